@@ -1,0 +1,58 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Skin is a skeleton to which meshes are bound.
+type Skin struct {
+	Name   string
+	Joints []NodeID
+	// InverseBind takes the mesh's space to each joint's, as they stood when bound.
+	InverseBind []mgl32.Mat4
+}
+
+// Animation is a clip: a set of nodes and how each changes over time.
+type Animation struct {
+	Name   string
+	Tracks []Track
+}
+
+// Track animates one node. A part of the pose whose curve is empty keeps its Rest value.
+type Track struct {
+	Node                                  NodeID
+	Rest                                  Pose
+	Translation, Rotation, Scale, Weights Curve
+}
+
+// Pose is a transform in parts: it scales, then rotates, then translates.
+type Pose struct {
+	Translation mgl32.Vec3
+	Rotation    mgl32.Quat
+	Scale       mgl32.Vec3
+}
+
+// Matrix returns the pose as one transform.
+func (p Pose) Matrix() mgl32.Mat4 {
+	m := p.Rotation.Mat4().Mul4(mgl32.Scale3D(p.Scale.Elem()))
+	m.SetCol(3, p.Translation.Vec4(1))
+	return m
+}
+
+// Curve is a value over time.
+type Curve struct {
+	Interpolation Interpolation
+	// Seconds holds the time of each key, rising.
+	Seconds []float32
+	// Values holds the components of each key in turn; rotations are x, y, z, w.
+	// A CubicSpline key is an in-tangent, a value and an out-tangent.
+	Values []float32
+}
+
+// Interpolation says how a curve passes from key to key.
+type Interpolation uint8
+
+// The interpolations.
+const (
+	Linear Interpolation = iota
+	Step
+	CubicSpline
+)

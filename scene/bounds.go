@@ -1,0 +1,86 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Box is an axis-aligned box. The zero Box is empty.
+type Box struct {
+	Min, Max mgl32.Vec3
+}
+
+// Empty reports whether b is the zero Box.
+func (b Box) Empty() bool { return b == Box{} }
+
+// Center returns the middle of the box.
+func (b Box) Center() mgl32.Vec3 { return b.Min.Add(b.Max).Mul(0.5) }
+
+// Radius returns that of the sphere through the box's corners.
+func (b Box) Radius() float32 { return b.Max.Sub(b.Min).Len() / 2 }
+
+// Union returns the smallest box that holds both.
+func (b Box) Union(other Box) Box {
+	if b.Empty() {
+		return other
+	}
+	if other.Empty() {
+		return b
+	}
+	return b.including(other.Min).including(other.Max)
+}
+
+func (b Box) including(p mgl32.Vec3) Box {
+	for axis := range 3 {
+		b.Min[axis], b.Max[axis] = min(b.Min[axis], p[axis]), max(b.Max[axis], p[axis])
+	}
+	return b
+}
+
+// Transformed returns the box around b as m moves it.
+func (b Box) Transformed(m mgl32.Mat4) Box {
+	if b.Empty() {
+		return b
+	}
+	center := m.Mul4x1(b.Center().Vec4(1)).Vec3()
+	half := m.Mat3().Abs().Mul3x1(b.Max.Sub(b.Min).Mul(0.5))
+	return Box{center.Sub(half), center.Add(half)}
+}
+
+// Bounds returns the box around the primitive's vertices.
+func (p *Primitive) Bounds() Box {
+	if len(p.Positions) == 0 {
+		return Box{}
+	}
+	b := Box{p.Positions[0], p.Positions[0]}
+	for _, position := range p.Positions {
+		b = b.including(position)
+	}
+	return b
+}
+
+// MeshToWorld returns the transform that places a node's mesh. It is the node's own,
+// unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
+func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
+	if n, _ := s.Node(id); n.Skin != nil && len(n.Skin.Joints) > 0 && len(n.Skin.InverseBind) > 0 {
+		return s.World(n.Skin.Joints[0]).Mul4(n.Skin.InverseBind[0])
+	}
+	return s.World(id)
+}
+
+// Bounds returns the box around all meshes. It reads every vertex, so keep the result.
+func (s *Scene) Bounds() Box {
+	var all Box
+	known := map[*Mesh]Box{}
+	for id, n := range s.Nodes() {
+		if n.Mesh == nil {
+			continue
+		}
+		b, ok := known[n.Mesh]
+		if !ok {
+			for i := range n.Mesh.Primitives {
+				b = b.Union(n.Mesh.Primitives[i].Bounds())
+			}
+			known[n.Mesh] = b
+		}
+		all = all.Union(b.Transformed(s.MeshToWorld(id)))
+	}
+	return all
+}

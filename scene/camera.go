@@ -1,0 +1,129 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Camera is a point of view. The zero Camera stands at the origin and looks along -Z.
+type Camera struct {
+	Name        string
+	Eye, Target mgl32.Vec3
+	// Up is the direction that points up the screen. Zero means +Y.
+	Up mgl32.Vec3
+	// FieldOfView is the vertical angle in degrees. Zero means 60.
+	FieldOfView float32
+	// OrthoHeight, if not zero, makes the camera orthographic, with a view this many metres high.
+	OrthoHeight float32
+	// Near is the distance of the near plane. Zero means one millimetre.
+	Near float32
+	// Far is the distance of an orthographic camera's far plane. Zero means one kilometre.
+	// A perspective camera sees without limit.
+	Far float32
+	// Cut says that this frame does not continue the last, so that the two are not blended.
+	Cut bool
+}
+
+const defaultFieldOfView = 60
+
+// View returns the transform from the world to the camera's space, where it looks along -Z.
+func (c Camera) View() mgl32.Mat4 {
+	back := cmp.Or(c.Eye.Sub(c.Target), mgl32.Vec3{0, 0, 1}).Normalize()
+	var right mgl32.Vec3
+	// A camera that looks along its Up takes the next direction instead.
+	for _, up := range [...]mgl32.Vec3{c.Up, {0, 1, 0}, {0, 0, -back.Y()}} {
+		if right = up.Cross(back); right.Len() > 1e-6*up.Len() {
+			break
+		}
+	}
+	right = right.Normalize()
+	rotation := mgl32.Mat3FromRows(right, back.Cross(right), back)
+	view := rotation.Mat4()
+	view.SetCol(3, rotation.Mul3x1(c.Eye).Mul(-1).Vec4(1))
+	return view
+}
+
+// Projection returns the transform from the camera's space to Vulkan's clip space, for a
+// screen of the given width over height. Depth is reversed: 1 is near and 0 is far.
+func (c Camera) Projection(aspect float32) mgl32.Mat4 {
+	near := cmp.Or(c.Near, 0.001)
+	if c.OrthoHeight != 0 {
+		far, y := cmp.Or(c.Far, 1000), 2/c.OrthoHeight
+		return mgl32.Mat4{0: y / aspect, 5: -y, 10: 1 / (far - near), 14: far / (far - near), 15: 1}
+	}
+	y := 1 / halfTangent(cmp.Or(c.FieldOfView, defaultFieldOfView))
+	return mgl32.Mat4{0: y / aspect, 5: -y, 11: -1, 14: near}
+}
+
+// Fit adapts a camera that was set up for an ordinary screen to one of the given width over
+// height. On a portrait screen the field of view spans the width, up to 100 degrees from top
+// to bottom. On an ultra-wide one it narrows, to keep within 120 degrees from side to side.
+func (c Camera) Fit(aspect float32) Camera {
+	if c.OrthoHeight != 0 {
+		c.OrthoHeight /= min(aspect, 1)
+		return c
+	}
+	const ordinary = 16.0 / 9
+	asked := halfTangent(cmp.Or(c.FieldOfView, defaultFieldOfView))
+	fitted := min(asked, max(halfTangent(120), asked*ordinary)/aspect)
+	if aspect < 1 {
+		fitted = max(asked, min(asked/aspect, halfTangent(100)))
+	}
+	if fitted != asked {
+		c.FieldOfView = mgl32.RadToDeg(2 * float32(math.Atan(float64(fitted))))
+	}
+	return c
+}
+
+func halfTangent(degrees float32) float32 {
+	return float32(math.Tan(float64(degrees) * math.Pi / 360))
+}
+
+// Cameras returns the cameras of the scene's nodes, placed in the world.
+// One with no name takes its node's.
+func (s *Scene) Cameras() []Camera {
+	var cameras []Camera
+	for id, n := range s.Nodes() {
+		if n.Camera == nil {
+			continue
+		}
+		c, world := *n.Camera, s.World(id)
+		toWorld := world.Mul4(c.View().Inv())
+		distance := cmp.Or(c.Target.Sub(c.Eye).Len(), 1)
+		c.Name = cmp.Or(c.Name, n.Name)
+		c.Eye = toWorld.Col(3).Vec3()
+		c.Target = c.Eye.Sub(cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(distance))
+		c.Up = toWorld.Col(1).Vec3()
+		cameras = append(cameras, c)
+	}
+	return cameras
+}
+
+// Overview returns a camera that sees the whole scene from the front and a little above,
+// on a screen of the given width over height.
+func (s *Scene) Overview(aspect float32) Camera {
+	box := s.Bounds()
+	if box.Radius() == 0 {
+		return Camera{Eye: box.Center().Add(mgl32.Vec3{0, 0, 1}), Target: box.Center()}
+	}
+	const margin = 1.1
+	back := mgl32.Vec3{0.2, 0.25, 1}.Normalize()
+	if size := box.Max.Sub(box.Min); size.Y() < 0.2*size.Z() && size.Y() < 0.2*size.X() {
+		back = mgl32.Vec3{0, 1, 0.8}.Normalize() // A flat scene shows little from the front.
+	}
+	c := Camera{Eye: box.Center().Add(back), Target: box.Center(), FieldOfView: 40, Near: box.Radius() / 1000}
+	toView, slope := c.View().Mat3(), halfTangent(c.FieldOfView)/margin
+	var distance float32
+	for corner := range 8 {
+		offset := box.Max.Sub(box.Center())
+		for axis := range 3 {
+			offset[axis] *= float32(corner>>axis&1*2 - 1)
+		}
+		p := toView.Mul3x1(offset)
+		distance = max(distance, p.Z()+max(mgl32.Abs(p.X())/aspect, mgl32.Abs(p.Y()))/slope)
+	}
+	c.Eye = c.Target.Add(back.Mul(distance))
+	return c
+}

@@ -1,0 +1,29 @@
+package scene
+
+// Revision is a moment in a scene's life. The zero Revision is before its first node.
+type Revision uint64
+
+// Changes appends to ids each node that was added, set, moved or removed after since, and
+// returns them with the present revision. Its cost follows the number of changed nodes.
+// It does not alter the scene, so any number of renderers may follow one.
+func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
+	for i := s.newest; i != 0 && s.slots[i].changed > since; i = s.slots[i].older {
+		ids = append(ids, s.id(i))
+	}
+	return ids, s.revision
+}
+
+// touch moves a slot to the new end of a list that is ordered by the time of last change.
+func (s *Scene) touch(i int32) {
+	s.revision++
+	at := &s.slots[i]
+	at.changed = s.revision
+	if s.newest == i {
+		return
+	}
+	s.slots[at.older].newer = at.newer
+	s.slots[at.newer].older = at.older
+	at.older, at.newer = s.newest, 0
+	s.slots[s.newest].newer = i
+	s.newest = i
+}

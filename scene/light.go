@@ -1,0 +1,40 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// LightKind is the shape of a light.
+type LightKind uint8
+
+// The kinds of light.
+const (
+	NoLight LightKind = iota
+	Directional
+	Point
+	Spot
+)
+
+// Light is a punctual light, as in glTF.
+type Light struct {
+	Kind LightKind
+	// Color tints the light. Zero means white.
+	Color mgl32.Vec3
+	// Intensity is in lux for a directional light, and in candela for the others.
+	Intensity float32
+	// Range is where a point or spot light has faded out. Zero means a distance that
+	// follows from its intensity.
+	Range float32
+	// InnerAngle and OuterAngle are the degrees from a spot's axis at which it starts to
+	// fade and is gone. A zero OuterAngle means 45.
+	InnerAngle, OuterAngle float32
+	// NoShadow keeps the light from being given a shadow map.
+	NoShadow bool
+}
+
+// Sun returns a node with a white directional light that shines along direction.
+func Sun(direction mgl32.Vec3, lux float32) Node {
+	return Node{
+		Name:      "Sun",
+		Transform: Camera{Target: direction}.View().Inv(),
+		Light:     Light{Kind: Directional, Intensity: lux},
+	}
+}
