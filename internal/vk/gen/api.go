@@ -1,0 +1,48 @@
+package main
+
+import "strings"
+
+// The part of Vulkan that Keel uses. To call something new, list it and run go generate.
+
+var commands = strings.Fields(`
+	CreateInstance DestroyInstance EnumerateInstanceLayerProperties EnumerateInstanceExtensionProperties
+	EnumeratePhysicalDevices EnumerateDeviceExtensionProperties GetPhysicalDeviceProperties2
+	GetPhysicalDeviceFeatures2 GetPhysicalDeviceMemoryProperties GetPhysicalDeviceFormatProperties
+	GetPhysicalDeviceQueueFamilyProperties
+
+	CreateDebugUtilsMessengerEXT DestroyDebugUtilsMessengerEXT SetDebugUtilsObjectNameEXT
+	CmdBeginDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT
+
+	CreateDevice DestroyDevice DeviceWaitIdle GetDeviceQueue QueueSubmit2
+	CreateSemaphore DestroySemaphore WaitSemaphores
+	CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults
+
+	AllocateMemory FreeMemory MapMemory GetDeviceBufferMemoryRequirements GetDeviceImageMemoryRequirements
+	CreateBuffer DestroyBuffer BindBufferMemory
+	CreateImage DestroyImage BindImageMemory CreateImageView DestroyImageView CreateSampler DestroySampler
+
+	CreateShaderModule DestroyShaderModule CreateDescriptorSetLayout DestroyDescriptorSetLayout
+	CreatePipelineLayout DestroyPipelineLayout CreateComputePipelines CreateGraphicsPipelines DestroyPipeline
+	CreatePipelineCache DestroyPipelineCache GetPipelineCacheData
+
+	CreateCommandPool DestroyCommandPool ResetCommandPool AllocateCommandBuffers
+	BeginCommandBuffer EndCommandBuffer CmdPipelineBarrier2 CmdWriteTimestamp2
+	CmdBindPipeline CmdPushDescriptorSetKHR CmdPushConstants CmdDispatch CmdDispatchIndirect
+	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
+	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdClearAttachments
+	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
+	CmdClearColorImage CmdClearDepthStencilImage
+`)
+
+// extraTypes are those that no command names, because they are reached through pNext or a callback.
+var extraTypes = strings.Fields(`
+	VkPhysicalDeviceVulkan12Features VkPhysicalDeviceVulkan13Features VkPhysicalDeviceDriverProperties
+	VkSemaphoreTypeCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
+	VkDebugUtilsMessengerCallbackDataEXT
+`)
+
+// features are the core versions and extensions whose enum values are included.
+var features = strings.Fields(`
+	VK_VERSION_1_0 VK_VERSION_1_1 VK_VERSION_1_2 VK_VERSION_1_3
+	VK_KHR_push_descriptor VK_KHR_portability_enumeration VK_EXT_debug_utils VK_EXT_validation_features
+`)

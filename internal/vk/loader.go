@@ -1,0 +1,71 @@
+package vk
+
+/*
+#cgo linux LDFLAGS: -ldl
+#include <stdint.h>
+#include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static void *keelEntryPoint(const char *path) {
+	HMODULE library = LoadLibraryA(path);
+	return library ? (void *)GetProcAddress(library, "vkGetInstanceProcAddr") : 0;
+}
+#else
+#include <dlfcn.h>
+static void *keelEntryPoint(const char *path) {
+	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+	return library ? dlsym(library, "vkGetInstanceProcAddr") : 0;
+}
+#endif
+
+static void *keelProcAddr(void *f, uint64_t object, const char *name) {
+	return ((void *(*)(uint64_t, const char *))f)(object, name);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"runtime"
+	"unsafe"
+)
+
+// Load opens the system's Vulkan loader, and finds the commands that need no instance.
+// The loader stays open for the life of the process.
+func Load() (*Table, error) {
+	library := "libvulkan.so.1"
+	switch runtime.GOOS {
+	case "windows":
+		library = "vulkan-1.dll"
+	case "darwin":
+		library = "libvulkan.1.dylib"
+	}
+	path := C.CString(library)
+	defer C.free(unsafe.Pointer(path))
+	t := &Table{pGetInstanceProcAddr: C.keelEntryPoint(path)}
+	if t.pGetInstanceProcAddr == nil {
+		return nil, fmt.Errorf("the loader %s is not installed", library)
+	}
+	t.findGlobal(finder(t.pGetInstanceProcAddr, 0))
+	return t, nil
+}
+
+// LoadInstance finds the commands of an instance.
+func (t *Table) LoadInstance(instance Instance) {
+	t.findInstance(finder(t.pGetInstanceProcAddr, uint64(instance)))
+}
+
+// LoadDevice finds the commands of a device, which then bypass the loader.
+func (t *Table) LoadDevice(instance Instance, device Device) {
+	getDeviceProcAddr := finder(t.pGetInstanceProcAddr, uint64(instance))("vkGetDeviceProcAddr")
+	t.findDevice(finder(getDeviceProcAddr, uint64(device)))
+}
+
+func finder(getProcAddr unsafe.Pointer, object uint64) func(string) unsafe.Pointer {
+	return func(name string) unsafe.Pointer {
+		text := C.CString(name)
+		defer C.free(unsafe.Pointer(text))
+		return C.keelProcAddr(getProcAddr, C.uint64_t(object), text)
+	}
+}
