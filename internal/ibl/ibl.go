@@ -1,0 +1,84 @@
+// Package ibl turns a panorama into the textures of image-based lighting.
+//
+// The work is done on the CPU, on all cores, and its result does not depend on how many
+// there are. A direction d lies in a panorama at
+//
+//	u = 0.5 + atan2(d.x, -d.z)/2π
+//	v = acos(d.y)/π
+package ibl
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/keel/keel/hdr"
+)
+
+// Light is an environment, ready to upload. Its textures must not be changed.
+type Light struct {
+	// Backdrop is the panorama itself, in one level.
+	Backdrop Texture
+	// Specular is a cube of radiance under the GGX lobe, for N = V = R. Of its n levels,
+	// level i is for the perceptual roughness r at which i/(n-1) = r(2-r).
+	Specular Texture
+	// Irradiance is a cube of irradiance divided by π, in one level.
+	Irradiance Texture
+	// Scale takes a texel of any of the three to cd/m². It is a power of two.
+	Scale float32
+}
+
+// The sides of cubes, in texels.
+const (
+	largestMirror  = 256
+	smallestMirror = 128 // Any less leaves too few levels to interpolate roughness between.
+	roughestSize   = 8
+	irradianceSize = 32
+)
+
+// Prepare filters a panorama of any size. NaN, infinite and negative values count as 0, and
+// a panorama that lacks its pixels as black. The backdrop is shrunk if either of its sides
+// exceeds maxBackdropWidth, for which zero means no limit.
+func Prepare(panorama *hdr.Image, maxBackdropWidth int) *Light {
+	if panorama == nil || panorama.Width < 1 || panorama.Height < 1 ||
+		len(panorama.Pix)/3/panorama.Width < panorama.Height {
+		return Uniform([3]float32{})
+	}
+	light := &Light{Scale: scaleFor(panorama.Pix)}
+	width, height := panorama.Width, panorama.Height
+	size := min(max(1<<bits.Len(uint(width-1))/4, smallestMirror), largestMirror)
+
+	source := resize(panorama, min(width, 4*size), min(height, 2*size), 1/light.Scale)
+	if longer := max(width, height); maxBackdropWidth > 0 && longer > maxBackdropWidth {
+		width, height = max(1, width*maxBackdropWidth/longer), max(1, height*maxBackdropWidth/longer)
+	}
+	if width == source.Width && height == source.Height {
+		light.Backdrop = flatTexture(source)
+	} else {
+		light.Backdrop = flatTexture(resize(panorama, width, height, 1/light.Scale))
+	}
+
+	tree := newLightTree(source, size)
+	light.Specular = Texture{size, size, [][]uint16{mirror(source, size)}}
+	last := bits.Len(uint(size/roughestSize)) - 1
+	for i := 1; i <= last; i++ {
+		roughness := 1 - math.Sqrt(1-float64(i)/float64(last))
+		light.Specular.Levels = append(light.Specular.Levels, convolve(tree, newLobe(roughness), size>>i))
+	}
+	// At roughness 1, GGX is the same in all directions, and only the cosine is left.
+	light.Irradiance = Texture{irradianceSize, irradianceSize, [][]uint16{convolve(tree, newLobe(1), irradianceSize)}}
+	return light
+}
+
+// Uniform returns an environment that has the same radiance in every direction.
+func Uniform(rgb [3]float32) *Light {
+	scale := scaleFor(rgb[:])
+	color := vec{usable(rgb[0]) / scale, usable(rgb[1]) / scale, usable(rgb[2]) / scale}
+	texture := func(faces int) Texture {
+		level := make([]uint16, 4*faces)
+		for i := range faces {
+			store(level, i, color)
+		}
+		return Texture{1, 1, [][]uint16{level}}
+	}
+	return &Light{Backdrop: texture(1), Specular: texture(6), Irradiance: texture(6), Scale: scale}
+}
