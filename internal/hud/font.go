@@ -1,0 +1,40 @@
+package hud
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+
+	"golang.org/x/image/font/inconsolata"
+	"golang.org/x/image/math/fixed"
+)
+
+// The atlas is a grid of printable ASCII. The cell after '~' is solid.
+const (
+	glyphWidth, glyphHeight = 8, 16
+	baseline                = 12
+
+	firstGlyph, lastGlyph = ' ', '~'
+	solidGlyph            = lastGlyph + 1
+	atlasColumns          = 16
+	atlasRows             = (solidGlyph-firstGlyph)/atlasColumns + 1
+)
+
+// Atlas returns the coverage that a [Vertex] refers to. It is the same on every call.
+func Atlas() *image.Alpha {
+	atlas := image.NewAlpha(image.Rect(0, 0, atlasColumns*glyphWidth, atlasRows*glyphHeight))
+	for char := byte(firstGlyph); char <= lastGlyph; char++ {
+		cell := glyphCell(char)
+		dot := fixed.P(cell.Min.X, cell.Min.Y+baseline)
+		if bounds, mask, origin, _, ok := inconsolata.Regular8x16.Glyph(dot, rune(char)); ok {
+			draw.Draw(atlas.SubImage(cell).(*image.Alpha), bounds, mask, origin, draw.Src)
+		}
+	}
+	draw.Draw(atlas, glyphCell(solidGlyph), image.NewUniform(color.Opaque), image.Point{}, draw.Src)
+	return atlas
+}
+
+func glyphCell(char byte) image.Rectangle {
+	i := int(char - firstGlyph)
+	return image.Rect(0, 0, glyphWidth, glyphHeight).Add(image.Pt(i%atlasColumns*glyphWidth, i/atlasColumns*glyphHeight))
+}

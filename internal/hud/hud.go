@@ -1,0 +1,129 @@
+// Package hud turns frame statistics into triangles: a panel of text and plots.
+// Once warm, it allocates nothing.
+package hud
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Pass is the GPU time of one pass. Passes whose names agree up to the first hyphen
+// are shown as one.
+type Pass struct {
+	Name  string
+	Async bool
+	MS    float32
+}
+
+// Frame is the statistics of one finished frame. A BudgetMS of zero means that there is none.
+type Frame struct {
+	GPUMS, CPUMS, BudgetMS, Scale float32
+	SceneWidth, SceneHeight       int
+	Overloaded                    bool
+	Passes                        []Pass
+}
+
+// HUD remembers the latest frames. The zero value is ready to use.
+type HUD struct {
+	latest  Frame // Without its passes.
+	history [historyFrames]point
+	frames  int // Ever added.
+	groups  []group
+	canvas  canvas
+}
+
+const (
+	historyFrames = 144
+	maxGroups     = 20
+	// A pass that runs only now and then, such as a cached shadow map, keeps its row
+	// for this long, so that the rows below do not jump.
+	lingerFrames = historyFrames
+	// Pass times are smoothed by this share each frame, so that they can be read.
+	passSmoothing = 0.125
+)
+
+// A point is what the graphs keep of a frame.
+type point struct {
+	gpuMS, cpuMS, scale float32
+	missed              bool
+}
+
+// A group is one row of the list of passes.
+type group struct {
+	name     string
+	async    bool    // Whether any of its passes is.
+	ms       float32 // Smoothed.
+	frameMS  float32 // In the latest frame.
+	first    int     // The frame in which it appeared.
+	lastSeen int
+}
+
+// Add records a frame, and keeps no reference to its slice of passes.
+func (h *HUD) Add(f Frame) {
+	f.GPUMS, f.CPUMS, f.BudgetMS, f.Scale = sane(f.GPUMS), sane(f.CPUMS), sane(f.BudgetMS), min(sane(f.Scale), 1)
+	h.history[h.frames%historyFrames] = point{
+		gpuMS: f.GPUMS, cpuMS: f.CPUMS, scale: f.Scale,
+		missed: f.BudgetMS > 0 && max(f.GPUMS, f.CPUMS) > f.BudgetMS,
+	}
+	h.frames++
+	h.addPasses(f.Passes)
+	h.latest, h.latest.Passes = f, nil
+}
+
+func (h *HUD) addPasses(passes []Pass) {
+	next := 0 // Where a new group goes, to keep the order of the frame.
+	for _, pass := range passes {
+		name, _, _ := strings.Cut(pass.Name, "-")
+		i := slices.IndexFunc(h.groups, func(g group) bool { return g.name == name })
+		if i < 0 {
+			i = next
+			h.groups = slices.Insert(h.groups, i, group{name: name, first: h.frames})
+		}
+		g := &h.groups[i]
+		if g.lastSeen != h.frames {
+			g.lastSeen, g.async = h.frames, false
+		}
+		g.frameMS += sane(pass.MS)
+		g.async = g.async || pass.Async
+		next = max(next, i+1)
+	}
+	for i := range h.groups {
+		g := &h.groups[i]
+		g.ms += (g.frameMS - g.ms) * max(passSmoothing, 1/float32(h.frames-g.first+1))
+		g.frameMS = 0
+	}
+	h.groups = slices.DeleteFunc(h.groups, func(g group) bool { return h.frames-g.lastSeen > lingerFrames })
+}
+
+// Triangles lays the panel out for an output of the given size. The vertices are valid until
+// the next call. They lie within bounds, and cover all of it opaquely.
+func (h *HUD) Triangles(width, height int) (vertices []Vertex, bounds image.Rectangle) {
+	if h.canvas.vertices == nil {
+		h.canvas.vertices = make([]Vertex, 0, MaxVertices)
+	}
+	h.canvas = canvas{
+		vertices: h.canvas.vertices[:0],
+		zoom:     max(1, (min(width, height)+270)/1080),
+		clip:     image.Rect(0, 0, max(width, 0), max(height, 0)),
+	}
+	bounds = h.canvas.pixels(h.drawPanel()).Intersect(h.canvas.clip)
+	return h.canvas.vertices, bounds
+}
+
+// ago returns the frame that was added n frames before the latest, if it is remembered.
+func (h *HUD) ago(n int) (point, bool) {
+	if n >= min(h.frames, historyFrames) {
+		return point{}, false
+	}
+	return h.history[(h.frames-1-n)%historyFrames], true
+}
+
+// sane turns NaN and negative times into 0, and keeps sums of the rest finite.
+func sane(x float32) float32 {
+	if math.IsNaN(float64(x)) || x <= 0 {
+		return 0
+	}
+	return min(x, 1e9)
+}

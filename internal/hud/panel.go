@@ -1,0 +1,183 @@
+package hud
+
+import "image"
+
+// The layout, in texels of the font.
+const (
+	inset   = 8 // From the corner of the output.
+	padding = 8
+	gap     = 6
+	line    = glyphHeight
+
+	barWidth    = 2 // Of one frame in a graph.
+	timeHeight  = 60
+	scaleHeight = 28
+
+	left  = inset + padding
+	right = left + historyFrames*barWidth
+
+	passNameLength = 12
+)
+
+var (
+	panelColor  = rgba{18, 20, 25, 255}
+	wellColor   = rgba{31, 35, 43, 255}
+	textColor   = rgba{232, 235, 240, 255}
+	labelColor  = rgba{152, 161, 176, 255}
+	gpuColor    = rgba{78, 184, 134, 255}
+	cpuColor    = rgba{240, 200, 110, 255}
+	missedColor = rgba{244, 82, 82, 255}
+	scaleColor  = rgba{104, 170, 250, 255}
+	scaleFill   = rgba{42, 66, 101, 255}
+	asyncColor  = rgba{184, 146, 250, 255}
+)
+
+// drawPanel returns the area that it covers.
+func (h *HUD) drawPanel() image.Rectangle {
+	const (
+		timesTop  = inset + padding
+		scaleTop  = timesTop + 2*line + timeHeight + 2*gap
+		passesTop = scaleTop + line + scaleHeight + 2*gap
+	)
+	rows := min(len(h.groups), maxGroups)
+	panel := image.Rect(inset, inset, right+padding, passesTop+(rows+1)*line+padding)
+	h.canvas.fill(panel, panelColor)
+	h.drawTimes(timesTop)
+	h.drawScale(scaleTop)
+	h.drawPasses(passesTop, h.groups[:rows])
+	return panel
+}
+
+func (h *HUD) drawTimes(y int) {
+	c, f := &h.canvas, &h.latest
+	reading := func(x int, label string, ms float32, color rgba) {
+		x = c.text(x, y, label, color) + 6*glyphWidth
+		if color = textColor; f.BudgetMS > 0 && ms > f.BudgetMS {
+			color = missedColor
+		}
+		c.number(x, y, ms, 2, color)
+		c.text(x, y, " ms", labelColor)
+	}
+	reading(left, "GPU", f.GPUMS, gpuColor)
+	reading(right-12*glyphWidth, "CPU", f.CPUMS, cpuColor)
+
+	graph := image.Rect(left, 0, right, timeHeight).Add(image.Pt(0, y+line+gap/2))
+	missed := h.drawTimeGraph(graph)
+
+	y = graph.Max.Y + gap/2
+	if f.BudgetMS == 0 {
+		c.text(left, y, "no budget", labelColor)
+		return
+	}
+	x := c.text(left, y, "budget", labelColor) + 6*glyphWidth
+	c.number(x, y, f.BudgetMS, 2, textColor)
+	c.text(x, y, " ms", labelColor)
+	switch {
+	case f.Overloaded:
+		h.textRight(right, y, "OVERLOADED", missedColor)
+	case missed > 0:
+		c.number(h.textRight(right, y, " missed", missedColor), y, float32(missed), 0, missedColor)
+	default:
+		h.textRight(right, y, "0 missed", labelColor)
+	}
+}
+
+// drawTimeGraph returns how many of the frames in it were missed.
+func (h *HUD) drawTimeGraph(graph image.Rectangle) (missed int) {
+	c := &h.canvas
+	// A budget pins the axis, so that one hitch does not flatten the rest.
+	topMS := h.latest.BudgetMS * 4 / 3
+	if topMS == 0 {
+		for _, p := range h.history {
+			topMS = max(topMS, 1.1*p.gpuMS, 1.1*p.cpuMS)
+		}
+	}
+	heightOf := func(ms float32) int { return graph.Max.Y - length(ms, topMS, graph.Dy()) }
+
+	c.fill(graph, wellColor)
+	for n := range historyFrames {
+		p, ok := h.ago(n)
+		if !ok {
+			break
+		}
+		x, color := graph.Max.X-n*barWidth, gpuColor
+		if p.missed {
+			color = missedColor
+			missed++
+		}
+		c.fill(image.Rect(x-barWidth, heightOf(p.gpuMS), x, graph.Max.Y), color)
+		if y := heightOf(p.cpuMS); p.cpuMS > 0 {
+			c.fill(image.Rect(x-barWidth, y, x, y+1), cpuColor)
+		}
+	}
+	if y := heightOf(h.latest.BudgetMS); h.latest.BudgetMS > 0 {
+		c.fill(image.Rect(graph.Min.X, y-1, graph.Max.X, y), textColor)
+	}
+	return missed
+}
+
+func (h *HUD) drawScale(y int) {
+	c, f := &h.canvas, &h.latest
+	x := c.text(left, y, "scale", scaleColor) + 4*glyphWidth
+	c.number(x, y, 100*f.Scale, 0, textColor)
+	c.text(x, y, "%", labelColor)
+	x = c.number(right, y, float32(max(f.SceneHeight, 0)), 0, textColor)
+	c.number(h.textRight(x, y, " x ", labelColor), y, float32(max(f.SceneWidth, 0)), 0, textColor)
+
+	graph := image.Rect(left, 0, right, scaleHeight).Add(image.Pt(0, y+line+gap/2))
+	c.fill(graph, wellColor)
+	for n := range historyFrames {
+		p, ok := h.ago(n)
+		if !ok {
+			break
+		}
+		x, y := graph.Max.X-n*barWidth, graph.Max.Y-max(1, length(p.scale, 1, graph.Dy()))
+		c.fill(image.Rect(x-barWidth, y, x, graph.Max.Y), scaleFill)
+		c.fill(image.Rect(x-barWidth, y, x, y+1), scaleColor)
+	}
+}
+
+func (h *HUD) drawPasses(y int, groups []group) {
+	const (
+		barLeft  = left + (passNameLength+1)*glyphWidth
+		barRight = right - 6*glyphWidth
+	)
+	c := &h.canvas
+	c.text(left, y, "pass", labelColor)
+	h.textRight(right, y, "ms", labelColor)
+	var longestMS float32
+	anyAsync := false
+	for _, g := range groups {
+		longestMS, anyAsync = max(longestMS, g.ms), anyAsync || g.async
+	}
+	if anyAsync {
+		c.text(barLeft, y, "* async", asyncColor)
+	}
+	for _, g := range groups {
+		y += line
+		x := c.text(left, y, g.name[:min(len(g.name), passNameLength)], textColor)
+		color := gpuColor
+		if g.async {
+			color = asyncColor
+			c.text(x, y, "*", color)
+		}
+		c.fill(image.Rect(barLeft, y+4, barRight, y+12), wellColor)
+		c.fill(image.Rect(barLeft, y+4, barLeft+length(g.ms, longestMS, barRight-barLeft), y+12), color)
+		c.number(right, y, g.ms, 2, textColor)
+	}
+}
+
+// textRight draws text that ends at x, and returns the x at which it starts.
+func (h *HUD) textRight(x, y int, text string, color rgba) int {
+	x -= len(text) * glyphWidth
+	h.canvas.text(x, y, text, color)
+	return x
+}
+
+// length maps 0..most to 0..units. Anything above zero shows.
+func length(value, most float32, units int) int {
+	if value <= 0 {
+		return 0
+	}
+	return max(1, int(min(value/most, 1)*float32(units)+0.5))
+}

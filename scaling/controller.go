@@ -1,0 +1,180 @@
+// Package scaling chooses the width of each frame so that the GPU holds a time budget.
+//
+// The controller does not hunt for the width, as a PID loop does. It fits
+// time = fixed + scaled × width to the frames that it sees, and solves for the widest
+// that fits, less a margin for their noise. It narrows at once and widens calmly.
+//
+// The package depends on nothing else in Keel, and allocates only in [New].
+package scaling
+
+import "math"
+
+// Config is what a [Controller] aims at.
+type Config struct {
+	// BudgetMS is the frame time to hold. Zero means none, and the scale stays at 1.
+	BudgetMS float32
+	// MinScale is the narrowest the scene may get, as a share of its full width.
+	// Zero means 0.5.
+	MinScale float32
+}
+
+// Sample is a finished frame. One with no usable Scale or GPUMS is skipped.
+type Sample struct {
+	// Scale is the share of the full width that the frame was drawn at.
+	Scale float32
+	// GPUMS is its whole GPU time.
+	GPUMS float32
+	// FixedMS is the part of GPUMS that is known not to depend on width. Zero means unknown.
+	FixedMS float32
+	// CPUMS is the time that the CPU worked on it, without waits. Zero means unknown.
+	CPUMS float32
+}
+
+// Controller picks the scale of each frame. For frame n, call [Controller.Observe] with
+// frame n-2, if it was measured, and then [Controller.Next].
+// It is not safe for concurrent use.
+type Controller struct {
+	budgetMS, minScale float64
+
+	load   estimator
+	hints  hints
+	cpuMS  [8]float64 // The latest CPU times, newest first.
+	unfit  int        // Samples in a row after which even minScale was forecast to miss.
+	scale  float64
+	roomy  int  // Frames in a row with room to widen.
+	resume bool // The reason for the present width is gone, so there is no call to wait.
+}
+
+var (
+	// The width stays while its forecast is within a band around the aim. Both sides are
+	// shares of the margin, so noise neither narrows nor widens a still scene.
+	narrowBeyond = 0.2
+	widenBeyond  = 0.25
+
+	widenAfterFrames = 8.0
+	widenRate        = 0.25 // The share of the room that is taken each frame.
+
+	overloadedAfterFrames = 3
+)
+
+// New returns a controller that starts at full width.
+func New(config Config) *Controller {
+	c := &Controller{load: newEstimator(), hints: newHints(), scale: 1}
+	c.Configure(config)
+	return c
+}
+
+// Configure changes the aim from the next frame on, and keeps what has been learnt.
+func (c *Controller) Configure(config Config) {
+	budgetMS, minScale := positive(config.BudgetMS), min(positive(config.MinScale), 1)
+	if minScale == 0 {
+		minScale = 0.5
+	}
+	if budgetMS != c.budgetMS || minScale != c.minScale {
+		c.budgetMS, c.minScale, c.resume = budgetMS, minScale, true
+	}
+}
+
+// Observe learns from the frame two before the one that [Controller.Next] picks next.
+func (c *Controller) Observe(s Sample) {
+	c.hints.deliver(&c.load)
+	copy(c.cpuMS[1:], c.cpuMS[:])
+	c.cpuMS[0] = positive(s.CPUMS)
+
+	frame, ok := s.cost()
+	if !ok {
+		return
+	}
+	switch c.load.observe(frame, c.budgetMS) {
+	case announced:
+		c.hints.review(c.load.surprise)
+		c.resume = true
+	case retracted:
+		c.resume = true
+	}
+	if c.unfit++; c.load.now.at(c.minScale, c.load.rigid.share).ms <= c.budgetMS {
+		c.unfit = 0
+	}
+}
+
+// Next returns the scale to draw the next frame at, from MinScale to 1. Call it once a frame.
+func (c *Controller) Next() float32 {
+	c.hints.deliver(&c.load)
+	if c.budgetMS == 0 || !c.load.started() {
+		c.scale = 1
+	} else {
+		c.steer()
+	}
+	c.hints.advance()
+	c.resume = false
+	return float32(c.scale)
+}
+
+func (c *Controller) steer() {
+	forecast, margin := c.load.forecast()
+	forecast = c.hints.apply(forecast, c.load.rigid)
+	widest := func(margin float64) float64 {
+		ms := max(c.budgetMS/(1+margin), c.cpuBoundMS())
+		return clamp(forecast.widest(ms, c.load.rigid), c.minScale, 1)
+	}
+	aim := widest(margin)
+	switch {
+	case c.resume || c.scale < c.minScale || c.scale > widest(margin*(1-narrowBeyond)):
+		c.scale, c.roomy = aim, 0
+	case c.scale >= widest(margin*(1+widenBeyond)) && (aim < 1 || c.scale == 1):
+		c.roomy = 0
+	case float64(c.roomy) < widenAfterFrames:
+		c.roomy++
+	default:
+		c.scale = min(aim, c.scale+max(widenRate*(aim-c.scale), 0.01))
+	}
+}
+
+// cpuBoundMS is the time that the CPU steadily takes if that is over budget, and otherwise 0.
+// A narrower scene would only make the GPU wait for it.
+func (c *Controller) cpuBoundMS() float64 {
+	fastest := math.Inf(1)
+	for _, ms := range c.cpuMS {
+		fastest = min(fastest, ms)
+	}
+	if fastest > c.budgetMS {
+		return fastest
+	}
+	return 0
+}
+
+// Expect announces that from the next frame on, the work that depends on width will be about
+// load times that of the frame before. The scale follows at once, and measurements take over
+// as they arrive. Of several calls for one frame, the last counts.
+func (c *Controller) Expect(load float32) {
+	if x := positive(load); x > 0 && x != 1 {
+		c.hints.next().load = clamp(x, 0.01, 100)
+		c.resume = c.resume || x < 1
+	} else if x == 1 {
+		c.hints.next().load = 0
+	}
+}
+
+// Cut announces that the next frame shows something else, at an unknown cost. Until that
+// frame is measured, the controller allows for as large a rise as recent cuts have brought.
+func (c *Controller) Cut() { c.hints.next().cut = true }
+
+// Overloaded reports whether the GPU would miss the budget even at MinScale.
+func (c *Controller) Overloaded() bool { return c.budgetMS > 0 && c.unfit >= overloadedAfterFrames }
+
+// cost rejects what no timer can have measured: under 100 ns, or over ten minutes.
+func (s Sample) cost() (cost, bool) {
+	c := cost{scale: positive(s.Scale), ms: positive(s.GPUMS), fixedMS: positive(s.FixedMS)}
+	c.fixedMS = min(c.fixedMS, c.ms)
+	return c, c.scale >= 1e-3 && c.scale <= 2 && c.ms >= 1e-4 && c.ms <= 600e3
+}
+
+// positive turns NaN, infinities and negative numbers into 0.
+func positive(x float32) float64 {
+	if x > 0 && x <= math.MaxFloat32 {
+		return float64(x)
+	}
+	return 0
+}
+
+func clamp(x, least, most float64) float64 { return min(max(x, least), most) }
