@@ -1,0 +1,129 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Load applies a TOML file of lines such as
+//
+//	quality = "medium"
+//	bloom = false
+//	min-scale = 0.7
+//
+// Quality applies first, wherever it stands. Settings that the file leaves out keep
+// their values, and all do if Load returns an error.
+func (s *Settings) Load(path string) error {
+	data, err := os.ReadFile(path)
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return fmt.Errorf("%s: cannot read: %w", path, err)
+	}
+	loaded := *s
+	if line, err := loaded.apply(string(data)); err != nil {
+		return fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	*s = loaded
+	return nil
+}
+
+// An entry is one key of a file.
+type entry struct {
+	key   string
+	value any
+	line  int
+}
+
+// apply returns the line at fault with any error.
+func (s *Settings) apply(text string) (line int, err error) {
+	entries, line, err := decode(text)
+	if err != nil {
+		return line, err
+	}
+	lines := map[string]int{}
+	for _, e := range entries {
+		name := canonical(e.key)
+		if first, seen := lines[name]; seen {
+			return e.line, fmt.Errorf("%s is already set on line %d", name, first)
+		}
+		lines[name] = e.line
+		if err := s.setEntry(e); err != nil {
+			return e.line, err
+		}
+	}
+	if line := max(lines[peakName], lines[paperWhiteName]); line > 0 {
+		return line, s.validateNits()
+	}
+	return 0, nil
+}
+
+func (s *Settings) setEntry(e entry) error {
+	switch e.value.(type) {
+	case map[string]any:
+		return fmt.Errorf("%q is a table, but settings are flat: write name = value, with no sections", e.key)
+	case []any:
+		return fmt.Errorf("%q is a list, but a setting takes one value", e.key)
+	}
+	return s.Set(e.key, fmt.Sprint(e.value))
+}
+
+// decode returns a file's entries in the order in which they apply.
+func decode(text string) (entries []entry, line int, err error) {
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return nil, 1, errors.New("the file is UTF-16; save it as UTF-8")
+	}
+	text = strings.TrimPrefix(text, "\ufeff")
+	lines := strings.Split(text, "\n")
+	var values map[string]any
+	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+		line = 1
+		if decodeErr := (*toml.DecodeError)(nil); errors.As(err, &decodeErr) {
+			line, _ = decodeErr.Position()
+		}
+		return nil, line, explain(err, lines[min(line, len(lines))-1])
+	}
+	for key, value := range values {
+		entries = append(entries, entry{key, value, lineOf(key, lines)})
+	}
+	rank := func(e entry) int {
+		if canonical(e.key) == qualityName {
+			return e.line - len(lines)
+		}
+		return e.line
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.key, b.key)) })
+	return entries, 0, nil
+}
+
+// explain words a syntax error. The usual ones are a decimal comma and a word without quotes,
+// of which the TOML parser can only say that it met an unexpected character.
+func explain(syntax error, line string) error {
+	line, _, _ = strings.Cut(line, "#")
+	if key, value, ok := strings.Cut(line, "="); ok && !strings.ContainsAny(line, `"'[{`) {
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		if err := new(Settings).Set(key, value); err != nil {
+			return err
+		}
+		if toml.Unmarshal([]byte("value = "+value), new(any)) != nil {
+			return fmt.Errorf("this value needs quotes in TOML: write %s = %q", key, value)
+		}
+	}
+	return errors.New(strings.Join(strings.Fields(strings.TrimPrefix(syntax.Error(), "toml: ")), " "))
+}
+
+// lineOf finds where a top-level key is first written, which the decoder does not report.
+func lineOf(key string, lines []string) int {
+	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool {
+		rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t[\"'"), key)
+		return ok && strings.IndexAny(rest, " \t=.]\"'") == 0
+	}))
+}

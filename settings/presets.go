@@ -1,0 +1,53 @@
+package settings
+
+import (
+	"fmt"
+
+	"github.com/keel/keel/hdr"
+)
+
+// Campaign aims at 30 fps with everything on, at high quality. It holds the defaults.
+func Campaign() Settings {
+	var s Settings
+	for _, r := range table {
+		if r.preset != "" {
+			_ = r.value.parse(&s, r.preset) // A test parses every value in the table.
+		}
+	}
+	return s
+}
+
+// Multiplayer aims at 60 fps, at medium quality.
+func Multiplayer() Settings {
+	s := Campaign()
+	s.BudgetMS = 1000.0 / 60
+	s.setQuality(Medium)
+	return s
+}
+
+// Neutral is the physically based image alone: exposure 0 and scale 1, with no budget,
+// bloom, sharpening or dither.
+func Neutral() Settings {
+	s := Campaign()
+	s.AutoExposure = false
+	s.ToneMap = hdr.PBRNeutral
+	s.Scale = 1
+	s.BudgetMS = 0
+	s.Bloom = false
+	s.Sharpen = 0
+	s.Dither = false
+	return s
+}
+
+// Preset returns "campaign", "multiplayer" or "neutral", in any letter case.
+func Preset(name string) (Settings, error) {
+	switch canonical(name) {
+	case "campaign":
+		return Campaign(), nil
+	case "multiplayer":
+		return Multiplayer(), nil
+	case "neutral":
+		return Neutral(), nil
+	}
+	return Settings{}, fmt.Errorf("there is no preset %q; use campaign, multiplayer or neutral", name)
+}

@@ -1,0 +1,100 @@
+// Package settings holds every choice that a user of the renderer can make.
+//
+// A program starts from a preset and changes fields. Flags, files, menus and the
+// documentation go by name instead, through [All], [Settings.Get] and [Settings.Set],
+// which all read one table.
+package settings
+
+import "github.com/keel/keel/hdr"
+
+//go:generate go test -run TestDocsAreCurrent -update
+
+// Quality is a step on the ladder from cheap to costly.
+type Quality int
+
+// The quality levels, from the cheapest.
+const (
+	Low Quality = iota
+	Medium
+	High
+	Ultra
+)
+
+// Settings is a value: copy it, and compare it with ==.
+// The zero value is not valid; start from [Campaign], [Multiplayer] or [Neutral].
+// [All] gives the range of each field.
+type Settings struct {
+	// Exposure is in stops: 0 multiplies by 1. AutoExposure overrides it.
+	Exposure float32
+	// AutoExposure follows the brightness of the scene.
+	AutoExposure bool
+	// ExposureCompensation is in stops, and is added to automatic exposure only.
+	ExposureCompensation float32
+	// ToneMap is the curve from scene light to display light.
+	ToneMap hdr.ToneMap
+	// PaperWhiteNits is how bright SDR white is on an HDR display.
+	PaperWhiteNits float32
+	// PeakNits is the most that the HDR display can show. It is at least PaperWhiteNits.
+	PeakNits float32
+	// UINits is how bright the UI's white is on an HDR display.
+	UINits float32
+
+	// Bloom spreads a glow around bright pixels.
+	Bloom bool
+	// BloomStrength is the share of the light that is spread.
+	BloomStrength float32
+	// Sharpen restores edge contrast after anti-aliasing. Zero turns it off.
+	Sharpen float32
+	// Dither hides banding in the encoded output.
+	Dither bool
+	// TAA is temporal anti-aliasing.
+	TAA bool
+
+	// Scale fixes the scene's width, as a share of its full width.
+	// Zero leaves it to dynamic resolution.
+	Scale float32
+	// MinScale is the narrowest that dynamic resolution may go. It does not limit Scale.
+	MinScale float32
+	// Supersample multiplies the full scene size in each direction.
+	Supersample float32
+	// Upscale divides it: the full scene size is output × Supersample / Upscale.
+	Upscale float32
+	// DynamicResolution narrows the scene to hold BudgetMS.
+	DynamicResolution bool
+	// BudgetMS is the frame time to hold. Zero means that there is none.
+	BudgetMS float32
+	// AsyncCompute overlaps compute passes with raster ones, where the device has a second queue.
+	AsyncCompute bool
+
+	// SSAO is screen-space ambient occlusion.
+	SSAO bool
+	// SSAOQuality sets how many samples it takes.
+	SSAOQuality Quality
+	// SSAORadius is how far it looks for occluders, in metres.
+	SSAORadius float32
+
+	// Shadows turns on shadow maps.
+	Shadows bool
+	// ShadowSize is the side of one of the sun's cascades, in texels: a power of two.
+	ShadowSize int
+	// ShadowDistance is how far from the camera the cascades reach, in metres.
+	ShadowDistance float32
+	// ShadowQuality sets the width of the shadow filter.
+	ShadowQuality Quality
+	// ShadowCache redraws a map only when something in it changed.
+	ShadowCache bool
+	// LocalShadows is the number of maps for local lights. A spot takes 1 and a point 6.
+	LocalShadows int
+
+	// Anisotropy is the most samples that a texture read takes: a power of two.
+	Anisotropy int
+	// WorldTextureSize is the largest side of a texture of the world: a power of two.
+	WorldTextureSize int
+	// CharacterTextureSize is the same limit for characters.
+	CharacterTextureSize int
+	// EffectTextureSize is the same limit for effects.
+	EffectTextureSize int
+
+	// HUD draws frame times, the scale and pass times over the image.
+	HUD bool
+}

@@ -1,0 +1,209 @@
+package settings
+
+import "github.com/keel/keel/hdr"
+
+// A row is all that is known of one setting. Values are written as a user would write them.
+type row struct {
+	name   string
+	value  value
+	help   string
+	preset string    // The campaign default, unless levels gives it.
+	levels [4]string // What each quality level sets it to; empty outside that group.
+	cost   [2]string // The cheapest and the costliest value; empty if it has no cost.
+}
+
+const (
+	qualityName    = "quality"
+	paperWhiteName = "paper-white-nits"
+	peakName       = "peak-nits"
+)
+
+var (
+	qualityNames = []string{"low", "medium", "high", "ultra"}
+	eachQuality  = [4]string(qualityNames)
+	textureSizes = [4]string{"1024", "2048", "4096", "16384"}
+
+	offToOn    = [2]string{"off", "on"}
+	onToOff    = [2]string{"on", "off"}
+	lowToUltra = [2]string{"low", "ultra"}
+)
+
+// To add a setting, add its field and a row here, then run go generate.
+var table = []row{
+	{
+		name: qualityName, preset: "high", cost: lowToUltra,
+		value: qualityGroup{},
+		help:  "Sets the group of cost settings at once; reads as custom when they match no level.",
+	},
+	{
+		name: "exposure", preset: "auto", cost: [2]string{"0", "auto"},
+		value: exposure{number{-32, 32, func(s *Settings) *float32 { return &s.Exposure }}},
+		help:  "Stops of exposure, where 0 multiplies by 1; auto follows the scene.",
+	},
+	{
+		name: "exposure-compensation", preset: "0",
+		value: number{-8, 8, func(s *Settings) *float32 { return &s.ExposureCompensation }},
+		help:  "Stops added to automatic exposure.",
+	},
+	{
+		name: "tonemap", preset: "aces",
+		value: choice[hdr.ToneMap]{
+			[]string{"aces", "agx", "pbr-neutral"}, []hdr.ToneMap{hdr.ACES, hdr.AgX, hdr.PBRNeutral},
+			func(s *Settings) *hdr.ToneMap { return &s.ToneMap },
+		},
+		help: "The curve from scene light to display light.",
+	},
+	{
+		name: paperWhiteName, preset: "203",
+		value: number{80, 1000, func(s *Settings) *float32 { return &s.PaperWhiteNits }},
+		help:  "How bright SDR white is on an HDR display.",
+	},
+	{
+		name: peakName, preset: "1000",
+		value: number{100, 10000, func(s *Settings) *float32 { return &s.PeakNits }},
+		help:  "The most that the HDR display can show; at least paper white.",
+	},
+	{
+		name: "ui-nits", preset: "203",
+		value: number{10, 1000, func(s *Settings) *float32 { return &s.UINits }},
+		help:  "How bright the UI's white is on an HDR display.",
+	},
+	{
+		name: "bloom", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Bloom }),
+		help:  "A glow around bright pixels.",
+	},
+	{
+		name: "bloom-strength", preset: "0.04",
+		value: number{0, 0.5, func(s *Settings) *float32 { return &s.BloomStrength }},
+		help:  "The share of the light that bloom spreads.",
+	},
+	{
+		name: "sharpen", preset: "0.25", cost: [2]string{"0", "1"},
+		value: number{0, 1, func(s *Settings) *float32 { return &s.Sharpen }},
+		help:  "Restores edge contrast after anti-aliasing.",
+	},
+	{
+		name: "dither", preset: "on",
+		value: toggle(func(s *Settings) *bool { return &s.Dither }),
+		help:  "Hides banding in the encoded output.",
+	},
+	{
+		name: "taa", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.TAA }),
+		help:  "Temporal anti-aliasing, which also hides changes of scale.",
+	},
+	{
+		name: "scale", preset: "auto", cost: [2]string{"0.5", "1"},
+		value: zeroIsAuto{number{0.1, 1, func(s *Settings) *float32 { return &s.Scale }}},
+		help:  "A fixed share of the full scene width; auto leaves it to dynamic resolution.",
+	},
+	{
+		name: "min-scale", preset: "0.5",
+		value: number{0.1, 1, func(s *Settings) *float32 { return &s.MinScale }},
+		help:  "The narrowest that dynamic resolution may go.",
+	},
+	{
+		name: "supersample", preset: "1", cost: [2]string{"1", "2"},
+		value: number{1, 2, func(s *Settings) *float32 { return &s.Supersample }},
+		help:  "Multiplies the full scene size in each direction.",
+	},
+	{
+		name: "upscale", preset: "1", cost: [2]string{"2", "1"},
+		value: number{1, 4, func(s *Settings) *float32 { return &s.Upscale }},
+		help:  "Divides the full scene size in each direction: 2 draws 1080p for a 4K output.",
+	},
+	{
+		name: "dynamic-resolution", preset: "on",
+		value: toggle(func(s *Settings) *bool { return &s.DynamicResolution }),
+		help:  "Narrows the scene when the GPU would miss the budget.",
+	},
+	{
+		name: "budget-ms", preset: "33.333332",
+		value: number{0, 10000, func(s *Settings) *float32 { return &s.BudgetMS }},
+		help:  "The frame time to hold; 0 means none.",
+	},
+	{
+		name: "async-compute", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.AsyncCompute }),
+		help:  "Overlaps compute passes with raster ones, where the GPU has a second queue.",
+	},
+	{
+		name: "ssao", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.SSAO }),
+		help:  "Screen-space ambient occlusion.",
+	},
+	{
+		name: "ssao-quality", levels: eachQuality, cost: lowToUltra,
+		value: quality(func(s *Settings) *Quality { return &s.SSAOQuality }),
+		help:  "How many samples ambient occlusion takes.",
+	},
+	{
+		name: "ssao-radius", preset: "1",
+		value: number{0.01, 10, func(s *Settings) *float32 { return &s.SSAORadius }},
+		help:  "How far ambient occlusion looks, in metres.",
+	},
+	{
+		name: "shadows", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Shadows }),
+		help:  "Shadow maps, for the sun and for local lights.",
+	},
+	{
+		name: "shadow-size", levels: [4]string{"512", "1024", "2048", "4096"}, cost: [2]string{"512", "4096"},
+		value: powerOfTwo{count{128, 4096, func(s *Settings) *int { return &s.ShadowSize }}},
+		help:  "The side of one of the sun's cascades, in texels.",
+	},
+	{
+		name: "shadow-distance", levels: [4]string{"60", "120", "200", "400"}, cost: [2]string{"60", "400"},
+		value: number{1, 10000, func(s *Settings) *float32 { return &s.ShadowDistance }},
+		help:  "How far from the camera the sun's shadows reach, in metres.",
+	},
+	{
+		name: "shadow-quality", levels: eachQuality, cost: lowToUltra,
+		value: quality(func(s *Settings) *Quality { return &s.ShadowQuality }),
+		help:  "The width of the shadow filter.",
+	},
+	{
+		name: "shadow-cache", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.ShadowCache }),
+		help:  "Redraws a shadow map only when something in it changed.",
+	},
+	{
+		name: "local-shadows", levels: [4]string{"4", "8", "16", "32"}, cost: [2]string{"0", "64"},
+		value: count{0, 64, func(s *Settings) *int { return &s.LocalShadows }},
+		help:  "Shadow maps for local lights: a spot takes 1 and a point 6.",
+	},
+	{
+		name: "anisotropy", levels: [4]string{"2", "4", "8", "16"}, cost: [2]string{"1", "16"},
+		value: powerOfTwo{count{1, 16, func(s *Settings) *int { return &s.Anisotropy }}},
+		help:  "Anisotropic filtering, which keeps slanted textures sharp.",
+	},
+	{
+		name: "world-texture-size", levels: textureSizes, cost: [2]string{"256", "16384"},
+		value: textureSize(func(s *Settings) *int { return &s.WorldTextureSize }),
+		help:  "The largest side of a texture of the world.",
+	},
+	{
+		name: "character-texture-size", levels: textureSizes, cost: [2]string{"256", "16384"},
+		value: textureSize(func(s *Settings) *int { return &s.CharacterTextureSize }),
+		help:  "The largest side of a character's texture.",
+	},
+	{
+		name: "effect-texture-size", levels: textureSizes, cost: [2]string{"256", "16384"},
+		value: textureSize(func(s *Settings) *int { return &s.EffectTextureSize }),
+		help:  "The largest side of an effect's texture.",
+	},
+	{
+		name: "hud", preset: "off", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.HUD }),
+		help:  "Draws frame times, the scale and pass times over the image.",
+	},
+}
+
+func quality(field func(*Settings) *Quality) value {
+	return choice[Quality]{qualityNames, []Quality{Low, Medium, High, Ultra}, field}
+}
+
+func textureSize(field func(*Settings) *int) value {
+	return powerOfTwo{count{16, 16384, field}}
+}
