@@ -6,6 +6,9 @@ type Revision uint64
 // Changes appends to ids each node that was added, set, moved or removed after since, and
 // returns them with the present revision. Its cost follows the number of changed nodes.
 // It does not alter the scene, so any number of renderers may follow one.
+//
+// Each [NodeID.Index] appears once, so a removed node whose index has been reused is
+// reported only through the node that took its place.
 func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
 	for i := s.newest; i != 0 && s.slots[i].changed > since; i = s.slots[i].older {
 		ids = append(ids, s.id(i))

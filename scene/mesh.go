@@ -73,6 +73,18 @@ func (p *Primitive) Validate() error {
 			return fmt.Errorf("it has %d %s for %d vertices", attribute.length, attribute.name, count)
 		}
 	}
+	for _, set := range p.Influences {
+		if len(set) != count {
+			return fmt.Errorf("it has %d joint influences for %d vertices", len(set), count)
+		}
+	}
+	for i, target := range p.Targets {
+		for _, length := range [...]int{len(target.Positions), len(target.Normals), len(target.Tangents)} {
+			if length != 0 && length != count {
+				return fmt.Errorf("morph target %d has %d offsets for %d vertices", i, length, count)
+			}
+		}
+	}
 	if p.Topology > Points {
 		return fmt.Errorf("topology %d is unknown", p.Topology)
 	}
