@@ -1,0 +1,74 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+)
+
+// readBuffers reads every buffer. The first, if it has no URI, is a .glb's binary chunk.
+func (l *loader) readBuffers(bin []byte) error {
+	l.buffers = make([][]byte, len(l.doc.Buffers))
+	for i, buffer := range l.doc.Buffers {
+		var data []byte
+		var err error
+		switch {
+		case buffer.URI != "":
+			data, err = l.folder.read(buffer.URI)
+		case i == 0 && bin != nil:
+			data = bin
+		default:
+			continue // An extension's placeholder, and a fault only if something reads it.
+		}
+		if err == nil && len(data) < int(buffer.ByteLength) {
+			err = fmt.Errorf("it is cut off: it has %d of its %d bytes", len(data), buffer.ByteLength)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", label("buffer", i, fileName(buffer.URI)), err)
+		}
+		l.buffers[i] = data
+	}
+	l.budget.earn(l.folder.bytesRead)
+	return nil
+}
+
+// view returns the bytes of a buffer view, and its stride, which is zero if they are packed.
+func (l *loader) view(r ref) (data []byte, stride int, err error) {
+	view, err := find(l.doc.BufferViews, r, "buffer view")
+	if err != nil {
+		return nil, 0, err
+	}
+	buffer, err := find(l.buffers, view.Buffer, "buffer")
+	start, length := int(view.ByteOffset), int(view.ByteLength)
+	switch {
+	case err != nil:
+	case *buffer == nil:
+		err = errors.New("its buffer has no URI, and no binary chunk stands in for one")
+	case length > len(*buffer)-start:
+		err = fmt.Errorf("its %d bytes at offset %d are past its buffer's %d", length, start, len(*buffer))
+	default:
+		return (*buffer)[start:][:length], int(view.ByteStride), nil
+	}
+	return nil, 0, fmt.Errorf("buffer view %d: %w", r.index, err)
+}
+
+// elements returns the bytes from offset on, having checked that count elements fit in them.
+func (l *loader) elements(view ref, offset integer, count int, f format) (data []byte, stride int, err error) {
+	if data, stride, err = l.view(view); err != nil {
+		return nil, 0, err
+	}
+	size := f.size()
+	if stride == 0 {
+		stride = size
+	}
+	if stride < size {
+		return nil, 0, fmt.Errorf("its elements of %d bytes overlap at a stride of %d", size, stride)
+	}
+	if count == 0 {
+		return nil, stride, nil
+	}
+	if room := len(data) - int(offset) - size; room < 0 || count-1 > room/stride {
+		return nil, 0, fmt.Errorf("its %d elements at offset %d are past the %d bytes of buffer view %d",
+			count, offset, len(data), view.index)
+	}
+	return data[offset:], stride, nil
+}

@@ -1,0 +1,147 @@
+package gltf
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+const (
+	glbHeaderSize   = 12
+	chunkHeaderSize = 8
+
+	errVersion1 = verdict("is glTF 1.0, which Keel does not read; export it as glTF 2.0")
+)
+
+// unpack returns a file's JSON and, for a .glb, its binary chunk.
+func unpack(data []byte) (text, bin []byte, err error) {
+	if !bytes.HasPrefix(data, []byte("glTF")) {
+		return data, nil, nil
+	}
+	if len(data) < glbHeaderSize {
+		return nil, nil, verdict("is cut off inside its GLB header")
+	}
+	switch version := binary.LittleEndian.Uint32(data[4:]); version {
+	case 1:
+		return nil, nil, errVersion1
+	case 2:
+	default:
+		return nil, nil, verdict(fmt.Sprintf("is GLB version %d, which Keel does not read; export it as glTF 2.0", version))
+	}
+	length := int64(binary.LittleEndian.Uint32(data[8:]))
+	if length > int64(len(data)) {
+		return nil, nil, verdict(fmt.Sprintf("is cut off: it has %d of its %d bytes", len(data), length))
+	}
+	for rest := data[glbHeaderSize:max(length, glbHeaderSize)]; len(rest) >= chunkHeaderSize; {
+		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
+		if rest = rest[chunkHeaderSize:]; size > int64(len(rest)) {
+			return nil, nil, fmt.Errorf("chunk %q: its %d bytes run past the end of the file", strings.TrimRight(kind, "\x00"), size)
+		}
+		switch {
+		case kind == "JSON" && text == nil:
+			text = rest[:size]
+		case kind == "BIN\x00" && bin == nil:
+			bin = rest[:size]
+		}
+		rest = rest[size:]
+	}
+	if text == nil {
+		return nil, nil, verdict("has no JSON chunk")
+	}
+	// Padding should be spaces, but some exporters write zeros.
+	return bytes.TrimRight(text, "\x00"), bin, nil
+}
+
+// parse reads the JSON of a model that Keel can draw.
+func parse(text []byte) (*document, error) {
+	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	if err := sniff(text); err != nil {
+		return nil, err
+	}
+	doc := new(document)
+	err := json.Unmarshal(text, doc)
+	if err == nil {
+		return doc, doc.check()
+	}
+	// Another version, or an extension, may be why the rest does not fit.
+	var head header
+	if json.Unmarshal(text, &head) == nil {
+		if refusal := head.check(); refusal != nil {
+			return nil, refusal
+		}
+	}
+	return nil, explainJSON(err, text)
+}
+
+// sniff names the usual things that are mistaken for glTF.
+func sniff(text []byte) error {
+	switch start := string(text[:min(len(text), 2)]); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return verdict("is empty")
+	case start == "\xff\xfe" || start == "\xfe\xff" || start == "{\x00" || start == "\x00{":
+		return verdict("is UTF-16 text; save it as UTF-8")
+	case isLFSPointer(text):
+		return verdict("is " + lfsPointer)
+	case bytes.TrimSpace(text)[0] != '{':
+		return verdict("is not glTF: it starts with neither JSON nor a GLB header")
+	}
+	return nil
+}
+
+// header is the part of a document that says whether the rest can be understood.
+type header struct {
+	Asset struct {
+		Version, MinVersion any // Strings, but numbers in some old files.
+	}
+	ExtensionsRequired []string
+}
+
+func (h *header) check() error {
+	if h.Asset.Version == nil {
+		return verdict("is not glTF 2.0: it has no asset.version")
+	}
+	version := fmt.Sprint(h.Asset.Version)
+	major, _, _ := strings.Cut(version, ".")
+	if least, ok := h.Asset.MinVersion.(string); ok && major == "2" && least > "2.0" {
+		version, major = least, ""
+	}
+	switch major {
+	case "1":
+		return errVersion1
+	case "2":
+		return checkRequired(h.ExtensionsRequired)
+	}
+	return verdict(fmt.Sprintf("is glTF %s, which Keel does not read; export it as glTF 2.0", oneLine(version)))
+}
+
+// explainJSON rewords an error of encoding/json, which speaks of Go's types and of offsets.
+func explainJSON(err error, text []byte) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(text[:min(syntax.Offset, int64(len(text)))], []byte("\n"))
+		return fmt.Errorf("line %d: broken JSON: %w", line, err)
+	}
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	wanted := cmp.Or(map[reflect.Kind]string{
+		reflect.Bool: "true or false", reflect.String: "a string", reflect.Slice: "a list",
+		reflect.Int: "a whole number from 0 to 4294967295", reflect.Float32: "a finite 32-bit number",
+	}[mismatch.Type.Kind()], "an object")
+	if mismatch.Type.Kind() == reflect.Array {
+		wanted = fmt.Sprintf("a list of %d finite numbers", mismatch.Type.Len())
+	}
+	// Go's names for fields differ from glTF's only in their first letter.
+	path := strings.Split(strings.TrimPrefix(mismatch.Field, "header."), ".")
+	for i, name := range path {
+		if name != "" && !strings.Contains(name, "_") {
+			path[i] = strings.ToLower(name[:1]) + name[1:]
+		}
+	}
+	return fmt.Errorf("%s: found %s where %s belongs", strings.Join(path, "."), oneLine(mismatch.Value), wanted)
+}

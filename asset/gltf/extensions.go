@@ -1,0 +1,47 @@
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+)
+
+var supported = map[string]bool{
+	"EXT_mesh_gpu_instancing":             true,
+	"EXT_texture_webp":                    true,
+	"KHR_lights_punctual":                 true,
+	"KHR_materials_emissive_strength":     true,
+	"KHR_materials_ior":                   true,
+	"KHR_materials_pbrSpecularGlossiness": true,
+	"KHR_materials_specular":              true,
+	"KHR_materials_unlit":                 true,
+	"KHR_mesh_quantization":               true,
+	"KHR_texture_transform":               true,
+}
+
+// waysOut says how to export a model without an extension that exporters often require.
+var waysOut = map[string]string{
+	"EXT_meshopt_compression":    "without compression",
+	"EXT_texture_avif":           "with PNG, JPEG or WebP textures",
+	"KHR_draco_mesh_compression": "without compression",
+	"KHR_meshopt_compression":    "without compression",
+	"KHR_texture_basisu":         "with PNG, JPEG or WebP textures",
+	"MSFT_texture_dds":           "with PNG, JPEG or WebP textures",
+}
+
+func checkRequired(extensions []string) error {
+	for _, name := range extensions {
+		if !supported[name] {
+			return verdict(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
+				oneLine(name), cmp.Or(waysOut[name], "without that extension")))
+		}
+	}
+	return nil
+}
+
+func (l *loader) warnOfExtensions() {
+	for _, name := range l.doc.ExtensionsUsed {
+		if !supported[name] {
+			l.warn("ignored %s, which Keel does not read", oneLine(name))
+		}
+	}
+}

@@ -1,0 +1,219 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+// geometry is a primitive without its material. It has no indices if there is nothing to draw.
+type geometry struct {
+	scene.Primitive
+	lastJoint int      // The highest that moves a vertex.
+	notes     []string // Warnings, which wait for the job to end so that their order is fixed.
+}
+
+// geometry returns the result of a job that reads a primitive for use with a material.
+// Primitives that differ only in the look of their materials share their slices.
+func (l *loader) geometry(source *primitiveJSON, m *material, meshLabel string) *geometry {
+	key := fmt.Sprint(source.Attributes, source.Indices, or(source.Mode, modeTriangles), source.Targets, m.needs)
+	g, ok := l.geometries[key]
+	if !ok {
+		g = new(geometry)
+		l.geometries[key] = g
+		reader := &geometryReader{geometry: g, loader: l, source: source, needs: m.needs}
+		l.jobs = append(l.jobs, func() error { return located(meshLabel, reader.read()) })
+	}
+	return g
+}
+
+// geometryReader reads one primitive. After its first error, every attribute reads as absent.
+type geometryReader struct {
+	*geometry
+	loader *loader
+	source *primitiveJSON
+	needs  needs
+
+	vertices int  // In each attribute's accessor.
+	window   span // The vertices to read.
+	err      error
+}
+
+func (r *geometryReader) read() error {
+	if !r.source.Attributes["POSITION"].set {
+		r.note("skipped a primitive that has no positions")
+		return nil
+	}
+	positions, err := r.loader.inspect(r.source.Attributes["POSITION"], "VEC3")
+	if err != nil {
+		return fmt.Errorf("POSITION: %w", err)
+	}
+	r.vertices = positions.count
+	if err := r.readIndices(); err != nil {
+		return err
+	}
+	if len(r.Indices) == 0 {
+		r.note("skipped a primitive that has too few vertices to draw")
+		return nil
+	}
+	r.readAttributes()
+	r.readInfluences()
+	r.readTargets()
+	if r.err != nil {
+		return r.err
+	}
+	return r.complete()
+}
+
+func (r *geometryReader) note(text string) {
+	if !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
+	}
+}
+
+// readIndices sets the topology, the indices, and the window of vertices that they need.
+func (r *geometryReader) readIndices() error {
+	indices, err := r.storedIndices()
+	if err != nil {
+		return fmt.Errorf("indices: %w", err)
+	}
+	mode := or(r.source.Mode, modeTriangles)
+	if mode != modeTriangles {
+		if err := r.loader.budget.spend(len(indices), 3*4); err != nil {
+			return err
+		}
+	}
+	if r.Topology, r.Indices, err = toList(mode, indices); err != nil || len(r.Indices) == 0 {
+		return err
+	}
+	if (mode == modeTriangles || mode == modeLines) && len(r.Indices) < len(indices) {
+		r.note("dropped an incomplete triangle or line")
+	}
+	first, last := slices.Min(r.Indices), slices.Max(r.Indices)
+	if int64(last) >= int64(r.vertices) {
+		return fmt.Errorf("index %d is past its %d vertices", last, r.vertices)
+	}
+	// Exporters may put a whole model in one set of accessors, of which each primitive uses a run.
+	r.window = span{int(first), int(last-first) + 1}
+	for i := range r.Indices {
+		r.Indices[i] -= first
+	}
+	return nil
+}
+
+func (r *geometryReader) storedIndices() ([]uint32, error) {
+	if r.source.Indices.set {
+		a, err := r.loader.open(r.source.Indices, "SCALAR")
+		if err != nil {
+			return nil, err
+		}
+		return a.indices()
+	}
+	// The positions are sure to follow, so their cost is known too.
+	if err := r.loader.budget.spend(r.vertices, 4+12); err != nil {
+		return nil, err
+	}
+	indices := make([]uint32, r.vertices)
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	return indices, nil
+}
+
+// attribute returns the window of one of a primitive's or a morph target's attributes, or nil.
+func (r *geometryReader) attribute(attributes map[string]ref, name string, shapes ...string) *accessor {
+	if r.err != nil || !attributes[name].set {
+		return nil
+	}
+	a, err := r.loader.inspect(attributes[name], shapes...)
+	if err == nil && a.count != r.vertices {
+		err = fmt.Errorf("it has %d elements for %d vertices", a.count, r.vertices)
+	}
+	if err == nil {
+		err = r.loader.reserve(a, r.window)
+	}
+	if err != nil {
+		r.err = fmt.Errorf("%s: %w", name, err)
+		return nil
+	}
+	return a
+}
+
+func (r *geometryReader) readAttributes() {
+	attributes := r.source.Attributes
+	r.Positions = vectors[mgl32.Vec3](r.attribute(attributes, "POSITION", "VEC3"))
+	r.Normals = vectors[mgl32.Vec3](r.attribute(attributes, "NORMAL", "VEC3"))
+	if r.Normals != nil && r.Topology == scene.Triangles {
+		r.Tangents = vectors[mgl32.Vec4](r.attribute(attributes, "TANGENT", "VEC4"))
+	}
+	for slot, set := range r.needs.texCoords {
+		name := fmt.Sprint("TEXCOORD_", set)
+		r.UV[slot] = vectors[mgl32.Vec2](r.attribute(attributes, name, "VEC2"))
+		if r.UV[slot] == nil && r.needs.sampled[slot] {
+			r.note("it has no " + name + ", which its material needs")
+		}
+	}
+	if colors := r.attribute(attributes, "COLOR_0", "VEC3", "VEC4"); colors != nil {
+		r.Colors = vectors[mgl32.Vec4](colors)
+		for i := 0; colors.rows == 3 && i < len(r.Colors); i++ {
+			r.Colors[i][3] = 1
+		}
+	}
+}
+
+func (r *geometryReader) readInfluences() {
+	for set := 0; ; set++ {
+		joints := r.attribute(r.source.Attributes, fmt.Sprint("JOINTS_", set), "VEC4")
+		weights := r.attribute(r.source.Attributes, fmt.Sprint("WEIGHTS_", set), "VEC4")
+		switch {
+		case r.err != nil || joints == nil && weights == nil:
+			return
+		case joints == nil || weights == nil:
+			r.err = fmt.Errorf("it has only one of JOINTS_%d and WEIGHTS_%[1]d", set)
+			return
+		}
+		influences := make([]scene.Influence, r.window.count)
+		for i, data := range weights.stored() {
+			weights.decode(influences[i].Weights[:], data)
+		}
+		joints.normalized = false
+		for i, four := range vectors[mgl32.Vec4](joints) {
+			for k, joint := range four {
+				if influences[i].Joints[k] = uint16(joint); float32(uint16(joint)) != joint {
+					r.err = fmt.Errorf("JOINTS_%d: %v is not the index of a joint", set, joint)
+					return
+				}
+			}
+		}
+		r.Influences = append(r.Influences, influences)
+	}
+}
+
+func (r *geometryReader) readTargets() {
+	for i, attributes := range r.source.Targets {
+		if r.err != nil {
+			return
+		}
+		target := scene.MorphTarget{Positions: vectors[mgl32.Vec3](r.attribute(attributes, "POSITION", "VEC3"))}
+		if r.Normals != nil {
+			target.Normals = vectors[mgl32.Vec3](r.attribute(attributes, "NORMAL", "VEC3"))
+		}
+		if r.Tangents != nil {
+			target.Tangents = vectors[mgl32.Vec3](r.attribute(attributes, "TANGENT", "VEC3", "VEC4"))
+		}
+		if r.err == nil && zeroNonFinite(target.Positions) {
+			r.err = errors.New("a position is not finite")
+		}
+		if r.err != nil {
+			r.err = fmt.Errorf("morph target %d: %w", i, r.err)
+		}
+		if attributes["TEXCOORD_0"].set || attributes["TEXCOORD_1"].set || attributes["COLOR_0"].set {
+			r.note("ignored the morphing of texture coordinates and colours")
+		}
+		r.Targets = append(r.Targets, target)
+	}
+}

@@ -1,0 +1,44 @@
+package gltf
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+var lightKinds = map[string]scene.LightKind{"directional": scene.Directional, "point": scene.Point, "spot": scene.Spot}
+
+// light returns a node's KHR_lights_punctual light, or the zero Light.
+func (l *loader) light(r ref) (scene.Light, error) {
+	if !r.set {
+		return scene.Light{}, nil
+	}
+	source, err := find(l.doc.Extensions.Punctual.Lights, r, "light")
+	if err != nil {
+		return scene.Light{}, err
+	}
+	light := scene.Light{
+		Kind:      lightKinds[source.Type],
+		Color:     source.Color.or(mgl32.Vec3{1, 1, 1}),
+		Intensity: max(or(source.Intensity, 1), 0),
+		Range:     max(source.Range, 0),
+	}
+	if light.Kind == scene.NoLight {
+		return light, located(label("light", r.index, source.Name), fmt.Errorf("type %.20q is unknown", source.Type))
+	}
+	for i, channel := range light.Color {
+		light.Color[i] = max(channel, 0)
+	}
+	if light.Kind == scene.Spot {
+		light.OuterAngle = mgl32.Clamp(mgl32.RadToDeg(or(source.Spot.OuterConeAngle, math.Pi/4)), 0, 90)
+		light.InnerAngle = mgl32.Clamp(mgl32.RadToDeg(source.Spot.InnerConeAngle), 0, light.OuterAngle)
+	}
+	// In a scene these zeros mean white and 45 degrees. Here they mean no light at all.
+	if light.Color == (mgl32.Vec3{}) || light.Kind == scene.Spot && light.OuterAngle == 0 {
+		light.Intensity = 0
+	}
+	return light, nil
+}

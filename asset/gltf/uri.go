@@ -1,0 +1,167 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+const (
+	maxFileBytes = 4 << 30 // All that glTF's 32-bit offsets can address.
+	lfsPointer   = "a Git LFS pointer, not the data; fetch it with git lfs pull"
+)
+
+var (
+	errOutside = errors.New("it is outside the model's folder; allow it with --allow-outside, or gltf.Options.AllowOutside")
+	errNetwork = errors.New("it is not a local file, and Keel fetches nothing; put a copy beside the model and name that")
+
+	remote = regexp.MustCompile(`^(//|[A-Za-z][A-Za-z0-9+.-]+:/)`)
+	drive  = regexp.MustCompile(`^[A-Za-z]:/`)
+)
+
+// folder resolves the URIs of one model.
+type folder struct {
+	path         string
+	allowOutside bool
+	files        map[string][]byte // By real path, so that each is read once.
+	bytesRead    int
+}
+
+// read returns the bytes that a URI stands for.
+func (f *folder) read(uri string) ([]byte, error) {
+	if isData(uri) {
+		return decodeData(uri)
+	}
+	name, err := url.PathUnescape(uri)
+	if err != nil {
+		name = uri
+	}
+	path, err := f.locate(name)
+	if errors.Is(err, fs.ErrNotExist) && name != uri {
+		// Some exporters do not escape, and a file's name may have a percent sign.
+		if literal, literalErr := f.locate(uri); literalErr == nil {
+			path, err = literal, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if data, ok := f.files[path]; ok {
+		return data, nil
+	}
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if isLFSPointer(data) {
+		return nil, errors.New("it is " + lfsPointer)
+	}
+	f.files[path] = data
+	f.bytesRead += len(data)
+	return data, nil
+}
+
+// locate returns the real path of a file that the model may read.
+func (f *folder) locate(name string) (string, error) {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if path, ok := strings.CutPrefix(name, "file:///"); ok {
+		if name = path; !drive.MatchString(path) {
+			name = "/" + path
+		}
+	}
+	if remote.MatchString(name) {
+		return "", errNetwork
+	}
+	absolute := strings.HasPrefix(name, "/") || drive.MatchString(name)
+	name = filepath.FromSlash(name)
+	// This comes before any look at the disk, so the error does not tell what exists out there.
+	if !f.allowOutside && (absolute || !filepath.IsLocal(name)) {
+		return "", errOutside
+	}
+	root, err := realPath(f.path)
+	if err != nil {
+		return "", err
+	}
+	if !absolute {
+		name = filepath.Join(root, name)
+	}
+	path, err := realPath(name)
+	if err != nil {
+		return "", err
+	}
+	if inside, err := filepath.Rel(root, path); !f.allowOutside && (err != nil || !filepath.IsLocal(inside)) {
+		return "", errOutside // By way of a symbolic link.
+	}
+	return path, nil
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	return path, withoutPath(err)
+}
+
+// readFile reads only regular files: a pipe or a device might never end.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, withoutPath(err)
+	case info.IsDir():
+		return nil, errors.New("it is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileBytes:
+		return nil, errors.New("it is over 4 GiB; split it into several files")
+	}
+	data, err := os.ReadFile(path)
+	return data, withoutPath(err)
+}
+
+// withoutPath keeps only the cause, for a message that names the file already.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func isLFSPointer(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("version https://git-lfs"))
+}
+
+func isData(uri string) bool { return len(uri) >= 5 && strings.EqualFold(uri[:5], "data:") }
+
+// decodeData reads a data: URI. Its media type is ignored, since content tells more.
+func decodeData(uri string) ([]byte, error) {
+	mediaType, payload, ok := strings.Cut(uri, ",")
+	if !ok {
+		return nil, errors.New("its data: URI has no comma")
+	}
+	payload, err := url.PathUnescape(payload)
+	data := []byte(payload)
+	if err == nil && strings.HasSuffix(strings.ToLower(mediaType), ";base64") {
+		data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "="))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its data: URI is broken: %w", err)
+	}
+	return data, nil
+}
+
+// fileName returns the URI if it is one to show in a message, and else the empty string.
+func fileName(uri string) string {
+	if isData(uri) {
+		return ""
+	}
+	return uri
+}

@@ -1,0 +1,102 @@
+package gltf
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// integer is a count, offset or code. JSON has one kind of number, so 1.0 and 1e0 are integers too.
+type integer int
+
+func (n *integer) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || value != math.Trunc(value) || value < 0 || value > min(math.MaxUint32, math.MaxInt) {
+		return mismatch[int](text)
+	}
+	*n = integer(value)
+	return nil
+}
+
+// ref is an index into one of the document's lists. Unlike an int, it knows when it is absent.
+type ref struct {
+	index int
+	set   bool
+}
+
+func (r *ref) UnmarshalJSON(text []byte) error {
+	r.set = string(text) != "null"
+	return (*integer)(&r.index).UnmarshalJSON(text)
+}
+
+// find returns the entry of list that r names.
+func find[T any](list []T, r ref, kind string) (*T, error) {
+	if !r.set {
+		return nil, fmt.Errorf("it names no %s", kind)
+	}
+	if r.index >= len(list) {
+		return nil, fmt.Errorf("%s %d does not exist; there are %d", kind, r.index, len(list))
+	}
+	return &list[r.index], nil
+}
+
+type vector interface {
+	mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4 | mgl32.Mat4
+}
+
+// tuple is an optional list of numbers of a fixed length, which encoding/json would pad or cut.
+type tuple[V vector] struct {
+	value V
+	set   bool
+}
+
+func (t *tuple[V]) UnmarshalJSON(text []byte) error {
+	var numbers []float32
+	if err := json.Unmarshal(text, &numbers); err != nil || numbers != nil && len(numbers) != len(t.value) {
+		return mismatch[V](text)
+	}
+	for i, number := range numbers {
+		t.value[i] = number
+	}
+	t.set = numbers != nil
+	return nil
+}
+
+func (t tuple[V]) or(fallback V) V {
+	if t.set {
+		return t.value
+	}
+	return fallback
+}
+
+// or returns an optional value, or its default.
+func or[T any](value *T, fallback T) T {
+	if value != nil {
+		return *value
+	}
+	return fallback
+}
+
+// mismatch returns the one kind of error to which encoding/json adds the field's path.
+func mismatch[Wanted any](text []byte) error {
+	return &json.UnmarshalTypeError{Value: strings.Join(strings.Fields(string(text)), " "), Type: reflect.TypeFor[Wanted]()}
+}
+
+func finite(x float32) bool { return -math.MaxFloat32 <= x && x <= math.MaxFloat32 }
+
+func allFinite[V vector](v V) bool {
+	for i := range len(v) {
+		if !finite(v[i]) {
+			return false
+		}
+	}
+	return true
+}
