@@ -82,7 +82,6 @@ static void keelCmdSetFrontFace(void *f, uint64_t commandBuffer, int32_t frontFa
 static void keelCmdBindIndexBuffer(void *f, uint64_t commandBuffer, uint64_t buffer, uint64_t offset, int32_t indexType) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t))f)(commandBuffer, buffer, offset, indexType); }
 static void keelCmdDraw(void *f, uint64_t commandBuffer, uint32_t vertexCount, uint32_t instanceCount, uint32_t firstVertex, uint32_t firstInstance) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t, uint32_t))f)(commandBuffer, vertexCount, instanceCount, firstVertex, firstInstance); }
 static void keelCmdDrawIndexed(void *f, uint64_t commandBuffer, uint32_t indexCount, uint32_t instanceCount, uint32_t firstIndex, int32_t vertexOffset, uint32_t firstInstance) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t, int32_t, uint32_t))f)(commandBuffer, indexCount, instanceCount, firstIndex, vertexOffset, firstInstance); }
-static void keelCmdClearAttachments(void *f, uint64_t commandBuffer, uint32_t attachmentCount, void * pAttachments, uint32_t rectCount, void * pRects) { ((void (*)(uint64_t, uint32_t, void *, uint32_t, void *))f)(commandBuffer, attachmentCount, pAttachments, rectCount, pRects); }
 static void keelCmdCopyBuffer(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstBuffer, regionCount, pRegions); }
 static void keelCmdFillBuffer(void *f, uint64_t commandBuffer, uint64_t dstBuffer, uint64_t dstOffset, uint64_t size, uint32_t data) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint32_t))f)(commandBuffer, dstBuffer, dstOffset, size, data); }
 static void keelCmdCopyBufferToImage(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstImage, dstImageLayout, regionCount, pRegions); }
@@ -173,7 +172,6 @@ type Table struct {
 	pCmdBindIndexBuffer                     unsafe.Pointer
 	pCmdDraw                                unsafe.Pointer
 	pCmdDrawIndexed                         unsafe.Pointer
-	pCmdClearAttachments                    unsafe.Pointer
 	pCmdCopyBuffer                          unsafe.Pointer
 	pCmdFillBuffer                          unsafe.Pointer
 	pCmdCopyBufferToImage                   unsafe.Pointer
@@ -267,7 +265,6 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdBindIndexBuffer = find("vkCmdBindIndexBuffer")
 	t.pCmdDraw = find("vkCmdDraw")
 	t.pCmdDrawIndexed = find("vkCmdDrawIndexed")
-	t.pCmdClearAttachments = find("vkCmdClearAttachments")
 	t.pCmdCopyBuffer = find("vkCmdCopyBuffer")
 	t.pCmdFillBuffer = find("vkCmdFillBuffer")
 	t.pCmdCopyBufferToImage = find("vkCmdCopyBufferToImage")
@@ -582,10 +579,6 @@ func (t *Table) CmdDraw(commandBuffer CommandBuffer, vertexCount uint32, instanc
 
 func (t *Table) CmdDrawIndexed(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32) {
 	C.keelCmdDrawIndexed(t.pCmdDrawIndexed, C.uint64_t(commandBuffer), C.uint32_t(indexCount), C.uint32_t(instanceCount), C.uint32_t(firstIndex), C.int32_t(vertexOffset), C.uint32_t(firstInstance))
-}
-
-func (t *Table) CmdClearAttachments(commandBuffer CommandBuffer, attachmentCount uint32, pAttachments *ClearAttachment, rectCount uint32, pRects *ClearRect) {
-	C.keelCmdClearAttachments(t.pCmdClearAttachments, C.uint64_t(commandBuffer), C.uint32_t(attachmentCount), unsafe.Pointer(pAttachments), C.uint32_t(rectCount), unsafe.Pointer(pRects))
 }
 
 func (t *Table) CmdCopyBuffer(commandBuffer CommandBuffer, srcBuffer Buffer, dstBuffer Buffer, regionCount uint32, pRegions *BufferCopy) {

@@ -41,7 +41,7 @@ func (l *Listener) Close() {
 }
 
 //export keelDebugMessage
-func keelDebugMessage(_, _ C.uint32_t, data, user unsafe.Pointer) C.uint32_t {
+func keelDebugMessage(severity, types C.uint32_t, data, user unsafe.Pointer) C.uint32_t { //nolint:revive // cgo needs a name for each.
 	message := (*DebugUtilsMessengerCallbackDataEXT)(data).PMessage
 	(*cgo.Handle)(user).Value().(func(string))(C.GoString((*C.char)(unsafe.Pointer(message))))
 	return 0

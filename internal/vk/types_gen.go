@@ -76,10 +76,10 @@ const (
 	BlendFactorConstantAlpha         BlendFactor = 12
 	BlendFactorOneMinusConstantAlpha BlendFactor = 13
 	BlendFactorSrcAlphaSaturate      BlendFactor = 14
-	BlendFactorSRC1Color             BlendFactor = 15
-	BlendFactorOneMinusSRC1Color     BlendFactor = 16
-	BlendFactorSRC1Alpha             BlendFactor = 17
-	BlendFactorOneMinusSRC1Alpha     BlendFactor = 18
+	BlendFactorSrc1Color             BlendFactor = 15
+	BlendFactorOneMinusSrc1Color     BlendFactor = 16
+	BlendFactorSrc1Alpha             BlendFactor = 17
+	BlendFactorOneMinusSrc1Alpha     BlendFactor = 18
 )
 
 type BlendOp int32
@@ -176,23 +176,11 @@ const (
 
 type BufferView uint64
 
-type ClearAttachment struct {
-	AspectMask      ImageAspectFlags
-	ColorAttachment uint32
-	ClearValue      ClearValue
-}
-
 type ClearColorValue [4]float32
 
 type ClearDepthStencilValue struct {
 	Depth   float32
 	Stencil uint32
-}
-
-type ClearRect struct {
-	Rect           Rect2D
-	BaseArrayLayer uint32
-	LayerCount     uint32
 }
 
 type ClearValue [4]float32
@@ -665,14 +653,14 @@ type Format int32
 
 const (
 	FormatUndefined                            Format = 0
-	FormatR4G4UnormPACK8                       Format = 1
-	FormatR4G4B4A4UnormPACK16                  Format = 2
-	FormatB4G4R4A4UnormPACK16                  Format = 3
-	FormatR5G6B5UnormPACK16                    Format = 4
-	FormatB5G6R5UnormPACK16                    Format = 5
-	FormatR5G5B5A1UnormPACK16                  Format = 6
-	FormatB5G5R5A1UnormPACK16                  Format = 7
-	FormatA1R5G5B5UnormPACK16                  Format = 8
+	FormatR4G4UnormPack8                       Format = 1
+	FormatR4G4B4A4UnormPack16                  Format = 2
+	FormatB4G4R4A4UnormPack16                  Format = 3
+	FormatR5G6B5UnormPack16                    Format = 4
+	FormatB5G6R5UnormPack16                    Format = 5
+	FormatR5G5B5A1UnormPack16                  Format = 6
+	FormatB5G5R5A1UnormPack16                  Format = 7
+	FormatA1R5G5B5UnormPack16                  Format = 8
 	FormatR8Unorm                              Format = 9
 	FormatR8Snorm                              Format = 10
 	FormatR8Uscaled                            Format = 11
@@ -715,25 +703,25 @@ const (
 	FormatB8G8R8A8Uint                         Format = 48
 	FormatB8G8R8A8Sint                         Format = 49
 	FormatB8G8R8A8Srgb                         Format = 50
-	FormatA8B8G8R8UnormPACK32                  Format = 51
-	FormatA8B8G8R8SnormPACK32                  Format = 52
-	FormatA8B8G8R8UscaledPACK32                Format = 53
-	FormatA8B8G8R8SscaledPACK32                Format = 54
-	FormatA8B8G8R8UintPACK32                   Format = 55
-	FormatA8B8G8R8SintPACK32                   Format = 56
-	FormatA8B8G8R8SrgbPACK32                   Format = 57
-	FormatA2R10G10B10UnormPACK32               Format = 58
-	FormatA2R10G10B10SnormPACK32               Format = 59
-	FormatA2R10G10B10UscaledPACK32             Format = 60
-	FormatA2R10G10B10SscaledPACK32             Format = 61
-	FormatA2R10G10B10UintPACK32                Format = 62
-	FormatA2R10G10B10SintPACK32                Format = 63
-	FormatA2B10G10R10UnormPACK32               Format = 64
-	FormatA2B10G10R10SnormPACK32               Format = 65
-	FormatA2B10G10R10UscaledPACK32             Format = 66
-	FormatA2B10G10R10SscaledPACK32             Format = 67
-	FormatA2B10G10R10UintPACK32                Format = 68
-	FormatA2B10G10R10SintPACK32                Format = 69
+	FormatA8B8G8R8UnormPack32                  Format = 51
+	FormatA8B8G8R8SnormPack32                  Format = 52
+	FormatA8B8G8R8UscaledPack32                Format = 53
+	FormatA8B8G8R8SscaledPack32                Format = 54
+	FormatA8B8G8R8UintPack32                   Format = 55
+	FormatA8B8G8R8SintPack32                   Format = 56
+	FormatA8B8G8R8SrgbPack32                   Format = 57
+	FormatA2R10G10B10UnormPack32               Format = 58
+	FormatA2R10G10B10SnormPack32               Format = 59
+	FormatA2R10G10B10UscaledPack32             Format = 60
+	FormatA2R10G10B10SscaledPack32             Format = 61
+	FormatA2R10G10B10UintPack32                Format = 62
+	FormatA2R10G10B10SintPack32                Format = 63
+	FormatA2B10G10R10UnormPack32               Format = 64
+	FormatA2B10G10R10SnormPack32               Format = 65
+	FormatA2B10G10R10UscaledPack32             Format = 66
+	FormatA2B10G10R10SscaledPack32             Format = 67
+	FormatA2B10G10R10UintPack32                Format = 68
+	FormatA2B10G10R10SintPack32                Format = 69
 	FormatR16Unorm                             Format = 70
 	FormatR16Snorm                             Format = 71
 	FormatR16Uscaled                           Format = 72
@@ -786,37 +774,37 @@ const (
 	FormatR64G64B64A64Uint                     Format = 119
 	FormatR64G64B64A64Sint                     Format = 120
 	FormatR64G64B64A64Sfloat                   Format = 121
-	FormatB10G11R11UfloatPACK32                Format = 122
-	FormatE5B9G9R9UfloatPACK32                 Format = 123
+	FormatB10G11R11UfloatPack32                Format = 122
+	FormatE5B9G9R9UfloatPack32                 Format = 123
 	FormatD16Unorm                             Format = 124
-	FormatX8D24UnormPACK32                     Format = 125
+	FormatX8D24UnormPack32                     Format = 125
 	FormatD32Sfloat                            Format = 126
 	FormatS8Uint                               Format = 127
 	FormatD16UnormS8Uint                       Format = 128
 	FormatD24UnormS8Uint                       Format = 129
 	FormatD32SfloatS8Uint                      Format = 130
-	FormatBC1RgbUnormBlock                     Format = 131
-	FormatBC1RgbSrgbBlock                      Format = 132
-	FormatBC1RgbaUnormBlock                    Format = 133
-	FormatBC1RgbaSrgbBlock                     Format = 134
-	FormatBC2UnormBlock                        Format = 135
-	FormatBC2SrgbBlock                         Format = 136
-	FormatBC3UnormBlock                        Format = 137
-	FormatBC3SrgbBlock                         Format = 138
-	FormatBC4UnormBlock                        Format = 139
-	FormatBC4SnormBlock                        Format = 140
-	FormatBC5UnormBlock                        Format = 141
-	FormatBC5SnormBlock                        Format = 142
-	FormatBC6HUfloatBlock                      Format = 143
-	FormatBC6HSfloatBlock                      Format = 144
-	FormatBC7UnormBlock                        Format = 145
-	FormatBC7SrgbBlock                         Format = 146
-	FormatETC2R8G8B8UnormBlock                 Format = 147
-	FormatETC2R8G8B8SrgbBlock                  Format = 148
-	FormatETC2R8G8B8A1UnormBlock               Format = 149
-	FormatETC2R8G8B8A1SrgbBlock                Format = 150
-	FormatETC2R8G8B8A8UnormBlock               Format = 151
-	FormatETC2R8G8B8A8SrgbBlock                Format = 152
+	FormatBc1RgbUnormBlock                     Format = 131
+	FormatBc1RgbSrgbBlock                      Format = 132
+	FormatBc1RgbaUnormBlock                    Format = 133
+	FormatBc1RgbaSrgbBlock                     Format = 134
+	FormatBc2UnormBlock                        Format = 135
+	FormatBc2SrgbBlock                         Format = 136
+	FormatBc3UnormBlock                        Format = 137
+	FormatBc3SrgbBlock                         Format = 138
+	FormatBc4UnormBlock                        Format = 139
+	FormatBc4SnormBlock                        Format = 140
+	FormatBc5UnormBlock                        Format = 141
+	FormatBc5SnormBlock                        Format = 142
+	FormatBc6hUfloatBlock                      Format = 143
+	FormatBc6hSfloatBlock                      Format = 144
+	FormatBc7UnormBlock                        Format = 145
+	FormatBc7SrgbBlock                         Format = 146
+	FormatEtc2R8G8B8UnormBlock                 Format = 147
+	FormatEtc2R8G8B8SrgbBlock                  Format = 148
+	FormatEtc2R8G8B8A1UnormBlock               Format = 149
+	FormatEtc2R8G8B8A1SrgbBlock                Format = 150
+	FormatEtc2R8G8B8A8UnormBlock               Format = 151
+	FormatEtc2R8G8B8A8SrgbBlock                Format = 152
 	FormatEacR11UnormBlock                     Format = 153
 	FormatEacR11SnormBlock                     Format = 154
 	FormatEacR11G11UnormBlock                  Format = 155
@@ -856,7 +844,7 @@ const (
 	FormatG8B8R83PLANE422Unorm                 Format = 1000156004
 	FormatG8B8R82PLANE422Unorm                 Format = 1000156005
 	FormatG8B8R83PLANE444Unorm                 Format = 1000156006
-	FormatR10X6UnormPACK16                     Format = 1000156007
+	FormatR10X6UnormPack16                     Format = 1000156007
 	FormatR10X6G10X6Unorm2PACK16               Format = 1000156008
 	FormatR10X6G10X6B10X6A10X6Unorm4PACK16     Format = 1000156009
 	FormatG10X6B10X6G10X6R10X6422Unorm4PACK16  Format = 1000156010
@@ -866,7 +854,7 @@ const (
 	FormatG10X6B10X6R10X63PLANE422Unorm3PACK16 Format = 1000156014
 	FormatG10X6B10X6R10X62PLANE422Unorm3PACK16 Format = 1000156015
 	FormatG10X6B10X6R10X63PLANE444Unorm3PACK16 Format = 1000156016
-	FormatR12X4UnormPACK16                     Format = 1000156017
+	FormatR12X4UnormPack16                     Format = 1000156017
 	FormatR12X4G12X4Unorm2PACK16               Format = 1000156018
 	FormatR12X4G12X4B12X4A12X4Unorm4PACK16     Format = 1000156019
 	FormatG12X4B12X4G12X4R12X4422Unorm4PACK16  Format = 1000156020
@@ -887,8 +875,8 @@ const (
 	FormatG10X6B10X6R10X62PLANE444Unorm3PACK16 Format = 1000330001
 	FormatG12X4B12X4R12X42PLANE444Unorm3PACK16 Format = 1000330002
 	FormatG16B16R162PLANE444Unorm              Format = 1000330003
-	FormatA4R4G4B4UnormPACK16                  Format = 1000340000
-	FormatA4B4G4R4UnormPACK16                  Format = 1000340001
+	FormatA4R4G4B4UnormPack16                  Format = 1000340000
+	FormatA4B4G4R4UnormPack16                  Format = 1000340001
 	FormatAstc4x4SfloatBlock                   Format = 1000066000
 	FormatAstc5x4SfloatBlock                   Format = 1000066001
 	FormatAstc5x5SfloatBlock                   Format = 1000066002
@@ -1142,8 +1130,8 @@ const (
 type IndexType int32
 
 const (
-	IndexTypeUINT16 IndexType = 0
-	IndexTypeUINT32 IndexType = 1
+	IndexTypeUint16 IndexType = 0
+	IndexTypeUint32 IndexType = 1
 )
 
 type Instance uint64
@@ -2424,8 +2412,8 @@ const (
 	StructureTypeSubpassEndInfo                                       StructureType = 1000109006
 	StructureTypePhysicalDevice8BITStorageFeatures                    StructureType = 1000177000
 	StructureTypePhysicalDeviceDriverProperties                       StructureType = 1000196000
-	StructureTypePhysicalDeviceShaderAtomicINT64Features              StructureType = 1000180000
-	StructureTypePhysicalDeviceShaderFLOAT16INT8Features              StructureType = 1000082000
+	StructureTypePhysicalDeviceShaderAtomicInt64Features              StructureType = 1000180000
+	StructureTypePhysicalDeviceShaderFloat16Int8Features              StructureType = 1000082000
 	StructureTypePhysicalDeviceFloatControlsProperties                StructureType = 1000197000
 	StructureTypeDescriptorSetLayoutBindingFlagsCreateInfo            StructureType = 1000161000
 	StructureTypePhysicalDeviceDescriptorIndexingFeatures             StructureType = 1000161001

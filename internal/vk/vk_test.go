@@ -29,7 +29,7 @@ func TestStructsHaveTheLayoutOfTheCHeader(t *testing.T) {
 	}
 	check("VK_STRUCTURE_TYPE_SUBMIT_INFO_2", uintptr(SubmitInfo2{}.structureType()))
 	check("VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT", uintptr(ValidationFeaturesEXT{}.structureType()))
-	check("VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT", uintptr(Access2ShaderStorageWriteBit))
+	check("VK_IMAGE_USAGE_STORAGE_BIT", uintptr(ImageUsageStorageBit))
 	check("VK_API_VERSION_1_3", Version13)
 
 	cc := exec.Command("cc", "-fsyntax-only", "-x", "c", "-")

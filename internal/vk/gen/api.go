@@ -29,7 +29,7 @@ var commands = strings.Fields(`
 	BeginCommandBuffer EndCommandBuffer CmdPipelineBarrier2 CmdWriteTimestamp2
 	CmdBindPipeline CmdPushDescriptorSetKHR CmdPushConstants CmdDispatch CmdDispatchIndirect
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
-	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdClearAttachments
+	CmdBindIndexBuffer CmdDraw CmdDrawIndexed
 	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
 	CmdClearColorImage CmdClearDepthStencilImage
 `)

@@ -130,7 +130,7 @@ func (g *generator) structList() string {
 func constantName(c string) string {
 	var name string
 	for _, word := range strings.Split(c, "_")[1:] {
-		if !strings.ContainsAny(word, "0123456789") && word != "KHR" && word != "EXT" {
+		if !strings.ContainsAny(word[:min(len(word), 2)], "0123456789") && word != "KHR" && word != "EXT" {
 			word = capitalized(strings.ToLower(word))
 		}
 		name += word

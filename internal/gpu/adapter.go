@@ -1,0 +1,179 @@
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Info describes a device.
+type Info struct {
+	Name, Driver string
+	// Kind is "discrete", "integrated", "virtual", "cpu" or "other".
+	Kind         string
+	Vulkan       string
+	MemoryBytes  uint64
+	AsyncCompute bool
+	// Lacks names the first thing that Keel needs and the device does not have, if any.
+	Lacks string
+}
+
+// adapter is a physical device, and what it offers.
+type adapter struct {
+	Info
+	physical   vk.PhysicalDevice
+	rank       int // Lower is better.
+	properties vk.PhysicalDeviceProperties
+	features   vk.PhysicalDeviceFeatures
+	memory     vk.PhysicalDeviceMemoryProperties
+	extensions []string
+	families   []uint32 // The family of each Queue.
+	clockBits  uint32   // The fewest valid bits of a timestamp on those families.
+}
+
+// Devices lists the machine's devices, in the order that Open prefers them.
+func Devices() ([]Info, error) {
+	var in instance
+	defer in.close()
+	if err := in.open(false); err != nil {
+		return nil, err
+	}
+	adapters, err := in.adapters()
+	infos := make([]Info, len(adapters))
+	for i, a := range adapters {
+		infos[i] = a.Info
+	}
+	return infos, err
+}
+
+func (in *instance) adapters() ([]adapter, error) {
+	var all []adapter
+	for _, physical := range enumerate(func(n *uint32, p *vk.PhysicalDevice) vk.Result {
+		return in.vk.EnumeratePhysicalDevices(in.handle, n, p)
+	}) {
+		all = append(all, in.describe(physical))
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("%w: no driver offers one; %s", ErrNoDevice, driverAdvice)
+	}
+	slices.SortStableFunc(all, func(a, b adapter) int { return cmp.Compare(a.rank, b.rank) })
+	return all, nil
+}
+
+// choose returns the best device whose name or driver contains name, in any letter case.
+func choose(all []adapter, name string) (adapter, error) {
+	var names []string
+	for _, a := range all {
+		names = append(names, a.Name)
+		known := a.Name + " " + a.Driver
+		if strings.Contains(known, "llvmpipe") {
+			known += " lavapipe" // The name by which everyone but the driver knows it.
+		}
+		if !strings.Contains(strings.ToLower(known), strings.ToLower(name)) {
+			continue
+		}
+		if a.Lacks != "" {
+			return a, fmt.Errorf("%w: %s lacks %s", ErrNoDevice, a.Name, a.Lacks)
+		}
+		return a, nil
+	}
+	return adapter{}, fmt.Errorf("%w: none is named %q; this machine has %s", ErrNoDevice, name, strings.Join(names, "; "))
+}
+
+var (
+	kindNames = map[vk.PhysicalDeviceType]string{
+		vk.PhysicalDeviceTypeDiscreteGpu: "discrete", vk.PhysicalDeviceTypeIntegratedGpu: "integrated",
+		vk.PhysicalDeviceTypeVirtualGpu: "virtual", vk.PhysicalDeviceTypeCpu: "cpu",
+	}
+	kindsByPreference = []string{"discrete", "integrated", "virtual", "other", "cpu"}
+)
+
+func (in *instance) describe(physical vk.PhysicalDevice) adapter {
+	scratch := in.scratch()
+	properties := vk.New(scratch, vk.PhysicalDeviceProperties2{})
+	in.vk.GetPhysicalDeviceProperties2(physical, properties)
+	a := adapter{physical: physical, properties: properties.Properties}
+	version := a.properties.ApiVersion
+	a.Name = vk.GoString(a.properties.DeviceName[:])
+	a.Kind = cmp.Or(kindNames[a.properties.DeviceType], "other")
+	a.Vulkan = fmt.Sprintf("%d.%d.%d", version>>22&0x7f, version>>12&0x3ff, version&0xfff)
+
+	memory := vk.Plain(scratch, a.memory)
+	in.vk.GetPhysicalDeviceMemoryProperties(physical, memory)
+	a.memory = *memory
+	for _, heap := range memory.MemoryHeaps[:memory.MemoryHeapCount] {
+		if heap.Flags&vk.MemoryHeapDeviceLocalBit != 0 {
+			a.MemoryBytes = max(a.MemoryBytes, heap.Size)
+		}
+	}
+	if version < vk.Version13 {
+		a.Lacks = "Vulkan 1.3"
+	} else {
+		properties.PNext = vk.Next(scratch, vk.PhysicalDeviceDriverProperties{})
+		in.vk.GetPhysicalDeviceProperties2(physical, properties)
+		driver := (*vk.PhysicalDeviceDriverProperties)(properties.PNext)
+		a.Driver = vk.GoString(driver.DriverName[:]) + " " + vk.GoString(driver.DriverInfo[:])
+		in.findQueues(&a)
+		a.Lacks = in.findLack(&a)
+	}
+	a.rank = slices.Index(kindsByPreference, a.Kind)
+	if a.Lacks != "" {
+		a.rank += len(kindsByPreference)
+	}
+	return a
+}
+
+// findQueues picks a family for graphics and, if there is one, a family for compute alone.
+func (in *instance) findQueues(a *adapter) {
+	families := enumerate(func(n *uint32, p *vk.QueueFamilyProperties) vk.Result {
+		in.vk.GetPhysicalDeviceQueueFamilyProperties(a.physical, n, p)
+		return vk.Success
+	})
+	const both = vk.QueueGraphicsBit | vk.QueueComputeBit
+	a.clockBits = 64
+	for _, wanted := range []vk.QueueFlags{both, vk.QueueComputeBit} {
+		i := slices.IndexFunc(families, func(f vk.QueueFamilyProperties) bool {
+			return f.QueueFlags&both == wanted && f.TimestampValidBits > 0
+		})
+		if i < 0 {
+			break
+		}
+		a.families = append(a.families, uint32(i))
+		a.clockBits = min(a.clockBits, families[i].TimestampValidBits)
+	}
+	a.AsyncCompute = len(a.families) > 1
+}
+
+// findLack checks what Vulkan 1.3 leaves optional.
+func (in *instance) findLack(a *adapter) string {
+	features := vk.New(in.scratch(), vk.PhysicalDeviceFeatures2{})
+	in.vk.GetPhysicalDeviceFeatures2(a.physical, features)
+	a.features = features.Features
+	a.extensions = extensionNames(func(n *uint32, p *vk.ExtensionProperties) vk.Result {
+		return in.vk.EnumerateDeviceExtensionProperties(a.physical, nil, n, p)
+	})
+	limits := &a.properties.Limits
+	for _, need := range []struct {
+		what string
+		has  bool
+	}{
+		{"a graphics queue with timestamps", len(a.families) > 0},
+		{"VK_KHR_push_descriptor", slices.Contains(a.extensions, "VK_KHR_push_descriptor")},
+		{"depthClamp", a.features.DepthClamp == vk.True},
+		{"independentBlend", a.features.IndependentBlend == vk.True},
+		{"samplerAnisotropy", a.features.SamplerAnisotropy == vk.True},
+		{"shaderStorageImageExtendedFormats", a.features.ShaderStorageImageExtendedFormats == vk.True},
+		{"shaderStorageImageWriteWithoutFormat", a.features.ShaderStorageImageWriteWithoutFormat == vk.True},
+		{"7 colour attachments", limits.MaxColorAttachments >= MaxColorTargets},
+		{"8 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 8},
+		{"compute groups of 256", limits.MaxComputeWorkGroupInvocations >= 256},
+	} {
+		if !need.has {
+			return need.what
+		}
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package gpu
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// BufferDesc describes a buffer.
+type BufferDesc struct {
+	Name     string
+	Bytes    int
+	Usage    Usage
+	Location Location
+	// Shared says that both queues use it.
+	Shared bool
+}
+
+// Buffer is a range of bytes on the device.
+type Buffer struct {
+	BufferDesc
+	// Mapped is the contents, unless the buffer is OnDevice.
+	Mapped []byte
+
+	device *Device
+	handle vk.Buffer
+	owned  Memory
+}
+
+func (d *Device) bufferInfo(a *vk.Arena, desc BufferDesc) *vk.BufferCreateInfo {
+	info := vk.New(a, vk.BufferCreateInfo{Size: uint64(max(desc.Bytes, 16))}) // Vulkan has no empty buffers.
+	_, info.Usage = desc.Usage.flags()
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
+	return info
+}
+
+// BufferNeeds returns the memory that a buffer would take.
+func (d *Device) BufferNeeds(desc BufferDesc) (Needs, error) {
+	if desc.Usage&(StorageRead|StorageWrite) != 0 && desc.Bytes > d.MaxBufferBytes() {
+		return Needs{}, fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
+			desc.Name, desc.Bytes>>20, d.MaxBufferBytes()>>20, d.Name)
+	}
+	a := d.scratch()
+	r := vk.New(a, vk.MemoryRequirements2{})
+	d.vk.GetDeviceBufferMemoryRequirements(d.device, vk.New(a, vk.DeviceBufferMemoryRequirements{PCreateInfo: d.bufferInfo(a, desc)}), r)
+	return d.needs(r.MemoryRequirements, desc.Location), nil
+}
+
+// NewBuffer makes a buffer in the given memory, or in memory of its own if that is zero.
+func (d *Device) NewBuffer(desc BufferDesc, in Memory) (*Buffer, error) {
+	b := &Buffer{BufferDesc: desc, device: d}
+	if err := b.create(in); err != nil {
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Buffer) create(in Memory) error {
+	d := b.device
+	needs, err := d.BufferNeeds(b.BufferDesc)
+	if err != nil {
+		return err
+	}
+	if in.block == nil {
+		if in, err = d.Allocate(b.Name, needs); err != nil {
+			return err
+		}
+		b.owned = in
+	}
+	if b.handle, err = create(d.vk.CreateBuffer, d.device, d.bufferInfo(d.scratch(), b.BufferDesc), b.Name); err != nil {
+		return err
+	}
+	d.allocations++
+	d.name(vk.ObjectTypeBuffer, uint64(b.handle), b.Name)
+	if b.Location != OnDevice {
+		b.Mapped = in.block.mapped[in.offset:][:b.Bytes]
+	}
+	return check(d.vk.BindBufferMemory(d.device, b.handle, in.block.handle, in.offset), b.Name)
+}
+
+// Close destroys the buffer, which the device must have finished with. It does nothing to nil.
+func (b *Buffer) Close() {
+	if b != nil {
+		b.device.vk.DestroyBuffer(b.device.device, b.handle)
+		b.device.Free(b.owned)
+	}
+}
+
+// Bytes views values that hold no pointers as the bytes that the GPU will see.
+func Bytes[T any](values []T) []byte {
+	var zero T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(zero)))
+}
+
+// BytesOf is [Bytes] for one value.
+func BytesOf[T any](value *T) []byte { return Bytes(unsafe.Slice(value, 1)) }

@@ -1,0 +1,57 @@
+package gpu
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"unsafe"
+
+	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/vk"
+)
+
+// pipelineCache keeps the driver's compiled shaders between runs. Its file is a SHA-256 and
+// then the driver's data, since drivers do not all survive a damaged cache. A cache that
+// cannot be read or written costs only time, so neither is an error.
+type pipelineCache struct {
+	handle vk.PipelineCache
+	path   string
+	loaded []byte // The checksum of what was read.
+}
+
+func (d *Device) openCache(folder string) (err error) {
+	a := d.scratch()
+	var info vk.PipelineCacheCreateInfo
+	if folder != "" {
+		d.cache.path = filepath.Join(folder, fmt.Sprintf("pipelines-%x-%x", d.properties.DeviceID, d.properties.PipelineCacheUUID))
+		if file, _ := os.ReadFile(d.cache.path); len(file) > sha256.Size {
+			data := file[sha256.Size:]
+			if sum := sha256.Sum256(data); bytes.HasPrefix(file, sum[:]) {
+				d.cache.loaded = sum[:]
+				info.InitialDataSize, info.PInitialData = uintptr(len(data)), unsafe.Pointer(vk.Plain(a, data...))
+			}
+		}
+	}
+	d.cache.handle, err = create(d.vk.CreatePipelineCache, d.device, vk.New(a, info), "pipeline cache")
+	return err
+}
+
+func (d *Device) closeCache() {
+	if d.cache.handle == 0 {
+		return
+	}
+	defer d.vk.DestroyPipelineCache(d.device, d.cache.handle)
+	var size uintptr
+	if d.cache.path == "" || d.vk.GetPipelineCacheData(d.device, d.cache.handle, &size, nil) != vk.Success || size == 0 {
+		return
+	}
+	data := make([]byte, size)
+	if d.vk.GetPipelineCacheData(d.device, d.cache.handle, &size, unsafe.Pointer(&data[0])) != vk.Success {
+		return
+	}
+	if sum := sha256.Sum256(data[:size]); !bytes.Equal(sum[:], d.cache.loaded) {
+		_ = atomicfile.WriteBytes(d.cache.path, append(sum[:], data[:size]...))
+	}
+}

@@ -1,0 +1,188 @@
+package gpu
+
+import (
+	"cmp"
+	"unsafe"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Commands is a command buffer being recorded. Its methods allocate nothing, and an error in
+// one is reported by Submit.
+type Commands struct {
+	recorder *Recorder
+	vk       *vk.Table
+	handle   vk.CommandBuffer
+	queue    Queue
+	err      error
+
+	pipeline *Pipeline
+	bindings [MaxBindings]Binding
+	stale    bool // Whether the bindings must be pushed before the next draw or dispatch.
+}
+
+// Binding is an image or a buffer for a shader, which says how it is to be used.
+type Binding struct {
+	Image *Image
+	// Sampler reads Image. Zero means one that clamps, and filters if it can.
+	Sampler Sampler
+	Buffer  *Buffer
+}
+
+// Barrier makes work in one scope wait for earlier work in another. With an Image, it also
+// changes that image's layout.
+type Barrier struct {
+	Before, After Scope
+	Image         *Image
+	From, To      Layout
+}
+
+func (c *Commands) scratch() *vk.Arena { return c.recorder.device.scratch() }
+
+// Barriers records barriers as one command.
+func (c *Commands) Barriers(barriers ...Barrier) {
+	if len(barriers) == 0 {
+		return
+	}
+	a := c.scratch()
+	images := vk.Make[vk.ImageMemoryBarrier2](a, len(barriers))[:0]
+	var before, after Scope
+	for _, b := range barriers {
+		// A change of layout may also take over memory from other resources, whose writes only
+		// a global barrier reaches.
+		if b.From == b.To || b.From == Undefined {
+			before, after = before.Or(b.Before), after.Or(b.After)
+		}
+		if b.From != b.To {
+			images = append(images, vk.ImageMemoryBarrier2{
+				SrcStageMask: b.Before.Stages, SrcAccessMask: b.Before.Access, DstStageMask: b.After.Stages, DstAccessMask: b.After.Access,
+				OldLayout: b.From, NewLayout: b.To, Image: b.Image.handle, SubresourceRange: b.Image.whole(),
+				SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+			})
+		}
+	}
+	info := vk.New(a, vk.DependencyInfo{ImageMemoryBarrierCount: uint32(len(images)), PImageMemoryBarriers: vk.New(a, images...)})
+	if after.Stages != 0 {
+		info.MemoryBarrierCount, info.PMemoryBarriers = 1, vk.New(a, vk.MemoryBarrier2{
+			SrcStageMask: before.Stages, SrcAccessMask: before.Access, DstStageMask: after.Stages, DstAccessMask: after.Access,
+		})
+	}
+	c.vk.CmdPipelineBarrier2(c.handle, info)
+}
+
+// Timestamp notes when all earlier work on the queue is over, and returns the index of that
+// time in [Recorder.Times].
+func (c *Commands) Timestamp() int {
+	r := c.recorder
+	c.vk.CmdWriteTimestamp2(c.handle, Everything.Stages, r.queries, r.stamped)
+	r.stamped++
+	return int(r.stamped - 1)
+}
+
+// BeginLabel names the commands up to EndLabel, for debuggers.
+func (c *Commands) BeginLabel(name string) {
+	if c.recorder.device.labels {
+		a := c.scratch()
+		c.vk.CmdBeginDebugUtilsLabelEXT(c.handle, vk.New(a, vk.DebugUtilsLabelEXT{PLabelName: a.String(name)}))
+	}
+}
+
+// EndLabel ends what BeginLabel began.
+func (c *Commands) EndLabel() {
+	if c.recorder.device.labels {
+		c.vk.CmdEndDebugUtilsLabelEXT(c.handle)
+	}
+}
+
+// Use sets the pipeline of the draws or dispatches that follow.
+func (c *Commands) Use(p *Pipeline) {
+	if c.pipeline != p {
+		c.pipeline, c.stale = p, true
+		c.vk.CmdBindPipeline(c.handle, p.point, p.handle)
+	}
+}
+
+// Bind sets consecutive bindings. They stay set when the pipeline changes.
+func (c *Commands) Bind(first int, bindings ...Binding) {
+	for i, b := range bindings {
+		if c.bindings[first+i] != b {
+			c.bindings[first+i], c.stale = b, true
+		}
+	}
+}
+
+// Push sets the push constants of the pipeline in use.
+func (c *Commands) Push(data []byte) {
+	p := c.pipeline
+	c.vk.CmdPushConstants(c.handle, p.layout, p.stages, 0, uint32(len(data)), unsafe.Pointer(vk.Plain(c.scratch(), data...)))
+}
+
+func (c *Commands) pushBindings() {
+	if !c.stale {
+		return
+	}
+	c.stale = false
+	a, p := c.scratch(), c.pipeline
+	writes := vk.Make[vk.WriteDescriptorSet](a, MaxBindings)[:0]
+	for i, kind := range p.Bindings {
+		b := &c.bindings[i]
+		w := vk.WriteDescriptorSet{DstBinding: uint32(i), DescriptorCount: 1, DescriptorType: descriptorTypes[kind]}
+		switch kind {
+		case Unbound:
+			continue
+		case SampledImage:
+			w.PImageInfo = vk.Plain(a, vk.DescriptorImageInfo{
+				Sampler: cmp.Or(b.Sampler, b.Image.sampler).handle, ImageView: b.Image.view, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal,
+			})
+		case StorageImage:
+			w.PImageInfo = vk.Plain(a, vk.DescriptorImageInfo{ImageView: b.Image.view, ImageLayout: vk.ImageLayoutGeneral})
+		case UniformBuffer, StorageBuffer:
+			w.PBufferInfo = vk.Plain(a, vk.DescriptorBufferInfo{Buffer: b.Buffer.handle, Range: vk.WholeSize})
+		}
+		writes = append(writes, w)
+	}
+	if len(writes) > 0 {
+		c.vk.CmdPushDescriptorSetKHR(c.handle, p.point, p.layout, 0, uint32(len(writes)), vk.New(a, writes...))
+	}
+}
+
+// Dispatch runs enough work groups to give each of width × height items a thread.
+func (c *Commands) Dispatch(width, height int) {
+	c.pushBindings()
+	group := c.pipeline.Group
+	c.vk.CmdDispatch(c.handle, uint32((width+group[0]-1)/group[0]), uint32((height+group[1]-1)/group[1]), 1)
+}
+
+// DispatchIndirect runs the number of work groups that b holds at offset.
+func (c *Commands) DispatchIndirect(b *Buffer, offset int) {
+	c.pushBindings()
+	c.vk.CmdDispatchIndirect(c.handle, b.handle, uint64(offset))
+}
+
+// Write copies data into b, by way of the recorder's staging memory.
+func (c *Commands) Write(b *Buffer, offset int, data []byte) {
+	if len(data) == 0 {
+		return
+	}
+	source, at, err := c.recorder.stage(data)
+	if c.err = cmp.Or(c.err, err); err == nil {
+		region := vk.BufferCopy{SrcOffset: at, DstOffset: uint64(offset), Size: uint64(len(data))}
+		c.vk.CmdCopyBuffer(c.handle, source, b.handle, 1, vk.Plain(c.scratch(), region))
+	}
+}
+
+// Fill sets every word of b.
+func (c *Commands) Fill(b *Buffer, word uint32) {
+	c.vk.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, word)
+}
+
+// Clear sets every channel of an image that is laid out as a CopyTarget.
+func (c *Commands) Clear(m *Image, value float32) {
+	const layout = vk.ImageLayoutTransferDstOptimal
+	a := c.scratch()
+	if m.Format == D32F {
+		c.vk.CmdClearDepthStencilImage(c.handle, m.handle, layout, vk.Plain(a, vk.ClearDepthStencilValue{Depth: value}), 1, vk.Plain(a, m.whole()))
+	} else {
+		c.vk.CmdClearColorImage(c.handle, m.handle, layout, vk.Plain(a, vk.ClearColorValue{value, value, value, value}), 1, vk.Plain(a, m.whole()))
+	}
+}

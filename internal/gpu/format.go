@@ -1,0 +1,77 @@
+package gpu
+
+import "github.com/keel/keel/internal/vk"
+
+// Format is the format of an image's texels. The zero Format is none.
+type Format vk.Format
+
+// The formats. Those with no suffix are unsigned and normalised.
+const (
+	R8         = Format(vk.FormatR8Unorm)
+	RGBA8      = Format(vk.FormatR8G8B8A8Unorm)
+	RGBA8sRGB  = Format(vk.FormatR8G8B8A8Srgb)
+	BGRA8      = Format(vk.FormatB8G8R8A8Unorm)
+	RGB10A2    = Format(vk.FormatA2B10G10R10UnormPack32)
+	RG16       = Format(vk.FormatR16G16Unorm)
+	RGBA16     = Format(vk.FormatR16G16B16A16Unorm)
+	R11G11B10F = Format(vk.FormatB10G11R11UfloatPack32)
+	RGBA16F    = Format(vk.FormatR16G16B16A16Sfloat)
+	R32F       = Format(vk.FormatR32Sfloat)
+	RGBA32F    = Format(vk.FormatR32G32B32A32Sfloat)
+	D32F       = Format(vk.FormatD32Sfloat)
+)
+
+var formats = map[Format]struct {
+	name  string
+	bytes int
+	float bool
+}{
+	R8:         {"R8_UNORM", 1, false},
+	RGBA8:      {"R8G8B8A8_UNORM", 4, false},
+	RGBA8sRGB:  {"R8G8B8A8_SRGB", 4, false},
+	BGRA8:      {"B8G8R8A8_UNORM", 4, false},
+	RGB10A2:    {"A2B10G10R10_UNORM_PACK32", 4, false},
+	RG16:       {"R16G16_UNORM", 4, false},
+	RGBA16:     {"R16G16B16A16_UNORM", 8, false},
+	R11G11B10F: {"B10G11R11_UFLOAT_PACK32", 4, true},
+	RGBA16F:    {"R16G16B16A16_SFLOAT", 8, true},
+	R32F:       {"R32_SFLOAT", 4, true},
+	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},
+	D32F:       {"D32_SFLOAT", 4, false},
+}
+
+// String returns the format's name in Vulkan.
+func (f Format) String() string { return "VK_FORMAT_" + formats[f].name }
+
+// Bytes returns the size of a texel.
+func (f Format) Bytes() int { return formats[f].bytes }
+
+// HoldsNaN reports whether an image of this format can be cleared to NaN.
+func (f Format) HoldsNaN() bool { return formats[f].float }
+
+func (f Format) aspect() vk.ImageAspectFlags {
+	if f == D32F {
+		return vk.ImageAspectDepthBit
+	}
+	return vk.ImageAspectColorBit
+}
+
+func (d *Device) formatFeatures(f Format) vk.FormatFeatureFlags {
+	properties := vk.Plain(d.scratch(), vk.FormatProperties{})
+	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f), properties)
+	return properties.OptimalTilingFeatures
+}
+
+func (u Usage) formatFeatures() (features vk.FormatFeatureFlags) {
+	for usage, feature := range map[Usage]vk.FormatFeatureFlags{
+		Sampled:                    vk.FormatFeatureSampledImageBit,
+		StorageRead | StorageWrite: vk.FormatFeatureStorageImageBit,
+		ColorTarget:                vk.FormatFeatureColorAttachmentBit,
+		DepthTarget:                vk.FormatFeatureDepthStencilAttachmentBit,
+	} {
+		if u&usage != 0 {
+			features |= feature
+		}
+	}
+	return features
+}

@@ -1,0 +1,121 @@
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// ImageDesc describes an image.
+type ImageDesc struct {
+	Name          string
+	Format        Format
+	Width, Height int
+	// Levels is the number of mips. Zero means 1.
+	Levels int
+	Cube   bool
+	Usage  Usage
+	// Shared says that both queues use it.
+	Shared bool
+}
+
+// Image is a 2D or cube image, with a view of the whole of it.
+type Image struct {
+	ImageDesc
+
+	device  *Device
+	handle  vk.Image
+	view    vk.ImageView
+	sampler Sampler // Clamps, and filters if the format allows.
+	owned   Memory
+}
+
+func (desc *ImageDesc) layers() uint32 {
+	if desc.Cube {
+		return 6
+	}
+	return 1
+}
+
+func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
+	info := vk.New(a, vk.ImageCreateInfo{
+		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format), Samples: vk.SampleCount1Bit,
+		Extent:    vk.Extent3D{Width: uint32(desc.Width), Height: uint32(desc.Height), Depth: 1},
+		MipLevels: uint32(max(desc.Levels, 1)), ArrayLayers: desc.layers(),
+	})
+	if desc.Cube {
+		info.Flags = vk.ImageCreateCubeCompatibleBit
+	}
+	info.Usage, _ = desc.Usage.flags()
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
+	return info
+}
+
+// ImageNeeds returns the memory that an image would take, or why the device cannot make it.
+func (d *Device) ImageNeeds(desc ImageDesc) (Needs, error) {
+	if limit := d.MaxImageSize(); min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > limit {
+		return Needs{}, fmt.Errorf("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, limit)
+	}
+	if wanted := desc.Usage.formatFeatures(); d.formatFeatures(desc.Format)&wanted != wanted {
+		return Needs{}, fmt.Errorf("%s cannot use %v as %s needs", d.Name, desc.Format, desc.Name)
+	}
+	a := d.scratch()
+	r := vk.New(a, vk.MemoryRequirements2{})
+	d.vk.GetDeviceImageMemoryRequirements(d.device, vk.New(a, vk.DeviceImageMemoryRequirements{PCreateInfo: d.imageInfo(a, desc)}), r)
+	return d.needs(r.MemoryRequirements, OnDevice), nil
+}
+
+// NewImage makes an image in the given memory, or in memory of its own if that is zero.
+func (d *Device) NewImage(desc ImageDesc, in Memory) (*Image, error) {
+	m := &Image{ImageDesc: desc, device: d}
+	if err := m.create(in); err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Image) create(in Memory) error {
+	d := m.device
+	needs, err := d.ImageNeeds(m.ImageDesc)
+	if err != nil {
+		return err
+	}
+	if in.block == nil {
+		if in, err = d.Allocate(m.Name, needs); err != nil {
+			return err
+		}
+		m.owned = in
+	}
+	if m.handle, err = create(d.vk.CreateImage, d.device, d.imageInfo(d.scratch(), m.ImageDesc), m.Name); err != nil {
+		return err
+	}
+	d.allocations++
+	d.name(vk.ObjectTypeImage, uint64(m.handle), m.Name)
+	if err := check(d.vk.BindImageMemory(d.device, m.handle, in.block.handle, in.offset), m.Name); err != nil {
+		return err
+	}
+	view := vk.ImageViewCreateInfo{Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(m.Format), SubresourceRange: m.whole()}
+	if m.Cube {
+		view.ViewType = vk.ImageViewTypeCube
+	}
+	if m.view, err = create(d.vk.CreateImageView, d.device, vk.New(d.scratch(), view), m.Name); err != nil {
+		return err
+	}
+	nearest := d.formatFeatures(m.Format)&vk.FormatFeatureSampledImageFilterLinearBit == 0
+	m.sampler, err = d.Sampler(SamplerDesc{WrapU: Clamp, WrapV: Clamp, NearestMag: nearest, NearestMin: nearest, NoMips: m.Levels <= 1})
+	return err
+}
+
+func (m *Image) whole() vk.ImageSubresourceRange {
+	return vk.ImageSubresourceRange{AspectMask: m.Format.aspect(), LevelCount: vk.Remaining, LayerCount: vk.Remaining}
+}
+
+// Close destroys the image, which the device must have finished with. It does nothing to nil.
+func (m *Image) Close() {
+	if m != nil {
+		m.device.vk.DestroyImageView(m.device.device, m.view)
+		m.device.vk.DestroyImage(m.device.device, m.handle)
+		m.device.Free(m.owned)
+	}
+}

@@ -1,0 +1,156 @@
+// Package gpu wraps Vulkan in the few objects that a renderer needs: a device with one or two
+// queues, memory, buffers, images, pipelines and command recording.
+//
+// A Device and everything made from it must be used by one goroutine at a time.
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// ErrNoDevice reports a machine on which nothing can be drawn.
+var ErrNoDevice = errors.New("no usable Vulkan device")
+
+const (
+	validationLayer = "VK_LAYER_KHRONOS_validation"
+	driverAdvice    = "install your GPU's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw on the CPU"
+)
+
+type instance struct {
+	vk     *vk.Table
+	arena  vk.Arena
+	handle vk.Instance
+	labels bool // Whether objects and commands can be named.
+
+	listener  *vk.Listener
+	messenger vk.DebugUtilsMessengerEXT
+	mutex     sync.Mutex
+	messages  []string
+}
+
+func (in *instance) open(validate bool) (err error) {
+	if in.vk, err = vk.Load(); err != nil {
+		return fmt.Errorf("%w: %w; %s", ErrNoDevice, err, driverAdvice)
+	}
+	a := in.scratch()
+	info := vk.New(a, vk.InstanceCreateInfo{
+		PApplicationInfo: vk.New(a, vk.ApplicationInfo{PEngineName: a.String("Keel"), ApiVersion: vk.Version13}),
+	})
+	offered := extensionNames(func(n *uint32, p *vk.ExtensionProperties) vk.Result {
+		return in.vk.EnumerateInstanceExtensionProperties(nil, n, p)
+	})
+	var extensions []string
+	if in.labels = validate || slices.Contains(offered, "VK_EXT_debug_utils"); in.labels {
+		extensions = append(extensions, "VK_EXT_debug_utils")
+	}
+	if slices.Contains(offered, "VK_KHR_portability_enumeration") {
+		extensions = append(extensions, "VK_KHR_portability_enumeration")
+		info.Flags = vk.InstanceCreateEnumeratePortabilityBitKHR
+	}
+	if validate {
+		isValidation := func(l vk.LayerProperties) bool { return vk.GoString(l.LayerName[:]) == validationLayer }
+		if !slices.ContainsFunc(enumerate(in.vk.EnumerateInstanceLayerProperties), isValidation) {
+			return fmt.Errorf("validation needs the layer %s; install vulkan-validationlayers", validationLayer)
+		}
+		extensions = append(extensions, "VK_EXT_validation_features")
+		info.EnabledLayerCount, info.PpEnabledLayerNames = 1, a.Strings([]string{validationLayer})
+		info.PNext = vk.Next(a, vk.ValidationFeaturesEXT{
+			EnabledValidationFeatureCount: 1,
+			PEnabledValidationFeatures:    vk.Plain(a, vk.ValidationFeatureEnableSynchronizationValidationEXT),
+		})
+	}
+	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), a.Strings(extensions)
+
+	created := vk.Plain(a, vk.Instance(0))
+	if result := in.vk.CreateInstance(info, created); result != vk.Success {
+		return fmt.Errorf("%w: no driver started (%w); %s", ErrNoDevice, result, driverAdvice)
+	}
+	in.handle = *created
+	in.vk.LoadInstance(in.handle)
+	if !validate {
+		return nil
+	}
+	in.listener = vk.NewListener(func(message string) {
+		in.mutex.Lock()
+		defer in.mutex.Unlock()
+		in.messages = append(in.messages, message)
+	})
+	in.messenger, err = create(in.vk.CreateDebugUtilsMessengerEXT, in.handle, vk.New(a, in.listener.CreateInfo()), "messenger")
+	return err
+}
+
+func (in *instance) close() {
+	if in.messenger != 0 {
+		in.vk.DestroyDebugUtilsMessengerEXT(in.handle, in.messenger)
+	}
+	if in.handle != 0 {
+		in.vk.DestroyInstance(in.handle)
+	}
+	if in.listener != nil {
+		in.listener.Close()
+	}
+	in.arena.Free()
+}
+
+// scratch returns the arena, emptied: what an earlier caller built in it is gone.
+func (in *instance) scratch() *vk.Arena {
+	in.arena.Reset()
+	return &in.arena
+}
+
+// Complaints returns what validation has said since the last call, as one error, or nil.
+func (in *instance) Complaints() error {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if len(in.messages) == 0 {
+		return nil
+	}
+	err := fmt.Errorf("validation gave %d messages, first: %s", len(in.messages), in.messages[0])
+	in.messages = nil
+	return err
+}
+
+// enumerate runs Vulkan's idiom of asking for a count and then a list. A failure gives no list.
+func enumerate[T any](query func(*uint32, *T) vk.Result) []T {
+	var n uint32
+	if query(&n, nil) < 0 || n == 0 {
+		return nil
+	}
+	list := make([]T, n)
+	if query(&n, &list[0]) < 0 {
+		return nil
+	}
+	return list[:n]
+}
+
+func extensionNames(query func(*uint32, *vk.ExtensionProperties) vk.Result) (names []string) {
+	for _, e := range enumerate(query) {
+		names = append(names, vk.GoString(e.ExtensionName[:]))
+	}
+	return names
+}
+
+// create calls one of Vulkan's vkCreate commands.
+func create[Parent, Info, Handle any](command func(Parent, *Info, *Handle) vk.Result, parent Parent, info *Info, what string) (Handle, error) {
+	var handle Handle
+	result := command(parent, info, &handle)
+	return handle, check(result, what)
+}
+
+// check turns a failure into an error that names what was being made or done.
+func check(result vk.Result, what string) error {
+	switch result {
+	case vk.ErrorOutOfDeviceMemory, vk.ErrorOutOfHostMemory:
+		return fmt.Errorf("%s: out of memory (%w)", what, result)
+	default:
+		if result < 0 {
+			return fmt.Errorf("%s: %w", what, result)
+		}
+		return nil
+	}
+}

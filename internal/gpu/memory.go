@@ -1,0 +1,177 @@
+package gpu
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Location says who reaches a piece of memory.
+type Location uint8
+
+// The locations.
+const (
+	OnDevice Location = iota
+	Upload            // Written by the CPU.
+	Readback          // Read by the CPU.
+)
+
+// Needs are what a resource asks of its memory. Size and Align are whole pages of the
+// device's buffer-image granularity, so any two resources may be neighbours.
+type Needs struct {
+	Size, Align uint64
+	// Type is the index of the memory type. Resources of one type can share memory.
+	Type uint32
+}
+
+// Memory is a range of device memory. The zero Memory is none.
+type Memory struct {
+	block *block
+	span
+}
+
+// At returns the place that lies offset bytes into m. Only m itself may be freed.
+func (m Memory) At(offset uint64) Memory {
+	return Memory{m.block, span{m.offset + offset, m.size - offset}}
+}
+
+// block is one Vulkan allocation, shared out to many resources.
+type block struct {
+	handle vk.DeviceMemory
+	kind   uint32
+	size   uint64
+	mapped []byte
+	free   freeList
+}
+
+// blockSize is that of a shared block. A resource over half of it gets a block of its own.
+const blockSize = 32 << 20
+
+func (d *Device) needs(r vk.MemoryRequirements, where Location) Needs {
+	const host = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
+	choices := [...][2]vk.MemoryPropertyFlags{ // The wish, then what Vulkan guarantees.
+		OnDevice: {vk.MemoryPropertyDeviceLocalBit, 0},
+		Upload:   {host, host},
+		Readback: {host | vk.MemoryPropertyHostCachedBit, host},
+	}[where]
+	page := d.properties.Limits.BufferImageGranularity
+	n := Needs{Size: AlignUp(r.Size, page), Align: max(r.Alignment, page)}
+	for _, flags := range choices {
+		for n.Type = 0; n.Type < d.memory.MemoryTypeCount; n.Type++ {
+			if r.MemoryTypeBits>>n.Type&1 != 0 && d.memory.MemoryTypes[n.Type].PropertyFlags&flags == flags {
+				return n
+			}
+		}
+	}
+	return n
+}
+
+// Allocate returns memory that meets n. What names it in errors.
+func (d *Device) Allocate(what string, n Needs) (Memory, error) {
+	size := n.Size
+	if size <= blockSize/2 {
+		for _, b := range d.blocks {
+			if b.kind != n.Type {
+				continue
+			}
+			if s, ok := b.free.take(n.Size, n.Align); ok {
+				return Memory{b, s}, nil
+			}
+		}
+		size = blockSize
+	}
+	b, err := d.newBlock(fmt.Sprintf("%s (%d MiB)", what, n.Size>>20), n.Type, size)
+	if err != nil {
+		return Memory{}, err
+	}
+	s, _ := b.free.take(n.Size, n.Align)
+	return Memory{b, s}, nil
+}
+
+func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error) {
+	memoryType := d.memory.MemoryTypes[kind]
+	if size > d.memory.MemoryHeaps[memoryType.HeapIndex].Size {
+		return nil, check(vk.ErrorOutOfDeviceMemory, what)
+	}
+	a := d.scratch()
+	handle, err := create(d.vk.AllocateMemory, d.device, vk.New(a, vk.MemoryAllocateInfo{AllocationSize: size, MemoryTypeIndex: kind}), what)
+	if err != nil {
+		return nil, err
+	}
+	b := &block{handle: handle, kind: kind, size: size, free: freeList{{0, size}}}
+	if memoryType.PropertyFlags&vk.MemoryPropertyHostVisibleBit != 0 {
+		address := vk.Plain[unsafe.Pointer](a, nil)
+		if err := check(d.vk.MapMemory(d.device, handle, 0, vk.WholeSize, 0, address), what); err != nil {
+			d.vk.FreeMemory(d.device, handle)
+			return nil, err
+		}
+		b.mapped = unsafe.Slice((*byte)(*address), size)
+	}
+	d.allocations++
+	d.blocks = append(d.blocks, b)
+	return b, nil
+}
+
+// Free gives memory back. A block that empties returns to the driver.
+func (d *Device) Free(m Memory) {
+	if m.block == nil {
+		return
+	}
+	m.block.free.give(m.span)
+	if m.block.free[0].size == m.block.size {
+		d.vk.FreeMemory(d.device, m.block.handle)
+		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })
+	}
+}
+
+// UsedBytes returns how much memory resources hold.
+func (d *Device) UsedBytes() (used uint64) {
+	for _, b := range d.blocks {
+		used += b.size
+		for _, s := range b.free {
+			used -= s.size
+		}
+	}
+	return used
+}
+
+// AlignUp rounds n up to a multiple of align.
+func AlignUp(n, align uint64) uint64 { return (n + align - 1) / align * align }
+
+type span struct{ offset, size uint64 }
+
+func (s span) end() uint64 { return s.offset + s.size }
+
+// freeList holds the gaps in a block, in order, none empty and no two touching.
+type freeList []span
+
+// take cuts a span from the first gap that can hold it.
+func (f *freeList) take(size, align uint64) (span, bool) {
+	for i, gap := range *f {
+		s := span{AlignUp(gap.offset, align), size}
+		if s.end() > gap.end() {
+			continue
+		}
+		rest := []span{{gap.offset, s.offset - gap.offset}, {s.end(), gap.end() - s.end()}}
+		*f = slices.Replace(*f, i, i+1, slices.DeleteFunc(rest, func(r span) bool { return r.size == 0 })...)
+		return s, true
+	}
+	return span{}, false
+}
+
+func (f *freeList) give(s span) {
+	gaps := *f
+	first, _ := slices.BinarySearchFunc(gaps, s.offset, func(gap span, offset uint64) int { return int(gap.offset - offset) })
+	last := first
+	if last < len(gaps) && gaps[last].offset == s.end() {
+		s.size += gaps[last].size
+		last++
+	}
+	if first > 0 && gaps[first-1].end() == s.offset {
+		first--
+		s = span{gaps[first].offset, gaps[first].size + s.size}
+	}
+	*f = slices.Replace(gaps, first, last, s)
+}

@@ -1,0 +1,184 @@
+package gpu
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// MaxColorTargets is the number of colour images that a raster pass may draw to.
+const MaxColorTargets = 7
+
+// maxPushBytes is what Vulkan guarantees. Every pipeline has room for all of it.
+const maxPushBytes = 128
+
+// PipelineDesc describes a compute pipeline or a raster one. Shaders are SPIR-V.
+type PipelineDesc struct {
+	Name                      string
+	Compute, Vertex, Fragment string
+	// Constants are the specialisation constants, by ID.
+	Constants [4]uint32
+
+	Targets
+	// Untouched has a bit for each colour target that the pipeline leaves alone.
+	Untouched uint8
+	// Blend composites premultiplied colour over what is there.
+	Blend bool
+	// DepthClamp keeps triangles that pass the near or the far plane.
+	DepthClamp bool
+	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
+	SlopeBias float32
+}
+
+// Targets are the formats that a raster pass draws to. The depth test is for reversed Z.
+type Targets struct {
+	Colors [MaxColorTargets]Format
+	Depth  Format
+}
+
+// Pipeline is a compiled set of shaders. The device owns it.
+type Pipeline struct {
+	Interface
+	handle    vk.Pipeline
+	layout    vk.PipelineLayout
+	setLayout vk.DescriptorSetLayout
+	point     vk.PipelineBindPoint
+	stages    vk.ShaderStageFlags
+}
+
+// Pipeline returns the device's one pipeline that fits desc, and compiles it the first time.
+func (d *Device) Pipeline(desc PipelineDesc) (*Pipeline, error) {
+	if p, ok := d.pipelines[desc]; ok {
+		return p, nil
+	}
+	p := &Pipeline{point: vk.PipelineBindPointGraphics}
+	if err := d.compile(p, &desc); err != nil {
+		d.destroyPipeline(p)
+		return nil, fmt.Errorf("shader %s: %w", desc.Name, err)
+	}
+	d.allocations++
+	d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
+	d.pipelines[desc] = p
+	return p, nil
+}
+
+func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
+	a := d.scratch()
+	var stages []vk.PipelineShaderStageCreateInfo
+	for _, shader := range []struct {
+		stage vk.ShaderStageFlags
+		code  string
+	}{{vk.ShaderStageComputeBit, desc.Compute}, {vk.ShaderStageVertexBit, desc.Vertex}, {vk.ShaderStageFragmentBit, desc.Fragment}} {
+		if shader.code == "" {
+			continue
+		}
+		if err := p.read(shader.code); err != nil {
+			return err
+		}
+		info := vk.ShaderModuleCreateInfo{CodeSize: uintptr(len(shader.code)), PCode: (*uint32)(unsafe.Pointer(a.String(shader.code)))}
+		module, err := create(d.vk.CreateShaderModule, d.device, vk.New(a, info), "module")
+		if err != nil {
+			return err
+		}
+		defer d.vk.DestroyShaderModule(d.device, module)
+		p.stages |= shader.stage
+		stages = append(stages, vk.PipelineShaderStageCreateInfo{
+			Stage: shader.stage, Module: module, PName: a.String("main"), PSpecializationInfo: specialization(a, desc.Constants[:]),
+		})
+	}
+	if err := d.createLayout(a, p); err != nil {
+		return err
+	}
+	var result vk.Result
+	handle := vk.Plain(a, vk.Pipeline(0))
+	if desc.Compute != "" {
+		p.point = vk.PipelineBindPointCompute
+		info := vk.New(a, vk.ComputePipelineCreateInfo{Stage: *vk.New(a, stages[0]), Layout: p.layout})
+		result = d.vk.CreateComputePipelines(d.device, d.cache.handle, 1, info, handle)
+	} else {
+		info := rasterState(a, desc)
+		info.StageCount, info.PStages, info.Layout = uint32(len(stages)), vk.New(a, stages...), p.layout
+		result = d.vk.CreateGraphicsPipelines(d.device, d.cache.handle, 1, info, handle)
+	}
+	p.handle = *handle
+	return check(result, "compiling")
+}
+
+func specialization(a *vk.Arena, constants []uint32) *vk.SpecializationInfo {
+	entries := vk.Make[vk.SpecializationMapEntry](a, len(constants))
+	for i := range entries {
+		entries[i] = vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}
+	}
+	return vk.Plain(a, vk.SpecializationInfo{
+		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0],
+		DataSize: uintptr(4 * len(constants)), PData: unsafe.Pointer(vk.Plain(a, constants...)),
+	})
+}
+
+func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
+	var bindings []vk.DescriptorSetLayoutBinding
+	for i, kind := range p.Bindings {
+		if kind != Unbound {
+			bindings = append(bindings, vk.DescriptorSetLayoutBinding{
+				Binding: uint32(i), DescriptorType: descriptorTypes[kind], DescriptorCount: 1, StageFlags: p.stages,
+			})
+		}
+	}
+	p.setLayout, err = create(d.vk.CreateDescriptorSetLayout, d.device, vk.New(a, vk.DescriptorSetLayoutCreateInfo{
+		Flags: vk.DescriptorSetLayoutCreatePushDescriptorBitKHR, BindingCount: uint32(len(bindings)), PBindings: vk.Plain(a, bindings...),
+	}), "bindings")
+	if err != nil {
+		return err
+	}
+	p.layout, err = create(d.vk.CreatePipelineLayout, d.device, vk.New(a, vk.PipelineLayoutCreateInfo{
+		SetLayoutCount: 1, PSetLayouts: vk.Plain(a, p.setLayout),
+		PushConstantRangeCount: 1, PPushConstantRanges: vk.Plain(a, vk.PushConstantRange{StageFlags: p.stages, Size: maxPushBytes}),
+	}), "layout")
+	return err
+}
+
+// rasterState has no vertex input, since shaders fetch their own vertices.
+func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo {
+	var formats []vk.Format
+	var blends []vk.PipelineColorBlendAttachmentState
+	for i, format := range desc.Colors {
+		if format == 0 {
+			break
+		}
+		blend := vk.PipelineColorBlendAttachmentState{
+			BlendEnable:         vk.BoolOf(desc.Blend),
+			SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
+			SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
+		}
+		if desc.Untouched>>i&1 == 0 {
+			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
+		}
+		formats, blends = append(formats, vk.Format(format)), append(blends, blend)
+	}
+	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor, vk.DynamicStateCullMode, vk.DynamicStateFrontFace}
+	return vk.New(a, vk.GraphicsPipelineCreateInfo{
+		PNext: vk.Next(a, vk.PipelineRenderingCreateInfo{
+			ColorAttachmentCount: uint32(len(formats)), PColorAttachmentFormats: vk.Plain(a, formats...), DepthAttachmentFormat: vk.Format(desc.Depth),
+		}),
+		PVertexInputState:   vk.New(a, vk.PipelineVertexInputStateCreateInfo{}),
+		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: vk.PrimitiveTopologyTriangleList}),
+		PViewportState:      vk.New(a, vk.PipelineViewportStateCreateInfo{ViewportCount: 1, ScissorCount: 1}),
+		PRasterizationState: vk.New(a, vk.PipelineRasterizationStateCreateInfo{
+			DepthClampEnable: vk.BoolOf(desc.DepthClamp), LineWidth: 1,
+			DepthBiasEnable: vk.BoolOf(desc.SlopeBias != 0), DepthBiasSlopeFactor: -desc.SlopeBias,
+		}),
+		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
+		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0), DepthCompareOp: vk.CompareOpGreater,
+		}),
+		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
+		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),
+	})
+}
+
+func (d *Device) destroyPipeline(p *Pipeline) {
+	d.vk.DestroyPipeline(d.device, p.handle)
+	d.vk.DestroyPipelineLayout(d.device, p.layout)
+	d.vk.DestroyDescriptorSetLayout(d.device, p.setLayout)
+}

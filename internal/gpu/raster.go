@@ -1,0 +1,86 @@
+package gpu
+
+import (
+	"image"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Load says what a raster pass finds in a target.
+type Load = vk.AttachmentLoadOp
+
+// The ways to load a target. Clear sets it to zero, which for depth is far.
+const (
+	Keep    = vk.AttachmentLoadOpLoad
+	Clear   = vk.AttachmentLoadOpClear
+	Discard = vk.AttachmentLoadOpDontCare
+)
+
+// Attachment is a target of a raster pass.
+type Attachment struct {
+	Image *Image
+	Load  Load
+}
+
+func rect(r image.Rectangle) vk.Rect2D {
+	return vk.Rect2D{
+		Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)},
+		Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())},
+	}
+}
+
+// BeginRaster starts drawing to an area of some targets, of which one may be depth.
+func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
+	a := c.scratch()
+	info := vk.New(a, vk.RenderingInfo{RenderArea: rect(area), LayerCount: 1})
+	colors := vk.Make[vk.RenderingAttachmentInfo](a, len(targets))[:0]
+	for _, t := range targets {
+		attachment := vk.RenderingAttachmentInfo{ImageView: t.Image.view, ImageLayout: vk.ImageLayoutColorAttachmentOptimal, LoadOp: t.Load}
+		if t.Image.Format == D32F {
+			attachment.ImageLayout = vk.ImageLayoutDepthAttachmentOptimal
+			info.PDepthAttachment = vk.New(a, attachment)
+		} else {
+			colors = append(colors, attachment)
+		}
+	}
+	info.ColorAttachmentCount, info.PColorAttachments = uint32(len(colors)), vk.New(a, colors...)
+	c.vk.CmdBeginRendering(c.handle, info)
+
+	viewport := vk.Viewport{X: float32(area.Min.X), Y: float32(area.Min.Y), Width: float32(area.Dx()), Height: float32(area.Dy()), MaxDepth: 1}
+	c.vk.CmdSetViewport(c.handle, 0, 1, vk.Plain(a, viewport))
+	c.vk.CmdSetScissor(c.handle, 0, 1, vk.Plain(a, info.RenderArea))
+	c.Faces(true, false)
+}
+
+// EndRaster ends what BeginRaster began.
+func (c *Commands) EndRaster() { c.vk.CmdEndRendering(c.handle) }
+
+// Faces says whether the backs of triangles are drawn, and whether their fronts wind clockwise.
+func (c *Commands) Faces(both, clockwise bool) {
+	cull, front := vk.CullModeBackBit, vk.FrontFaceCounterClockwise
+	if both {
+		cull = vk.CullModeNone
+	}
+	if clockwise {
+		front = vk.FrontFaceClockwise
+	}
+	c.vk.CmdSetCullMode(c.handle, cull)
+	c.vk.CmdSetFrontFace(c.handle, front)
+}
+
+// UseIndices sets the buffer of 32-bit indices for DrawIndexed.
+func (c *Commands) UseIndices(b *Buffer) {
+	c.vk.CmdBindIndexBuffer(c.handle, b.handle, 0, vk.IndexTypeUint32)
+}
+
+// Draw draws a list of triangles.
+func (c *Commands) Draw(vertices int) {
+	c.pushBindings()
+	c.vk.CmdDraw(c.handle, uint32(vertices), 1, 0, 0)
+}
+
+// DrawIndexed draws instances of a range of the indices, to which baseVertex is added.
+func (c *Commands) DrawIndexed(firstIndex, indices, baseVertex, firstInstance, instances int) {
+	c.pushBindings()
+	c.vk.CmdDrawIndexed(c.handle, uint32(indices), uint32(instances), uint32(firstIndex), int32(baseVertex), uint32(firstInstance))
+}

@@ -1,0 +1,190 @@
+package gpu
+
+import (
+	"cmp"
+	"math"
+	"unsafe"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Recorder holds all that one frame in flight needs: command buffers, staging memory and
+// timestamps. Its cycle is Reset, any number of Begin and Submit, and Wait.
+type Recorder struct {
+	device *Device
+	pools  [MaxQueues]commandPool
+	done   [MaxQueues]uint64 // The timeline values at which its work is over.
+
+	staging []*Buffer // The last is in use. The others were outgrown since Reset.
+	staged  int
+
+	queries vk.QueryPool
+	stamped uint32
+	times   []float64
+}
+
+type commandPool struct {
+	handle  vk.CommandPool
+	buffers []*Commands
+	used    int
+}
+
+// NewRecorder returns a recorder with room for the given number of timestamps.
+func (d *Device) NewRecorder(timestamps int) (*Recorder, error) {
+	r := &Recorder{device: d, times: make([]float64, timestamps)}
+	var err error
+	for q, family := range d.families {
+		info := vk.New(d.scratch(), vk.CommandPoolCreateInfo{Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: family})
+		if r.pools[q].handle, err = create(d.vk.CreateCommandPool, d.device, info, "command pool"); err != nil {
+			break
+		}
+	}
+	if err == nil && timestamps > 0 {
+		info := vk.New(d.scratch(), vk.QueryPoolCreateInfo{QueryType: vk.QueryTypeTimestamp, QueryCount: uint32(timestamps)})
+		r.queries, err = create(d.vk.CreateQueryPool, d.device, info, "timestamps")
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close destroys the recorder, whose work must be over. It does nothing to nil.
+func (r *Recorder) Close() {
+	if r == nil {
+		return
+	}
+	d := r.device
+	for _, pool := range r.pools {
+		d.vk.DestroyCommandPool(d.device, pool.handle)
+	}
+	d.vk.DestroyQueryPool(d.device, r.queries)
+	r.dropStaging(0)
+}
+
+// Reset readies the recorder for new work. Its old work must be over.
+func (r *Recorder) Reset() error {
+	d := r.device
+	for q := range d.families {
+		r.pools[q].used = 0
+		if err := check(d.vk.ResetCommandPool(d.device, r.pools[q].handle, 0), "resetting commands"); err != nil {
+			return err
+		}
+	}
+	if r.queries != 0 {
+		d.vk.ResetQueryPool(d.device, r.queries, 0, uint32(len(r.times)))
+	}
+	r.stamped, r.staged = 0, 0
+	r.dropStaging(1)
+	return nil
+}
+
+// Begin starts a command buffer for a queue.
+func (r *Recorder) Begin(q Queue) (*Commands, error) {
+	d, pool := r.device, &r.pools[q]
+	a := d.scratch()
+	if pool.used == len(pool.buffers) {
+		info := vk.New(a, vk.CommandBufferAllocateInfo{CommandPool: pool.handle, CommandBufferCount: 1})
+		handle, err := create(d.vk.AllocateCommandBuffers, d.device, info, "command buffer")
+		if err != nil {
+			return nil, err
+		}
+		d.allocations++
+		pool.buffers = append(pool.buffers, &Commands{recorder: r, vk: d.vk, handle: handle, queue: q})
+	}
+	c := pool.buffers[pool.used]
+	pool.used++
+	c.err, c.pipeline = nil, nil
+	info := vk.New(a, vk.CommandBufferBeginInfo{Flags: vk.CommandBufferUsageOneTimeSubmitBit})
+	return c, check(d.vk.BeginCommandBuffer(c.handle, info), "beginning commands")
+}
+
+// Submit sends commands to their queue, to start once the other queue's timeline has reached
+// after. It returns the value that their own queue's timeline reaches when they are done.
+func (r *Recorder) Submit(c *Commands, after uint64) (uint64, error) {
+	d := r.device
+	if err := cmp.Or(c.err, check(d.vk.EndCommandBuffer(c.handle), "recording commands")); err != nil {
+		return 0, err
+	}
+	a, q := d.scratch(), &d.queues[c.queue]
+	info := vk.New(a, vk.SubmitInfo2{
+		CommandBufferInfoCount: 1, PCommandBufferInfos: vk.New(a, vk.CommandBufferSubmitInfo{CommandBuffer: c.handle}),
+		SignalSemaphoreInfoCount: 1,
+		PSignalSemaphoreInfos:    vk.New(a, vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted + 1, StageMask: Everything.Stages}),
+	})
+	if after > 0 {
+		wait := vk.SemaphoreSubmitInfo{Semaphore: d.queues[c.queue.Other()].timeline, Value: after, StageMask: Everything.Stages}
+		info.WaitSemaphoreInfoCount, info.PWaitSemaphoreInfos = 1, vk.New(a, wait)
+	}
+	if err := check(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
+		return 0, err
+	}
+	q.submitted++
+	r.done[c.queue] = q.submitted
+	return q.submitted, nil
+}
+
+// Wait returns once all that the recorder submitted is over.
+func (r *Recorder) Wait() error {
+	d := r.device
+	a := d.scratch()
+	info := vk.New(a, vk.SemaphoreWaitInfo{
+		SemaphoreCount: uint32(len(d.families)),
+		PSemaphores:    vk.Plain(a, d.queues[Graphics].timeline, d.queues[Compute].timeline),
+		PValues:        vk.Plain(a, r.done[:]...),
+	})
+	return check(d.vk.WaitSemaphores(d.device, info, math.MaxUint64), "waiting for the device")
+}
+
+// Times returns the finished work's timestamps, in milliseconds after the first that was
+// recorded. The slice is reused.
+func (r *Recorder) Times() ([]float64, error) {
+	d := r.device
+	ticks := vk.Make[uint64](d.scratch(), int(r.stamped))
+	if len(ticks) == 0 {
+		return nil, nil
+	}
+	const flags = vk.QueryResult64Bit | vk.QueryResultWaitBit
+	result := d.vk.GetQueryPoolResults(d.device, r.queries, 0, r.stamped, uintptr(8*len(ticks)), unsafe.Pointer(&ticks[0]), 8, flags)
+	for i, tick := range ticks {
+		r.times[i] = float64(ticksBetween(ticks[0], tick, d.clockBits)) * float64(d.properties.Limits.TimestampPeriod) / 1e6
+	}
+	return r.times[:len(ticks)], check(result, "reading timestamps")
+}
+
+// ticksBetween returns b - a on a clock that wraps after the given number of bits.
+func ticksBetween(a, b uint64, bits uint32) int64 {
+	return int64((b-a)<<(64-bits)) >> (64 - bits)
+}
+
+// minStagingBytes holds what a busy frame sends, so that a steady one never has to grow it.
+const minStagingBytes = 2 << 20
+
+// stage copies data to where the device can read it, and says where that is.
+func (r *Recorder) stage(data []byte) (vk.Buffer, uint64, error) {
+	size := minStagingBytes
+	offset := int(AlignUp(uint64(r.staged), 16))
+	if n := len(r.staging); n > 0 {
+		b := r.staging[n-1]
+		if offset+len(data) <= b.Bytes {
+			r.staged = offset + copy(b.Mapped[offset:], data)
+			return b.handle, uint64(offset), nil
+		}
+		size = 2 * b.Bytes
+	}
+	b, err := r.device.NewBuffer(BufferDesc{Name: "staging", Bytes: max(size, len(data)), Usage: CopySource, Location: Upload, Shared: true}, Memory{})
+	if err != nil {
+		return 0, 0, err
+	}
+	r.staging, r.staged = append(r.staging, b), copy(b.Mapped, data)
+	return b.handle, 0, nil
+}
+
+// dropStaging frees all but the newest staging buffers.
+func (r *Recorder) dropStaging(keep int) {
+	for len(r.staging) > keep {
+		r.staging[0].Close()
+		r.staging = r.staging[1:]
+	}
+}

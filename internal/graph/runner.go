@@ -1,0 +1,151 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/keel/keel/internal/gpu"
+)
+
+// FramesInFlight is how many frames the CPU may be ahead of the device.
+const FramesInFlight = 2
+
+// Runner owns the resources of a plan, and runs its frames.
+type Runner struct {
+	*Plan
+	device    *gpu.Device
+	heaps     map[uint32]gpu.Memory
+	objects   []gpu.Binding   // The image or buffer of each resource.
+	pipelines []*gpu.Pipeline // Of each compute step.
+
+	frames    int // The number submitted.
+	flights   [FramesInFlight]flight
+	signalled [settledFrames][]uint64 // By frame and step, the timeline value that says it is over.
+
+	context  Context
+	barriers []gpu.Barrier
+}
+
+// flight is a frame that the device may still be working on.
+type flight struct {
+	*gpu.Recorder
+	stamps [][2]int // The timestamps around each step.
+}
+
+// NewRunner makes what a plan needs on a device.
+func NewRunner(device *gpu.Device, plan *Plan) (*Runner, error) {
+	r := &Runner{Plan: plan, device: device, heaps: map[uint32]gpu.Memory{}, objects: make([]gpu.Binding, len(plan.placements))}
+	r.context.runner = r
+	for i := range r.signalled {
+		r.signalled[i] = make([]uint64, len(plan.steps))
+	}
+	for _, create := range []func() error{r.createPipelines, r.createResources, r.createFlights, r.clearPersistent} {
+		if err := create(); err != nil {
+			r.Close()
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Close waits for the device and frees the runner's resources. It does nothing to nil.
+func (r *Runner) Close() {
+	if r == nil {
+		return
+	}
+	_ = r.device.WaitIdle() // A lost device is as good as an idle one here.
+	for _, f := range r.flights {
+		f.Close()
+	}
+	for i, object := range r.objects {
+		if r.placements[i].lifetime != imported {
+			object.Image.Close()
+			object.Buffer.Close()
+		}
+	}
+	for _, heap := range r.heaps {
+		r.device.Free(heap)
+	}
+}
+
+func (r *Runner) createPipelines() (err error) {
+	r.pipelines = make([]*gpu.Pipeline, len(r.steps))
+	for i, s := range r.steps {
+		if s.shader.Compute == "" {
+			continue
+		}
+		if r.pipelines[i], err = r.device.Pipeline(s.shader); err != nil {
+			return err
+		}
+		for b, wanted := range r.pipelines[i].Bindings {
+			var given binding
+			if b < len(s.bindings) {
+				given = s.bindings[b]
+			}
+			if wanted != gpu.Unbound && given.fixed == nil && given.kind != wanted {
+				return fmt.Errorf("render graph: %s gives binding %d %v, and its shader wants %v", s.name, b, given.kind, wanted)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Runner) createResources() (err error) {
+	for kind, needs := range r.Plan.heaps {
+		if r.heaps[kind], err = r.device.Allocate("the frame's targets", needs); err != nil {
+			return err
+		}
+	}
+	for i, at := range r.placements {
+		var memory gpu.Memory
+		if at.aliasable() {
+			memory = r.heaps[at.needs.Type].At(at.offset)
+		}
+		switch {
+		case at.usage == 0 || at.lifetime == imported:
+		case at.isImage():
+			r.objects[i].Image, err = r.device.NewImage(at.imageDesc(), memory)
+		default:
+			r.objects[i].Buffer, err = r.device.NewBuffer(at.bufferDesc(), memory)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Runner) createFlights() (err error) {
+	for i := range r.flights {
+		r.flights[i].stamps = make([][2]int, len(r.steps))
+		if r.flights[i].Recorder, err = r.device.NewRecorder(2 * len(r.steps)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clearPersistent leaves each lasting resource as a frame expects to find it, and full of zeros.
+func (r *Runner) clearPersistent() error {
+	err := r.device.Setup(func(c *gpu.Commands) {
+		for i, at := range r.placements {
+			switch object := r.objects[i]; {
+			case at.lifetime == Transient:
+			case object.Image != nil:
+				copying, layout := gpu.CopyTarget.Scope(false), gpu.CopyTarget.Layout()
+				c.Barriers(gpu.Barrier{After: copying, Image: object.Image, To: layout})
+				c.Clear(object.Image, 0)
+				c.Barriers(gpu.Barrier{Before: copying, After: gpu.Everything, Image: object.Image, From: layout, To: at.layout})
+			case object.Buffer != nil:
+				c.Fill(object.Buffer, 0)
+			}
+		}
+	})
+	return cmp.Or(err, r.device.Flush())
+}
+
+// Read waits for the device and returns the texels of an output.
+func (r *Runner) Read(m Image) ([]byte, error) {
+	i := r.placements[m.index()].twin // A history pair has swapped since it was written.
+	return r.device.Read(r.objects[i].Image, r.placements[i].layout)
+}
