@@ -1,0 +1,85 @@
+package hdr
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"image/png"
+	"io"
+	"math"
+)
+
+// EncodePQPNG writes m, which must be opaque and hold full-range BT.2020 ST 2084 codes, as a
+// 16-bit RGB PNG that is tagged as HDR10. peakNits is the peak of the display that m was
+// made for. MaxCLL and MaxFALL are measured from m.
+func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
+	switch {
+	case m == nil || m.Rect.Empty():
+		return errors.New("hdr: the image is empty")
+	case !m.Opaque():
+		return errors.New("hdr: the image is not opaque")
+	case math.IsNaN(peakNits) || peakNits <= 0 || peakNits > pqPeakNits:
+		return fmt.Errorf("hdr: a peak of %g nits is outside ST 2084's range of 0 to %d", peakNits, pqPeakNits)
+	}
+	var plain bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&plain, m); err != nil {
+		return err
+	}
+
+	// The x and y of BT.2020's red, green, blue and white, in units of 0.00002.
+	var display []byte
+	for _, v := range []uint16{35400, 14600, 8500, 39850, 6550, 2300, 15635, 16450} {
+		display = binary.BigEndian.AppendUint16(display, v)
+	}
+	const blackNits = 0.0001
+	const primariesBT2020, transferPQ, matrixRGB, fullRange = 9, 16, 0, 1
+	const signatureAndIHDR = 8 + 25
+
+	head := bytes.Clone(plain.Next(signatureAndIHDR))
+	head = appendChunk(head, "cICP", []byte{primariesBT2020, transferPQ, matrixRGB, fullRange})
+	head = appendChunk(head, "mDCV", appendNits(display, peakNits, blackNits))
+	maxCLL, maxFALL := lightLevels(m)
+	head = appendChunk(head, "cLLI", appendNits(nil, maxCLL, maxFALL))
+	if _, err := w.Write(head); err != nil {
+		return err
+	}
+	_, err := plain.WriteTo(w)
+	return err
+}
+
+// lightLevels returns the highest and the mean of each pixel's brightest channel, in nits.
+func lightLevels(m *image.RGBA64) (highest, mean float64) {
+	histogram := make([]int, 1<<16)
+	for y := m.Rect.Min.Y; y < m.Rect.Max.Y; y++ {
+		for x := m.Rect.Min.X; x < m.Rect.Max.X; x++ {
+			p := m.RGBA64At(x, y)
+			histogram[max(p.R, p.G, p.B)]++
+		}
+	}
+	var total float64
+	for code, count := range histogram {
+		if count > 0 {
+			highest = Nits(float64(code) / math.MaxUint16)
+			total += highest * float64(count)
+		}
+	}
+	return highest, total / float64(m.Rect.Dx()*m.Rect.Dy())
+}
+
+func appendNits(b []byte, levels ...float64) []byte {
+	const unit = 0.0001
+	for _, nits := range levels {
+		b = binary.BigEndian.AppendUint32(b, uint32(math.Round(nits/unit)))
+	}
+	return b
+}
+
+func appendChunk(b []byte, kind string, data []byte) []byte {
+	b = binary.BigEndian.AppendUint32(b, uint32(len(data)))
+	start := len(b)
+	b = append(append(b, kind...), data...)
+	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b[start:]))
+}
