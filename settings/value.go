@@ -52,7 +52,7 @@ func (t toggle) format(s *Settings) string {
 func (toggle) valid(*Settings) bool { return true }
 func (toggle) accepts() string      { return "on or off" }
 
-type choice[T ~int | ~uint8 | ~int32 | ~uint32] struct {
+type choice[T ~int] struct {
 	names  []string
 	values []T
 	field  func(*Settings) *T

@@ -1,0 +1,83 @@
+package settings
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/keel/keel/internal/atomicfile"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/settings.md from the table")
+
+const docsIntroduction = `<!-- Generated from settings/table.go by go generate ./settings. Do not edit. -->
+
+# Settings
+
+Start from a preset, then change settings by name or from a file. Letter case does not matter, and ´true´ and ´false´ stand for ´on´ and ´off´.
+
+´´´sh
+demo render --preset multiplayer --settings my.toml --set min-scale=0.7 --out frame.png
+´´´
+
+´´´toml
+quality = "medium"  # Applies first, wherever it stands.
+bloom = false
+shadow-size = 4096
+´´´
+
+In Go, the same settings are the fields of ´settings.Settings´.
+`
+
+func TestDocsAreCurrent(t *testing.T) {
+	const path = "../docs/settings.md"
+	want := docsPage()
+	if *update {
+		if err := atomicfile.WriteBytes(path, []byte(want)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(got), "\r", "") != want {
+		t.Errorf("%s is stale or missing; run go generate ./settings", path)
+	}
+}
+
+func docsPage() string {
+	var page strings.Builder
+	page.WriteString(docsIntroduction)
+	line := func(cells ...string) { fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | ")) }
+	section := func(heading, text string, columns ...string) {
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n", heading, text)
+		line(columns...)
+		line(slices.Repeat([]string{"---"}, len(columns))...)
+	}
+	code := func(name string) string { return "´" + name + "´" }
+
+	section("All settings", "The defaults are those of ´campaign´.", "Name", "Takes", "Default", "What it does")
+	for _, info := range All() {
+		line(code(info.Name), info.Range, info.Default, info.Help)
+	}
+
+	section("Presets", "They differ in these settings, and in those that ´quality´ sets.", "Name", "´campaign´", "´multiplayer´", "´neutral´")
+	presets := []Settings{Campaign(), Multiplayer(), Neutral()}
+	for _, r := range table {
+		var values []string
+		for _, s := range presets {
+			values = append(values, r.value.format(&s))
+		}
+		if differ := len(slices.Compact(slices.Clone(values))) > 1; differ && r.levels[High] == "" {
+			line(append([]string{code(r.name)}, values...)...)
+		}
+	}
+
+	section("Quality levels", "´quality´ sets all of these.", append([]string{"Name"}, qualityNames...)...)
+	for _, r := range table {
+		if r.levels[High] != "" {
+			line(append([]string{code(r.name)}, r.levels[:]...)...)
+		}
+	}
+	return strings.ReplaceAll(page.String(), "´", "`") // A raw string cannot hold a backtick.
+}
