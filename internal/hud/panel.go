@@ -16,6 +16,10 @@ const (
 	left  = inset + padding
 	right = left + historyFrames*barWidth
 
+	timesTop  = inset + padding
+	scaleTop  = timesTop + 2*line + timeHeight + 2*gap
+	passesTop = scaleTop + line + scaleHeight + 2*gap
+
 	passNameLength = 12
 )
 
@@ -25,6 +29,7 @@ var (
 	textColor   = rgba{232, 235, 240, 255}
 	labelColor  = rgba{152, 161, 176, 255}
 	gpuColor    = rgba{78, 184, 134, 255}
+	gpuFill     = rgba{38, 88, 70, 255}
 	cpuColor    = rgba{240, 200, 110, 255}
 	missedColor = rgba{244, 82, 82, 255}
 	scaleColor  = rgba{104, 170, 250, 255}
@@ -34,11 +39,6 @@ var (
 
 // drawPanel returns the area that it covers.
 func (h *HUD) drawPanel() image.Rectangle {
-	const (
-		timesTop  = inset + padding
-		scaleTop  = timesTop + 2*line + timeHeight + 2*gap
-		passesTop = scaleTop + line + scaleHeight + 2*gap
-	)
 	rows := min(len(h.groups), maxGroups)
 	panel := image.Rect(inset, inset, right+padding, passesTop+(rows+1)*line+padding)
 	h.canvas.fill(panel, panelColor)
@@ -52,7 +52,8 @@ func (h *HUD) drawTimes(y int) {
 	c, f := &h.canvas, &h.latest
 	reading := func(x int, label string, ms float32, color rgba) {
 		x = c.text(x, y, label, color) + 6*glyphWidth
-		if color = textColor; f.BudgetMS > 0 && ms > f.BudgetMS {
+		color = textColor
+		if f.BudgetMS > 0 && ms > f.BudgetMS {
 			color = missedColor
 		}
 		c.number(x, y, ms, 2, color)
@@ -100,12 +101,12 @@ func (h *HUD) drawTimeGraph(graph image.Rectangle) (missed int) {
 		if !ok {
 			break
 		}
-		x, color := graph.Max.X-n*barWidth, gpuColor
+		x, edge, fill := graph.Max.X-n*barWidth, gpuColor, gpuFill
 		if p.missed {
-			color = missedColor
+			edge, fill = missedColor, missedColor
 			missed++
 		}
-		c.fill(image.Rect(x-barWidth, heightOf(p.gpuMS), x, graph.Max.Y), color)
+		h.drawColumn(graph, n, heightOf(p.gpuMS), edge, fill)
 		if y := heightOf(p.cpuMS); p.cpuMS > 0 {
 			c.fill(image.Rect(x-barWidth, y, x, y+1), cpuColor)
 		}
@@ -131,10 +132,15 @@ func (h *HUD) drawScale(y int) {
 		if !ok {
 			break
 		}
-		x, y := graph.Max.X-n*barWidth, graph.Max.Y-max(1, length(p.scale, 1, graph.Dy()))
-		c.fill(image.Rect(x-barWidth, y, x, graph.Max.Y), scaleFill)
-		c.fill(image.Rect(x-barWidth, y, x, y+1), scaleColor)
+		h.drawColumn(graph, n, graph.Max.Y-length(p.scale, 1, graph.Dy()), scaleColor, scaleFill)
 	}
+}
+
+// drawColumn fills a graph up to y for the frame n before the latest.
+func (h *HUD) drawColumn(graph image.Rectangle, n, y int, edge, fill rgba) {
+	x := graph.Max.X - n*barWidth
+	h.canvas.fill(image.Rect(x-barWidth, y, x, graph.Max.Y), fill)
+	h.canvas.fill(image.Rect(x-barWidth, y, x, min(y+1, graph.Max.Y)), edge)
 }
 
 func (h *HUD) drawPasses(y int, groups []group) {
