@@ -4,33 +4,42 @@ import "math"
 
 // A convolution sums over a cut through the light tree: small patches where the lobe bends
 // or the light is strong, and large ones elsewhere. Nothing is sampled at random, so a sun
-// leaves no noise. Tolerances bound the share of the result that one patch may get wrong.
+// leaves no noise.
+
+// A tolerance bounds the share of the result that one patch may get wrong. Under a narrow
+// lobe the errors of neighbours mostly cancel, and there are many more texels to fill.
 const (
-	tolerance      = 0.001
-	draftTolerance = 0.05
+	roughTolerance = 0.0005
+	draftTolerance = 0.1
 )
 
 // lobe weighs light by D(h)·(n·l), for a viewer along the normal.
 type lobe struct {
-	alpha2 float32
-	slope  float32
-	area   float32 // Roughly the integral of weight over the sphere.
+	alpha2    float32
+	slope     float32
+	area      float32 // Roughly the integral of weight over the sphere.
+	tolerance float32
 }
 
 func newLobe(roughness float64) lobe {
 	alpha := float32(roughness * roughness)
 	alpha2 := alpha * alpha
-	return lobe{alpha2, (1 - alpha2) / 2, 4 * math.Pi / (alpha2 * (1 + 3*alpha))}
+	return lobe{alpha2, (1 - alpha2) / 2, 4 * math.Pi / (alpha2 * (1 + 3*alpha)), roughTolerance / float32(math.Pow(roughness, 1.3))}
 }
 
-// falloff is the term that GGX divides by the square of, with (n·h)² = (1 + n·l)/2.
-func (l lobe) falloff(cos float32) float32 { return l.alpha2 + l.slope*(1-cos) }
+// falloff is the term that GGX divides by the square of. Since (n·h)² = (1 + n·l)/2, it is
+// linear in the versine, 1 - n·l.
+func (l lobe) falloff(versine float32) float32 { return l.alpha2 + l.slope*versine }
 
-func (l lobe) weight(cos float32) float32 {
-	if cos <= 0 {
-		return 0
+// weight is that of a bundle whose mean makes the given cosine with the normal.
+func (l lobe) weight(cos float32, b *bundle) float32 {
+	f := l.falloff(b.length - cos)
+	if cos <= b.spread { // Part of it is below the horizon.
+		if cos += b.spread; cos <= 0 {
+			return 0
+		}
+		cos *= cos / (4 * b.spread)
 	}
-	f := l.falloff(cos)
 	return cos / (f * f)
 }
 
@@ -42,8 +51,8 @@ func (l lobe) mean(cut []patch, normal vec) vec {
 	var solidAngle float32
 	for i := range cut {
 		p := &cut[i]
-		power = power.plus(p.power.times(l.weight(normal.dot(p.hotspot))))
-		solidAngle += p.solidAngle * l.weight(normal.dot(p.center))
+		power = power.plus(p.power.times(l.weight(normal.dot(p.hotspot.mean), &p.hotspot)))
+		solidAngle += p.solidAngle * l.weight(normal.dot(p.center.mean), &p.center)
 	}
 	return power.times(1 / solidAngle)
 }
@@ -77,8 +86,8 @@ func (l lobe) appendCut(cut []patch, tree lightTree, t *tile, brightness, tolera
 	perBrightness, allowed := 1/brightness, tolerance*l.area
 	for i := int32(0); int(i) < len(tree); {
 		n := &tree[i]
-		distance, reach := n.center.minus(t.center).length(), n.radius+t.radius
-		cos, gap := n.center.dot(t.center), distance-reach
+		distance, reach := n.center.mean.minus(t.center).length(), n.radius+t.radius
+		cos, gap := n.center.mean.dot(t.center), distance-reach
 		if cos < -reach {
 			i = n.next
 			continue
@@ -86,13 +95,10 @@ func (l lobe) appendCut(cut []patch, tree lightTree, t *tile, brightness, tolera
 		if gap < 0 {
 			gap = 0
 		}
-		// A point stands in exactly for a patch across which the weight is linear. What is
-		// left is the curve of the GGX term, and the crease at the horizon.
-		f := l.falloff(1 - gap*gap/2)
-		bend := l.slope * n.radius * n.radius
-		if cos < reach {
-			bend += f * n.radius / 8
-		}
+		// A patch errs where the GGX term curves across it, and where its three colours lie
+		// on different sides of their one hotspot.
+		f := l.falloff(gap * gap / 2)
+		bend := (l.slope*n.radius + f/8) * n.radius
 		load := n.power.sum() * perBrightness
 		if load < n.solidAngle {
 			load = n.solidAngle
@@ -123,7 +129,7 @@ func convolve(tree lightTree, l lobe, size int) []uint16 {
 			for _, corner := range t.corners {
 				brightness = min(brightness, l.mean(cut, corner).sum())
 			}
-			cut = l.appendCut(cut[:0], tree, &t, max(brightness, darkest), tolerance)
+			cut = l.appendCut(cut[:0], tree, &t, max(brightness, darkest), l.tolerance)
 			for y := top; y < top+side; y++ {
 				for x := left; x < left+side; x++ {
 					store(level, (face*size+y)*size+x, l.mean(cut, texelNormal(face, x, y, size)))

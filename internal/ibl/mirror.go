@@ -25,6 +25,9 @@ func cubeDirection(face int, x, y float32, size int) vec {
 	return vec{-s, -t, -1}
 }
 
+// rotatedGrid places four samples in a texel, no two in one row or column.
+var rotatedGrid = [4][2]float32{{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}}
+
 // mirror projects a panorama of up to 4×size columns onto a cube.
 func mirror(panorama *hdr.Image, size int) []uint16 {
 	panorama = blurPoles(panorama, size)
@@ -34,7 +37,7 @@ func mirror(panorama *hdr.Image, size int) []uint16 {
 	inParallel(size, func(y int) {
 		for x := range size {
 			var sums [6]vec
-			for _, offset := range [...][2]float32{{0.25, 0.25}, {0.75, 0.25}, {0.25, 0.75}, {0.75, 0.75}} {
+			for _, offset := range rotatedGrid {
 				s, t := float32(x)+offset[0], float32(y)+offset[1]
 				u, v := panoramaUV(cubeDirection(0, s, t, size))
 				for turns, face := range [...]int{0, 4, 1, 5} {

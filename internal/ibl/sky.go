@@ -22,14 +22,14 @@ type palette struct {
 
 var (
 	day = palette{
-		zenith: vec{0.17, 0.36, 0.86}, horizon: vec{1.02, 1.12, 1.24}, sunward: vec{1.3, 1.3, 1.28},
+		zenith: vec{0.17, 0.37, 0.85}, horizon: vec{1.1, 1.24, 1.36}, sunward: vec{1.42, 1.42, 1.38},
 		glow: vec{1, 0.9, 0.72}, cloud: vec{1.95, 1.88, 1.78}, shade: vec{1.15, 1.19, 1.3},
 	}
 	dusk = palette{
-		zenith: vec{0.09, 0.15, 0.36}, horizon: vec{0.52, 0.4, 0.44}, sunward: vec{1.7, 0.72, 0.26},
+		zenith: vec{0.08, 0.16, 0.34}, horizon: vec{0.52, 0.4, 0.44}, sunward: vec{1.7, 0.72, 0.26},
 		glow: vec{1.3, 0.56, 0.16}, cloud: vec{1.15, 0.62, 0.42}, shade: vec{0.4, 0.3, 0.36},
 	}
-	groundAlbedo = vec{0.17, 0.15, 0.125}
+	groundAlbedo = vec{0.172, 0.142, 0.113}
 )
 
 // Sky paints the built-in sky for a sun in the given direction, or overhead if that is
@@ -76,8 +76,8 @@ func (p *palette) air(d, sun vec, haze float32) vec {
 		// Clouds lie on a layer that curves down to the horizon, and fade into its haze.
 		distance := 2.1 / (d.y + 0.22)
 		density := cloudDensity(d.x*distance, d.z*distance)
-		cloud := p.cloud.mix(p.shade, smoothstep(0.62, 0.9, density))
-		radiance = radiance.mix(cloud, 0.85*smoothstep(0.52, 0.76, density)*smoothstep(0.03, 0.25, d.y))
+		cloud := p.cloud.mix(p.shade, smoothstep(0.7, 0.95, density))
+		radiance = radiance.mix(cloud, 0.85*smoothstep(0.6, 0.82, density)*smoothstep(0.03, 0.25, d.y))
 	}
 	aureole, halo := 1/(1+160*(1-cos)), 1/(1+5*(1-cos))
 	return radiance.plus(p.glow.times(1.6*aureole + 0.42*halo*halo))

@@ -6,15 +6,23 @@ import (
 	"github.com/keel/keel/hdr"
 )
 
-// patch stands for a part of the panorama as if that were one point of light.
-//
-// Its directions are means, and so a little short of unit length. That keeps a cosine
-// taken with them exact.
+// patch stands for a part of the panorama as if that were one soft light.
 type patch struct {
 	power      vec // Radiance times solid angle.
-	hotspot    vec // The mean direction by power, so that a sun stays in place.
-	center     vec // The mean direction by solid angle.
 	solidAngle float32
+	// hotspot is weighted by power, so that a sun stays in place, and center by solid angle.
+	hotspot, center bundle
+}
+
+// bundle sums up a set of directions.
+type bundle struct {
+	mean   vec     // A little short of unit length, which keeps a mean cosine exact.
+	length float32 // Of mean.
+	spread float32 // Half the side of a square with the same variance.
+}
+
+func newBundle(mean vec) bundle {
+	return bundle{mean, mean.length(), sqrt(1.5 * max(1-mean.dot(mean), 0))}
 }
 
 type node struct {
@@ -49,9 +57,8 @@ type treeBuilder struct {
 	nodes    lightTree
 }
 
-// add appends the subtree for a rectangle of texels. It returns the rectangle's patch with
-// the directions still as weighted sums.
-func (b *treeBuilder) add(left, top, right, bottom int) (total patch) {
+// add appends the subtree for a rectangle of texels.
+func (b *treeBuilder) add(left, top, right, bottom int) (total moments) {
 	at := len(b.nodes)
 	b.nodes = append(b.nodes, node{})
 
@@ -65,7 +72,7 @@ func (b *treeBuilder) add(left, top, right, bottom int) (total patch) {
 			solidAngle := b.grid.solidAngle[y]
 			for x := left; x < right; x++ {
 				d, power := b.grid.direction(x, y), pixel(b.panorama, x, y).times(solidAngle)
-				total = total.plus(patch{power, d.times(power.sum()), d.times(solidAngle), solidAngle})
+				total = total.plus(moments{power, solidAngle, d.times(power.sum()), d.times(solidAngle)})
 			}
 		}
 	case width > height:
@@ -76,16 +83,29 @@ func (b *treeBuilder) add(left, top, right, bottom int) (total patch) {
 		total = b.add(left, top, right, middle).plus(b.add(left, middle, right, bottom))
 	}
 
-	mean := total
-	mean.center = total.center.times(1 / total.solidAngle)
-	mean.hotspot = mean.center
-	if power := total.power.sum(); power > 1e-20 {
-		mean.hotspot = total.hotspot.times(1 / power)
-	}
-	b.nodes[at] = node{mean, sqrt(width*width+height*height) / 2, int32(len(b.nodes))}
+	b.nodes[at] = node{total.patch(), sqrt(width*width+height*height) / 2, int32(len(b.nodes))}
 	return total
 }
 
-func (p patch) plus(q patch) patch {
-	return patch{p.power.plus(q.power), p.hotspot.plus(q.hotspot), p.center.plus(q.center), p.solidAngle + q.solidAngle}
+// moments are the sums over texels that a patch is made from.
+type moments struct {
+	power                 vec
+	solidAngle            float32
+	byPower, bySolidAngle vec // Directions.
+}
+
+func (m moments) plus(n moments) moments {
+	return moments{m.power.plus(n.power), m.solidAngle + n.solidAngle, m.byPower.plus(n.byPower), m.bySolidAngle.plus(n.bySolidAngle)}
+}
+
+func (m moments) patch() patch {
+	center := newBundle(m.bySolidAngle.times(1 / m.solidAngle))
+	p := patch{m.power, m.solidAngle, center, center}
+	if power := m.power.sum(); power > 1e-20 {
+		// A narrow lobe would magnify an offset that is only rounding error.
+		if hotspot := m.byPower.times(1 / power); hotspot.minus(center.mean).length() > 1e-5 {
+			p.hotspot = newBundle(hotspot)
+		}
+	}
+	return p
 }
