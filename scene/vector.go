@@ -15,7 +15,6 @@ func widen(v *mgl32.Vec3) vector { return vector{float64(v[0]), float64(v[1]), f
 
 func (a vector) narrow() mgl32.Vec3 { return mgl32.Vec3{float32(a.x), float32(a.y), float32(a.z)} }
 
-func (a vector) add(b vector) vector  { return vector{a.x + b.x, a.y + b.y, a.z + b.z} }
 func (a vector) sub(b vector) vector  { return vector{a.x - b.x, a.y - b.y, a.z - b.z} }
 func (a vector) mul(s float64) vector { return vector{a.x * s, a.y * s, a.z * s} }
 func (a vector) dot(b vector) float64 { return a.x*b.x + a.y*b.y + a.z*b.z }

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/draw"
@@ -99,15 +100,13 @@ func (l levels) convertRow(row []byte, s *image.YCbCr, y int) {
 	for x, code := range s.Y[y*s.YStride:][:len(row)/4] {
 		luma := (int32(code)-l.black)*l.luma + 1<<15
 		cb, cr := int32(blues[x>>shift])-128, int32(reds[x>>shift])-128
-		texel := row[4*x:][:4]
-		texel[0] = clampFixed(luma + l.redCr*cr)
-		texel[1] = clampFixed(luma - l.greenCb*cb - l.greenCr*cr)
-		texel[2] = clampFixed(luma + l.blueCb*cb)
-		texel[3] = 255
+		r, g, b := (luma+l.redCr*cr)>>16, (luma-l.greenCb*cb-l.greenCr*cr)>>16, (luma+l.blueCb*cb)>>16
+		if uint32(r|g|b) > 255 {
+			r, g, b = min(max(r, 0), 255), min(max(g, 0), 255), min(max(b, 0), 255)
+		}
+		binary.LittleEndian.PutUint32(row[4*x:], uint32(r|g<<8|b<<16)|255<<24)
 	}
 }
-
-func clampFixed(x int32) byte { return byte(min(max(x>>16, 0), 255)) }
 
 func narrowRow(row, wide []byte) {
 	for i := range row {

@@ -101,7 +101,9 @@ func (r *geometryReader) repairTangents() {
 			continue
 		}
 		if generated == nil {
-			r.note("repaired tangents that were zero, not finite or along their normals")
+			if r.needs.normalMap { // Otherwise exporters write anything, and nothing shows it.
+				r.note("repaired tangents that were zero, not finite or along their normals")
+			}
 			spare := scene.Primitive{Indices: r.Indices, Positions: r.Positions, Normals: r.Normals, UV: r.UV}
 			spare.GenerateTangents(r.needs.normalUVSet)
 			generated = spare.Tangents

@@ -1,0 +1,101 @@
+package gltf
+
+import (
+	"image"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+var textured = scene.Map{Image: &image.NRGBA{Pix: []byte{0, 0, 0, 255, 0, 0, 0, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)}}
+
+// materials pairs JSON with how it differs from the default. Texture 9 does not exist, and must not be read.
+var materials = map[string]func(*scene.Material){
+	`{"extras":[1],"normalTexture":null}`: func(*scene.Material) {},
+	`{"name":"Oak","doubleSided":true,"alphaMode":"MASK","alphaCutoff":0,"extras":{"textureGroup":"character","hair":{}}}`: func(m *scene.Material) {
+		m.Name, m.DoubleSided, m.AlphaMode, m.AlphaCutoff, m.TextureGroup = "Oak", true, scene.AlphaMask, 0, scene.CharacterTextures
+	},
+	`{"pbrMetallicRoughness":{"baseColorFactor":[0.1,0.2,0.3,0.4],"metallicFactor":0,"roughnessFactor":0.5,"metallicRoughnessTexture":{"index":0}}}`: func(m *scene.Material) {
+		m.BaseColor, m.Metallic, m.Roughness, m.MetallicRoughnessMap = mgl32.Vec4{0.1, 0.2, 0.3, 0.4}, 0, 0.5, textured
+	},
+	`{"normalTexture":{"index":0,"scale":-2},"occlusionTexture":{"index":0,"strength":0}}`: func(m *scene.Material) {
+		m.NormalMap, m.NormalScale, m.OcclusionMap, m.OcclusionStrength = textured, -2, textured, 0
+	},
+	`{"emissiveFactor":[1,0.5,0],"emissiveTexture":{"index":0},"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":8}}}`: func(m *scene.Material) {
+		m.Emissive, m.EmissiveMap = mgl32.Vec3{8, 4, 0}, textured
+	},
+	`{"extensions":{"KHR_materials_ior":{"ior":0},"KHR_materials_specular":{"specularFactor":0.5,"specularTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.IOR, m.Specular, m.SpecularMap = 0, 0.5, textured
+	},
+	`{"extensions":{"KHR_materials_ior":{},"KHR_materials_specular":{"specularColorFactor":[2,1,0],"specularColorTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.SpecularColor, m.SpecularColorMap = mgl32.Vec3{2, 1, 0}, textured
+	},
+	`{"alphaMode":"BLEND","pbrMetallicRoughness":{"baseColorTexture":{"index":0}},"normalTexture":{"index":9},"extensions":{"KHR_materials_unlit":{}}}`: func(m *scene.Material) {
+		m.Unlit, m.AlphaMode, m.BaseColorMap, m.TextureGroup = true, scene.AlphaBlend, textured, scene.EffectTextures
+	},
+	`{"pbrMetallicRoughness":{"baseColorTexture":{"index":9}},"extensions":{"KHR_materials_pbrSpecularGlossiness":{
+		"diffuseFactor":[1,0,0,1],"specularFactor":[0,0,0],"glossinessFactor":0.75,"specularGlossinessTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.SpecularGlossiness, m.Metallic, m.Roughness = true, 0, 0.25
+		m.BaseColor, m.SpecularColor, m.SpecularColorMap = mgl32.Vec4{1, 0, 0, 1}, mgl32.Vec3{}, textured
+	},
+}
+
+func TestMaterials(t *testing.T) {
+	for json, change := range materials {
+		want, s := scene.NewMaterial(), triangle().material(json).load(t)
+		change(want)
+		wantNear(t, json, first(s).Material, want)
+		wantNear(t, "warnings", s.Warnings, nil)
+	}
+}
+
+func TestSamplers(t *testing.T) {
+	for json, want := range map[string]scene.Sampler{
+		`{}`: {},
+		`{"wrapS":33071,"wrapT":33648,"magFilter":9728}`: {WrapU: scene.Clamp, WrapV: scene.Mirror, NearestMag: true},
+		`{"minFilter":9728}`:                             {NearestMin: true, NoMips: true},
+		`{"minFilter":9729}`:                             {NoMips: true},
+		`{"minFilter":9985}`:                             {},
+		`{"minFilter":9986}`:                             {NearestMin: true},
+	} {
+		f := triangle().material(`{"emissiveTexture":{"index":0},"occlusionTexture":{"index":1}}`).
+			push("textures", `{"source":0,"sampler":0}`).set("samplers", "[%s]", json)
+		m := first(f.load(t)).Material
+		wantNear(t, json, m.OcclusionMap.Sampler, want)
+		wantNear(t, "no sampler", m.EmissiveMap.Sampler, scene.Sampler{})
+	}
+}
+
+func TestTextureTransform(t *testing.T) {
+	m := first(triangle().material(`{"emissiveTexture":{"index":0,"texCoord":0,"extensions":{"KHR_texture_transform":
+		{"offset":[0,1],"rotation":1.5707963,"scale":[0.5,0.25],"texCoord":1}}}}`).load(t)).Material.EmissiveMap
+	wantNear(t, "set", m.UVSet, 1)
+	wantNear(t, "+U turns up the image", m.Transform.Mul3x1(mgl32.Vec3{1, 0, 1}), mgl32.Vec3{0, 0.5, 1})
+	wantNear(t, "+V turns to the right", m.Transform.Mul3x1(mgl32.Vec3{0, 1, 1}), mgl32.Vec3{0.25, 1, 1})
+}
+
+func TestHigherTexCoordsAreRemapped(t *testing.T) {
+	s := triangle().material(`{"normalTexture":{"index":0,"texCoord":3},"emissiveTexture":{"index":0},"occlusionTexture":{"index":0,"texCoord":2}}`).
+		floats("VEC2", 0, 0, 0, 1, 1, 0).primitive(`,"TEXCOORD_0":1,"TEXCOORD_1":1,"TEXCOORD_3":2`, `,"material":0`).load(t)
+	p := first(s)
+	wantNear(t, "sets", [2]int{p.Material.EmissiveMap.UVSet, p.Material.NormalMap.UVSet}, [2]int{0, 1})
+	wantNear(t, "UV", p.UV, [2][]mgl32.Vec2{{{0, 1}, {1, 1}, {0, 0}}, {{0, 0}, {0, 1}, {1, 0}}})
+	wantNear(t, "tangent", p.Tangents[0], mgl32.Vec4{0, 1, 0, 1})
+	wantNear(t, "the third set's map", p.Material.OcclusionMap, scene.Map{})
+	wantNear(t, "warnings", s.Warnings, []string{"hall.glb: material 0: dropped a map on TEXCOORD_2; a material may use two sets of texture coordinates"})
+}
+
+func TestWarnings(t *testing.T) {
+	s := triangle().material(`{"extras":{"textureGroup":"sky"},"emissiveTexture":{"index":0,"texCoord":1},"normalTexture":{"index":1}}`).
+		push("textures", `{"extensions":{"KHR_texture_basisu":{"source":0}}}`).
+		set("extensionsUsed", `["KHR_materials_clearcoat","KHR_materials_ior","KHR_materials_clearcoat"]`).
+		set("extensionsRequired", `["KHR_mesh_quantization"]`).load(t)
+	wantNear(t, "warnings", s.Warnings, []string{
+		"hall.glb: ignored KHR_materials_clearcoat, which Keel does not read",
+		"hall.glb: texture 1: it has no image that Keel reads, so it is left out",
+		`hall.glb: material 0: ignored extras.textureGroup "sky"; use "world", "character" or "effects"`,
+		`hall.glb: mesh "Door": it has no TEXCOORD_1, which its material needs`,
+	})
+}

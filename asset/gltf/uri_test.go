@@ -1,0 +1,80 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+func TestURIs(t *testing.T) {
+	top, f := t.TempDir(), triangle()
+	home := filepath.Join(top, "model")
+	for _, name := range []string{"a b/ü+.bin", "100%.bin", "50%25.bin", "../outside.bin"} {
+		write(t, filepath.Join(home, name), f.bin)
+	}
+	for link, target := range map[string]string{"out.bin": "../outside.bin", "in.bin": "100%.bin"} {
+		if err := os.Symlink(target, filepath.Join(home, link)); err != nil {
+			t.Skip("needs symbolic links:", err)
+		}
+	}
+	outside, escaped := filepath.ToSlash(filepath.Join(top, "outside.bin")), "data:,"
+	for _, b := range f.bin {
+		escaped += fmt.Sprintf("%%%02x", b)
+	}
+	for uri, want := range map[string]struct{ confined, allowed error }{
+		"a%20b/%C3%BC+.bin":      {},
+		`.\a b\ü+.bin`:           {},
+		"a b/../100%.bin":        {},
+		"50%25.bin":              {},
+		"in.bin":                 {},
+		escaped:                  {},
+		"missing.bin":            {fs.ErrNotExist, fs.ErrNotExist},
+		"../outside.bin":         {errOutside, nil},
+		`..\outside.bin`:         {errOutside, nil},
+		"%2e%2e%2foutside.bin":   {errOutside, nil},
+		"out.bin":                {errOutside, nil},
+		outside:                  {errOutside, nil},
+		"file://" + outside:      {errOutside, nil},
+		"../missing.bin":         {errOutside, fs.ErrNotExist},
+		"https://keel.invalid/a": {errNetwork, errNetwork},
+		`\\keel.invalid\a`:       {errNetwork, errNetwork},
+	} {
+		path := write(t, filepath.Join(home, "hall.gltf"), []byte(f.text(fmt.Sprintf(`,"uri":%q`, uri))))
+		for allow, want := range map[bool]error{false: want.confined, true: want.allowed} {
+			s, err := Options{AllowOutside: allow}.Load(path)
+			if !errors.Is(err, want) {
+				t.Errorf("%s with AllowOutside %v: got %v, want %v", uri, allow, err, want)
+			} else if err == nil {
+				wantNear(t, uri, first(s).Positions[1], mgl32.Vec3{1, 0, 0})
+			}
+		}
+	}
+}
+
+func TestMissingFilesAreNamed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "texture.gltf", pictured("wood/oak.png").gltf())
+	write(t, "outside.gltf", pictured("../oak.png").gltf())
+	write(t, "folder.gltf", pictured("stored").gltf())
+	write(t, "lfs.gltf", pictured("stored/oak.png").gltf())
+	write(t, "stored/oak.png", []byte("version https://git-lfs.github.com/spec/v1\n"))
+	write(t, "buffer.gltf", []byte(triangle().text(`,"uri":"hall.bin"`)))
+	_, missing := os.Stat("absent")
+	cause := errors.Unwrap(missing).Error()
+	for path, want := range map[string]string{
+		"absent.glb":   cause,
+		"texture.gltf": `image "wood/oak.png": ` + cause,
+		"buffer.gltf":  `buffer "hall.bin": ` + cause,
+		"folder.gltf":  `image "stored": it is a folder, not a file`,
+		"lfs.gltf":     `image "stored/oak.png": it is a Git LFS pointer, not the data; fetch it with git lfs pull`,
+		"outside.gltf": `image "../oak.png": it is outside the model's folder; allow it with --allow-outside, or gltf.Options.AllowOutside`,
+	} {
+		_, err := Load(path)
+		wantNear(t, path, fmt.Sprint(err), path+": "+want)
+	}
+}
