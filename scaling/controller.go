@@ -7,7 +7,10 @@
 // The package depends on nothing else in Keel, and allocates only in [New].
 package scaling
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Config is what a [Controller] aims at.
 type Config struct {
@@ -41,18 +44,24 @@ type Controller struct {
 	cpuMS  [8]float64 // The latest CPU times, newest first.
 	unfit  int        // Samples in a row after which even minScale was forecast to miss.
 	scale  float64
-	roomy  int  // Frames in a row with room to widen.
-	resume bool // The reason for the present width is gone, so there is no call to wait.
+	wasted float64 // The width that has gone unused, summed over frames in a row with room.
+	resume bool    // The reason for the present width is gone, so there is no call to wait.
 }
 
-var (
-	// The width stays while its forecast is within a band around the aim. Both sides are
-	// shares of the margin, so noise neither narrows nor widens a still scene.
-	narrowBeyond = 0.2
-	widenBeyond  = 0.25
+const (
+	// The scene narrows when its forecast comes within marginSigmas deviations of the budget.
+	// It then leaves some slack on top, and widens only with more, so that noise alone
+	// seldom moves a still scene either way.
+	marginSigmas   = 2.2
+	aimSlackSigmas = 0.55
+	roomSigmas     = 1.7
+	hitchSlack     = 0.006 // What stands in for a deviation when hitches set the margin.
 
-	widenAfterFrames = 8.0
-	widenRate        = 0.25 // The share of the room that is taken each frame.
+	// Widening waits until it would have gained this much, summed over frames: a frame or two
+	// for a large gain, a good many for a small one. It then takes a share of the room each frame.
+	widenAfterWaste             = 0.15
+	widenShare                  = 0.35
+	leastWidening, mostWidening = 0.01, 0.05
 
 	overloadedAfterFrames = 3
 )
@@ -85,14 +94,17 @@ func (c *Controller) Observe(s Sample) {
 	if !ok {
 		return
 	}
-	switch c.load.observe(frame, c.budgetMS) {
+	verdict := c.load.observe(frame, c.budgetMS)
+	switch verdict {
 	case announced:
-		c.hints.review(c.load.surprise)
+		c.hints.review(frame.loadOver(c.load.before.cost))
 		c.resume = true
 	case retracted:
 		c.resume = true
 	}
-	if c.unfit++; c.load.now.at(c.minScale, c.load.rigid.share).ms <= c.budgetMS {
+	if verdict != idling && c.load.now.at(c.minScale, c.load.rigid.share).ms > c.budgetMS {
+		c.unfit = min(c.unfit+1, overloadedAfterFrames)
+	} else {
 		c.unfit = 0
 	}
 }
@@ -100,10 +112,10 @@ func (c *Controller) Observe(s Sample) {
 // Next returns the scale to draw the next frame at, from MinScale to 1. Call it once a frame.
 func (c *Controller) Next() float32 {
 	c.hints.deliver(&c.load)
-	if c.budgetMS == 0 || !c.load.started() {
-		c.scale = 1
-	} else {
+	if c.budgetMS > 0 && c.load.started() {
 		c.steer()
+	} else {
+		c.scale = 1
 	}
 	c.hints.advance()
 	c.resume = false
@@ -111,33 +123,31 @@ func (c *Controller) Next() float32 {
 }
 
 func (c *Controller) steer() {
-	forecast, margin := c.load.forecast()
+	forecast, deviation := c.load.forecast()
 	forecast = c.hints.apply(forecast, c.load.rigid)
-	widest := func(margin float64) float64 {
+	widest := func(slackSigmas float64) float64 {
+		margin := max((marginSigmas+slackSigmas)*deviation, c.load.noise.hitchMargin()+slackSigmas*hitchSlack)
 		ms := max(c.budgetMS/(1+margin), c.cpuBoundMS())
 		return clamp(forecast.widest(ms, c.load.rigid), c.minScale, 1)
 	}
-	aim := widest(margin)
+	aim := widest(aimSlackSigmas)
+	roomy := c.scale < widest(roomSigmas) || aim == 1 && c.scale < 1
 	switch {
-	case c.resume || c.scale < c.minScale || c.scale > widest(margin*(1-narrowBeyond)):
-		c.scale, c.roomy = aim, 0
-	case c.scale >= widest(margin*(1+widenBeyond)) && (aim < 1 || c.scale == 1):
-		c.roomy = 0
-	case float64(c.roomy) < widenAfterFrames:
-		c.roomy++
+	case c.resume || c.hints.next().lightens() || c.scale > widest(0):
+		c.scale, c.wasted = aim, 0
+	case !roomy:
+		c.wasted = 0
+	case c.wasted < widenAfterWaste:
+		c.wasted += max(aim-c.scale, leastWidening)
 	default:
-		c.scale = min(aim, c.scale+max(widenRate*(aim-c.scale), 0.01))
+		c.scale = min(aim, c.scale+clamp(widenShare*(aim-c.scale), leastWidening, mostWidening))
 	}
 }
 
 // cpuBoundMS is the time that the CPU steadily takes if that is over budget, and otherwise 0.
 // A narrower scene would only make the GPU wait for it.
 func (c *Controller) cpuBoundMS() float64 {
-	fastest := math.Inf(1)
-	for _, ms := range c.cpuMS {
-		fastest = min(fastest, ms)
-	}
-	if fastest > c.budgetMS {
+	if fastest := slices.Min(c.cpuMS[:]); fastest > c.budgetMS {
 		return fastest
 	}
 	return 0
@@ -145,13 +155,11 @@ func (c *Controller) cpuBoundMS() float64 {
 
 // Expect announces that from the next frame on, the work that depends on width will be about
 // load times that of the frame before. The scale follows at once, and measurements take over
-// as they arrive. Of several calls for one frame, the last counts.
+// as they arrive. Of several calls for one frame, the last counts. A load that is not a
+// positive number is ignored.
 func (c *Controller) Expect(load float32) {
-	if x := positive(load); x > 0 && x != 1 {
+	if x := positive(load); x > 0 {
 		c.hints.next().load = clamp(x, 0.01, 100)
-		c.resume = c.resume || x < 1
-	} else if x == 1 {
-		c.hints.next().load = 0
 	}
 }
 
@@ -162,11 +170,11 @@ func (c *Controller) Cut() { c.hints.next().cut = true }
 // Overloaded reports whether the GPU would miss the budget even at MinScale.
 func (c *Controller) Overloaded() bool { return c.budgetMS > 0 && c.unfit >= overloadedAfterFrames }
 
-// cost rejects what no timer can have measured: under 100 ns, or over ten minutes.
+// cost also reports whether the sample is usable.
 func (s Sample) cost() (cost, bool) {
 	c := cost{scale: positive(s.Scale), ms: positive(s.GPUMS), fixedMS: positive(s.FixedMS)}
 	c.fixedMS = min(c.fixedMS, c.ms)
-	return c, c.scale >= 1e-3 && c.scale <= 2 && c.ms >= 1e-4 && c.ms <= 600e3
+	return c, c.scale >= 1e-3 && c.scale <= 2 && c.ms >= shortestMS && c.ms <= longestMS
 }
 
 // positive turns NaN, infinities and negative numbers into 0.
@@ -176,5 +184,3 @@ func positive(x float32) float64 {
 	}
 	return 0
 }
-
-func clamp(x, least, most float64) float64 { return min(max(x, least), most) }

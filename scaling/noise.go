@@ -7,9 +7,11 @@ import "math"
 type noise struct {
 	variance float64 // Of the jitter.
 	weight   float64 // How many frames that rests on.
+	recent   float64 // The same over a few frames, to notice soon that a rough patch is over.
+	pending  float64 // The last frame's part in both, held back in case it was a hitch.
 
-	small   float64 // The allowance for small hitches, which fades when none come.
-	hitches [4]hitch
+	small float64  // The margin for small hitches, which fades when none come.
+	large [4]hitch // The latest, newest first.
 }
 
 type hitch struct {
@@ -17,54 +19,62 @@ type hitch struct {
 	age    int
 }
 
-var (
-	jitterPrior  = 0.015
+const (
+	firstJitter  = 0.015
 	leastJitter  = 0.002
-	jitterFrames = 200.0
+	jitterFrames = 200
+	recentFrames = 24
 
 	// Small hitches are cheap to allow for, however rare. Large ones are worth it only
 	// while they recur, as when a shadow map is redrawn every few frames.
-	mostSmallHitch  = 0.058
-	smallHitchFade  = 1 - 1.0/5000
-	recurringFrames = 240
+	smallHitch       = 0.052
+	smallHitchFrames = 2000
+	recurringFrames  = 240
+	hitchPadding     = 1.35
+	hitchSigmas      = 6 // Anything less may be the jitter's own tail.
 )
 
 func newNoise() noise {
-	return noise{variance: square(jitterPrior), weight: 4, small: mostSmallHitch}
+	return noise{variance: square(firstJitter), recent: square(firstJitter), weight: 4, small: smallHitch}
 }
 
 // learn takes the change from one frame to the next, which a drifting load hardly touches.
-// It holds the jitter of both.
 func (n *noise) learn(change float64) {
-	n.weight = min(n.weight+1, jitterFrames)
-	n.variance += (min(square(change)/2, 9*n.variance) - n.variance) / n.weight
-	n.variance = max(n.variance, square(leastJitter))
+	if n.pending > 0 {
+		n.weight = min(n.weight+1, jitterFrames)
+		n.variance += (n.pending - n.variance) / n.weight
+		n.recent += (n.pending - n.recent) / recentFrames
+		n.variance = min(n.variance, 3*n.recent)
+	}
+	// A change holds the jitter of two frames. A step of the load counts as three deviations.
+	n.pending = clamp(square(change)/2, square(leastJitter), 9*n.variance)
 }
 
+// hitch takes back the last frame, which took excess longer than its neighbours.
 func (n *noise) hitch(excess float64) {
-	if excess > 4*math.Sqrt(n.variance) {
-		n.small = max(n.small, min(1.4*excess, mostSmallHitch))
+	n.pending = 0
+	if excess > hitchSigmas*math.Sqrt(n.variance) {
+		n.small = max(n.small, min(hitchPadding*excess, smallHitch))
 	}
-	if excess < 1 { // No width would absorb more.
-		copy(n.hitches[1:], n.hitches[:])
-		n.hitches[0] = hitch{excess: excess}
+	if excess > smallHitch && excess < 1 { // No width would absorb more.
+		copy(n.large[1:], n.large[:])
+		n.large[0] = hitch{excess: excess}
 	}
 }
 
 func (n *noise) age() {
-	n.small *= smallHitchFade
-	for i := range n.hitches {
-		if n.hitches[i].age++; n.hitches[i].age > recurringFrames {
-			n.hitches[i] = hitch{}
+	n.small *= 1 - 1.0/smallHitchFrames
+	for i := range n.large {
+		if n.large[i].age++; n.large[i].age > recurringFrames {
+			n.large[i] = hitch{}
 		}
 	}
 }
 
-// spikes is the margin that hitches call for.
-func (n *noise) spikes() float64 {
+func (n *noise) hitchMargin() float64 {
 	recurring := math.Inf(1)
-	for _, h := range n.hitches {
+	for _, h := range n.large {
 		recurring = min(recurring, h.excess)
 	}
-	return max(n.small, 1.4*recurring)
+	return max(n.small, hitchPadding*recurring)
 }
