@@ -125,22 +125,24 @@ func (c *Controller) Next() float32 {
 func (c *Controller) steer() {
 	forecast, deviation := c.load.forecast()
 	forecast = c.hints.apply(forecast, c.load.rigid)
-	widest := func(slackSigmas float64) float64 {
+	widest := func(slackSigmas float64, r rigidity) float64 {
 		margin := max((marginSigmas+slackSigmas)*deviation, c.load.noise.hitchMargin()+slackSigmas*hitchSlack)
 		ms := max(c.budgetMS/(1+margin), c.cpuBoundMS())
-		return clamp(forecast.widest(ms, c.load.rigid), c.minScale, 1)
+		return clamp(forecast.widest(ms, r), c.minScale, 1)
 	}
-	aim := widest(aimSlackSigmas)
-	roomy := c.scale < widest(roomSigmas) || aim == 1 && c.scale < 1
+	aim, limit := widest(aimSlackSigmas, c.load.rigid), widest(0, c.load.rigid)
+	roomy := c.scale < widest(roomSigmas, c.load.rigid) || aim == 1 && c.scale < 1
 	switch {
-	case c.resume || c.hints.next().lightens() || c.scale > widest(0):
+	case c.resume || c.hints.next().lightens() || c.scale > limit:
 		c.scale, c.wasted = aim, 0
 	case !roomy:
 		c.wasted = 0
 	case c.wasted < widenAfterWaste:
 		c.wasted += max(aim-c.scale, leastWidening)
 	default:
-		c.scale = min(aim, c.scale+clamp(widenShare*(aim-c.scale), leastWidening, mostWidening))
+		// Count on no rigid share here: too high a one would overshoot, and then hunt.
+		room := max(min(aim, widest(aimSlackSigmas, rigidity{}))-c.scale, 0)
+		c.scale = min(c.scale+min(room, clamp(widenShare*room, leastWidening, mostWidening)), 1)
 	}
 }
 

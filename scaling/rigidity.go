@@ -15,7 +15,8 @@ const (
 	rigidDrift = 0.005 // Each frame: another view has another mix of work.
 
 	// Smaller changes of scale follow the load, and would pass its drift off as their effect.
-	tellingStep = 0.03
+	// Every step of widening must count, or too high a share would hunt and never be corrected.
+	tellingStep = 0.8 * leastWidening
 )
 
 func newRigidity() rigidity { return rigidity{firstRigid, square(rigidDoubt)} }

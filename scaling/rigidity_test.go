@@ -35,12 +35,14 @@ func TestRigidShareIsLearntFromOneNarrowing(t *testing.T) {
 	}
 }
 
-// Too high a share makes each widening overshoot, and the narrowing that follows makes the
-// overshoot look like a hitch.
+// Too high a share makes each widening overshoot, as when a view of dense meshes gives way to a wall.
 func TestWrongRigidShareDoesNotOscillate(t *testing.T) {
-	c := New(Config{BudgetMS: budgetMS})
-	plant{rigid: 0.8}.playWith(c, steady(300, 3, 14.5))
-	if s := (plant{}).playWith(c, steady(600, 4, heavyMS)).from(120).scores(); s.missedPercent > 0 || s.turnsPerSecond > 0.3 {
-		t.Errorf("%+v", s)
+	for seed := range 300 {
+		d, c := newDice(seed), New(Config{BudgetMS: budgetMS})
+		plant{}.playWith(c, d.jitter(steady(d.frames(5, 100), 4, heavyMS), d.between(0, 0.1)))
+		c.load.rigid.share = d.between(0.4, mostRigid)
+		if s := (plant{}).playWith(c, steady(900, 4, heavyMS)).from(600).scores(); s.missedPercent > 0 || s.turnsPerSecond > 0.3 {
+			t.Errorf("seed %d: %+v", seed, s)
+		}
 	}
 }
