@@ -9,7 +9,7 @@ import (
 )
 
 // MaxBindings is the number of bindings that a shader may use, all in set 0.
-const MaxBindings = 24
+const MaxBindings = 32
 
 // BindingKind is what a shader expects at a binding.
 type BindingKind uint8

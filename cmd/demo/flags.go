@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/settings"
+)
+
+// rendererFlags choose what a renderer does.
+type rendererFlags struct {
+	budgetFlags
+	size, preset, settingsFile string
+	sets                       []string
+	view, device               string
+	validate                   bool
+}
+
+func (f *rendererFlags) register(c *cobra.Command) {
+	f.budgetFlags.register(c)
+	flags := c.Flags()
+	flags.StringVar(&f.size, "size", "1280x720", "output size, as `WxH`")
+	flags.StringVar(&f.preset, "preset", "campaign", "the settings to start from: campaign, multiplayer or neutral")
+	flags.StringVar(&f.settingsFile, "settings", "", "load settings from a TOML `FILE`")
+	flags.StringArrayVar(&f.sets, "set", nil, "change one setting, as `NAME=VALUE`; may repeat")
+	flags.StringVar(&f.view, "view", "final", "what to show: "+strings.Join(engine.Views(), ", "))
+	flags.StringVar(&f.device, "device", "", "pick a GPU by a part of its `NAME`")
+	flags.BoolVar(&f.validate, "validate", false, "turn on Vulkan validation, and fail on any message")
+}
+
+// config applies the preset, then the file, then each --set, then the budget. The preset's own
+// budget counts only if paced is set.
+func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
+	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate}
+	if c.Width, c.Height, err = parseSize(f.size); err != nil {
+		return c, err
+	}
+	if !slices.Contains(engine.Views(), f.view) {
+		return c, wrongCallf("--view %s: there are %s", f.view, strings.Join(engine.Views(), ", "))
+	}
+	if c.Settings, err = settings.Preset(f.preset); err != nil {
+		return c, wrongCallf("--preset: %w", err)
+	}
+	s := &c.Settings
+	if !paced {
+		s.BudgetMS = 0
+	}
+	budget, err := f.budgetMS()
+	if err != nil {
+		return c, err
+	}
+	if budget > 0 {
+		s.Scale = 0 // A preset's fixed scale would leave the budget without effect.
+	}
+	if f.settingsFile != "" {
+		if err := s.Load(f.settingsFile); err != nil {
+			return c, err
+		}
+	}
+	for _, assignment := range f.sets {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return c, wrongCallf("--set %s: want NAME=VALUE", assignment)
+		}
+		if err := s.Set(name, value); err != nil {
+			return c, wrongCallf("--set: %w", err)
+		}
+	}
+	if budget > 0 {
+		s.BudgetMS = float32(budget)
+	}
+	if err := s.Validate(); err != nil {
+		return c, wrongCall{err}
+	}
+	return c, nil
+}
+
+// budgetFlags give the frame time to hold.
+type budgetFlags struct {
+	command *cobra.Command
+	fps, ms float64
+}
+
+func (f *budgetFlags) register(c *cobra.Command) {
+	f.command = c
+	c.Flags().Float64Var(&f.fps, "fps", 0, "the frame rate to hold")
+	c.Flags().Float64Var(&f.ms, "budget-ms", 0, "the frame time to hold")
+	c.MarkFlagsMutuallyExclusive("fps", "budget-ms")
+}
+
+// budgetMS returns 0 if neither flag was given.
+func (f *budgetFlags) budgetMS() (float64, error) {
+	for name, value := range map[string]float64{"fps": f.fps, "budget-ms": f.ms} {
+		if f.command.Flags().Changed(name) && !(value > 0 && value < math.Inf(1)) {
+			return 0, wrongCallf("--%s %v: want a number above 0", name, value)
+		}
+	}
+	if f.fps > 0 {
+		return 1000 / f.fps, nil
+	}
+	return f.ms, nil
+}
+
+func parseSize(text string) (width, height int, err error) {
+	w, h, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
+	width, errW := strconv.Atoi(w)
+	height, errH := strconv.Atoi(h)
+	if errW != nil || errH != nil || width < 1 || height < 1 {
+		return 0, 0, wrongCallf("--size %s: want a width and a height of at least 1, such as 1920x1080", text)
+	}
+	return width, height, nil
+}
+
+// parseNumbers reads a list with as many finite numbers as form has names.
+func parseNumbers(flag, text, form string) ([]float32, error) {
+	wrong := wrongCall{fmt.Errorf("--%s %s: want the numbers %s", flag, text, form)}
+	var numbers []float32
+	for field := range strings.SplitSeq(text, ",") {
+		x, err := strconv.ParseFloat(strings.TrimSpace(field), 32)
+		if err != nil || math.IsNaN(x-x) {
+			return nil, wrong
+		}
+		numbers = append(numbers, float32(x))
+	}
+	if len(numbers) != strings.Count(form, ",")+1 {
+		return nil, wrong
+	}
+	return numbers, nil
+}

@@ -1,0 +1,51 @@
+// Command demo draws scenes with Keel, and measures it.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+// wrongCall is an error in the command line, as opposed to one in what it names.
+type wrongCall struct{ error }
+
+func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+
+// run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
+func run(args []string) int {
+	root := &cobra.Command{
+		Use:   "demo",
+		Short: "Draw scenes with Keel, and measure it",
+		Long: "Draw scenes with Keel, and measure it.\n\n" +
+			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(renderCommand(), replayCommand(), graphCommand(), devicesCommand())
+	root.SetArgs(args)
+	understood := false // Cobra's own errors all come before a command runs.
+	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
+		err := c.ValidateRequiredFlags()
+		if err == nil {
+			err = c.ValidateFlagGroups()
+		}
+		understood = err == nil
+		return err
+	}
+
+	err := root.Execute()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "demo:", strings.Join(strings.Fields(err.Error()), " "))
+	if !understood || errors.As(err, &wrongCall{}) {
+		return 2
+	}
+	return 1
+}

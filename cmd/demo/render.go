@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"image/png"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/atomicfile"
+)
+
+// frameStep is the time between the frames of a still picture.
+const frameStep = time.Second / 60
+
+type renderFlags struct {
+	rendererFlags
+	scene  sceneFlags
+	outs   []string
+	stats  string
+	frames int
+}
+
+func renderCommand() *cobra.Command {
+	var f renderFlags
+	c := &cobra.Command{
+		Use:   "render [SCENE] --out FILE",
+		Short: "Draw a scene without a window",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(_ *cobra.Command, args []string) error { return f.render(args) },
+	}
+	f.register(c)
+	f.scene.register(c)
+	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear; may repeat")
+	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture")
+	c.MarkFlagsOneRequired("out", "stats")
+	return c
+}
+
+func (f *renderFlags) render(args []string) (err error) {
+	config, err := f.config(false)
+	if err != nil {
+		return err
+	}
+	for _, path := range f.outs {
+		output := outputFor(path)
+		if output == 0 {
+			return wrongCallf("--out %s: want a name that ends in .png, .pq.png or .exr", path)
+		}
+		config.Outputs |= output
+	}
+	if f.frames < 1 {
+		return wrongCallf("--frames %d: want at least 1", f.frames)
+	}
+	world, err := f.scene.load(args)
+	if err != nil {
+		return err
+	}
+	camera, err := f.scene.pickCamera(world, float32(config.Width)/float32(config.Height))
+	if err != nil {
+		return err
+	}
+	r, err := engine.New(config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, r.Close()) }()
+
+	for range f.frames {
+		if _, err := r.Render(world, camera, frameStep); err != nil {
+			return err
+		}
+	}
+	last, err := r.Finish()
+	if err != nil {
+		return err
+	}
+	for _, path := range f.outs {
+		if err := capture(r, path, config.Settings.PeakNits); err != nil {
+			return err
+		}
+	}
+	if f.stats == "" {
+		return nil
+	}
+	return atomicfile.Write(f.stats, func(w io.Writer) error { return writeJSON(w, last[len(last)-1]) })
+}
+
+// outputFor returns the output that a file's name asks for, or 0.
+func outputFor(path string) engine.Output {
+	switch path = strings.ToLower(path); {
+	case strings.HasSuffix(path, ".pq.png"):
+		return engine.HDR10
+	case strings.HasSuffix(path, ".png"):
+		return engine.SDR
+	case strings.HasSuffix(path, ".exr"):
+		return engine.Linear
+	}
+	return 0
+}
+
+func capture(r *engine.Renderer, path string, peakNits float32) error {
+	switch outputFor(path) {
+	case engine.HDR10:
+		m, err := r.HDR10()
+		if err != nil {
+			return err
+		}
+		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodePQPNG(w, m, float64(peakNits)) })
+	case engine.Linear:
+		m, err := r.Linear()
+		if err != nil {
+			return err
+		}
+		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeEXR(w, m) })
+	default:
+		m, err := r.SDR()
+		if err != nil {
+			return err
+		}
+		encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+		return atomicfile.Write(path, func(w io.Writer) error { return encoder.Encode(w, m) })
+	}
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

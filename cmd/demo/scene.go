@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/scene"
+)
+
+// sceneFlags choose the world, its light, and the point of view.
+type sceneFlags struct {
+	camera, env, sun string
+	allowOutside     bool
+}
+
+func (f *sceneFlags) register(c *cobra.Command) {
+	flags := c.Flags()
+	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
+	flags.StringVar(&f.env, "env", "", "a .hdr panorama, or a uniform `r,g,b` in cd/m²")
+	flags.StringVar(&f.sun, "sun", "", "add a white sun that shines along a direction: `dx,dy,dz,lux`")
+	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
+}
+
+// load reads the scene that a command's arguments name, and lights it.
+func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
+	sun, err := f.parseSun()
+	if err != nil {
+		return nil, err
+	}
+	environment, err := f.loadEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	path := builtin.Prefix + "showcase"
+	if len(args) > 0 {
+		path = args[0]
+	}
+	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
+		world, err = builtin.Load(name)
+	} else {
+		world, err = gltf.Options{AllowOutside: f.allowOutside}.Load(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range world.Warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+	if f.env != "" {
+		world.Environment = environment
+	}
+	if f.sun != "" {
+		world.Add(sun)
+	}
+	if f.env == "" && !isLit(world) {
+		builtin.AddDaylight(world)
+	}
+	return world, nil
+}
+
+func isLit(world *scene.Scene) bool {
+	for _, n := range world.Nodes() {
+		if n.Light.Kind != scene.NoLight {
+			return true
+		}
+	}
+	return world.Environment != scene.Environment{}
+}
+
+func (f *sceneFlags) parseSun() (scene.Node, error) {
+	if f.sun == "" {
+		return scene.Node{}, nil
+	}
+	n, err := parseNumbers("sun", f.sun, "dx,dy,dz,lux")
+	if err != nil {
+		return scene.Node{}, err
+	}
+	if mgl32.Vec3(n).Len() == 0 || n[3] < 0 {
+		return scene.Node{}, wrongCallf("--sun %s: want a direction that is not zero, and lux that are not negative", f.sun)
+	}
+	return scene.Sun(mgl32.Vec3(n), n[3]), nil
+}
+
+// looksNumeric tells a list of numbers, even a mistyped one, from a name.
+func looksNumeric(text string) bool {
+	return strings.Contains(text, ",") && strings.ContainsAny(strings.TrimSpace(text)[:1], "0123456789+-.")
+}
+
+func (f *sceneFlags) loadEnvironment() (e scene.Environment, err error) {
+	if f.env == "" {
+		return e, nil
+	}
+	if _, err := os.Stat(f.env); err == nil || !looksNumeric(f.env) {
+		e.Panorama, err = hdr.Load(f.env)
+		return e, err
+	}
+	rgb, err := parseNumbers("env", f.env, "r,g,b")
+	if err != nil {
+		return e, err
+	}
+	if slices.Min(rgb) < 0 {
+		return e, wrongCallf("--env %s: light cannot be negative", f.env)
+	}
+	return scene.Environment{Color: mgl32.Vec3(rgb)}, nil
+}
+
+// pickCamera returns the camera that was asked for, or the scene's first, or one that frames it.
+// One given as numbers is used as it is; the others are fitted to the screen's shape.
+func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camera, error) {
+	var names []string
+	for _, c := range world.Cameras() {
+		if f.camera == "" || c.Name == f.camera {
+			return c.Fit(aspect), nil
+		}
+		names = append(names, fmt.Sprintf("%q", c.Name))
+	}
+	if f.camera == "" {
+		return world.Overview(aspect), nil
+	}
+	if !looksNumeric(f.camera) {
+		return scene.Camera{}, wrongCallf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
+	}
+	n, err := parseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
+	if err != nil {
+		return scene.Camera{}, err
+	}
+	c := scene.Camera{Eye: mgl32.Vec3(n), Target: mgl32.Vec3(n[3:]), FieldOfView: n[6]}
+	if c.Eye == c.Target || c.FieldOfView <= 0 || c.FieldOfView >= 180 {
+		return c, wrongCallf("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
+	}
+	c.Near = min(c.Target.Sub(c.Eye).Len()/1000, 0.001)
+	return c, nil
+}

@@ -1,0 +1,35 @@
+package engine
+
+import "github.com/keel/keel/internal/gpu"
+
+// ErrNoDevice is wrapped by the error of [New] or [Devices] when there is no Vulkan driver,
+// or no device that fits.
+var ErrNoDevice = gpu.ErrNoDevice
+
+// Device describes a Vulkan device.
+type Device struct {
+	Name   string `json:"name"`
+	Driver string `json:"driver"`
+	// Kind is "discrete", "integrated", "virtual", "cpu" or "other".
+	Kind string `json:"kind"`
+	// Vulkan is the version that it supports, such as "1.3.230".
+	Vulkan      string `json:"vulkan"`
+	MemoryBytes uint64 `json:"memory_bytes"`
+	// AsyncCompute says that it has a second queue, on which compute can overlap raster work.
+	AsyncCompute bool `json:"async_compute"`
+	// Lacks names something that Keel needs and the device does not have. It is empty if Keel runs on it.
+	Lacks string `json:"lacks,omitempty"`
+}
+
+// Devices lists the machine's devices, best first: real GPUs come before a CPU.
+func Devices() ([]Device, error) {
+	infos, err := gpu.Devices()
+	devices := make([]Device, len(infos))
+	for i, info := range infos {
+		devices[i] = Device(info)
+	}
+	return devices, err
+}
+
+// Device returns the device that the renderer draws on.
+func (r *Renderer) Device() Device { return Device(r.device.Info) }

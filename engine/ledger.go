@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/hud"
+)
+
+// ledger keeps each frame's figures from when it is submitted until the GPU's times arrive,
+// so that statistics never mix two frames.
+type ledger struct {
+	submitted, inFlight int
+	pending             [graph.FramesInFlight]Stats
+
+	memory  graph.Memory
+	targets []Target
+
+	timings   []graph.Timing
+	passes    []Pass
+	hudPasses []hud.Pass
+}
+
+// restart forgets the frames in flight, whose runner is gone.
+func (l *ledger) restart(runner *graph.Runner) {
+	l.inFlight, l.memory, l.targets = 0, runner.Memory(), nil
+	for _, t := range runner.Targets() {
+		l.targets = append(l.targets, Target{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
+	}
+}
+
+func (l *ledger) open(s Stats) {
+	s.Frame, s.Targets = l.submitted+1, l.targets
+	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = l.memory.Transient, l.memory.Unaliased, l.memory.Peak
+	l.pending[l.submitted%len(l.pending)] = s
+	l.submitted++
+	l.inFlight++
+}
+
+// close waits for the oldest frame in flight, and completes its figures.
+func (l *ledger) close(runner *graph.Runner) (s Stats, err error) {
+	if l.timings, err = runner.Timings(l.timings[:0], l.inFlight-1); err != nil {
+		return s, err
+	}
+	s = l.pending[(l.submitted-l.inFlight)%len(l.pending)]
+	l.inFlight--
+
+	s.GPUMS, s.FixedMS = graph.Busy(l.timings)
+	s.ScaledMS = (s.GPUMS - s.FixedMS) / s.Scale
+	l.passes = l.passes[:0]
+	for _, t := range l.timings {
+		l.passes = append(l.passes, Pass{t.Name, t.Queue.String(), t.Start, t.End - t.Start, t.Narrows})
+	}
+	s.Passes = l.passes
+	return s, nil
+}
+
+// forHUD returns the figures of the frame that close has just returned.
+func (l *ledger) forHUD(s *Stats) hud.Frame {
+	l.hudPasses = l.hudPasses[:0]
+	for _, t := range l.timings {
+		l.hudPasses = append(l.hudPasses, hud.Pass{Name: t.Name, Async: t.Queue == gpu.Compute, MS: float32(t.End - t.Start)})
+	}
+	return hud.Frame{
+		GPUMS: float32(s.GPUMS), CPUMS: float32(s.CPUMS), BudgetMS: float32(s.BudgetMS), Scale: float32(s.Scale),
+		SceneWidth: s.SceneSize[0], SceneHeight: s.SceneSize[1], Overloaded: s.Overloaded, Passes: l.hudPasses,
+	}
+}

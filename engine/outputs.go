@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/binary"
+	"image"
+	"math"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// SDR waits for the last frame, and returns it in sRGB.
+func (r *Renderer) SDR() (*image.RGBA, error) {
+	texels, err := r.read(spirv.EncodeSRGB)
+	if err != nil {
+		return nil, err
+	}
+	return &image.RGBA{Pix: texels, Stride: 4 * r.config.Width, Rect: r.bounds()}, nil
+}
+
+// HDR10 waits for the last frame, and returns it in BT.2020, encoded as ST 2084.
+// [hdr.EncodePQPNG] writes it to a file.
+func (r *Renderer) HDR10() (*image.RGBA64, error) {
+	texels, err := r.read(spirv.EncodePQ)
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(texels); i += 2 {
+		texels[i], texels[i+1] = texels[i+1], texels[i] // Package image is big-endian.
+	}
+	return &image.RGBA64{Pix: texels, Stride: 8 * r.config.Width, Rect: r.bounds()}, nil
+}
+
+// Linear waits for the last frame, and returns it after exposure and before tone mapping,
+// without the HUD. [hdr.EncodeEXR] writes it to a file.
+func (r *Renderer) Linear() (*hdr.Image, error) {
+	texels, err := r.read(spirv.EncodeLinear)
+	if err != nil {
+		return nil, err
+	}
+	m := hdr.NewImage(r.config.Width, r.config.Height)
+	for i := range m.Pix {
+		m.Pix[i] = math.Float32frombits(binary.LittleEndian.Uint32(texels[i/3*16+i%3*4:]))
+	}
+	return m, nil
+}
+
+// Diagram draws the compiled frame as SVG: its passes by queue, their waits, and the lifetime
+// and memory of each target.
+func (r *Renderer) Diagram() ([]byte, error) {
+	if r.passes == nil {
+		return nil, errClosed
+	}
+	return r.passes.Runner().SVG(), nil
+}
+
+func (r *Renderer) bounds() image.Rectangle { return image.Rect(0, 0, r.config.Width, r.config.Height) }
+
+func (r *Renderer) read(encoding int) ([]byte, error) {
+	if r.passes == nil {
+		return nil, errClosed
+	}
+	texels, err := r.passes.Read(encoding)
+	return texels, cmp.Or(err, r.device.Complaints())
+}

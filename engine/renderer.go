@@ -1,0 +1,222 @@
+// Package engine draws scenes. It is what a program that embeds Keel calls.
+//
+//	r, err := engine.New(engine.Config{Width: 1920, Height: 1080, Settings: settings.Multiplayer()})
+//	defer r.Close()
+//	for running {
+//		stats, err := r.Render(world, camera, dt)
+//	}
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/passes"
+	"github.com/keel/keel/scaling"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+var errClosed = errors.New("the renderer is closed")
+
+// Renderer draws frames on one device. Its methods may be called from any goroutine, but from
+// only one at a time.
+type Renderer struct {
+	device     *gpu.Device
+	passes     drawing.Renderer // Nil once closed.
+	asked      Config
+	config     drawing.Config
+	controller *scaling.Controller
+	hud        hud.HUD
+	ledger     ledger
+}
+
+// New opens a device and prepares it for drawing.
+func New(config Config) (*Renderer, error) {
+	if _, err := config.resolved(); err != nil {
+		return nil, err
+	}
+	device, err := gpu.Open(gpu.Options{Name: config.Device, Validate: config.Validate, CacheDir: config.cacheDir()})
+	if err != nil {
+		return nil, err
+	}
+	r := &Renderer{device: device, controller: scaling.New(scaling.Config{})}
+	if r.passes, err = passes.New(device); err != nil {
+		return nil, cmp.Or(err, device.Close())
+	}
+	if err := r.configure(config); err != nil {
+		return nil, cmp.Or(err, r.Close())
+	}
+	return r, nil
+}
+
+// Close waits for the device and frees everything. A second call does nothing.
+func (r *Renderer) Close() error {
+	if r.passes == nil {
+		return nil
+	}
+	r.passes.Close()
+	r.passes = nil
+	return r.device.Close()
+}
+
+// Resize changes the size of the output. If it fails, the old size stays.
+func (r *Renderer) Resize(width, height int) error {
+	config := r.asked
+	config.Width, config.Height = width, height
+	return r.configure(config)
+}
+
+// SetSettings changes the settings. If it fails, the old ones stay.
+//
+// Changing a strength, the exposure, the scale or the budget costs nothing. Turning an effect on
+// or off, like resizing, waits for the device and starts the image afresh, and the frames in
+// flight then go unreported unless [Renderer.Finish] was called first.
+func (r *Renderer) SetSettings(s settings.Settings) error {
+	config := r.asked
+	config.Settings = s
+	return r.configure(config)
+}
+
+// SetView changes what the outputs show, to one of [Views].
+func (r *Renderer) SetView(name string) error {
+	config := r.asked
+	config.View = name
+	return r.configure(config)
+}
+
+func (r *Renderer) configure(asked Config) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	config, err := asked.resolved()
+	if err != nil {
+		return err
+	}
+	before := r.passes.Runner()
+	if err := r.passes.Configure(config); err != nil {
+		return err
+	}
+	r.asked, r.config = asked, config
+	aim := scaling.Config{BudgetMS: config.Settings.BudgetMS, MinScale: config.Settings.MinScale}
+	if runner := r.passes.Runner(); runner != before {
+		r.ledger.restart(runner)
+		r.controller = scaling.New(aim) // What it learnt was about other work.
+	}
+	r.controller.Configure(aim)
+	return r.device.Complaints()
+}
+
+// ExpectLoad warns the resolution controller that from the next frame on, the work for each
+// pixel will be about factor times what it is now, as when a storm starts.
+func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
+
+// Render submits a frame of the world, dt after the last one, and returns without waiting for it.
+// It waits only for the frame before the last, and returns that one's statistics: their Frame
+// is 0 if there is none to report.
+//
+// The first frame of a scene uploads it, and so does one after meshes were added or removed.
+// Other frames allocate nothing.
+func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Duration) (Stats, error) {
+	if r.passes == nil {
+		return Stats{}, errClosed
+	}
+	if world == nil {
+		return Stats{}, errors.New("the scene is nil")
+	}
+	if err := checkCamera(&camera); err != nil {
+		return Stats{}, err
+	}
+	var finished Stats
+	if r.ledger.inFlight == graph.FramesInFlight {
+		var err error
+		if finished, err = r.collect(); err != nil {
+			return Stats{}, err
+		}
+	}
+	start := time.Now()
+	fullWidth, height := r.config.SceneSize()
+	width := r.nextWidth(fullWidth, camera.Cut)
+	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud})
+	if err != nil {
+		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
+	}
+	r.ledger.open(Stats{
+		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
+		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
+		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
+		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
+		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
+		CPUMS: time.Since(start).Seconds() * 1000,
+	})
+	return finished, r.device.Complaints()
+}
+
+// Finish waits for the frames in flight, and returns their statistics, oldest first.
+func (r *Renderer) Finish() ([]Stats, error) {
+	if r.passes == nil {
+		return nil, errClosed
+	}
+	var all []Stats
+	for r.ledger.inFlight > 0 {
+		stats, err := r.collect()
+		if err != nil {
+			return all, err
+		}
+		all = append(all, stats.Clone())
+	}
+	return all, r.device.Complaints()
+}
+
+// collect waits for the oldest frame in flight, and learns from it.
+func (r *Renderer) collect() (Stats, error) {
+	s, err := r.ledger.close(r.passes.Runner())
+	if err != nil {
+		return s, err
+	}
+	r.controller.Observe(scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS), FixedMS: float32(s.FixedMS), CPUMS: float32(s.CPUMS)})
+	s.Overloaded = r.controller.Overloaded()
+	if r.config.Settings.HUD {
+		r.hud.Add(r.ledger.forHUD(&s))
+	}
+	return s, nil
+}
+
+// nextWidth returns the width of the scene in the frame that is about to be drawn.
+func (r *Renderer) nextWidth(fullWidth int, cut bool) int {
+	if cut {
+		r.controller.Cut()
+	}
+	s, full, chosen := &r.config.Settings, float64(fullWidth), float64(r.controller.Next())
+	switch {
+	case s.Scale != 0:
+		return max(int(full*float64(s.Scale)+0.5), 1)
+	case s.DynamicResolution:
+		const slack = 1e-3 // Keeps a whole number of pixels from being rounded to the next.
+		return int(max(full*chosen+slack, math.Ceil(full*float64(s.MinScale)-slack), 1))
+	}
+	return fullWidth
+}
+
+func checkCamera(c *scene.Camera) error {
+	if !(c.FieldOfView >= 0 && c.FieldOfView < 180) {
+		return fmt.Errorf("the camera's field of view is %v degrees, and must be between 0 and 180", c.FieldOfView)
+	}
+	projection := c.Projection(1)
+	for _, x := range projection.Mul4(c.View()) {
+		if math.IsNaN(float64(x - x)) {
+			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Eye, c.Target)
+		}
+	}
+	if c.OrthoHeight < 0 || c.OrthoHeight == 0 && c.Near < 0 || projection[10] < 0 {
+		return fmt.Errorf("the camera's view is inside out: its near plane is at %v, its far at %v, and its height is %v", c.Near, c.Far, c.OrthoHeight)
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package engine
+
+import "slices"
+
+// Stats are the figures of one finished frame. Times are in milliseconds.
+type Stats struct {
+	// Frame counts the renderer's frames from 1.
+	Frame  int    `json:"frame"`
+	Device string `json:"device"`
+	// Output and SceneSize are a width and a height.
+	Output    [2]int `json:"output"`
+	SceneSize [2]int `json:"scene_size"`
+	// Scale is the scene's width as a share of its full width.
+	Scale float64 `json:"scale"`
+	Cut   bool    `json:"cut"`
+
+	// GPUMS is the time that either queue spent on the frame, with overlap counted once.
+	GPUMS float64 `json:"gpu_ms"`
+	// FixedMS is the part of it spent on passes that do not follow the scale. ScaledMS is the
+	// rest divided by Scale: what it would be at full width.
+	FixedMS  float64 `json:"fixed_ms"`
+	ScaledMS float64 `json:"scaled_ms"`
+	// CPUMS is the time that Render took, less its wait for an earlier frame.
+	CPUMS    float64 `json:"cpu_ms"`
+	BudgetMS float64 `json:"budget_ms"`
+	// Overloaded says that even the smallest scale cannot meet the budget.
+	Overloaded bool `json:"overloaded"`
+
+	// Instances counts the nodes that have a mesh.
+	Instances int `json:"instances"`
+	// Occluded counts those left undrawn because others hide them. Keel culls only by the
+	// view's frustum, so it is 0.
+	Occluded int `json:"occluded"`
+	// Triangles counts those drawn into the G-buffer, and Draws counts the draws of all passes.
+	Triangles int `json:"triangles"`
+	Draws     int `json:"draws"`
+	// Lights counts the lights that reach the view, and DroppedLights those past the limit.
+	Lights        int `json:"lights"`
+	DroppedLights int `json:"dropped_lights"`
+	// ShadowMaps counts the maps that were drawn, and not taken from the cache.
+	ShadowMaps int `json:"shadow_maps"`
+
+	// TransientBytes is the memory of the targets that last less than a frame. UnaliasedBytes is
+	// what it would be if none shared, and PeakLiveBytes is the most that is alive at once.
+	TransientBytes uint64 `json:"transient_bytes"`
+	UnaliasedBytes uint64 `json:"unaliased_bytes"`
+	PeakLiveBytes  uint64 `json:"peak_live_bytes"`
+	// DeviceBytes is all the Vulkan memory in use, the scene's included.
+	DeviceBytes uint64 `json:"device_bytes"`
+	// VulkanAllocations counts the memory blocks and Vulkan objects made since New.
+	VulkanAllocations int `json:"vulkan_allocations"`
+
+	Targets []Target `json:"targets"`
+	// Passes are in the order that they started. The next call of Render or Finish reuses
+	// the slice; [Stats.Clone] keeps it.
+	Passes []Pass `json:"passes"`
+}
+
+// Clone returns statistics that later frames do not overwrite.
+func (s Stats) Clone() Stats {
+	s.Passes = slices.Clone(s.Passes)
+	return s
+}
+
+// Target is an image that the frame uses.
+type Target struct {
+	Name string `json:"name"`
+	// Format is its name in Vulkan.
+	Format string `json:"format"`
+	// Size is what is allocated, of which a narrowed scene uses a part.
+	Size [2]int `json:"size"`
+}
+
+// Pass is the GPU's time in one pass, its barriers included.
+type Pass struct {
+	Name string `json:"name"`
+	// Queue is "graphics" or "compute".
+	Queue string `json:"queue"`
+	// StartMS counts from the start of the frame's first pass.
+	StartMS float64 `json:"start_ms"`
+	MS      float64 `json:"ms"`
+	// Scales says that its work follows the scene's width.
+	Scales bool `json:"scales"`
+}

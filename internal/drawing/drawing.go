@@ -1,0 +1,59 @@
+// Package drawing is the contract between packages engine and passes, kept out of the public API.
+package drawing
+
+import (
+	"time"
+
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// Renderer draws frames of one scene at a time.
+type Renderer interface {
+	// Configure prepares for a Config, and leaves the last in force if it fails.
+	// It replaces the Runner only if the frame needs other passes or targets.
+	Configure(Config) error
+	// Runner returns the compiled frame.
+	Runner() *graph.Runner
+	// Draw submits a frame.
+	Draw(Input) (Counts, error)
+	// Read waits for the last frame and returns the texels of an output.
+	Read(encoding int) ([]byte, error)
+	Close()
+}
+
+// Config is what stays the same from frame to frame.
+type Config struct {
+	Width, Height int
+	Settings      settings.Settings
+	// Outputs has a bit for each of package spirv's encodings that is wanted.
+	Outputs uint8
+	// View is one of package spirv's views.
+	View uint32
+	// Poison is passed on to [graph.Graph].
+	Poison *float32
+}
+
+// SceneSize returns the size of the scene at full width.
+func (c *Config) SceneSize() (width, height int) {
+	factor := float64(c.Settings.Supersample / c.Settings.Upscale)
+	return max(int(float64(c.Width)*factor+0.5), 1), max(int(float64(c.Height)*factor+0.5), 1)
+}
+
+// Input is what one frame shows.
+type Input struct {
+	Scene      *scene.Scene
+	Camera     scene.Camera
+	Elapsed    time.Duration
+	SceneWidth int
+	HUD        *hud.HUD
+}
+
+// Counts says how much a frame drew.
+type Counts struct {
+	Instances, Triangles, Draws int
+	Lights, DroppedLights       int
+	ShadowMaps                  int
+}

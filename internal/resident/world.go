@@ -1,0 +1,116 @@
+// Package resident keeps a scene's copy on the GPU, and brings it up to date with what changed.
+package resident
+
+import (
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// World is a scene on the GPU. Its bindings stay at the same addresses when their contents
+// are replaced, so a pass may keep pointers to them.
+type World struct {
+	Geometry
+	Environment
+	// Instances holds a spirv.Instance for each node, by its index.
+	Instances *gpu.Buffer
+	// DrawOrder lists node indices, so that the instances of each batch are consecutive.
+	DrawOrder gpu.Binding
+	Materials gpu.Binding
+	Batches   []*Batch
+	Lights    []Light
+
+	// Bounds holds every mesh. It only grows while meshes move.
+	Bounds scene.Box
+	// Disturbed holds all geometry that the last Sync moved, where it was and where it is.
+	Disturbed scene.Box
+	// Changed says that the last Sync found anything at all different.
+	Changed bool
+	// InstanceCount is the number of nodes that have a mesh.
+	InstanceCount int
+
+	device   *gpu.Device
+	textures textures
+	source   *scene.Scene
+	revision scene.Revision
+	changes  []scene.NodeID
+	nodes    []node
+	stale    bool // Whether the batches must be made again.
+
+	instances []spirv.Instance
+	moving    []int         // The nodes that the last Sync moved.
+	unsent    bitset.BitSet // The instances that differ from the GPU's.
+}
+
+// node is what is remembered of a scene's node.
+type node struct {
+	id    scene.NodeID
+	shape shape
+	group *group
+	light int // Its place in Lights, plus one.
+}
+
+// New returns an empty world.
+func New(device *gpu.Device) (*World, error) {
+	w := &World{device: device}
+	if err := w.textures.start(device); err != nil {
+		return nil, err
+	}
+	if err := w.Environment.start(device); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close waits for the device and frees the world. It does nothing to nil.
+func (w *World) Close() {
+	if w == nil {
+		return
+	}
+	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
+	w.closeBatches()
+	w.Geometry.close()
+	w.Environment.close()
+	w.textures.close()
+}
+
+// Sync follows a scene's changes. Moving nodes and changing lights is cheap. Adding or removing
+// meshes, or changing the panorama or the texture settings, waits for the device.
+func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
+	w.Disturbed = scene.Box{}
+	if s != w.source {
+		w.source, w.revision, w.stale = s, 0, true
+		w.nodes, w.instances, w.moving, w.Lights = nil, nil, nil, nil
+	}
+	if limits := limitsOf(with); limits != w.textures.limits {
+		w.textures.limits, w.stale = limits, true
+	}
+	w.settle()
+	w.changes, w.revision = s.Changes(w.changes[:0], w.revision)
+	for i := len(w.changes) - 1; i >= 0; i-- { // Oldest first.
+		w.update(w.changes[i])
+	}
+	w.Changed = w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
+	if w.stale {
+		if err := w.rebuild(); err != nil {
+			return err
+		}
+		w.stale = false
+	}
+	return w.Environment.sync(w.device, s.Environment)
+}
+
+// update takes in a node that was added, changed or removed.
+func (w *World) update(id scene.NodeID) {
+	if missing := id.Index() + 1 - len(w.nodes); missing > 0 {
+		w.nodes = append(w.nodes, make([]node, missing)...)
+	}
+	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
+	w.updateLight(id, n.Light)
+	w.updateInstance(id, n.Mesh)
+	w.nodes[id.Index()].id = id
+}

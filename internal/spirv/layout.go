@@ -1,0 +1,201 @@
+package spirv
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// This file is the one source of what Go and GLSL share. go generate turns it into
+// shaders/layout.glsl, and refuses a struct that the two would lay out differently.
+
+// Frame is what every pass may know of the frame.
+type Frame struct {
+	WorldToClip         mgl32.Mat4 // With jitter.
+	WorldToView         mgl32.Mat4
+	ViewToWorld         mgl32.Mat4
+	WorldToPreviousClip mgl32.Mat4 // Without jitter.
+	ViewToPreviousClip  mgl32.Mat4
+
+	Unproject    mgl32.Vec2 // From NDC to view space, at a distance of 1.
+	Near, Far    float32    // Far is 0 for a perspective camera.
+	SceneSize    [2]int32   // The pixels in use.
+	OutputSize   [2]int32
+	Jitter       mgl32.Vec2 // How far the image is shifted, in scene pixels.
+	TextureScale mgl32.Vec2 // Multiplies the derivatives that choose a texture's mip.
+	UIBounds     [4]int32   // Left, top, right and bottom of what the UI drew.
+
+	Environment mgl32.Vec3 // Multiplies the environment's texels.
+	Sequence    uint32     // Counts frames for noise. It stays 0 without TAA.
+
+	History       uint32  // One of the History constants.
+	PreExposure   float32 // 0 means the exposure that the last frame measured.
+	ExposureGain  float32 // Multiplies a measured exposure. 0 means that none is measured.
+	ExposureBlend float32 // How far exposure moves toward its target in this frame.
+
+	Suns, Lights uint32 // The number of directional lights, which come first, and of all.
+	Cascades     uint32
+	ShadowFilter int32 // The filter's radius in texels.
+
+	AORadius          float32
+	AOSlices, AOSteps uint32
+	BloomStrength     float32
+
+	Sharpen, Dither float32
+	ToneMap         uint32
+	PaperWhiteNits  float32
+
+	PeakNits, UINits float32
+	_                [2]int32
+}
+
+// What the last frame's image is worth.
+const (
+	HistoryNone  = 0 // It shows something else.
+	HistoryMoved = 1
+	HistoryStill = 2 // Nothing has changed since.
+)
+
+// Exposure is what a frame leaves for the next.
+type Exposure struct {
+	Applied float32 // What the frame's colours were multiplied by as they were stored.
+	Wanted  float32 // What they should be shown at.
+	_       [2]int32
+}
+
+// Light is a punctual light.
+type Light struct {
+	Position   mgl32.Vec3
+	Range      float32
+	Color      mgl32.Vec3 // In lux or candela.
+	Shadow     int32      // Its first ShadowView, or -1.
+	Direction  mgl32.Vec3
+	Faces      uint32     // The number of its shadow views.
+	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
+	_          [2]int32
+	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
+}
+
+// ShadowView is one map in the shadow atlas.
+type ShadowView struct {
+	WorldToClip mgl32.Mat4
+	Origin      mgl32.Vec2 // In texels of the atlas.
+	Size        float32
+	Texel       float32 // A texel's width in the world, at a distance of 1.
+}
+
+// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
+type Instance struct {
+	ToWorld         [3]mgl32.Vec4
+	PreviousToWorld [3]mgl32.Vec4
+}
+
+// Attributes are all of a vertex but its position.
+type Attributes struct {
+	UV      [2]mgl32.Vec2
+	Color   [2]uint32 // Four 16-bit fractions.
+	Normal  uint32    // Octahedral, in two signed 16-bit fractions.
+	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
+}
+
+// The maps of a material, in the order of their bindings.
+const (
+	MapBaseColor         = 0
+	MapMetallicRoughness = 1
+	MapNormal            = 2
+	MapOcclusion         = 3
+	MapEmissive          = 4
+	MapSpecular          = 5
+	MapSpecularColor     = 6
+	Maps                 = 7
+)
+
+// The flags of a material.
+const (
+	MaterialUnlit              = 1 << 0
+	MaterialSpecularGlossiness = 1 << 1
+	MaterialBlended            = 1 << 2
+)
+
+// MapTransform takes a vertex's texture coordinates to a map's.
+type MapTransform struct {
+	U   mgl32.Vec3
+	Set uint32
+	V   mgl32.Vec3
+	_   uint32
+}
+
+// Material holds the factors of a surface.
+type Material struct {
+	BaseColor     mgl32.Vec4
+	Emissive      mgl32.Vec3
+	Metallic      float32
+	SpecularColor mgl32.Vec3 // The reflectance seen head on.
+	Specular      float32
+
+	Roughness, NormalScale, OcclusionStrength, AlphaCutoff float32
+
+	Flags       uint32
+	Present     uint32 // A bit for each map that it has.
+	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
+	_           uint32
+	Transforms  [Maps]MapTransform
+}
+
+// Draw is the push constants of a draw.
+type Draw struct {
+	WorldToClip mgl32.Mat4
+	Material    uint32
+	_           uint32
+	_           [2]int32
+}
+
+// UIVertex is a corner of a triangle of the UI.
+type UIVertex struct {
+	X, Y, U, V float32 // In pixels of the output, and texels of the atlas.
+	Color      uint32
+}
+
+// Screen tiles, and the classes of lighting shader that they are sorted into.
+const (
+	TileSize     = 16
+	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+	ClassSky     = 0
+	ClassDefault = 1
+	ClassAny     = 2
+	Classes      = 3
+)
+
+// Tile is what classification finds in a tile.
+type Tile struct {
+	Near, Far float32 // The distances between which its surfaces lie.
+	Slices    uint32  // A bit for each 32nd of that range that holds one.
+	Lighting  uint32 // Its class.
+}
+
+// TileCount is the size of one class's list, and the dispatch that covers it.
+type TileCount struct {
+	GroupsX, GroupsY, GroupsZ, Tiles uint32
+}
+
+// The encodings of an output.
+const (
+	EncodeSRGB   = 0
+	EncodePQ     = 1
+	EncodeLinear = 2
+)
+
+// The views of the frame.
+const (
+	ViewFinal        = 0
+	ViewNits         = 1
+	ViewBaseColor    = 2
+	ViewNormal       = 3
+	ViewRoughness    = 4
+	ViewMetallic     = 5
+	ViewSpecular     = 6
+	ViewShadingModel = 7
+	ViewVelocity     = 8
+	ViewDepth        = 9
+	ViewAO           = 10
+	ViewMaterialAO   = 11
+	ViewReflections  = 12
+	ViewTiles        = 13
+	ViewLights       = 14
+)

@@ -1,0 +1,29 @@
+package passes
+
+import (
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// tiles is what is known of each square of spirv.TileSize pixels.
+type tiles struct {
+	info          graph.Buffer // A spirv.Tile for each.
+	counts, lists graph.Buffer // The tiles of each lighting class.
+	lights        graph.Buffer // For each, a bit for every light that reaches it.
+}
+
+func (f *frame) tileCount() int {
+	size := f.sceneSize.Divided(spirv.TileSize)
+	return size.Width * size.Height
+}
+
+// classify sorts tiles by the shading models in them, and finds the depths that they hold.
+func (f *frame) classify(s surfaces) (t tiles) {
+	p := f.compute("classify", spirv.Classify, graph.Async)
+	p.Over(f.sceneSize.Divided(2))
+	p.Sample(s.depth, s.a, s.b)
+	t.info = p.CreateBuffer("Tiles", sizeOf[spirv.Tile](f.tileCount()))
+	t.counts = p.ModifyBuffer(f.inputs.tileCounts)
+	t.lists = p.CreateBuffer("TileLists", sizeOf[uint32](spirv.Classes*f.tileCount()))
+	return t
+}

@@ -1,0 +1,132 @@
+package passes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// maxLights is how many lights a frame can see. Past it, the least important are dropped.
+const maxLights = 4096 + 32
+
+// lightList is the lights that reach the view, directional ones first.
+type lightList struct {
+	sources []*resident.Light
+	packed  []spirv.Light
+	ranked  []int // Those of the above that could cast shadows.
+}
+
+func (l *lightList) reserve(n int) {
+	l.sources, l.packed, l.ranked = make([]*resident.Light, 0, n), make([]spirv.Light, 0, n), make([]int, 0, n)
+}
+
+// lightCapacity is maxLights, unless the scene is so large that its tiles' bits would not fit a buffer.
+func (f *frame) lightCapacity() int {
+	return min(maxLights, 32*max(f.device.MaxBufferBytes()/sizeOf[uint32](f.tileCount()), 1))
+}
+
+// importance estimates a light's share of the image: its illuminance at the camera, which
+// is taken to be no closer than a part of its reach.
+func (f *frame) importance(l *resident.Light) float32 {
+	if l.Kind == scene.Directional {
+		return math.MaxFloat32
+	}
+	offset := l.Position.Sub(f.eye.position)
+	importance := l.Strength() / max(offset.Dot(offset), min(l.Range*l.Range/16, 1))
+	if l.Shadowed {
+		importance *= 1.5 // So that two lights of equal rank do not keep trading a shadow.
+	}
+	return importance
+}
+
+func (f *frame) prepareLights() {
+	list := &f.lights
+	list.sources, list.packed = list.sources[:0], list.packed[:0]
+	for i := range f.world.Lights {
+		if l := &f.world.Lights[i]; l.Kind == scene.Directional {
+			list.sources = append(list.sources, l)
+		}
+	}
+	suns := len(list.sources)
+	for i := range f.world.Lights {
+		if l := &f.world.Lights[i]; l.Kind != scene.Directional && f.eye.frustum.touchesSphere(l.Center, l.Radius) {
+			list.sources = append(list.sources, l)
+		}
+	}
+	if capacity := cap(list.packed); len(list.sources) > capacity {
+		slices.SortStableFunc(list.sources, func(a, b *resident.Light) int { return cmp.Compare(f.importance(b), f.importance(a)) })
+		f.counts.DroppedLights, list.sources = len(list.sources)-capacity, list.sources[:capacity]
+	}
+	for _, l := range list.sources {
+		packed := l.Light
+		packed.ViewSphere = f.eye.view.Mul4x1(l.Center.Vec4(1)).Vec3().Vec4(l.Radius)
+		list.packed = append(list.packed, packed)
+	}
+	f.counts.Lights = len(list.packed)
+	f.constants.Suns, f.constants.Lights = uint32(min(suns, len(list.packed))), uint32(len(list.packed))
+}
+
+// cubeFaces are in the order that localShadow expects.
+var cubeFaces = [...]mgl32.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}
+
+// facesOf returns how many shadow maps a light takes. One cannot cover a wide spot well.
+func facesOf(l *resident.Light) int {
+	if l.OuterAngle > math.Pi/2.8 {
+		return len(cubeFaces)
+	}
+	return 1
+}
+
+// aimLocalShadows deals the atlas's small maps out to the most important point and spot lights.
+func (f *frame) aimLocalShadows() {
+	list := &f.lights
+	list.ranked = list.ranked[:0]
+	for i := int(f.constants.Suns); i < len(list.sources); i++ {
+		if list.sources[i].CastsShadow {
+			list.ranked = append(list.ranked, i)
+		}
+	}
+	slices.SortFunc(list.ranked, func(a, b int) int {
+		return cmp.Or(cmp.Compare(f.importance(list.sources[b]), f.importance(list.sources[a])), a-b)
+	})
+	left := f.Settings.LocalShadows
+	for _, i := range list.ranked {
+		l := list.sources[i]
+		if l.Shadowed = facesOf(l) <= left; l.Shadowed {
+			left -= facesOf(l)
+		}
+	}
+	// Maps go out in the lights' own order, so that a change of rank alone redraws none.
+	next := cascades
+	for i, l := range list.sources {
+		if l.Shadowed && l.CastsShadow && l.Kind != scene.Directional {
+			list.packed[i].Shadow, list.packed[i].Faces = int32(next), uint32(facesOf(l))
+			f.aimLight(l, next)
+			next += facesOf(l)
+		}
+	}
+}
+
+func (f *frame) aimLight(l *resident.Light, first int) {
+	directions, slope := cubeFaces[:], float32(1)
+	if facesOf(l) == 1 {
+		directions, slope = []mgl32.Vec3{l.Direction}, float32(math.Tan(l.OuterAngle))
+	}
+	size := f.atlas.views[first].Size
+	slope *= size / (size - 2*float32(f.shadowFilterRadius()+2)) // Room for the filter at the edges.
+
+	// Reversed depth that ends at the light's range, so that the frustum leaves out what lies beyond.
+	near := min(l.Range/1000, 0.001)
+	a := near / (l.Range - near)
+	projection := mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}
+	for i, direction := range directions {
+		view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
+		f.atlas.aim(first+i, projection.Mul4(view), 2*slope)
+	}
+}

@@ -1,0 +1,38 @@
+package passes
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/spirv"
+)
+
+var outputFormats = [...]struct {
+	name   string
+	format gpu.Format
+}{
+	spirv.EncodeSRGB:   {"sdr", gpu.RGBA8},
+	spirv.EncodePQ:     {"hdr10", gpu.RGBA16},
+	spirv.EncodeLinear: {"linear", gpu.RGBA32F},
+}
+
+func (f *frame) prepareOutput() {
+	c, s := &f.constants, &f.Settings
+	c.BloomStrength, c.Sharpen, c.Dither = s.BloomStrength*float32(flag(s.Bloom)), s.Sharpen, float32(flag(s.Dither))
+	c.ToneMap, c.PaperWhiteNits, c.PeakNits, c.UINits = uint32(s.ToneMap), s.PaperWhiteNits, s.PeakNits, min(s.UINits, s.PeakNits)
+}
+
+// present makes one output from the resolved image.
+func (f *frame) present(encoding int, color, glow graph.Image, exposure graph.Buffer, ui graph.Image) graph.Image {
+	p := f.compute("present-"+outputFormats[encoding].name, spirv.Present, graph.Main, uint32(encoding), flag(f.View == spirv.ViewNits))
+	p.Read(exposure)
+	p.Sample(color)
+	f.sampleOrWhite(p, glow)
+	return f.writeOutput(p, encoding, ui)
+}
+
+// writeOutput binds what output.glsl expects.
+func (f *frame) writeOutput(p *graph.Pass, encoding int, ui graph.Image) graph.Image {
+	f.sampleOrWhite(p, ui)
+	output := outputFormats[encoding]
+	return p.Write(f.graph.Image("Output-"+output.name, output.format, f.outputSize, graph.Persistent))
+}

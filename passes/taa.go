@@ -1,0 +1,48 @@
+package passes
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// resolve brings the scene to the output's size, through TAA if that is on.
+func (f *frame) resolve(color graph.Image, s surfaces) graph.Image {
+	if !f.Settings.TAA {
+		p := f.compute("resample", spirv.Resample, graph.Main)
+		p.Sample(color)
+		return p.Create("Resolved", gpu.RGBA16F, f.outputSize)
+	}
+	previous, current := f.graph.ImageHistory("Resolved", gpu.RGBA16F, f.outputSize)
+	p := f.compute("taa", spirv.TAA, graph.Main)
+	p.Read(f.inputs.lastExposure)
+	p.Sample(color, s.depth, s.a, s.b, s.f, previous)
+	return p.Write(current)
+}
+
+// prepareJitter picks where in its pixels the frame samples, and how sharply it reads textures.
+func (f *frame) prepareJitter(age int) {
+	c := &f.constants
+	c.Sequence, c.Jitter, c.TextureScale = 0, mgl32.Vec2{}, mgl32.Vec2{1, 1}
+	if !f.Settings.TAA || !f.showsColor() {
+		return
+	}
+	c.Sequence = uint32(age)
+	if age > 0 { // A lone frame is best sampled at its centres.
+		c.Jitter = mgl32.Vec2{halton(age%1024+1, 2) - 0.5, halton(age%1024+1, 3) - 0.5}
+	}
+	// TAA does the filtering within an output pixel, so textures are read as if for half of
+	// one. That keeps their detail the same at every scale.
+	for axis := range 2 {
+		c.TextureScale[axis] = min(0.5*float32(c.SceneSize[axis])/float32(c.OutputSize[axis]), 1)
+	}
+}
+
+func halton(index, base int) (x float32) {
+	for weight := 1 / float32(base); index > 0; index, weight = index/base, weight/float32(base) {
+		x += weight * float32(index%base)
+	}
+	return x
+}

@@ -1,0 +1,38 @@
+#version 460
+// Marks the lights that reach a surface in each tile.
+#include "tiles.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 1) readonly buffer Lights { Light lights[]; };
+layout(binding = 2) readonly buffer Tiles { Tile tiles[]; };
+layout(binding = 3) writeonly buffer TileLights { uint tileLights[]; };
+
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(at, sceneTiles()))) return;
+    Tile tile = tiles[tileIndex(at)];
+
+    // The tile's four sides, as planes that face inward, and the box around what lies between them.
+    vec2 low = vec2(at * TILE_SIZE), high = low + TILE_SIZE;
+    vec2 lowAtOne = viewPoint(vec2(low.x, high.y), 1.0).xy, highAtOne = viewPoint(vec2(high.x, low.y), 1.0).xy;
+    vec4 sides = vec4(lowAtOne, highAtOne);
+    vec4 slant = orthographic() ? vec4(1.0) : inversesqrt(1.0 + sides * sides);
+    vec2 reach = orthographic() ? vec2(1.0) : vec2(tile.near, tile.far);
+    vec3 boxMin = vec3(min(lowAtOne * reach.x, lowAtOne * reach.y), -tile.far);
+    vec3 boxMax = vec3(max(highAtOne * reach.x, highAtOne * reach.y), -tile.near);
+
+    for (uint word = 0u; word < lightWords(); word++) {
+        uint bits = 0u, first = frame.suns + 32u * word;
+        for (uint i = first; i < min(first + 32u, frame.lights) && tile.slices != 0u; i++) {
+            vec4 sphere = lights[i].viewSphere;
+            vec3 gap = sphere.xyz - clamp(sphere.xyz, boxMin, boxMax);
+            if (dot(gap, gap) > sphere.w * sphere.w) continue;
+            vec4 outside = (sides * (orthographic() ? 1.0 : -sphere.z) - sphere.xyxy) * slant * vec4(1.0, 1.0, -1.0, -1.0);
+            if (any(greaterThan(outside, vec4(sphere.w)))) continue;
+            uint slices = (~0u << depthSlice(tile, -sphere.z - sphere.w)) & (~0u >> (31u - depthSlice(tile, -sphere.z + sphere.w)));
+            if ((slices & tile.slices) != 0u) bits |= 1u << (i - first);
+        }
+        tileLights[tileIndex(at) * lightWords() + word] = bits;
+    }
+}

@@ -1,0 +1,61 @@
+// The frame's constants, at binding 0, and the geometry of the screen.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+#include "layout.glsl"
+#include "math.glsl"
+
+layout(binding = 0, std140) uniform FrameBlock { Frame frame; };
+
+bool inScene(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.sceneSize))); }
+bool inOutput(ivec2 pixel) { return all(lessThan(pixel, frame.outputSize)); }
+
+// Reads a scene-sized target. Only a part of one is in use, and the rest holds anything at all,
+// so every read goes through here.
+vec4 fetchScene(sampler2D target, ivec2 pixel) {
+    return texelFetch(target, clamp(pixel, ivec2(0), frame.sceneSize - 1), 0);
+}
+
+// Depth is reversed: 1 is the near plane, and 0 is the sky.
+float fetchDepth(sampler2D depth, ivec2 pixel) { return fetchScene(depth, pixel).r; }
+
+bool orthographic() { return frame.far != 0.0; }
+
+// How far in front of the camera's plane a depth is.
+float viewDistance(float depth) {
+    return orthographic() ? mix(frame.far, frame.near, depth) : frame.near / max(depth, 1e-12);
+}
+
+// Where on the screen, from 0 to 1 and without jitter, a point of the scene's image lies.
+vec2 screenUV(vec2 point) { return (point - frame.jitter) / vec2(frame.sceneSize); }
+
+// The view-space position behind a point of the scene's image.
+vec3 viewPoint(vec2 point, float distance) {
+    vec2 xy = (screenUV(point) * 2.0 - 1.0) * frame.unproject;
+    return vec3(orthographic() ? xy : xy * distance, -distance);
+}
+
+vec3 viewPosition(ivec2 pixel, float depth) { return viewPoint(vec2(pixel) + 0.5, viewDistance(depth)); }
+
+// The unit vector from a position to the eye, both in view space.
+vec3 viewToEye(vec3 position) { return orthographic() ? vec3(0.0, 0.0, 1.0) : direction(-position); }
+
+// How many scene pixels a metre covers at a distance. Y is negative, since rows count downward.
+vec2 pixelsPerMetre(float distance) {
+    return 0.5 * vec2(frame.sceneSize) / frame.unproject / (orthographic() ? 1.0 : distance);
+}
+
+vec3 worldPoint(vec3 view) { return (frame.viewToWorld * vec4(view, 1.0)).xyz; }
+vec3 worldVector(vec3 view) { return mat3(frame.viewToWorld) * view; }
+
+// How far a point of the image has come since the last frame, in screens, given where it was.
+vec2 motionFrom(vec2 point, vec4 previousClip) {
+    if (previousClip.w <= 0.0) return vec2(1.0); // It was behind the camera.
+    return screenUV(point) - (previousClip.xy / previousClip.w * 0.5 + 0.5);
+}
+
+// The motion of a surface that stands still.
+vec2 cameraMotion(ivec2 pixel, float depth) {
+    return motionFrom(vec2(pixel) + 0.5, frame.viewToPreviousClip * vec4(viewPosition(pixel, depth), 1.0));
+}
+
+#endif

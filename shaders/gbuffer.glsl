@@ -1,0 +1,116 @@
+// The G-buffer's packing. Package gbuffer has the same in Go, and docs/gbuffer.md has the table.
+#ifndef GBUFFER_GLSL
+#define GBUFFER_GLSL
+#include "color.glsl"
+
+const uint MODEL_UNLIT = 0u, MODEL_DEFAULT = 1u, MODEL_SUBSURFACE = 2u, MODEL_CLEAR_COAT = 4u, MODEL_FOLIAGE = 6u, MODEL_HAIR = 7u;
+const uint HAS_CUSTOM = 1u, HAS_SHADOWS = 2u, HAS_VELOCITY = 4u, BAKED = 8u;
+
+struct Strand {
+    vec3 tangent;
+    vec3 strength; // Of the primary, secondary and tertiary lobes.
+    float shift;   // -1 to 1.
+    vec2 width;    // Of the first two lobes, in degrees.
+    vec2 offset;
+};
+
+struct Surface {
+    uint model, mask;
+    vec3 normal, baseColor;
+    float metallic, roughness;
+    float specular; // A dielectric's reflectance is 0.16 specular².
+    bool castsContactShadow;
+    float ao, irradiance;
+    vec4 custom, shadows;
+    vec2 velocity;
+    Strand strand;
+};
+
+// One pixel of the targets A to F, as a shader writes and reads them.
+struct Texel {
+    vec4 a, b, c, d, e;
+    vec2 f;
+};
+
+Surface blankSurface() {
+    return Surface(MODEL_UNLIT, 0u, vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, false, 1.0, 0.0, vec4(0.0), vec4(1.0), vec2(0.0),
+        Strand(vec3(0.0), vec3(0.0), 0.0, vec2(0.0), vec2(0.0)));
+}
+
+// Values are put exactly on their codes here, because hardware may round a store either way.
+#define quantize(x, top) floor(saturate(x) * top + 0.5)
+#define toByte(x) (quantize(x, 255.0) / 255.0)
+
+uint byteOf(float channel) { return uint(channel * 255.0 + 0.5); }
+float withFlag(float code, bool flag) { return (2.0 * code + float(flag)) / 255.0; }
+
+const float IRRADIANCE_BIAS = 1.0 / 256.0;
+
+vec2 foldTangent(vec3 t) {
+    t /= abs(t.x) + abs(t.y) + abs(t.z);
+    return vec2(t.x + t.y, t.x - t.y) * 0.5 + 0.5;
+}
+
+vec3 unfoldTangent(vec2 e, bool below) {
+    vec2 xy = vec2(e.x + e.y - 1.0, e.x - e.y);
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    return normalize(vec3(xy, below ? -z : z));
+}
+
+Texel packSurface(Surface s) {
+    Texel t;
+    t.a = vec4(quantize(s.normal * 0.5 + 0.5, 1023.0) / 1023.0, 0.0);
+    t.c = toByte(vec4(encodeSRGB(s.baseColor), s.ao));
+    t.f = quantize(sign(s.velocity) * sqrt(abs(s.velocity)) * 0.5 + 0.5, 65534.0) / 65535.0;
+    if (s.model == MODEL_HAIR) {
+        Strand h = s.strand;
+        t.a.a = 1.0 / 3.0;
+        t.b = toByte(vec4(h.strength.xy, s.ao, h.strength.z));
+        t.d = vec4(toByte(foldTangent(h.tangent)), withFlag(quantize(h.shift * 0.5 + 0.5, 126.0), h.tangent.z < 0.0), 0.0);
+        t.e = toByte(vec4((h.width - 1.0) / 31.0, h.offset / 32.0 + 0.5).xzyw);
+        return t;
+    }
+    t.b = vec4(withFlag(quantize(s.metallic, 127.0), s.castsContactShadow), toByte(vec2(s.specular, s.roughness)), float(s.model | s.mask << 4) / 255.0);
+    if ((s.mask & BAKED) != 0u) t.c.a = toByte(log2(max(s.irradiance, 0.0) + IRRADIANCE_BIAS) / 16.0 + 0.5);
+    t.d = toByte(s.custom);
+    t.e = toByte(s.shadows);
+    return t;
+}
+
+// These read single facts, for passes that need no whole surface.
+bool isHair(vec4 a) { return a.a > 1.0 / 6.0; }
+vec3 unpackNormal(vec4 a) { return normalize(a.xyz * 2.0 - 1.0); }
+uint unpackModel(vec4 a, vec4 b) { return isHair(a) ? MODEL_HAIR : byteOf(b.a) & 15u; }
+uint unpackMask(vec4 a, vec4 b) { return isHair(a) ? HAS_CUSTOM | HAS_SHADOWS | HAS_VELOCITY : byteOf(b.a) >> 4; }
+
+vec2 unpackVelocity(vec2 f) {
+    vec2 root = (floor(f * 65535.0 + 0.5) - 32767.0) / 32767.0;
+    return root * abs(root);
+}
+
+// The targets that the mask says were not written may hold anything.
+Surface unpackSurface(Texel t) {
+    Surface s = blankSurface();
+    s.model = unpackModel(t.a, t.b);
+    s.mask = unpackMask(t.a, t.b);
+    s.normal = unpackNormal(t.a);
+    s.baseColor = decodeSRGB(t.c.rgb);
+    if ((s.mask & HAS_VELOCITY) != 0u) s.velocity = unpackVelocity(t.f);
+    if (isHair(t.a)) {
+        uint shift = byteOf(t.d.b);
+        s.ao = t.b.b;
+        s.strand = Strand(unfoldTangent(t.d.rg, (shift & 1u) != 0u), t.b.rga, float(shift >> 1) / 63.0 - 1.0, 1.0 + 31.0 * t.e.xz, 32.0 * t.e.yw - 16.0);
+        return s;
+    }
+    s.metallic = float(byteOf(t.b.r) >> 1) / 127.0;
+    s.castsContactShadow = (byteOf(t.b.r) & 1u) != 0u;
+    s.specular = t.b.g;
+    s.roughness = t.b.b;
+    if ((s.mask & BAKED) != 0u) s.irradiance = exp2(16.0 * t.c.a - 8.0) - IRRADIANCE_BIAS;
+    else s.ao = t.c.a;
+    if ((s.mask & HAS_CUSTOM) != 0u) s.custom = t.d;
+    if ((s.mask & HAS_SHADOWS) != 0u) s.shadows = t.e;
+    return s;
+}
+
+#endif

@@ -1,0 +1,179 @@
+// Code generated from internal/spirv/layout.go; DO NOT EDIT.
+#ifndef LAYOUT_GLSL
+#define LAYOUT_GLSL
+
+// Frame is what every pass may know of the frame.
+struct Frame {
+    mat4 worldToClip; // With jitter.
+    mat4 worldToView;
+    mat4 viewToWorld;
+    mat4 worldToPreviousClip; // Without jitter.
+    mat4 viewToPreviousClip;
+    vec2 unproject; // From NDC to view space, at a distance of 1.
+    float near, far; // Far is 0 for a perspective camera.
+    ivec2 sceneSize; // The pixels in use.
+    ivec2 outputSize;
+    vec2 jitter; // How far the image is shifted, in scene pixels.
+    vec2 textureScale; // Multiplies the derivatives that choose a texture's mip.
+    ivec4 uiBounds; // Left, top, right and bottom of what the UI drew.
+    vec3 environment; // Multiplies the environment's texels.
+    uint sequence; // Counts frames for noise. It stays 0 without TAA.
+    uint history; // One of the History constants.
+    float preExposure; // 0 means the exposure that the last frame measured.
+    float exposureGain; // Multiplies a measured exposure. 0 means that none is measured.
+    float exposureBlend; // How far exposure moves toward its target in this frame.
+    uint suns, lights; // The number of directional lights, which come first, and of all.
+    uint cascades;
+    int shadowFilter; // The filter's radius in texels.
+    float aoRadius;
+    uint aoSlices, aoSteps;
+    float bloomStrength;
+    float sharpen, dither;
+    uint toneMap;
+    float paperWhiteNits;
+    float peakNits, uiNits;
+    ivec2 unused472;
+};
+
+// What the last frame's image is worth.
+const int HISTORY_NONE = 0; // It shows something else.
+const int HISTORY_MOVED = 1;
+const int HISTORY_STILL = 2; // Nothing has changed since.
+
+// Exposure is what a frame leaves for the next.
+struct Exposure {
+    float applied; // What the frame's colours were multiplied by as they were stored.
+    float wanted; // What they should be shown at.
+    ivec2 unused8;
+};
+
+// Light is a punctual light.
+struct Light {
+    vec3 position;
+    float range;
+    vec3 color; // In lux or candela.
+    int shadow; // Its first ShadowView, or -1.
+    vec3 direction;
+    uint faces; // The number of its shadow views.
+    vec2 cone; // Scale and offset from the cosine off its axis to its strength.
+    ivec2 unused56;
+    vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
+};
+
+// ShadowView is one map in the shadow atlas.
+struct ShadowView {
+    mat4 worldToClip;
+    vec2 origin; // In texels of the atlas.
+    float size;
+    float texel; // A texel's width in the world, at a distance of 1.
+};
+
+// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
+struct Instance {
+    mat3x4 toWorld;
+    mat3x4 previousToWorld;
+};
+
+// Attributes are all of a vertex but its position.
+struct Attributes {
+    vec2 uv[2];
+    uvec2 color; // Four 16-bit fractions.
+    uint normal; // Octahedral, in two signed 16-bit fractions.
+    uint tangent; // The same. The lowest bit is set if the bitangent is flipped.
+};
+
+// The maps of a material, in the order of their bindings.
+const int MAP_BASE_COLOR = 0;
+const int MAP_METALLIC_ROUGHNESS = 1;
+const int MAP_NORMAL = 2;
+const int MAP_OCCLUSION = 3;
+const int MAP_EMISSIVE = 4;
+const int MAP_SPECULAR = 5;
+const int MAP_SPECULAR_COLOR = 6;
+const int MAPS = 7;
+
+// The flags of a material.
+const int MATERIAL_UNLIT = 1 << 0;
+const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 1;
+const int MATERIAL_BLENDED = 1 << 2;
+
+// MapTransform takes a vertex's texture coordinates to a map's.
+struct MapTransform {
+    vec3 u;
+    uint set;
+    vec3 v;
+    uint unused28;
+};
+
+// Material holds the factors of a surface.
+struct Material {
+    vec4 baseColor;
+    vec3 emissive;
+    float metallic;
+    vec3 specularColor; // The reflectance seen head on.
+    float specular;
+    float roughness, normalScale, occlusionStrength, alphaCutoff;
+    uint flags;
+    uint present; // A bit for each map that it has.
+    uint transformed; // A bit for each map that does not use the first coordinates as they are.
+    uint unused76;
+    MapTransform transforms[7];
+};
+
+// Draw is the push constants of a draw.
+struct Draw {
+    mat4 worldToClip;
+    uint material;
+    uint unused68;
+    ivec2 unused72;
+};
+
+// UIVertex is a corner of a triangle of the UI.
+struct UIVertex {
+    float x, y, u, v; // In pixels of the output, and texels of the atlas.
+    uint color;
+};
+
+// Screen tiles, and the classes of lighting shader that they are sorted into.
+const int TILE_SIZE = 16;
+const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+const int CLASS_SKY = 0;
+const int CLASS_DEFAULT = 1;
+const int CLASS_ANY = 2;
+const int CLASSES = 3;
+
+// Tile is what classification finds in a tile.
+struct Tile {
+    float near, far; // The distances between which its surfaces lie.
+    uint slices; // A bit for each 32nd of that range that holds one.
+    uint lighting; // Its class.
+};
+
+// TileCount is the size of one class's list, and the dispatch that covers it.
+struct TileCount {
+    uint groupsX, groupsY, groupsZ, tiles;
+};
+
+// The encodings of an output.
+const int ENCODE_SRGB = 0;
+const int ENCODE_PQ = 1;
+const int ENCODE_LINEAR = 2;
+
+// The views of the frame.
+const int VIEW_FINAL = 0;
+const int VIEW_NITS = 1;
+const int VIEW_BASE_COLOR = 2;
+const int VIEW_NORMAL = 3;
+const int VIEW_ROUGHNESS = 4;
+const int VIEW_METALLIC = 5;
+const int VIEW_SPECULAR = 6;
+const int VIEW_SHADING_MODEL = 7;
+const int VIEW_VELOCITY = 8;
+const int VIEW_DEPTH = 9;
+const int VIEW_AO = 10;
+const int VIEW_MATERIAL_AO = 11;
+const int VIEW_REFLECTIONS = 12;
+const int VIEW_TILES = 13;
+const int VIEW_LIGHTS = 14;
+
+#endif

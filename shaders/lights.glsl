@@ -1,0 +1,66 @@
+// Punctual lights and their shadow maps: three bindings, from LIGHTS on.
+#include "frame.glsl"
+
+layout(binding = LIGHTS + 0) readonly buffer Lights { Light lights[]; };
+layout(binding = LIGHTS + 1) readonly buffer ShadowViews { ShadowView shadowViews[]; };
+layout(binding = LIGHTS + 2) uniform sampler2D shadowAtlas;
+
+// The depths of the four texels around a corner of the atlas, in textureGather's order.
+vec4 gatherShadow(vec2 corner) { return textureGather(shadowAtlas, corner / vec2(textureSize(shadowAtlas, 0))); }
+
+// Where a point lies in a map: x and y from -1 to 1, and depth. The point is first lifted off
+// its surface by about a texel, so that the surface does not shadow itself.
+vec3 shadowCoordinates(ShadowView view, vec3 p, vec3 n, vec3 l) {
+    float texel = view.texel * (view.worldToClip * vec4(p, 1.0)).w;
+    float slope = sqrt(saturate(1.0 - square(dot(n, l))));
+    vec4 clip = view.worldToClip * vec4(p + texel * (1.5 * slope * n + 0.5 * l), 1.0);
+    return clip.xyz / clip.w;
+}
+
+// The share of a tent of texels that the point is in front of.
+float filterShadow(ShadowView view, vec3 at) {
+    int radius = frame.shadowFilter;
+    vec2 center = view.origin + clamp((at.xy * 0.5 + 0.5) * view.size, float(radius), view.size - float(radius));
+    vec2 first = floor(center + 0.5) - float(radius - 1);
+    float lit = 0.0;
+    for (int y = 0; y < radius; y++) {
+        for (int x = 0; x < radius; x++) {
+            vec2 corner = first + 2.0 * vec2(x, y);
+            vec4 tent = float(radius) - abs((corner - center).xxyy + vec4(-0.5, 0.5, -0.5, 0.5));
+            lit += dot(step(gatherShadow(corner), vec4(at.z)), tent.xyyx * tent.wwzz);
+        }
+    }
+    return lit / square(square(float(radius)));
+}
+
+// Takes the finest cascade that holds the point. Noise dissolves the border between two.
+float sunShadow(Light sun, vec3 p, vec3 n, float noise) {
+    for (uint i = 0u; i < sun.faces; i++) {
+        ShadowView view = shadowViews[sun.shadow + i];
+        vec3 at = shadowCoordinates(view, p, n, -sun.direction);
+        if (largest(abs(vec3(at.xy, at.z * 2.0 - 1.0))) < 0.98 - 0.08 * noise) return filterShadow(view, at);
+    }
+    return 1.0;
+}
+
+// A light with six maps has them in the order +X, -X, +Y, -Y, +Z, -Z.
+float localShadow(Light light, vec3 p, vec3 n, vec3 l) {
+    if (light.faces == 0u) return 1.0;
+    int face = 0;
+    if (light.faces == 6u) {
+        vec3 size = abs(l);
+        int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        face = 2 * axis + int(l[axis] > 0.0);
+    }
+    ShadowView view = shadowViews[light.shadow + face];
+    return filterShadow(view, shadowCoordinates(view, p, n, l));
+}
+
+// The lux for each candela of a point or spot light, and the direction to it.
+float falloff(Light light, vec3 p, out vec3 l) {
+    l = light.position - p;
+    float distance2 = max(dot(l, l), 1e-8);
+    l *= inversesqrt(distance2);
+    float cone = saturate(dot(-l, light.direction) * light.cone.x + light.cone.y);
+    return saturate(1.0 - square(distance2 / square(light.range))) * cone * cone / distance2;
+}

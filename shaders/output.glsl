@@ -1,0 +1,41 @@
+// Writes an output in its encoding, under the UI. Bindings OUTPUT and OUTPUT + 1 are its own.
+#include "color.glsl"
+#include "frame.glsl"
+
+layout(constant_id = 0) const uint ENCODING = ENCODE_SRGB;
+
+layout(binding = OUTPUT + 0) uniform sampler2D ui; // Premultiplied sRGB.
+layout(binding = OUTPUT + 1) uniform writeonly image2D outputImage;
+
+// Triangular noise of one code either way, which fades near the ends so that black stays black.
+vec3 dithered(vec3 encoded, ivec2 pixel, float codes) {
+    vec2 noise = whiteNoise(uvec2(pixel), frame.sequence);
+    return encoded + frame.dither * (noise.x - noise.y) * saturate(min(encoded, 1.0 - encoded) * codes) / codes;
+}
+
+// display is linear BT.709, in units of paper white.
+void writeDisplay(ivec2 pixel, vec3 display, float dither) {
+    vec4 over = vec4(0.0);
+    if (pixel == clamp(pixel, frame.uiBounds.xy, frame.uiBounds.zw - 1) && frame.uiBounds.z > 0) over = texelFetch(ui, pixel, 0);
+    vec3 encoded;
+    float codes;
+    if (ENCODING == ENCODE_SRGB) {
+        encoded = encodeSRGB(display) * (1.0 - over.a) + over.rgb;
+        codes = 255.0;
+    } else {
+        vec3 uiLight = decodeSRGB(saturate(over.rgb / max(over.a, 1e-6))) * over.a;
+        encoded = encodePQ((display * frame.paperWhiteNits * (1.0 - over.a) + uiLight * frame.uiNits) * BT709_TO_BT2020);
+        codes = 1023.0;
+    }
+    encoded = mix(encoded, dithered(encoded, pixel, codes), dither * (1.0 - over.a));
+    // Hardware may round a store either way, which eight bits would show.
+    if (ENCODING == ENCODE_SRGB) encoded = floor(encoded * codes + 0.5) / codes;
+    imageStore(outputImage, pixel, vec4(encoded, 1.0));
+}
+
+void writeLinear(ivec2 pixel, vec3 value) { imageStore(outputImage, pixel, vec4(value, 1.0)); }
+
+// A ramp from dark blue through green and yellow to red.
+vec3 heat(float t) {
+    return decodeSRGB(saturate(1.5 - abs(4.0 * mix(0.05, 0.9, saturate(t)) - vec3(3.0, 2.0, 1.0))));
+}

@@ -1,0 +1,21 @@
+// The G-buffer as an input: seven bindings, from SURFACES on. A shader pays only for those that it reads.
+#include "frame.glsl"
+#include "gbuffer.glsl"
+
+layout(binding = SURFACES + 0) uniform sampler2D sceneDepth;
+layout(binding = SURFACES + 1) uniform sampler2D gbufferA;
+layout(binding = SURFACES + 2) uniform sampler2D gbufferB;
+layout(binding = SURFACES + 3) uniform sampler2D gbufferC;
+layout(binding = SURFACES + 4) uniform sampler2D gbufferD;
+layout(binding = SURFACES + 5) uniform sampler2D gbufferE;
+layout(binding = SURFACES + 6) uniform sampler2D gbufferF;
+
+// Reads a pixel that is not sky. Of the selective targets, it reads only those in wanted.
+Surface fetchSurface(ivec2 pixel, uint wanted) {
+    Texel t = Texel(fetchScene(gbufferA, pixel), fetchScene(gbufferB, pixel), fetchScene(gbufferC, pixel), vec4(0.0), vec4(1.0), vec2(0.5));
+    wanted &= unpackMask(t.a, t.b);
+    if ((wanted & HAS_CUSTOM) != 0u) t.d = fetchScene(gbufferD, pixel);
+    if ((wanted & HAS_SHADOWS) != 0u) t.e = fetchScene(gbufferE, pixel);
+    if ((wanted & HAS_VELOCITY) != 0u) t.f = fetchScene(gbufferF, pixel).rg;
+    return unpackSurface(t);
+}
