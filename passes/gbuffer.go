@@ -45,8 +45,9 @@ func (f *frame) geometry() (s surfaces) {
 	for cutout := range uint32(2) {
 		for moving := range uint32(2) {
 			pipelines[cutout][moving] = f.pipeline(gpu.PipelineDesc{
-				Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag, Constants: [4]uint32{cutout, moving},
-				Targets: gbufferFormats, Untouched: targetD | targetE | targetF*uint8(1-moving),
+				Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag,
+				Constants: [4]uint32{cutout, moving, 3: flag(!f.device.FiltersAnisotropically())},
+				Targets:   gbufferFormats, Untouched: targetD | targetE | targetF*uint8(1-moving),
 			})
 		}
 	}

@@ -25,7 +25,7 @@ func (f *frame) resolve(color graph.Image, s surfaces) graph.Image {
 // prepareJitter picks where in its pixels the frame samples, and how sharply it reads textures.
 func (f *frame) prepareJitter(age int) {
 	c := &f.constants
-	c.Sequence, c.Jitter, c.TextureScale = 0, mgl32.Vec2{}, mgl32.Vec2{1, 1}
+	c.Sequence, c.Jitter, c.TextureScale, c.Anisotropy = 0, mgl32.Vec2{}, mgl32.Vec2{1, 1}, float32(f.Settings.Anisotropy)
 	if !f.Settings.TAA || !f.showsColor() {
 		return
 	}

@@ -23,7 +23,7 @@ struct Frame {
     float exposureGain; // Multiplies a measured exposure. 0 means that none is measured.
     float exposureBlend; // How far exposure moves toward its target in this frame.
     uint suns, lights; // The number of directional lights, which come first, and of all.
-    uint cascades;
+    uint unused424;
     int shadowFilter; // The filter's radius in texels.
     float aoRadius;
     uint aoSlices, aoSteps;
@@ -32,7 +32,8 @@ struct Frame {
     uint toneMap;
     float paperWhiteNits;
     float peakNits, uiNits;
-    ivec2 unused472;
+    float anisotropy;
+    uint unused476;
 };
 
 // What the last frame's image is worth.

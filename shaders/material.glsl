@@ -1,7 +1,10 @@
 // Turns interpolated attributes into a surface. It takes their derivatives as arguments and uses
 // no fragment input, so that any kind of shader can call it. Bindings 6 and on are its own.
-#include "layout.glsl"
+#include "frame.glsl"
 #include "gbuffer.glsl"
+
+// Set where the device's own anisotropic filter cannot be used.
+layout(constant_id = 3) const bool FILTER_BY_HAND = false;
 
 layout(binding = 6) readonly buffer Materials { Material materials[]; };
 layout(binding = 7 + MAP_BASE_COLOR) uniform sampler2D baseColorMap;
@@ -27,6 +30,17 @@ struct Interpolants {
 bool hasFlag(uint m, int flag) { return (materials[m].flags & flag) != 0u; }
 bool hasMap(uint m, int map) { return (materials[m].present >> map & 1u) != 0u; }
 
+// Averages trilinear taps along the long axis of a pixel's footprint.
+vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
+    vec2 size = vec2(textureSize(image, 0)), texels = vec2(length(dx * size), length(dy * size));
+    float longer = max(texels.x, texels.y);
+    float taps = clamp(floor(longer / max(min(texels.x, texels.y), 1.0) + 0.5), 1.0, frame.anisotropy);
+    vec2 axis = texels.x > texels.y ? dx : dy;
+    vec4 sum = vec4(0.0);
+    for (float i = 0.5; i < taps; i++) sum += textureLod(image, uv + axis * (i / taps - 0.5), log2(max(longer / taps, 1e-3)));
+    return sum / taps;
+}
+
 // An absent map reads as white.
 vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
     if (!hasMap(m, map)) return vec4(1.0);
@@ -37,7 +51,7 @@ vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
         c[0] += vec2(t.u.z, t.v.z);
     }
-    return textureGrad(image, c[0], c[1], c[2]);
+    return FILTER_BY_HAND ? filterByHand(image, c[0], c[1], c[2]) : textureGrad(image, c[0], c[1], c[2]);
 }
 
 vec4 evaluateBaseColor(uint m, Coordinates at, vec4 vertexColor) {

@@ -15,7 +15,7 @@ const uvec2 GRID = uvec2(96u, 64u);
 // The mean of the samples between these ranks is shown at TARGET. Shadows and the brightest
 // highlights are left out, so that neither a dark corner nor a lamp swings the exposure.
 const vec2 RANKS = vec2(0.35, 0.95);
-const float TARGET = 0.2;
+const float TARGET = 0.16;
 
 shared uint histogram[BINS];
 

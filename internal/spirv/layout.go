@@ -30,7 +30,7 @@ type Frame struct {
 	ExposureBlend float32 // How far exposure moves toward its target in this frame.
 
 	Suns, Lights uint32 // The number of directional lights, which come first, and of all.
-	Cascades     uint32
+	_            uint32
 	ShadowFilter int32 // The filter's radius in texels.
 
 	AORadius          float32
@@ -42,7 +42,8 @@ type Frame struct {
 	PaperWhiteNits  float32
 
 	PeakNits, UINits float32
-	_                [2]int32
+	Anisotropy       float32
+	_                uint32
 }
 
 // What the last frame's image is worth.
@@ -166,7 +167,7 @@ const (
 type Tile struct {
 	Near, Far float32 // The distances between which its surfaces lie.
 	Slices    uint32  // A bit for each 32nd of that range that holds one.
-	Lighting  uint32 // Its class.
+	Lighting  uint32  // Its class.
 }
 
 // TileCount is the size of one class's list, and the dispatch that covers it.
