@@ -22,6 +22,10 @@ type Camera struct {
 	// Far is the distance of an orthographic camera's far plane. Zero means one kilometre.
 	// A perspective camera sees without limit.
 	Far float32
+	// FStop is the lens's f-number, on a sensor 24 mm high. Zero means that everything is in focus.
+	FStop float32
+	// FocusDistance is how far away the sharpest plane is. Zero means as far as Target.
+	FocusDistance float32
 	// Cut says that this frame does not continue the last, so that the two are not blended.
 	Cut bool
 }

@@ -40,6 +40,35 @@ type Material struct {
 	// multiplies the glossiness, which is 1 - Roughness.
 	SpecularGlossiness bool
 
+	// ClearCoat is the strength of a smooth layer over the surface, with its own roughness and normals.
+	ClearCoat             float32
+	ClearCoatMap          Map // Red.
+	ClearCoatRoughness    float32
+	ClearCoatRoughnessMap Map // Green.
+	ClearCoatNormalScale  float32
+	ClearCoatNormalMap    Map
+
+	// Transmission is the share of a dielectric's diffuse light that passes through it instead.
+	Transmission    float32
+	TransmissionMap Map // Red.
+	// Thickness is that of the volume behind the surface, in the mesh's units. Zero means a thin
+	// sheet, which does not bend light.
+	Thickness    float32
+	ThicknessMap Map // Green.
+	// AttenuationColor is what white light becomes over AttenuationDistance metres of the volume.
+	// A zero distance means that none is absorbed.
+	AttenuationColor    mgl32.Vec3
+	AttenuationDistance float32
+
+	// Scattering says how light spreads under the surface, and ScatterColor how much of each
+	// channel does. A clear coat takes its place.
+	Scattering   Scattering
+	ScatterColor mgl32.Vec3
+
+	// Hair, if not nil, replaces all of the above but the base colour and the normal, occlusion
+	// and emissive maps. Blended hair is dithered, and TAA resolves it.
+	Hair *Hair
+
 	// Unlit shows the base colour as a radiance in cd/m², whatever the light.
 	Unlit       bool
 	DoubleSided bool
@@ -53,8 +82,39 @@ type Material struct {
 func NewMaterial() *Material {
 	return &Material{
 		BaseColor: mgl32.Vec4{1, 1, 1, 1}, Metallic: 1, Roughness: 1,
-		NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
+		NormalScale: 1, ClearCoatNormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
 		IOR: 1.5, Specular: 1, SpecularColor: mgl32.Vec3{1, 1, 1},
+	}
+}
+
+// Scattering is a way in which light spreads under a surface.
+type Scattering uint8
+
+// The kinds of scattering.
+const (
+	NoScattering      Scattering = iota
+	SkinScattering               // Light bleeds past the edges of shadows.
+	FoliageScattering            // Light shows on the far side of a thin leaf.
+)
+
+// Hair is the three lobes of Sadeghi's artist-friendly model. Strands run along the texture's V direction.
+type Hair struct {
+	// Primary is the strength of the white highlight, Secondary that of the coloured one, and
+	// Tertiary that of the glow from behind. Each is 0 to 1.
+	Primary, Secondary, Tertiary float32
+	// The widths are 1 to 32 degrees.
+	PrimaryWidth, SecondaryWidth float32
+	// The offsets move a highlight along the hair, by -16 to 16 degrees.
+	PrimaryOffset, SecondaryOffset float32
+	// ShiftMap's red moves all three lobes, from -16 degrees at black to 16 at white.
+	ShiftMap Map
+}
+
+// NewHair returns the default hair.
+func NewHair() *Hair {
+	return &Hair{
+		Primary: 0.5, Secondary: 0.4, Tertiary: 0.3,
+		PrimaryWidth: 8, PrimaryOffset: -5, SecondaryWidth: 16, SecondaryOffset: 8,
 	}
 }
 

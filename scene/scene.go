@@ -55,7 +55,32 @@ type Node struct {
 	Skin *Skin
 	// Weights are the weights of Mesh's morph targets. Nil means the mesh's own.
 	Weights []float32
+	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
+	Shadows Shadows
+	// Decal is a material that is projected along -Z onto the surfaces in the node's box, which runs
+	// from -0.5 to 0.5 on each axis. It gives them its base colour, normals, roughness and
+	// metallic, as far as its alpha says. Hair and unlit surfaces take none.
+	Decal *Material
+	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
+	// picture of the scene, and not from the environment. The picture is taken from the box's
+	// centre, when the node is first drawn and whenever it changes.
+	Probe bool
 }
+
+// Shadows is a set of the shadows that an object can have besides the lights' own maps.
+type Shadows uint8
+
+// The kinds of shadow.
+const (
+	// InsetShadow is a map of the sun's that is fitted to the object. It is sharper, and
+	// the object can move without the cascades being drawn again.
+	InsetShadow Shadows = 1 << iota
+	// ContactShadow is traced toward the sun on the screen, and catches detail too fine for a map.
+	ContactShadow
+	// CapsuleShadow is cast by capsules fitted to the object's skeleton. They hide ambient light,
+	// and the sun too if the object has no inset map.
+	CapsuleShadow
+)
 
 // NodeID names a node of one scene. The zero NodeID names none.
 type NodeID struct {
@@ -76,6 +101,7 @@ type slot struct {
 	parent, child, previous, next int32 // The tree: first child, and siblings.
 	older, newer                  int32 // The list of changes.
 	changed                       Revision
+	caster                        int32
 }
 
 // Add puts a node at the root of the scene.
@@ -165,6 +191,14 @@ func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	return s.slots[id.index].world
 }
 
+// Caster returns the nearest node at or above id that has Shadows, or the zero NodeID.
+func (s *Scene) Caster(id NodeID) NodeID {
+	if !s.has(id) {
+		return NodeID{}
+	}
+	return s.id(s.slots[id.index].caster)
+}
+
 // Nodes yields every node, in the order of [NodeID.Index].
 func (s *Scene) Nodes() iter.Seq2[NodeID, Node] {
 	return func(yield func(NodeID, Node) bool) {
@@ -189,6 +223,9 @@ func (s *Scene) place(root int32) {
 		at.world = s.slots[at.parent].world
 		if at.node.Transform != (mgl32.Mat4{}) {
 			at.world = at.world.Mul4(at.node.Transform)
+		}
+		if at.caster = s.slots[at.parent].caster; at.node.Shadows != 0 {
+			at.caster = i
 		}
 		s.touch(i)
 	}

@@ -17,16 +17,28 @@ func Campaign() Settings {
 	return s
 }
 
-// Multiplayer aims at 60 fps, at medium quality.
+// Multiplayer aims at 60 fps, at medium quality, without refraction, lens flares, screen-space
+// reflections or motion blur.
 func Multiplayer() Settings {
 	s := Campaign()
 	s.BudgetMS = 1000.0 / 60
 	s.setQuality(Medium)
+	s.Refraction, s.LensFlare, s.SSR, s.MotionBlur = false, 0, false, 0
+	return s
+}
+
+// Classic aims at 60 fps, and shows flat colours with no lighting or camera effects.
+func Classic() Settings {
+	s := Campaign()
+	s.BudgetMS = 1000.0 / 60
+	s.Lighting, s.Shadows, s.SSAO, s.SSR, s.Probes, s.Refraction = false, false, false, false, false, false
+	s.AutoExposure, s.ToneMap = false, hdr.PBRNeutral
+	s.Bloom, s.LensFlare, s.MotionBlur, s.DepthOfField = false, 0, 0, false
 	return s
 }
 
 // Neutral is the physically based image alone: exposure 0 and scale 1, with no budget,
-// bloom, sharpening or dither.
+// bloom, sharpening, dither, lens effect or blur.
 func Neutral() Settings {
 	s := Campaign()
 	s.AutoExposure = false
@@ -36,18 +48,21 @@ func Neutral() Settings {
 	s.Bloom = false
 	s.Sharpen = 0
 	s.Dither = false
+	s.LensFlare, s.MotionBlur, s.DepthOfField = 0, 0, false
 	return s
 }
 
-// Preset returns "campaign", "multiplayer" or "neutral", in any letter case.
+// Preset returns "campaign", "multiplayer", "classic" or "neutral", in any letter case.
 func Preset(name string) (Settings, error) {
 	switch canonical(name) {
 	case "campaign":
 		return Campaign(), nil
 	case "multiplayer":
 		return Multiplayer(), nil
+	case "classic":
+		return Classic(), nil
 	case "neutral":
 		return Neutral(), nil
 	}
-	return Settings{}, fmt.Errorf("there is no preset %q; use campaign, multiplayer or neutral", name)
+	return Settings{}, fmt.Errorf("there is no preset %q; use campaign, multiplayer, classic or neutral", name)
 }

@@ -86,6 +86,39 @@ type Settings struct {
 	// LocalShadows is the number of maps for local lights. A spot takes 1 and a point 6.
 	LocalShadows int
 
+	// InsetShadows is the number of objects that may have a shadow map of their own.
+	InsetShadows int
+	// ContactShadows traces the sun's shadows on the screen, for objects that ask.
+	ContactShadows bool
+	// CapsuleShadows lets capsules fitted to skeletons cast soft shadows.
+	CapsuleShadows bool
+
+	// Lighting off shows every surface in its flat base colour.
+	Lighting bool
+	// TileClasses lights each tile with a shader specialised for the materials in it.
+	TileClasses bool
+	// Subsurface lets light scatter in skin and foliage.
+	Subsurface bool
+	// SpecularAA roughens a surface by the normal detail that its mips lose.
+	SpecularAA bool
+	// Decals projects decals onto surfaces.
+	Decals bool
+	// SSR is screen-space reflections.
+	SSR bool
+	// SSRQuality sets how many steps a reflected ray takes.
+	SSRQuality Quality
+	// Probes lets local probes stand in for the environment.
+	Probes bool
+	// Refraction bends and blurs what is seen through glass.
+	Refraction bool
+
+	// MotionBlur is the share of a frame for which the shutter is open. Zero turns it off.
+	MotionBlur float32
+	// DepthOfField blurs what a camera with an f-stop has out of focus.
+	DepthOfField bool
+	// LensFlare is the strength of the ghosts of bright lights. Zero turns it off.
+	LensFlare float32
+
 	// Anisotropy is the most samples that a texture read takes: a power of two.
 	Anisotropy int
 	// WorldTextureSize is the largest side of a texture of the world: a power of two.

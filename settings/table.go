@@ -174,6 +174,81 @@ var table = []row{
 		help:  "Shadow maps for local lights: a spot takes 1 and a point 6.",
 	},
 	{
+		name: "inset-shadows", levels: [4]string{"1", "2", "4", "8"}, cost: [2]string{"0", "8"},
+		value: count{0, 8, func(s *Settings) *int { return &s.InsetShadows }},
+		help:  "How many objects may have a shadow map of their own, half a cascade's size.",
+	},
+	{
+		name: "contact-shadows", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.ContactShadows }),
+		help:  "The sun's finest shadows, traced on the screen for objects that ask.",
+	},
+	{
+		name: "capsule-shadows", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.CapsuleShadows }),
+		help:  "Soft shadows from capsules fitted to skeletons.",
+	},
+	{
+		name: "lighting", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Lighting }),
+		help:  "Off shows every surface in its flat base colour.",
+	},
+	{
+		name: "tile-classes", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.TileClasses }),
+		help:  "Lights each tile with a shader specialised for the materials in it.",
+	},
+	{
+		name: "subsurface", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Subsurface }),
+		help:  "Light that scatters in skin and foliage.",
+	},
+	{
+		name: "specular-aa", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.SpecularAA }),
+		help:  "Roughens a surface by the normal detail that its mips lose, so that it does not sparkle.",
+	},
+	{
+		name: "decals", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Decals }),
+		help:  "Marks projected onto surfaces.",
+	},
+	{
+		name: "ssr", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.SSR }),
+		help:  "Screen-space reflections.",
+	},
+	{
+		name: "ssr-quality", levels: eachQuality, cost: lowToUltra,
+		value: quality(func(s *Settings) *Quality { return &s.SSRQuality }),
+		help:  "How many steps a reflected ray takes.",
+	},
+	{
+		name: "probes", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Probes }),
+		help:  "Ambient light and reflections from the scene's local probes.",
+	},
+	{
+		name: "refraction", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Refraction }),
+		help:  "Bends and blurs what is seen through glass.",
+	},
+	{
+		name: "motion-blur", preset: "0.5", cost: [2]string{"0", "1"},
+		value: strength{number{0, 1, func(s *Settings) *float32 { return &s.MotionBlur }}, "0.5"},
+		help:  "The share of a frame for which the shutter is open.",
+	},
+	{
+		name: "depth-of-field", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.DepthOfField }),
+		help:  "Blurs what a camera with an f-stop has out of focus.",
+	},
+	{
+		name: "lens-flare", preset: "0.5", cost: [2]string{"0", "1"},
+		value: strength{number{0, 1, func(s *Settings) *float32 { return &s.LensFlare }}, "0.5"},
+		help:  "The strength of the ghosts of bright lights.",
+	},
+	{
 		name: "anisotropy", levels: [4]string{"2", "4", "8", "16"}, cost: [2]string{"1", "16"},
 		value: powerOfTwo{count{1, 16, func(s *Settings) *int { return &s.Anisotropy }}},
 		help:  "Anisotropic filtering, which keeps slanted textures sharp.",

@@ -132,6 +132,24 @@ func (z zeroIsAuto) format(s *Settings) string {
 func (z zeroIsAuto) valid(s *Settings) bool { return *z.field(s) == 0 || z.number.valid(s) }
 func (z zeroIsAuto) accepts() string        { return auto + ", or " + z.number.accepts() }
 
+// strength is the number of an effect that 0 turns off. It also takes on and off.
+type strength struct {
+	number
+	usual string
+}
+
+func (v strength) parse(s *Settings, text string) error {
+	switch text {
+	case "on", "true":
+		text = v.usual
+	case "off", "false":
+		text = "0"
+	}
+	return v.number.parse(s, text)
+}
+
+func (v strength) accepts() string { return "on, off, or " + v.number.accepts() }
+
 // exposure needs a second field for auto, because 0 stops has a meaning.
 type exposure struct{ number }
 

@@ -26,7 +26,7 @@ func (f *rendererFlags) register(c *cobra.Command) {
 	f.budgetFlags.register(c)
 	flags := c.Flags()
 	flags.StringVar(&f.size, "size", "1280x720", "output size, as `WxH`")
-	flags.StringVar(&f.preset, "preset", "campaign", "the settings to start from: campaign, multiplayer or neutral")
+	flags.StringVar(&f.preset, "preset", "campaign", "the settings to start from: campaign, multiplayer, classic or neutral")
 	flags.StringVar(&f.settingsFile, "settings", "", "load settings from a TOML `FILE`")
 	flags.StringArrayVar(&f.sets, "set", nil, "change one setting, as `NAME=VALUE`; may repeat")
 	flags.StringVar(&f.view, "view", "final", "what to show: "+strings.Join(engine.Views(), ", "))
