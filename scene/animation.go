@@ -17,6 +17,7 @@ type Animation struct {
 }
 
 // Track animates one node. A part of the pose whose curve is empty keeps its Rest value.
+// A zero Rest is the identity.
 type Track struct {
 	Node                                  NodeID
 	Rest                                  Pose

@@ -65,12 +65,17 @@ func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
 	return s.World(id)
 }
 
-// Bounds returns the box around all meshes. It reads every vertex, so keep the result.
+// Bounds returns the box around all meshes, as they are posed now.
+// It reads every vertex, so keep the result.
 func (s *Scene) Bounds() Box {
 	var all Box
 	known := map[*Mesh]Box{}
 	for id, n := range s.Nodes() {
 		if n.Mesh == nil {
+			continue
+		}
+		if n.deformed() {
+			all = all.Union(s.posedBounds(id, &n))
 			continue
 		}
 		b, ok := known[n.Mesh]

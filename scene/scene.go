@@ -31,6 +31,7 @@ type Scene struct {
 	free     []int32
 	newest   int32 // The end of the list of changes; see touch.
 	revision Revision
+	player   player
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.
@@ -53,7 +54,8 @@ type Node struct {
 	Camera *Camera
 	// Skin binds Mesh to joints. The node's own transform then does not move it.
 	Skin *Skin
-	// Weights are the weights of Mesh's morph targets. Nil means the mesh's own.
+	// Weights are the weights of Mesh's morph targets. Nil means the mesh's own. An animation
+	// puts a slice of the scene's here, and overwrites it with each pose: copy it to keep it.
 	Weights []float32
 	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
 	Shadows Shadows
@@ -97,6 +99,7 @@ type slot struct {
 	world      mgl32.Mat4
 	generation uint32
 	alive      bool
+	weights    []float32 // Where an animation puts node.Weights.
 
 	parent, child, previous, next int32 // The tree: first child, and siblings.
 	older, newer                  int32 // The list of changes.
@@ -175,7 +178,7 @@ func (s *Scene) Remove(id NodeID) error {
 	}
 	s.slots[at.next].previous = at.previous
 	for i := id.index; i != 0; i = s.after(i, id.index) {
-		s.slots[i].node, s.slots[i].alive = Node{}, false
+		s.slots[i].node, s.slots[i].weights, s.slots[i].alive = Node{}, nil, false
 		s.free = append(s.free, i)
 		s.touch(i)
 	}

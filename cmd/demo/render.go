@@ -24,6 +24,7 @@ type renderFlags struct {
 	outs   []string
 	stats  string
 	frames int
+	play   bool
 }
 
 func renderCommand() *cobra.Command {
@@ -39,6 +40,7 @@ func renderCommand() *cobra.Command {
 	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
 	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture")
+	c.Flags().BoolVar(&f.play, "play", false, "advance animations by 1/60 s a frame, to reach --time on the last")
 	c.MarkFlagsOneRequired("out", "stats")
 	return c
 }
@@ -62,7 +64,8 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	camera, err := f.scene.pickCamera(world, float32(config.Width)/float32(config.Height))
+	aspect := float32(config.Width) / float32(config.Height)
+	camera, err := f.scene.pickCamera(world, aspect)
 	if err != nil {
 		return err
 	}
@@ -72,7 +75,13 @@ func (f *renderFlags) render(args []string) (err error) {
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
 
-	for range f.frames {
+	for frame := range f.frames {
+		if f.play {
+			world.SetTime(f.scene.seconds - float64(f.frames-1-frame)*frameStep.Seconds())
+			if own, ok := f.scene.ownCamera(world, aspect); ok {
+				camera = own
+			}
+		}
 		if _, err := r.Render(world, camera, frameStep); err != nil {
 			return err
 		}

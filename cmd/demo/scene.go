@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 // sceneFlags choose the world, its light, and the point of view.
 type sceneFlags struct {
 	camera, env, sun string
+	seconds          float64
 	allowOutside     bool
 }
 
@@ -27,11 +29,15 @@ func (f *sceneFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
 	flags.StringVar(&f.env, "env", "", "a .hdr panorama, or a uniform `r,g,b` in cd/m²")
 	flags.StringVar(&f.sun, "sun", "", "add a white sun that shines along a direction: `dx,dy,dz,lux`")
+	flags.Float64Var(&f.seconds, "time", 0, "where animations stand, in `SECONDS`")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
 }
 
-// load reads the scene that a command's arguments name, and lights it.
+// load reads the scene that a command's arguments name, and lights and poses it.
 func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
+	if math.IsNaN(f.seconds - f.seconds) {
+		return nil, wrongCallf("--time %v: want a number of seconds", f.seconds)
+	}
 	sun, err := f.parseSun()
 	if err != nil {
 		return nil, err
@@ -64,6 +70,7 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 	if f.env == "" && !isLit(world) {
 		builtin.AddDaylight(world)
 	}
+	world.SetTime(f.seconds)
 	return world, nil
 }
 
@@ -113,20 +120,30 @@ func (f *sceneFlags) loadEnvironment() (e scene.Environment, err error) {
 	return scene.Environment{Color: mgl32.Vec3(rgb)}, nil
 }
 
+// ownCamera returns the camera that was asked for, where it stands now, if it is one of the scene's.
+func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera, bool) {
+	for _, c := range world.Cameras() {
+		if f.camera == "" || c.Name == f.camera {
+			return c.Fit(aspect), true
+		}
+	}
+	return scene.Camera{}, false
+}
+
 // pickCamera returns the camera that was asked for, or the scene's first, or one that frames it.
 // One given as numbers is used as it is; the others are fitted to the screen's shape.
 func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camera, error) {
-	var names []string
-	for _, c := range world.Cameras() {
-		if f.camera == "" || c.Name == f.camera {
-			return c.Fit(aspect), nil
-		}
-		names = append(names, fmt.Sprintf("%q", c.Name))
+	if c, ok := f.ownCamera(world, aspect); ok {
+		return c, nil
 	}
 	if f.camera == "" {
 		return world.Overview(aspect), nil
 	}
 	if !looksNumeric(f.camera) {
+		var names []string
+		for _, c := range world.Cameras() {
+			names = append(names, fmt.Sprintf("%q", c.Name))
+		}
 		return scene.Camera{}, wrongCallf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
 	n, err := parseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")

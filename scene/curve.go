@@ -1,0 +1,94 @@
+package scene
+
+import (
+	"math"
+	"sort"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// width returns the number of components in a key, or 0 if the curve is empty or malformed.
+func (c *Curve) width() int {
+	values := len(c.Seconds)
+	if c.Interpolation == CubicSpline {
+		values *= 3
+	}
+	if values == 0 || len(c.Values)%values != 0 || c.Interpolation > CubicSpline {
+		return 0
+	}
+	return len(c.Values) / values
+}
+
+// locate returns the key in force at a time, and the share of the way from it to the next.
+// The share is 0 outside the keys, and throughout a Step curve.
+func (c *Curve) locate(seconds float32) (key int, share float32) {
+	next := sort.Search(len(c.Seconds), func(i int) bool { return c.Seconds[i] > seconds })
+	key = max(next-1, 0)
+	if next == 0 || next == len(c.Seconds) || c.Interpolation == Step {
+		return key, 0
+	}
+	return key, (seconds - c.Seconds[key]) / (c.Seconds[next] - c.Seconds[key])
+}
+
+// sample fills out, which is as long as a key is wide, and reports whether it is finite.
+// Each formula adds to the earlier key, so that a value which holds still does so exactly.
+func (c *Curve) sample(out []float32, seconds float32) bool {
+	key, t := c.locate(seconds)
+	n := len(out)
+	at, step := key*n, n
+	if c.Interpolation == CubicSpline {
+		at, step = (3*key+1)*n, 3*n
+	}
+	for i := range out {
+		v := c.Values[at+i:]
+		out[i] = v[0]
+		switch {
+		case t == 0:
+		case c.Interpolation == CubicSpline:
+			gap, leaving, arriving := c.Seconds[key+1]-c.Seconds[key], v[n], v[2*n]
+			out[i] += t*t*(3-2*t)*(v[step]-v[0]) + gap*t*(1-t)*((1-t)*leaving-t*arriving)
+		default:
+			out[i] += t * (v[step] - v[0])
+		}
+		if out[i]-out[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// vec3 returns the value of a curve of width 3, or fallback where that is not finite.
+func (c *Curve) vec3(seconds float32, fallback mgl32.Vec3) (v mgl32.Vec3) {
+	if !c.sample(v[:], seconds) {
+		return fallback
+	}
+	return v
+}
+
+// rotation returns the value of a curve of width 4, or fallback where that is no rotation.
+func (c *Curve) rotation(seconds float32, fallback mgl32.Quat) mgl32.Quat {
+	var q mgl32.Vec4
+	if key, t := c.locate(seconds); t != 0 && c.Interpolation == Linear {
+		q = slerp(mgl32.Vec4(c.Values[4*key:]), mgl32.Vec4(c.Values[4*key+4:]), t)
+	} else if !c.sample(q[:], seconds) {
+		return fallback
+	}
+	length := q.Len()
+	if !(length > 1e-18 && length <= math.MaxFloat32) {
+		return fallback
+	}
+	return q.Mul(1 / length).Quat()
+}
+
+// slerp turns from a to b at a steady rate, by the shorter way. The result is to be normalised.
+func slerp(a, b mgl32.Vec4, t float32) mgl32.Vec4 {
+	cos := float64(a.Dot(b))
+	if cos < 0 {
+		b, cos = b.Mul(-1), -cos
+	}
+	if cos > 0.9995 || a == b { // The chord is within 0.0001° of the arc.
+		return a.Add(b.Sub(a).Mul(t))
+	}
+	angle := math.Acos(cos)
+	return a.Mul(float32(math.Sin(angle * float64(1-t)))).Add(b.Mul(float32(math.Sin(angle * float64(t)))))
+}
