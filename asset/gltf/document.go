@@ -123,6 +123,9 @@ type materialJSON struct {
 		Refraction         struct{ Ior *float32 }              `json:"KHR_materials_ior"`
 		Specular           specularJSON                        `json:"KHR_materials_specular"`
 		SpecularGlossiness *specularGlossinessJSON             `json:"KHR_materials_pbrSpecularGlossiness"`
+		ClearCoat          clearCoatJSON                       `json:"KHR_materials_clearcoat"`
+		Transmission       transmissionJSON                    `json:"KHR_materials_transmission"`
+		Volume             *volumeJSON                         `json:"KHR_materials_volume"`
 	}
 }
 

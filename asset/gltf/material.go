@@ -18,10 +18,10 @@ type material struct {
 
 // needs is what a material asks of the primitives that wear it.
 type needs struct {
-	texCoords   [2]integer // The TEXCOORD set that fills each of Primitive.UV.
-	sampled     [2]bool    // Whether a map reads it.
-	normalMap   bool
-	normalUVSet int
+	texCoords    [2]integer // The TEXCOORD set that fills each of Primitive.UV.
+	sampled      [2]bool    // Whether a map reads it.
+	tangents     bool
+	tangentUVSet int
 }
 
 // binding pairs a map with what the file says of it, which may be nothing.
@@ -56,7 +56,11 @@ func (l *loader) material(r ref) (*material, error) {
 	default:
 		l.warn("%s: alpha mode %.20q is unknown, so it is opaque", name, source.AlphaMode)
 	}
-	if err := l.bindMaps(m, readShading(m.Material, source), name); err != nil {
+	shift, err := l.readHair(m.Material, source.Extras, name)
+	if err != nil {
+		return nil, located(name, err)
+	}
+	if err := l.bindMaps(m, append(readShading(m.Material, source), shift...), name); err != nil {
 		return nil, located(name, err)
 	}
 	if !allFinite(m.Emissive) {
@@ -97,8 +101,9 @@ func readShading(m *scene.Material, source *materialJSON) []binding {
 	m.Emissive = source.EmissiveFactor.value.Mul(max(or(extensions.Emissive.EmissiveStrength, 1), 0))
 	m.NormalScale = or(or(source.NormalTexture, mapJSON{}).Scale, 1)
 	m.OcclusionStrength = saturate(or(or(source.OcclusionTexture, mapJSON{}).Strength, 1))
-	return append(maps, binding{&m.NormalMap, source.NormalTexture},
+	maps = append(maps, binding{&m.NormalMap, source.NormalTexture},
 		binding{&m.EmissiveMap, source.EmissiveTexture}, binding{&m.OcclusionMap, source.OcclusionTexture})
+	return append(maps, readLayers(m, source)...)
 }
 
 func saturate(x float32) float32 { return mgl32.Clamp(x, 0, 1) }
@@ -109,7 +114,9 @@ var textureGroups = map[string]scene.TextureGroup{
 
 // chooseGroup sets the texture group as far as the material alone can tell.
 func (m *material) chooseGroup(extras json.RawMessage) error {
-	if m.Unlit && m.AlphaMode == scene.AlphaBlend {
+	if m.Hair != nil {
+		m.TextureGroup = scene.CharacterTextures
+	} else if m.Unlit && m.AlphaMode == scene.AlphaBlend {
 		m.TextureGroup = scene.EffectTextures
 	}
 	var known struct{ TextureGroup any }

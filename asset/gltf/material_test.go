@@ -14,7 +14,7 @@ var textured = scene.Map{Image: &image.NRGBA{Pix: []byte{0, 0, 0, 255, 0, 0, 0, 
 // materials pairs JSON with how it differs from the default. Texture 9 does not exist, and must not be read.
 var materials = map[string]func(*scene.Material){
 	`{"extras":[1],"normalTexture":null}`: func(*scene.Material) {},
-	`{"name":"Oak","doubleSided":true,"alphaMode":"MASK","alphaCutoff":0,"extras":{"textureGroup":"character","hair":{}}}`: func(m *scene.Material) {
+	`{"name":"Oak","doubleSided":true,"alphaMode":"MASK","alphaCutoff":0,"extras":{"textureGroup":"character","fur":{}}}`: func(m *scene.Material) {
 		m.Name, m.DoubleSided, m.AlphaMode, m.AlphaCutoff, m.TextureGroup = "Oak", true, scene.AlphaMask, 0, scene.CharacterTextures
 	},
 	`{"pbrMetallicRoughness":{"baseColorFactor":[0.1,0.2,0.3,0.4],"metallicFactor":0,"roughnessFactor":0.5,"metallicRoughnessTexture":{"index":0}}}`: func(m *scene.Material) {
@@ -90,10 +90,10 @@ func TestHigherTexCoordsAreRemapped(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	s := triangle().material(`{"extras":{"textureGroup":"sky"},"emissiveTexture":{"index":0,"texCoord":1},"normalTexture":{"index":1}}`).
 		push("textures", `{"extensions":{"KHR_texture_basisu":{"source":0}}}`).
-		set("extensionsUsed", `["KHR_materials_clearcoat","KHR_materials_ior","KHR_materials_clearcoat"]`).
+		set("extensionsUsed", `["KHR_materials_sheen","KHR_materials_ior","KHR_materials_sheen"]`).
 		set("extensionsRequired", `["KHR_mesh_quantization"]`).load(t)
 	wantNear(t, "warnings", s.Warnings, []string{
-		"hall.glb: ignored KHR_materials_clearcoat, which Keel does not read",
+		"hall.glb: ignored KHR_materials_sheen, which Keel does not read",
 		"hall.glb: texture 1: it has no image that Keel reads, so it is left out",
 		`hall.glb: material 0: ignored extras.textureGroup "sky"; use "world", "character" or "effects"`,
 		`hall.glb: mesh "Door": it has no TEXCOORD_1, which its material needs`,

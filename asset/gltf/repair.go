@@ -31,11 +31,11 @@ func (r *geometryReader) complete() error {
 		}
 		r.GenerateNormals()
 	}
-	if r.Tangents == nil && r.needs.normalMap {
+	if r.Tangents == nil && r.needs.tangents {
 		if err := r.loader.budget.spend(len(r.Positions), 2*bytesEach); err != nil {
 			return err
 		}
-		r.GenerateTangents(r.needs.normalUVSet)
+		r.GenerateTangents(r.needs.tangentUVSet)
 	}
 	return nil
 }
@@ -101,11 +101,11 @@ func (r *geometryReader) repairTangents() {
 			continue
 		}
 		if generated == nil {
-			if r.needs.normalMap { // Otherwise exporters write anything, and nothing shows it.
+			if r.needs.tangents { // Otherwise exporters write anything, and nothing shows it.
 				r.note("repaired tangents that were zero, not finite or along their normals")
 			}
 			spare := scene.Primitive{Indices: r.Indices, Positions: r.Positions, Normals: r.Normals, UV: r.UV}
-			spare.GenerateTangents(r.needs.normalUVSet)
+			spare.GenerateTangents(r.needs.tangentUVSet)
 			generated = spare.Tangents
 		}
 		*tangent = generated[i]

@@ -32,7 +32,7 @@ func primitives(s *scene.Scene) (all []scene.Primitive) {
 }
 
 func TestEverySampleLoads(t *testing.T) {
-	expected := regexp.MustCompile(`ignored KHR_materials_(clearcoat|transmission|volume|anisotropy),`)
+	expected := regexp.MustCompile(`ignored KHR_materials_anisotropy,`)
 	count := 0
 	err := filepath.WalkDir(assettest.Path(t, "models"), func(path string, _ fs.DirEntry, err error) error {
 		if extension := filepath.Ext(path); err != nil || extension != ".gltf" && extension != ".glb" {

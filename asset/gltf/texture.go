@@ -39,7 +39,14 @@ func (l *loader) bindMaps(m *material, maps []binding, name string) error {
 			m.needs.sampled[slot] = true
 		}
 	}
-	m.needs.normalMap, m.needs.normalUVSet = m.NormalMap.Image != nil, m.NormalMap.UVSet
+	switch {
+	case m.NormalMap.Image != nil:
+		m.needs.tangents, m.needs.tangentUVSet = true, m.NormalMap.UVSet
+	case m.Hair != nil: // Its strands follow V.
+		m.needs.tangents, m.needs.sampled[0] = true, true
+	case m.ClearCoatNormalMap.Image != nil:
+		m.needs.tangents, m.needs.tangentUVSet = true, m.ClearCoatNormalMap.UVSet
+	}
 	return nil
 }
 
