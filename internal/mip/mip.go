@@ -16,6 +16,11 @@ type Options struct {
 	// AlphaCutoff is the threshold of an alpha test. Each mip's alpha is scaled so that
 	// the same share of its texels pass as in the image. Zero means no test.
 	AlphaCutoff float32
+	// Normals marks a tangent-space normal map, to which the options above do not apply. A mip's
+	// colour is the direction of the mean of the unit normals under it. Its alpha is the detail
+	// lost: √v, up to 1, where v = max(0, (1-l)/l - 0.00004) for a mean of length l.
+	// The full-size level is a copy with an alpha of 0.
+	Normals bool
 	// MaxSize drops the levels whose larger side exceeds it. Zero means no limit.
 	MaxSize int
 }
@@ -28,13 +33,24 @@ type Level struct {
 }
 
 // Chain returns m and its mips down to 1×1, at the sizes that Vulkan expects, or nil if m
-// is empty. The full-size level shares m's memory if that has no padding. Chain does not
+// is empty. The full-size level may share m's memory. Chain does not
 // change m, and is safe for concurrent use.
 func Chain(m *image.NRGBA, o Options) []Level {
 	if m.Rect.Empty() {
 		return nil
 	}
-	top := tight(m)
+	var levels []Level
+	if o.Normals {
+		levels = normalChain(tight(m))
+	} else {
+		levels = colorChain(tight(m), o)
+	}
+	return slices.DeleteFunc(levels, func(l Level) bool {
+		return o.MaxSize > 0 && max(l.Width, l.Height) > o.MaxSize
+	})
+}
+
+func colorChain(top Level, o Options) []Level {
 	code := linearCodec()
 	if o.SRGB {
 		code = srgbCodec()
@@ -61,9 +77,7 @@ func Chain(m *image.NRGBA, o Options) []Level {
 		test.keepCoverage(level, p)
 		levels = append(levels, level)
 	}
-	return slices.DeleteFunc(levels, func(l Level) bool {
-		return o.MaxSize > 0 && max(l.Width, l.Height) > o.MaxSize
-	})
+	return levels
 }
 
 func tight(m *image.NRGBA) Level {

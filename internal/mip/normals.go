@@ -1,0 +1,88 @@
+package mip
+
+import "math"
+
+// normal is a mean of unit normals. Its length falls short of 1 by as little as 0.00004,
+// which 16 bits would not resolve.
+type normal struct{ x, y, z float32 }
+
+func (n normal) plus(other normal, share float32) normal {
+	return normal{n.x + share*other.x, n.y + share*other.y, n.z + share*other.z}
+}
+
+func (n normal) length() float32 { return float32(math.Sqrt(float64(n.x*n.x + n.y*n.y + n.z*n.z))) }
+
+// normalChain returns a copy of top and its mips, as [Options.Normals] describes them.
+func normalChain(top Level) []Level {
+	first := Level{top.Width, top.Height, append([]byte(nil), top.Pix...)}
+	for i := 3; i < len(first.Pix); i += 4 {
+		first.Pix[i] = 0
+	}
+	levels := []Level{first}
+	decoded := make([]normal, top.Width)
+	row := func(y int) []normal { return decodeNormals(decoded, top.Pix[4*y*top.Width:]) }
+	for above := first; above.Width > 1 || above.Height > 1; {
+		width, height := max(1, above.Width/2), max(1, above.Height/2)
+		means := make([]normal, width*height)
+		for y := range height {
+			for dy, share := range overlap(y, above.Height) {
+				if share > 0 {
+					accumulateNormals(means[y*width:][:width], row(2*y+dy), share)
+				}
+			}
+		}
+		row = func(y int) []normal { return means[y*width:][:width] }
+		above = Level{width, height, encodeNormals(means)}
+		levels = append(levels, above)
+	}
+	return levels
+}
+
+func decodeNormals(row []normal, pix []byte) []normal {
+	for x := range row {
+		p := (*[4]byte)(pix[4*x : 4*x+4])
+		n := normal{float32(p[0]) - 127.5, float32(p[1]) - 127.5, float32(p[2]) - 127.5}
+		k := 1 / n.length()
+		row[x] = normal{k * n.x, k * n.y, k * n.z}
+	}
+	return row
+}
+
+func accumulateNormals(sums, row []normal, rowShare float32) {
+	if len(row)%2 == 0 {
+		for x := range sums {
+			sums[x] = sums[x].plus(row[2*x].plus(row[2*x+1], 1), rowShare/2)
+		}
+		return
+	}
+	for x := range sums {
+		for dx, share := range overlap(x, len(row)) {
+			if share > 0 {
+				sums[x] = sums[x].plus(row[2*x+dx], share*rowShare)
+			}
+		}
+	}
+}
+
+func encodeNormals(means []normal) []byte {
+	// quantisation is the variance that 8-bit codes alone give a smooth surface.
+	const quantisation = 0.00004
+	pix := make([]byte, 4*len(means))
+	for i, n := range means {
+		out, length := (*[4]byte)(pix[4*i:4*i+4]), n.length()
+		if length < 1e-6 { // They cancel out.
+			*out = [4]byte{128, 128, 255, 255}
+			continue
+		}
+		k := 1 / length
+		var deviation float64
+		if variance := k - 1 - quantisation; variance >= 1 {
+			deviation = 1
+		} else if variance > 0 {
+			deviation = math.Sqrt(float64(variance))
+		}
+		k *= 127.5
+		out[0], out[1], out[2], out[3] = byte(k*n.x+128), byte(k*n.y+128), byte(k*n.z+128), byte(255*deviation+0.5)
+	}
+	return pix
+}
