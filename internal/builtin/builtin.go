@@ -16,7 +16,7 @@ import (
 // Prefix marks a built-in scene on the command line.
 const Prefix = "builtin:"
 
-var scenes = map[string]func() *scene.Scene{}
+var scenes = map[string]func() *scene.Scene{"showcase": showcase}
 
 // Load makes the scene of the given name.
 func Load(name string) (*scene.Scene, error) {
