@@ -23,11 +23,13 @@ func run(args []string) int {
 		Use:   "demo",
 		Short: "Draw scenes with Keel, and measure it",
 		Long: "Draw scenes with Keel, and measure it.\n\n" +
-			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.",
+			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.\n" +
+			"With no command, demo draws that scene and runs a short benchmark of it, into ./" + tourFolder + ".",
+		RunE:          func(*cobra.Command, []string) error { return tour() },
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(renderCommand(), replayCommand(), graphCommand(), devicesCommand())
+	root.AddCommand(renderCommand(), benchCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
 	root.SetArgs(args)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {

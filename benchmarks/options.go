@@ -1,0 +1,85 @@
+package benchmarks
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// Setup is what every measurement needs, besides a scene.
+type Setup struct {
+	// Config makes the renderer. A zero size means one that suits the device, at 16:9.
+	Config engine.Config
+	// Start is the view that the flight begins with. Nil leaves it to the scene.
+	Start *scene.Camera
+	// Repeat is how many times each cost is measured. Zero means a few.
+	Repeat int
+	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.
+	Progress io.Writer
+}
+
+// Source says where a scene came from, in the words of the command line.
+// It is stored in a report, so that a later run can load the same scene.
+type Source struct {
+	Scene, Camera, Env, Sun string
+}
+
+// Options configures [Run].
+type Options struct {
+	Setup
+	Source Source
+	// Frames is how many are measured. Zero means as many as fit in Duration, up to 3,000.
+	Frames int
+	// Duration is about how long a run may take if Frames is zero. Zero means a minute.
+	Duration time.Duration
+	// Stress calibrates the lights, and the size if that is zero, so that calm frames use about
+	// 80% of the budget and spikes pass it.
+	Stress bool
+
+	// Baseline is a run to compare with. Its lights are repeated, unless Stress is set.
+	Baseline *Baseline
+	// MaxMissed is the percentage of frames that may miss the budget. Nil means any.
+	MaxMissed *float64
+	// MaxRegression is the percentage by which the cost at scale 1, in total or of any pass,
+	// may pass the baseline's. Nil means any.
+	MaxRegression *float64
+}
+
+const mostRepeats = 1000
+
+func (s *Setup) settings() settings.Settings { return cmp.Or(s.Config.Settings, settings.Campaign()) }
+
+func (s *Setup) validate(fewestRepeats int) error {
+	if s.Repeat != 0 && (s.Repeat < fewestRepeats || s.Repeat > mostRepeats) {
+		return fmt.Errorf("repeat is %d, and must be %d to %d", s.Repeat, fewestRepeats, mostRepeats)
+	}
+	return nil
+}
+
+// Validate reports a wrong option, so that a command can tell a wrong call from a failed run.
+func (o Options) Validate() error {
+	for _, limit := range []*float64{o.MaxMissed, o.MaxRegression} {
+		if limit != nil && !(*limit >= 0 && *limit < math.Inf(1)) {
+			return fmt.Errorf("a limit is %v, and must be a percentage of 0 or more", *limit)
+		}
+	}
+	switch budgeted := o.settings().BudgetMS > 0; {
+	case o.Frames < 0 || o.Frames > report.MostFrames:
+		return fmt.Errorf("frames is %d, and must be 1 to %d", o.Frames, report.MostFrames)
+	case o.Stress && !budgeted:
+		return errors.New("stress needs a budget, and the settings have none")
+	case o.MaxMissed != nil && !budgeted:
+		return errors.New("a limit on missed frames needs a budget, and the settings have none")
+	case o.MaxRegression != nil && o.Baseline == nil:
+		return errors.New("a limit on regression needs a baseline")
+	}
+	return o.validate(1)
+}

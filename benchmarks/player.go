@@ -1,0 +1,180 @@
+package benchmarks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// squallLoad is a game's rule of thumb for what a scripted storm does to the work for each pixel.
+// It is not measured: a game knows that its storm is coming, but not what that costs.
+const squallLoad = 2
+
+// A player draws a flight. After its first error, or an interrupt, its methods draw nothing and
+// return zeros, so that a series of measurements needs only one check.
+type player struct {
+	ctx      context.Context
+	config   engine.Config
+	renderer *engine.Renderer
+	world    *scene.Scene
+	flight   *flight.Flight
+	progress progress
+	err      error
+}
+
+// newPlayer takes nil loads to mean those that suit the device.
+func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int, loads []flight.Load) (*player, error) {
+	if world == nil {
+		return nil, errors.New("the scene is nil")
+	}
+	p := &player{ctx: ctx, config: setup.Config, world: world, progress: progress{out: setup.Progress}}
+	p.config.Settings, p.config.View = setup.settings(), cmp.Or(p.config.View, "final")
+	p.config.Outputs |= engine.SDR
+	unsized := p.config.Width == 0 && p.config.Height == 0
+	if unsized {
+		p.config.Width, p.config.Height = 320, 180
+	}
+	var err error
+	if p.renderer, err = engine.New(p.config); err != nil {
+		return nil, err
+	}
+	load := flight.Load{Calm: 16, Peak: 256, Reach: flight.DefaultReach}
+	if !p.onCPU() {
+		load.Calm, load.Peak = 64, 2048
+		if unsized {
+			p.fail(p.resize([2]int{1920, 1080}))
+		}
+	}
+	if loads == nil {
+		loads = []flight.Load{load}
+	}
+	p.flight = flight.New(world, setup.Start, float32(p.config.Width)/float32(p.config.Height), frames, loads)
+	return p, nil
+}
+
+func (p *player) close() error {
+	p.progress.end()
+	p.flight.Close()
+	return p.renderer.Close()
+}
+
+func (p *player) onCPU() bool { return p.renderer.Device().Kind == "cpu" }
+
+func (p *player) fail(err error) { p.err = cmp.Or(p.err, err) }
+
+func (p *player) ok() bool {
+	if p.ctx.Err() != nil {
+		p.fail(errInterrupted)
+	}
+	return p.err == nil
+}
+
+func (p *player) resize(size [2]int) error {
+	err := p.renderer.Resize(size[0], size[1])
+	if err == nil {
+		p.config.Width, p.config.Height = size[0], size[1]
+	}
+	return err
+}
+
+// reopen starts again with a renderer whose controller has seen nothing.
+func (p *player) reopen() {
+	if !p.ok() {
+		return
+	}
+	p.fail(p.renderer.Close())
+	renderer, err := engine.New(p.config)
+	p.renderer = cmp.Or(renderer, p.renderer)
+	p.fail(err)
+}
+
+func (p *player) use(s settings.Settings) { p.fail(p.renderer.SetSettings(s)) }
+
+func (p *player) fixScale(scale float32) {
+	s := p.config.Settings
+	s.Scale = scale
+	p.use(s)
+}
+
+// draw submits a moment, and returns the figures of an earlier frame, as Render does.
+func (p *player) draw(m flight.Moment) engine.Stats {
+	if !p.ok() {
+		return engine.Stats{}
+	}
+	if m.Announced {
+		p.renderer.ExpectLoad(squallLoad)
+	}
+	stats, err := p.renderer.Render(p.world, p.flight.Stage(m), flight.Step)
+	p.fail(err)
+	return stats
+}
+
+func (p *player) finish() []engine.Stats {
+	last, err := p.renderer.Finish()
+	p.fail(err)
+	return last
+}
+
+// A take is a few frames in a row, from anywhere in a flight. A moving camera is what makes
+// shadow maps go stale, so a cost is never measured on a still.
+type take []flight.Moment
+
+func (p *player) take(first, frames int) take {
+	t := make(take, frames)
+	for i := range t {
+		t[i] = p.flight.At(min(max(first+i, 0), p.flight.Frames-1))
+	}
+	t[0].Cut = true
+	return t
+}
+
+// sample returns takes that are spread over the flight in steps of the golden ratio, which
+// cannot fall into step with its shots.
+func (p *player) sample(takes, frames int) (sample []take) {
+	const golden = 0.6180339887
+	for i := range takes {
+		share := (float64(i) + 0.2) * golden
+		share -= float64(int(share))
+		sample = append(sample, p.take(int(share*float64(max(p.flight.Frames-frames, 0))), frames))
+	}
+	return sample
+}
+
+// play draws takes of one length back to back, and returns the figures of each one's frames
+// but the first, which pays for the jump.
+func (p *player) play(takes ...take) []engine.Stats {
+	var all []engine.Stats
+	for _, t := range takes {
+		for _, m := range t {
+			if stats := p.draw(m); stats.Frame != 0 {
+				all = append(all, stats.Clone())
+			}
+		}
+	}
+	all = append(all, p.finish()...)
+	kept := all[:0]
+	for i, stats := range all {
+		if i%len(takes[0]) != 0 {
+			kept = append(kept, stats)
+		}
+	}
+	return kept
+}
+
+func figures(frames []engine.Stats, of func(*engine.Stats) float64) []float64 {
+	values := make([]float64, len(frames))
+	for i := range frames {
+		values[i] = of(&frames[i])
+	}
+	return values
+}
+
+func gpuMS(s *engine.Stats) float64 { return s.GPUMS }
+func cpuMS(s *engine.Stats) float64 { return s.CPUMS }

@@ -1,0 +1,124 @@
+package benchmarks
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/engine"
+)
+
+// record warms up, draws every frame of the flight, and fills in what it measured. If it is
+// interrupted, that is the frames so far.
+func (p *player) record(r *report.Report) {
+	frames := p.flight.Frames
+	tally := tally{timeline: p.flight.Timeline, rows: make([]report.Row, 0, frames)}
+	p.warmUp(&tally)
+
+	p.progress.begin(fmt.Sprintf("Measuring %d frames at %dx%d", frames, p.config.Width, p.config.Height), frames)
+	// The progress bar allocates, so it moves only between the stretches that are counted.
+	const stretch = 250 * time.Millisecond
+	var before, after runtime.MemStats
+	for next := 0; next < frames && p.ok(); p.progress.reach(next) {
+		runtime.ReadMemStats(&before)
+		for start := time.Now(); next < frames && p.ok() && time.Since(start) < stretch; next++ {
+			tally.add(p.draw(p.flight.At(next)))
+		}
+		runtime.ReadMemStats(&after)
+		r.GoAllocs += after.Mallocs - before.Mallocs
+	}
+	for _, stats := range p.finish() {
+		tally.add(stats)
+	}
+	if len(tally.rows) == 0 {
+		return
+	}
+
+	last := &tally.last
+	r.Rows, r.Summary, r.Passes = tally.rows, report.Summarize(tally.rows, last.BudgetMS), tally.meanPasses()
+	r.GoAllocsPerFrame = float64(r.GoAllocs) / float64(r.Frames)
+	r.VulkanAllocations = last.VulkanAllocations - tally.warmAllocations
+	r.Memory = report.Memory{Device: last.DeviceBytes, Transient: last.TransientBytes, Unaliased: last.UnaliasedBytes, GoHeap: after.HeapAlloc}
+}
+
+// warmUp shows the peak of every shot, so that nothing grows later, and then rests on the first
+// frame while the controller settles. It leaves frames in flight, as a game's loop has.
+func (p *player) warmUp(t *tally) {
+	p.progress.begin("Warming up", p.flight.Shots())
+	p.use(p.config.Settings)
+	for shot := range p.flight.Shots() {
+		m := p.flight.At(p.flight.Peak(shot))
+		m.Cut, m.Announced = true, false
+		t.warm(p.draw(m))
+		p.progress.reach(shot + 1)
+	}
+	runtime.GC() // Or a collection of what loading left could fall among the measured frames.
+	for i := range min(max(p.flight.Frames/20, 3), 30) {
+		t.warm(p.draw(flight.Moment{Cut: i == 0}))
+	}
+}
+
+// A tally takes the figures that drawing returns, which come late, and keeps those of the
+// measured frames. It allocates only while warming up.
+type tally struct {
+	timeline        flight.Timeline
+	warming         int // Frames of the warm-up that are still in flight.
+	warmAllocations int
+
+	rows   []report.Row
+	passes []report.Pass // Their times are sums.
+	last   engine.Stats
+}
+
+// warm is add for a draw that submitted a frame of the warm-up.
+func (t *tally) warm(s engine.Stats) {
+	t.warming++
+	t.add(s)
+}
+
+func (t *tally) add(s engine.Stats) {
+	switch {
+	case s.Frame == 0:
+		return
+	case t.warming > 0:
+		t.warming, t.warmAllocations = t.warming-1, s.VulkanAllocations
+		for _, pass := range s.Passes {
+			t.pass(pass)
+		}
+		return
+	}
+	t.last = s
+	t.rows = append(t.rows, report.Row{
+		Moment: t.timeline.At(len(t.rows)),
+		GPUMS:  s.GPUMS, CPUMS: s.CPUMS, FixedMS: s.FixedMS, ScaledMS: s.ScaledMS, Scale: s.Scale, SceneSize: s.SceneSize,
+		Occluded: s.Occluded, Triangles: s.Triangles, Lights: s.Lights, ShadowMaps: s.ShadowMaps,
+	})
+	for i, pass := range s.Passes {
+		sum := t.pass(pass)
+		sum.MS += pass.MS
+		// Passes that share a name count as one, which starts with the first of them.
+		if !slices.ContainsFunc(s.Passes[:i], func(earlier engine.Pass) bool { return earlier.Name == pass.Name }) {
+			sum.StartMS += pass.StartMS
+		}
+	}
+}
+
+func (t *tally) pass(of engine.Pass) *report.Pass {
+	i := slices.IndexFunc(t.passes, func(p report.Pass) bool { return p.Name == of.Name })
+	if i < 0 {
+		i, t.passes = len(t.passes), append(t.passes, report.Pass{Name: of.Name, Queue: of.Queue, Scales: of.Scales})
+	}
+	return &t.passes[i]
+}
+
+func (t *tally) meanPasses() []report.Pass {
+	means := slices.Clone(t.passes)
+	for i := range means {
+		means[i].StartMS /= float64(len(t.rows))
+		means[i].MS /= float64(len(t.rows))
+	}
+	return means
+}

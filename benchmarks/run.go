@@ -1,0 +1,171 @@
+package benchmarks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/scene"
+)
+
+// runLengths are few and far apart, so that one device picks the same from run to run.
+var runLengths = [...]int{16, 32, 64, 120, 300, 1000, 3000}
+
+const (
+	// The cost at scale 1 comes from takes of this many frames.
+	costTakeFrames = 5
+	mostCostTakes  = 32
+	costRepeats    = 3
+)
+
+// Run flies through a scene, and writes report.html, report.json and frames.csv into dir and a
+// summary to out. While it runs, the world has more lights.
+//
+// If a limit is passed, or ctx ends once frames have been measured, it writes all of that and
+// returns an error.
+func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o Options) error {
+	if err := o.Validate(); err != nil {
+		return err
+	}
+	var baseline *report.Report
+	if o.Baseline != nil {
+		if baseline = o.Baseline.report; baseline.Cost == nil && o.MaxRegression != nil {
+			return fmt.Errorf("%s: that run was cut short before its cost was measured; record a new baseline", o.Baseline.path)
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil { // Before the run, and not minutes later.
+		return err
+	}
+	r, err := measure(ctx, world, o)
+	if err != nil {
+		return err
+	}
+	r.Judge(baseline, report.Limits{MaxMissed: o.MaxMissed, MaxRegression: o.MaxRegression})
+	if err := cmp.Or(r.Write(dir), r.WriteText(out)); err != nil {
+		return err
+	}
+	page := filepath.Join(dir, "report.html")
+	switch _, err := fmt.Fprintln(out, "Report:", page); {
+	case r.CutShort:
+		return fmt.Errorf("%w; %s has the %d frames so far", errInterrupted, page, r.Frames)
+	case len(r.Failures) > 0:
+		return errors.New(strings.Join(r.Failures, "; "))
+	default:
+		return err
+	}
+}
+
+func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Report, err error) {
+	var loads []flight.Load
+	if o.Baseline != nil && !o.Stress {
+		loads = o.Baseline.loads()
+	}
+	p, err := newPlayer(ctx, world, o.Setup, cmp.Or(o.Frames, runLengths[len(runLengths)-1]), loads)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, p.close()) }()
+
+	r = &report.Report{Format: report.Format, Date: time.Now().UTC().Truncate(time.Second), Machine: p.machine()}
+	repeats := cmp.Or(o.Repeat, costRepeats)
+	if o.Frames == 0 {
+		p.flight.Frames = p.affordableFrames(cmp.Or(o.Duration, time.Minute), o.Stress)
+	}
+	if o.Stress {
+		r.Notes = p.calibrate(o.Config.Width == 0)
+	}
+	r.Workload = p.workload(o)
+	p.record(r)
+	if p.ok() {
+		r.Cost = p.costAtScale1(repeats)
+	}
+	if p.ok() {
+		r.Screenshots = p.screenshots(r.Rows)
+	}
+	if r.CutShort = errors.Is(p.err, errInterrupted); r.CutShort && len(r.Rows) > 0 {
+		return r, nil
+	}
+	return r, p.err
+}
+
+// affordableFrames times a few frames, and returns the longest run that would fit in a duration.
+func (p *player) affordableFrames(within time.Duration, stress bool) int {
+	p.progress.begin("Timing the device", 1)
+	p.play(p.take(0, 1)) // Uploads the scene.
+	const frames = 4
+	start := time.Now()
+	p.play(p.take(0, frames))
+	each := time.Since(start) / frames
+	if stress {
+		each = max(each, time.Duration(float64(p.config.Settings.BudgetMS)*float64(time.Millisecond)))
+	}
+	fitting := runLengths[0]
+	for _, length := range runLengths {
+		const warmUpAndScreenshots = 40
+		if drawn := length + costRepeats*costTakes(length)*costTakeFrames + warmUpAndScreenshots; time.Duration(drawn)*each <= within {
+			fitting = length
+		}
+	}
+	return fitting
+}
+
+func costTakes(frames int) int { return min(max(frames/(3*costTakeFrames), 1), mostCostTakes) }
+
+// costAtScale1 returns nil if it is interrupted.
+func (p *player) costAtScale1(repeats int) *report.Cost {
+	p.progress.begin("Measuring the cost at scale 1", repeats)
+	p.fixScale(1)
+	takes := p.sample(costTakes(p.flight.Frames), costTakeFrames)
+	samples := make([][]report.Sample, repeats)
+	for i := range samples {
+		for _, stats := range p.play(takes...) {
+			sample := report.Sample{GPUMS: stats.GPUMS}
+			for _, pass := range stats.Passes {
+				sample.Passes = append(sample.Passes, report.Pass(pass))
+			}
+			samples[i] = append(samples[i], sample)
+		}
+		if !p.ok() {
+			return nil
+		}
+		p.progress.reach(i + 1)
+	}
+	return report.NewCost(samples)
+}
+
+func (p *player) machine() report.Machine {
+	d := p.renderer.Device()
+	return report.Machine{
+		Device: d.Name, DeviceKind: d.Kind, Driver: d.Driver, Vulkan: d.Vulkan, AsyncCompute: d.AsyncCompute,
+		Go: runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH,
+	}
+}
+
+func (p *player) workload(o Options) report.Workload {
+	w := report.Workload{
+		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun,
+		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.flight.Frames,
+		Stress:   o.Stress || o.Baseline != nil && o.Baseline.report.Workload.Stress,
+		Settings: settingsAsText(p.config.Settings),
+	}
+	for shot := range p.flight.Shots() {
+		w.Shots = append(w.Shots, report.Shot{Name: p.flight.Name(shot), Load: p.flight.Loads[shot]})
+	}
+	for _, n := range p.world.Nodes() {
+		for i := 0; n.Mesh != nil && i < len(n.Mesh.Primitives); i++ {
+			if part := &n.Mesh.Primitives[i]; part.Topology == scene.Triangles {
+				w.Triangles += len(part.Indices) / 3
+			}
+		}
+	}
+	return w
+}

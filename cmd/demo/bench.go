@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/scene"
+)
+
+// flightFlags are shared by the commands that measure a flight through a scene.
+type flightFlags struct {
+	rendererFlags
+	scene  sceneFlags
+	repeat int
+}
+
+func (f *flightFlags) register(c *cobra.Command) {
+	f.rendererFlags.register(c)
+	f.scene.register(c)
+	size := c.Flags().Lookup("size")
+	size.DefValue, size.Usage = "", "output size, as `WxH` (default: one that suits the device)"
+	c.Flags().IntVar(&f.repeat, "repeat", 0, "measure each cost `N` times (default: a few)")
+}
+
+func (f *flightFlags) given(flag string) bool { return f.command.Flags().Changed(flag) }
+
+func (f *flightFlags) setup() (s benchmarks.Setup, err error) {
+	if f.given("repeat") && f.repeat < 1 {
+		return s, wrongCallf("--repeat %d: want at least 1", f.repeat)
+	}
+	s = benchmarks.Setup{Repeat: f.repeat, Progress: os.Stderr}
+	s.Config, err = f.config(true)
+	if !f.given("size") {
+		s.Config.Width, s.Config.Height = 0, 0
+	}
+	return s, err
+}
+
+// load reads the scene, and gives the setup its starting view.
+func (f *flightFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, error) {
+	world, err := f.scene.load(args)
+	if err != nil || f.scene.camera == "" {
+		return world, err
+	}
+	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))
+	s.Start = &start
+	return world, err
+}
+
+// untilInterrupt ends at the first Ctrl-C, so that results can be written. A second one kills.
+func untilInterrupt() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+type benchFlags struct {
+	flightFlags
+	out, baseline            string
+	frames                   int
+	stress                   bool
+	maxMissed, maxRegression float64
+}
+
+func benchCommand() *cobra.Command {
+	var f benchFlags
+	c := &cobra.Command{
+		Use:   "bench [SCENE] --out DIR",
+		Short: "Fly through a scene, and report whether the frame rate held",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(_ *cobra.Command, args []string) error { return f.bench(args) },
+	}
+	f.register(c)
+	flags := c.Flags()
+	flags.StringVar(&f.out, "out", "", "write report.html, report.json and frames.csv into `DIR`")
+	flags.IntVar(&f.frames, "frames", 0, "measure `N` frames (default: up to 3000, as fit in about a minute)")
+	flags.BoolVar(&f.stress, "stress", false, "pick the size and the lights at which calm frames use 80% of the budget")
+	flags.StringVar(&f.baseline, "baseline", "", "repeat the workload of a report.json `FILE`, and compare; other flags override it")
+	flags.Float64Var(&f.maxMissed, "max-missed", 0, "fail if more than this `PERCENT` of frames miss the budget")
+	flags.Float64Var(&f.maxRegression, "max-regression", 0, "fail if the cost at scale 1, in total or of a pass, is this `PERCENT` over the baseline's")
+	c.MarkFlagsOneRequired("out")
+	return c
+}
+
+func (f *benchFlags) bench(args []string) error {
+	o, err := f.options(args)
+	if err != nil {
+		return err
+	}
+	if o.Source.Scene != "" {
+		args = []string{o.Source.Scene}
+	}
+	world, err := f.load(args, &o.Setup)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilInterrupt()
+	defer stop()
+	return benchmarks.Run(ctx, world, f.out, os.Stdout, o)
+}
+
+func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
+	switch {
+	case f.out == "":
+		return o, wrongCallf("--out: want the name of a folder")
+	case f.given("frames") && f.frames < 1:
+		return o, wrongCallf("--frames %d: want at least 1", f.frames)
+	}
+	o = benchmarks.Options{Frames: f.frames, Stress: f.stress}
+	if f.given("max-missed") {
+		o.MaxMissed = &f.maxMissed
+	}
+	if f.given("max-regression") {
+		o.MaxRegression = &f.maxRegression
+	}
+	if o.Setup, err = f.setup(); err != nil {
+		return o, err
+	}
+	if f.given("baseline") {
+		if err := f.inherit(&o); err != nil {
+			return o, err
+		}
+	}
+	o.Source.Camera, o.Source.Env, o.Source.Sun = f.scene.camera, f.scene.env, f.scene.sun
+	if len(args) > 0 {
+		o.Source.Scene = args[0]
+	}
+	if err := o.Validate(); err != nil {
+		return o, wrongCall{err}
+	}
+	return o, nil
+}
+
+// inherit takes from the baseline whatever the command line does not give.
+func (f *benchFlags) inherit(o *benchmarks.Options) error {
+	b, err := benchmarks.LoadBaseline(f.baseline)
+	if err != nil {
+		return err
+	}
+	o.Baseline, o.Source.Scene, o.Frames = b, b.Source.Scene, cmp.Or(o.Frames, b.Frames)
+	inherit := func(flag string, into *string, value string) {
+		if !f.given(flag) {
+			*into = value
+		}
+	}
+	inherit("camera", &f.scene.camera, b.Source.Camera)
+	inherit("env", &f.scene.env, b.Source.Env)
+	inherit("sun", &f.scene.sun, b.Source.Sun)
+	inherit("view", &o.Config.View, b.Config.View)
+	if !f.given("size") && !f.stress {
+		o.Config.Width, o.Config.Height = b.Config.Width, b.Config.Height
+	}
+	if f.given("preset") {
+		return nil
+	}
+
+	s := b.Config.Settings
+	if f.settingsFile != "" {
+		if err := s.Load(f.settingsFile); err != nil {
+			return err
+		}
+	}
+	for _, assignment := range f.sets {
+		name, value, _ := strings.Cut(assignment, "=")
+		if err := s.Set(name, value); err != nil {
+			return wrongCallf("--set: %w", err)
+		}
+	}
+	if f.given("fps") || f.given("budget-ms") {
+		s.BudgetMS = o.Config.Settings.BudgetMS
+	}
+	o.Config.Settings = s
+	return nil
+}
