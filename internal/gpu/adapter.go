@@ -25,7 +25,6 @@ type Info struct {
 type adapter struct {
 	Info
 	physical   vk.PhysicalDevice
-	rank       int // Lower is better.
 	properties vk.PhysicalDeviceProperties
 	features   vk.PhysicalDeviceFeatures
 	memory     vk.PhysicalDeviceMemoryProperties
@@ -59,8 +58,19 @@ func (in *instance) adapters() ([]adapter, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%w: no driver offers one; %s", ErrNoDevice, driverAdvice)
 	}
-	slices.SortStableFunc(all, func(a, b adapter) int { return cmp.Compare(a.rank, b.rank) })
+	sortBestFirst(all)
 	return all, nil
+}
+
+// sortBestFirst puts real GPUs before a CPU, and last those that Keel cannot run on.
+func sortBestFirst(all []adapter) {
+	rank := func(a adapter) int {
+		if a.Lacks != "" {
+			return len(kindsByPreference)
+		}
+		return slices.Index(kindsByPreference, a.Kind)
+	}
+	slices.SortStableFunc(all, func(a, b adapter) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
 // choose returns the best device whose name or driver contains name, in any letter case.
@@ -118,10 +128,6 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 		a.Driver = vk.GoString(driver.DriverName[:]) + " " + vk.GoString(driver.DriverInfo[:])
 		in.findQueues(&a)
 		a.Lacks = in.findLack(&a)
-	}
-	a.rank = slices.Index(kindsByPreference, a.Kind)
-	if a.Lacks != "" {
-		a.rank += len(kindsByPreference)
 	}
 	return a
 }

@@ -175,7 +175,7 @@ func (d *Device) name(kind vk.ObjectType, handle uint64, name string) {
 	if d.labels {
 		a := d.scratch()
 		info := vk.New(a, vk.DebugUtilsObjectNameInfoEXT{ObjectType: kind, ObjectHandle: handle, PObjectName: a.String(name)})
-		d.vk.SetDebugUtilsObjectNameEXT(d.device, info)
+		_ = d.vk.SetDebugUtilsObjectNameEXT(d.device, info) // The object works without a name.
 	}
 }
 

@@ -37,6 +37,10 @@ func (desc *ImageDesc) layers() uint32 {
 	return 1
 }
 
+func (desc *ImageDesc) levelBytes(level int) int {
+	return max(desc.Width>>level, 1) * max(desc.Height>>level, 1) * int(desc.layers()) * desc.Format.Bytes()
+}
+
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	info := vk.New(a, vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format), Samples: vk.SampleCount1Bit,

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/keel/keel/internal/vk"
@@ -58,6 +59,11 @@ func (d *Device) NewBufferWith(name string, usage Usage, data []byte) (*Buffer, 
 // NewTexture returns a sampled image that holds levels, largest first, after the next Flush.
 func (d *Device) NewTexture(desc ImageDesc, levels [][]byte) (*Image, error) {
 	desc.Levels, desc.Usage = len(levels), Sampled|CopyTarget
+	for level, data := range levels {
+		if want := desc.levelBytes(level); len(data) != want {
+			return nil, fmt.Errorf("%s: level %d has %d bytes, and needs %d", desc.Name, level, len(data), want)
+		}
+	}
 	m, err := d.NewImage(desc, Memory{})
 	if err != nil {
 		return nil, err
@@ -90,7 +96,7 @@ func (m *Image) region(level int, offset uint64) vk.BufferImageCopy {
 
 // Read waits for the device, and returns the texels of an image that is in the given layout.
 func (d *Device) Read(m *Image, layout Layout) ([]byte, error) {
-	b, err := d.NewBuffer(BufferDesc{Name: "readback", Bytes: m.Width * m.Height * m.Format.Bytes(), Usage: CopyTarget, Location: Readback}, Memory{})
+	b, err := d.NewBuffer(BufferDesc{Name: "readback", Bytes: m.levelBytes(0), Usage: CopyTarget, Location: Readback}, Memory{})
 	if err != nil {
 		return nil, err
 	}

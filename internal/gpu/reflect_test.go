@@ -1,0 +1,44 @@
+package gpu
+
+import (
+	_ "embed"
+	"testing"
+)
+
+//go:generate glslc --target-env=vulkan1.2 -O -Werror -o testdata/gather.comp.spv testdata/gather.comp
+//go:embed testdata/gather.comp.spv
+var gatherShader string
+
+func TestInterfaceIsReadFromSPIRV(t *testing.T) {
+	var got Interface
+	succeed(t, got.read(gatherShader))
+	want := Interface{Bindings: [MaxBindings]BindingKind{SampledImage, UniformBuffer, StorageBuffer, 5: StorageImage}, Group: [2]int{4, 2}}
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBrokenSPIRVIsAnError(t *testing.T) {
+	module := func(words ...uint32) string { return gatherShader[:4*spirvHeaderWords] + string(Bytes(words)) }
+	for _, c := range []struct{ code, want string }{
+		{"", "not SPIR-V"},
+		{"#version 450\nvoid main() {}\n", "not SPIR-V"},
+		{module(0), "cut short"},
+		{module(4<<16|opDecorate, 1), "cut short"},
+		{module(4<<16|opDecorate, 9, decorationBinding, 32, 4<<16|opVariable, 8, 9, 0), "binding 32 is past the limit"},
+	} {
+		wantError(t, new(Interface).read(c.code), c.want)
+	}
+}
+
+func TestAPipelineIsCompiledOnce(t *testing.T) {
+	d := openDevice(t)
+	desc := PipelineDesc{Name: "gather", Compute: gatherShader}
+	first, again := must(d.Pipeline(desc))(t), must(d.Pipeline(desc))(t)
+	desc.Constants[1] = 1
+	if variant := must(d.Pipeline(desc))(t); again != first || variant == first {
+		t.Errorf("the first is %p, the same again %p, and a variant %p", first, again, variant)
+	}
+	_, err := d.Pipeline(PipelineDesc{Name: "prose", Compute: "to be, or not to be a shader"})
+	wantError(t, err, "shader prose: not SPIR-V")
+}
