@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"fmt"
+
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/keel/keel/internal/gpu"
@@ -46,7 +48,7 @@ type placement struct {
 	usage  gpu.Usage // Zero if no step uses it.
 	first  int
 	last   [gpu.MaxQueues]int // Its last step on each queue, or -1.
-	shared bool               // Whether both queues use it.
+	shared bool               // Whether both queues touch it.
 	needs  gpu.Needs
 	offset uint64     // In its heap, if it is transient.
 	layout gpu.Layout // The layout in which a frame finds it.
@@ -67,11 +69,17 @@ func (g *Graph) Compile(hardware Hardware, async bool) (*Plan, error) {
 	if g.err != nil {
 		return nil, g.err
 	}
+	for _, pass := range g.passes {
+		if pass.record == nil && (pass.shader.Compute == "" || pass.size == Size{}) {
+			return nil, fmt.Errorf("render graph: %s has nothing to record, and no threads to run", pass.name)
+		}
+	}
 	p := &Plan{}
 	p.schedule(g.passes, g.needed(), async)
 	if err := p.measure(g.resources, hardware); err != nil {
 		return nil, err
 	}
+	p.findLayouts()
 	p.alias()
 	p.synchronize()
 	return p, nil
@@ -90,9 +98,9 @@ func (g *Graph) needed() *bitset.BitSet {
 	needed := bitset.New(uint(len(g.passes)))
 	var need func(handle)
 	need = func(h handle) {
-		if h.version == 0 { // What the last frame left.
-			twin := g.resources[h.index()].twin
-			h = handle{twin + 1, g.resources[twin].version}
+		if h.version == 0 { // What an earlier frame left. Of a pair, only the first half is written.
+			written := min(h.index(), g.resources[h.index()].twin)
+			h = handle{written + 1, g.resources[written].version}
 		}
 		if i, ok := writers[h]; ok && !needed.Test(i) {
 			needed.Set(i)
@@ -144,9 +152,11 @@ func (p *Plan) measure(resources []*resource, hardware Hardware) (err error) {
 			continue
 		}
 		if at.lifetime != Transient {
-			at.usage |= gpu.CopyTarget // It starts as zeros.
+			// The graphics queue clears it and reads it back, whichever queue its passes are on.
+			at.usage |= gpu.CopyTarget
+			at.shared = at.last[gpu.Compute] >= 0
 		}
-		if at.output {
+		if at.output || resources[at.twin].output {
 			at.usage |= gpu.CopySource
 		}
 		if at.isImage() {

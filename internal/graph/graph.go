@@ -123,7 +123,9 @@ func (g *Graph) Import(name string, source **gpu.Buffer) Buffer {
 
 // Output marks a persistent image as a result of the frame. Passes that lead to no result are dropped.
 func (g *Graph) Output(m Image) {
-	if r := g.resources[m.index()]; r.lifetime == Transient {
+	if m.version == 0 {
+		g.fail("an output is never written")
+	} else if r := g.resources[m.index()]; r.lifetime == Transient {
 		g.fail("the output %s is transient", r.name)
 	} else {
 		r.output = true

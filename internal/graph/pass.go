@@ -107,6 +107,9 @@ func (p *Pass) Modify(m Image) Image {
 
 // Draw makes an image the raster pass's next target.
 func (p *Pass) Draw(m Image, load gpu.Load) Image {
+	if !p.raster {
+		p.graph.fail("%s draws, and is not a raster pass", p.name)
+	}
 	usage := gpu.ColorTarget
 	if m.slot != 0 && p.graph.resources[m.index()].format == gpu.D32F {
 		usage = gpu.DepthTarget
@@ -170,7 +173,7 @@ func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
 	}
 	r := g.resources[h.index()]
 	if r.lifetime == Transient && h.version == 0 {
-		if !usage.Writes() || usage&gpu.StorageRead != 0 {
+		if !discards && usage != gpu.CopyTarget {
 			g.fail("%s reads %s before anything writes it", p.name, r.name)
 		}
 		if discards = true; g.Poison != nil && r.version == 0 {
@@ -188,6 +191,11 @@ func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
 	if h.version != r.version {
 		g.fail("%s uses a version of %s that has been overwritten", p.name, r.name)
 	}
+	for _, later := range g.passes[slices.Index(g.passes, p)+1:] {
+		if slices.ContainsFunc(later.accesses, func(a access) bool { return a.slot == h.slot && (a.usage | usage).Writes() }) {
+			g.fail("%s uses %s after %s does, and was declared before it", p.name, r.name, later.name)
+		}
+	}
 	p.accesses = append(p.accesses, access{h, usage, discards})
 	if usage.Writes() {
 		if r.lifetime == history && r.twin < h.index() {
@@ -204,8 +212,8 @@ func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
 func (p *Pass) poison(h handle) handle {
 	g, r := p.graph, p.graph.resources[h.index()]
 	value := *g.Poison
-	if math.IsNaN(float64(value)) && !r.format.HoldsNaN() {
-		value = 1
+	if !r.format.HoldsNaN() && !(value >= 0 && value <= 1) {
+		value = 1 // Vulkan forbids any other depth, and the other formats would clamp it.
 	}
 	fill := &Pass{graph: g, name: "poison " + r.name, queue: p.queue, accesses: []access{{h, gpu.CopyTarget, true}}}
 	fill.record = func(c *Context) {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/keel/keel/internal/gpu"
@@ -10,25 +11,37 @@ import (
 // half of a history pair is written again two frames later.
 const settledFrames = 3
 
+// findLayouts finds the layout in which each frame leaves each image for the next.
+func (p *Plan) findLayouts() {
+	left := make([]gpu.Layout, len(p.placements))
+	for _, s := range p.steps {
+		for _, a := range s.accesses {
+			left[a.index()] = p.layout(a)
+		}
+	}
+	for i := range p.placements {
+		at := &p.placements[i]
+		at.layout = cmp.Or(left[at.twin], left[i]) // A frame need not use both halves of a pair.
+	}
+}
+
+func (p *Plan) layout(a access) gpu.Layout {
+	if !p.placements[a.index()].isImage() {
+		return gpu.Undefined
+	}
+	return a.usage.Layout()
+}
+
 // synchronize finds the barriers and waits of a frame that follows others like it.
 func (p *Plan) synchronize() {
 	t := newTracker(p, true)
-	for frame := range settledFrames {
-		for i := range p.placements {
-			p.placements[i].layout = t.states[i].layout
-		}
-		for i := range p.steps {
-			s := &p.steps[i]
-			var awaited int
-			if awaited, s.barriers = t.step(frame*len(p.steps) + i); awaited >= 0 && frame == settledFrames-1 {
-				s.wait = &wait{step: awaited % len(p.steps), framesAgo: frame - awaited/len(p.steps)}
-				p.steps[s.wait.step].signals = true
-			}
-		}
-		for i, at := range p.placements {
-			if at.twin > i {
-				t.states[i], t.states[at.twin] = t.states[at.twin], t.states[i]
-			}
+	start := t.settle()
+	for i := range p.steps {
+		s := &p.steps[i]
+		var awaited int
+		if awaited, s.barriers = t.step(start + i); awaited >= 0 {
+			s.wait = &wait{step: awaited % len(p.steps), framesAgo: settledFrames - 1 - awaited/len(p.steps)}
+			p.steps[s.wait.step].signals = true
 		}
 	}
 }
@@ -57,7 +70,29 @@ type use struct {
 }
 
 func newTracker(p *Plan, aliased bool) *tracker {
-	return &tracker{Plan: p, aliased: aliased, states: make([]state, len(p.placements)), known: [2][2]int{{-1, -1}, {-1, -1}}}
+	t := &tracker{Plan: p, aliased: aliased, known: [2][2]int{{-1, -1}, {-1, -1}}}
+	for _, at := range p.placements {
+		// Were the first frames to change layouts that later ones do not, they would have waits
+		// that the plan lacks, and the settled frame would count on those.
+		t.states = append(t.states, state{layout: at.layout})
+	}
+	return t
+}
+
+// settle plays the frames that are unlike the rest, and returns the time at which the next starts.
+func (t *tracker) settle() (time int) {
+	for range settledFrames - 1 {
+		for range t.steps {
+			t.step(time)
+			time++
+		}
+		for i, at := range t.placements {
+			if at.twin > i {
+				t.states[i], t.states[at.twin] = t.states[at.twin], t.states[i]
+			}
+		}
+	}
+	return time
 }
 
 // step returns the time on the other queue that a step must wait for, or -1, and its barriers.
@@ -140,11 +175,4 @@ func (t *tracker) conflicts(i int, a access) []use {
 // changes reports whether an access alters memory. A change of layout does.
 func (t *tracker) changes(a access) bool {
 	return a.usage.Writes() || t.layout(a) != t.states[a.index()].layout
-}
-
-func (t *tracker) layout(a access) gpu.Layout {
-	if !t.placements[a.index()].isImage() {
-		return gpu.Undefined
-	}
-	return a.usage.Layout()
 }
