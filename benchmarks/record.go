@@ -3,7 +3,9 @@ package benchmarks
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/flight"
@@ -55,10 +57,30 @@ func (p *player) warmUp(t *tally) {
 		t.warm(p.draw(m))
 		p.progress.reach(shot + 1)
 	}
-	runtime.GC() // Or a collection of what loading left could fall among the measured frames.
+	settleRuntime()
 	for i := range min(max(p.flight.Frames/20, 3), 30) {
 		t.warm(p.draw(flight.Moment{Cut: i == 0}))
 	}
+}
+
+// settleRuntime gets done now what Go's runtime would otherwise do among the measured frames,
+// and allocate for: collecting and returning the memory that loading left, and starting the
+// threads that take over while a call waits for the GPU.
+func settleRuntime() {
+	debug.FreeOSMemory()
+	const spare = 8
+	var started, done sync.WaitGroup
+	threads := runtime.GOMAXPROCS(0) + spare
+	started.Add(threads)
+	for range threads {
+		done.Go(func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			started.Done()
+			started.Wait()
+		})
+	}
+	done.Wait()
 }
 
 // A tally takes the figures that drawing returns, which come late, and keeps those of the
