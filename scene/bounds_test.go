@@ -50,3 +50,19 @@ func TestSkinnedMeshIgnoresItsNode(t *testing.T) {
 	})
 	wantNear(t, "bounds", s.Bounds(), box(0, 3, 0, 1, 4, 1))
 }
+
+func TestBoundsFollowThePose(t *testing.T) {
+	var s scene.Scene
+	mesh := meshBetween(mgl32.Vec3{}, mgl32.Vec3{1, 1, 1})
+	mesh.Weights = []float32{0.5}
+	mesh.Primitives[0].Targets = []scene.MorphTarget{{Positions: []mgl32.Vec3{{}, {4, 0, 0}}}}
+	id := s.Add(scene.Node{Transform: mgl32.Translate3D(0, 0, 10), Mesh: mesh})
+	wantNear(t, "morphed", s.Bounds(), box(0, 0, 10, 3, 1, 11))
+
+	mesh.Primitives[0].Influences = [][]scene.Influence{{{Weights: [4]float32{1}}, {Joints: [4]uint16{0, 1}, Weights: [4]float32{0.5, 0.5}}}}
+	_ = s.Set(id, scene.Node{Mesh: mesh, Weights: []float32{1}, Skin: &scene.Skin{
+		Joints:      []scene.NodeID{s.Add(scene.Node{}), s.Add(scene.Node{Transform: mgl32.Scale3D(3, 3, 3)})},
+		InverseBind: []mgl32.Mat4{mgl32.Ident4(), mgl32.Translate3D(0, 1, 0)},
+	}})
+	wantNear(t, "morphed, then skinned", s.Bounds(), box(0, 0, 0, 10, 3.5, 2))
+}
