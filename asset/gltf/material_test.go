@@ -20,6 +20,19 @@ var materials = map[string]func(*scene.Material){
 	`{"pbrMetallicRoughness":{"baseColorFactor":[0.1,0.2,0.3,0.4],"metallicFactor":0,"roughnessFactor":0.5,"metallicRoughnessTexture":{"index":0}}}`: func(m *scene.Material) {
 		m.BaseColor, m.Metallic, m.Roughness, m.MetallicRoughnessMap = mgl32.Vec4{0.1, 0.2, 0.3, 0.4}, 0, 0.5, textured
 	},
+	`{"extensions":{"KHR_materials_clearcoat":{"clearcoatFactor":2,"clearcoatRoughnessFactor":0.25,"clearcoatTexture":{"index":0},"clearcoatNormalTexture":{"index":0,"scale":3}}}}`: func(m *scene.Material) {
+		m.ClearCoat, m.ClearCoatRoughness, m.ClearCoatMap, m.ClearCoatNormalMap, m.ClearCoatNormalScale = 1, 0.25, textured, textured, 3
+	},
+	`{"extensions":{"KHR_materials_clearcoat":{"clearcoatRoughnessTexture":{"index":0}},"KHR_materials_volume":{}}}`: func(m *scene.Material) {
+		m.ClearCoatRoughnessMap, m.AttenuationColor = textured, mgl32.Vec3{1, 1, 1}
+	},
+	`{"extensions":{"KHR_materials_transmission":{"transmissionFactor":0.5,"transmissionTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.Transmission, m.TransmissionMap = 0.5, textured
+	},
+	`{"extensions":{"KHR_materials_volume":{"thicknessFactor":2,"thicknessTexture":{"index":0},"attenuationDistance":3,"attenuationColor":[0.5,1,-1]}}}`: func(m *scene.Material) {
+		m.Thickness, m.ThicknessMap, m.AttenuationDistance, m.AttenuationColor = 2, textured, 3, mgl32.Vec3{0.5, 1, 0}
+	},
+	`{"extras":{"hair":{}}}`: func(m *scene.Material) { m.Hair, m.TextureGroup = scene.NewHair(), scene.CharacterTextures },
 	`{"normalTexture":{"index":0,"scale":-2},"occlusionTexture":{"index":0,"strength":0}}`: func(m *scene.Material) {
 		m.NormalMap, m.NormalScale, m.OcclusionMap, m.OcclusionStrength = textured, -2, textured, 0
 	},

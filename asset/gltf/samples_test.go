@@ -90,6 +90,25 @@ func TestFox(t *testing.T) {
 	wantNear(t, "group", primitives(s)[0].Material.TextureGroup, scene.CharacterTextures)
 }
 
+func TestSamplesPlay(t *testing.T) {
+	for name, playing := range map[string]int{"Fox.glb": 1, "InterpolationTest.glb": 9} {
+		together, oneByOne := sample(t, "models", name), sample(t, "models", name)
+		_, loaded := together.Changes(nil, 0)
+		together.SetTime(0.7)
+		for clip := range playing {
+			if err := oneByOne.Play(clip, 0.7); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for id, n := range together.Nodes() {
+			wantNear(t, name+": "+n.Name, together.World(id), oneByOne.World(id))
+		}
+		if moved, _ := together.Changes(nil, loaded); len(moved) < 9 {
+			t.Errorf("%s: only %d nodes moved", name, len(moved))
+		}
+	}
+}
+
 func TestGeneratedTangentsMatchSuppliedOnes(t *testing.T) {
 	for _, name := range []string{"WaterBottle", "NormalTangentMirrorTest"} {
 		supplied := primitives(sample(t, "models", name, name+".gltf"))[0]

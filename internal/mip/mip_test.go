@@ -177,6 +177,7 @@ func BenchmarkChain(b *testing.B) {
 	}{
 		"color":   {noise(1024, 1024), Options{SRGB: true}},
 		"odd":     {noise(1023, 1023), Options{SRGB: true}},
+		"normals": {bumps(1024, 1024), Options{Normals: true}},
 		"foliage": {foliage(1024), Options{SRGB: true, AlphaWeighted: true, AlphaCutoff: 0.5}},
 	} {
 		b.Run(name, func(b *testing.B) {
