@@ -61,8 +61,8 @@ func docsPage() string {
 		line(code(info.Name), info.Range, info.Default, info.Help)
 	}
 
-	section("Presets", "They differ in these settings, and in those that ´quality´ sets.", "Name", "´campaign´", "´multiplayer´", "´neutral´")
-	presets := []Settings{Campaign(), Multiplayer(), Neutral()}
+	section("Presets", "They differ in these settings, and in those that ´quality´ sets.", "Name", "´campaign´", "´multiplayer´", "´classic´", "´neutral´")
+	presets := []Settings{Campaign(), Multiplayer(), Classic(), Neutral()}
 	for _, r := range table {
 		var values []string
 		for _, s := range presets {

@@ -20,19 +20,26 @@ func TestPresets(t *testing.T) {
 		MinScale: 0.5, Supersample: 1, Upscale: 1, DynamicResolution: true, BudgetMS: 1000.0 / 30, AsyncCompute: true,
 		SSAO: true, SSAOQuality: High, SSAORadius: 1,
 		Shadows: true, ShadowSize: 2048, ShadowDistance: 200, ShadowQuality: High, ShadowCache: true, LocalShadows: 16,
+		InsetShadows: 4, ContactShadows: true, CapsuleShadows: true,
+		Lighting: true, TileClasses: true, Subsurface: true, SpecularAA: true, Decals: true,
+		SSR: true, SSRQuality: High, Probes: true, Refraction: true, MotionBlur: 0.5, DepthOfField: true, LensFlare: 0.5,
 		Anisotropy: 8, WorldTextureSize: 4096, CharacterTextureSize: 4096, EffectTextureSize: 4096,
 	}
 	for name, want := range map[string]Settings{
-		"campaign":    campaign,
-		"Multiplayer": with(t, campaign, "quality=medium", "budget-ms=16.666666"),
+		"campaign": campaign,
+		"Multiplayer": with(t, campaign, "quality=medium", "budget-ms=16.666666",
+			"refraction=off", "lens-flare=off", "ssr=off", "motion-blur=off"),
+		"classic": with(t, campaign, "budget-ms=16.666666", "exposure=0", "tonemap=pbr-neutral",
+			"lighting=off", "shadows=off", "ssao=off", "ssr=off", "probes=off", "refraction=off",
+			"bloom=off", "lens-flare=off", "motion-blur=off", "depth-of-field=off"),
 		"NEUTRAL": with(t, campaign, "exposure=0", "scale=1", "budget-ms=0", "bloom=off", "sharpen=0", "dither=off",
-			"tonemap=pbr-neutral"),
+			"tonemap=pbr-neutral", "lens-flare=off", "motion-blur=off", "depth-of-field=off"),
 	} {
 		if got, err := Preset(name); err != nil || got != want || got.Validate() != nil {
 			t.Errorf("%s: %v\n got %+v\nwant %+v", name, err, got, want)
 		}
 	}
-	if _, err := Preset("arcade"); err == nil || !strings.Contains(err.Error(), "campaign, multiplayer or neutral") {
+	if _, err := Preset("arcade"); err == nil || !strings.Contains(err.Error(), "campaign, multiplayer, classic or neutral") {
 		t.Errorf("an unknown preset: %v", err)
 	}
 }
@@ -102,6 +109,15 @@ func TestSetAcceptsAnySpelling(t *testing.T) {
 	}
 }
 
+func TestStrengthsAlsoTakeOnAndOff(t *testing.T) {
+	for text, want := range map[string]float32{"on": 0.5, "TRUE": 0.5, "Off": 0, "false": 0, "0": 0, "0.25": 0.25, "1": 1} {
+		s := with(t, Campaign(), "motion-blur=0.9", "lens-flare=0.9", "motion-blur="+text, "lens-flare="+text)
+		if s.MotionBlur != want || s.LensFlare != want {
+			t.Errorf("%s gives %v and %v, want %v", text, s.MotionBlur, s.LensFlare, want)
+		}
+	}
+}
+
 func TestSetRefuses(t *testing.T) {
 	for _, c := range [][3]string{
 		{"blom", "on", `there is no setting "blom"; did you mean "bloom"?`},
@@ -117,6 +133,8 @@ func TestSetRefuses(t *testing.T) {
 		{"exposure", "1e99", `exposure: "1e99" is not accepted; it takes auto, or -32 to 32`},
 		{"scale", "0,7", `scale: "0,7" has a comma, but decimals need a point and thousands no mark; it takes auto, or 0.1 to 1`},
 		{"scale", "0.05", `scale: "0.05" is not accepted; it takes auto, or 0.1 to 1`},
+		{"motion-blur", "1.5", `motion-blur: "1.5" is not accepted; it takes on, off, or 0 to 1`},
+		{"lens-flare", "lots", `lens-flare: "lots" is not a number; it takes on, off, or 0 to 1`},
 		{"anisotropy", "3", `anisotropy: "3" is not accepted; it takes a power of two from 1 to 16`},
 		{"local-shadows", "1.5", `local-shadows: "1.5" is not accepted; it takes a whole number from 0 to 64`},
 		{"quality", "epic\n", `quality: "epic\n" is not accepted; it takes low, medium, high or ultra`},
