@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -34,7 +35,7 @@ func Load(path string) (*scene.Scene, error) {
 // Load reads the default scene of a .gltf or .glb file. If the file names none, it reads the
 // first scene, and if there are no scenes, every node. The scene's Name is the file's base name.
 func (o Options) Load(path string) (*scene.Scene, error) {
-	data, err := readFile(path)
+	data, err := inputfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

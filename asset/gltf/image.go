@@ -1,20 +1,15 @@
 package gltf
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"image/png"
-	"io"
 
-	"golang.org/x/image/webp"
+	"github.com/keel/keel/internal/picture"
 )
 
 const (
-	maxImageSide   = 16384
 	maxModelTexels = 1 << 31 // 8 GiB.
 	// maxTexelsPerByte is as dense as a PNG can be: one bit a texel, at deflate's best of 1032 to 1.
 	maxTexelsPerByte = 8 * 1032
@@ -24,28 +19,6 @@ const (
 type imageSource struct {
 	uri  string
 	view ref
-}
-
-// codec reads one kind of image. Going through image.Decode would let the formats that
-// the host program happens to import decide what a model may hold.
-type codec struct {
-	name   string
-	config func(io.Reader) (image.Config, error)
-	decode func(io.Reader) (image.Image, error)
-	levels levels
-}
-
-// codecFor goes by content, since file names and MIME types are often wrong.
-func codecFor(data []byte) (codec, error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\x89PNG")):
-		return codec{"PNG", png.DecodeConfig, png.Decode, fullRange}, nil
-	case bytes.HasPrefix(data, []byte("\xff\xd8")):
-		return codec{"JPEG", jpeg.DecodeConfig, jpeg.Decode, fullRange}, nil
-	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP":
-		return codec{"WebP", webp.DecodeConfig, webp.Decode, videoRange}, nil
-	}
-	return codec{}, errors.New("it is not a PNG, JPEG or WebP image; save it as one of those")
 }
 
 // image returns an image that a job will fill. All headers are checked before any job runs.
@@ -63,13 +36,12 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, located(name, err)
 	}
-	format, err := l.checkImage(data)
-	if err != nil {
+	if err := l.checkImage(data); err != nil {
 		return nil, located(name, err)
 	}
 	result := new(image.NRGBA)
 	l.images[source] = result
-	l.jobs = append(l.jobs, func() error { return located(name, format.decodeTo(result, data)) })
+	l.jobs = append(l.jobs, func() error { return located(name, picture.Decode(result, data)) })
 	return result, nil
 }
 
@@ -84,41 +56,19 @@ func (l *loader) imageBytes(source imageSource) ([]byte, error) {
 	return nil, errors.New("it has neither a URI nor a buffer view")
 }
 
-// checkImage reads only the header, because a decoder allocates whatever that claims.
-func (l *loader) checkImage(data []byte) (codec, error) {
-	c, err := codecFor(data)
+// checkImage counts an image's claimed size against the model's limits.
+func (l *loader) checkImage(data []byte) error {
+	size, err := picture.Size(data)
 	if err != nil {
-		return c, err
+		return err
 	}
-	size, err := c.config(bytes.NewReader(data))
-	if err != nil {
-		return c, fmt.Errorf("broken %s: %w", c.name, err)
-	}
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > maxImageSide {
-		return c, fmt.Errorf("it is %d×%d; resize it to between 1 and %d on each side", size.Width, size.Height, maxImageSide)
-	}
-	texels := size.Width * size.Height
+	texels := size.X * size.Y
 	if l.texels += int64(texels); l.texels > maxModelTexels {
-		return c, errors.New("with it, the model's images pass 8 GiB; make them smaller")
+		return errors.New("with it, the model's images pass 8 GiB; make them smaller")
 	}
 	// A flat WebP can honestly be denser than any PNG, so the budget has the last word.
 	if texels/maxTexelsPerByte > len(data) && l.budget.spend(texels, 4) != nil {
-		return c, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.Width, size.Height, len(data))
+		return fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, len(data))
 	}
-	return c, nil
-}
-
-func (c codec) decodeTo(result *image.NRGBA, data []byte) (err error) {
-	// This runs on a goroutine of the loader's, where the host could not recover for itself.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("broken %s: %v", c.name, cause)
-		}
-	}()
-	decoded, err := c.decode(bytes.NewReader(data))
-	if err != nil {
-		return fmt.Errorf("broken %s: %w", c.name, err)
-	}
-	*result = *toNRGBA(decoded, c.levels)
 	return nil
 }

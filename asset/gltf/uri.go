@@ -7,16 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/keel/keel/internal/inputfile"
 )
 
-const (
-	maxFileBytes = 4 << 30 // All that glTF's 32-bit offsets can address.
-	lfsPointer   = "a Git LFS pointer, not the data; fetch it with git lfs pull"
-)
+const lfsPointer = "a Git LFS pointer, not the data; fetch it with git lfs pull"
 
 var (
 	errOutside = errors.New("it is outside the model's folder; allow it with --allow-outside, or gltf.Options.AllowOutside")
@@ -56,7 +54,7 @@ func (f *folder) read(uri string) ([]byte, error) {
 	if data, ok := f.files[path]; ok {
 		return data, nil
 	}
-	data, err := readFile(path)
+	data, err := inputfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -107,32 +105,7 @@ func realPath(path string) (string, error) {
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
-	return path, withoutPath(err)
-}
-
-// readFile reads only regular files: a pipe or a device might never end.
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, withoutPath(err)
-	case info.IsDir():
-		return nil, errors.New("it is a folder, not a file")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		return nil, errors.New("it is over 4 GiB; split it into several files")
-	}
-	data, err := os.ReadFile(path)
-	return data, withoutPath(err)
-}
-
-// withoutPath keeps only the cause, for a message that names the file already.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return path, inputfile.Cause(err)
 }
 
 func isLFSPointer(data []byte) bool {

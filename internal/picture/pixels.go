@@ -1,4 +1,4 @@
-package gltf
+package picture
 
 import (
 	"encoding/binary"
