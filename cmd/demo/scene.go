@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/builtin"
 	"github.com/keel/keel/scene"
@@ -52,6 +54,8 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 	}
 	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
 		world, err = builtin.Load(name)
+	} else if strings.EqualFold(filepath.Ext(path), ".toml") {
+		world, err = stage.Options{AllowOutside: f.allowOutside}.Load(path)
 	} else {
 		world, err = gltf.Options{AllowOutside: f.allowOutside}.Load(path)
 	}

@@ -1,0 +1,111 @@
+package stage
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/ibl"
+	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/scene"
+)
+
+var (
+	white = mgl32.Vec3{1, 1, 1}
+	down  = mgl32.Vec3{0, -1, 0}
+)
+
+// readSun returns the direction in which the sun shines, or would.
+func (l *loader) readSun(t *table) mgl32.Vec3 {
+	if t == nil {
+		return down
+	}
+	const suitsTheSky = 8
+	t.require("direction")
+	direction := aim(t, "direction", mgl32.Vec3{})
+	sun := scene.Sun(direction, t.number("lux", brightness, suitsTheSky))
+	readBeam(t, &sun.Light)
+	l.scene.Add(sun)
+	return direction
+}
+
+func (l *loader) readEnvironment(t *table, sunlight mgl32.Vec3) {
+	if t == nil {
+		return
+	}
+	e := &l.scene.Environment
+	switch t.oneOf("panorama", "color", "sky") {
+	case "panorama":
+		path := l.path(t, "panorama")
+		l.later(func() (err error) {
+			if err := inputfile.Check(path); err != nil {
+				return t.fault("panorama", fmt.Errorf("%s: %w", path, err))
+			}
+			if e.Panorama, err = hdr.Load(path); err != nil {
+				return t.fault("panorama", err)
+			}
+			return nil
+		})
+	case "color":
+		e.Color = t.vec3("color", brightness, e.Color)
+	case "sky":
+		if t.flag("sky", false) {
+			l.later(func() error {
+				e.Panorama = ibl.Sky(sunlight.Mul(-1))
+				return nil
+			})
+		}
+	}
+}
+
+func (l *loader) readLight(t *table) {
+	t.require("type", "position", "candela")
+	position, kind := t.vec3("position", coordinate, mgl32.Vec3{}), t.choice("type", "point", "spot")
+	n := scene.Node{
+		Name:      t.text("name"),
+		Transform: mgl32.Translate3D(position.Elem()),
+		Light:     scene.Light{Kind: scene.Point, Intensity: t.number("candela", brightness, 0), Range: t.number("range", length, 0)},
+	}
+	readBeam(t, &n.Light)
+	t.onlyIf(kind != "point", `type = "spot"`, "target", "direction", "inner-angle", "outer-angle")
+	if kind == "spot" {
+		direction := down
+		switch t.oneOf("target", "direction") {
+		case "target":
+			direction = aim(t, "target", position)
+		case "direction":
+			direction = aim(t, "direction", mgl32.Vec3{})
+		}
+		n.Transform = n.Transform.Mul4(scene.Camera{Target: direction}.View().Inv())
+		n.Light.Kind = scene.Spot
+		n.Light.OuterAngle = t.number("outer-angle", span{0.1, 90}, 45)
+		n.Light.InnerAngle = t.number("inner-angle", span{0, 90}, 0)
+		if n.Light.InnerAngle > n.Light.OuterAngle {
+			t.fail("inner-angle", "inner-angle %g is wider than outer-angle %g", n.Light.InnerAngle, n.Light.OuterAngle)
+		}
+	}
+	l.scene.Add(n)
+}
+
+// readBeam reads what all lights have.
+func readBeam(t *table, light *scene.Light) {
+	light.NoShadow = !t.flag("shadow", true)
+	if light.Color = t.vec3("color", fraction, white); light.Color == (mgl32.Vec3{}) {
+		light.Intensity = 0 // To a scene, a zero colour means white.
+	}
+}
+
+// aim returns the unit vector from a point toward the one under key.
+func aim(t *table, key string, from mgl32.Vec3) mgl32.Vec3 {
+	n := t.numbers(key, coordinate, false)
+	if n == nil {
+		return down
+	}
+	direction := mgl32.Vec3(n).Sub(from)
+	if direction.Len() < 1e-6 {
+		t.fail(key, "%s is %s, which points nowhere", key, show(t.values[key]))
+		return down
+	}
+	return direction.Normalize()
+}

@@ -1,0 +1,113 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+var (
+	skinScatter    = mgl32.Vec3{1, 0.35, 0.2}
+	foliageScatter = mgl32.Vec3{0.55, 0.7, 0.15}
+)
+
+// readMaterial changes every material of a name, in all models.
+func (l *loader) readMaterial(t *table) {
+	t.require("name")
+	name, shift := t.text("name"), l.texture(t, "shift-texture", scene.Repeat)
+	restyle(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
+	l.later(func() error {
+		var others []string
+		changed := map[*scene.Material]bool{}
+		for p := range l.primitives() {
+			if p.Material.Name != name {
+				others = append(others, p.Material.Name)
+				continue
+			}
+			if !changed[p.Material] {
+				restyle(t, p.Material, shift)
+				changed[p.Material] = true
+			}
+			if p.Material.Hair != nil && p.Tangents == nil {
+				p.GenerateTangents(p.Material.NormalMap.UVSet)
+			}
+		}
+		if len(changed) == 0 {
+			return t.fault("name", fmt.Errorf("no model has a material %.60q; %s", name, listNearest(name, others)))
+		}
+		return nil
+	})
+}
+
+// primitives yields those of the models that have a material.
+func (l *loader) primitives() iter.Seq[*scene.Primitive] {
+	return func(yield func(*scene.Primitive) bool) {
+		seen := map[*scene.Mesh]bool{nil: true}
+		for _, n := range l.scene.Nodes() {
+			if seen[n.Mesh] {
+				continue
+			}
+			seen[n.Mesh] = true
+			for i := range n.Mesh.Primitives {
+				if p := &n.Mesh.Primitives[i]; p.Material != nil && !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// restyle sets what a section gives, and leaves the rest of a material as it is.
+func restyle(t *table, m *scene.Material, shift scene.Map) {
+	shading := t.choice("shading", "hair", "skin", "foliage")
+	if shading != "" {
+		// Any of these would take the place of what was asked for.
+		m.Unlit, m.ClearCoat, m.Scattering = false, 0, scene.NoScattering
+	}
+	switch shading {
+	case "hair":
+		m.Hair, m.TextureGroup = cmp.Or(m.Hair, scene.NewHair()), scene.CharacterTextures
+		m.Hair.ShiftMap = cmp.Or(shift, m.Hair.ShiftMap)
+	case "skin":
+		m.Hair, m.Scattering, m.ScatterColor, m.Metallic = nil, scene.SkinScattering, skinScatter, 0
+		m.TextureGroup = scene.CharacterTextures
+	case "foliage":
+		m.Hair, m.Scattering, m.ScatterColor, m.Metallic = nil, scene.FoliageScattering, foliageScatter, 0
+		m.DoubleSided = true
+	}
+	m.BaseColor = t.rgba("color", m.BaseColor)
+	m.Metallic, m.Roughness = t.number("metallic", fraction, m.Metallic), t.number("roughness", fraction, m.Roughness)
+	m.ScatterColor = t.vec3("scatter-color", fraction, m.ScatterColor)
+	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)
+	m.ClearCoatRoughness = t.number("clear-coat-roughness", fraction, m.ClearCoatRoughness)
+	hairKeys := readHair(t, cmp.Or(m.Hair, new(scene.Hair)))
+
+	if shading != "" || !t.has("shading") { // A wrong value is fault enough.
+		t.onlyIf(shading == "hair", `shading = "hair"`, append(hairKeys, "shift-texture")...)
+		t.onlyIf(shading == "skin" || shading == "foliage", `shading = "skin" or "foliage"`, "scatter-color")
+		t.onlyIf(shading == "", "a material without shading: a surface has one or the other", "clear-coat", "clear-coat-roughness")
+		t.onlyIf(shading != "hair", "a material that is not hair", "metallic", "roughness")
+	}
+}
+
+// readHair sets the seven controls, and returns their keys.
+func readHair(t *table, h *scene.Hair) (keys []string) {
+	width, offset := span{1, 32}, span{-16, 16}
+	for _, control := range [...]struct {
+		key    string
+		within span
+		value  *float32
+	}{
+		{"primary", fraction, &h.Primary}, {"secondary", fraction, &h.Secondary}, {"tertiary", fraction, &h.Tertiary},
+		{"primary-width", width, &h.PrimaryWidth}, {"primary-offset", offset, &h.PrimaryOffset},
+		{"secondary-width", width, &h.SecondaryWidth}, {"secondary-offset", offset, &h.SecondaryOffset},
+	} {
+		*control.value = t.number(control.key, control.within, *control.value)
+		keys = append(keys, control.key)
+	}
+	return keys
+}

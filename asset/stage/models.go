@@ -1,0 +1,101 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/scene"
+)
+
+// model is a glTF file, which may stand on the stage many times.
+type model struct {
+	file  os.FileInfo
+	scene *scene.Scene
+	clips []scene.Animation // All of them; scene holds those that are to be inserted.
+}
+
+func (l *loader) readModel(t *table) {
+	t.require("file")
+	path, scale := l.path(t, "file"), t.extent("scale", span{-1e6, 1e6})
+	if slices.ContainsFunc(scale[:], func(s float32) bool { return mgl32.Abs(s) < 1e-6 }) {
+		t.fail("scale", "scale is %s, which flattens the model", show(t.values["scale"]))
+	}
+	root := scene.Node{Name: t.text("name"), Transform: t.transform(scale), Shadows: readShadows(t)}
+	animation, given := t.get("animation")
+	if _, isName := animation.(string); given && !isName && animation != false {
+		t.refuse("animation", `the name of a clip, or "none"`)
+	}
+	l.later(func() error {
+		m, err := l.model(path)
+		if err != nil {
+			return t.fault("file", err)
+		}
+		if m.scene.Animations, err = m.choose(animation); err != nil {
+			return t.fault("animation", err)
+		}
+		root.Name = cmp.Or(root.Name, m.scene.Name)
+		l.scene.Insert(m.scene, root)
+		return nil
+	})
+}
+
+var shadowKinds = map[string]scene.Shadows{"inset": scene.InsetShadow, "contact": scene.ContactShadow, "capsule": scene.CapsuleShadow}
+
+func readShadows(t *table) (set scene.Shadows) {
+	const takes = `a list of any of "inset", "contact" and "capsule"`
+	for _, item := range typed[[]any](t, "shadows", takes, nil) {
+		word, _ := item.(string)
+		kind, ok := shadowKinds[strings.ToLower(word)]
+		if !ok {
+			t.fail("shadows", "shadows holds %s; it takes %s", show(item), takes)
+		}
+		set |= kind
+	}
+	return set
+}
+
+// model loads a file once, however its path is spelled.
+func (l *loader) model(path string) (*model, error) {
+	file, _ := os.Stat(path) // If that fails, so does Load, which says why.
+	for _, m := range l.models {
+		if os.SameFile(m.file, file) {
+			return m, nil
+		}
+	}
+	loaded, err := gltf.Options{AllowOutside: l.AllowOutside}.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{file, loaded, loaded.Animations}
+	l.models = append(l.models, m)
+	l.scene.Warnings = append(l.scene.Warnings, loaded.Warnings...)
+	return m, nil
+}
+
+// choose returns the clips that the value of an animation key stands for: all, if there is none.
+func (m *model) choose(animation any) ([]scene.Animation, error) {
+	if animation == nil {
+		return m.clips, nil
+	}
+	name, isName := animation.(string)
+	var names []string
+	for i, clip := range m.clips {
+		if isName && clip.Name == name {
+			return m.clips[i : i+1], nil
+		}
+		names = append(names, clip.Name)
+	}
+	switch {
+	case !isName || strings.EqualFold(name, "none"):
+		return nil, nil
+	case len(names) == 0:
+		return nil, fmt.Errorf("%s has no animations", m.scene.Name)
+	}
+	return nil, fmt.Errorf("%s has no animation %.60q; %s", m.scene.Name, name, listNearest(name, names))
+}

@@ -1,0 +1,115 @@
+// Package stage reads stage files: TOML that places glTF models, and says what glTF cannot.
+//
+// An error is one line that gives the file, the line and the cause. docs/stage.md lists the keys.
+package stage
+
+import (
+	"fmt"
+	"image"
+	"path/filepath"
+
+	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/scene"
+)
+
+// version is the newest version of the format.
+const version = 1
+
+// Options adjusts how a stage is read.
+type Options struct {
+	// AllowOutside lets each model name buffers and images outside its own folder.
+	// The stage itself may always name files anywhere.
+	AllowOutside bool
+}
+
+// Load reads a stage file, with the zero [Options].
+func Load(path string) (*scene.Scene, error) {
+	return Options{}.Load(path)
+}
+
+// Load reads a stage file, and the files that it names. The scene's Name is the file's base name.
+func (o Options) Load(path string) (*scene.Scene, error) {
+	data, err := inputfile.Read(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	l := o.newLoader(path)
+	if err := l.load(string(data)); err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	return l.scene, nil
+}
+
+// loader is the state of one Load. Reading a section only checks its keys, and leaves the rest
+// as a step, so that a slip on the last line is reported before any large file is opened.
+type loader struct {
+	Options
+	scene  *scene.Scene
+	folder string
+	steps  []func() error
+
+	models      []*model
+	cameraNames map[string]bool
+	images      map[string]*image.NRGBA // By path.
+}
+
+func (o Options) newLoader(path string) *loader {
+	return &loader{
+		Options:     o,
+		scene:       &scene.Scene{Name: filepath.Base(path)},
+		folder:      filepath.Dir(path),
+		images:      map[string]*image.NRGBA{},
+		cameraNames: map[string]bool{},
+	}
+}
+
+func (l *loader) later(step func() error) { l.steps = append(l.steps, step) }
+
+// load returns a *fault, or nil.
+func (l *loader) load(text string) error {
+	if err := l.read(text); err != nil {
+		return err
+	}
+	for _, step := range l.steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) read(text string) error {
+	root, err := parse(text)
+	if err != nil {
+		return err
+	}
+	if err := checkVersion(root); err != nil {
+		return err
+	}
+	l.readEnvironment(root.section("environment"), l.readSun(root.section("sun")))
+	// Cameras go first, to come before the models' own. Materials are found in the models.
+	for _, kind := range [...]struct {
+		key  string
+		read func(*table)
+	}{
+		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel},
+		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
+	} {
+		for _, t := range root.sections(kind.key) {
+			kind.read(t)
+		}
+	}
+	return root.verdict()
+}
+
+// checkVersion comes before all else, since a newer file's other keys would only look wrong.
+func checkVersion(root *table) error {
+	value, given := root.get("version")
+	switch n, isNumber := toNumber(value); {
+	case !given || n == version:
+		return nil
+	case isNumber && n > version:
+		return root.fault("version", fmt.Errorf("this stage is version %g, and Keel reads up to version %d; update Keel", n, version))
+	}
+	return root.fault("version", fmt.Errorf("version is %s; it takes %d", show(value), version))
+}

@@ -1,0 +1,187 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keel/keel/internal/nearest"
+)
+
+// fault is an error on a line of the stage, worded to follow the file's name and a colon.
+type fault struct {
+	line  int
+	cause error
+}
+
+func (f *fault) Error() string { return fmt.Sprintf("%d: %v", f.line, f.cause) }
+func (f *fault) Unwrap() error { return f.cause }
+
+// table is a section being read. The keys that it is asked for are the ones that it knows.
+// A getter that meets a wrong value notes that and returns its fallback, so that readers need
+// not check each step; verdict tells the outcome.
+type table struct {
+	kind     string // Such as "model". The top level has none.
+	values   map[string]any
+	place    *place
+	known    []string
+	faults   []*fault
+	children []*table
+}
+
+func (t *table) get(key string) (value any, given bool) {
+	if !slices.Contains(t.known, key) {
+		t.known = append(t.known, key)
+	}
+	value, given = t.values[key]
+	return value, given
+}
+
+func (t *table) has(key string) bool {
+	_, given := t.get(key)
+	return given
+}
+
+// fault returns an error on a key's line, or on the section's if the key is absent.
+func (t *table) fault(key string, cause error) *fault {
+	if t.kind != "" {
+		cause = fmt.Errorf("%s: %w", t.kind, cause)
+	}
+	return &fault{t.place.key(key).line, cause}
+}
+
+func (t *table) fail(key, format string, args ...any) {
+	t.faults = append(t.faults, t.fault(key, fmt.Errorf(format, args...)))
+}
+
+// refuse notes that a key's value is not among what it takes.
+func (t *table) refuse(key, takes string) {
+	t.fail(key, "%s is %s; it takes %s", key, show(t.values[key]), takes)
+}
+
+func (t *table) require(keys ...string) {
+	for _, key := range keys {
+		if !t.has(key) {
+			t.fail(key, "%s is missing", key)
+		}
+	}
+}
+
+// onlyIf refuses keys that would have no effect unless a condition, worded as need, holds.
+func (t *table) onlyIf(holds bool, need string, keys ...string) {
+	for _, key := range keys {
+		if t.has(key) && !holds {
+			t.fail(key, "%s needs %s", key, need)
+		}
+	}
+}
+
+// oneOf returns which of some alternative keys is given. Exactly one must be.
+func (t *table) oneOf(keys ...string) string {
+	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !t.has(key) })
+	if len(given) == 0 {
+		t.fail("", "it needs %s", either(keys))
+		return ""
+	}
+	if len(given) > 1 {
+		t.fail(given[1], "it has both %s and %s; keep one", given[0], given[1])
+	}
+	return given[0]
+}
+
+// section returns the one table under key, or nil.
+func (t *table) section(key string) *table {
+	value, given := t.get(key)
+	values, ok := value.(map[string]any)
+	if !ok {
+		if given {
+			t.fail(key, "%s is one section: write [%[1]s], and its keys below", key)
+		}
+		return nil
+	}
+	return t.child(key, values, t.place.key(key))
+}
+
+// sections returns the list of tables under key. A lone table counts as a list of one.
+func (t *table) sections(key string) (tables []*table) {
+	value, given := t.get(key)
+	list, isList := value.([]any)
+	if given && !isList {
+		list = []any{value}
+	}
+	for i, item := range list {
+		values, ok := item.(map[string]any)
+		if !ok {
+			t.fail(key, "each %s is a section: write [[%[1]s]], and its keys below", key)
+			return nil
+		}
+		tables = append(tables, t.child(key, values, t.place.key(key).item(i)))
+	}
+	return tables
+}
+
+func (t *table) child(kind string, values map[string]any, at *place) *table {
+	child := &table{kind: kind, values: values, place: at}
+	t.children = append(t.children, child)
+	return child
+}
+
+// verdict returns the earliest fault in the table and its sections. A wrong key goes before
+// any other, which it may well have caused.
+func (t *table) verdict() error {
+	var wrongKeys, others []*fault
+	for _, section := range append(t.children, t) {
+		others = append(others, section.faults...)
+		for _, key := range slices.Sorted(maps.Keys(section.values)) {
+			if !slices.Contains(section.known, key) {
+				wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, suggest(key, section.known))))
+			}
+		}
+	}
+	for _, faults := range [...][]*fault{wrongKeys, others} {
+		if len(faults) > 0 {
+			return slices.MinFunc(faults, func(a, b *fault) int { return cmp.Compare(a.line, b.line) })
+		}
+	}
+	return nil
+}
+
+// suggest offers the name that word is a slip for, or else all of them, the nearest first.
+func suggest(word string, names []string) string {
+	if guess := nearest.Name(word, names); guess != "" {
+		return fmt.Sprintf("did you mean %q?", guess)
+	}
+	return "use " + either(nearest.Sorted(word, names))
+}
+
+// either returns "a, b or c".
+func either(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
+
+// listNearest words the few of a model's names that are most like word.
+func listNearest(word string, names []string) string {
+	const shown = 5
+	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	if len(names) == 0 {
+		return "none has a name"
+	}
+	names = nearest.Sorted(word, names)
+	if i := slices.Index(names, nearest.Name(word, names)); i > 0 { // It may be a small part of a long name.
+		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
+	}
+	return "did you mean " + either(quoted(names[:min(len(names), shown)])) + "?"
+}
+
+func quoted(words []string) (list []string) {
+	for _, word := range words {
+		list = append(list, fmt.Sprintf("%.60q", word))
+	}
+	return list
+}

@@ -1,0 +1,152 @@
+package stage
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// span is the numbers that a key takes, with both ends.
+type span struct{ low, high float64 }
+
+var (
+	fraction   = span{0, 1}
+	coordinate = span{-1e7, 1e7}
+	length     = span{1e-4, 1e7}
+	brightness = span{0, 1e9}
+	degrees    = span{-360, 360}
+)
+
+func (s span) String() string {
+	return "from " + strconv.FormatFloat(s.low, 'f', -1, 64) + " to " + strconv.FormatFloat(s.high, 'f', -1, 64)
+}
+
+func (s span) accept(value any) (float32, bool) {
+	n, ok := toNumber(value)
+	return float32(n), ok && n >= s.low && n <= s.high
+}
+
+func toNumber(value any) (float64, bool) {
+	if n, ok := value.(int64); ok {
+		return float64(n), true
+	}
+	n, ok := value.(float64)
+	return n, ok
+}
+
+// show words a value for a message.
+func show(value any) string {
+	switch v := value.(type) {
+	case string:
+		return fmt.Sprintf("%.60q", v)
+	case map[string]any:
+		return "a section"
+	case []any:
+		if len(v) > 6 {
+			return fmt.Sprintf("a list of %d", len(v))
+		}
+		items := make([]string, len(v))
+		for i, item := range v {
+			if _, nested := item.([]any); nested {
+				return "a list of lists"
+			}
+			items[i] = show(item)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return fmt.Sprint(value)
+}
+
+func (t *table) number(key string, within span, fallback float32) float32 {
+	value, given := t.get(key)
+	if n, ok := within.accept(value); ok {
+		return n
+	}
+	if given {
+		t.refuse(key, fmt.Sprint("a number ", within))
+	}
+	return fallback
+}
+
+// numbers returns a list of three, or of four if there may be an alpha, or else nil.
+func (t *table) numbers(key string, within span, alpha bool) []float32 {
+	value, given := t.get(key)
+	list, _ := value.([]any)
+	var numbers []float32
+	for _, item := range list {
+		if n, ok := within.accept(item); ok {
+			numbers = append(numbers, n)
+		}
+	}
+	if len(numbers) == len(list) && (len(list) == 3 || len(list) == 4 && alpha) {
+		return numbers
+	}
+	if given && alpha {
+		t.refuse(key, fmt.Sprint("a list of 3 or 4 numbers ", within))
+	} else if given {
+		t.refuse(key, fmt.Sprint("a list of 3 numbers ", within))
+	}
+	return nil
+}
+
+func (t *table) vec3(key string, within span, fallback mgl32.Vec3) mgl32.Vec3 {
+	if n := t.numbers(key, within, false); n != nil {
+		return mgl32.Vec3(n)
+	}
+	return fallback
+}
+
+// extent is a vec3 for which one number stands for all three. Each defaults to 1.
+func (t *table) extent(key string, within span) mgl32.Vec3 {
+	if _, isList := t.values[key].([]any); isList {
+		return t.vec3(key, within, mgl32.Vec3{1, 1, 1})
+	}
+	n := t.number(key, within, 1)
+	return mgl32.Vec3{n, n, n}
+}
+
+// rgba is a colour whose alpha may be left out.
+func (t *table) rgba(key string, fallback mgl32.Vec4) mgl32.Vec4 {
+	copy(fallback[:], t.numbers(key, fraction, true))
+	return fallback
+}
+
+func (t *table) flag(key string, fallback bool) bool {
+	return typed(t, key, "true or false", fallback)
+}
+
+func (t *table) text(key string) string { return typed(t, key, "text in quotes", "") }
+
+func typed[T any](t *table, key, takes string, fallback T) T {
+	value, given := t.get(key)
+	if v, ok := value.(T); ok {
+		return v
+	}
+	if given {
+		t.refuse(key, takes)
+	}
+	return fallback
+}
+
+// choice returns one of words, whatever its case in the file, or the empty string.
+func (t *table) choice(key string, words ...string) string {
+	value, given := t.get(key)
+	if word, _ := value.(string); slices.Contains(words, strings.ToLower(word)) {
+		return strings.ToLower(word)
+	}
+	if given {
+		t.refuse(key, either(quoted(words)))
+	}
+	return ""
+}
+
+// transform scales, turns about the world's X, Y and Z in that order, and then moves.
+func (t *table) transform(scale mgl32.Vec3) mgl32.Mat4 {
+	position, turn := t.vec3("position", coordinate, mgl32.Vec3{}), t.vec3("rotation", degrees, mgl32.Vec3{}).Mul(mgl32.DegToRad(1))
+	return mgl32.Translate3D(position.Elem()).
+		Mul4(mgl32.HomogRotate3DZ(turn.Z())).Mul4(mgl32.HomogRotate3DY(turn.Y())).Mul4(mgl32.HomogRotate3DX(turn.X())).
+		Mul4(mgl32.Scale3D(scale.Elem()))
+}
