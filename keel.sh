@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Builds Keel and runs its demo or its tests. On Debian or Ubuntu it first installs the
+# system packages that the job needs and the machine lacks.
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "$0")")
+missing=()
+
+usage() {
+	echo "usage: keel.sh demo [ARGS]   build the demo and run it"
+	echo "       keel.sh test [ARGS]   run the tests; ARGS go to go test"
+}
+
+say() { echo "keel.sh: $*" >&2; }
+
+has_program() {
+	local name
+	for name; do
+		command -v "$name" >/dev/null && return
+	done
+	return 1
+}
+
+has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1 "* ]]; }
+
+# has_manifest PATTERN looks where the Vulkan loader finds drivers and layers.
+has_manifest() {
+	compgen -G "/usr/share/vulkan/$1" >/dev/null || compgen -G "/usr/local/share/vulkan/$1" >/dev/null ||
+		compgen -G "/etc/vulkan/$1" >/dev/null
+}
+
+is_ubuntu() { grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; }
+
+# These look for the things themselves, so that a vendor's driver or a toolchain of your own counts.
+find_missing_to_draw() {
+	has_program "$(go env CC | cut -d' ' -f1)" || missing+=(gcc)
+	[[ -e /usr/include/stdlib.h ]] || missing+=(libc6-dev)
+	has_library libvulkan.so.1 || missing+=(libvulkan1)
+	[[ ${VK_DRIVER_FILES-}${VK_ICD_FILENAMES-} ]] || has_manifest 'icd.d/*.json' || missing+=(mesa-vulkan-drivers)
+}
+
+find_missing_to_test() {
+	[[ -e /usr/include/vulkan/vulkan_core.h ]] || missing+=(libvulkan-dev)
+	has_manifest explicit_layer.d/VkLayer_khronos_validation.json || missing+=(vulkan-validationlayers)
+	has_program ffmpeg || missing+=(ffmpeg)
+	if has_program chromium chromium-browser google-chrome google-chrome-stable; then
+		return
+	elif is_ubuntu; then # A snap needs a running snapd, which containers lack.
+		say "the benchmark report's browser test needs Chromium or Chrome. Ubuntu has Chromium only as a snap, so that is left to you: sudo snap install chromium"
+	else
+		missing+=(chromium)
+	fi
+}
+
+install_missing() {
+	((${#missing[@]})) || return 0
+	local install="apt-get install -y --no-install-recommends ${missing[*]}" sudo=
+	say "this machine lacks ${missing[*]}"
+	if ! has_program apt-get; then
+		say "those are Debian's names; install this system's equivalents, and run this again"
+		exit 1
+	fi
+	if (($(id -u) != 0)); then
+		sudo=sudo
+	fi
+	local command="${sudo:+sudo }apt-get update && ${sudo:+sudo }$install"
+	if [[ $sudo ]] && ! may_sudo; then
+		say "it may not install them. Run this, and then keel.sh again:"
+		echo "  $command" >&2
+		exit 1
+	fi
+	say "installing them: $command"
+	# One unreachable source fails the update, and need not stop the install.
+	$sudo apt-get update >&2 || true
+	# shellcheck disable=SC2086 # $install is a list of words.
+	if ! $sudo env DEBIAN_FRONTEND=noninteractive $install >&2 </dev/null; then
+		say "this failed: $command"
+		exit 1
+	fi
+}
+
+# may_sudo asks for a password only where someone can type it.
+may_sudo() { has_program sudo && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; }
+
+case ${1-} in
+demo | test) ;;
+-h | --help | help) usage && exit 0 ;;
+*) usage >&2 && exit 2 ;;
+esac
+job=$1
+shift
+if ! has_program go; then
+	say "Go is not on PATH; get it from https://go.dev/dl"
+	exit 1
+fi
+export CGO_ENABLED=1
+find_missing_to_draw
+if [[ $job == test ]]; then
+	find_missing_to_test
+fi
+install_missing
+
+if [[ $job == demo ]]; then
+	go build -C "$root" -buildvcs=false -o demo ./cmd/demo
+	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
+fi
+cd "$root"
+go test -timeout 20m ./... "$@"
+say "again, checking every pointer that crosses into C"
+GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/vk ./internal/gpu ./internal/graph "$@"
