@@ -29,13 +29,13 @@ var layers = [][]string{
 	{"passes"},
 	{"internal/resident", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
-	{"internal/graph", "internal/hud"},
+	{"internal/graph", "internal/hud", "internal/picture"},
 	{"scene", "settings", "internal/ibl", "internal/mip"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/nearest"},
+	{"internal/atomicfile", "internal/assettest", "internal/nearest", "internal/inputfile"},
 }
 
 // sideways are the imports that are allowed within a row.
