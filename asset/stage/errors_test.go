@@ -28,6 +28,7 @@ var refusals = map[string]string{
 	"[sun]\nshadow = True":   "2: write shadow = true, in lower case",
 	lamp + "type = spot # x": `4: this value needs quotes in TOML: write type = "spot"`,
 	lamp + "type = “spot”":   "4: TOML needs straight quotes",
+	"[sun]\nlux =\u00a01":    "2: this line has a no-break or other unusual space",
 	lamp + "candela = 2":     "4: key candela is already defined",
 
 	"\n[[models]]":                                  `2: there is no key "models"; did you mean "model"?`,

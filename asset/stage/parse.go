@@ -48,6 +48,8 @@ func explain(syntax error, line string) error {
 	case toml.Unmarshal([]byte(line), new(any)) == nil: // The fault lies in how it meets other lines.
 	case strings.ContainsAny(line, "“”‘’"):
 		message = "TOML needs straight quotes, not curly ones"
+	case strings.ContainsAny(line, "\u00a0\u200b\u202f\u3000"):
+		message = "this line has a no-break or other unusual space; type a plain one"
 	case comma != nil:
 		message = fmt.Sprintf("decimals need a point: write %s = %s.%s", comma[1], comma[2], comma[3])
 	case bareDecimal.MatchString(line):

@@ -75,6 +75,9 @@ func (l *loader) load(text string) error {
 			return err
 		}
 	}
+	if len(l.models) == 0 {
+		l.scene.Warnings = append(l.scene.Warnings, l.scene.Name+": it has no [[model]]")
+	}
 	return nil
 }
 

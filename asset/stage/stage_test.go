@@ -147,6 +147,10 @@ func TestDecalsAndProbes(t *testing.T) {
 	wantNear(t, "probe", named(s, "Hall")[0], scene.Node{Name: "Hall", Probe: true, Transform: mgl32.Mat4{0: 8, 5: 4, 10: 6, 13: 2, 15: 1}})
 }
 
+func TestAnEmptyStageWarns(t *testing.T) {
+	wantNear(t, "warnings", staged(t, "").Warnings, []string{"my.toml: it has no [[model]]"})
+}
+
 func TestFilesFromNotepad(t *testing.T) {
 	s := staged(t, "\ufeff[model]\r\nfile = '..\\testdata\\puppet.gltf'\r\nposition = [1, 2.0, 3e0]\r\nanimation = false\r\n")
 	wantNear(t, "bounds", s.Bounds(), scene.Box{Min: mgl32.Vec3{1, 2, 3}, Max: mgl32.Vec3{2, 3, 3}})

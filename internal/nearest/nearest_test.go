@@ -8,7 +8,7 @@ import (
 func TestName(t *testing.T) {
 	names := []string{"hud", "position", "Color", "color-texture", "a"}
 	for word, want := range map[string]string{
-		"postion": "position", "psoition": "position", "pos": "position", "COLOUR": "Color",
+		"positin": "position", "psoition": "position", "pos": "position", "COLOUR": "Color",
 		"color_texture": "color-texture", "texture": "color-texture", "fog": "", "shadow": "", "": "",
 	} {
 		if got := Name(word, names); got != want {
