@@ -34,7 +34,7 @@ type swarm struct {
 func (s *swarm) next() float32 { return float32(s.random.Uint64()>>40) / (1 << 24) }
 
 func (s *swarm) grow(count int, view *shot, solid obstacles, aspect float32) {
-	const triesForASurface = 12
+	const triesForASurface = 100 // A small model fills little of the screen, and a miss is cheap.
 	for len(s.sparks) < count {
 		var origin, direction mgl32.Vec3
 		var camera scene.Camera

@@ -102,7 +102,7 @@ func (r *Report) millisecondsChart(title string, height, mostMS float64) *chart 
 	if showsBudget {
 		mostMS = max(mostMS, r.BudgetMS)
 	}
-	c := newChart(title, height, 0, 1.04*cmp.Or(mostMS, 1))
+	c := newChart(title, height, 0, 1.1*cmp.Or(mostMS, 1))
 	if showsBudget {
 		c.Budget = &mark{c.y(r.BudgetMS), fmt.Sprintf("%.1f", r.BudgetMS)}
 	}
@@ -163,7 +163,7 @@ func (r *Report) markTimeline(c *chart) {
 }
 
 func (r *Report) percentileChart() *chart {
-	c := r.millisecondsChart("Frame time in milliseconds, by percentile", 160, max(r.GPUMS.Max, r.CPUMS.Max))
+	c := r.millisecondsChart("Frame time in milliseconds, by percentile", 200, max(r.GPUMS.Max, r.CPUMS.Max))
 	c.plot("cpu", slices.Sorted(slices.Values(r.series(func(f *Row) float64 { return f.CPUMS }))))
 	c.plot("gpu", slices.Sorted(slices.Values(r.series(func(f *Row) float64 { return f.GPUMS }))))
 	for _, percent := range []float64{0, 25, 50, 75, 90, 95, 100} {

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {
+	r := madeUp(100_000)
+	for i := range r.Rows {
+		r.Rows[i].GPUMS += float64(i%7) / 10
+		r.Rows[i].CPUMS += float64(i%5) / 10
+		r.Rows[i].Scale -= float64(i%3) / 10
+	}
+	r.Rows[31_415].GPUMS, r.Rows[77_777].Scale = 17, 0.5
+	r.Summary = Summarize(r.Rows, 10)
+
+	var page bytes.Buffer
+	if err := r.writePage(&page); err != nil || page.Len() > 200_000 {
+		t.Fatalf("%d bytes, %v", page.Len(), err)
+	}
+	for _, want := range []string{fmt.Sprint(" 314.5,", r.timeChart().y(17)), fmt.Sprint(" 777.5,", r.scaleChart().y(0.5)), `d="M314,1v7"`} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("no chart has %q", want)
+		}
+	}
+}
+
+func TestADeviceWithNoTimerStillGetsAPage(t *testing.T) {
+	r := madeUp(1)
+	r.Rows[0], r.Passes, r.Cost = Row{Scale: 1}, nil, nil
+	r.Summary = Summarize(r.Rows, 0)
+	var page strings.Builder
+	if err := r.writePage(&page); err != nil || strings.Contains(page.String(), "NaN") || strings.Contains(page.String(), "Inf") {
+		t.Errorf("%v in:\n%s", err, &page)
+	}
+}
+
+// chromium skips the test if there is no browser, unless skipping is forbidden.
+func chromium(t *testing.T) context.Context {
+	var path string
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path == "" {
+			path, _ = exec.LookPath(name)
+		}
+	}
+	if path == "" && os.Getenv("KEEL_REQUIRE_ASSETS") != "" {
+		t.Fatal("KEEL_REQUIRE_ASSETS forbids skipping, and chromium is not on PATH")
+	} else if path == "" {
+		t.Skip("needs chromium on PATH")
+	}
+	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+func TestPageInABrowser(t *testing.T) {
+	const name = `<script>console.error("ran")</script></title></text>"'&amp;`
+	r := madeUp(50)
+	r.Workload.Scene, r.Workload.Shots[0].Name, r.Device, r.DeviceKind = name, name, name, "cpu"
+	r.Cost = costOf(9, 7, 2, 0.004)
+	var picture bytes.Buffer
+	if err := jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 16, 9)), nil); err != nil {
+		t.Fatal(err)
+	}
+	r.Screenshots = []Screenshot{{Frame: 3, JPEG: picture.Bytes()}}
+	r.Judge(madeUp(50), Limits{MaxRegression: new(5.0)})
+	dir := t.TempDir()
+	if err := r.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+
+	browser := chromium(t)
+	console := chromedp.Console(browser)
+	address := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, "report.html"))}
+	if err := chromedp.Do(browser, chromedp.Navigate(address.String())); err != nil {
+		t.Fatal(err)
+	}
+	got, err := chromedp.Run(browser, chromedp.Evaluate[map[string]any](`(console.log("end"), {
+		scene: document.getElementById("scene").textContent,
+		scripts: document.scripts.length,
+		requests: performance.getEntriesByType("resource").length,
+		top: document.body.innerText.trim().slice(0, 20),
+		verdict: document.querySelector("h1").textContent,
+		regressed: document.querySelectorAll("tr.bad").length,
+		plotted: document.querySelector("path.gpu").getBBox().width,
+		picture: document.images[0].naturalWidth,
+	})`))
+	want := map[string]any{
+		"scene": name, "scripts": 0.0, "requests": 0.0, "top": "This device is a CPU", "verdict": "Held 100 fps",
+		"regressed": 2.0, "plotted": 980.0, "picture": 16.0,
+	}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Fatal(err, diff)
+	}
+	for message, err := range console {
+		if err != nil || message.Text != "end" {
+			t.Errorf("the console has %v, %v", message, err)
+		}
+		break
+	}
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/keel/keel/benchmarks/internal/flight"
+)
+
+var approximately = cmpopts.EquateApprox(1e-4, 0)
+
+// madeUp returns the report of a run at a steady 8 ms, with a budget of 10.
+func madeUp(frames int) *Report {
+	r := &Report{
+		Format: Format, Machine: Machine{Device: "GPU", DeviceKind: "discrete", Driver: "1.0"},
+		Workload: Workload{
+			Scene: "hall.glb", View: "final", Size: [2]int{16, 9}, Frames: frames, Settings: map[string]string{"bloom": "on"},
+			Shots: []Shot{{"door", flight.Load{Calm: 1, Peak: 2, Reach: 0.2}}},
+		},
+		Passes: []Pass{{Name: "gbuffer", Queue: "graphics", MS: 6}, {Name: "ssao", Queue: "compute", StartMS: 6, MS: 2}},
+		Cost:   costOf(8, 6, 2, 0.004),
+	}
+	for frame := range frames {
+		r.Rows = append(r.Rows, Row{Moment: flight.Moment{Frame: frame}, GPUMS: 8, CPUMS: 1, FixedMS: 2, ScaledMS: 6, Scale: 1})
+	}
+	r.Summary = Summarize(r.Rows, 10)
+	return r
+}
+
+func TestSummaryByHand(t *testing.T) {
+	var rows []Row
+	for ms := 100; ms >= 1; ms-- {
+		rows = append(rows, Row{GPUMS: float64(ms), CPUMS: 2, Scale: 1})
+	}
+	for i := range 20 {
+		rows[i].Scale, rows[i].Phase = 0.5, flight.Storm
+	}
+	rows[0].CPUMS, rows[99].CPUMS = 97, 98 // The first has missed already, and counts once.
+	want := Summary{
+		Frames: 100, BudgetMS: 96, Missed: 5, MissedPercent: 5, NativePercent: 80, MeanScale: 0.9, LeastScale: 0.5,
+		GPUMS: Percentiles{50, 95, 99, 100}, CPUMS: Percentiles{2, 2, 97, 98}, CalmGPUMS: 40.5,
+	}
+	if diff := cmp.Diff(want, Summarize(rows, 96), approximately); diff != "" {
+		t.Error(diff)
+	}
+	if s := Summarize(rows[:1], 0); s.Missed != 0 || s.GPUMS.P50 != 100 {
+		t.Errorf("one frame with no budget: %+v", s)
+	}
+}
+
+func TestEstimateByHand(t *testing.T) {
+	// The deviation is 1, so the interval is t(2) / √3.
+	if diff := cmp.Diff(Estimate{2, 4.303 / math.Sqrt(3)}, Estimated([]float64{1, 2, 3}), approximately); diff != "" {
+		t.Error(diff)
+	}
+	if Estimated([]float64{1, 2, 3}).Clear() || !Estimated([]float64{-11, -12, -13}).Clear() {
+		t.Error("2 ± 2.5 is noise, and -12 ± 2.5 is not")
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	r := madeUp(1)
+	for _, c := range []struct {
+		budgetMS, missedPercent float64
+		want                    string
+	}{
+		{float64(float32(1000.0 / 60)), 0.5, "Held 60 fps"},
+		{1000 / 29.97, 0.51, "Did not hold 29.97 fps"},
+		{0, 0, "Ran with no budget"},
+	} {
+		if r.BudgetMS, r.MissedPercent = c.budgetMS, c.missedPercent; r.Verdict() != c.want {
+			t.Errorf("got %q, want %q", r.Verdict(), c.want)
+		}
+	}
+}
+
+func TestLoadReadsWhatWasWrittenAndRefusesTheRest(t *testing.T) {
+	dir, want := t.TempDir(), madeUp(3)
+	path := filepath.Join(dir, "report.json")
+	if err := want.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Load(path)
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Report{}, "Rows")); err != nil || diff != "" {
+		t.Fatal(err, diff)
+	}
+	const start = `{"format": 1, "workload": {"frames": 9, `
+	for text, cause := range map[string]string{
+		``:                             "not a benchmark's",
+		`[1]`:                          "not a benchmark's",
+		`{"device": "GPU"}`:            "no format",
+		`{"format": 2, "frames": "x"}`: "format 2",
+		`{"format": 1}`:                "0 frames",
+		start + `"size": [0, 9]}}`:     "0x9",
+		start + `"size": [16, 9]}}`:    "needs shots",
+		start + `"size": [16, 9], "shots": [{"peak": 4097, "reach": 1}]}}`: "needs shots",
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v, want %q", text, err, cause)
+		}
+	}
+}
