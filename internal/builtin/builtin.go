@@ -16,7 +16,7 @@ import (
 // Prefix marks a built-in scene on the command line.
 const Prefix = "builtin:"
 
-var scenes = map[string]func() *scene.Scene{"showcase": showcase}
+var scenes = map[string]func() *scene.Scene{"showcase": showcase, "hair": hair}
 
 // Load makes the scene of the given name.
 func Load(name string) (*scene.Scene, error) {
@@ -26,6 +26,7 @@ func Load(name string) (*scene.Scene, error) {
 	}
 	s := build()
 	s.Name = Prefix + name
+	s.SetTime(0)
 	return s, nil
 }
 
@@ -34,4 +35,10 @@ func AddDaylight(s *scene.Scene) {
 	toSun := mgl32.Vec3{0.45, 1, 0.18}.Normalize()
 	s.Environment.Panorama = ibl.Sky(toSun)
 	s.Add(scene.Sun(toSun.Mul(-1), 8))
+}
+
+func addCameras(s *scene.Scene, cameras ...scene.Camera) {
+	for _, c := range cameras {
+		s.Add(scene.Node{Name: c.Name, Camera: &c})
+	}
 }

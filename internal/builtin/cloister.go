@@ -36,11 +36,11 @@ func (s site) cloister() {
 	s.side(east).wing(-grounds, grounds)
 	s.side(south).wing(-grounds, court)
 	for _, z := range [...]float32{-1, 1} {
-		end := s.at(-court, 0, z*(court+walk/2)).turned(0, 90, 0)
-		end.wall(-walk/2, walk/2, podium, cornice)
-		end.at(0, cornice/2, -0.27).put(s.stone, sandstone, shapes.Box(walk, cornice, 0.5))
+		s.at(-court-0.25, 0, z*(court+walk/2+0.2)).turned(0, west, 0).screen(walk/2+0.2, 20*course)
+		s.at(-court-walk/2, 0, z*grounds).screen(walk/2, 4*course)
 	}
-	s.side(west).at(0, 0, -walk).parapet()
+	s.at(-grounds-0.25, 0, 0).turned(0, west, 0).screen(grounds, 4*course)
+	s.side(west).at(court+walk/2, podium, -walk/2-0.25).turned(-90, 0, 0).pave(walk/2, walk/2-0.25)
 	s.at(court+1.9, 0, -court-1.9).tower()
 }
 
@@ -122,10 +122,13 @@ func (s site) window(o opening) {
 	glazing.at(0, height/2-o.radius, 0).put(s.wood, oak, shapes.Box(2*o.radius, 0.05, 0.04))
 }
 
-func (s site) parapet() {
-	s.wall(-grounds, grounds, podium, 4*course)
-	s.at(0, 2*course, -0.2).put(s.stone, sandstone, shapes.Box(2*grounds, 4*course, 0.35))
-	s.at(0, 4*course, -0.18).band(2*grounds, 0.12, 0.5)
+// screen is a free-standing wall with a coping.
+func (s site) screen(half, height float32) {
+	for _, yaw := range [...]float32{0, 180} {
+		s.turned(0, yaw, 0).at(0, 0, 0.25).wall(-half, half, podium, height)
+	}
+	s.at(0, height/2, 0).put(s.stone, sandstone, shapes.Box(2*half, height, 0.46))
+	s.at(0, height, 0).band(2*half, 0.12, 0.62)
 }
 
 func (s site) tower() {
