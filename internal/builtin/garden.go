@@ -8,8 +8,10 @@ import (
 
 var (
 	bark      = vec{0.2, 0.16, 0.12}
-	evergreen = vec{0.55, 0.72, 0.6}
-	autumn    = vec{2.2, 1.25, 0.6}
+	evergreen = vec{0.22, 0.42, 0.35}
+	green     = vec{0.42, 0.62, 0.5}
+	autumn    = vec{0.8, 0.7, 0.4}
+	russet    = vec{0.8, 0.33, 0.3}
 )
 
 func (s site) garden() {
@@ -18,7 +20,7 @@ func (s site) garden() {
 		planter.turned(0, yaw, 0).octant(0.9, 0.18, 0.36, 0.24)
 	}
 	planter.put(s.stone, vec{0.08, 0.06, 0.04}, shapes.Lathe(8, vec2{0, 0.38}, vec2{0.92, 0.26}))
-	planter.branch(vec{0, 0.2, 0}, vec{0.1, 1.9, 0.1}, 0.19, 3)
+	planter.branch(vec{0, 0.2, 0}, vec{0.15, 2.3, 0.1}, 0.21, 3)
 	planter.at(0, 0.3, 0).shrub(0.6, 70)
 
 	s.side(north).at(5.6, cornice+0.1, 0.1).ivy(1.9, 1.5)
@@ -37,11 +39,11 @@ func (s site) garden() {
 	}
 	for range 160 { // Fallen leaves.
 		at := s.scatter(3).Add(s.scatter(2))
-		s.at(at[0]-2, 0.02, at[2]-2).sprig(vec{}, vec{0, 1, 0}, s.scatter(1), 0.14, vec{3, 0.9, 0.5})
+		s.at(at[0]-2, 0.02, at[2]-2).sprig(vec{}, vec{0, 1, 0}, s.scatter(1), 0.14, russet)
 	}
 
 	cypress := s.prop("cypress", site.cypress)
-	for _, at := range [...]vec{{-13, 0.9, -9}, {-12.5, 1.1, -6.5}, {-15, 0.75, -1}, {-2, 1.55, -16}, {0.2, 1.4, -16.5}, {16, 1.5, -2}} {
+	for _, at := range [...]vec{{-13, 0.9, -9}, {-12.5, 1.1, -6.5}, {-15, 0.75, -1}, {-14, 0.8, 9.5}} {
 		s.at(at[0], -1, at[2]).turned(0, s.jitter(180), 0).scaled(at[1], at[1], at[1]).place(scene.Node{Name: "cypress", Mesh: cypress})
 	}
 }
@@ -60,17 +62,17 @@ func (s site) branch(from, reach vec, radius float32, forks int) {
 		return curve.Spline(t, from, bend, tip), radius * (0.62 + 0.38*(1-t)*(1-t))
 	}))
 	if forks == 0 {
-		tint := curve.Blend(white, autumn, 0.3+s.jitter(0.3))
-		for range 52 {
+		tint := curve.Blend(green, autumn, 0.45+s.jitter(0.45))
+		for range 80 {
 			out := s.scatter(1).Normalize()
-			s.sprig(curve.Blend(from, tip, 0.7+s.jitter(0.5)).Add(out.Mul(0.3)), out.Add(vec{0, 0.7, 0}), s.scatter(1), 0.42, tint)
+			s.sprig(curve.Blend(from, tip, 0.55+s.jitter(0.65)).Add(out.Mul(0.35+s.jitter(0.2))), out.Add(vec{0, 0.7, 0}), s.scatter(1), 0.42, tint)
 		}
 		return
 	}
 	for i := range 3 {
 		turns := float32(i)/3 + 0.17*float32(forks) + s.jitter(0.08)
-		heading := reach.Normalize().Add(vec{curve.Sin(turns), s.jitter(0.3), curve.Cos(turns)}.Mul(0.75))
-		s.branch(curve.Blend(bend, tip, 0.9), heading.Normalize().Mul(reach.Len()*(0.72+s.jitter(0.1))), 0.58*radius, forks-1)
+		heading := reach.Normalize().Add(vec{curve.Sin(turns), s.jitter(0.5), curve.Cos(turns)}.Mul(0.35 + 0.25*float32(i)))
+		s.branch(curve.Blend(bend, tip, 0.9), heading.Normalize().Mul(reach.Len()*(0.68+s.jitter(0.12))), 0.58*radius, forks-1)
 	}
 }
 
@@ -78,7 +80,7 @@ func (s site) shrub(radius float32, sprigs int) {
 	for range sprigs {
 		out := s.scatter(1).Normalize()
 		out[1] = curve.Abs(out[1])
-		s.sprig(out.Mul(radius*0.45), out.Add(s.scatter(0.8)).Add(vec{0, 0.3, 0}), out.Add(vec{0, 0.5, 0}), min(1.3*radius, 0.32), white)
+		s.sprig(out.Mul(radius*0.45), out.Add(s.scatter(0.8)).Add(vec{0, 0.3, 0}), out.Add(vec{0, 0.5, 0}), min(1.3*radius, 0.32), green)
 	}
 }
 
@@ -93,7 +95,7 @@ func (s site) ivy(halfWidth, drop float32) {
 		length := drop * curve.Bell(x, 0.7*halfWidth) * (0.6 + s.jitter(0.4))
 		for y := float32(0); y < length; y += 0.09 {
 			at := vec{x + 0.08*curve.Sin(y+3*x), -y, 0.06}.Add(s.scatter(0.05))
-			s.sprig(at, vec{0, 0.3, 1}.Add(s.scatter(0.5)), vec{s.jitter(1.2), -1, 0}, 0.33, curve.Blend(evergreen, white, y/length))
+			s.sprig(at, vec{0, 0.3, 1}.Add(s.scatter(0.5)), vec{s.jitter(1.2), -1, 0}, 0.33, curve.Blend(evergreen, green, y/length))
 		}
 	}
 }

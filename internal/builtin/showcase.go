@@ -13,11 +13,11 @@ import (
 func showcase() *scene.Scene {
 	s := newSite()
 	addCameras(s.Scene,
-		scene.Camera{Name: "courtyard", Eye: vec{-4.2, 1.2, 5.2}, Target: vec{2.2, 2.75, -4.5}, FieldOfView: 54},
+		scene.Camera{Name: "courtyard", Eye: vec{-4.3, 1.2, 5.9}, Target: vec{2.4, 2.7, -4}, FieldOfView: 54},
 		scene.Camera{Name: "arcade", Eye: vec{9.2, 1.7, 7.4}, Target: vec{8.3, 2.1, -4}, FieldOfView: 48},
 		scene.Camera{Name: "table", Eye: vec{5.3, 1.17, -0.2}, Target: vec{4.6, 0.94, -2.5}, FieldOfView: 17, FStop: 2},
 		scene.Camera{Name: "sunward", Eye: vec{3.6, 1, -4.6}, Target: vec{-4, 2.2, 1.2}, FieldOfView: 55},
-		scene.Camera{Name: "guard", Eye: vec{-3.9, 1.3, 4.9}, Target: vec{-2.2, 1.1, 1.3}, FieldOfView: 40},
+		scene.Camera{Name: "guard", Eye: vec{-2.7, 1.4, 5.9}, Target: vec{-0.8, 1.1, 2.7}, FieldOfView: 38},
 		scene.Camera{Name: "rooftops", Eye: vec{-5.5, 5.4, 7}, Target: vec{2.5, 4, -3}, FieldOfView: 62},
 	)
 	s.afternoon()
@@ -36,7 +36,7 @@ func showcase() *scene.Scene {
 	s.probes()
 
 	guard := figure.Guard(s.metal)
-	figure.Patrol(s.Scene, guard, 16, -0.18, scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow)
+	figure.Patrol(s.Scene, guard, 16, -0.03, scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow)
 	figure.Post(s.Scene, guard, s.side(east).at(1.4, podium, -2.4).turned(0, 35, 0).frame, scene.CapsuleShadow)
 	return s.Scene
 }

@@ -141,7 +141,7 @@ func (o outfit) leg(side joint) {
 	o.bind(rigid(knee + side))
 	o.add(o.leather, hide, shapes.Surface(10, 8, func(u, v float32) vec {
 		p := curve.Spline(v, vec{0, 0.01, -0.068}, vec{0.042, 0.09, -0.045}, vec{0.047, 0.12, 0.03}, vec{0.054, 0.068, 0.11}, vec{0.04, 0.052, 0.18}, vec{0, 0.01, 0.205})
-		return vec{x - p[0]*curve.Sin(u), p[1] * max(0.35+0.65*curve.Cos(u), 0), p[2]}
+		return vec{x + p[0]*curve.Sin(u), p[1] * max(0.35+0.65*curve.Cos(u), 0), p[2]}
 	}))
 	o.bind(rigid(ankle + side))
 }

@@ -12,14 +12,14 @@ import (
 // A stride is two steps.
 const strideMetres, strideSeconds = 1.2, 1.25
 
-// Patrol sets a [Guard] walking around the origin, anticlockwise from above, in the given number
+// Patrol sets a [Guard] walking around the origin, clockwise from above, in the given number
 // of strides. He sets out from a bearing in turns: 0 is +Z, and a quarter is +X.
 func Patrol(s *scene.Scene, guard *scene.Mesh, strides int, bearing float32, shadows scene.Shadows) {
 	root := s.Add(scene.Node{Name: "patrol", Shadows: shadows})
 	radius := float32(strides) * strideMetres / (2 * math.Pi)
 	round := curve.Track(root, float32(strides)*strideSeconds, 8*strides, func(phase float32) (vec, mgl32.Quat) {
-		phase += bearing
-		return vec{radius * curve.Sin(phase), 0, radius * curve.Cos(phase)}, curve.Turn(0, 360*phase+90, 0)
+		phase = bearing - phase
+		return vec{radius * curve.Sin(phase), 0, radius * curve.Cos(phase)}, curve.Turn(0, 360*phase-90, 0)
 	})
 	s.Animations = append(s.Animations, scene.Animation{Name: "patrol", Tracks: []scene.Track{round}})
 	rig(s, root, guard, "walk", strideSeconds, walk)

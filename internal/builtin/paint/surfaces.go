@@ -76,6 +76,7 @@ func Water() *scene.Material {
 }
 
 // Leaves returns a cut-out of a leafy twig that grows from the bottom of the texture.
+// It is yellowish, for vertex colours to take to green or to brown.
 func Leaves() *scene.Material {
 	type leaf struct {
 		stalk, axis mgl32.Vec2
@@ -87,12 +88,12 @@ func Leaves() *scene.Material {
 		angle := float32(i%2*2-1) * (0.2 - 0.022*pair + 0.04*curve.Hash(i, 1)) * curve.Step(4, 3, pair)
 		leaves[i] = leaf{
 			mgl32.Vec2{0.5, 0.92 - 0.14*pair - 0.04*float32(i%2)}, mgl32.Vec2{curve.Sin(angle), -curve.Cos(angle)},
-			curve.Blend(rgb{0.08, 0.17, 0.035}, rgb{0.21, 0.3, 0.06}, curve.Hash(i, 2)),
+			curve.Blend(rgb{0.22, 0.27, 0.06}, rgb{0.42, 0.42, 0.09}, curve.Hash(i, 2)),
 		}
 	}
 	m := Plain("leaves", 0.5)
 	m.BaseColorMap = newSheet(256, func(u, v float32) texel {
-		t := texel{color: rgb{0.13, 0.19, 0.05}, alpha: curve.Step(0.012, 0.004, curve.Abs(u-0.5)) * curve.Step(0.3, 0.35, v)}
+		t := texel{color: rgb{0.28, 0.28, 0.07}, alpha: curve.Step(0.012, 0.004, curve.Abs(u-0.5)) * curve.Step(0.3, 0.35, v)}
 		for _, l := range leaves {
 			d := mgl32.Vec2{u, v}.Sub(l.stalk)
 			along, across := d.Dot(l.axis)/0.35, curve.Abs(d[0]*l.axis[1]-d[1]*l.axis[0])
