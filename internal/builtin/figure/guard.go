@@ -87,8 +87,8 @@ func (o outfit) torso() {
 
 	// The skirt's halves each follow a thigh.
 	o.add(o.cloth, crimson, shapes.Surface(32, 4, func(u, v float32) vec {
-		radius := 0.175 + 0.06*v + 0.009*v*curve.Sin(8*u)
-		return vec{-radius * curve.Sin(u), 0.99 - 0.33*v, -0.78 * radius * curve.Cos(u)}
+		radius := 0.165 + 0.07*v + 0.009*v*curve.Sin(8*u)
+		return vec{-radius * curve.Sin(u), 0.96 - 0.3*v, -0.78 * radius * curve.Cos(u)}
 	}))
 	o.bind(func(p vec) scene.Influence {
 		legs, left := 0.9*curve.Step(1, 0.8, p[1]), curve.Step(-0.08, 0.08, p[0])
@@ -150,7 +150,7 @@ func (o outfit) leg(side joint) {
 func (o outfit) halberd() {
 	grip := vec{bones[elbow+right].at[0], 0.86, 0}
 	along := func(height, forward float32) vec { return grip.Add(vec{0, -forward, height}) }
-	o.add(o.leather, vec{0.2, 0.11, 0.05}, shapes.Rod(6, along(-1.12, 0), along(0.95, 0), 0.016))
+	o.add(o.leather, vec{0.2, 0.11, 0.05}, shapes.Rod(6, along(-1.05, 0), along(0.95, 0), 0.016))
 	o.add(o.metal, steel, shapes.Tube(4, 5, func(t float32) (vec, float32) { return along(0.7+0.6*t, 0), 0.024 * curve.Step(1, 0.4, t) }))
 	for _, side := range [...]float32{-1, 1} {
 		o.add(o.metal, steel, shapes.Surface(4, 6, func(u, v float32) vec {

@@ -33,9 +33,9 @@ func Post(s *scene.Scene, guard *scene.Mesh, place mgl32.Mat4, shadows scene.Sha
 func walk(phase float32) (p pose) {
 	const stance = 0.6 // The share of a stride for which a foot is down.
 	swing := curve.Cos(phase)
-	p.shift = vec{0.012 * curve.Sin(phase), -0.03 - 0.02*curve.Cos(2*phase-0.08), 0}
+	p.shift = vec{0.012 * curve.Sin(phase), -0.028 - 0.023*curve.Cos(2*phase-0.04), 0}
 	p.angles[chest], p.angles[neck] = vec{3, 5 * swing, 0}, vec{-2, -4*swing - 8, 0}
-	p.angles[cloak], p.angles[hem] = vec{5 + 2*curve.Sin(2*phase), -4 * swing, 2 * swing}, vec{7 + 4*curve.Sin(2*phase-0.25), 0, 4 * curve.Sin(phase)}
+	p.angles[cloak], p.angles[hem] = vec{2 + 2*curve.Sin(2*phase), -4 * swing, 2 * swing}, vec{5 + 4*curve.Sin(2*phase-0.25), 0, 4 * curve.Sin(phase)}
 	p.angles[shoulder], p.angles[elbow] = vec{16 * swing, 0, 9}, vec{-22 + 9*swing, 0, 0}
 	p.angles[shoulder+right], p.angles[elbow+right] = vec{-8 - 3*swing, -10, -7}, vec{-90, 0, 0}
 	for i, side := range [...]joint{0, right} {
