@@ -69,7 +69,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	if o.Baseline != nil && !o.Stress {
 		loads = o.Baseline.loads()
 	}
-	p, err := newPlayer(ctx, world, o.Setup, cmp.Or(o.Frames, runLengths[len(runLengths)-1]), loads)
+	p, err := newPlayer(ctx, world, o.Setup, cmp.Or(o.Frames, runLengths[0]), loads)
 	if err != nil {
 		return nil, err
 	}
@@ -98,20 +98,19 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 }
 
 // affordableFrames times a few frames, and returns the longest run that would fit in a duration.
+// The flight should be a short one, whose fast camera leaves few shadow maps to reuse.
 func (p *player) affordableFrames(within time.Duration, stress bool) int {
 	p.progress.begin("Timing the device", 1)
-	p.play(p.take(0, 1)) // Uploads the scene.
-	const frames = 4
-	start := time.Now()
-	p.play(p.take(0, frames))
-	each := time.Since(start) / frames
+	frames := p.play(p.sample(3, 2)...)
+	eachMS := report.Median(figures(frames, gpuMS)) + report.Median(figures(frames, cpuMS))
 	if stress {
-		each = max(each, time.Duration(float64(p.config.Settings.BudgetMS)*float64(time.Millisecond)))
+		eachMS = max(eachMS, float64(p.config.Settings.BudgetMS))
 	}
 	fitting := runLengths[0]
 	for _, length := range runLengths {
 		const warmUpAndScreenshots = 40
-		if drawn := length + costRepeats*costTakes(length)*costTakeFrames + warmUpAndScreenshots; time.Duration(drawn)*each <= within {
+		drawn := length + costRepeats*costTakes(length)*costTakeFrames + warmUpAndScreenshots
+		if float64(drawn)*eachMS <= float64(within.Milliseconds()) {
 			fitting = length
 		}
 	}
