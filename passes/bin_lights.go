@@ -5,11 +5,17 @@ import (
 	"github.com/keel/keel/internal/spirv"
 )
 
-// binLights marks, for each tile, the lights that reach a depth at which it has a surface.
-// Bits never overflow as a list would, and they keep the lights in one order.
-func (f *frame) binLights(t tiles) graph.Buffer {
-	p := f.compute("binning", spirv.BinLights, graph.Async)
-	p.Over(f.sceneSize.Divided(spirv.TileSize))
-	p.Read(f.inputs.lights, t.info)
-	return p.CreateBuffer("TileLights", sizeOf[uint32](f.tileCount()*f.lightCapacity()/32))
+// binLights marks, for each tile, the lights that reach a depth at which it has a surface, and for
+// translucency those that reach anywhere in front of that. Bits never overflow as a list would,
+// and they keep the lights in one order.
+func (f *frame) binLights(t tiles) (onSurfaces, inFront graph.Buffer) {
+	bin := func(name, buffer string, inFront bool) graph.Buffer {
+		size := f.sceneSize.Divided(spirv.TileSize)
+		p := f.compute(name, spirv.BinLights, graph.Async, flag(inFront))
+		p.Over(size)
+		onlyIf(p, size, func() bool { return !inFront || len(f.layers.sorted) > 0 })
+		p.Read(f.inputs.lights, t.info)
+		return p.CreateBuffer(buffer, sizeOf[uint32](f.tileCount()*f.lightCapacity()/32))
+	}
+	return bin("binning", "TileLights", false), bin("binning-front", "TileLightsInFront", true)
 }

@@ -27,7 +27,7 @@ func (f *frame) prepareCamera(in drawing.Input) {
 	switch {
 	case in.Camera.Cut || now.scene != last.scene:
 		c.History, last = spirv.HistoryNone, now
-	case unmoved && !f.world.Changed && !f.altered:
+	case unmoved && !f.world.Changed && !f.altered && last.age > 0: // A first frame lacks reflections.
 		c.History, now.age = spirv.HistoryStill, last.age+1
 	default:
 		c.History, now.age = spirv.HistoryMoved, last.age+1

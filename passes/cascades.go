@@ -24,7 +24,7 @@ func (f *frame) aimCascades() {
 		return
 	}
 	light := &f.lights.packed[sun]
-	toLight := scene.Camera{Target: light.Direction}.View()
+	f.constants.ToSun = light.Direction.Mul(-1)
 	sceneCenter, sceneRadius := f.world.Bounds.Center(), roundUp(f.world.Bounds.Radius(), 8)
 	splits := f.cascadeSplits(sceneCenter, sceneRadius)
 	light.Shadow = 0
@@ -34,18 +34,23 @@ func (f *frame) aimCascades() {
 		if whole {
 			center, radius = sceneCenter, sceneRadius
 		}
-		radius *= cascadeMargin
-		texel := 2 * radius / float32(f.Settings.ShadowSize)
-		center = toLight.Mul4x1(center.Vec4(1)).Vec3()
-		for axis := range center {
-			center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
-		}
-		projection := scene.Camera{OrthoHeight: 2 * radius, Near: -radius, Far: radius}.Projection(1)
-		f.atlas.aim(i, projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight), 2*radius)
+		f.aimSunAt(i, center, radius*cascadeMargin)
 		if light.Faces++; whole {
 			return
 		}
 	}
+}
+
+// aimSunAt makes a map cover a sphere, moved to the nearest whole texel.
+func (f *frame) aimSunAt(i int, center mgl32.Vec3, radius float32) {
+	toLight := scene.Camera{Target: f.constants.ToSun.Mul(-1)}.View()
+	texel := 2 * radius / f.atlas.views[i].Size
+	center = toLight.Mul4x1(center.Vec4(1)).Vec3()
+	for axis := range center {
+		center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
+	}
+	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -radius, Far: radius}.Projection(1)
+	f.atlas.aim(i, projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight), 2*radius)
 }
 
 // cascadeSplits returns the distances from the camera at which cascades begin and end.

@@ -9,7 +9,8 @@ import (
 type tiles struct {
 	info          graph.Buffer // A spirv.Tile for each.
 	counts, lists graph.Buffer // The tiles of each lighting class.
-	lights        graph.Buffer // For each, a bit for every light that reaches it.
+	// For each, a bit for every light that reaches its surfaces, and the space in front of them.
+	lights, lightsInFront graph.Buffer
 }
 
 func (f *frame) tileCount() int {

@@ -24,15 +24,18 @@ type frame struct {
 	inputs                inputs
 	outputs               [len(outputFormats)]graph.Image
 
-	// What prepare works out for each frame.
-	constants spirv.Frame
-	eye       eye
-	lights    lightList
-	atlas     shadowAtlas
-	overlay   overlay
-	counts    drawing.Counts
-	drawn     int  // The number of frames so far.
-	altered   bool // Whether the settings changed since the last one.
+	// What draw works out for each frame.
+	constants     spirv.Frame
+	eye           eye
+	lights        lightList
+	atlas         shadowAtlas
+	capsules      []spirv.Capsule
+	visibleDecals []spirv.Decal
+	layers        layers
+	overlay       overlay
+	counts        drawing.Counts
+	drawn         int  // The number of frames so far.
+	altered       bool // Whether the settings changed since the last one.
 }
 
 // declare lays out the whole frame, top to bottom.
@@ -43,19 +46,26 @@ func (f *frame) declare() {
 	f.graph.Poison = f.Poison
 
 	f.inputs = f.upload()
-	surfaces := f.geometry()
-	shadows := f.shadowMaps()
+	f.inputs.positions, f.inputs.attributes = f.deform()
+	surfaces := f.decals(f.geometry())
+	shadows := shadows{atlas: f.shadowMaps()}
+	lastColor, thisColor := f.colorHistory()
 
 	// On the compute queue, beside the shadow maps.
 	tiles := f.classify(surfaces)
-	tiles.lights = f.binLights(tiles)
+	tiles.lights, tiles.lightsInFront = f.binLights(tiles)
 	occlusion := f.ambientOcclusion(surfaces)
-	ambient := f.reflections(surfaces, occlusion)
+	ambient := f.reflections(surfaces, occlusion, f.screenReflections(surfaces, lastColor))
+	shadows.contact = f.contactShadows(surfaces)
+	shadows.capsules = f.capsuleShadows(surfaces)
 
 	color := f.lighting(surfaces, tiles, shadows, ambient)
-	color = f.resolve(color, surfaces)
+	color, surfaces.depth = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
+	color = f.resolve(color, surfaces, lastColor, thisColor)
 	exposure := f.metering(color)
-	glow := f.bloom(color)
+	blurs := f.lens(surfaces)
+	color = f.motionBlur(f.depthOfField(color, blurs), blurs)
+	glow, flares := f.bloom(color)
 	ui := f.ui()
 
 	for encoding := range f.outputs {
@@ -63,7 +73,7 @@ func (f *frame) declare() {
 			continue
 		}
 		if f.showsColor() {
-			f.outputs[encoding] = f.present(encoding, color, glow, exposure, ui)
+			f.outputs[encoding] = f.present(encoding, color, glow, flares, exposure, ui)
 		} else {
 			f.outputs[encoding] = f.view(encoding, surfaces, tiles, ambient, ui)
 		}
@@ -71,18 +81,32 @@ func (f *frame) declare() {
 	}
 }
 
-// prepare does the CPU's share of a frame.
-func (f *frame) prepare(in drawing.Input) {
+// draw does the CPU's share of a frame, and submits the rest.
+func (f *frame) draw(in drawing.Input) error {
 	f.counts = drawing.Counts{Instances: f.world.InstanceCount}
 	f.prepareCamera(in)
 	f.prepareLights()
 	f.prepareShadows()
+	f.prepareCapsules()
+	f.prepareDecals()
+	f.prepareTranslucency()
+	f.prepareFeatures()
 	f.prepareOcclusion()
+	f.prepareReflections()
+	f.prepareLens(&in.Camera)
 	f.prepareExposure(in)
 	f.prepareOutput()
 	f.prepareUI(in.HUD)
 	f.drawn++
 	f.altered = false
+	return f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))
+}
+
+func (f *frame) prepareFeatures() {
+	s := &f.Settings
+	f.constants.Features = flag(s.Lighting)*spirv.FeatureLighting | flag(s.TileClasses)*spirv.FeatureTileClasses |
+		flag(s.Subsurface)*spirv.FeatureSubsurface | flag(s.SpecularAA)*spirv.FeatureSpecularAA |
+		flag(s.Refraction)*spirv.FeatureRefraction | flag(f.hasContactShadows())*spirv.FeatureContact
 }
 
 // showsColor reports whether the view is of the lit image, and not of something that went into it.
@@ -93,6 +117,15 @@ func (f *frame) compute(name, shader string, queue gpu.Queue, constants ...uint3
 	p := f.graph.Compute(name, shader, queue, constants...)
 	p.Uniform(f.inputs.constants)
 	return p
+}
+
+// onlyIf makes a pass over size run only in the frames that need it.
+func onlyIf(p *graph.Pass, size graph.Size, needed func() bool) {
+	p.Record(func(c *graph.Context) {
+		if threads := c.InUse(size); needed() {
+			c.Dispatch(threads.Dx(), threads.Dy())
+		}
+	})
 }
 
 // sampleOrWhite binds an image, or a white one in place of the zero Image of an effect that is off.

@@ -3,6 +3,7 @@ package passes
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/resident"
@@ -41,14 +42,16 @@ func (f *frame) geometry() (s surfaces) {
 	}
 	s.depth = p.Draw(f.graph.Image("Depth", gbufferFormats.Depth, f.sceneSize, graph.Transient), gpu.Clear)
 
-	var pipelines [2][2]*gpu.Pipeline
-	for cutout := range uint32(2) {
-		for moving := range uint32(2) {
-			pipelines[cutout][moving] = f.pipeline(gpu.PipelineDesc{
-				Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag,
-				Constants: [4]uint32{cutout, moving, 3: flag(!f.device.FiltersAnisotropically())},
-				Targets:   gbufferFormats, Untouched: targetD | targetE | targetF*uint8(1-moving),
-			})
+	var pipelines [len(surfaceKinds)][2][2]*gpu.Pipeline
+	for kind, k := range surfaceKinds {
+		for cutout := range uint32(2) {
+			for moving := range uint32(2) {
+				untouched := k.untouched &^ (targetF * uint8(moving))
+				pipelines[kind][cutout][moving] = f.pipeline(gpu.PipelineDesc{
+					Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
+					Constants: [5]uint32{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically())},
+				})
+			}
 		}
 	}
 	p.Record(func(c *graph.Context) {
@@ -56,9 +59,10 @@ func (f *frame) geometry() (s surfaces) {
 		c.UseIndices(f.world.Indices.Buffer)
 		for _, b := range f.world.Batches {
 			if f.eye.frustum.touches(b.Bounds) {
-				c.Use(pipelines[flag(b.Material.AlphaMode != scene.AlphaOpaque)][flag(b.Moving)])
-				f.drawBatch(c, b, &f.constants.WorldToClip, b.Material.DoubleSided)
-				f.counts.Triangles += b.Triangles()
+				c.Use(pipelines[kindOf(b.Material)][flag(b.Material.AlphaMode != scene.AlphaOpaque)][flag(b.Moving)])
+				f.bindBatch(c, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
+				b.Draw(c.Commands, 0, b.Instances())
+				f.counts.Triangles += b.Triangles() * b.Instances()
 			}
 		}
 		c.EndRaster()
@@ -66,21 +70,51 @@ func (f *frame) geometry() (s surfaces) {
 	return s
 }
 
+// surfaceKinds are the sets of shading models that have a shader of their own.
+var surfaceKinds = [...]struct {
+	onlyModel gbuffer.ShadingModel // Zero for all the rest.
+	untouched uint8                // The targets that a still surface leaves alone.
+}{{gbuffer.DefaultLit, targetD | targetE | targetF}, {gbuffer.Hair, 0}, {0, targetE | targetF}}
+
+func kindOf(m *resident.Material) int {
+	for kind, k := range surfaceKinds {
+		if k.onlyModel == m.Model {
+			return kind
+		}
+	}
+	return len(surfaceKinds) - 1
+}
+
 // firstMapBinding is where material.glsl has a material's maps.
 const firstMapBinding = 7
 
-// bindMeshes binds what mesh.glsl and material.glsl expect, up to the maps.
+// bindMeshes binds what mesh.glsl and material.glsl expect. Each draw replaces the maps.
 func (f *frame) bindMeshes(p *graph.Pass) {
 	p.Uniform(f.inputs.constants)
 	p.Read(f.inputs.lastExposure, f.inputs.instances)
-	p.Bind(&f.world.DrawOrder, &f.world.Positions, &f.world.Attributes, &f.world.Materials)
+	p.Bind(&f.world.DrawOrder)
+	p.Read(f.inputs.positions, f.inputs.attributes)
+	p.Bind(&f.world.Materials)
+	for range spirv.Maps {
+		p.Bind(f.world.White())
+	}
 }
 
-// drawBatch draws a batch with the pipeline in use.
-func (f *frame) drawBatch(c *graph.Context, b *resident.Batch, worldToClip *mgl32.Mat4, bothSides bool) {
+func cullFor(bothSides bool) gpu.Cull {
+	if bothSides {
+		return gpu.CullNone
+	}
+	return gpu.CullBack
+}
+
+// bindBatch prepares for one draw of a batch, with the pipeline in use.
+func (f *frame) bindBatch(c *graph.Context, b *resident.Batch, worldToClip *mgl32.Mat4, cull gpu.Cull) {
+	contact := b.Caster != nil && b.Caster.Shadows&scene.ContactShadow != 0
 	c.Bind(firstMapBinding, b.Material.Textures[:]...)
-	c.Faces(bothSides, b.Mirrored)
-	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index}))
-	b.Draw(c.Commands)
+	c.Faces(cull, b.Mirrored)
+	c.Push(gpu.BytesOf(&spirv.Draw{
+		WorldToClip: *worldToClip, Material: b.Material.Index, ToPrevious: b.ToPrevious,
+		Flags: flag(contact)*spirv.DrawContactShadow | flag(b.Unlit)*spirv.DrawUnlit,
+	}))
 	f.counts.Draws++
 }

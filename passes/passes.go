@@ -52,21 +52,26 @@ func (r *renderer) Configure(config drawing.Config) error {
 		r.frame.Config = config
 		return nil
 	}
-	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font}
-	f.declare()
-	if f.err != nil {
-		return f.err
-	}
-	plan, err := f.graph.Compile(r.device, config.Settings.AsyncCompute && r.device.AsyncCompute)
+	f, err := r.compile(config)
 	if err != nil {
-		return err
-	}
-	if f.runner, err = graph.NewRunner(r.device, plan); err != nil {
 		return err
 	}
 	r.Runner().Close()
 	r.frame = f
 	return nil
+}
+
+func (r *renderer) compile(config drawing.Config) (*frame, error) {
+	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font}
+	if f.declare(); f.err != nil {
+		return nil, f.err
+	}
+	plan, err := f.graph.Compile(r.device, config.Settings.AsyncCompute && r.device.AsyncCompute)
+	if err != nil {
+		return nil, err
+	}
+	f.runner, err = graph.NewRunner(r.device, plan)
+	return f, err
 }
 
 // shapeOf blanks the settings that declaring the frame does not look at, so that changing them
@@ -78,6 +83,8 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.BloomStrength, s.Sharpen, s.Dither = 0, 0, false
 	s.Scale, s.MinScale, s.DynamicResolution, s.BudgetMS = 0, 0, false, 0
 	s.SSAOQuality, s.SSAORadius, s.ShadowDistance, s.ShadowCache = 0, 0, 0, false
+	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
+	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
 	s.Anisotropy, s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize = 0, 0, 0, 0
 	return c
 }
@@ -87,8 +94,12 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	if err := r.world.Sync(in.Scene, &f.Settings); err != nil {
 		return drawing.Counts{}, err
 	}
-	f.prepare(in)
-	err := f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))
+	if f.Settings.Probes {
+		if err := r.syncProbes(in.Scene); err != nil {
+			return drawing.Counts{}, err
+		}
+	}
+	err := f.draw(in)
 	return f.counts, err
 }
 

@@ -17,16 +17,17 @@ var outputFormats = [...]struct {
 
 func (f *frame) prepareOutput() {
 	c, s := &f.constants, &f.Settings
-	c.BloomStrength, c.Sharpen, c.Dither = s.BloomStrength*float32(flag(s.Bloom)), s.Sharpen, float32(flag(s.Dither))
+	c.BloomStrength, c.FlareStrength, c.Sharpen, c.Dither = s.BloomStrength*float32(flag(s.Bloom)), s.LensFlare, s.Sharpen, float32(flag(s.Dither))
 	c.ToneMap, c.PaperWhiteNits, c.PeakNits, c.UINits = uint32(s.ToneMap), s.PaperWhiteNits, s.PeakNits, min(s.UINits, s.PeakNits)
 }
 
 // present makes one output from the resolved image.
-func (f *frame) present(encoding int, color, glow graph.Image, exposure graph.Buffer, ui graph.Image) graph.Image {
+func (f *frame) present(encoding int, color, glow, flares graph.Image, exposure graph.Buffer, ui graph.Image) graph.Image {
 	p := f.compute("present-"+outputFormats[encoding].name, spirv.Present, graph.Main, uint32(encoding), flag(f.View == spirv.ViewNits))
 	p.Read(exposure)
 	p.Sample(color)
 	f.sampleOrWhite(p, glow)
+	f.sampleOrWhite(p, flares)
 	return f.writeOutput(p, encoding, ui)
 }
 

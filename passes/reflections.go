@@ -6,13 +6,27 @@ import (
 	"github.com/keel/keel/internal/spirv"
 )
 
+func (f *frame) prepareReflections() {
+	c := &f.constants
+	c.SSRSteps, c.ProbeCount = raySteps[f.Settings.SSRQuality], 0
+	if f.Settings.Probes {
+		c.ProbeCount = uint32(copy(c.Probes[:], f.world.Probes.List))
+	}
+}
+
 // reflections returns the pre-exposed radiance in each pixel's specular lobe, with its
 // smoothed ambient occlusion in alpha.
-func (f *frame) reflections(s surfaces, occlusion graph.Image) graph.Image {
-	p := f.compute("reflections", spirv.Reflections, graph.Async, flag(f.Settings.SSAO))
+func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image {
+	p := f.compute("reflections", spirv.Reflections, graph.Async, flag(f.Settings.SSAO), flag(f.Settings.SSR))
 	p.Read(f.inputs.lastExposure)
-	p.Sample(s.depth, s.a, s.b)
+	s.sample(p)
+	f.bindEnvironment(p)
 	f.sampleOrWhite(p, occlusion)
-	p.Bind(&f.world.Prefiltered)
+	f.sampleOrWhite(p, rays)
 	return p.Create("Ambient", gpu.RGBA16F, f.sceneSize)
+}
+
+// bindEnvironment binds what environment.glsl expects.
+func (f *frame) bindEnvironment(p *graph.Pass) {
+	p.Bind(&f.world.Prefiltered, &f.world.Irradiance, &f.world.Probes.Prefiltered, &f.world.Probes.Irradiance)
 }

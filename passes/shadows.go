@@ -7,34 +7,45 @@ import (
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 )
 
-// shadowAtlas is one depth image: the sun's cascades in a 2×2 block, and under them rows of
-// smaller maps for point and spot lights. It lasts from frame to frame, as a cache.
+// shadows is all that hides light from the G-buffer.
+type shadows struct {
+	atlas, contact, capsules graph.Image
+}
+
+// shadowAtlas is one depth image: the sun's cascades in a 2×2 block, under them rows of small
+// maps for point and spot lights, and beside them the inset maps. It lasts from frame to frame, as a cache.
 type shadowAtlas struct {
 	maps  []shadowMap
 	views []spirv.ShadowView // What lighting knows of each map.
+
+	insets               int // The number in use.
+	ranked, withCapsules []*resident.Caster
 }
 
 type shadowMap struct {
 	area    image.Rectangle
 	frustum frustum
-	holds   mgl32.Mat4 // The view that its texels show, or zero.
-	due     bool       // Whether this frame draws it.
+	holds   mgl32.Mat4       // The view that its texels show, or zero.
+	due     bool             // Whether this frame draws it.
+	only    *resident.Caster // The object of an inset map.
 }
 
 const (
-	cascades     = 4
-	localsPerRow = 8
+	cascades        = 4
+	localsPerRow    = 8
+	insetsPerColumn = 4
 )
 
-func (a *shadowAtlas) layOut(cascadeSize, locals int) (size graph.Size) {
+func (a *shadowAtlas) layOut(cascadeSize, locals, insets int) (size graph.Size) {
 	add := func(x, y, side int) {
 		a.maps = append(a.maps, shadowMap{area: image.Rect(x, y, x+side, y+side)})
 		a.views = append(a.views, spirv.ShadowView{Origin: mgl32.Vec2{float32(x), float32(y)}, Size: float32(side)})
-		size = graph.Size{Width: 2 * cascadeSize, Height: y + side}
+		size = graph.Size{Width: max(size.Width, x+side), Height: max(size.Height, y+side)}
 	}
 	for i := range cascades {
 		add(i%2*cascadeSize, i/2*cascadeSize, cascadeSize)
@@ -43,7 +54,21 @@ func (a *shadowAtlas) layOut(cascadeSize, locals int) (size graph.Size) {
 	for i := range locals {
 		add(i%localsPerRow*side, 2*cascadeSize+i/localsPerRow*side, side)
 	}
+	side = 2 * cascadeSize / insetsPerColumn
+	for i := range insets {
+		add(2*cascadeSize+i/insetsPerColumn*side, i%insetsPerColumn*side, side)
+	}
 	return size
+}
+
+func (f *frame) firstInset() int { return cascades + f.Settings.LocalShadows }
+
+// shows reports whether a map shows an object, or with nil the geometry that is part of none.
+func (a *shadowAtlas) shows(i int, c *resident.Caster) bool {
+	if only := a.maps[i].only; only != nil {
+		return c == only
+	}
+	return i >= cascades || c == nil || c.SunShadow == 0
 }
 
 // aim sets what a map shows in this frame. span is the width that it covers, at a distance of 1.
@@ -59,17 +84,24 @@ func (a *shadowAtlas) aim(i int, worldToClip mgl32.Mat4, span float32) {
 func (f *frame) shadowFilterRadius() int32 { return int32(f.Settings.ShadowQuality) + 1 }
 
 func (f *frame) prepareShadows() {
+	f.constants.ToSun, f.constants.Insets = mgl32.Vec3{}, 0
 	if !f.Settings.Shadows {
 		return
 	}
+	f.assignSunShadows()
 	for i := range f.atlas.maps {
 		m := &f.atlas.maps[i]
-		if m.due = false; !f.Settings.ShadowCache || m.frustum.touches(f.world.Disturbed) {
+		outdated := !f.Settings.ShadowCache || m.only == nil && m.frustum.touches(f.world.Disturbed)
+		for _, c := range f.world.Casters {
+			outdated = outdated || f.atlas.shows(i, c) && m.frustum.touches(c.Disturbed)
+		}
+		if m.due = false; outdated {
 			m.holds = mgl32.Mat4{}
 		}
 	}
 	f.constants.ShadowFilter = f.shadowFilterRadius()
 	f.aimCascades()
+	f.aimInsets()
 	f.aimLocalShadows()
 }
 
@@ -78,7 +110,7 @@ func (f *frame) shadowMaps() graph.Image {
 	if !f.Settings.Shadows {
 		return graph.Image{}
 	}
-	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows)
+	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows, f.Settings.InsetShadows)
 	p := f.graph.Raster("shadows")
 	f.bindMeshes(p)
 	atlas := p.Draw(f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent), gpu.Keep)
@@ -101,11 +133,15 @@ func (f *frame) shadowMaps() graph.Image {
 				continue
 			}
 			c.BeginRaster(m.area, c.Targets)
-			for _, b := range f.world.Batches {
-				if m.frustum.touches(b.Bounds) {
+			for _, batches := range [...][]*resident.Batch{f.world.Batches, f.world.Translucent} {
+				for _, b := range batches {
+					if b.Triangles() == 0 || b.Material.Transmits() || !f.atlas.shows(i, b.Caster) || !m.frustum.touches(b.Bounds) {
+						continue
+					}
 					// A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
 					c.Use(pipelines[flag(b.Material.AlphaMode != scene.AlphaOpaque)])
-					f.drawBatch(c, b, &m.holds, i < cascades || b.Material.DoubleSided)
+					f.bindBatch(c, b, &m.holds, cullFor(i < cascades || m.only != nil || b.Material.DoubleSided))
+					b.Draw(c.Commands, 0, b.Instances())
 				}
 			}
 			c.EndRaster()

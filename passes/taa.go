@@ -8,14 +8,21 @@ import (
 	"github.com/keel/keel/internal/spirv"
 )
 
+// colorHistory declares the resolved image of the last frame, which TAA and reflections read, and of this one.
+func (f *frame) colorHistory() (previous, current graph.Image) {
+	if !f.Settings.TAA && !f.Settings.SSR {
+		return graph.Image{}, f.graph.Image("Resolved", gpu.RGBA16F, f.outputSize, graph.Transient)
+	}
+	return f.graph.ImageHistory("Resolved", gpu.RGBA16F, f.outputSize)
+}
+
 // resolve brings the scene to the output's size, through TAA if that is on.
-func (f *frame) resolve(color graph.Image, s surfaces) graph.Image {
+func (f *frame) resolve(color graph.Image, s surfaces, previous, current graph.Image) graph.Image {
 	if !f.Settings.TAA {
 		p := f.compute("resample", spirv.Resample, graph.Main)
 		p.Sample(color)
-		return p.Create("Resolved", gpu.RGBA16F, f.outputSize)
+		return p.Write(current)
 	}
-	previous, current := f.graph.ImageHistory("Resolved", gpu.RGBA16F, f.outputSize)
 	p := f.compute("taa", spirv.TAA, graph.Main)
 	p.Read(f.inputs.lastExposure)
 	p.Sample(color, s.depth, s.a, s.b, s.f, previous)

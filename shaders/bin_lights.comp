@@ -4,6 +4,9 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+// Set to mark all that lie in front of the tile's surfaces too, where translucent ones may be.
+layout(constant_id = 0) const bool IN_FRONT = false;
+
 layout(binding = 1) readonly buffer Lights { Light lights[]; };
 layout(binding = 2) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 3) writeonly buffer TileLights { uint tileLights[]; };
@@ -12,6 +15,7 @@ void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(at, sceneTiles()))) return;
     Tile tile = tiles[tileIndex(at)];
+    if (IN_FRONT) tile = Tile(min(frame.near, 0.0), tile.open != 0u ? 1e12 : tile.far, ~0u, 0u, 0u);
 
     // The tile's four sides, as planes that face inward, and the box around what lies between them.
     vec2 low = vec2(at * TILE_SIZE), high = low + TILE_SIZE;

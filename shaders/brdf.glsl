@@ -30,20 +30,15 @@ BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, 
     return b;
 }
 
-// The specular lobe, without the cosine.
-vec3 specularLobe(BRDF b, vec3 n, vec3 v, vec3 l, float NoL) {
+// The lobe's radiance toward v for each lux from l.
+vec3 specularLobe(BRDF b, vec3 n, vec3 v, vec3 l) {
+    float NoL = saturate(dot(n, l));
     vec3 h = direction(v + l), NxH = cross(n, h);
     float a2 = b.alpha * b.alpha;
     float d = a2 / (PI * square(dot(NxH, NxH) + a2 * square(dot(n, h)))); // The cross product keeps precision at the peak.
     float visibility = 0.5 / (b.NoV * sqrt(a2 + (1.0 - a2) * NoL * NoL) + NoL * sqrt(a2 + (1.0 - a2) * b.NoV * b.NoV));
     float grazing = 1.0 - saturate(dot(v, h));
-    return mix(b.f0, b.f90, square(square(grazing)) * grazing) * (d * visibility);
-}
-
-// The radiance toward v for each lux from l.
-vec3 reflectLight(BRDF b, vec3 n, vec3 v, vec3 l) {
-    float NoL = saturate(dot(n, l));
-    return (b.diffuse / PI + specularLobe(b, n, v, l, NoL)) * NoL;
+    return mix(b.f0, b.f90, square(square(grazing)) * grazing) * (d * visibility * NoL);
 }
 
 // Occluders are lit too, and bright ones give some light back (Jimenez et al. 2016).

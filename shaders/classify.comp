@@ -18,7 +18,9 @@ const uint SKY = 1u << 31;
 shared uint models, nearest, farthest, slices; // Positive floats order as their bits do.
 
 uint classOf(uint models) {
+    if (!enabled(FEATURE_TILE_CLASSES)) return CLASS_ANY;
     if (models == SKY) return CLASS_SKY;
+    if (models == 1u << MODEL_HAIR) return CLASS_HAIR;
     if (models == 1u << MODEL_DEFAULT) return CLASS_DEFAULT;
     return CLASS_ANY;
 }
@@ -47,7 +49,7 @@ void main() {
     atomicMax(farthest, high);
     barrier();
 
-    Tile tile = Tile(uintBitsToFloat(nearest), uintBitsToFloat(farthest), 0u, classOf(models));
+    Tile tile = Tile(uintBitsToFloat(nearest), uintBitsToFloat(farthest), 0u, classOf(models), 0u);
     for (int i = 0; i < 4; i++) {
         if (distances[i] >= 0.0) tile.slices |= 1u << depthSlice(tile, distances[i]);
     }
@@ -56,6 +58,7 @@ void main() {
 
     if (gl_LocalInvocationIndex != 0u) return;
     tile.slices = slices;
+    if ((models & SKY) != 0u) tile.open = 1u;
     tiles[tileIndex(ivec2(gl_WorkGroupID.xy))] = tile;
     uint place = atomicAdd(counts[tile.lighting].tiles, 1u);
     lists[place * CLASSES + tile.lighting] = gl_WorkGroupID.x | gl_WorkGroupID.y << 16;

@@ -1,25 +1,44 @@
-// Reads the environment's maps. Results are in cd/m².
-#ifndef ENVIRONMENT_GLSL
-#define ENVIRONMENT_GLSL
+// The light that arrives from all around, in cd/m²: from the probes whose boxes hold a point, and
+// from the environment for the rest. Four bindings, from ENVIRONMENT on.
 #include "frame.glsl"
 
-vec3 backdropRadiance(sampler2D panorama, vec3 d) {
-    vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
-    return textureLod(panorama, uv, 0.0).rgb * frame.environment;
-}
+layout(binding = ENVIRONMENT + 0) uniform samplerCube skyPrefiltered;
+layout(binding = ENVIRONMENT + 1) uniform samplerCube skyIrradiance;
+layout(binding = ENVIRONMENT + 2) uniform samplerCubeArray probesPrefiltered;
+layout(binding = ENVIRONMENT + 3) uniform samplerCubeArray probesIrradiance;
+
+float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * frame.probes[i].fade)); }
 
 // The mean radiance that a matte surface sees.
-vec3 diffuseRadiance(samplerCube irradiance, vec3 n) { return textureLod(irradiance, n, 0.0).rgb * frame.environment; }
+vec3 diffuseRadiance(vec3 p, vec3 n) {
+    vec3 sum = vec3(0.0);
+    float left = 1.0;
+    for (uint i = 0u; i < frame.probeCount; i++) {
+        float weight = left * probeWeight(i, vec4(p, 1.0) * frame.probes[i].worldToBox);
+        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * frame.probes[i].scale * weight;
+        left -= weight;
+    }
+    return sum + textureLod(skyIrradiance, n, 0.0).rgb * frame.environment * left;
+}
 
 // A rough lobe leans from the mirror direction toward the normal.
 vec3 lobeDirection(vec3 n, vec3 v, float roughness) { return mix(reflect(-v, n), n, square(square(roughness))); }
 
-float lobeLevel(samplerCube prefiltered, float roughness) {
-    return float(textureQueryLevels(prefiltered) - 1) * roughness * (2.0 - roughness);
+// The mean radiance in a lobe.
+vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
+    vec3 sum = vec3(0.0);
+    float left = 1.0, blur = roughness * (2.0 - roughness);
+    for (uint i = 0u; i < frame.probeCount; i++) {
+        vec3 inBox = vec4(p, 1.0) * frame.probes[i].worldToBox;
+        float weight = left * probeWeight(i, inBox);
+        if (weight == 0.0) continue;
+        // The probe is asked for the point where the lobe meets the box, not for the lobe's direction.
+        vec3 along = vec4(lobe, 0.0) * frame.probes[i].worldToBox;
+        vec3 exits = max(0.5 - sign(along) * inBox, 0.0) / max(abs(along), 1e-9);
+        vec3 seen = p + lobe * min(exits.x, min(exits.y, exits.z)) - frame.probes[i].center;
+        vec4 at = vec4(mix(direction(seen), lobe, roughness * roughness), i);
+        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * frame.probes[i].scale * weight;
+        left -= weight;
+    }
+    return sum + textureLod(skyPrefiltered, lobe, blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * frame.environment * left;
 }
-
-vec3 glossyRadiance(samplerCube prefiltered, vec3 lobe, float roughness) {
-    return textureLod(prefiltered, lobe, lobeLevel(prefiltered, roughness)).rgb * frame.environment;
-}
-
-#endif

@@ -6,6 +6,8 @@
 
 layout(binding = 0, std140) uniform FrameBlock { Frame frame; };
 
+bool enabled(int feature) { return (frame.features & feature) != 0u; }
+
 bool inScene(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.sceneSize))); }
 bool inOutput(ivec2 pixel) { return all(lessThan(pixel, frame.outputSize)); }
 
@@ -46,6 +48,14 @@ vec2 pixelsPerMetre(float distance) {
 
 vec3 worldPoint(vec3 view) { return (frame.viewToWorld * vec4(view, 1.0)).xyz; }
 vec3 worldVector(vec3 view) { return mat3(frame.viewToWorld) * view; }
+
+// The point of the scene's image at which a view-space position is drawn.
+vec2 imagePoint(vec3 view) {
+    return (view.xy / frame.unproject / (orthographic() ? 1.0 : -view.z) * 0.5 + 0.5) * vec2(frame.sceneSize) + frame.jitter;
+}
+
+// The scene's pixel under an output pixel.
+ivec2 scenePixel(ivec2 outputPixel) { return (2 * outputPixel + 1) * frame.sceneSize / (2 * frame.outputSize); }
 
 // How far a point of the image has come since the last frame, in screens, given where it was.
 vec2 motionFrom(vec2 point, vec4 previousClip) {

@@ -4,6 +4,7 @@
 
 layout(constant_id = 0) const bool CUTOUT = false;
 layout(constant_id = 1) const bool MOVING = false;
+layout(constant_id = 2) const uint ONLY_MODEL = 0u; // If not zero, every material has it.
 
 layout(push_constant) uniform DrawBlock { Draw draw; };
 
@@ -12,6 +13,7 @@ layout(location = 1) in vec4 color;
 layout(location = 2) in vec3 normal;
 layout(location = 3) in vec4 tangent;
 layout(location = 4) in vec4 previousClip;
+layout(location = 5) in float scale;
 
 layout(location = 0) out vec4 sceneColor;
 layout(location = 1) out vec4 a;
@@ -31,7 +33,9 @@ void main() {
         if (base.a < cutoff) discard;
     }
     vec3 emission;
-    Surface s = evaluateMaterial(m, Interpolants(at, normal, tangent, gl_FrontFacing), base.rgb, emission);
+    uint model = ONLY_MODEL != 0u ? ONLY_MODEL : materials[m].model;
+    Surface s = evaluateMaterial(m, model, Interpolants(at, normal, tangent, gl_FrontFacing), base.rgb, emission);
+    s.castsContactShadow = (draw.flags & DRAW_CONTACT_SHADOW) != 0u;
     if (MOVING) {
         s.mask |= HAS_VELOCITY;
         s.velocity = motionFrom(gl_FragCoord.xy, previousClip);

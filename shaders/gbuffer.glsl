@@ -77,6 +77,9 @@ Texel packSurface(Surface s) {
     return t;
 }
 
+// B to E are loaded and stored through an RGBA8 view, which has red and blue swapped.
+vec4 swapRedBlue(vec4 texel) { return texel.bgra; }
+
 // These read single facts, for passes that need no whole surface.
 bool isHair(vec4 a) { return a.a > 1.0 / 6.0; }
 vec3 unpackNormal(vec4 a) { return normalize(a.xyz * 2.0 - 1.0); }
@@ -86,6 +89,21 @@ uint unpackMask(vec4 a, vec4 b) { return isHair(a) ? HAS_CUSTOM | HAS_SHADOWS | 
 vec2 unpackVelocity(vec2 f) {
     vec2 root = (floor(f * 65535.0 + 0.5) - 32767.0) / 32767.0;
     return root * abs(root);
+}
+
+// Under a clear coat, A holds the coat's normal. D holds the coat's strength and roughness, and
+// the base's normal as an offset from that, which is exact where the two agree.
+vec4 packCoat(float strength, float roughness, vec3 coatNormal, vec3 baseNormal) {
+    vec3 asStored = unpackNormal(vec4(quantize(coatNormal * 0.5 + 0.5, 1023.0) / 1023.0, 0.0));
+    return vec4(strength, roughness, ((baseNormal * basisAround(asStored)).xy + 1.0) * 127.0 / 255.0);
+}
+
+// The roughness of the outermost layer.
+float topRoughness(Surface s) { return s.model == MODEL_CLEAR_COAT ? s.custom.g : s.roughness; }
+
+vec3 normalUnderCoat(Surface s) {
+    vec2 offset = s.custom.ba * 255.0 / 127.0 - 1.0;
+    return normalize(basisAround(s.normal) * vec3(offset, sqrt(saturate(1.0 - dot(offset, offset)))));
 }
 
 // The targets that the mask says were not written may hold anything.

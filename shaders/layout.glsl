@@ -2,6 +2,20 @@
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
+// The limits of a frame.
+const int MAX_PROBES = 8;
+const int MAX_DECALS = 256;
+const int MAX_CAPSULES = 256;
+
+// Probe is a box with its own picture of the surroundings.
+struct Probe {
+    mat3x4 worldToBox; // The box runs from -0.5 to 0.5.
+    vec3 center;
+    float scale; // Takes its texels to cd/m².
+    vec3 fade; // How fast its weight falls outside the box, along each of its axes.
+    uint unused76;
+};
+
 // Frame is what every pass may know of the frame.
 struct Frame {
     mat4 worldToClip; // With jitter.
@@ -18,23 +32,38 @@ struct Frame {
     ivec4 uiBounds; // Left, top, right and bottom of what the UI drew.
     vec3 environment; // Multiplies the environment's texels.
     uint sequence; // Counts frames for noise. It stays 0 without TAA.
+    vec3 toSun; // Toward the sun that casts shadows.
+    uint features; // The Feature bits that are on.
     uint history; // One of the History constants.
     float preExposure; // 0 means the exposure that the last frame measured.
     float exposureGain; // Multiplies a measured exposure. 0 means that none is measured.
     float exposureBlend; // How far exposure moves toward its target in this frame.
     uint suns, lights; // The number of directional lights, which come first, and of all.
-    uint unused424;
+    uint firstInset, insets; // The shadow views that are fitted to objects.
+    uint decals, capsules, probeCount;
     int shadowFilter; // The filter's radius in texels.
     float aoRadius;
-    uint aoSlices, aoSteps;
-    float bloomStrength;
-    float sharpen, dither;
+    uint aoSlices, aoSteps, ssrSteps;
+    float shutter; // The share of a frame's motion that blurs it.
+    float focus; // The distance of the sharpest plane.
+    float defocus; // The radius of the blur at infinity, in output pixels.
+    float widestBlur; // The longest radius of either blur.
+    float bloomStrength, flareStrength, sharpen, dither;
     uint toneMap;
-    float paperWhiteNits;
-    float peakNits, uiNits;
+    float paperWhiteNits, peakNits, uiNits;
     float anisotropy;
-    uint unused476;
+    uint unused532;
+    ivec2 unused536;
+    Probe probes[8]; // Smallest first.
 };
+
+// The features that shaders ask about.
+const int FEATURE_LIGHTING = 1 << 0;
+const int FEATURE_TILE_CLASSES = 1 << 1;
+const int FEATURE_SUBSURFACE = 1 << 2;
+const int FEATURE_SPECULAR_AA = 1 << 3;
+const int FEATURE_REFRACTION = 1 << 4;
+const int FEATURE_CONTACT = 1 << 5; // Something casts contact shadows.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -91,12 +120,17 @@ const int MAP_OCCLUSION = 3;
 const int MAP_EMISSIVE = 4;
 const int MAP_SPECULAR = 5;
 const int MAP_SPECULAR_COLOR = 6;
-const int MAPS = 7;
+const int MAP_COAT = 7;
+const int MAP_COAT_ROUGHNESS = 8;
+const int MAP_COAT_NORMAL = 9;
+const int MAP_TRANSMISSION = 10;
+const int MAP_THICKNESS = 11;
+const int MAPS = 12;
+const int MAP_HAIR_SHIFT = 5; // In place of the specular map, which hair has no use for.
 
 // The flags of a material.
-const int MATERIAL_UNLIT = 1 << 0;
-const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 1;
-const int MATERIAL_BLENDED = 1 << 2;
+const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
+const int MATERIAL_BLENDED = 1 << 1;
 
 // MapTransform takes a vertex's texture coordinates to a map's.
 struct MapTransform {
@@ -114,19 +148,58 @@ struct Material {
     vec3 specularColor; // The reflectance seen head on.
     float specular;
     float roughness, normalScale, occlusionStrength, alphaCutoff;
+    float coat, coatRoughness, coatNormalScale, transmission;
+    vec3 absorption; // The share of light lost in each metre of the volume.
+    float thickness;
+    vec3 scatterColor;
+    float ior;
+    vec4 hairShape; // The widths of the first two lobes, then their offsets.
+    vec3 hairStrength;
+    uint model;
     uint flags;
     uint present; // A bit for each map that it has.
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
-    uint unused76;
-    MapTransform transforms[7];
+    uint unused156;
+    MapTransform transforms[12];
 };
 
 // Draw is the push constants of a draw.
 struct Draw {
     mat4 worldToClip;
     uint material;
-    uint unused68;
-    ivec2 unused72;
+    uint flags;
+    uint toPrevious; // How far on in the positions a deformed vertex's last one is.
+    uint unused76;
+};
+
+// The flags of a draw.
+const int DRAW_CONTACT_SHADOW = 1 << 0;
+const int DRAW_UNLIT = 1 << 1; // It has no normals.
+
+// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
+// deformation data, or vectors of the pose.
+struct DeformJob {
+    uint firstThread, source, target, toPrevious;
+    uint vertices;
+    uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
+    uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
+    uint pose, joints; // Three rows for each joint, then a weight for each morph.
+};
+
+// Decal is a box that paints the surfaces in it.
+struct Decal {
+    mat3x4 worldToBox;
+    vec4 baseColor;
+    ivec4 pixels; // Left, top, right and bottom of all that it can touch.
+    float roughness, metallic, normalScale, layer;
+};
+
+// Capsule is a segment with a radius.
+struct Capsule {
+    vec3 a;
+    float radius;
+    vec3 b;
+    float blocksSun; // 1 if it stands in for its object in the sun's shadows, or 0.
 };
 
 // UIVertex is a corner of a triangle of the UI.
@@ -140,14 +213,16 @@ const int TILE_SIZE = 16;
 const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
 const int CLASS_SKY = 0;
 const int CLASS_DEFAULT = 1;
-const int CLASS_ANY = 2;
-const int CLASSES = 3;
+const int CLASS_HAIR = 2;
+const int CLASS_ANY = 3;
+const int CLASSES = 4;
 
 // Tile is what classification finds in a tile.
 struct Tile {
     float near, far; // The distances between which its surfaces lie.
     uint slices; // A bit for each 32nd of that range that holds one.
     uint lighting; // Its class.
+    uint open; // 1 if it holds some sky.
 };
 
 // TileCount is the size of one class's list, and the dispatch that covers it.

@@ -8,12 +8,12 @@ layout(binding = LIGHTS + 2) uniform sampler2D shadowAtlas;
 // The depths of the four texels around a corner of the atlas, in textureGather's order.
 vec4 gatherShadow(vec2 corner) { return textureGather(shadowAtlas, corner / vec2(textureSize(shadowAtlas, 0))); }
 
-// Where a point lies in a map: x and y from -1 to 1, and depth. The point is first lifted off
-// its surface by about a texel, so that the surface does not shadow itself.
+// Where a point lies in a map: x and y from -1 to 1, and depth. The point is first lifted along n
+// by a texel or so for each unit of its length, so that a surface does not shadow itself.
 vec3 shadowCoordinates(ShadowView view, vec3 p, vec3 n, vec3 l) {
     float texel = view.texel * (view.worldToClip * vec4(p, 1.0)).w;
-    float slope = sqrt(saturate(1.0 - square(dot(n, l))));
-    vec4 clip = view.worldToClip * vec4(p + texel * (1.5 * slope * n + 0.5 * l), 1.0);
+    float slope = length(cross(direction(n), l));
+    vec4 clip = view.worldToClip * vec4(p + texel * (0.5 + slope) * n, 1.0);
     return clip.xyz / clip.w;
 }
 
@@ -34,13 +34,24 @@ float filterShadow(ShadowView view, vec3 at) {
 }
 
 // Takes the finest cascade that holds the point. Noise dissolves the border between two.
-float sunShadow(Light sun, vec3 p, vec3 n, float noise) {
+float cascadeShadow(Light sun, vec3 p, vec3 n, float noise) {
     for (uint i = 0u; i < sun.faces; i++) {
         ShadowView view = shadowViews[sun.shadow + i];
         vec3 at = shadowCoordinates(view, p, n, -sun.direction);
         if (largest(abs(vec3(at.xy, at.z * 2.0 - 1.0))) < 0.98 - 0.08 * noise) return filterShadow(view, at);
     }
     return 1.0;
+}
+
+// An object with an inset map is in no cascade. Where both hide the sun, it is hidden only once.
+float sunShadow(Light sun, vec3 p, vec3 n, float noise) {
+    float lit = cascadeShadow(sun, p, n, noise);
+    for (uint i = 0u; i < frame.insets && lit > 0.0; i++) {
+        ShadowView view = shadowViews[frame.firstInset + i];
+        vec3 at = shadowCoordinates(view, p, n, -sun.direction);
+        if (max(abs(at.x), abs(at.y)) < 1.0) lit = min(lit, filterShadow(view, vec3(at.xy, max(at.z, 0.0))));
+    }
+    return lit;
 }
 
 // A light with six maps has them in the order +X, -X, +Y, -Y, +Z, -Z.

@@ -14,6 +14,11 @@ layout(binding = 7 + MAP_OCCLUSION) uniform sampler2D occlusionMap;
 layout(binding = 7 + MAP_EMISSIVE) uniform sampler2D emissiveMap;
 layout(binding = 7 + MAP_SPECULAR) uniform sampler2D specularMap;
 layout(binding = 7 + MAP_SPECULAR_COLOR) uniform sampler2D specularColorMap;
+layout(binding = 7 + MAP_COAT) uniform sampler2D coatMap;
+layout(binding = 7 + MAP_COAT_ROUGHNESS) uniform sampler2D coatRoughnessMap;
+layout(binding = 7 + MAP_COAT_NORMAL) uniform sampler2D coatNormalMap;
+layout(binding = 7 + MAP_TRANSMISSION) uniform sampler2D transmissionMap;
+layout(binding = 7 + MAP_THICKNESS) uniform sampler2D thicknessMap;
 
 // Both sets of texture coordinates, and how they change from pixel to pixel.
 struct Coordinates {
@@ -58,15 +63,22 @@ vec4 evaluateBaseColor(uint m, Coordinates at, vec4 vertexColor) {
     return materials[m].baseColor * vertexColor * readMap(baseColorMap, m, MAP_BASE_COLOR, at);
 }
 
-vec3 evaluateNormal(uint m, Interpolants v) {
-    vec3 n = direction(v.normal);
-    if (hasMap(m, MAP_NORMAL)) {
-        vec3 bump = readMap(normalMap, m, MAP_NORMAL, v.at).xyz * 2.0 - 1.0;
-        bump.xy *= materials[m].normalScale;
-        vec3 t = direction(v.tangent.xyz - n * dot(n, v.tangent.xyz));
-        n = direction(mat3(t, cross(n, t) * sign(v.tangent.w), n) * bump);
+// Returns the normal, and in w the variance of the detail that the mip being read has lost.
+vec4 evaluateNormal(sampler2D image, uint m, int map, float scale, Interpolants v) {
+    vec4 n = vec4(direction(v.normal), 0.0);
+    if (hasMap(m, map)) {
+        vec4 texel = readMap(image, m, map, v.at);
+        vec3 t = direction(v.tangent.xyz - n.xyz * dot(n.xyz, v.tangent.xyz));
+        n.xyz = direction(mat3(t * scale, cross(n.xyz, t) * sign(v.tangent.w) * scale, n.xyz) * (texel.xyz * 2.0 - 1.0));
+        n.w = enabled(FEATURE_SPECULAR_AA) ? square(texel.a * scale) : 0.0;
     }
-    return v.front ? n : -n;
+    return v.front ? n : vec4(-n.xyz, n.w);
+}
+
+// The roughness of a lobe that is as wide as the given one blurred by the normals' variance (Toksvig).
+float compositeRoughness(float roughness, float variance) {
+    float q = square(square(roughness)), b = 2.0 * variance * (q - 1.0);
+    return sqrt(sqrt((b - q) / (b - 1.0)));
 }
 
 // Finds the metal and dielectric whose mix has the given diffuse and specular colours.
@@ -82,29 +94,56 @@ void fromSpecularColor(inout Surface s, vec3 specular) {
     s.specular = sqrt(min(reflected, f0) / 0.16);
 }
 
-// Emission is in cd/m².
-Surface evaluateMaterial(uint m, Interpolants v, vec3 baseColor, out vec3 emission) {
-    Surface s = blankSurface();
-    s.baseColor = baseColor;
-    s.normal = evaluateNormal(m, v);
-    if (hasFlag(m, MATERIAL_UNLIT)) {
-        emission = baseColor;
-        return s;
-    }
-    s.model = MODEL_DEFAULT;
-    emission = materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb;
-    s.ao = mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength);
-
-    vec4 specular = vec4(materials[m].specularColor, 1.0) * readMap(specularColorMap, m, MAP_SPECULAR_COLOR, v.at);
+void evaluateReflectance(inout Surface s, uint m, Coordinates at) {
+    vec4 specular = vec4(materials[m].specularColor, 1.0) * readMap(specularColorMap, m, MAP_SPECULAR_COLOR, at);
     if (hasFlag(m, MATERIAL_SPECULAR_GLOSSINESS)) {
         s.roughness = 1.0 - (1.0 - materials[m].roughness) * specular.a;
         fromSpecularColor(s, specular.rgb);
-        return s;
+        return;
     }
-    vec4 metallicRoughness = readMap(metallicRoughnessMap, m, MAP_METALLIC_ROUGHNESS, v.at);
+    vec4 metallicRoughness = readMap(metallicRoughnessMap, m, MAP_METALLIC_ROUGHNESS, at);
     s.metallic = materials[m].metallic * metallicRoughness.b;
     s.roughness = materials[m].roughness * metallicRoughness.g;
-    float f0 = min(luminance(specular.rgb), 1.0) * materials[m].specular * readMap(specularMap, m, MAP_SPECULAR, v.at).a;
+    float f0 = min(luminance(specular.rgb), 1.0) * materials[m].specular * readMap(specularMap, m, MAP_SPECULAR, at).a;
     s.specular = sqrt(f0 / 0.16);
+}
+
+void evaluateCoat(inout Surface s, uint m, Interpolants v) {
+    vec4 n = evaluateNormal(coatNormalMap, m, MAP_COAT_NORMAL, materials[m].coatNormalScale, v);
+    float roughness = materials[m].coatRoughness * readMap(coatRoughnessMap, m, MAP_COAT_ROUGHNESS, v.at).g;
+    s.custom = packCoat(materials[m].coat * readMap(coatMap, m, MAP_COAT, v.at).r, compositeRoughness(saturate(roughness), n.w), n.xyz, s.normal);
+    s.normal = n.xyz;
+}
+
+Strand evaluateStrand(uint m, Interpolants v) {
+    vec3 alongV = direction(cross(v.tangent.xyz, v.normal) * v.tangent.w); // The bitangent points up the image.
+    float shift = hasMap(m, MAP_HAIR_SHIFT) ? readMap(specularMap, m, MAP_HAIR_SHIFT, v.at).r * 2.0 - 1.0 : 0.0;
+    return Strand(alongV, materials[m].hairStrength, shift, materials[m].hairShape.xy, materials[m].hairShape.zw);
+}
+
+// model is the material's own; a caller that knows it as a constant gets a shorter shader.
+// Emission is in cd/m².
+Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
+    Surface s = blankSurface();
+    vec4 normal = evaluateNormal(normalMap, m, MAP_NORMAL, materials[m].normalScale, v);
+    s.baseColor = baseColor;
+    s.normal = normal.xyz;
+    emission = materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb;
+    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) {
+        emission += baseColor;
+        return s;
+    }
+    s.model = model;
+    s.ao = mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength);
+    if (model == MODEL_HAIR) {
+        s.strand = evaluateStrand(m, v);
+        return s;
+    }
+    evaluateReflectance(s, m, v.at);
+    s.roughness = compositeRoughness(saturate(s.roughness), normal.w);
+    if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
+    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials[m].scatterColor, 0.0);
+    else s.model = MODEL_DEFAULT;
+    if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
     return s;
 }

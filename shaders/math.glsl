@@ -17,6 +17,30 @@ vec3 decodeOctahedral(vec2 e) {
     return normalize(n);
 }
 
+vec2 encodeOctahedral(vec3 n) {
+    n /= abs(n.x) + abs(n.y) + abs(n.z);
+    return n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(n.xy, vec2(0.0)));
+}
+
+// A frame whose third axis is n (Duff et al. 2017).
+mat3 basisAround(vec3 n) {
+    float s = n.z >= 0.0 ? 1.0 : -1.0, a = -1.0 / (s + n.z), b = n.x * n.y * a;
+    return mat3(1.0 + s * n.x * n.x * a, s * b, -s * n.x, b, s + n.y * n.y * a, -n.y, n);
+}
+
+// The matrix that carries normals as m carries positions. Its results need normalising.
+mat3 normalMatrix(mat3 m) {
+    m /= max(largest(abs(m[0]) + abs(m[1]) + abs(m[2])), 1e-30);
+    mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return dot(m[0], cofactors[0]) < 0.0 ? -cofactors : cofactors; // A mirror would turn them inside out.
+}
+
+// Point i of n, spread evenly over the unit disc.
+vec2 discPoint(float i, float n, float turn) {
+    float angle = 2.39996323 * i + 2.0 * PI * turn;
+    return sqrt((i + 0.5) / n) * vec2(cos(angle), sin(angle));
+}
+
 // Noise from 0 to 1 whose values are spread evenly over any few neighbouring pixels (Jimenez),
 // and over any few consecutive frames.
 float gradientNoise(vec2 pixel, uint sequence) {

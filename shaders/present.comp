@@ -1,6 +1,6 @@
 #version 460
 // Sharpens, adds bloom, tone maps and encodes one output.
-#define OUTPUT 4
+#define OUTPUT 5
 #include "output.glsl"
 #include "tonemap.glsl"
 
@@ -11,6 +11,7 @@ layout(constant_id = 1) const bool SHOW_NITS = false;
 layout(binding = 1) readonly buffer ThisExposure { Exposure exposure; };
 layout(binding = 2) uniform sampler2D resolved;
 layout(binding = 3) uniform sampler2D bloom;
+layout(binding = 4) uniform sampler2D flares;
 
 // An unsharp mask that stays within the range of the neighbours, so that edges get no halo.
 vec3 sharpened(ivec2 pixel, vec3 color) {
@@ -28,7 +29,9 @@ void main() {
     if (!inOutput(pixel)) return;
     vec3 color = texelFetch(resolved, pixel, 0).rgb;
     if (frame.sharpen > 0.0) color = sharpened(pixel, color);
-    if (frame.bloomStrength > 0.0) color = mix(color, textureLod(bloom, (vec2(pixel) + 0.5) / vec2(frame.outputSize), 0.0).rgb, frame.bloomStrength);
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(frame.outputSize);
+    if (frame.bloomStrength > 0.0) color = mix(color, textureLod(bloom, uv, 0.0).rgb, frame.bloomStrength);
+    if (frame.flareStrength > 0.0) color += textureLod(flares, uv, 0.0).rgb * frame.flareStrength;
     color *= exposure.wanted / exposure.applied;
 
     vec3 ldr = toneMap(frame.toneMap, color);

@@ -1,45 +1,44 @@
 #version 460
-// Gathers what each pixel reflects of its surroundings, and smooths its ambient occlusion.
+// Gathers what each pixel reflects: the screen where a ray found something, then probes, then the sky.
+// It also smooths the noise of those rays, and of ambient occlusion.
+#define SURFACES 2
+#define ENVIRONMENT 9
 #include "environment.glsl"
 #include "exposure.glsl"
-#include "gbuffer.glsl"
+#include "surfaces.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(constant_id = 0) const bool OCCLUDED = true;
+layout(constant_id = 1) const bool TRACED = true;
 
-layout(binding = 2) uniform sampler2D sceneDepth;
-layout(binding = 3) uniform sampler2D gbufferA;
-layout(binding = 4) uniform sampler2D gbufferB;
-layout(binding = 5) uniform sampler2D noisyOcclusion;
-layout(binding = 6) uniform samplerCube prefiltered;
-layout(binding = 7, rgba16f) uniform writeonly image2D ambient;
-
-// Averages the 3×3 pixels that lie near this one's plane.
-float smoothOcclusion(ivec2 pixel, vec3 p, vec3 n) {
-    vec2 sum = vec2(0.0);
-    for (int y = -1; y <= 1; y++) {
-        for (int x = -1; x <= 1; x++) {
-            ivec2 there = pixel + ivec2(x, y);
-            float height = dot(viewPosition(there, fetchDepth(sceneDepth, there)) - p, n) * pixelsPerMetre(-p.z).y;
-            sum += vec2(fetchScene(noisyOcclusion, there).r, 1.0) * saturate(2.0 - 0.5 * abs(height));
-        }
-    }
-    return sum.x / max(sum.y, 1.0);
-}
+layout(binding = 13) uniform sampler2D noisyOcclusion;
+layout(binding = 14) uniform sampler2D rays;
+layout(binding = 15, rgba16f) uniform writeonly image2D ambient;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     float depth = fetchDepth(sceneDepth, pixel);
-    vec4 result = vec4(0.0, 0.0, 0.0, 1.0);
-    if (depth > 0.0) {
-        vec3 p = viewPosition(pixel, depth);
-        vec3 n = unpackNormal(fetchScene(gbufferA, pixel));
-        float roughness = fetchScene(gbufferB, pixel).b;
-        vec3 lobe = lobeDirection(n, worldVector(viewToEye(p)), roughness);
-        result.rgb = forHalf(glossyRadiance(prefiltered, lobe, roughness) * preExposure());
-        if (OCCLUDED) result.a = smoothOcclusion(pixel, p, mat3(frame.worldToView) * n);
+    if (depth == 0.0) {
+        imageStore(ambient, pixel, vec4(0.0, 0.0, 0.0, 1.0));
+        return;
     }
-    imageStore(ambient, pixel, result);
+    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    vec3 p = viewPosition(pixel, depth), plane = mat3(frame.worldToView) * s.normal * pixelsPerMetre(-p.z).y;
+    float roughness = topRoughness(s);
+
+    // Neighbours count if they lie within a few pixels of this one's plane. A mirror takes none of their rays.
+    vec4 hits = vec4(0.0);
+    float open = 0.0, hitWeight = 0.0, openWeight = 0.0;
+    for (int i = 0; i < 9 && (OCCLUDED || TRACED); i++) {
+        ivec2 there = pixel + ivec2(i % 3, i / 3) - 1;
+        float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(dot(viewPosition(there, fetchDepth(sceneDepth, there)) - p, plane)));
+        if (OCCLUDED) open += fetchScene(noisyOcclusion, there).r * weight, openWeight += weight;
+        if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
+        if (TRACED) hits += fetchScene(rays, there) * weight, hitWeight += weight;
+    }
+    vec3 reflected = glossyRadiance(worldPoint(p), lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), roughness) * preExposure();
+    if (hits.a > 0.0) reflected = mix(reflected, hits.rgb / hits.a, hits.a / hitWeight);
+    imageStore(ambient, pixel, vec4(forHalf(reflected), OCCLUDED ? open / openWeight : 1.0));
 }

@@ -74,7 +74,9 @@ void main() {
         // History that the new samples could not have produced is pulled back to them, and trusted less.
         float moving = saturate(4.0 * length(motion));
         vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
-        vec3 clamped = clamp(color, max(low, mean - spread), min(high, mean + spread));
+        // A pixel that has long been at rest holds detail that one frame's samples can miss.
+        vec3 slack = (high - low) * 0.25 / min(ratio.x, 1.0) * (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0);
+        vec3 clamped = clamp(color, max(low, mean - spread) - slack, min(high, mean + spread) + slack);
         float surprise = length(clamped - color) / (length(high - low) + 0.02);
         sum += vec4(clamped, 1.0) * min(past.a, mix(RESTING_MEMORY, MOVING_MEMORY, moving)) / (1.0 + 4.0 * surprise * surprise);
     }

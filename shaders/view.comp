@@ -60,7 +60,7 @@ vec3 picture(vec3 value, ivec2 pixel, float depth) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
-    ivec2 source = (2 * pixel + 1) * frame.sceneSize / (2 * frame.outputSize);
+    ivec2 source = scenePixel(pixel);
     float depth = fetchDepth(sceneDepth, source);
     vec3 value = valueAt(source, depth);
     if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, value);

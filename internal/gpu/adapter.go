@@ -169,12 +169,14 @@ func (in *instance) findLack(a *adapter) string {
 		{"a graphics queue with timestamps", len(a.families) > 0},
 		{"VK_KHR_push_descriptor", slices.Contains(a.extensions, "VK_KHR_push_descriptor")},
 		{"depthClamp", a.features.DepthClamp == vk.True},
+		{"imageCubeArray", a.features.ImageCubeArray == vk.True},
 		{"independentBlend", a.features.IndependentBlend == vk.True},
 		{"samplerAnisotropy", a.features.SamplerAnisotropy == vk.True},
 		{"shaderStorageImageExtendedFormats", a.features.ShaderStorageImageExtendedFormats == vk.True},
 		{"shaderStorageImageWriteWithoutFormat", a.features.ShaderStorageImageWriteWithoutFormat == vk.True},
 		{"7 colour attachments", limits.MaxColorAttachments >= MaxColorTargets},
 		{"8 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 8},
+		{"20 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 20},
 		{"compute groups of 256", limits.MaxComputeWorkGroupInvocations >= 256},
 	} {
 		if !need.has {

@@ -135,7 +135,7 @@ func (c *Commands) pushBindings() {
 				Sampler: cmp.Or(b.Sampler, b.Image.sampler).handle, ImageView: b.Image.view, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal,
 			})
 		case StorageImage:
-			w.PImageInfo = vk.Plain(a, vk.DescriptorImageInfo{ImageView: b.Image.view, ImageLayout: vk.ImageLayoutGeneral})
+			w.PImageInfo = vk.Plain(a, vk.DescriptorImageInfo{ImageView: cmp.Or(b.Image.stored, b.Image.view), ImageLayout: vk.ImageLayoutGeneral})
 		case UniformBuffer, StorageBuffer:
 			w.PBufferInfo = vk.Plain(a, vk.DescriptorBufferInfo{Buffer: b.Buffer.handle, Range: vk.WholeSize})
 		}

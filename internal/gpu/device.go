@@ -115,7 +115,7 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 		QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: vk.New(a, queues...),
 		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: a.Strings(extensions),
 		PEnabledFeatures: vk.Plain(a, vk.PhysicalDeviceFeatures{
-			DepthClamp: vk.True, IndependentBlend: vk.True, SamplerAnisotropy: vk.True,
+			DepthClamp: vk.True, ImageCubeArray: vk.True, IndependentBlend: vk.True, SamplerAnisotropy: vk.True,
 			ShaderStorageImageExtendedFormats: vk.True, ShaderStorageImageWriteWithoutFormat: vk.True,
 			FullDrawIndexUint32: d.features.FullDrawIndexUint32,
 		}),

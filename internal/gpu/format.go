@@ -8,6 +8,7 @@ type Format vk.Format
 // The formats. Those with no suffix are unsigned and normalised.
 const (
 	R8         = Format(vk.FormatR8Unorm)
+	RG8        = Format(vk.FormatR8G8Unorm)
 	RGBA8      = Format(vk.FormatR8G8B8A8Unorm)
 	RGBA8sRGB  = Format(vk.FormatR8G8B8A8Srgb)
 	BGRA8      = Format(vk.FormatB8G8R8A8Unorm)
@@ -27,6 +28,7 @@ var formats = map[Format]struct {
 	float bool
 }{
 	R8:         {"R8_UNORM", 1, false},
+	RG8:        {"R8G8_UNORM", 2, false},
 	RGBA8:      {"R8G8B8A8_UNORM", 4, false},
 	RGBA8sRGB:  {"R8G8B8A8_SRGB", 4, false},
 	BGRA8:      {"B8G8R8A8_UNORM", 4, false},
@@ -48,6 +50,15 @@ func (f Format) Bytes() int { return formats[f].bytes }
 
 // HoldsNaN reports whether an image of this format can be cleared to NaN.
 func (f Format) HoldsNaN() bool { return formats[f].float }
+
+// storedAs returns the format in which shaders load and store an image. GLSL has none for
+// BGRA8, so they see red and blue swapped.
+func (f Format) storedAs() Format {
+	if f == BGRA8 {
+		return RGBA8
+	}
+	return f
+}
 
 func (f Format) aspect() vk.ImageAspectFlags {
 	if f == D32F {

@@ -14,6 +14,8 @@ type ImageDesc struct {
 	// Levels is the number of mips. Zero means 1.
 	Levels int
 	Cube   bool
+	// Layers, if not zero, makes it an array of that many images or cubes.
+	Layers int
 	Usage  Usage
 	// Shared says that both queues use it.
 	Shared bool
@@ -26,15 +28,26 @@ type Image struct {
 	device  *Device
 	handle  vk.Image
 	view    vk.ImageView
-	sampler Sampler // Clamps, and filters if the format allows.
+	stored  vk.ImageView // The view for storage, where that needs another format.
+	sampler Sampler      // Clamps, and filters if the format allows.
 	owned   Memory
 }
 
 func (desc *ImageDesc) layers() uint32 {
 	if desc.Cube {
-		return 6
+		return 6 * uint32(max(desc.Layers, 1))
 	}
-	return 1
+	return uint32(max(desc.Layers, 1))
+}
+
+const storage = StorageRead | StorageWrite
+
+// ownUsage is the part of Usage that happens in the image's own format.
+func (desc *ImageDesc) ownUsage() Usage {
+	if desc.Format.storedAs() != desc.Format {
+		return desc.Usage &^ storage
+	}
+	return desc.Usage
 }
 
 func (desc *ImageDesc) levelBytes(level int) int {
@@ -50,6 +63,9 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	if desc.Cube {
 		info.Flags = vk.ImageCreateCubeCompatibleBit
 	}
+	if desc.ownUsage() != desc.Usage {
+		info.Flags |= vk.ImageCreateMutableFormatBit | vk.ImageCreateExtendedUsageBit
+	}
 	info.Usage, _ = desc.Usage.flags()
 	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
 	return info
@@ -60,7 +76,7 @@ func (d *Device) ImageNeeds(desc ImageDesc) (Needs, error) {
 	if limit := d.MaxImageSize(); min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > limit {
 		return Needs{}, fmt.Errorf("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, limit)
 	}
-	if wanted := desc.Usage.formatFeatures(); d.formatFeatures(desc.Format)&wanted != wanted {
+	if wanted := desc.ownUsage().formatFeatures(); d.formatFeatures(desc.Format)&wanted != wanted {
 		return Needs{}, fmt.Errorf("%s cannot use %v as %s needs", d.Name, desc.Format, desc.Name)
 	}
 	a := d.scratch()
@@ -99,16 +115,35 @@ func (m *Image) create(in Memory) error {
 	if err := check(d.vk.BindImageMemory(d.device, m.handle, in.block.handle, in.offset), m.Name); err != nil {
 		return err
 	}
-	view := vk.ImageViewCreateInfo{Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(m.Format), SubresourceRange: m.whole()}
-	if m.Cube {
-		view.ViewType = vk.ImageViewTypeCube
-	}
-	if m.view, err = create(d.vk.CreateImageView, d.device, vk.New(d.scratch(), view), m.Name); err != nil {
+	if m.view, err = m.createView(m.Format, m.ownUsage()); err != nil {
 		return err
+	}
+	if m.ownUsage() != m.Usage {
+		if m.stored, err = m.createView(m.Format.storedAs(), storage); err != nil {
+			return err
+		}
 	}
 	nearest := d.formatFeatures(m.Format)&vk.FormatFeatureSampledImageFilterLinearBit == 0
 	m.sampler, err = d.Sampler(SamplerDesc{WrapU: Clamp, WrapV: Clamp, NearestMag: nearest, NearestMin: nearest, NoMips: m.Levels <= 1})
 	return err
+}
+
+func (m *Image) createView(format Format, usage Usage) (vk.ImageView, error) {
+	d, a := m.device, m.device.scratch()
+	flags, _ := usage.flags()
+	info := vk.New(a, vk.ImageViewCreateInfo{
+		PNext: vk.Next(a, vk.ImageViewUsageCreateInfo{Usage: flags}),
+		Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(format), SubresourceRange: m.whole(),
+	})
+	switch {
+	case m.Cube && m.Layers > 0:
+		info.ViewType = vk.ImageViewTypeCubeArray
+	case m.Cube:
+		info.ViewType = vk.ImageViewTypeCube
+	case m.Layers > 0:
+		info.ViewType = vk.ImageViewType2DArray
+	}
+	return create(d.vk.CreateImageView, d.device, info, m.Name)
 }
 
 func (m *Image) whole() vk.ImageSubresourceRange {
@@ -119,6 +154,7 @@ func (m *Image) whole() vk.ImageSubresourceRange {
 func (m *Image) Close() {
 	if m != nil {
 		m.device.vk.DestroyImageView(m.device.device, m.view)
+		m.device.vk.DestroyImageView(m.device.device, m.stored)
 		m.device.vk.DestroyImage(m.device.device, m.handle)
 		m.device.Free(m.owned)
 	}

@@ -18,12 +18,14 @@ type PipelineDesc struct {
 	Name                      string
 	Compute, Vertex, Fragment string
 	// Constants are the specialisation constants, by ID.
-	Constants [4]uint32
+	Constants [5]uint32
 
 	Targets
 	// Untouched has a bit for each colour target that the pipeline leaves alone.
 	Untouched uint8
-	// Blend composites premultiplied colour over what is there.
+	// Corners is 1 for points and 2 for lines. Zero means triangles.
+	Corners int
+	// Blend composites premultiplied colour over what is there, and leaves depth as it is.
 	Blend bool
 	// DepthClamp keeps triangles that pass the near or the far plane.
 	DepthClamp bool
@@ -138,6 +140,10 @@ func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
 	return err
 }
 
+var topologies = [...]vk.PrimitiveTopology{
+	vk.PrimitiveTopologyTriangleList, vk.PrimitiveTopologyPointList, vk.PrimitiveTopologyLineList, vk.PrimitiveTopologyTriangleList,
+}
+
 // rasterState has no vertex input, since shaders fetch their own vertices.
 func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo {
 	var formats []vk.Format
@@ -162,7 +168,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 			ColorAttachmentCount: uint32(len(formats)), PColorAttachmentFormats: vk.Plain(a, formats...), DepthAttachmentFormat: vk.Format(desc.Depth),
 		}),
 		PVertexInputState:   vk.New(a, vk.PipelineVertexInputStateCreateInfo{}),
-		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: vk.PrimitiveTopologyTriangleList}),
+		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: topologies[desc.Corners]}),
 		PViewportState:      vk.New(a, vk.PipelineViewportStateCreateInfo{ViewportCount: 1, ScissorCount: 1}),
 		PRasterizationState: vk.New(a, vk.PipelineRasterizationStateCreateInfo{
 			DepthClampEnable: vk.BoolOf(desc.DepthClamp), LineWidth: 1,
@@ -170,7 +176,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		}),
 		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
 		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0), DepthCompareOp: vk.CompareOpGreater,
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blend), DepthCompareOp: vk.CompareOpGreater,
 		}),
 		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
 		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),

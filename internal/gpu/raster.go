@@ -49,18 +49,25 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 	viewport := vk.Viewport{X: float32(area.Min.X), Y: float32(area.Min.Y), Width: float32(area.Dx()), Height: float32(area.Dy()), MaxDepth: 1}
 	c.vk.CmdSetViewport(c.handle, 0, 1, vk.Plain(a, viewport))
 	c.vk.CmdSetScissor(c.handle, 0, 1, vk.Plain(a, info.RenderArea))
-	c.Faces(true, false)
+	c.Faces(CullNone, false)
 }
 
 // EndRaster ends what BeginRaster began.
 func (c *Commands) EndRaster() { c.vk.CmdEndRendering(c.handle) }
 
-// Faces says whether the backs of triangles are drawn, and whether their fronts wind clockwise.
-func (c *Commands) Faces(both, clockwise bool) {
-	cull, front := vk.CullModeBackBit, vk.FrontFaceCounterClockwise
-	if both {
-		cull = vk.CullModeNone
-	}
+// Cull says which side of a triangle is not drawn.
+type Cull = vk.CullModeFlags
+
+// The sides to cull.
+const (
+	CullNone  = vk.CullModeNone
+	CullBack  = vk.CullModeBackBit
+	CullFront = vk.CullModeFrontBit
+)
+
+// Faces says which side of triangles is culled, and whether their fronts wind clockwise.
+func (c *Commands) Faces(cull Cull, clockwise bool) {
+	front := vk.FrontFaceCounterClockwise
 	if clockwise {
 		front = vk.FrontFaceClockwise
 	}

@@ -113,7 +113,7 @@ func TestAShaderSeesItsTextureBuffersAndConstants(t *testing.T) {
 	defer numbers.Close()
 	result := must(d.NewImage(ImageDesc{Name: "result", Format: R32F, Width: 5, Height: 1, Usage: StorageWrite | CopySource}, Memory{}))(t)
 	defer result.Close()
-	pipeline := must(d.Pipeline(PipelineDesc{Name: "gather", Compute: gatherShader, Constants: [4]uint32{1: 1}}))(t)
+	pipeline := must(d.Pipeline(PipelineDesc{Name: "gather", Compute: gatherShader, Constants: [5]uint32{1: 1}}))(t)
 
 	succeed(t, d.Flush())
 	succeed(t, d.Setup(func(c *Commands) {

@@ -15,45 +15,80 @@ import (
 type shape struct {
 	mesh     *scene.Mesh
 	mirrored bool
+	deformed bool
+	skin     *scene.Skin
+	caster   scene.NodeID
+	shadows  scene.Shadows
+	alone    scene.NodeID // Set for a node that needs vertices or bounds of its own.
 }
 
 // group is the nodes of one shape.
 type group struct {
 	// Mirrored says that its triangles wind clockwise.
 	Mirrored bool
-	// Moving says that some instance is not where it was in the last frame.
+	// Moving says that some vertex is not where it was in the last frame.
 	Moving bool
+	// Caster is the object that it is a part of, if that has shadows of its own.
+	Caster *Caster
+	// ToPrevious is how far on in the positions each vertex's last one is.
+	ToPrevious uint32
 
+	shape   shape
 	nodes   []uint32
-	first   int       // In DrawOrder.
-	local   scene.Box // Around the mesh.
+	first   int // In DrawOrder.
 	batches []*Batch
+	pose    []mgl32.Vec4 // Its part of the world's, if it is deformed.
 }
 
-// Batch is one draw: all the instances of one primitive.
+// Batch is all the instances of one primitive.
 type Batch struct {
 	*group
-	*part
+	part
 	Material *Material
 	// Bounds holds every instance.
 	Bounds scene.Box
 }
 
-// Triangles returns the number that the batch draws.
-func (b *Batch) Triangles() int { return len(b.nodes) * b.indices / 3 }
+// Instances returns the number of the batch's instances.
+func (b *Batch) Instances() int { return len(b.nodes) }
 
-// Draw records the batch's draw.
-func (b *Batch) Draw(c *gpu.Commands) {
-	c.DrawIndexed(b.firstIndex, b.indices, b.firstVertex, b.first, len(b.nodes))
+// Triangles returns the number in one instance.
+func (b *Batch) Triangles() int {
+	if b.Topology != scene.Triangles {
+		return 0
+	}
+	return b.indices / 3
+}
+
+// Draw records the draw of a range of the batch's instances.
+func (b *Batch) Draw(c *gpu.Commands, first, count int) {
+	c.DrawIndexed(b.firstIndex, b.indices, b.firstVertex, b.first+first, count)
+}
+
+// InstanceBounds returns the box around one of a batch's instances.
+func (w *World) InstanceBounds(b *Batch, instance int) scene.Box {
+	return b.bounds.Transformed(matrixOf(w.instances[b.nodes[instance]].ToWorld))
+}
+
+// disturb notes that shadows are out of date where an instance is, or was.
+func (w *World) disturb(g *group, toWorld mgl32.Mat4) {
+	disturbed := &w.Disturbed
+	if g.Caster != nil {
+		disturbed = &g.Caster.Disturbed
+	}
+	for _, b := range g.batches {
+		*disturbed = disturbed.Union(b.bounds.Transformed(toWorld))
+	}
 }
 
 // enclose makes bounds hold an instance at its new place.
 func (w *World) enclose(g *group, toWorld mgl32.Mat4) {
+	w.disturb(g, toWorld)
 	for _, b := range g.batches {
 		if len(g.nodes) == 1 {
 			b.Bounds = scene.Box{}
 		}
-		b.Bounds = b.Bounds.Union(b.part.bounds.Transformed(toWorld))
+		b.Bounds = b.Bounds.Union(b.bounds.Transformed(toWorld))
 		w.Bounds = w.Bounds.Union(b.Bounds)
 	}
 }
@@ -64,55 +99,67 @@ func (w *World) rebuild() error {
 		return err
 	}
 	w.closeBatches()
-	groups, meshes := w.groupNodes()
-	if err := w.Geometry.sync(w.device, meshes); err != nil {
+	groups, meshes, deformed := w.groupNodes()
+	if err := w.Geometry.sync(w.device, meshes, deformed); err != nil {
 		return err
 	}
 	var materials materialTable
 	var order []uint32
-	before := w.Bounds
-	w.Bounds = scene.Box{}
 	for _, g := range groups {
 		g.first, order = len(order), append(order, g.nodes...)
-		for _, p := range w.parts[w.nodes[g.nodes[0]].shape.mesh] {
-			g.local = g.local.Union(p.bounds)
-			g.batches = append(g.batches, &Batch{group: g, part: p, Material: materials.add(p.material)})
+		for _, p := range w.parts[g.shape.mesh] {
+			b := &Batch{group: g, part: *p, Material: materials.add(p.material)}
+			if g.batches = append(g.batches, b); b.Material.translucent() || b.Topology != scene.Triangles {
+				w.Translucent = append(w.Translucent, b)
+			} else {
+				w.Batches = append(w.Batches, b)
+			}
 		}
-		for _, i := range g.nodes {
-			w.enclose(g, matrixOf(w.instances[i].ToWorld))
-		}
-		w.Batches = append(w.Batches, g.batches...)
 	}
-	w.Disturbed, w.InstanceCount = before.Union(w.Bounds), len(order)
-
 	// Solid surfaces go first, to hide as much as they can from the costlier cut-outs.
 	slices.SortStableFunc(w.Batches, func(a, b *Batch) int {
 		return cmp.Or(cmp.Compare(a.Material.AlphaMode, b.Material.AlphaMode), cmp.Compare(a.Material.Index, b.Material.Index))
 	})
+	w.findCasters(groups)
+	if err := w.planDeformation(groups); err != nil {
+		return err
+	}
+	before := w.Bounds
+	w.Bounds = scene.Box{}
+	for _, g := range groups {
+		for _, i := range g.nodes {
+			w.enclose(g, matrixOf(w.instances[i].ToWorld))
+		}
+	}
+	w.Disturbed, w.InstanceCount = before.Union(w.Bounds), len(order)
 	if err := w.textures.sync(w.device, materials.list); err != nil {
 		return err
 	}
 	return w.uploadBatches(order, materials.packed)
 }
 
-func (w *World) groupNodes() (groups []*group, meshes []*scene.Mesh) {
-	byShape := map[shape]*group{}
+// groupNodes also returns each mesh in use once, and the mesh of each deformed group.
+func (w *World) groupNodes() (groups []*group, meshes, deformed []*scene.Mesh) {
+	byShape, seen := map[shape]*group{}, map[*scene.Mesh]bool{}
 	for i := range w.nodes {
 		n := &w.nodes[i]
 		if n.shape.mesh == nil {
 			continue
 		}
 		if n.group = byShape[n.shape]; n.group == nil {
-			if byShape[shape{n.shape.mesh, !n.shape.mirrored}] == nil {
-				meshes = append(meshes, n.shape.mesh)
-			}
-			n.group = &group{Mirrored: n.shape.mirrored}
+			n.group = &group{shape: n.shape, Mirrored: n.shape.mirrored}
 			byShape[n.shape], groups = n.group, append(groups, n.group)
+		}
+		if !seen[n.shape.mesh] {
+			seen[n.shape.mesh], meshes = true, append(meshes, n.shape.mesh)
+		}
+		if n.shape.deformed {
+			deformed = append(deformed, n.shape.mesh)
 		}
 		n.group.nodes = append(n.group.nodes, uint32(i))
 		n.group.Moving = n.group.Moving || w.instances[i].ToWorld != w.instances[i].PreviousToWorld
 	}
-	return groups, meshes
+	return groups, meshes, deformed
 }
 
 func (w *World) uploadBatches(order []uint32, materials []spirv.Material) (err error) {
@@ -132,9 +179,6 @@ func (w *World) uploadBatches(order []uint32, materials []spirv.Material) (err e
 }
 
 func (w *World) closeBatches() {
-	for _, b := range []**gpu.Buffer{&w.Instances, &w.DrawOrder.Buffer, &w.Materials.Buffer} {
-		(*b).Close()
-		*b = nil
-	}
-	w.Batches = nil
+	closeBuffers(&w.Instances, &w.DrawOrder.Buffer, &w.Materials.Buffer, &w.Jobs.Buffer, &w.Pose)
+	w.Batches, w.Translucent, w.Casters, w.Deformation = nil, nil, nil, Deformation{}
 }

@@ -24,7 +24,7 @@ type Environment struct {
 const widestBackdrop = 8192
 
 func (e *Environment) start(device *gpu.Device) (err error) {
-	e.DFG.Image, err = uploadHalves(device, "DFG", ibl.DFG(), false)
+	e.DFG.Image, err = uploadHalves(device, gpu.ImageDesc{Name: "DFG"}, ibl.DFG())
 	return err
 }
 
@@ -51,9 +51,9 @@ func (e *Environment) upload(device *gpu.Device, light *ibl.Light) error {
 	}
 	e.closeMaps()
 	var errs [4]error
-	e.Backdrop.Image, errs[0] = uploadHalves(device, "the backdrop", light.Backdrop, false)
-	e.Prefiltered.Image, errs[1] = uploadHalves(device, "the environment's reflections", light.Specular, true)
-	e.Irradiance.Image, errs[2] = uploadHalves(device, "the environment's irradiance", light.Irradiance, true)
+	e.Backdrop.Image, errs[0] = uploadHalves(device, gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop)
+	e.Prefiltered.Image, errs[1] = uploadHalves(device, gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular)
+	e.Irradiance.Image, errs[2] = uploadHalves(device, gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance)
 	e.Backdrop.Sampler, errs[3] = device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp})
 	if err := cmp.Or(cmp.Or(errs[:]...), device.Flush()); err != nil {
 		return err
@@ -62,23 +62,31 @@ func (e *Environment) upload(device *gpu.Device, light *ibl.Light) error {
 	return nil
 }
 
-func uploadHalves(device *gpu.Device, name string, t ibl.Texture, cube bool) (*gpu.Image, error) {
-	levels := make([][]byte, len(t.Levels))
-	for i, level := range t.Levels {
-		levels[i] = gpu.Bytes(level)
+// uploadHalves makes an image of desc's kind from one texture for each layer, all of one size.
+func uploadHalves(device *gpu.Device, desc gpu.ImageDesc, layers ...ibl.Texture) (*gpu.Image, error) {
+	desc.Format, desc.Width, desc.Height, desc.Shared = gpu.RGBA16F, layers[0].Width, layers[0].Height, true
+	levels := make([][]byte, len(layers[0].Levels))
+	for _, layer := range layers {
+		for i, level := range layer.Levels {
+			levels[i] = append(levels[i], gpu.Bytes(level)...)
+		}
 	}
-	return device.NewTexture(gpu.ImageDesc{Name: name, Format: gpu.RGBA16F, Width: t.Width, Height: t.Height, Cube: cube, Shared: true}, levels)
+	return device.NewTexture(desc, levels)
 }
 
 func (e *Environment) closeMaps() {
-	for _, b := range []*gpu.Binding{&e.Backdrop, &e.Prefiltered, &e.Irradiance} {
-		b.Image.Close()
-		b.Image = nil
-	}
+	closeImages(&e.Backdrop, &e.Prefiltered, &e.Irradiance)
 	e.scale = 0
 }
 
 func (e *Environment) close() {
 	e.closeMaps()
 	e.DFG.Image.Close()
+}
+
+func closeImages(bindings ...*gpu.Binding) {
+	for _, b := range bindings {
+		b.Image.Close()
+		b.Image = nil
+	}
 }

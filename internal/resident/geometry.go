@@ -1,6 +1,7 @@
 package resident
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,19 +13,28 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Geometry is every mesh's triangles, in three buffers. Positions stand apart so that shadow
-// maps read nothing else.
+// Geometry is every mesh, in a few buffers. Positions stand apart so that shadow maps read
+// nothing else. The meshes' own vertices are followed by a copy for each deformed instance, and
+// the positions then by where those copies last were.
 type Geometry struct {
 	Positions, Attributes, Indices gpu.Binding
+	// DeformData holds the joints, weights and morph offsets of vertices.
+	DeformData gpu.Binding
 
-	parts map[*scene.Mesh][]*part
+	parts         map[*scene.Mesh][]*part
+	own, deformed int // Numbers of vertices.
 }
 
 // part is where a primitive lies in the buffers.
 type part struct {
-	firstIndex, indices, firstVertex int
-	bounds                           scene.Box
-	material                         *scene.Material
+	Topology scene.Topology
+	// Unlit says that it has no normals.
+	Unlit bool
+
+	firstIndex, indices, firstVertex, vertices int
+	bounds                                     scene.Box
+	material                                   *scene.Material
+	rig                                        rig
 }
 
 // packer gathers primitives into the buffers' contents.
@@ -32,12 +42,14 @@ type packer struct {
 	positions  []mgl32.Vec3
 	attributes []spirv.Attributes
 	indices    []uint32
+	deformData []uint32
 }
 
-// sync makes the buffers hold exactly these meshes. The device must be idle.
-func (g *Geometry) sync(device *gpu.Device, meshes []*scene.Mesh) (err error) {
+// sync makes the buffers hold exactly these meshes, with room for copies of the deformed ones.
+// The device must be idle.
+func (g *Geometry) sync(device *gpu.Device, meshes, deformed []*scene.Mesh) (err error) {
 	absent := func(m *scene.Mesh) bool { _, ok := g.parts[m]; return !ok }
-	if g.parts != nil && len(meshes) == len(g.parts) && !slices.ContainsFunc(meshes, absent) {
+	if g.parts != nil && len(meshes) == len(g.parts) && !slices.ContainsFunc(meshes, absent) && countVertices(g.parts, deformed) == g.deformed {
 		return nil
 	}
 	g.close()
@@ -49,49 +61,84 @@ func (g *Geometry) sync(device *gpu.Device, meshes []*scene.Mesh) (err error) {
 			if err := p.Validate(); err != nil {
 				return fmt.Errorf("mesh %q: primitive %d: %w", mesh.Name, i, err)
 			}
-			if p.Topology == scene.Triangles && len(p.Indices) > 0 {
+			if len(p.Indices) > 0 {
 				parts[mesh] = append(parts[mesh], all.add(p))
 			}
 		}
 	}
-	if g.Positions.Buffer, err = device.NewBufferWith("the scene's positions", gpu.StorageRead, gpu.Bytes(all.positions)); err != nil {
-		return err
-	}
-	if g.Attributes.Buffer, err = device.NewBufferWith("the scene's vertices", gpu.StorageRead, gpu.Bytes(all.attributes)); err != nil {
-		return err
-	}
-	if g.Indices.Buffer, err = device.NewBufferWith("the scene's indices", gpu.Indices, gpu.Bytes(all.indices)); err != nil {
-		return err
+	g.own, g.deformed = len(all.positions), countVertices(parts, deformed)
+	const deformable = gpu.StorageRead | gpu.StorageWrite
+	for _, b := range []struct {
+		to    *gpu.Binding
+		name  string
+		usage gpu.Usage
+		data  []byte
+	}{
+		{&g.Positions, "the scene's positions", deformable, gpu.Bytes(append(all.positions, make([]mgl32.Vec3, 2*g.deformed)...))},
+		{&g.Attributes, "the scene's vertices", deformable, gpu.Bytes(append(all.attributes, make([]spirv.Attributes, g.deformed)...))},
+		{&g.Indices, "the scene's indices", gpu.Indices, gpu.Bytes(all.indices)},
+		{&g.DeformData, "the scene's skins and morphs", gpu.StorageRead, gpu.Bytes(all.deformData)},
+	} {
+		if b.to.Buffer, err = device.NewBufferWith(b.name, b.usage, b.data); err != nil {
+			return err
+		}
 	}
 	g.parts = parts
 	return nil
 }
 
+func countVertices(parts map[*scene.Mesh][]*part, meshes []*scene.Mesh) (n int) {
+	for _, mesh := range meshes {
+		for _, p := range parts[mesh] {
+			n += p.vertices
+		}
+	}
+	return n
+}
+
 func (g *Geometry) close() {
-	g.Positions.Buffer.Close()
-	g.Attributes.Buffer.Close()
-	g.Indices.Buffer.Close()
-	*g = Geometry{}
+	closeBuffers(&g.Positions.Buffer, &g.Attributes.Buffer, &g.Indices.Buffer, &g.DeformData.Buffer)
+	g.parts = nil
+}
+
+func closeBuffers(buffers ...**gpu.Buffer) {
+	for _, b := range buffers {
+		(*b).Close()
+		*b = nil
+	}
+}
+
+// complete gives triangles the normals and tangents that their material needs.
+func complete(p *scene.Primitive) {
+	if p.Topology != scene.Triangles {
+		return
+	}
+	if len(p.Normals) == 0 {
+		p.GenerateNormals()
+	}
+	if m := p.Material; m != nil && len(p.Tangents) == 0 {
+		if bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap); bumps.Image != nil || m.Hair != nil {
+			p.GenerateTangents(bumps.UVSet)
+		}
+	}
 }
 
 // add takes a copy of the primitive, which it completes.
 func (all *packer) add(p scene.Primitive) *part {
-	if len(p.Normals) == 0 {
-		p.GenerateNormals()
+	complete(&p)
+	added := &part{
+		Topology: p.Topology, Unlit: len(p.Normals) == 0, bounds: p.Bounds(), material: p.Material, rig: all.addRig(&p),
+		firstIndex: len(all.indices), indices: len(p.Indices), firstVertex: len(all.positions), vertices: len(p.Positions),
 	}
-	if m := p.Material; m != nil && m.NormalMap.Image != nil && len(p.Tangents) == 0 {
-		p.GenerateTangents(m.NormalMap.UVSet)
-	}
-	added := &part{len(all.indices), len(p.Indices), len(all.positions), p.Bounds(), p.Material}
 	all.indices = append(all.indices, p.Indices...)
 	all.positions = append(all.positions, p.Positions...)
 	all.attributes = slices.Grow(all.attributes, len(p.Positions))
-	for i, normal := range p.Normals {
+	for i := range p.Positions {
 		color, tangent := valueOr(p.Colors, i, mgl32.Vec4{1, 1, 1, 1}), valueOr(p.Tangents, i, mgl32.Vec4{1, 0, 0, 1})
 		a := spirv.Attributes{
 			UV:      [2]mgl32.Vec2{valueOr(p.UV[0], i, mgl32.Vec2{}), valueOr(p.UV[1], i, mgl32.Vec2{})},
 			Color:   [2]uint32{packFractions(color[0], color[1]), packFractions(color[2], color[3])},
-			Normal:  packDirection(normal),
+			Normal:  packDirection(valueOr(p.Normals, i, mgl32.Vec3{})),
 			Tangent: packDirection(tangent.Vec3()) &^ 1,
 		}
 		if tangent.W() < 0 {

@@ -30,10 +30,26 @@ func (w *World) settle() {
 	w.moving = w.moving[:0]
 }
 
-func (w *World) updateInstance(id scene.NodeID, mesh *scene.Mesh) {
+// shapeOf returns a node's shape, and the transform of its instance.
+func (w *World) shapeOf(id scene.NodeID, n *scene.Node) (shape, mgl32.Mat4) {
+	toWorld := w.source.MeshToWorld(id)
+	s := shape{mesh: n.Mesh, mirrored: toWorld.Mat3().Det() < 0, caster: w.source.Caster(id)}
+	caster, _ := w.source.Node(s.caster)
+	s.shadows = caster.Shadows
+	skinned, morphed := deformationsOf(n)
+	if skinned {
+		s.skin, toWorld = n.Skin, mgl32.Ident4() // Its joints place it.
+	}
+	if s.deformed = skinned || morphed; s.deformed || s.shadows != 0 {
+		s.alone = id
+	}
+	return s, toWorld
+}
+
+func (w *World) updateInstance(id scene.NodeID, source *scene.Node) {
 	i := id.Index()
 	n := &w.nodes[i]
-	if mesh == nil {
+	if source.Mesh == nil {
 		w.stale = w.stale || n.shape.mesh != nil
 		n.shape, n.group = shape{}, nil
 		return
@@ -41,9 +57,9 @@ func (w *World) updateInstance(id scene.NodeID, mesh *scene.Mesh) {
 	if missing := i + 1 - len(w.instances); missing > 0 {
 		w.instances = append(w.instances, make([]spirv.Instance, missing)...)
 	}
-	toWorld, instance := w.source.MeshToWorld(id), &w.instances[i]
-	isNew := n.id != id || n.shape.mesh == nil
-	if now := (shape{mesh, toWorld.Mat3().Det() < 0}); isNew || now != n.shape {
+	now, toWorld := w.shapeOf(id, source)
+	instance, isNew := &w.instances[i], n.id != id || n.shape.mesh == nil
+	if isNew || now != n.shape {
 		n.shape, n.group, w.stale = now, nil, true
 	}
 	if isNew {
@@ -58,7 +74,7 @@ func (w *World) updateInstance(id scene.NodeID, mesh *scene.Mesh) {
 	w.unsent.Set(uint(i))
 	if g := n.group; g != nil {
 		g.Moving = true
-		w.Disturbed = w.Disturbed.Union(g.local.Transformed(matrixOf(instance.PreviousToWorld))).Union(g.local.Transformed(toWorld))
+		w.disturb(g, matrixOf(instance.PreviousToWorld))
 		w.enclose(g, toWorld)
 	}
 }

@@ -2,9 +2,11 @@ package resident
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
@@ -15,23 +17,58 @@ type Material struct {
 	*scene.Material
 	// Index is its place in World.Materials.
 	Index uint32
+	// Model is the shading model that it asks for.
+	Model gbuffer.ShadingModel
 	// Textures are its maps, in the order of their bindings.
 	Textures [spirv.Maps]gpu.Binding
 }
 
 var defaultMaterial = scene.NewMaterial()
 
+func modelOf(m *scene.Material) gbuffer.ShadingModel {
+	switch {
+	case m.Unlit:
+		return gbuffer.Unlit
+	case m.Hair != nil:
+		return gbuffer.Hair
+	case m.ClearCoat > 0:
+		return gbuffer.ClearCoat
+	case m.Scattering == scene.SkinScattering:
+		return gbuffer.Subsurface
+	case m.Scattering == scene.FoliageScattering:
+		return gbuffer.Foliage
+	}
+	return gbuffer.DefaultLit
+}
+
+// Transmits reports whether light passes through the material.
+func (m *Material) Transmits() bool { return m.Transmission > 0 && m.Model != gbuffer.Hair && !m.Unlit }
+
+// translucent reports whether the G-buffer cannot hold the material.
+func (m *Material) translucent() bool {
+	return m.Transmits() || m.AlphaMode == scene.AlphaBlend && m.Model != gbuffer.Hair
+}
+
 // mapsOf lists a material's maps in the order of their bindings.
 func mapsOf(m *scene.Material) [spirv.Maps]scene.Map {
-	return [...]scene.Map{
+	maps := [...]scene.Map{
 		spirv.MapBaseColor: m.BaseColorMap, spirv.MapMetallicRoughness: m.MetallicRoughnessMap,
 		spirv.MapNormal: m.NormalMap, spirv.MapOcclusion: m.OcclusionMap, spirv.MapEmissive: m.EmissiveMap,
 		spirv.MapSpecular: m.SpecularMap, spirv.MapSpecularColor: m.SpecularColorMap,
+		spirv.MapCoat: m.ClearCoatMap, spirv.MapCoatRoughness: m.ClearCoatRoughnessMap, spirv.MapCoatNormal: m.ClearCoatNormalMap,
+		spirv.MapTransmission: m.TransmissionMap, spirv.MapThickness: m.ThicknessMap,
 	}
+	if m.Hair != nil {
+		maps[spirv.MapHairShift] = m.Hair.ShiftMap
+	}
+	return maps
 }
 
-// srgbMaps has a bit for each map that holds colours.
-const srgbMaps = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor
+// These have a bit for each map that holds colours, or normals.
+const (
+	srgbMaps   = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor
+	normalMaps = 1<<spirv.MapNormal | 1<<spirv.MapCoatNormal
+)
 
 // materialTable numbers the materials in use.
 type materialTable struct {
@@ -46,7 +83,7 @@ func (t *materialTable) add(source *scene.Material) *Material {
 		t.known = map[*scene.Material]*Material{}
 	}
 	if t.known[source] == nil {
-		t.known[source] = &Material{Material: source, Index: uint32(len(t.list))}
+		t.known[source] = &Material{Material: source, Index: uint32(len(t.list)), Model: modelOf(source)}
 		t.list, t.packed = append(t.list, t.known[source]), append(t.packed, packMaterial(source))
 	}
 	return t.known[source]
@@ -56,7 +93,9 @@ func packMaterial(m *scene.Material) spirv.Material {
 	p := spirv.Material{
 		BaseColor: m.BaseColor, Emissive: m.Emissive, Metallic: m.Metallic, Roughness: m.Roughness,
 		SpecularColor: m.SpecularColor, Specular: m.Specular,
-		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength, AlphaCutoff: m.AlphaCutoff,
+		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength, Model: uint32(modelOf(m)),
+		Coat: m.ClearCoat, CoatRoughness: m.ClearCoatRoughness, CoatNormalScale: m.ClearCoatNormalScale,
+		Transmission: min(m.Transmission, 1), Thickness: m.Thickness, IOR: m.IOR, ScatterColor: m.ScatterColor,
 	}
 	if m.SpecularGlossiness {
 		p.Flags |= spirv.MaterialSpecularGlossiness
@@ -64,10 +103,25 @@ func packMaterial(m *scene.Material) spirv.Material {
 		contrast := (m.IOR - 1) / (m.IOR + 1)
 		p.SpecularColor = m.SpecularColor.Mul(contrast * contrast)
 	}
-	if m.Unlit {
-		p.Flags |= spirv.MaterialUnlit
+	if m.IOR < 1 {
+		p.IOR = 1000 // In glTF, 0 stands for an endless one.
 	}
-	if m.AlphaMode == scene.AlphaBlend {
+	if m.Unlit {
+		p.Emissive, p.Transmission = mgl32.Vec3{}, 0
+	}
+	for i := 0; i < 3 && m.AttenuationDistance > 0; i++ {
+		p.Absorption[i] = -float32(math.Log(max(float64(m.AttenuationColor[i]), 1e-6))) / m.AttenuationDistance
+	}
+	if h := m.Hair; h != nil {
+		p.HairStrength, p.Transmission = mgl32.Vec3{h.Primary, h.Secondary, h.Tertiary}, 0
+		p.HairShape = mgl32.Vec4{max(h.PrimaryWidth, 1), max(h.SecondaryWidth, 1), h.PrimaryOffset, h.SecondaryOffset}
+	}
+	switch m.AlphaMode {
+	case scene.AlphaOpaque:
+		p.AlphaCutoff = -math.MaxFloat32
+	case scene.AlphaMask:
+		p.AlphaCutoff = m.AlphaCutoff
+	case scene.AlphaBlend:
 		p.Flags, p.AlphaCutoff = p.Flags|spirv.MaterialBlended, 0.5 // The cutoff is for its shadow.
 	}
 	for i, source := range mapsOf(m) {

@@ -58,7 +58,7 @@ func (t *textures) close() {
 }
 
 func (t *textures) key(device *gpu.Device, m *Material, slot int, source *image.NRGBA) textureKey {
-	key := textureKey{source, mip.Options{SRGB: srgbMaps>>slot&1 != 0}}
+	key := textureKey{source, mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
 	limit := min(t.limits.sizes[min(m.TextureGroup, scene.EffectTextures)], device.MaxImageSize())
 	if max(source.Rect.Dx(), source.Rect.Dy()) > limit {
 		key.MaxSize = limit
@@ -115,7 +115,7 @@ func (t *textures) upload(device *gpu.Device, names map[textureKey]string) error
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for key, name := range names {
 		group.Go(func() error {
-			if size := key.image.Rect.Size(); size.X < 1 || size.Y < 1 || len(key.image.Pix) < (size.Y-1)*key.image.Stride+4*size.X {
+			if !hasPixels(key.image) {
 				return fmt.Errorf("%s lacks its pixels", name)
 			}
 			chain := mip.Chain(key.image, key.Options)
@@ -146,4 +146,9 @@ func (t *textures) samplerDesc(s scene.Sampler) gpu.SamplerDesc {
 		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin,
 		NoMips: s.NoMips, Anisotropy: t.limits.anisotropy,
 	}
+}
+
+func hasPixels(m *image.NRGBA) bool {
+	size := m.Rect.Size()
+	return size.X > 0 && size.Y > 0 && m.Stride >= 4*size.X && len(m.Pix) >= (size.Y-1)*m.Stride+4*size.X
 }

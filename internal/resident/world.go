@@ -2,6 +2,9 @@
 package resident
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/keel/keel/internal/gpu"
@@ -15,17 +18,23 @@ import (
 type World struct {
 	Geometry
 	Environment
+	Deformation
+	Decals Decals
+	Probes Probes
 	// Instances holds a spirv.Instance for each node, by its index.
 	Instances *gpu.Buffer
 	// DrawOrder lists node indices, so that the instances of each batch are consecutive.
 	DrawOrder gpu.Binding
 	Materials gpu.Binding
-	Batches   []*Batch
-	Lights    []Light
+	// Batches go into the G-buffer, and Translucent ones are drawn over the lit image.
+	Batches, Translucent []*Batch
+	Casters              []*Caster
+	Lights               []Light
 
 	// Bounds holds every mesh. It only grows while meshes move.
 	Bounds scene.Box
-	// Disturbed holds all geometry that the last Sync moved, where it was and where it is.
+	// Disturbed holds the geometry that the last Sync moved, where it was and where it is.
+	// That of Casters is not in it.
 	Disturbed scene.Box
 	// Changed says that the last Sync found anything at all different.
 	Changed bool
@@ -59,7 +68,7 @@ func New(device *gpu.Device) (*World, error) {
 	if err := w.textures.start(device); err != nil {
 		return nil, err
 	}
-	if err := w.Environment.start(device); err != nil {
+	if err := cmp.Or(w.Environment.start(device), w.Probes.upload(device, nil)); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -74,6 +83,8 @@ func (w *World) Close() {
 	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
 	w.closeBatches()
 	w.Geometry.close()
+	w.Decals.close()
+	w.Probes.close()
 	w.Environment.close()
 	w.textures.close()
 }
@@ -82,12 +93,17 @@ func (w *World) Close() {
 // meshes, or changing the panorama or the texture settings, waits for the device.
 func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 	w.Disturbed = scene.Box{}
+	for _, c := range w.Casters {
+		c.Disturbed = scene.Box{}
+	}
 	if s != w.source {
 		w.source, w.revision, w.stale = s, 0, true
 		w.nodes, w.instances, w.moving, w.Lights = nil, nil, nil, nil
+		w.Decals.nodes.reset()
+		w.Probes.nodes.reset()
 	}
 	if limits := limitsOf(with); limits != w.textures.limits {
-		w.textures.limits, w.stale = limits, true
+		w.textures.limits, w.stale, w.Decals.nodes.changed = limits, true, true
 	}
 	w.settle()
 	w.changes, w.revision = s.Changes(w.changes[:0], w.revision)
@@ -101,6 +117,10 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 		}
 		w.stale = false
 	}
+	w.pose()
+	if err := w.syncDecals(); err != nil {
+		return err
+	}
 	return w.Environment.sync(w.device, s.Environment)
 }
 
@@ -111,6 +131,27 @@ func (w *World) update(id scene.NodeID) {
 	}
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	w.updateLight(id, n.Light)
-	w.updateInstance(id, n.Mesh)
+	w.updateInstance(id, &n)
+	w.Decals.nodes.update(id, n.Decal != nil)
+	w.Probes.nodes.update(id, n.Probe)
 	w.nodes[id.Index()].id = id
+}
+
+// nodeList is the nodes that have some property, in the order of their indices.
+type nodeList struct {
+	ids     []scene.NodeID
+	changed bool // Whether one came, went or changed since this was last cleared.
+}
+
+func (l *nodeList) reset() { l.ids, l.changed = nil, true }
+
+func (l *nodeList) update(id scene.NodeID, belongs bool) {
+	i, found := slices.BinarySearchFunc(l.ids, id, func(a, b scene.NodeID) int { return a.Index() - b.Index() })
+	if found {
+		l.ids = slices.Delete(l.ids, i, i+1)
+	}
+	if belongs {
+		l.ids = slices.Insert(l.ids, i, id)
+	}
+	l.changed = l.changed || found || belongs
 }

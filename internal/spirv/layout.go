@@ -5,6 +5,22 @@ import "github.com/go-gl/mathgl/mgl32"
 // This file is the one source of what Go and GLSL share. go generate turns it into
 // shaders/layout.glsl, and refuses a struct that the two would lay out differently.
 
+// The limits of a frame.
+const (
+	MaxProbes   = 8
+	MaxDecals   = 256
+	MaxCapsules = 256
+)
+
+// Probe is a box with its own picture of the surroundings.
+type Probe struct {
+	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
+	Center     mgl32.Vec3
+	Scale      float32    // Takes its texels to cd/m².
+	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
+	_          uint32
+}
+
 // Frame is what every pass may know of the frame.
 type Frame struct {
 	WorldToClip         mgl32.Mat4 // With jitter.
@@ -23,28 +39,48 @@ type Frame struct {
 
 	Environment mgl32.Vec3 // Multiplies the environment's texels.
 	Sequence    uint32     // Counts frames for noise. It stays 0 without TAA.
+	ToSun       mgl32.Vec3 // Toward the sun that casts shadows.
+	Features    uint32     // The Feature bits that are on.
 
 	History       uint32  // One of the History constants.
 	PreExposure   float32 // 0 means the exposure that the last frame measured.
 	ExposureGain  float32 // Multiplies a measured exposure. 0 means that none is measured.
 	ExposureBlend float32 // How far exposure moves toward its target in this frame.
 
-	Suns, Lights uint32 // The number of directional lights, which come first, and of all.
-	_            uint32
-	ShadowFilter int32 // The filter's radius in texels.
+	Suns, Lights       uint32 // The number of directional lights, which come first, and of all.
+	FirstInset, Insets uint32 // The shadow views that are fitted to objects.
 
-	AORadius          float32
-	AOSlices, AOSteps uint32
-	BloomStrength     float32
+	Decals, Capsules, ProbeCount uint32
+	ShadowFilter                 int32 // The filter's radius in texels.
 
-	Sharpen, Dither float32
-	ToneMap         uint32
-	PaperWhiteNits  float32
+	AORadius                    float32
+	AOSlices, AOSteps, SSRSteps uint32
 
-	PeakNits, UINits float32
-	Anisotropy       float32
-	_                uint32
+	Shutter    float32 // The share of a frame's motion that blurs it.
+	Focus      float32 // The distance of the sharpest plane.
+	Defocus    float32 // The radius of the blur at infinity, in output pixels.
+	WidestBlur float32 // The longest radius of either blur.
+
+	BloomStrength, FlareStrength, Sharpen, Dither float32
+
+	ToneMap                          uint32
+	PaperWhiteNits, PeakNits, UINits float32
+
+	Anisotropy float32
+	_          uint32
+	_          [2]int32
+	Probes     [MaxProbes]Probe // Smallest first.
 }
+
+// The features that shaders ask about.
+const (
+	FeatureLighting    = 1 << 0
+	FeatureTileClasses = 1 << 1
+	FeatureSubsurface  = 1 << 2
+	FeatureSpecularAA  = 1 << 3
+	FeatureRefraction  = 1 << 4
+	FeatureContact     = 1 << 5 // Something casts contact shadows.
+)
 
 // What the last frame's image is worth.
 const (
@@ -104,14 +140,19 @@ const (
 	MapEmissive          = 4
 	MapSpecular          = 5
 	MapSpecularColor     = 6
-	Maps                 = 7
+	MapCoat              = 7
+	MapCoatRoughness     = 8
+	MapCoatNormal        = 9
+	MapTransmission      = 10
+	MapThickness         = 11
+	Maps                 = 12
+	MapHairShift         = 5 // In place of the specular map, which hair has no use for.
 )
 
 // The flags of a material.
 const (
-	MaterialUnlit              = 1 << 0
-	MaterialSpecularGlossiness = 1 << 1
-	MaterialBlended            = 1 << 2
+	MaterialSpecularGlossiness = 1 << 0
+	MaterialBlended            = 1 << 1
 )
 
 // MapTransform takes a vertex's texture coordinates to a map's.
@@ -132,6 +173,16 @@ type Material struct {
 
 	Roughness, NormalScale, OcclusionStrength, AlphaCutoff float32
 
+	Coat, CoatRoughness, CoatNormalScale, Transmission float32
+
+	Absorption   mgl32.Vec3 // The share of light lost in each metre of the volume.
+	Thickness    float32
+	ScatterColor mgl32.Vec3
+	IOR          float32
+	HairShape    mgl32.Vec4 // The widths of the first two lobes, then their offsets.
+	HairStrength mgl32.Vec3
+	Model        uint32
+
 	Flags       uint32
 	Present     uint32 // A bit for each map that it has.
 	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
@@ -143,8 +194,42 @@ type Material struct {
 type Draw struct {
 	WorldToClip mgl32.Mat4
 	Material    uint32
+	Flags       uint32
+	ToPrevious  uint32 // How far on in the positions a deformed vertex's last one is.
 	_           uint32
-	_           [2]int32
+}
+
+// The flags of a draw.
+const (
+	DrawContactShadow = 1 << 0
+	DrawUnlit         = 1 << 1 // It has no normals.
+)
+
+// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
+// deformation data, or vectors of the pose.
+type DeformJob struct {
+	FirstThread, Source, Target, ToPrevious uint32
+	Vertices                                uint32
+	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
+	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
+	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
+}
+
+// Decal is a box that paints the surfaces in it.
+type Decal struct {
+	WorldToBox [3]mgl32.Vec4
+	BaseColor  mgl32.Vec4
+	Pixels     [4]int32 // Left, top, right and bottom of all that it can touch.
+
+	Roughness, Metallic, NormalScale, Layer float32
+}
+
+// Capsule is a segment with a radius.
+type Capsule struct {
+	A         mgl32.Vec3
+	Radius    float32
+	B         mgl32.Vec3
+	BlocksSun float32 // 1 if it stands in for its object in the sun's shadows, or 0.
 }
 
 // UIVertex is a corner of a triangle of the UI.
@@ -159,8 +244,9 @@ const (
 	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
 	ClassSky     = 0
 	ClassDefault = 1
-	ClassAny     = 2
-	Classes      = 3
+	ClassHair    = 2
+	ClassAny     = 3
+	Classes      = 4
 )
 
 // Tile is what classification finds in a tile.
@@ -168,6 +254,7 @@ type Tile struct {
 	Near, Far float32 // The distances between which its surfaces lie.
 	Slices    uint32  // A bit for each 32nd of that range that holds one.
 	Lighting  uint32  // Its class.
+	Open      uint32  // 1 if it holds some sky.
 }
 
 // TileCount is the size of one class's list, and the dispatch that covers it.

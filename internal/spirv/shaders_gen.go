@@ -4,6 +4,9 @@ package spirv
 
 import _ "embed"
 
+//go:embed bin/background.comp.spv
+var Background string
+
 //go:embed bin/bin_lights.comp.spv
 var BinLights string
 
@@ -13,14 +16,41 @@ var BloomDown string
 //go:embed bin/bloom_up.comp.spv
 var BloomUp string
 
+//go:embed bin/capsules.comp.spv
+var Capsules string
+
 //go:embed bin/classify.comp.spv
 var Classify string
+
+//go:embed bin/contact.comp.spv
+var Contact string
+
+//go:embed bin/decals.comp.spv
+var Decals string
+
+//go:embed bin/deform.comp.spv
+var Deform string
+
+//go:embed bin/depth_of_field.comp.spv
+var DepthOfField string
+
+//go:embed bin/flares.comp.spv
+var Flares string
+
+//go:embed bin/lens.comp.spv
+var Lens string
+
+//go:embed bin/lens_spread.comp.spv
+var LensSpread string
 
 //go:embed bin/lighting.comp.spv
 var Lighting string
 
 //go:embed bin/metering.comp.spv
 var Metering string
+
+//go:embed bin/motion_blur.comp.spv
+var MotionBlur string
 
 //go:embed bin/present.comp.spv
 var Present string
@@ -33,6 +63,9 @@ var Resample string
 
 //go:embed bin/ssao.comp.spv
 var SSAO string
+
+//go:embed bin/ssr.comp.spv
+var SSR string
 
 //go:embed bin/taa.comp.spv
 var TAA string
@@ -57,6 +90,9 @@ var GBufferFrag string
 
 //go:embed bin/shadows_cutout.frag.spv
 var ShadowsCutoutFrag string
+
+//go:embed bin/translucency.frag.spv
+var TranslucencyFrag string
 
 //go:embed bin/ui.frag.spv
 var UIFrag string

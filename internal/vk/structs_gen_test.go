@@ -42,6 +42,7 @@ var allStructs = []any{
 	ImageSubresourceLayers{},
 	ImageSubresourceRange{},
 	ImageViewCreateInfo{},
+	ImageViewUsageCreateInfo{},
 	InstanceCreateInfo{},
 	LayerProperties{},
 	MemoryAllocateInfo{},

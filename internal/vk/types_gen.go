@@ -1127,6 +1127,16 @@ const (
 	ImageViewTypeCubeArray ImageViewType = 6
 )
 
+type ImageViewUsageCreateInfo struct {
+	SType StructureType
+	PNext unsafe.Pointer
+	Usage ImageUsageFlags
+}
+
+func (ImageViewUsageCreateInfo) structureType() StructureType {
+	return StructureTypeImageViewUsageCreateInfo
+}
+
 type IndexType int32
 
 const (

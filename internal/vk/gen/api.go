@@ -37,7 +37,7 @@ var commands = strings.Fields(`
 // extraTypes are those that no command names, because they are reached through pNext or a callback.
 var extraTypes = strings.Fields(`
 	VkPhysicalDeviceVulkan12Features VkPhysicalDeviceVulkan13Features VkPhysicalDeviceDriverProperties
-	VkSemaphoreTypeCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
+	VkSemaphoreTypeCreateInfo VkImageViewUsageCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
 	VkDebugUtilsMessengerCallbackDataEXT
 `)
 

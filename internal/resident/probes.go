@@ -1,0 +1,86 @@
+package resident
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/ibl"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// Probes is the scene's local probes, and their pictures of it.
+type Probes struct {
+	// Prefiltered and Irradiance have a cube for each of List, like those of an Environment.
+	Prefiltered, Irradiance gpu.Binding
+	// List has the smallest first, so that one inside another takes precedence.
+	List []spirv.Probe
+
+	nodes nodeList
+}
+
+// probeBorder is how far outside its box a probe fades out, as a share of the box's shortest side.
+const probeBorder = 0.15
+
+// SyncProbes takes new pictures if a probe has changed. Capture returns a panorama of the scene
+// from a point, of the same size each time.
+func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) error {
+	p := &w.Probes
+	if !p.nodes.changed {
+		return nil
+	}
+	if n := len(p.nodes.ids); n > spirv.MaxProbes {
+		return fmt.Errorf("it has %d probes, and the limit is %d", n, spirv.MaxProbes)
+	}
+	var boxes []mgl32.Mat4
+	for _, id := range p.nodes.ids {
+		if box := w.source.World(id); box.Det() != 0 {
+			boxes = append(boxes, box)
+		}
+	}
+	slices.SortStableFunc(boxes, func(a, b mgl32.Mat4) int { return cmp.Compare(mgl32.Abs(a.Det()), mgl32.Abs(b.Det())) })
+
+	var lights []*ibl.Light
+	p.List = nil
+	for _, box := range boxes {
+		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
+		panorama, err := capture(center)
+		if err != nil {
+			return err
+		}
+		light := ibl.Prepare(panorama, 1)
+		lights = append(lights, light)
+		p.List = append(p.List, spirv.Probe{
+			WorldToBox: rowsOf(inverse(box)), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (probeBorder * slices.Min(sides[:]))),
+		})
+	}
+	if err := p.upload(w.device, lights); err != nil {
+		return err
+	}
+	p.nodes.changed = false
+	return nil
+}
+
+func (p *Probes) upload(device *gpu.Device, lights []*ibl.Light) (err error) {
+	if err := device.WaitIdle(); err != nil {
+		return err
+	}
+	p.close()
+	var prefiltered, irradiance []ibl.Texture
+	for i := range max(len(lights), 1) { // Shaders need something bound even with no probes.
+		light := valueOr(lights, i, ibl.Uniform([3]float32{}))
+		prefiltered, irradiance = append(prefiltered, light.Specular), append(irradiance, light.Irradiance)
+	}
+	desc := gpu.ImageDesc{Name: "the probes", Cube: true, Layers: len(prefiltered)}
+	if p.Prefiltered.Image, err = uploadHalves(device, desc, prefiltered...); err != nil {
+		return err
+	}
+	p.Irradiance.Image, err = uploadHalves(device, desc, irradiance...)
+	return cmp.Or(err, device.Flush())
+}
+
+func (p *Probes) close() { closeImages(&p.Prefiltered, &p.Irradiance) }

@@ -1,0 +1,73 @@
+package passes
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// assignSunShadows decides how each object with shadows of its own hides the sun. The largest on
+// the screen get inset maps; the rest fall back on capsules, and then on the cascades.
+func (f *frame) assignSunShadows() {
+	a := &f.atlas
+	a.ranked, a.withCapsules = append(a.ranked[:0], f.world.Casters...), a.withCapsules[:0]
+	slices.SortStableFunc(a.ranked, func(x, y *resident.Caster) int { return cmp.Compare(f.prominence(y), f.prominence(x)) })
+	insets, capsules := f.Settings.InsetShadows, spirv.MaxCapsules
+	for _, c := range a.ranked {
+		var way scene.Shadows
+		if n := c.Capsules(); f.hasCapsuleShadows() && n > 0 && n <= capsules {
+			way, capsules, a.withCapsules = scene.CapsuleShadow, capsules-n, append(a.withCapsules, c)
+		}
+		if c.Shadows&scene.InsetShadow != 0 && insets > 0 && c.Bounds().Radius() > 0 {
+			way, insets = scene.InsetShadow, insets-1
+		}
+		if (way == 0) != (c.SunShadow == 0) { // It enters or leaves the cascades.
+			for i := range cascades {
+				a.maps[i].holds = mgl32.Mat4{}
+			}
+		}
+		c.SunShadow = way
+	}
+	// Maps go out in the objects' own order, so that a change of rank alone redraws none.
+	next := f.firstInset()
+	for _, c := range f.world.Casters {
+		if c.SunShadow == scene.InsetShadow {
+			if m := &a.maps[next]; m.only != c {
+				m.only, m.holds = c, mgl32.Mat4{}
+			}
+			next++
+		}
+	}
+	a.insets = next - f.firstInset()
+}
+
+// prominence is about the angle that an object spans from the camera.
+func (f *frame) prominence(c *resident.Caster) float32 {
+	bounds := c.Bounds()
+	size := bounds.Radius() / max(bounds.Center().Sub(f.eye.position).Len(), bounds.Radius(), 1e-9)
+	if c.SunShadow == scene.InsetShadow {
+		size *= 1.25 // So that two objects of equal rank do not keep trading a map.
+	}
+	if !f.eye.frustum.touchesSphere(bounds.Center(), 3*bounds.Radius()) {
+		size /= 8 // At most the end of a long shadow is in view.
+	}
+	return size
+}
+
+// aimInsets fits a map of the sun's to each object that has one.
+func (f *frame) aimInsets() {
+	if f.constants.ToSun == (mgl32.Vec3{}) {
+		return
+	}
+	f.constants.FirstInset, f.constants.Insets = uint32(f.firstInset()), uint32(f.atlas.insets)
+	for i := f.firstInset(); i < f.firstInset()+f.atlas.insets; i++ {
+		bounds, size := f.atlas.maps[i].only.Bounds(), f.atlas.views[i].Size
+		margin := size / (size - 4*float32(f.shadowFilterRadius())) // The filter finds nothing at the edges.
+		f.aimSunAt(i, bounds.Center(), roundUp(bounds.Radius()*margin, 4))
+	}
+}

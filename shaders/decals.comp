@@ -1,0 +1,61 @@
+#version 460
+// Paints decals into the G-buffer. Blending would corrupt packed bits, so it decodes, mixes and encodes.
+#include "frame.glsl"
+#include "gbuffer.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 1) readonly buffer Decals { Decal decals[]; };
+layout(binding = 2) uniform sampler2DArray colors;
+layout(binding = 3) uniform sampler2DArray finishes; // A normal's x and y, roughness, and metallic.
+layout(binding = 4) uniform sampler2D sceneDepth;
+layout(binding = 5, rgb10_a2) uniform image2D gbufferA;
+layout(binding = 6, rgba8) uniform image2D gbufferB;
+layout(binding = 7, rgba8) uniform image2D gbufferC;
+
+// metres is the width of a pixel on the surface.
+void paint(inout Surface s, Decal decal, vec3 inBox, float metres) {
+    vec3 right = decal.worldToBox[0].xyz, up = decal.worldToBox[1].xyz;
+    float level = log2(metres * max(length(right), length(up)) * float(textureSize(colors, 0).x));
+    vec3 at = vec3(0.5 + inBox.x, 0.5 - inBox.y, decal.layer);
+    vec4 color = decal.baseColor * textureLod(colors, at, level), finish = textureLod(finishes, at, level);
+
+    // It fades on surfaces that it would streak along, and at the ends of its box.
+    float facing = dot(s.normal, normalize(decal.worldToBox[2].xyz));
+    float cover = color.a * smoothstep(0.2, 0.5, facing) * saturate(10.0 - 20.0 * abs(inBox.z));
+    s.baseColor = mix(s.baseColor, color.rgb, cover);
+    s.roughness = mix(s.roughness, decal.roughness * finish.b, cover);
+    s.metallic = mix(s.metallic, decal.metallic * finish.a, cover);
+    vec2 bump = (finish.xy * 255.0 - 128.0) / 127.0;
+    vec3 tilt = direction(right - s.normal * dot(right, s.normal)) * bump.x + direction(up - s.normal * dot(up, s.normal)) * bump.y;
+    s.normal = direction(mix(s.normal, tilt * decal.normalScale + s.normal * sqrt(saturate(1.0 - dot(bump, bump))), cover));
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inScene(pixel)) return;
+    float depth = fetchDepth(sceneDepth, pixel);
+    if (depth == 0.0) return;
+    vec3 position = viewPosition(pixel, depth), p = worldPoint(position);
+
+    Surface s;
+    bool loaded = false;
+    for (uint i = 0u; i < frame.decals; i++) {
+        if (pixel != clamp(pixel, decals[i].pixels.xy, decals[i].pixels.zw)) continue;
+        vec3 inBox = vec4(p, 1.0) * decals[i].worldToBox;
+        if (largest(abs(inBox)) > 0.5) continue;
+        if (!loaded) {
+            vec4 b = swapRedBlue(imageLoad(gbufferB, pixel)), c = swapRedBlue(imageLoad(gbufferC, pixel));
+            s = unpackSurface(Texel(imageLoad(gbufferA, pixel), b, c, vec4(0.0), vec4(0.0), vec2(0.0)));
+            if (s.model == MODEL_HAIR || s.model == MODEL_UNLIT) return;
+            loaded = true;
+        }
+        float slant = max(dot(s.normal, worldVector(viewToEye(position))), 0.1);
+        paint(s, decals[i], inBox, frame.textureScale.y / abs(pixelsPerMetre(-position.z).y) * inversesqrt(slant));
+    }
+    if (!loaded) return;
+    Texel t = packSurface(s);
+    imageStore(gbufferA, pixel, t.a);
+    imageStore(gbufferB, pixel, swapRedBlue(t.b));
+    imageStore(gbufferC, pixel, swapRedBlue(t.c));
+}

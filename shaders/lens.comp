@@ -1,0 +1,44 @@
+#version 460
+// Finds how each output pixel is blurred: half of its motion while the shutter is open (xy), its
+// distance (z), and the radius of its circle of confusion (w), which is negative before the focus.
+// It also finds the longest motion and the widest near circle in each tile.
+#include "motion.glsl"
+
+layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
+
+layout(binding = 1) uniform sampler2D sceneDepth;
+layout(binding = 2) uniform sampler2D gbufferA;
+layout(binding = 3) uniform sampler2D gbufferB;
+layout(binding = 4) uniform sampler2D gbufferF;
+layout(binding = 5, rgba16f) uniform writeonly image2D blurs;
+layout(binding = 6, rgba16f) uniform writeonly image2D tileBlurs;
+
+shared uint longest, widest;
+
+void main() {
+    if (gl_LocalInvocationIndex == 0u) longest = 0u, widest = 0u;
+    barrier();
+
+    // TAA has softened edges outward, so each pixel takes the nearest surface around it.
+    ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), frame.outputSize - 1), center = scenePixel(pixel), source = center;
+    float depth = fetchDepth(sceneDepth, center);
+    for (int i = 0; i < 4; i++) {
+        ivec2 corner = center + ivec2(i & 1, i >> 1) * 2 - 1;
+        float there = fetchDepth(sceneDepth, corner);
+        if (there > 1.02 * depth) depth = there, source = corner;
+    }
+    vec2 motion = 0.5 * frame.shutter * fetchMotion(gbufferA, gbufferB, gbufferF, source, depth) * vec2(frame.outputSize);
+    motion /= max(length(motion) / frame.widestBlur, 1.0);
+    float distance = clamp(viewDistance(depth), 1e-4, 60000.0);
+    float circle = clamp(frame.defocus * (1.0 - frame.focus / distance), -frame.widestBlur, frame.widestBlur);
+    if (inOutput(ivec2(gl_GlobalInvocationID.xy))) imageStore(blurs, pixel, vec4(motion, distance, circle));
+
+    // With the length in the high bits, the largest word is the longest motion.
+    float turn = motion == vec2(0.0) ? 0.0 : fract(atan(motion.y, motion.x) / (2.0 * PI));
+    atomicMax(longest, packUnorm2x16(vec2(turn, length(motion) / frame.widestBlur)));
+    if (circle < 0.0) atomicMax(widest, floatBitsToUint(-circle));
+    barrier();
+    if (gl_LocalInvocationIndex != 0u) return;
+    vec2 polar = unpackUnorm2x16(longest) * vec2(2.0 * PI, frame.widestBlur);
+    imageStore(tileBlurs, ivec2(gl_WorkGroupID.xy), vec4(polar.y * vec2(cos(polar.x), sin(polar.x)), 0.0, uintBitsToFloat(widest)));
+}

@@ -1,0 +1,67 @@
+#version 460
+// Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
+#define SHADING (7 + MAPS)
+#include "material.glsl"
+#include "shading.glsl"
+
+layout(binding = SHADING + 9) uniform sampler2D background;
+
+layout(push_constant) uniform DrawBlock { Draw draw; };
+
+layout(location = 0) in vec4 uv;
+layout(location = 1) in vec4 color;
+layout(location = 2) in vec3 normal;
+layout(location = 3) in vec4 tangent;
+layout(location = 4) in vec4 previousClip;
+layout(location = 5) in float scale;
+
+layout(location = 0) out vec4 premultiplied;
+
+// What is seen along a ray that has crossed the volume, blurred by the surface's roughness.
+vec3 refracted(Shading at, float ior, float thickness, float distance) {
+    vec3 leaves = (frame.worldToView * vec4(at.p + refract(-at.v, at.n, 1.0 / ior) * thickness, 1.0)).xyz;
+    vec2 center = leaves.z < 0.0 || orthographic() ? imagePoint(leaves) : gl_FragCoord.xy;
+    vec2 radius = 0.12 * square(at.s.roughness) * saturate(2.0 * ior - 2.0) * abs(pixelsPerMetre(1.0) * 2.0 * frame.unproject.y);
+    float taps = radius.y < 0.5 ? 1.0 : 16.0, turn = gradientNoise(gl_FragCoord.xy, frame.sequence);
+    vec4 sum = vec4(0.0);
+    for (float i = 0.0; i < taps; i++) {
+        vec4 seen = fetchScene(background, ivec2(floor(center + radius * discPoint(i, taps, turn))));
+        if (seen.a >= 0.99 * distance) sum += vec4(seen.rgb, 1.0); // What stands in front of glass is not seen through it.
+    }
+    return sum.a > 0.0 ? sum.rgb / sum.a : fetchScene(background, ivec2(gl_FragCoord.xy)).rgb;
+}
+
+void main() {
+    uint m = draw.material;
+    Coordinates coordinates = Coordinates(uv, dFdx(uv) * frame.textureScale.x, dFdy(uv) * frame.textureScale.y);
+    vec4 base = evaluateBaseColor(m, coordinates, color);
+    float coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(base.a) : step(materials[m].alphaCutoff, base.a);
+    if (coverage == 0.0) discard;
+
+    vec3 emission;
+    uint model = (draw.flags & DRAW_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
+    Surface s = evaluateMaterial(m, model, Interpolants(coordinates, normal, tangent, gl_FrontFacing), base.rgb, emission);
+    float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, coordinates).r;
+    if (s.model == MODEL_UNLIT) {
+        premultiplied = vec4(finite(emission * preExposure()), 1.0) * coverage * (1.0 - 0.8 * transmission);
+        return;
+    }
+
+    vec3 position = viewPoint(gl_FragCoord.xy, viewDistance(gl_FragCoord.z));
+    Shading at = beginShading(s, worldPoint(position), worldVector(viewToEye(position)));
+    vec3 through = vec3(0.0);
+    if (transmission > 0.0) {
+        through = at.base.diffuse * transmission * at.underCoat;
+        at.base.diffuse *= 1.0 - transmission;
+    }
+    vec3 reflected = glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s)) * preExposure();
+    vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
+
+    if (transmission > 0.0) {
+        float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, coordinates).g * scale;
+        through *= exp(-materials[m].absorption * thickness);
+        if (enabled(FEATURE_REFRACTION)) result.rgb += through * refracted(at, materials[m].ior, thickness, -position.z);
+        else result.a -= luminance(through);
+    }
+    premultiplied = vec4(finite(result.rgb), result.a) * coverage;
+}
