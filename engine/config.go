@@ -58,11 +58,13 @@ var views = [...]string{
 // The Linear output holds a view's values, and the others hold a picture of them.
 func Views() []string { return slices.Clone(views[:]) }
 
+var defaultSettings = settings.Campaign()
+
 // resolved checks the config, and fills in its defaults.
 func (c Config) resolved() (drawing.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := drawing.Config{
-		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, settings.Campaign()),
+		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
 		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Poison: c.poison,
 	}
 	switch {

@@ -74,11 +74,13 @@ void main() {
         // History that the new samples could not have produced is pulled back to them, and trusted less.
         float moving = saturate(4.0 * length(motion));
         vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
-        // A pixel that has long been at rest holds detail that one frame's samples can miss.
-        vec3 slack = (high - low) * 0.25 / min(ratio.x, 1.0) * (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0);
-        vec3 clamped = clamp(color, max(low, mean - spread) - slack, min(high, mean + spread) + slack);
-        float surprise = length(clamped - color) / (length(high - low) + 0.02);
-        sum += vec4(clamped, 1.0) * min(past.a, mix(RESTING_MEMORY, MOVING_MEMORY, moving)) / (1.0 + 4.0 * surprise * surprise);
+        vec3 pull = clamp(color, max(low, mean - spread), min(high, mean + spread)) - color;
+        // A pixel that has long been at rest holds detail that one frame's samples can miss, the more
+        // so the fewer they are. It gives way over a few frames, unless the change is large.
+        float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * length(pull));
+        pull *= mix(1.0, 0.6 * square(min(ratio.x, 1.0)), settled);
+        float surprise = length(pull) / (length(high - low) + 0.02);
+        sum += vec4(color + pull, 1.0) * min(past.a, mix(RESTING_MEMORY, MOVING_MEMORY, moving)) / (1.0 + 4.0 * surprise * surprise);
     }
     // Until a pixel has a sample of its own, its neighbours stand in.
     sum += around / around.a * max(0.5 - sum.a, 0.0);
