@@ -177,7 +177,7 @@ func TestPlantedFootDoesNotSlide(t *testing.T) {
 
 func TestKeyLightPassesBehindTheHair(t *testing.T) {
 	s := load(t, "hair")
-	s.SetTime(3.4)
+	s.SetTime(3.2)
 	light, toCamera := s.World(find(s, "key")), s.Cameras()[0].Eye.Normalize()
 	if cos := light.Col(2).Vec3().Dot(toCamera); cos > -0.95 {
 		t.Errorf("the cosine between the light and the camera is %.2f", cos)

@@ -19,10 +19,10 @@ func hair() *scene.Scene {
 	)
 	s.Add(scene.Node{Name: "bust", Mesh: figure.Bust()})
 
-	spot := scene.Light{Kind: scene.Spot, Color: vec{1, 0.93, 0.84}, Intensity: 6, Range: 4, InnerAngle: 14, OuterAngle: 22}
+	spot := scene.Light{Kind: scene.Spot, Color: vec{1, 0.93, 0.84}, Intensity: 4, Range: 4, InnerAngle: 14, OuterAngle: 22}
 	orbit := curve.Track(s.Add(scene.Node{Name: "key", Light: spot}), 8, 96, func(phase float32) (vec, mgl32.Quat) {
 		// It dips as it passes behind the head, to shine through the hair toward the camera.
-		turn := curve.Turn(-20-10*curve.Cos(phase), 55+360*phase, 0)
+		turn := curve.Turn(-20-10*curve.Cos(phase), 65+360*phase, 0)
 		return turn.Rotate(vec{0, 0, 1.4}).Sub(vec{0, 0.06, 0}), turn
 	})
 	s.Animations = []scene.Animation{{Name: "orbit", Tracks: []scene.Track{orbit}}}

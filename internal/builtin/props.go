@@ -60,7 +60,7 @@ func (s site) crate() {
 func (s site) table() {
 	const top = 0.78
 	for z := float32(-1.5); z < 2; z++ {
-		s.at(0, top-0.025, 0.2*z).block(s.wood, oak.Mul(1.2), vec{1.5, 0.05, 0.195})
+		s.at(0, top-0.025, 0.2*z).block(s.wood, oak.Mul(0.7), vec{1.5, 0.05, 0.195})
 	}
 	for _, x := range [...]float32{-0.55, 0.55} {
 		for _, lean := range [...]float32{-38, 38} {

@@ -14,11 +14,11 @@ func showcase() *scene.Scene {
 	s := newSite()
 	addCameras(s.Scene,
 		scene.Camera{Name: "courtyard", Eye: vec{-4.3, 1.2, 5.9}, Target: vec{2.4, 2.7, -4}, FieldOfView: 54},
-		scene.Camera{Name: "arcade", Eye: vec{9.2, 1.7, 7.4}, Target: vec{8.3, 2.1, -4}, FieldOfView: 48},
+		scene.Camera{Name: "arcade", Eye: vec{9.1, 1.7, 6.2}, Target: vec{8.9, 2.2, -4}, FieldOfView: 50},
 		scene.Camera{Name: "table", Eye: vec{5.3, 1.17, -0.2}, Target: vec{4.6, 0.94, -2.5}, FieldOfView: 17, FStop: 2},
-		scene.Camera{Name: "sunward", Eye: vec{3.6, 1, -4.6}, Target: vec{-4, 2.2, 1.2}, FieldOfView: 55},
-		scene.Camera{Name: "guard", Eye: vec{-2.7, 1.4, 5.9}, Target: vec{-0.8, 1.1, 2.7}, FieldOfView: 38},
-		scene.Camera{Name: "rooftops", Eye: vec{-5.5, 5.4, 7}, Target: vec{2.5, 4, -3}, FieldOfView: 62},
+		scene.Camera{Name: "sunward", Eye: vec{3.4, 1.1, -1.9}, Target: vec{-4, 2.2, -0.4}, FieldOfView: 55},
+		scene.Camera{Name: "guard", Eye: vec{-3, 1.4, 6.2}, Target: vec{-0.85, 1.22, 2.7}, FieldOfView: 39},
+		scene.Camera{Name: "rooftops", Eye: vec{-4.6, 5.4, 7}, Target: vec{2.5, 3.2, -2}, FieldOfView: 60},
 	)
 	s.afternoon()
 	s.cloister()
@@ -88,7 +88,7 @@ func (s site) decals() {
 
 // probes give the court its warm bounced light, and keep the sky out of the two walks that the cameras see into.
 func (s site) probes() {
-	s.at(0, 3.9, 0).scaled(2*court+0.6, 8.2, 2*court+0.6).place(scene.Node{Name: "court", Probe: true})
+	s.at(0, 4.3, 0).scaled(2*grounds+0.6, 8.8, 2*grounds+0.6).place(scene.Node{Name: "court", Probe: true})
 	for _, yaw := range [...]float32{north, east} {
 		s.side(yaw).at(walk/2, (podium+cornice)/2, -walk/2-0.25).scaled(2*court+walk+0.4, cornice, walk-0.1).place(scene.Node{Name: "walk", Probe: true})
 	}

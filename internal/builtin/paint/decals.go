@@ -29,11 +29,15 @@ func Emblem() *scene.Material {
 
 // Puddle returns a decal of still water in a damp margin.
 func Puddle() *scene.Material {
-	return decal("puddle", 0.02, newSheet(256, func(u, v float32) texel {
+	s := newSheet(256, func(u, v float32) texel {
 		radius, _ := polar(u, v)
 		depth := 0.7 - radius + 0.9*(curve.Noise(u, v, 4, 4, 4)-0.5)
-		return texel{color: rgb{0.06, 0.055, 0.045}, alpha: (0.35*curve.Step(-0.15, 0.05, depth) + 0.62*curve.Step(0.03, 0.1, depth)) * curve.Step(1, 0.9, radius)}
-	}))
+		cover := 0.35*curve.Step(-0.15, 0.05, depth) + 0.63*curve.Step(0.03, 0.1, depth)
+		return texel{color: rgb{0.09, 0.082, 0.07}, alpha: cover * curve.Step(1, 0.9, radius), height: 0.0004 * curve.Noise(u, v, 16, 16, 1)}
+	})
+	m := decal("puddle", 0.02, s)
+	m.NormalMap = s.normals()
+	return m
 }
 
 // Cracks returns a decal of fractures that spread from a blow.

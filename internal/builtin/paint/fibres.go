@@ -20,7 +20,7 @@ func Hair() *scene.Material {
 			root := 0.9 * (random(0) - 0.5)
 			clump := float32(int(root*5+2.5)-2) / 5
 			start, length := 0.035*random(6), 0.7+0.3*random(1)-0.5*root*root
-			shade, shift := 0.4+0.6*random(2), 0.5+0.14*(random(3)-0.5)+0.14*(curve.Hash(int(clump*5), column)-0.5)
+			shade, shift := 0.4+0.6*random(2), 0.5+0.24*(random(3)-0.5)+0.16*(curve.Hash(int(clump*5), column)-0.5)
 			for y := int(start * size); y < int(length*size); y++ {
 				v := float32(y) / size
 				x := lock * (float32(column) + 0.5 + curve.Mix(root, clump, 0.55*v*v) + 0.025*curve.Sin(v*(1+random(4))+random(5)))
@@ -34,7 +34,9 @@ func Hair() *scene.Material {
 		}
 	}
 	m := Plain("hair", 0.5)
-	m.BaseColorMap, m.Hair = s.colors(), scene.NewHair()
+	m.BaseColorMap = s.colors()
+	// The primary lobe is white, and competes with a diffuse term of about 0.03.
+	m.Hair = &scene.Hair{Primary: 0.04, Secondary: 0.45, Tertiary: 1, PrimaryWidth: 4, PrimaryOffset: -5, SecondaryWidth: 9, SecondaryOffset: 7}
 	m.Hair.ShiftMap = s.encode(func(x, y int) mgl32.Vec4 { return white.Mul(s.at(x, y).roughness).Vec4(1) })
 	m.BaseColorMap.Sampler.WrapV, m.Hair.ShiftMap.Sampler.WrapV = scene.Clamp, scene.Clamp
 	m.AlphaMode, m.AlphaCutoff, m.DoubleSided, m.TextureGroup = scene.AlphaMask, 0.4, true, scene.CharacterTextures

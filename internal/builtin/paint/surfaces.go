@@ -33,7 +33,7 @@ func Stone() *scene.Material {
 // set of texture coordinates, which should span the whole floor once.
 func Paving(stone *scene.Material, wetness func(u, v float32) float32) *scene.Material {
 	m := *stone
-	m.Name, m.NormalScale = "paving", 0.55
+	m.Name, m.NormalScale = "paving", 0.4
 	m.MetallicRoughnessMap = newSheet(256, func(u, v float32) texel {
 		return texel{roughness: curve.Mix(0.7, 0.14, wetness(u, v))}
 	}).roughnesses()
