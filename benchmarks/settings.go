@@ -71,7 +71,7 @@ func MeasureSettings(ctx context.Context, world *scene.Scene, out io.Writer, o S
 	}
 	defer func() { err = cmp.Or(err, p.close()) }()
 
-	takes, repeats := p.sample(8, 5), cmp.Or(o.Repeat, 6)
+	takes, repeats := p.sample(6, 4), cmp.Or(o.Repeat, 4)
 	if p.onCPU() {
 		takes, repeats = p.sample(1, 3), cmp.Or(o.Repeat, 3)
 	}
