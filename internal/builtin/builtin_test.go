@@ -41,7 +41,7 @@ func TestScenesAreSound(t *testing.T) {
 	for name := range scenes {
 		t.Run(name, func(t *testing.T) {
 			s := load(t, name)
-			if !reflect.DeepEqual(s, load(t, name)) { // So does any NaN.
+			if !reflect.DeepEqual(s, load(t, name)) { // A NaN anywhere fails this too.
 				t.Error("two builds differ")
 			}
 			for p := range primitives(s) {

@@ -9,32 +9,36 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// lanterns lights the walks, and hangs one lantern in the wind.
+// lanterns lights the walks. The one over the sentry swings in a draught.
 func (s site) lanterns() {
 	mesh := s.prop("lantern", site.lantern)
-	flame := scene.Light{Kind: scene.Point, Color: vec{1, 0.56, 0.22}, Intensity: 3.5, Range: 5.5}
+	hook := func(side, x float32) site {
+		at := s.side(side).at(x, cornice-0.9, -1.8)
+		at.put(s.metal, iron, shapes.Rod(4, vec{}, vec{0, 0.9, 0}, 0.008))
+		return at
+	}
+	amber := vec{1, 0.56, 0.22}
+	kindle := func(lantern scene.NodeID, drop float32, light scene.Light) {
+		down := mgl32.Translate3D(0, -drop, 0).Mul4(curve.Turn(-90, 0, 0).Mat4())
+		_, _ = s.AddChild(lantern, scene.Node{Name: "flame", Light: light, Transform: down}) // The parent was just added.
+	}
+	glow := func(lantern scene.NodeID, shadowed bool) {
+		kindle(lantern, 0.46, scene.Light{Kind: scene.Point, Color: amber, Intensity: 3.5, Range: 5.5, NoShadow: !shadowed})
+	}
 	for _, lamp := range [...]struct {
 		side, x  float32
 		shadowed bool
-	}{{east, 2.5, true}, {east, -2.5, false}, {east, -8.5, false}, {north, -1.5, true}, {north, 3.5, false}, {south, -1.5, false}} {
-		hook := s.side(lamp.side).at(lamp.x, cornice-0.9, -1.8)
-		hook.put(s.metal, iron, shapes.Rod(4, vec{}, vec{0, 0.9, 0}, 0.008))
-		hook.place(scene.Node{Name: "lantern", Mesh: mesh})
-		flame.NoShadow = !lamp.shadowed
-		hook.at(0, -0.46, 0).place(scene.Node{Name: "flame", Light: flame})
+	}{{east, -2.5, true}, {east, -8.5, false}, {north, -1.5, true}, {north, 3.5, false}, {south, -1.5, false}} {
+		glow(hook(lamp.side, lamp.x).place(scene.Node{Name: "lantern", Mesh: mesh}), lamp.shadowed)
 	}
 
-	post := s.side(west).at(-1.5, 3.1, 0)
-	post.put(s.metal, iron, shapes.Rod(6, vec{}, vec{0, 0, 1.15}, 0.018))
-	post.put(s.metal, iron, shapes.Tube(5, 10, func(t float32) (vec, float32) {
-		return vec{0, -0.6 * curve.Cos(t/4), 0.9 * (1 - curve.Cos(t/4)*curve.Cos(t/4)) * t}, 0.012
-	}))
+	// It is shadowed as a spot, so that each frame draws one map again and not six.
+	pivot := hook(east, 2.5).frame.Col(3).Vec3()
 	swing := s.Add(scene.Node{Name: "swinging lantern", Mesh: mesh, Shadows: scene.InsetShadow})
-	beam := scene.Light{Kind: scene.Spot, Color: flame.Color, Intensity: 9, Range: 6, InnerAngle: 20, OuterAngle: 45}
-	// The parent was just added.
-	_, _ = s.AddChild(swing, scene.Node{Name: "beam", Light: beam, Transform: mgl32.Translate3D(0, -0.7, 0).Mul4(curve.Turn(-90, 0, 0).Mat4())})
+	glow(swing, false)
+	kindle(swing, 0.7, scene.Light{Kind: scene.Spot, Color: amber, Intensity: 7, Range: 6, InnerAngle: 20, OuterAngle: 45})
 	s.animate("swing", curve.Track(swing, 1.5, 36, func(phase float32) (vec, mgl32.Quat) {
-		return post.at(0, 0, 1.08).frame.Col(3).Vec3(), curve.Turn(32*curve.Sin(phase), 0, 7*curve.Cos(phase))
+		return pivot, curve.Turn(7*curve.Cos(phase), 0, 32*curve.Sin(phase))
 	}))
 }
 

@@ -16,9 +16,9 @@ func showcase() *scene.Scene {
 		scene.Camera{Name: "courtyard", Eye: vec{-4.3, 1.2, 5.9}, Target: vec{2.4, 2.7, -4}, FieldOfView: 54},
 		scene.Camera{Name: "arcade", Eye: vec{9.1, 1.7, 6.2}, Target: vec{8.9, 2.2, -4}, FieldOfView: 50},
 		scene.Camera{Name: "table", Eye: vec{5.3, 1.17, -0.2}, Target: vec{4.6, 0.94, -2.5}, FieldOfView: 17, FStop: 2},
-		scene.Camera{Name: "sunward", Eye: vec{3.4, 1.1, -1.9}, Target: vec{-4, 2.2, -0.4}, FieldOfView: 55},
+		scene.Camera{Name: "sunward", Eye: vec{3.6, 1, -4.6}, Target: vec{-4, 2.1, 0.6}, FieldOfView: 55},
 		scene.Camera{Name: "guard", Eye: vec{-3, 1.4, 6.2}, Target: vec{-0.85, 1.22, 2.7}, FieldOfView: 39},
-		scene.Camera{Name: "rooftops", Eye: vec{-4.6, 5.4, 7}, Target: vec{2.5, 3.2, -2}, FieldOfView: 60},
+		scene.Camera{Name: "rooftops", Eye: vec{-4.6, 5.4, 7}, Target: vec{2.5, 3.3, -2}, FieldOfView: 66},
 	)
 	s.afternoon()
 	s.cloister()

@@ -23,7 +23,7 @@ func Bust() *scene.Mesh {
 	mesh, here := &scene.Mesh{Name: "bust"}, mgl32.Ident4()
 	head{
 		skin: vec{0.5, 0.3, 0.21}, hair: vec{0.14, 0.05, 0.022}, iris: vec{0.06, 0.09, 0.05},
-		cell: 0.0015, cards: 700, segments: 16, hairLength: 0.33,
+		cell: 0.0015, cards: 700, segments: 26, hairLength: 0.33,
 	}.build(mesh, here)
 
 	const cell = 0.0035

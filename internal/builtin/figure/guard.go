@@ -28,7 +28,7 @@ func Guard(metal *scene.Material) *scene.Mesh {
 	o := outfit{&scene.Mesh{Name: "guard"}, metal, paint.Cloth(), paint.Plain("leather", 0.55)}
 	head{
 		skin: vec{0.55, 0.33, 0.23}, hair: vec{0.17, 0.085, 0.035}, iris: vec{0.08, 0.05, 0.02}, beard: 0.85,
-		cell: 0.005, cards: 130, segments: 6, hairLength: 0.23,
+		cell: 0.005, cards: 130, segments: 8, hairLength: 0.23,
 	}.build(o.Mesh, mgl32.Translate3D(0, 1.68, 0.005))
 	o.bind(rigid(neck))
 	o.torso()

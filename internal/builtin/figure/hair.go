@@ -56,7 +56,7 @@ func (h head) grow(mesh *scene.Mesh, at mgl32.Mat4) {
 
 // drape follows a lock from its root. It hugs the head at the given clearance, and then falls free.
 func (h head) drape(root, heading vec, length, clearance float32) []vec {
-	const substeps = 3
+	const substeps = 2
 	step := length / float32(h.segments*substeps)
 	spine, p := []vec{root}, root
 	for i := 1; i <= h.segments*substeps; i++ {

@@ -65,6 +65,7 @@ func face(p vec) float32 {
 	d = carve(d, max(lids(p), eye[2]-p[2]), 0.0015)
 
 	nose := cone(p, vec{0, 0.002, 0.081}, vec{0, -0.032, 0.099}, 0.0045, 0.008)
+	nose = join(nose, cone(p, vec{0, -0.008, 0.077}, vec{0, -0.032, 0.084}, 0.006, 0.01), 0.005)
 	nose = join(nose, ellipsoid(p, vec{0.01, -0.037, 0.089}, vec{0.007, 0.0062, 0.008}), 0.005)
 	d = carve(join(d, nose, 0.007), ellipsoid(p, vec{0.0075, -0.0435, 0.094}, vec{0.0032, 0.003, 0.0045}), 0.002)
 
