@@ -1,14 +1,176 @@
 package engine
 
-import "github.com/go-gl/mathgl/mgl32"
-import "github.com/keel/keel/internal/shapes"
+import (
+	"image/color"
+	"math"
+	"slices"
+	"strings"
+	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// everything is the yard with every feature in view, and in motion.
 func everything() shot {
 	s := yard()
-	box := place(s.world, matte(grey(0.5)), shapes.Box(1, 1, 1), 0, 0, 0)
+	world := s.world
+	changed := func(m *scene.Material, change func(*scene.Material)) *scene.Material { change(m); return m }
+	textured := func(group scene.TextureGroup) *scene.Material {
+		return changed(matte(grey(1)), func(m *scene.Material) { m.BaseColorMap.Image, m.TextureGroup = checkerboard(1024, 2), group })
+	}
+	for i, m := range []*scene.Material{
+		hair(vec3{0.4, 0.2, 0.1}),
+		changed(matte(vec3{0.8, 0.5, 0.4}), func(m *scene.Material) { m.Scattering, m.ScatterColor = scene.SkinScattering, vec3{1, 0.3, 0.2} }),
+		changed(matte(vec3{0.6, 0, 0}), func(m *scene.Material) { m.ClearCoat = 1 }),
+		glass(1.5, 0.5),
+		changed(matte(vec3{0, 0.5, 1}), func(m *scene.Material) { m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5 }),
+		changed(material(grey(0.9), 1, 0.2), func(m *scene.Material) { m.NormalMap.Image = bumps() }),
+		glowing(grey(300)),
+	} {
+		place(world, m, shapes.Sphere(0.3, 8), 0.7*float32(i)-2.1, 0.3, 1.6)
+	}
+	place(world, textured(scene.CharacterTextures), card(40, 40), -21.5, 20, -3)
+	place(world, textured(scene.EffectTextures), card(40, 40), 21.5, 20, -3)
+	world.Add(scene.Node{Decal: matte(vec3{0, 1, 0}), Transform: onFloor(0, 0.8)})
+	world.Add(scene.Node{Probe: true, Transform: mgl32.Translate3D(1, 1, 0).Mul4(mgl32.Scale3D(4, 2, 6))})
+	post := world.Add(scene.Node{Shadows: scene.InsetShadow | scene.ContactShadow | scene.CapsuleShadow})
+	joint := must(world.AddChild(post, scene.Node{}))
+	must(world.AddChild(post, skinned(shapes.Box(0.3, 1.2, 0.3), joint)))
+
+	s.camera.FStop, s.camera.FocusDistance = 0.1, 3
 	s.before = func(frame int, s *shot) {
-		s.camera.Eye[0] = 0.5 + 0.02*float32(frame)
-		_ = s.world.Move(box, mgl32.Translate3D(0.01*float32(frame), 1, 0))
+		s.camera.Eye[0] = 0.5 + 0.1*float32(frame%8)
+		_ = world.Move(joint, mgl32.Translate3D(0.2*float32(frame%8), 0.6, 0.7))
 	}
 	return s
+}
+
+// skinned returns a node whose every vertex follows one joint.
+func skinned(p scene.Primitive, joint scene.NodeID) scene.Node {
+	p.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, len(p.Positions))}
+	return scene.Node{Mesh: shapes.Mesh(matte(grey(1)), p), Skin: &scene.Skin{Joints: []scene.NodeID{joint}}}
+}
+
+// onFloor places a decal's box, a metre on each side, so that it projects downward.
+func onFloor(x, z float32) mgl32.Mat4 {
+	return mgl32.Translate3D(x, 0, z).Mul4(mgl32.HomogRotate3DX(-math.Pi / 2))
+}
+
+func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
+	// What each needs to be set beside it, and another value for it.
+	trials := map[string][2]string{
+		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"}, "tonemap": {"", "agx"},
+		"paper-white-nits": {"", "300"}, "peak-nits": {"", "400"}, "ui-nits": {"hud=on", "80"}, "bloom-strength": {"", "0.3"},
+		"sharpen": {"", "1"}, "scale": {"", "0.5"}, "min-scale": {"budget-ms=0.001", "0.8"}, "supersample": {"", "2"}, "upscale": {"", "2"},
+		"dynamic-resolution": {"budget-ms=0.001", "off"}, "budget-ms": {"", "0.001"}, "ssao-quality": {"", "low"}, "ssao-radius": {"", "0.1"},
+		"shadow-size": {"", "128"}, "shadow-distance": {"", "1"}, "shadow-quality": {"", "low"}, "local-shadows": {"", "0"},
+		"inset-shadows": {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
+		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
+	}
+	type outcome struct {
+		pixels      string
+		maps, async int
+		deviceBytes uint64
+	}
+	s := everything()
+	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
+	try := func(changes ...string) (o outcome) {
+		s := s.using(campaign("exposure=0", strings.Join(changes, " ")))
+		if s.settings.HUD { // With no frame in flight to report, it shows the same each time.
+			s.frames, shared.hud = 1, hud.HUD{}
+		}
+		stats := s.play(t)
+		o.pixels, o.maps, o.deviceBytes = string(must(shared.HDR10()).Pix), stats.ShadowMaps, stats.DeviceBytes
+		for _, p := range stats.Passes {
+			if p.Queue == "compute" {
+				o.async++
+			}
+		}
+		return o
+	}
+	tiles := func(changes string) *hdr.Image {
+		return shot{world: s.world, camera: s.camera, view: "tiles", settings: campaign(changes)}.draw(t)
+	}
+	try() // Takes the probe's picture, and sizes the staging memory.
+	usual := try()
+	defer func() {
+		if try().pixels != usual.pixels {
+			t.Error("the image changes by itself, so that a change proves nothing")
+		}
+	}()
+	for _, info := range settings.All() {
+		trial, listed := trials[info.Name]
+		if !listed {
+			trial[1] = "off"
+		}
+		before := usual
+		if trial[0] != "" {
+			before = try(trial[0])
+		}
+		after := try(trial[0], info.Name+"="+trial[1])
+		changed := after.pixels != before.pixels
+		switch info.Name { // These must change the cost alone.
+		case "async-compute":
+			changed = !changed && (after.async != before.async) == shared.Device().AsyncCompute
+		case "shadow-cache":
+			changed = !changed && after.maps > before.maps
+		case "tile-classes":
+			changed = mean(tiles("tile-classes=off")) > mean(tiles(""))
+		case "character-texture-size", "effect-texture-size":
+			changed = after.deviceBytes < before.deviceBytes-4<<20
+		}
+		if !changed {
+			t.Errorf("%s=%s does not do what it should", info.Name, trial[1])
+		}
+	}
+}
+
+func TestTileClassesGiveTheImageOfTheAllModelsShader(t *testing.T) {
+	s := everything()
+	place(s.world, hair(vec3{0.4, 0.2, 0.1}), card(2, 2), -1.5, 1.5, 2)
+	s.before, s.width, s.height, s.view = nil, 256, 144, "tiles"
+	classes := s.draw(t).Pix
+	for _, class := range []float32{0, 1, 2, 3} {
+		if !slices.Contains(classes, class) {
+			t.Fatalf("no tile is of class %v", class)
+		}
+	}
+	s.view = ""
+	special, general := s.draw(t), s.using(plain("tile-classes=off")).draw(t)
+	differing := 0
+	for i, x := range special.Pix {
+		if y := general.Pix[i]; x != y {
+			// Two compilations may order a sum differently, and land either side of a rounding.
+			if differing++; mgl32.Abs(x-y) > y/31 {
+				t.Fatalf("value %d is %v, and %v from the all-models shader", i, x, y)
+			}
+		}
+	}
+	if t.Logf("%d of %d values differ, by one code", differing, len(special.Pix)); differing > len(special.Pix)/1000 {
+		t.Fail()
+	}
+}
+
+func TestClassicShowsFlatColoursAndNeedsNoReload(t *testing.T) {
+	s := shot{world: uniform(0.2), camera: fromFront}
+	m := material(vec3{0.8, 0.4, 0.2}, 1, 0.3)
+	m.BaseColorMap.Image = painted(512, func(int, int) color.NRGBA { return color.NRGBA{255, 255, 255, 255} })
+	place(s.world, m, shapes.Sphere(1, 16), 0, 0, 0)
+	s.world.Add(scene.Sun(vec3{1, -1, 0}, 5))
+	lit := s.using(campaign()).draw(t)
+
+	clear(m.BaseColorMap.Image.Pix) // A reload would now show black.
+	flat := s.using(with(settings.Classic())).draw(t)
+	for _, p := range []vec3{{}, {0.6, -0.6, 0}, {-0.6, 0.6, 0}} {
+		near(t, "the sphere", s.at(flat, p), m.BaseColor.Vec3(), 0.02)
+	}
+	if !slices.Equal(s.using(campaign()).draw(t).Pix, lit.Pix) {
+		t.Error("the image changed on the way back")
+	}
 }

@@ -116,13 +116,13 @@ func TestTheHUDIgnoresTheScaleAndKeepsToItsBrightness(t *testing.T) {
 func TestAutomaticExposureShowsAnyBrightnessAlike(t *testing.T) {
 	for _, radiance := range []float32{0.001, 1, 100000} {
 		s := shot{world: uniform(radiance), settings: plain("exposure=auto"), frames: 4}
-		near(t, "the image", s.draw(t).At(5, 5), grey(0.16), 0.1)
-		near(t, "it, one stop up", s.using(plain("exposure=auto exposure-compensation=1")).draw(t).At(5, 5), grey(0.32), 0.1)
+		near(t, "the image", s.draw(t).At(5, 5), grey(0.26), 0.1)
+		near(t, "it, one stop up", s.using(plain("exposure=auto exposure-compensation=1")).draw(t).At(5, 5), grey(0.52), 0.1)
 	}
 	// Half a second after the light rises by four stops, 1/e of them remain.
 	s := shot{world: uniform(1), settings: plain("exposure=auto"), frames: 4 + 30, width: 8, height: 8}
 	s.before = func(frame int, s *shot) { s.world.Environment.Color = grey(1 + 15*float32(min(frame/4, 1))) }
-	near(t, "the image while it adapts", s.draw(t).At(5, 5), grey(0.16*float32(math.Exp2(4/math.E))), 0.1)
+	near(t, "the image while it adapts", s.draw(t).At(5, 5), grey(0.26*float32(math.Exp2(4/math.E))), 0.1)
 }
 
 func TestABadPixelDoesNotLinger(t *testing.T) {
@@ -140,7 +140,7 @@ func TestABadPixelDoesNotLinger(t *testing.T) {
 			}
 		}
 		m := s.draw(t)
-		if low, high := slices.Min(m.Pix), slices.Max(m.Pix); !(low > 0.08 && high < 0.32 && high < 1.1*low) {
+		if low, high := slices.Min(m.Pix), slices.Max(m.Pix); !(low > 0.13 && high < 0.52 && high < 1.1*low) {
 			t.Errorf("after %v, an even wall runs from %v to %v", bad, low, high)
 		}
 	}

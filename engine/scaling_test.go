@@ -236,7 +236,9 @@ func TestAMovingObjectHasItsVelocityAndLeavesNoTrail(t *testing.T) {
 		empty := s.draw(t)
 
 		box := place(s.world, glowing(vec3{1, 0, 0}), card(1, 1), 0, 0, 0)
-		s.before = func(frame int, _ *shot) { check(t, s.world.Move(box, mgl32.Translate3D(float32(frame-23)*3/16+2, 0, 0))) }
+		s.before = func(frame int, _ *shot) {
+			check(t, s.world.Move(box, mgl32.Translate3D(float32(frame-23)*3/16+2, 0, 0)))
+		}
 		m := s.draw(t)
 		for x := range 84 { // The box now starts at column 88.
 			if c := m.At(x, 36); c[0]-c[1] > 0.01 {

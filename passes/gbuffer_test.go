@@ -70,45 +70,15 @@ func randomSurface(r *rand.Rand) (s gbuffer.Surface) {
 // packOnDevice returns what the probe stores for each surface, and what it unpacks from that.
 // GLSL cannot store to BGRA8, so RGBA8 stands in for it.
 func packOnDevice(t *testing.T, surfaces []surfaceRows) (texels []gbuffer.Texel, unpacked []surfaceRows) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	device, err := gpu.Open(gpu.Options{Validate: true})
-	check(err)
-	defer func() { check(device.Close()) }()
-	input, err := device.NewBufferWith("surfaces", gpu.StorageRead, gpu.Bytes(surfaces))
-	check(err)
-	defer input.Close()
-
-	var g graph.Graph
-	var outputs []graph.Image
-	p := g.Compute("packing", packingProbe, graph.Main)
-	p.Bind(&gpu.Binding{Buffer: input})
+	var outputs []graph.Target
 	for _, format := range gbufferFormats.Colors[1:] {
 		if format == gpu.BGRA8 {
 			format = gpu.RGBA8
 		}
-		outputs = append(outputs, p.Write(g.Image("packed", format, graph.Size{Width: packingSide, Height: packingSide}, graph.Persistent)))
+		outputs = append(outputs, graph.Target{Format: format, Size: graph.Size{Width: packingSide, Height: packingSide}})
 	}
-	outputs = append(outputs, p.Write(g.Image("unpacked", gpu.RGBA32F, graph.Size{Width: 9 * packingSide, Height: packingSide}, graph.Persistent)))
-	for _, m := range outputs {
-		g.Output(m)
-	}
-	plan, err := g.Compile(device, false)
-	check(err)
-	runner, err := graph.NewRunner(device, plan)
-	check(err)
-	defer runner.Close()
-	check(runner.Run(1))
-
-	var stored [7][]byte
-	for i, m := range outputs {
-		stored[i], err = runner.Read(m)
-		check(err)
-	}
+	outputs = append(outputs, graph.Target{Format: gpu.RGBA32F, Size: graph.Size{Width: 9 * packingSide, Height: packingSide}})
+	stored := runProbe(t, packingProbe, gpu.Bytes(surfaces), outputs...)
 	for i := range surfaces {
 		at := func(target int) []byte { return stored[target][4*i:] }
 		texels = append(texels, gbuffer.Texel{

@@ -17,7 +17,7 @@ void main() {
     mat3x4 toWorld = instances[instance].toWorld;
     vec4 position = fetchPosition(gl_VertexIndex);
     gl_Position = draw.worldToClip * vec4(position * toWorld, 1.0);
-    if (POINTS) gl_PointSize = 1.0;
+    if (POINTS) gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = vec4(0.0);
     if (MOVING) previousClip = frame.worldToPreviousClip * vec4(fetchPosition(gl_VertexIndex + draw.toPrevious) * instances[instance].previousToWorld, 1.0);
 

@@ -12,10 +12,10 @@ const uint BINS = 128u;
 const float DARKEST = -16.0, STOPS = 32.0; // The histogram's range, in pre-exposed stops.
 const uvec2 GRID = uvec2(96u, 64u);
 
-// The mean of the samples between these ranks is shown at TARGET. Shadows and the brightest
+// The mean of the samples between these ranks is shown at TARGET. The darker half and the brightest
 // highlights are left out, so that neither a dark corner nor a lamp swings the exposure.
-const vec2 RANKS = vec2(0.35, 0.95);
-const float TARGET = 0.16;
+const vec2 RANKS = vec2(0.5, 0.98);
+const float TARGET = 0.26;
 
 shared uint histogram[BINS];
 

@@ -117,7 +117,7 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 		PEnabledFeatures: vk.Plain(a, vk.PhysicalDeviceFeatures{
 			DepthClamp: vk.True, ImageCubeArray: vk.True, IndependentBlend: vk.True, SamplerAnisotropy: vk.True,
 			ShaderStorageImageExtendedFormats: vk.True, ShaderStorageImageWriteWithoutFormat: vk.True,
-			FullDrawIndexUint32: d.features.FullDrawIndexUint32,
+			FullDrawIndexUint32: d.features.FullDrawIndexUint32, LargePoints: d.features.LargePoints,
 		}),
 		PNext: vk.Next(a, vk.PhysicalDeviceVulkan12Features{
 			TimelineSemaphore: vk.True, HostQueryReset: vk.True, SeparateDepthStencilLayouts: vk.True,

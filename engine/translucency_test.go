@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+)
+
+func glass(ior, thickness float32) *scene.Material {
+	m := material(grey(1), 0, 0)
+	m.Transmission, m.IOR, m.Thickness = 1, ior, thickness
+	return m
+}
+
+func TestBlendedSurfacesAreLitAndSorted(t *testing.T) {
+	atEachScale(t, func(t *testing.T, scale string) {
+		s := shot{world: &scene.Scene{}, camera: fromFront, settings: plain(scale, "shadows=off")}
+		for _, layer := range []struct {
+			color vec3
+			z     float32
+		}{{vec3{0, 1, 0}, 1}, {vec3{1, 0, 0}, 2}, {vec3{0, 0, 1}, 0}, {grey(1), -2}} { // The last is behind the wall.
+			m := matte(layer.color)
+			m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5
+			place(s.world, m, card(2, 2), 0, 0, layer.z)
+		}
+		place(s.world, matte(vec3{}), card(9, 9), 0, 0, -1)
+		s.world.Add(scene.Sun(vec3{0, 0, -1}, math.Pi))
+		near(t, "the stack", s.at(s.draw(t), vec3{}), vec3{0.5, 0.25, 0.125}, 0.04)
+	})
+}
+
+func TestALampLightsABlendedSurfaceFarFromAnyOpaqueOne(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, 0, 4}}, width: 129, height: 73}
+	m := matte(grey(1))
+	m.AlphaMode = scene.AlphaBlend
+	place(s.world, m, card(2, 2), 0, 0, 0)
+	place(s.world, matte(vec3{}), card(99, 99), 0, 0, -20)
+	n := lamp(vec3{0, 0, 1}, math.Pi)
+	n.Light.Range = 4
+	s.world.Add(n)
+	near(t, "the card", s.at(s.draw(t), vec3{}), grey(1), 0.03)
+}
+
+func TestGlassBendsAndTintsWhatIsBehindIt(t *testing.T) {
+	atEachScale(t, func(t *testing.T, scale string) {
+		// At 45 degrees into an IOR of 1.5, a ray turns by 16.9 degrees, and over 3 m moves 0.87 m aside.
+		s := shot{world: &scene.Scene{}, camera: fromFront, settings: plain(scale)}
+		m := glass(1.5, 3)
+		m.AttenuationColor, m.AttenuationDistance = vec3{1, 0.5, 0.25}, 1.5
+		place(s.world, m, shapes.Quad(vec3{}, vec3{2, 0, -2}, vec3{0, 2, 0}), 0, 0, 0)
+		place(s.world, glowing(grey(1)), card(0.5, 9), -0.87, 0, -5)
+		through := vec3{1, 0.25, 0.0625}.Mul(1 - 0.042) // Less Schlick's reflection.
+		bent := s.draw(t)
+		near(t, "the stripe, moved", s.at(bent, vec3{}), through, 0.04)
+		near(t, "where it really is", s.at(bent, vec3{-0.87, 0, 0}), vec3{}, 0)
+
+		straight := s.using(plain(scale, "refraction=off")).draw(t)
+		near(t, "where it would have moved to", s.at(straight, vec3{}), vec3{}, 0)
+		near(t, "it, unmoved", s.at(straight, vec3{-0.87, 0, 0}), grey(through.Dot(vec3{0.2126, 0.7152, 0.0722})), 0.04)
+	})
+}
+
+func TestLinesAndPointsAreDrawnInTheirColour(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: fromFront}
+	const y = 1.0 / 32 // The middle of a row.
+	place(s.world, matte(vec3{1, 0, 0}), scene.Primitive{Topology: scene.Lines, Positions: []vec3{{-3, y, 0}, {3, y, 0}}, Indices: []uint32{0, 1}}, 0, 0, 0)
+	place(s.world, nil, scene.Primitive{
+		Topology: scene.Points, Positions: []vec3{{y, 1 + y, 0}}, Colors: []mgl32.Vec4{{0, 0, 1, 1}}, Indices: []uint32{0},
+	}, 0, 0, 0)
+	place(s.world, matte(vec3{}), card(1, 1), 2, 0, 1)
+	m := s.draw(t)
+	near(t, "the line", s.at(m, vec3{-1, y, 0}), vec3{1, 0, 0}, 0.01)
+	near(t, "the line behind a card", s.at(m, vec3{2, y, 0}), vec3{}, 0)
+	near(t, "the point", s.at(m, vec3{y, 1 + y, 0}), vec3{0, 0, 1}, 0.01)
+}
