@@ -4,8 +4,8 @@ import "slices"
 
 // Insert adds root, and under it a copy of all the nodes of other, in their order. The copies have
 // skins of their own, and other's animations are appended to play on them, so a model may be
-// inserted many times and posed apart. Meshes, cameras and keys are shared; the environment and
-// the warnings are left behind.
+// inserted many times and posed apart. Meshes, cameras and keys are shared; other's Files
+// join the scene's; the environment and the warnings are left behind.
 func (s *Scene) Insert(other *Scene, root Node) NodeID {
 	from := Scene{slots: other.slots, Animations: other.Animations}
 	if other == s {
@@ -39,6 +39,11 @@ func (s *Scene) Insert(other *Scene, root Node) NodeID {
 			clip.Tracks[i].Node = copyOf(clip.Tracks[i].Node)
 		}
 		s.Animations = append(s.Animations, clip)
+	}
+	for _, path := range other.Files {
+		if !slices.Contains(s.Files, path) {
+			s.Files = append(s.Files, path)
+		}
 	}
 	return top
 }

@@ -53,3 +53,10 @@ func TestInsertKeepsTheTree(t *testing.T) {
 	}
 	wantNear(t, "x", got, map[string][]float32{"empty": {0, 10}, "parent": {0, 10}, "child": {2, 12}, "itself": {10}})
 }
+
+func TestInsertCarriesEachFileOnce(t *testing.T) {
+	s, model := scene.Scene{Files: []string{"yard.toml", "oak.png"}}, scene.Scene{Files: []string{"fox.gltf", "oak.png"}}
+	s.Insert(&model, scene.Node{})
+	s.Insert(&model, scene.Node{})
+	wantNear(t, "files", s.Files, []string{"yard.toml", "oak.png", "fox.gltf"})
+}

@@ -26,6 +26,9 @@ type Scene struct {
 	Animations  []Animation
 	// Warnings lists what a loader ignored or repaired, one line each.
 	Warnings []string
+	// Files lists the paths that a loader read, each once and its own file first, for a host
+	// that reloads the scene when one of them is saved.
+	Files []string
 
 	slots    []slot // Slot 0 holds no node, so that a zero link means "none".
 	free     []int32

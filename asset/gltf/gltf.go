@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -60,6 +62,7 @@ func (o Options) decode(path string, data []byte) (*scene.Scene, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	l.scene.Files = append([]string{path}, slices.Sorted(maps.Keys(l.folder.files))...)
 	return l.scene, nil
 }
 

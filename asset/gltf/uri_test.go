@@ -3,6 +3,7 @@ package gltf
 import (
 	"errors"
 	"fmt"
+	"image"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -77,4 +78,19 @@ func TestMissingFilesAreNamed(t *testing.T) {
 		_, err := Load(path)
 		wantNear(t, path, fmt.Sprint(err), path+": "+want)
 	}
+}
+
+func TestFilesListsWhatWasRead(t *testing.T) {
+	home, _ := filepath.EvalSymlinks(t.TempDir())
+	f := pictured("wood/oak.png")
+	want := []string{
+		write(t, filepath.Join(home, "hall.gltf"), []byte(f.text(`,"uri":"hall.bin"`))),
+		write(t, filepath.Join(home, "hall.bin"), f.bin),
+		write(t, filepath.Join(home, "wood", "oak.png"), encodePNG(image.NewGray(image.Rect(0, 0, 1, 1)))),
+	}
+	s, err := Load(want[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNear(t, "files", s.Files, want)
 }

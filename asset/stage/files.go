@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// path returns where the file that a key names lies, or the empty string.
+// path returns where the file that a key names lies, or the empty string. It joins the scene's Files.
 func (l *loader) path(t *table, key string) string {
 	name := t.text(key)
 	switch {
@@ -23,10 +24,14 @@ func (l *loader) path(t *table, key string) string {
 	case strings.ContainsFunc(name, unicode.IsControl): // As in "models\fox.glb".
 		t.fail(key, "%s holds a control character; %s", key, backslashAdvice)
 	}
-	if name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); filepath.IsAbs(name) {
-		return filepath.Clean(name)
+	path := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(l.folder, path)
 	}
-	return filepath.Join(l.folder, name)
+	if !slices.Contains(l.scene.Files, path) {
+		l.scene.Files = append(l.scene.Files, path)
+	}
+	return path
 }
 
 // texture returns a map whose image a later step fills, or none if the key is absent.

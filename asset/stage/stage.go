@@ -56,7 +56,7 @@ type loader struct {
 func (o Options) newLoader(path string) *loader {
 	return &loader{
 		Options:     o,
-		scene:       &scene.Scene{Name: filepath.Base(path)},
+		scene:       &scene.Scene{Name: filepath.Base(path), Files: []string{path}},
 		folder:      filepath.Dir(path),
 		images:      map[string]*image.NRGBA{},
 		cameraNames: map[string]bool{},

@@ -197,3 +197,14 @@ func TestTwoFoxesPlayTheirOwnClips(t *testing.T) {
 		t.Errorf("the walker is in %v and the runner in %v", walking, running)
 	}
 }
+
+func TestFilesListsWhatWasRead(t *testing.T) {
+	var names []string
+	for _, path := range yard(t).Files {
+		if _, err := os.Stat(path); err != nil {
+			t.Error(err)
+		}
+		names = append(names, filepath.Base(path))
+	}
+	wantNear(t, "files", names, []string{"yard.toml", "dusk.hdr", "puppet.gltf", "dot.png"})
+}

@@ -68,6 +68,9 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 	if f.env != "" {
 		world.Environment = environment
 	}
+	if environment.Panorama != nil && !slices.Contains(world.Files, f.env) {
+		world.Files = append(world.Files, f.env)
+	}
 	if f.sun != "" {
 		world.Add(sun)
 	}
