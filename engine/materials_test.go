@@ -192,7 +192,9 @@ func TestCompositeRoughnessFollowsTheFormula(t *testing.T) {
 func TestDecalsPaintTheirBoxAndLeaveHairAlone(t *testing.T) {
 	atEachScale(t, func(t *testing.T, scale string) {
 		s := shot{world: uniform(1), camera: fromAbove, settings: plain(scale)}
-		place(s.world, material(grey(0.2), 0, 1), shapes.Floor(20), 0, 0, 0)
+		floor := material(grey(0.2), 0, 1)
+		floor.NormalMap.Image = bumps()
+		place(s.world, floor, shapes.Floor(20), 0, 0, 0)
 		place(s.world, hair(grey(0.3)), shapes.Floor(1), 2, 0.1, 0)
 		place(s.world, matte(grey(0.2)), shapes.Floor(1), -2, 0.6, 0) // Above the box.
 		bare := s.draw(t)

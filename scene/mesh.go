@@ -40,7 +40,7 @@ type Primitive struct {
 	Tangents []mgl32.Vec4
 	// UV holds two sets of texture coordinates, with the origin at the top left.
 	UV [2][]mgl32.Vec2
-	// Colors multiply the base colour and alpha.
+	// Colors multiply the base colour and alpha. Each is kept within 0 to 1.
 	Colors []mgl32.Vec4
 	// Influences bind the vertices to a skin, four joints to a set.
 	Influences [][]Influence

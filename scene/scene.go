@@ -63,8 +63,8 @@ type Node struct {
 	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
 	Shadows Shadows
 	// Decal is a material that is projected along -Z onto the surfaces in the node's box, which runs
-	// from -0.5 to 0.5 on each axis. It gives them its base colour, normals, roughness and
-	// metallic, as far as its alpha says. Hair and unlit surfaces take none.
+	// from -0.5 to 0.5 on each axis. It gives them its base colour, roughness and metallic, and
+	// its normals if it has a map of them, as far as its alpha says. Hair and unlit surfaces take none.
 	Decal *Material
 	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
 	// picture of the scene, and not from the environment. The picture is taken from the box's

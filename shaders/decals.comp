@@ -13,22 +13,30 @@ layout(binding = 5, rgb10_a2) uniform image2D gbufferA;
 layout(binding = 6, rgba8) uniform image2D gbufferB;
 layout(binding = 7, rgba8) uniform image2D gbufferC;
 
-// metres is the width of a pixel on the surface.
-void paint(inout Surface s, Decal decal, vec3 inBox, float metres) {
+// The shorter of the steps to the two neighbours along an axis, which is the one on the same surface.
+vec3 stepAlong(ivec2 pixel, ivec2 axis, vec3 position) {
+    vec3 ahead = viewPosition(pixel + axis, fetchDepth(sceneDepth, pixel + axis)) - position;
+    vec3 behind = position - viewPosition(pixel - axis, fetchDepth(sceneDepth, pixel - axis));
+    return !inScene(pixel - axis) || inScene(pixel + axis) && abs(ahead.z) < abs(behind.z) ? ahead : behind;
+}
+
+// plane is the normal of the geometry under the surface's bumps, and metres is the width of a pixel on it.
+void paint(inout Surface s, Decal decal, vec3 inBox, vec3 plane, float metres) {
     vec3 right = decal.worldToBox[0].xyz, up = decal.worldToBox[1].xyz;
     float level = log2(metres * max(length(right), length(up)) * float(textureSize(colors, 0).x));
     vec3 at = vec3(0.5 + inBox.x, 0.5 - inBox.y, decal.layer);
     vec4 color = decal.baseColor * textureLod(colors, at, level), finish = textureLod(finishes, at, level);
 
     // It fades on surfaces that it would streak along, and at the ends of its box.
-    float facing = dot(s.normal, normalize(decal.worldToBox[2].xyz));
+    float facing = dot(plane, normalize(decal.worldToBox[2].xyz));
     float cover = color.a * smoothstep(0.2, 0.5, facing) * saturate(10.0 - 20.0 * abs(inBox.z));
     s.baseColor = mix(s.baseColor, color.rgb, cover);
     s.roughness = mix(s.roughness, decal.roughness * finish.b, cover);
     s.metallic = mix(s.metallic, decal.metallic * finish.a, cover);
+    if (decal.normalScale == 0.0) return; // Like paint, it keeps the surface's bumps.
     vec2 bump = (finish.xy * 255.0 - 128.0) / 127.0;
-    vec3 tilt = direction(right - s.normal * dot(right, s.normal)) * bump.x + direction(up - s.normal * dot(up, s.normal)) * bump.y;
-    s.normal = direction(mix(s.normal, tilt * decal.normalScale + s.normal * sqrt(saturate(1.0 - dot(bump, bump))), cover));
+    vec3 tilt = direction(right - plane * dot(right, plane)) * bump.x + direction(up - plane * dot(up, plane)) * bump.y;
+    s.normal = direction(mix(s.normal, direction(tilt * decal.normalScale + plane * sqrt(saturate(1.0 - dot(bump, bump)))), cover));
 }
 
 void main() {
@@ -39,6 +47,7 @@ void main() {
     vec3 position = viewPosition(pixel, depth), p = worldPoint(position);
 
     Surface s;
+    vec3 plane;
     bool loaded = false;
     for (uint i = 0u; i < frame.decals; i++) {
         if (pixel != clamp(pixel, decals[i].pixels.xy, decals[i].pixels.zw)) continue;
@@ -48,10 +57,11 @@ void main() {
             vec4 b = swapRedBlue(imageLoad(gbufferB, pixel)), c = swapRedBlue(imageLoad(gbufferC, pixel));
             s = unpackSurface(Texel(imageLoad(gbufferA, pixel), b, c, vec4(0.0), vec4(0.0), vec2(0.0)));
             if (s.model == MODEL_HAIR || s.model == MODEL_UNLIT) return;
+            plane = worldVector(direction(cross(stepAlong(pixel, ivec2(0, 1), position), stepAlong(pixel, ivec2(1, 0), position))));
             loaded = true;
         }
-        float slant = max(dot(s.normal, worldVector(viewToEye(position))), 0.1);
-        paint(s, decals[i], inBox, frame.textureScale.y / abs(pixelsPerMetre(-position.z).y) * inversesqrt(slant));
+        float slant = max(dot(plane, worldVector(viewToEye(position))), 0.1);
+        paint(s, decals[i], inBox, plane, frame.textureScale.y / abs(pixelsPerMetre(-position.z).y) * inversesqrt(slant));
     }
     if (!loaded) return;
     Texel t = packSurface(s);

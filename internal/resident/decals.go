@@ -55,9 +55,13 @@ func (w *World) syncDecals() error {
 	for _, id := range d.nodes.ids {
 		n, _ := w.source.Node(id)
 		if m, toWorld := n.Decal, w.source.World(id); toWorld.Det() != 0 {
+			var normalScale float32 // Zero keeps the surface's own bumps.
+			if m.NormalMap.Image != nil {
+				normalScale = m.NormalScale
+			}
 			d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
 				WorldToBox: rowsOf(inverse(toWorld)), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
-				NormalScale: m.NormalScale, Layer: float32(slices.Index(d.materials, m)),
+				NormalScale: normalScale, Layer: float32(slices.Index(d.materials, m)),
 			}})
 		}
 	}
