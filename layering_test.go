@@ -22,7 +22,7 @@ const module = "github.com/keel/keel/"
 // layers are Keel's packages, top to bottom. Each imports only from the rows below its own.
 // A name that ends in /... stands for a folder and all that is in it.
 var layers = [][]string{
-	{"cmd/demo", "cmd/cook", "examples/..."},
+	{"cmd/demo", "cmd/cook", "examples/...", "internal/gallery"},
 	{"benchmarks", "window", "internal/builtin"},
 	{"benchmarks/internal/...", "internal/builtin/..."},
 	{"engine"},

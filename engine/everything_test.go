@@ -68,9 +68,10 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"}, "tonemap": {"", "agx"},
 		"paper-white-nits": {"", "300"}, "peak-nits": {"", "400"}, "ui-nits": {"hud=on", "80"}, "bloom-strength": {"", "0.3"},
 		"sharpen": {"", "1"}, "scale": {"", "0.5"}, "min-scale": {"budget-ms=0.001", "0.8"}, "supersample": {"", "2"}, "upscale": {"", "2"},
-		"dynamic-resolution": {"budget-ms=0.001", "off"}, "budget-ms": {"", "0.001"}, "ssao-quality": {"", "low"}, "ssao-radius": {"", "0.1"},
+		"dynamic-resolution": {"budget-ms=0.001", "off"}, "budget-ms": {"budget-ms=10000", "0.001"}, "ssao-quality": {"", "low"}, "ssao-radius": {"", "0.1"},
 		"shadow-size": {"", "128"}, "shadow-distance": {"", "1"}, "shadow-quality": {"", "low"}, "local-shadows": {"", "0"},
-		"inset-shadows": {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
+		"contact-shadows": {"inset-shadows=0 capsule-shadows=off shadow-distance=1", "off"},
+		"inset-shadows":   {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}
 	type outcome struct {
@@ -82,6 +83,9 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
 	try := func(changes ...string) (o outcome) {
 		s := s.using(campaign("exposure=0", strings.Join(changes, " ")))
+		if k := gpuBoundFactor(); s.settings.BudgetMS > 0 {
+			s.width, s.height = k*s.width, k*s.height
+		}
 		if s.settings.HUD { // With no frame in flight to report, it shows the same each time.
 			s.frames, shared.hud = 1, hud.HUD{}
 		}

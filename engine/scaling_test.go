@@ -15,20 +15,30 @@ import (
 	"github.com/keel/keel/scene"
 )
 
+// gpuBoundFactor enlarges a test's image until the GPU, even at half width, is far slower than the
+// CPU. Until then the controller is right to leave the scene wide.
+func gpuBoundFactor() int {
+	if shared.Device().Kind == "cpu" {
+		return 2
+	}
+	return 30
+}
+
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 	for changes, want := range map[string][2]int{
 		"":                             {64, 72},
-		"min-scale=0.7":                {90, 72},
+		"min-scale=0.75":               {96, 72},
 		"min-scale=0.75 supersample=2": {192, 144},
 		"upscale=2":                    {32, 36},
 		"dynamic-resolution=off":       {128, 72},
 	} {
 		s := yard().using(campaign(changes))
-		s.frames = 3
+		k := gpuBoundFactor()
+		s.width, s.height, s.frames, want = 128*k, 72*k, 3, [2]int{want[0] * k, want[1] * k}
 		warm := s.play(t)
 		s.frames, s.settings.BudgetMS = 8, 0.001
 		got := s.play(t)
-		if got.SceneSize != want || got.Output != [2]int{128, 72} || !got.Overloaded {
+		if got.SceneSize != want || got.Output != [2]int{128 * k, 72 * k} || !got.Overloaded {
 			t.Errorf("%q: the scene is %v, want %v; overloaded is %v", changes, got.SceneSize, want, got.Overloaded)
 		}
 		if got.VulkanAllocations != warm.VulkanAllocations {

@@ -61,6 +61,7 @@ func (f *frame) declare() {
 
 	color := f.lighting(surfaces, tiles, shadows, ambient)
 	color, surfaces.depth = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
+	surfaces = f.volumes(surfaces)
 	color = f.resolve(color, surfaces, lastColor, thisColor)
 	exposure := f.metering(color)
 	blurs := f.lens(surfaces)

@@ -55,6 +55,10 @@ func (f *frame) depthOfField(color graph.Image, b blurs) graph.Image {
 	}
 	p := f.compute("defocus", spirv.DepthOfField, graph.Main)
 	p.Sample(color, b.pixels, b.tiles)
+	color = p.Create("Gathered", gpu.RGBA16F, f.outputSize)
+
+	p = f.compute("defocus-fill", spirv.DepthOfFieldFill, graph.Main)
+	p.Sample(color, b.pixels, b.tiles)
 	return p.Create("Defocused", gpu.RGBA16F, f.outputSize)
 }
 

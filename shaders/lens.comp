@@ -15,22 +15,27 @@ layout(binding = 6, rgba16f) uniform writeonly image2D tileBlurs;
 
 shared uint longest, widest;
 
+float circleAt(float depth) {
+    return clamp(frame.defocus * (1.0 - frame.focus / max(viewDistance(depth), 1e-4)), -frame.widestBlur, frame.widestBlur);
+}
+
 void main() {
     if (gl_LocalInvocationIndex == 0u) longest = 0u, widest = 0u;
     barrier();
 
-    // TAA has softened edges outward, so each pixel takes the nearest surface around it.
+    // TAA has softened edges outward, so a pixel beside a nearer surface moves with that.
     ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), frame.outputSize - 1), center = scenePixel(pixel), source = center;
-    float depth = fetchDepth(sceneDepth, center);
+    float own = fetchDepth(sceneDepth, center), depth = own;
     for (int i = 0; i < 4; i++) {
-        ivec2 corner = center + ivec2(i & 1, i >> 1) * 2 - 1;
-        float there = fetchDepth(sceneDepth, corner);
-        if (there > 1.02 * depth) depth = there, source = corner;
+        ivec2 side = center + ((i & 1) * 2 - 1) * ivec2(i >> 1, 1 - (i >> 1));
+        float there = fetchDepth(sceneDepth, side);
+        if (there > 1.02 * depth) depth = there, source = side;
     }
     vec2 motion = 0.5 * frame.shutter * fetchMotion(gbufferA, gbufferB, gbufferF, source, depth) * vec2(frame.outputSize);
     motion /= max(length(motion) / frame.widestBlur, 1.0);
     float distance = clamp(viewDistance(depth), 1e-4, 60000.0);
-    float circle = clamp(frame.defocus * (1.0 - frame.focus / distance), -frame.widestBlur, frame.widestBlur);
+    // It keeps some of its own blur, or a sharp edge would be ringed with sharp background.
+    float circle = mix(circleAt(depth), circleAt(own), circleAt(depth) < -1.0 ? 0.0 : 0.2);
     if (inOutput(ivec2(gl_GlobalInvocationID.xy))) imageStore(blurs, pixel, vec4(motion, distance, circle));
 
     // With the length in the high bits, the largest word is the longest motion.

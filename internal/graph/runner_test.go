@@ -96,7 +96,8 @@ func TestHistoryCarriesEachFrameToTheNext(t *testing.T) {
 		var step, want float32
 		total := accumulator(g, &step)
 		r := start(t, device, g)
-		if m := r.Memory(); m.Transient >= m.Unaliased {
+		// Poison is written before the wait that would let two queues share.
+		if m := r.Memory(); m.Transient >= m.Unaliased && (poison == nil || !device.AsyncCompute) {
 			t.Errorf("nothing is aliased: %+v", m)
 		}
 		for _, frames := range []int{1, 1, 1, 4, 5} { // Both halves of the pair are read back.

@@ -34,6 +34,9 @@ var Deform string
 //go:embed bin/depth_of_field.comp.spv
 var DepthOfField string
 
+//go:embed bin/depth_of_field_fill.comp.spv
+var DepthOfFieldFill string
+
 //go:embed bin/flares.comp.spv
 var Flares string
 
@@ -96,3 +99,6 @@ var TranslucencyFrag string
 
 //go:embed bin/ui.frag.spv
 var UIFrag string
+
+//go:embed bin/volumes.frag.spv
+var VolumesFrag string

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"image"
+
+	"github.com/keel/keel/scene"
+)
+
+// picture is one entry of the gallery: a pair around center, or with no center one whole frame.
+type picture struct {
+	title, note   string
+	scene, camera string
+	center        image.Point
+	zoom          float32 // Divides the camera's field of view. Zero means 1.
+	seconds       float64
+	moving        bool
+	off, both     string // Settings for the left picture, and for both.
+	without       func(*scene.Material)
+}
+
+var pictures = []picture{
+	{title: "Showcase", scene: "showcase", camera: "courtyard"},
+	{
+		title: "Hair", scene: "hair", camera: "strands", center: image.Pt(860, 260), note: "Left: the same cards, shaded as any other surface.",
+		without: func(m *scene.Material) { m.Hair = nil },
+	},
+	{title: "Skin", scene: "hair", camera: "portrait", center: image.Pt(630, 220), zoom: 1.5, seconds: 1.2, off: "subsurface=off"},
+	{title: "Foliage", scene: "showcase", camera: "sunward", center: image.Pt(1000, 200), off: "subsurface=off"},
+	{
+		title: "Clear coat", scene: "showcase", camera: "table", center: image.Pt(880, 380), note: "Left: no coat.",
+		without: func(m *scene.Material) { m.ClearCoat = 0 },
+	},
+	{title: "Refraction", scene: "showcase", camera: "table", center: image.Pt(440, 380), off: "refraction=off", both: "depth-of-field=off"},
+	{title: "Specular anti-aliasing", scene: "showcase", camera: "sunward", center: image.Pt(860, 540), off: "specular-aa=off", both: "taa=off"},
+	{title: "Shadow maps", scene: "showcase", camera: "courtyard", center: image.Pt(400, 400), off: "shadows=off"},
+	{title: "Inset shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "inset-shadows=0", both: "capsule-shadows=off contact-shadows=off"},
+	{
+		title: "Contact shadows", scene: "showcase", camera: "guard", center: image.Pt(660, 440), zoom: 1.6,
+		off: "contact-shadows=off", both: "inset-shadows=0 capsule-shadows=off shadow-size=512",
+	},
+	{title: "Capsule shadows", scene: "showcase", camera: "arcade", center: image.Pt(780, 520), off: "capsule-shadows=off"},
+	{title: "Ambient occlusion", scene: "showcase", camera: "sunward", center: image.Pt(440, 480), off: "ssao=off"},
+	{title: "Screen-space reflections", scene: "showcase", camera: "courtyard", center: image.Pt(560, 540), off: "ssr=off"},
+	{title: "Probes", scene: "showcase", camera: "guard", center: image.Pt(960, 260), off: "probes=off"},
+	{title: "Decals", scene: "showcase", camera: "arcade", center: image.Pt(1040, 260), off: "decals=off"},
+	{title: "Depth of field", scene: "showcase", camera: "table", center: image.Pt(900, 330), off: "depth-of-field=off"},
+	{
+		title: "Motion blur", scene: "showcase", camera: "guard", center: image.Pt(660, 500), seconds: 0.3, moving: true,
+		off: "motion-blur=0", both: "motion-blur=1", note: "At 30 fps.",
+	},
+	{title: "Bloom and lens flares", scene: "showcase", camera: "arcade", center: image.Pt(660, 300), off: "bloom=off lens-flare=0", both: "lens-flare=1"},
+	{title: "Temporal anti-aliasing", scene: "showcase", camera: "courtyard", center: image.Pt(700, 190), off: "taa=off", both: "scale=0.5"},
+	{title: "Lighting", scene: "showcase", camera: "guard", center: image.Pt(600, 400), off: "lighting=off", note: "The `classic` preset shows the left one."},
+}

@@ -1,0 +1,41 @@
+package passes
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// volumes gives solids of glass their own depth and motion, once lighting is over, so that TAA
+// follows them and a lens can focus on them. A thin pane or a blended surface leaves both to
+// what is behind it, which is what the eye looks at there.
+func (f *frame) volumes(s surfaces) surfaces {
+	if !f.Settings.Refraction || !f.showsColor() {
+		return s
+	}
+	p := f.graph.Raster("translucency-volumes")
+	f.bindMeshes(p)
+	s.a, s.b, s.f, s.depth = p.Draw(s.a, gpu.Keep), p.Draw(s.b, gpu.Keep), p.Draw(s.f, gpu.Keep), p.Draw(s.depth, gpu.Keep)
+	formats := &gbufferFormats.Colors
+	pipeline := f.pipeline(gpu.PipelineDesc{
+		Name: "volumes", Vertex: spirv.GBufferVert, Fragment: spirv.VolumesFrag, Constants: [5]uint32{1: flag(true)},
+		Targets: gpu.Targets{Colors: [7]gpu.Format{formats[1], formats[2], formats[6]}, Depth: gbufferFormats.Depth},
+	})
+	p.Record(func(c *graph.Context) {
+		if !f.layers.transmit {
+			return
+		}
+		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
+		c.UseIndices(f.world.Indices.Buffer)
+		c.Use(pipeline)
+		for _, l := range f.layers.sorted {
+			if m := l.Material; m.Transmits() && m.Thickness > 0 && m.AlphaMode == scene.AlphaOpaque && l.Triangles() > 0 {
+				f.bindBatch(c, l.Batch, &f.constants.WorldToClip, gpu.CullBack)
+				l.Draw(c.Commands, l.instance, 1)
+			}
+		}
+		c.EndRaster()
+	})
+	return s
+}
