@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/settings"
@@ -23,6 +24,8 @@ type Config struct {
 	Outputs Output
 	// View is one of [Views]. Empty means "final".
 	View string
+	// Grade is the colour grade to start with; see [Renderer.SetGrade]. Nil means none.
+	Grade *hdr.LUT
 
 	// Device picks a device by a part of its name. Empty means the first of [Devices].
 	Device string

@@ -72,6 +72,8 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"shadow-size": {"", "128"}, "shadow-distance": {"", "1"}, "shadow-quality": {"", "low"}, "local-shadows": {"", "0"},
 		"contact-shadows": {"inset-shadows=0 capsule-shadows=off shadow-distance=1", "off"},
 		"inset-shadows":   {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
+		"light-strength": {"", "2"}, "environment-strength": {"", "2"}, "environment-rotation": {"", "90"},
+		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}
 	type outcome struct {
@@ -124,6 +126,10 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			changed = !changed && (after.async != before.async) == shared.Device().AsyncCompute
 		case "shadow-cache":
 			changed = !changed && after.maps > before.maps
+		case "environment-rotation": // The yard's sky is the same all round.
+			s.world.Environment.Panorama = eastLit(1, 0)
+			changed = try().pixels != try(info.Name+"="+trial[1]).pixels
+			s.world.Environment.Panorama = nil
 		case "tile-classes":
 			changed = mean(tiles("tile-classes=off")) > mean(tiles(""))
 		case "character-texture-size", "effect-texture-size":

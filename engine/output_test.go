@@ -39,7 +39,7 @@ func TestOutputsMatchTheFloat64Path(t *testing.T) {
 			c := linear.At(x, 36)
 			light := [3]float64{float64(c[0]), float64(c[1]), float64(c[2])}
 			ldr := s.settings.ToneMap.Apply(light)
-			wide := hdr.ToBT2020(hdr.Expand(ldr, light, 10000.0/203))
+			wide := hdr.ToBT2020(hdr.Look{ToneMap: s.settings.ToneMap}.HDR(light, 10000.0/203))
 			for i := range 3 {
 				if got, want := float64(sdr.Pix[sdr.PixOffset(x, 36)+i]), 255*hdr.EncodeSRGB(ldr[i]); math.Abs(got-want) > 0.6 {
 					t.Errorf("%s of %v: the sRGB code is %v, want %.2f", curve, c, got, want)

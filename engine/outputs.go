@@ -10,6 +10,19 @@ import (
 	"github.com/keel/keel/internal/spirv"
 )
 
+// SetGrade changes the colour grade, which applies in sRGB to every output but Linear. Nil removes
+// it. It copies the LUT and waits for the device, but compiles nothing and keeps the image's
+// history. If it fails, the old grade stays.
+func (r *Renderer) SetGrade(lut *hdr.LUT) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	if err := lut.Validate(); err != nil {
+		return err
+	}
+	return cmp.Or(r.passes.SetGrade(lut), r.device.Complaints())
+}
+
 // SDR waits for the last frame, and returns it in sRGB.
 func (r *Renderer) SDR() (*image.RGBA, error) {
 	texels, err := r.read(spirv.EncodeSRGB)

@@ -51,7 +51,7 @@ func New(config Config) (*Renderer, error) {
 	if r.passes, err = passes.New(device); err != nil {
 		return nil, cmp.Or(err, device.Close())
 	}
-	if err := r.configure(config); err != nil {
+	if err := cmp.Or(r.configure(config), r.SetGrade(config.Grade)); err != nil {
 		return nil, cmp.Or(err, r.Close())
 	}
 	return r, nil

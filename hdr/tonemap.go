@@ -33,22 +33,6 @@ func (t ToneMap) Apply(rgb [3]float64) [3]float64 {
 	return each(rgb, func(v float64) float64 { return limit(v, 1) })
 }
 
-// Expand gives a tone-mapped and graded colour, ldr, the highlights that an HDR display
-// can show. scene is the same pixel before tone mapping, and headroom is the display's
-// peak divided by paper white. The result is in units of paper white and stays under
-// headroom. It is ldr itself where no channel of scene passes 0.6, or headroom is 1 or less.
-func Expand(ldr, scene [3]float64, headroom float64) [3]float64 {
-	const knee = 0.6
-	spare := limit(headroom-1, brightest)
-	if spare == 0 {
-		return ldr
-	}
-	over := limit(max(scene[0], scene[1], scene[2])-knee, brightest)
-	excess := over * over / (over + knee) // Leaves the knee with no slope, so no edge shows.
-	gain := 1 + spare*(excess/(excess+spare))
-	return each(ldr, func(v float64) float64 { return v * gain })
-}
-
 var (
 	acesInput  = matrix{{.59719, .35458, .04823}, {.076, .90834, .01566}, {.0284, .13383, .83777}}
 	acesOutput = matrix{{1.60475, -.53108, -.07367}, {-.10208, 1.10813, -.00605}, {-.00327, -.07276, 1.07602}}

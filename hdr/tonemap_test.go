@@ -40,31 +40,3 @@ func TestToneMapRange(t *testing.T) {
 		}
 	}
 }
-
-func TestExpandValue(t *testing.T) {
-	// The excess over the knee is 2.4²/3 = 1.92, so the gain is 1 + 4·1.92/5.92.
-	const gain = 2.297297
-	got := Expand([3]float64{1, 0.5, 0}, [3]float64{1, 3, 0}, 5)
-	if want := [3]float64{gain, gain / 2, 0}; !near(got, want, 1e-6) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestExpandRisesToThePeak(t *testing.T) {
-	for _, curve := range []ToneMap{ACES, AgX, PBRNeutral} {
-		for _, headroom := range []float64{1, 1.2, 1000.0 / 203, 50} {
-			previous := 0.0
-			for v := 1e-3; v < 1e6; v *= 1.05 {
-				ldr := curve.Apply(gray(v))
-				got := Expand(ldr, gray(v), headroom)
-				if !(got[1] >= previous && got[1] <= headroom) || (v <= 0.6 || headroom == 1) && got != ldr {
-					t.Fatalf("curve %d, headroom %g: %g goes to %v from %v, after %g", curve, headroom, v, got, ldr, previous)
-				}
-				previous = got[1]
-			}
-			if got := Expand(gray(1), gray(math.Inf(1)), headroom); !near(got, gray(headroom), 1e-9) {
-				t.Errorf("headroom %g: infinity goes to %v", headroom, got)
-			}
-		}
-	}
-}

@@ -52,7 +52,7 @@ func (f *frame) prepareCamera(in drawing.Input) {
 	if in.Camera.OrthoHeight != 0 {
 		c.Near, c.Far = (p[14]-1)/p[10], cmp.Or(p[14]/p[10], 1e-30)
 	}
-	c.Environment = f.world.Tint
+	c.Environment, c.EnvironmentTurn = f.world.Tint, f.world.Turn
 	now.frustum = frustumOf(c.WorldToClip)
 	f.eye = now
 }

@@ -16,6 +16,7 @@ type frame struct {
 	device *gpu.Device
 	world  *resident.World
 	font   *gpu.Binding
+	grade  *gpu.Binding
 
 	graph                 graph.Graph
 	err                   error // The first failure in declaring it.
@@ -33,6 +34,7 @@ type frame struct {
 	visibleDecals []spirv.Decal
 	layers        layers
 	overlay       overlay
+	marks         marks
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
 	altered       bool // Whether the settings changed since the last one.
@@ -67,16 +69,21 @@ func (f *frame) declare() {
 	blurs := f.lens(surfaces)
 	color = f.motionBlur(f.depthOfField(color, blurs), blurs)
 	glow, flares := f.bloom(color)
+	finished := picture{color, glow, flares, exposure}
+	measured := f.measure(finished)
 	ui := f.ui()
 
 	for encoding := range f.outputs {
 		if f.Outputs>>encoding&1 == 0 {
 			continue
 		}
-		if f.showsColor() {
-			f.outputs[encoding] = f.present(encoding, color, glow, flares, exposure, ui)
-		} else {
+		switch {
+		case !f.showsColor():
 			f.outputs[encoding] = f.view(encoding, surfaces, tiles, ambient, ui)
+		case f.hasPreview() && encoding != spirv.EncodeLinear:
+			f.outputs[encoding] = f.preview(encoding, finished, measured, ui)
+		default:
+			f.outputs[encoding] = f.present(encoding, finished, ui)
 		}
 		f.graph.Output(f.outputs[encoding])
 	}
@@ -97,6 +104,7 @@ func (f *frame) draw(in drawing.Input) error {
 	f.prepareLens(&in.Camera)
 	f.prepareExposure(in)
 	f.prepareOutput()
+	f.preparePreview()
 	f.prepareUI(in.HUD)
 	f.drawn++
 	f.altered = false

@@ -16,6 +16,7 @@ type renderer struct {
 	device *gpu.Device
 	world  *resident.World
 	font   gpu.Binding
+	grade  gpu.Binding
 	frame  *frame
 }
 
@@ -25,6 +26,9 @@ func New(device *gpu.Device) (drawing.Renderer, error) {
 	var err error
 	if r.world, err = resident.New(device); err == nil {
 		r.font.Image, err = uploadFont(device)
+	}
+	if err == nil {
+		err = r.SetGrade(nil)
 	}
 	if err != nil {
 		r.Close()
@@ -37,6 +41,7 @@ func (r *renderer) Close() {
 	r.Runner().Close()
 	r.world.Close()
 	r.font.Image.Close()
+	r.grade.Buffer.Close()
 }
 
 func (r *renderer) Runner() *graph.Runner {
@@ -62,7 +67,7 @@ func (r *renderer) Configure(config drawing.Config) error {
 }
 
 func (r *renderer) compile(config drawing.Config) (*frame, error) {
-	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font}
+	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font, grade: &r.grade}
 	if f.declare(); f.err != nil {
 		return nil, f.err
 	}
@@ -86,6 +91,8 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
 	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
 	s.Anisotropy, s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize = 0, 0, 0, 0
+	s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation = 0, 0, 0
+	s.Preview, s.PreviewSplit, s.PreviewStops = min(s.Preview, 1), 0, 0 // One shader draws every preview.
 	return c
 }
 

@@ -13,6 +13,7 @@ var outputFormats = [...]struct {
 	spirv.EncodeSRGB:   {"sdr", gpu.RGBA8},
 	spirv.EncodePQ:     {"hdr10", gpu.RGBA16},
 	spirv.EncodeLinear: {"linear", gpu.RGBA32F},
+	spirv.EncodeScRGB:  {"scrgb", gpu.RGBA16F},
 }
 
 func (f *frame) prepareOutput() {
@@ -21,14 +22,26 @@ func (f *frame) prepareOutput() {
 	c.ToneMap, c.PaperWhiteNits, c.PeakNits, c.UINits = uint32(s.ToneMap), s.PaperWhiteNits, s.PeakNits, min(s.UINits, s.PeakNits)
 }
 
-// present makes one output from the resolved image.
-func (f *frame) present(encoding int, color, glow, flares graph.Image, exposure graph.Buffer, ui graph.Image) graph.Image {
+// picture is what the finished picture is made from.
+type picture struct {
+	color, glow, flares graph.Image
+	exposure            graph.Buffer
+}
+
+// present makes one output from the picture.
+func (f *frame) present(encoding int, from picture, ui graph.Image) graph.Image {
 	p := f.compute("present-"+outputFormats[encoding].name, spirv.Present, graph.Main, uint32(encoding), flag(f.View == spirv.ViewNits))
-	p.Read(exposure)
-	p.Sample(color)
-	f.sampleOrWhite(p, glow)
-	f.sampleOrWhite(p, flares)
+	f.readPicture(p, from)
 	return f.writeOutput(p, encoding, ui)
+}
+
+// readPicture binds what picture.glsl expects.
+func (f *frame) readPicture(p *graph.Pass, from picture) {
+	p.Read(from.exposure)
+	p.Sample(from.color)
+	f.sampleOrWhite(p, from.glow)
+	f.sampleOrWhite(p, from.flares)
+	p.Bind(f.grade)
 }
 
 // writeOutput binds what output.glsl expects.

@@ -20,6 +20,25 @@ const (
 	Ultra
 )
 
+// Preview is a way to inspect the HDR picture, on an SDR or an HDR screen.
+type Preview int
+
+// The previews.
+const (
+	// NoPreview shows the picture itself.
+	NoPreview Preview = iota
+	// SplitPreview shows LDR left of a divider, and HDR right of it.
+	SplitPreview
+	// SweepPreview brings the HDR picture down into an SDR screen's range.
+	SweepPreview
+	// FalseColorPreview shows its luminance in nits, with a legend.
+	FalseColorPreview
+	// WarningsPreview marks what LDR clips, what reaches the peak, and what is out of gamut.
+	WarningsPreview
+	// CalibrationPreview shows patches by which to find a display's peak and paper white.
+	CalibrationPreview
+)
+
 // Settings is a value: copy it, and compare it with ==.
 // The zero value is not valid; start from [Campaign], [Multiplayer] or [Neutral].
 // [All] gives the range of each field.
@@ -38,6 +57,22 @@ type Settings struct {
 	PeakNits float32
 	// UINits is how bright the UI's white is on an HDR display.
 	UINits float32
+
+	// Preview replaces the picture in every output but the linear one.
+	Preview Preview
+	// PreviewSplit is where the divider stands, as a share of the width.
+	PreviewSplit float32
+	// PreviewStops is how far previews bring HDR down for an SDR screen.
+	PreviewStops float32
+	// Scopes draws a waveform and a histogram of the HDR picture, in nits.
+	Scopes bool
+
+	// LightStrength multiplies every directional, point and spot light.
+	LightStrength float32
+	// EnvironmentStrength multiplies the environment, as a backdrop and as a light.
+	EnvironmentStrength float32
+	// EnvironmentRotation turns the environment about +Y, in degrees, anticlockwise from above.
+	EnvironmentRotation float32
 
 	// Bloom spreads a glow around bright pixels.
 	Bloom bool

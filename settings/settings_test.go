@@ -16,6 +16,7 @@ import (
 func TestPresets(t *testing.T) {
 	campaign := Settings{
 		AutoExposure: true, ToneMap: hdr.ACES, PaperWhiteNits: 203, PeakNits: 1000, UINits: 203,
+		PreviewSplit: 0.5, PreviewStops: 2.3, LightStrength: 1, EnvironmentStrength: 1,
 		Bloom: true, BloomStrength: 0.04, Sharpen: 0.25, Dither: true, TAA: true,
 		MinScale: 0.5, Supersample: 1, Upscale: 1, DynamicResolution: true, BudgetMS: 1000.0 / 30, AsyncCompute: true,
 		SSAO: true, SSAOQuality: High, SSAORadius: 1,
@@ -78,9 +79,9 @@ func TestEachFieldBelongsToTheRowOfItsName(t *testing.T) {
 		s := Campaign()
 		switch v := reflect.ValueOf(&s).Elem().FieldByIndex(field.Index); {
 		case v.CanFloat():
-			v.SetFloat(-99)
+			v.SetFloat(-999)
 		case v.CanInt():
-			v.SetInt(-99)
+			v.SetInt(-999)
 		default:
 			v.SetBool(!v.Bool())
 		}

@@ -1,6 +1,6 @@
 package settings
 
-import "github.com/keel/keel/hdr"
+import "slices"
 
 // A row is all that is known of one setting. Values are written as a user would write them.
 type row struct {
@@ -29,45 +29,11 @@ var (
 )
 
 // To add a setting, add its field and a row here, then run go generate.
-var table = []row{
-	{
-		name: qualityName, preset: "high", cost: lowToUltra,
-		value: qualityGroup{},
-		help:  "Sets the group of cost settings at once; reads as custom when they match no level.",
-	},
-	{
-		name: "exposure", preset: "auto", cost: [2]string{"0", "auto"},
-		value: exposure{number{-32, 32, func(s *Settings) *float32 { return &s.Exposure }}},
-		help:  "Stops of exposure, where 0 multiplies by 1; auto follows the scene.",
-	},
-	{
-		name: "exposure-compensation", preset: "0",
-		value: number{-8, 8, func(s *Settings) *float32 { return &s.ExposureCompensation }},
-		help:  "Stops added to automatic exposure.",
-	},
-	{
-		name: "tonemap", preset: "aces",
-		value: choice[hdr.ToneMap]{
-			[]string{"aces", "agx", "pbr-neutral"}, []hdr.ToneMap{hdr.ACES, hdr.AgX, hdr.PBRNeutral},
-			func(s *Settings) *hdr.ToneMap { return &s.ToneMap },
-		},
-		help: "The curve from scene light to display light.",
-	},
-	{
-		name: paperWhiteName, preset: "203",
-		value: number{80, 1000, func(s *Settings) *float32 { return &s.PaperWhiteNits }},
-		help:  "How bright SDR white is on an HDR display.",
-	},
-	{
-		name: peakName, preset: "1000",
-		value: number{100, 10000, func(s *Settings) *float32 { return &s.PeakNits }},
-		help:  "The most that the HDR display can show; at least paper white.",
-	},
-	{
-		name: "ui-nits", preset: "203",
-		value: number{10, 1000, func(s *Settings) *float32 { return &s.UINits }},
-		help:  "How bright the UI's white is on an HDR display.",
-	},
+var table = slices.Concat([]row{{
+	name: qualityName, preset: "high", cost: lowToUltra,
+	value: qualityGroup{},
+	help:  "Sets the group of cost settings at once; reads as custom when they match no level.",
+}}, pictureRows, []row{
 	{
 		name: "bloom", preset: "on", cost: offToOn,
 		value: toggle(func(s *Settings) *bool { return &s.Bloom }),
@@ -273,7 +239,7 @@ var table = []row{
 		value: toggle(func(s *Settings) *bool { return &s.HUD }),
 		help:  "Draws frame times, the scale and pass times over the image.",
 	},
-}
+})
 
 func quality(field func(*Settings) *Quality) value {
 	return choice[Quality]{qualityNames, []Quality{Low, Medium, High, Ultra}, field}

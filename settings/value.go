@@ -59,6 +59,9 @@ type choice[T ~int] struct {
 }
 
 func (c choice[T]) parse(s *Settings, text string) error {
+	if text == "false" {
+		text = "off"
+	}
 	i := slices.Index(c.names, text)
 	if i < 0 {
 		return errNotAccepted

@@ -7,6 +7,12 @@ layout(binding = ENVIRONMENT + 1) uniform samplerCube skyIrradiance;
 layout(binding = ENVIRONMENT + 2) uniform samplerCubeArray probesPrefiltered;
 layout(binding = ENVIRONMENT + 3) uniform samplerCubeArray probesIrradiance;
 
+// Where in the environment's maps a direction of the world is.
+vec3 inEnvironment(vec3 d) {
+    vec2 turn = frame.environmentTurn;
+    return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
+}
+
 float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * frame.probes[i].fade)); }
 
 // The mean radiance that a matte surface sees.
@@ -18,7 +24,7 @@ vec3 diffuseRadiance(vec3 p, vec3 n) {
         if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * frame.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyIrradiance, n, 0.0).rgb * frame.environment * left;
+    return sum + textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * frame.environment * left;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
@@ -40,5 +46,5 @@ vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
         sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * frame.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyPrefiltered, lobe, blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * frame.environment * left;
+    return sum + textureLod(skyPrefiltered, inEnvironment(lobe), blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * frame.environment * left;
 }

@@ -1,4 +1,4 @@
-// Code generated from internal/spirv/layout.go; DO NOT EDIT.
+// Code generated from internal/spirv; DO NOT EDIT.
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
@@ -53,7 +53,7 @@ struct Frame {
     float paperWhiteNits, peakNits, uiNits;
     float anisotropy;
     uint unused532;
-    ivec2 unused536;
+    vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     Probe probes[8]; // Smallest first.
 };
 
@@ -234,6 +234,7 @@ struct TileCount {
 const int ENCODE_SRGB = 0;
 const int ENCODE_PQ = 1;
 const int ENCODE_LINEAR = 2;
+const int ENCODE_SC_RGB = 3; // Linear BT.709, where 1 is 80 nits.
 
 // The views of the frame.
 const int VIEW_FINAL = 0;
@@ -251,5 +252,77 @@ const int VIEW_MATERIAL_AO = 11;
 const int VIEW_REFLECTIONS = 12;
 const int VIEW_TILES = 13;
 const int VIEW_LIGHTS = 14;
+
+// GradeTable describes the curve or the cube of a grade. One of size 0 is absent.
+struct GradeTable {
+    vec3 low; // The input of its first sample.
+    int size;
+    vec3 high;
+    int first; // Where its values start.
+};
+
+// The previews, numbered as package settings numbers them.
+const int PREVIEW_OFF = 0;
+const int PREVIEW_SPLIT = 1;
+const int PREVIEW_SWEEP = 2;
+const int PREVIEW_FALSE_COLOR = 3;
+const int PREVIEW_WARNINGS = 4;
+const int PREVIEW_CALIBRATION = 5;
+
+// The warnings. Tone curves only approach their ends, so each has a threshold. Colours are 0xBBGGRR.
+const int CLIPPED_CODE = 250; // Of 255, which here is the graded white.
+const int PEAK_PERCENT = 90;
+const int WARN_CLIPPED = 0x20c8ff;
+const int WARN_PEAK = 0x4030ff;
+const int WARN_GAMUT = 0xff8020;
+
+// The kinds of mark, their limit, and the size of a letter.
+const int MARK_FILL = 0;
+const int MARK_TEXT = 1;
+const int MARK_RAMP = 2; // Of false colours.
+const int MARK_PATCH = 3; // A grey of some nits.
+const int MARK_HISTOGRAM = 4;
+const int MARK_WAVEFORM = 5;
+const int MAX_MARKS = 96;
+const int GLYPH_WIDTH = 8;
+const int GLYPH_HEIGHT = 16;
+
+// Mark is a rectangle that a preview draws over the picture.
+struct Mark {
+    ivec4 bounds; // Left, top, right and bottom, in pixels.
+    ivec4 text; // 16 bytes of ASCII.
+    uint kind;
+    uint color; // sRGB with straight alpha.
+    float nits;
+    uint unused44;
+};
+
+// Inspection is the constants of a preview.
+struct Inspection {
+    uint mode;
+    int divider; // The first column of the HDR side.
+    float dimming; // What an SDR screen's picture is multiplied by.
+    int zoom; // The pixels to a texel of the font.
+    uint markCount;
+    uint unused20;
+    ivec2 unused24;
+    Mark marks[96]; // Bottom first.
+};
+
+// The size of the scopes. Their levels divide ST 2084's range evenly.
+const int SCOPE_COLUMNS = 256;
+const int SCOPE_LEVELS = 128;
+const int SCOPE_WHOLE = 1 << 30; // The sum of the histogram.
+
+// Column holds the share of a strip of the picture that is at each level.
+struct Column {
+    float shares[128];
+};
+
+// Levels is what the scopes measure.
+struct Levels {
+    uint histogram[128];
+    Column waveform[256];
+};
 
 #endif

@@ -43,7 +43,7 @@ void main() {
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
     vec3 color;
     if (CLASS == CLASS_SKY || CLASS == CLASS_ANY && depth == 0.0) {
-        color = backdropRadiance(-v) * preExposure();
+        color = backdropRadiance(inEnvironment(-v)) * preExposure();
     } else {
         Surface s = fetchSurface(pixel, CLASS == CLASS_DEFAULT ? 0u : HAS_CUSTOM | HAS_SHADOWS);
         // A constant model lets the compiler drop the code of all the others.

@@ -7,29 +7,31 @@ layout(constant_id = 0) const uint ENCODING = ENCODE_SRGB;
 layout(binding = OUTPUT + 0) uniform sampler2D ui; // Premultiplied sRGB.
 layout(binding = OUTPUT + 1) uniform writeonly image2D outputImage;
 
-// Triangular noise of one code either way, which fades near the ends so that black stays black.
-vec3 dithered(vec3 encoded, ivec2 pixel, float codes) {
+// Triangular noise of one code either way, which fades near the ends so that black stays black,
+// and nothing passes the top.
+vec3 dithered(vec3 encoded, ivec2 pixel, float codes, float top) {
     vec2 noise = whiteNoise(uvec2(pixel), frame.sequence);
-    return encoded + frame.dither * (noise.x - noise.y) * saturate(min(encoded, 1.0 - encoded) * codes) / codes;
+    return encoded + frame.dither * (noise.x - noise.y) * saturate(min(encoded, top - encoded) * codes) / codes;
 }
 
 // display is linear BT.709, in units of paper white.
 void writeDisplay(ivec2 pixel, vec3 display, float dither) {
     vec4 over = vec4(0.0);
     if (pixel == clamp(pixel, frame.uiBounds.xy, frame.uiBounds.zw - 1) && frame.uiBounds.z > 0) over = texelFetch(ui, pixel, 0);
+    vec3 uiLight = decodeSRGB(saturate(over.rgb / max(over.a, 1e-6))) * over.a;
+    vec3 nits = display * frame.paperWhiteNits * (1.0 - over.a) + uiLight * frame.uiNits;
+    dither *= 1.0 - over.a;
     vec3 encoded;
-    float codes;
     if (ENCODING == ENCODE_SRGB) {
         encoded = encodeSRGB(display) * (1.0 - over.a) + over.rgb;
-        codes = 255.0;
+        // Hardware may round a store either way, which eight bits would show.
+        encoded = floor(mix(encoded, dithered(encoded, pixel, 255.0, 1.0), dither) * 255.0 + 0.5) / 255.0;
+    } else if (ENCODING == ENCODE_PQ) {
+        encoded = encodePQ(nits * BT709_TO_BT2020);
+        encoded = mix(encoded, dithered(encoded, pixel, 1023.0, encodePQ(vec3(frame.peakNits)).x), dither);
     } else {
-        vec3 uiLight = decodeSRGB(saturate(over.rgb / max(over.a, 1e-6))) * over.a;
-        encoded = encodePQ((display * frame.paperWhiteNits * (1.0 - over.a) + uiLight * frame.uiNits) * BT709_TO_BT2020);
-        codes = 1023.0;
+        encoded = forHalf(nits / 80.0); // Half floats do not band.
     }
-    encoded = mix(encoded, dithered(encoded, pixel, codes), dither * (1.0 - over.a));
-    // Hardware may round a store either way, which eight bits would show.
-    if (ENCODING == ENCODE_SRGB) encoded = floor(encoded * codes + 0.5) / codes;
     imageStore(outputImage, pixel, vec4(encoded, 1.0));
 }
 

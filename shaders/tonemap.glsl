@@ -26,19 +26,19 @@ vec3 pbrNeutral(vec3 c) {
     return compressed * mix(vec3(1.0), c / peak, 1.0 / (0.15 * (peak - compressed) + 1.0));
 }
 
-// The curves are numbered as hdr.ToneMap numbers them.
+// The curves are numbered as hdr.ToneMap numbers them. They may leave 0 to 1.
 vec3 toneMap(uint curve, vec3 c) {
     if (curve == 1u) c = agx(c);
     else if (curve == 2u) c = pbrNeutral(c);
     else c = aces(c);
-    return saturate(c);
+    return c;
 }
 
-// Gives a tone-mapped colour back its highlights, up to headroom times paper white.
-vec3 expandHighlights(vec3 ldr, vec3 scene, float headroom) {
+// Rises from 1 at the knee toward headroom.
+float highlightGain(float level, float headroom) {
     const float knee = 0.6;
-    float over = max(largest(scene) - knee, 0.0), excess = over * over / (over + knee), spare = headroom - 1.0;
-    return ldr * (1.0 + spare * excess / max(excess + spare, 1e-9));
+    float over = max(level - knee, 0.0), excess = over * (over / (over + knee)), spare = headroom - 1.0;
+    return 1.0 + spare * excess / max(excess + spare, 1e-9);
 }
 
 #endif

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/settings"
 )
 
@@ -18,7 +19,7 @@ type rendererFlags struct {
 	budgetFlags
 	size, preset, settingsFile string
 	sets                       []string
-	view, device               string
+	view, lut, device          string
 	validate                   bool
 }
 
@@ -30,6 +31,7 @@ func (f *rendererFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.settingsFile, "settings", "", "load settings from a TOML `FILE`")
 	flags.StringArrayVar(&f.sets, "set", nil, "change one setting, as `NAME=VALUE`; may repeat")
 	flags.StringVar(&f.view, "view", "final", "what to show: "+strings.Join(engine.Views(), ", "))
+	flags.StringVar(&f.lut, "lut", "", "grade the colours with a .cube `FILE`")
 	flags.StringVar(&f.device, "device", "", "pick a GPU by a part of its `NAME`")
 	flags.BoolVar(&f.validate, "validate", false, "turn on Vulkan validation, and fail on any message")
 }
@@ -78,7 +80,10 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 	if err := s.Validate(); err != nil {
 		return c, wrongCall{err}
 	}
-	return c, nil
+	if f.lut != "" {
+		c.Grade, err = hdr.LoadCube(f.lut)
+	}
+	return c, err
 }
 
 // budgetFlags give the frame time to hold.

@@ -4,6 +4,7 @@ package drawing
 import (
 	"time"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/scene"
@@ -15,6 +16,8 @@ type Renderer interface {
 	// Configure prepares for a Config, and leaves the last in force if it fails.
 	// It replaces the Runner only if the frame needs other passes or targets.
 	Configure(Config) error
+	// SetGrade replaces the grade with a valid one, or with nil for none.
+	SetGrade(*hdr.LUT) error
 	// Runner returns the compiled frame.
 	Runner() *graph.Runner
 	// Draw submits a frame.

@@ -2,6 +2,7 @@ package resident
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,6 +16,8 @@ type Environment struct {
 	Backdrop, Prefiltered, Irradiance, DFG gpu.Binding
 	// Tint takes the maps' texels to cd/m². A uniform environment is white maps, tinted.
 	Tint mgl32.Vec3
+	// Turn is the cosine and sine of its rotation about +Y.
+	Turn mgl32.Vec2
 
 	source scene.Environment
 	scale  float32 // Zero while the maps are not those of source.Panorama.
@@ -28,7 +31,7 @@ func (e *Environment) start(device *gpu.Device) (err error) {
 	return err
 }
 
-func (e *Environment) sync(device *gpu.Device, source scene.Environment) error {
+func (e *Environment) sync(device *gpu.Device, source scene.Environment, with strengths) error {
 	if e.scale == 0 || source.Panorama != e.source.Panorama {
 		light := ibl.Uniform([3]float32{1, 1, 1})
 		if source.Panorama != nil {
@@ -42,6 +45,8 @@ func (e *Environment) sync(device *gpu.Device, source scene.Environment) error {
 	if source.Panorama != nil {
 		e.Tint = mgl32.Vec3{e.scale, e.scale, e.scale}
 	}
+	sin, cos := math.Sincos(float64(with.rotation) * math.Pi / 180)
+	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}
 	return nil
 }
 

@@ -34,6 +34,7 @@ func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[
 
 func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	n := &w.nodes[id.Index()]
+	source.Intensity *= w.strengths.lights // Before a range is derived from it.
 	light, shines := placeLight(source, w.source.World(id))
 	light.node = id.Index()
 	switch {

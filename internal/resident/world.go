@@ -41,13 +41,14 @@ type World struct {
 	// InstanceCount is the number of nodes that have a mesh.
 	InstanceCount int
 
-	device   *gpu.Device
-	textures textures
-	source   *scene.Scene
-	revision scene.Revision
-	changes  []scene.NodeID
-	nodes    []node
-	stale    bool // Whether the batches must be made again.
+	device    *gpu.Device
+	textures  textures
+	strengths strengths
+	source    *scene.Scene
+	revision  scene.Revision
+	changes   []scene.NodeID
+	nodes     []node
+	stale     bool // Whether the batches must be made again.
 
 	instances []spirv.Instance
 	moving    []int         // The nodes that the last Sync moved.
@@ -110,7 +111,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 	for i := len(w.changes) - 1; i >= 0; i-- { // Oldest first.
 		w.update(w.changes[i])
 	}
-	w.Changed = w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
+	w.Changed = w.adjust(with) || w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
 	if w.stale {
 		if err := w.rebuild(); err != nil {
 			return err
@@ -121,7 +122,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 	if err := w.syncDecals(); err != nil {
 		return err
 	}
-	return w.Environment.sync(w.device, s.Environment)
+	return w.Environment.sync(w.device, s.Environment, w.strengths)
 }
 
 // update takes in a node that was added, changed or removed.

@@ -2,7 +2,7 @@ package spirv
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// This file is the one source of what Go and GLSL share. go generate turns it into
+// This file and display.go are the one source of what Go and GLSL share. go generate turns them into
 // shaders/layout.glsl, and refuses a struct that the two would lay out differently.
 
 // The limits of a frame.
@@ -66,10 +66,10 @@ type Frame struct {
 	ToneMap                          uint32
 	PaperWhiteNits, PeakNits, UINits float32
 
-	Anisotropy float32
-	_          uint32
-	_          [2]int32
-	Probes     [MaxProbes]Probe // Smallest first.
+	Anisotropy      float32
+	_               uint32
+	EnvironmentTurn mgl32.Vec2       // The cosine and sine of its rotation about +Y.
+	Probes          [MaxProbes]Probe // Smallest first.
 }
 
 // The features that shaders ask about.
@@ -267,6 +267,7 @@ const (
 	EncodeSRGB   = 0
 	EncodePQ     = 1
 	EncodeLinear = 2
+	EncodeScRGB  = 3 // Linear BT.709, where 1 is 80 nits.
 )
 
 // The views of the frame.

@@ -58,11 +58,17 @@ var MotionBlur string
 //go:embed bin/present.comp.spv
 var Present string
 
+//go:embed bin/preview.comp.spv
+var Preview string
+
 //go:embed bin/reflections.comp.spv
 var Reflections string
 
 //go:embed bin/resample.comp.spv
 var Resample string
+
+//go:embed bin/scopes.comp.spv
+var Scopes string
 
 //go:embed bin/ssao.comp.spv
 var SSAO string

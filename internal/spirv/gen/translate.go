@@ -26,18 +26,27 @@ type translator struct {
 	constants map[string]string
 }
 
-func translate(path string) (string, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
-	if err != nil {
-		return "", err
-	}
+func translate(paths ...string) (string, error) {
 	t := translator{constants: map[string]string{}, types: map[string]glslType{
 		"float32": {"float", "", 4, 4}, "uint32": {"uint", "", 4, 4}, "int32": {"int", "", 4, 4},
 		"mgl32.Vec2": {"vec2", "", 8, 8}, "mgl32.Vec3": {"vec3", "", 12, 16}, "mgl32.Vec4": {"vec4", "", 16, 16},
 		"[2]int32": {"ivec2", "", 8, 8}, "[2]uint32": {"uvec2", "", 8, 8}, "[4]int32": {"ivec4", "", 16, 16},
 		"mgl32.Mat4": {"mat4", "", 64, 16}, "[3]mgl32.Vec4": {"mat3x4", "", 48, 16},
 	}}
-	t.WriteString("// Code generated from internal/spirv/layout.go; DO NOT EDIT.\n#ifndef LAYOUT_GLSL\n#define LAYOUT_GLSL\n")
+	t.WriteString("// Code generated from internal/spirv; DO NOT EDIT.\n#ifndef LAYOUT_GLSL\n#define LAYOUT_GLSL\n")
+	for _, path := range paths {
+		if err := t.file(path); err != nil {
+			return "", err
+		}
+	}
+	return t.String() + "\n#endif\n", nil
+}
+
+func (t *translator) file(path string) error {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+	if err != nil {
+		return err
+	}
 	for _, declaration := range file.Decls {
 		d, ok := declaration.(*ast.GenDecl)
 		if !ok || d.Tok == token.IMPORT {
@@ -52,15 +61,15 @@ func translate(path string) (string, error) {
 			case *ast.ValueSpec:
 				name, value := spec.Names[0].Name, types.ExprString(spec.Values[0])
 				t.constants[name] = value
-				fmt.Fprintf(&t, "const int %s = %s;%s\n", strings.ToUpper(words(name, "_")), value, comment(spec.Comment))
+				fmt.Fprintf(t, "const int %s = %s;%s\n", strings.ToUpper(words(name, "_")), value, comment(spec.Comment))
 			case *ast.TypeSpec:
 				if err := t.structure(spec.Name.Name, spec.Type.(*ast.StructType)); err != nil {
-					return "", fmt.Errorf("%s: %s: %w", path, spec.Name.Name, err)
+					return fmt.Errorf("%s: %s: %w", path, spec.Name.Name, err)
 				}
 			}
 		}
 	}
-	return t.String() + "\n#endif\n", nil
+	return nil
 }
 
 func (t *translator) structure(name string, s *ast.StructType) error {

@@ -40,7 +40,7 @@ type Room struct {
 	Weights     [4]float32
 }
 `)
-	const want = `// Code generated from internal/spirv/layout.go; DO NOT EDIT.
+	const want = `// Code generated from internal/spirv; DO NOT EDIT.
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
@@ -87,7 +87,7 @@ func TestStructsThatGLSLWouldPadAreRefused(t *testing.T) {
 }
 
 func TestCommittedGLSLMatchesTheGoStructs(t *testing.T) {
-	want, err := translate("../layout.go")
+	want, err := translate("../layout.go", "../display.go")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,202 @@
+package hdr
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/keel/keel/internal/inputfile"
+)
+
+// LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D
+// table, a 3D table, or a 1D shaper and then a 3D table. An error starts with path, and with the
+// line at fault if there is one.
+func LoadCube(path string) (*LUT, error) {
+	if err := inputfile.Check(path); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, inputfile.Cause(err))
+	}
+	defer func() { _ = file.Close() }()
+	lut, line, err := decodeCube(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	return lut, nil
+}
+
+// cubeFile is what the lines so far have said.
+type cubeFile struct {
+	curve, cube       Table
+	domain            Table // DOMAIN_MIN and DOMAIN_MAX, which belong to whichever table is first.
+	hasDomain         bool
+	videoIn, videoOut bool
+	rows              [][3]float32 // Grows with the file, never with the sizes that it claims.
+}
+
+// decodeCube returns the line at fault with any error.
+func decodeCube(r io.Reader) (lut *LUT, line int, err error) {
+	unit := Table{Max: [3]float32{1, 1, 1}}
+	f := cubeFile{curve: unit, cube: unit, domain: unit}
+	lines := bufio.NewScanner(r)
+	for lines.Scan() {
+		text := lines.Text()
+		if line++; line == 1 {
+			if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+				return nil, line, errors.New("the file is UTF-16; save it as UTF-8")
+			}
+			text = strings.TrimPrefix(text, "\ufeff")
+		}
+		text, _, _ = strings.Cut(text, "#")
+		if words := strings.Fields(text); len(words) > 0 {
+			if err := f.take(words); err != nil {
+				return nil, line, err
+			}
+		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, line + 1, errors.New("the line is too long for a .cube file")
+	} else if err != nil {
+		return nil, line + 1, inputfile.Cause(err)
+	}
+	lut, err = f.finish()
+	return lut, max(line, 1), err
+}
+
+func (f *cubeFile) take(words []string) error {
+	keyword, arguments := strings.ToUpper(words[0]), words[1:]
+	switch keyword {
+	case "TITLE":
+	case "LUT_1D_SIZE":
+		return f.takeSize(&f.curve, keyword, arguments, longestCurve)
+	case "LUT_3D_SIZE":
+		return f.takeSize(&f.cube, keyword, arguments, widestCube)
+	case "LUT_1D_INPUT_RANGE":
+		return takeRange(&f.curve, arguments)
+	case "LUT_3D_INPUT_RANGE":
+		return takeRange(&f.cube, arguments)
+	case "DOMAIN_MIN":
+		f.hasDomain = true
+		return parseNumbers(f.domain.Min[:], arguments)
+	case "DOMAIN_MAX":
+		f.hasDomain = true
+		return parseNumbers(f.domain.Max[:], arguments)
+	case "LUT_IN_VIDEO_RANGE":
+		f.videoIn = true
+	case "LUT_OUT_VIDEO_RANGE":
+		f.videoOut = true
+	default:
+		return f.takeRow(words)
+	}
+	return nil
+}
+
+func (f *cubeFile) takeSize(t *Table, keyword string, arguments []string, largest int) error {
+	text := strings.Join(arguments, " ")
+	size, err := strconv.Atoi(text)
+	switch {
+	case err != nil || size < 2 || size > largest:
+		return fmt.Errorf("%s is %.20q, and takes a whole number from 2 to %d", keyword, text, largest)
+	case t.Size != 0:
+		return fmt.Errorf("%s is given twice", keyword)
+	case len(f.rows) > 0:
+		return fmt.Errorf("%s must come before the table", keyword)
+	}
+	t.Size = size
+	return nil
+}
+
+func takeRange(t *Table, arguments []string) error {
+	var ends [2]float32
+	if err := parseNumbers(ends[:], arguments); err != nil {
+		return err
+	}
+	t.Min, t.Max = [3]float32{ends[0], ends[0], ends[0]}, [3]float32{ends[1], ends[1], ends[1]}
+	if !t.hasDomain() {
+		return fmt.Errorf("the range from %v to %v is empty", ends[0], ends[1])
+	}
+	return nil
+}
+
+func (f *cubeFile) takeRow(words []string) error {
+	switch {
+	case len(f.rows) == 0 && !strings.ContainsAny(words[0][:1], "0123456789+-.,"):
+		return fmt.Errorf("%.20q is neither a number nor a keyword of .cube files", words[0])
+	case f.wantedRows() == 0:
+		return errors.New("the table starts before LUT_3D_SIZE or LUT_1D_SIZE")
+	}
+	var row [3]float32
+	if err := parseNumbers(row[:], words); err != nil {
+		return err
+	}
+	if f.rows = append(f.rows, row); len(f.rows) > f.wantedRows() {
+		return fmt.Errorf("the table goes on past the %d rows that its size calls for", f.wantedRows())
+	}
+	return nil
+}
+
+func (f *cubeFile) wantedRows() int { return f.curve.Size + f.cube.Size*f.cube.Size*f.cube.Size }
+
+func parseNumbers(numbers []float32, words []string) error {
+	for i, word := range words {
+		x, err := strconv.ParseFloat(word, 32)
+		switch {
+		case strings.Contains(word, ","):
+			return fmt.Errorf("%.20q has a comma; decimals take a point, and spaces part the numbers", word)
+		case err != nil || !finite(float32(x)):
+			return fmt.Errorf("%.20q is not a finite number", word)
+		case i < len(numbers):
+			numbers[i] = float32(x)
+		}
+	}
+	if len(words) != len(numbers) {
+		return fmt.Errorf("want %d numbers, and the line has %d", len(numbers), len(words))
+	}
+	return nil
+}
+
+func (f *cubeFile) finish() (*LUT, error) {
+	if f.wantedRows() == 0 {
+		return nil, errors.New("not a .cube file: it has no LUT_3D_SIZE or LUT_1D_SIZE")
+	}
+	if len(f.rows) < f.wantedRows() {
+		return nil, fmt.Errorf("the table ends after %d of its %d rows", len(f.rows), f.wantedRows())
+	}
+	f.curve.Values, f.cube.Values = f.rows[:f.curve.Size:f.curve.Size], f.rows[f.curve.Size:]
+	lut := &LUT{Curve: f.curve, Cube: f.cube}
+	first, last := &lut.Curve, &lut.Cube
+	if lut.Curve.Size == 0 {
+		lut.Curve, first = Table{}, last
+	} else if lut.Cube.Size == 0 {
+		lut.Cube, last = Table{}, first
+	}
+	if f.hasDomain {
+		first.Min, first.Max = f.domain.Min, f.domain.Max
+	}
+	if f.videoIn {
+		first.Min, first.Max = fromVideoRange(first.Min), fromVideoRange(first.Max)
+	}
+	if f.videoOut {
+		for i, v := range last.Values {
+			last.Values[i] = fromVideoRange(v)
+		}
+	}
+	if err := lut.Validate(); err != nil {
+		return nil, err
+	}
+	return lut, nil
+}
+
+// fromVideoRange takes the 10-bit codes 64 and 940 to 0 and 1.
+func fromVideoRange(rgb [3]float32) [3]float32 {
+	for i, v := range rgb {
+		rgb[i] = (1023*v - 64) / (940 - 64)
+	}
+	return rgb
+}

@@ -1,0 +1,23 @@
+package resident
+
+import "github.com/keel/keel/settings"
+
+// strengths are the settings that alter the light that a scene has.
+type strengths struct{ lights, environment, rotation float32 }
+
+// adjust follows a change in those settings, and reports whether there was one.
+func (w *World) adjust(with *settings.Settings) bool {
+	was := w.strengths
+	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation}
+	if w.strengths.lights != was.lights {
+		w.replaceLights()
+	}
+	w.Probes.nodes.changed = w.Probes.nodes.changed || w.strengths != was && len(w.Probes.nodes.ids) > 0
+	return w.strengths != was
+}
+
+func (w *World) replaceLights() {
+	for id, n := range w.source.Nodes() {
+		w.updateLight(id, n.Light)
+	}
+}
