@@ -35,7 +35,7 @@ var layers = [][]string{
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/nearest", "internal/inputfile"},
+	{"internal/atomicfile", "internal/assettest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/progress"},
 }
 
 // sideways are the imports that are allowed within a row.

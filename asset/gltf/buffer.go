@@ -11,7 +11,9 @@ func (l *loader) readBuffers(bin []byte) error {
 	for i, buffer := range l.doc.Buffers {
 		var data []byte
 		var err error
-		switch {
+		switch packed := buffer.Extensions.meshopt(); {
+		case packed != nil && packed.Fallback:
+			continue
 		case buffer.URI != "":
 			data, err = l.folder.read(buffer.URI)
 		case i == 0 && bin != nil:
@@ -28,6 +30,7 @@ func (l *loader) readBuffers(bin []byte) error {
 		l.buffers[i] = data
 	}
 	l.budget.earn(l.folder.bytesRead)
+	l.planInflation()
 	return nil
 }
 
@@ -37,18 +40,29 @@ func (l *loader) view(r ref) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	buffer, err := find(l.buffers, view.Buffer, "buffer")
-	start, length := int(view.ByteOffset), int(view.ByteLength)
+	if inflated, ok := l.inflated[r.index]; ok {
+		data, err = inflated()
+	} else {
+		data, err = l.span(view.Buffer, view.ByteOffset, view.ByteLength)
+	}
+	if err != nil {
+		return nil, 0, fmt.Errorf("buffer view %d: %w", r.index, err)
+	}
+	return data, int(view.ByteStride), nil
+}
+
+// span returns a part of a buffer.
+func (l *loader) span(r ref, offset, length integer) ([]byte, error) {
+	buffer, err := find(l.buffers, r, "buffer")
 	switch {
 	case err != nil:
+		return nil, err
 	case *buffer == nil:
-		err = errors.New("its buffer has no URI, and no binary chunk stands in for one")
-	case length > len(*buffer)-start:
-		err = fmt.Errorf("its %d bytes at offset %d are past its buffer's %d", length, start, len(*buffer))
-	default:
-		return (*buffer)[start:][:length], int(view.ByteStride), nil
+		return nil, errors.New("its buffer has no URI, and no binary chunk stands in for one")
+	case int(length) > len(*buffer)-int(offset):
+		return nil, fmt.Errorf("its %d bytes at offset %d are past its buffer's %d", length, offset, len(*buffer))
 	}
-	return nil, 0, fmt.Errorf("buffer view %d: %w", r.index, err)
+	return (*buffer)[offset:][:length], nil
 }
 
 // elements returns the bytes from offset on, having checked that count elements fit in them.

@@ -195,9 +195,11 @@ type sparseJSON struct {
 type bufferViewJSON struct {
 	Buffer                             ref
 	ByteOffset, ByteLength, ByteStride integer
+	Extensions                         meshoptExtensions
 }
 
 type bufferJSON struct {
 	URI        string `json:"uri"`
 	ByteLength integer
+	Extensions meshoptExtensions
 }

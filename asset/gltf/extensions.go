@@ -7,6 +7,7 @@ import (
 
 var supported = map[string]bool{
 	"EXT_mesh_gpu_instancing":             true,
+	"EXT_meshopt_compression":             true,
 	"EXT_texture_webp":                    true,
 	"KHR_lights_punctual":                 true,
 	"KHR_materials_clearcoat":             true,
@@ -18,15 +19,14 @@ var supported = map[string]bool{
 	"KHR_materials_unlit":                 true,
 	"KHR_materials_volume":                true,
 	"KHR_mesh_quantization":               true,
+	"KHR_meshopt_compression":             true,
 	"KHR_texture_transform":               true,
 }
 
 // waysOut says how to export a model without an extension that exporters often require.
 var waysOut = map[string]string{
-	"EXT_meshopt_compression":    "without compression",
 	"EXT_texture_avif":           "with PNG, JPEG or WebP textures",
 	"KHR_draco_mesh_compression": "without compression",
-	"KHR_meshopt_compression":    "without compression",
 	"KHR_texture_basisu":         "with PNG, JPEG or WebP textures",
 	"MSFT_texture_dds":           "with PNG, JPEG or WebP textures",
 }

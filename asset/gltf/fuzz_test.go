@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,6 +33,11 @@ func FuzzLoad(f *testing.F) {
 	}
 	for _, data := range badFiles() {
 		f.Add(data, []byte{})
+	}
+	for name := range packings {
+		data, _ := os.ReadFile(filepath.Join("testdata", name))
+		text, bin, _ := unpack(data)
+		f.Add(text, bin)
 	}
 	path := filepath.Join(f.TempDir(), "hall.glb")
 	f.Fuzz(func(t *testing.T, data, bin []byte) {

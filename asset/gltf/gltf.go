@@ -68,15 +68,16 @@ func (o Options) decode(path string, data []byte) (*scene.Scene, error) {
 
 // loader is the state of one Load. It walks the document from the scene down, so what
 // nothing uses is never read, and leaves the slow work as jobs. A job may read doc and
-// buffers, spend the budget, and write to its own result; all else is single-threaded.
+// views, spend the budget, and write to its own result; all else is single-threaded.
 type loader struct {
-	doc     *document
-	scene   *scene.Scene
-	folder  folder
-	buffers [][]byte
-	budget  budget
-	jobs    []func() error
-	warned  map[string]bool
+	doc      *document
+	scene    *scene.Scene
+	folder   folder
+	buffers  [][]byte
+	inflated map[int]func() ([]byte, error) // The compressed buffer views.
+	budget   budget
+	jobs     []func() error
+	warned   map[string]bool
 
 	nodes      []placement // One for each of doc.Nodes.
 	meshes     map[ref]*mesh
