@@ -14,6 +14,7 @@ import (
 const (
 	glbHeaderSize   = 12
 	chunkHeaderSize = 8
+	byteOrderMark   = "\ufeff"
 
 	errVersion1 = verdict("is glTF 1.0, which Keel does not read; export it as glTF 2.0")
 )
@@ -59,7 +60,7 @@ func unpack(data []byte) (text, bin []byte, err error) {
 
 // parse reads the JSON of a model that Keel can draw.
 func parse(text []byte) (*document, error) {
-	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
 	if err := sniff(text); err != nil {
 		return nil, err
 	}
@@ -71,8 +72,8 @@ func parse(text []byte) (*document, error) {
 	// Another version, or an extension, may be why the rest does not fit.
 	var head header
 	if json.Unmarshal(text, &head) == nil {
-		if refusal := head.check(); refusal != nil {
-			return nil, refusal
+		if err := head.check(); err != nil {
+			return nil, err
 		}
 	}
 	return nil, explainJSON(err, text)

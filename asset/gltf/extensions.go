@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"fmt"
+	"slices"
 )
 
 var supported = map[string]bool{
@@ -25,20 +26,29 @@ var supported = map[string]bool{
 
 // waysOut says how to export a model without an extension that exporters often require.
 var waysOut = map[string]string{
-	"EXT_texture_avif":           "with PNG, JPEG or WebP textures",
-	"KHR_draco_mesh_compression": "without compression",
-	"KHR_texture_basisu":         "with PNG, JPEG or WebP textures",
-	"MSFT_texture_dds":           "with PNG, JPEG or WebP textures",
+	"EXT_texture_avif": "with PNG, JPEG or WebP textures",
+	draco:              "without compression",
+	basis:              "with PNG, JPEG or WebP textures",
+	"MSFT_texture_dds": "with PNG, JPEG or WebP textures",
 }
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] {
-			return verdict(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
-				oneLine(name), cmp.Or(waysOut[name], "without that extension")))
+		if !supported[name] && name != draco && name != basis {
+			return refusal(name)
+		}
+	}
+	for _, name := range [...]string{basis, draco} { // Undoing the first undoes both.
+		if slices.Contains(extensions, name) {
+			return compression(name)
 		}
 	}
 	return nil
+}
+
+func refusal(extension string) verdict {
+	return verdict(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
+		oneLine(extension), cmp.Or(waysOut[extension], "without that extension")))
 }
 
 func (l *loader) warnOfExtensions() {

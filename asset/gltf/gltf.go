@@ -10,10 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +25,10 @@ type Options struct {
 	// AllowOutside lets the model name buffers and images outside its own folder.
 	// Even then it cannot reach the network.
 	AllowOutside bool
+	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs Draco or
+	// KTX2. The program works on copies in a temporary folder. Otherwise such a model is an error,
+	// which gives the command that converts it.
+	Convert bool
 }
 
 // Load reads the default scene of a .gltf or .glb file, with the zero [Options].
@@ -45,9 +47,23 @@ func (o Options) Load(path string) (*scene.Scene, error) {
 }
 
 func (o Options) decode(path string, data []byte) (*scene.Scene, error) {
+	world, err := o.read(path, data)
+	if c, ok := errors.AsType[compression](err); ok {
+		world, err = o.loadConverted(path, data, c)
+	}
+	switch {
+	case errors.As(err, new(verdict)):
+		return nil, fmt.Errorf("%s %w", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return world, nil
+}
+
+func (o Options) read(path string, data []byte) (*scene.Scene, error) {
 	l := &loader{
 		scene:      &scene.Scene{Name: filepath.Base(path)},
-		folder:     folder{path: filepath.Dir(path), allowOutside: o.AllowOutside, files: map[string][]byte{}},
+		folder:     o.folderOf(path),
 		warned:     map[string]bool{},
 		meshes:     map[ref]*mesh{},
 		geometries: map[string]*geometry{},
@@ -57,12 +73,9 @@ func (o Options) decode(path string, data []byte) (*scene.Scene, error) {
 		keys:       map[keysID][]float32{},
 	}
 	if err := l.load(data); err != nil {
-		if errors.As(err, new(verdict)) {
-			return nil, fmt.Errorf("%s %w", path, err)
-		}
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	l.scene.Files = append([]string{path}, slices.Sorted(maps.Keys(l.folder.files))...)
+	l.scene.Files = l.folder.list(path)
 	return l.scene, nil
 }
 

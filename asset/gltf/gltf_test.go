@@ -53,9 +53,9 @@ func badFiles() map[string][]byte {
 		`: mesh "Door": POSITION: accessor 0: buffer view 0: its buffer has no URI, and no binary chunk stands in for one`: []byte(triangle().text("")),
 	}
 	for message, f := range map[string]*file{
-		" is glTF 2.1, which Keel does not read; export it as glTF 2.0":                              triangle().set("asset", `{"version":"2.1","minVersion":"2.1"}`),
-		" needs KHR_draco_mesh_compression, which Keel does not read; export it without compression": triangle().set("extensionsRequired", `["KHR_draco_mesh_compression"]`),
-		` needs A\nB, which Keel does not read; export it without that extension`:                    triangle().set("extensionsRequired", `["A\nB"]`),
+		" is glTF 2.1, which Keel does not read; export it as glTF 2.0":                                triangle().set("asset", `{"version":"2.1","minVersion":"2.1"}`),
+		" needs EXT_texture_avif, which Keel does not read; export it with PNG, JPEG or WebP textures": triangle().set("extensionsRequired", `["KHR_draco_mesh_compression","EXT_texture_avif"]`),
+		` needs A\nB, which Keel does not read; export it without that extension`:                      triangle().set("extensionsRequired", `["A\nB"]`),
 
 		": nodes.mesh: found 0.5 where a whole number from 0 to 4294967295 belongs": tree(`[{"mesh":0.5}]`),
 		": nodes.mesh: found -1 where a whole number from 0 to 4294967295 belongs":  tree(`[{"mesh":-1}]`),

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/keel/keel/internal/inputfile"
@@ -30,6 +32,15 @@ type folder struct {
 	allowOutside bool
 	files        map[string][]byte // By real path, so that each is read once.
 	bytesRead    int
+}
+
+func (o Options) folderOf(model string) folder {
+	return folder{path: filepath.Dir(model), allowOutside: o.AllowOutside, files: map[string][]byte{}}
+}
+
+// list returns the model's path, and then those of the files that were read for it.
+func (f *folder) list(model string) []string {
+	return append([]string{model}, slices.Sorted(maps.Keys(f.files))...)
 }
 
 // read returns the bytes that a URI stands for.

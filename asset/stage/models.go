@@ -68,7 +68,7 @@ func (l *loader) model(path string) (*model, error) {
 			return m, nil
 		}
 	}
-	loaded, err := gltf.Options{AllowOutside: l.AllowOutside}.Load(path)
+	loaded, err := gltf.Options{AllowOutside: l.AllowOutside, Convert: l.Convert}.Load(path)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ type Options struct {
 	// AllowOutside lets each model name buffers and images outside its own folder.
 	// The stage itself may always name files anywhere.
 	AllowOutside bool
+	// Convert lets a model that needs Draco or KTX2 be converted by another program, as
+	// gltf.Options describes.
+	Convert bool
 }
 
 // Load reads a stage file, with the zero [Options].

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,9 @@ func main() { os.Exit(run(os.Args[1:])) }
 type wrongCall struct{ error }
 
 func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+
+// lineBreak leaves other spaces alone, since an error may end in a command to paste.
+var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
 // run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
 func run(args []string) int {
@@ -45,7 +49,7 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "demo:", strings.Join(strings.Fields(err.Error()), " "))
+	fmt.Fprintln(os.Stderr, "demo:", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
 	if !understood || errors.As(err, &wrongCall{}) {
 		return 2
 	}

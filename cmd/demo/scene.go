@@ -55,9 +55,9 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
 		world, err = builtin.Load(name)
 	} else if strings.EqualFold(filepath.Ext(path), ".toml") {
-		world, err = stage.Options{AllowOutside: f.allowOutside}.Load(path)
+		world, err = stage.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
 	} else {
-		world, err = gltf.Options{AllowOutside: f.allowOutside}.Load(path)
+		world, err = gltf.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
 	}
 	if err != nil {
 		return nil, err
