@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/keel/keel/internal/exr"
 )
 
-const exrMagic = "\x76\x2f\x31\x01"
+const exrMagic = exr.Magic
 
 // EncodeEXR writes m as an uncompressed OpenEXR image of 32-bit floats, with no loss.
 func EncodeEXR(w io.Writer, m *Image) error {

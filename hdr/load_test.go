@@ -55,7 +55,7 @@ var goodFiles = map[string]struct {
 
 var badFiles = map[string]string{
 	"":                            "empty",
-	exrMagic + "\x02\x00\x00\x00": "OpenEXR is not read as input; convert it to Radiance .hdr",
+	exrMagic + "\x02\x00\x00\x00": "cut off in its header",
 	"\x89PNG\r\n\x1a\n":           "not a Radiance",
 	"#?RGBE\nFORMAT=other\n\n":    `FORMAT is "other"`,
 
@@ -108,6 +108,18 @@ func TestLoadXYZ(t *testing.T) {
 	}
 	if got := m.At(0, 0); !near(widen(got), gray(200.5), 0.5) {
 		t.Errorf("D65 white at 200.5 is %v", got)
+	}
+}
+
+func TestLoadReadsWhatEncodeEXRWrites(t *testing.T) {
+	want := &Image{Width: 1, Height: 2, Pix: []float32{0, 0.1, 1e-20, 3, 1e30, 5}}
+	var file strings.Builder
+	if err := EncodeEXR(&file, want); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Load(saved(t, file.String()))
+	if err != nil || got.Width != 1 || got.Height != 2 || !slices.Equal(got.Pix, want.Pix) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

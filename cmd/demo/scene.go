@@ -29,7 +29,7 @@ type sceneFlags struct {
 func (f *sceneFlags) register(c *cobra.Command) {
 	flags := c.Flags()
 	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
-	flags.StringVar(&f.env, "env", "", "a .hdr panorama, or a uniform `r,g,b` in cd/m²")
+	flags.StringVar(&f.env, "env", "", "a .hdr or .exr panorama, or a uniform `r,g,b` in cd/m²")
 	flags.StringVar(&f.sun, "sun", "", "add a white sun that shines along a direction: `dx,dy,dz,lux`")
 	flags.Float64Var(&f.seconds, "time", 0, "where animations stand, in `SECONDS`")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
