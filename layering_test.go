@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"passes"},
 	{"internal/resident", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
-	{"internal/graph", "internal/hud", "internal/picture"},
+	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video"},
 	{"scene", "settings", "internal/ibl", "internal/mip"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/flight"
 	"github.com/keel/keel/settings"
 )
 

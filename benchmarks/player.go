@@ -5,8 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/progress"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -25,7 +26,7 @@ type player struct {
 	renderer *engine.Renderer
 	world    *scene.Scene
 	flight   *flight.Flight
-	progress progress
+	progress progress.Bar
 	err      error
 }
 
@@ -34,7 +35,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 	if world == nil {
 		return nil, errors.New("the scene is nil")
 	}
-	p := &player{ctx: ctx, config: setup.Config, world: world, progress: progress{out: setup.Progress}}
+	p := &player{ctx: ctx, config: setup.Config, world: world, progress: progress.Bar{Out: setup.Progress}}
 	p.config.Settings, p.config.View = setup.settings(), cmp.Or(p.config.View, "final")
 	p.config.Outputs |= engine.SDR
 	unsized := p.config.Width == 0 && p.config.Height == 0
@@ -60,7 +61,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 }
 
 func (p *player) close() error {
-	p.progress.end()
+	p.progress.End()
 	p.flight.Close()
 	return p.renderer.Close()
 }

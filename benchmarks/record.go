@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/flight"
 )
 
 // record warms up, draws every frame of the flight, and fills in what it measured. If it is
@@ -20,11 +20,11 @@ func (p *player) record(r *report.Report) {
 	tally := tally{timeline: p.flight.Timeline, rows: make([]report.Row, 0, frames)}
 	p.warmUp(&tally)
 
-	p.progress.begin(fmt.Sprintf("Measuring %d frames at %dx%d", frames, p.config.Width, p.config.Height), frames)
+	p.progress.Begin(fmt.Sprintf("Measuring %d frames at %dx%d", frames, p.config.Width, p.config.Height), frames)
 	// The progress bar allocates, so it moves only between the stretches that are counted.
 	const stretch = 250 * time.Millisecond
 	var before, after runtime.MemStats
-	for next := 0; next < frames && p.ok(); p.progress.reach(next) {
+	for next := 0; next < frames && p.ok(); p.progress.Reach(next) {
 		runtime.ReadMemStats(&before)
 		for start := time.Now(); next < frames && p.ok() && time.Since(start) < stretch; next++ {
 			tally.add(p.draw(p.flight.At(next)))
@@ -49,13 +49,13 @@ func (p *player) record(r *report.Report) {
 // warmUp shows the peak of every shot, so that nothing grows later, and then rests on the first
 // frame while the controller settles. It leaves frames in flight, as a game's loop has.
 func (p *player) warmUp(t *tally) {
-	p.progress.begin("Warming up", p.flight.Shots())
+	p.progress.Begin("Warming up", p.flight.Shots())
 	p.use(p.config.Settings)
 	for shot := range p.flight.Shots() {
 		m := p.flight.At(p.flight.Peak(shot))
 		m.Cut, m.Announced = true, false
 		t.warm(p.draw(m))
-		p.progress.reach(shot + 1)
+		p.progress.Reach(shot + 1)
 	}
 	settleRuntime()
 	for i := range min(max(p.flight.Frames/20, 3), 30) {

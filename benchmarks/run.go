@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/internal/flight"
 	"github.com/keel/keel/scene"
 )
 
@@ -100,7 +100,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 // affordableFrames times a few frames, and returns the longest run that would fit in a duration.
 // The flight should be a short one, whose fast camera leaves few shadow maps to reuse.
 func (p *player) affordableFrames(within time.Duration, stress bool) int {
-	p.progress.begin("Timing the device", 1)
+	p.progress.Begin("Timing the device", 1)
 	frames := p.play(p.sample(3, 2)...)
 	eachMS := report.Median(figures(frames, gpuMS)) + report.Median(figures(frames, cpuMS))
 	if stress {
@@ -121,7 +121,7 @@ func costTakes(frames int) int { return min(max(frames/(3*costTakeFrames), 1), m
 
 // costAtScale1 returns nil if it is interrupted.
 func (p *player) costAtScale1(repeats int) *report.Cost {
-	p.progress.begin("Measuring the cost at scale 1", repeats)
+	p.progress.Begin("Measuring the cost at scale 1", repeats)
 	p.fixScale(1)
 	takes := p.sample(costTakes(p.flight.Frames), costTakeFrames)
 	samples := make([][]report.Sample, repeats)
@@ -136,7 +136,7 @@ func (p *player) costAtScale1(repeats int) *report.Cost {
 		if !p.ok() {
 			return nil
 		}
-		p.progress.reach(i + 1)
+		p.progress.Reach(i + 1)
 	}
 	return report.NewCost(samples)
 }

@@ -21,7 +21,7 @@ func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 			frames = append(frames, p.flight.Peak(shot))
 		}
 	}
-	p.progress.begin("Taking screenshots", len(frames))
+	p.progress.Begin("Taking screenshots", len(frames))
 	settling := min(max(p.flight.Frames/20, 3), 16) // For anti-aliasing and exposure.
 	for i, frame := range frames {
 		still := make(take, settling)
@@ -38,7 +38,7 @@ func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 		var file bytes.Buffer
 		p.fail(jpeg.Encode(&file, shrink(picture, screenshotSide), &jpeg.Options{Quality: 85}))
 		shots = append(shots, report.Screenshot{Frame: frame, JPEG: file.Bytes()})
-		p.progress.reach(i + 1)
+		p.progress.Reach(i + 1)
 	}
 	return shots
 }

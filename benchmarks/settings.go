@@ -76,7 +76,7 @@ func MeasureSettings(ctx context.Context, world *scene.Scene, out io.Writer, o S
 		takes, repeats = p.sample(1, 3), cmp.Or(o.Repeat, 3)
 	}
 	infos := o.measured()
-	p.progress.begin(fmt.Sprintf("Measuring %d settings", len(infos)), len(infos))
+	p.progress.Begin(fmt.Sprintf("Measuring %d settings", len(infos)), len(infos))
 	var costs []settingCost
 	for i, info := range infos {
 		cost := p.settingCost(info, takes, repeats)
@@ -85,9 +85,9 @@ func MeasureSettings(ctx context.Context, world *scene.Scene, out io.Writer, o S
 			break
 		}
 		costs = append(costs, cost)
-		p.progress.reach(i + 1)
+		p.progress.Reach(i + 1)
 	}
-	p.progress.end()
+	p.progress.End()
 	switch {
 	case len(costs) == 0:
 		return p.err

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/internal/flight"
 )
 
 // The aims of calibration, as shares of the budget.
@@ -42,12 +42,12 @@ type calibration struct {
 
 func (p *player) calibrate(pickSize bool) (notes []string) {
 	c := calibration{gauge: p, budgetMS: float64(p.config.Settings.BudgetMS), minScale: p.config.Settings.MinScale}
-	p.progress.begin("Calibrating", 1+p.flight.Shots())
+	p.progress.Begin("Calibrating", 1+p.flight.Shots())
 	if pickSize {
 		p.fail(c.pickSize(p.flight.Shots()))
 	}
 	for shot := 0; shot < p.flight.Shots() && p.ok(); shot++ {
-		p.progress.reach(1 + shot)
+		p.progress.Reach(1 + shot)
 		p.flight.Loads[shot] = c.pickLoad(shot, p.flight.Name(shot))
 	}
 	p.reopen()

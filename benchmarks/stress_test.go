@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/internal/flight"
 )
 
 // modelDevice takes a time that follows from a formula, in milliseconds for each megapixel.

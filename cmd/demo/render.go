@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/scene"
 )
 
 // frameStep is the time between the frames of a still picture.
@@ -20,11 +21,12 @@ const frameStep = time.Second / 60
 
 type renderFlags struct {
 	rendererFlags
-	scene  sceneFlags
-	outs   []string
-	stats  string
-	frames int
-	play   bool
+	scene     sceneFlags
+	outs      []string
+	stats     string
+	frames    int
+	frameRate float64
+	play      bool
 }
 
 func renderCommand() *cobra.Command {
@@ -37,9 +39,10 @@ func renderCommand() *cobra.Command {
 	}
 	f.register(c)
 	f.scene.register(c)
-	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear; may repeat")
+	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
-	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; or the length of a video, which is otherwise 10 seconds")
+	c.Flags().Float64Var(&f.frameRate, "frame-rate", 30, "a video's frames a second")
 	c.Flags().BoolVar(&f.play, "play", false, "advance animations by 1/60 s a frame, to reach --time on the last")
 	c.MarkFlagsOneRequired("out", "stats")
 	return c
@@ -50,15 +53,27 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	var stills, videos []string
 	for _, path := range f.outs {
 		output := outputFor(path)
 		if output == 0 {
-			return wrongCallf("--out %s: want a name that ends in .png, .pq.png or .exr", path)
+			return wrongCallf("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
 		}
-		config.Outputs |= output
+		if config.Outputs |= output; isVideo(path) {
+			videos = append(videos, path)
+		} else {
+			stills = append(stills, path)
+		}
 	}
 	if f.frames < 1 {
 		return wrongCallf("--frames %d: want at least 1", f.frames)
+	}
+	var movie *film
+	if len(videos) > 0 {
+		if movie, err = f.startFilm(config, videos); err != nil {
+			return err
+		}
+		defer movie.close()
 	}
 	world, err := f.scene.load(args)
 	if err != nil {
@@ -75,6 +90,30 @@ func (f *renderFlags) render(args []string) (err error) {
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
 
+	if movie != nil {
+		err = movie.shoot(r, world, f.scene.direction(movie, world, camera, aspect))
+	} else {
+		err = f.drawStill(r, world, camera, aspect)
+	}
+	if err != nil {
+		return err
+	}
+	last, err := r.Finish()
+	if err != nil {
+		return err
+	}
+	for _, path := range stills {
+		if err := capture(r, path, config.Settings.PeakNits); err != nil {
+			return err
+		}
+	}
+	if f.stats == "" {
+		return nil
+	}
+	return atomicfile.Write(f.stats, func(w io.Writer) error { return writeJSON(w, last[len(last)-1]) })
+}
+
+func (f *renderFlags) drawStill(r *engine.Renderer, world *scene.Scene, camera scene.Camera, aspect float32) error {
 	for frame := range f.frames {
 		if f.play {
 			world.SetTime(f.scene.seconds - float64(f.frames-1-frame)*frameStep.Seconds())
@@ -86,27 +125,15 @@ func (f *renderFlags) render(args []string) (err error) {
 			return err
 		}
 	}
-	last, err := r.Finish()
-	if err != nil {
-		return err
-	}
-	for _, path := range f.outs {
-		if err := capture(r, path, config.Settings.PeakNits); err != nil {
-			return err
-		}
-	}
-	if f.stats == "" {
-		return nil
-	}
-	return atomicfile.Write(f.stats, func(w io.Writer) error { return writeJSON(w, last[len(last)-1]) })
+	return nil
 }
 
 // outputFor returns the output that a file's name asks for, or 0.
 func outputFor(path string) engine.Output {
 	switch path = strings.ToLower(path); {
-	case strings.HasSuffix(path, ".pq.png"):
+	case strings.HasSuffix(path, ".pq.png"), strings.HasSuffix(path, ".pq.mp4"):
 		return engine.HDR10
-	case strings.HasSuffix(path, ".png"):
+	case strings.HasSuffix(path, ".png"), strings.HasSuffix(path, ".mp4"):
 		return engine.SDR
 	case strings.HasSuffix(path, ".exr"):
 		return engine.Linear

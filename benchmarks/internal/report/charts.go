@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/internal/flight"
 )
 
 // plotWidth is in the units of the SVG, which are about pixels.

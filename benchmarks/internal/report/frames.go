@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/internal/flight"
 )
 
 // Row is one frame's own figures.

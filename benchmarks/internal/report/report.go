@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/flight"
 )
 
 const (

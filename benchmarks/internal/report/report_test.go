@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/keel/keel/benchmarks/internal/flight"
+	"github.com/keel/keel/internal/flight"
 )
 
 var approximately = cmpopts.EquateApprox(1e-4, 0)

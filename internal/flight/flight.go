@@ -37,7 +37,7 @@ func (l Load) Valid() bool {
 
 // Flight plays a workload in a scene.
 type Flight struct {
-	Timeline
+	Route
 	// Loads has a valid entry for each of the views.
 	Loads []Load
 
@@ -45,7 +45,6 @@ type Flight struct {
 	solid  obstacles
 	aspect float32
 	lux    float32
-	shots  []shot
 	swarms []swarm
 	lights []scene.NodeID
 	lit    int
@@ -56,8 +55,7 @@ type Flight struct {
 // round and round.
 func New(world *scene.Scene, start *scene.Camera, aspect float32, frames int, loads []Load) *Flight {
 	f := &Flight{world: world, solid: newObstacles(world), aspect: aspect, lux: ambientLux(world)}
-	f.shots = planShots(world, f.solid, start, aspect)
-	f.Timeline = Timeline{Frames: frames, views: len(f.shots)}
+	f.Route = newRoute(world, f.solid, start, aspect, frames)
 	for i := range f.shots {
 		f.Loads = append(f.Loads, loads[i%len(loads)])
 		f.swarms = append(f.swarms, swarm{random: rand.NewPCG(uint64(i), 0)})
@@ -101,10 +99,7 @@ func (f *Flight) Stage(m Moment) scene.Camera {
 		_ = f.world.Set(f.lights[i], n) // The lights stay until Close.
 	}
 	f.lit = count
-
-	camera := view.at(m.Along)
-	camera.Cut = m.Cut
-	return camera
+	return f.Camera(m)
 }
 
 // thinning dims the lights of a crowd, so that thousands do not drown the picture.
