@@ -26,6 +26,9 @@ type Config struct {
 	View string
 	// Grade is the colour grade to start with; see [Renderer.SetGrade]. Nil means none.
 	Grade *hdr.LUT
+	// Window is where each frame is presented. Nil means nowhere. With a window, zero Outputs
+	// means only the one that it shows.
+	Window *Window
 
 	// Device picks a device by a part of its name. Empty means the first of [Devices].
 	Device string

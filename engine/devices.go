@@ -19,11 +19,17 @@ type Device struct {
 	AsyncCompute bool `json:"async_compute"`
 	// Lacks names something that Keel needs and the device does not have. It is empty if Keel runs on it.
 	Lacks string `json:"lacks,omitempty"`
+	// NoHDR says why it cannot show HDR in a window. It is empty if it can.
+	NoHDR string `json:"no_hdr,omitempty"`
 }
 
 // Devices lists the machine's devices, best first: real GPUs come before a CPU.
-func Devices() ([]Device, error) {
-	infos, err := gpu.Devices()
+func Devices() ([]Device, error) { return DevicesFor(nil) }
+
+// DevicesFor is [Devices] as a renderer with that window would find them.
+// No renderer may be using the window.
+func DevicesFor(window *Window) ([]Device, error) {
+	infos, err := gpu.Devices((*gpu.Window)(window))
 	devices := make([]Device, len(infos))
 	for i, info := range infos {
 		devices[i] = Device(info)

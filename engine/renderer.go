@@ -36,6 +36,8 @@ type Renderer struct {
 	controller *scaling.Controller
 	hud        hud.HUD
 	ledger     ledger
+	ui         []hud.Vertex // Nil until the host gives some.
+	screen     screen
 }
 
 // New opens a device and prepares it for drawing.
@@ -43,13 +45,23 @@ func New(config Config) (*Renderer, error) {
 	if _, err := config.resolved(); err != nil {
 		return nil, err
 	}
-	device, err := gpu.Open(gpu.Options{Name: config.Device, Validate: config.Validate, CacheDir: config.cacheDir()})
+	if config.Window != nil && config.Window.NewSurface == nil {
+		return nil, errors.New("the window has no NewSurface")
+	}
+	device, err := gpu.Open(gpu.Options{
+		Name: config.Device, Validate: config.Validate, CacheDir: config.cacheDir(), Window: (*gpu.Window)(config.Window),
+	})
 	if err != nil {
 		return nil, err
 	}
 	r := &Renderer{device: device, controller: scaling.New(scaling.Config{})}
 	if r.passes, err = passes.New(device); err != nil {
 		return nil, cmp.Or(err, device.Close())
+	}
+	if config.Window != nil {
+		if err := r.screen.open(device, config.Width, config.Height); err != nil {
+			return nil, cmp.Or(err, r.Close())
+		}
 	}
 	if err := cmp.Or(r.configure(config), r.SetGrade(config.Grade)); err != nil {
 		return nil, cmp.Or(err, r.Close())
@@ -62,13 +74,18 @@ func (r *Renderer) Close() error {
 	if r.passes == nil {
 		return nil
 	}
+	r.screen.Close()
 	r.passes.Close()
 	r.passes = nil
 	return r.device.Close()
 }
 
-// Resize changes the size of the output. If it fails, the old size stays.
+// Resize changes the size of the output. If it fails, the old size stays. With a window, a size
+// of zero means that it is minimised, and frames are skipped until the next call.
 func (r *Renderer) Resize(width, height int) error {
+	if r.screen.minimised = r.screen.Swapchain != nil && min(width, height) == 0; r.screen.minimised {
+		return nil
+	}
 	config := r.asked
 	config.Width, config.Height = width, height
 	return r.configure(config)
@@ -100,6 +117,10 @@ func (r *Renderer) configure(asked Config) error {
 	if err != nil {
 		return err
 	}
+	config.UI = r.ui != nil
+	if r.screen.Swapchain != nil {
+		config.Outputs = r.screen.outputs(asked.Outputs)
+	}
 	before := r.passes.Runner()
 	if err := r.passes.Configure(config); err != nil {
 		return err
@@ -124,6 +145,9 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 //
 // The first frame of a scene uploads it, and so does one after meshes were added or removed.
 // Other frames allocate nothing.
+//
+// With a window, Render also presents the frame, and may wait for the display to take it: that
+// counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.
 func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Duration) (Stats, error) {
 	if r.passes == nil {
 		return Stats{}, errClosed
@@ -132,6 +156,9 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		return Stats{}, errors.New("the scene is nil")
 	}
 	if err := checkCamera(&camera); err != nil {
+		return Stats{}, err
+	}
+	if visible, err := r.prepareScreen(); !visible {
 		return Stats{}, err
 	}
 	var finished Stats
@@ -144,7 +171,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	start := time.Now()
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
-	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud})
+	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, UI: r.ui})
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}
@@ -156,7 +183,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		CPUMS: time.Since(start).Seconds() * 1000,
 	})
-	return finished, r.device.Complaints()
+	return finished, cmp.Or(r.present(), r.device.Complaints())
 }
 
 // Finish waits for the frames in flight, and returns their statistics, oldest first.
@@ -184,7 +211,11 @@ func (r *Renderer) collect() (Stats, error) {
 	r.controller.Observe(scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS), FixedMS: float32(s.FixedMS), CPUMS: float32(s.CPUMS)})
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {
-		r.hud.Add(r.ledger.forHUD(&s))
+		frame := r.ledger.forHUD(&s)
+		if d := r.Display(); d.Signal != "" {
+			frame.Signal, frame.Sync = d.Signal, d.Sync.String()
+		}
+		r.hud.Add(frame)
 	}
 	return s, nil
 }

@@ -105,7 +105,7 @@ func (f *frame) draw(in drawing.Input) error {
 	f.prepareExposure(in)
 	f.prepareOutput()
 	f.preparePreview()
-	f.prepareUI(in.HUD)
+	f.prepareUI(in)
 	f.drawn++
 	f.altered = false
 	return f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))

@@ -120,3 +120,7 @@ func (r *renderer) Read(encoding int) ([]byte, error) {
 		return f.runner.Read(f.outputs[encoding])
 	}
 }
+
+func (r *renderer) Result(encoding int) (*gpu.Image, gpu.Layout) {
+	return r.frame.runner.Result(r.frame.outputs[encoding])
+}

@@ -3,6 +3,7 @@ package passes
 import (
 	"image"
 
+	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
@@ -20,20 +21,26 @@ func uploadFont(device *gpu.Device) (*gpu.Image, error) {
 	return device.NewTexture(gpu.ImageDesc{Name: "the font", Format: gpu.R8, Width: atlas.Stride, Height: atlas.Rect.Dy()}, [][]byte{atlas.Pix})
 }
 
-func (f *frame) prepareUI(panel *hud.HUD) {
-	if o := &f.overlay; f.Settings.HUD {
-		o.vertices, o.bounds = panel.Triangles(f.Width, f.Height)
-		f.constants.UIBounds = [4]int32{int32(o.bounds.Min.X), int32(o.bounds.Min.Y), int32(o.bounds.Max.X), int32(o.bounds.Max.Y)}
+func (f *frame) prepareUI(in drawing.Input) {
+	o := &f.overlay
+	o.vertices, o.bounds = o.vertices[:0], hud.Bounds(in.UI, f.Width, f.Height)
+	if f.Settings.HUD {
+		panel, bounds := in.HUD.Triangles(f.Width, f.Height)
+		o.vertices, o.bounds = append(o.vertices, panel...), o.bounds.Union(bounds)
 	}
+	o.vertices = append(o.vertices, in.UI...)
+	f.constants.UIBounds = [4]int32{int32(o.bounds.Min.X), int32(o.bounds.Min.Y), int32(o.bounds.Max.X), int32(o.bounds.Max.Y)}
 }
 
-// ui draws the HUD at the output's size, in premultiplied sRGB. It touches only the HUD's bounds.
+// ui draws the HUD and then the host's triangles at the output's size, in premultiplied sRGB.
+// It touches only their bounds.
 func (f *frame) ui() graph.Image {
-	if !f.Settings.HUD {
+	if !f.Settings.HUD && !f.UI {
 		return graph.Image{}
 	}
+	f.overlay.vertices = make([]hud.Vertex, 0, hud.MaxVertices+drawing.MaxUIVertices*flag(f.UI))
 	upload := f.graph.Transfer("ui-upload", graph.Main)
-	vertices := upload.CopyTo(f.graph.Buffer("UIVertices", sizeOf[spirv.UIVertex](hud.MaxVertices), graph.Transient))
+	vertices := upload.CopyTo(f.graph.Buffer("UIVertices", sizeOf[spirv.UIVertex](cap(f.overlay.vertices)), graph.Transient))
 	upload.Record(func(c *graph.Context) { c.Write(c.Buffer(vertices), 0, gpu.Bytes(f.overlay.vertices)) })
 
 	p := f.graph.Raster("ui")

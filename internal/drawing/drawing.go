@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/scene"
@@ -24,6 +25,8 @@ type Renderer interface {
 	Draw(Input) (Counts, error)
 	// Read waits for the last frame and returns the texels of an output.
 	Read(encoding int) ([]byte, error)
+	// Result returns the image of an output, and its layout between frames.
+	Result(encoding int) (*gpu.Image, gpu.Layout)
 	Close()
 }
 
@@ -35,6 +38,8 @@ type Config struct {
 	Outputs uint8
 	// View is one of package spirv's views.
 	View uint32
+	// UI says that the host may draw over the frame, whether or not the HUD is on.
+	UI bool
 	// Poison is passed on to [graph.Graph].
 	Poison *float32
 }
@@ -45,6 +50,9 @@ func (c *Config) SceneSize() (width, height int) {
 	return max(int(float64(c.Width)*factor+0.5), 1), max(int(float64(c.Height)*factor+0.5), 1)
 }
 
+// MaxUIVertices is the most that [Input.UI] may hold.
+const MaxUIVertices = 6 * 8192
+
 // Input is what one frame shows.
 type Input struct {
 	Scene      *scene.Scene
@@ -52,6 +60,8 @@ type Input struct {
 	Elapsed    time.Duration
 	SceneWidth int
 	HUD        *hud.HUD
+	// UI is the host's triangles, which go over the HUD.
+	UI []hud.Vertex
 }
 
 // Counts says how much a frame drew.

@@ -19,6 +19,8 @@ type Info struct {
 	AsyncCompute bool
 	// Lacks names the first thing that Keel needs and the device does not have, if any.
 	Lacks string
+	// NoHDR says why the device cannot show HDR in the window. It is empty if it can.
+	NoHDR string
 }
 
 // adapter is a physical device, and what it offers.
@@ -33,11 +35,11 @@ type adapter struct {
 	clockBits  uint32   // The fewest valid bits of a timestamp on those families.
 }
 
-// Devices lists the machine's devices, in the order that Open prefers them.
-func Devices() ([]Info, error) {
+// Devices lists the machine's devices, in the order that Open prefers them. The window may be nil.
+func Devices(window *Window) ([]Info, error) {
 	var in instance
 	defer in.close()
-	if err := in.open(false); err != nil {
+	if err := in.open(false, window); err != nil {
 		return nil, err
 	}
 	adapters, err := in.adapters()
@@ -53,7 +55,9 @@ func (in *instance) adapters() ([]adapter, error) {
 	for _, physical := range enumerate(func(n *uint32, p *vk.PhysicalDevice) vk.Result {
 		return in.vk.EnumeratePhysicalDevices(in.handle, n, p)
 	}) {
-		all = append(all, in.describe(physical))
+		a := in.describe(physical)
+		in.checkSurface(&a)
+		all = append(all, a)
 	}
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%w: no driver offers one; %s", ErrNoDevice, driverAdvice)

@@ -31,6 +31,8 @@ type Options struct {
 	Validate bool
 	// CacheDir is where compiled pipelines are kept between runs. Empty means nowhere.
 	CacheDir string
+	// Window, if not nil, is what a [Swapchain] will present to.
+	Window *Window
 }
 
 // Device is an open GPU.
@@ -66,7 +68,7 @@ func Open(o Options) (*Device, error) {
 }
 
 func (d *Device) start(o Options) error {
-	if err := d.open(o.Validate); err != nil {
+	if err := d.open(o.Validate, o.Window); err != nil {
 		return err
 	}
 	all, err := d.adapters()
@@ -109,6 +111,12 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 	for _, optional := range []string{"VK_EXT_calibrated_timestamps", "VK_KHR_portability_subset"} {
 		if slices.Contains(d.extensions, optional) {
 			extensions = append(extensions, optional)
+		}
+	}
+	if d.window != nil {
+		extensions = append(extensions, swapchainExtension)
+		if slices.Contains(d.extensions, metadataExtension) {
+			extensions = append(extensions, metadataExtension)
 		}
 	}
 	return vk.New(a, vk.DeviceCreateInfo{

@@ -68,7 +68,7 @@ func TestCloseReportsALeak(t *testing.T) {
 }
 
 func TestOpenTakesTheFirstDeviceListedOrTheOneNamed(t *testing.T) {
-	best := must(Devices())(t)[0]
+	best := must(Devices(nil))(t)[0]
 	if best.Name == "" || best.Lacks != "" || best.MemoryBytes == 0 || !strings.HasPrefix(best.Vulkan, "1.") {
 		t.Fatalf("the best device is %+v", best)
 	}

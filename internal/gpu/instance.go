@@ -27,13 +27,17 @@ type instance struct {
 	handle vk.Instance
 	labels bool // Whether objects and commands can be named.
 
+	window      *Window
+	surface     vk.SurfaceKHR
+	colorSpaces bool // Whether a surface may offer more than sRGB.
+
 	listener  *vk.Listener
 	messenger vk.DebugUtilsMessengerEXT
 	mutex     sync.Mutex
 	messages  []string
 }
 
-func (in *instance) open(validate bool) (err error) {
+func (in *instance) open(validate bool, window *Window) (err error) {
 	if in.vk, err = vk.Load(); err != nil {
 		return fmt.Errorf("%w: %w; %s", ErrNoDevice, err, driverAdvice)
 	}
@@ -51,6 +55,17 @@ func (in *instance) open(validate bool) (err error) {
 	if slices.Contains(offered, "VK_KHR_portability_enumeration") {
 		extensions = append(extensions, "VK_KHR_portability_enumeration")
 		info.Flags = vk.InstanceCreateEnumeratePortabilityBitKHR
+	}
+	if in.window = window; window != nil {
+		for _, name := range window.Extensions {
+			if !slices.Contains(offered, name) {
+				return fmt.Errorf("%w: the window needs %s, which no driver offers; %s", ErrNoDevice, name, driverAdvice)
+			}
+		}
+		extensions = append(extensions, window.Extensions...)
+		if in.colorSpaces = slices.Contains(offered, colorSpaceExtension); in.colorSpaces {
+			extensions = append(extensions, colorSpaceExtension)
+		}
 	}
 	if validate {
 		isValidation := func(l vk.LayerProperties) bool { return vk.GoString(l.LayerName[:]) == validationLayer }
@@ -72,19 +87,28 @@ func (in *instance) open(validate bool) (err error) {
 	}
 	in.handle = *created
 	in.vk.LoadInstance(in.handle)
-	if !validate {
-		return nil
+	if validate {
+		err = in.listen()
 	}
+	if err == nil && window != nil {
+		err = in.newSurface()
+	}
+	return err
+}
+
+// listen gathers what validation says, for Complaints.
+func (in *instance) listen() (err error) {
 	in.listener = vk.NewListener(func(message string) {
 		in.mutex.Lock()
 		defer in.mutex.Unlock()
 		in.messages = append(in.messages, message)
 	})
-	in.messenger, err = create(in.vk.CreateDebugUtilsMessengerEXT, in.handle, vk.New(a, in.listener.CreateInfo()), "messenger")
+	in.messenger, err = create(in.vk.CreateDebugUtilsMessengerEXT, in.handle, vk.New(in.scratch(), in.listener.CreateInfo()), "messenger")
 	return err
 }
 
 func (in *instance) close() {
+	in.closeSurface()
 	if in.messenger != 0 {
 		in.vk.DestroyDebugUtilsMessengerEXT(in.handle, in.messenger)
 	}

@@ -103,6 +103,15 @@ func (r *Recorder) Begin(q Queue) (*Commands, error) {
 // Submit sends commands to their queue, to start once the other queue's timeline has reached
 // after. It returns the value that their own queue's timeline reaches when they are done.
 func (r *Recorder) Submit(c *Commands, after uint64) (uint64, error) {
+	var wait vk.SemaphoreSubmitInfo
+	if after > 0 {
+		wait = vk.SemaphoreSubmitInfo{Semaphore: r.device.queues[c.queue.Other()].timeline, Value: after, StageMask: Everything.Stages}
+	}
+	return r.submit(c, wait, 0)
+}
+
+// submit waits for one semaphore and signals another besides the timeline. Either may be zero.
+func (r *Recorder) submit(c *Commands, wait vk.SemaphoreSubmitInfo, signal vk.Semaphore) (uint64, error) {
 	d := r.device
 	if err := cmp.Or(c.err, check(d.vk.EndCommandBuffer(c.handle), "recording commands")); err != nil {
 		return 0, err
@@ -111,10 +120,14 @@ func (r *Recorder) Submit(c *Commands, after uint64) (uint64, error) {
 	info := vk.New(a, vk.SubmitInfo2{
 		CommandBufferInfoCount: 1, PCommandBufferInfos: vk.New(a, vk.CommandBufferSubmitInfo{CommandBuffer: c.handle}),
 		SignalSemaphoreInfoCount: 1,
-		PSignalSemaphoreInfos:    vk.New(a, vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted + 1, StageMask: Everything.Stages}),
+		PSignalSemaphoreInfos: vk.New(a,
+			vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted + 1, StageMask: Everything.Stages},
+			vk.SemaphoreSubmitInfo{Semaphore: signal, StageMask: Everything.Stages}),
 	})
-	if after > 0 {
-		wait := vk.SemaphoreSubmitInfo{Semaphore: d.queues[c.queue.Other()].timeline, Value: after, StageMask: Everything.Stages}
+	if signal != 0 {
+		info.SignalSemaphoreInfoCount++
+	}
+	if wait.Semaphore != 0 {
 		info.WaitSemaphoreInfoCount, info.PWaitSemaphoreInfos = 1, vk.New(a, wait)
 	}
 	if err := check(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {

@@ -145,7 +145,11 @@ func (r *Runner) clearPersistent() error {
 }
 
 // Read waits for the device and returns the texels of an output.
-func (r *Runner) Read(m Image) ([]byte, error) {
+func (r *Runner) Read(m Image) ([]byte, error) { return r.device.Read(r.Result(m)) }
+
+// Result returns the image that holds the latest frame's output, and the layout in which the
+// next frame expects to find it.
+func (r *Runner) Result(m Image) (*gpu.Image, gpu.Layout) {
 	i := r.placements[m.index()].twin // A history pair has swapped since it was written.
-	return r.device.Read(r.objects[i].Image, r.placements[i].layout)
+	return r.objects[i].Image, r.placements[i].layout
 }

@@ -2,6 +2,7 @@ package hud
 
 import (
 	"image"
+	"math"
 	"strconv"
 )
 
@@ -17,6 +18,20 @@ type Vertex struct {
 
 // MaxVertices is the most that [HUD.Triangles] returns.
 const MaxVertices = 6 * 2048
+
+// Bounds returns the pixels of an output that the vertices' triangles may touch.
+func Bounds(vertices []Vertex, width, height int) image.Rectangle {
+	left, top, right, bottom := float32(width), float32(height), float32(0), float32(0)
+	for _, v := range vertices {
+		left, top, right, bottom = min(left, v.X), min(top, v.Y), max(right, v.X), max(bottom, v.Y)
+	}
+	up := func(x float32, limit int) int { return int(math.Ceil(min(float64(x), float64(limit)))) }
+	bounds := image.Rectangle{image.Pt(int(max(left, 0)), int(max(top, 0))), image.Pt(up(right, width), up(bottom, height))}
+	if bounds.Empty() {
+		return image.Rectangle{}
+	}
+	return bounds
+}
 
 type rgba = [4]uint8
 
@@ -34,11 +49,8 @@ func (c *canvas) fill(r image.Rectangle, color rgba) {
 // text draws from a top-left corner, and returns the x at which it ends.
 func (c *canvas) text(x, y int, text string, color rgba) int {
 	for _, char := range text {
-		if char < firstGlyph || char > lastGlyph {
-			char = '?'
-		}
 		if char != ' ' {
-			c.quad(image.Rect(x, y, x+glyphWidth, y+glyphHeight), glyphCell(byte(char)).Min, 1, color)
+			c.quad(image.Rect(x, y, x+glyphWidth, y+glyphHeight), Glyph(char).Min, 1, color)
 		}
 		x += glyphWidth
 	}

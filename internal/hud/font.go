@@ -34,6 +34,18 @@ func Atlas() *image.Alpha {
 	return atlas
 }
 
+// Glyph returns a character's cell in the [Atlas]. That of the full block is solid, and what the
+// font lacks is a question mark.
+func Glyph(char rune) image.Rectangle {
+	switch {
+	case char == '█':
+		char = solidGlyph
+	case char < firstGlyph || char > lastGlyph:
+		char = '?'
+	}
+	return glyphCell(byte(char))
+}
+
 func glyphCell(char byte) image.Rectangle {
 	i := int(char - firstGlyph)
 	return image.Rect(0, 0, glyphWidth, glyphHeight).Add(image.Pt(i%atlasColumns*glyphWidth, i/atlasColumns*glyphHeight))

@@ -23,6 +23,8 @@ type Frame struct {
 	SceneWidth, SceneHeight       int
 	Overloaded                    bool
 	Passes                        []Pass
+	// Signal and Sync say what a window is being sent, and when. They are empty without one.
+	Signal, Sync string
 }
 
 // HUD remembers the latest frames. The zero value is ready to use.
@@ -105,12 +107,15 @@ func (h *HUD) Triangles(width, height int) (vertices []Vertex, bounds image.Rect
 	}
 	h.canvas = canvas{
 		vertices: h.canvas.vertices[:0],
-		zoom:     max(1, (min(width, height)+270)/1080),
+		zoom:     Zoom(width, height),
 		clip:     image.Rect(0, 0, max(width, 0), max(height, 0)),
 	}
 	bounds = h.canvas.pixels(h.drawPanel()).Intersect(h.canvas.clip)
 	return h.canvas.vertices, bounds
 }
+
+// Zoom returns how many pixels a texel of the font should span on an output of the given size.
+func Zoom(width, height int) int { return max(1, (min(width, height)+270)/1080) }
 
 // ago returns the frame that was added n frames before the latest, if it is remembered.
 func (h *HUD) ago(n int) (point, bool) {

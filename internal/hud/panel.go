@@ -23,6 +23,9 @@ const (
 	passNameLength = 12
 )
 
+// Width is how far the panel reaches from the left of the output, in texels of the font.
+const Width = right + padding
+
 var (
 	panelColor  = rgba{18, 20, 25, 255}
 	wellColor   = rgba{31, 35, 43, 255}
@@ -40,11 +43,19 @@ var (
 // drawPanel returns the area that it covers.
 func (h *HUD) drawPanel() image.Rectangle {
 	rows := min(len(h.groups), maxGroups)
-	panel := image.Rect(inset, inset, right+padding, passesTop+(rows+1)*line+padding)
+	top := passesTop
+	if h.latest.Signal != "" {
+		top += line + gap
+	}
+	panel := image.Rect(inset, inset, Width, top+(rows+1)*line+padding)
 	h.canvas.fill(panel, panelColor)
 	h.drawTimes(timesTop)
 	h.drawScale(scaleTop)
-	h.drawPasses(passesTop, h.groups[:rows])
+	if f := &h.latest; f.Signal != "" {
+		h.canvas.text(h.canvas.text(left, passesTop, "display ", labelColor), passesTop, f.Signal, textColor)
+		h.textRight(right, passesTop, f.Sync, textColor)
+	}
+	h.drawPasses(top, h.groups[:rows])
 	return panel
 }
 

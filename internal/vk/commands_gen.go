@@ -88,6 +88,18 @@ static void keelCmdCopyBufferToImage(void *f, uint64_t commandBuffer, uint64_t s
 static void keelCmdCopyImageToBuffer(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcImage, srcImageLayout, dstBuffer, regionCount, pRegions); }
 static void keelCmdClearColorImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pColor, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pColor, rangeCount, pRanges); }
 static void keelCmdClearDepthStencilImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pDepthStencil, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pDepthStencil, rangeCount, pRanges); }
+static void keelCmdBlitImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions, int32_t filter) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *, int32_t))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter); }
+static void keelDestroySurfaceKHR(void *f, uint64_t instance, uint64_t surface) { ((void (*)(uint64_t, uint64_t, void *))f)(instance, surface, 0); }
+static int32_t keelGetPhysicalDeviceSurfaceSupportKHR(void *f, uint64_t physicalDevice, uint32_t queueFamilyIndex, uint64_t surface, void * pSupported) { return ((int32_t (*)(uint64_t, uint32_t, uint64_t, void *))f)(physicalDevice, queueFamilyIndex, surface, pSupported); }
+static int32_t keelGetPhysicalDeviceSurfaceCapabilitiesKHR(void *f, uint64_t physicalDevice, uint64_t surface, void * pSurfaceCapabilities) { return ((int32_t (*)(uint64_t, uint64_t, void *))f)(physicalDevice, surface, pSurfaceCapabilities); }
+static int32_t keelGetPhysicalDeviceSurfaceFormatsKHR(void *f, uint64_t physicalDevice, uint64_t surface, void * pSurfaceFormatCount, void * pSurfaceFormats) { return ((int32_t (*)(uint64_t, uint64_t, void *, void *))f)(physicalDevice, surface, pSurfaceFormatCount, pSurfaceFormats); }
+static int32_t keelGetPhysicalDeviceSurfacePresentModesKHR(void *f, uint64_t physicalDevice, uint64_t surface, void * pPresentModeCount, void * pPresentModes) { return ((int32_t (*)(uint64_t, uint64_t, void *, void *))f)(physicalDevice, surface, pPresentModeCount, pPresentModes); }
+static int32_t keelCreateSwapchainKHR(void *f, uint64_t device, void * pCreateInfo, void * pSwapchain) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pSwapchain); }
+static void keelDestroySwapchainKHR(void *f, uint64_t device, uint64_t swapchain) { ((void (*)(uint64_t, uint64_t, void *))f)(device, swapchain, 0); }
+static int32_t keelGetSwapchainImagesKHR(void *f, uint64_t device, uint64_t swapchain, void * pSwapchainImageCount, void * pSwapchainImages) { return ((int32_t (*)(uint64_t, uint64_t, void *, void *))f)(device, swapchain, pSwapchainImageCount, pSwapchainImages); }
+static int32_t keelAcquireNextImageKHR(void *f, uint64_t device, uint64_t swapchain, uint64_t timeout, uint64_t semaphore, uint64_t fence, void * pImageIndex) { return ((int32_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, void *))f)(device, swapchain, timeout, semaphore, fence, pImageIndex); }
+static int32_t keelQueuePresentKHR(void *f, uint64_t queue, void * pPresentInfo) { return ((int32_t (*)(uint64_t, void *))f)(queue, pPresentInfo); }
+static void keelSetHdrMetadataEXT(void *f, uint64_t device, uint32_t swapchainCount, void * pSwapchains, void * pMetadata) { ((void (*)(uint64_t, uint32_t, void *, void *))f)(device, swapchainCount, pSwapchains, pMetadata); }
 */
 import "C"
 
@@ -95,90 +107,102 @@ import "unsafe"
 
 // Table holds the addresses of the commands, for one instance and one device.
 type Table struct {
-	pCreateInstance                         unsafe.Pointer
-	pDestroyInstance                        unsafe.Pointer
-	pEnumerateInstanceLayerProperties       unsafe.Pointer
-	pEnumerateInstanceExtensionProperties   unsafe.Pointer
-	pEnumeratePhysicalDevices               unsafe.Pointer
-	pEnumerateDeviceExtensionProperties     unsafe.Pointer
-	pGetPhysicalDeviceProperties2           unsafe.Pointer
-	pGetPhysicalDeviceFeatures2             unsafe.Pointer
-	pGetPhysicalDeviceMemoryProperties      unsafe.Pointer
-	pGetPhysicalDeviceFormatProperties      unsafe.Pointer
-	pGetPhysicalDeviceQueueFamilyProperties unsafe.Pointer
-	pCreateDebugUtilsMessengerEXT           unsafe.Pointer
-	pDestroyDebugUtilsMessengerEXT          unsafe.Pointer
-	pSetDebugUtilsObjectNameEXT             unsafe.Pointer
-	pCmdBeginDebugUtilsLabelEXT             unsafe.Pointer
-	pCmdEndDebugUtilsLabelEXT               unsafe.Pointer
-	pCreateDevice                           unsafe.Pointer
-	pDestroyDevice                          unsafe.Pointer
-	pDeviceWaitIdle                         unsafe.Pointer
-	pGetDeviceQueue                         unsafe.Pointer
-	pQueueSubmit2                           unsafe.Pointer
-	pCreateSemaphore                        unsafe.Pointer
-	pDestroySemaphore                       unsafe.Pointer
-	pWaitSemaphores                         unsafe.Pointer
-	pCreateQueryPool                        unsafe.Pointer
-	pDestroyQueryPool                       unsafe.Pointer
-	pResetQueryPool                         unsafe.Pointer
-	pGetQueryPoolResults                    unsafe.Pointer
-	pAllocateMemory                         unsafe.Pointer
-	pFreeMemory                             unsafe.Pointer
-	pMapMemory                              unsafe.Pointer
-	pGetDeviceBufferMemoryRequirements      unsafe.Pointer
-	pGetDeviceImageMemoryRequirements       unsafe.Pointer
-	pCreateBuffer                           unsafe.Pointer
-	pDestroyBuffer                          unsafe.Pointer
-	pBindBufferMemory                       unsafe.Pointer
-	pCreateImage                            unsafe.Pointer
-	pDestroyImage                           unsafe.Pointer
-	pBindImageMemory                        unsafe.Pointer
-	pCreateImageView                        unsafe.Pointer
-	pDestroyImageView                       unsafe.Pointer
-	pCreateSampler                          unsafe.Pointer
-	pDestroySampler                         unsafe.Pointer
-	pCreateShaderModule                     unsafe.Pointer
-	pDestroyShaderModule                    unsafe.Pointer
-	pCreateDescriptorSetLayout              unsafe.Pointer
-	pDestroyDescriptorSetLayout             unsafe.Pointer
-	pCreatePipelineLayout                   unsafe.Pointer
-	pDestroyPipelineLayout                  unsafe.Pointer
-	pCreateComputePipelines                 unsafe.Pointer
-	pCreateGraphicsPipelines                unsafe.Pointer
-	pDestroyPipeline                        unsafe.Pointer
-	pCreatePipelineCache                    unsafe.Pointer
-	pDestroyPipelineCache                   unsafe.Pointer
-	pGetPipelineCacheData                   unsafe.Pointer
-	pCreateCommandPool                      unsafe.Pointer
-	pDestroyCommandPool                     unsafe.Pointer
-	pResetCommandPool                       unsafe.Pointer
-	pAllocateCommandBuffers                 unsafe.Pointer
-	pBeginCommandBuffer                     unsafe.Pointer
-	pEndCommandBuffer                       unsafe.Pointer
-	pCmdPipelineBarrier2                    unsafe.Pointer
-	pCmdWriteTimestamp2                     unsafe.Pointer
-	pCmdBindPipeline                        unsafe.Pointer
-	pCmdPushDescriptorSetKHR                unsafe.Pointer
-	pCmdPushConstants                       unsafe.Pointer
-	pCmdDispatch                            unsafe.Pointer
-	pCmdDispatchIndirect                    unsafe.Pointer
-	pCmdBeginRendering                      unsafe.Pointer
-	pCmdEndRendering                        unsafe.Pointer
-	pCmdSetViewport                         unsafe.Pointer
-	pCmdSetScissor                          unsafe.Pointer
-	pCmdSetCullMode                         unsafe.Pointer
-	pCmdSetFrontFace                        unsafe.Pointer
-	pCmdBindIndexBuffer                     unsafe.Pointer
-	pCmdDraw                                unsafe.Pointer
-	pCmdDrawIndexed                         unsafe.Pointer
-	pCmdCopyBuffer                          unsafe.Pointer
-	pCmdFillBuffer                          unsafe.Pointer
-	pCmdCopyBufferToImage                   unsafe.Pointer
-	pCmdCopyImageToBuffer                   unsafe.Pointer
-	pCmdClearColorImage                     unsafe.Pointer
-	pCmdClearDepthStencilImage              unsafe.Pointer
-	pGetInstanceProcAddr                    unsafe.Pointer
+	pCreateInstance                          unsafe.Pointer
+	pDestroyInstance                         unsafe.Pointer
+	pEnumerateInstanceLayerProperties        unsafe.Pointer
+	pEnumerateInstanceExtensionProperties    unsafe.Pointer
+	pEnumeratePhysicalDevices                unsafe.Pointer
+	pEnumerateDeviceExtensionProperties      unsafe.Pointer
+	pGetPhysicalDeviceProperties2            unsafe.Pointer
+	pGetPhysicalDeviceFeatures2              unsafe.Pointer
+	pGetPhysicalDeviceMemoryProperties       unsafe.Pointer
+	pGetPhysicalDeviceFormatProperties       unsafe.Pointer
+	pGetPhysicalDeviceQueueFamilyProperties  unsafe.Pointer
+	pCreateDebugUtilsMessengerEXT            unsafe.Pointer
+	pDestroyDebugUtilsMessengerEXT           unsafe.Pointer
+	pSetDebugUtilsObjectNameEXT              unsafe.Pointer
+	pCmdBeginDebugUtilsLabelEXT              unsafe.Pointer
+	pCmdEndDebugUtilsLabelEXT                unsafe.Pointer
+	pCreateDevice                            unsafe.Pointer
+	pDestroyDevice                           unsafe.Pointer
+	pDeviceWaitIdle                          unsafe.Pointer
+	pGetDeviceQueue                          unsafe.Pointer
+	pQueueSubmit2                            unsafe.Pointer
+	pCreateSemaphore                         unsafe.Pointer
+	pDestroySemaphore                        unsafe.Pointer
+	pWaitSemaphores                          unsafe.Pointer
+	pCreateQueryPool                         unsafe.Pointer
+	pDestroyQueryPool                        unsafe.Pointer
+	pResetQueryPool                          unsafe.Pointer
+	pGetQueryPoolResults                     unsafe.Pointer
+	pAllocateMemory                          unsafe.Pointer
+	pFreeMemory                              unsafe.Pointer
+	pMapMemory                               unsafe.Pointer
+	pGetDeviceBufferMemoryRequirements       unsafe.Pointer
+	pGetDeviceImageMemoryRequirements        unsafe.Pointer
+	pCreateBuffer                            unsafe.Pointer
+	pDestroyBuffer                           unsafe.Pointer
+	pBindBufferMemory                        unsafe.Pointer
+	pCreateImage                             unsafe.Pointer
+	pDestroyImage                            unsafe.Pointer
+	pBindImageMemory                         unsafe.Pointer
+	pCreateImageView                         unsafe.Pointer
+	pDestroyImageView                        unsafe.Pointer
+	pCreateSampler                           unsafe.Pointer
+	pDestroySampler                          unsafe.Pointer
+	pCreateShaderModule                      unsafe.Pointer
+	pDestroyShaderModule                     unsafe.Pointer
+	pCreateDescriptorSetLayout               unsafe.Pointer
+	pDestroyDescriptorSetLayout              unsafe.Pointer
+	pCreatePipelineLayout                    unsafe.Pointer
+	pDestroyPipelineLayout                   unsafe.Pointer
+	pCreateComputePipelines                  unsafe.Pointer
+	pCreateGraphicsPipelines                 unsafe.Pointer
+	pDestroyPipeline                         unsafe.Pointer
+	pCreatePipelineCache                     unsafe.Pointer
+	pDestroyPipelineCache                    unsafe.Pointer
+	pGetPipelineCacheData                    unsafe.Pointer
+	pCreateCommandPool                       unsafe.Pointer
+	pDestroyCommandPool                      unsafe.Pointer
+	pResetCommandPool                        unsafe.Pointer
+	pAllocateCommandBuffers                  unsafe.Pointer
+	pBeginCommandBuffer                      unsafe.Pointer
+	pEndCommandBuffer                        unsafe.Pointer
+	pCmdPipelineBarrier2                     unsafe.Pointer
+	pCmdWriteTimestamp2                      unsafe.Pointer
+	pCmdBindPipeline                         unsafe.Pointer
+	pCmdPushDescriptorSetKHR                 unsafe.Pointer
+	pCmdPushConstants                        unsafe.Pointer
+	pCmdDispatch                             unsafe.Pointer
+	pCmdDispatchIndirect                     unsafe.Pointer
+	pCmdBeginRendering                       unsafe.Pointer
+	pCmdEndRendering                         unsafe.Pointer
+	pCmdSetViewport                          unsafe.Pointer
+	pCmdSetScissor                           unsafe.Pointer
+	pCmdSetCullMode                          unsafe.Pointer
+	pCmdSetFrontFace                         unsafe.Pointer
+	pCmdBindIndexBuffer                      unsafe.Pointer
+	pCmdDraw                                 unsafe.Pointer
+	pCmdDrawIndexed                          unsafe.Pointer
+	pCmdCopyBuffer                           unsafe.Pointer
+	pCmdFillBuffer                           unsafe.Pointer
+	pCmdCopyBufferToImage                    unsafe.Pointer
+	pCmdCopyImageToBuffer                    unsafe.Pointer
+	pCmdClearColorImage                      unsafe.Pointer
+	pCmdClearDepthStencilImage               unsafe.Pointer
+	pCmdBlitImage                            unsafe.Pointer
+	pDestroySurfaceKHR                       unsafe.Pointer
+	pGetPhysicalDeviceSurfaceSupportKHR      unsafe.Pointer
+	pGetPhysicalDeviceSurfaceCapabilitiesKHR unsafe.Pointer
+	pGetPhysicalDeviceSurfaceFormatsKHR      unsafe.Pointer
+	pGetPhysicalDeviceSurfacePresentModesKHR unsafe.Pointer
+	pCreateSwapchainKHR                      unsafe.Pointer
+	pDestroySwapchainKHR                     unsafe.Pointer
+	pGetSwapchainImagesKHR                   unsafe.Pointer
+	pAcquireNextImageKHR                     unsafe.Pointer
+	pQueuePresentKHR                         unsafe.Pointer
+	pSetHdrMetadataEXT                       unsafe.Pointer
+	pGetInstanceProcAddr                     unsafe.Pointer
 }
 
 func (t *Table) findGlobal(find func(string) unsafe.Pointer) {
@@ -202,6 +226,11 @@ func (t *Table) findInstance(find func(string) unsafe.Pointer) {
 	t.pCmdBeginDebugUtilsLabelEXT = find("vkCmdBeginDebugUtilsLabelEXT")
 	t.pCmdEndDebugUtilsLabelEXT = find("vkCmdEndDebugUtilsLabelEXT")
 	t.pCreateDevice = find("vkCreateDevice")
+	t.pDestroySurfaceKHR = find("vkDestroySurfaceKHR")
+	t.pGetPhysicalDeviceSurfaceSupportKHR = find("vkGetPhysicalDeviceSurfaceSupportKHR")
+	t.pGetPhysicalDeviceSurfaceCapabilitiesKHR = find("vkGetPhysicalDeviceSurfaceCapabilitiesKHR")
+	t.pGetPhysicalDeviceSurfaceFormatsKHR = find("vkGetPhysicalDeviceSurfaceFormatsKHR")
+	t.pGetPhysicalDeviceSurfacePresentModesKHR = find("vkGetPhysicalDeviceSurfacePresentModesKHR")
 }
 
 func (t *Table) findDevice(find func(string) unsafe.Pointer) {
@@ -271,6 +300,13 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer")
 	t.pCmdClearColorImage = find("vkCmdClearColorImage")
 	t.pCmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage")
+	t.pCmdBlitImage = find("vkCmdBlitImage")
+	t.pCreateSwapchainKHR = find("vkCreateSwapchainKHR")
+	t.pDestroySwapchainKHR = find("vkDestroySwapchainKHR")
+	t.pGetSwapchainImagesKHR = find("vkGetSwapchainImagesKHR")
+	t.pAcquireNextImageKHR = find("vkAcquireNextImageKHR")
+	t.pQueuePresentKHR = find("vkQueuePresentKHR")
+	t.pSetHdrMetadataEXT = find("vkSetHdrMetadataEXT")
 }
 
 func (t *Table) CreateInstance(pCreateInfo *InstanceCreateInfo, pInstance *Instance) Result {
@@ -603,4 +639,52 @@ func (t *Table) CmdClearColorImage(commandBuffer CommandBuffer, image Image, ima
 
 func (t *Table) CmdClearDepthStencilImage(commandBuffer CommandBuffer, image Image, imageLayout ImageLayout, pDepthStencil *ClearDepthStencilValue, rangeCount uint32, pRanges *ImageSubresourceRange) {
 	C.keelCmdClearDepthStencilImage(t.pCmdClearDepthStencilImage, C.uint64_t(commandBuffer), C.uint64_t(image), C.int32_t(imageLayout), unsafe.Pointer(pDepthStencil), C.uint32_t(rangeCount), unsafe.Pointer(pRanges))
+}
+
+func (t *Table) CmdBlitImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regionCount uint32, pRegions *ImageBlit, filter Filter) {
+	C.keelCmdBlitImage(t.pCmdBlitImage, C.uint64_t(commandBuffer), C.uint64_t(srcImage), C.int32_t(srcImageLayout), C.uint64_t(dstImage), C.int32_t(dstImageLayout), C.uint32_t(regionCount), unsafe.Pointer(pRegions), C.int32_t(filter))
+}
+
+func (t *Table) DestroySurfaceKHR(instance Instance, surface SurfaceKHR) {
+	C.keelDestroySurfaceKHR(t.pDestroySurfaceKHR, C.uint64_t(instance), C.uint64_t(surface))
+}
+
+func (t *Table) GetPhysicalDeviceSurfaceSupportKHR(physicalDevice PhysicalDevice, queueFamilyIndex uint32, surface SurfaceKHR, pSupported *Bool) Result {
+	return Result(C.keelGetPhysicalDeviceSurfaceSupportKHR(t.pGetPhysicalDeviceSurfaceSupportKHR, C.uint64_t(physicalDevice), C.uint32_t(queueFamilyIndex), C.uint64_t(surface), unsafe.Pointer(pSupported)))
+}
+
+func (t *Table) GetPhysicalDeviceSurfaceCapabilitiesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceCapabilities *SurfaceCapabilitiesKHR) Result {
+	return Result(C.keelGetPhysicalDeviceSurfaceCapabilitiesKHR(t.pGetPhysicalDeviceSurfaceCapabilitiesKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pSurfaceCapabilities)))
+}
+
+func (t *Table) GetPhysicalDeviceSurfaceFormatsKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceFormatCount *uint32, pSurfaceFormats *SurfaceFormatKHR) Result {
+	return Result(C.keelGetPhysicalDeviceSurfaceFormatsKHR(t.pGetPhysicalDeviceSurfaceFormatsKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pSurfaceFormatCount), unsafe.Pointer(pSurfaceFormats)))
+}
+
+func (t *Table) GetPhysicalDeviceSurfacePresentModesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pPresentModeCount *uint32, pPresentModes *PresentModeKHR) Result {
+	return Result(C.keelGetPhysicalDeviceSurfacePresentModesKHR(t.pGetPhysicalDeviceSurfacePresentModesKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pPresentModeCount), unsafe.Pointer(pPresentModes)))
+}
+
+func (t *Table) CreateSwapchainKHR(device Device, pCreateInfo *SwapchainCreateInfoKHR, pSwapchain *SwapchainKHR) Result {
+	return Result(C.keelCreateSwapchainKHR(t.pCreateSwapchainKHR, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pSwapchain)))
+}
+
+func (t *Table) DestroySwapchainKHR(device Device, swapchain SwapchainKHR) {
+	C.keelDestroySwapchainKHR(t.pDestroySwapchainKHR, C.uint64_t(device), C.uint64_t(swapchain))
+}
+
+func (t *Table) GetSwapchainImagesKHR(device Device, swapchain SwapchainKHR, pSwapchainImageCount *uint32, pSwapchainImages *Image) Result {
+	return Result(C.keelGetSwapchainImagesKHR(t.pGetSwapchainImagesKHR, C.uint64_t(device), C.uint64_t(swapchain), unsafe.Pointer(pSwapchainImageCount), unsafe.Pointer(pSwapchainImages)))
+}
+
+func (t *Table) AcquireNextImageKHR(device Device, swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence, pImageIndex *uint32) Result {
+	return Result(C.keelAcquireNextImageKHR(t.pAcquireNextImageKHR, C.uint64_t(device), C.uint64_t(swapchain), C.uint64_t(timeout), C.uint64_t(semaphore), C.uint64_t(fence), unsafe.Pointer(pImageIndex)))
+}
+
+func (t *Table) QueuePresentKHR(queue Queue, pPresentInfo *PresentInfoKHR) Result {
+	return Result(C.keelQueuePresentKHR(t.pQueuePresentKHR, C.uint64_t(queue), unsafe.Pointer(pPresentInfo)))
+}
+
+func (t *Table) SetHdrMetadataEXT(device Device, swapchainCount uint32, pSwapchains *SwapchainKHR, pMetadata *HdrMetadataEXT) {
+	C.keelSetHdrMetadataEXT(t.pSetHdrMetadataEXT, C.uint64_t(device), C.uint32_t(swapchainCount), unsafe.Pointer(pSwapchains), unsafe.Pointer(pMetadata))
 }

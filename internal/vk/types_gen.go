@@ -194,6 +194,26 @@ const (
 	ColorComponentABit ColorComponentFlags = 1 << 3
 )
 
+type ColorSpaceKHR int32
+
+const (
+	ColorSpaceSrgbNonlinearKHR         ColorSpaceKHR = 0
+	ColorSpaceDisplayP3NonlinearEXT    ColorSpaceKHR = 1000104001
+	ColorSpaceExtendedSrgbLinearEXT    ColorSpaceKHR = 1000104002
+	ColorSpaceDisplayP3LinearEXT       ColorSpaceKHR = 1000104003
+	ColorSpaceDciP3NonlinearEXT        ColorSpaceKHR = 1000104004
+	ColorSpaceBt709LinearEXT           ColorSpaceKHR = 1000104005
+	ColorSpaceBt709NonlinearEXT        ColorSpaceKHR = 1000104006
+	ColorSpaceBt2020LinearEXT          ColorSpaceKHR = 1000104007
+	ColorSpaceHdr10St2084EXT           ColorSpaceKHR = 1000104008
+	ColorSpaceDolbyvisionEXT           ColorSpaceKHR = 1000104009
+	ColorSpaceHdr10HlgEXT              ColorSpaceKHR = 1000104010
+	ColorSpaceAdobergbLinearEXT        ColorSpaceKHR = 1000104011
+	ColorSpaceAdobergbNonlinearEXT     ColorSpaceKHR = 1000104012
+	ColorSpacePassThroughEXT           ColorSpaceKHR = 1000104013
+	ColorSpaceExtendedSrgbNonlinearEXT ColorSpaceKHR = 1000104014
+)
+
 type CommandBuffer uint64
 
 type CommandBufferAllocateInfo struct {
@@ -315,6 +335,15 @@ const (
 	ComponentSwizzleG        ComponentSwizzle = 4
 	ComponentSwizzleB        ComponentSwizzle = 5
 	ComponentSwizzleA        ComponentSwizzle = 6
+)
+
+type CompositeAlphaFlagsKHR uint32
+
+const (
+	CompositeAlphaOpaqueBitKHR         CompositeAlphaFlagsKHR = 1 << 0
+	CompositeAlphaPreMultipliedBitKHR  CompositeAlphaFlagsKHR = 1 << 1
+	CompositeAlphaPostMultipliedBitKHR CompositeAlphaFlagsKHR = 1 << 2
+	CompositeAlphaInheritBitKHR        CompositeAlphaFlagsKHR = 1 << 3
 )
 
 type ComputePipelineCreateInfo struct {
@@ -962,6 +991,21 @@ func (GraphicsPipelineCreateInfo) structureType() StructureType {
 	return StructureTypeGraphicsPipelineCreateInfo
 }
 
+type HdrMetadataEXT struct {
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	DisplayPrimaryRed         XYColorEXT
+	DisplayPrimaryGreen       XYColorEXT
+	DisplayPrimaryBlue        XYColorEXT
+	WhitePoint                XYColorEXT
+	MaxLuminance              float32
+	MinLuminance              float32
+	MaxContentLightLevel      float32
+	MaxFrameAverageLightLevel float32
+}
+
+func (HdrMetadataEXT) structureType() StructureType { return StructureTypeHdrMetadataEXT }
+
 type Image uint64
 
 type ImageAspectFlags uint32
@@ -976,6 +1020,13 @@ const (
 	ImageAspectPlane2Bit   ImageAspectFlags = 1 << 6
 	ImageAspectNone        ImageAspectFlags = 0
 )
+
+type ImageBlit struct {
+	SrcSubresource ImageSubresourceLayers
+	SrcOffsets     [2]Offset3D
+	DstSubresource ImageSubresourceLayers
+	DstOffsets     [2]Offset3D
+}
 
 type ImageCreateFlags uint32
 
@@ -1034,6 +1085,7 @@ const (
 	ImageLayoutStencilReadOnlyOptimal                ImageLayout = 1000241003
 	ImageLayoutReadOnlyOptimal                       ImageLayout = 1000314000
 	ImageLayoutAttachmentOptimal                     ImageLayout = 1000314001
+	ImageLayoutPresentSrcKHR                         ImageLayout = 1000001002
 )
 
 type ImageMemoryBarrier2 struct {
@@ -1289,6 +1341,8 @@ const (
 	ObjectTypeSamplerYcbcrConversion   ObjectType = 1000156000
 	ObjectTypeDescriptorUpdateTemplate ObjectType = 1000085000
 	ObjectTypePrivateDataSlot          ObjectType = 1000295000
+	ObjectTypeSurfaceKHR               ObjectType = 1000000000
+	ObjectTypeSwapchainKHR             ObjectType = 1000001000
 	ObjectTypeDebugUtilsMessengerEXT   ObjectType = 1000128000
 )
 
@@ -1922,6 +1976,28 @@ const (
 	PolygonModePoint PolygonMode = 2
 )
 
+type PresentInfoKHR struct {
+	SType              StructureType
+	PNext              unsafe.Pointer
+	WaitSemaphoreCount uint32
+	PWaitSemaphores    *Semaphore
+	SwapchainCount     uint32
+	PSwapchains        *SwapchainKHR
+	PImageIndices      *uint32
+	PResults           *Result
+}
+
+func (PresentInfoKHR) structureType() StructureType { return StructureTypePresentInfoKHR }
+
+type PresentModeKHR int32
+
+const (
+	PresentModeImmediateKHR   PresentModeKHR = 0
+	PresentModeMailboxKHR     PresentModeKHR = 1
+	PresentModeFifoKHR        PresentModeKHR = 2
+	PresentModeFifoRelaxedKHR PresentModeKHR = 3
+)
+
 type PrimitiveTopology int32
 
 const (
@@ -2101,6 +2177,10 @@ const (
 	ErrorFragmentation               Result = -1000161000
 	ErrorInvalidOpaqueCaptureAddress Result = -1000257000
 	PipelineCompileRequired          Result = 1000297000
+	ErrorSurfaceLostKHR              Result = -1000000000
+	ErrorNativeWindowInUseKHR        Result = -1000000001
+	SuboptimalKHR                    Result = 1000001003
+	ErrorOutOfDateKHR                Result = -1000001004
 )
 
 type SampleCountFlags uint32
@@ -2510,7 +2590,16 @@ const (
 	StructureTypePhysicalDeviceMaintenance4Properties                 StructureType = 1000413001
 	StructureTypeDeviceBufferMemoryRequirements                       StructureType = 1000413002
 	StructureTypeDeviceImageMemoryRequirements                        StructureType = 1000413003
+	StructureTypeSwapchainCreateInfoKHR                               StructureType = 1000001000
+	StructureTypePresentInfoKHR                                       StructureType = 1000001001
+	StructureTypeDeviceGroupPresentCapabilitiesKHR                    StructureType = 1000060007
+	StructureTypeImageSwapchainCreateInfoKHR                          StructureType = 1000060008
+	StructureTypeBindImageMemorySwapchainInfoKHR                      StructureType = 1000060009
+	StructureTypeAcquireNextImageInfoKHR                              StructureType = 1000060010
+	StructureTypeDeviceGroupPresentInfoKHR                            StructureType = 1000060011
+	StructureTypeDeviceGroupSwapchainCreateInfoKHR                    StructureType = 1000060012
 	StructureTypePhysicalDevicePushDescriptorPropertiesKHR            StructureType = 1000080000
+	StructureTypeHdrMetadataEXT                                       StructureType = 1000105000
 	StructureTypeDebugUtilsObjectNameInfoEXT                          StructureType = 1000128000
 	StructureTypeDebugUtilsObjectTagInfoEXT                           StructureType = 1000128001
 	StructureTypeDebugUtilsLabelEXT                                   StructureType = 1000128002
@@ -2538,6 +2627,74 @@ type SubmitInfo2 struct {
 }
 
 func (SubmitInfo2) structureType() StructureType { return StructureTypeSubmitInfo2 }
+
+type SurfaceCapabilitiesKHR struct {
+	MinImageCount           uint32
+	MaxImageCount           uint32
+	CurrentExtent           Extent2D
+	MinImageExtent          Extent2D
+	MaxImageExtent          Extent2D
+	MaxImageArrayLayers     uint32
+	SupportedTransforms     SurfaceTransformFlagsKHR
+	CurrentTransform        SurfaceTransformFlagsKHR
+	SupportedCompositeAlpha CompositeAlphaFlagsKHR
+	SupportedUsageFlags     ImageUsageFlags
+}
+
+type SurfaceFormatKHR struct {
+	Format     Format
+	ColorSpace ColorSpaceKHR
+}
+
+type SurfaceKHR uint64
+
+type SurfaceTransformFlagsKHR uint32
+
+const (
+	SurfaceTransformIdentityBitKHR                  SurfaceTransformFlagsKHR = 1 << 0
+	SurfaceTransformRotate90BitKHR                  SurfaceTransformFlagsKHR = 1 << 1
+	SurfaceTransformRotate180BitKHR                 SurfaceTransformFlagsKHR = 1 << 2
+	SurfaceTransformRotate270BitKHR                 SurfaceTransformFlagsKHR = 1 << 3
+	SurfaceTransformHorizontalMirrorBitKHR          SurfaceTransformFlagsKHR = 1 << 4
+	SurfaceTransformHorizontalMirrorRotate90BitKHR  SurfaceTransformFlagsKHR = 1 << 5
+	SurfaceTransformHorizontalMirrorRotate180BitKHR SurfaceTransformFlagsKHR = 1 << 6
+	SurfaceTransformHorizontalMirrorRotate270BitKHR SurfaceTransformFlagsKHR = 1 << 7
+	SurfaceTransformInheritBitKHR                   SurfaceTransformFlagsKHR = 1 << 8
+)
+
+type SwapchainCreateFlagsKHR uint32
+
+const (
+	SwapchainCreateSplitInstanceBindRegionsBitKHR SwapchainCreateFlagsKHR = 1 << 0
+	SwapchainCreateProtectedBitKHR                SwapchainCreateFlagsKHR = 1 << 1
+)
+
+type SwapchainCreateInfoKHR struct {
+	SType                 StructureType
+	PNext                 unsafe.Pointer
+	Flags                 SwapchainCreateFlagsKHR
+	Surface               SurfaceKHR
+	MinImageCount         uint32
+	ImageFormat           Format
+	ImageColorSpace       ColorSpaceKHR
+	ImageExtent           Extent2D
+	ImageArrayLayers      uint32
+	ImageUsage            ImageUsageFlags
+	ImageSharingMode      SharingMode
+	QueueFamilyIndexCount uint32
+	PQueueFamilyIndices   *uint32
+	PreTransform          SurfaceTransformFlagsKHR
+	CompositeAlpha        CompositeAlphaFlagsKHR
+	PresentMode           PresentModeKHR
+	Clipped               Bool
+	OldSwapchain          SwapchainKHR
+}
+
+func (SwapchainCreateInfoKHR) structureType() StructureType {
+	return StructureTypeSwapchainCreateInfoKHR
+}
+
+type SwapchainKHR uint64
 
 type ValidationFeatureDisableEXT int32
 
@@ -2617,6 +2774,11 @@ type WriteDescriptorSet struct {
 
 func (WriteDescriptorSet) structureType() StructureType { return StructureTypeWriteDescriptorSet }
 
+type XYColorEXT struct {
+	X float32
+	Y float32
+}
+
 var resultNames = map[Result]string{
 	Success:                          "VK_SUCCESS",
 	NotReady:                         "VK_NOT_READY",
@@ -2642,4 +2804,8 @@ var resultNames = map[Result]string{
 	ErrorFragmentation:               "VK_ERROR_FRAGMENTATION",
 	ErrorInvalidOpaqueCaptureAddress: "VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS",
 	PipelineCompileRequired:          "VK_PIPELINE_COMPILE_REQUIRED",
+	ErrorSurfaceLostKHR:              "VK_ERROR_SURFACE_LOST_KHR",
+	ErrorNativeWindowInUseKHR:        "VK_ERROR_NATIVE_WINDOW_IN_USE_KHR",
+	SuboptimalKHR:                    "VK_SUBOPTIMAL_KHR",
+	ErrorOutOfDateKHR:                "VK_ERROR_OUT_OF_DATE_KHR",
 }

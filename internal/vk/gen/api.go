@@ -31,7 +31,12 @@ var commands = strings.Fields(`
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
 	CmdBindIndexBuffer CmdDraw CmdDrawIndexed
 	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
-	CmdClearColorImage CmdClearDepthStencilImage
+	CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage
+
+	DestroySurfaceKHR GetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceCapabilitiesKHR
+	GetPhysicalDeviceSurfaceFormatsKHR GetPhysicalDeviceSurfacePresentModesKHR
+	CreateSwapchainKHR DestroySwapchainKHR GetSwapchainImagesKHR AcquireNextImageKHR QueuePresentKHR
+	SetHdrMetadataEXT
 `)
 
 // extraTypes are those that no command names, because they are reached through pNext or a callback.
@@ -45,4 +50,5 @@ var extraTypes = strings.Fields(`
 var features = strings.Fields(`
 	VK_VERSION_1_0 VK_VERSION_1_1 VK_VERSION_1_2 VK_VERSION_1_3
 	VK_KHR_push_descriptor VK_KHR_portability_enumeration VK_EXT_debug_utils VK_EXT_validation_features
+	VK_KHR_surface VK_KHR_swapchain VK_EXT_swapchain_colorspace VK_EXT_hdr_metadata
 `)
