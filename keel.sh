@@ -21,6 +21,13 @@ has_program() {
 	return 1
 }
 
+has_headers() {
+	local name
+	for name; do
+		[[ -e /usr/include/$name || -e /usr/local/include/$name ]] || return
+	done
+}
+
 has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1 "* ]]; }
 
 # has_manifest PATTERN looks where the Vulkan loader finds drivers and layers.
@@ -39,7 +46,28 @@ find_missing_to_draw() {
 	[[ ${VK_DRIVER_FILES-}${VK_ICD_FILENAMES-} ]] || has_manifest 'icd.d/*.json' || missing+=(mesa-vulkan-drivers)
 }
 
+# GLFW is compiled with the demo. GOFLAGS=-tags=nowindow leaves it out, and -tags=wayland picks Wayland.
+find_missing_for_window() {
+	case $(go env GOFLAGS) in
+	*nowindow*) return ;;
+	*wayland*) find_missing_for_wayland ;;
+	*) has_headers X11/{Xcursor/Xcursor,extensions/{Xrandr,Xinerama,XInput2,xf86vmode}}.h || missing+=(xorg-dev) ;;
+	esac
+	has_headers GL/glx.h || missing+=(libgl1-mesa-dev)
+}
+
+find_missing_for_wayland() {
+	has_headers wayland-client.h || missing+=(libwayland-dev)
+	has_headers xkbcommon/xkbcommon.h || missing+=(libxkbcommon-dev)
+}
+
 find_missing_to_test() {
+	if [[ $(go env GOFLAGS) != *nowindow* ]]; then
+		has_program Xvfb || missing+=(xvfb)
+		has_program xdotool || missing+=(xdotool)
+		has_program weston || missing+=(weston)
+		find_missing_for_wayland
+	fi
 	[[ -e /usr/include/vulkan/vulkan_core.h ]] || missing+=(libvulkan-dev)
 	has_manifest explicit_layer.d/VkLayer_khronos_validation.json || missing+=(vulkan-validationlayers)
 	has_program ffmpeg || missing+=(ffmpeg)
@@ -95,6 +123,7 @@ if ! has_program go; then
 fi
 export CGO_ENABLED=1
 find_missing_to_draw
+find_missing_for_window
 if [[ $job == test ]]; then
 	find_missing_to_test
 fi

@@ -23,6 +23,8 @@ const module = "github.com/keel/keel/"
 // A name that ends in /... stands for a folder and all that is in it.
 var layers = [][]string{
 	{"cmd/demo", "cmd/cook", "examples/...", "internal/gallery"},
+	{"internal/viewer"},
+	{"internal/viewer/..."},
 	{"benchmarks", "window", "internal/builtin"},
 	{"benchmarks/internal/...", "internal/builtin/..."},
 	{"engine"},

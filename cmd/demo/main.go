@@ -23,17 +23,24 @@ var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
 // run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
 func run(args []string) int {
+	view := viewCommand()
 	root := &cobra.Command{
 		Use:   "demo",
 		Short: "Draw scenes with Keel, and measure it",
 		Long: "Draw scenes with Keel, and measure it.\n\n" +
 			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.\n" +
-			"With no command, demo draws that scene and runs a short benchmark of it, into ./" + tourFolder + ".",
-		RunE:          func(*cobra.Command, []string) error { return tour() },
+			"With no command, demo shows that scene in a window. Where there is no display, it draws the\n" +
+			"scene and runs a short benchmark of it, into ./" + tourFolder + ".",
+		RunE: func(*cobra.Command, []string) error {
+			if hasDisplay() {
+				return view.RunE(view, nil)
+			}
+			return tour()
+		},
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(renderCommand(), benchCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
+	root.AddCommand(view, renderCommand(), benchCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
 	root.SetArgs(args)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {

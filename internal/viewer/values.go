@@ -1,0 +1,123 @@
+package viewer
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/keel/keel/settings"
+)
+
+// step moves a setting to the next of its values, up or down, and stays at either end.
+func (v *Viewer) step(name string, direction int) {
+	now, _ := v.Config.Settings.Get(name)
+	v.set(name, stepped(infoOf(name), now, direction))
+}
+
+// cycle moves a setting to the next of its words, and from the last to the first.
+func (v *Viewer) cycle(name string, skipped ...string) {
+	now, _ := v.Config.Settings.Get(name)
+	words := slices.DeleteFunc(values(infoOf(name)), func(word string) bool { return slices.Contains(skipped, word) })
+	v.set(name, words[(slices.Index(words, now)+1)%len(words)])
+}
+
+func (v *Viewer) set(name, value string) {
+	s := v.Config.Settings
+	if err := s.Set(name, value); err != nil {
+		v.say("%v", err)
+	} else if v.apply(s) {
+		v.say("%s: %s", name, value)
+	}
+}
+
+func infoOf(name string) settings.Info {
+	all := settings.All()
+	return all[slices.IndexFunc(all, func(info settings.Info) bool { return info.Name == name })]
+}
+
+// stepped returns the nearest of a setting's values above or below now, which need not be one of them.
+func stepped(info settings.Info, now string, direction int) string {
+	all := values(info)
+	if info.Range == onOrOff {
+		return all[1-slices.Index(all, now)]
+	}
+	if i := slices.Index(all, now); i >= 0 {
+		return all[min(max(i+direction, 0), len(all)-1)]
+	}
+	x, err := strconv.ParseFloat(now, 64)
+	if err != nil { // From auto or custom, to the first value that is sure to mean something.
+		return info.Cheapest
+	}
+	if direction < 0 {
+		slices.Reverse(all)
+	}
+	for _, value := range all {
+		if y, _ := strconv.ParseFloat(value, 64); (y-x)*float64(direction) > 0 {
+			return value
+		}
+	}
+	return now
+}
+
+const onOrOff = "on or off"
+
+var span = regexp.MustCompile(`(-?[\d.]+) to (-?[\d.]+)$`)
+
+// values lists what a menu offers for a setting, from its range: all of its words, or round numbers.
+func values(info settings.Info) (all []string) {
+	ends := span.FindStringSubmatch(info.Range)
+	if ends == nil {
+		return strings.Split(strings.ReplaceAll(info.Range, " or ", ", "), ", ")
+	}
+	least, _ := strconv.ParseFloat(ends[1], 64)
+	most, _ := strconv.ParseFloat(ends[2], 64)
+	var numbers []float64
+	switch {
+	case info.Name == "budget-ms":
+		numbers = []float64{0, 1000.0 / 240, 1000.0 / 120, 1000.0 / 90, 1000.0 / 60, 1000.0 / 40, 1000.0 / 30, 50, 100}
+	case strings.Contains(info.Range, "power of two"):
+		for x := least; x <= most; x *= 2 {
+			numbers = append(numbers, x)
+		}
+	case strings.Contains(info.Range, "whole number"):
+		numbers = evenSteps(least, most, 1)
+	case least == -360:
+		numbers = evenSteps(least, most, 15)
+	case most >= 100 || least > 0 && most > 20*least:
+		numbers = ratioSteps(least, most)
+	case most-least > 4: // Stops.
+		numbers = evenSteps(least, most, 0.5)
+	case most-least > 1:
+		numbers = evenSteps(least, most, 0.25)
+	case most-least > 0.5:
+		numbers = evenSteps(least, most, 0.05)
+	default:
+		numbers = evenSteps(least, most, 0.02)
+	}
+	for _, x := range numbers {
+		all = append(all, strconv.FormatFloat(float64(float32(x)), 'f', -1, 32))
+	}
+	return all
+}
+
+func evenSteps(least, most, step float64) (numbers []float64) {
+	for i := range int(math.Round((most-least)/step)) + 1 {
+		numbers = append(numbers, min(least+float64(i)*step, most))
+	}
+	return numbers
+}
+
+// ratioSteps grow by about a tenth each, which suits what the eye judges by ratio.
+func ratioSteps(least, most float64) []float64 {
+	numbers := []float64{least}
+	for decade := 1e-4; decade < most; decade *= 10 {
+		for _, digits := range []float64{10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 90} {
+			if x := float64(float32(digits * decade)); x > least*1.01 && x < most*0.99 {
+				numbers = append(numbers, x)
+			}
+		}
+	}
+	return append(numbers, most)
+}

@@ -1,0 +1,5 @@
+//go:build !wayland && !nowindow
+
+package window
+
+const onWayland = false
