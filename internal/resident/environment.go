@@ -26,7 +26,7 @@ type Environment struct {
 // widestBackdrop keeps a panorama within 256 MiB.
 const widestBackdrop = 8192
 
-func (e *Environment) start(device *gpu.Device) (err error) {
+func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
 	e.DFG.Image, err = uploadHalves(device, gpu.ImageDesc{Name: "DFG"}, ibl.DFG())
 	return err
 }

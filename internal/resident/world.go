@@ -69,7 +69,7 @@ func New(device *gpu.Device) (*World, error) {
 	if err := w.textures.start(device); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(w.Environment.start(device), w.Probes.upload(device, nil)); err != nil {
+	if err := cmp.Or(w.uploadDFG(device), w.Probes.upload(device, nil)); err != nil {
 		w.Close()
 		return nil, err
 	}
