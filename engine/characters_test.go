@@ -197,3 +197,13 @@ func TestAnimatedModelsLeaveNoTrails(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeRigidPartOfACharacterGetsACapsule(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, 0.4, 0}, OrthoHeight: 4.5}}
+	place(s.world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+	s.world.Add(scene.Sun(vec3{0, -1, 0}, math.Pi))
+	body := s.world.Add(scene.Node{Shadows: scene.CapsuleShadow, Transform: mgl32.Translate3D(0, 2, 0)})
+	must(s.world.AddChild(body, skinned(shapes.Sphere(0.5, 8), body)))
+	must(s.world.AddChild(body, scene.Node{Mesh: shapes.Mesh(nil, shapes.Sphere(0.4, 8)), Transform: mgl32.Translate3D(1.5, 0, 0)}))
+	near(t, "the floor under it", s.at(s.draw(t), vec3{1.5, 0, 0}), vec3{}, 0)
+}

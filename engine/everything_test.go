@@ -77,9 +77,9 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}
 	type outcome struct {
-		pixels      string
-		maps, async int
-		deviceBytes uint64
+		pixels             string
+		maps, async, draws int
+		deviceBytes        uint64
 	}
 	s := everything()
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
@@ -93,6 +93,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		}
 		stats := s.play(t)
 		o.pixels, o.maps, o.deviceBytes = string(must(shared.HDR10()).Pix), stats.ShadowMaps, stats.DeviceBytes
+		o.draws = stats.Draws
 		for _, p := range stats.Passes {
 			if p.Queue == "compute" {
 				o.async++
@@ -124,6 +125,8 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		switch info.Name { // These must change the cost alone.
 		case "async-compute":
 			changed = !changed && (after.async != before.async) == shared.Device().AsyncCompute
+		case "depth-prepass":
+			changed = !changed && after.draws < before.draws
 		case "shadow-cache":
 			changed = !changed && after.maps > before.maps
 		case "environment-rotation": // The yard's sky is the same all round.

@@ -143,8 +143,9 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
 //
-// The first frame of a scene uploads it, and so does one after meshes were added or removed.
-// Other frames allocate nothing.
+// The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
+// or after a change of panorama, probe or decal material. Other frames allocate nothing, but for
+// the first in which more moves than ever before.
 //
 // With a window, Render also presents the frame, and may wait for the display to take it: that
 // counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.

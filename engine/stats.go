@@ -31,7 +31,7 @@ type Stats struct {
 	// Occluded counts those left undrawn because others hide them. Keel culls only by the
 	// view's frustum, so it is 0.
 	Occluded int `json:"occluded"`
-	// Triangles counts those drawn into the G-buffer, and Draws counts the draws of all passes.
+	// Triangles counts those drawn for the camera, and Draws counts the draws of all passes.
 	Triangles int `json:"triangles"`
 	Draws     int `json:"draws"`
 	// Lights counts the lights that reach the view, and DroppedLights those past the limit.

@@ -77,3 +77,14 @@ func TestLinesAndPointsAreDrawnInTheirColour(t *testing.T) {
 	near(t, "the line behind a card", s.at(m, vec3{2, y, 0}), vec3{}, 0)
 	near(t, "the point", s.at(m, vec3{y, 1 + y, 0}), vec3{0, 0, 1}, 0.01)
 }
+
+func TestBlendedSurfacesShowBehindAndBeforeGlass(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: fromFront}
+	for z, color := range map[float32]vec3{-1: {1, 0, 0}, 1: {0, 1, 0}} {
+		m := glowing(color)
+		m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5
+		place(s.world, m, card(2, 2), 0, 0, z)
+	}
+	place(s.world, glass(1.5, 0), card(2, 2), 0, 0, 0)
+	near(t, "the stack", s.at(s.draw(t), vec3{}), vec3{0.5 * 0.96 * 0.5, 0.5, 0}, 0.04)
+}

@@ -18,19 +18,26 @@ type eye struct {
 	frustum          frustum
 	// age counts the frames since the last cut.
 	age int
+	// unsettled counts down the frames for which TAA's history may still hold what has changed.
+	unsettled int
+	moved     bool // Whether anything differs from the last frame.
 }
+
+// settleFrames is how long TAA takes to forget a change.
+const settleFrames = 32
 
 func (f *frame) prepareCamera(in drawing.Input) {
 	c, last := &f.constants, f.eye
 	now := eye{scene: in.Scene, view: in.Camera.View(), projection: in.Camera.Projection(float32(f.Width) / float32(f.Height)), position: in.Camera.Eye}
-	unmoved := now.view == last.view && now.projection == last.projection
 	switch {
 	case in.Camera.Cut || now.scene != last.scene:
-		c.History, last = spirv.HistoryNone, now
-	case unmoved && !f.world.Changed && !f.altered && last.age > 0: // A first frame lacks reflections.
-		c.History, now.age = spirv.HistoryStill, last.age+1
+		c.History, now.unsettled, last = spirv.HistoryNone, 1, now // A first frame lacks only its reflections.
+	case now.view != last.view || now.projection != last.projection || f.world.Changed || f.altered:
+		c.History, now.age, now.unsettled, now.moved = spirv.HistoryMoved, last.age+1, settleFrames, true
+	case last.unsettled > 0:
+		c.History, now.age, now.unsettled = spirv.HistoryMoved, last.age+1, last.unsettled-1
 	default:
-		c.History, now.age = spirv.HistoryMoved, last.age+1
+		c.History, now.age = spirv.HistoryStill, last.age+1
 	}
 
 	c.SceneSize = [2]int32{int32(in.SceneWidth), int32(f.sceneSize.Height)}

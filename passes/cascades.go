@@ -56,9 +56,9 @@ func (f *frame) aimSunAt(i int, center mgl32.Vec3, radius float32) {
 // cascadeSplits returns the distances from the camera at which cascades begin and end.
 // They stay the same while the camera is within the scene.
 func (f *frame) cascadeSplits(sceneCenter mgl32.Vec3, sceneRadius float32) (splits [cascades + 1]float32) {
-	var near float32
-	length := 2 * sceneRadius
-	if outside := f.eye.position.Sub(sceneCenter).Len() - sceneRadius; outside > 0 {
+	near, length := max(min(f.constants.Near, 0), -2*sceneRadius), 2*sceneRadius // An orthographic view may begin behind the eye.
+	length -= near
+	if outside := f.eye.position.Sub(sceneCenter).Len() - sceneRadius; outside > 0 && near == 0 {
 		step := sceneRadius / 4
 		near, length = float32(math.Floor(float64(outside/step)))*step*0.75, length+step
 		length += near / 3 // What the 0.75 took, which allows for a scene off to one side.

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/graph"
@@ -12,12 +14,13 @@ var unitBox = scene.Box{Min: mgl32.Vec3{-0.5, -0.5, -0.5}, Max: mgl32.Vec3{0.5, 
 
 func (f *frame) prepareDecals() {
 	f.visibleDecals = f.visibleDecals[:0]
-	for _, d := range f.world.Decals.List {
-		if len(f.visibleDecals) < spirv.MaxDecals && f.eye.frustum.touches(unitBox.Transformed(d.ToWorld)) {
+	for i := len(f.world.Decals.List) - 1; i >= 0 && len(f.visibleDecals) < spirv.MaxDecals; i-- { // The oldest give way.
+		if d := f.world.Decals.List[i]; f.eye.frustum.touches(unitBox.Transformed(d.ToWorld)) {
 			d.Pixels = f.pixelsOf(f.constants.WorldToClip.Mul4(d.ToWorld))
 			f.visibleDecals = append(f.visibleDecals, d.Decal)
 		}
 	}
+	slices.Reverse(f.visibleDecals)
 	f.constants.Decals = uint32(len(f.visibleDecals))
 }
 

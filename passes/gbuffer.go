@@ -54,9 +54,18 @@ func (f *frame) geometry() (s surfaces) {
 			}
 		}
 	}
+	depthOnly := f.pipeline(gpu.PipelineDesc{Name: "depth", Vertex: spirv.DepthVert, Targets: gbufferFormats, Untouched: 0xff})
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
 		c.UseIndices(f.world.Indices.Buffer)
+		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
+		for _, b := range f.world.Batches {
+			if f.Settings.DepthPrepass && b.Material.AlphaMode == scene.AlphaOpaque && f.eye.frustum.touches(b.Bounds) {
+				c.Use(depthOnly)
+				f.bindBatch(c, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
+				b.Draw(c.Commands, 0, b.Instances())
+			}
+		}
 		for _, b := range f.world.Batches {
 			if f.eye.frustum.touches(b.Bounds) {
 				c.Use(pipelines[kindOf(b.Material)][flag(b.Material.AlphaMode != scene.AlphaOpaque)][flag(b.Moving)])

@@ -80,13 +80,14 @@ func (r *renderer) compile(config drawing.Config) (*frame, error) {
 }
 
 // shapeOf blanks the settings that declaring the frame does not look at, so that changing them
-// costs nothing. Any other setting compiles the frame again.
+// keeps the frame and its history. Any other setting compiles it again.
 func shapeOf(c drawing.Config) drawing.Config {
 	s := &c.Settings
 	s.Exposure, s.AutoExposure, s.ExposureCompensation, s.ToneMap = 0, false, 0, 0
 	s.PaperWhiteNits, s.PeakNits, s.UINits = 0, 0, 0
 	s.BloomStrength, s.Sharpen, s.Dither = 0, 0, false
 	s.Scale, s.MinScale, s.DynamicResolution, s.BudgetMS = 0, 0, false, 0
+	s.DepthPrepass = false
 	s.SSAOQuality, s.SSAORadius, s.ShadowDistance, s.ShadowCache = 0, 0, 0, false
 	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
 	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
@@ -107,6 +108,7 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 		}
 	}
 	err := f.draw(in)
+	r.world.Drawn()
 	return f.counts, err
 }
 

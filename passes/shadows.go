@@ -117,7 +117,7 @@ func (f *frame) shadowMaps() graph.Image {
 
 	// The bias keeps a surface behind its own depth across the whole filter.
 	desc := gpu.PipelineDesc{
-		Name: "shadows", Vertex: spirv.ShadowsVert,
+		Name: "shadows", Vertex: spirv.DepthVert,
 		Targets: gpu.Targets{Depth: gpu.D32F}, DepthClamp: true, SlopeBias: float32(f.shadowFilterRadius()),
 	}
 	solid := f.pipeline(desc)

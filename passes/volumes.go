@@ -23,7 +23,7 @@ func (f *frame) volumes(s surfaces) surfaces {
 		Targets: gpu.Targets{Colors: [7]gpu.Format{formats[1], formats[2], formats[6]}, Depth: gbufferFormats.Depth},
 	})
 	p.Record(func(c *graph.Context) {
-		if !f.layers.transmit {
+		if !f.layers.refract() {
 			return
 		}
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)

@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // Box is an axis-aligned box. The zero Box is empty.
 type Box struct {
@@ -34,13 +38,16 @@ func (b Box) including(p mgl32.Vec3) Box {
 	return b
 }
 
-// Transformed returns the box around b as m moves it.
+// Transformed returns the box around b as m moves it, or an empty one if that is not finite.
 func (b Box) Transformed(m mgl32.Mat4) Box {
 	if b.Empty() {
 		return b
 	}
 	center := m.Mul4x1(b.Center().Vec4(1)).Vec3()
 	half := m.Mat3().Abs().Mul3x1(b.Max.Sub(b.Min).Mul(0.5))
+	if sum := center.Add(half).Dot(mgl32.Vec3{1, 1, 1}); math.IsNaN(float64(sum * 0)) {
+		return Box{}
+	}
 	return Box{center.Sub(half), center.Add(half)}
 }
 

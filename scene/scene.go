@@ -19,7 +19,8 @@ import (
 // ErrNoNode reports a NodeID that names nothing, because its node was removed or never added.
 var ErrNoNode = errors.New("scene: no such node")
 
-// Scene is a world. The zero value is empty and dark.
+// Scene is a world. The zero value is empty and dark. Renderers know a scene by its address,
+// so do not copy one over another.
 type Scene struct {
 	Name        string
 	Environment Environment
@@ -68,7 +69,8 @@ type Node struct {
 	Decal *Material
 	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
 	// picture of the scene, and not from the environment. The picture is taken from the box's
-	// centre, when the node is first drawn and whenever it changes.
+	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
+	// Taking it waits for the device.
 	Probe bool
 }
 

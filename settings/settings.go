@@ -101,6 +101,9 @@ type Settings struct {
 	// AsyncCompute overlaps compute passes with raster ones, where the device has a second queue.
 	AsyncCompute bool
 
+	// DepthPrepass draws depth first, so that hidden surfaces evaluate no material.
+	DepthPrepass bool
+
 	// SSAO is screen-space ambient occlusion.
 	SSAO bool
 	// SSAOQuality sets how many samples it takes.

@@ -95,6 +95,11 @@ var table = slices.Concat([]row{{
 		help:  "Overlaps compute passes with raster ones, where the GPU has a second queue.",
 	},
 	{
+		name: "depth-prepass", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.DepthPrepass }),
+		help:  "Draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
+	},
+	{
 		name: "ssao", preset: "on", cost: offToOn,
 		value: toggle(func(s *Settings) *bool { return &s.SSAO }),
 		help:  "Screen-space ambient occlusion.",

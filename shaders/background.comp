@@ -1,5 +1,5 @@
 #version 460
-// Copies the lit, opaque scene for glass to refract, with its distance in alpha.
+// Copies the lit scene for glass to refract, with the distance of its opaque surface in alpha.
 #include "frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

@@ -29,7 +29,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) models = 0u, nearest = ~0u, farthest = 0u, slices = 0u;
     barrier();
 
-    float distances[4];
+    float origin = min(frame.near, 0.0), distances[4]; // An orthographic view may begin behind the eye.
     uint mine = 0u, low = ~0u, high = 0u;
     for (int i = 0; i < 4; i++) {
         ivec2 pixel = 2 * ivec2(gl_GlobalInvocationID.xy) + ivec2(i & 1, i >> 1);
@@ -40,7 +40,7 @@ void main() {
             continue;
         }
         mine |= 1u << unpackModel(fetchScene(gbufferA, pixel), fetchScene(gbufferB, pixel));
-        distances[i] = max(viewDistance(depth), 0.0);
+        distances[i] = max(viewDistance(depth) - origin, 0.0);
         low = min(low, floatBitsToUint(distances[i]));
         high = max(high, floatBitsToUint(distances[i]));
     }
@@ -57,7 +57,7 @@ void main() {
     barrier();
 
     if (gl_LocalInvocationIndex != 0u) return;
-    tile.slices = slices;
+    tile.slices = slices, tile.near += origin, tile.far += origin;
     if ((models & SKY) != 0u) tile.open = 1u;
     tiles[tileIndex(ivec2(gl_WorkGroupID.xy))] = tile;
     uint place = atomicAdd(counts[tile.lighting].tiles, 1u);

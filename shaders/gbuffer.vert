@@ -14,14 +14,12 @@ layout(location = 5) out float scale; // From the mesh's units to metres.
 
 void main() {
     uint instance = drawOrder[gl_InstanceIndex];
-    mat3x4 toWorld = instances[instance].toWorld;
-    vec4 position = fetchPosition(gl_VertexIndex);
-    gl_Position = draw.worldToClip * vec4(position * toWorld, 1.0);
+    placeVertex();
     if (POINTS) gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = vec4(0.0);
     if (MOVING) previousClip = frame.worldToPreviousClip * vec4(fetchPosition(gl_VertexIndex + draw.toPrevious) * instances[instance].previousToWorld, 1.0);
 
-    mat3 m = transpose(mat3(toWorld));
+    mat3 m = transpose(mat3(instances[instance].toWorld));
     Attributes a = attributes[gl_VertexIndex];
     uv = vec4(a.uv[0], a.uv[1]);
     color = unpackColor(a.color);

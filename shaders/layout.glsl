@@ -68,7 +68,7 @@ const int FEATURE_CONTACT = 1 << 5; // Something casts contact shadows.
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
 const int HISTORY_MOVED = 1;
-const int HISTORY_STILL = 2; // Nothing has changed since.
+const int HISTORY_STILL = 2; // Nothing that it holds has changed.
 
 // Exposure is what a frame leaves for the next.
 struct Exposure {
@@ -82,9 +82,9 @@ struct Light {
     vec3 position;
     float range;
     vec3 color; // In lux or candela.
-    int shadow; // Its first ShadowView, or -1.
+    int shadow; // Its first ShadowView.
     vec3 direction;
-    uint faces; // The number of its shadow views.
+    uint faces; // The number of its shadow views, which may be 0.
     vec2 cone; // Scale and offset from the cosine off its axis to its strength.
     ivec2 unused56;
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.

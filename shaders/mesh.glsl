@@ -12,4 +12,11 @@ vec4 fetchPosition(uint vertex) {
     return vec4(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], 1.0);
 }
 
+// Every shader must give a vertex the very same depth, or a pass would fail the test against an earlier one.
+invariant gl_Position;
+
+void placeVertex() {
+    gl_Position = draw.worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances[drawOrder[gl_InstanceIndex]].toWorld, 1.0);
+}
+
 vec4 unpackColor(uvec2 color) { return vec4(unpackUnorm2x16(color.x), unpackUnorm2x16(color.y)); }

@@ -41,8 +41,9 @@ void main() {
         }
         float change = log2(TARGET * frame.exposureGain) - stops / (RANKS.y - RANKS.x);
         wanted = clamp(wanted * exp2(change * frame.exposureBlend), exp2(-24.0), exp2(12.0));
-    } else if (frame.exposureGain != 0.0) {
-        wanted = max(wanted, 1.0); // The scene may only be too dark for a small exposure to store.
+    } else if (frame.exposureGain != 0.0 && wanted < 1.0) {
+        // The scene may only be too dark for so small an exposure to store.
+        wanted = pow(wanted, 1.0 - frame.exposureBlend);
     }
     exposure = Exposure(preExposure(), wanted, ivec2(0));
 }

@@ -5,7 +5,7 @@ layout(location = 0) out vec4 uv;
 layout(location = 1) out float alpha;
 
 void main() {
-    gl_Position = draw.worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances[drawOrder[gl_InstanceIndex]].toWorld, 1.0);
+    placeVertex();
     Attributes a = attributes[gl_VertexIndex];
     uv = vec4(a.uv[0], a.uv[1]);
     alpha = unpackColor(a.color).a;

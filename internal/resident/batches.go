@@ -120,7 +120,6 @@ func (w *World) rebuild() error {
 	slices.SortStableFunc(w.Batches, func(a, b *Batch) int {
 		return cmp.Or(cmp.Compare(a.Material.AlphaMode, b.Material.AlphaMode), cmp.Compare(a.Material.Index, b.Material.Index))
 	})
-	w.findCasters(groups)
 	if err := w.planDeformation(groups); err != nil {
 		return err
 	}
@@ -131,7 +130,8 @@ func (w *World) rebuild() error {
 			w.enclose(g, matrixOf(w.instances[i].ToWorld))
 		}
 	}
-	w.Disturbed, w.InstanceCount = before.Union(w.Bounds), len(order)
+	w.Disturbed, w.InstanceCount = w.Disturbed.Union(before), len(order)
+	w.findCasters(groups)
 	if err := w.textures.sync(w.device, materials.list); err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package resident
 
 import (
-	"slices"
-
 	"github.com/keel/keel/internal/capsule"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
@@ -11,7 +9,7 @@ import (
 // Caster is an object with shadows of its own.
 type Caster struct {
 	Shadows scene.Shadows
-	// Disturbed holds the parts that the last Sync moved, where they were and where they are.
+	// Disturbed holds the parts that moved since the last frame, where they were and where they are.
 	Disturbed scene.Box
 	// SunShadow is how it shadows the sun: by an inset map, by capsules, or if zero in the
 	// cascades. Passes keep it up to date.
@@ -37,11 +35,11 @@ func (w *World) findCasters(groups []*group) {
 	}
 	fitted := map[*scene.Mesh][]capsule.Capsule{}
 	for _, c := range w.Casters {
-		// A character's rigid parts, such as eyes and buckles, would add little but cost.
-		skinned := slices.ContainsFunc(c.groups, func(g *group) bool { return g.joints() > 0 })
+		// Small parts, such as eyes and buckles, would add little but cost.
+		least := c.Bounds().Radius() / 8
 		c.capsules = make([][]capsule.Capsule, len(c.groups))
 		for i, g := range c.groups {
-			if mesh := g.shape.mesh; c.Shadows&scene.CapsuleShadow != 0 && skinned == (g.joints() > 0) {
+			if mesh := g.shape.mesh; c.Shadows&scene.CapsuleShadow != 0 && g.worldBounds().Radius() >= least {
 				if fitted[mesh] == nil {
 					fitted[mesh] = capsule.Fit(mesh, capsulesPerMesh)
 				}
@@ -54,9 +52,14 @@ func (w *World) findCasters(groups []*group) {
 // Bounds returns the box around the object.
 func (c *Caster) Bounds() (bounds scene.Box) {
 	for _, g := range c.groups {
-		for _, b := range g.batches {
-			bounds = bounds.Union(b.Bounds)
-		}
+		bounds = bounds.Union(g.worldBounds())
+	}
+	return bounds
+}
+
+func (g *group) worldBounds() (bounds scene.Box) {
+	for _, b := range g.batches {
+		bounds = bounds.Union(b.Bounds)
 	}
 	return bounds
 }

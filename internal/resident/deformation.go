@@ -57,7 +57,7 @@ func (all *packer) addRig(p *scene.Primitive) rig {
 			for i, joint := range joints {
 				if set[v].Weights[i] != 0 {
 					r.byJoint = append(r.byJoint, make([]scene.Box, max(int(joint)+1-len(r.byJoint), 0))...)
-					r.byJoint[joint] = r.byJoint[joint].Union(grown(scene.Box{Min: position, Max: position}, mgl32.Vec3{1e-6, 1e-6, 1e-6}))
+					r.byJoint[joint] = r.byJoint[joint].Union(grown(scene.Box{Min: position, Max: position}, speck))
 				}
 			}
 		}
@@ -78,6 +78,9 @@ func (all *packer) addRig(p *scene.Primitive) rig {
 	}
 	return r
 }
+
+// speck keeps the box of a point at the origin from counting as empty.
+var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
 
 func grown(b scene.Box, by mgl32.Vec3) scene.Box {
 	return scene.Box{Min: b.Min.Sub(by), Max: b.Max.Add(by)}
@@ -171,6 +174,9 @@ func (w *World) readPose(g *group) (changed bool) {
 // fitBounds bounds each batch in its pose. A skinned vertex is a mean of places that its joints
 // would each put it in, so it lies within the union of their boxes.
 func (g *group) fitBounds() {
+	if g.joints() > 0 {
+		g.Mirrored = g.joint(0).Mat3().Det() < 0
+	}
 	for _, b := range g.batches {
 		var reach mgl32.Vec3
 		for i, r := range b.rig.morphReach {

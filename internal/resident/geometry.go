@@ -127,7 +127,7 @@ func complete(p *scene.Primitive) {
 func (all *packer) add(p scene.Primitive) *part {
 	complete(&p)
 	added := &part{
-		Topology: p.Topology, Unlit: len(p.Normals) == 0, bounds: p.Bounds(), material: p.Material, rig: all.addRig(&p),
+		Topology: p.Topology, Unlit: len(p.Normals) == 0, bounds: grown(p.Bounds(), speck), material: p.Material, rig: all.addRig(&p),
 		firstIndex: len(all.indices), indices: len(p.Indices), firstVertex: len(all.positions), vertices: len(p.Positions),
 	}
 	all.indices = append(all.indices, p.Indices...)

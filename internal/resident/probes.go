@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/ibl"
 	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
 )
 
 // Probes is the scene's local probes, and their pictures of it.
@@ -20,13 +21,20 @@ type Probes struct {
 	// List has the smallest first, so that one inside another takes precedence.
 	List []spirv.Probe
 
-	nodes nodeList
+	nodes    nodeList
+	pictures map[scene.NodeID]*ibl.Light
+}
+
+// forget has every picture taken again.
+func (p *Probes) forget() {
+	clear(p.pictures)
+	p.nodes.changed = p.nodes.changed || len(p.nodes.ids) > 0
 }
 
 // probeBorder is how far outside its box a probe fades out, as a share of the box's shortest side.
 const probeBorder = 0.15
 
-// SyncProbes takes new pictures if a probe has changed. Capture returns a panorama of the scene
+// SyncProbes takes a new picture for each probe that has changed. Capture returns a panorama of the scene
 // from a point, of the same size each time.
 func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) error {
 	p := &w.Probes
@@ -36,23 +44,23 @@ func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) er
 	if n := len(p.nodes.ids); n > spirv.MaxProbes {
 		return fmt.Errorf("it has %d probes, and the limit is %d", n, spirv.MaxProbes)
 	}
-	var boxes []mgl32.Mat4
-	for _, id := range p.nodes.ids {
-		if box := w.source.World(id); box.Det() != 0 {
-			boxes = append(boxes, box)
-		}
-	}
-	slices.SortStableFunc(boxes, func(a, b mgl32.Mat4) int { return cmp.Compare(mgl32.Abs(a.Det()), mgl32.Abs(b.Det())) })
+	volume := func(id scene.NodeID) float32 { return mgl32.Abs(w.source.World(id).Det()) }
+	ids := slices.DeleteFunc(slices.Clone(p.nodes.ids), func(id scene.NodeID) bool { return !(volume(id) > 0) })
+	slices.SortStableFunc(ids, func(a, b scene.NodeID) int { return cmp.Compare(volume(a), volume(b)) })
 
 	var lights []*ibl.Light
 	p.List = nil
-	for _, box := range boxes {
+	for _, id := range ids {
+		box := w.source.World(id)
 		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
-		panorama, err := capture(center)
-		if err != nil {
-			return err
+		if p.pictures[id] == nil {
+			panorama, err := capture(center)
+			if err != nil {
+				return err
+			}
+			p.pictures[id] = ibl.Prepare(panorama, 1)
 		}
-		light := ibl.Prepare(panorama, 1)
+		light := p.pictures[id]
 		lights = append(lights, light)
 		p.List = append(p.List, spirv.Probe{
 			WorldToBox: rowsOf(inverse(box)), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (probeBorder * slices.Min(sides[:]))),

@@ -12,7 +12,9 @@ func (w *World) adjust(with *settings.Settings) bool {
 	if w.strengths.lights != was.lights {
 		w.replaceLights()
 	}
-	w.Probes.nodes.changed = w.Probes.nodes.changed || w.strengths != was && len(w.Probes.nodes.ids) > 0
+	if w.strengths != was {
+		w.Probes.forget()
+	}
 	return w.strengths != was
 }
 

@@ -65,8 +65,8 @@ func (t *textures) key(device *gpu.Device, m *Material, slot int, source *image.
 	}
 	if slot == spirv.MapBaseColor && m.AlphaMode != scene.AlphaOpaque {
 		key.AlphaWeighted = true
-		if m.AlphaMode == scene.AlphaMask && m.BaseColor[3] > 0 {
-			key.AlphaCutoff = m.AlphaCutoff / m.BaseColor[3]
+		if cutoff := m.AlphaCutoff / m.BaseColor[3]; m.AlphaMode == scene.AlphaMask && cutoff > 0 { // NaN would never equal itself as a key.
+			key.AlphaCutoff = cutoff
 		}
 	}
 	return key

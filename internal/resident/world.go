@@ -8,6 +8,7 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/ibl"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -33,10 +34,10 @@ type World struct {
 
 	// Bounds holds every mesh. It only grows while meshes move.
 	Bounds scene.Box
-	// Disturbed holds the geometry that the last Sync moved, where it was and where it is.
+	// Disturbed holds the geometry that moved since the last frame, where it was and where it is.
 	// That of Casters is not in it.
 	Disturbed scene.Box
-	// Changed says that the last Sync found anything at all different.
+	// Changed says that anything at all differs from the last frame.
 	Changed bool
 	// InstanceCount is the number of nodes that have a mesh.
 	InstanceCount int
@@ -61,11 +62,13 @@ type node struct {
 	shape shape
 	group *group
 	light int // Its place in Lights, plus one.
+
+	decal, probe bool
 }
 
 // New returns an empty world.
 func New(device *gpu.Device) (*World, error) {
-	w := &World{device: device}
+	w := &World{device: device, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
 	if err := w.textures.start(device); err != nil {
 		return nil, err
 	}
@@ -93,15 +96,12 @@ func (w *World) Close() {
 // Sync follows a scene's changes. Moving nodes and changing lights is cheap. Adding or removing
 // meshes, or changing the panorama or the texture settings, waits for the device.
 func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
-	w.Disturbed = scene.Box{}
-	for _, c := range w.Casters {
-		c.Disturbed = scene.Box{}
-	}
 	if s != w.source {
 		w.source, w.revision, w.stale = s, 0, true
 		w.nodes, w.instances, w.moving, w.Lights = nil, nil, nil, nil
 		w.Decals.nodes.reset()
 		w.Probes.nodes.reset()
+		w.Probes.forget()
 	}
 	if limits := limitsOf(with); limits != w.textures.limits {
 		w.textures.limits, w.stale, w.Decals.nodes.changed = limits, true, true
@@ -111,7 +111,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 	for i := len(w.changes) - 1; i >= 0; i-- { // Oldest first.
 		w.update(w.changes[i])
 	}
-	w.Changed = w.adjust(with) || w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
+	w.Changed = w.adjust(with) || w.Changed || w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
 	if w.stale {
 		if err := w.rebuild(); err != nil {
 			return err
@@ -122,7 +122,18 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
 	if err := w.syncDecals(); err != nil {
 		return err
 	}
+	if s.Environment.Panorama != w.Environment.source.Panorama {
+		w.Probes.forget()
+	}
 	return w.Environment.sync(w.device, s.Environment, w.strengths)
+}
+
+// Drawn says that a frame has taken in all the changes so far.
+func (w *World) Drawn() {
+	w.Disturbed, w.Changed = scene.Box{}, false
+	for _, c := range w.Casters {
+		c.Disturbed = scene.Box{}
+	}
 }
 
 // update takes in a node that was added, changed or removed.
@@ -133,12 +144,18 @@ func (w *World) update(id scene.NodeID) {
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	w.updateLight(id, n.Light)
 	w.updateInstance(id, &n)
-	w.Decals.nodes.update(id, n.Decal != nil)
-	w.Probes.nodes.update(id, n.Probe)
-	w.nodes[id.Index()].id = id
+	known := &w.nodes[id.Index()]
+	if known.decal || n.Decal != nil {
+		w.Decals.nodes.update(id, n.Decal != nil)
+	}
+	if known.probe || n.Probe {
+		w.Probes.nodes.update(id, n.Probe)
+		delete(w.Probes.pictures, known.id)
+	}
+	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
 }
 
-// nodeList is the nodes that have some property, in the order of their indices.
+// nodeList is the nodes that have some property, in the order that they gained it.
 type nodeList struct {
 	ids     []scene.NodeID
 	changed bool // Whether one came, went or changed since this was last cleared.
@@ -147,12 +164,10 @@ type nodeList struct {
 func (l *nodeList) reset() { l.ids, l.changed = nil, true }
 
 func (l *nodeList) update(id scene.NodeID, belongs bool) {
-	i, found := slices.BinarySearchFunc(l.ids, id, func(a, b scene.NodeID) int { return a.Index() - b.Index() })
-	if found {
-		l.ids = slices.Delete(l.ids, i, i+1)
+	// A node that had this index before is gone.
+	l.ids = slices.DeleteFunc(l.ids, func(other scene.NodeID) bool { return other.Index() == id.Index() && (other != id || !belongs) })
+	if belongs && !slices.Contains(l.ids, id) {
+		l.ids = append(l.ids, id)
 	}
-	if belongs {
-		l.ids = slices.Insert(l.ids, i, id)
-	}
-	l.changed = l.changed || found || belongs
+	l.changed = true
 }

@@ -86,7 +86,7 @@ const (
 const (
 	HistoryNone  = 0 // It shows something else.
 	HistoryMoved = 1
-	HistoryStill = 2 // Nothing has changed since.
+	HistoryStill = 2 // Nothing that it holds has changed.
 )
 
 // Exposure is what a frame leaves for the next.
@@ -101,9 +101,9 @@ type Light struct {
 	Position   mgl32.Vec3
 	Range      float32
 	Color      mgl32.Vec3 // In lux or candela.
-	Shadow     int32      // Its first ShadowView, or -1.
+	Shadow     int32      // Its first ShadowView.
 	Direction  mgl32.Vec3
-	Faces      uint32     // The number of its shadow views.
+	Faces      uint32     // The number of its shadow views, which may be 0.
 	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
 	_          [2]int32
 	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.

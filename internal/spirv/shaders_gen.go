@@ -82,11 +82,11 @@ var TAA string
 //go:embed bin/view.comp.spv
 var View string
 
+//go:embed bin/depth.vert.spv
+var DepthVert string
+
 //go:embed bin/gbuffer.vert.spv
 var GBufferVert string
-
-//go:embed bin/shadows.vert.spv
-var ShadowsVert string
 
 //go:embed bin/shadows_cutout.vert.spv
 var ShadowsCutoutVert string

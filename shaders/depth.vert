@@ -1,0 +1,6 @@
+#version 460
+#include "mesh.glsl"
+
+void main() {
+    placeVertex();
+}
