@@ -20,7 +20,6 @@ type eye struct {
 	age int
 	// unsettled counts down the frames for which TAA's history may still hold what has changed.
 	unsettled int
-	moved     bool // Whether anything differs from the last frame.
 }
 
 // settleFrames is how long TAA takes to forget a change.
@@ -33,9 +32,9 @@ func (f *frame) prepareCamera(in drawing.Input) {
 	case in.Camera.Cut || now.scene != last.scene:
 		c.History, now.unsettled, last = spirv.HistoryNone, 1, now // A first frame lacks only its reflections.
 	case now.view != last.view || now.projection != last.projection || f.world.Changed || f.altered:
-		c.History, now.age, now.unsettled, now.moved = spirv.HistoryMoved, last.age+1, settleFrames, true
+		c.History, now.age, now.unsettled = spirv.HistoryMoved, last.age+1, settleFrames
 	case last.unsettled > 0:
-		c.History, now.age, now.unsettled = spirv.HistoryMoved, last.age+1, last.unsettled-1
+		c.History, now.age, now.unsettled = spirv.HistorySettling, last.age+1, last.unsettled-1
 	default:
 		c.History, now.age = spirv.HistoryStill, last.age+1
 	}

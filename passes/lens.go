@@ -14,7 +14,7 @@ const sensorHeight = 0.024 // In metres, as in a full-frame camera.
 func (f *frame) prepareLens(camera *scene.Camera) {
 	c := &f.constants
 	c.Shutter, c.Defocus, c.WidestBlur = 0, 0, max(float32(f.Height)/36, 8)
-	if f.eye.moved {
+	if c.History == spirv.HistoryMoved {
 		c.Shutter = f.Settings.MotionBlur
 	}
 	if f.Settings.DepthOfField && camera.FStop > 0 && camera.OrthoHeight == 0 {

@@ -68,7 +68,8 @@ const int FEATURE_CONTACT = 1 << 5; // Something casts contact shadows.
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
 const int HISTORY_MOVED = 1;
-const int HISTORY_STILL = 2; // Nothing that it holds has changed.
+const int HISTORY_SETTLING = 2; // Nothing has changed since, but it may hold traces of an earlier change.
+const int HISTORY_STILL = 3; // Nothing that it holds has changed.
 
 // Exposure is what a frame leaves for the next.
 struct Exposure {

@@ -65,7 +65,7 @@ vec4 reflection(ivec2 pixel, float depth) {
 
     ivec2 hit = pixelAlong(ray, t);
     vec2 uv = screenUV(vec2(hit) + 0.5);
-    if (frame.history != HISTORY_STILL) uv -= fetchMotion(gbufferA, gbufferB, gbufferF, hit, fetchDepth(sceneDepth, hit));
+    if (frame.history == HISTORY_MOVED) uv -= fetchMotion(gbufferA, gbufferB, gbufferF, hit, fetchDepth(sceneDepth, hit));
     vec2 edges = saturate(min(uv, 1.0 - uv) * 12.0);
     float facing = -dot(unpackNormal(fetchScene(gbufferA, hit)), worldVector(along));
     confidence *= edges.x * edges.y * saturate(2.0 + 8.0 * facing);

@@ -67,7 +67,7 @@ void main() {
     if (frame.history == HISTORY_STILL) {
         vec4 past = texelFetch(history, pixel, 0);
         sum += vec4(toYCoCg(compress(finite(past.rgb * historyGain()))), 1.0) * min(past.a, STILL_MEMORY);
-    } else if (frame.history == HISTORY_MOVED && was == clamp(was, vec2(0.0), vec2(frame.outputSize))) {
+    } else if (frame.history != HISTORY_NONE && was == clamp(was, vec2(0.0), vec2(frame.outputSize))) {
         vec4 past = readHistory(was);
         vec3 color = toYCoCg(compress(finite(past.rgb * historyGain())));
 
@@ -80,7 +80,9 @@ void main() {
         float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * length(pull));
         pull *= mix(1.0, 0.6 * square(min(ratio.x, 1.0)), settled);
         float surprise = length(pull) / (length(high - low) + 0.02);
-        sum += vec4(color + pull, 1.0) * min(past.a, mix(RESTING_MEMORY, MOVING_MEMORY, moving)) / (1.0 + 4.0 * surprise * surprise);
+        // Before a still picture starts to build up, the last change is flushed out.
+        float memory = frame.history == HISTORY_SETTLING ? max(MOVING_MEMORY * ratio.x * ratio.y, 2.0) : mix(RESTING_MEMORY, MOVING_MEMORY, moving);
+        sum += vec4(color + pull, 1.0) * min(past.a, memory) / (1.0 + 4.0 * surprise * surprise);
     }
     // Until a pixel has a sample of its own, its neighbours stand in.
     sum += around / around.a * max(0.5 - sum.a, 0.0);

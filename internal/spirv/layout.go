@@ -84,9 +84,10 @@ const (
 
 // What the last frame's image is worth.
 const (
-	HistoryNone  = 0 // It shows something else.
-	HistoryMoved = 1
-	HistoryStill = 2 // Nothing that it holds has changed.
+	HistoryNone     = 0 // It shows something else.
+	HistoryMoved    = 1
+	HistorySettling = 2 // Nothing has changed since, but it may hold traces of an earlier change.
+	HistoryStill    = 3 // Nothing that it holds has changed.
 )
 
 // Exposure is what a frame leaves for the next.
