@@ -68,7 +68,7 @@ func (h *huffman) readLengths(in *bitReader, lowest, highest int) {
 	for length := range h.byLength {
 		h.byLength[length].symbols = h.byLength[length].symbols[:0]
 	}
-	for symbol := lowest; symbol <= highest; symbol++ {
+	for symbol := lowest; symbol <= highest && in.position < 8*len(in.data); symbol++ {
 		switch length := in.read(6); {
 		case length == longSkip:
 			symbol += longSkip - shortSkip + 1 + in.read(8)
