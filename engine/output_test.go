@@ -15,12 +15,12 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// swatches is 128 columns of emissive colours, from a millionth to a thousand times white.
+// swatches is 128 columns of emissive colours, from 10^-5.5 to 10^4.5 times white.
 func swatches() shot {
 	s := shot{world: &scene.Scene{}, camera: fromFront, outputs: SDR | HDR10}
 	hues := []vec3{{1, 1, 1}, {1, 0, 0}, {0.1, 1, 0.3}, {0.2, 0.4, 1}}
 	for x := range 128 {
-		place(s.world, glowing(hues[x%4].Mul(float32(math.Pow(10, float64(x/4)/4-4.5)))), card(1.0/16, 9), (float32(x)-63.5)/16, 0, 0)
+		place(s.world, glowing(hues[x%4].Mul(float32(math.Pow(10, float64(x/4)/3.1-5.5)))), card(1.0/16, 9), (float32(x)-63.5)/16, 0, 0)
 	}
 	return s
 }
@@ -30,16 +30,22 @@ func codes(m *image.RGBA64, x, y int) [3]float64 {
 	return [3]float64{float64(c.R) / 65535 * 1023, float64(c.G) / 65535 * 1023, float64(c.B) / 65535 * 1023}
 }
 
-func TestOutputsMatchTheFloat64Path(t *testing.T) {
-	var worst float64
+func widened(c [3]float32) [3]float64 { return [3]float64{float64(c[0]), float64(c[1]), float64(c[2])} }
+
+func TestOutputsMatchTheFloat64Path(t *testing.T) { matchFloat64(t, nil) }
+
+func matchFloat64(t *testing.T, lut *hdr.LUT) {
+	grade(t, lut)
+	var worst, brightest float64
+	darkest, s := math.Inf(1), swatches()
 	for _, curve := range []string{"aces", "agx", "pbr-neutral"} {
-		s := swatches().using(plain("peak-nits=10000 tonemap=" + curve))
+		s.settings = plain("peak-nits=10000 tonemap=" + curve)
 		linear, sdr, pq := s.draw(t), must(shared.SDR()), must(shared.HDR10())
+		look := hdr.Look{ToneMap: s.settings.ToneMap, Grade: lut}
 		for x := range 128 {
-			c := linear.At(x, 36)
-			light := [3]float64{float64(c[0]), float64(c[1]), float64(c[2])}
-			ldr := s.settings.ToneMap.Apply(light)
-			wide := hdr.ToBT2020(hdr.Look{ToneMap: s.settings.ToneMap}.HDR(light, 10000.0/203))
+			c := widened(linear.At(x, 36))
+			ldr, wide := look.SDR(c), hdr.ToBT2020(look.HDR(c, 10000.0/203))
+			darkest, brightest = min(darkest, 203*wide[1]), max(brightest, 203*wide[1])
 			for i := range 3 {
 				if got, want := float64(sdr.Pix[sdr.PixOffset(x, 36)+i]), 255*hdr.EncodeSRGB(ldr[i]); math.Abs(got-want) > 0.6 {
 					t.Errorf("%s of %v: the sRGB code is %v, want %.2f", curve, c, got, want)
@@ -51,7 +57,10 @@ func TestOutputsMatchTheFloat64Path(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("ST 2084 is at most %.3f of a 10-bit code off", worst)
+	if lut == nil && (darkest > 0.001 || brightest < 9900) {
+		t.Error("the swatches do not span ST 2084")
+	}
+	t.Logf("ST 2084 is at most %.3f of a 10-bit code off, from %.2g to %.0f nits", worst, darkest, brightest)
 }
 
 func TestST2084GivesThePublishedCodes(t *testing.T) {

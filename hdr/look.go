@@ -21,7 +21,7 @@ func (l Look) SDR(scene [3]float64) [3]float64 {
 //
 // A highlight is stopped down, given the SDR look, and raised again by the same gain. So it keeps
 // the grade, and the colour that the tone map would have washed out of it. The result is that of
-// [Look.SDR] where no channel of scene passes 0.6, or headroom is 1 or less.
+// [Look.SDR] where no channel of scene passes 0.8, or headroom is 1 or less.
 func (l Look) HDR(scene [3]float64, headroom float64) [3]float64 {
 	scene = each(scene, func(v float64) float64 { return limit(v, brightest) })
 	gain := highlightGain(max(scene[0], scene[1], scene[2]), headroom)
@@ -31,11 +31,11 @@ func (l Look) HDR(scene [3]float64, headroom float64) [3]float64 {
 
 // highlightGain rises from 1 at the knee toward headroom.
 func highlightGain(level, headroom float64) float64 {
-	const knee = 0.6
+	const knee, softness = 0.8, 0.3 // The knee is just past two stops over mid-grey.
 	spare, over := limit(headroom-1, brightest), level-knee
 	if spare == 0 || over <= 0 {
 		return 1
 	}
-	excess := over * over / level // Leaves the knee with no slope, so no edge shows.
+	excess := over * over / (over + softness) // Leaves the knee with no slope, so no edge shows.
 	return 1 + spare*(excess/(excess+spare))
 }

@@ -19,7 +19,8 @@ func (m *marks) splitLegend(area image.Rectangle) {
 	if area.Dx() < smallestLegend {
 		return
 	}
-	sides := [...]image.Rectangle{box(x-56, area.Min.Y, 56, area.Dy()), box(x+1, area.Min.Y, 56, area.Dy())}
+	width := textWidth("HDR") + 2*padding
+	sides := [...]image.Rectangle{box(x-margin-width, area.Min.Y, width, area.Dy()), box(x+margin, area.Min.Y, width, area.Dy())}
 	for i, name := range [...]string{"LDR", "HDR"} {
 		if r := m.panel(sides[i], textWidth(name), lineHeight); !r.Empty() {
 			m.text(r.Min.X, r.Min.Y, name, textColor)
@@ -34,12 +35,12 @@ func (m *marks) sweepLegend(area image.Rectangle, whiteNits float32) {
 }
 
 func (m *marks) falseColorLegend(area image.Rectangle, s *settings.Settings) {
-	const rampHeight, overhang, spacing = 12, 36, 48
-	r := m.panel(area, min(max(area.Dx(), smallestLegend), 560)-2*padding, rampHeight+4+lineHeight)
+	const rampHeight, overhang, spacing = 12, 32, 48
+	r := m.panel(area, min(max(area.Dx(), smallestLegend), 440)-2*padding, rampHeight+4+lineHeight)
 	if r.Empty() {
 		return
 	}
-	ramp := box(r.Min.X+overhang, r.Min.Y, r.Dx()-2*overhang, rampHeight)
+	ramp := box(r.Min.X+padding, r.Min.Y, r.Dx()-padding-overhang-padding, rampHeight)
 	m.add(ramp, spirv.Mark{Kind: spirv.MarkRamp})
 	xOf := func(nits float32) int {
 		return ramp.Min.X + int(math.Log(float64(nits))/math.Log(float64(s.PeakNits))*float64(ramp.Dx()-1))
@@ -49,7 +50,7 @@ func (m *marks) falseColorLegend(area image.Rectangle, s *settings.Settings) {
 		m.figure(xOf(nits), ramp.Max.Y+4, "", nits, unit, color)
 	}
 	tick(s.PeakNits, " nits", textColor)
-	white, lastFree := xOf(s.PaperWhiteNits), ramp.Max.X-overhang-spacing/2
+	white, lastFree := xOf(s.PaperWhiteNits), ramp.Max.X-overhang-spacing/3
 	if white < lastFree {
 		tick(s.PaperWhiteNits, "", whiteColor)
 	}

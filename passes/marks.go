@@ -63,10 +63,10 @@ func (m *marks) figure(x, y int, before string, value float32, after string, col
 	m.text(x-textWidth(text)/2, y, text, color)
 }
 
-// panel draws a dark ground for contents of some size at the bottom centre of an area, and
+// panel draws a dark ground for contents of some size in the bottom right of an area, and
 // returns where they go. That is empty, and nothing is drawn, if they would hide most of the area.
 func (m *marks) panel(area image.Rectangle, width, height int) image.Rectangle {
-	r := box(middle(area)-width/2, area.Max.Y-padding-height, width, height)
+	r := box(area.Max.X-padding-width, area.Max.Y-padding-height, width, height)
 	if !r.Inset(-padding).In(area) || 2*height > area.Dy() {
 		return image.Rectangle{}
 	}

@@ -9,7 +9,7 @@ import (
 
 func load(t *testing.T, text string) (Settings, error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "my.toml")
+	path := filepath.Join(t.TempDir(), "réglages 設定.TOML")
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -23,6 +23,7 @@ func TestLoad(t *testing.T) {
 	for name, text := range map[string]string{
 		"native":       "quality = 'low'\nanisotropy = 16\nbloom = false\nscale = 0.7\n",
 		"quality last": "anisotropy = 16 # Sharp floors.\nbloom = false\nscale = 7e-1\nQuality = 'LOW'",
+		"tabs":         "# Réglages\n\n\tquality\t=\t'low'\t# Vite.\nanisotropy\t= 16\n\t\nbloom =\tfalse\nscale = 0.7\t\n",
 		"Notepad":      "\ufeffquality = \"low\"\r\n\r\n\"anisotropy\" = \"16\"\r\nbloom = \"off\"\r\nscale = \"0.7\"\r\n",
 	} {
 		if got, err := load(t, text); err != nil || got != want {
@@ -50,7 +51,7 @@ func TestLoadRefuses(t *testing.T) {
 		"\xff\xfet\x00a\x00a\x00":                 ":1: the file is UTF-16",
 	} {
 		got, err := load(t, text)
-		if err == nil || !strings.Contains(err.Error(), "my.toml"+want) || strings.Contains(err.Error(), "\n") || got != Multiplayer() {
+		if err == nil || !strings.Contains(err.Error(), "設定.TOML"+want) || strings.Contains(err.Error(), "\n") || got != Multiplayer() {
 			t.Errorf("%q:\n got %v\nwant %s, and no change", text, err, want)
 		}
 	}

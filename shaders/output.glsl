@@ -36,8 +36,3 @@ void writeDisplay(ivec2 pixel, vec3 display, float dither) {
 }
 
 void writeLinear(ivec2 pixel, vec3 value) { imageStore(outputImage, pixel, vec4(value, 1.0)); }
-
-// A ramp from dark blue through green and yellow to red.
-vec3 heat(float t) {
-    return decodeSRGB(saturate(1.5 - abs(4.0 * mix(0.05, 0.9, saturate(t)) - vec3(3.0, 2.0, 1.0))));
-}

@@ -12,6 +12,19 @@ layout(binding = 8) uniform sampler2D font;
 
 const bool SDR = ENCODING == ENCODE_SRGB;
 
+// Marks and false colours are no part of the picture, so they keep to the UI's brightness.
+float uiWhite() { return SDR ? 1.0 : frame.uiNits / frame.paperWhiteNits; }
+
+// Cool colours up to paper white, and warm ones from there to the peak: what only HDR can show.
+vec3 falseColor(float nits) {
+    const vec3 COOL[4] = {{0.05, 0.03, 0.2}, {0.2, 0.25, 0.65}, {0.1, 0.6, 0.6}, {0.6, 0.85, 0.6}};
+    const vec3 WARM[4] = {{1.0, 0.95, 0.2}, {1.0, 0.6, 0.1}, {0.95, 0.15, 0.15}, {1.0, 0.4, 0.9}};
+    float stops = log2(max(nits, 1.0)), white = log2(frame.paperWhiteNits);
+    float t = 3.0 * saturate(stops <= white ? stops / white : (stops - white) / max(log2(headroom()), 1e-3));
+    int i = min(int(t), 2);
+    return uiWhite() * decodeSRGB(stops <= white ? mix(COOL[i], COOL[i + 1], t - i) : mix(WARM[i], WARM[i + 1], t - i));
+}
+
 vec3 warning(uint color) { return decodeSRGB(unpackUnorm4x8(color).rgb); }
 
 // The picture in grey, under the colour of the worst thing that befalls each pixel.
@@ -32,7 +45,7 @@ vec3 picture(ivec2 pixel) {
     switch (preview.mode) {
     case PREVIEW_SPLIT: return SDR ? shown * preview.dimming : shown;
     case PREVIEW_SWEEP: return saturate(shown * preview.dimming);
-    case PREVIEW_FALSE_COLOR: return heat(log2(max(luminance(shown) * frame.paperWhiteNits, 1.0)) / log2(frame.peakNits));
+    case PREVIEW_FALSE_COLOR: return falseColor(luminance(shown) * frame.paperWhiteNits);
     case PREVIEW_WARNINGS: return warnings(light, shown);
     default: return shown;
     }
@@ -53,7 +66,7 @@ vec3 under(Mark mark, ivec2 offset, vec3 below) {
     vec4 ink = unpackUnorm4x8(mark.color);
     switch (mark.kind) {
     case MARK_PATCH: return vec3(mark.nits / frame.paperWhiteNits * (SDR ? preview.dimming : 1.0));
-    case MARK_RAMP: return heat(uv.x); // As bright as the picture that it explains.
+    case MARK_RAMP: return falseColor(pow(frame.peakNits, uv.x));
     case MARK_TEXT: ink.a *= glyphCoverage(mark.text, offset / preview.zoom); break;
     case MARK_HISTOGRAM:
         ink.a *= step(1.0 - uv.y, emphasised(float(scopes.histogram[int(uv.x * SCOPE_LEVELS)]) / SCOPE_WHOLE, 1e5));
@@ -63,9 +76,7 @@ vec3 under(Mark mark, ivec2 offset, vec3 below) {
         break;
     }
     if (ink.a == 0.0) return below;
-    // Like the rest of the UI, marks blend in sRGB and keep to its brightness.
-    float white = SDR ? 1.0 : frame.uiNits / frame.paperWhiteNits;
-    return white * decodeSRGB(mix(encodeSRGB(saturate(below / white)), ink.rgb, ink.a));
+    return uiWhite() * decodeSRGB(mix(encodeSRGB(saturate(below / uiWhite())), ink.rgb, ink.a));
 }
 
 void main() {

@@ -36,8 +36,8 @@ vec3 toneMap(uint curve, vec3 c) {
 
 // Rises from 1 at the knee toward headroom.
 float highlightGain(float level, float headroom) {
-    const float knee = 0.6;
-    float over = max(level - knee, 0.0), excess = over * (over / (over + knee)), spare = headroom - 1.0;
+    const float knee = 0.8, softness = 0.3;
+    float over = max(level - knee, 0.0), excess = over * (over / (over + softness)), spare = headroom - 1.0;
     return 1.0 + spare * excess / max(excess + spare, 1e-9);
 }
 

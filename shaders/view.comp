@@ -39,6 +39,11 @@ vec3 valueAt(ivec2 pixel, float depth) {
     }
 }
 
+// A ramp from dark blue through green and yellow to red.
+vec3 heat(float t) {
+    return decodeSRGB(saturate(1.5 - abs(4.0 * mix(0.05, 0.9, saturate(t)) - vec3(3.0, 2.0, 1.0))));
+}
+
 // A colour for each small number.
 vec3 swatch(float n) { return decodeSRGB(0.6 + 0.35 * cos(2.0 * PI * (0.6 - 0.382 * n + vec3(0.0, 0.33, 0.67)))); }
 
