@@ -31,13 +31,13 @@ var layers = [][]string{
 	{"passes"},
 	{"internal/resident", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
-	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video"},
+	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"scene", "settings", "internal/ibl", "internal/mip"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/progress"},
+	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/progress"},
 }
 
 // sideways are the imports that are allowed within a row.

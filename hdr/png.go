@@ -41,7 +41,7 @@ func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
 	head := bytes.Clone(plain.Next(signatureAndIHDR))
 	head = appendChunk(head, "cICP", []byte{primariesBT2020, transferPQ, matrixRGB, fullRange})
 	head = appendChunk(head, "mDCV", appendNits(display, peakNits, blackNits))
-	maxCLL, maxFALL := lightLevels(m)
+	maxCLL, maxFALL := LightLevels(m)
 	head = appendChunk(head, "cLLI", appendNits(nil, maxCLL, maxFALL))
 	if _, err := w.Write(head); err != nil {
 		return err
@@ -50,11 +50,12 @@ func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
 	return err
 }
 
-// lightLevels returns the highest and the mean of each pixel's brightest channel, in nits.
-func lightLevels(m *image.RGBA64) (highest, mean float64) {
-	histogram := make([]int, 1<<16)
-	for y := m.Rect.Min.Y; y < m.Rect.Max.Y; y++ {
-		for x := m.Rect.Min.X; x < m.Rect.Max.X; x++ {
+// LightLevels measures a frame of ST 2084 codes by each pixel's brightest channel. It returns the
+// highest, MaxCLL, and the mean, MaxFALL, in nits.
+func LightLevels(m image.RGBA64Image) (highest, mean float64) {
+	bounds, histogram := m.Bounds(), make([]int, 1<<16)
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for x := bounds.Min.X; x < bounds.Max.X; x++ {
 			p := m.RGBA64At(x, y)
 			histogram[max(p.R, p.G, p.B)]++
 		}
@@ -66,7 +67,7 @@ func lightLevels(m *image.RGBA64) (highest, mean float64) {
 			total += highest * float64(count)
 		}
 	}
-	return highest, total / float64(m.Rect.Dx()*m.Rect.Dy())
+	return highest, total / float64(max(bounds.Dx()*bounds.Dy(), 1))
 }
 
 func appendNits(b []byte, levels ...float64) []byte {

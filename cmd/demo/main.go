@@ -29,8 +29,8 @@ func run(args []string) int {
 		Short: "Draw scenes with Keel, and measure it",
 		Long: "Draw scenes with Keel, and measure it.\n\n" +
 			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.\n" +
-			"With no command, demo shows that scene in a window. Where there is no display, it draws the\n" +
-			"scene and runs a short benchmark of it, into ./" + tourFolder + ".",
+			"With no command, demo shows that scene in a window. Where there is no display, it writes a\n" +
+			"comparison of HDR with LDR and a short benchmark into ./" + tourFolder + ".",
 		RunE: func(*cobra.Command, []string) error {
 			if hasDisplay() {
 				return view.RunE(view, nil)
@@ -40,7 +40,7 @@ func run(args []string) int {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(view, renderCommand(), benchCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
+	root.AddCommand(view, renderCommand(), benchCommand(), compareCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
 	root.SetArgs(args)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {

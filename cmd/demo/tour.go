@@ -1,21 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
 const tourFolder = "out"
 
-// tour is what demo does with no arguments: it draws the showcase, and runs a short benchmark of it.
+// tour is what demo does with no arguments: it compares the showcase in HDR and LDR, and runs a
+// short benchmark of it.
 func tour() error {
 	devices, err := engine.Devices()
 	if err != nil {
@@ -41,37 +39,15 @@ func tour() error {
 	}
 
 	fmt.Fprintf(os.Stderr, "Drawing %s at %dx%d\n", world.Name, picture.Width, picture.Height)
-	sdr, hdr10 := filepath.Join(tourFolder, "showcase.png"), filepath.Join(tourFolder, "showcase.pq.png")
-	if err := photograph(world, camera, picture, frames, sdr, hdr10); err != nil {
+	picture.Settings.BudgetMS = 0
+	frame, err := drawComparison(world, camera, picture, frames)
+	if err != nil {
+		return err
+	}
+	if err := writeComparison(frame, tourFolder); err != nil {
 		return err
 	}
 	ctx, stop := untilInterrupt()
 	defer stop()
-	err = benchmarks.Run(ctx, world, tourFolder, os.Stdout, bench)
-	fmt.Printf("Pictures: %s in SDR, and %s in HDR10\n", sdr, hdr10)
-	return err
-}
-
-// photograph draws a still at full width, and writes it in the format of each path.
-func photograph(world *scene.Scene, camera scene.Camera, config engine.Config, frames int, paths ...string) (err error) {
-	config.Settings.BudgetMS = 0
-	for _, path := range paths {
-		config.Outputs |= outputFor(path)
-	}
-	r, err := engine.New(config)
-	if err != nil {
-		return err
-	}
-	defer func() { err = cmp.Or(err, r.Close()) }()
-	for range frames {
-		if _, err := r.Render(world, camera, frameStep); err != nil {
-			return err
-		}
-	}
-	for _, path := range paths {
-		if err := capture(r, path, config.Settings.PeakNits); err != nil {
-			return err
-		}
-	}
-	return nil
+	return benchmarks.Run(ctx, world, tourFolder, os.Stdout, bench)
 }

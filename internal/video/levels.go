@@ -3,8 +3,6 @@ package video
 import (
 	"fmt"
 	"image"
-	"math"
-	"sync"
 
 	"github.com/keel/keel/hdr"
 )
@@ -13,24 +11,9 @@ import (
 // its largest channel.
 type lightLevels struct{ maxCLL, maxFALL float64 }
 
-var nitsOfCode = sync.OnceValue(func() []float64 {
-	nits := make([]float64, 1<<16)
-	for code := range nits {
-		nits[code] = hdr.Nits(float64(code) / math.MaxUint16)
-	}
-	return nits
-})
-
 func (l *lightLevels) add(frame image.RGBA64Image) {
-	size, nits, total := frame.Bounds().Size(), nitsOfCode(), 0.0
-	for y := range size.Y {
-		for x := range size.X {
-			p := frame.RGBA64At(x, y)
-			level := nits[max(p.R, p.G, p.B)]
-			l.maxCLL, total = max(l.maxCLL, level), total+level
-		}
-	}
-	l.maxFALL = max(l.maxFALL, total/float64(size.X*size.Y))
+	highest, mean := hdr.LightLevels(frame)
+	l.maxCLL, l.maxFALL = max(l.maxCLL, highest), max(l.maxFALL, mean)
 }
 
 // metadata returns x265's parameters for the levels, where 0 would mean unknown, and for a BT.2020

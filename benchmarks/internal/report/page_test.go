@@ -2,21 +2,17 @@ package report
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image"
 	"image/jpeg"
-	"net/url"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/keel/keel/internal/browsertest"
 )
 
 func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {
@@ -50,30 +46,6 @@ func TestADeviceWithNoTimerStillGetsAPage(t *testing.T) {
 	}
 }
 
-// chromium skips the test if there is no browser, unless skipping is forbidden.
-func chromium(t *testing.T) context.Context {
-	var path string
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path == "" {
-			path, _ = exec.LookPath(name)
-		}
-	}
-	if path == "" && os.Getenv("KEEL_REQUIRE_ASSETS") != "" {
-		t.Fatal("KEEL_REQUIRE_ASSETS forbids skipping, and chromium is not on PATH")
-	} else if path == "" {
-		t.Skip("needs chromium on PATH")
-	}
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	return ctx
-}
-
 func TestPageInABrowser(t *testing.T) {
 	const name = `<script>console.error("ran")</script></title></text>"'&amp;`
 	r := madeUp(50)
@@ -90,13 +62,8 @@ func TestPageInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	browser := chromium(t)
-	console := chromedp.Console(browser)
-	address := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, "report.html"))}
-	if err := chromedp.Do(browser, chromedp.Navigate(address.String())); err != nil {
-		t.Fatal(err)
-	}
-	got, err := chromedp.Run(browser, chromedp.Evaluate[map[string]any](`(console.log("end"), {
+	browser, checkConsole := browsertest.Open(t, filepath.Join(dir, "report.html"))
+	got, err := chromedp.Run(browser, chromedp.Evaluate[map[string]any](`({
 		scene: document.getElementById("scene").textContent,
 		scripts: document.scripts.length,
 		requests: performance.getEntriesByType("resource").length,
@@ -113,10 +80,5 @@ func TestPageInABrowser(t *testing.T) {
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
-	for message, err := range console {
-		if err != nil || message.Text != "end" {
-			t.Errorf("the console has %v, %v", message, err)
-		}
-		break
-	}
+	checkConsole()
 }

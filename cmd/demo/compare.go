@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/comparison"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+type compareFlags struct {
+	rendererFlags
+	scene  sceneFlags
+	out    string
+	frames int
+}
+
+func compareCommand() *cobra.Command {
+	var f compareFlags
+	c := &cobra.Command{
+		Use:   "compare [SCENE] --out DIR",
+		Short: "Write a page that shows HDR beside LDR",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(_ *cobra.Command, args []string) error { return f.compare(args) },
+	}
+	f.register(c)
+	f.scene.register(c)
+	c.Flags().StringVar(&f.out, "out", "", "write index.html into a `DIR`")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture")
+	c.MarkFlagsOneRequired("out")
+	return c
+}
+
+func (f *compareFlags) compare(args []string) error {
+	config, err := f.config(false)
+	switch {
+	case err != nil:
+		return err
+	case f.out == "":
+		return wrongCallf("--out: want the name of a folder")
+	case f.frames < 1:
+		return wrongCallf("--frames %d: want at least 1", f.frames)
+	case f.view != "final":
+		return wrongCallf("--view %s: compare shows the final image; render shows the others", f.view)
+	}
+	world, err := f.scene.load(args)
+	if err != nil {
+		return err
+	}
+	camera, err := f.scene.pickCamera(world, float32(config.Width)/float32(config.Height))
+	if err != nil {
+		return err
+	}
+	frame, err := drawComparison(world, camera, config, f.frames)
+	if err != nil {
+		return err
+	}
+	frame.GradeName = filepath.Base(f.lut)
+	return writeComparison(frame, f.out)
+}
+
+// drawComparison draws a still in each form that the page shows, with nothing over it.
+func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int) (_ *comparison.Frame, err error) {
+	s := &config.Settings
+	config.Outputs, s.Preview, s.Scopes, s.HUD = engine.SDR|engine.HDR10, settings.NoPreview, false, false
+	r, err := engine.New(config)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, r.Close()) }()
+	draw := func(preview settings.Preview, frames int) (*image.RGBA, error) {
+		s.Preview = preview
+		if err := r.SetSettings(*s); err != nil {
+			return nil, err
+		}
+		for range frames {
+			if _, err := r.Render(world, camera, frameStep); err != nil {
+				return nil, err
+			}
+		}
+		return r.SDR()
+	}
+
+	f := &comparison.Frame{Scene: world.Name, Device: r.Device().Name, PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, Grade: config.Grade}
+	if f.ToneMap, err = s.Get("tonemap"); err != nil {
+		return nil, err
+	}
+	if f.SDR, err = draw(settings.NoPreview, frames); err != nil {
+		return nil, err
+	}
+	if f.HDR10, err = r.HDR10(); err != nil {
+		return nil, err
+	}
+	// Turning previews on starts the image afresh, and going from one to another does not.
+	if f.FalseColor, err = draw(settings.FalseColorPreview, (frames+1)/2); err != nil {
+		return nil, err
+	}
+	f.Warnings, err = draw(settings.WarningsPreview, 1)
+	return f, err
+}
+
+func writeComparison(frame *comparison.Frame, folder string) error {
+	path := filepath.Join(folder, "index.html")
+	if err := atomicfile.Write(path, frame.Write); err != nil {
+		return err
+	}
+	fmt.Println("HDR beside LDR:", path)
+	return nil
+}
