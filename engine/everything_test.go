@@ -85,9 +85,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
 	try := func(changes ...string) (o outcome) {
 		s := s.using(campaign("exposure=0", strings.Join(changes, " ")))
-		if k := gpuBoundFactor(); s.settings.BudgetMS > 0 {
-			s.width, s.height = k*s.width, k*s.height
-		}
+		forgetTimes()
 		if s.settings.HUD { // With no frame in flight to report, it shows the same each time.
 			s.frames, shared.hud = 1, hud.HUD{}
 		}

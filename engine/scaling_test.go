@@ -12,17 +12,13 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/scene"
 )
 
-// gpuBoundFactor enlarges a test's image until the GPU, even at half width, is far slower than the
-// CPU. Until then the controller is right to leave the scene wide.
-func gpuBoundFactor() int {
-	if shared.Device().Kind == "cpu" {
-		return 2
-	}
-	return 30
-}
+// forgetTimes gives the renderer a new controller. That takes eight frames to conclude that the CPU
+// is the bottleneck, so a shorter test does not depend on which processor is faster.
+func forgetTimes() { shared.controller = scaling.New(scaling.Config{}) }
 
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 	for changes, want := range map[string][2]int{
@@ -33,12 +29,12 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 		"dynamic-resolution=off":       {128, 72},
 	} {
 		s := yard().using(campaign(changes))
-		k := gpuBoundFactor()
-		s.width, s.height, s.frames, want = 128*k, 72*k, 3, [2]int{want[0] * k, want[1] * k}
+		s.frames = 3
 		warm := s.play(t)
+		forgetTimes()
 		s.frames, s.settings.BudgetMS = 8, 0.001
 		got := s.play(t)
-		if got.SceneSize != want || got.Output != [2]int{128 * k, 72 * k} || !got.Overloaded {
+		if got.SceneSize != want || got.Output != [2]int{128, 72} || !got.Overloaded {
 			t.Errorf("%q: the scene is %v, want %v; overloaded is %v", changes, got.SceneSize, want, got.Overloaded)
 		}
 		if got.VulkanAllocations != warm.VulkanAllocations {
