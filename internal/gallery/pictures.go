@@ -36,9 +36,9 @@ var pictures = []picture{
 	{title: "Inset shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "inset-shadows=0", both: "capsule-shadows=off contact-shadows=off"},
 	{
 		title: "Contact shadows", scene: "showcase", camera: "guard", center: image.Pt(660, 440), zoom: 1.6,
-		off: "contact-shadows=off", both: "inset-shadows=0 capsule-shadows=off shadow-size=512",
+		off: "contact-shadows=off", both: "inset-shadows=0 capsule-shadows=off shadow-size=128",
 	},
-	{title: "Capsule shadows", scene: "showcase", camera: "arcade", center: image.Pt(780, 520), off: "capsule-shadows=off"},
+	{title: "Capsule shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "capsule-shadows=off", both: "inset-shadows=0"},
 	{title: "Ambient occlusion", scene: "showcase", camera: "sunward", center: image.Pt(440, 480), off: "ssao=off"},
 	{title: "Screen-space reflections", scene: "showcase", camera: "courtyard", center: image.Pt(560, 540), off: "ssr=off"},
 	{title: "Probes", scene: "showcase", camera: "guard", center: image.Pt(960, 260), off: "probes=off"},
@@ -48,7 +48,7 @@ var pictures = []picture{
 		title: "Motion blur", scene: "showcase", camera: "guard", center: image.Pt(660, 500), seconds: 0.3, moving: true,
 		off: "motion-blur=0", both: "motion-blur=1", note: "At 30 fps.",
 	},
-	{title: "Bloom and lens flares", scene: "showcase", camera: "arcade", center: image.Pt(660, 300), off: "bloom=off lens-flare=0", both: "lens-flare=1"},
+	{title: "Bloom and lens flares", scene: "showcase", camera: "arcade", center: image.Pt(660, 400), off: "bloom=off lens-flare=0", both: "lens-flare=1"},
 	{title: "Temporal anti-aliasing", scene: "showcase", camera: "courtyard", center: image.Pt(700, 190), off: "taa=off", both: "scale=0.5"},
-	{title: "Lighting", scene: "showcase", camera: "guard", center: image.Pt(600, 400), off: "lighting=off", note: "The `classic` preset shows the left one."},
+	{title: "Lighting", scene: "showcase", camera: "guard", center: image.Pt(600, 400), off: "lighting=off", note: "The `classic` preset has lighting off."},
 }
