@@ -52,7 +52,7 @@ func (s site) lantern() {
 	// The light sits just above the flame, which would otherwise hide it from its shadow map.
 	s.put(s.flame, white, shapes.Lathe(6, []vec2{{0, -0.49}, {0.012, -0.54}, {0.022, -0.58}, {0, -0.61}}...))
 	horn := paint.Plain("lantern panes", 0.2)
-	horn.BaseColor, horn.Emissive, horn.AlphaMode, horn.DoubleSided = mgl32.Vec4{0.03, 0.02, 0.01, 0.3}, vec{4, 1.6, 0.3}, scene.AlphaBlend, true
+	horn.BaseColor, horn.Emissive, horn.AlphaMode, horn.DoubleSided = mgl32.Vec4{0.03, 0.02, 0.01, 0.3}, vec{20, 8, 1.5}, scene.AlphaBlend, true
 	s.put(horn, white, shapes.Lathe(6, vec2{0.14, -0.31}, vec2{0.098, -0.62}))
 }
 

@@ -45,7 +45,7 @@ func newSite() site {
 		stone: paint.Stone(), wood: paint.Wood(), metal: paint.Metal(), leaves: paint.Leaves(),
 		pane: paint.Plain("window", 0.08), flame: paint.Plain("flame", 1),
 	}
-	m.paving, m.flame.Emissive = paint.Paving(m.stone, wetness), vec{600, 270, 75}
+	m.paving, m.flame.Emissive = paint.Paving(m.stone, wetness), vec{200, 90, 25}
 	return site{new(scene.Scene), m, rand.New(rand.NewPCG(4, 2016)), new(scene.Mesh), mgl32.Ident4()}
 }
 
