@@ -37,11 +37,12 @@ var pageTemplate = template.Must(template.ParseFS(pageFiles, "page.html", "*.css
 
 type page struct {
 	*Frame
-	Width, Height                        int
-	MaxCLL, MaxFALL                      float64
-	ClippedCode                          uint8
-	ClippedPercent                       float64
-	LDRURL, HDRURL, FalseURL, WarningURL template.URL
+	Width, Height   int
+	MaxCLL, MaxFALL float64
+	ClippedCode     uint8
+	ClippedPercent  float64
+
+	LDRSource, HDRSource, FalseColorSource, WarningsSource template.HTMLAttr
 }
 
 // Write writes the page. Its script reads the nits out of the ST 2084 PNG, which is thus in it once.
@@ -52,15 +53,16 @@ func (f *Frame) Write(w io.Writer) error {
 	p.ClippedPercent = 100 * shareFrom(f.SDR, p.ClippedCode)
 
 	var err error
-	embedded := func(kind string, encode func(io.Writer) error) template.URL {
+	// Whole attributes, since the template would spell out each + of a URL in five bytes.
+	embedded := func(kind string, encode func(io.Writer) error) template.HTMLAttr {
 		var file bytes.Buffer
 		err = cmp.Or(err, encode(&file))
-		return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes()))
+		return template.HTMLAttr(`src="data:image/` + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`)
 	}
-	p.LDRURL = embedded("png", func(w io.Writer) error { return png.Encode(w, f.SDR) })
-	p.HDRURL = embedded("png", func(w io.Writer) error { return hdr.EncodePQPNG(w, signal, float64(f.PeakNits)) })
-	p.FalseURL = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.FalseColor, &jpeg.Options{Quality: 80}) })
-	p.WarningURL = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.Warnings, &jpeg.Options{Quality: 90}) })
+	p.LDRSource = embedded("png", func(w io.Writer) error { return png.Encode(w, f.SDR) })
+	p.HDRSource = embedded("png", func(w io.Writer) error { return hdr.EncodePQPNG(w, signal, float64(f.PeakNits)) })
+	p.FalseColorSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.FalseColor, &jpeg.Options{Quality: 80}) })
+	p.WarningsSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.Warnings, &jpeg.Options{Quality: 90}) })
 	if err != nil {
 		return err
 	}
