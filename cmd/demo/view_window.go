@@ -42,13 +42,17 @@ func (f *viewFlags) show(args []string) error {
 	interrupted, stop := untilInterrupt()
 	defer stop()
 	for v.Running() && interrupted.Err() == nil {
-		v.Wait()
-		for _, event := range w.Poll() {
-			deliver(v, event)
-		}
-		v.Frame()
+		turn(v, w)
 	}
 	return v.Close()
+}
+
+func turn(v *viewer.Viewer, w *window.Window) {
+	v.Wait()
+	for _, event := range w.Poll() {
+		deliver(v, event)
+	}
+	v.Frame()
 }
 
 func deliver(v *viewer.Viewer, e window.Event) {

@@ -246,3 +246,12 @@ func TestAtlasCutsOffNoStroke(t *testing.T) {
 		}
 	}
 }
+
+func TestPanelNamesTheDisplay(t *testing.T) {
+	var h HUD
+	h.Add(Frame{Signal: "HDR10", Sync: "mailbox"})
+	vertices, _ := h.Triangles(1920, 1080)
+	if text := readText(vertices); !strings.Contains(text, "\ndisplayHDR10mailbox\npass") {
+		t.Errorf("got:\n%s", text)
+	}
+}

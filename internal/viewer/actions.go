@@ -99,7 +99,7 @@ func (v *Viewer) closeTopmost() {
 	case v.calibrating():
 		v.calibrate(false)
 	default:
-		clear(v.reloads.problems)
+		v.dismissProblems()
 	}
 }
 

@@ -8,19 +8,19 @@ import (
 	"github.com/keel/keel/internal/hud"
 )
 
-type color = [4]uint8
+type rgba = [4]uint8
 
 var (
-	panelColor    = color{18, 20, 25, 240}
-	selectedColor = color{42, 66, 101, 255}
-	ruleColor     = color{52, 58, 70, 255}
-	textColor     = color{232, 235, 240, 255}
-	labelColor    = color{152, 161, 176, 255}
-	faintColor    = color{98, 106, 120, 255}
-	headingColor  = color{104, 170, 250, 255}
-	keyColor      = color{240, 200, 110, 255}
-	costColor     = color{78, 184, 134, 255}
-	problemColor  = color{244, 82, 82, 255}
+	panelColor    = rgba{18, 20, 25, 240}
+	selectedColor = rgba{42, 66, 101, 255}
+	ruleColor     = rgba{52, 58, 70, 255}
+	textColor     = rgba{232, 235, 240, 255}
+	labelColor    = rgba{152, 161, 176, 255}
+	faintColor    = rgba{98, 106, 120, 255}
+	headingColor  = rgba{104, 170, 250, 255}
+	keyColor      = rgba{240, 200, 110, 255}
+	costColor     = rgba{78, 184, 134, 255}
+	problemColor  = rgba{244, 82, 82, 255}
 )
 
 // The layout is in texels of the font.
@@ -41,10 +41,10 @@ func (c *canvas) reset(width, height int) {
 	c.size = image.Pt(width, height).Div(c.zoom)
 }
 
-func (c *canvas) fill(r image.Rectangle, tint color) { c.quad(r, engine.UIGlyph('█').Inset(2), tint) }
+func (c *canvas) fill(r image.Rectangle, tint rgba) { c.quad(r, engine.UIGlyph('█').Inset(2), tint) }
 
 // text draws from a top-left corner, and returns the x at which it ends.
-func (c *canvas) text(x, y int, text string, tint color) int {
+func (c *canvas) text(x, y int, text string, tint rgba) int {
 	for _, char := range text {
 		if char != ' ' {
 			c.quad(image.Rect(x, y, x+charWidth, y+lineHeight), engine.UIGlyph(char), tint)
@@ -55,11 +55,11 @@ func (c *canvas) text(x, y int, text string, tint color) int {
 }
 
 // textRight draws text that ends at x.
-func (c *canvas) textRight(x, y int, text string, tint color) {
+func (c *canvas) textRight(x, y int, text string, tint rgba) {
 	c.text(x-textWidth(text), y, text, tint)
 }
 
-func (c *canvas) quad(r, texels image.Rectangle, tint color) {
+func (c *canvas) quad(r, texels image.Rectangle, tint rgba) {
 	if !r.Overlaps(image.Rectangle{Max: c.size}) {
 		return
 	}

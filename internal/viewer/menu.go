@@ -118,7 +118,7 @@ func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]cost)
 // drawMenuFoot explains the selected setting and its cost, and the keys.
 func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]cost) {
 	c := &v.overlay.canvas
-	paragraph := func(text string, tint color) {
+	paragraph := func(text string, tint rgba) {
 		const lines = 2
 		for i, line := range wrap(text, memoryColumn/charWidth, lines) {
 			c.text(x, y+i*lineHeight, line, tint)

@@ -86,7 +86,7 @@ func (v *Viewer) updateOverlay(now time.Time) {
 }
 
 // banner draws a box of text at the bottom left of an area, and returns the y at which the area now ends.
-func (c *canvas) banner(area image.Rectangle, accent color, heading, text string) int {
+func (c *canvas) banner(area image.Rectangle, accent rgba, heading, text string) int {
 	const stripe, mostColumns = 3, 110
 	columns := min((area.Dx()-2*padding)/charWidth, mostColumns)
 	headings := wrap(heading, columns, 2)

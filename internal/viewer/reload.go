@@ -179,6 +179,14 @@ func (v *Viewer) settleScene(err error) error {
 	return nil
 }
 
+// dismissProblems also gives up on dropped files that never loaded.
+func (v *Viewer) dismissProblems() {
+	clear(v.reloads.problems)
+	v.reloads.wanted = v.Files
+	v.watch(sceneFiles, v.World.Files...)
+	v.watch(gradeFile, v.Files.Grade)
+}
+
 // report shows why a group of files did not load, until they do, and returns whether they did.
 func (v *Viewer) report(group uint, err error) bool {
 	v.reloads.problems[group], v.overlay.stale = err, true
