@@ -99,10 +99,12 @@ func TestViewOnX11(t *testing.T) {
 	demo.says("sRGB, mailbox")
 	demo.says("sRGB, unlocked")
 
+	x.do("mousemove 0 0") // Keys go to the window under the pointer.
 	for i := range 50 {
 		size := [...]image.Point{{1, 1}, {15, 15}, {1, 300}, {200, 3}, {97 + i, 61 + i}}[i%5]
 		x.do(fmt.Sprintf("windowsize --sync %s %d %d", id, size.X, size.Y))
-		if i%5 == 4 { // The others come too fast for a frame each, as in a drag.
+		eye() // Its answer shows that the viewer has met this size, and not skipped to the next.
+		if i%5 == 4 {
 			x.shows("the sky in the new corner", size.Sub(image.Pt(1, 1)), isSky)
 		}
 	}

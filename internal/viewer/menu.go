@@ -49,8 +49,8 @@ const (
 	memoryColumn = 62 * charWidth
 )
 
-// drawMenu draws at the right of an area, opposite the HUD, and returns the x at which the area now ends.
-func (v *Viewer) drawMenu(area image.Rectangle) int {
+// drawMenu draws at the right of an area, opposite the HUD.
+func (v *Viewer) drawMenu(area image.Rectangle) {
 	const gap, headLines, footLines = 6, 1, 6
 	c, m, known := &v.overlay.canvas, &v.menu, v.costs.known[v.conditions()]
 	const frame = (headLines+footLines)*lineHeight + 4*gap + 2*padding
@@ -83,7 +83,6 @@ func (v *Viewer) drawMenu(area image.Rectangle) int {
 	}
 	rule()
 	v.drawMenuFoot(x, y, m.rows[m.selected], known)
-	return box.Min.X - margin
 }
 
 func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]cost) {
@@ -112,7 +111,7 @@ func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]cost)
 		}
 		c.textRight(x+gpuColumn+column*(cpuColumn-gpuColumn), y, text, tint)
 	}
-	c.textRight(x+memoryColumn, y, fmt.Sprintf("%+.0f", float64(cost.MemoryBytes)/(1<<20)), labelColor)
+	c.textRight(x+memoryColumn, y, fmt.Sprintf("%+.1f", float64(cost.MemoryBytes)/(1<<20)), labelColor)
 }
 
 // drawMenuFoot explains the selected setting and its cost, and the keys.

@@ -44,9 +44,7 @@ func (o *overlay) show(message string) { o.message, o.expires, o.stale = message
 func (v *Viewer) say(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	v.log(message)
-	if v.overlay.show(message); v.overlay.panel == menuPanel && strings.HasPrefix(message, v.menu.rows[v.menu.selected].Name+": ") {
-		v.overlay.message = "" // The menu shows it already.
-	}
+	v.overlay.show(message)
 }
 
 func (v *Viewer) log(message string) { fmt.Fprintln(v.Log, strings.Join(strings.Fields(message), " ")) }
@@ -75,7 +73,8 @@ func (v *Viewer) updateOverlay(now time.Time) {
 	case o.panel == helpPanel:
 		v.drawHelp(free)
 	case o.panel == menuPanel:
-		free.Max.X = v.drawMenu(free)
+		const messageRoom = lineHeight + padding + margin
+		v.drawMenu(image.Rectangle{free.Min, free.Max.Sub(image.Pt(0, messageRoom))})
 	case v.calibrating():
 		free.Max.Y = v.drawCalibration(free)
 	}
@@ -109,7 +108,7 @@ func (c *canvas) banner(area image.Rectangle, accent rgba, heading, text string)
 
 func (v *Viewer) drawCalibration(area image.Rectangle) int {
 	s, d := &v.Config.Settings, v.renderer.Display()
-	heading := fmt.Sprintf("Peak %v nits (%s, %s)  Paper white %v nits (%s, %s)",
+	heading := fmt.Sprintf("Peak %v nits (%s, %s), and paper white %v nits (%s, %s)",
 		s.PeakNits, v.key(keymap.PeakDown), v.key(keymap.PeakUp), s.PaperWhiteNits, v.key(keymap.WhiteDown), v.key(keymap.WhiteUp))
 	advice := fmt.Sprintf("%s closes the pattern, and prints both as flags.", v.key(keymap.Close))
 	if d.Signal == "sRGB" {
