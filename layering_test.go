@@ -161,6 +161,20 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 	}
 }
 
+func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
+	for tags, want := range map[string][]string{"": {"cmd/demo", "window"}, "nowindow": nil} {
+		var got []string
+		for path, p := range list(t, "-tags", tags) {
+			if name, ok := strings.CutPrefix(path, module); ok && slices.Contains(p.Deps, "github.com/go-gl/glfw/v3.3/glfw") {
+				got = append(got, name)
+			}
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("with tags %q, these need GLFW: %v; want %v", tags, got, want)
+		}
+	}
+}
+
 func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
 	packages := list(t, "-export")
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages[path].Export) })
