@@ -34,10 +34,10 @@ func (v *Viewer) doInMenu(a keymap.Action) {
 			return
 		}
 		v.costs.asked = []string{row.Name}
-		v.say("measuring %s; the picture stands still until that is done, or %s", row.Name, v.key(keymap.Close))
+		v.say("measuring %s, with the picture paused; %s stops", row.Name, v.key(keymap.Close))
 	case keymap.MeasureAll:
 		v.costs.asked = []string{}
-		v.say("measuring every setting; the picture stands still until that is done, or %s", v.key(keymap.Close))
+		v.say("measuring every setting, with the picture paused; %s stops", v.key(keymap.Close))
 	}
 }
 

@@ -57,7 +57,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		`forward = "e"`:                 `keys.toml: "e" is bound to both forward and, by default, rise; move one, or write "forward+rise" = "e" to share it`,
 		"left = \"j\"\nright = \"j\"":   `keys.toml: "j" is bound to both left and right; move one, or write "left+right" = "j" to share it`,
-		`forwart = "j"`:                  `keys.toml: there is no action "forwart"; did you mean "forward"?`,
+		`forwart = "j"`:                 `keys.toml: there is no action "forwart"; did you mean "forward"?`,
 		`forward = "escap"`:             `keys.toml: forward: there is no key "escap"; did you mean "escape"?`,
 		`forward = 1`:                   `keys.toml: forward: want the name of a key in quotes`,
 		"[forward]\nkey = \"j\"":        `keys.toml: forward: want the name of a key in quotes`,
