@@ -64,7 +64,7 @@ func (c *calibration) pickSize(shots int) error {
 		}
 		var ms float64
 		for shot := 0; shot < shots && ms <= aimMS; shot++ {
-			ms = max(ms, c.shotMS(shot, 0, flight.DefaultReach))
+			ms = max(ms, c.unlitMS(shot, aimMS))
 		}
 		if ms > aimMS || ms == 0 {
 			break
@@ -77,6 +77,17 @@ func (c *calibration) pickSize(shots int) error {
 		}
 	}
 	return c.resize(size(fitting))
+}
+
+// unlitMS measures a shot without the flight's lights. A time over the aim ends the climb, so it
+// must be seen several times running: a GPU that is waking up or disturbed is slow for a while.
+func (c *calibration) unlitMS(shot int, aimMS float64) float64 {
+	const tries = 5
+	ms := math.Inf(1)
+	for try := 0; try < tries && ms > aimMS; try++ {
+		ms = min(ms, c.shotMS(shot, 0, flight.DefaultReach))
+	}
+	return ms
 }
 
 func (c *calibration) pickLoad(shot int, name string) flight.Load {

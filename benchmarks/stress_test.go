@@ -12,6 +12,7 @@ import (
 type modelDevice struct {
 	rasterMS, lightMS, outputMS float64
 	mostHeight                  int
+	slowStarts                  int // How many of the first measurements take far too long.
 
 	size    [2]int
 	tallest int
@@ -26,6 +27,9 @@ func (d *modelDevice) resize(size [2]int) error {
 }
 
 func (d *modelDevice) shotMS(shot, lights int, reach float32) float64 {
+	if d.slowStarts--; d.slowStarts >= 0 {
+		return 100
+	}
 	return d.peakMS(shot, lights, reach, 1)
 }
 
@@ -44,6 +48,7 @@ func TestCalibrationMeetsItsAims(t *testing.T) {
 	}{
 		// At 15.8 ms, these have room for 13.8 ms of pixels.
 		"fast compute":        {modelDevice{rasterMS: 0.9, lightMS: 0.0001, outputMS: 0.1}, 2520},
+		"waking up":           {modelDevice{rasterMS: 0.9, lightMS: 0.0001, outputMS: 0.1, slowStarts: 3}, 2520},
 		"slow":                {modelDevice{rasterMS: 20, lightMS: 0.1, outputMS: 2}, 540},
 		"bored at 8K":         {modelDevice{rasterMS: 0.1, lightMS: 0.00001, outputMS: 0.01}, 4320},
 		"short of memory":     {modelDevice{rasterMS: 0.1, lightMS: 0.001, outputMS: 0.01, mostHeight: 2160}, 2160},

@@ -28,7 +28,7 @@ func everything() shot {
 		hair(vec3{0.4, 0.2, 0.1}),
 		changed(matte(vec3{0.8, 0.5, 0.4}), func(m *scene.Material) { m.Scattering, m.ScatterColor = scene.SkinScattering, vec3{1, 0.3, 0.2} }),
 		changed(matte(vec3{0.6, 0, 0}), func(m *scene.Material) { m.ClearCoat = 1 }),
-		glass(1.5, 0.5),
+		glass(0.5),
 		changed(matte(vec3{0, 0.5, 1}), func(m *scene.Material) { m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5 }),
 		changed(material(grey(0.9), 1, 0.2), func(m *scene.Material) { m.NormalMap.Image = bumps() }),
 		glowing(grey(300)),

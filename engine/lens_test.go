@@ -68,7 +68,7 @@ func TestALensFocusesOnASolidOfGlassButLooksThroughAPane(t *testing.T) {
 	camera := scene.Camera{FieldOfView: 13.686, FStop: 1, FocusDistance: 2.1}
 	for thickness, sharp := range map[float32]bool{0.01: true, 0: false} {
 		s := shot{world: &scene.Scene{}, camera: camera, settings: plain("depth-of-field=on")}
-		m := glass(1.5, thickness)
+		m := glass(thickness)
 		m.Emissive = grey(1)
 		place(s.world, m, card(2, 2), 1, 0, -2.1)
 		if got := edgeWidth(s.draw(t), 40, 88); (got < 1) != sharp {

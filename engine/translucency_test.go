@@ -10,9 +10,9 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-func glass(ior, thickness float32) *scene.Material {
+func glass(thickness float32) *scene.Material {
 	m := material(grey(1), 0, 0)
-	m.Transmission, m.IOR, m.Thickness = 1, ior, thickness
+	m.Transmission, m.Thickness = 1, thickness
 	return m
 }
 
@@ -49,7 +49,7 @@ func TestGlassBendsAndTintsWhatIsBehindIt(t *testing.T) {
 	atEachScale(t, func(t *testing.T, scale string) {
 		// At 45 degrees into an IOR of 1.5, a ray turns by 16.9 degrees, and over 3 m moves 0.87 m aside.
 		s := shot{world: &scene.Scene{}, camera: fromFront, settings: plain(scale)}
-		m := glass(1.5, 3)
+		m := glass(3)
 		m.AttenuationColor, m.AttenuationDistance = vec3{1, 0.5, 0.25}, 1.5
 		place(s.world, m, shapes.Quad(vec3{}, vec3{2, 0, -2}, vec3{0, 2, 0}), 0, 0, 0)
 		place(s.world, glowing(grey(1)), card(0.5, 9), -0.87, 0, -5)
@@ -85,6 +85,6 @@ func TestBlendedSurfacesShowBehindAndBeforeGlass(t *testing.T) {
 		m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5
 		place(s.world, m, card(2, 2), 0, 0, z)
 	}
-	place(s.world, glass(1.5, 0), card(2, 2), 0, 0, 0)
+	place(s.world, glass(0), card(2, 2), 0, 0, 0)
 	near(t, "the stack", s.at(s.draw(t), vec3{}), vec3{0.5 * 0.96 * 0.5, 0.5, 0}, 0.04)
 }
