@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/scaling"
 )
 
 // ledger keeps each frame's figures from when it is submitted until the GPU's times arrive,
@@ -11,6 +14,9 @@ import (
 type ledger struct {
 	submitted, inFlight int
 	pending             [graph.FramesInFlight]Stats
+
+	sampled int        // The frames given to the controller since the last restart.
+	fixedMS [8]float64 // Those of the latest.
 
 	memory  graph.Memory
 	targets []Target
@@ -23,6 +29,7 @@ type ledger struct {
 // restart forgets the frames in flight, whose runner is gone.
 func (l *ledger) restart(runner *graph.Runner) {
 	l.inFlight, l.memory, l.targets = 0, runner.Memory(), nil
+	l.sampled, l.fixedMS = 0, [len(l.fixedMS)]float64{}
 	for _, t := range runner.Targets() {
 		l.targets = append(l.targets, Target{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
 	}
@@ -52,6 +59,19 @@ func (l *ledger) close(runner *graph.Runner) (s Stats, err error) {
 	}
 	s.Passes = l.passes
 	return s, nil
+}
+
+// sample returns what the resolution controller should learn from a finished frame.
+//
+// Cached shadow maps are drawn in some frames and not in others. Taken as noise, that would make
+// the controller keep a wide margin, so it is told the most that recent frames have needed.
+func (l *ledger) sample(s *Stats) scaling.Sample {
+	if l.sampled++; l.sampled == 1 {
+		return scaling.Sample{} // The first frame fills every cache, and a driver may compile in it.
+	}
+	l.fixedMS[l.sampled%len(l.fixedMS)] = s.FixedMS
+	fixed := slices.Max(l.fixedMS[:])
+	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS - s.FixedMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS)}
 }
 
 // forHUD returns the figures of the frame that close has just returned.

@@ -209,7 +209,7 @@ func (r *Renderer) collect() (Stats, error) {
 	if err != nil {
 		return s, err
 	}
-	r.controller.Observe(scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS), FixedMS: float32(s.FixedMS), CPUMS: float32(s.CPUMS)})
+	r.controller.Observe(r.ledger.sample(&s))
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {
 		frame := r.ledger.forHUD(&s)

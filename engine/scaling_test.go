@@ -274,3 +274,30 @@ func TestBloomStaysCentredAtEveryWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestShadowsThatAreDrawnNowAndThenCostNoExtraWidth(t *testing.T) {
+	scalesFor := func(fixedMS func(frame int) float64) (scales []float64) {
+		var l ledger
+		controller := scaling.New(scaling.Config{BudgetMS: 16})
+		for frame := range 600 {
+			if frame >= 2 {
+				s := Stats{Scale: scales[frame-2], FixedMS: fixedMS(frame - 2)}
+				s.GPUMS = s.FixedMS + 10*s.Scale
+				controller.Observe(l.sample(&s))
+			}
+			scales = append(scales, float64(controller.Next()))
+		}
+		return scales
+	}
+	always := scalesFor(func(int) float64 { return 8 })
+	sometimes := scalesFor(func(frame int) float64 {
+		if frame == 0 {
+			return 500 // The driver compiles.
+		}
+		return [...]float64{6, 8, 6, 6, 8}[frame%5]
+	})
+	// A scale of 0.8 takes the whole budget, of which the controller keeps back about 5%.
+	if got := sometimes[599]; !slices.Equal(always, sometimes) || got < 0.7 || got > 0.8 {
+		t.Errorf("the scale ends at %v, and at %v with shadows in every frame", got, always[599])
+	}
+}

@@ -86,7 +86,7 @@ var table = slices.Concat([]row{{
 	},
 	{
 		name: "budget-ms", preset: "33.333332",
-		value: number{0, 10000, func(s *Settings) *float32 { return &s.BudgetMS }},
+		value: number{0, 1000000, func(s *Settings) *float32 { return &s.BudgetMS }},
 		help:  "The frame time to hold; 0 means none.",
 	},
 	{
