@@ -32,7 +32,7 @@ func Load(name string) (*scene.Scene, error) {
 
 // AddDaylight gives a scene the default sky and sun.
 func AddDaylight(s *scene.Scene) {
-	toSun := mgl32.Vec3{0.45, 1, 0.3}.Normalize()
+	toSun := mgl32.Vec3{0.45, 1, 0.18}.Normalize()
 	s.Environment.Panorama = ibl.Sky(toSun)
 	s.Add(scene.Sun(toSun.Mul(-1), 8))
 }
