@@ -2,11 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"encoding/binary"
 	"image"
-	"math"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/spirv"
 )
 
@@ -52,11 +51,7 @@ func (r *Renderer) Linear() (*hdr.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := hdr.NewImage(r.config.Width, r.config.Height)
-	for i := range m.Pix {
-		m.Pix[i] = math.Float32frombits(binary.LittleEndian.Uint32(texels[i/3*16+i%3*4:]))
-	}
-	return m, nil
+	return drawing.LinearImage(texels, r.config.Width, r.config.Height), nil
 }
 
 // Diagram draws the compiled frame as SVG: its passes by queue, their waits, and the lifetime

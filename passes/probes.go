@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -43,18 +42,18 @@ func probeConfig(main *settings.Settings) drawing.Config {
 
 // panorama draws the scene in every direction from a point.
 func (f *frame) panorama(world *scene.Scene, from mgl32.Vec3) (*hdr.Image, error) {
-	var faces [len(cubeFaces)][]byte
+	var faces [len(cubeFaces)]*hdr.Image
 	var toView [len(cubeFaces)]mgl32.Mat3
 	for i, direction := range cubeFaces {
 		camera := scene.Camera{Eye: from, Target: from.Add(direction), FieldOfView: 90, Cut: true}
-		err := f.draw(drawing.Input{Scene: world, Camera: camera, SceneWidth: probeSize})
-		if err == nil {
-			faces[i], err = f.runner.Read(f.outputs[spirv.EncodeLinear])
+		if err := f.draw(drawing.Input{Scene: world, Camera: camera, SceneWidth: probeSize}); err != nil {
+			return nil, err
 		}
+		texels, err := f.runner.Read(f.outputs[spirv.EncodeLinear])
 		if err != nil {
 			return nil, err
 		}
-		toView[i] = camera.View().Mat3()
+		faces[i], toView[i] = drawing.LinearImage(texels, probeSize, probeSize), camera.View().Mat3()
 	}
 	m := hdr.NewImage(4*probeSize, 2*probeSize)
 	for y := range m.Height {
@@ -74,11 +73,7 @@ func (f *frame) panorama(world *scene.Scene, from mgl32.Vec3) (*hdr.Image, error
 }
 
 // texelToward returns the colour that a 90 degree view has in a direction of its own space.
-func texelToward(texels []byte, d mgl32.Vec3) (rgb [3]float32) {
+func texelToward(view *hdr.Image, d mgl32.Vec3) [3]float32 {
 	index := func(slope float32) int { return min(max(int((slope+1)/2*probeSize), 0), probeSize-1) }
-	texel := texels[16*(index(d.Y()/d.Z())*probeSize+index(-d.X()/d.Z())):]
-	for i := range rgb {
-		rgb[i] = math.Float32frombits(binary.LittleEndian.Uint32(texel[4*i:]))
-	}
-	return rgb
+	return view.At(index(-d.X()/d.Z()), index(d.Y()/d.Z()))
 }

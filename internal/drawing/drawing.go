@@ -2,6 +2,8 @@
 package drawing
 
 import (
+	"encoding/binary"
+	"math"
 	"time"
 
 	"github.com/keel/keel/hdr"
@@ -69,4 +71,13 @@ type Counts struct {
 	Instances, Triangles, Draws int
 	Lights, DroppedLights       int
 	ShadowMaps                  int
+}
+
+// LinearImage decodes the texels of the linear output, which are RGBA32F.
+func LinearImage(texels []byte, width, height int) *hdr.Image {
+	m := hdr.NewImage(width, height)
+	for i := range m.Pix {
+		m.Pix[i] = math.Float32frombits(binary.LittleEndian.Uint32(texels[i/3*16+i%3*4:]))
+	}
+	return m
 }

@@ -70,25 +70,31 @@ func (w *World) InstanceBounds(b *Batch, instance int) scene.Box {
 	return b.bounds.Transformed(matrixOf(w.instances[b.nodes[instance]].ToWorld))
 }
 
-// disturb notes that shadows are out of date where an instance is, or was.
-func (w *World) disturb(g *group, toWorld mgl32.Mat4) {
-	disturbed := &w.Disturbed
+// disturbed returns the box in which a group's moves are noted.
+func (w *World) disturbed(g *group) *scene.Box {
 	if g.Caster != nil {
-		disturbed = &g.Caster.Disturbed
+		return &g.Caster.Disturbed
 	}
+	return &w.Disturbed
+}
+
+// disturb notes that shadows are out of date where an instance was.
+func (w *World) disturb(g *group, toWorld mgl32.Mat4) {
+	disturbed := w.disturbed(g)
 	for _, b := range g.batches {
 		*disturbed = disturbed.Union(b.bounds.Transformed(toWorld))
 	}
 }
 
-// enclose makes bounds hold an instance at its new place.
+// enclose makes bounds hold an instance at its new place, where shadows are out of date too.
 func (w *World) enclose(g *group, toWorld mgl32.Mat4) {
-	w.disturb(g, toWorld)
+	disturbed := w.disturbed(g)
 	for _, b := range g.batches {
 		if len(g.nodes) == 1 {
 			b.Bounds = scene.Box{}
 		}
-		b.Bounds = b.Bounds.Union(b.bounds.Transformed(toWorld))
+		placed := b.bounds.Transformed(toWorld)
+		*disturbed, b.Bounds = disturbed.Union(placed), b.Bounds.Union(placed)
 		w.Bounds = w.Bounds.Union(b.Bounds)
 	}
 }

@@ -126,8 +126,9 @@ func complete(p *scene.Primitive) {
 // add takes a copy of the primitive, which it completes.
 func (all *packer) add(p scene.Primitive) *part {
 	complete(&p)
+	rig := all.addRig(&p)
 	added := &part{
-		Topology: p.Topology, Unlit: len(p.Normals) == 0, bounds: grown(p.Bounds(), speck), material: p.Material, rig: all.addRig(&p),
+		Topology: p.Topology, Unlit: len(p.Normals) == 0, bounds: grown(rig.rest, speck), material: p.Material, rig: rig,
 		firstIndex: len(all.indices), indices: len(p.Indices), firstVertex: len(all.positions), vertices: len(p.Positions),
 	}
 	all.indices = append(all.indices, p.Indices...)
