@@ -16,6 +16,12 @@ func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
 	return ids, s.revision
 }
 
+// OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
+// its place and, by an animation, its morph weights.
+func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
+	return s.has(id) && s.slots[id.index].replaced <= since
+}
+
 // touch moves a slot to the new end of a list that is ordered by the time of last change.
 func (s *Scene) touch(i int32) {
 	s.revision++

@@ -30,7 +30,7 @@ func TestInsertedModelsArePosedApart(t *testing.T) {
 	casters := map[*scene.Skin]scene.NodeID{}
 	for id, n := range s.Nodes() {
 		if n.Mesh == mesh {
-			casters[n.Skin] = s.Caster(id)
+			casters[n.Skin] = s.Inherited(id).Caster
 			wantNear(t, "a removed joint stays missing", n.Skin.Joints[1] == scene.NodeID{}, true)
 		}
 	}

@@ -1,13 +1,14 @@
 // Package scene is the world that Keel draws, as plain Go data.
 //
-// A [Scene] is a tree of nodes. The meshes, materials, textures and images that nodes
-// point to may be shared freely, and must not change once a renderer has drawn them.
+// A [Scene] is a tree of nodes. The meshes, materials and images that nodes point to may be
+// shared freely. A renderer copies each when it first draws it, and must be told of a later change.
 // Lengths are in metres, +Y is up, and colours are linear BT.709.
 //
 // A scene is not safe for concurrent use while it is being changed.
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 
@@ -51,7 +52,13 @@ type Node struct {
 	Name string
 	// Transform takes the node's space to its parent's. Zero means the identity.
 	Transform mgl32.Mat4
-	Mesh      *Mesh
+	// Hidden leaves out the node and everything under it: meshes, shadows, lights and decals.
+	// Their memory on the device is kept, so showing them again costs nothing.
+	Hidden bool
+	Mesh   *Mesh
+	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
+	// detail is picked for them. Zero means that of the parent, and at the root 1.
+	Coarseness float32
 	// Light shines along the node's -Z. The zero Light is none.
 	Light Light
 	// Camera is given in the node's space.
@@ -109,7 +116,12 @@ type slot struct {
 	parent, child, previous, next int32 // The tree: first child, and siblings.
 	older, newer                  int32 // The list of changes.
 	changed                       Revision
-	caster                        int32
+	replaced                      Revision // The last change that was more than a move.
+
+	// What it inherits.
+	caster     int32
+	hidden     bool
+	coarseness float32
 }
 
 // Add puts a node at the root of the scene.
@@ -127,7 +139,7 @@ func (s *Scene) AddChild(parent NodeID, n Node) (NodeID, error) {
 
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
-		s.slots = []slot{{world: mgl32.Ident4()}}
+		s.slots = []slot{{world: mgl32.Ident4(), coarseness: 1}}
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
@@ -141,7 +153,7 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 	at.parent, at.child, at.previous, at.next = parent, 0, 0, s.slots[parent].child
 	s.slots[at.next].previous = i
 	s.slots[parent].child = i
-	s.place(i)
+	s.inherit(i)
 	return s.id(i)
 }
 
@@ -159,15 +171,18 @@ func (s *Scene) Set(id NodeID, n Node) error {
 		return ErrNoNode
 	}
 	s.slots[id.index].node = n
-	s.place(id.index)
+	s.inherit(id.index)
 	return nil
 }
 
 // Move replaces only a node's transform.
 func (s *Scene) Move(id NodeID, transform mgl32.Mat4) error {
-	n, _ := s.Node(id)
-	n.Transform = transform
-	return s.Set(id, n)
+	if !s.has(id) {
+		return ErrNoNode
+	}
+	s.slots[id.index].node.Transform = transform
+	s.place(id.index)
+	return nil
 }
 
 // Remove takes a node and everything under it out of the scene.
@@ -199,12 +214,21 @@ func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	return s.slots[id.index].world
 }
 
-// Caster returns the nearest node at or above id that has Shadows, or the zero NodeID.
-func (s *Scene) Caster(id NodeID) NodeID {
+// Inherited is what holds for a node because of it or of those above it.
+type Inherited struct {
+	// Caster is the nearest node that has Shadows, or the zero NodeID.
+	Caster     NodeID
+	Hidden     bool
+	Coarseness float32
+}
+
+// Inherited returns what holds for a node. It is zero if there is no such node.
+func (s *Scene) Inherited(id NodeID) Inherited {
 	if !s.has(id) {
-		return NodeID{}
+		return Inherited{}
 	}
-	return s.id(s.slots[id.index].caster)
+	at := &s.slots[id.index]
+	return Inherited{s.id(at.caster), at.hidden, at.coarseness}
 }
 
 // Nodes yields every node, in the order of [NodeID.Index].
@@ -232,10 +256,20 @@ func (s *Scene) place(root int32) {
 		if at.node.Transform != (mgl32.Mat4{}) {
 			at.world = at.world.Mul4(at.node.Transform)
 		}
-		if at.caster = s.slots[at.parent].caster; at.node.Shadows != 0 {
+		s.touch(i)
+	}
+}
+
+// inherit places a subtree whose root is new or has been replaced.
+func (s *Scene) inherit(root int32) {
+	s.place(root)
+	for i := root; i != 0; i = s.after(i, root) {
+		at := &s.slots[i]
+		parent := &s.slots[at.parent]
+		at.replaced, at.hidden, at.coarseness = at.changed, parent.hidden || at.node.Hidden, cmp.Or(at.node.Coarseness, parent.coarseness)
+		if at.caster = parent.caster; at.node.Shadows != 0 {
 			at.caster = i
 		}
-		s.touch(i)
 	}
 }
 

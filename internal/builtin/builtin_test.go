@@ -108,7 +108,7 @@ func TestShowcaseUsesEveryFeature(t *testing.T) {
 		}
 	}
 	for id, n := range s.Nodes() {
-		caster, _ := s.Node(s.Caster(id))
+		caster, _ := s.Node(s.Inherited(id).Caster)
 		note(map[string]bool{
 			"decal": n.Decal != nil, "probe": n.Probe, "depth of field": n.Camera != nil && n.Camera.FStop > 0,
 			"figure with every shadow":   n.Skin != nil && caster.Shadows == scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow,
@@ -141,7 +141,7 @@ func TestWhatMovesSparesTheCascades(t *testing.T) {
 	meshes := map[string]bool{}
 	for _, id := range moved {
 		if n, _ := s.Node(id); n.Mesh != nil {
-			if meshes[n.Mesh.Name] = true; s.Caster(id) == (scene.NodeID{}) {
+			if meshes[n.Mesh.Name] = true; s.Inherited(id).Caster == (scene.NodeID{}) {
 				t.Errorf("%s moves, but has no shadow of its own", n.Name)
 			}
 		}

@@ -33,7 +33,7 @@ func (w *World) settle() {
 // shapeOf returns a node's shape, and the transform of its instance.
 func (w *World) shapeOf(id scene.NodeID, n *scene.Node) (shape, mgl32.Mat4) {
 	toWorld := w.source.MeshToWorld(id)
-	s := shape{mesh: n.Mesh, mirrored: toWorld.Mat3().Det() < 0, caster: w.source.Caster(id)}
+	s := shape{mesh: n.Mesh, mirrored: toWorld.Mat3().Det() < 0, caster: w.source.Inherited(id).Caster}
 	caster, _ := w.source.Node(s.caster)
 	s.shadows = caster.Shadows
 	skinned, morphed := deformationsOf(n)
