@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/progress"},
+	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress"},
 }
 
 // sideways are the imports that are allowed within a row.
