@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/resident", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
-	{"scene", "settings", "internal/ibl", "internal/mip"},
+	{"scene", "settings", "internal/ibl", "internal/mip", "internal/cluster"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},

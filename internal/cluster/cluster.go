@@ -1,0 +1,71 @@
+// Package cluster splits a triangle mesh into clusters, the unit of culling,
+// and makes its detail levels.
+//
+// The same mesh always gives the same result, and calls share no state.
+package cluster
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+const (
+	// MaxTriangles is the size of every cluster but a level's last.
+	MaxTriangles = 128
+	// MaxLevels is the most levels that a mesh gets, itself included.
+	MaxLevels = 6
+)
+
+// Mesh is a list of triangles. Its indices must be in range; all else may be degenerate.
+type Mesh struct {
+	Indices   []uint32
+	Positions []mgl32.Vec3
+	Normals   []mgl32.Vec3 // may be nil
+	UV        []mgl32.Vec2 // may be nil
+}
+
+// Cluster is a run of triangles that lie close together.
+type Cluster struct {
+	// FirstIndex and Triangles locate it in Levels.Indices.
+	FirstIndex, Triangles int
+	// Min and Max are the tight box of its finite vertices.
+	Min, Max mgl32.Vec3
+	// The unit normal n of every counter-clockwise face with an area has
+	// dot(n, ConeAxis) >= ConeCos. ConeCos <= 0 means that there is no useful cone.
+	ConeAxis mgl32.Vec3
+	ConeCos  float32
+}
+
+// Level is the whole mesh at one degree of detail.
+type Level struct {
+	FirstCluster, Clusters int
+	// Error is how far the level may be off the original, in the mesh's units.
+	// It is 0 for level 0, and rises from there.
+	Error float32
+}
+
+// Levels holds a mesh's levels, finest first and with no gaps. All index the mesh's own vertices.
+type Levels struct {
+	Indices  []uint32
+	Clusters []Cluster
+	Levels   []Level
+}
+
+// Build makes from 1 to maxLevels levels. Level 0 has the mesh's triangles, in another order.
+func Build(m Mesh, maxLevels int) Levels {
+	var out Levels
+	out.add(m.Indices[:len(m.Indices)/3*3], m.Positions, 0)
+	return out
+}
+
+func (l *Levels) add(indices []uint32, positions []mgl32.Vec3, distance float32) {
+	first := len(l.Clusters)
+	order := newFanOrder(len(positions))
+	for triangles := range slices.Chunk(partition(indices, positions), MaxTriangles) {
+		l.Clusters = append(l.Clusters, Cluster{FirstIndex: len(l.Indices), Triangles: len(triangles)})
+		l.Indices = order.append(l.Indices, indices, triangles)
+	}
+	Refit(l.Clusters[first:], l.Indices, positions)
+	l.Levels = append(l.Levels, Level{FirstCluster: first, Clusters: len(l.Clusters) - first, Error: distance})
+}
