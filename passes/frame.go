@@ -1,8 +1,6 @@
 package passes
 
 import (
-	"cmp"
-
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
@@ -20,6 +18,7 @@ type frame struct {
 
 	graph                 graph.Graph
 	err                   error // The first failure in declaring it.
+	compiling             []*gpu.Pipeline
 	runner                *graph.Runner
 	sceneSize, outputSize graph.Size
 	inputs                inputs
@@ -146,9 +145,10 @@ func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image) {
 	}
 }
 
+// pipeline starts compiling a pipeline, which is ready before the first frame is recorded.
 func (f *frame) pipeline(desc gpu.PipelineDesc) *gpu.Pipeline {
-	p, err := f.device.Pipeline(desc)
-	f.err = cmp.Or(f.err, err)
+	p := f.device.StartPipeline(desc)
+	f.compiling = append(f.compiling, p)
 	return p
 }
 

@@ -49,7 +49,7 @@ func (f *frame) geometry() (s surfaces) {
 				untouched := k.untouched &^ (targetF * uint8(moving))
 				pipelines[kind][cutout][moving] = f.pipeline(gpu.PipelineDesc{
 					Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
-					Constants: [5]uint32{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically())},
+					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically())},
 				})
 			}
 		}

@@ -75,8 +75,16 @@ func (r *renderer) compile(config drawing.Config) (*frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.runner, err = graph.NewRunner(r.device, plan)
-	return f, err
+	if f.runner, err = graph.NewRunner(r.device, plan); err != nil {
+		return nil, err
+	}
+	for _, p := range f.compiling {
+		if err := p.Wait(); err != nil {
+			f.runner.Close()
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
 // shapeOf blanks the settings that declaring the frame does not look at, so that changing them

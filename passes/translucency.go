@@ -82,7 +82,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 		pipelines[topology] = f.pipeline(gpu.PipelineDesc{
 			Name: "translucency", Vertex: spirv.GBufferVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology, Blend: true,
 			Targets:   gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}, Depth: gbufferFormats.Depth},
-			Constants: [5]uint32{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points))},
+			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points))},
 		})
 	}
 	p.Record(func(c *graph.Context) {

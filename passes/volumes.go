@@ -19,7 +19,7 @@ func (f *frame) volumes(s surfaces) surfaces {
 	s.a, s.b, s.f, s.depth = p.Draw(s.a, gpu.Keep), p.Draw(s.b, gpu.Keep), p.Draw(s.f, gpu.Keep), p.Draw(s.depth, gpu.Keep)
 	formats := &gbufferFormats.Colors
 	pipeline := f.pipeline(gpu.PipelineDesc{
-		Name: "volumes", Vertex: spirv.GBufferVert, Fragment: spirv.VolumesFrag, Constants: [5]uint32{1: flag(true)},
+		Name: "volumes", Vertex: spirv.GBufferVert, Fragment: spirv.VolumesFrag, Constants: gpu.Constants{1: flag(true)},
 		Targets: gpu.Targets{Colors: [7]gpu.Format{formats[1], formats[2], formats[6]}, Depth: gbufferFormats.Depth},
 	})
 	p.Record(func(c *graph.Context) {

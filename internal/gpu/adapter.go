@@ -26,13 +26,14 @@ type Info struct {
 // adapter is a physical device, and what it offers.
 type adapter struct {
 	Info
-	physical   vk.PhysicalDevice
-	properties vk.PhysicalDeviceProperties
-	features   vk.PhysicalDeviceFeatures
-	memory     vk.PhysicalDeviceMemoryProperties
-	extensions []string
-	families   []uint32 // The family of each Queue.
-	clockBits  uint32   // The fewest valid bits of a timestamp on those families.
+	physical    vk.PhysicalDevice
+	properties  vk.PhysicalDeviceProperties
+	features    vk.PhysicalDeviceFeatures
+	memory      vk.PhysicalDeviceMemoryProperties
+	extensions  []string
+	families    []uint32 // The family of each Queue.
+	wideAtomics bool
+	clockBits   uint32 // The fewest valid bits of a timestamp on those families.
 }
 
 // Devices lists the machine's devices, in the order that Open prefers them. The window may be nil.
@@ -159,9 +160,11 @@ func (in *instance) findQueues(a *adapter) {
 
 // findLack checks what Vulkan 1.3 leaves optional.
 func (in *instance) findLack(a *adapter) string {
-	features := vk.New(in.scratch(), vk.PhysicalDeviceFeatures2{})
+	scratch := in.scratch()
+	features := vk.New(scratch, vk.PhysicalDeviceFeatures2{PNext: vk.Next(scratch, vk.PhysicalDeviceVulkan12Features{})})
 	in.vk.GetPhysicalDeviceFeatures2(a.physical, features)
-	a.features = features.Features
+	newer := *(*vk.PhysicalDeviceVulkan12Features)(features.PNext)
+	a.features, a.wideAtomics = features.Features, features.Features.ShaderInt64 == vk.True && newer.ShaderBufferInt64Atomics == vk.True
 	a.extensions = extensionNames(func(n *uint32, p *vk.ExtensionProperties) vk.Result {
 		return in.vk.EnumerateDeviceExtensionProperties(a.physical, nil, n, p)
 	})
@@ -173,14 +176,17 @@ func (in *instance) findLack(a *adapter) string {
 		{"a graphics queue with timestamps", len(a.families) > 0},
 		{"VK_KHR_push_descriptor", slices.Contains(a.extensions, "VK_KHR_push_descriptor")},
 		{"depthClamp", a.features.DepthClamp == vk.True},
+		{"drawIndirectCount", newer.DrawIndirectCount == vk.True},
+		{"drawIndirectFirstInstance", a.features.DrawIndirectFirstInstance == vk.True},
+		{"multiDrawIndirect", a.features.MultiDrawIndirect == vk.True && limits.MaxDrawIndirectCount >= 1<<22},
 		{"imageCubeArray", a.features.ImageCubeArray == vk.True},
 		{"independentBlend", a.features.IndependentBlend == vk.True},
 		{"samplerAnisotropy", a.features.SamplerAnisotropy == vk.True},
 		{"shaderStorageImageExtendedFormats", a.features.ShaderStorageImageExtendedFormats == vk.True},
 		{"shaderStorageImageWriteWithoutFormat", a.features.ShaderStorageImageWriteWithoutFormat == vk.True},
 		{"7 colour attachments", limits.MaxColorAttachments >= MaxColorTargets},
-		{"8 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 8},
-		{"20 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 20},
+		{"16 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 16},
+		{"21 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 21},
 		{"compute groups of 256", limits.MaxComputeWorkGroupInvocations >= 256},
 	} {
 		if !need.has {

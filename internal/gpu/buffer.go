@@ -72,7 +72,7 @@ func (b *Buffer) create(in Memory) error {
 	if b.handle, err = create(d.vk.CreateBuffer, d.device, d.bufferInfo(d.scratch(), b.BufferDesc), b.Name); err != nil {
 		return err
 	}
-	d.allocations++
+	d.allocations.Add(1)
 	d.name(vk.ObjectTypeBuffer, uint64(b.handle), b.Name)
 	if b.Location != OnDevice {
 		b.Mapped = in.block.mapped[in.offset:][:b.Bytes]

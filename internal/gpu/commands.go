@@ -171,6 +171,26 @@ func (c *Commands) Write(b *Buffer, offset int, data []byte) {
 	}
 }
 
+// Copy copies the first bytes of one buffer into another.
+func (c *Commands) Copy(to, from *Buffer, bytes int) {
+	if bytes > 0 {
+		c.vk.CmdCopyBuffer(c.handle, from.handle, to.handle, 1, vk.Plain(c.scratch(), vk.BufferCopy{Size: uint64(bytes)}))
+	}
+}
+
+// ReadBack is Copy to a Readback buffer, which the CPU may read once the commands are over.
+func (c *Commands) ReadBack(to, from *Buffer, bytes int) {
+	c.Copy(to, from, bytes)
+	c.Barriers(Barrier{Before: CopyTarget.Scope(false), After: hostReads})
+}
+
+// FillPart sets the words of a part of b.
+func (c *Commands) FillPart(b *Buffer, offset, bytes int, word uint32) {
+	if bytes > 0 {
+		c.vk.CmdFillBuffer(c.handle, b.handle, uint64(offset), uint64(bytes), word)
+	}
+}
+
 // Fill sets every word of b.
 func (c *Commands) Fill(b *Buffer, word uint32) {
 	c.vk.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, word)

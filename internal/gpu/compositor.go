@@ -88,8 +88,10 @@ func (w *windowSystem) acquire(signal vk.Semaphore) (uint32, vk.Result) {
 }
 
 func (w *windowSystem) present(index uint32, wait vk.Semaphore) vk.Result {
-	a := w.scratch()
-	return w.vk.QueuePresentKHR(w.queues[Graphics].handle, vk.New(a, vk.PresentInfoKHR{
+	a, q := w.scratch(), &w.queues[Graphics]
+	q.Lock()
+	defer q.Unlock()
+	return w.vk.QueuePresentKHR(q.handle, vk.New(a, vk.PresentInfoKHR{
 		WaitSemaphoreCount: 1, PWaitSemaphores: vk.Plain(a, wait),
 		SwapchainCount: 1, PSwapchains: vk.Plain(a, w.swapchain), PImageIndices: vk.Plain(a, index),
 	}))

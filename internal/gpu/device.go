@@ -3,25 +3,13 @@ package gpu
 import (
 	"cmp"
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/keel/keel/internal/vk"
 )
-
-// Queue names one of a device's queues.
-type Queue uint8
-
-// The queues. Not every device has Compute.
-const (
-	Graphics Queue = iota
-	Compute
-	MaxQueues = 2
-)
-
-func (q Queue) String() string { return [...]string{"graphics", "compute"}[q] }
-
-// Other returns the queue that q is not.
-func (q Queue) Other() Queue { return 1 - q }
 
 // Options configure Open.
 type Options struct {
@@ -35,32 +23,52 @@ type Options struct {
 	Window *Window
 }
 
-// Device is an open GPU.
+// Device is a handle on an open GPU.
 type Device struct {
+	*core
+	arena   vk.Arena
+	uploads uploads
+	retired []retiree
+}
+
+// core is what all the handles on a device share.
+type core struct {
 	instance
 	adapter
 	device vk.Device
 	queues [MaxQueues]queue
+	cache  pipelineCache
 
+	handles     atomic.Int32
+	allocations atomic.Int64
+	background  sync.WaitGroup // Compiling, and giving memory back.
+	compilers   chan struct{}  // Holds a token for each pipeline that is being compiled.
+
+	// tables guards what follows. It is never held over a slow call into the driver.
+	tables    sync.Mutex
 	blocks    []*block
 	samplers  map[SamplerDesc]Sampler
 	pipelines map[PipelineDesc]*Pipeline
-	cache     pipelineCache
-	uploads   *Recorder
-	uploading *Commands
-
-	allocations int
 }
 
-type queue struct {
-	handle    vk.Queue
-	timeline  vk.Semaphore
-	submitted uint64 // The value that the latest submission signals.
+// Fork returns another handle on the device, for another goroutine. Each handle must be closed.
+func (d *Device) Fork() *Device {
+	d.handles.Add(1)
+	return &Device{core: d.core}
+}
+
+// scratch returns the handle's arena, emptied: what an earlier caller built in it is gone.
+func (d *Device) scratch() *vk.Arena {
+	d.arena.Reset()
+	return &d.arena
 }
 
 // Open opens a device.
 func Open(o Options) (*Device, error) {
-	d := &Device{samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{}}
+	d := (&Device{core: &core{
+		samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{},
+		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)),
+	}}).Fork()
 	if err := d.start(o); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -86,16 +94,13 @@ func (d *Device) start(o Options) error {
 		a := d.scratch()
 		handle := vk.Plain(a, vk.Queue(0))
 		d.vk.GetDeviceQueue(d.device, family, 0, handle)
-		d.queues[q].handle = *handle
+		d.queues[q].handle, d.queues[q].Locker = *handle, new(sync.Mutex)
 		info := vk.New(a, vk.SemaphoreCreateInfo{
 			PNext: vk.Next(a, vk.SemaphoreTypeCreateInfo{SemaphoreType: vk.SemaphoreTypeTimeline}),
 		})
 		if d.queues[q].timeline, err = create(d.vk.CreateSemaphore, d.device, info, "timeline"); err != nil {
 			return err
 		}
-	}
-	if d.uploads, err = d.NewRecorder(0); err != nil {
-		return err
 	}
 	return d.openCache(o.CacheDir)
 }
@@ -126,9 +131,11 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 			DepthClamp: vk.True, ImageCubeArray: vk.True, IndependentBlend: vk.True, SamplerAnisotropy: vk.True,
 			ShaderStorageImageExtendedFormats: vk.True, ShaderStorageImageWriteWithoutFormat: vk.True,
 			FullDrawIndexUint32: d.features.FullDrawIndexUint32, LargePoints: d.features.LargePoints,
+			MultiDrawIndirect: vk.True, DrawIndirectFirstInstance: vk.True, ShaderInt64: vk.BoolOf(d.wideAtomics),
 		}),
 		PNext: vk.Next(a, vk.PhysicalDeviceVulkan12Features{
 			TimelineSemaphore: vk.True, HostQueryReset: vk.True, SeparateDepthStencilLayouts: vk.True,
+			DrawIndirectCount: vk.True, ShaderBufferInt64Atomics: vk.BoolOf(d.wideAtomics),
 			PNext: vk.Next(a, vk.PhysicalDeviceVulkan13Features{
 				DynamicRendering: vk.True, Synchronization2: vk.True, Maintenance4: vk.True,
 				ShaderDemoteToHelperInvocation: vk.True, ShaderTerminateInvocation: vk.True,
@@ -137,13 +144,24 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 	})
 }
 
-// Close destroys the device, which must outlive everything made from it. It returns what
-// validation has said, leaks included.
+// Close waits for the device and gives up the handle. The last destroys the device, which must
+// outlive everything made from it. It returns what validation has said, leaks included.
 func (d *Device) Close() error {
 	var err error
-	if d.device != 0 {
+	if d.cache.handle != 0 { // The last thing that Open makes.
 		err = d.WaitIdle()
-		d.uploads.Close()
+	}
+	d.uploads.close()
+	d.arena.Free()
+	if d.handles.Add(-1) == 0 {
+		d.destroy()
+	}
+	return cmp.Or(err, d.Complaints())
+}
+
+func (d *Device) destroy() {
+	d.background.Wait()
+	if d.device != 0 {
 		d.closeCache()
 		for _, p := range d.pipelines {
 			d.destroyPipeline(p)
@@ -151,19 +169,16 @@ func (d *Device) Close() error {
 		for _, s := range d.samplers {
 			d.vk.DestroySampler(d.device, s.handle)
 		}
-		for _, q := range d.queues {
-			d.vk.DestroySemaphore(d.device, q.timeline)
+		for q := range d.queues {
+			d.vk.DestroySemaphore(d.device, d.queues[q].timeline)
 		}
 		d.vk.DestroyDevice(d.device)
 	}
 	d.close()
-	return cmp.Or(err, d.Complaints())
 }
 
-// WaitIdle returns once the device has finished all that was set up or submitted.
-func (d *Device) WaitIdle() error {
-	return cmp.Or(d.Flush(), check(d.vk.DeviceWaitIdle(d.device), "waiting for the device"))
-}
+// HasWideAtomics reports whether shaders can use 64-bit atomics on buffers.
+func (d *Device) HasWideAtomics() bool { return d.wideAtomics }
 
 // MaxImageSize is the longest side that a target or a texture may have.
 func (d *Device) MaxImageSize() int {
@@ -176,7 +191,7 @@ func (d *Device) MaxBufferBytes() int { return int(d.properties.Limits.MaxStorag
 
 // Allocations counts the blocks of memory, buffers, images, samplers, pipelines and command
 // buffers that have ever been made.
-func (d *Device) Allocations() int { return d.allocations }
+func (d *Device) Allocations() int { return int(d.allocations.Load()) }
 
 // name gives an object the name that debuggers and validation show.
 func (d *Device) name(kind vk.ObjectType, handle uint64, name string) {

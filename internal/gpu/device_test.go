@@ -113,7 +113,7 @@ func TestChoiceOfDevice(t *testing.T) {
 }
 
 func TestOnlyWhatTwoQueuesShareIsConcurrent(t *testing.T) {
-	var d Device
+	d := Device{core: &core{}}
 	defer d.arena.Free()
 	d.families, d.AsyncCompute = []uint32{0, 2}, true
 	if mode, count, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeConcurrent || count != 2 {

@@ -20,6 +20,8 @@ const (
 	R32F       = Format(vk.FormatR32Sfloat)
 	RGBA32F    = Format(vk.FormatR32G32B32A32Sfloat)
 	D32F       = Format(vk.FormatD32Sfloat)
+	// FloatBits is sampled as a float, and stored as that float's bits, for atomic operations.
+	FloatBits = Format(vk.FormatR32Uint)
 )
 
 var formats = map[Format]struct {
@@ -39,6 +41,7 @@ var formats = map[Format]struct {
 	RGBA16F:    {"R16G16B16A16_SFLOAT", 8, true},
 	R32F:       {"R32_SFLOAT", 4, true},
 	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},
+	FloatBits:  {"R32_SFLOAT", 4, true},
 	D32F:       {"D32_SFLOAT", 4, false},
 }
 
@@ -50,6 +53,14 @@ func (f Format) Bytes() int { return formats[f].bytes }
 
 // HoldsNaN reports whether an image of this format can be cleared to NaN.
 func (f Format) HoldsNaN() bool { return formats[f].float }
+
+// own returns the format in which an image is made, sampled and drawn to.
+func (f Format) own() Format {
+	if f == FloatBits {
+		return R32F
+	}
+	return f
+}
 
 // storedAs returns the format in which shaders load and store an image. GLSL has none for
 // BGRA8, so they see red and blue swapped.
@@ -69,7 +80,7 @@ func (f Format) aspect() vk.ImageAspectFlags {
 
 func (d *Device) formatFeatures(f Format) vk.FormatFeatureFlags {
 	properties := vk.Plain(d.scratch(), vk.FormatProperties{})
-	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f), properties)
+	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f.own()), properties)
 	return properties.OptimalTilingFeatures
 }
 

@@ -44,7 +44,7 @@ const storage = StorageRead | StorageWrite
 
 // ownUsage is the part of Usage that happens in the image's own format.
 func (desc *ImageDesc) ownUsage() Usage {
-	if desc.Format.storedAs() != desc.Format {
+	if desc.Format.storedAs() != desc.Format.own() {
 		return desc.Usage &^ storage
 	}
 	return desc.Usage
@@ -56,7 +56,7 @@ func (desc *ImageDesc) levelBytes(level int) int {
 
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	info := vk.New(a, vk.ImageCreateInfo{
-		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format), Samples: vk.SampleCount1Bit,
+		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format.own()), Samples: vk.SampleCount1Bit,
 		Extent:    vk.Extent3D{Width: uint32(desc.Width), Height: uint32(desc.Height), Depth: 1},
 		MipLevels: uint32(max(desc.Levels, 1)), ArrayLayers: desc.layers(),
 	})
@@ -110,12 +110,12 @@ func (m *Image) create(in Memory) error {
 	if m.handle, err = create(d.vk.CreateImage, d.device, d.imageInfo(d.scratch(), m.ImageDesc), m.Name); err != nil {
 		return err
 	}
-	d.allocations++
+	d.allocations.Add(1)
 	d.name(vk.ObjectTypeImage, uint64(m.handle), m.Name)
 	if err := check(d.vk.BindImageMemory(d.device, m.handle, in.block.handle, in.offset), m.Name); err != nil {
 		return err
 	}
-	if m.view, err = m.createView(m.Format, m.ownUsage()); err != nil {
+	if m.view, err = m.createView(m.Format.own(), m.ownUsage()); err != nil {
 		return err
 	}
 	if m.ownUsage() != m.Usage {

@@ -1,7 +1,8 @@
 // Package gpu wraps Vulkan in the few objects that a renderer needs: a device with one or two
 // queues, memory, buffers, images, pipelines and command recording.
 //
-// A Device and everything made from it must be used by one goroutine at a time.
+// A [Device] is a handle, which one goroutine may use at a time, with the recorders made from it.
+// [Device.Fork] gives another. Buffers, images, samplers and pipelines pass freely between handles.
 package gpu
 
 import (

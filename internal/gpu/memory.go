@@ -72,22 +72,35 @@ func (d *Device) needs(r vk.MemoryRequirements, where Location) Needs {
 func (d *Device) Allocate(what string, n Needs) (Memory, error) {
 	size := n.Size
 	if size <= blockSize/2 {
-		for _, b := range d.blocks {
-			if b.kind != n.Type {
-				continue
-			}
-			if s, ok := b.free.take(n.Size, n.Align); ok {
-				return Memory{b, s}, nil
-			}
+		if m, ok := d.takeFromBlock(n); ok {
+			return m, nil
 		}
 		size = blockSize
 	}
-	b, err := d.newBlock(fmt.Sprintf("%s (%d MiB)", what, n.Size>>20), n.Type, size)
+	what = fmt.Sprintf("%s (%d MiB)", what, n.Size>>20)
+	b, err := d.newBlock(what, n.Type, size)
 	if err != nil {
 		return Memory{}, err
 	}
 	s, _ := b.free.take(n.Size, n.Align)
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	d.blocks = append(d.blocks, b)
 	return Memory{b, s}, nil
+}
+
+func (d *Device) takeFromBlock(n Needs) (Memory, bool) {
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	for _, b := range d.blocks {
+		if b.kind != n.Type {
+			continue
+		}
+		if s, ok := b.free.take(n.Size, n.Align); ok {
+			return Memory{b, s}, true
+		}
+	}
+	return Memory{}, false
 }
 
 func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error) {
@@ -109,25 +122,29 @@ func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error)
 		}
 		b.mapped = unsafe.Slice((*byte)(*address), size)
 	}
-	d.allocations++
-	d.blocks = append(d.blocks, b)
+	d.allocations.Add(1)
 	return b, nil
 }
 
-// Free gives memory back. A block that empties returns to the driver.
-func (d *Device) Free(m Memory) {
+// Free gives memory back. A block that empties returns to the driver, which can take milliseconds
+// over it, in the background.
+func (d *core) Free(m Memory) {
 	if m.block == nil {
 		return
 	}
+	d.tables.Lock()
+	defer d.tables.Unlock()
 	m.block.free.give(m.span)
 	if m.block.free[0].size == m.block.size {
-		d.vk.FreeMemory(d.device, m.block.handle)
+		d.background.Go(func() { d.vk.FreeMemory(d.device, m.block.handle) })
 		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })
 	}
 }
 
 // UsedBytes returns how much memory resources hold.
 func (d *Device) UsedBytes() (used uint64) {
+	d.tables.Lock()
+	defer d.tables.Unlock()
 	for _, b := range d.blocks {
 		used += b.size
 		for _, s := range b.free {
@@ -174,4 +191,40 @@ func (f *freeList) give(s span) {
 		s = span{gaps[first].offset, gaps[first].size + s.size}
 	}
 	*f = slices.Replace(gaps, first, last, s)
+}
+
+// Ranges shares out the units of something that can grow, such as a buffer. Its zero value has none.
+type Ranges struct {
+	free freeList
+	size int
+}
+
+// Size returns the number of units, taken or not.
+func (r *Ranges) Size() int { return r.size }
+
+// Unused reports whether none is taken.
+func (r *Ranges) Unused() bool {
+	return r.size == 0 || len(r.free) == 1 && int(r.free[0].size) == r.size
+}
+
+// Grow adds free units at the end, to make size in all.
+func (r *Ranges) Grow(size int) {
+	r.Give(r.size, size-r.size)
+	r.size = size
+}
+
+// Take returns the first of count consecutive units, if there is such a gap.
+func (r *Ranges) Take(count int) (first int, ok bool) {
+	if count == 0 {
+		return 0, true
+	}
+	s, ok := r.free.take(uint64(count), 1)
+	return int(s.offset), ok
+}
+
+// Give returns units that were taken.
+func (r *Ranges) Give(first, count int) {
+	if count > 0 {
+		r.free.give(span{uint64(first), uint64(count)})
+	}
 }

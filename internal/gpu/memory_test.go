@@ -109,7 +109,7 @@ func TestAFullBlockIsFollowedByAnother(t *testing.T) {
 
 func TestMemoryTypesOfADiscreteGPU(t *testing.T) {
 	const host = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
-	var d Device
+	d := Device{core: &core{}}
 	d.properties.Limits.BufferImageGranularity = 1024
 	for i, flags := range []vk.MemoryPropertyFlags{0, vk.MemoryPropertyDeviceLocalBit, host, host | vk.MemoryPropertyHostCachedBit} {
 		d.memory.MemoryTypes[i].PropertyFlags = flags

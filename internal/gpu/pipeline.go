@@ -17,8 +17,7 @@ const maxPushBytes = 128
 type PipelineDesc struct {
 	Name                      string
 	Compute, Vertex, Fragment string
-	// Constants are the specialisation constants, by ID.
-	Constants [5]uint32
+	Constants                 Constants
 
 	Targets
 	// Untouched has a bit for each colour target that the pipeline leaves alone.
@@ -32,6 +31,9 @@ type PipelineDesc struct {
 	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
 	SlopeBias float32
 }
+
+// Constants are specialisation constants, by ID.
+type Constants [8]uint32
 
 // Targets are the formats that a raster pass draws to. The depth test is for reversed Z.
 type Targets struct {
@@ -47,22 +49,57 @@ type Pipeline struct {
 	setLayout vk.DescriptorSetLayout
 	point     vk.PipelineBindPoint
 	stages    vk.ShaderStageFlags
+
+	compiled chan struct{}
+	err      error
 }
 
 // Pipeline returns the device's one pipeline that fits desc, and compiles it the first time.
 func (d *Device) Pipeline(desc PipelineDesc) (*Pipeline, error) {
-	if p, ok := d.pipelines[desc]; ok {
-		return p, nil
+	p := d.StartPipeline(desc)
+	if err := p.Wait(); err != nil {
+		return nil, err
 	}
-	p := &Pipeline{point: vk.PipelineBindPointGraphics}
-	if err := d.compile(p, &desc); err != nil {
-		d.destroyPipeline(p)
-		return nil, fmt.Errorf("shader %s: %w", desc.Name, err)
-	}
-	d.allocations++
-	d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
-	d.pipelines[desc] = p
 	return p, nil
+}
+
+// StartPipeline is Pipeline without the wait, so that many can compile at once. The result may
+// be used only after [Pipeline.Wait].
+func (d *Device) StartPipeline(desc PipelineDesc) *Pipeline {
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	if p, ok := d.pipelines[desc]; ok {
+		return p
+	}
+	p := &Pipeline{point: vk.PipelineBindPointGraphics, compiled: make(chan struct{})}
+	d.pipelines[desc] = p
+	d.background.Go(func() { (&Device{core: d.core}).finish(p, &desc) })
+	return p
+}
+
+// Wait returns once the pipeline is compiled, or has failed to be.
+func (p *Pipeline) Wait() error {
+	<-p.compiled
+	return p.err
+}
+
+// finish compiles a pipeline, on a handle of its own.
+func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
+	defer close(p.compiled)
+	defer d.arena.Free()
+	d.compilers <- struct{}{}
+	err := d.compile(p, desc)
+	<-d.compilers
+	if err == nil {
+		d.allocations.Add(1)
+		d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
+		return
+	}
+	p.err = fmt.Errorf("shader %s: %w", desc.Name, err)
+	d.destroyPipeline(p)
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	delete(d.pipelines, *desc) // There may be memory for it another time.
 }
 
 func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
@@ -160,7 +197,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		if desc.Untouched>>i&1 == 0 {
 			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 		}
-		formats, blends = append(formats, vk.Format(format)), append(blends, blend)
+		formats, blends = append(formats, vk.Format(format.own())), append(blends, blend)
 	}
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor, vk.DynamicStateCullMode, vk.DynamicStateFrontFace}
 	return vk.New(a, vk.GraphicsPipelineCreateInfo{

@@ -56,9 +56,7 @@ func (s *Swapchain) acquire(signal vk.Semaphore) (index uint32, ok bool, err err
 
 // blit converts the format of one image to another's, and stretches it to fit.
 func (c *Commands) blit(from, to *Image) {
-	corners := func(m *Image) [2]vk.Offset3D { return [2]vk.Offset3D{1: {X: int32(m.Width), Y: int32(m.Height), Z: 1}} }
-	layer := vk.ImageSubresourceLayers{AspectMask: vk.ImageAspectColorBit, LayerCount: 1}
-	region := vk.ImageBlit{SrcSubresource: layer, SrcOffsets: corners(from), DstSubresource: layer, DstOffsets: corners(to)}
+	region := vk.ImageBlit{SrcSubresource: from.layer(0, 0), SrcOffsets: from.corners(0), DstSubresource: to.layer(0, 0), DstOffsets: to.corners(0)}
 	c.vk.CmdBlitImage(c.handle, from.handle, CopySource.Layout(), to.handle, CopyTarget.Layout(), 1, vk.Plain(c.scratch(), region), vk.FilterNearest)
 }
 

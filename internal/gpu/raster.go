@@ -91,3 +91,13 @@ func (c *Commands) DrawIndexed(firstIndex, indices, baseVertex, firstInstance, i
 	c.pushBindings()
 	c.vk.CmdDrawIndexed(c.handle, uint32(indices), uint32(instances), uint32(firstIndex), int32(baseVertex), uint32(firstInstance))
 }
+
+// DrawBytes is the size of one draw in a buffer: the five words of VkDrawIndexedIndirectCommand.
+const DrawBytes = 20
+
+// DrawIndirect makes the draws that a buffer holds from the first on. Their number, which is at
+// most limit, is the word of counts at countOffset.
+func (c *Commands) DrawIndirect(draws *Buffer, first, limit int, counts *Buffer, countOffset int) {
+	c.pushBindings()
+	c.vk.CmdDrawIndexedIndirectCount(c.handle, draws.handle, uint64(first*DrawBytes), counts.handle, uint64(countOffset), uint32(limit), DrawBytes)
+}

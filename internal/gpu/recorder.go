@@ -2,7 +2,6 @@ package gpu
 
 import (
 	"cmp"
-	"math"
 	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
@@ -13,7 +12,7 @@ import (
 type Recorder struct {
 	device *Device
 	pools  [MaxQueues]commandPool
-	done   [MaxQueues]uint64 // The timeline values at which its work is over.
+	done   moment // When its work is over.
 
 	staging []*Buffer // The last is in use. The others were outgrown since Reset.
 	staged  int
@@ -67,6 +66,9 @@ func (r *Recorder) Close() {
 func (r *Recorder) Reset() error {
 	d := r.device
 	for q := range d.families {
+		if r.pools[q].used == 0 {
+			continue
+		}
 		r.pools[q].used = 0
 		if err := check(d.vk.ResetCommandPool(d.device, r.pools[q].handle, 0), "resetting commands"); err != nil {
 			return err
@@ -90,7 +92,7 @@ func (r *Recorder) Begin(q Queue) (*Commands, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.allocations++
+		d.allocations.Add(1)
 		pool.buffers = append(pool.buffers, &Commands{recorder: r, vk: d.vk, handle: handle, queue: q})
 	}
 	c := pool.buffers[pool.used]
@@ -117,11 +119,13 @@ func (r *Recorder) submit(c *Commands, wait vk.SemaphoreSubmitInfo, signal vk.Se
 		return 0, err
 	}
 	a, q := d.scratch(), &d.queues[c.queue]
+	q.Lock()
+	defer q.Unlock()
 	info := vk.New(a, vk.SubmitInfo2{
 		CommandBufferInfoCount: 1, PCommandBufferInfos: vk.New(a, vk.CommandBufferSubmitInfo{CommandBuffer: c.handle}),
 		SignalSemaphoreInfoCount: 1,
 		PSignalSemaphoreInfos: vk.New(a,
-			vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted + 1, StageMask: Everything.Stages},
+			vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted.Load() + 1, StageMask: Everything.Stages},
 			vk.SemaphoreSubmitInfo{Semaphore: signal, StageMask: Everything.Stages}),
 	})
 	if signal != 0 {
@@ -133,22 +137,12 @@ func (r *Recorder) submit(c *Commands, wait vk.SemaphoreSubmitInfo, signal vk.Se
 	if err := check(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
 		return 0, err
 	}
-	q.submitted++
-	r.done[c.queue] = q.submitted
-	return q.submitted, nil
+	r.done[c.queue] = q.submitted.Add(1)
+	return r.done[c.queue], nil
 }
 
 // Wait returns once all that the recorder submitted is over.
-func (r *Recorder) Wait() error {
-	d := r.device
-	a := d.scratch()
-	info := vk.New(a, vk.SemaphoreWaitInfo{
-		SemaphoreCount: uint32(len(d.families)),
-		PSemaphores:    vk.Plain(a, d.queues[Graphics].timeline, d.queues[Compute].timeline),
-		PValues:        vk.Plain(a, r.done[:]...),
-	})
-	return check(d.vk.WaitSemaphores(d.device, info, math.MaxUint64), "waiting for the device")
-}
+func (r *Recorder) Wait() error { return r.device.waitUntil(r.done) }
 
 // Times returns the finished work's timestamps, in milliseconds after the first that was
 // recorded. The slice is reused.
@@ -173,6 +167,12 @@ func ticksBetween(a, b uint64, bits uint32) int64 {
 
 // minStagingBytes holds what a busy frame sends, so that a steady one never has to grow it.
 const minStagingBytes = 2 << 20
+
+// Reserve makes the staging memory that the first copy would.
+func (r *Recorder) Reserve() error {
+	_, _, err := r.stage(nil)
+	return err
+}
 
 // stage copies data to where the device can read it, and says where that is.
 func (r *Recorder) stage(data []byte) (vk.Buffer, uint64, error) {

@@ -26,6 +26,8 @@ type Sampler struct{ handle vk.Sampler }
 
 // Sampler returns the device's one sampler that fits desc.
 func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
+	d.tables.Lock()
+	defer d.tables.Unlock()
 	if s, ok := d.samplers[desc]; ok {
 		return s, nil
 	}
@@ -47,7 +49,7 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 	}
 	handle, err := create(d.vk.CreateSampler, d.device, vk.New(d.scratch(), info), "sampler")
 	if err == nil {
-		d.allocations++
+		d.allocations.Add(1)
 		d.samplers[desc] = Sampler{handle}
 	}
 	return Sampler{handle}, err

@@ -62,7 +62,7 @@ func (d *Device) newSwapchain(c compositor) (*Swapchain, error) {
 }
 
 func (d *Device) newSemaphore() (vk.Semaphore, error) {
-	d.allocations++
+	d.allocations.Add(1)
 	return create(d.vk.CreateSemaphore, d.device, vk.New(d.scratch(), vk.SemaphoreCreateInfo{}), "semaphore")
 }
 
@@ -72,7 +72,7 @@ func (s *Swapchain) Close() {
 		return
 	}
 	d := s.device
-	_ = d.WaitIdle() // A lost device is as good as an idle one here.
+	_ = d.waitForPresents() // A lost device is as good as an idle one here.
 	s.compositor.destroy()
 	for _, semaphore := range s.filled {
 		d.vk.DestroySemaphore(d.device, semaphore)
@@ -100,7 +100,7 @@ func (s *Swapchain) Prepare(desc SwapchainDesc) (bool, error) {
 // rebuild leaves the swapchain stale if the surface is not ready for one.
 func (s *Swapchain) rebuild() error {
 	d := s.device
-	if err := d.WaitIdle(); err != nil {
+	if err := d.waitForPresents(); err != nil {
 		return err
 	}
 	if s.lost {
@@ -132,7 +132,7 @@ func (s *Swapchain) rebuild() error {
 	if result < 0 {
 		return s.note(result, "making the swapchain")
 	}
-	d.allocations++
+	d.allocations.Add(1)
 	s.images = s.images[:0]
 	for _, handle := range handles {
 		s.images = append(s.images, Image{ImageDesc: ImageDesc{Width: int(extent.Width), Height: int(extent.Height)}, handle: handle})

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"encoding/binary"
+	"image"
 	"slices"
 	"testing"
 
@@ -114,7 +115,7 @@ func (c *stagedCompositor) frameOf(s *Swapchain, format Format, texel []byte) fu
 		c.Barriers(Barrier{After: Everything, Image: m, To: layout})
 		source, at, err := c.recorder.stage(texel)
 		succeed(t, err)
-		c.vk.CmdCopyBufferToImage(c.handle, source, m.handle, layout, 1, vk.Plain(c.scratch(), m.region(0, at)))
+		c.vk.CmdCopyBufferToImage(c.handle, source, m.handle, layout, 1, vk.Plain(c.scratch(), m.region(Texels{Rectangle: image.Rect(0, 0, m.Width, m.Height)}, at)))
 	}))
 	succeed(t, d.Flush())
 	return func(desc SwapchainDesc, peakNits float32) bool {

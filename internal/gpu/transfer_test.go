@@ -17,7 +17,7 @@ func noise(n int) []byte {
 
 func TestAnUploadLargerThanStagingArrivesWhole(t *testing.T) {
 	d := openDevice(t)
-	data := noise(2*flushBytes + 12)
+	data := noise(2*(8*sendBytes) + 12)
 	b := must(d.NewBufferWith("large", CopySource, data))(t)
 	defer b.Close()
 	back := must(d.NewBuffer(BufferDesc{Name: "back", Bytes: len(data), Usage: CopyTarget, Location: Readback}, Memory{}))(t)
@@ -113,7 +113,7 @@ func TestAShaderSeesItsTextureBuffersAndConstants(t *testing.T) {
 	defer numbers.Close()
 	result := must(d.NewImage(ImageDesc{Name: "result", Format: R32F, Width: 5, Height: 1, Usage: StorageWrite | CopySource}, Memory{}))(t)
 	defer result.Close()
-	pipeline := must(d.Pipeline(PipelineDesc{Name: "gather", Compute: gatherShader, Constants: [5]uint32{1: 1}}))(t)
+	pipeline := must(d.Pipeline(PipelineDesc{Name: "gather", Compute: gatherShader, Constants: Constants{1: 1}}))(t)
 
 	succeed(t, d.Flush())
 	succeed(t, d.Setup(func(c *Commands) {

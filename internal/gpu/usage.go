@@ -15,7 +15,7 @@ const (
 	Uniform                        // A buffer of constants.
 	StorageRead                    // A buffer or an image, read by address.
 	StorageWrite                   // The same, written.
-	Indirect                       // A buffer of dispatch sizes.
+	Indirect                       // A buffer of dispatch sizes, or of draws.
 	Indices                        // A buffer of vertex indices.
 	ColorTarget
 	DepthTarget
@@ -40,6 +40,8 @@ type Scope struct {
 
 // Everything is the scope of all work.
 var Everything = Scope{vk.PipelineStage2AllCommandsBit, vk.Access2MemoryReadBit | vk.Access2MemoryWriteBit}
+
+var hostReads = Scope{vk.PipelineStage2HostBit, vk.Access2HostReadBit}
 
 // Or returns the scope that holds both.
 func (s Scope) Or(other Scope) Scope { return Scope{s.Stages | other.Stages, s.Access | other.Access} }

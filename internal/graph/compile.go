@@ -97,18 +97,26 @@ func (g *Graph) needed() *bitset.BitSet {
 	}
 	needed := bitset.New(uint(len(g.passes)))
 	var need func(handle)
+	run := func(i uint) {
+		needed.Set(i)
+		for _, a := range g.passes[i].accesses {
+			if !a.discards {
+				need(a.handle)
+			}
+		}
+	}
 	need = func(h handle) {
 		if h.version == 0 { // What an earlier frame left. Of a pair, only the first half is written.
 			written := min(h.index(), g.resources[h.index()].twin)
 			h = handle{written + 1, g.resources[written].version}
 		}
 		if i, ok := writers[h]; ok && !needed.Test(i) {
-			needed.Set(i)
-			for _, a := range g.passes[i].accesses {
-				if !a.discards {
-					need(a.handle)
-				}
-			}
+			run(i)
+		}
+	}
+	for i, p := range g.passes {
+		if p.kept {
+			run(uint(i))
 		}
 	}
 	for i, r := range g.resources {

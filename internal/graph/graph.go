@@ -115,8 +115,8 @@ func (g *Graph) BufferHistory(name string, bytes int) (previous, current Buffer)
 	return Buffer{p}, Buffer{c}
 }
 
-// Import declares a persistent buffer that the caller owns, and may replace while the device
-// is idle. If both queues use it, it must be shared.
+// Import declares a persistent buffer that the caller owns, and may replace between
+// frames. If both queues use it, it must be shared.
 func (g *Graph) Import(name string, source **gpu.Buffer) Buffer {
 	return Buffer{g.add(resource{name: name, lifetime: imported, source: source})}
 }

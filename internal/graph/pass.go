@@ -15,6 +15,7 @@ type Pass struct {
 	name   string
 	queue  gpu.Queue // The queue that it prefers.
 	raster bool
+	kept   bool
 
 	accesses []access
 	bindings []binding
@@ -75,6 +76,9 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 // Record sets the function that records the pass's commands in each frame. It finds the
 // bindings set and, in a compute pass, the shader in use.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
+
+// Keep makes the pass run even though no output needs it, since its result leaves the graph some other way.
+func (p *Pass) Keep() { p.kept = true }
 
 // Over sets the number of a compute pass's threads. For any pass, it says whether its time
 // follows the frame's scale.
@@ -145,6 +149,17 @@ func (p *Pass) ModifyBuffer(b Buffer) Buffer {
 
 // CopyTo declares that the pass copies into a buffer, or fills it. It takes no binding.
 func (p *Pass) CopyTo(b Buffer) Buffer { return Buffer{p.use(b.handle, gpu.CopyTarget, false)} }
+
+// ClearTo declares that the pass clears an image, or leaves it as it is. It takes no binding.
+func (p *Pass) ClearTo(m Image) Image { return Image{p.use(m.handle, gpu.CopyTarget, false)} }
+
+// Consume declares that the pass's commands read buffers in some way other than by a shader.
+// It takes no binding.
+func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
+	for _, b := range buffers {
+		p.use(b.handle, usage, false)
+	}
+}
 
 // Indirect makes a compute pass run the number of groups that b holds at offset. It takes no binding.
 func (p *Pass) Indirect(b Buffer, offset int) {

@@ -68,13 +68,18 @@ func (r *Runner) Close() {
 	}
 }
 
-func (r *Runner) createPipelines() (err error) {
+func (r *Runner) createPipelines() error {
 	r.pipelines = make([]*gpu.Pipeline, len(r.steps))
+	for i, s := range r.steps {
+		if s.shader.Compute != "" {
+			r.pipelines[i] = r.device.StartPipeline(s.shader)
+		}
+	}
 	for i, s := range r.steps {
 		if s.shader.Compute == "" {
 			continue
 		}
-		if r.pipelines[i], err = r.device.Pipeline(s.shader); err != nil {
+		if err := r.pipelines[i].Wait(); err != nil {
 			return err
 		}
 		for b, wanted := range r.pipelines[i].Bindings {
@@ -119,6 +124,9 @@ func (r *Runner) createFlights() (err error) {
 	for i := range r.flights {
 		r.flights[i].stamps = make([][2]int, len(r.steps))
 		if r.flights[i].Recorder, err = r.device.NewRecorder(2 * len(r.steps)); err != nil {
+			return err
+		}
+		if err := r.flights[i].Reserve(); err != nil {
 			return err
 		}
 	}

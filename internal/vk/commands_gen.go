@@ -23,7 +23,7 @@ static void keelCmdBeginDebugUtilsLabelEXT(void *f, uint64_t commandBuffer, void
 static void keelCmdEndDebugUtilsLabelEXT(void *f, uint64_t commandBuffer) { ((void (*)(uint64_t))f)(commandBuffer); }
 static int32_t keelCreateDevice(void *f, uint64_t physicalDevice, void * pCreateInfo, void * pDevice) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(physicalDevice, pCreateInfo, 0, pDevice); }
 static void keelDestroyDevice(void *f, uint64_t device) { ((void (*)(uint64_t, void *))f)(device, 0); }
-static int32_t keelDeviceWaitIdle(void *f, uint64_t device) { return ((int32_t (*)(uint64_t))f)(device); }
+static int32_t keelQueueWaitIdle(void *f, uint64_t queue) { return ((int32_t (*)(uint64_t))f)(queue); }
 static void keelGetDeviceQueue(void *f, uint64_t device, uint32_t queueFamilyIndex, uint32_t queueIndex, void * pQueue) { ((void (*)(uint64_t, uint32_t, uint32_t, void *))f)(device, queueFamilyIndex, queueIndex, pQueue); }
 static int32_t keelQueueSubmit2(void *f, uint64_t queue, uint32_t submitCount, void * pSubmits, uint64_t fence) { return ((int32_t (*)(uint64_t, uint32_t, void *, uint64_t))f)(queue, submitCount, pSubmits, fence); }
 static int32_t keelCreateSemaphore(void *f, uint64_t device, void * pCreateInfo, void * pSemaphore) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pSemaphore); }
@@ -82,6 +82,7 @@ static void keelCmdSetFrontFace(void *f, uint64_t commandBuffer, int32_t frontFa
 static void keelCmdBindIndexBuffer(void *f, uint64_t commandBuffer, uint64_t buffer, uint64_t offset, int32_t indexType) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t))f)(commandBuffer, buffer, offset, indexType); }
 static void keelCmdDraw(void *f, uint64_t commandBuffer, uint32_t vertexCount, uint32_t instanceCount, uint32_t firstVertex, uint32_t firstInstance) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t, uint32_t))f)(commandBuffer, vertexCount, instanceCount, firstVertex, firstInstance); }
 static void keelCmdDrawIndexed(void *f, uint64_t commandBuffer, uint32_t indexCount, uint32_t instanceCount, uint32_t firstIndex, int32_t vertexOffset, uint32_t firstInstance) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t, int32_t, uint32_t))f)(commandBuffer, indexCount, instanceCount, firstIndex, vertexOffset, firstInstance); }
+static void keelCmdDrawIndexedIndirectCount(void *f, uint64_t commandBuffer, uint64_t buffer, uint64_t offset, uint64_t countBuffer, uint64_t countBufferOffset, uint32_t maxDrawCount, uint32_t stride) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint32_t, uint32_t))f)(commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride); }
 static void keelCmdCopyBuffer(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstBuffer, regionCount, pRegions); }
 static void keelCmdFillBuffer(void *f, uint64_t commandBuffer, uint64_t dstBuffer, uint64_t dstOffset, uint64_t size, uint32_t data) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint32_t))f)(commandBuffer, dstBuffer, dstOffset, size, data); }
 static void keelCmdCopyBufferToImage(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstImage, dstImageLayout, regionCount, pRegions); }
@@ -125,7 +126,7 @@ type Table struct {
 	pCmdEndDebugUtilsLabelEXT                unsafe.Pointer
 	pCreateDevice                            unsafe.Pointer
 	pDestroyDevice                           unsafe.Pointer
-	pDeviceWaitIdle                          unsafe.Pointer
+	pQueueWaitIdle                           unsafe.Pointer
 	pGetDeviceQueue                          unsafe.Pointer
 	pQueueSubmit2                            unsafe.Pointer
 	pCreateSemaphore                         unsafe.Pointer
@@ -184,6 +185,7 @@ type Table struct {
 	pCmdBindIndexBuffer                      unsafe.Pointer
 	pCmdDraw                                 unsafe.Pointer
 	pCmdDrawIndexed                          unsafe.Pointer
+	pCmdDrawIndexedIndirectCount             unsafe.Pointer
 	pCmdCopyBuffer                           unsafe.Pointer
 	pCmdFillBuffer                           unsafe.Pointer
 	pCmdCopyBufferToImage                    unsafe.Pointer
@@ -235,7 +237,7 @@ func (t *Table) findInstance(find func(string) unsafe.Pointer) {
 
 func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pDestroyDevice = find("vkDestroyDevice")
-	t.pDeviceWaitIdle = find("vkDeviceWaitIdle")
+	t.pQueueWaitIdle = find("vkQueueWaitIdle")
 	t.pGetDeviceQueue = find("vkGetDeviceQueue")
 	t.pQueueSubmit2 = find("vkQueueSubmit2")
 	t.pCreateSemaphore = find("vkCreateSemaphore")
@@ -294,6 +296,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdBindIndexBuffer = find("vkCmdBindIndexBuffer")
 	t.pCmdDraw = find("vkCmdDraw")
 	t.pCmdDrawIndexed = find("vkCmdDrawIndexed")
+	t.pCmdDrawIndexedIndirectCount = find("vkCmdDrawIndexedIndirectCount")
 	t.pCmdCopyBuffer = find("vkCmdCopyBuffer")
 	t.pCmdFillBuffer = find("vkCmdFillBuffer")
 	t.pCmdCopyBufferToImage = find("vkCmdCopyBufferToImage")
@@ -381,8 +384,8 @@ func (t *Table) DestroyDevice(device Device) {
 	C.keelDestroyDevice(t.pDestroyDevice, C.uint64_t(device))
 }
 
-func (t *Table) DeviceWaitIdle(device Device) Result {
-	return Result(C.keelDeviceWaitIdle(t.pDeviceWaitIdle, C.uint64_t(device)))
+func (t *Table) QueueWaitIdle(queue Queue) Result {
+	return Result(C.keelQueueWaitIdle(t.pQueueWaitIdle, C.uint64_t(queue)))
 }
 
 func (t *Table) GetDeviceQueue(device Device, queueFamilyIndex uint32, queueIndex uint32, pQueue *Queue) {
@@ -615,6 +618,10 @@ func (t *Table) CmdDraw(commandBuffer CommandBuffer, vertexCount uint32, instanc
 
 func (t *Table) CmdDrawIndexed(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32) {
 	C.keelCmdDrawIndexed(t.pCmdDrawIndexed, C.uint64_t(commandBuffer), C.uint32_t(indexCount), C.uint32_t(instanceCount), C.uint32_t(firstIndex), C.int32_t(vertexOffset), C.uint32_t(firstInstance))
+}
+
+func (t *Table) CmdDrawIndexedIndirectCount(commandBuffer CommandBuffer, buffer Buffer, offset uint64, countBuffer Buffer, countBufferOffset uint64, maxDrawCount uint32, stride uint32) {
+	C.keelCmdDrawIndexedIndirectCount(t.pCmdDrawIndexedIndirectCount, C.uint64_t(commandBuffer), C.uint64_t(buffer), C.uint64_t(offset), C.uint64_t(countBuffer), C.uint64_t(countBufferOffset), C.uint32_t(maxDrawCount), C.uint32_t(stride))
 }
 
 func (t *Table) CmdCopyBuffer(commandBuffer CommandBuffer, srcBuffer Buffer, dstBuffer Buffer, regionCount uint32, pRegions *BufferCopy) {

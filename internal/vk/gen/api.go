@@ -13,7 +13,7 @@ var commands = strings.Fields(`
 	CreateDebugUtilsMessengerEXT DestroyDebugUtilsMessengerEXT SetDebugUtilsObjectNameEXT
 	CmdBeginDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT
 
-	CreateDevice DestroyDevice DeviceWaitIdle GetDeviceQueue QueueSubmit2
+	CreateDevice DestroyDevice QueueWaitIdle GetDeviceQueue QueueSubmit2
 	CreateSemaphore DestroySemaphore WaitSemaphores
 	CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults
 
@@ -29,7 +29,7 @@ var commands = strings.Fields(`
 	BeginCommandBuffer EndCommandBuffer CmdPipelineBarrier2 CmdWriteTimestamp2
 	CmdBindPipeline CmdPushDescriptorSetKHR CmdPushConstants CmdDispatch CmdDispatchIndirect
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
-	CmdBindIndexBuffer CmdDraw CmdDrawIndexed
+	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdDrawIndexedIndirectCount
 	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
 	CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage
 

@@ -1,0 +1,75 @@
+package gpu
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Queue names one of a device's queues.
+type Queue uint8
+
+// The queues. Not every device has Compute.
+const (
+	Graphics Queue = iota
+	Compute
+	MaxQueues = 2
+)
+
+func (q Queue) String() string { return [...]string{"graphics", "compute"}[q] }
+
+// Other returns the queue that q is not.
+func (q Queue) Other() Queue { return 1 - q }
+
+type queue struct {
+	sync.Locker // Held for every use of the handle.
+	handle      vk.Queue
+	timeline    vk.Semaphore
+	submitted   atomic.Uint64 // The value that the latest submission signals.
+}
+
+// moment is a value on each queue's timeline.
+type moment [MaxQueues]uint64
+
+// latest returns the moment at which all that has been submitted is over.
+func (d *Device) latest() moment {
+	return moment{d.queues[Graphics].submitted.Load(), d.queues[Compute].submitted.Load()}
+}
+
+// await waits for a moment, for at most so many nanoseconds.
+func (d *Device) await(m moment, timeout uint64) vk.Result {
+	a := d.scratch()
+	return d.vk.WaitSemaphores(d.device, vk.New(a, vk.SemaphoreWaitInfo{
+		SemaphoreCount: uint32(len(d.families)),
+		PSemaphores:    vk.Plain(a, d.queues[Graphics].timeline, d.queues[Compute].timeline),
+		PValues:        vk.Plain(a, m[:]...),
+	}), timeout)
+}
+
+func (d *Device) waitUntil(m moment) error {
+	return check(d.await(m, math.MaxUint64), "waiting for the device")
+}
+
+// WaitIdle returns once the device has finished all that this handle has set up, and all that
+// any has submitted. It closes what this one has retired.
+func (d *Device) WaitIdle() error {
+	errSend, errWait := d.Send(), d.waitUntil(d.latest())
+	d.closeRetired(len(d.retired)) // A lost device is as good as an idle one here.
+	if errSend != nil {
+		return errSend
+	}
+	return errWait
+}
+
+// waitForPresents waits for the device, and for presentation too, which signals no timeline.
+func (d *Device) waitForPresents() error {
+	if err := d.WaitIdle(); err != nil {
+		return err
+	}
+	q := &d.queues[Graphics]
+	q.Lock()
+	defer q.Unlock()
+	return check(d.vk.QueueWaitIdle(q.handle), "waiting for the window")
+}

@@ -1,0 +1,42 @@
+package gpu
+
+import (
+	"slices"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// retiree is something that work in flight may still use.
+type retiree struct {
+	thing interface{ Close() }
+	dated bool
+	free  moment
+}
+
+// Retire closes a thing once the device has finished all that has been set up or submitted so
+// far. That happens in a later call of Send or WaitIdle.
+func (d *Device) Retire(thing interface{ Close() }) {
+	d.retired = append(d.retired, retiree{thing: thing})
+}
+
+// collect closes the retired things that the device has finished with. Nothing may be set up and unsent.
+func (d *Device) collect() {
+	done := 0
+	for i := range d.retired {
+		r := &d.retired[i]
+		if !r.dated {
+			r.dated, r.free = true, d.latest()
+		}
+		if done == i && (i > 0 && d.retired[i-1].free == r.free || d.await(r.free, 0) == vk.Success) {
+			done++
+		}
+	}
+	d.closeRetired(done)
+}
+
+func (d *Device) closeRetired(count int) {
+	for _, r := range d.retired[:count] {
+		r.thing.Close()
+	}
+	d.retired = slices.Delete(d.retired, 0, count)
+}

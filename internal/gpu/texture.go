@@ -1,0 +1,127 @@
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// NewTexture returns a sampled image that holds levels, largest first, after the next Send.
+// With no levels it has desc.Levels of them, for [Device.WriteTexels] to fill.
+func (d *Device) NewTexture(desc ImageDesc, levels [][]byte) (*Image, error) {
+	desc.Levels, desc.Usage = cmp.Or(len(levels), desc.Levels), desc.Usage|Sampled|CopyTarget
+	for level, data := range levels {
+		if want := desc.levelBytes(level); len(data) != want {
+			return nil, fmt.Errorf("%s: level %d has %d bytes, and needs %d", desc.Name, level, len(data), want)
+		}
+	}
+	m, err := d.NewImage(desc, Memory{})
+	if err != nil {
+		return nil, err
+	}
+	err = d.Setup(func(c *Commands) { c.Barriers(Barrier{After: Everything, Image: m, To: Sampled.Layout()}) })
+	for level, data := range levels {
+		err = cmp.Or(err, m.EachStrip(level, data, func(at Texels, strip []byte) error { return d.WriteTexels(m, at, strip) }))
+	}
+	if err != nil {
+		d.Retire(m)
+		return nil, err
+	}
+	return m, nil
+}
+
+// Texels is a rectangle in one level and layer of an image.
+type Texels struct {
+	image.Rectangle
+	Level, Layer int
+}
+
+// EachStrip cuts a whole level, one layer after another, into pieces that are quick to send.
+func (m *Image) EachStrip(level int, data []byte, visit func(Texels, []byte) error) error {
+	width, height := max(m.Width>>level, 1), max(m.Height>>level, 1)
+	row := width * m.Format.Bytes()
+	rows := max(sendBytes/row, 1)
+	for layer := range int(m.layers()) {
+		for y := 0; y < height; y += rows {
+			at := Texels{image.Rect(0, y, width, min(y+rows, height)), level, layer}
+			if err := visit(at, data[(layer*height+y)*row:][:at.Dy()*row]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// WriteTexels sets up a copy of tightly packed rows into a texture.
+func (d *Device) WriteTexels(m *Image, at Texels, data []byte) error {
+	return d.Setup(func(c *Commands) {
+		source, offset, err := c.recorder.stage(data)
+		if c.err = cmp.Or(c.err, err); err != nil {
+			return
+		}
+		writing := CopyTarget.Scope(false)
+		c.Barriers(Barrier{Everything, writing, m, Sampled.Layout(), CopyTarget.Layout()})
+		c.vk.CmdCopyBufferToImage(c.handle, source, m.handle, CopyTarget.Layout(), 1, vk.Plain(c.scratch(), m.region(at, offset)))
+		c.Barriers(Barrier{writing, Everything, m, CopyTarget.Layout(), Sampled.Layout()})
+	})
+}
+
+// Paint sets up a copy of an image, which stays in its layout, over every level of a texture.
+// The texture must have been made with the usage CopySource.
+func (d *Device) Paint(texture, from *Image, layout Layout) error {
+	return d.Setup(func(c *Commands) {
+		const general = vk.ImageLayoutGeneral
+		c.Barriers(Barrier{Everything, Everything, from, layout, general}, Barrier{Everything, Everything, texture, Sampled.Layout(), general})
+		source, sourceLevel := from, 0
+		for level := range max(texture.Levels, 1) {
+			region := vk.ImageBlit{
+				SrcSubresource: source.layer(sourceLevel, 0), SrcOffsets: source.corners(sourceLevel),
+				DstSubresource: texture.layer(level, 0), DstOffsets: texture.corners(level),
+			}
+			c.vk.CmdBlitImage(c.handle, source.handle, general, texture.handle, general, 1, vk.Plain(c.scratch(), region), vk.FilterLinear)
+			c.Barriers(Barrier{Before: Everything, After: Everything})
+			source, sourceLevel = texture, level
+		}
+		c.Barriers(Barrier{Everything, Everything, from, general, layout}, Barrier{Everything, Everything, texture, general, Sampled.Layout()})
+	})
+}
+
+func (m *Image) corners(level int) [2]vk.Offset3D {
+	return [2]vk.Offset3D{1: {X: int32(max(m.Width>>level, 1)), Y: int32(max(m.Height>>level, 1)), Z: 1}}
+}
+
+func (m *Image) layer(level, layer int) vk.ImageSubresourceLayers {
+	return vk.ImageSubresourceLayers{AspectMask: m.Format.aspect(), MipLevel: uint32(level), BaseArrayLayer: uint32(layer), LayerCount: 1}
+}
+
+func (m *Image) region(at Texels, offset uint64) vk.BufferImageCopy {
+	return vk.BufferImageCopy{
+		BufferOffset: offset, ImageSubresource: m.layer(at.Level, at.Layer),
+		ImageOffset: vk.Offset3D{X: int32(at.Min.X), Y: int32(at.Min.Y)},
+		ImageExtent: vk.Extent3D{Width: uint32(at.Dx()), Height: uint32(at.Dy()), Depth: 1},
+	}
+}
+
+// Read waits for the device, and returns the texels of an image that is in the given layout.
+func (d *Device) Read(m *Image, layout Layout) ([]byte, error) {
+	b, err := d.NewBuffer(BufferDesc{Name: "readback", Bytes: m.levelBytes(0), Usage: CopyTarget, Location: Readback}, Memory{})
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	const readable = vk.ImageLayoutTransferSrcOptimal
+	err = d.Setup(func(c *Commands) {
+		c.Barriers(Barrier{Everything, CopySource.Scope(false), m, layout, readable})
+		region := m.region(Texels{Rectangle: image.Rect(0, 0, m.Width, m.Height)}, 0)
+		region.ImageSubresource.LayerCount = m.layers()
+		c.vk.CmdCopyImageToBuffer(c.handle, m.handle, readable, b.handle, 1, vk.Plain(c.scratch(), region))
+		c.Barriers(Barrier{CopySource.Scope(false), Everything, m, readable, layout})
+	})
+	if err := cmp.Or(err, d.Flush()); err != nil {
+		return nil, err
+	}
+	return slices.Clone(b.Mapped), nil
+}
