@@ -5,6 +5,7 @@
 package cluster
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -15,6 +16,9 @@ const (
 	MaxTriangles = 128
 	// MaxLevels is the most levels that a mesh gets, itself included.
 	MaxLevels = 6
+
+	// minTriangles is the least that is worth simplifying.
+	minTriangles = 64
 )
 
 // Mesh is a list of triangles. Its indices must be in range; all else may be degenerate.
@@ -41,6 +45,8 @@ type Cluster struct {
 type Level struct {
 	FirstCluster, Clusters int
 	// Error is how far the level may be off the original, in the mesh's units.
+	// It bounds the distance between the two surfaces, both ways, and includes
+	// estimates of how far textures slide and of the relief that normals lose.
 	// It is 0 for level 0, and rises from there.
 	Error float32
 }
@@ -55,7 +61,25 @@ type Levels struct {
 // Build makes from 1 to maxLevels levels. Level 0 has the mesh's triangles, in another order.
 func Build(m Mesh, maxLevels int) Levels {
 	var out Levels
-	out.add(m.Indices[:len(m.Indices)/3*3], m.Positions, 0)
+	triangles := len(m.Indices) / 3
+	m.Indices = m.Indices[:3*triangles]
+	out.add(m.Indices, m.Positions, 0)
+	if maxLevels <= 1 || triangles < minTriangles {
+		return out
+	}
+
+	// A large mesh takes longer steps, so that its last level is small too.
+	share := min(max(math.Pow(2*MaxTriangles/float64(triangles), 1.0/(MaxLevels-1)), 0.25), 0.5)
+	s := newSimplifier(m)
+	for len(out.Levels) < min(maxLevels, MaxLevels) && triangles >= minTriangles {
+		s.reduce(int(share * float64(triangles)))
+		distance := math.Nextafter32(max(float32(s.error), out.Levels[len(out.Levels)-1].Error), math.MaxFloat32)
+		if s.live == 0 || 4*s.live > 3*triangles || distance >= math.MaxFloat32 {
+			break
+		}
+		out.add(s.indices(), m.Positions, distance)
+		triangles = s.live
+	}
 	return out
 }
 
