@@ -16,6 +16,20 @@ type Animation struct {
 	Tracks []Track
 }
 
+// Duration returns the time of the clip's last key, in seconds.
+func (a *Animation) Duration() float64 {
+	var duration float32
+	for i := range a.Tracks {
+		t := &a.Tracks[i]
+		for _, c := range [...]*Curve{&t.Translation, &t.Rotation, &t.Scale, &t.Weights} {
+			if c.width() > 0 && c.Seconds[len(c.Seconds)-1] > duration {
+				duration = c.Seconds[len(c.Seconds)-1]
+			}
+		}
+	}
+	return float64(duration)
+}
+
 // Track animates one node. A part of the pose whose curve is empty keeps its Rest value.
 // A zero Rest is the identity.
 type Track struct {
@@ -33,9 +47,14 @@ type Pose struct {
 
 // Matrix returns the pose as one transform.
 func (p Pose) Matrix() mgl32.Mat4 {
-	m := p.Rotation.Mat4().Mul4(mgl32.Scale3D(p.Scale.Elem()))
-	m.SetCol(3, p.Translation.Vec4(1))
-	return m
+	w, x, y, z := p.Rotation.W, p.Rotation.V[0], p.Rotation.V[1], p.Rotation.V[2]
+	sx, sy, sz := p.Scale[0], p.Scale[1], p.Scale[2]
+	return mgl32.Mat4{
+		sx * (1 - 2*y*y - 2*z*z), sx * (2*x*y + 2*w*z), sx * (2*x*z - 2*w*y), 0,
+		sy * (2*x*y - 2*w*z), sy * (1 - 2*x*x - 2*z*z), sy * (2*y*z + 2*w*x), 0,
+		sz * (2*x*z + 2*w*y), sz * (2*y*z - 2*w*x), sz * (1 - 2*x*x - 2*y*y), 0,
+		p.Translation[0], p.Translation[1], p.Translation[2], 1,
+	}
 }
 
 // Curve is a value over time.

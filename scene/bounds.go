@@ -66,33 +66,45 @@ func (p *Primitive) Bounds() Box {
 // MeshToWorld returns the transform that places a node's mesh. It is the node's own,
 // unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
 func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
-	if n, _ := s.Node(id); n.Skin != nil && len(n.Skin.Joints) > 0 && len(n.Skin.InverseBind) > 0 {
-		return s.World(n.Skin.Joints[0]).Mul4(n.Skin.InverseBind[0])
+	if s.has(id) && s.slots[id.index].skinned {
+		if skin := s.contents[id.index].Skin; len(skin.Joints) > 0 && len(skin.InverseBind) > 0 {
+			return s.World(skin.Joints[0]).Mul4(skin.InverseBind[0])
+		}
 	}
 	return s.World(id)
 }
 
-// Bounds returns the box around all meshes, as they are posed now.
+// Bounds returns the box around all meshes that are not hidden, as they are posed now.
 // It reads every vertex, so keep the result.
-func (s *Scene) Bounds() Box {
-	var all Box
+func (s *Scene) Bounds() Box { return s.BoundsOf(NodeID{}) }
+
+// BoundsOf is [Scene.Bounds] for a node and everything under it. The box is in the world's space.
+func (s *Scene) BoundsOf(root NodeID) Box {
+	if !s.hasOrIsRoot(root) || s.slots == nil {
+		return Box{}
+	}
 	known := map[*Mesh]Box{}
-	for id, n := range s.Nodes() {
-		if n.Mesh == nil {
-			continue
-		}
-		if n.deformed() {
-			all = all.Union(s.posedBounds(id, &n))
-			continue
-		}
-		b, ok := known[n.Mesh]
-		if !ok {
-			for i := range n.Mesh.Primitives {
-				b = b.Union(n.Mesh.Primitives[i].Bounds())
-			}
-			known[n.Mesh] = b
-		}
-		all = all.Union(b.Transformed(s.MeshToWorld(id)))
+	all := s.meshBounds(root.index, known)
+	for i := s.after(root.index, root.index); i != 0; i = s.after(i, root.index) {
+		all = all.Union(s.meshBounds(i, known))
 	}
 	return all
+}
+
+func (s *Scene) meshBounds(i int32, known map[*Mesh]Box) Box {
+	n := &s.contents[i].Node
+	if n.Mesh == nil || s.slots[i].hidden {
+		return Box{}
+	}
+	if n.deformed() {
+		return s.posedBounds(s.id(i), n)
+	}
+	b, ok := known[n.Mesh]
+	if !ok {
+		for i := range n.Mesh.Primitives {
+			b = b.Union(n.Mesh.Primitives[i].Bounds())
+		}
+		known[n.Mesh] = b
+	}
+	return b.Transformed(s.worlds[i])
 }

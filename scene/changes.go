@@ -17,7 +17,7 @@ func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
 }
 
 // OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
-// its place and, by an animation, its morph weights.
+// its place and, by an animation or [Scene.SetWeights], its morph weights.
 func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
 	return s.has(id) && s.slots[id.index].replaced <= since
 }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"math"
-	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -22,7 +21,14 @@ func (c *Curve) width() int {
 // locate returns the key in force at a time, and the share of the way from it to the next.
 // The share is 0 outside the keys, and throughout a Step curve.
 func (c *Curve) locate(seconds float32) (key int, share float32) {
-	next := sort.Search(len(c.Seconds), func(i int) bool { return c.Seconds[i] > seconds })
+	next := 0
+	for end := len(c.Seconds); next < end; { // A crowd's hottest loop, so not sort.Search.
+		if middle := (next + end) >> 1; c.Seconds[middle] > seconds {
+			end = middle
+		} else {
+			next = middle + 1
+		}
+	}
 	key = max(next-1, 0)
 	if next == 0 || next == len(c.Seconds) || c.Interpolation == Step {
 		return key, 0

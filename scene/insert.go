@@ -2,45 +2,26 @@ package scene
 
 import "slices"
 
-// Insert adds root, and under it a copy of all the nodes of other, in their order. The copies have
-// skins of their own, and other's animations are appended to play on them, so a model may be
-// inserted many times and posed apart. Meshes, cameras and keys are shared; other's Files
-// join the scene's; the environment and the warnings are left behind.
-func (s *Scene) Insert(other *Scene, root Node) NodeID {
-	from := Scene{slots: other.slots, Animations: other.Animations}
-	if other == s {
-		from.slots = slices.Clone(from.slots)
+// Insert adds root, and under it a copy of all the nodes of model, in their order. The copies have
+// skins of their own, and an [Animator] that plays the model's clips on them, so a model may be
+// inserted many times and posed apart. Models that were inserted into model keep their animators.
+//
+// Meshes, cameras and the clips' tracks are shared, so leave the tracks unchanged. The model's Files
+// join the scene's; its environment and warnings are left behind.
+func (s *Scene) Insert(model *Scene, root Node) NodeID {
+	if model == s {
+		model = &Scene{
+			Animations: s.Animations, seconds: s.seconds, animators: s.animators,
+			slots: slices.Clone(s.slots), contents: slices.Clone(s.contents),
+		}
 	}
 	top := s.Add(root)
-	copies := s.copyNodes(from.slots, top.index)
-	copyOf := func(id NodeID) NodeID {
-		if !from.has(id) {
-			return NodeID{}
-		}
-		return s.id(copies[id.index])
-	}
-
-	skins := map[*Skin]*Skin{nil: nil}
-	for id, n := range from.Nodes() {
-		if _, ok := skins[n.Skin]; !ok {
-			skin := *n.Skin
-			skin.Joints = slices.Clone(skin.Joints)
-			for i, joint := range skin.Joints {
-				skin.Joints[i] = copyOf(joint)
-			}
-			skins[n.Skin] = &skin
-		}
-		to := &s.slots[copies[id.index]].node
-		to.Skin, to.Weights = skins[n.Skin], slices.Clone(n.Weights)
-	}
-	for _, clip := range from.Animations {
-		clip.Tracks = slices.Clone(clip.Tracks)
-		for i := range clip.Tracks {
-			clip.Tracks[i].Node = copyOf(clip.Tracks[i].Node)
-		}
-		s.Animations = append(s.Animations, clip)
-	}
-	for _, path := range other.Files {
+	c := copier{from: model, to: s, copies: make([]int32, max(len(model.slots), 1))}
+	c.copies[0] = top.index
+	c.nodes()
+	c.deformations()
+	c.animators()
+	for _, path := range model.Files {
 		if !slices.Contains(s.Files, path) {
 			s.Files = append(s.Files, path)
 		}
@@ -48,19 +29,72 @@ func (s *Scene) Insert(other *Scene, root Node) NodeID {
 	return top
 }
 
-// copyNodes adds the nodes of another scene's slots under top, and returns where each went.
-func (s *Scene) copyNodes(slots []slot, top int32) []int32 {
-	copies := make([]int32, max(len(slots), 1))
-	copies[0] = top
-	var missing []int32 // A node that reused a slot may come before its ancestors.
+type copier struct {
+	from, to *Scene
+	copies   []int32 // By slot in from: that in to.
+}
+
+func (c *copier) copyOf(id NodeID) NodeID {
+	if !c.from.has(id) {
+		return NodeID{}
+	}
+	return c.to.id(c.copies[id.index])
+}
+
+func (c *copier) nodes() {
+	slots := c.from.slots
+	var missing []int32 // A node may come before its ancestors.
 	for i := range slots {
 		missing = missing[:0]
-		for at := int32(i); slots[at].alive && copies[at] == 0; at = slots[at].parent {
+		for at := int32(i); slots[at].alive && c.copies[at] == 0; at = slots[at].parent {
 			missing = append(missing, at)
 		}
 		for _, at := range slices.Backward(missing) {
-			copies[at] = s.add(copies[slots[at].parent], slots[at].node).index
+			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.contents[at].Node).index
+			c.to.slots[c.copies[at]].overridden = slots[at].overridden
 		}
 	}
-	return copies
+}
+
+// deformations gives the copies skins and morph weights of their own.
+func (c *copier) deformations() {
+	skins := map[*Skin]*Skin{nil: nil}
+	for id, n := range c.from.Nodes() {
+		if _, ok := skins[n.Skin]; !ok {
+			skin := *n.Skin
+			skin.Joints = slices.Clone(skin.Joints)
+			for i, joint := range skin.Joints {
+				skin.Joints[i] = c.copyOf(joint)
+			}
+			skins[n.Skin] = &skin
+		}
+		to := &c.to.contents[c.copies[id.index]]
+		to.Skin, to.Weights = skins[n.Skin], slices.Clone(n.Weights)
+	}
+}
+
+// animators copies those within the model, and makes one for its own clips.
+// A node that both would move is left to the inner one, which in the model had the last word.
+func (c *copier) animators() {
+	taken := map[NodeID]bool{}
+	add := func(root int32, a *animator) {
+		for i := range a.joints {
+			j := &a.joints[i]
+			if j.node = c.copyOf(j.node); taken[j.node] {
+				j.node = NodeID{}
+			}
+			taken[j.node] = true
+		}
+		c.to.addAnimator(c.copies[root], a)
+	}
+	for _, inner := range c.from.animators {
+		a := inner.clone()
+		if a.directed { // It goes on from where it stands, on another scene's clock.
+			a.clock.since += c.to.seconds - c.from.seconds
+		}
+		add(inner.root, a)
+	}
+	if len(c.from.Animations) > 0 {
+		add(0, newAnimator(c.from))
+	}
 }

@@ -23,7 +23,8 @@ func TestInsertedModelsArePosedApart(t *testing.T) {
 	second := s.Insert(&model, scene.Node{Transform: mgl32.Translate3D(20, 0, 0), Shadows: scene.InsetShadow})
 	s.SetTime(1)
 	wantNear(t, "both at one time", s.Bounds(), box(10, 4, 0, 21, 5, 1))
-	_ = s.Play(1, 2)
+	_ = s.Animator(second).Seek("", 2)
+	s.SetTime(1)
 	wantNear(t, "the second further on", s.Bounds(), box(10, 4, 0, 21, 9, 1))
 	wantNear(t, "the model", model.Bounds(), box(0, 0, 0, 1, 1, 1))
 

@@ -4,12 +4,12 @@
 // shared freely. A renderer copies each when it first draws it, and must be told of a later change.
 // Lengths are in metres, +Y is up, and colours are linear BT.709.
 //
-// A scene is not safe for concurrent use while it is being changed.
+// Any number of goroutines may read a scene at once, while none changes it.
 package scene
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -17,7 +17,8 @@ import (
 	"github.com/keel/keel/hdr"
 )
 
-// ErrNoNode reports a NodeID that names nothing, because its node was removed or never added.
+// ErrNoNode reports a NodeID that names nothing, because its node was removed, never added,
+// or is another scene's.
 var ErrNoNode = errors.New("scene: no such node")
 
 // Scene is a world. The zero value is empty and dark. Renderers know a scene by its address,
@@ -25,18 +26,30 @@ var ErrNoNode = errors.New("scene: no such node")
 type Scene struct {
 	Name        string
 	Environment Environment
-	Animations  []Animation
+	// Animations are the scene's own clips. Those of an inserted model are with its [Animator].
+	Animations []Animation
 	// Warnings lists what a loader ignored or repaired, one line each.
 	Warnings []string
 	// Files lists the paths that a loader read, each once and its own file first, for a host
 	// that reloads the scene when one of them is saved.
 	Files []string
 
-	slots    []slot // Slot 0 holds no node, so that a zero link means "none".
+	// By NodeID.Index, and apart so that following what moved reads few cache lines.
+	// Slot 0 holds no node, so that a zero link means "none".
+	slots    []slot
+	worlds   []mgl32.Mat4
+	contents []content
+
 	free     []int32
 	newest   int32 // The end of the list of changes; see touch.
 	revision Revision
-	player   player
+
+	seconds   float64
+	own       rig // For Animations.
+	animators []*animator
+	frame     int         // Counts calls of Advance.
+	turns     map[int]int // By interval: how many animators have been given it.
+	posing    *posing
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.
@@ -106,22 +119,29 @@ type NodeID struct {
 // in a slice. A later node may reuse it.
 func (id NodeID) Index() int { return int(id.index) }
 
+// slot is a node's place in the tree and in the list of changes. It fills one cache line.
 type slot struct {
-	node       Node
-	world      mgl32.Mat4
 	generation uint32
-	alive      bool
-	weights    []float32 // Where an animation puts node.Weights.
 
 	parent, child, previous, next int32 // The tree: first child, and siblings.
 	older, newer                  int32 // The list of changes.
+	animator                      int32 // One more than its index in Scene.animators, or 0.
 	changed                       Revision
 	replaced                      Revision // The last change that was more than a move.
 
 	// What it inherits.
 	caster     int32
-	hidden     bool
 	coarseness float32
+	hidden     bool
+
+	alive, skinned bool
+	overridden     properties // What clips must leave alone.
+	posed          bool       // The pose in the making has changed it, and it is yet to be placed.
+}
+
+type content struct {
+	Node
+	ownWeights []float32 // Where the scene keeps Weights that it has set.
 }
 
 // Add puts a node at the root of the scene.
@@ -137,32 +157,12 @@ func (s *Scene) AddChild(parent NodeID, n Node) (NodeID, error) {
 	return s.add(parent.index, n), nil
 }
 
-func (s *Scene) add(parent int32, n Node) NodeID {
-	if s.slots == nil {
-		s.slots = []slot{{world: mgl32.Ident4(), coarseness: 1}}
-	}
-	i := int32(len(s.slots))
-	if last := len(s.free) - 1; last >= 0 {
-		i, s.free = s.free[last], s.free[:last]
-	} else {
-		s.slots = append(s.slots, slot{})
-	}
-	at := &s.slots[i]
-	at.node, at.alive = n, true
-	at.generation++
-	at.parent, at.child, at.previous, at.next = parent, 0, 0, s.slots[parent].child
-	s.slots[at.next].previous = i
-	s.slots[parent].child = i
-	s.inherit(i)
-	return s.id(i)
-}
-
 // Node returns a copy of a node, and whether it exists.
 func (s *Scene) Node(id NodeID) (Node, bool) {
 	if !s.has(id) {
 		return Node{}, false
 	}
-	return s.slots[id.index].node, true
+	return s.contents[id.index].Node, true
 }
 
 // Set replaces a node. Its children stay with it.
@@ -170,7 +170,7 @@ func (s *Scene) Set(id NodeID, n Node) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	s.slots[id.index].node = n
+	s.contents[id.index].Node = n
 	s.inherit(id.index)
 	return nil
 }
@@ -180,29 +180,65 @@ func (s *Scene) Move(id NodeID, transform mgl32.Mat4) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	s.slots[id.index].node.Transform = transform
+	s.contents[id.index].Transform = transform
 	s.place(id.index)
 	return nil
 }
 
-// Remove takes a node and everything under it out of the scene.
+// SetHidden hides or shows a node and everything under it; see [Node.Hidden].
+func (s *Scene) SetHidden(id NodeID, hidden bool) error {
+	if !s.has(id) {
+		return ErrNoNode
+	}
+	if n := &s.contents[id.index]; n.Hidden != hidden {
+		n.Hidden = hidden
+		s.inherit(id.index)
+	}
+	return nil
+}
+
+// SetParent puts a node under another, or under the zero NodeID, which is the root of the scene.
+// It keeps its Transform, which is then relative to the new parent.
+func (s *Scene) SetParent(id, parent NodeID) error {
+	if !s.has(id) || !s.hasOrIsRoot(parent) {
+		return ErrNoNode
+	}
+	for i := parent.index; i != 0; i = s.slots[i].parent {
+		if i == id.index {
+			return fmt.Errorf("scene: node %q cannot go under itself, or under a node that is under it", s.contents[i].Name)
+		}
+	}
+	s.detach(id.index)
+	s.attach(id.index, parent.index)
+	return nil
+}
+
+// Remove takes a node and everything under it out of the scene, with their animators.
 func (s *Scene) Remove(id NodeID) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	at := &s.slots[id.index]
-	if at.previous == 0 {
-		s.slots[at.parent].child = at.next
-	} else {
-		s.slots[at.previous].next = at.next
-	}
-	s.slots[at.next].previous = at.previous
+	s.detach(id.index)
 	for i := id.index; i != 0; i = s.after(i, id.index) {
-		s.slots[i].node, s.slots[i].weights, s.slots[i].alive = Node{}, nil, false
+		s.dropAnimator(i)
+		s.contents[i], s.slots[i].alive, s.slots[i].overridden = content{}, false, 0
 		s.free = append(s.free, i)
 		s.touch(i)
 	}
 	return nil
+}
+
+// Find returns a node of the given name that is under root, at any depth, and whether there is one.
+// Under the zero NodeID is the whole scene. It searches, so keep the result.
+func (s *Scene) Find(root NodeID, name string) (NodeID, bool) {
+	if s.hasOrIsRoot(root) && s.slots != nil {
+		for i := s.after(root.index, root.index); i != 0; i = s.after(i, root.index) {
+			if s.contents[i].Name == name {
+				return s.id(i), true
+			}
+		}
+	}
+	return NodeID{}, false
 }
 
 // World returns the transform from a node's space to the world's, or the identity if
@@ -211,7 +247,7 @@ func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	if !s.has(id) {
 		return mgl32.Ident4()
 	}
-	return s.slots[id.index].world
+	return s.worlds[id.index]
 }
 
 // Inherited is what holds for a node because of it or of those above it.
@@ -235,54 +271,9 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 func (s *Scene) Nodes() iter.Seq2[NodeID, Node] {
 	return func(yield func(NodeID, Node) bool) {
 		for i := range s.slots {
-			if s.slots[i].alive && !yield(s.id(int32(i)), s.slots[i].node) {
+			if s.slots[i].alive && !yield(s.id(int32(i)), s.contents[i].Node) {
 				return
 			}
 		}
 	}
-}
-
-func (s *Scene) id(i int32) NodeID { return NodeID{i, s.slots[i].generation} }
-
-func (s *Scene) has(id NodeID) bool {
-	return int(id.index) < len(s.slots) && s.slots[id.index].alive && s.slots[id.index].generation == id.generation
-}
-
-// place brings the world transforms of a subtree up to date.
-func (s *Scene) place(root int32) {
-	for i := root; i != 0; i = s.after(i, root) {
-		at := &s.slots[i]
-		at.world = s.slots[at.parent].world
-		if at.node.Transform != (mgl32.Mat4{}) {
-			at.world = at.world.Mul4(at.node.Transform)
-		}
-		s.touch(i)
-	}
-}
-
-// inherit places a subtree whose root is new or has been replaced.
-func (s *Scene) inherit(root int32) {
-	s.place(root)
-	for i := root; i != 0; i = s.after(i, root) {
-		at := &s.slots[i]
-		parent := &s.slots[at.parent]
-		at.replaced, at.hidden, at.coarseness = at.changed, parent.hidden || at.node.Hidden, cmp.Or(at.node.Coarseness, parent.coarseness)
-		if at.caster = parent.caster; at.node.Shadows != 0 {
-			at.caster = i
-		}
-	}
-}
-
-// after steps through root's subtree, parents first, and returns 0 at its end.
-// It needs no stack, so a tree may be of any depth.
-func (s *Scene) after(i, root int32) int32 {
-	if child := s.slots[i].child; child != 0 {
-		return child
-	}
-	for ; i != root; i = s.slots[i].parent {
-		if next := s.slots[i].next; next != 0 {
-			return next
-		}
-	}
-	return 0
 }

@@ -109,6 +109,22 @@ func (m *model) Move(t *rapid.T) {
 	}
 }
 
+func (m *model) SetParent(t *rapid.T) {
+	id, parent := m.drawID(t), m.drawID(t)
+	_, possible := m.nodes[id]
+	for at := parent; possible && at != (scene.NodeID{}); at = m.parents[at] {
+		_, possible = m.nodes[at]
+		possible = possible && at != id
+	}
+	if err := m.scene.SetParent(id, parent); (err == nil) != possible {
+		t.Fatalf("putting %v under %v is possible: %v, but the error is %v", id, parent, possible, err)
+	}
+	if possible {
+		m.parents[id] = parent
+		m.touch(id)
+	}
+}
+
 func (m *model) Remove(t *rapid.T) {
 	if root := m.drawID(t); m.accepted(t, root, m.scene.Remove(root)) {
 		for _, id := range m.touch(root) {

@@ -100,9 +100,13 @@ func TestSamplesPlay(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		for id, n := range together.Nodes() {
-			wantNear(t, name+": "+n.Name, together.World(id), oneByOne.World(id))
+		worlds := func(s *scene.Scene) (all []mgl32.Mat4) {
+			for id := range s.Nodes() {
+				all = append(all, s.World(id))
+			}
+			return all
 		}
+		wantNear(t, name, worlds(together), worlds(oneByOne))
 		if moved, _ := together.Changes(nil, loaded); len(moved) < 9 {
 			t.Errorf("%s: only %d nodes moved", name, len(moved))
 		}

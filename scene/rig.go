@@ -1,0 +1,259 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// properties is a set of the things of a node's that can be animated.
+type properties uint8
+
+const (
+	translation properties = 1 << iota
+	rotation
+	scale
+	weights
+
+	transform = translation | rotation | scale
+)
+
+// properties returns those for which the track has a sound curve.
+func (t *Track) properties() (set properties) {
+	if t.Translation.width() == 3 {
+		set |= translation
+	}
+	if t.Rotation.width() == 4 {
+		set |= rotation
+	}
+	if t.Scale.width() == 3 {
+		set |= scale
+	}
+	if t.Weights.width() > 0 {
+		set |= weights
+	}
+	return set
+}
+
+// rig joins clips to the nodes that they move. A pose is made in four steps: sample each clip,
+// apply, place and report. No node is in two animators' rigs, so all but the last can run in parallel.
+type rig struct {
+	joints  []joint
+	places  []int32 // By the index of a track's node: one more than that of its joint, or 0.
+	scratch []float32
+}
+
+// joint gathers what several clips may say of one node.
+type joint struct {
+	source NodeID // As tracks name it, which for an inserted model is in the model's scene.
+	node   NodeID
+
+	claimed, played properties
+	shown           properties // What was played in the last pose.
+	top             bool       // It has changed, and nothing above it has.
+
+	// The weighted mean so far, and the sum of the weights of each property.
+	pose, rest       Pose
+	morph, restMorph []float32
+	total            struct{ translation, rotation, scale, morph float32 }
+}
+
+// bind adds a joint for each node of a scene that clips name.
+func (r *rig) bind(s *Scene, clips []Animation) {
+	for _, clip := range clips {
+		for i := range clip.Tracks {
+			id := clip.Tracks[i].Node
+			if !s.has(id) || r.joint(id) != nil {
+				continue
+			}
+			r.joints = slices.Grow(r.joints, 1)[:len(r.joints)+1]
+			j := &r.joints[len(r.joints)-1]
+			*j = joint{source: id, node: id, morph: j.morph} // The memory of one that was unbound.
+			r.places = append(r.places, make([]int32, max(id.Index()+1-len(r.places), 0))...)
+			r.places[id.index] = int32(len(r.joints))
+		}
+	}
+}
+
+func (r *rig) unbind() {
+	for i := range r.joints {
+		r.places[r.joints[i].source.index] = 0
+	}
+	r.joints = r.joints[:0]
+}
+
+// joint returns that of a track's node, or nil.
+func (r *rig) joint(source NodeID) *joint {
+	if source.Index() < len(r.places) && r.places[source.index] != 0 {
+		if j := &r.joints[r.places[source.index]-1]; j.source == source {
+			return j
+		}
+	}
+	return nil
+}
+
+// claim marks the properties that a clip animates, and reports whether all were free.
+func (r *rig) claim(clip *Animation) bool {
+	free := true
+	for i := 0; i < len(clip.Tracks) && free; i++ {
+		j := r.joint(clip.Tracks[i].Node)
+		free = j == nil || j.claimed == 0 || j.claimed&clip.Tracks[i].properties() == 0
+	}
+	for i := range clip.Tracks {
+		if j := r.joint(clip.Tracks[i].Node); j != nil {
+			j.claimed |= clip.Tracks[i].properties()
+		}
+	}
+	return free
+}
+
+// sample blends a clip into the pose in the making.
+func (r *rig) sample(clip *Animation, seconds, weight float32) {
+	share := func(total *float32) float32 {
+		*total += weight
+		return weight / *total
+	}
+	for i := range clip.Tracks {
+		t := &clip.Tracks[i]
+		j := r.joint(t.Node)
+		if j == nil {
+			continue
+		}
+		animated := t.properties()
+		if j.played&transform == 0 && animated&transform != 0 {
+			if j.rest = t.Rest; t.Rest == (Pose{}) {
+				j.rest = Pose{Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{1, 1, 1}}
+			}
+		}
+		if animated&translation != 0 {
+			mix(&j.pose.Translation, t.Translation.vec3(seconds, j.rest.Translation), share(&j.total.translation))
+		}
+		if animated&rotation != 0 {
+			turn(&j.pose.Rotation, t.Rotation.rotation(seconds, j.rest.Rotation), share(&j.total.rotation))
+		}
+		if animated&scale != 0 {
+			mix(&j.pose.Scale, t.Scale.vec3(seconds, j.rest.Scale), share(&j.total.scale))
+		}
+		j.played |= animated & transform
+		if animated&weights != 0 {
+			r.scratch = append(r.scratch[:0], make([]float32, t.Weights.width())...)
+			if t.Weights.sample(r.scratch, seconds) {
+				j.mixMorph(r.scratch, share(&j.total.morph))
+				j.played |= weights
+			}
+		}
+	}
+}
+
+// mix moves v a share of the way to another value. The whole way is exact, whatever v was.
+func mix(v *mgl32.Vec3, to mgl32.Vec3, share float32) {
+	if share == 1 {
+		*v = to
+	} else if share > 0 {
+		*v = v.Add(to.Sub(*v).Mul(share))
+	}
+}
+
+// turn is mix for rotations.
+func turn(q *mgl32.Quat, to mgl32.Quat, share float32) {
+	if share == 1 {
+		*q = to
+	} else if share > 0 && *q != to {
+		*q = slerp(q.V.Vec4(q.W), to.V.Vec4(to.W), share).Normalize().Quat()
+	}
+}
+
+// mixMorph is mix for morph weights. Those that either side lacks are zero.
+func (j *joint) mixMorph(to []float32, share float32) {
+	if share == 1 {
+		j.morph = append(j.morph[:0], to...)
+	} else if share > 0 {
+		j.morph = append(j.morph, make([]float32, max(len(to)-len(j.morph), 0))...)
+		for i, from := range j.morph {
+			if i < len(to) {
+				j.morph[i] += share * (to[i] - from)
+			} else {
+				j.morph[i] -= share * from
+			}
+		}
+	}
+}
+
+// apply writes the pose to the nodes. The rest pose makes up weights that sum to less than 1,
+// and a joint that no clip moves any more returns to it.
+func (r *rig) apply(s *Scene) {
+	for i := range r.joints {
+		j := &r.joints[i]
+		if set := j.played | j.shown; set != 0 && s.has(j.node) {
+			at, n := &s.slots[j.node.index], &s.contents[j.node.index]
+			if set &^= at.overridden; set&transform != 0 && j.applyTransform(n) {
+				at.posed = true
+			}
+			if set&weights != 0 && j.applyMorph(n) {
+				at.posed = true
+			}
+		}
+		j.shown, j.played, j.total = j.played, 0, joint{}.total
+	}
+}
+
+func (j *joint) applyTransform(n *content) (changed bool) {
+	mix(&j.pose.Translation, j.rest.Translation, 1-j.total.translation)
+	turn(&j.pose.Rotation, j.rest.Rotation, 1-j.total.rotation)
+	mix(&j.pose.Scale, j.rest.Scale, 1-j.total.scale)
+	m := j.pose.Matrix()
+	if m == n.Transform || n.Transform[15] == 0 && n.Transform == (mgl32.Mat4{}) && m == mgl32.Ident4() {
+		return false
+	}
+	n.Transform = m
+	return true
+}
+
+func (j *joint) applyMorph(n *content) (changed bool) {
+	j.mixMorph(j.restMorph, 1-j.total.morph)
+	return n.setWeights(j.morph)
+}
+
+func (n *content) setWeights(to []float32) (changed bool) {
+	if slices.Equal(to, n.morphWeights()) {
+		return false
+	}
+	n.ownWeights = append(n.ownWeights[:0], to...)
+	n.Weights = n.ownWeights
+	return true
+}
+
+// place brings world transforms up to date, from each posed joint that has none above it.
+// Those subtrees are disjoint, even among rigs.
+func (r *rig) place(s *Scene) {
+	for i := range r.joints {
+		j := &r.joints[i]
+		top := j.node.index
+		if j.top = s.has(j.node) && s.slots[top].posed && !s.underPosed(top); j.top {
+			for at := top; at != 0; at = s.after(at, top) {
+				s.compose(at)
+			}
+		}
+	}
+}
+
+func (s *Scene) underPosed(i int32) bool {
+	for i = s.slots[i].parent; i != 0; i = s.slots[i].parent {
+		if s.slots[i].posed {
+			return true
+		}
+	}
+	return false
+}
+
+// report puts what was placed in the list of changes.
+func (r *rig) report(s *Scene) {
+	for i := range r.joints {
+		if j := &r.joints[i]; j.top {
+			for at := j.node.index; at != 0; at = s.after(at, j.node.index) {
+				s.slots[at].posed = false
+				s.touch(at)
+			}
+		}
+	}
+}

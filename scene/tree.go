@@ -1,0 +1,118 @@
+package scene
+
+import (
+	"cmp"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+var scenesMade atomic.Uint32
+
+func (s *Scene) id(i int32) NodeID {
+	if i == 0 {
+		return NodeID{}
+	}
+	return NodeID{i, s.slots[i].generation}
+}
+
+func (s *Scene) has(id NodeID) bool {
+	return int(id.index) < len(s.slots) && s.slots[id.index].alive && s.slots[id.index].generation == id.generation
+}
+
+func (s *Scene) hasOrIsRoot(id NodeID) bool { return id == NodeID{} || s.has(id) }
+
+func (s *Scene) add(parent int32, n Node) NodeID {
+	if s.slots == nil {
+		// Each scene counts generations from a start of its own, and so knows another's IDs for
+		// strangers. Steps of 2³² over the golden ratio keep the starts far apart.
+		s.slots = []slot{{generation: scenesMade.Add(1) * 0x9E3779B9, coarseness: 1}}
+		s.worlds, s.contents = []mgl32.Mat4{mgl32.Ident4()}, []content{{}}
+	}
+	i := int32(len(s.slots))
+	if last := len(s.free) - 1; last >= 0 {
+		i, s.free = s.free[last], s.free[:last]
+	} else {
+		s.slots = append(s.slots, slot{generation: s.slots[0].generation})
+		s.worlds, s.contents = append(s.worlds, mgl32.Mat4{}), append(s.contents, content{})
+	}
+	at := &s.slots[i]
+	at.generation++
+	at.alive, at.child, s.contents[i].Node = true, 0, n
+	s.attach(i, parent)
+	return s.id(i)
+}
+
+func (s *Scene) attach(i, parent int32) {
+	at := &s.slots[i]
+	at.parent, at.previous, at.next = parent, 0, s.slots[parent].child
+	s.slots[at.next].previous = i
+	s.slots[parent].child = i
+	s.inherit(i)
+}
+
+func (s *Scene) detach(i int32) {
+	at := &s.slots[i]
+	if at.previous == 0 {
+		s.slots[at.parent].child = at.next
+	} else {
+		s.slots[at.previous].next = at.next
+	}
+	s.slots[at.next].previous = at.previous
+}
+
+// place brings the world transforms of a subtree up to date.
+func (s *Scene) place(root int32) {
+	for i := root; i != 0; i = s.after(i, root) {
+		s.compose(i)
+		s.touch(i)
+	}
+}
+
+// compose sets a slot's world transform from its parent's.
+func (s *Scene) compose(i int32) {
+	parent := s.slots[i].parent
+	world, a, b := &s.worlds[i], &s.worlds[parent], &s.contents[i].Transform
+	switch {
+	case b[15] == 0 && *b == mgl32.Mat4{}:
+		*world = *a
+	case parent == 0:
+		*world = *b
+	default: // Mat4.Mul4 would copy all three.
+		for c := 0; c <= 12; c += 4 {
+			x, y, z, w := b[c], b[c+1], b[c+2], b[c+3]
+			world[c] = a[0]*x + a[4]*y + a[8]*z + a[12]*w
+			world[c+1] = a[1]*x + a[5]*y + a[9]*z + a[13]*w
+			world[c+2] = a[2]*x + a[6]*y + a[10]*z + a[14]*w
+			world[c+3] = a[3]*x + a[7]*y + a[11]*z + a[15]*w
+		}
+	}
+}
+
+// inherit places a subtree whose root is new or has been replaced.
+func (s *Scene) inherit(root int32) {
+	s.place(root)
+	for i := root; i != 0; i = s.after(i, root) {
+		at, n := &s.slots[i], &s.contents[i]
+		parent := &s.slots[at.parent]
+		at.replaced, at.skinned = at.changed, n.Skin != nil
+		at.hidden, at.coarseness = parent.hidden || n.Hidden, cmp.Or(n.Coarseness, parent.coarseness)
+		if at.caster = parent.caster; n.Shadows != 0 {
+			at.caster = i
+		}
+	}
+}
+
+// after steps through root's subtree, parents first, and returns 0 at its end.
+// It needs no stack, so a tree may be of any depth.
+func (s *Scene) after(i, root int32) int32 {
+	if child := s.slots[i].child; child != 0 {
+		return child
+	}
+	for ; i != root; i = s.slots[i].parent {
+		if next := s.slots[i].next; next != 0 {
+			return next
+		}
+	}
+	return 0
+}
