@@ -12,7 +12,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	if model == s {
 		model = &Scene{
 			Animations: s.Animations, seconds: s.seconds, animators: s.animators,
-			slots: slices.Clone(s.slots), contents: slices.Clone(s.contents),
+			mark: s.mark, slots: slices.Clone(s.slots), contents: slices.Clone(s.contents),
 		}
 	}
 	top := s.Add(root)

@@ -75,14 +75,31 @@ func loop(seconds, duration float64) float64 {
 
 func finite(x float64) bool { return x-x == 0 }
 
-// posing is the state of the parallel loops over animators, which is kept so that they allocate nothing.
+// posing is the state of the parallel loops over animators.
 type posing struct {
 	scene         *Scene
 	due           []*animator
 	sample, place func(first, end int)
 }
 
-func newPosing() *posing {
+// sparePosings keeps closures out of a Scene, which is plain data, and yet from being made in each frame.
+var sparePosings = make(chan *posing, 8)
+
+func (p *posing) release() {
+	clear(p.due)
+	p.scene = nil
+	select {
+	case sparePosings <- p:
+	default:
+	}
+}
+
+func takePosing() *posing {
+	select {
+	case p := <-sparePosings:
+		return p
+	default:
+	}
 	p := &posing{}
 	p.sample = func(first, end int) {
 		for _, a := range p.due[first:end] {
@@ -104,10 +121,8 @@ const jointsPerTask = 256
 func (s *Scene) pose(seconds float64, all bool) {
 	s.seconds = seconds
 	s.poseOwn(s.Animations, seconds)
-	if s.posing == nil {
-		s.posing = newPosing()
-	}
-	p, joints := s.posing, 1
+	p, joints := takePosing(), 1
+	defer p.release()
 	p.scene, p.due = s, slices.Grow(p.due[:0], len(s.animators))
 	for _, a := range s.animators {
 		if all || a.overdue || a.interval > 0 && s.frame%a.interval == a.turn {
@@ -122,5 +137,4 @@ func (s *Scene) pose(seconds float64, all bool) {
 	for _, a := range p.due {
 		a.report(s)
 	}
-	clear(p.due)
 }

@@ -40,6 +40,7 @@ type Scene struct {
 	worlds   []mgl32.Mat4
 	contents []content
 
+	mark     *mark
 	free     []int32
 	newest   int32 // The end of the list of changes; see touch.
 	revision Revision
@@ -49,7 +50,6 @@ type Scene struct {
 	animators []*animator
 	frame     int         // Counts calls of Advance.
 	turns     map[int]int // By interval: how many animators have been given it.
-	posing    *posing
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.
@@ -111,9 +111,13 @@ const (
 
 // NodeID names a node of one scene. The zero NodeID names none.
 type NodeID struct {
+	scene      *mark
 	index      int32
 	generation uint32
 }
+
+// mark tells scenes apart by its address. Unlike a *Scene, it keeps no memory alive.
+type mark byte
 
 // Index is a small number that no other living node has, for keeping data beside a scene
 // in a slice. A later node may reuse it.

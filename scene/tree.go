@@ -2,38 +2,33 @@ package scene
 
 import (
 	"cmp"
-	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
-
-var scenesMade atomic.Uint32
 
 func (s *Scene) id(i int32) NodeID {
 	if i == 0 {
 		return NodeID{}
 	}
-	return NodeID{i, s.slots[i].generation}
+	return NodeID{s.mark, i, s.slots[i].generation}
 }
 
 func (s *Scene) has(id NodeID) bool {
-	return int(id.index) < len(s.slots) && s.slots[id.index].alive && s.slots[id.index].generation == id.generation
+	return id.scene == s.mark && id.index != 0 && s.slots[id.index].alive && s.slots[id.index].generation == id.generation
 }
 
 func (s *Scene) hasOrIsRoot(id NodeID) bool { return id == NodeID{} || s.has(id) }
 
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
-		// Each scene counts generations from a start of its own, and so knows another's IDs for
-		// strangers. Steps of 2³² over the golden ratio keep the starts far apart.
-		s.slots = []slot{{generation: scenesMade.Add(1) * 0x9E3779B9, coarseness: 1}}
+		s.mark, s.slots = new(mark), []slot{{coarseness: 1}}
 		s.worlds, s.contents = []mgl32.Mat4{mgl32.Ident4()}, []content{{}}
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
 		i, s.free = s.free[last], s.free[:last]
 	} else {
-		s.slots = append(s.slots, slot{generation: s.slots[0].generation})
+		s.slots = append(s.slots, slot{})
 		s.worlds, s.contents = append(s.worlds, mgl32.Mat4{}), append(s.contents, content{})
 	}
 	at := &s.slots[i]
