@@ -46,15 +46,10 @@ type Pose struct {
 }
 
 // Matrix returns the pose as one transform.
-func (p Pose) Matrix() mgl32.Mat4 {
-	w, x, y, z := p.Rotation.W, p.Rotation.V[0], p.Rotation.V[1], p.Rotation.V[2]
-	sx, sy, sz := p.Scale[0], p.Scale[1], p.Scale[2]
-	return mgl32.Mat4{
-		sx * (1 - 2*y*y - 2*z*z), sx * (2*x*y + 2*w*z), sx * (2*x*z - 2*w*y), 0,
-		sy * (2*x*y - 2*w*z), sy * (1 - 2*x*x - 2*z*z), sy * (2*y*z + 2*w*x), 0,
-		sz * (2*x*z + 2*w*y), sz * (2*y*z - 2*w*x), sz * (1 - 2*x*x - 2*y*y), 0,
-		p.Translation[0], p.Translation[1], p.Translation[2], 1,
-	}
+func (p Pose) Matrix() (m mgl32.Mat4) {
+	parts := partsOf(&p)
+	parts.store(&m)
+	return m
 }
 
 // Curve is a value over time.

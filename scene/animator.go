@@ -168,5 +168,5 @@ func (a Animator) layer(name string) (*animator, *layer, error) {
 			return state, &state.layers[i], nil
 		}
 	}
-	return nil, nil, fmt.Errorf("%w %q; node %q has %q", ErrNoClip, name, a.scene.contents[a.root.index].Name, a.Clips())
+	return nil, nil, fmt.Errorf("%w %q; node %q has %q", ErrNoClip, name, a.scene.content(a.root.index).Name, a.Clips())
 }

@@ -67,7 +67,7 @@ func (p *Primitive) Bounds() Box {
 // unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
 func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
 	if s.has(id) && s.slots[id.index].skinned {
-		if skin := s.contents[id.index].Skin; len(skin.Joints) > 0 && len(skin.InverseBind) > 0 {
+		if skin := s.content(id.index).Skin; len(skin.Joints) > 0 && len(skin.InverseBind) > 0 {
 			return s.World(skin.Joints[0]).Mul4(skin.InverseBind[0])
 		}
 	}
@@ -92,7 +92,7 @@ func (s *Scene) BoundsOf(root NodeID) Box {
 }
 
 func (s *Scene) meshBounds(i int32, known map[*Mesh]Box) Box {
-	n := &s.contents[i].Node
+	n := &s.content(i).Node
 	if n.Mesh == nil || s.slots[i].hidden {
 		return Box{}
 	}
@@ -106,5 +106,5 @@ func (s *Scene) meshBounds(i int32, known map[*Mesh]Box) Box {
 		}
 		known[n.Mesh] = b
 	}
-	return b.Transformed(s.worlds[i])
+	return b.Transformed(s.slots[i].world)
 }

@@ -64,37 +64,25 @@ func (c *Curve) sample(out []float32, seconds float32) bool {
 }
 
 // vec3 returns the value of a curve of width 3, or fallback where that is not finite.
-func (c *Curve) vec3(seconds float32, fallback mgl32.Vec3) (v mgl32.Vec3) {
+func (c *Curve) vec3(seconds float32, fallback lanes) lanes {
+	var v mgl32.Vec3
 	if !c.sample(v[:], seconds) {
 		return fallback
 	}
-	return v
+	return lanes{x: v[0], y: v[1], z: v[2]}
 }
 
 // rotation returns the value of a curve of width 4, or fallback where that is no rotation.
-func (c *Curve) rotation(seconds float32, fallback mgl32.Quat) mgl32.Quat {
-	var q mgl32.Vec4
+func (c *Curve) rotation(seconds float32, fallback lanes) lanes {
+	var q lanes
+	var v [4]float32
 	if key, t := c.locate(seconds); t != 0 && c.Interpolation == Linear {
-		q = slerp(mgl32.Vec4(c.Values[4*key:]), mgl32.Vec4(c.Values[4*key+4:]), t)
-	} else if !c.sample(q[:], seconds) {
+		q = fourLanes(c.Values[4*key:]).slerp(fourLanes(c.Values[4*key+4:]), t)
+	} else if c.sample(v[:], seconds) {
+		q = fourLanes(v[:])
+	}
+	if squared := q.dot(q); !(squared > 1e-36 && squared <= math.MaxFloat32) {
 		return fallback
 	}
-	length := q.Len()
-	if !(length > 1e-18 && length <= math.MaxFloat32) {
-		return fallback
-	}
-	return q.Mul(1 / length).Quat()
-}
-
-// slerp turns from a to b at a steady rate, by the shorter way. The result is to be normalised.
-func slerp(a, b mgl32.Vec4, t float32) mgl32.Vec4 {
-	cos := float64(a.Dot(b))
-	if cos < 0 {
-		b, cos = b.Mul(-1), -cos
-	}
-	if cos > 0.9995 || a == b { // The chord is within 0.0001° of the arc.
-		return a.Add(b.Sub(a).Mul(t))
-	}
-	angle := math.Acos(cos)
-	return a.Mul(float32(math.Sin(angle * float64(1-t)))).Add(b.Mul(float32(math.Sin(angle * float64(t)))))
+	return q.normalize()
 }

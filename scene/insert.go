@@ -12,7 +12,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	if model == s {
 		model = &Scene{
 			Animations: s.Animations, seconds: s.seconds, animators: s.animators,
-			mark: s.mark, slots: slices.Clone(s.slots), contents: slices.Clone(s.contents),
+			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents,
 		}
 	}
 	top := s.Add(root)
@@ -50,7 +50,7 @@ func (c *copier) nodes() {
 			missing = append(missing, at)
 		}
 		for _, at := range slices.Backward(missing) {
-			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.contents[at].Node).index
+			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.node(at)).index
 			c.to.slots[c.copies[at]].overridden = slots[at].overridden
 		}
 	}
@@ -68,7 +68,7 @@ func (c *copier) deformations() {
 			}
 			skins[n.Skin] = &skin
 		}
-		to := &c.to.contents[c.copies[id.index]]
+		to := c.to.content(c.copies[id.index])
 		to.Skin, to.Weights = skins[n.Skin], slices.Clone(n.Weights)
 	}
 }

@@ -84,7 +84,7 @@ func newAnimator(model *Scene) *animator {
 	}
 	for i := range a.joints {
 		j := &a.joints[i]
-		j.restMorph = slices.Clone(model.contents[j.node.index].morphWeights())
+		j.restMorph = slices.Clone(model.content(j.node.index).morphWeights())
 	}
 	return a
 }

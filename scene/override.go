@@ -16,7 +16,7 @@ func (s *Scene) SetWeights(id NodeID, morph []float32) error {
 		return ErrNoNode
 	}
 	s.slots[id.index].overridden |= weights
-	if s.contents[id.index].setWeights(morph) {
+	if s.content(id.index).setWeights(morph) {
 		s.touch(id.index)
 	}
 	return nil

@@ -64,6 +64,7 @@ func TestRotation(t *testing.T) {
 	}{
 		"steady":      {ramp(4, 0, 0, 0, 1, 0, 0, sin60, 0.5), 30},
 		"shorter way": {ramp(4, 0, 0, 0, 1, 0, 0, -sin60, -0.5), 30},
+		"moderate":    {ramp(4, 0, 0, 0, 1, 0, 0, 0.4226183, 0.9063078), 12.5},
 		"slight":      {ramp(4, 0, 0, 0, 1, 0, 0, 0.0174524, 0.9998477), 0.5},
 		"spline": {scene.Curve{Interpolation: scene.CubicSpline, Seconds: []float32{0, 2}, Values: []float32{
 			0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0,

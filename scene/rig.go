@@ -53,7 +53,7 @@ type joint struct {
 	top             bool       // It has changed, and nothing above it has.
 
 	// The weighted mean so far, and the sum of the weights of each property.
-	pose, rest       Pose
+	pose, rest       parts
 	morph, restMorph []float32
 	total            struct{ translation, rotation, scale, morph float32 }
 }
@@ -121,18 +121,18 @@ func (r *rig) sample(clip *Animation, seconds, weight float32) {
 		}
 		animated := t.properties()
 		if j.played&transform == 0 && animated&transform != 0 {
-			if j.rest = t.Rest; t.Rest == (Pose{}) {
-				j.rest = Pose{Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{1, 1, 1}}
+			if j.rest = partsOf(&t.Rest); j.rest == (parts{}) {
+				j.rest = parts{rotation: lanes{w: 1}, scale: lanes{1, 1, 1, 0}}
 			}
 		}
 		if animated&translation != 0 {
-			mix(&j.pose.Translation, t.Translation.vec3(seconds, j.rest.Translation), share(&j.total.translation))
+			j.pose.translation = j.pose.translation.mix(t.Translation.vec3(seconds, j.rest.translation), share(&j.total.translation))
 		}
 		if animated&rotation != 0 {
-			turn(&j.pose.Rotation, t.Rotation.rotation(seconds, j.rest.Rotation), share(&j.total.rotation))
+			j.pose.rotation = j.pose.rotation.turn(t.Rotation.rotation(seconds, j.rest.rotation), share(&j.total.rotation))
 		}
 		if animated&scale != 0 {
-			mix(&j.pose.Scale, t.Scale.vec3(seconds, j.rest.Scale), share(&j.total.scale))
+			j.pose.scale = j.pose.scale.mix(t.Scale.vec3(seconds, j.rest.scale), share(&j.total.scale))
 		}
 		j.played |= animated & transform
 		if animated&weights != 0 {
@@ -145,25 +145,7 @@ func (r *rig) sample(clip *Animation, seconds, weight float32) {
 	}
 }
 
-// mix moves v a share of the way to another value. The whole way is exact, whatever v was.
-func mix(v *mgl32.Vec3, to mgl32.Vec3, share float32) {
-	if share == 1 {
-		*v = to
-	} else if share > 0 {
-		*v = v.Add(to.Sub(*v).Mul(share))
-	}
-}
-
-// turn is mix for rotations.
-func turn(q *mgl32.Quat, to mgl32.Quat, share float32) {
-	if share == 1 {
-		*q = to
-	} else if share > 0 && *q != to {
-		*q = slerp(q.V.Vec4(q.W), to.V.Vec4(to.W), share).Normalize().Quat()
-	}
-}
-
-// mixMorph is mix for morph weights. Those that either side lacks are zero.
+// mixMorph is lanes.mix for morph weights. Those that either side lacks are zero.
 func (j *joint) mixMorph(to []float32, share float32) {
 	if share == 1 {
 		j.morph = append(j.morph[:0], to...)
@@ -185,11 +167,11 @@ func (r *rig) apply(s *Scene) {
 	for i := range r.joints {
 		j := &r.joints[i]
 		if set := j.played | j.shown; set != 0 && s.has(j.node) {
-			at, n := &s.slots[j.node.index], &s.contents[j.node.index]
-			if set &^= at.overridden; set&transform != 0 && j.applyTransform(n) {
+			at := &s.slots[j.node.index]
+			if set &^= at.overridden; set&transform != 0 && j.applyTransform(&at.local) {
 				at.posed = true
 			}
-			if set&weights != 0 && j.applyMorph(n) {
+			if set&weights != 0 && j.applyMorph(s.content(j.node.index)) {
 				at.posed = true
 			}
 		}
@@ -197,16 +179,16 @@ func (r *rig) apply(s *Scene) {
 	}
 }
 
-func (j *joint) applyTransform(n *content) (changed bool) {
-	mix(&j.pose.Translation, j.rest.Translation, 1-j.total.translation)
-	turn(&j.pose.Rotation, j.rest.Rotation, 1-j.total.rotation)
-	mix(&j.pose.Scale, j.rest.Scale, 1-j.total.scale)
-	m := j.pose.Matrix()
-	if m == n.Transform || n.Transform[15] == 0 && n.Transform == (mgl32.Mat4{}) && m == mgl32.Ident4() {
-		return false
+func (j *joint) applyTransform(local *mgl32.Mat4) (changed bool) {
+	j.pose.translation = j.pose.translation.mix(j.rest.translation, 1-j.total.translation)
+	j.pose.rotation = j.pose.rotation.turn(j.rest.rotation, 1-j.total.rotation)
+	j.pose.scale = j.pose.scale.mix(j.rest.scale, 1-j.total.scale)
+	before := *local
+	if before[15] == 0 && before == (mgl32.Mat4{}) {
+		before = mgl32.Ident4()
 	}
-	n.Transform = m
-	return true
+	j.pose.store(local)
+	return *local != before
 }
 
 func (j *joint) applyMorph(n *content) (changed bool) {

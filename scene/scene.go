@@ -34,11 +34,9 @@ type Scene struct {
 	// that reloads the scene when one of them is saved.
 	Files []string
 
-	// By NodeID.Index, and apart so that following what moved reads few cache lines.
-	// Slot 0 holds no node, so that a zero link means "none".
+	// Both are by NodeID.Index. Slot 0 holds no node, so that a zero link means "none".
 	slots    []slot
-	worlds   []mgl32.Mat4
-	contents []content
+	contents []*[pageSize]content // In pages, so that growing copies nothing.
 
 	mark     *mark
 	free     []int32
@@ -123,8 +121,10 @@ type mark byte
 // in a slice. A later node may reuse it.
 func (id NodeID) Index() int { return int(id.index) }
 
-// slot is a node's place in the tree and in the list of changes. It fills one cache line.
+// slot is all that moving a node, or following it, needs: three cache lines, with no pointers.
 type slot struct {
+	local, world mgl32.Mat4
+
 	generation uint32
 
 	parent, child, previous, next int32 // The tree: first child, and siblings.
@@ -143,8 +143,11 @@ type slot struct {
 	posed          bool       // The pose in the making has changed it, and it is yet to be placed.
 }
 
+const pageSize = 128
+
+// content is the rest of a node.
 type content struct {
-	Node
+	Node                 // Its Transform is stale; the slot has the true one.
 	ownWeights []float32 // Where the scene keeps Weights that it has set.
 }
 
@@ -166,7 +169,7 @@ func (s *Scene) Node(id NodeID) (Node, bool) {
 	if !s.has(id) {
 		return Node{}, false
 	}
-	return s.contents[id.index].Node, true
+	return s.node(id.index), true
 }
 
 // Set replaces a node. Its children stay with it.
@@ -174,7 +177,7 @@ func (s *Scene) Set(id NodeID, n Node) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	s.contents[id.index].Node = n
+	s.content(id.index).Node, s.slots[id.index].local = n, n.Transform
 	s.inherit(id.index)
 	return nil
 }
@@ -184,7 +187,7 @@ func (s *Scene) Move(id NodeID, transform mgl32.Mat4) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	s.contents[id.index].Transform = transform
+	s.slots[id.index].local = transform
 	s.place(id.index)
 	return nil
 }
@@ -194,7 +197,7 @@ func (s *Scene) SetHidden(id NodeID, hidden bool) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	if n := &s.contents[id.index]; n.Hidden != hidden {
+	if n := s.content(id.index); n.Hidden != hidden {
 		n.Hidden = hidden
 		s.inherit(id.index)
 	}
@@ -209,7 +212,7 @@ func (s *Scene) SetParent(id, parent NodeID) error {
 	}
 	for i := parent.index; i != 0; i = s.slots[i].parent {
 		if i == id.index {
-			return fmt.Errorf("scene: node %q cannot go under itself, or under a node that is under it", s.contents[i].Name)
+			return fmt.Errorf("scene: node %q cannot go under itself, or under a node that is under it", s.content(i).Name)
 		}
 	}
 	s.detach(id.index)
@@ -225,7 +228,7 @@ func (s *Scene) Remove(id NodeID) error {
 	s.detach(id.index)
 	for i := id.index; i != 0; i = s.after(i, id.index) {
 		s.dropAnimator(i)
-		s.contents[i], s.slots[i].alive, s.slots[i].overridden = content{}, false, 0
+		*s.content(i), s.slots[i].alive, s.slots[i].overridden = content{}, false, 0
 		s.free = append(s.free, i)
 		s.touch(i)
 	}
@@ -237,7 +240,7 @@ func (s *Scene) Remove(id NodeID) error {
 func (s *Scene) Find(root NodeID, name string) (NodeID, bool) {
 	if s.hasOrIsRoot(root) && s.slots != nil {
 		for i := s.after(root.index, root.index); i != 0; i = s.after(i, root.index) {
-			if s.contents[i].Name == name {
+			if s.content(i).Name == name {
 				return s.id(i), true
 			}
 		}
@@ -251,7 +254,7 @@ func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	if !s.has(id) {
 		return mgl32.Ident4()
 	}
-	return s.worlds[id.index]
+	return s.slots[id.index].world
 }
 
 // Inherited is what holds for a node because of it or of those above it.
@@ -275,7 +278,7 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 func (s *Scene) Nodes() iter.Seq2[NodeID, Node] {
 	return func(yield func(NodeID, Node) bool) {
 		for i := range s.slots {
-			if s.slots[i].alive && !yield(s.id(int32(i)), s.contents[i].Node) {
+			if s.slots[i].alive && !yield(s.id(int32(i)), s.node(int32(i))) {
 				return
 			}
 		}

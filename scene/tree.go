@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -19,21 +20,34 @@ func (s *Scene) has(id NodeID) bool {
 
 func (s *Scene) hasOrIsRoot(id NodeID) bool { return id == NodeID{} || s.has(id) }
 
+func (s *Scene) content(i int32) *content { return &s.contents[i/pageSize][i%pageSize] }
+
+func (s *Scene) node(i int32) Node {
+	n := s.content(i).Node
+	n.Transform = s.slots[i].local
+	return n
+}
+
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
-		s.mark, s.slots = new(mark), []slot{{coarseness: 1}}
-		s.worlds, s.contents = []mgl32.Mat4{mgl32.Ident4()}, []content{{}}
+		s.mark, s.slots = new(mark), []slot{{world: mgl32.Ident4(), coarseness: 1}}
+		s.contents = append(s.contents, new([pageSize]content))
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
 		i, s.free = s.free[last], s.free[:last]
 	} else {
+		if len(s.slots) == cap(s.slots) {
+			s.slots = slices.Grow(s.slots, len(s.slots)) // Append's own steps would copy four times as much.
+		}
 		s.slots = append(s.slots, slot{})
-		s.worlds, s.contents = append(s.worlds, mgl32.Mat4{}), append(s.contents, content{})
+		if i%pageSize == 0 {
+			s.contents = append(s.contents, new([pageSize]content))
+		}
 	}
 	at := &s.slots[i]
 	at.generation++
-	at.alive, at.child, s.contents[i].Node = true, 0, n
+	at.alive, at.child, at.local, s.content(i).Node = true, 0, n.Transform, n
 	s.attach(i, parent)
 	return s.id(i)
 }
@@ -67,7 +81,7 @@ func (s *Scene) place(root int32) {
 // compose sets a slot's world transform from its parent's.
 func (s *Scene) compose(i int32) {
 	parent := s.slots[i].parent
-	world, a, b := &s.worlds[i], &s.worlds[parent], &s.contents[i].Transform
+	world, a, b := &s.slots[i].world, &s.slots[parent].world, &s.slots[i].local
 	switch {
 	case b[15] == 0 && *b == mgl32.Mat4{}:
 		*world = *a
@@ -88,7 +102,7 @@ func (s *Scene) compose(i int32) {
 func (s *Scene) inherit(root int32) {
 	s.place(root)
 	for i := root; i != 0; i = s.after(i, root) {
-		at, n := &s.slots[i], &s.contents[i]
+		at, n := &s.slots[i], s.content(i)
 		parent := &s.slots[at.parent]
 		at.replaced, at.skinned = at.changed, n.Skin != nil
 		at.hidden, at.coarseness = parent.hidden || n.Hidden, cmp.Or(n.Coarseness, parent.coarseness)

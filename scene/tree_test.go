@@ -82,16 +82,22 @@ func TestFindLooksOnlyUnderItsRoot(t *testing.T) {
 	wantNear(t, "indices", []int{find(scene.NodeID{}), find(a), find(b), find(x)}, []int{x.Index(), x.Index(), 0, 0})
 }
 
-// BenchmarkMoves is a frame in which 10,000 nodes, scattered among many, move and are followed.
+// BenchmarkMoves is a frame in which 10,000 nodes among many move and are followed. They were
+// added together, or are scattered at random, where each misses the processor's caches.
 func BenchmarkMoves(b *testing.B) {
-	for _, size := range []int{100_000, 1_000_000} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
+	for _, c := range []struct {
+		size  int
+		order string
+	}{{100_000, "together"}, {100_000, "scattered"}, {1_000_000, "together"}, {1_000_000, "scattered"}} {
+		b.Run(fmt.Sprint(c.size, "/", c.order), func(b *testing.B) {
 			var s scene.Scene
-			ids := make([]scene.NodeID, size)
+			ids := make([]scene.NodeID, c.size)
 			for i := range ids {
 				ids[i] = s.Add(scene.Node{})
 			}
-			rand.New(rand.NewPCG(1, 2)).Shuffle(size, func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+			if c.order == "scattered" {
+				rand.New(rand.NewPCG(1, 2)).Shuffle(c.size, func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+			}
 			changed, seen := s.Changes(nil, 0)
 			var x float32
 			for b.Loop() {
