@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"benchmarks/internal/...", "internal/builtin/..."},
 	{"engine"},
 	{"passes"},
-	{"internal/resident", "internal/drawing"},
+	{"internal/resident", "significance", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/cluster"},
@@ -48,7 +48,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "settings", "gbuffer", "scaling", "hdr", "fx"}
+var withoutCgo = []string{"asset/...", "scene", "significance", "settings", "gbuffer", "scaling", "hdr", "fx"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")
