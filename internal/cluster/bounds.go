@@ -12,7 +12,7 @@ func Refit(clusters []Cluster, indices []uint32, positions []mgl32.Vec3) {
 		c := &clusters[i]
 		bounds, normals := emptyBox(), buffer[:0]
 		for t := indices[c.FirstIndex:][:3*c.Triangles]; len(t) >= 3; t = t[3:] {
-			corners := [3]vector{widen(positions[t[0]]), widen(positions[t[1]]), widen(positions[t[2]])}
+			corners := [3]vector{widen(&positions[t[0]]), widen(&positions[t[1]]), widen(&positions[t[2]])}
 			for _, p := range corners {
 				if p.finite() {
 					bounds.grow(p)

@@ -72,7 +72,7 @@ func Build(m Mesh, maxLevels int) Levels {
 	share := min(max(math.Pow(2*MaxTriangles/float64(triangles), 1.0/(MaxLevels-1)), 0.25), 0.5)
 	s := newSimplifier(m)
 	for len(out.Levels) < min(maxLevels, MaxLevels) && triangles >= minTriangles {
-		s.reduce(int(share * float64(triangles)))
+		s.reduce(int(share*float64(triangles)), triangles*2/3)
 		distance := math.Nextafter32(max(float32(s.error), out.Levels[len(out.Levels)-1].Error), math.MaxFloat32)
 		if s.live == 0 || 4*s.live > 3*triangles || distance >= math.MaxFloat32 {
 			break

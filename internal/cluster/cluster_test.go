@@ -157,8 +157,8 @@ func TestAGridIsCutIntoSquares(t *testing.T) {
 	for run := range slices.Chunk(l.Clusters, 8) {
 		bounds := emptyBox()
 		for _, c := range run {
-			bounds.grow(widen(c.Min))
-			bounds.grow(widen(c.Max))
+			bounds.grow(widen(&c.Min))
+			bounds.grow(widen(&c.Max))
 		}
 		if size := bounds.max.sub(bounds.min); size.x+size.y != 0.75 {
 			t.Errorf("a run spans %v, want a half by a quarter", size)

@@ -28,7 +28,7 @@ type fan struct {
 	// seam's new course, so that each side maps to itself.
 	center flat
 
-	seamBuffer [2]int
+	seamBuffer [maxSpokes]int
 }
 
 // spoke is an edge from the hub, and the triangle that follows it.
@@ -47,6 +47,7 @@ type spoke struct {
 // flat is a place in the plane on which a fan is laid out.
 type flat struct{ x, y float64 }
 
+func (a flat) add(b flat) flat      { return flat{a.x + b.x, a.y + b.y} }
 func (a flat) sub(b flat) flat      { return flat{a.x - b.x, a.y - b.y} }
 func (a flat) scale(s float64) flat { return flat{a.x * s, a.y * s} }
 func (a flat) dot(b flat) float64   { return a.x*b.x + a.y*b.y }
@@ -72,10 +73,10 @@ func (f *fan) targetVertex(i int) uint32 {
 func (s *simplifier) gather(f *fan, hub uint32) bool {
 	var buffer [maxSpokes + 1]uint32
 	corners := s.corners(buffer[:0], hub)
-	if len(corners) < 3 || len(corners) > maxSpokes {
+	if len(corners) > maxSpokes {
 		return false
 	}
-	if !s.sortAround(corners) {
+	if len(corners) < 3 || !s.sortAround(corners) {
 		s.points[hub].fixed = true
 		return false
 	}
@@ -84,21 +85,19 @@ func (s *simplifier) gather(f *fan, hub uint32) bool {
 	for i, corner := range corners {
 		t, k, spoke := &s.triangles[corner/4], corner%4, &f.spokes[i]
 		spoke.point, spoke.corner = t.point[following[k]], corner
-		spoke.vertex = [3]uint32{t.vertex[k], t.vertex[following[k]], t.vertex[preceding[k]]}
-		spoke.position, spoke.facing, spoke.error = s.position(spoke.point).sub(origin), widen(t.facing), float64(t.error)
+		spoke.vertex[0], spoke.vertex[1], spoke.vertex[2] = t.vertex[k], t.vertex[following[k]], t.vertex[preceding[k]]
+		spoke.position, spoke.facing, spoke.error = s.position(spoke.point).sub(origin), widen(&t.facing), float64(t.error)
 	}
 	before := &f.spokes[f.n-1]
 	for i := range f.n {
 		spoke := &f.spokes[i]
 		if spoke.vertex[0] != before.vertex[0] || spoke.vertex[1] != before.vertex[2] {
-			if len(f.seams) == 2 {
-				return false
-			}
 			f.seams = append(f.seams, i)
 		}
 		before = spoke
 	}
-	return len(f.seams) != 1
+	s.points[hub].fixed = len(f.seams) != 0 && len(f.seams) != 2
+	return !s.points[hub].fixed
 }
 
 var following, preceding = [4]uint8{1, 2, 0}, [4]uint8{2, 0, 1}

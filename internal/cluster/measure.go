@@ -12,14 +12,27 @@ type sample struct {
 	uv               flat
 }
 
-func (s *sample) add(m *Mesh, position vector, vertex uint32, weight float64) {
-	s.position = s.position.add(position.scale(weight))
-	if m.Normals != nil {
-		s.normal = s.normal.add(widen(m.Normals[vertex]).scale(weight))
+// term is a vertex, at its position from the hub, in a weighted sum.
+type term struct {
+	position *vector
+	vertex   uint32
+	weight   float64
+}
+
+func sum(m *Mesh, terms *[4]term) sample {
+	var position, normal vector
+	var texture flat
+	for i := range terms {
+		t := &terms[i]
+		position = position.add(t.position.scale(t.weight))
+		if m.Normals != nil {
+			normal = normal.add(widen(&m.Normals[t.vertex]).scale(t.weight))
+		}
+		if m.UV != nil {
+			texture = texture.add(uv(m, t.vertex).scale(t.weight))
+		}
 	}
-	if m.UV != nil {
-		s.uv = s.uv.sub(uv(m, vertex).scale(-weight))
-	}
+	return sample{position, normal, texture}
 }
 
 func uv(m *Mesh, vertex uint32) flat { return flat{float64(m.UV[vertex][0]), float64(m.UV[vertex][1])} }
@@ -82,11 +95,12 @@ func (f *fan) measureHub(m *Mesh, i, first, end int) {
 	perArea := 1 / toA.cross(toB)
 	u, v := toHub.cross(toB)*perArea, toA.cross(toHub)*perArea
 
-	var change sample
-	change.add(m, vector{}, a.vertex[0], -1)
-	change.add(m, target.position, f.targetVertex(i), 1-u-v)
-	change.add(m, a.position, a.vertex[1], u)
-	change.add(m, b.position, a.vertex[2], v)
+	change := sum(m, &[4]term{
+		{&vector{}, a.vertex[0], -1},
+		{&target.position, f.targetVertex(i), 1 - u - v},
+		{&a.position, a.vertex[1], u},
+		{&b.position, a.vertex[2], v},
+	})
 
 	var before float64
 	for j := first; j < end; j++ {
@@ -102,11 +116,12 @@ func (f *fan) measureCrossing(m *Mesh, i, edge int) {
 	perArea := 1 / alongOld.cross(alongNew)
 	u, v := toTarget.cross(alongNew)*perArea, toTarget.cross(alongOld)*perArea
 
-	var change sample
-	change.add(m, vector{}, old.vertex[0], u-1)
-	change.add(m, old.position, old.vertex[1], -u)
-	change.add(m, target.position, f.targetVertex(edge), 1-v)
-	change.add(m, end.position, end.vertex[1], v)
+	change := sum(m, &[4]term{
+		{&vector{}, old.vertex[0], u - 1},
+		{&old.position, old.vertex[1], -u},
+		{&target.position, f.targetVertex(edge), 1 - v},
+		{&end.position, end.vertex[1], v},
+	})
 
 	distance := max(f.spoke(i-1).error, old.error) + f.distance(m, &change, i)
 	f.spoke(edge - 1).newError = max(f.spoke(edge-1).newError, distance)

@@ -26,6 +26,27 @@ func load(tb testing.TB, path string) (meshes []Mesh) {
 	return meshes
 }
 
+func TestRealModels(t *testing.T) {
+	for _, path := range []string{"models/WaterBottle/WaterBottle.gltf", "scene/Sponza.gltf"} {
+		t.Run(path, func(t *testing.T) {
+			all, coarsest := 0, 0
+			for _, m := range load(t, path) {
+				l := Build(m, MaxLevels)
+				all, coarsest = all+len(m.Indices), coarsest+len(l.indices(len(l.Levels)-1))
+				checkLayout(t, m, l)
+				checkBounds(t, l, m.Positions)
+				if len(m.Indices) < 3*5000 { // brute force is quadratic
+					checkBorders(t, m, l)
+					checkError(t, m, l)
+				}
+			}
+			if 4*coarsest > all {
+				t.Errorf("%d of %d triangles are left", coarsest/3, all/3)
+			}
+		})
+	}
+}
+
 func benchmark(b *testing.B, meshes []Mesh, levels int) {
 	b.ReportAllocs()
 	triangles := 0

@@ -29,7 +29,7 @@ type item struct {
 func partition(indices []uint32, positions []mgl32.Vec3) []item {
 	items := make([]item, len(indices)/3)
 	for t := range items {
-		a, b, c := widen(positions[indices[3*t]]), widen(positions[indices[3*t+1]]), widen(positions[indices[3*t+2]])
+		a, b, c := widen(&positions[indices[3*t]]), widen(&positions[indices[3*t+1]]), widen(&positions[indices[3*t+2]])
 		items[t].triangle = uint32(t)
 		if center := a.add(b).add(c).scale(1.0 / 3); center.finite() {
 			items[t].center, items[t].normal = center.narrow(), areaNormal(a, b, c).unit().narrow()
@@ -47,12 +47,12 @@ func split(items []item) {
 	if len(items) <= runTriangles {
 		unit = MaxTriangles
 	}
-	axis, variance := widest(items, func(it *item) vector { return widen(it.center).sub(widen(items[0].center)) })
+	axis, variance := widest(items, func(it *item) vector { return widen(&it.center).sub(widen(&items[0].center)) })
 	for i := range items {
 		items[i].key = items[i].center[axis]
 	}
 	if len(items) <= runTriangles/2 {
-		if facing, spread := widest(items, func(it *item) vector { return widen(it.normal) }); spread > facingSpread && variance > 0 {
+		if facing, spread := widest(items, func(it *item) vector { return widen(&it.normal) }); spread > facingSpread && variance > 0 {
 			// Position still parts the triangles that face alike.
 			origin, weight := float64(items[0].key), 0.1/math.Sqrt(variance)
 			for i := range items {

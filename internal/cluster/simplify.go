@@ -2,14 +2,20 @@ package cluster
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
 
 const (
 	none = math.MaxUint32
-	// ranks is the number of finite values that rank returns.
-	ranks = 255 << 2
+	// rankBits of a cost's mantissa count toward its rank. More would order collapses better, but look at each point more often.
+	rankBits       = 2
+	ranksPerOctave = 1 << rankBits
+	ranks          = 255 * ranksPerOctave // of finite costs
+	// restRanks is how long the neighbours of a collapse are left alone. They
+	// have inherited its error, so a look at them sooner is mostly wasted.
+	restRanks = 2
 	// lengthCost makes short edges go first where collapses are free, which avoids slivers.
 	lengthCost = 1e-3
 )
@@ -33,9 +39,10 @@ type simplifier struct {
 }
 
 type point struct {
-	corner uint32 // the first of its list; a corner is 4 × triangle + 0, 1 or 2
-	queued bool
-	fixed  bool // on a border, not manifold, or gone
+	corner     uint32 // the first of its list; a corner is 4 × triangle + 0, 1 or 2
+	restsUntil uint16 // a rank
+	queued     bool
+	fixed      bool // on a border, not manifold, where seams end or meet, or gone
 }
 
 type triangle struct {
@@ -73,7 +80,7 @@ func newSimplifier(m Mesh) *simplifier {
 	return s
 }
 
-func (s *simplifier) position(vertex uint32) vector { return widen(s.mesh.Positions[vertex]) }
+func (s *simplifier) position(vertex uint32) vector { return widen(&s.mesh.Positions[vertex]) }
 
 func (s *simplifier) attach(corner, p uint32) {
 	t := &s.triangles[corner/4]
@@ -93,8 +100,8 @@ func (s *simplifier) corners(out []uint32, p uint32) []uint32 {
 	return out
 }
 
-// rank is a logarithm of cost, in quarters of an octave.
-func rank(cost float64) int { return int(math.Float32bits(float32(cost)) >> 21) }
+// rank is a logarithm of cost.
+func rank(cost float64) int { return int(math.Float32bits(float32(cost)) >> (23 - rankBits)) }
 
 func (s *simplifier) enqueue(p uint32, rank int) {
 	if point := &s.points[p]; !point.queued && !point.fixed && rank < ranks {
@@ -104,16 +111,31 @@ func (s *simplifier) enqueue(p uint32, rank int) {
 }
 
 // reduce collapses edges until at most target triangles are left, or none can go.
-// It finishes the rank that it is in, as that adds little error.
-func (s *simplifier) reduce(target int) {
-	for ; s.live > target && s.rank < ranks; s.rank++ {
+// It finishes the rank that it is in, as that adds little error. Once down
+// to enough triangles, it also stops where more would cost much and gain little.
+func (s *simplifier) reduce(target, enough int) {
+	for ; s.live > target && s.rank < ranks && (s.live > enough || !s.stalled()); s.rank++ {
+		slices.Sort(s.queue[s.rank]) // to walk memory in order
 		for i := 0; i < len(s.queue[s.rank]); i++ {
 			p := s.queue[s.rank][i]
 			s.points[p].queued = false
-			s.visit(p)
+			if rest := int(s.points[p].restsUntil); rest > s.rank {
+				s.enqueue(p, rest)
+			} else {
+				s.visit(p)
+			}
 		}
 		s.queue[s.rank] = nil
 	}
+}
+
+// stalled tells whether four times the error would remove under an eighth of the triangles.
+func (s *simplifier) stalled() bool {
+	due := 0
+	for _, points := range s.queue[s.rank:min(s.rank+2*ranksPerOctave, ranks)] {
+		due += len(points)
+	}
+	return 2*due < s.live/8
 }
 
 // visit collapses a point along its best edge, or puts it off if that costs too much for now.
@@ -174,7 +196,8 @@ func (s *simplifier) collapse(f *fan) {
 			t.vertex[spoke.corner%4], t.error = f.targetVertex(i), float32(spoke.newError)
 			s.attach(spoke.corner, f.spoke(0).point)
 		}
-		s.enqueue(spoke.point, s.rank)
+		s.points[spoke.point].restsUntil = uint16(s.rank + restRanks)
+		s.enqueue(spoke.point, s.rank+restRanks)
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 // mathgl's arrays it stays in registers, which is several times as fast.
 type vector struct{ x, y, z float64 }
 
-func widen(v mgl32.Vec3) vector { return vector{float64(v[0]), float64(v[1]), float64(v[2])} }
+// widen takes a pointer because Go copies an array through memory.
+func widen(v *mgl32.Vec3) vector { return vector{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 func (a vector) narrow() mgl32.Vec3     { return mgl32.Vec3{float32(a.x), float32(a.y), float32(a.z)} }
 func (a vector) add(b vector) vector    { return vector{a.x + b.x, a.y + b.y, a.z + b.z} }

@@ -14,7 +14,7 @@ func weld(positions []mgl32.Vec3) []uint32 {
 	table := make([]uint32, 1<<size) // open addressing; a slot holds a vertex plus 1
 	for i, p := range positions {
 		first[i] = uint32(i)
-		if !widen(p).finite() {
+		if !widen(&p).finite() {
 			continue
 		}
 		var hash uint64
