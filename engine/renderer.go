@@ -18,6 +18,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/passes"
 	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/scene"
@@ -36,7 +37,8 @@ type Renderer struct {
 	controller *scaling.Controller
 	hud        hud.HUD
 	ledger     ledger
-	ui         []hud.Vertex // Nil until the host gives some.
+	spareUI    drawing.UI
+	spareLines []spirv.Line
 	screen     screen
 }
 
@@ -117,7 +119,6 @@ func (r *Renderer) configure(asked Config) error {
 	if err != nil {
 		return err
 	}
-	config.UI = r.ui != nil
 	if r.screen.Swapchain != nil {
 		config.Outputs = r.screen.outputs(asked.Outputs)
 	}
@@ -172,7 +173,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	start := time.Now()
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
-	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, UI: r.ui})
+	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud})
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}

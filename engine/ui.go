@@ -1,73 +1,121 @@
 package engine
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/hud"
 )
 
-// UIVertex is a corner of a triangle of the host's UI.
+// UIList is a list of triangles, in the form that immediate-mode UI libraries produce. Fill in
+// its fields from such a library, or let its methods do so. The zero UIList is empty.
+type UIList struct {
+	Vertices []UIVertex
+	// Indices or Indices16, but not both, holds three for each triangle, wound either way.
+	Indices   []uint32
+	Indices16 []uint16
+	// Commands are drawn in order.
+	Commands []UICommand
+}
+
+// UIVertex is a corner of a triangle. It has the layout of Dear ImGui's ImDrawVert.
 type UIVertex struct {
 	// X and Y are in output pixels, from the top left.
 	X, Y float32
-	// U and V are in texels of the built-in font, whose coverage multiplies the alpha. See [UIGlyph].
+	// U and V run from 0 to 1 across the texture, from its top left, and are clamped.
 	U, V float32
-	// Color is sRGB with straight alpha. In HDR, its white is as bright as the setting UINits.
-	Color [4]uint8
+	// Color is sRGB, and multiplies the texture. In HDR, white is as bright as the setting UINits.
+	Color color.NRGBA
 }
 
-// UIBatch is a run of triangles, which are blended in order.
-type UIBatch struct {
-	// Vertices holds three for each triangle, wound either way.
-	Vertices []UIVertex
+// UICommand draws a run of a list's triangles.
+type UICommand struct {
+	// Clip holds the pixels that may be drawn. If it is empty, none are.
+	Clip image.Rectangle
+	// Texture is sRGB. Nil means white. It is uploaded when a UI first uses it, and stays on
+	// the device for as long as the current UI does.
+	Texture *image.NRGBA
+	// Nearest reads the nearest texel, as for pixel art, and does not filter bilinearly.
+	Nearest bool
+	// FirstIndex and IndexCount pick the indices, and BaseVertex is added to each.
+	FirstIndex, IndexCount, BaseVertex int
 }
 
-// UIGlyph returns the texels of a character of the built-in font, which is monospaced and holds
-// printable ASCII. The full block, '█', is solid, for plain shapes.
-func UIGlyph(char rune) image.Rectangle { return hud.Glyph(char) }
-
-// SetUI copies triangles to be drawn over the image and the HUD, at the output's size, in every
-// frame until the next call. There is room for 16,384. If it fails, the old ones stay.
+// SetUI copies lists to be drawn in order over the image and the HUD, at the output's size, in
+// every frame until the next call. With none, it removes the UI. If it fails, the old UI stays.
 //
-// The first call waits for the device and starts the image afresh; later ones allocate nothing.
-// The Linear output never has a UI.
-func (r *Renderer) SetUI(batches ...UIBatch) error {
-	if err := checkUI(batches); err != nil {
-		return err
+// It allocates only for a new texture, or for more triangles than ever before. The Linear output
+// never has a UI.
+func (r *Renderer) SetUI(lists ...UIList) error {
+	if r.passes == nil {
+		return errClosed
 	}
-	if r.ui == nil {
-		r.ui = make([]hud.Vertex, 0, drawing.MaxUIVertices)
-		if err := r.configure(r.asked); err != nil {
-			r.ui = nil
-			return err
+	ui := &r.spareUI
+	ui.Vertices, ui.Indices, ui.Draws = ui.Vertices[:0], ui.Indices[:0], ui.Draws[:0]
+	for i := range lists {
+		if err := lists[i].appendTo(ui); err != nil {
+			return fmt.Errorf("UI list %d: %w", i, err)
 		}
 	}
-	r.ui = r.ui[:0]
-	for _, b := range batches {
-		for _, v := range b.Vertices {
-			r.ui = append(r.ui, hud.Vertex(v))
+	return cmp.Or(r.passes.SwapUI(ui), r.device.Complaints())
+}
+
+func (l *UIList) appendTo(ui *drawing.UI) (err error) {
+	if len(l.Indices) > 0 && len(l.Indices16) > 0 {
+		return errors.New("it has both Indices and Indices16; fill in only one")
+	}
+	for i := range l.Commands {
+		if len(l.Indices16) > 0 {
+			err = appendCommand(ui, &l.Commands[i], l.Indices16, l.Vertices)
+		} else {
+			err = appendCommand(ui, &l.Commands[i], l.Indices, l.Vertices)
 		}
+		if err != nil {
+			return fmt.Errorf("command %d: %w", i, err)
+		}
+	}
+	for _, v := range l.Vertices {
+		ui.Vertices = append(ui.Vertices, hud.Vertex{X: v.X, Y: v.Y, U: v.U, V: v.V, Color: channels(v.Color)})
 	}
 	return nil
 }
 
-func checkUI(batches []UIBatch) error {
-	total := 0
-	for i, b := range batches {
-		if total += len(b.Vertices); len(b.Vertices)%3 != 0 {
-			return fmt.Errorf("UI batch %d has %d vertices, which is not a whole number of triangles", i, len(b.Vertices))
-		}
-		for _, v := range b.Vertices {
-			if sum := float64(v.X + v.Y + v.U + v.V); math.IsNaN(sum - sum) {
-				return fmt.Errorf("UI batch %d has a vertex that is not finite", i)
-			}
-		}
+// appendCommand checks a command whose vertices are about to follow those of ui.
+func appendCommand[Index uint16 | uint32](ui *drawing.UI, c *UICommand, indices []Index, vertices []UIVertex) error {
+	switch {
+	case c.FirstIndex < 0 || c.IndexCount < 0 || c.IndexCount > len(indices)-c.FirstIndex:
+		return fmt.Errorf("it takes %d indices from %d on, and the list has %d", c.IndexCount, c.FirstIndex, len(indices))
+	case c.IndexCount%3 != 0:
+		return fmt.Errorf("%d indices are not a whole number of triangles", c.IndexCount)
 	}
-	if total > drawing.MaxUIVertices {
-		return fmt.Errorf("the UI has %d triangles, and there is room for %d", total/3, drawing.MaxUIVertices/3)
+	draw := drawing.UIDraw{Texture: c.Texture, Nearest: c.Nearest, First: len(ui.Indices), Count: c.IndexCount}
+	var left, top, right, bottom float32 = farthestPixel, farthestPixel, 0, 0
+	for _, index := range indices[c.FirstIndex:][:c.IndexCount] {
+		at := int(index) + c.BaseVertex
+		if at < 0 || at >= len(vertices) {
+			return fmt.Errorf("index %d, with a base vertex of %d, is outside the list's %d vertices", index, c.BaseVertex, len(vertices))
+		}
+		v := &vertices[at]
+		if !finite(v.X + v.Y + v.U + v.V) {
+			return fmt.Errorf("vertex %d is not finite", at)
+		}
+		left, top, right, bottom = min(left, v.X), min(top, v.Y), max(right, v.X), max(bottom, v.Y)
+		ui.Indices = append(ui.Indices, uint32(len(ui.Vertices)+at))
 	}
+	touched := image.Rectangle{image.Pt(int(max(left, 0)), int(max(top, 0))), image.Pt(int(min(right, farthestPixel))+1, int(min(bottom, farthestPixel))+1)}
+	draw.Clip = c.Clip.Intersect(touched)
+	ui.Draws = append(ui.Draws, draw)
 	return nil
 }
+
+// farthestPixel is past the edge of any output.
+const farthestPixel = 1 << 20
+
+func finite(x float32) bool { return !math.IsNaN(float64(x - x)) }
+
+func channels(c color.NRGBA) [4]uint8 { return [4]uint8{c.R, c.G, c.B, c.A} }

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"image"
+
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
@@ -15,6 +17,8 @@ type frame struct {
 	world  *resident.World
 	font   *gpu.Binding
 	grade  *gpu.Binding
+
+	overlay *overlay
 
 	graph                 graph.Graph
 	err                   error // The first failure in declaring it.
@@ -32,7 +36,8 @@ type frame struct {
 	capsules      []spirv.Capsule
 	visibleDecals []spirv.Decal
 	layers        layers
-	overlay       overlay
+	panel         panel
+	uiBounds      image.Rectangle
 	marks         marks
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
@@ -70,7 +75,7 @@ func (f *frame) declare() {
 	glow, flares := f.bloom(color)
 	finished := picture{color, glow, flares, exposure}
 	measured := f.measure(finished)
-	ui := f.ui()
+	ui := f.ui(surfaces.depth)
 
 	for encoding := range f.outputs {
 		if f.Outputs>>encoding&1 == 0 {

@@ -18,6 +18,8 @@ type renderer struct {
 	font   gpu.Binding
 	grade  gpu.Binding
 	frame  *frame
+
+	overlay overlay
 }
 
 // New is the entry point for package engine, and of no use elsewhere.
@@ -39,6 +41,7 @@ func New(device *gpu.Device) (drawing.Renderer, error) {
 
 func (r *renderer) Close() {
 	r.Runner().Close()
+	r.overlay.close()
 	r.world.Close()
 	r.font.Image.Close()
 	r.grade.Buffer.Close()
@@ -67,7 +70,7 @@ func (r *renderer) Configure(config drawing.Config) error {
 }
 
 func (r *renderer) compile(config drawing.Config) (*frame, error) {
-	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font, grade: &r.grade}
+	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay}
 	if f.declare(); f.err != nil {
 		return nil, f.err
 	}

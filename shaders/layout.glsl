@@ -205,8 +205,23 @@ struct Capsule {
 
 // UIVertex is a corner of a triangle of the UI.
 struct UIVertex {
-    float x, y, u, v; // In pixels of the output, and texels of the atlas.
+    float x, y, u, v; // In pixels of the output, and the texture's coordinates.
     uint color;
+};
+
+// UIDraw is the push constants of a run of UI triangles.
+struct UIDraw {
+    ivec4 clip; // Left, top, right and bottom.
+    vec2 toTexels; // Not zero if the texture is the font's coverage.
+    ivec2 unused24;
+};
+
+// Line is a debug line.
+struct Line {
+    vec3 from;
+    uint color;
+    vec3 to;
+    float width; // In output pixels. It is negative if nothing hides the line.
 };
 
 // Screen tiles, and the classes of lighting shader that they are sorted into.

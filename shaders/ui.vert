@@ -1,15 +1,15 @@
 #version 460
 #include "frame.glsl"
 
-layout(binding = 1) readonly buffer Vertices { UIVertex vertices[]; };
+layout(binding = 3) readonly buffer Vertices { UIVertex vertices[]; };
 
-layout(location = 0) out vec2 texel;
+layout(location = 0) out vec2 uv;
 layout(location = 1) out vec4 color;
 
 void main() {
     UIVertex v = vertices[gl_VertexIndex];
     // The viewport is the UI's bounds.
     gl_Position = vec4((vec2(v.x, v.y) - vec2(frame.uiBounds.xy)) / vec2(frame.uiBounds.zw - frame.uiBounds.xy) * 2.0 - 1.0, 0.0, 1.0);
-    texel = vec2(v.u, v.v);
+    uv = vec2(v.u, v.v);
     color = unpackUnorm4x8(v.color);
 }

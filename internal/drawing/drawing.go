@@ -10,6 +10,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -21,6 +22,9 @@ type Renderer interface {
 	Configure(Config) error
 	// SetGrade replaces the grade with a valid one, or with nil for none.
 	SetGrade(*hdr.LUT) error
+	// SwapUI and SwapLines take what is drawn over the image, and leave the last in its place.
+	SwapUI(*UI) error
+	SwapLines(*[]spirv.Line) error
 	// Runner returns the compiled frame.
 	Runner() *graph.Runner
 	// Draw submits a frame.
@@ -40,8 +44,6 @@ type Config struct {
 	Outputs uint8
 	// View is one of package spirv's views.
 	View uint32
-	// UI says that the host may draw over the frame, whether or not the HUD is on.
-	UI bool
 	// Poison is passed on to [graph.Graph].
 	Poison *float32
 }
@@ -52,9 +54,6 @@ func (c *Config) SceneSize() (width, height int) {
 	return max(int(float64(c.Width)*factor+0.5), 1), max(int(float64(c.Height)*factor+0.5), 1)
 }
 
-// MaxUIVertices is the most that [Input.UI] may hold.
-const MaxUIVertices = 6 * 8192
-
 // Input is what one frame shows.
 type Input struct {
 	Scene      *scene.Scene
@@ -62,8 +61,6 @@ type Input struct {
 	Elapsed    time.Duration
 	SceneWidth int
 	HUD        *hud.HUD
-	// UI is the host's triangles, which go over the HUD.
-	UI []hud.Vertex
 }
 
 // Counts says how much a frame drew.

@@ -2,7 +2,6 @@ package hud
 
 import (
 	"image"
-	"math"
 	"strconv"
 )
 
@@ -18,20 +17,6 @@ type Vertex struct {
 
 // MaxVertices is the most that [HUD.Triangles] returns.
 const MaxVertices = 6 * 2048
-
-// Bounds returns the pixels of an output that the vertices' triangles may touch.
-func Bounds(vertices []Vertex, width, height int) image.Rectangle {
-	left, top, right, bottom := float32(width), float32(height), float32(0), float32(0)
-	for _, v := range vertices {
-		left, top, right, bottom = min(left, v.X), min(top, v.Y), max(right, v.X), max(bottom, v.Y)
-	}
-	up := func(x float32, limit int) int { return int(math.Ceil(min(float64(x), float64(limit)))) }
-	bounds := image.Rectangle{image.Pt(int(max(left, 0)), int(max(top, 0))), image.Pt(up(right, width), up(bottom, height))}
-	if bounds.Empty() {
-		return image.Rectangle{}
-	}
-	return bounds
-}
 
 type rgba = [4]uint8
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"sync"
 
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
@@ -33,6 +34,16 @@ func Atlas() *image.Alpha {
 	draw.Draw(atlas, glyphCell(solidGlyph), image.NewUniform(color.Opaque), image.Point{}, draw.Src)
 	return atlas
 }
+
+// Font returns the [Atlas] as a white texture. Every call returns the same image.
+var Font = sync.OnceValue(func() *image.NRGBA {
+	atlas := Atlas()
+	font := image.NewNRGBA(atlas.Rect)
+	for i, coverage := range atlas.Pix {
+		copy(font.Pix[4*i:], []uint8{255, 255, 255, coverage})
+	}
+	return font
+})
 
 // Glyph returns a character's cell in the [Atlas]. That of the full block is solid, and what the
 // font lacks is a question mark.

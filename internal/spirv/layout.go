@@ -235,8 +235,23 @@ type Capsule struct {
 
 // UIVertex is a corner of a triangle of the UI.
 type UIVertex struct {
-	X, Y, U, V float32 // In pixels of the output, and texels of the atlas.
+	X, Y, U, V float32 // In pixels of the output, and the texture's coordinates.
 	Color      uint32
+}
+
+// UIDraw is the push constants of a run of UI triangles.
+type UIDraw struct {
+	Clip     [4]int32   // Left, top, right and bottom.
+	ToTexels mgl32.Vec2 // Not zero if the texture is the font's coverage.
+	_        [2]int32
+}
+
+// Line is a debug line.
+type Line struct {
+	From  mgl32.Vec3
+	Color uint32
+	To    mgl32.Vec3
+	Width float32 // In output pixels. It is negative if nothing hides the line.
 }
 
 // Screen tiles, and the classes of lighting shader that they are sorted into.

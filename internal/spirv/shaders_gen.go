@@ -88,6 +88,9 @@ var DepthVert string
 //go:embed bin/gbuffer.vert.spv
 var GBufferVert string
 
+//go:embed bin/lines.vert.spv
+var LinesVert string
+
 //go:embed bin/shadows_cutout.vert.spv
 var ShadowsCutoutVert string
 
@@ -96,6 +99,9 @@ var UIVert string
 
 //go:embed bin/gbuffer.frag.spv
 var GBufferFrag string
+
+//go:embed bin/lines.frag.spv
+var LinesFrag string
 
 //go:embed bin/shadows_cutout.frag.spv
 var ShadowsCutoutFrag string

@@ -2,25 +2,26 @@ package viewer
 
 import (
 	"image"
+	"image/color"
 	"strings"
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/hud"
 )
 
-type rgba = [4]uint8
+type rgba = color.NRGBA
 
 var (
-	panelColor    = rgba{18, 20, 25, 240}
-	selectedColor = rgba{42, 66, 101, 255}
-	ruleColor     = rgba{52, 58, 70, 255}
-	textColor     = rgba{232, 235, 240, 255}
-	labelColor    = rgba{152, 161, 176, 255}
-	faintColor    = rgba{98, 106, 120, 255}
-	headingColor  = rgba{104, 170, 250, 255}
-	keyColor      = rgba{240, 200, 110, 255}
-	costColor     = rgba{78, 184, 134, 255}
-	problemColor  = rgba{244, 82, 82, 255}
+	panelColor    = color.NRGBA{18, 20, 25, 240}
+	selectedColor = color.NRGBA{42, 66, 101, 255}
+	ruleColor     = color.NRGBA{52, 58, 70, 255}
+	textColor     = color.NRGBA{232, 235, 240, 255}
+	labelColor    = color.NRGBA{152, 161, 176, 255}
+	faintColor    = color.NRGBA{98, 106, 120, 255}
+	headingColor  = color.NRGBA{104, 170, 250, 255}
+	keyColor      = color.NRGBA{240, 200, 110, 255}
+	costColor     = color.NRGBA{78, 184, 134, 255}
+	problemColor  = color.NRGBA{244, 82, 82, 255}
 )
 
 // The layout is in texels of the font.
@@ -31,44 +32,29 @@ const (
 
 // canvas turns boxes and text into triangles.
 type canvas struct {
-	vertices []engine.UIVertex
-	zoom     int // Pixels for each texel.
-	size     image.Point
+	list engine.UIList
+	zoom int // Pixels for each texel.
+	size image.Point
 }
 
 func (c *canvas) reset(width, height int) {
-	c.vertices, c.zoom = c.vertices[:0], hud.Zoom(width, height)
+	c.list.Reset()
+	c.zoom = hud.Zoom(width, height)
 	c.size = image.Pt(width, height).Div(c.zoom)
 }
 
-func (c *canvas) fill(r image.Rectangle, tint rgba) { c.quad(r, engine.UIGlyph('█').Inset(2), tint) }
+func (c *canvas) fill(r image.Rectangle, tint rgba) {
+	c.list.Fill(image.Rectangle{r.Min.Mul(c.zoom), r.Max.Mul(c.zoom)}, tint)
+}
 
 // text draws from a top-left corner, and returns the x at which it ends.
 func (c *canvas) text(x, y int, text string, tint rgba) int {
-	for _, char := range text {
-		if char != ' ' {
-			c.quad(image.Rect(x, y, x+charWidth, y+lineHeight), engine.UIGlyph(char), tint)
-		}
-		x += charWidth
-	}
-	return x
+	return c.list.Text(image.Pt(x, y).Mul(c.zoom), c.zoom, text, tint).Max.X / c.zoom
 }
 
 // textRight draws text that ends at x.
 func (c *canvas) textRight(x, y int, text string, tint rgba) {
 	c.text(x-textWidth(text), y, text, tint)
-}
-
-func (c *canvas) quad(r, texels image.Rectangle, tint rgba) {
-	if !r.Overlaps(image.Rectangle{Max: c.size}) {
-		return
-	}
-	corner := func(x, y, u, v int) engine.UIVertex {
-		return engine.UIVertex{X: float32(x * c.zoom), Y: float32(y * c.zoom), U: float32(u), V: float32(v), Color: tint}
-	}
-	topLeft, topRight := corner(r.Min.X, r.Min.Y, texels.Min.X, texels.Min.Y), corner(r.Max.X, r.Min.Y, texels.Max.X, texels.Min.Y)
-	bottomLeft, bottomRight := corner(r.Min.X, r.Max.Y, texels.Min.X, texels.Max.Y), corner(r.Max.X, r.Max.Y, texels.Max.X, texels.Max.Y)
-	c.vertices = append(c.vertices, topLeft, bottomLeft, topRight, topRight, bottomLeft, bottomRight)
 }
 
 func textWidth(text string) int { return charWidth * len([]rune(text)) }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/internal/viewer/keymap"
 )
@@ -81,7 +80,7 @@ func (v *Viewer) updateOverlay(now time.Time) {
 	if o.message != "" {
 		o.banner(free, headingColor, "", o.message)
 	}
-	v.accepted(v.renderer.SetUI(engine.UIBatch{Vertices: o.vertices}))
+	v.accepted(v.renderer.SetUI(o.list))
 }
 
 // banner draws a box of text at the bottom left of an area, and returns the y at which the area now ends.

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/keel/keel/internal/hud"
+)
+
+// Reset empties the list, and keeps its memory.
+func (l *UIList) Reset() {
+	clear(l.Commands) // Lets go of their textures.
+	*l = UIList{l.Vertices[:0], l.Indices[:0], l.Indices16[:0], l.Commands[:0]}
+}
+
+// Fill adds a rectangle of one colour.
+func (l *UIList) Fill(r image.Rectangle, c color.NRGBA) { l.glyph(r, hud.Glyph('█').Inset(2), c) }
+
+// Image adds a rectangle that shows the whole of a texture, multiplied by a tint.
+func (l *UIList) Image(r image.Rectangle, texture *image.NRGBA, tint color.NRGBA) {
+	l.quad(UICommand{Texture: texture}, r, [4]float32{0, 0, 1, 1}, tint)
+}
+
+// Text adds text in the built-in font, which holds printable ASCII, and returns its bounds. Its top
+// left is at corner, and each character is 8 × 16 pixels times zoom. A line feed starts a new line.
+func (l *UIList) Text(corner image.Point, zoom int, text string, c color.NRGBA) image.Rectangle {
+	size := hud.Glyph(' ').Size().Mul(max(zoom, 1))
+	at, bounds := corner, image.Rectangle{corner, corner}
+	for _, char := range text {
+		if char == '\n' {
+			at = image.Pt(corner.X, at.Y+size.Y)
+			continue
+		}
+		cell := image.Rectangle{at, at.Add(size)}
+		if char != ' ' {
+			l.glyph(cell, hud.Glyph(char), c)
+		}
+		at.X, bounds = cell.Max.X, bounds.Union(cell)
+	}
+	return bounds
+}
+
+func (l *UIList) glyph(r, texels image.Rectangle, c color.NRGBA) {
+	font := hud.Font()
+	width, height := float32(font.Rect.Dx()), float32(font.Rect.Dy())
+	uv := [4]float32{float32(texels.Min.X) / width, float32(texels.Min.Y) / height, float32(texels.Max.X) / width, float32(texels.Max.Y) / height}
+	l.quad(UICommand{Texture: font, Nearest: true}, r, uv, c)
+}
+
+// quad adds two triangles, to the last command if that has the same style. They use Indices.
+func (l *UIList) quad(style UICommand, r image.Rectangle, uv [4]float32, c color.NRGBA) {
+	style.Clip = image.Rect(0, 0, farthestPixel, farthestPixel)
+	style.FirstIndex = len(l.Indices)
+	if n := len(l.Commands); n == 0 || l.Commands[n-1].continuation() != style {
+		l.Commands = append(l.Commands, style)
+	}
+	l.Commands[len(l.Commands)-1].IndexCount += 6
+
+	first := uint32(len(l.Vertices))
+	left, top, right, bottom := float32(r.Min.X), float32(r.Min.Y), float32(r.Max.X), float32(r.Max.Y)
+	l.Indices = append(l.Indices, first, first+1, first+2, first+2, first+1, first+3)
+	l.Vertices = append(l.Vertices,
+		UIVertex{left, top, uv[0], uv[1], c}, UIVertex{left, bottom, uv[0], uv[3], c},
+		UIVertex{right, top, uv[2], uv[1], c}, UIVertex{right, bottom, uv[2], uv[3], c})
+}
+
+// continuation returns an empty command like c, which starts where c ends.
+func (c UICommand) continuation() UICommand {
+	c.FirstIndex, c.IndexCount = c.FirstIndex+c.IndexCount, 0
+	return c
+}

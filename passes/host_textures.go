@@ -1,0 +1,74 @@
+package passes
+
+import (
+	"errors"
+	"image"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/resident"
+)
+
+// hostTextures holds the host's images on the device for as long as they are in use.
+type hostTextures struct {
+	held map[*image.NRGBA]*hostTexture
+}
+
+type hostTexture struct {
+	image *gpu.Image
+	kept  bool
+}
+
+// acquire holds an image until a sweep finds it not kept. Nil needs no holding.
+func (t *hostTextures) acquire(r *renderer, m *image.NRGBA) error {
+	if m == nil || t.held[m] != nil {
+		return nil
+	}
+	size := m.Rect.Size()
+	if m.Rect.Empty() || m.Stride < 4*size.X || len(m.Pix) < (size.Y-1)*m.Stride+4*size.X {
+		return errors.New("the image is empty, or has too few texels for its bounds")
+	}
+	var texels []byte
+	for y := range size.Y {
+		texels = append(texels, m.Pix[y*m.Stride:][:4*size.X]...)
+	}
+	uploaded, err := r.device.NewTexture(gpu.ImageDesc{Name: "the image", Format: gpu.RGBA8, Width: size.X, Height: size.Y, Shared: true}, [][]byte{texels})
+	if err != nil {
+		return err
+	}
+	if t.held == nil {
+		t.held = map[*image.NRGBA]*hostTexture{}
+	}
+	t.held[m] = &hostTexture{image: uploaded}
+	return nil
+}
+
+func (t *hostTextures) keep(m *image.NRGBA) {
+	if held := t.held[m]; held != nil {
+		held.kept = true
+	}
+}
+
+// sweep lets go of the images that were not kept since the last sweep.
+func (t *hostTextures) sweep(r *renderer) {
+	for m, held := range t.held {
+		if !held.kept {
+			r.device.Retire(held.image)
+			delete(t.held, m)
+		}
+		held.kept = false
+	}
+}
+
+// binding returns an image that is held, or white for nil.
+func (t *hostTextures) binding(world *resident.World, m *image.NRGBA) gpu.Binding {
+	if m == nil {
+		return *world.White()
+	}
+	return gpu.Binding{Image: t.held[m].image}
+}
+
+func (t *hostTextures) close() {
+	for _, held := range t.held {
+		held.image.Close()
+	}
+}
