@@ -27,11 +27,13 @@ var layers = [][]string{
 	{"internal/viewer/..."},
 	{"benchmarks", "window", "internal/builtin"},
 	{"benchmarks/internal/...", "internal/builtin/..."},
+	{"internal/show"},
 	{"engine"},
 	{"passes"},
 	{"internal/resident", "significance", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
+	{"sequence"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/cluster"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
@@ -48,7 +50,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "significance", "settings", "gbuffer", "scaling", "hdr", "fx"}
+var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "settings", "gbuffer", "scaling", "hdr", "fx"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")
