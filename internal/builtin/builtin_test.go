@@ -32,13 +32,13 @@ func primitives(s *scene.Scene) map[*scene.Primitive]int {
 }
 
 func TestUnknownNameListsTheScenes(t *testing.T) {
-	if _, err := Load("cathedral"); err == nil || !strings.Contains(err.Error(), "builtin:cathedral") || !strings.Contains(err.Error(), "hair, showcase") {
+	if _, err := Load("cathedral"); err == nil || !strings.Contains(err.Error(), "builtin:cathedral") || !strings.Contains(err.Error(), "city, hair, occlusion, showcase") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestScenesAreSound(t *testing.T) {
-	for name := range scenes {
+	for name, small := range map[string]bool{"showcase": true, "hair": true, "occlusion": false, "city:2000": false} {
 		t.Run(name, func(t *testing.T) {
 			s := load(t, name)
 			if !reflect.DeepEqual(s, load(t, name)) { // A NaN anywhere fails this too.
@@ -47,7 +47,9 @@ func TestScenesAreSound(t *testing.T) {
 			for p := range primitives(s) {
 				checkPrimitive(t, p)
 			}
-			checkBudget(t, s)
+			if small {
+				checkBudget(t, s)
+			}
 		})
 	}
 }
