@@ -39,11 +39,17 @@ type character struct {
 	rungs     [kinds]int
 }
 
+// exists is cheaper than Scene.Node, which copies the node.
+func exists(s *scene.Scene, id scene.NodeID) bool { return s.Inherited(id) != scene.Inherited{} }
+
 // observe scores the character, and notes whether it is seen.
 func (c *character) observe(s *scene.Scene, v *view, visible func(scene.NodeID) bool) {
 	if s.Inherited(c.root).Hidden {
 		c.inFrustum, c.seenFor = false, 0
 		return
+	}
+	if !exists(s, c.Anchor) {
+		c.Anchor, c.measured = c.root, false
 	}
 	world := s.World(c.Anchor)
 	scale := float32(math.Sqrt(float64(max(world.Col(0).LenSqr(), world.Col(1).LenSqr(), world.Col(2).LenSqr()))))

@@ -1,7 +1,7 @@
 package significance
 
 import (
-	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -19,12 +19,9 @@ const (
 // the one above it, and the bottom one for all the rest.
 type ladder struct {
 	room, bottom int
-	bids         []bid
-}
-
-type bid struct {
-	amount float32
-	index  int32
+	// Each bid is an amount's bits, inverted, over a character's index. They sort as plain
+	// integers, highest amount first, since the bits of a positive float rise with it.
+	bids []uint64
 }
 
 // newLadder returns one whose bottom rung is the first to be worse than the best by a factor.
@@ -48,22 +45,17 @@ func (l *ladder) deal(characters []*character, kind int, hysteresis float32) {
 			for range l.bottom - c.rungs[kind] {
 				amount *= 1 + hysteresis
 			}
-			l.bids = append(l.bids, bid{amount, int32(i)})
+			l.bids = append(l.bids, uint64(^math.Float32bits(amount))<<32|uint64(i))
 		}
 	}
-	slices.SortFunc(l.bids, func(a, b bid) int {
-		if a.amount != b.amount {
-			return cmp.Compare(b.amount, a.amount)
-		}
-		return int(a.index - b.index)
-	})
+	slices.Sort(l.bids)
 	rung := 0
 	for _, b := range l.bids {
 		for free <= 0 && rung < l.bottom {
 			rung++
 			free = l.room << rung
 		}
-		characters[b.index].rungs[kind] = rung
+		characters[uint32(b)].rungs[kind] = rung
 		free--
 	}
 }

@@ -86,8 +86,8 @@ func New(s *scene.Scene, o Options) *Manager {
 // and its animator's interval. A character that leaves the scene is forgotten.
 func (m *Manager) Set(root scene.NodeID, about Character) error {
 	about.Anchor, about.Priority = cmp.Or(about.Anchor, root), cmp.Or(about.Priority, 1)
-	n, exists := m.scene.Node(root)
-	if _, anchored := m.scene.Node(about.Anchor); !exists || !anchored {
+	n, found := m.scene.Node(root)
+	if !found || !exists(m.scene, about.Anchor) {
 		return scene.ErrNoNode
 	}
 	if !(about.Priority > 0 && about.Priority <= math.MaxFloat32) {
@@ -120,9 +120,7 @@ func (m *Manager) Remove(root scene.NodeID) {
 // A camera's Cut starts afresh. Update changes only the nodes whose share has changed, and in
 // a steady frame allocates nothing.
 func (m *Manager) Update(camera scene.Camera, aspect float32) {
-	m.forget(func(c *character) bool {
-		return m.scene.Inherited(c.root) == scene.Inherited{}
-	})
+	m.forget(func(c *character) bool { return !exists(m.scene, c.root) })
 	v := newView(camera, aspect)
 	for _, c := range m.characters {
 		c.observe(m.scene, &v, m.options.Visible)

@@ -196,6 +196,11 @@ func TestAnAnchorCarriesTheCharacter(t *testing.T) {
 	s.world.SetTime(30)
 	s.run(20)
 	want(t, "coarseness", s.coarseness(), []float32{2, 1})
+	clock, _ := s.world.Find(s.roots[0], "clock")
+	must(t, s.world.Remove(clock))
+	s.put(0, 9)
+	s.run(1)
+	want(t, "the root stands in for an anchor that is gone", s.coarseness(), []float32{2, 1})
 }
 
 func TestRemoval(t *testing.T) {
