@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"strconv"
 	"strings"
 
@@ -15,13 +15,16 @@ import (
 // LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D
 // table, a 3D table, or a 1D shaper and then a 3D table. An error starts with path, and with the
 // line at fault if there is one.
-func LoadCube(path string) (*LUT, error) {
-	if err := inputfile.Check(path); err != nil {
+func LoadCube(path string) (*LUT, error) { return LoadCubeFS(nil, path) }
+
+// LoadCubeFS is [LoadCube] for a file in fsys. Nil means the operating system's files.
+func LoadCubeFS(fsys fs.FS, path string) (*LUT, error) {
+	if _, err := inputfile.CheckFS(fsys, path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := os.Open(path)
+	file, err := inputfile.Open(fsys, path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, inputfile.Cause(err))
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	defer func() { _ = file.Close() }()
 	lut, line, err := decodeCube(file)

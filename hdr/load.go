@@ -3,42 +3,63 @@ package hdr
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/keel/keel/internal/exr"
+	"github.com/keel/keel/internal/inputfile"
 )
 
 // maxPixels is twice a 16k panorama. Run-length coding lets a small file ask for far more.
 const maxPixels = 1 << 28
 
+// LoadOptions adjusts how an image is read. The zero value reads the operating system's files.
+type LoadOptions struct {
+	// FS holds the file, if it is not nil.
+	FS fs.FS
+	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
+	// if there are more than four.
+	Workers int
+	// Progress is told the share that is done, rising to 1, on the goroutine that loads.
+	Progress func(done float64)
+}
+
 // Load reads a Radiance (.hdr) or OpenEXR (.exr) file, whatever its name ends in. The values are
 // finite, not negative, converted to BT.709, and divided by a Radiance file's exposure.
 // docs/stage.md lists the kinds of OpenEXR that are read. An error starts with path.
 func Load(path string) (*Image, error) {
-	m, err := load(path)
-	if err == nil {
-		return m, nil
-	}
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	}
-	return nil, fmt.Errorf("%s: %w", path, err)
+	return LoadOptions{}.LoadContext(context.Background(), path)
 }
 
-func load(path string) (*Image, error) {
-	file, err := os.Open(path)
+// LoadContext is [Load] with options. Once ctx is done, it returns an error that wraps ctx's.
+func (o LoadOptions) LoadContext(ctx context.Context, path string) (*Image, error) {
+	m, err := o.load(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, inputfile.Cause(err))
+	}
+	o.report(1)
+	return m, nil
+}
+
+func (o LoadOptions) report(done float64) {
+	if o.Progress != nil {
+		o.Progress(done)
+	}
+}
+
+func (o LoadOptions) load(ctx context.Context, path string) (*Image, error) {
+	file, err := inputfile.Open(o.FS, path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return decode(file, maxPixels)
+	return o.decode(ctx, inputfile.Interruptible(ctx, file), maxPixels)
 }
 
-func decode(file io.Reader, pixelLimit int) (*Image, error) {
+func (o LoadOptions) decode(ctx context.Context, file io.Reader, pixelLimit int) (*Image, error) {
 	const byteOrderMark = "\ufeff"
 	r := bufio.NewReader(file)
 	start, err := r.Peek(8)
@@ -55,10 +76,16 @@ func decode(file io.Reader, pixelLimit int) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !isEXR {
-		return decodeRadiance(data, pixelLimit)
+	proceed := func(done float64) error {
+		if ctx.Err() == nil {
+			o.report(done)
+		}
+		return ctx.Err()
 	}
-	size, pix, err := exr.Decode(data, pixelLimit)
+	if !isEXR {
+		return decodeRadiance(data, pixelLimit, proceed)
+	}
+	size, pix, err := exr.Decode(data, pixelLimit, inputfile.Workers(o.Workers), proceed)
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,7 @@ func TestLoadErrors(t *testing.T) {
 func TestCutOffFilesAreRefused(t *testing.T) {
 	file := goodFiles["mixed rows"].file
 	for n := range len(file) {
-		if _, err := decode(strings.NewReader(file[:n]), maxPixels); err == nil {
+		if _, err := (LoadOptions{}).decode(t.Context(), strings.NewReader(file[:n]), maxPixels); err == nil {
 			t.Errorf("%d of %d bytes loaded", n, len(file))
 		}
 	}
@@ -189,7 +189,7 @@ func FuzzLoad(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		m, err := decode(strings.NewReader(file), 1<<16)
+		m, err := (LoadOptions{}).decode(t.Context(), strings.NewReader(file), 1<<16)
 		switch {
 		case err != nil:
 			if strings.ContainsAny(err.Error(), "\r\n") {

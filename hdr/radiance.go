@@ -2,6 +2,7 @@ package hdr
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,7 +29,7 @@ type axis struct {
 	length   int
 }
 
-func decodeRadiance(data []byte, pixelLimit int) (*Image, error) {
+func decodeRadiance(data []byte, pixelLimit int, proceed func(done float64) error) (*Image, error) {
 	h, data, err := parseHeader(data)
 	if err != nil {
 		return nil, err
@@ -50,7 +51,11 @@ func decodeRadiance(data []byte, pixelLimit int) (*Image, error) {
 		units[e] = math.Ldexp(1, e-136) / h.exposure
 	}
 	m := NewImage(width, height)
+	var stopped error
 	err = readScanlines(data, h.across.length, h.along.length, func(i int, line []rgbe) {
+		if stopped = proceed(float64(i) / float64(h.across.length)); stopped != nil {
+			return
+		}
 		start := h.across.offset(i, width)
 		for j, p := range line {
 			unit := units[p[3]]
@@ -64,7 +69,7 @@ func decodeRadiance(data []byte, pixelLimit int) (*Image, error) {
 			}
 		}
 	})
-	return m, err
+	return m, cmp.Or(stopped, err)
 }
 
 // offset is how far i steps along the axis move through an image, in pixels.

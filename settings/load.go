@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/keel/keel/internal/inputfile"
 )
 
 // Load applies a TOML file of lines such as
@@ -20,13 +22,18 @@ import (
 //
 // Quality applies first, wherever it stands. Settings that the file leaves out keep
 // their values, and all do if Load returns an error.
-func (s *Settings) Load(path string) error {
-	data, err := os.ReadFile(path)
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
+func (s *Settings) Load(path string) error { return s.LoadFS(nil, path) }
+
+// LoadFS is [Settings.Load] for a file in fsys. Nil means the operating system's files.
+func (s *Settings) LoadFS(fsys fs.FS, path string) error {
+	var data []byte
+	file, err := inputfile.Open(fsys, path)
+	if err == nil {
+		data, err = io.ReadAll(file)
+		_ = file.Close()
 	}
 	if err != nil {
-		return fmt.Errorf("%s: cannot read: %w", path, err)
+		return fmt.Errorf("%s: cannot read: %w", path, inputfile.Cause(err))
 	}
 	loaded := *s
 	if line, err := loaded.apply(string(data)); err != nil {

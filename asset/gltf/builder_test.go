@@ -103,7 +103,7 @@ func packGLB(text string, bin []byte) []byte {
 
 func (f *file) load(t *testing.T) *scene.Scene {
 	t.Helper()
-	s, err := Options{}.decode("hall.glb", f.glb())
+	s, err := Options{}.decode(t.Context(), "hall.glb", f.glb())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
@@ -74,16 +76,16 @@ func shellWord(path string) string {
 }
 
 // loadConverted loads what the converter makes of a model.
-func (o Options) loadConverted(path string, data []byte, c compression) (*scene.Scene, error) {
+func (o Options) loadConverted(ctx context.Context, path string, data []byte, c compression) (*scene.Scene, error) {
 	if !o.Convert || len(c.lacks()) > 0 {
 		return nil, c.advice(path)
 	}
-	source := o.folderOf(path)
+	source := o.folderOf(ctx, path)
 	plain, err := c.undo(data, &source)
 	if err != nil {
 		return nil, err
 	}
-	world, err := Options{}.read(path, plain)
+	world, err := Options{FS: o.FS, Workers: o.Workers, Progress: o.Progress}.read(ctx, path, plain)
 	if errors.As(err, &c) {
 		return nil, verdict(fmt.Sprintf("%v; %s left it in", c, converter))
 	} else if err != nil {
@@ -103,12 +105,13 @@ func (c compression) undo(data []byte, source *folder) ([]byte, error) {
 	if err := copyModel(work, data, source); err != nil {
 		return nil, err
 	}
-	command := exec.Command(converter, c.verb(), "in.gltf", "out.glb")
+	command := exec.CommandContext(source.ctx, converter, c.verb(), "in.gltf", "out.glb")
 	command.Dir, command.Env = work, append(os.Environ(), "NO_COLOR=1")
+	command.WaitDelay = 100 * time.Millisecond // Its own children may keep the pipes open.
 	if said, err := command.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%s could not undo %s: %w: %.200q", converter, string(c), err, strings.Join(strings.Fields(string(said)), " "))
 	}
-	plain, err := inputfile.Read(filepath.Join(work, "out.glb"))
+	plain, err := inputfile.ReadFS(source.ctx, nil, filepath.Join(work, "out.glb"))
 	if err != nil {
 		return nil, fmt.Errorf("%s left no result: %w", converter, err)
 	}

@@ -47,7 +47,7 @@ func TestTheAdvisedCommandCanBePasted(t *testing.T) {
 
 func TestMissingConvertersAreNamed(t *testing.T) {
 	install(t, "")
-	_, err := Options{Convert: true}.decode("hall.glb", needing(triangle(), `"`+draco+`","`+basis+`"`).glb())
+	_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needing(triangle(), `"`+draco+`","`+basis+`"`).glb())
 	wantNear(t, "error", fmt.Sprint(err), "hall.glb needs KHR_texture_basisu, which Keel does not read; export it with PNG, JPEG or WebP textures, "+
 		"or install gltf-transform (npm install --global @gltf-transform/cli) and ktx (KTX-Software 4.4 or later) "+
 		"and run: gltf-transform ktxdecompress hall.glb hall.plain.glb")
@@ -74,7 +74,7 @@ func TestConversionWorksOnCopies(t *testing.T) {
 	wantNear(t, "positions", len(first(s).Positions), 3)
 	wantNear(t, "temporary files", len(left), 0)
 
-	_, err = Options{Convert: true}.decode("wood/hall.glb", needing(pictured("../plain.glb"), `"`+draco+`"`).glb())
+	_, err = Options{Convert: true}.decode(t.Context(), "wood/hall.glb", needing(pictured("../plain.glb"), `"`+draco+`"`).glb())
 	if !errors.Is(err, errOutside) {
 		t.Errorf("an image outside the folder: %v", err)
 	}
@@ -87,7 +87,7 @@ func TestAConvertersFailureIsOneLine(t *testing.T) {
 		`cp "$2" "$3"`: "hall.glb needs KHR_draco_mesh_compression, which Keel does not read; export it without compression; gltf-transform left it in",
 	} {
 		install(t, script, converter)
-		_, err := Options{Convert: true}.decode("hall.glb", needing(triangle(), `"`+draco+`"`).glb())
+		_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needing(triangle(), `"`+draco+`"`).glb())
 		wantNear(t, script, fmt.Sprint(err), want)
 	}
 }

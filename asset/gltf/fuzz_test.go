@@ -63,7 +63,7 @@ func TestEveryNumberMayBeWrong(t *testing.T) {
 
 func wantSoundOrRefused(t *testing.T, path string, data []byte) {
 	t.Helper()
-	s, err := Options{}.decode(path, data)
+	s, err := Options{}.decode(t.Context(), path, data)
 	var lines []string
 	if err != nil {
 		lines = []string{err.Error()}

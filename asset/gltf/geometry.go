@@ -26,7 +26,7 @@ func (l *loader) geometry(source *primitiveJSON, m *material, meshLabel string) 
 		g = new(geometry)
 		l.geometries[key] = g
 		reader := &geometryReader{geometry: g, loader: l, source: source, needs: m.needs}
-		l.jobs = append(l.jobs, func() error { return located(meshLabel, reader.read()) })
+		l.jobs = append(l.jobs, job{l.geometryCost(source), func() error { return located(meshLabel, reader.read()) }})
 	}
 	return g
 }

@@ -7,14 +7,12 @@ package gltf
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"path/filepath"
-	"runtime"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
@@ -29,6 +27,14 @@ type Options struct {
 	// KTX2. The program works on copies in a temporary folder. Otherwise such a model is an error,
 	// which gives the command that converts it.
 	Convert bool
+	// FS holds the model and the files that it names, if it is not nil. It is asked for one file
+	// at a time. Where its symbolic links lead is its own affair: prefer [os.Root.FS] to [os.DirFS].
+	FS fs.FS
+	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
+	// if there are more than four, so that a load in the background leaves room for the frame.
+	Workers int
+	// Progress is told the share that is done, rising to 1, on the goroutine that loads.
+	Progress func(done float64)
 }
 
 // Load reads the default scene of a .gltf or .glb file, with the zero [Options].
@@ -39,31 +45,42 @@ func Load(path string) (*scene.Scene, error) {
 // Load reads the default scene of a .gltf or .glb file. If the file names none, it reads the
 // first scene, and if there are no scenes, every node. The scene's Name is the file's base name.
 func (o Options) Load(path string) (*scene.Scene, error) {
-	data, err := inputfile.Read(path)
+	return o.LoadContext(context.Background(), path)
+}
+
+// LoadContext is [Options.Load], but stops once ctx is done, with an error that wraps ctx's.
+// It leaves no goroutine behind.
+func (o Options) LoadContext(ctx context.Context, path string) (*scene.Scene, error) {
+	data, err := inputfile.ReadFS(ctx, o.FS, path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return o.decode(path, data)
+	return o.decode(ctx, path, data)
 }
 
-func (o Options) decode(path string, data []byte) (*scene.Scene, error) {
-	world, err := o.read(path, data)
+func (o Options) decode(ctx context.Context, path string, data []byte) (*scene.Scene, error) {
+	world, err := o.read(ctx, path, data)
 	if c, ok := errors.AsType[compression](err); ok {
-		world, err = o.loadConverted(path, data, c)
+		world, err = o.loadConverted(ctx, path, data, c)
 	}
 	switch {
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("%s: %w", path, ctx.Err())
 	case errors.As(err, new(verdict)):
 		return nil, fmt.Errorf("%s %w", path, err)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	o.report(1)
 	return world, nil
 }
 
-func (o Options) read(path string, data []byte) (*scene.Scene, error) {
+func (o Options) read(ctx context.Context, path string, data []byte) (*scene.Scene, error) {
 	l := &loader{
+		ctx:        ctx,
+		options:    o,
 		scene:      &scene.Scene{Name: filepath.Base(path)},
-		folder:     o.folderOf(path),
+		folder:     o.folderOf(ctx, path),
 		warned:     map[string]bool{},
 		meshes:     map[ref]*mesh{},
 		geometries: map[string]*geometry{},
@@ -83,13 +100,15 @@ func (o Options) read(path string, data []byte) (*scene.Scene, error) {
 // nothing uses is never read, and leaves the slow work as jobs. A job may read doc and
 // views, spend the budget, and write to its own result; all else is single-threaded.
 type loader struct {
+	ctx      context.Context
+	options  Options
 	doc      *document
 	scene    *scene.Scene
 	folder   folder
 	buffers  [][]byte
 	inflated map[int]func() ([]byte, error) // The compressed buffer views.
 	budget   budget
-	jobs     []func() error
+	jobs     []job
 	warned   map[string]bool
 
 	nodes      []placement // One for each of doc.Nodes.
@@ -118,30 +137,9 @@ func (l *loader) load(data []byte) error {
 	for _, step := range [...]func() error{
 		l.linkNodes, l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
-		if err := step(); err != nil {
+		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// runJobs decodes the images and the geometry on all cores. Jobs start in order, and the
-// error is that of the first to have started, so it does not depend on timing.
-func (l *loader) runJobs() error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	errs := make([]error, len(l.jobs))
-	var failed atomic.Bool
-	for i := 0; i < len(l.jobs) && !failed.Load(); i++ {
-		group.Go(func() error {
-			if errs[i] = l.jobs[i](); errs[i] != nil {
-				failed.Store(true)
-			}
-			return errs[i]
-		})
-	}
-	if group.Wait() == nil {
-		return nil
-	}
-	return cmp.Or(errs...)
 }

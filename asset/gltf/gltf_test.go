@@ -111,7 +111,7 @@ func TestBadFilesGiveOneLineAndCostLittle(t *testing.T) {
 	for want, data := range badFiles() {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := Options{}.decode("hall.glb", data)
+		_, err := Options{}.decode(t.Context(), "hall.glb", data)
 		runtime.ReadMemStats(&after)
 		wantNear(t, "error", fmt.Sprint(err), "hall.glb"+want)
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
@@ -121,6 +121,6 @@ func TestBadFilesGiveOneLineAndCostLittle(t *testing.T) {
 }
 
 func TestOldBinaryIsNamed(t *testing.T) {
-	_, err := Options{}.decode("hall.glb", bytes.Replace(triangle().glb(), []byte("glTF\x02"), []byte("glTF\x01"), 1))
+	_, err := Options{}.decode(t.Context(), "hall.glb", bytes.Replace(triangle().glb(), []byte("glTF\x02"), []byte("glTF\x01"), 1))
 	wantNear(t, "error", fmt.Sprint(err), "hall.glb is glTF 1.0, which Keel does not read; export it as glTF 2.0")
 }

@@ -42,7 +42,7 @@ func TestHairErrors(t *testing.T) {
 		`{"shiftTexture":2}`:           `extras.hair.shiftTexture is not a texture, such as {"index": 2}`,
 		`{"shiftTexture":{"index":2}}`: "texture 2 does not exist; there are 1",
 	} {
-		_, err := Options{}.decode("hall.glb", triangle().material(`{"extras":{"hair":`+json+`}}`).glb())
+		_, err := Options{}.decode(t.Context(), "hall.glb", triangle().material(`{"extras":{"hair":`+json+`}}`).glb())
 		if want = "hall.glb: material 0: " + want; err == nil || err.Error() != want {
 			t.Errorf(" got %v\nwant %s", err, want)
 		}

@@ -36,12 +36,13 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, located(name, err)
 	}
-	if err := l.checkImage(data); err != nil {
+	texels, err := l.checkImage(data)
+	if err != nil {
 		return nil, located(name, err)
 	}
 	result := new(image.NRGBA)
 	l.images[source] = result
-	l.jobs = append(l.jobs, func() error { return located(name, picture.Decode(result, data)) })
+	l.jobs = append(l.jobs, job{texels, func() error { return located(name, picture.Decode(l.ctx, result, data)) }})
 	return result, nil
 }
 
@@ -57,18 +58,18 @@ func (l *loader) imageBytes(source imageSource) ([]byte, error) {
 }
 
 // checkImage counts an image's claimed size against the model's limits.
-func (l *loader) checkImage(data []byte) error {
+func (l *loader) checkImage(data []byte) (texels int, err error) {
 	size, err := picture.Size(data)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	texels := size.X * size.Y
+	texels = size.X * size.Y
 	if l.texels += int64(texels); l.texels > maxModelTexels {
-		return errors.New("with it, the model's images pass 8 GiB; make them smaller")
+		return 0, errors.New("with it, the model's images pass 8 GiB; make them smaller")
 	}
 	// A flat WebP can honestly be denser than any PNG, so the budget has the last word.
 	if texels/maxTexelsPerByte > len(data) && l.budget.spend(texels, 4) != nil {
-		return fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, len(data))
+		return 0, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, len(data))
 	}
-	return nil
+	return texels, nil
 }

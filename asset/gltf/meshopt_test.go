@@ -142,7 +142,7 @@ func TestMeshoptFaults(t *testing.T) {
 		if !bytes.Contains(text, []byte(c.old)) {
 			t.Fatalf("the fixture lacks %s", c.old)
 		}
-		_, err := Options{}.decode("ring.glb", packGLB(strings.Replace(string(text), c.old, c.new, 1), bin))
+		_, err := Options{}.decode(t.Context(), "ring.glb", packGLB(strings.Replace(string(text), c.old, c.new, 1), bin))
 		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s: got %v, want %s", c.new, err, c.want)
 		}

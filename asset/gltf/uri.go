@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -28,14 +29,16 @@ var (
 
 // folder resolves the URIs of one model.
 type folder struct {
+	ctx          context.Context
+	fsys         fs.FS
 	path         string
 	allowOutside bool
 	files        map[string][]byte // By real path, so that each is read once.
 	bytesRead    int
 }
 
-func (o Options) folderOf(model string) folder {
-	return folder{path: filepath.Dir(model), allowOutside: o.AllowOutside, files: map[string][]byte{}}
+func (o Options) folderOf(ctx context.Context, model string) folder {
+	return folder{ctx: ctx, fsys: o.FS, path: filepath.Dir(model), allowOutside: o.AllowOutside, files: map[string][]byte{}}
 }
 
 // list returns the model's path, and then those of the files that were read for it.
@@ -65,7 +68,7 @@ func (f *folder) read(uri string) ([]byte, error) {
 	if data, ok := f.files[path]; ok {
 		return data, nil
 	}
-	data, err := inputfile.Read(path)
+	data, err := inputfile.ReadFS(f.ctx, f.fsys, path)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +96,13 @@ func (f *folder) locate(name string) (string, error) {
 	// This comes before any look at the disk, so the error does not tell what exists out there.
 	if !f.allowOutside && (absolute || !filepath.IsLocal(name)) {
 		return "", errOutside
+	}
+	if f.fsys != nil {
+		if !absolute {
+			name = filepath.Join(f.path, name)
+		}
+		_, err := inputfile.CheckFS(f.fsys, name)
+		return filepath.ToSlash(name), err
 	}
 	root, err := realPath(f.path)
 	if err != nil {

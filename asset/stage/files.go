@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/internal/picture"
 	"github.com/keel/keel/scene"
@@ -43,7 +44,7 @@ func (l *loader) texture(t *table, key string, wrap scene.Wrap) scene.Map {
 	if l.images[path] == nil {
 		l.images[path] = new(image.NRGBA)
 		l.later(func() error {
-			if err := loadImage(l.images[path], path); err != nil {
+			if err := l.loadImage(l.images[path], path); err != nil {
 				return t.fault(key, fmt.Errorf("%s: %w", path, err))
 			}
 			return nil
@@ -52,13 +53,35 @@ func (l *loader) texture(t *table, key string, wrap scene.Wrap) scene.Map {
 	return scene.Map{Image: l.images[path], Sampler: scene.Sampler{WrapU: wrap, WrapV: wrap}}
 }
 
-func loadImage(result *image.NRGBA, path string) error {
-	data, err := inputfile.Read(path)
+func (l *loader) loadImage(result *image.NRGBA, path string) error {
+	data, err := inputfile.ReadFS(l.ctx, l.FS, path)
 	if err != nil {
 		return err
 	}
 	if _, err := picture.Size(data); err != nil {
 		return err
 	}
-	return picture.Decode(result, data)
+	if err := picture.Decode(l.ctx, result, data); err != nil {
+		return err
+	}
+	l.reportFile(1)
+	return nil
+}
+
+func (l *loader) loadPanorama(path string) (*hdr.Image, error) {
+	if _, err := inputfile.CheckFS(l.FS, path); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return hdr.LoadOptions{FS: l.FS, Workers: l.Workers, Progress: l.reportFile}.LoadContext(l.ctx, path)
+}
+
+// reportFile takes the share of one file that is done. Each file counts the same, and
+// so does putting the stage together at the end.
+func (l *loader) reportFile(done float64) {
+	if l.Progress != nil {
+		l.Progress(min(float64(l.filesRead)+done, float64(l.filesNamed)) / float64(l.filesNamed+1))
+	}
+	if done == 1 {
+		l.filesRead++
+	}
 }

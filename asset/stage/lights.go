@@ -1,13 +1,9 @@
 package stage
 
 import (
-	"fmt"
-
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/ibl"
-	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -39,10 +35,7 @@ func (l *loader) readEnvironment(t *table, sunlight mgl32.Vec3) {
 	case "panorama":
 		path := l.path(t, "panorama")
 		l.later(func() (err error) {
-			if err := inputfile.Check(path); err != nil {
-				return t.fault("panorama", fmt.Errorf("%s: %w", path, err))
-			}
-			if e.Panorama, err = hdr.Load(path); err != nil {
+			if e.Panorama, err = l.loadPanorama(path); err != nil {
 				return t.fault("panorama", err)
 			}
 			return nil

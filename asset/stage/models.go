@@ -10,11 +10,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
 )
 
 // model is a glTF file, which may stand on the stage many times.
 type model struct {
+	path  string
 	file  os.FileInfo
 	scene *scene.Scene
 	clips []scene.Animation // All of them; scene holds those that are to be inserted.
@@ -62,17 +64,19 @@ func readShadows(t *table) (set scene.Shadows) {
 
 // model loads a file once, however its path is spelled.
 func (l *loader) model(path string) (*model, error) {
-	file, _ := os.Stat(path) // If that fails, so does Load, which says why.
+	file, _ := inputfile.CheckFS(l.FS, path) // If that fails, so does Load, which says why.
 	for _, m := range l.models {
-		if os.SameFile(m.file, file) {
+		if m.path == path || os.SameFile(m.file, file) {
 			return m, nil
 		}
 	}
-	loaded, err := gltf.Options{AllowOutside: l.AllowOutside, Convert: l.Convert}.Load(path)
+	loaded, err := gltf.Options{
+		AllowOutside: l.AllowOutside, Convert: l.Convert, FS: l.FS, Workers: l.Workers, Progress: l.reportFile,
+	}.LoadContext(l.ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	m := &model{file, loaded, loaded.Animations}
+	m := &model{path, file, loaded, loaded.Animations}
 	l.models = append(l.models, m)
 	l.scene.Warnings = append(l.scene.Warnings, loaded.Warnings...)
 	return m, nil

@@ -4,8 +4,11 @@
 package stage
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"image"
+	"io/fs"
 	"path/filepath"
 
 	"github.com/keel/keel/internal/inputfile"
@@ -23,6 +26,13 @@ type Options struct {
 	// Convert lets a model that needs Draco or KTX2 be converted by another program, as
 	// gltf.Options describes.
 	Convert bool
+	// FS holds the stage and all the files that it names, if it is not nil.
+	FS fs.FS
+	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
+	// if there are more than four, so that a load in the background leaves room for the frame.
+	Workers int
+	// Progress is told the share that is done, rising to 1, on the goroutine that loads.
+	Progress func(done float64)
 }
 
 // Load reads a stage file, with the zero [Options].
@@ -32,13 +42,25 @@ func Load(path string) (*scene.Scene, error) {
 
 // Load reads a stage file, and the files that it names. The scene's Name is the file's base name.
 func (o Options) Load(path string) (*scene.Scene, error) {
-	data, err := inputfile.Read(path)
+	return o.LoadContext(context.Background(), path)
+}
+
+// LoadContext is [Options.Load], but stops once ctx is done, with an error that wraps ctx's.
+// It leaves no goroutine behind.
+func (o Options) LoadContext(ctx context.Context, path string) (*scene.Scene, error) {
+	data, err := inputfile.ReadFS(ctx, o.FS, path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	l := o.newLoader(path)
-	if err := l.load(string(data)); err != nil {
+	l.ctx = ctx
+	switch err := l.load(string(data)); {
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("%s: %w", path, ctx.Err())
+	case err != nil:
 		return nil, fmt.Errorf("%s:%w", path, err)
+	case o.Progress != nil:
+		o.Progress(1)
 	}
 	return l.scene, nil
 }
@@ -47,9 +69,12 @@ func (o Options) Load(path string) (*scene.Scene, error) {
 // as a step, so that a slip on the last line is reported before any large file is opened.
 type loader struct {
 	Options
+	ctx    context.Context
 	scene  *scene.Scene
 	folder string
 	steps  []func() error
+	// For Progress: how many files the stage itself names, and how many of those have been read.
+	filesNamed, filesRead int
 
 	models      []*model
 	cameraNames map[string]bool
@@ -59,6 +84,7 @@ type loader struct {
 func (o Options) newLoader(path string) *loader {
 	return &loader{
 		Options:     o,
+		ctx:         context.Background(),
 		scene:       &scene.Scene{Name: filepath.Base(path), Files: []string{path}},
 		folder:      filepath.Dir(path),
 		images:      map[string]*image.NRGBA{},
@@ -68,13 +94,14 @@ func (o Options) newLoader(path string) *loader {
 
 func (l *loader) later(step func() error) { l.steps = append(l.steps, step) }
 
-// load returns a *fault, or nil.
+// load returns a *fault, the context's error, or nil.
 func (l *loader) load(text string) error {
 	if err := l.read(text); err != nil {
 		return err
 	}
+	l.filesNamed = len(l.scene.Files) - 1
 	for _, step := range l.steps {
-		if err := step(); err != nil {
+		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err
 		}
 	}

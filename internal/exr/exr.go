@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -24,7 +23,9 @@ const maxGrowth = 1032
 
 // Decode returns a file's display window as BT.709 red, green and blue, top row first. What the
 // data window leaves out is black. Negative values and NaN become 0, and infinities finite.
-func Decode(file []byte, pixelLimit int) (size image.Point, pix []float32, err error) {
+// Of its workers, one is the caller's goroutine, which tells proceed the share that is done,
+// and stops them all if that returns an error.
+func Decode(file []byte, pixelLimit, workers int, proceed func(done float64) error) (size image.Point, pix []float32, err error) {
 	in := &cursor{rest: file}
 	h, err := readHeader(in, pixelLimit)
 	if err != nil {
@@ -39,22 +40,30 @@ func Decode(file []byte, pixelLimit int) (size image.Point, pix []float32, err e
 
 	errs := make([]error, len(chunks))
 	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(chunks)) {
-		workers.Go(func() {
-			u := unpacker{header: h}
-			for i := next.Add(1) - 1; i < int64(len(chunks)); i = next.Add(1) - 1 {
-				rows, err := u.unpack(chunks[i])
-				if err != nil {
-					errs[i] = h.locate(chunks[i].area, err)
-					return
-				}
-				h.paint(pix, chunks[i].area, rows)
+	work := func(proceed func(done float64) error) error {
+		u := unpacker{header: h}
+		for i := next.Add(1) - 1; i < int64(len(chunks)); i = next.Add(1) - 1 {
+			if err := proceed(float64(i) / float64(len(chunks))); err != nil {
+				next.Store(int64(len(chunks)))
+				return err
 			}
-		})
+			rows, err := u.unpack(chunks[i])
+			if err != nil {
+				errs[i] = h.locate(chunks[i].area, err)
+				next.Store(int64(len(chunks)))
+				break
+			}
+			h.paint(pix, chunks[i].area, rows)
+		}
+		return nil
 	}
-	workers.Wait()
-	return size, pix, cmp.Or(errs...)
+	var others sync.WaitGroup
+	for range min(workers, len(chunks)) - 1 {
+		others.Go(func() { _ = work(func(float64) error { return nil }) })
+	}
+	err = work(proceed)
+	others.Wait()
+	return size, pix, cmp.Or(err, cmp.Or(errs...))
 }
 
 // A chunk is a tile, or a band of scanlines.

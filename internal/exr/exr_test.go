@@ -80,7 +80,7 @@ func fixture(t testing.TB, name string) []byte {
 
 func TestFilesOfOpenEXR(t *testing.T) {
 	for name, c := range fixtures {
-		size, pix, err := Decode(fixture(t, name), width*height)
+		size, pix, err := decode(fixture(t, name), width*height)
 		if err != nil || size != image.Pt(width, height) {
 			t.Errorf("%s: %v pixels, %v", name, size, err)
 			continue
@@ -130,7 +130,7 @@ func built(halves []uint16, attributes map[string][]byte) []byte {
 
 func TestValuesAreFiniteAndNotNegative(t *testing.T) {
 	const infinity, notANumber, minusOne = 0x7c00, 0x7e00, 0xbc00
-	_, pix, err := Decode(built([]uint16{infinity, notANumber, minusOne}, nil), 1)
+	_, pix, err := decode(built([]uint16{infinity, notANumber, minusOne}, nil), 1)
 	if err != nil || !slices.Equal(pix, []float32{0, 0, 65504}) {
 		t.Errorf("got %v, %v", pix, err)
 	}
@@ -140,7 +140,7 @@ func TestValuesAreFiniteAndNotNegative(t *testing.T) {
 func TestOtherPrimariesAreConverted(t *testing.T) {
 	const one, two = 0x3c00, 0x4000
 	acescg := le([]float32{0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767})
-	_, pix, err := Decode(built([]uint16{one, one, two}, map[string][]byte{"chromaticities": acescg}), 1)
+	_, pix, err := decode(built([]uint16{one, one, two}, map[string][]byte{"chromaticities": acescg}), 1)
 	if err != nil || !slices.EqualFunc(pix, []float32{2.705, 0.870, 0.976}, func(a, b float32) bool { return max(a-b, b-a) < 1e-3 }) {
 		t.Errorf("got %v, %v", pix, err)
 	}
@@ -164,7 +164,7 @@ func TestRefusalsAllocateLittle(t *testing.T) {
 		`"BY" is chroma or subsampled`:      {"channels": le([]byte("BY\x00"), []int32{kindHalf, 0, 2, 2}, byte(0))},
 		"span no colour space":              {"chromaticities": make([]byte, 32)},
 	} {
-		if _, _, err := Decode(built([]uint16{0, 0, 0}, attributes), 1<<28); !strings.Contains(fmt.Sprint(err), want) {
+		if _, _, err := decode(built([]uint16{0, 0, 0}, attributes), 1<<28); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -175,7 +175,7 @@ func TestRefusalsAllocateLittle(t *testing.T) {
 }
 
 func wantSoundOrRefused(t *testing.T, file []byte) {
-	size, pix, err := Decode(file, 1<<16)
+	size, pix, err := decode(file, 1<<16)
 	switch {
 	case err != nil:
 		if strings.ContainsAny(err.Error(), "\r\n") {
@@ -192,7 +192,7 @@ func TestDamagedFiles(t *testing.T) {
 	for _, name := range []string{"rle", "zip", "tiled"} {
 		file := fixture(t, name)
 		for at := range file {
-			if _, _, err := Decode(file[:at], 1<<16); err == nil {
+			if _, _, err := decode(file[:at], 1<<16); err == nil {
 				t.Errorf("%s: %d of %d bytes were enough", name, at, len(file))
 			}
 			damaged := bytes.Clone(file)
@@ -207,4 +207,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(fixture(f, name))
 	}
 	f.Fuzz(wantSoundOrRefused)
+}
+
+func decode(file []byte, pixelLimit int) (image.Point, []float32, error) {
+	return Decode(file, pixelLimit, 3, func(float64) error { return nil })
 }

@@ -4,6 +4,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -12,6 +13,8 @@ import (
 	"io"
 
 	"golang.org/x/image/webp"
+
+	"github.com/keel/keel/internal/inputfile"
 )
 
 const maxSide = 16384
@@ -55,7 +58,7 @@ func Size(data []byte) (image.Point, error) {
 }
 
 // Decode fills result, to which maps may already point.
-func Decode(result *image.NRGBA, data []byte) (err error) {
+func Decode(ctx context.Context, result *image.NRGBA, data []byte) (err error) {
 	c, err := codecFor(data)
 	if err != nil {
 		return err
@@ -66,7 +69,7 @@ func Decode(result *image.NRGBA, data []byte) (err error) {
 			err = fmt.Errorf("broken %s: %v", c.name, cause)
 		}
 	}()
-	decoded, err := c.decode(bytes.NewReader(data))
+	decoded, err := c.decode(inputfile.Interruptible(ctx, bytes.NewReader(data)))
 	if err != nil {
 		return fmt.Errorf("broken %s: %w", c.name, err)
 	}
