@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress"},
+	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/trace"},
 }
 
 // sideways are the imports that are allowed within a row.

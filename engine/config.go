@@ -2,7 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/settings"
 )
@@ -30,6 +33,14 @@ type Config struct {
 	// means only the one that it shows.
 	Window *Window
 
+	// Host is a Vulkan device of the program's own to draw on. Nil means that Keel makes one.
+	// With it, Window, Device and Validate must be zero.
+	Host *Host
+	// Share is a renderer whose device to draw on, as for a split screen. Each keeps its own size,
+	// settings and history, and they may be closed in any order. With it, Window, Host and Device
+	// must be zero, and that renderer's Validate, CacheDir and Logger apply, as does its Trace if this has none.
+	Share *Renderer
+
 	// Device picks a device by a part of its name. Empty means the first of [Devices].
 	Device string
 	// Validate turns on Vulkan's validation, synchronisation included. Any message from it
@@ -38,6 +49,10 @@ type Config struct {
 	// CacheDir is where compiled shaders are kept between runs. Empty means a folder named keel
 	// in the user's cache folder, and [os.DevNull] means nowhere.
 	CacheDir string
+	// Logger hears of devices, swapchains and compiling, and nothing in a steady frame. Nil means silence.
+	Logger *slog.Logger
+	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
+	Trace *Trace
 
 	poison *float32
 }
@@ -82,6 +97,26 @@ func (c Config) resolved() (drawing.Config, error) {
 		return d, fmt.Errorf("there is no view %q; there are %s", c.View, strings.Join(views[:], ", "))
 	}
 	return d, d.Settings.Validate()
+}
+
+// open returns a handle on the device that the config asks for.
+func (c Config) open() (*gpu.Device, error) {
+	switch {
+	case c.Window != nil && c.Window.NewSurface == nil:
+		return nil, errors.New("the window has no NewSurface")
+	case c.Host != nil && (c.Window != nil || c.Device != "" || c.Validate):
+		return nil, errors.New("with Config.Host, the device, its validation and its window are the host's; leave Window, Device and Validate zero")
+	case c.Share != nil && (c.Window != nil || c.Host != nil || c.Device != ""):
+		return nil, errors.New("with Config.Share, the device is already chosen; leave Window, Host and Device zero")
+	case c.Share != nil && c.Share.passes == nil:
+		return nil, fmt.Errorf("Config.Share: %w", errClosed)
+	case c.Share != nil:
+		return c.Share.device.Fork(), nil
+	}
+	return gpu.Open(gpu.Options{
+		Name: c.Device, Validate: c.Validate, CacheDir: c.cacheDir(), Window: (*gpu.Window)(c.Window),
+		Host: c.Host.lent(), Logger: c.Logger, Compiled: c.Trace.compiled,
+	})
 }
 
 func (c Config) cacheDir() string {

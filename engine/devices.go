@@ -2,10 +2,6 @@ package engine
 
 import "github.com/keel/keel/internal/gpu"
 
-// ErrNoDevice is wrapped by the error of [New] or [Devices] when there is no Vulkan driver,
-// or no device that fits.
-var ErrNoDevice = gpu.ErrNoDevice
-
 // Device describes a Vulkan device.
 type Device struct {
 	Name   string `json:"name"`

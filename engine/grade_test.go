@@ -94,10 +94,11 @@ func TestScRGBIsLinearWithOneAt80Nits(t *testing.T) {
 	linear := s.draw(t)
 	config := shared.config
 	config.Outputs = 1 << spirv.EncodeScRGB
-	check(t, shared.passes.Configure(config))
-	shared.ledger.restart(shared.passes.Runner())
+	must(shared.passes.Configure(config))
+	shared.ledger.restart(shared.passes.Runner(), false)
 	must(shared.Render(s.world, s.camera, step))
-	texels := must(shared.read(spirv.EncodeScRGB))
+	texels, _, err := shared.read(spirv.EncodeScRGB)
+	check(t, err)
 	for x := range 128 {
 		for i, want := range (hdr.Look{ToneMap: hdr.PBRNeutral}).HDR(widened(linear.At(x, 36)), 1000.0/203) {
 			half := binary.LittleEndian.Uint16(texels[8*(36*128+x)+2*i:])

@@ -14,6 +14,8 @@ import (
 type ledger struct {
 	submitted, inFlight int
 	pending             [graph.FramesInFlight]Stats
+	ranOn               [graph.FramesInFlight]*graph.Runner
+	runner              *graph.Runner // That of the frames to come.
 
 	sampled int        // The frames given to the controller since the last restart.
 	fixedMS [8]float64 // Those of the latest.
@@ -26,9 +28,12 @@ type ledger struct {
 	hudPasses []hud.Pass
 }
 
-// restart forgets the frames in flight, whose runner is gone.
-func (l *ledger) restart(runner *graph.Runner) {
-	l.inFlight, l.memory, l.targets = 0, runner.Memory(), nil
+// restart takes up a new runner. Unless the old one lasts, it forgets the frames in flight.
+func (l *ledger) restart(runner *graph.Runner, oldLasts bool) {
+	if !oldLasts {
+		l.inFlight = 0
+	}
+	l.runner, l.memory, l.targets = runner, runner.Memory(), nil
 	l.sampled, l.fixedMS = 0, [len(l.fixedMS)]float64{}
 	for _, t := range runner.Targets() {
 		l.targets = append(l.targets, Target{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
@@ -38,14 +43,26 @@ func (l *ledger) restart(runner *graph.Runner) {
 func (l *ledger) open(s Stats) {
 	s.Frame, s.Targets = l.submitted+1, l.targets
 	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = l.memory.Transient, l.memory.Unaliased, l.memory.Peak
-	l.pending[l.submitted%len(l.pending)] = s
+	i := l.submitted % len(l.pending)
+	l.pending[i], l.ranOn[i] = s, l.runner
 	l.submitted++
 	l.inFlight++
 }
 
+// oldest returns the runner of the oldest frame in flight, and how many frames that has run since.
+func (l *ledger) oldest() (runner *graph.Runner, age int) {
+	first := l.submitted - l.inFlight
+	runner = l.ranOn[first%len(l.ranOn)]
+	for later := first + 1; later < l.submitted && l.ranOn[later%len(l.ranOn)] == runner; later++ {
+		age++
+	}
+	return runner, age
+}
+
 // close waits for the oldest frame in flight, and completes its figures.
-func (l *ledger) close(runner *graph.Runner) (s Stats, err error) {
-	if l.timings, err = runner.Timings(l.timings[:0], l.inFlight-1); err != nil {
+func (l *ledger) close() (s Stats, err error) {
+	runner, age := l.oldest()
+	if l.timings, err = runner.Timings(l.timings[:0], age); err != nil {
 		return s, err
 	}
 	s = l.pending[(l.submitted-l.inFlight)%len(l.pending)]

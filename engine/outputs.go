@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"image"
+	"time"
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
 )
 
@@ -22,37 +24,16 @@ func (r *Renderer) SetGrade(lut *hdr.LUT) error {
 	return cmp.Or(r.passes.SetGrade(lut), r.device.Complaints())
 }
 
-// SDR waits for the last frame, and returns it in sRGB.
-func (r *Renderer) SDR() (*image.RGBA, error) {
-	texels, err := r.read(spirv.EncodeSRGB)
-	if err != nil {
-		return nil, err
-	}
-	return &image.RGBA{Pix: texels, Stride: 4 * r.config.Width, Rect: r.bounds()}, nil
-}
+// SDR waits for the last frame, and returns it in sRGB. [Renderer.Capture] does not wait.
+func (r *Renderer) SDR() (*image.RGBA, error) { return sdrImage(r.read(spirv.EncodeSRGB)) }
 
 // HDR10 waits for the last frame, and returns it in BT.2020, encoded as ST 2084.
 // [hdr.EncodePQPNG] writes it to a file.
-func (r *Renderer) HDR10() (*image.RGBA64, error) {
-	texels, err := r.read(spirv.EncodePQ)
-	if err != nil {
-		return nil, err
-	}
-	for i := 0; i < len(texels); i += 2 {
-		texels[i], texels[i+1] = texels[i+1], texels[i] // Package image is big-endian.
-	}
-	return &image.RGBA64{Pix: texels, Stride: 8 * r.config.Width, Rect: r.bounds()}, nil
-}
+func (r *Renderer) HDR10() (*image.RGBA64, error) { return hdr10Image(r.read(spirv.EncodePQ)) }
 
 // Linear waits for the last frame, and returns it after exposure and before tone mapping,
 // without the HUD. [hdr.EncodeEXR] writes it to a file.
-func (r *Renderer) Linear() (*hdr.Image, error) {
-	texels, err := r.read(spirv.EncodeLinear)
-	if err != nil {
-		return nil, err
-	}
-	return drawing.LinearImage(texels, r.config.Width, r.config.Height), nil
-}
+func (r *Renderer) Linear() (*hdr.Image, error) { return linearImage(r.read(spirv.EncodeLinear)) }
 
 // Diagram draws the compiled frame as SVG: its passes by queue, their waits, and the lifetime
 // and memory of each target.
@@ -65,10 +46,43 @@ func (r *Renderer) Diagram() ([]byte, error) {
 
 func (r *Renderer) bounds() image.Rectangle { return image.Rect(0, 0, r.config.Width, r.config.Height) }
 
-func (r *Renderer) read(encoding int) ([]byte, error) {
+func (r *Renderer) output(encoding int) (gpu.Source, error) {
 	if r.passes == nil {
-		return nil, errClosed
+		return gpu.Source{}, errClosed
 	}
-	texels, err := r.passes.Read(encoding)
-	return texels, cmp.Or(err, r.device.Complaints())
+	return r.passes.Output(encoding)
+}
+
+func (r *Renderer) read(encoding int) ([]byte, image.Rectangle, error) {
+	from, err := r.output(encoding)
+	if err != nil {
+		return nil, image.Rectangle{}, err
+	}
+	defer r.trace.cpu.Since("read", time.Now(), r.ledger.submitted)
+	texels, err := r.device.Read(from.Image, from.Layout)
+	return texels, r.bounds(), cmp.Or(err, r.device.Complaints())
+}
+
+func sdrImage(texels []byte, bounds image.Rectangle, err error) (*image.RGBA, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &image.RGBA{Pix: texels, Stride: 4 * bounds.Dx(), Rect: bounds}, nil
+}
+
+func hdr10Image(texels []byte, bounds image.Rectangle, err error) (*image.RGBA64, error) {
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(texels); i += 2 {
+		texels[i], texels[i+1] = texels[i+1], texels[i] // Package image is big-endian.
+	}
+	return &image.RGBA64{Pix: texels, Stride: 8 * bounds.Dx(), Rect: bounds}, nil
+}
+
+func linearImage(texels []byte, bounds image.Rectangle, err error) (*hdr.Image, error) {
+	if err != nil {
+		return nil, err
+	}
+	return drawing.LinearImage(texels, bounds.Dx(), bounds.Dy()), nil
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/keel/keel/internal/drawing"
@@ -25,10 +26,8 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-var errClosed = errors.New("the renderer is closed")
-
 // Renderer draws frames on one device. Its methods may be called from any goroutine, but from
-// only one at a time.
+// only one at a time. [Renderer.Prepare] is the exception.
 type Renderer struct {
 	device     *gpu.Device
 	passes     drawing.Renderer // Nil once closed.
@@ -40,6 +39,14 @@ type Renderer struct {
 	spareUI    drawing.UI
 	spareLines []spirv.Line
 	screen     screen
+	shownOn    *screen // The renderer's own, that of another in whose window it has a pane, or nil.
+	courier    *gpu.Courier
+	captures   captures
+	trace      tracks
+
+	changing  sync.Mutex // Held to write passes, asked and config, which Prepare reads.
+	preparing sync.WaitGroup
+	resignal  chan error // Gives the result of preparing for the window's new signal.
 }
 
 // New opens a device and prepares it for drawing.
@@ -47,39 +54,61 @@ func New(config Config) (*Renderer, error) {
 	if _, err := config.resolved(); err != nil {
 		return nil, err
 	}
-	if config.Window != nil && config.Window.NewSurface == nil {
-		return nil, errors.New("the window has no NewSurface")
-	}
-	device, err := gpu.Open(gpu.Options{
-		Name: config.Device, Validate: config.Validate, CacheDir: config.cacheDir(), Window: (*gpu.Window)(config.Window),
-	})
+	device, err := config.open()
 	if err != nil {
 		return nil, err
 	}
-	r := &Renderer{device: device, controller: scaling.New(scaling.Config{})}
-	if r.passes, err = passes.New(device); err != nil {
+	var sibling drawing.Renderer
+	if other := config.Share; other != nil {
+		sibling, config.Host, config.Trace, config.Share = other.passes, other.asked.Host, cmp.Or(config.Trace, other.asked.Trace), nil
+	}
+	r := &Renderer{device: device, controller: scaling.New(scaling.Config{}), trace: config.Trace.tracks()}
+	if r.passes, err = passes.New(device, sibling); err != nil {
 		return nil, cmp.Or(err, device.Close())
 	}
-	if config.Window != nil {
-		if err := r.screen.open(device, config.Width, config.Height); err != nil {
-			return nil, cmp.Or(err, r.Close())
-		}
-	}
-	if err := cmp.Or(r.configure(config), r.SetGrade(config.Grade)); err != nil {
+	if err := r.start(config); err != nil {
 		return nil, cmp.Or(err, r.Close())
 	}
 	return r, nil
 }
 
-// Close waits for the device and frees everything. A second call does nothing.
+func (r *Renderer) start(config Config) (err error) {
+	if r.courier, err = r.device.NewCourier(); err != nil {
+		return err
+	}
+	if config.Window != nil {
+		r.shownOn = &r.screen
+		if err := r.screen.open(r.device, config.Width, config.Height); err != nil {
+			return err
+		}
+	}
+	if config.Trace != nil {
+		if err := r.device.SetClock(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(r.configure(config), r.SetGrade(config.Grade))
+}
+
+// Close waits for the device, and for calls of Prepare, and frees everything that the renderer
+// made. A second call does nothing.
 func (r *Renderer) Close() error {
-	if r.passes == nil {
+	passes := r.passes
+	if passes == nil {
 		return nil
 	}
-	r.screen.Close()
-	r.passes.Close()
+	if r.asked.Trace != nil {
+		_, _ = r.Finish() // For the last frames' times. A failure shows again below.
+	}
+	r.changing.Lock()
 	r.passes = nil
-	return r.device.Close()
+	r.changing.Unlock()
+	r.preparing.Wait()
+	r.screen.Close()
+	r.courier.Close()
+	err := r.captures.close()
+	passes.Close()
+	return cmp.Or(err, r.device.Close())
 }
 
 // Resize changes the size of the output. If it fails, the old size stays. With a window, a size
@@ -96,8 +125,9 @@ func (r *Renderer) Resize(width, height int) error {
 // SetSettings changes the settings. If it fails, the old ones stay.
 //
 // Changing a strength, the exposure, the scale or the budget costs nothing. Turning an effect on
-// or off, like resizing, waits for the device and starts the image afresh, and the frames in
-// flight then go unreported unless [Renderer.Finish] was called first.
+// or off starts the image afresh. Unless [Renderer.Prepare] came first, that also compiles and
+// waits for the device, as resizing does, and the frames in flight then go unreported unless
+// [Renderer.Finish] was called.
 func (r *Renderer) SetSettings(s settings.Settings) error {
 	config := r.asked
 	config.Settings = s
@@ -119,18 +149,23 @@ func (r *Renderer) configure(asked Config) error {
 	if err != nil {
 		return err
 	}
-	if r.screen.Swapchain != nil {
-		config.Outputs = r.screen.outputs(asked.Outputs)
+	if r.shownOn != nil {
+		config.Outputs = r.shownOn.outputs(asked.Outputs)
 	}
-	before := r.passes.Runner()
-	if err := r.passes.Configure(config); err != nil {
+	start, before := time.Now(), r.passes.Runner()
+	prepared, err := r.passes.Configure(config)
+	if err != nil {
 		return err
 	}
+	r.changing.Lock()
 	r.asked, r.config = asked, config
+	r.changing.Unlock()
 	aim := scaling.Config{BudgetMS: config.Settings.BudgetMS, MinScale: config.Settings.MinScale}
 	if runner := r.passes.Runner(); runner != before {
-		r.ledger.restart(runner)
+		r.ledger.restart(runner, prepared)
 		r.controller = scaling.New(aim) // What it learnt was about other work.
+		r.trace.cpu.Since("configure", start, 0)
+		r.device.Log.Debug("frame configured", "width", config.Width, "height", config.Height, "prepared", prepared, "took", time.Since(start))
 	}
 	r.controller.Configure(aim)
 	return r.device.Complaints()
@@ -144,7 +179,7 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
 //
-// The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
+// It never compiles a pipeline. The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
 // or after a change of panorama, probe or decal material. Other frames allocate nothing, but for
 // the first in which more moves than ever before.
 //
@@ -163,6 +198,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	if visible, err := r.prepareScreen(); !visible {
 		return Stats{}, err
 	}
+	defer r.trace.cpu.Since("Render", time.Now(), r.ledger.submitted+1)
 	var finished Stats
 	if r.ledger.inFlight == graph.FramesInFlight {
 		var err error
@@ -174,6 +210,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
 	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud})
+	r.trace.cpu.Since("record", start, r.ledger.submitted+1)
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}
@@ -206,11 +243,20 @@ func (r *Renderer) Finish() ([]Stats, error) {
 
 // collect waits for the oldest frame in flight, and learns from it.
 func (r *Renderer) collect() (Stats, error) {
-	s, err := r.ledger.close(r.passes.Runner())
+	start := time.Now()
+	runner, age := r.ledger.oldest()
+	s, err := r.ledger.close()
 	if err != nil {
 		return s, err
 	}
-	r.controller.Observe(r.ledger.sample(&s))
+	if r.asked.Trace != nil {
+		started := runner.Started(age)
+		r.trace.cpu.Since("wait for the GPU", start, s.Frame)
+		r.trace.frame(&s, started, r.ledger.timings)
+	}
+	if runner == r.ledger.runner {
+		r.controller.Observe(r.ledger.sample(&s))
+	}
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {
 		frame := r.ledger.forHUD(&s)

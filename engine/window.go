@@ -1,8 +1,9 @@
 package engine
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
@@ -61,13 +62,15 @@ func (r *Renderer) SetPresentation(p Presentation) error {
 	case r.passes == nil:
 		return errClosed
 	case r.screen.Swapchain == nil:
-		return errors.New("the renderer has no window")
+		return errNoWindow
 	case p.Sync > Unlocked:
 		return fmt.Errorf("%v is not a way to present", p.Sync)
 	}
 	r.screen.asked = p
-	_, err := r.prepareScreen()
-	return err
+	if visible, err := r.screen.prepare(r.config.Width, r.config.Height); !visible {
+		return err
+	}
+	return cmp.Or(r.configure(r.asked), r.screen.configurePanes())
 }
 
 // Display tells how frames reach the window. It is zero without one.
@@ -83,6 +86,8 @@ type screen struct {
 	*gpu.Swapchain
 	asked     Presentation
 	minimised bool
+	panes     []Pane // None means the renderer alone.
+	shown     []gpu.Pane
 }
 
 func (s *screen) open(device *gpu.Device, width, height int) (err error) {
@@ -96,6 +101,9 @@ func (s *screen) prepare(width, height int) (visible bool, err error) {
 	if s.minimised {
 		return false, nil
 	}
+	if len(s.panes) > 0 {
+		width, height = s.paneExtent()
+	}
 	return s.Prepare(gpu.SwapchainDesc{Width: width, Height: height, HDR: !s.asked.SDR, Sync: gpu.Sync(s.asked.Sync)})
 }
 
@@ -107,23 +115,34 @@ func (s *screen) encoding() int {
 // outputs adds that one to those that the host reads.
 func (s *screen) outputs(read Output) uint8 { return uint8(read) | 1<<s.encoding() }
 
-// prepareScreen reports whether a frame is worth drawing. A window may change its signal at any
-// time, as when it moves to another display, and the frame's outputs then follow.
+// prepareScreen reports whether a frame is worth drawing.
 func (r *Renderer) prepareScreen() (visible bool, err error) {
-	if r.screen.Swapchain == nil {
+	if r.screen.Swapchain != nil {
+		if visible, err = r.screen.prepare(r.config.Width, r.config.Height); !visible {
+			return false, err
+		}
+	}
+	if r.shownOn == nil || r.config.Outputs == r.shownOn.outputs(r.asked.Outputs) {
+		r.resignal = nil
 		return true, nil
 	}
-	visible, err = r.screen.prepare(r.config.Width, r.config.Height)
-	if visible && r.config.Outputs != r.screen.outputs(r.asked.Outputs) {
-		err = r.configure(r.asked)
-	}
-	return visible && err == nil, err
+	return r.followSignal()
 }
 
 func (r *Renderer) present() error {
-	if r.screen.Swapchain == nil {
+	s := &r.screen
+	if s.Swapchain == nil {
 		return nil
 	}
-	image, layout := r.passes.Result(r.screen.encoding())
-	return r.screen.Present(image, layout, r.config.Settings.PeakNits)
+	defer r.trace.cpu.Since("present", time.Now(), r.ledger.submitted)
+	panes := s.panes
+	if len(panes) == 0 {
+		panes = []Pane{{r, r.bounds()}}
+	}
+	s.shown = s.shown[:0]
+	for _, p := range panes {
+		source, _ := p.Renderer.output(s.encoding()) // A pane with no frame stays black.
+		s.shown = append(s.shown, gpu.Pane{Source: source, Area: p.Area})
+	}
+	return s.Present(r.config.Settings.PeakNits, s.shown...)
 }

@@ -13,6 +13,7 @@ import (
 // frame is the passes for one size and one choice of effects, and what they carry between frames.
 type frame struct {
 	drawing.Config
+	shape  drawing.Config // The part of that which never changes.
 	device *gpu.Device
 	world  *resident.World
 	font   *gpu.Binding
@@ -44,7 +45,8 @@ type frame struct {
 	altered       bool // Whether the settings changed since the last one.
 }
 
-// declare lays out the whole frame, top to bottom.
+// declare lays out the whole frame, top to bottom. It may run while another frame is drawn, so
+// it takes the addresses of what the renderer holds, and reads none of it.
 func (f *frame) declare() {
 	width, height := f.SceneSize()
 	f.sceneSize = graph.Size{Width: width, Height: height, Narrows: true}

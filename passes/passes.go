@@ -4,6 +4,7 @@ package passes
 
 import (
 	"errors"
+	"sync/atomic"
 
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
@@ -19,11 +20,16 @@ type renderer struct {
 	grade  gpu.Binding
 	frame  *frame
 
+	shape    atomic.Pointer[drawing.Config] // That of frame, for Prepare.
+	prepared atomic.Pointer[frame]
+	outgoing []outgoing
+
 	overlay overlay
 }
 
-// New is the entry point for package engine, and of no use elsewhere.
-func New(device *gpu.Device) (drawing.Renderer, error) {
+// New is the entry point for package engine, and of no use elsewhere. It takes an open renderer on
+// another handle of the same device, or nil.
+func New(device *gpu.Device, _ drawing.Renderer) (drawing.Renderer, error) {
 	r := &renderer{device: device}
 	var err error
 	if r.world, err = resident.New(device); err == nil {
@@ -40,7 +46,8 @@ func New(device *gpu.Device) (drawing.Renderer, error) {
 }
 
 func (r *renderer) Close() {
-	r.Runner().Close()
+	r.closeFrames()
+	r.prepared.Swap(nil).free()
 	r.overlay.close()
 	r.world.Close()
 	r.font.Image.Close()
@@ -52,42 +59,6 @@ func (r *renderer) Runner() *graph.Runner {
 		return nil
 	}
 	return r.frame.runner
-}
-
-func (r *renderer) Configure(config drawing.Config) error {
-	if r.frame != nil && shapeOf(r.frame.Config) == shapeOf(config) {
-		r.frame.altered = r.frame.altered || r.frame.Config != config
-		r.frame.Config = config
-		return nil
-	}
-	f, err := r.compile(config)
-	if err != nil {
-		return err
-	}
-	r.Runner().Close()
-	r.frame = f
-	return nil
-}
-
-func (r *renderer) compile(config drawing.Config) (*frame, error) {
-	f := &frame{Config: config, device: r.device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay}
-	if f.declare(); f.err != nil {
-		return nil, f.err
-	}
-	plan, err := f.graph.Compile(r.device, config.Settings.AsyncCompute && r.device.AsyncCompute)
-	if err != nil {
-		return nil, err
-	}
-	if f.runner, err = graph.NewRunner(r.device, plan); err != nil {
-		return nil, err
-	}
-	for _, p := range f.compiling {
-		if err := p.Wait(); err != nil {
-			f.runner.Close()
-			return nil, err
-		}
-	}
-	return f, nil
 }
 
 // shapeOf blanks the settings that declaring the frame does not look at, so that changing them
@@ -120,20 +91,25 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	}
 	err := f.draw(in)
 	r.world.Drawn()
+	if err == nil {
+		err = r.ageOutgoing()
+	}
 	return f.counts, err
 }
 
-func (r *renderer) Read(encoding int) ([]byte, error) {
+var (
+	errNoSuchOutput = errors.New("that output is not in Config.Outputs")
+	errNoFrame      = errors.New("no frame has been drawn at this size and with these settings")
+)
+
+func (r *renderer) Output(encoding int) (s gpu.Source, err error) {
 	switch f := r.frame; {
 	case f.Outputs>>encoding&1 == 0:
-		return nil, errors.New("that output is not in Config.Outputs")
+		return s, errNoSuchOutput
 	case f.drawn == 0:
-		return nil, errors.New("no frame has been drawn at this size and with these settings")
+		return s, errNoFrame
 	default:
-		return f.runner.Read(f.outputs[encoding])
+		s.Image, s.Layout = f.runner.Result(f.outputs[encoding])
+		return s, nil
 	}
-}
-
-func (r *renderer) Result(encoding int) (*gpu.Image, gpu.Layout) {
-	return r.frame.runner.Result(r.frame.outputs[encoding])
 }

@@ -2,6 +2,7 @@
 package drawing
 
 import (
+	"context"
 	"encoding/binary"
 	"math"
 	"time"
@@ -19,7 +20,11 @@ import (
 type Renderer interface {
 	// Configure prepares for a Config, and leaves the last in force if it fails.
 	// It replaces the Runner only if the frame needs other passes or targets.
-	Configure(Config) error
+	// Unless the Config was prepared for, that waits for the device and frees the old Runner.
+	// If it was, the old one lasts until the end of the second Draw from now.
+	Configure(Config) (prepared bool, err error)
+	// Prepare does the slow part of Configure. It alone may be called beside other calls, but for Close.
+	Prepare(context.Context, Config) error
 	// SetGrade replaces the grade with a valid one, or with nil for none.
 	SetGrade(*hdr.LUT) error
 	// SwapUI and SwapLines take what is drawn over the image, and leave the last in its place.
@@ -29,10 +34,8 @@ type Renderer interface {
 	Runner() *graph.Runner
 	// Draw submits a frame.
 	Draw(Input) (Counts, error)
-	// Read waits for the last frame and returns the texels of an output.
-	Read(encoding int) ([]byte, error)
-	// Result returns the image of an output, and its layout between frames.
-	Result(encoding int) (*gpu.Image, gpu.Layout)
+	// Output returns the image that holds an output of the last frame.
+	Output(encoding int) (gpu.Source, error)
 	Close()
 }
 

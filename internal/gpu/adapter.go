@@ -26,14 +26,13 @@ type Info struct {
 // adapter is a physical device, and what it offers.
 type adapter struct {
 	Info
-	physical    vk.PhysicalDevice
-	properties  vk.PhysicalDeviceProperties
-	features    vk.PhysicalDeviceFeatures
-	memory      vk.PhysicalDeviceMemoryProperties
-	extensions  []string
-	families    []uint32 // The family of each Queue.
-	wideAtomics bool
-	clockBits   uint32 // The fewest valid bits of a timestamp on those families.
+	physical   vk.PhysicalDevice
+	properties vk.PhysicalDeviceProperties
+	memory     vk.PhysicalDeviceMemoryProperties
+	extensions []string
+	families   []uint32 // The family of each Queue.
+	enabled    Requirements
+	clockBits  uint32 // The fewest valid bits of a timestamp on those families.
 }
 
 // Devices lists the machine's devices, in the order that Open prefers them. The window may be nil.
@@ -91,7 +90,7 @@ func choose(all []adapter, name string) (adapter, error) {
 			continue
 		}
 		if a.Lacks != "" {
-			return a, fmt.Errorf("%w: %s lacks %s", ErrNoDevice, a.Name, a.Lacks)
+			return a, Unsupported("%w: %s lacks %s", ErrNoDevice, a.Name, a.Lacks)
 		}
 		return a, nil
 	}
@@ -137,12 +136,16 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 	return a
 }
 
-// findQueues picks a family for graphics and, if there is one, a family for compute alone.
-func (in *instance) findQueues(a *adapter) {
-	families := enumerate(func(n *uint32, p *vk.QueueFamilyProperties) vk.Result {
-		in.vk.GetPhysicalDeviceQueueFamilyProperties(a.physical, n, p)
+func (in *instance) queueFamilies(physical vk.PhysicalDevice) []vk.QueueFamilyProperties {
+	return enumerate(func(n *uint32, p *vk.QueueFamilyProperties) vk.Result {
+		in.vk.GetPhysicalDeviceQueueFamilyProperties(physical, n, p)
 		return vk.Success
 	})
+}
+
+// findQueues picks a family for graphics and, if there is one, a family for compute alone.
+func (in *instance) findQueues(a *adapter) {
+	families := in.queueFamilies(a.physical)
 	const both = vk.QueueGraphicsBit | vk.QueueComputeBit
 	a.clockBits = 64
 	for _, wanted := range []vk.QueueFlags{both, vk.QueueComputeBit} {
@@ -160,30 +163,21 @@ func (in *instance) findQueues(a *adapter) {
 
 // findLack checks what Vulkan 1.3 leaves optional.
 func (in *instance) findLack(a *adapter) string {
-	scratch := in.scratch()
-	features := vk.New(scratch, vk.PhysicalDeviceFeatures2{PNext: vk.Next(scratch, vk.PhysicalDeviceVulkan12Features{})})
+	features := featureChain(in.scratch())
 	in.vk.GetPhysicalDeviceFeatures2(a.physical, features)
-	newer := *(*vk.PhysicalDeviceVulkan12Features)(features.PNext)
-	a.features, a.wideAtomics = features.Features, features.Features.ShaderInt64 == vk.True && newer.ShaderBufferInt64Atomics == vk.True
 	a.extensions = extensionNames(func(n *uint32, p *vk.ExtensionProperties) vk.Result {
 		return in.vk.EnumerateDeviceExtensionProperties(a.physical, nil, n, p)
 	})
+	if lacks := a.enabled.meet(a.extensions, features); lacks != "" {
+		return lacks
+	}
 	limits := &a.properties.Limits
 	for _, need := range []struct {
 		what string
 		has  bool
 	}{
 		{"a graphics queue with timestamps", len(a.families) > 0},
-		{"VK_KHR_push_descriptor", slices.Contains(a.extensions, "VK_KHR_push_descriptor")},
-		{"depthClamp", a.features.DepthClamp == vk.True},
-		{"drawIndirectCount", newer.DrawIndirectCount == vk.True},
-		{"drawIndirectFirstInstance", a.features.DrawIndirectFirstInstance == vk.True},
-		{"multiDrawIndirect", a.features.MultiDrawIndirect == vk.True && limits.MaxDrawIndirectCount >= 1<<22},
-		{"imageCubeArray", a.features.ImageCubeArray == vk.True},
-		{"independentBlend", a.features.IndependentBlend == vk.True},
-		{"samplerAnisotropy", a.features.SamplerAnisotropy == vk.True},
-		{"shaderStorageImageExtendedFormats", a.features.ShaderStorageImageExtendedFormats == vk.True},
-		{"shaderStorageImageWriteWithoutFormat", a.features.ShaderStorageImageWriteWithoutFormat == vk.True},
+		{"four million draws in one call", limits.MaxDrawIndirectCount >= 1<<22},
 		{"7 colour attachments", limits.MaxColorAttachments >= MaxColorTargets},
 		{"16 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 16},
 		{"21 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 21},

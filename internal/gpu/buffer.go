@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
@@ -38,7 +37,7 @@ func (d *Device) bufferInfo(a *vk.Arena, desc BufferDesc) *vk.BufferCreateInfo {
 // BufferNeeds returns the memory that a buffer would take.
 func (d *Device) BufferNeeds(desc BufferDesc) (Needs, error) {
 	if desc.Usage&(StorageRead|StorageWrite) != 0 && desc.Bytes > d.MaxBufferBytes() {
-		return Needs{}, fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
+		return Needs{}, Unsupported("%s would take %d MiB, past the %d MiB that %s allows a buffer",
 			desc.Name, desc.Bytes>>20, d.MaxBufferBytes()>>20, d.Name)
 	}
 	a := d.scratch()

@@ -52,6 +52,8 @@ func (d *Device) closeCache() {
 		return
 	}
 	if sum := sha256.Sum256(data[:size]); !bytes.Equal(sum[:], d.cache.loaded) {
-		_ = atomicfile.WriteBytes(d.cache.path, append(sum[:], data[:size]...))
+		if err := atomicfile.WriteBytes(d.cache.path, append(sum[:], data[:size]...)); err != nil {
+			d.Log.Warn("pipeline cache not saved", "err", err)
+		}
 	}
 }

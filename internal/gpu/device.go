@@ -3,10 +3,13 @@ package gpu
 import (
 	"cmp"
 	"errors"
+	"log/slog"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
 )
@@ -21,6 +24,12 @@ type Options struct {
 	CacheDir string
 	// Window, if not nil, is what a [Swapchain] will present to.
 	Window *Window
+	// Host, if not nil, is the device to use. Name, Validate and Window then do not count.
+	Host *Host
+	// Logger may be nil.
+	Logger *slog.Logger
+	// Compiled, if not nil, is told of each pipeline, from the goroutine that compiled it.
+	Compiled func(name string, start time.Time)
 }
 
 // Device is a handle on an open GPU.
@@ -29,24 +38,32 @@ type Device struct {
 	arena   vk.Arena
 	uploads uploads
 	retired []retiree
+
+	stalls   int
+	requests atomic.Int64
 }
 
 // core is what all the handles on a device share.
 type core struct {
 	instance
 	adapter
-	device vk.Device
-	queues [MaxQueues]queue
-	cache  pipelineCache
+	device      vk.Device
+	queues      [MaxQueues]queue
+	cache       pipelineCache
+	wideAtomics bool
+	Log         *slog.Logger
+	compiled    func(name string, start time.Time)
 
-	handles     atomic.Int32
-	allocations atomic.Int64
-	background  sync.WaitGroup // Compiling, and giving memory back.
-	compilers   chan struct{}  // Holds a token for each pipeline that is being compiled.
+	handles      atomic.Int32
+	allocations  atomic.Int64
+	compilations atomic.Int64
+	background   sync.WaitGroup // Compiling, and giving memory back.
+	compilers    chan struct{}  // Holds a token for each pipeline that is being compiled.
 
 	// tables guards what follows. It is never held over a slow call into the driver.
 	tables    sync.Mutex
 	blocks    []*block
+	clock     clock
 	samplers  map[SamplerDesc]Sampler
 	pipelines map[PipelineDesc]*Pipeline
 }
@@ -67,7 +84,8 @@ func (d *Device) scratch() *vk.Arena {
 func Open(o Options) (*Device, error) {
 	d := (&Device{core: &core{
 		samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{},
-		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)),
+		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)), Log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
+		compiled: o.Compiled,
 	}}).Fork()
 	if err := d.start(o); err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -75,7 +93,34 @@ func Open(o Options) (*Device, error) {
 	return d, nil
 }
 
-func (d *Device) start(o Options) error {
+func (d *Device) start(o Options) (err error) {
+	if o.Host != nil {
+		err = d.join(o.Host)
+	} else {
+		err = d.create(o)
+	}
+	if err != nil {
+		return err
+	}
+	d.wideAtomics = d.enabled.has("shaderInt64") && d.enabled.has("shaderBufferInt64Atomics")
+	for i := range d.families {
+		a, q := d.scratch(), &d.queues[i]
+		if q.Locker == nil {
+			q.Locker = new(sync.Mutex)
+		}
+		info := vk.New(a, vk.SemaphoreCreateInfo{
+			PNext: vk.Next(a, vk.SemaphoreTypeCreateInfo{SemaphoreType: vk.SemaphoreTypeTimeline}),
+		})
+		if q.timeline, err = create(d.vk.CreateSemaphore, d.device, info, "timeline"); err != nil {
+			return err
+		}
+	}
+	d.Log.Info("device opened", "name", d.Name, "driver", d.Driver, "host", d.borrowed, "queues", len(d.families), "wide_atomics", d.wideAtomics)
+	return d.openCache(o.CacheDir)
+}
+
+// create makes an instance and a device of Keel's own.
+func (d *Device) create(o Options) error {
 	if err := d.open(o.Validate, o.Window); err != nil {
 		return err
 	}
@@ -91,18 +136,11 @@ func (d *Device) start(o Options) error {
 	}
 	d.vk.LoadDevice(d.handle, d.device)
 	for q, family := range d.families {
-		a := d.scratch()
-		handle := vk.Plain(a, vk.Queue(0))
+		handle := vk.Plain(d.scratch(), vk.Queue(0))
 		d.vk.GetDeviceQueue(d.device, family, 0, handle)
-		d.queues[q].handle, d.queues[q].Locker = *handle, new(sync.Mutex)
-		info := vk.New(a, vk.SemaphoreCreateInfo{
-			PNext: vk.Next(a, vk.SemaphoreTypeCreateInfo{SemaphoreType: vk.SemaphoreTypeTimeline}),
-		})
-		if d.queues[q].timeline, err = create(d.vk.CreateSemaphore, d.device, info, "timeline"); err != nil {
-			return err
-		}
+		d.queues[q].handle = *handle
 	}
-	return d.openCache(o.CacheDir)
+	return nil
 }
 
 func (d *Device) createInfo() *vk.DeviceCreateInfo {
@@ -111,12 +149,9 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 	for _, family := range d.families {
 		queues = append(queues, vk.DeviceQueueCreateInfo{QueueFamilyIndex: family, QueueCount: 1, PQueuePriorities: vk.Plain[float32](a, 1)})
 	}
-	extensions := []string{"VK_KHR_push_descriptor"}
-	// Calibrated timestamps promise that the clocks of the two queues agree.
-	for _, optional := range []string{"VK_EXT_calibrated_timestamps", "VK_KHR_portability_subset"} {
-		if slices.Contains(d.extensions, optional) {
-			extensions = append(extensions, optional)
-		}
+	var extensions []string
+	for _, e := range d.enabled.Extensions {
+		extensions = append(extensions, e.Name)
 	}
 	if d.window != nil {
 		extensions = append(extensions, swapchainExtension)
@@ -124,28 +159,20 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 			extensions = append(extensions, metadataExtension)
 		}
 	}
+	features := featureChain(a)
+	for _, f := range d.enabled.Features {
+		flag, _, _ := findFeature(features, f.Name)
+		*flag = vk.True
+	}
 	return vk.New(a, vk.DeviceCreateInfo{
-		QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: vk.New(a, queues...),
+		PNext: unsafe.Pointer(features), QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: vk.New(a, queues...),
 		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: a.Strings(extensions),
-		PEnabledFeatures: vk.Plain(a, vk.PhysicalDeviceFeatures{
-			DepthClamp: vk.True, ImageCubeArray: vk.True, IndependentBlend: vk.True, SamplerAnisotropy: vk.True,
-			ShaderStorageImageExtendedFormats: vk.True, ShaderStorageImageWriteWithoutFormat: vk.True,
-			FullDrawIndexUint32: d.features.FullDrawIndexUint32, LargePoints: d.features.LargePoints,
-			MultiDrawIndirect: vk.True, DrawIndirectFirstInstance: vk.True, ShaderInt64: vk.BoolOf(d.wideAtomics),
-		}),
-		PNext: vk.Next(a, vk.PhysicalDeviceVulkan12Features{
-			TimelineSemaphore: vk.True, HostQueryReset: vk.True, SeparateDepthStencilLayouts: vk.True,
-			DrawIndirectCount: vk.True, ShaderBufferInt64Atomics: vk.BoolOf(d.wideAtomics),
-			PNext: vk.Next(a, vk.PhysicalDeviceVulkan13Features{
-				DynamicRendering: vk.True, Synchronization2: vk.True, Maintenance4: vk.True,
-				ShaderDemoteToHelperInvocation: vk.True, ShaderTerminateInvocation: vk.True,
-			}),
-		}),
 	})
 }
 
-// Close waits for the device and gives up the handle. The last destroys the device, which must
-// outlive everything made from it. It returns what validation has said, leaks included.
+// Close waits for the device and gives up the handle. The last destroys the device, unless it is
+// the host's, and must outlive everything made from it.
+// It returns what validation has said, leaks included.
 func (d *Device) Close() error {
 	var err error
 	if d.cache.handle != 0 { // The last thing that Open makes.
@@ -172,7 +199,9 @@ func (d *Device) destroy() {
 		for q := range d.queues {
 			d.vk.DestroySemaphore(d.device, d.queues[q].timeline)
 		}
-		d.vk.DestroyDevice(d.device)
+		if !d.borrowed {
+			d.vk.DestroyDevice(d.device)
+		}
 	}
 	d.close()
 }
@@ -193,6 +222,15 @@ func (d *Device) MaxBufferBytes() int { return int(d.properties.Limits.MaxStorag
 // buffers that have ever been made.
 func (d *Device) Allocations() int { return int(d.allocations.Load()) }
 
+// Compilations counts the pipelines that have ever been started.
+func (d *Device) Compilations() int { return int(d.compilations.Load()) }
+
+// Requests counts the times that this handle has asked for a pipeline, new or not.
+func (d *Device) Requests() int { return int(d.requests.Load()) }
+
+// Stalls counts this handle's calls of WaitIdle and Flush, each of which drains a queue.
+func (d *Device) Stalls() int { return d.stalls }
+
 // name gives an object the name that debuggers and validation show.
 func (d *Device) name(kind vk.ObjectType, handle uint64, name string) {
 	if d.labels {
@@ -202,10 +240,13 @@ func (d *Device) name(kind vk.ObjectType, handle uint64, name string) {
 	}
 }
 
-// sharing returns how a resource is shared: concurrently, if both queues use it.
+// sharing returns how a resource is shared: concurrently, if two queue families use it.
 func (d *Device) sharing(a *vk.Arena, shared bool) (mode vk.SharingMode, count uint32, families *uint32) {
-	if shared && d.AsyncCompute {
+	if shared && d.AsyncCompute && d.families[Graphics] != d.families[Compute] {
 		return vk.SharingModeConcurrent, MaxQueues, vk.Plain(a, d.families...)
 	}
 	return vk.SharingModeExclusive, 0, nil
 }
+
+// Shares reports whether two handles are on one device.
+func (d *Device) Shares(other *Device) bool { return d.core == other.core }

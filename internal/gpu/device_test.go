@@ -34,6 +34,13 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
+func wantKind(t *testing.T, err, kind error) {
+	t.Helper()
+	if !errors.Is(err, kind) {
+		t.Errorf("got %v, want an error that is %q", err, kind)
+	}
+}
+
 // openDevice fails the test if there is no device, or if validation has anything to say by its end.
 func openDevice(t *testing.T) *Device {
 	t.Helper()
@@ -110,6 +117,8 @@ func TestChoiceOfDevice(t *testing.T) {
 	wantError(t, err, "Old Card lacks Vulkan 1.3")
 	_, err = choose(all[4:], "")
 	wantError(t, err, "Old Card lacks Vulkan 1.3")
+	wantKind(t, err, ErrNoDevice)
+	wantKind(t, err, ErrUnsupported)
 }
 
 func TestOnlyWhatTwoQueuesShareIsConcurrent(t *testing.T) {
@@ -121,6 +130,10 @@ func TestOnlyWhatTwoQueuesShareIsConcurrent(t *testing.T) {
 	}
 	if mode, _, _ := d.sharing(d.scratch(), false); mode != vk.SharingModeExclusive {
 		t.Errorf("not shared: mode %v", mode)
+	}
+	d.families = []uint32{1, 1}
+	if mode, _, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeExclusive {
+		t.Errorf("two queues of one family: mode %v", mode)
 	}
 	d.families, d.AsyncCompute = []uint32{0}, false
 	if mode, _, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeExclusive {
@@ -137,9 +150,12 @@ func TestWhatADeviceCannotMakeIsRefusedByName(t *testing.T) {
 	} {
 		_, err := d.NewImage(desc, Memory{})
 		wantError(t, err, want)
+		wantKind(t, err, ErrUnsupported)
 	}
 	_, err := d.NewBuffer(BufferDesc{Name: "vast", Bytes: d.MaxBufferBytes() + 1, Usage: StorageRead}, Memory{})
 	wantError(t, err, "vast would take")
+	wantKind(t, err, ErrUnsupported)
 	_, err = d.Allocate("a petabyte", Needs{Size: 1 << 50, Align: 1})
 	wantError(t, err, "a petabyte (1073741824 MiB): out of memory")
+	wantKind(t, err, ErrOutOfMemory)
 }

@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"fmt"
-
 	"github.com/keel/keel/internal/vk"
 )
 
@@ -74,10 +72,10 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 // ImageNeeds returns the memory that an image would take, or why the device cannot make it.
 func (d *Device) ImageNeeds(desc ImageDesc) (Needs, error) {
 	if limit := d.MaxImageSize(); min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > limit {
-		return Needs{}, fmt.Errorf("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, limit)
+		return Needs{}, Unsupported("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, limit)
 	}
 	if wanted := desc.ownUsage().formatFeatures(); d.formatFeatures(desc.Format)&wanted != wanted {
-		return Needs{}, fmt.Errorf("%s cannot use %v as %s needs", d.Name, desc.Format, desc.Name)
+		return Needs{}, Unsupported("%s cannot use %v as %s needs", d.Name, desc.Format, desc.Name)
 	}
 	a := d.scratch()
 	r := vk.New(a, vk.MemoryRequirements2{})

@@ -6,7 +6,6 @@
 package gpu
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -14,19 +13,18 @@ import (
 	"github.com/keel/keel/internal/vk"
 )
 
-// ErrNoDevice reports a machine on which nothing can be drawn.
-var ErrNoDevice = errors.New("no usable Vulkan device")
-
 const (
+	debugExtension  = "VK_EXT_debug_utils"
 	validationLayer = "VK_LAYER_KHRONOS_validation"
 	driverAdvice    = "install your GPU's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw on the CPU"
 )
 
 type instance struct {
-	vk     *vk.Table
-	arena  vk.Arena
-	handle vk.Instance
-	labels bool // Whether objects and commands can be named.
+	vk       *vk.Table
+	arena    vk.Arena
+	handle   vk.Instance
+	borrowed bool // Whether the instance and the device are the host's.
+	labels   bool // Whether objects and commands can be named.
 
 	window      *Window
 	surface     vk.SurfaceKHR
@@ -50,8 +48,8 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 		return in.vk.EnumerateInstanceExtensionProperties(nil, n, p)
 	})
 	var extensions []string
-	if in.labels = validate || slices.Contains(offered, "VK_EXT_debug_utils"); in.labels {
-		extensions = append(extensions, "VK_EXT_debug_utils")
+	if in.labels = validate || slices.Contains(offered, debugExtension); in.labels {
+		extensions = append(extensions, debugExtension)
 	}
 	if slices.Contains(offered, "VK_KHR_portability_enumeration") {
 		extensions = append(extensions, "VK_KHR_portability_enumeration")
@@ -60,7 +58,7 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 	if in.window = window; window != nil {
 		for _, name := range window.Extensions {
 			if !slices.Contains(offered, name) {
-				return fmt.Errorf("%w: the window needs %s, which no driver offers; %s", ErrNoDevice, name, driverAdvice)
+				return Unsupported("%w: the window needs %s, which no driver offers; %s", ErrNoDevice, name, driverAdvice)
 			}
 		}
 		extensions = append(extensions, window.Extensions...)
@@ -71,7 +69,7 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 	if validate {
 		isValidation := func(l vk.LayerProperties) bool { return vk.GoString(l.LayerName[:]) == validationLayer }
 		if !slices.ContainsFunc(enumerate(in.vk.EnumerateInstanceLayerProperties), isValidation) {
-			return fmt.Errorf("validation needs the layer %s; install vulkan-validationlayers", validationLayer)
+			return Unsupported("validation needs the layer %s; install vulkan-validationlayers", validationLayer)
 		}
 		extensions = append(extensions, "VK_EXT_validation_features")
 		info.EnabledLayerCount, info.PpEnabledLayerNames = 1, a.Strings([]string{validationLayer})
@@ -84,7 +82,7 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 
 	created := vk.Plain(a, vk.Instance(0))
 	if result := in.vk.CreateInstance(info, created); result != vk.Success {
-		return fmt.Errorf("%w: no driver started (%w); %s", ErrNoDevice, result, driverAdvice)
+		return fmt.Errorf("%w: %w; %s", ErrNoDevice, check(result, "no driver started"), driverAdvice)
 	}
 	in.handle = *created
 	in.vk.LoadInstance(in.handle)
@@ -113,7 +111,7 @@ func (in *instance) close() {
 	if in.messenger != 0 {
 		in.vk.DestroyDebugUtilsMessengerEXT(in.handle, in.messenger)
 	}
-	if in.handle != 0 {
+	if in.handle != 0 && !in.borrowed {
 		in.vk.DestroyInstance(in.handle)
 	}
 	if in.listener != nil {
@@ -165,17 +163,4 @@ func create[Parent, Info, Handle any](command func(Parent, *Info, *Handle) vk.Re
 	var handle Handle
 	result := command(parent, info, &handle)
 	return handle, check(result, what)
-}
-
-// check turns a failure into an error that names what was being made or done.
-func check(result vk.Result, what string) error {
-	switch result {
-	case vk.ErrorOutOfDeviceMemory, vk.ErrorOutOfHostMemory:
-		return fmt.Errorf("%s: out of memory (%w)", what, result)
-	default:
-		if result < 0 {
-			return fmt.Errorf("%s: %w", what, result)
-		}
-		return nil
-	}
 }

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"fmt"
+	"time"
 	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
@@ -66,6 +67,7 @@ func (d *Device) Pipeline(desc PipelineDesc) (*Pipeline, error) {
 // StartPipeline is Pipeline without the wait, so that many can compile at once. The result may
 // be used only after [Pipeline.Wait].
 func (d *Device) StartPipeline(desc PipelineDesc) *Pipeline {
+	d.requests.Add(1)
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	if p, ok := d.pipelines[desc]; ok {
@@ -73,6 +75,7 @@ func (d *Device) StartPipeline(desc PipelineDesc) *Pipeline {
 	}
 	p := &Pipeline{point: vk.PipelineBindPointGraphics, compiled: make(chan struct{})}
 	d.pipelines[desc] = p
+	d.compilations.Add(1)
 	d.background.Go(func() { (&Device{core: d.core}).finish(p, &desc) })
 	return p
 }
@@ -83,14 +86,22 @@ func (p *Pipeline) Wait() error {
 	return p.err
 }
 
+// Done is closed once Wait would not block.
+func (p *Pipeline) Done() <-chan struct{} { return p.compiled }
+
 // finish compiles a pipeline, on a handle of its own.
 func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	defer close(p.compiled)
 	defer d.arena.Free()
 	d.compilers <- struct{}{}
+	start := time.Now()
 	err := d.compile(p, desc)
 	<-d.compilers
+	if d.compiled != nil {
+		d.compiled(desc.Name, start)
+	}
 	if err == nil {
+		d.Log.Debug("pipeline compiled", "name", desc.Name, "took", time.Since(start))
 		d.allocations.Add(1)
 		d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
 		return

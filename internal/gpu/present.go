@@ -1,11 +1,22 @@
 package gpu
 
-import "github.com/keel/keel/internal/vk"
+import (
+	"image"
 
-// Present shows an image, stretched to the window, once all that the graphics queue was given is
-// over. The image must hold the swapchain's Signal, with nothing above peakNits, and is left in
-// its layout. A frame that the window is not ready for is dropped, which is no error.
-func (s *Swapchain) Present(m *Image, layout Layout, peakNits float32) error {
+	"github.com/keel/keel/internal/vk"
+)
+
+// Pane is an image, and where it goes. Without an image, it covers nothing.
+type Pane struct {
+	Source
+	Area image.Rectangle
+}
+
+// Present shows panes, later ones on top, once all that the graphics queue was given is over.
+// Their bounds, from the origin, are stretched to the window, and what none covers is black.
+// The images must hold the swapchain's Signal, with nothing above peakNits. A frame that the
+// window is not ready for is dropped, which is no error.
+func (s *Swapchain) Present(peakNits float32, panes ...Pane) error {
 	b := &s.blits[s.shown%len(s.blits)]
 	if err := b.Wait(); err != nil {
 		return err
@@ -18,21 +29,15 @@ func (s *Swapchain) Present(m *Image, layout Layout, peakNits float32) error {
 		s.peakNits = peakNits
 		s.compositor.describe(hdrMetadata(peakNits))
 	}
-	if err := b.Reset(); err != nil {
-		return err
-	}
-	c, err := b.Begin(Graphics)
+	c, err := b.restart()
 	if err != nil {
 		return err
 	}
-	// The last barrier also holds back the next frame's first timestamp, so that the wait for the
-	// window counts in no frame's time.
-	reading, writing, target := CopySource.Scope(false), CopyTarget.Scope(false), &s.images[index]
-	c.Barriers(Barrier{Everything, reading, m, layout, CopySource.Layout()}, Barrier{writing, writing, target, Undefined, CopyTarget.Layout()})
-	c.blit(m, target)
-	c.Barriers(Barrier{reading, Everything, m, CopySource.Layout(), layout},
-		Barrier{writing, Scope{Stages: Everything.Stages}, target, CopyTarget.Layout(), s.compositor.layout()})
-	if _, err := b.submit(c, vk.SemaphoreSubmitInfo{Semaphore: b.acquired, StageMask: Everything.Stages}, s.filled[index]); err != nil {
+	writing, target := CopyTarget.Scope(false), &s.images[index]
+	c.Barriers(Barrier{writing, writing, target, Undefined, CopyTarget.Layout()})
+	c.compose(panes, target)
+	c.Barriers(Barrier{writing, Scope{Stages: Everything.Stages}, target, CopyTarget.Layout(), s.compositor.layout()})
+	if _, err := b.submit(c, semaphoreAt(b.acquired, 0), semaphoreAt(s.filled[index], 0)); err != nil {
 		return err
 	}
 	s.shown++
@@ -54,10 +59,23 @@ func (s *Swapchain) acquire(signal vk.Semaphore) (index uint32, ok bool, err err
 	return 0, false, nil
 }
 
-// blit converts the format of one image to another's, and stretches it to fit.
-func (c *Commands) blit(from, to *Image) {
-	region := vk.ImageBlit{SrcSubresource: from.layer(0, 0), SrcOffsets: from.corners(0), DstSubresource: to.layer(0, 0), DstOffsets: to.corners(0)}
-	c.vk.CmdBlitImage(c.handle, from.handle, CopySource.Layout(), to.handle, CopyTarget.Layout(), 1, vk.Plain(c.scratch(), region), vk.FilterNearest)
+func (c *Commands) compose(panes []Pane, window *Image) {
+	var bounds image.Point
+	for _, p := range panes {
+		bounds = image.Pt(max(bounds.X, p.Area.Max.X), max(bounds.Y, p.Area.Max.Y))
+	}
+	stretched := func(p image.Point) image.Point {
+		return image.Pt(p.X*window.Width/bounds.X, p.Y*window.Height/bounds.Y)
+	}
+	if panes[0].Image == nil || panes[0].Area != (image.Rectangle{Max: bounds}) {
+		c.Clear(window, 0)
+	}
+	for _, p := range panes {
+		if area := (image.Rectangle{stretched(p.Area.Min), stretched(p.Area.Max)}); p.Image != nil && !area.Empty() {
+			c.Barriers(Barrier{Before: CopyTarget.Scope(false), After: CopyTarget.Scope(false)})
+			c.blit(p.Source, window, area)
+		}
+	}
 }
 
 // hdrMetadata describes frames in BT.2020 that were tone mapped to a peak, so that a display

@@ -52,9 +52,16 @@ func (d *Device) waitUntil(m moment) error {
 	return check(d.await(m, math.MaxUint64), "waiting for the device")
 }
 
+// WaitFor returns once the graphics queue's timeline has reached a value.
+func (d *Device) WaitFor(value uint64) error { return d.waitUntil(moment{Graphics: value}) }
+
+// Reached reports whether WaitFor would return at once, as it does on a lost device.
+func (d *Device) Reached(value uint64) bool { return d.await(moment{Graphics: value}, 0) != vk.Timeout }
+
 // WaitIdle returns once the device has finished all that this handle has set up, and all that
 // any has submitted. It closes what this one has retired.
 func (d *Device) WaitIdle() error {
+	d.stalls++
 	errSend, errWait := d.Send(), d.waitUntil(d.latest())
 	d.closeRetired(len(d.retired)) // A lost device is as good as an idle one here.
 	if errSend != nil {

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"cmp"
+	"time"
 	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
@@ -10,16 +11,18 @@ import (
 // Recorder holds all that one frame in flight needs: command buffers, staging memory and
 // timestamps. Its cycle is Reset, any number of Begin and Submit, and Wait.
 type Recorder struct {
-	device *Device
-	pools  [MaxQueues]commandPool
-	done   moment // When its work is over.
+	device    *Device
+	pools     [MaxQueues]commandPool
+	done      moment    // When its work is over.
+	submitted time.Time // When the first of that was sent.
 
 	staging []*Buffer // The last is in use. The others were outgrown since Reset.
 	staged  int
 
-	queries vk.QueryPool
-	stamped uint32
-	times   []float64
+	queries   vk.QueryPool
+	stamped   uint32
+	firstTick uint64
+	times     []float64
 }
 
 type commandPool struct {
@@ -62,6 +65,9 @@ func (r *Recorder) Close() {
 	r.dropStaging(0)
 }
 
+// MoveTo hands the recorder to another handle on its device.
+func (r *Recorder) MoveTo(d *Device) { r.device = d }
+
 // Reset readies the recorder for new work. Its old work must be over.
 func (r *Recorder) Reset() error {
 	d := r.device
@@ -77,9 +83,30 @@ func (r *Recorder) Reset() error {
 	if r.queries != 0 {
 		d.vk.ResetQueryPool(d.device, r.queries, 0, uint32(len(r.times)))
 	}
-	r.stamped, r.staged = 0, 0
+	r.stamped, r.staged, r.submitted = 0, 0, time.Time{}
 	r.dropStaging(1)
 	return nil
+}
+
+// restart waits for the recorder's old work, and begins anew on the graphics queue.
+func (r *Recorder) restart() (*Commands, error) {
+	if err := r.Wait(); err != nil {
+		return nil, err
+	}
+	if err := r.Reset(); err != nil {
+		return nil, err
+	}
+	return r.Begin(Graphics)
+}
+
+// ReserveCommands makes the command buffers that so many calls of Begin would. The recorder must be idle.
+func (r *Recorder) ReserveCommands(q Queue, count int) error {
+	for range count {
+		if _, err := r.Begin(q); err != nil {
+			return err
+		}
+	}
+	return r.Reset()
 }
 
 // Begin starts a command buffer for a queue.
@@ -107,13 +134,18 @@ func (r *Recorder) Begin(q Queue) (*Commands, error) {
 func (r *Recorder) Submit(c *Commands, after uint64) (uint64, error) {
 	var wait vk.SemaphoreSubmitInfo
 	if after > 0 {
-		wait = vk.SemaphoreSubmitInfo{Semaphore: r.device.queues[c.queue.Other()].timeline, Value: after, StageMask: Everything.Stages}
+		wait = semaphoreAt(r.device.queues[c.queue.Other()].timeline, after)
 	}
-	return r.submit(c, wait, 0)
+	return r.submit(c, wait, vk.SemaphoreSubmitInfo{})
+}
+
+// semaphoreAt names a value of a timeline, or with 0 a binary semaphore, for all stages.
+func semaphoreAt(s vk.Semaphore, value uint64) vk.SemaphoreSubmitInfo {
+	return vk.SemaphoreSubmitInfo{Semaphore: s, Value: value, StageMask: Everything.Stages}
 }
 
 // submit waits for one semaphore and signals another besides the timeline. Either may be zero.
-func (r *Recorder) submit(c *Commands, wait vk.SemaphoreSubmitInfo, signal vk.Semaphore) (uint64, error) {
+func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uint64, error) {
 	d := r.device
 	if err := cmp.Or(c.err, check(d.vk.EndCommandBuffer(c.handle), "recording commands")); err != nil {
 		return 0, err
@@ -124,15 +156,16 @@ func (r *Recorder) submit(c *Commands, wait vk.SemaphoreSubmitInfo, signal vk.Se
 	info := vk.New(a, vk.SubmitInfo2{
 		CommandBufferInfoCount: 1, PCommandBufferInfos: vk.New(a, vk.CommandBufferSubmitInfo{CommandBuffer: c.handle}),
 		SignalSemaphoreInfoCount: 1,
-		PSignalSemaphoreInfos: vk.New(a,
-			vk.SemaphoreSubmitInfo{Semaphore: q.timeline, Value: q.submitted.Load() + 1, StageMask: Everything.Stages},
-			vk.SemaphoreSubmitInfo{Semaphore: signal, StageMask: Everything.Stages}),
+		PSignalSemaphoreInfos:    vk.New(a, semaphoreAt(q.timeline, q.submitted.Load()+1), signal),
 	})
-	if signal != 0 {
+	if signal.Semaphore != 0 {
 		info.SignalSemaphoreInfoCount++
 	}
 	if wait.Semaphore != 0 {
 		info.WaitSemaphoreInfoCount, info.PWaitSemaphoreInfos = 1, vk.New(a, wait)
+	}
+	if r.submitted.IsZero() {
+		r.submitted = time.Now()
 	}
 	if err := check(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
 		return 0, err
@@ -154,6 +187,7 @@ func (r *Recorder) Times() ([]float64, error) {
 	}
 	const flags = vk.QueryResult64Bit | vk.QueryResultWaitBit
 	result := d.vk.GetQueryPoolResults(d.device, r.queries, 0, r.stamped, uintptr(8*len(ticks)), unsafe.Pointer(&ticks[0]), 8, flags)
+	r.firstTick = ticks[0]
 	for i, tick := range ticks {
 		r.times[i] = float64(ticksBetween(ticks[0], tick, d.clockBits)) * float64(d.properties.Limits.TimestampPeriod) / 1e6
 	}

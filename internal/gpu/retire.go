@@ -19,6 +19,16 @@ func (d *Device) Retire(thing interface{ Close() }) {
 	d.retired = append(d.retired, retiree{thing: thing})
 }
 
+// Discard is Retire for what is slow to free. It calls free on another goroutine, so that may use no handle.
+func (d *Device) Discard(free func()) { d.Retire(discarded{d.core, free}) }
+
+type discarded struct {
+	*core
+	free func()
+}
+
+func (d discarded) Close() { d.background.Go(d.free) }
+
 // collect closes the retired things that the device has finished with. Nothing may be set up and unsent.
 func (d *Device) collect() {
 	done := 0

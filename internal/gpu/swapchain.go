@@ -2,7 +2,6 @@ package gpu
 
 import (
 	"cmp"
-	"errors"
 	"math"
 
 	"github.com/keel/keel/internal/vk"
@@ -74,6 +73,7 @@ func (s *Swapchain) Close() {
 	d := s.device
 	_ = d.waitForPresents() // A lost device is as good as an idle one here.
 	s.compositor.destroy()
+	d.closeSurface() // The window may go before the device does.
 	for _, semaphore := range s.filled {
 		d.vk.DestroySemaphore(d.device, semaphore)
 	}
@@ -120,7 +120,7 @@ func (s *Swapchain) rebuild() error {
 	}
 	format, ok := chooseFormat(o.formats, s.desc.HDR)
 	if !ok || o.SupportedUsageFlags&vk.ImageUsageTransferDstBit == 0 {
-		return errors.New("the window's surface has no format that Keel can copy a frame to")
+		return Unsupported("the window's surface has no format that Keel can copy a frame to")
 	}
 	sync := chooseSync(o.modes, s.desc.Sync)
 	handles, result := s.compositor.create(vk.SwapchainCreateInfoKHR{
@@ -146,6 +146,7 @@ func (s *Swapchain) rebuild() error {
 	}
 	s.Signal, s.Sync, s.NoHDR = format.signal, sync, whyNoHDR(o.formats, d.colorSpaces)
 	s.stale, s.peakNits = false, 0
+	d.Log.Debug("swapchain made", "width", extent.Width, "height", extent.Height, "signal", s.Signal)
 	return nil
 }
 
@@ -154,6 +155,7 @@ func (s *Swapchain) note(result vk.Result, doing string) error {
 	switch result {
 	case vk.ErrorSurfaceLostKHR:
 		s.stale, s.lost = true, true
+		s.device.Log.Warn("surface lost", "while", doing)
 	case vk.ErrorOutOfDateKHR, vk.SuboptimalKHR:
 		s.stale = true
 	default:

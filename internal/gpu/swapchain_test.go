@@ -121,7 +121,7 @@ func (c *stagedCompositor) frameOf(s *Swapchain, format Format, texel []byte) fu
 	return func(desc SwapchainDesc, peakNits float32) bool {
 		ready := must(s.Prepare(desc))(t)
 		if ready {
-			succeed(t, s.Present(m, layout, peakNits))
+			succeed(t, s.Present(peakNits, Pane{Source{m, layout}, image.Rect(0, 0, 1, 1)}))
 		}
 		return ready
 	}
@@ -172,10 +172,11 @@ func TestSwapchainSurvivesWhatWindowsDo(t *testing.T) {
 	}
 
 	c.acquires = results{vk.ErrorDeviceLost}
-	wantError(t, s.Present(nil, Undefined, 0), "VK_ERROR_DEVICE_LOST")
+	wantKind(t, s.Present(0), ErrDeviceLost)
 	c.offers = in(spaceSRGB, vk.FormatR5G6B5UnormPack16)
 	_, err := s.Prepare(SwapchainDesc{Width: 1})
 	wantError(t, err, "no format")
+	wantKind(t, err, ErrUnsupported)
 }
 
 func TestHDR10ReachesTheWindowInTenBitsWithItsMetadata(t *testing.T) {
@@ -213,5 +214,25 @@ func TestScRGBKeepsValuesOutsideSDR(t *testing.T) {
 	c.frameOf(s, RGBA16F, texel)(SwapchainDesc{HDR: true}, 1000)
 	if got := c.screen()[:8]; s.Signal != ScRGB || !slices.Equal(got, texel) {
 		t.Errorf("%v shows %x, want %x", s.Signal, got, texel)
+	}
+}
+
+func TestPanesShareTheWindow(t *testing.T) {
+	c, s := stage(t, in(spaceSRGB, vk.FormatR8G8B8A8Unorm)...)
+	d := c.device
+	pane := func(texel []byte, area image.Rectangle) Pane {
+		m := must(d.NewTexture(ImageDesc{Name: "pane", Format: RGBA8, Width: 1, Height: 1, Usage: CopySource}, [][]byte{texel}))(t)
+		t.Cleanup(func() { succeed(t, d.WaitIdle()); m.Close() })
+		return Pane{Source{m, Sampled.Layout()}, area}
+	}
+	red, green, black := []byte{255, 0, 0, 255}, []byte{0, 255, 0, 255}, []byte{0, 0, 0, 255}
+	panes := []Pane{pane(red, image.Rect(0, 0, 8, 4)), pane(green, image.Rect(4, 0, 8, 8)), {Area: image.Rect(0, 0, 8, 8)}}
+	succeed(t, d.Flush())
+	must(s.Prepare(SwapchainDesc{}))(t)
+	succeed(t, s.Present(0, panes...))
+	got := c.screen()
+	got[11] = 255 // A window is opaque, whatever its alpha.
+	if want := slices.Concat(red, green, black, green); !slices.Equal(got, want) {
+		t.Errorf("the window shows %v, want %v", got, want)
 	}
 }

@@ -112,14 +112,7 @@ func (d *Device) Read(m *Image, layout Layout) ([]byte, error) {
 		return nil, err
 	}
 	defer b.Close()
-	const readable = vk.ImageLayoutTransferSrcOptimal
-	err = d.Setup(func(c *Commands) {
-		c.Barriers(Barrier{Everything, CopySource.Scope(false), m, layout, readable})
-		region := m.region(Texels{Rectangle: image.Rect(0, 0, m.Width, m.Height)}, 0)
-		region.ImageSubresource.LayerCount = m.layers()
-		c.vk.CmdCopyImageToBuffer(c.handle, m.handle, readable, b.handle, 1, vk.Plain(c.scratch(), region))
-		c.Barriers(Barrier{CopySource.Scope(false), Everything, m, readable, layout})
-	})
+	err = d.Setup(func(c *Commands) { c.download(Source{m, layout}, b) })
 	if err := cmp.Or(err, d.Flush()); err != nil {
 		return nil, err
 	}

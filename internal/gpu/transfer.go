@@ -46,14 +46,7 @@ func (d *Device) setupCommands() (c *Commands, err error) {
 			return nil, err
 		}
 	}
-	r := u.recorders[u.turn]
-	if err := r.Wait(); err != nil {
-		return nil, err
-	}
-	if err := r.Reset(); err != nil {
-		return nil, err
-	}
-	if c, err = r.Begin(Graphics); err != nil {
+	if c, err = u.recorders[u.turn].restart(); err != nil {
 		return nil, err
 	}
 	c.Barriers(Barrier{Before: Everything, After: Everything})
@@ -75,6 +68,7 @@ func (d *Device) Send() (err error) {
 
 // Flush is Send, and then waits until both queues and the CPU can see the results.
 func (d *Device) Flush() error {
+	d.stalls++
 	err := d.Send()
 	if r := d.uploads.recorders[d.uploads.turn]; r != nil {
 		return cmp.Or(err, r.Wait())

@@ -54,6 +54,11 @@ func (r *Runner) Close() {
 		return
 	}
 	_ = r.device.WaitIdle() // A lost device is as good as an idle one here.
+	r.Free()
+}
+
+// Free is Close for a runner that the device has finished with. Any goroutine may call it.
+func (r *Runner) Free() {
 	for _, f := range r.flights {
 		f.Close()
 	}
@@ -68,13 +73,27 @@ func (r *Runner) Close() {
 	}
 }
 
-func (r *Runner) createPipelines() error {
-	r.pipelines = make([]*gpu.Pipeline, len(r.steps))
-	for i, s := range r.steps {
+// MoveTo hands the runner to another handle on its device.
+func (r *Runner) MoveTo(device *gpu.Device) {
+	r.device = device
+	for _, f := range r.flights {
+		f.MoveTo(device)
+	}
+}
+
+// StartPipelines starts compiling, and returns the pipeline of each step, or nil if it is not compute.
+func (p *Plan) StartPipelines(device *gpu.Device) []*gpu.Pipeline {
+	pipelines := make([]*gpu.Pipeline, len(p.steps))
+	for i, s := range p.steps {
 		if s.shader.Compute != "" {
-			r.pipelines[i] = r.device.StartPipeline(s.shader)
+			pipelines[i] = device.StartPipeline(s.shader)
 		}
 	}
+	return pipelines
+}
+
+func (r *Runner) createPipelines() error {
+	r.pipelines = r.StartPipelines(r.device)
 	for i, s := range r.steps {
 		if s.shader.Compute == "" {
 			continue
@@ -120,11 +139,29 @@ func (r *Runner) createResources() (err error) {
 	return nil
 }
 
+// mostBatches bounds the submissions that a frame makes to each queue.
+func (p *Plan) mostBatches() (batches [gpu.MaxQueues]int) {
+	for _, s := range p.steps {
+		if batches[s.queue] = max(batches[s.queue], 1); s.wait != nil {
+			batches[s.queue]++
+		}
+		if s.signals {
+			batches[s.queue]++
+		}
+	}
+	return batches
+}
+
 func (r *Runner) createFlights() (err error) {
 	for i := range r.flights {
 		r.flights[i].stamps = make([][2]int, len(r.steps))
 		if r.flights[i].Recorder, err = r.device.NewRecorder(2 * len(r.steps)); err != nil {
 			return err
+		}
+		for q, count := range r.mostBatches() {
+			if err := r.flights[i].ReserveCommands(gpu.Queue(q), count); err != nil {
+				return err
+			}
 		}
 		if err := r.flights[i].Reserve(); err != nil {
 			return err

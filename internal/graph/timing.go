@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/keel/keel/internal/gpu"
 )
@@ -36,6 +37,11 @@ func (r *Runner) Timings(timings []Timing, age int) ([]Timing, error) {
 	}
 	slices.SortStableFunc(timings[first:], func(a, b Timing) int { return cmp.Compare(a.Start, b.Start) })
 	return timings, nil
+}
+
+// Started returns the CPU's time at the start of the frame whose Timings were just taken.
+func (r *Runner) Started(age int) time.Time {
+	return r.flights[(r.frames-1-age)%FramesInFlight].Started()
 }
 
 // Busy returns the time for which either queue was at work, with overlap counted once, and

@@ -29,6 +29,7 @@ static int32_t keelQueueSubmit2(void *f, uint64_t queue, uint32_t submitCount, v
 static int32_t keelCreateSemaphore(void *f, uint64_t device, void * pCreateInfo, void * pSemaphore) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pSemaphore); }
 static void keelDestroySemaphore(void *f, uint64_t device, uint64_t semaphore) { ((void (*)(uint64_t, uint64_t, void *))f)(device, semaphore, 0); }
 static int32_t keelWaitSemaphores(void *f, uint64_t device, void * pWaitInfo, uint64_t timeout) { return ((int32_t (*)(uint64_t, void *, uint64_t))f)(device, pWaitInfo, timeout); }
+static int32_t keelSignalSemaphore(void *f, uint64_t device, void * pSignalInfo) { return ((int32_t (*)(uint64_t, void *))f)(device, pSignalInfo); }
 static int32_t keelCreateQueryPool(void *f, uint64_t device, void * pCreateInfo, void * pQueryPool) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pQueryPool); }
 static void keelDestroyQueryPool(void *f, uint64_t device, uint64_t queryPool) { ((void (*)(uint64_t, uint64_t, void *))f)(device, queryPool, 0); }
 static void keelResetQueryPool(void *f, uint64_t device, uint64_t queryPool, uint32_t firstQuery, uint32_t queryCount) { ((void (*)(uint64_t, uint64_t, uint32_t, uint32_t))f)(device, queryPool, firstQuery, queryCount); }
@@ -90,6 +91,7 @@ static void keelCmdCopyImageToBuffer(void *f, uint64_t commandBuffer, uint64_t s
 static void keelCmdClearColorImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pColor, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pColor, rangeCount, pRanges); }
 static void keelCmdClearDepthStencilImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pDepthStencil, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pDepthStencil, rangeCount, pRanges); }
 static void keelCmdBlitImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions, int32_t filter) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *, int32_t))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter); }
+static void keelCmdCopyImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions); }
 static void keelDestroySurfaceKHR(void *f, uint64_t instance, uint64_t surface) { ((void (*)(uint64_t, uint64_t, void *))f)(instance, surface, 0); }
 static int32_t keelGetPhysicalDeviceSurfaceSupportKHR(void *f, uint64_t physicalDevice, uint32_t queueFamilyIndex, uint64_t surface, void * pSupported) { return ((int32_t (*)(uint64_t, uint32_t, uint64_t, void *))f)(physicalDevice, queueFamilyIndex, surface, pSupported); }
 static int32_t keelGetPhysicalDeviceSurfaceCapabilitiesKHR(void *f, uint64_t physicalDevice, uint64_t surface, void * pSurfaceCapabilities) { return ((int32_t (*)(uint64_t, uint64_t, void *))f)(physicalDevice, surface, pSurfaceCapabilities); }
@@ -132,6 +134,7 @@ type Table struct {
 	pCreateSemaphore                         unsafe.Pointer
 	pDestroySemaphore                        unsafe.Pointer
 	pWaitSemaphores                          unsafe.Pointer
+	pSignalSemaphore                         unsafe.Pointer
 	pCreateQueryPool                         unsafe.Pointer
 	pDestroyQueryPool                        unsafe.Pointer
 	pResetQueryPool                          unsafe.Pointer
@@ -193,6 +196,7 @@ type Table struct {
 	pCmdClearColorImage                      unsafe.Pointer
 	pCmdClearDepthStencilImage               unsafe.Pointer
 	pCmdBlitImage                            unsafe.Pointer
+	pCmdCopyImage                            unsafe.Pointer
 	pDestroySurfaceKHR                       unsafe.Pointer
 	pGetPhysicalDeviceSurfaceSupportKHR      unsafe.Pointer
 	pGetPhysicalDeviceSurfaceCapabilitiesKHR unsafe.Pointer
@@ -243,6 +247,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCreateSemaphore = find("vkCreateSemaphore")
 	t.pDestroySemaphore = find("vkDestroySemaphore")
 	t.pWaitSemaphores = find("vkWaitSemaphores")
+	t.pSignalSemaphore = find("vkSignalSemaphore")
 	t.pCreateQueryPool = find("vkCreateQueryPool")
 	t.pDestroyQueryPool = find("vkDestroyQueryPool")
 	t.pResetQueryPool = find("vkResetQueryPool")
@@ -304,6 +309,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdClearColorImage = find("vkCmdClearColorImage")
 	t.pCmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage")
 	t.pCmdBlitImage = find("vkCmdBlitImage")
+	t.pCmdCopyImage = find("vkCmdCopyImage")
 	t.pCreateSwapchainKHR = find("vkCreateSwapchainKHR")
 	t.pDestroySwapchainKHR = find("vkDestroySwapchainKHR")
 	t.pGetSwapchainImagesKHR = find("vkGetSwapchainImagesKHR")
@@ -406,6 +412,10 @@ func (t *Table) DestroySemaphore(device Device, semaphore Semaphore) {
 
 func (t *Table) WaitSemaphores(device Device, pWaitInfo *SemaphoreWaitInfo, timeout uint64) Result {
 	return Result(C.keelWaitSemaphores(t.pWaitSemaphores, C.uint64_t(device), unsafe.Pointer(pWaitInfo), C.uint64_t(timeout)))
+}
+
+func (t *Table) SignalSemaphore(device Device, pSignalInfo *SemaphoreSignalInfo) Result {
+	return Result(C.keelSignalSemaphore(t.pSignalSemaphore, C.uint64_t(device), unsafe.Pointer(pSignalInfo)))
 }
 
 func (t *Table) CreateQueryPool(device Device, pCreateInfo *QueryPoolCreateInfo, pQueryPool *QueryPool) Result {
@@ -650,6 +660,10 @@ func (t *Table) CmdClearDepthStencilImage(commandBuffer CommandBuffer, image Ima
 
 func (t *Table) CmdBlitImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regionCount uint32, pRegions *ImageBlit, filter Filter) {
 	C.keelCmdBlitImage(t.pCmdBlitImage, C.uint64_t(commandBuffer), C.uint64_t(srcImage), C.int32_t(srcImageLayout), C.uint64_t(dstImage), C.int32_t(dstImageLayout), C.uint32_t(regionCount), unsafe.Pointer(pRegions), C.int32_t(filter))
+}
+
+func (t *Table) CmdCopyImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regionCount uint32, pRegions *ImageCopy) {
+	C.keelCmdCopyImage(t.pCmdCopyImage, C.uint64_t(commandBuffer), C.uint64_t(srcImage), C.int32_t(srcImageLayout), C.uint64_t(dstImage), C.int32_t(dstImageLayout), C.uint32_t(regionCount), unsafe.Pointer(pRegions))
 }
 
 func (t *Table) DestroySurfaceKHR(instance Instance, surface SurfaceKHR) {

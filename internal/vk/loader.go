@@ -19,6 +19,8 @@ static void *keelEntryPoint(const char *path) {
 }
 #endif
 
+static void *keelAddress(uintptr_t f) { return (void *)f; }
+
 static void *keelProcAddr(void *f, uint64_t object, const char *name) {
 	return ((void *(*)(uint64_t, const char *))f)(object, name);
 }
@@ -49,6 +51,22 @@ func Load() (*Table, error) {
 	}
 	t.findGlobal(finder(t.pGetInstanceProcAddr, 0))
 	return t, nil
+}
+
+// LoadFrom returns a table for an instance that someone else made with a vkGetInstanceProcAddr.
+func LoadFrom(getInstanceProcAddr uintptr) *Table {
+	return &Table{pGetInstanceProcAddr: C.keelAddress(C.uintptr_t(getInstanceProcAddr))}
+}
+
+// HasInstance11 reports whether the instance has Vulkan 1.1's commands.
+func (t *Table) HasInstance11() bool { return t.pGetPhysicalDeviceProperties2 != nil }
+
+// HasDebugUtils reports whether the instance has VK_EXT_debug_utils.
+func (t *Table) HasDebugUtils() bool { return t.pSetDebugUtilsObjectNameEXT != nil }
+
+// HasDevice13 reports whether the device has Vulkan 1.3's commands, and push descriptors.
+func (t *Table) HasDevice13() bool {
+	return t.pQueueSubmit2 != nil && t.pCmdPushDescriptorSetKHR != nil
 }
 
 // LoadInstance finds the commands of an instance.

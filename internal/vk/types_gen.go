@@ -1028,6 +1028,14 @@ type ImageBlit struct {
 	DstOffsets     [2]Offset3D
 }
 
+type ImageCopy struct {
+	SrcSubresource ImageSubresourceLayers
+	SrcOffset      Offset3D
+	DstSubresource ImageSubresourceLayers
+	DstOffset      Offset3D
+	Extent         Extent3D
+}
+
 type ImageCreateFlags uint32
 
 const (
@@ -2252,6 +2260,15 @@ type SemaphoreCreateInfo struct {
 }
 
 func (SemaphoreCreateInfo) structureType() StructureType { return StructureTypeSemaphoreCreateInfo }
+
+type SemaphoreSignalInfo struct {
+	SType     StructureType
+	PNext     unsafe.Pointer
+	Semaphore Semaphore
+	Value     uint64
+}
+
+func (SemaphoreSignalInfo) structureType() StructureType { return StructureTypeSemaphoreSignalInfo }
 
 type SemaphoreSubmitInfo struct {
 	SType       StructureType

@@ -14,7 +14,7 @@ var commands = strings.Fields(`
 	CmdBeginDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT
 
 	CreateDevice DestroyDevice QueueWaitIdle GetDeviceQueue QueueSubmit2
-	CreateSemaphore DestroySemaphore WaitSemaphores
+	CreateSemaphore DestroySemaphore WaitSemaphores SignalSemaphore
 	CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults
 
 	AllocateMemory FreeMemory MapMemory GetDeviceBufferMemoryRequirements GetDeviceImageMemoryRequirements
@@ -31,7 +31,7 @@ var commands = strings.Fields(`
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
 	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdDrawIndexedIndirectCount
 	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
-	CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage
+	CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage CmdCopyImage
 
 	DestroySurfaceKHR GetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceCapabilitiesKHR
 	GetPhysicalDeviceSurfaceFormatsKHR GetPhysicalDeviceSurfacePresentModesKHR

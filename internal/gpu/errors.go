@@ -1,0 +1,42 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// The kinds of failure that a program can act on.
+var (
+	ErrNoDevice    = errors.New("no usable Vulkan device")
+	ErrUnsupported = errors.New("unsupported")
+	ErrOutOfMemory = errors.New("out of memory")
+	ErrDeviceLost  = errors.New("the device is lost")
+)
+
+// check turns a failure into an error that names what was being made or done.
+func check(result vk.Result, what string) error {
+	if result >= 0 {
+		return nil
+	}
+	var kind error
+	switch result {
+	case vk.ErrorOutOfDeviceMemory, vk.ErrorOutOfHostMemory, vk.ErrorMemoryMapFailed, vk.ErrorTooManyObjects:
+		kind = ErrOutOfMemory
+	case vk.ErrorExtensionNotPresent, vk.ErrorFeatureNotPresent, vk.ErrorFormatNotSupported, vk.ErrorLayerNotPresent:
+		kind = ErrUnsupported
+	case vk.ErrorDeviceLost:
+		kind = ErrDeviceLost
+	default:
+		return fmt.Errorf("%s: %w", what, result)
+	}
+	return fmt.Errorf("%s: %w (%w)", what, kind, result)
+}
+
+// Unsupported formats an error that is [ErrUnsupported], without saying so.
+func Unsupported(format string, args ...any) error { return unsupported{fmt.Errorf(format, args...)} }
+
+type unsupported struct{ error }
+
+func (u unsupported) Unwrap() []error { return []error{ErrUnsupported, u.error} }

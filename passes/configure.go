@@ -1,0 +1,129 @@
+package passes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+)
+
+// outgoing is a frame that has been replaced, and whose last runs may not have been reported.
+type outgoing struct {
+	*frame
+	draws int // Since then.
+}
+
+func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
+	shape := shapeOf(config)
+	if r.frame != nil && shapeOf(r.frame.Config) == shape {
+		r.frame.altered = r.frame.altered || r.frame.Config != config
+		r.frame.Config = config
+		return false, nil
+	}
+	f := r.prepared.Load()
+	if prepared = f != nil && f.shape == shape && r.prepared.CompareAndSwap(f, nil); prepared {
+		f.Config, f.device = config, r.device
+		f.runner.MoveTo(r.device)
+		if r.frame.drawn > 0 {
+			r.outgoing = append(r.outgoing, outgoing{frame: r.frame})
+		} else {
+			r.device.Discard(r.frame.free)
+		}
+	} else if f, err = r.build(context.Background(), r.device, config); err == nil {
+		r.closeFrames()
+	} else {
+		return false, err
+	}
+	r.frame = f
+	r.shape.Store(&f.shape)
+	return prepared, nil
+}
+
+func (r *renderer) Prepare(ctx context.Context, config drawing.Config) (err error) {
+	shape := shapeOf(config)
+	if f := r.prepared.Load(); shape == *r.shape.Load() || f != nil && f.shape == shape {
+		return nil
+	}
+	device := r.device.Fork()
+	f, err := r.build(ctx, device, config)
+	if err == nil {
+		r.prepared.Swap(f).free()
+	}
+	return cmp.Or(err, device.Close())
+}
+
+// ageOutgoing follows each frame that is drawn.
+func (r *renderer) ageOutgoing() error {
+	for i := range r.outgoing {
+		if r.outgoing[i].draws++; r.outgoing[i].draws == graph.FramesInFlight {
+			r.device.Discard(r.outgoing[i].free)
+		}
+	}
+	r.outgoing = slices.DeleteFunc(r.outgoing, func(o outgoing) bool { return o.draws == graph.FramesInFlight })
+	return r.device.Send()
+}
+
+// closeFrames waits for the device, and frees the frame and those that it replaced.
+func (r *renderer) closeFrames() {
+	_ = r.device.WaitIdle() // A lost device is as good as an idle one here.
+	for _, o := range r.outgoing {
+		o.free()
+	}
+	r.outgoing = nil
+	r.frame.free()
+}
+
+// free frees a frame that the device has finished with, from any goroutine. It does nothing to nil.
+func (f *frame) free() {
+	if f != nil {
+		f.runner.Free()
+	}
+}
+
+// compile is build on the renderer's own handle.
+func (r *renderer) compile(config drawing.Config) (*frame, error) {
+	return r.build(context.Background(), r.device, config)
+}
+
+// build makes a frame, and every pipeline that drawing it could come to need.
+func (r *renderer) build(ctx context.Context, device *gpu.Device, config drawing.Config) (*frame, error) {
+	f, plan, err := r.plan(device, config)
+	if err != nil {
+		return nil, err
+	}
+	forProbes, _, err := r.plan(device, probeConfig(&config.Settings))
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range slices.Concat(f.compiling, forProbes.compiling) {
+		select {
+		case <-p.Done():
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		if err := cmp.Or(ctx.Err(), p.Wait()); err != nil {
+			return nil, err
+		}
+	}
+	if f.runner, err = graph.NewRunner(device, plan); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// plan declares a frame, and starts compiling its pipelines.
+func (r *renderer) plan(device *gpu.Device, config drawing.Config) (*frame, *graph.Plan, error) {
+	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay}
+	if f.declare(); f.err != nil {
+		return nil, nil, f.err
+	}
+	plan, err := f.graph.Compile(device, config.Settings.AsyncCompute && device.AsyncCompute)
+	if err != nil {
+		return nil, nil, err
+	}
+	f.compiling = append(f.compiling, slices.DeleteFunc(plan.StartPipelines(device), func(p *gpu.Pipeline) bool { return p == nil })...)
+	return f, plan, nil
+}

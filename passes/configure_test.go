@@ -1,0 +1,50 @@
+package passes
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/settings"
+)
+
+func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
+	succeed := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	device, err := gpu.Open(gpu.Options{Validate: true})
+	succeed(err)
+	defer func() { succeed(device.Close()) }()
+	r, err := New(device, nil)
+	succeed(err)
+	defer r.Close()
+
+	config := drawing.Config{Width: 8, Height: 8, Settings: settings.Classic(), Outputs: 1 << spirv.EncodeSRGB}
+	_, err = r.Configure(config)
+	succeed(err)
+	before := device.Compilations()
+	config.Settings = settings.Campaign()
+	config.Settings.ShadowSize = 256
+	if err := r.Prepare(cancelled, config); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled Prepare: %v", err)
+	}
+	succeed(r.Prepare(t.Context(), config))
+	after := device.Compilations()
+
+	prepared, err := r.Configure(config)
+	succeed(err)
+	forProbes, err := r.(*renderer).compile(probeConfig(&config.Settings))
+	succeed(err)
+	forProbes.free()
+	if late := device.Compilations() - after; !prepared || after == before || late != 0 {
+		t.Errorf("prepared is %v; Prepare compiled %d pipelines, and left %d", prepared, after-before, late)
+	}
+}
