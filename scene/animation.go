@@ -38,11 +38,17 @@ type Track struct {
 	Translation, Rotation, Scale, Weights Curve
 }
 
-// Pose is a transform in parts: it scales, then rotates, then translates.
+// Pose is a transform in parts: it scales, then rotates, then translates. The zero Pose
+// scales to nothing; start from [PoseAt].
 type Pose struct {
 	Translation mgl32.Vec3
 	Rotation    mgl32.Quat
 	Scale       mgl32.Vec3
+}
+
+// PoseAt returns a pose that only translates.
+func PoseAt(position mgl32.Vec3) Pose {
+	return Pose{Translation: position, Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{1, 1, 1}}
 }
 
 // Matrix returns the pose as one transform.

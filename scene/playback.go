@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -23,7 +22,8 @@ func (s *Scene) Advance(dt time.Duration) {
 //
 // The scene's own animations each loop over their own duration. Clips that animate the same
 // property of a node are alternatives: one that has such a property in common with an earlier
-// clip is skipped whole.
+// clip is skipped whole. A time exactly at a clip's end shows its last key. Malformed curves, and
+// tracks whose node is gone, are ignored.
 func (s *Scene) SetTime(seconds float64) {
 	if !finite(seconds) {
 		seconds = 0
@@ -34,24 +34,14 @@ func (s *Scene) SetTime(seconds float64) {
 // Time returns the scene's clock, in seconds.
 func (s *Scene) Time() float64 { return s.seconds }
 
-// Play poses the nodes of Animations[clip]. The clip loops, and a time exactly at its end shows
-// its last key. Malformed curves, and tracks whose node is gone, are ignored.
-func (s *Scene) Play(clip int, seconds float64) error {
-	if clip < 0 || clip >= len(s.Animations) {
-		return fmt.Errorf("scene: animation %d does not exist; there are %d", clip, len(s.Animations))
-	}
-	s.poseOwn(s.Animations[clip:clip+1], seconds)
-	return nil
-}
-
 // poseOwn binds its clips anew each time, since the host may have changed them.
-func (s *Scene) poseOwn(clips []Animation, seconds float64) {
-	r := &s.own
+func (s *Scene) poseOwn() {
+	r, clips := &s.own, s.Animations
 	r.unbind()
 	r.bind(s, clips)
 	for i := range clips {
 		if clip := &clips[i]; r.claim(clip) {
-			r.sample(clip, float32(loop(seconds, clip.Duration())), 1)
+			r.sample(clip, float32(loop(s.seconds, clip.Duration())), 1)
 		}
 	}
 	r.apply(s)
@@ -120,7 +110,7 @@ const jointsPerTask = 256
 
 func (s *Scene) pose(seconds float64, all bool) {
 	s.seconds = seconds
-	s.poseOwn(s.Animations, seconds)
+	s.poseOwn()
 	p, joints := takePosing(), 1
 	defer p.release()
 	p.scene, p.due = s, slices.Grow(p.due[:0], len(s.animators))

@@ -88,13 +88,13 @@ func TestClipsThatShareAPropertyAreAlternatives(t *testing.T) {
 	wantNear(t, "two clips on one node", s.World(a), mgl32.Translate3D(3, 0, 0).Mul4(mgl32.Scale3D(2, 2, 2)))
 	wantNear(t, "the skipped clip", s.World(b), mgl32.Ident4())
 
-	_ = s.Play(1, 3)
+	all := s.Animations
+	s.Animations = all[1:2]
+	s.SetTime(3)
 	wantNear(t, "played alone", s.World(b), mgl32.Translate3D(0, 3, 0))
-	_ = s.Play(2, 0)
+	s.Animations = all[2:]
+	s.SetTime(0)
 	wantNear(t, "the rest of the pose", s.World(a), mgl32.Translate3D(0, 0, 5))
-	if s.Play(-1, 0) == nil || s.Play(3, 0) == nil {
-		t.Error("played a clip that does not exist")
-	}
 }
 
 func TestWeightsAreTheScenesOwn(t *testing.T) {
@@ -134,7 +134,7 @@ func TestEachJointIsPlacedOnceWithoutAllocating(t *testing.T) {
 	wantNear(t, "tip", s.World(tip).At(0, 3), 100)
 	wantNear(t, "revisions", after-before, 200)
 	var now float64
-	wantNear(t, "allocations", testing.AllocsPerRun(20, func() { now += 0.01; s.SetTime(now); _ = s.Play(0, 2*now) }), 0)
+	wantNear(t, "allocations", testing.AllocsPerRun(20, func() { now += 0.01; s.SetTime(now) }), 0)
 }
 
 func TestStillNodesAreNotTouched(t *testing.T) {
@@ -147,8 +147,9 @@ func TestStillNodesAreNotTouched(t *testing.T) {
 	s.SetTime(0.3)
 	_, before := s.Changes(nil, 0)
 	s.SetTime(0.3)
+	s.Animations = s.Animations[1:]
 	for i := range 50 {
-		_ = s.Play(1, float64(i)/47)
+		s.SetTime(float64(i) / 47)
 	}
 	changed, _ := s.Changes(nil, before)
 	wantNear(t, "changed nodes", len(changed), 0)

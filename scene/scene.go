@@ -156,9 +156,9 @@ func (s *Scene) Add(n Node) NodeID {
 	return s.add(0, n)
 }
 
-// AddChild puts a node under parent, with which it then moves.
+// AddChild puts a node under parent, with which it then moves. The zero NodeID is the root of the scene.
 func (s *Scene) AddChild(parent NodeID, n Node) (NodeID, error) {
-	if !s.has(parent) {
+	if !s.hasOrIsRoot(parent) {
 		return NodeID{}, ErrNoNode
 	}
 	return s.add(parent.index, n), nil

@@ -90,7 +90,7 @@ func (m *model) Add(t *rapid.T) {
 
 func (m *model) AddChild(t *rapid.T) {
 	parent, n := m.drawID(t), drawNode(t)
-	if id, err := m.scene.AddChild(parent, n); m.accepted(t, parent, err) {
+	if id, err := m.scene.AddChild(parent, n); parent == (scene.NodeID{}) || m.accepted(t, parent, err) { // The root always exists.
 		m.added(t, id, parent, n)
 	}
 }

@@ -187,9 +187,7 @@ func (l *loader) addNode(i int, n scene.Node) (err error) {
 
 // attach adds a node under parent, or at the root if that is zero.
 func (l *loader) attach(parent scene.NodeID, n scene.Node) (id scene.NodeID, err error) {
-	if parent == (scene.NodeID{}) {
-		id = l.scene.Add(n)
-	} else if id, err = l.scene.AddChild(parent, n); err != nil {
+	if id, err = l.scene.AddChild(parent, n); err != nil {
 		return id, err
 	}
 	if !allFinite(l.scene.World(id)) {

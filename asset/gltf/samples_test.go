@@ -95,10 +95,9 @@ func TestSamplesPlay(t *testing.T) {
 		together, oneByOne := sample(t, "models", name), sample(t, "models", name)
 		_, loaded := together.Changes(nil, 0)
 		together.SetTime(0.7)
-		for clip := range playing {
-			if err := oneByOne.Play(clip, 0.7); err != nil {
-				t.Fatal(err)
-			}
+		for _, clip := range oneByOne.Animations[:playing] {
+			oneByOne.Animations = []scene.Animation{clip}
+			oneByOne.SetTime(0.7)
 		}
 		worlds := func(s *scene.Scene) (all []mgl32.Mat4) {
 			for id := range s.Nodes() {
