@@ -60,36 +60,50 @@ type Levels struct {
 
 // Build makes from 1 to maxLevels levels. Level 0 has the mesh's triangles, in another order.
 func Build(m Mesh, maxLevels int) Levels {
-	var out Levels
 	triangles := len(m.Indices) / 3
 	m.Indices = m.Indices[:3*triangles]
-	out.add(m.Indices, m.Positions, 0)
+	b := builder{positions: m.Positions, items: make([]item, triangles), order: newFanOrder(len(m.Positions))}
 	if maxLevels <= 1 || triangles < minTriangles {
-		return out
+		b.add(m.Indices, 0)
+		return b.out
 	}
 
 	// A large mesh takes longer steps, so that its last level is small too.
 	share := min(max(math.Pow(2*MaxTriangles/float64(triangles), 1.0/(MaxLevels-1)), 0.25), 0.5)
+	b.out.Indices = make([]uint32, 0, int(float64(len(m.Indices))/(0.9-share))) // Levels often stop short of their share.
+	b.add(m.Indices, 0)
 	s := newSimplifier(m)
-	for len(out.Levels) < min(maxLevels, MaxLevels) && triangles >= minTriangles {
+	var indices []uint32
+	for len(b.out.Levels) < min(maxLevels, MaxLevels) && triangles >= minTriangles {
 		s.reduce(int(share*float64(triangles)), triangles*2/3)
-		distance := math.Nextafter32(max(float32(s.error), out.Levels[len(out.Levels)-1].Error), math.MaxFloat32)
+		distance := math.Nextafter32(max(float32(s.error), b.out.Levels[len(b.out.Levels)-1].Error), math.MaxFloat32)
 		if s.live == 0 || 4*s.live > 3*triangles || distance >= math.MaxFloat32 {
 			break
 		}
-		out.add(s.indices(), m.Positions, distance)
+		indices = s.appendIndices(indices[:0])
+		b.add(indices, distance)
 		triangles = s.live
 	}
-	return out
+	return b.out
 }
 
-func (l *Levels) add(indices []uint32, positions []mgl32.Vec3, distance float32) {
+// builder holds the scratch memory that a mesh's levels share.
+type builder struct {
+	out       Levels
+	positions []mgl32.Vec3
+	items     []item
+	order     fanOrder
+}
+
+func (b *builder) add(indices []uint32, distance float32) {
+	l, items := &b.out, b.items[:len(indices)/3]
 	first := len(l.Clusters)
-	order := newFanOrder(len(positions))
-	for triangles := range slices.Chunk(partition(indices, positions), MaxTriangles) {
+	l.Indices = slices.Grow(l.Indices, len(indices))
+	partition(items, indices, b.positions)
+	for triangles := range slices.Chunk(items, MaxTriangles) {
 		l.Clusters = append(l.Clusters, Cluster{FirstIndex: len(l.Indices), Triangles: len(triangles)})
-		l.Indices = order.append(l.Indices, indices, triangles)
+		l.Indices = b.order.append(l.Indices, indices, triangles)
 	}
-	Refit(l.Clusters[first:], l.Indices, positions)
+	Refit(l.Clusters[first:], l.Indices, b.positions)
 	l.Levels = append(l.Levels, Level{FirstCluster: first, Clusters: len(l.Clusters) - first, Error: distance})
 }

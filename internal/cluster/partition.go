@@ -24,19 +24,17 @@ type item struct {
 	triangle       uint32
 }
 
-// partition orders the triangles as the leaves of a k-d tree. Every cut falls
+// partition fills items with the triangles, as the leaves of a k-d tree. Every cut falls
 // on a multiple of a run, or within a run on a multiple of a cluster.
-func partition(indices []uint32, positions []mgl32.Vec3) []item {
-	items := make([]item, len(indices)/3)
+func partition(items []item, indices []uint32, positions []mgl32.Vec3) {
 	for t := range items {
 		a, b, c := widen(&positions[indices[3*t]]), widen(&positions[indices[3*t+1]]), widen(&positions[indices[3*t+2]])
-		items[t].triangle = uint32(t)
+		items[t] = item{triangle: uint32(t)}
 		if center := a.add(b).add(c).scale(1.0 / 3); center.finite() {
 			items[t].center, items[t].normal = center.narrow(), areaNormal(a, b, c).unit().narrow()
 		}
 	}
 	split(items)
-	return items
 }
 
 func split(items []item) {

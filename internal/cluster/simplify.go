@@ -34,6 +34,7 @@ type simplifier struct {
 	// queue holds points by the rank of their last known cost, which is checked when their turn comes.
 	queue [ranks][]uint32
 	rank  int
+	spare [][]uint32 // The emptied lists of past ranks.
 
 	fan fan
 }
@@ -106,6 +107,9 @@ func rank(cost float64) int { return int(math.Float32bits(float32(cost)) >> (23 
 func (s *simplifier) enqueue(p uint32, rank int) {
 	if point := &s.points[p]; !point.queued && !point.fixed && rank < ranks {
 		point.queued = true
+		if last := len(s.spare) - 1; s.queue[rank] == nil && last >= 0 {
+			s.queue[rank], s.spare = s.spare[last], s.spare[:last]
+		}
 		s.queue[rank] = append(s.queue[rank], p)
 	}
 }
@@ -125,7 +129,9 @@ func (s *simplifier) reduce(target, enough int) {
 				s.visit(p)
 			}
 		}
-		s.queue[s.rank] = nil
+		if done := s.queue[s.rank]; done != nil {
+			s.queue[s.rank], s.spare = nil, append(s.spare, done[:0])
+		}
 	}
 }
 
@@ -201,8 +207,8 @@ func (s *simplifier) collapse(f *fan) {
 	}
 }
 
-func (s *simplifier) indices() []uint32 {
-	indices := make([]uint32, 0, 3*s.live)
+func (s *simplifier) appendIndices(indices []uint32) []uint32 {
+	indices = slices.Grow(indices, 3*s.live)
 	for i := range s.triangles {
 		if t := &s.triangles[i]; !t.dead {
 			indices = append(indices, t.vertex[:]...)
