@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -38,7 +37,7 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 		i, s.free = s.free[last], s.free[:last]
 	} else {
 		if len(s.slots) == cap(s.slots) {
-			s.slots = slices.Grow(s.slots, len(s.slots)) // Append's own steps would copy four times as much.
+			s.slots = append(make([]slot, 0, 2*len(s.slots)), s.slots...) // Append's own steps would copy four times as much.
 		}
 		s.slots = append(s.slots, slot{})
 		if i%pageSize == 0 {

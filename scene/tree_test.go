@@ -3,6 +3,7 @@ package scene_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -84,34 +85,78 @@ func TestFindLooksOnlyUnderItsRoot(t *testing.T) {
 
 // BenchmarkMoves is a frame in which 10,000 nodes among many move and are followed. They were
 // added together, or are scattered at random, where each misses the processor's caches.
+// forest adds nodes in families of ten, and returns them.
+func forest(s *scene.Scene, size int) []scene.NodeID {
+	ids := make([]scene.NodeID, size)
+	for i := range ids {
+		ids[i], _ = s.AddChild(ids[i/10*10], scene.Node{})
+	}
+	return ids
+}
+
+func TestMemoryIsLinearInNodes(t *testing.T) {
+	for _, size := range []int{10_000, 200_000} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		forest(&scene.Scene{}, size)
+		runtime.ReadMemStats(&after)
+		// A node keeps about 400 bytes, and growing by doubling makes garbage of up to 600 more.
+		if each := int(after.TotalAlloc-before.TotalAlloc) / size; each > 1024 {
+			t.Errorf("each of %d nodes allocates %d bytes", size, each)
+		}
+	}
+}
+
+// BenchmarkLife adds nodes, lists them, and removes them.
+func BenchmarkLife(b *testing.B) {
+	for _, size := range []int{10_000, 100_000, 1_000_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				var s scene.Scene
+				ids, _ := s.Changes(forest(&s, size)[:0], 0)
+				for _, id := range ids {
+					_ = s.Remove(id)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/node")
+		})
+	}
+}
+
+// BenchmarkMoves moves 10,000 nodes and lists the changes. To follow is also to read each, as a renderer does.
 func BenchmarkMoves(b *testing.B) {
 	for _, c := range []struct {
 		size  int
 		order string
 	}{{100_000, "together"}, {100_000, "scattered"}, {1_000_000, "together"}, {1_000_000, "scattered"}} {
-		b.Run(fmt.Sprint(c.size, "/", c.order), func(b *testing.B) {
-			var s scene.Scene
-			ids := make([]scene.NodeID, c.size)
-			for i := range ids {
-				ids[i] = s.Add(scene.Node{})
-			}
-			if c.order == "scattered" {
-				rand.New(rand.NewPCG(1, 2)).Shuffle(c.size, func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-			}
-			changed, seen := s.Changes(nil, 0)
-			var x float32
-			for b.Loop() {
-				for _, id := range ids[:10_000] {
-					_ = s.Move(id, mgl32.Translate3D(1, 2, 3))
-				}
-				before := seen
-				changed, seen = s.Changes(changed[:0], seen)
-				for _, id := range changed {
-					if s.OnlyMoved(id, before) {
-						x += s.MeshToWorld(id)[12]
+		var s scene.Scene
+		ids := make([]scene.NodeID, c.size)
+		for i := range ids {
+			ids[i] = s.Add(scene.Node{})
+		}
+		if c.order == "scattered" {
+			rand.New(rand.NewPCG(1, 2)).Shuffle(c.size, func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+		}
+		changed, seen := s.Changes(nil, 0)
+		for _, work := range []string{"list", "follow"} {
+			b.Run(fmt.Sprint(c.size, "/", c.order, "/", work), func(b *testing.B) {
+				var x float32
+				for b.Loop() {
+					for _, id := range ids[:10_000] {
+						_ = s.Move(id, mgl32.Translate3D(1, 2, 3))
+					}
+					before := seen
+					if changed, seen = s.Changes(changed[:0], seen); work == "list" {
+						continue
+					}
+					for _, id := range changed {
+						if s.OnlyMoved(id, before) {
+							x += s.MeshToWorld(id)[12]
+						}
 					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
