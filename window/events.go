@@ -40,7 +40,23 @@ func (w *Window) Poll() []Event {
 	w.events = slices.Delete(w.events, 0, w.polled) // Other calls, such as SetFullScreen, may add some.
 	glfw.PollEvents()
 	w.polled = len(w.events)
+	for _, e := range w.events {
+		if e.Kind == Press || e.Kind == Release {
+			w.held[e.Name] = e.Kind == Press
+		}
+	}
 	return w.events
+}
+
+// Held reports whether any of the [Buttons] named was down at the last [Window.Poll].
+// A tap that began and ended within that poll counts, so a slow frame loses none.
+func (w *Window) Held(buttons ...string) bool {
+	for _, name := range buttons {
+		if w.held[name] || slices.Contains(w.events[:w.polled], Event{Kind: Press, Name: name}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Window) listen() {

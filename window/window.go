@@ -27,7 +27,8 @@ type Options struct {
 type Window struct {
 	glfw     *glfw.Window
 	events   []Event
-	polled   int             // How many of the events Poll has returned.
+	polled   int // How many of the events Poll has returned.
+	held     map[string]bool
 	windowed image.Rectangle // Where it was before it filled the screen.
 }
 
@@ -36,7 +37,7 @@ func Open(o Options) (*Window, error) {
 	if err := initGLFW(); err != nil {
 		return nil, fmt.Errorf("there is no display: %w", err)
 	}
-	w := &Window{}
+	w := &Window{held: map[string]bool{}}
 	if err := w.create(o); err != nil {
 		glfw.Terminate()
 		return nil, err

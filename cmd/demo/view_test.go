@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/viewer"
@@ -123,6 +124,36 @@ func TestViewOnX11(t *testing.T) {
 
 	x.do("key Escape")
 	demo.succeeds()
+}
+
+func TestHeldButtons(t *testing.T) {
+	x := startX(t)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	w, err := window.Open(window.Options{Width: 400, Height: 300})
+	check(t, err)
+	defer w.Close()
+	await := func(action string, last window.Event) {
+		t.Helper()
+		x.do(action)
+		for deadline := time.Now().Add(20 * time.Second); !slices.Contains(w.Poll(), last); time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("after %s, there was no %v", action, last)
+			}
+		}
+	}
+	await("mousemove 99 99 keydown a", window.Event{Kind: window.Press, Name: "a"})
+	if w.Poll(); !w.Held("left", "a") || w.Held("left") {
+		t.Error("a alone should be held")
+	}
+	await("keyup a", window.Event{Kind: window.Release, Name: "a"})
+	await("click 4", window.Event{Kind: window.Release, Name: "wheel-up"}) // A tap within one poll.
+	if w.Held("a") || !w.Held("wheel-up") {
+		t.Error("the tap alone should be held")
+	}
+	if w.Poll(); w.Held("wheel-up") {
+		t.Error("a tap outlasted its poll")
+	}
 }
 
 func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
