@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"internal/show"},
 	{"engine"},
 	{"passes"},
-	{"internal/resident", "significance", "internal/drawing"},
+	{"internal/resident", "significance", "shape", "internal/drawing"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"sequence"},
@@ -50,7 +50,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "settings", "gbuffer", "scaling", "hdr", "fx"}
+var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")
@@ -164,7 +164,7 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 }
 
 func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
-	for tags, want := range map[string][]string{"": {"cmd/demo", "window"}, "nowindow": nil} {
+	for tags, want := range map[string][]string{"": {"cmd/demo", "examples/game", "window"}, "nowindow": nil} {
 		var got []string
 		for path, p := range list(t, "-tags", tags) {
 			if name, ok := strings.CutPrefix(path, module); ok && slices.Contains(p.Deps, "github.com/go-gl/glfw/v3.3/glfw") {
