@@ -137,6 +137,7 @@ func TestGeneratedTangentsMatchSuppliedOnes(t *testing.T) {
 }
 
 func BenchmarkLoadSponza(b *testing.B) {
+	b.ReportAllocs()
 	for b.Loop() {
 		sample(b, "scene", "Sponza.gltf")
 	}
