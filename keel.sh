@@ -70,6 +70,7 @@ find_missing_to_test() {
 	fi
 	[[ -e /usr/include/vulkan/vulkan_core.h ]] || missing+=(libvulkan-dev)
 	has_manifest explicit_layer.d/VkLayer_khronos_validation.json || missing+=(vulkan-validationlayers)
+	has_program glslc || missing+=(glslc)
 	has_program ffmpeg || missing+=(ffmpeg)
 	if has_program chromium chromium-browser google-chrome google-chrome-stable; then
 		return

@@ -22,7 +22,7 @@ const module = "github.com/keel/keel/"
 // layers are Keel's packages, top to bottom. Each imports only from the rows below its own.
 // A name that ends in /... stands for a folder and all that is in it.
 var layers = [][]string{
-	{"cmd/demo", "cmd/cook", "examples/...", "internal/gallery"},
+	{"cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
 	{"internal/viewer"},
 	{"internal/viewer/..."},
 	{"benchmarks", "window", "internal/builtin"},
@@ -31,6 +31,7 @@ var layers = [][]string{
 	{"engine"},
 	{"passes"},
 	{"internal/resident", "significance", "shape", "internal/drawing"},
+	{"internal/custom"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"sequence"},
@@ -50,7 +51,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx"}
+var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx", "shaders", "cmd/keelglsl"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")

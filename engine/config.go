@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
@@ -54,6 +55,7 @@ type Config struct {
 	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
 	Trace *Trace
 
+	custom *custom.Set
 	poison *float32
 }
 
@@ -86,7 +88,7 @@ func (c Config) resolved() (drawing.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := drawing.Config{
 		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
-		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Poison: c.poison,
+		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison,
 	}
 	switch {
 	case c.Width < 1 || c.Height < 1:

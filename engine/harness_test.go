@@ -102,7 +102,7 @@ func (s shot) play(t testing.TB) Stats {
 	t.Helper()
 	config := Config{
 		Width: cmp.Or(s.width, 128), Height: cmp.Or(s.height, 72), Settings: cmp.Or(s.settings, plain()),
-		Outputs: Linear | s.outputs, View: s.view, poison: s.poison,
+		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, custom: shared.asked.custom,
 	}
 	check(t, shared.configure(config))
 	for frame := range max(s.frames, 1) {

@@ -108,6 +108,7 @@ func (r *Renderer) Close() error {
 	r.courier.Close()
 	err := r.captures.close()
 	passes.Close()
+	r.asked.custom.Close()
 	return cmp.Or(err, r.device.Close())
 }
 

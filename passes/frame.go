@@ -3,6 +3,7 @@ package passes
 import (
 	"image"
 
+	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
@@ -40,6 +41,7 @@ type frame struct {
 	panel         panel
 	uiBounds      image.Rectangle
 	marks         marks
+	hosted        hosted
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
 	altered       bool // Whether the settings changed since the last one.
@@ -54,8 +56,10 @@ func (f *frame) declare() {
 	f.graph.Poison = f.Poison
 
 	f.inputs = f.upload()
+	f.hosted = f.customFrame()
 	f.inputs.positions, f.inputs.attributes = f.deform()
 	surfaces := f.decals(f.geometry())
+	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
 	shadows := shadows{atlas: f.shadowMaps()}
 	lastColor, thisColor := f.colorHistory()
 
@@ -68,12 +72,16 @@ func (f *frame) declare() {
 	shadows.capsules = f.capsuleShadows(surfaces)
 
 	color := f.lighting(surfaces, tiles, shadows, ambient)
+	f.customPasses(custom.AfterLighting, &surfaces, &color)
 	color, surfaces.depth = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
 	surfaces = f.volumes(surfaces)
+	f.customPasses(custom.AfterTranslucency, &surfaces, &color)
 	color = f.resolve(color, surfaces, lastColor, thisColor)
+	f.customPasses(custom.AfterTAA, &surfaces, &color)
 	exposure := f.metering(color)
 	blurs := f.lens(surfaces)
 	color = f.motionBlur(f.depthOfField(color, blurs), blurs)
+	f.customPasses(custom.AfterLens, &surfaces, &color)
 	glow, flares := f.bloom(color)
 	finished := picture{color, glow, flares, exposure}
 	measured := f.measure(finished)
@@ -98,6 +106,7 @@ func (f *frame) declare() {
 // draw does the CPU's share of a frame, and submits the rest.
 func (f *frame) draw(in drawing.Input) error {
 	f.counts = drawing.Counts{Instances: f.world.InstanceCount}
+	f.prepareCustom(in)
 	f.prepareCamera(in)
 	f.prepareLights()
 	f.prepareShadows()

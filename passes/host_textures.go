@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"errors"
 	"image"
 
 	"github.com/keel/keel/internal/gpu"
@@ -23,15 +22,7 @@ func (t *hostTextures) acquire(r *renderer, m *image.NRGBA) error {
 	if m == nil || t.held[m] != nil {
 		return nil
 	}
-	size := m.Rect.Size()
-	if m.Rect.Empty() || m.Stride < 4*size.X || len(m.Pix) < (size.Y-1)*m.Stride+4*size.X {
-		return errors.New("the image is empty, or has too few texels for its bounds")
-	}
-	var texels []byte
-	for y := range size.Y {
-		texels = append(texels, m.Pix[y*m.Stride:][:4*size.X]...)
-	}
-	uploaded, err := r.device.NewTexture(gpu.ImageDesc{Name: "the image", Format: gpu.RGBA8, Width: size.X, Height: size.Y, Shared: true}, [][]byte{texels})
+	uploaded, err := r.device.NewPicture(m)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
@@ -47,6 +48,8 @@ type Config struct {
 	Outputs uint8
 	// View is one of package spirv's views.
 	View uint32
+	// Custom is the host's own passes, or nil.
+	Custom *custom.Set
 	// Poison is passed on to [graph.Graph].
 	Poison *float32
 }

@@ -135,6 +135,9 @@ func (g *Graph) Output(m Image) {
 // SizeOf returns the size that an image was declared with.
 func (g *Graph) SizeOf(m Image) Size { return g.resources[m.index()].size }
 
+// Outlives reports whether a later frame can see what this one writes to an image.
+func (g *Graph) Outlives(m Image) bool { return g.resources[m.index()].lifetime != Transient }
+
 func (g *Graph) fail(format string, args ...any) {
 	g.err = cmp.Or(g.err, fmt.Errorf("render graph: "+format, args...))
 }

@@ -25,6 +25,12 @@ var Classify string
 //go:embed bin/contact.comp.spv
 var Contact string
 
+//go:embed bin/copy.comp.spv
+var Copy string
+
+//go:embed bin/custom_frame.comp.spv
+var CustomFrame string
+
 //go:embed bin/decals.comp.spv
 var Decals string
 

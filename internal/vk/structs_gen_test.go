@@ -64,6 +64,7 @@ var allStructs = []any{
 	PhysicalDeviceProperties{},
 	PhysicalDeviceProperties2{},
 	PhysicalDeviceSparseProperties{},
+	PhysicalDeviceSubgroupProperties{},
 	PhysicalDeviceVulkan12Features{},
 	PhysicalDeviceVulkan13Features{},
 	PipelineCacheCreateInfo{},

@@ -1594,6 +1594,19 @@ type PhysicalDeviceSparseProperties struct {
 	ResidencyNonResidentStrict               Bool
 }
 
+type PhysicalDeviceSubgroupProperties struct {
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	SubgroupSize              uint32
+	SupportedStages           ShaderStageFlags
+	SupportedOperations       SubgroupFeatureFlags
+	QuadOperationsInAllStages Bool
+}
+
+func (PhysicalDeviceSubgroupProperties) structureType() StructureType {
+	return StructureTypePhysicalDeviceSubgroupProperties
+}
+
 type PhysicalDeviceType int32
 
 const (
@@ -2623,6 +2636,19 @@ const (
 	StructureTypeDebugUtilsMessengerCallbackDataEXT                   StructureType = 1000128003
 	StructureTypeDebugUtilsMessengerCreateInfoEXT                     StructureType = 1000128004
 	StructureTypeValidationFeaturesEXT                                StructureType = 1000247000
+)
+
+type SubgroupFeatureFlags uint32
+
+const (
+	SubgroupFeatureBasicBit           SubgroupFeatureFlags = 1 << 0
+	SubgroupFeatureVoteBit            SubgroupFeatureFlags = 1 << 1
+	SubgroupFeatureArithmeticBit      SubgroupFeatureFlags = 1 << 2
+	SubgroupFeatureBallotBit          SubgroupFeatureFlags = 1 << 3
+	SubgroupFeatureShuffleBit         SubgroupFeatureFlags = 1 << 4
+	SubgroupFeatureShuffleRelativeBit SubgroupFeatureFlags = 1 << 5
+	SubgroupFeatureClusteredBit       SubgroupFeatureFlags = 1 << 6
+	SubgroupFeatureQuadBit            SubgroupFeatureFlags = 1 << 7
 )
 
 type SubmitFlags uint32

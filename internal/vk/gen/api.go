@@ -43,7 +43,7 @@ var commands = strings.Fields(`
 var extraTypes = strings.Fields(`
 	VkPhysicalDeviceVulkan12Features VkPhysicalDeviceVulkan13Features VkPhysicalDeviceDriverProperties
 	VkSemaphoreTypeCreateInfo VkImageViewUsageCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
-	VkDebugUtilsMessengerCallbackDataEXT
+	VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceSubgroupProperties
 `)
 
 // features are the core versions and extensions whose enum values are included.

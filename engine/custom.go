@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/keel/keel/internal/custom"
+)
+
+// CustomPass is a compute shader of the host's, run at a point of each frame. Like Keel's own
+// passes, it says what it reads and writes, and the barriers, memory and timing follow from that.
+// Package shaders has the GLSL that it may include, and docs/passes.md is the manual.
+type CustomPass struct {
+	// Name is its name in [Stats.Passes], in errors and in debuggers.
+	Name string
+	// At is where it runs. Passes at one point run in the order given.
+	At FramePoint
+	// SPIRV is a compute shader whose entry point is main.
+	SPIRV []byte
+	// Bindings are the shader's bindings from 1 on, in set 0. Binding 0 is the block in keel/frame.glsl.
+	Bindings []PassBinding
+	// Constants, if not nil, points to the shader's push constants: up to 128 bytes of float32,
+	// int32 and uint32, in arrays and structs. Each call of Render reads it.
+	Constants any
+	// Threads is how many threads run, rounded up to whole work groups. Zero means one for each
+	// pixel of the first image that it writes.
+	Threads PassSize
+	// Async runs it on the compute queue, if the device has one and the settings allow.
+	Async bool
+	// Animated says that its result changes while the scene, the camera and Constants do not, as
+	// when it reads the time. Before TAA, that keeps a still picture from building up over it.
+	Animated bool
+}
+
+// FramePoint is a place in the frame where custom passes run.
+type FramePoint uint8
+
+// The points, in the frame's order.
+const (
+	// AfterGBuffer follows geometry and decals. SceneColor holds only emissive and baked light.
+	AfterGBuffer = FramePoint(custom.AfterGBuffer)
+	// AfterLighting has the opaque surfaces and the sky lit.
+	AfterLighting = FramePoint(custom.AfterLighting)
+	// AfterTranslucency has the whole scene, still jittered and at the scene's size.
+	AfterTranslucency = FramePoint(custom.AfterTranslucency)
+	// AfterTAA has the image at the output's size, before its exposure is measured.
+	AfterTAA = FramePoint(custom.AfterTAA)
+	// AfterLens follows depth of field and motion blur. Bloom, tone mapping and the UI are to come.
+	AfterLens = FramePoint(custom.AfterLens)
+)
+
+// SetPasses replaces the custom passes. With none, it removes them. If it fails, the old ones stay.
+//
+// It checks each pass against its shader, compiles it, and copies all but what Constants points
+// to. Like turning an effect on, it waits for the device and starts the image afresh.
+// A pass that leads to no output is left out of the frame.
+func (r *Renderer) SetPasses(passes ...CustomPass) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	config, old := r.asked, r.asked.custom
+	if config.custom = nil; len(passes) > 0 {
+		declared, err := declarePasses(passes)
+		if err != nil {
+			return err
+		}
+		if config.custom, err = custom.New(r.device, declared); err != nil {
+			return cmp.Or(err, r.device.Send())
+		}
+	}
+	err := r.configure(config)
+	if r.asked.custom == old {
+		config.custom.Close()
+	} else {
+		old.Close()
+	}
+	return cmp.Or(err, r.device.Send())
+}
+
+func declarePasses(passes []CustomPass) (declared []custom.Pass, err error) {
+	resources := map[any]*custom.Resource{}
+	for _, p := range passes {
+		pass := custom.Pass{
+			Name: p.Name, At: custom.Point(p.At), Code: string(p.SPIRV), Constants: p.Constants,
+			Threads: p.Threads.size, Async: p.Async, Animated: p.Animated,
+		}
+		for i, b := range p.Bindings {
+			if resources[b.of] == nil {
+				if resources[b.of], err = b.resource(); err != nil {
+					return nil, fmt.Errorf("pass %q: binding %d: %w", p.Name, i+1, err)
+				}
+			}
+			pass.Bindings = append(pass.Bindings, custom.Binding{Resource: resources[b.of], Access: b.access})
+		}
+		declared = append(declared, pass)
+	}
+	return declared, nil
+}

@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/keel/keel/internal/custom"
+	"github.com/keel/keel/internal/gpu"
+)
+
+// PassBinding is an image or a buffer, and what a [CustomPass] does with it. It comes from
+// [SampleTexture], or from a method of [FrameTarget], [PassImage] or [PassBuffer].
+type PassBinding struct {
+	of     any
+	access custom.Access
+}
+
+// FrameTarget is one of Keel's images.
+type FrameTarget uint8
+
+// The targets. All but Resolved have the scene's size. Depth and the G-buffer can be sampled at
+// every point, and the G-buffer can be written at [AfterGBuffer].
+const (
+	// Depth is reversed: 1 is the near plane, and 0 is the sky, where the G-buffer holds nothing.
+	Depth    = FrameTarget(custom.Depth)
+	GBufferA = FrameTarget(custom.GBufferA) // rgb10_a2.
+	GBufferB = FrameTarget(custom.GBufferB) // B to E are rgba8, and an image2D has red and blue swapped.
+	GBufferC = FrameTarget(custom.GBufferC)
+	GBufferD = FrameTarget(custom.GBufferD)
+	GBufferE = FrameTarget(custom.GBufferE)
+	GBufferF = FrameTarget(custom.GBufferF) // rg16.
+	// SceneColor is the image before TAA, as r11f_g11f_b10f: linear light, times the exposure.
+	SceneColor = FrameTarget(custom.SceneColor)
+	// Resolved is the same from [AfterTAA] on, as rgba16f at the output's size. Its alpha means
+	// nothing, and changing it leaves TAA's history alone.
+	Resolved = FrameTarget(custom.Resolved)
+)
+
+// Sample binds the target as a sampler2D.
+func (t FrameTarget) Sample() PassBinding { return PassBinding{t, custom.Read} }
+
+// Write binds a writeonly image2D that replaces the target. The same pass may sample the old one.
+func (t FrameTarget) Write() PassBinding { return PassBinding{t, custom.Write} }
+
+// Modify binds the target as an image2D, to read and write in place.
+func (t FrameTarget) Modify() PassBinding { return PassBinding{t, custom.Modify} }
+
+// PassImage is an image that custom passes hand to one another, known by its pointer. It shares
+// its memory with other targets outside its uses, unless some pass reads its Previous.
+type PassImage struct {
+	// Name is its name in [Stats.Targets], in errors and in debuggers.
+	Name   string
+	Format PassFormat
+	// Size is its size. Zero means the scene's.
+	Size PassSize
+}
+
+// Sample binds what an earlier pass of the frame wrote, as a sampler2D.
+func (m *PassImage) Sample() PassBinding { return PassBinding{m, custom.Read} }
+
+// Previous binds what the last frame left, as a sampler2D. The first frame finds zeros.
+func (m *PassImage) Previous() PassBinding { return PassBinding{m, custom.Previous} }
+
+// Write binds a writeonly image2D that replaces the image. Texels that it skips hold anything.
+func (m *PassImage) Write() PassBinding { return PassBinding{m, custom.Write} }
+
+// Modify binds it as an image2D, to read and write. The first pass of a frame to use it finds zeros.
+func (m *PassImage) Modify() PassBinding { return PassBinding{m, custom.Modify} }
+
+// PassFormat is the format of a [PassImage].
+type PassFormat uint8
+
+// The formats, named as in GLSL. Those without an F hold 0 to 1.
+const (
+	RGBA16F PassFormat = iota
+	RGBA32F
+	R32F
+	RGBA8
+	RG8
+	R8
+)
+
+var passFormats = [...]gpu.Format{RGBA16F: gpu.RGBA16F, RGBA32F: gpu.RGBA32F, R32F: gpu.R32F, RGBA8: gpu.RGBA8, RG8: gpu.RG8, R8: gpu.R8}
+
+// PassSize is the size of a [PassImage], or a number of threads.
+type PassSize struct{ size custom.Size }
+
+// SizeOfScene is the scene's size over a divisor, rounded up. The part in use narrows with the scene.
+func SizeOfScene(divisor int) PassSize {
+	return PassSize{custom.Size{Basis: custom.OfScene, Divisor: divisor}}
+}
+
+// SizeOfOutput is the output's size over a divisor, rounded up.
+func SizeOfOutput(divisor int) PassSize {
+	return PassSize{custom.Size{Basis: custom.OfOutput, Divisor: divisor}}
+}
+
+// FixedSize is a size that follows nothing.
+func FixedSize(width, height int) PassSize {
+	return PassSize{custom.Size{Basis: custom.Fixed, Width: width, Height: height}}
+}
+
+// PassBuffer is a [PassImage] that is a storage buffer.
+type PassBuffer struct {
+	// Name is its name in errors and in debuggers.
+	Name string
+	// Bytes is its size, a multiple of 4.
+	Bytes int
+}
+
+// Read binds what an earlier pass of the frame wrote, as a readonly buffer.
+func (b *PassBuffer) Read() PassBinding { return PassBinding{b, custom.Read} }
+
+// Previous binds what the last frame left, as a readonly buffer. The first frame finds zeros.
+func (b *PassBuffer) Previous() PassBinding { return PassBinding{b, custom.Previous} }
+
+// Write binds a writeonly buffer that replaces it. Bytes that it skips hold anything.
+func (b *PassBuffer) Write() PassBinding { return PassBinding{b, custom.Write} }
+
+// Modify binds it to read and write. The first pass of a frame to use it finds zeros.
+func (b *PassBuffer) Modify() PassBinding { return PassBinding{b, custom.Modify} }
+
+// SampleTexture binds a picture as a sampler2D, as it is when [Renderer.SetPasses] is called.
+// Its texels are not decoded from sRGB, and it has no mips.
+func SampleTexture(m *image.NRGBA) PassBinding { return PassBinding{m, custom.Read} }
+
+func (b PassBinding) resource() (*custom.Resource, error) {
+	switch of := b.of.(type) {
+	case FrameTarget:
+		if r := custom.Target(of).Resource(); r != nil {
+			return r, nil
+		}
+		return nil, fmt.Errorf("there is no target %d", of)
+	case *PassImage:
+		if of != nil && int(of.Format) >= len(passFormats) {
+			return nil, fmt.Errorf("there is no format %d", of.Format)
+		} else if of != nil {
+			return &custom.Resource{Name: cmp.Or(of.Name, "an unnamed image"), Format: passFormats[of.Format], Size: of.Size.size}, nil
+		}
+	case *PassBuffer:
+		if of != nil {
+			return &custom.Resource{Name: cmp.Or(of.Name, "an unnamed buffer"), Bytes: of.Bytes}, nil
+		}
+	case *image.NRGBA:
+		if of != nil {
+			return &custom.Resource{Name: "the texture", Format: gpu.RGBA8, Texture: of}, nil
+		}
+	}
+	return nil, errors.New("it binds nothing")
+}

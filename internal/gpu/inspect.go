@@ -1,0 +1,184 @@
+package gpu
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Shader is what someone else's compute shader asks of whoever runs it.
+type Shader struct {
+	Resources []Resource
+	// Group is the width and height of its work group.
+	Group     [2]int
+	PushBytes int
+	// Defaults leave its specialisation constants as it declares them.
+	Defaults Constants
+}
+
+// Resource is a shader's image or buffer. An image is 2D, and holds floats.
+type Resource struct {
+	Binding int
+	Kind    BindingKind
+	// Bytes is the least that a buffer must hold.
+	Bytes int
+	// Qualifier is a storage image's format in GLSL, if it has one.
+	Qualifier           string
+	ReadOnly, WriteOnly bool
+}
+
+// qualifiers are SPIR-V's image formats that hold floats, in its order.
+var qualifiers = []string{
+	"", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f", "rgba16",
+	"rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm",
+}
+
+// Qualifier returns the format in GLSL under which shaders load and store an image.
+func (f Format) Qualifier() string {
+	return map[Format]string{
+		R8: "r8", RG8: "rg8", RGBA8: "rgba8", RGB10A2: "rgb10_a2", RG16: "rg16", RGBA16: "rgba16",
+		R11G11B10F: "r11f_g11f_b10f", RGBA16F: "rgba16f", R32F: "r32f", RGBA32F: "rgba32f", FloatBits: "r32ui",
+	}[f.storedAs()]
+}
+
+// Inspect reads a compute shader, and checks that the device can run it. It does not look into
+// the shader's functions.
+func (d *Device) Inspect(code string) (*Shader, error) {
+	m, err := parse(code)
+	if err != nil {
+		return nil, err
+	}
+	for _, complete := range m.functions {
+		if !complete {
+			return nil, errCutShort
+		}
+	}
+	if m.main == 0 {
+		return nil, errors.New("the SPIR-V has no compute shader named main")
+	}
+	s := &Shader{Group: [2]int{int(m.group[0]), int(m.group[1])}, Defaults: m.defaults}
+	for _, v := range m.variables {
+		switch v.class {
+		case classPushConstant:
+			s.PushBytes = max(s.PushBytes, v.bytes)
+		case classUniformConstant, classUniform, classStorageBuffer:
+			r, err := m.resource(v)
+			if err != nil {
+				return nil, fmt.Errorf("binding %d %w", r.Binding, err)
+			}
+			s.Resources = append(s.Resources, r)
+		}
+	}
+	slices.SortStableFunc(s.Resources, func(a, b Resource) int { return cmp.Compare(a.Binding, b.Binding) })
+	return s, cmp.Or(d.checkFeatures(m), d.checkLimits(m, s))
+}
+
+func (m *module) resource(v variable) (Resource, error) {
+	r := Resource{
+		Binding: int(m.decorations[decoration{v.id, whole, decorationBinding}]), Kind: m.kindOf(v), Bytes: v.bytes,
+		ReadOnly:  v.readOnly || m.decorated(v.id, whole, decorationNonWritable),
+		WriteOnly: v.writeOnly || m.decorated(v.id, whole, decorationNonReadable),
+	}
+	texel, dimensions, depth, layered, multisampled, format := v.image.at(0), v.image.at(1), v.image.at(2), v.image.at(3), v.image.at(4), v.image.at(6)
+	const flat = 1 // SPIR-V's name for it is 2D.
+	switch set := m.decorations[decoration{v.id, whole, decorationSet}]; {
+	case set != 0:
+		return r, fmt.Errorf("is in set %d, and there is only set 0", set)
+	case r.Binding >= MaxBindings:
+		return r, fmt.Errorf("is past the limit of %d", MaxBindings)
+	case v.array:
+		return r, errors.New("is an array; give each image or buffer a binding of its own")
+	case r.Kind == Unbound || v.op != opTypeStruct &&
+		(m.types[texel].op != opTypeFloat || dimensions != flat || depth == 1 || layered+multisampled != 0 || int(format) >= len(qualifiers)):
+		return r, errors.New("must be a sampler2D, an image2D or a block")
+	}
+	r.Qualifier = qualifiers[format]
+	return r, nil
+}
+
+// SPIR-V's capabilities.
+var (
+	// Matrix, Shader, StorageImageExtendedFormats, ImageQuery, DerivativeControl and StorageImageWriteWithoutFormat.
+	enabledCapabilities = []uint32{0, 1, 49, 50, 51, 56}
+	capabilityNames     = map[uint32]string{
+		9: "Float16", 10: "Float64", 11: "Int64", 12: "Int64Atomics", 22: "Int16", 25: "ImageGatherExtended", 39: "Int8",
+		55: "StorageImageReadWithoutFormat", 4433: "StorageBuffer16BitAccess", 5302: "RuntimeDescriptorArray",
+		5345: "VulkanMemoryModel", 5347: "PhysicalStorageBufferAddresses",
+	}
+	coreExtensions = []string{"SPV_KHR_storage_buffer_storage_class", "SPV_KHR_non_semantic_info", "SPV_KHR_float_controls"}
+)
+
+// The capabilities of subgroups are in the order of Vulkan's bits for them.
+const firstSubgroupCapability, subgroupCapabilities = 61, 8
+
+func (d *Device) checkFeatures(m *module) error {
+	const oldest, newest = 0x10000, 0x10600
+	if m.version < oldest || m.version > newest || m.version&0xff != 0 {
+		return fmt.Errorf("the SPIR-V is of version %d.%d, and Vulkan 1.3 takes 1.0 to 1.6", m.version>>16, m.version>>8&0xff)
+	}
+	a := d.scratch()
+	properties := vk.New(a, vk.PhysicalDeviceProperties2{PNext: vk.Next(a, vk.PhysicalDeviceSubgroupProperties{})})
+	d.vk.GetPhysicalDeviceProperties2(d.physical, properties)
+	subgroups := (*vk.PhysicalDeviceSubgroupProperties)(properties.PNext).SupportedOperations
+	for _, c := range m.capabilities {
+		if bit := c - firstSubgroupCapability; bit < subgroupCapabilities {
+			if subgroups>>bit&1 == 0 {
+				return fmt.Errorf("the shader needs subgroup operations (capability %d) that %s lacks", c, d.Name)
+			}
+		} else if !slices.Contains(enabledCapabilities, c) {
+			return fmt.Errorf("the shader needs the capability %s, which Keel does not offer", cmp.Or(capabilityNames[c], fmt.Sprint(c)))
+		}
+	}
+	for _, name := range m.extensions {
+		if !slices.Contains(coreExtensions, name) {
+			return fmt.Errorf("the shader needs the extension %s, which Keel does not offer", name)
+		}
+	}
+	return nil
+}
+
+func (d *Device) checkLimits(m *module, s *Shader) error {
+	var shared int
+	for _, v := range m.variables {
+		if v.class == classWorkgroup {
+			shared += v.bytes
+		}
+	}
+	var count [StorageBuffer + 1]int
+	for _, r := range s.Resources {
+		count[r.Kind]++
+	}
+	if slices.Min(m.group[:]) == 0 {
+		return errors.New("the shader gives no size for its work group")
+	}
+	limits, x, y, z := &d.properties.Limits, int(m.group[0]), int(m.group[1]), int(m.group[2])
+	for _, need := range []struct {
+		what  string
+		count int
+		limit uint32
+	}{
+		{"threads across a work group", x, limits.MaxComputeWorkGroupSize[0]},
+		{"threads down a work group", y, limits.MaxComputeWorkGroupSize[1]},
+		{"threads through a work group", z, limits.MaxComputeWorkGroupSize[2]},
+		{"threads in a work group", x * y * z, limits.MaxComputeWorkGroupInvocations},
+		{"bytes of shared memory", shared, limits.MaxComputeSharedMemorySize},
+		{"bytes of push constants", s.PushBytes, maxPushBytes},
+		{"sampled images", count[SampledImage], min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages)},
+		{"storage images", count[StorageImage], limits.MaxPerStageDescriptorStorageImages},
+		{"storage buffers", count[StorageBuffer], limits.MaxPerStageDescriptorStorageBuffers},
+	} {
+		if need.count > int(need.limit) {
+			return fmt.Errorf("the shader has %d %s, and the limit is %d", need.count, need.what, need.limit)
+		}
+	}
+	return nil
+}
+
+// MaxGroups returns how many work groups a dispatch may have, across and down.
+func (d *Device) MaxGroups() (across, down int) {
+	most := d.properties.Limits.MaxComputeWorkGroupCount
+	return int(most[0]), int(most[1])
+}
