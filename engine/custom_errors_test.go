@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"image"
 	"os"
 	"slices"
@@ -24,7 +25,8 @@ func TestBadCustomPassesAreRefusedAndTheOldStay(t *testing.T) {
 	// A shader keeps what it declares and does not use, unless it is optimised.
 	declaring := func(glsl string, bindings ...PassBinding) func(*CustomPass) {
 		spirv := glslc(t, "layout(local_size_x = 1) in;\n"+glsl+"\nvoid main() {}")
-		return func(p *CustomPass) { p.SPIRV, p.Bindings = spirv, append(bindings, SceneColor.Modify()) }
+		bindings = append(bindings, SceneColor.Modify())
+		return func(p *CustomPass) { p.SPIRV, p.Bindings = spirv, bindings }
 	}
 	binding := func(at FramePoint, bindings ...PassBinding) func(*CustomPass) {
 		return func(p *CustomPass) { p.At, p.Bindings = at, bindings }
@@ -92,6 +94,9 @@ func TestBadCustomPassesAreRefusedAndTheOldStay(t *testing.T) {
 		bad := good
 		change(&bad)
 		refused(want, bad)
+		if strings.HasPrefix(want, "capability") && !errors.Is(shared.SetPasses(bad), ErrUnsupported) {
+			t.Errorf("a missing %s is not ErrUnsupported", want)
+		}
 	}
 	refused("another pass has that name", good, good)
 	for words := 5; words < len(good.SPIRV)/4; words += 3 {

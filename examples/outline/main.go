@@ -37,7 +37,7 @@ func outline(s *style) engine.CustomPass {
 	}
 }
 
-var camera = scene.Camera{Eye: mgl32.Vec3{2, 3.4, 6.5}, Target: mgl32.Vec3{0, 0.4, 0}, FieldOfView: 36}
+var camera = scene.Camera{Eye: mgl32.Vec3{2, 3.4, 6.5}, Target: mgl32.Vec3{0, 0.2, 0}, FieldOfView: 38}
 
 func main() {
 	if err := run(); err != nil {

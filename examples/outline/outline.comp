@@ -29,9 +29,10 @@ void main() {
         ivec2 there = pixel + reach * ((i & 1) * 2 - 1) * ivec2(i >> 1, 1 - (i >> 1));
         there = clamp(there, ivec2(0), keel.sceneSize - 1);
         float otherZ = keelFetchDepth(depth, there);
+        vec3 otherNormal = keelNormal(keelFetchScene(gbufferA, there)), step = keelWorldPosition(there, otherZ) - position;
+        bool apart = otherZ == 0.0 || max(abs(dot(normal, step)), abs(dot(otherNormal, step))) > gap;
         // Only one side of an edge takes the line: the nearer of a silhouette, the first of a crease.
-        bool apart = otherZ == 0.0 || abs(dot(normal, keelWorldPosition(there, otherZ) - position)) > gap;
-        if (apart ? otherZ < z : (i & 1) == 1 && dot(normal, keelNormal(keelFetchScene(gbufferA, there))) < crease) {
+        if (apart ? otherZ < z : (i & 1) == 1 && dot(normal, otherNormal) < crease) {
             imageStore(sceneColor, pixel, keelForSceneColor(ink));
             return;
         }

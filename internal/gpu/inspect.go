@@ -117,7 +117,7 @@ const firstSubgroupCapability, subgroupCapabilities = 61, 8
 func (d *Device) checkFeatures(m *module) error {
 	const oldest, newest = 0x10000, 0x10600
 	if m.version < oldest || m.version > newest || m.version&0xff != 0 {
-		return fmt.Errorf("the SPIR-V is of version %d.%d, and Vulkan 1.3 takes 1.0 to 1.6", m.version>>16, m.version>>8&0xff)
+		return Unsupported("the SPIR-V is of version %d.%d, and Vulkan 1.3 takes 1.0 to 1.6", m.version>>16, m.version>>8&0xff)
 	}
 	a := d.scratch()
 	properties := vk.New(a, vk.PhysicalDeviceProperties2{PNext: vk.Next(a, vk.PhysicalDeviceSubgroupProperties{})})
@@ -126,15 +126,15 @@ func (d *Device) checkFeatures(m *module) error {
 	for _, c := range m.capabilities {
 		if bit := c - firstSubgroupCapability; bit < subgroupCapabilities {
 			if subgroups>>bit&1 == 0 {
-				return fmt.Errorf("the shader needs subgroup operations (capability %d) that %s lacks", c, d.Name)
+				return Unsupported("the shader needs subgroup operations (capability %d) that %s lacks", c, d.Name)
 			}
 		} else if !slices.Contains(enabledCapabilities, c) {
-			return fmt.Errorf("the shader needs the capability %s, which Keel does not offer", cmp.Or(capabilityNames[c], fmt.Sprint(c)))
+			return Unsupported("the shader needs the capability %s, which Keel does not offer", cmp.Or(capabilityNames[c], fmt.Sprint(c)))
 		}
 	}
 	for _, name := range m.extensions {
 		if !slices.Contains(coreExtensions, name) {
-			return fmt.Errorf("the shader needs the extension %s, which Keel does not offer", name)
+			return Unsupported("the shader needs the extension %s, which Keel does not offer", name)
 		}
 	}
 	return nil
@@ -171,7 +171,7 @@ func (d *Device) checkLimits(m *module, s *Shader) error {
 		{"storage buffers", count[StorageBuffer], limits.MaxPerStageDescriptorStorageBuffers},
 	} {
 		if need.count > int(need.limit) {
-			return fmt.Errorf("the shader has %d %s, and the limit is %d", need.count, need.what, need.limit)
+			return Unsupported("the shader has %d %s, and the limit is %d", need.count, need.what, need.limit)
 		}
 	}
 	return nil

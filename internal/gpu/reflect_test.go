@@ -2,6 +2,7 @@ package gpu
 
 import (
 	_ "embed"
+	"slices"
 	"testing"
 )
 
@@ -28,6 +29,28 @@ func TestBrokenSPIRVIsAnError(t *testing.T) {
 		{module(4<<16|opDecorate, 9, decorationBinding, 32, 4<<16|opVariable, 8, 9, 0), "binding 32 is past the limit"},
 	} {
 		wantError(t, new(Interface).read(c.code), c.want)
+	}
+}
+
+func TestInspectionKnowsSizesFormatsAndAccess(t *testing.T) {
+	d := openDevice(t)
+	s := must(d.Inspect(gatherShader))(t)
+	want := []Resource{
+		{Binding: 0, Kind: SampledImage}, {Binding: 1, Kind: UniformBuffer, Bytes: 4},
+		{Binding: 2, Kind: StorageBuffer, ReadOnly: true}, {Binding: 5, Kind: StorageImage, Qualifier: "r32f", WriteOnly: true},
+	}
+	if !slices.Equal(s.Resources, want) || s.PushBytes != 4 || s.Group != [2]int{4, 2} {
+		t.Errorf("got %+v", s)
+	}
+	// No word of a module, whatever it holds, makes it panic, or accept what a pipeline could not bind.
+	for at := 0; at < len(gatherShader); at += 4 {
+		for _, word := range []uint32{0, 1, 40, 1<<16 | opTypeImage, 1<<16 | opEntryPoint, 1<<16 | opVariable, 1 << 31, 1<<32 - 1} {
+			code := gatherShader[:at] + string(BytesOf(&word)) + gatherShader[at+4:]
+			var in Interface
+			if _, err := d.Inspect(code); err == nil && (in.read(code) != nil || min(in.Group[0], in.Group[1]) < 1) {
+				t.Errorf("with %#x at byte %d, it accepts %+v", word, at, in)
+			}
+		}
 	}
 }
 
