@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"internal/custom"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
-	{"sequence"},
+	{"sequence", "video"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/cluster"},
 	{"gbuffer", "scaling", "hdr", "fx"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
@@ -51,7 +51,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "sequence", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx", "shaders", "cmd/keelglsl"}
+var withoutCgo = []string{"asset/...", "scene", "sequence", "video", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx", "shaders", "cmd/keelglsl"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")

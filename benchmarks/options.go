@@ -11,7 +11,9 @@ import (
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/sequence"
 	"github.com/keel/keel/settings"
+	"github.com/keel/keel/significance"
 )
 
 // Setup is what every measurement needs, besides a scene.
@@ -20,6 +22,11 @@ type Setup struct {
 	Config engine.Config
 	// Start is the view that the flight begins with. Nil leaves it to the scene.
 	Start *scene.Camera
+	// Sequence is played, round and round, in place of the flight and its lights. A Start or stress
+	// needs the flight, and leaves it unplayed. Nil means none.
+	Sequence *sequence.Sequence
+	// Characters, by their roots, get budgets by their significance while that setting is on.
+	Characters map[scene.NodeID]significance.Character
 	// Repeat is how many times each cost is measured. Zero means a few.
 	Repeat int
 	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.
@@ -30,13 +37,15 @@ type Setup struct {
 // It is stored in a report, so that a later run can load the same scene.
 type Source struct {
 	Scene, Camera, Env, Sun string
+	NoCameraCuts            bool
 }
 
 // Options configures [Run].
 type Options struct {
 	Setup
 	Source Source
-	// Frames is how many are measured. Zero means as many as fit in Duration, up to 3,000.
+	// Frames is how many are measured. Zero means as many as fit in Duration, up to 3,000 or
+	// the length of the sequence.
 	Frames int
 	// Duration is about how long a run may take if Frames is zero. Zero means a minute.
 	Duration time.Duration
@@ -62,6 +71,10 @@ func (s *Setup) validate(fewestRepeats int) error {
 		return fmt.Errorf("repeat is %d, and must be %d to %d", s.Repeat, fewestRepeats, mostRepeats)
 	}
 	return nil
+}
+
+func (o *Options) stressed() bool {
+	return o.Stress || o.Baseline != nil && o.Baseline.report.Workload.Stress
 }
 
 // Validate reports a wrong option, so that a command can tell a wrong call from a failed run.

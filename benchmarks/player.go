@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/flight"
 	"github.com/keel/keel/internal/progress"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -18,16 +20,23 @@ var errInterrupted = errors.New("interrupted")
 // It is not measured: a game knows that its storm is coming, but not what that costs.
 const squallLoad = 2
 
-// A player draws a flight. After its first error, or an interrupt, its methods draw nothing and
+// A player draws a flight or a sequence. After its first error, or an interrupt, its methods draw nothing and
 // return zeros, so that a series of measurements needs only one check.
 type player struct {
 	ctx      context.Context
 	config   engine.Config
 	renderer *engine.Renderer
 	world    *scene.Scene
-	flight   *flight.Flight
-	progress progress.Bar
-	err      error
+	director *show.Director
+	flight   *flight.Flight // Nil if a sequence is played.
+	frames   int
+	script   script
+
+	base, keyed settings.Settings // What was asked for, and what the sequence made of it.
+	late        []engine.Stats    // Of frames that had to be waited for, oldest first.
+	updateMS    float64           // What the last frame's posing took.
+	progress    progress.Bar
+	err         error
 }
 
 // newPlayer takes nil loads to mean those that suit the device.
@@ -42,7 +51,14 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 	if unsized {
 		p.config.Width, p.config.Height = 320, 180
 	}
+	if setup.Start != nil {
+		setup.Sequence = nil
+	}
 	var err error
+	if p.director, err = show.NewDirector(&show.Show{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
+		return nil, err
+	}
+	p.base, p.keyed = p.config.Settings, p.config.Settings
 	if p.renderer, err = engine.New(p.config); err != nil {
 		return nil, err
 	}
@@ -56,13 +72,29 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 	if loads == nil {
 		loads = []flight.Load{load}
 	}
-	p.flight = flight.New(world, setup.Start, float32(p.config.Width)/float32(p.config.Height), frames, loads)
+	if setup.Sequence == nil {
+		p.flight = flight.New(world, setup.Start, p.aspect(), frames, loads)
+	}
+	p.setLength(frames)
 	return p, nil
 }
 
+func (p *player) setLength(frames int) {
+	if p.frames = frames; p.flight == nil {
+		p.script = newReel(p.director.Sequence, frames)
+	} else {
+		p.flight.Frames, p.script = frames, p.flight
+	}
+}
+
+func (p *player) aspect() float32 { return float32(p.config.Width) / float32(p.config.Height) }
+
 func (p *player) close() error {
 	p.progress.End()
-	p.flight.Close()
+	p.director.Close()
+	if p.flight != nil {
+		p.flight.Close()
+	}
 	return p.renderer.Close()
 }
 
@@ -96,7 +128,10 @@ func (p *player) reopen() {
 	p.fail(err)
 }
 
-func (p *player) use(s settings.Settings) { p.fail(p.renderer.SetSettings(s)) }
+func (p *player) use(s settings.Settings) {
+	p.base, p.keyed = s, s
+	p.fail(p.renderer.SetSettings(s))
+}
 
 func (p *player) fixScale(scale float32) {
 	s := p.config.Settings
@@ -109,17 +144,55 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	if !p.ok() {
 		return engine.Stats{}
 	}
-	if m.Announced {
-		p.renderer.ExpectLoad(squallLoad)
+	start := time.Now()
+	f := p.director.Cue(show.FrameTime(m.Frame, frameRate))
+	if p.flight != nil {
+		f.Camera = p.flight.Stage(m)
+	} else {
+		f.Camera = f.Camera.Fit(p.aspect())
 	}
-	stats, err := p.renderer.Render(p.world, p.flight.Stage(m), flight.Step)
-	p.fail(err)
+	f.Camera.Cut = m.Cut
+	s := p.director.Settings(p.base)
+	p.director.Focus(f.Camera, p.aspect(), &s)
+	p.updateMS = time.Since(start).Seconds() * 1000
+
+	p.follow(s)
+	if m.Announced {
+		f.Load = squallLoad
+	}
+	if f.Load != 1 {
+		p.renderer.ExpectLoad(f.Load)
+	}
+	stats, err := p.renderer.Render(p.world, f.Camera, flight.Step)
+	if p.fail(err); len(p.late) > 0 {
+		if stats.Frame != 0 {
+			p.late = append(p.late, stats.Clone())
+		}
+		stats, p.late = p.late[0], p.late[1:]
+	}
 	return stats
+}
+
+// follow applies keyed settings. A change that may start the image afresh would lose the figures
+// of the frames in flight, so it waits for those.
+func (p *player) follow(s settings.Settings) {
+	if s == p.keyed {
+		return
+	}
+	was := p.keyed
+	was.Exposure, was.ExposureCompensation = s.Exposure, s.ExposureCompensation
+	was.LightStrength, was.EnvironmentStrength, was.EnvironmentRotation = s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation
+	if was != s {
+		p.late = p.finish()
+	}
+	p.keyed = s
+	p.fail(p.renderer.SetSettings(s))
 }
 
 func (p *player) finish() []engine.Stats {
 	last, err := p.renderer.Finish()
 	p.fail(err)
+	last, p.late = append(p.late, last...), nil
 	return last
 }
 
@@ -130,7 +203,7 @@ type take []flight.Moment
 func (p *player) take(first, frames int) take {
 	t := make(take, frames)
 	for i := range t {
-		t[i] = p.flight.At(min(max(first+i, 0), p.flight.Frames-1))
+		t[i] = p.script.At(min(max(first+i, 0), p.frames-1))
 	}
 	t[0].Cut = true
 	return t
@@ -143,7 +216,7 @@ func (p *player) sample(takes, frames int) (sample []take) {
 	for i := range takes {
 		share := (float64(i) + 0.2) * golden
 		share -= float64(int(share))
-		sample = append(sample, p.take(int(share*float64(max(p.flight.Frames-frames, 0))), frames))
+		sample = append(sample, p.take(int(share*float64(max(p.frames-frames, 0))), frames))
 	}
 	return sample
 }

@@ -16,8 +16,9 @@ import (
 // record warms up, draws every frame of the flight, and fills in what it measured. If it is
 // interrupted, that is the frames so far.
 func (p *player) record(r *report.Report) {
-	frames := p.flight.Frames
-	tally := tally{timeline: p.flight.Timeline, rows: make([]report.Row, 0, frames)}
+	frames := p.frames
+	tally := tally{timeline: p.script, rows: make([]report.Row, 0, frames)}
+	updateMS := make([]float64, frames)
 	p.warmUp(&tally)
 
 	p.progress.Begin(fmt.Sprintf("Measuring %d frames at %dx%d", frames, p.config.Width, p.config.Height), frames)
@@ -27,7 +28,8 @@ func (p *player) record(r *report.Report) {
 	for next := 0; next < frames && p.ok(); p.progress.Reach(next) {
 		runtime.ReadMemStats(&before)
 		for start := time.Now(); next < frames && p.ok() && time.Since(start) < stretch; next++ {
-			tally.add(p.draw(p.flight.At(next)))
+			tally.add(p.draw(p.script.At(next)))
+			updateMS[next] = p.updateMS
 		}
 		runtime.ReadMemStats(&after)
 		r.GoAllocs += after.Mallocs - before.Mallocs
@@ -39,6 +41,9 @@ func (p *player) record(r *report.Report) {
 		return
 	}
 
+	for i := range tally.rows {
+		tally.rows[i].UpdateMS = updateMS[i]
+	}
 	last := &tally.last
 	r.Rows, r.Summary, r.Passes = tally.rows, report.Summarize(tally.rows, last.BudgetMS), tally.meanPasses()
 	r.GoAllocsPerFrame = float64(r.GoAllocs) / float64(r.Frames)
@@ -49,16 +54,16 @@ func (p *player) record(r *report.Report) {
 // warmUp shows the peak of every shot, so that nothing grows later, and then rests on the first
 // frame while the controller settles. It leaves frames in flight, as a game's loop has.
 func (p *player) warmUp(t *tally) {
-	p.progress.Begin("Warming up", p.flight.Shots())
+	p.progress.Begin("Warming up", p.script.Shots())
 	p.use(p.config.Settings)
-	for shot := range p.flight.Shots() {
-		m := p.flight.At(p.flight.Peak(shot))
+	for shot := range p.script.Shots() {
+		m := p.script.At(p.script.Peak(shot))
 		m.Cut, m.Announced = true, false
 		t.warm(p.draw(m))
 		p.progress.Reach(shot + 1)
 	}
 	settleRuntime()
-	for i := range min(max(p.flight.Frames/20, 3), 30) {
+	for i := range min(max(p.frames/20, 3), 30) {
 		t.warm(p.draw(flight.Moment{Cut: i == 0}))
 	}
 }
@@ -86,7 +91,7 @@ func settleRuntime() {
 // A tally takes the figures that drawing returns, which come late, and keeps those of the
 // measured frames. It allocates only while warming up.
 type tally struct {
-	timeline        flight.Timeline
+	timeline        script
 	warming         int // Frames of the warm-up that are still in flight.
 	warmAllocations int
 

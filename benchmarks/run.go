@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,8 +28,8 @@ const (
 	costRepeats    = 3
 )
 
-// Run flies through a scene, and writes report.html, report.json and frames.csv into dir and a
-// summary to out. While it runs, the world has more lights.
+// Run plays a scene's sequence or flies through it, and writes report.html, report.json and
+// frames.csv into dir and a summary to out. During a flight, the world has more lights.
 //
 // If a limit is passed, or ctx ends once frames have been measured, it writes all of that and
 // returns an error.
@@ -69,6 +70,9 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	if o.Baseline != nil && !o.Stress {
 		loads = o.Baseline.loads()
 	}
+	if o.stressed() {
+		o.Sequence = nil
+	}
 	p, err := newPlayer(ctx, world, o.Setup, cmp.Or(o.Frames, runLengths[0]), loads)
 	if err != nil {
 		return nil, err
@@ -78,7 +82,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	r = &report.Report{Format: report.Format, Date: time.Now().UTC().Truncate(time.Second), Machine: p.machine()}
 	repeats := cmp.Or(o.Repeat, costRepeats)
 	if o.Frames == 0 {
-		p.flight.Frames = p.affordableFrames(cmp.Or(o.Duration, time.Minute), o.Stress)
+		p.setLength(p.affordableFrames(cmp.Or(o.Duration, time.Minute), o.Stress))
 	}
 	if o.Stress {
 		r.Notes = p.calibrate(o.Config.Width == 0)
@@ -106,8 +110,14 @@ func (p *player) affordableFrames(within time.Duration, stress bool) int {
 	if stress {
 		eachMS = max(eachMS, float64(p.config.Settings.BudgetMS))
 	}
-	fitting := runLengths[0]
-	for _, length := range runLengths {
+	lengths := runLengths[:]
+	if p.flight == nil {
+		whole := min(framesIn(p.director.Sequence.Length()), report.MostFrames)
+		shorter, _ := slices.BinarySearch(lengths, whole)
+		lengths = append(lengths[:shorter:shorter], whole)
+	}
+	fitting := lengths[0]
+	for _, length := range lengths {
 		const warmUpAndScreenshots = 40
 		drawn := length + costRepeats*costTakes(length)*costTakeFrames + warmUpAndScreenshots
 		if float64(drawn)*eachMS <= float64(within.Milliseconds()) {
@@ -123,7 +133,7 @@ func costTakes(frames int) int { return min(max(frames/(3*costTakeFrames), 1), m
 func (p *player) costAtScale1(repeats int) *report.Cost {
 	p.progress.Begin("Measuring the cost at scale 1", repeats)
 	p.fixScale(1)
-	takes := p.sample(costTakes(p.flight.Frames), costTakeFrames)
+	takes := p.sample(costTakes(p.frames), costTakeFrames)
 	samples := make([][]report.Sample, repeats)
 	for i := range samples {
 		for _, stats := range p.play(takes...) {
@@ -152,12 +162,16 @@ func (p *player) machine() report.Machine {
 func (p *player) workload(o Options) report.Workload {
 	w := report.Workload{
 		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun,
-		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.flight.Frames,
-		Stress:   o.Stress || o.Baseline != nil && o.Baseline.report.Workload.Stress,
+		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.frames,
+		Stress: o.stressed(), Sequence: p.flight == nil, NoCameraCuts: o.Source.NoCameraCuts,
 		Settings: settingsAsText(p.config.Settings),
 	}
-	for shot := range p.flight.Shots() {
-		w.Shots = append(w.Shots, report.Shot{Name: p.flight.Name(shot), Load: p.flight.Loads[shot]})
+	for shot := range p.script.Shots() {
+		load := flight.Load{Reach: flight.DefaultReach}
+		if p.flight != nil {
+			load = p.flight.Loads[shot]
+		}
+		w.Shots = append(w.Shots, report.Shot{Name: p.script.Name(shot), Load: load})
 	}
 	for _, n := range p.world.Nodes() {
 		for i := 0; n.Mesh != nil && i < len(n.Mesh.Primitives); i++ {

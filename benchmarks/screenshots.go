@@ -14,19 +14,19 @@ const mostScreenshots, screenshotSide = 6, 1000
 // when calm and at their peaks, and others when calm.
 func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 	var frames []int
-	for shot := 0; shot < p.flight.Shots() && len(frames) < mostScreenshots; shot++ {
-		first, length := p.flight.Span(shot)
+	for shot := 0; shot < p.script.Shots() && len(frames) < mostScreenshots; shot++ {
+		first, length := p.script.Span(shot)
 		frames = append(frames, first+length/4)
-		if shot < 2 {
-			frames = append(frames, p.flight.Peak(shot))
+		if shot < 2 && p.flight != nil {
+			frames = append(frames, p.script.Peak(shot))
 		}
 	}
 	p.progress.Begin("Taking screenshots", len(frames))
-	settling := min(max(p.flight.Frames/20, 3), 16) // For anti-aliasing and exposure.
+	settling := min(max(p.frames/20, 3), 16) // For anti-aliasing and exposure.
 	for i, frame := range frames {
 		still := make(take, settling)
 		for i := range still {
-			still[i] = p.flight.At(frame)
+			still[i] = p.script.At(frame)
 			still[i].Cut, still[i].Announced = i == 0, false
 		}
 		p.fixScale(float32(min(max(rows[frame].Scale, 0.1), 1)))

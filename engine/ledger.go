@@ -100,5 +100,6 @@ func (l *ledger) forHUD(s *Stats) hud.Frame {
 	return hud.Frame{
 		GPUMS: float32(s.GPUMS), CPUMS: float32(s.CPUMS), BudgetMS: float32(s.BudgetMS), Scale: float32(s.Scale),
 		SceneWidth: s.SceneSize[0], SceneHeight: s.SceneSize[1], Overloaded: s.Overloaded, Passes: l.hudPasses,
+		Instances: s.Instances, Occluded: s.Occluded,
 	}
 }

@@ -1,4 +1,4 @@
-// Package sequence plays cut-scenes: live, as shots of a scene, or recorded, as a video.
+// Package sequence plays cut-scenes live, as shots of a scene. Package video plays recorded ones.
 //
 // A [Sequence] is plain data, written in Go or read from a stage file. A [Player] turns a time
 // into a camera, lights and settings. None of those depends on what was played before, so a

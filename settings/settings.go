@@ -150,6 +150,10 @@ type Settings struct {
 	// Refraction bends and blurs what is seen through glass.
 	Refraction bool
 
+	// Significance gives the characters that matter less fewer triangles, poses and shadows. A
+	// renderer does not read it: it tells a host to use package significance, as the demo does.
+	Significance bool
+
 	// MotionBlur is the share of a frame for which the shutter is open. Zero turns it off.
 	MotionBlur float32
 	// DepthOfField blurs what a camera with an f-stop has out of focus.

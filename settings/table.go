@@ -205,6 +205,11 @@ var table = slices.Concat([]row{{
 		help:  "Bends and blurs what is seen through glass.",
 	},
 	{
+		name: "significance", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.Significance }),
+		help:  "Gives the characters of a crowd detail, poses and shadows by how much each matters.",
+	},
+	{
 		name: "motion-blur", preset: "0.5", cost: [2]string{"0", "1"},
 		value: strength{number{0, 1, func(s *Settings) *float32 { return &s.MotionBlur }}, "0.5"},
 		help:  "The share of a frame for which the shutter is open.",

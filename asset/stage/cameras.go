@@ -7,9 +7,19 @@ import (
 )
 
 func (l *loader) readCamera(t *table) {
+	name := t.text("name")
+	c := readView(t)
+	if c.Name = name; l.cameraNames[name] && name != "" {
+		t.fail("name", "another is already named %.60q", name)
+	}
+	l.cameraNames[name] = true
+	l.scene.Add(scene.Node{Name: name, Camera: &c})
+}
+
+// readView reads a camera's place and lens.
+func readView(t *table) scene.Camera {
 	t.require("eye", "target")
-	c := &scene.Camera{
-		Name:          t.text("name"),
+	c := scene.Camera{
 		Eye:           t.vec3("eye", coordinate, mgl32.Vec3{}),
 		Target:        t.vec3("target", coordinate, mgl32.Vec3{}),
 		FieldOfView:   t.number("fov", span{0.1, 179}, 60),
@@ -19,9 +29,5 @@ func (l *loader) readCamera(t *table) {
 	if len(t.faults) == 0 && c.Target.Sub(c.Eye).Len() < 1e-6 {
 		t.fail("target", "its target is at its eye")
 	}
-	if l.cameraNames[c.Name] && c.Name != "" {
-		t.fail("name", "another is already named %.60q", c.Name)
-	}
-	l.cameraNames[c.Name] = true
-	l.scene.Add(scene.Node{Name: c.Name, Camera: c})
+	return c
 }

@@ -12,6 +12,7 @@ const (
 	mane   = puppet + "[[material]]\nname = 'Mane'\n"
 	lamp   = "[[light]]\nposition = [0, 1, 0]\ncandela = 1\n"
 	lens   = "[[camera]]\neye = [0, 0, 1]\ntarget = [0, 0, 0]\n"
+	still  = "[[sequence.shot]]\nseconds = 2\nkeys = [{at = 0, eye = [0, 0, 1], target = [0, 0, 0]}]\n"
 	mark   = "[[decal]]\nposition = [0, 0, 0]\nsize = 1\n"
 )
 
@@ -42,6 +43,22 @@ var refusals = map[string]string{
 	"[[model]]\nfile = 'absent.glb'\n[sun]\nlx = 1": `4: sun: there is no key "lx"; did you mean "lux"?`,
 	"[[sun]]":          "1: sun is one section: write [sun]",
 	"model = 'a.gltf'": "1: each model is a section: write [[model]]",
+
+	"\n[sequence]":                                                                                            "2: sequence: it needs a [[sequence.shot]]",
+	"[sequence]\nshot = 3":                                                                                    "2: sequence: each shot is a section: write [[sequence.shot]]",
+	"[[sequence.shot]]\nseconds = 1":                                                                          "1: sequence.shot: it needs camera or keys",
+	"[[sequence.shot]]\nseconds = 0\ncamera = 'a'":                                                            "2: sequence.shot: seconds is 0; it takes a number from 0.001",
+	"[[sequence.shot]]\nseconds = 1\nkeys = []":                                                               "3: sequence.shot: keys is empty",
+	"[[sequence.shot]]\nseconds = 1\nkeys = [\n{at = 0, ey = 1}]":                                             `4: sequence.shot.keys: there is no key "ey"`,
+	lens + "name = 'door'\n[[sequence.shot]]\nseconds = 1\ncamera = 'dor'":                                    `7: sequence.shot: there is no camera "dor"; did you mean "door"?`,
+	still + "blend = 1":                                                                                       "4: sequence.shot: the first shot has none before it",
+	still + still + "blend = 3":                                                                               "7: sequence.shot: blend is 3 seconds, and the shot lasts only 2",
+	still + "[[sequence.event]]\nname = 'a'\nat = 2.5":                                                        "6: sequence.event: at is 2.5, and the shots end at 2",
+	still + "[[sequence.light]]\nname = 'a'\nkeys = [{at = 0}]":                                               "6: sequence.light.keys: it needs intensity or color",
+	still + "[[sequence.light]]\nname = 'a'\nkeys = [{at = 0, intensity = 1}]":                                `5: sequence.light: there is no light "a"`,
+	still + "[[sequence.setting]]\nname = 'blom'\nkeys = [{at = 0, value = true}]":                            `5: sequence.setting: there is no setting "blom"`,
+	still + "[[sequence.setting]]\nname = 'bloom'\nkeys = [\n{at = 0, value = 7}]":                            `7: sequence.setting.keys: bloom`,
+	still + "[[sequence.setting]]\nname = 'bloom'\nkeys = [{at = 1, value = true},\n{at = 1, value = false}]": "7: sequence.setting.keys: at is 1, and must be after the 1",
 
 	puppet + "position = [1, 2]":         "3: model: position is [1, 2]; it takes a list of 3 numbers from -10000000 to 10000000",
 	puppet + "rotation = [0, nan, 0]":    "3: model: rotation is [0, NaN, 0]; it takes a list of 3 numbers from -360 to 360",

@@ -13,6 +13,7 @@ import (
 
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/sequence"
 )
 
 // version is the newest version of the format.
@@ -48,31 +49,45 @@ func (o Options) Load(path string) (*scene.Scene, error) {
 // LoadContext is [Options.Load], but stops once ctx is done, with an error that wraps ctx's.
 // It leaves no goroutine behind.
 func (o Options) LoadContext(ctx context.Context, path string) (*scene.Scene, error) {
+	s, err := o.Open(ctx, path)
+	return s.World, err
+}
+
+// Stage is all that a stage file describes.
+type Stage struct {
+	World *scene.Scene
+	// Sequence plays in World. It is nil if the file has none.
+	Sequence *sequence.Sequence
+}
+
+// Open is [Options.LoadContext], and also returns the stage's sequence.
+func (o Options) Open(ctx context.Context, path string) (Stage, error) {
 	data, err := inputfile.ReadFS(ctx, o.FS, path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return Stage{}, fmt.Errorf("%s: %w", path, err)
 	}
 	l := o.newLoader(path)
 	l.ctx = ctx
 	switch err := l.load(string(data)); {
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("%s: %w", path, ctx.Err())
+		return Stage{}, fmt.Errorf("%s: %w", path, ctx.Err())
 	case err != nil:
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return Stage{}, fmt.Errorf("%s:%w", path, err)
 	case o.Progress != nil:
 		o.Progress(1)
 	}
-	return l.scene, nil
+	return Stage{l.scene, l.sequence}, nil
 }
 
 // loader is the state of one Load. Reading a section only checks its keys, and leaves the rest
 // as a step, so that a slip on the last line is reported before any large file is opened.
 type loader struct {
 	Options
-	ctx    context.Context
-	scene  *scene.Scene
-	folder string
-	steps  []func() error
+	ctx      context.Context
+	scene    *scene.Scene
+	sequence *sequence.Sequence
+	folder   string
+	steps    []func() error
 	// For Progress: how many files the stage itself names, and how many of those have been read.
 	filesNamed, filesRead int
 
@@ -132,6 +147,7 @@ func (l *loader) read(text string) error {
 			kind.read(t)
 		}
 	}
+	l.readSequence(root.section("sequence"))
 	return root.verdict()
 }
 

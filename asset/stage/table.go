@@ -97,7 +97,7 @@ func (t *table) section(key string) *table {
 	values, ok := value.(map[string]any)
 	if !ok {
 		if given {
-			t.fail(key, "%s is one section: write [%[1]s], and its keys below", key)
+			t.fail(key, "%s is one section: write [%s], and its keys below", key, t.within(key))
 		}
 		return nil
 	}
@@ -114,7 +114,7 @@ func (t *table) sections(key string) (tables []*table) {
 	for i, item := range list {
 		values, ok := item.(map[string]any)
 		if !ok {
-			t.fail(key, "each %s is a section: write [[%[1]s]], and its keys below", key)
+			t.fail(key, "each %s is a section: write [[%s]], and its keys below", key, t.within(key))
 			return nil
 		}
 		tables = append(tables, t.child(key, values, t.place.key(key).item(i)))
@@ -122,8 +122,19 @@ func (t *table) sections(key string) (tables []*table) {
 	return tables
 }
 
-func (t *table) child(kind string, values map[string]any, at *place) *table {
-	child := &table{kind: kind, values: values, place: at}
+// within returns the full name of a section under key, such as sequence.shot.
+func (t *table) within(key string) string { return strings.TrimPrefix(t.kind+"."+key, ".") }
+
+// family returns the table's sections at any depth, and then the table.
+func (t *table) family() (all []*table) {
+	for _, child := range t.children {
+		all = append(all, child.family()...)
+	}
+	return append(all, t)
+}
+
+func (t *table) child(key string, values map[string]any, at *place) *table {
+	child := &table{kind: t.within(key), values: values, place: at}
 	t.children = append(t.children, child)
 	return child
 }
@@ -132,7 +143,7 @@ func (t *table) child(kind string, values map[string]any, at *place) *table {
 // any other, which it may well have caused.
 func (t *table) verdict() error {
 	var wrongKeys, others []*fault
-	for _, section := range append(t.children, t) {
+	for _, section := range t.family() {
 		others = append(others, section.faults...)
 		for _, key := range slices.Sorted(maps.Keys(section.values)) {
 			if !slices.Contains(section.known, key) {

@@ -29,8 +29,6 @@ func (f *flightFlags) register(c *cobra.Command) {
 	c.Flags().IntVar(&f.repeat, "repeat", 0, "measure each cost `N` times (default: a few)")
 }
 
-func (f *flightFlags) given(flag string) bool { return f.command.Flags().Changed(flag) }
-
 func (f *flightFlags) setup() (s benchmarks.Setup, err error) {
 	if f.given("repeat") && f.repeat < 1 {
 		return s, wrongCallf("--repeat %d: want at least 1", f.repeat)
@@ -43,11 +41,15 @@ func (f *flightFlags) setup() (s benchmarks.Setup, err error) {
 	return s, err
 }
 
-// load reads the scene, and gives the setup its starting view.
+// load reads the scene, and gives the setup what plays in it, and its starting view.
 func (f *flightFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, error) {
-	world, err := f.scene.load(args)
-	if err != nil || f.scene.camera == "" {
-		return world, err
+	loaded, err := f.scene.load(args)
+	if err != nil {
+		return nil, err
+	}
+	world := loaded.World
+	if s.Sequence, s.Characters = loaded.Sequence, loaded.Characters; f.scene.camera == "" {
+		return world, nil
 	}
 	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))
 	s.Start = &start
@@ -73,14 +75,14 @@ func benchCommand() *cobra.Command {
 	var f benchFlags
 	c := &cobra.Command{
 		Use:   "bench [SCENE] --out DIR",
-		Short: "Fly through a scene, and report whether the frame rate held",
+		Short: "Play a scene's sequence or fly through it, and report whether the frame rate held",
 		Args:  cobra.MaximumNArgs(1),
 		RunE:  func(_ *cobra.Command, args []string) error { return f.bench(args) },
 	}
 	f.register(c)
 	flags := c.Flags()
 	flags.StringVar(&f.out, "out", "", "write report.html, report.json and frames.csv into `DIR`")
-	flags.IntVar(&f.frames, "frames", 0, "measure `N` frames (default: up to 3000, as fit in about a minute)")
+	flags.IntVar(&f.frames, "frames", 0, "measure `N` frames (default: the sequence's or 3000, or as fit in about a minute)")
 	flags.BoolVar(&f.stress, "stress", false, "pick the size and the lights at which calm frames use 80% of the budget")
 	flags.StringVar(&f.baseline, "baseline", "", "repeat the workload of a report.json `FILE`, and compare; other flags override it")
 	flags.Float64Var(&f.maxMissed, "max-missed", 0, "fail if more than this `PERCENT` of frames miss the budget")
@@ -128,7 +130,7 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 			return o, err
 		}
 	}
-	o.Source.Camera, o.Source.Env, o.Source.Sun = f.scene.camera, f.scene.env, f.scene.sun
+	o.Source.Camera, o.Source.Env, o.Source.Sun, o.Source.NoCameraCuts = f.scene.camera, f.scene.env, f.scene.sun, f.scene.noCameraCuts
 	if len(args) > 0 {
 		o.Source.Scene = args[0]
 	}
@@ -154,6 +156,9 @@ func (f *benchFlags) inherit(o *benchmarks.Options) error {
 	inherit("env", &f.scene.env, b.Source.Env)
 	inherit("sun", &f.scene.sun, b.Source.Sun)
 	inherit("view", &o.Config.View, b.Config.View)
+	if !f.given("no-camera-cuts") {
+		f.scene.noCameraCuts = b.Source.NoCameraCuts
+	}
 	if !f.given("size") && !f.stress {
 		o.Config.Width, o.Config.Height = b.Config.Width, b.Config.Height
 	}

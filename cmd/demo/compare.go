@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/atomicfile"
 	"github.com/keel/keel/internal/comparison"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -50,15 +51,22 @@ func (f *compareFlags) compare(args []string) error {
 	case f.view != "final":
 		return wrongCallf("--view %s: compare shows the final image; render shows the others", f.view)
 	}
-	world, err := f.scene.load(args)
+	loaded, err := f.scene.load(args)
 	if err != nil {
 		return err
 	}
-	camera, err := f.scene.pickCamera(world, float32(config.Width)/float32(config.Height))
+	aspect := float32(config.Width) / float32(config.Height)
+	camera, err := f.scene.pickCamera(loaded.World, aspect)
 	if err != nil {
 		return err
 	}
-	frame, err := drawComparison(world, camera, config, f.frames)
+	director, err := show.NewDirector(loaded)
+	if err != nil {
+		return err
+	}
+	camera = f.scene.frameCamera(loaded, director.Cue(f.scene.start()).Camera, camera, aspect)
+	camera.Cut, config.Settings = false, director.Settings(config.Settings)
+	frame, err := drawComparison(loaded.World, camera, config, f.frames)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,8 @@ func (f *rendererFlags) register(c *cobra.Command) {
 	flags.BoolVar(&f.validate, "validate", false, "turn on Vulkan validation, and fail on any message")
 }
 
+func (f *rendererFlags) given(flag string) bool { return f.command.Flags().Changed(flag) }
+
 // config applies the preset, then the file, then each --set, then the budget. The preset's own
 // budget counts only if paced is set.
 func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {

@@ -28,7 +28,7 @@ func run(args []string) int {
 		Use:   "demo",
 		Short: "Draw scenes with Keel, and measure it",
 		Long: "Draw scenes with Keel, and measure it.\n\n" +
-			"SCENE is a .gltf or .glb file, or builtin:NAME. Without one, it is builtin:showcase.\n" +
+			"SCENE is a .gltf or .glb file, a .toml stage, or builtin:NAME. Without one, it is builtin:showcase.\n" +
 			"With no command, demo shows that scene in a window. Where there is no display, it writes a\n" +
 			"comparison of HDR with LDR and a short benchmark into ./" + tourFolder + ".",
 		RunE: func(*cobra.Command, []string) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 )
 
@@ -27,6 +28,8 @@ type renderFlags struct {
 	frames    int
 	frameRate float64
 	play      bool
+	part      string
+	leadIn    int
 }
 
 func renderCommand() *cobra.Command {
@@ -41,9 +44,11 @@ func renderCommand() *cobra.Command {
 	f.scene.register(c)
 	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
-	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; or the length of a video, which is otherwise 10 seconds")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; or the length of a video, which is otherwise that of the sequence, or 10 seconds")
 	c.Flags().Float64Var(&f.frameRate, "frame-rate", 30, "a video's frames a second")
 	c.Flags().BoolVar(&f.play, "play", false, "advance animations by 1/60 s a frame, to reach --time on the last")
+	c.Flags().StringVar(&f.part, "range", "", "draw only a video's frames `A:B`, without B; #### in a picture's name then stands for the frame")
+	c.Flags().IntVar(&f.leadIn, "lead-in", 0, "draw at most `N` frames before a --range (default: all since the last cut, so that parts join exactly)")
 	c.MarkFlagsOneRequired("out", "stats")
 	return c
 }
@@ -53,7 +58,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	var stills, videos []string
+	var stills, videos, pictures []string
 	for _, path := range f.outs {
 		output := outputFor(path)
 		if output == 0 {
@@ -61,28 +66,41 @@ func (f *renderFlags) render(args []string) (err error) {
 		}
 		if config.Outputs |= output; isVideo(path) {
 			videos = append(videos, path)
+		} else if f.given("range") && isNumbered(path) {
+			pictures = append(pictures, path)
 		} else {
 			stills = append(stills, path)
 		}
 	}
-	if f.frames < 1 {
-		return wrongCallf("--frames %d: want at least 1", f.frames)
+	if err := f.checkFrames(); err != nil {
+		return err
 	}
-	var movie *film
-	if len(videos) > 0 {
-		if movie, err = f.startFilm(config, videos); err != nil {
+	var out *footage
+	if len(videos) > 0 || f.given("range") {
+		if out, err = f.startFootage(config, videos, pictures); err != nil {
 			return err
 		}
-		defer movie.close()
+		defer out.close()
 	}
-	world, err := f.scene.load(args)
+	loaded, err := f.scene.load(args)
 	if err != nil {
 		return err
 	}
+	director, err := show.NewDirector(loaded)
+	if err != nil {
+		return err
+	}
+	director.EveryPose = true
 	aspect := float32(config.Width) / float32(config.Height)
-	camera, err := f.scene.pickCamera(world, aspect)
+	camera, err := f.scene.pickCamera(loaded.World, aspect)
 	if err != nil {
 		return err
+	}
+	var movie *film
+	if out != nil {
+		if movie, err = f.planFilm(config, director, camera); err != nil {
+			return err
+		}
 	}
 	r, err := engine.New(config)
 	if err != nil {
@@ -91,9 +109,9 @@ func (f *renderFlags) render(args []string) (err error) {
 	defer func() { err = cmp.Or(err, r.Close()) }()
 
 	if movie != nil {
-		err = movie.shoot(r, world, f.scene.direction(movie, world, camera, aspect))
+		err = movie.shoot(r, out)
 	} else {
-		err = f.drawStill(r, world, camera, aspect)
+		err = f.drawStill(r, director, camera, config)
 	}
 	if err != nil {
 		return err
@@ -113,15 +131,33 @@ func (f *renderFlags) render(args []string) (err error) {
 	return atomicfile.Write(f.stats, func(w io.Writer) error { return writeJSON(w, last[len(last)-1]) })
 }
 
-func (f *renderFlags) drawStill(r *engine.Renderer, world *scene.Scene, camera scene.Camera, aspect float32) error {
+func (f *renderFlags) checkFrames() (err error) {
+	switch {
+	case f.frames < 1:
+		return wrongCallf("--frames %d: want at least 1", f.frames)
+	case f.given("lead-in") && (f.leadIn < 0 || !f.given("range")):
+		return wrongCallf("--lead-in %d: want 0 or more frames, and a --range", f.leadIn)
+	case f.given("range"):
+		_, _, err = parseRange(f.part)
+	}
+	return err
+}
+
+func (f *renderFlags) drawStill(r *engine.Renderer, director *show.Director, picked scene.Camera, config engine.Config) error {
+	aspect := float32(config.Width) / float32(config.Height)
 	for frame := range f.frames {
+		at := f.scene.start()
 		if f.play {
-			world.SetTime(f.scene.seconds - float64(f.frames-1-frame)*frameStep.Seconds())
-			if own, ok := f.scene.ownCamera(world, aspect); ok {
-				camera = own
+			if at -= show.FrameTime(f.frames-1-frame, 60); director.Sequence != nil {
+				at = max(at, min(f.scene.start(), 0)) // Before its start, a loop shows its end.
 			}
 		}
-		if _, err := r.Render(world, camera, frameStep); err != nil {
+		cued := director.Cue(at)
+		cued.Camera = f.scene.frameCamera(director.Show, cued.Camera, picked, aspect)
+		if err := director.Prepare(r, &cued, aspect, config.Settings); err != nil {
+			return err
+		}
+		if _, err := r.Render(director.World, cued.Camera, frameStep); err != nil {
 			return err
 		}
 	}

@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
@@ -16,14 +18,15 @@ import (
 	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 )
 
 // sceneFlags choose the world, its light, and the point of view.
 type sceneFlags struct {
-	camera, env, sun string
-	seconds          float64
-	allowOutside     bool
+	camera, env, sun           string
+	seconds                    float64
+	allowOutside, noCameraCuts bool
 }
 
 func (f *sceneFlags) register(c *cobra.Command) {
@@ -31,14 +34,15 @@ func (f *sceneFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
 	flags.StringVar(&f.env, "env", "", "a .hdr or .exr panorama, or a uniform `r,g,b` in cd/m²")
 	flags.StringVar(&f.sun, "sun", "", "add a white sun that shines along a direction: `dx,dy,dz,lux`")
-	flags.Float64Var(&f.seconds, "time", 0, "where animations stand, in `SECONDS`")
+	flags.Float64Var(&f.seconds, "time", 0, "where animations and the sequence stand, in `SECONDS`")
+	flags.BoolVar(&f.noCameraCuts, "no-camera-cuts", false, "keep the renderer's history through the sequence's cuts")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
 }
 
 // load reads the scene that a command's arguments name, and lights and poses it.
-func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
-	if math.IsNaN(f.seconds - f.seconds) {
-		return nil, wrongCallf("--time %v: want a number of seconds", f.seconds)
+func (f *sceneFlags) load(args []string) (*show.Show, error) {
+	if !(math.Abs(f.seconds) <= 1e9) {
+		return nil, wrongCallf("--time %v: want a number of seconds, up to a billion", f.seconds)
 	}
 	sun, err := f.parseSun()
 	if err != nil {
@@ -52,16 +56,14 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 	if len(args) > 0 {
 		path = args[0]
 	}
-	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
-		world, err = builtin.Load(name)
-	} else if strings.EqualFold(filepath.Ext(path), ".toml") {
-		world, err = stage.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
-	} else {
-		world, err = gltf.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
-	}
+	s, err := f.open(path)
 	if err != nil {
 		return nil, err
 	}
+	if s.Sequence != nil && f.noCameraCuts {
+		s.Sequence.NoCameraCuts = true
+	}
+	world := s.World
 	for _, warning := range world.Warnings {
 		fmt.Fprintln(os.Stderr, "warning:", warning)
 	}
@@ -78,7 +80,24 @@ func (f *sceneFlags) load(args []string) (world *scene.Scene, err error) {
 		builtin.AddDaylight(world)
 	}
 	world.SetTime(f.seconds)
-	return world, nil
+	return s, nil
+}
+
+func (f *sceneFlags) open(path string) (*show.Show, error) {
+	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
+		return builtin.Open(name)
+	}
+	if strings.EqualFold(filepath.Ext(path), ".toml") {
+		s, err := stage.Options{AllowOutside: f.allowOutside, Convert: true}.Open(context.Background(), path)
+		return &show.Show{World: s.World, Sequence: s.Sequence}, err
+	}
+	world, err := gltf.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
+	return &show.Show{World: world}, err
+}
+
+// start is --time.
+func (f *sceneFlags) start() time.Duration {
+	return time.Duration(math.Round(f.seconds * float64(time.Second)))
 }
 
 func isLit(world *scene.Scene) bool {
@@ -135,6 +154,18 @@ func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera
 		}
 	}
 	return scene.Camera{}, false
+}
+
+// frameCamera returns the sequence's camera, unless there is none or --camera names another. Then
+// it is the one that was picked, where it stands now.
+func (f *sceneFlags) frameCamera(s *show.Show, cued, picked scene.Camera, aspect float32) scene.Camera {
+	if s.Sequence != nil && f.camera == "" {
+		return cued.Fit(aspect)
+	}
+	if own, ok := f.ownCamera(s.World, aspect); ok {
+		return own
+	}
+	return picked
 }
 
 // pickCamera returns the camera that was asked for, or the scene's first, or one that frames it.

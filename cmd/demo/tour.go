@@ -29,10 +29,11 @@ func tour() error {
 		}
 	}
 	var showcase sceneFlags
-	world, err := showcase.load(nil)
+	loaded, err := showcase.load(nil)
 	if err != nil {
 		return err
 	}
+	world := loaded.World
 	camera, err := showcase.pickCamera(world, 16.0/9)
 	if err != nil {
 		return err

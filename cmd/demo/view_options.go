@@ -8,14 +8,14 @@ import (
 	"slices"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer"
 	"github.com/keel/keel/internal/viewer/keymap"
-	"github.com/keel/keel/scene"
 )
 
 // options reads all that the flags name, so that a mistake is reported before a window opens.
 func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error) {
-	o = viewer.Options{Load: f.load, Buttons: buttons, Seconds: f.scene.seconds, Out: os.Stdout, Log: os.Stderr}
+	o = viewer.Options{Load: f.load, Buttons: buttons, Time: f.scene.start(), Follow: f.scene.camera == "", Out: os.Stdout, Log: os.Stderr}
 	o.Files = viewer.Files{Env: f.scene.env, Grade: f.lut, Keys: f.keysFile()}
 	if len(args) > 0 {
 		o.Files.Scene = args[0]
@@ -30,14 +30,14 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	if o.Config, err = f.config(true); err != nil {
 		return o, err
 	}
-	if o.World, err = f.load(o.Files); err != nil {
+	if o.Show, err = f.load(o.Files); err != nil {
 		return o, err
 	}
 	o.Camera, err = f.scene.pickCamera(o.World, float32(o.Config.Width)/float32(o.Config.Height))
 	return o, err
 }
 
-func (f *viewFlags) load(files viewer.Files) (*scene.Scene, error) {
+func (f *viewFlags) load(files viewer.Files) (*show.Show, error) {
 	flags := f.scene
 	if flags.env = files.Env; files.Scene == "" {
 		return flags.load(nil)

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/scene"
@@ -194,7 +195,7 @@ func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
 	}
 	check(t, r.Close())
 
-	v, err := viewer.New(w, viewer.Options{Config: config, World: world, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
+	v, err := viewer.New(w, viewer.Options{Config: config, Show: &show.Show{World: world}, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
 	check(t, err)
 	v.Press("tab")
 	v.Press("w")

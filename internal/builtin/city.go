@@ -24,10 +24,9 @@ const (
 
 // city takes the number of instances, and of characters besides those.
 func city(counts ...int) *show.Show {
-	instances := 100_000
-	if len(counts) > 0 {
-		instances = counts[0]
-	}
+	asked := [...]int{100_000, 500}
+	copy(asked[:], counts)
+	instances, characters := asked[0], asked[1]
 	ground := site{Scene: new(scene.Scene), random: rand.New(rand.NewPCG(7, 2016)), frame: mgl32.Ident4()}
 	t := town{kit: newKit(ground), left: instances}
 	rings := 0 // Those that are whole, around the first block.
@@ -43,7 +42,7 @@ func city(counts ...int) *show.Show {
 	streets := cityStreets(rings)
 	addCameras(ground.Scene, append(streets.cameras(), scene.Camera{Name: "skyline", Eye: vec{-70, 75, 150}, Target: vec{30, 10, 0}, FieldOfView: 50, Near: 0.1})...)
 	addSunAndSky(ground.Scene, vec{0.5, 0.72, 0.48}.Normalize(), 9)
-	return &show.Show{World: ground.Scene, Sequence: streets.sequence()}
+	return &show.Show{World: ground.Scene, Sequence: streets.sequence(), Characters: crowd(ground, streets, rings, characters)}
 }
 
 // spiral yields the blocks ring by ring, so that a small city is the middle of a large one.

@@ -5,14 +5,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/builtin/figure"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
 
-const (
-	streetSeconds = 2    // Of each shot.
-	walkingPace   = 0.96 // Metres a second.
-)
+const streetSeconds = 2 // Of each shot.
 
 // A street is one side of a block, where the sequence has a shot. In its frame, the origin is
 // the middle of the block, and the pavement runs along X, toward +Z.
@@ -40,14 +38,14 @@ func cityStreets(rings int) (all streets) {
 
 // player returns where the player is, some seconds into the street's shot, and an offset from there.
 func (s street) player(seconds float32, offset vec) vec {
-	return mgl32.TransformCoordinate(vec{-20 + walkingPace*seconds, 0, toKerb - 1.75}.Add(offset), s.frame)
+	return mgl32.TransformCoordinate(vec{-20 + figure.Pace*seconds, 0, toKerb - 1.75}.Add(offset), s.frame)
 }
 
 // camera follows the player from over the road.
 func (s street) camera(seconds float32) scene.Camera {
 	return scene.Camera{
 		Name: s.name, FieldOfView: 55, Near: 0.1,
-		Eye: s.player(seconds, vec{-3.2, 1.65, 2.5 - 0.2*seconds}), Target: s.player(seconds, vec{8, 2.6, 1.4}),
+		Eye: s.player(seconds, vec{-4.6, 1.65, 2.3 - 0.2*seconds}), Target: s.player(seconds, vec{8, 2.5, 1.2}),
 	}
 }
 

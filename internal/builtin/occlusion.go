@@ -36,8 +36,32 @@ func occlusion() *show.Show {
 	ground := &scene.Mesh{Name: "ground"}
 	shapes.Merge(ground, paint.Ashlar(), shapes.BevelBox(vec{160, 1, 120}, 0.05), mgl32.Translate3D(0, -0.5, 0), vec{0.3, 0.3, 0.29})
 	s.Add(scene.Node{Name: "ground", Mesh: ground})
+	s.Add(scene.Node{Name: "dressing", Mesh: dressing(wall.Primitives[0].Material)})
 	addHoard(s)
 	return &show.Show{World: s, Sequence: cuts}
+}
+
+// dressing is the wall's piers, courses and banners, by which the eye can tell one shot from the next.
+func dressing(stone *scene.Material) *scene.Mesh {
+	const bay = 8
+	mesh, cloth, pale := &scene.Mesh{Name: "dressing"}, paint.Plain("banner", 0.8), limestone.Mul(1.1)
+	box := func(material *scene.Material, tint, size vec, x, y float32) {
+		shapes.Merge(mesh, material, shapes.BevelBox(size, 0.02), mgl32.Translate3D(x, y, (wallSize.Z()+size.Z())/2-0.03), tint)
+	}
+	for _, y := range [...]float32{0.3, 10, 19, wallSize.Y() - 0.3} {
+		box(stone, pale, vec{wallSize.X() + 0.4, 0.7, 0.5}, 0, y)
+	}
+	for i := range int(wallSize.X()/bay) + 1 {
+		x := float32(i*bay) - wallSize.X()/2
+		box(stone, pale, vec{1.9, 1.4, 1.3}, x, 0.6)
+		box(stone, pale, vec{1.4, wallSize.Y(), 0.9}, x, wallSize.Y()/2)
+		if x += bay / 2; x < wallSize.X()/2 {
+			box(cloth, [...]vec{{0.3, 0.02, 0.015}, {0.02, 0.06, 0.2}, {0.03, 0.14, 0.07}}[i%3], vec{2.4, 6.4, 0.1}, x, 6)
+			box(cloth, vec{0.7, 0.48, 0.1}, vec{2.45, 0.3, 0.14}, x, 3.5)
+			box(cloth, iron, vec{3, 0.12, 0.2}, x, 9.2)
+		}
+	}
+	return mesh
 }
 
 func addHoard(s *scene.Scene) {

@@ -78,12 +78,11 @@ func (f *Flight) Name(shot int) string {
 	return cmp.Or(f.shots[shot].camera.Name, fmt.Sprint("shot ", shot+1))
 }
 
-// Stage sets the world to a moment, and returns its camera. It allocates only when a shot
+// Stage sets the lights to a moment, and returns its camera. It allocates only when a shot
 // has more lights than ever before.
 func (f *Flight) Stage(m Moment) scene.Camera {
 	load, view, swarm := f.Loads[m.Shot], &f.shots[m.Shot], &f.swarms[m.Shot]
 	seconds := float64(m.Frame) * Step.Seconds()
-	f.world.SetTime(seconds)
 	count := load.Calm + int(m.Surge*float32(load.Peak-load.Calm)+0.5)
 	swarm.grow(count, view, f.solid, f.aspect)
 

@@ -39,6 +39,8 @@ type Moment struct {
 	Surge float32
 	// Cut marks the first frame of a shot, and Announced that of a squall.
 	Cut, Announced bool
+	// Jump marks a cut of a sequence that keeps its cuts from the renderer.
+	Jump bool
 }
 
 // Timeline lays shots and spikes out in shares of a run, so that a short one has them all.

@@ -16,7 +16,7 @@ type Vertex struct {
 }
 
 // MaxVertices is the most that [HUD.Triangles] returns.
-const MaxVertices = 6 * 2048
+const MaxVertices = 6 * 2400
 
 type rgba = [4]uint8
 
@@ -50,6 +50,15 @@ func (c *canvas) number(right, y int, value float32, decimals int, color rgba) i
 	for ; len(digits) > 5 && decimals > 0; decimals-- {
 		digits = strconv.AppendFloat(buffer[:0], float64(min(value, 99999)), 'f', decimals-1, 32)
 	}
+	left := right - len(digits)*glyphWidth
+	c.text(left, y, string(digits), color)
+	return left
+}
+
+// count is number for a whole one of any length.
+func (c *canvas) count(right, y, value int, color rgba) int {
+	var buffer [10]byte
+	digits := strconv.AppendInt(buffer[:0], int64(min(max(value, 0), 1e9)), 10)
 	left := right - len(digits)*glyphWidth
 	c.text(left, y, string(digits), color)
 	return left

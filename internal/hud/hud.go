@@ -22,7 +22,9 @@ type Frame struct {
 	GPUMS, CPUMS, BudgetMS, Scale float32
 	SceneWidth, SceneHeight       int
 	Overloaded                    bool
-	Passes                        []Pass
+	// Occluded is how many of the Instances were hidden by others.
+	Instances, Occluded int
+	Passes              []Pass
 	// Signal and Sync say what a window is being sent, and when. They are empty without one.
 	Signal, Sync string
 }
@@ -48,8 +50,8 @@ const (
 
 // A point is what the graphs keep of a frame.
 type point struct {
-	gpuMS, cpuMS, scale float32
-	missed              bool
+	gpuMS, cpuMS, scale, occluded float32
+	missed                        bool
 }
 
 // A group is one row of the list of passes.
@@ -66,7 +68,7 @@ type group struct {
 func (h *HUD) Add(f Frame) {
 	f.GPUMS, f.CPUMS, f.BudgetMS, f.Scale = sane(f.GPUMS), sane(f.CPUMS), sane(f.BudgetMS), min(sane(f.Scale), 1)
 	h.history[h.frames%historyFrames] = point{
-		gpuMS: f.GPUMS, cpuMS: f.CPUMS, scale: f.Scale,
+		gpuMS: f.GPUMS, cpuMS: f.CPUMS, scale: f.Scale, occluded: sane(float32(f.Occluded)),
 		missed: f.BudgetMS > 0 && max(f.GPUMS, f.CPUMS) > f.BudgetMS,
 	}
 	h.frames++

@@ -16,9 +16,10 @@ const (
 	left  = inset + padding
 	right = left + historyFrames*barWidth
 
-	timesTop  = inset + padding
-	scaleTop  = timesTop + 2*line + timeHeight + 2*gap
-	passesTop = scaleTop + line + scaleHeight + 2*gap
+	timesTop    = inset + padding
+	scaleTop    = timesTop + 2*line + timeHeight + 2*gap
+	occludedTop = scaleTop + line + scaleHeight + 2*gap
+	passesTop   = occludedTop + line + scaleHeight + 2*gap
 
 	passNameLength = 12
 )
@@ -27,17 +28,19 @@ const (
 const Width = right + padding
 
 var (
-	panelColor  = rgba{18, 20, 25, 255}
-	wellColor   = rgba{31, 35, 43, 255}
-	textColor   = rgba{232, 235, 240, 255}
-	labelColor  = rgba{152, 161, 176, 255}
-	gpuColor    = rgba{78, 184, 134, 255}
-	gpuFill     = rgba{38, 88, 70, 255}
-	cpuColor    = rgba{240, 200, 110, 255}
-	missedColor = rgba{244, 82, 82, 255}
-	scaleColor  = rgba{104, 170, 250, 255}
-	scaleFill   = rgba{42, 66, 101, 255}
-	asyncColor  = rgba{184, 146, 250, 255}
+	panelColor    = rgba{18, 20, 25, 255}
+	wellColor     = rgba{31, 35, 43, 255}
+	textColor     = rgba{232, 235, 240, 255}
+	labelColor    = rgba{152, 161, 176, 255}
+	gpuColor      = rgba{78, 184, 134, 255}
+	gpuFill       = rgba{38, 88, 70, 255}
+	cpuColor      = rgba{240, 200, 110, 255}
+	missedColor   = rgba{244, 82, 82, 255}
+	scaleColor    = rgba{104, 170, 250, 255}
+	scaleFill     = rgba{42, 66, 101, 255}
+	occludedColor = rgba{240, 150, 90, 255}
+	occludedFill  = rgba{96, 62, 42, 255}
+	asyncColor    = rgba{184, 146, 250, 255}
 )
 
 // drawPanel returns the area that it covers.
@@ -51,6 +54,7 @@ func (h *HUD) drawPanel() image.Rectangle {
 	h.canvas.fill(panel, panelColor)
 	h.drawTimes(timesTop)
 	h.drawScale(scaleTop)
+	h.drawOccluded(occludedTop)
 	if f := &h.latest; f.Signal != "" {
 		h.canvas.text(h.canvas.text(left, passesTop, "display ", labelColor), passesTop, f.Signal, textColor)
 		h.textRight(right, passesTop, f.Sync, textColor)
@@ -144,6 +148,26 @@ func (h *HUD) drawScale(y int) {
 			break
 		}
 		h.drawColumn(graph, n, graph.Max.Y-length(p.scale, 1, graph.Dy()), scaleColor, scaleFill)
+	}
+}
+
+// drawOccluded plots the count against its recent peak, so that a dip at a cut stands out.
+func (h *HUD) drawOccluded(y int) {
+	c, f := &h.canvas, &h.latest
+	c.text(left, y, "occluded", occludedColor)
+	x := c.count(right, y, f.Instances, textColor)
+	c.count(h.textRight(x, y, " of ", labelColor), y, f.Occluded, textColor)
+
+	graph := image.Rect(left, 0, right, scaleHeight).Add(image.Pt(0, y+line+gap/2))
+	c.fill(graph, wellColor)
+	var most float32
+	for _, p := range h.history {
+		most = max(most, p.occluded)
+	}
+	for n := range historyFrames {
+		if p, _ := h.ago(n); p.occluded > 0 {
+			h.drawColumn(graph, n, graph.Max.Y-length(p.occluded, most, graph.Dy()), occludedColor, occludedFill)
+		}
 	}
 }
 

@@ -1,9 +1,10 @@
-// Package show is a scene together with what plays in it.
+// Package show is a scene together with what plays in it, and the director that draws it.
 package show
 
 import (
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
+	"github.com/keel/keel/significance"
 )
 
 // Show is what the demo's commands draw.
@@ -11,4 +12,6 @@ type Show struct {
 	World *scene.Scene
 	// Sequence is nil if the scene has none.
 	Sequence *sequence.Sequence
+	// Characters, by their roots, are those that the setting significance applies to.
+	Characters map[scene.NodeID]significance.Character
 }

@@ -31,7 +31,13 @@ func (v *Viewer) do(a keymap.Action) {
 	case keymap.PrintCamera:
 		v.printCamera()
 	case keymap.Pause:
-		v.paused = !v.paused
+		v.playback.paused = !v.playback.paused
+	case keymap.Sequence:
+		v.resumeSequence()
+	case keymap.Earlier:
+		v.scrub(-scrubStep)
+	case keymap.Later:
+		v.scrub(scrubStep)
 
 	case keymap.NextView:
 		v.nextView()
@@ -113,7 +119,7 @@ func (v *Viewer) showCamera(index int) {
 		camera = cameras[v.cameraIndex].Fit(v.aspect())
 		v.say("camera %d of %d: %s", v.cameraIndex+1, len(cameras), camera.Name)
 	}
-	v.rig = rig.New(camera, v.World.Bounds())
+	v.rig, v.playback.following = rig.New(camera, v.World.Bounds()), false
 }
 
 func (v *Viewer) printCamera() {

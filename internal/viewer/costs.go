@@ -99,10 +99,11 @@ func (v *Viewer) startMeasuring() {
 	c.asked, c.cancel, c.done = nil, cancel, done
 	go func() {
 		defer cancel()
-		world, err := load(files)
+		s, err := load(files)
 		var out bytes.Buffer
 		if err == nil {
-			err = benchmarks.MeasureSettings(ctx, world, &out, o)
+			o.Characters = s.Characters
+			err = benchmarks.MeasureSettings(ctx, s.World, &out, o)
 		}
 		if out.Len() > 0 { // If it was cancelled, these are the settings so far.
 			err = cmp.Or(err, json.Unmarshal(out.Bytes(), &result.costs))

@@ -13,8 +13,8 @@ var helpColumns = [][]struct {
 	heading     string
 	first, last keymap.Action
 }{
-	{{"Camera", keymap.Forward, keymap.Pause}, {"Display", keymap.HDR, keymap.FullScreen}},
-	{{"Picture", keymap.NextView, keymap.Scopes}, {"Viewer", keymap.Help, keymap.Quit}},
+	{{"Camera", keymap.Forward, keymap.PrintCamera}, {"Display", keymap.HDR, keymap.FullScreen}},
+	{{"Picture", keymap.NextView, keymap.Scopes}, {"Time", keymap.Pause, keymap.Later}, {"Viewer", keymap.Help, keymap.Quit}},
 }
 
 // drawHelp lists the keys as they are bound, in the middle of an area.
@@ -22,7 +22,7 @@ func (v *Viewer) drawHelp(area image.Rectangle) {
 	const (
 		keyWidth    = 14 * charWidth
 		columnWidth = keyWidth + 27*charWidth
-		rows        = 24
+		rows        = 29
 	)
 	c := &v.overlay.canvas
 	size := image.Pt(len(helpColumns)*columnWidth+2*padding, rows*lineHeight+2*padding)

@@ -53,7 +53,7 @@ func (v *Viewer) Repeat(button string) {
 }
 
 var repeating = []keymap.Action{
-	keymap.ZoomIn, keymap.ZoomOut, keymap.Darker, keymap.Brighter, keymap.FewerStops, keymap.MoreStops,
+	keymap.ZoomIn, keymap.ZoomOut, keymap.Earlier, keymap.Later, keymap.Darker, keymap.Brighter, keymap.FewerStops, keymap.MoreStops,
 	keymap.MenuUp, keymap.MenuDown, keymap.MenuLess, keymap.MenuMore,
 	keymap.PeakUp, keymap.PeakDown, keymap.WhiteUp, keymap.WhiteDown,
 }

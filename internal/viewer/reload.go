@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/internal/viewer/watch"
-	"github.com/keel/keel/scene"
 )
 
 // Files names what the viewer shows, as the command line would. Each may be empty.
@@ -34,7 +34,7 @@ type reloads struct {
 
 type loaded struct {
 	files Files
-	world *scene.Scene
+	show  *show.Show
 	err   error
 }
 
@@ -130,9 +130,9 @@ func (v *Viewer) reload(groups uint) {
 	}
 	if r.again = r.loading != nil; !r.again {
 		r.loading = make(chan loaded, 1)
-		go func(load func(Files) (*scene.Scene, error), files Files, done chan<- loaded) {
-			world, err := load(files)
-			done <- loaded{files, world, err}
+		go func(load func(Files) (*show.Show, error), files Files, done chan<- loaded) {
+			s, err := load(files)
+			done <- loaded{files, s, err}
 		}(v.Load, r.wanted, r.loading)
 	}
 }
@@ -147,7 +147,7 @@ func (v *Viewer) takeScene(result loaded) {
 		return
 	}
 	if r.lastGood == nil {
-		r.lastGood = &loaded{files: v.Files, world: v.World}
+		r.lastGood = &loaded{files: v.Files, show: v.Show}
 	}
 	v.showScene(result)
 	v.watch(sceneFiles, v.World.Files...)
@@ -156,11 +156,16 @@ func (v *Viewer) takeScene(result loaded) {
 // showScene keeps the camera where it is, unless the scene is another one.
 func (v *Viewer) showScene(l loaded) {
 	another := l.files.Scene != v.Files.Scene
-	v.World, v.Files.Scene, v.Files.Env, v.rig.Cut = l.world, l.files.Scene, l.files.Env, true
-	if another {
-		v.Seconds = 0
-		v.showCamera(0)
+	if !v.accepted(v.direct(l.show)) {
+		return
 	}
+	v.Files.Scene, v.Files.Env, v.rig.Cut = l.files.Scene, l.files.Env, true
+	if another {
+		v.Time = 0
+		v.showCamera(0)
+		v.follow()
+	}
+	v.apply(v.Config.Settings) // The last sequence may have keyed some.
 	v.retitle()
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/internal/viewer/rig"
 	"github.com/keel/keel/scene"
@@ -28,15 +29,17 @@ type Window interface {
 type Options struct {
 	// Config makes the renderer, at the window's size.
 	Config engine.Config
-	// Files are where World, Config.Grade and Keys came from.
+	// Files are where Show, Config.Grade and Keys came from.
 	Files Files
-	World *scene.Scene
-	// Load reads a scene as World was read. It is called from other goroutines.
-	Load func(Files) (*scene.Scene, error)
-	// Camera is the first view, and Seconds is where animations start.
-	Camera  scene.Camera
-	Seconds float64
-	Keys    *keymap.Map
+	*show.Show
+	// Load reads a scene as Show was read. It is called from other goroutines.
+	Load func(Files) (*show.Show, error)
+	// Camera is the first view, unless Follow gives it to the scene's sequence.
+	Camera scene.Camera
+	Follow bool
+	// Time is where animations and the sequence start.
+	Time time.Duration
+	Keys *keymap.Map
 	// Buttons are the names that a file of keys may use.
 	Buttons []string
 	// CostFile keeps the measured costs of settings between runs. Empty means nowhere.
@@ -53,20 +56,21 @@ type Viewer struct {
 	err      error // What ends the viewer.
 	quit     bool
 
-	rig                rig.Rig
-	cameraIndex        int
-	paused, fullScreen bool
-	presentation       engine.Presentation
-	reshaped, hidden   bool
-	wantsScreenshot    bool
-	lastFrame          time.Time
+	rig              rig.Rig
+	cameraIndex      int
+	fullScreen       bool
+	presentation     engine.Presentation
+	reshaped, hidden bool
+	wantsScreenshot  bool
+	lastFrame        time.Time
 
-	input   input
-	pacer   pacer
-	reloads reloads
-	overlay overlay
-	menu    menu
-	costs   costs
+	playback playback
+	input    input
+	pacer    pacer
+	reloads  reloads
+	overlay  overlay
+	menu     menu
+	costs    costs
 }
 
 // New makes the renderer, and starts watching the files.
@@ -76,7 +80,13 @@ func New(window Window, o Options) (*Viewer, error) {
 		v.Config.Width, v.Config.Height = width, height
 	}
 	v.Config.Outputs, v.Config.View = engine.SDR, cmp.Or(v.Config.View, "final") // Screenshots need SDR on any display.
-	var err error
+	err := v.direct(o.Show)
+	if err != nil {
+		return nil, err
+	}
+	if o.Follow {
+		v.follow()
+	}
 	if v.renderer, err = engine.New(v.Config); err != nil {
 		return nil, err
 	}
@@ -128,10 +138,7 @@ func (v *Viewer) Frame() {
 	}
 	v.pollFiles()
 	v.fly(elapsed)
-	if !v.paused {
-		v.Seconds += elapsed.Seconds()
-	}
-	v.World.SetTime(v.Seconds)
+	v.play(elapsed)
 	if v.wantsScreenshot && !v.hidden {
 		v.screenshot(elapsed)
 	}

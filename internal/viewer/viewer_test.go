@@ -16,6 +16,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -53,7 +54,7 @@ func (l *lockedLog) take(text string) bool {
 }
 
 // loadGrey reads a file that holds the radiance of a sky. A negative one makes a scene that the renderer refuses.
-func loadGrey(files Files) (*scene.Scene, error) {
+func loadGrey(files Files) (*show.Show, error) {
 	text, _ := os.ReadFile(files.Scene)
 	x, err := strconv.ParseFloat(string(text), 32)
 	if err != nil {
@@ -65,7 +66,7 @@ func loadGrey(files Files) (*scene.Scene, error) {
 		broken.Indices[0] = 1e6
 		world.Add(scene.Node{Mesh: &scene.Mesh{Primitives: []scene.Primitive{broken}}})
 	}
-	return world, nil
+	return &show.Show{World: world}, nil
 }
 
 type session struct {
@@ -99,7 +100,7 @@ func start(t *testing.T) *session {
 		s.check(o.Config.Settings.Set(name, "off"))
 	}
 	var err error
-	o.World, err = loadGrey(o.Files)
+	o.Show, err = loadGrey(o.Files)
 	s.check(err)
 	s.Viewer, err = New(&noWindow{}, o)
 	s.check(err)

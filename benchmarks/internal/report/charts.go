@@ -139,6 +139,17 @@ func (r *Report) scaleChart() *chart {
 	return c
 }
 
+// occludedChart is nil if nothing ever was.
+func (r *Report) occludedChart() *chart {
+	if r.MostOccluded == 0 {
+		return nil
+	}
+	c := newChart("Occluded instances, by frame", 130, 0, max(1.05*float64(r.MostOccluded), 3))
+	c.plot("scale", r.series(func(f *Row) float64 { return float64(f.Occluded) }))
+	r.markTimeline(c)
+	return c
+}
+
 func (r *Report) x(frame float64) float64 { return tenths(plotWidth * frame / float64(len(r.Rows))) }
 
 func (r *Report) markTimeline(c *chart) {
@@ -148,7 +159,7 @@ func (r *Report) markTimeline(c *chart) {
 	}
 	for i := range r.Rows {
 		f, x := &r.Rows[i], r.x(float64(i))
-		if i == 0 || f.Cut {
+		if i == 0 || f.Cut || f.Shot != r.Rows[i-1].Shot {
 			c.Shots = append(c.Shots, mark{x, r.Workload.Shots[f.Shot].Name})
 		}
 		if f.Phase == flight.Calm {
@@ -159,6 +170,17 @@ func (r *Report) markTimeline(c *chart) {
 		}
 		spike := &c.Spikes[len(c.Spikes)-1]
 		spike.Width = tenths(r.x(float64(i+1)) - spike.X)
+	}
+	fitLabels(c.Shots)
+}
+
+// fitLabels shortens each to the room before the next mark.
+func fitLabels(marks []mark) {
+	const letterWidth = 7
+	end := float64(plotWidth + 40)
+	for i := len(marks) - 1; i >= 0; i-- {
+		m := &marks[i]
+		m.Label, end = fmt.Sprintf("%.*s", max(int(end-m.At)/letterWidth-1, 0), m.Label), m.At
 	}
 }
 

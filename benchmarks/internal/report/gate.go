@@ -135,7 +135,7 @@ func (r *Report) conditions() map[string]string {
 		"device": r.Device, "driver": r.Driver,
 		"scene": w.Scene, "camera": w.Camera, "env": w.Env, "sun": w.Sun, "triangles": fmt.Sprint(w.Triangles),
 		"view": w.View, "validation": fmt.Sprint(w.Validate), "size": fmt.Sprintf("%dx%d", w.Size[0], w.Size[1]),
-		"frames": fmt.Sprint(r.Frames), "lights": strings.Join(lights, ", "),
+		"frames": fmt.Sprint(r.Frames), "lights": strings.Join(lights, ", "), "camera cuts": fmt.Sprint(!w.NoCameraCuts),
 	}
 	for name, value := range w.Settings {
 		all["setting "+name] = value

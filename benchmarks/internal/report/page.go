@@ -22,9 +22,9 @@ var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMa
 
 type page struct {
 	*Report
-	Time, Scale, Percentile *chart
-	Lanes                   []lane
-	MemoryBars              []memoryBar
+	Time, Scale, Occluded, Percentile *chart
+	Lanes                             []lane
+	MemoryBars                        []memoryBar
 }
 
 type memoryBar struct {
@@ -44,5 +44,5 @@ func (r *Report) writePage(w io.Writer) error {
 	for i := range bars {
 		bars[i].Width = tenths(100 * float64(bars[i].Bytes) / float64(max(m.Device, m.Unaliased, m.GoHeap, 1)))
 	}
-	return pageTemplate.Execute(w, page{r, r.timeChart(), r.scaleChart(), r.percentileChart(), r.lanes(), bars})
+	return pageTemplate.Execute(w, page{r, r.timeChart(), r.scaleChart(), r.occludedChart(), r.percentileChart(), r.lanes(), bars})
 }

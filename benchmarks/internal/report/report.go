@@ -78,9 +78,12 @@ type Workload struct {
 	Size      [2]int `json:"size"`
 	Frames    int    `json:"frames"`
 	// Stress says that the size and the shots' loads were calibrated, in this run or its baseline.
-	Stress   bool              `json:"stress"`
-	Shots    []Shot            `json:"shots"`
-	Settings map[string]string `json:"settings"`
+	Stress bool `json:"stress"`
+	// Sequence says that the shots are the scene's own, with no lights added.
+	Sequence     bool              `json:"sequence,omitempty"`
+	NoCameraCuts bool              `json:"no_camera_cuts,omitempty"`
+	Shots        []Shot            `json:"shots"`
+	Settings     map[string]string `json:"settings"`
 }
 
 // Shot is one camera's part of a run.

@@ -68,6 +68,12 @@ func (r *Report) WriteText(w io.Writer) error {
 	fmt.Fprintf(out, "%s at %dx%d on %s.\n%s\n", r.Verdict(), r.Workload.Size[0], r.Workload.Size[1], r.Device, r.Price())
 	fmt.Fprintf(out, "GPU ms: p50 %.2f, p95 %.2f, p99 %.2f. CPU ms: p50 %.2f, p95 %.2f, p99 %.2f.\n",
 		r.GPUMS.P50, r.GPUMS.P95, r.GPUMS.P99, r.CPUMS.P50, r.CPUMS.P95, r.CPUMS.P99)
+	if r.Workload.Sequence {
+		fmt.Fprintf(out, "Scene update ms: p50 %.2f, p99 %.2f. Occluded: %d to %d.\n", r.UpdateMS.P50, r.UpdateMS.P99, r.LeastOccluded, r.MostOccluded)
+	}
+	if len(r.Cuts) > 0 {
+		fmt.Fprintf(out, "The worst of %d cuts took %.2f times its shot's median GPU time.\n", len(r.Cuts), r.WorstCutRatio)
+	}
 	fmt.Fprintf(out, "Allocations after warm-up: %d in Go, %d in Vulkan.\n", r.GoAllocs, r.VulkanAllocations)
 	for _, notice := range r.Notices() {
 		fmt.Fprintln(out, notice)

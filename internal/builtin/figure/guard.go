@@ -85,18 +85,20 @@ func (o outfit) torso() {
 	o.add(o.metal, gilt, shapes.Rod(6, vec{0.19, 1.045, 0.015}, vec{0.19, 0.955, 0.145}, 0.009))
 	o.bind(rigid(hips))
 
-	// The skirt's halves each follow a thigh.
 	o.add(o.cloth, crimson, shapes.Surface(32, 4, func(u, v float32) vec {
 		radius := 0.165 + 0.07*v + 0.009*v*curve.Sin(8*u)
 		return vec{-radius * curve.Sin(u), 0.96 - 0.3*v, -0.78 * radius * curve.Cos(u)}
 	}))
-	o.bind(func(p vec) scene.Influence {
-		legs, left := 0.9*curve.Step(1, 0.8, p[1]), curve.Step(-0.08, 0.08, p[0])
-		return scene.Influence{
-			Joints:  [4]uint16{uint16(hips), uint16(thigh), uint16(thigh + right)},
-			Weights: [4]float32{1 - legs, legs * left, legs * (1 - left)},
-		}
-	})
+	o.bind(skirt)
+}
+
+// skirt binds what hangs from the hips. Its halves each follow a thigh.
+func skirt(p vec) scene.Influence {
+	legs, left := 0.9*curve.Step(1, 0.8, p[1]), curve.Step(-0.08, 0.08, p[0])
+	return scene.Influence{
+		Joints:  [4]uint16{uint16(hips), uint16(thigh), uint16(thigh + right)},
+		Weights: [4]float32{1 - legs, legs * left, legs * (1 - left)},
+	}
 }
 
 func (o outfit) cloak() {

@@ -20,7 +20,11 @@ const (
 	NextCamera
 	FrameScene
 	PrintCamera
+
 	Pause
+	Sequence
+	Earlier
+	Later
 
 	NextView
 	NextToneMap
@@ -94,7 +98,11 @@ var actions = [Count]struct {
 	NextCamera:  {"camera", "c", "the scene's next camera", Always},
 	FrameScene:  {"frame", "f", "see the whole scene", Always},
 	PrintCamera: {"print-camera", "i", "print it as --camera", Always},
-	Pause:       {"pause", "space", "pause animations", Always},
+
+	Pause:    {"pause", "space", "pause animations", Always},
+	Sequence: {"sequence", "g", "follow the sequence", Always},
+	Earlier:  {"earlier", ",", "half a second earlier", Always},
+	Later:    {"later", ".", "half a second later", Always},
 
 	NextView:    {"view", "v", "next G-buffer view", Always},
 	NextToneMap: {"tonemap", "t", "next tone mapper", Always},

@@ -1,0 +1,98 @@
+package builtin
+
+import (
+	"testing"
+
+	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// direct returns a function that plays a frame of a city, and returns its camera.
+func direct(t testing.TB, name string) (*show.Show, func(frame int, significance bool) scene.Camera) {
+	s, _ := open(t, name)
+	d, err := show.NewDirector(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, func(frame int, significance bool) scene.Camera {
+		camera := d.Cue(show.FrameTime(frame, 60)).Camera
+		d.Focus(camera, 16.0/9, &settings.Settings{Significance: significance})
+		return camera
+	}
+}
+
+func TestThePlayerIsInEveryShot(t *testing.T) {
+	s, play := direct(t, "city:8000:1")
+	for _, about := range s.Characters {
+		for frame := range 1500 {
+			c := play(frame, true)
+			feet := s.World.World(about.Anchor).Col(3).Vec3()
+			if !about.Player || !inView(c, 16.0/9, feet) || feet.Sub(c.Eye).Len() > 6 || c.Cut != (frame%120 == 0) {
+				t.Fatalf("frame %d: the player is at %v, and the camera is %+v", frame, feet, c)
+			}
+		}
+	}
+}
+
+func TestSignificanceSparesMostOfTheCrowd(t *testing.T) {
+	s, play := direct(t, "city:8000")
+	if len(s.Characters) != 500 {
+		t.Fatalf("there are %d characters", len(s.Characters))
+	}
+	const frames = 32
+	frame := 0
+	// survey returns the mean number that move in a frame, and how many are coarse at the end.
+	survey := func(significance bool) (moved, coarse int) {
+		play(frame, significance)
+		for range frames {
+			before := map[scene.NodeID]vec{}
+			for root, about := range s.Characters {
+				before[root] = s.World.World(about.Anchor).Col(3).Vec3()
+			}
+			frame++
+			play(frame, significance)
+			coarse = 0
+			for root, about := range s.Characters {
+				n, _ := s.World.Node(root)
+				moves := s.World.World(about.Anchor).Col(3).Vec3() != before[root]
+				if about.Player && (!moves || n.Coarseness > 1 || n.Shadows != characterShadows) {
+					t.Fatalf("frame %d: the player moves: %v, and is %+v", frame, moves, n)
+				}
+				if moves {
+					moved++
+				}
+				if n.Coarseness > 1 {
+					coarse++
+				}
+			}
+		}
+		return moved / frames, coarse
+	}
+	if moved, coarse := survey(true); moved < 16 || moved > 100 || coarse != 500-16 {
+		t.Errorf("with significance, %d move in a frame and %d are coarse", moved, coarse)
+	}
+	if allocs := testing.AllocsPerRun(130, func() { frame++; play(frame, true) }); allocs != 0 {
+		t.Errorf("%v allocations in a frame", allocs)
+	}
+	if moved, coarse := survey(false); moved != 500 || coarse != 0 {
+		t.Errorf("without, %d move in a frame and %d are coarse", moved, coarse)
+	}
+}
+
+func TestASmallCityHasRoomForAnyCrowd(t *testing.T) {
+	if s, _ := open(t, "city:1:300"); len(s.Characters) != 300 {
+		t.Errorf("there are %d characters", len(s.Characters))
+	}
+}
+
+func BenchmarkCrowd(b *testing.B) {
+	for name, significance := range map[string]bool{"significance=on": true, "significance=off": false} {
+		b.Run(name, func(b *testing.B) {
+			_, play := direct(b, "city")
+			for frame := 0; b.Loop(); frame++ {
+				play(frame, significance)
+			}
+		})
+	}
+}
