@@ -38,6 +38,7 @@ func exampleHUD() *HUD {
 			f.GPUMS = 20.5
 		}
 		f.SceneWidth, f.SceneHeight = int(1920*f.Scale), 1080
+		f.Instances, f.Occluded = 1000000, int(950000*f.Scale)/10000*10000
 		h.Add(f)
 	}
 	return h
@@ -93,6 +94,7 @@ func TestText(t *testing.T) {
 	want := strings.ReplaceAll(`GPU 15.32 ms  CPU 1.20 ms
 budget 16.67 ms  2 missed
 scale 84%  1619 x 1080
+occluded 800000 of 1000000
 pass  * async  ms
 cull 0.21
 gbuffer 5.40
