@@ -1,0 +1,154 @@
+//go:build linux
+
+package keel_test
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"image/color"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// run returns what a program prints.
+func run(t *testing.T, folder string, words ...string) []byte {
+	t.Helper()
+	command := exec.Command(words[0], words[1:]...)
+	command.Dir, command.Stderr = folder, t.Output()
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v", strings.Join(words, " "), err)
+	}
+	return out
+}
+
+func goEnv(t *testing.T, name string) string {
+	return strings.TrimSpace(string(run(t, ".", "go", "env", name)))
+}
+
+var graphicsHeaders = regexp.MustCompile(`(?i)^(vulkan|vk_video|x11|xcb|xkb|wayland|e?gl(es\d?|fw)?$)`)
+
+// hideGraphicsHeaders gives cgo a copy of the C compiler's search path that lacks them.
+func hideGraphicsHeaders(t *testing.T) {
+	compiler := strings.Fields(goEnv(t, "CC"))
+	preprocess := func(source string, flags ...string) (string, error) {
+		command := exec.Command(compiler[0], append(flags, "-E", "-x", "c", "-")...)
+		command.Stdin = strings.NewReader(source)
+		out, err := command.CombinedOutput()
+		return string(out), err
+	}
+	said, err := preprocess("", "-v")
+	check(t, err)
+	_, said, _ = strings.Cut(said, "<...> search starts here:")
+	said, _, _ = strings.Cut(said, "End of search list")
+	flags := []string{"-nostdinc"}
+	for _, folder := range strings.Fields(said) {
+		entries, err := os.ReadDir(folder)
+		check(t, err)
+		bare := t.TempDir()
+		for _, e := range entries {
+			if !graphicsHeaders.MatchString(e.Name()) {
+				check(t, os.Symlink(filepath.Join(folder, e.Name()), filepath.Join(bare, e.Name())))
+			}
+		}
+		flags = append(flags, "-isystem", bare)
+	}
+	for header, hidden := range map[string]bool{"stdlib.h": false, "vulkan/vulkan.h": true, "X11/Xlib.h": true} {
+		if said, err := preprocess("#include <"+header+">", flags...); (err != nil) != hidden {
+			t.Fatalf("including %s: %v\n%.500s", header, err, said)
+		}
+	}
+	t.Setenv("CGO_CPPFLAGS", strings.Join(flags, " "))
+}
+
+// publish commits the checkout to a new repository, and puts its zip on a module proxy of files.
+func publish(t *testing.T, version string) (repository, proxy string) {
+	repository, proxy = t.TempDir(), t.TempDir()
+	git := func(words ...string) {
+		run(t, ".", append([]string{"git", "--git-dir", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"}, words...)...)
+	}
+	git("init", "--quiet", "--bare", "--initial-branch=main")
+	git("--work-tree=.", "add", "--all")
+	git("--work-tree=.", "commit", "--quiet", "--message=Keel")
+	git("tag", version)
+
+	stem := filepath.Join(proxy, module, "@v", version)
+	check(t, os.MkdirAll(filepath.Dir(stem), 0o777))
+	git("archive", "--format=zip", "--prefix="+strings.TrimSuffix(module, "/")+"@"+version+"/", "--output="+stem+".zip", version)
+	goMod, err := os.ReadFile("go.mod")
+	check(t, cmp.Or(err, os.WriteFile(stem+".mod", goMod, 0o666), os.WriteFile(stem+".info", []byte(`{"Version":"`+version+`"}`), 0o666)))
+	return repository, proxy
+}
+
+// Nothing here reaches the network: Keel's dependencies come from the machine's own module cache.
+func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
+	const version = "v0.0.1"
+	source, err := os.ReadFile("testdata/stranger/main.go")
+	if check(t, err); bytes.Count(source, []byte("\n")) >= 30 {
+		t.Error("the program is not under 30 lines")
+	}
+	model, err := filepath.Abs("testdata/stranger/triangle.gltf")
+	check(t, err)
+	dependencies, modules := "file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"), filepath.Join(t.TempDir(), "modules")
+	for name, value := range map[string]string{
+		"GOCACHE": goEnv(t, "GOCACHE"), "XDG_CACHE_HOME": t.TempDir(), "GOMODCACHE": modules, "GOFLAGS": "-modcacherw",
+		"GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOPRIVATE": "",
+		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file",
+	} {
+		t.Setenv(name, value)
+	}
+	hideGraphicsHeaders(t)
+	repository, proxy := publish(t, version)
+
+	for from, variables := range map[string]map[string]string{
+		"zip": {"GOPROXY": "file://" + proxy + "," + dependencies, "GONOPROXY": "none"},
+		"git": {
+			"GOPROXY": dependencies, "GONOPROXY": strings.TrimSuffix(module, "/"), "GIT_CONFIG_COUNT": "1",
+			"GIT_CONFIG_KEY_0": "url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0": "https://" + strings.TrimSuffix(module, "/"),
+		},
+	} {
+		t.Run(from, func(t *testing.T) {
+			for name, value := range variables {
+				t.Setenv(name, value)
+			}
+			folder := t.TempDir()
+			check(t, cmp.Or(os.RemoveAll(modules), os.WriteFile(filepath.Join(folder, "main.go"), source, 0o666)))
+			run(t, folder, "go", "mod", "init", "stranger")
+			run(t, folder, "go", "get", module+"engine@"+version, module+"asset/gltf@"+version)
+			run(t, folder, "go", "build", "-ldflags=-s -w")
+
+			program := filepath.Join(folder, "stranger")
+			checkLinksOnlyC(t, program)
+			picture, err := png.Decode(bytes.NewReader(run(t, folder, program, model, "base-color")))
+			check(t, err)
+			if middle, corner := picture.At(32, 18), picture.At(0, 0); middle != (color.RGBA{255, 0, 0, 255}) || corner == middle {
+				t.Errorf("the middle is %v and the corner is %v; want a red triangle", middle, corner)
+			}
+		})
+	}
+}
+
+func checkLinksOnlyC(t *testing.T, program string) {
+	file, err := elf.Open(program)
+	check(t, err)
+	libraries, err := file.ImportedLibraries()
+	check(t, cmp.Or(err, file.Close()))
+	for _, name := range libraries {
+		if !regexp.MustCompile(`^(lib(c|m|dl|pthread|resolv)\.|ld-)`).MatchString(name) {
+			t.Errorf("the program links %s", name)
+		}
+	}
+}
