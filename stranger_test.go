@@ -128,7 +128,7 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 			check(t, cmp.Or(os.RemoveAll(modules), os.WriteFile(filepath.Join(folder, "main.go"), source, 0o666)))
 			run(t, folder, "go", "mod", "init", "stranger")
 			run(t, folder, "go", "get", module+"engine@"+version, module+"asset/gltf@"+version)
-			run(t, folder, "go", "build", "-ldflags=-s -w")
+			run(t, folder, "go", "build", "-ldflags=-s -w", "-gcflags=github.com/...=-N -l -dwarf=false") // These only save time.
 
 			program := filepath.Join(folder, "stranger")
 			checkLinksOnlyC(t, program)

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -166,6 +167,19 @@ func TestPreparedSettingsDrawWhatOthersDo(t *testing.T) {
 	}
 }
 
+func TestANewSignalIsPreparedOutsideRender(t *testing.T) {
+	world := uniform(1)
+	r := beside(t, Config{Width: 8, Height: 8, Settings: plain()})
+	r.shownOn = &screen{Swapchain: &gpu.Swapchain{Signal: gpu.HDR10}}
+	requests := r.device.Requests()
+	must(r.Render(world, scene.Camera{}, step))
+	r.preparing.Wait()
+	must(r.Render(world, scene.Camera{}, step))
+	if _, err := r.HDR10(); err != nil || r.device.Requests() != requests {
+		t.Errorf("Render asked for %d pipelines; reading HDR10: %v", r.device.Requests()-requests, err)
+	}
+}
+
 // BenchmarkHitch reports how much slower than the median the worst frame is around a change, at
 // 1080p, on a new device with no pipeline cache: in the host's own time, and in the GPU's.
 // Turn off the driver's cache too, as with __GL_SHADER_DISK_CACHE=0.
@@ -178,7 +192,7 @@ func BenchmarkHitch(b *testing.B) {
 
 func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 	const warm, calm = 20, 60
-	var wall, gpu []float64
+	var wall, device []float64
 	for b.Loop() {
 		s, from := yard(), settings.Multiplayer()
 		r := must(New(Config{Width: 1920, Height: 1080, Settings: from, CacheDir: os.DevNull}))
@@ -199,7 +213,7 @@ func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 			must(r.Render(s.world, s.camera, step))
 			took := time.Since(start)
 			if stats := must(r.Finish()); frame >= warm {
-				wall, gpu = append(wall, took.Seconds()*1000), append(gpu, stats[0].GPUMS)
+				wall, device = append(wall, took.Seconds()*1000), append(device, stats[0].GPUMS)
 			}
 			if prepared != nil {
 				end = frame + calm
@@ -207,7 +221,7 @@ func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 		}
 		check(b, r.Close())
 	}
-	for name, times := range map[string][]float64{"cpu": wall, "gpu": gpu} {
+	for name, times := range map[string][]float64{"cpu": wall, "gpu": device} {
 		slices.Sort(times)
 		b.ReportMetric(times[len(times)/2], name+"-median-ms")
 		b.ReportMetric(times[len(times)-1], name+"-worst-ms")

@@ -180,7 +180,9 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
 //
-// It never compiles a pipeline. The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
+// It never compiles a pipeline.
+//
+// The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
 // or after a change of panorama, probe or decal material. Other frames allocate nothing, but for
 // the first in which more moves than ever before.
 //

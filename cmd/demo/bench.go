@@ -80,6 +80,7 @@ func benchCommand() *cobra.Command {
 		RunE:  func(_ *cobra.Command, args []string) error { return f.bench(args) },
 	}
 	f.register(c)
+	f.registerTrace(c)
 	flags := c.Flags()
 	flags.StringVar(&f.out, "out", "", "write report.html, report.json and frames.csv into `DIR`")
 	flags.IntVar(&f.frames, "frames", 0, "measure `N` frames (default: the sequence's or 3000, or as fit in about a minute)")

@@ -21,6 +21,7 @@ type rendererFlags struct {
 	sets                       []string
 	view, lut, device          string
 	validate                   bool
+	trace                      *engine.Trace
 }
 
 func (f *rendererFlags) register(c *cobra.Command) {
@@ -41,7 +42,7 @@ func (f *rendererFlags) given(flag string) bool { return f.command.Flags().Chang
 // config applies the preset, then the file, then each --set, then the budget. The preset's own
 // budget counts only if paced is set.
 func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
-	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate}
+	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate, Trace: f.trace}
 	if c.Width, c.Height, err = parseSize(f.size); err != nil {
 		return c, err
 	}

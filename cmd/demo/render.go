@@ -41,6 +41,7 @@ func renderCommand() *cobra.Command {
 		RunE:  func(_ *cobra.Command, args []string) error { return f.render(args) },
 	}
 	f.register(c)
+	f.registerTrace(c)
 	f.scene.register(c)
 	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")

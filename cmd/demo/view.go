@@ -19,6 +19,7 @@ func viewCommand() *cobra.Command {
 		RunE:  func(_ *cobra.Command, args []string) error { return f.show(args) },
 	}
 	f.register(c)
+	f.registerTrace(c)
 	f.scene.register(c)
 	c.Flags().StringVar(&f.keys, "keys", "", "change keys as a TOML `FILE` says; the default is keel/keys.toml in the user's configuration folder")
 	c.Flags().BoolVar(&f.printKeys, "print-keys", false, "print the keys, in the form of that file, and exit")

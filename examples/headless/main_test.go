@@ -10,7 +10,7 @@ import (
 	"github.com/keel/keel/engine"
 )
 
-func TestItWritesAPictureOfThePyramid(t *testing.T) {
+func TestItWritesAPictureOfTheCone(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := run(engine.Config{Width: 64, Height: 36, View: "base-color", Validate: true, CacheDir: os.DevNull}); err != nil {
 		t.Fatal(err)

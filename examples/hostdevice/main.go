@@ -20,6 +20,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
+	"github.com/keel/keel/shape"
 )
 
 func main() {
@@ -89,7 +90,7 @@ func draw(h *host, config engine.Config) (_ *image.RGBA, err error) {
 	defer func() { err = errors.Join(err, r.Close()) }()
 
 	const frames = 8
-	world, camera := pyramid(), scene.Camera{Eye: mgl32.Vec3{2, 2, 4}, Target: mgl32.Vec3{0, 0.5, 0}, FieldOfView: 45}
+	world, camera := cone(), scene.Camera{Eye: mgl32.Vec3{2, 2, 4}, Target: mgl32.Vec3{0, 0.5, 0}, FieldOfView: 45}
 	for free := uint64(0); free < 2*frames; free += 2 {
 		if _, err := r.Render(world, camera, time.Second/60); err != nil {
 			return nil, err
@@ -109,22 +110,15 @@ func draw(h *host, config engine.Config) (_ *image.RGBA, err error) {
 	return h.pixels(2 * frames)
 }
 
-// pyramid returns a red pyramid on a floor, under a sun and a blue sky.
-func pyramid() *scene.Scene {
+// cone returns a red cone on a floor, under a sun and a blue sky.
+func cone() *scene.Scene {
 	floor, red := scene.NewMaterial(), scene.NewMaterial()
 	floor.BaseColor, floor.Metallic = mgl32.Vec4{0.5, 0.5, 0.5, 1}, 0
 	red.BaseColor, red.Metallic, red.Roughness = mgl32.Vec4{0.8, 0.1, 0.05, 1}, 0, 0.4
 
 	world := &scene.Scene{Environment: scene.Environment{Color: mgl32.Vec3{0.3, 0.45, 0.8}}}
 	world.Add(scene.Sun(mgl32.Vec3{1, -0.7, -0.2}, 3))
-	world.Add(scene.Node{Mesh: &scene.Mesh{Primitives: []scene.Primitive{{
-		Material:  floor,
-		Positions: []mgl32.Vec3{{-4, 0, 4}, {4, 0, 4}, {4, 0, -4}, {-4, 0, -4}},
-		Indices:   []uint32{0, 1, 2, 0, 2, 3},
-	}, {
-		Material:  red,
-		Positions: []mgl32.Vec3{{-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {0, 1.5, 0}},
-		Indices:   []uint32{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4},
-	}}}})
+	world.Add(scene.Node{Mesh: shape.Floor(floor, 8)})
+	world.Add(scene.Node{Mesh: shape.Lathe(red, 48, mgl32.Vec2{0, 1.5}, mgl32.Vec2{1, 0})})
 	return world
 }

@@ -19,7 +19,7 @@ import (
 var (
 	// cheap has few shaders to compile, which takes seconds on a CPU.
 	cheap = engine.Config{Width: 64, Height: 36, View: "base-color", CacheDir: os.DevNull}
-	red   = color.RGBA{231, 89, 63, 255} // The pyramid's base colour, in sRGB.
+	red   = color.RGBA{231, 89, 63, 255} // The cone's base colour, in sRGB.
 )
 
 func check(t *testing.T, err error) {
@@ -75,7 +75,7 @@ func TestSharingAQueue(t *testing.T) {
 	r, err := engine.New(config)
 	check(t, err)
 	defer func() { check(t, r.Close()) }()
-	world, camera := pyramid(), scene.Camera{Eye: mgl32.Vec3{0, 0.5, 4}, Target: mgl32.Vec3{0, 0.5, 0}}
+	world, camera := cone(), scene.Camera{Eye: mgl32.Vec3{0, 0.5, 4}, Target: mgl32.Vec3{0, 0.5, 0}}
 	render := func() error { _, err := r.Render(world, camera, 0); return err }
 	target := engine.HostImage{Handle: h.image(), Format: formatBGRA8sRGB, LayoutAfter: layoutTransferSource}
 

@@ -14,6 +14,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
+	"github.com/keel/keel/shape"
 	"github.com/keel/keel/window"
 )
 
@@ -41,7 +42,7 @@ func run(config engine.Config) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
 
-	world, angle := pyramid(), 0.0
+	world, angle := cone(), 0.0
 	for last := time.Now(); err == nil; {
 		for _, e := range w.Poll() {
 			if e.Kind == window.Quit || e.Kind == window.Press && e.Name == "escape" {
@@ -59,22 +60,15 @@ func run(config engine.Config) (err error) {
 	return err
 }
 
-// pyramid returns a red pyramid on a floor, under a sun and a blue sky.
-func pyramid() *scene.Scene {
+// cone returns a red cone on a floor, under a sun and a blue sky.
+func cone() *scene.Scene {
 	floor, red := scene.NewMaterial(), scene.NewMaterial()
 	floor.BaseColor, floor.Metallic = mgl32.Vec4{0.5, 0.5, 0.5, 1}, 0
 	red.BaseColor, red.Metallic, red.Roughness = mgl32.Vec4{0.8, 0.1, 0.05, 1}, 0, 0.4
 
 	world := &scene.Scene{Environment: scene.Environment{Color: mgl32.Vec3{0.3, 0.45, 0.8}}}
 	world.Add(scene.Sun(mgl32.Vec3{1, -0.7, -0.2}, 3))
-	world.Add(scene.Node{Mesh: &scene.Mesh{Primitives: []scene.Primitive{{
-		Material:  floor,
-		Positions: []mgl32.Vec3{{-4, 0, 4}, {4, 0, 4}, {4, 0, -4}, {-4, 0, -4}},
-		Indices:   []uint32{0, 1, 2, 0, 2, 3},
-	}, {
-		Material:  red,
-		Positions: []mgl32.Vec3{{-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {0, 1.5, 0}},
-		Indices:   []uint32{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4},
-	}}}})
+	world.Add(scene.Node{Mesh: shape.Floor(floor, 8)})
+	world.Add(scene.Node{Mesh: shape.Lathe(red, 48, mgl32.Vec2{0, 1.5}, mgl32.Vec2{1, 0})})
 	return world
 }
