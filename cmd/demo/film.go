@@ -137,7 +137,7 @@ func (m *film) draw(r *engine.Renderer, f sequence.Frame, opens bool) error {
 	}
 	for i := range repeats + 1 {
 		now := s
-		now.AutoExposure, f.Camera.Cut = s.AutoExposure && !(opens && i == 0), opens && i <= 1
+		now.AutoExposure, f.Camera.Cut = s.AutoExposure && (!opens || i > 0), opens && i <= 1
 		if err := r.SetSettings(now); err != nil {
 			return err
 		}

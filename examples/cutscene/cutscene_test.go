@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/png"
@@ -60,10 +61,9 @@ func TestTheSceneFollowsTheVideo(t *testing.T) {
 	if _, err := fmt.Sscanf(report.String(), "Video: %d frames shown at 10 a second, %d dropped", &shown, &dropped); err != nil || shown+dropped != 3 {
 		t.Errorf("the report is %s", &report)
 	}
-	file, err := os.Open(o.out)
+	file, err := os.ReadFile(o.out)
 	check(t, err)
-	defer file.Close()
-	m, err := png.Decode(file)
+	m, err := png.Decode(bytes.NewReader(file))
 	check(t, err)
 	if r, g, b, _ := m.At(32, 16).RGBA(); g < 0x8000 || max(r, b) > g/4 {
 		t.Errorf("the last frame is %v, and not the sky", m.At(32, 16))

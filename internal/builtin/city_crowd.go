@@ -35,7 +35,7 @@ func crowd(s site, all streets, rings, count int) map[scene.NodeID]significance.
 		characters[id] = about
 		return s.Animator(id)
 	}
-	hero := figure.Dress{Coat: vec{0.5, 0.03, 0.02}, Trousers: vec{0.03, 0.04, 0.07}, Skin: skins[1], Hair: hairs[0], Hem: 0.8, Bag: true}
+	hero := figure.Dress{Coat: playersCoat, Trousers: vec{0.03, 0.04, 0.07}, Skin: skins[1], Hair: hairs[0], Hem: 0.8, Bag: true}
 	add(walker(figure.Citizen(cloth, hero), 1, all.playersRoute), scene.Node{Name: "player", Shadows: characterShadows}, significance.Character{Player: true})
 
 	var models []*scene.Scene
@@ -61,7 +61,8 @@ func crowd(s site, all streets, rings, count int) map[scene.NodeID]significance.
 }
 
 var (
-	coats = []vec{
+	playersCoat = vec{0.5, 0.03, 0.02}
+	coats       = []vec{
 		{0.03, 0.06, 0.16}, {0.42, 0.29, 0.15}, {0.03, 0.03, 0.035}, {0.05, 0.15, 0.09}, {0.6, 0.57, 0.5}, {0.62, 0.38, 0.03},
 		{0.14, 0.15, 0.17}, {0.08, 0.24, 0.36}, {0.17, 0.04, 0.08}, {0.16, 0.09, 0.04}, {0.25, 0.27, 0.14}, {0.3, 0.36, 0.48},
 	}

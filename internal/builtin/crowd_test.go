@@ -1,8 +1,11 @@
 package builtin
 
 import (
+	"errors"
 	"testing"
 
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -80,6 +83,48 @@ func TestSignificanceSparesMostOfTheCrowd(t *testing.T) {
 	}
 }
 
+func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
+	config := engine.Config{Width: 128, Height: 72, Settings: settings.Classic(), Outputs: engine.Linear, View: "base-color"}
+	config.Settings.Scale = 1
+	r, err := engine.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = r.Close() }()
+	s, play := direct(t, "city:1:120")
+	draw := func(view string, significance bool) *hdr.Image {
+		var camera scene.Camera
+		for frame := range 30 {
+			camera = play(frame, significance)
+		}
+		camera.Cut = true
+		viewErr := r.SetView(view)
+		_, drawErr := r.Render(s.World, camera, 0)
+		m, err := r.Linear()
+		if err := errors.Join(viewErr, drawErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	colors, off, on := draw("base-color", false), draw("normal", false), draw("normal", true)
+	coat, changed := 0, 0
+	for i := range 128 * 72 {
+		x, y := i%128, i/128
+		isCoat, differs := vec(colors.At(x, y)).Sub(playersCoat).Len() < 0.02, on.At(x, y) != off.At(x, y)
+		switch {
+		case isCoat && differs:
+			t.Errorf("at %d, %d the player's normal goes from %v to %v", x, y, off.At(x, y), on.At(x, y))
+		case isCoat:
+			coat++
+		case differs:
+			changed++
+		}
+	}
+	if coat < 20 || changed == 0 {
+		t.Errorf("the player's coat has %d pixels, and %d others changed", coat, changed)
+	}
+}
+
 func TestASmallCityHasRoomForAnyCrowd(t *testing.T) {
 	if s, _ := open(t, "city:1:300"); len(s.Characters) != 300 {
 		t.Errorf("there are %d characters", len(s.Characters))
@@ -90,6 +135,7 @@ func BenchmarkCrowd(b *testing.B) {
 	for name, significance := range map[string]bool{"significance=on": true, "significance=off": false} {
 		b.Run(name, func(b *testing.B) {
 			_, play := direct(b, "city")
+			play(0, significance) // It measures every character.
 			for frame := 0; b.Loop(); frame++ {
 				play(frame, significance)
 			}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer/keymap"
-	"github.com/keel/keel/internal/viewer/rig"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -35,8 +34,9 @@ func (v *Viewer) direct(s *show.Show) error {
 
 // follow gives the camera to the sequence, until the user moves it.
 func (v *Viewer) follow() {
-	v.rig = rig.New(v.rig.Camera, v.World.Bounds())
-	v.playback.following, v.playback.followed = v.Sequence != nil, v.rig.Camera
+	if v.Sequence != nil {
+		v.playback.following, v.playback.followed, v.rig.Cut = true, v.rig.Camera, true
+	}
 }
 
 func (v *Viewer) resumeSequence() {
