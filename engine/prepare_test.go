@@ -181,8 +181,9 @@ func TestANewSignalIsPreparedOutsideRender(t *testing.T) {
 }
 
 // BenchmarkHitch reports how much slower than the median the worst frame is around a change, at
-// 1080p, on a new device with no pipeline cache: in the host's own time, and in the GPU's.
-// Turn off the driver's cache too, as with __GL_SHADER_DISK_CACHE=0.
+// 1080p, on a new device with no pipeline cache: in the CPU's time, in the GPU's, and from start
+// to finish, which takes in whatever else used the queue. Turn off the driver's cache too, as with
+// __GL_SHADER_DISK_CACHE=0.
 func BenchmarkHitch(b *testing.B) {
 	b.Run("nothing", func(b *testing.B) { hitch(b, func(*scene.Scene) {}, settings.Settings{}) })
 	b.Run("first-hair", func(b *testing.B) { hitch(b, addHair, settings.Settings{}) })
@@ -192,7 +193,7 @@ func BenchmarkHitch(b *testing.B) {
 
 func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 	const warm, calm = 20, 60
-	var wall, device []float64
+	var wall, device, whole []float64
 	for b.Loop() {
 		s, from := yard(), settings.Multiplayer()
 		r := must(New(Config{Width: 1920, Height: 1080, Settings: from, CacheDir: os.DevNull}))
@@ -214,6 +215,7 @@ func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 			took := time.Since(start)
 			if stats := must(r.Finish()); frame >= warm {
 				wall, device = append(wall, took.Seconds()*1000), append(device, stats[0].GPUMS)
+				whole = append(whole, time.Since(start).Seconds()*1000)
 			}
 			if prepared != nil {
 				end = frame + calm
@@ -221,7 +223,7 @@ func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 		}
 		check(b, r.Close())
 	}
-	for name, times := range map[string][]float64{"cpu": wall, "gpu": device} {
+	for name, times := range map[string][]float64{"cpu": wall, "gpu": device, "frame": whole} {
 		slices.Sort(times)
 		b.ReportMetric(times[len(times)/2], name+"-median-ms")
 		b.ReportMetric(times[len(times)-1], name+"-worst-ms")
