@@ -1,0 +1,134 @@
+package cook
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/keel/keel/internal/inputfile"
+)
+
+// load returns the input folder and its packages, in order of name.
+func (o Options) load(ctx context.Context, input, out string) (root string, packages []*Package, err error) {
+	root, names, err := o.list(input, out)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, name := range names {
+		if err := ctx.Err(); err != nil {
+			return "", nil, err
+		}
+		p, err := o.loadPackage(root, name)
+		if err != nil {
+			return "", nil, err
+		}
+		packages = append(packages, p)
+	}
+	return root, packages, nil
+}
+
+func (o Options) list(input, out string) (root string, names []string, err error) {
+	info, err := os.Stat(input)
+	if err != nil {
+		return "", nil, fmt.Errorf("%s: %w", input, inputfile.Cause(err))
+	}
+	if info.IsDir() {
+		root = input
+		if names, err = o.walk(root, out); err != nil {
+			return "", nil, fmt.Errorf("%s: %w", input, err)
+		}
+	} else {
+		root, names = filepath.Dir(input), []string{filepath.Base(input)}
+	}
+	for _, helper := range o.Helpers {
+		if helper.List != nil {
+			more, err := helper.List(slices.Clone(names))
+			if err != nil {
+				return "", nil, fmt.Errorf("%s: %w", input, err)
+			}
+			for _, name := range more {
+				names = append(names, path.Clean(filepath.ToSlash(name)))
+			}
+		}
+	}
+	slices.Sort(names)
+	return root, slices.Compact(names), nil
+}
+
+// walk finds the packages in a folder. It passes over hidden files and the output.
+func (o Options) walk(root, out string) (names []string, err error) {
+	extensions := []string{".toml"}
+	for _, helper := range o.Helpers {
+		extensions = append(extensions, helper.Extensions...)
+	}
+	outInfo, _ := os.Stat(out) // It need not exist yet.
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		if entry.IsDir() {
+			if info, _ := entry.Info(); hidden || os.SameFile(info, outInfo) {
+				return fs.SkipDir
+			}
+		} else if !hidden && slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}
+
+func (o Options) loadPackage(root, name string) (p *Package, err error) {
+	file := resolve(root, name)
+	for _, helper := range o.Helpers {
+		if helper.Create != nil && p == nil {
+			if p, err = helper.Create(name); err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+		}
+	}
+	if p == nil {
+		if p, err = readPackage(file); err != nil {
+			return nil, err
+		}
+	}
+	p.Name, p.Path = name, file
+	p.adopt()
+	for _, helper := range o.Helpers {
+		if helper.Loaded != nil {
+			if err := helper.Loaded(p); err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+			p.adopt()
+		}
+	}
+	seen := map[identity]bool{}
+	for _, object := range p.Objects {
+		if seen[object.identity()] {
+			return nil, fmt.Errorf("%s is there twice; rename one", object)
+		}
+		seen[object.identity()] = true
+	}
+	return p, nil
+}
+
+func (p *Package) adopt() {
+	for _, object := range p.Objects {
+		object.Package = p
+	}
+}
+
+// resolve returns the file that a name means, if written in a file in folder, on any system.
+func resolve(folder, name string) string {
+	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(folder, name)
+}

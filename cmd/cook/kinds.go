@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/asset/cook"
+)
+
+// kind is a KIND of the command line. Each has a file, which adds it to kinds in an init function.
+type kind struct {
+	name, short string
+	// takes says what an input must hold, as in "[[material]] table".
+	takes string
+	// flags adds the kind's own flags, if it has any, to its command and to that for all.
+	flags func(*cobra.Command)
+	// helper is called once the flags are parsed.
+	helper func() cook.Helper
+}
+
+var kinds []kind
+
+func command(name, short string, chosen ...kind) *cobra.Command {
+	var out string
+	options := cook.Options{Progress: os.Stderr}
+	c := &cobra.Command{
+		Use: name + " INPUT --out DIR", Short: short,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("%s takes one INPUT, a file or a folder, and got %d", name, len(args))
+			}
+			return nil
+		},
+		RunE: func(c *cobra.Command, args []string) error {
+			if out == "" || options.Workers < 0 {
+				return wrongCall{errors.New("--out needs a folder, and --jobs a number from 0 up")}
+			}
+			for _, k := range chosen {
+				options.Helpers = append(options.Helpers, k.helper())
+			}
+			report, err := options.Run(c.Context(), args[0], out)
+			if err != nil {
+				return err
+			}
+			if report.Cooked+report.Unchanged+report.Skipped+len(report.Removed) == 0 {
+				if name == "all" {
+					return fmt.Errorf("%s holds nothing to cook; cook --help lists the kinds", args[0])
+				}
+				return fmt.Errorf("%s holds no %s", args[0], chosen[0].takes)
+			}
+			if name == "all" {
+				for _, object := range report.Unclaimed {
+					fmt.Fprintf(os.Stderr, "%s is of no kind that is cooked\n", object)
+				}
+			}
+			for _, file := range report.Written {
+				fmt.Println(filepath.Join(out, file))
+			}
+			fmt.Fprintf(os.Stderr, "objects: %d cooked, %d unchanged; files: %d written, %d removed\n",
+				report.Cooked, report.Unchanged, len(report.Written), len(report.Removed))
+			return nil
+		},
+	}
+	c.Flags().StringVar(&out, "out", "", "the `folder` to cook into")
+	c.Flags().IntVarP(&options.Workers, "jobs", "j", 0, "objects to cook at once (default: one for each core)")
+	c.Flags().BoolVar(&options.Prune, "prune", false, "also remove what was cooked from files that INPUT no longer holds")
+	_ = c.MarkFlagRequired("out") // It fails only if there is no such flag.
+	for _, k := range chosen {
+		if k.flags != nil {
+			k.flags(c)
+		}
+	}
+	return c
+}
