@@ -37,6 +37,7 @@ var layers = [][]string{
 	{"sequence", "video"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/cluster"},
 	{"gbuffer", "scaling", "hdr", "fx"},
+	{"fx/kernel", "internal/wind"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
