@@ -55,8 +55,10 @@ type Config struct {
 	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
 	Trace *Trace
 
-	custom *custom.Set
-	poison *float32
+	custom    *custom.Set
+	poison    *float32
+	unculled  bool
+	stripRoom int
 }
 
 // Output is a set of the images that a frame can make.
@@ -74,7 +76,7 @@ var views = [...]string{
 	spirv.ViewBaseColor: "base-color", spirv.ViewNormal: "normal", spirv.ViewRoughness: "roughness",
 	spirv.ViewMetallic: "metallic", spirv.ViewSpecular: "specular", spirv.ViewShadingModel: "shading-model",
 	spirv.ViewVelocity: "velocity", spirv.ViewDepth: "depth", spirv.ViewAO: "ao", spirv.ViewMaterialAO: "material-ao",
-	spirv.ViewReflections: "reflections", spirv.ViewTiles: "tiles", spirv.ViewLights: "lights",
+	spirv.ViewReflections: "reflections", spirv.ViewTiles: "tiles", spirv.ViewLights: "lights", spirv.ViewOccluded: "occluded",
 }
 
 // Views lists what a renderer can show: the final image, and the things that go into it.
@@ -88,7 +90,7 @@ func (c Config) resolved() (drawing.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := drawing.Config{
 		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
-		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison,
+		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison, Unculled: c.unculled, StripRoom: c.stripRoom,
 	}
 	switch {
 	case c.Width < 1 || c.Height < 1:

@@ -74,12 +74,15 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"inset-shadows":   {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
 		"light-strength": {"", "2"}, "environment-strength": {"", "2"}, "environment-rotation": {"", "90"},
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
+		"geometry": {"geometry=raster", "compute"}, "depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
+		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}
 	type outcome struct {
 		pixels             string
 		maps, async, draws int
 		deviceBytes        uint64
+		geometry, reset    string
 	}
 	s := everything()
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
@@ -91,7 +94,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		}
 		stats := s.play(t)
 		o.pixels, o.maps, o.deviceBytes = string(must(shared.HDR10()).Pix), stats.ShadowMaps, stats.DeviceBytes
-		o.draws = stats.Draws
+		o.draws, o.geometry, o.reset = stats.Draws, stats.Geometry, stats.OcclusionReset
 		for _, p := range stats.Passes {
 			if p.Queue == "compute" {
 				o.async++
@@ -110,6 +113,9 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		}
 	}()
 	for _, info := range settings.All() {
+		if info.Name == "significance" {
+			continue // It acts on the scene before a frame, and the built-in city's tests show that.
+		}
 		trial, listed := trials[info.Name]
 		if !listed {
 			trial[1] = "off"
@@ -123,7 +129,11 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		switch info.Name { // These must change the cost alone.
 		case "async-compute":
 			changed = !changed && (after.async != before.async) == shared.Device().AsyncCompute
-		case "depth-prepass":
+		case "geometry":
+			changed = before.geometry == "raster" && after.geometry == "compute"
+		case "probably-visible-time", "camera-rotation-threshold", "camera-translation-threshold":
+			changed = !changed && before.reset == "" && after.reset == info.Name
+		case "depth-prepass", "occlusion-culling":
 			changed = !changed && after.draws < before.draws
 		case "shadow-cache":
 			changed = !changed && after.maps > before.maps

@@ -26,11 +26,14 @@ type vec3 = mgl32.Vec3
 
 var pictures = flag.String("pictures", "", "a folder in which to save what the tests draw, as .exr")
 
+var geometry = flag.String("geometry", "auto", "what rasterises in the tests that do not say")
+
 // shared is the one renderer of all the tests, since compiling shaders takes seconds on a CPU.
 // It validates, so every test also checks that validation is silent.
 var shared *Renderer
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	var err error
 	if shared, err = New(Config{Width: 1, Height: 1, Settings: plain(), Validate: true, CacheDir: os.DevNull}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -49,7 +52,7 @@ const step = time.Second / 60
 // with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps.
 func with(s settings.Settings, changes ...string) settings.Settings {
 	s.ShadowSize, s.BudgetMS = 256, 0
-	for _, change := range strings.Fields(strings.Join(changes, " ")) {
+	for _, change := range strings.Fields("geometry=" + *geometry + " " + strings.Join(changes, " ")) {
 		name, value, _ := strings.Cut(change, "=")
 		if err := s.Set(name, value); err != nil {
 			panic(err)
@@ -76,6 +79,8 @@ type shot struct {
 	view          string
 	outputs       Output
 	poison        *float32
+	unculled      bool
+	stripRoom     int
 	// before and after, if set, are called around each frame.
 	before func(frame int, s *shot)
 	after  func(frame int)
@@ -102,7 +107,7 @@ func (s shot) play(t testing.TB) Stats {
 	t.Helper()
 	config := Config{
 		Width: cmp.Or(s.width, 128), Height: cmp.Or(s.height, 72), Settings: cmp.Or(s.settings, plain()),
-		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, custom: shared.asked.custom,
+		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, unculled: s.unculled, stripRoom: s.stripRoom, custom: shared.asked.custom,
 	}
 	check(t, shared.configure(config))
 	for frame := range max(s.frames, 1) {

@@ -14,6 +14,7 @@ import (
 type ledger struct {
 	submitted, inFlight int
 	pending             [graph.FramesInFlight]Stats
+	reports             [graph.FramesInFlight]int
 	ranOn               [graph.FramesInFlight]*graph.Runner
 	runner              *graph.Runner // That of the frames to come.
 
@@ -40,11 +41,11 @@ func (l *ledger) restart(runner *graph.Runner, oldLasts bool) {
 	}
 }
 
-func (l *ledger) open(s Stats) {
+func (l *ledger) open(s Stats, report int) {
 	s.Frame, s.Targets = l.submitted+1, l.targets
 	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = l.memory.Transient, l.memory.Unaliased, l.memory.Peak
 	i := l.submitted % len(l.pending)
-	l.pending[i], l.ranOn[i] = s, l.runner
+	l.pending[i], l.ranOn[i], l.reports[i] = s, l.runner, report
 	l.submitted++
 	l.inFlight++
 }
@@ -58,6 +59,9 @@ func (l *ledger) oldest() (runner *graph.Runner, age int) {
 	}
 	return runner, age
 }
+
+// oldestReport returns the number by which the passes know the oldest frame in flight.
+func (l *ledger) oldestReport() int { return l.reports[(l.submitted-l.inFlight)%len(l.reports)] }
 
 // close waits for the oldest frame in flight, and completes its figures.
 func (l *ledger) close() (s Stats, err error) {

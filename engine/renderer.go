@@ -43,6 +43,7 @@ type Renderer struct {
 	courier    *gpu.Courier
 	captures   captures
 	trace      tracks
+	requests   requests
 
 	changing  sync.Mutex // Held to write passes, asked and config, which Prepare reads.
 	preparing sync.WaitGroup
@@ -180,11 +181,9 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
 //
-// It never compiles a pipeline.
-//
-// The first frame of a scene uploads it. So does one after a mesh was added, removed or mirrored,
-// or after a change of panorama, probe or decal material. Other frames allocate nothing, but for
-// the first in which more moves than ever before.
+// It never compiles a pipeline. It puts on the device the meshes and images that are new to it,
+// which [Renderer.Preload] can do ahead. Beyond that its cost follows the nodes that changed, and
+// it allocates nothing, unless nodes were added or more of them move than ever before.
 //
 // With a window, Render also presents the frame, and may wait for the display to take it: that
 // counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.
@@ -212,7 +211,10 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	start := time.Now()
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
-	counts, err := r.passes.Draw(drawing.Input{Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud})
+	counts, err := r.passes.Draw(drawing.Input{
+		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud,
+		ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
+	})
 	r.trace.cpu.Since("record", start, r.ledger.submitted+1)
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
@@ -220,11 +222,13 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	r.ledger.open(Stats{
 		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
 		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
+		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		CPUMS: time.Since(start).Seconds() * 1000,
-	})
+	}, counts.Report)
+	r.requests = requests{}
 	return finished, cmp.Or(r.present(), r.device.Complaints())
 }
 
@@ -248,10 +252,12 @@ func (r *Renderer) Finish() ([]Stats, error) {
 func (r *Renderer) collect() (Stats, error) {
 	start := time.Now()
 	runner, age := r.ledger.oldest()
+	report := r.ledger.oldestReport()
 	s, err := r.ledger.close()
 	if err != nil {
 		return s, err
 	}
+	s.complete(r.passes.Collect(report))
 	if r.asked.Trace != nil {
 		started := runner.Started(age)
 		r.trace.cpu.Since("wait for the GPU", start, s.Frame)

@@ -26,12 +26,18 @@ type Stats struct {
 	// Overloaded says that even the smallest scale cannot meet the budget.
 	Overloaded bool `json:"overloaded"`
 
-	// Instances counts the nodes that have a mesh.
+	// Geometry is what rasterised the frame: "raster" or "compute".
+	Geometry string `json:"geometry"`
+	// Instances counts the meshes of nodes, each once for every primitive that it has.
 	Instances int `json:"instances"`
-	// Occluded counts those left undrawn because others hide them. Keel culls only by the
-	// view's frustum, so it is 0.
+	// Occluded counts those in the view that were left undrawn because others hide them.
 	Occluded int `json:"occluded"`
-	// Triangles counts those drawn for the camera, and Draws counts the draws of all passes.
+	// OcclusionReset says why occlusion culling dropped its history in this frame, and is empty if it
+	// did not: "first-frame" of a scene, "time-backward", "forced" by [Renderer.ResetOcclusion] or by a
+	// probe's picture, or the name of the setting whose limit was passed.
+	OcclusionReset string `json:"occlusion_reset"`
+	// Triangles counts those drawn for the camera. Draws counts the commands that draw meshes,
+	// in all passes; one covers any number of instances.
 	Triangles int `json:"triangles"`
 	Draws     int `json:"draws"`
 	// Lights counts the lights that reach the view, and DroppedLights those past the limit.
@@ -49,6 +55,9 @@ type Stats struct {
 	DeviceBytes uint64 `json:"device_bytes"`
 	// VulkanAllocations counts the memory blocks and Vulkan objects made since New.
 	VulkanAllocations int `json:"vulkan_allocations"`
+
+	// Pick is the answer to [Renderer.Pick].
+	Pick Pick `json:"-"`
 
 	Targets []Target `json:"targets"`
 	// Passes are in the order that they started. The next call of Render or Finish reuses

@@ -11,7 +11,7 @@ func (f *frame) hasCapsuleShadows() bool { return f.Settings.Shadows && f.Settin
 func (f *frame) prepareCapsules() {
 	f.capsules = f.capsules[:0]
 	for _, c := range f.atlas.withCapsules {
-		f.capsules = f.world.AppendCapsules(f.capsules, c)
+		f.capsules = f.world.AppendCapsules(f.capsules, c, f.atlas.sunMaps[c.Index] == spirv.InNoMap)
 	}
 	f.constants.Capsules = uint32(len(f.capsules))
 }

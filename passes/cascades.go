@@ -50,7 +50,7 @@ func (f *frame) aimSunAt(i int, center mgl32.Vec3, radius float32) {
 		center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
 	}
 	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -radius, Far: radius}.Projection(1)
-	f.atlas.aim(i, projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight), 2*radius)
+	f.aim(i, projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight), 2*radius, f.constants.ToSun.Vec4(0))
 }
 
 // cascadeSplits returns the distances from the camera at which cascades begin and end.

@@ -17,6 +17,9 @@ type outgoing struct {
 }
 
 func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
+	if err := chooseGeometry(r.device, &config); err != nil {
+		return false, err
+	}
 	shape := shapeOf(config)
 	if r.frame != nil && shapeOf(r.frame.Config) == shape {
 		r.frame.altered = r.frame.altered || r.frame.Config != config
@@ -43,16 +46,20 @@ func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
 }
 
 func (r *renderer) Prepare(ctx context.Context, config drawing.Config) (err error) {
+	device := r.device.Fork()
+	defer func() { err = cmp.Or(err, device.Close()) }()
+	if err := chooseGeometry(device, &config); err != nil {
+		return err
+	}
 	shape := shapeOf(config)
 	if f := r.prepared.Load(); shape == *r.shape.Load() || f != nil && f.shape == shape {
 		return nil
 	}
-	device := r.device.Fork()
 	f, err := r.build(ctx, device, config)
 	if err == nil {
 		r.prepared.Swap(f).free()
 	}
-	return cmp.Or(err, device.Close())
+	return err
 }
 
 // ageOutgoing follows each frame that is drawn.
@@ -90,15 +97,20 @@ func (r *renderer) compile(config drawing.Config) (*frame, error) {
 
 // build makes a frame, and every pipeline that drawing it could come to need.
 func (r *renderer) build(ctx context.Context, device *gpu.Device, config drawing.Config) (*frame, error) {
-	f, plan, err := r.plan(device, config)
-	if err != nil {
-		return nil, err
-	}
 	forProbes, _, err := r.plan(device, probeConfig(&config.Settings))
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range slices.Concat(f.compiling, forProbes.compiling) {
+	return r.buildAlone(ctx, device, config, forProbes.compiling...)
+}
+
+// buildAlone makes a frame, once its own pipelines and some others are compiled.
+func (r *renderer) buildAlone(ctx context.Context, device *gpu.Device, config drawing.Config, others ...*gpu.Pipeline) (*frame, error) {
+	f, plan, err := r.plan(device, config)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range slices.Concat(f.compiling, others) {
 		select {
 		case <-p.Done():
 		case <-ctx.Done():
@@ -116,7 +128,7 @@ func (r *renderer) build(ctx context.Context, device *gpu.Device, config drawing
 
 // plan declares a frame, and starts compiling its pipelines.
 func (r *renderer) plan(device *gpu.Device, config drawing.Config) (*frame, *graph.Plan, error) {
-	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay}
+	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay, workspace: &r.workspace}
 	if f.declare(); f.err != nil {
 		return nil, nil, f.err
 	}

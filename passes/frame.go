@@ -20,7 +20,8 @@ type frame struct {
 	font   *gpu.Binding
 	grade  *gpu.Binding
 
-	overlay *overlay
+	overlay   *overlay
+	workspace *workspace
 
 	graph                 graph.Graph
 	err                   error // The first failure in declaring it.
@@ -33,6 +34,8 @@ type frame struct {
 	// What draw works out for each frame.
 	constants     spirv.Frame
 	eye           eye
+	viewpoints    []spirv.Viewpoint
+	report        *report // Nil if the CPU wants none.
 	lights        lightList
 	atlas         shadowAtlas
 	capsules      []spirv.Capsule
@@ -57,8 +60,10 @@ func (f *frame) declare() {
 
 	f.inputs = f.upload()
 	f.hosted = f.customFrame()
+	f.inputs.instances = f.move()
 	f.inputs.positions, f.inputs.attributes = f.deform()
 	surfaces := f.decals(f.geometry())
+	f.tally(surfaces.depth)
 	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
 	shadows := shadows{atlas: f.shadowMaps()}
 	lastColor, thisColor := f.colorHistory()
@@ -73,8 +78,9 @@ func (f *frame) declare() {
 
 	color := f.lighting(surfaces, tiles, shadows, ambient)
 	f.customPasses(custom.AfterLighting, &surfaces, &color)
-	color, surfaces.depth = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
-	surfaces = f.volumes(surfaces)
+	var background graph.Image
+	color, surfaces.depth, background = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
+	surfaces = f.volumes(surfaces, background)
 	f.customPasses(custom.AfterTranslucency, &surfaces, &color)
 	color = f.resolve(color, surfaces, lastColor, thisColor)
 	f.customPasses(custom.AfterTAA, &surfaces, &color)
@@ -85,7 +91,7 @@ func (f *frame) declare() {
 	glow, flares := f.bloom(color)
 	finished := picture{color, glow, flares, exposure}
 	measured := f.measure(finished)
-	ui := f.ui(surfaces.depth)
+	ui, outlines := f.ui(surfaces.depth), f.outlines()
 
 	for encoding := range f.outputs {
 		if f.Outputs>>encoding&1 == 0 {
@@ -93,7 +99,7 @@ func (f *frame) declare() {
 		}
 		switch {
 		case !f.showsColor():
-			f.outputs[encoding] = f.view(encoding, surfaces, tiles, ambient, ui)
+			f.outputs[encoding] = f.view(encoding, surfaces, tiles, ambient, outlines, ui)
 		case f.hasPreview() && encoding != spirv.EncodeLinear:
 			f.outputs[encoding] = f.preview(encoding, finished, measured, ui)
 		default:
@@ -103,11 +109,13 @@ func (f *frame) declare() {
 	}
 }
 
-// draw does the CPU's share of a frame, and submits the rest.
-func (f *frame) draw(in drawing.Input) error {
+// draw does the CPU's share of a frame, and submits the rest. Afresh says that what the last
+// frame saw tells nothing of this one.
+func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.counts = drawing.Counts{Instances: f.world.InstanceCount}
 	f.prepareCustom(in)
 	f.prepareCamera(in)
+	f.prepareViewpoint(afresh)
 	f.prepareLights()
 	f.prepareShadows()
 	f.prepareCapsules()
@@ -121,9 +129,17 @@ func (f *frame) draw(in drawing.Input) error {
 	f.prepareOutput()
 	f.preparePreview()
 	f.prepareUI(in)
+	if err := f.reserveWorkspace(); err != nil {
+		return err
+	}
+	if err := f.world.Begin(f.runner); err != nil {
+		return err
+	}
+	err := f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))
+	f.world.End(err == nil)
 	f.drawn++
 	f.altered = false
-	return f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))
+	return err
 }
 
 func (f *frame) prepareFeatures() {

@@ -1,14 +1,11 @@
 package passes
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
-	"github.com/keel/keel/scene"
 )
 
 // surfaces is the G-buffer. Where depth is 0, the other targets hold nothing.
@@ -31,16 +28,50 @@ const (
 	targetF
 )
 
-// geometry fills the G-buffer. Only depth is cleared, and a draw leaves alone the selective
-// targets that it does not need, so those cost no bandwidth.
-func (f *frame) geometry() (s surfaces) {
-	p := f.graph.Raster("gbuffer")
-	f.bindMeshes(p)
+// targets lists the G-buffer's images but depth, in the order of gbufferFormats.
+func (s *surfaces) targets() [7]*graph.Image {
+	return [...]*graph.Image{&s.color, &s.a, &s.b, &s.c, &s.d, &s.e, &s.f}
+}
+
+func (f *frame) newSurfaces(depth gpu.Format) (s surfaces) {
 	names := [...]string{"SceneColor", "GBufferA", "GBufferB", "GBufferC", "GBufferD", "GBufferE", "GBufferF"}
-	for i, target := range [...]*graph.Image{&s.color, &s.a, &s.b, &s.c, &s.d, &s.e, &s.f} {
-		*target = p.Draw(f.graph.Image(names[i], gbufferFormats.Colors[i], f.sceneSize, graph.Transient), gpu.Discard)
+	for i, target := range s.targets() {
+		*target = f.graph.Image(names[i], gbufferFormats.Colors[i], f.sceneSize, graph.Transient)
 	}
-	s.depth = p.Draw(f.graph.Image("Depth", gbufferFormats.Depth, f.sceneSize, graph.Transient), gpu.Clear)
+	s.depth = f.graph.Image("Depth", depth, f.sceneSize, graph.Transient)
+	return s
+}
+
+// geometry fills the G-buffer, in two stages. The first draws what was seen in the last frame,
+// and the second whatever else that does not hide.
+func (f *frame) geometry() surfaces {
+	early := f.cull(spirv.StageEarly, graph.Main, graph.Buffer{})
+	if f.inCompute() {
+		visibility := f.rasterizeVisibility(early, f.inputs.visibility)
+		if f.hasStage(spirv.StageLate) {
+			pyramid := f.pyramid(spirv.PyramidVisibility, func(p *graph.Pass) { p.Read(visibility) })
+			visibility = f.rasterizeVisibility(f.cull(spirv.StageLate, graph.Main, pyramid), visibility)
+		}
+		return f.resolveVisibility(visibility)
+	}
+	s := f.drawSurfaces(early, f.newSurfaces(gbufferFormats.Depth), gpu.Discard, gpu.Clear)
+	if f.hasStage(spirv.StageLate) {
+		pyramid := f.pyramid(spirv.Pyramid, func(p *graph.Pass) { p.Sample(s.depth) })
+		s = f.drawSurfaces(f.cull(spirv.StageLate, graph.Main, pyramid), s, gpu.Keep, gpu.Keep)
+	}
+	return s
+}
+
+// drawSurfaces uses the hardware's rasteriser. Only depth is ever cleared, and a draw leaves alone
+// the selective targets that it does not need, so those cost no bandwidth.
+func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) surfaces {
+	p := f.graph.Raster("gbuffer" + stageNames[from.stage])
+	f.bindMeshes(p)
+	p.Consume(gpu.Indirect, from.counts, from.work)
+	for _, target := range s.targets() {
+		*target = p.Draw(*target, colors)
+	}
+	s.depth = p.Draw(s.depth, depth)
 
 	var pipelines [len(surfaceKinds)][2][2]*gpu.Pipeline
 	for kind, k := range surfaceKinds {
@@ -48,7 +79,7 @@ func (f *frame) geometry() (s surfaces) {
 			for moving := range uint32(2) {
 				untouched := k.untouched &^ (targetF * uint8(moving))
 				pipelines[kind][cutout][moving] = f.pipeline(gpu.PipelineDesc{
-					Name: "gbuffer", Vertex: spirv.GBufferVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
+					Name: "gbuffer", Vertex: spirv.MeshVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
 					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically())},
 				})
 			}
@@ -57,21 +88,18 @@ func (f *frame) geometry() (s surfaces) {
 	depthOnly := f.pipeline(gpu.PipelineDesc{Name: "depth", Vertex: spirv.DepthVert, Targets: gbufferFormats, Untouched: 0xff})
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
-		c.UseIndices(f.world.Indices.Buffer)
+		c.UseIndices(f.world.Topology.Buffer)
 		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
-		for _, b := range f.world.Batches {
-			if f.Settings.DepthPrepass && b.Material.AlphaMode == scene.AlphaOpaque && f.eye.frustum.touches(b.Bounds) {
+		for _, b := range f.world.Bins {
+			if f.Settings.DepthPrepass && b.Is(spirv.BinDeferred) && !b.Cutout() {
 				c.Use(depthOnly)
-				f.bindBatch(c, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
-				b.Draw(c.Commands, 0, b.Instances())
+				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}
 		}
-		for _, b := range f.world.Batches {
-			if f.eye.frustum.touches(b.Bounds) {
-				c.Use(pipelines[kindOf(b.Material)][flag(b.Material.AlphaMode != scene.AlphaOpaque)][flag(b.Moving)])
-				f.bindBatch(c, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
-				b.Draw(c.Commands, 0, b.Instances())
-				f.counts.Triangles += b.Triangles() * b.Instances()
+		for _, b := range f.world.Bins {
+			if b.Is(spirv.BinDeferred) {
+				c.Use(pipelines[kindOf(b.Material)][flag(b.Cutout())][flag(f.world.Moving(b.Material))])
+				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}
 		}
 		c.EndRaster()
@@ -92,38 +120,4 @@ func kindOf(m *resident.Material) int {
 		}
 	}
 	return len(surfaceKinds) - 1
-}
-
-// firstMapBinding is where material.glsl has a material's maps.
-const firstMapBinding = 7
-
-// bindMeshes binds what mesh.glsl and material.glsl expect. Each draw replaces the maps.
-func (f *frame) bindMeshes(p *graph.Pass) {
-	p.Uniform(f.inputs.constants)
-	p.Read(f.inputs.lastExposure, f.inputs.instances)
-	p.Bind(&f.world.DrawOrder)
-	p.Read(f.inputs.positions, f.inputs.attributes)
-	p.Bind(&f.world.Materials)
-	for range spirv.Maps {
-		p.Bind(f.world.White())
-	}
-}
-
-func cullFor(bothSides bool) gpu.Cull {
-	if bothSides {
-		return gpu.CullNone
-	}
-	return gpu.CullBack
-}
-
-// bindBatch prepares for one draw of a batch, with the pipeline in use.
-func (f *frame) bindBatch(c *graph.Context, b *resident.Batch, worldToClip *mgl32.Mat4, cull gpu.Cull) {
-	contact := b.Caster != nil && b.Caster.Shadows&scene.ContactShadow != 0
-	c.Bind(firstMapBinding, b.Material.Textures[:]...)
-	c.Faces(cull, b.Mirrored)
-	c.Push(gpu.BytesOf(&spirv.Draw{
-		WorldToClip: *worldToClip, Material: b.Material.Index, ToPrevious: b.ToPrevious,
-		Flags: flag(contact)*spirv.DrawContactShadow | flag(b.Unlit)*spirv.DrawUnlit,
-	}))
-	f.counts.Draws++
 }

@@ -13,8 +13,8 @@ type hostTextures struct {
 }
 
 type hostTexture struct {
-	image *gpu.Image
-	kept  bool
+	*resident.Picture
+	kept bool
 }
 
 // acquire holds an image until a sweep finds it not kept. Nil needs no holding.
@@ -22,14 +22,14 @@ func (t *hostTextures) acquire(r *renderer, m *image.NRGBA) error {
 	if m == nil || t.held[m] != nil {
 		return nil
 	}
-	uploaded, err := r.device.NewPicture(m)
+	uploaded, err := r.world.AcquirePicture(m)
 	if err != nil {
 		return err
 	}
 	if t.held == nil {
 		t.held = map[*image.NRGBA]*hostTexture{}
 	}
-	t.held[m] = &hostTexture{image: uploaded}
+	t.held[m] = &hostTexture{Picture: uploaded}
 	return nil
 }
 
@@ -40,10 +40,10 @@ func (t *hostTextures) keep(m *image.NRGBA) {
 }
 
 // sweep lets go of the images that were not kept since the last sweep.
-func (t *hostTextures) sweep(r *renderer) {
+func (t *hostTextures) sweep() {
 	for m, held := range t.held {
 		if !held.kept {
-			r.device.Retire(held.image)
+			held.Release()
 			delete(t.held, m)
 		}
 		held.kept = false
@@ -55,11 +55,11 @@ func (t *hostTextures) binding(world *resident.World, m *image.NRGBA) gpu.Bindin
 	if m == nil {
 		return *world.White()
 	}
-	return gpu.Binding{Image: t.held[m].image}
+	return t.held[m].Binding()
 }
 
 func (t *hostTextures) close() {
 	for _, held := range t.held {
-		held.image.Close()
+		held.Release()
 	}
 }

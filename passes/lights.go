@@ -95,7 +95,7 @@ func (f *frame) aimLocalShadows() {
 	slices.SortFunc(list.ranked, func(a, b int) int {
 		return cmp.Or(cmp.Compare(f.importance(list.sources[b]), f.importance(list.sources[a])), a-b)
 	})
-	left := f.Settings.LocalShadows
+	left := min(f.Settings.LocalShadows, f.atlas.possible-cascades-f.atlas.insets)
 	for _, i := range list.ranked {
 		l := list.sources[i]
 		if l.Shadowed = facesOf(l) <= left; l.Shadowed {
@@ -127,6 +127,6 @@ func (f *frame) aimLight(l *resident.Light, first int) {
 	projection := mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}
 	for i, direction := range directions {
 		view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
-		f.atlas.aim(first+i, projection.Mul4(view), 2*slope)
+		f.aim(first+i, projection.Mul4(view), 2*slope, l.Position.Vec4(1))
 	}
 }

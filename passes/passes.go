@@ -24,15 +24,30 @@ type renderer struct {
 	prepared atomic.Pointer[frame]
 	outgoing []outgoing
 
-	overlay overlay
+	overlay   overlay
+	workspace workspace
+	history   history
+	reports   reports
 }
 
 // New is the entry point for package engine, and of no use elsewhere. It takes an open renderer on
 // another handle of the same device, or nil.
-func New(device *gpu.Device, _ drawing.Renderer) (drawing.Renderer, error) {
+func New(device *gpu.Device, beside drawing.Renderer) (drawing.Renderer, error) {
+	var library *resident.Library
+	if other, ok := beside.(*renderer); ok {
+		library = other.world.Library()
+	}
+	r, err := newRenderer(device, library)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func newRenderer(device *gpu.Device, library *resident.Library) (*renderer, error) {
 	r := &renderer{device: device}
 	var err error
-	if r.world, err = resident.New(device); err == nil {
+	if r.world, err = resident.New(device, library); err == nil {
 		r.font.Image, err = uploadFont(device)
 	}
 	if err == nil {
@@ -49,6 +64,8 @@ func (r *renderer) Close() {
 	r.closeFrames()
 	r.prepared.Swap(nil).free()
 	r.overlay.close()
+	r.workspace.retire(r.device)
+	r.reports.close()
 	r.world.Close()
 	r.font.Image.Close()
 	r.grade.Buffer.Close()
@@ -69,7 +86,8 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.PaperWhiteNits, s.PeakNits, s.UINits = 0, 0, 0
 	s.BloomStrength, s.Sharpen, s.Dither = 0, 0, false
 	s.Scale, s.MinScale, s.DynamicResolution, s.BudgetMS = 0, 0, false, 0
-	s.DepthPrepass = false
+	s.DepthPrepass, s.DetailError, c.Unculled = false, 0, false
+	s.ProbablyVisibleTime, s.CameraRotationThreshold, s.CameraTranslationThreshold = 0, 0, 0
 	s.SSAOQuality, s.SSAORadius, s.ShadowDistance, s.ShadowCache = 0, 0, 0, false
 	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
 	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
@@ -89,13 +107,27 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 			return drawing.Counts{}, err
 		}
 	}
-	err := f.draw(in)
-	r.world.Drawn()
-	if err == nil {
-		err = r.ageOutgoing()
+	if r.world.Replaced {
+		r.workspace.retire(r.device) // It may be far too large for the new scene.
 	}
-	return f.counts, err
+	var err error
+	if f.report, err = r.reports.next(f, in); err != nil {
+		return drawing.Counts{}, err
+	}
+	dropped := r.history.follow(in, &f.Settings, r.world.Replaced)
+	if err := f.draw(in, dropped != ""); err != nil {
+		f.atlas.forget()
+		return drawing.Counts{}, err
+	}
+	r.world.Drawn()
+	f.counts.Report, f.counts.Geometry = r.reports.submitted(), f.Settings.Geometry
+	if f.Settings.OcclusionCulling {
+		f.counts.HistoryDropped = dropped
+	}
+	return f.counts, r.ageOutgoing()
 }
+
+func (r *renderer) World() *resident.World { return r.world }
 
 var (
 	errNoSuchOutput = errors.New("that output is not in Config.Outputs")

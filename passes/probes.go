@@ -28,6 +28,7 @@ func (r *renderer) syncProbes(world *scene.Scene) error {
 	})
 	if camera != nil {
 		camera.runner.Close()
+		r.history.forced = true // Its views have taken the place of the camera's.
 	}
 	return err
 }
@@ -36,6 +37,7 @@ func (r *renderer) syncProbes(world *scene.Scene) error {
 func probeConfig(main *settings.Settings) drawing.Config {
 	s := settings.Neutral()
 	s.TAA, s.SSR, s.Probes, s.InsetShadows = false, false, false, 0
+	s.Geometry, s.OcclusionCulling = main.Geometry, false
 	s.Shadows, s.ShadowSize, s.Anisotropy = main.Shadows, min(main.ShadowSize, 512), 1
 	return drawing.Config{Width: probeSize, Height: probeSize, Settings: s, Outputs: 1 << spirv.EncodeLinear}
 }
@@ -46,7 +48,7 @@ func (f *frame) panorama(world *scene.Scene, from mgl32.Vec3) (*hdr.Image, error
 	var toView [len(cubeFaces)]mgl32.Mat3
 	for i, direction := range cubeFaces {
 		camera := scene.Camera{Eye: from, Target: from.Add(direction), FieldOfView: 90, Cut: true}
-		if err := f.draw(drawing.Input{Scene: world, Camera: camera, SceneWidth: probeSize}); err != nil {
+		if err := f.draw(drawing.Input{Scene: world, Camera: camera, SceneWidth: probeSize}, true); err != nil {
 			return nil, err
 		}
 		texels, err := f.runner.Read(f.outputs[spirv.EncodeLinear])

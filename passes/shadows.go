@@ -23,15 +23,22 @@ type shadowAtlas struct {
 	maps  []shadowMap
 	views []spirv.ShadowView // What lighting knows of each map.
 
-	insets               int // The number in use.
-	ranked, withCapsules []*resident.Caster
+	due []int // The maps that this frame draws. Their viewpoints follow the camera's.
+	// possible is the most that the scene could need at once, and that a buffer has room to list the work of.
+	possible    int
+	detailError float32 // What the maps were drawn with.
+
+	// sunMaps says, by caster, where its shadow from the sun is drawn.
+	sunMaps      []uint32
+	insets       int // The number in use.
+	ranked       []rankedCaster
+	withCapsules []*resident.Caster
 }
 
 type shadowMap struct {
 	area    image.Rectangle
 	frustum frustum
 	holds   mgl32.Mat4       // The view that its texels show, or zero.
-	due     bool             // Whether this frame draws it.
 	only    *resident.Caster // The object of an inset map.
 }
 
@@ -61,48 +68,95 @@ func (a *shadowAtlas) layOut(cascadeSize, locals, insets int) (size graph.Size) 
 	return size
 }
 
+// forget has every map drawn again.
+func (a *shadowAtlas) forget() {
+	for i := range a.maps {
+		a.maps[i].holds = mgl32.Mat4{}
+	}
+}
+
 func (f *frame) firstInset() int { return cascades + f.Settings.LocalShadows }
+
+func (f *frame) mapCount() int { return f.firstInset() + f.Settings.InsetShadows }
 
 // shows reports whether a map shows an object, or with nil the geometry that is part of none.
 func (a *shadowAtlas) shows(i int, c *resident.Caster) bool {
 	if only := a.maps[i].only; only != nil {
 		return c == only
 	}
-	return i >= cascades || c == nil || c.SunShadow == 0
+	return i >= cascades || c == nil || a.sunMaps[c.Index] == spirv.InCascades
 }
 
-// aim sets what a map shows in this frame. span is the width that it covers, at a distance of 1.
-func (a *shadowAtlas) aim(i int, worldToClip mgl32.Mat4, span float32) {
+// aim sets what a map shows in this frame, from a point or a direction. Span is the width that it
+// covers, at a distance of 1.
+func (f *frame) aim(i int, worldToClip mgl32.Mat4, span float32, eye mgl32.Vec4) {
+	a := &f.atlas
 	m, view := &a.maps[i], &a.views[i]
-	view.WorldToClip, view.Texel = worldToClip, span/view.Size
-	if m.due = m.holds != worldToClip; m.due {
-		m.holds, m.frustum = worldToClip, frustumOf(worldToClip)
+	if view.WorldToClip, view.Texel = worldToClip, span/view.Size; m.holds == worldToClip {
+		return
 	}
+	m.holds, m.frustum = worldToClip, frustumOf(worldToClip)
+	v := spirv.Viewpoint{
+		WorldToClip: worldToClip, Eye: eye, Origin: [2]int32{int32(m.area.Min.X), int32(m.area.Min.Y)}, Size: [2]int32{int32(m.area.Dx()), int32(m.area.Dy())},
+		// A map's error stays within half a texel, which lighting's own offset covers.
+		Sharpness: f.sharpness(view.Texel / 2),
+		// The bias keeps a surface behind its own depth across the whole filter.
+		SlopeBias: float32(f.shadowFilterRadius()),
+		Flags:     flag(eye.W() == 0)*spirv.ViewpointSun | flag(f.Unculled)*spirv.ViewpointUnculled, Casters: spirv.InAnyMap,
+	}
+	if i < cascades {
+		v.Casters = spirv.InCascades
+	} else if m.only != nil {
+		v.Casters = uint32(i)
+	}
+	a.due, f.viewpoints = append(a.due, i), append(f.viewpoints, v)
 }
 
 // shadowFilterRadius is in texels.
 func (f *frame) shadowFilterRadius() int32 { return int32(f.Settings.ShadowQuality) + 1 }
 
 func (f *frame) prepareShadows() {
-	f.constants.ToSun, f.constants.Insets = mgl32.Vec3{}, 0
+	a := &f.atlas
+	f.constants.ToSun, f.constants.Insets, a.due = mgl32.Vec3{}, 0, a.due[:0]
+	a.sunMaps = append(a.sunMaps, make([]uint32, max(f.world.CasterSlots-len(a.sunMaps), 0))...)[:f.world.CasterSlots]
 	if !f.Settings.Shadows {
 		return
 	}
+	a.possible = f.possibleMaps()
 	f.assignSunShadows()
-	for i := range f.atlas.maps {
-		m := &f.atlas.maps[i]
-		outdated := !f.Settings.ShadowCache || m.only == nil && m.frustum.touches(f.world.Disturbed)
-		for _, c := range f.world.Casters {
-			outdated = outdated || f.atlas.shows(i, c) && m.frustum.touches(c.Disturbed)
-		}
-		if m.due = false; outdated {
+	for i := range a.maps {
+		m := &a.maps[i]
+		outdated := !f.Settings.ShadowCache || f.world.Replaced || a.detailError != f.Settings.DetailError ||
+			m.frustum.touches(f.world.Disturbed) && (m.only == nil || m.only.Regrouped)
+		if outdated || f.world.Changed && m.holds != (mgl32.Mat4{}) && f.castersDisturb(i) {
 			m.holds = mgl32.Mat4{}
 		}
 	}
-	f.constants.ShadowFilter = f.shadowFilterRadius()
+	f.constants.ShadowFilter, a.detailError = f.shadowFilterRadius(), f.Settings.DetailError
 	f.aimCascades()
 	f.aimInsets()
 	f.aimLocalShadows()
+	f.counts.ShadowMaps = len(a.due)
+}
+
+func (f *frame) castersDisturb(i int) bool {
+	for _, c := range f.world.Casters {
+		if !c.Disturbed.Empty() && f.atlas.shows(i, c) && f.atlas.maps[i].frustum.touches(c.Disturbed) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) possibleMaps() int {
+	locals := 0
+	for i := 0; i < len(f.world.Lights) && locals < f.Settings.LocalShadows; i++ {
+		if l := &f.world.Lights[i]; l.CastsShadow && l.Kind != scene.Directional {
+			locals += facesOf(l)
+		}
+	}
+	wanted := cascades + min(locals, f.Settings.LocalShadows) + min(len(f.world.Casters), f.Settings.InsetShadows)
+	return max(min(wanted, f.device.MaxBufferBytes()/max(f.workBytes(), 1)), cascades)
 }
 
 // shadowMaps draws the maps that are out of date.
@@ -111,42 +165,42 @@ func (f *frame) shadowMaps() graph.Image {
 		return graph.Image{}
 	}
 	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows, f.Settings.InsetShadows)
+	f.atlas.due, f.viewpoints = make([]int, 0, f.mapCount()), make([]spirv.Viewpoint, 0, 1+f.mapCount())
+	from := f.cull(spirv.StageShadows, graph.Main, graph.Buffer{})
+	if f.inCompute() {
+		return f.rasterizeShadows(from, f.graph.Image("ShadowAtlas", gpu.FloatBits, size, graph.Persistent))
+	}
+	return f.drawShadows(from, f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent))
+}
+
+// drawShadows uses the hardware's rasteriser.
+func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 	p := f.graph.Raster("shadows")
 	f.bindMeshes(p)
-	atlas := p.Draw(f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent), gpu.Keep)
-
-	// The bias keeps a surface behind its own depth across the whole filter.
+	p.Consume(gpu.Indirect, from.counts, from.work)
 	desc := gpu.PipelineDesc{
 		Name: "shadows", Vertex: spirv.DepthVert,
 		Targets: gpu.Targets{Depth: gpu.D32F}, DepthClamp: true, SlopeBias: float32(f.shadowFilterRadius()),
 	}
 	solid := f.pipeline(desc)
-	desc.Vertex, desc.Fragment = spirv.ShadowsCutoutVert, spirv.ShadowsCutoutFrag
+	desc.Vertex, desc.Fragment = spirv.MeshVert, spirv.ShadowsCutoutFrag
 	pipelines := [...]*gpu.Pipeline{solid, f.pipeline(desc)}
 
 	p.Record(func(c *graph.Context) {
 		c.Targets[0].Load = gpu.Clear // Each map clears only its own area.
-		c.UseIndices(f.world.Indices.Buffer)
-		for i := range f.atlas.maps {
+		c.UseIndices(f.world.Topology.Buffer)
+		for view, i := range f.atlas.due {
 			m := &f.atlas.maps[i]
-			if !m.due {
-				continue
-			}
 			c.BeginRaster(m.area, c.Targets)
-			for _, batches := range [...][]*resident.Batch{f.world.Batches, f.world.Translucent} {
-				for _, b := range batches {
-					if b.Triangles() == 0 || b.Material.Transmits() || !f.atlas.shows(i, b.Caster) || !m.frustum.touches(b.Bounds) {
-						continue
-					}
+			for _, b := range f.world.Bins {
+				if b.Is(spirv.BinCasts) {
 					// A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
-					c.Use(pipelines[flag(b.Material.AlphaMode != scene.AlphaOpaque)])
-					f.bindBatch(c, b, &m.holds, cullFor(i < cascades || m.only != nil || b.Material.DoubleSided))
-					b.Draw(c.Commands, 0, b.Instances())
+					c.Use(pipelines[flag(b.Cutout())])
+					f.drawBin(c, from, view, b, &m.holds, cullFor(i < cascades || m.only != nil || b.Material.DoubleSided))
 				}
 			}
 			c.EndRaster()
-			f.counts.ShadowMaps++
 		}
 	})
-	return atlas
+	return p.Draw(atlas, gpu.Keep)
 }

@@ -19,8 +19,7 @@ type layers struct {
 }
 
 type layer struct {
-	*resident.Batch
-	instance int
+	resident.Piece
 	distance float32
 }
 
@@ -28,13 +27,15 @@ func (f *frame) prepareTranslucency() {
 	l := &f.layers
 	l.sorted, l.nearestGlass = l.sorted[:0], -1
 	all := 0
-	for _, b := range f.world.Translucent {
-		for i := range b.Instances() {
-			if bounds := f.world.InstanceBounds(b, i); f.eye.frustum.touches(bounds) {
-				l.sorted = append(l.sorted, layer{b, i, -f.eye.view.Row(2).Dot(bounds.Center().Vec4(1))})
-			}
+	for _, b := range f.world.Bins {
+		if b.Is(spirv.BinDeferred) {
+			continue
 		}
-		all += b.Instances()
+		f.world.Pieces(b, func(p resident.Piece) {
+			if all++; f.eye.frustum.touches(p.Bounds) {
+				l.sorted = append(l.sorted, layer{p, -f.eye.view.Row(2).Dot(p.Bounds.Center().Vec4(1))})
+			}
+		})
 	}
 	l.sorted = slices.Grow(l.sorted, all-len(l.sorted)) // So that no later view has to grow it.
 	slices.SortStableFunc(l.sorted, func(a, b layer) int { return cmp.Compare(b.distance, a.distance) })
@@ -53,9 +54,8 @@ func (l *layers) behindGlass(i int) bool {
 }
 
 // translucency draws blended surfaces, glass, lines and points over the lit image. It tests
-// depth and leaves it as it is.
-func (f *frame) translucency(color, depth graph.Image, t tiles, atlas graph.Image) (newColor, newDepth graph.Image) {
-	var background graph.Image
+// depth and leaves it as it is. Background is what glass refracts, with its distance in alpha.
+func (f *frame) translucency(color, depth graph.Image, t tiles, atlas graph.Image) (newColor, newDepth, background graph.Image) {
 	if f.Settings.Refraction {
 		color, depth = f.drawLayers(true, color, depth, t, atlas, background)
 		p := f.compute("translucency-background", spirv.Background, graph.Main)
@@ -63,7 +63,8 @@ func (f *frame) translucency(color, depth graph.Image, t tiles, atlas graph.Imag
 		p.Sample(color, depth)
 		background = p.Create("Background", gpu.RGBA16F, f.sceneSize)
 	}
-	return f.drawLayers(false, color, depth, t, atlas, background)
+	color, depth = f.drawLayers(false, color, depth, t, atlas, background)
+	return color, depth, background
 }
 
 // drawLayers draws the layers that are behind glass, or the rest.
@@ -76,13 +77,19 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 	f.bindMeshes(p)
 	f.bindShading(p, atlas, t.lightsInFront)
 	f.sampleOrWhite(p, background)
+	targets := gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}}
+	if color = p.Draw(color, gpu.Keep); f.inCompute() {
+		p.Sample(depth)
+	} else {
+		p.Bind(f.world.White())
+		depth, targets.Depth = p.Draw(depth, gpu.Keep), gbufferFormats.Depth
+	}
 
 	var pipelines [scene.Points + 1]*gpu.Pipeline
 	for topology := range pipelines {
 		pipelines[topology] = f.pipeline(gpu.PipelineDesc{
-			Name: "translucency", Vertex: spirv.GBufferVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology, Blend: true,
-			Targets:   gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}, Depth: gbufferFormats.Depth},
-			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points))},
+			Name: "translucency", Vertex: spirv.MeshVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology, Blend: true, Targets: targets,
+			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points)), 5: flag(f.inCompute())},
 		})
 	}
 	p.Record(func(c *graph.Context) {
@@ -90,8 +97,9 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 			return
 		}
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
-		c.UseIndices(f.world.Indices.Buffer)
-		for i, l := range f.layers.sorted {
+		c.UseIndices(f.world.Topology.Buffer)
+		for i := range f.layers.sorted {
+			l := &f.layers.sorted[i]
 			if f.layers.behindGlass(i) != behindGlass {
 				continue
 			}
@@ -99,13 +107,12 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 			// Back faces go first, which sorts a convex shape. A volume is only seen from outside.
 			for _, cull := range [...]gpu.Cull{gpu.CullFront, gpu.CullBack} {
 				if cull == gpu.CullBack || l.Material.DoubleSided && l.Material.Thickness == 0 && l.Triangles() > 0 {
-					f.bindBatch(c, l.Batch, &f.constants.WorldToClip, cull)
-					l.Draw(c.Commands, l.instance, 1)
+					f.drawPiece(c, &l.Piece, cull)
 				}
 			}
 			f.counts.Triangles += l.Triangles()
 		}
 		c.EndRaster()
 	})
-	return p.Draw(color, gpu.Keep), p.Draw(depth, gpu.Keep)
+	return color, depth
 }

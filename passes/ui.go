@@ -43,23 +43,6 @@ func uploadFont(device *gpu.Device) (*gpu.Image, error) {
 	return device.NewTexture(gpu.ImageDesc{Name: "the font", Format: gpu.R8, Width: atlas.Stride, Height: atlas.Rect.Dy()}, [][]byte{atlas.Pix})
 }
 
-// reserve replaces a buffer that is nil or too small with an empty one that has room to grow.
-func reserve(device *gpu.Device, b **gpu.Buffer, name string, usage gpu.Usage, bytes int) error {
-	if bytes == 0 || *b != nil && (*b).Bytes >= bytes {
-		return nil
-	}
-	roomy := max(min(2*bytes, device.MaxBufferBytes()), bytes, 64<<10)
-	grown, err := device.NewBuffer(gpu.BufferDesc{Name: name, Bytes: roomy, Usage: usage | gpu.CopyTarget}, gpu.Memory{})
-	if err != nil {
-		return err
-	}
-	if *b != nil {
-		device.Retire(*b)
-	}
-	*b = grown
-	return nil
-}
-
 func (r *renderer) SwapUI(ui *drawing.UI) error {
 	o := &r.overlay
 	err := r.prepareFor(ui)
@@ -70,7 +53,7 @@ func (r *renderer) SwapUI(ui *drawing.UI) error {
 	for _, d := range o.Draws {
 		o.textures.keep(d.Texture)
 	}
-	o.textures.sweep(r)
+	o.textures.sweep()
 	return cmp.Or(err, r.device.Send())
 }
 
@@ -92,8 +75,8 @@ func (r *renderer) prepareFor(ui *drawing.UI) (err error) {
 		return err
 	}
 	return cmp.Or(
-		reserve(r.device, &o.vertexBuffer, "UIVertices", gpu.StorageRead, sizeOf[spirv.UIVertex](len(ui.Vertices))),
-		reserve(r.device, &o.indexBuffer, "UIIndices", gpu.Indices, sizeOf[uint32](len(ui.Indices))))
+		r.device.Reserve(&o.vertexBuffer, "UIVertices", gpu.StorageRead, sizeOf[spirv.UIVertex](len(ui.Vertices))),
+		r.device.Reserve(&o.indexBuffer, "UIIndices", gpu.Indices, sizeOf[uint32](len(ui.Indices))))
 }
 
 // isText reports whether a draw can use the HUD's copy of the font, and so needs no texture.

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/keel/keel/internal/gpu"
@@ -10,11 +11,15 @@ import (
 
 // inputs are the buffers that a frame starts with.
 type inputs struct {
-	constants, instances, pose, lights, shadowViews, capsules, decals graph.Buffer
-	// positions and attributes are the scene's vertices, once deformed.
-	positions, attributes graph.Buffer
-	// tileCounts holds zeros.
-	tileCounts graph.Buffer
+	constants, lights, shadowViews, capsules, decals    graph.Buffer
+	viewpoints, sunMaps, parts, moves, deformJobs, pose graph.Buffer
+	// These are the scene's own, once moved and deformed.
+	instances, positions, attributes graph.Buffer
+	// These start as zeros.
+	tileCounts, tally, visibility, byTiles graph.Buffer
+	counts                                 [spirv.Stages]graph.Buffer
+	// The coarsest levels of pyramid start as ones, and states as the last frame left it.
+	pyramid, states graph.Buffer
 	// exposure is for this frame to write, and lastExposure is what the last one wrote.
 	exposure, lastExposure graph.Buffer
 }
@@ -31,23 +36,64 @@ func (f *frame) upload() (in inputs) {
 	f.capsules, f.visibleDecals = make([]spirv.Capsule, 0, spirv.MaxCapsules), make([]spirv.Decal, 0, spirv.MaxDecals)
 	p := g.Transfer("upload", graph.Main)
 	in.constants = p.CopyTo(g.Buffer("Constants", sizeOf[spirv.Frame](1), graph.Transient))
-	in.instances = p.CopyTo(g.Import("Instances", &f.world.Instances))
+	in.viewpoints = p.CopyTo(g.Buffer("Viewpoints", sizeOf[spirv.Viewpoint](1+f.mapCount()), graph.Transient))
+	in.sunMaps = p.CopyTo(g.Import("SunMaps", &f.workspace.sunMaps))
+	in.parts = p.CopyTo(g.Import("Parts", &f.world.Parts))
+	in.moves = p.CopyTo(g.Import("Moves", &f.world.Moves))
+	in.deformJobs = p.CopyTo(g.Import("DeformJobs", &f.world.DeformJobs))
 	in.lights = p.CopyTo(g.Buffer("Lights", sizeOf[spirv.Light](f.lightCapacity()), graph.Transient))
-	in.shadowViews = p.CopyTo(g.Buffer("ShadowViews", sizeOf[spirv.ShadowView](f.firstInset()+f.Settings.InsetShadows), graph.Transient))
-	in.pose = p.CopyTo(g.Import("Pose", &f.world.Pose))
+	in.shadowViews = p.CopyTo(g.Buffer("ShadowViews", sizeOf[spirv.ShadowView](f.mapCount()), graph.Transient))
+	in.pose = p.CopyTo(g.Import("Pose", &f.world.Poses))
 	in.capsules = p.CopyTo(g.Buffer("Capsules", sizeOf[spirv.Capsule](spirv.MaxCapsules), graph.Transient))
 	in.decals = p.CopyTo(g.Buffer("Decals", sizeOf[spirv.Decal](spirv.MaxDecals), graph.Transient))
-	in.tileCounts = p.CopyTo(g.Buffer("TileCounts", sizeOf[spirv.TileCount](spirv.Classes), graph.Transient))
+	clearCounts := f.clearCounts(p, &in)
 	in.lastExposure, in.exposure = g.BufferHistory("Exposure", sizeOf[spirv.Exposure](1))
 	p.Record(func(c *graph.Context) {
 		c.Write(c.Buffer(in.constants), 0, gpu.BytesOf(&f.constants))
-		f.world.SendInstances(c.Commands)
+		c.Write(c.Buffer(in.viewpoints), 0, gpu.Bytes(f.viewpoints))
+		c.Write(c.Buffer(in.sunMaps), 0, gpu.Bytes(f.atlas.sunMaps))
+		f.world.Upload(c.Commands)
 		c.Write(c.Buffer(in.lights), 0, gpu.Bytes(f.lights.packed))
 		c.Write(c.Buffer(in.shadowViews), 0, gpu.Bytes(f.atlas.views))
-		f.world.SendPose(c.Commands)
 		c.Write(c.Buffer(in.capsules), 0, gpu.Bytes(f.capsules))
 		c.Write(c.Buffer(in.decals), 0, gpu.Bytes(f.visibleDecals))
-		c.Fill(c.Buffer(in.tileCounts), 0)
+		clearCounts(c)
 	})
 	return in
+}
+
+// clearCounts adds to a pass what culling and tiles count in, and returns the function that empties it.
+func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
+	g := &f.graph
+	in.states = g.Import("States", &f.world.States)
+	in.tileCounts = p.CopyTo(g.Buffer("TileCounts", sizeOf[spirv.TileCount](spirv.Classes), graph.Transient))
+	in.tally = p.CopyTo(g.Import("Tally", &f.workspace.tally))
+	for stage := range in.counts {
+		if f.hasStage(stage) {
+			in.counts[stage] = p.CopyTo(g.Import("Counts"+stageNames[stage], &f.workspace.stages[stage].counts))
+		}
+	}
+	if f.hasStage(spirv.StageLate) {
+		in.pyramid = p.CopyTo(g.Buffer("DepthPyramid", f.pyramidBytes(spirv.PyramidBase), graph.Transient))
+	}
+	if f.inCompute() {
+		in.visibility = p.CopyTo(g.Buffer("Visibility", sizeOf[uint64](f.sceneSize.Width*f.sceneSize.Height), graph.Transient))
+		in.byTiles = p.CopyTo(g.Import("BinTiles", &f.workspace.byTiles))
+	}
+	return func(c *graph.Context) {
+		c.Fill(c.Buffer(in.tileCounts), 0)
+		c.FillPart(c.Buffer(in.tally), 0, f.tallyBytes(), 0)
+		for stage, counts := range in.counts {
+			if f.hasStage(stage) {
+				c.FillPart(c.Buffer(counts), 0, f.countBytes(f.viewsIn(stage)), 0)
+			}
+		}
+		if f.hasStage(spirv.StageLate) {
+			c.FillPart(c.Buffer(in.pyramid), 0, f.pyramidBytes(spirv.PyramidTile+1), math.MaxUint32)
+		}
+		if f.inCompute() {
+			c.FillPart(c.Buffer(in.visibility), 0, sizeOf[uint64](c.InUse(f.sceneSize).Dx()*f.sceneSize.Height), 0)
+			c.FillPart(c.Buffer(in.byTiles), 0, f.binTilesOffset(f.world.BinSlots), 0)
+		}
+	}
 }

@@ -7,11 +7,12 @@ import (
 )
 
 // view makes one output from something that goes into the lit image.
-func (f *frame) view(encoding int, s surfaces, t tiles, ambient, ui graph.Image) graph.Image {
+func (f *frame) view(encoding int, s surfaces, t tiles, ambient, outlines, ui graph.Image) graph.Image {
 	p := f.compute("view-"+outputFormats[encoding].name, spirv.View, graph.Main, uint32(encoding))
 	p.Push(gpu.BytesOf(&f.View))
 	s.sample(p)
 	p.Sample(ambient)
 	p.Read(t.info, t.lights)
+	f.sampleOrWhite(p, outlines)
 	return f.writeOutput(p, encoding, ui)
 }

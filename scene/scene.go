@@ -8,6 +8,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -279,6 +280,21 @@ func (s *Scene) Nodes() iter.Seq2[NodeID, Node] {
 	return func(yield func(NodeID, Node) bool) {
 		for i := range s.slots {
 			if s.slots[i].alive && !yield(s.id(int32(i)), s.node(int32(i))) {
+				return
+			}
+		}
+	}
+}
+
+// Meshes yields the nodes at and under root that have a mesh, parents first. Under the zero
+// NodeID is the whole scene.
+func (s *Scene) Meshes(root NodeID) iter.Seq[NodeID] {
+	return func(yield func(NodeID) bool) {
+		if !s.hasOrIsRoot(root) || s.slots == nil {
+			return
+		}
+		for i := cmp.Or(root.index, s.after(0, 0)); i != 0; i = s.after(i, root.index) {
+			if s.content(i).Mesh != nil && !yield(s.id(i)) {
 				return
 			}
 		}

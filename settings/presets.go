@@ -38,7 +38,7 @@ func Classic() Settings {
 }
 
 // Neutral is the physically based image alone: exposure 0 and scale 1, with no budget,
-// bloom, sharpening, dither, lens effect or blur.
+// bloom, sharpening, dither, lens effect, blur or simpler level of a mesh.
 func Neutral() Settings {
 	s := Campaign()
 	s.AutoExposure = false
@@ -46,7 +46,7 @@ func Neutral() Settings {
 	s.Scale = 1
 	s.BudgetMS = 0
 	s.Bloom = false
-	s.Sharpen = 0
+	s.Sharpen, s.DetailError = 0, 0
 	s.Dither = false
 	s.LensFlare, s.MotionBlur, s.DepthOfField = 0, 0, false
 	return s

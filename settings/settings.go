@@ -20,6 +20,19 @@ const (
 	Ultra
 )
 
+// Geometry is a way to rasterise triangles. All give the same picture.
+type Geometry int
+
+// The ways to rasterise.
+const (
+	// AutoGeometry is whichever of the others is faster on the device.
+	AutoGeometry Geometry = iota
+	// RasterGeometry uses the GPU's own rasteriser.
+	RasterGeometry
+	// ComputeGeometry uses compute shaders, and needs 64-bit atomics.
+	ComputeGeometry
+)
+
 // Preview is a way to inspect the HDR picture, on an SDR or an HDR screen.
 type Preview int
 
@@ -101,8 +114,21 @@ type Settings struct {
 	// AsyncCompute overlaps compute passes with raster ones, where the device has a second queue.
 	AsyncCompute bool
 
-	// DepthPrepass draws depth first, so that hidden surfaces evaluate no material.
+	// Geometry is what rasterises triangles.
+	Geometry Geometry
+	// DepthPrepass has the hardware's rasteriser draw depth first, so that hidden surfaces evaluate no material.
 	DepthPrepass bool
+	// DetailError is how far a simpler level of a mesh may be off, in pixels. Zero draws only the finest.
+	DetailError float32
+	// OcclusionCulling leaves out what other things hide.
+	OcclusionCulling bool
+	// ProbablyVisibleTime is the longest step between frames, in seconds, over which occlusion
+	// culling keeps its history.
+	ProbablyVisibleTime float32
+	// CameraRotationThreshold is the same limit for the camera's turn, in degrees.
+	CameraRotationThreshold float32
+	// CameraTranslationThreshold is the same limit for its move, in metres.
+	CameraTranslationThreshold float32
 
 	// SSAO is screen-space ambient occlusion.
 	SSAO bool

@@ -95,9 +95,42 @@ var table = slices.Concat([]row{{
 		help:  "Overlaps compute passes with raster ones, where the GPU has a second queue.",
 	},
 	{
+		name: "geometry", preset: "auto",
+		value: choice[Geometry]{
+			[]string{"auto", "raster", "compute"}, []Geometry{AutoGeometry, RasterGeometry, ComputeGeometry},
+			func(s *Settings) *Geometry { return &s.Geometry },
+		},
+		help: "What rasterises triangles: the GPU's own unit, compute shaders, or whichever is measured to be faster.",
+	},
+	{
+		name: "detail-error", preset: "1", cost: [2]string{"4", "0"},
+		value: number{0, 16, func(s *Settings) *float32 { return &s.DetailError }},
+		help:  "How far a simpler level of a mesh may be off, in pixels; 0 draws only the finest.",
+	},
+	{
+		name: "occlusion-culling", preset: "on", cost: onToOff,
+		value: toggle(func(s *Settings) *bool { return &s.OcclusionCulling }),
+		help:  "Leaves out what other things hide.",
+	},
+	{
+		name: "probably-visible-time", preset: "8",
+		value: number{0, 3600, func(s *Settings) *float32 { return &s.ProbablyVisibleTime }},
+		help:  "The longest step between frames, in seconds, over which occlusion culling keeps its history.",
+	},
+	{
+		name: "camera-rotation-threshold", preset: "45",
+		value: number{0, 180, func(s *Settings) *float32 { return &s.CameraRotationThreshold }},
+		help:  "The most that the camera may turn in a frame, in degrees, for that history to be kept.",
+	},
+	{
+		name: "camera-translation-threshold", preset: "10",
+		value: number{0, 1000000, func(s *Settings) *float32 { return &s.CameraTranslationThreshold }},
+		help:  "The farthest that the camera may move in a frame, in metres, for that history to be kept.",
+	},
+	{
 		name: "depth-prepass", preset: "on", cost: onToOff,
 		value: toggle(func(s *Settings) *bool { return &s.DepthPrepass }),
-		help:  "Draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
+		help:  "With geometry=raster, draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
 	},
 	{
 		name: "ssao", preset: "on", cost: offToOn,

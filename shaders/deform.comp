@@ -11,10 +11,7 @@ layout(binding = 2) readonly buffer Pose { vec4 pose[]; };
 layout(binding = 3) buffer Positions { float positions[]; };
 layout(binding = 4) buffer VertexAttributes { Attributes attributes[]; };
 
-layout(push_constant) uniform Constants {
-    uint jobCount, threads;
-    bool fresh; // The vertices have no last place.
-};
+layout(push_constant) uniform Constants { uint jobCount, threads; };
 
 vec3 loadPosition(uint i) { return vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]); }
 void storePosition(uint i, vec3 p) { positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z; }
@@ -70,6 +67,6 @@ void main() {
     }
     a.normal = packDirection(normal), a.tangent = packDirection(tangent) & ~1u | flipped;
     attributes[target] = a;
-    storePosition(target + job.toPrevious, fresh ? position : loadPosition(target));
+    storePosition(target + job.toPrevious, loadPosition(target));
     storePosition(target, position);
 }

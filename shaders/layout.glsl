@@ -52,7 +52,7 @@ struct Frame {
     uint toneMap;
     float paperWhiteNits, peakNits, uiNits;
     float anisotropy;
-    uint unused532;
+    uint tick; // Counts the world's frames, from 1.
     vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     Probe probes[8]; // Smallest first.
 };
@@ -99,20 +99,6 @@ struct ShadowView {
     float texel; // A texel's width in the world, at a distance of 1.
 };
 
-// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
-struct Instance {
-    mat3x4 toWorld;
-    mat3x4 previousToWorld;
-};
-
-// Attributes are all of a vertex but its position.
-struct Attributes {
-    vec2 uv[2];
-    uvec2 color; // Four 16-bit fractions.
-    uint normal; // Octahedral, in two signed 16-bit fractions.
-    uint tangent; // The same. The lowest bit is set if the bitangent is flipped.
-};
-
 // The maps of a material, in the order of their bindings.
 const int MAP_BASE_COLOR = 0;
 const int MAP_METALLIC_ROUGHNESS = 1;
@@ -127,6 +113,7 @@ const int MAP_COAT_NORMAL = 9;
 const int MAP_TRANSMISSION = 10;
 const int MAP_THICKNESS = 11;
 const int MAPS = 12;
+const int FIRST_MAP = 8; // Their first binding.
 const int MAP_HAIR_SHIFT = 5; // In place of the specular map, which hair has no use for.
 
 // The flags of a material.
@@ -162,29 +149,6 @@ struct Material {
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
     uint unused156;
     MapTransform transforms[12];
-};
-
-// Draw is the push constants of a draw.
-struct Draw {
-    mat4 worldToClip;
-    uint material;
-    uint flags;
-    uint toPrevious; // How far on in the positions a deformed vertex's last one is.
-    uint unused76;
-};
-
-// The flags of a draw.
-const int DRAW_CONTACT_SHADOW = 1 << 0;
-const int DRAW_UNLIT = 1 << 1; // It has no normals.
-
-// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
-// deformation data, or vectors of the pose.
-struct DeformJob {
-    uint firstThread, source, target, toPrevious;
-    uint vertices;
-    uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
-    uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
-    uint pose, joints; // Three rows for each joint, then a weight for each morph.
 };
 
 // Decal is a box that paints the surfaces in it.
@@ -268,6 +232,183 @@ const int VIEW_MATERIAL_AO = 11;
 const int VIEW_REFLECTIONS = 12;
 const int VIEW_TILES = 13;
 const int VIEW_LIGHTS = 14;
+const int VIEW_OCCLUDED = 15;
+
+// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
+struct Instance {
+    mat3x4 toWorld;
+    mat3x4 previousToWorld; // It counts only in the frame whose tick is Moved.
+    uint moved;
+    uint flags;
+    uint caster; // The object with shadows of its own that it is a part of, or 0.
+    float coarseness;
+};
+
+// The flags of an instance.
+const int INSTANCE_HIDDEN = 1 << 0;
+const int INSTANCE_CONTACT_SHADOW = 1 << 1;
+
+// Mover is an instance on its way to its place among the others. Place 0 is no instance's.
+struct Mover {
+    Instance instance;
+    ivec4 place;
+};
+
+// Attributes are all of a vertex but its position.
+struct Attributes {
+    vec2 uv[2];
+    uvec2 color; // Four 16-bit fractions.
+    uint normal; // Octahedral, in two signed 16-bit fractions.
+    uint tangent; // The same. The lowest bit is set if the bitangent is flipped.
+};
+
+// Cluster is a run of triangles that lie close together.
+struct Cluster {
+    vec3 center;
+    uint firstIndex;
+    vec3 extent; // Half of its box.
+    uint triangles;
+    vec4 cone; // An axis, and the least cosine from it to any of its faces.
+};
+
+// How geometry is divided. A triangle's ID is its job, its cluster in that, and its place in that.
+const int MAX_LEVELS = 6;
+const int TRIANGLE_BITS = 7;
+const int CLUSTER_BITS = 3;
+const int JOB_BITS = 22;
+const int JOB_CLUSTERS = 8;
+const int JOB_GROUP = 64; // The jobs of one work group, which are all in one bin.
+
+// Level is a level of detail.
+struct Level {
+    uint firstCluster, clusters;
+    float error; // In the units of the vertices.
+};
+
+// Part is a primitive. One that is deformed belongs to one instance.
+struct Part {
+    vec3 center;
+    uint firstVertex;
+    vec3 extent;
+    uint toPrevious; // How far on in the positions a deformed vertex's last place is.
+    uint posed; // The tick of the frame in which those count.
+    uint levelCount;
+    uint firstIndex, indices; // Of the finest level.
+    Level levels[6];
+    ivec2 unused120;
+};
+
+// Job is what one thread culls: a few clusters of one part of one instance, at any level.
+struct Job {
+    uint instance; // 0 marks a gap.
+    uint part;
+    uint firstCluster; // Within the level.
+    uint bin;
+};
+
+// What is remembered of a job. Its low bits are those of its clusters that were seen.
+const int STATE_LEVEL_SHIFT = 8;
+const int STATE_OCCLUDED = 1 << 11; // Its whole instance was hidden.
+
+// Bin is the jobs that are drawn with one material and one winding.
+struct Bin {
+    uint firstJob, jobs;
+    uint flags;
+    uint queue; // The queue that its clusters join to be rasterised in compute.
+    uint queueStart; // Where that starts, if there is one view.
+};
+
+// The flags of a bin.
+const int BIN_DEFERRED = 1 << 0; // It is drawn into the G-buffer.
+const int BIN_CASTS = 1 << 1;
+const int BIN_DOUBLE_SIDED = 1 << 2;
+const int BIN_MIRRORED = 1 << 3;
+const int BIN_UNLIT = 1 << 4; // It has no normals.
+
+// Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
+struct Viewpoint {
+    mat4 worldToClip;
+    vec4 eye; // A point, or with w = 0 the direction toward an orthographic view.
+    ivec2 origin, size; // Its pixels.
+    float sharpness; // An error of a metre at a distance of 1, as a multiple of what may show.
+    float slopeBias;
+    uint flags;
+    uint casters; // Which objects with shadows of their own it shows.
+};
+
+// The flags of a viewpoint.
+const int VIEWPOINT_SUN = 1 << 0; // It has no near plane, and sees both sides of everything.
+const int VIEWPOINT_OCCLUDES = 1 << 1;
+const int VIEWPOINT_AFRESH = 1 << 2; // What was seen in the last frame says nothing of this one.
+const int VIEWPOINT_UNCULLED = 1 << 3;
+
+// Where an object's shadow from the sun is drawn, besides the index of an inset map.
+const int IN_CASCADES = 0;
+const int IN_NO_MAP = 1;
+const int IN_ANY_MAP = 2; // For a viewpoint that shows every object.
+
+// The stages in which geometry is culled and drawn.
+const int STAGE_EARLY = 0; // What is likely to hide the rest.
+const int STAGE_LATE = 1; // What that left in view.
+const int STAGE_SHADOWS = 2;
+const int STAGES = 3;
+
+// The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
+const int PYRAMID_BASE = 2;
+const int PYRAMID_TILE = 6; // The last that one work group makes alone.
+const int PYRAMID_TOP = 9;
+
+// Queue counts the work of the compute rasteriser.
+struct Queue {
+    uint clusters, strips;
+};
+
+// Strip is some rows of a triangle that is too large for one thread.
+struct Strip {
+    ivec2 a, b, c; // In 256ths of a pixel.
+    float za, zb, zc;
+    uint id, firstIndex;
+    uint viewAndRow;
+};
+
+// Rasterizing is the push constants of the compute rasteriser.
+struct Rasterizing {
+    uint queue, queueStart;
+    uint firstStrip, strips; // The queue's room for strips.
+    uint lanes; // The threads that share a cluster.
+    uint material;
+};
+
+// BinTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+struct BinTiles {
+    uint groupsX, groupsY, groupsZ, tiles, first;
+};
+
+// Tally is what a frame tells the CPU. A bit for each instance that was seen follows it.
+struct Tally {
+    uint occluded, triangles;
+    uint picked; // A score, and below it an instance.
+    float pickedDistance;
+};
+
+// Draw is the push constants of a draw.
+struct Draw {
+    mat4 worldToClip;
+    uint material;
+    uint bin;
+    uint flags; // Those of the bin.
+    uint unused76;
+};
+
+// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
+// deformation data, or vectors of the pose.
+struct DeformJob {
+    uint firstThread, source, target, toPrevious;
+    uint vertices;
+    uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
+    uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
+    uint pose, joints; // Three rows for each joint, then a weight for each morph.
+};
 
 // GradeTable describes the curve or the cube of a grade. One of size 0 is absent.
 struct GradeTable {

@@ -1,24 +1,24 @@
 // Turns interpolated attributes into a surface. It takes their derivatives as arguments and uses
-// no fragment input, so that any kind of shader can call it. Bindings 6 and on are its own.
+// no fragment input, so that any kind of shader can call it. Its bindings are the maps, and the one before them.
 #include "frame.glsl"
 #include "gbuffer.glsl"
 
 // Set where the device's own anisotropic filter cannot be used.
 layout(constant_id = 3) const bool FILTER_BY_HAND = false;
 
-layout(binding = 6) readonly buffer Materials { Material materials[]; };
-layout(binding = 7 + MAP_BASE_COLOR) uniform sampler2D baseColorMap;
-layout(binding = 7 + MAP_METALLIC_ROUGHNESS) uniform sampler2D metallicRoughnessMap;
-layout(binding = 7 + MAP_NORMAL) uniform sampler2D normalMap;
-layout(binding = 7 + MAP_OCCLUSION) uniform sampler2D occlusionMap;
-layout(binding = 7 + MAP_EMISSIVE) uniform sampler2D emissiveMap;
-layout(binding = 7 + MAP_SPECULAR) uniform sampler2D specularMap;
-layout(binding = 7 + MAP_SPECULAR_COLOR) uniform sampler2D specularColorMap;
-layout(binding = 7 + MAP_COAT) uniform sampler2D coatMap;
-layout(binding = 7 + MAP_COAT_ROUGHNESS) uniform sampler2D coatRoughnessMap;
-layout(binding = 7 + MAP_COAT_NORMAL) uniform sampler2D coatNormalMap;
-layout(binding = 7 + MAP_TRANSMISSION) uniform sampler2D transmissionMap;
-layout(binding = 7 + MAP_THICKNESS) uniform sampler2D thicknessMap;
+layout(binding = FIRST_MAP - 1) readonly buffer Materials { Material materials[]; };
+layout(binding = FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D baseColorMap;
+layout(binding = FIRST_MAP + MAP_METALLIC_ROUGHNESS) uniform sampler2D metallicRoughnessMap;
+layout(binding = FIRST_MAP + MAP_NORMAL) uniform sampler2D normalMap;
+layout(binding = FIRST_MAP + MAP_OCCLUSION) uniform sampler2D occlusionMap;
+layout(binding = FIRST_MAP + MAP_EMISSIVE) uniform sampler2D emissiveMap;
+layout(binding = FIRST_MAP + MAP_SPECULAR) uniform sampler2D specularMap;
+layout(binding = FIRST_MAP + MAP_SPECULAR_COLOR) uniform sampler2D specularColorMap;
+layout(binding = FIRST_MAP + MAP_COAT) uniform sampler2D coatMap;
+layout(binding = FIRST_MAP + MAP_COAT_ROUGHNESS) uniform sampler2D coatRoughnessMap;
+layout(binding = FIRST_MAP + MAP_COAT_NORMAL) uniform sampler2D coatNormalMap;
+layout(binding = FIRST_MAP + MAP_TRANSMISSION) uniform sampler2D transmissionMap;
+layout(binding = FIRST_MAP + MAP_THICKNESS) uniform sampler2D thicknessMap;
 
 // Both sets of texture coordinates, and how they change from pixel to pixel.
 struct Coordinates {
@@ -27,7 +27,8 @@ struct Coordinates {
 
 struct Interpolants {
     Coordinates at;
-    vec3 normal;
+    vec4 color;
+    vec3 position, normal; // In the world.
     vec4 tangent;
     bool front;
 };
@@ -59,8 +60,14 @@ vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
     return FILTER_BY_HAND ? filterByHand(image, c[0], c[1], c[2]) : textureGrad(image, c[0], c[1], c[2]);
 }
 
-vec4 evaluateBaseColor(uint m, Coordinates at, vec4 vertexColor) {
-    return materials[m].baseColor * vertexColor * readMap(baseColorMap, m, MAP_BASE_COLOR, at);
+vec4 evaluateBaseColor(uint m, Interpolants v) {
+    return materials[m].baseColor * v.color * readMap(baseColorMap, m, MAP_BASE_COLOR, v.at);
+}
+
+// The alpha under which a surface is left out of the G-buffer. Blending would corrupt packed bits,
+// so coverage is dithered, and TAA resolves it.
+float cutoffAt(uint m, vec2 point) {
+    return hasFlag(m, MATERIAL_BLENDED) ? max(gradientNoise(point, frame.sequence), 1e-3) : materials[m].alphaCutoff;
 }
 
 // Returns the normal, and in w the variance of the detail that the mip being read has lost.

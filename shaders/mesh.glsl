@@ -1,22 +1,41 @@
-// The scene's geometry, at bindings 2 to 5. Vertex shaders fetch for themselves.
-#include "layout.glsl"
+// The scene's geometry, at bindings 2 to 6. Every shader fetches its own vertices.
+#ifndef MESH_GLSL
+#define MESH_GLSL
+#include "frame.glsl"
 
 layout(binding = 2) readonly buffer Instances { Instance instances[]; };
-layout(binding = 3) readonly buffer DrawOrder { uint drawOrder[]; };
-layout(binding = 4) readonly buffer Positions { float positions[]; };
-layout(binding = 5) readonly buffer VertexAttributes { Attributes attributes[]; };
-
-layout(push_constant) uniform DrawBlock { Draw draw; };
+layout(binding = 3) readonly buffer Jobs { Job jobs[]; };
+layout(binding = 4) readonly buffer Parts { Part parts[]; };
+layout(binding = 5) readonly buffer Positions { float positions[]; };
+layout(binding = 6) readonly buffer VertexAttributes { Attributes attributes[]; };
 
 vec4 fetchPosition(uint vertex) {
     return vec4(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], 1.0);
 }
 
-// Every shader must give a vertex the very same depth, or a pass would fail the test against an earlier one.
-invariant gl_Position;
+bool isMoving(Job job) { return instances[job.instance].moved == frame.tick || parts[job.part].posed == frame.tick; }
 
-void placeVertex() {
-    gl_Position = draw.worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances[drawOrder[gl_InstanceIndex]].toWorld, 1.0);
+vec4 previousClipOf(Job job, uint vertex) {
+    if (parts[job.part].posed == frame.tick) vertex += parts[job.part].toPrevious;
+    bool moved = instances[job.instance].moved == frame.tick;
+    mat3x4 toWorld = moved ? instances[job.instance].previousToWorld : instances[job.instance].toWorld;
+    return frame.worldToPreviousClip * vec4(fetchPosition(vertex) * toWorld, 1.0);
 }
 
-vec4 unpackColor(uvec2 color) { return vec4(unpackUnorm2x16(color.x), unpackUnorm2x16(color.y)); }
+// What is interpolated across a triangle. Its vectors are in the world's space.
+struct Vertex {
+    vec4 uv, color;
+    vec3 position, normal;
+    vec4 tangent;
+};
+
+Vertex fetchVertex(mat3x4 toWorld, uint vertex) {
+    mat3 m = transpose(mat3(toWorld));
+    Attributes a = attributes[vertex];
+    return Vertex(
+        vec4(a.uv[0], a.uv[1]), vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)), fetchPosition(vertex) * toWorld,
+        direction(normalMatrix(m) * decodeOctahedral(unpackSnorm2x16(a.normal))),
+        vec4(direction(m * decodeOctahedral(unpackSnorm2x16(a.tangent))), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
+}
+
+#endif

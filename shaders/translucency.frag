@@ -1,19 +1,13 @@
 #version 460
 // Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
-#define SHADING (7 + MAPS)
-#include "material.glsl"
+#define SHADING (FIRST_MAP + MAPS)
+#include "fragment.glsl"
 #include "shading.glsl"
 
+layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
+
 layout(binding = SHADING + 9) uniform sampler2D background;
-
-layout(push_constant) uniform DrawBlock { Draw draw; };
-
-layout(location = 0) in vec4 uv;
-layout(location = 1) in vec4 color;
-layout(location = 2) in vec3 normal;
-layout(location = 3) in vec4 tangent;
-layout(location = 4) in vec4 previousClip;
-layout(location = 5) in float scale;
+layout(binding = SHADING + 10) uniform sampler2D sceneDepth;
 
 layout(location = 0) out vec4 premultiplied;
 
@@ -33,15 +27,18 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
 
 void main() {
     uint m = draw.material;
-    Coordinates coordinates = Coordinates(uv, dFdx(uv) * frame.textureScale.x, dFdy(uv) * frame.textureScale.y);
-    vec4 base = evaluateBaseColor(m, coordinates, color);
+    Interpolants v = fragmentInterpolants(frame.textureScale);
+    // Two rasterisers differ in the last bits, which must not hide a surface that lies on another.
+    float doubt = 1e-5 * gl_FragCoord.z + fwidth(gl_FragCoord.z) / 64.0;
+    if (TESTS_DEPTH && gl_FragCoord.z + doubt < fetchDepth(sceneDepth, ivec2(gl_FragCoord.xy))) discard;
+    vec4 base = evaluateBaseColor(m, v);
     float coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(base.a) : step(materials[m].alphaCutoff, base.a);
     if (coverage == 0.0) discard;
 
     vec3 emission;
-    uint model = (draw.flags & DRAW_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
-    Surface s = evaluateMaterial(m, model, Interpolants(coordinates, normal, tangent, gl_FrontFacing), base.rgb, emission);
-    float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, coordinates).r;
+    uint model = (draw.flags & BIN_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
+    Surface s = evaluateMaterial(m, model, v, base.rgb, emission);
+    float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, v.at).r;
     if (s.model == MODEL_UNLIT) {
         premultiplied = vec4(finite(emission * preExposure()), 1.0) * coverage * (1.0 - 0.8 * transmission);
         return;
@@ -58,7 +55,7 @@ void main() {
     vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
 
     if (transmission > 0.0) {
-        float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, coordinates).g * scale;
+        float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, v.at).g * worldPosition.w;
         through *= exp(-materials[m].absorption * thickness);
         if (enabled(FEATURE_REFRACTION)) result.rgb += through * refracted(at, materials[m].ior, thickness, -position.z);
         else result.a -= luminance(through);

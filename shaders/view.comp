@@ -1,7 +1,7 @@
 #version 460
 // Shows one of the frame's intermediate results: its values in a linear output, and a picture of them in the others.
 #define SURFACES 1
-#define OUTPUT 11
+#define OUTPUT 12
 #include "output.glsl"
 #include "surfaces.glsl"
 #include "tiles.glsl"
@@ -11,6 +11,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 8) uniform sampler2D ambient;
 layout(binding = 9) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 10) readonly buffer TileLights { uint tileLights[]; };
+layout(binding = 11) uniform sampler2D outlines;
 
 layout(push_constant) uniform Constants { uint view; };
 
@@ -35,6 +36,7 @@ vec3 valueAt(ivec2 pixel, float depth) {
     case VIEW_MATERIAL_AO: return vec3(s.ao);
     case VIEW_REFLECTIONS: return fetchScene(ambient, pixel).rgb;
     case VIEW_TILES: return vec3(tiles[tileIndex(pixel / TILE_SIZE)].lighting);
+    case VIEW_OCCLUDED: return fetchScene(outlines, pixel).rrr;
     default: return vec3(lightsIn(tileIndex(pixel / TILE_SIZE)));
     }
 }
@@ -47,6 +49,12 @@ vec3 heat(float t) {
 // A colour for each small number.
 vec3 swatch(float n) { return decodeSRGB(0.6 + 0.35 * cos(2.0 * PI * (0.6 - 0.382 * n + vec3(0.0, 0.33, 0.67)))); }
 
+// The scene in grey, lit from over the viewer's shoulder.
+vec3 clay(ivec2 pixel, float depth) {
+    if (depth == 0.0) return vec3(0.01);
+    return vec3(0.2 + 0.18 * dot(unpackNormal(fetchScene(gbufferA, pixel)), worldVector(normalize(vec3(-0.4, 0.6, 0.7)))));
+}
+
 vec3 picture(vec3 value, ivec2 pixel, float depth) {
     float grid = any(equal(pixel % TILE_SIZE, ivec2(0))) ? 0.6 : 1.0;
     switch (view) {
@@ -58,6 +66,7 @@ vec3 picture(vec3 value, ivec2 pixel, float depth) {
     case VIEW_DEPTH: return depth > 0.0 ? decodeSRGB(4.0 / (4.0 + value)) : vec3(0.0);
     case VIEW_TILES: return swatch(value.x) * grid;
     case VIEW_LIGHTS: return value.x > 0.0 ? heat(log2(value.x) / 6.0) * grid : vec3(0.0);
+    case VIEW_OCCLUDED: return mix(clay(pixel, depth), vec3(1.0, 0.08, 0.02), 0.7 * value);
     default: return decodeSRGB(value); // So that an 8-bit code is the value itself.
     }
 }

@@ -4,14 +4,18 @@ package drawing
 import (
 	"context"
 	"encoding/binary"
+	"image"
 	"math"
 	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -35,6 +39,12 @@ type Renderer interface {
 	Runner() *graph.Runner
 	// Draw submits a frame.
 	Draw(Input) (Counts, error)
+	// Collect returns what the GPU found in a frame that is over, by its [Counts.Report].
+	Collect(report int) Findings
+	// Saw reports whether the frame that was last collected saw a node's mesh.
+	Saw(scene.NodeID) bool
+	// World returns the scene's copy on the device.
+	World() *resident.World
 	// Output returns the image that holds an output of the last frame.
 	Output(encoding int) (gpu.Source, error)
 	Close()
@@ -52,6 +62,10 @@ type Config struct {
 	Custom *custom.Set
 	// Poison is passed on to [graph.Graph].
 	Poison *float32
+	// Unculled draws every cluster, as a reference for tests.
+	Unculled bool
+	// StripRoom, if not zero, is how many strips the compute rasteriser may queue, so that tests can fill it.
+	StripRoom int
 }
 
 // SceneSize returns the size of the scene at full width.
@@ -67,6 +81,11 @@ type Input struct {
 	Elapsed    time.Duration
 	SceneWidth int
 	HUD        *hud.HUD
+	// ResetOcclusion drops the history of occlusion culling.
+	ResetOcclusion bool
+	// Pick is a pixel of the output, if Picks is set.
+	Pick  image.Point
+	Picks bool
 }
 
 // Counts says how much a frame drew.
@@ -74,6 +93,20 @@ type Counts struct {
 	Instances, Triangles, Draws int
 	Lights, DroppedLights       int
 	ShadowMaps                  int
+
+	Geometry settings.Geometry
+	// HistoryDropped says why occlusion culling began afresh, if it did.
+	HistoryDropped string
+	Report         int
+}
+
+// Findings are what only the GPU knows of a frame.
+type Findings struct {
+	Occluded, Triangles int
+	// Picked is the node in the pixel that was asked for, or zero. Position is where it is hit.
+	Picked   scene.NodeID
+	Position mgl32.Vec3
+	Distance float32
 }
 
 // LinearImage decodes the texels of the linear output, which are RGBA32F.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
 )
@@ -32,6 +33,7 @@ type adapter struct {
 	extensions []string
 	families   []uint32 // The family of each Queue.
 	enabled    Requirements
+	validated  bool   // Whether a validation layer is listening.
 	clockBits  uint32 // The fewest valid bits of a timestamp on those families.
 }
 
@@ -130,6 +132,7 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 		in.vk.GetPhysicalDeviceProperties2(physical, properties)
 		driver := (*vk.PhysicalDeviceDriverProperties)(properties.PNext)
 		a.Driver = vk.GoString(driver.DriverName[:]) + " " + vk.GoString(driver.DriverInfo[:])
+		a.validated = in.messenger != 0 || in.borrowed && in.hasValidation(physical)
 		in.findQueues(&a)
 		a.Lacks = in.findLack(&a)
 	}
@@ -188,4 +191,22 @@ func (in *instance) findLack(a *adapter) string {
 		}
 	}
 	return ""
+}
+
+func (in *instance) hasValidation(physical vk.PhysicalDevice) bool {
+	a := in.scratch()
+	const most = 16
+	count, tools := vk.Plain[uint32](a, most), vk.New(a, make([]vk.PhysicalDeviceToolProperties, most)...)
+	if in.vk.GetPhysicalDeviceToolProperties(physical, count, tools) < 0 {
+		return false
+	}
+	return slices.ContainsFunc(unsafe.Slice(tools, *count), func(t vk.PhysicalDeviceToolProperties) bool { return t.Purposes&vk.ToolPurposeValidationBit != 0 })
+}
+
+// Threads is about how many threads it takes to keep the device busy.
+func (a *adapter) Threads() int {
+	if a.Kind == "cpu" {
+		return 1 << 13
+	}
+	return 1 << 18
 }

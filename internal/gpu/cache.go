@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/keel/keel/internal/atomicfile"
@@ -19,6 +21,9 @@ type pipelineCache struct {
 	handle vk.PipelineCache
 	path   string
 	loaded []byte // The checksum of what was read.
+
+	remembering sync.Mutex
+	facts       map[string]string
 }
 
 func (d *Device) openCache(folder string) (err error) {
@@ -56,4 +61,32 @@ func (d *Device) closeCache() {
 			d.Log.Warn("pipeline cache not saved", "err", err)
 		}
 	}
+}
+
+// Remember returns what find gave for a name on this device and driver, in this run or in an
+// earlier one with the same cache. If the cache holds something else than one of answers, it asks again.
+func (d *Device) Remember(name string, answers []string, find func() (string, error)) (fact string, err error) {
+	c := &d.cache
+	c.remembering.Lock()
+	defer c.remembering.Unlock()
+	path := c.path + "-" + name
+	if fact = c.facts[name]; fact == "" && c.path != "" {
+		stored, _ := os.ReadFile(path)
+		fact = string(stored)
+	}
+	if !slices.Contains(answers, fact) {
+		if fact, err = find(); err != nil {
+			return "", err
+		}
+		if d.Log.Info("measured", name, fact); c.path != "" {
+			if err := atomicfile.WriteBytes(path, []byte(fact)); err != nil {
+				d.Log.Warn("measurement not saved", "err", err)
+			}
+		}
+	}
+	if c.facts == nil {
+		c.facts = map[string]string{}
+	}
+	c.facts[name] = fact
+	return fact, nil
 }

@@ -37,6 +37,17 @@ type Barrier struct {
 	From, To      Layout
 }
 
+func (b Barrier) forImage() vk.ImageMemoryBarrier2 {
+	return vk.ImageMemoryBarrier2{
+		SrcStageMask: b.Before.Stages, SrcAccessMask: b.Before.Access, DstStageMask: b.After.Stages, DstAccessMask: b.After.Access,
+		OldLayout: b.From, NewLayout: b.To, Image: b.Image.handle, SubresourceRange: b.Image.whole(),
+		SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+	}
+}
+
+// Fence makes all later commands wait for all earlier ones.
+func (c *Commands) Fence() { c.Barriers(Barrier{Before: Everything, After: Everything}) }
+
 func (c *Commands) scratch() *vk.Arena { return c.recorder.device.scratch() }
 
 // Barriers records barriers as one command.
@@ -54,11 +65,7 @@ func (c *Commands) Barriers(barriers ...Barrier) {
 			before, after = before.Or(b.Before), after.Or(b.After)
 		}
 		if b.From != b.To {
-			images = append(images, vk.ImageMemoryBarrier2{
-				SrcStageMask: b.Before.Stages, SrcAccessMask: b.Before.Access, DstStageMask: b.After.Stages, DstAccessMask: b.After.Access,
-				OldLayout: b.From, NewLayout: b.To, Image: b.Image.handle, SubresourceRange: b.Image.whole(),
-				SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
-			})
+			images = append(images, b.forImage())
 		}
 	}
 	info := vk.New(a, vk.DependencyInfo{ImageMemoryBarrierCount: uint32(len(images)), PImageMemoryBarriers: vk.New(a, images...)})
@@ -108,6 +115,18 @@ func (c *Commands) Bind(first int, bindings ...Binding) {
 		if c.bindings[first+i] != b {
 			c.bindings[first+i], c.stale = b, true
 		}
+	}
+}
+
+// Samples reports whether the pipeline in use samples an image at a binding.
+func (c *Commands) Samples(binding int) bool { return c.pipeline.Bindings[binding] == SampledImage }
+
+// Disjoint goes between dispatches that write one resource, but other parts of it or only
+// atomically. They need no barrier. Validation cannot tell, so while it listens there is one.
+func (c *Commands) Disjoint() {
+	if c.recorder.device.validated {
+		all := (StorageRead | StorageWrite).Scope(false)
+		c.Barriers(Barrier{Before: all, After: all})
 	}
 }
 
@@ -172,9 +191,13 @@ func (c *Commands) Write(b *Buffer, offset int, data []byte) {
 }
 
 // Copy copies the first bytes of one buffer into another.
-func (c *Commands) Copy(to, from *Buffer, bytes int) {
+func (c *Commands) Copy(to, from *Buffer, bytes int) { c.CopyPart(to, 0, from, 0, bytes) }
+
+// CopyPart is Copy from and to any offsets.
+func (c *Commands) CopyPart(to *Buffer, toOffset int, from *Buffer, fromOffset, bytes int) {
 	if bytes > 0 {
-		c.vk.CmdCopyBuffer(c.handle, from.handle, to.handle, 1, vk.Plain(c.scratch(), vk.BufferCopy{Size: uint64(bytes)}))
+		region := vk.BufferCopy{SrcOffset: uint64(fromOffset), DstOffset: uint64(toOffset), Size: uint64(bytes)}
+		c.vk.CmdCopyBuffer(c.handle, from.handle, to.handle, 1, vk.Plain(c.scratch(), region))
 	}
 }
 

@@ -114,9 +114,9 @@ func TestRangesAgreeWithATableOfUnits(t *testing.T) {
 		var held [][2]int
 		mark := func(first, count int, as byte) { copy(taken[first:], bytes.Repeat([]byte{as}, count)) }
 		t.Repeat(map[string]func(*rapid.T){
-			"grow": func(t *rapid.T) {
-				taken = append(taken, make([]byte, rapid.IntRange(0, 20).Draw(t, "more"))...)
-				r.Grow(len(taken))
+			"resize": func(t *rapid.T) {
+				taken = append(taken[:bytes.LastIndexByte(taken, 1)+1], make([]byte, rapid.IntRange(0, 20).Draw(t, "spare"))...)
+				r.Resize(len(taken))
 			},
 			"take": func(t *rapid.T) {
 				count := rapid.IntRange(0, 12).Draw(t, "count")
@@ -139,8 +139,8 @@ func TestRangesAgreeWithATableOfUnits(t *testing.T) {
 				held = append(held[:i], held[i+1:]...)
 			},
 			"": func(t *rapid.T) {
-				if r.Size() != len(taken) || r.Unused() != (bytes.IndexByte(taken, 1) < 0) {
-					t.Fatalf("size %d and unused %v, for %v", r.Size(), r.Unused(), taken)
+				if r.Size() != len(taken) || r.End() != bytes.LastIndexByte(taken, 1)+1 {
+					t.Fatalf("size %d and end %d, for %v", r.Size(), r.End(), taken)
 				}
 			},
 		})

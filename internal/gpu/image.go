@@ -113,8 +113,10 @@ func (m *Image) create(in Memory) error {
 	if err := check(d.vk.BindImageMemory(d.device, m.handle, in.block.handle, in.offset), m.Name); err != nil {
 		return err
 	}
-	if m.view, err = m.createView(m.Format.own(), m.ownUsage()); err != nil {
-		return err
+	if m.ownUsage()&^(CopySource|CopyTarget) != 0 { // Copies need no view.
+		if m.view, err = m.createView(m.Format.own(), m.ownUsage()); err != nil {
+			return err
+		}
 	}
 	if m.ownUsage() != m.Usage {
 		if m.stored, err = m.createView(m.Format.storedAs(), storage); err != nil {

@@ -202,15 +202,22 @@ type Ranges struct {
 // Size returns the number of units, taken or not.
 func (r *Ranges) Size() int { return r.size }
 
-// Unused reports whether none is taken.
-func (r *Ranges) Unused() bool {
-	return r.size == 0 || len(r.free) == 1 && int(r.free[0].size) == r.size
+// Resize changes the number of units, to no fewer than End.
+func (r *Ranges) Resize(size int) {
+	end := r.End()
+	if end < r.size {
+		r.free = r.free[:len(r.free)-1]
+	}
+	r.Give(end, size-end)
+	r.size = size
 }
 
-// Grow adds free units at the end, to make size in all.
-func (r *Ranges) Grow(size int) {
-	r.Give(r.size, size-r.size)
-	r.size = size
+// End returns one more than the last unit that is taken.
+func (r *Ranges) End() int {
+	if last := len(r.free) - 1; last >= 0 && int(r.free[last].end()) == r.size {
+		return int(r.free[last].offset)
+	}
+	return r.size
 }
 
 // Take returns the first of count consecutive units, if there is such a gap.

@@ -69,26 +69,6 @@ func (d *Device) WriteTexels(m *Image, at Texels, data []byte) error {
 	})
 }
 
-// Paint sets up a copy of an image, which stays in its layout, over every level of a texture.
-// The texture must have been made with the usage CopySource.
-func (d *Device) Paint(texture, from *Image, layout Layout) error {
-	return d.Setup(func(c *Commands) {
-		const general = vk.ImageLayoutGeneral
-		c.Barriers(Barrier{Everything, Everything, from, layout, general}, Barrier{Everything, Everything, texture, Sampled.Layout(), general})
-		source, sourceLevel := from, 0
-		for level := range max(texture.Levels, 1) {
-			region := vk.ImageBlit{
-				SrcSubresource: source.layer(sourceLevel, 0), SrcOffsets: source.corners(sourceLevel),
-				DstSubresource: texture.layer(level, 0), DstOffsets: texture.corners(level),
-			}
-			c.vk.CmdBlitImage(c.handle, source.handle, general, texture.handle, general, 1, vk.Plain(c.scratch(), region), vk.FilterLinear)
-			c.Barriers(Barrier{Before: Everything, After: Everything})
-			source, sourceLevel = texture, level
-		}
-		c.Barriers(Barrier{Everything, Everything, from, general, layout}, Barrier{Everything, Everything, texture, general, Sampled.Layout()})
-	})
-}
-
 func (m *Image) corners(level int) [2]vk.Offset3D {
 	return [2]vk.Offset3D{1: {X: int32(max(m.Width>>level, 1)), Y: int32(max(m.Height>>level, 1)), Z: 1}}
 }

@@ -1,6 +1,8 @@
 package resident
 
 import (
+	"slices"
+
 	"github.com/keel/keel/internal/capsule"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
@@ -8,81 +10,111 @@ import (
 
 // Caster is an object with shadows of its own.
 type Caster struct {
+	// Index is what its instances know it by. It is over 0, and under World.CasterSlots.
+	Index   int
 	Shadows scene.Shadows
+	Bounds  scene.Box
 	// Disturbed holds the parts that moved since the last frame, where they were and where they are.
 	Disturbed scene.Box
-	// SunShadow is how it shadows the sun: by an inset map, by capsules, or if zero in the
-	// cascades. Passes keep it up to date.
-	SunShadow scene.Shadows
+	// Regrouped says that since the last frame, more may have happened to its parts than a move.
+	Regrouped bool
+	// Capsules is how many it has.
+	Capsules int
 
-	groups   []*group
-	capsules [][]capsule.Capsule // Those of each group.
+	id               scene.NodeID
+	members          []*actor
+	withCapsules     []*actor
+	moved, regrouped bool
 }
 
-const capsulesPerMesh = 16
+func shadowsOf(s *scene.Scene, id scene.NodeID) scene.Shadows {
+	caster, _ := s.Node(s.Inherited(id).Caster)
+	return caster.Shadows
+}
 
-func (w *World) findCasters(groups []*group) {
-	byNode := map[scene.NodeID]*Caster{}
-	for _, g := range groups {
-		if g.shape.shadows == 0 {
-			continue
+// setCaster makes an instance a part of the caster of some node, or of none.
+func (w *World) setCaster(i int, id scene.NodeID) *Caster {
+	a := w.nodes[i].actor
+	if a != nil && a.caster != nil && a.caster.id != id {
+		w.disturb(i)
+		if w.leaveCaster(a); !a.deformed() {
+			w.removeActor(a)
 		}
-		if g.Caster = byNode[g.shape.caster]; g.Caster == nil {
-			g.Caster = &Caster{Shadows: g.shape.shadows}
-			byNode[g.shape.caster], w.Casters = g.Caster, append(w.Casters, g.Caster)
-		}
-		g.Caster.groups = append(g.Caster.groups, g)
 	}
-	fitted := map[*scene.Mesh][]capsule.Capsule{}
-	for _, c := range w.Casters {
-		// Small parts, such as eyes and buckles, would add little but cost.
-		least := c.Bounds().Radius() / 8
-		c.capsules = make([][]capsule.Capsule, len(c.groups))
-		for i, g := range c.groups {
-			if mesh := g.shape.mesh; c.Shadows&scene.CapsuleShadow != 0 && g.worldBounds().Radius() >= least {
-				if fitted[mesh] == nil {
-					fitted[mesh] = capsule.Fit(mesh, capsulesPerMesh)
-				}
-				c.capsules[i] = fitted[mesh]
+	source, ok := w.source.Node(id)
+	if !ok {
+		return nil
+	}
+	c := w.castersByNode[id]
+	if c == nil {
+		c = &Caster{id: id, Index: w.CasterSlots}
+		if last := len(w.freeCasters) - 1; last >= 0 {
+			c.Index, w.freeCasters = w.freeCasters[last], w.freeCasters[:last]
+		}
+		w.castersByNode[id], w.Casters, w.CasterSlots = c, append(w.Casters, c), max(w.CasterSlots, c.Index+1)
+	}
+	if a = w.nodes[i].actor; a == nil {
+		a = w.addActor(i)
+	}
+	if a.caster != c {
+		w.disturb(i)
+		a.caster, c.members = c, append(c.members, a)
+	}
+	c.Shadows, c.regrouped = source.Shadows, true
+	return c
+}
+
+func (w *World) leaveCaster(a *actor) {
+	if c := a.caster; c != nil {
+		a.caster, c.regrouped = nil, true
+	}
+}
+
+// followCasters comes after their members have been followed.
+func (w *World) followCasters() {
+	w.Casters = slices.DeleteFunc(w.Casters, func(c *Caster) bool {
+		if c.regrouped {
+			c.members = slices.DeleteFunc(c.members, func(a *actor) bool { return a.caster != c })
+		}
+		if c.regrouped || c.moved {
+			c.Bounds = scene.Box{}
+			for _, a := range c.members {
+				c.Bounds = c.Bounds.Union(a.box)
 			}
 		}
-	}
+		if c.regrouped {
+			w.chooseCapsules(c)
+			c.Regrouped = true
+		}
+		if c.moved, c.regrouped = false, false; len(c.members) == 0 {
+			w.freeCasters = append(w.freeCasters, c.Index)
+			delete(w.castersByNode, c.id)
+		}
+		return len(c.members) == 0
+	})
 }
 
-// Bounds returns the box around the object.
-func (c *Caster) Bounds() (bounds scene.Box) {
-	for _, g := range c.groups {
-		bounds = bounds.Union(g.worldBounds())
+func (w *World) chooseCapsules(c *Caster) {
+	c.withCapsules, c.Capsules = c.withCapsules[:0], 0
+	for _, a := range c.members {
+		// Small parts, such as eyes and buckles, would add little but cost.
+		if n := &w.nodes[a.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && a.box.Radius() >= c.Bounds.Radius()/8 {
+			c.withCapsules, c.Capsules = append(c.withCapsules, a), c.Capsules+len(n.model.capsules.fitted)
+		}
 	}
-	return bounds
-}
-
-func (g *group) worldBounds() (bounds scene.Box) {
-	for _, b := range g.batches {
-		bounds = bounds.Union(b.Bounds)
-	}
-	return bounds
-}
-
-// Capsules returns how many capsules the object has.
-func (c *Caster) Capsules() (n int) {
-	for _, fitted := range c.capsules {
-		n += len(fitted)
-	}
-	return n
 }
 
 // AppendCapsules appends an object's capsules, as it is posed.
-func (w *World) AppendCapsules(list []spirv.Capsule, c *Caster) []spirv.Capsule {
-	for i, g := range c.groups {
-		toWorld := matrixOf(w.instances[g.nodes[0]].ToWorld)
-		for _, fitted := range c.capsules[i] {
-			if g.joints() > 0 {
-				toWorld = g.joint(fitted.Joint)
+func (w *World) AppendCapsules(list []spirv.Capsule, c *Caster, blocksSun bool) []spirv.Capsule {
+	for _, a := range c.withCapsules {
+		toWorld := matrixOf(&w.instances.items[a.node].ToWorld)
+		for _, fitted := range w.nodes[a.node].model.capsules.fitted {
+			if a.skin != nil {
+				toWorld = matrixOf(a.pose.joint(fitted.Joint))
 			}
 			scale := (toWorld.Col(0).Len() + toWorld.Col(1).Len() + toWorld.Col(2).Len()) / 3
 			posed := spirv.Capsule{A: toWorld.Mul4x1(fitted.A.Vec4(1)).Vec3(), B: toWorld.Mul4x1(fitted.B.Vec4(1)).Vec3(), Radius: fitted.Radius * scale}
-			if c.SunShadow == scene.CapsuleShadow {
+			if blocksSun {
 				posed.BlocksSun = 1
 			}
 			if posed.Radius > 0 {
@@ -92,3 +124,26 @@ func (w *World) AppendCapsules(list []spirv.Capsule, c *Caster) []spirv.Capsule 
 	}
 	return list
 }
+
+// capsulesRecipe is for the capsules that stand in for a mesh.
+type capsulesRecipe struct{ mesh *scene.Mesh }
+
+type capsules struct {
+	asset
+	fitted []capsule.Capsule
+}
+
+const capsulesPerMesh = 16
+
+func (capsulesRecipe) work() int { return 0 }
+
+func (r capsulesRecipe) build(*loader, string) (product, error) {
+	for i := range r.mesh.Primitives {
+		if err := validate(r.mesh, i); err != nil {
+			return nil, err
+		}
+	}
+	return &capsules{fitted: capsule.Fit(r.mesh, capsulesPerMesh)}, nil
+}
+
+func (*capsules) free(*Library) {}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/ibl"
 	"github.com/keel/keel/scene"
@@ -19,56 +20,91 @@ type Environment struct {
 	// Turn is the cosine and sine of its rotation about +Y.
 	Turn mgl32.Vec2
 
-	source scene.Environment
-	scale  float32 // Zero while the maps are not those of source.Panorama.
+	shown scene.Environment
+	sky   *sky
 }
 
 // widestBackdrop keeps a panorama within 256 MiB.
 const widestBackdrop = 8192
 
 func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
-	e.DFG.Image, err = uploadHalves(device, gpu.ImageDesc{Name: "DFG"}, ibl.DFG())
+	e.DFG.Image, err = device.NewTexture(halves(gpu.ImageDesc{Name: "DFG"}, ibl.DFG()))
 	return err
 }
 
-func (e *Environment) sync(device *gpu.Device, source scene.Environment, with strengths) error {
-	if e.scale == 0 || source.Panorama != e.source.Panorama {
-		light := ibl.Uniform([3]float32{1, 1, 1})
-		if source.Panorama != nil {
-			light = ibl.Prepare(source.Panorama, min(widestBackdrop, device.MaxImageSize()))
-		}
-		if err := e.upload(device, light); err != nil {
+func (w *World) syncEnvironment(source scene.Environment) (err error) {
+	e, with := &w.Environment, w.strengths
+	if e.sky == nil || source.Panorama != e.shown.Panorama {
+		var wanted wishes
+		wanted.addSky(source.Panorama, w.device)
+		if e.Backdrop.Sampler, err = w.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
 			return err
 		}
+		hold, err := w.load(wanted)
+		if err != nil {
+			return err
+		}
+		defer hold.Release()
+		e.close(w.library)
+		e.sky = take[*sky](hold, wanted.order[0])
+		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
-	e.source, e.Tint = source, source.Color.Mul(e.scale)
+	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
 	if source.Panorama != nil {
-		e.Tint = mgl32.Vec3{e.scale, e.scale, e.scale}
+		e.Tint = mgl32.Vec3{e.sky.scale, e.sky.scale, e.sky.scale}
 	}
 	sin, cos := math.Sincos(float64(with.rotation) * math.Pi / 180)
 	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}
 	return nil
 }
 
-func (e *Environment) upload(device *gpu.Device, light *ibl.Light) error {
-	if err := device.WaitIdle(); err != nil {
-		return err
+func (e *Environment) close(l *Library) {
+	if e.sky != nil {
+		l.release(e.sky)
 	}
-	e.closeMaps()
-	var errs [4]error
-	e.Backdrop.Image, errs[0] = uploadHalves(device, gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop)
-	e.Prefiltered.Image, errs[1] = uploadHalves(device, gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular)
-	e.Irradiance.Image, errs[2] = uploadHalves(device, gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance)
-	e.Backdrop.Sampler, errs[3] = device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp})
-	if err := cmp.Or(cmp.Or(errs[:]...), device.Flush()); err != nil {
-		return err
-	}
-	e.scale = light.Scale
-	return nil
+	e.sky = nil
 }
 
-// uploadHalves makes an image of desc's kind from one texture for each layer, all of one size.
-func uploadHalves(device *gpu.Device, desc gpu.ImageDesc, layers ...ibl.Texture) (*gpu.Image, error) {
+// skyRecipe is for the maps of a panorama, or with nil of a uniform white.
+type skyRecipe struct {
+	panorama *hdr.Image
+	widest   int
+}
+
+type sky struct {
+	asset
+	backdrop, prefiltered, irradiance *gpu.Image
+	scale                             float32
+}
+
+func (w *wishes) addSky(panorama *hdr.Image, device *gpu.Device) {
+	w.add(skyRecipe{panorama, min(widestBackdrop, device.MaxImageSize())}, "the environment")
+}
+
+func (r skyRecipe) work() int {
+	if r.panorama == nil {
+		return 0
+	}
+	return 4 * len(r.panorama.Pix)
+}
+
+func (r skyRecipe) build(l *loader, _ string) (product, error) {
+	light := ibl.Uniform([3]float32{1, 1, 1})
+	if r.panorama != nil {
+		light = ibl.Prepare(r.panorama, r.widest)
+	}
+	s := &sky{scale: light.Scale}
+	var errs [3]error
+	s.backdrop, errs[0] = l.image(halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
+	s.prefiltered, errs[1] = l.image(halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
+	s.irradiance, errs[2] = l.image(halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
+	return s, cmp.Or(errs[:]...)
+}
+
+func (s *sky) free(l *Library) { l.discard(s.backdrop, s.prefiltered, s.irradiance) }
+
+// halves describes an image of desc's kind with one texture for each layer, all of one size.
+func halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {
 	desc.Format, desc.Width, desc.Height, desc.Shared = gpu.RGBA16F, layers[0].Width, layers[0].Height, true
 	levels := make([][]byte, len(layers[0].Levels))
 	for _, layer := range layers {
@@ -76,22 +112,5 @@ func uploadHalves(device *gpu.Device, desc gpu.ImageDesc, layers ...ibl.Texture)
 			levels[i] = append(levels[i], gpu.Bytes(level)...)
 		}
 	}
-	return device.NewTexture(desc, levels)
-}
-
-func (e *Environment) closeMaps() {
-	closeImages(&e.Backdrop, &e.Prefiltered, &e.Irradiance)
-	e.scale = 0
-}
-
-func (e *Environment) close() {
-	e.closeMaps()
-	e.DFG.Image.Close()
-}
-
-func closeImages(bindings ...*gpu.Binding) {
-	for _, b := range bindings {
-		b.Image.Close()
-		b.Image = nil
-	}
+	return desc, levels
 }

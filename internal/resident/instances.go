@@ -1,95 +1,134 @@
 package resident
 
 import (
-	"unsafe"
+	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 )
 
-const instanceBytes = int(unsafe.Sizeof(spirv.Instance{}))
+// node is what is remembered of a scene's node. Its instance has the same index.
+type node struct {
+	id    scene.NodeID
+	model *model
+	actor *actor
+	jobs  []int32 // Their places in their bins, part by part.
+	born  uint32  // The tick in which it got its first mesh.
+	light int32   // Its place in Lights, plus one.
 
-func rowsOf(m mgl32.Mat4) [3]mgl32.Vec4 { return [3]mgl32.Vec4{m.Row(0), m.Row(1), m.Row(2)} }
-
-func matrixOf(rows [3]mgl32.Vec4) mgl32.Mat4 {
-	return mgl32.Mat4FromRows(rows[0], rows[1], rows[2], mgl32.Vec4{3: 1})
+	mirrored, hidden bool
+	// fixture says that moving it concerns more than its mesh.
+	fixture, decal, probe bool
 }
 
-// settle stops the nodes that moved in the last frame. Those that still move start again.
-func (w *World) settle() {
-	for _, i := range w.moving {
-		w.instances[i].PreviousToWorld = w.instances[i].ToWorld
-		w.unsent.Set(uint(i))
-		if g := w.nodes[i].group; g != nil {
-			g.Moving = false
-		}
-	}
-	w.moving = w.moving[:0]
-}
+const maxNodes = 1 << spirv.JobBits
 
-// shapeOf returns a node's shape, and the transform of its instance.
-func (w *World) shapeOf(id scene.NodeID, n *scene.Node) (shape, mgl32.Mat4) {
-	toWorld := w.source.MeshToWorld(id)
-	s := shape{mesh: n.Mesh, mirrored: toWorld.Mat3().Det() < 0, caster: w.source.Inherited(id).Caster}
-	caster, _ := w.source.Node(s.caster)
-	s.shadows = caster.Shadows
-	skinned, morphed := deformationsOf(n)
-	if skinned {
-		s.skin, toWorld = n.Skin, mgl32.Ident4() // Its joints place it.
-	}
-	if s.deformed = skinned || morphed; s.deformed || s.shadows != 0 {
-		s.alone = id
-	}
-	return s, toWorld
-}
-
-func (w *World) updateInstance(id scene.NodeID, source *scene.Node) {
+// updateInstance follows a node whose mesh, if it has one, is among the world's models.
+func (w *World) updateInstance(id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
 	i := id.Index()
+	n, m := &w.nodes[i], w.models[source.Mesh]
+	skin := m.skinOf(source)
+	continues := n.model != nil && n.id == id && n.actor.skinOrNil() == nil && skin == nil
+	if n.model != nil && (n.id != id || n.model != m || n.actor.skinOrNil() != skin) {
+		w.removeInstance(i)
+	}
+	if m == nil {
+		return nil
+	}
+	if i >= maxNodes {
+		return fmt.Errorf("it has over %d nodes, which is the limit", maxNodes)
+	}
+	if continues {
+		w.moved = append(w.moved, id)
+	}
+	if n.id = id; n.model == nil {
+		if err := w.addInstance(i, m, skin, continues); err != nil {
+			return err
+		}
+	}
+	w.setTraits(i, inherited)
+	return nil
+}
+
+// addInstance adds one that is hidden. If it continues another, it starts where that was.
+func (w *World) addInstance(i int, m *model, skin *scene.Skin, continues bool) error {
 	n := &w.nodes[i]
-	if source.Mesh == nil {
-		w.stale = w.stale || n.shape.mesh != nil
-		n.shape, n.group = shape{}, nil
-		return
+	instance := spirv.Instance{ToWorld: rows{{0: 1}, {1: 1}, {2: 1}}} // Joints place a skinned mesh.
+	switch {
+	case continues:
+		instance.ToWorld = w.instances.items[i].ToWorld
+	case skin == nil:
+		instance.ToWorld = rowsOf(w.source.World(n.id))
+		fallthrough
+	default:
+		n.born = w.Tick
 	}
-	if missing := i + 1 - len(w.instances); missing > 0 {
-		w.instances = append(w.instances, make([]spirv.Instance, missing)...)
+	w.instances.set(i, instance)
+	n.model, n.hidden, n.mirrored = m, true, mirrors(&instance.ToWorld)
+	if skin != nil || m.morphs > 0 {
+		if err := w.addDeformed(i, skin); err != nil {
+			n.model = nil
+			return err
+		}
 	}
-	now, toWorld := w.shapeOf(id, source)
-	instance, isNew := &w.instances[i], n.id != id || n.shape.mesh == nil
-	if isNew || now != n.shape {
-		n.shape, n.group, w.stale = now, nil, true
+	m.nodes++
+	w.addJobs(i)
+	return nil
+}
+
+func (w *World) removeInstance(i int) {
+	n := &w.nodes[i]
+	w.disturb(i)
+	w.removeJobs(i)
+	if n.actor != nil {
+		w.removeActor(n.actor)
 	}
-	if isNew {
-		*instance = spirv.Instance{ToWorld: rowsOf(toWorld), PreviousToWorld: rowsOf(toWorld)}
-		return
+	if n.model.nodes--; n.model.nodes == 0 {
+		w.unused = append(w.unused, n.model)
 	}
-	if rowsOf(toWorld) == instance.ToWorld {
-		return
+	n.model, n.jobs = nil, nil
+	w.loosen()
+}
+
+func (w *World) setTraits(i int, inherited scene.Inherited) {
+	n, instance := &w.nodes[i], &w.instances.items[i]
+	if n.hidden != inherited.Hidden {
+		w.disturb(i)
+		if n.hidden = inherited.Hidden; n.actor != nil {
+			n.actor.fresh = true
+		}
+		if w.disturb(i); n.hidden {
+			w.loosen()
+		}
 	}
-	instance.ToWorld = rowsOf(toWorld)
-	w.moving = append(w.moving, i)
-	w.unsent.Set(uint(i))
-	if g := n.group; g != nil {
-		g.Moving = true
-		w.disturb(g, matrixOf(instance.PreviousToWorld))
-		w.enclose(g, toWorld)
+	was := *instance
+	instance.Flags, instance.Caster, instance.Coarseness = 0, 0, inherited.Coarseness
+	if n.hidden {
+		instance.Flags = spirv.InstanceHidden
+	}
+	if c := w.setCaster(i, inherited.Caster); c != nil {
+		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 {
+			instance.Flags |= spirv.InstanceContactShadow
+		}
+	}
+	if was.Flags != instance.Flags || was.Caster != instance.Caster || was.Coarseness != instance.Coarseness {
+		w.instances.touch(i)
 	}
 }
 
-// SendInstances records the copies that bring Instances up to date.
-func (w *World) SendInstances(c *gpu.Commands) {
-	const gap = 8 // Sending this many unchanged instances is cheaper than starting another copy.
-	for first, more := w.unsent.NextSet(0); more; {
-		last := first
-		next := first
-		for ; more && next <= last+gap; next, more = w.unsent.NextSet(next + 1) {
-			last = next
-			w.unsent.Clear(next)
-		}
-		c.Write(w.Instances, int(first)*instanceBytes, gpu.Bytes(w.instances[first:last+1]))
-		first = next
+// setMirrored moves an instance's jobs to the bins for its winding.
+func (w *World) setMirrored(i int, mirrored bool) {
+	if n := &w.nodes[i]; n.mirrored != mirrored {
+		w.removeJobs(i)
+		n.mirrored = mirrored
+		w.addJobs(i)
 	}
+}
+
+// NodeAt returns the node that an instance stood for in the frame of some tick, if it still lives.
+func (w *World) NodeAt(instance int, tick uint32) (scene.NodeID, bool) {
+	if instance >= len(w.nodes) || w.nodes[instance].model == nil || w.nodes[instance].born > tick {
+		return scene.NodeID{}, false
+	}
+	return w.nodes[instance].id, true
 }

@@ -35,12 +35,15 @@ func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[
 func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	n := &w.nodes[id.Index()]
 	source.Intensity *= w.strengths.lights // Before a range is derived from it.
+	if w.source.Inherited(id).Hidden {
+		source = scene.Light{}
+	}
 	light, shines := placeLight(source, w.source.World(id))
 	light.node = id.Index()
 	switch {
 	case shines && n.light == 0:
 		w.Lights = append(w.Lights, light)
-		n.light = len(w.Lights)
+		n.light = int32(len(w.Lights))
 	case shines:
 		light.Shadowed = w.Lights[n.light-1].Shadowed
 		w.Lights[n.light-1] = light

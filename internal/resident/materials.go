@@ -1,10 +1,7 @@
 package resident
 
 import (
-	"cmp"
-	"math"
-
-	"github.com/go-gl/mathgl/mgl32"
+	"sync/atomic"
 
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
@@ -12,127 +9,102 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Material is a scene's material, and what a draw binds for it.
+// Material is a copy of a scene's material, and what a draw binds for it.
 type Material struct {
-	*scene.Material
+	scene.Material
 	// Index is its place in World.Materials.
 	Index uint32
 	// Model is the shading model that it asks for.
 	Model gbuffer.ShadingModel
 	// Textures are its maps, in the order of their bindings.
 	Textures [spirv.Maps]gpu.Binding
-}
 
-var defaultMaterial = scene.NewMaterial()
-
-func modelOf(m *scene.Material) gbuffer.ShadingModel {
-	switch {
-	case m.Unlit:
-		return gbuffer.Unlit
-	case m.Hair != nil:
-		return gbuffer.Hair
-	case m.ClearCoat > 0:
-		return gbuffer.ClearCoat
-	case m.Scattering == scene.SkinScattering:
-		return gbuffer.Subsurface
-	case m.Scattering == scene.FoliageScattering:
-		return gbuffer.Foliage
-	}
-	return gbuffer.DefaultLit
+	source *scene.Material
+	held   [spirv.Maps]*texture
+	parts  int           // The number that have it.
+	moved  atomic.Uint32 // The latest tick in which one of those moved.
 }
 
 // Transmits reports whether light passes through the material.
-func (m *Material) Transmits() bool { return m.Transmission > 0 && m.Model != gbuffer.Hair && !m.Unlit }
+func (m *Material) Transmits() bool { return transmits(&m.Material) }
 
-// translucent reports whether the G-buffer cannot hold the material.
-func (m *Material) translucent() bool {
-	return m.Transmits() || m.AlphaMode == scene.AlphaBlend && m.Model != gbuffer.Hair
+// Moving reports whether any surface with a material is not where it was in the last frame.
+func (w *World) Moving(m *Material) bool { return m.moved.Load() == w.Tick }
+
+// wishMaterial adds what a material needs unless the world has it, and returns it as the world will see it.
+func (w *World) wishMaterial(wanted *wishes, source *scene.Material) *scene.Material {
+	if m := w.materials[source]; m != nil {
+		return &m.Material
+	}
+	wanted.addTextures(source, w.limits)
+	return source
 }
 
-// mapsOf lists a material's maps in the order of their bindings.
-func mapsOf(m *scene.Material) [spirv.Maps]scene.Map {
-	maps := [...]scene.Map{
-		spirv.MapBaseColor: m.BaseColorMap, spirv.MapMetallicRoughness: m.MetallicRoughnessMap,
-		spirv.MapNormal: m.NormalMap, spirv.MapOcclusion: m.OcclusionMap, spirv.MapEmissive: m.EmissiveMap,
-		spirv.MapSpecular: m.SpecularMap, spirv.MapSpecularColor: m.SpecularColorMap,
-		spirv.MapCoat: m.ClearCoatMap, spirv.MapCoatRoughness: m.ClearCoatRoughnessMap, spirv.MapCoatNormal: m.ClearCoatNormalMap,
-		spirv.MapTransmission: m.TransmissionMap, spirv.MapThickness: m.ThicknessMap,
+func (w *World) acquireMaterial(hold *Hold, source *scene.Material) (m *Material, err error) {
+	if m = w.materials[source]; m == nil {
+		m = &Material{source: source, Index: uint32(w.materialTable.add(spirv.Material{}))}
+		w.materials[source], err = m, w.dress(m, hold, source)
 	}
-	if m.Hair != nil {
-		maps[spirv.MapHairShift] = m.Hair.ShiftMap
-	}
-	return maps
+	m.parts++
+	return m, err
 }
 
-// These have a bit for each map that holds colours, or normals.
-const (
-	srgbMaps   = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor
-	normalMaps = 1<<spirv.MapNormal | 1<<spirv.MapCoatNormal
-)
-
-// materialTable numbers the materials in use.
-type materialTable struct {
-	known  map[*scene.Material]*Material
-	list   []*Material
-	packed []spirv.Material
-}
-
-func (t *materialTable) add(source *scene.Material) *Material {
-	source = cmp.Or(source, defaultMaterial)
-	if t.known == nil {
-		t.known = map[*scene.Material]*Material{}
-	}
-	if t.known[source] == nil {
-		t.known[source] = &Material{Material: source, Index: uint32(len(t.list)), Model: modelOf(source)}
-		t.list, t.packed = append(t.list, t.known[source]), append(t.packed, packMaterial(source))
-	}
-	return t.known[source]
-}
-
-func packMaterial(m *scene.Material) spirv.Material {
-	p := spirv.Material{
-		BaseColor: m.BaseColor, Emissive: m.Emissive, Metallic: m.Metallic, Roughness: m.Roughness,
-		SpecularColor: m.SpecularColor, Specular: m.Specular,
-		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength, Model: uint32(modelOf(m)),
-		Coat: m.ClearCoat, CoatRoughness: m.ClearCoatRoughness, CoatNormalScale: m.ClearCoatNormalScale,
-		Transmission: min(m.Transmission, 1), Thickness: m.Thickness, IOR: m.IOR, ScatterColor: m.ScatterColor,
-	}
-	if m.SpecularGlossiness {
-		p.Flags |= spirv.MaterialSpecularGlossiness
-	} else {
-		contrast := (m.IOR - 1) / (m.IOR + 1)
-		p.SpecularColor = m.SpecularColor.Mul(contrast * contrast)
-	}
-	if m.IOR < 1 {
-		p.IOR = 1000 // In glTF, 0 stands for an endless one.
-	}
-	if m.Unlit {
-		p.Emissive, p.Transmission = mgl32.Vec3{}, 0
-	}
-	for i := 0; i < 3 && m.AttenuationDistance > 0; i++ {
-		p.Absorption[i] = -float32(math.Log(max(float64(m.AttenuationColor[i]), 1e-6))) / m.AttenuationDistance
-	}
-	if h := m.Hair; h != nil {
-		p.HairStrength, p.Transmission = mgl32.Vec3{h.Primary, h.Secondary, h.Tertiary}, 0
-		p.HairShape = mgl32.Vec4{max(h.PrimaryWidth, 1), max(h.SecondaryWidth, 1), h.PrimaryOffset, h.SecondaryOffset}
-	}
-	switch m.AlphaMode {
-	case scene.AlphaOpaque:
-		p.AlphaCutoff = -math.MaxFloat32
-	case scene.AlphaMask:
-		p.AlphaCutoff = m.AlphaCutoff
-	case scene.AlphaBlend:
-		p.Flags, p.AlphaCutoff = p.Flags|spirv.MaterialBlended, 0.5 // The cutoff is for its shadow.
-	}
-	for i, source := range mapsOf(m) {
-		if source.Image == nil {
+// dress makes a material a copy of another, whose textures are held.
+func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error) {
+	defer w.releaseTextures(m.held)
+	m.Material, m.Model, m.held = *like, modelOf(like), [spirv.Maps]*texture{}
+	w.materialTable.set(int(m.Index), packMaterial(like))
+	for slot, source := range mapsOf(like) {
+		if m.Textures[slot] = w.white; source.Image == nil {
 			continue
 		}
-		p.Present |= 1 << i
-		if t := cmp.Or(source.Transform, mgl32.Ident3()); t != mgl32.Ident3() || source.UVSet != 0 {
-			p.Transformed |= 1 << i
-			p.Transforms[i] = spirv.MapTransform{U: t.Row(0), V: t.Row(1), Set: uint32(source.UVSet)}
+		m.held[slot] = take[*texture](hold, w.limits.recipe(like, slot, source.Image))
+		m.Textures[slot].Image = m.held[slot].image
+		if m.Textures[slot].Sampler, err = w.device.Sampler(w.limits.sampler(source.Sampler)); err != nil {
+			return err
 		}
 	}
-	return p
+	return nil
+}
+
+// redress takes in new limits on textures, or with fromSource what the host has changed.
+func (w *World) redress(materials []*Material, fromSource bool) error {
+	like := func(m *Material) *scene.Material {
+		if fromSource {
+			return m.source
+		}
+		return &m.Material
+	}
+	var wanted wishes
+	for _, m := range materials {
+		wanted.addTextures(like(m), w.limits)
+	}
+	hold, err := w.load(wanted)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	for _, m := range materials {
+		if err := w.dress(m, hold, like(m)); err != nil {
+			return err
+		}
+	}
+	w.binsChanged, w.Changed = true, true
+	return nil
+}
+
+func (w *World) releaseMaterial(m *Material) {
+	if m.parts--; m.parts == 0 {
+		w.releaseTextures(m.held)
+		w.materialTable.remove(int(m.Index))
+		delete(w.materials, m.source)
+	}
+}
+
+func (w *World) releaseTextures(held [spirv.Maps]*texture) {
+	for _, t := range held {
+		if t != nil {
+			w.library.release(t)
+		}
+	}
 }

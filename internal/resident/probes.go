@@ -74,21 +74,16 @@ func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) er
 }
 
 func (p *Probes) upload(device *gpu.Device, lights []*ibl.Light) (err error) {
-	if err := device.WaitIdle(); err != nil {
-		return err
-	}
-	p.close()
+	retireImages(device, &p.Prefiltered, &p.Irradiance)
 	var prefiltered, irradiance []ibl.Texture
 	for i := range max(len(lights), 1) { // Shaders need something bound even with no probes.
 		light := valueOr(lights, i, ibl.Uniform([3]float32{}))
 		prefiltered, irradiance = append(prefiltered, light.Specular), append(irradiance, light.Irradiance)
 	}
 	desc := gpu.ImageDesc{Name: "the probes", Cube: true, Layers: len(prefiltered)}
-	if p.Prefiltered.Image, err = uploadHalves(device, desc, prefiltered...); err != nil {
+	if p.Prefiltered.Image, err = device.NewTexture(halves(desc, prefiltered...)); err != nil {
 		return err
 	}
-	p.Irradiance.Image, err = uploadHalves(device, desc, irradiance...)
-	return cmp.Or(err, device.Flush())
+	p.Irradiance.Image, err = device.NewTexture(halves(desc, irradiance...))
+	return err
 }
-
-func (p *Probes) close() { closeImages(&p.Prefiltered, &p.Irradiance) }

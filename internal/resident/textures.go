@@ -3,10 +3,6 @@ package resident
 import (
 	"fmt"
 	"image"
-	"runtime"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/mip"
@@ -15,18 +11,19 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-// textures holds the images that materials use.
-type textures struct {
-	// white stands in for an absent map.
-	white  gpu.Binding
-	images map[textureKey]*gpu.Image
-	limits textureLimits
+// textureRecipe names an image, and the way that its mips are made.
+type textureRecipe struct {
+	source *image.NRGBA
+	mip.Options
+	// flat leaves out the mips.
+	flat bool
 }
 
-// textureKey names an image, and the way that its mips are made.
-type textureKey struct {
-	image *image.NRGBA
-	mip.Options
+type texture struct {
+	asset
+	textureRecipe
+	image *gpu.Image
+	size  image.Point // That of the source.
 }
 
 // textureLimits are the settings that textures depend on.
@@ -35,116 +32,95 @@ type textureLimits struct {
 	anisotropy int
 }
 
-func limitsOf(s *settings.Settings) textureLimits {
+func limitsOf(s *settings.Settings, device *gpu.Device) textureLimits {
+	most := device.MaxImageSize()
 	return textureLimits{[...]int{
-		scene.WorldTextures: s.WorldTextureSize, scene.CharacterTextures: s.CharacterTextureSize, scene.EffectTextures: s.EffectTextureSize,
+		scene.WorldTextures:     min(s.WorldTextureSize, most),
+		scene.CharacterTextures: min(s.CharacterTextureSize, most),
+		scene.EffectTextures:    min(s.EffectTextureSize, most),
 	}, s.Anisotropy}
 }
 
-func (t *textures) start(device *gpu.Device) (err error) {
-	t.images = map[textureKey]*gpu.Image{}
-	t.white.Image, err = device.NewTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, [][]byte{{255, 255, 255, 255}})
-	return err
-}
-
-// White returns a 1×1 image, for a binding whose feature is off.
-func (w *World) White() *gpu.Binding { return &w.textures.white }
-
-func (t *textures) close() {
-	t.white.Image.Close()
-	for _, m := range t.images {
-		m.Close()
-	}
-}
-
-func (t *textures) key(device *gpu.Device, m *Material, slot int, source *image.NRGBA) textureKey {
-	key := textureKey{source, mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
-	limit := min(t.limits.sizes[min(m.TextureGroup, scene.EffectTextures)], device.MaxImageSize())
-	if max(source.Rect.Dx(), source.Rect.Dy()) > limit {
-		key.MaxSize = limit
+func (limits textureLimits) recipe(m *scene.Material, slot int, source *image.NRGBA) textureRecipe {
+	r := textureRecipe{source: source, Options: mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
+	if limit := limits.sizes[min(m.TextureGroup, scene.EffectTextures)]; max(source.Rect.Dx(), source.Rect.Dy()) > limit {
+		r.MaxSize = limit
 	}
 	if slot == spirv.MapBaseColor && m.AlphaMode != scene.AlphaOpaque {
-		key.AlphaWeighted = true
+		r.AlphaWeighted = true
 		if cutoff := m.AlphaCutoff / m.BaseColor[3]; m.AlphaMode == scene.AlphaMask && cutoff > 0 { // NaN would never equal itself as a key.
-			key.AlphaCutoff = cutoff
+			r.AlphaCutoff = cutoff
 		}
 	}
-	return key
+	return r
 }
 
-// sync keeps exactly the images that the materials use, and fills in their bindings.
-// The device must be idle.
-func (t *textures) sync(device *gpu.Device, materials []*Material) error {
-	wanted := map[textureKey]string{}
-	for _, m := range materials {
-		for slot, source := range mapsOf(m.Material) {
-			if source.Image != nil {
-				wanted[t.key(device, m, slot, source.Image)] = fmt.Sprintf("map %d of material %q", slot, m.Name)
-			}
+func (w *wishes) addTextures(m *scene.Material, limits textureLimits) {
+	for slot, source := range mapsOf(m) {
+		if source.Image != nil {
+			w.add(limits.recipe(m, slot, source.Image), fmt.Sprintf("map %d of material %q", slot, m.Name))
 		}
 	}
-	for key, m := range t.images {
-		if _, ok := wanted[key]; !ok {
-			m.Close()
-			delete(t.images, key)
-		}
-		delete(wanted, key)
-	}
-	if err := t.upload(device, wanted); err != nil {
-		return err
-	}
-	for _, m := range materials {
-		for slot, source := range mapsOf(m.Material) {
-			if m.Textures[slot] = t.white; source.Image == nil {
-				continue
-			}
-			sampler, err := device.Sampler(t.samplerDesc(source.Sampler))
-			if err != nil {
-				return err
-			}
-			m.Textures[slot] = gpu.Binding{Image: t.images[t.key(device, m, slot, source.Image)], Sampler: sampler}
-		}
-	}
-	return nil
 }
 
-// upload makes mips on all cores, and hands each chain to the device as it is done.
-func (t *textures) upload(device *gpu.Device, names map[textureKey]string) error {
-	var group errgroup.Group
-	var useDevice sync.Mutex
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for key, name := range names {
-		group.Go(func() error {
-			if !hasPixels(key.image) {
-				return fmt.Errorf("%s lacks its pixels", name)
-			}
-			chain := mip.Chain(key.image, key.Options)
-			desc := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: chain[0].Width, Height: chain[0].Height}
-			if key.SRGB {
-				desc.Format = gpu.RGBA8sRGB
-			}
-			levels := make([][]byte, len(chain))
-			for i, level := range chain {
-				levels[i] = level.Pix
-			}
-			useDevice.Lock()
-			defer useDevice.Unlock()
-			m, err := device.NewTexture(desc, levels)
-			if err == nil {
-				t.images[key] = m
-			}
-			return err
-		})
+func (r textureRecipe) work() int { return len(r.source.Pix) * 4 / 3 }
+
+func (r textureRecipe) build(l *loader, name string) (_ product, err error) {
+	if !hasPixels(r.source) {
+		return nil, fmt.Errorf("%s lacks its pixels", name)
 	}
-	return group.Wait()
+	t := &texture{textureRecipe: r, size: r.source.Rect.Size()}
+	t.image, err = l.chain(name, r.SRGB, r.levels())
+	return t, err
+}
+
+func (r textureRecipe) levels() []mip.Level {
+	if r.flat {
+		return []mip.Level{{Width: r.source.Rect.Dx(), Height: r.source.Rect.Dy(), Pix: texelsOf(r.source, r.source.Rect)}}
+	}
+	return mip.Chain(r.source, r.Options)
+}
+
+// chain is [loader.image] for 8-bit mips.
+func (l *loader) chain(name string, srgb bool, chain []mip.Level) (*gpu.Image, error) {
+	levels := make([][]byte, len(chain))
+	for i, level := range chain {
+		levels[i] = level.Pix
+	}
+	return l.image(gpu.ImageDesc{Name: name, Format: formatOf(srgb), Width: chain[0].Width, Height: chain[0].Height}, levels)
+}
+
+func formatOf(srgb bool) gpu.Format {
+	if srgb {
+		return gpu.RGBA8sRGB
+	}
+	return gpu.RGBA8
+}
+
+func (t *texture) free(l *Library) {
+	l.discard(t.image)
+	unlist(l.textures, t.source, t)
+}
+
+// texelsOf returns a part of an image with no gaps between its rows, and copies it only if it has some.
+func texelsOf(m *image.NRGBA, part image.Rectangle) []byte {
+	row, start := 4*part.Dx(), m.PixOffset(part.Min.X, part.Min.Y)
+	if m.Stride == row {
+		return m.Pix[start:][:row*part.Dy()]
+	}
+	texels := make([]byte, 0, row*part.Dy())
+	for y := range part.Dy() {
+		texels = append(texels, m.Pix[start+y*m.Stride:][:row]...)
+	}
+	return texels
 }
 
 var wraps = map[scene.Wrap]gpu.Wrap{scene.Repeat: gpu.Repeat, scene.Mirror: gpu.Mirror, scene.Clamp: gpu.Clamp}
 
-func (t *textures) samplerDesc(s scene.Sampler) gpu.SamplerDesc {
+func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 	return gpu.SamplerDesc{
 		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin,
-		NoMips: s.NoMips, Anisotropy: t.limits.anisotropy,
+		NoMips: s.NoMips, Anisotropy: limits.anisotropy,
 	}
 }
 
@@ -152,3 +128,28 @@ func hasPixels(m *image.NRGBA) bool {
 	size := m.Rect.Size()
 	return size.X > 0 && size.Y > 0 && m.Stride >= 4*size.X && len(m.Pix) >= (size.Y-1)*m.Stride+4*size.X
 }
+
+// Picture is an image as it is, with no mips, for the UI and for custom passes.
+type Picture struct {
+	library *Library
+	texture *texture
+}
+
+// AcquirePicture puts an image on the device until the result is released.
+func (w *World) AcquirePicture(m *image.NRGBA) (*Picture, error) {
+	var wanted wishes
+	r := textureRecipe{source: m, flat: true}
+	wanted.add(r, "the image")
+	hold, err := w.load(wanted)
+	if err != nil {
+		return nil, err
+	}
+	defer hold.Release()
+	return &Picture{w.library, take[*texture](hold, r)}, nil
+}
+
+// Binding returns what a shader samples it by.
+func (p *Picture) Binding() gpu.Binding { return gpu.Binding{Image: p.texture.image} }
+
+// Release gives it up.
+func (p *Picture) Release() { p.library.release(p.texture) }

@@ -1,83 +1,120 @@
 // Package resident keeps a scene's copy on the GPU, and brings it up to date with what changed.
+//
+// A [Library] holds what is costly to make: meshes and images, for every renderer on a device.
+// A [World] holds one renderer's instances of them. Neither waits for the device to do so.
 package resident
 
 import (
 	"cmp"
+	"context"
 	"slices"
-
-	"github.com/bits-and-blooms/bitset"
+	"time"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/ibl"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
-	"github.com/keel/keel/settings"
 )
 
-// World is a scene on the GPU. Its bindings stay at the same addresses when their contents
-// are replaced, so a pass may keep pointers to them.
+// World is a scene on the GPU. Its buffers and bindings stay at the same addresses when their
+// contents are replaced, so a pass may keep pointers to them.
 type World struct {
-	Geometry
+	contents
 	Environment
-	Deformation
 	Decals Decals
 	Probes Probes
-	// Instances holds a spirv.Instance for each node, by its index.
-	Instances *gpu.Buffer
-	// DrawOrder lists node indices, so that the instances of each batch are consecutive.
-	DrawOrder gpu.Binding
-	Materials gpu.Binding
-	// Batches go into the G-buffer, and Translucent ones are drawn over the lit image.
-	Batches, Translucent []*Batch
-	Casters              []*Caster
-	Lights               []Light
 
-	// Bounds holds every mesh. It only grows while meshes move.
-	Bounds scene.Box
-	// Disturbed holds the geometry that moved since the last frame, where it was and where it is.
-	// That of Casters is not in it.
-	Disturbed scene.Box
-	// Changed says that anything at all differs from the last frame.
-	Changed bool
-	// InstanceCount is the number of nodes that have a mesh.
-	InstanceCount int
+	// Only Sync writes these.
+	Jobs, BinTable, Materials gpu.Binding
+	// Topology holds indices and clusters, and Rigs the joints, weights and morphs of vertices.
+	// Like Positions and Attributes they are the library's, and valid from Begin to End.
+	Topology, Rigs        gpu.Binding
+	Positions, Attributes *gpu.Buffer
+	// Upload writes these, and Instances by way of Moves.
+	Parts, Instances, Moves, DeformJobs, Poses *gpu.Buffer
+	// States is for culling to remember what it saw of each job.
+	States *gpu.Buffer
+
+	// Tick counts the calls of Sync.
+	Tick uint32
+	// Changed says that anything at all differs from the last frame, and Replaced that all of it is new.
+	Changed, Replaced bool
 
 	device    *gpu.Device
-	textures  textures
+	library   *Library
+	loader    loader
+	white     gpu.Binding
+	limits    textureLimits
 	strengths strengths
-	source    *scene.Scene
-	revision  scene.Revision
-	changes   []scene.NodeID
-	nodes     []node
-	stale     bool // Whether the batches must be made again.
-
-	instances []spirv.Instance
-	moving    []int         // The nodes that the last Sync moved.
-	unsent    bitset.BitSet // The instances that differ from the GPU's.
+	news      edits     // What the library has taken in since the last Sync. Its lock guards this.
+	borrowed  []product // What unsent commands name.
+	follow    func(first, end int)
 }
 
-// node is what is remembered of a scene's node.
-type node struct {
-	id    scene.NodeID
-	shape shape
-	group *group
-	light int // Its place in Lights, plus one.
+// contents is all that is forgotten when the scene is replaced.
+type contents struct {
+	Layout
+	Lights      []Light
+	Casters     []*Caster
+	CasterSlots int
+	// Bounds holds every mesh that is not hidden. It only grows while meshes move.
+	Bounds scene.Box
+	// Disturbed holds the geometry that changed since the last frame, where it was and where it
+	// is. The moves of Casters are not in it.
+	Disturbed scene.Box
+	// InstanceCount is the number of primitives that nodes have.
+	InstanceCount int
 
-	decal, probe bool
+	source            *scene.Scene
+	revision          scene.Revision
+	changes, replaced []scene.NodeID
+	nodes             []node
+	touched           []uint32 // For each node, the tick of its last change.
+
+	models        map[*scene.Mesh]*model
+	unused        []*model
+	materials     map[*scene.Material]*Material
+	materialTable table[spirv.Material]
+	parts         table[spirv.Part]
+	instances     table[spirv.Instance]
+
+	motion
+	actors        []*actor
+	deformation   deformation
+	castersByNode map[scene.NodeID]*Caster
+	freeCasters   []int
+	survey        survey
 }
 
-// New returns an empty world.
-func New(device *gpu.Device) (*World, error) {
-	w := &World{device: device, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
-	if err := w.textures.start(device); err != nil {
+// New returns an empty world that shares a library, or with nil has one of its own.
+func New(device *gpu.Device, library *Library) (_ *World, err error) {
+	if library != nil {
+		library.Share()
+	} else if library, err = NewLibrary(device); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(w.uploadDFG(device), w.Probes.upload(device, nil)); err != nil {
+	w := &World{device: device, library: library, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
+	w.loader, w.follow = loader{Library: library, device: device}, w.followRange
+	library.mu.Lock()
+	library.worlds = append(library.worlds, w)
+	library.mu.Unlock()
+
+	w.white.Image, err = device.NewTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, [][]byte{{255, 255, 255, 255}})
+	if err := cmp.Or(err, w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
+
+// Library returns the one that the world's meshes and images are in.
+func (w *World) Library() *Library { return w.library }
+
+// White returns a 1×1 image, for a binding whose feature is off.
+func (w *World) White() *gpu.Binding { return &w.white }
+
+// NodeSlots is more than the index of any instance.
+func (w *World) NodeSlots() int { return len(w.instances.items) }
 
 // Close waits for the device and frees the world. It does nothing to nil.
 func (w *World) Close() {
@@ -85,89 +122,123 @@ func (w *World) Close() {
 		return
 	}
 	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
-	w.closeBatches()
-	w.Geometry.close()
-	w.Decals.close()
-	w.Probes.close()
-	w.Environment.close()
-	w.textures.close()
+	w.forget(nil)()
+	w.Decals.close(w)
+	w.giveBack()
+	w.Environment.close(w.library)
+	retireImages(w.device, &w.white, &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
+
+	l := w.library
+	l.mu.Lock()
+	l.worlds = slices.DeleteFunc(l.worlds, func(other *World) bool { return other == w })
+	l.retireGarbage(w.device)
+	l.mu.Unlock()
+	l.Close(w.device)
+	_ = w.device.WaitIdle()
 }
 
-// Sync follows a scene's changes. Moving nodes and changing lights is cheap. Adding or removing
-// meshes, or changing the panorama or the texture settings, waits for the device.
-func (w *World) Sync(s *scene.Scene, with *settings.Settings) error {
-	if s != w.source {
-		w.source, w.revision, w.stale = s, 0, true
-		w.nodes, w.instances, w.moving, w.Lights = nil, nil, nil, nil
-		w.Decals.nodes.reset()
-		w.Probes.nodes.reset()
-		w.Probes.forget()
+// forget empties the world, for another scene. It returns the function that releases the
+// old one's meshes and images, so that those which the two share can stay.
+func (w *World) forget(next *scene.Scene) (release func()) {
+	for _, a := range w.actors {
+		w.giveVertices(a)
 	}
-	if limits := limitsOf(with); limits != w.textures.limits {
-		w.textures.limits, w.stale, w.Decals.nodes.changed = limits, true, true
-	}
-	w.settle()
-	w.changes, w.revision = s.Changes(w.changes[:0], w.revision)
-	for i := len(w.changes) - 1; i >= 0; i-- { // Oldest first.
-		w.update(w.changes[i])
-	}
-	w.Changed = w.adjust(with) || w.Changed || w.stale || len(w.changes) > 0 || s.Environment != w.Environment.source
-	if w.stale {
-		if err := w.rebuild(); err != nil {
-			return err
+	for _, b := range [...]**gpu.Buffer{
+		&w.Jobs.Buffer, &w.BinTable.Buffer, &w.Materials.Buffer, &w.Parts, &w.Instances, &w.Moves, &w.DeformJobs, &w.Poses, &w.States,
+	} {
+		if *b != nil {
+			w.device.Retire(*b)
 		}
-		w.stale = false
+		*b = nil
 	}
-	w.pose()
-	if err := w.syncDecals(); err != nil {
-		return err
+	old := &World{contents: w.contents, library: w.library}
+	w.contents = contents{
+		Layout: Layout{binsByKey: map[BinKey]*Bin{}, binsChanged: true}, CasterSlots: 1, source: next, motion: motion{move: w.moveRange},
+		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, castersByNode: map[scene.NodeID]*Caster{},
 	}
-	if s.Environment.Panorama != w.Environment.source.Panorama {
-		w.Probes.forget()
+	w.Decals.nodes.reset()
+	w.Probes.nodes.reset()
+	w.Probes.forget()
+	w.Changed, w.Replaced = true, true
+	return func() {
+		for _, m := range old.models {
+			old.dropModel(m)
+		}
 	}
-	return w.Environment.sync(w.device, s.Environment, w.strengths)
 }
 
-// Drawn says that a frame has taken in all the changes so far.
-func (w *World) Drawn() {
-	w.Disturbed, w.Changed = scene.Box{}, false
+// load is for what the next frame cannot do without.
+func (w *World) load(wanted wishes) (*Hold, error) {
+	if err := w.loader.flush(); err != nil { // A failure must not take the edits along.
+		return nil, err
+	}
+	return w.loader.load(context.Background(), wanted)
+}
+
+// Begin takes the library for a frame, until End. User is the frame's plan, whose barriers know
+// nothing of any other's.
+func (w *World) Begin(user any) (err error) {
+	l := w.library
+	l.mu.Lock()
+	if l.lastUser != user || len(w.loader.pending) > 0 {
+		l.lastUser, err = user, w.device.Setup(w.loader.recordPending)
+	}
+	l.retireGarbage(w.device)
+	w.Topology.Buffer, w.Rigs.Buffer = l.topology.buffers[0], l.rigs.buffers[0]
+	w.Positions, w.Attributes = l.vertices.buffers[0], l.vertices.buffers[1]
+	if err = cmp.Or(err, w.device.Send()); err != nil {
+		l.mu.Unlock()
+	}
+	return err
+}
+
+// Upload records the copies of what changes from frame to frame.
+func (w *World) Upload(c *gpu.Commands) {
+	c.Write(w.Moves, 0, gpu.Bytes(w.moves))
+	c.Write(w.DeformJobs, 0, gpu.Bytes(w.deformation.jobs))
+	c.Write(w.Poses, 0, gpu.Bytes(w.deformation.poses))
+	_ = w.parts.send(func(offset int, data []byte) error { c.Write(w.Parts, offset, data); return nil })
+}
+
+// End gives the library back. A frame that was submitted has taken in the moves and the poses.
+func (w *World) End(submitted bool) {
+	l := w.library
+	l.clock = frameClock{l.clock.frame + 1, time.Now()}
+	l.mu.Unlock()
+	if w.giveBack(); submitted {
+		w.moves = w.moves[:0]
+		w.deformation.done()
+	}
+}
+
+func (w *World) giveBack() {
+	for _, p := range w.borrowed {
+		w.library.release(p)
+	}
+	w.borrowed = slices.Delete(w.borrowed, 0, len(w.borrowed))
+}
+
+// disturbAll notes that every shadow may be out of date.
+func (w *World) disturbAll() {
+	w.Disturbed = w.Disturbed.Union(w.Bounds)
 	for _, c := range w.Casters {
-		c.Disturbed = scene.Box{}
+		c.Regrouped = true
 	}
 }
 
-// update takes in a node that was added, changed or removed.
-func (w *World) update(id scene.NodeID) {
-	if missing := id.Index() + 1 - len(w.nodes); missing > 0 {
-		w.nodes = append(w.nodes, make([]node, missing)...)
+// Drawn says that the camera's frame has taken in all the changes so far.
+func (w *World) Drawn() {
+	w.Disturbed, w.Changed, w.Replaced = scene.Box{}, false, false
+	for _, c := range w.Casters {
+		c.Disturbed, c.Regrouped = scene.Box{}, false
 	}
-	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
-	w.updateLight(id, n.Light)
-	w.updateInstance(id, &n)
-	known := &w.nodes[id.Index()]
-	if known.decal || n.Decal != nil {
-		w.Decals.nodes.update(id, n.Decal != nil)
-	}
-	if known.probe || n.Probe {
-		w.Probes.nodes.update(id, n.Probe)
-		delete(w.Probes.pictures, known.id)
-	}
-	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
 }
 
-// nodeList is the nodes that have some property, in the order that they gained it.
-type nodeList struct {
-	ids     []scene.NodeID
-	changed bool // Whether one came, went or changed since this was last cleared.
-}
-
-func (l *nodeList) reset() { l.ids, l.changed = nil, true }
-
-func (l *nodeList) update(id scene.NodeID, belongs bool) {
-	// A node that had this index before is gone.
-	l.ids = slices.DeleteFunc(l.ids, func(other scene.NodeID) bool { return other.Index() == id.Index() && (other != id || !belongs) })
-	if belongs && !slices.Contains(l.ids, id) {
-		l.ids = append(l.ids, id)
+func retireImages(device *gpu.Device, bindings ...*gpu.Binding) {
+	for _, b := range bindings {
+		if b.Image != nil {
+			device.Retire(b.Image)
+		}
+		b.Image = nil
 	}
-	l.changed = true
 }

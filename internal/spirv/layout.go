@@ -2,7 +2,7 @@ package spirv
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// This file and display.go are the one source of what Go and GLSL share. go generate turns them into
+// This file, geometry.go and display.go are the one source of what Go and GLSL share. go generate turns them into
 // shaders/layout.glsl, and refuses a struct that the two would lay out differently.
 
 // The limits of a frame.
@@ -67,7 +67,7 @@ type Frame struct {
 	PaperWhiteNits, PeakNits, UINits float32
 
 	Anisotropy      float32
-	_               uint32
+	Tick            uint32           // Counts the world's frames, from 1.
 	EnvironmentTurn mgl32.Vec2       // The cosine and sine of its rotation about +Y.
 	Probes          [MaxProbes]Probe // Smallest first.
 }
@@ -118,20 +118,6 @@ type ShadowView struct {
 	Texel       float32 // A texel's width in the world, at a distance of 1.
 }
 
-// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
-type Instance struct {
-	ToWorld         [3]mgl32.Vec4
-	PreviousToWorld [3]mgl32.Vec4
-}
-
-// Attributes are all of a vertex but its position.
-type Attributes struct {
-	UV      [2]mgl32.Vec2
-	Color   [2]uint32 // Four 16-bit fractions.
-	Normal  uint32    // Octahedral, in two signed 16-bit fractions.
-	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
-}
-
 // The maps of a material, in the order of their bindings.
 const (
 	MapBaseColor         = 0
@@ -147,6 +133,7 @@ const (
 	MapTransmission      = 10
 	MapThickness         = 11
 	Maps                 = 12
+	FirstMap             = 8 // Their first binding.
 	MapHairShift         = 5 // In place of the specular map, which hair has no use for.
 )
 
@@ -189,31 +176,6 @@ type Material struct {
 	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
 	_           uint32
 	Transforms  [Maps]MapTransform
-}
-
-// Draw is the push constants of a draw.
-type Draw struct {
-	WorldToClip mgl32.Mat4
-	Material    uint32
-	Flags       uint32
-	ToPrevious  uint32 // How far on in the positions a deformed vertex's last one is.
-	_           uint32
-}
-
-// The flags of a draw.
-const (
-	DrawContactShadow = 1 << 0
-	DrawUnlit         = 1 << 1 // It has no normals.
-)
-
-// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
-// deformation data, or vectors of the pose.
-type DeformJob struct {
-	FirstThread, Source, Target, ToPrevious uint32
-	Vertices                                uint32
-	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
-	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
-	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
 }
 
 // Decal is a box that paints the surfaces in it.
@@ -303,4 +265,5 @@ const (
 	ViewReflections  = 12
 	ViewTiles        = 13
 	ViewLights       = 14
+	ViewOccluded     = 15
 )

@@ -22,11 +22,17 @@ var Capsules string
 //go:embed bin/classify.comp.spv
 var Classify string
 
+//go:embed bin/clear_shadows.comp.spv
+var ClearShadows string
+
 //go:embed bin/contact.comp.spv
 var Contact string
 
 //go:embed bin/copy.comp.spv
 var Copy string
+
+//go:embed bin/cull.comp.spv
+var Cull string
 
 //go:embed bin/custom_frame.comp.spv
 var CustomFrame string
@@ -43,8 +49,14 @@ var DepthOfField string
 //go:embed bin/depth_of_field_fill.comp.spv
 var DepthOfFieldFill string
 
+//go:embed bin/draws.comp.spv
+var Draws string
+
 //go:embed bin/flares.comp.spv
 var Flares string
+
+//go:embed bin/gbuffer.comp.spv
+var GBuffer string
 
 //go:embed bin/lens.comp.spv
 var Lens string
@@ -61,11 +73,32 @@ var Metering string
 //go:embed bin/motion_blur.comp.spv
 var MotionBlur string
 
+//go:embed bin/move.comp.spv
+var Move string
+
+//go:embed bin/occluded.comp.spv
+var Occluded string
+
+//go:embed bin/pick.comp.spv
+var Pick string
+
 //go:embed bin/present.comp.spv
 var Present string
 
 //go:embed bin/preview.comp.spv
 var Preview string
+
+//go:embed bin/pyramid.comp.spv
+var Pyramid string
+
+//go:embed bin/pyramid_visibility.comp.spv
+var PyramidVisibility string
+
+//go:embed bin/rasterize_shadows.comp.spv
+var RasterizeShadows string
+
+//go:embed bin/rasterize_visibility.comp.spv
+var RasterizeVisibility string
 
 //go:embed bin/reflections.comp.spv
 var Reflections string
@@ -75,6 +108,9 @@ var Resample string
 
 //go:embed bin/scopes.comp.spv
 var Scopes string
+
+//go:embed bin/sort_tiles.comp.spv
+var SortTiles string
 
 //go:embed bin/ssao.comp.spv
 var SSAO string
@@ -91,14 +127,11 @@ var View string
 //go:embed bin/depth.vert.spv
 var DepthVert string
 
-//go:embed bin/gbuffer.vert.spv
-var GBufferVert string
-
 //go:embed bin/lines.vert.spv
 var LinesVert string
 
-//go:embed bin/shadows_cutout.vert.spv
-var ShadowsCutoutVert string
+//go:embed bin/mesh.vert.spv
+var MeshVert string
 
 //go:embed bin/ui.vert.spv
 var UIVert string
@@ -120,3 +153,6 @@ var UIFrag string
 
 //go:embed bin/volumes.frag.spv
 var VolumesFrag string
+
+//go:embed bin/volumes_stored.frag.spv
+var VolumesStoredFrag string

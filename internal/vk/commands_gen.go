@@ -16,6 +16,7 @@ static void keelGetPhysicalDeviceFeatures2(void *f, uint64_t physicalDevice, voi
 static void keelGetPhysicalDeviceMemoryProperties(void *f, uint64_t physicalDevice, void * pMemoryProperties) { ((void (*)(uint64_t, void *))f)(physicalDevice, pMemoryProperties); }
 static void keelGetPhysicalDeviceFormatProperties(void *f, uint64_t physicalDevice, int32_t format, void * pFormatProperties) { ((void (*)(uint64_t, int32_t, void *))f)(physicalDevice, format, pFormatProperties); }
 static void keelGetPhysicalDeviceQueueFamilyProperties(void *f, uint64_t physicalDevice, void * pQueueFamilyPropertyCount, void * pQueueFamilyProperties) { ((void (*)(uint64_t, void *, void *))f)(physicalDevice, pQueueFamilyPropertyCount, pQueueFamilyProperties); }
+static int32_t keelGetPhysicalDeviceToolProperties(void *f, uint64_t physicalDevice, void * pToolCount, void * pToolProperties) { return ((int32_t (*)(uint64_t, void *, void *))f)(physicalDevice, pToolCount, pToolProperties); }
 static int32_t keelCreateDebugUtilsMessengerEXT(void *f, uint64_t instance, void * pCreateInfo, void * pMessenger) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(instance, pCreateInfo, 0, pMessenger); }
 static void keelDestroyDebugUtilsMessengerEXT(void *f, uint64_t instance, uint64_t messenger) { ((void (*)(uint64_t, uint64_t, void *))f)(instance, messenger, 0); }
 static int32_t keelSetDebugUtilsObjectNameEXT(void *f, uint64_t device, void * pNameInfo) { return ((int32_t (*)(uint64_t, void *))f)(device, pNameInfo); }
@@ -121,6 +122,7 @@ type Table struct {
 	pGetPhysicalDeviceMemoryProperties       unsafe.Pointer
 	pGetPhysicalDeviceFormatProperties       unsafe.Pointer
 	pGetPhysicalDeviceQueueFamilyProperties  unsafe.Pointer
+	pGetPhysicalDeviceToolProperties         unsafe.Pointer
 	pCreateDebugUtilsMessengerEXT            unsafe.Pointer
 	pDestroyDebugUtilsMessengerEXT           unsafe.Pointer
 	pSetDebugUtilsObjectNameEXT              unsafe.Pointer
@@ -226,6 +228,7 @@ func (t *Table) findInstance(find func(string) unsafe.Pointer) {
 	t.pGetPhysicalDeviceMemoryProperties = find("vkGetPhysicalDeviceMemoryProperties")
 	t.pGetPhysicalDeviceFormatProperties = find("vkGetPhysicalDeviceFormatProperties")
 	t.pGetPhysicalDeviceQueueFamilyProperties = find("vkGetPhysicalDeviceQueueFamilyProperties")
+	t.pGetPhysicalDeviceToolProperties = find("vkGetPhysicalDeviceToolProperties")
 	t.pCreateDebugUtilsMessengerEXT = find("vkCreateDebugUtilsMessengerEXT")
 	t.pDestroyDebugUtilsMessengerEXT = find("vkDestroyDebugUtilsMessengerEXT")
 	t.pSetDebugUtilsObjectNameEXT = find("vkSetDebugUtilsObjectNameEXT")
@@ -360,6 +363,10 @@ func (t *Table) GetPhysicalDeviceFormatProperties(physicalDevice PhysicalDevice,
 
 func (t *Table) GetPhysicalDeviceQueueFamilyProperties(physicalDevice PhysicalDevice, pQueueFamilyPropertyCount *uint32, pQueueFamilyProperties *QueueFamilyProperties) {
 	C.keelGetPhysicalDeviceQueueFamilyProperties(t.pGetPhysicalDeviceQueueFamilyProperties, C.uint64_t(physicalDevice), unsafe.Pointer(pQueueFamilyPropertyCount), unsafe.Pointer(pQueueFamilyProperties))
+}
+
+func (t *Table) GetPhysicalDeviceToolProperties(physicalDevice PhysicalDevice, pToolCount *uint32, pToolProperties *PhysicalDeviceToolProperties) Result {
+	return Result(C.keelGetPhysicalDeviceToolProperties(t.pGetPhysicalDeviceToolProperties, C.uint64_t(physicalDevice), unsafe.Pointer(pToolCount), unsafe.Pointer(pToolProperties)))
 }
 
 func (t *Table) CreateDebugUtilsMessengerEXT(instance Instance, pCreateInfo *DebugUtilsMessengerCreateInfoEXT, pMessenger *DebugUtilsMessengerEXT) Result {

@@ -65,6 +65,7 @@ var allStructs = []any{
 	PhysicalDeviceProperties2{},
 	PhysicalDeviceSparseProperties{},
 	PhysicalDeviceSubgroupProperties{},
+	PhysicalDeviceToolProperties{},
 	PhysicalDeviceVulkan12Features{},
 	PhysicalDeviceVulkan13Features{},
 	PipelineCacheCreateInfo{},

@@ -1607,6 +1607,20 @@ func (PhysicalDeviceSubgroupProperties) structureType() StructureType {
 	return StructureTypePhysicalDeviceSubgroupProperties
 }
 
+type PhysicalDeviceToolProperties struct {
+	SType       StructureType
+	PNext       unsafe.Pointer
+	Name        [256]byte
+	Version     [256]byte
+	Purposes    ToolPurposeFlags
+	Description [256]byte
+	Layer       [256]byte
+}
+
+func (PhysicalDeviceToolProperties) structureType() StructureType {
+	return StructureTypePhysicalDeviceToolProperties
+}
+
 type PhysicalDeviceType int32
 
 const (
@@ -2738,6 +2752,16 @@ func (SwapchainCreateInfoKHR) structureType() StructureType {
 }
 
 type SwapchainKHR uint64
+
+type ToolPurposeFlags uint32
+
+const (
+	ToolPurposeValidationBit         ToolPurposeFlags = 1 << 0
+	ToolPurposeProfilingBit          ToolPurposeFlags = 1 << 1
+	ToolPurposeTracingBit            ToolPurposeFlags = 1 << 2
+	ToolPurposeAdditionalFeaturesBit ToolPurposeFlags = 1 << 3
+	ToolPurposeModifyingFeaturesBit  ToolPurposeFlags = 1 << 4
+)
 
 type ValidationFeatureDisableEXT int32
 

@@ -1,4 +1,4 @@
-// Command gen writes shaders/layout.glsl from layout.go and display.go, and compiles the shaders with glslc.
+// Command gen writes shaders/layout.glsl from the structs of package spirv, and compiles the shaders with glslc.
 // It runs in the folder of package spirv.
 package main
 
@@ -26,7 +26,7 @@ func main() {
 }
 
 func generate() error {
-	glsl, err := translate("layout.go", "display.go")
+	glsl, err := translate("layout.go", "geometry.go", "display.go")
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// PreloadOptions configure [Renderer.Preload].
+type PreloadOptions struct {
+	// BytesPerFrame is about the most that is sent to the device for each frame that it draws. Zero
+	// means 8 MiB. After a second with no frame there is no limit.
+	BytesPerFrame int
+	// Progress, if set, hears what share of the work is done, from other goroutines and one call at a time.
+	Progress func(share float64)
+}
+
+// Preloaded keeps a scene's meshes and images on the device.
+type Preloaded struct{ hold *resident.Hold }
+
+// Release lets them go once no scene that is being drawn has them. Any goroutine may call it, and
+// a second call does nothing.
+func (p *Preloaded) Release() {
+	if p != nil {
+		p.hold.Release()
+	}
+}
+
+// Preload puts a scene's meshes, images, decals and panorama on the device, so that the first
+// frame that shows them has nothing to load. They may then be drawn in that scene or in any other,
+// by any renderer on the device. Call it on a goroutine of its own: frames go on meanwhile.
+// The scene must not change until it returns.
+//
+// Without it, a mesh is freed with the last node that has it. So preload what comes and goes often.
+func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options PreloadOptions) (_ *Preloaded, err error) {
+	if world == nil {
+		return nil, errors.New("the scene is nil")
+	}
+	r.changing.Lock()
+	if r.passes == nil {
+		r.changing.Unlock()
+		return nil, errClosed
+	}
+	with, device, library := r.config.Settings, r.device.Fork(), r.passes.World().Library().Share()
+	r.changing.Unlock()
+
+	defer r.trace.background.Since("Preload", time.Now())
+	hold, err := library.Preload(ctx, device, world, resident.Preloading{
+		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, 8<<20), Progress: options.Progress,
+	})
+	library.Close(device)
+	if err = cmp.Or(err, device.Close()); err != nil {
+		hold.Release()
+		return nil, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
+	}
+	return &Preloaded{hold}, nil
+}
+
+// UpdateMesh says that a mesh has changed. The next frame on the device reads it again.
+//
+// New values for the same vertices are written in place, and the mesh keeps only its finest level
+// of detail. Any other change, as to indices or to which materials it has, costs as much as the
+// scene's first frame without its loading: give the nodes a new mesh instead, if that is often.
+func (r *Renderer) UpdateMesh(m *scene.Mesh) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	if m == nil {
+		return errors.New("the mesh is nil")
+	}
+	for i := range m.Primitives {
+		if err := m.Primitives[i].Validate(); err != nil {
+			return fmt.Errorf("mesh %q: primitive %d: %w", m.Name, i, err)
+		}
+	}
+	r.passes.World().Library().EditMesh(m)
+	return nil
+}
+
+// UpdateMaterial says that a material has changed, in any of its fields. The next frame of each
+// renderer on the device reads it again.
+func (r *Renderer) UpdateMaterial(m *scene.Material) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	if m == nil {
+		return errors.New("the material is nil")
+	}
+	r.passes.World().Library().EditMaterial(m)
+	return nil
+}
+
+// UpdateImage says that the texels in a part of an image have changed. The next frame on the device
+// reads them again, for the materials and the UI that use the image. For a decal, call UpdateMaterial.
+func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
+	if r.passes == nil {
+		return errClosed
+	}
+	if m == nil {
+		return errors.New("the image is nil")
+	}
+	return r.passes.World().Library().EditImage(m, part)
+}
+
+// DrawInto copies the last frame's SDR output into the device's textures of an image, as for a
+// mirror or a monitor. It does not wait, and leaves the image's own Pix as it is.
+//
+// The image must be of the output's size, and already on the device: drawn or preloaded, by this
+// renderer or by one that shares its device.
+func (r *Renderer) DrawInto(m *image.NRGBA) error {
+	from, err := r.output(spirv.EncodeSRGB)
+	switch {
+	case err != nil:
+		return err
+	case m == nil:
+		return errors.New("the image is nil")
+	case m.Rect.Size() != r.bounds().Size():
+		return fmt.Errorf("the image is %dx%d, and the output is %dx%d", m.Rect.Dx(), m.Rect.Dy(), r.config.Width, r.config.Height)
+	}
+	return cmp.Or(r.passes.World().Paint(m, from), r.device.Complaints())
+}

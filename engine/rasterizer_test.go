@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+)
+
+// gbufferViews are what the G-buffer holds, each with the function from a value to its code.
+var gbufferViews = map[string]func(float32) float64{
+	"base-color":    func(x float32) float64 { return 255 * hdr.EncodeSRGB(float64(x)) },
+	"normal":        func(x float32) float64 { return 1023 * float64(x) / 2 },
+	"roughness":     func(x float32) float64 { return 255 * float64(x) },
+	"metallic":      func(x float32) float64 { return 127 * float64(x) },
+	"specular":      func(x float32) float64 { return 255 * float64(x) },
+	"material-ao":   func(x float32) float64 { return 255 * float64(x) },
+	"shading-model": func(x float32) float64 { return 255 * float64(x) },
+}
+
+// disagreement returns the share of pixels in which any channel of the two rasterisers' G-buffers
+// is over 2 codes apart, for each of some shots of one size.
+func disagreement(t *testing.T, shots ...shot) (shares []float64) {
+	t.Helper()
+	apart := make([]map[int]bool, len(shots))
+	var pixels int
+	for view, code := range gbufferViews {
+		var drawn [2][]*hdr.Image
+		for i, geometry := range []string{"geometry=raster", "geometry=compute"} {
+			for _, s := range shots {
+				s.view, s.settings = view, plain(geometry, "shadows=off")
+				drawn[i] = append(drawn[i], s.draw(t))
+			}
+		}
+		for n := range shots {
+			if pixels = len(drawn[0][n].Pix) / 3; apart[n] == nil {
+				apart[n] = map[int]bool{}
+			}
+			for i, x := range drawn[0][n].Pix {
+				if !(math.Abs(code(x)-code(drawn[1][n].Pix[i])) <= 2.01) {
+					apart[n][i/3] = true
+				}
+			}
+		}
+	}
+	for _, differing := range apart {
+		shares = append(shares, float64(len(differing))/float64(pixels))
+	}
+	return shares
+}
+
+func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
+	s := everything()
+	s.width, s.height, s.frames = 256, 144, 2
+	if share := disagreement(t, s)[0]; share > 0.01 {
+		t.Errorf("%.2f%% of pixels differ", 100*share)
+	}
+	for _, view := range []string{"velocity", "final"} {
+		s.view = view
+		if rms, _ := difference(s.using(plain("geometry=raster")).draw(t), s.using(plain("geometry=compute")).draw(t)); rms > 0.01 {
+			t.Errorf("the view %s differs by %g", view, rms)
+		}
+	}
+}
+
+func TestBothRasterisersAgreeOnTheSharedModels(t *testing.T) {
+	folder := assettest.Path(t, "models")
+	paths := slices.Concat(must(filepath.Glob(filepath.Join(folder, "*.gl*"))), must(filepath.Glob(filepath.Join(folder, "*", "*.gltf"))))
+	for _, path := range append(paths, assettest.Path(t, "scene", "Sponza.gltf")) {
+		world := must(gltf.Load(path))
+		s := shot{world: world, camera: world.Overview(16.0 / 9), width: 320, height: 180}
+		if filepath.Base(path) == "Sponza.gltf" {
+			s.camera = scene.Camera{Eye: vec3{9, 1.7, -0.3}, Target: vec3{-9, 3, -0.3}, FieldOfView: 60}
+		}
+		share := disagreement(t, s)[0]
+		if t.Logf("%s: %.3f%% of pixels differ", filepath.Base(path), 100*share); share > 0.01 {
+			t.Fail()
+		}
+	}
+}
+
+// closedBall is a sphere of radius 1 whose triangles share their vertices exactly.
+func closedBall(rings int) scene.Primitive {
+	p := shapes.Sphere(1, rings)
+	for i, position := range p.Positions {
+		for axis, x := range position {
+			p.Positions[i][axis] = float32(math.Round(float64(x)*4096) / 4096)
+		}
+	}
+	return p
+}
+
+// From inside, a crack shows the sky. From outside it shows the sky or the far side.
+func TestAClosedMeshHasNoCracks(t *testing.T) {
+	const width, height, slope = 96, 64, 0.7
+	both := matte(grey(1))
+	both.DoubleSided = true
+	world, random := &scene.Scene{}, rand.New(rand.NewPCG(5, 6))
+	place(world, both, closedBall(48), 0, 0, 0)
+	s := shot{world: world, width: width, height: height, view: "depth", settings: plain("geometry=compute shadows=off"), frames: 1000}
+	var camera scene.Camera
+	s.before = func(frame int, s *shot) {
+		// The near plane cuts through triangles to the sides of the view, but through none within it.
+		distance := []float32{0.98 * random.Float32(), 0.97, 1.02, 1.02 + 5*random.Float32()}[frame%4]
+		camera = scene.Camera{Eye: randomDirection(random).Mul(distance), Target: randomDirection(random), Near: 0.005, FieldOfView: float32(math.Atan(slope) * 360 / math.Pi)}
+		s.camera = camera
+	}
+	s.after = func(frame int) {
+		depth, toWorld, eye := must(shared.Linear()), camera.View().Mat3().Transpose(), camera.Eye
+		for i := range width * height {
+			x, y := i%width, i/width
+			ray := toWorld.Mul3x1(vec3{(float32(x) + 0.5 - width/2) * 2 * slope / height, (height/2 - float32(y) - 0.5) * 2 * slope / height, -1})
+			nearest, got := -eye.Dot(ray)/ray.Dot(ray), depth.At(x, y)[0]
+			inside, hits := eye.Len() < 1, nearest > 0 && eye.Add(ray.Mul(nearest)).Len() < 0.99
+			if got == 0 && (inside || hits) || !inside && hits && got > nearest {
+				t.Fatalf("camera %d, at %v: pixel %d, %d is at a depth of %g", frame, eye, x, y, got)
+			}
+		}
+	}
+	s.play(t)
+}
+
+func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
+	s := everything().using(plain("geometry=compute"))
+	leaves := matte(grey(1))
+	leaves.AlphaMode, leaves.BaseColorMap.Image = scene.AlphaMask, holes()
+	place(s.world, leaves, card(2, 2), 0, 1, 0)
+	s.draw(t) // The probe takes its picture.
+	want := s.draw(t)
+	s.stripRoom = 7
+	if _, largest := difference(want, s.draw(t)); largest != 0 {
+		t.Errorf("a pixel differs by %g", largest)
+	}
+}

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// requests are what the host has asked of the next frame.
+type requests struct {
+	reset bool
+	pick  Pick
+}
+
+// Pick says what a frame shows in one pixel.
+type Pick struct {
+	// Asked is set if [Renderer.Pick] was called before the frame, with this Pixel.
+	Asked bool
+	Pixel image.Point
+	// Node has the mesh that is seen there. It is zero if there is none, or if it has since been removed.
+	Node scene.NodeID
+	// Position is the point of the mesh in the world, and Distance is how far that is from the camera.
+	Position mgl32.Vec3
+	Distance float32
+}
+
+// Pick asks what the next frame shows in a pixel of the output. Nothing waits for it: the answer is
+// in that frame's [Stats], which Render returns two calls later, and [Renderer.Finish] at once.
+// It looks through glass, blended surfaces, lines and points.
+func (r *Renderer) Pick(pixel image.Point) { r.requests.pick = Pick{Asked: true, Pixel: pixel} }
+
+// ResetOcclusion has the next frame drop the history of occlusion culling, as it does by itself
+// when the camera jumps. It changes only how much is drawn, never the image.
+func (r *Renderer) ResetOcclusion() { r.requests.reset = true }
+
+// Visible reports whether any mesh at or under a node may have been seen in the latest frame that
+// has returned its statistics: it was in the view, and not found to be occluded. A mesh that is
+// newer than that frame counts as seen.
+func (r *Renderer) Visible(world *scene.Scene, root scene.NodeID) bool {
+	if r.passes == nil || world == nil {
+		return false
+	}
+	for id := range world.Meshes(root) {
+		if r.passes.Saw(id) {
+			return true
+		}
+	}
+	return false
+}
+
+var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.ComputeGeometry: "compute"}
+
+// complete adds what only the GPU knew.
+func (s *Stats) complete(found drawing.Findings) {
+	s.Occluded, s.Triangles = found.Occluded, s.Triangles+found.Triangles
+	s.Pick.Node, s.Pick.Position, s.Pick.Distance = found.Picked, found.Position, found.Distance
+}

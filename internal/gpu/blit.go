@@ -1,0 +1,74 @@
+package gpu
+
+import (
+	"image"
+
+	"github.com/keel/keel/internal/vk"
+)
+
+// Every image that is read here must have been made with the usage CopySource.
+
+var sampled, read, written = Sampled.Layout(), CopySource.Layout(), CopyTarget.Layout()
+
+// RemakeMips sets up the averaging of a texture's first level into the others.
+func (d *Device) RemakeMips(texture *Image) error {
+	if texture.Levels < 2 {
+		return nil
+	}
+	return d.Setup(func(c *Commands) {
+		c.relayOut(texture, sampled, written)
+		for level := range texture.Levels {
+			if level > 0 {
+				c.blitLevel(texture, level, 0, texture, level-1)
+			}
+			part := texture.whole()
+			part.BaseMipLevel, part.LevelCount = uint32(level), 1
+			c.relayOutPart(texture, part, written, read)
+		}
+		c.relayOut(texture, read, sampled)
+	})
+}
+
+// Stretch sets up a copy of a texture over a layer of another, that has at least as many levels.
+func (d *Device) Stretch(array *Image, layer int, texture *Image) error {
+	return d.Setup(func(c *Commands) {
+		c.relayOut(texture, sampled, read)
+		c.relayOut(array, sampled, written)
+		for level := range array.Levels {
+			c.blitLevel(array, level, layer, texture, max(level-(array.Levels-texture.Levels), 0))
+		}
+		c.relayOut(texture, read, sampled)
+		c.relayOut(array, written, sampled)
+	})
+}
+
+// Paint sets up a copy of an image's bits over a texture of the same size, and makes its mips again.
+func (d *Device) Paint(texture *Image, from Source) error {
+	err := d.Setup(func(c *Commands) {
+		c.relayOut(from.Image, from.Layout, read)
+		c.relayOut(texture, sampled, written)
+		c.copyBits(from.Image, texture, image.Rect(0, 0, texture.Width, texture.Height))
+		c.relayOut(from.Image, read, from.Layout)
+		c.relayOut(texture, written, sampled)
+	})
+	if err != nil {
+		return err
+	}
+	return d.RemakeMips(texture)
+}
+
+func (c *Commands) blitLevel(to *Image, level, layer int, from *Image, fromLevel int) {
+	region := vk.ImageBlit{
+		SrcSubresource: from.layer(fromLevel, 0), SrcOffsets: from.corners(fromLevel),
+		DstSubresource: to.layer(level, layer), DstOffsets: to.corners(level),
+	}
+	c.vk.CmdBlitImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterLinear)
+}
+
+func (c *Commands) relayOut(m *Image, from, to Layout) { c.relayOutPart(m, m.whole(), from, to) }
+
+func (c *Commands) relayOutPart(m *Image, part vk.ImageSubresourceRange, from, to Layout) {
+	a, barrier := c.scratch(), Barrier{Everything, Everything, m, from, to}.forImage()
+	barrier.SubresourceRange = part
+	c.vk.CmdPipelineBarrier2(c.handle, vk.New(a, vk.DependencyInfo{ImageMemoryBarrierCount: 1, PImageMemoryBarriers: vk.New(a, barrier)}))
+}

@@ -1,0 +1,86 @@
+package resident
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"math/bits"
+
+	"golang.org/x/image/draw"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/scene"
+)
+
+// decalRecipe is for a material's maps as squares, whose side is a power of two.
+type decalRecipe struct {
+	material *scene.Material
+	size     int
+}
+
+type decalMaps struct {
+	asset
+	images [2]*gpu.Image // Its finish and its colour.
+}
+
+func decalImages(m *scene.Material) [3]*image.NRGBA {
+	return [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
+}
+
+func (limits textureLimits) decal(m *scene.Material) decalRecipe {
+	side := 1
+	for _, source := range decalImages(m) {
+		if source != nil {
+			side = max(side, source.Rect.Dx(), source.Rect.Dy())
+		}
+	}
+	return decalRecipe{m, min(1<<bits.Len(uint(side-1)), limits.sizes[scene.EffectTextures], largestDecal)}
+}
+
+func (w *wishes) addDecal(m *scene.Material, limits textureLimits) {
+	w.add(limits.decal(m), fmt.Sprintf("a map of decal %q", m.Name))
+}
+
+func (r decalRecipe) work() int { return 11 * r.size * r.size }
+
+func (r decalRecipe) build(l *loader, name string) (product, error) {
+	for _, m := range decalImages(r.material) {
+		if m != nil && !hasPixels(m) {
+			return nil, fmt.Errorf("%s lacks its pixels", name)
+		}
+	}
+	var maps decalMaps
+	var errs [2]error
+	colors := resampled(r.material.BaseColorMap, r.size, color.White)
+	maps.images[0], errs[0] = l.chain(name, false, mip.Chain(finishOf(r.material, r.size), mip.Options{}))
+	maps.images[1], errs[1] = l.chain(name, true, mip.Chain(colors, mip.Options{SRGB: true, AlphaWeighted: true}))
+	return &maps, cmp.Or(errs[:]...)
+}
+
+func (m *decalMaps) free(l *Library) { l.discard(m.images[:]...) }
+
+// resampled returns a map as a square image, filled with a colour if the map is absent.
+func resampled(m scene.Map, size int, absent color.Color) *image.NRGBA {
+	square := image.NewNRGBA(image.Rect(0, 0, size, size))
+	switch {
+	case m.Image == nil:
+		draw.Draw(square, square.Rect, image.NewUniform(absent), image.Point{}, draw.Src)
+	case m.Image.Rect == square.Rect:
+		return m.Image
+	default:
+		draw.BiLinear.Scale(square, square.Rect, m.Image, m.Image.Rect, draw.Src, nil)
+	}
+	return square
+}
+
+func finishOf(m *scene.Material, size int) *image.NRGBA {
+	normals, surface := resampled(m.NormalMap, size, color.NRGBA{128, 128, 255, 255}), resampled(m.MetallicRoughnessMap, size, color.White)
+	finish := image.NewNRGBA(normals.Rect)
+	for i := range size * size {
+		n, s := normals.NRGBAAt(i%size, i/size), surface.NRGBAAt(i%size, i/size)
+		finish.SetNRGBA(i%size, i/size, color.NRGBA{n.R, n.G, s.G, s.B})
+	}
+	return finish
+}

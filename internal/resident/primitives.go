@@ -1,0 +1,201 @@
+package resident
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"sync"
+
+	"github.com/keel/keel/internal/cluster"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// primitiveRecipe is for one primitive of a mesh.
+type primitiveRecipe struct {
+	mesh  *scene.Mesh
+	index int
+	geometryNeeds
+}
+
+// geometryNeeds is what a material asks of the triangles that it is on.
+type geometryNeeds struct {
+	tangents   bool
+	tangentSet int
+	// inOrder keeps the triangles as they are, since blending shows their order.
+	inOrder bool
+}
+
+func needsOf(m *scene.Material) geometryNeeds {
+	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap)
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil, bumps.UVSet, isTranslucent(m)}
+}
+
+func (w *wishes) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
+	w.add(primitiveRecipe{mesh, i, needsOf(m)}, mesh.Name)
+}
+
+// primitive is the vertices and triangles of one, in the library's pools.
+type primitive struct {
+	asset
+	mesh                        *scene.Mesh
+	vertices, topology, rigData span
+	// shape is replaced, under the library's lock, when the vertices are edited.
+	shape *shape
+
+	// What an edit needs: the finest level, and a checksum of the indices that it came from.
+	editing  sync.Mutex
+	finest   cluster.Levels
+	checksum uint32
+}
+
+// shape is what a world needs to know of a primitive. It never changes.
+type shape struct {
+	spirv.Part
+	rig
+	topology scene.Topology
+	unlit    bool // It has no normals.
+	clusters int  // The most in any level.
+}
+
+func (s *shape) jobs() int { return (s.clusters + spirv.JobClusters - 1) / spirv.JobClusters }
+
+func (s *shape) triangles() int {
+	if s.topology != scene.Triangles {
+		return 0
+	}
+	return int(s.Indices) / 3
+}
+
+func (r primitiveRecipe) work() int { return 256 * len(r.mesh.Primitives[r.index].Positions) }
+
+func validate(mesh *scene.Mesh, i int) error {
+	if err := mesh.Primitives[i].Validate(); err != nil {
+		return fmt.Errorf("mesh %q: primitive %d: %w", mesh.Name, i, err)
+	}
+	return nil
+}
+
+// source returns the primitive, with the normals and tangents that its material needs.
+func (r primitiveRecipe) source() (scene.Primitive, error) {
+	p := r.mesh.Primitives[r.index]
+	if err := validate(r.mesh, r.index); err != nil {
+		return p, err
+	}
+	if p.Topology == scene.Triangles && len(p.Normals) == 0 {
+		p.GenerateNormals()
+	}
+	if p.Topology == scene.Triangles && len(p.Tangents) == 0 && r.tangents {
+		p.GenerateTangents(r.tangentSet)
+	}
+	return p, nil
+}
+
+func checksumOf(p *scene.Primitive) uint32 {
+	return crc32.Update(uint32(p.Topology), crc32.IEEETable, gpu.Bytes(p.Indices))
+}
+
+const indicesPerUnit = 12
+
+func (r primitiveRecipe) build(l *loader, _ string) (_ product, err error) {
+	source, err := r.source()
+	if err != nil {
+		return nil, err
+	}
+	var levels cluster.Levels
+	if source.Topology == scene.Triangles && !r.inOrder {
+		mesh := cluster.Mesh{Indices: source.Indices, Positions: source.Positions, Normals: source.Normals, UV: source.UV[0]}
+		levels = cluster.Build(mesh, levelsFor(&source))
+	} else {
+		levels = inOrder(&source)
+	}
+	p := &primitive{mesh: r.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
+	rig, rigData := packRig(&source)
+	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
+		return p, err
+	}
+	if p.topology, err = l.reserve(&l.topology, len(levels.Clusters)+(len(levels.Indices)+indicesPerUnit-1)/indicesPerUnit); err != nil {
+		return p, err
+	}
+	if p.rigData, err = l.reserve(&l.rigs, len(rigData)); err != nil {
+		return p, err
+	}
+	firstIndex := p.topology.first + len(levels.Clusters)
+	p.shape = p.shapeOf(&source, rig, levels, firstIndex*indicesPerUnit)
+	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(levels.Indices)), p.fill(l, &source, p.shape, levels.Clusters, rigData))
+}
+
+// levelsFor leaves a primitive whole if it has detail that simplifying does not measure.
+func levelsFor(p *scene.Primitive) int {
+	if len(p.Colors) > 0 || len(p.UV[1]) > 0 || len(p.Targets) > 0 {
+		return 1
+	}
+	return spirv.MaxLevels
+}
+
+// inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.
+func inOrder(p *scene.Primitive) cluster.Levels {
+	levels := cluster.Levels{Indices: p.Indices}
+	if p.Topology == scene.Triangles {
+		for first := 0; first < len(p.Indices); first += 3 * cluster.MaxTriangles {
+			levels.Clusters = append(levels.Clusters, cluster.Cluster{FirstIndex: first, Triangles: min((len(p.Indices)-first)/3, cluster.MaxTriangles)})
+		}
+	} else if len(p.Indices) > 0 {
+		levels.Clusters = make([]cluster.Cluster, 1)
+	}
+	refit(levels, p)
+	levels.Levels = []cluster.Level{{Clusters: len(levels.Clusters)}}
+	return levels
+}
+
+func refit(levels cluster.Levels, p *scene.Primitive) {
+	if p.Topology == scene.Triangles {
+		cluster.Refit(levels.Clusters, levels.Indices, p.Positions)
+	} else if bounds := p.Bounds(); len(levels.Clusters) > 0 {
+		levels.Clusters[0].Min, levels.Clusters[0].Max = bounds.Min, bounds.Max
+	}
+}
+
+func finestOf(levels cluster.Levels, indices int) cluster.Levels {
+	return cluster.Levels{
+		Indices:  append([]uint32(nil), levels.Indices[:indices]...),
+		Clusters: append([]cluster.Cluster(nil), levels.Clusters[:levels.Levels[0].Clusters]...),
+		Levels:   levels.Levels[:1],
+	}
+}
+
+func (p *primitive) shapeOf(source *scene.Primitive, r rig, levels cluster.Levels, firstIndex int) *shape {
+	r.influences, r.offsets = r.influences+uint32(p.rigData.first), r.offsets+uint32(p.rigData.first)
+	s := &shape{rig: r, topology: source.Topology, unlit: len(source.Normals) == 0, Part: spirv.Part{
+		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)), LevelCount: uint32(len(levels.Levels)),
+	}}
+	s.Center, s.Extent = centerAndExtent(r.rest)
+	for i, level := range levels.Levels {
+		s.Levels[i] = spirv.Level{FirstCluster: uint32(p.topology.first + level.FirstCluster), Clusters: uint32(level.Clusters), Error: level.Error}
+		s.clusters = max(s.clusters, level.Clusters)
+	}
+	return s
+}
+
+// fill sends all that depends on the vertices.
+func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, clusters []cluster.Cluster, rigData []uint32) error {
+	packed := make([]spirv.Cluster, len(clusters))
+	for i, c := range clusters {
+		packed[i] = spirv.Cluster{FirstIndex: s.FirstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos)}
+		packed[i].Center, packed[i].Extent = centerAndExtent(scene.Box{Min: c.Min, Max: c.Max})
+	}
+	return cmp.Or(
+		l.write(&l.vertices, 0, p.vertices.first, gpu.Bytes(source.Positions)),
+		l.write(&l.vertices, 1, p.vertices.first, gpu.Bytes(packAttributes(source))),
+		l.write(&l.topology, 0, p.topology.first, gpu.Bytes(packed)),
+		l.write(&l.rigs, 0, p.rigData.first, gpu.Bytes(rigData)),
+	)
+}
+
+func (p *primitive) free(l *Library) {
+	l.vertices.give(p.vertices)
+	l.topology.give(p.topology)
+	l.rigs.give(p.rigData)
+	unlist(l.primitives, p.mesh, p)
+}

@@ -1,0 +1,181 @@
+package resident
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// Sync follows a scene's changes, at a cost that follows their number. Meshes and images that
+// the library lacks are made on the spot.
+func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
+	w.Tick = max(w.Tick+1, 1)
+	defer func() {
+		if err != nil {
+			w.source = nil // However far it got, the next call starts again.
+		}
+	}()
+	if err := w.applyEdits(); err != nil {
+		return err
+	}
+	limits, before := limitsOf(with, w.device), w.limits
+	w.limits = limits
+	if s == w.source {
+		if err := w.readNews(); err != nil {
+			return err
+		}
+	}
+	if s != w.source {
+		defer w.forget(s)()
+	}
+	if limits != before {
+		w.Decals.nodes.changed = true
+		if err := w.redress(slices.Collect(maps.Values(w.materials)), false); err != nil {
+			return err
+		}
+	}
+	w.keepUnsentMoves()
+	if err := w.followChanges(); err != nil {
+		return err
+	}
+	w.Changed = w.adjust(with) || w.Changed || len(w.changes) > 0 || s.Environment != w.shown
+	if s.Environment.Panorama != w.shown.Panorama {
+		w.Probes.forget()
+	}
+	return cmp.Or(w.commit(), w.syncDecals(), w.syncEnvironment(s.Environment))
+}
+
+func (w *World) followChanges() error {
+	since := w.revision
+	w.changes, w.revision = w.source.Changes(w.changes[:0], since)
+	w.moved, w.replaced = w.moved[:0], w.replaced[:0]
+	for _, id := range slices.Backward(w.changes) { // Oldest first.
+		i := id.Index()
+		if missing := i + 1 - len(w.nodes); missing > 0 {
+			w.nodes, w.touched = append(w.nodes, make([]node, missing)...), append(w.touched, make([]uint32, missing)...)
+		}
+		w.touched[i] = w.Tick
+		if n := &w.nodes[i]; n.fixture || !w.source.OnlyMoved(id, since) {
+			w.replaced = append(w.replaced, id)
+		} else if n.model != nil && n.actor.skinOrNil() == nil {
+			w.moved = append(w.moved, id)
+		}
+	}
+	if err := w.addModels(); err != nil {
+		return err
+	}
+	for _, id := range w.replaced {
+		if err := w.update(id); err != nil {
+			return err
+		}
+	}
+	if err := w.moveInstances(); err != nil {
+		return err
+	}
+	if len(w.changes) > 0 || w.Changed {
+		w.followActors()
+		w.followCasters()
+	}
+	w.dropUnusedModels()
+	w.tighten()
+	return nil
+}
+
+// addModels loads the meshes and the capsules that the changed nodes are the first to need.
+func (w *World) addModels() error {
+	var wanted wishes
+	var meshes, fitted []*scene.Mesh
+	var seen map[*scene.Mesh]bool
+	for _, id := range w.replaced {
+		n, _ := w.source.Node(id)
+		if n.Mesh == nil {
+			continue
+		}
+		m := w.models[n.Mesh]
+		if m == nil && !seen[n.Mesh] {
+			if seen == nil {
+				seen = map[*scene.Mesh]bool{}
+			}
+			seen[n.Mesh], meshes = true, append(meshes, n.Mesh)
+			w.wishModel(&wanted, n.Mesh)
+		}
+		if (m == nil || m.capsules == nil) && shadowsOf(w.source, id)&scene.CapsuleShadow != 0 {
+			fitted = append(fitted, n.Mesh)
+			wanted.add(capsulesRecipe{n.Mesh}, n.Mesh.Name)
+		}
+	}
+	if len(meshes)+len(fitted) == 0 {
+		return nil
+	}
+	hold, err := w.load(wanted)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	for _, mesh := range meshes {
+		if err := w.addModel(hold, mesh); err != nil {
+			return err
+		}
+	}
+	for _, mesh := range fitted {
+		if m := w.models[mesh]; m.capsules == nil {
+			m.capsules = take[*capsules](hold, capsulesRecipe{mesh})
+		}
+	}
+	return nil
+}
+
+// update takes in a node that was added, set or removed.
+func (w *World) update(id scene.NodeID) error {
+	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
+	known := &w.nodes[id.Index()]
+	if n.Light.Kind != scene.NoLight || known.light != 0 {
+		w.updateLight(id, n.Light)
+	}
+	if known.decal || n.Decal != nil {
+		w.Decals.nodes.update(id, n.Decal != nil)
+	}
+	if known.probe || n.Probe {
+		w.Probes.nodes.update(id, n.Probe)
+		delete(w.Probes.pictures, known.id)
+	}
+	err := w.updateInstance(id, &n, w.source.Inherited(id))
+	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
+	known.fixture = known.decal || known.probe || n.Light.Kind != scene.NoLight
+	return err
+}
+
+// commit sets up the copies of all that Upload does not send.
+func (w *World) commit() error {
+	if err := w.reserveJobs(1); err != nil {
+		return err
+	}
+	return cmp.Or(
+		w.arrange(),
+		w.materialTable.commit(w.device, &w.Materials.Buffer, "the scene's materials"),
+		w.instances.commit(w.device, &w.Instances, "the scene's instances"),
+		w.parts.commit(w.device, &w.Parts, "the scene's primitives"),
+		w.planDeformation(), // After the parts, since it leaves some for Upload.
+		w.library.trim(w.device),
+	)
+}
+
+// nodeList is the nodes that have some property, in the order that they gained it.
+type nodeList struct {
+	ids     []scene.NodeID
+	changed bool // Whether one came, went or changed since this was last cleared.
+}
+
+func (l *nodeList) reset() { l.ids, l.changed = nil, true }
+
+func (l *nodeList) update(id scene.NodeID, belongs bool) {
+	// A node that had this index before is gone.
+	l.ids = slices.DeleteFunc(l.ids, func(other scene.NodeID) bool { return other.Index() == id.Index() && (other != id || !belongs) })
+	if belongs && !slices.Contains(l.ids, id) {
+		l.ids = append(l.ids, id)
+	}
+	l.changed = true
+}

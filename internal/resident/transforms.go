@@ -1,0 +1,62 @@
+package resident
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+// rows is an affine transform, as shaders take it.
+type rows = [3]mgl32.Vec4
+
+func rowsOf(m mgl32.Mat4) rows {
+	return rows{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}
+}
+
+func matrixOf(r *rows) mgl32.Mat4 { return mgl32.Mat4FromRows(r[0], r[1], r[2], mgl32.Vec4{3: 1}) }
+
+// mirrors reports whether a transform turns triangles inside out.
+func mirrors(r *rows) bool { return r[0].Vec3().Cross(r[1].Vec3()).Dot(r[2].Vec3()) < 0 }
+
+// inverse inverts an affine transform, however small its scale.
+func inverse(m mgl32.Mat4) mgl32.Mat4 {
+	x, y, z := m.Col(0).Vec3(), m.Col(1).Vec3(), m.Col(2).Vec3()
+	linear := mgl32.Mat3FromRows(y.Cross(z), z.Cross(x), x.Cross(y)).Mul(1 / x.Dot(y.Cross(z)))
+	inverse := linear.Mat4()
+	inverse.SetCol(3, linear.Mul3x1(m.Col(3).Vec3()).Mul(-1).Vec4(1))
+	return inverse
+}
+
+// placed is [scene.Box.Transformed], for a frame's many moves.
+func placed(b scene.Box, r *rows) (moved scene.Box) {
+	if b.Empty() {
+		return b
+	}
+	x, y, z := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
+	dx, dy, dz := b.Max[0]-x, b.Max[1]-y, b.Max[2]-z
+	var sum float32
+	for axis := range r {
+		row := &r[axis]
+		center, extent := row[0]*x+row[1]*y+row[2]*z+row[3], abs(row[0])*dx+abs(row[1])*dy+abs(row[2])*dz
+		moved.Min[axis], moved.Max[axis], sum = center-extent, center+extent, sum+center+extent
+	}
+	if sum*0 != 0 { // It is not finite.
+		return scene.Box{}
+	}
+	return moved
+}
+
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+func centerAndExtent(b scene.Box) (center, extent mgl32.Vec3) {
+	return b.Center(), b.Max.Sub(b.Min).Mul(0.5)
+}
+
+// speck keeps the box of a point at the origin from counting as empty.
+var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
+
+func grown(b scene.Box, by mgl32.Vec3) scene.Box {
+	return scene.Box{Min: b.Min.Sub(by), Max: b.Max.Add(by)}
+}

@@ -1,0 +1,196 @@
+package spirv
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
+type Instance struct {
+	ToWorld         [3]mgl32.Vec4
+	PreviousToWorld [3]mgl32.Vec4 // It counts only in the frame whose tick is Moved.
+	Moved           uint32
+	Flags           uint32
+	Caster          uint32 // The object with shadows of its own that it is a part of, or 0.
+	Coarseness      float32
+}
+
+// The flags of an instance.
+const (
+	InstanceHidden        = 1 << 0
+	InstanceContactShadow = 1 << 1
+)
+
+// Mover is an instance on its way to its place among the others. Place 0 is no instance's.
+type Mover struct {
+	Instance Instance
+	Place    [4]int32
+}
+
+// Attributes are all of a vertex but its position.
+type Attributes struct {
+	UV      [2]mgl32.Vec2
+	Color   [2]uint32 // Four 16-bit fractions.
+	Normal  uint32    // Octahedral, in two signed 16-bit fractions.
+	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
+}
+
+// Cluster is a run of triangles that lie close together.
+type Cluster struct {
+	Center     mgl32.Vec3
+	FirstIndex uint32
+	Extent     mgl32.Vec3 // Half of its box.
+	Triangles  uint32
+	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
+}
+
+// How geometry is divided. A triangle's ID is its job, its cluster in that, and its place in that.
+const (
+	MaxLevels    = 6
+	TriangleBits = 7
+	ClusterBits  = 3
+	JobBits      = 22
+	JobClusters  = 8
+	JobGroup     = 64 // The jobs of one work group, which are all in one bin.
+)
+
+// Level is a level of detail.
+type Level struct {
+	FirstCluster, Clusters uint32
+	Error                  float32 // In the units of the vertices.
+}
+
+// Part is a primitive. One that is deformed belongs to one instance.
+type Part struct {
+	Center      mgl32.Vec3
+	FirstVertex uint32
+	Extent      mgl32.Vec3
+	ToPrevious  uint32 // How far on in the positions a deformed vertex's last place is.
+
+	Posed               uint32 // The tick of the frame in which those count.
+	LevelCount          uint32
+	FirstIndex, Indices uint32 // Of the finest level.
+	Levels              [MaxLevels]Level
+	_                   [2]int32
+}
+
+// Job is what one thread culls: a few clusters of one part of one instance, at any level.
+type Job struct {
+	Instance     uint32 // 0 marks a gap.
+	Part         uint32
+	FirstCluster uint32 // Within the level.
+	Bin          uint32
+}
+
+// What is remembered of a job. Its low bits are those of its clusters that were seen.
+const (
+	StateLevelShift = 8
+	StateOccluded   = 1 << 11 // Its whole instance was hidden.
+)
+
+// Bin is the jobs that are drawn with one material and one winding.
+type Bin struct {
+	FirstJob, Jobs uint32
+	Flags          uint32
+	Queue          uint32 // The queue that its clusters join to be rasterised in compute.
+	QueueStart     uint32 // Where that starts, if there is one view.
+}
+
+// The flags of a bin.
+const (
+	BinDeferred    = 1 << 0 // It is drawn into the G-buffer.
+	BinCasts       = 1 << 1
+	BinDoubleSided = 1 << 2
+	BinMirrored    = 1 << 3
+	BinUnlit       = 1 << 4 // It has no normals.
+)
+
+// Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
+type Viewpoint struct {
+	WorldToClip  mgl32.Mat4
+	Eye          mgl32.Vec4 // A point, or with w = 0 the direction toward an orthographic view.
+	Origin, Size [2]int32   // Its pixels.
+	Sharpness    float32    // An error of a metre at a distance of 1, as a multiple of what may show.
+	SlopeBias    float32
+	Flags        uint32
+	Casters      uint32 // Which objects with shadows of their own it shows.
+}
+
+// The flags of a viewpoint.
+const (
+	ViewpointSun      = 1 << 0 // It has no near plane, and sees both sides of everything.
+	ViewpointOccludes = 1 << 1
+	ViewpointAfresh   = 1 << 2 // What was seen in the last frame says nothing of this one.
+	ViewpointUnculled = 1 << 3
+)
+
+// Where an object's shadow from the sun is drawn, besides the index of an inset map.
+const (
+	InCascades = 0
+	InNoMap    = 1
+	InAnyMap   = 2 // For a viewpoint that shows every object.
+)
+
+// The stages in which geometry is culled and drawn.
+const (
+	StageEarly   = 0 // What is likely to hide the rest.
+	StageLate    = 1 // What that left in view.
+	StageShadows = 2
+	Stages       = 3
+)
+
+// The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
+const (
+	PyramidBase = 2
+	PyramidTile = 6 // The last that one work group makes alone.
+	PyramidTop  = 9
+)
+
+// Queue counts the work of the compute rasteriser.
+type Queue struct {
+	Clusters, Strips uint32
+}
+
+// Strip is some rows of a triangle that is too large for one thread.
+type Strip struct {
+	A, B, C        [2]int32 // In 256ths of a pixel.
+	ZA, ZB, ZC     float32
+	ID, FirstIndex uint32
+	ViewAndRow     uint32
+}
+
+// Rasterizing is the push constants of the compute rasteriser.
+type Rasterizing struct {
+	Queue, QueueStart  uint32
+	FirstStrip, Strips uint32 // The queue's room for strips.
+	Lanes              uint32 // The threads that share a cluster.
+	Material           uint32
+}
+
+// BinTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+type BinTiles struct {
+	GroupsX, GroupsY, GroupsZ, Tiles, First uint32
+}
+
+// Tally is what a frame tells the CPU. A bit for each instance that was seen follows it.
+type Tally struct {
+	Occluded, Triangles uint32
+	Picked              uint32 // A score, and below it an instance.
+	PickedDistance      float32
+}
+
+// Draw is the push constants of a draw.
+type Draw struct {
+	WorldToClip mgl32.Mat4
+	Material    uint32
+	Bin         uint32
+	Flags       uint32 // Those of the bin.
+	_           uint32
+}
+
+// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
+// deformation data, or vectors of the pose.
+type DeformJob struct {
+	FirstThread, Source, Target, ToPrevious uint32
+	Vertices                                uint32
+	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
+	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
+	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
+}

@@ -1,0 +1,89 @@
+package passes
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// chooseGeometry leaves a config with a rasteriser that the device has.
+func chooseGeometry(device *gpu.Device, config *drawing.Config) error {
+	g := &config.Settings.Geometry
+	width, height := config.SceneSize()
+	// The lists that sort tiles by bin are the largest buffers: a little over 8 bytes a pixel.
+	fits := 9*(width+spirv.TileSize)*(height+spirv.TileSize) <= device.MaxBufferBytes()
+	switch {
+	case *g == settings.ComputeGeometry && !device.HasWideAtomics():
+		return gpu.Unsupported("geometry=compute needs 64-bit atomics, which %s lacks; use auto or raster", device.Name)
+	case *g == settings.ComputeGeometry && !fits:
+		return gpu.Unsupported("geometry=compute at %dx%d needs a larger buffer than %s allows; use auto or raster", width, height, device.Name)
+	case *g != settings.AutoGeometry:
+		return nil
+	}
+	// On a CPU both are software, and measuring them would take longer than it could save.
+	if *g = settings.RasterGeometry; !device.HasWideAtomics() || !fits || device.Kind == "cpu" {
+		return nil
+	}
+	faster, err := device.Remember("geometry", []string{"raster", "compute"}, func() (string, error) { return raceGeometry(device) })
+	if faster == "compute" {
+		*g = settings.ComputeGeometry
+	}
+	return err
+}
+
+// raceGeometry names the rasteriser that fills the G-buffer sooner. The hardware's wins a near tie,
+// since it needs less memory.
+func raceGeometry(device *gpu.Device) (string, error) {
+	own := device.Fork()
+	raster, errRaster := timeGeometry(own, settings.RasterGeometry)
+	compute, errCompute := timeGeometry(own, settings.ComputeGeometry)
+	if err := cmp.Or(errRaster, errCompute, own.Close()); err != nil || compute > 0.8*raster {
+		return "raster", err
+	}
+	return "compute", nil
+}
+
+// timeGeometry returns the milliseconds of the fastest of a few frames, of a scene with both large
+// and small triangles.
+func timeGeometry(device *gpu.Device, geometry settings.Geometry) (fastest float64, err error) {
+	world, ball := &scene.Scene{}, shapes.Mesh(nil, shapes.Sphere(0.4, 24))
+	world.Add(scene.Node{Mesh: shapes.Mesh(nil, shapes.Floor(200))})
+	for i := range 256 {
+		world.Add(scene.Node{Mesh: ball, Transform: mgl32.Translate3D(float32(i%16)-7.5, 0.4, -float32(i/16))})
+	}
+	s := settings.Classic()
+	s.Geometry, s.DetailError, s.Decals, s.TAA, s.AsyncCompute = geometry, 0, false, false, false
+	config := drawing.Config{Width: 1280, Height: 720, Settings: s, Outputs: 1 << spirv.EncodeLinear, View: spirv.ViewDepth}
+
+	trial, err := newRenderer(device, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer trial.Close()
+	if trial.frame, err = trial.buildAlone(context.Background(), device, config); err != nil {
+		return 0, err
+	}
+	fastest = math.Inf(1)
+	for range 6 {
+		if _, err := trial.Draw(drawing.Input{Scene: world, Camera: scene.Camera{Eye: mgl32.Vec3{0, 3, 3}, Target: mgl32.Vec3{0, 0, -3}}, SceneWidth: config.Width}); err != nil {
+			return 0, err
+		}
+		timings, err := trial.Runner().Timings(nil, 0)
+		if err != nil {
+			return 0, err
+		}
+		total, _ := graph.Busy(timings)
+		fastest = min(fastest, total)
+	}
+	return fastest, nil
+}

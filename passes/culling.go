@@ -1,0 +1,194 @@
+package passes
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/settings"
+)
+
+// workspace is the buffers whose size follows the scene's. Every frame of a renderer uses the same.
+type workspace struct {
+	stages                  [spirv.Stages]struct{ counts, wanted, draws *gpu.Buffer }
+	tally, sunMaps, byTiles *gpu.Buffer
+}
+
+func (w *workspace) retire(device *gpu.Device) {
+	buffers := []*gpu.Buffer{w.tally, w.sunMaps, w.byTiles}
+	for _, s := range w.stages {
+		buffers = append(buffers, s.counts, s.wanted, s.draws)
+	}
+	for _, b := range buffers {
+		device.Retire(b)
+	}
+	*w = workspace{}
+}
+
+// culled is what one stage is to draw: queues of clusters for the compute rasteriser, or else
+// indirect draws, and the counts of either.
+type culled struct {
+	stage        int
+	counts, work graph.Buffer
+}
+
+var stageNames = [spirv.Stages]string{spirv.StageEarly: "", spirv.StageLate: "-late", spirv.StageShadows: "-shadows"}
+
+// inCompute reports whether geometry is rasterised by compute shaders.
+func (f *frame) inCompute() bool { return f.Settings.Geometry == settings.ComputeGeometry }
+
+func (f *frame) hasStage(stage int) bool {
+	return stage == spirv.StageEarly || stage == spirv.StageLate && f.Settings.OcclusionCulling || stage == spirv.StageShadows && f.Settings.Shadows
+}
+
+// viewsIn returns the number of viewpoints that a stage draws from in this frame.
+func (f *frame) viewsIn(stage int) int {
+	if stage == spirv.StageShadows {
+		return len(f.atlas.due)
+	}
+	return 1
+}
+
+func (f *frame) jobGroups() int { return f.world.JobSlots / spirv.JobGroup }
+
+// countBytes is the part of a stage's counts that so many viewpoints use.
+func (f *frame) countBytes(views int) int {
+	if f.inCompute() {
+		return sizeOf[spirv.Queue](len(f.world.Queues))
+	}
+	return sizeOf[uint32](views * (f.jobGroups() + f.world.BinSlots))
+}
+
+// workBytes is the most work that one viewpoint can make.
+func (f *frame) workBytes() int {
+	if f.inCompute() {
+		return sizeOf[[2]uint32](f.world.Clusters)
+	}
+	return f.world.JobSlots * gpu.DrawBytes
+}
+
+// reserveWorkspace makes room for all that could be seen, so that no later view has to.
+func (f *frame) reserveWorkspace() (err error) {
+	const storage = gpu.StorageRead | gpu.StorageWrite
+	d, w := f.device, f.workspace
+	for stage := range w.stages {
+		if !f.hasStage(stage) {
+			continue
+		}
+		s, views := &w.stages[stage], 1
+		if stage == spirv.StageShadows {
+			views = f.atlas.possible
+		}
+		wanted, draws := f.workBytes(), 0
+		if !f.inCompute() {
+			wanted, draws = sizeOf[uint32](f.world.JobSlots), wanted
+		}
+		err = cmp.Or(err,
+			d.Reserve(&s.counts, "the counts of the scene's draws", storage|gpu.Indirect, f.countBytes(views)),
+			d.Reserve(&s.wanted, "the scene's visible clusters", storage, views*wanted),
+			d.Reserve(&s.draws, "the scene's draws", storage|gpu.Indirect, views*draws))
+	}
+	return cmp.Or(err,
+		d.Reserve(&w.tally, "the tally", storage|gpu.CopySource, f.tallyBytes()),
+		d.Reserve(&w.sunMaps, "the casters' maps", gpu.StorageRead, sizeOf[uint32](f.world.CasterSlots)),
+		d.Reserve(&w.byTiles, "the bins' tiles", storage|gpu.Indirect, f.binTilesOffset(f.world.BinSlots)))
+}
+
+// prepareViewpoint begins the frame's viewpoints with the camera's.
+func (f *frame) prepareViewpoint(afresh bool) {
+	c := &f.constants
+	v := spirv.Viewpoint{
+		WorldToClip: c.WorldToClip, Eye: f.eye.position.Vec4(1), Size: c.SceneSize,
+		Sharpness: f.sharpness(2 * mgl32.Abs(c.Unproject[1]) / float32(f.Height)),
+		Flags:     flag(f.Settings.OcclusionCulling)*spirv.ViewpointOccludes | flag(afresh)*spirv.ViewpointAfresh | flag(f.Unculled)*spirv.ViewpointUnculled,
+	}
+	if c.Far != 0 {
+		v.Eye = c.ViewToWorld.Col(2)
+	}
+	c.Tick, f.viewpoints = f.world.Tick, append(f.viewpoints[:0], v)
+}
+
+// sharpness is that of a viewpoint whose pixels are so many metres wide, at a distance of 1.
+func (f *frame) sharpness(pixel float32) float32 {
+	if f.Settings.DetailError == 0 {
+		return 0
+	}
+	return 1 / (pixel * f.Settings.DetailError)
+}
+
+// cull lists the clusters that a stage draws, each at its level of detail. Only the late stage has a pyramid.
+func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
+	in, buffers, name := &f.inputs, &f.workspace.stages[stage], stageNames[stage]
+	everyJob := func(c *graph.Context) { c.Dispatch(f.world.JobSlots, f.viewsIn(stage)) }
+
+	p := f.compute("cull"+name, spirv.Cull, queue, uint32(stage), flag(f.inCompute()))
+	p.Record(everyJob)
+	p.Read(in.viewpoints)
+	f.bindClusters(p)
+	p.Bind(&f.world.BinTable)
+	p.Read(in.sunMaps)
+	result := culled{stage, p.ModifyBuffer(in.counts[stage]), p.WriteBuffer(f.graph.Import("Wanted"+name, &buffers.wanted))}
+	if stage == spirv.StageShadows {
+		p.CreateBuffer("NoStates", 16)
+		p.CreateBuffer("NoTally", 16)
+	} else {
+		in.states, in.tally = p.ModifyBuffer(in.states), p.ModifyBuffer(in.tally)
+	}
+	if stage == spirv.StageLate {
+		p.Read(pyramid)
+	} else {
+		p.Bind(&f.world.BinTable)
+	}
+	if f.inCompute() {
+		return result
+	}
+
+	p = f.compute("draws"+name, spirv.Draws, queue)
+	p.Record(func(c *graph.Context) {
+		c.Push(gpu.BytesOf(&[1]uint32{uint32(f.world.BinSlots)}))
+		everyJob(c)
+	})
+	p.Read(in.viewpoints)
+	f.bindClusters(p)
+	p.Bind(&f.world.BinTable)
+	result.counts = p.ModifyBuffer(result.counts)
+	p.Read(result.work)
+	result.work = p.WriteBuffer(f.graph.Import("Draws"+name, &buffers.draws))
+	return result
+}
+
+// pyramidBytes is the size of the pyramid's levels from its top down to the given one.
+func (f *frame) pyramidBytes(finest int) (bytes int) {
+	for level := finest; level <= spirv.PyramidTop; level++ {
+		size := f.sceneSize.Divided(1 << level)
+		bytes += sizeOf[float32](size.Width * size.Height)
+	}
+	return bytes
+}
+
+// pyramid reduces depth, which bind gives to its shader.
+func (f *frame) pyramid(shader string, bind func(*graph.Pass)) graph.Buffer {
+	p := f.compute("depth-pyramid", shader, graph.Main)
+	p.Over(f.sceneSize.Divided(1 << spirv.PyramidBase))
+	bind(p)
+	return p.ModifyBuffer(f.inputs.pyramid)
+}
+
+// outlines draws the boxes of what occlusion culled.
+func (f *frame) outlines() graph.Image {
+	if f.View != spirv.ViewOccluded {
+		return graph.Image{}
+	}
+	p := f.graph.Transfer("outlines-clear", graph.Main)
+	empty := p.ClearTo(f.graph.Image("Outlines", gpu.R8, f.sceneSize, graph.Transient))
+	p.Record(func(c *graph.Context) { c.Clear(c.Image(empty), 0) })
+
+	p = f.compute("outlines", spirv.Occluded, graph.Main)
+	p.Record(func(c *graph.Context) { c.Dispatch(f.world.JobSlots, 1) })
+	p.Read(f.inputs.states)
+	f.bindGeometry(p)
+	return p.Modify(empty)
+}

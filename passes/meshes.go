@@ -1,0 +1,67 @@
+package passes
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// bindGeometry binds what mesh.glsl expects.
+func (f *frame) bindGeometry(p *graph.Pass) {
+	p.Read(f.inputs.instances)
+	p.Bind(&f.world.Jobs)
+	p.Read(f.inputs.parts, f.inputs.positions, f.inputs.attributes)
+}
+
+// bindClusters binds what clusters.glsl expects, in a shader that has no material.
+func (f *frame) bindClusters(p *graph.Pass) {
+	f.bindGeometry(p)
+	p.Bind(&f.world.Topology)
+}
+
+// bindMeshes binds, from the first binding on, what mesh.glsl and material.glsl expect.
+// Each draw replaces the maps.
+func (f *frame) bindMeshes(p *graph.Pass) {
+	p.Uniform(f.inputs.constants)
+	p.Read(f.inputs.lastExposure)
+	f.bindGeometry(p)
+	p.Bind(&f.world.Materials)
+	for range spirv.Maps {
+		p.Bind(f.world.White())
+	}
+}
+
+func cullFor(bothSides bool) gpu.Cull {
+	if bothSides {
+		return gpu.CullNone
+	}
+	return gpu.CullBack
+}
+
+// bindBin prepares for a bin's draws or its dispatch, with the pipeline in use.
+func bindBin(c *gpu.Commands, b *resident.Bin, worldToClip *mgl32.Mat4) {
+	if c.Samples(spirv.FirstMap) {
+		c.Bind(spirv.FirstMap, b.Material.Textures[:]...)
+	}
+	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index, Bin: uint32(b.Index), Flags: b.Flags}))
+}
+
+// drawBin draws what a stage left of a bin, from one of its viewpoints.
+func (f *frame) drawBin(c *graph.Context, from culled, view int, b *resident.Bin, worldToClip *mgl32.Mat4, cull gpu.Cull) {
+	bindBin(c.Commands, b, worldToClip)
+	c.Faces(cull, b.Mirrored)
+	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BinSlots + b.Index
+	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), sizeOf[uint32](count))
+	f.counts.Draws++
+}
+
+// drawPiece draws all of one primitive of one instance, for the camera.
+func (f *frame) drawPiece(c *graph.Context, p *resident.Piece, cull gpu.Cull) {
+	bindBin(c.Commands, p.Bin, &f.constants.WorldToClip)
+	c.Faces(cull, p.Mirrored)
+	p.Draw(c.Commands)
+	f.counts.Draws++
+}

@@ -1,0 +1,102 @@
+package passes
+
+import (
+	"math/bits"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/spirv"
+)
+
+// rasterizeVisibility keeps the nearest triangle in each pixel.
+func (f *frame) rasterizeVisibility(from culled, visibility graph.Buffer) graph.Buffer {
+	f.rasterize("visibility"+stageNames[from.stage], spirv.RasterizeVisibility, from, f.sceneSize, func(p *graph.Pass) {
+		visibility = p.ModifyBuffer(visibility)
+	})
+	return visibility
+}
+
+// rasterizeShadows keeps the nearest depth in each texel of the maps that are due.
+func (f *frame) rasterizeShadows(from culled, atlas graph.Image) graph.Image {
+	p := f.graph.Compute("shadows-clear", spirv.ClearShadows, graph.Main)
+	p.Record(func(c *graph.Context) {
+		const rowsPerThread = 8
+		var largest int32
+		for _, v := range f.viewpoints[1:] {
+			largest = max(largest, v.Size[0], 2*rowsPerThread)
+		}
+		c.Push(gpu.BytesOf(&largest))
+		c.Dispatch(int(largest), len(f.atlas.due)*int(largest)/rowsPerThread)
+	})
+	p.Read(f.inputs.viewpoints)
+	atlas = p.Modify(atlas)
+	side := 2 * f.Settings.ShadowSize
+	f.rasterize("shadows", spirv.RasterizeShadows, from, graph.Size{Width: side, Height: side}, func(p *graph.Pass) { atlas = p.Modify(atlas) })
+	return atlas
+}
+
+// rasterize draws a stage's small triangles in one pass, and the strips of its large ones in a
+// second. Each pass is given its target by bindTarget.
+func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bindTarget func(*graph.Pass)) {
+	room := max(over.Width*over.Height/8, 1<<12)
+	if f.StripRoom != 0 {
+		room = f.StripRoom
+	}
+	room = min(room, f.device.MaxBufferBytes()/sizeOf[spirv.Strip](1))
+	strips := f.graph.Buffer("Strips"+stageNames[from.stage], sizeOf[spirv.Strip](room), graph.Transient)
+	for step, suffix := range [...]string{"", "-strips"} {
+		constants := gpu.Constants{1: uint32(step), 3: flag(!f.device.FiltersAnisotropically() && from.stage != spirv.StageShadows)}
+		p := f.graph.Compute(name+suffix, shader, graph.Main, constants[:]...)
+		constants[0] = flag(true)
+		cutout := f.pipeline(gpu.PipelineDesc{Name: name + suffix, Compute: shader, Constants: constants})
+		p.Over(over)
+		f.bindMeshes(p)
+		p.Bind(&f.world.Topology)
+		p.Read(f.inputs.viewpoints)
+		p.Bind(&f.world.BinTable)
+		p.Read(from.work)
+		if from.counts = p.ModifyBuffer(from.counts); step == 0 {
+			strips = p.WriteBuffer(strips)
+		} else {
+			strips = p.ModifyBuffer(strips)
+		}
+		bindTarget(p)
+		p.Record(func(c *graph.Context) { f.dispatchQueues(c, from.stage, step == 1, room, cutout) })
+	}
+}
+
+// dispatchQueues starts enough threads to fill the device, or fewer for a short queue. They then
+// take its items in turn, however many there are.
+func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room int, cutout *gpu.Pipeline) {
+	views, queues := f.viewsIn(stage), f.world.Queues
+	for i := range queues {
+		q := &queues[i]
+		if views*q.Clusters == 0 || !q.Deferred && stage != spirv.StageShadows {
+			continue
+		}
+		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), Strips: uint32(room), Lanes: lanesFor(q)}
+		if len(queues) > 1 { // Solid surfaces get half of the room.
+			work.Strips = uint32(room / 2)
+		}
+		if q.Cutout != nil {
+			work.Strips /= uint32(len(queues) - 1)
+			work.FirstStrip, work.Material = uint32(room/2)+uint32(i-1)*work.Strips, q.Cutout.Index
+			c.Use(cutout)
+			c.Bind(spirv.FirstMap, q.Cutout.Textures[:]...)
+			c.Disjoint()
+		}
+		threads := views * q.Clusters * int(work.Lanes)
+		if strips {
+			threads = 32 * int(work.Strips)
+		}
+		c.Push(gpu.BytesOf(&work))
+		c.Dispatch(min(threads, f.device.Threads()), 1)
+		f.counts.Draws++
+	}
+}
+
+// lanesFor gives a queue's usual cluster a thread for each triangle.
+func lanesFor(q *resident.Queue) uint32 {
+	return uint32(min(max(1<<bits.Len(uint(max(q.Triangles/q.Clusters, 1)-1)), 16), 1<<spirv.TriangleBits))
+}

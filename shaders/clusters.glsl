@@ -1,0 +1,47 @@
+// The meshes' triangles, at binding CLUSTERS: one buffer holds their indices and their clusters.
+#include "mesh.glsl"
+
+layout(binding = CLUSTERS) readonly buffer Indices { uint indices[]; };
+layout(binding = CLUSTERS) readonly buffer Clusters { Cluster clusters[]; };
+
+const uint ALL_CLUSTERS = (1u << JOB_CLUSTERS) - 1u;
+
+uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
+uint firstClusterOf(Job job, uint level) { return parts[job.part].levels[level].firstCluster + job.firstCluster; }
+uint jobOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
+
+uvec3 verticesOf(Job job, uint firstIndex) {
+    return uvec3(indices[firstIndex], indices[firstIndex + 1u], indices[firstIndex + 2u]) + parts[job.part].firstVertex;
+}
+
+// Each step is spelt out, so that a vertex lands on the same bits in every triangle that shares it.
+vec4 clipPosition(mat4 worldToClip, mat3x4 toWorld, uint vertex) {
+    vec4 p = fetchPosition(vertex);
+    mat4x3 m = transpose(toWorld);
+    precise vec3 world = fma(m[0], p.xxx, fma(m[1], p.yyy, fma(m[2], p.zzz, m[3])));
+    precise vec4 clip = fma(worldToClip[0], world.xxxx, fma(worldToClip[1], world.yyyy, fma(worldToClip[2], world.zzzz, worldToClip[3])));
+    return clip;
+}
+
+mat3x4 clipCorners(mat4 worldToClip, mat3x4 toWorld, uvec3 vertices) {
+    return mat3x4(clipPosition(worldToClip, toWorld, vertices.x), clipPosition(worldToClip, toWorld, vertices.y), clipPosition(worldToClip, toWorld, vertices.z));
+}
+
+// How much each corner counts at a point, with perspective, and how that changes from pixel to pixel.
+struct Barycentrics {
+    vec3 at, dx, dy;
+    bool counterClockwise;
+};
+
+// It works on the corners' offsets from the ray through the point, which keeps a small triangle
+// precise, and needs no corner to be in front of the eye.
+Barycentrics barycentrics(mat3x4 corners, vec2 point, ivec2 size) {
+    mat4x3 c = transpose(corners);
+    vec2 pixel = 2.0 / vec2(size), ndc = point * pixel - 1.0;
+    vec3 x = c[0] - ndc.x * c[3], y = c[1] - ndc.y * c[3];
+    vec3 areas = cross(x, y), dx = cross(y, c[3]) * pixel.x, dy = cross(c[3], x) * pixel.y;
+    float sum = dot(areas, vec3(1.0)), scale = 1.0 / sum;
+    if (abs(sum) < 1e-30) return Barycentrics(vec3(1.0 / 3.0), vec3(0.0), vec3(0.0), true);
+    vec3 at = areas * scale;
+    return Barycentrics(at, (dx - at * dot(dx, vec3(1.0))) * scale, (dy - at * dot(dy, vec3(1.0))) * scale, sum < 0.0);
+}

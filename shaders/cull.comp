@@ -1,0 +1,170 @@
+#version 460
+// Culls instances and then their clusters, and lists what is left for one of the two rasterisers.
+// A thread takes one job from one viewpoint.
+#define CLUSTERS 7
+#include "bounds.glsl"
+#include "clusters.glsl"
+#include "pyramid.glsl"
+
+layout(local_size_x = JOB_GROUP) in;
+
+layout(constant_id = 0) const uint STAGE = STAGE_EARLY;
+layout(constant_id = 1) const bool QUEUED = false; // For the compute rasteriser.
+
+layout(binding = 1) readonly buffer Viewpoints { Viewpoint viewpoints[]; };
+layout(binding = 8) readonly buffer Bins { Bin bins[]; };
+layout(binding = 9) readonly buffer SunMaps { uint sunMaps[]; }; // By caster.
+layout(binding = 10) buffer Counts { uint counts[]; };           // Queues, or the draws of each group.
+layout(binding = 11) writeonly buffer Wanted { uint wanted[]; }; // Queued clusters, or a draw for each job.
+layout(binding = 12) buffer States { uint states[]; };
+layout(binding = 13) buffer Tallied { Tally tally; uint seen[]; };
+layout(binding = 14) readonly buffer Pyramid { float pyramid[]; };
+
+// With no history, what covers this share of the screen is taken for an occluder.
+const float LARGE = 1.0 / 128.0;
+
+Viewpoint view;
+
+bool viewIs(int flag) { return (view.flags & flag) != 0u; }
+
+bool isOccluded(ClipBox box) {
+    Footprint f = footprintOf(box, view.size);
+    ivec2 high = min(ivec2(max(f.high, 0.0)), view.size - 1), low = min(ivec2(min(f.low, vec2(view.size))), high);
+    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y)) - 1, PYRAMID_BASE, PYRAMID_TOP);
+    int start = pyramidStart(level), width = pyramidSize(level).x;
+    low >>= level, high >>= level;
+    // One flat loop, and a fixed count in pyramidStart: lavapipe 22 miscompiles the obvious form.
+    bool hidden = f.depth < 1.0;
+    for (ivec2 at = low; hidden && at.y <= high.y; at = at.x < high.x ? at + ivec2(1, 0) : ivec2(low.x, at.y + 1)) {
+        hidden = pyramid[start + at.y * width + at.x] > f.depth;
+    }
+    return hidden;
+}
+
+bool isLarge(ClipBox box) {
+    Footprint f = footprintOf(box, view.size);
+    vec2 share = max(f.high - f.low, 0.0) / vec2(view.size);
+    return share.x * share.y >= LARGE;
+}
+
+bool isShown(Job job, Bin bin) {
+    if (job.instance == 0u || (instances[job.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
+    if (STAGE != STAGE_SHADOWS) return true;
+    return (bin.flags & BIN_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances[job.instance].caster]);
+}
+
+// The coarsest level whose error would not show. A shadow's does not follow the host's wish for
+// less detail, so that a change of that leaves cached maps as they are.
+uint chooseLevel(Job job, mat3x4 toWorld, ClipBox box) {
+    vec3 squares = toWorld[0].xyz * toWorld[0].xyz + toWorld[1].xyz * toWorld[1].xyz + toWorld[2].xyz * toWorld[2].xyz;
+    float allowed = nearestW(box) * (STAGE == STAGE_SHADOWS ? 1.0 : instances[job.instance].coarseness) / (view.sharpness * sqrt(largest(squares)));
+    uint level = 0u;
+    while (level + 1u < parts[job.part].levelCount && view.sharpness > 0.0 && parts[job.part].levels[level + 1u].error < allowed) level++;
+    return level;
+}
+
+// Takes a bit for each of a job's clusters, and returns those that face the view from within it,
+// and those of them that nothing hides.
+uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates) {
+    if (parts[job.part].toPrevious != 0u || viewIs(VIEWPOINT_UNCULLED)) return uvec2(candidates); // A pose outdates their bounds.
+    bool oneSided = (bin.flags & BIN_DOUBLE_SIDED) == 0u && !viewIs(VIEWPOINT_SUN), whole = parts[job.part].levels[level].clusters == 1u;
+    vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
+    vec4 eye = vec4(toEye * inverse(mat3(toWorld)), view.eye.w);
+    uvec2 left = uvec2(0u);
+    for (; candidates != 0u; candidates &= candidates - 1u) {
+        Cluster c = clusters[firstClusterOf(job, level) + findLSB(candidates)];
+        ClipBox box = clipBox(view.worldToClip, toWorld, c.center, c.extent);
+        if (oneSided && facesAway(c, eye) || !inFrustum(box, !viewIs(VIEWPOINT_SUN))) continue;
+        left.x |= candidates & -candidates;
+        if (STAGE != STAGE_LATE || whole || !isOccluded(box)) left.y |= candidates & -candidates;
+    }
+    return left;
+}
+
+// Returns a job's new state, and the clusters of it that this stage draws.
+uint cull(Job job, Bin bin, uint state, out uint draws) {
+    draws = 0u;
+    mat3x4 toWorld = instances[job.instance].toWorld;
+    ClipBox box = clipBox(view.worldToClip, toWorld, parts[job.part].center, parts[job.part].extent);
+    if (!inFrustum(box, !viewIs(VIEWPOINT_SUN)) && !viewIs(VIEWPOINT_UNCULLED)) return 0u;
+    uint level = STAGE == STAGE_LATE ? levelOf(state) : chooseLevel(job, toWorld, box), total = parts[job.part].levels[level].clusters;
+    uint candidates = (1u << min(total - min(total, job.firstCluster), JOB_CLUSTERS)) - 1u, before = state & ALL_CLUSTERS;
+
+    if (STAGE == STAGE_EARLY && viewIs(VIEWPOINT_OCCLUDES)) {
+        if (viewIs(VIEWPOINT_AFRESH)) candidates &= isLarge(box) ? ALL_CLUSTERS : 0u;
+        else candidates &= before != 0u && level != levelOf(state) ? ALL_CLUSTERS : before;
+    }
+    bool hidden = STAGE == STAGE_LATE && isOccluded(box);
+    uvec2 left = hidden ? uvec2(0u) : cullClusters(job, bin, toWorld, level, candidates);
+    state = left.y | level << STATE_LEVEL_SHIFT;
+    if (STAGE != STAGE_SHADOWS && (bin.flags & BIN_DEFERRED) == 0u) return state;
+
+    draws = STAGE == STAGE_LATE ? left.y & ~before : left.y;
+    hidden = hidden || total <= JOB_CLUSTERS && left.x != 0u && left.y == 0u;
+    return hidden && before == 0u && job.firstCluster == 0u ? state | STATE_OCCLUDED : state;
+}
+
+shared uint groupClusters, groupFirst, groupTriangles, groupOccluded;
+shared uvec2 keys[JOB_GROUP];
+shared uint heads[2], tails[2];
+
+// The order in a queue does not matter, since a triangle's ID does not depend on it.
+void enqueue(Job job, Bin bin, uint level, uint draws) {
+    uint place = draws != 0u ? atomicAdd(groupClusters, bitCount(draws)) : 0u;
+    barrier();
+    if (gl_LocalInvocationIndex == 0u && groupClusters != 0u) groupFirst = atomicAdd(counts[2u * bin.queue], groupClusters);
+    barrier();
+    uint viewpoint = STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u;
+    for (place += bin.queueStart * gl_NumWorkGroups.y + groupFirst; draws != 0u; draws &= draws - 1u, place++) {
+        wanted[2u * place] = gl_GlobalInvocationID.x << CLUSTER_BITS | findLSB(draws) | viewpoint << (JOB_BITS + CLUSTER_BITS);
+        wanted[2u * place + 1u] = firstClusterOf(job, level) + findLSB(draws);
+    }
+}
+
+// Neighbours that want the same triangles become one instanced draw. draws.comp then lines the
+// draws up in the jobs' order, which decides between surfaces at the same depth.
+void mergeDraws(Job job, uint level, uint draws) {
+    uint thread = gl_LocalInvocationIndex, word = thread / 32u, bit = thread % 32u;
+    keys[thread] = uvec2(job.part, draws | level << STATE_LEVEL_SHIFT | job.firstCluster << 11);
+    barrier();
+    bool head = draws != 0u && (thread == 0u || keys[max(thread, 1u) - 1u] != keys[thread]);
+    if (head) atomicOr(heads[word], 1u << bit);
+    if (draws != 0u && (thread == JOB_GROUP - 1u || keys[(thread + 1u) % JOB_GROUP] != keys[thread])) atomicOr(tails[word], 1u << bit);
+    barrier();
+    uint rank = bitCount(heads[word] & ((1u << bit) - 1u)) + (word == 1u ? bitCount(heads[0]) : 0);
+    uint run = tails[word] >> bit != 0u ? findLSB(tails[word] >> bit) + 1u : 33u - bit + findLSB(tails[1]);
+    uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    wanted[group * JOB_GROUP + thread] = head ? draws | level << STATE_LEVEL_SHIFT | run << 16 | rank << 24 : 0u;
+    if (thread == 0u) counts[group] = bitCount(heads[0]) + bitCount(heads[1]);
+}
+
+void count(Job job, uint state, uint draws) {
+    uint triangles = 0u;
+    for (; draws != 0u; draws &= draws - 1u) triangles += clusters[firstClusterOf(job, levelOf(state)) + findLSB(draws)].triangles;
+    if (triangles != 0u) atomicAdd(groupTriangles, triangles);
+    if ((state & STATE_OCCLUDED) != 0u) atomicAdd(groupOccluded, 1u);
+    bool lastWord = STAGE == STAGE_LATE || !viewIs(VIEWPOINT_OCCLUDES);
+    if (lastWord && (state & ALL_CLUSTERS) != 0u) atomicOr(seen[job.instance / 32u], 1u << job.instance % 32u);
+}
+
+void main() {
+    if (gl_LocalInvocationIndex == 0u) groupClusters = groupFirst = groupTriangles = groupOccluded = heads[0] = heads[1] = tails[0] = tails[1] = 0u;
+    barrier();
+    view = viewpoints[STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u];
+
+    // What lies beyond a bin's end is left over from other bins.
+    uint index = gl_GlobalInvocationID.x, state = 0u, draws = 0u;
+    Bin bin = bins[jobs[gl_WorkGroupID.x * JOB_GROUP].bin];
+    Job job = jobs[index];
+    if (index - bin.firstJob < bin.jobs && isShown(job, bin)) state = cull(job, bin, STAGE == STAGE_SHADOWS ? 0u : states[index], draws);
+    if (STAGE != STAGE_SHADOWS) {
+        states[index] = state;
+        count(job, state, draws);
+    }
+    if (QUEUED) enqueue(job, bin, levelOf(state), draws);
+    else mergeDraws(job, levelOf(state), draws);
+
+    if (STAGE == STAGE_SHADOWS || gl_LocalInvocationIndex != 0u) return;
+    if (groupTriangles != 0u) atomicAdd(tally.triangles, groupTriangles);
+    if (groupOccluded != 0u) atomicAdd(tally.occluded, groupOccluded);
+}

@@ -1,0 +1,14 @@
+// From a material to the G-buffer's texels, for both front ends. It follows material.glsl.
+#include "exposure.glsl"
+
+layout(constant_id = 2) const uint ONLY_MODEL = 0u; // If not zero, every material has it.
+
+// Emission is as SceneColor stores it. Without a velocity, the surface stands still.
+Texel deferredTexel(uint m, Interpolants v, vec3 baseColor, bool castsContactShadow, bool moving, vec2 velocity, out vec3 emission) {
+    Surface s = evaluateMaterial(m, ONLY_MODEL != 0u ? ONLY_MODEL : materials[m].model, v, baseColor, emission);
+    s.castsContactShadow = castsContactShadow;
+    s.velocity = velocity;
+    if (moving) s.mask |= HAS_VELOCITY;
+    emission = forR11G11B10(emission * preExposure());
+    return packSurface(s);
+}

@@ -1,0 +1,62 @@
+#version 460
+// Writes the G-buffer from the visibility buffer, for one bin, in the tiles where it is seen.
+#define CLUSTERS (FIRST_MAP + MAPS)
+#include "material.glsl"
+#include "clusters.glsl"
+#include "deferred.glsl"
+#include "interpolate.glsl"
+
+layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
+
+layout(binding = CLUSTERS + 1) readonly buffer States { uint states[]; };
+layout(binding = CLUSTERS + 2) readonly buffer Visibility { uvec2 visibility[]; };
+layout(binding = CLUSTERS + 3) readonly buffer Ranges { uint listed; BinTiles ranges[]; };
+layout(binding = CLUSTERS + 4) readonly buffer List { uint list[]; };
+layout(binding = CLUSTERS + 5, r11f_g11f_b10f) uniform writeonly image2D sceneColor;
+layout(binding = CLUSTERS + 6, rgb10_a2) uniform writeonly image2D gbufferA;
+layout(binding = CLUSTERS + 7, rgba8) uniform writeonly image2D gbufferB;
+layout(binding = CLUSTERS + 8, rgba8) uniform writeonly image2D gbufferC;
+layout(binding = CLUSTERS + 9, rgba8) uniform writeonly image2D gbufferD;
+layout(binding = CLUSTERS + 10, rgba8) uniform writeonly image2D gbufferE;
+layout(binding = CLUSTERS + 11, rg16) uniform writeonly image2D gbufferF;
+
+layout(push_constant) uniform DrawBlock { Draw draw; };
+
+void store(ivec2 pixel, vec3 emission, Texel t) {
+    uint mask = unpackMask(t.a, t.b);
+    imageStore(sceneColor, pixel, vec4(emission, 0.0));
+    imageStore(gbufferA, pixel, t.a);
+    imageStore(gbufferB, pixel, swapRedBlue(t.b));
+    imageStore(gbufferC, pixel, swapRedBlue(t.c));
+    if ((mask & HAS_CUSTOM) != 0u) imageStore(gbufferD, pixel, swapRedBlue(t.d));
+    if ((mask & HAS_SHADOWS) != 0u) imageStore(gbufferE, pixel, swapRedBlue(t.e));
+    if ((mask & HAS_VELOCITY) != 0u) imageStore(gbufferF, pixel, vec4(t.f, 0.0, 0.0));
+}
+
+void resolve(ivec2 pixel, uint id, Job job) {
+    uint cluster = firstClusterOf(job, levelOf(states[jobOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
+    uvec3 vertices = verticesOf(job, clusters[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
+    mat3x4 toWorld = instances[job.instance].toWorld;
+    vec2 point = vec2(pixel) + 0.5, velocity = vec2(0.0);
+    Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), point, frame.sceneSize);
+    Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    v.front = (draw.flags & BIN_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BIN_MIRRORED) != 0u);
+
+    bool moving = isMoving(job), contact = (instances[job.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
+    if (moving || ONLY_MODEL == MODEL_HAIR) {
+        velocity = motionFrom(point, mat3x4(previousClipOf(job, vertices.x), previousClipOf(job, vertices.y), previousClipOf(job, vertices.z)) * weights.at);
+    }
+    vec3 emission;
+    Texel t = deferredTexel(draw.material, v, evaluateBaseColor(draw.material, v).rgb, contact, moving, velocity, emission);
+    store(pixel, emission, t);
+}
+
+void main() {
+    ivec2 inTile = ivec2(gl_WorkGroupID.x & 1u, gl_WorkGroupID.x >> 1) * (TILE_SIZE / 2) + ivec2(gl_LocalInvocationID.xy);
+    for (uint i = gl_WorkGroupID.y; i < ranges[draw.bin].tiles; i += gl_NumWorkGroups.y) {
+        uint tile = list[ranges[draw.bin].first + i];
+        ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
+        uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
+        if (nearest.y != 0u && jobs[jobOf(nearest.x)].bin == draw.bin) resolve(pixel, nearest.x, jobs[jobOf(nearest.x)]);
+    }
+}

@@ -1,0 +1,22 @@
+#version 460
+#define VARYING out
+#include "mesh.glsl"
+#include "place.glsl"
+#include "varyings.glsl"
+
+layout(constant_id = 1) const bool MOVING = false; // Set if any instance may be.
+layout(constant_id = 4) const bool POINTS = false;
+
+void main() {
+    Job job = jobs[gl_InstanceIndex];
+    placeVertex(draw.worldToClip);
+    if (POINTS) gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
+    previousClip = MOVING ? previousClipOf(job, gl_VertexIndex) : vec4(0.0);
+    traits = MOVING && isMoving(job) ? IS_MOVING : 0u;
+    if ((instances[job.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
+
+    mat3 m = transpose(mat3(instances[job.instance].toWorld));
+    Vertex v = fetchVertex(instances[job.instance].toWorld, gl_VertexIndex);
+    uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;
+    worldPosition = vec4(v.position, (length(m[0]) + length(m[1]) + length(m[2])) / 3.0);
+}

@@ -1,0 +1,229 @@
+// A rasteriser in compute. Vertices snap to 256ths of a pixel, edges are tested in integers under
+// the top-left rule, and shared edges are clipped alike, so a closed mesh has no cracks.
+//
+// A thread takes a triangle, and draws it if it is small. It cuts a large one into strips of rows,
+// which a second dispatch shares out. The includer gives the target, as SHADOWS, isBehind and plot.
+#define CLUSTERS (FIRST_MAP + MAPS)
+#include "material.glsl"
+#include "clusters.glsl"
+#include "interpolate.glsl"
+
+layout(local_size_x = 128) in;
+
+layout(constant_id = 0) const bool CUTOUT = false;
+layout(constant_id = 1) const bool STRIPS = false;
+
+layout(binding = CLUSTERS + 1) readonly buffer Viewpoints { Viewpoint viewpoints[]; };
+layout(binding = CLUSTERS + 2) readonly buffer Bins { Bin bins[]; };
+layout(binding = CLUSTERS + 3) readonly buffer Queued { uvec2 queued[]; }; // A view and an ID, and a cluster.
+layout(binding = CLUSTERS + 4) buffer Queues { Queue queues[]; };
+layout(binding = CLUSTERS + 5) buffer Strips { Strip strips[]; };
+
+layout(push_constant) uniform Constants { Rasterizing work; };
+
+const int SUBPIXEL = 8, ONE = 1 << SUBPIXEL;
+const int SMALL_AREA = 48, SMALL_SIDE = 64; // In pixels. The side keeps products within 32 bits.
+const int STRIP_ROWS = 8, ROW_LANES = 4;
+const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
+
+// The triangle at hand. Its corners are used only by a cut-out's test.
+uint id, viewIndex;
+ivec2 origin, size;
+mat3x4 toWorld, corners;
+uvec3 vertices;
+
+void chooseView(uint index) { viewIndex = index, origin = viewpoints[index].origin, size = viewpoints[index].size; }
+
+void fetchTriangle(Job job, uint firstIndex) {
+    toWorld = instances[job.instance].toWorld, vertices = verticesOf(job, firstIndex);
+    corners = clipCorners(viewpoints[viewIndex].worldToClip, toWorld, vertices);
+}
+
+void shade(ivec2 pixel, float depth) {
+    if (!(depth > 0.0)) return;
+    depth = min(depth, 1.0);
+    if (CUTOUT) {
+        if (isBehind(origin + pixel, depth)) return;
+        vec2 point = vec2(pixel) + 0.5;
+        Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
+        if (evaluateBaseColor(work.material, v).a < (SHADOWS ? materials[work.material].alphaCutoff : cutoffAt(work.material, point))) return;
+    }
+    plot(origin + pixel, depth, id);
+}
+
+int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
+
+// 0 for a top or a left edge, which owns the centres that it passes through, and -1 for the others.
+int tieBreak(ivec2 edge) { return edge.y < 0 || edge.y == 0 && edge.x > 0 ? 0 : -1; }
+
+// Depth over a triangle, from its first corner.
+struct DepthPlane {
+    vec2 slope; // For each pixel.
+    float low, high;
+};
+
+DepthPlane depthPlane(Strip t) {
+    vec2 ab = vec2(t.b - t.a), ac = vec2(t.c - t.a);
+    precise vec2 slope = ((t.zb - t.za) * vec2(ac.y, -ac.x) + (t.zc - t.za) * vec2(-ab.y, ab.x)) * (float(ONE) / float(cross64(t.b - t.a, t.c - t.a)));
+    return DepthPlane(slope, t.za, max(t.zb, t.zc));
+}
+
+float depthAt(Strip t, DepthPlane plane, ivec2 pixel) {
+    vec2 offset = vec2(pixel * ONE - t.a) / float(ONE);
+    precise float depth = t.za + fma(plane.slope.x, offset.x, plane.slope.y * offset.y); // The same, whichever thread draws it.
+    return clamp(depth, plane.low, plane.high);
+}
+
+// The pixels whose centres are in a triangle's box, as left, top, right and bottom.
+ivec4 pixelsOf(Strip t) {
+    return ivec4(max((min(t.a, min(t.b, t.c)) + ONE - 1) >> SUBPIXEL, 0), min(max(t.a, max(t.b, t.c)) >> SUBPIXEL, size - 1));
+}
+
+// Narrows a row's span to the inner side of an edge. A float finds the crossing, and integers correct it.
+void narrow(inout ivec2 span, ivec2 from, ivec2 to, int row) {
+    ivec2 edge = to - from;
+    int64_t atZero = (cross64(edge, ivec2(0, row * ONE) - from) + tieBreak(edge)) >> SUBPIXEL;
+    int step = abs(edge.y), crossing = int(clamp(floor(float(atZero) / float(max(step, 1))), -65536.0, 65536.0));
+    int64_t rest = atZero - int64_t(crossing) * step;
+    crossing += int(rest >= step) - int(rest < 0);
+    if (edge.y > 0) span.y = min(span.y, crossing);
+    else if (edge.y < 0) span.x = max(span.x, -crossing);
+    else if (atZero < 0) span.y = -1;
+}
+
+// Draws every stride-th pixel of a row.
+void drawRow(Strip t, int row, int lane, int stride) {
+    ivec2 span = ivec2(0, size.x - 1);
+    narrow(span, t.a, t.b, row), narrow(span, t.b, t.c, row), narrow(span, t.c, t.a, row);
+    DepthPlane plane = depthPlane(t);
+    for (int x = span.x + ((lane - span.x) & (stride - 1)); x <= span.y; x += stride) shade(ivec2(x, row), depthAt(t, plane, ivec2(x, row)));
+}
+
+void drawSmall(Strip t, ivec4 box) {
+    ivec2 ab = t.b - t.a, bc = t.c - t.b, ca = t.a - t.c, first = box.xy * ONE;
+    ivec3 dx = ivec3(ab.x, bc.x, ca.x), dy = ivec3(ab.y, bc.y, ca.y);
+    ivec3 edges = dx * (first.y - ivec3(t.a.y, t.b.y, t.c.y)) - dy * (first.x - ivec3(t.a.x, t.b.x, t.c.x)) + ivec3(tieBreak(ab), tieBreak(bc), tieBreak(ca));
+    ivec3 nextRow = (dx + dy * (box.z - box.x + 1)) * ONE;
+    DepthPlane plane = depthPlane(t);
+    for (ivec2 pixel = box.xy; pixel.y <= box.w;) {
+        if ((edges.x | edges.y | edges.z) >= 0) shade(pixel, depthAt(t, plane, pixel));
+        edges -= dy * ONE;
+        if (++pixel.x > box.z) pixel = ivec2(box.x, pixel.y + 1), edges += nextRow;
+    }
+}
+
+// If the queue is full, the thread draws the rest itself.
+void drawLarge(Strip t, ivec4 box) {
+    uint place = atomicAdd(queues[work.queue].strips, uint(box.w / STRIP_ROWS - box.y / STRIP_ROWS + 1));
+    int row = box.y - box.y % STRIP_ROWS;
+    for (; row <= box.w && place < work.strips; row += STRIP_ROWS, place++) {
+        t.viewAndRow = viewIndex | row << 16;
+        strips[work.firstStrip + place] = t;
+    }
+    for (; row <= box.w; row++) drawRow(t, row, 0, 1);
+}
+
+// Pixel centres are at whole multiples of ONE.
+ivec2 snap(vec4 clip, out float depth) {
+    precise vec3 ndc = clip.xyz * (1.0 / max(clip.w, 1e-30));
+    precise vec2 fromMiddle = roundEven(clamp(ndc.xy, -2.0, 2.0) * vec2(size * (ONE / 2)));
+    depth = ndc.z;
+    return ivec2(fromMiddle) + (size - 1) * (ONE / 2);
+}
+
+// Hidden is the sign of the area of a triangle that faces away, or 0 if both sides show.
+void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
+    Strip t;
+    t.a = snap(a, t.za), t.b = snap(b, t.zb), t.c = snap(c, t.zc), t.id = id, t.firstIndex = firstIndex;
+    ivec4 box = pixelsOf(t);
+    int64_t area = cross64(t.b - t.a, t.c - t.a);
+    if (area == 0 || (area > 0 ? 1 : -1) == hidden || box.x > box.z || box.y > box.w) return;
+
+    // It turns clockwise, from its farthest corner: depth then only adds to the smallest, and stays precise.
+    if (area < 0) t = Strip(t.a, t.c, t.b, t.za, t.zc, t.zb, id, firstIndex, 0u);
+    if (t.zb < t.za && t.zb <= t.zc) t = Strip(t.b, t.c, t.a, t.zb, t.zc, t.za, id, firstIndex, 0u);
+    else if (t.zc < t.za) t = Strip(t.c, t.a, t.b, t.zc, t.za, t.zb, id, firstIndex, 0u);
+    if (SHADOWS) {
+        vec2 slope = abs(depthPlane(t).slope);
+        float bias = viewpoints[viewIndex].slopeBias * max(slope.x, slope.y);
+        t.za -= bias, t.zb -= bias, t.zc -= bias;
+    }
+    ivec2 pixels = box.zw - box.xy + 1, sides = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c));
+    if (pixels.x * pixels.y <= SMALL_AREA && max(sides.x, sides.y) < SMALL_SIDE * ONE) drawSmall(t, box);
+    else drawLarge(t, box);
+}
+
+// How far inside one of the five planes a point is. The first is the near plane.
+float inside(vec4 p, int plane) {
+    precise float distance = plane == 0 ? p.w - p.z : fma(p.w, GUARD, (plane < 3 ? p.x : p.y) * (plane % 2 == 0 ? 1.0 : -1.0));
+    return distance;
+}
+
+vec4 polygon[8];
+
+// Returns how many corners the polygon has left.
+int clipPolygon(int count, int plane) {
+    vec4 kept[8];
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+        vec4 from = polygon[i], to = polygon[i + 1 < count ? i + 1 : 0];
+        bool leaves = inside(from, plane) >= 0.0;
+        if (leaves && left < 8) kept[left++] = from;
+        if (leaves == inside(to, plane) >= 0.0 || left == 8) continue;
+        vec4 within = leaves ? from : to, without = leaves ? to : from; // The same for the triangle on the edge's other side.
+        precise float share = inside(within, plane) / (inside(within, plane) - inside(without, plane));
+        precise vec4 crossing = fma(without - within, vec4(share), within);
+        kept[left++] = crossing;
+    }
+    for (int i = 0; i < left; i++) polygon[i] = kept[i];
+    return left;
+}
+
+void drawTriangle(Job job, uint firstIndex, int hidden, bool hasNearPlane) {
+    fetchTriangle(job, firstIndex);
+    mat4x3 c = transpose(corners);
+    if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
+    vec3 reach = max(abs(c[0]), abs(c[1]));
+    if (any(isnan(reach + c[2] + c[3])) || any(isinf(reach))) return;
+
+    bool clipped = any(greaterThan(reach, (GUARD - 0.01) * c[3])) || hasNearPlane && any(greaterThan(c[2], c[3]));
+    int count = 3;
+    if (clipped) {
+        polygon[0] = corners[0], polygon[1] = corners[1], polygon[2] = corners[2];
+        for (int plane = hasNearPlane ? 0 : 1; plane < 5; plane++) count = clipPolygon(count, plane);
+    }
+    mat3x4 piece = corners;
+    for (int i = 2; i < count; i++) {
+        if (clipped) piece = mat3x4(polygon[0], polygon[i - 1], polygon[i]);
+        drawClipped(piece[0], piece[1], piece[2], hidden, firstIndex);
+    }
+}
+
+void drawCluster(uvec2 entry, uint lane) {
+    chooseView(entry.x >> (JOB_BITS + CLUSTER_BITS));
+    Job job = jobs[jobOf(entry.x << TRIANGLE_BITS)];
+    uint flags = bins[job.bin].flags;
+    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u;
+    int hidden = sun || (flags & BIN_DOUBLE_SIDED) != 0u ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
+    for (uint i = lane; i < clusters[entry.y].triangles; i += work.lanes) {
+        id = entry.x << TRIANGLE_BITS | i;
+        drawTriangle(job, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);
+    }
+}
+
+void drawStrip(Strip t, int lane) {
+    chooseView(t.viewAndRow & 0xffffu);
+    id = t.id;
+    int row = int(t.viewAndRow >> 16) + lane / ROW_LANES;
+    if (CUTOUT) fetchTriangle(jobs[jobOf(id)], t.firstIndex);
+    if (row < size.y) drawRow(t, row, lane % ROW_LANES, ROW_LANES);
+}
+
+void main() {
+    uint lanes = STRIPS ? STRIP_ROWS * ROW_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
+    uint count = STRIPS ? min(queues[work.queue].strips, work.strips) : queues[work.queue].clusters;
+    for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
+        if (STRIPS) drawStrip(strips[work.firstStrip + i], int(lane));
+        else drawCluster(queued[work.queueStart + i], lane);
+    }
+}
