@@ -153,6 +153,7 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	}
 	f.Camera.Cut = m.Cut
 	s := p.director.Settings(p.base)
+	p.director.Renderer = p.renderer
 	p.director.Focus(f.Camera, p.aspect(), &s)
 	p.updateMS = time.Since(start).Seconds() * 1000
 

@@ -121,7 +121,7 @@ func (t *tally) add(s engine.Stats) {
 	t.rows = append(t.rows, report.Row{
 		Moment: t.timeline.At(len(t.rows)),
 		GPUMS:  s.GPUMS, CPUMS: s.CPUMS, FixedMS: s.FixedMS, ScaledMS: s.ScaledMS, Scale: s.Scale, SceneSize: s.SceneSize,
-		Occluded: s.Occluded, Triangles: s.Triangles, Lights: s.Lights, ShadowMaps: s.ShadowMaps,
+		OcclusionReset: s.OcclusionReset, Occluded: s.Occluded, Triangles: s.Triangles, Lights: s.Lights, ShadowMaps: s.ShadowMaps,
 	})
 	for i, pass := range s.Passes {
 		sum := t.pass(pass)

@@ -10,18 +10,20 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/asset/stage"
+	"github.com/keel/keel/engine"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
 
 // A level is a scene that is ready to be drawn.
 type level struct {
-	world  *scene.Scene
-	player *sequence.Player
+	world    *scene.Scene
+	player   *sequence.Player
+	onDevice *engine.Preloaded
 }
 
-// load reads a stage or a model. It may run beside the goroutine that draws.
-func load(ctx context.Context, path string, aspect float32) (l level, err error) {
+// load reads a stage or a model, and puts it on the device. It runs beside the goroutine that draws.
+func load(ctx context.Context, r *engine.Renderer, path string, aspect float32) (l level, err error) {
 	var s stage.Stage
 	if strings.EqualFold(filepath.Ext(path), ".toml") {
 		s, err = stage.Options{}.Open(ctx, path)
@@ -39,7 +41,10 @@ func load(ctx context.Context, path string, aspect float32) (l level, err error)
 		s.Sequence = establishingShot(s.World, aspect)
 	}
 	l.world = s.World
-	l.player, err = sequence.NewPlayer(s.Sequence, s.World, sequence.Options{})
+	if l.player, err = sequence.NewPlayer(s.Sequence, s.World, sequence.Options{}); err != nil {
+		return l, err
+	}
+	l.onDevice, err = r.Preload(ctx, s.World, engine.PreloadOptions{})
 	return l, err
 }
 

@@ -93,6 +93,7 @@ func run(ctx context.Context, o options, report io.Writer) (err error) {
 
 	t := theatre{renderer: r, wait: wait, size: image.Pt(o.config.Width, o.config.Height), report: report}
 	next, err := t.playVideo(ctx, film, o.scenePath)
+	defer next.onDevice.Release()
 	if err == nil {
 		err = t.playScene(ctx, next, o.config.Settings, o.stay)
 	}

@@ -25,7 +25,6 @@ type theatre struct {
 	last    time.Time
 	longest time.Duration // Between two frames.
 	ui      engine.UIList
-	picture *image.NRGBA
 	nothing scene.Scene // What is drawn behind the video.
 }
 
@@ -59,7 +58,7 @@ func (t *theatre) playVideo(ctx context.Context, film *video.Player, scenePath s
 	loaded, start, aspect := make(chan time.Duration, 1), time.Now(), t.aspect()
 	go func() {
 		var err error
-		if next, err = load(ctx, scenePath, aspect); err != nil {
+		if next, err = load(ctx, t.renderer, scenePath, aspect); err != nil {
 			stop(err)
 		}
 		loaded <- time.Since(start)
@@ -94,13 +93,16 @@ func (t *theatre) videoFrame(ctx context.Context, film *video.Player) error {
 }
 
 func (t *theatre) show(film *video.Player, changed bool, dt time.Duration) error {
+	picture := film.Picture()
 	if changed {
-		t.picture = new(*film.Picture()) // A texture is known by its pointer.
+		if err := t.renderer.UpdateImage(picture, picture.Rect); err != nil {
+			return err
+		}
 	}
 	whole := image.Rectangle{Max: t.size}
 	t.ui.Reset()
 	t.ui.Fill(whole, color.NRGBA{A: 255})
-	t.ui.Image(film.Fit(whole), t.picture, color.NRGBA{255, 255, 255, 255})
+	t.ui.Image(film.Fit(whole), picture, color.NRGBA{255, 255, 255, 255})
 	if err := t.renderer.SetUI(t.ui); err != nil {
 		return err
 	}

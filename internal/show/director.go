@@ -20,8 +20,8 @@ func FrameTime(frame int, rate float64) time.Duration {
 // then Focus with the camera that will be drawn. In a steady frame, none of them allocates.
 type Director struct {
 	*Show
-	// Visible is as [significance.Options] has it. Nil means that all in view are seen.
-	Visible func(root scene.NodeID) bool
+	// Renderer says which characters are occluded. Nil means that all in view are seen.
+	Renderer *engine.Renderer
 	// EveryPose poses all characters in each frame, whatever their significance. Which of them
 	// take their turn would otherwise depend on the frames before.
 	EveryPose bool
@@ -40,7 +40,7 @@ func NewDirector(s *Show) (d *Director, err error) {
 		}
 	}
 	d.manager = significance.New(s.World, significance.Options{Visible: func(root scene.NodeID) bool {
-		return d.Visible == nil || d.Visible(root)
+		return d.Renderer == nil || d.Renderer.Visible(s.World, root)
 	}})
 	err = d.enrol()
 	d.Close()

@@ -53,6 +53,7 @@ func (v *Viewer) scrub(by time.Duration) {
 // play moves the world, the sequence and its camera on.
 func (v *Viewer) play(elapsed time.Duration) {
 	p := &v.playback
+	p.director.Renderer = v.renderer
 	var f sequence.Frame
 	if p.jumped {
 		f, p.jumped = p.director.Seek(v.Time), false

@@ -17,6 +17,8 @@ type Row struct {
 
 	SceneSize                               [2]int
 	Occluded, Triangles, Lights, ShadowMaps int
+	// OcclusionReset is why occlusion history was dropped, if it was.
+	OcclusionReset string
 }
 
 // fullWidthMS estimates the frame's GPU time at scale 1. It is too high for a narrowed frame,
@@ -80,13 +82,13 @@ func Summarize(rows []Row, budgetMS float64) Summary {
 
 func (r *Report) writeCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "frame,gpu_ms,cpu_ms,scale,scene_width,scene_height,fixed_ms,scaled_ms,occluded,cut,missed,shot,phase,lights,triangles,shadow_maps,update_ms")
+	fmt.Fprintln(out, "frame,gpu_ms,cpu_ms,scale,scene_width,scene_height,fixed_ms,scaled_ms,occluded,cut,missed,shot,phase,lights,triangles,shadow_maps,update_ms,occlusion_reset")
 	bit := map[bool]int{true: 1}
 	for i := range r.Rows {
 		f := &r.Rows[i]
-		fmt.Fprintf(out, "%d,%.6f,%.6f,%.6f,%d,%d,%.6f,%.6f,%d,%d,%d,%d,%s,%d,%d,%d,%.6f\n",
+		fmt.Fprintf(out, "%d,%.6f,%.6f,%.6f,%d,%d,%.6f,%.6f,%d,%d,%d,%d,%s,%d,%d,%d,%.6f,%s\n",
 			f.Frame, f.GPUMS, f.CPUMS, f.Scale, f.SceneSize[0], f.SceneSize[1], f.FixedMS, f.ScaledMS, f.Occluded,
-			bit[f.Cut], bit[f.missed(r.BudgetMS)], f.Shot, f.Phase, f.Lights, f.Triangles, f.ShadowMaps, f.UpdateMS)
+			bit[f.Cut], bit[f.missed(r.BudgetMS)], f.Shot, f.Phase, f.Lights, f.Triangles, f.ShadowMaps, f.UpdateMS, f.OcclusionReset)
 	}
 	return out.Flush()
 }
