@@ -141,12 +141,26 @@ const (
 // Map lays an image on a surface. The zero Map is none.
 type Map struct {
 	// Image has straight alpha. Maps that point to the same image share it on the GPU.
-	Image   *image.NRGBA
-	Sampler Sampler
+	Image *image.NRGBA
+	// Compressed, if it is of this Image, is drawn in its place, in a quarter of the memory.
+	// Set it to nil before changing the image's texels.
+	Compressed *Compressed
+	Sampler    Sampler
 	// UVSet picks Primitive.UV[0] or [1].
 	UVSet int
 	// Transform is applied to (u, v, 1). Zero means the identity.
 	Transform mgl32.Mat3
+}
+
+// Compressed is an image and its mips in BC7, as the cooker makes them. Where it does not suit
+// the map or the device, the image is drawn.
+type Compressed struct {
+	// Image is the one that it stands for.
+	Image *image.NRGBA
+	// Levels are blocks, row by row, for each size from the image's down to 1×1.
+	Levels [][]byte
+	// SRGB says that the mips were made for a colour map, and Normals for a normal map.
+	SRGB, Normals bool
 }
 
 // Sampler says how an image is read. The zero Sampler repeats, and filters smoothly.

@@ -174,6 +174,7 @@ type imageJSON struct {
 	Name       string
 	URI        string `json:"uri"`
 	BufferView ref
+	Extras     json.RawMessage
 }
 
 type accessorJSON struct {

@@ -86,6 +86,7 @@ func (o Options) read(ctx context.Context, path string, data []byte) (*scene.Sce
 		geometries: map[string]*geometry{},
 		materials:  map[ref]*material{},
 		images:     map[imageSource]*image.NRGBA{},
+		compressed: map[*image.NRGBA]*scene.Compressed{},
 		skins:      map[ref]*scene.Skin{},
 		keys:       map[keysID][]float32{},
 	}
@@ -116,6 +117,7 @@ type loader struct {
 	geometries map[string]*geometry
 	materials  map[ref]*material
 	images     map[imageSource]*image.NRGBA
+	compressed map[*image.NRGBA]*scene.Compressed
 	texels     int64 // Of all images.
 	skins      map[ref]*scene.Skin
 	keys       map[keysID][]float32

@@ -41,6 +41,9 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 		return nil, located(name, err)
 	}
 	result := new(image.NRGBA)
+	if err := l.readCooked(result, data, entry.Extras, name); err != nil {
+		return nil, located(name, err)
+	}
 	l.images[source] = result
 	l.jobs = append(l.jobs, job{texels, func() error { return located(name, picture.Decode(l.ctx, result, data)) }})
 	return result, nil

@@ -20,6 +20,8 @@ const (
 	R32F       = Format(vk.FormatR32Sfloat)
 	RGBA32F    = Format(vk.FormatR32G32B32A32Sfloat)
 	D32F       = Format(vk.FormatD32Sfloat)
+	BC7        = Format(vk.FormatBc7UnormBlock)
+	BC7sRGB    = Format(vk.FormatBc7SrgbBlock)
 	// FloatBits is sampled as a float, and stored as that float's bits, for atomic operations.
 	FloatBits = Format(vk.FormatR32Uint)
 )
@@ -42,14 +44,30 @@ var formats = map[Format]struct {
 	R32F:       {"R32_SFLOAT", 4, true},
 	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},
 	FloatBits:  {"R32_SFLOAT", 4, true},
+	BC7:        {"BC7_UNORM_BLOCK", 16, false},
+	BC7sRGB:    {"BC7_SRGB_BLOCK", 16, false},
 	D32F:       {"D32_SFLOAT", 4, false},
 }
 
 // String returns the format's name in Vulkan.
 func (f Format) String() string { return "VK_FORMAT_" + formats[f].name }
 
-// Bytes returns the size of a texel.
+// Bytes returns the size of a texel, or of a compressed format's block.
 func (f Format) Bytes() int { return formats[f].bytes }
+
+// blockSide is how many texels, each way, share those bytes.
+func (f Format) blockSide() int {
+	if f == BC7 || f == BC7sRGB {
+		return 4
+	}
+	return 1
+}
+
+// blocks returns how many it takes to span so many texels.
+func (f Format) blocks(texels int) int { return (texels + f.blockSide() - 1) / f.blockSide() }
+
+// HasBC reports whether the device samples the BC formats.
+func (d *Device) HasBC() bool { return d.enabled.has("textureCompressionBC") }
 
 // HoldsNaN reports whether an image of this format can be cleared to NaN.
 func (f Format) HoldsNaN() bool { return formats[f].float }

@@ -49,7 +49,7 @@ func (desc *ImageDesc) ownUsage() Usage {
 }
 
 func (desc *ImageDesc) levelBytes(level int) int {
-	return max(desc.Width>>level, 1) * max(desc.Height>>level, 1) * int(desc.layers()) * desc.Format.Bytes()
+	return desc.Format.blocks(max(desc.Width>>level, 1)) * desc.Format.blocks(max(desc.Height>>level, 1)) * int(desc.layers()) * desc.Format.Bytes()
 }
 
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {

@@ -39,6 +39,7 @@ var requirements = []struct {
 	{"largePoints", true},
 	{"shaderBufferInt64Atomics", true},
 	{"shaderInt64", true},
+	{"textureCompressionBC", true},
 }
 
 // Extension is a device extension to enable.

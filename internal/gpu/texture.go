@@ -42,12 +42,13 @@ type Texels struct {
 // EachStrip cuts a whole level, one layer after another, into pieces that are quick to send.
 func (m *Image) EachStrip(level int, data []byte, visit func(Texels, []byte) error) error {
 	width, height := max(m.Width>>level, 1), max(m.Height>>level, 1)
-	row := width * m.Format.Bytes()
-	rows := max(sendBytes/row, 1)
+	blocks := m.Format.blocks
+	row := blocks(width) * m.Format.Bytes()
+	rows := max(sendBytes/row, 1) * m.Format.blockSide()
 	for layer := range int(m.layers()) {
 		for y := 0; y < height; y += rows {
 			at := Texels{image.Rect(0, y, width, min(y+rows, height)), level, layer}
-			if err := visit(at, data[(layer*height+y)*row:][:at.Dy()*row]); err != nil {
+			if err := visit(at, data[(layer*blocks(height)+blocks(y))*row:][:blocks(at.Dy())*row]); err != nil {
 				return err
 			}
 		}

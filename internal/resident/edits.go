@@ -38,6 +38,9 @@ func (l *Library) EditImage(m *image.NRGBA, part image.Rectangle) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, t := range l.textures[m] {
+		if t.compressed != nil {
+			return errCompressed
+		}
 		if size := m.Rect.Size(); size != t.size || !hasPixels(m) {
 			return fmt.Errorf("the image was %dx%d, and is now %dx%d with %d bytes; use a new image for a new size", t.size.X, t.size.Y, size.X, size.Y, len(m.Pix))
 		}
@@ -102,6 +105,9 @@ func (w *World) borrowTextures(m *image.NRGBA) []*texture {
 
 // rewrite leaves the mips to the device where a plain average will do.
 func (w *World) rewrite(t *texture, part image.Rectangle) error {
+	if t.compressed != nil {
+		return errCompressed
+	}
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
 		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, texelsOf(t.source, part))
 		return cmp.Or(err, w.device.RemakeMips(t.image))
@@ -118,7 +124,9 @@ func (w *World) rewrite(t *texture, part image.Rectangle) error {
 // of the same size.
 func (w *World) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 	for _, t := range w.borrowTextures(m) {
-		if t.MaxSize != 0 {
+		if t.compressed != nil {
+			err = cmp.Or(err, errCompressed)
+		} else if t.MaxSize != 0 {
 			err = cmp.Or(err, fmt.Errorf("the image is past the settings' limit of %d for a texture's side", t.MaxSize))
 		} else {
 			err = cmp.Or(err, w.device.Paint(t.image, from))

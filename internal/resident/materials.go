@@ -58,7 +58,7 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 		if m.Textures[slot] = w.white; source.Image == nil {
 			continue
 		}
-		m.held[slot] = take[*texture](hold, w.limits.recipe(like, slot, source.Image))
+		m.held[slot] = take[*texture](hold, w.limits.recipe(like, slot, source))
 		m.Textures[slot].Image = m.held[slot].image
 		if m.Textures[slot].Sampler, err = w.device.Sampler(w.limits.sampler(source.Sampler)); err != nil {
 			return err

@@ -17,6 +17,8 @@ type textureRecipe struct {
 	mip.Options
 	// flat leaves out the mips.
 	flat bool
+	// compressed, if not nil, has the mips ready made.
+	compressed *scene.Compressed
 }
 
 type texture struct {
@@ -30,6 +32,7 @@ type texture struct {
 type textureLimits struct {
 	sizes      [3]int // By scene.TextureGroup.
 	anisotropy int
+	compressed bool // Whether the device samples BC7.
 }
 
 func limitsOf(s *settings.Settings, device *gpu.Device) textureLimits {
@@ -38,13 +41,18 @@ func limitsOf(s *settings.Settings, device *gpu.Device) textureLimits {
 		scene.WorldTextures:     min(s.WorldTextureSize, most),
 		scene.CharacterTextures: min(s.CharacterTextureSize, most),
 		scene.EffectTextures:    min(s.EffectTextureSize, most),
-	}, s.Anisotropy}
+	}, s.Anisotropy, device.HasBC()}
 }
 
-func (limits textureLimits) recipe(m *scene.Material, slot int, source *image.NRGBA) textureRecipe {
+func (limits textureLimits) recipe(m *scene.Material, slot int, from scene.Map) textureRecipe {
+	source := from.Image
 	r := textureRecipe{source: source, Options: mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
 	if limit := limits.sizes[min(m.TextureGroup, scene.EffectTextures)]; max(source.Rect.Dx(), source.Rect.Dy()) > limit {
 		r.MaxSize = limit
+	}
+	if c := from.Compressed; c != nil && limits.compressed && c.Image == source && c.SRGB == r.SRGB && c.Normals == r.Normals {
+		r.compressed = c
+		return r
 	}
 	if slot == spirv.MapBaseColor && m.AlphaMode != scene.AlphaOpaque {
 		r.AlphaWeighted = true
@@ -58,19 +66,28 @@ func (limits textureLimits) recipe(m *scene.Material, slot int, source *image.NR
 func (w *wishes) addTextures(m *scene.Material, limits textureLimits) {
 	for slot, source := range mapsOf(m) {
 		if source.Image != nil {
-			w.add(limits.recipe(m, slot, source.Image), fmt.Sprintf("map %d of material %q", slot, m.Name))
+			w.add(limits.recipe(m, slot, source), fmt.Sprintf("map %d of material %q", slot, m.Name))
 		}
 	}
 }
 
-func (r textureRecipe) work() int { return len(r.source.Pix) * 4 / 3 }
+func (r textureRecipe) work() int {
+	if r.compressed != nil {
+		return len(r.source.Pix) / 3
+	}
+	return len(r.source.Pix) * 4 / 3
+}
 
 func (r textureRecipe) build(l *loader, name string) (_ product, err error) {
 	if !hasPixels(r.source) {
 		return nil, fmt.Errorf("%s lacks its pixels", name)
 	}
 	t := &texture{textureRecipe: r, size: r.source.Rect.Size()}
-	t.image, err = l.chain(name, r.SRGB, r.levels())
+	if r.compressed != nil {
+		t.image, err = r.buildCompressed(l, name)
+	} else {
+		t.image, err = l.chain(name, r.SRGB, r.levels())
+	}
 	return t, err
 }
 

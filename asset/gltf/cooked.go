@@ -1,0 +1,38 @@
+package gltf
+
+import (
+	"encoding/json"
+	"errors"
+	"image"
+	"io/fs"
+
+	"github.com/keel/keel/asset/internal/texture"
+	"github.com/keel/keel/internal/picture"
+)
+
+// readCooked finds the compressed twin that an image's extras name, if any.
+func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessage, name string) error {
+	var known struct{ CookedTexture string }
+	if _ = json.Unmarshal(extras, &known); known.CookedTexture == "" { // Extras need not be an object.
+		return nil
+	}
+	twin := oneLine(known.CookedTexture)
+	file, err := l.folder.read(known.CookedTexture)
+	if errors.Is(err, fs.ErrNotExist) {
+		l.warn("%s: %s is missing, so the image is drawn uncompressed", name, twin)
+		return nil
+	} else if err != nil {
+		return located(twin, err)
+	}
+	size, err := picture.Size(source)
+	if err != nil {
+		return err
+	}
+	compressed, err := texture.Decode(twin, file, source, size)
+	if compressed != nil {
+		compressed.Image, l.compressed[m] = m, compressed
+	} else if err == nil {
+		l.warn("%s: it has changed since %s was cooked, so it is drawn uncompressed", name, twin)
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package bvh
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+func point(r *rand.Rand) mgl32.Vec3 {
+	return mgl32.Vec3{r.Float32() - 0.5, r.Float32() - 0.5, r.Float32() - 0.5}
+}
+
+func soup(r *rand.Rand, count int, size float32) (triangles [][3]mgl32.Vec3) {
+	for range count {
+		p := point(r)
+		triangles = append(triangles, [3]mgl32.Vec3{p, p.Add(point(r).Mul(size)), p.Add(point(r).Mul(size))})
+	}
+	return triangles
+}
+
+func TestAKnownHit(t *testing.T) {
+	flat := [3]mgl32.Vec3{{0, 0, 0}, {4, 0, 0}, {0, 2, 0}}
+	tree := New([][3]mgl32.Vec3{{{infinity}}, {}, flat})
+	if hit, _ := tree.Nearest(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, infinity); hit != (Hit{2, 3, 0.25, 0.5}) {
+		t.Errorf("got %+v", hit)
+	}
+	if tree.Blocked(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, 2.9) || tree.Blocked(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, 1}, infinity) || New(nil).Blocked(flat[0], flat[1], 1) {
+		t.Error("a ray hit what is too far, behind it or absent")
+	}
+}
+
+func TestTheTreeAgreesWithTryingEveryTriangle(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	triangles := soup(random, 300, 0.4)
+	for range 20 { // Which no plane can split.
+		triangles = append(triangles, triangles[0])
+	}
+	tree, hits := New(triangles), 0
+	for i := range 3000 {
+		r := ray{origin: point(random), direction: point(random)}
+		if i%3 == 0 { // Along an axis, and through a corner, so along the sides of boxes.
+			r.direction, r.origin = mgl32.Vec3{0, 0, 1}, triangles[i%300][0].Sub(mgl32.Vec3{0, 0, 0.25})
+		}
+		want, wantFound := Hit{Distance: 1}, false
+		for _, c := range triangles {
+			wantFound = r.meet(&triangle{c[0], c[1].Sub(c[0]), c[2].Sub(c[0]), 0}, &want) || wantFound
+		}
+		got, found := tree.Nearest(r.origin, r.direction, 1)
+		if got.Distance != want.Distance || found != wantFound || tree.Blocked(r.origin, r.direction, 1) != found {
+			t.Fatalf("%+v: got %+v, want %+v", r, got, want)
+		} else if found {
+			hits++
+		}
+	}
+	if hits < 1000 || hits > 2900 {
+		t.Errorf("%d of 3000 rays hit, which tests too little", hits)
+	}
+}
+
+func BenchmarkNearest(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	tree := New(soup(random, 100_000, 0.02))
+	for b.Loop() {
+		tree.Nearest(point(random), point(random), infinity)
+	}
+}
