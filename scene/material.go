@@ -69,6 +69,9 @@ type Material struct {
 	// and emissive maps. Blended hair is dithered, and TAA resolves it.
 	Hair *Hair
 
+	// Sway lets the wind move the surface.
+	Sway Sway
+
 	// Unlit shows the base colour as a radiance in cd/m², whatever the light.
 	Unlit       bool
 	DoubleSided bool

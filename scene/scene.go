@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
 )
 
@@ -27,6 +28,8 @@ var ErrNoNode = errors.New("scene: no such node")
 type Scene struct {
 	Name        string
 	Environment Environment
+	// Wind moves particles, and the materials that sway.
+	Wind fx.Wind
 	// Animations are the scene's own clips. Those of an inserted model are with its [Animator].
 	Animations []Animation
 	// Warnings lists what a loader ignored or repaired, one line each.
@@ -49,6 +52,9 @@ type Scene struct {
 	animators []*animator
 	frame     int         // Counts calls of Advance.
 	turns     map[int]int // By interval: how many animators have been given it.
+
+	emitters     []emitter
+	effectsAdded uint32
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.

@@ -39,7 +39,7 @@ func (s *Sequence) check(world *scene.Scene) error {
 			return fmt.Errorf("event %q is at %v, and the shots last from 0s to %v", e.Name, e.At, length)
 		}
 	}
-	return nil
+	return s.checkWeather()
 }
 
 func (s *Shot) check(world *scene.Scene, first bool) error {

@@ -149,6 +149,7 @@ func (p *Player) shotAt(within time.Duration) int {
 
 func (p *Player) show(at time.Duration, cut bool) Frame {
 	s, within := p.sequence, p.within(at)
+	s.applyWeather(p.world, within)
 	p.options.Pose(at.Seconds())
 	for i := range s.Lights {
 		s.Lights[i].apply(p.world, within)

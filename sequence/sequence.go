@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,6 +22,9 @@ type Sequence struct {
 	Shots    []Shot
 	Lights   []LightTrack
 	Settings []SettingTrack
+	// Wind changes the scene's, linearly from key to key. The scene keeps its own shelter.
+	Wind     []Key[fx.Wind]
+	Emitters []EmitterTrack
 	// Events may be in any order. Those of one time fire as they are listed.
 	Events []Event
 	// NoCameraCuts keeps Camera.Cut from being set, so that a renderer keeps its history.

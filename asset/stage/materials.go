@@ -84,6 +84,7 @@ func restyle(t *table, m *scene.Material, shift scene.Map) {
 	m.ScatterColor = t.vec3("scatter-color", fraction, m.ScatterColor)
 	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)
 	m.ClearCoatRoughness = t.number("clear-coat-roughness", fraction, m.ClearCoatRoughness)
+	readSway(t, &m.Sway)
 	hairKeys := readHair(t, cmp.Or(m.Hair, new(scene.Hair)))
 
 	if shading != "" || !t.has("shading") { // A wrong value is fault enough.

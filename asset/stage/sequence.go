@@ -38,6 +38,7 @@ func (l *loader) readSequence(t *table) {
 	for _, setting := range t.sections("setting") {
 		s.Settings = append(s.Settings, readSettingTrack(setting))
 	}
+	l.readWeatherTracks(t, s)
 	for _, event := range t.sections("event") {
 		event.require("at", "name")
 		e := sequence.Event{At: event.seconds("at", moment), Name: event.text("name")}

@@ -92,6 +92,7 @@ type loader struct {
 	filesNamed, filesRead int
 
 	models      []*model
+	breeze      gale
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
 }
@@ -142,11 +143,13 @@ func (l *loader) read(text string) error {
 	}{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel},
 		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
+		{"emitter", l.readPlacedEffect},
 	} {
 		for _, t := range root.sections(kind.key) {
 			kind.read(t)
 		}
 	}
+	l.readWind(root.section("wind"))
 	l.readSequence(root.section("sequence"))
 	return root.verdict()
 }

@@ -1,0 +1,114 @@
+package stage
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/fx"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/sequence"
+)
+
+var windSpeed = span{0, 200}
+
+// readWind comes after the models and their materials, which the shelter is made from.
+func (l *loader) readWind(t *table) {
+	if t == nil {
+		return
+	}
+	l.scene.Wind, l.breeze = readGale(t, gale{direction: mgl32.Vec3{1, 0, 0}, gusts: 0.5})
+	sheltered, size := t.flag("shelter", true), t.number("shelter-size", length, 0)
+	center, half := t.vec3("shelter-center", coordinate, mgl32.Vec3{}), mgl32.Vec3{size, size, size}.Mul(0.5)
+	t.onlyIf(sheltered, "shelter = true", "shelter-size")
+	t.onlyIf(t.has("shelter-size"), "shelter-size", "shelter-center")
+	l.later(func() error {
+		if sheltered {
+			l.scene.Wind.Shelter = l.scene.Shelter(scene.Box{Min: center.Sub(half), Max: center.Add(half)})
+		}
+		return nil
+	})
+}
+
+// gale is the wind as a file gives it. A calm has a direction too.
+type gale struct {
+	direction    mgl32.Vec3
+	speed, gusts float32
+}
+
+// readGale changes what a section gives.
+func readGale(t *table, g gale) (fx.Wind, gale) {
+	if t.has("direction") {
+		g.direction = aim(t, "direction", mgl32.Vec3{})
+	}
+	g.speed, g.gusts = t.number("speed", windSpeed, g.speed), t.number("gusts", fraction, g.gusts)
+	return fx.Wind{Velocity: g.direction.Mul(g.speed), Gusts: g.gusts}, g
+}
+
+func readSway(t *table, s *scene.Sway) {
+	*s = scene.Sway{
+		Bend: t.number("bend", span{0, 1000}, s.Bend), Height: t.number("bend-height", length, s.Height),
+		Flutter: t.number("flutter", span{0, 1000}, s.Flutter), Root: t.number("flutter-root", coordinate, s.Root),
+	}
+	t.onlyIf(t.has("bend"), "bend", "bend-height")
+	t.onlyIf(t.has("flutter"), "flutter", "flutter-root")
+}
+
+// readPlacedEffect reads an [[emitter]]. Its effect's file is small, and is read at once.
+func (l *loader) readPlacedEffect(t *table) {
+	t.require("effect")
+	node := l.scene.Add(scene.Node{Name: t.text("name"), Transform: t.transform(mgl32.Vec3{1, 1, 1})})
+	emitter, path := &fx.Emitter{Shape: fx.Area, Size: mgl32.Vec2{1, 1}}, l.path(t, "effect") // A spare, to check the keys.
+	if len(t.faults) == 0 {
+		var player *fx.Player
+		effect, err := l.LoadEffect(path)
+		if err == nil {
+			player, err = l.scene.AddEffect(node, effect)
+		}
+		if l.filesRead++; err == nil {
+			emitter = &player.Emitter
+		} else {
+			t.faults = append(t.faults, t.fault("effect", err))
+		}
+	}
+	readEmitter(t, emitter)
+}
+
+// readWeatherTracks reads a sequence's wind and emitters. A key of the wind keeps what it does
+// not give from the key before, or from [wind].
+func (l *loader) readWeatherTracks(t *table, s *sequence.Sequence) {
+	if wind := t.section("wind"); wind != nil {
+		wind.require("keys")
+		if l.breeze == (gale{}) {
+			wind.fail("", "it needs a [wind] in the stage")
+		}
+		wind.eachKey(func(key *table, at time.Duration) {
+			var w fx.Wind
+			w, l.breeze = readGale(key, l.breeze)
+			s.Wind = append(s.Wind, sequence.Key[fx.Wind]{At: at, Value: w})
+		})
+	}
+	for _, emitter := range t.sections("emitter") {
+		emitter.require("name", "keys")
+		var track sequence.EmitterTrack
+		var names []string
+		name := emitter.text("name")
+		for id, player := range l.scene.Effects() {
+			n, _ := l.scene.Node(id)
+			if names = append(names, n.Name); n.Name == name && track.Player == nil {
+				track.Player = player
+			}
+		}
+		if track.Player == nil && emitter.has("name") {
+			l.later(func() error {
+				return emitter.fault("name", fmt.Errorf("there is no emitter %.60q; %s", name, listNearest(name, names)))
+			})
+		}
+		emitter.eachKey(func(key *table, at time.Duration) {
+			key.require("rate")
+			track.Rate = append(track.Rate, sequence.Key[float32]{At: at, Value: key.number("rate", span{0, 1e8}, 0)})
+		})
+		s.Emitters = append(s.Emitters, track)
+	}
+}
