@@ -55,10 +55,10 @@ type Config struct {
 	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
 	Trace *Trace
 
-	custom    *custom.Set
-	poison    *float32
-	unculled  bool
-	stripRoom int
+	custom             *custom.Set
+	poison             *float32
+	unculled           bool
+	stripRoom, keyRoom int
 }
 
 // Output is a set of the images that a frame can make.
@@ -90,7 +90,7 @@ func (c Config) resolved() (drawing.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := drawing.Config{
 		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
-		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison, Unculled: c.unculled, StripRoom: c.stripRoom,
+		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison, Unculled: c.unculled, StripRoom: c.stripRoom, KeyRoom: c.keyRoom,
 	}
 	switch {
 	case c.Width < 1 || c.Height < 1:

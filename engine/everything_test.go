@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/internal/shapes"
@@ -43,6 +44,13 @@ func everything() shot {
 	joint := must(world.AddChild(post, scene.Node{}))
 	must(world.AddChild(post, skinned(shapes.Box(0.3, 1.2, 0.3), joint)))
 
+	leaf := changed(matte(vec3{0, 1, 0}), func(m *scene.Material) { m.Sway.Bend = 0.3 })
+	place(world, leaf, card(0.3, 2), -1, 0.5, 2)
+	world.Wind.Velocity = vec3{9, 0, 0}
+	smoke := puff(40, 0.3, grey(1), 0.3)
+	smoke.Emitter.Shape, smoke.Emitter.Size, smoke.Light = fx.Line, mgl32.Vec2{3}, fx.Light{Candela: 0.1, Every: 20}
+	emit(world, smoke, 0, 1.2, 1)
+
 	s.camera.FStop, s.camera.FocusDistance = 0.1, 3
 	s.before = func(frame int, s *shot) {
 		s.camera.Eye[0] = 0.5 + 0.1*float32(frame%8)
@@ -76,6 +84,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
 		"geometry": {"geometry=raster", "compute"}, "depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
+		"particle-density": {"", "0.25"}, "weather-budget-ms": {"budget-ms=10000 weather-budget-ms=0", "0.00001"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}
 	type outcome struct {

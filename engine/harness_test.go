@@ -81,6 +81,7 @@ type shot struct {
 	poison        *float32
 	unculled      bool
 	stripRoom     int
+	keyRoom       int
 	// before and after, if set, are called around each frame.
 	before func(frame int, s *shot)
 	after  func(frame int)
@@ -107,7 +108,7 @@ func (s shot) play(t testing.TB) Stats {
 	t.Helper()
 	config := Config{
 		Width: cmp.Or(s.width, 128), Height: cmp.Or(s.height, 72), Settings: cmp.Or(s.settings, plain()),
-		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, unculled: s.unculled, stripRoom: s.stripRoom, custom: shared.asked.custom,
+		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, unculled: s.unculled, stripRoom: s.stripRoom, keyRoom: s.keyRoom, custom: shared.asked.custom,
 	}
 	check(t, shared.configure(config))
 	for frame := range max(s.frames, 1) {

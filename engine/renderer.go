@@ -34,6 +34,7 @@ type Renderer struct {
 	asked      Config
 	config     drawing.Config
 	controller *scaling.Controller
+	thinning   thinning
 	hud        hud.HUD
 	ledger     ledger
 	spareUI    drawing.UI
@@ -211,8 +212,9 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	start := time.Now()
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
+	density := r.thinning.density(&r.config.Settings)
 	counts, err := r.passes.Draw(drawing.Input{
-		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud,
+		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, ParticleDensity: float32(density),
 		ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
 	})
 	r.trace.cpu.Since("record", start, r.ledger.submitted+1)
@@ -225,6 +227,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
+		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		CPUMS: time.Since(start).Seconds() * 1000,
 	}, counts.Report)
@@ -266,6 +269,8 @@ func (r *Renderer) collect() (Stats, error) {
 	if runner == r.ledger.runner {
 		r.controller.Observe(r.ledger.sample(&s))
 	}
+	s.WeatherMS = weatherMS(s.Passes)
+	r.thinning.observe(&s, &r.config.Settings)
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {
 		frame := r.ledger.forHUD(&s)

@@ -18,7 +18,7 @@ import (
 
 // forgetTimes gives the renderer a new controller. That takes eight frames to conclude that the CPU
 // is the bottleneck, so a shorter test does not depend on which processor is faster.
-func forgetTimes() { shared.controller = scaling.New(scaling.Config{}) }
+func forgetTimes() { shared.controller, shared.thinning = scaling.New(scaling.Config{}), thinning{} }
 
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 	for changes, want := range map[string][2]int{

@@ -46,6 +46,13 @@ type Stats struct {
 	// ShadowMaps counts the maps that were drawn, and not taken from the cache.
 	ShadowMaps int `json:"shadow_maps"`
 
+	// WeatherMS is the GPU's time for particles, wind and fog, and WeatherBudgetMS the setting.
+	WeatherMS       float64 `json:"weather_ms"`
+	WeatherBudgetMS float64 `json:"weather_budget_ms"`
+	// Particles counts those sent to be drawn, which are the share ParticleDensity of all.
+	Particles       int     `json:"particles"`
+	ParticleDensity float64 `json:"particle_density"`
+
 	// TransientBytes is the memory of the targets that last less than a frame. UnaliasedBytes is
 	// what it would be if none shared, and PeakLiveBytes is the most that is alive at once.
 	TransientBytes uint64 `json:"transient_bytes"`

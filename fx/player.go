@@ -102,6 +102,15 @@ func (p *Player) Len() (n int) {
 	return n
 }
 
+// Room returns how many particles fit in the memory that the player has, for sizing a buffer once.
+func (p *Player) Room() (n int) {
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		n += l.blockSize * (len(l.blocks) + len(l.spare))
+	}
+	return n
+}
+
 // stepAt returns the step that a time is in, and how far. Frames at 60 Hz each fall on the start
 // of one, even if their times were rounded down.
 func stepAt(seconds float64) (step int64, share float32) {

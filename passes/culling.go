@@ -15,10 +15,11 @@ import (
 type workspace struct {
 	stages                  [spirv.Stages]struct{ counts, wanted, draws *gpu.Buffer }
 	tally, sunMaps, byTiles *gpu.Buffer
+	swarm                   swarm
 }
 
 func (w *workspace) retire(device *gpu.Device) {
-	buffers := []*gpu.Buffer{w.tally, w.sunMaps, w.byTiles}
+	buffers := append(w.swarm.buffers(), w.tally, w.sunMaps, w.byTiles)
 	for _, s := range w.stages {
 		buffers = append(buffers, s.counts, s.wanted, s.draws)
 	}

@@ -62,6 +62,7 @@ func (f *frame) declare() {
 	f.hosted = f.customFrame()
 	f.inputs.instances = f.move()
 	f.inputs.positions, f.inputs.attributes = f.deform()
+	f.inputs.positions = f.sway()
 	surfaces := f.decals(f.geometry())
 	f.tally(surfaces.depth)
 	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
@@ -83,6 +84,7 @@ func (f *frame) declare() {
 	surfaces = f.volumes(surfaces, background)
 	f.customPasses(custom.AfterTranslucency, &surfaces, &color)
 	color = f.resolve(color, surfaces, lastColor, thisColor)
+	color, eraseParticles := f.particles(color, surfaces.depth, shadows.atlas)
 	f.customPasses(custom.AfterTAA, &surfaces, &color)
 	exposure := f.metering(color)
 	blurs := f.lens(surfaces)
@@ -107,6 +109,7 @@ func (f *frame) declare() {
 		}
 		f.graph.Output(f.outputs[encoding])
 	}
+	eraseParticles()
 }
 
 // draw does the CPU's share of a frame, and submits the rest. Afresh says that what the last
@@ -129,6 +132,9 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.prepareOutput()
 	f.preparePreview()
 	f.prepareUI(in)
+	if err := f.prepareParticles(in); err != nil {
+		return err
+	}
 	if err := f.reserveWorkspace(); err != nil {
 		return err
 	}

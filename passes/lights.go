@@ -54,9 +54,11 @@ func (f *frame) prepareLights() {
 		}
 	}
 	suns := len(list.sources)
-	for i := range f.world.Lights {
-		if l := &f.world.Lights[i]; l.Kind != scene.Directional && f.eye.frustum.touchesSphere(l.Center, l.Radius) {
-			list.sources = append(list.sources, l)
+	for _, lights := range [...][]resident.Light{f.world.Lights, f.world.Sparks} {
+		for i := range lights {
+			if l := &lights[i]; l.Kind != scene.Directional && f.eye.frustum.touchesSphere(l.Center, l.Radius) {
+				list.sources = append(list.sources, l)
+			}
 		}
 	}
 	if capacity := cap(list.packed); len(list.sources) > capacity {

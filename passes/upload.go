@@ -13,6 +13,7 @@ import (
 type inputs struct {
 	constants, lights, shadowViews, capsules, decals    graph.Buffer
 	viewpoints, sunMaps, parts, moves, deformJobs, pose graph.Buffer
+	swayJobs                                            graph.Buffer
 	// These are the scene's own, once moved and deformed.
 	instances, positions, attributes graph.Buffer
 	// These start as zeros.
@@ -41,6 +42,7 @@ func (f *frame) upload() (in inputs) {
 	in.parts = p.CopyTo(g.Import("Parts", &f.world.Parts))
 	in.moves = p.CopyTo(g.Import("Moves", &f.world.Moves))
 	in.deformJobs = p.CopyTo(g.Import("DeformJobs", &f.world.DeformJobs))
+	in.swayJobs = p.CopyTo(g.Import("SwayJobs", &f.world.SwayJobs))
 	in.lights = p.CopyTo(g.Buffer("Lights", sizeOf[spirv.Light](f.lightCapacity()), graph.Transient))
 	in.shadowViews = p.CopyTo(g.Buffer("ShadowViews", sizeOf[spirv.ShadowView](f.mapCount()), graph.Transient))
 	in.pose = p.CopyTo(g.Import("Pose", &f.world.Poses))

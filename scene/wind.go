@@ -7,8 +7,8 @@ import (
 	"github.com/keel/keel/internal/wind"
 )
 
-// Sway is how the wind moves a material's surfaces. Its lengths are in the mesh's units. They are
-// limits, which the wind nears as it rises: at 12 m/s it reaches 70%. The zero Sway stands still.
+// Sway is how the wind moves a material's surfaces. Its lengths are metres in the world, whatever
+// the mesh's scale. They are limits, of which 12 m/s reaches 70%. The zero Sway stands still.
 type Sway struct {
 	// Bend is how far a point is pushed that is Height or more above the mesh's origin. Lower ones
 	// go less far, by the square of their height, as in a trunk or a blade of grass.

@@ -176,6 +176,16 @@ type Settings struct {
 	// Refraction bends and blurs what is seen through glass.
 	Refraction bool
 
+	// Wind moves the materials that sway.
+	Wind bool
+	// Particles draws the scene's effects, and their lights.
+	Particles bool
+	// ParticleDensity is the share of particles that is drawn. It is rounded to eighths.
+	ParticleDensity float32
+	// WeatherBudgetMS is the GPU time for particles, wind and fog. While BudgetMS is set too,
+	// fewer particles are drawn to stay inside it. Zero means that there is none.
+	WeatherBudgetMS float32
+
 	// Significance gives the characters that matter less fewer triangles, poses and shadows. A
 	// renderer does not read it: it tells a host to use package significance, as the demo does.
 	Significance bool

@@ -238,6 +238,26 @@ var table = slices.Concat([]row{{
 		help:  "Bends and blurs what is seen through glass.",
 	},
 	{
+		name: "wind", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Wind }),
+		help:  "Lets the wind move foliage, grass and hair.",
+	},
+	{
+		name: "particles", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Particles }),
+		help:  "Draws particle effects, and the lights that they carry.",
+	},
+	{
+		name: "particle-density", preset: "1", cost: [2]string{"0.125", "1"},
+		value: number{0.125, 1, func(s *Settings) *float32 { return &s.ParticleDensity }},
+		help:  "The share of particles that is drawn, in eighths.",
+	},
+	{
+		name: "weather-budget-ms", preset: "5",
+		value: number{0, 1000000, func(s *Settings) *float32 { return &s.WeatherBudgetMS }},
+		help:  "The GPU time for particles, wind and fog. With a budget-ms, fewer particles are drawn to hold it; 0 means none.",
+	},
+	{
 		name: "significance", preset: "on", cost: onToOff,
 		value: toggle(func(s *Settings) *bool { return &s.Significance }),
 		help:  "Gives the characters of a crowd detail, poses and shadows by how much each matters.",

@@ -482,4 +482,58 @@ struct Levels {
     Column waveform[256];
 };
 
+// The shelter's shape, as package wind has it.
+const int SHELTER_SIDE = 256;
+const int SHELTER_HEADINGS = 8;
+
+// Wind is package wind's Field, and the Grid of its shelter.
+struct Wind {
+    vec3 velocity;
+    float gusts;
+    vec3 aside;
+    float turn;
+    vec4 phase, perX, perZ;
+    vec2 corner;
+    float cellsPerMetre;
+    float fade;
+    float top;
+    uint heading;
+    float stillest;
+    int unused108;
+};
+
+// SwayJob is the vertices of one part of one instance, and how the wind moves them.
+struct SwayJob {
+    mat3x4 toWorld, fromWorld;
+    float bend, height, flutter, root;
+    uint firstThread, target;
+    float ground; // The height from which it bends.
+    int unused124;
+};
+
+// How particles are sorted into tiles.
+const int PARTICLE_TILE_SIZE = 16;
+const int SPRITE_BITS = 20; // A key is a depth, and then this many bits of a sprite's index.
+const int BINNING_GROUPS = 512;
+
+// ParticleLook is how a run of sprites is shaded.
+struct ParticleLook {
+    uint firstSprite;
+    float glow, hides, softness;
+};
+
+// Splat is a sprite on the screen, and lit.
+struct Splat {
+    vec2 head, tail; // In the output's pixels.
+    vec4 color; // Pre-exposed and premultiplied, at its middle.
+    vec2 distances; // Of its head and tail.
+    float radius; // 0 if it is not seen.
+    float hardness; // One over its softness.
+};
+
+// ParticleTile is where a tile's keys are.
+struct ParticleTile {
+    uint count, first, filled;
+};
+
 #endif

@@ -66,6 +66,8 @@ type Config struct {
 	Unculled bool
 	// StripRoom, if not zero, is how many strips the compute rasteriser may queue, so that tests can fill it.
 	StripRoom int
+	// KeyRoom is the same for the lists of particles in tiles.
+	KeyRoom int
 }
 
 // SceneSize returns the size of the scene at full width.
@@ -81,6 +83,8 @@ type Input struct {
 	Elapsed    time.Duration
 	SceneWidth int
 	HUD        *hud.HUD
+	// ParticleDensity is the share of particles to draw.
+	ParticleDensity float32
 	// ResetOcclusion drops the history of occlusion culling.
 	ResetOcclusion bool
 	// Pick is a pixel of the output, if Picks is set.
@@ -92,7 +96,7 @@ type Input struct {
 type Counts struct {
 	Instances, Triangles, Draws int
 	Lights, DroppedLights       int
-	ShadowMaps                  int
+	ShadowMaps, Particles       int
 
 	Geometry settings.Geometry
 	// HistoryDropped says why occlusion culling began afresh, if it did.

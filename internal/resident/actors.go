@@ -82,6 +82,7 @@ func (w *World) followRange(first, end int) {
 	for _, a := range w.actors[first:end] {
 		n, instance := &w.nodes[a.node], &w.instances.items[a.node]
 		a.posed = !n.hidden && a.deformed() && (a.fresh || w.touches(a)) && (w.readPose(a) || a.fresh)
+		a.posed = a.posed || !n.hidden && w.blown(a)
 		if a.moved = a.fresh || a.posed || !n.hidden && instance.Moved == w.Tick; !a.moved {
 			continue
 		}
@@ -133,7 +134,8 @@ func (w *World) readPose(a *actor) (changed bool) {
 func (w *World) fitParts(a *actor) (all scene.Box) {
 	m := w.nodes[a.node].model
 	for i, index := range a.parts {
-		bounds, own := m.parts[i].posedBounds(a.pose), &w.parts.items[index]
+		_, reach, _ := w.swayOf(a, i)
+		bounds, own := grown(m.parts[i].posedBounds(a.pose), reach), &w.parts.items[index]
 		own.Center, own.Extent = centerAndExtent(bounds)
 		if all = all.Union(bounds); a.posed && !a.fresh {
 			own.Posed = w.Tick

@@ -65,7 +65,7 @@ func (w *World) addInstance(i int, m *model, skin *scene.Skin, continues bool) e
 	}
 	w.instances.set(i, instance)
 	n.model, n.hidden, n.mirrored = m, true, mirrors(&instance.ToWorld)
-	if skin != nil || m.morphs > 0 {
+	if w.deforms(m, skin) {
 		if err := w.addDeformed(i, skin); err != nil {
 			n.model = nil
 			return err

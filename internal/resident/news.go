@@ -19,7 +19,7 @@ func (w *World) readNews() error {
 		if m := w.materials[source]; m != nil && needsOf(source) != needsOf(&m.Material) {
 			w.source = nil
 		} else if m != nil {
-			materials = append(materials, m)
+			materials, w.breeze.restyled = append(materials, m), w.breeze.restyled || m.Sway != source.Sway
 		}
 		w.Decals.forget(w, source)
 	}

@@ -38,17 +38,18 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 		}
 	}
 	w.keepUnsentMoves()
-	if err := w.followChanges(); err != nil {
+	if err := w.followChanges(with); err != nil {
 		return err
 	}
 	w.Changed = w.adjust(with) || w.Changed || len(w.changes) > 0 || s.Environment != w.shown
+	w.followSparks(with.Particles)
 	if s.Environment.Panorama != w.shown.Panorama {
 		w.Probes.forget()
 	}
 	return cmp.Or(w.commit(), w.syncDecals(), w.syncEnvironment(s.Environment))
 }
 
-func (w *World) followChanges() error {
+func (w *World) followChanges(with *settings.Settings) error {
 	since := w.revision
 	w.changes, w.revision = w.source.Changes(w.changes[:0], since)
 	w.moved, w.replaced = w.moved[:0], w.replaced[:0]
@@ -73,6 +74,9 @@ func (w *World) followChanges() error {
 		}
 	}
 	if err := w.moveInstances(); err != nil {
+		return err
+	}
+	if err := w.followWind(with.Wind); err != nil {
 		return err
 	}
 	if len(w.changes) > 0 || w.Changed {
@@ -159,6 +163,7 @@ func (w *World) commit() error {
 		w.instances.commit(w.device, &w.Instances, "the scene's instances"),
 		w.parts.commit(w.device, &w.Parts, "the scene's primitives"),
 		w.planDeformation(), // After the parts, since it leaves some for Upload.
+		w.planSway(),
 		w.library.trim(w.device),
 	)
 }

@@ -32,6 +32,9 @@ type World struct {
 	Positions, Attributes *gpu.Buffer
 	// Upload writes these, and Instances by way of Moves.
 	Parts, Instances, Moves, DeformJobs, Poses *gpu.Buffer
+	// SwayJobs is written by Upload, and Shelter by Sync.
+	SwayJobs *gpu.Buffer
+	Shelter  gpu.Binding
 	// States is for culling to remember what it saw of each job.
 	States *gpu.Buffer
 
@@ -55,6 +58,7 @@ type World struct {
 type contents struct {
 	Layout
 	Lights      []Light
+	Sparks      []Light // Those that particles carry.
 	Casters     []*Caster
 	CasterSlots int
 	// Bounds holds every mesh that is not hidden. It only grows while meshes move.
@@ -81,6 +85,8 @@ type contents struct {
 	motion
 	actors        []*actor
 	deformation   deformation
+	breeze        breeze
+	sparks        sparks
 	castersByNode map[scene.NodeID]*Caster
 	freeCasters   []int
 	survey        survey
@@ -145,6 +151,7 @@ func (w *World) forget(next *scene.Scene) (release func()) {
 	}
 	for _, b := range [...]**gpu.Buffer{
 		&w.Jobs.Buffer, &w.BinTable.Buffer, &w.Materials.Buffer, &w.Parts, &w.Instances, &w.Moves, &w.DeformJobs, &w.Poses, &w.States,
+		&w.SwayJobs, &w.Shelter.Buffer,
 	} {
 		if *b != nil {
 			w.device.Retire(*b)
@@ -196,6 +203,7 @@ func (w *World) Begin(user any) (err error) {
 func (w *World) Upload(c *gpu.Commands) {
 	c.Write(w.Moves, 0, gpu.Bytes(w.moves))
 	c.Write(w.DeformJobs, 0, gpu.Bytes(w.deformation.jobs))
+	c.Write(w.SwayJobs, 0, gpu.Bytes(w.breeze.jobs))
 	c.Write(w.Poses, 0, gpu.Bytes(w.deformation.poses))
 	_ = w.parts.send(func(offset int, data []byte) error { c.Write(w.Parts, offset, data); return nil })
 }

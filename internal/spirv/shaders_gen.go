@@ -79,6 +79,21 @@ var Move string
 //go:embed bin/occluded.comp.spv
 var Occluded string
 
+//go:embed bin/particles.comp.spv
+var Particles string
+
+//go:embed bin/particles_allot.comp.spv
+var ParticlesAllot string
+
+//go:embed bin/particles_bin.comp.spv
+var ParticlesBin string
+
+//go:embed bin/particles_erase.comp.spv
+var ParticlesErase string
+
+//go:embed bin/particles_light.comp.spv
+var ParticlesLight string
+
 //go:embed bin/pick.comp.spv
 var Pick string
 
@@ -117,6 +132,9 @@ var SSAO string
 
 //go:embed bin/ssr.comp.spv
 var SSR string
+
+//go:embed bin/sway.comp.spv
+var Sway string
 
 //go:embed bin/taa.comp.spv
 var TAA string

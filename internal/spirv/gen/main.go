@@ -26,7 +26,7 @@ func main() {
 }
 
 func generate() error {
-	glsl, err := translate("layout.go", "geometry.go", "display.go")
+	glsl, err := translate("layout.go", "geometry.go", "display.go", "weather.go")
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/fx"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+)
+
+// leanAt is the share of its bend that a steady wind gives a material.
+func leanAt(speed float64) float32 { return float32(speed / math.Hypot(speed, 12)) }
+
+// crown adds a glowing square, 0.5 m wide, on top of an unseen stem 1 m high, modelled in centimetres.
+func crown(world *scene.Scene, sway scene.Sway, x float32) *scene.Material {
+	m := glowing(grey(1))
+	m.Sway, m.DoubleSided = sway, true
+	world.Add(scene.Node{
+		Mesh:      shapes.Mesh(m, shapes.Quad(vec3{0, 125, 0}, vec3{25, 0, 0}, vec3{0, 25, 0})),
+		Transform: mgl32.Translate3D(x, 0, 0).Mul4(mgl32.HomogRotate3DY(math.Pi)).Mul4(mgl32.Scale3D(0.01, 0.01, 0.01)),
+	})
+	return m
+}
+
+// middleOfLight is where the image's light is, to the camera fromFront.
+func middleOfLight(m *hdr.Image) (middle vec3) {
+	var sum float32
+	for i := range m.Width * m.Height {
+		x, y := i%m.Width, i/m.Width
+		middle, sum = middle.Add(vec3{float32(x) - 63.5, 35.5 - float32(y)}.Mul(m.At(x, y)[0]/16)), sum+m.At(x, y)[0]
+	}
+	return middle.Mul(1 / sum)
+}
+
+func TestWindBendsWhatSways(t *testing.T) {
+	for _, geometry := range []string{"geometry=raster", "geometry=compute"} {
+		world := uniform(0)
+		m := crown(world, scene.Sway{Bend: 2}, -4.5) // Out of view, until it bends.
+		s := shot{world: world, camera: fromFront, settings: plain(geometry)}
+		expect := func(when string, x, bend float32) {
+			t.Helper()
+			if got, want := middleOfLight(s.draw(t)), (vec3{x + bend, 1.25 - bend*bend/(2*max(m.Sway.Bend, 1))}); !(got.Sub(want).Len() < 0.045) {
+				t.Errorf("%s, %s, it is at %v; want %v", geometry, when, got, want)
+			}
+		}
+		if mean(s.draw(t)) != 0 {
+			t.Error("it is in view without wind")
+		}
+		world.Wind.Velocity = vec3{fx.Gale, 0, 0}
+		expect("in a gale", -4.5, 2*leanAt(fx.Gale))
+		for id := range world.Nodes() {
+			check(t, world.Move(id, mgl32.Scale3D(0.01, 0.01, 0.01)))
+		}
+		expect("once moved", 0, 2*leanAt(fx.Gale))
+
+		wall := new(scene.Scene)
+		place(wall, nil, shapes.Box(0.1, 8, 8), -1, 0, 0)
+		world.Wind.Shelter = wall.Shelter(scene.Box{})
+		expect("behind a wall", 0, 2*leanAt(0.12*fx.Gale))
+		world.Wind.Velocity[0] *= -1
+		expect("before the wall", 0, -2*leanAt(fx.Gale))
+		s.settings = plain(geometry, "wind=off")
+		expect("with the setting off", 0, 0)
+		s.settings = plain(geometry)
+		for _, bend := range []float32{0, 1} {
+			m.Sway.Bend = bend
+			check(t, shared.UpdateMaterial(m))
+			expect("once edited", 0, -bend*leanAt(fx.Gale))
+		}
+	}
+}
+
+func TestSwayingHasVelocitiesAndShadows(t *testing.T) {
+	world := uniform(0)
+	crown(world, scene.Sway{Bend: 1}, 0)
+	place(world, matte(grey(1)), card(9, 9), 0, 0, -2)
+	world.Add(scene.Sun(vec3{0, -1, -1}, math.Pi*math.Sqrt2))
+	s := shot{world: world, camera: fromFront, frames: 3, settings: plain("shadow-size=1024")}
+	s.before = func(frame int, s *shot) { s.world.Wind.Velocity = vec3{float32(4 + frame*frame*3), 0, 0} }
+	now, before := leanAt(16), leanAt(7)
+	at := vec3{now, 1.25 - now*now/2}
+	m := s.draw(t)
+	near(t, "the wall under it", s.at(m, at.Sub(vec3{0, 2, 0})), grey(0), 0)
+	near(t, "where its shadow was", s.at(m, vec3{0.1, -0.8, 0}), grey(1), 0.02)
+
+	s.view = "velocity"
+	blown := s.at(s.draw(t), at)
+	rigid := uniform(0)
+	node := place(rigid, glowing(grey(1)), card(0.5, 0.5), 0, 0, 0)
+	s.world, s.before = rigid, func(frame int, _ *shot) {
+		lean := []float32{0, before, now}[frame]
+		check(t, rigid.Move(node, mgl32.Translate3D(lean, 1.25-lean*lean/2, 0)))
+	}
+	moved := s.at(s.draw(t), at)
+	if near(t, "its velocity", blown.Mul(100), moved.Mul(100), 0.01); moved.Len() == 0 {
+		t.Error("nothing has a velocity")
+	}
+}
+
+func TestFlutterHoldsTheRoot(t *testing.T) {
+	world, m := uniform(0), glowing(grey(1))
+	m.Sway = scene.Sway{Flutter: 2}
+	place(world, m, card(1, 4), 0, 0, 0)
+	world.Wind.Velocity = vec3{fx.Hurricane, 0, 0}
+	s := shot{world: world, camera: fromFront}
+	var root, tip float32 // The share of the time for which each is where it rests.
+	for range 10 {
+		world.Advance(7 * step)
+		picture := s.draw(t)
+		root, tip = root+s.at(picture, vec3{0, 1.8, 0})[0]/10, tip+s.at(picture, vec3{-0.3, -1.8, 0})[0]/10
+	}
+	near(t, "the root and the tip", vec3{root, tip}, vec3{1, 0}, 0.01)
+}
