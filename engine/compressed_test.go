@@ -54,6 +54,14 @@ func TestCompressedTexturesAreDrawnFromTheirBlocks(t *testing.T) {
 	}
 }
 
+func TestAnImageThatIsDrawnCompressedCannotBeUpdated(t *testing.T) {
+	c := compress(checkerboard(8, 2))
+	showing(scene.Map{Image: c.Image, Compressed: c}, 1).play(t)
+	if err := shared.UpdateImage(c.Image, c.Image.Rect); err == nil || !strings.Contains(err.Error(), "Compressed to nil") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCompressedLevelsThatDoNotFitAreAnError(t *testing.T) {
 	good := compress(checkerboard(8, 2))
 	for _, levels := range [][][]byte{nil, slices.Concat([][]byte{good.Levels[0][1:]}, good.Levels[1:])} {

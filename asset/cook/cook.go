@@ -24,7 +24,7 @@ type Options struct {
 	Helpers []Helper
 	// Workers is how many objects are cooked at once. Zero means one for each core.
 	Workers int
-	// Prune also removes what was cooked from packages that are no longer listed.
+	// Prune also removes what was cooked from packages that are no longer in the input folder.
 	// Without it, several inputs can share an output folder.
 	Prune bool
 	// Progress is where to show a bar, or a line if it is no terminal. Nil means nowhere.
@@ -101,7 +101,7 @@ func (o Options) Run(ctx context.Context, input, out string) (Report, error) {
 	if err := o.runAll(ctx, jobs); err != nil {
 		return Report{}, err
 	}
-	records := output.last.retained(packages, report.Unclaimed, o.Prune)
+	records := output.last.retained(root, packages, report.Unclaimed, o.Prune)
 	for _, job := range jobs {
 		switch {
 		case job.recipe.Run == nil:

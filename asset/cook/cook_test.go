@@ -145,6 +145,9 @@ func TestOnlyStaleOutputIsRemoved(t *testing.T) {
 	k.cook(0, "", "")
 	k.Prune = true
 	k.cook(0, "", "loud/a")
+	k.put("z.toml", "")
+	k.in = filepath.Join(k.in, "z.toml") // The other package is not listed now, but is still there.
+	k.cook(0, "", "")
 	if k.files()["loud/mine"] != "kept" {
 		t.Error("a file of the user's is gone")
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (m manifest) encode() ([]byte, error) {
 
 // retained returns the records that this cook has no say in: those of other packages, and of
 // kinds that it has no helper for.
-func (m manifest) retained(packages []*Package, unclaimed []*Object, prune bool) manifest {
+func (m manifest) retained(root string, packages []*Package, unclaimed []*Object, prune bool) manifest {
 	listed, foreign := map[string]bool{}, map[identity]bool{}
 	for _, p := range packages {
 		listed[p.Name] = true
@@ -77,7 +78,11 @@ func (m manifest) retained(packages []*Package, unclaimed []*Object, prune bool)
 		// A helper that splits an object names the parts KIND.PART, and they share its fate.
 		whole := id
 		whole.Kind, _, _ = strings.Cut(id.Kind, ".")
-		return !foreign[id] && !foreign[whole] && (listed[id.Package] || prune)
+		if listed[id.Package] {
+			return !foreign[id] && !foreign[whole]
+		}
+		_, err := os.Stat(resolve(root, id.Package)) // It may be unlisted for want of its helper.
+		return prune && errors.Is(err, fs.ErrNotExist)
 	})
 	return kept
 }

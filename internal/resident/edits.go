@@ -124,11 +124,12 @@ func (w *World) rewrite(t *texture, part image.Rectangle) error {
 // of the same size.
 func (w *World) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 	for _, t := range w.borrowTextures(m) {
-		if t.compressed != nil {
+		switch {
+		case t.compressed != nil:
 			err = cmp.Or(err, errCompressed)
-		} else if t.MaxSize != 0 {
+		case t.MaxSize != 0:
 			err = cmp.Or(err, fmt.Errorf("the image is past the settings' limit of %d for a texture's side", t.MaxSize))
-		} else {
+		default:
 			err = cmp.Or(err, w.device.Paint(t.image, from))
 		}
 	}

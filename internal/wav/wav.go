@@ -15,7 +15,10 @@ type Sound struct {
 }
 
 // The rates that a sound may have.
-const MinRate, MaxRate = 1000, 768000
+const (
+	MinRate = 1000
+	MaxRate = 768000
+)
 
 const (
 	tagPCM        = 1
