@@ -22,7 +22,7 @@ const module = "github.com/keel/keel/"
 // layers are Keel's packages, top to bottom. Each imports only from the rows below its own.
 // A name that ends in /... stands for a folder and all that is in it.
 var layers = [][]string{
-	{"cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
+	{"benchmarks/peers", "cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
 	{"internal/viewer"},
 	{"internal/viewer/..."},
 	{"benchmarks", "window", "internal/builtin"},
@@ -167,7 +167,7 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 }
 
 func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
-	for tags, want := range map[string][]string{"": {"cmd/demo", "examples/cutscene", "examples/game", "examples/window", "window"}, "nowindow": nil} {
+	for tags, want := range map[string][]string{"": {"benchmarks/peers", "cmd/demo", "examples/cutscene", "examples/game", "examples/window", "window"}, "nowindow": nil} {
 		var got []string
 		for path, p := range list(t, "-tags", tags) {
 			if name, ok := strings.CutPrefix(path, module); ok && slices.Contains(p.Deps, "github.com/go-gl/glfw/v3.3/glfw") {

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/settings"
+)
+
+// A stage is the passes whose names begin in some ways, and the bytes that they must move, if each
+// target is read or written once. Textures and geometry are left out, so no floor is too high.
+type stage struct {
+	name               string
+	prefixes           []string
+	perPixel, perTexel float64 // The second is for each texel of the cascades.
+}
+
+// A pass belongs to the first of these that fits it.
+var stages = []stage{
+	{"shadow maps", []string{"shadows", "cull-shadows", "draws-shadows"}, 0, 4},
+	{"upload and culling", []string{"upload", "move", "deform", "cull", "draws", "depth-pyramid", "pick", "tally"}, 4, 0},
+	{"visibility", []string{"visibility"}, 8 + 8, 0},
+	{"G-buffer", []string{"sort-tiles", "gbuffer"}, 8 + 4*5, 0},
+	{"tiles and light bins", []string{"classify", "bin-lights"}, 4 * 3, 0},
+	{"SSAO and ambient", []string{"ssao", "reflections"}, 4*2 + 1 + 1 + 4*3 + 8, 0},
+	{"lighting", []string{"lighting"}, 4*5 + 8 + 4, 0},
+	{"TAA", []string{"taa"}, 4*3 + 8 + 8, 0},
+	{"bloom", []string{"bloom"}, 8 + 3*4.0/3, 0},
+	{"output", []string{"present"}, 8 + 1 + 4, 0},
+	{"other", []string{""}, 0, 0},
+}
+
+func stageOf(pass string) int {
+	return slices.IndexFunc(stages, func(s stage) bool {
+		return slices.ContainsFunc(s.prefixes, func(prefix string) bool { return strings.HasPrefix(pass, prefix) })
+	})
+}
+
+func printPasses(out io.Writer, t *timing, with *settings.Settings, bandwidth float64) {
+	times, parts := make([]float64, len(stages)), make([][]string, len(stages))
+	first := &t.frames[0]
+	for i, p := range first.Passes {
+		ms, s := t.median(func(s *engine.Stats) float64 { return s.Passes[i].MS }), stageOf(p.Name)
+		times[s], parts[s] = times[s]+ms, append(parts[s], fmt.Sprintf("%s %.3f", p.Name, ms))
+	}
+	pixels, texels := float64(first.SceneSize[0]*first.SceneSize[1]), float64(first.ShadowMaps*with.ShadowSize*with.ShadowSize)
+	for i, s := range stages {
+		if len(parts[i]) > 0 {
+			floor := 1000 * (s.perPixel*pixels + s.perTexel*texels) / bandwidth
+			fmt.Fprintf(out, "  %-21s%7.3f, floor %.3f: %s\n", s.name, times[i], floor, strings.Join(parts[i], ", "))
+		}
+	}
+}
+
+// measureBandwidth returns the bytes that a device reads and writes in a second, when it copies
+// more than its caches hold.
+func measureBandwidth(name string) (_ float64, err error) {
+	device, err := gpu.Open(gpu.Options{Name: name})
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = cmp.Or(err, device.Close()) }()
+	bytes := min(256<<20, int(device.MemoryBytes/16)&^3)
+	var buffers [2]*gpu.Buffer
+	for i := range buffers {
+		if buffers[i], err = device.NewBuffer(gpu.BufferDesc{Name: "a copy", Bytes: bytes, Usage: gpu.CopySource | gpu.CopyTarget}, gpu.Memory{}); err != nil {
+			return 0, err
+		}
+		defer buffers[i].Close()
+	}
+	recorder, err := device.NewRecorder(2)
+	if err != nil {
+		return 0, err
+	}
+	defer recorder.Close()
+	fastest := math.Inf(1)
+	for range 4 {
+		ms, err := timeCopy(recorder, buffers[0], buffers[1])
+		if err != nil {
+			return 0, err
+		}
+		fastest = min(fastest, ms)
+	}
+	return 2 * float64(bytes) / (fastest / 1000), nil
+}
+
+func timeCopy(r *gpu.Recorder, to, from *gpu.Buffer) (ms float64, err error) {
+	if err := r.Reset(); err != nil {
+		return 0, err
+	}
+	c, err := r.Begin(gpu.Graphics)
+	if err != nil {
+		return 0, err
+	}
+	c.Timestamp()
+	c.Copy(to, from, from.Bytes)
+	c.Timestamp()
+	if _, err := r.Submit(c, 0); err != nil {
+		return 0, err
+	}
+	if err := r.Wait(); err != nil {
+		return 0, err
+	}
+	times, err := r.Times()
+	if err != nil {
+		return 0, err
+	}
+	return times[1], nil
+}
