@@ -38,6 +38,7 @@ func everything() shot {
 	}
 	place(world, textured(scene.CharacterTextures), card(40, 40), -21.5, 20, -3)
 	place(world, textured(scene.EffectTextures), card(40, 40), 21.5, 20, -3)
+	place(world, nil, shapes.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), 2, 2, 1) // A ceiling with no roof.
 	world.Add(scene.Node{Decal: matte(vec3{0, 1, 0}), Transform: onFloor(0, 0.8)})
 	world.Add(scene.Node{Probe: true, Transform: mgl32.Translate3D(1, 1, 0).Mul4(mgl32.Scale3D(4, 2, 6))})
 	post := world.Add(scene.Node{Shadows: scene.InsetShadow | scene.ContactShadow | scene.CapsuleShadow})

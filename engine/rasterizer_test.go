@@ -128,7 +128,7 @@ func TestAClosedMeshHasNoCracks(t *testing.T) {
 }
 
 func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
-	s := everything().using(plain("geometry=compute"))
+	s := everything().using(plain("geometry=compute shadow-size=128")) // Lavapipe would end a thread that filled a larger map.
 	leaves := matte(grey(1))
 	leaves.AlphaMode, leaves.BaseColorMap.Image = scene.AlphaMask, holes()
 	place(s.world, leaves, card(2, 2), 0, 1, 0)

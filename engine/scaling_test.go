@@ -88,7 +88,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestResizingKeepsMemoryBounded(t *testing.T) {
-	s := shot{world: uniform(1), settings: plain("shadows=off")}
+	s := shot{world: uniform(1), settings: plain("shadows=off"), frames: 4} // By then the last scene has been freed.
 	before := s.play(t).DeviceBytes
 	heap := func() uint64 {
 		var m runtime.MemStats

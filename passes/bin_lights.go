@@ -11,11 +11,17 @@ import (
 func (f *frame) binLights(t tiles) (onSurfaces, inFront graph.Buffer) {
 	bin := func(name, buffer string, inFront bool) graph.Buffer {
 		size := f.sceneSize.Divided(spirv.TileSize)
-		p := f.compute(name, spirv.BinLights, graph.Async, flag(inFront))
+		p := f.compute(name, spirv.BinLights, f.screenQueue(), flag(inFront))
 		p.Over(size)
-		onlyIf(p, size, func() bool { return !inFront || len(f.layers.sorted) > 0 })
+		p.Record(func(c *graph.Context) {
+			if words := int(f.constants.Lights-f.constants.Suns+31) / 32; !inFront || f.needsLightsInFront() {
+				c.Dispatch(c.InUse(size).Dx()*size.Height, words)
+			}
+		})
 		p.Read(f.inputs.lights, t.info)
 		return p.CreateBuffer(buffer, sizeOf[uint32](f.tileCount()*f.lightCapacity()/32))
 	}
 	return bin("binning", "TileLights", false), bin("binning-front", "TileLightsInFront", true)
 }
+
+func (f *frame) needsLightsInFront() bool { return len(f.layers.sorted) > 0 }

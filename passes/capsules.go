@@ -21,7 +21,7 @@ func (f *frame) capsuleShadows(s surfaces) graph.Image {
 	if !f.hasCapsuleShadows() {
 		return graph.Image{}
 	}
-	p := f.compute("capsules", spirv.Capsules, graph.Async)
+	p := f.compute("capsules", spirv.Capsules, f.screenQueue())
 	onlyIf(p, f.sceneSize, func() bool { return len(f.capsules) > 0 })
 	p.Sample(s.depth, s.a)
 	p.Read(f.inputs.capsules)

@@ -22,7 +22,7 @@ func (f *frame) contactShadows(s surfaces) graph.Image {
 	if !f.Settings.Shadows || !f.Settings.ContactShadows {
 		return graph.Image{}
 	}
-	p := f.compute("contact", spirv.Contact, graph.Async)
+	p := f.compute("contact", spirv.Contact, f.screenQueue())
 	onlyIf(p, f.sceneSize, f.hasContactShadows)
 	s.sample(p)
 	return p.Create("ContactShadows", gpu.R8, f.sceneSize)

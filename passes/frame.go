@@ -63,16 +63,22 @@ func (f *frame) declare() {
 	f.inputs.instances = f.move()
 	f.inputs.positions, f.inputs.attributes = f.deform()
 	f.inputs.positions = f.sway()
+	var shadows shadows
+	if f.shadowQueue() == graph.Async {
+		shadows.atlas = f.shadowMaps()
+	}
 	surfaces := f.decals(f.geometry())
 	f.tally(surfaces.depth)
 	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
-	shadows := shadows{atlas: f.shadowMaps()}
+	if f.shadowQueue() == graph.Main {
+		shadows.atlas = f.shadowMaps()
+	}
 	lastColor, thisColor := f.colorHistory()
 
-	// On the compute queue, beside the shadow maps.
+	// Beside the shadow maps.
 	tiles := f.classify(surfaces)
 	tiles.lights, tiles.lightsInFront = f.binLights(tiles)
-	occlusion := f.ambientOcclusion(surfaces)
+	occlusion := f.ambientOcclusion(surfaces, tiles)
 	ambient := f.reflections(surfaces, occlusion, f.screenReflections(surfaces, lastColor))
 	shadows.contact = f.contactShadows(surfaces)
 	shadows.capsules = f.capsuleShadows(surfaces)
@@ -154,6 +160,18 @@ func (f *frame) prepareFeatures() {
 		flag(s.Subsurface)*spirv.FeatureSubsurface | flag(s.SpecularAA)*spirv.FeatureSpecularAA |
 		flag(s.Refraction)*spirv.FeatureRefraction | flag(f.hasContactShadows())*spirv.FeatureContact
 }
+
+// shadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps
+// between the short passes of the camera's geometry.
+func (f *frame) shadowQueue() gpu.Queue {
+	if f.inCompute() {
+		return graph.Async
+	}
+	return graph.Main
+}
+
+// screenQueue is where the G-buffer is read while shadow maps are drawn.
+func (f *frame) screenQueue() gpu.Queue { return f.shadowQueue().Other() }
 
 // showsColor reports whether the view is of the lit image, and not of something that went into it.
 func (f *frame) showsColor() bool { return f.View == spirv.ViewFinal || f.View == spirv.ViewNits }

@@ -86,7 +86,7 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.PaperWhiteNits, s.PeakNits, s.UINits = 0, 0, 0
 	s.BloomStrength, s.Sharpen, s.Dither = 0, 0, false
 	s.Scale, s.MinScale, s.DynamicResolution, s.BudgetMS = 0, 0, false, 0
-	s.DepthPrepass, s.DetailError, c.Unculled = false, 0, false
+	s.DepthPrepass, s.DetailError, s.TwoSidedShadows, c.Unculled = false, 0, false, false
 	s.ProbablyVisibleTime, s.CameraRotationThreshold, s.CameraTranslationThreshold = 0, 0, 0
 	s.SSAOQuality, s.SSAORadius, s.ShadowDistance, s.ShadowCache = 0, 0, 0, false
 	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0

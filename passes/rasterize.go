@@ -19,7 +19,7 @@ func (f *frame) rasterizeVisibility(from culled, visibility graph.Buffer) graph.
 
 // rasterizeShadows keeps the nearest depth in each texel of the maps that are due.
 func (f *frame) rasterizeShadows(from culled, atlas graph.Image) graph.Image {
-	p := f.graph.Compute("shadows-clear", spirv.ClearShadows, graph.Main)
+	p := f.graph.Compute("shadows-clear", spirv.ClearShadows, f.shadowQueue())
 	p.Record(func(c *graph.Context) {
 		const rowsPerThread = 8
 		var largest int32
@@ -39,15 +39,19 @@ func (f *frame) rasterizeShadows(from culled, atlas graph.Image) graph.Image {
 // rasterize draws a stage's small triangles in one pass, and the strips of its large ones in a
 // second. Each pass is given its target by bindTarget.
 func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bindTarget func(*graph.Pass)) {
-	room := max(over.Width*over.Height/8, 1<<12)
+	room := min(max(over.Width*over.Height/8, 1<<14), 1<<20)
 	if f.StripRoom != 0 {
 		room = f.StripRoom
 	}
 	room = min(room, f.device.MaxBufferBytes()/sizeOf[spirv.Strip](1))
 	strips := f.graph.Buffer("Strips"+stageNames[from.stage], sizeOf[spirv.Strip](room), graph.Transient)
+	queue := graph.Main
+	if from.stage == spirv.StageShadows {
+		queue = f.shadowQueue()
+	}
 	for step, suffix := range [...]string{"", "-strips"} {
 		constants := gpu.Constants{1: uint32(step), 3: flag(!f.device.FiltersAnisotropically() && from.stage != spirv.StageShadows)}
-		p := f.graph.Compute(name+suffix, shader, graph.Main, constants[:]...)
+		p := f.graph.Compute(name+suffix, shader, queue, constants[:]...)
 		constants[0] = flag(true)
 		cutout := f.pipeline(gpu.PipelineDesc{Name: name + suffix, Compute: shader, Constants: constants})
 		p.Over(over)
@@ -75,20 +79,20 @@ func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room in
 		if views*q.Clusters == 0 || !q.Deferred && stage != spirv.StageShadows {
 			continue
 		}
-		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), Strips: uint32(room), Lanes: lanesFor(q)}
+		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), Strips: uint32(room / 2), Lanes: lanesFor(q)}
 		if len(queues) > 1 { // Solid surfaces get half of the room.
-			work.Strips = uint32(room / 2)
+			work.Strips /= 2
 		}
 		if q.Cutout != nil {
 			work.Strips /= uint32(len(queues) - 1)
-			work.FirstStrip, work.Material = uint32(room/2)+uint32(i-1)*work.Strips, q.Cutout.Index
+			work.FirstStrip, work.Material = uint32(room/2)+2*uint32(i-1)*work.Strips, q.Cutout.Index
 			c.Use(cutout)
 			c.Bind(spirv.FirstMap, q.Cutout.Textures[:]...)
 			c.Disjoint()
 		}
 		threads := views * q.Clusters * int(work.Lanes)
 		if strips {
-			threads = 32 * int(work.Strips)
+			threads = 32 * min(2*int(work.Strips), 64*views*q.Triangles)
 		}
 		c.Push(gpu.BytesOf(&work))
 		c.Dispatch(min(threads, f.device.Threads()), 1)

@@ -17,7 +17,7 @@ func (f *frame) prepareReflections() {
 // reflections returns the pre-exposed radiance in each pixel's specular lobe, with its
 // smoothed ambient occlusion in alpha.
 func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image {
-	p := f.compute("reflections", spirv.Reflections, graph.Async, flag(f.Settings.SSAO), flag(f.Settings.SSR))
+	p := f.compute("reflections", spirv.Reflections, f.screenQueue(), flag(f.Settings.SSAO), flag(f.Settings.SSR))
 	p.Read(f.inputs.lastExposure)
 	s.sample(p)
 	f.bindEnvironment(p)

@@ -23,10 +23,12 @@ type shadowAtlas struct {
 	maps  []shadowMap
 	views []spirv.ShadowView // What lighting knows of each map.
 
-	due []int // The maps that this frame draws. Their viewpoints follow the camera's.
+	due   []int // The maps that this frame draws. Their viewpoints follow the camera's.
 	// possible is the most that the scene could need at once, and that a buffer has room to list the work of.
-	possible    int
-	detailError float32 // What the maps were drawn with.
+	possible int
+	// What the maps were drawn with.
+	detailError float32
+	twoSided    bool
 
 	// sunMaps says, by caster, where its shadow from the sun is drawn.
 	sunMaps      []uint32
@@ -102,7 +104,10 @@ func (f *frame) aim(i int, worldToClip mgl32.Mat4, span float32, eye mgl32.Vec4)
 		Sharpness: f.sharpness(view.Texel / 2),
 		// The bias keeps a surface behind its own depth across the whole filter.
 		SlopeBias: float32(f.shadowFilterRadius()),
-		Flags:     flag(eye.W() == 0)*spirv.ViewpointSun | flag(f.Unculled)*spirv.ViewpointUnculled, Casters: spirv.InAnyMap,
+		Flags:     flag(f.Unculled) * spirv.ViewpointUnculled, Casters: spirv.InAnyMap,
+	}
+	if eye.W() == 0 { // A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
+		v.Flags |= spirv.ViewpointSun | flag(f.Settings.TwoSidedShadows)*spirv.ViewpointTwoSided
 	}
 	if i < cascades {
 		v.Casters = spirv.InCascades
@@ -126,13 +131,13 @@ func (f *frame) prepareShadows() {
 	f.assignSunShadows()
 	for i := range a.maps {
 		m := &a.maps[i]
-		outdated := !f.Settings.ShadowCache || f.world.Replaced || a.detailError != f.Settings.DetailError ||
+		outdated := !f.Settings.ShadowCache || f.world.Replaced || a.detailError != f.Settings.DetailError || a.twoSided != f.Settings.TwoSidedShadows ||
 			m.frustum.touches(f.world.Disturbed) && (m.only == nil || m.only.Regrouped)
 		if outdated || f.world.Changed && m.holds != (mgl32.Mat4{}) && f.castersDisturb(i) {
 			m.holds = mgl32.Mat4{}
 		}
 	}
-	f.constants.ShadowFilter, a.detailError = f.shadowFilterRadius(), f.Settings.DetailError
+	f.constants.ShadowFilter, a.detailError, a.twoSided = f.shadowFilterRadius(), f.Settings.DetailError, f.Settings.TwoSidedShadows
 	f.aimCascades()
 	f.aimInsets()
 	f.aimLocalShadows()
@@ -166,7 +171,7 @@ func (f *frame) shadowMaps() graph.Image {
 	}
 	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows, f.Settings.InsetShadows)
 	f.atlas.due, f.viewpoints = make([]int, 0, f.mapCount()), make([]spirv.Viewpoint, 0, 1+f.mapCount())
-	from := f.cull(spirv.StageShadows, graph.Main, graph.Buffer{})
+	from := f.cull(spirv.StageShadows, f.shadowQueue(), graph.Buffer{})
 	if f.inCompute() {
 		return f.rasterizeShadows(from, f.graph.Image("ShadowAtlas", gpu.FloatBits, size, graph.Persistent))
 	}
@@ -190,13 +195,12 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 		c.Targets[0].Load = gpu.Clear // Each map clears only its own area.
 		c.UseIndices(f.world.Topology.Buffer)
 		for view, i := range f.atlas.due {
-			m := &f.atlas.maps[i]
-			c.BeginRaster(m.area, c.Targets)
+			c.BeginRaster(f.atlas.maps[i].area, c.Targets)
+			v := &f.viewpoints[1+view]
 			for _, b := range f.world.Bins {
 				if b.Is(spirv.BinCasts) {
-					// A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
 					c.Use(pipelines[flag(b.Cutout())])
-					f.drawBin(c, from, view, b, &m.holds, cullFor(i < cascades || m.only != nil || b.Material.DoubleSided))
+					f.drawBin(c, from, view, b, &v.WorldToClip, cullFor(v.Flags&spirv.ViewpointTwoSided != 0 || b.Material.DoubleSided))
 				}
 			}
 			c.EndRaster()

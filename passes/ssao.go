@@ -16,11 +16,11 @@ func (f *frame) prepareOcclusion() {
 }
 
 // ambientOcclusion estimates how much of the sky each pixel sees: 0 is none, 1 is all.
-func (f *frame) ambientOcclusion(s surfaces) graph.Image {
+func (f *frame) ambientOcclusion(s surfaces, t tiles) graph.Image {
 	if !f.Settings.SSAO {
 		return graph.Image{}
 	}
-	p := f.compute("ssao", spirv.SSAO, graph.Async)
-	p.Sample(s.depth, s.a)
+	p := f.compute("ssao", spirv.SSAO, f.screenQueue())
+	p.Sample(s.depth, s.a, t.sparseDepth)
 	return p.Create("AO", gpu.R8, f.sceneSize)
 }

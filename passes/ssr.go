@@ -14,7 +14,7 @@ func (f *frame) screenReflections(s surfaces, lastColor graph.Image) graph.Image
 	if !f.Settings.SSR {
 		return graph.Image{}
 	}
-	p := f.compute("ssr", spirv.SSR, graph.Async)
+	p := f.compute("ssr", spirv.SSR, f.screenQueue())
 	p.Read(f.inputs.lastExposure)
 	s.sample(p)
 	p.Sample(lastColor)

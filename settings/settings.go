@@ -147,6 +147,8 @@ type Settings struct {
 	ShadowQuality Quality
 	// ShadowCache redraws a map only when something in it changed.
 	ShadowCache bool
+	// TwoSidedShadows lets the backs of one-sided surfaces stop the sun too.
+	TwoSidedShadows bool
 	// LocalShadows is the number of maps for local lights. A spot takes 1 and a point 6.
 	LocalShadows int
 

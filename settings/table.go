@@ -173,6 +173,11 @@ var table = slices.Concat([]row{{
 		help:  "Redraws a shadow map only when something in it changed.",
 	},
 	{
+		name: "two-sided-shadows", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.TwoSidedShadows }),
+		help:  "Lets the backs of one-sided surfaces stop the sun too, so that a ceiling with no roof keeps it out.",
+	},
+	{
 		name: "local-shadows", levels: [4]string{"4", "8", "16", "32"}, cost: [2]string{"0", "64"},
 		value: count{0, 64, func(s *Settings) *int { return &s.LocalShadows }},
 		help:  "Shadow maps for local lights: a spot takes 1 and a point 6.",

@@ -2,7 +2,8 @@
 // Marks the lights that reach a surface in each tile.
 #include "tiles.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+// A thread takes one word of one tile. The dispatch has all the tiles in a row, and a row for each word.
+layout(local_size_x = 64) in;
 
 // Set to mark all that lie in front of the tile's surfaces too, where translucent ones may be.
 layout(constant_id = 0) const bool IN_FRONT = false;
@@ -12,7 +13,8 @@ layout(binding = 2) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 3) writeonly buffer TileLights { uint tileLights[]; };
 
 void main() {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    uint word = gl_GlobalInvocationID.y;
+    ivec2 at = ivec2(gl_GlobalInvocationID.x % sceneTiles().x, gl_GlobalInvocationID.x / sceneTiles().x);
     if (any(greaterThanEqual(at, sceneTiles()))) return;
     Tile tile = tiles[tileIndex(at)];
     if (IN_FRONT) tile = Tile(min(frame.near, 0.0), tile.open != 0u ? 1e12 : tile.far, ~0u, 0u, 0u);
@@ -26,17 +28,15 @@ void main() {
     vec3 boxMin = vec3(min(lowAtOne * reach.x, lowAtOne * reach.y), -tile.far);
     vec3 boxMax = vec3(max(highAtOne * reach.x, highAtOne * reach.y), -tile.near);
 
-    for (uint word = 0u; word < lightWords(); word++) {
-        uint bits = 0u, first = frame.suns + 32u * word;
-        for (uint i = first; i < min(first + 32u, frame.lights) && tile.slices != 0u; i++) {
-            vec4 sphere = lights[i].viewSphere;
-            vec3 gap = sphere.xyz - clamp(sphere.xyz, boxMin, boxMax);
-            if (dot(gap, gap) > sphere.w * sphere.w) continue;
-            vec4 outside = (sides * (orthographic() ? 1.0 : -sphere.z) - sphere.xyxy) * slant * vec4(1.0, 1.0, -1.0, -1.0);
-            if (any(greaterThan(outside, vec4(sphere.w)))) continue;
-            uint slices = (~0u << depthSlice(tile, -sphere.z - sphere.w)) & (~0u >> (31u - depthSlice(tile, -sphere.z + sphere.w)));
-            if ((slices & tile.slices) != 0u) bits |= 1u << (i - first);
-        }
-        tileLights[tileIndex(at) * lightWords() + word] = bits;
+    uint bits = 0u, first = frame.suns + 32u * word;
+    for (uint i = first; i < min(first + 32u, frame.lights) && tile.slices != 0u; i++) {
+        vec4 sphere = lights[i].viewSphere;
+        vec3 gap = sphere.xyz - clamp(sphere.xyz, boxMin, boxMax);
+        if (dot(gap, gap) > sphere.w * sphere.w) continue;
+        vec4 outside = (sides * (orthographic() ? 1.0 : -sphere.z) - sphere.xyxy) * slant * vec4(1.0, 1.0, -1.0, -1.0);
+        if (any(greaterThan(outside, vec4(sphere.w)))) continue;
+        uint slices = (~0u << depthSlice(tile, -sphere.z - sphere.w)) & (~0u >> (31u - depthSlice(tile, -sphere.z + sphere.w)));
+        if ((slices & tile.slices) != 0u) bits |= 1u << (i - first);
     }
+    tileLights[tileIndex(at) * lightWords() + word] = bits;
 }

@@ -12,6 +12,7 @@ layout(binding = 3) uniform sampler2D gbufferB;
 layout(binding = 4) writeonly buffer Tiles { Tile tiles[]; };
 layout(binding = 5) buffer Counts { TileCount counts[CLASSES]; };
 layout(binding = 6) writeonly buffer Lists { uint lists[]; }; // The classes take turns.
+layout(binding = 7, r32f) uniform writeonly image2D sparseDepth;
 
 const uint SKY = 1u << 31;
 
@@ -34,6 +35,7 @@ void main() {
     for (int i = 0; i < 4; i++) {
         ivec2 pixel = 2 * ivec2(gl_GlobalInvocationID.xy) + ivec2(i & 1, i >> 1);
         float depth = fetchDepth(sceneDepth, pixel);
+        if (i == 0 && pixel % SPARSE_STEP == ivec2(0) && inScene(pixel)) imageStore(sparseDepth, pixel / SPARSE_STEP, vec4(depth));
         distances[i] = -1.0;
         if (depth == 0.0) {
             mine |= SKY;

@@ -67,7 +67,7 @@ uint chooseLevel(Job job, mat3x4 toWorld, ClipBox box) {
 // and those of them that nothing hides.
 uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates) {
     if (parts[job.part].toPrevious != 0u || viewIs(VIEWPOINT_UNCULLED)) return uvec2(candidates); // A pose outdates their bounds.
-    bool oneSided = (bin.flags & BIN_DOUBLE_SIDED) == 0u && !viewIs(VIEWPOINT_SUN), whole = parts[job.part].levels[level].clusters == 1u;
+    bool oneSided = (bin.flags & BIN_DOUBLE_SIDED) == 0u && !viewIs(VIEWPOINT_TWO_SIDED), whole = parts[job.part].levels[level].clusters == 1u;
     vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
     vec4 eye = vec4(toEye * inverse(mat3(toWorld)), view.eye.w);
     uvec2 left = uvec2(0u);
@@ -112,7 +112,7 @@ shared uint heads[2], tails[2];
 void enqueue(Job job, Bin bin, uint level, uint draws) {
     uint place = draws != 0u ? atomicAdd(groupClusters, bitCount(draws)) : 0u;
     barrier();
-    if (gl_LocalInvocationIndex == 0u && groupClusters != 0u) groupFirst = atomicAdd(counts[2u * bin.queue], groupClusters);
+    if (gl_LocalInvocationIndex == 0u && groupClusters != 0u) groupFirst = atomicAdd(counts[4u * bin.queue], groupClusters);
     barrier();
     uint viewpoint = STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u;
     for (place += bin.queueStart * gl_NumWorkGroups.y + groupFirst; draws != 0u; draws &= draws - 1u, place++) {

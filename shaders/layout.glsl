@@ -337,10 +337,11 @@ struct Viewpoint {
 };
 
 // The flags of a viewpoint.
-const int VIEWPOINT_SUN = 1 << 0; // It has no near plane, and sees both sides of everything.
+const int VIEWPOINT_SUN = 1 << 0; // It has no near plane.
 const int VIEWPOINT_OCCLUDES = 1 << 1;
 const int VIEWPOINT_AFRESH = 1 << 2; // What was seen in the last frame says nothing of this one.
 const int VIEWPOINT_UNCULLED = 1 << 3;
+const int VIEWPOINT_TWO_SIDED = 1 << 4; // It sees both sides of everything.
 
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
 const int IN_CASCADES = 0;
@@ -358,9 +359,14 @@ const int PYRAMID_BASE = 2;
 const int PYRAMID_TILE = 6; // The last that one work group makes alone.
 const int PYRAMID_TOP = 9;
 
+// SparseStep is how many pixels apart the samples of the sparse depth are.
+const int SPARSE_STEP = 4;
+
 // Queue counts the work of the compute rasteriser.
 struct Queue {
-    uint clusters, strips;
+    uint clusters;
+    uint parts, wholes; // The strips that are a part of a triangle, and those that are all of one.
+    uint unused12;
 };
 
 // Strip is some rows of a triangle that is too large for one thread.
@@ -368,13 +374,13 @@ struct Strip {
     ivec2 a, b, c; // In 256ths of a pixel.
     float za, zb, zc;
     uint id, firstIndex;
-    uint viewAndRow;
+    uint rows; // Bit fields: its view, its first row, and the logarithms of its rows and of the threads for each.
 };
 
 // Rasterizing is the push constants of the compute rasteriser.
 struct Rasterizing {
     uint queue, queueStart;
-    uint firstStrip, strips; // The queue's room for strips.
+    uint firstStrip, strips; // The queue has room for so many strips of each kind.
     uint lanes; // The threads that share a cluster.
     uint material;
 };

@@ -22,8 +22,8 @@ layout(binding = CLUSTERS + 5) buffer Strips { Strip strips[]; };
 layout(push_constant) uniform Constants { Rasterizing work; };
 
 const int SUBPIXEL = 8, ONE = 1 << SUBPIXEL;
-const int SMALL_AREA = 48, SMALL_SIDE = 64; // In pixels. The side keeps products within 32 bits.
-const int STRIP_ROWS = 8, ROW_LANES = 4;
+const int SMALL_AREA = CUTOUT ? 16 : 128, SMALL_SIDE = 64; // In pixels. The side keeps products within 32 bits.
+const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 256 : SHADOWS ? 4096 : 2048;
 const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
 
 // The triangle at hand. Its corners are used only by a cut-out's test.
@@ -92,10 +92,9 @@ void narrow(inout ivec2 span, ivec2 from, ivec2 to, int row) {
 }
 
 // Draws every stride-th pixel of a row.
-void drawRow(Strip t, int row, int lane, int stride) {
+void drawRow(Strip t, DepthPlane plane, int row, int lane, int stride) {
     ivec2 span = ivec2(0, size.x - 1);
     narrow(span, t.a, t.b, row), narrow(span, t.b, t.c, row), narrow(span, t.c, t.a, row);
-    DepthPlane plane = depthPlane(t);
     for (int x = span.x + ((lane - span.x) & (stride - 1)); x <= span.y; x += stride) shade(ivec2(x, row), depthAt(t, plane, ivec2(x, row)));
 }
 
@@ -112,15 +111,19 @@ void drawSmall(Strip t, ivec4 box) {
     }
 }
 
-// If the queue is full, the thread draws the rest itself.
-void drawLarge(Strip t, ivec4 box) {
-    uint place = atomicAdd(queues[work.queue].strips, uint(box.w / STRIP_ROWS - box.y / STRIP_ROWS + 1));
-    int row = box.y - box.y % STRIP_ROWS;
-    for (; row <= box.w && place < work.strips; row += STRIP_ROWS, place++) {
-        t.viewAndRow = viewIndex | row << 16;
-        strips[work.firstStrip + place] = t;
+// The wider a triangle's rows, the more threads share each, and the fewer rows make a strip.
+// If the queue is full, the thread draws the rest itself. Whole triangles have a queue of their
+// own, so that however many there are, they leave room for the few that would take long.
+void drawLarge(Strip t, ivec4 box, float area) {
+    int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
+    int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = clamp(findMSB(STRIP_AREA / width), 5 - laneBits, 7);
+    int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
+    uint place = count > 1 ? atomicAdd(queues[work.queue].parts, count) : atomicAdd(queues[work.queue].wholes, 1u);
+    for (; row <= box.w && place < work.strips; row += 1 << rowBits, place++) {
+        t.rows = viewIndex | laneBits << 8 | rowBits << 12 | row << 16;
+        strips[work.firstStrip + (count > 1 ? 0u : work.strips) + place] = t;
     }
-    for (; row <= box.w; row++) drawRow(t, row, 0, 1);
+    for (; row <= box.w; row++) drawRow(t, depthPlane(t), row, 0, 1);
 }
 
 // Pixel centres are at whole multiples of ONE.
@@ -150,7 +153,7 @@ void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
     }
     ivec2 pixels = box.zw - box.xy + 1, sides = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c));
     if (pixels.x * pixels.y <= SMALL_AREA && max(sides.x, sides.y) < SMALL_SIDE * ONE) drawSmall(t, box);
-    else drawLarge(t, box);
+    else drawLarge(t, box, 0.5 * abs(float(area)));
 }
 
 // How far inside one of the five planes a point is. The first is the near plane.
@@ -203,8 +206,8 @@ void drawCluster(uvec2 entry, uint lane) {
     chooseView(entry.x >> (JOB_BITS + CLUSTER_BITS));
     Job job = jobs[jobOf(entry.x << TRIANGLE_BITS)];
     uint flags = bins[job.bin].flags;
-    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u;
-    int hidden = sun || (flags & BIN_DOUBLE_SIDED) != 0u ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
+    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u, twoSided = (viewpoints[viewIndex].flags & VIEWPOINT_TWO_SIDED) != 0u;
+    int hidden = twoSided || (flags & BIN_DOUBLE_SIDED) != 0u ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
     for (uint i = lane; i < clusters[entry.y].triangles; i += work.lanes) {
         id = entry.x << TRIANGLE_BITS | i;
         drawTriangle(job, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);
@@ -212,18 +215,19 @@ void drawCluster(uvec2 entry, uint lane) {
 }
 
 void drawStrip(Strip t, int lane) {
-    chooseView(t.viewAndRow & 0xffffu);
+    chooseView(t.rows & 0xffu);
     id = t.id;
-    int row = int(t.viewAndRow >> 16) + lane / ROW_LANES;
     if (CUTOUT) fetchTriangle(jobs[jobOf(id)], t.firstIndex);
-    if (row < size.y) drawRow(t, row, lane % ROW_LANES, ROW_LANES);
+    int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
+    DepthPlane plane = depthPlane(t);
+    for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);
 }
 
 void main() {
-    uint lanes = STRIPS ? STRIP_ROWS * ROW_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
-    uint count = STRIPS ? min(queues[work.queue].strips, work.strips) : queues[work.queue].clusters;
+    uint lanes = STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(queues[work.queue].parts, work.strips);
+    uint count = STRIPS ? cut + min(queues[work.queue].wholes, work.strips) : queues[work.queue].clusters;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
-        if (STRIPS) drawStrip(strips[work.firstStrip + i], int(lane));
+        if (STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
         else drawCluster(queued[work.queueStart + i], lane);
     }
 }

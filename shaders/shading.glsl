@@ -77,7 +77,10 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
     for (uint word = 0u; word < lightWords(); word++) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
-            Light light = lights[frame.suns + 32u * word + findLSB(bits)];
+            uint i = frame.suns + 32u * word + findLSB(bits);
+            vec3 toLight = lights[i].position - at.p;
+            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && dot(toLight, at.n) <= 0.0) continue;
+            Light light = lights[i];
             vec3 l;
             float lux = falloff(light, at.p, l);
             vec3 lift = shadowLift(at, l);

@@ -7,22 +7,32 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 1) uniform sampler2D sceneDepth;
 layout(binding = 2) uniform sampler2D gbufferA;
-layout(binding = 3, r8) uniform writeonly image2D occlusion;
+layout(binding = 3) uniform sampler2D sparseDepth;
+layout(binding = 4, r8) uniform writeonly image2D occlusion;
 
 const float WIDEST = 0.15; // The longest search, as a share of the screen's height.
+// From this many pixels away, a sample moves to the nearest that the sparse depth has, which stays in the cache.
+const float FAR = 3.0 * SPARSE_STEP;
 
 // The cosine, from the eye's direction, of the highest horizon along a line of pixels.
 float horizon(ivec2 pixel, vec2 line, vec3 p, vec3 n, vec3 v, float radius, float lowest, float noise) {
-    float highest = lowest;
-    for (uint i = 0u; i < frame.aoSteps; i++) {
-        float along = square((float(i) + noise) / float(frame.aoSteps));
-        ivec2 there = pixel + ivec2(round(line * along + direction(vec3(line, 0.0)).xy));
-        if (!inScene(there)) break;
-        vec3 offset = viewPosition(there, fetchDepth(sceneDepth, there)) - p;
-        float distance = max(length(offset), 1e-12);
+    const float WHOLE = 12582912.0; // Adding this rounds a float, and leaves the integer in its low bits. Conversions are slow.
+    float highest = lowest, stride = 1.0 / float(frame.aoSteps), fade = 2.5 / radius, reach = length(line);
+    vec2 start = vec2(pixel) + direction(vec3(line, 0.0)).xy;
+    vec2 scale = 2.0 * frame.unproject / vec2(frame.sceneSize), corner = (0.5 - frame.jitter) * scale - frame.unproject;
+    float root = noise * stride;
+    for (uint i = 0u; i < frame.aoSteps; i++, root += stride) {
+        bool far = root * root * reach > FAR;
+        precise vec2 rounded = fma(start + line * (root * root), vec2(far ? 1.0 / SPARSE_STEP : 1.0), vec2(WHOLE));
+        precise vec2 there = (rounded - WHOLE) * (far ? SPARSE_STEP : 1.0);
+        ivec2 texel = floatBitsToInt(rounded) - floatBitsToInt(WHOLE);
+        if (!inScene(far ? texel * SPARSE_STEP : texel)) break;
+        float away = viewDistance(far ? texelFetch(sparseDepth, texel, 0).r : texelFetch(sceneDepth, texel, 0).r);
+        vec3 offset = vec3((there * scale + corner) * (orthographic() ? 1.0 : away), -away) - p;
+        float squared = max(dot(offset, offset), 1e-24), nearness = inversesqrt(squared);
         // Rounding to a pixel leaves the slice, and would let a plane occlude itself.
-        float risen = saturate(dot(offset, n) / distance * 10.0 - 0.3);
-        highest = max(highest, mix(lowest, dot(offset, v) / distance, risen * saturate(2.5 - 2.5 * distance / radius)));
+        float risen = saturate(dot(offset, n) * nearness * 10.0 - 0.3);
+        highest = max(highest, mix(lowest, dot(offset, v) * nearness, risen * saturate(2.5 - fade * squared * nearness)));
     }
     return highest;
 }

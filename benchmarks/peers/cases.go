@@ -61,10 +61,12 @@ const (
 var sunDirection = mgl32.Vec3{-0.3, -1, -0.1}
 
 // rivalsWork is the campaign's quality, with the effects that the rivals had and no others. Every
-// triangle is drawn at its finest, and every cascade in every frame.
+// triangle is drawn at its finest, and every cascade in every frame. As in theirs, a shadow map
+// shows the same sides of a surface as the camera would.
 func rivalsWork() settings.Settings {
 	s := settings.Campaign()
 	s.Scale, s.BudgetMS, s.DetailError, s.ShadowCache, s.ShadowDistance = 1, 0, 0, false, 100
+	s.TwoSidedShadows = false
 	s.AutoExposure, s.EnvironmentStrength = false, skyStrength
 	s.SSR, s.Refraction, s.Decals, s.ContactShadows, s.CapsuleShadows = false, false, false, false, false
 	s.MotionBlur, s.LensFlare, s.DepthOfField = 0, 0, false

@@ -27,7 +27,7 @@ var stages = []stage{
 	{"upload and culling", []string{"upload", "move", "deform", "cull", "draws", "depth-pyramid", "pick", "tally"}, 4, 0},
 	{"visibility", []string{"visibility"}, 8 + 8, 0},
 	{"G-buffer", []string{"sort-tiles", "gbuffer"}, 8 + 4*5, 0},
-	{"tiles and light bins", []string{"classify", "bin-lights"}, 4 * 3, 0},
+	{"tiles and light bins", []string{"classify", "binning"}, 4 * 3, 0},
 	{"SSAO and ambient", []string{"ssao", "reflections"}, 4*2 + 1 + 1 + 4*3 + 8, 0},
 	{"lighting", []string{"lighting"}, 4*5 + 8 + 4, 0},
 	{"TAA", []string{"taa"}, 4*3 + 8 + 8, 0},
@@ -58,7 +58,7 @@ func printPasses(out io.Writer, t *timing, with *settings.Settings, bandwidth fl
 	}
 }
 
-// measureBandwidth returns the bytes that a device reads and writes in a second, when it copies
+// measureBandwidth returns the bytes that a device writes in a second, when it fills
 // more than its caches hold.
 func measureBandwidth(name string) (_ float64, err error) {
 	device, err := gpu.Open(gpu.Options{Name: name})
@@ -66,31 +66,29 @@ func measureBandwidth(name string) (_ float64, err error) {
 		return 0, err
 	}
 	defer func() { err = cmp.Or(err, device.Close()) }()
-	bytes := min(256<<20, int(device.MemoryBytes/16)&^3)
-	var buffers [2]*gpu.Buffer
-	for i := range buffers {
-		if buffers[i], err = device.NewBuffer(gpu.BufferDesc{Name: "a copy", Bytes: bytes, Usage: gpu.CopySource | gpu.CopyTarget}, gpu.Memory{}); err != nil {
-			return 0, err
-		}
-		defer buffers[i].Close()
+	bytes := min(512<<20, int(device.MemoryBytes/16)&^3)
+	buffer, err := device.NewBuffer(gpu.BufferDesc{Name: "a buffer to fill", Bytes: bytes, Usage: gpu.CopyTarget}, gpu.Memory{})
+	if err != nil {
+		return 0, err
 	}
+	defer buffer.Close()
 	recorder, err := device.NewRecorder(2)
 	if err != nil {
 		return 0, err
 	}
 	defer recorder.Close()
 	fastest := math.Inf(1)
-	for range 4 {
-		ms, err := timeCopy(recorder, buffers[0], buffers[1])
+	for range 8 {
+		ms, err := timeFill(recorder, buffer)
 		if err != nil {
 			return 0, err
 		}
 		fastest = min(fastest, ms)
 	}
-	return 2 * float64(bytes) / (fastest / 1000), nil
+	return float64(bytes) / (fastest / 1000), nil
 }
 
-func timeCopy(r *gpu.Recorder, to, from *gpu.Buffer) (ms float64, err error) {
+func timeFill(r *gpu.Recorder, b *gpu.Buffer) (ms float64, err error) {
 	if err := r.Reset(); err != nil {
 		return 0, err
 	}
@@ -99,7 +97,7 @@ func timeCopy(r *gpu.Recorder, to, from *gpu.Buffer) (ms float64, err error) {
 		return 0, err
 	}
 	c.Timestamp()
-	c.Copy(to, from, from.Bytes)
+	c.Fill(b, 0x12345678)
 	c.Timestamp()
 	if _, err := r.Submit(c, 0); err != nil {
 		return 0, err

@@ -88,7 +88,7 @@ func (o *options) run(out io.Writer) (err error) {
 				return err
 			}
 			defer r.Close() //nolint:errcheck // Without validation, it has nothing to report.
-			fmt.Fprintf(out, "%s, %s: copies at %.0f GB/s\n", r.Device().Name, r.Device().Driver, bandwidth/1e9)
+			fmt.Fprintf(out, "%s, %s: writes %.0f GB/s\n", r.Device().Name, r.Device().Driver, bandwidth/1e9)
 		}
 		for _, size := range sizes {
 			if err := cmp.Or(r.Resize(size.X, size.Y), o.compare(out, r, w, size, bandwidth)); err != nil {

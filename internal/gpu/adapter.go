@@ -206,7 +206,7 @@ func (in *instance) hasValidation(physical vk.PhysicalDevice) bool {
 // Threads is about how many threads it takes to keep the device busy.
 func (a *adapter) Threads() int {
 	if a.Kind == "cpu" {
-		return 1 << 13
+		return 1 << 15 // Fewer would do, but lavapipe ends a thread after 65,535 turns of its loops.
 	}
 	return 1 << 18
 }

@@ -47,10 +47,13 @@ func (w *World) setCaster(i int, id scene.NodeID) *Caster {
 	}
 	c := w.castersByNode[id]
 	if c == nil {
-		c = &Caster{id: id, Index: w.CasterSlots}
+		// Significance gives characters shadows and takes them away all the time, which must not allocate.
 		if last := len(w.freeCasters) - 1; last >= 0 {
-			c.Index, w.freeCasters = w.freeCasters[last], w.freeCasters[:last]
+			c, w.freeCasters = w.freeCasters[last], w.freeCasters[:last]
+		} else {
+			c = &Caster{Index: w.CasterSlots}
 		}
+		c.id = id
 		w.castersByNode[id], w.Casters, w.CasterSlots = c, append(w.Casters, c), max(w.CasterSlots, c.Index+1)
 	}
 	if a = w.nodes[i].actor; a == nil {
@@ -87,7 +90,7 @@ func (w *World) followCasters() {
 			c.Regrouped = true
 		}
 		if c.moved, c.regrouped = false, false; len(c.members) == 0 {
-			w.freeCasters = append(w.freeCasters, c.Index)
+			w.freeCasters = append(w.freeCasters, c)
 			delete(w.castersByNode, c.id)
 		}
 		return len(c.members) == 0
@@ -95,7 +98,7 @@ func (w *World) followCasters() {
 }
 
 func (w *World) chooseCapsules(c *Caster) {
-	c.withCapsules, c.Capsules = c.withCapsules[:0], 0
+	c.withCapsules, c.Capsules = slices.Delete(c.withCapsules, 0, len(c.withCapsules)), 0
 	for _, a := range c.members {
 		// Small parts, such as eyes and buckles, would add little but cost.
 		if n := &w.nodes[a.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && a.box.Radius() >= c.Bounds.Radius()/8 {

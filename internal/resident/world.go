@@ -88,7 +88,7 @@ type contents struct {
 	breeze        breeze
 	sparks        sparks
 	castersByNode map[scene.NodeID]*Caster
-	freeCasters   []int
+	freeCasters   []*Caster
 	survey        survey
 }
 

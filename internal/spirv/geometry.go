@@ -115,10 +115,11 @@ type Viewpoint struct {
 
 // The flags of a viewpoint.
 const (
-	ViewpointSun      = 1 << 0 // It has no near plane, and sees both sides of everything.
+	ViewpointSun      = 1 << 0 // It has no near plane.
 	ViewpointOccludes = 1 << 1
 	ViewpointAfresh   = 1 << 2 // What was seen in the last frame says nothing of this one.
 	ViewpointUnculled = 1 << 3
+	ViewpointTwoSided = 1 << 4 // It sees both sides of everything.
 )
 
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
@@ -143,9 +144,14 @@ const (
 	PyramidTop  = 9
 )
 
+// SparseStep is how many pixels apart the samples of the sparse depth are.
+const SparseStep = 4
+
 // Queue counts the work of the compute rasteriser.
 type Queue struct {
-	Clusters, Strips uint32
+	Clusters      uint32
+	Parts, Wholes uint32 // The strips that are a part of a triangle, and those that are all of one.
+	_             uint32
 }
 
 // Strip is some rows of a triangle that is too large for one thread.
@@ -153,13 +159,13 @@ type Strip struct {
 	A, B, C        [2]int32 // In 256ths of a pixel.
 	ZA, ZB, ZC     float32
 	ID, FirstIndex uint32
-	ViewAndRow     uint32
+	Rows           uint32 // Bit fields: its view, its first row, and the logarithms of its rows and of the threads for each.
 }
 
 // Rasterizing is the push constants of the compute rasteriser.
 type Rasterizing struct {
 	Queue, QueueStart  uint32
-	FirstStrip, Strips uint32 // The queue's room for strips.
+	FirstStrip, Strips uint32 // The queue has room for so many strips of each kind.
 	Lanes              uint32 // The threads that share a cluster.
 	Material           uint32
 }
