@@ -210,9 +210,15 @@ func TestEditsInPlaceGiveThePictureOfANewScene(t *testing.T) {
 				}
 				return shared.UpdateMesh(mesh)
 			}},
-			{"indices", func() error { mesh.Primitives[0].Indices = mesh.Primitives[0].Indices[:2400]; return shared.UpdateMesh(mesh) }},
+			{"indices", func() error {
+				mesh.Primitives[0].Indices = mesh.Primitives[0].Indices[:2400]
+				return shared.UpdateMesh(mesh)
+			}},
 			{"texels", func() error { return paint(m.BaseColorMap.Image, color.NRGBA{255, 0, 0, 255}) }},
-			{"alpha test", func() error { m.AlphaMode, m.BaseColorMap.Image = scene.AlphaMask, holes(); return shared.UpdateMaterial(m) }},
+			{"alpha test", func() error {
+				m.AlphaMode, m.BaseColorMap.Image = scene.AlphaMask, holes()
+				return shared.UpdateMaterial(m)
+			}},
 			{"normals", func() error { return paint(m.NormalMap.Image, color.NRGBA{230, 128, 200, 255}) }},
 			{"colour", func() error { m.BaseColor[0] = 0.1; return shared.UpdateMaterial(m) }},
 			{"holes", func() error { return paint(m.BaseColorMap.Image, color.NRGBA{0, 255, 0, 40}) }},

@@ -35,7 +35,9 @@ func clutter(random *rand.Rand, size float32) (*scene.Scene, []scene.NodeID, fun
 		shapes.Mesh(sheet, card(4, 0.02)), shapes.Mesh(nil, shapes.Sphere(0.2, 4), shapes.Rod(5, vec3{}, vec3{3, 1, 0}, 0.02)),
 	}
 	anywhere := func() mgl32.Mat4 {
-		scale := func() float32 { return float32(math.Exp(random.Float64()*2-1.4) * math.Copysign(1, random.Float64()-0.1)) }
+		scale := func() float32 {
+			return float32(math.Exp(random.Float64()*2-1.4) * math.Copysign(1, random.Float64()-0.1))
+		}
 		return mgl32.Scale3D(size, size, size).Mul4(mgl32.Translate3D(randomDirection(random).Mul(8 * random.Float32()).Elem())).
 			Mul4(mgl32.HomogRotate3D(7*random.Float32(), randomDirection(random))).Mul4(mgl32.Scale3D(scale(), scale(), scale()))
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/internal/assettest"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
@@ -185,13 +187,15 @@ func TestANewSignalIsPreparedOutsideRender(t *testing.T) {
 // to finish, which takes in whatever else used the queue. Turn off the driver's cache too, as with
 // __GL_SHADER_DISK_CACHE=0.
 func BenchmarkHitch(b *testing.B) {
-	b.Run("nothing", func(b *testing.B) { hitch(b, func(*scene.Scene) {}, settings.Settings{}) })
-	b.Run("first-hair", func(b *testing.B) { hitch(b, addHair, settings.Settings{}) })
-	b.Run("first-decal", func(b *testing.B) { hitch(b, addDecal, settings.Settings{}) })
-	b.Run("preset", func(b *testing.B) { hitch(b, func(*scene.Scene) {}, settings.Campaign()) })
+	nothing := func(*scene.Scene) {}
+	b.Run("nothing", func(b *testing.B) { hitch(b, nothing, settings.Settings{}, "") })
+	b.Run("first-hair", func(b *testing.B) { hitch(b, addHair, settings.Settings{}, "") })
+	b.Run("first-decal", func(b *testing.B) { hitch(b, addDecal, settings.Settings{}, "") })
+	b.Run("preset", func(b *testing.B) { hitch(b, nothing, settings.Campaign(), "") })
+	b.Run("loading", func(b *testing.B) { hitch(b, nothing, settings.Settings{}, assettest.Path(b, "scene", "Sponza.gltf")) })
 }
 
-func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
+func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings, load string) {
 	const warm, calm = 20, 60
 	var wall, device, whole []float64
 	for b.Loop() {
@@ -202,7 +206,12 @@ func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings) {
 			if frame == warm+calm {
 				change(s.world)
 				prepared = make(chan error, 1)
-				go func() { prepared <- r.Prepare(b.Context(), cmp.Or(next, from)) }()
+				go func() {
+					if load != "" {
+						defer must(r.Preload(b.Context(), must(gltf.Load(load)), PreloadOptions{})).Release()
+					}
+					prepared <- r.Prepare(b.Context(), cmp.Or(next, from))
+				}()
 			}
 			start := time.Now()
 			select {

@@ -14,7 +14,7 @@ func (f *frame) binLights(t tiles) (onSurfaces, inFront graph.Buffer) {
 		p := f.compute(name, spirv.BinLights, f.screenQueue(), flag(inFront))
 		p.Over(size)
 		p.Record(func(c *graph.Context) {
-			if words := int(f.constants.Lights-f.constants.Suns+31) / 32; !inFront || f.needsLightsInFront() {
+			if words := int(f.constants.Lights-f.constants.Suns+31) / 32; !inFront || len(f.layers.sorted) > 0 {
 				c.Dispatch(c.InUse(size).Dx()*size.Height, words)
 			}
 		})
@@ -23,5 +23,3 @@ func (f *frame) binLights(t tiles) (onSurfaces, inFront graph.Buffer) {
 	}
 	return bin("binning", "TileLights", false), bin("binning-front", "TileLightsInFront", true)
 }
-
-func (f *frame) needsLightsInFront() bool { return len(f.layers.sorted) > 0 }

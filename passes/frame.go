@@ -118,6 +118,9 @@ func (f *frame) declare() {
 	eraseParticles()
 }
 
+// manyDraws is the number in a pass from which recording on several cores outweighs waking them.
+const manyDraws = 64
+
 // draw does the CPU's share of a frame, and submits the rest. Afresh says that what the last
 // frame saw tells nothing of this one.
 func (f *frame) draw(in drawing.Input, afresh bool) error {
@@ -147,7 +150,8 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	if err := f.world.Begin(f.runner); err != nil {
 		return err
 	}
-	err := f.runner.Run(float64(in.SceneWidth) / float64(f.sceneSize.Width))
+	err := f.runner.Run(float64(in.SceneWidth)/float64(f.sceneSize.Width), len(f.world.Bins)+len(f.layers.sorted) >= manyDraws)
+	f.counts.Draws = f.runner.Draws()
 	f.world.End(err == nil)
 	f.drawn++
 	f.altered = false

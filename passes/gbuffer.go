@@ -67,6 +67,7 @@ func (f *frame) geometry() surfaces {
 func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) surfaces {
 	p := f.graph.Raster("gbuffer" + stageNames[from.stage])
 	f.bindMeshes(p)
+	p.Long()
 	p.Consume(gpu.Indirect, from.counts, from.work)
 	for _, target := range s.targets() {
 		*target = p.Draw(*target, colors)

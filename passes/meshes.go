@@ -55,7 +55,7 @@ func (f *frame) drawBin(c *graph.Context, from culled, view int, b *resident.Bin
 	c.Faces(cull, b.Mirrored)
 	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BinSlots + b.Index
 	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), sizeOf[uint32](count))
-	f.counts.Draws++
+	c.Draws++
 }
 
 // drawPiece draws all of one primitive of one instance, for the camera.
@@ -63,5 +63,5 @@ func (f *frame) drawPiece(c *graph.Context, p *resident.Piece, cull gpu.Cull) {
 	bindBin(c.Commands, p.Bin, &f.constants.WorldToClip)
 	c.Faces(cull, p.Mirrored)
 	p.Draw(c.Commands)
-	f.counts.Draws++
+	c.Draws++
 }

@@ -35,7 +35,7 @@ func runProbe(t *testing.T, shader string, data []byte, outputs ...graph.Target)
 	runner, err := graph.NewRunner(device, plan)
 	check(err)
 	defer runner.Close()
-	check(runner.Run(1))
+	check(runner.Run(1, false))
 	for _, m := range images {
 		texels, err := runner.Read(m)
 		check(err)

@@ -55,6 +55,7 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 		constants[0] = flag(true)
 		cutout := f.pipeline(gpu.PipelineDesc{Name: name + suffix, Compute: shader, Constants: constants})
 		p.Over(over)
+		p.Long()
 		f.bindMeshes(p)
 		p.Bind(&f.world.Topology)
 		p.Read(f.inputs.viewpoints)
@@ -96,7 +97,7 @@ func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room in
 		}
 		c.Push(gpu.BytesOf(&work))
 		c.Dispatch(min(threads, f.device.Threads()), 1)
-		f.counts.Draws++
+		c.Draws++
 	}
 }
 

@@ -23,7 +23,7 @@ type shadowAtlas struct {
 	maps  []shadowMap
 	views []spirv.ShadowView // What lighting knows of each map.
 
-	due   []int // The maps that this frame draws. Their viewpoints follow the camera's.
+	due []int // The maps that this frame draws. Their viewpoints follow the camera's.
 	// possible is the most that the scene could need at once, and that a buffer has room to list the work of.
 	possible int
 	// What the maps were drawn with.
@@ -182,6 +182,7 @@ func (f *frame) shadowMaps() graph.Image {
 func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 	p := f.graph.Raster("shadows")
 	f.bindMeshes(p)
+	p.Long()
 	p.Consume(gpu.Indirect, from.counts, from.work)
 	desc := gpu.PipelineDesc{
 		Name: "shadows", Vertex: spirv.DepthVert,

@@ -40,7 +40,7 @@ func (f *frame) prepareTranslucency() {
 	l.sorted = slices.Grow(l.sorted, all-len(l.sorted)) // So that no later view has to grow it.
 	slices.SortStableFunc(l.sorted, func(a, b layer) int { return cmp.Compare(b.distance, a.distance) })
 	for i, layer := range l.sorted {
-		if layer.Material.Transmits() && f.Settings.Refraction {
+		if f.counts.Triangles += layer.Triangles(); layer.Material.Transmits() && f.Settings.Refraction {
 			l.nearestGlass = i
 		}
 	}
@@ -74,6 +74,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 		name += "-behind"
 	}
 	p := f.graph.Raster(name)
+	p.Long()
 	f.bindMeshes(p)
 	f.bindShading(p, atlas, t.lightsInFront)
 	f.sampleOrWhite(p, background)
@@ -110,7 +111,6 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 					f.drawPiece(c, &l.Piece, cull)
 				}
 			}
-			f.counts.Triangles += l.Triangles()
 		}
 		c.EndRaster()
 	})

@@ -25,6 +25,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	f.bindMeshes(p)
 	p.Bind(&f.world.Topology)
 	p.Read(f.inputs.states, visibility, byTiles, list)
+	p.Long()
 	p.Consume(gpu.Indirect, byTiles)
 	for _, target := range s.targets() {
 		*target = p.Write(*target)
@@ -36,7 +37,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 				bindBin(c.Commands, b, &f.constants.WorldToClip)
 				c.DispatchIndirect(c.Buffer(byTiles), f.binTilesOffset(b.Index))
 				c.Disjoint()
-				f.counts.Draws++
+				c.Draws++
 			}
 		}
 	})

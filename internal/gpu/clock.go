@@ -29,7 +29,7 @@ func (c *clock) place(tick uint64, earliest, latest time.Time, bits uint32, nsPe
 // Started returns the CPU's time at the earliest of the timestamps that Times has just returned.
 func (r *Recorder) Started() time.Time {
 	d, first, last := r.device, 0.0, 0.0
-	for _, ms := range r.times[:r.stamped] {
+	for _, ms := range r.times[:r.stamped.Load()] {
 		first, last = min(first, ms), max(last, ms)
 	}
 	early, late := time.Duration(first*1e6), time.Duration(last*1e6)

@@ -8,8 +8,13 @@ import (
 )
 
 // Commands is a command buffer being recorded. Its methods allocate nothing, and an error in
-// one is reported by Submit.
+// one is reported by Submit. Each of a recorder's may be recorded by another goroutine.
 type Commands struct {
+	// Next, if set, is submitted along with it, and runs after it.
+	Next *Commands
+
+	pool     vk.CommandPool
+	arena    vk.Arena
 	recorder *Recorder
 	vk       *vk.Table
 	handle   vk.CommandBuffer
@@ -48,7 +53,10 @@ func (b Barrier) forImage() vk.ImageMemoryBarrier2 {
 // Fence makes all later commands wait for all earlier ones.
 func (c *Commands) Fence() { c.Barriers(Barrier{Before: Everything, After: Everything}) }
 
-func (c *Commands) scratch() *vk.Arena { return c.recorder.device.scratch() }
+func (c *Commands) scratch() *vk.Arena {
+	c.arena.Reset()
+	return &c.arena
+}
 
 // Barriers records barriers as one command.
 func (c *Commands) Barriers(barriers ...Barrier) {
@@ -80,10 +88,9 @@ func (c *Commands) Barriers(barriers ...Barrier) {
 // Timestamp notes when all earlier work on the queue is over, and returns the index of that
 // time in [Recorder.Times].
 func (c *Commands) Timestamp() int {
-	r := c.recorder
-	c.vk.CmdWriteTimestamp2(c.handle, Everything.Stages, r.queries, r.stamped)
-	r.stamped++
-	return int(r.stamped - 1)
+	index := c.recorder.stamped.Add(1) - 1
+	c.vk.CmdWriteTimestamp2(c.handle, Everything.Stages, c.recorder.queries, index)
+	return int(index)
 }
 
 // BeginLabel names the commands up to EndLabel, for debuggers.

@@ -2,6 +2,8 @@ package gpu
 
 import (
 	"cmp"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -16,17 +18,18 @@ type Recorder struct {
 	done      moment    // When its work is over.
 	submitted time.Time // When the first of that was sent.
 
-	staging []*Buffer // The last is in use. The others were outgrown since Reset.
-	staged  int
+	stageLock sync.Mutex
+	staging   []*Buffer // The last is in use. The others were outgrown since Reset.
+	staged    int
 
 	queries   vk.QueryPool
-	stamped   uint32
+	stamped   atomic.Uint32
 	firstTick uint64
 	times     []float64
 }
 
+// commandPool is the command buffers of one queue. Each has a Vulkan pool of its own.
 type commandPool struct {
-	handle  vk.CommandPool
 	buffers []*Commands
 	used    int
 }
@@ -35,13 +38,7 @@ type commandPool struct {
 func (d *Device) NewRecorder(timestamps int) (*Recorder, error) {
 	r := &Recorder{device: d, times: make([]float64, timestamps)}
 	var err error
-	for q, family := range d.families {
-		info := vk.New(d.scratch(), vk.CommandPoolCreateInfo{Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: family})
-		if r.pools[q].handle, err = create(d.vk.CreateCommandPool, d.device, info, "command pool"); err != nil {
-			break
-		}
-	}
-	if err == nil && timestamps > 0 {
+	if timestamps > 0 {
 		info := vk.New(d.scratch(), vk.QueryPoolCreateInfo{QueryType: vk.QueryTypeTimestamp, QueryCount: uint32(timestamps)})
 		r.queries, err = create(d.vk.CreateQueryPool, d.device, info, "timestamps")
 	}
@@ -59,7 +56,10 @@ func (r *Recorder) Close() {
 	}
 	d := r.device
 	for _, pool := range r.pools {
-		d.vk.DestroyCommandPool(d.device, pool.handle)
+		for _, c := range pool.buffers {
+			d.vk.DestroyCommandPool(d.device, c.pool)
+			c.arena.Free()
+		}
 	}
 	d.vk.DestroyQueryPool(d.device, r.queries)
 	r.dropStaging(0)
@@ -71,19 +71,18 @@ func (r *Recorder) MoveTo(d *Device) { r.device = d }
 // Reset readies the recorder for new work. Its old work must be over.
 func (r *Recorder) Reset() error {
 	d := r.device
-	for q := range d.families {
-		if r.pools[q].used == 0 {
-			continue
-		}
-		r.pools[q].used = 0
-		if err := check(d.vk.ResetCommandPool(d.device, r.pools[q].handle, 0), "resetting commands"); err != nil {
-			return err
+	for q := range r.pools {
+		for pool := &r.pools[q]; pool.used > 0; pool.used-- {
+			if err := check(d.vk.ResetCommandPool(d.device, pool.buffers[pool.used-1].pool, 0), "resetting commands"); err != nil {
+				return err
+			}
 		}
 	}
 	if r.queries != 0 {
 		d.vk.ResetQueryPool(d.device, r.queries, 0, uint32(len(r.times)))
 	}
-	r.stamped, r.staged, r.submitted = 0, 0, time.Time{}
+	r.stamped.Store(0)
+	r.staged, r.submitted = 0, time.Time{}
 	r.dropStaging(1)
 	return nil
 }
@@ -114,17 +113,23 @@ func (r *Recorder) Begin(q Queue) (*Commands, error) {
 	d, pool := r.device, &r.pools[q]
 	a := d.scratch()
 	if pool.used == len(pool.buffers) {
-		info := vk.New(a, vk.CommandBufferAllocateInfo{CommandPool: pool.handle, CommandBufferCount: 1})
-		handle, err := create(d.vk.AllocateCommandBuffers, d.device, info, "command buffer")
-		if err != nil {
+		c := &Commands{recorder: r, vk: d.vk, queue: q}
+		var err error
+		info := vk.New(a, vk.CommandPoolCreateInfo{Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: d.families[q]})
+		if c.pool, err = create(d.vk.CreateCommandPool, d.device, info, "command pool"); err != nil {
+			return nil, err
+		}
+		one := vk.New(a, vk.CommandBufferAllocateInfo{CommandPool: c.pool, CommandBufferCount: 1})
+		if c.handle, err = create(d.vk.AllocateCommandBuffers, d.device, one, "command buffer"); err != nil {
+			d.vk.DestroyCommandPool(d.device, c.pool)
 			return nil, err
 		}
 		d.allocations.Add(1)
-		pool.buffers = append(pool.buffers, &Commands{recorder: r, vk: d.vk, handle: handle, queue: q})
+		pool.buffers = append(pool.buffers, c)
 	}
 	c := pool.buffers[pool.used]
 	pool.used++
-	c.err, c.pipeline = nil, nil
+	c.err, c.pipeline, c.Next = nil, nil, nil
 	info := vk.New(a, vk.CommandBufferBeginInfo{Flags: vk.CommandBufferUsageOneTimeSubmitBit})
 	return c, check(d.vk.BeginCommandBuffer(c.handle, info), "beginning commands")
 }
@@ -147,14 +152,21 @@ func semaphoreAt(s vk.Semaphore, value uint64) vk.SemaphoreSubmitInfo {
 // submit waits for one semaphore and signals another besides the timeline. Either may be zero.
 func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uint64, error) {
 	d := r.device
-	if err := cmp.Or(c.err, check(d.vk.EndCommandBuffer(c.handle), "recording commands")); err != nil {
-		return 0, err
+	count := 0
+	for each := c; each != nil; each, count = each.Next, count+1 {
+		if err := cmp.Or(each.err, check(d.vk.EndCommandBuffer(each.handle), "recording commands")); err != nil {
+			return 0, err
+		}
 	}
 	a, q := d.scratch(), &d.queues[c.queue]
+	buffers := vk.Make[vk.CommandBufferSubmitInfo](a, count)[:0]
+	for each := c; each != nil; each = each.Next {
+		buffers = append(buffers, vk.CommandBufferSubmitInfo{CommandBuffer: each.handle})
+	}
 	q.Lock()
 	defer q.Unlock()
 	info := vk.New(a, vk.SubmitInfo2{
-		CommandBufferInfoCount: 1, PCommandBufferInfos: vk.New(a, vk.CommandBufferSubmitInfo{CommandBuffer: c.handle}),
+		CommandBufferInfoCount: uint32(count), PCommandBufferInfos: vk.New(a, buffers...),
 		SignalSemaphoreInfoCount: 1,
 		PSignalSemaphoreInfos:    vk.New(a, semaphoreAt(q.timeline, q.submitted.Load()+1), signal),
 	})
@@ -181,12 +193,12 @@ func (r *Recorder) Wait() error { return r.device.waitUntil(r.done) }
 // recorded. The slice is reused.
 func (r *Recorder) Times() ([]float64, error) {
 	d := r.device
-	ticks := vk.Make[uint64](d.scratch(), int(r.stamped))
+	ticks := vk.Make[uint64](d.scratch(), int(r.stamped.Load()))
 	if len(ticks) == 0 {
 		return nil, nil
 	}
 	const flags = vk.QueryResult64Bit | vk.QueryResultWaitBit
-	result := d.vk.GetQueryPoolResults(d.device, r.queries, 0, r.stamped, uintptr(8*len(ticks)), unsafe.Pointer(&ticks[0]), 8, flags)
+	result := d.vk.GetQueryPoolResults(d.device, r.queries, 0, uint32(len(ticks)), uintptr(8*len(ticks)), unsafe.Pointer(&ticks[0]), 8, flags)
 	r.firstTick = ticks[0]
 	for i, tick := range ticks {
 		r.times[i] = float64(ticksBetween(ticks[0], tick, d.clockBits)) * float64(d.properties.Limits.TimestampPeriod) / 1e6
@@ -210,6 +222,8 @@ func (r *Recorder) Reserve() error {
 
 // stage copies data to where the device can read it, and says where that is.
 func (r *Recorder) stage(data []byte) (vk.Buffer, uint64, error) {
+	r.stageLock.Lock()
+	defer r.stageLock.Unlock()
 	size := minStagingBytes
 	offset := int(AlignUp(uint64(r.staged), 16))
 	if n := len(r.staging); n > 0 {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/parallel"
 )
 
 // Context is what a pass records its commands with.
@@ -13,8 +14,12 @@ type Context struct {
 	// Targets are a raster pass's, in the order that it declared them.
 	Targets []gpu.Attachment
 
-	runner *Runner
-	scale  float64
+	// Draws is for passes to count their draws in; see [Runner.Draws].
+	Draws int
+
+	runner   *Runner
+	scale    float64
+	barriers []gpu.Barrier
 }
 
 // Image returns this frame's image for a handle.
@@ -33,8 +38,9 @@ func (c *Context) InUse(s Size) image.Rectangle {
 }
 
 // Run records and submits a frame in which sizes that narrow are scale times as wide.
-// It first waits for the frame that is [FramesInFlight] older.
-func (r *Runner) Run(scale float64) error {
+// It first waits for the frame that is [FramesInFlight] older. With spread, several cores record
+// the passes at once, which pays if the [Pass.Long] ones have much to do.
+func (r *Runner) Run(scale float64, spread bool) error {
 	f := &r.flights[r.frames%FramesInFlight]
 	if err := f.Wait(); err != nil {
 		return err
@@ -47,8 +53,13 @@ func (r *Runner) Run(scale float64) error {
 			r.objects[i].Buffer = *at.source
 		}
 	}
-	r.context.scale = scale
-	if err := r.submitSteps(f); err != nil {
+	if r.schedule = &r.serial; spread {
+		r.schedule = &r.spread
+	}
+	if err := r.recordRuns(f, scale, spread); err != nil {
+		return err
+	}
+	if err := r.submitBatches(f); err != nil {
 		return err
 	}
 	for i, at := range r.placements {
@@ -60,64 +71,80 @@ func (r *Runner) Run(scale float64) error {
 	return nil
 }
 
-// batch is a run of steps that go to a queue in one submission.
-type batch struct {
-	commands *gpu.Commands
-	after    uint64 // The value on the other queue's timeline that it waits for.
-	last     int    // Its latest step.
+// Draws returns how many the passes of the last frame counted.
+func (r *Runner) Draws() (draws int) {
+	for i := range r.schedule.runs {
+		draws += r.contexts[i].Draws
+	}
+	return draws
 }
 
-// submitSteps starts a new batch at each step that waits, and ends one at each that signals.
-func (r *Runner) submitSteps(f *flight) (err error) {
-	var open [gpu.MaxQueues]batch
-	for i := range r.steps {
-		s := &r.steps[i]
-		b := &open[s.queue]
-		if s.wait != nil {
-			if err := r.submit(f, b); err != nil {
-				return err
-			}
-			b.after = r.signalled[(r.frames+settledFrames-s.wait.framesAgo)%settledFrames][s.wait.step]
-		}
-		if b.commands != nil {
-			f.stamps[i][0] = f.stamps[b.last][1]
-		} else if b.commands, err = f.Begin(s.queue); err == nil {
-			f.stamps[i][0] = b.commands.Timestamp()
-		} else {
+func (r *Runner) recordRuns(f *flight, scale float64, spread bool) (err error) {
+	runs := r.schedule.runs
+	for i := range runs {
+		c := &r.contexts[i]
+		if c.Commands, err = f.Begin(runs[i].queue); err != nil {
 			return err
 		}
-		r.record(b.commands, i)
-		f.stamps[i][1], b.last = b.commands.Timestamp(), i
-		if s.signals {
-			if err := r.submit(f, b); err != nil {
-				return err
-			}
+		c.runner, c.scale, c.Draws = r, scale, 0
+	}
+	if spread {
+		parallel.For(len(runs), 1, r.recordRange)
+	} else {
+		r.recordRange(0, len(runs))
+	}
+	return nil
+}
+
+func (r *Runner) recordSome(first, end int) {
+	f := &r.flights[r.frames%FramesInFlight]
+	for i := first; i < end; i++ {
+		run, c := &r.schedule.runs[i], &r.contexts[i]
+		if run.opens {
+			f.stamps[run.steps[0]][0] = c.Timestamp()
+		}
+		for _, step := range run.steps {
+			r.record(c, step)
+			f.stamps[step][1] = c.Timestamp()
 		}
 	}
-	if err := r.submit(f, &open[gpu.Compute]); err != nil {
-		return err
-	}
-	return r.submit(f, &open[gpu.Graphics])
 }
 
-func (r *Runner) submit(f *flight, b *batch) (err error) {
-	if b.commands != nil {
-		r.signalled[r.frames%settledFrames][b.last], err = f.Submit(b.commands, b.after)
+func (r *Runner) submitBatches(f *flight) (err error) {
+	for _, b := range r.schedule.batches {
+		var after uint64 // The value on the other queue's timeline that it waits for.
+		if b.wait != nil {
+			after = r.signalled[(r.frames+settledFrames-b.wait.framesAgo)%settledFrames][b.wait.step]
+		}
+		previous := -1
+		for n, i := range b.runs {
+			if n > 0 {
+				r.contexts[b.runs[n-1]].Next = r.contexts[i].Commands
+			}
+			for _, step := range r.schedule.runs[i].steps {
+				if previous >= 0 { // A step starts where the one before it ended.
+					f.stamps[step][0] = f.stamps[previous][1]
+				}
+				previous = step
+			}
+		}
+		if r.signalled[r.frames%settledFrames][b.last], err = f.Submit(r.contexts[b.runs[0]].Commands, after); err != nil {
+			return err
+		}
 	}
-	*b = batch{}
-	return err
+	return nil
 }
 
-func (r *Runner) record(commands *gpu.Commands, i int) {
-	s, c := &r.steps[i], &r.context
-	c.Commands, c.Targets, r.barriers = commands, c.Targets[:0], r.barriers[:0]
+func (r *Runner) record(c *Context, i int) {
+	s := &r.steps[i]
+	c.Targets, c.barriers = c.Targets[:0], c.barriers[:0]
 	c.BeginLabel(s.name)
 	defer c.EndLabel()
 
 	for _, b := range s.barriers {
-		r.barriers = append(r.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
+		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
 	}
-	c.Barriers(r.barriers...)
+	c.Barriers(c.barriers...)
 	for slot, b := range s.bindings {
 		if b.fixed != nil {
 			c.Bind(slot, *b.fixed)

@@ -16,6 +16,7 @@ type Pass struct {
 	queue  gpu.Queue // The queue that it prefers.
 	raster bool
 	kept   bool
+	long   bool
 
 	accesses []access
 	bindings []binding
@@ -74,11 +75,14 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 }
 
 // Record sets the function that records the pass's commands in each frame. It finds the
-// bindings set and, in a compute pass, the shader in use.
+// bindings set and, in a compute pass, the shader in use. It must not write what another pass's reads.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
 
 // Keep makes the pass run even though no output needs it, since its result leaves the graph some other way.
 func (p *Pass) Keep() { p.kept = true }
+
+// Long says that the pass may have many commands to record. Other passes may then be recorded at the same time.
+func (p *Pass) Long() { p.long = true }
 
 // Over sets the number of a compute pass's threads. For any pass, it says whether its time
 // follows the frame's scale.

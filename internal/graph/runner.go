@@ -22,8 +22,10 @@ type Runner struct {
 	flights   [FramesInFlight]flight
 	signalled [settledFrames][]uint64 // By frame and step, the timeline value that says it is over.
 
-	context  Context
-	barriers []gpu.Barrier
+	serial, spread schedule
+	schedule       *schedule            // That of the latest frame.
+	contexts       []Context            // One for each of its runs.
+	recordRange    func(first, end int) // recordSome, bound once.
 }
 
 // flight is a frame that the device may still be working on.
@@ -35,7 +37,8 @@ type flight struct {
 // NewRunner makes what a plan needs on a device.
 func NewRunner(device *gpu.Device, plan *Plan) (*Runner, error) {
 	r := &Runner{Plan: plan, device: device, heaps: map[uint32]gpu.Memory{}, objects: make([]gpu.Binding, len(plan.placements))}
-	r.context.runner = r
+	r.serial, r.spread, r.schedule, r.recordRange = plan.divide(false), plan.divide(true), &r.serial, r.recordSome
+	r.contexts = make([]Context, len(r.spread.runs))
 	for i := range r.signalled {
 		r.signalled[i] = make([]uint64, len(plan.steps))
 	}
@@ -139,27 +142,14 @@ func (r *Runner) createResources() (err error) {
 	return nil
 }
 
-// mostBatches bounds the submissions that a frame makes to each queue.
-func (p *Plan) mostBatches() (batches [gpu.MaxQueues]int) {
-	for _, s := range p.steps {
-		if batches[s.queue] = max(batches[s.queue], 1); s.wait != nil {
-			batches[s.queue]++
-		}
-		if s.signals {
-			batches[s.queue]++
-		}
-	}
-	return batches
-}
-
 func (r *Runner) createFlights() (err error) {
 	for i := range r.flights {
 		r.flights[i].stamps = make([][2]int, len(r.steps))
 		if r.flights[i].Recorder, err = r.device.NewRecorder(2 * len(r.steps)); err != nil {
 			return err
 		}
-		for q, count := range r.mostBatches() {
-			if err := r.flights[i].ReserveCommands(gpu.Queue(q), count); err != nil {
+		for q := range gpu.Queue(gpu.MaxQueues) {
+			if err := r.flights[i].ReserveCommands(q, r.spread.runsOn(q)); err != nil {
 				return err
 			}
 		}

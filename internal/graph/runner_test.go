@@ -51,7 +51,7 @@ func start(t *testing.T, device *gpu.Device, g *Graph) *Runner {
 func runAndRead(t *testing.T, r *Runner, frames int, scale float64, output Image) (left, right float32) {
 	t.Helper()
 	for range frames {
-		if err := r.Run(scale); err != nil {
+		if err := r.Run(scale, scale < 1); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -171,7 +171,7 @@ func TestASteadyFrameAllocatesNothingAndIsTimed(t *testing.T) {
 	before := device.Allocations()
 	var timings []Timing
 	if n := testing.AllocsPerRun(20, func() {
-		err := r.Run(0.5)
+		err := r.Run(0.5, false)
 		if err == nil {
 			timings, err = r.Timings(timings[:0], 1)
 		}

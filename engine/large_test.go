@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// field is a sunlit square of cubes, 40 m across, in some number of materials.
+func field(cubes, materials int) (s shot, move func(frame, count int)) {
+	side := int(math.Ceil(math.Sqrt(float64(cubes))))
+	cell := 40 / float32(side)
+	meshes := make([]*scene.Mesh, materials)
+	for i := range meshes {
+		m := matte(vec3{float32(i%7) / 7, 0.5, 0.2})
+		m.BaseColorMap.Image, m.AlphaMode = holes(), scene.AlphaMode(i%8/7)
+		meshes[i] = shapes.Mesh(m, shapes.Box(0.6*cell, 0.6*cell, 0.6*cell))
+	}
+	at := func(i, frame int) mgl32.Mat4 {
+		return mgl32.Translate3D(float32(i%side)*cell-20, float32((i+frame)%5)*cell/4, float32(i/side)*cell-20)
+	}
+	world, nodes := uniform(0.3), make([]scene.NodeID, cubes)
+	world.Add(scene.Sun(vec3{-1, -2, -0.5}, 2))
+	for i := range nodes {
+		nodes[i] = world.Add(scene.Node{Mesh: meshes[i%materials], Transform: at(i, 0)})
+	}
+	return shot{world: world, camera: scene.Camera{Eye: vec3{0, 25, 32}}}, func(frame, count int) {
+		for n := range count {
+			i := n * (cubes / count)
+			_ = world.Move(nodes[i], at(i, frame))
+		}
+	}
+}
+
+func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	eachGeometry(t, func(t *testing.T, geometry string) {
+		draw := func(cores int) []float32 {
+			runtime.GOMAXPROCS(cores)
+			s, move := field(3000, 80)
+			s.settings, s.frames, s.before = plain(geometry), 3, func(frame int, _ *shot) { move(frame, 1500) }
+			return s.draw(t).Pix
+		}
+		if !slices.Equal(draw(1), draw(8)) {
+			t.Error("one core and eight give different pictures")
+		}
+	})
+}
+
+// BenchmarkCPU reports the median of [Stats.CPUMS], which holds neither the host's moves nor the wait for the GPU.
+func BenchmarkCPU(b *testing.B) {
+	for _, c := range []struct{ cubes, moving, materials int }{{1000, 0, 1}, {100_000, 0, 1}, {100_000, 10_000, 1}, {100_000, 10_000, 1000}} {
+		b.Run(fmt.Sprintf("cubes=%d/moving=%d/materials=%d", c.cubes, c.moving, c.materials), func(b *testing.B) {
+			s, move := field(c.cubes, c.materials)
+			with := settings.Campaign()
+			with.Scale = 1
+			r := must(New(Config{Width: 1920, Height: 1080, Settings: with}))
+			var times []float64
+			for frame := 0; b.Loop(); frame++ {
+				move(frame, c.moving)
+				times = append(times, must(r.Render(s.world, s.camera, step)).CPUMS)
+			}
+			check(b, r.Close())
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)/2], "cpu-ms")
+		})
+	}
+}
+
+// BenchmarkFirstFrame reports the time and the memory that it takes to draw many instances.
+func BenchmarkFirstFrame(b *testing.B) {
+	for _, cubes := range []int{10_000, 100_000, 1_000_000} {
+		b.Run(fmt.Sprint(cubes), func(b *testing.B) {
+			for b.Loop() {
+				r := must(New(Config{Width: 1920, Height: 1080}))
+				s, _ := field(cubes, 1)
+				use := func(world *scene.Scene) (ms, heap, device, gpuMS float64) {
+					start := time.Now()
+					must(r.Render(world, s.camera, step))
+					must(r.Finish())
+					ms = time.Since(start).Seconds() * 1000
+					for range 4 {
+						must(r.Render(world, s.camera, step))
+					}
+					var memory runtime.MemStats
+					runtime.GC()
+					runtime.ReadMemStats(&memory)
+					last := must(r.Finish())[1]
+					return ms, float64(memory.HeapAlloc), float64(last.DeviceBytes), last.GPUMS
+				}
+				_, emptyHeap, emptyDevice, _ := use(&scene.Scene{})
+				ms, heap, device, gpuMS := use(s.world)
+				check(b, r.Close())
+				b.ReportMetric(ms, "first-frame-ms")
+				b.ReportMetric(gpuMS, "gpu-ms")
+				b.ReportMetric((heap-emptyHeap)/float64(cubes), "heap-B/instance")
+				b.ReportMetric((device-emptyDevice)/float64(cubes), "device-B/instance")
+			}
+		})
+	}
+}
