@@ -27,6 +27,9 @@ type Setup struct {
 	Sequence *sequence.Sequence
 	// Characters, by their roots, get budgets by their significance while that setting is on.
 	Characters map[scene.NodeID]significance.Character
+	// Storm is told, before each frame of a flight, how hard the scene's own weather should rage:
+	// from 0, when calm, to 1 at the peak of a storm or a squall. Nil means that it has none.
+	Storm func(strength float32)
 	// Repeat is how many times each cost is measured. Zero means a few.
 	Repeat int
 	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.

@@ -28,7 +28,8 @@ type player struct {
 	renderer *engine.Renderer
 	world    *scene.Scene
 	director *show.Director
-	flight   *flight.Flight // Nil if a sequence is played.
+	flight   *flight.Flight         // Nil if a sequence is played.
+	storm    func(strength float32) // Nil without a flight, or weather.
 	frames   int
 	script   script
 
@@ -73,7 +74,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		loads = []flight.Load{load}
 	}
 	if setup.Sequence == nil {
-		p.flight = flight.New(world, setup.Start, p.aspect(), frames, loads)
+		p.flight, p.storm = flight.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
 	}
 	p.setLength(frames)
 	return p, nil
@@ -92,6 +93,9 @@ func (p *player) aspect() float32 { return float32(p.config.Width) / float32(p.c
 func (p *player) close() error {
 	p.progress.End()
 	p.director.Close()
+	if p.storm != nil {
+		p.storm(0)
+	}
 	if p.flight != nil {
 		p.flight.Close()
 	}
@@ -145,6 +149,9 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 		return engine.Stats{}
 	}
 	start := time.Now()
+	if p.storm != nil {
+		p.storm(m.Weather())
+	}
 	f := p.director.Cue(show.FrameTime(m.Frame, frameRate))
 	if p.flight != nil {
 		f.Camera = p.flight.Stage(m)

@@ -43,6 +43,8 @@ func TestParticlesAreLaidFromFarToNear(t *testing.T) {
 	faint := float32(16.0 / 65535)
 	emit(world, lookingLike(puff(1500, 0.5, vec3{0, 1, 0}, faint), glow), 2.5, 0.75, 0)
 	emit(world, lookingLike(puff(1500, 0.5, vec3{1, 0, 0}, faint), glow), 2.5, 0.75, 1)
+	emit(world, lookingLike(puff(150, 0.5, vec3{0, 1, 0}, 10*faint), glow), 2.5, -1.5, 0)
+	emit(world, lookingLike(puff(150, 0.5, vec3{1, 0, 0}, 10*faint), glow), 2.5, -1.5, 1)
 	check(t, world.SetHidden(emit(world, puff(1, 1, grey(0), 1), 0, -1.5, 0), true))
 
 	for _, changes := range []string{"scale=1", "scale=0.5"} {
@@ -53,6 +55,7 @@ func TestParticlesAreLaidFromFarToNear(t *testing.T) {
 		near(t, "three that add", s.at(m, vec3{}), vec3{3, 0, 1}, 0.005)
 		near(t, "those at half their radius", s.at(m, vec3{0.25, 0, 0}), vec3{3 * 0.75 * 0.75, 0, 1}, 0.005)
 		near(t, "3000 faint layers", s.at(m, vec3{2.51, 0.74, 0}), vec3{1 - through, through * (1 - through), through * through}, 0.005)
+		near(t, "300 layers", s.at(m, vec3{2.51, -1.51, 0}), vec3{1 - through, through * (1 - through), through * through}, 0.005)
 		near(t, "a hidden one", s.at(m, vec3{0, -1.5, 0}), vec3{0, 0, 1}, 0.005)
 	}
 }

@@ -19,6 +19,8 @@ type swarm struct {
 	sprites []fx.Sprite
 	looks   []spirv.ParticleLook
 	keyRoom int
+	// The first frames with more room send all of it, so that their staging memory need not grow later.
+	room, roomyFrames int
 
 	spriteBuffer, lookBuffer, splats, large, keys *gpu.Buffer
 }
@@ -52,6 +54,9 @@ func (f *frame) prepareParticles(in drawing.Input) error {
 
 	const scratch = gpu.StorageRead | gpu.StorageWrite
 	tiles, room := f.particleTiles(), min(room, fx.MaxParticles)
+	if s.roomyFrames++; room > s.room {
+		s.room, s.roomyFrames = room, 0
+	}
 	s.keyRoom = min(room*tiles.Width*tiles.Height, cmp.Or(f.KeyRoom, mostKeys))
 	return cmp.Or(
 		f.device.Reserve(&s.spriteBuffer, "Sprites", gpu.StorageRead, sizeOf[fx.Sprite](room)),
@@ -97,8 +102,12 @@ func (f *frame) lightParticles(atlas graph.Image) (splats, large, tiles graph.Bu
 	sprites, looks := p.CopyTo(g.Import("Sprites", &s.spriteBuffer)), p.CopyTo(g.Import("ParticleLooks", &s.lookBuffer))
 	cleared := p.CopyTo(g.Buffer("ParticleTiles", sizeOf[spirv.ParticleTile](1+grid.Width*grid.Height), graph.Transient))
 	p.Record(func(c *graph.Context) {
-		if len(s.sprites) > 0 {
+		if s.roomyFrames < graph.FramesInFlight {
+			c.Write(c.Buffer(sprites), 0, gpu.Bytes(s.sprites[:s.room]))
+		} else {
 			c.Write(c.Buffer(sprites), 0, gpu.Bytes(s.sprites))
+		}
+		if len(s.sprites) > 0 {
 			c.Write(c.Buffer(looks), 0, gpu.Bytes(s.looks))
 			c.Fill(c.Buffer(cleared), 0)
 		}

@@ -25,8 +25,18 @@ void setKey(uint i, uint key) {
     else keys[first + i] = key;
 }
 
+// With a thread for each key, each counts those before its own. No two are equal.
+void sortFew() {
+    if (gl_LocalInvocationIndex < count) {
+        uint key = keys[first + gl_LocalInvocationIndex], place = 0u;
+        for (uint i = 0u; i < count; i++) place += uint(keys[first + i] < key);
+        nearby[place] = key;
+    }
+    barrier();
+}
+
 // A bitonic sort whose comparisons all point one way, so that the count need not be a power of two.
-void sortKeys() {
+void sortMany() {
     for (uint i = gl_LocalInvocationIndex; i < count && count <= SHARED_KEYS; i += THREADS) nearby[i] = keys[first + i];
     barrier();
     for (uint run = 1u; run < count; run *= 2u) {
@@ -48,7 +58,8 @@ void main() {
     ParticleTile tile = tiles[particleTile(ivec2(gl_WorkGroupID.xy))];
     first = tile.first, count = min(tile.count, tile.filled);
     if (count == 0u) return;
-    sortKeys();
+    if (count <= THREADS) sortFew();
+    else sortMany();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
 

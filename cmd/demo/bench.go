@@ -48,7 +48,7 @@ func (f *flightFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, er
 		return nil, err
 	}
 	world := loaded.World
-	if s.Sequence, s.Characters = loaded.Sequence, loaded.Characters; f.scene.camera == "" {
+	if s.Sequence, s.Characters, s.Storm = loaded.Sequence, loaded.Characters, loaded.Storm; f.scene.camera == "" {
 		return world, nil
 	}
 	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))

@@ -34,6 +34,7 @@ func tour() error {
 		return err
 	}
 	world := loaded.World
+	bench.Storm = loaded.Storm
 	camera, err := showcase.pickCamera(world, 16.0/9)
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ var scenes = map[string]struct {
 	counts []count
 	build  func(counts ...int) *show.Show
 }{
-	"showcase":  {build: func(...int) *show.Show { return &show.Show{World: showcase()} }},
+	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
 	"hair":      {build: func(...int) *show.Show { return &show.Show{World: hair()} }},
 	"occlusion": {build: func(...int) *show.Show { return occlusion() }},
 	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},

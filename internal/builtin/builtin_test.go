@@ -195,3 +195,33 @@ func BenchmarkLoad(b *testing.B) {
 		})
 	}
 }
+
+func TestTheStormRainsInTheCourtAndNotInTheWalks(t *testing.T) {
+	show, err := Open("showcase")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := show.World
+	show.Storm(1)
+	s.SetTime(9)
+	var all, inCourt, inWalk int
+	for _, player := range s.Effects() {
+		for _, drop := range player.Sprites(nil, 1) {
+			x, y, z := drop.Position[0], drop.Position[1], drop.Position[2]
+			if all++; y < 2 && mgl32.Abs(z) < court-1 && x > 0 && x < court {
+				inCourt++
+			} else if y < 2 && mgl32.Abs(z) < court-1 && x > court+1 && x < grounds {
+				inWalk++
+			}
+		}
+	}
+	if all < 200_000 || all > 240_000 || inCourt < 1000 || inWalk > 0 {
+		t.Errorf("%d particles, with %d low in the court and %d in a walk", all, inCourt, inWalk)
+	}
+	if above, below := s.WindAt(vec{0, 20, 0}).Len(), s.WindAt(vec{0, 1.5, 0}).Len(); below > above/5 || above < 3 {
+		t.Errorf("the wind is %g m/s over the roofs, and %g in the court", above, below)
+	}
+	if show.Storm(0); s.WindAt(vec{0, 20, 0}) != (vec{}) {
+		t.Error("it does not calm down")
+	}
+}

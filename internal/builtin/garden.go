@@ -42,7 +42,7 @@ func (s site) garden() {
 		s.at(at[0]-2, 0.02, at[2]-2).sprig(vec{}, vec{0, 1, 0}, s.scatter(1), 0.14, russet)
 	}
 
-	cypress := s.prop("cypress", site.cypress)
+	cypress := pliant(s.prop("cypress", site.cypress), 1.6, 8)
 	for _, at := range [...]vec{{-13, 0.9, -9}, {-12.5, 1.1, -6.5}, {-15, 0.75, -1}, {-14, 0.8, 9.5}} {
 		s.at(at[0], -1, at[2]).turned(0, s.jitter(180), 0).scaled(at[1], at[1], at[1]).place(scene.Node{Name: "cypress", Mesh: cypress})
 	}

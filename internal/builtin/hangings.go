@@ -99,6 +99,7 @@ func banner() *scene.Mesh {
 		p.Targets = append(p.Targets, scene.MorphTarget{Positions: blown.Positions, Normals: blown.Normals})
 	}
 	p.Material = paint.Banner()
+	p.Material.Sway.Flutter = 0.5
 	return &scene.Mesh{Name: "banner", Primitives: []scene.Primitive{p}, Weights: []float32{1, 0}}
 }
 

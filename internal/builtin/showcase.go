@@ -10,7 +10,7 @@ import (
 )
 
 // showcase is a garrisoned cloister in late-afternoon sun, after rain.
-func showcase() *scene.Scene {
+func showcase() site {
 	s := newSite()
 	addCameras(s.Scene,
 		scene.Camera{Name: "courtyard", Eye: vec{-4.3, 1.2, 5.9}, Target: vec{2.4, 2.7, -4}, FieldOfView: 54},
@@ -31,6 +31,7 @@ func showcase() *scene.Scene {
 	s.bunting()
 	s.side(east).at(1, 1.7, -1.2).motes(200, vec{4, 1.2, 1.2})
 	s.weather()
+	s.place(scene.Node{Name: "foliage", Mesh: s.foliage()})
 	s.place(scene.Node{Name: "cloister", Mesh: s.mesh})
 	s.decals()
 	s.probes()
@@ -38,7 +39,7 @@ func showcase() *scene.Scene {
 	guard := figure.Guard(s.metal)
 	figure.Patrol(s.Scene, guard, 16, -0.03, scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow)
 	figure.Post(s.Scene, guard, s.side(east).at(1.4, podium, -2.4).turned(0, 35, 0).frame, scene.CapsuleShadow)
-	return s.Scene
+	return s
 }
 
 func (s site) afternoon() {

@@ -46,6 +46,7 @@ func newSite() site {
 		pane: paint.Plain("window", 0.08), flame: paint.Plain("flame", 1),
 	}
 	m.paving, m.flame.Emissive = paint.Paving(m.stone, wetness), vec{200, 90, 25}
+	m.leaves.Sway = scene.Sway{Flutter: 0.25, Root: 1}
 	return site{new(scene.Scene), m, rand.New(rand.NewPCG(4, 2016)), new(scene.Mesh), mgl32.Ident4()}
 }
 

@@ -43,6 +43,14 @@ type Moment struct {
 	Jump bool
 }
 
+// Weather returns the surge of a storm or a squall, and otherwise 0.
+func (m Moment) Weather() float32 {
+	if m.Phase == Storm || m.Phase == Squall {
+		return m.Surge
+	}
+	return 0
+}
+
 // Timeline lays shots and spikes out in shares of a run, so that a short one has them all.
 type Timeline struct {
 	// Frames is the length of the run: at least 1.

@@ -14,4 +14,6 @@ type Show struct {
 	Sequence *sequence.Sequence
 	// Characters, by their roots, are those that the setting significance applies to.
 	Characters map[scene.NodeID]significance.Character
+	// Storm sets the strength of the scene's weather, from 0 to 1. It is nil if there is none to set.
+	Storm func(strength float32)
 }

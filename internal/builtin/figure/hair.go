@@ -21,6 +21,7 @@ var obstacle shapes.Field = func(p vec) float32 {
 func (h head) grow(mesh *scene.Mesh, at mgl32.Mat4) {
 	const parting = 0.018
 	material := paint.Hair()
+	material.Sway.Flutter = 0.06
 	width := 0.15 / curve.Sqrt(curve.Sqrt(float32(h.cards)))
 	for i := range h.cards {
 		random := func(k int) float32 { return curve.Hash(i, k) }

@@ -7,24 +7,24 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "rain",
-		Hash:     "b455ba4a1a945692265ab5f5c7f02ff716f1ce642b051e4a28f6ec9ced257370",
-		NewBlock: func(capacity int) kernel.Block { return &blockb455ba4a1a{make([]particleb455ba4a1a, 0, capacity)} },
+		Hash:     "47750583b86d5820c5d46cf761877355d390849e2be7ca030ac9b6596c620552",
+		NewBlock: func(capacity int) kernel.Block { return &block47750583b8{make([]particle47750583b8, 0, capacity)} },
 	})
 }
 
-type particleb455ba4a1a struct {
+type particle47750583b8 struct {
 	X, Y, Z, VX, VY, VZ, Age, AirX, AirY, AirZ, Scale float32
 }
 
-type blockb455ba4a1a struct{ particles []particleb455ba4a1a }
+type block47750583b8 struct{ particles []particle47750583b8 }
 
-func (b *blockb455ba4a1a) Clear() { b.particles = b.particles[:0] }
+func (b *block47750583b8) Clear() { b.particles = b.particles[:0] }
 
-func (b *blockb455ba4a1a) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particleb455ba4a1a{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Scale})
+func (b *block47750583b8) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particle47750583b8{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Scale})
 }
 
-func (b *blockb455ba4a1a) Step(s *kernel.Step) int {
+func (b *block47750583b8) Step(s *kernel.Step) int {
 	particles, alive := b.particles, 0
 	if s.Air != nil {
 		for i := range particles {
@@ -58,15 +58,15 @@ func (b *blockb455ba4a1a) Step(s *kernel.Step) int {
 	return alive
 }
 
-func (b *blockb455ba4a1a) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *block47750583b8) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {
 		p, out := &particles[i], &sprites[i]
 		x, y, z := p.X+p.VX*seconds, p.Y+p.VY*seconds, p.Z+p.VZ*seconds
-		out.Position[0], out.Position[1], out.Position[2], out.Size = x, y, z, 0.005*p.Scale
+		out.Position[0], out.Position[1], out.Position[2], out.Size = x, y, z, 0.007*p.Scale
 		x, y, z = p.VX*0.022, p.VY*0.022, p.VZ*0.022
 		out.Streak[0], out.Streak[1], out.Streak[2] = x, y, z
-		out.Color[0], out.Color[1], out.Color[2], out.Color[3] = 52428, 55705, 58982, 29491
+		out.Color[0], out.Color[1], out.Color[2], out.Color[3] = 52428, 55705, 58982, 36044
 	}
 }
