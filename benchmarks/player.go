@@ -63,6 +63,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 	if p.renderer, err = engine.New(p.config); err != nil {
 		return nil, err
 	}
+	p.fail(show.AwaitShaders(p.renderer, world))
 	load := flight.Load{Calm: 16, Peak: 256, Reach: flight.DefaultReach}
 	if !p.onCPU() {
 		load.Calm, load.Peak = 64, 2048
@@ -129,7 +130,9 @@ func (p *player) reopen() {
 	p.fail(p.renderer.Close())
 	renderer, err := engine.New(p.config)
 	p.renderer = cmp.Or(renderer, p.renderer)
-	p.fail(err)
+	if p.fail(err); p.ok() {
+		p.fail(show.AwaitShaders(renderer, p.director.World))
+	}
 }
 
 func (p *player) use(s settings.Settings) {

@@ -23,20 +23,26 @@ type PreloadOptions struct {
 }
 
 // Preloaded keeps a scene's meshes and images on the device.
-type Preloaded struct{ hold *resident.Hold }
+type Preloaded struct {
+	hold           *resident.Hold
+	releaseShaders func()
+}
 
 // Release lets them go once no scene that is being drawn has them. Any goroutine may call it, and
 // a second call does nothing.
 func (p *Preloaded) Release() {
 	if p != nil {
 		p.hold.Release()
+		if p.releaseShaders != nil {
+			p.releaseShaders()
+		}
 	}
 }
 
-// Preload puts a scene's meshes, images, decals and panorama on the device, so that the first
-// frame that shows them has nothing to load. They may then be drawn in that scene or in any other,
-// by any renderer on the device. Call it on a goroutine of its own: frames go on meanwhile.
-// The scene must not change until it returns.
+// Preload puts a scene's meshes, images, decals and panorama on the device, and compiles its custom
+// materials, so that the first frame that shows them has nothing to load. They may then be drawn in
+// that scene or in any other, by any renderer on the device. Call it on a goroutine of its own: frames
+// go on meanwhile. The scene must not change until it returns.
 //
 // Without it, a mesh is freed with the last node that has it. So preload what comes and goes often.
 func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options PreloadOptions) (_ *Preloaded, err error) {
@@ -48,19 +54,23 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 		r.changing.Unlock()
 		return nil, errClosed
 	}
-	with, device, library := r.config.Settings, r.device.Fork(), r.passes.World().Library().Share()
+	with, passes, device, library := r.config.Settings, r.passes, r.device.Fork(), r.passes.World().Library().Share()
 	r.changing.Unlock()
 
 	defer r.trace.background.Since("Preload", time.Now())
 	hold, err := library.Preload(ctx, device, world, resident.Preloading{
 		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, 8<<20), Progress: options.Progress,
 	})
+	loaded := &Preloaded{hold: hold}
+	if err == nil {
+		loaded.releaseShaders, err = passes.PreloadShaders(ctx, device, world)
+	}
 	library.Close(device)
 	if err = cmp.Or(err, device.Close()); err != nil {
-		hold.Release()
+		loaded.Release()
 		return nil, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}
-	return &Preloaded{hold}, nil
+	return loaded, nil
 }
 
 // UpdateMesh says that a mesh has changed. The next frame on the device reads it again.

@@ -184,7 +184,8 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 //
 // It never compiles a pipeline. It puts on the device the meshes and images that are new to it,
 // which [Renderer.Preload] can do ahead. Beyond that its cost follows the nodes that changed, and
-// it allocates nothing, unless nodes were added or more of them move than ever before.
+// it allocates nothing, unless nodes were added or more of them move than ever before. A custom
+// material that was not preloaded is drawn without its shader while that compiles in the background.
 //
 // With a window, Render also presents the frame, and may wait for the display to take it: that
 // counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.
@@ -226,7 +227,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
-		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
+		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		CPUMS: time.Since(start).Seconds() * 1000,

@@ -45,6 +45,8 @@ type Stats struct {
 	DroppedLights int `json:"dropped_lights"`
 	// ShadowMaps counts the maps that were drawn, and not taken from the cache.
 	ShadowMaps int `json:"shadow_maps"`
+	// AwaitingShaders is not zero while some custom material is drawn without its shader, which is compiling.
+	AwaitingShaders int `json:"awaiting_shaders"`
 
 	// WeatherMS is the GPU's time for particles, wind and fog, and WeatherBudgetMS the setting.
 	WeatherMS       float64 `json:"weather_ms"`

@@ -42,6 +42,7 @@ func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
 	}
 	r.frame = f
 	r.shape.Store(&f.shape)
+	r.expected.follow(f)
 	return prepared, nil
 }
 
@@ -90,9 +91,9 @@ func (f *frame) free() {
 	}
 }
 
-// compile is build on the renderer's own handle.
+// compile is buildAlone on the renderer's own handle.
 func (r *renderer) compile(config drawing.Config) (*frame, error) {
-	return r.build(context.Background(), r.device, config)
+	return r.buildAlone(context.Background(), r.device, config)
 }
 
 // build makes a frame, and every pipeline that drawing it could come to need.
@@ -101,7 +102,16 @@ func (r *renderer) build(ctx context.Context, device *gpu.Device, config drawing
 	if err != nil {
 		return nil, err
 	}
-	return r.buildAlone(ctx, device, config, forProbes.compiling...)
+	f, err := r.buildAlone(ctx, device, config, forProbes.compiling...)
+	if err != nil {
+		return nil, err
+	}
+	f.materials.adopt(&forProbes.materials.materialSlots)
+	if err := f.materials.compile(ctx, device, r.expected.looks()); err != nil {
+		f.free()
+		return nil, err
+	}
+	return f, nil
 }
 
 // buildAlone makes a frame, once its own pipelines and some others are compiled.

@@ -45,6 +45,7 @@ type frame struct {
 	uiBounds      image.Rectangle
 	marks         marks
 	hosted        hosted
+	materials     customMaterials
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
 	altered       bool // Whether the settings changed since the last one.
@@ -57,6 +58,7 @@ func (f *frame) declare() {
 	f.sceneSize = graph.Size{Width: width, Height: height, Narrows: true}
 	f.outputSize = graph.Size{Width: f.Width, Height: f.Height}
 	f.graph.Poison = f.Poison
+	f.materials = newCustomMaterials()
 
 	f.inputs = f.upload()
 	f.hosted = f.customFrame()
@@ -208,7 +210,7 @@ func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image) {
 // pipeline starts compiling a pipeline, which is ready before the first frame is recorded.
 func (f *frame) pipeline(desc gpu.PipelineDesc) *gpu.Pipeline {
 	p := f.device.StartPipeline(desc)
-	f.compiling = append(f.compiling, p)
+	f.compiling, f.materials.descs[p] = append(f.compiling, p), desc
 	return p
 }
 

@@ -4,7 +4,6 @@ import (
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
 )
 
@@ -86,6 +85,9 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 			}
 		}
 	}
+	slot := f.materialSlot(func(l look) *gpu.Pipeline {
+		return pipelineIf(l.deferred, pipelines[kindOf(l.model)][flag(l.cutout)][1])
+	})
 	depthOnly := f.pipeline(gpu.PipelineDesc{Name: "depth", Vertex: spirv.DepthVert, Targets: gbufferFormats, Untouched: 0xff})
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
@@ -99,7 +101,7 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 		}
 		for _, b := range f.world.Bins {
 			if b.Is(spirv.BinDeferred) {
-				c.Use(pipelines[kindOf(b.Material)][flag(b.Cutout())][flag(f.world.Moving(b.Material))])
+				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model)][flag(b.Cutout())][flag(f.world.Moving(b.Material))]))
 				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}
 		}
@@ -114,9 +116,9 @@ var surfaceKinds = [...]struct {
 	untouched uint8                // The targets that a still surface leaves alone.
 }{{gbuffer.DefaultLit, targetD | targetE | targetF}, {gbuffer.Hair, 0}, {0, targetE | targetF}}
 
-func kindOf(m *resident.Material) int {
+func kindOf(model gbuffer.ShadingModel) int {
 	for kind, k := range surfaceKinds {
-		if k.onlyModel == m.Model {
+		if k.onlyModel == model {
 			return kind
 		}
 	}

@@ -43,7 +43,7 @@ func cullFor(bothSides bool) gpu.Cull {
 
 // bindBin prepares for a bin's draws or its dispatch, with the pipeline in use.
 func bindBin(c *gpu.Commands, b *resident.Bin, worldToClip *mgl32.Mat4) {
-	if c.Samples(spirv.FirstMap) {
+	if c.Samples(spirv.FirstMap) || b.Material.Shader != nil { // That may read any map, and not the first.
 		c.Bind(spirv.FirstMap, b.Material.Textures[:]...)
 	}
 	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index, Bin: uint32(b.Index), Flags: b.Flags}))

@@ -28,6 +28,8 @@ type renderer struct {
 	workspace workspace
 	history   history
 	reports   reports
+	expected  expected
+	stoodIn   bool // Whether the last frame drew a custom material without its shader.
 }
 
 // New is the entry point for package engine, and of no use elsewhere. It takes an open renderer on
@@ -103,6 +105,10 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	if err := r.world.Sync(in.Scene, &f.Settings); err != nil {
 		return drawing.Counts{}, err
 	}
+	waiting, err := r.followMaterials(in.Scene.Time())
+	if err != nil {
+		return drawing.Counts{}, err
+	}
 	if f.Settings.Probes {
 		if err := r.syncProbes(in.Scene); err != nil {
 			return drawing.Counts{}, err
@@ -111,7 +117,6 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	if r.world.Replaced {
 		r.workspace.retire(r.device) // It may be far too large for the new scene.
 	}
-	var err error
 	if f.report, err = r.reports.next(f, in); err != nil {
 		return drawing.Counts{}, err
 	}
@@ -122,6 +127,7 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	}
 	r.world.Drawn()
 	f.counts.Report, f.counts.Geometry = r.reports.submitted(), f.Settings.Geometry
+	f.counts.AwaitingShaders = waiting
 	if f.Settings.OcclusionCulling {
 		f.counts.HistoryDropped = dropped
 	}

@@ -23,6 +23,9 @@ func (r *renderer) syncProbes(world *scene.Scene) error {
 			if camera, err = r.compile(probeConfig(&r.frame.Settings)); err != nil {
 				return nil, err
 			}
+			if _, err := camera.followMaterials(world.Time()); err != nil {
+				return nil, err
+			}
 		}
 		return camera.panorama(world, from)
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
 )
 
 // rasterizeVisibility keeps the nearest triangle in each pixel.
@@ -54,6 +55,9 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 		p := f.graph.Compute(name+suffix, shader, queue, constants[:]...)
 		constants[0] = flag(true)
 		cutout := f.pipeline(gpu.PipelineDesc{Name: name + suffix, Compute: shader, Constants: constants})
+		slot := f.materialSlot(func(l look) *gpu.Pipeline {
+			return pipelineIf(l.cutout && (l.deferred || l.casts && from.stage == spirv.StageShadows), cutout)
+		})
 		p.Over(over)
 		p.Long()
 		f.bindMeshes(p)
@@ -67,13 +71,13 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 			strips = p.ModifyBuffer(strips)
 		}
 		bindTarget(p)
-		p.Record(func(c *graph.Context) { f.dispatchQueues(c, from.stage, step == 1, room, cutout) })
+		p.Record(func(c *graph.Context) { f.dispatchQueues(c, from.stage, step == 1, room, slot, cutout) })
 	}
 }
 
 // dispatchQueues starts enough threads to fill the device, or fewer for a short queue. They then
 // take its items in turn, however many there are.
-func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room int, cutout *gpu.Pipeline) {
+func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room, slot int, cutout *gpu.Pipeline) {
 	views, queues := f.viewsIn(stage), f.world.Queues
 	for i := range queues {
 		q := &queues[i]
@@ -87,7 +91,7 @@ func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room in
 		if q.Cutout != nil {
 			work.Strips /= uint32(len(queues) - 1)
 			work.FirstStrip, work.Material = uint32(room/2)+2*uint32(i-1)*work.Strips, q.Cutout.Index
-			c.Use(cutout)
+			c.Use(f.pipelineFor(slot, q.Cutout, scene.Triangles, cutout))
 			c.Bind(spirv.FirstMap, q.Cutout.Textures[:]...)
 			c.Disjoint()
 		}

@@ -191,6 +191,7 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 	solid := f.pipeline(desc)
 	desc.Vertex, desc.Fragment = spirv.MeshVert, spirv.ShadowsCutoutFrag
 	pipelines := [...]*gpu.Pipeline{solid, f.pipeline(desc)}
+	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.casts && l.cutout, pipelines[1]) })
 
 	p.Record(func(c *graph.Context) {
 		c.Targets[0].Load = gpu.Clear // Each map clears only its own area.
@@ -200,7 +201,7 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 			v := &f.viewpoints[1+view]
 			for _, b := range f.world.Bins {
 				if b.Is(spirv.BinCasts) {
-					c.Use(pipelines[flag(b.Cutout())])
+					c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[flag(b.Cutout())]))
 					f.drawBin(c, from, view, b, &v.WorldToClip, cullFor(v.Flags&spirv.ViewpointTwoSided != 0 || b.Material.DoubleSided))
 				}
 			}

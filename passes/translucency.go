@@ -93,6 +93,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points)), 5: flag(f.inCompute())},
 		})
 	}
+	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(!l.deferred, pipelines[l.topology]) })
 	p.Record(func(c *graph.Context) {
 		if len(f.layers.sorted) == 0 || behindGlass && !f.layers.refract() {
 			return
@@ -104,7 +105,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 			if f.layers.behindGlass(i) != behindGlass {
 				continue
 			}
-			c.Use(pipelines[l.Topology])
+			c.Use(f.pipelineFor(slot, l.Material, l.Topology, pipelines[l.Topology]))
 			// Back faces go first, which sorts a convex shape. A volume is only seen from outside.
 			for _, cull := range [...]gpu.Cull{gpu.CullFront, gpu.CullBack} {
 				if cull == gpu.CullBack || l.Material.DoubleSided && l.Material.Thickness == 0 && l.Triangles() > 0 {

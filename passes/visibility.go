@@ -22,6 +22,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 		constants[2] = uint32(k.onlyModel)
 		pipelines[kind] = f.pipeline(gpu.PipelineDesc{Name: "gbuffer", Compute: spirv.GBuffer, Constants: constants})
 	}
+	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.deferred, pipelines[kindOf(l.model)]) })
 	f.bindMeshes(p)
 	p.Bind(&f.world.Topology)
 	p.Read(f.inputs.states, visibility, byTiles, list)
@@ -33,7 +34,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	p.Record(func(c *graph.Context) {
 		for _, b := range f.world.Bins {
 			if b.Is(spirv.BinDeferred) {
-				c.Use(pipelines[kindOf(b.Material)])
+				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model)]))
 				bindBin(c.Commands, b, &f.constants.WorldToClip)
 				c.DispatchIndirect(c.Buffer(byTiles), f.binTilesOffset(b.Index))
 				c.Disjoint()

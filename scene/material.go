@@ -72,6 +72,11 @@ type Material struct {
 	// Sway lets the wind move the surface.
 	Sway Sway
 
+	// Shader, if not nil, changes the surface that the other fields describe, and is given
+	// ShaderParameters. See docs/materials.md. A decal ignores it.
+	Shader           *Shader
+	ShaderParameters [4]mgl32.Vec4
+
 	// Unlit shows the base colour as a radiance in cd/m², whatever the light.
 	Unlit       bool
 	DoubleSided bool

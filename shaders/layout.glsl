@@ -55,6 +55,7 @@ struct Frame {
     uint tick; // Counts the world's frames, from 1.
     vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     Probe probes[8]; // Smallest first.
+    float time, unused1188, unused1192, unused1196; // The scene's clock.
 };
 
 // The features that shaders ask about.
@@ -149,6 +150,7 @@ struct Material {
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
     uint unused156;
     MapTransform transforms[12];
+    vec4 parameters[4]; // For a custom shader.
 };
 
 // Decal is a box that paints the surfaces in it.

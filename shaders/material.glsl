@@ -154,3 +154,7 @@ Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out
     if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
     return s;
 }
+
+#ifdef CUSTOM_SURFACE
+#include "custom_surface.glsl"
+#endif

@@ -14,7 +14,7 @@ import (
 	"io/fs"
 )
 
-//go:embed include
+//go:embed include *.glsl *.comp *.frag
 var files embed.FS
 
 // Includes returns the files by the paths under which a shader includes them, such as
@@ -23,3 +23,7 @@ func Includes() fs.FS {
 	includes, _ := fs.Sub(files, "include") // The path is well formed.
 	return includes
 }
+
+// Sources returns Keel's own GLSL, with the includes in a folder named include. Package
+// asset/shader compiles custom materials with it. Nothing outside that folder is a promise.
+func Sources() fs.FS { return files }

@@ -15,7 +15,7 @@ import (
 func ExampleIncludes() {
 	names, _ := fs.Glob(shaders.Includes(), "keel/*")
 	fmt.Println(names)
-	// Output: [keel/color.glsl keel/constants.glsl keel/frame.glsl keel/gbuffer.glsl]
+	// Output: [keel/color.glsl keel/constants.glsl keel/frame.glsl keel/gbuffer.glsl keel/surface.glsl]
 }
 
 // declared matches the names that a line at the top level of a file declares.

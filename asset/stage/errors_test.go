@@ -89,12 +89,15 @@ var refusals = map[string]string{
 	lens + "name = 'A'\n" + lens + "name = 'A'":                       `8: camera: another is already named "A"`,
 	"[[camera]]\neye = [1, 1, 1]\ntarget = [1, 1, 1]":                 "3: camera: its target is at its eye",
 
-	puppet + "[[material]]\nname = 'mane'":        `4: material: no model has a material "mane"; did you mean "Mane", "Face", "Paint", "Beard" or "Leaf"?`,
-	mane + "primary = 1":                          `5: material: primary needs shading = "hair"`,
-	mane + "primary = 1\nshading = 'fur'":         `6: material: shading is "fur"; it takes "hair", "skin" or "foliage"`,
-	mane + "shading = 'hair'\nprimary-width = 33": "6: material: primary-width is 33; it takes a number from 1 to 32",
-	mane + "shading = 'skin'\nclear-coat = 1":     "6: material: clear-coat needs a material without shading",
-	mane + "scatter-color = [1, 1, 1]":            `5: material: scatter-color needs shading = "skin" or "foliage"`,
+	puppet + "[[material]]\nname = 'mane'":                            `4: material: no model has a material "mane"; did you mean "Mane", "Face", "Paint", "Beard" or "Leaf"?`,
+	mane + "shader-parameters = [1]":                                  "5: material: shader-parameters needs a shader",
+	mane + "shader = 'a.glsl'\nshader-parameters = [[1, 2, 3, 4, 5]]": "6: material: shader-parameters is a list of lists; it takes a list of up to 4 items",
+	mane + "alpha-mode = 'cut'":                                       `5: material: alpha-mode is "cut"; it takes "opaque", "mask" or "blend"`,
+	mane + "primary = 1":                                              `5: material: primary needs shading = "hair"`,
+	mane + "primary = 1\nshading = 'fur'":                             `6: material: shading is "fur"; it takes "hair", "skin" or "foliage"`,
+	mane + "shading = 'hair'\nprimary-width = 33":                     "6: material: primary-width is 33; it takes a number from 1 to 32",
+	mane + "shading = 'skin'\nclear-coat = 1":                         "6: material: clear-coat needs a material without shading",
+	mane + "scatter-color = [1, 1, 1]":                                `5: material: scatter-color needs shading = "skin" or "foliage"`,
 }
 
 func TestRefusals(t *testing.T) {

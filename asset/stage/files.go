@@ -29,10 +29,14 @@ func (l *loader) path(t *table, key string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.folder, path)
 	}
+	l.noteFile(path)
+	return path
+}
+
+func (l *loader) noteFile(path string) {
 	if !slices.Contains(l.scene.Files, path) {
 		l.scene.Files = append(l.scene.Files, path)
 	}
-	return path
 }
 
 // texture returns a map whose image a later step fills, or none if the key is absent.

@@ -13,6 +13,7 @@ import (
 var (
 	skinScatter    = mgl32.Vec3{1, 0.35, 0.2}
 	foliageScatter = mgl32.Vec3{0.55, 0.7, 0.15}
+	alphaModes     = map[string]scene.AlphaMode{"opaque": scene.AlphaOpaque, "mask": scene.AlphaMask, "blend": scene.AlphaBlend}
 )
 
 // readMaterial changes every material of a name, in all models.
@@ -20,6 +21,7 @@ func (l *loader) readMaterial(t *table) {
 	t.require("name")
 	name, shift := t.text("name"), l.texture(t, "shift-texture", scene.Repeat)
 	restyle(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
+	applyShader := l.readShader(t)
 	l.later(func() error {
 		var others []string
 		changed := map[*scene.Material]bool{}
@@ -30,6 +32,7 @@ func (l *loader) readMaterial(t *table) {
 			}
 			if !changed[p.Material] {
 				restyle(t, p.Material, shift)
+				applyShader(p.Material)
 				changed[p.Material] = true
 			}
 			if p.Material.Hair != nil && p.Tangents == nil {
@@ -80,6 +83,9 @@ func restyle(t *table, m *scene.Material, shift scene.Map) {
 		m.DoubleSided = true
 	}
 	m.BaseColor = t.rgba("color", m.BaseColor)
+	if mode, given := alphaModes[t.choice("alpha-mode", "opaque", "mask", "blend")]; given {
+		m.AlphaMode = mode
+	}
 	m.Metallic, m.Roughness = t.number("metallic", fraction, m.Metallic), t.number("roughness", fraction, m.Roughness)
 	m.ScatterColor = t.vec3("scatter-color", fraction, m.ScatterColor)
 	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)

@@ -95,6 +95,7 @@ type loader struct {
 	breeze      gale
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
+	shaders     map[string]*scene.Shader
 }
 
 func (o Options) newLoader(path string) *loader {
@@ -104,6 +105,7 @@ func (o Options) newLoader(path string) *loader {
 		scene:       &scene.Scene{Name: filepath.Base(path), Files: []string{path}},
 		folder:      filepath.Dir(path),
 		images:      map[string]*image.NRGBA{},
+		shaders:     map[string]*scene.Shader{},
 		cameraNames: map[string]bool{},
 	}
 }

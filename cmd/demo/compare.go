@@ -83,6 +83,9 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
+	if err := show.AwaitShaders(r, world); err != nil {
+		return nil, err
+	}
 	draw := func(preview settings.Preview, frames int) (*image.RGBA, error) {
 		s.Preview = preview
 		if err := r.SetSettings(*s); err != nil {

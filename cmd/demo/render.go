@@ -108,6 +108,9 @@ func (f *renderFlags) render(args []string) (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
+	if err := show.AwaitShaders(r, director.World); err != nil {
+		return err
+	}
 
 	if movie != nil {
 		err = movie.shoot(r, out)

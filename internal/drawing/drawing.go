@@ -28,8 +28,11 @@ type Renderer interface {
 	// Unless the Config was prepared for, that waits for the device and frees the old Runner.
 	// If it was, the old one lasts until the end of the second Draw from now.
 	Configure(Config) (prepared bool, err error)
-	// Prepare does the slow part of Configure. It alone may be called beside other calls, but for Close.
+	// Prepare does the slow part of Configure. It may be called beside other calls, but for Close.
 	Prepare(context.Context, Config) error
+	// PreloadShaders compiles a scene's custom materials, and until release also for each new Config.
+	// It may be called beside any other call, with a handle of its own on the device.
+	PreloadShaders(context.Context, *gpu.Device, *scene.Scene) (release func(), err error)
 	// SetGrade replaces the grade with a valid one, or with nil for none.
 	SetGrade(*hdr.LUT) error
 	// SwapUI and SwapLines take what is drawn over the image, and leave the last in its place.
@@ -97,6 +100,7 @@ type Counts struct {
 	Instances, Triangles, Draws int
 	Lights, DroppedLights       int
 	ShadowMaps, Particles       int
+	AwaitingShaders             int
 
 	Geometry settings.Geometry
 	// HistoryDropped says why occlusion culling began afresh, if it did.

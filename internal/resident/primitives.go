@@ -29,7 +29,7 @@ type geometryNeeds struct {
 
 func needsOf(m *scene.Material) geometryNeeds {
 	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap)
-	return geometryNeeds{bumps.Image != nil || m.Hair != nil, bumps.UVSet, isTranslucent(m)}
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m)}
 }
 
 func (w *wishes) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {

@@ -67,6 +67,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength, Model: uint32(modelOf(m)),
 		Coat: m.ClearCoat, CoatRoughness: m.ClearCoatRoughness, CoatNormalScale: m.ClearCoatNormalScale,
 		Transmission: min(m.Transmission, 1), Thickness: m.Thickness, IOR: m.IOR, ScatterColor: m.ScatterColor,
+		Parameters: m.ShaderParameters,
 	}
 	if m.SpecularGlossiness {
 		p.Flags |= spirv.MaterialSpecularGlossiness

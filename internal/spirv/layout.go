@@ -70,6 +70,8 @@ type Frame struct {
 	Tick            uint32           // Counts the world's frames, from 1.
 	EnvironmentTurn mgl32.Vec2       // The cosine and sine of its rotation about +Y.
 	Probes          [MaxProbes]Probe // Smallest first.
+
+	Time, _, _, _ float32 // The scene's clock.
 }
 
 // The features that shaders ask about.
@@ -176,6 +178,7 @@ type Material struct {
 	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
 	_           uint32
 	Transforms  [Maps]MapTransform
+	Parameters  [4]mgl32.Vec4 // For a custom shader.
 }
 
 // Decal is a box that paints the surfaces in it.

@@ -1,0 +1,137 @@
+package shader
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/internal/surface"
+)
+
+func filesOf(namesAndTexts ...string) fstest.MapFS {
+	files := fstest.MapFS{}
+	for pair := range slices.Chunk(namesAndTexts, 2) {
+		files[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
+	}
+	return files
+}
+
+func loadBytes(data []byte) (*surface.Program, error) {
+	s, err := Options{FS: fstest.MapFS{"a.kshader": {Data: data}}}.Load("a.kshader")
+	return (*surface.Program)(s), err
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got %v, want one line with %q", err, want)
+	}
+}
+
+const entry = "void keelSurface(KeelPoint p, inout KeelSurface s) "
+
+func TestACookedFileOpensInThisVersionAndInOthers(t *testing.T) {
+	in, out := t.TempDir(), t.TempDir()
+	if err := os.CopyFS(in, filesOf(
+		"fx/pulse.glsl", "\ufeff#version 450\r\n#include \"../lib/wave.glsl\"\r\n"+entry+"{ s.emission = vec3(wave(p.time)); s.alpha = p.uv.x; }",
+		"lib/wave.glsl", "// For a keelSurface.\n#include \"keel/color.glsl\"\nfloat wave(float t) { return sin(t); }",
+	)); err != nil {
+		t.Fatal(err)
+	}
+	report, err := cook.Options{Helpers: []cook.Helper{Helper()}}.Run(t.Context(), in, out)
+	if err != nil || !slices.Equal(report.Written, []string{"fx/pulse.kshader"}) {
+		t.Fatal(report, err)
+	}
+	data, _ := os.ReadFile(filepath.Join(out, "fx", "pulse.kshader"))
+	file, err := decode(data)
+	if err != nil || bytes.Contains(data, []byte(in)) {
+		t.Fatalf("%v, or it holds the path of its folder", err)
+	}
+	older := cooked{file.source, "another", []string{"a module of another kind"}}.encode()
+	again, err := loadBytes(older)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	t.Setenv("PATH", "")
+	p, err := loadBytes(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if *p != *again {
+		t.Error("compiling the source that it holds gave another program")
+	}
+	if !p.Animated() || p.AnimatedAlpha() {
+		t.Errorf("animated: %v, and its alpha: %v; only its emission is", p.Animated(), p.AnimatedAlpha())
+	}
+	_, err = loadBytes(older)
+	if wantError(t, err, "a.kshader: it was cooked for another version of Keel; cook it again"); !errors.Is(err, ErrNoCompiler) {
+		t.Errorf("%v is not ErrNoCompiler", err)
+	}
+}
+
+func TestEveryDamageIsAnError(t *testing.T) {
+	data := cooked{"source", fingerprint(), make([]string, len(surface.Variants))}.encode()
+	for i := range data {
+		flipped := slices.Clone(data)
+		flipped[i] ^= 2
+		want := "a.kshader: it is damaged"
+		if i < len(magic) {
+			want = "a.kshader: it is not a cooked shader"
+		}
+		_, err := loadBytes(data[:i])
+		if wantError(t, err, want); i >= len(magic) && i < len(magic)+4 {
+			want = "update Keel"
+		}
+		_, err = loadBytes(flipped)
+		wantError(t, err, want)
+	}
+}
+
+func TestFaultsNameTheHostsFileAndLine(t *testing.T) {
+	for source, want := range map[string]string{
+		"/* One\ntwo */\n" + entry + "{ s.colour = vec3(1); }":              "a.glsl:3: 'colour' : no such field",
+		"#include \"lib/bad.glsl\"":                                         "lib/bad.glsl:2: 'frame' : undeclared",
+		"#include \"lib/good.glsl\"\n" + entry + "{ discard; }":             "a.glsl:2: 'discard'",
+		"\n#include \"gone.glsl\"":                                          "a.glsl:2: cannot include gone.glsl",
+		"\n\n" + entry + "{":                                                "a.glsl:3: syntax error",
+		"\nlayout(binding = 9) uniform sampler2D own;\n" + entry + "{}":     "a.glsl:2: a surface function may declare nothing",
+		"#extension GL_KHR_shader_subgroup_basic : enable\n" + entry + "{}": "a.glsl:1: a surface function may use no extension",
+		"void keelSurface(inout KeelSurface s) {}":                          "does not define void keelSurface(",
+		"\xff\xfev\x00": "save it as UTF-8",
+	} {
+		_, err := Options{FS: filesOf("in/a.glsl", source, "in/lib/good.glsl", "\n\n\nfloat x;", "in/lib/bad.glsl", "\nfloat t = frame.time;")}.Load("in/a.glsl")
+		wantError(t, err, want)
+		wantError(t, err, "in/a.glsl: ")
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	options := Options{FS: filesOf("a.glsl", entry+"{}"), Reading: func(string) { cancel() }}
+	if _, err := options.LoadContext(ctx, "a.glsl"); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestIsolateRenamesOnlyGlobals(t *testing.T) {
+	// Each @ is a name that must be renamed.
+	for _, marked := range []string{
+		"const float @a = max(1.0, 2.0), @b[2] = float[2](@a, 1e3), @e3 = @a;",
+		"float @x(in float y) { vec2 v = vec2(y); return v.x + @x(y); }",
+		"const int @n = 2; struct @S { float n, m[@n]; } @s; float[2] @f(@S t) { return t.m; } highp float[2] @g;",
+		"vec3 @normal; void keelSurface(KeelPoint p, inout KeelSurface s) { s . normal = @normal; }",
+	} {
+		got, err := isolate(strings.ReplaceAll(marked, "@", ""))
+		if got = strings.ReplaceAll(got, hostPrefix, "@"); err != nil || got != marked {
+			t.Errorf("got %s, %v; want %s", got, err, marked)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+package scene
+
+import "github.com/keel/keel/internal/surface"
+
+// Shader is a host's own surface function, compiled for Keel's passes. Package asset/shader loads
+// one. It never changes, so any number of materials, scenes and renderers may share it.
+type Shader surface.Program

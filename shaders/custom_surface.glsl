@@ -1,0 +1,89 @@
+// Puts a host's keelSurface in the place of the standard material. It ends material.glsl in the
+// shaders that package asset/shader compiles, which start with the host's code.
+
+// It is never set. It survives optimisation only where the time is used, which is how Go can tell.
+layout(constant_id = TIME_MARK) const float TIME_IS_READ = 0.0;
+
+uint customMaterialIndex;
+
+vec4 readCustomMap(int map, Coordinates at) {
+    uint m = customMaterialIndex;
+    if (map == KEEL_BASE_COLOR_MAP) return readMap(baseColorMap, m, MAP_BASE_COLOR, at);
+    if (map == KEEL_METALLIC_ROUGHNESS_MAP) return readMap(metallicRoughnessMap, m, MAP_METALLIC_ROUGHNESS, at);
+    if (map == KEEL_NORMAL_MAP) return vec4(readMap(normalMap, m, MAP_NORMAL, at).rgb, 1.0);
+    if (map == KEEL_OCCLUSION_MAP) return readMap(occlusionMap, m, MAP_OCCLUSION, at);
+    if (map == KEEL_EMISSIVE_MAP) return readMap(emissiveMap, m, MAP_EMISSIVE, at);
+    if (map == KEEL_CLEAR_COAT_MAP) return readMap(coatMap, m, MAP_COAT, at);
+    if (map == KEEL_CLEAR_COAT_ROUGHNESS_MAP) return readMap(coatRoughnessMap, m, MAP_COAT_ROUGHNESS, at);
+    if (map == KEEL_THICKNESS_MAP) return readMap(thicknessMap, m, MAP_THICKNESS, at);
+    return vec4(1.0);
+}
+
+vec4 keelReadMap(int map, KeelPoint p) { return readCustomMap(map, Coordinates(vec4(p.uv, p.uv1), vec4(p.uvDx, p.uv1Dx), vec4(p.uvDy, p.uv1Dy))); }
+vec4 keelReadMap(int map, vec2 uv, vec2 dx, vec2 dy) { return readCustomMap(map, Coordinates(uv.xyxy, dx.xyxy, dy.xyxy)); }
+
+KeelPoint customPoint(uint m, Interpolants v) {
+    vec3 n = direction(v.normal), t = direction(v.tangent.xyz - n * dot(n, v.tangent.xyz));
+    mat3 axes = mat3(t, cross(n, t) * sign(v.tangent.w), n) * (v.front ? 1.0 : -1.0);
+    vec3 toEye = orthographic() ? frame.viewToWorld[2].xyz : direction(frame.viewToWorld[3].xyz - v.position);
+    return KeelPoint(
+        v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position, axes[2], axes[0], axes[1],
+        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials[m].parameters);
+}
+
+// Clamps, and takes NaN to 0: one would spread over the screen, through bloom and the histories.
+vec3 tamed(vec3 x, float top) { return mix(min(x, top), vec3(0.0), greaterThan(floatBitsToUint(x), uvec3(0x7f800000u))); }
+
+// Variance is that of the detail which the normal map's mip has lost.
+KeelSurface customSurface(uint m, Interpolants v, out float variance) {
+    vec4 base = evaluateBaseColor(m, v), normal = evaluateNormal(normalMap, m, MAP_NORMAL, materials[m].normalScale, v);
+    Surface standard = blankSurface();
+    standard.baseColor = base.rgb;
+    evaluateReflectance(standard, m, v.at);
+    KeelSurface s = KeelSurface(
+        standard.baseColor, base.a, normal.xyz, standard.roughness, standard.metallic, standard.specular,
+        mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength),
+        materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb);
+    customMaterialIndex = m, variance = normal.w;
+    keelSurface(customPoint(m, v), s);
+
+    vec3 lobe = tamed(vec3(s.roughness, s.metallic, s.specular), 1.0), rest = tamed(vec3(s.alpha, s.ao, 0.0), 1.0);
+    float size = largest(tamed(abs(s.normal), 1e30));
+    bool points = size > 0.0 && size < 1e30 && !any(isnan(s.normal));
+    return KeelSurface(tamed(s.baseColor, 1.0), rest.x, points ? normalize(s.normal / size) : normal.xyz, lobe.x, lobe.y, lobe.z, rest.y, tamed(s.emission, 1e30));
+}
+
+// The compute rasteriser does not know which side it sees. So that holes are the same in every
+// pass, only translucency asks for the alpha of a back face.
+vec4 customBaseColor(uint m, Interpolants v) {
+    float variance;
+    v.front = v.front || !FOR_TRANSLUCENCY;
+    KeelSurface s = customSurface(m, v, variance);
+    return vec4(s.baseColor, s.alpha);
+}
+
+// It follows evaluateMaterial step by step. Calling that would leave its reads in the shader twice.
+Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
+    float variance;
+    KeelSurface host = customSurface(m, v, variance);
+    Surface s = blankSurface();
+    s.baseColor = host.baseColor, s.normal = host.normal, emission = host.emission;
+    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) {
+        emission += host.baseColor;
+        return s;
+    }
+    s.model = model, s.ao = host.ao;
+    if (model == MODEL_HAIR) {
+        s.strand = evaluateStrand(m, v);
+        return s;
+    }
+    s.metallic = host.metallic, s.specular = host.specular, s.roughness = compositeRoughness(host.roughness, variance);
+    if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
+    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials[m].scatterColor, 0.0);
+    else s.model = MODEL_DEFAULT;
+    if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
+    return s;
+}
+
+#define evaluateBaseColor customBaseColor
+#define evaluateMaterial customMaterial
