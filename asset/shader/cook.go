@@ -22,7 +22,7 @@ func Helper() cook.Helper {
 		if text, err := inputfile.Read(o.Package.Path); err == nil && !namesEntry.Match(comments.ReplaceAll(text, nil)) {
 			return nil
 		}
-		return &cook.Recipe{Version: fmt.Sprint(version, fingerprint()), Run: cookObject}
+		return &cook.Recipe{Version: fmt.Sprint(format.Version, " ", fingerprint()), Run: cookObject}
 	}}
 }
 

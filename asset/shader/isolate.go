@@ -30,10 +30,12 @@ func (t token) isName() bool {
 	return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
+func (t token) isOneOf(marks string) bool { return strings.Contains(marks, t.text) }
+
 // declares reports whether a token is the name that a declaration introduces, given that it is
 // in no expression.
 func declares(before, t, after token) bool {
-	if !t.isName() || !strings.Contains("(=;,[{", after.text) {
+	if !t.isName() || !after.isOneOf("(=;,[{") {
 		return false
 	}
 	return before.isName() && !slices.Contains(qualifiers, before.text) || before.text == "]" || before.text == "," ||
@@ -60,15 +62,15 @@ func isolate(source string) (string, error) {
 		switch t := tokens[i]; {
 		case t.text == "struct":
 			structDepth = depth + 1
-		case strings.Contains("([{", t.text):
+		case t.isOneOf("([{"):
 			depth++
-		case strings.Contains(")]}", t.text):
+		case t.isOneOf(")]}"):
 			if depth--; depth < structDepth {
 				structDepth = 0
 			}
 		case depth > 0:
 			members[i] = depth == structDepth && declares(tokens[i-1], t, tokens[i+1])
-		case strings.Contains("=,;", t.text):
+		case t.isOneOf("=,;"):
 			initializer = t.text == "="
 		case slices.Contains(interfaces, t.text):
 			return "", fmt.Errorf("%s: a surface function may declare nothing with %q; use the material's parameters and maps", placeOf(source, t), t.text)

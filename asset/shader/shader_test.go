@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/surface"
 )
 
@@ -82,16 +83,15 @@ func TestEveryDamageIsAnError(t *testing.T) {
 	for i := range data {
 		flipped := slices.Clone(data)
 		flipped[i] ^= 2
-		want := "a.kshader: it is damaged"
-		if i < len(magic) {
-			want = "a.kshader: it is not a cooked shader"
+		for _, damaged := range [][]byte{data[:i], flipped} {
+			_, err := loadBytes(damaged)
+			wantError(t, err, "a.kshader: the file is ")
 		}
-		_, err := loadBytes(data[:i])
-		if wantError(t, err, want); i >= len(magic) && i < len(magic)+4 {
-			want = "update Keel"
+	}
+	for _, payload := range []string{"", "\x00\x00\x00\x00", "\xff\xff\xff\xffsource", "\x00\x00\x00\x00\x00\x00\x00\x00!"} {
+		if _, err := loadBytes(format.Encode([]byte(payload))); !errors.Is(err, stream.ErrCorrupt) {
+			t.Errorf("%q: got %v", payload, err)
 		}
-		_, err = loadBytes(flipped)
-		wantError(t, err, want)
 	}
 }
 
