@@ -77,13 +77,13 @@ func (p *Player) bear(out *kernel.Birth, i int) {
 	}
 	u, v := b.size[0]*(r.share()-0.5), b.size[1]*(r.share()-0.5)
 	up, speed := 1-b.spread*r.share(), b.speed.at(r.share())
-	sin, cos := math.Sincos(2 * math.Pi * float64(r.share()))
-	aside := math.Sqrt(float64(max(1-up*up, 0)))
+	sin, cos := r.heading()
+	aside := float32(math.Sqrt(float64(max(1-up*up, 0))))
 	var position, velocity [3]float32
 	for axis := range 3 {
 		end := b.to.Row(axis, u, 0, v, 1)
 		position[axis] = end + (b.from.Row(axis, u, 0, v, 1)-end)*early
-		velocity[axis] = speed * b.turn.Row(axis, float32(aside*cos), up, float32(aside*sin), 0)
+		velocity[axis] = speed * b.turn.Row(axis, aside*cos, up, aside*sin, 0)
 	}
 	*out = kernel.Birth{Aging: kernel.StepSeconds / p.program.life.at(r.share()), Scale: p.program.scale.at(r.share()), Seed: r.next()}
 	if p.program.feelsAir || p.Emitter.Drift {
@@ -116,6 +116,17 @@ func mix(x uint64) uint64 {
 func (r *random) next() uint32 {
 	*r += 0x9e3779b97f4a7c15
 	return uint32(mix(uint64(*r)) >> 32)
+}
+
+// heading returns a point on the unit circle: one within it, with its angle doubled, which takes no root.
+func (r *random) heading() (sin, cos float32) {
+	for {
+		bits := r.next()
+		x, y := float32(int16(bits))+0.5, float32(int16(bits>>16))+0.5
+		if square := x*x + y*y; square < 1<<30 {
+			return 2 * x * y / square, (x*x - y*y) / square
+		}
+	}
 }
 
 // share is from 0 to just under 1.

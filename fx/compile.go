@@ -84,7 +84,7 @@ func (c *compiler) storage() {
 }
 
 func (c *compiler) step() {
-	c.line("func (b *block%s) Step(s *kernel.Step) int {\nparticles, alive := b.particles, 0", c.id)
+	c.line("func (b *block%s) Step(s *kernel.Step) int {\nparticles := b.particles", c.id)
 	if c.feelsAir { // In a loop of its own, since a call would spill the other's registers.
 		seed := "0"
 		if c.turbulent {
@@ -92,7 +92,19 @@ func (c *compiler) step() {
 		}
 		c.line("if s.Air != nil {\nfor i := range particles {\np := &particles[i]\np.AirX, p.AirY, p.AirZ = s.Air(p.X, p.Y, p.Z, %s)\n}\n}", seed)
 	}
-	c.line("for i := range particles {\np := &particles[i]\nt := p.Age + %s\nif t >= 1 {\ncontinue\n}", c.aging())
+	c.line("alive := len(particles)\n// Until one ends, none has to move up.\nfor i := range particles {")
+	c.advance("alive = i\nbreak")
+	c.store()
+	c.line("}\nfor i := alive + 1; i < len(particles); i++ {")
+	c.advance("continue")
+	c.line("particles[alive] = *p\np = &particles[alive]")
+	c.store()
+	c.line("alive++\n}\nb.particles = particles[:alive]\nreturn alive\n}\n")
+}
+
+// advance works out particle i's step, with a statement for if it ends.
+func (c *compiler) advance(end string) {
+	c.line("p := &particles[i]\nt := p.Age + %s\nif t >= 1 {\n%s\n}", c.aging(), end)
 	c.line("vX, vY, vZ := p.VX, p.VY, p.VZ")
 	if fall := c.curve("fall", &c.gravity); !c.gravity.isZero() && c.local {
 		c.axes("v# += s.Down# * %s", fall)
@@ -112,13 +124,20 @@ func (c *compiler) step() {
 	}
 	c.line("x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds")
 	if c.collide && c.local {
-		c.line("if s.Ground.Covers(%s) {\ncontinue\n}", transformed("s", "x, y, z, 1"))
+		c.line("if s.Ground.Covers(%s) {\n%s\n}", transformed("s", "x, y, z, 1"), end)
 	} else if c.collide {
-		c.line("if s.Ground.Covers(x, y, z) {\ncontinue\n}")
+		c.line("if s.Ground.Covers(x, y, z) {\n%s\n}", end)
 	}
-	c.line("if alive != i {\nparticles[alive] = *p\np = &particles[alive]\n}")
-	c.line("p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age = x, y, z, vX, vY, vZ, t")
-	c.line("alive++\n}\nb.particles = particles[:alive]\nreturn alive\n}\n")
+}
+
+// store keeps what advance has changed.
+func (c *compiler) store() {
+	c.line("p.X, p.Y, p.Z, p.Age = x, y, z, t")
+	if falls := !c.gravity.isZero(); !c.drag.isZero() || falls && c.local {
+		c.line("p.VX, p.VY, p.VZ = vX, vY, vZ")
+	} else if falls {
+		c.line("p.VY = vY")
+	}
 }
 
 func transformed(holder, vector string) string {

@@ -50,6 +50,7 @@ type Player struct {
 	toWorld, lastToWorld, fromWorld mgl32.Mat4
 	field                           wind.Field
 	coasting, feeling               kernel.Step
+	calmSteps                       int // For how many the air has stood still.
 	brood                           brood
 	due                             []*block
 	stepBlocks, fillLanes           func(first, end int)
@@ -153,14 +154,14 @@ func rows(m mgl32.Mat4) kernel.Transform { return kernel.Transform{m.Row(0), m.R
 // surround works out what holds for all the steps up to the next frame.
 func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 	p.toWorld = toWorld
-	s := kernel.Step{ToWorld: rows(toWorld), DownY: -1}
+	s := kernel.Step{ToWorld: rows(toWorld), DownY: -1, Ground: kernel.Ground{Top: -math.MaxFloat32}}
 	if p.program.local {
 		p.fromWorld = toWorld.Inv()
 		s.DownX, s.DownY, s.DownZ = p.fromWorld.Col(1).Vec3().Mul(-1).Elem()
 	}
 	if shelter := (*wind.Shelter)(w.Shelter); shelter != nil && shelter.Heights() != nil {
 		g := shelter.Grid()
-		s.Ground = kernel.Ground{X: g.X, Z: g.Z, CellsPerMetre: g.CellsPerMetre, Heights: (*[wind.Side * wind.Side]float32)(shelter.Heights())}
+		s.Ground = kernel.Ground{X: g.X, Z: g.Z, CellsPerMetre: g.CellsPerMetre, Top: g.Top, Heights: (*[wind.Side * wind.Side]float32)(shelter.Heights())}
 	}
 	if s.Air = p.feeling.Air; s.Air == nil && p.program.feelsAir {
 		s.Air = p.air
@@ -171,6 +172,9 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 
 // step takes one, in which the emitter covers a share of what is left of its way.
 func (p *Player) step(share float32) {
+	if p.calmSteps++; p.program.turbulent || !p.effect.NoWind && p.field.Velocity != (mgl32.Vec3{}) {
+		p.calmSteps = 0
+	}
 	p.due = p.due[:0]
 	for i := range p.lanes {
 		p.due = append(p.due, p.lanes[i].blocks...)
@@ -186,7 +190,7 @@ func blocksPerTask(blocks, particles int) int { return blocks * 4096 / (particle
 func (p *Player) stepRange(first, end int) {
 	for _, b := range p.due[first:end] {
 		s := &p.coasting
-		if (int64(b.lane)-p.now)%plainLanes == 0 {
+		if (int64(b.lane)-p.now)%plainLanes == 0 && p.calmSteps <= plainLanes {
 			s = &p.feeling
 		}
 		b.count = b.Step(s)

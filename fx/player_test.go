@@ -86,12 +86,15 @@ func TestEmittersFillTheirShapesAndObeyOverrides(t *testing.T) {
 	}
 	p.Emitter = Emitter{Rate: 3000, Angle: 60, Speed: Range{2, 4}}
 	var lowest, rise, speed float32 = 1, 0, 0
+	var quarters [4]float32
 	for _, s := range spritesAt(p, 100, origin, Wind{}) {
 		v := vec(s.Streak)
 		lowest, rise, speed = min(lowest, v[1]/v.Len()), rise+v[1]/v.Len()/3000, speed+v.Len()/3000
+		quarters[int(math.Atan2(float64(v[2]), float64(v[0]))/(math.Pi/2)+4)%4]++
 	}
 	near(t, "the widest angle's cosine", lowest, 0.5, 0.002)
 	near(t, "the mean cosine", rise, 0.75, 0.01)
+	near(t, "the fullest quarter of the circle", slices.Max(quarters[:]), 750, 70)
 	near(t, "the mean speed", speed, 3, 0.04)
 }
 
@@ -127,6 +130,15 @@ func TestWindCarriesParticlesExceptInShelter(t *testing.T) {
 		v := spritesAt(p, 2, mgl32.Translate3D(c.x, 3, 0).Mul4(mgl32.HomogRotate3DY(1)), w)[0].Streak
 		near(t, "the drift", v[0], c.want, 1e-3)
 		near(t, "the fall", v[1], -0.5, 1e-3)
+	}
+}
+
+func TestParticlesStopWhenTheWindDoes(t *testing.T) {
+	p := play(t, Effect{Emitter: Emitter{Burst: 16}, Life: Range{9, 9}, Drag: Constant(20), Streak: Constant(1)})
+	for i, speed := range []float32{3, 0, 0, 5} {
+		for _, s := range spritesAt(p, float64(i+1), origin, Wind{Velocity: vec{speed, 0, 0}}) {
+			near(t, "the drift", s.Streak[0], speed, 1e-3)
+		}
 	}
 }
 

@@ -73,12 +73,16 @@ const GroundSide = 256
 
 // Ground is a map of heights. The zero Ground is none.
 type Ground struct {
-	X, Z, CellsPerMetre float32
-	Heights             *[GroundSide * GroundSide]float32
+	// Top is the greatest of the heights.
+	X, Z, CellsPerMetre, Top float32
+	Heights                  *[GroundSide * GroundSide]float32
 }
 
 // Covers reports whether a point of the world is under the ground.
 func (g *Ground) Covers(x, y, z float32) bool {
+	if y >= g.Top {
+		return false
+	}
 	// With one added, rounding toward zero is rounding down.
 	u, v := uint(int((x-g.X)*g.CellsPerMetre+1)-1), uint(int((z-g.Z)*g.CellsPerMetre+1)-1)
 	return u|v < GroundSide && g.Heights != nil && y < g.Heights[v*GroundSide+u]

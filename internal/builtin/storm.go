@@ -38,6 +38,7 @@ func (s *storm) rage(strength float32) {
 		s.sun, _ = s.Find(scene.NodeID{}, "Sun")
 		sun, _ := s.Node(s.sun)
 		s.heaviest, s.sunshine = s.rain.Emitter.Rate, sun.Light.Intensity
+		s.at(0, 2.5, 0).play("spray")
 		s.at(-3.7, 0, -0.6).brazier()
 	}
 	s.Wind.Velocity, s.rain.Emitter.Rate = vec{10, 0, -5.5}.Mul(strength), s.heaviest*strength

@@ -8,7 +8,7 @@ import (
 	"github.com/keel/keel/fx"
 )
 
-var names = []string{"rain", "embers", "smoke"}
+var names = []string{"spray", "rain", "embers", "smoke"}
 
 func TestCompiledCodeIsUpToDate(t *testing.T) {
 	for _, name := range names {

@@ -26,14 +26,32 @@ func (b *block973b15ec76) Add(p *kernel.Birth) {
 }
 
 func (b *block973b15ec76) Step(s *kernel.Step) int {
-	particles, alive := b.particles, 0
+	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
 			p := &particles[i]
 			p.AirX, p.AirY, p.AirZ = s.Air(p.X, p.Y, p.Z, p.Seed)
 		}
 	}
+	alive := len(particles)
+	// Until one ends, none has to move up.
 	for i := range particles {
+		p := &particles[i]
+		t := p.Age + p.Aging
+		if t >= 1 {
+			alive = i
+			break
+		}
+		vX, vY, vZ := p.VX, p.VY, p.VZ
+		vY -= -0.020000001
+		vX += (p.AirX - vX) * 0.024390247
+		vY += (p.AirY - vY) * 0.024390247
+		vZ += (p.AirZ - vZ) * 0.024390247
+		x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
+	}
+	for i := alive + 1; i < len(particles); i++ {
 		p := &particles[i]
 		t := p.Age + p.Aging
 		if t >= 1 {
@@ -45,11 +63,10 @@ func (b *block973b15ec76) Step(s *kernel.Step) int {
 		vY += (p.AirY - vY) * 0.024390247
 		vZ += (p.AirZ - vZ) * 0.024390247
 		x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds
-		if alive != i {
-			particles[alive] = *p
-			p = &particles[alive]
-		}
-		p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age = x, y, z, vX, vY, vZ, t
+		particles[alive] = *p
+		p = &particles[alive]
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
 		alive++
 	}
 	b.particles = particles[:alive]

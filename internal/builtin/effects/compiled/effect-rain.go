@@ -25,14 +25,36 @@ func (b *block47750583b8) Add(p *kernel.Birth) {
 }
 
 func (b *block47750583b8) Step(s *kernel.Step) int {
-	particles, alive := b.particles, 0
+	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
 			p := &particles[i]
 			p.AirX, p.AirY, p.AirZ = s.Air(p.X, p.Y, p.Z, 0)
 		}
 	}
+	alive := len(particles)
+	// Until one ends, none has to move up.
 	for i := range particles {
+		p := &particles[i]
+		t := p.Age + 0.008333334
+		if t >= 1 {
+			alive = i
+			break
+		}
+		vX, vY, vZ := p.VX, p.VY, p.VZ
+		vY -= 0.16333334
+		vX += (p.AirX - vX) * 0.018003276
+		vY += (p.AirY - vY) * 0.018003276
+		vZ += (p.AirZ - vZ) * 0.018003276
+		x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds
+		if s.Ground.Covers(x, y, z) {
+			alive = i
+			break
+		}
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
+	}
+	for i := alive + 1; i < len(particles); i++ {
 		p := &particles[i]
 		t := p.Age + 0.008333334
 		if t >= 1 {
@@ -47,11 +69,10 @@ func (b *block47750583b8) Step(s *kernel.Step) int {
 		if s.Ground.Covers(x, y, z) {
 			continue
 		}
-		if alive != i {
-			particles[alive] = *p
-			p = &particles[alive]
-		}
-		p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age = x, y, z, vX, vY, vZ, t
+		particles[alive] = *p
+		p = &particles[alive]
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
 		alive++
 	}
 	b.particles = particles[:alive]

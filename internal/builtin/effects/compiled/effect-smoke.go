@@ -7,33 +7,51 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "smoke",
-		Hash:     "bab5968e0380a01c417c41f56d2a13ca75107c8b6a6abde03fa47d6090d3f046",
-		NewBlock: func(capacity int) kernel.Block { return &blockbab5968e03{make([]particlebab5968e03, 0, capacity)} },
+		Hash:     "964ad917085c3fc21043ddbf324c4c2772aac63d008a044a0b83e526bee48e13",
+		NewBlock: func(capacity int) kernel.Block { return &block964ad91708{make([]particle964ad91708, 0, capacity)} },
 	})
 }
 
-type particlebab5968e03 struct {
+type particle964ad91708 struct {
 	X, Y, Z, VX, VY, VZ, Age, AirX, AirY, AirZ, Aging, Scale float32
 	Seed                                                     uint32
 }
 
-type blockbab5968e03 struct{ particles []particlebab5968e03 }
+type block964ad91708 struct{ particles []particle964ad91708 }
 
-func (b *blockbab5968e03) Clear() { b.particles = b.particles[:0] }
+func (b *block964ad91708) Clear() { b.particles = b.particles[:0] }
 
-func (b *blockbab5968e03) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particlebab5968e03{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Scale, p.Seed})
+func (b *block964ad91708) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particle964ad91708{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Scale, p.Seed})
 }
 
-func (b *blockbab5968e03) Step(s *kernel.Step) int {
-	particles, alive := b.particles, 0
+func (b *block964ad91708) Step(s *kernel.Step) int {
+	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
 			p := &particles[i]
 			p.AirX, p.AirY, p.AirZ = s.Air(p.X, p.Y, p.Z, p.Seed)
 		}
 	}
+	alive := len(particles)
+	// Until one ends, none has to move up.
 	for i := range particles {
+		p := &particles[i]
+		t := p.Age + p.Aging
+		if t >= 1 {
+			alive = i
+			break
+		}
+		vX, vY, vZ := p.VX, p.VY, p.VZ
+		vY -= -0.015000001
+		vX += (p.AirX - vX) * 0.019607846
+		vY += (p.AirY - vY) * 0.019607846
+		vZ += (p.AirZ - vZ) * 0.019607846
+		x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
+	}
+	for i := alive + 1; i < len(particles); i++ {
 		p := &particles[i]
 		t := p.Age + p.Aging
 		if t >= 1 {
@@ -45,18 +63,17 @@ func (b *blockbab5968e03) Step(s *kernel.Step) int {
 		vY += (p.AirY - vY) * 0.019607846
 		vZ += (p.AirZ - vZ) * 0.019607846
 		x, y, z := p.X+vX*kernel.StepSeconds, p.Y+vY*kernel.StepSeconds, p.Z+vZ*kernel.StepSeconds
-		if alive != i {
-			particles[alive] = *p
-			p = &particles[alive]
-		}
-		p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age = x, y, z, vX, vY, vZ, t
+		particles[alive] = *p
+		p = &particles[alive]
+		p.X, p.Y, p.Z, p.Age = x, y, z, t
+		p.VX, p.VY, p.VZ = vX, vY, vZ
 		alive++
 	}
 	b.particles = particles[:alive]
 	return alive
 }
 
-func (b *blockbab5968e03) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *block964ad91708) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {
@@ -72,9 +89,9 @@ func (b *blockbab5968e03) Draw(v *kernel.View, sprites []kernel.Sprite) {
 		var opacity float32
 		switch {
 		case t >= 0.12:
-			opacity = 6554 + (t-0.12)*(-7447.159)
+			opacity = 13107.5 + (t-0.12)*(-14894.318)
 		default:
-			opacity = 0.5 + t*(54612.5)
+			opacity = 0.5 + t*(109225)
 		}
 		out.Color[0], out.Color[1], out.Color[2], out.Color[3] = 19661, 19005, 18350, uint16(opacity)
 	}
