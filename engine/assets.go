@@ -54,12 +54,12 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 		r.changing.Unlock()
 		return nil, errClosed
 	}
-	with, passes, device, library := r.config.Settings, r.passes, r.device.Fork(), r.passes.World().Library().Share()
+	with, passes, device, library := r.config.Settings, r.passes, r.device.Aside(), r.passes.World().Library().Share()
 	r.changing.Unlock()
 
 	defer r.trace.background.Since("Preload", time.Now())
 	hold, err := library.Preload(ctx, device, world, resident.Preloading{
-		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, 8<<20), Progress: options.Progress,
+		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, resident.DefaultBytesPerFrame), Progress: options.Progress,
 	})
 	loaded := &Preloaded{hold: hold}
 	if err == nil {

@@ -26,7 +26,7 @@ func field(cubes, materials int) (s shot, move func(frame, count int)) {
 		meshes[i] = shapes.Mesh(m, shapes.Box(0.6*cell, 0.6*cell, 0.6*cell))
 	}
 	at := func(i, frame int) mgl32.Mat4 {
-		return mgl32.Translate3D(float32(i%side)*cell-20, float32((i+frame)%5)*cell/4, float32(i/side)*cell-20)
+		return mgl32.Mat4{0: 1, 5: 1, 10: 1, 12: float32(i%side)*cell - 20, 13: float32((i+frame)%5) * cell / 4, 14: float32(i/side)*cell - 20, 15: 1}
 	}
 	world, nodes := uniform(0.3), make([]scene.NodeID, cubes)
 	world.Add(scene.Sun(vec3{-1, -2, -0.5}, 2))
@@ -46,8 +46,8 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		draw := func(cores int) []float32 {
 			runtime.GOMAXPROCS(cores)
-			s, move := field(3000, 80)
-			s.settings, s.frames, s.before = plain(geometry), 3, func(frame int, _ *shot) { move(frame, 1500) }
+			s, move := field(9000, 80)
+			s.settings, s.frames, s.before = plain(geometry), 3, func(frame int, _ *shot) { move(frame, 9000) }
 			return s.draw(t).Pix
 		}
 		if !slices.Equal(draw(1), draw(8)) {
@@ -58,7 +58,7 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 
 // BenchmarkCPU reports the median of [Stats.CPUMS], which holds neither the host's moves nor the wait for the GPU.
 func BenchmarkCPU(b *testing.B) {
-	for _, c := range []struct{ cubes, moving, materials int }{{1000, 0, 1}, {100_000, 0, 1}, {100_000, 10_000, 1}, {100_000, 10_000, 1000}} {
+	for _, c := range []struct{ cubes, moving, materials int }{{1000, 0, 1}, {100_000, 0, 1}, {100_000, 10_000, 1}, {100_000, 100_000, 1}, {100_000, 0, 1000}} {
 		b.Run(fmt.Sprintf("cubes=%d/moving=%d/materials=%d", c.cubes, c.moving, c.materials), func(b *testing.B) {
 			s, move := field(c.cubes, c.materials)
 			with := settings.Campaign()

@@ -13,12 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
-	"github.com/keel/keel/settings"
 )
 
 func addHair(world *scene.Scene) {
@@ -180,62 +177,4 @@ func TestANewSignalIsPreparedOutsideRender(t *testing.T) {
 	if _, err := r.HDR10(); err != nil || r.device.Requests() != requests {
 		t.Errorf("Render asked for %d pipelines; reading HDR10: %v", r.device.Requests()-requests, err)
 	}
-}
-
-// BenchmarkHitch reports how much slower than the median the worst frame is around a change, at
-// 1080p, on a new device with no pipeline cache: in the CPU's time, in the GPU's, and from start
-// to finish, which takes in whatever else used the queue. Turn off the driver's cache too, as with
-// __GL_SHADER_DISK_CACHE=0.
-func BenchmarkHitch(b *testing.B) {
-	nothing := func(*scene.Scene) {}
-	b.Run("nothing", func(b *testing.B) { hitch(b, nothing, settings.Settings{}, "") })
-	b.Run("first-hair", func(b *testing.B) { hitch(b, addHair, settings.Settings{}, "") })
-	b.Run("first-decal", func(b *testing.B) { hitch(b, addDecal, settings.Settings{}, "") })
-	b.Run("preset", func(b *testing.B) { hitch(b, nothing, settings.Campaign(), "") })
-	b.Run("loading", func(b *testing.B) { hitch(b, nothing, settings.Settings{}, assettest.Path(b, "scene", "Sponza.gltf")) })
-}
-
-func hitch(b *testing.B, change func(*scene.Scene), next settings.Settings, load string) {
-	const warm, calm = 20, 60
-	var wall, device, whole []float64
-	for b.Loop() {
-		s, from := yard(), settings.Multiplayer()
-		r := must(New(Config{Width: 1920, Height: 1080, Settings: from, CacheDir: os.DevNull}))
-		var prepared chan error
-		for frame, end := 0, warm+2*calm; frame < end; frame++ {
-			if frame == warm+calm {
-				change(s.world)
-				prepared = make(chan error, 1)
-				go func() {
-					if load != "" {
-						defer must(r.Preload(b.Context(), must(gltf.Load(load)), PreloadOptions{})).Release()
-					}
-					prepared <- r.Prepare(b.Context(), cmp.Or(next, from))
-				}()
-			}
-			start := time.Now()
-			select {
-			case err := <-prepared:
-				check(b, cmp.Or(err, r.SetSettings(cmp.Or(next, from))))
-				prepared = nil
-			default:
-			}
-			must(r.Render(s.world, s.camera, step))
-			took := time.Since(start)
-			if stats := must(r.Finish()); frame >= warm {
-				wall, device = append(wall, took.Seconds()*1000), append(device, stats[0].GPUMS)
-				whole = append(whole, time.Since(start).Seconds()*1000)
-			}
-			if prepared != nil {
-				end = frame + calm
-			}
-		}
-		check(b, r.Close())
-	}
-	for name, times := range map[string][]float64{"cpu": wall, "gpu": device, "frame": whole} {
-		slices.Sort(times)
-		b.ReportMetric(times[len(times)/2], name+"-median-ms")
-		b.ReportMetric(times[len(times)-1], name+"-worst-ms")
-	}
-	b.ReportMetric(0, "ns/op")
 }

@@ -47,9 +47,9 @@ func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
 }
 
 func (r *renderer) Prepare(ctx context.Context, config drawing.Config) (err error) {
-	device := r.device.Fork()
+	device := r.device.Aside()
 	defer func() { err = cmp.Or(err, device.Close()) }()
-	if err := chooseGeometry(device, &config); err != nil {
+	if err := cmp.Or(chooseGeometry(device, &config), r.world.Prepare(ctx, device, &config.Settings)); err != nil {
 		return err
 	}
 	shape := shapeOf(config)
@@ -130,7 +130,7 @@ func (r *renderer) buildAlone(ctx context.Context, device *gpu.Device, config dr
 			return nil, err
 		}
 	}
-	if f.runner, err = graph.NewRunner(device, plan); err != nil {
+	if f.runner, err = graph.NewRunner(device, plan, f.compiling...); err != nil {
 		return nil, err
 	}
 	return f, nil

@@ -250,10 +250,12 @@ struct Instance {
 const int INSTANCE_HIDDEN = 1 << 0;
 const int INSTANCE_CONTACT_SHADOW = 1 << 1;
 
-// Mover is an instance on its way to its place among the others. Place 0 is no instance's.
+// Mover is an instance's new transform.
 struct Mover {
-    Instance instance;
-    ivec4 place;
+    mat3x4 toWorld;
+    uint instance;
+    uint unused52;
+    ivec2 unused56;
 };
 
 // Attributes are all of a vertex but its position.

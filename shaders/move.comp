@@ -7,9 +7,13 @@ layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer Moves { Mover moves[]; };
 layout(binding = 1) buffer Instances { Instance instances[]; };
 
-layout(push_constant) uniform Constants { uint count; };
+layout(push_constant) uniform Constants { uint count, tick; };
 
 void main() {
-    uint i = gl_GlobalInvocationID.x;
-    if (i < count && moves[i].place.x != 0) instances[moves[i].place.x] = moves[i].instance;
+    if (gl_GlobalInvocationID.x >= count) return;
+    uint i = moves[gl_GlobalInvocationID.x].instance;
+    if (instances[i].moved == tick) return; // It has been sent whole.
+    instances[i].previousToWorld = instances[i].toWorld;
+    instances[i].toWorld = moves[gl_GlobalInvocationID.x].toWorld;
+    instances[i].moved = tick;
 }

@@ -6,12 +6,18 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30) // Only loading makes garbage, so collecting it early costs no frame.
+	}
+	os.Exit(run(os.Args[1:]))
+}
 
 // wrongCall is an error in the command line, as opposed to one in what it names.
 type wrongCall struct{ error }

@@ -19,7 +19,7 @@ func (d *Device) NewCourier() (c *Courier, err error) {
 	c = &Courier{device: d}
 	for i := range c.recorders {
 		if c.recorders[i], err = d.NewRecorder(0); err == nil {
-			err = c.recorders[i].ReserveCommands(Graphics, 1)
+			err = c.recorders[i].ReserveCommands(Graphics, 1, nil)
 		}
 		if err != nil {
 			c.Close()

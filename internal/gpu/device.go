@@ -38,6 +38,7 @@ type Device struct {
 	arena   vk.Arena
 	uploads uploads
 	retired []retiree
+	aside   bool // Whether its work gives way to frames.
 
 	stalls   int
 	requests atomic.Int64
@@ -54,6 +55,7 @@ type core struct {
 	Log         *slog.Logger
 	compiled    func(name string, start time.Time)
 
+	frames       frameClock
 	handles      atomic.Int32
 	allocations  atomic.Int64
 	compilations atomic.Int64

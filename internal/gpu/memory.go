@@ -108,6 +108,9 @@ func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error)
 	if size > d.memory.MemoryHeaps[memoryType.HeapIndex].Size {
 		return nil, check(vk.ErrorOutOfDeviceMemory, what)
 	}
+	if d.aside {
+		d.awaitLull()
+	}
 	a := d.scratch()
 	handle, err := create(d.vk.AllocateMemory, d.device, vk.New(a, vk.MemoryAllocateInfo{AllocationSize: size, MemoryTypeIndex: kind}), what)
 	if err != nil {
@@ -136,7 +139,10 @@ func (d *core) Free(m Memory) {
 	defer d.tables.Unlock()
 	m.block.free.give(m.span)
 	if m.block.free[0].size == m.block.size {
-		d.background.Go(func() { d.vk.FreeMemory(d.device, m.block.handle) })
+		d.background.Go(func() {
+			d.awaitLull()
+			d.vk.FreeMemory(d.device, m.block.handle)
+		})
 		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })
 	}
 }

@@ -98,10 +98,21 @@ func (r *Recorder) restart() (*Commands, error) {
 	return r.Begin(Graphics)
 }
 
-// ReserveCommands makes the command buffers that so many calls of Begin would. The recorder must be idle.
-func (r *Recorder) ReserveCommands(q Queue, count int) error {
+// ReserveCommands makes the command buffers that so many calls of Begin would. It has each bind
+// some pipelines, since a driver takes its memory only as it is filled. The recorder must be idle.
+func (r *Recorder) ReserveCommands(q Queue, count int, pipelines []*Pipeline) error {
 	for range count {
-		if _, err := r.Begin(q); err != nil {
+		c, err := r.Begin(q)
+		if err != nil {
+			return err
+		}
+		for _, p := range pipelines {
+			if q == Graphics || p.point == vk.PipelineBindPointCompute {
+				c.Use(p)
+				c.Fence()
+			}
+		}
+		if err := check(c.vk.EndCommandBuffer(c.handle), "recording commands"); err != nil {
 			return err
 		}
 	}

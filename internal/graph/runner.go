@@ -34,15 +34,15 @@ type flight struct {
 	stamps [][2]int // The timestamps around each step.
 }
 
-// NewRunner makes what a plan needs on a device.
-func NewRunner(device *gpu.Device, plan *Plan) (*Runner, error) {
+// NewRunner makes what a plan needs on a device. Its passes may come to use the given pipelines.
+func NewRunner(device *gpu.Device, plan *Plan, pipelines ...*gpu.Pipeline) (*Runner, error) {
 	r := &Runner{Plan: plan, device: device, heaps: map[uint32]gpu.Memory{}, objects: make([]gpu.Binding, len(plan.placements))}
 	r.serial, r.spread, r.schedule, r.recordRange = plan.divide(false), plan.divide(true), &r.serial, r.recordSome
 	r.contexts = make([]Context, len(r.spread.runs))
 	for i := range r.signalled {
 		r.signalled[i] = make([]uint64, len(plan.steps))
 	}
-	for _, create := range []func() error{r.createPipelines, r.createResources, r.createFlights, r.clearPersistent} {
+	for _, create := range []func() error{r.createPipelines, r.createResources, func() error { return r.createFlights(pipelines) }, r.clearPersistent} {
 		if err := create(); err != nil {
 			r.Close()
 			return nil, err
@@ -142,14 +142,14 @@ func (r *Runner) createResources() (err error) {
 	return nil
 }
 
-func (r *Runner) createFlights() (err error) {
+func (r *Runner) createFlights(pipelines []*gpu.Pipeline) (err error) {
 	for i := range r.flights {
 		r.flights[i].stamps = make([][2]int, len(r.steps))
 		if r.flights[i].Recorder, err = r.device.NewRecorder(2 * len(r.steps)); err != nil {
 			return err
 		}
 		for q := range gpu.Queue(gpu.MaxQueues) {
-			if err := r.flights[i].ReserveCommands(q, r.spread.runsOn(q)); err != nil {
+			if err := r.flights[i].ReserveCommands(q, r.spread.runsOn(q), pipelines); err != nil {
 				return err
 			}
 		}

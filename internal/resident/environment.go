@@ -45,7 +45,7 @@ func (w *World) syncEnvironment(source scene.Environment) (err error) {
 			return err
 		}
 		defer hold.Release()
-		e.close(w.library)
+		e.releaseSky(w.library)
 		e.sky = take[*sky](hold, wanted.order[0])
 		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
@@ -58,7 +58,7 @@ func (w *World) syncEnvironment(source scene.Environment) (err error) {
 	return nil
 }
 
-func (e *Environment) close(l *Library) {
+func (e *Environment) releaseSky(l *Library) {
 	if e.sky != nil {
 		l.release(e.sky)
 	}

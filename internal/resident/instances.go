@@ -24,7 +24,7 @@ type node struct {
 const maxNodes = 1 << spirv.JobBits
 
 // updateInstance follows a node whose mesh, if it has one, is among the world's models.
-func (w *World) updateInstance(id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
+func (w *World) updateInstance(s *share, id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
 	i := id.Index()
 	n, m := &w.nodes[i], w.models[source.Mesh]
 	skin := m.skinOf(source)
@@ -38,15 +38,14 @@ func (w *World) updateInstance(id scene.NodeID, source *scene.Node, inherited sc
 	if i >= maxNodes {
 		return fmt.Errorf("it has over %d nodes, which is the limit", maxNodes)
 	}
-	if continues {
-		w.moved = append(w.moved, id)
-	}
 	if n.id = id; n.model == nil {
 		if err := w.addInstance(i, m, skin, continues); err != nil {
 			return err
 		}
 	}
-	w.setTraits(i, inherited)
+	if w.setTraits(i, inherited); continues {
+		w.move(s, id)
+	}
 	return nil
 }
 

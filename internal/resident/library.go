@@ -30,7 +30,6 @@ type Library struct {
 	edits    edits
 	garbage  []*gpu.Image // For the next frame to retire.
 	lastUser any          // What drew the last frame.
-	clock    frameClock
 }
 
 // A recipe is a comparable value that says how to make something from a scene's data.

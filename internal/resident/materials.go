@@ -54,6 +54,7 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 	defer w.releaseTextures(m.held)
 	m.Material, m.Model, m.held = *like, modelOf(like), [spirv.Maps]*texture{}
 	w.materialTable.set(int(m.Index), packMaterial(like))
+	w.publishLook(m, new(*like))
 	for slot, source := range mapsOf(like) {
 		if m.Textures[slot] = w.white; source.Image == nil {
 			continue
@@ -98,6 +99,7 @@ func (w *World) releaseMaterial(m *Material) {
 		w.releaseTextures(m.held)
 		w.materialTable.remove(int(m.Index))
 		delete(w.materials, m.source)
+		w.publishLook(m, nil)
 	}
 }
 

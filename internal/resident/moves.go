@@ -9,75 +9,135 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// motion is the instances that move in this frame. They go to the device in one piece, and a
-// shader puts each in its place.
+// motion is the instances that move in this frame. They go to the device as a list, and a shader
+// puts each in its place.
 type motion struct {
-	moved  []scene.NodeID
-	moves  []spirv.Mover
-	shares []moveShare
-	move   func(first, end int) // moveRange, bound once.
+	since  scene.Revision
+	shares []share
+	sift   func(first, end int) // siftRange, bound once.
 }
 
-// moveShare is what one core learnt from its moves.
-type moveShare struct {
-	was, now scene.Box
-	flipped  bool
+// share is what one core made of some of the scene's changes.
+type share struct {
+	moves []spirv.Mover
+	// replaced are the changes that were more than a move, and flipped the moves that turned a mesh inside out.
+	replaced, flipped []scene.NodeID
+	was, now          hull
 }
 
-const movesPerShare = 512
+// changesPerShare takes about as long as waking a core and moving the data to it.
+const changesPerShare = 4096
 
-func (w *World) moveInstances() error {
-	w.moves = slices.Grow(w.moves[:0], len(w.moved))[:len(w.moved)]
-	shares := (len(w.moved) + movesPerShare - 1) / movesPerShare
+// siftChanges follows the changes that are only moves, on all cores, and lists the rest, oldest first.
+func (w *World) siftChanges() {
+	w.since = w.revision
+	w.changes, w.revision = w.source.Changes(w.changes[:0], w.since)
+	slices.Reverse(w.changes)
+	shares := (len(w.changes) + changesPerShare - 1) / changesPerShare
 	w.shares = slices.Grow(w.shares[:0], shares)[:shares]
-	parallel.For(len(w.moved), movesPerShare, w.move)
-	for _, share := range w.shares {
-		w.Disturbed = w.Disturbed.Union(share.was).Union(share.now)
-		w.enclose(share.now)
+	parallel.For(len(w.changes), changesPerShare, w.sift)
+}
+
+func (w *World) siftRange(first, end int) {
+	stored := &w.shares[first/changesPerShare]
+	s := share{moves: stored.moves[:0], replaced: stored.replaced[:0], flipped: stored.flipped[:0], was: noHull, now: noHull}
+	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
+	// them in the cache for the next.
+	for _, id := range w.changes[first:end] {
+		i := id.Index()
+		if i >= len(w.nodes) || w.nodes[i].fixture || !w.source.OnlyMoved(id, w.since) {
+			s.replaced = append(s.replaced, id)
+			continue
+		}
+		if w.touched[i] = w.Tick; w.nodes[i].model != nil && w.nodes[i].actor.skinOrNil() == nil {
+			w.listMove(&s, id)
+		}
 	}
-	if slices.ContainsFunc(w.shares, func(s moveShare) bool { return s.flipped }) {
-		for _, id := range w.moved {
+	w.applyMoves(&s, 0)
+	*stored = s
+}
+
+func (w *World) listMove(s *share, id scene.NodeID) {
+	m := w.source.World(id)
+	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
+	to, from := &s.moves[len(s.moves)-1].ToWorld, &w.instances.items[id.Index()].ToWorld
+	same := true
+	for row := range to {
+		for column := range to[row] {
+			to[row][column], same = m[4*column+row], same && from[row][column] == m[4*column+row]
+		}
+	}
+	if same {
+		s.moves = s.moves[:len(s.moves)-1]
+	}
+}
+
+func (w *World) applyMoves(s *share, first int) {
+	for k := first; k < len(s.moves); k++ {
+		move := &s.moves[k]
+		n, instance := &w.nodes[move.Instance], &w.instances.items[move.Instance]
+		if n.model.noteMove(w.Tick); mirrors(&move.ToWorld) != n.mirrored {
+			s.flipped = append(s.flipped, n.id)
+		}
+		if n.actor == nil && !n.hidden {
+			s.was.add(&n.model.bounds, &instance.ToWorld)
+			s.now.add(&n.model.bounds, &move.ToWorld)
+		}
+		instance.PreviousToWorld = instance.ToWorld
+		instance.ToWorld, instance.Moved = move.ToWorld, w.Tick
+	}
+}
+
+// move follows one node that was replaced, and may also have moved.
+func (w *World) move(s *share, id scene.NodeID) {
+	first := len(s.moves)
+	w.listMove(s, id)
+	w.applyMoves(s, first)
+}
+
+// gatherMoves takes in what the shares found.
+func (w *World) gatherMoves() error {
+	for i := range w.shares {
+		s := &w.shares[i]
+		w.Disturbed = w.Disturbed.Union(s.was.box()).Union(s.now.box())
+		w.enclose(s.now.box())
+		for _, id := range s.flipped {
 			w.setMirrored(id.Index(), mirrors(&w.instances.items[id.Index()].ToWorld))
 		}
 	}
-	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, len(w.moves)*sizeOf[spirv.Mover]())
+	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, w.moveCount()*sizeOf[spirv.Mover]())
 }
 
-func (w *World) moveRange(first, end int) {
-	var share moveShare
-	for k := first; k < end; k++ {
-		id, move := w.moved[k], &w.moves[k]
-		n, instance := &w.nodes[id.Index()], &w.instances.items[id.Index()]
-		toWorld := rowsOf(w.source.World(id))
-		if move.Place[0] = 0; toWorld == instance.ToWorld {
-			continue
-		}
-		instance.PreviousToWorld, instance.ToWorld, instance.Moved = instance.ToWorld, toWorld, w.Tick
-		move.Instance, move.Place[0] = *instance, int32(id.Index())
-		n.model.noteMove(w.Tick)
-		share.flipped = share.flipped || mirrors(&toWorld) != n.mirrored
-		if n.actor == nil && !n.hidden {
-			share.was = share.was.Union(placed(n.model.bounds, &instance.PreviousToWorld))
-			share.now = share.now.Union(placed(n.model.bounds, &toWorld))
-		}
+func (m *motion) moveCount() (count int) {
+	for i := range m.shares {
+		count += len(m.shares[i].moves)
 	}
-	w.shares[first/movesPerShare] = share
+	return count
 }
 
 // keepUnsentMoves makes up for a frame that failed before it sent them.
 func (w *World) keepUnsentMoves() {
-	for i := range w.moves {
-		if place := int(w.moves[i].Place[0]); place != 0 {
-			w.instances.touch(place)
+	for i := range w.shares {
+		for _, move := range w.shares[i].moves {
+			w.instances.touch(int(move.Instance))
 		}
 	}
-	w.moves = w.moves[:0]
+	w.shares = w.shares[:0]
+}
+
+func (w *World) uploadMoves(c *gpu.Commands) {
+	offset := 0
+	for i := range w.shares {
+		data := gpu.Bytes(w.shares[i].moves)
+		c.Write(w.Moves, offset, data)
+		offset += len(data)
+	}
 }
 
 // Move records the dispatch of the shader that places the instances that moved.
 func (w *World) Move(c *gpu.Commands) {
-	if count := uint32(len(w.moves)); count > 0 {
-		c.Push(gpu.BytesOf(&count))
-		c.Dispatch(int(count), 1)
+	if count := w.moveCount(); count > 0 {
+		c.Push(gpu.BytesOf(&[2]uint32{uint32(count), w.Tick}))
+		c.Dispatch(count, 1)
 	}
 }

@@ -2,7 +2,9 @@ package resident
 
 import (
 	"context"
+	"maps"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/keel/keel/internal/gpu"
@@ -41,12 +43,71 @@ func (l *Library) Preload(ctx context.Context, device *gpu.Device, s *scene.Scen
 			m := materialOf(&n.Mesh.Primitives[i])
 			if wanted.addPrimitive(n.Mesh, i, m); !materials[m] {
 				materials[m] = true
-				wanted.addTextures(m, limits)
+				if err := wanted.addLook(m, limits, device); err != nil {
+					return nil, err
+				}
 			}
 		}
 	}
 	wanted.addSky(s.Environment.Panorama, device)
 	return l.background(ctx, device, how).load(ctx, wanted)
+}
+
+// DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.
+const DefaultBytesPerFrame = 8 << 20
+
+// retextured holds a world's textures as other settings would have them.
+type retextured struct {
+	hold   *Hold
+	limits textureLimits
+}
+
+func (r *retextured) release() {
+	if r != nil {
+		r.hold.Release()
+	}
+}
+
+// Prepare makes the textures and samplers that the world's materials would need under other
+// settings, and keeps them until those come. It may be called beside any method but Close.
+func (w *World) Prepare(ctx context.Context, device *gpu.Device, with *settings.Settings) error {
+	w.library.mu.Lock()
+	looks := slices.Collect(maps.Values(w.looks))
+	w.library.mu.Unlock()
+	var wanted wishes
+	limits := limitsOf(with, device)
+	for _, m := range looks {
+		if err := wanted.addLook(m, limits, device); err != nil {
+			return err
+		}
+	}
+	hold, err := w.library.background(ctx, device, Preloading{BytesPerFrame: DefaultBytesPerFrame}).load(ctx, wanted)
+	if err == nil {
+		w.ahead.Swap(&retextured{hold, limits}).release()
+	}
+	return err
+}
+
+// addLook adds a material's textures, and makes its samplers.
+func (w *wishes) addLook(m *scene.Material, limits textureLimits, device *gpu.Device) error {
+	w.addTextures(m, limits)
+	for _, source := range mapsOf(m) {
+		if source.Image == nil {
+			continue
+		}
+		if _, err := device.Sampler(limits.sampler(source.Sampler)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *World) publishLook(m *Material, look *scene.Material) {
+	w.library.mu.Lock()
+	defer w.library.mu.Unlock()
+	if w.looks[m] = look; look == nil {
+		delete(w.looks, m)
+	}
 }
 
 // background returns a loader that leaves cores and bandwidth for the frames.
@@ -56,11 +117,11 @@ func (l *Library) background(ctx context.Context, device *gpu.Device, how Preloa
 		Library: l, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
 		pace: func(bytes int) error {
 			for ctx.Err() == nil {
-				now := l.readClock()
-				if now.frame != frame {
-					frame, sent = now.frame, 0
+				now, ago := device.LastFrame()
+				if now != frame {
+					frame, sent = now, 0
 				}
-				if sent == 0 || sent+bytes <= how.BytesPerFrame || time.Since(now.at) > idleAfter {
+				if sent == 0 || sent+bytes <= how.BytesPerFrame || ago > idleAfter {
 					sent += bytes
 					break
 				}
@@ -73,15 +134,3 @@ func (l *Library) background(ctx context.Context, device *gpu.Device, how Preloa
 
 // idleAfter is how long without a frame it takes for loading to go at full speed.
 const idleAfter = time.Second
-
-// frameClock says which frame was the device's latest, and when.
-type frameClock struct {
-	frame int
-	at    time.Time
-}
-
-func (l *Library) readClock() frameClock {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.clock
-}

@@ -66,7 +66,7 @@ func (r *rig) attach(joint int, position mgl32.Vec3) {
 
 // posedBounds returns the box around the primitive in a pose. A skinned vertex is a mean of
 // places that its joints would each put it in, so it lies within the union of their boxes.
-func (r *rig) posedBounds(p pose) (bounds scene.Box) {
+func (r *rig) posedBounds(p pose) scene.Box {
 	var reach mgl32.Vec3
 	for i, most := range r.morphReach {
 		reach = reach.Add(most.Mul(mgl32.Abs(p.weights()[i][0])))
@@ -77,12 +77,14 @@ func (r *rig) posedBounds(p pose) (bounds scene.Box) {
 	case len(r.byJoint) == 0:
 		return placed(grown(r.rest, reach), p.joint(0))
 	}
+	bounds := noHull
 	for j, box := range r.byJoint {
 		if !box.Empty() {
-			bounds = bounds.Union(placed(grown(box, reach), p.joint(j)))
+			box = grown(box, reach)
+			bounds.add(&box, p.joint(j))
 		}
 	}
-	return bounds
+	return bounds.box()
 }
 
 // pose is three rows for each joint, and then a weight for each morph.

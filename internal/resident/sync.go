@@ -37,6 +37,9 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 			return err
 		}
 	}
+	if ahead := w.ahead.Load(); ahead != nil && ahead.limits == limits && w.ahead.CompareAndSwap(ahead, nil) {
+		ahead.release()
+	}
 	w.keepUnsentMoves()
 	if err := w.followChanges(with); err != nil {
 		return err
@@ -50,30 +53,16 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 }
 
 func (w *World) followChanges(with *settings.Settings) error {
-	since := w.revision
-	w.changes, w.revision = w.source.Changes(w.changes[:0], since)
-	w.moved, w.replaced = w.moved[:0], w.replaced[:0]
-	for _, id := range slices.Backward(w.changes) { // Oldest first.
-		i := id.Index()
-		if missing := i + 1 - len(w.nodes); missing > 0 {
-			w.nodes, w.touched = append(w.nodes, make([]node, missing)...), append(w.touched, make([]uint32, missing)...)
-		}
-		w.touched[i] = w.Tick
-		if n := &w.nodes[i]; n.fixture || !w.source.OnlyMoved(id, since) {
-			w.replaced = append(w.replaced, id)
-		} else if n.model != nil && n.actor.skinOrNil() == nil {
-			w.moved = append(w.moved, id)
-		}
-	}
+	w.siftChanges()
 	if err := w.addModels(); err != nil {
 		return err
 	}
-	for _, id := range w.replaced {
-		if err := w.update(id); err != nil {
+	for s, id := range w.replaced {
+		if err := w.update(s, id); err != nil {
 			return err
 		}
 	}
-	if err := w.moveInstances(); err != nil {
+	if err := w.gatherMoves(); err != nil {
 		return err
 	}
 	if err := w.followWind(with.Wind); err != nil {
@@ -86,6 +75,17 @@ func (w *World) followChanges(with *settings.Settings) error {
 	w.dropUnusedModels()
 	w.tighten()
 	return nil
+}
+
+// replaced yields the changes that were more than a move, each with its share.
+func (w *World) replaced(yield func(*share, scene.NodeID) bool) {
+	for i := range w.shares {
+		for _, id := range w.shares[i].replaced {
+			if !yield(&w.shares[i], id) {
+				return
+			}
+		}
+	}
 }
 
 // addModels loads the meshes and the capsules that the changed nodes are the first to need.
@@ -133,7 +133,11 @@ func (w *World) addModels() error {
 }
 
 // update takes in a node that was added, set or removed.
-func (w *World) update(id scene.NodeID) error {
+func (w *World) update(s *share, id scene.NodeID) error {
+	if missing := id.Index() + 1 - len(w.nodes); missing > 0 {
+		w.nodes, w.touched = lengthen(w.nodes, missing), lengthen(w.touched, missing)
+	}
+	w.touched[id.Index()] = w.Tick
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	known := &w.nodes[id.Index()]
 	if n.Light.Kind != scene.NoLight || known.light != 0 {
@@ -146,7 +150,7 @@ func (w *World) update(id scene.NodeID) error {
 		w.Probes.nodes.update(id, n.Probe)
 		delete(w.Probes.pictures, known.id)
 	}
-	err := w.updateInstance(id, &n, w.source.Inherited(id))
+	err := w.updateInstance(s, id, &n, w.source.Inherited(id))
 	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
 	known.fixture = known.decal || known.probe || n.Light.Kind != scene.NoLight
 	return err

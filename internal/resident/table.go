@@ -1,6 +1,7 @@
 package resident
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/bits-and-blooms/bitset"
@@ -13,6 +14,14 @@ const wordBytes = 4
 func sizeOf[T any]() int {
 	var zero T
 	return int(unsafe.Sizeof(zero))
+}
+
+// lengthen adds zeros. Append's own steps would copy a long slice four times as much.
+func lengthen[T any](s []T, by int) []T {
+	if len(s)+by > cap(s) {
+		s = slices.Grow(s, max(by, len(s)/2))
+	}
+	return append(s, make([]T, by)...)
 }
 
 // mirror is a slice that the device has a copy of.
@@ -30,7 +39,7 @@ func (m *mirror[T]) touch(i int) {
 
 func (m *mirror[T]) set(i int, item T) {
 	if missing := i + 1 - len(m.items); missing > 0 {
-		m.items = append(m.items, make([]T, missing)...)
+		m.items = lengthen(m.items, missing)
 	}
 	m.items[i] = item
 	m.touch(i)

@@ -18,7 +18,10 @@ func rowsOf(m mgl32.Mat4) rows {
 func matrixOf(r *rows) mgl32.Mat4 { return mgl32.Mat4FromRows(r[0], r[1], r[2], mgl32.Vec4{3: 1}) }
 
 // mirrors reports whether a transform turns triangles inside out.
-func mirrors(r *rows) bool { return r[0].Vec3().Cross(r[1].Vec3()).Dot(r[2].Vec3()) < 0 }
+func mirrors(r *rows) bool {
+	a, b, c := &r[0], &r[1], &r[2]
+	return c[0]*(a[1]*b[2]-a[2]*b[1])+c[1]*(a[2]*b[0]-a[0]*b[2])+c[2]*(a[0]*b[1]-a[1]*b[0]) < 0
+}
 
 // inverse inverts an affine transform, however small its scale.
 func inverse(m mgl32.Mat4) mgl32.Mat4 {
@@ -29,23 +32,49 @@ func inverse(m mgl32.Mat4) mgl32.Mat4 {
 	return inverse
 }
 
-// placed is [scene.Box.Transformed], for a frame's many moves.
-func placed(b scene.Box, r *rows) (moved scene.Box) {
-	if b.Empty() {
-		return b
-	}
+// hull is a box that is quicker to grow than a [scene.Box].
+type hull struct{ low, high mgl32.Vec3 }
+
+const huge = math.MaxFloat32
+
+var noHull = hull{mgl32.Vec3{huge, huge, huge}, mgl32.Vec3{-huge, -huge, -huge}}
+
+// add takes in a box as a transform places it, unless that is not finite.
+func (h *hull) add(b *scene.Box, r *rows) {
 	x, y, z := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
 	dx, dy, dz := b.Max[0]-x, b.Max[1]-y, b.Max[2]-z
+	var low, high mgl32.Vec3
 	var sum float32
 	for axis := range r {
 		row := &r[axis]
 		center, extent := row[0]*x+row[1]*y+row[2]*z+row[3], abs(row[0])*dx+abs(row[1])*dy+abs(row[2])*dz
-		moved.Min[axis], moved.Max[axis], sum = center-extent, center+extent, sum+center+extent
+		low[axis], high[axis], sum = center-extent, center+extent, sum+center+extent
 	}
-	if sum*0 != 0 { // It is not finite.
+	if sum*0 != 0 || dx+dy+dz == 0 && b.Empty() {
+		return
+	}
+	for axis := range low {
+		if low[axis] < h.low[axis] {
+			h.low[axis] = low[axis]
+		}
+		if high[axis] > h.high[axis] {
+			h.high[axis] = high[axis]
+		}
+	}
+}
+
+func (h *hull) box() scene.Box {
+	if h.low[0] > h.high[0] {
 		return scene.Box{}
 	}
-	return moved
+	return scene.Box{Min: h.low, Max: h.high}
+}
+
+// placed is [scene.Box.Transformed] by rows.
+func placed(b scene.Box, r *rows) scene.Box {
+	h := noHull
+	h.add(&b, r)
+	return h.box()
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

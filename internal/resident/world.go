@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
+	"sync/atomic"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/ibl"
@@ -49,8 +49,10 @@ type World struct {
 	white     gpu.Binding
 	limits    textureLimits
 	strengths strengths
-	news      edits     // What the library has taken in since the last Sync. Its lock guards this.
-	borrowed  []product // What unsent commands name.
+	news      edits                         // What the library has taken in since the last Sync. Its lock guards this.
+	borrowed  []product                     // What unsent commands name.
+	looks     map[*Material]*scene.Material // Copies for Prepare, which never change. The library's lock guards this.
+	ahead     atomic.Pointer[retextured]
 	follow    func(first, end int)
 }
 
@@ -69,11 +71,11 @@ type contents struct {
 	// InstanceCount is the number of primitives that nodes have.
 	InstanceCount int
 
-	source            *scene.Scene
-	revision          scene.Revision
-	changes, replaced []scene.NodeID
-	nodes             []node
-	touched           []uint32 // For each node, the tick of its last change.
+	source   *scene.Scene
+	revision scene.Revision
+	changes  []scene.NodeID
+	nodes    []node
+	touched  []uint32 // For each node, the tick of its last change.
 
 	models        map[*scene.Mesh]*model
 	unused        []*model
@@ -99,7 +101,7 @@ func New(device *gpu.Device, library *Library) (_ *World, err error) {
 	} else if library, err = NewLibrary(device); err != nil {
 		return nil, err
 	}
-	w := &World{device: device, library: library, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
+	w := &World{device: device, library: library, looks: map[*Material]*scene.Material{}, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
 	w.loader, w.follow = loader{Library: library, device: device}, w.followRange
 	library.mu.Lock()
 	library.worlds = append(library.worlds, w)
@@ -129,9 +131,10 @@ func (w *World) Close() {
 	}
 	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
 	w.forget(nil)()
+	w.ahead.Swap(nil).release()
 	w.Decals.close(w)
 	w.giveBack()
-	w.Environment.close(w.library)
+	w.releaseSky(w.library)
 	retireImages(w.device, &w.white, &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
 
 	l := w.library
@@ -158,9 +161,9 @@ func (w *World) forget(next *scene.Scene) (release func()) {
 		}
 		*b = nil
 	}
-	old := &World{contents: w.contents, library: w.library}
+	old := &World{contents: w.contents, library: w.library, looks: w.looks}
 	w.contents = contents{
-		Layout: Layout{binsByKey: map[BinKey]*Bin{}, binsChanged: true}, CasterSlots: 1, source: next, motion: motion{move: w.moveRange},
+		Layout: Layout{binsByKey: map[BinKey]*Bin{}, binsChanged: true}, CasterSlots: 1, source: next, motion: motion{sift: w.siftRange},
 		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, castersByNode: map[scene.NodeID]*Caster{},
 	}
 	w.Decals.nodes.reset()
@@ -201,7 +204,7 @@ func (w *World) Begin(user any) (err error) {
 
 // Upload records the copies of what changes from frame to frame.
 func (w *World) Upload(c *gpu.Commands) {
-	c.Write(w.Moves, 0, gpu.Bytes(w.moves))
+	w.uploadMoves(c)
 	c.Write(w.DeformJobs, 0, gpu.Bytes(w.deformation.jobs))
 	c.Write(w.SwayJobs, 0, gpu.Bytes(w.breeze.jobs))
 	c.Write(w.Poses, 0, gpu.Bytes(w.deformation.poses))
@@ -210,11 +213,10 @@ func (w *World) Upload(c *gpu.Commands) {
 
 // End gives the library back. A frame that was submitted has taken in the moves and the poses.
 func (w *World) End(submitted bool) {
-	l := w.library
-	l.clock = frameClock{l.clock.frame + 1, time.Now()}
-	l.mu.Unlock()
+	w.library.mu.Unlock()
+	w.device.NoteFrame()
 	if w.giveBack(); submitted {
-		w.moves = w.moves[:0]
+		w.shares = w.shares[:0]
 		w.deformation.done()
 	}
 }

@@ -18,10 +18,12 @@ const (
 	InstanceContactShadow = 1 << 1
 )
 
-// Mover is an instance on its way to its place among the others. Place 0 is no instance's.
+// Mover is an instance's new transform.
 type Mover struct {
-	Instance Instance
-	Place    [4]int32
+	ToWorld  [3]mgl32.Vec4
+	Instance uint32
+	_        uint32
+	_        [2]int32
 }
 
 // Attributes are all of a vertex but its position.
