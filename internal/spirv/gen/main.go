@@ -26,7 +26,7 @@ func main() {
 }
 
 func generate() error {
-	glsl, err := translate("layout.go", "geometry.go", "display.go", "weather.go")
+	glsl, err := translate(layouts(".")...)
 	if err != nil {
 		return err
 	}
@@ -85,4 +85,12 @@ func variableName(file string) (name string) {
 		name += spelling
 	}
 	return name
+}
+
+// layouts lists the Go files whose structs and constants GLSL shares.
+func layouts(folder string) (paths []string) {
+	for _, name := range []string{"layout.go", "geometry.go", "display.go", "weather.go"} {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	return paths
 }

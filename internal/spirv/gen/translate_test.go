@@ -87,7 +87,7 @@ func TestStructsThatGLSLWouldPadAreRefused(t *testing.T) {
 }
 
 func TestCommittedGLSLMatchesTheGoStructs(t *testing.T) {
-	want, err := translate("../layout.go", "../display.go")
+	want, err := translate(layouts("..")...)
 	if err != nil {
 		t.Fatal(err)
 	}
