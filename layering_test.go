@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"sequence", "video", "internal/meshmap"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/bvh", "internal/atlas", "internal/bc7", "internal/cluster"},
-	{"gbuffer", "scaling", "hdr", "fx"},
+	{"gbuffer", "scaling", "hdr", "fx", "fx/fluid"},
 	{"fx/kernel", "internal/wind"},
 	{"internal/surface"},
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
@@ -54,7 +54,7 @@ var sideways = [][2]string{
 	{"gbuffer", "hdr"},
 }
 
-var withoutCgo = []string{"asset/...", "scene", "sequence", "video", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx", "shaders", "cmd/keelglsl"}
+var withoutCgo = []string{"asset/...", "scene", "sequence", "video", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx/...", "shaders", "cmd/keelglsl"}
 
 func matches(pattern, name string) bool {
 	folder, isTree := strings.CutSuffix(pattern, "/...")
