@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"sync"
 	"time"
 
 	"github.com/keel/keel/internal/resident"
@@ -19,6 +20,7 @@ type PreloadOptions struct {
 	// means 8 MiB. After a second with no frame there is no limit.
 	BytesPerFrame int
 	// Progress, if set, hears what share of the work is done, from other goroutines and one call at a time.
+	// It must not wait for the goroutine that closes the renderer.
 	Progress func(share float64)
 }
 
@@ -26,23 +28,26 @@ type PreloadOptions struct {
 type Preloaded struct {
 	hold           *resident.Hold
 	releaseShaders func()
+	released       sync.Once
 }
 
 // Release lets them go once no scene that is being drawn has them. Any goroutine may call it, and
 // a second call does nothing.
 func (p *Preloaded) Release() {
-	if p != nil {
-		p.hold.Release()
-		if p.releaseShaders != nil {
+	if p == nil {
+		return
+	}
+	p.released.Do(func() {
+		if p.hold.Release(); p.releaseShaders != nil {
 			p.releaseShaders()
 		}
-	}
+	})
 }
 
 // Preload puts a scene's meshes, images, decals and panorama on the device, and compiles its custom
 // materials, so that the first frame that shows them has nothing to load. They may then be drawn in
 // that scene or in any other, by any renderer on the device. Call it on a goroutine of its own: frames
-// go on meanwhile. The scene must not change until it returns.
+// go on meanwhile. The scene must not change until it returns. [Renderer.Close] ends it with an error.
 //
 // Without it, a mesh is freed with the last node that has it. So preload what comes and goes often.
 func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options PreloadOptions) (_ *Preloaded, err error) {
@@ -54,18 +59,25 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 		r.changing.Unlock()
 		return nil, errClosed
 	}
-	with, passes, device, library := r.config.Settings, r.passes, r.device.Aside(), r.passes.World().Library().Share()
+	with, passes, device := r.config.Settings, r.passes, r.device.Aside()
+	r.preparing.Add(1)
+	defer r.preparing.Done()
 	r.changing.Unlock()
 
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.open, cancel)()
 	defer r.trace.background.Since("Preload", time.Now())
-	hold, err := library.Preload(ctx, device, world, resident.Preloading{
+	hold, err := passes.World().Library().Preload(ctx, device, world, resident.Preloading{
 		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, resident.DefaultBytesPerFrame), Progress: options.Progress,
 	})
 	loaded := &Preloaded{hold: hold}
 	if err == nil {
 		loaded.releaseShaders, err = passes.PreloadShaders(ctx, device, world)
 	}
-	library.Close(device)
+	if r.open.Err() != nil {
+		err = errClosed
+	}
 	if err = cmp.Or(err, device.Close()); err != nil {
 		loaded.Release()
 		return nil, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
@@ -76,8 +88,8 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 // UpdateMesh says that a mesh has changed. The next frame on the device reads it again.
 //
 // New values for the same vertices are written in place, and the mesh keeps only its finest level
-// of detail. Any other change, as to indices or to which materials it has, costs as much as the
-// scene's first frame without its loading: give the nodes a new mesh instead, if that is often.
+// of detail. After any other change, as to indices or to which materials it has, that frame loads
+// the mesh anew, and searches all the nodes for those that have it.
 func (r *Renderer) UpdateMesh(m *scene.Mesh) error {
 	if r.passes == nil {
 		return errClosed
@@ -122,8 +134,8 @@ func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 // DrawInto copies the last frame's SDR output into the device's textures of an image, as for a
 // mirror or a monitor. It does not wait, and leaves the image's own Pix as it is.
 //
-// The image must be of the output's size, and already on the device: drawn or preloaded, by this
-// renderer or by one that shares its device.
+// The image must be of the output's size. The call does nothing unless the image is on the device:
+// drawn or preloaded, by this renderer or by one that shares its device.
 func (r *Renderer) DrawInto(m *image.NRGBA) error {
 	from, err := r.output(spirv.EncodeSRGB)
 	switch {

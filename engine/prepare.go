@@ -12,7 +12,8 @@ import (
 // Call it on a goroutine of its own: it takes up to seconds, and frames go on meanwhile.
 //
 // It prepares for the present size and view. The renderer keeps the targets of only the latest
-// call, until they are used, and the pipelines of all.
+// call, until they are used, and the pipelines of all. If the settings have other limits on the
+// size of textures, it reads the images that are being drawn, which must not change meanwhile.
 func (r *Renderer) Prepare(ctx context.Context, s settings.Settings) error {
 	r.changing.Lock()
 	passes, asked, outputs := r.passes, r.asked, r.config.Outputs

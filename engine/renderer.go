@@ -9,6 +9,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -27,7 +28,7 @@ import (
 )
 
 // Renderer draws frames on one device. Its methods may be called from any goroutine, but from
-// only one at a time. [Renderer.Prepare] is the exception.
+// only one at a time. [Renderer.Prepare] and [Renderer.Preload] may run beside any other.
 type Renderer struct {
 	device     *gpu.Device
 	passes     drawing.Renderer // Nil once closed.
@@ -46,8 +47,10 @@ type Renderer struct {
 	trace      tracks
 	requests   requests
 
-	changing  sync.Mutex // Held to write passes, asked and config, which Prepare reads.
+	changing  sync.Mutex // Held to write passes, asked and config, which Prepare and Preload read.
 	preparing sync.WaitGroup
+	open      context.Context // It ends with the call of closing.
+	closing   context.CancelFunc
 	resignal  chan error // Gives the result of preparing for the window's new signal.
 }
 
@@ -65,6 +68,7 @@ func New(config Config) (*Renderer, error) {
 		sibling, config.Host, config.Trace, config.Share = other.passes, other.asked.Host, cmp.Or(config.Trace, other.asked.Trace), nil
 	}
 	r := &Renderer{device: device, controller: scaling.New(scaling.Config{}), trace: config.Trace.tracks()}
+	r.open, r.closing = context.WithCancel(context.Background())
 	if r.passes, err = passes.New(device, sibling); err != nil {
 		return nil, cmp.Or(err, device.Close())
 	}
@@ -92,8 +96,8 @@ func (r *Renderer) start(config Config) (err error) {
 	return cmp.Or(r.configure(config), r.SetGrade(config.Grade))
 }
 
-// Close waits for the device, and for calls of Prepare, and frees everything that the renderer
-// made. A second call does nothing.
+// Close ends calls of Preload, waits for those of Prepare and for the device, and frees everything
+// that the renderer made. A second call does nothing.
 func (r *Renderer) Close() error {
 	passes := r.passes
 	if passes == nil {
@@ -105,6 +109,7 @@ func (r *Renderer) Close() error {
 	r.changing.Lock()
 	r.passes = nil
 	r.changing.Unlock()
+	r.closing()
 	r.preparing.Wait()
 	r.screen.Close()
 	r.courier.Close()

@@ -101,6 +101,15 @@ func shapeOf(c drawing.Config) drawing.Config {
 }
 
 func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
+	counts, err := r.draw(in)
+	if err != nil {
+		r.frame.atlas.forget()
+		_ = r.world.Send() // The first failure is the one to report.
+	}
+	return counts, err
+}
+
+func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	f := r.frame
 	if err := r.world.Sync(in.Scene, &f.Settings); err != nil {
 		return drawing.Counts{}, err
@@ -122,7 +131,6 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 	}
 	dropped := r.history.follow(in, &f.Settings, r.world.Replaced)
 	if err := f.draw(in, dropped != ""); err != nil {
-		f.atlas.forget()
 		return drawing.Counts{}, err
 	}
 	r.world.Drawn()

@@ -70,7 +70,7 @@ type Node struct {
 	Name string
 	// Transform takes the node's space to its parent's. Zero means the identity.
 	Transform mgl32.Mat4
-	// Hidden leaves out the node and everything under it: meshes, shadows, lights and decals.
+	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals and probes.
 	// Their memory on the device is kept, so showing them again costs nothing.
 	Hidden bool
 	Mesh   *Mesh

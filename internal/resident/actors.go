@@ -39,6 +39,11 @@ func (a *actor) skinOrNil() *scene.Skin {
 	return a.skin
 }
 
+// wears reports whether an actor has a skin, or with nil none, and room for just its joints.
+func (a *actor) wears(skin *scene.Skin) bool {
+	return a.skinOrNil() == skin && (skin == nil || a.pose.joints == len(skin.Joints))
+}
+
 func (w *World) addActor(i int) *actor {
 	a := &actor{node: i, place: len(w.actors), box: w.boxOf(i), fresh: true}
 	w.actors, w.nodes[i].actor = append(w.actors, a), a

@@ -101,12 +101,10 @@ func (w *World) stackDecals() error {
 	return nil
 }
 
-// forget follows an edit of a material.
-func (d *Decals) forget(w *World, m *scene.Material) {
-	if slices.ContainsFunc(d.layers, func(layer *decalMaps) bool { return layer.recipe.(decalRecipe).material == m }) {
-		retireImages(w.device, &d.Colors)
-		d.nodes.changed, w.Changed = true, true
-	}
+// forget has the arrays made again.
+func (d *Decals) forget(w *World) {
+	retireImages(w.device, &d.Colors)
+	d.nodes.changed, w.Changed = true, true
 }
 
 func (d *Decals) close(w *World) {

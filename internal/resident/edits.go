@@ -38,15 +38,22 @@ func (l *Library) EditImage(m *image.NRGBA, part image.Rectangle) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, t := range l.textures[m] {
-		if t.compressed != nil {
-			return errCompressed
-		}
-		if size := m.Rect.Size(); size != t.size || !hasPixels(m) {
-			return fmt.Errorf("the image was %dx%d, and is now %dx%d with %d bytes; use a new image for a new size", t.size.X, t.size.Y, size.X, size.Y, len(m.Pix))
+		if err := t.checkEdit(); err != nil {
+			return err
 		}
 	}
 	if part = part.Intersect(m.Rect); len(l.textures[m]) > 0 && !part.Empty() {
 		put(&l.edits.images, m, l.edits.images[m].Union(part))
+	}
+	return nil
+}
+
+func (t *texture) checkEdit() error {
+	if t.compressed != nil {
+		return errCompressed
+	}
+	if m, size := t.source, t.source.Rect.Size(); size != t.size || !hasPixels(m) {
+		return fmt.Errorf("the image was %dx%d, and is now %dx%d with %d bytes; use a new image for a new size", t.size.X, t.size.Y, size.X, size.Y, len(m.Pix))
 	}
 	return nil
 }
@@ -66,8 +73,10 @@ func (l *Library) EditMaterial(m *scene.Material) {
 // applyEdits brings the library's own copies up to date, and tells every world.
 func (w *World) applyEdits() (err error) {
 	l := w.library
+	l.applying.Lock()
+	defer l.applying.Unlock()
 	l.mu.Lock()
-	todo := l.edits
+	todo, alone := l.edits, len(l.worlds) == 1
 	l.edits = edits{}
 	l.mu.Unlock()
 	for m, part := range todo.images {
@@ -81,14 +90,17 @@ func (w *World) applyEdits() (err error) {
 		err = cmp.Or(err, failure)
 		l.tell(func(news *edits) { put(&news.meshes, m, news.meshes[m] || !fits) })
 	}
-	return err
+	if alone || len(todo.images)+len(todo.meshes) == 0 {
+		return err
+	}
+	return cmp.Or(err, w.Send()) // Another world's frame may be submitted before this one's.
 }
 
 func (l *Library) tell(note func(news *edits)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, w := range l.worlds {
-		note(&w.news)
+		note(&w.news.edits)
 	}
 }
 
@@ -105,8 +117,11 @@ func (w *World) borrowTextures(m *image.NRGBA) []*texture {
 
 // rewrite leaves the mips to the device where a plain average will do.
 func (w *World) rewrite(t *texture, part image.Rectangle) error {
-	if t.compressed != nil {
-		return errCompressed
+	if err := t.checkEdit(); err != nil {
+		return err
+	}
+	if part = part.Intersect(t.source.Rect); part.Empty() {
+		return nil
 	}
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
 		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, texelsOf(t.source, part))
@@ -160,12 +175,11 @@ func (w *World) reshape(m *scene.Mesh) (fits bool, err error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !fits {
+	if delete(l.products, capsulesRecipe{m}); !fits {
 		for _, p := range primitives {
 			delete(l.products, p.recipe)
 		}
 		delete(l.primitives, m)
-		delete(l.products, capsulesRecipe{m})
 	}
 	return fits, err
 }

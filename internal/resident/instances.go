@@ -29,7 +29,10 @@ func (w *World) updateInstance(s *share, id scene.NodeID, source *scene.Node, in
 	n, m := &w.nodes[i], w.models[source.Mesh]
 	skin := m.skinOf(source)
 	continues := n.model != nil && n.id == id && n.actor.skinOrNil() == nil && skin == nil
-	if n.model != nil && (n.id != id || n.model != m || n.actor.skinOrNil() != skin) {
+	if n.model == nil || n.id != id {
+		n.born = w.Tick
+	}
+	if n.model != nil && (n.id != id || n.model != m || !n.actor.wears(skin)) {
 		w.removeInstance(i)
 	}
 	if m == nil {
@@ -58,9 +61,6 @@ func (w *World) addInstance(i int, m *model, skin *scene.Skin, continues bool) e
 		instance.ToWorld = w.instances.items[i].ToWorld
 	case skin == nil:
 		instance.ToWorld = rowsOf(w.source.World(n.id))
-		fallthrough
-	default:
-		n.born = w.Tick
 	}
 	w.instances.set(i, instance)
 	n.model, n.hidden, n.mirrored = m, true, mirrors(&instance.ToWorld)
@@ -86,7 +86,7 @@ func (w *World) removeInstance(i int) {
 		w.unused = append(w.unused, n.model)
 	}
 	n.model, n.jobs = nil, nil
-	w.loosen()
+	w.loosen(afterLoss)
 }
 
 func (w *World) setTraits(i int, inherited scene.Inherited) {
@@ -97,7 +97,7 @@ func (w *World) setTraits(i int, inherited scene.Inherited) {
 			n.actor.fresh = true
 		}
 		if w.disturb(i); n.hidden {
-			w.loosen()
+			w.loosen(afterLoss)
 		}
 	}
 	was := *instance

@@ -16,6 +16,8 @@ type Library struct {
 	// mu is held by a frame from its first command until it is submitted, and by a loader only
 	// for as long as it takes to send a piece. So no slow call into the driver is made under it.
 	mu sync.Mutex
+	// applying is held while a frame takes in the edits, so that no other draws a part of them.
+	applying sync.Mutex
 
 	products map[recipe]product // Nil once closed.
 	alive    map[product]bool   // Those too that an edit has outdated.

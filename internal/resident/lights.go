@@ -62,6 +62,9 @@ func placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
 	}
 	l.Position = toWorld.Col(3).Vec3()
 	l.Direction = cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(-1)
+	if sum := l.Position.LenSqr() + l.Direction.LenSqr(); sum-sum != 0 {
+		return l, false
+	}
 	if l.Range = source.Range; !(l.Range > 0) {
 		l.Range = float32(math.Sqrt(float64(l.Strength()) / faintestLux))
 	}

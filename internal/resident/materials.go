@@ -54,7 +54,10 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 	defer w.releaseTextures(m.held)
 	m.Material, m.Model, m.held = *like, modelOf(like), [spirv.Maps]*texture{}
 	w.materialTable.set(int(m.Index), packMaterial(like))
-	w.publishLook(m, new(*like))
+	if like.Hair != nil {
+		m.Hair = new(*like.Hair)
+	}
+	w.publishLook(m, new(m.Material))
 	for slot, source := range mapsOf(like) {
 		if m.Textures[slot] = w.white; source.Image == nil {
 			continue

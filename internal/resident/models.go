@@ -11,6 +11,8 @@ type model struct {
 	source *scene.Mesh
 	parts  []part
 	nodes  int
+	// outdated says that the mesh has changed too much to be followed.
+	outdated bool
 
 	bounds    scene.Box
 	vertices  int
@@ -36,7 +38,7 @@ func (w *World) wishModel(wanted *wishes, mesh *scene.Mesh) {
 }
 
 func (w *World) addModel(hold *Hold, mesh *scene.Mesh) error {
-	m := &model{source: mesh, weights: slices.Clone(mesh.Weights)}
+	m := &model{source: mesh}
 	w.models[mesh] = m
 	for i := range mesh.Primitives {
 		if len(mesh.Primitives[i].Indices) == 0 {
@@ -61,7 +63,7 @@ func (w *World) shapeOf(p *primitive) *shape {
 
 // measure takes in the present shapes of a model's primitives.
 func (w *World) measure(m *model) {
-	m.bounds, m.vertices = scene.Box{}, 0
+	m.bounds, m.vertices, m.weights = scene.Box{}, 0, append(m.weights[:0], m.source.Weights...)
 	for i := range m.parts {
 		p := &m.parts[i]
 		p.shape = w.shapeOf(p.primitive)
@@ -93,9 +95,13 @@ func (w *World) dropUnusedModels() {
 	for _, m := range w.unused {
 		if m.nodes == 0 && w.models[m.source] == m {
 			w.dropModel(m)
+			delete(w.models, m.source)
 		}
 	}
-	w.unused = slices.Delete(w.unused, 0, len(w.unused))
+	for _, m := range w.outdated {
+		w.dropModel(m)
+	}
+	w.unused, w.outdated = slices.Delete(w.unused, 0, len(w.unused)), nil
 }
 
 func (w *World) dropModel(m *model) {
@@ -107,5 +113,4 @@ func (w *World) dropModel(m *model) {
 	if m.capsules != nil {
 		w.library.release(m.capsules)
 	}
-	delete(w.models, m.source)
 }

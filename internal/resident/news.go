@@ -7,39 +7,96 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// readNews follows the edits of what the world shows. For one that it cannot, it has it all made again.
-func (w *World) readNews() error {
+// news is the edits that a world has yet to follow.
+type news struct {
+	edits
+	age  int  // The frames that other worlds have drawn meanwhile.
+	lost bool // Some were dropped, so anything may have changed.
+}
+
+// grow follows another world's frame. It keeps a world that is no longer drawn from holding on to
+// all that is ever edited.
+func (n *news) grow() {
+	const frames, things = 16, 256
+	if n.age++; n.age > frames && len(n.meshes)+len(n.materials)+len(n.images) > things {
+		*n = news{lost: true}
+	}
+}
+
+// readNews follows the edits of what the world shows, unless a new scene is to replace that.
+func (w *World) readNews(next *scene.Scene) error {
 	w.library.mu.Lock()
 	news := w.news
-	w.news = edits{}
+	w.news.edits, w.news.age, w.news.lost = edits{}, 0, false
 	w.library.mu.Unlock()
 
-	var materials []*Material
-	for source := range news.materials {
-		if m := w.materials[source]; m != nil && needsOf(source) != needsOf(&m.Material) {
-			w.source = nil
-		} else if m != nil {
-			materials, w.breeze.restyled = append(materials, m), w.breeze.restyled || m.Sway != source.Sway
-		}
-		w.Decals.forget(w, source)
+	// Decals' maps outlive a scene.
+	if slices.ContainsFunc(w.Decals.layers, func(d *decalMaps) bool { return news.lost || news.materials[d.recipe.(decalRecipe).material] }) {
+		w.Decals.forget(w)
 	}
-	for source, anew := range news.meshes {
-		if m := w.models[source]; m != nil && (anew || !m.matchesSource()) {
-			w.source = nil
-		} else if m != nil {
-			w.remeasure(m)
-		}
+	if news.lost {
+		w.source = nil
+	}
+	if next != w.source {
+		return nil
 	}
 	if len(news.images) > 0 {
 		w.noteImages(news.images)
 	}
-	if len(materials) == 0 || w.source == nil {
+	for source, anew := range news.meshes {
+		if m := w.models[source]; m != nil && (anew || !m.matchesSource()) {
+			w.outdate(m)
+		} else if m != nil {
+			if err := w.remeasure(m); err != nil {
+				return err
+			}
+		}
+	}
+	return w.followMaterials(news.materials)
+}
+
+func (w *World) followMaterials(edited map[*scene.Material]bool) error {
+	var materials []*Material
+	for source := range edited {
+		if m := w.materials[source]; m != nil {
+			materials, w.breeze.restyled = append(materials, m), w.breeze.restyled || m.Sway != source.Sway
+		}
+	}
+	if len(materials) == 0 {
 		return nil
 	}
 	if slices.ContainsFunc(materials, func(m *Material) bool { return !castsAlike(&m.Material, m.source) }) {
 		w.disturbAll()
 	}
+	needsOther := func(m *Material) bool { return edited[m.source] && needsOf(m.source) != needsOf(&m.Material) }
+	if slices.ContainsFunc(materials, needsOther) {
+		for _, m := range w.models {
+			if slices.ContainsFunc(m.parts, func(p part) bool { return needsOther(p.material) }) {
+				w.outdate(m)
+			}
+		}
+	}
 	return w.redress(materials, true)
+}
+
+// outdate has a model's nodes take a new one. The old lasts until then, so that what the two share stays.
+func (w *World) outdate(m *model) {
+	delete(w.models, m.source)
+	m.outdated, w.outdated, w.Changed = true, append(w.outdated, m), true
+}
+
+// replaceOutdated adds the nodes of outdated models to the changes that are more than a move.
+func (w *World) replaceOutdated() {
+	if len(w.outdated) == 0 {
+		return
+	}
+	s := share{was: noHull, now: noHull}
+	for i := range w.nodes {
+		if n := &w.nodes[i]; n.model != nil && n.model.outdated && w.source.OnlyMoved(n.id, w.since) {
+			s.replaced = append(s.replaced, n.id)
+		}
+	}
+	w.shares = append(w.shares, s)
 }
 
 func castsAlike(a, b *scene.Material) bool {
@@ -72,21 +129,37 @@ func (m *model) matchesSource() bool {
 }
 
 // remeasure follows a model's new vertices.
-func (w *World) remeasure(m *model) {
+func (w *World) remeasure(m *model) error {
 	instances := w.instancesOf(m)
 	for _, i := range instances {
 		w.disturb(i)
 	}
 	w.measure(m)
 	for _, i := range instances {
-		if a := w.nodes[i].actor; a.deformed() {
+		a := w.nodes[i].actor
+		if a.deformed() {
 			w.copyParts(a)
 		} else if a != nil {
 			a.fresh = true
 		}
+		if a != nil && a.caster != nil {
+			a.caster.regrouped = true // It may have another number of capsules.
+		}
 		w.disturb(i)
 	}
-	w.Changed = true
+	if w.Changed = true; m.capsules == nil {
+		return nil
+	}
+	var wanted wishes
+	wanted.add(capsulesRecipe{m.source}, m.source.Name)
+	hold, err := w.load(wanted)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	w.library.release(m.capsules)
+	m.capsules = take[*capsules](hold, wanted.order[0])
+	return nil
 }
 
 // instancesOf finds a model's instances by the jobs of its first part.

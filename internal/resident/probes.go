@@ -45,7 +45,7 @@ func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) er
 		return fmt.Errorf("it has %d probes, and the limit is %d", n, spirv.MaxProbes)
 	}
 	volume := func(id scene.NodeID) float32 { return mgl32.Abs(w.source.World(id).Det()) }
-	ids := slices.DeleteFunc(slices.Clone(p.nodes.ids), func(id scene.NodeID) bool { return !(volume(id) > 0) })
+	ids := slices.DeleteFunc(slices.Clone(p.nodes.ids), func(id scene.NodeID) bool { return !(volume(id) > 0) || w.source.Inherited(id).Hidden })
 	slices.SortStableFunc(ids, func(a, b scene.NodeID) int { return cmp.Compare(volume(a), volume(b)) })
 
 	var lights []*ibl.Light

@@ -23,16 +23,15 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	}
 	limits, before := limitsOf(with, w.device), w.limits
 	w.limits = limits
-	if s == w.source {
-		if err := w.readNews(); err != nil {
-			return err
-		}
+	if err := w.readNews(s); err != nil {
+		return err
 	}
 	if s != w.source {
 		defer w.forget(s)()
 	}
 	if limits != before {
 		w.Decals.nodes.changed = true
+		w.disturbAll() // Holes may open or close.
 		if err := w.redress(slices.Collect(maps.Values(w.materials)), false); err != nil {
 			return err
 		}
@@ -54,6 +53,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 
 func (w *World) followChanges(with *settings.Settings) error {
 	w.siftChanges()
+	w.replaceOutdated()
 	if err := w.addModels(); err != nil {
 		return err
 	}
@@ -71,6 +71,7 @@ func (w *World) followChanges(with *settings.Settings) error {
 	if len(w.changes) > 0 || w.Changed {
 		w.followActors()
 		w.followCasters()
+		w.loosen(afterMoves)
 	}
 	w.dropUnusedModels()
 	w.tighten()

@@ -7,6 +7,7 @@ package resident
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -49,7 +50,7 @@ type World struct {
 	white     gpu.Binding
 	limits    textureLimits
 	strengths strengths
-	news      edits                         // What the library has taken in since the last Sync. Its lock guards this.
+	news      news                          // What the library has taken in since the last Sync. Its lock guards this.
 	borrowed  []product                     // What unsent commands name.
 	looks     map[*Material]*scene.Material // Copies for Prepare, which never change. The library's lock guards this.
 	ahead     atomic.Pointer[retextured]
@@ -63,7 +64,7 @@ type contents struct {
 	Sparks      []Light // Those that particles carry.
 	Casters     []*Caster
 	CasterSlots int
-	// Bounds holds every mesh that is not hidden. It only grows while meshes move.
+	// Bounds holds every mesh that is not hidden. While meshes move, it shrinks only if it is far too large.
 	Bounds scene.Box
 	// Disturbed holds the geometry that changed since the last frame, where it was and where it
 	// is. The moves of Casters are not in it.
@@ -79,6 +80,7 @@ type contents struct {
 
 	models        map[*scene.Mesh]*model
 	unused        []*model
+	outdated      []*model
 	materials     map[*scene.Material]*Material
 	materialTable table[spirv.Material]
 	parts         table[spirv.Part]
@@ -171,7 +173,7 @@ func (w *World) forget(next *scene.Scene) (release func()) {
 	w.Probes.forget()
 	w.Changed, w.Replaced = true, true
 	return func() {
-		for _, m := range old.models {
+		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
 			old.dropModel(m)
 		}
 	}
@@ -185,6 +187,10 @@ func (w *World) load(wanted wishes) (*Hold, error) {
 	return w.loader.load(context.Background(), wanted)
 }
 
+// Send submits what Sync has set up, as Begin would. A frame that fails before Begin must call it,
+// since the next one's copies could otherwise overtake its own.
+func (w *World) Send() error { return cmp.Or(w.loader.flush(), w.device.Send()) }
+
 // Begin takes the library for a frame, until End. User is the frame's plan, whose barriers know
 // nothing of any other's.
 func (w *World) Begin(user any) (err error) {
@@ -192,6 +198,11 @@ func (w *World) Begin(user any) (err error) {
 	l.mu.Lock()
 	if l.lastUser != user || len(w.loader.pending) > 0 {
 		l.lastUser, err = user, w.device.Setup(w.loader.recordPending)
+	}
+	for _, other := range l.worlds {
+		if other != w {
+			other.news.grow()
+		}
 	}
 	l.retireGarbage(w.device)
 	w.Topology.Buffer, w.Rigs.Buffer = l.topology.buffers[0], l.rigs.buffers[0]
