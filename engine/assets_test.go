@@ -28,7 +28,8 @@ func screenOf(m *image.NRGBA) *scene.Material {
 	return shown
 }
 
-// anyNode returns a node of any kind, with a mesh, a material and an image of its own.
+// anyNode returns a node of any kind, with a mesh, a material and an image of its own. None looks
+// different for having come before another.
 func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 	m := matte(vec3{random.Float32(), random.Float32(), random.Float32()})
 	m.BaseColorMap.Image, m.AlphaMode = holes(), scene.AlphaMode(random.IntN(3))
@@ -36,10 +37,12 @@ func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 	switch random.IntN(6) {
 	case 0:
 		n = skinned(shapes.Box(0.4*random.Float32(), 1, 0.3), joint)
-		n.Shadows = scene.InsetShadow | scene.CapsuleShadow
+		n.Shadows = scene.CapsuleShadow
 	case 1:
 		n = lamp(vec3{}, 1)
+		n.Light.NoShadow = true
 	case 2:
+		m.BaseColor = mgl32.Vec4{0, 1, 0, 1}
 		n = scene.Node{Decal: m}
 	}
 	n.Transform = mgl32.Translate3D(6*random.Float32()-3, 2*random.Float32(), 4*random.Float32()-3).Mul4(mgl32.Scale3D(float32(1-2*random.IntN(2)), 1, 1))
@@ -49,10 +52,10 @@ func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 // A copy of the scene has none of its history.
 func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
-		random, s := rand.New(rand.NewPCG(8, 9)), yard().using(plain(geometry, "local-shadows=0 inset-shadows=0 decals=off"))
+		random, s := rand.New(rand.NewPCG(8, 9)), yard().using(plain(geometry))
 		joint := s.world.Add(scene.Node{})
 		var nodes []scene.NodeID
-		s.frames, s.before = 40, func(int, *shot) {
+		s.frames, s.before = effort(16, 200), func(int, *shot) {
 			for range 4 {
 				nodes = append(nodes, s.world.Add(anyNode(random, joint)))
 				i, other := random.IntN(len(nodes)), anyNode(random, joint)
@@ -82,7 +85,7 @@ func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
 
 func TestTenThousandRoundsOfChangeLeaveNothingBehind(t *testing.T) {
 	const rounds, perFrame = 10000, 20
-	random, s := rand.New(rand.NewPCG(1, 1)), shot{world: uniform(1), camera: fromFront, width: 8, height: 8, settings: plain("shadows=off")}
+	random, s := rand.New(rand.NewPCG(1, 1)), shot{world: uniform(1), camera: fromFront, width: 16, height: 9}
 	joint := s.world.Add(scene.Node{})
 	type usage struct{ heap, device, goroutines int }
 	churn := func(rounds int) usage {

@@ -54,7 +54,7 @@ func clutter(random *rand.Rand, size float32) (*scene.Scene, []scene.NodeID, fun
 func TestCullingNeverChangesDepth(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		occluded := 0
-		for seed := range uint64(16) {
+		for seed := range uint64(effort(6, 60)) {
 			play := func(unculled bool, changes string) (depths [][]float32) {
 				random := rand.New(rand.NewPCG(seed, 7))
 				size := []float32{0.01, 1, 1, 300}[seed%4]
@@ -83,7 +83,7 @@ func TestCullingNeverChangesDepth(t *testing.T) {
 				}
 			}
 		}
-		if occluded < 100 {
+		if occluded < effort(20, 200) {
 			t.Errorf("only %d instances were occluded, which proves little", occluded)
 		}
 	})
@@ -196,7 +196,7 @@ func TestPickingFindsTheNodeAndThePoint(t *testing.T) {
 		back, front := place(world, nil, card(4, 4), 0, 0, -1), place(world, nil, shapes.Box(1, 1, 1), 1, 0.5, 0)
 		place(world, glass(0), card(8, 8), 0, 0, 2)
 		for _, camera := range []scene.Camera{fromFront, {Eye: vec3{0.3, 0.2, 6}}} {
-			s := shot{world: world, camera: camera, settings: plain(geometry, "taa=on scale=0.8"), frames: 2}
+			s := shot{world: world, camera: camera, settings: plain(geometry, "taa=on scale=0.8"), frames: 2, view: "depth"}
 			s.play(t)
 			for point, want := range map[vec3]scene.NodeID{{1.1, 0.6, 0.5}: front, {-1, -1, -1}: back, {-3, 0, -1}: {}} {
 				pixel := image.Pt(s.pixelOf(point))

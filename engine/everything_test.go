@@ -83,7 +83,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"inset-shadows":   {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
 		"light-strength": {"", "2"}, "environment-strength": {"", "2"}, "environment-rotation": {"", "90"},
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
-		"geometry": {"geometry=raster", "compute"}, "depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
+		"depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
 		"particle-density": {"", "0.25"}, "weather-budget-ms": {"budget-ms=10000 weather-budget-ms=0", "0.00001"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
@@ -92,7 +92,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		pixels             string
 		maps, async, draws int
 		deviceBytes        uint64
-		geometry, reset    string
+		reset              string
 	}
 	s := everything()
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
@@ -104,7 +104,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		}
 		stats := s.play(t)
 		o.pixels, o.maps, o.deviceBytes = string(must(shared.HDR10()).Pix), stats.ShadowMaps, stats.DeviceBytes
-		o.draws, o.geometry, o.reset = stats.Draws, stats.Geometry, stats.OcclusionReset
+		o.draws, o.reset = stats.Draws, stats.OcclusionReset
 		for _, p := range stats.Passes {
 			if p.Queue == "compute" {
 				o.async++
@@ -126,6 +126,14 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		if info.Name == "significance" {
 			continue // It acts on the scene before a frame, and the built-in city's tests show that.
 		}
+		if info.Name == "geometry" { // In a plain frame, since each rasteriser has shaders of its own to compile.
+			eachGeometry(t, func(t *testing.T, geometry string) {
+				if got := yard().using(plain(geometry)).play(t).Geometry; "geometry="+got != geometry {
+					t.Errorf("the frame was drawn by %s", got)
+				}
+			})
+			continue
+		}
 		trial, listed := trials[info.Name]
 		if !listed {
 			trial[1] = "off"
@@ -139,8 +147,6 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		switch info.Name { // These must change the cost alone.
 		case "async-compute":
 			changed = !changed && (after.async != before.async) == shared.Device().AsyncCompute
-		case "geometry":
-			changed = before.geometry == "raster" && after.geometry == "compute"
 		case "probably-visible-time", "camera-rotation-threshold", "camera-translation-threshold":
 			changed = !changed && before.reset == "" && after.reset == info.Name
 		case "depth-prepass", "occlusion-culling":

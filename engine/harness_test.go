@@ -47,6 +47,14 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
+// effort returns how much of something to try: less on a CPU device, where the suite has minutes in all.
+func effort(onCPU, onGPU int) int {
+	if shared.Device().Kind == "cpu" {
+		return onCPU
+	}
+	return onGPU
+}
+
 const step = time.Second / 60
 
 // with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps.

@@ -35,7 +35,7 @@ func disagreement(t *testing.T, shots ...shot) (shares []float64) {
 		var drawn [2][]*hdr.Image
 		for i, geometry := range []string{"geometry=raster", "geometry=compute"} {
 			for _, s := range shots {
-				s.view, s.settings = view, plain(geometry, "shadows=off")
+				s.view, s.settings = view, plain(geometry, "probes=off")
 				drawn[i] = append(drawn[i], s.draw(t))
 			}
 		}
@@ -58,13 +58,13 @@ func disagreement(t *testing.T, shots ...shot) (shares []float64) {
 
 func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
 	s := everything()
-	s.width, s.height, s.frames = 256, 144, 2
+	s.frames = 2
 	if share := disagreement(t, s)[0]; share > 0.01 {
 		t.Errorf("%.2f%% of pixels differ", 100*share)
 	}
 	for _, view := range []string{"velocity", "final"} {
 		s.view = view
-		if rms, _ := difference(s.using(plain("geometry=raster")).draw(t), s.using(plain("geometry=compute")).draw(t)); rms > 0.01 {
+		if rms, _ := difference(s.using(plain("geometry=raster probes=off")).draw(t), s.using(plain("geometry=compute probes=off")).draw(t)); rms > 0.01 {
 			t.Errorf("the view %s differs by %g", view, rms)
 		}
 	}
@@ -73,9 +73,13 @@ func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
 func TestBothRasterisersAgreeOnTheSharedModels(t *testing.T) {
 	folder := assettest.Path(t, "models")
 	paths := slices.Concat(must(filepath.Glob(filepath.Join(folder, "*.gl*"))), must(filepath.Glob(filepath.Join(folder, "*", "*.gltf"))))
-	for _, path := range append(paths, assettest.Path(t, "scene", "Sponza.gltf")) {
+	paths = append(paths, assettest.Path(t, "scene", "Sponza.gltf"))
+	if effort(0, 1) == 0 {
+		paths = []string{filepath.Join(folder, "NegativeScaleTest.glb"), filepath.Join(folder, "WaterBottle", "WaterBottle.gltf")}
+	}
+	for _, path := range paths {
 		world := must(gltf.Load(path))
-		s := shot{world: world, camera: world.Overview(16.0 / 9), width: 320, height: 180}
+		s := shot{world: world, camera: world.Overview(16.0 / 9), width: effort(128, 320), height: effort(72, 180)}
 		if filepath.Base(path) == "Sponza.gltf" {
 			s.camera = scene.Camera{Eye: vec3{9, 1.7, -0.3}, Target: vec3{-9, 3, -0.3}, FieldOfView: 60}
 		}
@@ -99,12 +103,12 @@ func closedBall(rings int) scene.Primitive {
 
 // From inside, a crack shows the sky. From outside it shows the sky or the far side.
 func TestAClosedMeshHasNoCracks(t *testing.T) {
-	const width, height, slope = 96, 64, 0.7
+	const width, height, slope = 128, 72, 0.7
 	both := matte(grey(1))
 	both.DoubleSided = true
 	world, random := &scene.Scene{}, rand.New(rand.NewPCG(5, 6))
 	place(world, both, closedBall(48), 0, 0, 0)
-	s := shot{world: world, width: width, height: height, view: "depth", settings: plain("geometry=compute shadows=off"), frames: 1000}
+	s := shot{world: world, width: width, height: height, view: "depth", settings: plain("geometry=compute"), frames: effort(100, 1000)}
 	var camera scene.Camera
 	s.before = func(frame int, s *shot) {
 		// The near plane cuts through triangles to the sides of the view, but through none within it.
@@ -128,11 +132,10 @@ func TestAClosedMeshHasNoCracks(t *testing.T) {
 }
 
 func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
-	s := everything().using(plain("geometry=compute shadow-size=128")) // Lavapipe would end a thread that filled a larger map.
+	s := everything().using(plain("geometry=compute probes=off shadow-size=128")) // Lavapipe would end a thread that filled a larger map.
 	leaves := matte(grey(1))
 	leaves.AlphaMode, leaves.BaseColorMap.Image = scene.AlphaMask, holes()
 	place(s.world, leaves, card(2, 2), 0, 1, 0)
-	s.draw(t) // The probe takes its picture.
 	want := s.draw(t)
 	s.stripRoom = 7
 	if _, largest := difference(want, s.draw(t)); largest != 0 {

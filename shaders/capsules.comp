@@ -3,7 +3,7 @@
 #include "frame.glsl"
 #include "gbuffer.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 
 layout(binding = 1) uniform sampler2D sceneDepth;
 layout(binding = 2) uniform sampler2D gbufferA;
@@ -35,21 +35,51 @@ float sunHidden(vec3 start, vec3 along, float radius, vec3 n) {
     return overlap * saturate(max(2.0 * dot(center, n) / radius, distance / radius - 2.0));
 }
 
+shared uint nearestAway, farthestAway; // Positive floats order as their bits do.
+shared uint nearby[MAX_CAPSULES / 32];
+
+// Whether a capsule may hide any of the sky, and any of the sun, from some point in a sphere.
+bvec2 reaches(Capsule c, vec3 center, float radius) {
+    vec3 middle = 0.5 * (c.a + c.b) - center;
+    float size = 0.5 * distance(c.a, c.b) + c.radius + radius, toward = dot(middle, frame.toSun);
+    return bvec2(
+        length(middle) < size + AMBIENT_REACH * c.radius,
+        c.blocksSun > 0.0 && toward > -size && length(middle - frame.toSun * toward) < size + 2.0 * SUN_RADIUS * (abs(toward) + radius));
+}
+
+// Marks the capsules that reach the sphere around the group's surfaces.
+void findNearby(float depth) {
+    uint thread = gl_LocalInvocationIndex, threads = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+    if (thread == 0u) nearestAway = ~0u, farthestAway = 0u;
+    if (thread < MAX_CAPSULES / 32) nearby[thread] = 0u;
+    barrier();
+    float origin = min(frame.near, 0.0); // An orthographic view may begin behind the eye.
+    uint away = floatBitsToUint(max(viewDistance(depth) - origin, 0.0));
+    if (depth > 0.0) atomicMin(nearestAway, away), atomicMax(farthestAway, away);
+    barrier();
+    vec2 corner = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy), middle = corner + 0.5 * vec2(gl_WorkGroupSize.xy);
+    float near = uintBitsToFloat(nearestAway) + origin, far = uintBitsToFloat(farthestAway) + origin;
+    vec3 front = viewPoint(middle, near), back = viewPoint(middle, far), center = worldPoint(0.5 * (front + back));
+    float radius = 0.5 * distance(front, back) + distance(back, viewPoint(corner, far));
+    for (uint i = thread; i < frame.capsules && nearestAway != ~0u; i += threads) {
+        if (any(reaches(capsules[i], center, radius))) atomicOr(nearby[i / 32u], 1u << i % 32u);
+    }
+    barrier();
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!inScene(pixel)) return;
     float depth = fetchDepth(sceneDepth, pixel);
+    findNearby(depth);
+    if (!inScene(pixel)) return;
     vec2 left = vec2(1.0);
-    if (depth > 0.0) {
-        vec3 p = worldPoint(viewPosition(pixel, depth)), n = unpackNormal(fetchScene(gbufferA, pixel));
-        for (uint i = 0u; i < frame.capsules; i++) {
-            Capsule c = capsules[i];
-            vec3 start = c.a - p, along = c.b - c.a, middle = start + 0.5 * along;
-            float size = 0.5 * length(along) + c.radius, toward = dot(middle, frame.toSun);
-            if (length(middle) < size + AMBIENT_REACH * c.radius) left.y *= 1.0 - skyHidden(start, along, c.radius, n);
-            if (c.blocksSun > 0.0 && toward > -size && length(middle - frame.toSun * toward) < size + 2.0 * SUN_RADIUS * abs(toward)) {
-                left.x *= 1.0 - sunHidden(start, along, c.radius, n);
-            }
+    vec3 p = worldPoint(viewPosition(pixel, depth)), n = unpackNormal(fetchScene(gbufferA, pixel));
+    for (uint word = 0u; word < MAX_CAPSULES / 32; word++) {
+        for (uint bits = depth > 0.0 ? nearby[word] : 0u; bits != 0u; bits &= bits - 1u) {
+            Capsule c = capsules[32u * word + findLSB(bits)];
+            bvec2 hides = reaches(c, p, 0.0);
+            if (hides.x) left.y *= 1.0 - skyHidden(c.a - p, c.b - c.a, c.radius, n);
+            if (hides.y) left.x *= 1.0 - sunHidden(c.a - p, c.b - c.a, c.radius, n);
         }
     }
     imageStore(open, pixel, vec4(left.x, max(left.y, LEAST_SKY), 0.0, 0.0));

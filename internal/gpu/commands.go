@@ -2,6 +2,8 @@ package gpu
 
 import (
 	"cmp"
+	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/keel/keel/internal/vk"
@@ -23,7 +25,7 @@ type Commands struct {
 
 	pipeline *Pipeline
 	bindings [MaxBindings]Binding
-	stale    bool // Whether the bindings must be pushed before the next draw or dispatch.
+	stale    uint64 // The bindings that must be pushed before the next draw or dispatch.
 }
 
 // Binding is an image or a buffer for a shader, which says how it is to be used.
@@ -111,7 +113,7 @@ func (c *Commands) EndLabel() {
 // Use sets the pipeline of the draws or dispatches that follow.
 func (c *Commands) Use(p *Pipeline) {
 	if c.pipeline != p {
-		c.pipeline, c.stale = p, true
+		c.pipeline, c.stale = p, math.MaxUint64
 		c.vk.CmdBindPipeline(c.handle, p.point, p.handle)
 	}
 }
@@ -120,7 +122,7 @@ func (c *Commands) Use(p *Pipeline) {
 func (c *Commands) Bind(first int, bindings ...Binding) {
 	for i, b := range bindings {
 		if c.bindings[first+i] != b {
-			c.bindings[first+i], c.stale = b, true
+			c.bindings[first+i], c.stale = b, c.stale|1<<(first+i)
 		}
 	}
 }
@@ -144,14 +146,11 @@ func (c *Commands) Push(data []byte) {
 }
 
 func (c *Commands) pushBindings() {
-	if !c.stale {
-		return
-	}
-	c.stale = false
-	a, p := c.scratch(), c.pipeline
-	writes := vk.Make[vk.WriteDescriptorSet](a, MaxBindings)[:0]
-	for i, kind := range p.Bindings {
-		b := &c.bindings[i]
+	a, p, stale := c.scratch(), c.pipeline, c.stale&(1<<MaxBindings-1)
+	writes := vk.Make[vk.WriteDescriptorSet](a, bits.OnesCount64(stale))[:0]
+	for c.stale = 0; stale != 0; stale &= stale - 1 {
+		i := bits.TrailingZeros64(stale)
+		b, kind := &c.bindings[i], p.Bindings[i]
 		w := vk.WriteDescriptorSet{DstBinding: uint32(i), DescriptorCount: 1, DescriptorType: descriptorTypes[kind]}
 		switch kind {
 		case Unbound:

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/parallel"
 )
@@ -20,6 +22,7 @@ type Context struct {
 	runner   *Runner
 	scale    float64
 	barriers []gpu.Barrier
+	_        cpu.CacheLinePad // Each belongs to another core.
 }
 
 // Image returns this frame's image for a handle.

@@ -60,12 +60,19 @@ func (w *World) removeActor(a *actor) {
 	w.actors, w.nodes[a.node].actor = slices.Delete(w.actors, len(w.actors)-1, len(w.actors)), nil
 }
 
-const actorsPerShare = 16
+const actorsPerShare = 128
 
 // followActors takes in the poses and places that changed.
 func (w *World) followActors() {
-	parallel.For(len(w.actors), actorsPerShare, w.follow)
+	w.stirred = slices.Grow(w.stirred[:0], len(w.actors))
 	for _, a := range w.actors {
+		if a.fresh || w.touches(a) || w.blown(a) {
+			w.stirred = append(w.stirred, a)
+		}
+	}
+	defer clear(w.stirred)
+	parallel.For(len(w.stirred), actorsPerShare, w.follow)
+	for _, a := range w.stirred {
 		if !a.moved {
 			continue
 		}
@@ -84,9 +91,9 @@ func (w *World) followActors() {
 }
 
 func (w *World) followRange(first, end int) {
-	for _, a := range w.actors[first:end] {
+	for _, a := range w.stirred[first:end] {
 		n, instance := &w.nodes[a.node], &w.instances.items[a.node]
-		a.posed = !n.hidden && a.deformed() && (a.fresh || w.touches(a)) && (w.readPose(a) || a.fresh)
+		a.posed = !n.hidden && a.deformed() && (w.readPose(a) || a.fresh)
 		a.posed = a.posed || !n.hidden && w.blown(a)
 		if a.moved = a.fresh || a.posed || !n.hidden && instance.Moved == w.Tick; !a.moved {
 			continue

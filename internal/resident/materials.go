@@ -1,6 +1,7 @@
 package resident
 
 import (
+	"bytes"
 	"sync/atomic"
 
 	"github.com/keel/keel/gbuffer"
@@ -59,7 +60,7 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 	}
 	w.publishLook(m, new(m.Material))
 	for slot, source := range mapsOf(like) {
-		if m.Textures[slot] = w.white; source.Image == nil {
+		if m.Textures[slot] = w.blanks[srgbMaps>>slot&1]; source.Image == nil {
 			continue
 		}
 		m.held[slot] = take[*texture](hold, w.limits.recipe(like, slot, source))
@@ -112,4 +113,20 @@ func (w *World) releaseTextures(held [spirv.Maps]*texture) {
 			w.library.release(t)
 		}
 	}
+}
+
+// makeBlanks makes what stands in for absent maps: one for data, and one for colour. They are like
+// most real ones in format, mips and sampler, since lavapipe compiles a shader again for each mix of those.
+func (w *World) makeBlanks() (err error) {
+	white := bytes.Repeat([]byte{255}, 4*2*2)
+	for i := range w.blanks {
+		desc := gpu.ImageDesc{Name: "an absent map", Format: formatOf(i == 1), Width: 2, Height: 2, Shared: true}
+		if w.blanks[i].Image, err = w.device.NewTexture(desc, [][]byte{white, white[:4]}); err != nil {
+			return err
+		}
+		if w.blanks[i].Sampler, err = w.device.Sampler(gpu.SamplerDesc{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

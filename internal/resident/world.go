@@ -48,6 +48,7 @@ type World struct {
 	library   *Library
 	loader    loader
 	white     gpu.Binding
+	blanks    [2]gpu.Binding
 	limits    textureLimits
 	strengths strengths
 	news      news                          // What the library has taken in since the last Sync. Its lock guards this.
@@ -87,13 +88,13 @@ type contents struct {
 	instances     table[spirv.Instance]
 
 	motion
-	actors        []*actor
-	deformation   deformation
-	breeze        breeze
-	sparks        sparks
-	castersByNode map[scene.NodeID]*Caster
-	freeCasters   []*Caster
-	survey        survey
+	actors, stirred []*actor
+	deformation     deformation
+	breeze          breeze
+	sparks          sparks
+	castersByNode   map[scene.NodeID]*Caster
+	freeCasters     []*Caster
+	survey          survey
 }
 
 // New returns an empty world that shares a library, or with nil has one of its own.
@@ -110,7 +111,7 @@ func New(device *gpu.Device, library *Library) (_ *World, err error) {
 	library.mu.Unlock()
 
 	w.white.Image, err = device.NewTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, [][]byte{{255, 255, 255, 255}})
-	if err := cmp.Or(err, w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
+	if err := cmp.Or(err, w.makeBlanks(), w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func (w *World) Close() {
 	w.Decals.close(w)
 	w.giveBack()
 	w.releaseSky(w.library)
-	retireImages(w.device, &w.white, &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
+	retireImages(w.device, &w.white, &w.blanks[0], &w.blanks[1], &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
 
 	l := w.library
 	l.mu.Lock()
