@@ -68,7 +68,8 @@ func hitch(b *testing.B, load func() *scene.Scene, shows bool, next settings.Set
 		}
 		tick.Stop()
 		check(b, r.Close())
-		usual := slices.Sorted(slices.Values(times[warm : warm+calm]))[calm/2]
+		median := func(first int) float64 { return slices.Sorted(slices.Values(times[first : first+calm]))[calm/2] }
+		usual := max(median(warm), median(len(times)-calm)) // The new preset may cost more in every frame.
 		added = append(added, slices.Max(times[warm+calm:])-usual)
 	}
 	slices.Sort(added)
