@@ -32,7 +32,7 @@ func BenchmarkHitch(b *testing.B) {
 }
 
 func hitch(b *testing.B, load func() *scene.Scene, shows bool, next settings.Settings) {
-	const warm, calm = 45, 20
+	const warm, calm = 120, 20 // The driver has hitches of its own in a process's first hundred frames.
 	var added []float64
 	for b.Loop() {
 		s, from := yard(), settings.Multiplayer()
