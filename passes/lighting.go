@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/spirv"
 )
@@ -12,7 +14,12 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient graph.Ima
 	color := s.color
 	for class, name := range classNames {
 		p := f.compute("lighting-"+name, spirv.Lighting, graph.Main, uint32(class))
-		p.Indirect(t.counts, sizeOf[spirv.TileCount](class))
+		p.Consume(gpu.Indirect, t.counts)
+		p.Record(func(c *graph.Context) {
+			if f.mayHave(class) {
+				c.DispatchIndirect(c.Buffer(t.counts), sizeOf[spirv.TileCount](class))
+			}
+		})
 		p.Read(f.inputs.lastExposure)
 		s.sample(p)
 		f.bindShading(p, shadows.atlas, t.lights)
@@ -24,6 +31,22 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient graph.Ima
 		color = p.Modify(color)
 	}
 	return color
+}
+
+// mayHave reports whether any tile could be of a class. Lavapipe compiles a shader even for an
+// empty dispatch, and takes seconds over these.
+func (f *frame) mayHave(class int) bool {
+	switch {
+	case !f.Settings.TileClasses:
+		return class == spirv.ClassAny
+	case f.Custom != nil: // The host's passes may write any model.
+		return true
+	case class == spirv.ClassHair:
+		return f.world.Models&(1<<gbuffer.Hair) != 0
+	case class == spirv.ClassAny:
+		return f.world.Models&^(1<<gbuffer.DefaultLit) != 0 || !f.Settings.Lighting
+	}
+	return true
 }
 
 // bindShading binds what shading.glsl expects.

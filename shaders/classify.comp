@@ -22,7 +22,7 @@ uint classOf(uint models) {
     if (!enabled(FEATURE_TILE_CLASSES)) return CLASS_ANY;
     if (models == SKY) return CLASS_SKY;
     if (models == 1u << MODEL_HAIR) return CLASS_HAIR;
-    if (models == 1u << MODEL_DEFAULT) return CLASS_DEFAULT;
+    if ((models & ~SKY) == 1u << MODEL_DEFAULT) return CLASS_DEFAULT;
     return CLASS_ANY;
 }
 

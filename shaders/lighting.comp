@@ -42,7 +42,7 @@ void main() {
     float depth = CLASS == CLASS_SKY ? 0.0 : fetchDepth(sceneDepth, pixel);
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
     vec3 color;
-    if (CLASS == CLASS_SKY || CLASS == CLASS_ANY && depth == 0.0) {
+    if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
         color = backdropRadiance(inEnvironment(-v)) * preExposure();
     } else {
         Surface s = fetchSurface(pixel, CLASS == CLASS_DEFAULT ? 0u : HAS_CUSTOM | HAS_SHADOWS);

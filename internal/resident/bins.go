@@ -49,6 +49,8 @@ type Layout struct {
 	// BinSlots is more than any bin's Index, and JobSlots is more than any job's. Clusters is
 	// how many there are in all the queues.
 	BinSlots, JobSlots, Clusters int
+	// Models has a bit for the shading model of each bin that goes into the G-buffer.
+	Models uint32
 
 	binsByKey   map[BinKey]*Bin
 	binTable    table[spirv.Bin]
@@ -142,9 +144,12 @@ func (w *World) arrange() error {
 			return err
 		}
 	}
-	w.Queues, w.Clusters = append(slices.Delete(w.Queues, 0, len(w.Queues)), Queue{Deferred: true}), 0
+	w.Queues, w.Clusters, w.Models = append(slices.Delete(w.Queues, 0, len(w.Queues)), Queue{Deferred: true}), 0, 0
 	for _, b := range w.Bins {
 		b.Bin = spirv.Bin{FirstJob: uint32(b.room.first * spirv.JobGroup), Jobs: uint32(len(b.jobs.items)), Flags: b.flags()}
+		if b.Is(spirv.BinDeferred) {
+			w.Models |= 1 << b.Material.Model
+		}
 		if b.Is(spirv.BinCasts) {
 			w.enqueue(b)
 		}
