@@ -44,3 +44,14 @@ func ExampleUIList() {
 	fmt.Println(bounds, len(ui.Commands))
 	// Output: (16,12)-(160,44) 1
 }
+
+func ExampleTextSize() {
+	const words = "GAME OVER\nPress Enter"
+	var ui engine.UIList
+	middle, size := image.Pt(640, 360), engine.TextSize(2, words)
+	fmt.Println(size, ui.CenteredText(middle.Sub(image.Pt(0, size.Y/2)), 2, words, color.NRGBA{255, 255, 255, 255}))
+	fmt.Println("The G is at", ui.Vertices[0].X)
+	// Output:
+	// (176,64) (552,328)-(728,392)
+	// The G is at 568
+}

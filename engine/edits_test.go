@@ -18,6 +18,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
 )
@@ -373,5 +374,25 @@ func TestRenderersAndLoadersShareADevice(t *testing.T) {
 		if _, largest := difference(want, s.draw(t)); largest != 0 {
 			t.Errorf("the others change a pixel by %g", largest)
 		}
+	}
+}
+
+func TestSizeFollowsResizingAndMinimising(t *testing.T) {
+	r := beside(t, Config{Width: 8, Height: 4, Settings: plain()})
+	r.screen.Swapchain = &gpu.Swapchain{}
+	defer func() { r.screen.Swapchain = nil }()
+	for _, c := range []struct {
+		asked, want image.Point
+		fails       bool
+	}{
+		{image.Pt(6, 5), image.Pt(6, 5), false}, {image.Pt(-1, 5), image.Pt(6, 5), true},
+		{image.Pt(6, 0), image.Point{}, false}, {image.Pt(6, 5), image.Pt(6, 5), false},
+	} {
+		if err := r.Resize(c.asked.X, c.asked.Y); (err != nil) != c.fails || image.Pt(r.Size()) != c.want {
+			t.Errorf("after asking for %v, the size is %v, and the error %v", c.asked, image.Pt(r.Size()), err)
+		}
+	}
+	if n := testing.AllocsPerRun(4, func() { check(t, r.Resize(6, 5)) }); n != 0 {
+		t.Errorf("the same size again takes %v allocations", n)
 	}
 }

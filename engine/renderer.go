@@ -119,15 +119,24 @@ func (r *Renderer) Close() error {
 	return cmp.Or(err, r.device.Close())
 }
 
-// Resize changes the size of the output. If it fails, the old size stays. With a window, a size
-// of zero means that it is minimised, and frames are skipped until the next call.
+// Resize changes the size of the output. If it fails, the old size stays. The size that it already
+// has costs nothing, so a host may pass on its window's in every frame. With a window, a size of
+// zero means that it is minimised, and frames are skipped until the next call.
 func (r *Renderer) Resize(width, height int) error {
-	if r.screen.minimised = r.screen.Swapchain != nil && min(width, height) == 0; r.screen.minimised {
+	if r.screen.minimised = r.passes != nil && r.screen.Swapchain != nil && min(width, height) == 0; r.screen.minimised {
 		return nil
 	}
 	config := r.asked
 	config.Width, config.Height = width, height
 	return r.configure(config)
+}
+
+// Size returns that of the output, in pixels. It is zero while the window is minimised.
+func (r *Renderer) Size() (width, height int) {
+	if r.screen.minimised {
+		return 0, 0
+	}
+	return r.config.Width, r.config.Height
 }
 
 // SetSettings changes the settings. If it fails, the old ones stay.

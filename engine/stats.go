@@ -62,7 +62,7 @@ type Stats struct {
 	PeakLiveBytes  uint64 `json:"peak_live_bytes"`
 	// DeviceBytes is all the Vulkan memory in use, the scene's included.
 	DeviceBytes uint64 `json:"device_bytes"`
-	// VulkanAllocations counts the memory blocks and Vulkan objects made since New.
+	// VulkanAllocations counts the memory blocks and Vulkan objects made so far, by all the renderers on the device.
 	VulkanAllocations int `json:"vulkan_allocations"`
 
 	// Pick is the answer to [Renderer.Pick].

@@ -3,6 +3,8 @@ package engine
 import (
 	"image"
 	"image/color"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/keel/keel/internal/hud"
 )
@@ -24,20 +26,38 @@ func (l *UIList) Image(r image.Rectangle, texture *image.NRGBA, tint color.NRGBA
 // Text adds text in the built-in font, which holds printable ASCII, and returns its bounds. Its top
 // left is at corner, and each character is 8 × 16 pixels times zoom. A line feed starts a new line.
 func (l *UIList) Text(corner image.Point, zoom int, text string, c color.NRGBA) image.Rectangle {
-	size := hud.Glyph(' ').Size().Mul(max(zoom, 1))
-	at, bounds := corner, image.Rectangle{corner, corner}
+	cell := image.Rectangle{corner, corner.Add(TextSize(zoom, " "))}
 	for _, char := range text {
 		if char == '\n' {
-			at = image.Pt(corner.X, at.Y+size.Y)
+			cell = cell.Add(image.Pt(corner.X-cell.Min.X, cell.Dy()))
 			continue
 		}
-		cell := image.Rectangle{at, at.Add(size)}
 		if char != ' ' {
 			l.glyph(cell, hud.Glyph(char), c)
 		}
-		at.X, bounds = cell.Max.X, bounds.Union(cell)
+		cell = cell.Add(image.Pt(cell.Dx(), 0))
 	}
-	return bounds
+	return image.Rectangle{corner, corner.Add(TextSize(zoom, text))}
+}
+
+// CenteredText is [UIList.Text] with the middle of each line under a point, which is on the text's top edge.
+func (l *UIList) CenteredText(top image.Point, zoom int, text string, c color.NRGBA) image.Rectangle {
+	y := top.Y
+	for line := range strings.Lines(text) {
+		y = l.Text(image.Pt(top.X-TextSize(zoom, line).X/2, y), zoom, line, c).Max.Y
+	}
+	half := TextSize(zoom, text).X / 2
+	return image.Rect(top.X-half, top.Y, top.X+half, y)
+}
+
+// TextSize returns the pixels that [UIList.Text] would take: the width of the longest line, and
+// the height of them all. A line feed at the end adds no line.
+func TextSize(zoom int, text string) (size image.Point) {
+	cell := hud.Glyph(' ').Size().Mul(max(zoom, 1))
+	for line := range strings.Lines(text) {
+		size = image.Pt(max(size.X, cell.X*utf8.RuneCountInString(strings.TrimSuffix(line, "\n"))), size.Y+cell.Y)
+	}
+	return size
 }
 
 func (l *UIList) glyph(r, texels image.Rectangle, c color.NRGBA) {

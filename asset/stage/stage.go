@@ -25,7 +25,7 @@ type Options struct {
 	// The stage itself may always name files anywhere.
 	AllowOutside bool
 	// Convert lets a model that needs Draco or KTX2 be converted by another program, as
-	// gltf.Options describes.
+	// [gltf.Options] describes.
 	Convert bool
 	// FS holds the stage and all the files that it names, if it is not nil.
 	FS fs.FS

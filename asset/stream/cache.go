@@ -11,6 +11,7 @@ import (
 // readers is how many files a cache reads at once: enough that one slow file holds up no other.
 const readers = 8
 
+// The reasons for which a handle has no value, though its file may be sound.
 var (
 	// ErrLoading means that a file has not arrived yet.
 	ErrLoading = errors.New("the file is still loading")

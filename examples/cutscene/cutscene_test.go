@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"image"
 	"image/png"
 	"os"
 	"os/exec"
@@ -40,7 +39,7 @@ func TestEachFrameOfTheVideoReachesTheScreen(t *testing.T) {
 	r, err := engine.New(o.config)
 	check(t, err)
 	defer func() { check(t, r.Close()) }()
-	th := theatre{renderer: r, size: image.Pt(64, 32)}
+	th := theatre{renderer: r}
 	for frame := range 3 {
 		check(t, th.show(film, true, 0))
 		m, err := r.SDR()

@@ -91,7 +91,7 @@ func run(ctx context.Context, o options, report io.Writer) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
 
-	t := theatre{renderer: r, wait: wait, size: image.Pt(o.config.Width, o.config.Height), report: report}
+	t := theatre{renderer: r, wait: wait, report: report}
 	next, err := t.playVideo(ctx, film, o.scenePath)
 	defer next.onDevice.Release()
 	if err == nil {

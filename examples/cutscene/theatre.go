@@ -19,7 +19,6 @@ import (
 type theatre struct {
 	renderer *engine.Renderer
 	wait     screen
-	size     image.Point
 	report   io.Writer
 
 	last    time.Time
@@ -30,9 +29,8 @@ type theatre struct {
 
 // nextFrame waits for the screen, and returns the time since the last frame.
 func (t *theatre) nextFrame(ctx context.Context) (dt time.Duration, err error) {
-	if size := t.wait(); size != t.size {
-		t.size, err = size, t.renderer.Resize(size.X, size.Y)
-	}
+	size := t.wait()
+	err = t.renderer.Resize(size.X, size.Y)
 	now := time.Now()
 	if !t.last.IsZero() {
 		dt = now.Sub(t.last)
@@ -41,7 +39,10 @@ func (t *theatre) nextFrame(ctx context.Context) (dt time.Duration, err error) {
 	return dt, cmp.Or(err, context.Cause(ctx))
 }
 
-func (t *theatre) aspect() float32 { return float32(max(t.size.X, 1)) / float32(max(t.size.Y, 1)) }
+func (t *theatre) aspect() float32 {
+	width, height := t.renderer.Size()
+	return float32(max(width, 1)) / float32(max(height, 1))
+}
 
 // playVideo plays to the end, and holds the last frame for as long as the scene is still loading.
 func (t *theatre) playVideo(ctx context.Context, film *video.Player, scenePath string) (next level, err error) {
@@ -99,7 +100,7 @@ func (t *theatre) show(film *video.Player, changed bool, dt time.Duration) error
 			return err
 		}
 	}
-	whole := image.Rectangle{Max: t.size}
+	whole := image.Rectangle{Max: image.Pt(t.renderer.Size())}
 	t.ui.Reset()
 	t.ui.Fill(whole, color.NRGBA{A: 255})
 	t.ui.Image(film.Fit(whole), picture, color.NRGBA{255, 255, 255, 255})

@@ -28,12 +28,11 @@ func (o *overlay) announce(news string) { o.news, o.newsFor = news, 1.2 }
 // hud lays out the score and the rest, for an output of the given size.
 func (g *game) hud(size image.Point) engine.UIList {
 	zoom := max(size.Y/360, 1)
-	line, middle := 16*zoom, size.X/2
+	line, middle := engine.TextSize(zoom, " ").Y, size.X/2
 	// text is centred on x, and has a shadow.
 	text := func(x, y, zoom int, c color.NRGBA, words string) {
-		corner := image.Pt(x-4*zoom*len(words), y)
-		g.ui.Text(corner.Add(image.Pt(zoom, zoom)), zoom, words, shade)
-		g.ui.Text(corner, zoom, words, c)
+		g.ui.CenteredText(image.Pt(x+zoom, y+zoom), zoom, words, shade)
+		g.ui.CenteredText(image.Pt(x, y), zoom, words, c)
 	}
 	g.ui.Reset()
 	text(3*line, line/2, zoom, white, "SCORE")

@@ -51,7 +51,8 @@ func look() settings.Settings {
 }
 
 // draw renders the game as it stands, dt after the last frame.
-func draw(r *engine.Renderer, g *game, size image.Point, dt time.Duration) error {
+func draw(r *engine.Renderer, g *game, dt time.Duration) error {
+	size := image.Pt(r.Size())
 	camera := g.animate(float32(size.X)/float32(size.Y), dt)
 	if err := errors.Join(g.err, r.SetUI(g.hud(size))); err != nil {
 		return err
@@ -68,12 +69,11 @@ func screenshot(g *game, config engine.Config, after time.Duration) (_ *image.RG
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
-	size := image.Pt(config.Width, config.Height)
 	for left := max(after/tick, 1); left > 0; left-- {
 		g.run(g.bot(), tick)
 		if left > 8 {
-			g.animate(float32(size.X)/float32(size.Y), tick)
-		} else if err := draw(r, g, size, tick); err != nil {
+			g.animate(float32(config.Width)/float32(config.Height), tick)
+		} else if err := draw(r, g, tick); err != nil {
 			return nil, err
 		}
 	}

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"image"
 	"time"
 
 	"github.com/keel/keel/engine"
@@ -26,27 +25,24 @@ func playInWindow(g *game, config engine.Config) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
 
-	size, last := image.Pt(config.Width, config.Height), time.Now()
+	last := time.Now()
 	for {
 		for _, e := range w.Poll() {
 			if e.Kind == window.Quit || e.Name == "escape" {
 				return nil
 			}
 		}
-		if now := image.Pt(w.Size()); now != size {
-			if err := r.Resize(now.X, now.Y); err != nil {
-				return err
-			}
-			size = now
+		if err := r.Resize(w.Size()); err != nil {
+			return err
 		}
 		dt := min(time.Since(last), time.Second/4) // After a stall, the game goes on from where it was.
 		last = time.Now()
-		if size.X == 0 || size.Y == 0 { // Minimised, and so paused.
+		if width, _ := r.Size(); width == 0 { // Minimised, and so paused.
 			time.Sleep(time.Second / 20)
 			continue
 		}
 		g.run(readInput(w), dt)
-		if err := draw(r, g, size, dt); err != nil {
+		if err := draw(r, g, dt); err != nil {
 			return err
 		}
 	}

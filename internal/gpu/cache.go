@@ -69,8 +69,11 @@ func (d *Device) Remember(name string, answers []string, find func() (string, er
 	c := &d.cache
 	c.remembering.Lock()
 	defer c.remembering.Unlock()
+	if fact = c.facts[name]; slices.Contains(answers, fact) {
+		return fact, nil
+	}
 	path := c.path + "-" + name
-	if fact = c.facts[name]; fact == "" && c.path != "" {
+	if c.path != "" {
 		stored, _ := os.ReadFile(path)
 		fact = string(stored)
 	}
