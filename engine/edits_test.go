@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -135,6 +136,8 @@ func (e *editor) edit() {
 			m.AlphaMode, m.DoubleSided, m.Transmission = scene.AlphaMode(e.IntN(3)), e.IntN(2) == 0, float32(e.IntN(6)/5)
 			check(e.t, shared.UpdateMaterial(m))
 		}},
+		{"sway", func() { m.Sway.Bend = 0.3 * float32(e.IntN(2)); check(e.t, shared.UpdateMaterial(m)) }},
+		{"wind", func() { e.world.Wind.Velocity[0] = 15 * float32(e.IntN(2)) }},
 		{"texels", func() {
 			picture, part := m.BaseColorMap.Image, image.Rect(0, e.IntN(16), 16, e.IntN(16))
 			draw.Draw(picture, part, image.NewUniform(color.NRGBA{uint8(e.Int()), 128, 128, uint8(255 * e.IntN(2))}), image.Point{}, draw.Src)
@@ -178,19 +181,24 @@ func newEditor(t *testing.T, seed uint64) *editor {
 	return e
 }
 
+var editSeeds = flag.Uint64("edit-seeds", 1, "how many scenes to edit at random")
+
 func TestNoOrderOfEditsLeavesATrace(t *testing.T) {
-	for seed := range uint64(2) {
-		e := newEditor(t, seed)
-		s := shot{world: e.world, camera: yard().camera, frames: 2, before: func(int, *shot) { e.edit(); e.edit() }}
-		s.afresh(t)
-		for round := range 6 {
-			e.done = nil
-			got := s.draw(t)
-			if _, largest := difference(got, s.afresh(t)); largest > 0.02 {
-				t.Errorf("seed %d, round %d: after %q, a pixel is %g off that of a new scene", seed, round, e.done, largest)
+	eachGeometry(t, func(t *testing.T, geometry string) {
+		for seed := range *editSeeds {
+			e := newEditor(t, 100*seed+uint64(len(geometry)))
+			s := shot{world: e.world, camera: yard().camera, settings: plain(geometry), frames: 2}
+			s.afresh(t)
+			s.before = func(int, *shot) { e.edit(); e.edit(); e.edit() }
+			for round := range 5 {
+				e.done = nil
+				got := s.draw(t)
+				if _, largest := difference(got, s.afresh(t)); largest > 0.02 {
+					t.Errorf("seed %d, round %d: after %q, a pixel is %g off that of a new scene", seed, round, e.done, largest)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestANodeIsPickedWhileItsMeshIsRemade(t *testing.T) {
