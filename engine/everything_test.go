@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/fx/fluid"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/internal/shapes"
@@ -51,6 +52,7 @@ func everything() shot {
 	smoke := puff(40, 0.3, grey(1), 0.3)
 	smoke.Emitter.Shape, smoke.Emitter.Size, smoke.Light = fx.Line, mgl32.Vec2{3}, fx.Light{Candela: 0.1, Every: 20}
 	emit(world, smoke, 0, 1.2, 1)
+	tank(world, 2.2, blob(fluid.Ice, 1.5, 1, 0.2))
 
 	s.camera.FStop, s.camera.FocusDistance = 0.1, 3
 	s.before = func(frame int, s *shot) {

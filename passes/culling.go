@@ -16,10 +16,11 @@ type workspace struct {
 	stages                  [spirv.Stages]struct{ counts, wanted, draws *gpu.Buffer }
 	tally, sunMaps, byTiles *gpu.Buffer
 	swarm                   swarm
+	pools                   pools
 }
 
 func (w *workspace) retire(device *gpu.Device) {
-	buffers := append(w.swarm.buffers(), w.tally, w.sunMaps, w.byTiles)
+	buffers := append(w.swarm.buffers(), w.tally, w.sunMaps, w.byTiles, w.pools.planeBuffer, w.pools.cells, w.pools.particles)
 	for _, s := range w.stages {
 		buffers = append(buffers, s.counts, s.wanted, s.draws)
 	}

@@ -46,6 +46,7 @@ type frame struct {
 	marks         marks
 	hosted        hosted
 	materials     customMaterials
+	mixShaders    mixShaders
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
 	altered       bool // Whether the settings changed since the last one.
@@ -69,7 +70,7 @@ func (f *frame) declare() {
 	if f.shadowQueue() == graph.Async {
 		shadows.atlas = f.shadowMaps()
 	}
-	surfaces := f.decals(f.geometry())
+	surfaces, mixes := f.fluids(f.decals(f.geometry()))
 	f.tally(surfaces.depth)
 	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
 	if f.shadowQueue() == graph.Main {
@@ -109,7 +110,7 @@ func (f *frame) declare() {
 		}
 		switch {
 		case !f.showsColor():
-			f.outputs[encoding] = f.view(encoding, surfaces, tiles, ambient, outlines, ui)
+			f.outputs[encoding] = f.view(encoding, surfaces, tiles, mixes, ambient, outlines, ui)
 		case f.hasPreview() && encoding != spirv.EncodeLinear:
 			f.outputs[encoding] = f.preview(encoding, finished, measured, ui)
 		default:
@@ -144,6 +145,9 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.preparePreview()
 	f.prepareUI(in)
 	if err := f.prepareParticles(in); err != nil {
+		return err
+	}
+	if err := f.prepareFluids(in); err != nil {
 		return err
 	}
 	if err := f.reserveWorkspace(); err != nil {

@@ -135,7 +135,7 @@ func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	}
 	r.world.Drawn()
 	f.counts.Report, f.counts.Geometry = r.reports.submitted(), f.Settings.Geometry
-	f.counts.AwaitingShaders = waiting
+	f.counts.AwaitingShaders += waiting
 	if f.Settings.OcclusionCulling {
 		f.counts.HistoryDropped = dropped
 	}

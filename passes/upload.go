@@ -14,6 +14,7 @@ type inputs struct {
 	constants, lights, shadowViews, capsules, decals    graph.Buffer
 	viewpoints, sunMaps, parts, moves, deformJobs, pose graph.Buffer
 	swayJobs                                            graph.Buffer
+	fluids                                              fluidInputs
 	// These are the scene's own, once moved and deformed.
 	instances, positions, attributes graph.Buffer
 	// These start as zeros.
@@ -49,6 +50,7 @@ func (f *frame) upload() (in inputs) {
 	in.capsules = p.CopyTo(g.Buffer("Capsules", sizeOf[spirv.Capsule](spirv.MaxCapsules), graph.Transient))
 	in.decals = p.CopyTo(g.Buffer("Decals", sizeOf[spirv.Decal](spirv.MaxDecals), graph.Transient))
 	clearCounts := f.clearCounts(p, &in)
+	uploadFluids := f.uploadFluids(p, &in.fluids)
 	in.lastExposure, in.exposure = g.BufferHistory("Exposure", sizeOf[spirv.Exposure](1))
 	p.Record(func(c *graph.Context) {
 		c.Write(c.Buffer(in.constants), 0, gpu.BytesOf(&f.constants))
@@ -60,6 +62,7 @@ func (f *frame) upload() (in inputs) {
 		c.Write(c.Buffer(in.capsules), 0, gpu.Bytes(f.capsules))
 		c.Write(c.Buffer(in.decals), 0, gpu.Bytes(f.visibleDecals))
 		clearCounts(c)
+		uploadFluids(c)
 	})
 	return in
 }

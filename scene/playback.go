@@ -11,15 +11,15 @@ import (
 // Advance moves the scene's clock on by one frame, and poses its own animations and each
 // [Animator] whose turn it is. Animators are spread over the cores, with the same result on
 // any number of them. A node that already has its pose is not reported as changed.
-// It then runs the effects. Once each clip has played, Advance allocates nothing.
+// It then runs the effects and fluids. Once each clip has played, Advance allocates nothing.
 func (s *Scene) Advance(dt time.Duration) {
 	s.frame++
 	s.pose(s.seconds+dt.Seconds(), false)
 }
 
 // SetTime sets the scene's clock, and poses its own animations and every [Animator], whatever
-// its interval. The pose does not depend on the times that were set before. Effects are
-// simulated up to then.
+// its interval. The pose does not depend on the times that were set before. Effects and
+// fluids are simulated up to then.
 //
 // The scene's own animations each loop over their own duration. Clips that animate the same
 // property of a node are alternatives: one that has such a property in common with an earlier
@@ -129,4 +129,5 @@ func (s *Scene) pose(seconds float64, all bool) {
 		a.report(s)
 	}
 	s.runEffects()
+	s.runFluids()
 }

@@ -55,6 +55,7 @@ type Scene struct {
 
 	emitters     []emitter
 	effectsAdded uint32
+	fluids       []placedFluid
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.

@@ -182,6 +182,8 @@ type Settings struct {
 	Wind bool
 	// Particles draws the scene's effects, and their lights.
 	Particles bool
+	// Fluids draws the scene's fluids.
+	Fluids bool
 	// ParticleDensity is the share of particles that is drawn. It is rounded to eighths.
 	ParticleDensity float32
 	// WeatherBudgetMS is the GPU time for particles, wind and fog. While BudgetMS is set too,

@@ -263,6 +263,11 @@ var table = slices.Concat([]row{{
 		help:  "The GPU time for particles, wind and fog. With a budget-ms, fewer particles are drawn to hold it; 0 means none.",
 	},
 	{
+		name: "fluids", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Fluids }),
+		help:  "Draws fluids. They are simulated either way.",
+	},
+	{
 		name: "significance", preset: "on", cost: onToOff,
 		value: toggle(func(s *Settings) *bool { return &s.Significance }),
 		help:  "Gives the characters of a crowd detail, poses and shadows by how much each matters.",

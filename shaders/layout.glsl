@@ -55,7 +55,8 @@ struct Frame {
     uint tick; // Counts the world's frames, from 1.
     vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     Probe probes[8]; // Smallest first.
-    float time, unused1188, unused1192, unused1196; // The scene's clock.
+    float time, unused1188, unused1192; // The scene's clock.
+    uint fluids; // The number in view.
 };
 
 // The features that shaders ask about.
@@ -544,6 +545,43 @@ struct Splat {
 // ParticleTile is where a tile's keys are.
 struct ParticleTile {
     uint count, first, filled;
+};
+
+// The kinds of package fluid. A mix has a bit for each.
+const int FLUID_WATER = 0;
+const int FLUID_LAVA = 1;
+const int FLUID_ROCK = 2;
+const int FLUID_ICE = 3;
+const int FLUID_STEAM = 4;
+const int FLUID_KINDS = 5;
+const int FLUID_MIXES = 32;
+const int TRAIL_BITS = 5;
+
+// FluidPlane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
+struct FluidPlane {
+    mat3x4 fromView;
+    mat4 toPreviousClip;
+    vec3 right; // Its axes in the world.
+    float cellsPerMetre;
+    vec3 up;
+    float seconds; // Since the last frame.
+    vec2 corner; // The box reaches from 1, 1 to here.
+    uint firstCell, firstParticle;
+    uint columns;
+    float glow;
+    uint unused168, unused172;
+};
+
+// FluidCell is fluid.Cell.
+struct FluidCell {
+    uint first, trails;
+};
+
+// FluidParticle is fluid.Particle.
+struct FluidParticle {
+    vec2 position, velocity;
+    float celsius;
+    uint kindAndGrain; // A byte each.
 };
 
 #endif

@@ -145,7 +145,7 @@ func (l *loader) read(text string) error {
 	}{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel},
 		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
-		{"emitter", l.readPlacedEffect},
+		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid},
 	} {
 		for _, t := range root.sections(kind.key) {
 			kind.read(t)

@@ -25,6 +25,7 @@ var scenes = map[string]struct {
 }{
 	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
 	"hair":      {build: func(...int) *show.Show { return &show.Show{World: hair()} }},
+	"fluids":    {build: func(...int) *show.Show { return &show.Show{World: fluids()} }},
 	"occlusion": {build: func(...int) *show.Show { return occlusion() }},
 	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},
 }

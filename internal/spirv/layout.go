@@ -71,7 +71,8 @@ type Frame struct {
 	EnvironmentTurn mgl32.Vec2       // The cosine and sine of its rotation about +Y.
 	Probes          [MaxProbes]Probe // Smallest first.
 
-	Time, _, _, _ float32 // The scene's clock.
+	Time, _, _ float32 // The scene's clock.
+	Fluids     uint32  // The number in view.
 }
 
 // The features that shaders ask about.

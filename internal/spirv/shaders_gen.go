@@ -55,6 +55,12 @@ var Draws string
 //go:embed bin/flares.comp.spv
 var Flares string
 
+//go:embed bin/fluids.comp.spv
+var Fluids string
+
+//go:embed bin/fluids_classify.comp.spv
+var FluidsClassify string
+
 //go:embed bin/gbuffer.comp.spv
 var GBuffer string
 
@@ -151,8 +157,14 @@ var LinesVert string
 //go:embed bin/mesh.vert.spv
 var MeshVert string
 
+//go:embed bin/screen.vert.spv
+var ScreenVert string
+
 //go:embed bin/ui.vert.spv
 var UIVert string
+
+//go:embed bin/fluids_depth.frag.spv
+var FluidsDepthFrag string
 
 //go:embed bin/gbuffer.frag.spv
 var GBufferFrag string

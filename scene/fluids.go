@@ -1,0 +1,77 @@
+package scene
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/fx/fluid"
+)
+
+type placedFluid struct {
+	node  NodeID
+	fluid *fluid.Fluid
+}
+
+// AddFluid stands a fluid in a node's XY plane, with its lower left corner at the node, or with
+// the zero NodeID at the origin. It runs by the scene's clock, moves and is hidden with the node,
+// and ends when that is removed. [Scene.Insert] does not copy fluids.
+func (s *Scene) AddFluid(at NodeID, o fluid.Options) (*fluid.Fluid, error) {
+	if !s.hasOrIsRoot(at) {
+		return nil, ErrNoNode
+	}
+	f, err := fluid.New(o)
+	if err != nil {
+		return nil, err
+	}
+	f.RunTo(s.seconds)
+	s.fluids = append(s.fluids, placedFluid{at, f})
+	return f, nil
+}
+
+// Fluids yields each fluid and its node, in the order that they were added.
+func (s *Scene) Fluids() iter.Seq2[NodeID, *fluid.Fluid] {
+	return func(yield func(NodeID, *fluid.Fluid) bool) {
+		for _, p := range s.fluids {
+			if s.hasOrIsRoot(p.node) && !yield(p.node, p.fluid) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Scene) runFluids() {
+	s.fluids = slices.DeleteFunc(s.fluids, func(p placedFluid) bool { return !s.hasOrIsRoot(p.node) })
+	for _, p := range s.fluids {
+		p.fluid.RunTo(s.seconds)
+	}
+}
+
+// Section returns the lines along which a node's XY plane cuts the meshes as they stand now, in
+// that node's space, for [fluid.Fluid.SetWalls]. It leaves out those that are hidden, skinned or
+// swaying. It reads every triangle, so call it once for a level.
+func (s *Scene) Section(at NodeID) (lines []fluid.Shape) {
+	toPlane := s.World(at).Inv()
+	cut := func(corners [3]mgl32.Vec3) bool {
+		ends := make([]mgl32.Vec2, 0, 2)
+		for i, a := range corners {
+			if b := corners[(i+1)%3]; (a.Z() > 0) != (b.Z() > 0) {
+				ends = append(ends, a.Add(b.Sub(a).Mul(a.Z()/(a.Z()-b.Z()))).Vec2())
+			}
+		}
+		if len(ends) == 2 && ends[0] != ends[1] && ends[0].Len()+ends[1].Len() < 1e8 {
+			lines = append(lines, fluid.Line(ends[0], ends[1], 0))
+		}
+		return true
+	}
+	for id, n := range s.Nodes() {
+		if n.Mesh == nil || n.Skin != nil || s.Inherited(id).Hidden {
+			continue
+		}
+		for i := range n.Mesh.Primitives {
+			n.Mesh.Primitives[i].shelters(toPlane.Mul4(s.World(id)), cut)
+		}
+	}
+	return lines
+}
