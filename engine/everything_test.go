@@ -54,6 +54,10 @@ func everything() shot {
 	emit(world, smoke, 0, 1.2, 1)
 	tank(world, 2.2, blob(fluid.Ice, 1.5, 1, 0.2))
 
+	world.Add(flashlight(vec3{0, 2, 3}, vec3{0.5, 0, 1}, 10))
+	world.Fog = scene.Fog{Density: 0.02, Falloff: 2}
+	world.Add(scene.Node{Fog: scene.FogVolume{Density: 0.5, Round: true}})
+
 	s.camera.FStop, s.camera.FocusDistance = 0.1, 3
 	s.before = func(frame int, s *shot) {
 		s.camera.Eye[0] = 0.5 + 0.1*float32(frame%8)

@@ -40,6 +40,7 @@ type frame struct {
 	atlas         shadowAtlas
 	capsules      []spirv.Capsule
 	visibleDecals []spirv.Decal
+	fogVolumes    fogVolumes
 	layers        layers
 	panel         panel
 	uiBounds      image.Rectangle
@@ -76,6 +77,7 @@ func (f *frame) declare() {
 	if f.shadowQueue() == graph.Main {
 		shadows.atlas = f.shadowMaps()
 	}
+	virtualLights := f.bounce()
 	lastColor, thisColor := f.colorHistory()
 
 	// Beside the shadow maps.
@@ -85,15 +87,16 @@ func (f *frame) declare() {
 	ambient := f.reflections(surfaces, occlusion, f.screenReflections(surfaces, lastColor))
 	shadows.contact = f.contactShadows(surfaces)
 	shadows.capsules = f.capsuleShadows(surfaces)
+	fog := f.fog(shadows.atlas)
 
-	color := f.lighting(surfaces, tiles, shadows, ambient)
+	color := f.lighting(surfaces, tiles, shadows, ambient, fog, virtualLights)
 	f.customPasses(custom.AfterLighting, &surfaces, &color)
 	var background graph.Image
-	color, surfaces.depth, background = f.translucency(color, surfaces.depth, tiles, shadows.atlas)
+	color, surfaces.depth, background = f.translucency(color, surfaces.depth, tiles, shadows.atlas, fog)
 	surfaces = f.volumes(surfaces, background)
 	f.customPasses(custom.AfterTranslucency, &surfaces, &color)
 	color = f.resolve(color, surfaces, lastColor, thisColor)
-	color, eraseParticles := f.particles(color, surfaces.depth, shadows.atlas)
+	color, eraseParticles := f.particles(color, surfaces.depth, shadows.atlas, fog)
 	f.customPasses(custom.AfterTAA, &surfaces, &color)
 	exposure := f.metering(color)
 	blurs := f.lens(surfaces)
@@ -133,8 +136,10 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.prepareViewpoint(afresh)
 	f.prepareLights()
 	f.prepareShadows()
+	f.prepareBounce()
 	f.prepareCapsules()
 	f.prepareDecals()
+	f.prepareFog()
 	f.prepareTranslucency()
 	f.prepareFeatures()
 	f.prepareOcclusion()

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"cmp"
+
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
@@ -9,8 +11,8 @@ import (
 
 var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault: "default", spirv.ClassHair: "hair", spirv.ClassAny: "any"}
 
-// lighting adds all light to SceneColor, with a shader specialised for each class of tile.
-func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient graph.Image) graph.Image {
+// lighting adds all light to SceneColor, and the fog, with a shader specialised for each class of tile.
+func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog graph.Image, virtualLights graph.Buffer) graph.Image {
 	color := s.color
 	for class, name := range classNames {
 		p := f.compute("lighting-"+name, spirv.Lighting, graph.Main, uint32(class))
@@ -28,6 +30,8 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient graph.Ima
 		f.sampleOrWhite(p, shadows.contact)
 		f.sampleOrWhite(p, shadows.capsules)
 		p.Bind(&f.world.Backdrop)
+		f.sampleOrWhite(p, fog)
+		p.Read(cmp.Or(virtualLights, f.inputs.lights)) // Without them, nothing is read.
 		color = p.Modify(color)
 	}
 	return color

@@ -12,9 +12,6 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// maxLights is how many lights a frame can see. Past it, the least important are dropped.
-const maxLights = 4096 + 32
-
 // lightList is the lights that reach the view, directional ones first.
 type lightList struct {
 	sources []*resident.Light
@@ -26,9 +23,9 @@ func (l *lightList) reserve(n int) {
 	l.sources, l.packed, l.ranked = make([]*resident.Light, 0, n), make([]spirv.Light, 0, n), make([]int, 0, n)
 }
 
-// lightCapacity is maxLights, unless the scene is so large that its tiles' bits would not fit a buffer.
+// lightCapacity is spirv.MaxLights, unless the scene is so large that its tiles' bits would not fit a buffer.
 func (f *frame) lightCapacity() int {
-	return min(maxLights, 32*max(f.device.MaxBufferBytes()/sizeOf[uint32](f.tileCount()), 1))
+	return min(spirv.MaxLights, 32*max(f.device.MaxBufferBytes()/sizeOf[uint32](f.tileCount()), 1))
 }
 
 // importance estimates a light's share of the image: its illuminance at the camera, which
@@ -123,12 +120,15 @@ func (f *frame) aimLight(l *resident.Light, first int) {
 	size := f.atlas.views[first].Size
 	slope *= size / (size - 2*float32(f.shadowFilterRadius()+2)) // Room for the filter at the edges.
 
-	// Reversed depth that ends at the light's range, so that the frustum leaves out what lies beyond.
+	for i, direction := range directions {
+		f.aim(first+i, lightToClip(l, direction, slope), 2*slope, l.Position.Vec4(1))
+	}
+}
+
+// lightToClip has reversed depth that ends at the light's range, so that the frustum leaves out what lies beyond.
+func lightToClip(l *resident.Light, direction mgl32.Vec3, slope float32) mgl32.Mat4 {
 	near := min(l.Range/1000, 0.001)
 	a := near / (l.Range - near)
-	projection := mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}
-	for i, direction := range directions {
-		view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
-		f.aim(first+i, projection.Mul4(view), 2*slope, l.Position.Vec4(1))
-	}
+	view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
+	return mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}.Mul4(view)
 }

@@ -70,11 +70,11 @@ func (f *frame) prepareParticles(in drawing.Input) error {
 // particles draws them in compute, over the resolved image. They have no velocities, so TAA would
 // smear them, and they need none of it. That image may be TAA's history too: erase then declares
 // the pass that takes them out again, which costs a frame without particles less than a copy would.
-func (f *frame) particles(color, depth, atlas graph.Image) (withParticles graph.Image, erase func()) {
+func (f *frame) particles(color, depth, atlas, fog graph.Image) (withParticles graph.Image, erase func()) {
 	if !f.hasParticles() {
 		return color, func() {}
 	}
-	splats, large, tiles := f.lightParticles(atlas)
+	splats, large, tiles := f.lightParticles(atlas, fog)
 	tiles, keys := f.binParticles(splats, large, tiles)
 	someSeen := func() bool { return len(f.workspace.swarm.sprites) > 0 }
 
@@ -96,7 +96,7 @@ func (f *frame) particles(color, depth, atlas graph.Image) (withParticles graph.
 	}
 }
 
-func (f *frame) lightParticles(atlas graph.Image) (splats, large, tiles graph.Buffer) {
+func (f *frame) lightParticles(atlas, fog graph.Image) (splats, large, tiles graph.Buffer) {
 	g, s, grid := &f.graph, &f.workspace.swarm, f.particleTiles()
 	p := g.Transfer("particles-upload", graph.Main)
 	sprites, looks := p.CopyTo(g.Import("Sprites", &s.spriteBuffer)), p.CopyTo(g.Import("ParticleLooks", &s.lookBuffer))
@@ -118,6 +118,7 @@ func (f *frame) lightParticles(atlas graph.Image) (splats, large, tiles graph.Bu
 	f.sampleOrWhite(p, atlas)
 	f.bindEnvironment(p)
 	p.Read(sprites, looks)
+	f.sampleOrWhite(p, fog)
 	p.Record(func(c *graph.Context) {
 		if len(s.sprites) > 0 {
 			c.Push(gpu.BytesOf(&[2]uint32{uint32(len(s.sprites)), uint32(len(s.looks))}))

@@ -40,7 +40,7 @@ func (r *renderer) syncProbes(world *scene.Scene) error {
 func probeConfig(main *settings.Settings) drawing.Config {
 	s := settings.Neutral()
 	s.TAA, s.SSR, s.Probes, s.InsetShadows = false, false, false, 0
-	s.Particles = false
+	s.Particles, s.FlashlightGI = false, false
 	s.Fluids = false
 	s.Geometry, s.OcclusionCulling = main.Geometry, false
 	s.Shadows, s.ShadowSize, s.Anisotropy = main.Shadows, min(main.ShadowSize, 512), 1

@@ -55,20 +55,20 @@ func (l *layers) behindGlass(i int) bool {
 
 // translucency draws blended surfaces, glass, lines and points over the lit image. It tests
 // depth and leaves it as it is. Background is what glass refracts, with its distance in alpha.
-func (f *frame) translucency(color, depth graph.Image, t tiles, atlas graph.Image) (newColor, newDepth, background graph.Image) {
+func (f *frame) translucency(color, depth graph.Image, t tiles, atlas, fog graph.Image) (newColor, newDepth, background graph.Image) {
 	if f.Settings.Refraction {
-		color, depth = f.drawLayers(true, color, depth, t, atlas, background)
+		color, depth = f.drawLayers(true, color, depth, t, atlas, fog, background)
 		p := f.compute("translucency-background", spirv.Background, graph.Main)
 		onlyIf(p, f.sceneSize, f.layers.refract)
 		p.Sample(color, depth)
 		background = p.Create("Background", gpu.RGBA16F, f.sceneSize)
 	}
-	color, depth = f.drawLayers(false, color, depth, t, atlas, background)
+	color, depth = f.drawLayers(false, color, depth, t, atlas, fog, background)
 	return color, depth, background
 }
 
 // drawLayers draws the layers that are behind glass, or the rest.
-func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, atlas, background graph.Image) (newColor, newDepth graph.Image) {
+func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, atlas, fog, background graph.Image) (newColor, newDepth graph.Image) {
 	name := "translucency"
 	if behindGlass {
 		name += "-behind"
@@ -78,6 +78,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 	f.bindMeshes(p)
 	f.bindShading(p, atlas, t.lightsInFront)
 	f.sampleOrWhite(p, background)
+	f.sampleOrWhite(p, fog)
 	targets := gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}}
 	if color = p.Draw(color, gpu.Keep); f.inCompute() {
 		p.Sample(depth)

@@ -13,13 +13,13 @@ import (
 type inputs struct {
 	constants, lights, shadowViews, capsules, decals    graph.Buffer
 	viewpoints, sunMaps, parts, moves, deformJobs, pose graph.Buffer
-	swayJobs                                            graph.Buffer
+	swayJobs, fogVolumes                                graph.Buffer
 	fluids                                              fluidInputs
 	// These are the scene's own, once moved and deformed.
 	instances, positions, attributes graph.Buffer
 	// These start as zeros.
-	tileCounts, tally, visibility, byTiles graph.Buffer
-	counts                                 [spirv.Stages]graph.Buffer
+	tileCounts, tally, visibility, byTiles, bounceMaps graph.Buffer
+	counts                                             [spirv.Stages]graph.Buffer
 	// The coarsest levels of pyramid start as ones, and states as the last frame left it.
 	pyramid, states graph.Buffer
 	// exposure is for this frame to write, and lastExposure is what the last one wrote.
@@ -49,6 +49,7 @@ func (f *frame) upload() (in inputs) {
 	in.pose = p.CopyTo(g.Import("Pose", &f.world.Poses))
 	in.capsules = p.CopyTo(g.Buffer("Capsules", sizeOf[spirv.Capsule](spirv.MaxCapsules), graph.Transient))
 	in.decals = p.CopyTo(g.Buffer("Decals", sizeOf[spirv.Decal](spirv.MaxDecals), graph.Transient))
+	in.fogVolumes = p.CopyTo(g.Buffer("FogVolumes", sizeOf[spirv.FogVolume](spirv.MaxFogVolumes), graph.Transient))
 	clearCounts := f.clearCounts(p, &in)
 	uploadFluids := f.uploadFluids(p, &in.fluids)
 	in.lastExposure, in.exposure = g.BufferHistory("Exposure", sizeOf[spirv.Exposure](1))
@@ -61,6 +62,7 @@ func (f *frame) upload() (in inputs) {
 		c.Write(c.Buffer(in.shadowViews), 0, gpu.Bytes(f.atlas.views))
 		c.Write(c.Buffer(in.capsules), 0, gpu.Bytes(f.capsules))
 		c.Write(c.Buffer(in.decals), 0, gpu.Bytes(f.visibleDecals))
+		c.Write(c.Buffer(in.fogVolumes), 0, gpu.Bytes(f.fogVolumes.packed))
 		clearCounts(c)
 		uploadFluids(c)
 	})
@@ -73,6 +75,7 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 	in.states = g.Import("States", &f.world.States)
 	in.tileCounts = p.CopyTo(g.Buffer("TileCounts", sizeOf[spirv.TileCount](spirv.Classes), graph.Transient))
 	in.tally = p.CopyTo(g.Import("Tally", &f.workspace.tally))
+	in.bounceMaps = p.CopyTo(g.Buffer("BounceMaps", sizeOf[[3]uint32](spirv.MaxFlashlights*spirv.BounceSize*spirv.BounceSize), graph.Transient))
 	for stage := range in.counts {
 		if f.hasStage(stage) {
 			in.counts[stage] = p.CopyTo(g.Import("Counts"+stageNames[stage], &f.workspace.stages[stage].counts))
@@ -88,6 +91,9 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 	return func(c *graph.Context) {
 		c.Fill(c.Buffer(in.tileCounts), 0)
 		c.FillPart(c.Buffer(in.tally), 0, f.tallyBytes(), 0)
+		if f.constants.FlashlightCount > 0 {
+			c.Fill(c.Buffer(in.bounceMaps), 0)
+		}
 		for stage, counts := range in.counts {
 			if f.hasStage(stage) {
 				c.FillPart(c.Buffer(counts), 0, f.countBytes(f.viewsIn(stage)), 0)

@@ -28,6 +28,9 @@ type Light struct {
 	InnerAngle, OuterAngle float32
 	// NoShadow keeps the light from being given a shadow map.
 	NoShadow bool
+	// Bounce makes what a spot shines on light its surroundings in turn, as for a flashlight.
+	// The four most important such lights in a frame do.
+	Bounce bool
 }
 
 // Sun returns a node with a white directional light that shines along direction.

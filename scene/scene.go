@@ -28,6 +28,7 @@ var ErrNoNode = errors.New("scene: no such node")
 type Scene struct {
 	Name        string
 	Environment Environment
+	Fog         Fog
 	// Wind moves particles, and the materials that sway.
 	Wind fx.Wind
 	// Animations are the scene's own clips. Those of an inserted model are with its [Animator].
@@ -71,7 +72,7 @@ type Node struct {
 	Name string
 	// Transform takes the node's space to its parent's. Zero means the identity.
 	Transform mgl32.Mat4
-	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals and probes.
+	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals, probes and fog.
 	// Their memory on the device is kept, so showing them again costs nothing.
 	Hidden bool
 	Mesh   *Mesh
@@ -98,6 +99,8 @@ type Node struct {
 	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
 	// Taking it waits for the device.
 	Probe bool
+	// Fog fills the node's box.
+	Fog FogVolume
 }
 
 // Shadows is a set of the shadows that an object can have besides the lights' own maps.

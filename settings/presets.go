@@ -27,25 +27,26 @@ func Multiplayer() Settings {
 	return s
 }
 
-// Classic aims at 60 fps, and shows flat colours with no lighting or camera effects.
+// Classic aims at 60 fps, and shows flat colours with no lighting, fog or camera effects.
 func Classic() Settings {
 	s := Campaign()
 	s.BudgetMS = 1000.0 / 60
 	s.Lighting, s.Shadows, s.SSAO, s.SSR, s.Probes, s.Refraction = false, false, false, false, false, false
+	s.Fog, s.FlashlightGI = false, false
 	s.AutoExposure, s.ToneMap = false, hdr.PBRNeutral
 	s.Bloom, s.LensFlare, s.MotionBlur, s.DepthOfField = false, 0, 0, false
 	return s
 }
 
 // Neutral is the physically based image alone: exposure 0 and scale 1, with no budget,
-// bloom, sharpening, dither, lens effect, blur or simpler level of a mesh.
+// bloom, fog, sharpening, dither, lens effect, blur or simpler level of a mesh.
 func Neutral() Settings {
 	s := Campaign()
 	s.AutoExposure = false
 	s.ToneMap = hdr.PBRNeutral
 	s.Scale = 1
 	s.BudgetMS = 0
-	s.Bloom = false
+	s.Bloom, s.Fog = false, false
 	s.Sharpen, s.DetailError = 0, 0
 	s.Dither = false
 	s.LensFlare, s.MotionBlur, s.DepthOfField = 0, 0, false

@@ -178,6 +178,10 @@ type Settings struct {
 	// Refraction bends and blurs what is seen through glass.
 	Refraction bool
 
+	// FlashlightGI adds one bounce of the spot lights that ask for it.
+	FlashlightGI bool
+	// Fog draws the scene's fog, and the light that it scatters.
+	Fog bool
 	// Wind moves the materials that sway.
 	Wind bool
 	// Particles draws the scene's effects, and their lights.

@@ -243,6 +243,16 @@ var table = slices.Concat([]row{{
 		help:  "Bends and blurs what is seen through glass.",
 	},
 	{
+		name: "flashlight-gi", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.FlashlightGI }),
+		help:  "One bounce of light from the spot lights that ask for it.",
+	},
+	{
+		name: "fog", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.Fog }),
+		help:  "Draws the scene's fog, with shafts of light and shadow.",
+	},
+	{
 		name: "wind", preset: "on", cost: offToOn,
 		value: toggle(func(s *Settings) *bool { return &s.Wind }),
 		help:  "Lets the wind move foliage, grass and hair.",

@@ -3,7 +3,9 @@
 #define LAYOUT_GLSL
 
 // The limits of a frame.
+const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.
 const int MAX_PROBES = 8;
+const int MAX_FLASHLIGHTS = 4;
 const int MAX_DECALS = 256;
 const int MAX_CAPSULES = 256;
 
@@ -14,6 +16,40 @@ struct Probe {
     float scale; // Takes its texels to cd/m².
     vec3 fade; // How fast its weight falls outside the box, along each of its axes.
     uint unused76;
+};
+
+// Air is the fog that fills the world, as package scene has it.
+struct Air {
+    vec3 color;
+    float density;
+    float height, falloff, anisotropy;
+    uint volumes; // The number in view.
+    uint state;
+    uint unused36, unused40, unused44;
+};
+
+// The states of the fog.
+const int FOG_ABSENT = 0; // Its images hold anything.
+const int FOG_AFRESH = 1;
+const int FOG_CONTINUES = 2; // The last frame left a history.
+
+// Light is a punctual light.
+struct Light {
+    vec3 position;
+    float range;
+    vec3 color; // In lux or candela.
+    int shadow; // Its first ShadowView.
+    vec3 direction;
+    uint faces; // The number of its shadow views, which may be 0.
+    vec2 cone; // Scale and offset from the cosine off its axis to its strength.
+    ivec2 unused56;
+    vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
+};
+
+// Flashlight is a spot light that bounces, and the view of its reflective shadow map.
+struct Flashlight {
+    mat4 worldToClip;
+    Light light;
 };
 
 // Frame is what every pass may know of the frame.
@@ -57,6 +93,9 @@ struct Frame {
     Probe probes[8]; // Smallest first.
     float time, unused1188, unused1192; // The scene's clock.
     uint fluids; // The number in view.
+    Air fog;
+    uint flashlightCount, unused1252, unused1256, unused1260;
+    Flashlight flashlights[4];
 };
 
 // The features that shaders ask about.
@@ -78,19 +117,6 @@ struct Exposure {
     float applied; // What the frame's colours were multiplied by as they were stored.
     float wanted; // What they should be shown at.
     ivec2 unused8;
-};
-
-// Light is a punctual light.
-struct Light {
-    vec3 position;
-    float range;
-    vec3 color; // In lux or candela.
-    int shadow; // Its first ShadowView.
-    vec3 direction;
-    uint faces; // The number of its shadow views, which may be 0.
-    vec2 cone; // Scale and offset from the cosine off its axis to its strength.
-    ivec2 unused56;
-    vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
 };
 
 // ShadowView is one map in the shadow atlas.
@@ -545,6 +571,40 @@ struct Splat {
 // ParticleTile is where a tile's keys are.
 struct ParticleTile {
     uint count, first, filled;
+};
+
+// The limits of fog.
+const int FOG_SLICES = 64;
+const int MAX_FOG_VOLUMES = 64;
+
+// FogVolume is a box of fog.
+struct FogVolume {
+    mat3x4 worldToBox;
+    vec3 color;
+    float density;
+    uint round; // 1 for the ellipsoid in the box.
+    uint unused68, unused72, unused76;
+};
+
+// How a flashlight's bounce is divided.
+const int BOUNCE_SIZE = 64; // The side of its map.
+const int BOUNCE_BLOCKS = 64;
+const int VIRTUAL_LIGHTS = 68; // For each quadrant of the map: its own, and those of its blocks.
+const int BOUNCE_CUTOUT = 1 << 16; // Joins a bin's flags.
+
+// BounceDraw is the push constants with which a bin is drawn into the maps.
+struct BounceDraw {
+    uint firstJob, jobs, material, flags;
+};
+
+// VirtualLight is a disc that gives off what a patch of surface reflects.
+struct VirtualLight {
+    vec3 position;
+    float spread; // The square of its radius.
+    vec3 normal; // A mean, which is shorter where the patch is not flat.
+    uint unused28;
+    vec3 flux; // In lumens.
+    uint unused44;
 };
 
 // The kinds of package fluid. A mix has a bit for each.

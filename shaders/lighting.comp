@@ -2,6 +2,9 @@
 // Lights the tiles of one class. The sum stays in registers, and is stored once.
 #define SURFACES 2
 #define SHADING 9
+#define BOUNCE 25
+#include "bounce.glsl"
+#include "fog.glsl"
 #include "shading.glsl"
 #include "surfaces.glsl"
 
@@ -15,7 +18,8 @@ layout(binding = 20) uniform sampler2D ambient;
 layout(binding = 21) uniform sampler2D contactShadows;
 layout(binding = 22) uniform sampler2D capsuleShadows;
 layout(binding = 23) uniform sampler2D backdrop;
-layout(binding = 24, r11f_g11f_b10f) uniform image2D sceneColor;
+layout(binding = 24) uniform sampler2D froxels;
+layout(binding = 26, r11f_g11f_b10f) uniform image2D sceneColor;
 
 vec3 backdropRadiance(vec3 d) {
     vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
@@ -29,7 +33,9 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v) {
     if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(contactShadows, pixel).r);
     s.ao = min(s.ao, open.y);
     Shading at = beginShading(s, p, v);
-    return directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a);
+    vec3 matte = s.model == MODEL_HAIR ? s.baseColor : at.base.diffuse * at.underCoat;
+    vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(s.ao, around.a) * preExposure();
+    return directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a) + bounced;
 }
 
 void main() {
@@ -49,8 +55,9 @@ void main() {
         // A constant model lets the compiler drop the code of all the others.
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
-        if (s.model == MODEL_UNLIT) return;
-        color = imageLoad(sceneColor, pixel).rgb + shade(s, pixel, worldPoint(position), v);
+        color = imageLoad(sceneColor, pixel).rgb;
+        if (s.model != MODEL_UNLIT) color += shade(s, pixel, worldPoint(position), v);
     }
-    imageStore(sceneColor, pixel, vec4(forR11G11B10(color), 0.0));
+    vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));
 }

@@ -1,6 +1,10 @@
 // Punctual lights and their shadow maps: three bindings, from LIGHTS on.
 #include "frame.glsl"
 
+#ifndef SHADOW_FILTER
+#define SHADOW_FILTER frame.shadowFilter
+#endif
+
 layout(binding = LIGHTS + 0) readonly buffer Lights { Light lights[]; };
 layout(binding = LIGHTS + 1) readonly buffer ShadowViews { ShadowView shadowViews[]; };
 layout(binding = LIGHTS + 2) uniform sampler2D shadowAtlas;
@@ -19,7 +23,7 @@ vec3 shadowCoordinates(ShadowView view, vec3 p, vec3 n, vec3 l) {
 
 // The share of a tent of texels that the point is in front of.
 float filterShadow(ShadowView view, vec3 at) {
-    int radius = frame.shadowFilter;
+    int radius = SHADOW_FILTER;
     vec2 center = view.origin + clamp((at.xy * 0.5 + 0.5) * view.size, float(radius), view.size - float(radius));
     vec2 first = floor(center + 0.5) - float(radius - 1);
     float lit = 0.0;

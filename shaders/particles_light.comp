@@ -5,6 +5,7 @@
 #include "color.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
+#include "fog.glsl"
 #include "lights.glsl"
 #include "particles.glsl"
 
@@ -18,9 +19,10 @@ struct Sprite {
 
 layout(binding = 9) readonly buffer Sprites { Sprite sprites[]; };
 layout(binding = 10) readonly buffer Looks { ParticleLook looks[]; };
-layout(binding = 11) writeonly buffer Splats { Splat splats[]; };
-layout(binding = 12) writeonly buffer Large { uint large[]; };
-layout(binding = 13) buffer Tiles PARTICLE_TILES;
+layout(binding = 11) uniform sampler2D froxels;
+layout(binding = 12) writeonly buffer Splats { Splat splats[]; };
+layout(binding = 13) writeonly buffer Large { uint large[]; };
+layout(binding = 14) buffer Tiles PARTICLE_TILES;
 
 layout(push_constant) uniform Constants { uint spriteCount, lookCount; };
 
@@ -37,8 +39,6 @@ ParticleLook lookOf(uint sprite) {
     return looks[low];
 }
 
-float phase(vec3 l, vec3 v) { return (1.0 - square(FORWARD)) / (4.0 * PI * pow(1.0 + square(FORWARD) + 2.0 * FORWARD * dot(l, v), 1.5)); }
-
 // A large sprite looks at several points, so that it enters a shadow by degrees.
 float sunOn(Light sun, vec3 p, float radius) {
     if (sun.faces == 0u) return 1.0;
@@ -52,11 +52,11 @@ float sunOn(Light sun, vec3 p, float radius) {
 vec3 scattered(vec3 p, vec3 v, float radius) {
     if (!enabled(FEATURE_LIGHTING)) return vec3(1.0);
     vec3 sum = 0.5 * (diffuseRadiance(p, vec3(0.0, 1.0, 0.0)) + diffuseRadiance(p, vec3(0.0, -1.0, 0.0)));
-    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(-lights[i].direction, v) * sunOn(lights[i], p, radius);
+    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(FORWARD, -lights[i].direction, v) * sunOn(lights[i], p, radius);
     for (uint i = frame.suns; i < frame.lights; i++) {
         vec3 l;
         float lux = min(falloff(lights[i], p, l), 1.0 / square(max(radius, 0.1))); // The light may be the sprite's own.
-        if (lux > 0.0) sum += lights[i].color * lux * phase(l, v) * localShadow(lights[i], p, l, l);
+        if (lux > 0.0) sum += lights[i].color * lux * phase(FORWARD, l, v) * localShadow(lights[i], p, l, l);
     }
     return sum;
 }
@@ -89,7 +89,8 @@ void main() {
     s.hardness = 1.0 / max(look.softness > 0.0 ? look.softness : radius, 1e-4);
     color.a *= weight(pixels, spine) / weight(s.radius, spine) * saturate(room / radius); // It fades as it meets the lens.
     vec3 radiance = color.rgb * (look.glow + scattered(p, worldVector(viewToEye(head)), radius));
-    s.color = vec4(finite(radiance * preExposure()), look.hides) * color.a;
+    vec4 fog = fogBefore(froxels, s.head / vec2(frame.outputSize), -head.z);
+    s.color = vec4(finite(radiance * preExposure()) * fog.a + fog.rgb * look.hides, look.hides) * color.a;
     splats[i] = s;
     if (box.z * box.w > MOST_TILES_OF_A_THREAD) large[atomicAdd(largeCount, 1u)] = i;
 }

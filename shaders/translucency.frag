@@ -1,13 +1,15 @@
 #version 460
 // Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
 #define SHADING (FIRST_MAP + MAPS)
+#include "fog.glsl"
 #include "fragment.glsl"
 #include "shading.glsl"
 
 layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
 
 layout(binding = SHADING + 9) uniform sampler2D background;
-layout(binding = SHADING + 10) uniform sampler2D sceneDepth;
+layout(binding = SHADING + 10) uniform sampler2D froxels;
+layout(binding = SHADING + 11) uniform sampler2D sceneDepth;
 
 layout(location = 0) out vec4 premultiplied;
 
@@ -39,8 +41,9 @@ void main() {
     uint model = (draw.flags & BIN_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
     Surface s = evaluateMaterial(m, model, v, base.rgb, emission);
     float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, v.at).r;
+    vec4 fog = fogBefore(froxels, screenUV(gl_FragCoord.xy), viewDistance(gl_FragCoord.z));
     if (s.model == MODEL_UNLIT) {
-        premultiplied = vec4(finite(emission * preExposure()), 1.0) * coverage * (1.0 - 0.8 * transmission);
+        premultiplied = vec4(finite(emission * preExposure() * fog.a + fog.rgb), 1.0) * coverage * (1.0 - 0.8 * transmission);
         return;
     }
 
@@ -53,12 +56,14 @@ void main() {
     }
     vec3 reflected = glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s)) * preExposure();
     vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
+    result.rgb = result.rgb * fog.a + fog.rgb;
 
     if (transmission > 0.0) {
         float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, v.at).g * worldPosition.w;
         through *= exp(-materials[m].absorption * thickness);
-        if (enabled(FEATURE_REFRACTION)) result.rgb += through * refracted(at, materials[m].ior, thickness, -position.z);
-        else result.a -= luminance(through);
+        // What is seen through it has the fog in front of it already.
+        if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials[m].ior, thickness, -position.z) - fog.rgb);
+        else result -= vec4(fog.rgb, 1.0) * luminance(through);
     }
     premultiplied = vec4(finite(result.rgb), result.a) * coverage;
 }

@@ -61,7 +61,7 @@ func (l *loader) readLight(t *table) {
 		Light:     scene.Light{Kind: scene.Point, Intensity: t.number("candela", brightness, 0), Range: t.number("range", length, 0)},
 	}
 	readBeam(t, &n.Light)
-	t.onlyIf(kind != "point", `type = "spot"`, "target", "direction", "inner-angle", "outer-angle")
+	t.onlyIf(kind != "point", `type = "spot"`, "target", "direction", "inner-angle", "outer-angle", "bounce")
 	if kind == "spot" {
 		direction := down
 		switch t.oneOf("target", "direction") {
@@ -71,7 +71,7 @@ func (l *loader) readLight(t *table) {
 			direction = aim(t, "direction", mgl32.Vec3{})
 		}
 		n.Transform = n.Transform.Mul4(scene.Camera{Target: direction}.View().Inv())
-		n.Light.Kind = scene.Spot
+		n.Light.Kind, n.Light.Bounce = scene.Spot, t.flag("bounce", false)
 		n.Light.OuterAngle = t.number("outer-angle", span{0.1, 90}, 45)
 		n.Light.InnerAngle = t.number("inner-angle", span{0, 90}, 0)
 		if n.Light.InnerAngle > n.Light.OuterAngle {

@@ -145,12 +145,13 @@ func (l *loader) read(text string) error {
 	}{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel},
 		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
-		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid},
+		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid}, {"fog-volume", l.readFogVolume},
 	} {
 		for _, t := range root.sections(kind.key) {
 			kind.read(t)
 		}
 	}
+	l.readFog(root.section("fog"))
 	l.readWind(root.section("wind"))
 	l.readSequence(root.section("sequence"))
 	return root.verdict()

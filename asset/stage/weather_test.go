@@ -80,3 +80,18 @@ func TestWeatherErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASpotBounces(t *testing.T) {
+	const light = "[[light]]\nname = 'torch'\nposition = [0, 1, 0]\ncandela = 9\nbounce = true\n"
+	s, err := openWeather(t, light+"type = 'spot'\ntarget = [0, 0, 0]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	id, _ := s.World.Find(scene.NodeID{}, "torch")
+	if n, _ := s.World.Node(id); !n.Light.Bounce {
+		t.Errorf("the light is %+v", n.Light)
+	}
+	if _, err := openWeather(t, light+"type = 'point'"); err == nil || !strings.Contains(err.Error(), `:5: light: bounce needs type = "spot"`) {
+		t.Errorf("a point light gives %v", err)
+	}
+}

@@ -116,7 +116,8 @@ func TestShowcaseUsesEveryFeature(t *testing.T) {
 			"figure with every shadow":   n.Skin != nil && caster.Shadows == scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow,
 			"figure with capsules alone": n.Skin != nil && caster.Shadows == scene.CapsuleShadow,
 			"shadowed point light":       n.Light.Kind == scene.Point && !n.Light.NoShadow,
-			"shadowed spot light":        n.Light.Kind == scene.Spot && !n.Light.NoShadow,
+			"fog":                        s.Fog.Density > 0, "fog volume": n.Fog.Density > 0, "flashlight": n.Light.Bounce,
+			"shadowed spot light": n.Light.Kind == scene.Spot && !n.Light.NoShadow,
 		})
 	}
 	for p := range primitives(s) {

@@ -27,6 +27,8 @@ func showcase() site {
 	s.stores()
 	s.at(4.6, 0, -2.5).turned(0, 12, 0).table()
 	s.lanterns()
+	s.mist()
+	s.flashlight()
 	s.banners()
 	s.bunting()
 	s.side(east).at(1, 1.7, -1.2).motes(200, vec{4, 1.2, 1.2})

@@ -42,6 +42,7 @@ func (s *storm) rage(strength float32) {
 		s.at(-3.7, 0, -0.6).brazier()
 	}
 	s.Wind.Velocity, s.rain.Emitter.Rate = vec{10, 0, -5.5}.Mul(strength), s.heaviest*strength
+	s.Fog.Density, s.Fog.Falloff = calmFog.Density*(1+1.5*strength), calmFog.Falloff*(1+3*strength)
 	if sun, _ := s.Node(s.sun); sun.Light.Intensity != s.sunshine*(1-0.7*strength) {
 		sun.Light.Intensity = s.sunshine * (1 - 0.7*strength)
 		_ = s.Set(s.sun, sun) // The showcase has a sun.

@@ -50,6 +50,8 @@ var pictures = []picture{
 	},
 	{title: "Bloom and lens flares", scene: "showcase", camera: "arcade", center: image.Pt(660, 400), off: "bloom=off lens-flare=0", both: "lens-flare=1"},
 	{title: "Temporal anti-aliasing", scene: "showcase", camera: "courtyard", center: image.Pt(700, 190), off: "taa=off", both: "scale=0.5"},
+	{title: "Fog", scene: "showcase", camera: "courtyard", center: image.Pt(380, 380), off: "fog=off"},
+	{title: "Flashlight bounce", scene: "showcase", camera: "courtyard", center: image.Pt(420, 400), off: "flashlight-gi=off", both: "fog=off"},
 	{title: "Storm", scene: "showcase:100", camera: "courtyard", seconds: 9, note: "200,000 drops of rain."},
 	{title: "Particles", scene: "showcase:100", camera: "courtyard", center: image.Pt(300, 440), seconds: 9, off: "particles=off"},
 	{title: "Wind", scene: "showcase:100", camera: "sunward", center: image.Pt(1040, 240), seconds: 9, off: "wind=off", both: "particles=off"},

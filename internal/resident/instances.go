@@ -18,7 +18,7 @@ type node struct {
 
 	mirrored, hidden bool
 	// fixture says that moving it concerns more than its mesh.
-	fixture, decal, probe bool
+	fixture, decal, probe, fog bool
 }
 
 const maxNodes = 1 << spirv.JobBits

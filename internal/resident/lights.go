@@ -13,8 +13,8 @@ import (
 // Light is a light that gives some light, placed in the world.
 type Light struct {
 	spirv.Light
-	Kind        scene.LightKind
-	CastsShadow bool
+	Kind                 scene.LightKind
+	CastsShadow, Bounces bool
 	// OuterAngle is the radians from a spot's axis to its edge, and π for a point light.
 	OuterAngle float64
 	// Center and Radius are those of a sphere around all that a point or spot light reaches.
@@ -55,7 +55,7 @@ func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 }
 
 func placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
-	l = Light{Kind: source.Kind, CastsShadow: !source.NoShadow, OuterAngle: math.Pi}
+	l = Light{Kind: source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot, OuterAngle: math.Pi}
 	l.Color = cmp.Or(source.Color, mgl32.Vec3{1, 1, 1}).Mul(source.Intensity)
 	if source.Kind == scene.NoLight || !(l.Strength() > 0) {
 		return l, false

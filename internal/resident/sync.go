@@ -45,6 +45,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	}
 	w.Changed = w.adjust(with) || w.Changed || len(w.changes) > 0 || s.Environment != w.shown
 	w.followSparks(with.Particles)
+	w.followFog()
 	if s.Environment.Panorama != w.shown.Panorama {
 		w.Probes.forget()
 	}
@@ -151,9 +152,13 @@ func (w *World) update(s *share, id scene.NodeID) error {
 		w.Probes.nodes.update(id, n.Probe)
 		delete(w.Probes.pictures, known.id)
 	}
+	if foggy := n.Fog.Density > 0; known.fog || foggy {
+		w.Fog.nodes.update(id, foggy)
+		known.fog = foggy
+	}
 	err := w.updateInstance(s, id, &n, w.source.Inherited(id))
 	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
-	known.fixture = known.decal || known.probe || n.Light.Kind != scene.NoLight
+	known.fixture = known.decal || known.probe || known.fog || n.Light.Kind != scene.NoLight
 	return err
 }
 

@@ -63,6 +63,7 @@ type contents struct {
 	Layout
 	Lights      []Light
 	Sparks      []Light // Those that particles carry.
+	Fog         Fog
 	Casters     []*Caster
 	CasterSlots int
 	// Bounds holds every mesh that is not hidden. While meshes move, it shrinks only if it is far too large.

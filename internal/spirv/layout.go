@@ -7,9 +7,11 @@ import "github.com/go-gl/mathgl/mgl32"
 
 // The limits of a frame.
 const (
-	MaxProbes   = 8
-	MaxDecals   = 256
-	MaxCapsules = 256
+	MaxLights      = 4096 + 32 // Past it, the least important are dropped.
+	MaxProbes      = 8
+	MaxFlashlights = 4
+	MaxDecals      = 256
+	MaxCapsules    = 256
 )
 
 // Probe is a box with its own picture of the surroundings.
@@ -19,6 +21,42 @@ type Probe struct {
 	Scale      float32    // Takes its texels to cd/m².
 	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
 	_          uint32
+}
+
+// Air is the fog that fills the world, as package scene has it.
+type Air struct {
+	Color                       mgl32.Vec3
+	Density                     float32
+	Height, Falloff, Anisotropy float32
+	Volumes                     uint32 // The number in view.
+	State                       uint32
+	_, _, _                     uint32
+}
+
+// The states of the fog.
+const (
+	FogAbsent    = 0 // Its images hold anything.
+	FogAfresh    = 1
+	FogContinues = 2 // The last frame left a history.
+)
+
+// Light is a punctual light.
+type Light struct {
+	Position   mgl32.Vec3
+	Range      float32
+	Color      mgl32.Vec3 // In lux or candela.
+	Shadow     int32      // Its first ShadowView.
+	Direction  mgl32.Vec3
+	Faces      uint32     // The number of its shadow views, which may be 0.
+	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
+	_          [2]int32
+	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
+}
+
+// Flashlight is a spot light that bounces, and the view of its reflective shadow map.
+type Flashlight struct {
+	WorldToClip mgl32.Mat4
+	Light       Light
 }
 
 // Frame is what every pass may know of the frame.
@@ -73,6 +111,11 @@ type Frame struct {
 
 	Time, _, _ float32 // The scene's clock.
 	Fluids     uint32  // The number in view.
+
+	Fog Air
+
+	FlashlightCount, _, _, _ uint32
+	Flashlights              [MaxFlashlights]Flashlight
 }
 
 // The features that shaders ask about.
@@ -98,19 +141,6 @@ type Exposure struct {
 	Applied float32 // What the frame's colours were multiplied by as they were stored.
 	Wanted  float32 // What they should be shown at.
 	_       [2]int32
-}
-
-// Light is a punctual light.
-type Light struct {
-	Position   mgl32.Vec3
-	Range      float32
-	Color      mgl32.Vec3 // In lux or candela.
-	Shadow     int32      // Its first ShadowView.
-	Direction  mgl32.Vec3
-	Faces      uint32     // The number of its shadow views, which may be 0.
-	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
-	_          [2]int32
-	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
 }
 
 // ShadowView is one map in the shadow atlas.

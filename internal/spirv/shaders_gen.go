@@ -16,6 +16,12 @@ var BloomDown string
 //go:embed bin/bloom_up.comp.spv
 var BloomUp string
 
+//go:embed bin/bounce_lights.comp.spv
+var BounceLights string
+
+//go:embed bin/bounce_map.comp.spv
+var BounceMap string
+
 //go:embed bin/capsules.comp.spv
 var Capsules string
 
@@ -60,6 +66,9 @@ var Fluids string
 
 //go:embed bin/fluids_classify.comp.spv
 var FluidsClassify string
+
+//go:embed bin/fog.comp.spv
+var Fog string
 
 //go:embed bin/gbuffer.comp.spv
 var GBuffer string

@@ -59,3 +59,41 @@ type Splat struct {
 type ParticleTile struct {
 	Count, First, Filled uint32
 }
+
+// The limits of fog.
+const (
+	FogSlices     = 64
+	MaxFogVolumes = 64
+)
+
+// FogVolume is a box of fog.
+type FogVolume struct {
+	WorldToBox [3]mgl32.Vec4
+	Color      mgl32.Vec3
+	Density    float32
+	Round      uint32 // 1 for the ellipsoid in the box.
+	_, _, _    uint32
+}
+
+// How a flashlight's bounce is divided.
+const (
+	BounceSize    = 64 // The side of its map.
+	BounceBlocks  = 64
+	VirtualLights = 68      // For each quadrant of the map: its own, and those of its blocks.
+	BounceCutout  = 1 << 16 // Joins a bin's flags.
+)
+
+// BounceDraw is the push constants with which a bin is drawn into the maps.
+type BounceDraw struct {
+	FirstJob, Jobs, Material, Flags uint32
+}
+
+// VirtualLight is a disc that gives off what a patch of surface reflects.
+type VirtualLight struct {
+	Position mgl32.Vec3
+	Spread   float32    // The square of its radius.
+	Normal   mgl32.Vec3 // A mean, which is shorter where the patch is not flat.
+	_        uint32
+	Flux     mgl32.Vec3 // In lumens.
+	_        uint32
+}

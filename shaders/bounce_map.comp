@@ -1,0 +1,89 @@
+#version 460
+// Draws one bin into the flashlights' reflective shadow maps. A group takes a job, and a thread a triangle.
+#define CLUSTERS (FIRST_MAP + MAPS)
+#include "material.glsl"
+#include "bounce_map.glsl"
+#include "bounds.glsl"
+#include "clusters.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(binding = CLUSTERS + 1) buffer Maps { uint words[]; };
+
+layout(push_constant) uniform DrawBlock { BounceDraw draw; };
+
+const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
+
+#define flashlight frame.flashlights[gl_WorkGroupID.y]
+
+bool binIs(int flag) { return (draw.flags & flag) != 0u; }
+
+vec4 colorAt(uvec3 vertices, Barycentrics weights) {
+    mat3x4 uvs, tints;
+    for (int i = 0; i < 3; i++) {
+        Attributes a = attributes[vertices[i]];
+        uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
+    }
+    Coordinates at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy);
+    return materials[draw.material].baseColor * (tints * weights.at) * readMap(baseColorMap, draw.material, MAP_BASE_COLOR, at);
+}
+
+// The first and last texels whose centres a triangle may cover. Only what is in front of the light counts.
+ivec4 texelsUnder(mat3x4 corners) {
+    vec2 low = vec2(2.0), high = vec2(-2.0);
+    for (int i = 0; i < 3; i++) {
+        vec4 a = corners[i], b = corners[(i + 1) % 3];
+        if (a.w > 0.0) low = min(low, a.xy / a.w), high = max(high, a.xy / a.w);
+        if (a.w > 0.0 != b.w > 0.0) { // The edge runs off to infinity.
+            vec2 away = 2.0 * sign(mix(a.xy, b.xy, a.w / (a.w - b.w)));
+            low = min(low, mix(vec2(2.0), away, lessThan(away, vec2(0.0)))), high = max(high, mix(vec2(-2.0), away, greaterThan(away, vec2(0.0))));
+        }
+    }
+    vec4 box = (vec4(clamp(low, -1.0, 2.0), clamp(high, -2.0, 1.0)) * 0.5 + 0.5) * BOUNCE_SIZE - 0.5;
+    return ivec4(max(ivec2(ceil(box.xy)), 0), min(ivec2(floor(box.zw)), BOUNCE_SIZE - 1));
+}
+
+void drawTriangle(mat3x4 toWorld, uvec3 vertices) {
+    mat3 p = mat3(fetchPosition(vertices.x) * toWorld, fetchPosition(vertices.y) * toWorld, fetchPosition(vertices.z) * toWorld);
+    mat3x4 corners = flashlight.worldToClip * mat3x4(vec4(p[0], 1.0), vec4(p[1], 1.0), vec4(p[2], 1.0));
+    vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
+    float facing = dot(normal, flashlight.light.position - p[0]);
+    if (!(abs(facing) > 0.0) || facing > 0.0 == binIs(BIN_MIRRORED) && !binIs(BIN_DOUBLE_SIDED)) return;
+
+    ivec4 box = texelsUnder(corners);
+    for (ivec2 at = box.xy; at.x <= box.z && at.y <= box.w; at = at.x < box.z ? at + ivec2(1, 0) : ivec2(box.x, at.y + 1)) {
+        Barycentrics weights = barycentrics(corners, vec2(at) + 0.5, ivec2(BOUNCE_SIZE));
+        float distance = (corners * weights.at).w;
+        if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
+            vec4 color = colorAt(vertices, weights);
+            if (binIs(BIN_UNLIT) || materials[draw.material].model == MODEL_UNLIT) color.rgb = vec3(0.0);
+            uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
+            if (binIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
+            for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(gl_WorkGroupID.y, at) + i], texel[i]);
+        }
+    }
+}
+
+// The clusters of a job that are worth drawing: the first, and one past the last.
+uvec2 clustersOf(Job job, mat3x4 toWorld) {
+    ClipBox box = clipBox(flashlight.worldToClip, toWorld, parts[job.part].center, parts[job.part].extent);
+    if (job.instance == 0u || (instances[job.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
+    float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
+    float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
+    uint level = 0u;
+    while (level + 1u < parts[job.part].levelCount && parts[job.part].levels[level + 1u].error < allowed) level++;
+    uint total = parts[job.part].levels[level].clusters;
+    return firstClusterOf(job, level) + uvec2(0u, min(total - min(total, job.firstCluster), JOB_CLUSTERS));
+}
+
+void main() {
+    for (uint index = gl_WorkGroupID.x; index < draw.jobs; index += gl_NumWorkGroups.x) {
+        Job job = jobs[draw.firstJob + index];
+        mat3x4 toWorld = instances[job.instance].toWorld;
+        for (uvec2 left = clustersOf(job, toWorld); left.x < left.y; left.x++) {
+            Cluster c = clusters[left.x];
+            bool inView = parts[job.part].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
+            for (uint i = gl_LocalInvocationIndex; inView && i < c.triangles; i += gl_WorkGroupSize.x) drawTriangle(toWorld, verticesOf(job, c.firstIndex + 3u * i));
+        }
+    }
+}
