@@ -135,6 +135,6 @@ if [[ $job == demo ]]; then
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi
 cd "$root"
-go test -timeout 20m ./... "$@"
+go test -timeout 20m ./engine ./... "$@" # The longest goes first.
 say "again, checking every pointer that crosses into C"
 GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/vk ./internal/gpu ./internal/graph "$@"

@@ -71,7 +71,7 @@ func (g *game) buildYard() (y yard) {
 	put(shape.Lathe(stone, 32, []mgl32.Vec2{{0, 0.3}, {0.9, 0.35}, {1.05, 0.6}, {1.25, 0.6}, {fireRadius, 0.45}, {1.1, 0.2}, {fireRadius, -0.1}}...), mgl32.Ident4())
 	y.fire = g.world.Add(scene.Node{})
 	for i := range 7 {
-		flame := shape.Lathe(glow(vec{1, 0.16 + 0.035*float32(i), 0.02}, 1.5+0.5*float32(i)), 7, []mgl32.Vec2{{0, 1.3}, {0.1, 0.85}, {0.27, 0.4}, {0.22, 0.1}, {0, 0}}...)
+		flame := shape.Lathe(glow(vec{1, 0.16 + 0.035*float32(i), 0.02}, 1.2+0.3*float32(i)), 7, []mgl32.Vec2{{0, 1.3}, {0.1, 0.85}, {0.27, 0.4}, {0.22, 0.1}, {0, 0}}...)
 		y.flames = append(y.flames, put(flame, mgl32.Ident4()))
 	}
 	return y
