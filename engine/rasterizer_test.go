@@ -58,7 +58,7 @@ func disagreement(t *testing.T, shots ...shot) (shares []float64) {
 
 func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
 	s := everything()
-	s.frames = 2
+	s.width, s.height, s.frames = 256, 144, 2
 	if share := disagreement(t, s)[0]; share > 0.01 {
 		t.Errorf("%.2f%% of pixels differ", 100*share)
 	}
@@ -79,7 +79,7 @@ func TestBothRasterisersAgreeOnTheSharedModels(t *testing.T) {
 	}
 	for _, path := range paths {
 		world := must(gltf.Load(path))
-		s := shot{world: world, camera: world.Overview(16.0 / 9), width: effort(128, 320), height: effort(72, 180)}
+		s := shot{world: world, camera: world.Overview(16.0 / 9), width: 320, height: 180}
 		if filepath.Base(path) == "Sponza.gltf" {
 			s.camera = scene.Camera{Eye: vec3{9, 1.7, -0.3}, Target: vec3{-9, 3, -0.3}, FieldOfView: 60}
 		}

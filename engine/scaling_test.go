@@ -124,7 +124,8 @@ func TestAnySizeRenders(t *testing.T) {
 
 func TestAliasingComesCloseToThePeak(t *testing.T) {
 	for _, changes := range []string{"", "taa=off", "hud=on upscale=2", "supersample=2"} {
-		s := shot{world: uniform(1), settings: campaign(changes), width: 320, height: 180}.play(t)
+		// In compute, shadow maps run beside the G-buffer, and so cannot share what the peak says they could.
+		s := shot{world: uniform(1), settings: campaign("geometry=raster", changes), width: 320, height: 180}.play(t)
 		t.Logf("%q: %d bytes, against %d alive at once and %d unaliased", changes, s.TransientBytes, s.PeakLiveBytes, s.UnaliasedBytes)
 		if float64(s.TransientBytes) > 1.15*float64(s.PeakLiveBytes) || s.TransientBytes >= s.UnaliasedBytes {
 			t.Fail()
@@ -137,8 +138,10 @@ func TestTheQueuesDoNotChangeTheImage(t *testing.T) {
 	for _, async := range []string{"on", "off"} {
 		s := everything().using(campaign("async-compute=" + async))
 		s.frames = 4
-		for _, p := range s.play(t).Passes {
-			if onCompute := async == "on" && shared.Device().AsyncCompute; (p.Name == "ssao" || p.Name == "reflections") && onCompute != (p.Queue == "compute") {
+		stats := s.play(t)
+		aside := map[string][]string{"raster": {"ssao", "reflections"}, "compute": {"shadows"}}[stats.Geometry]
+		for _, p := range stats.Passes {
+			if onCompute := async == "on" && shared.Device().AsyncCompute; slices.Contains(aside, p.Name) && onCompute != (p.Queue == "compute") {
 				t.Errorf("with async-compute=%s, %s ran on %s", async, p.Name, p.Queue)
 			}
 		}
