@@ -135,6 +135,22 @@ if [[ $job == demo ]]; then
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi
 cd "$root"
-go test -timeout 20m ./engine ./... "$@" # The longest goes first.
+if (($# > 0)); then
+	go test -timeout 20m ./... "$@"
+else
+	# Lavapipe compiles shaders on one core, which is most of engine's time. So that runs in two halves.
+	half='^Test(EverySetting|.*Custom|.*Shader|.*Fog|.*Fluid|.*Rasterisers)'
+	go test -timeout 20m -run "$half" ./engine &
+	halves=("$!")
+	go test -timeout 20m -skip "$half" ./engine &
+	halves+=("$!")
+	failed=0
+	mapfile -t others < <(go list ./... | grep -v '/keel/engine$')
+	go test -p 1 -timeout 20m "${others[@]}" || failed=1
+	for pid in "${halves[@]}"; do
+		wait "$pid" || failed=1
+	done
+	((failed == 0)) || exit 1
+fi
 say "again, checking every pointer that crosses into C"
 GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/vk ./internal/gpu ./internal/graph "$@"

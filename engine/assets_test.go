@@ -84,7 +84,7 @@ func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
 }
 
 func TestTenThousandRoundsOfChangeLeaveNothingBehind(t *testing.T) {
-	const rounds, perFrame = 10000, 20
+	const rounds, perFrame = 10000, 50
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // The runtime fills caches for each core, which takes longer than this.
 	random, s := rand.New(rand.NewPCG(1, 1)), shot{world: uniform(1), camera: fromFront, width: 16, height: 9}
 	joint := s.world.Add(scene.Node{})

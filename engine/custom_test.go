@@ -210,7 +210,7 @@ func TestACustomPassPaintsTheGBufferFromATexture(t *testing.T) {
 		setPasses(t, passes...)
 		m := s.draw(t)
 		check(t, shared.device.WaitIdle())
-		return m, shared.device.UsedBytes()
+		return m, shared.device.UsedBytes() - shared.passes.Runner().Memory().Transient // That follows the plan.
 	}
 	m, _ := used(paint)
 	near(t, "the left", m.At(10, 36), vec3{0, 0.2, 0}.Mul(0.6), 0.02)

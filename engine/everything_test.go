@@ -102,6 +102,25 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	}
 	s := everything()
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
+	// Each mix of effects has lavapipe compile the shaders of these again, so they show only where they matter.
+	specials := map[scene.NodeID]scene.Node{}
+	for id, n := range s.world.Nodes() {
+		if n.Mesh == nil || n.Mesh.Primitives[0].Material == nil {
+			continue
+		}
+		if m := n.Mesh.Primitives[0].Material; m.Hair != nil || m.Scattering != 0 || m.ClearCoat > 0 || m.Transmission > 0 || m.AlphaMode == scene.AlphaBlend {
+			specials[id] = n
+		}
+	}
+	showSpecial := func(shown bool) {
+		for id, n := range specials {
+			if !shown {
+				n.Mesh = nil
+			}
+			check(t, s.world.Set(id, n))
+		}
+	}
+	showSpecial(false)
 	try := func(changes ...string) (o outcome) {
 		s := s.using(campaign("exposure=0", strings.Join(changes, " ")))
 		forgetTimes()
@@ -145,10 +164,12 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			trial[1] = "off"
 		}
 		before := usual
-		if trial[0] != "" {
+		special := info.Name == "subsurface" || info.Name == "refraction"
+		if showSpecial(special); special || trial[0] != "" {
 			before = try(trial[0])
 		}
 		after := try(trial[0], info.Name+"="+trial[1])
+		showSpecial(false)
 		changed := after.pixels != before.pixels
 		switch info.Name { // These must change the cost alone.
 		case "async-compute":

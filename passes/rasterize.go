@@ -78,19 +78,15 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 // dispatchQueues starts enough threads to fill the device, or fewer for a short queue. They then
 // take its items in turn, however many there are.
 func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room, slot int, cutout *gpu.Pipeline) {
-	views, queues := f.viewsIn(stage), f.world.Queues
+	views, queues, first := f.viewsIn(stage), f.world.Queues, uint32(0)
 	for i := range queues {
 		q := &queues[i]
 		if views*q.Clusters == 0 || !q.Deferred && stage != spirv.StageShadows {
 			continue
 		}
-		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), Strips: uint32(room / 2), Lanes: lanesFor(q)}
-		if len(queues) > 1 { // Solid surfaces get half of the room.
-			work.Strips /= 2
-		}
-		if q.Cutout != nil {
-			work.Strips /= uint32(len(queues) - 1)
-			work.FirstStrip, work.Material = uint32(room/2)+2*uint32(i-1)*work.Strips, q.Cutout.Index
+		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), FirstStrip: first, Strips: f.stripsFor(i, room) / 2, Lanes: lanesFor(q)}
+		if first += 2 * work.Strips; q.Cutout != nil {
+			work.Material = q.Cutout.Index
 			c.Use(f.pipelineFor(slot, q.Cutout, scene.Triangles, cutout))
 			c.Bind(spirv.FirstMap, q.Cutout.Textures[:]...)
 			c.Disjoint()
@@ -103,6 +99,19 @@ func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room, s
 		c.Dispatch(min(threads, f.device.Threads()), 1)
 		c.Draws++
 	}
+}
+
+// stripsFor returns a queue's share of the room. Solid surfaces get a third, if there are others.
+// Of the rest, half is shared evenly and half by size.
+func (f *frame) stripsFor(queue, room int) uint32 {
+	queues := f.world.Queues
+	switch {
+	case len(queues) == 1:
+		return uint32(room)
+	case queue == 0:
+		return uint32(room / 3)
+	}
+	return uint32(room/3/(len(queues)-1) + room/3*queues[queue].Clusters/(f.world.Clusters-queues[0].Clusters))
 }
 
 // lanesFor gives a queue's usual cluster a thread for each triangle.

@@ -116,7 +116,9 @@ void drawSmall(Strip t, ivec4 box) {
 // own, so that however many there are, they leave room for the few that would take long.
 void drawLarge(Strip t, ivec4 box, float area) {
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
-    int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = clamp(findMSB(STRIP_AREA / width), 5 - laneBits, 7);
+    int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
+    // Strips grow as the queue fills, so that it hardly ever does.
+    rowBits = min(rowBits + int(8u * min(queues[work.queue].parts, work.strips) / max(work.strips, 1u)), 7);
     int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
     uint place = count > 1 ? atomicAdd(queues[work.queue].parts, count) : atomicAdd(queues[work.queue].wholes, 1u);
     for (; row <= box.w && place < work.strips; row += 1 << rowBits, place++) {
