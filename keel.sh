@@ -139,8 +139,9 @@ if (($# > 0)); then
 	go test -timeout 20m ./... "$@"
 else
 	# Lavapipe compiles shaders on one core, which is most of engine's time. So that runs in two halves.
-	half='^Test(EverySetting|.*Custom|.*Shader|.*Fog|.*Fluid|.*Rasterisers)'
-	go test -timeout 20m -run "$half" ./engine &
+	# The first draws few frames with many shaders, which compile three times as fast unoptimised.
+	half='^Test(EverySetting|.*Custom|.*Shader|.*Fog|.*Fluid|.*Rasterisers|.*Blended|.*Glass|.*Probe|TileClasses|TheQueues|LinesAndPoints|OddButLegal|TheUnusedPart|ASteadyFrame|AnySize|AFullQueue|Aliasing)'
+	GALLIVM_PERF=nopt go test -timeout 20m -run "$half" ./engine &
 	halves=("$!")
 	go test -timeout 20m -skip "$half" ./engine &
 	halves+=("$!")

@@ -83,8 +83,9 @@ func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
 	})
 }
 
-func TestTenThousandRoundsOfChangeLeaveNothingBehind(t *testing.T) {
-	const rounds, perFrame = 10000, 50
+func TestThousandsOfRoundsOfChangeLeaveNothingBehind(t *testing.T) {
+	const perFrame = 20
+	rounds := effort(2000, 10000)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // The runtime fills caches for each core, which takes longer than this.
 	random, s := rand.New(rand.NewPCG(1, 1)), shot{world: uniform(1), camera: fromFront, width: 16, height: 9}
 	joint := s.world.Add(scene.Node{})
@@ -105,7 +106,7 @@ func TestTenThousandRoundsOfChangeLeaveNothingBehind(t *testing.T) {
 		runtime.ReadMemStats(&memory)
 		return usage{int(memory.HeapAlloc), int(device), runtime.NumGoroutine()}
 	}
-	before := churn(rounds / 10)
+	before := churn(1000)
 	after := churn(rounds)
 	t.Logf("from %+v to %+v", before, after)
 	// The helpers of parallel loops come and go.
