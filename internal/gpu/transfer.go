@@ -49,7 +49,7 @@ func (d *Device) setupCommands() (c *Commands, err error) {
 	if c, err = u.recorders[u.turn].restart(); err != nil {
 		return nil, err
 	}
-	c.Barriers(Barrier{Before: Everything, After: Everything})
+	c.Fence()
 	u.open = c
 	return c, nil
 }

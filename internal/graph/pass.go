@@ -165,12 +165,6 @@ func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
 	}
 }
 
-// Indirect makes a compute pass run the number of groups that b holds at offset. It takes no binding.
-func (p *Pass) Indirect(b Buffer, offset int) {
-	p.use(b.handle, gpu.Indirect, false)
-	p.Record(func(c *Context) { c.DispatchIndirect(c.Buffer(b), offset) })
-}
-
 // Bind binds things that no pass writes. Each is read through its pointer in every frame.
 func (p *Pass) Bind(fixed ...*gpu.Binding) {
 	for _, b := range fixed {

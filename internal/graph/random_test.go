@@ -178,7 +178,7 @@ func (a *author) read(p *Pass, r *asset) {
 		p.Uniform(Buffer{r.handle})
 	}
 	if ways&4 != 0 {
-		p.Indirect(Buffer{r.handle}, 0)
+		p.Consume(gpu.Indirect, Buffer{r.handle})
 	}
 }
 

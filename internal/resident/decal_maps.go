@@ -47,7 +47,7 @@ func (r decalRecipe) work() int { return 11 * r.size * r.size }
 
 func (r decalRecipe) build(l *loader, name string) (product, error) {
 	for _, m := range decalImages(r.material) {
-		if m != nil && !hasPixels(m) {
+		if m != nil && !gpu.HasPixels(m) {
 			return nil, fmt.Errorf("%s lacks its pixels", name)
 		}
 	}

@@ -52,7 +52,7 @@ func (t *texture) checkEdit() error {
 	if t.compressed != nil {
 		return errCompressed
 	}
-	if m, size := t.source, t.source.Rect.Size(); size != t.size || !hasPixels(m) {
+	if m, size := t.source, t.source.Rect.Size(); size != t.size || !gpu.HasPixels(m) {
 		return fmt.Errorf("the image was %dx%d, and is now %dx%d with %d bytes; use a new image for a new size", t.size.X, t.size.Y, size.X, size.Y, len(m.Pix))
 	}
 	return nil
@@ -124,7 +124,7 @@ func (w *World) rewrite(t *texture, part image.Rectangle) error {
 		return nil
 	}
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
-		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, texelsOf(t.source, part))
+		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
 		return cmp.Or(err, w.device.RemakeMips(t.image))
 	}
 	for i, level := range t.levels() {

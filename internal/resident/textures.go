@@ -79,7 +79,7 @@ func (r textureRecipe) work() int {
 }
 
 func (r textureRecipe) build(l *loader, name string) (_ product, err error) {
-	if !hasPixels(r.source) {
+	if !gpu.HasPixels(r.source) {
 		return nil, fmt.Errorf("%s lacks its pixels", name)
 	}
 	t := &texture{textureRecipe: r, size: r.source.Rect.Size()}
@@ -93,7 +93,7 @@ func (r textureRecipe) build(l *loader, name string) (_ product, err error) {
 
 func (r textureRecipe) levels() []mip.Level {
 	if r.flat {
-		return []mip.Level{{Width: r.source.Rect.Dx(), Height: r.source.Rect.Dy(), Pix: texelsOf(r.source, r.source.Rect)}}
+		return []mip.Level{{Width: r.source.Rect.Dx(), Height: r.source.Rect.Dy(), Pix: gpu.TexelsOf(r.source, r.source.Rect)}}
 	}
 	return mip.Chain(r.source, r.Options)
 }
@@ -119,19 +119,6 @@ func (t *texture) free(l *Library) {
 	unlist(l.textures, t.source, t)
 }
 
-// texelsOf returns a part of an image with no gaps between its rows, and copies it only if it has some.
-func texelsOf(m *image.NRGBA, part image.Rectangle) []byte {
-	row, start := 4*part.Dx(), m.PixOffset(part.Min.X, part.Min.Y)
-	if m.Stride == row {
-		return m.Pix[start:][:row*part.Dy()]
-	}
-	texels := make([]byte, 0, row*part.Dy())
-	for y := range part.Dy() {
-		texels = append(texels, m.Pix[start+y*m.Stride:][:row]...)
-	}
-	return texels
-}
-
 var wraps = map[scene.Wrap]gpu.Wrap{scene.Repeat: gpu.Repeat, scene.Mirror: gpu.Mirror, scene.Clamp: gpu.Clamp}
 
 func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
@@ -139,11 +126,6 @@ func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin,
 		NoMips: s.NoMips, Anisotropy: limits.anisotropy,
 	}
-}
-
-func hasPixels(m *image.NRGBA) bool {
-	size := m.Rect.Size()
-	return size.X > 0 && size.Y > 0 && m.Stride >= 4*size.X && len(m.Pix) >= (size.Y-1)*m.Stride+4*size.X
 }
 
 // Picture is an image as it is, with no mips, for the UI and for custom passes.
