@@ -103,7 +103,10 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	model, err := filepath.Abs("testdata/stranger/triangle.gltf")
 	check(t, err)
 	dependencies, modules := "file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"), filepath.Join(t.TempDir(), "modules")
+	usersCache, _ := os.UserCacheDir() // Without one, lavapipe only takes longer.
 	for name, value := range map[string]string{
+		"MESA_SHADER_CACHE_DIR": cmp.Or(os.Getenv("MESA_SHADER_CACHE_DIR"), usersCache),
+
 		"GOCACHE": goEnv(t, "GOCACHE"), "XDG_CACHE_HOME": t.TempDir(), "GOMODCACHE": modules, "GOFLAGS": "-modcacherw",
 		"GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOPRIVATE": "",
 		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file",

@@ -63,7 +63,7 @@ func (f *frame) fog(atlas graph.Image) graph.Image {
 	p := f.compute("fog", spirv.Fog, graph.Async)
 	onlyIf(p, size, func() bool { return f.constants.Fog.State != spirv.FogAbsent })
 	p.Read(f.inputs.lastExposure, f.inputs.lights, f.inputs.shadowViews)
-	f.sampleOrWhite(p, atlas)
+	f.sampleAtlas(p, atlas)
 	f.bindEnvironment(p)
 	p.Read(f.inputs.fogVolumes)
 	p.Sample(lastSunlit)

@@ -208,11 +208,21 @@ func onlyIf(p *graph.Pass, size graph.Size, needed func() bool) {
 }
 
 // sampleOrWhite binds an image, or a white one in place of the zero Image of an effect that is off.
-func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image) {
+// The format is that which the image would be sampled in.
+func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image, format gpu.Format) {
 	if m == (graph.Image{}) {
-		p.Bind(f.world.White())
+		p.Bind(f.world.WhiteLike(format))
 	} else {
 		p.Sample(m)
+	}
+}
+
+// sampleAtlas is sampleOrWhite for the shadow maps.
+func (f *frame) sampleAtlas(p *graph.Pass, atlas graph.Image) {
+	if f.inCompute() {
+		f.sampleOrWhite(p, atlas, gpu.R32F)
+	} else {
+		f.sampleOrWhite(p, atlas, gpu.D32F)
 	}
 }
 

@@ -27,10 +27,10 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 		f.bindShading(p, shadows.atlas, t.lights)
 		p.Read(t.counts, t.lists)
 		p.Sample(ambient)
-		f.sampleOrWhite(p, shadows.contact)
-		f.sampleOrWhite(p, shadows.capsules)
+		f.sampleOrWhite(p, shadows.contact, gpu.R8)
+		f.sampleOrWhite(p, shadows.capsules, gpu.RG8)
 		p.Bind(&f.world.Backdrop)
-		f.sampleOrWhite(p, fog)
+		f.sampleOrWhite(p, fog, gpu.RGBA16F)
 		p.Read(cmp.Or(virtualLights, f.inputs.lights)) // Without them, nothing is read.
 		color = p.Modify(color)
 	}
@@ -56,7 +56,7 @@ func (f *frame) mayHave(class int) bool {
 // bindShading binds what shading.glsl expects.
 func (f *frame) bindShading(p *graph.Pass, atlas graph.Image, tileLights graph.Buffer) {
 	p.Read(f.inputs.lights, f.inputs.shadowViews)
-	f.sampleOrWhite(p, atlas)
+	f.sampleAtlas(p, atlas)
 	f.bindEnvironment(p)
 	p.Bind(&f.world.DFG)
 	p.Read(tileLights)

@@ -115,10 +115,10 @@ func (f *frame) lightParticles(atlas, fog graph.Image) (splats, large, tiles gra
 
 	p = f.compute("particles-light", spirv.ParticlesLight, graph.Main)
 	p.Read(f.inputs.lastExposure, f.inputs.lights, f.inputs.shadowViews)
-	f.sampleOrWhite(p, atlas)
+	f.sampleAtlas(p, atlas)
 	f.bindEnvironment(p)
 	p.Read(sprites, looks)
-	f.sampleOrWhite(p, fog)
+	f.sampleOrWhite(p, fog, gpu.RGBA16F)
 	p.Record(func(c *graph.Context) {
 		if len(s.sprites) > 0 {
 			c.Push(gpu.BytesOf(&[2]uint32{uint32(len(s.sprites)), uint32(len(s.looks))}))

@@ -39,14 +39,14 @@ func (f *frame) present(encoding int, from picture, ui graph.Image) graph.Image 
 func (f *frame) readPicture(p *graph.Pass, from picture) {
 	p.Read(from.exposure)
 	p.Sample(from.color)
-	f.sampleOrWhite(p, from.glow)
-	f.sampleOrWhite(p, from.flares)
+	f.sampleOrWhite(p, from.glow, gpu.RGBA16F)
+	f.sampleOrWhite(p, from.flares, gpu.RGBA16F)
 	p.Bind(f.grade)
 }
 
 // writeOutput binds what output.glsl expects.
 func (f *frame) writeOutput(p *graph.Pass, encoding int, ui graph.Image) graph.Image {
-	f.sampleOrWhite(p, ui)
+	f.sampleOrWhite(p, ui, gpu.RGBA8)
 	output := outputFormats[encoding]
 	return p.Write(f.graph.Image("Output-"+output.name, output.format, f.outputSize, graph.Persistent))
 }

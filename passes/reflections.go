@@ -21,8 +21,8 @@ func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image
 	p.Read(f.inputs.lastExposure)
 	s.sample(p)
 	f.bindEnvironment(p)
-	f.sampleOrWhite(p, occlusion)
-	f.sampleOrWhite(p, rays)
+	f.sampleOrWhite(p, occlusion, gpu.R8)
+	f.sampleOrWhite(p, rays, gpu.RGBA16F)
 	return p.Create("Ambient", gpu.RGBA16F, f.sceneSize)
 }
 

@@ -77,8 +77,8 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 	p.Long()
 	f.bindMeshes(p)
 	f.bindShading(p, atlas, t.lightsInFront)
-	f.sampleOrWhite(p, background)
-	f.sampleOrWhite(p, fog)
+	f.sampleOrWhite(p, background, gpu.RGBA16F)
+	f.sampleOrWhite(p, fog, gpu.RGBA16F)
 	targets := gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}}
 	if color = p.Draw(color, gpu.Keep); f.inCompute() {
 		p.Sample(depth)

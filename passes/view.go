@@ -15,7 +15,7 @@ func (f *frame) view(encoding int, s surfaces, t tiles, mixes graph.Buffer, ambi
 	s.sample(p)
 	p.Sample(ambient)
 	p.Read(t.info, t.lights)
-	f.sampleOrWhite(p, outlines)
+	f.sampleOrWhite(p, outlines, gpu.R8)
 	p.Read(cmp.Or(mixes, t.info))
 	return f.writeOutput(p, encoding, ui)
 }

@@ -11,13 +11,21 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"demo": main}) }
+func TestMain(m *testing.M) {
+	// Tests move XDG_CACHE_HOME, and lavapipe would compile every shader again for each.
+	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("MESA_SHADER_CACHE_DIR") == "" {
+		_ = os.Setenv("MESA_SHADER_CACHE_DIR", cache) // It only saves time.
+	}
+	testscript.Main(m, map[string]func(){"demo": main})
+}
+
+// forTheDriver matches the variables that choose and configure one.
+var forTheDriver = regexp.MustCompile(`^(VK_|MESA_|GALLIVM_|LD_LIBRARY_PATH=)`)
 
 // TestScripts runs testdata/*.txtar. Each starts beside a copy of testdata/files.
 func TestScripts(t *testing.T) {
@@ -27,7 +35,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "fields": fields, "chunks": chunks, "files": files},
 		Setup: func(env *testscript.Env) error {
 			for _, variable := range os.Environ() {
-				if strings.HasPrefix(variable, "VK_") || strings.HasPrefix(variable, "LD_LIBRARY_PATH=") {
+				if forTheDriver.MatchString(variable) {
 					env.Vars = append(env.Vars, variable)
 				}
 			}

@@ -24,6 +24,7 @@ type Commands struct {
 	err      error
 
 	pipeline *Pipeline
+	unbound  bool // Whether that is a deferred one, which the next draw or dispatch must bind.
 	bindings [MaxBindings]Binding
 	stale    uint64 // The bindings that must be pushed before the next draw or dispatch.
 }
@@ -113,8 +114,9 @@ func (c *Commands) EndLabel() {
 // Use sets the pipeline of the draws or dispatches that follow.
 func (c *Commands) Use(p *Pipeline) {
 	if c.pipeline != p {
-		c.pipeline, c.stale = p, math.MaxUint64
-		c.vk.CmdBindPipeline(c.handle, p.point, p.handle)
+		if c.pipeline, c.stale, c.unbound = p, math.MaxUint64, p.deferred != nil; !c.unbound {
+			c.vk.CmdBindPipeline(c.handle, p.point, p.handle)
+		}
 	}
 }
 
@@ -145,6 +147,20 @@ func (c *Commands) Push(data []byte) {
 	c.vk.CmdPushConstants(c.handle, p.layout, p.stages, 0, uint32(len(data)), unsafe.Pointer(vk.Plain(c.scratch(), data...)))
 }
 
+// ready does what must come before a draw or a dispatch, and reports whether that may follow.
+func (c *Commands) ready() bool {
+	if p := c.pipeline; c.unbound {
+		if err := c.recorder.device.compileDeferred(p); err != nil {
+			c.err = cmp.Or(c.err, err)
+			return false
+		}
+		c.unbound = false
+		c.vk.CmdBindPipeline(c.handle, p.point, p.handle)
+	}
+	c.pushBindings()
+	return true
+}
+
 func (c *Commands) pushBindings() {
 	a, p, stale := c.scratch(), c.pipeline, c.stale&(1<<MaxBindings-1)
 	writes := vk.Make[vk.WriteDescriptorSet](a, bits.OnesCount64(stale))[:0]
@@ -173,15 +189,17 @@ func (c *Commands) pushBindings() {
 
 // Dispatch runs enough work groups to give each of width × height items a thread.
 func (c *Commands) Dispatch(width, height int) {
-	c.pushBindings()
 	group := c.pipeline.Group
-	c.vk.CmdDispatch(c.handle, uint32((width+group[0]-1)/group[0]), uint32((height+group[1]-1)/group[1]), 1)
+	if c.ready() {
+		c.vk.CmdDispatch(c.handle, uint32((width+group[0]-1)/group[0]), uint32((height+group[1]-1)/group[1]), 1)
+	}
 }
 
 // DispatchIndirect runs the number of work groups that b holds at offset.
 func (c *Commands) DispatchIndirect(b *Buffer, offset int) {
-	c.pushBindings()
-	c.vk.CmdDispatchIndirect(c.handle, b.handle, uint64(offset))
+	if c.ready() {
+		c.vk.CmdDispatchIndirect(c.handle, b.handle, uint64(offset))
+	}
 }
 
 // Write copies data into b, by way of the recorder's staging memory.
@@ -223,6 +241,14 @@ func (c *Commands) FillPart(b *Buffer, offset, bytes int, word uint32) {
 // Fill sets every word of b.
 func (c *Commands) Fill(b *Buffer, word uint32) {
 	c.vk.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, word)
+}
+
+// ClearFor is Clear for a new image, which it leaves in a layout for whatever comes next.
+func (c *Commands) ClearFor(m *Image, value float32, next Layout) {
+	copying, layout := CopyTarget.Scope(false), CopyTarget.Layout()
+	c.Barriers(Barrier{After: copying, Image: m, To: layout})
+	c.Clear(m, value)
+	c.Barriers(Barrier{Before: copying, After: Everything, Image: m, From: layout, To: next})
 }
 
 // Clear sets every channel of an image that is laid out as a CopyTarget.

@@ -17,6 +17,8 @@ type ImageDesc struct {
 	Usage  Usage
 	// Shared says that both queues use it.
 	Shared bool
+	// Roomy says that shaders address it by texel, so that it may be made a little larger.
+	Roomy bool
 }
 
 // Image is a 2D or cube image, with a view of the whole of it.
@@ -52,10 +54,19 @@ func (desc *ImageDesc) levelBytes(level int) int {
 	return desc.Format.blocks(max(desc.Width>>level, 1)) * desc.Format.blocks(max(desc.Height>>level, 1)) * int(desc.layers()) * desc.Format.Bytes()
 }
 
+// side returns how long to make a side. Lavapipe compiles a shader again for each mix of sides
+// that are and are not powers of two, so where there is a choice it gets none that are.
+func (d *Device) side(texels int, roomy bool) uint32 {
+	for roomy && d.Kind == "cpu" && texels&(texels-1) == 0 && texels < d.MaxImageSize() {
+		texels++
+	}
+	return uint32(texels)
+}
+
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	info := vk.New(a, vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format.own()), Samples: vk.SampleCount1Bit,
-		Extent:    vk.Extent3D{Width: uint32(desc.Width), Height: uint32(desc.Height), Depth: 1},
+		Extent:    vk.Extent3D{Width: d.side(desc.Width, desc.Roomy), Height: d.side(desc.Height, desc.Roomy), Depth: 1},
 		MipLevels: uint32(max(desc.Levels, 1)), ArrayLayers: desc.layers(),
 	})
 	if desc.Cube {

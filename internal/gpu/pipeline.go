@@ -53,6 +53,7 @@ type Pipeline struct {
 
 	compiled chan struct{}
 	err      error
+	deferred *deferral
 }
 
 // Pipeline returns the device's one pipeline that fits desc, and compiles it the first time.
@@ -95,7 +96,12 @@ func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	defer d.arena.Free()
 	d.compilers <- struct{}{}
 	start := time.Now()
-	err := d.compile(p, desc)
+	err := d.describe(p, desc)
+	if err == nil && d.defers() {
+		p.deferred = &deferral{desc: *desc}
+	} else if err == nil {
+		err = d.compile(p, desc)
+	}
 	<-d.compilers
 	if d.compiled != nil {
 		d.compiled(desc.Name, start)
@@ -103,7 +109,6 @@ func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	if err == nil {
 		d.Log.Debug("pipeline compiled", "name", desc.Name, "took", time.Since(start))
 		d.allocations.Add(1)
-		d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
 		return
 	}
 	p.err = fmt.Errorf("shader %s: %w", desc.Name, err)
@@ -113,37 +118,53 @@ func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	delete(d.pipelines, *desc) // There may be memory for it another time.
 }
 
+// shaders yields the stages that have one, and their code.
+func (desc *PipelineDesc) shaders(yield func(vk.ShaderStageFlags, string) bool) {
+	stages := [...]vk.ShaderStageFlags{vk.ShaderStageComputeBit, vk.ShaderStageVertexBit, vk.ShaderStageFragmentBit}
+	for i, code := range [...]string{desc.Compute, desc.Vertex, desc.Fragment} {
+		if code != "" && !yield(stages[i], code) {
+			return
+		}
+	}
+}
+
+// describe gives a pipeline all but its compiled shaders.
+func (d *Device) describe(p *Pipeline, desc *PipelineDesc) error {
+	for stage, code := range desc.shaders {
+		if err := p.read(code); err != nil {
+			return err
+		}
+		p.stages |= stage
+	}
+	if desc.Compute != "" {
+		p.point = vk.PipelineBindPointCompute
+	}
+	return d.createLayout(d.scratch(), p)
+}
+
 func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 	a := d.scratch()
 	var stages []vk.PipelineShaderStageCreateInfo
-	for _, shader := range []struct {
-		stage vk.ShaderStageFlags
-		code  string
-	}{{vk.ShaderStageComputeBit, desc.Compute}, {vk.ShaderStageVertexBit, desc.Vertex}, {vk.ShaderStageFragmentBit, desc.Fragment}} {
-		if shader.code == "" {
-			continue
+	var modules []vk.ShaderModule
+	defer func() {
+		for _, module := range modules {
+			d.vk.DestroyShaderModule(d.device, module)
 		}
-		if err := p.read(shader.code); err != nil {
-			return err
-		}
-		info := vk.ShaderModuleCreateInfo{CodeSize: uintptr(len(shader.code)), PCode: (*uint32)(unsafe.Pointer(a.String(shader.code)))}
+	}()
+	for stage, code := range desc.shaders {
+		info := vk.ShaderModuleCreateInfo{CodeSize: uintptr(len(code)), PCode: (*uint32)(unsafe.Pointer(a.String(code)))}
 		module, err := create(d.vk.CreateShaderModule, d.device, vk.New(a, info), "module")
 		if err != nil {
 			return err
 		}
-		defer d.vk.DestroyShaderModule(d.device, module)
-		p.stages |= shader.stage
+		modules = append(modules, module)
 		stages = append(stages, vk.PipelineShaderStageCreateInfo{
-			Stage: shader.stage, Module: module, PName: a.String("main"), PSpecializationInfo: specialization(a, desc.Constants[:]),
+			Stage: stage, Module: module, PName: a.String("main"), PSpecializationInfo: specialization(a, desc.Constants[:]),
 		})
-	}
-	if err := d.createLayout(a, p); err != nil {
-		return err
 	}
 	var result vk.Result
 	handle := vk.Plain(a, vk.Pipeline(0))
 	if desc.Compute != "" {
-		p.point = vk.PipelineBindPointCompute
 		info := vk.New(a, vk.ComputePipelineCreateInfo{Stage: *vk.New(a, stages[0]), Layout: p.layout})
 		result = d.vk.CreateComputePipelines(d.device, d.cache.handle, 1, info, handle)
 	} else {
@@ -151,7 +172,9 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		info.StageCount, info.PStages, info.Layout = uint32(len(stages)), vk.New(a, stages...), p.layout
 		result = d.vk.CreateGraphicsPipelines(d.device, d.cache.handle, 1, info, handle)
 	}
-	p.handle = *handle
+	if p.handle = *handle; p.handle != 0 {
+		d.name(vk.ObjectTypePipeline, uint64(p.handle), desc.Name)
+	}
 	return check(result, "compiling")
 }
 

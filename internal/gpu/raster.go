@@ -82,14 +82,16 @@ func (c *Commands) UseIndices(b *Buffer) {
 
 // Draw draws a list of triangles.
 func (c *Commands) Draw(vertices int) {
-	c.pushBindings()
-	c.vk.CmdDraw(c.handle, uint32(vertices), 1, 0, 0)
+	if c.ready() {
+		c.vk.CmdDraw(c.handle, uint32(vertices), 1, 0, 0)
+	}
 }
 
 // DrawIndexed draws instances of a range of the indices, to which baseVertex is added.
 func (c *Commands) DrawIndexed(firstIndex, indices, baseVertex, firstInstance, instances int) {
-	c.pushBindings()
-	c.vk.CmdDrawIndexed(c.handle, uint32(indices), uint32(instances), uint32(firstIndex), int32(baseVertex), uint32(firstInstance))
+	if c.ready() {
+		c.vk.CmdDrawIndexed(c.handle, uint32(indices), uint32(instances), uint32(firstIndex), int32(baseVertex), uint32(firstInstance))
+	}
 }
 
 // DrawBytes is the size of one draw in a buffer: the five words of VkDrawIndexedIndirectCommand.
@@ -98,6 +100,7 @@ const DrawBytes = 20
 // DrawIndirect makes the draws that a buffer holds from the first on. Their number, which is at
 // most limit, is the word of counts at countOffset.
 func (c *Commands) DrawIndirect(draws *Buffer, first, limit int, counts *Buffer, countOffset int) {
-	c.pushBindings()
-	c.vk.CmdDrawIndexedIndirectCount(c.handle, draws.handle, uint64(first*DrawBytes), counts.handle, uint64(countOffset), uint32(limit), DrawBytes)
+	if c.ready() {
+		c.vk.CmdDrawIndexedIndirectCount(c.handle, draws.handle, uint64(first*DrawBytes), counts.handle, uint64(countOffset), uint32(limit), DrawBytes)
+	}
 }

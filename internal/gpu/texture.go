@@ -33,6 +33,20 @@ func (d *Device) NewTexture(desc ImageDesc, levels [][]byte) (*Image, error) {
 	return m, nil
 }
 
+// NewFilledTexture returns a sampled image that has one value in every channel, after the next Send.
+func (d *Device) NewFilledTexture(desc ImageDesc, value float32) (*Image, error) {
+	desc.Usage |= Sampled | CopyTarget
+	m, err := d.NewImage(desc, Memory{})
+	if err != nil {
+		return nil, err
+	}
+	if err := d.Setup(func(c *Commands) { c.ClearFor(m, value, Sampled.Layout()) }); err != nil {
+		d.Retire(m)
+		return nil, err
+	}
+	return m, nil
+}
+
 // Texels is a rectangle in one level and layer of an image.
 type Texels struct {
 	image.Rectangle

@@ -57,7 +57,10 @@ type placement struct {
 func (p *placement) aliasable() bool { return p.usage != 0 && p.lifetime == Transient }
 
 func (p *placement) imageDesc() gpu.ImageDesc {
-	return gpu.ImageDesc{Name: p.name, Format: p.format, Width: p.size.Width, Height: p.size.Height, Usage: p.usage, Shared: p.shared}
+	return gpu.ImageDesc{
+		Name: p.name, Format: p.format, Width: p.size.Width, Height: p.size.Height, Usage: p.usage, Shared: p.shared,
+		Roomy: p.size.Narrows || p.format == gpu.D32F || p.format == gpu.FloatBits, // Of these, shaders use only a part.
+	}
 }
 
 func (p *placement) bufferDesc() gpu.BufferDesc {

@@ -167,10 +167,7 @@ func (r *Runner) clearPersistent() error {
 			switch object := r.objects[i]; {
 			case at.lifetime == Transient:
 			case object.Image != nil:
-				copying, layout := gpu.CopyTarget.Scope(false), gpu.CopyTarget.Layout()
-				c.Barriers(gpu.Barrier{After: copying, Image: object.Image, To: layout})
-				c.Clear(object.Image, 0)
-				c.Barriers(gpu.Barrier{Before: copying, After: gpu.Everything, Image: object.Image, From: layout, To: at.layout})
+				c.ClearFor(object.Image, 0, at.layout)
 			case object.Buffer != nil:
 				c.Fill(object.Buffer, 0)
 			}

@@ -73,12 +73,16 @@ func Prepare(panorama *hdr.Image, maxBackdropWidth int) *Light {
 func Uniform(rgb [3]float32) *Light {
 	scale := scaleFor(rgb[:])
 	color := vec{usable(rgb[0]) / scale, usable(rgb[1]) / scale, usable(rgb[2]) / scale}
-	texture := func(faces int) Texture {
-		level := make([]uint16, 4*faces)
-		for i := range faces {
+	texels := func(n int) []uint16 {
+		level := make([]uint16, 4*n)
+		for i := range n {
 			store(level, i, color)
 		}
-		return Texture{1, 1, [][]uint16{level}}
+		return level
 	}
-	return &Light{Backdrop: texture(1), Specular: texture(6), Irradiance: texture(6), Scale: scale}
+	return &Light{
+		Backdrop: Texture{1, 1, [][]uint16{texels(1)}}, Irradiance: Texture{1, 1, [][]uint16{texels(6)}}, Scale: scale,
+		// With mips, like any other: lavapipe would compile shaders again for a cube without them.
+		Specular: Texture{2, 2, [][]uint16{texels(6 * 4), texels(6)}},
+	}
 }

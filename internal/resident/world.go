@@ -47,7 +47,7 @@ type World struct {
 	device    *gpu.Device
 	library   *Library
 	loader    loader
-	white     gpu.Binding
+	whites    [len(targetFormats)]gpu.Binding
 	blanks    [2]gpu.Binding
 	limits    textureLimits
 	strengths strengths
@@ -111,8 +111,7 @@ func New(device *gpu.Device, library *Library) (_ *World, err error) {
 	library.worlds = append(library.worlds, w)
 	library.mu.Unlock()
 
-	w.white.Image, err = device.NewTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, [][]byte{{255, 255, 255, 255}})
-	if err := cmp.Or(err, w.makeBlanks(), w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
+	if err := cmp.Or(w.makeWhites(), w.makeBlanks(), w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -121,9 +120,6 @@ func New(device *gpu.Device, library *Library) (_ *World, err error) {
 
 // Library returns the one that the world's meshes and images are in.
 func (w *World) Library() *Library { return w.library }
-
-// White returns a 1×1 image, for a binding whose feature is off.
-func (w *World) White() *gpu.Binding { return &w.white }
 
 // NodeSlots is more than the index of any instance.
 func (w *World) NodeSlots() int { return len(w.instances.items) }
@@ -139,7 +135,10 @@ func (w *World) Close() {
 	w.Decals.close(w)
 	w.giveBack()
 	w.releaseSky(w.library)
-	retireImages(w.device, &w.white, &w.blanks[0], &w.blanks[1], &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
+	for i := range w.whites {
+		retireImages(w.device, &w.whites[i])
+	}
+	retireImages(w.device, &w.blanks[0], &w.blanks[1], &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
 
 	l := w.library
 	l.mu.Lock()
