@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -102,25 +103,35 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	}
 	s := everything()
 	s.width, s.height, s.frames, s.outputs = 96, 54, 4, HDR10
-	// Each mix of effects has lavapipe compile the shaders of these again, so they show only where they matter.
-	specials := map[scene.NodeID]scene.Node{}
+	// These take most of a frame's time on a CPU, so they show only where they matter.
+	costly, fog := map[scene.NodeID]scene.Node{}, s.world.Fog
 	for id, n := range s.world.Nodes() {
-		if n.Mesh == nil || n.Mesh.Primitives[0].Material == nil {
-			continue
+		m := &scene.Material{}
+		if n.Mesh != nil {
+			m = cmp.Or(n.Mesh.Primitives[0].Material, m)
 		}
-		if m := n.Mesh.Primitives[0].Material; m.Hair != nil || m.Scattering != 0 || m.ClearCoat > 0 || m.Transmission > 0 || m.AlphaMode == scene.AlphaBlend {
-			specials[id] = n
+		special := m.Hair != nil || m.Scattering != 0 || m.ClearCoat > 0 || m.Transmission > 0 || m.AlphaMode == scene.AlphaBlend
+		if special || n.Fog.Density > 0 || n.Light.Bounce {
+			costly[id] = n
 		}
 	}
-	showSpecial := func(shown bool) {
-		for id, n := range specials {
-			if !shown {
+	showCostly := func(materials, weather bool) {
+		if s.world.Fog.Density = fog.Density; !weather {
+			s.world.Fog.Density = 0
+		}
+		for id, n := range costly {
+			if !materials {
 				n.Mesh = nil
+			}
+			if !weather {
+				n.Fog, n.Light.Bounce = scene.FogVolume{}, false
 			}
 			check(t, s.world.Set(id, n))
 		}
 	}
-	showSpecial(false)
+	needWeather := strings.Fields(`fog flashlight-gi async-compute probably-visible-time camera-rotation-threshold
+		camera-translation-threshold depth-prepass occlusion-culling shadow-cache`)
+	showCostly(false, true)
 	try := func(changes ...string) (o outcome) {
 		s := s.using(campaign("exposure=0", strings.Join(changes, " ")))
 		forgetTimes()
@@ -141,9 +152,12 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		return shot{world: s.world, camera: s.camera, view: "tiles", settings: campaign(changes)}.draw(t)
 	}
 	try() // Takes the probe's picture, and sizes the staging memory.
+	inWeather := try()
+	showCostly(false, false)
 	usual := try()
 	defer func() {
-		if try().pixels != usual.pixels {
+		still := try().pixels == usual.pixels
+		if showCostly(false, true); !still || try().pixels != inWeather.pixels {
 			t.Error("the image changes by itself, so that a change proves nothing")
 		}
 	}()
@@ -164,12 +178,15 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			trial[1] = "off"
 		}
 		before := usual
-		special := info.Name == "subsurface" || info.Name == "refraction"
-		if showSpecial(special); special || trial[0] != "" {
+		special, weather := info.Name == "subsurface" || info.Name == "refraction", slices.Contains(needWeather, info.Name)
+		if weather {
+			before = inWeather
+		}
+		if showCostly(special, weather); special || trial[0] != "" {
 			before = try(trial[0])
 		}
 		after := try(trial[0], info.Name+"="+trial[1])
-		showSpecial(false)
+		showCostly(false, false)
 		changed := after.pixels != before.pixels
 		switch info.Name { // These must change the cost alone.
 		case "async-compute":
