@@ -22,7 +22,7 @@ const module = "github.com/keel/keel/"
 // layers are Keel's packages, top to bottom. Each imports only from the rows below its own.
 // A name that ends in /... stands for a folder and all that is in it.
 var layers = [][]string{
-	{"benchmarks/peers", "cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
+	{"benchmarks/peers", "benchmarks/soak", "cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
 	{"internal/viewer"},
 	{"internal/viewer/..."},
 	{"benchmarks", "window", "internal/builtin"},

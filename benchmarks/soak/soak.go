@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"time"
+
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/internal/show"
+)
+
+// soak is a run in progress. A round visits each scene once, and a visit is a series of episodes.
+type soak struct {
+	*options
+	out      io.Writer
+	start    time.Time
+	scenes   []*show.Director
+	renderer *engine.Renderer
+
+	drawn, checked, episodes, cuts, visits int
+}
+
+func (s *soak) openScenes() error {
+	var shows []*show.Show
+	for _, name := range s.builtins {
+		opened, err := builtin.Open(name)
+		if err != nil {
+			return err
+		}
+		shows = append(shows, opened)
+	}
+	for _, path := range s.models {
+		world, err := gltf.Load(path)
+		if err != nil {
+			return err
+		}
+		builtin.AddDaylight(world)
+		shows = append(shows, &show.Show{World: world})
+	}
+	for _, each := range shows {
+		d, err := show.NewDirector(each)
+		if err != nil {
+			return err
+		}
+		s.scenes = append(s.scenes, d)
+	}
+	return nil
+}
+
+func (s *soak) validatedRound(frames int) error { return s.round(0, frames) }
+
+// twoLaps plays the same rounds twice. Pipelines, and buffers that only ever grow, have then reached
+// their most in the first lap, so that whatever the second adds is a leak.
+func (s *soak) twoLaps(frames int) error {
+	var ends [2]footprint
+	for i := range 2 * s.rounds {
+		if err := s.round(1+i%s.rounds, share(frames, i, 2*s.rounds)); err != nil {
+			return err
+		}
+		now, err := measure(s.renderer)
+		if err != nil {
+			return err
+		}
+		ends[i/s.rounds] = now
+		fmt.Fprintf(s.out, "lap %d, frame %d, %.0f s: %v\n", 1+i/s.rounds, s.drawn, time.Since(s.start).Seconds(), now)
+	}
+	return ends[1].growthSince(ends[0])
+}
+
+// round makes the same choices whenever it has the same number.
+func (s *soak) round(number, frames int) error {
+	random := rand.New(rand.NewPCG(s.seed, uint64(number)))
+	for i, place := range random.Perm(len(s.scenes)) {
+		if err := s.visit(s.scenes[place], random, share(frames, i, len(s.scenes))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *soak) visit(d *show.Director, random *rand.Rand, frames int) error {
+	s.visits++
+	d.Renderer = s.renderer
+	e := episode{Director: d, size: randomSize(random, s.largest), textureSize: 64 << random.IntN(6)}
+	for i := range s.changes {
+		e.change(random, s.largest)
+		start, count := time.Now(), share(frames, i, s.changes)
+		if count == 0 {
+			continue
+		}
+		if err := s.play(&e, count); err != nil {
+			return fmt.Errorf("frame %d, %v: %w", s.drawn, &e, err)
+		}
+		if s.episodes++; s.verbose {
+			fmt.Fprintf(s.out, "%d frames in %.2f s: %v\n", count, time.Since(start).Seconds(), &e)
+		}
+	}
+	return nil
+}
+
+// share returns one of so many nearly equal parts of a total.
+func share(total, part, parts int) int { return total*(part+1)/parts - total*part/parts }
