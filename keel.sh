@@ -138,8 +138,8 @@ cd "$root"
 if (($# > 0)); then
 	go test -timeout 20m ./... "$@"
 else
-	# Lavapipe compiles shaders on one core, which is most of engine's time. So that runs in two halves.
-	# The first draws few frames with many shaders, which compile three times as fast unoptimised.
+	# Lavapipe compiles shaders on one core, so engine runs in two halves. Unoptimised, shaders compile
+	# three times as fast and run half as fast, which suits all but the half that draws many frames.
 	half='^Test(EverySetting|.*Custom|.*Shader|.*Fog|.*Fluid|.*Rasterisers|.*Blended|.*Glass|.*Probe|TileClasses|TheQueues|LinesAndPoints|OddButLegal|TheUnusedPart|ASteadyFrame|AnySize|AFullQueue|Aliasing)'
 	GALLIVM_PERF=nopt go test -timeout 20m -run "$half" ./engine &
 	halves=("$!")
@@ -147,7 +147,7 @@ else
 	halves+=("$!")
 	failed=0
 	mapfile -t others < <(go list ./... | grep -v '/keel/engine$')
-	go test -p 1 -timeout 20m "${others[@]}" || failed=1
+	GALLIVM_PERF=nopt go test -p 1 -timeout 20m "${others[@]}" || failed=1
 	for pid in "${halves[@]}"; do
 		wait "$pid" || failed=1
 	done
