@@ -50,6 +50,7 @@ func everything() shot {
 	leaf := changed(matte(vec3{0, 1, 0}), func(m *scene.Material) { m.Sway.Bend = 0.3 })
 	place(world, leaf, card(0.3, 2), -1, 0.5, 2)
 	world.Wind.Velocity = vec3{9, 0, 0}
+	world.Add(scene.Node{Mesh: bake(thrown(matte(grey(1)))), Transform: mgl32.Scale3D(0.3, 0.3, 0.3), CacheTiming: scene.CacheTiming{StartSeconds: -1}})
 	smoke := puff(40, 0.3, grey(1), 0.3)
 	smoke.Emitter.Shape, smoke.Emitter.Size, smoke.Light = fx.Line, mgl32.Vec2{3}, fx.Light{Candela: 0.1, Every: 20}
 	emit(world, smoke, 0, 1.2, 1)

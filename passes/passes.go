@@ -94,7 +94,7 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
 	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
 	s.Anisotropy, s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize = 0, 0, 0, 0
-	s.Wind, s.ParticleDensity, s.WeatherBudgetMS, c.KeyRoom = false, 0, 0, 0
+	s.Wind, s.GeometryCaches, s.ParticleDensity, s.WeatherBudgetMS, c.KeyRoom = false, false, 0, 0, 0
 	s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation = 0, 0, 0
 	s.Preview, s.PreviewSplit, s.PreviewStops = min(s.Preview, 1), 0, 0 // One shader draws every preview.
 	return c

@@ -16,10 +16,11 @@ func (n *Node) morphWeights() []float32 {
 
 // deformed reports whether the node's mesh may differ from its vertices by more than a transform.
 func (n *Node) deformed() bool {
-	return n.Skin != nil || slices.ContainsFunc(n.morphWeights(), func(w float32) bool { return w != 0 })
+	return n.Skin != nil || slices.ContainsFunc(n.morphWeights(), func(w float32) bool { return w != 0 }) ||
+		slices.ContainsFunc(n.Mesh.Primitives, func(p Primitive) bool { return p.Cache != nil })
 }
 
-// posedBounds returns the box around a node's vertices, morphed and skinned, in the world.
+// posedBounds returns the box around a node's vertices, as they are posed, in the world.
 func (s *Scene) posedBounds(id NodeID, n *Node) Box {
 	var joints []mgl32.Mat4
 	if n.Skin != nil {
@@ -28,11 +29,11 @@ func (s *Scene) posedBounds(id NodeID, n *Node) Box {
 		}
 	}
 	var b Box
-	rigid, first := s.MeshToWorld(id), true
+	rigid, seconds, first := s.MeshToWorld(id), s.CacheTime(id), true
 	for i := range n.Mesh.Primitives {
 		p := &n.Mesh.Primitives[i]
 		for vertex := range p.Positions {
-			position := p.morphed(vertex, n.morphWeights()).Vec4(1)
+			position := p.morphed(vertex, seconds, n.morphWeights()).Vec4(1)
 			world := p.skinned(vertex, position, joints)
 			if world.W() == 0 { // No joint pulls on it.
 				world = rigid.Mul4x1(position)
@@ -46,8 +47,8 @@ func (s *Scene) posedBounds(id NodeID, n *Node) Box {
 	return b
 }
 
-func (p *Primitive) morphed(vertex int, weights []float32) mgl32.Vec3 {
-	position := p.Positions[vertex]
+func (p *Primitive) morphed(vertex int, seconds float64, weights []float32) mgl32.Vec3 {
+	position := p.CachedPosition(vertex, seconds)
 	for i, weight := range weights[:min(len(weights), len(p.Targets))] {
 		if offsets := p.Targets[i].Positions; weight != 0 && vertex < len(offsets) {
 			position = position.Add(offsets[vertex].Mul(weight))

@@ -45,6 +45,8 @@ type Primitive struct {
 	// Influences bind the vertices to a skin, four joints to a set.
 	Influences [][]Influence
 	Targets    []MorphTarget
+	// Cache, if not nil, moves the vertices. Positions are then those of its first frame.
+	Cache *Cache
 }
 
 // Influence is the pull of up to four joints on one vertex.
@@ -99,5 +101,5 @@ func (p *Primitive) Validate() error {
 			return fmt.Errorf("index %d is past its %d vertices", index, count)
 		}
 	}
-	return nil
+	return p.validateCache()
 }

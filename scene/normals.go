@@ -75,6 +75,7 @@ func (p *Primitive) gather(sources []uint32) {
 	p.Tangents = pick(p.Tangents, sources)
 	p.UV = [2][]mgl32.Vec2{pick(p.UV[0], sources), pick(p.UV[1], sources)}
 	p.Colors = pick(p.Colors, sources)
+	p.Cache = p.Cache.picked(sources)
 	p.Influences = slices.Clone(p.Influences)
 	for i, set := range p.Influences {
 		p.Influences[i] = pick(set, sources)

@@ -88,6 +88,8 @@ type Node struct {
 	// Weights are the weights of Mesh's morph targets. Nil means the mesh's own. An animation
 	// puts a slice of the scene's here, and overwrites it with each pose: copy it to keep it.
 	Weights []float32
+	// CacheTiming says when Mesh's geometry cache plays, if it has one.
+	CacheTiming CacheTiming
 	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
 	Shadows Shadows
 	// Decal is a material that is projected along -Z onto the surfaces in the node's box, which runs
@@ -229,6 +231,14 @@ func (s *Scene) SetParent(id, parent NodeID) error {
 	s.detach(id.index)
 	s.attach(id.index, parent.index)
 	return nil
+}
+
+// Parent returns the node that another is under. It is the zero NodeID at the root, or if there is no such node.
+func (s *Scene) Parent(id NodeID) NodeID {
+	if !s.has(id) {
+		return NodeID{}
+	}
+	return s.id(s.slots[id.index].parent)
 }
 
 // Remove takes a node and everything under it out of the scene, with their animators.

@@ -184,6 +184,8 @@ type Settings struct {
 	Fog bool
 	// Wind moves the materials that sway.
 	Wind bool
+	// GeometryCaches plays meshes' baked motion. Otherwise each shows its first frame.
+	GeometryCaches bool
 	// Particles draws the scene's effects, and their lights.
 	Particles bool
 	// Fluids draws the scene's fluids.

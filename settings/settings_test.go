@@ -25,7 +25,7 @@ func TestPresets(t *testing.T) {
 		InsetShadows: 4, ContactShadows: true, CapsuleShadows: true,
 		Lighting: true, TileClasses: true, Subsurface: true, SpecularAA: true, Decals: true,
 		SSR: true, SSRQuality: High, Probes: true, Refraction: true, MotionBlur: 0.5, DepthOfField: true, LensFlare: 0.5,
-		Significance: true, FlashlightGI: true, Fog: true, Wind: true, Particles: true, Fluids: true, ParticleDensity: 1, WeatherBudgetMS: 5,
+		Significance: true, FlashlightGI: true, Fog: true, Wind: true, GeometryCaches: true, Particles: true, Fluids: true, ParticleDensity: 1, WeatherBudgetMS: 5,
 		Anisotropy: 8, WorldTextureSize: 4096, CharacterTextureSize: 4096, EffectTextureSize: 4096,
 	}
 	for name, want := range map[string]Settings{

@@ -258,6 +258,11 @@ var table = slices.Concat([]row{{
 		help:  "Lets the wind move foliage, grass and hair.",
 	},
 	{
+		name: "geometry-caches", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.GeometryCaches }),
+		help:  "Plays baked destruction and cloth. Off holds each at its first frame.",
+	},
+	{
 		name: "particles", preset: "on", cost: offToOn,
 		value: toggle(func(s *Settings) *bool { return &s.Particles }),
 		help:  "Draws particle effects, and the lights that they carry.",

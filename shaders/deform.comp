@@ -1,5 +1,5 @@
 #version 460
-// Morphs and skins vertices into their own part of the geometry, and keeps where they last were.
+// Morphs and skins vertices, or plays their cache, into their own part of the geometry, and keeps where they last were.
 #include "layout.glsl"
 #include "math.glsl"
 
@@ -16,6 +16,8 @@ layout(push_constant) uniform Constants { uint jobCount, threads; };
 vec3 loadPosition(uint i) { return vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]); }
 void storePosition(uint i, vec3 p) { positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z; }
 vec3 loadOffset(uint i) { return uintBitsToFloat(uvec3(data[i], data[i + 1], data[i + 2])); }
+
+#include "cache.glsl"
 
 uint packDirection(vec3 v) { return dot(v, v) > 0.0 ? packSnorm2x16(encodeOctahedral(v)) : 0u; }
 
@@ -53,6 +55,7 @@ void main() {
     vec3 position = loadPosition(job.source + vertex);
     vec3 normal = decodeOctahedral(unpackSnorm2x16(a.normal)), tangent = decodeOctahedral(unpackSnorm2x16(a.tangent));
     uint flipped = a.tangent & 1u;
+    if (job.cached != 0u) playTrack(job.influences + data[job.influences + vertex], job.seconds, position, normal, tangent);
     for (uint morph = 0u; morph < job.morphs; morph++) {
         float weight = pose[job.pose + 3u * job.joints + morph].x;
         if (weight == 0.0) continue;

@@ -445,6 +445,8 @@ struct DeformJob {
     uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
     uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
     uint pose, joints; // Three rows for each joint, then a weight for each morph.
+    uint cached;
+    float seconds;
 };
 
 // GradeTable describes the curve or the cube of a grade. One of size 0 is absent.

@@ -24,11 +24,7 @@ type model struct {
 
 func (l *loader) readModel(t *table) {
 	t.require("file")
-	path, scale := l.path(t, "file"), t.extent("scale", span{-1e6, 1e6})
-	if slices.ContainsFunc(scale[:], func(s float32) bool { return mgl32.Abs(s) < 1e-6 }) {
-		t.fail("scale", "scale is %s, which flattens the model", show(t.values["scale"]))
-	}
-	root := scene.Node{Name: t.text("name"), Transform: t.transform(scale), Shadows: readShadows(t)}
+	path, root := l.path(t, "file"), readRoot(t)
 	animation, given := t.get("animation")
 	if _, isName := animation.(string); given && !isName && animation != false {
 		t.refuse("animation", `the name of a clip, or "none"`)
@@ -45,6 +41,15 @@ func (l *loader) readModel(t *table) {
 		l.scene.Insert(m.scene, root)
 		return nil
 	})
+}
+
+// readRoot returns the node that places a file.
+func readRoot(t *table) scene.Node {
+	scale := t.extent("scale", span{-1e6, 1e6})
+	if slices.ContainsFunc(scale[:], func(s float32) bool { return mgl32.Abs(s) < 1e-6 }) {
+		t.fail("scale", "scale is %s, which flattens the model", show(t.values["scale"]))
+	}
+	return scene.Node{Name: t.text("name"), Transform: t.transform(scale), Shadows: readShadows(t)}
 }
 
 var shadowKinds = map[string]scene.Shadows{"inset": scene.InsetShadow, "contact": scene.ContactShadow, "capsule": scene.CapsuleShadow}

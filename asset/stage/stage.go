@@ -96,6 +96,7 @@ type loader struct {
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
 	shaders     map[string]*scene.Shader
+	caches      map[string]*scene.Mesh
 }
 
 func (o Options) newLoader(path string) *loader {
@@ -106,6 +107,7 @@ func (o Options) newLoader(path string) *loader {
 		folder:      filepath.Dir(path),
 		images:      map[string]*image.NRGBA{},
 		shaders:     map[string]*scene.Shader{},
+		caches:      map[string]*scene.Mesh{},
 		cameraNames: map[string]bool{},
 	}
 }
@@ -123,7 +125,7 @@ func (l *loader) load(text string) error {
 			return err
 		}
 	}
-	if len(l.models) == 0 {
+	if len(l.models)+len(l.caches) == 0 {
 		l.scene.Warnings = append(l.scene.Warnings, l.scene.Name+": it has no [[model]]")
 	}
 	return nil
@@ -143,7 +145,7 @@ func (l *loader) read(text string) error {
 		key  string
 		read func(*table)
 	}{
-		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel},
+		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel}, {"cache", l.readCache},
 		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
 		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid}, {"fog-volume", l.readFogVolume},
 	} {

@@ -27,8 +27,11 @@ type storm struct {
 	site
 	rain               *fx.Player
 	heaviest, sunshine float32
-	sun                scene.NodeID
+	sun, oldWall       scene.NodeID
 }
+
+// The old wall gives way once a storm of this strength has blown for so long.
+const wallStrength, wallSeconds = 0.5, 0.5
 
 // rage sets the strength, from 0 to 1. The first call brings the weather into the scene.
 func (s *storm) rage(strength float32) {
@@ -40,6 +43,11 @@ func (s *storm) rage(strength float32) {
 		s.heaviest, s.sunshine = s.rain.Emitter.Rate, sun.Light.Intensity
 		s.at(0, 2.5, 0).play("spray")
 		s.at(-3.7, 0, -0.6).brazier()
+		s.oldWall = s.at(-0.7, 0, -6.1).ruin()
+	}
+	if wall, _ := s.Node(s.oldWall); strength >= wallStrength && wall.CacheTiming.StartSeconds > s.Time()+wallSeconds {
+		wall.CacheTiming.StartSeconds = s.Time() + wallSeconds
+		_ = s.Set(s.oldWall, wall) // It was just found.
 	}
 	s.Wind.Velocity, s.rain.Emitter.Rate = vec{10, 0, -5.5}.Mul(strength), s.heaviest*strength
 	s.Fog.Density, s.Fog.Falloff = calmFog.Density*(1+1.5*strength), calmFog.Falloff*(1+3*strength)

@@ -55,6 +55,10 @@ var pictures = []picture{
 	{title: "Storm", scene: "showcase:100", camera: "courtyard", seconds: 9, note: "200,000 drops of rain."},
 	{title: "Particles", scene: "showcase:100", camera: "courtyard", center: image.Pt(300, 440), seconds: 9, off: "particles=off"},
 	{title: "Wind", scene: "showcase:100", camera: "sunward", center: image.Pt(1040, 240), seconds: 9, off: "wind=off", both: "particles=off"},
+	{
+		title: "Geometry caches", scene: "showcase:100", camera: "wall", center: image.Pt(640, 390), seconds: 2.1, moving: true,
+		off: "geometry-caches=off", both: "particles=off",
+	},
 	{title: "Fluids", scene: "fluids", camera: "cave", seconds: 8, moving: true},
 	{title: "Lighting", scene: "showcase", camera: "guard", center: image.Pt(600, 400), off: "lighting=off", note: "The `classic` preset has lighting off."},
 }

@@ -17,10 +17,11 @@ type actor struct {
 	box    scene.Box
 
 	// Those of a deformed one.
-	skin     *scene.Skin
-	pose     pose
-	parts    []int // Its own, in World.Parts.
-	vertices span  // Where they are, and then where they were.
+	skin         *scene.Skin
+	pose         pose
+	parts        []int   // Its own, in World.Parts.
+	vertices     span    // Where they are, and then where they were.
+	cacheSeconds float32 // Where its cache should stand.
 
 	fresh bool // It has no last frame to have moved from.
 	due   bool // Its vertices are not in its pose yet.
@@ -118,6 +119,7 @@ func (w *World) touches(a *actor) bool {
 
 // readPose takes an actor's pose from the scene, and reports whether it is a new one.
 func (w *World) readPose(a *actor) (changed bool) {
+	changed, a.pose.seconds = a.pose.seconds != a.cacheSeconds, a.cacheSeconds
 	for j := range a.pose.joints {
 		joint := w.source.World(valueOr(a.skin.Joints, j, scene.NodeID{}))
 		if j < len(a.skin.InverseBind) {

@@ -11,8 +11,9 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// deformation is a frame's morphing and skinning, which the GPU does, and only for new poses.
+// deformation is a frame's morphing, skinning and playing of caches, which the GPU does, and only for new poses.
 type deformation struct {
+	cached  []*actor // All that have a cache.
 	due     []*actor
 	jobs    []spirv.DeformJob
 	poses   []mgl32.Vec4
@@ -36,7 +37,9 @@ func (w *World) addDeformed(i int, skin *scene.Skin) error {
 	for range m.parts {
 		a.parts = append(a.parts, w.parts.add(spirv.Part{}))
 	}
-	w.copyParts(a)
+	if w.copyParts(a); m.cached {
+		w.deformation.cached = append(w.deformation.cached, a)
+	}
 	w.deformation.mostJobs += len(a.parts)
 	w.deformation.mostVectors += len(a.pose.vectors)
 	return nil
@@ -60,6 +63,9 @@ func (w *World) removeDeformed(a *actor) {
 	}
 	w.deformation.mostJobs -= len(a.parts)
 	w.deformation.mostVectors -= len(a.pose.vectors)
+	if w.nodes[a.node].model.cached {
+		w.deformation.cached = slices.DeleteFunc(w.deformation.cached, func(other *actor) bool { return other == a })
+	}
 	a.parts = nil // It may be among those that are due.
 	w.giveVertices(a)
 }
@@ -87,8 +93,11 @@ func (w *World) planDeformation() error {
 			d.jobs = append(d.jobs, spirv.DeformJob{
 				FirstThread: uint32(d.threads), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
 				Vertices: uint32(p.primitive.vertices.count), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
-				Pose: uint32(len(d.poses)), Joints: uint32(a.pose.joints),
+				Pose: uint32(len(d.poses)), Joints: uint32(a.pose.joints), Seconds: a.pose.seconds,
 			})
+			if p.sweep != nil {
+				d.jobs[len(d.jobs)-1].Cached = 1
+			}
 			d.threads += p.primitive.vertices.count
 			w.parts.touch(index)
 		}

@@ -18,6 +18,7 @@ type model struct {
 	vertices  int
 	morphs    int
 	skinnable bool
+	cached    bool
 	weights   []float32
 	capsules  *capsules // Nil until some node wants them.
 }
@@ -70,6 +71,7 @@ func (w *World) measure(m *model) {
 		w.parts.set(p.index, p.Part)
 		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.primitive.vertices.count
 		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
+		m.cached = m.cached || p.sweep != nil
 	}
 }
 

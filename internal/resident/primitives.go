@@ -128,7 +128,7 @@ func (r primitiveRecipe) build(l *loader, _ string) (_ product, err error) {
 
 // levelsFor leaves a primitive whole if it has detail that simplifying does not measure.
 func levelsFor(p *scene.Primitive) int {
-	if len(p.Colors) > 0 || len(p.UV[1]) > 0 || len(p.Targets) > 0 {
+	if len(p.Colors) > 0 || len(p.UV[1]) > 0 || len(p.Targets) > 0 || p.Cache != nil {
 		return 1
 	}
 	return spirv.MaxLevels

@@ -15,10 +15,14 @@ type rig struct {
 	rest       scene.Box
 	byJoint    []scene.Box  // Around the vertices that each joint pulls.
 	morphReach []mgl32.Vec3 // How far each morph moves any vertex along each axis.
+	sweep      *sweep       // Nil without a cache.
 }
 
 // packRig returns the joints, weights and morph offsets of the vertices, as deform.comp reads them.
 func packRig(p *scene.Primitive) (r rig, data []uint32) {
+	if p.Cache != nil {
+		return packCache(p)
+	}
 	r = rig{sets: uint32(len(p.Influences)), morphs: uint32(len(p.Targets)), rest: grown(p.Bounds(), speck)}
 	floats := func(values []float32) {
 		for _, x := range values {
@@ -71,11 +75,15 @@ func (r *rig) posedBounds(p pose) scene.Box {
 	for i, most := range r.morphReach {
 		reach = reach.Add(most.Mul(mgl32.Abs(p.weights()[i][0])))
 	}
+	rest := r.rest
+	if r.sweep != nil {
+		rest = r.sweep.boxes[r.sweep.slice(p.seconds)]
+	}
 	switch {
 	case p.joints == 0:
-		return grown(r.rest, reach)
+		return grown(rest, reach)
 	case len(r.byJoint) == 0:
-		return placed(grown(r.rest, reach), p.joint(0))
+		return placed(grown(rest, reach), p.joint(0))
 	}
 	bounds := noHull
 	for j, box := range r.byJoint {
@@ -91,6 +99,7 @@ func (r *rig) posedBounds(p pose) scene.Box {
 type pose struct {
 	vectors []mgl32.Vec4
 	joints  int
+	seconds float32 // Within a cache.
 }
 
 // joint returns the transform from the mesh's space to the world's, by way of one joint.

@@ -32,7 +32,7 @@ func (m *model) sways() bool {
 }
 
 func (w *World) deforms(m *model, skin *scene.Skin) bool {
-	return skin != nil || m.morphs > 0 || w.breeze.windy && m.sways()
+	return skin != nil || m.morphs > 0 || m.cached || w.breeze.windy && m.sways()
 }
 
 // followWind comes after the changed nodes, and before the actors.

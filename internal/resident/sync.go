@@ -69,7 +69,7 @@ func (w *World) followChanges(with *settings.Settings) error {
 	if err := w.followWind(with.Wind); err != nil {
 		return err
 	}
-	if len(w.changes) > 0 || w.Changed {
+	if w.followCaches(with.GeometryCaches); len(w.changes) > 0 || w.Changed {
 		w.followActors()
 		w.followCasters()
 		w.loosen(afterMoves)

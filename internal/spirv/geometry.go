@@ -201,4 +201,7 @@ type DeformJob struct {
 	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
 	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
 	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
+	// If Cached, Influences has the place of each vertex's track, counted from there.
+	Cached  uint32
+	Seconds float32
 }
