@@ -30,7 +30,7 @@ func (s site) ruin() scene.NodeID {
 	if err != nil {
 		panic(err) // A test bakes it.
 	}
-	s.place(scene.Node{Name: "wall", Camera: &scene.Camera{Name: "wall", Eye: vec{6.2, 2.6, 6.6}, Target: vec{0, 0.9, 1}, FieldOfView: 58}})
+	s.place(scene.Node{Name: "wall", Camera: &scene.Camera{Name: "wall", Eye: vec{5, 2.1, 5.2}, Target: vec{0, 1.1, 1}, FieldOfView: 50}})
 	return s.place(scene.Node{Name: "old wall", Mesh: mesh, CacheTiming: scene.CacheTiming{StartSeconds: math.Inf(1)}})
 }
 
@@ -71,7 +71,8 @@ func collapse(blocks []rubble.Block) []scene.Track {
 				arm = b.Rotation.Rotate(arm)
 				b.Position, b.Velocity, moving = hinge.Add(arm), b.Spin.Cross(arm), true
 				if b.Held = lean < 0.3; !b.Held {
-					b.Spin = b.Spin.Add(vec{curve.Hash(i, 0) - 0.5, curve.Hash(i, 1) - 0.5, curve.Hash(i, 2) - 0.5}.Mul(2))
+					jolt := vec{curve.Hash(i, 0) - 0.5, curve.Hash(i, 1) - 0.5, curve.Hash(i, 2) - 0.5}
+					b.Spin, b.Velocity = b.Spin.Add(jolt.Mul(5)), b.Velocity.Add(vec{0.12*arm[0] + 0.4*jolt[2], 0, 1.5*jolt[0] - 0.2})
 				}
 			}
 			t := &tracks[i]

@@ -43,7 +43,7 @@ func (s *storm) rage(strength float32) {
 		s.heaviest, s.sunshine = s.rain.Emitter.Rate, sun.Light.Intensity
 		s.at(0, 2.5, 0).play("spray")
 		s.at(-3.7, 0, -0.6).brazier()
-		s.oldWall = s.at(-0.7, 0, -6.1).ruin()
+		s.oldWall = s.at(-1.1, 0, -6.2).ruin()
 	}
 	if wall, _ := s.Node(s.oldWall); strength >= wallStrength && wall.CacheTiming.StartSeconds > s.Time()+wallSeconds {
 		wall.CacheTiming.StartSeconds = s.Time() + wallSeconds

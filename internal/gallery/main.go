@@ -34,13 +34,14 @@ var crop = image.Pt(480, 360)
 
 func main() {
 	out := flag.String("out", "docs", "the folder to write to")
+	only := flag.String("only", "", "the title of the one picture to draw again")
 	flag.Parse()
-	if err := run(*out); err != nil {
+	if err := run(*out, *only); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(folder string) (err error) {
+func run(folder, only string) (err error) {
 	r, err := engine.New(engine.Config{Width: width, Height: height})
 	if err != nil {
 		return err
@@ -50,16 +51,19 @@ func run(folder string) (err error) {
 	page := fmt.Sprintf("# Gallery\n\n`go run ./internal/gallery` writes this page and its pictures. These were drawn on: %s.\n"+
 		"In each pair the feature is off on the left and on on the right; both are parts of a %d×%d frame.\n", r.Device().Name, width, height)
 	for _, p := range pictures {
+		name := "gallery/" + strings.ReplaceAll(strings.ToLower(p.title), " ", "-") + ".jpg"
+		page += fmt.Sprintf("\n## %s\n\n![%[1]s](%s)\n\n%s\n", p.title, name, p.caption())
+		if only != "" && only != p.title {
+			continue
+		}
 		m, err := p.draw(r)
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.title, err)
 		}
-		name := "gallery/" + strings.ReplaceAll(strings.ToLower(p.title), " ", "-") + ".jpg"
 		err = atomicfile.Write(filepath.Join(folder, name), func(w io.Writer) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 84}) })
 		if err != nil {
 			return err
 		}
-		page += fmt.Sprintf("\n## %s\n\n![%[1]s](%s)\n\n%s\n", p.title, name, p.caption())
 	}
 	return atomicfile.WriteBytes(filepath.Join(folder, "gallery.md"), []byte(page))
 }

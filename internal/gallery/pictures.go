@@ -56,7 +56,7 @@ var pictures = []picture{
 	{title: "Particles", scene: "showcase:100", camera: "courtyard", center: image.Pt(300, 440), seconds: 9, off: "particles=off"},
 	{title: "Wind", scene: "showcase:100", camera: "sunward", center: image.Pt(1040, 240), seconds: 9, off: "wind=off", both: "particles=off"},
 	{
-		title: "Geometry caches", scene: "showcase:100", camera: "wall", center: image.Pt(640, 390), seconds: 2.1, moving: true,
+		title: "Geometry caches", scene: "showcase:100", camera: "wall", center: image.Pt(620, 390), seconds: 2.45, zoom: 0.8,
 		off: "geometry-caches=off", both: "particles=off",
 	},
 	{title: "Fluids", scene: "fluids", camera: "cave", seconds: 8, moving: true},
