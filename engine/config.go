@@ -58,6 +58,7 @@ type Config struct {
 	custom             *custom.Set
 	poison             *float32
 	unculled           bool
+	apart              bool // With Share, it shares no meshes or images.
 	stripRoom, keyRoom int
 }
 

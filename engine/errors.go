@@ -12,9 +12,11 @@ var (
 	ErrNoDevice = gpu.ErrNoDevice
 	// ErrUnsupported means that the device lacks a feature, a format or a size that was asked of it.
 	ErrUnsupported = gpu.ErrUnsupported
-	// ErrOutOfMemory means that Vulkan refused an allocation. The renderer can still be used.
+	// ErrOutOfMemory means that Vulkan refused an allocation. The renderer can still be used,
+	// unless the error is ErrDeviceLost too.
 	ErrOutOfMemory = gpu.ErrOutOfMemory
-	// ErrDeviceLost means that the device was reset or removed. Close every renderer on it, and make new ones.
+	// ErrDeviceLost means that the device was reset or removed, or had no memory to take work.
+	// Close every renderer on it, and make new ones.
 	ErrDeviceLost = gpu.ErrDeviceLost
 )
 

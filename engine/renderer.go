@@ -67,6 +67,9 @@ func New(config Config) (*Renderer, error) {
 	if other := config.Share; other != nil {
 		sibling, config.Host, config.Trace, config.Share = other.passes, other.asked.Host, cmp.Or(config.Trace, other.asked.Trace), nil
 	}
+	if config.apart {
+		sibling = nil
+	}
 	r := &Renderer{device: device, controller: scaling.New(scaling.Config{}), trace: config.Trace.tracks()}
 	r.open, r.closing = context.WithCancel(context.Background())
 	if r.passes, err = passes.New(device, sibling); err != nil {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -19,6 +20,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer"
 	"github.com/keel/keel/internal/viewer/keymap"
@@ -192,6 +194,11 @@ func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
 	check(t, r.Resize(64, 48))
 	if steady := frames(10); steady.Frame != warm.Frame+10 || steady.VulkanAllocations != warm.VulkanAllocations {
 		t.Errorf("Vulkan allocations went from %d in frame %d to %d in frame %d", warm.VulkanAllocations, warm.Frame, steady.VulkanAllocations, steady.Frame)
+	}
+	undo := gpu.Inject(func(command string) error { return map[string]error{"QueuePresentKHR": engine.ErrDeviceLost}[command] })
+	_, err = r.Render(world, scene.Camera{}, frameStep)
+	if undo(); !errors.Is(err, engine.ErrDeviceLost) {
+		t.Errorf("the device was lost in presenting, and that gave %v", err)
 	}
 	check(t, r.Close())
 

@@ -35,6 +35,8 @@ type adapter struct {
 	enabled    Requirements
 	validated  bool   // Whether a validation layer is listening.
 	clockBits  uint32 // The fewest valid bits of a timestamp on those families.
+
+	maxBlockBytes, maxBufferBytes uint64
 }
 
 // Devices lists the machine's devices, in the order that Open prefers them. The window may be nil.
@@ -128,9 +130,12 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 	if version < vk.Version13 {
 		a.Lacks = "Vulkan 1.3"
 	} else {
-		properties.PNext = vk.Next(scratch, vk.PhysicalDeviceDriverProperties{})
+		buffers := vk.New(scratch, vk.PhysicalDeviceMaintenance4Properties{})
+		blocks := vk.New(scratch, vk.PhysicalDeviceMaintenance3Properties{PNext: unsafe.Pointer(buffers)})
+		driver := vk.New(scratch, vk.PhysicalDeviceDriverProperties{PNext: unsafe.Pointer(blocks)})
+		properties.PNext = unsafe.Pointer(driver)
 		in.vk.GetPhysicalDeviceProperties2(physical, properties)
-		driver := (*vk.PhysicalDeviceDriverProperties)(properties.PNext)
+		a.maxBlockBytes, a.maxBufferBytes = blocks.MaxMemoryAllocationSize, buffers.MaxBufferSize
 		a.Driver = vk.GoString(driver.DriverName[:]) + " " + vk.GoString(driver.DriverInfo[:])
 		a.validated = in.messenger != 0 || in.borrowed && in.hasValidation(physical)
 		in.findQueues(&a)
@@ -181,7 +186,7 @@ func (in *instance) findLack(a *adapter) string {
 	}{
 		{"a graphics queue with timestamps", len(a.families) > 0},
 		{"four million draws in one call", limits.MaxDrawIndirectCount >= 1<<22},
-		{"7 colour attachments", limits.MaxColorAttachments >= MaxColorTargets},
+		{"7 colour attachments", min(limits.MaxColorAttachments, limits.MaxFragmentOutputAttachments) >= MaxColorTargets},
 		{"16 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 16},
 		{"21 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 21},
 		{"compute groups of 256", limits.MaxComputeWorkGroupInvocations >= 256},
@@ -197,7 +202,7 @@ func (in *instance) hasValidation(physical vk.PhysicalDevice) bool {
 	a := in.scratch()
 	const most = 16
 	count, tools := vk.Plain[uint32](a, most), vk.New(a, make([]vk.PhysicalDeviceToolProperties, most)...)
-	if in.vk.GetPhysicalDeviceToolProperties(physical, count, tools) < 0 {
+	if !in.vk.HasInstance13() || in.vk.GetPhysicalDeviceToolProperties(physical, count, tools) < 0 {
 		return false
 	}
 	return slices.ContainsFunc(unsafe.Slice(tools, *count), func(t vk.PhysicalDeviceToolProperties) bool { return t.Purposes&vk.ToolPurposeValidationBit != 0 })

@@ -36,9 +36,8 @@ func (d *Device) bufferInfo(a *vk.Arena, desc BufferDesc) *vk.BufferCreateInfo {
 
 // BufferNeeds returns the memory that a buffer would take.
 func (d *Device) BufferNeeds(desc BufferDesc) (Needs, error) {
-	if desc.Usage&(StorageRead|StorageWrite) != 0 && desc.Bytes > d.MaxBufferBytes() {
-		return Needs{}, Unsupported("%s would take %d MiB, past the %d MiB that %s allows a buffer",
-			desc.Name, desc.Bytes>>20, d.MaxBufferBytes()>>20, d.Name)
+	if err := d.checkBuffer(&desc); err != nil {
+		return Needs{}, err
 	}
 	a := d.scratch()
 	r := vk.New(a, vk.MemoryRequirements2{})

@@ -53,6 +53,9 @@ func (b Barrier) forImage() vk.ImageMemoryBarrier2 {
 	}
 }
 
+// Err returns the first failure in recording, which Submit would.
+func (c *Commands) Err() error { return c.err }
+
 // Fence makes all later commands wait for all earlier ones.
 func (c *Commands) Fence() { c.Barriers(Barrier{Before: Everything, After: Everything}) }
 
@@ -190,8 +193,11 @@ func (c *Commands) pushBindings() {
 // Dispatch runs enough work groups to give each of width × height items a thread.
 func (c *Commands) Dispatch(width, height int) {
 	group := c.pipeline.Group
-	if c.ready() {
-		c.vk.CmdDispatch(c.handle, uint32((width+group[0]-1)/group[0]), uint32((height+group[1]-1)/group[1]), 1)
+	x, y := (width+group[0]-1)/group[0], (height+group[1]-1)/group[1]
+	if across, down := c.recorder.device.MaxGroups(); x > across || y > down {
+		c.err = cmp.Or(c.err, Unsupported("a pass needs %dx%d work groups, and %s allows %dx%d", x, y, c.recorder.device.Name, across, down))
+	} else if c.ready() {
+		c.vk.CmdDispatch(c.handle, uint32(x), uint32(y), 1)
 	}
 }
 

@@ -211,15 +211,6 @@ func (d *Device) destroy() {
 // HasWideAtomics reports whether shaders can use 64-bit atomics on buffers.
 func (d *Device) HasWideAtomics() bool { return d.wideAtomics }
 
-// MaxImageSize is the longest side that a target or a texture may have.
-func (d *Device) MaxImageSize() int {
-	l := &d.properties.Limits
-	return int(min(l.MaxImageDimension2D, l.MaxFramebufferWidth, l.MaxFramebufferHeight))
-}
-
-// MaxBufferBytes is the most of a buffer that a shader can see.
-func (d *Device) MaxBufferBytes() int { return int(d.properties.Limits.MaxStorageBufferRange) }
-
 // Allocations counts the blocks of memory, buffers, images, samplers, pipelines and command
 // buffers that have ever been made.
 func (d *Device) Allocations() int { return int(d.allocations.Load()) }

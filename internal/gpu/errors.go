@@ -34,6 +34,16 @@ func check(result vk.Result, what string) error {
 	return fmt.Errorf("%s: %w (%w)", what, kind, result)
 }
 
+// checkSending is check for a step that work cannot do without. What the device holds is then not
+// what Keel believes, which is as bad as losing it.
+func checkSending(result vk.Result, what string) error {
+	err := check(result, what)
+	if err != nil && result != vk.ErrorDeviceLost {
+		return fmt.Errorf("%w, so %w", err, ErrDeviceLost)
+	}
+	return err
+}
+
 // Unsupported formats an error that is [ErrUnsupported], without saying so.
 func Unsupported(format string, args ...any) error { return unsupported{fmt.Errorf(format, args...)} }
 

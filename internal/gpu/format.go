@@ -98,7 +98,7 @@ func (f Format) aspect() vk.ImageAspectFlags {
 
 func (d *Device) formatFeatures(f Format) vk.FormatFeatureFlags {
 	properties := vk.Plain(d.scratch(), vk.FormatProperties{})
-	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f.own()), properties)
+	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f), properties)
 	return properties.OptimalTilingFeatures
 }
 
@@ -106,6 +106,8 @@ func (u Usage) formatFeatures() (features vk.FormatFeatureFlags) {
 	for usage, feature := range map[Usage]vk.FormatFeatureFlags{
 		Sampled:                    vk.FormatFeatureSampledImageBit,
 		StorageRead | StorageWrite: vk.FormatFeatureStorageImageBit,
+		CopySource:                 vk.FormatFeatureTransferSrcBit,
+		CopyTarget:                 vk.FormatFeatureTransferDstBit,
 		ColorTarget:                vk.FormatFeatureColorAttachmentBit,
 		DepthTarget:                vk.FormatFeatureDepthStencilAttachmentBit,
 	} {

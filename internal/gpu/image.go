@@ -82,11 +82,8 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 
 // ImageNeeds returns the memory that an image would take, or why the device cannot make it.
 func (d *Device) ImageNeeds(desc ImageDesc) (Needs, error) {
-	if limit := d.MaxImageSize(); min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > limit {
-		return Needs{}, Unsupported("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, limit)
-	}
-	if wanted := desc.ownUsage().formatFeatures(); d.formatFeatures(desc.Format)&wanted != wanted {
-		return Needs{}, Unsupported("%s cannot use %v as %s needs", d.Name, desc.Format, desc.Name)
+	if err := d.checkImage(&desc); err != nil {
+		return Needs{}, err
 	}
 	a := d.scratch()
 	r := vk.New(a, vk.MemoryRequirements2{})
@@ -134,7 +131,7 @@ func (m *Image) create(in Memory) error {
 			return err
 		}
 	}
-	nearest := d.formatFeatures(m.Format)&vk.FormatFeatureSampledImageFilterLinearBit == 0
+	nearest := d.formatFeatures(m.Format.own())&vk.FormatFeatureSampledImageFilterLinearBit == 0
 	m.sampler, err = d.Sampler(SamplerDesc{WrapU: Clamp, WrapV: Clamp, NearestMag: nearest, NearestMin: nearest, NoMips: m.Levels <= 1})
 	return err
 }

@@ -147,38 +147,17 @@ func (d *Device) checkLimits(m *module, s *Shader) error {
 			shared += v.bytes
 		}
 	}
-	var count [StorageBuffer + 1]int
-	for _, r := range s.Resources {
-		count[r.Kind]++
-	}
 	if slices.Min(m.group[:]) == 0 {
 		return errors.New("the shader gives no size for its work group")
 	}
-	limits, x, y, z := &d.properties.Limits, int(m.group[0]), int(m.group[1]), int(m.group[2])
-	for _, need := range []struct {
-		what  string
-		count int
-		limit uint32
-	}{
-		{"threads across a work group", x, limits.MaxComputeWorkGroupSize[0]},
-		{"threads down a work group", y, limits.MaxComputeWorkGroupSize[1]},
-		{"threads through a work group", z, limits.MaxComputeWorkGroupSize[2]},
-		{"threads in a work group", x * y * z, limits.MaxComputeWorkGroupInvocations},
-		{"bytes of shared memory", shared, limits.MaxComputeSharedMemorySize},
-		{"bytes of push constants", s.PushBytes, maxPushBytes},
-		{"sampled images", count[SampledImage], min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages)},
-		{"storage images", count[StorageImage], limits.MaxPerStageDescriptorStorageImages},
-		{"storage buffers", count[StorageBuffer], limits.MaxPerStageDescriptorStorageBuffers},
-	} {
-		if need.count > int(need.limit) {
-			return Unsupported("the shader has %d %s, and the limit is %d", need.count, need.what, need.limit)
-		}
+	limits, in := &d.properties.Limits, Interface{Group: s.Group}
+	for _, r := range s.Resources {
+		in.Bindings[r.Binding%MaxBindings] = r.Kind // A binding past the limit is refused elsewhere.
 	}
-	return nil
-}
-
-// MaxGroups returns how many work groups a dispatch may have, across and down.
-func (d *Device) MaxGroups() (across, down int) {
-	most := d.properties.Limits.MaxComputeWorkGroupCount
-	return int(most[0]), int(most[1])
+	return cmp.Or(d.checkInterface(&in), checkDemands(
+		demand{"threads through a work group", int(m.group[2]), limits.MaxComputeWorkGroupSize[2]},
+		demand{"threads in a work group", s.Group[0] * s.Group[1] * int(m.group[2]), limits.MaxComputeWorkGroupInvocations},
+		demand{"bytes of shared memory", shared, limits.MaxComputeSharedMemorySize},
+		demand{"bytes of push constants", s.PushBytes, maxPushBytes},
+	))
 }

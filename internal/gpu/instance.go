@@ -6,7 +6,9 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -16,8 +18,12 @@ import (
 const (
 	debugExtension  = "VK_EXT_debug_utils"
 	validationLayer = "VK_LAYER_KHRONOS_validation"
-	driverAdvice    = "install your GPU's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw on the CPU"
 )
+
+var driverAdvice = cmp.Or(map[string]string{
+	"windows": "install the latest driver from your GPU's maker",
+	"darwin":  "install the Vulkan SDK, with a driver for Vulkan 1.3",
+}[runtime.GOOS], "install your GPU's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw on the CPU")
 
 type instance struct {
 	vk       *vk.Table
@@ -160,7 +166,9 @@ func extensionNames(query func(*uint32, *vk.ExtensionProperties) vk.Result) (nam
 
 // create calls one of Vulkan's vkCreate commands.
 func create[Parent, Info, Handle any](command func(Parent, *Info, *Handle) vk.Result, parent Parent, info *Info, what string) (Handle, error) {
-	var handle Handle
-	result := command(parent, info, &handle)
-	return handle, check(result, what)
+	var handle, none Handle
+	if err := check(command(parent, info, &handle), what); err != nil {
+		return none, err // A command that fails may leave anything in the handle.
+	}
+	return handle, nil
 }

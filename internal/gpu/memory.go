@@ -105,7 +105,7 @@ func (d *Device) takeFromBlock(n Needs) (Memory, bool) {
 
 func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error) {
 	memoryType := d.memory.MemoryTypes[kind]
-	if size > d.memory.MemoryHeaps[memoryType.HeapIndex].Size {
+	if size > min(d.memory.MemoryHeaps[memoryType.HeapIndex].Size, d.maxBlockBytes) {
 		return nil, check(vk.ErrorOutOfDeviceMemory, what)
 	}
 	if d.aside {

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 	"unsafe"
@@ -138,6 +139,9 @@ func (d *Device) describe(p *Pipeline, desc *PipelineDesc) error {
 	}
 	if desc.Compute != "" {
 		p.point = vk.PipelineBindPointCompute
+	}
+	if err := cmp.Or(d.checkInterface(&p.Interface), d.checkTargets(desc)); err != nil {
+		return err
 	}
 	return d.createLayout(d.scratch(), p)
 }

@@ -18,7 +18,8 @@ type Pane struct {
 // window is not ready for is dropped, which is no error.
 func (s *Swapchain) Present(peakNits float32, panes ...Pane) error {
 	b := &s.blits[s.shown%len(s.blits)]
-	if err := b.Wait(); err != nil {
+	c, err := b.restart() // Were this to fail after acquiring, nothing would take the image or its semaphore.
+	if err != nil {
 		return err
 	}
 	index, ok, err := s.acquire(b.acquired)
@@ -28,10 +29,6 @@ func (s *Swapchain) Present(peakNits float32, panes ...Pane) error {
 	if s.Signal != SRGB && s.peakNits != peakNits {
 		s.peakNits = peakNits
 		s.compositor.describe(hdrMetadata(peakNits))
-	}
-	c, err := b.restart()
-	if err != nil {
-		return err
 	}
 	writing, target := CopyTarget.Scope(false), &s.images[index]
 	c.Barriers(Barrier{writing, writing, target, Undefined, CopyTarget.Layout()})

@@ -165,7 +165,7 @@ func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uin
 	d := r.device
 	count := 0
 	for each := c; each != nil; each, count = each.Next, count+1 {
-		if err := cmp.Or(each.err, check(d.vk.EndCommandBuffer(each.handle), "recording commands")); err != nil {
+		if err := cmp.Or(each.err, checkSending(d.vk.EndCommandBuffer(each.handle), "recording commands")); err != nil {
 			return 0, err
 		}
 	}
@@ -190,7 +190,7 @@ func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uin
 	if r.submitted.IsZero() {
 		r.submitted = time.Now()
 	}
-	if err := check(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
+	if err := checkSending(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
 		return 0, err
 	}
 	r.done[c.queue] = q.submitted.Add(1)

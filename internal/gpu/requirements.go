@@ -8,6 +8,10 @@ import (
 	"github.com/keel/keel/internal/vk"
 )
 
+// portabilityExtension marks a driver that is layered over another API, as on macOS. Vulkan demands
+// it wherever it is offered. Keel uses nothing that it may withhold.
+const portabilityExtension = "VK_KHR_portability_subset"
+
 // requirements are all that Keel enables on a device, by their names in Vulkan. Checking a device,
 // creating one, and telling a host how to create its own all follow from this table.
 var requirements = []struct {
@@ -34,7 +38,7 @@ var requirements = []struct {
 	{name: "timelineSemaphore"},
 
 	{"VK_EXT_calibrated_timestamps", true}, // Promises that the clocks of the two queues agree.
-	{"VK_KHR_portability_subset", true},    // Vulkan demands it wherever it is offered.
+	{portabilityExtension, true},
 	{"fullDrawIndexUint32", true},
 	{"largePoints", true},
 	{"shaderBufferInt64Atomics", true},
@@ -80,7 +84,7 @@ func (r *Requirements) meet(extensions []string, features *vk.PhysicalDeviceFeat
 	for _, need := range requirements {
 		met := slices.Contains(extensions, need.name)
 		if met {
-			r.Extensions = append(r.Extensions, Extension{need.name, need.optional})
+			r.Extensions = append(r.Extensions, Extension{need.name, need.optional && need.name != portabilityExtension})
 		} else if flag, structure, offset := findFeature(features, need.name); flag != nil && *flag == vk.True {
 			met, r.Features = true, append(r.Features, Feature{need.name, need.optional, uint32(structure), offset})
 		}

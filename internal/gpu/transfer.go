@@ -29,7 +29,11 @@ func (d *Device) Setup(record func(*Commands)) error {
 	if err != nil {
 		return err
 	}
-	if record(c); len(c.recorder.staging) > 1 || c.recorder.staged >= sendBytes {
+	if record(c); c.err != nil { // Only that command is missing, and those of others must still be sent.
+		err, c.err = c.err, nil
+		return err
+	}
+	if len(c.recorder.staging) > 1 || c.recorder.staged >= sendBytes {
 		return d.Send()
 	}
 	return nil

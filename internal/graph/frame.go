@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -96,7 +97,10 @@ func (r *Runner) recordRuns(f *flight, scale float64, spread bool) (err error) {
 	} else {
 		r.recordRange(0, len(runs))
 	}
-	return nil
+	for i := range runs { // Half a frame would leave images in layouts that the next does not expect.
+		err = cmp.Or(err, r.contexts[i].Err())
+	}
+	return err
 }
 
 func (r *Runner) recordSome(first, end int) {

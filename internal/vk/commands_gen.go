@@ -31,6 +31,7 @@ static int32_t keelCreateSemaphore(void *f, uint64_t device, void * pCreateInfo,
 static void keelDestroySemaphore(void *f, uint64_t device, uint64_t semaphore) { ((void (*)(uint64_t, uint64_t, void *))f)(device, semaphore, 0); }
 static int32_t keelWaitSemaphores(void *f, uint64_t device, void * pWaitInfo, uint64_t timeout) { return ((int32_t (*)(uint64_t, void *, uint64_t))f)(device, pWaitInfo, timeout); }
 static int32_t keelSignalSemaphore(void *f, uint64_t device, void * pSignalInfo) { return ((int32_t (*)(uint64_t, void *))f)(device, pSignalInfo); }
+static int32_t keelGetSemaphoreCounterValue(void *f, uint64_t device, uint64_t semaphore, void * pValue) { return ((int32_t (*)(uint64_t, uint64_t, void *))f)(device, semaphore, pValue); }
 static int32_t keelCreateQueryPool(void *f, uint64_t device, void * pCreateInfo, void * pQueryPool) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pQueryPool); }
 static void keelDestroyQueryPool(void *f, uint64_t device, uint64_t queryPool) { ((void (*)(uint64_t, uint64_t, void *))f)(device, queryPool, 0); }
 static void keelResetQueryPool(void *f, uint64_t device, uint64_t queryPool, uint32_t firstQuery, uint32_t queryCount) { ((void (*)(uint64_t, uint64_t, uint32_t, uint32_t))f)(device, queryPool, firstQuery, queryCount); }
@@ -137,6 +138,7 @@ type Table struct {
 	pDestroySemaphore                        unsafe.Pointer
 	pWaitSemaphores                          unsafe.Pointer
 	pSignalSemaphore                         unsafe.Pointer
+	pGetSemaphoreCounterValue                unsafe.Pointer
 	pCreateQueryPool                         unsafe.Pointer
 	pDestroyQueryPool                        unsafe.Pointer
 	pResetQueryPool                          unsafe.Pointer
@@ -251,6 +253,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pDestroySemaphore = find("vkDestroySemaphore")
 	t.pWaitSemaphores = find("vkWaitSemaphores")
 	t.pSignalSemaphore = find("vkSignalSemaphore")
+	t.pGetSemaphoreCounterValue = find("vkGetSemaphoreCounterValue")
 	t.pCreateQueryPool = find("vkCreateQueryPool")
 	t.pDestroyQueryPool = find("vkDestroyQueryPool")
 	t.pResetQueryPool = find("vkResetQueryPool")
@@ -322,6 +325,9 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 }
 
 func (t *Table) CreateInstance(pCreateInfo *InstanceCreateInfo, pInstance *Instance) Result {
+	if r := injected("CreateInstance"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateInstance(t.pCreateInstance, unsafe.Pointer(pCreateInfo), unsafe.Pointer(pInstance)))
 }
 
@@ -330,18 +336,30 @@ func (t *Table) DestroyInstance(instance Instance) {
 }
 
 func (t *Table) EnumerateInstanceLayerProperties(pPropertyCount *uint32, pProperties *LayerProperties) Result {
+	if r := injected("EnumerateInstanceLayerProperties"); r != Success {
+		return r
+	}
 	return Result(C.keelEnumerateInstanceLayerProperties(t.pEnumerateInstanceLayerProperties, unsafe.Pointer(pPropertyCount), unsafe.Pointer(pProperties)))
 }
 
 func (t *Table) EnumerateInstanceExtensionProperties(pLayerName *byte, pPropertyCount *uint32, pProperties *ExtensionProperties) Result {
+	if r := injected("EnumerateInstanceExtensionProperties"); r != Success {
+		return r
+	}
 	return Result(C.keelEnumerateInstanceExtensionProperties(t.pEnumerateInstanceExtensionProperties, unsafe.Pointer(pLayerName), unsafe.Pointer(pPropertyCount), unsafe.Pointer(pProperties)))
 }
 
 func (t *Table) EnumeratePhysicalDevices(instance Instance, pPhysicalDeviceCount *uint32, pPhysicalDevices *PhysicalDevice) Result {
+	if r := injected("EnumeratePhysicalDevices"); r != Success {
+		return r
+	}
 	return Result(C.keelEnumeratePhysicalDevices(t.pEnumeratePhysicalDevices, C.uint64_t(instance), unsafe.Pointer(pPhysicalDeviceCount), unsafe.Pointer(pPhysicalDevices)))
 }
 
 func (t *Table) EnumerateDeviceExtensionProperties(physicalDevice PhysicalDevice, pLayerName *byte, pPropertyCount *uint32, pProperties *ExtensionProperties) Result {
+	if r := injected("EnumerateDeviceExtensionProperties"); r != Success {
+		return r
+	}
 	return Result(C.keelEnumerateDeviceExtensionProperties(t.pEnumerateDeviceExtensionProperties, C.uint64_t(physicalDevice), unsafe.Pointer(pLayerName), unsafe.Pointer(pPropertyCount), unsafe.Pointer(pProperties)))
 }
 
@@ -366,10 +384,16 @@ func (t *Table) GetPhysicalDeviceQueueFamilyProperties(physicalDevice PhysicalDe
 }
 
 func (t *Table) GetPhysicalDeviceToolProperties(physicalDevice PhysicalDevice, pToolCount *uint32, pToolProperties *PhysicalDeviceToolProperties) Result {
+	if r := injected("GetPhysicalDeviceToolProperties"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPhysicalDeviceToolProperties(t.pGetPhysicalDeviceToolProperties, C.uint64_t(physicalDevice), unsafe.Pointer(pToolCount), unsafe.Pointer(pToolProperties)))
 }
 
 func (t *Table) CreateDebugUtilsMessengerEXT(instance Instance, pCreateInfo *DebugUtilsMessengerCreateInfoEXT, pMessenger *DebugUtilsMessengerEXT) Result {
+	if r := injected("CreateDebugUtilsMessengerEXT"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateDebugUtilsMessengerEXT(t.pCreateDebugUtilsMessengerEXT, C.uint64_t(instance), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pMessenger)))
 }
 
@@ -378,6 +402,9 @@ func (t *Table) DestroyDebugUtilsMessengerEXT(instance Instance, messenger Debug
 }
 
 func (t *Table) SetDebugUtilsObjectNameEXT(device Device, pNameInfo *DebugUtilsObjectNameInfoEXT) Result {
+	if r := injected("SetDebugUtilsObjectNameEXT"); r != Success {
+		return r
+	}
 	return Result(C.keelSetDebugUtilsObjectNameEXT(t.pSetDebugUtilsObjectNameEXT, C.uint64_t(device), unsafe.Pointer(pNameInfo)))
 }
 
@@ -390,6 +417,9 @@ func (t *Table) CmdEndDebugUtilsLabelEXT(commandBuffer CommandBuffer) {
 }
 
 func (t *Table) CreateDevice(physicalDevice PhysicalDevice, pCreateInfo *DeviceCreateInfo, pDevice *Device) Result {
+	if r := injected("CreateDevice"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateDevice(t.pCreateDevice, C.uint64_t(physicalDevice), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pDevice)))
 }
 
@@ -398,6 +428,9 @@ func (t *Table) DestroyDevice(device Device) {
 }
 
 func (t *Table) QueueWaitIdle(queue Queue) Result {
+	if r := injected("QueueWaitIdle"); r != Success {
+		return r
+	}
 	return Result(C.keelQueueWaitIdle(t.pQueueWaitIdle, C.uint64_t(queue)))
 }
 
@@ -406,10 +439,16 @@ func (t *Table) GetDeviceQueue(device Device, queueFamilyIndex uint32, queueInde
 }
 
 func (t *Table) QueueSubmit2(queue Queue, submitCount uint32, pSubmits *SubmitInfo2, fence Fence) Result {
+	if r := injected("QueueSubmit2"); r != Success {
+		return r
+	}
 	return Result(C.keelQueueSubmit2(t.pQueueSubmit2, C.uint64_t(queue), C.uint32_t(submitCount), unsafe.Pointer(pSubmits), C.uint64_t(fence)))
 }
 
 func (t *Table) CreateSemaphore(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) Result {
+	if r := injected("CreateSemaphore"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateSemaphore(t.pCreateSemaphore, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pSemaphore)))
 }
 
@@ -418,14 +457,30 @@ func (t *Table) DestroySemaphore(device Device, semaphore Semaphore) {
 }
 
 func (t *Table) WaitSemaphores(device Device, pWaitInfo *SemaphoreWaitInfo, timeout uint64) Result {
+	if r := injected("WaitSemaphores"); r != Success {
+		return r
+	}
 	return Result(C.keelWaitSemaphores(t.pWaitSemaphores, C.uint64_t(device), unsafe.Pointer(pWaitInfo), C.uint64_t(timeout)))
 }
 
 func (t *Table) SignalSemaphore(device Device, pSignalInfo *SemaphoreSignalInfo) Result {
+	if r := injected("SignalSemaphore"); r != Success {
+		return r
+	}
 	return Result(C.keelSignalSemaphore(t.pSignalSemaphore, C.uint64_t(device), unsafe.Pointer(pSignalInfo)))
 }
 
+func (t *Table) GetSemaphoreCounterValue(device Device, semaphore Semaphore, pValue *uint64) Result {
+	if r := injected("GetSemaphoreCounterValue"); r != Success {
+		return r
+	}
+	return Result(C.keelGetSemaphoreCounterValue(t.pGetSemaphoreCounterValue, C.uint64_t(device), C.uint64_t(semaphore), unsafe.Pointer(pValue)))
+}
+
 func (t *Table) CreateQueryPool(device Device, pCreateInfo *QueryPoolCreateInfo, pQueryPool *QueryPool) Result {
+	if r := injected("CreateQueryPool"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateQueryPool(t.pCreateQueryPool, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pQueryPool)))
 }
 
@@ -438,10 +493,16 @@ func (t *Table) ResetQueryPool(device Device, queryPool QueryPool, firstQuery ui
 }
 
 func (t *Table) GetQueryPoolResults(device Device, queryPool QueryPool, firstQuery uint32, queryCount uint32, dataSize uintptr, pData unsafe.Pointer, stride uint64, flags QueryResultFlags) Result {
+	if r := injected("GetQueryPoolResults"); r != Success {
+		return r
+	}
 	return Result(C.keelGetQueryPoolResults(t.pGetQueryPoolResults, C.uint64_t(device), C.uint64_t(queryPool), C.uint32_t(firstQuery), C.uint32_t(queryCount), C.uint64_t(dataSize), unsafe.Pointer(pData), C.uint64_t(stride), C.uint32_t(flags)))
 }
 
 func (t *Table) AllocateMemory(device Device, pAllocateInfo *MemoryAllocateInfo, pMemory *DeviceMemory) Result {
+	if r := injected("AllocateMemory"); r != Success {
+		return r
+	}
 	return Result(C.keelAllocateMemory(t.pAllocateMemory, C.uint64_t(device), unsafe.Pointer(pAllocateInfo), unsafe.Pointer(pMemory)))
 }
 
@@ -450,6 +511,9 @@ func (t *Table) FreeMemory(device Device, memory DeviceMemory) {
 }
 
 func (t *Table) MapMemory(device Device, memory DeviceMemory, offset uint64, size uint64, flags MemoryMapFlags, ppData *unsafe.Pointer) Result {
+	if r := injected("MapMemory"); r != Success {
+		return r
+	}
 	return Result(C.keelMapMemory(t.pMapMemory, C.uint64_t(device), C.uint64_t(memory), C.uint64_t(offset), C.uint64_t(size), C.uint32_t(flags), unsafe.Pointer(ppData)))
 }
 
@@ -462,6 +526,9 @@ func (t *Table) GetDeviceImageMemoryRequirements(device Device, pInfo *DeviceIma
 }
 
 func (t *Table) CreateBuffer(device Device, pCreateInfo *BufferCreateInfo, pBuffer *Buffer) Result {
+	if r := injected("CreateBuffer"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateBuffer(t.pCreateBuffer, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pBuffer)))
 }
 
@@ -470,10 +537,16 @@ func (t *Table) DestroyBuffer(device Device, buffer Buffer) {
 }
 
 func (t *Table) BindBufferMemory(device Device, buffer Buffer, memory DeviceMemory, memoryOffset uint64) Result {
+	if r := injected("BindBufferMemory"); r != Success {
+		return r
+	}
 	return Result(C.keelBindBufferMemory(t.pBindBufferMemory, C.uint64_t(device), C.uint64_t(buffer), C.uint64_t(memory), C.uint64_t(memoryOffset)))
 }
 
 func (t *Table) CreateImage(device Device, pCreateInfo *ImageCreateInfo, pImage *Image) Result {
+	if r := injected("CreateImage"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateImage(t.pCreateImage, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pImage)))
 }
 
@@ -482,10 +555,16 @@ func (t *Table) DestroyImage(device Device, image Image) {
 }
 
 func (t *Table) BindImageMemory(device Device, image Image, memory DeviceMemory, memoryOffset uint64) Result {
+	if r := injected("BindImageMemory"); r != Success {
+		return r
+	}
 	return Result(C.keelBindImageMemory(t.pBindImageMemory, C.uint64_t(device), C.uint64_t(image), C.uint64_t(memory), C.uint64_t(memoryOffset)))
 }
 
 func (t *Table) CreateImageView(device Device, pCreateInfo *ImageViewCreateInfo, pView *ImageView) Result {
+	if r := injected("CreateImageView"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateImageView(t.pCreateImageView, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pView)))
 }
 
@@ -494,6 +573,9 @@ func (t *Table) DestroyImageView(device Device, imageView ImageView) {
 }
 
 func (t *Table) CreateSampler(device Device, pCreateInfo *SamplerCreateInfo, pSampler *Sampler) Result {
+	if r := injected("CreateSampler"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateSampler(t.pCreateSampler, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pSampler)))
 }
 
@@ -502,6 +584,9 @@ func (t *Table) DestroySampler(device Device, sampler Sampler) {
 }
 
 func (t *Table) CreateShaderModule(device Device, pCreateInfo *ShaderModuleCreateInfo, pShaderModule *ShaderModule) Result {
+	if r := injected("CreateShaderModule"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateShaderModule(t.pCreateShaderModule, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pShaderModule)))
 }
 
@@ -510,6 +595,9 @@ func (t *Table) DestroyShaderModule(device Device, shaderModule ShaderModule) {
 }
 
 func (t *Table) CreateDescriptorSetLayout(device Device, pCreateInfo *DescriptorSetLayoutCreateInfo, pSetLayout *DescriptorSetLayout) Result {
+	if r := injected("CreateDescriptorSetLayout"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateDescriptorSetLayout(t.pCreateDescriptorSetLayout, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pSetLayout)))
 }
 
@@ -518,6 +606,9 @@ func (t *Table) DestroyDescriptorSetLayout(device Device, descriptorSetLayout De
 }
 
 func (t *Table) CreatePipelineLayout(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result {
+	if r := injected("CreatePipelineLayout"); r != Success {
+		return r
+	}
 	return Result(C.keelCreatePipelineLayout(t.pCreatePipelineLayout, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pPipelineLayout)))
 }
 
@@ -526,10 +617,16 @@ func (t *Table) DestroyPipelineLayout(device Device, pipelineLayout PipelineLayo
 }
 
 func (t *Table) CreateComputePipelines(device Device, pipelineCache PipelineCache, createInfoCount uint32, pCreateInfos *ComputePipelineCreateInfo, pPipelines *Pipeline) Result {
+	if r := injected("CreateComputePipelines"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateComputePipelines(t.pCreateComputePipelines, C.uint64_t(device), C.uint64_t(pipelineCache), C.uint32_t(createInfoCount), unsafe.Pointer(pCreateInfos), unsafe.Pointer(pPipelines)))
 }
 
 func (t *Table) CreateGraphicsPipelines(device Device, pipelineCache PipelineCache, createInfoCount uint32, pCreateInfos *GraphicsPipelineCreateInfo, pPipelines *Pipeline) Result {
+	if r := injected("CreateGraphicsPipelines"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateGraphicsPipelines(t.pCreateGraphicsPipelines, C.uint64_t(device), C.uint64_t(pipelineCache), C.uint32_t(createInfoCount), unsafe.Pointer(pCreateInfos), unsafe.Pointer(pPipelines)))
 }
 
@@ -538,6 +635,9 @@ func (t *Table) DestroyPipeline(device Device, pipeline Pipeline) {
 }
 
 func (t *Table) CreatePipelineCache(device Device, pCreateInfo *PipelineCacheCreateInfo, pPipelineCache *PipelineCache) Result {
+	if r := injected("CreatePipelineCache"); r != Success {
+		return r
+	}
 	return Result(C.keelCreatePipelineCache(t.pCreatePipelineCache, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pPipelineCache)))
 }
 
@@ -546,10 +646,16 @@ func (t *Table) DestroyPipelineCache(device Device, pipelineCache PipelineCache)
 }
 
 func (t *Table) GetPipelineCacheData(device Device, pipelineCache PipelineCache, pDataSize *uintptr, pData unsafe.Pointer) Result {
+	if r := injected("GetPipelineCacheData"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPipelineCacheData(t.pGetPipelineCacheData, C.uint64_t(device), C.uint64_t(pipelineCache), unsafe.Pointer(pDataSize), unsafe.Pointer(pData)))
 }
 
 func (t *Table) CreateCommandPool(device Device, pCreateInfo *CommandPoolCreateInfo, pCommandPool *CommandPool) Result {
+	if r := injected("CreateCommandPool"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateCommandPool(t.pCreateCommandPool, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pCommandPool)))
 }
 
@@ -558,18 +664,30 @@ func (t *Table) DestroyCommandPool(device Device, commandPool CommandPool) {
 }
 
 func (t *Table) ResetCommandPool(device Device, commandPool CommandPool, flags CommandPoolResetFlags) Result {
+	if r := injected("ResetCommandPool"); r != Success {
+		return r
+	}
 	return Result(C.keelResetCommandPool(t.pResetCommandPool, C.uint64_t(device), C.uint64_t(commandPool), C.uint32_t(flags)))
 }
 
 func (t *Table) AllocateCommandBuffers(device Device, pAllocateInfo *CommandBufferAllocateInfo, pCommandBuffers *CommandBuffer) Result {
+	if r := injected("AllocateCommandBuffers"); r != Success {
+		return r
+	}
 	return Result(C.keelAllocateCommandBuffers(t.pAllocateCommandBuffers, C.uint64_t(device), unsafe.Pointer(pAllocateInfo), unsafe.Pointer(pCommandBuffers)))
 }
 
 func (t *Table) BeginCommandBuffer(commandBuffer CommandBuffer, pBeginInfo *CommandBufferBeginInfo) Result {
+	if r := injected("BeginCommandBuffer"); r != Success {
+		return r
+	}
 	return Result(C.keelBeginCommandBuffer(t.pBeginCommandBuffer, C.uint64_t(commandBuffer), unsafe.Pointer(pBeginInfo)))
 }
 
 func (t *Table) EndCommandBuffer(commandBuffer CommandBuffer) Result {
+	if r := injected("EndCommandBuffer"); r != Success {
+		return r
+	}
 	return Result(C.keelEndCommandBuffer(t.pEndCommandBuffer, C.uint64_t(commandBuffer)))
 }
 
@@ -678,22 +796,37 @@ func (t *Table) DestroySurfaceKHR(instance Instance, surface SurfaceKHR) {
 }
 
 func (t *Table) GetPhysicalDeviceSurfaceSupportKHR(physicalDevice PhysicalDevice, queueFamilyIndex uint32, surface SurfaceKHR, pSupported *Bool) Result {
+	if r := injected("GetPhysicalDeviceSurfaceSupportKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPhysicalDeviceSurfaceSupportKHR(t.pGetPhysicalDeviceSurfaceSupportKHR, C.uint64_t(physicalDevice), C.uint32_t(queueFamilyIndex), C.uint64_t(surface), unsafe.Pointer(pSupported)))
 }
 
 func (t *Table) GetPhysicalDeviceSurfaceCapabilitiesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceCapabilities *SurfaceCapabilitiesKHR) Result {
+	if r := injected("GetPhysicalDeviceSurfaceCapabilitiesKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPhysicalDeviceSurfaceCapabilitiesKHR(t.pGetPhysicalDeviceSurfaceCapabilitiesKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pSurfaceCapabilities)))
 }
 
 func (t *Table) GetPhysicalDeviceSurfaceFormatsKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pSurfaceFormatCount *uint32, pSurfaceFormats *SurfaceFormatKHR) Result {
+	if r := injected("GetPhysicalDeviceSurfaceFormatsKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPhysicalDeviceSurfaceFormatsKHR(t.pGetPhysicalDeviceSurfaceFormatsKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pSurfaceFormatCount), unsafe.Pointer(pSurfaceFormats)))
 }
 
 func (t *Table) GetPhysicalDeviceSurfacePresentModesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, pPresentModeCount *uint32, pPresentModes *PresentModeKHR) Result {
+	if r := injected("GetPhysicalDeviceSurfacePresentModesKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelGetPhysicalDeviceSurfacePresentModesKHR(t.pGetPhysicalDeviceSurfacePresentModesKHR, C.uint64_t(physicalDevice), C.uint64_t(surface), unsafe.Pointer(pPresentModeCount), unsafe.Pointer(pPresentModes)))
 }
 
 func (t *Table) CreateSwapchainKHR(device Device, pCreateInfo *SwapchainCreateInfoKHR, pSwapchain *SwapchainKHR) Result {
+	if r := injected("CreateSwapchainKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelCreateSwapchainKHR(t.pCreateSwapchainKHR, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pSwapchain)))
 }
 
@@ -702,14 +835,23 @@ func (t *Table) DestroySwapchainKHR(device Device, swapchain SwapchainKHR) {
 }
 
 func (t *Table) GetSwapchainImagesKHR(device Device, swapchain SwapchainKHR, pSwapchainImageCount *uint32, pSwapchainImages *Image) Result {
+	if r := injected("GetSwapchainImagesKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelGetSwapchainImagesKHR(t.pGetSwapchainImagesKHR, C.uint64_t(device), C.uint64_t(swapchain), unsafe.Pointer(pSwapchainImageCount), unsafe.Pointer(pSwapchainImages)))
 }
 
 func (t *Table) AcquireNextImageKHR(device Device, swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence, pImageIndex *uint32) Result {
+	if r := injected("AcquireNextImageKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelAcquireNextImageKHR(t.pAcquireNextImageKHR, C.uint64_t(device), C.uint64_t(swapchain), C.uint64_t(timeout), C.uint64_t(semaphore), C.uint64_t(fence), unsafe.Pointer(pImageIndex)))
 }
 
 func (t *Table) QueuePresentKHR(queue Queue, pPresentInfo *PresentInfoKHR) Result {
+	if r := injected("QueuePresentKHR"); r != Success {
+		return r
+	}
 	return Result(C.keelQueuePresentKHR(t.pQueuePresentKHR, C.uint64_t(queue), unsafe.Pointer(pPresentInfo)))
 }
 

@@ -29,6 +29,7 @@ import "C"
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"unsafe"
 )
@@ -36,21 +37,34 @@ import (
 // Load opens the system's Vulkan loader, and finds the commands that need no instance.
 // The loader stays open for the life of the process.
 func Load() (*Table, error) {
-	library := "libvulkan.so.1"
-	switch runtime.GOOS {
+	names := loaderNames(runtime.GOOS, os.Getenv("VULKAN_SDK"))
+	for _, name := range names {
+		path := C.CString(name)
+		t := &Table{pGetInstanceProcAddr: C.keelEntryPoint(path)}
+		C.free(unsafe.Pointer(path))
+		if t.pGetInstanceProcAddr != nil {
+			t.findGlobal(finder(t.pGetInstanceProcAddr, 0))
+			return t, nil
+		}
+	}
+	return nil, fmt.Errorf("the loader %s is not installed", names[0])
+}
+
+// loaderNames lists where a system may have its loader, best first.
+func loaderNames(system, sdk string) []string {
+	switch system {
 	case "windows":
-		library = "vulkan-1.dll"
+		return []string{"vulkan-1.dll"}
 	case "darwin":
-		library = "libvulkan.1.dylib"
+		// It ships none, and dlopen looks neither where the SDK installs one nor where Homebrew does.
+		const loader = "libvulkan.1.dylib"
+		names := []string{loader, "@executable_path/../Frameworks/" + loader}
+		if sdk != "" {
+			names = append(names, sdk+"/lib/"+loader)
+		}
+		return append(names, "/usr/local/lib/"+loader, "/opt/homebrew/lib/"+loader)
 	}
-	path := C.CString(library)
-	defer C.free(unsafe.Pointer(path))
-	t := &Table{pGetInstanceProcAddr: C.keelEntryPoint(path)}
-	if t.pGetInstanceProcAddr == nil {
-		return nil, fmt.Errorf("the loader %s is not installed", library)
-	}
-	t.findGlobal(finder(t.pGetInstanceProcAddr, 0))
-	return t, nil
+	return []string{"libvulkan.so.1", "libvulkan.so"}
 }
 
 // LoadFrom returns a table for an instance that someone else made with a vkGetInstanceProcAddr.
@@ -60,6 +74,9 @@ func LoadFrom(getInstanceProcAddr uintptr) *Table {
 
 // HasInstance11 reports whether the instance has Vulkan 1.1's commands.
 func (t *Table) HasInstance11() bool { return t.pGetPhysicalDeviceProperties2 != nil }
+
+// HasInstance13 reports whether it has Vulkan 1.3's. A device of 1.3 does not promise that.
+func (t *Table) HasInstance13() bool { return t.pGetPhysicalDeviceToolProperties != nil }
 
 // HasDebugUtils reports whether the instance has VK_EXT_debug_utils.
 func (t *Table) HasDebugUtils() bool { return t.pSetDebugUtilsObjectNameEXT != nil }

@@ -60,6 +60,8 @@ var allStructs = []any{
 	PhysicalDeviceFeatures{},
 	PhysicalDeviceFeatures2{},
 	PhysicalDeviceLimits{},
+	PhysicalDeviceMaintenance3Properties{},
+	PhysicalDeviceMaintenance4Properties{},
 	PhysicalDeviceMemoryProperties{},
 	PhysicalDeviceProperties{},
 	PhysicalDeviceProperties2{},

@@ -1557,6 +1557,27 @@ type PhysicalDeviceLimits struct {
 	NonCoherentAtomSize                             uint64
 }
 
+type PhysicalDeviceMaintenance3Properties struct {
+	SType                   StructureType
+	PNext                   unsafe.Pointer
+	MaxPerSetDescriptors    uint32
+	MaxMemoryAllocationSize uint64
+}
+
+func (PhysicalDeviceMaintenance3Properties) structureType() StructureType {
+	return StructureTypePhysicalDeviceMaintenance3Properties
+}
+
+type PhysicalDeviceMaintenance4Properties struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	MaxBufferSize uint64
+}
+
+func (PhysicalDeviceMaintenance4Properties) structureType() StructureType {
+	return StructureTypePhysicalDeviceMaintenance4Properties
+}
+
 type PhysicalDeviceMemoryProperties struct {
 	MemoryTypeCount uint32
 	MemoryTypes     [32]MemoryType

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -58,5 +59,19 @@ func TestArenaKeepsValuesAcrossChunksAndAllocatesNothingOnceWarm(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(10, build); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestEachSystemsLoaderIsLookedForWhereItIsInstalled(t *testing.T) {
+	for system, want := range map[string][]string{
+		"linux": {"libvulkan.so.1"}, "windows": {"vulkan-1.dll"},
+		"darwin": {"libvulkan.1.dylib", "/sdk/lib/libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib"},
+	} {
+		got := loaderNames(system, "/sdk")
+		for _, name := range want {
+			if got[0] != want[0] || !slices.Contains(got, name) {
+				t.Errorf("%s looks for %q, want %q", system, got, want)
+			}
+		}
 	}
 }

@@ -14,7 +14,7 @@ var commands = strings.Fields(`
 	CmdBeginDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT
 
 	CreateDevice DestroyDevice QueueWaitIdle GetDeviceQueue QueueSubmit2
-	CreateSemaphore DestroySemaphore WaitSemaphores SignalSemaphore
+	CreateSemaphore DestroySemaphore WaitSemaphores SignalSemaphore GetSemaphoreCounterValue
 	CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults
 
 	AllocateMemory FreeMemory MapMemory GetDeviceBufferMemoryRequirements GetDeviceImageMemoryRequirements
@@ -44,6 +44,7 @@ var extraTypes = strings.Fields(`
 	VkPhysicalDeviceVulkan12Features VkPhysicalDeviceVulkan13Features VkPhysicalDeviceDriverProperties
 	VkSemaphoreTypeCreateInfo VkImageViewUsageCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
 	VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceSubgroupProperties
+	VkPhysicalDeviceMaintenance3Properties VkPhysicalDeviceMaintenance4Properties
 `)
 
 // features are the core versions and extensions whose enum values are included.

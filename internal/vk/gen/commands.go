@@ -62,7 +62,7 @@ func (g *generator) writeCommand(c, methods *strings.Builder, name string, comma
 	call := fmt.Sprintf("C.keel%s(%s)", name, join(goArgs))
 	if command.Proto.Type != "void" {
 		cResult, cReturn, goResult = "int32_t", "return ", g.use(command.Proto.Type)
-		call = "return Result(" + call + ")"
+		call = fmt.Sprintf("if r := injected(%q); r != Success {\nreturn r\n}\nreturn Result(%s)", name, call)
 	}
 	fmt.Fprintf(c, "static %s keel%s(%s) { %s((%s (*)(%s))f)(%s); }\n",
 		cResult, name, join(cParams), cReturn, cResult, join(cTypes), join(cArgs))
