@@ -62,7 +62,7 @@ func randomValue(random *rand.Rand, accepted string) string {
 // asFlags returns the demo's flags for the settings that are not the default.
 func asFlags(s settings.Settings) (flags string) {
 	for _, info := range settings.All() {
-		if value, _ := s.Get(info.Name); value != info.Default {
+		if value, _ := s.Get(info.Name); value != info.Default && info.Name != "quality" { // That only sets others.
 			flags += fmt.Sprintf(" --set %s=%s", info.Name, value)
 		}
 	}
