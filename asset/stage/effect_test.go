@@ -1,21 +1,23 @@
 package stage
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/assettest"
 )
 
 func loadEffect(text string) (*fx.Effect, error) {
 	return Options{FS: fstest.MapFS{"a/sparks.toml": {Data: []byte(text)}}}.LoadEffect("a/sparks.toml")
 }
 
-func TestEffectFile(t *testing.T) {
-	got, err := loadEffect(`[effect]
+const everyEffectKey = `[effect]
 compile = true
 space = "local"
 prewarm = true
@@ -34,7 +36,10 @@ glow = 5
 additive = true
 softness = 6
 emitter = {shape = "area", size = [7, 8], rate = 9, burst = 10, angle = 11, speed = [-1, 12], drift = true}
-light = {candela = 13, range = 14, every = 15}`)
+light = {candela = 13, range = 14, every = 15}`
+
+func TestEffectFile(t *testing.T) {
+	got, err := loadEffect(everyEffectKey)
 	want := &fx.Effect{
 		Name: "sparks", Compile: true, Local: true, Prewarm: true, Life: fx.Range{Min: 1, Max: 2}, Gravity: fx.Constant(9), Drag: fx.Linear(1, 2, 3),
 		Turbulence: 4, NoWind: true, Collide: true, Size: fx.Bezier(0, 1, 2, 3), Scale: fx.Range{Min: 2, Max: 2},
@@ -76,4 +81,25 @@ func TestEffectErrors(t *testing.T) {
 			t.Errorf("%q gives %v; want %s", text, err, want)
 		}
 	}
+}
+
+// FuzzEffect checks that whatever loads can be played.
+func FuzzEffect(f *testing.F) {
+	f.Add(everyEffectKey)
+	f.Add("[effect]\nlife = 1\n[effect.emitter]\nburst = 3\nshape = 'line'\nsize = 2")
+	f.Fuzz(func(t *testing.T, text string) {
+		e, err := loadEffect(text)
+		if assettest.Refused(t, err) {
+			return
+		}
+		e.Emitter.Rate, e.Emitter.Burst, e.Prewarm = min(e.Emitter.Rate, 100), min(e.Emitter.Burst, 10), false
+		p, err := fx.NewPlayer(e, fx.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.RunTo(0.1, mgl32.Ident4(), fx.Wind{})
+		if drawn := fmt.Sprint(p.Sprites(nil, 1)); strings.Contains(drawn, "NaN") {
+			t.Fatalf("the sprites are %s", drawn)
+		}
+	})
 }

@@ -1,0 +1,24 @@
+package gpu
+
+import (
+	"testing"
+
+	"github.com/keel/keel/internal/assettest"
+)
+
+// FuzzInspect checks that whatever is accepted from a host can be bound by a pipeline.
+func FuzzInspect(f *testing.F) {
+	f.Add(gatherShader)
+	d, err := Open(Options{})
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer func() { _ = d.Close() }()
+	f.Fuzz(func(t *testing.T, code string) {
+		var in Interface
+		unreadable := assettest.Refused(t, in.read(code))
+		if _, err := d.Inspect(code); !assettest.Refused(t, err) && (unreadable || min(in.Group[0], in.Group[1]) < 1) {
+			t.Fatalf("it accepts %+v", in)
+		}
+	})
+}
