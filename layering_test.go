@@ -43,7 +43,9 @@ var layers = [][]string{
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
-	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/inputfile", "internal/wav", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/trace"},
+	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/tomlfile", "internal/wav", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/trace"},
+	{"internal/inputfile"},
+	{"internal/limits"},
 }
 
 // sideways are the imports that are allowed within a row.

@@ -2,6 +2,8 @@ package benchmarks
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,8 @@ var traceDialects = map[string]string{
 	"no last newline":  "fixed_ms,scaled_ms\n4,10.5\n0,1.2e1",
 	"other columns":    "frame,scaled_ms,note,fixed_ms,cut\n0,10.5,\"a, b\",4,1\n1,12,,0\n",
 	"Excel":            "\ufeff\"Fixed_MS\",\"SCALED_MS\"\r\n4,10.5\r\n0,12\r\n,\r\n",
+	"title":            "sep=;\nRun of Monday, \"late\", fixed_ms and all\n\nfixed_ms;scaled_ms\n4;10,5\n0;12\n",
+	"PowerShell":       "\xff\xfe" + strings.Join(strings.Split("fixed_ms,scaled_ms\r\n4,10.5\r\n0,12", ""), "\x00") + "\x00",
 	"old Mac":          "fixed_ms,scaled_ms\r4,10.5\r0,12\r",
 	"blank lines":      "\n \nfixed_ms, \"scaled_ms\"\n\n 4 , 10.5 \n\t\n0,12,\n\n",
 	"semicolons":       "fixed_ms;scaled_ms\n4;10.5\n0;12\n",
@@ -22,9 +26,13 @@ var traceDialects = map[string]string{
 
 func TestParseTraceDialects(t *testing.T) {
 	for name, text := range traceDialects {
-		got, line, err := parseTrace(text)
+		path := filepath.Join(t.TempDir(), "Été 1.CSV")
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		got, err := loadTrace(path)
 		if want := []traceFrame{{4, 10.5}, {0, 12}}; err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, line %d: %v", name, got, line, err)
+			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
 }
@@ -38,7 +46,7 @@ func TestParseTraceErrors(t *testing.T) {
 	}{
 		{"", 1, "no frames"},
 		{header, 1, "no frames"},
-		{"\xff\xfef\x00", 1, "UTF-16"},
+		{"Title\n\n" + header + "4,x\n", 4, `scaled_ms is "x"`},
 		{"4,10\n", 1, "no column fixed_ms"},
 		{"\nfixed_ms,gpu_ms\n4,10\n", 2, "no column scaled_ms"},
 		{"fixed_ms,scaled_ms,Fixed_ms\n4,10,4\n", 1, "two columns fixed_ms"},

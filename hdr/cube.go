@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 )
 
 // LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D
@@ -22,12 +23,11 @@ func LoadCubeFS(fsys fs.FS, path string) (*LUT, error) {
 	if _, err := inputfile.CheckFS(fsys, path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := inputfile.Open(fsys, path)
+	text, err := inputfile.ReadText(fsys, path, limits.TableBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	defer func() { _ = file.Close() }()
-	lut, line, err := decodeCube(file)
+	lut, line, err := decodeCube(strings.NewReader(text))
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, line, err)
 	}
@@ -49,14 +49,8 @@ func decodeCube(r io.Reader) (lut *LUT, line int, err error) {
 	f := cubeFile{curve: unit, cube: unit, domain: unit}
 	lines := bufio.NewScanner(r)
 	for lines.Scan() {
-		text := lines.Text()
-		if line++; line == 1 {
-			if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-				return nil, line, errors.New("the file is UTF-16; save it as UTF-8")
-			}
-			text = strings.TrimPrefix(text, "\ufeff")
-		}
-		text, _, _ = strings.Cut(text, "#")
+		line++
+		text, _, _ := strings.Cut(lines.Text(), "#")
 		if words := strings.Fields(text); len(words) > 0 {
 			if err := f.take(words); err != nil {
 				return nil, line, err
@@ -77,9 +71,9 @@ func (f *cubeFile) take(words []string) error {
 	switch keyword {
 	case "TITLE":
 	case "LUT_1D_SIZE":
-		return f.takeSize(&f.curve, keyword, arguments, longestCurve)
+		return f.takeSize(&f.curve, keyword, arguments, limits.CurveSize)
 	case "LUT_3D_SIZE":
-		return f.takeSize(&f.cube, keyword, arguments, widestCube)
+		return f.takeSize(&f.cube, keyword, arguments, limits.CubeSize)
 	case "LUT_1D_INPUT_RANGE":
 		return takeRange(&f.curve, arguments)
 	case "LUT_3D_INPUT_RANGE":

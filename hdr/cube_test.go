@@ -136,7 +136,6 @@ var badCubes = map[string]string{
 	identityRows:                            ":1: the table starts before LUT_3D_SIZE",
 	"LUT_2D_SIZE 2\n":                       `:1: "LUT_2D_SIZE" is neither a number nor a keyword`,
 	"LUT_3D_INPUT_RANGE 1 1\n":              ":1: the range from 1 to 1 is empty",
-	"\xff\xfeL\x00U\x00T\x00":               ":1: the file is UTF-16",
 	"#\n" + strings.Repeat("0", 70000):      ":2: the line is too long",
 
 	"DOMAIN_MIN 0 2 0\nLUT_1D_SIZE 2\n0 0 0\n1 1 1": ":4: the grade's curve has the empty domain [0 2 0] to [1 1 1]",

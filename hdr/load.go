@@ -11,10 +11,8 @@ import (
 
 	"github.com/keel/keel/internal/exr"
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 )
-
-// maxPixels is twice a 16k panorama. Run-length coding lets a small file ask for far more.
-const maxPixels = 1 << 28
 
 // LoadOptions adjusts how an image is read. The zero value reads the operating system's files.
 type LoadOptions struct {
@@ -56,12 +54,12 @@ func (o LoadOptions) load(ctx context.Context, path string) (*Image, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return o.decode(ctx, inputfile.Interruptible(ctx, file), maxPixels)
+	return o.decode(ctx, file, limits.PanoramaPixels)
 }
 
-func (o LoadOptions) decode(ctx context.Context, file io.Reader, pixelLimit int) (*Image, error) {
+func (o LoadOptions) decode(ctx context.Context, file fs.File, pixelLimit int) (*Image, error) {
 	const byteOrderMark = "\ufeff"
-	r := bufio.NewReader(file)
+	r := bufio.NewReader(inputfile.Interruptible(ctx, file))
 	start, err := r.Peek(8)
 	isEXR := bytes.HasPrefix(start, []byte(exr.Magic))
 	switch {
@@ -72,7 +70,7 @@ func (o LoadOptions) decode(ctx context.Context, file io.Reader, pixelLimit int)
 	case !isEXR && !bytes.HasPrefix(bytes.TrimPrefix(start, []byte(byteOrderMark)), []byte("#?")):
 		return nil, errors.New("not a Radiance .hdr or OpenEXR image: it starts with neither #?RADIANCE, #?RGBE nor OpenEXR's magic number")
 	}
-	data, err := io.ReadAll(r)
+	data, err := inputfile.Slurp(file, r, limits.FileBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/limits"
 )
 
 const header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
@@ -147,10 +149,15 @@ func TestLoadErrors(t *testing.T) {
 	}
 }
 
+func opened(contents string) fs.File {
+	file, _ := fstest.MapFS{"a": {Data: []byte(contents)}}.Open("a")
+	return file
+}
+
 func TestCutOffFilesAreRefused(t *testing.T) {
 	file := goodFiles["mixed rows"].file
 	for n := range len(file) {
-		if _, err := (LoadOptions{}).decode(t.Context(), strings.NewReader(file[:n]), maxPixels); err == nil {
+		if _, err := (LoadOptions{}).decode(t.Context(), opened(file[:n]), limits.PanoramaPixels); err == nil {
 			t.Errorf("%d of %d bytes loaded", n, len(file))
 		}
 	}
@@ -189,7 +196,7 @@ func FuzzLoad(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		m, err := (LoadOptions{}).decode(t.Context(), strings.NewReader(file), 1<<16)
+		m, err := (LoadOptions{}).decode(t.Context(), opened(file), 1<<16)
 		switch {
 		case err != nil:
 			if strings.ContainsAny(err.Error(), "\r\n") {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/keel/keel/internal/limits"
 )
 
 // LUT is a colour grade, from sRGB-encoded colours to sRGB-encoded colours. A nil or zero LUT
@@ -25,21 +27,16 @@ type Table struct {
 	Values [][3]float32
 }
 
-const (
-	longestCurve = 65536
-	widestCube   = 160 // 47 MiB, well within the smallest storage buffer that Vulkan allows.
-)
-
 // Validate reports a table that has the wrong number of values, an empty domain, or a number
 // that is not finite. What [LoadCube] returns is valid.
 func (l *LUT) Validate() error {
 	if l == nil {
 		return nil
 	}
-	if err := l.Curve.validate(longestCurve, l.Curve.Size); err != nil {
+	if err := l.Curve.validate(limits.CurveSize, l.Curve.Size); err != nil {
 		return fmt.Errorf("the grade's curve %w", err)
 	}
-	if err := l.Cube.validate(widestCube, l.Cube.Size*l.Cube.Size*l.Cube.Size); err != nil {
+	if err := l.Cube.validate(limits.CubeSize, l.Cube.Size*l.Cube.Size*l.Cube.Size); err != nil {
 		return fmt.Errorf("the grade's cube %w", err)
 	}
 	return nil

@@ -8,10 +8,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
-)
 
-// maxSide bounds the one scanline that is allocated before a file is known to be whole.
-const maxSide = 1 << 17
+	"github.com/keel/keel/internal/limits"
+)
 
 var xyzToBT709 = matrix{{3.240970, -1.537383, -.498611}, {-.969244, 1.875968, .041555}, {.055630, -.203977, 1.056972}}
 
@@ -38,7 +37,7 @@ func decodeRadiance(data []byte, pixelLimit int, proceed func(done float64) erro
 	if h.along.vertical {
 		width, height = height, width
 	}
-	if max(width, height) > maxSide || width > pixelLimit/height {
+	if max(width, height) > limits.PanoramaSide || width > pixelLimit/height {
 		return nil, fmt.Errorf("%d×%d pixels is too large; shrink the image", width, height)
 	}
 	// A dry run proves that the file holds the pixels that its header claims.

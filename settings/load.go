@@ -2,9 +2,7 @@ package settings
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -12,6 +10,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/tomlfile"
 )
 
 // Load applies a TOML file of lines such as
@@ -26,17 +26,12 @@ func (s *Settings) Load(path string) error { return s.LoadFS(nil, path) }
 
 // LoadFS is [Settings.Load] for a file in fsys. Nil means the operating system's files.
 func (s *Settings) LoadFS(fsys fs.FS, path string) error {
-	var data []byte
-	file, err := inputfile.Open(fsys, path)
-	if err == nil {
-		data, err = io.ReadAll(file)
-		_ = file.Close()
-	}
+	text, err := inputfile.ReadText(fsys, path, limits.TOMLBytes)
 	if err != nil {
-		return fmt.Errorf("%s: cannot read: %w", path, inputfile.Cause(err))
+		return fmt.Errorf("%s: cannot read: %w", path, err)
 	}
 	loaded := *s
-	if line, err := loaded.apply(string(data)); err != nil {
+	if line, err := loaded.apply(text); err != nil {
 		return fmt.Errorf("%s:%d: %w", path, line, err)
 	}
 	*s = loaded
@@ -85,18 +80,10 @@ func (s *Settings) setEntry(e entry) error {
 
 // decode returns a file's entries in the order in which they apply.
 func decode(text string) (entries []entry, line int, err error) {
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return nil, 1, errors.New("the file is UTF-16; save it as UTF-8")
-	}
-	text = strings.TrimPrefix(text, "\ufeff")
 	lines := strings.Split(text, "\n")
-	var values map[string]any
-	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		line = 1
-		if decodeErr := (*toml.DecodeError)(nil); errors.As(err, &decodeErr) {
-			line, _ = decodeErr.Position()
-		}
-		return nil, line, explain(err, lines[min(line, len(lines))-1])
+	values, line, err := tomlfile.Decode(text)
+	if err != nil {
+		return nil, line, explain(err, lines[line-1])
 	}
 	for key, value := range values {
 		entries = append(entries, entry{key, value, lineOf(key, lines)})
@@ -111,11 +98,10 @@ func decode(text string) (entries []entry, line int, err error) {
 	return entries, 0, nil
 }
 
-// explain words a syntax error. The usual ones are a decimal comma and a word without quotes,
-// of which the TOML parser can only say that it met an unexpected character.
+// explain words a syntax error in terms of the setting, where the line plainly names one.
 func explain(syntax error, line string) error {
 	line, _, _ = strings.Cut(line, "#")
-	if key, value, ok := strings.Cut(line, "="); ok && !strings.ContainsAny(line, `"'[{`) {
+	if key, value, ok := strings.Cut(line, "="); ok && !strings.Contains(key, ".") && !strings.ContainsAny(line, "\"'[{“”‘’\u00a0") {
 		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
 		if err := new(Settings).Set(key, value); err != nil {
 			return err
@@ -124,7 +110,7 @@ func explain(syntax error, line string) error {
 			return fmt.Errorf("this value needs quotes in TOML: write %s = %q", key, value)
 		}
 	}
-	return errors.New(strings.Join(strings.Fields(strings.TrimPrefix(syntax.Error(), "toml: ")), " "))
+	return syntax
 }
 
 // lineOf finds where a top-level key is first written, which the decoder does not report.

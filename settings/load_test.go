@@ -48,7 +48,6 @@ func TestLoadRefuses(t *testing.T) {
 		"taa = false\nTAA = true":                 ":2: taa is already set on line 1",
 		"taa = false\ntonemap = \"agx\n":          ":2: ",
 		"peak-nits = 300\npaper-white-nits = 400": ":2: peak-nits 300 is below paper-white-nits 400",
-		"\xff\xfet\x00a\x00a\x00":                 ":1: the file is UTF-16",
 	} {
 		got, err := load(t, text)
 		if err == nil || !strings.Contains(err.Error(), "設定.TOML"+want) || strings.Contains(err.Error(), "\n") || got != Multiplayer() {

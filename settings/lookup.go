@@ -21,7 +21,7 @@ func lookUp(name string) (*row, error) {
 		names[i] = r.name
 	}
 	if guess := nearest.Name(key, names); guess != "" {
-		return nil, fmt.Errorf("there is no setting %q; did you mean %q?", name, guess)
+		return nil, fmt.Errorf("there is no setting %.60q; did you mean %q?", name, guess)
 	}
-	return nil, fmt.Errorf("there is no setting %q", name)
+	return nil, fmt.Errorf("there is no setting %.60q", name)
 }

@@ -14,12 +14,13 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 )
 
 // containers leaves out playlists and the like, which would have ffmpeg open further files.
 const containers = "mov,matroska,avi,ogg,mpeg,mpegts,nut,ivf,yuv4mpegpipe"
 
-const largestSide, highestRate = 8192, 1000
+const highestRate = 1000
 
 // A source is a video file, and what its first frame says of it.
 type source struct {
@@ -59,8 +60,8 @@ func probe(ctx context.Context, program, path string) (*source, error) {
 		s.pixelAspect = across / down
 	}
 	switch {
-	case min(s.width, s.height) < 1 || max(s.width, s.height) > largestSide:
-		return nil, fmt.Errorf("it is %dx%d, and no side may be over %d", s.width, s.height, largestSide)
+	case min(s.width, s.height) < 1 || max(s.width, s.height) > limits.VideoSide:
+		return nil, fmt.Errorf("it is %dx%d, and no side may be over %d", s.width, s.height, limits.VideoSide)
 	case min(s.frames, s.seconds) < 1 || s.frames/s.seconds > highestRate:
 		return nil, fmt.Errorf("its frame rate is %d/%d, and must be above 0 and at most %d", s.frames, s.seconds, highestRate)
 	}

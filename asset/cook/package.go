@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/tomlfile"
 )
 
 // Package is a file of objects. In a .toml file, each top-level table such as [[material]] is an
@@ -76,17 +77,9 @@ func readPackage(file string) (*Package, error) {
 	if extension != ".toml" {
 		return &Package{Objects: []*Object{{Kind: extension, Name: stem, Fields: map[string]any{"file": base}}}}, nil
 	}
-	text, err := inputfile.Read(file)
+	top, err := tomlfile.Read(nil, file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	var top map[string]any
-	if err := toml.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &top); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			file = fmt.Sprint(file, ":", line)
-		}
-		return nil, fmt.Errorf("%s: %s", file, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, err
 	}
 	p := new(Package)
 	for _, kind := range slices.Sorted(maps.Keys(top)) {

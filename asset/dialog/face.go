@@ -1,14 +1,13 @@
 package dialog
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/keel/keel/internal/inputfile"
 )
 
 // face is a line's facial animation.
@@ -22,21 +21,30 @@ func (f *face) valid() bool { return len(f.Times) > 0 && len(f.Weights) == len(f
 
 // parseFace reads a table whose first column is the time, and whose others are named for morph targets.
 func parseFace(file []byte) (*face, error) {
-	reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(file, []byte("\ufeff"))))
-	reader.TrimLeadingSpace = true
-	rows, err := reader.ReadAll()
+	text, err := inputfile.Text(file)
 	if err != nil {
 		return nil, err
+	}
+	reader := inputfile.NewCSV(text, "time")
+	var rows [][]string
+	for row := range reader.Rows() {
+		rows = append(rows, row)
+	}
+	if reader.Err != nil {
+		return nil, fmt.Errorf("line %d: %w", reader.Line, reader.Err)
 	}
 	if len(rows) < 2 || len(rows[0]) < 2 || !strings.EqualFold(rows[0][0], "time") {
 		return nil, errors.New(`it needs a header such as "time,jawOpen,smile", and a row of numbers for each key`)
 	}
 	f := &face{Targets: rows[0][1:]}
 	for i, row := range rows[1:] {
+		if len(row) != len(rows[0]) {
+			return nil, fmt.Errorf("row %d: it has %d cells, but the header has %d", i+2, len(row), len(rows[0]))
+		}
 		for column, cell := range row {
-			value, err := strconv.ParseFloat(strings.TrimSpace(cell), 32)
+			value, err := reader.Number(cell)
 			switch {
-			case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
+			case err != nil || !(math.Abs(value) <= math.MaxFloat32):
 				return nil, fmt.Errorf("row %d: %.40q is not a number", i+2, cell)
 			case column > 0:
 				f.Weights = append(f.Weights, float32(value))

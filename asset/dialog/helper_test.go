@@ -132,3 +132,20 @@ func TestDamagedFilesAreRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestFacesReadAsSpreadsheetsSaveThem(t *testing.T) {
+	for _, text := range []string{
+		"time,jaw\n0,0\n0.5,1", "\ufeffTime , jaw \r\n0,0\r\n0.5,1,\r\n,\r\n", "Take 2\n\ntime;jaw\n0;0\n0,5;1\n", "time\tjaw\r0\t0\r0.5\t1\r",
+	} {
+		if got, err := parseFace([]byte(text)); fmt.Sprint(got, err) != "&{[jaw] [0 0.5] [0 1]} <nil>" {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestResamplingCannotOutgrowTheLimit(t *testing.T) {
+	_, err := cooked(t, map[string]string{"a.toml": "[script]\nrate = 768000\nline = [{wav = 'a.wav'}]", "a.wav": level(1, 175*testRate)})
+	if !strings.Contains(fmt.Sprint(err), "over 134217728 samples") {
+		t.Error(err)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/internal/wav"
 )
 
@@ -41,6 +42,9 @@ func record(ctx context.Context, job *cook.Job, lines []sourceLine, asked int) (
 	for i, line := range lines {
 		if err := ctx.Err(); err != nil {
 			return nil, 0, err
+		}
+		if int64(len(sounds[i].Samples))*int64(rate) > limits.SoundSamples*int64(sounds[i].Rate) {
+			return nil, 0, fmt.Errorf("line %d: at %d Hz it has over %d samples; split it, or lower the rate", i+1, rate, limits.SoundSamples)
 		}
 		samples := sounds[i].Resample(rate).Samples
 		line.Samples, line.Pause = len(samples), int(math.Round(line.pause*float64(rate)))

@@ -20,25 +20,19 @@ type accessor struct {
 	replacements []byte
 	sparseStride int
 
-	window span
+	window span // The elements to read.
 }
 
 // span is a run of elements.
 type span struct{ first, count int }
 
-// open checks an accessor that must have one of the given shapes, and pays for reading it.
+// open checks an accessor that must have one of the given shapes, to read the whole of it.
 func (l *loader) open(r ref, shapes ...string) (*accessor, error) {
 	a, err := l.inspect(r, shapes...)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		a.window = span{count: a.count}
 	}
-	return a, l.reserve(a, span{count: a.count})
-}
-
-// reserve pays for reading a part of an accessor, and limits reads to that part.
-func (l *loader) reserve(a *accessor, window span) error {
-	a.window = window
-	return l.budget.spend(window.count, 4*a.components())
+	return a, err
 }
 
 // inspect checks an accessor that must have one of the given shapes.
@@ -67,7 +61,7 @@ func (l *loader) inspect(r ref, shapes ...string) (*accessor, error) {
 }
 
 func (l *loader) inspectSparse(a *accessor, sparse *sparseJSON) (err error) {
-	indices := &accessor{count: int(sparse.Count)}
+	indices := &accessor{count: int(sparse.Count), window: span{count: int(sparse.Count)}}
 	if indices.format, err = newFormat("SCALAR", sparse.Indices.ComponentType, false); err != nil {
 		return err
 	}
@@ -79,7 +73,7 @@ func (l *loader) inspectSparse(a *accessor, sparse *sparseJSON) (err error) {
 	if err != nil {
 		return err
 	}
-	if err = l.reserve(indices, span{count: indices.count}); err != nil {
+	if err = l.budget.spend(indices.count, 4); err != nil {
 		return err
 	}
 	if a.replaced, err = indices.indices(); err != nil {

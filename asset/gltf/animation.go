@@ -49,9 +49,6 @@ func (l *loader) tracks(source *animationJSON) ([]scene.Track, error) {
 			return nil, fmt.Errorf("channel %d: %w", i, err)
 		}
 		if path == "weights" && at.instances != nil {
-			if err := l.budget.spend(len(at.instances), bytesPerNode); err != nil {
-				return nil, err
-			}
 			for _, instance := range at.instances {
 				instanceTracks = append(instanceTracks, scene.Track{Node: instance.id, Rest: instance.pose, Weights: curve})
 			}

@@ -2,14 +2,10 @@ package gltf
 
 import (
 	"errors"
+	"fmt"
 	"sync/atomic"
-)
 
-// Honest files grow when decoded: quantised vertices widen, flat normals unshare them, and
-// sparse morph targets fill with zeros. These bounds leave room for all three.
-const (
-	freeBytes = 256 << 20
-	maxGrowth = 128
+	"github.com/keel/keel/internal/limits"
 )
 
 var errTooLarge = errors.New("the model unpacks to far more data than its files hold; a count or size in it must be wrong")
@@ -21,12 +17,46 @@ type budget struct {
 	spent  atomic.Int64
 }
 
-func (b *budget) earn(fileBytes int) { b.earned += maxGrowth * int64(fileBytes) }
+func (b *budget) earn(fileBytes int) { b.earned += limits.Growth * int64(fileBytes) }
 
 // spend asks for count things of the given size, before they are allocated.
 func (b *budget) spend(count, bytesEach int) error {
-	if b.spent.Add(int64(count)*int64(bytesEach)) > freeBytes+b.earned {
+	allowed := limits.FreeBytes + b.earned
+	if float64(count)*float64(bytesEach) > float64(allowed) || b.spent.Add(int64(count)*int64(bytesEach)) > allowed {
 		return errTooLarge
 	}
 	return nil
+}
+
+// checkLists counts the entries of a document's top-level lists before they are decoded: each
+// takes hundreds of bytes, however few it is written in.
+func checkLists(text []byte) error {
+	const bytesPerEntry = 1024 // With the slack of a growing slice.
+	var depth, inList, inAll int
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '[', '{':
+			if depth++; depth == 2 {
+				inList = 1
+			}
+		case ']', '}':
+			depth--
+		case ',':
+			if depth != 2 {
+				continue
+			}
+			if inList, inAll = inList+1, inAll+1; inList > limits.Nodes {
+				return fmt.Errorf("it has over %d nodes, or entries in another list", limits.Nodes)
+			}
+		}
+	}
+	var b budget
+	b.earn(len(text))
+	return b.spend(inAll, bytesPerEntry)
 }

@@ -30,8 +30,7 @@ func (l *loader) readBuffers(bin []byte) error {
 		l.buffers[i] = data
 	}
 	l.budget.earn(l.folder.bytesRead)
-	l.planInflation()
-	return nil
+	return l.planInflation()
 }
 
 // view returns the bytes of a buffer view, and its stride, which is zero if they are packed.

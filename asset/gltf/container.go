@@ -61,7 +61,7 @@ func unpack(data []byte) (text, bin []byte, err error) {
 // parse reads the JSON of a model that Keel can draw.
 func parse(text []byte) (*document, error) {
 	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
-	if err := sniff(text); err != nil {
+	if err := cmp.Or(sniff(text), checkLists(text)); err != nil {
 		return nil, err
 	}
 	doc := new(document)
@@ -108,7 +108,9 @@ func (h *header) check() error {
 	}
 	version := fmt.Sprint(h.Asset.Version)
 	major, _, _ := strings.Cut(version, ".")
-	if least, ok := h.Asset.MinVersion.(string); ok && major == "2" && least > "2.0" {
+	if least, ok := h.Asset.MinVersion.(string); ok && least == "2.0" {
+		major = "2"
+	} else if ok && major == "2" && least > "2.0" {
 		version, major = least, ""
 	}
 	switch major {

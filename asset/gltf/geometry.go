@@ -19,16 +19,19 @@ type geometry struct {
 
 // geometry returns the result of a job that reads a primitive for use with a material.
 // Primitives that differ only in the look of their materials share their slices.
-func (l *loader) geometry(source *primitiveJSON, m *material, meshLabel string) *geometry {
+func (l *loader) geometry(source *primitiveJSON, m *material, meshLabel string) (*geometry, error) {
 	key := fmt.Sprint(source.Attributes, source.Indices, or(source.Mode, modeTriangles), source.Targets, m.needs)
 	g, ok := l.geometries[key]
 	if !ok {
+		if err := l.priceGeometry(source, m.needs); err != nil {
+			return nil, err
+		}
 		g = new(geometry)
 		l.geometries[key] = g
 		reader := &geometryReader{geometry: g, loader: l, source: source, needs: m.needs}
 		l.jobs = append(l.jobs, job{l.geometryCost(source), func() error { return located(meshLabel, reader.read()) }})
 	}
-	return g
+	return g, nil
 }
 
 // geometryReader reads one primitive. After its first error, every attribute reads as absent.
@@ -82,11 +85,6 @@ func (r *geometryReader) readIndices() error {
 		return fmt.Errorf("indices: %w", err)
 	}
 	mode := or(r.source.Mode, modeTriangles)
-	if mode != modeTriangles {
-		if err := r.loader.budget.spend(len(indices), 3*4); err != nil {
-			return err
-		}
-	}
 	if r.Topology, r.Indices, err = toList(mode, indices); err != nil || len(r.Indices) == 0 {
 		return err
 	}
@@ -113,10 +111,6 @@ func (r *geometryReader) storedIndices() ([]uint32, error) {
 		}
 		return a.indices()
 	}
-	// The positions are sure to follow, so their cost is known too.
-	if err := r.loader.budget.spend(r.vertices, 4+12); err != nil {
-		return nil, err
-	}
 	indices := make([]uint32, r.vertices)
 	for i := range indices {
 		indices[i] = uint32(i)
@@ -133,13 +127,11 @@ func (r *geometryReader) attribute(attributes map[string]ref, name string, shape
 	if err == nil && a.count != r.vertices {
 		err = fmt.Errorf("it has %d elements for %d vertices", a.count, r.vertices)
 	}
-	if err == nil {
-		err = r.loader.reserve(a, r.window)
-	}
 	if err != nil {
 		r.err = fmt.Errorf("%s: %w", name, err)
 		return nil
 	}
+	a.window = r.window
 	return a
 }
 

@@ -58,6 +58,8 @@ func TestNothingToDraw(t *testing.T) {
 func TestColours(t *testing.T) {
 	f := triangle().accessor("VEC3", unsignedByte, true, []uint8{255, 0, 0, 0, 51, 0, 0, 0, 255}).primitive(`,"COLOR_0":1`, ``)
 	wantNear(t, "RGB", first(f.load(t)).Colors, []mgl32.Vec4{{1, 0, 0, 1}, {0, 0.2, 0, 1}, {0, 0, 1, 1}})
+	f = triangle().floats("VEC3", 2, -1, 0.5, 0, 0, 0, 1, 1, 1).primitive(`,"COLOR_0":1`, ``)
+	wantNear(t, "clamped", first(f.load(t)).Colors[0], mgl32.Vec4{1, 0, 0.5, 1})
 }
 
 func TestTangentsAreGeneratedOnlyForANormalMap(t *testing.T) {
@@ -106,4 +108,20 @@ func TestMorphTargets(t *testing.T) {
 	wantNear(t, "weights", [][]float32{list[0].Mesh.Weights, list[0].Weights, list[1].Weights}, [][]float32{{0.5, 0}, {0.1, 0.2}, nil})
 	wantNear(t, "warnings", s.Warnings, []string{"hall.glb: node 1: ignored its 1 weights for 2 morph targets"})
 	wantNear(t, "group", p.Material.TextureGroup, scene.CharacterTextures)
+}
+
+func TestGeneratedTangentsFollowMorphTargets(t *testing.T) {
+	// The target turns the triangle by a right angle about its normal, which takes +X to +Y.
+	f := triangle().material(`{"normalTexture":{"index":0}}`).floats("VEC3", 0, 0, 0, -1, 1, 0, -1, -1, 0)
+	p := first(f.primitive(`,"TEXCOORD_0":1`, `,"material":0,"targets":[{"POSITION":2},{}]`).load(t))
+	wantNear(t, "offsets", [][]mgl32.Vec3{p.Targets[0].Tangents, p.Targets[1].Tangents}, [][]mgl32.Vec3{{{-1, 1, 0}, {-1, 1, 0}, {-1, 1, 0}}, nil})
+}
+
+func TestPrimitivesPayOnlyForTheirOwnRunOfVertices(t *testing.T) {
+	f := triangle().push("accessors", `{"type":"VEC3","componentType":5126,"count":1e8}`).accessor("SCALAR", unsignedInt, false, []uint32{9e7, 9e7 + 1, 9e7 + 2})
+	wantNear(t, "vertices", len(first(f.set("meshes", `[{"primitives":[{"attributes":{"POSITION":1},"indices":2}]}]`).load(t)).Positions), 3)
+}
+
+func TestMinVersionDecides(t *testing.T) {
+	wantNear(t, "vertices", len(first(triangle().set("asset", `{"version":"3.0","minVersion":"2.0"}`).load(t)).Positions), 3)
 }

@@ -2,7 +2,7 @@
 //
 // A file need not be trusted: whatever it holds, the result is a scene whose primitives
 // pass [scene.Primitive.Validate], or an error of one line. What was ignored or repaired on
-// the way is in the scene's Warnings. docs/gltf.md lists the extensions and the limits.
+// the way is in the scene's Warnings. docs/gltf.md lists the extensions, and docs/formats.md the limits.
 package gltf
 
 import (
@@ -28,7 +28,7 @@ type Options struct {
 	// which gives the command that converts it.
 	Convert bool
 	// FS holds the model and the files that it names, if it is not nil. It is asked for one file
-	// at a time. Where its symbolic links lead is its own affair: prefer [os.Root.FS] to [os.DirFS].
+	// at a time. Its symbolic links are checked if it is an [fs.ReadLinkFS], as [os.DirFS] is.
 	FS fs.FS
 	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
 	// if there are more than four, so that a load in the background leaves room for the frame.
@@ -113,6 +113,7 @@ type loader struct {
 	warned   map[string]bool
 
 	nodes      []placement // One for each of doc.Nodes.
+	tops       []int       // The nodes that the scene lists.
 	meshes     map[ref]*mesh
 	geometries map[string]*geometry
 	materials  map[ref]*material
@@ -137,7 +138,8 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.linkNodes, l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
+		l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
+		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err

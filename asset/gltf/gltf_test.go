@@ -79,8 +79,8 @@ func badFiles() map[string][]byte {
 		`: mesh "Door": POSITION: accessor 0: its 3 elements at offset 4 are past the 36 bytes of buffer view 0`: vec3(`"bufferView":0,"byteOffset":4,"count":3`),
 		`: mesh "Door": POSITION: accessor 0: sparse part: index 3 is past its 3 elements`:                       sparse(``, 3),
 		`: mesh "Door": POSITION: accessor 0: sparse part: its indices must rise, but 1 follows 2`:               sparse(``, 2, 1),
-		`: mesh "Door": indices: ` + tooLarge:                                                                    vec3(`"count":4e9`),
-		`: node 0: instances: ` + tooLarge:                                                                       vec3(`"count":1e6`).set("nodes", `[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}}]`),
+		`: mesh "Door": ` + tooLarge:       vec3(`"count":1e8`),
+		`: node 0: instances: ` + tooLarge: vec3(`"count":1e6`).set("nodes", `[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}}]`),
 
 		`: mesh "Door": index 812 is past its 3 vertices`:                          triangle().accessor("SCALAR", unsignedShort, false, []uint16{0, 1, 812}).primitive(``, `,"indices":1`),
 		`: mesh "Door": indices: they are not unsigned integers`:                   triangle().floats("SCALAR", 0, 1, 2).primitive(``, `,"indices":1`),

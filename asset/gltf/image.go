@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/internal/picture"
 )
 
-const (
-	maxModelTexels = 1 << 31 // 8 GiB.
-	// maxTexelsPerByte is as dense as a PNG can be: one bit a texel, at deflate's best of 1032 to 1.
-	maxTexelsPerByte = 8 * 1032
-)
+// maxTexelsPerByte is as dense as a PNG can be: one bit a texel, at deflate's best of 1032 to 1.
+const maxTexelsPerByte = 8 * 1032
 
 // imageSource is where an image's bytes are. Images with the same source are one image.
 type imageSource struct {
@@ -67,8 +65,8 @@ func (l *loader) checkImage(data []byte) (texels int, err error) {
 		return 0, err
 	}
 	texels = size.X * size.Y
-	if l.texels += int64(texels); l.texels > maxModelTexels {
-		return 0, errors.New("with it, the model's images pass 8 GiB; make them smaller")
+	if l.texels += int64(texels); 4*l.texels > limits.ModelImageBytes {
+		return 0, fmt.Errorf("with it, the model's images pass %s; make them smaller", limits.Bytes(limits.ModelImageBytes))
 	}
 	// A flat WebP can honestly be denser than any PNG, so the budget has the last word.
 	if texels/maxTexelsPerByte > len(data) && l.budget.spend(texels, 4) != nil {

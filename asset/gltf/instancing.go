@@ -9,9 +9,6 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// bytesPerNode is about what a node costs in a scene, with the slack of a growing slice.
-const bytesPerNode = 512
-
 // instance is one copy of a mesh under EXT_mesh_gpu_instancing.
 type instance struct {
 	id   scene.NodeID
@@ -37,9 +34,6 @@ func (l *loader) instancePoses(attributes map[string]ref) ([]scene.Pose, error) 
 	}
 	if count < 0 {
 		return nil, nil
-	}
-	if err := l.budget.spend(count, bytesPerNode); err != nil {
-		return nil, err
 	}
 	poses := slices.Repeat([]scene.Pose{{Rotation: mgl32.QuatIdent(), Scale: mgl32.Vec3{1, 1, 1}}}, count)
 	for i, translation := range vectors[mgl32.Vec3](parts[0]) {

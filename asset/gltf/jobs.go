@@ -17,11 +17,7 @@ type job struct {
 
 func (l *loader) geometryCost(source *primitiveJSON) int {
 	const texelsPerCorner = 4
-	corners, err := find(l.doc.Accessors, cmp.Or(source.Indices, source.Attributes["POSITION"]), "accessor")
-	if err != nil { // The job will say so.
-		return 0
-	}
-	return texelsPerCorner * int(corners.Count)
+	return texelsPerCorner * l.count(cmp.Or(source.Indices, source.Attributes["POSITION"]))
 }
 
 // runJobs starts the costliest first, so that no worker is left with a long one at the end.

@@ -36,7 +36,11 @@ func (l *loader) mesh(r ref) (*mesh, error) {
 		if err != nil {
 			return nil, located(m.label, err)
 		}
-		m.parts = append(m.parts, part{l.geometry(primitive, material, m.label), material})
+		geometry, err := l.geometry(primitive, material, m.label)
+		if err != nil {
+			return nil, located(m.label, err)
+		}
+		m.parts = append(m.parts, part{geometry, material})
 		m.hasJoints = m.hasJoints || primitive.Attributes["JOINTS_0"].set
 		targets = max(targets, len(primitive.Targets))
 	}

@@ -25,13 +25,17 @@ type meshoptExtensions struct {
 func (e meshoptExtensions) meshopt() *meshoptJSON { return cmp.Or(e.Khronos, e.Vendor) }
 
 // planInflation leaves each compressed view to be decoded by whichever job first reads it.
-func (l *loader) planInflation() {
+func (l *loader) planInflation() error {
 	l.inflated = map[int]func() ([]byte, error){}
 	for i, view := range l.doc.BufferViews {
 		if packed := view.Extensions.meshopt(); packed != nil {
+			if err := l.budget.spend(int(view.ByteLength), 1); err != nil {
+				return fmt.Errorf("buffer view %d: %w", i, err)
+			}
 			l.inflated[i] = sync.OnceValues(func() ([]byte, error) { return l.inflate(packed, int(view.ByteLength)) })
 		}
 	}
+	return nil
 }
 
 func (l *loader) inflate(packed *meshoptJSON, length int) ([]byte, error) {
@@ -42,9 +46,6 @@ func (l *loader) inflate(packed *meshoptJSON, length int) ([]byte, error) {
 	count, stride := int(packed.Count), int(packed.ByteStride)
 	if uint64(count)*uint64(stride) != uint64(length) {
 		return nil, fmt.Errorf("its %d compressed elements of %d bytes do not make its %d bytes", count, stride, length)
-	}
-	if err := l.budget.spend(count, stride); err != nil {
-		return nil, err
 	}
 	return meshopt.Decode(data, meshopt.Layout{Mode: packed.Mode, Filter: packed.Filter, Count: count, Stride: stride})
 }

@@ -9,16 +9,19 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/scene"
 )
 
 // placement is where a node of the document stands, in its tree and in the scene.
 type placement struct {
 	parent ref
+	depth  int
 	root   int          // The top of its tree.
 	id     scene.NodeID // Zero if it is not in the scene.
 	// instances are the children that wear its mesh in its stead.
 	instances    []instance
+	copies       int // How many of those it will have.
 	morphTargets int
 }
 
@@ -44,7 +47,13 @@ func (l *loader) linkNodes() error {
 	reached := make([]bool, len(l.nodes))
 	for _, root := range l.roots() {
 		for i := range l.tree(root.index) {
-			reached[i], l.nodes[i].root = true, root.index
+			at := &l.nodes[i]
+			if reached[i], at.root, at.depth = true, root.index, 1; at.parent.set {
+				at.depth += l.nodes[at.parent.index].depth
+			}
+			if at.depth > limits.NodeDepth {
+				return fmt.Errorf("%s: it lies over %d nodes deep", l.nodeLabel(i), limits.NodeDepth)
+			}
 		}
 	}
 	if i := slices.Index(reached, false); i >= 0 {
@@ -67,7 +76,7 @@ func (l *loader) roots() []ref {
 	return roots
 }
 
-// tree yields root and all under it, parents first. It does not recurse, so depth is free.
+// tree yields root and all under it, parents first.
 func (l *loader) tree(root int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for stack := []int{root}; len(stack) > 0; {
@@ -82,17 +91,18 @@ func (l *loader) tree(root int) iter.Seq[int] {
 	}
 }
 
-// placeScene adds the nodes of the default scene.
-func (l *loader) placeScene() error {
+// chooseScene finds the tops of the default scene's trees.
+func (l *loader) chooseScene() error {
 	roots, name := l.roots(), ""
 	if l.doc.Scene.set || len(l.doc.Scenes) > 0 {
-		chosen := cmp.Or(l.doc.Scene, ref{0, true})
-		source, err := find(l.doc.Scenes, chosen, "scene")
+		which := cmp.Or(l.doc.Scene, ref{0, true})
+		source, err := find(l.doc.Scenes, which, "scene")
 		if err != nil {
 			return err
 		}
-		roots, name = source.Nodes, label("scene", chosen.index, source.Name)
+		roots, name = source.Nodes, label("scene", which.index, source.Name)
 	}
+	chosen := make([]bool, len(l.nodes))
 	for _, r := range roots {
 		root, err := find(l.nodes, r, "node")
 		if err != nil {
@@ -101,10 +111,16 @@ func (l *loader) placeScene() error {
 		if root.parent.set {
 			return fmt.Errorf("%s: it has two parents, %s and %s", l.nodeLabel(r.index), name, l.nodeLabel(root.parent.index))
 		}
-		if root.placed() {
-			continue
+		if !chosen[r.index] {
+			chosen[r.index], l.tops = true, append(l.tops, r.index)
 		}
-		for i := range l.tree(r.index) {
+	}
+	return nil
+}
+
+func (l *loader) placeScene() error {
+	for _, top := range l.tops {
+		for i := range l.tree(top) {
 			if err := l.placeNode(i); err != nil {
 				return located(l.nodeLabel(i), err)
 			}

@@ -3,6 +3,7 @@ package gltf
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -23,21 +24,39 @@ func (r *geometryReader) complete() error {
 	if r.Topology != scene.Triangles {
 		return nil
 	}
-	// Generating may unshare every corner, or copy every vertex twice.
-	bytesEach := 96 + 24*len(r.Influences) + 36*len(r.Targets)
 	if r.Normals == nil {
-		if err := r.loader.budget.spend(len(r.Indices), bytesEach); err != nil {
-			return err
-		}
 		r.GenerateNormals()
 	}
 	if r.Tangents == nil && r.needs.tangents {
-		if err := r.loader.budget.spend(len(r.Positions), 2*bytesEach); err != nil {
-			return err
-		}
 		r.GenerateTangents(r.needs.tangentUVSet)
+		for i := range r.Targets {
+			r.Targets[i].Tangents = r.tangentOffsets(r.Targets[i])
+		}
 	}
 	return nil
+}
+
+// tangentOffsets returns how generated tangents change in a morph target.
+func (r *geometryReader) tangentOffsets(target scene.MorphTarget) []mgl32.Vec3 {
+	if target.Positions == nil && target.Normals == nil {
+		return nil
+	}
+	morphed := scene.Primitive{Indices: r.Indices, Positions: slices.Clone(r.Positions), Normals: slices.Clone(r.Normals), UV: r.UV}
+	for i, offset := range target.Positions {
+		morphed.Positions[i] = r.Positions[i].Add(offset)
+	}
+	for i, offset := range target.Normals {
+		if normal := r.Normals[i].Add(offset); normalize(normal[:]) {
+			morphed.Normals[i] = normal
+		}
+	}
+	morphed.GenerateTangents(r.needs.tangentUVSet) // It may split vertices, but keeps the corners.
+	offsets := make([]mgl32.Vec3, len(r.Positions))
+	for corner, vertex := range r.Indices {
+		offsets[vertex] = morphed.Tangents[morphed.Indices[corner]].Sub(r.Tangents[vertex]).Vec3()
+	}
+	zeroNonFinite(offsets)
+	return offsets
 }
 
 func (r *geometryReader) repairValues() {
@@ -48,6 +67,9 @@ func (r *geometryReader) repairValues() {
 	}
 	if zeroNonFinite(r.Colors) {
 		r.note("repaired colours that were not finite")
+	}
+	for i, c := range r.Colors {
+		r.Colors[i] = mgl32.Vec4{saturate(c[0]), saturate(c[1]), saturate(c[2]), saturate(c[3])}
 	}
 	for _, target := range r.Targets {
 		for _, offsets := range [...][]mgl32.Vec3{target.Normals, target.Tangents} {

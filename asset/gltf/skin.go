@@ -42,9 +42,7 @@ func (l *loader) inverseBind(source *skinJSON) ([]mgl32.Mat4, error) {
 	if a.count < joints {
 		return nil, fmt.Errorf("it has %d inverse bind matrices for %d joints", a.count, joints)
 	}
-	if err := l.reserve(a, span{count: joints}); err != nil {
-		return nil, err
-	}
+	a.window = span{count: joints}
 	matrices := vectors[mgl32.Mat4](a)
 	if zeroNonFinite(matrices) {
 		return nil, errors.New("an inverse bind matrix is not finite")

@@ -23,8 +23,10 @@ var (
 	errOutside = errors.New("it is outside the model's folder; allow it with --allow-outside, or gltf.Options.AllowOutside")
 	errNetwork = errors.New("it is not a local file, and Keel fetches nothing; put a copy beside the model and name that")
 
-	remote = regexp.MustCompile(`^(//|[A-Za-z][A-Za-z0-9+.-]+:/)`)
+	remote = regexp.MustCompile(`^(//|/\?\?/|[A-Za-z][A-Za-z0-9+.-]+:/)`)
 	drive  = regexp.MustCompile(`^[A-Za-z]:/`)
+
+	unbroken = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 )
 
 // folder resolves the URIs of one model.
@@ -48,7 +50,7 @@ func (f *folder) list(model string) []string {
 
 // read returns the bytes that a URI stands for.
 func (f *folder) read(uri string) ([]byte, error) {
-	if isData(uri) {
+	if uri = strings.TrimSpace(unbroken.Replace(uri)); isData(uri) {
 		return decodeData(uri)
 	}
 	name, err := url.PathUnescape(uri)
@@ -98,6 +100,11 @@ func (f *folder) locate(name string) (string, error) {
 		return "", errOutside
 	}
 	if f.fsys != nil {
+		if !f.allowOutside {
+			if err := staysInside(f.fsys, filepath.ToSlash(f.path), filepath.ToSlash(filepath.Clean(name))); err != nil {
+				return "", err
+			}
+		}
 		if !absolute {
 			name = filepath.Join(f.path, name)
 		}
@@ -123,10 +130,11 @@ func (f *folder) locate(name string) (string, error) {
 
 func realPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
 	}
-	return path, inputfile.Cause(err)
+	resolved, err := filepath.EvalSymlinks(path)
+	return resolved, inputfile.Missing(nil, path, err)
 }
 
 func isLFSPointer(data []byte) bool {

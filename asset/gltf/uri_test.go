@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -33,6 +34,7 @@ func TestURIs(t *testing.T) {
 		"a b/../100%.bin":        {},
 		"50%25.bin":              {},
 		"in.bin":                 {},
+		" in.\nbin\t":            {},
 		escaped:                  {},
 		"missing.bin":            {fs.ErrNotExist, fs.ErrNotExist},
 		"../outside.bin":         {errOutside, nil},
@@ -42,6 +44,8 @@ func TestURIs(t *testing.T) {
 		outside:                  {errOutside, nil},
 		"file://" + outside:      {errOutside, nil},
 		"../missing.bin":         {errOutside, fs.ErrNotExist},
+		"file://keel.invalid/a":  {errNetwork, errNetwork},
+		`\??\UNC\keel.invalid\a`: {errNetwork, errNetwork},
 		"https://keel.invalid/a": {errNetwork, errNetwork},
 		`\\keel.invalid\a`:       {errNetwork, errNetwork},
 	} {
@@ -53,6 +57,23 @@ func TestURIs(t *testing.T) {
 			} else if err == nil {
 				wantNear(t, uri, first(s).Positions[1], mgl32.Vec3{1, 0, 0})
 			}
+		}
+	}
+}
+
+func TestLinksInAnFSStayInTheFolderToo(t *testing.T) {
+	f := triangle()
+	link := func(target string) *fstest.MapFile {
+		return &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)}
+	}
+	files := fstest.MapFS{
+		"outside.bin": {Data: f.bin}, "model/a/inside.bin": {Data: f.bin},
+		"model/in": link("a"), "model/a/up": link(".."), "model/out": link("a/up/.."), "model/rooted": link("/outside.bin"),
+	}
+	for uri, want := range map[string]error{"in/inside.bin": nil, "a/up/in/inside.bin": nil, "out/outside.bin": errOutside, "rooted": errOutside} {
+		files["model/hall.gltf"] = &fstest.MapFile{Data: []byte(f.text(fmt.Sprintf(`,"uri":%q`, uri)))}
+		if _, err := (Options{FS: files}).Load("model/hall.gltf"); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", uri, err, want)
 		}
 	}
 }

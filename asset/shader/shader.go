@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/internal/surface"
 	"github.com/keel/keel/scene"
 )
@@ -45,14 +46,19 @@ func (o Options) LoadContext(ctx context.Context, path string) (*scene.Shader, e
 }
 
 func (o Options) modules(ctx context.Context, path string) (none surface.Modules, err error) {
+	isSource := strings.EqualFold(filepath.Ext(path), sourceExtension)
 	read := func(name string) ([]byte, error) {
 		file := filepath.Join(filepath.Dir(path), filepath.FromSlash(name))
 		if o.Reading != nil {
 			o.Reading(file)
 		}
+		// Twice the limit leaves room for UTF-16.
+		if info, err := inputfile.CheckFS(o.FS, file); err == nil && isSource && info.Size() > 2*limits.ShaderBytes {
+			return nil, errTooLong
+		}
 		return inputfile.ReadFS(ctx, o.FS, file)
 	}
-	if strings.EqualFold(filepath.Ext(path), sourceExtension) {
+	if isSource {
 		source, err := gather(filepath.Base(path), read)
 		if err != nil {
 			return none, err

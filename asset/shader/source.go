@@ -1,15 +1,17 @@
 package shader
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 )
 
-const maxSourceBytes = 4 << 20
+var errTooLong = fmt.Errorf("with all that it includes, it is over %s", limits.Bytes(limits.ShaderBytes))
 
 var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\s*"([^"]+)"`)
@@ -26,8 +28,8 @@ func gather(name string, read func(name string) ([]byte, error)) (string, error)
 	if err := g.add([]string{name}); err != nil {
 		return "", err
 	}
-	if g.Len() > maxSourceBytes {
-		return "", errors.New("with all that it includes, it is over 4 MiB")
+	if g.Len() > limits.ShaderBytes {
+		return "", errTooLong
 	}
 	return g.String(), nil
 }
@@ -44,17 +46,18 @@ func (g *gatherer) add(chain []string) error {
 	if err != nil {
 		return err
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-	if strings.ContainsRune(text, 0) {
-		return errors.New("it is not text; save it as UTF-8")
+	text, err := inputfile.Text(data)
+	if err != nil {
+		return err
 	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = comments.ReplaceAllStringFunc(text, func(c string) string { return " " + strings.Repeat("\n", strings.Count(c, "\n")) })
 	mark := func(line int) { fmt.Fprintf(g, "#line %d \"%s\"\n", line, quotable.Replace(name)) }
 	mark(1)
 	for i, line := range strings.Split(strings.TrimRight(text, " \t\n"), "\n") {
 		match := includeLine.FindStringSubmatch(line)
 		switch {
-		case g.Len() > maxSourceBytes:
+		case g.Len() > limits.ShaderBytes:
 			return nil
 		case versionLine.MatchString(line):
 			g.WriteString("\n")

@@ -12,7 +12,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
-	"github.com/keel/keel/internal/inputfile"
 )
 
 // anyNumber leaves it to the effect to check its own ranges.
@@ -21,11 +20,11 @@ var anyNumber = span{-1e9, 1e9}
 // LoadEffect reads a particle effect's file, whose keys docs/effects.md lists. Unless the file
 // names the effect, it is named after the file. Of the options, only FS matters.
 func (o Options) LoadEffect(path string) (*fx.Effect, error) {
-	data, err := inputfile.ReadFS(context.Background(), o.FS, path)
+	text, err := o.readText(context.Background(), path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	e, err := readEffect(string(data), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	e, err := readEffect(text, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}

@@ -20,10 +20,8 @@ const (
 var refusals = map[string]string{
 	"version = 2\n[fog]":     "1: this stage is version 2, and Keel reads up to version 1; update Keel",
 	"\nversion = '1'":        `2: version is "1"; it takes 1`,
-	"\xff\xfev\x00":          "1: the file is UTF-16; save it as UTF-8",
-	"v\x00e\x00":             "1: the file is UTF-16",
 	"\n# Caf\xe9":            "2: the file is not UTF-8",
-	"[sun]\rlux = 1\r":       "1: lines end in a bare carriage return",
+	"[sun]\rlux = 1\r\n":     "1: lines end in a bare carriage return",
 	"[sun]\r\nlux = 1,5\r\n": "2: decimals need a point: write lux = 1.5",
 	"[sun]\nlux = .5":        "2: a decimal point needs a digit on each side",
 	"[sun]\nshadow = True":   "2: write shadow = true, in lower case",

@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/internal/picture"
+	"github.com/keel/keel/internal/tomlfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -23,7 +24,7 @@ func (l *loader) path(t *table, key string) string {
 	case name == "":
 		t.refuse(key, "the name of a file")
 	case strings.ContainsFunc(name, unicode.IsControl): // As in "models\fox.glb".
-		t.fail(key, "%s holds a control character; %s", key, backslashAdvice)
+		t.fail(key, "%s holds a control character; %s", key, tomlfile.BackslashAdvice)
 	}
 	path := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	if !filepath.IsAbs(path) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/scene"
 )
 
@@ -20,6 +21,8 @@ type model struct {
 	file  os.FileInfo
 	scene *scene.Scene
 	clips []scene.Animation // All of them; scene holds those that are to be inserted.
+
+	nodes, lights int
 }
 
 func (l *loader) readModel(t *table) {
@@ -29,11 +32,17 @@ func (l *loader) readModel(t *table) {
 	if _, isName := animation.(string); given && !isName && animation != false {
 		t.refuse("animation", `the name of a clip, or "none"`)
 	}
-	l.later(func() error {
-		m, err := l.model(path)
+	var m *model
+	l.modelSteps = append(l.modelSteps, func() (err error) {
+		if m, err = l.model(path); err == nil {
+			err = l.makeRoom(m)
+		}
 		if err != nil {
 			return t.fault("file", err)
 		}
+		return nil
+	})
+	l.later(func() (err error) {
 		if m.scene.Animations, err = m.choose(animation); err != nil {
 			return t.fault("animation", err)
 		}
@@ -81,10 +90,31 @@ func (l *loader) model(path string) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{path, file, loaded, loaded.Animations}
+	m := &model{path: path, file: file, scene: loaded, clips: loaded.Animations}
+	m.nodes, m.lights = census(loaded)
 	l.models = append(l.models, m)
 	l.scene.Warnings = append(l.scene.Warnings, loaded.Warnings...)
 	return m, nil
+}
+
+func census(s *scene.Scene) (nodes, lights int) {
+	for _, n := range s.Nodes() {
+		if nodes++; n.Light.Kind != scene.NoLight {
+			lights++
+		}
+	}
+	return nodes, lights
+}
+
+// makeRoom counts one more copy of a model, and its root, against the limits.
+func (l *loader) makeRoom(m *model) error {
+	switch l.nodes, l.lights = l.nodes+m.nodes+1, l.lights+m.lights; {
+	case l.nodes > limits.Nodes:
+		return fmt.Errorf("with it, the stage has over %d nodes", limits.Nodes)
+	case l.lights > limits.Lights:
+		return fmt.Errorf("with it, the stage has over %d lights", limits.Lights)
+	}
+	return nil
 }
 
 // choose returns the clips that the value of an animation key stands for: all, if there is none.

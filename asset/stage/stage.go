@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -62,13 +62,13 @@ type Stage struct {
 
 // Open is [Options.LoadContext], and also returns the stage's sequence.
 func (o Options) Open(ctx context.Context, path string) (Stage, error) {
-	data, err := inputfile.ReadFS(ctx, o.FS, path)
+	text, err := o.readText(ctx, path)
 	if err != nil {
-		return Stage{}, fmt.Errorf("%s: %w", path, err)
+		return Stage{}, err
 	}
 	l := o.newLoader(path)
 	l.ctx = ctx
-	switch err := l.load(string(data)); {
+	switch err := l.load(text); {
 	case ctx.Err() != nil:
 		return Stage{}, fmt.Errorf("%s: %w", path, ctx.Err())
 	case err != nil:
@@ -87,7 +87,9 @@ type loader struct {
 	scene    *scene.Scene
 	sequence *sequence.Sequence
 	folder   string
-	steps    []func() error
+	// The steps that load models go first, so that a stage of too many nodes has made none.
+	modelSteps, steps []func() error
+	nodes, lights     int // That the stage will have.
 	// For Progress: how many files the stage itself names, and how many of those have been read.
 	filesNamed, filesRead int
 
@@ -119,8 +121,9 @@ func (l *loader) load(text string) error {
 	if err := l.read(text); err != nil {
 		return err
 	}
+	l.nodes, l.lights = census(l.scene)
 	l.filesNamed = len(l.scene.Files) - 1
-	for _, step := range l.steps {
+	for _, step := range append(l.modelSteps, l.steps...) {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err
 		}
@@ -152,6 +155,9 @@ func (l *loader) read(text string) error {
 		for _, t := range root.sections(kind.key) {
 			kind.read(t)
 		}
+	}
+	if lights, _ := root.values["light"].([]any); len(lights) > limits.Lights {
+		root.fail("light", "the stage has over %d lights", limits.Lights)
 	}
 	l.readFog(root.section("fog"))
 	l.readWind(root.section("wind"))

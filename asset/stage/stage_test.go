@@ -152,7 +152,7 @@ func TestAnEmptyStageWarns(t *testing.T) {
 }
 
 func TestFilesFromNotepad(t *testing.T) {
-	s := staged(t, "\ufeff[model]\r\nfile = '..\\testdata\\puppet.gltf'\r\nposition = [1, 2.0, 3e0]\r\nanimation = false\r\n")
+	s := staged(t, "[model]\r\nfile = '..\\testdata\\puppet.gltf'\r\nposition = [1, 2.0, 3e0]\r\nanimation = false\r\n")
 	wantNear(t, "bounds", s.Bounds(), scene.Box{Min: mgl32.Vec3{1, 2, 3}, Max: mgl32.Vec3{2, 3, 3}})
 	for id := range s.Nodes() {
 		wantNear(t, "clips", s.Animator(id).Clips(), nil)

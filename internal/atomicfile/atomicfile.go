@@ -39,7 +39,8 @@ func WriteBytes(path string, data []byte) error {
 
 func write(path string, fill func(io.Writer) error) error {
 	// A terminal or a pipe, such as /dev/stdout, must be written to and not replaced.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
@@ -57,6 +58,9 @@ func write(path string, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
+	}
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // Not every file system has permissions.
 	}
 	if err = cmp.Or(buffered(file, fill), file.Sync(), file.Close()); err == nil {
 		err = os.Rename(temporary, path)

@@ -9,6 +9,8 @@ import (
 // FuzzInspect checks that whatever is accepted from a host can be bound by a pipeline.
 func FuzzInspect(f *testing.F) {
 	f.Add(gatherShader)
+	const classPrivate = 6 // A binding means nothing on such a variable.
+	f.Add(gatherShader + string(Bytes([]uint32{4<<16 | opDecorate, 999, decorationBinding, 48, 4<<16 | opVariable, 8, 999, classPrivate})))
 	d, err := Open(Options{})
 	if err != nil {
 		f.Fatal(err)

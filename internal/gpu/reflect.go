@@ -46,6 +46,9 @@ func (in *Interface) read(code string) error {
 	}
 	in.Group = [2]int{int(m.group[0]), int(m.group[1])}
 	for _, v := range m.variables {
+		if v.class != classUniformConstant && v.class != classUniform && v.class != classStorageBuffer {
+			continue
+		}
 		if binding, ok := m.decorations[decoration{v.id, whole, decorationBinding}]; ok && binding >= MaxBindings {
 			return fmt.Errorf("binding %d is past the limit of %d", binding, MaxBindings)
 		} else if ok {

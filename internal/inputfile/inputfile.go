@@ -6,14 +6,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-)
 
-const maxBytes = 4 << 30 // All that glTF's 32-bit offsets can address.
+	"github.com/keel/keel/internal/limits"
+)
 
 var errOutsideFS = errors.New("it is outside the fs.FS; give a path from that file system's root, with no / or .. at its start")
 
@@ -22,7 +23,7 @@ func Open(fsys fs.FS, path string) (fs.File, error) {
 	if fsys == nil {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, Cause(err)
+			return nil, Missing(nil, path, err)
 		}
 		return file, nil
 	}
@@ -31,7 +32,7 @@ func Open(fsys fs.FS, path string) (fs.File, error) {
 		return nil, err
 	}
 	file, err := fsys.Open(name)
-	return file, Cause(err)
+	return file, Missing(fsys, name, err)
 }
 
 func nameInFS(path string) (string, error) {
@@ -52,18 +53,18 @@ func stat(fsys fs.FS, path string) (fs.FileInfo, error) {
 	return fs.Stat(fsys, name)
 }
 
-// CheckFS accepts only a regular file of up to 4 GiB: a pipe or a device might never end.
+// CheckFS accepts only a regular file within the limit: a pipe or a device might never end.
 func CheckFS(fsys fs.FS, path string) (fs.FileInfo, error) {
 	info, err := stat(fsys, path)
 	switch {
 	case err != nil:
-		return nil, Cause(err)
+		return nil, Missing(fsys, path, err)
 	case info.IsDir():
 		return nil, errors.New("it is a folder, not a file")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxBytes:
-		return nil, errors.New("it is over 4 GiB; split it into several files")
+	case info.Size() > limits.FileBytes:
+		return nil, fmt.Errorf("%w; split it into several files", tooLarge(limits.FileBytes))
 	}
 	return info, nil
 }
@@ -79,8 +80,7 @@ func ReadFS(ctx context.Context, fsys fs.FS, path string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	info, err := CheckFS(fsys, path)
-	if err != nil {
+	if _, err := CheckFS(fsys, path); err != nil {
 		return nil, err
 	}
 	file, err := Open(fsys, path)
@@ -88,10 +88,27 @@ func ReadFS(ctx context.Context, fsys fs.FS, path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead)) // With room to find the end.
-	_, err = data.ReadFrom(Interruptible(ctx, file))
+	return Slurp(file, Interruptible(ctx, file), limits.FileBytes)
+}
+
+// Slurp returns all that r reads from a file, which may be a pipe, unless that is over limit bytes.
+func Slurp(file fs.File, r io.Reader, limit int64) ([]byte, error) {
+	var size int64
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		size = max(info.Size(), 0)
+	}
+	if size > limit {
+		return nil, tooLarge(limit)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)) // With room to find the end.
+	n, err := data.ReadFrom(io.LimitReader(r, limit+1))
+	if n > limit {
+		return nil, tooLarge(limit)
+	}
 	return data.Bytes(), Cause(err)
 }
+
+func tooLarge(limit int64) error { return fmt.Errorf("it is over %s", limits.Bytes(limit)) }
 
 // Read is [ReadFS] for a small file of the operating system's.
 func Read(path string) ([]byte, error) { return ReadFS(context.Background(), nil, path) }

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// longest is how much of a word is compared: a whole file may be one.
+const longest = 256
+
 // Name returns the one of names that word misspells or is a part of, whatever their case.
 // It is empty when none is close: "fog" is not a slip for "hud".
 func Name(word string, names []string) string {
@@ -13,7 +16,7 @@ func Name(word string, names []string) string {
 	for _, name := range Sorted(word, names) {
 		lower := strings.ToLower(name)
 		related := min(len(word), len(lower)) >= 3 && (strings.Contains(lower, word) || strings.Contains(word, lower))
-		if related || editDistance(word, lower) <= (len(word)+1)/3 {
+		if related || editDistance(word, lower) <= (min(len(word), longest)+1)/3 {
 			return name
 		}
 	}
@@ -22,15 +25,17 @@ func Name(word string, names []string) string {
 
 // Sorted returns names with those most like word first. Equals keep their order.
 func Sorted(word string, names []string) []string {
+	word = strings.ToLower(word[:min(len(word), longest)])
 	edits := make(map[string]int, len(names))
 	for _, name := range names {
-		edits[name] = editDistance(strings.ToLower(word), strings.ToLower(name))
+		edits[name] = editDistance(word, strings.ToLower(name))
 	}
 	return slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return edits[a] - edits[b] })
 }
 
 // editDistance counts the insertions, deletions, changes and swaps of neighbours from a to b.
 func editDistance(a, b string) int {
+	a, b = a[:min(len(a), longest)], b[:min(len(b), longest)]
 	older, above, here := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range here {
 		here[j] = j

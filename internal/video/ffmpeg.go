@@ -39,7 +39,7 @@ type ffmpeg struct {
 // startFFmpeg runs the program in a folder. If reached is not nil, wait passes it the count of
 // frames written so far.
 func startFFmpeg(ctx context.Context, folder string, args []string, reached func(frames int)) (*ffmpeg, error) {
-	options := []string{"-nostdin", "-loglevel", "error"}
+	options := []string{"-nostdin", "-loglevel", "error", "-xerror"} // Else a full disk at the very end is no failure.
 	if reached != nil {
 		options = append(options, "-progress", "pipe:1")
 	}

@@ -3,19 +3,18 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/keel/keel/internal/atomicfile"
 	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 )
 
 const (
@@ -138,9 +137,6 @@ func (r *Report) writeJSON(w io.Writer) error {
 // Load reads a report.json whose workload can be repeated.
 func Load(path string) (*Report, error) {
 	r, err := load(path)
-	if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
-		err = cause.Err
-	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -148,13 +144,13 @@ func Load(path string) (*Report, error) {
 }
 
 func load(path string) (*Report, error) {
-	text, err := os.ReadFile(path)
+	text, err := inputfile.ReadText(nil, path, limits.TableBytes)
 	if err != nil {
 		return nil, err
 	}
 	r := &Report{}
 	// A field of the wrong type leaves the others read, so another format is still told apart.
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), r)
+	err = json.Unmarshal([]byte(text), r)
 	w := &r.Workload
 	switch {
 	case r.Format != 0 && r.Format != Format:

@@ -6,8 +6,6 @@
 package keymap
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -15,10 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/internal/nearest"
+	"github.com/keel/keel/internal/tomlfile"
 )
 
 // Map says what each button does.
@@ -45,17 +41,9 @@ func Default() *Map {
 
 // Load reads a file, in which the given buttons may appear. An action that it leaves out keeps its default.
 func Load(path string, buttons []string) (*Map, error) {
-	data, err := inputfile.Read(path)
+	file, err := tomlfile.Read(nil, path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	var file map[string]any
-	if err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); err != nil {
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := at.Position()
-			path += ":" + strconv.Itoa(line)
-		}
-		return nil, fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, err
 	}
 	m, own := Default(), []binding{}
 	for _, names := range slices.Sorted(maps.Keys(file)) {
@@ -87,6 +75,7 @@ func parseBinding(names string, value any, buttons []string) (b binding, err err
 			b.actions = append(b.actions, a)
 		}
 	}
+	label := strings.Join(strings.Fields(names), " ")
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
@@ -94,10 +83,10 @@ func parseBinding(names string, value any, buttons []string) (b binding, err err
 	for _, item := range list {
 		button, ok := item.(string)
 		if !ok {
-			return b, fmt.Errorf("%s: want the name of a key in quotes, or a list of them", names)
+			return b, fmt.Errorf("%s: want the name of a key in quotes, or a list of them", label)
 		}
 		if button = strings.ToLower(button); !slices.Contains(buttons, button) {
-			return b, fmt.Errorf("%s: %w", names, unknown("key", button, buttons))
+			return b, fmt.Errorf("%s: %w", label, unknown("key", button, buttons))
 		}
 		b.buttons = append(b.buttons, button)
 	}
