@@ -105,7 +105,7 @@ func TestFaultsNameTheHostsFileAndLine(t *testing.T) {
 		"\nlayout(binding = 9) uniform sampler2D own;\n" + entry + "{}":     "a.glsl:2: a surface function may declare nothing",
 		"#extension GL_KHR_shader_subgroup_basic : enable\n" + entry + "{}": "a.glsl:1: a surface function may use no extension",
 		"void keelSurface(inout KeelSurface s) {}":                          "does not define void keelSurface(",
-		"\xff\xfev\x00": "save it as UTF-8",
+		"v\x00": "save it as UTF-8",
 	} {
 		_, err := Options{FS: filesOf("in/a.glsl", source, "in/lib/good.glsl", "\n\n\nfloat x;", "in/lib/bad.glsl", "\nfloat t = frame.time;")}.Load("in/a.glsl")
 		wantError(t, err, want)

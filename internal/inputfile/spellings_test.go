@@ -42,7 +42,7 @@ var readers = map[string]struct {
 		func(path string) (any, error) { return firstNode(gltf.Load(path)) },
 	},
 	"stage": {
-		"# Été.\n[[light]]\nname = \"Café\"\nposition = [1.5, 2, 3]\ncandela = 1\n", "Café[1.5 2 3 1]",
+		"# Été.\n[[light]]\nname = \"Café\"\ntype = \"point\"\nposition = [1.5, 2, 3]\ncandela = 1\n", "Café[1.5 2 3 1]",
 		func(path string) (any, error) { return firstNode(stage.Load(path)) },
 	},
 	"effect": {
