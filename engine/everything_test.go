@@ -166,6 +166,9 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		if info.Name == "significance" {
 			continue // It acts on the scene before a frame, and the built-in city's tests show that.
 		}
+		if info.Name == "baked-lighting" {
+			continue // It has shaders of its own to compile, and TestALightmapLightsBothRasterisersAlike shows it.
+		}
 		if info.Name == "geometry" { // In a plain frame, since each rasteriser has shaders of its own to compile.
 			eachGeometry(t, func(t *testing.T, geometry string) {
 				if got := yard().using(plain(geometry)).play(t).Geometry; "geometry="+got != geometry {

@@ -20,10 +20,11 @@ type look struct {
 	model                   gbuffer.ShadingModel
 	topology                scene.Topology
 	cutout, deferred, casts bool
+	baked                   bool
 }
 
-func lookOf(b *resident.Bin) look {
-	return look{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BinDeferred), b.Is(spirv.BinCasts)}
+func lookOf(b *resident.Bin, baked bool) look {
+	return look{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BinDeferred), b.Is(spirv.BinCasts), baked}
 }
 
 // materialSlots are the places in a frame where a material is evaluated. They do not change once
@@ -80,10 +81,10 @@ func pipelineIf(needed bool, p *gpu.Pipeline) *gpu.Pipeline {
 func (f *frame) pipelineFor(slot int, m *resident.Material, topology scene.Topology, standard *gpu.Pipeline) *gpu.Pipeline {
 	if m.Shader != nil {
 		if own := f.materials.ready[materialUse{m, topology}]; own != nil {
-			return cmp.Or(own.bySlot[slot], standard)
+			return cmp.Or(own.bySlot[slot], f.forBake(standard))
 		}
 	}
-	return standard
+	return f.forBake(standard)
 }
 
 // adopt adds the slots of another frame, whose pipelines are then compiled along with these.
@@ -94,10 +95,16 @@ func (s *materialSlots) adopt(other *materialSlots) {
 
 // start starts compiling what the device lacks of a look's pipelines.
 func (s *materialSlots) start(device *gpu.Device, l look) *lookPipelines {
+	if l == bakedLook {
+		return &lookPipelines{bySlot: s.startTwins(device)}
+	}
 	own := &lookPipelines{bySlot: make([]*gpu.Pipeline, len(s.choices))}
 	for slot, choose := range s.choices {
 		if standard := choose(l); standard != nil {
 			desc := s.descs[standard]
+			if l.baked {
+				desc, _ = bakedTwin(desc)
+			}
 			desc.Name = fmt.Sprintf("%s (%s)", l.program.Name(), desc.Name)
 			desc.Compute, desc.Fragment = l.program.InPlaceOf(desc.Compute), l.program.InPlaceOf(desc.Fragment)
 			own.bySlot[slot] = device.StartPipeline(desc)
@@ -160,7 +167,7 @@ func (f *frame) followMaterials(seconds float64) (waiting int, err error) {
 		if err := b.Material.CheckShader(); err != nil {
 			return 0, err
 		}
-		l := lookOf(b)
+		l := lookOf(b, f.baked())
 		own := c.looks[l]
 		if own == nil {
 			own = c.start(f.device, l)

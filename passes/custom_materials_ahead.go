@@ -50,6 +50,9 @@ func (r *renderer) followMaterials(seconds float64) (waiting int, err error) {
 	for l := range r.frame.materials.looks {
 		e.drawn = append(e.drawn, l)
 	}
+	if r.frame.baked() {
+		e.drawn = append(e.drawn, bakedLook)
+	}
 	return waiting, err
 }
 
@@ -84,6 +87,9 @@ func (r *renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 
 func looksIn(world *scene.Scene) ([]look, error) {
 	looks, seen := map[look]bool{}, map[*scene.Mesh]bool{nil: true}
+	if resident.HasBake(world) {
+		looks[bakedLook] = true
+	}
 	for _, n := range world.Nodes() {
 		if seen[n.Mesh] {
 			continue
@@ -95,7 +101,7 @@ func looksIn(world *scene.Scene) ([]look, error) {
 				if err := b.Material.CheckShader(); err != nil {
 					return nil, err
 				}
-				looks[lookOf(b)] = true
+				looks[lookOf(b, resident.HasBake(world))] = true
 			}
 		}
 	}

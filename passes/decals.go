@@ -51,6 +51,6 @@ func (f *frame) decals(s surfaces) surfaces {
 	p.Read(f.inputs.decals)
 	p.Bind(&f.world.Decals.Colors, &f.world.Decals.Finishes)
 	p.Sample(s.depth)
-	s.a, s.b, s.c = p.Modify(s.a), p.Modify(s.b), p.Modify(s.c)
+	s.a, s.b, s.c, s.color = p.Modify(s.a), p.Modify(s.b), p.Modify(s.c), p.Modify(s.color)
 	return s
 }

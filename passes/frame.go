@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/keel/keel/internal/custom"
@@ -48,6 +49,7 @@ type frame struct {
 	hosted        hosted
 	materials     customMaterials
 	mixShaders    mixShaders
+	twins         twins
 	counts        drawing.Counts
 	drawn         int  // The number of frames so far.
 	altered       bool // Whether the settings changed since the last one.
@@ -149,6 +151,9 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.prepareOutput()
 	f.preparePreview()
 	f.prepareUI(in)
+	if err := f.prepareBake(); err != nil {
+		return err
+	}
 	if err := f.prepareParticles(in); err != nil {
 		return err
 	}
@@ -166,7 +171,7 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	f.world.End(err == nil)
 	f.drawn++
 	f.altered = false
-	return err
+	return cmp.Or(err, f.twins.finish())
 }
 
 func (f *frame) prepareFeatures() {

@@ -16,9 +16,11 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 	color := s.color
 	for class, name := range classNames {
 		p := f.compute("lighting-"+name, spirv.Lighting, graph.Main, uint32(class))
+		pipeline := f.computePipeline("lighting-"+name, spirv.Lighting, uint32(class))
 		p.Consume(gpu.Indirect, t.counts)
 		p.Record(func(c *graph.Context) {
 			if f.mayHave(class) {
+				c.Use(f.forBake(pipeline))
 				c.DispatchIndirect(c.Buffer(t.counts), sizeOf[spirv.TileCount](class))
 			}
 		})
@@ -33,6 +35,7 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 		f.sampleOrWhite(p, fog, gpu.RGBA16F)
 		p.Read(cmp.Or(virtualLights, f.inputs.lights)) // Without them, nothing is read.
 		color = p.Modify(color)
+		p.Bind(&f.world.Materials)
 	}
 	return color
 }

@@ -95,7 +95,7 @@ func shapeOf(c drawing.Config) drawing.Config {
 	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
 	s.Anisotropy, s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize = 0, 0, 0, 0
 	s.Wind, s.GeometryCaches, s.ParticleDensity, s.WeatherBudgetMS, c.KeyRoom = false, false, 0, 0, 0
-	s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation = 0, 0, 0
+	s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation, s.BakedLighting = 0, 0, 0, false
 	s.Preview, s.PreviewSplit, s.PreviewStops = min(s.Preview, 1), 0, 0 // One shader draws every preview.
 	return c
 }

@@ -41,7 +41,7 @@ func probeConfig(main *settings.Settings) drawing.Config {
 	s := settings.Neutral()
 	s.TAA, s.SSR, s.Probes, s.InsetShadows = false, false, false, 0
 	s.Particles, s.FlashlightGI = false, false
-	s.Fluids = false
+	s.Fluids, s.BakedLighting = false, main.BakedLighting
 	s.Geometry, s.OcclusionCulling = main.Geometry, false
 	s.Shadows, s.ShadowSize, s.Anisotropy = main.Shadows, min(main.ShadowSize, 512), 1
 	return drawing.Config{Width: probeSize, Height: probeSize, Settings: s, Outputs: 1 << spirv.EncodeLinear}

@@ -23,7 +23,14 @@ func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image
 	f.bindEnvironment(p)
 	f.sampleOrWhite(p, occlusion, gpu.R8)
 	f.sampleOrWhite(p, rays, gpu.RGBA16F)
-	return p.Create("Ambient", gpu.RGBA16F, f.sceneSize)
+	ambient := p.Create("Ambient", gpu.RGBA16F, f.sceneSize)
+	p.Bind(&f.world.Materials)
+	pipeline := f.computePipeline("reflections", spirv.Reflections, flag(f.Settings.SSAO), flag(f.Settings.SSR))
+	p.Record(func(c *graph.Context) {
+		c.Use(f.forBake(pipeline))
+		c.Dispatch(c.InUse(f.sceneSize).Dx(), f.sceneSize.Height)
+	})
+	return ambient
 }
 
 // bindEnvironment binds what environment.glsl expects.

@@ -29,6 +29,8 @@ type Scene struct {
 	Name        string
 	Environment Environment
 	Fog         Fog
+	// Bake is the scene's baked lighting, or nil.
+	Bake *Bake
 	// Wind moves particles, and the materials that sway.
 	Wind fx.Wind
 	// Animations are the scene's own clips. Those of an inserted model are with its [Animator].
@@ -75,7 +77,10 @@ type Node struct {
 	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals, probes and fog.
 	// Their memory on the device is kept, so showing them again costs nothing.
 	Hidden bool
-	Mesh   *Mesh
+	// Movable leaves the node and everything under it out of baked lighting: meshes cast no baked
+	// shadow and are lit by probes, and lights have no baked bounce. See [Scene.Stationary].
+	Movable bool
+	Mesh    *Mesh
 	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
 	// detail is picked for them. Zero means that of the parent, and at the root 1.
 	Coarseness float32

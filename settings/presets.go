@@ -32,7 +32,7 @@ func Classic() Settings {
 	s := Campaign()
 	s.BudgetMS = 1000.0 / 60
 	s.Lighting, s.Shadows, s.SSAO, s.SSR, s.Probes, s.Refraction = false, false, false, false, false, false
-	s.Fog, s.FlashlightGI = false, false
+	s.Fog, s.FlashlightGI, s.BakedLighting = false, false, false
 	s.AutoExposure, s.ToneMap = false, hdr.PBRNeutral
 	s.Bloom, s.LensFlare, s.MotionBlur, s.DepthOfField = false, 0, 0, false
 	return s

@@ -173,6 +173,8 @@ type Settings struct {
 	SSR bool
 	// SSRQuality sets how many steps a reflected ray takes.
 	SSRQuality Quality
+	// BakedLighting uses the lightmaps, shadows and probes of a scene that has a bake.
+	BakedLighting bool
 	// Probes lets local probes stand in for the environment.
 	Probes bool
 	// Refraction bends and blurs what is seen through glass.

@@ -24,7 +24,7 @@ func TestPresets(t *testing.T) {
 		Shadows: true, ShadowSize: 2048, ShadowDistance: 200, ShadowQuality: High, ShadowCache: true, LocalShadows: 16,
 		InsetShadows: 4, ContactShadows: true, CapsuleShadows: true,
 		Lighting: true, TileClasses: true, Subsurface: true, SpecularAA: true, Decals: true,
-		SSR: true, SSRQuality: High, Probes: true, Refraction: true, MotionBlur: 0.5, DepthOfField: true, LensFlare: 0.5,
+		SSR: true, SSRQuality: High, BakedLighting: true, Probes: true, Refraction: true, MotionBlur: 0.5, DepthOfField: true, LensFlare: 0.5,
 		Significance: true, FlashlightGI: true, Fog: true, Wind: true, GeometryCaches: true, Particles: true, Fluids: true, ParticleDensity: 1, WeatherBudgetMS: 5,
 		Anisotropy: 8, WorldTextureSize: 4096, CharacterTextureSize: 4096, EffectTextureSize: 4096,
 	}
@@ -33,7 +33,7 @@ func TestPresets(t *testing.T) {
 		"Multiplayer": with(t, campaign, "quality=medium", "budget-ms=16.666666",
 			"refraction=off", "lens-flare=off", "ssr=off", "motion-blur=off"),
 		"classic": with(t, campaign, "budget-ms=16.666666", "exposure=0", "tonemap=pbr-neutral", "fog=off", "flashlight-gi=off",
-			"lighting=off", "shadows=off", "ssao=off", "ssr=off", "probes=off", "refraction=off",
+			"lighting=off", "shadows=off", "ssao=off", "ssr=off", "probes=off", "baked-lighting=off", "refraction=off",
 			"bloom=off", "lens-flare=off", "motion-blur=off", "depth-of-field=off"),
 		"NEUTRAL": with(t, campaign, "exposure=0", "scale=1", "budget-ms=0", "bloom=off", "sharpen=0", "dither=off", "detail-error=0",
 			"tonemap=pbr-neutral", "fog=off", "lens-flare=off", "motion-blur=off", "depth-of-field=off"),

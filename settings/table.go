@@ -233,6 +233,11 @@ var table = slices.Concat([]row{{
 		help:  "How many steps a reflected ray takes.",
 	},
 	{
+		name: "baked-lighting", preset: "on", cost: offToOn,
+		value: toggle(func(s *Settings) *bool { return &s.BakedLighting }),
+		help:  "The lightmaps, baked shadows and light probes of a scene that has them.",
+	},
+	{
 		name: "probes", preset: "on", cost: offToOn,
 		value: toggle(func(s *Settings) *bool { return &s.Probes }),
 		help:  "Ambient light and reflections from the scene's local probes.",

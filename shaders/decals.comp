@@ -12,6 +12,7 @@ layout(binding = 4) uniform sampler2D sceneDepth;
 layout(binding = 5, rgb10_a2) uniform image2D gbufferA;
 layout(binding = 6, rgba8) uniform image2D gbufferB;
 layout(binding = 7, rgba8) uniform image2D gbufferC;
+layout(binding = 8, r11f_g11f_b10f) uniform image2D sceneColor;
 
 // The shorter of the steps to the two neighbours along an axis, which is the one on the same surface.
 vec3 stepAlong(ivec2 pixel, ivec2 axis, vec3 position) {
@@ -39,6 +40,14 @@ void paint(inout Surface s, Decal decal, vec3 inBox, vec3 plane, float metres) {
     s.normal = direction(mix(s.normal, direction(tilt * decal.normalScale + plane * sqrt(saturate(1.0 - dot(bump, bump)))), cover));
 }
 
+// Baked light is in SceneColor already, in the colour that the surface had. That is still in the G-buffer.
+void relight(ivec2 pixel, Surface painted) {
+    vec4 b = swapRedBlue(imageLoad(gbufferB, pixel)), c = swapRedBlue(imageLoad(gbufferC, pixel));
+    Surface bare = unpackSurface(Texel(vec4(1.0, 0.5, 0.5, 0.0), b, c, vec4(0.0), vec4(0.0), vec2(0.0)));
+    vec3 color = imageLoad(sceneColor, pixel).rgb;
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(color + (bakedAlbedo(painted) - bakedAlbedo(bare)) * bakedLightIn(bare, color)), 0.0));
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
@@ -64,6 +73,7 @@ void main() {
         paint(s, decals[i], inBox, plane, frame.textureScale.y / abs(pixelsPerMetre(-position.z).y) * inversesqrt(slant));
     }
     if (!loaded) return;
+    if ((s.mask & BAKED) != 0u) relight(pixel, s);
     Texel t = packSurface(s);
     imageStore(gbufferA, pixel, t.a);
     imageStore(gbufferB, pixel, swapRedBlue(t.b));

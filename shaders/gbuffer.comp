@@ -47,7 +47,8 @@ void resolve(ivec2 pixel, uint id, Job job) {
         velocity = motionFrom(point, mat3x4(previousClipOf(job, vertices.x), previousClipOf(job, vertices.y), previousClipOf(job, vertices.z)) * weights.at);
     }
     vec3 emission;
-    Texel t = deferredTexel(draw.material, v, evaluateBaseColor(draw.material, v).rgb, contact, moving, velocity, emission);
+    uint place = instances[job.instance].flags >> INSTANCE_PLACE_SHIFT;
+    Texel t = deferredTexel(draw.material, v, evaluateBaseColor(draw.material, v).rgb, place, contact, moving, velocity, emission);
     store(pixel, emission, t);
 }
 

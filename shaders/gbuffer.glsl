@@ -106,6 +106,18 @@ vec3 normalUnderCoat(Surface s) {
     return normalize(basisAround(s.normal) * vec3(offset, sqrt(saturate(1.0 - dot(offset, offset)))));
 }
 
+// The share of baked light that a surface reflects. What is left goes into its specular lobes.
+vec3 bakedAlbedo(Surface s) { return s.baseColor * (1.0 - s.metallic) * (1.0 - 0.16 * square(s.specular)); }
+
+// The baked light that went into a pixel of SceneColor. Only its luminance is stored. Its hue is
+// that of the pixel over the albedo, unless the pixel is too bright for that and so must also emit.
+vec3 bakedLightIn(Surface s, vec3 sceneColor) {
+    float light = s.irradiance / PI;
+    vec3 hue = (sceneColor + 1e-3 * light) / (bakedAlbedo(s) + 1e-3);
+    float share = light / max(luminance(hue), 1e-20);
+    return mix(vec3(light), hue * share, smoothstep(0.7, 0.9, share));
+}
+
 // The targets that the mask says were not written may hold anything.
 Surface unpackSurface(Texel t) {
     Surface s = blankSurface();

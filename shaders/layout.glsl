@@ -42,7 +42,8 @@ struct Light {
     vec3 direction;
     uint faces; // The number of its shadow views, which may be 0.
     vec2 cone; // Scale and offset from the cosine off its axis to its strength.
-    ivec2 unused56;
+    uint channel; // That of its baked shadows, from 1.
+    uint unused60;
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
 };
 
@@ -644,6 +645,21 @@ struct FluidParticle {
     vec2 position, velocity;
     float celsius;
     uint kindAndGrain; // A byte each.
+};
+
+// Where shaders find baked lighting. The G-buffer pass and translucency have no binding to spare,
+// so it borrows two.
+const int MAP_LIGHTMAP = 10;
+const int BAKED_CONSTANT = 7;
+const int INSTANCE_PLACE_SHIFT = 8;
+
+// BakeTable starts the buffer of materials. Rows of four words follow: one for each place in the
+// lightmap, and two for each probe, as package bakedlight has them.
+struct BakeTable {
+    vec3 origin;
+    float spacing;
+    uint x, y, z; // The number of probes each way.
+    uint firstProbe; // Its row.
 };
 
 #endif

@@ -3,6 +3,7 @@
 #define SURFACES 2
 #define SHADING 9
 #define BOUNCE 25
+#define BAKE 27
 #include "bounce.glsl"
 #include "fog.glsl"
 #include "shading.glsl"
@@ -26,16 +27,20 @@ vec3 backdropRadiance(vec3 d) {
     return textureLod(backdrop, uv, 0.0).rgb * frame.environment;
 }
 
-// Returns pre-exposed radiance.
-vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v) {
+// Returns pre-exposed radiance. Color is what the pixel emits, and reflects of baked light.
+vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     vec4 around = fetchScene(ambient, pixel);
     vec2 open = frame.capsules > 0u ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
     if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(contactShadows, pixel).r);
     s.ao = min(s.ao, open.y);
+    if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
+        vec3 albedo = bakedAlbedo(s);
+        color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(s.ao), withBounces(around.a, albedo)));
+    }
     Shading at = beginShading(s, p, v);
     vec3 matte = s.model == MODEL_HAIR ? s.baseColor : at.base.diffuse * at.underCoat;
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(s.ao, around.a) * preExposure();
-    return directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a) + bounced;
+    return color + (directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a) + bounced);
 }
 
 void main() {
@@ -51,12 +56,12 @@ void main() {
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
         color = backdropRadiance(inEnvironment(-v)) * preExposure();
     } else {
-        Surface s = fetchSurface(pixel, CLASS == CLASS_DEFAULT ? 0u : HAS_CUSTOM | HAS_SHADOWS);
+        Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
         // A constant model lets the compiler drop the code of all the others.
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
         color = imageLoad(sceneColor, pixel).rgb;
-        if (s.model != MODEL_UNLIT) color += shade(s, pixel, worldPoint(position), v);
+        if (s.model != MODEL_UNLIT) color = shade(s, pixel, worldPoint(position), v, color);
     }
     vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
     imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));

@@ -14,6 +14,7 @@ void main() {
     previousClip = MOVING ? previousClipOf(job, gl_VertexIndex) : vec4(0.0);
     traits = MOVING && isMoving(job) ? IS_MOVING : 0u;
     if ((instances[job.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
+    traits |= instances[job.instance].flags & ~0u << INSTANCE_PLACE_SHIFT;
 
     mat3 m = transpose(mat3(instances[job.instance].toWorld));
     Vertex v = fetchVertex(instances[job.instance].toWorld, gl_VertexIndex);

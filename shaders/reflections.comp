@@ -3,6 +3,8 @@
 // It also smooths the noise of those rays, and of ambient occlusion.
 #define SURFACES 2
 #define ENVIRONMENT 9
+#define BAKE 16
+#include "baked.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
 #include "surfaces.glsl"
@@ -15,6 +17,15 @@ layout(constant_id = 1) const bool TRACED = true;
 layout(binding = 13) uniform sampler2D noisyOcclusion;
 layout(binding = 14) uniform sampler2D rays;
 layout(binding = 15, rgba16f) uniform writeonly image2D ambient;
+
+vec3 fitToBake(vec3 reflected, Surface s, vec3 p) {
+    float baked = s.irradiance / (PI * preExposure()), share = 1.0;
+    if ((s.mask & BAKED) == 0u) {
+        ProbeLight probes = readProbes(p, s.normal, s.normal);
+        baked = luminance(probes.front), share = probes.share;
+    }
+    return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(p, s.normal))), share);
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -38,7 +49,8 @@ void main() {
         if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
         if (TRACED) hits += fetchScene(rays, there) * weight, hitWeight += weight;
     }
-    vec3 reflected = glossyRadiance(worldPoint(p), lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), roughness) * preExposure();
+    vec3 reflected = glossyRadiance(worldPoint(p), lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), roughness);
+    reflected = (BAKED_SCENE ? fitToBake(reflected, s, worldPoint(p)) : reflected) * preExposure();
     if (hits.a > 0.0) reflected = mix(reflected, hits.rgb / hits.a, hits.a / hitWeight);
     imageStore(ambient, pixel, vec4(forHalf(reflected), OCCLUDED ? open / openWeight : 1.0));
 }

@@ -1,7 +1,9 @@
 // Lights a surface by its shading model, for the G-buffer and for translucency alike.
 // Its bindings start at SHADING: lights.glsl's three, environment.glsl's four, and two of its own.
+// It also needs baked.glsl's.
 #define LIGHTS SHADING
 #define ENVIRONMENT (SHADING + 3)
+#include "baked.glsl"
 #include "brdf.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
@@ -19,12 +21,15 @@ struct Shading {
     vec3 n; // The base's normal, which under a coat is not the surface's.
     BRDF base, coat;
     float underCoat; // The share of light that the coat lets through.
+    ProbeLight baked; // All black where the lightmap has given the light already.
 };
 
 Shading beginShading(Surface s, vec3 p, vec3 v) {
     Shading at;
     at.s = s, at.p = p, at.v = v, at.underCoat = 1.0;
     at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
+    at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
+    if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
     if (s.model == MODEL_HAIR) return at;
     at.base = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, dot(at.n, v));
     if (s.model == MODEL_CLEAR_COAT) {
@@ -64,6 +69,14 @@ vec3 shadowLift(Shading at, vec3 l) {
     }
 }
 
+// The most of a light that its baked shadow lets through. Beside a shadow map, which is sharper,
+// the lightmap gives up the outer half of its blur, and the probes have no say.
+float bakedShadow(Shading at, Light light) {
+    if (!BAKED_SCENE || light.channel == 0u) return 1.0;
+    float lit = dot(at.baked.shadows, vec4(equal(uvec4(light.channel), uvec4(1u, 2u, 3u, 4u))));
+    return light.faces == 0u ? lit : (at.s.mask & BAKED) != 0u ? min(2.0 * lit, 1.0) : 1.0;
+}
+
 // The pre-exposed radiance from all punctual lights. sunLit is what the screen-space shadows leave of the sun.
 vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
     vec3 sum = vec3(0.0);
@@ -71,7 +84,8 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
         Light sun = lights[i];
         vec3 lift = shadowLift(at, -sun.direction);
         if (lift == vec3(0.0)) continue;
-        float lit = sun.faces == 0u ? 1.0 : min(sunLit, sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
+        float lit = bakedShadow(at, sun);
+        if (lit > 0.0 && sun.faces != 0u) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
         if (lit > 0.0) sum += sun.color * reflectLight(at, -sun.direction, lit);
     }
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
@@ -84,11 +98,25 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
             vec3 l;
             float lux = falloff(light, at.p, l);
             vec3 lift = shadowLift(at, l);
-            float lit = lux > 0.0 && lift != vec3(0.0) ? localShadow(light, at.p, lift, l) : 0.0;
+            float lit = lux > 0.0 && lift != vec3(0.0) ? bakedShadow(at, light) : 0.0;
+            if (lit > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
             if (lit > 0.0) sum += light.color * lux * reflectLight(at, l, lit);
         }
     }
     return sum * preExposure();
+}
+
+// The mean radiance on a matte surface that faces n, of which the probes say fromProbes.
+vec3 diffuseAround(Shading at, vec3 n, vec3 fromProbes) {
+    if (BAKED_SCENE && at.baked.share == 1.0) return fromProbes;
+    return BAKED_SCENE ? mix(diffuseRadiance(at.p, n), fromProbes, at.baked.share) : diffuseRadiance(at.p, n);
+}
+
+// Takes what glossyRadiance gives.
+vec3 glossyAround(Shading at, vec3 reflected) {
+    if (!BAKED_SCENE) return reflected;
+    float baked = (at.s.mask & BAKED) != 0u ? at.s.irradiance / (PI * preExposure()) : luminance(at.baked.front);
+    return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(at.p, at.n))), at.baked.share);
 }
 
 // Hair's lobes are not normalised: summed over a whole sky, the default ones would reflect more
@@ -98,20 +126,20 @@ const float HAIR_SHEEN = 0.012;
 vec3 ambientOnHair(Shading at) {
     Strand h = at.s.strand;
     vec3 share = HAIR_SHEEN * h.strength * vec3(h.width, TERTIARY_WIDTH), n = at.n;
-    vec3 primary = glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5);
-    vec3 secondary = glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7);
-    return primary * share.x + at.s.baseColor * (diffuseRadiance(at.p, n) + secondary * share.y + diffuseRadiance(at.p, -at.v) * share.z);
+    vec3 primary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5));
+    vec3 secondary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7));
+    return primary * share.x + at.s.baseColor * (diffuseAround(at, n, at.baked.front) + secondary * share.y + diffuseAround(at, -at.v, at.baked.behind) * share.z);
 }
 
 // The pre-exposed radiance from the surroundings. reflected is what the top layer's lobe sees, also pre-exposed.
 vec3 ambientLight(Shading at, vec3 reflected, float screenAO) {
     Surface s = at.s;
     if (s.model == MODEL_HAIR) return ambientOnHair(at) * preExposure() * min(s.ao, screenAO);
-    vec3 diffuse = diffuseRadiance(at.p, at.n), coat = vec3(0.0);
-    if (s.model == MODEL_FOLIAGE) diffuse += s.custom.rgb * diffuseRadiance(at.p, -at.n);
+    vec3 diffuse = diffuseAround(at, at.n, at.baked.front), coat = vec3(0.0);
+    if (s.model == MODEL_FOLIAGE) diffuse += s.custom.rgb * diffuseAround(at, -at.n, at.baked.behind);
     if (s.model == MODEL_CLEAR_COAT) {
         coat = s.custom.r * reflectAmbient(at.coat, vec3(0.0), reflected, s.ao, screenAO);
-        reflected = glossyRadiance(at.p, lobeDirection(at.n, at.v, s.roughness), s.roughness) * preExposure();
+        reflected = glossyAround(at, glossyRadiance(at.p, lobeDirection(at.n, at.v, s.roughness), s.roughness)) * preExposure();
     }
     return coat + at.underCoat * reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
 }

@@ -1,6 +1,7 @@
 #version 460
 // Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
 #define SHADING (FIRST_MAP + MAPS)
+#define BAKE (FIRST_MAP - 1)
 #include "fog.glsl"
 #include "fragment.glsl"
 #include "shading.glsl"
@@ -54,7 +55,7 @@ void main() {
         through = at.base.diffuse * transmission * at.underCoat;
         at.base.diffuse *= 1.0 - transmission;
     }
-    vec3 reflected = glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s)) * preExposure();
+    vec3 reflected = glossyAround(at, glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s))) * preExposure();
     vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;
 

@@ -135,7 +135,8 @@ func (o Options) runAll(ctx context.Context, jobs []*Job) error {
 		return ctx.Err()
 	}
 	bar := progress.Bar{Out: o.Progress}
-	bar.Begin("cooking", len(jobs))
+	const steps = 100 // Of each job.
+	bar.Begin("cooking", steps*len(jobs))
 	defer bar.End()
 	var mutex sync.Mutex
 	done := 0
@@ -143,14 +144,20 @@ func (o Options) runAll(ctx context.Context, jobs []*Job) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)))
 	for _, job := range jobs {
+		told := 0
+		job.tell = func(share float64) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			if step := min(int(share*steps), steps); step > told {
+				done, told = done+step-told, step
+				bar.Reach(done)
+			}
+		}
 		group.Go(func() error {
 			if err := job.run(running); err != nil {
 				return fmt.Errorf("%s: %w", job.Object, err)
 			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			done++
-			bar.Reach(done)
+			job.tell(1)
 			return nil
 		})
 	}

@@ -27,6 +27,14 @@ type Job struct {
 	output *output
 	record record
 	ran    bool
+	tell   func(done float64)
+}
+
+// Progress tells the cooker's bar the share of a long recipe that is done.
+func (j *Job) Progress(done float64) {
+	if j.tell != nil {
+		j.tell(done)
+	}
 }
 
 // Path returns the file that a name in the object's package means.

@@ -16,7 +16,7 @@ func (m *model) lay(size int, unwrap string) (*scene.Primitive, *atlas.Raster, e
 	uvs, usable := m.ownCoordinates()
 	var raster *atlas.Raster
 	if usable && unwrap != "always" {
-		raster = atlas.Rasterize(uvs, size)
+		raster = atlas.Rasterize(uvs, size, size)
 		if unwrap == "never" || raster.Covered > 0 && raster.Contested <= raster.Covered/1000 {
 			return m.mesh(uvs, true), raster, nil
 		}

@@ -21,7 +21,7 @@ func (l *loader) readSun(t *table) mgl32.Vec3 {
 	t.require("direction")
 	direction := aim(t, "direction", mgl32.Vec3{})
 	sun := scene.Sun(direction, t.number("lux", brightness, suitsTheSky))
-	readBeam(t, &sun.Light)
+	readBeam(t, &sun)
 	l.scene.Add(sun)
 	return direction
 }
@@ -60,7 +60,7 @@ func (l *loader) readLight(t *table) {
 		Transform: mgl32.Translate3D(position.Elem()),
 		Light:     scene.Light{Kind: scene.Point, Intensity: t.number("candela", brightness, 0), Range: t.number("range", length, 0)},
 	}
-	readBeam(t, &n.Light)
+	readBeam(t, &n)
 	t.onlyIf(kind != "point", `type = "spot"`, "target", "direction", "inner-angle", "outer-angle", "bounce")
 	if kind == "spot" {
 		direction := down
@@ -82,7 +82,9 @@ func (l *loader) readLight(t *table) {
 }
 
 // readBeam reads what all lights have.
-func readBeam(t *table, light *scene.Light) {
+func readBeam(t *table, n *scene.Node) {
+	light := &n.Light
+	n.Movable = t.flag("movable", false)
 	light.NoShadow = !t.flag("shadow", true)
 	if light.Color = t.vec3("color", fraction, white); light.Color == (mgl32.Vec3{}) {
 		light.Intensity = 0 // To a scene, a zero colour means white.

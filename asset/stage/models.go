@@ -28,6 +28,7 @@ type model struct {
 func (l *loader) readModel(t *table) {
 	t.require("file")
 	path, root := l.path(t, "file"), readRoot(t)
+	root.Movable = t.flag("movable", false)
 	animation, given := t.get("animation")
 	if _, isName := animation.(string); given && !isName && animation != false {
 		t.refuse("animation", `the name of a clip, or "none"`)

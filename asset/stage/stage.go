@@ -27,6 +27,8 @@ type Options struct {
 	// Convert lets a model that needs Draco or KTX2 be converted by another program, as
 	// [gltf.Options] describes.
 	Convert bool
+	// Unbaked leaves out the stage's baked lighting, which then need not exist.
+	Unbaked bool
 	// FS holds the stage and all the files that it names, if it is not nil.
 	FS fs.FS
 	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
@@ -162,6 +164,7 @@ func (l *loader) read(text string) error {
 	l.readFog(root.section("fog"))
 	l.readWind(root.section("wind"))
 	l.readSequence(root.section("sequence"))
+	l.readLighting(root.section("lighting"))
 	return root.verdict()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/internal/daylight"
 	"github.com/keel/keel/internal/show"
 )
 
@@ -37,7 +38,7 @@ func (s *soak) openScenes() error {
 		if err != nil {
 			return err
 		}
-		builtin.AddDaylight(world)
+		daylight.Add(world)
 		shows = append(shows, &show.Show{World: world})
 	}
 	for _, each := range shows {

@@ -20,6 +20,8 @@ type kind struct {
 	flags func(*cobra.Command)
 	// helper is called once the flags are parsed.
 	helper func() cook.Helper
+	// alone, if not nil, changes a package that is the whole input of the kind's own command.
+	alone func(*cook.Package) error
 }
 
 var kinds []kind
@@ -38,6 +40,9 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			if out == "" || options.Workers < 0 {
 				return wrongCall{errors.New("--out needs a folder, and --jobs a number from 0 up")}
+			}
+			if input, err := os.Stat(args[0]); err == nil && !input.IsDir() && name != "all" {
+				options.Helpers = append(options.Helpers, cook.Helper{Loaded: chosen[0].alone})
 			}
 			for _, k := range chosen {
 				options.Helpers = append(options.Helpers, k.helper())

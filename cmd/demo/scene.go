@@ -15,16 +15,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/internal/daylight"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 )
 
 // sceneFlags choose the world, its light, and the point of view.
 type sceneFlags struct {
-	camera, env, sun           string
+	camera, env, sun, lighting string
 	seconds                    float64
 	allowOutside, noCameraCuts bool
 }
@@ -34,6 +36,7 @@ func (f *sceneFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
 	flags.StringVar(&f.env, "env", "", "a .hdr or .exr panorama, or a uniform `r,g,b` in cd/m²")
 	flags.StringVar(&f.sun, "sun", "", "add a white sun that shines along a direction: `dx,dy,dz,lux`")
+	flags.StringVar(&f.lighting, "lighting", "", "a .lighting `FILE` that cook lighting baked for the scene")
 	flags.Float64Var(&f.seconds, "time", 0, "where animations and the sequence stand, in `SECONDS`")
 	flags.BoolVar(&f.noCameraCuts, "no-camera-cuts", false, "keep the renderer's history through the sequence's cuts")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
@@ -76,8 +79,11 @@ func (f *sceneFlags) load(args []string) (*show.Show, error) {
 	if f.sun != "" {
 		world.Add(sun)
 	}
-	if f.env == "" && !isLit(world) {
-		builtin.AddDaylight(world)
+	if f.env == "" && daylight.Lacks(world) {
+		daylight.Add(world)
+	}
+	if err := f.applyLighting(world); err != nil {
+		return nil, err
 	}
 	world.SetTime(f.seconds)
 	return s, nil
@@ -100,13 +106,16 @@ func (f *sceneFlags) start() time.Duration {
 	return time.Duration(math.Round(f.seconds * float64(time.Second)))
 }
 
-func isLit(world *scene.Scene) bool {
-	for _, n := range world.Nodes() {
-		if n.Light.Kind != scene.NoLight {
-			return true
-		}
+func (f *sceneFlags) applyLighting(world *scene.Scene) error {
+	if f.lighting == "" {
+		return nil
 	}
-	return world.Environment != scene.Environment{}
+	baked, err := lighting.Load(f.lighting)
+	if err != nil {
+		return err
+	}
+	world.Files = append(world.Files, f.lighting)
+	return baked.Apply(world)
 }
 
 func (f *sceneFlags) parseSun() (scene.Node, error) {

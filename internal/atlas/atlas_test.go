@@ -9,7 +9,7 @@ import (
 )
 
 func TestTexelsGetTheNearestPoint(t *testing.T) {
-	r := Rasterize([][3]mgl32.Vec2{{{0, 0}, {0.5, 0}, {0, 0.5}}, {{0.9, 0.9}, {0.901, 0.9}, {0.9, 0.901}}}, 8)
+	r := Rasterize([][3]mgl32.Vec2{{{0, 0}, {0.5, 0}, {0, 0.5}}, {{0.9, 0.9}, {0.901, 0.9}, {0.9, 0.901}}}, 8, 8)
 	if got := r.Texels[1]; got != (Texel{0, 0.375, 0.125, 0}) || r.Covered != 10 || r.Contested != 0 {
 		t.Errorf("got %+v, with %d covered and %d contested", got, r.Covered, r.Contested)
 	}

@@ -21,10 +21,10 @@ type Texel struct {
 	distance float32 // From the centre to the triangle.
 }
 
-// Raster is a square of texels, row by row from the top.
+// Raster is a rectangle of texels, row by row from the top.
 type Raster struct {
-	Size   int
-	Texels []Texel
+	Width, Height int
+	Texels        []Texel
 	// Covered counts the centres that are inside a triangle, and Contested those times that one
 	// was inside another as well.
 	Covered, Contested int
@@ -34,23 +34,25 @@ type Raster struct {
 
 // Rasterize gives each texel the nearest point of the nearest triangle, if one is within reach.
 // So a triangle that covers no centre still gets texels.
-func Rasterize(uvs [][3]mgl32.Vec2, size int) *Raster {
-	r := &Raster{Size: size, Texels: make([]Texel, size*size), intruders: map[int]bool{}}
+func Rasterize(uvs [][3]mgl32.Vec2, width, height int) *Raster {
+	r := &Raster{Width: width, Height: height, Texels: make([]Texel, width*height), intruders: map[int]bool{}}
 	for i := range r.Texels {
 		r.Texels[i] = Texel{Triangle: -1, distance: reach}
 	}
-	scale := float32(size)
-	for index, uv := range uvs {
-		c := [3]mgl32.Vec2{uv[0].Mul(scale), uv[1].Mul(scale), uv[2].Mul(scale)}
+	scale := mgl32.Vec2{float32(width), float32(height)}
+	for index, c := range uvs {
+		for k := range c {
+			c[k] = mgl32.Vec2{c[k][0] * scale[0], c[k][1] * scale[1]}
+		}
 		span := func(axis int) (first, last int) {
 			low, high := min(c[0][axis], c[1][axis], c[2][axis])-reach, max(c[0][axis], c[1][axis], c[2][axis])+reach
-			return int(mgl32.Clamp(low, 0, scale)), int(mgl32.Clamp(high, -1, scale-1))
+			return int(mgl32.Clamp(low, 0, scale[axis])), int(mgl32.Clamp(high, -1, scale[axis]-1))
 		}
 		left, right := span(0)
 		top, bottom := span(1)
 		for y := max(top, 0); y <= bottom; y++ {
 			for x := max(left, 0); x <= right; x++ {
-				next, texel := nearest(c, mgl32.Vec2{float32(x) + 0.5, float32(y) + 0.5}), &r.Texels[y*size+x]
+				next, texel := nearest(c, mgl32.Vec2{float32(x) + 0.5, float32(y) + 0.5}), &r.Texels[y*width+x]
 				const edge = 1e-3 // Neighbours share theirs.
 				if texel.distance == 0 && min(next.U, next.V, 1-next.U-next.V) > edge {
 					r.Contested++
@@ -101,9 +103,9 @@ func (r *Raster) Sources() []int32 {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		x, y := int(queue[0])%r.Size, int(queue[0])/r.Size
+		x, y := int(queue[0])%r.Width, int(queue[0])/r.Width
 		for _, to := range [...][2]int{{x - 1, y}, {x + 1, y}, {x, y - 1}, {x, y + 1}} {
-			if i := to[1]*r.Size + to[0]; min(to[0], to[1]) >= 0 && max(to[0], to[1]) < r.Size && sources[i] < 0 {
+			if i := to[1]*r.Width + to[0]; min(to[0], to[1]) >= 0 && to[0] < r.Width && to[1] < r.Height && sources[i] < 0 {
 				sources[i], queue = sources[queue[0]], append(queue, int32(i))
 			}
 		}

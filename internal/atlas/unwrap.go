@@ -28,23 +28,53 @@ type chart struct {
 // Unwrap returns texture coordinates for a texture of size×size, at one density throughout,
 // such that no two triangles hold the same texel's centre.
 func Unwrap(triangles [][3]mgl32.Vec3, size int) ([][3]mgl32.Vec2, *Raster, error) {
-	for alone := map[int]bool{}; ; {
-		charts := cut(triangles, alone)
+	return unwrap(triangles, func(charts []*chart) (float32, int, int, error) {
 		density, ok := packTightly(charts, size)
 		if !ok {
-			return nil, nil, fmt.Errorf("its %d patches do not fit in %d×%d texels", len(charts), size, size)
+			return 0, 0, 0, fmt.Errorf("its %d patches do not fit in %d×%d texels", len(charts), size, size)
+		}
+		return density, size, size, nil
+	})
+}
+
+// UnwrapAt is Unwrap at so many texels to a unit, for a texture of whatever size that takes.
+// It fails if that has a side of over maxSide.
+func UnwrapAt(triangles [][3]mgl32.Vec3, density float32, maxSide int) ([][3]mgl32.Vec2, *Raster, error) {
+	return unwrap(triangles, func(charts []*chart) (float32, int, int, error) {
+		sizes := make([][2]int, len(charts))
+		for i, c := range charts {
+			sizes[i] = c.texels(density)
+		}
+		places, size := Pack(sizes, [2]int{maxSide, maxSide})
+		if places == nil {
+			return 0, 0, 0, fmt.Errorf("its %d patches do not fit in %d×%d texels", len(charts), maxSide, maxSide)
+		}
+		for i, c := range charts {
+			c.at = places[i]
+		}
+		return density, size[0], size[1], nil
+	})
+}
+
+func unwrap(triangles [][3]mgl32.Vec3, place func([]*chart) (density float32, width, height int, err error)) ([][3]mgl32.Vec2, *Raster, error) {
+	for alone := map[int]bool{}; ; {
+		charts := cut(triangles, alone)
+		density, width, height, err := place(charts)
+		if err != nil {
+			return nil, nil, err
 		}
 		uvs := make([][3]mgl32.Vec2, len(triangles))
 		for _, c := range charts {
 			origin := mgl32.Vec2{float32(c.at[0] + margin), float32(c.at[1] + margin)}
 			for _, t := range c.triangles {
 				for k, p := range triangles[t] {
-					uvs[t][k] = c.project(p).Sub(c.low).Mul(density).Add(origin).Mul(1 / float32(size))
+					at := c.project(p).Sub(c.low).Mul(density).Add(origin)
+					uvs[t][k] = mgl32.Vec2{at[0] / float32(width), at[1] / float32(height)}
 				}
 			}
 		}
 		// A spiral faces one way, and yet covers itself. What it covers gets charts of its own.
-		raster, before := Rasterize(uvs, size), len(alone)
+		raster, before := Rasterize(uvs, width, height), len(alone)
 		for t := range raster.intruders {
 			alone[t] = true
 		}
@@ -52,6 +82,12 @@ func Unwrap(triangles [][3]mgl32.Vec3, size int) ([][3]mgl32.Vec2, *Raster, erro
 			return uvs, raster, nil
 		}
 	}
+}
+
+// texels returns the room that a chart takes.
+func (c *chart) texels(density float32) [2]int {
+	const endless = 1 << 24
+	return [2]int{int(min(c.size[0]*density, endless)) + 1 + 2*margin, int(min(c.size[1]*density, endless)) + 1 + 2*margin}
 }
 
 func (c *chart) project(p mgl32.Vec3) mgl32.Vec2 { return mgl32.Vec2{p.Dot(c.right), -p.Dot(c.up)} }
@@ -129,24 +165,12 @@ func packTightly(charts []*chart, size int) (density float32, ok bool) {
 	return density, density > 0 && pack(charts, size, density)
 }
 
-// pack puts each chart, tallest first, at the step of the skyline that is nearest the top.
 func pack(charts []*chart, size int, density float32) bool {
-	skyline := make([]int, size) // How far down each column is taken.
+	line := make(skyline, size)
 	for _, c := range charts {
-		width, height := int(c.size[0]*density)+1+2*margin, int(c.size[1]*density)+1+2*margin
-		c.at = [2]int{0, size}
-		for x := 0; x+width <= size; x++ {
-			if skyline[x] < c.at[1] && (x == 0 || skyline[x] != skyline[x-1]) {
-				if y := slices.Max(skyline[x : x+width]); y < c.at[1] {
-					c.at = [2]int{x, y}
-				}
-			}
-		}
-		if c.at[1]+height > size {
+		var fits bool
+		if c.at, fits = line.place(c.texels(density), size); !fits {
 			return false
-		}
-		for x := range width {
-			skyline[c.at[0]+x] = c.at[1] + height
 		}
 	}
 	return true

@@ -26,6 +26,7 @@ var scenes = map[string]struct {
 	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
 	"hair":      {build: func(...int) *show.Show { return &show.Show{World: hair()} }},
 	"fluids":    {build: func(...int) *show.Show { return &show.Show{World: fluids()} }},
+	"room":      {build: func(...int) *show.Show { return &show.Show{World: room()} }},
 	"occlusion": {build: func(...int) *show.Show { return occlusion() }},
 	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},
 }
@@ -69,12 +70,10 @@ func Open(name string) (*show.Show, error) {
 	s := kind.build(counts...)
 	s.World.Name = Prefix + name
 	s.World.SetTime(0)
+	if words[0] == "room" {
+		return s, bake(s.World)
+	}
 	return s, nil
-}
-
-// AddDaylight gives a scene the default sky and sun.
-func AddDaylight(s *scene.Scene) {
-	addSunAndSky(s, mgl32.Vec3{0.45, 1, 0.18}.Normalize(), 8)
 }
 
 func addSunAndSky(s *scene.Scene, toSun mgl32.Vec3, lux float32) {

@@ -19,7 +19,8 @@ type Tree struct {
 	triangles []triangle
 }
 
-type box struct{ min, max mgl32.Vec3 }
+// box is its least corner and its greatest.
+type box [2]mgl32.Vec3
 
 // node is a leaf of count triangles from first, or else has its two children from first.
 type node struct {
@@ -45,16 +46,16 @@ func emptyBox() box {
 
 func (b *box) grow(low, high mgl32.Vec3) {
 	for axis := range 3 {
-		b.min[axis], b.max[axis] = min(b.min[axis], low[axis]), max(b.max[axis], high[axis])
+		b[0][axis], b[1][axis] = min(b[0][axis], low[axis]), max(b[1][axis], high[axis])
 	}
 }
 
 func (b *box) halfArea() float32 {
-	s := b.max.Sub(b.min)
+	s := b[1].Sub(b[0])
 	return s[0]*s[1] + s[1]*s[2] + s[2]*s[0]
 }
 
-func (b *box) centre() mgl32.Vec3 { return b.min.Add(b.max).Mul(0.5) }
+func (b *box) centre() mgl32.Vec3 { return b[0].Add(b[1]).Mul(0.5) }
 
 // New builds a tree by the surface area heuristic. Triangles that are not finite are left out.
 func New(triangles [][3]mgl32.Vec3) *Tree {
@@ -73,6 +74,12 @@ func New(triangles [][3]mgl32.Vec3) *Tree {
 		t.nodes = make([]node, 1)
 		t.build(0, items, 0, 0)
 	}
+	for i := range t.nodes { // So that a ray which runs along a side is inside.
+		for axis := range 3 {
+			b := &t.nodes[i].box
+			b[0][axis], b[1][axis] = b[0][axis]-thickness(b[0][axis]), b[1][axis]+thickness(b[1][axis])
+		}
+	}
 	for _, it := range items {
 		c := triangles[it.index]
 		t.triangles = append(t.triangles, triangle{c[0], c[1].Sub(c[0]), c[2].Sub(c[0]), it.index})
@@ -80,10 +87,12 @@ func New(triangles [][3]mgl32.Vec3) *Tree {
 	return t
 }
 
+func thickness(coordinate float32) float32 { return max(mgl32.Abs(coordinate)*2e-7, 1e-15) }
+
 func (t *Tree) build(at int, items []item, first, depth int) {
 	bounds := emptyBox()
 	for _, it := range items {
-		bounds.grow(it.min, it.max)
+		bounds.grow(it.box[0], it.box[1])
 	}
 	left := 0
 	if len(items) > leafSize && depth < maxDepth {
@@ -107,11 +116,11 @@ func partition(items []item) (left int) {
 		centres.grow(it.centre(), it.centre())
 	}
 	binOf := func(it *item, axis int) int {
-		return min(int(bins*((it.centre()[axis]-centres.min[axis])/(centres.max[axis]-centres.min[axis]))), bins-1)
+		return min(int(bins*((it.centre()[axis]-centres[0][axis])/(centres[1][axis]-centres[0][axis]))), bins-1)
 	}
 	best, bestAxis, bestBin := infinity, 0, 0
 	for axis := range 3 {
-		if centres.max[axis] == centres.min[axis] {
+		if centres[1][axis] == centres[0][axis] {
 			continue
 		}
 		var boxes [bins]box
@@ -121,18 +130,18 @@ func partition(items []item) (left int) {
 		}
 		for i := range items {
 			bin := binOf(&items[i], axis)
-			boxes[bin].grow(items[i].min, items[i].max)
+			boxes[bin].grow(items[i].box[0], items[i].box[1])
 			counts[bin]++
 		}
 		side, count := emptyBox(), float32(0)
 		for bin := bins - 1; bin > 0; bin-- {
-			side.grow(boxes[bin].min, boxes[bin].max)
+			side.grow(boxes[bin][0], boxes[bin][1])
 			count += counts[bin]
 			above[bin] = count * side.halfArea()
 		}
 		side, count = emptyBox(), 0
 		for bin := 1; bin < bins; bin++ {
-			side.grow(boxes[bin-1].min, boxes[bin-1].max)
+			side.grow(boxes[bin-1][0], boxes[bin-1][1])
 			count += counts[bin-1]
 			if cost := count*side.halfArea() + above[bin]; cost < best {
 				best, bestAxis, bestBin = cost, axis, bin

@@ -1,6 +1,10 @@
 package bvh
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // slack widens each triangle by a share of itself, so that rounding opens no crack between two.
 const slack = 1e-5
@@ -17,47 +21,69 @@ type Hit struct {
 
 // Nearest returns the first hit that is nearer than limit.
 func (t *Tree) Nearest(origin, direction mgl32.Vec3, limit float32) (Hit, bool) {
-	return t.trace(origin, direction, limit, false)
+	return t.trace(origin, direction, limit, false, nil)
+}
+
+// NearestOf is Nearest among the hits that count. Without one, its Distance is limit.
+func (t *Tree) NearestOf(origin, direction mgl32.Vec3, limit float32, counts func(Hit) bool) (Hit, bool) {
+	return t.trace(origin, direction, limit, false, counts)
 }
 
 // Blocked reports whether there is any, which is quicker to find out.
 func (t *Tree) Blocked(origin, direction mgl32.Vec3, limit float32) bool {
-	_, found := t.trace(origin, direction, limit, true)
+	return t.BlockedBy(origin, direction, limit, nil)
+}
+
+// BlockedBy is Blocked among the hits that count.
+func (t *Tree) BlockedBy(origin, direction mgl32.Vec3, limit float32, counts func(Hit) bool) bool {
+	_, found := t.trace(origin, direction, limit, true, counts)
 	return found
 }
 
-type ray struct{ origin, direction, inverse mgl32.Vec3 }
+type ray struct {
+	origin, direction, inverse mgl32.Vec3
+	// near is, for each axis, the side of a box by which it enters.
+	near [3]uint8
+}
 
-func (t *Tree) trace(origin, direction mgl32.Vec3, limit float32, anyHit bool) (hit Hit, found bool) {
-	if len(t.nodes) == 0 {
+func (t *Tree) trace(origin, direction mgl32.Vec3, limit float32, anyHit bool, counts func(Hit) bool) (hit Hit, found bool) {
+	if hit.Distance = limit; len(t.nodes) == 0 {
 		return hit, false
 	}
-	r := ray{origin, direction, mgl32.Vec3{1 / direction[0], 1 / direction[1], 1 / direction[2]}}
-	hit.Distance = limit
+	r := ray{origin: origin, direction: direction}
+	for axis, d := range direction {
+		// A finite inverse gives no NaN along a box's side.
+		if r.inverse[axis] = min(max(1/d, -math.MaxFloat32), math.MaxFloat32); r.inverse[axis] < 0 {
+			r.near[axis] = 1
+		}
+	}
 	var stack [maxDepth + 2]struct {
 		node  int32
 		entry float32
 	}
+next:
 	for size := 1; size > 0; {
-		size--
-		if stack[size].entry >= hit.Distance {
+		if size--; stack[size].entry >= hit.Distance {
 			continue
 		}
 		n := &t.nodes[stack[size].node]
-		if n.count == 0 {
+		for n.count == 0 {
 			near, far := n.first, n.first+1
-			toNear, toFar := r.entry(&t.nodes[near].box), r.entry(&t.nodes[far].box)
+			toNear, toFar := r.entries(&t.nodes[near].box, &t.nodes[far].box)
 			if toFar < toNear {
 				near, far, toNear, toFar = far, near, toFar, toNear
 			}
-			stack[size].node, stack[size].entry = far, toFar
-			stack[size+1].node, stack[size+1].entry = near, toNear
-			size += 2
-			continue
+			if toNear >= hit.Distance {
+				continue next
+			}
+			if n = &t.nodes[near]; toFar < hit.Distance {
+				stack[size].node, stack[size].entry = far, toFar
+				size++
+			}
 		}
 		for i := n.first; i < n.first+n.count; i++ {
-			if r.meet(&t.triangles[i], &hit) {
-				if found = true; anyHit {
+			if met := hit; r.meet(&t.triangles[i], &met) && (counts == nil || counts(met)) {
+				if hit, found = met, true; anyHit {
 					return hit, true
 				}
 			}
@@ -66,26 +92,27 @@ func (t *Tree) trace(origin, direction mgl32.Vec3, limit float32, anyHit bool) (
 	return hit, found
 }
 
-// entry returns the distance to a box, or infinity. A ray that runs along a side gives NaN for
-// that axis, which fails both comparisons and so counts as inside.
-func (r *ray) entry(b *box) float32 {
-	enter, leave := float32(0), infinity
+// entries returns the distances to two boxes, or infinity. Floats that are not negative order as
+// their bits do, and integers compare without a branch.
+func (r *ray) entries(a, b *box) (float32, float32) {
+	var enterA, enterB int32
+	leaveA, leaveB := bitsOf(infinity), bitsOf(infinity)
 	for axis := range 3 {
-		near, far := (b.min[axis]-r.origin[axis])*r.inverse[axis], (b.max[axis]-r.origin[axis])*r.inverse[axis]
-		if r.inverse[axis] < 0 {
-			near, far = far, near
-		}
-		if near > enter {
-			enter = near
-		}
-		if far < leave {
-			leave = far
-		}
+		near, origin, inverse := r.near[axis]&1, r.origin[axis], r.inverse[axis]
+		enterA, leaveA = max(enterA, bitsOf((a[near][axis]-origin)*inverse)), min(leaveA, bitsOf((a[near^1][axis]-origin)*inverse))
+		enterB, leaveB = max(enterB, bitsOf((b[near][axis]-origin)*inverse)), min(leaveB, bitsOf((b[near^1][axis]-origin)*inverse))
 	}
-	if enter > leave*(1+slack) {
-		return infinity
+	return entry(enterA, leaveA), entry(enterB, leaveB)
+}
+
+func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }
+
+func entry(enter, leave int32) float32 {
+	const rounding = 128 // In last places, which is about slack.
+	if enter-rounding > leave {
+		enter = bitsOf(infinity)
 	}
-	return enter
+	return math.Float32frombits(uint32(enter))
 }
 
 // meet is Möller and Trumbore's test, in scalars since Go keeps no array in registers.

@@ -101,9 +101,9 @@ func (w *World) setTraits(i int, inherited scene.Inherited) {
 		}
 	}
 	was := *instance
-	instance.Flags, instance.Caster, instance.Coarseness = 0, 0, inherited.Coarseness
+	instance.Flags, instance.Caster, instance.Coarseness = w.bake.placeOf(n), 0, inherited.Coarseness
 	if n.hidden {
-		instance.Flags = spirv.InstanceHidden
+		instance.Flags |= spirv.InstanceHidden
 	}
 	if c := w.setCaster(i, inherited.Caster); c != nil {
 		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 {

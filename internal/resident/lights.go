@@ -1,11 +1,9 @@
 package resident
 
 import (
-	"cmp"
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/punctual"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -26,9 +24,6 @@ type Light struct {
 	node int
 }
 
-// faintestLux is where a light with no range is taken to end.
-const faintestLux = 0.002
-
 // Strength returns the light's brightest channel.
 func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[2]) }
 
@@ -38,8 +33,9 @@ func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	if w.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
+	channel := w.bake.channelOf(id, &source, w.source.World(id))
 	light, shines := placeLight(source, w.source.World(id))
-	light.node = id.Index()
+	light.node, light.Channel = id.Index(), channel
 	switch {
 	case shines && n.light == 0:
 		w.Lights = append(w.Lights, light)
@@ -55,29 +51,10 @@ func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 }
 
 func placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
-	l = Light{Kind: source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot, OuterAngle: math.Pi}
-	l.Color = cmp.Or(source.Color, mgl32.Vec3{1, 1, 1}).Mul(source.Intensity)
-	if source.Kind == scene.NoLight || !(l.Strength() > 0) {
-		return l, false
-	}
-	l.Position = toWorld.Col(3).Vec3()
-	l.Direction = cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(-1)
-	if sum := l.Position.LenSqr() + l.Direction.LenSqr(); sum-sum != 0 {
-		return l, false
-	}
-	if l.Range = source.Range; !(l.Range > 0) {
-		l.Range = float32(math.Sqrt(float64(l.Strength()) / faintestLux))
-	}
-	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
-	if source.Kind == scene.Spot {
-		l.OuterAngle = float64(mgl32.DegToRad(mgl32.Clamp(cmp.Or(source.OuterAngle, 45), 0.01, 180)))
-		outer := math.Cos(l.OuterAngle)
-		scale := 1 / max(math.Cos(float64(mgl32.DegToRad(source.InnerAngle)))-outer, 0.001)
-		l.Cone = mgl32.Vec2{float32(scale), float32(-outer * scale)}
-		if outer > 0.5 { // The sphere through a narrow cone's tip and rim is the smaller.
-			l.Radius = l.Range / float32(2*outer)
-			l.Center = l.Position.Add(l.Direction.Mul(l.Radius))
-		}
-	}
-	return l, true
+	p, sound := punctual.Place(source, toWorld)
+	return Light{
+		Light: spirv.Light{Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone},
+		Kind:  source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,
+		OuterAngle: p.OuterAngle, Center: p.Center, Radius: p.Radius,
+	}, sound && p.Strength() > 0
 }

@@ -69,6 +69,7 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 			return err
 		}
 	}
+	w.bake.bind(m)
 	return nil
 }
 

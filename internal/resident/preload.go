@@ -49,6 +49,7 @@ func (l *Library) Preload(ctx context.Context, device *gpu.Device, s *scene.Scen
 			}
 		}
 	}
+	wanted.addLightmap(s)
 	wanted.addSky(s.Environment.Panorama, device)
 	return l.background(ctx, device, how).load(ctx, wanted)
 }

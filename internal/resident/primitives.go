@@ -25,11 +25,16 @@ type geometryNeeds struct {
 	tangentSet int
 	// inOrder keeps the triangles as they are, since blending shows their order.
 	inOrder bool
+	// secondUV says that more than a lightmap may read those coordinates.
+	secondUV bool
 }
 
 func needsOf(m *scene.Material) geometryNeeds {
-	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap)
-	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m)}
+	bumps, secondUV := cmp.Or(m.NormalMap, m.ClearCoatNormalMap), m.Shader != nil
+	for _, source := range mapsOf(m) {
+		secondUV = secondUV || source.Image != nil && source.UVSet != 0
+	}
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m), secondUV}
 }
 
 func (w *wishes) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
@@ -106,7 +111,7 @@ func (r primitiveRecipe) build(l *loader, _ string) (_ product, err error) {
 	var levels cluster.Levels
 	if source.Topology == scene.Triangles && !r.inOrder {
 		mesh := cluster.Mesh{Indices: source.Indices, Positions: source.Positions, Normals: source.Normals, UV: source.UV[0]}
-		levels = cluster.Build(mesh, levelsFor(&source))
+		levels = cluster.Build(mesh, r.levelsFor(&source))
 	} else {
 		levels = inOrder(&source)
 	}
@@ -127,8 +132,8 @@ func (r primitiveRecipe) build(l *loader, _ string) (_ product, err error) {
 }
 
 // levelsFor leaves a primitive whole if it has detail that simplifying does not measure.
-func levelsFor(p *scene.Primitive) int {
-	if len(p.Colors) > 0 || len(p.UV[1]) > 0 || len(p.Targets) > 0 || p.Cache != nil {
+func (n geometryNeeds) levelsFor(p *scene.Primitive) int {
+	if len(p.Colors) > 0 || len(p.UV[1]) > 0 && n.secondUV || len(p.Targets) > 0 || p.Cache != nil {
 		return 1
 	}
 	return spirv.MaxLevels

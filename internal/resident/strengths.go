@@ -3,12 +3,15 @@ package resident
 import "github.com/keel/keel/settings"
 
 // strengths are the settings that alter the light that a scene has.
-type strengths struct{ lights, environment, rotation float32 }
+type strengths struct {
+	lights, environment, rotation float32
+	baked                         bool
+}
 
 // adjust follows a change in those settings, and reports whether there was one.
 func (w *World) adjust(with *settings.Settings) bool {
 	was := w.strengths
-	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation}
+	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && w.Baked()}
 	if w.strengths.lights != was.lights {
 		w.replaceLights()
 	}

@@ -26,8 +26,11 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	if err := w.readNews(s); err != nil {
 		return err
 	}
-	if s != w.source {
+	if s != w.source || lightingOf(s) != w.lighting {
 		defer w.forget(s)()
+		if err := w.takeBake(s); err != nil {
+			return err
+		}
 	}
 	if limits != before {
 		w.Decals.nodes.changed = true

@@ -88,6 +88,7 @@ type contents struct {
 	parts         table[spirv.Part]
 	instances     table[spirv.Instance]
 
+	bake
 	motion
 	actors, stirred []*actor
 	deformation     deformation
@@ -177,6 +178,7 @@ func (w *World) forget(next *scene.Scene) (release func()) {
 		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
 			old.dropModel(m)
 		}
+		old.bake.release(w.library)
 	}
 }
 

@@ -49,7 +49,8 @@ type Light struct {
 	Direction  mgl32.Vec3
 	Faces      uint32     // The number of its shadow views, which may be 0.
 	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
-	_          [2]int32
+	Channel    uint32     // That of its baked shadows, from 1.
+	_          uint32
 	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
 }
 

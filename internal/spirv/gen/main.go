@@ -89,7 +89,7 @@ func variableName(file string) (name string) {
 
 // layouts lists the Go files whose structs and constants GLSL shares.
 func layouts(folder string) (paths []string) {
-	for _, name := range []string{"layout.go", "geometry.go", "display.go", "weather.go", "fluids.go"} {
+	for _, name := range []string{"layout.go", "geometry.go", "display.go", "weather.go", "fluids.go", "baked.go"} {
 		paths = append(paths, filepath.Join(folder, name))
 	}
 	return paths

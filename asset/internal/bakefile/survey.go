@@ -1,0 +1,158 @@
+package bakefile
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"math"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/scene"
+)
+
+// Placed is a stationary node. Its mesh is the one that it had before any bake.
+type Placed struct {
+	scene.Node
+	ID      scene.NodeID
+	ToWorld mgl32.Mat4
+}
+
+// Label names the node, or else its mesh.
+func (p *Placed) Label() string {
+	if p.Name == "" && p.Mesh != nil {
+		return cmp.Or(p.Mesh.Name, fmt.Sprint("#", p.ID.Index()))
+	}
+	return cmp.Or(p.Name, fmt.Sprint("#", p.ID.Index()))
+}
+
+// Survey is all of a scene that its baked light depends on.
+type Survey struct {
+	Meshes, Lights []Placed
+	// File has what a file records of those, and no light.
+	File *File
+}
+
+// NewSurvey fails if a mesh is unsound.
+func NewSurvey(world *scene.Scene) (*Survey, error) {
+	s := &Survey{File: &File{Sky: skyOf(world.Environment)}}
+	earlier := (*bakedlight.Sealed)(world.Bake).Open()
+	sums := checksums{meshes: map[*scene.Mesh][2]uint32{}, images: map[*image.NRGBA]uint32{nil: 0}}
+	for id, n := range world.Stationary() {
+		if earlier != nil && earlier.Nodes[id].Mesh == any(n.Mesh) {
+			n.Mesh, _ = earlier.Nodes[id].Original.(*scene.Mesh)
+		}
+		p := Placed{n, id, world.World(id)}
+		var name Name
+		copy(name[:], p.Label())
+		if n.Mesh != nil {
+			sum, err := sums.ofMesh(n.Mesh)
+			if err != nil {
+				return nil, err
+			}
+			s.Meshes = append(s.Meshes, p)
+			s.File.Meshes = append(s.File.Meshes, Mesh{Name: name, ToWorld: p.ToWorld, Shape: sum[0], Look: sum[1]})
+		}
+		if l := n.Light; l.Kind != scene.NoLight {
+			s.Lights = append(s.Lights, p)
+			s.File.Lights = append(s.File.Lights, Light{Name: name, ToWorld: p.ToWorld, Kind: uint32(l.Kind), Range: l.Range, OuterAngle: l.OuterAngle})
+		}
+	}
+	return s, nil
+}
+
+// Sky is an environment's mean radiance, and its mean times x, y and z. Unlike a checksum, it
+// survives another processor's rounding.
+type Sky [4]mgl32.Vec3
+
+func skyOf(e scene.Environment) (sky Sky) {
+	m := e.Panorama
+	if m == nil {
+		return Sky{e.Color}
+	}
+	for y := range m.Height {
+		sinPolar, cosPolar := math.Sincos(math.Pi * (float64(y) + 0.5) / float64(m.Height))
+		var row Sky
+		for x := range m.Width {
+			sin, cos := math.Sincos(2 * math.Pi * ((float64(x)+0.5)/float64(m.Width) - 0.5))
+			for i, weight := range [...]float64{1, sinPolar * sin, cosPolar, -sinPolar * cos} {
+				row[i] = row[i].Add(mgl32.Vec3(m.At(x, y)).Mul(float32(weight)))
+			}
+		}
+		for i := range sky {
+			sky[i] = sky[i].Add(row[i].Mul(float32(sinPolar * math.Pi / 2 / float64(m.Width*m.Height))))
+		}
+	}
+	return sky
+}
+
+type checksums struct {
+	meshes map[*scene.Mesh][2]uint32
+	images map[*image.NRGBA]uint32
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// add takes values that have neither pointers nor padding.
+func add[T any](sum *uint32, values ...T) {
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
+	*sum = crc32.Update(*sum+uint32(len(values)), castagnoli, data)
+}
+
+func (c checksums) ofMesh(mesh *scene.Mesh) ([2]uint32, error) {
+	sum, known := c.meshes[mesh]
+	for i := 0; !known && i < len(mesh.Primitives); i++ {
+		p, shape, look := &mesh.Primitives[i], &sum[0], &sum[1]
+		if err := p.Validate(); err != nil {
+			return sum, fmt.Errorf("mesh %q: primitive %d: %w", mesh.Name, i, err)
+		}
+		add(shape, p.Topology)
+		add(shape, p.Indices...)
+		add(shape, p.Positions...)
+		add(shape, p.Normals...)
+		add(shape, p.UV[0]...)
+		add(shape, p.UV[1]...)
+
+		m := MaterialOf(p)
+		add(look, p.Colors...)
+		add(look, m.BaseColor, m.Emissive.Vec4(m.AlphaCutoff))
+		add(look, m.DoubleSided, m.Unlit, m.Hair != nil, m.Transmission > 0, m.Sway.Moves(), ReadsSecondUV(m))
+		add(look, m.AlphaMode)
+		for _, source := range [...]scene.Map{m.BaseColorMap, m.EmissiveMap} {
+			add(look, c.ofImage(source.Image), uint32(source.UVSet), uint32(source.Sampler.WrapU), uint32(source.Sampler.WrapV))
+			add(look, source.Transform)
+		}
+	}
+	c.meshes[mesh] = sum
+	return sum, nil
+}
+
+func (c checksums) ofImage(m *image.NRGBA) uint32 {
+	sum, known := c.images[m]
+	if !known {
+		add(&sum, m.Pix...)
+		c.images[m] = sum
+	}
+	return sum
+}
+
+var defaultMaterial = scene.NewMaterial()
+
+// MaterialOf never returns nil.
+func MaterialOf(p *scene.Primitive) *scene.Material { return cmp.Or(p.Material, defaultMaterial) }
+
+// ReadsSecondUV reports whether a material may need the coordinates that a lightmap would take.
+func ReadsSecondUV(m *scene.Material) bool {
+	for _, source := range [...]scene.Map{
+		m.BaseColorMap, m.MetallicRoughnessMap, m.NormalMap, m.OcclusionMap, m.EmissiveMap, m.SpecularMap, m.SpecularColorMap,
+		m.ClearCoatMap, m.ClearCoatRoughnessMap, m.ClearCoatNormalMap, m.TransmissionMap, m.ThicknessMap,
+	} {
+		if source.Image != nil && source.UVSet == 1 {
+			return true
+		}
+	}
+	return m.Shader != nil || m.Hair != nil && m.Hair.ShiftMap.UVSet == 1
+}

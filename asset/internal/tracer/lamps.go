@@ -1,0 +1,100 @@
+package tracer
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/bvh"
+	"github.com/keel/keel/internal/punctual"
+	"github.com/keel/keel/scene"
+)
+
+// Lamp is a sun, a point light or a spot.
+type Lamp struct {
+	punctual.Light
+	Sun, CastsShadow bool
+}
+
+func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
+	placed, sound := punctual.Place(source, toWorld)
+	if !sound {
+		return Lamp{}
+	}
+	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow}
+}
+
+// Reaches reports whether a point is in the lamp's sphere.
+func (l *Lamp) Reaches(p vec3) bool { return l.Sun || p.Sub(l.Center).LenSqr() < l.Radius*l.Radius }
+
+// toward returns the direction and the distance to the lamp.
+func (l *Lamp) toward(p vec3) (vec3, float32) {
+	if l.Sun {
+		return l.Direction.Mul(-1), infinity
+	}
+	d := l.Position.Sub(p)
+	return unit(d, vec3{0, 1, 0}), d.Len()
+}
+
+// light is what a point would get without shadows. It follows falloff in lights.glsl.
+func (l *Lamp) light(at Point) vec3 {
+	if !l.Reaches(at.Position) {
+		return vec3{}
+	}
+	direction, distance := l.toward(at.Position)
+	share := max(direction.Dot(at.Normal), 0) / math.Pi
+	if !l.Sun {
+		squared, cone := max(distance*distance, 1e-8), mgl32.Clamp(l.Cone[1]-direction.Dot(l.Direction)*l.Cone[0], 0, 1)
+		fade := squared / (l.Range * l.Range)
+		share *= max(1-fade*fade, 0) * cone * cone / squared
+	}
+	return l.Color.Mul(share)
+}
+
+// shines reports whether nothing hides a lamp. As in shadow maps, a one-sided surface stops the
+// sun from both sides, and other lamps only from its front.
+func (w *World) shines(l *Lamp, from vec3, withSwaying bool) bool {
+	direction, distance := l.toward(from)
+	return !l.CastsShadow || !w.tree.BlockedBy(from, direction, distance*0.999, func(hit bvh.Hit) bool {
+		f := &w.Faces[hit.Triangle]
+		return (l.Sun || f.material.DoubleSided || f.Normal.Dot(direction) > 0) && (withSwaying || !f.material.Sway.Moves()) && w.covers(hit)
+	})
+}
+
+// Lit reports whether a lamp gets to a point past all that stands still. Texel is the size of
+// the detail that matters.
+func (w *World) Lit(l *Lamp, at Point, texel float32) bool {
+	direction, _ := l.toward(at.Position)
+	// A curved surface is lit a little further round than its flat faces are.
+	lift := texel * at.Normal.Cross(at.Face).Len()
+	if direction.Dot(at.Face) < 0 && direction.Dot(at.Normal) <= 0 {
+		lift = -2 * clearance(at.Position) // A leaf is lit from behind.
+	}
+	return w.shines(l, at.Position.Add(at.Face.Mul(lift)), false)
+}
+
+// Direct estimates the light from all lamps with one ray. Pick is from 0 to 1.
+func (w *World) Direct(at Point, pick float32) vec3 {
+	var chosen *Lamp
+	var light vec3
+	var total float32
+	for i := range w.Lamps {
+		c := w.Lamps[i].light(at)
+		weight := Luminance(c)
+		if !(weight > 0) {
+			continue
+		}
+		// Each takes the place of those before it by its share, and pick is stretched to be used again.
+		total += weight
+		if share := weight / total; pick < share || chosen == nil {
+			chosen, light, pick = &w.Lamps[i], c.Mul(1/weight), pick/share
+		} else {
+			pick = (pick - share) / cmp.Or(1-share, 1)
+		}
+	}
+	if chosen == nil || !w.shines(chosen, at.Position, true) {
+		return vec3{}
+	}
+	return light.Mul(total)
+}

@@ -1,0 +1,184 @@
+package lighting
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+)
+
+// Walls that emit 1 and reflect ρ are in a light of 1 + ρ + ρ² and so on.
+func TestAFurnaceSumsEveryBounce(t *testing.T) {
+	world := &scene.Scene{}
+	walls := place(world, matte(vec3{0.2, 0.5, 0.8}, grey(1)), inward(shapes.Box(2, 2, 2)), vec3{})
+	bake(t, Options{Density: 6, ProbeSpacing: 2}, world)
+	want := vec3{1.25, 2, 5}
+	for _, p := range []vec3{{0, -1, 0}, {1, 0.5, -0.3}, {0.99, 0.99, 1}} {
+		near(t, fmt.Sprint("the light at ", p), read(world, walls, p, false).light, want, 0.03)
+	}
+	for _, side := range probeNear(world, vec3{}).Light {
+		near(t, "a probe's light", bakedlight.UnpackLight(side), want, 0.03)
+	}
+}
+
+// cornerFactor is the form factor from a point to a parallel rectangle that has a corner 1 above it.
+func cornerFactor(a, b float64) float64 {
+	x, y := math.Hypot(1, a), math.Hypot(1, b)
+	return (a/x*math.Atan(b/x) + b/y*math.Atan(a/y)) / (2 * math.Pi)
+}
+
+// factor is that to a rectangle from x0 to x1 and from -0.5 to 0.5, seen from under x.
+func factor(x, x0, x1 float64) float32 {
+	return float32(2 * (cornerFactor(x1-x, 0.5) - cornerFactor(x0-x, 0.5)))
+}
+
+func TestAPanelLightsAFloorByItsFormFactor(t *testing.T) {
+	halves := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	halves.Pix = []byte{255, 255, 255, 0, 0, 0, 0, 255} // White and clear toward -X, then black and solid.
+	for name, c := range map[string]struct {
+		change func(panel *scene.Material, world *scene.Scene)
+		want   func(x float64) float32
+	}{
+		"emissive": {func(m *scene.Material, _ *scene.Scene) { m.Emissive = grey(10) }, func(x float64) float32 { return 10 * factor(x, -0.5, 0.5) }},
+		"textured": {
+			func(m *scene.Material, _ *scene.Scene) { m.Emissive, m.EmissiveMap.Image = grey(10), halves },
+			func(x float64) float32 { return 10 * factor(x, -0.5, 0) },
+		},
+		"cut out of the sky": {
+			func(m *scene.Material, world *scene.Scene) {
+				m.AlphaMode, m.BaseColorMap.Image, world.Environment.Color = scene.AlphaMask, halves, grey(1)
+			},
+			func(x float64) float32 { return 1 - factor(x, 0, 0.5) },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			world, panel := &scene.Scene{}, matte(vec3{}, vec3{})
+			c.change(panel, world)
+			floor := place(world, matte(vec3{}, vec3{}), shapes.Floor(2.5), vec3{})
+			place(world, panel, shapes.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), vec3{0, 1, 0})
+			bake(t, Options{Density: 12, ProbeSpacing: 4}, world)
+			for _, x := range []float32{0, -0.5, 1} {
+				near(t, fmt.Sprint("the light at ", x), read(world, floor, vec3{x, 0, 0}, false).light, grey(c.want(float64(x))), 0.03)
+			}
+		})
+	}
+}
+
+// In a sphere, all that is reflected falls evenly on the whole of it.
+func TestALampBouncesInASphere(t *testing.T) {
+	world := &scene.Scene{}
+	walls := place(world, matte(vec3{0.2, 0.5, 0.6}, vec3{}), inward(shapes.Sphere(1, 24)), vec3{})
+	world.Add(lamp(vec3{0.2, 0, 0}, math.Pi, 100))
+	bake(t, Options{Density: 6, Samples: 128, ProbeSpacing: 4}, world)
+	for _, p := range []vec3{{0.6, 0.7, 0.3}, {-0.9, 0.1, -0.4}} {
+		near(t, "the bounce", read(world, walls, p, false).light, vec3{0.25, 1, 1.5}, 0.03)
+	}
+}
+
+func TestASunInAPanoramaLightsFromItsSide(t *testing.T) {
+	const width, height, row = 64, 32, 7
+	world := &scene.Scene{Environment: scene.Environment{Panorama: hdr.NewImage(width, height)}}
+	world.Environment.Panorama.Set(3*width/4, row, grey(1000)) // Toward +X.
+	sheet := matte(vec3{}, vec3{})
+	sheet.DoubleSided = true
+	floor := place(world, sheet, shapes.Floor(1), vec3{})
+	bake(t, Options{Density: 4, Samples: 16}, world)
+	sin, cos := math.Sincos(math.Pi * (row + 0.5) / height)
+	got := read(world, floor, vec3{}, false)
+	near(t, "the front", got.light, grey(float32(1000*(2*math.Pi/width)*(math.Pi/height)*sin*cos/math.Pi)), 0.03)
+	near(t, "its lean", got.lean.Add(grey(1)), vec3{1 + float32(sin/cos), 1, 1 + float32(sin/cos*math.Pi/width)}, 0.03)
+	near(t, "the back", read(world, floor, vec3{}, true).light, vec3{}, 0)
+}
+
+func TestNoLightLeaksIntoAShutRoom(t *testing.T) {
+	for name, thickness := range map[string]float32{"sheets": 0, "thin walls": 0.2, "thick walls": 0.5} {
+		t.Run(name, func(t *testing.T) {
+			world := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}
+			world.Add(scene.Sun(vec3{-1, -1, -0.4}, 10))
+			walls := matte(grey(0.8), vec3{})
+			floor, turn := place(world, walls, shapes.Floor(4), vec3{}), mgl32.HomogRotate3DY(0.3)
+			world.Add(scene.Node{Transform: turn, Mesh: shapes.Mesh(walls, inward(shapes.Box(2, 2, 2)), shapes.Box(2.001+2*thickness, 2.1, 2.001+2*thickness))})
+			bake(t, Options{Density: 8, Samples: 16}, world)
+			for i := range 80 {
+				p := turn.Mul4(mgl32.HomogRotate3DY(float32(i/20) * math.Pi / 2)).Mul4x1(mgl32.Vec4{0.995, 0, float32(i%20)/10.1 - 0.95, 1}).Vec3()
+				if got := read(world, floor, p, false); got.light.Len() > 0.001 || got.shadows[0] > 0.01 {
+					t.Errorf("the floor at %v has %+v", p, got)
+				}
+			}
+			if got := read(world, floor, vec3{1.9, 0, 1.5}, false); got.light[0] < 0.5 || got.shadows[0] != 1 {
+				t.Errorf("the floor outside has %+v", got)
+			}
+		})
+	}
+}
+
+func TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar(t *testing.T) {
+	for _, doubleSided := range []bool{false, true} {
+		world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
+		white.DoubleSided = doubleSided
+		floor := place(world, white, shapes.Floor(2), vec3{})
+		world.Add(scene.Node{Transform: mgl32.HomogRotate3DY(0.5), Mesh: shapes.Mesh(white, shapes.Box(1, 1, 1))})
+		bake(t, Options{Density: 6, Samples: 64, ProbeSpacing: 4}, world)
+		for _, z := range []float32{-0.3, -0.1, 0.1, 0.3} { // White things under a white sky vanish.
+			near(t, "the floor at its foot", read(world, floor, mgl32.Rotate3DY(0.5).Mul3x1(vec3{0.501, 0, z}), false).light, grey(1), 0.03)
+		}
+	}
+}
+
+func TestBothSidesOfASeamAgree(t *testing.T) {
+	world := &scene.Scene{}
+	ball := place(world, matte(grey(0.5), vec3{}), shapes.Sphere(1, 12), vec3{})
+	place(world, matte(vec3{}, grey(1)), shapes.Floor(6), vec3{0, -1.2, 0})
+	bake(t, Options{Density: 6, Samples: 16, ProbeSpacing: 4}, world)
+	n, _ := world.Node(ball)
+	p, first := &n.Mesh.Primitives[0], map[[2]vec3]mgl32.Vec2{}
+	var seams, sum, worst float32
+	for i, a := range p.Indices {
+		b := p.Indices[i/3*3+(i+1)%3]
+		uv := p.UV[1][a].Add(p.UV[1][b]).Mul(0.5)
+		first[[2]vec3{p.Positions[a], p.Positions[b]}] = uv
+		if other, ok := first[[2]vec3{p.Positions[b], p.Positions[a]}]; ok && other != uv && p.Positions[a].Sub(p.Positions[b]).Len() > 0.01 && uv.Len()*other.Len() > 0 {
+			jump := mgl32.Abs(readAt(world, ball, uv, false).light[0] - readAt(world, ball, other, false).light[0])
+			seams, sum, worst = seams+1, sum+jump, max(worst, jump)
+		}
+	}
+	// Two rows of texels that do not line up cannot agree everywhere. Unstitched, these are 0.07 and 0.29.
+	if seams < 20 || sum/seams > 0.003 || worst > 0.02 {
+		t.Errorf("across %v seams, the light jumps by %v of the floor's, and by up to %v", seams, sum/seams, worst)
+	}
+}
+
+func TestLightsThatOverlapGetChannelsOfTheirOwn(t *testing.T) {
+	world := &scene.Scene{}
+	floor := place(world, matte(grey(0.5), vec3{}), shapes.Floor(12), vec3{})
+	sheet := matte(vec3{}, vec3{})
+	place(world, sheet, shapes.Floor(1), vec3{0, 1, 0})
+	var lamps []scene.NodeID // Each of the first four throws the sheet's shadow to its other side.
+	for i, at := range []vec3{{2, 2, 0}, {-2, 2, 0}, {0, 2, 2}, {0, 2, -2}, {0, 2, 0}} {
+		lamps = append(lamps, world.Add(lamp(at, float32(9-i), 6)))
+	}
+	far := world.Add(lamp(vec3{20, 1, 0}, 1, 2))
+	_, report := bake(t, Options{Density: 3, Samples: 2, ProbeSpacing: 4}, world)
+	for i, at := range []vec3{{-2, 0, 0}, {2, 0, 0}, {0, 0, -2}, {0, 0, 2}} {
+		want := mgl32.Vec4{1, 1, 1, 1}
+		want[lightingOf(world).Nodes[lamps[i]].Channel-1] = 0
+		if got := read(world, floor, at, false).shadows; !got.ApproxEqualThreshold(want, 1e-5) {
+			t.Errorf("the shadows at %v are %v, want %v", at, got, want)
+		}
+	}
+	if nodes := lightingOf(world).Nodes; nodes[lamps[4]].Channel != 0 || nodes[far].Channel != 1 {
+		t.Errorf("the fifth lamp has channel %d, and one far away %d", nodes[lamps[4]].Channel, nodes[far].Channel)
+	}
+	if !slices.ContainsFunc(report.Warnings, func(w string) bool { return strings.Contains(w, `light "#7" has no baked shadows`) }) {
+		t.Errorf("the warnings are %q", report.Warnings)
+	}
+}

@@ -1,0 +1,110 @@
+// Package lighting bakes the light of a scene's stationary meshes and lights: lightmaps for the
+// light that bounces, shadows for up to four lights that overlap, and probes for all that moves.
+// It needs no GPU. See docs/baking.md.
+package lighting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/keel/keel/asset/internal/bakefile"
+	"github.com/keel/keel/asset/internal/tracer"
+	"github.com/keel/keel/scene"
+)
+
+// Options says how finely to bake.
+type Options struct {
+	// Density is in texels a metre. It is lowered if it would not fit MemoryMB. Zero means 16.
+	Density float32
+	// MemoryMB is the most millions of bytes that lightmaps and probes take on a device. Zero means 250.
+	MemoryMB float32
+	// Samples is the number of paths from each texel. Zero means 256.
+	Samples int
+	// ProbeSpacing is in metres. It is raised if the probes would take over an eighth of MemoryMB. Zero means 1.
+	ProbeSpacing float32
+	// Progress is told the share that is done, rising to 1, on the goroutine that bakes.
+	Progress func(done float64)
+}
+
+// Baked is the light of one scene. It never changes, and may be applied to any number of copies of that.
+type Baked struct {
+	name string
+	file *bakefile.File
+}
+
+// ErrStale reports a scene whose stationary meshes, materials, lights or environment are not those
+// that were baked. Find it with [errors.Is].
+var ErrStale = bakefile.ErrStale
+
+// Bake traces the light of what [scene.Scene.Stationary] yields, on all cores, and leaves the scene
+// as it is. The result does not depend on the number of cores.
+func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, error) {
+	o, err := o.complete()
+	if err != nil {
+		return nil, Report{}, err
+	}
+	b := &baker{Options: o, ctx: ctx}
+	if b.survey, err = bakefile.NewSurvey(world); err != nil {
+		return nil, Report{}, err
+	}
+	b.file, b.world = b.survey.File, tracer.New(b.survey, world.Environment)
+	switch {
+	case !(b.world.Bounds.Radius() > 0 && b.world.Bounds.Radius() < 1e9):
+		return nil, Report{}, errors.New("it has no stationary triangles to bake, or some are out of all reach")
+	case b.world.Dark():
+		return nil, Report{}, errors.New("it has no light to bake; give it a sun, a lamp, an environment or an emissive material")
+	}
+	for _, step := range [...]func() error{b.placeProbes, b.layOut, b.assignChannels, b.findTexels, b.trace, b.lightProbes, b.paint} {
+		if err := cmp.Or(step(), ctx.Err()); err != nil {
+			return nil, Report{}, err
+		}
+	}
+	b.tell(1)
+	return &Baked{file: b.file}, b.report, nil
+}
+
+func (o Options) complete() (Options, error) {
+	o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing = cmp.Or(o.Density, 16), cmp.Or(o.MemoryMB, 250), cmp.Or(o.Samples, 256), cmp.Or(o.ProbeSpacing, 1)
+	switch {
+	case !(o.Density >= 1e-3 && o.Density <= 1e5):
+		return o, fmt.Errorf("the density is %v; it takes 0.001 to 100000 texels a metre", o.Density)
+	case !(o.MemoryMB >= 0.01 && o.MemoryMB <= 1000):
+		return o, fmt.Errorf("the memory is %v; it takes 0.01 to 1000 MB", o.MemoryMB)
+	case o.Samples < 1 || o.Samples > 1<<16:
+		return o, fmt.Errorf("the samples are %d; it takes 1 to 65536", o.Samples)
+	case !(o.ProbeSpacing >= 1e-3 && o.ProbeSpacing <= 1e5):
+		return o, fmt.Errorf("the probe spacing is %v; it takes 0.001 to 100000 metres", o.ProbeSpacing)
+	}
+	return o, nil
+}
+
+// Apply sets the scene's Bake, and gives its stationary nodes meshes with lightmap coordinates.
+// Nodes that are added later are movable. If it fails, the scene is as it was.
+func (b *Baked) Apply(world *scene.Scene) error {
+	if b.file == nil {
+		return errors.New("the baked lighting is empty; bake or load it")
+	}
+	err := b.file.Apply(world)
+	if err != nil && b.name != "" {
+		return fmt.Errorf("%s: %w", b.name, err)
+	}
+	return err
+}
+
+// Encode returns the contents of a .lighting file.
+func (b *Baked) Encode() []byte { return cmp.Or(b.file, new(bakefile.File)).Encode() }
+
+// Load reads a .lighting file. An error starts with path, and may wrap one of package stream's.
+func Load(path string) (*Baked, error) { return LoadFS(context.Background(), nil, path) }
+
+// LoadFS is [Load] for a file of fsys. Nil stands for the operating system's files.
+func LoadFS(ctx context.Context, fsys fs.FS, name string) (*Baked, error) {
+	file, err := bakefile.Read(ctx, fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	return &Baked{name, file}, nil
+}

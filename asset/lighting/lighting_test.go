@@ -1,0 +1,217 @@
+package lighting
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/asset/internal/bakefile"
+	"github.com/keel/keel/asset/stream"
+	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/scene"
+)
+
+var update = flag.Bool("update", false, "bake testdata/yard.lighting again")
+
+var quick = Options{Density: 2, Samples: 8, ProbeSpacing: 2}
+
+func yard() *scene.Scene {
+	world, clay := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(0.5), vec3{})
+	world.Add(scene.Sun(vec3{1, -1, 0}, 5))
+	world.Add(scene.Node{Name: "floor", Mesh: shapes.Mesh(clay, shapes.Floor(6))})
+	world.Add(scene.Node{Name: "crate", Mesh: shapes.Mesh(matte(vec3{0.8, 0.1, 0.1}, vec3{}), shapes.Box(1, 2, 1))})
+	return world
+}
+
+// edit changes the node of a name.
+func edit(world *scene.Scene, name string, change func(*scene.Node)) scene.NodeID {
+	id, _ := world.Find(scene.NodeID{}, name)
+	n, _ := world.Node(id)
+	change(&n)
+	_ = world.Set(id, n)
+	return id
+}
+
+func TestTheBytesDoNotDependOnTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	world, o := yard(), Options{Density: 8, Samples: 8}
+	one, _ := bake(t, o, world)
+	runtime.GOMAXPROCS(7)
+	if many, _ := bake(t, o, world); !bytes.Equal(one.Encode(), many.Encode()) { // Nor on a bake that the scene has already.
+		t.Error("two bakes differ")
+	}
+}
+
+func TestDensityGivesWayToMemory(t *testing.T) {
+	if _, roomy := bake(t, Options{Samples: 1}, yard()); roomy.Density != 16 || roomy.Texels < 46*16*16 || roomy.Texels > 54*16*16 {
+		t.Errorf("46 m² by default:\n%v", roomy)
+	}
+	world := yard()
+	_, r := bake(t, Options{Samples: 1, MemoryMB: 0.05}, world)
+	l := lightingOf(world)
+	used := len(l.Lightmap.Pix) + 32*len(l.Probes)
+	if used > 50_000 || used < 40_000 || used != r.LightmapBytes+r.ProbeBytes || r.Density > 9 || r.ProbeSpacing <= 1 {
+		t.Errorf("it takes %d bytes:\n%v", used, r)
+	}
+	if r.Nodes[0].Name != "floor" || r.Nodes[0].Area != 36 || !strings.Contains(r.String(), "crate") {
+		t.Errorf("the report is\n%v", r)
+	}
+}
+
+func TestAMeshKeepsCoordinatesThatAreFit(t *testing.T) {
+	world := yard()
+	for _, name := range []string{"floor", "crate"} { // The crate's six faces lie on one another.
+		edit(world, name, func(n *scene.Node) { n.Mesh.Primitives[0].UV[1] = n.Mesh.Primitives[0].UV[0] })
+	}
+	var before *scene.Mesh
+	floor := edit(world, "floor", func(n *scene.Node) { before = n.Mesh })
+	_, r := bake(t, quick, world)
+	if n, _ := world.Node(floor); n.Mesh != before || r.Nodes[0].Unwrapped == r.Nodes[1].Unwrapped {
+		t.Errorf("the report is\n%v", r)
+	}
+	if lit, shaded := read(world, floor, vec3{-1.5, 0, 0}, false), read(world, floor, vec3{0.9, 0, 0}, false); lit.shadows[0] != 1 || shaded.shadows[0] > 0.1 {
+		t.Errorf("the floor has %+v in the sun, and %+v behind the crate", lit, shaded)
+	}
+
+	crate := edit(world, "crate", func(n *scene.Node) { n.Mesh.Primitives[0].Material.Shader = new(scene.Shader) })
+	if _, r = bake(t, quick, world); len(r.Warnings) != 1 || lightingOf(world).Nodes[crate].Mesh != nil {
+		t.Errorf("coordinates that a material may read were replaced:\n%v", r)
+	}
+}
+
+func TestABakeKnowsItsScene(t *testing.T) {
+	result, _ := bake(t, quick, yard())
+	change := func(name string, how func(*scene.Node)) func(*scene.Scene) {
+		return func(world *scene.Scene) { edit(world, name, how) }
+	}
+	for want, alter := range map[string]func(*scene.Scene){
+		`node "crate" has moved`:            change("crate", func(n *scene.Node) { n.Transform = mgl32.Translate3D(0, 0.01, 0) }),
+		`node "crate" has another mesh`:     change("crate", func(n *scene.Node) { n.Mesh.Primitives[0].Positions[3][0] += 0.1 }),
+		`node "floor" has another material`: change("floor", func(n *scene.Node) { n.Mesh.Primitives[0].Material.Emissive[0] = 1 }),
+		`node "floor" is gone`:              change("floor", func(n *scene.Node) { n.Movable = true }),
+		`light "Sun" has moved`:             change("Sun", func(n *scene.Node) { *n = scene.Sun(vec3{1, -1, 0.1}, 5) }),
+		`it has 2 stationary lights`:        func(w *scene.Scene) { w.Add(lamp(vec3{}, 1, 1)) },
+		`node "ball" is new`:                func(w *scene.Scene) { w.Add(scene.Node{Name: "ball", Mesh: shapes.Mesh(nil, shapes.Sphere(1, 4))}) },
+		`it has another environment`:        func(w *scene.Scene) { w.Environment.Color[2] = 1.1 },
+	} {
+		world := yard()
+		alter(world)
+		if err := result.Apply(world); !errors.Is(err, ErrStale) || !strings.Contains(err.Error(), want) || world.Bake != nil {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	world, ball := yard(), shapes.Mesh(nil, shapes.Sphere(1, 4))
+	edit(world, "Sun", func(n *scene.Node) { n.Light.Color, n.Light.Intensity = vec3{1, 0, 0}, 1 })
+	must(world.AddChild(world.Add(scene.Node{Movable: true}), scene.Node{Mesh: ball}))
+	world.Add(scene.Node{Mesh: ball, Shadows: scene.InsetShadow})
+	world.Add(scene.Node{Mesh: ball, Hidden: true})
+	model := &scene.Scene{}
+	model.Animations = []scene.Animation{{Tracks: []scene.Track{{
+		Node: model.Add(scene.Node{Mesh: ball}), Translation: scene.Curve{Seconds: []float32{0}, Values: []float32{1, 2, 3}},
+	}}}}
+	world.Insert(model, scene.Node{})
+	if err := result.Apply(world); err != nil {
+		t.Errorf("with another sunlight, and things that move: %v", err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	dark, unsound := &scene.Scene{}, yard()
+	place(dark, nil, shapes.Floor(1), vec3{})
+	edit(unsound, "crate", func(n *scene.Node) { n.Mesh.Primitives[0].Indices[0] = 99 })
+	splinters := yard()
+	for i := range 400 {
+		place(splinters, nil, shapes.Floor(0.1), vec3{0, 0.01 * float32(i), 0})
+	}
+	for want, c := range map[string]struct {
+		Options
+		world *scene.Scene
+	}{
+		"no light": {quick, dark}, "no stationary triangles": {quick, &scene.Scene{}}, "index 99": {quick, unsound},
+		"the density is -1": {Options{Density: -1}, yard()}, "the samples are -1": {Options{Samples: -1}, yard()},
+		"does not fit in 0.02 MB": {Options{MemoryMB: 0.02}, splinters},
+	} {
+		if _, _, err := c.Bake(t.Context(), c.world); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, _, err := (Options{Samples: 1 << 16, Progress: func(float64) { cancel() }}).Bake(ctx, yard()); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled bake gave %v", err)
+	}
+}
+
+const sample = "testdata/yard.lighting"
+
+func TestTheSampleStillOpens(t *testing.T) {
+	if *update {
+		result, _ := bake(t, quick, yard())
+		_ = os.WriteFile(sample, result.Encode(), 0o666)
+	}
+	world, result := yard(), must(Load(sample))
+	if err := result.Apply(world); err != nil {
+		t.Fatal(err)
+	}
+	floor, _ := world.Find(scene.NodeID{}, "floor")
+	near(t, "the floor's corner", read(world, floor, vec3{2.9, 0, 2.9}, false).light, grey(1), 0.03)
+	if !bytes.Equal(result.Encode(), must(os.ReadFile(sample))) {
+		t.Error("it encodes to other bytes")
+	}
+}
+
+func loadBytes(file []byte) (*Baked, error) {
+	return LoadFS(context.Background(), fstest.MapFS{"yard.lighting": {Data: file}}, "yard.lighting")
+}
+
+func TestADamagedFileIsRefusedByName(t *testing.T) {
+	file := must(os.ReadFile(sample))
+	payload, flipped := must(bakefile.Format.Decode(sample, file)), slices.Clone(file)
+	flipped[len(file)/2]++
+	boastful := slices.Clone(payload)
+	copy(boastful[48:], "\xff\xff\xff\x7f") // Its meshes.
+	for _, c := range []struct {
+		file []byte
+		want error
+	}{
+		{file[:len(file)-1], stream.ErrCutShort}, {flipped, stream.ErrCorrupt},
+		{stream.Format{Kind: "lighting", Version: 2}.Encode(payload), stream.ErrVersion},
+		{bakefile.Format.Encode(payload[:len(payload)-1]), stream.ErrCorrupt}, {bakefile.Format.Encode(boastful), stream.ErrCorrupt},
+	} {
+		if _, err := loadBytes(c.file); !errors.Is(err, c.want) || !strings.HasPrefix(err.Error(), "yard.lighting: ") {
+			t.Errorf("got %v, want %v", err, c.want)
+		}
+	}
+}
+
+// FuzzLoad gives each payload its checksum, which would otherwise stop them all.
+func FuzzLoad(f *testing.F) {
+	f.Add(must(bakefile.Format.Decode(sample, must(os.ReadFile(sample)))))
+	f.Add([]byte{})
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		result, err := loadBytes(bakefile.Format.Encode(payload))
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > uint64(16*len(payload)+1<<20) {
+			t.Errorf("%d bytes took %d to read", len(payload), after.TotalAlloc-before.TotalAlloc)
+		}
+		world := yard()
+		if err != nil || result.Apply(world) != nil {
+			return
+		}
+		for _, n := range world.Nodes() {
+			if n.Mesh != nil && n.Mesh.Primitives[0].Validate() != nil {
+				t.Errorf("node %q has an unsound mesh", n.Name)
+			}
+		}
+	})
+}

@@ -1,0 +1,121 @@
+package lighting
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// edge is one of a face's, on one side. It runs from corner to the next.
+type edge struct {
+	face   int32
+	corner uint8
+	back   bool
+}
+
+// weightsAlong returns those of the face's second and third corners, a share of the way along the edge.
+func (e edge) weightsAlong(share float32) (u, v float32) {
+	var weights [3]float32
+	weights[e.corner], weights[(e.corner+1)%3] = 1-share, share
+	return weights[1], weights[2]
+}
+
+// tap is a texel that bilinear filtering reads.
+type tap struct {
+	texel  int32
+	weight float32
+}
+
+// joint is a point of a seam: the taps on one side, and with negative weights those on the other.
+type joint [8]tap
+
+// stitch makes filtering give the same on both sides of each seam in a smooth surface, by
+// changing the texels there as little as it can (Kaczmarz's method).
+func (b *baker) stitch(values []value) {
+	const sweeps = 16
+	joints := b.findJoints()
+	for sweep := 0; sweep < sweeps && b.ctx.Err() == nil; sweep++ {
+		for i := range joints {
+			var gap value
+			var norm float32
+			for _, t := range joints[i] {
+				gap.add(&values[t.texel], t.weight)
+				norm += t.weight * t.weight
+			}
+			for _, t := range joints[i] {
+				values[t.texel].add(&gap, -0.5*t.weight/norm)
+			}
+		}
+	}
+}
+
+// findJoints pairs edges by their ends in the world, so it also finds the seams between nodes.
+func (b *baker) findJoints() (joints []joint) {
+	const mostShared = 4 // Faces that are stacked more deeply than this on an edge make no surface.
+	type place [3]int32
+	snap := func(p vec3) (at place) {
+		for axis, x := range p {
+			at[axis] = int32(math.Round(float64(x*b.Density) * 64))
+		}
+		return at
+	}
+	open := map[[2]place][]edge{}
+	for face := range b.onFace {
+		corners := &b.world.Faces[face].Corners
+		for i := range 6 {
+			e := edge{int32(face), uint8(i % 3), i >= 3}
+			ends := [2]place{snap(corners[e.corner]), snap(corners[(e.corner+1)%3])}
+			if b.onFace[face].sides[index(e.back)] == nil || ends[0] == ends[1] {
+				continue
+			}
+			for _, other := range open[[2]place{ends[1], ends[0]}] {
+				joints = b.join(joints, e, other, true)
+			}
+			for _, other := range open[ends] { // One of the two is mirrored, or is a back.
+				joints = b.join(joints, e, other, false)
+			}
+			if len(open[ends]) < mostShared {
+				open[ends] = append(open[ends], e)
+			}
+		}
+	}
+	return joints
+}
+
+// join adds the joints of two edges that lie on each other, three for each texel.
+func (b *baker) join(joints []joint, e, other edge, opposed bool) []joint {
+	corners := &b.world.Faces[e.face].Corners
+	count := min(int(3*b.Density*corners[e.corner].Sub(corners[(e.corner+1)%3]).Len()), 1<<15) + 1
+	for i := range count {
+		share := (float32(i) + 0.5) / float32(count)
+		u, v := e.weightsAlong(share)
+		if opposed {
+			share = 1 - share
+		}
+		otherU, otherV := other.weightsAlong(share)
+		here, _ := b.onFace[e.face].at(u, v, e.back)
+		there, _ := b.onFace[other.face].at(otherU, otherV, other.back)
+		if here.Sub(there).Len() < 0.1 {
+			return joints
+		}
+		p, q := b.inside(int(e.face), u, v, e.back), b.inside(int(other.face), otherU, otherV, other.back)
+		var j joint
+		if p.Normal.Dot(q.Normal) > 0.95 && b.taps(j[:4], here, 1) && b.taps(j[4:], there, -1) && b.see(&p, &q) {
+			joints = append(joints, j)
+		}
+	}
+	return joints
+}
+
+// taps reports whether all four are texels in the open.
+func (b *baker) taps(taps []tap, at mgl32.Vec2, sign float32) bool {
+	x, y := at[0]-0.5, at[1]-0.5
+	for i := range taps {
+		column, row := int(x)+i&1, int(y)+i>>1
+		taps[i] = tap{b.atPixel[b.pixel(column, row)], sign * (1 - mgl32.Abs(x-float32(column))) * (1 - mgl32.Abs(y-float32(row)))}
+		if taps[i].texel == none || b.texels[taps[i].texel].buried {
+			return false
+		}
+	}
+	return true
+}

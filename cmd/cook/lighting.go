@@ -1,0 +1,37 @@
+package main
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/asset/lighting"
+)
+
+func init() {
+	var o lighting.Options
+	kinds = append(kinds, kind{
+		name: "lighting", short: "Bake the lightmaps, shadows and probes of a stage or a glTF file",
+		takes: "glTF file, or stage with a [[model]] and, in a folder, a [lighting] section", helper: func() cook.Helper { return o.Helper() }, alone: withLightingSection,
+		flags: func(c *cobra.Command) {
+			c.Flags().Float32Var(&o.Density, "density", 0, "lightmap `texels` a metre (default: the stage's, or 16)")
+			c.Flags().Float32Var(&o.MemoryMB, "memory-mb", 0, "the most `MB` that baked lighting takes (default: the stage's, or 250)")
+			c.Flags().IntVar(&o.Samples, "samples", 0, "`paths` from each texel of a lightmap (default: the stage's, or 256)")
+			c.Flags().Float32Var(&o.ProbeSpacing, "probe-spacing", 0, "`metres` between light probes (default: the stage's, or 1)")
+		},
+	})
+}
+
+// withLightingSection gives one to a stage that has none.
+func withLightingSection(p *cook.Package) error {
+	has := func(kind string) bool {
+		return slices.ContainsFunc(p.Objects, func(o *cook.Object) bool { return o.Kind == kind })
+	}
+	if has("model") && !has("lighting") {
+		p.Objects = []*cook.Object{{Kind: "lighting", Name: strings.TrimSuffix(p.Name, path.Ext(p.Name))}}
+	}
+	return nil
+}

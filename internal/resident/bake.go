@@ -1,0 +1,120 @@
+package resident
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
+)
+
+// bake is a scene's baked lighting. Another one replaces the whole world, as another scene does.
+type bake struct {
+	lighting *bakedlight.Lighting
+	lightmap *lightmap
+}
+
+func lightingOf(s *scene.Scene) *bakedlight.Lighting { return (*bakedlight.Sealed)(s.Bake).Open() }
+
+// Baked reports whether the scene has baked lighting.
+func (w *World) Baked() bool { return w.lighting != nil }
+
+// HasBake is [World.Baked] for a scene that may be in no world.
+func HasBake(s *scene.Scene) bool { return lightingOf(s) != nil }
+
+// takeBake comes before any material, since its table takes the place of the first few.
+func (w *World) takeBake(s *scene.Scene) error {
+	l := lightingOf(s)
+	if l == nil {
+		return nil
+	}
+	var wanted wishes
+	wanted.addLightmap(s)
+	hold, err := w.load(wanted)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	w.bake = bake{l, take[*lightmap](hold, wanted.order[0])}
+
+	g := l.Grid
+	table := gpu.Bytes([]spirv.BakeTable{{
+		Origin: g.Origin, Spacing: g.Spacing, X: uint32(g.Counts[0]), Y: uint32(g.Counts[1]), Z: uint32(g.Counts[2]), FirstProbe: uint32(len(l.Places)),
+	}})
+	for _, place := range l.Places {
+		table = append(table, gpu.Bytes([][2]uint16{place.Size, place.Front, place.Back, {}})...)
+	}
+	table = append(table, gpu.Bytes(l.Probes)...)
+	w.materialTable.items = make([]spirv.Material, len(table)/sizeOf[spirv.Material]()+1)
+	copy(gpu.Bytes(w.materialTable.items), table)
+	w.materialTable.touchAll()
+	return nil
+}
+
+func (b *bake) release(l *Library) {
+	if b.lightmap != nil {
+		l.release(b.lightmap)
+	}
+}
+
+// bind gives the lightmap to a material that may go into the G-buffer.
+func (b *bake) bind(m *Material) {
+	if b.lightmap != nil && !m.Transmits() {
+		m.Textures[spirv.MapLightmap] = gpu.Binding{Image: b.lightmap.image}
+	}
+}
+
+// placeOf returns a node's place in the lightmap, as its instance's flags hold that.
+func (b *bake) placeOf(n *node) uint32 {
+	if b.lighting != nil {
+		if known := b.lighting.Nodes[n.id]; known.Mesh == any(n.model.source) {
+			return uint32(known.Place+1) << spirv.InstancePlaceShift
+		}
+	}
+	return 0
+}
+
+// channelOf returns that of a light which stands where it was baked. One with no range keeps the one
+// that it had then, since past that its channel is another light's.
+func (b *bake) channelOf(id scene.NodeID, light *scene.Light, toWorld mgl32.Mat4) uint32 {
+	if b.lighting == nil {
+		return 0
+	}
+	known := b.lighting.Nodes[id]
+	if known.Channel == 0 || known.ToWorld != toWorld || light.Range > known.Range || light.NoShadow {
+		return 0
+	}
+	if !(light.Range > 0) {
+		light.Range = known.Range
+	}
+	return known.Channel
+}
+
+type lightmapRecipe struct{ *bakedlight.Lightmap }
+
+type lightmap struct {
+	asset
+	image *gpu.Image
+}
+
+func (w *wishes) addLightmap(s *scene.Scene) {
+	if l := lightingOf(s); l != nil {
+		w.add(lightmapRecipe{l.Lightmap}, "the lightmap")
+	}
+}
+
+func (r lightmapRecipe) work() int { return len(r.Pix) }
+
+func (r lightmapRecipe) build(l *loader, name string) (_ product, err error) {
+	desc, m := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: r.Width, Height: bakedlight.Planes * r.Height}, new(lightmap)
+	if most := l.device.MaxImageSize(); max(desc.Width, desc.Height) > most {
+		return nil, fmt.Errorf("%s is %d×%d, and the device allows %d each way; bake it in less memory", name, desc.Width, desc.Height, most)
+	}
+	m.image, err = l.image(desc, [][]byte{r.Pix})
+	return m, err
+}
+
+func (m *lightmap) free(l *Library) { l.discard(m.image) }

@@ -1,0 +1,39 @@
+// Lights a surface from the lightmap. It follows material.glsl.
+#define BAKE (FIRST_MAP - 1)
+#include "baked.glsl"
+#include "exposure.glsl"
+
+#define lightmap transmissionMap // See MAP_LIGHTMAP.
+
+struct LightmapTexel {
+    vec3 light, lean;
+    vec4 shadows;
+};
+
+vec2 unpackTexels(uint pair) { return vec2(pair & 0xffffu, pair >> 16); }
+
+LightmapTexel readLightmap(uint place, vec2 uv, bool front) {
+    uvec4 row = bakeRows[place - 1u];
+    vec2 size = vec2(textureSize(lightmap, 0)), plane = vec2(size.x, size.y / 3.0);
+    vec2 at = clamp(uv * unpackTexels(row.x) + unpackTexels(front ? row.y : row.z), vec2(0.5), plane - 0.501);
+    // Light has an exponent, so it is filtered by hand.
+    ivec2 first = ivec2(at - 0.5);
+    vec2 share = at - 0.5 - vec2(first);
+    vec3 light = mix(
+        mix(decodeLight(texelFetch(lightmap, first, 0)), decodeLight(texelFetch(lightmap, first + ivec2(1, 0), 0)), share.x),
+        mix(decodeLight(texelFetch(lightmap, first + ivec2(0, 1), 0)), decodeLight(texelFetch(lightmap, first + 1, 0)), share.x), share.y);
+    vec3 lean = (textureLod(lightmap, (at + vec2(0.0, plane.y)) / size, 0.0).xyz * 255.0 - 128.0) / 64.0;
+    return LightmapTexel(light, lean, textureLod(lightmap, (at + vec2(0.0, 2.0 * plane.y)) / size, 0.0));
+}
+
+// Marks a surface as baked, and returns the radiance that it reflects of the lightmap's light.
+vec3 takeLightmap(inout Surface s, uint place, Interpolants v) {
+    LightmapTexel t = readLightmap(place, v.at.uv.zw, v.front);
+    vec3 bump = (s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal) - direction(v.front ? v.normal : -v.normal);
+    vec3 light = t.light * max(1.0 + dot(t.lean, bump), 0.0) * s.ao;
+    s.irradiance = PI * luminance(light) * preExposure();
+    s.shadows = t.shadows;
+    s.mask |= t.shadows == vec4(1.0) ? BAKED : BAKED | HAS_SHADOWS;
+    if (s.model == MODEL_FOLIAGE) light += s.custom.rgb * readLightmap(place, v.at.uv.zw, !v.front).light * s.ao;
+    return bakedAlbedo(s) * light;
+}
