@@ -73,7 +73,7 @@ func (s *soak) play(e *episode, frames int) error {
 	var extras props
 	for i := range frames {
 		cut := i == 0 || random.IntN(framesPerCut) == 0
-		if flight.time += step; cut {
+		if flight.time += flight.step; cut {
 			flight = newTake(e.Director, random, aspect)
 			s.cuts++
 		}

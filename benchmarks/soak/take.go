@@ -13,7 +13,8 @@ import (
 
 // take is what the camera does between two cuts.
 type take struct {
-	time time.Duration
+	// The scene stands still in most takes, since simulating costs more than a small frame does.
+	time, step time.Duration
 	// scripted follows the scene's sequence. Otherwise the camera goes around its target.
 	scripted  bool
 	camera    scene.Camera
@@ -22,7 +23,7 @@ type take struct {
 }
 
 func newTake(d *show.Director, random *rand.Rand, aspect float32) take {
-	t := take{time: time.Duration(d.World.Time() * float64(time.Second)), announced: random.IntN(4) > 0}
+	t := take{time: time.Duration(d.World.Time() * float64(time.Second)), step: pick(random, 0, 0, step), announced: random.IntN(4) > 0}
 	if d.Sequence != nil {
 		t.time, t.scripted = time.Duration(random.Int64N(int64(d.Sequence.Length()))), random.IntN(2) == 0
 	}
