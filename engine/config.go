@@ -98,7 +98,7 @@ func (c Config) resolved() (drawing.Config, error) {
 	case c.Width < 1 || c.Height < 1:
 		return d, fmt.Errorf("the output is %dx%d, and must be at least 1x1", c.Width, c.Height)
 	case max(c.Width, c.Height) > limits.OutputSide:
-		return d, fmt.Errorf("the output is %dx%d, and no side may be over %d", c.Width, c.Height, limits.OutputSide)
+		return d, gpu.Unsupported("the output is %dx%d, and no side may be over %d", c.Width, c.Height, limits.OutputSide)
 	case c.Outputs&^(SDR|HDR10|Linear) != 0:
 		return d, fmt.Errorf("outputs %#b are not all known", c.Outputs)
 	case view < 0:

@@ -79,8 +79,8 @@ func (e *errand) run(t *testing.T) (err error) {
 // saboteur fails one command in each attempt: the first that it has not failed before.
 type saboteur struct {
 	commands *regexp.Regexp
-	// repeats is how many calls from one place it fails, each in its turn.
-	repeats int
+	// repeats is how many calls from one place it fails, each in its turn. A place is so many frames of the stack.
+	repeats, depth int
 
 	sync.Mutex
 	failed, calls map[[24]uintptr]int // By stack.
@@ -105,7 +105,7 @@ func (s *saboteur) strikes(command string) bool {
 		return false
 	}
 	var stack [24]uintptr
-	runtime.Callers(0, stack[:])
+	runtime.Callers(0, stack[:s.depth])
 	if s.calls[stack]++; s.calls[stack] > s.failed[stack] && s.failed[stack] < s.repeats {
 		s.failed[stack]++
 		s.struck = command
@@ -135,7 +135,7 @@ func TestEachAllocationMayFailAndBeTriedAgain(t *testing.T) {
 	e := newErrand()
 	check(t, e.run(t))
 	want, checkLeaks, failures := e.picture, noteLeaks(t), map[string]int{}
-	s := saboteur{commands: regexp.MustCompile(`^(Create|Allocate|Bind|Map)`), repeats: math.MaxInt}
+	s := saboteur{commands: regexp.MustCompile(`^(Create|Allocate|Bind|Map)`), repeats: math.MaxInt, depth: 24}
 	hook := func(command string) error {
 		if s.strikes(command) {
 			return ErrOutOfMemory
@@ -171,7 +171,7 @@ func TestALostDeviceIsReportedAndTheSceneSurvives(t *testing.T) {
 	e := newErrand()
 	check(t, e.run(t))
 	want, checkLeaks := e.picture, noteLeaks(t)
-	s, losses := saboteur{commands: regexp.MustCompile(`^(QueueSubmit2|WaitSemaphores|GetQueryPoolResults)$`), repeats: effort(1, 8)}, map[string]int{}
+	s, losses := saboteur{commands: regexp.MustCompile(`^(QueueSubmit2|WaitSemaphores|GetQueryPoolResults)$`), repeats: effort(1, 8), depth: effort(10, 24)}, map[string]int{}
 	for {
 		struck, err := s.attempt(shared.device.Lose(s.strikes), func() error { return e.run(t) })
 		if struck == "" {
