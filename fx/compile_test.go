@@ -62,16 +62,28 @@ func TestCompiledEffectsMatchGenericOnes(t *testing.T) {
 	for i := range effects {
 		effects[i] = rapid.Custom(randomEffect).Example(i)
 		effects[i].Name = fmt.Sprintf("\"effect\"\n%d %%s #", i)
-		code, err := Compile(&effects[i], "main")
-		name := fmt.Sprintf("effect%d.go", i)
-		overlay["testdata/compare/"+name] = write(name, code, err)
+		files, err := Compile(&effects[i], "main")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for ending, code := range files {
+			name := fmt.Sprint("effect", i, ending)
+			overlay["testdata/compare/"+name] = write(name, code, nil)
+		}
 	}
 	list, err := json.Marshal(effects)
 	listPath := write("effects.json", list, err)
 	replace, err := json.Marshal(map[string]any{"Replace": overlay})
-	out, err := exec.Command("go", "run", "-overlay", write("overlay.json", replace, err), "./testdata/compare", listPath).CombinedOutput()
-	if err != nil || string(out) != "40 effects match\n" {
-		t.Errorf("%v\n%s", err, out)
+	program := filepath.Join(dir, "compare.exe")
+	if out, err := exec.Command("go", "build", "-o", program, "-overlay", write("overlay.json", replace, err), "./testdata/compare").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for _, processor := range []string{"", "cpu.avx2=off"} {
+		command := exec.Command(program, listPath)
+		command.Env = append(os.Environ(), "GODEBUG="+processor)
+		if out, err := command.Output(); err != nil || string(out) != "40 effects match\n" {
+			t.Errorf("with %q: %v\n%s", processor, err, out)
+		}
 	}
 }
 

@@ -120,6 +120,6 @@ func (r Range) clamp(v float32) float32 {
 
 // hash changes with any of the effect's values, and with the meaning of compiled code.
 func (e *Effect) hash() string {
-	const version = 1
+	const version = 2
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %v", version, *e)))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // program is what an effect does to a particle in its life, in the units of a step and of a sprite.
-// The generic block interprets it, and compile.go writes it out as Go. The two do the same
+// The generic block interprets it, and the compilers write it out as Go and as AVX2. All do the same
 // arithmetic in the same order.
 type program struct {
 	gravity, drag, size, streak spline
@@ -15,7 +15,8 @@ type program struct {
 	life, scale                 Range
 	local, collide              bool
 	// feelsAir says that the air may move, and matters.
-	feelsAir, turbulent bool
+	feelsAir, turbulent, windy bool
+	eddy                       float32 // The turbulence, for each step of a 10-bit number.
 }
 
 func newProgram(e *Effect) *program {
@@ -29,6 +30,7 @@ func newProgram(e *Effect) *program {
 	}
 	p.feelsAir = !p.drag.isZero() && (!e.NoWind || e.Turbulence > 0)
 	p.turbulent = p.feelsAir && e.Turbulence > 0
+	p.windy, p.eddy = !e.NoWind, e.Turbulence/512
 	return p
 }
 

@@ -27,6 +27,7 @@ type lane struct {
 type block struct {
 	kernel.Block
 	lane, count int
+	added       int // Since it was empty. One that has ended may still take up room.
 }
 
 // reserve makes the blocks that the effect's own rate needs.
@@ -59,7 +60,6 @@ func (l *lane) count() (n int) {
 
 func (l *lane) clear() {
 	for _, b := range l.blocks {
-		b.Clear()
 		b.count = 0
 	}
 	l.recycle()
@@ -68,7 +68,8 @@ func (l *lane) clear() {
 func (l *lane) recycle() {
 	l.blocks = slices.DeleteFunc(l.blocks, func(b *block) bool {
 		if b.count == 0 {
-			l.spare = append(l.spare, b)
+			b.Clear()
+			b.added, l.spare = 0, append(l.spare, b)
 		}
 		return b.count == 0
 	})
@@ -77,7 +78,7 @@ func (l *lane) recycle() {
 // add appends the lane's birth.
 func (p *Player) add(index int) {
 	l := &p.lanes[index]
-	if n := len(l.blocks); n == 0 || l.blocks[n-1].count == l.blockSize {
+	if n := len(l.blocks); n == 0 || l.blocks[n-1].added == l.blockSize {
 		if len(l.spare) == 0 {
 			l.spare = append(l.spare, &block{Block: p.newBlock(l.blockSize), lane: index})
 		}
@@ -86,5 +87,5 @@ func (p *Player) add(index int) {
 	}
 	b := l.blocks[len(l.blocks)-1]
 	b.Add(&l.birth)
-	b.count++
+	b.count, b.added = b.count+1, b.added+1
 }

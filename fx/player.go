@@ -143,7 +143,7 @@ func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
 		p.now = max(p.now, min(p.start, target))
 	}
 	for p.surround(toWorld, w); p.now < target; p.now++ {
-		p.field = w.field(float64(p.now) / stepsPerSecond)
+		p.blow(w.field(float64(p.now) / stepsPerSecond))
 		p.step(1 / float32(target-p.now))
 	}
 	p.drawing.view = kernel.View{Steps: share, Seconds: share * kernel.StepSeconds, ToWorld: rows(toWorld), Scale: mgl32.ExtractMaxScale(toWorld)}
@@ -157,6 +157,7 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 	s := kernel.Step{ToWorld: rows(toWorld), DownY: -1, Ground: kernel.Ground{Top: -math.MaxFloat32}}
 	if p.program.local {
 		p.fromWorld = toWorld.Inv()
+		s.FromWorld = rows(p.fromWorld)
 		s.DownX, s.DownY, s.DownZ = p.fromWorld.Col(1).Vec3().Mul(-1).Elem()
 	}
 	if shelter := (*wind.Shelter)(w.Shelter); shelter != nil && shelter.Heights() != nil {
@@ -168,6 +169,17 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 	}
 	p.feeling, p.coasting = s, s
 	p.coasting.Air = nil
+}
+
+// blow sets the air of the next step.
+func (p *Player) blow(f wind.Field) {
+	s := &p.feeling
+	p.field, s.Salt = f, uint32(mix(uint64(p.now)))
+	s.Wind, s.Aside, s.Gusts, s.Turn, s.Phase, s.PerX, s.PerZ = f.Velocity, f.Aside, f.Gusts, f.Turn, f.Phase, f.PerX, f.PerZ
+	if s.Ground.Heights != nil {
+		lees := &f.Shelter.Lees()[0]
+		s.Lees, s.Fade = [2]*float32{&lees[f.Heading], &lees[(f.Heading+1)%wind.Headings]}, f.Shelter.Grid().Fade
+	}
 }
 
 // step takes one, in which the emitter covers a share of what is left of its way.
@@ -207,9 +219,15 @@ func (p *Player) air(x, y, z float32, seed uint32) (vx, vy, vz float32) {
 	default:
 		vx, vy, vz = p.field.At(x, y, z)
 	}
-	if eddy := 2 * p.effect.Turbulence; eddy > 0 {
-		r := newRandom(seed, p.now, 0)
-		vx, vy, vz = vx+eddy*(r.share()-0.5), vy+eddy*(r.share()-0.5), vz+eddy*(r.share()-0.5)
+	if eddy := p.program.eddy; eddy > 0 {
+		h := seed ^ p.feeling.Salt
+		for _, factor := range eddyFactors {
+			h = (h ^ h>>16) * factor
+		}
+		vx, vy, vz = vx+(float32(h>>22)-511.5)*eddy, vy+(float32(h>>12&1023)-511.5)*eddy, vz+(float32(h>>2&1023)-511.5)*eddy
 	}
 	return vx, vy, vz
 }
+
+// eddyFactors mix a seed in 32 bits, which AVX2 can multiply.
+var eddyFactors = [...]uint32{0x7feb352d, 0x846ca68b, 0x9e3779b1}

@@ -55,6 +55,7 @@ func (p *Player) Sprites(sprites []Sprite, density float32) []Sprite {
 			}
 		}
 	}
+	slices.Reverse(d.jobs) // The blocks that were stepped last are still in the processor's cache.
 	count := end - len(sprites)
 	d.sprites = slices.Grow(sprites, count)[:end]
 	parallel.For(len(d.jobs), blocksPerTask(len(d.jobs), count), d.drawBlocks)

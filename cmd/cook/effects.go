@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -34,17 +35,17 @@ func effectRecipe(o *cook.Object, pkg string) *cook.Recipe {
 	if o.Kind != "effect" {
 		return nil
 	}
-	var code []byte
+	var files map[string][]byte
 	effect, err := stage.Options{}.LoadEffect(o.Package.Path)
 	if err == nil && !effect.Compile {
 		return cook.Skip()
 	} else if err == nil {
-		code, err = fx.Compile(effect, pkg)
+		files, err = fx.Compile(effect, pkg)
 	}
-	return &cook.Recipe{Version: fmt.Sprintf("%x", sha256.Sum256(code)), Run: func(_ context.Context, job *cook.Job) error {
-		if err != nil {
-			return err
+	return &cook.Recipe{Version: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, files))), Run: func(_ context.Context, job *cook.Job) error {
+		for ending, code := range files {
+			err = cmp.Or(err, job.Write("effect-"+notInGoFileNames.ReplaceAllString(effect.Name, "-")+ending, code))
 		}
-		return job.Write("effect-"+notInGoFileNames.ReplaceAllString(effect.Name, "-")+".go", code)
+		return err
 	}}
 }

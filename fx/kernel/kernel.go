@@ -1,7 +1,12 @@
 // Package kernel joins package fx to the code that `cook effects` writes. Nothing else needs it.
 package kernel
 
-import "sync"
+import (
+	"slices"
+	"sync"
+
+	"golang.org/x/sys/cpu"
+)
 
 // StepSeconds is the length of a step.
 const StepSeconds float32 = 1.0 / 60
@@ -38,6 +43,15 @@ type Step struct {
 	ToWorld             Transform
 	DownX, DownY, DownZ float32
 	Ground              Ground
+
+	// The rest is what Air works from, for code that does its work itself.
+	FromWorld         Transform
+	Wind, Aside       [3]float32
+	Phase, PerX, PerZ [4]float32
+	Gusts, Turn, Fade float32
+	Salt              uint32
+	// Lees are the first cell's, for the headings on either side of the wind's.
+	Lees [2]*float32
 }
 
 // View is what a block needs to be drawn.
@@ -102,13 +116,22 @@ var registry struct {
 }
 
 // Register offers code to the players that are made from then on.
-func Register(c Compiled) {
+func Register(c Compiled) { register(nil, []Compiled{c}, c.Name) }
+
+// RegisterAVX2 is [Register] for code that needs AVX2. Where the processor has that, it goes before other code.
+func RegisterAVX2(c Compiled) {
+	if cpu.X86.HasAVX2 {
+		register([]Compiled{c}, nil, c.Name)
+	}
+}
+
+func register(first, last []Compiled, name string) {
 	registry.Lock()
 	defer registry.Unlock()
 	if registry.byName == nil {
 		registry.byName = map[string][]Compiled{}
 	}
-	registry.byName[c.Name] = append(registry.byName[c.Name], c)
+	registry.byName[name] = slices.Concat(first, registry.byName[name], last)
 }
 
 // Registered returns the code for effects of a name.

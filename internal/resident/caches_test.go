@@ -121,6 +121,7 @@ func BenchmarkCacheFrame(b *testing.B) {
 				if err := th.Sync(th.played, &th.with); err != nil || th.deformation.threads != 24*pieces {
 					b.Fatal(err, th.deformation.threads)
 				}
+				_ = th.parts.send(func(int, []byte) error { return nil })
 				th.deformation.done()
 				th.Drawn()
 			}

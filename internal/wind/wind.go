@@ -1,5 +1,5 @@
 // Package wind is the wind's field, in the form that the CPU and the GPU share.
-// shaders/wind.glsl is its twin, and must change with it.
+// shaders/wind.glsl and fx/compile_air.go are its twins, and must change with it.
 package wind
 
 import (
@@ -59,6 +59,6 @@ func (f *Field) At(x, y, z float32) (vx, vy, vz float32) {
 
 // wave is close to a cosine of period 1. Unlike a GPU's cosine, it is as exact as a CPU's.
 func wave(cycles float32) float32 {
-	t := float32(math.Abs(2*(float64(cycles)-math.Floor(float64(cycles))) - 1))
+	t := float32(math.Abs(float64(2*cycles - (2*float32(math.Floor(float64(cycles))) + 1))))
 	return t*t*(6-4*t) - 1
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	log.SetOutput(os.Stdout)
 	var effects []fx.Effect
 	if data, err := os.ReadFile(os.Args[1]); err != nil || json.Unmarshal(data, &effects) != nil {
 		log.Fatal("cannot read the effects")

@@ -7,25 +7,25 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "embers",
-		Hash:     "973b15ec763fb225585810ffa0515e428d9455b9c949198b60609620e3335e45",
-		NewBlock: func(capacity int) kernel.Block { return &block973b15ec76{make([]particle973b15ec76, 0, capacity)} },
+		Hash:     "67ee08aa70140441f7ac198a6624e25de65caef065ee89df2258db94fa6fbbee",
+		NewBlock: func(capacity int) kernel.Block { return &block67ee08aa70{make([]particle67ee08aa70, 0, capacity)} },
 	})
 }
 
-type particle973b15ec76 struct {
+type particle67ee08aa70 struct {
 	X, Y, Z, VX, VY, VZ, Age, AirX, AirY, AirZ, Aging float32
 	Seed                                              uint32
 }
 
-type block973b15ec76 struct{ particles []particle973b15ec76 }
+type block67ee08aa70 struct{ particles []particle67ee08aa70 }
 
-func (b *block973b15ec76) Clear() { b.particles = b.particles[:0] }
+func (b *block67ee08aa70) Clear() { b.particles = b.particles[:0] }
 
-func (b *block973b15ec76) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particle973b15ec76{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Seed})
+func (b *block67ee08aa70) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particle67ee08aa70{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Seed})
 }
 
-func (b *block973b15ec76) Step(s *kernel.Step) int {
+func (b *block67ee08aa70) Step(s *kernel.Step) int {
 	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
@@ -73,7 +73,7 @@ func (b *block973b15ec76) Step(s *kernel.Step) int {
 	return alive
 }
 
-func (b *block973b15ec76) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *block67ee08aa70) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {

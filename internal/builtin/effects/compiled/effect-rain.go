@@ -7,24 +7,24 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "rain",
-		Hash:     "47750583b86d5820c5d46cf761877355d390849e2be7ca030ac9b6596c620552",
-		NewBlock: func(capacity int) kernel.Block { return &block47750583b8{make([]particle47750583b8, 0, capacity)} },
+		Hash:     "a2896de59ddab13350e047c94beeabba44610eefa0a022d10c99a47892f9a6f4",
+		NewBlock: func(capacity int) kernel.Block { return &blocka2896de59d{make([]particlea2896de59d, 0, capacity)} },
 	})
 }
 
-type particle47750583b8 struct {
+type particlea2896de59d struct {
 	X, Y, Z, VX, VY, VZ, Age, AirX, AirY, AirZ, Scale float32
 }
 
-type block47750583b8 struct{ particles []particle47750583b8 }
+type blocka2896de59d struct{ particles []particlea2896de59d }
 
-func (b *block47750583b8) Clear() { b.particles = b.particles[:0] }
+func (b *blocka2896de59d) Clear() { b.particles = b.particles[:0] }
 
-func (b *block47750583b8) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particle47750583b8{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Scale})
+func (b *blocka2896de59d) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particlea2896de59d{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Scale})
 }
 
-func (b *block47750583b8) Step(s *kernel.Step) int {
+func (b *blocka2896de59d) Step(s *kernel.Step) int {
 	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
@@ -79,7 +79,7 @@ func (b *block47750583b8) Step(s *kernel.Step) int {
 	return alive
 }
 
-func (b *block47750583b8) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *blocka2896de59d) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {

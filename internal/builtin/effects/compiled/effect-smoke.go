@@ -7,25 +7,25 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "smoke",
-		Hash:     "964ad917085c3fc21043ddbf324c4c2772aac63d008a044a0b83e526bee48e13",
-		NewBlock: func(capacity int) kernel.Block { return &block964ad91708{make([]particle964ad91708, 0, capacity)} },
+		Hash:     "84382d041568b2a6dc24ffbf4890ba0f6f604ac2d76e3d7ab904968b74fdf827",
+		NewBlock: func(capacity int) kernel.Block { return &block84382d0415{make([]particle84382d0415, 0, capacity)} },
 	})
 }
 
-type particle964ad91708 struct {
+type particle84382d0415 struct {
 	X, Y, Z, VX, VY, VZ, Age, AirX, AirY, AirZ, Aging, Scale float32
 	Seed                                                     uint32
 }
 
-type block964ad91708 struct{ particles []particle964ad91708 }
+type block84382d0415 struct{ particles []particle84382d0415 }
 
-func (b *block964ad91708) Clear() { b.particles = b.particles[:0] }
+func (b *block84382d0415) Clear() { b.particles = b.particles[:0] }
 
-func (b *block964ad91708) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particle964ad91708{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Scale, p.Seed})
+func (b *block84382d0415) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particle84382d0415{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age, p.AirX, p.AirY, p.AirZ, p.Aging, p.Scale, p.Seed})
 }
 
-func (b *block964ad91708) Step(s *kernel.Step) int {
+func (b *block84382d0415) Step(s *kernel.Step) int {
 	particles := b.particles
 	if s.Air != nil {
 		for i := range particles {
@@ -73,7 +73,7 @@ func (b *block964ad91708) Step(s *kernel.Step) int {
 	return alive
 }
 
-func (b *block964ad91708) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *block84382d0415) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {

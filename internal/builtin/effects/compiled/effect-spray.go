@@ -7,24 +7,24 @@ import "github.com/keel/keel/fx/kernel"
 func init() {
 	kernel.Register(kernel.Compiled{
 		Name:     "spray",
-		Hash:     "d1bd679721c669b80070bd34294dc75931284a8dd29b4457bbb15f39347b6ebb",
-		NewBlock: func(capacity int) kernel.Block { return &blockd1bd679721{make([]particled1bd679721, 0, capacity)} },
+		Hash:     "d3d0e6d92574d74bc46c250a7f221545adc7745ec9769742a9748c7242677cc6",
+		NewBlock: func(capacity int) kernel.Block { return &blockd3d0e6d925{make([]particled3d0e6d925, 0, capacity)} },
 	})
 }
 
-type particled1bd679721 struct {
+type particled3d0e6d925 struct {
 	X, Y, Z, VX, VY, VZ, Age float32
 }
 
-type blockd1bd679721 struct{ particles []particled1bd679721 }
+type blockd3d0e6d925 struct{ particles []particled3d0e6d925 }
 
-func (b *blockd1bd679721) Clear() { b.particles = b.particles[:0] }
+func (b *blockd3d0e6d925) Clear() { b.particles = b.particles[:0] }
 
-func (b *blockd1bd679721) Add(p *kernel.Birth) {
-	b.particles = append(b.particles, particled1bd679721{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age})
+func (b *blockd3d0e6d925) Add(p *kernel.Birth) {
+	b.particles = append(b.particles, particled3d0e6d925{p.X, p.Y, p.Z, p.VX, p.VY, p.VZ, p.Age})
 }
 
-func (b *blockd1bd679721) Step(s *kernel.Step) int {
+func (b *blockd3d0e6d925) Step(s *kernel.Step) int {
 	particles := b.particles
 	alive := len(particles)
 	// Until one ends, none has to move up.
@@ -60,7 +60,7 @@ func (b *blockd1bd679721) Step(s *kernel.Step) int {
 	return alive
 }
 
-func (b *blockd1bd679721) Draw(v *kernel.View, sprites []kernel.Sprite) {
+func (b *blockd3d0e6d925) Draw(v *kernel.View, sprites []kernel.Sprite) {
 	particles, seconds := b.particles, v.Seconds
 	sprites = sprites[:len(particles)]
 	for i := range particles {
