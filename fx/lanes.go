@@ -19,15 +19,15 @@ const (
 
 // lane is a queue of blocks. Only the last takes new particles, so they stay in order of birth.
 type lane struct {
-	blocks, spare []*block
-	blockSize     int
-	birth         kernel.Birth // On the stack, it would escape.
+	blocks, spare   []*block
+	blockSize, room int          // That of the next new block, and of all that there are.
+	birth           kernel.Birth // On the stack, it would escape.
 }
 
 type block struct {
 	kernel.Block
-	lane, count int
-	added       int // Since it was empty. One that has ended may still take up room.
+	lane, size, count int
+	added             int // Since it was empty. One that has ended may still take up room.
 }
 
 // reserve makes the blocks that the effect's own rate needs.
@@ -44,11 +44,17 @@ func (p *Player) reserve() {
 		}
 		l.blockSize = min(max(share, 64), largestBlock)
 		for range share/l.blockSize + 2 {
-			l.spare = append(l.spare, &block{Block: p.newBlock(l.blockSize), lane: i})
+			p.grow(i)
 		}
 		l.blocks, blocks = make([]*block, 0, len(l.spare)), blocks+len(l.spare)
 	}
 	p.due, p.drawing.jobs = make([]*block, 0, blocks), make([]drawJob, 0, blocks)
+}
+
+// grow gives a lane another spare block.
+func (p *Player) grow(index int) {
+	l := &p.lanes[index]
+	l.spare, l.room = append(l.spare, &block{Block: p.newBlock(l.blockSize), lane: index, size: l.blockSize}), l.room+l.blockSize
 }
 
 func (l *lane) count() (n int) {
@@ -78,9 +84,10 @@ func (l *lane) recycle() {
 // add appends the lane's birth.
 func (p *Player) add(index int) {
 	l := &p.lanes[index]
-	if n := len(l.blocks); n == 0 || l.blocks[n-1].added == l.blockSize {
+	if n := len(l.blocks); n == 0 || l.blocks[n-1].added == l.blocks[n-1].size {
 		if len(l.spare) == 0 {
-			l.spare = append(l.spare, &block{Block: p.newBlock(l.blockSize), lane: index})
+			l.blockSize = min(max(l.room/2, l.blockSize), largestBlock) // The rate has been raised, and small blocks are slow.
+			p.grow(index)
 		}
 		last := len(l.spare) - 1
 		l.blocks, l.spare = append(l.blocks, l.spare[last]), l.spare[:last]

@@ -106,8 +106,7 @@ func (p *Player) Len() (n int) {
 // Room returns how many particles fit in the memory that the player has, for sizing a buffer once.
 func (p *Player) Room() (n int) {
 	for i := range p.lanes {
-		l := &p.lanes[i]
-		n += l.blockSize * (len(l.blocks) + len(l.spare))
+		n += p.lanes[i].room
 	}
 	return n
 }
