@@ -13,6 +13,7 @@ import (
 	"image"
 	"io/fs"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/scene"
@@ -131,6 +132,9 @@ func (l *loader) load(data []byte) error {
 	}
 	if l.doc, err = parse(text); err != nil {
 		return err
+	}
+	if !utf8.Valid(text) {
+		l.warn("it is not UTF-8, so some names are garbled; save it as that")
 	}
 	l.warnOfExtensions()
 	l.budget.earn(len(data))

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/keel/keel/internal/inputfile"
 )
@@ -64,7 +65,9 @@ func (f *folder) read(uri string) ([]byte, error) {
 			path, err = literal, nil
 		}
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && strings.ContainsRune(name, utf8.RuneError) {
+		return nil, fmt.Errorf("%w; the model does not give its name in UTF-8", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if data, ok := f.files[path]; ok {

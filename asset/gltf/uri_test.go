@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -114,4 +115,15 @@ func TestFilesListsWhatWasRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantNear(t, "files", s.Files, want)
+}
+
+func TestAnotherEncodingIsNamed(t *testing.T) {
+	f := triangle().set("nodes", "[{\"name\":\"Caf\xe9\"}]")
+	wantNear(t, "warnings", f.load(t).Warnings, []string{"hall.glb: it is not UTF-8, so some names are garbled; save it as that"})
+	for _, uri := range []string{"caf\xe9.bin", "caf%E9.bin"} {
+		_, err := Load(write(t, filepath.Join(t.TempDir(), "hall.gltf"), []byte(f.text(`,"uri":"`+uri+`"`))))
+		if !strings.HasSuffix(fmt.Sprint(err), "the model does not give its name in UTF-8") {
+			t.Errorf("%q: %v", uri, err)
+		}
+	}
 }
