@@ -85,8 +85,9 @@ func decode(text string) (entries []entry, line int, err error) {
 	if err != nil {
 		return nil, line, explain(err, lines[line-1])
 	}
+	keyLines := firstLines(lines)
 	for key, value := range values {
-		entries = append(entries, entry{key, value, lineOf(key, lines)})
+		entries = append(entries, entry{key, value, max(keyLines[key], 1)})
 	}
 	rank := func(e entry) int {
 		if canonical(e.key) == qualityName {
@@ -113,10 +114,14 @@ func explain(syntax error, line string) error {
 	return syntax
 }
 
-// lineOf finds where a top-level key is first written, which the decoder does not report.
-func lineOf(key string, lines []string) int {
-	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool {
-		rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t[\"'"), key)
-		return ok && strings.IndexAny(rest, " \t=.]\"'") == 0
-	}))
+// firstLines finds where each top-level key is first written, which the decoder does not report.
+func firstLines(lines []string) map[string]int {
+	first := map[string]int{}
+	for i, line := range slices.Backward(lines) {
+		line = strings.TrimLeft(line, " \t[\"'")
+		if end := strings.IndexAny(line, " \t=.]\"'"); end > 0 {
+			first[line[:end]] = i + 1
+		}
+	}
+	return first
 }

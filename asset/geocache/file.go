@@ -7,13 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 
 	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/baked"
 	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,7 +21,7 @@ var format = stream.Format{Kind: "geometry cache", Version: 1}
 
 // The most that a file holds. A count must also fit in the bytes that follow it.
 const (
-	mostBytes    = 1 << 30 // Once inflated.
+	mostBytes    = limits.CacheBytes
 	mostKeys     = 1 << 25
 	mostVertices = 1 << 24
 	mostIndices  = 1 << 27
@@ -86,7 +86,7 @@ func Read(ctx context.Context, fsys fs.FS, path string) (*scene.Mesh, error) {
 		return nil, err
 	}
 	var mesh *scene.Mesh
-	data, err := io.ReadAll(io.LimitReader(inputfile.Interruptible(ctx, flate.NewReader(bytes.NewReader(payload))), mostBytes))
+	data, err := inputfile.Inflate(ctx, payload, mostBytes)
 	if err == nil {
 		mesh, err = decode(ctx, data)
 	}

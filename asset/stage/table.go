@@ -145,10 +145,10 @@ func (t *table) verdict() error {
 	var wrongKeys, others []*fault
 	for _, section := range t.family() {
 		others = append(others, section.faults...)
-		for _, key := range slices.Sorted(maps.Keys(section.values)) {
-			if !slices.Contains(section.known, key) {
-				wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, suggest(key, section.known))))
-			}
+		unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(section.values)), func(key string) bool { return slices.Contains(section.known, key) })
+		if len(unknown) > 0 {
+			key := slices.MinFunc(unknown, func(a, b string) int { return cmp.Compare(section.place.key(a).line, section.place.key(b).line) })
+			wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, suggest(key, section.known))))
 		}
 	}
 	for _, faults := range [...][]*fault{wrongKeys, others} {

@@ -23,10 +23,10 @@ func requireContents(t *testing.T, path, want string) {
 	}
 }
 
-func requireEntries(t *testing.T, folder string, want int) {
+func requireOneEntry(t *testing.T, folder string) {
 	t.Helper()
-	if got, err := os.ReadDir(folder); err != nil || len(got) != want {
-		t.Errorf("%s holds %v (%v), want %d entries", folder, got, err, want)
+	if got, err := os.ReadDir(folder); err != nil || len(got) != 1 {
+		t.Errorf("%s holds %v (%v), want one entry", folder, got, err)
 	}
 }
 
@@ -35,7 +35,7 @@ func TestWriteMakesFoldersAndReplaces(t *testing.T) {
 	for _, contents := range []string{"the first", "second", ""} {
 		mustWrite(t, path, contents)
 		requireContents(t, path, contents)
-		requireEntries(t, filepath.Dir(path), 1)
+		requireOneEntry(t, filepath.Dir(path))
 	}
 }
 
@@ -56,7 +56,7 @@ func TestFailureChangesNothing(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		requireContents(t, old, "whole")
-		requireEntries(t, folder, 1)
+		requireOneEntry(t, folder)
 	}
 }
 
@@ -69,7 +69,7 @@ func TestErrorsNameOnlyTheFile(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), path+": cannot write: ") || strings.Count(err.Error(), folder) != 1 {
 			t.Errorf("%s: got %v", path, err)
 		}
-		requireEntries(t, folder, 1)
+		requireOneEntry(t, folder)
 	}
 }
 

@@ -26,7 +26,7 @@ func TestAFullDiskLeavesTheOldFile(t *testing.T) {
 		t.Errorf("got %v and %v", buffered, direct)
 	}
 	requireContents(t, path, "whole")
-	requireEntries(t, filepath.Dir(path), 1)
+	requireOneEntry(t, filepath.Dir(path))
 }
 
 func TestAKillLeavesTheOldFile(t *testing.T) {

@@ -135,7 +135,7 @@ func TestEveryReaderTakesFilesAsPeopleSaveThem(t *testing.T) {
 			}
 			got, err := r.read(path)
 			if refusal == "" && (err != nil || fmt.Sprint(got) != r.want) ||
-				refusal != "" && !(strings.HasPrefix(fmt.Sprint(err), path) && strings.HasSuffix(fmt.Sprint(err), refusal)) {
+				refusal != "" && (!strings.HasPrefix(fmt.Sprint(err), path) || !strings.HasSuffix(fmt.Sprint(err), refusal)) {
 				t.Errorf("%s, %s: got %v, %v", name, spelling, got, err)
 			}
 		}

@@ -8,6 +8,7 @@ import "fmt"
 const (
 	FileBytes   = 4 << 30   // All that glTF's 32-bit offsets can address.
 	TableBytes  = 512 << 20 // Of text that a program writes: .cube, CSV and reports.
+	CacheBytes  = 1 << 30   // Of a geometry cache, inflated.
 	TOMLBytes   = 16 << 20
 	ShaderBytes = 4 << 20 // Of GLSL, with all that it includes.
 )
