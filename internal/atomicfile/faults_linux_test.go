@@ -10,40 +10,50 @@ import (
 	"testing"
 )
 
-// A limit on the size of files fails a write partway, as a full disk does.
-func TestAFullDiskLeavesTheOldFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "file")
-	mustWrite(t, path, "whole")
-	var old syscall.Rlimit
-	if err := errors.Join(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &old), syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100, Max: old.Max})); err != nil {
-		t.Fatal(err)
-	}
-	buffered, direct := WriteBytes(path, make([]byte, 200)), WriteBytes(path, make([]byte, 1<<18))
-	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &old); err != nil {
-		t.Fatal(err)
-	}
-	if !errors.Is(buffered, syscall.EFBIG) || !errors.Is(direct, syscall.EFBIG) {
-		t.Errorf("got %v and %v", buffered, direct)
-	}
-	requireContents(t, path, "whole")
-	requireOneEntry(t, filepath.Dir(path))
-}
-
-func TestAKillLeavesTheOldFile(t *testing.T) {
-	if path := os.Getenv("KEEL_DIE_WRITING"); path != "" {
-		t.Fatal(Write(path, func(w io.Writer) error {
-			_, err := w.Write(make([]byte, 1<<18))
-			return errors.Join(err, syscall.Kill(os.Getpid(), syscall.SIGKILL))
-		}))
+// overwrite has a process of its own run write over a file, which must stay as it was.
+func overwrite(t *testing.T, write func(path string)) (folder string, outcome error) {
+	const variable = "KEEL_TEST_OVERWRITE"
+	if path := os.Getenv(variable); path != "" {
+		write(path)
+		t.SkipNow()
 	}
 	path := filepath.Join(t.TempDir(), "file")
 	mustWrite(t, path, "whole")
 	child := exec.Command(os.Args[0], "-test.run", t.Name())
-	child.Env = append(os.Environ(), "KEEL_DIE_WRITING="+path)
-	if err := child.Run(); err == nil || err.Error() != "signal: killed" {
-		t.Fatalf("the writer ended with %v", err)
-	}
+	child.Env = append(os.Environ(), variable+"="+path)
+	outcome = child.Run()
 	requireContents(t, path, "whole")
+	return filepath.Dir(path), outcome
+}
+
+// A limit on the size of files fails a write partway, as a full disk does.
+func TestAFullDiskLeavesTheOldFile(t *testing.T) {
+	folder, err := overwrite(t, func(path string) {
+		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 15, Max: 1 << 15}); err != nil {
+			t.Fatal(err)
+		}
+		for _, size := range []int{1<<15 + 1, 1 << 18} { // Within the buffer, and past it.
+			if err := WriteBytes(path, make([]byte, size)); !errors.Is(err, syscall.EFBIG) {
+				t.Fatal(err)
+			}
+		}
+	})
+	if err != nil {
+		t.Errorf("the writer did not see the disk fill: %v", err)
+	}
+	requireOneEntry(t, folder)
+}
+
+func TestAKillLeavesTheOldFile(t *testing.T) {
+	_, err := overwrite(t, func(path string) {
+		t.Fatal(Write(path, func(w io.Writer) error {
+			_, err := w.Write(make([]byte, 1<<18))
+			return errors.Join(err, syscall.Kill(os.Getpid(), syscall.SIGKILL))
+		}))
+	})
+	if err == nil || err.Error() != "signal: killed" {
+		t.Errorf("the writer ended with %v", err)
+	}
 }
 
 func TestAFileKeepsItsPermissions(t *testing.T) {
