@@ -53,7 +53,7 @@ func (f *frame) bounce() graph.Buffer {
 	p.Bind(&f.world.Topology)
 	maps := p.ModifyBuffer(f.inputs.bounceMaps)
 	p.Record(func(c *graph.Context) {
-		const group, mostGroups = 64, 4096
+		const group, mostGroups = 128, 4096
 		for _, b := range f.world.Bins {
 			if *count > 0 && b.Is(spirv.BinDeferred) {
 				c.Bind(spirv.FirstMap, b.Material.Textures[:]...)

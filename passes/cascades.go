@@ -5,14 +5,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
 )
 
-// cascadeMargin leaves room around a cascade's sphere for the border that sunShadow dissolves.
-const cascadeMargin = 1.12
-
 // aimCascades gives the strongest sun that casts shadows its maps. Each covers a sphere, whose
 // size does not change as the camera turns, and which moves in whole texels: so edges do not crawl.
+// Only the texels under its slice of the view are drawn, which are about a quarter.
 func (f *frame) aimCascades() {
 	sun := -1
 	for i, l := range f.lights.sources[:f.constants.Suns] {
@@ -29,20 +28,37 @@ func (f *frame) aimCascades() {
 	splits := f.cascadeSplits(sceneCenter, sceneRadius)
 	light.Shadow = 0
 	for i := range cascades {
-		center, radius := f.sliceSphere(splits[i], splits[i+1])
-		whole := radius >= sceneRadius
-		if whole {
-			center, radius = sceneCenter, sceneRadius
+		near, far, view := splits[i], splits[i+1], &f.atlas.views[i]
+		if i > 0 {
+			near -= spirv.CascadeBlendPercent / 100.0 * mgl32.Abs(near)
 		}
-		f.aimSunAt(i, center, radius*cascadeMargin)
+		center, radius := f.sliceSphere(near, far)
+		whole := radius >= sceneRadius
+		if view.Reach = far; whole {
+			center, radius, view.Reach = sceneCenter, sceneRadius, math.MaxFloat32
+			far = f.eye.position.Sub(center).Len() + radius
+		}
+		border := f.cascadeBorder()
+		radius *= view.Size / (view.Size - 2*border)
+		worldToClip := f.sunToClip(i, center, radius)
+		part := footprint{window: footprintOf(cornersOf(f.world.Bounds), worldToClip, view.Size, border).window}
+		if !whole || !f.Settings.ShadowCache { // A map of the whole scene lasts while the camera moves.
+			slice := footprintOf(f.slice(near, far), worldToClip, view.Size, border)
+			part = footprint{within(slice.window, part.window), slice.sides}
+		}
+		f.aim(i, worldToClip, part, 2*radius, f.constants.ToSun.Vec4(0))
 		if light.Faces++; whole {
 			return
 		}
 	}
 }
 
-// aimSunAt makes a map cover a sphere, moved to the nearest whole texel.
-func (f *frame) aimSunAt(i int, center mgl32.Vec3, radius float32) {
+// cascadeBorder is how many texels from a point its shadow may be read: the lift of hair, the
+// diagonal of the filter, and the map's own snapping.
+func (f *frame) cascadeBorder() float32 { return 7 + 1.5*float32(f.shadowFilterRadius()) }
+
+// sunToClip makes a map cover a sphere, moved to the nearest whole texel.
+func (f *frame) sunToClip(i int, center mgl32.Vec3, radius float32) mgl32.Mat4 {
 	toLight := scene.Camera{Target: f.constants.ToSun.Mul(-1)}.View()
 	texel := 2 * radius / f.atlas.views[i].Size
 	center = toLight.Mul4x1(center.Vec4(1)).Vec3()
@@ -50,7 +66,7 @@ func (f *frame) aimSunAt(i int, center mgl32.Vec3, radius float32) {
 		center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
 	}
 	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -radius, Far: radius}.Projection(1)
-	f.aim(i, projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight), 2*radius, f.constants.ToSun.Vec4(0))
+	return projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight)
 }
 
 // cascadeSplits returns the distances from the camera at which cascades begin and end.
@@ -64,14 +80,41 @@ func (f *frame) cascadeSplits(sceneCenter mgl32.Vec3, sceneRadius float32) (spli
 		length += near / 3 // What the 0.75 took, which allows for a scene off to one side.
 	}
 	length = min(length, f.Settings.ShadowDistance)
+	if f.constants.Far != 0 {
+		for i := range splits {
+			splits[i] = near + length*float32(i)/cascades
+		}
+		return splits
+	}
 
-	// Each cascade is longer than the last by the factor that makes the first about a metre long,
-	// or as long as it is far away.
-	growth := min(max(math.Cbrt(float64(length/max(near, 1))), 1.01), 4)
-	for i := range splits {
-		splits[i] = near + length*float32((math.Pow(growth, float64(i))-1)/(math.Pow(growth, cascades)-1))
+	// Each cascade reaches farther than the last by one factor. The last need only be the first that holds the whole scene.
+	const firstReach = 1.6 // Metres.
+	far := near + length
+	if near == 0 {
+		far = min(far, 1.001*sceneRadius/wideness(f.constants.Unproject.Len()))
+	}
+	growth := min(max(math.Cbrt(float64(far/firstReach)), 1.5), 3.3, math.Pow(float64(far/near), 1.0/cascades))
+	splits[0] = near
+	for i := 1; i <= cascades; i++ {
+		splits[i] = far / float32(math.Pow(growth, float64(cascades-i)))
 	}
 	return splits
+}
+
+// wideness is the least that a slice's sphere has for a radius, as a share of the slice's reach.
+func wideness(corner float32) float32 { return max(corner, 1.0/6) }
+
+// slice returns the corners of the view between two distances.
+func (f *frame) slice(near, far float32) corners {
+	c := &f.constants
+	slice := cornersOf(scene.Box{Min: c.Unproject.Mul(-1).Vec3(-near), Max: c.Unproject.Vec3(-far)})
+	for i, p := range slice {
+		if c.Far == 0 {
+			p[0], p[1] = -p[2]*p[0], -p[2]*p[1]
+		}
+		slice[i] = c.ViewToWorld.Mul4x1(p.Vec4(1)).Vec3()
+	}
+	return slice
 }
 
 // sliceSphere returns the smallest sphere around the view between two distances.

@@ -82,6 +82,7 @@ func (f *frame) aimInsets() {
 	for i := f.firstInset(); i < f.firstInset()+f.atlas.insets; i++ {
 		bounds, size := f.atlas.maps[i].only.Bounds, f.atlas.views[i].Size
 		margin := size / (size - 4*float32(f.shadowFilterRadius())) // The filter finds nothing at the edges.
-		f.aimSunAt(i, bounds.Center(), roundUp(bounds.Radius()*margin, 4))
+		radius := roundUp(bounds.Radius()*margin, 4)
+		f.aim(i, f.sunToClip(i, bounds.Center(), radius), f.atlas.allOf(i), 2*radius, f.constants.ToSun.Vec4(0))
 	}
 }

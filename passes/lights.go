@@ -121,7 +121,7 @@ func (f *frame) aimLight(l *resident.Light, first int) {
 	slope *= size / (size - 2*float32(f.shadowFilterRadius()+2)) // Room for the filter at the edges.
 
 	for i, direction := range directions {
-		f.aim(first+i, lightToClip(l, direction, slope), 2*slope, l.Position.Vec4(1))
+		f.aim(first+i, lightToClip(l, direction, slope), f.atlas.allOf(first), 2*slope, l.Position.Vec4(1))
 	}
 }
 

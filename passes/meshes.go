@@ -52,6 +52,11 @@ func bindBin(c *gpu.Commands, b *resident.Bin, worldToClip *mgl32.Mat4) {
 // drawBin draws what a stage left of a bin, from one of its viewpoints.
 func (f *frame) drawBin(c *graph.Context, from culled, view int, b *resident.Bin, worldToClip *mgl32.Mat4, cull gpu.Cull) {
 	bindBin(c.Commands, b, worldToClip)
+	f.drawJobs(c, from, view, b, cull)
+}
+
+// drawJobs is drawBin for a pipeline whose constants have been pushed.
+func (f *frame) drawJobs(c *graph.Context, from culled, view int, b *resident.Bin, cull gpu.Cull) {
 	c.Faces(cull, b.Mirrored)
 	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BinSlots + b.Index
 	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), sizeOf[uint32](count))

@@ -25,7 +25,7 @@ func (f *frame) rasterizeShadows(from culled, atlas graph.Image) graph.Image {
 		const rowsPerThread = 8
 		var largest int32
 		for _, v := range f.viewpoints[1:] {
-			largest = max(largest, v.Size[0], 2*rowsPerThread)
+			largest = max(largest, v.Size[0], v.Size[1], 2*rowsPerThread)
 		}
 		c.Push(gpu.BytesOf(&largest))
 		c.Dispatch(int(largest), len(f.atlas.due)*int(largest)/rowsPerThread)

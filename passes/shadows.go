@@ -41,6 +41,7 @@ type shadowMap struct {
 	area    image.Rectangle
 	frustum frustum
 	holds   mgl32.Mat4       // The view that its texels show, or zero.
+	part    footprint        // The texels that show it.
 	only    *resident.Caster // The object of an inset map.
 }
 
@@ -89,17 +90,24 @@ func (a *shadowAtlas) shows(i int, c *resident.Caster) bool {
 	return i >= cascades || c == nil || a.sunMaps[c.Index] == spirv.InCascades
 }
 
-// aim sets what a map shows in this frame, from a point or a direction. Span is the width that it
-// covers, at a distance of 1.
-func (f *frame) aim(i int, worldToClip mgl32.Mat4, span float32, eye mgl32.Vec4) {
+func (a *shadowAtlas) allOf(i int) footprint {
+	return footprint{window: image.Rectangle{Max: a.maps[i].area.Size()}}
+}
+
+// aim sets what a part of a map shows in this frame, from a point or a direction. Span is the width
+// that the whole map covers, at a distance of 1.
+func (f *frame) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32, eye mgl32.Vec4) {
 	a := &f.atlas
 	m, view := &a.maps[i], &a.views[i]
-	if view.WorldToClip, view.Texel = worldToClip, span/view.Size; m.holds == worldToClip {
+	if view.WorldToClip, view.Texel = worldToClip, span/view.Size; m.holds == worldToClip && m.part == part {
 		return
 	}
-	m.holds, m.frustum = worldToClip, frustumOf(worldToClip)
+	toWindow, sides := part.crop(view.Size)
+	drawn, at := toWindow.Mul4(worldToClip), part.window.Add(m.area.Min)
+	m.holds, m.part, m.frustum = worldToClip, part, frustumOf(drawn)
+	view.Window = mgl32.Vec4{float32(at.Min.X), float32(at.Min.Y), float32(at.Max.X), float32(at.Max.Y)}
 	v := spirv.Viewpoint{
-		WorldToClip: worldToClip, Eye: eye, Origin: [2]int32{int32(m.area.Min.X), int32(m.area.Min.Y)}, Size: [2]int32{int32(m.area.Dx()), int32(m.area.Dy())},
+		WorldToClip: drawn, Sides: sides, Eye: eye, Origin: [2]int32{int32(at.Min.X), int32(at.Min.Y)}, Size: [2]int32{int32(at.Dx()), int32(at.Dy())},
 		// A map's error stays within half a texel, which lighting's own offset covers.
 		Sharpness: f.sharpness(view.Texel / 2),
 		// The bias keeps a surface behind its own depth across the whole filter.
@@ -185,24 +193,36 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 	p.Long()
 	p.Consume(gpu.Indirect, from.counts, from.work)
 	desc := gpu.PipelineDesc{
-		Name: "shadows", Vertex: spirv.DepthVert,
+		Name: "shadows", Vertex: spirv.ShadowsVert,
 		Targets: gpu.Targets{Depth: gpu.D32F}, DepthClamp: true, SlopeBias: float32(f.shadowFilterRadius()),
 	}
 	solid := f.pipeline(desc)
 	desc.Vertex, desc.Fragment = spirv.MeshVert, spirv.ShadowsCutoutFrag
-	pipelines := [...]*gpu.Pipeline{solid, f.pipeline(desc)}
-	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.casts && l.cutout, pipelines[1]) })
+	cutout := f.pipeline(desc)
+	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.casts && l.cutout, cutout) })
 
 	p.Record(func(c *graph.Context) {
 		c.Targets[0].Load = gpu.Clear // Each map clears only its own area.
 		c.UseIndices(f.world.Topology.Buffer)
 		for view, i := range f.atlas.due {
-			c.BeginRaster(f.atlas.maps[i].area, c.Targets)
-			v := &f.viewpoints[1+view]
+			m, v := &f.atlas.maps[i], &f.viewpoints[1+view]
+			c.BeginRaster(m.part.window.Add(m.area.Min), c.Targets)
+			draw := spirv.ShadowDraw{WorldToClip: v.WorldToClip}
+			for k, side := range v.Sides {
+				draw.SideX[k], draw.SideY[k], draw.SideW[k] = side[0], side[1], side[3]
+			}
 			for _, b := range f.world.Bins {
-				if b.Is(spirv.BinCasts) {
-					c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[flag(b.Cutout())]))
-					f.drawBin(c, from, view, b, &v.WorldToClip, cullFor(v.Flags&spirv.ViewpointTwoSided != 0 || b.Material.DoubleSided))
+				if !b.Is(spirv.BinCasts) {
+					continue
+				}
+				cull := cullFor(v.Flags&spirv.ViewpointTwoSided != 0 || b.Material.DoubleSided)
+				if b.Cutout() {
+					c.Use(f.pipelineFor(slot, b.Material, b.Topology, cutout))
+					f.drawBin(c, from, view, b, &v.WorldToClip, cull)
+				} else {
+					c.Use(solid)
+					c.Push(gpu.BytesOf(&draw))
+					f.drawJobs(c, from, view, b, cull)
 				}
 			}
 			c.EndRaster()

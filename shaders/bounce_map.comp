@@ -1,18 +1,20 @@
 #version 460
 // Draws one bin into the flashlights' reflective shadow maps. A group takes a job, and a thread a triangle.
+// A triangle that covers many texels is left for the whole group.
 #define CLUSTERS (FIRST_MAP + MAPS)
 #include "material.glsl"
 #include "bounce_map.glsl"
 #include "bounds.glsl"
 #include "clusters.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 128) in;
 
 layout(binding = CLUSTERS + 1) buffer Maps { uint words[]; };
 
 layout(push_constant) uniform DrawBlock { BounceDraw draw; };
 
 const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
+const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.
 
 #define flashlight frame.flashlights[gl_WorkGroupID.y]
 
@@ -43,15 +45,20 @@ ivec4 texelsUnder(mat3x4 corners) {
     return ivec4(max(ivec2(ceil(box.xy)), 0), min(ivec2(floor(box.zw)), BOUNCE_SIZE - 1));
 }
 
-void drawTriangle(mat3x4 toWorld, uvec3 vertices) {
+// Draws every stride-th texel of the triangle's box. Alone, a thread refuses a large one, and returns false.
+bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
     mat3 p = mat3(fetchPosition(vertices.x) * toWorld, fetchPosition(vertices.y) * toWorld, fetchPosition(vertices.z) * toWorld);
     mat3x4 corners = flashlight.worldToClip * mat3x4(vec4(p[0], 1.0), vec4(p[1], 1.0), vec4(p[2], 1.0));
     vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
     float facing = dot(normal, flashlight.light.position - p[0]);
-    if (!(abs(facing) > 0.0) || facing > 0.0 == binIs(BIN_MIRRORED) && !binIs(BIN_DOUBLE_SIDED)) return;
+    if (!(abs(facing) > 0.0) || facing > 0.0 == binIs(BIN_MIRRORED) && !binIs(BIN_DOUBLE_SIDED)) return true;
 
     ivec4 box = texelsUnder(corners);
-    for (ivec2 at = box.xy; at.x <= box.z && at.y <= box.w; at = at.x < box.z ? at + ivec2(1, 0) : ivec2(box.x, at.y + 1)) {
+    ivec2 size = max(box.zw - box.xy + 1, 0);
+    int texels = size.x * size.y;
+    if (stride == 1 && texels > SMALL) return false;
+    for (int k = first; k < texels; k += stride) {
+        ivec2 at = box.xy + ivec2(k % size.x, k / size.x);
         Barycentrics weights = barycentrics(corners, vec2(at) + 0.5, ivec2(BOUNCE_SIZE));
         float distance = (corners * weights.at).w;
         if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
@@ -62,6 +69,7 @@ void drawTriangle(mat3x4 toWorld, uvec3 vertices) {
             for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(gl_WorkGroupID.y, at) + i], texel[i]);
         }
     }
+    return true;
 }
 
 // The clusters of a job that are worth drawing: the first, and one past the last.
@@ -76,14 +84,25 @@ uvec2 clustersOf(Job job, mat3x4 toWorld) {
     return firstClusterOf(job, level) + uvec2(0u, min(total - min(total, job.firstCluster), JOB_CLUSTERS));
 }
 
+shared uint largeCount, large[JOB_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
+
 void main() {
+    int thread = int(gl_LocalInvocationIndex);
     for (uint index = gl_WorkGroupID.x; index < draw.jobs; index += gl_NumWorkGroups.x) {
         Job job = jobs[draw.firstJob + index];
         mat3x4 toWorld = instances[job.instance].toWorld;
+        if (thread == 0) largeCount = 0u;
+        barrier();
         for (uvec2 left = clustersOf(job, toWorld); left.x < left.y; left.x++) {
             Cluster c = clusters[left.x];
             bool inView = parts[job.part].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
-            for (uint i = gl_LocalInvocationIndex; inView && i < c.triangles; i += gl_WorkGroupSize.x) drawTriangle(toWorld, verticesOf(job, c.firstIndex + 3u * i));
+            for (uint i = thread; inView && i < c.triangles; i += gl_WorkGroupSize.x) {
+                uint first = c.firstIndex + 3u * i;
+                if (!drawTriangle(toWorld, verticesOf(job, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
+            }
         }
+        barrier();
+        for (uint i = 0u; i < largeCount; i++) drawTriangle(toWorld, verticesOf(job, large[i]), thread, int(gl_WorkGroupSize.x));
+        barrier();
     }
 }

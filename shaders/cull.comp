@@ -27,6 +27,12 @@ Viewpoint view;
 
 bool viewIs(int flag) { return (view.flags & flag) != 0u; }
 
+bool inView(ClipBox box) {
+    bool inside = inFrustum(box, !viewIs(VIEWPOINT_SUN));
+    for (int i = 0; i < 4 && STAGE == STAGE_SHADOWS; i++) inside = inside && reachOf(box, view.sides[i]) >= 0.0;
+    return inside;
+}
+
 bool isOccluded(ClipBox box) {
     Footprint f = footprintOf(box, view.size);
     ivec2 high = min(ivec2(max(f.high, 0.0)), view.size - 1), low = min(ivec2(min(f.low, vec2(view.size))), high);
@@ -74,7 +80,7 @@ uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates
     for (; candidates != 0u; candidates &= candidates - 1u) {
         Cluster c = clusters[firstClusterOf(job, level) + findLSB(candidates)];
         ClipBox box = clipBox(view.worldToClip, toWorld, c.center, c.extent);
-        if (oneSided && facesAway(c, eye) || !inFrustum(box, !viewIs(VIEWPOINT_SUN))) continue;
+        if (oneSided && facesAway(c, eye) || !inView(box)) continue;
         left.x |= candidates & -candidates;
         if (STAGE != STAGE_LATE || whole || !isOccluded(box)) left.y |= candidates & -candidates;
     }
@@ -86,7 +92,7 @@ uint cull(Job job, Bin bin, uint state, out uint draws) {
     draws = 0u;
     mat3x4 toWorld = instances[job.instance].toWorld;
     ClipBox box = clipBox(view.worldToClip, toWorld, parts[job.part].center, parts[job.part].extent);
-    if (!inFrustum(box, !viewIs(VIEWPOINT_SUN)) && !viewIs(VIEWPOINT_UNCULLED)) return 0u;
+    if (!inView(box) && !viewIs(VIEWPOINT_UNCULLED)) return 0u;
     uint level = STAGE == STAGE_LATE ? levelOf(state) : chooseLevel(job, toWorld, box), total = parts[job.part].levels[level].clusters;
     uint candidates = (1u << min(total - min(total, job.firstCluster), JOB_CLUSTERS)) - 1u, before = state & ALL_CLUSTERS;
 

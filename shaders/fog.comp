@@ -46,7 +46,7 @@ float sunlitShare(vec2 uv, float near, float far, ivec2 texel) {
     for (float tap = 0.0; tap < SUN_TAPS; tap++) {
         vec3 p = worldPoint(viewAt(uv + (jitter.xy - 0.5) * cell * (2.0 * tap - 1.0), mix(near, far, (tap + jitter.z) / SUN_TAPS)));
         for (uint i = 0u; i < frame.suns; i++) {
-            if (lights[i].faces != 0u) lit += sunShadow(lights[i], p, vec3(0.0), 0.5);
+            if (lights[i].faces != 0u) lit += sunShadow(lights[i], intoView(p), vec3(0.0), 0.5);
         }
     }
     vec2 sum = past + vec2(lit / SUN_TAPS, 1.0);

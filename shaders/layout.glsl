@@ -123,10 +123,16 @@ struct Exposure {
 // ShadowView is one map in the shadow atlas.
 struct ShadowView {
     mat4 worldToClip;
-    vec2 origin; // In texels of the atlas.
+    vec4 window; // The part that was drawn: left, top, right and bottom.
+    vec2 origin; // In texels of the atlas, like that.
     float size;
     float texel; // A texel's width in the world, at a distance of 1.
+    float reach; // For a cascade: the distance in front of the camera up to which it serves.
+    uint unused100[3];
 };
+
+// CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
+const int CASCADE_BLEND_PERCENT = 10;
 
 // The maps of a material, in the order of their bindings.
 const int MAP_BASE_COLOR = 0;
@@ -360,6 +366,7 @@ const int BIN_UNLIT = 1 << 4; // It has no normals.
 // Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 struct Viewpoint {
     mat4 worldToClip;
+    vec4 sides[4]; // For a shadow map: planes in its clip space, outside which nothing is read.
     vec4 eye; // A point, or with w = 0 the direction toward an orthographic view.
     ivec2 origin, size; // Its pixels.
     float sharpness; // An error of a metre at a distance of 1, as a multiple of what may show.
@@ -436,6 +443,12 @@ struct Draw {
     uint bin;
     uint flags; // Those of the bin.
     uint unused76;
+};
+
+// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its viewpoint's, by component.
+struct ShadowDraw {
+    mat4 worldToClip;
+    vec4 sideX, sideY, sideW;
 };
 
 // DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the

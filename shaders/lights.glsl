@@ -24,7 +24,7 @@ vec3 shadowCoordinates(ShadowView view, vec3 p, vec3 n, vec3 l) {
 // The share of a tent of texels that the point is in front of.
 float filterShadow(ShadowView view, vec3 at) {
     int radius = SHADOW_FILTER;
-    vec2 center = view.origin + clamp((at.xy * 0.5 + 0.5) * view.size, float(radius), view.size - float(radius));
+    vec2 center = clamp(view.origin + (at.xy * 0.5 + 0.5) * view.size, view.window.xy + float(radius), view.window.zw - float(radius));
     vec2 first = floor(center + 0.5) - float(radius - 1);
     float lit = 0.0;
     for (int y = 0; y < radius; y++) {
@@ -37,14 +37,24 @@ float filterShadow(ShadowView view, vec3 at) {
     return lit / square(square(float(radius)));
 }
 
-// Takes the finest cascade that holds the point. Noise dissolves the border between two.
+// Cascades hold only what the view needs. This is the nearest point to p that they serve.
+vec3 intoView(vec3 p) {
+    vec3 view = (frame.worldToView * vec4(p, 1.0)).xyz;
+    view.z = min(view.z, -frame.near);
+    vec2 side = abs(frame.unproject) * (orthographic() ? 1.0 : -view.z);
+    return worldPoint(vec3(clamp(view.xy, -side, side), view.z));
+}
+
+// For a point in view. Noise dissolves the border between two cascades.
 float cascadeShadow(Light sun, vec3 p, vec3 n, float noise) {
-    for (uint i = 0u; i < sun.faces; i++) {
-        ShadowView view = shadowViews[sun.shadow + i];
-        vec3 at = shadowCoordinates(view, p, n, -sun.direction);
-        if (largest(abs(vec3(at.xy, at.z * 2.0 - 1.0))) < 0.98 - 0.08 * noise) return filterShadow(view, at);
-    }
-    return 1.0;
+    float distance = dot(frame.viewToWorld[3].xyz - p, frame.viewToWorld[2].xyz);
+    distance += 0.0099 * CASCADE_BLEND_PERCENT * noise * abs(distance);
+    uint i = 0u;
+    while (i < sun.faces && distance > shadowViews[sun.shadow + i].reach) i++;
+    if (i == sun.faces) return 1.0;
+    ShadowView view = shadowViews[sun.shadow + i];
+    vec3 at = shadowCoordinates(view, p, n, -sun.direction);
+    return filterShadow(view, vec3(at.xy, max(at.z, 0.0)));
 }
 
 // An object with an inset map is in no cascade. Where both hide the sun, it is hidden only once.

@@ -44,7 +44,7 @@ float sunOn(Light sun, vec3 p, float radius) {
     if (sun.faces == 0u) return 1.0;
     float lit = 0.0, taps = radius > 0.05 ? 6.0 : 1.0;
     mat3 across = basisAround(sun.direction);
-    for (float i = 0.0; i < taps; i++) lit += sunShadow(sun, p + across * vec3(0.7 * radius * discPoint(i, taps, 0.0), 0.0), -sun.direction, 0.5);
+    for (float i = 0.0; i < taps; i++) lit += sunShadow(sun, intoView(p + across * vec3(0.7 * radius * discPoint(i, taps, 0.0), 0.0)), -sun.direction, 0.5);
     return lit / taps;
 }
 

@@ -30,6 +30,7 @@ var requirements = []struct {
 	{name: "multiDrawIndirect"},
 	{name: "samplerAnisotropy"},
 	{name: "separateDepthStencilLayouts"},
+	{name: "shaderClipDistance"},
 	{name: "shaderDemoteToHelperInvocation"},
 	{name: "shaderStorageImageExtendedFormats"},
 	{name: "shaderStorageImageWriteWithoutFormat"},

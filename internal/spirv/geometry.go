@@ -107,9 +107,10 @@ const (
 // Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 type Viewpoint struct {
 	WorldToClip  mgl32.Mat4
-	Eye          mgl32.Vec4 // A point, or with w = 0 the direction toward an orthographic view.
-	Origin, Size [2]int32   // Its pixels.
-	Sharpness    float32    // An error of a metre at a distance of 1, as a multiple of what may show.
+	Sides        [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
+	Eye          mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
+	Origin, Size [2]int32      // Its pixels.
+	Sharpness    float32       // An error of a metre at a distance of 1, as a multiple of what may show.
 	SlopeBias    float32
 	Flags        uint32
 	Casters      uint32 // Which objects with shadows of their own it shows.
@@ -191,6 +192,12 @@ type Draw struct {
 	Bin         uint32
 	Flags       uint32 // Those of the bin.
 	_           uint32
+}
+
+// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its viewpoint's, by component.
+type ShadowDraw struct {
+	WorldToClip         mgl32.Mat4
+	SideX, SideY, SideW mgl32.Vec4
 }
 
 // DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the

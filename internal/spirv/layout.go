@@ -147,10 +147,16 @@ type Exposure struct {
 // ShadowView is one map in the shadow atlas.
 type ShadowView struct {
 	WorldToClip mgl32.Mat4
-	Origin      mgl32.Vec2 // In texels of the atlas.
+	Window      mgl32.Vec4 // The part that was drawn: left, top, right and bottom.
+	Origin      mgl32.Vec2 // In texels of the atlas, like that.
 	Size        float32
 	Texel       float32 // A texel's width in the world, at a distance of 1.
+	Reach       float32 // For a cascade: the distance in front of the camera up to which it serves.
+	_           [3]uint32
 }
+
+// CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
+const CascadeBlendPercent = 10
 
 // The maps of a material, in the order of their bindings.
 const (

@@ -169,6 +169,9 @@ var MeshVert string
 //go:embed bin/screen.vert.spv
 var ScreenVert string
 
+//go:embed bin/shadows.vert.spv
+var ShadowsVert string
+
 //go:embed bin/ui.vert.spv
 var UIVert string
 
