@@ -42,9 +42,7 @@ func footprintOf(solid corners, worldToClip mgl32.Mat4, size, border float32) (f
 			points[i][axis], low[axis], high[axis] = at, min(low[axis], at-border), max(high[axis], at+border)
 		}
 	}
-	step := func(x float32, round func(float64) float64) int {
-		return windowStep * int(round(float64(mgl32.Clamp(x, 0, size)/windowStep)))
-	}
+	step := func(x float32, round func(float64) float64) int { return stepOf(mgl32.Clamp(x, 0, size), round) }
 	window := image.Rect(step(low[0], math.Floor), step(low[1], math.Floor), step(high[0], math.Ceil), step(high[1], math.Ceil))
 	f.window = within(window, image.Rect(0, 0, int(size), int(size)))
 
@@ -87,6 +85,37 @@ func within(window, bounds image.Rectangle) image.Rectangle {
 	x := min(max(window.Min.X, bounds.Min.X), bounds.Max.X-windowStep)
 	y := min(max(window.Min.Y, bounds.Min.Y), bounds.Max.Y-windowStep)
 	return image.Rect(x, y, max(min(window.Max.X, bounds.Max.X), x+windowStep), max(min(window.Max.Y, bounds.Max.Y), y+windowStep))
+}
+
+// clearBands is the most rectangles that appendBands gives.
+const clearBands = 16
+
+// appendBands appends rectangles that cover the footprint, moved by an offset. A clear costs by the texel.
+func (f *footprint) appendBands(bands []image.Rectangle, offset image.Point) []image.Rectangle {
+	if f.sides == [4]mgl32.Vec3{} {
+		return append(bands, f.window.Add(offset))
+	}
+	rows := (f.window.Dy()/windowStep + clearBands - 1) / clearBands * windowStep
+	for top := f.window.Min.Y; top < f.window.Max.Y; top += rows {
+		bottom := min(top+rows, f.window.Max.Y)
+		left, right := float32(f.window.Min.X), float32(f.window.Max.X)
+		for _, side := range f.sides {
+			switch most := max(side[1]*float32(top), side[1]*float32(bottom)) + side[2]; {
+			case side[0] > 0:
+				left = max(left, -most/side[0])
+			case side[0] < 0:
+				right = min(right, -most/side[0])
+			}
+		}
+		if left < right {
+			bands = append(bands, image.Rect(stepOf(left, math.Floor), top, stepOf(right, math.Ceil), bottom).Add(offset))
+		}
+	}
+	return bands
+}
+
+func stepOf(x float32, round func(float64) float64) int {
+	return windowStep * int(round(float64(x/windowStep)))
 }
 
 // crop returns what takes a whole map's clip space to the window's, and the sides as planes in that.

@@ -80,13 +80,13 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 				untouched := k.untouched &^ (targetF * uint8(moving))
 				pipelines[kind][cutout][moving] = f.pipeline(gpu.PipelineDesc{
 					Name: "gbuffer", Vertex: spirv.MeshVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
-					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically())},
+					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically()), 6: flag(k.plain)},
 				})
 			}
 		}
 	}
 	slot := f.materialSlot(func(l look) *gpu.Pipeline {
-		return pipelineIf(l.deferred, pipelines[kindOf(l.model)][flag(l.cutout)][1])
+		return pipelineIf(l.deferred, pipelines[kindOf(l.model, false)][flag(l.cutout)][1])
 	})
 	depthOnly := f.pipeline(gpu.PipelineDesc{Name: "depth", Vertex: spirv.DepthVert, Targets: gbufferFormats, Untouched: 0xff})
 	p.Record(func(c *graph.Context) {
@@ -101,7 +101,7 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 		}
 		for _, b := range f.world.Bins {
 			if b.Is(spirv.BinDeferred) {
-				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model)][flag(b.Cutout())][flag(f.world.Moving(b.Material))]))
+				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model, b.Material.Plain)][flag(b.Cutout())][flag(f.world.Moving(b.Material))]))
 				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}
 		}
@@ -110,15 +110,21 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 	return s
 }
 
-// surfaceKinds are the sets of shading models that have a shader of their own.
+// surfaceKinds are the sets of materials that have a shader of their own.
 var surfaceKinds = [...]struct {
 	onlyModel gbuffer.ShadingModel // Zero for all the rest.
-	untouched uint8                // The targets that a still surface leaves alone.
-}{{gbuffer.DefaultLit, targetD | targetE | targetF}, {gbuffer.Hair, 0}, {0, targetE | targetF}}
+	plain     bool
+	untouched uint8 // The targets that a still surface leaves alone.
+}{
+	{gbuffer.DefaultLit, true, targetD | targetE | targetF},
+	{gbuffer.DefaultLit, false, targetD | targetE | targetF},
+	{gbuffer.Hair, false, 0},
+	{0, false, targetE | targetF},
+}
 
-func kindOf(model gbuffer.ShadingModel) int {
+func kindOf(model gbuffer.ShadingModel, plain bool) int {
 	for kind, k := range surfaceKinds {
-		if k.onlyModel == model {
+		if k.onlyModel == model && (plain || !k.plain) {
 			return kind
 		}
 	}

@@ -202,11 +202,12 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.casts && l.cutout, cutout) })
 
 	p.Record(func(c *graph.Context) {
-		c.Targets[0].Load = gpu.Clear // Each map clears only its own area.
 		c.UseIndices(f.world.Topology.Buffer)
 		for view, i := range f.atlas.due {
 			m, v := &f.atlas.maps[i], &f.viewpoints[1+view]
 			c.BeginRaster(m.part.window.Add(m.area.Min), c.Targets)
+			var room [clearBands]image.Rectangle
+			c.ClearDepth(m.part.appendBands(room[:0], m.area.Min))
 			draw := spirv.ShadowDraw{WorldToClip: v.WorldToClip}
 			for k, side := range v.Sides {
 				draw.SideX[k], draw.SideY[k], draw.SideW[k] = side[0], side[1], side[3]

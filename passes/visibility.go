@@ -19,10 +19,10 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	constants := gpu.Constants{3: flag(!f.device.FiltersAnisotropically())}
 	p := f.graph.Compute("gbuffer", spirv.GBuffer, graph.Main, constants[:]...)
 	for kind, k := range surfaceKinds {
-		constants[2] = uint32(k.onlyModel)
+		constants[2], constants[6] = uint32(k.onlyModel), flag(k.plain)
 		pipelines[kind] = f.pipeline(gpu.PipelineDesc{Name: "gbuffer", Compute: spirv.GBuffer, Constants: constants})
 	}
-	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.deferred, pipelines[kindOf(l.model)]) })
+	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.deferred, pipelines[kindOf(l.model, false)]) })
 	f.bindMeshes(p)
 	p.Bind(&f.world.Topology)
 	p.Read(f.inputs.states, visibility, byTiles, list)
@@ -34,7 +34,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	p.Record(func(c *graph.Context) {
 		for _, b := range f.world.Bins {
 			if b.Is(spirv.BinDeferred) {
-				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model)]))
+				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model, b.Material.Plain)]))
 				bindBin(c.Commands, b, &f.constants.WorldToClip)
 				c.DispatchIndirect(c.Buffer(byTiles), f.binTilesOffset(b.Index))
 				c.Disjoint()

@@ -148,6 +148,7 @@ const int MAP_COAT_NORMAL = 9;
 const int MAP_TRANSMISSION = 10;
 const int MAP_THICKNESS = 11;
 const int MAPS = 12;
+const int PLAIN_MAPS = 15; // The first four, as bits.
 const int FIRST_MAP = 8; // Their first binding.
 const int MAP_HAIR_SHIFT = 5; // In place of the specular map, which hair has no use for.
 

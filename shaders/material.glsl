@@ -5,6 +5,8 @@
 
 // Set where the device's own anisotropic filter cannot be used.
 layout(constant_id = 3) const bool FILTER_BY_HAND = false;
+// Set for the many materials that have only PLAIN_MAPS, untransformed, and are of metallic and roughness.
+layout(constant_id = 6) const bool PLAIN = false;
 
 layout(binding = FIRST_MAP - 1) readonly buffer Materials { Material materials[]; };
 layout(binding = FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D baseColorMap;
@@ -34,7 +36,7 @@ struct Interpolants {
 };
 
 bool hasFlag(uint m, int flag) { return (materials[m].flags & flag) != 0u; }
-bool hasMap(uint m, int map) { return (materials[m].present >> map & 1u) != 0u; }
+bool hasMap(uint m, int map) { return (!PLAIN || (PLAIN_MAPS >> map & 1) != 0) && (materials[m].present >> map & 1u) != 0u; }
 
 // Averages trilinear taps along the long axis of a pixel's footprint.
 vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
@@ -51,7 +53,7 @@ vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
 vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
     if (!hasMap(m, map)) return vec4(1.0);
     mat3x2 c = mat3x2(at.uv.xy, at.dx.xy, at.dy.xy);
-    if ((materials[m].transformed >> map & 1u) != 0u) {
+    if (!PLAIN && (materials[m].transformed >> map & 1u) != 0u) {
         MapTransform t = materials[m].transforms[map];
         if (t.set == 1u) c = mat3x2(at.uv.zw, at.dx.zw, at.dy.zw);
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
@@ -103,7 +105,7 @@ void fromSpecularColor(inout Surface s, vec3 specular) {
 
 void evaluateReflectance(inout Surface s, uint m, Coordinates at) {
     vec4 specular = vec4(materials[m].specularColor, 1.0) * readMap(specularColorMap, m, MAP_SPECULAR_COLOR, at);
-    if (hasFlag(m, MATERIAL_SPECULAR_GLOSSINESS)) {
+    if (!PLAIN && hasFlag(m, MATERIAL_SPECULAR_GLOSSINESS)) {
         s.roughness = 1.0 - (1.0 - materials[m].roughness) * specular.a;
         fromSpecularColor(s, specular.rgb);
         return;

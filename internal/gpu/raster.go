@@ -52,6 +52,19 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 	c.Faces(CullNone, false)
 }
 
+// ClearDepth empties parts of the area that is being drawn.
+func (c *Commands) ClearDepth(parts []image.Rectangle) {
+	if len(parts) == 0 {
+		return
+	}
+	a := c.scratch()
+	rects := vk.Make[vk.ClearRect](a, len(parts))
+	for i, part := range parts {
+		rects[i] = vk.ClearRect{Rect: rect(part), LayerCount: 1}
+	}
+	c.vk.CmdClearAttachments(c.handle, 1, vk.Plain(a, vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}), uint32(len(rects)), &rects[0])
+}
+
 // EndRaster ends what BeginRaster began.
 func (c *Commands) EndRaster() { c.vk.CmdEndRendering(c.handle) }
 

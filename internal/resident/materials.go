@@ -17,6 +17,8 @@ type Material struct {
 	Index uint32
 	// Model is the shading model that it asks for.
 	Model gbuffer.ShadingModel
+	// Plain says that it can be drawn by a shader that knows only spirv.PlainMaps.
+	Plain bool
 	// Textures are its maps, in the order of their bindings.
 	Textures [spirv.Maps]gpu.Binding
 
@@ -54,7 +56,9 @@ func (w *World) acquireMaterial(hold *Hold, source *scene.Material) (m *Material
 func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error) {
 	defer w.releaseTextures(m.held)
 	m.Material, m.Model, m.held = *like, modelOf(like), [spirv.Maps]*texture{}
-	w.materialTable.set(int(m.Index), packMaterial(like))
+	packed := packMaterial(like)
+	w.materialTable.set(int(m.Index), packed)
+	m.Plain = packed.Present&^spirv.PlainMaps == 0 && packed.Transformed == 0 && !like.SpecularGlossiness
 	if like.Hair != nil {
 		m.Hair = new(*like.Hair)
 	}

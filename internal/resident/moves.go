@@ -2,6 +2,7 @@ package resident
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/parallel"
@@ -60,19 +61,30 @@ func (w *World) siftRange(first, end int) {
 func (w *World) listMove(s *share, id scene.NodeID) {
 	m := w.source.World(id)
 	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
-	to, from := &s.moves[len(s.moves)-1].ToWorld, &w.instances.items[id.Index()].ToWorld
-	same := true
-	for row := range to {
-		for column := range to[row] {
-			to[row][column], same = m[4*column+row], same && from[row][column] == m[4*column+row]
-		}
-	}
-	if same {
-		s.moves = s.moves[:len(s.moves)-1]
-	}
+	to := &s.moves[len(s.moves)-1].ToWorld
+	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]
+	to[1][0], to[1][1], to[1][2], to[1][3] = m[1], m[5], m[9], m[13]
+	to[2][0], to[2][1], to[2][2], to[2][3] = m[2], m[6], m[10], m[14]
 }
 
+// differ compares bits, with one branch, so that many can wait for memory at once.
+func differ(a, b *rows) bool {
+	x, y := (*[6]uint64)(unsafe.Pointer(a)), (*[6]uint64)(unsafe.Pointer(b))
+	return (x[0]^y[0])|(x[1]^y[1])|(x[2]^y[2])|(x[3]^y[3])|(x[4]^y[4])|(x[5]^y[5]) != 0
+}
+
+// applyMoves takes the moves from first on, and drops those that end where they began.
 func (w *World) applyMoves(s *share, first int) {
+	kept := first
+	for k := first; k < len(s.moves); k++ {
+		if move := &s.moves[k]; differ(&move.ToWorld, &w.instances.items[move.Instance].ToWorld) {
+			if kept != k {
+				s.moves[kept] = *move
+			}
+			kept++
+		}
+	}
+	s.moves = s.moves[:kept]
 	for k := first; k < len(s.moves); k++ {
 		move := &s.moves[k]
 		n, instance := &w.nodes[move.Instance], &w.instances.items[move.Instance]

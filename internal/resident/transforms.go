@@ -43,23 +43,25 @@ var noHull = hull{mgl32.Vec3{huge, huge, huge}, mgl32.Vec3{-huge, -huge, -huge}}
 func (h *hull) add(b *scene.Box, r *rows) {
 	x, y, z := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
 	dx, dy, dz := b.Max[0]-x, b.Max[1]-y, b.Max[2]-z
-	var low, high mgl32.Vec3
-	var sum float32
-	for axis := range r {
-		row := &r[axis]
-		center, extent := row[0]*x+row[1]*y+row[2]*z+row[3], abs(row[0])*dx+abs(row[1])*dy+abs(row[2])*dz
-		low[axis], high[axis], sum = center-extent, center+extent, sum+center+extent
-	}
-	if sum*0 != 0 || dx+dy+dz == 0 && b.Empty() {
+	u, v, w := &r[0], &r[1], &r[2]
+	cx, ex := u[0]*x+u[1]*y+u[2]*z+u[3], abs(u[0])*dx+abs(u[1])*dy+abs(u[2])*dz
+	cy, ey := v[0]*x+v[1]*y+v[2]*z+v[3], abs(v[0])*dx+abs(v[1])*dy+abs(v[2])*dz
+	cz, ez := w[0]*x+w[1]*y+w[2]*z+w[3], abs(w[0])*dx+abs(w[1])*dy+abs(w[2])*dz
+	if (cx+ex+cy+ey+cz+ez)*0 != 0 || dx+dy+dz == 0 && b.Empty() {
 		return
 	}
-	for axis := range low {
-		if low[axis] < h.low[axis] {
-			h.low[axis] = low[axis]
-		}
-		if high[axis] > h.high[axis] {
-			h.high[axis] = high[axis]
-		}
+	h.widen(0, cx-ex, cx+ex)
+	h.widen(1, cy-ey, cy+ey)
+	h.widen(2, cz-ez, cz+ez)
+}
+
+// widen avoids min and max, whose care for NaN makes them slow.
+func (h *hull) widen(axis int, low, high float32) {
+	if low < h.low[axis] {
+		h.low[axis] = low
+	}
+	if high > h.high[axis] {
+		h.high[axis] = high
 	}
 }
 

@@ -173,8 +173,9 @@ const (
 	MapTransmission      = 10
 	MapThickness         = 11
 	Maps                 = 12
-	FirstMap             = 8 // Their first binding.
-	MapHairShift         = 5 // In place of the specular map, which hair has no use for.
+	PlainMaps            = 15 // The first four, as bits.
+	FirstMap             = 8  // Their first binding.
+	MapHairShift         = 5  // In place of the specular map, which hair has no use for.
 )
 
 // The flags of a material.

@@ -90,6 +90,7 @@ static void keelCmdCopyBuffer(void *f, uint64_t commandBuffer, uint64_t srcBuffe
 static void keelCmdFillBuffer(void *f, uint64_t commandBuffer, uint64_t dstBuffer, uint64_t dstOffset, uint64_t size, uint32_t data) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint32_t))f)(commandBuffer, dstBuffer, dstOffset, size, data); }
 static void keelCmdCopyBufferToImage(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstImage, dstImageLayout, regionCount, pRegions); }
 static void keelCmdCopyImageToBuffer(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcImage, srcImageLayout, dstBuffer, regionCount, pRegions); }
+static void keelCmdClearAttachments(void *f, uint64_t commandBuffer, uint32_t attachmentCount, void * pAttachments, uint32_t rectCount, void * pRects) { ((void (*)(uint64_t, uint32_t, void *, uint32_t, void *))f)(commandBuffer, attachmentCount, pAttachments, rectCount, pRects); }
 static void keelCmdClearColorImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pColor, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pColor, rangeCount, pRanges); }
 static void keelCmdClearDepthStencilImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pDepthStencil, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pDepthStencil, rangeCount, pRanges); }
 static void keelCmdBlitImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions, int32_t filter) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *, int32_t))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter); }
@@ -197,6 +198,7 @@ type Table struct {
 	pCmdFillBuffer                           unsafe.Pointer
 	pCmdCopyBufferToImage                    unsafe.Pointer
 	pCmdCopyImageToBuffer                    unsafe.Pointer
+	pCmdClearAttachments                     unsafe.Pointer
 	pCmdClearColorImage                      unsafe.Pointer
 	pCmdClearDepthStencilImage               unsafe.Pointer
 	pCmdBlitImage                            unsafe.Pointer
@@ -312,6 +314,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdFillBuffer = find("vkCmdFillBuffer")
 	t.pCmdCopyBufferToImage = find("vkCmdCopyBufferToImage")
 	t.pCmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer")
+	t.pCmdClearAttachments = find("vkCmdClearAttachments")
 	t.pCmdClearColorImage = find("vkCmdClearColorImage")
 	t.pCmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage")
 	t.pCmdBlitImage = find("vkCmdBlitImage")
@@ -773,6 +776,10 @@ func (t *Table) CmdCopyBufferToImage(commandBuffer CommandBuffer, srcBuffer Buff
 
 func (t *Table) CmdCopyImageToBuffer(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstBuffer Buffer, regionCount uint32, pRegions *BufferImageCopy) {
 	C.keelCmdCopyImageToBuffer(t.pCmdCopyImageToBuffer, C.uint64_t(commandBuffer), C.uint64_t(srcImage), C.int32_t(srcImageLayout), C.uint64_t(dstBuffer), C.uint32_t(regionCount), unsafe.Pointer(pRegions))
+}
+
+func (t *Table) CmdClearAttachments(commandBuffer CommandBuffer, attachmentCount uint32, pAttachments *ClearAttachment, rectCount uint32, pRects *ClearRect) {
+	C.keelCmdClearAttachments(t.pCmdClearAttachments, C.uint64_t(commandBuffer), C.uint32_t(attachmentCount), unsafe.Pointer(pAttachments), C.uint32_t(rectCount), unsafe.Pointer(pRects))
 }
 
 func (t *Table) CmdClearColorImage(commandBuffer CommandBuffer, image Image, imageLayout ImageLayout, pColor *ClearColorValue, rangeCount uint32, pRanges *ImageSubresourceRange) {

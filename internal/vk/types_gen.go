@@ -176,11 +176,23 @@ const (
 
 type BufferView uint64
 
+type ClearAttachment struct {
+	AspectMask      ImageAspectFlags
+	ColorAttachment uint32
+	ClearValue      ClearValue
+}
+
 type ClearColorValue [4]float32
 
 type ClearDepthStencilValue struct {
 	Depth   float32
 	Stencil uint32
+}
+
+type ClearRect struct {
+	Rect           Rect2D
+	BaseArrayLayer uint32
+	LayerCount     uint32
 }
 
 type ClearValue [4]float32

@@ -31,7 +31,7 @@ var commands = strings.Fields(`
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
 	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdDrawIndexedIndirectCount
 	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
-	CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage CmdCopyImage
+	CmdClearAttachments CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage CmdCopyImage
 
 	DestroySurfaceKHR GetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceCapabilitiesKHR
 	GetPhysicalDeviceSurfaceFormatsKHR GetPhysicalDeviceSurfacePresentModesKHR
