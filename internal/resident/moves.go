@@ -26,8 +26,8 @@ type share struct {
 	was, now          hull
 }
 
-// changesPerShare takes about as long as waking a core and moving the data to it.
-const changesPerShare = 4096
+// changesPerShare is small because a share mostly waits for memory, which many cores can do at once.
+const changesPerShare = 512
 
 // siftChanges follows the changes that are only moves, on all cores, and lists the rest, oldest first.
 func (w *World) siftChanges() {
