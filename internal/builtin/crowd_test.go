@@ -85,7 +85,8 @@ func TestSignificanceSparesMostOfTheCrowd(t *testing.T) {
 
 func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
 	config := engine.Config{Width: 128, Height: 72, Settings: settings.Classic(), Outputs: engine.Linear, View: "base-color"}
-	config.Settings.Scale = 1
+	// Through these, a neighbour that is posed less often would show on the player.
+	config.Settings.Scale, config.Settings.Shadows, config.Settings.SSAO, config.Settings.AutoExposure = 1, false, false, false
 	r, err := engine.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -107,6 +108,7 @@ func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
 		return m
 	}
 	colors, off, on := draw("base-color", false), draw("normal", false), draw("normal", true)
+	litOff, litOn := draw("final", false), draw("final", true)
 	coat, changed := 0, 0
 	for i := range 128 * 72 {
 		x, y := i%128, i/128
@@ -114,6 +116,8 @@ func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
 		switch {
 		case isCoat && differs:
 			t.Errorf("at %d, %d the player's normal goes from %v to %v", x, y, off.At(x, y), on.At(x, y))
+		case isCoat && litOn.At(x, y) != litOff.At(x, y):
+			t.Errorf("at %d, %d the player's colour goes from %v to %v", x, y, litOff.At(x, y), litOn.At(x, y))
 		case isCoat:
 			coat++
 		case differs:

@@ -21,7 +21,7 @@ const (
 // If n <= grain, no other goroutine is involved. Calls may be concurrent or nested.
 //
 // For allocates nothing, but body escapes: make it once, and keep it in a field.
-// The goroutines that help end by themselves, soon after the last call.
+// The goroutines that help end by themselves, soon after the last call of For or [Stay].
 func For(n, grain int, body func(first, end int)) {
 	grain = max(grain, 1)
 	ranges, helpers := (n+grain-1)/grain, 0
@@ -45,6 +45,12 @@ func For(n, grain int, body func(first, end int)) {
 	t.finished.Wait()
 	t.dismiss()
 }
+
+// Stay keeps the helpers that exist for a while longer. A renderer calls it in every frame, so that
+// work which comes in bursts does not start them, and allocate, each time.
+func Stay() { stays.Add(1) }
+
+var stays atomic.Uint64
 
 // team runs one loop at a time. The caller works too, and waits only for ranges that have been
 // claimed, so a helper that wakes late delays nobody.
@@ -119,10 +125,13 @@ func (t *team) help() {
 		}
 		t.awake.Add(-1)
 		timeout.Reset(patience)
+		before := stays.Load()
 		select {
 		case <-t.wake:
 		case <-timeout.C:
-			return
+			if stays.Load() == before {
+				return
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keel/keel/internal/parallel"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -13,6 +14,7 @@ import (
 // the library lacks are made on the spot.
 func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	w.Tick = max(w.Tick+1, 1)
+	parallel.Stay()
 	defer func() {
 		if err != nil {
 			w.source = nil // However far it got, the next call starts again.
