@@ -2,6 +2,7 @@ package lighting
 
 import (
 	"context"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -71,12 +72,13 @@ func (b *baker) trace() error {
 			b.direct[i] = b.direct[i].Add(b.world.Direct(b.within(i, tap, taps), (float32(tap)+float32(i%61)/61)/taps).Mul(1.0 / taps))
 		}
 	})
-	b.round(max(b.Samples/32, 2), 0, nil, 0.12)
-	b.round(b.Samples, 1, b.cached, 0.77)
+	// The second round averages the first's noise away, and would keep its blur.
+	b.indirect = b.denoise(b.round(max(b.Samples/32, 2), 0, nil, 0.12), 3)
+	b.indirect = b.denoise(b.round(b.Samples, 1, b.cached, 0.77), min(int(160/math.Sqrt(float64(b.Samples))), 32))
 	return nil
 }
 
-func (b *baker) round(paths int, seed uint64, cache tracer.Cache, share float64) {
+func (b *baker) round(paths int, seed uint64, cache tracer.Cache, share float64) []estimate {
 	next, buried := make([]estimate, len(b.texels)), make([]bool, len(b.texels))
 	b.each(len(b.texels), share, func(i int) {
 		g := b.world.Gather(b.texels[i].Point, paths, seed<<32|uint64(i), cache)
@@ -85,7 +87,7 @@ func (b *baker) round(paths int, seed uint64, cache tracer.Cache, share float64)
 	for i := range b.texels {
 		b.texels[i].buried = buried[i]
 	}
-	b.indirect = b.denoise(next, paths)
+	return next
 }
 
 // cached is a tracer.Cache. It knows nothing beside a wall, where the nearest texel may be behind that.

@@ -1,10 +1,6 @@
 package lighting
 
-import (
-	"math"
-
-	"github.com/keel/keel/asset/internal/tracer"
-)
+import "github.com/keel/keel/asset/internal/tracer"
 
 // estimate is a texel's light, as tracer.Gathered has it.
 type estimate struct {
@@ -14,7 +10,7 @@ type estimate struct {
 
 // denoise lets light diffuse along the texels' links, and so never through a wall. It flows
 // only where noise could explain the difference, and what one texel gains the other loses.
-func (b *baker) denoise(from []estimate, paths int) []estimate {
+func (b *baker) denoise(from []estimate, passes int) []estimate {
 	const (
 		rate     = 0.2 // With four links, no texel then gives more than it has.
 		leniency = 12
@@ -22,7 +18,7 @@ func (b *baker) denoise(from []estimate, paths int) []estimate {
 		unseen = 0.006
 	)
 	to := make([]estimate, len(from))
-	for pass := range min(int(160/math.Sqrt(float64(paths)))+1, 32) {
+	for pass := range passes {
 		b.each(len(from), 0, func(i int) {
 			t, here := &b.texels[i], &from[i]
 			next := *here

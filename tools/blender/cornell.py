@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.float32]
 Vector = tuple[float, float, float]
 
-SIZE = 96
-BLOCK = 8  # Pixels are compared in means of this many squared, which hides Cycles' noise.
+SIZE = 72  # Keel has one sample in a pixel, so it draws four times as many each way.
+BLOCKS = 12  # Pictures are compared in the means of this many squared, which hides Cycles' noise.
 TOLERANCE = 0.05
 WHITE, RED, GREEN = (0.73, 0.73, 0.73), (0.65, 0.05, 0.05), (0.12, 0.45, 0.15)
 CASES = ("panel", "lamp")  # All of the panel's light is baked, and only the lamp's bounce.
@@ -78,9 +78,9 @@ def draw_with_keel(cook: Path, demo: Path, model: Path, path: Path) -> None:
     bpy.ops.export_scene.gltf(filepath=str(model), export_lights=True, export_cameras=True, **{mode: "COMPAT"})
     stage = model.with_suffix(".toml")
     stage.write_text(f'[[model]]\nfile = "{model.name}"\n\n[lighting]\nfile = "lighting/{model.stem}.lighting"\n')
-    subprocess.run([cook, "lighting", stage, "--out", stage.parent], check=True)
-    command = [demo, "render", stage, "--out", path, "--out", path.with_suffix(".png"), "--size", f"{SIZE}x{SIZE}"]
-    command += ["--preset", "neutral", "--env", "0,0,0", "--frames", "1", "--set", "supersample=2"]
+    subprocess.run([cook, "lighting", stage, "--out", stage.parent, "--samples", "1024"], check=True)
+    command = [demo, "render", stage, "--out", path, "--out", path.with_suffix(".png"), "--size", f"{4 * SIZE}x{4 * SIZE}"]
+    command += ["--preset", "neutral", "--env", "0,0,0", "--frames", "1"]
     for setting in ("taa", "ssao", "ssr"):
         command += ["--set", f"{setting}=off"]
     subprocess.run(command, check=True)
@@ -96,9 +96,9 @@ def draw_with_cycles(path: Path) -> None:
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"
     cycles = scene.cycles
-    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = 128, False, False
+    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = 512, False, False
     cycles.max_bounces, cycles.diffuse_bounces, cycles.sample_clamp_indirect = 64, 64, 0
-    cycles.filter_width = 1
+    cycles.pixel_filter_type, cycles.filter_width = "BOX", 1
     scene.render.image_settings.file_format = "OPEN_EXR"
     scene.render.filepath = str(path)
     bpy.ops.render.render(write_still=True)
@@ -106,7 +106,8 @@ def draw_with_cycles(path: Path) -> None:
 
 def read_blocks(path: Path) -> Pixels:
     pixels = np.array(bpy.data.images.load(str(path)).pixels, dtype=np.float32)
-    return pixels.reshape(SIZE // BLOCK, BLOCK, SIZE // BLOCK, BLOCK, 4).mean(axis=(1, 3))[..., :3]
+    side = math.isqrt(pixels.size // 4) // BLOCKS
+    return pixels.reshape(BLOCKS, side, BLOCKS, side, 4).mean(axis=(1, 3))[..., :3]
 
 
 def differences(keel: Pixels, cycles: Pixels) -> tuple[float, ...]:
