@@ -156,3 +156,26 @@ func TestAmbientOcclusionDimsBakedLightAndNotEmission(t *testing.T) {
 		t.Errorf("%v of it is open", open)
 	}
 }
+
+func TestABakedFrameAllocatesNothing(t *testing.T) {
+	s := cellar()
+	bakeLight(t, s.world)
+	if effort(0, 1) == 1 { // A custom material takes the lightmap too, but lavapipe takes long over its shaders.
+		for _, n := range s.world.Nodes() {
+			shaded(n.Mesh.Primitives[0].Material, leavesAlone, mgl32.Vec4{})
+		}
+		s = s.preloaded(t)
+	}
+	ball := place(s.world, matte(grey(1)), shapes.Sphere(0.2, 4), 1, 1, 1)
+	s.frames = 3
+	s.before = func(frame int, _ *shot) { _ = s.world.Move(ball, mgl32.Translate3D(1, 1+float32(frame)/8, 1)) }
+	near(t, "the floor", s.at(s.draw(t), vec3{}), grey(2), 0.05)
+	frame := 0
+	if n := testing.AllocsPerRun(1, func() {
+		frame++
+		s.before(frame, nil)
+		must(shared.Render(s.world, s.camera, step))
+	}); n != 0 {
+		t.Errorf("a frame allocates %v times", n)
+	}
+}

@@ -134,6 +134,15 @@ func TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar(t *testing.T) {
 	}
 }
 
+func TestACornerOfBoxesThatAbutIsNotDark(t *testing.T) {
+	world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
+	floor := place(world, white, shapes.Floor(2), vec3{})
+	place(world, white, shapes.Box(0.5, 1, 2), vec3{-0.75, 0.5, 0})
+	place(world, white, shapes.Box(1.5, 1, 0.5), vec3{0.25, 0.5, -0.75})
+	bake(t, Options{Density: 5, Samples: 64, ProbeSpacing: 4}, world)
+	near(t, "the floor in the corner", read(world, floor, vec3{-0.499, 0, -0.499}, false).light, grey(1), 0.05)
+}
+
 func TestBothSidesOfASeamAgree(t *testing.T) {
 	world := &scene.Scene{}
 	ball := place(world, matte(grey(0.5), vec3{}), shapes.Sphere(1, 12), vec3{})

@@ -42,7 +42,7 @@ var pictures = []picture{
 	{title: "Ambient occlusion", scene: "showcase", camera: "sunward", center: image.Pt(440, 480), off: "ssao=off"},
 	{title: "Screen-space reflections", scene: "showcase", camera: "courtyard", center: image.Pt(560, 540), off: "ssr=off"},
 	{title: "Probes", scene: "showcase", camera: "guard", center: image.Pt(960, 260), off: "probes=off"},
-	{title: "Baked lighting", scene: "room", camera: "door", center: image.Pt(640, 380), zoom: 0.65, off: "baked-lighting=off"},
+	{title: "Baked lighting", scene: "room", camera: "door", center: image.Pt(640, 360), zoom: 0.73, off: "baked-lighting=off"},
 	{title: "Decals", scene: "showcase", camera: "arcade", center: image.Pt(1040, 260), off: "decals=off"},
 	{title: "Depth of field", scene: "showcase", camera: "table", center: image.Pt(900, 330), off: "depth-of-field=off"},
 	{

@@ -54,8 +54,10 @@ func (w *World) Gather(at Point, paths int, seed uint64, cache Cache) (g Gathere
 		off := sums[i]/counts[i] - Luminance(g.Light)
 		g.Variance += off * off / float32(sets*max(sets-1, 1))
 	}
-	if g.Inside = float32(p.backs) / count; g.Light == (vec3{}) { // A lining that is lit is the wall of a room.
-		g.Inside += float32(p.linings) / count
+	// In utter dark, less is proof enough: boxes that abut show their fronts to each other's insides.
+	// A lining that is lit is the wall of a room.
+	if g.Inside = float32(p.backs) / count; g.Light == (vec3{}) {
+		g.Inside = min(float32(4*p.backs+p.linings)/count, 1)
 	}
 	return g
 }
