@@ -18,8 +18,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/settingcost"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -146,7 +146,7 @@ func TestMeasureSettingsFindsTheMemoryOfSupersampling(t *testing.T) {
 	var out bytes.Buffer
 	o := SettingsOptions{Setup: smallSetup(), Only: []string{"supersample", "sharpen"}, JSON: true}
 	o.Repeat = 2
-	var costs []settingCost
+	var costs []settingcost.Cost
 	if err := errors.Join(MeasureSettings(t.Context(), smallScene(), &out, o), json.Unmarshal(out.Bytes(), &costs)); err != nil {
 		t.Fatal(err)
 	}
@@ -157,13 +157,13 @@ func TestMeasureSettingsFindsTheMemoryOfSupersampling(t *testing.T) {
 }
 
 func TestSettingCostsShowTheirNoise(t *testing.T) {
-	cost := settingCost{
-		Info:  settings.Info{Name: "fog", Cheapest: "off", Costliest: "on"},
+	cost := settingcost.Cost{
+		Name: "fog", Cheapest: "off", Costliest: "on",
 		GPUMS: difference([2][]float64{{10, 20, 30}, {11, 21, 31}}), // Drift cancels.
-		CPUMS: report.Estimate{Mean: 0.1, Noise: 0.2}, MemoryBytes: 3 << 20,
+		CPUMS: settingcost.Estimate{Mean: 0.1, Noise: 0.2}, MemoryBytes: 3 << 20,
 	}
 	var out strings.Builder
-	err := writeSettingCosts(&out, []settingCost{cost}, 3)
+	err := writeSettingCosts(&out, []settingcost.Cost{cost})
 	if want := "+1.000 ±0.000 (+0.100 ±0.200) +3.0"; err != nil || !strings.HasSuffix(strings.Join(strings.Fields(out.String()), " "), want) {
 		t.Errorf("got %s, %v; want it to end in %s", &out, err, want)
 	}

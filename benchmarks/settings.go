@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/internal/settingcost"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -44,19 +45,6 @@ func (o SettingsOptions) measured() []settings.Info {
 	})
 }
 
-// settingCost is what a setting's costliest value takes beyond its cheapest.
-type settingCost struct {
-	settings.Info
-	Device string `json:"device"`
-	Output [2]int `json:"output"`
-	// CheapestGPUMS and CostliestGPUMS are of whole frames.
-	CheapestGPUMS  float64         `json:"cheapest_gpu_ms"`
-	CostliestGPUMS float64         `json:"costliest_gpu_ms"`
-	GPUMS          report.Estimate `json:"gpu_ms"`
-	CPUMS          report.Estimate `json:"cpu_ms"`
-	MemoryBytes    int64           `json:"memory_bytes"`
-}
-
 // MeasureSettings writes what each setting costs in GPU time, CPU time and device memory,
 // between its cheapest and costliest values, with the others as in the config and the scale at 1.
 // If it is interrupted, it writes the settings so far and returns an error.
@@ -77,7 +65,7 @@ func MeasureSettings(ctx context.Context, world *scene.Scene, out io.Writer, o S
 	}
 	infos := o.measured()
 	p.progress.Begin(fmt.Sprintf("Measuring %d settings", len(infos)), len(infos))
-	var costs []settingCost
+	var costs []settingcost.Cost
 	for i, info := range infos {
 		cost := p.settingCost(info, takes, repeats)
 		if !p.ok() {
@@ -96,12 +84,12 @@ func MeasureSettings(ctx context.Context, world *scene.Scene, out io.Writer, o S
 		encoder.SetIndent("", "  ")
 		return cmp.Or(p.err, encoder.Encode(costs))
 	}
-	return cmp.Or(p.err, writeSettingCosts(out, costs, repeats))
+	return cmp.Or(p.err, writeSettingCosts(out, costs))
 }
 
 // settingCost plays the same takes with each value in turn, in the order A B, B A, A B and so on.
 // Each repeat gives one difference, from which a slow drift of the device's speed has cancelled.
-func (p *player) settingCost(info settings.Info, takes []take, repeats int) settingCost {
+func (p *player) settingCost(info settings.Info, takes []take, repeats int) settingcost.Cost {
 	var gpu, cpu [2][]float64
 	var memory [2]int64
 	for turn := range 2 * repeats {
@@ -112,20 +100,34 @@ func (p *player) settingCost(info settings.Info, takes []take, repeats int) sett
 		p.use(s)
 		frames := p.play(takes...)
 		if !p.ok() {
-			return settingCost{}
+			return settingcost.Cost{}
 		}
 		gpu[side] = append(gpu[side], report.Mean(figures(frames, gpuMS)))
 		cpu[side] = append(cpu[side], report.Median(figures(frames, cpuMS))) // The system's scheduler adds outliers.
 		memory[side] = int64(frames[len(frames)-1].DeviceBytes)
 	}
-	return settingCost{
-		Info: info, Device: p.renderer.Device().Name, Output: [2]int{p.config.Width, p.config.Height},
+	device := p.renderer.Device()
+	return settingcost.Cost{
+		Name: info.Name, Cheapest: info.Cheapest, Costliest: info.Costliest,
+		Device: device.Name, Driver: device.Driver, Output: [2]int{p.config.Width, p.config.Height},
+		Scene: p.world.Name, With: changed(p.config.Settings), Repeats: repeats,
 		CheapestGPUMS: report.Mean(gpu[0]), CostliestGPUMS: report.Mean(gpu[1]),
 		GPUMS: difference(gpu), CPUMS: difference(cpu), MemoryBytes: memory[1] - memory[0],
 	}
 }
 
-func difference(sides [2][]float64) report.Estimate {
+// changed lists the settings that are not the campaign preset's.
+func changed(s settings.Settings) string {
+	var list []string
+	for _, info := range settings.All() {
+		if value, _ := s.Get(info.Name); value != info.Default {
+			list = append(list, info.Name+"="+value)
+		}
+	}
+	return strings.Join(list, " ")
+}
+
+func difference(sides [2][]float64) settingcost.Estimate {
 	differences := slices.Clone(sides[1])
 	for i := range differences {
 		differences[i] -= sides[0][i]
@@ -133,20 +135,13 @@ func difference(sides [2][]float64) report.Estimate {
 	return report.Estimated(differences)
 }
 
-func writeSettingCosts(w io.Writer, costs []settingCost, repeats int) error {
-	show := func(e report.Estimate) string {
-		if e.Clear() {
-			return fmt.Sprintf("%+.3f ±%.3f", e.Mean, e.Noise)
-		}
-		return fmt.Sprintf("(%+.3f ±%.3f)", e.Mean, e.Noise)
-	}
+func writeSettingCosts(w io.Writer, costs []settingcost.Cost) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s at %dx%d.\n", costs[0].Device, costs[0].Output[0], costs[0].Output[1])
-	fmt.Fprintf(table, "± is the 95%% interval over %d repeats. A figure in brackets is within its noise.\n\n", repeats)
+	fmt.Fprintf(table, "%s.\n%s\n\n", costs[0].Machine(), settingcost.Legend(costs[0].Repeats))
 	fmt.Fprintln(table, "SETTING\tFROM\tTO\tFRAME, MS\tGPU, MS\tCPU, MS\tMEMORY, MIB")
 	for _, c := range costs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f to %.2f\t%s\t%s\t%+.1f\n", c.Name, c.Cheapest, c.Costliest,
-			c.CheapestGPUMS, c.CostliestGPUMS, show(c.GPUMS), show(c.CPUMS), float64(c.MemoryBytes)/(1<<20))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f to %.2f\t%s\t%s\t%s\n", c.Name, c.Cheapest, c.Costliest,
+			c.CheapestGPUMS, c.CostliestGPUMS, c.GPUMS, c.CPUMS, c.MemoryMiB())
 	}
 	return table.Flush()
 }

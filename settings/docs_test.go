@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/settingcost"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/settings.md from the table")
@@ -32,9 +33,17 @@ shadow-size = 4096
 In Go, the same settings are the fields of ´settings.Settings´.
 `
 
+const costsIntroduction = `Each is what a frame gains between the two values, with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
+
+The settings that are not here choose a look or a policy. [´demo settings --measure´](benchmarking.md#the-cost-of-settings) gives the figures for your device and scene.`
+
 func TestDocsAreCurrent(t *testing.T) {
 	const path = "../docs/settings.md"
-	want := docsPage()
+	costs, err := settingcost.Recorded()
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := docsPage(costs)
 	if *update {
 		if err := atomicfile.WriteBytes(path, []byte(want)); err != nil {
 			t.Fatal(err)
@@ -45,7 +54,7 @@ func TestDocsAreCurrent(t *testing.T) {
 	}
 }
 
-func docsPage() string {
+func docsPage(costs map[string]settingcost.Cost) string {
 	var page strings.Builder
 	page.WriteString(docsIntroduction)
 	line := func(cells ...string) { fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | ")) }
@@ -59,6 +68,15 @@ func docsPage() string {
 	section("All settings", "The defaults are those of ´campaign´.", "Name", "Takes", "Default", "What it does")
 	for _, info := range All() {
 		line(code(info.Name), info.Range, info.Default, info.Help)
+	}
+
+	if c, ok := costs[qualityName]; ok {
+		section("Costs", fmt.Sprintf(costsIntroduction, c.Machine(), settingcost.Legend(c.Repeats)), "Name", "From", "To", "GPU, ms", "CPU, ms", "Memory, MiB", "Scene")
+	}
+	for _, r := range table {
+		if c, ok := costs[r.name]; ok {
+			line(code(c.Name), c.Cheapest, c.Costliest, c.GPUMS.String(), c.CPUMS.String(), c.MemoryMiB(), code(c.Workload()))
+		}
 	}
 
 	section("Presets", "They differ in these settings, and in those that ´quality´ sets.", "Name", "´campaign´", "´multiplayer´", "´classic´", "´neutral´")

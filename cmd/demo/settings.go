@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/internal/settingcost"
 	"github.com/keel/keel/settings"
 )
 
@@ -21,7 +23,7 @@ func settingsCommand() *cobra.Command {
 	var f settingsFlags
 	c := &cobra.Command{
 		Use:   "settings [--measure [SCENE]]",
-		Short: "List the settings, or measure what each costs",
+		Short: "List the settings with their costs on a reference GPU, or measure them on yours",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			if f.measure {
@@ -30,7 +32,11 @@ func settingsCommand() *cobra.Command {
 			if len(args) > 0 || c.Flags().NFlag() > 1 || c.Flags().NFlag() == 1 && !f.given("json") {
 				return wrongCallf("a scene, and any flag but --json, need --measure")
 			}
-			return listSettings(f.asJSON)
+			costs, err := settingcost.Recorded()
+			if err != nil {
+				return err
+			}
+			return listSettings(os.Stdout, costs, f.asJSON)
 		},
 	}
 	f.register(c)
@@ -40,14 +46,33 @@ func settingsCommand() *cobra.Command {
 	return c
 }
 
-func listSettings(asJSON bool) error {
-	if asJSON {
-		return writeJSON(os.Stdout, settings.All())
-	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SETTING\tDEFAULT\tRANGE\tMEANING")
+// listedSetting is an element of the listing's JSON.
+type listedSetting struct {
+	settings.Info
+	Cost settingcost.Cost `json:"cost,omitzero"`
+}
+
+func listSettings(w io.Writer, costs map[string]settingcost.Cost, asJSON bool) error {
+	var list []listedSetting
 	for _, s := range settings.All() {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Default, s.Range, s.Help)
+		list = append(list, listedSetting{s, costs[s.Name]})
+	}
+	if asJSON {
+		return writeJSON(w, list)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "SETTING\tDEFAULT\tRANGE\tCOST OF\tGPU, MS\tCPU, MS\tMEMORY, MIB\tMEANING")
+	var measured settingcost.Cost
+	for _, s := range list {
+		cost := "-\t-\t-\t-"
+		if c := s.Cost; c.Name != "" {
+			cost, measured = fmt.Sprintf("%s to %s\t%s\t%s\t%s", c.Cheapest, c.Costliest, c.GPUMS, c.CPUMS, c.MemoryMiB()), c
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.Name, s.Default, s.Range, cost, s.Help)
+	}
+	if measured.Name != "" {
+		fmt.Fprintf(table, "\nCosts were recorded on %s, in built-in scenes that --json names.\n", measured.Machine())
+		fmt.Fprintln(table, settingcost.Legend(measured.Repeats), "--measure gives them for your device and scene.")
 	}
 	return table.Flush()
 }

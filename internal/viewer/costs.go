@@ -7,33 +7,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/settingcost"
 )
-
-// cost is what a setting's costliest value was measured to take beyond its cheapest, as
-// [benchmarks.MeasureSettings] writes it.
-type cost struct {
-	Name        string   `json:"name"`
-	GPUMS       estimate `json:"gpu_ms"`
-	CPUMS       estimate `json:"cpu_ms"`
-	MemoryBytes int64    `json:"memory_bytes"`
-}
-
-type estimate struct {
-	Mean  float64 `json:"mean"`
-	Noise float64 `json:"noise"`
-}
-
-func (e estimate) clear() bool { return math.Abs(e.Mean) > e.Noise }
 
 // costs holds the measurements, and the one that may be under way.
 type costs struct {
-	known map[string]map[string]cost // By conditions, and then by setting.
+	known map[string]map[string]settingcost.Cost // By conditions, and then by setting.
 
 	asked  []string // Measured once a frame has said so. Empty, but not nil, means all.
 	cancel context.CancelFunc
@@ -42,14 +26,14 @@ type costs struct {
 
 type measured struct {
 	conditions string
-	costs      []cost
+	costs      []settingcost.Cost
 	err        error
 }
 
 // read starts afresh if the file is absent or spoilt: it is only a cache.
 func (c *costs) read(path string) {
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &c.known) != nil || c.known == nil {
-		c.known = map[string]map[string]cost{}
+		c.known = map[string]map[string]settingcost.Cost{}
 	}
 }
 
@@ -118,7 +102,7 @@ func (v *Viewer) awaitCosts() bool {
 	c := &v.costs
 	select {
 	case result := <-c.done:
-		known := map[string]cost{}
+		known := map[string]settingcost.Cost{}
 		maps.Copy(known, c.known[result.conditions])
 		for _, cost := range result.costs {
 			known[cost.Name] = cost

@@ -5,6 +5,7 @@ import (
 	"image"
 	"strconv"
 
+	"github.com/keel/keel/internal/settingcost"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/settings"
 )
@@ -85,7 +86,7 @@ func (v *Viewer) drawMenu(area image.Rectangle) {
 	v.drawMenuFoot(x, y, m.rows[m.selected], known)
 }
 
-func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]cost) {
+func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]settingcost.Cost) {
 	c := &v.overlay.canvas
 	value, _ := v.Config.Settings.Get(row.Name)
 	tint := textColor
@@ -104,18 +105,18 @@ func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]cost)
 		}
 		return
 	}
-	for column, e := range [...]estimate{cost.GPUMS, cost.CPUMS} {
+	for column, e := range [...]settingcost.Estimate{cost.GPUMS, cost.CPUMS} {
 		text, tint := fmt.Sprintf("%+.2f", e.Mean), costColor
-		if !e.clear() {
+		if !e.Clear() {
 			text, tint = "("+text+")", labelColor
 		}
 		c.textRight(x+gpuColumn+column*(cpuColumn-gpuColumn), y, text, tint)
 	}
-	c.textRight(x+memoryColumn, y, fmt.Sprintf("%+.1f", float64(cost.MemoryBytes)/(1<<20)), labelColor)
+	c.textRight(x+memoryColumn, y, cost.MemoryMiB(), labelColor)
 }
 
 // drawMenuFoot explains the selected setting and its cost, and the keys.
-func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]cost) {
+func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]settingcost.Cost) {
 	c := &v.overlay.canvas
 	paragraph := func(text string, tint rgba) {
 		const lines = 2

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/settingcost"
 )
 
 var approximately = cmpopts.EquateApprox(1e-4, 0)
@@ -56,7 +57,7 @@ func TestSummaryByHand(t *testing.T) {
 
 func TestEstimateByHand(t *testing.T) {
 	// The deviation is 1, so the interval is t(2) / √3.
-	if diff := cmp.Diff(Estimate{2, 4.303 / math.Sqrt(3)}, Estimated([]float64{1, 2, 3}), approximately); diff != "" {
+	if diff := cmp.Diff(settingcost.Estimate{Mean: 2, Noise: 4.303 / math.Sqrt(3)}, Estimated([]float64{1, 2, 3}), approximately); diff != "" {
 		t.Error(diff)
 	}
 	if Estimated([]float64{1, 2, 3}).Clear() || !Estimated([]float64{-11, -12, -13}).Clear() {

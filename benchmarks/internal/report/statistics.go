@@ -3,6 +3,8 @@ package report
 import (
 	"math"
 	"slices"
+
+	"github.com/keel/keel/internal/settingcost"
 )
 
 // Percentiles are by nearest rank, so each is the time of a real frame.
@@ -37,24 +39,15 @@ func Mean(values []float64) float64 {
 	return sum / float64(len(values))
 }
 
-// Estimate is a mean, and the half-width of its 95% confidence interval.
-type Estimate struct {
-	Mean  float64 `json:"mean"`
-	Noise float64 `json:"noise"`
-}
-
 // studentT is the two-sided 95% point of Student's distribution, for 1 degree of freedom and up.
 var studentT = [...]float64{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228}
 
 // Estimated takes at least two samples. Past eleven, its interval is a little too wide.
-func Estimated(samples []float64) Estimate {
+func Estimated(samples []float64) settingcost.Estimate {
 	mean, n := Mean(samples), float64(len(samples))
 	var squares float64
 	for _, x := range samples {
 		squares += (x - mean) * (x - mean)
 	}
-	return Estimate{mean, studentT[min(len(samples)-1, len(studentT))-1] * math.Sqrt(squares/(n-1)/n)}
+	return settingcost.Estimate{Mean: mean, Noise: studentT[min(len(samples)-1, len(studentT))-1] * math.Sqrt(squares/(n-1)/n)}
 }
-
-// Clear reports whether the mean stands out from its noise.
-func (e Estimate) Clear() bool { return math.Abs(e.Mean) > e.Noise }
