@@ -85,8 +85,8 @@ func TestSignificanceSparesMostOfTheCrowd(t *testing.T) {
 
 func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
 	config := engine.Config{Width: 128, Height: 72, Settings: settings.Classic(), Outputs: engine.Linear, View: "base-color"}
-	// Through these, a neighbour that is posed less often would show on the player.
-	config.Settings.Scale, config.Settings.Shadows, config.Settings.SSAO, config.Settings.AutoExposure = 1, false, false, false
+	// This leaves out shadows and occlusion, through which a neighbour that is posed less often would show on the player.
+	config.Settings.Scale, config.Settings.Lighting = 1, true
 	r, err := engine.New(config)
 	if err != nil {
 		t.Fatal(err)

@@ -64,6 +64,13 @@ func TestHelpersRunAtOnceAndThenEnd(t *testing.T) {
 	var all sync.WaitGroup
 	all.Add(4)
 	parallel.For(4, 1, func(int, int) { all.Done(); all.Wait() })
+	for range 100 { // That is over twice as long as they wait by themselves.
+		parallel.Stay()
+		time.Sleep(5 * time.Millisecond)
+	}
+	if !helping() {
+		t.Error("the helpers left while they were asked to stay")
+	}
 	waitForEnd()
 }
 
