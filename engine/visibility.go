@@ -52,7 +52,7 @@ func (r *Renderer) Visible(world *scene.Scene, root scene.NodeID) bool {
 	return false
 }
 
-var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.ComputeGeometry: "compute"}
+var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.ComputeGeometry: "compute", settings.HybridGeometry: "hybrid"}
 
 // complete adds what only the GPU knew.
 func (s *Stats) complete(found drawing.Findings) {

@@ -22,11 +22,11 @@ func chooseGeometry(device *gpu.Device, config *drawing.Config) error {
 	width, height := config.SceneSize()
 	// The lists that sort tiles by bin are the largest buffers: a little over 8 bytes a pixel.
 	fits := 9*(width+spirv.TileSize)*(height+spirv.TileSize) <= device.MaxBufferBytes()
-	switch {
-	case *g == settings.ComputeGeometry && !device.HasWideAtomics():
-		return gpu.Unsupported("geometry=compute needs 64-bit atomics, which %s lacks; use auto or raster", device.Name)
-	case *g == settings.ComputeGeometry && !fits:
-		return gpu.Unsupported("geometry=compute at %dx%d needs a larger buffer than %s allows; use auto or raster", width, height, device.Name)
+	switch computes := *g == settings.ComputeGeometry || *g == settings.HybridGeometry; {
+	case computes && !device.HasWideAtomics():
+		return gpu.Unsupported("geometry=compute and hybrid need 64-bit atomics, which %s lacks; use auto or raster", device.Name)
+	case computes && !fits:
+		return gpu.Unsupported("geometry=compute or hybrid at %dx%d needs a larger buffer than %s allows; use auto or raster", width, height, device.Name)
 	case *g != settings.AutoGeometry:
 		return nil
 	}

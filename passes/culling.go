@@ -39,8 +39,13 @@ type culled struct {
 
 var stageNames = [spirv.Stages]string{spirv.StageEarly: "", spirv.StageLate: "-late", spirv.StageShadows: "-shadows"}
 
-// inCompute reports whether geometry is rasterised by compute shaders.
-func (f *frame) inCompute() bool { return f.Settings.Geometry == settings.ComputeGeometry }
+// inCompute reports whether what the camera sees is rasterised by compute shaders.
+func (f *frame) inCompute() bool { return f.Settings.Geometry != settings.RasterGeometry }
+
+// queued reports whether a stage is.
+func (f *frame) queued(stage int) bool {
+	return f.Settings.Geometry == settings.ComputeGeometry || f.inCompute() && stage != spirv.StageShadows
+}
 
 func (f *frame) hasStage(stage int) bool {
 	return stage == spirv.StageEarly || stage == spirv.StageLate && f.Settings.OcclusionCulling || stage == spirv.StageShadows && f.Settings.Shadows
@@ -57,16 +62,16 @@ func (f *frame) viewsIn(stage int) int {
 func (f *frame) jobGroups() int { return f.world.JobSlots / spirv.JobGroup }
 
 // countBytes is the part of a stage's counts that so many viewpoints use.
-func (f *frame) countBytes(views int) int {
-	if f.inCompute() {
+func (f *frame) countBytes(stage, views int) int {
+	if f.queued(stage) {
 		return sizeOf[spirv.Queue](len(f.world.Queues))
 	}
 	return sizeOf[uint32](views * (f.jobGroups() + f.world.BinSlots))
 }
 
 // workBytes is the most work that one viewpoint can make.
-func (f *frame) workBytes() int {
-	if f.inCompute() {
+func (f *frame) workBytes(stage int) int {
+	if f.queued(stage) {
 		return sizeOf[[2]uint32](f.world.Clusters)
 	}
 	return f.world.JobSlots * gpu.DrawBytes
@@ -84,12 +89,12 @@ func (f *frame) reserveWorkspace() (err error) {
 		if stage == spirv.StageShadows {
 			views = f.atlas.possible
 		}
-		wanted, draws := f.workBytes(), 0
-		if !f.inCompute() {
+		wanted, draws := f.workBytes(stage), 0
+		if !f.queued(stage) {
 			wanted, draws = sizeOf[uint32](f.world.JobSlots), wanted
 		}
 		err = cmp.Or(err,
-			d.Reserve(&s.counts, "the counts of the scene's draws", storage|gpu.Indirect, f.countBytes(views)),
+			d.Reserve(&s.counts, "the counts of the scene's draws", storage|gpu.Indirect, f.countBytes(stage, views)),
 			d.Reserve(&s.wanted, "the scene's visible clusters", storage, views*wanted),
 			d.Reserve(&s.draws, "the scene's draws", storage|gpu.Indirect, views*draws))
 	}
@@ -126,7 +131,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	in, buffers, name := &f.inputs, &f.workspace.stages[stage], stageNames[stage]
 	everyJob := func(c *graph.Context) { c.Dispatch(f.world.JobSlots, f.viewsIn(stage)) }
 
-	p := f.compute("cull"+name, spirv.Cull, queue, uint32(stage), flag(f.inCompute()))
+	p := f.compute("cull"+name, spirv.Cull, queue, uint32(stage), flag(f.queued(stage)))
 	p.Record(everyJob)
 	p.Read(in.viewpoints)
 	f.bindClusters(p)
@@ -144,7 +149,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	} else {
 		p.Bind(&f.world.BinTable)
 	}
-	if f.inCompute() {
+	if f.queued(stage) {
 		return result
 	}
 

@@ -184,7 +184,7 @@ func (f *frame) prepareFeatures() {
 // shadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps
 // between the short passes of the camera's geometry.
 func (f *frame) shadowQueue() gpu.Queue {
-	if f.inCompute() {
+	if f.queued(spirv.StageShadows) {
 		return graph.Async
 	}
 	return graph.Main
@@ -224,7 +224,7 @@ func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image, format gpu.Format) {
 
 // sampleAtlas is sampleOrWhite for the shadow maps.
 func (f *frame) sampleAtlas(p *graph.Pass, atlas graph.Image) {
-	if f.inCompute() {
+	if f.queued(spirv.StageShadows) {
 		f.sampleOrWhite(p, atlas, gpu.R32F)
 	} else {
 		f.sampleOrWhite(p, atlas, gpu.D32F)

@@ -169,7 +169,7 @@ func (f *frame) possibleMaps() int {
 		}
 	}
 	wanted := cascades + min(locals, f.Settings.LocalShadows) + min(len(f.world.Casters), f.Settings.InsetShadows)
-	return max(min(wanted, f.device.MaxBufferBytes()/max(f.workBytes(), 1)), cascades)
+	return max(min(wanted, f.device.MaxBufferBytes()/max(f.workBytes(spirv.StageShadows), 1)), cascades)
 }
 
 // shadowMaps draws the maps that are out of date.
@@ -180,7 +180,7 @@ func (f *frame) shadowMaps() graph.Image {
 	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows, f.Settings.InsetShadows)
 	f.atlas.due, f.viewpoints = make([]int, 0, f.mapCount()), make([]spirv.Viewpoint, 0, 1+f.mapCount())
 	from := f.cull(spirv.StageShadows, f.shadowQueue(), graph.Buffer{})
-	if f.inCompute() {
+	if f.queued(spirv.StageShadows) {
 		return f.rasterizeShadows(from, f.graph.Image("ShadowAtlas", gpu.FloatBits, size, graph.Persistent))
 	}
 	return f.drawShadows(from, f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent))

@@ -96,7 +96,7 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 		}
 		for stage, counts := range in.counts {
 			if f.hasStage(stage) {
-				c.FillPart(c.Buffer(counts), 0, f.countBytes(f.viewsIn(stage)), 0)
+				c.FillPart(c.Buffer(counts), 0, f.countBytes(stage, f.viewsIn(stage)), 0)
 			}
 		}
 		if f.hasStage(spirv.StageLate) {

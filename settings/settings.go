@@ -31,6 +31,8 @@ const (
 	RasterGeometry
 	// ComputeGeometry uses compute shaders, and needs 64-bit atomics.
 	ComputeGeometry
+	// HybridGeometry is compute for the camera, and the GPU's rasteriser for shadow maps.
+	HybridGeometry
 )
 
 // Preview is a way to inspect the HDR picture, on an SDR or an HDR screen.

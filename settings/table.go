@@ -97,10 +97,10 @@ var table = slices.Concat([]row{{
 	{
 		name: "geometry", preset: "auto",
 		value: choice[Geometry]{
-			[]string{"auto", "raster", "compute"}, []Geometry{AutoGeometry, RasterGeometry, ComputeGeometry},
+			[]string{"auto", "raster", "compute", "hybrid"}, []Geometry{AutoGeometry, RasterGeometry, ComputeGeometry, HybridGeometry},
 			func(s *Settings) *Geometry { return &s.Geometry },
 		},
-		help: "What rasterises triangles: the GPU's own unit, compute shaders, or whichever is measured to be faster.",
+		help: "What rasterises triangles: the GPU's own unit, compute shaders, or whichever is measured to be faster. Hybrid leaves only shadow maps to the GPU's unit.",
 	},
 	{
 		name: "detail-error", preset: "1", cost: [2]string{"4", "0"},
