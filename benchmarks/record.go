@@ -127,13 +127,13 @@ func (t *tally) add(s engine.Stats) {
 		sum := t.pass(pass)
 		sum.MS += pass.MS
 		// Passes that share a name count as one, which starts with the first of them.
-		if !slices.ContainsFunc(s.Passes[:i], func(earlier engine.Pass) bool { return earlier.Name == pass.Name }) {
+		if !slices.ContainsFunc(s.Passes[:i], func(earlier engine.PassStats) bool { return earlier.Name == pass.Name }) {
 			sum.StartMS += pass.StartMS
 		}
 	}
 }
 
-func (t *tally) pass(of engine.Pass) *report.Pass {
+func (t *tally) pass(of engine.PassStats) *report.Pass {
 	i := slices.IndexFunc(t.passes, func(p report.Pass) bool { return p.Name == of.Name })
 	if i < 0 {
 		i, t.passes = len(t.passes), append(t.passes, report.Pass{Name: of.Name, Queue: of.Queue, Scales: of.Scales})

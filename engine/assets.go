@@ -120,7 +120,8 @@ func (r *Renderer) UpdateMaterial(m *scene.Material) error {
 }
 
 // UpdateImage says that the texels in a part of an image have changed. The next frame on the device
-// reads them again, for the materials and the UI that use the image. For a decal, call UpdateMaterial.
+// reads them again, for the materials, the UI and the custom passes that use the image. For a decal,
+// call UpdateMaterial.
 func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 	if r.passes == nil {
 		return errClosed

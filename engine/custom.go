@@ -51,9 +51,9 @@ const (
 
 // SetPasses replaces the custom passes. With none, it removes them. If it fails, the old ones stay.
 //
-// It checks each pass against its shader, compiles it, and copies all but what Constants points
-// to. Like turning an effect on, it waits for the device and starts the image afresh.
-// A pass that leads to no output is left out of the frame.
+// It checks each pass against its shader, compiles it, and copies all but its pictures and what
+// Constants points to. Like turning an effect on, it waits for the device and starts
+// the image afresh. A pass that leads to no output is left out of the frame.
 func (r *Renderer) SetPasses(passes ...CustomPass) error {
 	if r.passes == nil {
 		return errClosed
@@ -64,7 +64,7 @@ func (r *Renderer) SetPasses(passes ...CustomPass) error {
 		if err != nil {
 			return err
 		}
-		if config.custom, err = custom.New(r.device, declared); err != nil {
+		if config.custom, err = custom.New(r.device, r.passes.World(), declared); err != nil {
 			return cmp.Or(err, r.device.Send())
 		}
 	}

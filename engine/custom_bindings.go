@@ -122,8 +122,8 @@ func (b *PassBuffer) Write() PassBinding { return PassBinding{b, custom.Write} }
 // Modify binds it to read and write. The first pass of a frame to use it finds zeros.
 func (b *PassBuffer) Modify() PassBinding { return PassBinding{b, custom.Modify} }
 
-// SampleTexture binds a picture as a sampler2D, as it is when [Renderer.SetPasses] is called.
-// Its texels are not decoded from sRGB, and it has no mips.
+// SampleTexture binds a picture as a sampler2D. Its texels are not decoded from sRGB, and it has
+// no mips. After changing them, call [Renderer.UpdateImage].
 func SampleTexture(m *image.NRGBA) PassBinding { return PassBinding{m, custom.Read} }
 
 func (b PassBinding) resource() (*custom.Resource, error) {

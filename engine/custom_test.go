@@ -54,7 +54,7 @@ func setPasses(t *testing.T, passes ...CustomPass) {
 func bind(bindings ...PassBinding) []PassBinding { return bindings }
 
 func passNamed(s Stats, name string) int {
-	return slices.IndexFunc(s.Passes, func(p Pass) bool { return p.Name == name })
+	return slices.IndexFunc(s.Passes, func(p PassStats) bool { return p.Name == name })
 }
 
 var notANumber = float32(math.NaN())
@@ -216,6 +216,12 @@ func TestACustomPassPaintsTheGBufferFromATexture(t *testing.T) {
 	near(t, "the left", m.At(10, 36), vec3{0, 0.2, 0}.Mul(0.6), 0.02)
 	near(t, "the right", m.At(127, 36), vec3{1, 0.2, 0}.Mul(0.6), 0.02)
 
+	for y := range stripes.Rect.Dy() {
+		stripes.SetNRGBA(0, y, color.NRGBA{0, 0, 255, 255})
+	}
+	check(t, shared.UpdateImage(stripes, stripes.Rect))
+	near(t, "the left, updated", s.draw(t).At(10, 36), vec3{0, 0, 1}.Mul(0.6), 0.02)
+
 	_, before := used()
 	paint.Bindings[0] = SampleTexture(checkerboard(256, 4))
 	_, with := used(paint)
@@ -256,7 +262,7 @@ func TestCustomImagesNarrowAndShareMemory(t *testing.T) {
 		t.Errorf("ten more images take the transient bytes from %d to %d, and the unaliased from %d to %d",
 			few.TransientBytes, many.TransientBytes, few.UnaliasedBytes, many.UnaliasedBytes)
 	}
-	if !slices.Contains(few.Targets, Target{"Half", "VK_FORMAT_R32G32B32A32_SFLOAT", [2]int{64, 36}}) || passNamed(few, "idle") >= 0 {
+	if !slices.Contains(few.Targets, TargetStats{"Half", "VK_FORMAT_R32G32B32A32_SFLOAT", [2]int{64, 36}}) || passNamed(few, "idle") >= 0 {
 		t.Errorf("the frame has the targets %v and the passes %v", few.Targets, few.Passes)
 	}
 }

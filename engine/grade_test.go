@@ -11,6 +11,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/look"
 	"github.com/keel/keel/internal/spirv"
 )
 
@@ -100,7 +101,7 @@ func TestScRGBIsLinearWithOneAt80Nits(t *testing.T) {
 	texels, _, err := shared.read(spirv.EncodeScRGB)
 	check(t, err)
 	for x := range 128 {
-		for i, want := range (hdr.Look{ToneMap: hdr.PBRNeutral}).HDR(widened(linear.At(x, 36)), 1000.0/203) {
+		for i, want := range (look.Look{ToneMap: hdr.PBRNeutral}).HDR(widened(linear.At(x, 36)), 1000.0/203) {
 			half := binary.LittleEndian.Uint16(texels[8*(36*128+x)+2*i:])
 			got := math.Ldexp(float64(half&1023|min(half>>10, 1)<<10), int(max(half>>10, 1))-25)
 			if want *= 203.0 / 80; math.Abs(got-want) > want/1000+1e-6 {

@@ -22,10 +22,10 @@ type ledger struct {
 	fixedMS [8]float64 // Those of the latest.
 
 	memory  graph.Memory
-	targets []Target
+	targets []TargetStats
 
 	timings   []graph.Timing
-	passes    []Pass
+	passes    []PassStats
 	hudPasses []hud.Pass
 }
 
@@ -37,7 +37,7 @@ func (l *ledger) restart(runner *graph.Runner, oldLasts bool) {
 	l.runner, l.memory, l.targets = runner, runner.Memory(), nil
 	l.sampled, l.fixedMS = 0, [len(l.fixedMS)]float64{}
 	for _, t := range runner.Targets() {
-		l.targets = append(l.targets, Target{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
+		l.targets = append(l.targets, TargetStats{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
 	}
 }
 
@@ -76,7 +76,7 @@ func (l *ledger) close() (s Stats, err error) {
 	s.ScaledMS = (s.GPUMS - s.FixedMS) / s.Scale
 	l.passes = l.passes[:0]
 	for _, t := range l.timings {
-		l.passes = append(l.passes, Pass{t.Name, t.Queue.String(), t.Start, t.End - t.Start, t.Narrows})
+		l.passes = append(l.passes, PassStats{t.Name, t.Queue.String(), t.Start, t.End - t.Start, t.Narrows})
 	}
 	s.Passes = l.passes
 	return s, nil

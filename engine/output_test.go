@@ -11,6 +11,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/look"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
 )
@@ -41,16 +42,16 @@ func matchFloat64(t *testing.T, lut *hdr.LUT) {
 	for _, curve := range []string{"aces", "agx", "pbr-neutral"} {
 		s.settings = plain("peak-nits=10000 tonemap=" + curve)
 		linear, sdr, pq := s.draw(t), must(shared.SDR()), must(shared.HDR10())
-		look := hdr.Look{ToneMap: s.settings.ToneMap, Grade: lut}
+		reference := look.Look{ToneMap: s.settings.ToneMap, Grade: lut}
 		for x := range 128 {
 			c := widened(linear.At(x, 36))
-			ldr, wide := look.SDR(c), hdr.ToBT2020(look.HDR(c, 10000.0/203))
+			ldr, wide := reference.SDR(c), look.ToBT2020(reference.HDR(c, 10000.0/203))
 			darkest, brightest = min(darkest, 203*wide[1]), max(brightest, 203*wide[1])
 			for i := range 3 {
 				if got, want := float64(sdr.Pix[sdr.PixOffset(x, 36)+i]), 255*hdr.EncodeSRGB(ldr[i]); math.Abs(got-want) > 0.6 {
 					t.Errorf("%s of %v: the sRGB code is %v, want %.2f", curve, c, got, want)
 				}
-				got, want := codes(pq, x, 36)[i], 1023*hdr.PQ(203*wide[i])
+				got, want := codes(pq, x, 36)[i], 1023*hdr.EncodePQ(203*wide[i])
 				if worst = max(worst, math.Abs(got-want)); math.Abs(got-want) > 1 {
 					t.Errorf("%s of %v: the ST 2084 code is %.2f, want %.2f", curve, c, got, want)
 				}
@@ -103,14 +104,14 @@ func TestTheHUDIgnoresTheScaleAndKeepsToItsBrightness(t *testing.T) {
 			panel = append(panel, sdr.Pix[sdr.PixOffset(bounds.Min.X, y):sdr.PixOffset(bounds.Max.X, y)]...)
 			for x := bounds.Min.X; x < bounds.Max.X; x++ {
 				if c := sdr.RGBAAt(x, y); c.R > 0 {
-					brightest = max(brightest, hdr.Nits(codes(pq, x, y)[1]/1023))
+					brightest = max(brightest, hdr.DecodePQ(codes(pq, x, y)[1]/1023))
 				}
 			}
 		}
 		var whitest float64
 		for _, v := range vertices {
 			c := [3]float64{hdr.DecodeSRGB(float64(v.Color[0]) / 255), hdr.DecodeSRGB(float64(v.Color[1]) / 255), hdr.DecodeSRGB(float64(v.Color[2]) / 255)}
-			whitest = max(whitest, 150*hdr.ToBT2020(c)[1])
+			whitest = max(whitest, 150*look.ToBT2020(c)[1])
 		}
 		if math.Abs(brightest/whitest-1) > 0.01 {
 			t.Errorf("the HUD's brightest pixel has %.1f nits, want %.1f", brightest, whitest)

@@ -73,7 +73,7 @@ func TestPreparedSettingsWaitForNothing(t *testing.T) {
 		t.Errorf("the change took %d pipelines, %d stalls and %d Vulkan allocations", p, s, a)
 	}
 	last := must(r.Finish())
-	if reported+len(last) != drawn || !slices.ContainsFunc(last[0].Passes, func(p Pass) bool { return strings.HasPrefix(p.Name, "bloom") }) {
+	if reported+len(last) != drawn || !slices.ContainsFunc(last[0].Passes, func(p PassStats) bool { return strings.HasPrefix(p.Name, "bloom") }) {
 		t.Errorf("%d of %d frames were reported, and the last has passes %v", reported+len(last), drawn, last[0].Passes)
 	}
 	trace.Span("physics", time.Now())

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/look"
 	"github.com/keel/keel/scene"
 )
 
@@ -29,13 +30,13 @@ func (s shot) screens(t *testing.T, changes string) (*image.RGBA, *image.RGBA64)
 
 func nitsAt(m *image.RGBA64, x, y int) float64 {
 	c := codes(m, x, y)
-	return hdr.Nits(slices.Max(c[:]) / 1023)
+	return hdr.DecodePQ(slices.Max(c[:]) / 1023)
 }
 
 func TestSplitAndSweepShowWhatLDRClips(t *testing.T) {
 	s := bands(grey(0.25), grey(8), grey(8), grey(0.25))
-	look := hdr.Look{ToneMap: hdr.PBRNeutral}
-	mid, ldr, high := 0.21, look.SDR(widened(grey(8)))[0], look.HDR(widened(grey(8)), 1000.0/203)[0]
+	reference := look.Look{ToneMap: hdr.PBRNeutral}
+	mid, ldr, high := 0.21, reference.SDR(widened(grey(8)))[0], reference.HDR(widened(grey(8)), 1000.0/203)[0]
 	s.screens(t, "preview=split")
 	runner := shared.passes.Runner()
 	for changes, c := range map[string]struct{ sdr, hdr [4]float64 }{
@@ -113,7 +114,7 @@ func TestScopesPlotEachLevelWhereItIs(t *testing.T) {
 	sdr, pq := s.screens(t, "scopes=on ui-nits=100")
 	waveform, histogram := image.Rect(66, 227, 304, 340), image.Rect(336, 221, 602, 330)
 	traced := func(x, y int) bool { c := sdr.RGBAAt(x, y); return c.G > 200 && c.R < 150 && c.B < 200 }
-	dim, bright := hdr.PQ(nitsAt(pq, 80, 20)), hdr.PQ(nitsAt(pq, 560, 20))
+	dim, bright := hdr.EncodePQ(nitsAt(pq, 80, 20)), hdr.EncodePQ(nitsAt(pq, 560, 20))
 	const slack = 0.015 // A level of the scopes, and a pixel.
 	for x, want := range map[int]float64{waveform.Min.X + 10: dim, waveform.Max.X - 10: bright} {
 		found := false

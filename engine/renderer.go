@@ -10,20 +10,15 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
 	"sync"
 	"time"
 
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/hud"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/passes"
 	"github.com/keel/keel/scaling"
-	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
@@ -117,8 +112,8 @@ func (r *Renderer) Close() error {
 	r.screen.Close()
 	r.courier.Close()
 	err := r.captures.close()
-	passes.Close()
 	r.asked.custom.Close()
+	passes.Close()
 	return cmp.Or(err, r.device.Close())
 }
 
@@ -189,145 +184,4 @@ func (r *Renderer) configure(asked Config) error {
 	}
 	r.controller.Configure(aim)
 	return r.device.Complaints()
-}
-
-// ExpectLoad warns the resolution controller that from the next frame on, the work for each
-// pixel will be about factor times what it is now, as when a storm starts.
-func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
-
-// Render submits a frame of the world, dt after the last one, and returns without waiting for it.
-// It waits only for the frame before the last, and returns that one's statistics: their Frame
-// is 0 if there is none to report.
-//
-// It never compiles a pipeline. It puts on the device the meshes and images that are new to it,
-// which [Renderer.Preload] can do ahead. Beyond that its cost follows the nodes that changed, and
-// it allocates nothing, unless nodes were added or more of them move than ever before. A custom
-// material that was not preloaded is drawn without its shader while that compiles in the background.
-//
-// With a window, Render also presents the frame, and may wait for the display to take it: that
-// counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.
-func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Duration) (Stats, error) {
-	if r.passes == nil {
-		return Stats{}, errClosed
-	}
-	if world == nil {
-		return Stats{}, errors.New("the scene is nil")
-	}
-	if err := checkCamera(&camera); err != nil {
-		return Stats{}, err
-	}
-	if visible, err := r.prepareScreen(); !visible {
-		return Stats{}, err
-	}
-	defer r.trace.cpu.Since("Render", time.Now(), r.ledger.submitted+1)
-	var finished Stats
-	if r.ledger.inFlight == graph.FramesInFlight {
-		var err error
-		if finished, err = r.collect(); err != nil {
-			return Stats{}, err
-		}
-	}
-	start := time.Now()
-	fullWidth, height := r.config.SceneSize()
-	width := r.nextWidth(fullWidth, camera.Cut)
-	density := r.thinning.density(&r.config.Settings)
-	counts, err := r.passes.Draw(drawing.Input{
-		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, ParticleDensity: float32(density),
-		ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
-	})
-	r.trace.cpu.Since("record", start, r.ledger.submitted+1)
-	if err != nil {
-		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
-	}
-	r.ledger.open(Stats{
-		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
-		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
-		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
-		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
-		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
-		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
-		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
-		CPUMS: time.Since(start).Seconds() * 1000,
-	}, counts.Report)
-	r.requests = requests{}
-	return finished, cmp.Or(r.present(), r.device.Complaints())
-}
-
-// Finish waits for the frames in flight, and returns their statistics, oldest first.
-func (r *Renderer) Finish() ([]Stats, error) {
-	if r.passes == nil {
-		return nil, errClosed
-	}
-	var all []Stats
-	for r.ledger.inFlight > 0 {
-		stats, err := r.collect()
-		if err != nil {
-			return all, err
-		}
-		all = append(all, stats.Clone())
-	}
-	return all, r.device.Complaints()
-}
-
-// collect waits for the oldest frame in flight, and learns from it.
-func (r *Renderer) collect() (Stats, error) {
-	start := time.Now()
-	runner, age := r.ledger.oldest()
-	report := r.ledger.oldestReport()
-	s, err := r.ledger.close()
-	if err != nil {
-		return s, err
-	}
-	s.complete(r.passes.Collect(report))
-	if r.asked.Trace != nil {
-		started := runner.Started(age)
-		r.trace.cpu.Since("wait for the GPU", start, s.Frame)
-		r.trace.frame(&s, started, r.ledger.timings)
-	}
-	if runner == r.ledger.runner {
-		r.controller.Observe(r.ledger.sample(&s))
-	}
-	s.WeatherMS = weatherMS(s.Passes)
-	r.thinning.observe(&s, &r.config.Settings)
-	s.Overloaded = r.controller.Overloaded()
-	if r.config.Settings.HUD {
-		frame := r.ledger.forHUD(&s)
-		if d := r.Display(); d.Signal != "" {
-			frame.Signal, frame.Sync = d.Signal, d.Sync.String()
-		}
-		r.hud.Add(frame)
-	}
-	return s, nil
-}
-
-// nextWidth returns the width of the scene in the frame that is about to be drawn.
-func (r *Renderer) nextWidth(fullWidth int, cut bool) int {
-	if cut {
-		r.controller.Cut()
-	}
-	s, full, chosen := &r.config.Settings, float64(fullWidth), float64(r.controller.Next())
-	switch {
-	case s.Scale != 0:
-		return max(int(full*float64(s.Scale)+0.5), 1)
-	case s.DynamicResolution:
-		const slack = 1e-3 // Keeps a whole number of pixels from being rounded to the next.
-		return int(max(full*chosen+slack, math.Ceil(full*float64(s.MinScale)-slack), 1))
-	}
-	return fullWidth
-}
-
-func checkCamera(c *scene.Camera) error {
-	if !(c.FieldOfView >= 0 && c.FieldOfView < 180) {
-		return fmt.Errorf("the camera's field of view is %v degrees, and must be between 0 and 180", c.FieldOfView)
-	}
-	projection := c.Projection(1)
-	for _, x := range projection.Mul4(c.View()) {
-		if math.IsNaN(float64(x - x)) {
-			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Eye, c.Target)
-		}
-	}
-	if c.OrthoHeight < 0 || c.OrthoHeight == 0 && c.Near < 0 || projection[10] < 0 {
-		return fmt.Errorf("the camera's view is inside out: its near plane is at %v, its far at %v, and its height is %v", c.Near, c.Far, c.OrthoHeight)
-	}
-	return nil
 }

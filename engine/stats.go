@@ -68,10 +68,10 @@ type Stats struct {
 	// Pick is the answer to [Renderer.Pick].
 	Pick Pick `json:"-"`
 
-	Targets []Target `json:"targets"`
+	Targets []TargetStats `json:"targets"`
 	// Passes are in the order that they started. The next call of Render or Finish reuses
 	// the slice; [Stats.Clone] keeps it.
-	Passes []Pass `json:"passes"`
+	Passes []PassStats `json:"passes"`
 }
 
 // Clone returns statistics that later frames do not overwrite.
@@ -80,8 +80,8 @@ func (s Stats) Clone() Stats {
 	return s
 }
 
-// Target is an image that the frame uses.
-type Target struct {
+// TargetStats is an image that the frame uses.
+type TargetStats struct {
 	Name string `json:"name"`
 	// Format is its name in Vulkan.
 	Format string `json:"format"`
@@ -89,8 +89,8 @@ type Target struct {
 	Size [2]int `json:"size"`
 }
 
-// Pass is the GPU's time in one pass, its barriers included.
-type Pass struct {
+// PassStats is the GPU's time in one pass, its barriers included.
+type PassStats struct {
 	Name string `json:"name"`
 	// Queue is "graphics" or "compute".
 	Queue string `json:"queue"`

@@ -8,7 +8,7 @@ import (
 )
 
 // weatherMS is the time of the passes that the weather's budget covers.
-func weatherMS(passes []Pass) (ms float64) {
+func weatherMS(passes []PassStats) (ms float64) {
 	for _, p := range passes {
 		if family, _, _ := strings.Cut(p.Name, "-"); family == "particles" || family == "sway" || family == "fog" {
 			ms += p.MS

@@ -24,8 +24,8 @@ type FieldError struct {
 // Error returns the key and the cause.
 func (e *FieldError) Error() string { return e.Key + " " + e.Cause.Error() }
 
-// Check returns a [*FieldError] for the first value that is wrong, or nil.
-func (e *Effect) Check() error {
+// Validate returns a [*FieldError] for the first value that is wrong, or nil.
+func (e *Effect) Validate() error {
 	emitter, unit := &e.Emitter, Range{0, 1}
 	for _, field := range [...]FieldError{
 		{"life", e.life().checkWithin(Range{0.02, 60})},

@@ -23,7 +23,7 @@ func Compile(e *Effect, pkg string) (map[string][]byte, error) {
 	if !token.IsIdentifier(pkg) || pkg == "_" {
 		return nil, fmt.Errorf("fx: %q cannot be the name of a Go package", pkg)
 	}
-	if err := e.Check(); err != nil {
+	if err := e.Validate(); err != nil {
 		return nil, fmt.Errorf("fx: effect %q: %w", e.Name, err)
 	}
 	hash := e.hash()

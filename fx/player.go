@@ -64,7 +64,7 @@ func NewPlayer(e *Effect, o Options) (*Player, error) {
 	if e == nil {
 		return nil, errors.New("fx: the effect is nil")
 	}
-	if err := e.Check(); err != nil {
+	if err := e.Validate(); err != nil {
 		return nil, fmt.Errorf("fx: effect %q: %w", e.Name, err)
 	}
 	p := &Player{Emitter: e.Emitter, effect: *e, program: newProgram(e), seed: o.Seed}

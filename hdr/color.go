@@ -13,14 +13,14 @@ const (
 	pqC3 = 2392.0 / 128
 )
 
-// PQ encodes a luminance as an ST 2084 signal from 0 to 1. It clamps nits to 0..10000.
-func PQ(nits float64) float64 {
+// EncodePQ encodes a luminance as an ST 2084 signal from 0 to 1. It clamps nits to 0..10000.
+func EncodePQ(nits float64) float64 {
 	y := math.Pow(limit(nits/pqPeakNits, 1), pqM1)
 	return math.Pow((pqC1+pqC2*y)/(1+pqC3*y), pqM2)
 }
 
-// Nits is the inverse of [PQ]. It clamps pq to 0..1.
-func Nits(pq float64) float64 {
+// DecodePQ is the inverse of [EncodePQ]. It clamps pq to 0..1.
+func DecodePQ(pq float64) float64 {
 	p := math.Pow(limit(pq, 1), 1/pqM2)
 	return pqPeakNits * math.Pow(max(p-pqC1, 0)/(pqC2-pqC3*p), 1/pqM1)
 }
@@ -41,16 +41,6 @@ func DecodeSRGB(encoded float64) float64 {
 	return math.Pow((encoded+0.055)/1.055, 2.4)
 }
 
-// ToBT2020 expresses a linear BT.709 colour in BT.2020's primaries.
-func ToBT2020(rgb [3]float64) [3]float64 {
-	return bt709To2020.times(rgb)
-}
-
-var (
-	bt709To2020 = matrix{{.627404, .329283, .043313}, {.069097, .919540, .011362}, {.016391, .088013, .895595}}
-	bt2020To709 = matrix{{1.660491, -.587641, -.072850}, {-.124550, 1.132900, -.008349}, {-.018151, -.100579, 1.118730}}
-)
-
 // matrix holds rows, and acts on column vectors.
 type matrix [3][3]float64
 
@@ -59,10 +49,6 @@ func (m *matrix) times(v [3]float64) (product [3]float64) {
 		product[i] = row[0]*v[0] + row[1]*v[1] + row[2]*v[2]
 	}
 	return product
-}
-
-func each(rgb [3]float64, f func(float64) float64) [3]float64 {
-	return [3]float64{f(rgb[0]), f(rgb[1]), f(rgb[2])}
 }
 
 // limit clamps v to 0..top, and takes NaN to 0.

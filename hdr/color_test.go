@@ -16,23 +16,15 @@ func TestPQ(t *testing.T) {
 		0: 7.31e-7, 0.005: 0.015076, 0.1: 0.062337, 1: 0.149946, 10: 0.299699, 80: 0.485857,
 		100: 0.508078, 203: 0.580689, 400: 0.652579, 1000: 0.751827, 4000: 0.902572, 10000: 1,
 	} {
-		if got := PQ(nits); !(math.Abs(got-want) < 1e-6) {
-			t.Errorf("PQ(%g) = %.7f, want %g", nits, got, want)
+		if got := EncodePQ(nits); !(math.Abs(got-want) < 1e-6) {
+			t.Errorf("EncodePQ(%g) = %.7f, want %g", nits, got, want)
 		}
-		if got := Nits(PQ(nits)); !(math.Abs(got-nits) < 1e-7) {
-			t.Errorf("Nits(PQ(%g)) = %g", nits, got)
+		if got := DecodePQ(EncodePQ(nits)); !(math.Abs(got-nits) < 1e-7) {
+			t.Errorf("DecodePQ(EncodePQ(%g)) = %g", nits, got)
 		}
 	}
-	if PQ(-1) != PQ(0) || PQ(math.NaN()) != PQ(0) || PQ(math.Inf(1)) != 1 || Nits(-1) != 0 || Nits(2) != 10000 {
+	if EncodePQ(-1) != EncodePQ(0) || EncodePQ(math.NaN()) != EncodePQ(0) || EncodePQ(math.Inf(1)) != 1 || DecodePQ(-1) != 0 || DecodePQ(2) != 10000 {
 		t.Error("input that is out of range is not clamped")
-	}
-}
-
-func TestHDR10Codes(t *testing.T) {
-	for rgb, want := range map[[3]float64][3]float64{{1, 0, 0}: {473, 278, 181}, {1, 1, 1}: gray(520)} {
-		if got := each(ToBT2020(rgb), func(v float64) float64 { return math.Round(1023 * PQ(100*v)) }); got != want {
-			t.Errorf("%v at 100 nits is %v, want %v", rgb, got, want)
-		}
 	}
 }
 

@@ -62,7 +62,7 @@ func TestEncodeEXR(t *testing.T) {
 
 // pqPicture has levels of 1000, 100, 100 and 0 nits, and a border that is not part of it.
 func pqPicture() *image.RGBA64 {
-	code := func(nits float64) uint16 { return uint16(math.Round(65535 * PQ(nits))) }
+	code := func(nits float64) uint16 { return uint16(math.Round(65535 * EncodePQ(nits))) }
 	m := image.NewRGBA64(image.Rect(0, 0, 4, 4))
 	for i, nits := range [][3]float64{{1, 10, 1000}, {100, 100, 100}, {100, 0, 0}, {}} {
 		m.SetRGBA64(1+i%2, 1+i/2, color.RGBA64{code(nits[0]), code(nits[1]), code(nits[2]), 0xffff})

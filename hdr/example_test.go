@@ -27,17 +27,7 @@ func ExampleEncodeEXR() {
 	// Output: [50000 48000 45000]
 }
 
-func ExamplePQ() {
-	fmt.Printf("%.3f %.0f\n", hdr.PQ(100), hdr.Nits(1))
+func ExampleEncodePQ() {
+	fmt.Printf("%.3f %.0f\n", hdr.EncodePQ(100), hdr.DecodePQ(1))
 	// Output: 0.508 10000
-}
-
-func ExampleLook() {
-	look := hdr.Look{ToneMap: hdr.AgX}
-	grey, lamp := [3]float64{0.18, 0.18, 0.18}, [3]float64{20, 20, 20}
-	fmt.Println("mid-tones match:", look.HDR(grey, 5) == look.SDR(grey))
-	fmt.Println("highlights pass paper white:", look.HDR(lamp, 5)[0] > 1)
-	// Output:
-	// mid-tones match: true
-	// highlights pass paper white: true
 }

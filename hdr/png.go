@@ -63,7 +63,7 @@ func LightLevels(m image.RGBA64Image) (highest, mean float64) {
 	var total float64
 	for code, count := range histogram {
 		if count > 0 {
-			highest = Nits(float64(code) / math.MaxUint16)
+			highest = DecodePQ(float64(code) / math.MaxUint16)
 			total += highest * float64(count)
 		}
 	}

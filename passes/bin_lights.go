@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/spirv"
 )
@@ -19,7 +20,7 @@ func (f *frame) binLights(t tiles) (onSurfaces, inFront graph.Buffer) {
 			}
 		})
 		p.Read(f.inputs.lights, t.info)
-		return p.CreateBuffer(buffer, sizeOf[uint32](f.tileCount()*f.lightCapacity()/32))
+		return p.CreateBuffer(buffer, gpu.SizeOf[uint32](f.tileCount()*f.lightCapacity()/32))
 	}
 	return bin("binning", "TileLights", false), bin("binning-front", "TileLightsInFront", true)
 }

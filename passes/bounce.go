@@ -71,5 +71,5 @@ func (f *frame) bounce() graph.Buffer {
 		}
 	})
 	p.Read(maps)
-	return p.CreateBuffer("VirtualLights", sizeOf[spirv.VirtualLight](spirv.MaxFlashlights*spirv.VirtualLights))
+	return p.CreateBuffer("VirtualLights", gpu.SizeOf[spirv.VirtualLight](spirv.MaxFlashlights*spirv.VirtualLights))
 }

@@ -26,9 +26,9 @@ func (f *frame) classify(s surfaces) (t tiles) {
 	p := f.compute("classify", spirv.Classify, f.screenQueue())
 	p.Over(f.sceneSize.Divided(2))
 	p.Sample(s.depth, s.a, s.b)
-	t.info = p.CreateBuffer("Tiles", sizeOf[spirv.Tile](f.tileCount()))
+	t.info = p.CreateBuffer("Tiles", gpu.SizeOf[spirv.Tile](f.tileCount()))
 	t.counts = p.ModifyBuffer(f.inputs.tileCounts)
-	t.lists = p.CreateBuffer("TileLists", sizeOf[uint32](spirv.Classes*f.tileCount()))
+	t.lists = p.CreateBuffer("TileLists", gpu.SizeOf[uint32](spirv.Classes*f.tileCount()))
 	t.sparseDepth = p.Create("SparseDepth", gpu.R32F, f.sceneSize.Divided(spirv.SparseStep))
 	return t
 }

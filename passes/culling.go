@@ -64,15 +64,15 @@ func (f *frame) jobGroups() int { return f.world.JobSlots / spirv.JobGroup }
 // countBytes is the part of a stage's counts that so many viewpoints use.
 func (f *frame) countBytes(stage, views int) int {
 	if f.queued(stage) {
-		return sizeOf[spirv.Queue](len(f.world.Queues))
+		return gpu.SizeOf[spirv.Queue](len(f.world.Queues))
 	}
-	return sizeOf[uint32](views * (f.jobGroups() + f.world.BinSlots))
+	return gpu.SizeOf[uint32](views * (f.jobGroups() + f.world.BinSlots))
 }
 
 // workBytes is the most work that one viewpoint can make.
 func (f *frame) workBytes(stage int) int {
 	if f.queued(stage) {
-		return sizeOf[[2]uint32](f.world.Clusters)
+		return gpu.SizeOf[[2]uint32](f.world.Clusters)
 	}
 	return f.world.JobSlots * gpu.DrawBytes
 }
@@ -91,7 +91,7 @@ func (f *frame) reserveWorkspace() (err error) {
 		}
 		wanted, draws := f.workBytes(stage), 0
 		if !f.queued(stage) {
-			wanted, draws = sizeOf[uint32](f.world.JobSlots), wanted
+			wanted, draws = gpu.SizeOf[uint32](f.world.JobSlots), wanted
 		}
 		err = cmp.Or(err,
 			d.Reserve(&s.counts, "the counts of the scene's draws", storage|gpu.Indirect, f.countBytes(stage, views)),
@@ -100,7 +100,7 @@ func (f *frame) reserveWorkspace() (err error) {
 	}
 	return cmp.Or(err,
 		d.Reserve(&w.tally, "the tally", storage|gpu.CopySource, f.tallyBytes()),
-		d.Reserve(&w.sunMaps, "the casters' maps", gpu.StorageRead, sizeOf[uint32](f.world.CasterSlots)),
+		d.Reserve(&w.sunMaps, "the casters' maps", gpu.StorageRead, gpu.SizeOf[uint32](f.world.CasterSlots)),
 		d.Reserve(&w.byTiles, "the bins' tiles", storage|gpu.Indirect, f.binTilesOffset(f.world.BinSlots)))
 }
 
@@ -171,7 +171,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 func (f *frame) pyramidBytes(finest int) (bytes int) {
 	for level := finest; level <= spirv.PyramidTop; level++ {
 		size := f.sceneSize.Divided(1 << level)
-		bytes += sizeOf[float32](size.Width * size.Height)
+		bytes += gpu.SizeOf[float32](size.Width * size.Height)
 	}
 	return bytes
 }

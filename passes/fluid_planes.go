@@ -71,9 +71,9 @@ func (f *frame) prepareFluids(in drawing.Input) error {
 	f.constants.Fluids = uint32(len(s.planes))
 	return cmp.Or(
 		f.compileMixes(),
-		f.device.Reserve(&s.planeBuffer, "FluidPlanes", gpu.StorageRead, sizeOf[spirv.FluidPlane](count)),
-		f.device.Reserve(&s.cells, "FluidCells", gpu.StorageRead, sizeOf[spirv.FluidCell](cells)),
-		f.device.Reserve(&s.particles, "FluidParticles", gpu.StorageRead, sizeOf[spirv.FluidParticle](particles)),
+		f.device.Reserve(&s.planeBuffer, "FluidPlanes", gpu.StorageRead, gpu.SizeOf[spirv.FluidPlane](count)),
+		f.device.Reserve(&s.cells, "FluidCells", gpu.StorageRead, gpu.SizeOf[spirv.FluidCell](cells)),
+		f.device.Reserve(&s.particles, "FluidParticles", gpu.StorageRead, gpu.SizeOf[spirv.FluidParticle](particles)),
 	)
 }
 
@@ -111,7 +111,7 @@ func (f *frame) uploadFluids(p *graph.Pass, in *fluidInputs) func(*graph.Context
 	*in = fluidInputs{
 		planes: p.CopyTo(g.Import("FluidPlanes", &s.planeBuffer)), cells: p.CopyTo(g.Import("FluidCells", &s.cells)),
 		particles: p.CopyTo(g.Import("FluidParticles", &s.particles)),
-		counts:    p.CopyTo(g.Buffer("MixCounts", sizeOf[spirv.TileCount](spirv.FluidMixes), graph.Transient)),
+		counts:    p.CopyTo(g.Buffer("MixCounts", gpu.SizeOf[spirv.TileCount](spirv.FluidMixes), graph.Transient)),
 	}
 	return func(c *graph.Context) {
 		if !f.seesFluids() {
@@ -121,8 +121,8 @@ func (f *frame) uploadFluids(p *graph.Pass, in *fluidInputs) func(*graph.Context
 		c.Write(c.Buffer(in.planes), 0, gpu.Bytes(s.planes))
 		for i := range s.all {
 			if p := &s.all[i]; p.seen {
-				c.Write(c.Buffer(in.cells), sizeOf[spirv.FluidCell](p.firstCell), gpu.Bytes(p.Cells))
-				c.Write(c.Buffer(in.particles), sizeOf[spirv.FluidParticle](p.firstParticle), gpu.Bytes(p.Particles))
+				c.Write(c.Buffer(in.cells), gpu.SizeOf[spirv.FluidCell](p.firstCell), gpu.Bytes(p.Cells))
+				c.Write(c.Buffer(in.particles), gpu.SizeOf[spirv.FluidParticle](p.firstParticle), gpu.Bytes(p.Particles))
 			}
 		}
 	}

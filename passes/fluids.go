@@ -65,8 +65,8 @@ func (f *frame) fluids(s surfaces) (_ surfaces, mixes graph.Buffer) {
 	onlyIf(p, f.sceneSize, f.seesFluids)
 	p.Read(in.planes, in.cells)
 	p.Sample(s.depth)
-	mixes = p.CreateBuffer("FluidMixes", sizeOf[uint32](f.tileCount()))
-	counts, lists := p.ModifyBuffer(in.counts), p.CreateBuffer("MixLists", sizeOf[uint32](spirv.FluidMixes*f.tileCount()))
+	mixes = p.CreateBuffer("FluidMixes", gpu.SizeOf[uint32](f.tileCount()))
+	counts, lists := p.ModifyBuffer(in.counts), p.CreateBuffer("MixLists", gpu.SizeOf[uint32](spirv.FluidMixes*f.tileCount()))
 	// Compute cannot write D32, so there the fluids' depth goes through an image of its own.
 	own := f.sceneSize
 	if f.inCompute() {
@@ -84,7 +84,7 @@ func (f *frame) fluids(s surfaces) (_ surfaces, mixes graph.Buffer) {
 			if f.mayShow(mix) {
 				c.Use(cmp.Or(f.mixShaders.ready[mix], f.mixShaders.any))
 				c.Push(gpu.BytesOf(&[1]uint32{uint32(mix)}))
-				c.DispatchIndirect(c.Buffer(counts), sizeOf[spirv.TileCount](mix))
+				c.DispatchIndirect(c.Buffer(counts), gpu.SizeOf[spirv.TileCount](mix))
 				c.Disjoint()
 			}
 		}

@@ -92,7 +92,7 @@ func (m *marks) scopes(area image.Rectangle, s *settings.Settings) (top int) {
 		m.text(histogram.Max.X-textWidth("nits")-padding, histogram.Min.Y, "nits", textColor)
 	}
 	rule := func(nits float32, color uint32) (x, y int) {
-		share := hdr.PQ(float64(nits))
+		share := hdr.EncodePQ(float64(nits))
 		x, y = histogram.Min.X+int(share*float64(histogram.Dx()-1)), waveform.Max.Y-1-int(share*float64(waveform.Dy()-1))
 		m.fill(box(x, histogram.Min.Y, 1, histogram.Dy()), color)
 		m.fill(box(waveform.Min.X, y, waveform.Dx(), 1), color)

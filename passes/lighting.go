@@ -21,7 +21,7 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 		p.Record(func(c *graph.Context) {
 			if f.mayHave(class) {
 				c.Use(f.forBake(pipeline))
-				c.DispatchIndirect(c.Buffer(t.counts), sizeOf[spirv.TileCount](class))
+				c.DispatchIndirect(c.Buffer(t.counts), gpu.SizeOf[spirv.TileCount](class))
 			}
 		})
 		p.Read(f.inputs.lastExposure)

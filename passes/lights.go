@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/resident"
 	"github.com/keel/keel/internal/spirv"
 	"github.com/keel/keel/scene"
@@ -25,7 +26,7 @@ func (l *lightList) reserve(n int) {
 
 // lightCapacity is spirv.MaxLights, unless the scene is so large that its tiles' bits would not fit a buffer.
 func (f *frame) lightCapacity() int {
-	return min(spirv.MaxLights, 32*max(f.device.MaxBufferBytes()/sizeOf[uint32](f.tileCount()), 1))
+	return min(spirv.MaxLights, 32*max(f.device.MaxBufferBytes()/gpu.SizeOf[uint32](f.tileCount()), 1))
 }
 
 // importance estimates a light's share of the image: its illuminance at the camera, which

@@ -8,7 +8,7 @@ import (
 
 func (r *renderer) SwapLines(lines *[]spirv.Line) error {
 	o := &r.overlay
-	if err := r.device.Reserve(&o.lineBuffer, "Lines", gpu.StorageRead, sizeOf[spirv.Line](len(*lines))); err != nil {
+	if err := r.device.Reserve(&o.lineBuffer, "Lines", gpu.StorageRead, gpu.SizeOf[spirv.Line](len(*lines))); err != nil {
 		return err
 	}
 	o.lines, *lines = *lines, o.lines

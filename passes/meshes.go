@@ -59,7 +59,7 @@ func (f *frame) drawBin(c *graph.Context, from culled, view int, b *resident.Bin
 func (f *frame) drawJobs(c *graph.Context, from culled, view int, b *resident.Bin, cull gpu.Cull) {
 	c.Faces(cull, b.Mirrored)
 	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BinSlots + b.Index
-	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), sizeOf[uint32](count))
+	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), gpu.SizeOf[uint32](count))
 	c.Draws++
 }
 

@@ -59,11 +59,11 @@ func (f *frame) prepareParticles(in drawing.Input) error {
 	}
 	s.keyRoom = min(room*tiles.Width*tiles.Height, cmp.Or(f.KeyRoom, mostKeys))
 	return cmp.Or(
-		f.device.Reserve(&s.spriteBuffer, "Sprites", gpu.StorageRead, sizeOf[fx.Sprite](room)),
-		f.device.Reserve(&s.lookBuffer, "ParticleLooks", gpu.StorageRead, sizeOf[spirv.ParticleLook](effects)),
-		f.device.Reserve(&s.splats, "Splats", scratch, sizeOf[spirv.Splat](room)),
-		f.device.Reserve(&s.large, "LargeSplats", scratch, sizeOf[uint32](room)),
-		f.device.Reserve(&s.keys, "SplatKeys", scratch, sizeOf[uint32](s.keyRoom)),
+		f.device.Reserve(&s.spriteBuffer, "Sprites", gpu.StorageRead, gpu.SizeOf[fx.Sprite](room)),
+		f.device.Reserve(&s.lookBuffer, "ParticleLooks", gpu.StorageRead, gpu.SizeOf[spirv.ParticleLook](effects)),
+		f.device.Reserve(&s.splats, "Splats", scratch, gpu.SizeOf[spirv.Splat](room)),
+		f.device.Reserve(&s.large, "LargeSplats", scratch, gpu.SizeOf[uint32](room)),
+		f.device.Reserve(&s.keys, "SplatKeys", scratch, gpu.SizeOf[uint32](s.keyRoom)),
 	)
 }
 
@@ -100,7 +100,7 @@ func (f *frame) lightParticles(atlas, fog graph.Image) (splats, large, tiles gra
 	g, s, grid := &f.graph, &f.workspace.swarm, f.particleTiles()
 	p := g.Transfer("particles-upload", graph.Main)
 	sprites, looks := p.CopyTo(g.Import("Sprites", &s.spriteBuffer)), p.CopyTo(g.Import("ParticleLooks", &s.lookBuffer))
-	cleared := p.CopyTo(g.Buffer("ParticleTiles", sizeOf[spirv.ParticleTile](1+grid.Width*grid.Height), graph.Transient))
+	cleared := p.CopyTo(g.Buffer("ParticleTiles", gpu.SizeOf[spirv.ParticleTile](1+grid.Width*grid.Height), graph.Transient))
 	p.Record(func(c *graph.Context) {
 		if s.roomyFrames < graph.FramesInFlight {
 			c.Write(c.Buffer(sprites), 0, gpu.Bytes(s.sprites[:s.room]))

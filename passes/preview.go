@@ -53,8 +53,8 @@ func (f *frame) measure(from picture) (in previewInputs) {
 		return in
 	}
 	upload := f.graph.Transfer("preview-upload", graph.Main)
-	in.constants = upload.CopyTo(f.graph.Buffer("Preview", sizeOf[spirv.Inspection](1), graph.Transient))
-	zeros := upload.CopyTo(f.graph.Buffer("Scopes", sizeOf[spirv.Levels](1), graph.Transient))
+	in.constants = upload.CopyTo(f.graph.Buffer("Preview", gpu.SizeOf[spirv.Inspection](1), graph.Transient))
+	zeros := upload.CopyTo(f.graph.Buffer("Scopes", gpu.SizeOf[spirv.Levels](1), graph.Transient))
 	upload.Record(func(c *graph.Context) {
 		c.Write(c.Buffer(in.constants), 0, gpu.BytesOf(&f.marks.Inspection))
 		c.Fill(c.Buffer(zeros), 0)

@@ -44,8 +44,8 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 	if f.StripRoom != 0 {
 		room = f.StripRoom
 	}
-	room = min(room, f.device.MaxBufferBytes()/sizeOf[spirv.Strip](1))
-	strips := f.graph.Buffer("Strips"+stageNames[from.stage], sizeOf[spirv.Strip](room), graph.Transient)
+	room = min(room, f.device.MaxBufferBytes()/gpu.SizeOf[spirv.Strip](1))
+	strips := f.graph.Buffer("Strips"+stageNames[from.stage], gpu.SizeOf[spirv.Strip](room), graph.Transient)
 	queue := graph.Main
 	if from.stage == spirv.StageShadows {
 		queue = f.shadowQueue()

@@ -32,7 +32,7 @@ type reports struct {
 }
 
 func (f *frame) tallyBytes() int {
-	return sizeOf[spirv.Tally](1) + sizeOf[uint32]((f.world.NodeSlots()+31)/32)
+	return gpu.SizeOf[spirv.Tally](1) + gpu.SizeOf[uint32]((f.world.NodeSlots()+31)/32)
 }
 
 func (r *reports) next(f *frame, in drawing.Input) (*report, error) {
@@ -79,7 +79,7 @@ func (r *renderer) Saw(id scene.NodeID) bool {
 		return true
 	}
 	then, _ := r.world.NodeAt(i, report.tick)
-	return then != id || report.buffer.Mapped[sizeOf[spirv.Tally](1)+i/8]>>(i%8)&1 != 0
+	return then != id || report.buffer.Mapped[gpu.SizeOf[spirv.Tally](1)+i/8]>>(i%8)&1 != 0
 }
 
 // tally finds what is in the pixel that the host asked about, and sends the frame's counts to the CPU.

@@ -75,8 +75,8 @@ func (r *renderer) prepareFor(ui *drawing.UI) (err error) {
 		return err
 	}
 	return cmp.Or(
-		r.device.Reserve(&o.vertexBuffer, "UIVertices", gpu.StorageRead, sizeOf[spirv.UIVertex](len(ui.Vertices))),
-		r.device.Reserve(&o.indexBuffer, "UIIndices", gpu.Indices, sizeOf[uint32](len(ui.Indices))))
+		r.device.Reserve(&o.vertexBuffer, "UIVertices", gpu.StorageRead, gpu.SizeOf[spirv.UIVertex](len(ui.Vertices))),
+		r.device.Reserve(&o.indexBuffer, "UIIndices", gpu.Indices, gpu.SizeOf[uint32](len(ui.Indices))))
 }
 
 // isText reports whether a draw can use the HUD's copy of the font, and so needs no texture.
@@ -116,7 +116,7 @@ func (f *frame) ui(depth graph.Image) graph.Image {
 	upload, p := g.Transfer("ui-upload", graph.Main), g.Raster("ui")
 	p.Uniform(f.inputs.constants)
 	drawLines := f.lines(upload, p, depth)
-	panel := upload.CopyTo(g.Buffer("HUDVertices", sizeOf[spirv.UIVertex](hud.MaxVertices), graph.Transient))
+	panel := upload.CopyTo(g.Buffer("HUDVertices", gpu.SizeOf[spirv.UIVertex](hud.MaxVertices), graph.Transient))
 	p.Read(panel)
 	p.Bind(f.font)
 	p.Consume(gpu.StorageRead, upload.CopyTo(g.Import("UIVertices", &o.vertexBuffer)))

@@ -2,7 +2,6 @@ package passes
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
@@ -26,33 +25,28 @@ type inputs struct {
 	exposure, lastExposure graph.Buffer
 }
 
-func sizeOf[T any](count int) int {
-	var zero T
-	return count * int(unsafe.Sizeof(zero))
-}
-
 // upload copies what the CPU prepared to the device's own memory.
 func (f *frame) upload() (in inputs) {
 	g := &f.graph
 	f.lights.reserve(f.lightCapacity())
 	f.capsules, f.visibleDecals = make([]spirv.Capsule, 0, spirv.MaxCapsules), make([]spirv.Decal, 0, spirv.MaxDecals)
 	p := g.Transfer("upload", graph.Main)
-	in.constants = p.CopyTo(g.Buffer("Constants", sizeOf[spirv.Frame](1), graph.Transient))
-	in.viewpoints = p.CopyTo(g.Buffer("Viewpoints", sizeOf[spirv.Viewpoint](1+f.mapCount()), graph.Transient))
+	in.constants = p.CopyTo(g.Buffer("Constants", gpu.SizeOf[spirv.Frame](1), graph.Transient))
+	in.viewpoints = p.CopyTo(g.Buffer("Viewpoints", gpu.SizeOf[spirv.Viewpoint](1+f.mapCount()), graph.Transient))
 	in.sunMaps = p.CopyTo(g.Import("SunMaps", &f.workspace.sunMaps))
 	in.parts = p.CopyTo(g.Import("Parts", &f.world.Parts))
 	in.moves = p.CopyTo(g.Import("Moves", &f.world.Moves))
 	in.deformJobs = p.CopyTo(g.Import("DeformJobs", &f.world.DeformJobs))
 	in.swayJobs = p.CopyTo(g.Import("SwayJobs", &f.world.SwayJobs))
-	in.lights = p.CopyTo(g.Buffer("Lights", sizeOf[spirv.Light](f.lightCapacity()), graph.Transient))
-	in.shadowViews = p.CopyTo(g.Buffer("ShadowViews", sizeOf[spirv.ShadowView](f.mapCount()), graph.Transient))
+	in.lights = p.CopyTo(g.Buffer("Lights", gpu.SizeOf[spirv.Light](f.lightCapacity()), graph.Transient))
+	in.shadowViews = p.CopyTo(g.Buffer("ShadowViews", gpu.SizeOf[spirv.ShadowView](f.mapCount()), graph.Transient))
 	in.pose = p.CopyTo(g.Import("Pose", &f.world.Poses))
-	in.capsules = p.CopyTo(g.Buffer("Capsules", sizeOf[spirv.Capsule](spirv.MaxCapsules), graph.Transient))
-	in.decals = p.CopyTo(g.Buffer("Decals", sizeOf[spirv.Decal](spirv.MaxDecals), graph.Transient))
-	in.fogVolumes = p.CopyTo(g.Buffer("FogVolumes", sizeOf[spirv.FogVolume](spirv.MaxFogVolumes), graph.Transient))
+	in.capsules = p.CopyTo(g.Buffer("Capsules", gpu.SizeOf[spirv.Capsule](spirv.MaxCapsules), graph.Transient))
+	in.decals = p.CopyTo(g.Buffer("Decals", gpu.SizeOf[spirv.Decal](spirv.MaxDecals), graph.Transient))
+	in.fogVolumes = p.CopyTo(g.Buffer("FogVolumes", gpu.SizeOf[spirv.FogVolume](spirv.MaxFogVolumes), graph.Transient))
 	clearCounts := f.clearCounts(p, &in)
 	uploadFluids := f.uploadFluids(p, &in.fluids)
-	in.lastExposure, in.exposure = g.BufferHistory("Exposure", sizeOf[spirv.Exposure](1))
+	in.lastExposure, in.exposure = g.BufferHistory("Exposure", gpu.SizeOf[spirv.Exposure](1))
 	p.Record(func(c *graph.Context) {
 		c.Write(c.Buffer(in.constants), 0, gpu.BytesOf(&f.constants))
 		c.Write(c.Buffer(in.viewpoints), 0, gpu.Bytes(f.viewpoints))
@@ -73,9 +67,9 @@ func (f *frame) upload() (in inputs) {
 func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 	g := &f.graph
 	in.states = g.Import("States", &f.world.States)
-	in.tileCounts = p.CopyTo(g.Buffer("TileCounts", sizeOf[spirv.TileCount](spirv.Classes), graph.Transient))
+	in.tileCounts = p.CopyTo(g.Buffer("TileCounts", gpu.SizeOf[spirv.TileCount](spirv.Classes), graph.Transient))
 	in.tally = p.CopyTo(g.Import("Tally", &f.workspace.tally))
-	in.bounceMaps = p.CopyTo(g.Buffer("BounceMaps", sizeOf[[3]uint32](spirv.MaxFlashlights*spirv.BounceSize*spirv.BounceSize), graph.Transient))
+	in.bounceMaps = p.CopyTo(g.Buffer("BounceMaps", gpu.SizeOf[[3]uint32](spirv.MaxFlashlights*spirv.BounceSize*spirv.BounceSize), graph.Transient))
 	for stage := range in.counts {
 		if f.hasStage(stage) {
 			in.counts[stage] = p.CopyTo(g.Import("Counts"+stageNames[stage], &f.workspace.stages[stage].counts))
@@ -85,7 +79,7 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 		in.pyramid = p.CopyTo(g.Buffer("DepthPyramid", f.pyramidBytes(spirv.PyramidBase), graph.Transient))
 	}
 	if f.inCompute() {
-		in.visibility = p.CopyTo(g.Buffer("Visibility", sizeOf[uint64](f.sceneSize.Width*f.sceneSize.Height), graph.Transient))
+		in.visibility = p.CopyTo(g.Buffer("Visibility", gpu.SizeOf[uint64](f.sceneSize.Width*f.sceneSize.Height), graph.Transient))
 		in.byTiles = p.CopyTo(g.Import("BinTiles", &f.workspace.byTiles))
 	}
 	return func(c *graph.Context) {
@@ -103,7 +97,7 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 			c.FillPart(c.Buffer(in.pyramid), 0, f.pyramidBytes(spirv.PyramidTile+1), math.MaxUint32)
 		}
 		if f.inCompute() {
-			c.FillPart(c.Buffer(in.visibility), 0, sizeOf[uint64](c.InUse(f.sceneSize).Dx()*f.sceneSize.Height), 0)
+			c.FillPart(c.Buffer(in.visibility), 0, gpu.SizeOf[uint64](c.InUse(f.sceneSize).Dx()*f.sceneSize.Height), 0)
 			c.FillPart(c.Buffer(in.byTiles), 0, f.binTilesOffset(f.world.BinSlots), 0)
 		}
 	}

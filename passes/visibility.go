@@ -7,7 +7,9 @@ import (
 )
 
 // binTilesOffset is where a bin's spirv.BinTiles is, in a buffer that starts with one word.
-func (f *frame) binTilesOffset(bin int) int { return sizeOf[uint32](1) + sizeOf[spirv.BinTiles](bin) }
+func (f *frame) binTilesOffset(bin int) int {
+	return gpu.SizeOf[uint32](1) + gpu.SizeOf[spirv.BinTiles](bin)
+}
 
 // resolveVisibility writes the G-buffer from the triangle in each pixel. With no way to index
 // textures, each bin has a dispatch of its own, over the tiles in which it is seen.
@@ -48,8 +50,8 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 // sortTiles lists each bin's tiles, and writes depth on its way.
 func (f *frame) sortTiles(visibility graph.Buffer, depth *graph.Image) (byTiles, list graph.Buffer) {
 	const pixels = spirv.TileSize * spirv.TileSize // Each could be in another bin.
-	byTiles, list = f.inputs.byTiles, f.graph.Buffer("BinTileList", sizeOf[uint32](pixels*f.tileCount()), graph.Transient)
-	finds := f.graph.Buffer("TileBins", sizeOf[[2]uint32]((pixels+1)*f.tileCount()), graph.Transient)
+	byTiles, list = f.inputs.byTiles, f.graph.Buffer("BinTileList", gpu.SizeOf[uint32](pixels*f.tileCount()), graph.Transient)
+	finds := f.graph.Buffer("TileBins", gpu.SizeOf[[2]uint32]((pixels+1)*f.tileCount()), graph.Transient)
 	for step, name := range [...]string{"sort-tiles", "sort-tiles-ranges", "sort-tiles-list"} {
 		p := f.compute(name, spirv.SortTiles, graph.Main, uint32(step))
 		p.Read(visibility)

@@ -128,7 +128,7 @@ func TestOverridesOutlastClips(t *testing.T) {
 	c.after(1, "overridden", pose.Translation)
 	c.wantHand("only its weights are overridden", 90, 0.7)
 	wantNear(t, "only moved", c.s.OnlyMoved(c.hand, before), true)
-	must(t, c.s.Release(c.hip), c.s.Release(c.hand))
+	must(t, c.s.ReleasePose(c.hip), c.s.ReleasePose(c.hand))
 	c.after(1, "released", mgl32.Vec3{2, 0, 0})
 	c.wantHand("released", 90, 1)
 }
@@ -182,7 +182,7 @@ func TestHandlesDetectMisuse(t *testing.T) {
 			_, err := a.State("up")
 			for i, err := range []error{
 				err, a.Play("up", scene.Playback{}), a.Blend("up", 1, scene.Playback{}), a.Stop(0), a.Seek("up", 0), a.SetSpeed(1), a.SetInterval(2),
-				s.SetPose(id, scene.Pose{}), s.SetWeights(id, nil), s.Release(id), s.SetHidden(id, true), s.SetParent(id, kept.root),
+				s.SetPose(id, scene.Pose{}), s.SetWeights(id, nil), s.ReleasePose(id), s.SetHidden(id, true), s.SetParent(id, kept.root),
 				scene.Animator{}.Stop(0),
 			} {
 				if !errors.Is(err, scene.ErrNoNode) {

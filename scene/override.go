@@ -1,6 +1,6 @@
 package scene
 
-// SetPose gives a node a pose at once, and keeps clips from moving it until [Scene.Release].
+// SetPose gives a node a pose at once, and keeps clips from moving it until [Scene.ReleasePose].
 func (s *Scene) SetPose(id NodeID, pose Pose) error {
 	if err := s.Move(id, pose.Matrix()); err != nil {
 		return err
@@ -10,7 +10,7 @@ func (s *Scene) SetPose(id NodeID, pose Pose) error {
 }
 
 // SetWeights gives a node a copy of some morph weights at once, and keeps clips from changing
-// them until [Scene.Release].
+// them until [Scene.ReleasePose].
 func (s *Scene) SetWeights(id NodeID, morph []float32) error {
 	if !s.has(id) {
 		return ErrNoNode
@@ -22,8 +22,8 @@ func (s *Scene) SetWeights(id NodeID, morph []float32) error {
 	return nil
 }
 
-// Release hands a node's pose and morph weights back to the clips. It keeps them until one plays on it.
-func (s *Scene) Release(id NodeID) error {
+// ReleasePose hands a node's pose and morph weights back to the clips. It keeps them until one plays on it.
+func (s *Scene) ReleasePose(id NodeID) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}

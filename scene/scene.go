@@ -69,62 +69,6 @@ type Environment struct {
 	Color mgl32.Vec3
 }
 
-// Node is a place in the world, and what stands there.
-type Node struct {
-	Name string
-	// Transform takes the node's space to its parent's. Zero means the identity.
-	Transform mgl32.Mat4
-	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals, probes and fog.
-	// Their memory on the device is kept, so showing them again costs nothing.
-	Hidden bool
-	// Movable leaves the node and everything under it out of baked lighting: meshes cast no baked
-	// shadow and are lit by probes, and lights have no baked bounce. See [Scene.Stationary].
-	Movable bool
-	Mesh    *Mesh
-	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
-	// detail is picked for them. Zero means that of the parent, and at the root 1.
-	Coarseness float32
-	// Light shines along the node's -Z. The zero Light is none.
-	Light Light
-	// Camera is given in the node's space.
-	Camera *Camera
-	// Skin binds Mesh to joints. The node's own transform then does not move it.
-	Skin *Skin
-	// Weights are the weights of Mesh's morph targets. Nil means the mesh's own. An animation
-	// puts a slice of the scene's here, and overwrites it with each pose: copy it to keep it.
-	Weights []float32
-	// CacheTiming says when Mesh's geometry cache plays, if it has one.
-	CacheTiming CacheTiming
-	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
-	Shadows Shadows
-	// Decal is a material that is projected along -Z onto the surfaces in the node's box, which runs
-	// from -0.5 to 0.5 on each axis. It gives them its base colour, roughness and metallic, and
-	// its normals if it has a map of them, as far as its alpha says. Hair and unlit surfaces take none.
-	Decal *Material
-	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
-	// picture of the scene, and not from the environment. The picture is taken from the box's
-	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
-	// Taking it waits for the device.
-	Probe bool
-	// Fog fills the node's box.
-	Fog FogVolume
-}
-
-// Shadows is a set of the shadows that an object can have besides the lights' own maps.
-type Shadows uint8
-
-// The kinds of shadow.
-const (
-	// InsetShadow is a map of the sun's that is fitted to the object. It is sharper, and
-	// the object can move without the cascades being drawn again.
-	InsetShadow Shadows = 1 << iota
-	// ContactShadow is traced toward the sun on the screen, and catches detail too fine for a map.
-	ContactShadow
-	// CapsuleShadow is cast by capsules fitted to the object's skeleton. They hide ambient light,
-	// and the sun too if the object has no inset map.
-	CapsuleShadow
-)
-
 // NodeID names a node of one scene. The zero NodeID names none.
 type NodeID struct {
 	scene      *mark

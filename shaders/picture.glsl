@@ -32,7 +32,7 @@ vec3 sceneLight(ivec2 pixel) {
 
 float headroom() { return frame.peakNits / frame.paperWhiteNits; }
 
-// What a display shows of that light, as hdr.Look has it: linear, in units of paper white.
+// What a display shows of that light, as internal/look has it: linear, in units of paper white.
 // An SDR display has a headroom of 1.
 vec3 look(vec3 light, float headroom) {
     float gain = highlightGain(largest(light), headroom);

@@ -75,12 +75,12 @@ func (w *writer) mesh(mesh *scene.Mesh) error {
 }
 
 // Load reads a cache's file.
-func Load(path string) (*scene.Mesh, error) { return Read(context.Background(), nil, path) }
+func Load(path string) (*scene.Mesh, error) { return LoadFS(context.Background(), nil, path) }
 
-// Read is [Load] for a file in fsys, of which nil stands for the operating system's. A file need
+// LoadFS is [Load] for a file in fsys, of which nil stands for the operating system's. A file need
 // not be trusted. An error names it, and wraps one of package stream's if it is cut short, corrupt,
 // or of another kind or version.
-func Read(ctx context.Context, fsys fs.FS, path string) (*scene.Mesh, error) {
+func LoadFS(ctx context.Context, fsys fs.FS, path string) (*scene.Mesh, error) {
 	payload, err := format.Read(ctx, fsys, path)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func read(file []byte) (*scene.Mesh, error) {
-	return Read(context.Background(), fstest.MapFS{"wall.kcache": {Data: file}}, "wall.kcache")
+	return LoadFS(context.Background(), fstest.MapFS{"wall.kcache": {Data: file}}, "wall.kcache")
 }
 
 func pack(model *scene.Scene) []byte {

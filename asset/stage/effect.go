@@ -62,7 +62,7 @@ func readEffect(text, name string) (*fx.Effect, error) {
 	if err := root.verdict(); err != nil {
 		return nil, err
 	}
-	if wrong, ok := errors.AsType[*fx.FieldError](e.Check()); ok {
+	if wrong, ok := errors.AsType[*fx.FieldError](e.Validate()); ok {
 		at := t.place
 		for key := range strings.SplitSeq(wrong.Key, ".") {
 			at = at.key(key)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -153,54 +152,4 @@ func (f *sceneFlags) loadEnvironment() (e scene.Environment, err error) {
 		return e, wrongCallf("--env %s: light cannot be negative", f.env)
 	}
 	return scene.Environment{Color: mgl32.Vec3(rgb)}, nil
-}
-
-// ownCamera returns the camera that was asked for, where it stands now, if it is one of the scene's.
-func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera, bool) {
-	for _, c := range world.Cameras() {
-		if f.camera == "" || c.Name == f.camera {
-			return c.Fit(aspect), true
-		}
-	}
-	return scene.Camera{}, false
-}
-
-// frameCamera returns the sequence's camera, unless there is none or --camera names another. Then
-// it is the one that was picked, where it stands now.
-func (f *sceneFlags) frameCamera(s *show.Show, cued, picked scene.Camera, aspect float32) scene.Camera {
-	if s.Sequence != nil && f.camera == "" {
-		return cued.Fit(aspect)
-	}
-	if own, ok := f.ownCamera(s.World, aspect); ok {
-		return own
-	}
-	return picked
-}
-
-// pickCamera returns the camera that was asked for, or the scene's first, or one that frames it.
-// One given as numbers is used as it is; the others are fitted to the screen's shape.
-func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camera, error) {
-	if c, ok := f.ownCamera(world, aspect); ok {
-		return c, nil
-	}
-	if f.camera == "" {
-		return world.Overview(aspect), nil
-	}
-	if !looksNumeric(f.camera) {
-		var names []string
-		for _, c := range world.Cameras() {
-			names = append(names, fmt.Sprintf("%q", c.Name))
-		}
-		return scene.Camera{}, wrongCallf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
-	}
-	n, err := parseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
-	if err != nil {
-		return scene.Camera{}, err
-	}
-	c := scene.Camera{Eye: mgl32.Vec3(n), Target: mgl32.Vec3(n[3:]), FieldOfView: n[6]}
-	if c.Eye == c.Target || c.FieldOfView <= 0 || c.FieldOfView >= 180 {
-		return c, wrongCallf("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
-	}
-	c.Near = min(c.Target.Sub(c.Eye).Len()/1000, 0.001)
-	return c, nil
 }

@@ -32,7 +32,7 @@ func madeUp() *Frame {
 	for i := range 64 * 36 {
 		x, y := i%64, i/64
 		sdr := uint8(2*x + y + random.IntN(1+y%3*12))
-		pq := uint16(math.Round(math.MaxUint16 * hdr.PQ(200*hdr.DecodeSRGB(float64(sdr)/255))))
+		pq := uint16(math.Round(math.MaxUint16 * hdr.EncodePQ(200*hdr.DecodeSRGB(float64(sdr)/255))))
 		if x >= 48 {
 			sdr, pq = 255, 667*math.MaxUint16/1023
 		}

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/resident"
 )
 
 // Set is all the host's passes, in the order that they run.
@@ -19,15 +20,24 @@ type Set struct {
 	// Time is the sum of the frames' steps so far.
 	Time time.Duration
 
-	device *gpu.Device
+	device   *gpu.Device
+	pictures []picture
 }
 
-// New checks passes, compiles their shaders and uploads their textures.
-func New(device *gpu.Device, passes []Pass) (*Set, error) {
+// picture is a texture that a pass samples.
+type picture struct {
+	*resident.Picture
+	beforeTAA bool
+	seenEdits uint32
+}
+
+// New checks passes, compiles their shaders and has the world hold their textures.
+func New(device *gpu.Device, world *resident.World, passes []Pass) (*Set, error) {
 	slices.SortStableFunc(passes, func(a, b Pass) int { return cmp.Compare(a.At, b.At) })
 	s := &Set{Passes: passes, device: device}
 	s.eachBinding(func(b Binding) { b.History = b.History || b.Access == Previous })
-	for _, step := range []func(*Pass) error{s.checkDeclaration, s.checkShader, s.compile, s.upload} {
+	upload := func(p *Pass) error { return s.upload(world, p) }
+	for _, step := range []func(*Pass) error{s.checkDeclaration, s.checkShader, s.compile, upload} {
 		for i := range passes {
 			if err := step(&passes[i]); err != nil {
 				s.Close()
@@ -38,17 +48,15 @@ func New(device *gpu.Device, passes []Pass) (*Set, error) {
 	return s, nil
 }
 
-// Close frees the textures, once no frame uses them. It does nothing to nil.
+// Close lets go of the textures. It does nothing to nil.
 func (s *Set) Close() {
 	if s == nil {
 		return
 	}
-	s.eachBinding(func(b Binding) {
-		if b.Uploaded.Image != nil {
-			s.device.Retire(b.Uploaded.Image)
-			b.Uploaded.Image = nil
-		}
-	})
+	for _, p := range s.pictures {
+		p.Release()
+	}
+	s.pictures = nil
 }
 
 func (s *Set) eachBinding(visit func(Binding)) {
@@ -65,13 +73,19 @@ func (s *Set) compile(p *Pass) error {
 	return err
 }
 
-func (s *Set) upload(p *Pass) (err error) {
+func (s *Set) upload(world *resident.World, p *Pass) error {
 	for i, b := range p.Bindings {
-		if b.Texture != nil && b.Uploaded.Image == nil {
-			if b.Uploaded.Image, err = s.device.NewPicture(b.Texture); err != nil {
-				return fmt.Errorf("binding %d: %w", i+1, err)
-			}
+		if b.Texture == nil {
+			continue
 		}
+		if !gpu.HasPixels(b.Texture) {
+			return fmt.Errorf("binding %d: the image is empty, or has too few texels for its bounds", i+1)
+		}
+		held, err := world.AcquirePicture(b.Texture)
+		if err != nil {
+			return fmt.Errorf("binding %d: %w", i+1, err)
+		}
+		s.pictures, b.Uploaded = append(s.pictures, picture{held, p.At < AfterTAA, held.Edits()}), held.Binding()
 	}
 	return nil
 }
@@ -83,6 +97,11 @@ func (s *Set) Advance(step time.Duration) (changed bool) {
 		p := &s.Passes[i]
 		changed = changed || p.At < AfterTAA && (p.Animated || !bytes.Equal(p.Push, p.source))
 		copy(p.Push, p.source)
+	}
+	for i := range s.pictures {
+		if p := &s.pictures[i]; p.beforeTAA && p.Edits() != p.seenEdits {
+			changed, p.seenEdits = true, p.Edits()
+		}
 	}
 	return changed
 }

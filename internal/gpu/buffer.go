@@ -86,10 +86,15 @@ func (b *Buffer) Close() {
 	}
 }
 
+// SizeOf returns the bytes that so many values take.
+func SizeOf[T any](count int) int {
+	var zero T
+	return count * int(unsafe.Sizeof(zero))
+}
+
 // Bytes views values that hold no pointers as the bytes that the GPU will see.
 func Bytes[T any](values []T) []byte {
-	var zero T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(zero)))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), SizeOf[T](len(values)))
 }
 
 // BytesOf is [Bytes] for one value.

@@ -1,17 +1,6 @@
 package gpu
 
-import (
-	"errors"
-	"image"
-)
-
-// NewPicture makes an RGBA8 texture with no mips, for both queues, from a host's image.
-func (d *Device) NewPicture(m *image.NRGBA) (*Image, error) {
-	if !HasPixels(m) {
-		return nil, errors.New("the image is empty, or has too few texels for its bounds")
-	}
-	return d.NewTexture(ImageDesc{Name: "the image", Format: RGBA8, Width: m.Rect.Dx(), Height: m.Rect.Dy(), Shared: true}, [][]byte{TexelsOf(m, m.Rect)})
-}
+import "image"
 
 // TexelsOf returns a part of an image with no gaps between its rows, and copies it only if it has some.
 func TexelsOf(m *image.NRGBA, part image.Rectangle) []byte {

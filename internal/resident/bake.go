@@ -48,7 +48,7 @@ func (w *World) takeBake(s *scene.Scene) error {
 		table = append(table, gpu.Bytes([][2]uint16{place.Size, place.Front, place.Back, {}})...)
 	}
 	table = append(table, gpu.Bytes(l.Probes)...)
-	w.materialTable.items = make([]spirv.Material, len(table)/sizeOf[spirv.Material]()+1)
+	w.materialTable.items = make([]spirv.Material, len(table)/gpu.SizeOf[spirv.Material](1)+1)
 	copy(gpu.Bytes(w.materialTable.items), table)
 	w.materialTable.touchAll()
 	return nil

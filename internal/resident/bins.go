@@ -156,7 +156,7 @@ func (w *World) arrange() error {
 		if w.binTable.items[b.Index] != b.Bin {
 			w.binTable.set(b.Index, b.Bin)
 		}
-		start := int(b.FirstJob) * sizeOf[spirv.Job]()
+		start := gpu.SizeOf[spirv.Job](int(b.FirstJob))
 		if err := b.jobs.send(func(offset int, data []byte) error { return w.device.Write(w.Jobs.Buffer, start+offset, data) }); err != nil {
 			return err
 		}
@@ -220,7 +220,7 @@ func (w *World) reserveJobs(groups int) error {
 	}
 	groups += groups / 4
 	err := cmp.Or(
-		w.device.Extend(&w.Jobs.Buffer, "the scene's jobs", groups*spirv.JobGroup*sizeOf[spirv.Job]()),
+		w.device.Extend(&w.Jobs.Buffer, "the scene's jobs", gpu.SizeOf[spirv.Job](groups*spirv.JobGroup)),
 		w.device.Extend(&w.States, "what was seen of the scene", groups*spirv.JobGroup*wordBytes),
 	)
 	if err == nil {

@@ -49,7 +49,7 @@ func newTheatre(tb testing.TB, pieces, seconds int) *theatre {
 	th.check(err)
 	file, err := geocache.Encode(mesh)
 	th.check(err)
-	mesh, err = geocache.Read(context.Background(), fstest.MapFS{"r.kcache": {Data: file}}, "r.kcache")
+	mesh, err = geocache.LoadFS(context.Background(), fstest.MapFS{"r.kcache": {Data: file}}, "r.kcache")
 	th.check(err)
 	th.node, th.sourceBytes, th.fileBytes = th.played.Add(scene.Node{Mesh: mesh, CacheTiming: scene.CacheTiming{Loop: true}}), len(glb), len(file)
 	return th

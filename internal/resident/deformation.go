@@ -106,8 +106,8 @@ func (w *World) planDeformation() error {
 		}
 	}
 	return cmp.Or(
-		w.device.Reserve(&w.DeformJobs, "the deformation jobs", gpu.StorageRead, d.mostJobs*sizeOf[spirv.DeformJob]()),
-		w.device.Reserve(&w.Poses, "the poses", gpu.StorageRead, d.mostVectors*sizeOf[mgl32.Vec4]()),
+		w.device.Reserve(&w.DeformJobs, "the deformation jobs", gpu.StorageRead, gpu.SizeOf[spirv.DeformJob](d.mostJobs)),
+		w.device.Reserve(&w.Poses, "the poses", gpu.StorageRead, gpu.SizeOf[mgl32.Vec4](d.mostVectors)),
 	)
 }
 

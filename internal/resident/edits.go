@@ -123,6 +123,7 @@ func (w *World) rewrite(t *texture, part image.Rectangle) error {
 	if part = part.Intersect(t.source.Rect); part.Empty() {
 		return nil
 	}
+	t.edits.Add(1)
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
 		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
 		return cmp.Or(err, w.device.RemakeMips(t.image))
@@ -145,6 +146,7 @@ func (w *World) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 		case t.MaxSize != 0:
 			err = cmp.Or(err, fmt.Errorf("the image is past the settings' limit of %d for a texture's side", t.MaxSize))
 		default:
+			t.edits.Add(1)
 			err = cmp.Or(err, w.device.Paint(t.image, from))
 		}
 	}

@@ -62,8 +62,8 @@ func NewLibrary(device *gpu.Device) (*Library, error) {
 	l := &Library{
 		products: map[recipe]product{}, alive: map[product]bool{},
 		textures: map[*image.NRGBA][]*texture{}, primitives: map[*scene.Mesh][]*primitive{}, users: 1,
-		vertices: pool{name: "the scene's vertices", least: 1 << 14, usage: storage | gpu.StorageWrite, strides: []int{positionBytes, sizeOf[spirv.Attributes]()}},
-		topology: pool{name: "the scene's triangles", least: 1 << 13, usage: storage | gpu.Indices, strides: []int{sizeOf[spirv.Cluster]()}},
+		vertices: pool{name: "the scene's vertices", least: 1 << 14, usage: storage | gpu.StorageWrite, strides: []int{positionBytes, gpu.SizeOf[spirv.Attributes](1)}},
+		topology: pool{name: "the scene's triangles", least: 1 << 13, usage: storage | gpu.Indices, strides: []int{gpu.SizeOf[spirv.Cluster](1)}},
 		rigs:     pool{name: "the scene's skins and morphs", least: 1 << 14, usage: storage, strides: []int{wordBytes}},
 	}
 	for _, p := range l.pools() {

@@ -117,7 +117,7 @@ func (w *World) gatherMoves() error {
 			w.setMirrored(id.Index(), mirrors(&w.instances.items[id.Index()].ToWorld))
 		}
 	}
-	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, w.moveCount()*sizeOf[spirv.Mover]())
+	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, gpu.SizeOf[spirv.Mover](w.moveCount()))
 }
 
 func (m *motion) moveCount() (count int) {

@@ -117,7 +117,7 @@ func (w *World) planSway() error {
 		b.shelter, lees = s, gpu.Bytes(s.Lees())
 	}
 	err := cmp.Or(
-		w.device.Reserve(&w.SwayJobs, "the swaying parts", gpu.StorageRead, most*sizeOf[spirv.SwayJob]()),
+		w.device.Reserve(&w.SwayJobs, "the swaying parts", gpu.StorageRead, gpu.SizeOf[spirv.SwayJob](most)),
 		w.device.Reserve(&w.Shelter.Buffer, "the wind's shelter", gpu.StorageRead, len(lees)),
 	)
 	if err != nil || lees == nil {

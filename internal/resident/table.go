@@ -2,7 +2,6 @@ package resident
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -10,11 +9,6 @@ import (
 )
 
 const wordBytes = 4
-
-func sizeOf[T any]() int {
-	var zero T
-	return int(unsafe.Sizeof(zero))
-}
 
 // lengthen adds zeros. Append's own steps would copy a long slice four times as much.
 func lengthen[T any](s []T, by int) []T {
@@ -55,13 +49,13 @@ func (m *mirror[T]) send(write func(offset int, data []byte) error) error {
 	if !m.dirty {
 		return nil
 	}
-	gap := uint(1024 / sizeOf[T]()) // Sending this many is cheaper than starting another copy.
+	gap := uint(1024 / gpu.SizeOf[T](1)) // Sending this many is cheaper than starting another copy.
 	for next, more := m.unsent.NextSet(0); more; {
 		first, last := next, next
 		for ; more && next <= last+gap; next, more = m.unsent.NextSet(next + 1) {
 			last = next
 		}
-		if err := write(int(first)*sizeOf[T](), gpu.Bytes(m.items[first:last+1])); err != nil {
+		if err := write(gpu.SizeOf[T](int(first)), gpu.Bytes(m.items[first:last+1])); err != nil {
 			return err
 		}
 	}
@@ -94,7 +88,7 @@ func (t *table[T]) remove(index int) {
 // commit sets up the copies that bring a buffer up to date, and replaces it if it is too small.
 func (t *table[T]) commit(device *gpu.Device, b **gpu.Buffer, name string) error {
 	before := *b
-	if err := device.Reserve(b, name, gpu.StorageRead|gpu.StorageWrite, len(t.items)*sizeOf[T]()); err != nil {
+	if err := device.Reserve(b, name, gpu.StorageRead|gpu.StorageWrite, gpu.SizeOf[T](len(t.items))); err != nil {
 		return err
 	}
 	if *b != before {

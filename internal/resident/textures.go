@@ -3,6 +3,7 @@ package resident
 import (
 	"fmt"
 	"image"
+	"sync/atomic"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/mip"
@@ -26,6 +27,8 @@ type texture struct {
 	textureRecipe
 	image *gpu.Image
 	size  image.Point // That of the source.
+	// edits counts the times that its texels were replaced.
+	edits atomic.Uint32
 }
 
 // textureLimits are the settings that textures depend on.
@@ -127,28 +130,3 @@ func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 		NoMips: s.NoMips, Anisotropy: limits.anisotropy,
 	}
 }
-
-// Picture is an image as it is, with no mips, for the UI and for custom passes.
-type Picture struct {
-	library *Library
-	texture *texture
-}
-
-// AcquirePicture puts an image on the device until the result is released.
-func (w *World) AcquirePicture(m *image.NRGBA) (*Picture, error) {
-	var wanted wishes
-	r := textureRecipe{source: m, flat: true}
-	wanted.add(r, "the image")
-	hold, err := w.load(wanted)
-	if err != nil {
-		return nil, err
-	}
-	defer hold.Release()
-	return &Picture{w.library, take[*texture](hold, r)}, nil
-}
-
-// Binding returns what a shader samples it by.
-func (p *Picture) Binding() gpu.Binding { return gpu.Binding{Image: p.texture.image} }
-
-// Release gives it up.
-func (p *Picture) Release() { p.library.release(p.texture) }

@@ -26,7 +26,7 @@ func halves(top, bottom color.Color) *image.RGBA64 {
 	return m
 }
 
-func pq(nits float64) uint16 { return uint16(math.Round(hdr.PQ(nits) * math.MaxUint16)) }
+func pq(nits float64) uint16 { return uint16(math.Round(hdr.EncodePQ(nits) * math.MaxUint16)) }
 
 func record(t *testing.T, path string, f Format, frames ...*image.RGBA64) (reached int) {
 	t.Helper()

@@ -1,19 +1,23 @@
-package hdr
+// Package look is the float64 reference for what shaders/picture.glsl does to a colour. Tests
+// compare the device with it.
+package look
+
+import "github.com/keel/keel/hdr"
 
 // Look is how exposed, linear BT.709 light becomes a picture. The zero Look is ACES, ungraded.
 type Look struct {
-	ToneMap ToneMap
+	ToneMap hdr.ToneMap
 	// Grade applies after the tone map, to sRGB-encoded colours. Nil means none.
-	Grade *LUT
+	Grade *hdr.LUT
 }
 
 // SDR returns the linear light, from 0 to 1, that an SDR display shows.
 func (l Look) SDR(scene [3]float64) [3]float64 {
-	ldr := l.ToneMap.Apply(scene)
+	ldr := toneMap(l.ToneMap, scene)
 	if l.Grade == nil {
 		return ldr
 	}
-	return each(l.Grade.Apply(each(ldr, EncodeSRGB)), func(v float64) float64 { return DecodeSRGB(limit(v, 1)) })
+	return each(l.Grade.Apply(each(ldr, hdr.EncodeSRGB)), func(v float64) float64 { return hdr.DecodeSRGB(limit(v, 1)) })
 }
 
 // HDR returns the linear light that an HDR display shows, in units of paper white. Headroom is

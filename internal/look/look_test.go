@@ -1,11 +1,15 @@
-package hdr
+package look
 
 import (
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/assettest"
 )
 
@@ -15,9 +19,15 @@ const (
 )
 
 var (
-	curves = []ToneMap{ACES, AgX, PBRNeutral}
+	curves = []hdr.ToneMap{hdr.ACES, hdr.AgX, hdr.PBRNeutral}
 	hues   = [][3]float64{{1, 0.1, 0.1}, {1, 0.4, 0.1}, {1, 1, 0.1}, {0.1, 1, 0.3}, {0.1, 0.8, 1}, {0.2, 0.4, 1}, {0.9, 0.1, 1}}
 )
+
+func near(got, want [3]float64, tolerance float64) bool {
+	return math.Abs(got[0]-want[0]) <= tolerance && math.Abs(got[1]-want[1]) <= tolerance && math.Abs(got[2]-want[2]) <= tolerance
+}
+
+func gray(v float64) [3]float64 { return [3]float64{v, v, v} }
 
 func scaled(rgb [3]float64, factor float64) [3]float64 {
 	return each(rgb, func(v float64) float64 { return v * factor })
@@ -29,7 +39,7 @@ func level(rgb [3]float64) float64 { return slices.Max(rgb[:]) }
 func itp(nits [3]float64) [3]float64 {
 	toLMS := matrix{{1688, 2146, 262}, {683, 2951, 462}, {99, 309, 3688}}
 	toITP := matrix{{2048, 2048, 0}, {6610 / 2, -13613.0 / 2, 7003.0 / 2}, {17933, -17390, -543}}
-	return scaled(toITP.times(each(scaled(toLMS.times(nits), 1.0/4096), PQ)), 1.0/4096)
+	return scaled(toITP.times(each(scaled(toLMS.times(nits), 1.0/4096), hdr.EncodePQ)), 1.0/4096)
 }
 
 func distanceITP(a, b [3]float64) float64 {
@@ -60,7 +70,7 @@ func TestDeltaEHasThePublishedValues(t *testing.T) {
 func TestHDRValue(t *testing.T) {
 	// The excess over the knee is 2.7²/3 = 2.43, so the gain is 1 + 4·2.43/6.43 = 2.511664.
 	// The curve takes 3.5 / gain = 1.393498 to 1 - 0.0576/(1.393498 - 0.04 - 0.52) = 0.930894.
-	if got := (Look{ToneMap: PBRNeutral}).HDR(gray(3.5), 5); !near(got, gray(2.511664*0.930894), 1e-5) {
+	if got := (Look{ToneMap: hdr.PBRNeutral}).HDR(gray(3.5), 5); !near(got, gray(2.511664*0.930894), 1e-5) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -110,7 +120,7 @@ func TestHDRHighlightsKeepTheirColour(t *testing.T) {
 }
 
 func TestHDRKeepsMidTonesAndPartsHighlights(t *testing.T) {
-	check := func(t *testing.T, grade *LUT) {
+	check := func(t *testing.T, grade *hdr.LUT) {
 		worst, closest := 0.0, math.Inf(1)
 		for _, curve := range curves {
 			look := Look{curve, grade}
@@ -138,11 +148,39 @@ func TestHDRKeepsMidTonesAndPartsHighlights(t *testing.T) {
 			t.Fatal("the assets hold no grade")
 		}
 		for _, path := range paths {
-			grade, err := LoadCube(path)
+			grade, err := hdr.LoadCube(path)
 			if err != nil {
 				t.Fatal(err)
 			}
 			t.Run(filepath.Base(path), func(t *testing.T) { check(t, grade) })
 		}
 	})
+}
+
+func TestHDR10Codes(t *testing.T) {
+	for rgb, want := range map[[3]float64][3]float64{{1, 0, 0}: {473, 278, 181}, {1, 1, 1}: gray(520)} {
+		if got := each(ToBT2020(rgb), func(v float64) float64 { return math.Round(1023 * hdr.EncodePQ(100*v)) }); got != want {
+			t.Errorf("%v at 100 nits is %v, want %v", rgb, got, want)
+		}
+	}
+}
+
+func TestAnIdentityLUTChangesNothing(t *testing.T) {
+	text := "LUT_1D_SIZE 2\nLUT_3D_SIZE 5\n0 0 0\n1 1 1\n"
+	for i := range 125 {
+		text += fmt.Sprintln(float64(i%5)/4, float64(i/5%5)/4, float64(i/25)/4)
+	}
+	identity, err := hdr.LoadCubeFS(fstest.MapFS{"a.cube": {Data: []byte(text)}}, "a.cube")
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, lut := range []*hdr.LUT{nil, {}, identity} {
+		for range 1000 {
+			c := each(gray(0), func(float64) float64 { return math.Exp2(16*random.Float64() - 10) })
+			if got, want := (Look{Grade: lut}).HDR(c, 5), (Look{}).HDR(c, 5); !near(got, want, 1e-12) {
+				t.Fatalf("%v goes to %v, want %v", c, got, want)
+			}
+		}
+	}
 }
