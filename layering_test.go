@@ -3,13 +3,10 @@ package keel_test
 import (
 	"bytes"
 	"encoding/json"
-	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -43,6 +40,7 @@ var layers = [][]string{
 	{"shaders", "internal/spirv", "internal/spirv/gen"},
 	{"internal/gpu"},
 	{"internal/vk", "internal/vk/gen"},
+	{"internal/apitest"},
 	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/tomlfile", "internal/wav", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/settingcost", "internal/trace"},
 	{"internal/inputfile"},
 	{"internal/limits"},
@@ -184,17 +182,8 @@ func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
 }
 
 func TestNoExportedSignatureNamesAnInternalType(t *testing.T) {
-	packages := list(t, "-export")
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages[path].Export) })
 	var leaks []string
-	for path, p := range packages {
-		if !strings.HasPrefix(path, module) || isInternal(path) || p.Name == "main" {
-			continue
-		}
-		pkg, err := compiled.Import(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, pkg := range publicPackages(t) {
 		for _, name := range pkg.Scope().Names() {
 			if token.IsExported(name) && exposesInternal(pkg.Scope().Lookup(name).Type(), map[types.Type]bool{}) {
 				leaks = append(leaks, pkg.Name()+"."+name)

@@ -21,8 +21,7 @@ type wrongCall struct{ error }
 
 var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
-// run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
-func run(args []string) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "cook KIND INPUT --out DIR",
 		Short: "Do Keel's offline work",
@@ -39,6 +38,12 @@ func run(args []string) int {
 		root.AddCommand(command(k.name, k.short, k))
 	}
 	root.AddCommand(command("all", "Cook every kind", kinds...))
+	return root
+}
+
+// run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
+func run(args []string) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {

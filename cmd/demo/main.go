@@ -27,8 +27,7 @@ func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(
 // lineBreak leaves other spaces alone, since an error may end in a command to paste.
 var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
-// run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
-func run(args []string) int {
+func rootCommand() *cobra.Command {
 	view := viewCommand()
 	root := &cobra.Command{
 		Use:   "demo",
@@ -47,6 +46,12 @@ func run(args []string) int {
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(view, renderCommand(), benchCommand(), compareCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
+	return root
+}
+
+// run returns the exit status: 0 for success, 2 for a wrong call, and 1 for any other failure.
+func run(args []string) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {

@@ -5,7 +5,6 @@ package main
 import (
 	"image"
 	"image/color"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -14,16 +13,10 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/shape"
-	"github.com/keel/keel/window"
 )
 
 func TestSplitScreenInAWindow(t *testing.T) {
-	x := startX(t)
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	w, err := window.Open(window.Options{Width: 400, Height: 300})
-	check(t, err)
-	defer w.Close()
+	x, w := openWindow(t)
 	left, err := engine.New(engine.Config{Width: 20, Height: 30, View: "base-color", Window: w.Surface(), Validate: true})
 	check(t, err)
 	defer func() { check(t, left.Close()) }()

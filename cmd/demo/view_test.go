@@ -129,13 +129,19 @@ func TestViewOnX11(t *testing.T) {
 	demo.succeeds()
 }
 
-func TestHeldButtons(t *testing.T) {
+// openWindow opens one of the test's own, on a new display.
+func openWindow(t *testing.T) (xServer, *window.Window) {
 	x := startX(t)
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
 	w, err := window.Open(window.Options{Width: 400, Height: 300})
 	check(t, err)
-	defer w.Close()
+	t.Cleanup(w.Close)
+	return x, w
+}
+
+func TestHeldButtons(t *testing.T) {
+	x, w := openWindow(t)
 	await := func(action string, last window.Event) {
 		t.Helper()
 		x.do(action)

@@ -1,0 +1,14 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/keel/keel/internal/apitest"
+)
+
+func TestPromises(t *testing.T) {
+	onlyInTests := func(line string) bool { return strings.HasPrefix(line, "cook echo") }
+	apitest.Check(t, "../../api/cook.txt", slices.DeleteFunc(apitest.Command(rootCommand()), onlyInTests))
+}
