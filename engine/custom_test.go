@@ -129,7 +129,7 @@ func TestCustomPassesDecodeSurfacesAndPositions(t *testing.T) {
 			layout(push_constant) uniform P { int fact; };`, `
 			ivec2 q = keelScenePixel(p);
 			float z = keelFetchDepth(depth, q);
-			KeelSurface s = keelSurface(keelFetchScene(a, q), keelFetchScene(b, q), keelFetchScene(c, q));
+			KeelPixel s = keelDecodePixel(keelFetchScene(a, q), keelFetchScene(b, q), keelFetchScene(c, q));
 			vec3 world = keelWorldPosition(q, z);
 			vec4 clip = keel.viewToClip * keel.worldToView * vec4(world, 1.0);
 			vec3 facts[] = {world, s.normal + 1.0, s.baseColor, vec3(s.metallic, s.roughness, s.model),
@@ -166,8 +166,8 @@ func TestExportedGLSLAgreesWithKeelsOwn(t *testing.T) {
 		Texel t = Texel(vec4(r[0].xyz, float(p.x & 1) / 3.0), r[1], r[2], r[3], r[3], r[3].xy);
 		if (!isHair(t.a) && unpackModel(t.a, t.b) == MODEL_HAIR) t.b.a = 0.0; // No pixel is stored so.
 		Surface s = unpackSurface(t);
-		KeelSurface k = keelSurface(t.a, t.b, t.c);
-		bool decodes = k == KeelSurface(s.model, s.mask, s.normal, s.baseColor, s.metallic, s.specular, s.roughness, s.ao) &&
+		KeelPixel k = keelDecodePixel(t.a, t.b, t.c);
+		bool decodes = k == KeelPixel(s.model, s.mask, s.normal, s.baseColor, s.metallic, s.specular, s.roughness, s.ao) &&
 			keelVelocity(r[3]) == unpackVelocity(t.f);
 		s.normal = normalize(r[3].xyz - 0.5), s.baseColor = r[3].wzy, s.roughness = r[0].w * 0.9;
 		Texel changed = packSurface(s);

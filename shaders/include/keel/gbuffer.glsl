@@ -9,7 +9,7 @@ const uint KEEL_UNLIT = 0u, KEEL_DEFAULT_LIT = 1u, KEEL_SUBSURFACE = 2u, KEEL_CL
 // The mask says which of D, E and F the pixel wrote, and whether its indirect light is baked.
 const uint KEEL_HAS_CUSTOM = 1u, KEEL_HAS_SHADOWS = 2u, KEEL_HAS_VELOCITY = 4u, KEEL_BAKED = 8u;
 
-struct KeelSurface {
+struct KeelPixel {
     uint model, mask;
     vec3 normal;                         // In the world.
     vec3 baseColor;
@@ -24,8 +24,8 @@ vec3 keelNormal(vec4 a) { return normalize(a.xyz * 2.0 - 1.0); }
 uint keelModel(vec4 a, vec4 b) { return keelIsHair(a) ? KEEL_HAIR : keelByte(b.a) & 15u; }
 uint keelMask(vec4 a, vec4 b) { return keelIsHair(a) ? KEEL_HAS_CUSTOM | KEEL_HAS_SHADOWS | KEEL_HAS_VELOCITY : keelByte(b.a) >> 4; }
 
-KeelSurface keelSurface(vec4 a, vec4 b, vec4 c) {
-    KeelSurface s = KeelSurface(keelModel(a, b), keelMask(a, b), keelNormal(a), keelDecodeSRGB(c.rgb), 0.0, 0.0, 0.0, b.b);
+KeelPixel keelDecodePixel(vec4 a, vec4 b, vec4 c) {
+    KeelPixel s = KeelPixel(keelModel(a, b), keelMask(a, b), keelNormal(a), keelDecodeSRGB(c.rgb), 0.0, 0.0, 0.0, b.b);
     if (keelIsHair(a)) return s;
     s.metallic = float(keelByte(b.r) >> 1) / 127.0, s.specular = b.g, s.roughness = b.b;
     s.ao = (s.mask & KEEL_BAKED) != 0u ? 1.0 : c.a;
