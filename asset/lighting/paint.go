@@ -78,7 +78,7 @@ func (b *baker) stopLeaks(values []value) {
 				continue
 			}
 			dark := &b.texels[j].Point
-			if _, unseen := b.world.Exit(dark.Position, t.Position.Sub(dark.Position), 1); unseen || b.see(&t.Point, dark) {
+			if _, _, unseen := b.world.Exit(dark.Position, t.Position.Sub(dark.Position), 1); unseen || b.see(&t.Point, dark) {
 				continue
 			}
 			dimming := contrast * before[j].luminance() / v.luminance()

@@ -95,16 +95,27 @@ func (b *baker) inside(face int, u, v float32, back bool) tracer.Point {
 
 // pushOut slides a texel that is just inside something to its outside, since filtering shows it there.
 func (b *baker) pushOut(i int) {
+	const nested = 3 // Out of a wall may be into its skirting.
+	for range nested {
+		if !b.pushOnce(&b.texels[i]) {
+			return
+		}
+	}
+}
+
+func (b *baker) pushOnce(t *texel) (moved bool) {
 	const reach = 2 // In texels.
-	t := &b.texels[i]
 	from, nearest := t.Position, float32(math.Inf(1))
 	right, up := tracer.Across(t.Face)
 	for _, direction := range [...]vec3{right, up, right.Mul(-1), up.Mul(-1)} {
 		const rise = 0.01 // Keeps it clear of the faces beside its own.
-		if to, inside := b.world.Exit(from, direction.Add(t.Face.Mul(rise)), reach/b.Density); inside && to.Sub(from).Len() < nearest {
+		to, normal, inside := b.world.Exit(from, direction.Add(t.Face.Mul(rise)), reach/b.Density)
+		// A face that looks the other way is the far side of a cloth, whose light is not this side's.
+		if inside && normal.Dot(t.Face) > -0.3 && to.Sub(from).Len() < nearest {
 			t.Position, nearest = to, to.Sub(from).Len()
 		}
 	}
+	return t.Position != from
 }
 
 // beside returns the texel that a step from a pixel leads to, or none.

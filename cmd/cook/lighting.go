@@ -15,7 +15,8 @@ func init() {
 	var o lighting.Options
 	kinds = append(kinds, kind{
 		name: "lighting", short: "Bake the lightmaps, shadows and probes of a stage or a glTF file",
-		takes: "glTF file, or stage with a [[model]] and, in a folder, a [lighting] section", helper: func() cook.Helper { return o.Helper() }, alone: withLightingSection,
+		takes: "glTF file, or stage with a [[model]] and, in a folder, a [lighting] section", alone: withLightingSection,
+		helper: func() cook.Helper { return o.Helper() }, //nolint:gocritic // o.Helper would copy o before the flags are parsed.
 		flags: func(c *cobra.Command) {
 			c.Flags().Float32Var(&o.Density, "density", 0, "lightmap `texels` a metre (default: the stage's, or 16)")
 			c.Flags().Float32Var(&o.MemoryMB, "memory-mb", 0, "the most `MB` that baked lighting takes (default: the stage's, or 250)")

@@ -138,14 +138,14 @@ func (w *World) Distance(from, direction vec3, limit float32) float32 {
 }
 
 // Exit reports whether the first thing along a ray is the back of a one-sided face, and so
-// whether the ray starts where nobody looks. It returns the point just past that.
-func (w *World) Exit(from, direction vec3, limit float32) (vec3, bool) {
+// whether the ray starts where nobody looks. It returns the point just past that, and its normal.
+func (w *World) Exit(from, direction vec3, limit float32) (past, normal vec3, inside bool) {
 	hit, found := w.tree.NearestOf(from, direction, limit, w.covers)
 	if !found {
-		return from, false
+		return from, vec3{}, false
 	}
 	f, at := &w.Faces[hit.Triangle], from.Add(direction.Mul(hit.Distance))
-	return at.Add(f.Normal.Mul(hit.Distance*direction.Len()/16 + 4*clearance(at))), !f.material.DoubleSided && f.Normal.Dot(direction) > 0
+	return at.Add(f.Normal.Mul(hit.Distance*direction.Len()/16 + 4*clearance(at))), f.Normal, !f.material.DoubleSided && f.Normal.Dot(direction) > 0
 }
 
 // Across returns two unit vectors at right angles to n and to each other (Duff et al. 2017).
