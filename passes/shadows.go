@@ -45,6 +45,8 @@ type shadowMap struct {
 	only    *resident.Caster // The object of an inset map.
 }
 
+func (m *shadowMap) drawnArea() image.Rectangle { return m.part.window.Add(m.area.Min) }
+
 const (
 	cascades        = 4
 	localsPerRow    = 8
@@ -183,7 +185,23 @@ func (f *frame) shadowMaps() graph.Image {
 	if f.queued(spirv.StageShadows) {
 		return f.rasterizeShadows(from, f.graph.Image("ShadowAtlas", gpu.FloatBits, size, graph.Persistent))
 	}
-	return f.drawShadows(from, f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent))
+	return f.drawShadows(from, f.clearShadows(f.graph.Image("ShadowAtlas", gpu.D32F, size, graph.Persistent)))
+}
+
+// clearShadows empties what is about to be drawn. It is a pass of its own because a clear makes
+// lavapipe wait, which could otherwise set up one map while it fills another.
+func (f *frame) clearShadows(atlas graph.Image) graph.Image {
+	p := f.graph.Raster("shadows-clear")
+	p.Record(func(c *graph.Context) {
+		for _, i := range f.atlas.due {
+			var room [clearBands]image.Rectangle
+			m := &f.atlas.maps[i]
+			c.BeginRaster(m.drawnArea(), c.Targets)
+			c.ClearDepth(m.part.appendBands(room[:0], m.area.Min))
+			c.EndRaster()
+		}
+	})
+	return p.Draw(atlas, gpu.Keep)
 }
 
 // drawShadows uses the hardware's rasteriser.
@@ -205,9 +223,7 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 		c.UseIndices(f.world.Topology.Buffer)
 		for view, i := range f.atlas.due {
 			m, v := &f.atlas.maps[i], &f.viewpoints[1+view]
-			c.BeginRaster(m.part.window.Add(m.area.Min), c.Targets)
-			var room [clearBands]image.Rectangle
-			c.ClearDepth(m.part.appendBands(room[:0], m.area.Min))
+			c.BeginRaster(m.drawnArea(), c.Targets)
 			draw := spirv.ShadowDraw{WorldToClip: v.WorldToClip}
 			for k, side := range v.Sides {
 				draw.SideX[k], draw.SideY[k], draw.SideW[k] = side[0], side[1], side[3]
