@@ -40,7 +40,9 @@ func (f *frame) rasterizeShadows(from culled, atlas graph.Image) graph.Image {
 // rasterize draws a stage's small triangles in one pass, and the strips of its large ones in a
 // second. Each pass is given its target by bindTarget.
 func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bindTarget func(*graph.Pass)) {
-	room := min(max(over.Width*over.Height/8, 1<<14), 1<<20)
+	// Foliage makes strips by the pixel, so the room must keep growing with the target.
+	pixels := over.Width * over.Height
+	room := max(min(pixels/8, 1<<20), pixels/16, 1<<14)
 	if f.StripRoom != 0 {
 		room = f.StripRoom
 	}

@@ -112,18 +112,25 @@ void drawSmall(Strip t, ivec4 box) {
 }
 
 // The wider a triangle's rows, the more threads share each, and the fewer rows make a strip.
-// If the queue is full, the thread draws the rest itself. Whole triangles have a queue of their
-// own, so that however many there are, they leave room for the few that would take long.
+// Whole triangles have a queue of their own, so that however many there are, they leave room for
+// the few that would take long. It also takes, in one piece, what the other has no room for.
+// If both are full, the thread draws the rest itself.
 void drawLarge(Strip t, ivec4 box, float area) {
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
     int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
     // Strips grow as the queue fills, so that it hardly ever does.
     rowBits = min(rowBits + int(8u * min(queues[work.queue].parts, work.strips) / max(work.strips, 1u)), 7);
     int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
-    uint place = count > 1 ? atomicAdd(queues[work.queue].parts, count) : atomicAdd(queues[work.queue].wholes, 1u);
+    uint place = count > 1 ? atomicAdd(queues[work.queue].parts, count) : work.strips;
     for (; row <= box.w && place < work.strips; row += 1 << rowBits, place++) {
         t.rows = viewIndex | laneBits << 8 | rowBits << 12 | row << 16;
-        strips[work.firstStrip + (count > 1 ? 0u : work.strips) + place] = t;
+        strips[work.firstStrip + place] = t;
+    }
+    if (row <= box.w) place = atomicAdd(queues[work.queue].wholes, 1u);
+    if (row <= box.w && place < work.strips) {
+        t.rows = viewIndex | laneBits << 8 | 15 << 12 | row << 16;
+        strips[work.firstStrip + work.strips + place] = t;
+        row = box.w + 1;
     }
     for (; row <= box.w; row++) drawRow(t, depthPlane(t), row, 0, 1);
 }
