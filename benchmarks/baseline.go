@@ -36,7 +36,7 @@ func LoadBaseline(path string) (*Baseline, error) {
 		return nil, fmt.Errorf("%s: there is no view %q", path, w.View)
 	}
 	return &Baseline{
-		Source: Source{w.Scene, w.Camera, w.Env, w.Sun, w.NoCameraCuts},
+		Source: Source{w.Scene, w.Camera, w.Env, w.Sun, w.Lighting, w.NoCameraCuts},
 		Config: engine.Config{Width: w.Size[0], Height: w.Size[1], Settings: s, View: w.View},
 		Frames: w.Frames, path: path, report: r,
 	}, nil

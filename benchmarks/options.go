@@ -39,8 +39,8 @@ type Setup struct {
 // Source says where a scene came from, in the words of the command line.
 // It is stored in a report, so that a later run can load the same scene.
 type Source struct {
-	Scene, Camera, Env, Sun string
-	NoCameraCuts            bool
+	Scene, Camera, Env, Sun, Lighting string
+	NoCameraCuts                      bool
 }
 
 // Options configures [Run].

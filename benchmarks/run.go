@@ -161,7 +161,7 @@ func (p *player) machine() report.Machine {
 
 func (p *player) workload(o Options) report.Workload {
 	w := report.Workload{
-		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun,
+		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun, Lighting: o.Source.Lighting,
 		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.frames,
 		Stress: o.stressed(), Sequence: p.flight == nil, NoCameraCuts: o.Source.NoCameraCuts,
 		Settings: settingsAsText(p.config.Settings),

@@ -33,9 +33,9 @@ shadow-size = 4096
 In Go, the same settings are the fields of ´settings.Settings´.
 `
 
-const costsIntroduction = `Each is what a frame gains between the two values, with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
+const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's flight](benchmarking.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
 
-The settings that are not here choose a look or a policy. [´demo settings --measure´](benchmarking.md#the-cost-of-settings) gives the figures for your device and scene.`
+The settings that are not here choose a look or a policy, and one for something that its scene lacks shows no cost. [´demo settings --measure´](benchmarking.md#the-cost-of-settings) gives the figures for your device and scene.`
 
 func TestDocsAreCurrent(t *testing.T) {
 	const path = "../docs/settings.md"

@@ -131,7 +131,8 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 			return o, err
 		}
 	}
-	o.Source.Camera, o.Source.Env, o.Source.Sun, o.Source.NoCameraCuts = f.scene.camera, f.scene.env, f.scene.sun, f.scene.noCameraCuts
+	o.Source.Camera, o.Source.NoCameraCuts = f.scene.camera, f.scene.noCameraCuts
+	o.Source.Env, o.Source.Sun, o.Source.Lighting = f.scene.env, f.scene.sun, f.scene.lighting
 	if len(args) > 0 {
 		o.Source.Scene = args[0]
 	}
@@ -156,6 +157,7 @@ func (f *benchFlags) inherit(o *benchmarks.Options) error {
 	inherit("camera", &f.scene.camera, b.Source.Camera)
 	inherit("env", &f.scene.env, b.Source.Env)
 	inherit("sun", &f.scene.sun, b.Source.Sun)
+	inherit("lighting", &f.scene.lighting, b.Source.Lighting)
 	inherit("view", &o.Config.View, b.Config.View)
 	if !f.given("no-camera-cuts") {
 		f.scene.noCameraCuts = b.Source.NoCameraCuts

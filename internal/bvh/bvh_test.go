@@ -25,7 +25,7 @@ func TestAKnownHit(t *testing.T) {
 	if hit, _ := tree.Nearest(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, infinity); hit != (Hit{2, 3, 0.25, 0.5}) {
 		t.Errorf("got %+v", hit)
 	}
-	if tree.Blocked(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, 2.9) || tree.Blocked(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, 1}, infinity) || New(nil).Blocked(flat[0], flat[1], 1) {
+	if tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, 2.9, nil) || tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, 1}, infinity, nil) || New(nil).BlockedBy(flat[0], flat[1], 1, nil) {
 		t.Error("a ray hit what is too far, behind it or absent")
 	}
 }
@@ -47,7 +47,7 @@ func TestTheTreeAgreesWithTryingEveryTriangle(t *testing.T) {
 			wantFound = r.meet(&triangle{c[0], c[1].Sub(c[0]), c[2].Sub(c[0]), 0}, &want) || wantFound
 		}
 		got, found := tree.Nearest(r.origin, r.direction, 1)
-		if got.Distance != want.Distance || found != wantFound || tree.Blocked(r.origin, r.direction, 1) != found {
+		if got.Distance != want.Distance || found != wantFound || tree.BlockedBy(r.origin, r.direction, 1, nil) != found {
 			t.Fatalf("%+v: got %+v, want %+v", r, got, want)
 		} else if found {
 			hits++

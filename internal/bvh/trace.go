@@ -29,12 +29,7 @@ func (t *Tree) NearestOf(origin, direction mgl32.Vec3, limit float32, counts fun
 	return t.trace(origin, direction, limit, false, counts)
 }
 
-// Blocked reports whether there is any, which is quicker to find out.
-func (t *Tree) Blocked(origin, direction mgl32.Vec3, limit float32) bool {
-	return t.BlockedBy(origin, direction, limit, nil)
-}
-
-// BlockedBy is Blocked among the hits that count.
+// BlockedBy reports whether any hit counts, which is quicker to find out. Nil counts them all.
 func (t *Tree) BlockedBy(origin, direction mgl32.Vec3, limit float32, counts func(Hit) bool) bool {
 	_, found := t.trace(origin, direction, limit, true, counts)
 	return found

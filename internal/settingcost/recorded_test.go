@@ -23,6 +23,9 @@ func TestRecordedCostsAreOfTodaysSettingsOnOneGPU(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(costs) < 28 {
+		t.Errorf("only %d settings have a recorded cost", len(costs))
+	}
 	first := costs["quality"]
 	for _, s := range settings.All() {
 		c, ok := costs[s.Name]

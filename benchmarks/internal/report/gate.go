@@ -133,7 +133,7 @@ func (r *Report) conditions() map[string]string {
 	}
 	all := map[string]string{
 		"device": r.Device, "driver": r.Driver,
-		"scene": w.Scene, "camera": w.Camera, "env": w.Env, "sun": w.Sun, "triangles": fmt.Sprint(w.Triangles),
+		"scene": w.Scene, "camera": w.Camera, "env": w.Env, "sun": w.Sun, "baked lighting": w.Lighting, "triangles": fmt.Sprint(w.Triangles),
 		"view": w.View, "validation": fmt.Sprint(w.Validate), "size": fmt.Sprintf("%dx%d", w.Size[0], w.Size[1]),
 		"frames": fmt.Sprint(r.Frames), "lights": strings.Join(lights, ", "), "camera cuts": fmt.Sprint(!w.NoCameraCuts),
 	}

@@ -65,11 +65,12 @@ type Machine struct {
 
 // Workload is all that it takes to draw the same frames again.
 type Workload struct {
-	// Scene, Camera, Env and Sun are as on the command line.
-	Scene  string `json:"scene"`
-	Camera string `json:"camera,omitempty"`
-	Env    string `json:"env,omitempty"`
-	Sun    string `json:"sun,omitempty"`
+	// Scene, Camera, Env, Sun and Lighting are as on the command line.
+	Scene    string `json:"scene"`
+	Camera   string `json:"camera,omitempty"`
+	Env      string `json:"env,omitempty"`
+	Sun      string `json:"sun,omitempty"`
+	Lighting string `json:"lighting,omitempty"`
 	// Triangles counts the scene's, to notice a file that has changed under its name.
 	Triangles int    `json:"triangles"`
 	View      string `json:"view"`
