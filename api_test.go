@@ -28,6 +28,7 @@ func publicPackages(t *testing.T) map[string]*types.Package {
 	if compiled.public != nil {
 		return compiled.public
 	}
+	eachFile(t, func(string, string, []string) {}) // Go caches a test's result by the files that it opens.
 	packages, public := list(t, "-export"), map[string]*types.Package{}
 	compiled.Importer = importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages[path].Export) })
 	for path, p := range packages {
