@@ -28,6 +28,11 @@ linters:
         - name: receiver-naming
         - name: unused-parameter
         - name: var-naming
+  exclusions:
+    rules:
+      - path: examples/first/ # The README's ten lines.
+        source: defer r\.Close
+        linters: [errcheck]
 formatters:
   enable:
     - gofmt
