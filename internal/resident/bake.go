@@ -54,21 +54,21 @@ func (w *World) takeBake(s *scene.Scene) error {
 	return nil
 }
 
-func (b *bake) release(l *Library) {
+func (b *bake) releaseBake(l *Library) {
 	if b.lightmap != nil {
 		l.release(b.lightmap)
 	}
 }
 
-// bind gives the lightmap to a material that may go into the G-buffer.
-func (b *bake) bind(m *Material) {
+// bindLightmap gives the lightmap to a material that may go into the G-buffer.
+func (b *bake) bindLightmap(m *Material) {
 	if b.lightmap != nil && !m.Transmits() {
 		m.Textures[spirv.MapLightmap] = gpu.Binding{Image: b.lightmap.image}
 	}
 }
 
-// placeOf returns a node's place in the lightmap, as its instance's flags hold that.
-func (b *bake) placeOf(n *node) uint32 {
+// lightmapPlace returns a node's place in the lightmap, as its instance's flags hold that.
+func (b *bake) lightmapPlace(n *node) uint32 {
 	if b.lighting != nil {
 		if known := b.lighting.Nodes[n.id]; known.Mesh == any(n.model.source) {
 			return uint32(known.Place+1) << spirv.InstancePlaceShift
@@ -77,9 +77,9 @@ func (b *bake) placeOf(n *node) uint32 {
 	return 0
 }
 
-// channelOf returns that of a light which stands where it was baked. One with no range keeps the one
+// shadowChannel returns that of a light which stands where it was baked. One with no range keeps the one
 // that it had then, since past that its channel is another light's.
-func (b *bake) channelOf(id scene.NodeID, light *scene.Light, toWorld mgl32.Mat4) uint32 {
+func (b *bake) shadowChannel(id scene.NodeID, light *scene.Light, toWorld mgl32.Mat4) uint32 {
 	if b.lighting == nil {
 		return 0
 	}

@@ -101,7 +101,7 @@ func (w *World) setTraits(i int, inherited scene.Inherited) {
 		}
 	}
 	was := *instance
-	instance.Flags, instance.Caster, instance.Coarseness = w.bake.placeOf(n), 0, inherited.Coarseness
+	instance.Flags, instance.Caster, instance.Coarseness = w.lightmapPlace(n), 0, inherited.Coarseness
 	if n.hidden {
 		instance.Flags |= spirv.InstanceHidden
 	}

@@ -33,7 +33,7 @@ func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	if w.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
-	channel := w.bake.channelOf(id, &source, w.source.World(id))
+	channel := w.shadowChannel(id, &source, w.source.World(id))
 	light, shines := placeLight(source, w.source.World(id))
 	light.node, light.Channel = id.Index(), channel
 	switch {

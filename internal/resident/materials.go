@@ -73,7 +73,7 @@ func (w *World) dress(m *Material, hold *Hold, like *scene.Material) (err error)
 			return err
 		}
 	}
-	w.bake.bind(m)
+	w.bindLightmap(m)
 	return nil
 }
 

@@ -178,7 +178,7 @@ func (w *World) forget(next *scene.Scene) (release func()) {
 		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
 			old.dropModel(m)
 		}
-		old.bake.release(w.library)
+		old.releaseBake(w.library)
 	}
 }
 
