@@ -43,7 +43,7 @@ var layers = [][]string{
 	{"internal/apitest"},
 	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/tomlfile", "internal/wav", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/settingcost", "internal/trace"},
 	{"internal/inputfile"},
-	{"internal/limits"},
+	{"internal/limits", "internal/precise"},
 }
 
 // sideways are the imports that are allowed within a row.

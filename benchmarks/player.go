@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/precise"
 	"github.com/keel/keel/internal/progress"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
@@ -151,7 +151,7 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	if !p.ok() {
 		return engine.Stats{}
 	}
-	start := time.Now()
+	start := precise.Now()
 	if p.storm != nil {
 		p.storm(m.Weather())
 	}
@@ -165,7 +165,7 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	s := p.director.Settings(p.base)
 	p.director.Renderer = p.renderer
 	p.director.Focus(f.Camera, p.aspect(), &s)
-	p.updateMS = time.Since(start).Seconds() * 1000
+	p.updateMS = precise.Since(start).Seconds() * 1000
 
 	p.follow(s)
 	if m.Announced {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/precise"
 	"github.com/keel/keel/scene"
 )
 
@@ -48,7 +49,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 			return Stats{}, err
 		}
 	}
-	start := time.Now()
+	start, preciseStart := time.Now(), precise.Now() // A trace keeps to the clock of the host's own spans.
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
 	density := r.thinning.density(&r.config.Settings)
@@ -68,7 +69,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
-		CPUMS: time.Since(start).Seconds() * 1000,
+		CPUMS: precise.Since(preciseStart).Seconds() * 1000,
 	}, counts.Report)
 	r.requests = requests{}
 	return finished, cmp.Or(r.present(), r.device.Complaints())

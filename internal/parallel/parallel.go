@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/keel/keel/internal/precise"
 )
 
 const (
@@ -138,8 +140,8 @@ func (t *team) help() {
 
 // spinUntil reports whether a condition came true in time.
 func spinUntil(condition func() bool) bool {
-	for start := time.Now(); !condition(); {
-		if time.Since(start) > spin {
+	for start := precise.Now(); !condition(); {
+		if precise.Since(start) > spin {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/precise"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/internal/viewer/rig"
@@ -120,14 +121,14 @@ func (v *Viewer) Wait() {
 		const idle = 50 * time.Millisecond
 		time.Sleep(idle)
 	} else {
-		time.Sleep(v.pacer.delay(time.Now()))
+		time.Sleep(v.pacer.delay(precise.Now()))
 	}
 }
 
 // Frame moves the world on and draws it. When nothing else is happening, it allocates nothing.
 func (v *Viewer) Frame() {
 	const longestStep = 250 * time.Millisecond // After a hitch, the camera does not leap.
-	now := time.Now()
+	now := precise.Now()
 	elapsed := min(now.Sub(v.lastFrame), longestStep)
 	v.lastFrame = now
 	if !v.Running() || v.awaitCosts() {
