@@ -121,7 +121,7 @@ func (f *ffmpeg) start() error {
 	case err == nil || f.ctx.Err() != nil && errors.Is(err, f.ctx.Err()):
 		return err
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("a video needs %s, which is not on PATH; install it, as with apt install ffmpeg", f.Args[0])
+		return fmt.Errorf("a video needs %s, which is not on PATH; install it, as with apt install ffmpeg or winget install ffmpeg", f.Args[0])
 	default:
 		return fmt.Errorf("ffmpeg does not run: %w", err)
 	}

@@ -51,7 +51,8 @@ func (w *Window) create(o Options) (err error) {
 		return fmt.Errorf("a window cannot be %dx%d", o.Width, o.Height)
 	}
 	if !glfw.VulkanSupported() {
-		return fmt.Errorf("%w: install your GPU's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw on the CPU", engine.ErrNoDevice)
+		_, err := engine.Devices() // It knows what to install on this system.
+		return cmp.Or(err, fmt.Errorf("%w: GLFW finds no Vulkan loader", engine.ErrNoDevice))
 	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
 	if o.Hidden {

@@ -115,7 +115,7 @@ func (o *output) commit(next manifest) (written, removed []string, err error) {
 	}
 	for _, name := range slices.Concat(fresh, replacing, []string{manifestName}) {
 		if waiting, ok := o.staged[name]; ok {
-			if err := os.Rename(waiting, o.path(name)); err != nil {
+			if err := atomicfile.Rename(waiting, o.path(name)); err != nil {
 				return nil, nil, fmt.Errorf("%s: cannot write: %w", o.path(name), errors.Unwrap(err))
 			}
 		}

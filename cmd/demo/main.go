@@ -16,6 +16,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(30) // Only loading makes garbage, so collecting it early costs no frame.
 	}
+	cobra.MousetrapHelpText = "" // On Windows, a double click opens the window. Cobra would refuse it.
 	os.Exit(run(os.Args[1:]))
 }
 

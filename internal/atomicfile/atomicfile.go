@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write replaces the file at path with what fill writes, and makes its folder if need be.
@@ -36,6 +38,10 @@ func WriteBytes(path string, data []byte) error {
 		return err
 	})
 }
+
+// Rename is [os.Rename], but on Windows it waits up to two seconds for a reader of either file,
+// such as a viewer or a virus scanner, to close it.
+func Rename(from, to string) error { return robustio.Rename(from, to) }
 
 func write(path string, fill func(io.Writer) error) error {
 	// A terminal or a pipe, such as /dev/stdout, must be written to and not replaced.
@@ -63,7 +69,7 @@ func write(path string, fill func(io.Writer) error) error {
 		_ = file.Chmod(old.Mode().Perm()) // Not every file system has permissions.
 	}
 	if err = cmp.Or(buffered(file, fill), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, path)
+		err = Rename(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary) // The first error is the one to report.

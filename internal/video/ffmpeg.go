@@ -19,7 +19,7 @@ func findEncoder(ctx context.Context, name string) error {
 	list, err := exec.CommandContext(ctx, "ffmpeg", "-hide_banner", "-encoders").Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("a video needs ffmpeg, which is not on PATH; install it, as with apt install ffmpeg")
+		return errors.New("a video needs ffmpeg, which is not on PATH; install it, as with apt install ffmpeg or winget install ffmpeg")
 	case err != nil:
 		return fmt.Errorf("ffmpeg does not run: %w", err)
 	case !bytes.Contains(list, []byte(" "+name+" ")):
