@@ -93,6 +93,9 @@ func publish(t *testing.T, version string) (repository, proxy string) {
 	return repository, proxy
 }
 
+// These flags only save time.
+const quickCompile, quickLink = "-gcflags=github.com/...=-N -l -dwarf=false", "-ldflags=-s -w"
+
 // Nothing here reaches the network: Keel's dependencies come from the machine's own module cache.
 func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	const version = "v0.0.1"
@@ -131,16 +134,43 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 			check(t, cmp.Or(os.RemoveAll(modules), os.WriteFile(filepath.Join(folder, "main.go"), source, 0o666)))
 			run(t, folder, "go", "mod", "init", "stranger")
 			run(t, folder, "go", "get", module+"engine@"+version, module+"asset/gltf@"+version)
-			run(t, folder, "go", "build", "-ldflags=-s -w", "-gcflags=github.com/...=-N -l -dwarf=false") // These only save time.
+			run(t, folder, "go", "build", quickCompile, quickLink)
 
 			program := filepath.Join(folder, "stranger")
 			checkLinksOnlyC(t, program)
-			picture, err := png.Decode(bytes.NewReader(run(t, folder, program, model, "base-color")))
-			check(t, err)
-			if middle, corner := picture.At(32, 18), picture.At(0, 0); middle != (color.RGBA{255, 0, 0, 255}) || corner == middle {
-				t.Errorf("the middle is %v and the corner is %v; want a red triangle", middle, corner)
+			checkRedTriangle(t, run(t, folder, program, model, "base-color"))
+			if from == "git" {
+				checkInstalledCommands(t, version, model)
 			}
 		})
+	}
+}
+
+func checkInstalledCommands(t *testing.T, version, model string) {
+	bin, folder := t.TempDir(), t.TempDir()
+	t.Setenv("GOBIN", bin)
+	run(t, folder, "go", "install", "-tags=nowindow", quickCompile, quickLink, module+"cmd/demo@"+version, module+"cmd/cook@"+version)
+
+	run(t, folder, filepath.Join(bin, "demo"), "render", model, "--out=a.png",
+		"--size=64x36", "--view=base-color", "--camera=0,0,3,0,0,0,60", "--frames=1")
+	picture, err := os.ReadFile(filepath.Join(folder, "a.png"))
+	check(t, err)
+	checkRedTriangle(t, picture)
+
+	check(t, os.WriteFile(filepath.Join(folder, "mist.toml"), []byte("[effect]\ncompile = true\nemitter.rate = 10\n"), 0o666))
+	run(t, folder, filepath.Join(bin, "cook"), "effects", "mist.toml", "--out=out", "--package=weather")
+	code, err := os.ReadFile(filepath.Join(folder, "out", "effect-mist.go"))
+	if check(t, err); !bytes.Contains(code, []byte("package weather")) {
+		t.Errorf("cook wrote:\n%s", code)
+	}
+}
+
+func checkRedTriangle(t *testing.T, file []byte) {
+	t.Helper()
+	picture, err := png.Decode(bytes.NewReader(file))
+	check(t, err)
+	if middle, corner := picture.At(32, 18), picture.At(0, 0); middle != (color.RGBA{255, 0, 0, 255}) || corner == middle {
+		t.Errorf("the middle is %v and the corner is %v; want a red triangle", middle, corner)
 	}
 }
 
