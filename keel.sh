@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Builds Keel and runs its demo or its tests. On Debian or Ubuntu it first installs the
-# system packages that the job needs and the machine lacks.
+# Builds Keel and runs its demo or its tests, or packs it for Windows. On Debian or Ubuntu it first
+# installs the system packages that the job needs and the machine lacks.
 set -euo pipefail
 
 root=$(dirname "$(readlink -f "$0")")
+mingw=x86_64-w64-mingw32
 missing=()
 
 usage() {
 	echo "usage: keel.sh demo [ARGS]   build the demo and run it"
 	echo "       keel.sh test [ARGS]   run the tests; ARGS go to go test"
+	echo "       keel.sh windows [ZIP] pack demo.exe and cook.exe, by default as out/keel-windows.zip"
 }
 
 say() { echo "keel.sh: $*" >&2; }
@@ -37,6 +39,11 @@ has_manifest() {
 }
 
 is_ubuntu() { grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; }
+
+# Go fetches Keel's dependencies over HTTPS, and a bare system trusts nobody.
+find_missing_to_fetch() {
+	[[ -s ${SSL_CERT_FILE-} ]] || compgen -G '/etc/ssl/certs/*' >/dev/null || ! has_program apt-get || missing+=(ca-certificates)
+}
 
 # These look for the things themselves, so that a vendor's driver or a toolchain of your own counts.
 find_missing_to_draw() {
@@ -70,6 +77,7 @@ find_missing_to_test() {
 	fi
 	[[ -e /usr/include/vulkan/vulkan_core.h ]] || missing+=(libvulkan-dev)
 	has_manifest explicit_layer.d/VkLayer_khronos_validation.json || missing+=(vulkan-validationlayers)
+	has_program git || missing+=(git)
 	has_program glslc || missing+=(glslc)
 	has_program ffmpeg || missing+=(ffmpeg)
 	if has_program chromium chromium-browser google-chrome google-chrome-stable; then
@@ -79,6 +87,11 @@ find_missing_to_test() {
 	else
 		missing+=(chromium)
 	fi
+}
+
+find_missing_to_pack() {
+	has_program $mingw-gcc || missing+=(gcc-mingw-w64-x86-64-win32)
+	has_program zip || missing+=(zip)
 }
 
 install_missing() {
@@ -111,8 +124,40 @@ install_missing() {
 # may_sudo asks for a password only where someone can type it.
 may_sudo() { has_program sudo && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; }
 
+# notices prints the licences of Go and of each module that the commands link.
+notices() {
+	local name folder file
+	{
+		echo "Go $(go env GOROOT)"
+		go list -C "$root" -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/{demo,cook} | sort -u
+	} | while read -r name folder; do
+		for file in "$folder"/{,glfw/}{LICEN[CS]E,COPYING}*; do
+			[[ ! -f $file ]] || printf '==== %s: %s\n\n%s\n\n' "$name" "${file#"$folder"/}" "$(<"$file")"
+		done
+	done
+}
+
+pack_for_windows() {
+	local zip=$1
+	stage=$(mktemp -d)
+	trap 'rm -r "$stage"' EXIT
+	export GOOS=windows GOARCH=amd64 CC=$mingw-gcc
+	go build -C "$root" -buildvcs=false -trimpath -ldflags='-s -w -extldflags=-static' -o "$stage/keel/" ./cmd/{demo,cook}
+	if $mingw-objdump -p "$stage"/keel/*.exe | grep 'DLL Name' | grep -viE ' (gdi32|kernel32|msvcrt|shell32|user32)\.dll' >&2; then
+		say "the programs need those, which Windows may not have"
+		exit 1
+	fi
+	cp "$root/LICENSE" "$stage/keel/LICENSE.txt"
+	cp "$root/docs/windows.txt" "$stage/keel/README.txt"
+	notices >"$stage/keel/NOTICES.txt"
+	(cd "$stage" && zip -qr keel.zip keel)
+	mkdir -p "$(dirname "$zip")"
+	mv -T "$stage/keel.zip" "$zip"
+	echo "$zip"
+}
+
 case ${1-} in
-demo | test) ;;
+demo | test | windows) ;;
 -h | --help | help) usage && exit 0 ;;
 *) usage >&2 && exit 2 ;;
 esac
@@ -123,6 +168,13 @@ if ! has_program go; then
 	exit 1
 fi
 export CGO_ENABLED=1
+find_missing_to_fetch
+if [[ $job == windows ]]; then
+	find_missing_to_pack
+	install_missing
+	pack_for_windows "${1-out/keel-windows.zip}"
+	exit
+fi
 find_missing_to_draw
 find_missing_for_window
 if [[ $job == test ]]; then
@@ -131,6 +183,7 @@ fi
 install_missing
 
 if [[ $job == demo ]]; then
+	[[ -e $root/demo ]] || say "building the demo, which takes a minute or so the first time"
 	go build -C "$root" -buildvcs=false -o demo ./cmd/demo
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi
