@@ -22,6 +22,7 @@ func tour() error {
 	picture, frames := engine.Config{Width: 1920, Height: 1080, Settings: settings.Campaign()}, 32
 	bench := benchmarks.Options{Duration: 20 * time.Second, Setup: benchmarks.Setup{Progress: os.Stderr}}
 	if len(devices) > 0 && devices[0].Kind == "cpu" {
+		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes a minute or two.")
 		picture.Width, picture.Height, frames = 960, 540, 8
 		bench.Config.Settings = settings.Campaign()
 		if err := bench.Config.Settings.Set("quality", "low"); err != nil {
