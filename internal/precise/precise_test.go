@@ -17,7 +17,7 @@ func TestTheClockMovesInSmallStepsAndAllocatesNothing(t *testing.T) {
 	if least < 0 || least > 100*time.Microsecond {
 		t.Errorf("its least step is %v", least)
 	}
-	if n := testing.AllocsPerRun(10, func() { Now() }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { least = Since(Now()) }); n != 0 {
 		t.Errorf("it allocates %v times", n)
 	}
 }
