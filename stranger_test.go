@@ -96,7 +96,7 @@ func publish(t *testing.T, version string) (repository, proxy string) {
 // These flags only save time.
 const quickCompile, quickLink = "-gcflags=github.com/...=-N -l -dwarf=false", "-ldflags=-s -w"
 
-// Nothing here reaches the network: Keel's dependencies come from the machine's own module cache.
+// The stranger never reaches the network: Keel's dependencies come from the machine's own module cache.
 func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	const version = "v0.0.1"
 	source, err := os.ReadFile("testdata/stranger/main.go")
@@ -105,6 +105,9 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	}
 	model, err := filepath.Abs("testdata/stranger/triangle.gltf")
 	check(t, err)
+	// These fill that cache. A build alone leaves out the go.mod files that go get reads.
+	run(t, ".", "go", "mod", "download")
+	run(t, ".", "go", "mod", "graph")
 	dependencies, modules := "file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"), filepath.Join(t.TempDir(), "modules")
 	usersCache, _ := os.UserCacheDir() // Without one, lavapipe only takes longer.
 	for name, value := range map[string]string{
