@@ -41,7 +41,7 @@ func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
 
 	prepared, err := r.Configure(config)
 	succeed(err)
-	forProbes, err := r.(*renderer).compile(probeConfig(&config.Settings))
+	forProbes, err := r.(*renderer).compile(probeConfig(&r.(*renderer).frame.Settings)) // As a frame does, with its rasteriser chosen.
 	succeed(err)
 	forProbes.free()
 	if late := device.Compilations() - after; !prepared || after == before || late != 0 {

@@ -12,7 +12,7 @@ import (
 
 func TestRandomSettingsAreValidAndTryEverySetting(t *testing.T) {
 	random, values := rand.New(rand.NewPCG(1, 2)), map[string]map[string]bool{}
-	for range 300 {
+	for range 3000 { // A level of quality survives the other changes in few.
 		s := randomSettings(random)
 		if err := s.Validate(); err != nil {
 			t.Fatal(err)
