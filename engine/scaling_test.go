@@ -63,7 +63,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	s.width, s.height, s.frames = 64, 36, 4
 	warm := s.play(t)
 	for warm.AwaitingShaders > 0 { // A frame is not steady while the fluids' shaders compile.
-		warm = must(shared.Render(s.world, s.camera, 0))
+		warm = s.play(t)
 	}
 	frame := 0
 	var last Stats
