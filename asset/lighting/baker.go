@@ -79,13 +79,13 @@ func (b *baker) trace() error {
 }
 
 func (b *baker) round(paths int, seed uint64, cache tracer.Cache, share float64) []estimate {
-	next, buried := make([]estimate, len(b.texels)), make([]bool, len(b.texels))
+	next := make([]estimate, len(b.texels))
 	b.each(len(b.texels), share, func(i int) {
 		g := b.world.Gather(b.texels[i].Point, paths, seed<<32|uint64(i), cache)
-		next[i], buried[i] = estimate{g.Light, g.Lean, g.Variance}, g.Inside > 0.6
+		next[i], b.texels[i].behind = estimate{g.Light, g.Lean, g.Variance}, g.Inside
 	})
 	for i := range b.texels {
-		b.texels[i].buried = buried[i]
+		b.texels[i].buried = b.texels[i].behind > 0.6
 	}
 	return next
 }

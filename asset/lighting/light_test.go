@@ -143,6 +143,23 @@ func TestACornerOfBoxesThatAbutIsNotDark(t *testing.T) {
 	near(t, "the floor in the corner", read(world, floor, vec3{-0.499, 0, -0.499}, false).light, grey(1), 0.05)
 }
 
+// Slid out of the core, a texel lands in the hollow between that and the shell.
+func TestTheFloorIsNotDarkenedByAHollowWall(t *testing.T) {
+	for _, gap := range []float32{0.004, 0.02, 0.06} {
+		world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
+		floor, turn := place(world, white, shapes.Floor(2), vec3{}), mgl32.HomogRotate3DY(0.2)
+		layers := []scene.Primitive{shapes.Box(1, 1, 1.4)}
+		for i := range 3 {
+			layers = append(layers, shapes.Box(1-2*gap*float32(i+1), 0.9, 1.3))
+		}
+		world.Add(scene.Node{Transform: turn, Mesh: shapes.Mesh(white, layers...)})
+		bake(t, Options{Density: 6, Samples: 64, ProbeSpacing: 4}, world)
+		for i := range 10 {
+			near(t, "the floor at its foot", read(world, floor, turn.Mul4x1(mgl32.Vec4{0.501, 0, float32(i)/10 - 0.45, 1}).Vec3(), false).light, grey(1), 0.05)
+		}
+	}
+}
+
 func TestBothSidesOfASeamAgree(t *testing.T) {
 	world := &scene.Scene{}
 	ball := place(world, matte(grey(0.5), vec3{}), shapes.Sphere(1, 12), vec3{})

@@ -33,6 +33,7 @@ func (b *baker) paint() error {
 		copy(v[leanAt:], lean[:])
 		copy(v[shadowsAt:], shadows[:])
 	})
+	b.buryCavities(values)
 	b.stopLeaks(values)
 	b.unearth(values)
 	b.stitch(values)
@@ -65,10 +66,24 @@ func packShadows(shares [bakedlight.Channels]float32) (packed [bakedlight.Channe
 	return packed
 }
 
+// contrast is how many times brighter than its neighbour a texel must be for a wall to lie between.
+const contrast = 8
+
+// buryCavities finds the texels in a hollow, such as that behind a skirting. They see only some
+// backs of faces, and would otherwise pass for a dark room, which the texels outside must not light.
+func (b *baker) buryCavities(values []value) {
+	b.each(len(values), 0, func(i int) {
+		t := &b.texels[i]
+		for around := 0; t.behind > 0.1 && !t.buried && around < 9; around++ {
+			j := b.beside(t.pixel, [2]int{around%3 - 1, around/3 - 1})
+			t.buried = j != none && values[j].luminance() > contrast*values[i].luminance()
+		}
+	})
+}
+
 // stopLeaks darkens the texels on the bright side of a wall that is thinner than they are,
 // since filtering carries them under it.
 func (b *baker) stopLeaks(values []value) {
-	const contrast = 8
 	before := slices.Clone(values)
 	b.each(len(values), 0, func(i int) {
 		t, v := &b.texels[i], &values[i]

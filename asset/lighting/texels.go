@@ -20,6 +20,8 @@ type texel struct {
 	walled uint8
 	// buried says that it is inside something, as the floor under a pillar is.
 	buried bool
+	// behind is the share of its view that is the backs of faces.
+	behind float32
 }
 
 // steps lead to the pixels beside one. Each is followed by its opposite.
