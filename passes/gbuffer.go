@@ -80,7 +80,7 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 				untouched := k.untouched &^ (targetF * uint8(moving))
 				pipelines[kind][cutout][moving] = f.pipeline(gpu.PipelineDesc{
 					Name: "gbuffer", Vertex: spirv.MeshVert, Fragment: spirv.GBufferFrag, Targets: gbufferFormats, Untouched: untouched,
-					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically()), 6: flag(k.plain)},
+					Constants: gpu.Constants{cutout, flag(untouched&targetF == 0), uint32(k.onlyModel), flag(!f.device.FiltersAnisotropically()), spirv.PlainConstant: flag(k.plain)},
 				})
 			}
 		}

@@ -21,7 +21,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	constants := gpu.Constants{3: flag(!f.device.FiltersAnisotropically())}
 	p := f.graph.Compute("gbuffer", spirv.GBuffer, graph.Main, constants[:]...)
 	for kind, k := range surfaceKinds {
-		constants[2], constants[6] = uint32(k.onlyModel), flag(k.plain)
+		constants[2], constants[spirv.PlainConstant] = uint32(k.onlyModel), flag(k.plain)
 		pipelines[kind] = f.pipeline(gpu.PipelineDesc{Name: "gbuffer", Compute: spirv.GBuffer, Constants: constants})
 	}
 	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.deferred, pipelines[kindOf(l.model, false)]) })

@@ -131,6 +131,9 @@ struct ShadowView {
     uint unused100[3];
 };
 
+// PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
+const int PLAIN_CONSTANT = 6;
+
 // CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
 const int CASCADE_BLEND_PERCENT = 10;
 

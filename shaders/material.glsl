@@ -6,7 +6,7 @@
 // Set where the device's own anisotropic filter cannot be used.
 layout(constant_id = 3) const bool FILTER_BY_HAND = false;
 // Set for the many materials that have only PLAIN_MAPS, untransformed, and are of metallic and roughness.
-layout(constant_id = 6) const bool PLAIN = false;
+layout(constant_id = PLAIN_CONSTANT) const bool PLAIN = false;
 
 layout(binding = FIRST_MAP - 1) readonly buffer Materials { Material materials[]; };
 layout(binding = FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D baseColorMap;

@@ -155,6 +155,9 @@ type ShadowView struct {
 	_           [3]uint32
 }
 
+// PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
+const PlainConstant = 6
+
 // CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
 const CascadeBlendPercent = 10
 
