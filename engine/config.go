@@ -23,7 +23,8 @@ import (
 type Config struct {
 	// Width and Height are the size of the output, in pixels.
 	Width, Height int
-	// Settings are the effects, and the time budget. Zero means [settings.Campaign].
+	// Settings are the effects, and the time budget. Zero means [settings.Campaign]. Where nothing
+	// presents the frames, with no Window or Host, it then has no budget, and so draws at full width.
 	Settings settings.Settings
 	// Outputs are the images that each frame makes. Zero means SDR alone.
 	Outputs Output
@@ -51,11 +52,13 @@ type Config struct {
 	// CacheDir is where compiled shaders are kept between runs. Empty means a folder named keel
 	// in the user's cache folder, and [os.DevNull] means nowhere.
 	CacheDir string
-	// Logger hears of devices, swapchains and compiling, and nothing in a steady frame. Nil means silence.
+	// Logger hears of devices, swapchains and compiling, and of each new one of [Stats.Warnings], and
+	// nothing in a steady frame. Nil means silence.
 	Logger *slog.Logger
 	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
 	Trace *Trace
 
+	sharesWindow       bool // The renderer that it shares has a window.
 	custom             *custom.Set
 	poison             *float32
 	unculled           bool
@@ -93,6 +96,9 @@ func (c Config) resolved() (drawing.Config, error) {
 	d := drawing.Config{
 		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
 		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison, Unculled: c.unculled, StripRoom: c.stripRoom, KeyRoom: c.keyRoom,
+	}
+	if c.Settings == (settings.Settings{}) && c.Window == nil && c.Host == nil && !c.sharesWindow {
+		d.Settings.BudgetMS = 0
 	}
 	switch {
 	case c.Width < 1 || c.Height < 1:

@@ -64,6 +64,16 @@ func TestOnlyABrightLightLeavesAGhostAcrossTheScreen(t *testing.T) {
 	}
 }
 
+func TestABrightWindowLeavesNoGhost(t *testing.T) {
+	for _, side := range []float32{1.2, 2} {
+		s := shot{world: &scene.Scene{}, camera: fromFront}
+		place(s.world, glowing(grey(200)), card(side, side), 2, 1, 0)
+		if _, largest := difference(s.draw(t), s.using(plain("lens-flare=1")).draw(t)); largest != 0 {
+			t.Errorf("a window of %v m leaves a ghost of %v", side, largest)
+		}
+	}
+}
+
 func TestALensFocusesOnASolidOfGlassButLooksThroughAPane(t *testing.T) {
 	camera := scene.Camera{FieldOfView: 13.686, FStop: 1, FocusDistance: 2.1}
 	for thickness, sharp := range map[float32]bool{0.01: true, 0: false} {

@@ -18,6 +18,7 @@ import (
 func hair(base vec3) *scene.Material {
 	m := matte(base)
 	m.Hair = scene.NewHair()
+	m.Hair.Primary = 0.5
 	return m
 }
 
@@ -53,7 +54,7 @@ func TestEachHairControlMovesItsOwnLobeAlone(t *testing.T) {
 		"tertiary 0x20": func(h *scene.Hair) { h.Tertiary = 0x20 / 255.0 }, "tertiary 0x41": func(h *scene.Hair) { h.Tertiary = 0x41 / 255.0 },
 		"tertiary 0xf4": func(h *scene.Hair) { h.Tertiary = 0xf4 / 255.0 },
 	} {
-		h := scene.NewHair()
+		h := hair(vec3{}).Hair
 		change(h)
 		want := vec3{h.Primary * bell(h.PrimaryWidth, h.PrimaryOffset), h.Secondary * bell(h.SecondaryWidth, h.SecondaryOffset), h.Tertiary * bell(8, 3)}
 		if got := lobes(*h); got.Sub(want).Len() > 0.025 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/keel/keel/internal/drawing"
@@ -71,10 +72,23 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
-		CPUMS: precise.Since(preciseStart).Seconds() * 1000,
+		Warnings: r.warn(counts.Warnings), CPUMS: precise.Since(preciseStart).Seconds() * 1000,
 	}, counts.Report)
 	r.requests = requests{}
 	return finished, cmp.Or(r.present(), r.device.Complaints())
+}
+
+// warn logs those that the last frame did not have, and returns a list that stays as it is.
+func (r *Renderer) warn(now []string) []string {
+	if !slices.Equal(now, r.warnings) {
+		for _, warning := range now {
+			if !slices.Contains(r.warnings, warning) {
+				r.device.Log.Warn(warning)
+			}
+		}
+		r.warnings = append([]string(nil), now...)
+	}
+	return r.warnings
 }
 
 // Finish waits for the frames in flight, and returns their statistics, oldest first.

@@ -41,6 +41,7 @@ type Renderer struct {
 	captures   captures
 	trace      tracks
 	requests   requests
+	warnings   []string
 
 	changing  sync.Mutex // Held to write passes, asked and config, which Prepare and Preload read.
 	preparing sync.WaitGroup
@@ -61,6 +62,7 @@ func New(config Config) (*Renderer, error) {
 	var sibling drawing.Renderer
 	if other := config.Share; other != nil {
 		sibling, config.Host, config.Trace, config.Share = other.passes, other.asked.Host, cmp.Or(config.Trace, other.asked.Trace), nil
+		config.sharesWindow = other.asked.Window != nil || other.asked.sharesWindow
 	}
 	if config.apart {
 		sibling = nil

@@ -65,6 +65,9 @@ type Stats struct {
 	// VulkanAllocations counts the memory blocks and Vulkan objects made so far, by all the renderers on the device.
 	VulkanAllocations int `json:"vulkan_allocations"`
 
+	// Warnings says, one line each, why the frame does not show all that the scene asks for.
+	Warnings []string `json:"warnings,omitempty"`
+
 	// Pick is the answer to [Renderer.Pick].
 	Pick Pick `json:"-"`
 

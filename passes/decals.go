@@ -14,8 +14,12 @@ var unitBox = scene.Box{Min: mgl32.Vec3{-0.5, -0.5, -0.5}, Max: mgl32.Vec3{0.5, 
 
 func (f *frame) prepareDecals() {
 	f.visibleDecals = f.visibleDecals[:0]
-	for i := len(f.world.Decals.List) - 1; i >= 0 && len(f.visibleDecals) < spirv.MaxDecals; i-- { // The oldest give way.
+	for i := len(f.world.Decals.List) - 1; i >= 0; i-- { // The oldest give way.
 		if d := f.world.Decals.List[i]; f.eye.frustum.touches(unitBox.Transformed(d.ToWorld)) {
+			if len(f.visibleDecals) == spirv.MaxDecals {
+				f.warn(tooManyDecals)
+				break
+			}
 			d.Pixels = f.pixelsOf(f.constants.WorldToClip.Mul4(d.ToWorld))
 			f.visibleDecals = append(f.visibleDecals, d.Decal)
 		}

@@ -42,6 +42,7 @@ func (f *frame) prepareFog() {
 		gap := func(to *resident.FogVolume) float32 { return to.Center.Sub(f.eye.position).Len() - to.Radius }
 		slices.SortStableFunc(v.sources, func(a, b *resident.FogVolume) int { return cmp.Compare(gap(a), gap(b)) })
 		v.sources = v.sources[:spirv.MaxFogVolumes]
+		f.warn(tooManyFogVolumes)
 	}
 	for _, volume := range v.sources {
 		v.packed = append(v.packed, volume.FogVolume)

@@ -91,21 +91,21 @@ func (f *frame) declare() {
 	shadows.capsules = f.capsuleShadows(surfaces)
 	fog := f.fog(shadows.atlas)
 
-	color := f.lighting(surfaces, tiles, shadows, ambient, fog, virtualLights)
-	f.customPasses(custom.AfterLighting, &surfaces, &color)
+	lit := f.lighting(surfaces, tiles, shadows, ambient, fog, virtualLights)
+	f.customPasses(custom.AfterLighting, &surfaces, &lit.color)
 	var background graph.Image
-	color, surfaces.depth, background = f.translucency(color, surfaces.depth, tiles, shadows.atlas, fog)
+	lit, surfaces.depth, background = f.translucency(lit, surfaces.depth, tiles, shadows.atlas, fog)
 	surfaces = f.volumes(surfaces, background)
-	f.customPasses(custom.AfterTranslucency, &surfaces, &color)
-	color = f.resolve(color, surfaces, lastColor, thisColor)
-	color, eraseParticles := f.particles(color, surfaces.depth, shadows.atlas, fog)
-	f.customPasses(custom.AfterTAA, &surfaces, &color)
-	exposure := f.metering(color)
+	f.customPasses(custom.AfterTranslucency, &surfaces, &lit.color)
+	lit = f.resolve(lit, surfaces, lastColor, thisColor)
+	lit, eraseParticles := f.particles(lit, surfaces.depth, shadows.atlas, fog)
+	f.customPasses(custom.AfterTAA, &surfaces, &lit.color)
+	exposure := f.metering(lit, surfaces)
 	blurs := f.lens(surfaces)
-	color = f.motionBlur(f.depthOfField(color, blurs), blurs)
-	f.customPasses(custom.AfterLens, &surfaces, &color)
-	glow, flares := f.bloom(color)
-	finished := picture{color, glow, flares, exposure}
+	lit = f.motionBlur(f.depthOfField(lit, blurs), blurs)
+	f.customPasses(custom.AfterLens, &surfaces, &lit.color)
+	glow, flares := f.bloom(lit.color)
+	finished := picture{lit, glow, flares, exposure}
 	measured := f.measure(finished)
 	ui, outlines := f.ui(surfaces.depth), f.outlines()
 
@@ -132,9 +132,10 @@ const manyDraws = 64
 // draw does the CPU's share of a frame, and submits the rest. Afresh says that what the last
 // frame saw tells nothing of this one.
 func (f *frame) draw(in drawing.Input, afresh bool) error {
-	f.counts = drawing.Counts{Instances: f.world.InstanceCount}
+	f.counts = drawing.Counts{Instances: f.world.InstanceCount, Warnings: f.counts.Warnings[:0]}
 	f.prepareCustom(in)
 	f.prepareCamera(in)
+	f.prepareJumps()
 	f.prepareViewpoint(afresh)
 	f.prepareLights()
 	f.prepareShadows()
@@ -178,7 +179,8 @@ func (f *frame) prepareFeatures() {
 	s := &f.Settings
 	f.constants.Features = flag(s.Lighting)*spirv.FeatureLighting | flag(s.TileClasses)*spirv.FeatureTileClasses |
 		flag(s.Subsurface)*spirv.FeatureSubsurface | flag(s.SpecularAA)*spirv.FeatureSpecularAA |
-		flag(s.Refraction)*spirv.FeatureRefraction | flag(f.hasContactShadows())*spirv.FeatureContact
+		flag(s.Refraction)*spirv.FeatureRefraction | flag(f.hasContactShadows())*spirv.FeatureContact |
+		flag(f.world.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
 }
 
 // shadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps

@@ -49,25 +49,27 @@ func (f *frame) lens(s surfaces) (b blurs) {
 }
 
 // depthOfField blurs what is out of focus.
-func (f *frame) depthOfField(color graph.Image, b blurs) graph.Image {
+func (f *frame) depthOfField(from colorImage, b blurs) colorImage {
 	if !f.Settings.DepthOfField {
-		return color
+		return from
 	}
-	p := f.compute("defocus", spirv.DepthOfField, graph.Main)
-	p.Sample(color, b.pixels, b.tiles)
-	color = p.Create("Gathered", gpu.RGBA16F, f.outputSize)
-
-	p = f.compute("defocus-fill", spirv.DepthOfFieldFill, graph.Main)
-	p.Sample(color, b.pixels, b.tiles)
-	return p.Create("Defocused", gpu.RGBA16F, f.outputSize)
+	return f.blur("defocus-fill", spirv.DepthOfFieldFill, "Defocused", f.blur("defocus", spirv.DepthOfField, "Gathered", from, b), b)
 }
 
 // motionBlur smears what moved while the shutter was open.
-func (f *frame) motionBlur(color graph.Image, b blurs) graph.Image {
+func (f *frame) motionBlur(from colorImage, b blurs) colorImage {
 	if f.Settings.MotionBlur == 0 {
-		return color
+		return from
 	}
-	p := f.compute("smear", spirv.MotionBlur, graph.Main)
-	p.Sample(color, b.pixels, b.tiles)
-	return p.Create("Smeared", gpu.RGBA16F, f.outputSize)
+	return f.blur("smear", spirv.MotionBlur, "Smeared", from, b)
+}
+
+// blur declares a pass whose shader includes blur.glsl.
+func (f *frame) blur(name, shader, result string, from colorImage, b blurs) (to colorImage) {
+	p := f.compute(name, shader, graph.Main)
+	p.Sample(from.color, b.pixels, b.tiles)
+	to.color = p.Create(result, gpu.RGBA16F, f.outputSize)
+	p.Sample(from.unlit)
+	to.unlit = p.Create(result+"Unlit", gpu.R8, f.outputSize)
+	return to
 }

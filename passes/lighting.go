@@ -11,9 +11,12 @@ import (
 
 var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault: "default", spirv.ClassHair: "hair", spirv.ClassAny: "any"}
 
+// colorImage is the lit scene, and its unlit coverage, which unlit.glsl explains.
+type colorImage struct{ color, unlit graph.Image }
+
 // lighting adds all light to SceneColor, and the fog, with a shader specialised for each class of tile.
-func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog graph.Image, virtualLights graph.Buffer) graph.Image {
-	color := s.color
+func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog graph.Image, virtualLights graph.Buffer) colorImage {
+	color, unlit := s.color, f.graph.Image("UnlitCoverage", gpu.R8, f.sceneSize, graph.Transient)
 	for class, name := range classNames {
 		p := f.compute("lighting-"+name, spirv.Lighting, graph.Main, uint32(class))
 		pipeline := f.computePipeline("lighting-"+name, spirv.Lighting, uint32(class))
@@ -35,9 +38,13 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 		f.sampleOrWhite(p, fog, gpu.RGBA16F)
 		p.Read(cmp.Or(virtualLights, f.inputs.lights)) // Without them, nothing is read.
 		color = p.Modify(color)
-		p.Bind(&f.world.Materials)
+		if p.Bind(&f.world.Materials); class == 0 {
+			unlit = p.Write(unlit)
+		} else {
+			unlit = p.Modify(unlit)
+		}
 	}
-	return color
+	return colorImage{color, unlit}
 }
 
 // mayHave reports whether any tile could be of a class. Lavapipe compiles a shader even for an

@@ -62,6 +62,7 @@ func (f *frame) prepareLights() {
 	if capacity := cap(list.packed); len(list.sources) > capacity {
 		slices.SortStableFunc(list.sources, func(a, b *resident.Light) int { return cmp.Compare(f.importance(b), f.importance(a)) })
 		f.counts.DroppedLights, list.sources = len(list.sources)-capacity, list.sources[:capacity]
+		f.warn(tooManyLights)
 	}
 	for _, l := range list.sources {
 		packed := l.Light

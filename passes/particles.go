@@ -49,7 +49,10 @@ func (f *frame) prepareParticles(in drawing.Input) error {
 			s.sprites = player.Sprites(s.sprites, in.ParticleDensity)
 		}
 	}
-	s.sprites = s.sprites[:min(len(s.sprites), fx.MaxParticles)]
+	if len(s.sprites) > fx.MaxParticles {
+		s.sprites = s.sprites[:fx.MaxParticles]
+		f.warn(tooManyParticles)
+	}
 	f.counts.Particles = len(s.sprites)
 
 	const scratch = gpu.StorageRead | gpu.StorageWrite
@@ -70,9 +73,9 @@ func (f *frame) prepareParticles(in drawing.Input) error {
 // particles draws them in compute, over the resolved image. They have no velocities, so TAA would
 // smear them, and they need none of it. That image may be TAA's history too: erase then declares
 // the pass that takes them out again, which costs a frame without particles less than a copy would.
-func (f *frame) particles(color, depth, atlas, fog graph.Image) (withParticles graph.Image, erase func()) {
+func (f *frame) particles(over colorImage, depth, atlas, fog graph.Image) (withParticles colorImage, erase func()) {
 	if !f.hasParticles() {
-		return color, func() {}
+		return over, func() {}
 	}
 	splats, large, tiles := f.lightParticles(atlas, fog)
 	tiles, keys := f.binParticles(splats, large, tiles)
@@ -83,9 +86,9 @@ func (f *frame) particles(color, depth, atlas, fog graph.Image) (withParticles g
 	p.Read(splats, tiles)
 	p.ModifyBuffer(keys)
 	p.Sample(depth)
-	color = p.Modify(color)
+	color := p.Modify(over.color)
 	underneath := p.Create("UnderParticles", gpu.RGBA16F, f.outputSize)
-	return color, func() {
+	return colorImage{color, p.Modify(over.unlit)}, func() {
 		if f.graph.Outlives(color) {
 			p := f.compute("particles-erase", spirv.ParticlesErase, graph.Main)
 			onlyIf(p, f.outputSize, someSeen)

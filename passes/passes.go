@@ -29,6 +29,7 @@ type renderer struct {
 	history   history
 	reports   reports
 	expected  expected
+	metered   metered
 	stoodIn   bool // Whether the last frame drew a custom material without its shader.
 }
 
@@ -111,7 +112,7 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 
 func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	f := r.frame
-	if err := r.world.Sync(in.Scene, &f.Settings); err != nil {
+	if err := r.world.Sync(in.Scene, &f.Settings, resident.Observer{Eye: in.Camera.Eye, Exposure: r.expectedExposure(in.Scene)}); err != nil {
 		return drawing.Counts{}, err
 	}
 	waiting, err := r.followMaterials(in.Scene.Time())

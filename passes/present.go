@@ -24,8 +24,9 @@ func (f *frame) prepareOutput() {
 
 // picture is what the finished picture is made from.
 type picture struct {
-	color, glow, flares graph.Image
-	exposure            graph.Buffer
+	colorImage
+	glow, flares graph.Image
+	exposure     graph.Buffer
 }
 
 // present makes one output from the picture.
@@ -42,6 +43,7 @@ func (f *frame) readPicture(p *graph.Pass, from picture) {
 	f.sampleOrWhite(p, from.glow, gpu.RGBA16F)
 	f.sampleOrWhite(p, from.flares, gpu.RGBA16F)
 	p.Bind(f.grade)
+	p.Sample(from.unlit)
 }
 
 // writeOutput binds what output.glsl expects.

@@ -232,7 +232,7 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 				if !b.Is(spirv.BinCasts) {
 					continue
 				}
-				cull := cullFor(v.Flags&spirv.ViewpointTwoSided != 0 || b.Material.DoubleSided)
+				cull := cullFor(v.Flags&spirv.ViewpointTwoSided != 0 && !b.Is(spirv.BinUnlit) || b.Material.DoubleSided)
 				if b.Cutout() {
 					c.Use(f.pipelineFor(slot, b.Material, b.Topology, cutout))
 					f.drawBin(c, from, view, b, &v.WorldToClip, cull)

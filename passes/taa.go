@@ -6,6 +6,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/graph"
 	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/scene"
 )
 
 // colorHistory declares the resolved image of the last frame, which TAA and reflections read, and of this one.
@@ -17,16 +18,38 @@ func (f *frame) colorHistory() (previous, current graph.Image) {
 }
 
 // resolve brings the scene to the output's size, through TAA if that is on.
-func (f *frame) resolve(color graph.Image, s surfaces, previous, current graph.Image) graph.Image {
+func (f *frame) resolve(from colorImage, s surfaces, previous, current graph.Image) (to colorImage) {
 	if !f.Settings.TAA {
 		p := f.compute("resample", spirv.Resample, graph.Main)
-		p.Sample(color)
-		return p.Write(current)
+		p.Sample(from.color)
+		to.color = p.Write(current)
+		p.Sample(from.unlit)
+		to.unlit = p.Create("ResolvedUnlit", gpu.R8, f.outputSize)
+		return to
 	}
 	p := f.compute("taa", spirv.TAA, graph.Main)
 	p.Read(f.inputs.lastExposure)
-	p.Sample(color, s.depth, s.a, s.b, s.f, previous)
-	return p.Write(current)
+	p.Sample(from.color, s.depth, s.a, s.b, s.f, previous)
+	to.color = p.Write(current)
+	lastUnlit, unlit := f.graph.ImageHistory("UnlitHistory", gpu.R16F, f.outputSize)
+	p.Sample(from.unlit, lastUnlit)
+	p.Write(unlit)
+	to.unlit = p.Create("ResolvedUnlit", gpu.R8, f.outputSize)
+	return to
+}
+
+// prepareJumps finds where on the screen the last frame does not lead smoothly to this one.
+func (f *frame) prepareJumps() {
+	pixels := func(b scene.Box) [4]int32 {
+		if !f.eye.frustum.touches(b) {
+			return [4]int32{}
+		}
+		const border = 2 // For jitter, and the edges that TAA has softened.
+		toBox := mgl32.Translate3D(b.Center().Elem()).Mul4(mgl32.Scale3D(b.Max.Sub(b.Min).Elem()))
+		p := f.pixelsOf(f.constants.WorldToClip.Mul4(toBox))
+		return [4]int32{p[0] - border, p[1] - border, p[2] + 1 + border, p[3] + 1 + border}
+	}
+	f.constants.Jumped, f.constants.Discontinuous = pixels(f.world.Jumped), pixels(f.world.Jumped.Union(f.world.Vanished))
 }
 
 // prepareJitter picks where in its pixels the frame samples, and how sharply it reads textures.

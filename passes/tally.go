@@ -17,6 +17,8 @@ type report struct {
 	buffer    *gpu.Buffer
 	tick      uint32
 	instances int
+	// meters is the scene whose automatic exposure it holds, after the tally, or nil.
+	meters *scene.Scene
 
 	picks bool
 	pixel image.Point // Of the output.
@@ -31,8 +33,10 @@ type reports struct {
 	collected *report
 }
 
-func (f *frame) tallyBytes() int {
-	return gpu.SizeOf[spirv.Tally](1) + gpu.SizeOf[uint32]((f.world.NodeSlots()+31)/32)
+func (f *frame) tallyBytes() int { return tallyBytes(f.world.NodeSlots()) }
+
+func tallyBytes(instances int) int {
+	return gpu.SizeOf[spirv.Tally](1) + gpu.SizeOf[uint32]((instances+31)/32)
 }
 
 func (r *reports) next(f *frame, in drawing.Input) (*report, error) {
@@ -44,7 +48,10 @@ func (r *reports) next(f *frame, in drawing.Input) (*report, error) {
 		buffer: next.buffer, tick: f.world.Tick, instances: f.world.NodeSlots(),
 		picks: in.Picks && in.Pick.In(image.Rect(0, 0, f.Width, f.Height)), pixel: in.Pick,
 	}
-	return next, f.device.ReserveAs(&next.buffer, gpu.BufferDesc{Name: "the tally's copy", Bytes: f.tallyBytes(), Location: gpu.Readback})
+	if f.Settings.AutoExposure && f.showsColor() && f.eye.scene == in.Scene {
+		next.meters = in.Scene
+	}
+	return next, f.device.ReserveAs(&next.buffer, gpu.BufferDesc{Name: "the tally's copy", Bytes: f.tallyBytes() + gpu.SizeOf[spirv.Exposure](1), Location: gpu.Readback})
 }
 
 // submitted returns the number of the report that next gave, and moves on.
@@ -63,7 +70,11 @@ func (r *renderer) Collect(number int) drawing.Findings {
 	var tally spirv.Tally
 	report := &r.reports.ring[number]
 	copy(gpu.BytesOf(&tally), report.buffer.Mapped)
-	r.reports.collected = report
+	if r.reports.collected = report; report.meters != nil {
+		var exposure spirv.Exposure
+		copy(gpu.BytesOf(&exposure), report.buffer.Mapped[tallyBytes(report.instances):])
+		r.metered.learn(report.meters, exposure)
+	}
 	found := drawing.Findings{Occluded: int(tally.Occluded), Triangles: int(tally.Triangles)}
 	if id, ok := r.world.NodeAt(int(tally.Picked%(1<<spirv.JobBits)), report.tick); ok {
 		found.Picked, found.Position = id, report.origin.Add(report.step.Mul(tally.PickedDistance))
@@ -99,8 +110,14 @@ func (f *frame) tally(depth graph.Image) {
 
 	p = f.graph.Transfer("tally", graph.Main)
 	p.Consume(gpu.CopySource, tally)
+	if f.showsColor() {
+		p.Consume(gpu.CopySource, f.inputs.lastExposure)
+	}
 	p.Keep()
 	p.Record(func(c *graph.Context) {
+		if f.report != nil && f.report.meters != nil {
+			c.CopyPart(f.report.buffer, f.tallyBytes(), c.Buffer(f.inputs.lastExposure), 0, gpu.SizeOf[spirv.Exposure](1))
+		}
 		if f.report != nil {
 			c.ReadBack(f.report.buffer, c.Buffer(tally), f.tallyBytes())
 		}

@@ -55,12 +55,12 @@ func (l *layers) behindGlass(i int) bool {
 
 // translucency draws blended surfaces, glass, lines and points over the lit image. It tests
 // depth and leaves it as it is. Background is what glass refracts, with its distance in alpha.
-func (f *frame) translucency(color, depth graph.Image, t tiles, atlas, fog graph.Image) (newColor, newDepth, background graph.Image) {
+func (f *frame) translucency(color colorImage, depth graph.Image, t tiles, atlas, fog graph.Image) (_ colorImage, newDepth, background graph.Image) {
 	if f.Settings.Refraction {
 		color, depth = f.drawLayers(true, color, depth, t, atlas, fog, background)
 		p := f.compute("translucency-background", spirv.Background, graph.Main)
 		onlyIf(p, f.sceneSize, f.layers.refract)
-		p.Sample(color, depth)
+		p.Sample(color.color, depth)
 		background = p.Create("Background", gpu.RGBA16F, f.sceneSize)
 	}
 	color, depth = f.drawLayers(false, color, depth, t, atlas, fog, background)
@@ -68,7 +68,7 @@ func (f *frame) translucency(color, depth graph.Image, t tiles, atlas, fog graph
 }
 
 // drawLayers draws the layers that are behind glass, or the rest.
-func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, atlas, fog, background graph.Image) (newColor, newDepth graph.Image) {
+func (f *frame) drawLayers(behindGlass bool, over colorImage, depth graph.Image, t tiles, atlas, fog, background graph.Image) (colorImage, graph.Image) {
 	name := "translucency"
 	if behindGlass {
 		name += "-behind"
@@ -79,8 +79,8 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 	f.bindShading(p, atlas, t.lightsInFront)
 	f.sampleOrWhite(p, background, gpu.RGBA16F)
 	f.sampleOrWhite(p, fog, gpu.RGBA16F)
-	targets := gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0]}}
-	if color = p.Draw(color, gpu.Keep); f.inCompute() {
+	targets := gpu.Targets{Colors: [7]gpu.Format{gbufferFormats.Colors[0], gpu.R8}}
+	if over = (colorImage{p.Draw(over.color, gpu.Keep), p.Draw(over.unlit, gpu.Keep)}); f.inCompute() {
 		p.Sample(depth)
 	} else {
 		p.Bind(f.world.White())
@@ -91,7 +91,7 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 	for topology := range pipelines {
 		pipelines[topology] = f.pipeline(gpu.PipelineDesc{
 			Name: "translucency", Vertex: spirv.MeshVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology, Blend: true, Targets: targets,
-			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 4: flag(topology == int(scene.Points)), 5: flag(f.inCompute())},
+			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 5: flag(f.inCompute())},
 		})
 	}
 	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(!l.deferred, pipelines[l.topology]) })
@@ -116,5 +116,5 @@ func (f *frame) drawLayers(behindGlass bool, color, depth graph.Image, t tiles, 
 		}
 		c.EndRaster()
 	})
-	return color, depth
+	return over, depth
 }

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,7 +27,8 @@ func (s *Scene) Animator(root NodeID) Animator { return Animator{s, root} }
 type Playback struct {
 	// Fade is how long weights take to reach their new values.
 	Fade time.Duration
-	// Speed multiplies the clip's time. Zero means 1, and a negative one plays it backward.
+	// Speed multiplies the clip's time, and a negative one plays it backward. Zero means 1 until
+	// the clip has been given a speed since it started or Hold changed, and from then on pauses it.
 	Speed float64
 	// StartSeconds is where the clip starts, unless it is playing already.
 	StartSeconds float64
@@ -56,13 +56,17 @@ func (a Animator) blend(name string, weight float32, how Playback, alone bool) e
 		return err
 	}
 	now, seconds := state.clock.at(a.scene.seconds), how.StartSeconds
-	if state.directed && (l.to > 0 || l.weight(now) > 0) {
+	playing := state.directed && (l.to > 0 || l.weight(now) > 0)
+	if playing {
 		seconds = l.seconds(now)
+	}
+	if l.hasSpeed = playing && l.hasSpeed && l.hold == how.Hold || how.Speed != 0; !l.hasSpeed {
+		how.Speed = 1
 	}
 	if alone || !state.directed {
 		state.fadeOut(l, now, how.Fade)
 	}
-	l.clock, l.hold = clock{seconds, now, cmp.Or(how.Speed, 1)}, how.Hold
+	l.clock, l.hold = clock{seconds, now, how.Speed}, how.Hold
 	l.fade(weight, now, how.Fade)
 	return nil
 }

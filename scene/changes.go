@@ -22,6 +22,20 @@ func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
 	return s.has(id) && s.slots[id.index].replaced <= since
 }
 
+// Teleported reports whether a node has jumped since a revision: by [Scene.Teleport], by a [Step]
+// key, or as a clip looped. It is for renderers, like OnlyMoved.
+func (s *Scene) Teleported(id NodeID, since Revision) bool {
+	return s.teleported > since && s.has(id) && s.content(id.index).teleported > since
+}
+
+// markTeleported notes that a subtree has jumped.
+func (s *Scene) markTeleported(root int32) {
+	for i := root; i != 0; i = s.after(i, root) {
+		s.touch(i)
+		s.content(i).teleported, s.teleported = s.revision, s.revision
+	}
+}
+
 // touch moves a slot to the new end of a list that is ordered by the time of last change.
 func (s *Scene) touch(i int32) {
 	s.revision++

@@ -52,6 +52,7 @@ func (c *copier) nodes() {
 		for _, at := range slices.Backward(missing) {
 			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.node(at)).index
 			c.to.slots[c.copies[at]].overridden = slots[at].overridden
+			c.to.content(c.copies[at]).tinted = c.from.content(at).tinted
 		}
 	}
 }

@@ -28,6 +28,8 @@ type layer struct {
 	duration float64
 	clock    clock
 	hold     bool
+	hasSpeed bool    // The host has given one since the clip started.
+	sampled  float32 // The time within the clip of the last pose.
 
 	from, to           float32 // Weights.
 	fadeStart, fadeEnd float64
@@ -62,12 +64,15 @@ func (a *animator) fadeOut(except *layer, now float64, over time.Duration) {
 	}
 }
 
-func (a *animator) sampleLayers(sceneSeconds float64) {
+// sampleLayers takes the scene's clock, and how far that has just moved.
+func (a *animator) sampleLayers(sceneSeconds, elapsed float64) {
 	now := a.clock.at(sceneSeconds)
 	for i := range a.layers {
 		l := &a.layers[i]
 		if weight := l.weight(now); weight > 0 {
-			a.sample(&l.clip, float32(l.seconds(now)), weight)
+			at := clipStep{l.sampled, float32(l.seconds(now)), elapsed * l.clock.speed}
+			a.sample(&l.clip, at, weight)
+			l.sampled = at.to
 		}
 	}
 }

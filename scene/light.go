@@ -16,12 +16,13 @@ const (
 // Light is a punctual light, as in glTF.
 type Light struct {
 	Kind LightKind
-	// Color tints the light. Zero means white.
+	// Color tints the light. Zero means white until the node's light has been given a colour, and
+	// black from then on, so that a light can fade out.
 	Color mgl32.Vec3
 	// Intensity is in lux for a directional light, and in candela for the others.
 	Intensity float32
-	// Range is where a point or spot light has faded out. Zero means a distance that
-	// follows from its intensity.
+	// Range is where a point or spot light has faded out. Zero means where it is too faint to
+	// see at the present exposure.
 	Range float32
 	// InnerAngle and OuterAngle are the degrees from a spot's axis at which it starts to
 	// fade and is gone. A zero OuterAngle means 45.
@@ -31,6 +32,24 @@ type Light struct {
 	// Bounce makes what a spot shines on light its surroundings in turn, as for a flashlight.
 	// The four most important such lights in a frame do.
 	Bounce bool
+}
+
+// Light returns a node's light as it shines: with its colour filled in, and with no intensity if
+// that is black. It is zero if there is no such node.
+func (s *Scene) Light(id NodeID) Light {
+	if !s.has(id) {
+		return Light{}
+	}
+	c := s.content(id.index)
+	l := c.Light
+	switch {
+	case l.Kind == NoLight || l.Color != mgl32.Vec3{}:
+	case c.tinted:
+		l.Intensity = 0
+	default:
+		l.Color = mgl32.Vec3{1, 1, 1}
+	}
+	return l
 }
 
 // Sun returns a node with a white directional light that shines along direction.

@@ -118,10 +118,10 @@ type Hair struct {
 	ShiftMap Map
 }
 
-// NewHair returns the default hair.
+// NewHair returns the default hair. Its white highlight reflects about 7% of the light, as a real strand does.
 func NewHair() *Hair {
 	return &Hair{
-		Primary: 0.5, Secondary: 0.4, Tertiary: 0.3,
+		Primary: 0.025, Secondary: 0.4, Tertiary: 0.3,
 		PrimaryWidth: 8, PrimaryOffset: -5, SecondaryWidth: 16, SecondaryOffset: 8,
 	}
 }

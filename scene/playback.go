@@ -36,13 +36,14 @@ func (s *Scene) SetTime(seconds float64) {
 func (s *Scene) Time() float64 { return s.seconds }
 
 // poseOwn binds its clips anew each time, since the host may have changed them.
-func (s *Scene) poseOwn() {
+func (s *Scene) poseOwn(elapsed float64) {
 	r, clips := &s.own, s.Animations
 	r.unbind()
 	r.bind(s, clips)
 	for i := range clips {
 		if clip := &clips[i]; r.claim(clip) {
-			r.sample(clip, float32(loop(s.seconds, clip.Duration())), 1)
+			duration := clip.Duration()
+			r.sample(clip, clipStep{float32(loop(s.seconds-elapsed, duration)), float32(loop(s.seconds, duration)), elapsed}, 1)
 		}
 	}
 	r.apply(s)
@@ -69,6 +70,7 @@ func finite(x float64) bool { return x-x == 0 }
 // posing is the state of the parallel loops over animators.
 type posing struct {
 	scene         *Scene
+	elapsed       float64
 	due           []*animator
 	sample, place func(first, end int)
 }
@@ -94,7 +96,7 @@ func takePosing() *posing {
 	p := &posing{}
 	p.sample = func(first, end int) {
 		for _, a := range p.due[first:end] {
-			a.sampleLayers(p.scene.seconds)
+			a.sampleLayers(p.scene.seconds, p.elapsed)
 			a.apply(p.scene)
 		}
 	}
@@ -110,11 +112,12 @@ func takePosing() *posing {
 const jointsPerTask = 256
 
 func (s *Scene) pose(seconds float64, all bool) {
+	elapsed := seconds - s.seconds
 	s.seconds = seconds
-	s.poseOwn()
+	s.poseOwn(elapsed)
 	p, joints := takePosing(), 1
 	defer p.release()
-	p.scene, p.due = s, slices.Grow(p.due[:0], len(s.animators))
+	p.scene, p.elapsed, p.due = s, elapsed, slices.Grow(p.due[:0], len(s.animators))
 	for _, a := range s.animators {
 		if all || a.overdue || a.interval > 0 && s.frame%a.interval == a.turn {
 			p.due, a.overdue = append(p.due, a), false

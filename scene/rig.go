@@ -51,6 +51,7 @@ type joint struct {
 	claimed, played properties
 	shown           properties // What was played in the last pose.
 	top             bool       // It has changed, and nothing above it has.
+	jumps           bool       // Its pose is not reached by moving from the last.
 
 	// The weighted mean so far, and the sum of the weights of each property.
 	pose, rest       parts
@@ -108,7 +109,8 @@ func (r *rig) claim(clip *Animation) bool {
 }
 
 // sample blends a clip into the pose in the making.
-func (r *rig) sample(clip *Animation, seconds, weight float32) {
+func (r *rig) sample(clip *Animation, step clipStep, weight float32) {
+	seconds, loops := step.to, step.loops()
 	share := func(total *float32) float32 {
 		*total += weight
 		return weight / *total
@@ -120,6 +122,9 @@ func (r *rig) sample(clip *Animation, seconds, weight float32) {
 			continue
 		}
 		animated := t.properties()
+		if loops || t.hasStepCurve() {
+			j.jumps = j.jumps || t.jumps(step)
+		}
 		if j.played&transform == 0 && animated&transform != 0 {
 			if j.rest = partsOf(&t.Rest); j.rest == (parts{}) {
 				j.rest = parts{rotation: lanes{w: 1}, scale: lanes{1, 1, 1, 0}}
@@ -165,16 +170,15 @@ func (j *joint) mixMorph(to []float32, share float32) {
 // and a joint that no clip moves any more returns to it.
 func (r *rig) apply(s *Scene) {
 	for i := range r.joints {
-		j := &r.joints[i]
+		j, changed := &r.joints[i], false
 		if set := j.played | j.shown; set != 0 && s.has(j.node) {
 			at := &s.slots[j.node.index]
-			if set &^= at.overridden; set&transform != 0 && j.applyTransform(&at.local) {
-				at.posed = true
-			}
-			if set&weights != 0 && j.applyMorph(s.content(j.node.index)) {
-				at.posed = true
-			}
+			set &^= at.overridden
+			changed = set&transform != 0 && j.applyTransform(&at.local)
+			changed = set&weights != 0 && j.applyMorph(s.content(j.node.index)) || changed
+			at.posed = at.posed || changed
 		}
+		j.jumps = j.jumps && changed
 		j.shown, j.played, j.total = j.played, 0, joint{}.total
 	}
 }
@@ -230,12 +234,18 @@ func (s *Scene) underPosed(i int32) bool {
 
 // report puts what was placed in the list of changes.
 func (r *rig) report(s *Scene) {
+	before := s.revision
 	for i := range r.joints {
-		if j := &r.joints[i]; j.top {
+		j := &r.joints[i]
+		if j.top {
 			for at := j.node.index; at != 0; at = s.after(at, j.node.index) {
 				s.slots[at].posed = false
 				s.touch(at)
 			}
 		}
+		if j.jumps && !s.Teleported(j.node, before) {
+			s.markTeleported(j.node.index)
+		}
+		j.jumps = false
 	}
 }

@@ -49,6 +49,8 @@ type Scene struct {
 	free     []int32
 	newest   int32 // The end of the list of changes; see touch.
 	revision Revision
+	// teleported is the revision of the latest jump of any node.
+	teleported Revision
 
 	seconds   float64
 	own       rig // For Animations.
@@ -111,6 +113,8 @@ const pageSize = 128
 type content struct {
 	Node                 // Its Transform is stale; the slot has the true one.
 	ownWeights []float32 // Where the scene keeps Weights that it has set.
+	teleported Revision  // That of its latest jump.
+	tinted     bool      // Its light has been given a colour, so that zero is black.
 }
 
 // Add puts a node at the root of the scene.
@@ -139,7 +143,8 @@ func (s *Scene) Set(id NodeID, n Node) error {
 	if !s.has(id) {
 		return ErrNoNode
 	}
-	s.content(id.index).Node, s.slots[id.index].local = n, n.Transform
+	s.content(id.index).replace(n)
+	s.slots[id.index].local = n.Transform
 	s.inherit(id.index)
 	return nil
 }
@@ -152,6 +157,16 @@ func (s *Scene) Move(id NodeID, transform mgl32.Mat4) error {
 	s.slots[id.index].local = transform
 	s.place(id.index)
 	return nil
+}
+
+// Teleport is [Scene.Move] for a jump: the node did not pass through the places in between, so it
+// has no motion blur in that frame, and leaves no ghost. If the camera goes along, set [Camera.Cut].
+func (s *Scene) Teleport(id NodeID, transform mgl32.Mat4) error {
+	err := s.Move(id, transform)
+	if err == nil {
+		s.markTeleported(id.index)
+	}
+	return err
 }
 
 // SetHidden hides or shows a node and everything under it; see [Node.Hidden].

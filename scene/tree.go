@@ -27,6 +27,10 @@ func (s *Scene) node(i int32) Node {
 	return n
 }
 
+func (c *content) replace(n Node) {
+	c.Node, c.tinted = n, n.Light.Kind != NoLight && (c.tinted || n.Light.Color != mgl32.Vec3{})
+}
+
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
 		s.mark, s.slots = new(mark), []slot{{world: mgl32.Ident4(), coarseness: 1}}
@@ -46,7 +50,8 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 	}
 	at := &s.slots[i]
 	at.generation++
-	at.alive, at.child, at.local, s.content(i).Node = true, 0, n.Transform, n
+	at.alive, at.child, at.local = true, 0, n.Transform
+	s.content(i).replace(n)
 	s.attach(i, parent)
 	return s.id(i)
 }

@@ -63,7 +63,7 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
         float distance = (corners * weights.at).w;
         if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
             vec4 color = colorAt(vertices, weights);
-            if (binIs(BIN_UNLIT) || materials[draw.material].model == MODEL_UNLIT) color.rgb = vec3(0.0);
+            if (binIs(BIN_UNLIT)) color.rgb = vec3(0.0);
             uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
             if (binIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
             for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(gl_WorkGroupID.y, at) + i], texel[i]);

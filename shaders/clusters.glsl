@@ -10,6 +10,11 @@ uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
 uint firstClusterOf(Job job, uint level) { return parts[job.part].levels[level].firstCluster + job.firstCluster; }
 uint jobOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
 
+// An unlit surface's back hides nothing from the sun, since a sky dome is one.
+bool showsBackFaces(uint viewFlags, uint binFlags) {
+    return (binFlags & BIN_DOUBLE_SIDED) != 0u || (viewFlags & VIEWPOINT_TWO_SIDED) != 0u && (binFlags & BIN_UNLIT) == 0u;
+}
+
 uvec3 verticesOf(Job job, uint firstIndex) {
     return uvec3(indices[firstIndex], indices[firstIndex + 1u], indices[firstIndex + 2u]) + parts[job.part].firstVertex;
 }

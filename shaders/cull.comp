@@ -56,6 +56,7 @@ bool isLarge(ClipBox box) {
 bool isShown(Job job, Bin bin) {
     if (job.instance == 0u || (instances[job.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
     if (STAGE != STAGE_SHADOWS) return true;
+    if ((instances[job.instance].flags & INSTANCE_SKY_DOME) != 0u) return false;
     return (bin.flags & BIN_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances[job.instance].caster]);
 }
 
@@ -73,7 +74,7 @@ uint chooseLevel(Job job, mat3x4 toWorld, ClipBox box) {
 // and those of them that nothing hides.
 uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates) {
     if (parts[job.part].toPrevious != 0u || viewIs(VIEWPOINT_UNCULLED)) return uvec2(candidates); // A pose outdates their bounds.
-    bool oneSided = (bin.flags & BIN_DOUBLE_SIDED) == 0u && !viewIs(VIEWPOINT_TWO_SIDED), whole = parts[job.part].levels[level].clusters == 1u;
+    bool oneSided = !showsBackFaces(view.flags, bin.flags), whole = parts[job.part].levels[level].clusters == 1u;
     vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
     vec4 eye = vec4(toEye * inverse(mat3(toWorld)), view.eye.w);
     uvec2 left = uvec2(0u);

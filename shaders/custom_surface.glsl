@@ -68,10 +68,7 @@ Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out v
     KeelSurface host = customSurface(m, v, variance);
     Surface s = blankSurface();
     s.baseColor = host.baseColor, s.normal = host.normal, emission = host.emission;
-    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) {
-        emission += host.baseColor;
-        return s;
-    }
+    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) return s;
     s.model = model, s.ao = host.ao;
     if (model == MODEL_HAIR) {
         s.strand = evaluateStrand(m, v);

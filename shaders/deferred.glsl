@@ -12,6 +12,8 @@ Texel deferredTexel(uint m, Interpolants v, vec3 baseColor, uint place, bool cas
     s.castsContactShadow = castsContactShadow;
     s.velocity = velocity;
     if (moving) s.mask |= HAS_VELOCITY;
-    emission = forR11G11B10(emission * preExposure());
+    emission *= preExposure();
+    if (s.model == MODEL_UNLIT) emission += s.baseColor;
+    emission = forR11G11B10(emission);
     return packSurface(s);
 }

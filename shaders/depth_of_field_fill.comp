@@ -12,5 +12,5 @@ void main() {
         vec4 there = textureLod(sharp, (vec2(pixel) + 0.5 + center.a * discPoint(i, TAPS, 0.0)) / vec2(frame.outputSize), 0.0);
         sum += vec4(there.rgb, 1.0) * saturate(4.0 * there.a / center.a - 2.0); // What is sharper stays out.
     }
-    imageStore(blurred, pixel, vec4(forHalf(sum.rgb / sum.a), 1.0));
+    storeBlurred(pixel, vec4(sum.rgb / sum.a, fetchUnlit(sharpUnlit, pixel)), 1.0);
 }

@@ -11,6 +11,9 @@ bool enabled(int feature) { return (frame.features & feature) != 0u; }
 bool inScene(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.sceneSize))); }
 bool inOutput(ivec2 pixel) { return all(lessThan(pixel, frame.outputSize)); }
 
+// Bounds are a left, top, right and bottom.
+bool within(ivec4 bounds, ivec2 pixel) { return all(greaterThanEqual(pixel, bounds.xy)) && all(lessThan(pixel, bounds.zw)); }
+
 // Reads a scene-sized target. Only a part of one is in use, and the rest holds anything at all,
 // so every read goes through here.
 vec4 fetchScene(sampler2D target, ivec2 pixel) {

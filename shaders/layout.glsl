@@ -67,6 +67,7 @@ struct Frame {
     vec2 jitter; // How far the image is shifted, in scene pixels.
     vec2 textureScale; // Multiplies the derivatives that choose a texture's mip.
     ivec4 uiBounds; // Left, top, right and bottom of what the UI drew.
+    ivec4 jumped, discontinuous;
     vec3 environment; // Multiplies the environment's texels.
     uint sequence; // Counts frames for noise. It stays 0 without TAA.
     vec3 toSun; // Toward the sun that casts shadows.
@@ -92,10 +93,12 @@ struct Frame {
     uint tick; // Counts the world's frames, from 1.
     vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     Probe probes[8]; // Smallest first.
-    float time, unused1188, unused1192; // The scene's clock.
+    float time; // The scene's clock.
+    float uniformBackdrop; // The luminance of an environment that is one colour, or else -1.
+    float unused1224;
     uint fluids; // The number in view.
     Air fog;
-    uint flashlightCount, unused1252, unused1256, unused1260;
+    uint flashlightCount, unused1284, unused1288, unused1292;
     Flashlight flashlights[4];
 };
 
@@ -106,6 +109,7 @@ const int FEATURE_SUBSURFACE = 1 << 2;
 const int FEATURE_SPECULAR_AA = 1 << 3;
 const int FEATURE_REFRACTION = 1 << 4;
 const int FEATURE_CONTACT = 1 << 5; // Something casts contact shadows.
+const int FEATURE_UNLIT = 1 << 6; // Something is unlit. Otherwise the images of its coverage hold anything.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -113,11 +117,15 @@ const int HISTORY_MOVED = 1;
 const int HISTORY_SETTLING = 2; // Nothing has changed since, but it may hold traces of an earlier change.
 const int HISTORY_STILL = 3; // Nothing that it holds has changed.
 
+// MaxAutoExposure is the most that automatic exposure multiplies light by.
+const int MAX_AUTO_EXPOSURE = 4096;
+
 // Exposure is what a frame leaves for the next.
 struct Exposure {
     float applied; // What the frame's colours were multiplied by as they were stored.
     float wanted; // What they should be shown at.
-    ivec2 unused8;
+    uint black; // 1 if there was nothing to measure.
+    uint unused12;
 };
 
 // ShadowView is one map in the shadow atlas.
@@ -287,6 +295,7 @@ struct Instance {
 // The flags of an instance.
 const int INSTANCE_HIDDEN = 1 << 0;
 const int INSTANCE_CONTACT_SHADOW = 1 << 1;
+const int INSTANCE_SKY_DOME = 1 << 2; // It casts no shadow.
 
 // Mover is an instance's new transform.
 struct Mover {
@@ -365,7 +374,7 @@ const int BIN_DEFERRED = 1 << 0; // It is drawn into the G-buffer.
 const int BIN_CASTS = 1 << 1;
 const int BIN_DOUBLE_SIDED = 1 << 2;
 const int BIN_MIRRORED = 1 << 3;
-const int BIN_UNLIT = 1 << 4; // It has no normals.
+const int BIN_UNLIT = 1 << 4; // Its material is, or it has no normals.
 
 // Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 struct Viewpoint {

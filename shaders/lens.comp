@@ -31,7 +31,12 @@ void main() {
         float there = fetchDepth(sceneDepth, side);
         if (there > 1.02 * depth) depth = there, source = side;
     }
-    vec2 motion = 0.5 * frame.shutter * fetchMotion(gbufferA, gbufferB, gbufferF, source, depth) * vec2(frame.outputSize);
+    vec2 motion = fetchMotion(gbufferA, gbufferB, gbufferF, source, depth);
+    if (within(frame.jumped, source)) { // A jump has no path to blur along.
+        vec2 still = cameraMotion(source, depth);
+        if (length(still) < length(motion)) motion = still;
+    }
+    motion *= 0.5 * frame.shutter * vec2(frame.outputSize);
     motion /= max(length(motion) / frame.widestBlur, 1.0);
     float distance = clamp(viewDistance(depth), 1e-4, 60000.0);
     // It keeps some of its own blur, or a sharp edge would be ringed with sharp background.

@@ -8,6 +8,7 @@
 #include "fog.glsl"
 #include "shading.glsl"
 #include "surfaces.glsl"
+#include "unlit.glsl"
 
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
@@ -21,6 +22,7 @@ layout(binding = 22) uniform sampler2D capsuleShadows;
 layout(binding = 23) uniform sampler2D backdrop;
 layout(binding = 24) uniform sampler2D froxels;
 layout(binding = 26, r11f_g11f_b10f) uniform image2D sceneColor;
+layout(binding = 28, r8) uniform writeonly image2D unlitCoverage;
 
 vec3 backdropRadiance(vec3 d) {
     vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
@@ -53,6 +55,7 @@ void main() {
     float depth = CLASS == CLASS_SKY ? 0.0 : fetchDepth(sceneDepth, pixel);
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
     vec3 color;
+    bool unlit = false;
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
         color = backdropRadiance(inEnvironment(-v)) * preExposure();
     } else {
@@ -61,8 +64,10 @@ void main() {
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
         color = imageLoad(sceneColor, pixel).rgb;
-        if (s.model != MODEL_UNLIT) color = shade(s, pixel, worldPoint(position), v, color);
+        unlit = s.model == MODEL_UNLIT;
+        if (!unlit) color = shade(s, pixel, worldPoint(position), v, color);
     }
     vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
     imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));
+    storeUnlit(unlitCoverage, pixel, unlit ? fog.a : 0.0);
 }

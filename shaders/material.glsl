@@ -37,6 +37,7 @@ struct Interpolants {
 
 bool hasFlag(uint m, int flag) { return (materials[m].flags & flag) != 0u; }
 bool hasMap(uint m, int map) { return (!PLAIN || (PLAIN_MAPS >> map & 1) != 0) && (materials[m].present >> map & 1u) != 0u; }
+bool isTransformed(uint m, int map) { return !PLAIN && (materials[m].transformed >> map & 1u) != 0u; }
 
 // Averages trilinear taps along the long axis of a pixel's footprint.
 vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
@@ -53,7 +54,7 @@ vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
 vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
     if (!hasMap(m, map)) return vec4(1.0);
     mat3x2 c = mat3x2(at.uv.xy, at.dx.xy, at.dy.xy);
-    if (!PLAIN && (materials[m].transformed >> map & 1u) != 0u) {
+    if (isTransformed(m, map)) {
         MapTransform t = materials[m].transforms[map];
         if (t.set == 1u) c = mat3x2(at.uv.zw, at.dx.zw, at.dy.zw);
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
@@ -72,13 +73,23 @@ float cutoffAt(uint m, vec2 point) {
     return hasFlag(m, MATERIAL_BLENDED) ? max(gradientNoise(point, frame.sequence), 1e-3) : materials[m].alphaCutoff;
 }
 
+// The tangent and bitangent that a map's transformed coordinates would have, in the mesh's own.
+// The bitangent points against V.
+mat2 toMeshTangents(MapTransform t) {
+    float handedness = t.u.x * t.v.y < t.u.y * t.v.x ? -1.0 : 1.0;
+    vec2 tangent = handedness * vec2(t.v.y, t.v.x);
+    tangent = tangent == vec2(0.0) ? vec2(1.0, 0.0) : normalize(tangent);
+    return mat2(tangent, handedness * vec2(-tangent.y, tangent.x));
+}
+
 // Returns the normal, and in w the variance of the detail that the mip being read has lost.
 vec4 evaluateNormal(sampler2D image, uint m, int map, float scale, Interpolants v) {
     vec4 n = vec4(direction(v.normal), 0.0);
     if (hasMap(m, map)) {
         vec4 texel = readMap(image, m, map, v.at);
-        vec3 t = direction(v.tangent.xyz - n.xyz * dot(n.xyz, v.tangent.xyz));
-        n.xyz = direction(mat3(t * scale, cross(n.xyz, t) * sign(v.tangent.w) * scale, n.xyz) * (texel.xyz * 2.0 - 1.0));
+        vec3 t = direction(v.tangent.xyz - n.xyz * dot(n.xyz, v.tangent.xyz)), local = texel.xyz * 2.0 - 1.0;
+        if (isTransformed(m, map)) local.xy = toMeshTangents(materials[m].transforms[map]) * local.xy;
+        n.xyz = direction(mat3(t * scale, cross(n.xyz, t) * sign(v.tangent.w) * scale, n.xyz) * local);
         n.w = enabled(FEATURE_SPECULAR_AA) ? square(texel.a * scale) : 0.0;
     }
     return v.front ? n : vec4(-n.xyz, n.w);
@@ -131,17 +142,14 @@ Strand evaluateStrand(uint m, Interpolants v) {
 }
 
 // model is the material's own; a caller that knows it as a constant gets a shorter shader.
-// Emission is in cd/m².
+// Emission is in cd/m², and leaves out an unlit surface's colour.
 Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
     Surface s = blankSurface();
     vec4 normal = evaluateNormal(normalMap, m, MAP_NORMAL, materials[m].normalScale, v);
     s.baseColor = baseColor;
     s.normal = normal.xyz;
     emission = materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb;
-    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) {
-        emission += baseColor;
-        return s;
-    }
+    if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) return s;
     s.model = model;
     s.ao = mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength);
     if (model == MODEL_HAIR) {

@@ -5,12 +5,12 @@
 #include "varyings.glsl"
 
 layout(constant_id = 1) const bool MOVING = false; // Set if any instance may be.
-layout(constant_id = 4) const bool POINTS = false;
 
 void main() {
     Job job = jobs[gl_InstanceIndex];
     placeVertex(draw.worldToClip);
-    if (POINTS) gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
+    // Only points use it, but RADV crashes on a write that a specialisation constant removes.
+    gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = MOVING ? previousClipOf(job, gl_VertexIndex) : vec4(0.0);
     traits = MOVING && isMoving(job) ? IS_MOVING : 0u;
     if ((instances[job.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;

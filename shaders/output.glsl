@@ -17,7 +17,7 @@ vec3 dithered(vec3 encoded, ivec2 pixel, float codes, float top) {
 // display is linear BT.709, in units of paper white.
 void writeDisplay(ivec2 pixel, vec3 display, float dither) {
     vec4 over = vec4(0.0);
-    if (pixel == clamp(pixel, frame.uiBounds.xy, frame.uiBounds.zw - 1) && frame.uiBounds.z > 0) over = texelFetch(ui, pixel, 0);
+    if (within(frame.uiBounds, pixel)) over = texelFetch(ui, pixel, 0);
     vec3 uiLight = decodeSRGB(saturate(over.rgb / max(over.a, 1e-6))) * over.a;
     vec3 nits = display * frame.paperWhiteNits * (1.0 - over.a) + uiLight * frame.uiNits;
     dither *= 1.0 - over.a;

@@ -3,6 +3,7 @@
 // registers and stored once, so that no faint layer is lost to rounding.
 #include "color.glsl"
 #include "particles.glsl"
+#include "unlit.glsl"
 
 layout(local_size_x = PARTICLE_TILE_SIZE, local_size_y = PARTICLE_TILE_SIZE) in;
 
@@ -12,6 +13,7 @@ layout(binding = 3) coherent buffer Keys { uint keys[]; };
 layout(binding = 4) uniform sampler2D sceneDepth;
 layout(binding = 5, rgba16f) uniform image2D color;
 layout(binding = 6, rgba16f) uniform writeonly image2D underneath;
+layout(binding = 7, r8) uniform image2D unlitCoverage;
 
 const uint THREADS = PARTICLE_TILE_SIZE * PARTICLE_TILE_SIZE, SHARED_KEYS = 2048u;
 
@@ -81,4 +83,5 @@ void main() {
     vec4 behind = imageLoad(color, pixel);
     imageStore(underneath, pixel, behind);
     imageStore(color, pixel, vec4(forHalf(sum + through * behind.rgb), behind.a));
+    storeUnlit(unlitCoverage, pixel, imageLoad(unlitCoverage, pixel).r * through * saturate(1.0 - largest(sum)));
 }

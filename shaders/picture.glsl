@@ -1,13 +1,15 @@
-// The finished picture: its light, and how SDR and HDR displays show it. Bindings 1 to 5.
+// The finished picture: its light, and how SDR and HDR displays show it. Bindings 1 to 6.
 #define GRADE 5
 #include "frame.glsl"
 #include "grade.glsl"
 #include "tonemap.glsl"
+#include "unlit.glsl"
 
 layout(binding = 1) readonly buffer ThisExposure { Exposure exposure; };
 layout(binding = 2) uniform sampler2D resolved;
 layout(binding = 3) uniform sampler2D bloom;
 layout(binding = 4) uniform sampler2D flares;
+layout(binding = 6) uniform sampler2D unlitCoverage;
 
 // An unsharp mask that stays within the range of the neighbours, so that edges get no halo.
 vec3 sharpened(ivec2 pixel, vec3 color) {
@@ -20,23 +22,32 @@ vec3 sharpened(ivec2 pixel, vec3 color) {
     return expand(clamp(center + 2.0 * frame.sharpen * (center - mean), low, high));
 }
 
-// Exposed, and not yet tone mapped.
-vec3 sceneLight(ivec2 pixel) {
+// Exposed, and not yet tone mapped. Alpha is its unlit coverage.
+vec4 sceneLight(ivec2 pixel) {
     vec3 color = texelFetch(resolved, pixel, 0).rgb;
+    float unlit = fetchUnlit(unlitCoverage, pixel);
     if (frame.sharpen > 0.0) color = sharpened(pixel, color);
     vec2 uv = (vec2(pixel) + 0.5) / vec2(frame.outputSize);
-    if (frame.bloomStrength > 0.0) color = mix(color, textureLod(bloom, uv, 0.0).rgb, frame.bloomStrength);
+    if (frame.bloomStrength > 0.0) {
+        // Only what is brighter than white glows over an unlit colour, so that those do not tint each other.
+        vec3 glow = textureLod(bloom, uv, 0.0).rgb;
+        color = mix(color, mix(glow, color + max(glow - 1.0, 0.0), unlit), frame.bloomStrength);
+    }
     if (frame.flareStrength > 0.0) color += textureLod(flares, uv, 0.0).rgb * frame.flareStrength;
-    return color * (exposure.wanted / exposure.applied);
+    return vec4(color * mix(exposure.wanted / exposure.applied, 1.0, unlit), unlit);
 }
 
 float headroom() { return frame.peakNits / frame.paperWhiteNits; }
 
 // What a display shows of that light, as internal/look has it: linear, in units of paper white.
 // An SDR display has a headroom of 1.
-vec3 look(vec3 light, float headroom) {
-    float gain = highlightGain(largest(light), headroom);
-    vec3 ldr = saturate(toneMap(frame.toneMap, light / gain));
+vec3 look(vec4 light, float headroom) {
+    float gain = highlightGain(largest(light.rgb), headroom);
+    vec3 ldr = saturate(toneMap(frame.toneMap, light.rgb / gain));
+    if (light.a > 0.0) {
+        float unlitGain = clamp(largest(light.rgb), 1.0, headroom);
+        ldr = mix(ldr, saturate(light.rgb / unlitGain), light.a), gain = mix(gain, unlitGain, light.a);
+    }
     if (hasGrade()) ldr = decodeSRGB(saturate(graded(encodeSRGB(ldr))));
     return ldr * gain;
 }

@@ -1,6 +1,6 @@
 #version 460
 // Sharpens, adds bloom, tone maps, grades and encodes one output.
-#define OUTPUT 6
+#define OUTPUT 7
 #include "output.glsl"
 #include "picture.glsl"
 
@@ -11,7 +11,7 @@ layout(constant_id = 1) const bool IN_NITS = false; // For a linear output.
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
-    vec3 light = sceneLight(pixel);
-    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? look(light, headroom()) * frame.paperWhiteNits : light);
-    else writeDisplay(pixel, look(light, ENCODING == ENCODE_SRGB ? 1.0 : headroom()), 1.0);
+    vec4 light = sceneLight(pixel);
+    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? look(light, headroom()) * frame.paperWhiteNits : light.rgb);
+    else writeDisplay(pixel, look(light, ENCODING == ENCODE_SRGB ? 1.0 : headroom()), 1.0 - light.a);
 }

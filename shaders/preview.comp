@@ -1,14 +1,14 @@
 #version 460
 // Takes the place of present.comp while an artist inspects the HDR picture.
-#define OUTPUT 9
+#define OUTPUT 10
 #include "output.glsl"
 #include "picture.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(binding = 6, std140) uniform PreviewBlock { Inspection preview; };
-layout(binding = 7) readonly buffer Measured { Levels scopes; };
-layout(binding = 8) uniform sampler2D font;
+layout(binding = 7, std140) uniform PreviewBlock { Inspection preview; };
+layout(binding = 8) readonly buffer Measured { Levels scopes; };
+layout(binding = 9) uniform sampler2D font;
 
 const bool SDR = ENCODING == ENCODE_SRGB;
 
@@ -28,8 +28,8 @@ vec3 falseColor(float nits) {
 vec3 warning(uint color) { return decodeSRGB(unpackUnorm4x8(color).rgb); }
 
 // The picture in grey, under the colour of the worst thing that befalls each pixel.
-vec3 warnings(vec3 light, vec3 hdr) {
-    vec3 mapped = toneMap(frame.toneMap, light), ldr = graded(encodeSRGB(saturate(mapped)));
+vec3 warnings(vec4 light, vec3 hdr) {
+    vec3 mapped = mix(toneMap(frame.toneMap, light.rgb), light.rgb, light.a), ldr = graded(encodeSRGB(saturate(mapped)));
     float white = min(largest(graded(vec3(1.0))), 1.0);
     const float SLACK = 0.005; // ACES dips just below zero at black.
     if (largest(hdr) >= PEAK_PERCENT / 100.0 * headroom()) return warning(WARN_PEAK);
@@ -39,7 +39,7 @@ vec3 warnings(vec3 light, vec3 hdr) {
 }
 
 vec3 picture(ivec2 pixel) {
-    vec3 light = sceneLight(pixel);
+    vec4 light = sceneLight(pixel);
     bool ldr = preview.mode == PREVIEW_OFF ? SDR : preview.mode == PREVIEW_SPLIT && pixel.x < preview.divider;
     vec3 shown = look(light, ldr ? 1.0 : headroom());
     switch (preview.mode) {

@@ -215,8 +215,8 @@ void drawCluster(uvec2 entry, uint lane) {
     chooseView(entry.x >> (JOB_BITS + CLUSTER_BITS));
     Job job = jobs[jobOf(entry.x << TRIANGLE_BITS)];
     uint flags = bins[job.bin].flags;
-    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u, twoSided = (viewpoints[viewIndex].flags & VIEWPOINT_TWO_SIDED) != 0u;
-    int hidden = twoSided || (flags & BIN_DOUBLE_SIDED) != 0u ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
+    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u;
+    int hidden = showsBackFaces(viewpoints[viewIndex].flags, flags) ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
     for (uint i = lane; i < clusters[entry.y].triangles; i += work.lanes) {
         id = entry.x << TRIANGLE_BITS | i;
         drawTriangle(job, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);

@@ -4,7 +4,7 @@
 
 layout(local_size_x = 1, local_size_y = SCOPE_LEVELS) in;
 
-layout(binding = 6) buffer Result { Levels scopes; };
+layout(binding = 7) buffer Result { Levels scopes; };
 
 shared uint counts[SCOPE_LEVELS];
 

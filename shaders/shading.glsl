@@ -119,13 +119,16 @@ vec3 glossyAround(Shading at, vec3 reflected) {
     return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(at.p, at.n))), at.baked.share);
 }
 
-// Hair's lobes are not normalised: summed over a whole sky, the default ones would reflect more
+// Hair's lobes are not normalised: summed over a whole sky, strong ones would reflect more
 // than arrives. So each takes the surroundings as this share of a mirror, for each degree of its width.
 const float HAIR_SHEEN = 0.012;
+// The white lobe takes its true sum, up to what a real strand reflects.
+const float LOBE_SUM = 0.35, STRAND_REFLECTANCE = 0.05;
 
 vec3 ambientOnHair(Shading at) {
     Strand h = at.s.strand;
     vec3 share = HAIR_SHEEN * h.strength * vec3(h.width, TERTIARY_WIDTH), n = at.n;
+    share.x = max(share.x, min(LOBE_SUM * h.strength.x * h.width.x, STRAND_REFLECTANCE));
     vec3 primary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5));
     vec3 secondary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7));
     return primary * share.x + at.s.baseColor * (diffuseAround(at, n, at.baked.front) + secondary * share.y + diffuseAround(at, -at.v, at.baked.behind) * share.z);

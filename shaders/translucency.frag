@@ -13,6 +13,7 @@ layout(binding = SHADING + 10) uniform sampler2D froxels;
 layout(binding = SHADING + 11) uniform sampler2D sceneDepth;
 
 layout(location = 0) out vec4 premultiplied;
+layout(location = 1) out vec4 unlitCoverage;
 
 // What is seen along a ray that has crossed the volume, blurred by the surface's roughness.
 vec3 refracted(Shading at, float ior, float thickness, float distance) {
@@ -44,7 +45,8 @@ void main() {
     float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, v.at).r;
     vec4 fog = fogBefore(froxels, screenUV(gl_FragCoord.xy), viewDistance(gl_FragCoord.z));
     if (s.model == MODEL_UNLIT) {
-        premultiplied = vec4(finite(emission * preExposure() * fog.a + fog.rgb), 1.0) * coverage * (1.0 - 0.8 * transmission);
+        premultiplied = vec4(forR11G11B10((emission * preExposure() + s.baseColor) * fog.a + fog.rgb), 1.0) * coverage * (1.0 - 0.8 * transmission);
+        unlitCoverage = vec4(fog.a, 0.0, 0.0, 1.0) * premultiplied.a;
         return;
     }
 
@@ -58,10 +60,12 @@ void main() {
     vec3 reflected = glossyAround(at, glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s))) * preExposure();
     vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;
+    unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 
     if (transmission > 0.0) {
         float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, v.at).g * worldPosition.w;
         through *= exp(-materials[m].absorption * thickness);
+        if (thickness == 0.0) unlitCoverage *= 1.0 - saturate(luminance(through)); // A pane moves nothing that is behind it.
         // What is seen through it has the fog in front of it already.
         if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials[m].ior, thickness, -position.z) - fog.rgb);
         else result -= vec4(fog.rgb, 1.0) * luminance(through);

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 	"strconv"
@@ -42,7 +43,7 @@ func (f *rendererFlags) given(flag string) bool { return f.command.Flags().Chang
 // config applies the preset, then the file, then each --set, then the budget. The preset's own
 // budget counts only if paced is set.
 func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
-	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate, Trace: f.trace}
+	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate, Trace: f.trace, Logger: slog.New(warningPrinter{})}
 	if c.Width, c.Height, err = parseSize(f.size); err != nil {
 		return c, err
 	}

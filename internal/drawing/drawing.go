@@ -106,6 +106,8 @@ type Counts struct {
 	// HistoryDropped says why occlusion culling began afresh, if it did.
 	HistoryDropped string
 	Report         int
+	// Warnings is valid until the next frame.
+	Warnings []string
 }
 
 // Findings are what only the GPU knows of a frame.

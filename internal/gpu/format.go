@@ -16,6 +16,7 @@ const (
 	RG16       = Format(vk.FormatR16G16Unorm)
 	RGBA16     = Format(vk.FormatR16G16B16A16Unorm)
 	R11G11B10F = Format(vk.FormatB10G11R11UfloatPack32)
+	R16F       = Format(vk.FormatR16Sfloat)
 	RGBA16F    = Format(vk.FormatR16G16B16A16Sfloat)
 	R32F       = Format(vk.FormatR32Sfloat)
 	RGBA32F    = Format(vk.FormatR32G32B32A32Sfloat)
@@ -40,6 +41,7 @@ var formats = map[Format]struct {
 	RG16:       {"R16G16_UNORM", 4, false},
 	RGBA16:     {"R16G16B16A16_UNORM", 8, false},
 	R11G11B10F: {"B10G11R11_UFLOAT_PACK32", 4, true},
+	R16F:       {"R16_SFLOAT", 2, true},
 	RGBA16F:    {"R16G16B16A16_SFLOAT", 8, true},
 	R32F:       {"R32_SFLOAT", 4, true},
 	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},

@@ -24,14 +24,15 @@ type Light struct {
 	Radius float32
 }
 
-// faintestLux is where a light with no range is taken to end.
+// faintestLux is where a light with no range is taken to end, at an exposure of 1.
 const faintestLux = 0.002
 
 // Strength returns the light's brightest channel.
 func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[2]) }
 
-// Place also reports whether the light is of some kind, and is anywhere.
-func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
+// Place also reports whether the light is of some kind, and is anywhere. The higher the exposure,
+// the farther a light with no range reaches.
+func Place(source scene.Light, toWorld mgl32.Mat4, exposure float32) (l Light, sound bool) {
 	l = Light{Color: cmp.Or(source.Color, mgl32.Vec3{1, 1, 1}).Mul(source.Intensity), OuterAngle: math.Pi}
 	l.Position = toWorld.Col(3).Vec3()
 	l.Direction = cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(-1)
@@ -39,7 +40,7 @@ func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
 		return l, false
 	}
 	if l.Range = source.Range; !(l.Range > 0) {
-		l.Range = float32(math.Sqrt(float64(l.Strength()) / faintestLux))
+		l.Range = float32(math.Sqrt(float64(l.Strength()) * float64(exposure) / faintestLux))
 	}
 	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
 	if source.Kind == scene.Spot {

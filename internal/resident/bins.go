@@ -51,6 +51,8 @@ type Layout struct {
 	BinSlots, JobSlots, Clusters int
 	// Models has a bit for the shading model of each bin that goes into the G-buffer.
 	Models uint32
+	// HasUnlit says that some bin is unlit, in the G-buffer or not.
+	HasUnlit bool
 
 	binsByKey   map[BinKey]*Bin
 	binTable    table[spirv.Bin]
@@ -117,7 +119,7 @@ func (b *Bin) flags() (flags uint32) {
 		holds bool
 	}{
 		{spirv.BinDeferred, triangles && !isTranslucent(&m.Material)}, {spirv.BinCasts, triangles && !m.Transmits()},
-		{spirv.BinDoubleSided, m.DoubleSided}, {spirv.BinMirrored, b.Mirrored}, {spirv.BinUnlit, b.Unlit},
+		{spirv.BinDoubleSided, m.DoubleSided}, {spirv.BinMirrored, b.Mirrored}, {spirv.BinUnlit, b.Unlit || m.Unlit},
 	} {
 		if f.holds {
 			flags |= f.flag
@@ -145,9 +147,10 @@ func (w *World) arrange() error {
 		}
 	}
 	w.Queues, w.Clusters, w.Models = append(slices.Delete(w.Queues, 0, len(w.Queues)), Queue{Deferred: true}), 0, 0
+	w.HasUnlit = false
 	for _, b := range w.Bins {
 		b.Bin = spirv.Bin{FirstJob: uint32(b.room.first * spirv.JobGroup), Jobs: uint32(len(b.jobs.items)), Flags: b.flags()}
-		if b.Is(spirv.BinDeferred) {
+		if w.HasUnlit = w.HasUnlit || b.Is(spirv.BinUnlit); b.Is(spirv.BinDeferred) {
 			w.Models |= 1 << b.Material.Model
 		}
 		if b.Is(spirv.BinCasts) {

@@ -58,7 +58,7 @@ func newTheatre(tb testing.TB, pieces, seconds int) *theatre {
 // positions runs the deformation shader, and reads back the cache's vertices.
 func (th *theatre) positions(seconds float64) []mgl32.Vec3 {
 	th.played.SetTime(seconds)
-	th.check(th.Sync(th.played, &th.with))
+	th.check(th.Sync(th.played, &th.with, Observer{}))
 	a := th.nodes[th.node.Index()].actor
 	positions := make([]mgl32.Vec3, a.vertices.count/2)
 	pipeline, err := th.device.Pipeline(gpu.PipelineDesc{Name: "deform", Compute: spirv.Deform})
@@ -118,7 +118,7 @@ func BenchmarkCacheFrame(b *testing.B) {
 			b.ReportAllocs()
 			for frame := 1.0; b.Loop(); frame++ {
 				th.played.SetTime(frame / 60)
-				if err := th.Sync(th.played, &th.with); err != nil || th.deformation.threads != 24*pieces {
+				if err := th.Sync(th.played, &th.with, Observer{}); err != nil || th.deformation.threads != 24*pieces {
 					b.Fatal(err, th.deformation.threads)
 				}
 				_ = th.parts.send(func(int, []byte) error { return nil })

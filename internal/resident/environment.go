@@ -17,6 +17,8 @@ type Environment struct {
 	Backdrop, Prefiltered, Irradiance, DFG gpu.Binding
 	// Tint takes the maps' texels to cd/m². A uniform environment is white maps, tinted.
 	Tint mgl32.Vec3
+	// UniformLuminance is that of an environment of one colour, and -1 for a panorama.
+	UniformLuminance float32
 	// Turn is the cosine and sine of its rotation about +Y.
 	Turn mgl32.Vec2
 
@@ -50,8 +52,9 @@ func (w *World) syncEnvironment(source scene.Environment) (err error) {
 		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
+	e.UniformLuminance = source.Color.Dot(mgl32.Vec3{0.2126, 0.7152, 0.0722}) * with.environment
 	if source.Panorama != nil {
-		e.Tint = mgl32.Vec3{e.sky.scale, e.sky.scale, e.sky.scale}
+		e.Tint, e.UniformLuminance = mgl32.Vec3{e.sky.scale, e.sky.scale, e.sky.scale}, -1
 	}
 	sin, cos := math.Sincos(float64(with.rotation) * math.Pi / 180)
 	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}

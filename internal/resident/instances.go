@@ -78,6 +78,7 @@ func (w *World) addInstance(i int, m *model, skin *scene.Skin, continues bool) e
 func (w *World) removeInstance(i int) {
 	n := &w.nodes[i]
 	w.disturb(i)
+	w.Vanished = w.Vanished.Union(w.boxOf(i))
 	w.removeJobs(i)
 	if n.actor != nil {
 		w.removeActor(n.actor)
@@ -93,6 +94,7 @@ func (w *World) setTraits(i int, inherited scene.Inherited) {
 	n, instance := &w.nodes[i], &w.instances.items[i]
 	if n.hidden != inherited.Hidden {
 		w.disturb(i)
+		w.Vanished = w.Vanished.Union(w.boxOf(i))
 		if n.hidden = inherited.Hidden; n.actor != nil {
 			n.actor.fresh = true
 		}
@@ -101,7 +103,7 @@ func (w *World) setTraits(i int, inherited scene.Inherited) {
 		}
 	}
 	was := *instance
-	instance.Flags, instance.Caster, instance.Coarseness = w.lightmapPlace(n), 0, inherited.Coarseness
+	instance.Flags, instance.Caster, instance.Coarseness = w.lightmapPlace(n)|was.Flags&spirv.InstanceSkyDome, 0, inherited.Coarseness
 	if n.hidden {
 		instance.Flags |= spirv.InstanceHidden
 	}

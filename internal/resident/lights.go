@@ -1,6 +1,8 @@
 package resident
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/punctual"
@@ -27,14 +29,30 @@ type Light struct {
 // Strength returns the light's brightest channel.
 func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[2]) }
 
-func (w *World) updateLight(id scene.NodeID, source scene.Light) {
-	n := &w.nodes[id.Index()]
+// followExposure lengthens the lamps that have no range as the exposure rises, in steps that double
+// them, and shortens them again late. A new range redraws a lamp's shadows.
+func (w *World) followExposure(exposure float32) {
+	if exposure = max(exposure, 1); exposure <= w.lampExposure && exposure > w.lampExposure/16 {
+		return
+	}
+	w.lampExposure = float32(math.Pow(4, math.Ceil(math.Log2(float64(exposure))/2)))
+	for i := len(w.Lights) - 1; i >= 0; i-- {
+		id := w.nodes[w.Lights[i].node].id
+		if l := w.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {
+			w.updateLight(id)
+			w.Changed = true
+		}
+	}
+}
+
+func (w *World) updateLight(id scene.NodeID) {
+	n, source := &w.nodes[id.Index()], w.source.Light(id)
 	source.Intensity *= w.strengths.lights // Before a range is derived from it.
 	if w.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
 	channel := w.shadowChannel(id, &source, w.source.World(id))
-	light, shines := placeLight(source, w.source.World(id))
+	light, shines := w.placeLight(source, w.source.World(id))
 	light.node, light.Channel = id.Index(), channel
 	switch {
 	case shines && n.light == 0:
@@ -50,8 +68,8 @@ func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	}
 }
 
-func placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
-	p, sound := punctual.Place(source, toWorld)
+func (w *World) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
+	p, sound := punctual.Place(source, toWorld, w.lampExposure)
 	return Light{
 		Light: spirv.Light{Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone},
 		Kind:  source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,

@@ -21,6 +21,8 @@ type model struct {
 	cached    bool
 	weights   []float32
 	capsules  *capsules // Nil until some node wants them.
+	// hollow counts once it has been surveyed, as a sky dome.
+	hollow, surveyed bool
 }
 
 // part is one of its primitives, other than an empty one.
@@ -65,6 +67,7 @@ func (w *World) shapeOf(p *primitive) *shape {
 // measure takes in the present shapes of a model's primitives.
 func (w *World) measure(m *model) {
 	m.bounds, m.vertices, m.weights = scene.Box{}, 0, append(m.weights[:0], m.source.Weights...)
+	m.surveyed = false
 	for i := range m.parts {
 		p := &m.parts[i]
 		p.shape = w.shapeOf(p.primitive)

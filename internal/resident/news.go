@@ -100,7 +100,7 @@ func (w *World) replaceOutdated() {
 }
 
 func castsAlike(a, b *scene.Material) bool {
-	return a.AlphaMode == scene.AlphaOpaque && b.AlphaMode == scene.AlphaOpaque && a.DoubleSided == b.DoubleSided && transmits(a) == transmits(b)
+	return a.AlphaMode == scene.AlphaOpaque && b.AlphaMode == scene.AlphaOpaque && a.DoubleSided == b.DoubleSided && a.Unlit == b.Unlit && transmits(a) == transmits(b)
 }
 
 func (w *World) noteImages(edited map[*image.NRGBA]image.Rectangle) {

@@ -24,7 +24,7 @@ func (w *World) followSparks(on bool) {
 	w.Sparks = slices.Grow(w.Sparks[:0], room)
 	for _, spark := range s.now {
 		source := scene.Light{Kind: scene.Point, Color: spark.Candela, Intensity: w.strengths.lights, Range: spark.Range, NoShadow: true}
-		if light, shines := placeLight(source, mgl32.Translate3D(spark.Position.Elem())); shines && spark.Candela != (mgl32.Vec3{}) {
+		if light, shines := w.placeLight(source, mgl32.Translate3D(spark.Position.Elem())); shines && spark.Candela != (mgl32.Vec3{}) {
 			w.Sparks = append(w.Sparks, light)
 		}
 	}

@@ -22,7 +22,7 @@ func (w *World) adjust(with *settings.Settings) bool {
 }
 
 func (w *World) replaceLights() {
-	for id, n := range w.source.Nodes() {
-		w.updateLight(id, n.Light)
+	for id := range w.source.Nodes() {
+		w.updateLight(id)
 	}
 }

@@ -5,14 +5,23 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/parallel"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
+// Observer is what a scene's copy must know of how it is seen.
+type Observer struct {
+	Eye mgl32.Vec3
+	// Exposure is what light will be multiplied by, as nearly as is known.
+	Exposure float32
+}
+
 // Sync follows a scene's changes, at a cost that follows their number. Meshes and images that
 // the library lacks are made on the spot.
-func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
+func (w *World) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err error) {
 	w.Tick = max(w.Tick+1, 1)
 	parallel.Stay()
 	defer func() {
@@ -45,6 +54,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 		ahead.release()
 	}
 	w.keepUnsentMoves()
+	w.followExposure(by.Exposure)
 	if err := w.followChanges(with); err != nil {
 		return err
 	}
@@ -54,7 +64,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	if s.Environment.Panorama != w.shown.Panorama {
 		w.Probes.forget()
 	}
-	return cmp.Or(w.commit(), w.syncDecals(), w.syncEnvironment(s.Environment))
+	return cmp.Or(w.commit(by.Eye), w.syncDecals(), w.syncEnvironment(s.Environment))
 }
 
 func (w *World) followChanges(with *settings.Settings) error {
@@ -77,6 +87,7 @@ func (w *World) followChanges(with *settings.Settings) error {
 	if w.followCaches(with.GeometryCaches); len(w.changes) > 0 || w.Changed {
 		w.followActors()
 		w.followCasters()
+		w.followJumps()
 		w.loosen(afterMoves)
 	}
 	w.dropUnusedModels()
@@ -148,7 +159,7 @@ func (w *World) update(s *share, id scene.NodeID) error {
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	known := &w.nodes[id.Index()]
 	if n.Light.Kind != scene.NoLight || known.light != 0 {
-		w.updateLight(id, n.Light)
+		w.updateLight(id)
 	}
 	if known.decal || n.Decal != nil {
 		w.Decals.nodes.update(id, n.Decal != nil)
@@ -168,12 +179,15 @@ func (w *World) update(s *share, id scene.NodeID) error {
 }
 
 // commit sets up the copies of all that Upload does not send.
-func (w *World) commit() error {
+func (w *World) commit(eye mgl32.Vec3) error {
 	if err := w.reserveJobs(1); err != nil {
 		return err
 	}
+	if err := w.arrange(); err != nil {
+		return err
+	}
+	w.followSkyDomes(eye)
 	return cmp.Or(
-		w.arrange(),
 		w.materialTable.commit(w.device, &w.Materials.Buffer, "the scene's materials"),
 		w.instances.commit(w.device, &w.Instances, "the scene's instances"),
 		w.parts.commit(w.device, &w.Parts, "the scene's primitives"),

@@ -71,6 +71,9 @@ type contents struct {
 	// Disturbed holds the geometry that changed since the last frame, where it was and where it
 	// is. The moves of Casters are not in it.
 	Disturbed scene.Box
+	// Jumped holds the instances that were teleported since the last frame, in both their places.
+	// Vanished holds those that were removed or hidden.
+	Jumped, Vanished scene.Box
 	// InstanceCount is the number of primitives that nodes have.
 	InstanceCount int
 
@@ -97,6 +100,9 @@ type contents struct {
 	castersByNode   map[scene.NodeID]*Caster
 	freeCasters     []*Caster
 	survey          survey
+	skyDomes        skyDomes
+	// lampExposure is that which lamps with no range have been given theirs for.
+	lampExposure float32
 }
 
 // New returns an empty world that shares a library, or with nil has one of its own.
@@ -253,6 +259,7 @@ func (w *World) disturbAll() {
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (w *World) Drawn() {
 	w.Disturbed, w.Changed, w.Replaced = scene.Box{}, false, false
+	w.Jumped, w.Vanished = scene.Box{}, scene.Box{}
 	for _, c := range w.Casters {
 		c.Disturbed, c.Regrouped = scene.Box{}, false
 	}

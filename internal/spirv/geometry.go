@@ -16,6 +16,7 @@ type Instance struct {
 const (
 	InstanceHidden        = 1 << 0
 	InstanceContactShadow = 1 << 1
+	InstanceSkyDome       = 1 << 2 // It casts no shadow.
 )
 
 // Mover is an instance's new transform.
@@ -101,7 +102,7 @@ const (
 	BinCasts       = 1 << 1
 	BinDoubleSided = 1 << 2
 	BinMirrored    = 1 << 3
-	BinUnlit       = 1 << 4 // It has no normals.
+	BinUnlit       = 1 << 4 // Its material is, or it has no normals.
 )
 
 // Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.

@@ -75,6 +75,8 @@ type Frame struct {
 	Jitter       mgl32.Vec2 // How far the image is shifted, in scene pixels.
 	TextureScale mgl32.Vec2 // Multiplies the derivatives that choose a texture's mip.
 	UIBounds     [4]int32   // Left, top, right and bottom of what the UI drew.
+	// The same, in the scene's pixels, of what has jumped since the last frame, and of that and all that came or went.
+	Jumped, Discontinuous [4]int32
 
 	Environment mgl32.Vec3 // Multiplies the environment's texels.
 	Sequence    uint32     // Counts frames for noise. It stays 0 without TAA.
@@ -110,8 +112,10 @@ type Frame struct {
 	EnvironmentTurn mgl32.Vec2       // The cosine and sine of its rotation about +Y.
 	Probes          [MaxProbes]Probe // Smallest first.
 
-	Time, _, _ float32 // The scene's clock.
-	Fluids     uint32  // The number in view.
+	Time            float32 // The scene's clock.
+	UniformBackdrop float32 // The luminance of an environment that is one colour, or else -1.
+	_               float32
+	Fluids          uint32 // The number in view.
 
 	Fog Air
 
@@ -127,6 +131,7 @@ const (
 	FeatureSpecularAA  = 1 << 3
 	FeatureRefraction  = 1 << 4
 	FeatureContact     = 1 << 5 // Something casts contact shadows.
+	FeatureUnlit       = 1 << 6 // Something is unlit. Otherwise the images of its coverage hold anything.
 )
 
 // What the last frame's image is worth.
@@ -137,11 +142,15 @@ const (
 	HistoryStill    = 3 // Nothing that it holds has changed.
 )
 
+// MaxAutoExposure is the most that automatic exposure multiplies light by.
+const MaxAutoExposure = 4096
+
 // Exposure is what a frame leaves for the next.
 type Exposure struct {
 	Applied float32 // What the frame's colours were multiplied by as they were stored.
 	Wanted  float32 // What they should be shown at.
-	_       [2]int32
+	Black   uint32  // 1 if there was nothing to measure.
+	_       uint32
 }
 
 // ShadowView is one map in the shadow atlas.

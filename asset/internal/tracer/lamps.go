@@ -18,7 +18,7 @@ type Lamp struct {
 }
 
 func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
-	placed, sound := punctual.Place(source, toWorld)
+	placed, sound := punctual.Place(source, toWorld, 1)
 	if !sound {
 		return Lamp{}
 	}
