@@ -136,12 +136,15 @@ func (r *renderer) buildAlone(ctx context.Context, device *gpu.Device, config dr
 	return f, nil
 }
 
+func (r *renderer) newFrame(device *gpu.Device, config drawing.Config) *frame {
+	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay, workspace: &r.workspace}
+	f.declare()
+	return f
+}
+
 // plan declares a frame, and starts compiling its pipelines.
 func (r *renderer) plan(device *gpu.Device, config drawing.Config) (*frame, *graph.Plan, error) {
-	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay, workspace: &r.workspace}
-	if f.declare(); f.err != nil {
-		return nil, nil, f.err
-	}
+	f := r.newFrame(device, config)
 	plan, err := f.graph.Compile(device, config.Settings.AsyncCompute && device.AsyncCompute)
 	if err != nil {
 		return nil, nil, err

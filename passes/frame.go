@@ -25,7 +25,6 @@ type frame struct {
 	workspace *workspace
 
 	graph                 graph.Graph
-	err                   error // The first failure in declaring it.
 	compiling             []*gpu.Pipeline
 	runner                *graph.Runner
 	sceneSize, outputSize graph.Size

@@ -26,6 +26,9 @@ type Options struct {
 	Window *Window
 	// Host, if not nil, is the device to use. Name, Validate and Window then do not count.
 	Host *Host
+	// CompileOnly opens a device that runs nothing, as a driver with no GPU allows. It makes
+	// pipelines, and has their [Device.Statistics].
+	CompileOnly bool
 	// Logger may be nil.
 	Logger *slog.Logger
 	// Compiled, if not nil, is told of each pipeline, from the goroutine that compiled it.
@@ -52,6 +55,7 @@ type core struct {
 	queues      [MaxQueues]queue
 	cache       pipelineCache
 	wideAtomics bool
+	compileOnly bool
 	Log         *slog.Logger
 	compiled    func(name string, start time.Time)
 
@@ -87,7 +91,7 @@ func Open(o Options) (*Device, error) {
 	d := (&Device{core: &core{
 		samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{},
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)), Log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
-		compiled: o.Compiled,
+		compiled: o.Compiled, compileOnly: o.CompileOnly,
 	}}).Fork()
 	if err := d.start(o); err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -105,7 +109,7 @@ func (d *Device) start(o Options) (err error) {
 		return err
 	}
 	d.wideAtomics = d.enabled.has("shaderInt64") && d.enabled.has("shaderBufferInt64Atomics")
-	for i := range d.families {
+	for i := 0; i < len(d.families) && !d.compileOnly; i++ {
 		a, q := d.scratch(), &d.queues[i]
 		if q.Locker == nil {
 			q.Locker = new(sync.Mutex)
@@ -166,6 +170,10 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 		flag, _, _ := findFeature(features, f.Name)
 		*flag = vk.True
 	}
+	if d.compileOnly {
+		extensions = append(extensions, "VK_KHR_pipeline_executable_properties")
+		features.PNext = vk.Next(a, vk.PhysicalDevicePipelineExecutablePropertiesFeaturesKHR{PNext: features.PNext, PipelineExecutableInfo: vk.True})
+	}
 	return vk.New(a, vk.DeviceCreateInfo{
 		PNext: unsafe.Pointer(features), QueueCreateInfoCount: uint32(len(queues)), PQueueCreateInfos: vk.New(a, queues...),
 		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: a.Strings(extensions),
@@ -177,7 +185,7 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 // It returns what validation has said, leaks included.
 func (d *Device) Close() error {
 	var err error
-	if d.cache.handle != 0 { // The last thing that Open makes.
+	if d.cache.handle != 0 && !d.compileOnly { // The last thing that Open makes.
 		err = d.WaitIdle()
 	}
 	d.uploads.close()

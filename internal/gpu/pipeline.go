@@ -167,13 +167,17 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		})
 	}
 	var result vk.Result
+	var flags vk.PipelineCreateFlags
+	if d.compileOnly {
+		flags = vk.PipelineCreateCaptureStatisticsBitKHR
+	}
 	handle := vk.Plain(a, vk.Pipeline(0))
 	if desc.Compute != "" {
-		info := vk.New(a, vk.ComputePipelineCreateInfo{Stage: *vk.New(a, stages[0]), Layout: p.layout})
+		info := vk.New(a, vk.ComputePipelineCreateInfo{Flags: flags, Stage: *vk.New(a, stages[0]), Layout: p.layout})
 		result = d.vk.CreateComputePipelines(d.device, d.cache.handle, 1, info, handle)
 	} else {
 		info := rasterState(a, desc)
-		info.StageCount, info.PStages, info.Layout = uint32(len(stages)), vk.New(a, stages...), p.layout
+		info.Flags, info.StageCount, info.PStages, info.Layout = flags, uint32(len(stages)), vk.New(a, stages...), p.layout
 		result = d.vk.CreateGraphicsPipelines(d.device, d.cache.handle, 1, info, handle)
 	}
 	if p.handle = *handle; p.handle != 0 {

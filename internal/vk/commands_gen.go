@@ -63,6 +63,8 @@ static void keelDestroyPipeline(void *f, uint64_t device, uint64_t pipeline) { (
 static int32_t keelCreatePipelineCache(void *f, uint64_t device, void * pCreateInfo, void * pPipelineCache) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pPipelineCache); }
 static void keelDestroyPipelineCache(void *f, uint64_t device, uint64_t pipelineCache) { ((void (*)(uint64_t, uint64_t, void *))f)(device, pipelineCache, 0); }
 static int32_t keelGetPipelineCacheData(void *f, uint64_t device, uint64_t pipelineCache, void * pDataSize, void * pData) { return ((int32_t (*)(uint64_t, uint64_t, void *, void *))f)(device, pipelineCache, pDataSize, pData); }
+static int32_t keelGetPipelineExecutablePropertiesKHR(void *f, uint64_t device, void * pPipelineInfo, void * pExecutableCount, void * pProperties) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pPipelineInfo, pExecutableCount, pProperties); }
+static int32_t keelGetPipelineExecutableStatisticsKHR(void *f, uint64_t device, void * pExecutableInfo, void * pStatisticCount, void * pStatistics) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pExecutableInfo, pStatisticCount, pStatistics); }
 static int32_t keelCreateCommandPool(void *f, uint64_t device, void * pCreateInfo, void * pCommandPool) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pCommandPool); }
 static void keelDestroyCommandPool(void *f, uint64_t device, uint64_t commandPool) { ((void (*)(uint64_t, uint64_t, void *))f)(device, commandPool, 0); }
 static int32_t keelResetCommandPool(void *f, uint64_t device, uint64_t commandPool, uint32_t flags) { return ((int32_t (*)(uint64_t, uint64_t, uint32_t))f)(device, commandPool, flags); }
@@ -171,6 +173,8 @@ type Table struct {
 	pCreatePipelineCache                     unsafe.Pointer
 	pDestroyPipelineCache                    unsafe.Pointer
 	pGetPipelineCacheData                    unsafe.Pointer
+	pGetPipelineExecutablePropertiesKHR      unsafe.Pointer
+	pGetPipelineExecutableStatisticsKHR      unsafe.Pointer
 	pCreateCommandPool                       unsafe.Pointer
 	pDestroyCommandPool                      unsafe.Pointer
 	pResetCommandPool                        unsafe.Pointer
@@ -287,6 +291,8 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCreatePipelineCache = find("vkCreatePipelineCache")
 	t.pDestroyPipelineCache = find("vkDestroyPipelineCache")
 	t.pGetPipelineCacheData = find("vkGetPipelineCacheData")
+	t.pGetPipelineExecutablePropertiesKHR = find("vkGetPipelineExecutablePropertiesKHR")
+	t.pGetPipelineExecutableStatisticsKHR = find("vkGetPipelineExecutableStatisticsKHR")
 	t.pCreateCommandPool = find("vkCreateCommandPool")
 	t.pDestroyCommandPool = find("vkDestroyCommandPool")
 	t.pResetCommandPool = find("vkResetCommandPool")
@@ -653,6 +659,20 @@ func (t *Table) GetPipelineCacheData(device Device, pipelineCache PipelineCache,
 		return r
 	}
 	return Result(C.keelGetPipelineCacheData(t.pGetPipelineCacheData, C.uint64_t(device), C.uint64_t(pipelineCache), unsafe.Pointer(pDataSize), unsafe.Pointer(pData)))
+}
+
+func (t *Table) GetPipelineExecutablePropertiesKHR(device Device, pPipelineInfo *PipelineInfoKHR, pExecutableCount *uint32, pProperties *PipelineExecutablePropertiesKHR) Result {
+	if r := injected("GetPipelineExecutablePropertiesKHR"); r != Success {
+		return r
+	}
+	return Result(C.keelGetPipelineExecutablePropertiesKHR(t.pGetPipelineExecutablePropertiesKHR, C.uint64_t(device), unsafe.Pointer(pPipelineInfo), unsafe.Pointer(pExecutableCount), unsafe.Pointer(pProperties)))
+}
+
+func (t *Table) GetPipelineExecutableStatisticsKHR(device Device, pExecutableInfo *PipelineExecutableInfoKHR, pStatisticCount *uint32, pStatistics *PipelineExecutableStatisticKHR) Result {
+	if r := injected("GetPipelineExecutableStatisticsKHR"); r != Success {
+		return r
+	}
+	return Result(C.keelGetPipelineExecutableStatisticsKHR(t.pGetPipelineExecutableStatisticsKHR, C.uint64_t(device), unsafe.Pointer(pExecutableInfo), unsafe.Pointer(pStatisticCount), unsafe.Pointer(pStatistics)))
 }
 
 func (t *Table) CreateCommandPool(device Device, pCreateInfo *CommandPoolCreateInfo, pCommandPool *CommandPool) Result {

@@ -1597,6 +1597,16 @@ type PhysicalDeviceMemoryProperties struct {
 	MemoryHeaps     [16]MemoryHeap
 }
 
+type PhysicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
+	SType                  StructureType
+	PNext                  unsafe.Pointer
+	PipelineExecutableInfo Bool
+}
+
+func (PhysicalDevicePipelineExecutablePropertiesFeaturesKHR) structureType() StructureType {
+	return StructureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKHR
+}
+
 type PhysicalDeviceProperties struct {
 	ApiVersion        uint32
 	DriverVersion     uint32
@@ -1806,13 +1816,15 @@ func (PipelineColorBlendStateCreateInfo) structureType() StructureType {
 type PipelineCreateFlags uint32
 
 const (
-	PipelineCreateDisableOptimizationBit           PipelineCreateFlags = 1 << 0
-	PipelineCreateAllowDerivativesBit              PipelineCreateFlags = 1 << 1
-	PipelineCreateDerivativeBit                    PipelineCreateFlags = 1 << 2
-	PipelineCreateViewIndexFromDeviceIndexBit      PipelineCreateFlags = 1 << 3
-	PipelineCreateDispatchBaseBit                  PipelineCreateFlags = 1 << 4
-	PipelineCreateFailOnPipelineCompileRequiredBit PipelineCreateFlags = 1 << 8
-	PipelineCreateEarlyReturnOnFailureBit          PipelineCreateFlags = 1 << 9
+	PipelineCreateDisableOptimizationBit               PipelineCreateFlags = 1 << 0
+	PipelineCreateAllowDerivativesBit                  PipelineCreateFlags = 1 << 1
+	PipelineCreateDerivativeBit                        PipelineCreateFlags = 1 << 2
+	PipelineCreateViewIndexFromDeviceIndexBit          PipelineCreateFlags = 1 << 3
+	PipelineCreateDispatchBaseBit                      PipelineCreateFlags = 1 << 4
+	PipelineCreateFailOnPipelineCompileRequiredBit     PipelineCreateFlags = 1 << 8
+	PipelineCreateEarlyReturnOnFailureBit              PipelineCreateFlags = 1 << 9
+	PipelineCreateCaptureStatisticsBitKHR              PipelineCreateFlags = 1 << 6
+	PipelineCreateCaptureInternalRepresentationsBitKHR PipelineCreateFlags = 1 << 7
 )
 
 type PipelineDepthStencilStateCreateFlags uint32
@@ -1851,6 +1863,62 @@ type PipelineDynamicStateCreateInfo struct {
 func (PipelineDynamicStateCreateInfo) structureType() StructureType {
 	return StructureTypePipelineDynamicStateCreateInfo
 }
+
+type PipelineExecutableInfoKHR struct {
+	SType           StructureType
+	PNext           unsafe.Pointer
+	Pipeline        Pipeline
+	ExecutableIndex uint32
+}
+
+func (PipelineExecutableInfoKHR) structureType() StructureType {
+	return StructureTypePipelineExecutableInfoKHR
+}
+
+type PipelineExecutablePropertiesKHR struct {
+	SType        StructureType
+	PNext        unsafe.Pointer
+	Stages       ShaderStageFlags
+	Name         [256]byte
+	Description  [256]byte
+	SubgroupSize uint32
+}
+
+func (PipelineExecutablePropertiesKHR) structureType() StructureType {
+	return StructureTypePipelineExecutablePropertiesKHR
+}
+
+type PipelineExecutableStatisticFormatKHR int32
+
+const (
+	PipelineExecutableStatisticFormatBool32KHR  PipelineExecutableStatisticFormatKHR = 0
+	PipelineExecutableStatisticFormatInt64KHR   PipelineExecutableStatisticFormatKHR = 1
+	PipelineExecutableStatisticFormatUint64KHR  PipelineExecutableStatisticFormatKHR = 2
+	PipelineExecutableStatisticFormatFloat64KHR PipelineExecutableStatisticFormatKHR = 3
+)
+
+type PipelineExecutableStatisticKHR struct {
+	SType       StructureType
+	PNext       unsafe.Pointer
+	Name        [256]byte
+	Description [256]byte
+	Format      PipelineExecutableStatisticFormatKHR
+	Value       PipelineExecutableStatisticValueKHR
+}
+
+func (PipelineExecutableStatisticKHR) structureType() StructureType {
+	return StructureTypePipelineExecutableStatisticKHR
+}
+
+type PipelineExecutableStatisticValueKHR [1]uint64
+
+type PipelineInfoKHR struct {
+	SType    StructureType
+	PNext    unsafe.Pointer
+	Pipeline Pipeline
+}
+
+func (PipelineInfoKHR) structureType() StructureType { return StructureTypePipelineInfoKHR }
 
 type PipelineInputAssemblyStateCreateFlags uint32
 
@@ -2451,238 +2519,244 @@ type StencilOpState struct {
 type StructureType int32
 
 const (
-	StructureTypeApplicationInfo                                      StructureType = 0
-	StructureTypeInstanceCreateInfo                                   StructureType = 1
-	StructureTypeDeviceQueueCreateInfo                                StructureType = 2
-	StructureTypeDeviceCreateInfo                                     StructureType = 3
-	StructureTypeSubmitInfo                                           StructureType = 4
-	StructureTypeMemoryAllocateInfo                                   StructureType = 5
-	StructureTypeMappedMemoryRange                                    StructureType = 6
-	StructureTypeBindSparseInfo                                       StructureType = 7
-	StructureTypeFenceCreateInfo                                      StructureType = 8
-	StructureTypeSemaphoreCreateInfo                                  StructureType = 9
-	StructureTypeEventCreateInfo                                      StructureType = 10
-	StructureTypeQueryPoolCreateInfo                                  StructureType = 11
-	StructureTypeBufferCreateInfo                                     StructureType = 12
-	StructureTypeBufferViewCreateInfo                                 StructureType = 13
-	StructureTypeImageCreateInfo                                      StructureType = 14
-	StructureTypeImageViewCreateInfo                                  StructureType = 15
-	StructureTypeShaderModuleCreateInfo                               StructureType = 16
-	StructureTypePipelineCacheCreateInfo                              StructureType = 17
-	StructureTypePipelineShaderStageCreateInfo                        StructureType = 18
-	StructureTypePipelineVertexInputStateCreateInfo                   StructureType = 19
-	StructureTypePipelineInputAssemblyStateCreateInfo                 StructureType = 20
-	StructureTypePipelineTessellationStateCreateInfo                  StructureType = 21
-	StructureTypePipelineViewportStateCreateInfo                      StructureType = 22
-	StructureTypePipelineRasterizationStateCreateInfo                 StructureType = 23
-	StructureTypePipelineMultisampleStateCreateInfo                   StructureType = 24
-	StructureTypePipelineDepthStencilStateCreateInfo                  StructureType = 25
-	StructureTypePipelineColorBlendStateCreateInfo                    StructureType = 26
-	StructureTypePipelineDynamicStateCreateInfo                       StructureType = 27
-	StructureTypeGraphicsPipelineCreateInfo                           StructureType = 28
-	StructureTypeComputePipelineCreateInfo                            StructureType = 29
-	StructureTypePipelineLayoutCreateInfo                             StructureType = 30
-	StructureTypeSamplerCreateInfo                                    StructureType = 31
-	StructureTypeDescriptorSetLayoutCreateInfo                        StructureType = 32
-	StructureTypeDescriptorPoolCreateInfo                             StructureType = 33
-	StructureTypeDescriptorSetAllocateInfo                            StructureType = 34
-	StructureTypeWriteDescriptorSet                                   StructureType = 35
-	StructureTypeCopyDescriptorSet                                    StructureType = 36
-	StructureTypeFramebufferCreateInfo                                StructureType = 37
-	StructureTypeRenderPassCreateInfo                                 StructureType = 38
-	StructureTypeCommandPoolCreateInfo                                StructureType = 39
-	StructureTypeCommandBufferAllocateInfo                            StructureType = 40
-	StructureTypeCommandBufferInheritanceInfo                         StructureType = 41
-	StructureTypeCommandBufferBeginInfo                               StructureType = 42
-	StructureTypeRenderPassBeginInfo                                  StructureType = 43
-	StructureTypeBufferMemoryBarrier                                  StructureType = 44
-	StructureTypeImageMemoryBarrier                                   StructureType = 45
-	StructureTypeMemoryBarrier                                        StructureType = 46
-	StructureTypeLoaderInstanceCreateInfo                             StructureType = 47
-	StructureTypeLoaderDeviceCreateInfo                               StructureType = 48
-	StructureTypePhysicalDeviceSubgroupProperties                     StructureType = 1000094000
-	StructureTypeBindBufferMemoryInfo                                 StructureType = 1000157000
-	StructureTypeBindImageMemoryInfo                                  StructureType = 1000157001
-	StructureTypePhysicalDevice16BITStorageFeatures                   StructureType = 1000083000
-	StructureTypeMemoryDedicatedRequirements                          StructureType = 1000127000
-	StructureTypeMemoryDedicatedAllocateInfo                          StructureType = 1000127001
-	StructureTypeMemoryAllocateFlagsInfo                              StructureType = 1000060000
-	StructureTypeDeviceGroupRenderPassBeginInfo                       StructureType = 1000060003
-	StructureTypeDeviceGroupCommandBufferBeginInfo                    StructureType = 1000060004
-	StructureTypeDeviceGroupSubmitInfo                                StructureType = 1000060005
-	StructureTypeDeviceGroupBindSparseInfo                            StructureType = 1000060006
-	StructureTypeBindBufferMemoryDeviceGroupInfo                      StructureType = 1000060013
-	StructureTypeBindImageMemoryDeviceGroupInfo                       StructureType = 1000060014
-	StructureTypePhysicalDeviceGroupProperties                        StructureType = 1000070000
-	StructureTypeDeviceGroupDeviceCreateInfo                          StructureType = 1000070001
-	StructureTypeBufferMemoryRequirementsInfo2                        StructureType = 1000146000
-	StructureTypeImageMemoryRequirementsInfo2                         StructureType = 1000146001
-	StructureTypeImageSparseMemoryRequirementsInfo2                   StructureType = 1000146002
-	StructureTypeMemoryRequirements2                                  StructureType = 1000146003
-	StructureTypeSparseImageMemoryRequirements2                       StructureType = 1000146004
-	StructureTypePhysicalDeviceFeatures2                              StructureType = 1000059000
-	StructureTypePhysicalDeviceProperties2                            StructureType = 1000059001
-	StructureTypeFormatProperties2                                    StructureType = 1000059002
-	StructureTypeImageFormatProperties2                               StructureType = 1000059003
-	StructureTypePhysicalDeviceImageFormatInfo2                       StructureType = 1000059004
-	StructureTypeQueueFamilyProperties2                               StructureType = 1000059005
-	StructureTypePhysicalDeviceMemoryProperties2                      StructureType = 1000059006
-	StructureTypeSparseImageFormatProperties2                         StructureType = 1000059007
-	StructureTypePhysicalDeviceSparseImageFormatInfo2                 StructureType = 1000059008
-	StructureTypePhysicalDevicePointClippingProperties                StructureType = 1000117000
-	StructureTypeRenderPassInputAttachmentAspectCreateInfo            StructureType = 1000117001
-	StructureTypeImageViewUsageCreateInfo                             StructureType = 1000117002
-	StructureTypePipelineTessellationDomainOriginStateCreateInfo      StructureType = 1000117003
-	StructureTypeRenderPassMultiviewCreateInfo                        StructureType = 1000053000
-	StructureTypePhysicalDeviceMultiviewFeatures                      StructureType = 1000053001
-	StructureTypePhysicalDeviceMultiviewProperties                    StructureType = 1000053002
-	StructureTypePhysicalDeviceVariablePointersFeatures               StructureType = 1000120000
-	StructureTypeProtectedSubmitInfo                                  StructureType = 1000145000
-	StructureTypePhysicalDeviceProtectedMemoryFeatures                StructureType = 1000145001
-	StructureTypePhysicalDeviceProtectedMemoryProperties              StructureType = 1000145002
-	StructureTypeDeviceQueueInfo2                                     StructureType = 1000145003
-	StructureTypeSamplerYcbcrConversionCreateInfo                     StructureType = 1000156000
-	StructureTypeSamplerYcbcrConversionInfo                           StructureType = 1000156001
-	StructureTypeBindImagePlaneMemoryInfo                             StructureType = 1000156002
-	StructureTypeImagePlaneMemoryRequirementsInfo                     StructureType = 1000156003
-	StructureTypePhysicalDeviceSamplerYcbcrConversionFeatures         StructureType = 1000156004
-	StructureTypeSamplerYcbcrConversionImageFormatProperties          StructureType = 1000156005
-	StructureTypeDescriptorUpdateTemplateCreateInfo                   StructureType = 1000085000
-	StructureTypePhysicalDeviceExternalImageFormatInfo                StructureType = 1000071000
-	StructureTypeExternalImageFormatProperties                        StructureType = 1000071001
-	StructureTypePhysicalDeviceExternalBufferInfo                     StructureType = 1000071002
-	StructureTypeExternalBufferProperties                             StructureType = 1000071003
-	StructureTypePhysicalDeviceIdProperties                           StructureType = 1000071004
-	StructureTypeExternalMemoryBufferCreateInfo                       StructureType = 1000072000
-	StructureTypeExternalMemoryImageCreateInfo                        StructureType = 1000072001
-	StructureTypeExportMemoryAllocateInfo                             StructureType = 1000072002
-	StructureTypePhysicalDeviceExternalFenceInfo                      StructureType = 1000112000
-	StructureTypeExternalFenceProperties                              StructureType = 1000112001
-	StructureTypeExportFenceCreateInfo                                StructureType = 1000113000
-	StructureTypeExportSemaphoreCreateInfo                            StructureType = 1000077000
-	StructureTypePhysicalDeviceExternalSemaphoreInfo                  StructureType = 1000076000
-	StructureTypeExternalSemaphoreProperties                          StructureType = 1000076001
-	StructureTypePhysicalDeviceMaintenance3Properties                 StructureType = 1000168000
-	StructureTypeDescriptorSetLayoutSupport                           StructureType = 1000168001
-	StructureTypePhysicalDeviceShaderDrawParametersFeatures           StructureType = 1000063000
-	StructureTypePhysicalDeviceVulkan11Features                       StructureType = 49
-	StructureTypePhysicalDeviceVulkan11Properties                     StructureType = 50
-	StructureTypePhysicalDeviceVulkan12Features                       StructureType = 51
-	StructureTypePhysicalDeviceVulkan12Properties                     StructureType = 52
-	StructureTypeImageFormatListCreateInfo                            StructureType = 1000147000
-	StructureTypeAttachmentDescription2                               StructureType = 1000109000
-	StructureTypeAttachmentReference2                                 StructureType = 1000109001
-	StructureTypeSubpassDescription2                                  StructureType = 1000109002
-	StructureTypeSubpassDependency2                                   StructureType = 1000109003
-	StructureTypeRenderPassCreateInfo2                                StructureType = 1000109004
-	StructureTypeSubpassBeginInfo                                     StructureType = 1000109005
-	StructureTypeSubpassEndInfo                                       StructureType = 1000109006
-	StructureTypePhysicalDevice8BITStorageFeatures                    StructureType = 1000177000
-	StructureTypePhysicalDeviceDriverProperties                       StructureType = 1000196000
-	StructureTypePhysicalDeviceShaderAtomicInt64Features              StructureType = 1000180000
-	StructureTypePhysicalDeviceShaderFloat16Int8Features              StructureType = 1000082000
-	StructureTypePhysicalDeviceFloatControlsProperties                StructureType = 1000197000
-	StructureTypeDescriptorSetLayoutBindingFlagsCreateInfo            StructureType = 1000161000
-	StructureTypePhysicalDeviceDescriptorIndexingFeatures             StructureType = 1000161001
-	StructureTypePhysicalDeviceDescriptorIndexingProperties           StructureType = 1000161002
-	StructureTypeDescriptorSetVariableDescriptorCountAllocateInfo     StructureType = 1000161003
-	StructureTypeDescriptorSetVariableDescriptorCountLayoutSupport    StructureType = 1000161004
-	StructureTypePhysicalDeviceDepthStencilResolveProperties          StructureType = 1000199000
-	StructureTypeSubpassDescriptionDepthStencilResolve                StructureType = 1000199001
-	StructureTypePhysicalDeviceScalarBlockLayoutFeatures              StructureType = 1000221000
-	StructureTypeImageStencilUsageCreateInfo                          StructureType = 1000246000
-	StructureTypePhysicalDeviceSamplerFilterMinmaxProperties          StructureType = 1000130000
-	StructureTypeSamplerReductionModeCreateInfo                       StructureType = 1000130001
-	StructureTypePhysicalDeviceVulkanMemoryModelFeatures              StructureType = 1000211000
-	StructureTypePhysicalDeviceImagelessFramebufferFeatures           StructureType = 1000108000
-	StructureTypeFramebufferAttachmentsCreateInfo                     StructureType = 1000108001
-	StructureTypeFramebufferAttachmentImageInfo                       StructureType = 1000108002
-	StructureTypeRenderPassAttachmentBeginInfo                        StructureType = 1000108003
-	StructureTypePhysicalDeviceUniformBufferStandardLayoutFeatures    StructureType = 1000253000
-	StructureTypePhysicalDeviceShaderSubgroupExtendedTypesFeatures    StructureType = 1000175000
-	StructureTypePhysicalDeviceSeparateDepthStencilLayoutsFeatures    StructureType = 1000241000
-	StructureTypeAttachmentReferenceStencilLayout                     StructureType = 1000241001
-	StructureTypeAttachmentDescriptionStencilLayout                   StructureType = 1000241002
-	StructureTypePhysicalDeviceHostQueryResetFeatures                 StructureType = 1000261000
-	StructureTypePhysicalDeviceTimelineSemaphoreFeatures              StructureType = 1000207000
-	StructureTypePhysicalDeviceTimelineSemaphoreProperties            StructureType = 1000207001
-	StructureTypeSemaphoreTypeCreateInfo                              StructureType = 1000207002
-	StructureTypeTimelineSemaphoreSubmitInfo                          StructureType = 1000207003
-	StructureTypeSemaphoreWaitInfo                                    StructureType = 1000207004
-	StructureTypeSemaphoreSignalInfo                                  StructureType = 1000207005
-	StructureTypePhysicalDeviceBufferDeviceAddressFeatures            StructureType = 1000257000
-	StructureTypeBufferDeviceAddressInfo                              StructureType = 1000244001
-	StructureTypeBufferOpaqueCaptureAddressCreateInfo                 StructureType = 1000257002
-	StructureTypeMemoryOpaqueCaptureAddressAllocateInfo               StructureType = 1000257003
-	StructureTypeDeviceMemoryOpaqueCaptureAddressInfo                 StructureType = 1000257004
-	StructureTypePhysicalDeviceVulkan13Features                       StructureType = 53
-	StructureTypePhysicalDeviceVulkan13Properties                     StructureType = 54
-	StructureTypePipelineCreationFeedbackCreateInfo                   StructureType = 1000192000
-	StructureTypePhysicalDeviceShaderTerminateInvocationFeatures      StructureType = 1000215000
-	StructureTypePhysicalDeviceToolProperties                         StructureType = 1000245000
-	StructureTypePhysicalDeviceShaderDemoteToHelperInvocationFeatures StructureType = 1000276000
-	StructureTypePhysicalDevicePrivateDataFeatures                    StructureType = 1000295000
-	StructureTypeDevicePrivateDataCreateInfo                          StructureType = 1000295001
-	StructureTypePrivateDataSlotCreateInfo                            StructureType = 1000295002
-	StructureTypePhysicalDevicePipelineCreationCacheControlFeatures   StructureType = 1000297000
-	StructureTypeMemoryBarrier2                                       StructureType = 1000314000
-	StructureTypeBufferMemoryBarrier2                                 StructureType = 1000314001
-	StructureTypeImageMemoryBarrier2                                  StructureType = 1000314002
-	StructureTypeDependencyInfo                                       StructureType = 1000314003
-	StructureTypeSubmitInfo2                                          StructureType = 1000314004
-	StructureTypeSemaphoreSubmitInfo                                  StructureType = 1000314005
-	StructureTypeCommandBufferSubmitInfo                              StructureType = 1000314006
-	StructureTypePhysicalDeviceSynchronization2Features               StructureType = 1000314007
-	StructureTypePhysicalDeviceZeroInitializeWorkgroupMemoryFeatures  StructureType = 1000325000
-	StructureTypePhysicalDeviceImageRobustnessFeatures                StructureType = 1000335000
-	StructureTypeCopyBufferInfo2                                      StructureType = 1000337000
-	StructureTypeCopyImageInfo2                                       StructureType = 1000337001
-	StructureTypeCopyBufferToImageInfo2                               StructureType = 1000337002
-	StructureTypeCopyImageToBufferInfo2                               StructureType = 1000337003
-	StructureTypeBlitImageInfo2                                       StructureType = 1000337004
-	StructureTypeResolveImageInfo2                                    StructureType = 1000337005
-	StructureTypeBufferCopy2                                          StructureType = 1000337006
-	StructureTypeImageCopy2                                           StructureType = 1000337007
-	StructureTypeImageBlit2                                           StructureType = 1000337008
-	StructureTypeBufferImageCopy2                                     StructureType = 1000337009
-	StructureTypeImageResolve2                                        StructureType = 1000337010
-	StructureTypePhysicalDeviceSubgroupSizeControlProperties          StructureType = 1000225000
-	StructureTypePipelineShaderStageRequiredSubgroupSizeCreateInfo    StructureType = 1000225001
-	StructureTypePhysicalDeviceSubgroupSizeControlFeatures            StructureType = 1000225002
-	StructureTypePhysicalDeviceInlineUniformBlockFeatures             StructureType = 1000138000
-	StructureTypePhysicalDeviceInlineUniformBlockProperties           StructureType = 1000138001
-	StructureTypeWriteDescriptorSetInlineUniformBlock                 StructureType = 1000138002
-	StructureTypeDescriptorPoolInlineUniformBlockCreateInfo           StructureType = 1000138003
-	StructureTypePhysicalDeviceTextureCompressionAstcHdrFeatures      StructureType = 1000066000
-	StructureTypeRenderingInfo                                        StructureType = 1000044000
-	StructureTypeRenderingAttachmentInfo                              StructureType = 1000044001
-	StructureTypePipelineRenderingCreateInfo                          StructureType = 1000044002
-	StructureTypePhysicalDeviceDynamicRenderingFeatures               StructureType = 1000044003
-	StructureTypeCommandBufferInheritanceRenderingInfo                StructureType = 1000044004
-	StructureTypePhysicalDeviceShaderIntegerDotProductFeatures        StructureType = 1000280000
-	StructureTypePhysicalDeviceShaderIntegerDotProductProperties      StructureType = 1000280001
-	StructureTypePhysicalDeviceTexelBufferAlignmentProperties         StructureType = 1000281001
-	StructureTypeFormatProperties3                                    StructureType = 1000360000
-	StructureTypePhysicalDeviceMaintenance4Features                   StructureType = 1000413000
-	StructureTypePhysicalDeviceMaintenance4Properties                 StructureType = 1000413001
-	StructureTypeDeviceBufferMemoryRequirements                       StructureType = 1000413002
-	StructureTypeDeviceImageMemoryRequirements                        StructureType = 1000413003
-	StructureTypeSwapchainCreateInfoKHR                               StructureType = 1000001000
-	StructureTypePresentInfoKHR                                       StructureType = 1000001001
-	StructureTypeDeviceGroupPresentCapabilitiesKHR                    StructureType = 1000060007
-	StructureTypeImageSwapchainCreateInfoKHR                          StructureType = 1000060008
-	StructureTypeBindImageMemorySwapchainInfoKHR                      StructureType = 1000060009
-	StructureTypeAcquireNextImageInfoKHR                              StructureType = 1000060010
-	StructureTypeDeviceGroupPresentInfoKHR                            StructureType = 1000060011
-	StructureTypeDeviceGroupSwapchainCreateInfoKHR                    StructureType = 1000060012
-	StructureTypePhysicalDevicePushDescriptorPropertiesKHR            StructureType = 1000080000
-	StructureTypeHdrMetadataEXT                                       StructureType = 1000105000
-	StructureTypeDebugUtilsObjectNameInfoEXT                          StructureType = 1000128000
-	StructureTypeDebugUtilsObjectTagInfoEXT                           StructureType = 1000128001
-	StructureTypeDebugUtilsLabelEXT                                   StructureType = 1000128002
-	StructureTypeDebugUtilsMessengerCallbackDataEXT                   StructureType = 1000128003
-	StructureTypeDebugUtilsMessengerCreateInfoEXT                     StructureType = 1000128004
-	StructureTypeValidationFeaturesEXT                                StructureType = 1000247000
+	StructureTypeApplicationInfo                                       StructureType = 0
+	StructureTypeInstanceCreateInfo                                    StructureType = 1
+	StructureTypeDeviceQueueCreateInfo                                 StructureType = 2
+	StructureTypeDeviceCreateInfo                                      StructureType = 3
+	StructureTypeSubmitInfo                                            StructureType = 4
+	StructureTypeMemoryAllocateInfo                                    StructureType = 5
+	StructureTypeMappedMemoryRange                                     StructureType = 6
+	StructureTypeBindSparseInfo                                        StructureType = 7
+	StructureTypeFenceCreateInfo                                       StructureType = 8
+	StructureTypeSemaphoreCreateInfo                                   StructureType = 9
+	StructureTypeEventCreateInfo                                       StructureType = 10
+	StructureTypeQueryPoolCreateInfo                                   StructureType = 11
+	StructureTypeBufferCreateInfo                                      StructureType = 12
+	StructureTypeBufferViewCreateInfo                                  StructureType = 13
+	StructureTypeImageCreateInfo                                       StructureType = 14
+	StructureTypeImageViewCreateInfo                                   StructureType = 15
+	StructureTypeShaderModuleCreateInfo                                StructureType = 16
+	StructureTypePipelineCacheCreateInfo                               StructureType = 17
+	StructureTypePipelineShaderStageCreateInfo                         StructureType = 18
+	StructureTypePipelineVertexInputStateCreateInfo                    StructureType = 19
+	StructureTypePipelineInputAssemblyStateCreateInfo                  StructureType = 20
+	StructureTypePipelineTessellationStateCreateInfo                   StructureType = 21
+	StructureTypePipelineViewportStateCreateInfo                       StructureType = 22
+	StructureTypePipelineRasterizationStateCreateInfo                  StructureType = 23
+	StructureTypePipelineMultisampleStateCreateInfo                    StructureType = 24
+	StructureTypePipelineDepthStencilStateCreateInfo                   StructureType = 25
+	StructureTypePipelineColorBlendStateCreateInfo                     StructureType = 26
+	StructureTypePipelineDynamicStateCreateInfo                        StructureType = 27
+	StructureTypeGraphicsPipelineCreateInfo                            StructureType = 28
+	StructureTypeComputePipelineCreateInfo                             StructureType = 29
+	StructureTypePipelineLayoutCreateInfo                              StructureType = 30
+	StructureTypeSamplerCreateInfo                                     StructureType = 31
+	StructureTypeDescriptorSetLayoutCreateInfo                         StructureType = 32
+	StructureTypeDescriptorPoolCreateInfo                              StructureType = 33
+	StructureTypeDescriptorSetAllocateInfo                             StructureType = 34
+	StructureTypeWriteDescriptorSet                                    StructureType = 35
+	StructureTypeCopyDescriptorSet                                     StructureType = 36
+	StructureTypeFramebufferCreateInfo                                 StructureType = 37
+	StructureTypeRenderPassCreateInfo                                  StructureType = 38
+	StructureTypeCommandPoolCreateInfo                                 StructureType = 39
+	StructureTypeCommandBufferAllocateInfo                             StructureType = 40
+	StructureTypeCommandBufferInheritanceInfo                          StructureType = 41
+	StructureTypeCommandBufferBeginInfo                                StructureType = 42
+	StructureTypeRenderPassBeginInfo                                   StructureType = 43
+	StructureTypeBufferMemoryBarrier                                   StructureType = 44
+	StructureTypeImageMemoryBarrier                                    StructureType = 45
+	StructureTypeMemoryBarrier                                         StructureType = 46
+	StructureTypeLoaderInstanceCreateInfo                              StructureType = 47
+	StructureTypeLoaderDeviceCreateInfo                                StructureType = 48
+	StructureTypePhysicalDeviceSubgroupProperties                      StructureType = 1000094000
+	StructureTypeBindBufferMemoryInfo                                  StructureType = 1000157000
+	StructureTypeBindImageMemoryInfo                                   StructureType = 1000157001
+	StructureTypePhysicalDevice16BITStorageFeatures                    StructureType = 1000083000
+	StructureTypeMemoryDedicatedRequirements                           StructureType = 1000127000
+	StructureTypeMemoryDedicatedAllocateInfo                           StructureType = 1000127001
+	StructureTypeMemoryAllocateFlagsInfo                               StructureType = 1000060000
+	StructureTypeDeviceGroupRenderPassBeginInfo                        StructureType = 1000060003
+	StructureTypeDeviceGroupCommandBufferBeginInfo                     StructureType = 1000060004
+	StructureTypeDeviceGroupSubmitInfo                                 StructureType = 1000060005
+	StructureTypeDeviceGroupBindSparseInfo                             StructureType = 1000060006
+	StructureTypeBindBufferMemoryDeviceGroupInfo                       StructureType = 1000060013
+	StructureTypeBindImageMemoryDeviceGroupInfo                        StructureType = 1000060014
+	StructureTypePhysicalDeviceGroupProperties                         StructureType = 1000070000
+	StructureTypeDeviceGroupDeviceCreateInfo                           StructureType = 1000070001
+	StructureTypeBufferMemoryRequirementsInfo2                         StructureType = 1000146000
+	StructureTypeImageMemoryRequirementsInfo2                          StructureType = 1000146001
+	StructureTypeImageSparseMemoryRequirementsInfo2                    StructureType = 1000146002
+	StructureTypeMemoryRequirements2                                   StructureType = 1000146003
+	StructureTypeSparseImageMemoryRequirements2                        StructureType = 1000146004
+	StructureTypePhysicalDeviceFeatures2                               StructureType = 1000059000
+	StructureTypePhysicalDeviceProperties2                             StructureType = 1000059001
+	StructureTypeFormatProperties2                                     StructureType = 1000059002
+	StructureTypeImageFormatProperties2                                StructureType = 1000059003
+	StructureTypePhysicalDeviceImageFormatInfo2                        StructureType = 1000059004
+	StructureTypeQueueFamilyProperties2                                StructureType = 1000059005
+	StructureTypePhysicalDeviceMemoryProperties2                       StructureType = 1000059006
+	StructureTypeSparseImageFormatProperties2                          StructureType = 1000059007
+	StructureTypePhysicalDeviceSparseImageFormatInfo2                  StructureType = 1000059008
+	StructureTypePhysicalDevicePointClippingProperties                 StructureType = 1000117000
+	StructureTypeRenderPassInputAttachmentAspectCreateInfo             StructureType = 1000117001
+	StructureTypeImageViewUsageCreateInfo                              StructureType = 1000117002
+	StructureTypePipelineTessellationDomainOriginStateCreateInfo       StructureType = 1000117003
+	StructureTypeRenderPassMultiviewCreateInfo                         StructureType = 1000053000
+	StructureTypePhysicalDeviceMultiviewFeatures                       StructureType = 1000053001
+	StructureTypePhysicalDeviceMultiviewProperties                     StructureType = 1000053002
+	StructureTypePhysicalDeviceVariablePointersFeatures                StructureType = 1000120000
+	StructureTypeProtectedSubmitInfo                                   StructureType = 1000145000
+	StructureTypePhysicalDeviceProtectedMemoryFeatures                 StructureType = 1000145001
+	StructureTypePhysicalDeviceProtectedMemoryProperties               StructureType = 1000145002
+	StructureTypeDeviceQueueInfo2                                      StructureType = 1000145003
+	StructureTypeSamplerYcbcrConversionCreateInfo                      StructureType = 1000156000
+	StructureTypeSamplerYcbcrConversionInfo                            StructureType = 1000156001
+	StructureTypeBindImagePlaneMemoryInfo                              StructureType = 1000156002
+	StructureTypeImagePlaneMemoryRequirementsInfo                      StructureType = 1000156003
+	StructureTypePhysicalDeviceSamplerYcbcrConversionFeatures          StructureType = 1000156004
+	StructureTypeSamplerYcbcrConversionImageFormatProperties           StructureType = 1000156005
+	StructureTypeDescriptorUpdateTemplateCreateInfo                    StructureType = 1000085000
+	StructureTypePhysicalDeviceExternalImageFormatInfo                 StructureType = 1000071000
+	StructureTypeExternalImageFormatProperties                         StructureType = 1000071001
+	StructureTypePhysicalDeviceExternalBufferInfo                      StructureType = 1000071002
+	StructureTypeExternalBufferProperties                              StructureType = 1000071003
+	StructureTypePhysicalDeviceIdProperties                            StructureType = 1000071004
+	StructureTypeExternalMemoryBufferCreateInfo                        StructureType = 1000072000
+	StructureTypeExternalMemoryImageCreateInfo                         StructureType = 1000072001
+	StructureTypeExportMemoryAllocateInfo                              StructureType = 1000072002
+	StructureTypePhysicalDeviceExternalFenceInfo                       StructureType = 1000112000
+	StructureTypeExternalFenceProperties                               StructureType = 1000112001
+	StructureTypeExportFenceCreateInfo                                 StructureType = 1000113000
+	StructureTypeExportSemaphoreCreateInfo                             StructureType = 1000077000
+	StructureTypePhysicalDeviceExternalSemaphoreInfo                   StructureType = 1000076000
+	StructureTypeExternalSemaphoreProperties                           StructureType = 1000076001
+	StructureTypePhysicalDeviceMaintenance3Properties                  StructureType = 1000168000
+	StructureTypeDescriptorSetLayoutSupport                            StructureType = 1000168001
+	StructureTypePhysicalDeviceShaderDrawParametersFeatures            StructureType = 1000063000
+	StructureTypePhysicalDeviceVulkan11Features                        StructureType = 49
+	StructureTypePhysicalDeviceVulkan11Properties                      StructureType = 50
+	StructureTypePhysicalDeviceVulkan12Features                        StructureType = 51
+	StructureTypePhysicalDeviceVulkan12Properties                      StructureType = 52
+	StructureTypeImageFormatListCreateInfo                             StructureType = 1000147000
+	StructureTypeAttachmentDescription2                                StructureType = 1000109000
+	StructureTypeAttachmentReference2                                  StructureType = 1000109001
+	StructureTypeSubpassDescription2                                   StructureType = 1000109002
+	StructureTypeSubpassDependency2                                    StructureType = 1000109003
+	StructureTypeRenderPassCreateInfo2                                 StructureType = 1000109004
+	StructureTypeSubpassBeginInfo                                      StructureType = 1000109005
+	StructureTypeSubpassEndInfo                                        StructureType = 1000109006
+	StructureTypePhysicalDevice8BITStorageFeatures                     StructureType = 1000177000
+	StructureTypePhysicalDeviceDriverProperties                        StructureType = 1000196000
+	StructureTypePhysicalDeviceShaderAtomicInt64Features               StructureType = 1000180000
+	StructureTypePhysicalDeviceShaderFloat16Int8Features               StructureType = 1000082000
+	StructureTypePhysicalDeviceFloatControlsProperties                 StructureType = 1000197000
+	StructureTypeDescriptorSetLayoutBindingFlagsCreateInfo             StructureType = 1000161000
+	StructureTypePhysicalDeviceDescriptorIndexingFeatures              StructureType = 1000161001
+	StructureTypePhysicalDeviceDescriptorIndexingProperties            StructureType = 1000161002
+	StructureTypeDescriptorSetVariableDescriptorCountAllocateInfo      StructureType = 1000161003
+	StructureTypeDescriptorSetVariableDescriptorCountLayoutSupport     StructureType = 1000161004
+	StructureTypePhysicalDeviceDepthStencilResolveProperties           StructureType = 1000199000
+	StructureTypeSubpassDescriptionDepthStencilResolve                 StructureType = 1000199001
+	StructureTypePhysicalDeviceScalarBlockLayoutFeatures               StructureType = 1000221000
+	StructureTypeImageStencilUsageCreateInfo                           StructureType = 1000246000
+	StructureTypePhysicalDeviceSamplerFilterMinmaxProperties           StructureType = 1000130000
+	StructureTypeSamplerReductionModeCreateInfo                        StructureType = 1000130001
+	StructureTypePhysicalDeviceVulkanMemoryModelFeatures               StructureType = 1000211000
+	StructureTypePhysicalDeviceImagelessFramebufferFeatures            StructureType = 1000108000
+	StructureTypeFramebufferAttachmentsCreateInfo                      StructureType = 1000108001
+	StructureTypeFramebufferAttachmentImageInfo                        StructureType = 1000108002
+	StructureTypeRenderPassAttachmentBeginInfo                         StructureType = 1000108003
+	StructureTypePhysicalDeviceUniformBufferStandardLayoutFeatures     StructureType = 1000253000
+	StructureTypePhysicalDeviceShaderSubgroupExtendedTypesFeatures     StructureType = 1000175000
+	StructureTypePhysicalDeviceSeparateDepthStencilLayoutsFeatures     StructureType = 1000241000
+	StructureTypeAttachmentReferenceStencilLayout                      StructureType = 1000241001
+	StructureTypeAttachmentDescriptionStencilLayout                    StructureType = 1000241002
+	StructureTypePhysicalDeviceHostQueryResetFeatures                  StructureType = 1000261000
+	StructureTypePhysicalDeviceTimelineSemaphoreFeatures               StructureType = 1000207000
+	StructureTypePhysicalDeviceTimelineSemaphoreProperties             StructureType = 1000207001
+	StructureTypeSemaphoreTypeCreateInfo                               StructureType = 1000207002
+	StructureTypeTimelineSemaphoreSubmitInfo                           StructureType = 1000207003
+	StructureTypeSemaphoreWaitInfo                                     StructureType = 1000207004
+	StructureTypeSemaphoreSignalInfo                                   StructureType = 1000207005
+	StructureTypePhysicalDeviceBufferDeviceAddressFeatures             StructureType = 1000257000
+	StructureTypeBufferDeviceAddressInfo                               StructureType = 1000244001
+	StructureTypeBufferOpaqueCaptureAddressCreateInfo                  StructureType = 1000257002
+	StructureTypeMemoryOpaqueCaptureAddressAllocateInfo                StructureType = 1000257003
+	StructureTypeDeviceMemoryOpaqueCaptureAddressInfo                  StructureType = 1000257004
+	StructureTypePhysicalDeviceVulkan13Features                        StructureType = 53
+	StructureTypePhysicalDeviceVulkan13Properties                      StructureType = 54
+	StructureTypePipelineCreationFeedbackCreateInfo                    StructureType = 1000192000
+	StructureTypePhysicalDeviceShaderTerminateInvocationFeatures       StructureType = 1000215000
+	StructureTypePhysicalDeviceToolProperties                          StructureType = 1000245000
+	StructureTypePhysicalDeviceShaderDemoteToHelperInvocationFeatures  StructureType = 1000276000
+	StructureTypePhysicalDevicePrivateDataFeatures                     StructureType = 1000295000
+	StructureTypeDevicePrivateDataCreateInfo                           StructureType = 1000295001
+	StructureTypePrivateDataSlotCreateInfo                             StructureType = 1000295002
+	StructureTypePhysicalDevicePipelineCreationCacheControlFeatures    StructureType = 1000297000
+	StructureTypeMemoryBarrier2                                        StructureType = 1000314000
+	StructureTypeBufferMemoryBarrier2                                  StructureType = 1000314001
+	StructureTypeImageMemoryBarrier2                                   StructureType = 1000314002
+	StructureTypeDependencyInfo                                        StructureType = 1000314003
+	StructureTypeSubmitInfo2                                           StructureType = 1000314004
+	StructureTypeSemaphoreSubmitInfo                                   StructureType = 1000314005
+	StructureTypeCommandBufferSubmitInfo                               StructureType = 1000314006
+	StructureTypePhysicalDeviceSynchronization2Features                StructureType = 1000314007
+	StructureTypePhysicalDeviceZeroInitializeWorkgroupMemoryFeatures   StructureType = 1000325000
+	StructureTypePhysicalDeviceImageRobustnessFeatures                 StructureType = 1000335000
+	StructureTypeCopyBufferInfo2                                       StructureType = 1000337000
+	StructureTypeCopyImageInfo2                                        StructureType = 1000337001
+	StructureTypeCopyBufferToImageInfo2                                StructureType = 1000337002
+	StructureTypeCopyImageToBufferInfo2                                StructureType = 1000337003
+	StructureTypeBlitImageInfo2                                        StructureType = 1000337004
+	StructureTypeResolveImageInfo2                                     StructureType = 1000337005
+	StructureTypeBufferCopy2                                           StructureType = 1000337006
+	StructureTypeImageCopy2                                            StructureType = 1000337007
+	StructureTypeImageBlit2                                            StructureType = 1000337008
+	StructureTypeBufferImageCopy2                                      StructureType = 1000337009
+	StructureTypeImageResolve2                                         StructureType = 1000337010
+	StructureTypePhysicalDeviceSubgroupSizeControlProperties           StructureType = 1000225000
+	StructureTypePipelineShaderStageRequiredSubgroupSizeCreateInfo     StructureType = 1000225001
+	StructureTypePhysicalDeviceSubgroupSizeControlFeatures             StructureType = 1000225002
+	StructureTypePhysicalDeviceInlineUniformBlockFeatures              StructureType = 1000138000
+	StructureTypePhysicalDeviceInlineUniformBlockProperties            StructureType = 1000138001
+	StructureTypeWriteDescriptorSetInlineUniformBlock                  StructureType = 1000138002
+	StructureTypeDescriptorPoolInlineUniformBlockCreateInfo            StructureType = 1000138003
+	StructureTypePhysicalDeviceTextureCompressionAstcHdrFeatures       StructureType = 1000066000
+	StructureTypeRenderingInfo                                         StructureType = 1000044000
+	StructureTypeRenderingAttachmentInfo                               StructureType = 1000044001
+	StructureTypePipelineRenderingCreateInfo                           StructureType = 1000044002
+	StructureTypePhysicalDeviceDynamicRenderingFeatures                StructureType = 1000044003
+	StructureTypeCommandBufferInheritanceRenderingInfo                 StructureType = 1000044004
+	StructureTypePhysicalDeviceShaderIntegerDotProductFeatures         StructureType = 1000280000
+	StructureTypePhysicalDeviceShaderIntegerDotProductProperties       StructureType = 1000280001
+	StructureTypePhysicalDeviceTexelBufferAlignmentProperties          StructureType = 1000281001
+	StructureTypeFormatProperties3                                     StructureType = 1000360000
+	StructureTypePhysicalDeviceMaintenance4Features                    StructureType = 1000413000
+	StructureTypePhysicalDeviceMaintenance4Properties                  StructureType = 1000413001
+	StructureTypeDeviceBufferMemoryRequirements                        StructureType = 1000413002
+	StructureTypeDeviceImageMemoryRequirements                         StructureType = 1000413003
+	StructureTypeSwapchainCreateInfoKHR                                StructureType = 1000001000
+	StructureTypePresentInfoKHR                                        StructureType = 1000001001
+	StructureTypeDeviceGroupPresentCapabilitiesKHR                     StructureType = 1000060007
+	StructureTypeImageSwapchainCreateInfoKHR                           StructureType = 1000060008
+	StructureTypeBindImageMemorySwapchainInfoKHR                       StructureType = 1000060009
+	StructureTypeAcquireNextImageInfoKHR                               StructureType = 1000060010
+	StructureTypeDeviceGroupPresentInfoKHR                             StructureType = 1000060011
+	StructureTypeDeviceGroupSwapchainCreateInfoKHR                     StructureType = 1000060012
+	StructureTypePhysicalDevicePushDescriptorPropertiesKHR             StructureType = 1000080000
+	StructureTypeHdrMetadataEXT                                        StructureType = 1000105000
+	StructureTypeDebugUtilsObjectNameInfoEXT                           StructureType = 1000128000
+	StructureTypeDebugUtilsObjectTagInfoEXT                            StructureType = 1000128001
+	StructureTypeDebugUtilsLabelEXT                                    StructureType = 1000128002
+	StructureTypeDebugUtilsMessengerCallbackDataEXT                    StructureType = 1000128003
+	StructureTypeDebugUtilsMessengerCreateInfoEXT                      StructureType = 1000128004
+	StructureTypeValidationFeaturesEXT                                 StructureType = 1000247000
+	StructureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKHR StructureType = 1000269000
+	StructureTypePipelineInfoKHR                                       StructureType = 1000269001
+	StructureTypePipelineExecutablePropertiesKHR                       StructureType = 1000269002
+	StructureTypePipelineExecutableInfoKHR                             StructureType = 1000269003
+	StructureTypePipelineExecutableStatisticKHR                        StructureType = 1000269004
+	StructureTypePipelineExecutableInternalRepresentationKHR           StructureType = 1000269005
 )
 
 type SubgroupFeatureFlags uint32

@@ -24,6 +24,7 @@ var commands = strings.Fields(`
 	CreateShaderModule DestroyShaderModule CreateDescriptorSetLayout DestroyDescriptorSetLayout
 	CreatePipelineLayout DestroyPipelineLayout CreateComputePipelines CreateGraphicsPipelines DestroyPipeline
 	CreatePipelineCache DestroyPipelineCache GetPipelineCacheData
+	GetPipelineExecutablePropertiesKHR GetPipelineExecutableStatisticsKHR
 
 	CreateCommandPool DestroyCommandPool ResetCommandPool AllocateCommandBuffers
 	BeginCommandBuffer EndCommandBuffer CmdPipelineBarrier2 CmdWriteTimestamp2
@@ -45,6 +46,7 @@ var extraTypes = strings.Fields(`
 	VkSemaphoreTypeCreateInfo VkImageViewUsageCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
 	VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceSubgroupProperties
 	VkPhysicalDeviceMaintenance3Properties VkPhysicalDeviceMaintenance4Properties
+	VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
 `)
 
 // features are the core versions and extensions whose enum values are included.
@@ -52,4 +54,5 @@ var features = strings.Fields(`
 	VK_VERSION_1_0 VK_VERSION_1_1 VK_VERSION_1_2 VK_VERSION_1_3
 	VK_KHR_push_descriptor VK_KHR_portability_enumeration VK_EXT_debug_utils VK_EXT_validation_features
 	VK_KHR_surface VK_KHR_swapchain VK_EXT_swapchain_colorspace VK_EXT_hdr_metadata
+	VK_KHR_pipeline_executable_properties
 `)
