@@ -10,7 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,9 +26,10 @@ type Options struct {
 	Helpers []Helper
 	// Workers is how many objects are cooked at once. Zero means one for each core.
 	Workers int
-	// Prune also removes what was cooked from packages that are no longer in the input folder.
-	// Without it, several inputs can share an output folder.
+	// Prune also removes what was cooked from packages that are gone from the input folder.
 	Prune bool
+	// AllowOutside lets a model name buffers and images outside its own folder.
+	AllowOutside bool
 	// Progress is where to show a bar, or a line if it is no terminal. Nil means nowhere.
 	Progress io.Writer
 }
@@ -37,6 +40,9 @@ type Helper struct {
 	// Extensions, such as ".glsl", are those of files in the input folder that are packages too,
 	// besides the .toml files.
 	Extensions []string
+	// Kinds are the kinds of object that it cooks. With them, the outputs of an object that has
+	// left its package are removed even if the input has no other object of that kind.
+	Kinds []string
 	// List returns packages to add to those listed: paths from the input folder, or names for Create.
 	List func(listed []string) ([]string, error)
 	// Create makes the package of that name on the fly, or returns nil to leave it to the next
@@ -53,6 +59,9 @@ type Helper struct {
 type Recipe struct {
 	// Version must change with anything else that the output depends on: the code, and its options.
 	Version string
+	// Outputs are files that Run is sure to write, so that a cook that may not write them is
+	// refused before any work starts. The others are checked when the work is done.
+	Outputs []string
 	// Run must give the same bytes for the same input. Nil writes nothing.
 	Run func(context.Context, *Job) error
 }
@@ -70,38 +79,49 @@ type Report struct {
 	Written, Removed []string
 }
 
-// Run cooks input, which is a package's file or a folder of them, into the folder out.
-// Nothing there is replaced until every object is cooked, so a cook that fails or is cancelled
-// leaves the last good output. Only files that an earlier cook wrote are ever removed.
+// Run cooks input, which is a package's file or a folder of them, into the folder out. It waits for
+// any other cook that is using out. Nothing there is replaced until every object is cooked, so a
+// cook that fails or is cancelled leaves the last good output.
+//
+// It replaces and removes only what was cooked from the packages and kinds that it remakes, or from
+// sources that are gone. It fails rather than replace any other file, or one that it reads.
 func (o Options) Run(ctx context.Context, input, out string) (Report, error) {
 	if out == "" {
 		return Report{}, errors.New("the output folder has no name")
+	}
+	if info, err := os.Stat(out); err == nil && !info.IsDir() {
+		return Report{}, fmt.Errorf("%s: it is a file, and the output needs a folder", out)
+	}
+	output := &output{folder: out}
+	defer output.close()
+	if output.cookedBefore() { // The packages may change during the wait.
+		if err := output.open(ctx, o.Progress); err != nil {
+			return Report{}, err
+		}
 	}
 	root, packages, err := o.load(ctx, input, out)
 	if err != nil {
 		return Report{}, err
 	}
-	output, err := openOutput(ctx, out)
-	if err != nil {
-		return Report{}, err
-	}
-	defer output.discard()
-
 	var report Report
 	var jobs []*Job
 	for _, p := range packages {
 		for _, object := range p.Objects {
 			if recipe := o.recipe(object); recipe != nil {
-				jobs = append(jobs, &Job{Object: object, recipe: recipe, root: root, output: output})
-			} else {
+				jobs = append(jobs, &Job{Object: object, AllowOutside: o.AllowOutside, recipe: recipe})
+			} else if !object.isStageSection() {
 				report.Unclaimed = append(report.Unclaimed, object)
 			}
 		}
 	}
-	if err := o.runAll(ctx, jobs); err != nil {
+	if slices.ContainsFunc(jobs, (*Job).due) {
+		if err := output.open(ctx, o.Progress); err != nil {
+			return Report{}, err
+		}
+	}
+	if report.Written, report.Removed, err = o.execute(ctx, o.newPlan(output, root, packages, jobs)); err != nil {
 		return Report{}, err
 	}
-	records := output.last.retained(root, packages, report.Unclaimed, o.Prune)
 	for _, job := range jobs {
 		switch {
 		case job.recipe.Run == nil:
@@ -112,11 +132,27 @@ func (o Options) Run(ctx context.Context, input, out string) (Report, error) {
 			report.Unchanged++
 		}
 	}
-	if records, err = records.with(jobs); err != nil {
-		return Report{}, err
+	return report, nil
+}
+
+func (o Options) execute(ctx context.Context, p *plan) (written, removed []string, err error) {
+	if err := o.each(ctx, p.jobs, func(_ context.Context, job *Job) error { return job.prepare(p) }); err != nil {
+		return nil, nil, err
 	}
-	report.Written, report.Removed, err = output.commit(records)
-	return report, err
+	if _, _, err := p.checkOutputs(); err != nil {
+		return nil, nil, err
+	}
+	if err := p.checkWritable(); err != nil {
+		return nil, nil, err
+	}
+	if err := o.runAll(ctx, p.jobs); err != nil {
+		return nil, nil, err
+	}
+	writers, read, err := p.checkOutputs()
+	if err != nil {
+		return nil, nil, err
+	}
+	return p.output.commit(p.next(writers, o.Prune), read)
 }
 
 func (o Options) recipe(object *Object) *Recipe {
@@ -140,10 +176,7 @@ func (o Options) runAll(ctx context.Context, jobs []*Job) error {
 	defer bar.End()
 	var mutex sync.Mutex
 	done := 0
-
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)))
-	for _, job := range jobs {
+	return o.each(ctx, jobs, func(ctx context.Context, job *Job) error {
 		told := 0
 		job.tell = func(share float64) {
 			mutex.Lock()
@@ -153,11 +186,26 @@ func (o Options) runAll(ctx context.Context, jobs []*Job) error {
 				bar.Reach(done)
 			}
 		}
+		err := job.run(ctx)
+		if err == nil {
+			job.tell(1)
+		}
+		return err
+	})
+}
+
+// each works on the jobs in parallel, until one fails.
+func (o Options) each(ctx context.Context, jobs []*Job, work func(context.Context, *Job) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)))
+	for _, job := range jobs {
 		group.Go(func() error {
-			if err := job.run(running); err != nil {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			if err := work(running, job); err != nil {
 				return fmt.Errorf("%s: %w", job.Object, err)
 			}
-			job.tell(1)
 			return nil
 		})
 	}

@@ -43,7 +43,8 @@ type kitchen struct {
 }
 
 func newKitchen(t *testing.T) *kitchen {
-	k := &kitchen{t, t.TempDir(), filepath.Join(t.TempDir(), "out"), cook.Options{Helpers: []cook.Helper{shout}}}
+	project := t.TempDir()
+	k := &kitchen{t, filepath.Join(project, "in"), filepath.Join(project, "out"), cook.Options{Helpers: []cook.Helper{shout}}}
 	k.put("a.toml", "[shout]\nfile = 'a.txt'")
 	k.put("a.txt", "ah")
 	k.put("deep/b.toml", "[[shout]]\nfile = 'b.txt'\n[[shout]]\nname = 'c'\nfile = '..\\a.txt'")
@@ -252,7 +253,7 @@ func TestTheSampleManifestStillOpens(t *testing.T) {
 	k := newKitchen(t)
 	k.must(os.CopyFS(k.out, os.DirFS("testdata/sample")))
 	k.cook(0, "", "")
-	k.must(os.WriteFile(filepath.Join(k.out, ".manifest"), stream.Format{Kind: "manifest", Version: 2}.Encode(nil), 0o666))
+	k.must(os.WriteFile(filepath.Join(k.out, ".manifest"), stream.Format{Kind: "manifest", Version: 3}.Encode(nil), 0o666))
 	if _, err := k.Options.Run(t.Context(), k.in, k.out); !errors.Is(err, stream.ErrVersion) || !strings.Contains(err.Error(), ".manifest") {
 		t.Errorf("with a newer manifest, got %v", err)
 	}

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -21,11 +23,14 @@ import (
 // cook knows what changed. It is for one goroutine at a time.
 type Job struct {
 	Object *Object
+	// AllowOutside is that of the [Options], for a recipe that loads a model.
+	AllowOutside bool
 
 	recipe *Recipe
-	root   string
 	output *output
 	record record
+	reused *record // An earlier cook's, if it still holds.
+	read   fileSet
 	ran    bool
 	tell   func(done float64)
 }
@@ -47,8 +52,7 @@ func (j *Job) Read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	j.note(file, digest(data))
-	return data, nil
+	return data, j.note(file, digest(data))
 }
 
 // Depend makes the object depend on files that the recipe reads by other means, such as a
@@ -59,19 +63,24 @@ func (j *Job) Depend(files ...string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
-		j.note(file, sum)
+		if err := j.note(file, sum); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// note keeps a path from the input folder, so that moving a project cooks nothing again.
-func (j *Job) note(file, sum string) {
-	root, _ := filepath.Abs(j.root)
-	file, _ = filepath.Abs(file)
-	if relative, err := filepath.Rel(root, file); err == nil {
-		file = relative
-	}
-	j.record.Inputs[filepath.ToSlash(file)] = sum
+// note keeps a path from the package's folder, so that moving a project cooks nothing again.
+func (j *Job) note(file, sum string) error {
+	j.read.add(file)
+	absolute, _ := filepath.Abs(file)
+	j.record.Inputs[relative(j.folder(), absolute)] = sum
+	return j.checkOwnInput(file)
+}
+
+func (j *Job) folder() string {
+	folder, _ := filepath.Abs(filepath.Dir(j.Object.Package.Path))
+	return folder
 }
 
 // Write adds a file to the output, under a path with slashes from the output folder.
@@ -87,24 +96,44 @@ func (j *Job) Write(name string, data []byte) error {
 	return j.output.stage(name, data, j.record.Outputs[name])
 }
 
+// outputs are the files that it wrote, or until then those that it is known to write.
+func (j *Job) outputs() []string {
+	if j.due() {
+		return slices.DeleteFunc(slices.Clone(j.recipe.Outputs), func(name string) bool { return !validOutput(name) })
+	}
+	return slices.Sorted(maps.Keys(j.record.Outputs))
+}
+
+// due reports whether its recipe has yet to run.
+func (j *Job) due() bool { return j.recipe.Run != nil && j.reused == nil && !j.ran }
+
 func validOutput(name string) bool {
 	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.Contains(name, `\`) && !strings.Contains("/"+name, "/.")
 }
 
-func (j *Job) run(ctx context.Context) error {
-	if err := ctx.Err(); err != nil || j.recipe.Run == nil {
-		return err
+// prepare starts the job's record, and finds out whether it must run.
+func (j *Job) prepare(p *plan) error {
+	if j.recipe.Run == nil {
+		return nil
 	}
 	fields, err := toml.Marshal(j.Object.Fields)
 	if err != nil {
 		return err
 	}
-	key := digest(fmt.Appendf(nil, "%q %s", j.recipe.Version, fields))
-	if last, ok := j.output.last[j.Object.identity()]; ok && last.Key == key && unchanged(j.root, last.Inputs) && unchanged(j.output.folder, last.Outputs) {
-		j.record = last
+	o := j.Object
+	j.output, j.read = p.output, fileSet{}
+	j.record = record{
+		Source: o.Package.source, Folder: p.root, Package: o.Package.Name, identity: o.identity(), Origin: o.origin(),
+		Key: digest(fmt.Appendf(nil, "%q %s", j.recipe.Version, fields)), Inputs: map[string]string{}, Outputs: map[string]string{},
+	}
+	p.reuse(j)
+	return nil
+}
+
+func (j *Job) run(ctx context.Context) error {
+	if !j.due() {
 		return nil
 	}
-	j.record = record{identity: j.Object.identity(), Key: key, Inputs: map[string]string{}, Outputs: map[string]string{}}
 	j.ran = true
 	return j.recipe.Run(ctx, j)
 }

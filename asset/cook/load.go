@@ -3,12 +3,10 @@ package cook
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/keel/keel/internal/inputfile"
 )
@@ -40,7 +38,7 @@ func (o Options) list(input, out string) (root string, names []string, err error
 	if info.IsDir() {
 		root = input
 		if names, err = o.walk(root, out); err != nil {
-			return "", nil, fmt.Errorf("%s: %w", input, err)
+			return "", nil, err
 		}
 	} else {
 		root, names = filepath.Dir(input), []string{filepath.Base(input)}
@@ -60,32 +58,12 @@ func (o Options) list(input, out string) (root string, names []string, err error
 	return root, slices.Compact(names), nil
 }
 
-// walk finds the packages in a folder. It passes over hidden files and the output.
-func (o Options) walk(root, out string) (names []string, err error) {
-	extensions := []string{".toml"}
-	for _, helper := range o.Helpers {
-		extensions = append(extensions, helper.Extensions...)
-	}
-	outInfo, _ := os.Stat(out) // It need not exist yet.
-	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
-		}
-		hidden := strings.HasPrefix(entry.Name(), ".")
-		if entry.IsDir() {
-			if info, _ := entry.Info(); hidden || os.SameFile(info, outInfo) {
-				return fs.SkipDir
-			}
-		} else if !hidden && slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names, err
-}
-
 func (o Options) loadPackage(root, name string) (p *Package, err error) {
 	file := resolve(root, name)
+	source := sourcePath(file)
+	if source != resolve(realPath(root), name) {
+		file = source // It is in a linked folder, where .. means the parent of the link's target.
+	}
 	for _, helper := range o.Helpers {
 		if helper.Create != nil && p == nil {
 			if p, err = helper.Create(name); err != nil {
@@ -93,12 +71,12 @@ func (o Options) loadPackage(root, name string) (p *Package, err error) {
 			}
 		}
 	}
-	if p == nil {
-		if p, err = readPackage(file); err != nil {
-			return nil, err
-		}
+	if p != nil {
+		p.created = true
+	} else if p, err = readPackage(file); err != nil {
+		return nil, err
 	}
-	p.Name, p.Path = name, file
+	p.Name, p.Path, p.source = name, file, source
 	p.adopt()
 	for _, helper := range o.Helpers {
 		if helper.Loaded != nil {
@@ -110,7 +88,7 @@ func (o Options) loadPackage(root, name string) (p *Package, err error) {
 	}
 	seen := map[identity]bool{}
 	for _, object := range p.Objects {
-		if seen[object.identity()] {
+		if seen[object.identity()] && !object.isStageSection() {
 			return nil, fmt.Errorf("%s is there twice; rename one", object)
 		}
 		seen[object.identity()] = true
@@ -122,13 +100,4 @@ func (p *Package) adopt() {
 	for _, object := range p.Objects {
 		object.Package = p
 	}
-}
-
-// resolve returns the file that a name means, if written in a file in folder, on any system.
-func resolve(folder, name string) string {
-	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(folder, name)
 }

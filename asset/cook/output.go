@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"maps"
 	"os"
 	"path"
@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gofrs/flock"
 
 	"github.com/keel/keel/internal/atomicfile"
 	"github.com/keel/keel/internal/inputfile"
@@ -23,28 +25,67 @@ const stagingPrefix = ".cooking-"
 // put each in its place.
 type output struct {
 	folder string
-	last   manifest
+	// These are set by open.
+	realFolder string
+	lock       *flock.Flock
+	last       manifest
 
 	mutex   sync.Mutex
 	staging string            // Made for the first file that differs.
 	staged  map[string]string // The waiting file for each name.
 }
 
-func openOutput(ctx context.Context, folder string) (*output, error) {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s: it is a file, and the output needs a folder", folder)
+// cookedBefore reports whether a cook has used the folder, or is using it.
+func (o *output) cookedBefore() bool {
+	return !missing(o.path(manifestName)) || !missing(o.path(lockName))
+}
+
+// open makes the folder, and keeps other cooks out of it until close.
+func (o *output) open(ctx context.Context, progress io.Writer) (err error) {
+	if o.lock != nil {
+		return nil
 	}
-	last, err := readManifest(ctx, filepath.Join(folder, manifestName))
-	if err != nil {
-		return nil, err
+	if err := os.MkdirAll(o.folder, 0o777); err != nil {
+		return fmt.Errorf("%s: cannot write: %w", o.folder, inputfile.Cause(err))
 	}
-	entries, _ := os.ReadDir(folder) // What a killed cook left only takes room.
+	if o.lock, err = lockFolder(ctx, o.folder, progress); err != nil {
+		return err
+	}
+	o.realFolder, o.staged = realPath(o.folder), map[string]string{}
+	if o.last, err = readManifest(ctx, o.folder, o.realFolder); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(o.folder) // What a killed cook left only takes room.
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), stagingPrefix) {
-			_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
+			_ = os.RemoveAll(o.path(entry.Name()))
 		}
 	}
-	return &output{folder: folder, last: last, staged: map[string]string{}}, nil
+	return nil
+}
+
+func (o *output) close() {
+	if o.staging != "" {
+		_ = os.RemoveAll(o.staging) // Or else the next cook does.
+	}
+	if o.lock != nil {
+		_ = o.lock.Unlock() // Or else the end of the process does.
+	}
+}
+
+// tryFolder finds out whether files can be put in a folder of the output, which need not exist.
+func (o *output) tryFolder(name string) error {
+	for name != "." && missing(o.path(name)) {
+		name = path.Dir(name)
+	}
+	if info, err := os.Stat(o.path(name)); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s: it is a file, and the output needs a folder of that name; move it away", o.path(name))
+	}
+	trial, err := os.MkdirTemp(o.path(name), stagingPrefix)
+	if err != nil {
+		return fmt.Errorf("%s: cannot write: %w", o.path(name), inputfile.Cause(err))
+	}
+	return os.Remove(trial)
 }
 
 func (o *output) path(name string) string { return filepath.Join(o.folder, filepath.FromSlash(name)) }
@@ -67,9 +108,6 @@ func (o *output) reserve(name string) (waiting string, err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.staging == "" {
-		if err := os.MkdirAll(o.folder, 0o777); err != nil {
-			return "", err
-		}
 		if o.staging, err = os.MkdirTemp(o.folder, stagingPrefix); err != nil {
 			return "", err
 		}
@@ -78,35 +116,25 @@ func (o *output) reserve(name string) (waiting string, err error) {
 	return o.staged[name], nil
 }
 
-func (o *output) discard() {
-	if o.staging != "" {
-		_ = os.RemoveAll(o.staging) // Or else the next cook does.
-	}
-}
-
 // commit puts new files in place, then those that replace others, then the manifest, and removes
 // stale files last. So even if the power fails, no file names another that is missing.
-func (o *output) commit(next manifest) (written, removed []string, err error) {
+func (o *output) commit(next manifest, read fileSet) (written, removed []string, err error) {
 	if len(next) == 0 && len(o.last) == 0 {
 		return nil, nil, nil
 	}
 	written = slices.Sorted(maps.Keys(o.staged))
 	var fresh, replacing []string
 	for _, name := range written {
-		info, err := os.Stat(o.path(name))
-		switch {
-		case err != nil:
+		if missing(o.path(name)) {
 			fresh = append(fresh, name)
-		case info.IsDir():
-			return nil, nil, fmt.Errorf("%s: cannot write: a folder is in the way", o.path(name))
-		default:
+		} else {
 			replacing = append(replacing, name)
 		}
 		if err := os.MkdirAll(filepath.Dir(o.path(name)), 0o777); err != nil {
 			return nil, nil, fmt.Errorf("%s: cannot write: %w", o.path(name), inputfile.Cause(err))
 		}
 	}
-	file, err := next.encode()
+	file, err := next.encode(o.realFolder)
 	if err == nil {
 		err = o.stage(manifestName, file, digest(file))
 	}
@@ -120,19 +148,26 @@ func (o *output) commit(next manifest) (written, removed []string, err error) {
 			}
 		}
 	}
-	removed, err = o.removeStale(next.outputs())
+	removed, err = o.removeStale(next.outputs(), read)
 	return written, removed, err
 }
 
-func (o *output) removeStale(wanted map[string]string) (removed []string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(o.last.outputs())) {
-		if _, ok := wanted[name]; ok {
+// removeStale spares a file that this cook read, and one that has changed since it was cooked.
+func (o *output) removeStale(wanted map[string]string, read fileSet) (removed []string, err error) {
+	spellings, last := map[string]string{}, o.last.outputs()
+	for name := range wanted {
+		spellings[strings.ToLower(name)] = name
+	}
+	for _, name := range slices.Sorted(maps.Keys(last)) {
+		file := o.path(name)
+		if _, ok := wanted[name]; ok || sameName(file, o.path(spellings[strings.ToLower(name)])) || read.find(file) != "" {
 			continue
 		}
-		if err := os.Remove(o.path(name)); errors.Is(err, fs.ErrNotExist) {
+		if sum, err := digestFile(file); err != nil || sum != last[name] {
 			continue
-		} else if err != nil {
-			return removed, fmt.Errorf("%s: cannot remove: %w", o.path(name), inputfile.Cause(err))
+		}
+		if err := os.Remove(file); err != nil {
+			return removed, fmt.Errorf("%s: cannot remove: %w", file, inputfile.Cause(err))
 		}
 		removed = append(removed, name)
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {

@@ -18,13 +18,33 @@ import (
 
 // Package is a file of objects. In a .toml file, each top-level table such as [[material]] is an
 // object of that kind. Any other file is one object, whose kind is its extension, such as ".glsl",
-// and whose one field, "file", names it.
+// and whose one field, "file", names it. A stage is a package without its [[material]] and [[cache]] tables.
 type Package struct {
 	// Name is its path from the input folder, with slashes. The cooker sets it.
 	Name string
 	// Path is its file, which for a created package need not exist. The cooker sets it.
 	Path    string
 	Objects []*Object
+
+	source           string            // The sourcePath of its file.
+	declared         map[identity]bool // The objects in its file, before any hook.
+	created, isStage bool
+}
+
+// declares also holds for KIND.PART, which is how a helper names the parts that it splits an object into.
+func (p *Package) declares(id identity) bool {
+	whole, _, _ := strings.Cut(id.Kind, ".")
+	return p.declared[id] || p.declared[identity{whole, id.Name}]
+}
+
+func (o *Object) origin() origin {
+	switch {
+	case o.Package.created:
+		return fromCreate
+	case o.Package.declares(o.identity()):
+		return fromFile
+	}
+	return fromLoaded
 }
 
 // Object is one thing to cook.
@@ -69,19 +89,31 @@ func (o *Object) Decode(into any) error {
 }
 
 func readPackage(file string) (*Package, error) {
+	objects, err := readObjects(file)
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{declared: map[identity]bool{}}
+	p.Objects, p.isStage = withoutStageTables(objects)
+	for _, object := range p.Objects {
+		p.declared[object.identity()] = true
+	}
+	return p, nil
+}
+
+func readObjects(file string) (objects []*Object, err error) {
 	if err := inputfile.Check(file); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	base := filepath.Base(file)
 	stem, extension := strings.TrimSuffix(base, path.Ext(base)), strings.ToLower(path.Ext(base))
 	if extension != ".toml" {
-		return &Package{Objects: []*Object{{Kind: extension, Name: stem, Fields: map[string]any{"file": base}}}}, nil
+		return []*Object{{Kind: extension, Name: stem, Fields: map[string]any{"file": base}}}, nil
 	}
 	top, err := tomlfile.Read(nil, file)
 	if err != nil {
 		return nil, err
 	}
-	p := new(Package)
 	for _, kind := range slices.Sorted(maps.Keys(top)) {
 		tables, isList := top[kind].([]any)
 		if !isList {
@@ -102,8 +134,8 @@ func readPackage(file string) (*Package, error) {
 				}
 				delete(fields, "name")
 			}
-			p.Objects = append(p.Objects, object)
+			objects = append(objects, object)
 		}
 	}
-	return p, nil
+	return objects, nil
 }

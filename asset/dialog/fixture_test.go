@@ -55,7 +55,9 @@ func cast(characters int, lines ...int) map[string]string {
 
 // cooked returns what the cooker makes of some files.
 func cooked(t testing.TB, files map[string]string, more ...cook.Helper) (fstest.MapFS, error) {
-	in, out := t.TempDir(), t.TempDir()
+	in := t.TempDir()
+	out := filepath.Join(in, "cooked")
+	must(t, os.Mkdir(out, 0o777))
 	for name, text := range files {
 		must(t, os.WriteFile(filepath.Join(in, name), []byte(text), 0o666))
 	}

@@ -13,11 +13,11 @@ import (
 // Helper cooks each [[cache]] table into caches/NAME.kcache. So it does a glTF file that is itself
 // the cooker's input, but not those in a folder, of which most are ordinary models.
 func Helper() cook.Helper {
-	return cook.Helper{Cook: func(o *cook.Object) *cook.Recipe {
+	return cook.Helper{Kinds: []string{"cache"}, Cook: func(o *cook.Object) *cook.Recipe {
 		if o.Kind != "cache" && o.Kind != ".gltf" && o.Kind != ".glb" {
 			return nil
 		}
-		return &cook.Recipe{Version: fmt.Sprint(format), Run: cookObject}
+		return &cook.Recipe{Version: fmt.Sprint(format), Outputs: []string{outputName(o)}, Run: cookObject}
 	}}
 }
 
@@ -39,7 +39,7 @@ func cookObject(ctx context.Context, job *cook.Job) error {
 	case strings.ContainsAny(job.Object.Name, `/\:*?"<>|`):
 		return errors.New(`its name becomes a file's, so it cannot hold any of /\:*?"<>|`)
 	}
-	model, err := gltf.Options{}.LoadContext(ctx, job.Path(table.Model))
+	model, err := gltf.Options{AllowOutside: job.AllowOutside}.LoadContext(ctx, job.Path(table.Model))
 	if err != nil {
 		return err
 	}
@@ -54,5 +54,7 @@ func cookObject(ctx context.Context, job *cook.Job) error {
 	if err != nil {
 		return err
 	}
-	return job.Write("caches/"+job.Object.Name+".kcache", file)
+	return job.Write(outputName(job.Object), file)
 }
+
+func outputName(o *cook.Object) string { return "caches/" + o.Name + ".kcache" }

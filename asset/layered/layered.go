@@ -15,11 +15,11 @@ import (
 
 // Helper cooks each [[material]] into materials/NAME.gltf, and a folder of that name beside it.
 func Helper() cook.Helper {
-	return cook.Helper{Cook: func(o *cook.Object) *cook.Recipe {
+	return cook.Helper{Kinds: []string{"material"}, Cook: func(o *cook.Object) *cook.Recipe {
 		if o.Kind != "material" {
 			return nil
 		}
-		return &cook.Recipe{Version: "material 1", Run: cookMaterial}
+		return &cook.Recipe{Version: "material 1", Outputs: []string{gltfName(o)}, Run: cookMaterial}
 	}}
 }
 

@@ -52,7 +52,7 @@ func tile() *scene.Scene {
 func loadModel(ctx context.Context, job *cook.Job, s *source, images *images) (m *model, err error) {
 	world := tile()
 	if s.Model != "" {
-		if world, err = (gltf.Options{}).LoadContext(ctx, job.Path(s.Model)); err != nil {
+		if world, err = (gltf.Options{AllowOutside: job.AllowOutside}).LoadContext(ctx, job.Path(s.Model)); err != nil {
 			return nil, err
 		}
 		if err := job.Depend(world.Files...); err != nil {

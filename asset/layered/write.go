@@ -73,8 +73,10 @@ func (b *baker) write(ctx context.Context, job *cook.Job) error {
 	if err := cmp.Or(d.err, err); err != nil {
 		return err
 	}
-	return job.Write("materials/"+name+".gltf", text)
+	return job.Write(gltfName(job.Object), text)
 }
+
+func gltfName(o *cook.Object) string { return "materials/" + o.Name + ".gltf" }
 
 const emissiveStrength = "KHR_materials_emissive_strength"
 

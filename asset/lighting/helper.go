@@ -20,6 +20,7 @@ import (
 // zero go before the section's.
 func (o Options) Helper() cook.Helper {
 	return cook.Helper{
+		Kinds: []string{"lighting"},
 		Loaded: func(p *cook.Package) error {
 			// The rest of a stage is for its own reader: its [[material]] is no stack of layers.
 			if i := slices.IndexFunc(p.Objects, func(o *cook.Object) bool { return o.Kind == "lighting" }); i >= 0 {
@@ -33,7 +34,7 @@ func (o Options) Helper() cook.Helper {
 			if object.Kind != "lighting" {
 				return nil
 			}
-			return &cook.Recipe{Version: fmt.Sprint("lighting 1 ", o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing), Run: o.cook}
+			return &cook.Recipe{Version: fmt.Sprint("lighting 1 ", o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing), Outputs: []string{"lighting/" + object.Name + ".lighting"}, Run: o.cook}
 		},
 	}
 }
@@ -48,7 +49,7 @@ type section struct {
 }
 
 func (o Options) cook(ctx context.Context, job *cook.Job) error {
-	world, err := loadUnbaked(ctx, job.Object.Package.Path)
+	world, err := loadUnbaked(ctx, job.Object.Package.Path, job.AllowOutside)
 	if err != nil {
 		return err
 	}
@@ -66,11 +67,11 @@ func (o Options) cook(ctx context.Context, job *cook.Job) error {
 }
 
 // loadUnbaked gives a model with no light the sky and sun that the demo would.
-func loadUnbaked(ctx context.Context, file string) (*scene.Scene, error) {
+func loadUnbaked(ctx context.Context, file string, allowOutside bool) (*scene.Scene, error) {
 	if strings.EqualFold(filepath.Ext(file), ".toml") {
-		return stage.Options{Unbaked: true, Convert: true}.LoadContext(ctx, file)
+		return stage.Options{AllowOutside: allowOutside, Unbaked: true, Convert: true}.LoadContext(ctx, file)
 	}
-	world, err := gltf.Options{Convert: true}.LoadContext(ctx, file)
+	world, err := gltf.Options{AllowOutside: allowOutside, Convert: true}.LoadContext(ctx, file)
 	if err == nil && daylight.Lacks(world) {
 		daylight.Add(world)
 	}

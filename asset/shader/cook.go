@@ -22,7 +22,7 @@ func Helper() cook.Helper {
 		if text, err := inputfile.Read(o.Package.Path); err == nil && !namesEntry.Match(comments.ReplaceAll(text, nil)) {
 			return nil
 		}
-		return &cook.Recipe{Version: fmt.Sprint(format.Version, " ", fingerprint()), Run: cookObject}
+		return &cook.Recipe{Version: fmt.Sprint(format.Version, " ", fingerprint()), Outputs: []string{outputName(o.Package)}, Run: cookObject}
 	}}
 }
 
@@ -36,5 +36,9 @@ func cookObject(ctx context.Context, job *cook.Job) error {
 	if err != nil {
 		return err
 	}
-	return job.Write(strings.TrimSuffix(p.Name, path.Ext(p.Name))+cookedExtension, cooked{source, fingerprint(), modules[:]}.encode())
+	return job.Write(outputName(p), cooked{source, fingerprint(), modules[:]}.encode())
+}
+
+func outputName(p *cook.Package) string {
+	return strings.TrimSuffix(p.Name, path.Ext(p.Name)) + cookedExtension
 }

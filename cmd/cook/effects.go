@@ -17,12 +17,12 @@ import (
 func init() {
 	var pkg string
 	kinds = append(kinds, kind{
-		name: "effects", short: "Write Go for the particle effects that have compile = true", takes: "[effect] table",
+		name: "effects", short: "Write Go for the particle effects that have compile = true", takes: "[effect] table", noModels: true,
 		flags: func(c *cobra.Command) {
 			c.Flags().StringVar(&pkg, "package", "effects", "the `name` of the Go package that effects are written to")
 		},
 		helper: func() cook.Helper {
-			return cook.Helper{Cook: func(o *cook.Object) *cook.Recipe { return effectRecipe(o, pkg) }}
+			return cook.Helper{Kinds: []string{"effect"}, Cook: func(o *cook.Object) *cook.Recipe { return effectRecipe(o, pkg) }}
 		},
 	})
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,8 @@ type kind struct {
 	name, short string
 	// takes says what an input must hold, as in "[[material]] table".
 	takes string
+	// noModels is for a kind that loads no glTF file, and so has no --allow-outside.
+	noModels bool
 	// flags adds the kind's own flags, if it has any, to its command and to that for all.
 	flags func(*cobra.Command)
 	// helper is called once the flags are parsed.
@@ -57,8 +61,10 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 				}
 				return fmt.Errorf("%s holds no %s", args[0], chosen[0].takes)
 			}
-			if name == "all" {
-				for _, object := range report.Unclaimed {
+			for _, object := range report.Unclaimed {
+				if object.Kind == "character" && (name == "dialog" || name == "all") {
+					fmt.Fprintf(os.Stderr, "%s has keys that are not cooked: %q\n", object, slices.Sorted(maps.Keys(object.Fields)))
+				} else if name == "all" {
 					fmt.Fprintf(os.Stderr, "%s is of no kind that is cooked\n", object)
 				}
 			}
@@ -72,7 +78,10 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 	}
 	c.Flags().StringVar(&out, "out", "", "the `folder` to cook into")
 	c.Flags().IntVarP(&options.Workers, "jobs", "j", 0, "objects to cook at once (default: one for each core)")
-	c.Flags().BoolVar(&options.Prune, "prune", false, "also remove what was cooked from files that INPUT no longer holds")
+	c.Flags().BoolVar(&options.Prune, "prune", false, "also remove what was cooked from files that are gone from INPUT")
+	if slices.ContainsFunc(chosen, func(k kind) bool { return !k.noModels }) {
+		c.Flags().BoolVar(&options.AllowOutside, "allow-outside", false, "let a model name files outside its folder")
+	}
 	_ = c.MarkFlagRequired("out") // It fails only if there is no such flag.
 	for _, k := range chosen {
 		if k.flags != nil {

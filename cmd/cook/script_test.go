@@ -44,7 +44,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"fails": fails},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "copytree": copyTree},
 		Setup: func(env *testscript.Env) error { env.Setenv("KEEL", here+"/../.."); return nil },
 	})
 }
@@ -59,4 +59,9 @@ func fails(ts *testscript.TestScript, _ bool, args []string) {
 	if !regexp.MustCompile(`\A(cooking\n)?cook: .*`+args[1]+`.*\n\z`).MatchString(ts.ReadFile("stderr")) || ts.ReadFile("stdout") != "" {
 		ts.Fatalf("want only one line on stderr, matching %s", args[1])
 	}
+}
+
+// copytree FROM TO copies a folder.
+func copyTree(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }
