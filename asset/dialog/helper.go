@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	linesKind           = "character.lines"
+	recipeVersion       = "dialog 2"
 	defaultBanks        = 32
 	defaultBatchSeconds = 5
 )
@@ -23,36 +23,15 @@ const (
 // Helper cooks each [[character]]'s lines into banks, and each [[script]] into batches.
 // It strips the lines from a character, and leaves whatever else that holds to other helpers.
 func Helper() cook.Helper {
-	return cook.Helper{Loaded: strip, Cook: func(o *cook.Object) *cook.Recipe {
+	return cook.Helper{Kinds: []string{linesKind, "script"}, Loaded: strip, Cook: func(o *cook.Object) *cook.Recipe {
 		switch o.Kind {
 		case linesKind:
-			return &cook.Recipe{Version: "dialog 1", Run: cookCharacter}
+			return &cook.Recipe{Version: recipeVersion, Outputs: []string{charactersFolder + "/" + o.Name + contentsSuffix}, Run: cookCharacter}
 		case "script":
-			return &cook.Recipe{Version: "dialog 1", Run: cookScript}
+			return &cook.Recipe{Version: recipeVersion, Outputs: []string{scriptsFolder + "/" + o.Name + contentsSuffix}, Run: cookScript}
 		}
 		return nil
 	}}
-}
-
-func strip(p *cook.Package) error {
-	var objects []*cook.Object
-	for _, o := range p.Objects {
-		if o.Kind == "character" && o.Fields["line"] != nil {
-			lines := &cook.Object{Kind: linesKind, Name: o.Name, Fields: map[string]any{}}
-			for _, key := range []string{"line", "rate", "banks"} {
-				if value, ok := o.Fields[key]; ok {
-					lines.Fields[key] = value
-					delete(o.Fields, key)
-				}
-			}
-			if objects = append(objects, lines); len(o.Fields) == 0 {
-				continue
-			}
-		}
-		objects = append(objects, o)
-	}
-	p.Objects = objects
-	return nil
 }
 
 func cookCharacter(ctx context.Context, job *cook.Job) error {

@@ -143,6 +143,45 @@ func TestFacesReadAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestAFacesTimeMayBeInAnyColumn(t *testing.T) {
+	for _, text := range []string{
+		"jaw,time\n0,0\n1,0.5", "Frame,Time,jaw\n1,0,0\n16,0.5,1", ",time,jaw\n0,0,0\n1,0.5,1", "Take 2\nseconds;jaw\n0;0\n0,5;1", "Time (s),jaw\n0,0\n0.5,1",
+	} {
+		if got, err := parseFace([]byte(text)); fmt.Sprint(got, err) != "&{[jaw] [0 0.5] [0 1]} <nil>" {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestFacesThatWouldBeMisreadAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"time,m\xe2choire\n0,0": "not UTF-8", "time,jaw,jaw\n0,0,1": `two columns are named "jaw"`, "frame,jaw\n0,0": "with time in seconds",
+	} {
+		if _, err := parseFace([]byte(text)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestASlipDoesNotPassForAGamesKey(t *testing.T) {
+	const lines = "[{event = 'e', wav = 'a.wav'}]\n"
+	for keys, want := range map[string]string{
+		"lines = " + lines:                                                       `"lines"; did you mean "line"`,
+		"Line = " + lines:                                                        `"Line"; did you mean "line"`,
+		"line = " + lines + "says = " + lines:                                    `"says"; did you mean "line"`,
+		"line = " + lines + "bank = 2":                                           `"bank"; did you mean "banks"`,
+		"line = " + lines + "rtae = 8000":                                        `"rtae"; did you mean "rate"`,
+		"line = " + lines + "sample_rate = 8000":                                 `"sample_rate"; did you mean "rate"`,
+		"[[line]]\nevent = 'e'\nwav = 'a.wav'":                                   "write [[character.line]]",
+		"line = " + lines + "life = 9\nrace = 'elf'\nrank = 2\nfire_rate = 1200": "<nil>",
+	} {
+		_, err := cooked(t, map[string]string{"a.toml": "[character]\n" + keys, "a.wav": level(1, 5)})
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", keys, err, want)
+		}
+	}
+}
+
 func TestResamplingCannotOutgrowTheLimit(t *testing.T) {
 	_, err := cooked(t, map[string]string{"a.toml": "[script]\nrate = 768000\nline = [{wav = 'a.wav'}]", "a.wav": level(1, 175*testRate)})
 	if !strings.Contains(fmt.Sprint(err), "over 134217728 samples") {
