@@ -21,7 +21,7 @@ const Magic = "\x76\x2f\x31\x01"
 // maxGrowth is deflate's best, which no other method here passes.
 const maxGrowth = 1032
 
-// Decode returns a file's display window as BT.709 red, green and blue, top row first. What the
+// Decode returns a file's display window as linear BT.709 red, green and blue, top row first. What the
 // data window leaves out is black. Negative values and NaN become 0, and infinities finite.
 // Of its workers, one is the caller's goroutine, which tells proceed the share that is done,
 // and stops them all if that returns an error.
@@ -126,6 +126,9 @@ func (h *header) paint(pix []float32, area image.Rectangle, rows []byte) {
 			var color mgl32.Vec3
 			for i, c := range h.rgb {
 				color[i] = c.value(row[c.offset*area.Dx()+(x-area.Min.X)*c.size:])
+				if h.toLinear != nil {
+					color[i] = h.toLinear(color[i])
+				}
 			}
 			if h.toBT709 != nil {
 				color = h.toBT709.Mul3x1(color)

@@ -212,3 +212,48 @@ func FuzzDecode(f *testing.F) {
 func decode(file []byte, pixelLimit int) (image.Point, []float32, error) {
 	return Decode(file, pixelLimit, 3, func(float64) error { return nil })
 }
+
+// Each pixel is 1, 0.5, 0.5: half of white plus half of red, whose BT.709 values are published.
+func TestColorInteropIDIsConverted(t *testing.T) {
+	const half, one = 0x3800, 0x3c00
+	acescg := le([]float32{0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767})
+	for _, c := range []struct {
+		id             string
+		chromaticities []byte
+		want           []float32
+	}{
+		{"lin_ap1_scene", nil, []float32{1.3525, 0.4349, 0.4880}},
+		{"lin_ap0_scene", nil, []float32{1.7608, 0.3618, 0.4923}},
+		{"lin_rec2020_scene", nil, []float32{1.3302, 0.4377, 0.4909}},
+		{"lin_p3d65_display", nil, []float32{1.1125, 0.4790, 0.4902}},
+		{"lin_adobergb_scene", nil, []float32{1.1992, 0.5, 0.5}},
+		{"lin_ciexyzd65_scene", nil, []float32{2.2230, 0, 0.4821}},
+		{"srgb_rec709_scene", nil, []float32{1, 0.2140, 0.2140}},
+		{"g22_rec709_scene", nil, []float32{1, 0.2176, 0.2176}},
+		{"g22_ap1_scene", nil, []float32{1.5516, 0.1157, 0.1989}},
+		{"studio:lin_ap1_scene", nil, []float32{1.3525, 0.4349, 0.4880}},
+		{"lin_rec709_scene", acescg, []float32{1, 0.5, 0.5}},
+		{"data", acescg, []float32{1, 0.5, 0.5}},
+		{"unknown", nil, []float32{1, 0.5, 0.5}},
+		{"unknown", acescg, []float32{1.3525, 0.4349, 0.4880}},
+		{"studio:lin_own_scene", acescg, []float32{1.3525, 0.4349, 0.4880}},
+	} {
+		attributes := map[string][]byte{"colorInteropID": []byte(c.id)}
+		if c.chromaticities != nil {
+			attributes["chromaticities"] = c.chromaticities
+		}
+		_, pix, err := decode(built([]uint16{half, half, one}, attributes), 1)
+		if err != nil || !slices.EqualFunc(pix, c.want, func(a, b float32) bool { return max(a-b, b-a) < 1e-3 }) {
+			t.Errorf("%s: got %v, %v; want %v", c.id, pix, err, c.want)
+		}
+	}
+}
+
+func TestAnUnknownColorInteropIDIsNamed(t *testing.T) {
+	for _, id := range []string{"ocio:acescct_ap1_scene", "pq_rec2020_display", "lin_own_scene", "lin_ap1"} {
+		_, _, err := decode(built([]uint16{0, 0, 0}, map[string][]byte{"colorInteropID": []byte(id)}), 1)
+		if !strings.Contains(fmt.Sprint(err), `colorInteropID is "`+id+`"`) {
+			t.Errorf("%s: got %v", id, err)
+		}
+	}
+}

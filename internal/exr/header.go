@@ -22,7 +22,10 @@ type header struct {
 	channels      []channel
 	pixelSize     int // In bytes, of all channels.
 	rgb           [3]*channel
-	toBT709       *mgl32.Mat3 // Nil if the primaries are BT.709's already.
+
+	hasChromaticities bool
+	toLinear          func(float32) float32 // Nil if the values are linear already.
+	toBT709           *mgl32.Mat3           // Nil if the primaries are BT.709's already.
 }
 
 type channel struct {
@@ -67,6 +70,7 @@ func readHeader(in *cursor, pixelLimit int) (*header, error) {
 		{"channels", true, h.readChannels},
 		{"tiles", h.tiled, h.readTiles},
 		{"chromaticities", false, h.readChromaticities},
+		{"colorInteropID", false, h.readInteropID},
 	} {
 		value := attributes[a.name]
 		if value == nil && a.required {

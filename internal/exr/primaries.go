@@ -19,12 +19,19 @@ var (
 
 func (h *header) readChromaticities(in *cursor) error {
 	var own chromaticities
-	differ := false
 	for i := range own {
 		own[i] = mgl32.Vec2{math.Float32frombits(uint32(in.int())), math.Float32frombits(uint32(in.int()))}
+	}
+	h.hasChromaticities = true
+	return h.setPrimaries(own)
+}
+
+func (h *header) setPrimaries(own chromaticities) error {
+	differ := false
+	for i := range own {
 		differ = differ || own[i].Sub(bt709[i]).Len() > 1e-3
 	}
-	if !differ {
+	if h.toBT709 = nil; !differ {
 		return nil
 	}
 	toBT709 := bt709.toCones().Inv().Mul3(own.toCones())
