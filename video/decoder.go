@@ -30,6 +30,8 @@ type source struct {
 	frames, seconds int64
 	// pixelAspect is a pixel's width over its height.
 	pixelAspect float64
+	// matrix is the scaler's in_color_matrix.
+	matrix string
 }
 
 // probe has ffmpeg decode a frame as YUV4MPEG, whose header has all that ffprobe would be needed for.
@@ -42,7 +44,7 @@ func probe(ctx context.Context, program, path string) (*source, error) {
 		return nil, err
 	}
 	s := &source{program: program, url: "file:" + path, pixelAspect: 1}
-	var header firstLine
+	header := prefix{most: lineBytes}
 	run := s.command(ctx, "-frames:v", "1", "-pix_fmt", "gray", "-f", "yuv4mpegpipe")
 	run.Stdout = &header
 	if err := run.start(); err != nil {
@@ -53,7 +55,7 @@ func probe(ctx context.Context, program, path string) (*source, error) {
 	}
 	var fields string
 	var across, down float64
-	if _, err := fmt.Sscanf(header.String(), "YUV4MPEG2 W%d H%d F%d:%d I%s A%g:%g", &s.width, &s.height, &s.frames, &s.seconds, &fields, &across, &down); err != nil {
+	if _, err := fmt.Sscanf(header.firstLine(), "YUV4MPEG2 W%d H%d F%d:%d I%s A%g:%g", &s.width, &s.height, &s.frames, &s.seconds, &fields, &across, &down); err != nil {
 		return nil, errors.New("ffmpeg found no frame in it")
 	}
 	if across > 0 && down > 0 {
@@ -64,6 +66,9 @@ func probe(ctx context.Context, program, path string) (*source, error) {
 		return nil, fmt.Errorf("it is %dx%d, and no side may be over %d", s.width, s.height, limits.VideoSide)
 	case min(s.frames, s.seconds) < 1 || s.frames/s.seconds > highestRate:
 		return nil, fmt.Errorf("its frame rate is %d/%d, and must be above 0 and at most %d", s.frames, s.seconds, highestRate)
+	}
+	if s.matrix, err = s.findMatrix(ctx); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
@@ -77,7 +82,7 @@ func (s *source) frameAt(t time.Duration) int {
 
 // decode fills free buffers with frames, at a constant rate, until the video or ctx ends.
 func (s *source) decode(ctx context.Context, free <-chan []byte, decoded chan<- []byte) error {
-	filters := fmt.Sprintf("fps=%d/%d,scale=%d:%d", s.frames, s.seconds, s.width, s.height)
+	filters := fmt.Sprintf("fps=%d/%d,scale=%d:%d:in_color_matrix=%s", s.frames, s.seconds, s.width, s.height, s.matrix)
 	run := s.command(ctx, "-vf", filters, "-pix_fmt", "rgba", "-f", "rawvideo")
 	frames, err := run.StdoutPipe()
 	if err != nil {
@@ -106,12 +111,13 @@ type ffmpeg struct {
 	*exec.Cmd
 	ctx       context.Context
 	url       string
-	complaint firstLine
+	complaint prefix
 }
 
 func (s *source) command(ctx context.Context, output ...string) *ffmpeg {
 	args := []string{"-nostdin", "-loglevel", "error", "-xerror", "-protocol_whitelist", "file", "-format_whitelist", containers, "-i", s.url, "-map", "0:v:0"}
 	run := &ffmpeg{Cmd: exec.CommandContext(ctx, s.program, append(append(args, output...), "pipe:1")...), ctx: ctx, url: s.url}
+	run.complaint.most = lineBytes
 	run.Stderr, run.WaitDelay = &run.complaint, time.Second
 	return run
 }
@@ -133,7 +139,7 @@ var speaker = regexp.MustCompile(`^(\[.*? @ \w+\] )+`)
 // wait takes any complaint as a failure: ffmpeg can end well on a file that is cut off.
 func (f *ffmpeg) wait() error {
 	err := f.Wait()
-	cause := strings.TrimPrefix(speaker.ReplaceAllString(f.complaint.String(), ""), f.url+": ")
+	cause := strings.TrimPrefix(speaker.ReplaceAllString(f.complaint.firstLine(), ""), f.url+": ")
 	switch {
 	case f.ctx.Err() != nil:
 		return f.ctx.Err()
@@ -149,16 +155,20 @@ func (f *ffmpeg) wait() error {
 	return nil
 }
 
-// firstLine keeps the start of what is written to it.
-type firstLine struct{ kept []byte }
+const lineBytes = 1024
 
-func (w *firstLine) Write(p []byte) (int, error) {
-	const most = 1024
-	w.kept = append(w.kept, p[:min(len(p), most-len(w.kept))]...)
+// A prefix keeps the start of what is written to it.
+type prefix struct {
+	most int
+	kept []byte
+}
+
+func (w *prefix) Write(p []byte) (int, error) {
+	w.kept = append(w.kept, p[:min(len(p), w.most-len(w.kept))]...)
 	return len(p), nil
 }
 
-func (w *firstLine) String() string {
+func (w *prefix) firstLine() string {
 	line, _, _ := strings.Cut(string(w.kept), "\n")
 	return strings.TrimSpace(line)
 }

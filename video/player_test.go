@@ -135,3 +135,21 @@ func TestBadInput(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	wantError("good.mp4", Options{}, "a video needs ffmpeg, which is not on PATH")
 }
+
+func TestAnUntaggedVideoTakesTheMatrixOfItsSize(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i, c := range []struct{ size, matrix, tag string }{
+		{"1280:720", "bt709", "unknown"},
+		{"1280:536", "bt709", "unknown"},
+		{"720:1280", "bt709", "unknown"},
+		{"720:576", "bt601", "unknown"},
+		{"480:640", "bt601", "unknown"},
+		{"1280:720", "bt601", "smpte170m"},
+	} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			path := fmt.Sprint(i, ".mp4")
+			record(t, path, fmt.Sprintf("-frames:v 1 -vf scale=%s:out_color_matrix=%s,format=yuv420p,setparams=colorspace=%s -qp 0 -preset ultrafast", c.size, c.matrix, c.tag))
+			wantFrame(t, open(t, t.Context(), path, Options{}), 0)
+		})
+	}
+}
