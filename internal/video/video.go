@@ -86,8 +86,8 @@ func (w *Writer) start(ctx context.Context) (err error) {
 // delivery returns the arguments that write the finished file.
 func (w *Writer) delivery(tuning string) string {
 	return fmt.Sprintf("-vf setparams=range=tv:color_primaries=%[1]s:color_trc=%[2]s:colorspace=%[3]s "+
-		"-color_range tv -color_primaries %[1]s -color_trc %[2]s -colorspace %[3]s -c:v %[4]s %[5]s -movflags +faststart %[6]s",
-		w.signal.primaries, w.signal.transfer, w.signal.matrix, w.signal.encoder, tuning, finished)
+		"-color_range tv -color_primaries %[1]s -color_trc %[2]s -colorspace %[3]s -chroma_sample_location %[4]s -c:v %[5]s %[6]s -movflags +faststart %[7]s",
+		w.signal.primaries, w.signal.transfer, w.signal.matrix, w.signal.siting, w.signal.encoder, tuning, finished)
 }
 
 // Add appends a frame of full-range codes: sRGB for SDR, and BT.2020 ST 2084 for HDR10.
@@ -106,7 +106,7 @@ func (w *Writer) Add(frame image.RGBA64Image) error {
 func (w *Writer) Finish(ctx context.Context, reached func(frames int)) error {
 	err := w.encoder.wait()
 	if err == nil && w.signal == &hdr10 {
-		tuning := "-crf 16 -tag:v hvc1 -x265-params log-level=error:hdr10=1:repeat-headers=1:" + w.levels.metadata(w.format.PeakNits)
+		tuning := "-crf 16 -tag:v hvc1 -x265-params log-level=error:hdr10=1:chromaloc=2:repeat-headers=1:" + w.levels.metadata(w.format.PeakNits)
 		args := strings.Fields("-i " + draft + " " + w.delivery(tuning))
 		if w.encoder, err = startFFmpeg(ctx, w.folder, args, reached); err == nil {
 			err = w.encoder.wait()

@@ -89,11 +89,24 @@ func TestHDR10(t *testing.T) {
 	paper, red := color.Gray16{pq(203)}, color.RGBA64{R: pq(1000), A: math.MaxUint16}
 	reached := record(t, path, Format{side, side, 24, 1200}, halves(paper, red), halves(color.Gray16{pq(1100)}, color.Gray16{pq(300)}), halves(paper, paper))
 	wantProbed(t, path, `codec_name=hevc pix_fmt=yuv420p10le color_range=tv color_space=bt2020nc color_primaries=bt2020
-		color_transfer=smpte2084 nb_frames=3 r_frame_rate=24/1 red_x=35400/50000 max_luminance=12000000/10000 max_content=1100 max_average=700`)
+		color_transfer=smpte2084 chroma_location=topleft nb_frames=3 r_frame_rate=24/1 red_x=35400/50000 max_luminance=12000000/10000 max_content=1100 max_average=700`)
 	// 203 nits is 58.07% of ST 2084's range, and 1000 nits 75.18%.
 	wantCodes(t, path, 2, [2][3]int{{573, 512, 512}, {237, 418, 849}})
 	if reached != 3 {
 		t.Errorf("progress reached %d of 3 frames", reached)
+	}
+}
+
+// One blue pixel has a Cb of 512 + 448. A sample that lies on it takes a quarter of that rise. In
+// an odd row it is midway between two samples, which take an eighth each.
+func TestHDR10ChromaIsSitedTopLeft(t *testing.T) {
+	for row, want := range map[int][2]int{2: {512, 624}, 1: {568, 568}} {
+		frame := image.NewRGBA64(image.Rect(0, 0, 4, 4))
+		frame.SetRGBA64(2, row, color.RGBA64{B: math.MaxUint16})
+		cb := hdr10.appendPlanes(nil, frame)[2*16:]
+		if got := [2]int{int(binary.LittleEndian.Uint16(cb[2:])), int(binary.LittleEndian.Uint16(cb[6:]))}; got != want {
+			t.Errorf("with blue in row %d, Cb in rows 0 and 2 is %v, want %v", row, got, want)
+		}
 	}
 }
 
@@ -102,7 +115,7 @@ func TestSDRUnderAnAwkwardName(t *testing.T) {
 	const path = "-y:take %d.mp4"
 	frame := halves(color.Gray{128}, color.RGBA{R: 255, A: 255})
 	record(t, path, Format{side, side, 29.97, 0}, frame, frame)
-	wantProbed(t, path, `codec_name=h264 pix_fmt=yuv420p color_range=tv color_space=bt709 color_primaries=bt709 color_transfer=bt709 nb_frames=2`)
+	wantProbed(t, path, `codec_name=h264 pix_fmt=yuv420p color_range=tv color_space=bt709 color_primaries=bt709 color_transfer=bt709 chroma_location=left nb_frames=2`)
 	wantCodes(t, path, 1, [2][3]int{{126, 128, 128}, {63, 102, 240}})
 	if entries, _ := os.ReadDir("."); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
