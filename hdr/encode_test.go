@@ -52,7 +52,7 @@ func TestEncodeEXR(t *testing.T) {
 	if err := EncodeEXR(&file, m); err != nil {
 		t.Fatal(err)
 	}
-	if want := 313 + 3*(8+8+5*12); file.Len() != want {
+	if want := 355 + 3*(8+8+5*12); file.Len() != want {
 		t.Errorf("the file has %d bytes, want %d", file.Len(), want)
 	}
 	if got := ffmpegFloats(t, saved(t, file.String()), 5, 3); !slices.Equal(got.Pix, m.Pix) {
@@ -77,6 +77,29 @@ func pqFile(t *testing.T) []byte {
 		t.Fatal(err)
 	}
 	return file.Bytes()
+}
+
+func TestAnSDRPNGIsTaggedAsSRGB(t *testing.T) {
+	want := &image.RGBA{Pix: []byte{10, 128, 250, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+	var file bytes.Buffer
+	if err := EncodeSRGBPNG(&file, want); err != nil {
+		t.Fatal(err)
+	}
+	// Each chunk is as libpng writes it, with its length and CRC.
+	const tags = "000000017352474200aece1ce9" + "0000000467414d410000b18f0bfc6105"
+	if got := fmt.Sprintf("%x", file.Bytes()[33:]); !strings.HasPrefix(got, tags) {
+		t.Errorf("after its header it has %s", got)
+	}
+	if got, err := png.Decode(&file); err != nil || got.At(0, 0) != want.At(0, 0) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAnEXRNamesItsColourSpace(t *testing.T) {
+	var file bytes.Buffer
+	if err := EncodeEXR(&file, NewImage(1, 1)); err != nil || !strings.Contains(file.String(), "colorInteropID\x00string\x00\x10\x00\x00\x00lin_rec709_scene") {
+		t.Errorf("got %q, %v", &file, err)
+	}
 }
 
 func TestPQPNGChunks(t *testing.T) {

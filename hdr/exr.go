@@ -13,6 +13,7 @@ import (
 const exrMagic = exr.Magic
 
 // EncodeEXR writes m as an uncompressed OpenEXR image of 32-bit floats, with no loss.
+// It is tagged as linear BT.709.
 func EncodeEXR(w io.Writer, m *Image) error {
 	if m == nil || m.Width < 1 || m.Height < 1 {
 		return errors.New("hdr: the image is empty")
@@ -59,6 +60,7 @@ func exrHeader(width, height int) []byte {
 		header = append(appendWords(header, uint32(len(value))), value...)
 	}
 	attribute("channels", "chlist", append(channels, 0))
+	attribute("colorInteropID", "string", []byte("lin_rec709_scene"))
 	attribute("compression", "compression", []byte{0})
 	attribute("dataWindow", "box2i", window)
 	attribute("displayWindow", "box2i", window)

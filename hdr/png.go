@@ -10,7 +10,25 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 )
+
+// EncodeSRGBPNG writes m, which must hold sRGB codes, as a PNG that is tagged as sRGB.
+func EncodeSRGBPNG(w io.Writer, m *image.RGBA) error {
+	if m == nil || m.Rect.Empty() {
+		return errors.New("hdr: the image is empty")
+	}
+	// For readers that lack the sRGB chunk, PNG prescribes a gamma, and the x and y of white, red,
+	// green and blue, all in units of 0.00001.
+	var primaries []byte
+	for _, v := range []uint32{31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000} {
+		primaries = binary.BigEndian.AppendUint32(primaries, v)
+	}
+	const perceptualIntent, gamma = 0, 45455
+	tags := appendChunk(nil, "sRGB", []byte{perceptualIntent})
+	tags = appendChunk(tags, "gAMA", binary.BigEndian.AppendUint32(nil, gamma))
+	return encodeTagged(w, m, appendChunk(tags, "cHRM", primaries))
+}
 
 // EncodePQPNG writes m, which must be opaque and hold full-range BT.2020 ST 2084 codes, as a
 // 16-bit RGB PNG that is tagged as HDR10. peakNits is the peak of the display that m was
@@ -24,10 +42,6 @@ func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
 	case math.IsNaN(peakNits) || peakNits <= 0 || peakNits > pqPeakNits:
 		return fmt.Errorf("hdr: a peak of %g nits is outside ST 2084's range of 0 to %d", peakNits, pqPeakNits)
 	}
-	var plain bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&plain, m); err != nil {
-		return err
-	}
 
 	// The x and y of BT.2020's red, green, blue and white, in units of 0.00002.
 	var display []byte
@@ -36,14 +50,21 @@ func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
 	}
 	const blackNits = 0.0001
 	const primariesBT2020, transferPQ, matrixRGB, fullRange = 9, 16, 0, 1
-	const signatureAndIHDR = 8 + 25
 
-	head := bytes.Clone(plain.Next(signatureAndIHDR))
-	head = appendChunk(head, "cICP", []byte{primariesBT2020, transferPQ, matrixRGB, fullRange})
-	head = appendChunk(head, "mDCV", appendNits(display, peakNits, blackNits))
+	tags := appendChunk(nil, "cICP", []byte{primariesBT2020, transferPQ, matrixRGB, fullRange})
+	tags = appendChunk(tags, "mDCV", appendNits(display, peakNits, blackNits))
 	maxCLL, maxFALL := LightLevels(m)
-	head = appendChunk(head, "cLLI", appendNits(nil, maxCLL, maxFALL))
-	if _, err := w.Write(head); err != nil {
+	return encodeTagged(w, m, appendChunk(tags, "cLLI", appendNits(nil, maxCLL, maxFALL)))
+}
+
+// encodeTagged writes a PNG with more chunks after its header, which package png cannot.
+func encodeTagged(w io.Writer, m image.Image, chunks []byte) error {
+	var plain bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&plain, m); err != nil {
+		return err
+	}
+	const signatureAndIHDR = 8 + 25
+	if _, err := w.Write(slices.Concat(plain.Next(signatureAndIHDR), chunks)); err != nil {
 		return err
 	}
 	_, err := plain.WriteTo(w)

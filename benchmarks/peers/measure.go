@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"image/png"
 	"io"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/atomicfile"
 	"github.com/keel/keel/settings"
 )
@@ -95,6 +95,5 @@ func (o *options) save(r *engine.Renderer, name string) error {
 		return err
 	}
 	var file bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return cmp.Or(encoder.Encode(&file, m), atomicfile.WriteBytes(filepath.Join(o.pictures, name+"-keel.png"), file.Bytes()))
+	return cmp.Or(hdr.EncodeSRGBPNG(&file, m), atomicfile.WriteBytes(filepath.Join(o.pictures, name+"-keel.png"), file.Bytes()))
 }

@@ -12,7 +12,6 @@ import (
 	"flag"
 	"fmt"
 	"image"
-	"image/png"
 	"io"
 	"log"
 	"os"
@@ -20,6 +19,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/video"
 )
@@ -112,7 +112,7 @@ func savePicture(r *engine.Renderer, path string) error {
 		return err
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile(path, file.Bytes(), 0o666)

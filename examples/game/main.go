@@ -13,12 +13,12 @@ import (
 	"errors"
 	"flag"
 	"image"
-	"image/png"
 	"log"
 	"os"
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/settings"
 )
 
@@ -86,7 +86,7 @@ func saveScreenshot(g *game, config engine.Config, after time.Duration, path str
 		return err
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile(path, file.Bytes(), 0o666)

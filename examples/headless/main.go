@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"image"
-	"image/png"
 	"log"
 	"os"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/shape"
@@ -54,7 +54,7 @@ func run(config engine.Config) (err error) {
 	}
 
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile("headless.png", file.Bytes(), 0o666)

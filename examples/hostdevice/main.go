@@ -10,7 +10,6 @@ import (
 	"errors"
 	"flag"
 	"image"
-	"image/png"
 	"log"
 	"os"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/shape"
@@ -48,7 +48,7 @@ func run(config engine.Config, validate bool) (err error) {
 		return err
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile("hostdevice.png", file.Bytes(), 0o666)

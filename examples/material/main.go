@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"context"
 	"embed"
-	"image/png"
 	"log"
 	"os"
 	"time"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/keel/keel/asset/shader"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/shape"
@@ -73,7 +73,7 @@ func run() error {
 		return err
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile("material.png", file.Bytes(), 0o666)

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	_ "embed"
-	"image/png"
 	"log"
 	"os"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -65,7 +65,7 @@ func run() error {
 		return err
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
+	if err := hdr.EncodeSRGBPNG(&file, picture); err != nil {
 		return err
 	}
 	return os.WriteFile("outline.png", file.Bytes(), 0o666)

@@ -9,7 +9,6 @@ import (
 	"html/template"
 	"image"
 	"image/jpeg"
-	"image/png"
 	"io"
 	"math"
 	"slices"
@@ -59,7 +58,7 @@ func (f *Frame) Write(w io.Writer) error {
 		err = cmp.Or(err, encode(&file))
 		return template.HTMLAttr(`src="data:image/` + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`)
 	}
-	p.LDRSource = embedded("png", func(w io.Writer) error { return png.Encode(w, f.SDR) })
+	p.LDRSource = embedded("png", func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, f.SDR) })
 	p.HDRSource = embedded("png", func(w io.Writer) error { return hdr.EncodePQPNG(w, signal, float64(f.PeakNits)) })
 	p.FalseColorSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.FalseColor, &jpeg.Options{Quality: 80}) })
 	p.WarningsSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.Warnings, &jpeg.Options{Quality: 90}) })
