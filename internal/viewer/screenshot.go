@@ -3,7 +3,6 @@ package viewer
 import (
 	"cmp"
 	"fmt"
-	"image/png"
 	"io"
 	"os"
 	"time"
@@ -32,7 +31,8 @@ func (v *Viewer) screenshot(elapsed time.Duration) {
 func unusedName() string {
 	for i := 1; ; i++ {
 		name := fmt.Sprintf("keel-%03d", i)
-		if _, err := os.Lstat(name + ".png"); err != nil {
+		_, errSDR := os.Lstat(name + ".png")
+		if _, errHDR10 := os.Lstat(name + ".pq.png"); errSDR != nil && errHDR10 != nil {
 			return name
 		}
 	}
@@ -43,8 +43,7 @@ func (v *Viewer) saveSDR(path string) error {
 	if err != nil {
 		return err
 	}
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return atomicfile.Write(path, func(w io.Writer) error { return encoder.Encode(w, m) })
+	return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, m) })
 }
 
 func (v *Viewer) saveHDR10(path string) error {
