@@ -17,8 +17,41 @@ import (
 
 // Write replaces the file at path with what fill writes, and makes its folder if need be.
 // If anything fails, a file that was there stays as it was.
-func Write(path string, fill func(io.Writer) error) error {
-	err := write(path, fill)
+func Write(path string, fill func(io.Writer) error) error { return WriteAll(File{path, fill}) }
+
+// File is a path, and what writes its contents.
+type File struct {
+	Path string
+	Fill func(io.Writer) error
+}
+
+// WriteAll is [Write] for files that belong together. It replaces none until all are written.
+func WriteAll(files ...File) (err error) {
+	drafts := make([]string, len(files))
+	defer func() {
+		for _, draft := range drafts {
+			if err != nil && draft != "" {
+				_ = os.Remove(draft) // The first error is the one to report.
+			}
+		}
+	}()
+	for i, f := range files {
+		if drafts[i], err = writeDraft(f); err != nil {
+			return located(f.Path, err)
+		}
+	}
+	for i, f := range files {
+		if drafts[i] == "" {
+			continue
+		}
+		if err := Rename(drafts[i], target(f.Path)); err != nil {
+			return located(f.Path, err)
+		}
+	}
+	return nil
+}
+
+func located(path string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -43,38 +76,41 @@ func WriteBytes(path string, data []byte) error {
 // such as a viewer or a virus scanner, to close it.
 func Rename(from, to string) error { return robustio.Rename(from, to) }
 
-func write(path string, fill func(io.Writer) error) error {
+// writeDraft returns the name of the hidden file that it made, if any, even with an error.
+func writeDraft(f File) (string, error) {
 	// A terminal or a pipe, such as /dev/stdout, must be written to and not replaced.
-	old, err := os.Stat(path)
+	old, err := os.Stat(f.Path)
 	if err == nil && !old.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		file, err := os.OpenFile(f.Path, os.O_WRONLY, 0)
 		if err != nil {
-			return err
+			return "", err
 		}
-		return cmp.Or(buffered(file, fill), file.Close())
+		return "", cmp.Or(buffered(file, f.Fill), file.Close())
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	folder := filepath.Dir(path)
+	folder := filepath.Dir(target(f.Path))
 	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
+		return "", err
 	}
-	temporary := filepath.Join(folder, fmt.Sprintf(".keel-%x.tmp", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := createHidden(folder)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // Not every file system has permissions.
 	}
-	if err = cmp.Or(buffered(file, fill), file.Sync(), file.Close()); err == nil {
-		err = Rename(temporary, path)
+	return file.Name(), cmp.Or(buffered(file, f.Fill), file.Sync(), file.Close())
+}
+
+// target is the file that a write replaces, so that a symbolic link stays one.
+func target(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
-	if err != nil {
-		_ = os.Remove(temporary) // The first error is the one to report.
-	}
-	return err
+	return path
+}
+
+func createHidden(folder string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(folder, fmt.Sprintf(".keel-%x.tmp", rand.Uint64())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 func buffered(file io.Writer, fill func(io.Writer) error) error {

@@ -82,3 +82,17 @@ func TestWriteFollowsLinks(t *testing.T) {
 	mustWrite(t, link, "new")
 	requireContents(t, target, "new")
 }
+
+func TestWriteAllReplacesNoneUnlessAllAreWritten(t *testing.T) {
+	folder := t.TempDir()
+	first, full := filepath.Join(folder, "first"), errors.New("full")
+	mustWrite(t, first, "old")
+	err := WriteAll(
+		File{first, func(w io.Writer) error { _, err := io.WriteString(w, "new"); return err }},
+		File{filepath.Join(folder, "second"), func(io.Writer) error { return full }})
+	if !errors.Is(err, full) {
+		t.Errorf("got %v", err)
+	}
+	requireContents(t, first, "old")
+	requireOneEntry(t, folder)
+}
