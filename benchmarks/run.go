@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/outputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -32,18 +32,23 @@ const (
 // frames.csv into dir and a summary to out. During a flight, the world has more lights.
 //
 // If a limit is passed, or ctx ends once frames have been measured, it writes all of that and
-// returns an error.
+// returns an error. But a run that is cut short does not replace a whole report.
+//
+// It refuses to start if one of the three cannot be written, or would replace the baseline, one of
+// the world's files, or a file that is not from a benchmark.
 func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
 	}
 	var baseline *report.Report
+	inputs := slices.Clip(world.Files)
 	if o.Baseline != nil {
+		inputs = append(inputs, o.Baseline.path)
 		if baseline = o.Baseline.report; baseline.Cost == nil && o.MaxRegression != nil {
 			return fmt.Errorf("%s: that run was cut short before its cost was measured; record a new baseline", o.Baseline.path)
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil { // Before the run, and not minutes later.
+	if err := outputfile.Check(outputfile.Report(dir), inputs); err != nil {
 		return err
 	}
 	r, err := measure(ctx, world, o)
@@ -51,6 +56,9 @@ func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o O
 		return err
 	}
 	r.Judge(baseline, report.Limits{MaxMissed: o.MaxMissed, MaxRegression: o.MaxRegression})
+	if r.CutShort && report.HasWhole(dir) {
+		return cmp.Or(r.WriteText(out), fmt.Errorf("%w after %d frames; %s keeps the last whole report", errInterrupted, r.Frames, dir))
+	}
 	if err := cmp.Or(r.Write(dir), r.WriteText(out)); err != nil {
 		return err
 	}

@@ -131,6 +131,46 @@ func TestAnInterruptLeavesTheFramesSoFar(t *testing.T) {
 	}
 }
 
+// releasedCopy returns a folder that holds a whole report, and a check that it is still as it was.
+func releasedCopy(t *testing.T) (dir string, wantUntouched func()) {
+	dir = t.TempDir()
+	if err := errors.Join(os.CopyFS(dir, os.DirFS(released)), os.WriteFile(filepath.Join(dir, "report.html"), nil, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	return dir, func() {
+		t.Helper()
+		for _, name := range []string{"report.json", "frames.csv", "report.html"} {
+			want, _ := os.ReadFile(filepath.Join(released, name))
+			if got, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("%s has changed; %v", name, err)
+			}
+		}
+	}
+}
+
+func TestAnInterruptLeavesAWholeReportAlone(t *testing.T) {
+	dir, wantUntouched := releasedCopy(t)
+	var out strings.Builder
+	err := Run(&countdown{t.Context(), 70}, smallScene(), dir, &out, Options{Setup: smallSetup(), Frames: 5000})
+	if !errors.Is(err, errInterrupted) || !strings.Contains(out.String(), "frames missed") {
+		t.Errorf("got %v, after:\n%s", err, &out)
+	}
+	wantUntouched()
+}
+
+func TestARunDoesNotReplaceItsBaseline(t *testing.T) {
+	dir, wantUntouched := releasedCopy(t)
+	b, err := LoadBaseline(filepath.Join(dir, "report.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = Run(t.Context(), smallScene(), dir, io.Discard, Options{Setup: smallSetup(), Frames: 4, Baseline: b})
+	if !strings.Contains(fmt.Sprint(err), "would replace the input") {
+		t.Errorf("got %v", err)
+	}
+	wantUntouched()
+}
+
 func TestSettingsSurviveAReport(t *testing.T) {
 	custom := settings.Multiplayer()
 	custom.AutoExposure, custom.Exposure, custom.Supersample, custom.ShadowSize = false, -1.3, 1.05, 256

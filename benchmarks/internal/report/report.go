@@ -116,17 +116,21 @@ type Screenshot struct {
 	JPEG  []byte
 }
 
-// Write writes report.json, frames.csv and report.html into a folder.
+// Write writes report.json, frames.csv and report.html into a folder: all, or none.
 func (r *Report) Write(dir string) error {
-	for _, file := range []struct {
-		name string
-		fill func(io.Writer) error
-	}{{"report.json", r.writeJSON}, {"frames.csv", r.writeCSV}, {"report.html", r.writePage}} {
-		if err := atomicfile.Write(filepath.Join(dir, file.name), file.fill); err != nil {
-			return err
-		}
+	return atomicfile.WriteAll(
+		atomicfile.File{Path: filepath.Join(dir, "report.json"), Fill: r.writeJSON},
+		atomicfile.File{Path: filepath.Join(dir, "frames.csv"), Fill: r.writeCSV},
+		atomicfile.File{Path: filepath.Join(dir, "report.html"), Fill: r.writePage})
+}
+
+// HasWhole reports whether a folder holds the report, in any format, of a run that was not cut short.
+func HasWhole(dir string) bool {
+	var r struct {
+		CutShort bool `json:"cut_short"`
 	}
-	return nil
+	text, err := inputfile.ReadText(nil, filepath.Join(dir, "report.json"), limits.TableBytes)
+	return err == nil && json.Unmarshal([]byte(text), &r) == nil && !r.CutShort
 }
 
 func (r *Report) writeJSON(w io.Writer) error {
