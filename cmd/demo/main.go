@@ -54,6 +54,7 @@ func rootCommand() *cobra.Command {
 func run(args []string) int {
 	root := rootCommand()
 	root.SetArgs(args)
+	refuseRepeats(root)
 	understood := false // Cobra's own errors all come before a command runs.
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
 		err := c.ValidateRequiredFlags()
