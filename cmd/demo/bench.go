@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/internal/outputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -100,8 +101,15 @@ func (f *benchFlags) bench(args []string) error {
 	if o.Source.Scene != "" {
 		args = []string{o.Source.Scene}
 	}
+	outputs := outputfile.Report(f.out)
+	if err := f.checkOutputs(outputs, f.baseline); err != nil {
+		return err
+	}
 	world, err := f.load(args, &o.Setup)
 	if err != nil {
+		return err
+	}
+	if err := f.checkOutputs(outputs, world.Files...); err != nil {
 		return err
 	}
 	ctx, stop := untilInterrupt()

@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/atomicfile"
 	"github.com/keel/keel/internal/comparison"
+	"github.com/keel/keel/internal/outputfile"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -51,8 +52,15 @@ func (f *compareFlags) compare(args []string) error {
 	case f.view != "final":
 		return wrongCallf("--view %s: compare shows the final image; render shows the others", f.view)
 	}
+	outputs := []outputfile.Output{comparisonPage(f.out)}
+	if err := f.checkOutputs(outputs); err != nil {
+		return err
+	}
 	loaded, err := f.scene.load(args)
 	if err != nil {
+		return err
+	}
+	if err := f.checkOutputs(outputs, loaded.World.Files...); err != nil {
 		return err
 	}
 	aspect := float32(config.Width) / float32(config.Height)
@@ -117,8 +125,12 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 	return f, err
 }
 
+func comparisonPage(folder string) outputfile.Output {
+	return outputfile.Output{Path: filepath.Join(folder, "index.html"), Kind: outputfile.ComparisonPage}
+}
+
 func writeComparison(frame *comparison.Frame, folder string) error {
-	path := filepath.Join(folder, "index.html")
+	path := comparisonPage(folder).Path
 	if err := atomicfile.Write(path, frame.Write); err != nil {
 		return err
 	}

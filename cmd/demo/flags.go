@@ -21,6 +21,7 @@ type rendererFlags struct {
 	sets                       []string
 	view, lut, device          string
 	validate                   bool
+	tracePath                  string
 	trace                      *engine.Trace
 }
 

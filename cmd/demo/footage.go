@@ -20,9 +20,8 @@ func isNumbered(path string) bool {
 
 // numbered puts a frame's number in place of the last run of # in a name.
 func numbered(path string, frame int) string {
-	end := strings.LastIndex(path, "#") + 1
-	before := strings.TrimRight(path[:end], "#")
-	return fmt.Sprintf("%s%0*d%s", before, end-len(before), frame, path[end:])
+	before, after := splitPattern(path)
+	return fmt.Sprintf("%s%0*d%s", before, len(path)-len(before)-len(after), frame, after)
 }
 
 // Footage is the files that take every frame of a film: videos, and numbered pictures.

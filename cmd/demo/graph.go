@@ -8,6 +8,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/outputfile"
 )
 
 func graphCommand() *cobra.Command {
@@ -20,6 +21,9 @@ func graphCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			config, err := f.config(false)
 			if err != nil {
+				return err
+			}
+			if err := f.checkOutputs([]outputfile.Output{{Path: out, Kind: outputfile.SVG}}); err != nil {
 				return err
 			}
 			r, err := engine.New(config)

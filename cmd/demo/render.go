@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"image/png"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/outputfile"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 )
@@ -76,6 +77,10 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err := f.checkFrames(); err != nil {
 		return err
 	}
+	outputs := append(captures(slices.Concat(stills, videos)...), outputfile.Output{Path: f.stats, Kind: outputfile.Stats})
+	if err := f.checkOutputs(outputs); err != nil {
+		return err
+	}
 	var out *footage
 	if len(videos) > 0 || f.given("range") {
 		if out, err = f.startFootage(config, videos, pictures); err != nil {
@@ -102,6 +107,12 @@ func (f *renderFlags) render(args []string) (err error) {
 		if movie, err = f.planFilm(config, director, camera); err != nil {
 			return err
 		}
+		for _, pattern := range pictures {
+			outputs = append(outputs, captures(framesAtRisk(pattern, movie.first, movie.end, outputs)...)...)
+		}
+	}
+	if err := f.checkOutputs(outputs, loaded.World.Files...); err != nil {
+		return err
 	}
 	r, err := engine.New(config)
 	if err != nil {
@@ -200,8 +211,7 @@ func capture(r *engine.Renderer, path string, peakNits float32) error {
 		if err != nil {
 			return err
 		}
-		encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-		return atomicfile.Write(path, func(w io.Writer) error { return encoder.Encode(w, m) })
+		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, m) })
 	}
 }
 

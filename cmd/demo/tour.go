@@ -7,6 +7,7 @@ import (
 
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/outputfile"
 	"github.com/keel/keel/settings"
 )
 
@@ -15,6 +16,9 @@ const tourFolder = "out"
 // tour is what demo does with no arguments: it compares the showcase in HDR and LDR, and runs a
 // short benchmark of it.
 func tour() error {
+	if err := outputfile.Check(append(outputfile.Report(tourFolder), comparisonPage(tourFolder)), nil); err != nil {
+		return err
+	}
 	devices, err := engine.Devices()
 	if err != nil {
 		return err

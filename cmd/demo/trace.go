@@ -13,12 +13,16 @@ import (
 // registerTrace adds --trace, and wraps the command in the writing of that file. A run that fails
 // after it has drawn, such as a benchmark that misses its gate, still leaves its trace.
 func (f *rendererFlags) registerTrace(c *cobra.Command) {
-	path, run := c.Flags().String("trace", "", "record CPU and GPU work in a JSON `FILE` that Perfetto opens"), c.RunE
+	c.Flags().StringVar(&f.tracePath, "trace", "", "record CPU and GPU work in a JSON `FILE` that Perfetto opens")
+	run := c.RunE
 	c.RunE = func(c *cobra.Command, args []string) (failure error) {
-		if *path == "" {
+		if f.tracePath == "" {
 			return run(c, args)
 		}
-		err := atomicfile.Write(*path, func(w io.Writer) error {
+		if err := f.checkOutputs(nil); err != nil {
+			return err
+		}
+		err := atomicfile.Write(f.tracePath, func(w io.Writer) error {
 			const shorterThanAFrame = 1000
 			out := &counter{Writer: w}
 			f.trace = engine.NewTrace(out)

@@ -33,6 +33,9 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	if o.Show, err = f.load(o.Files); err != nil {
 		return o, err
 	}
+	if err := f.checkOutputs(nil, append([]string{o.Files.Keys}, o.World.Files...)...); err != nil {
+		return o, err
+	}
 	o.Camera, err = f.scene.pickCamera(o.World, float32(o.Config.Width)/float32(o.Config.Height))
 	return o, err
 }
