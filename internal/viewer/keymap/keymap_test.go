@@ -9,7 +9,7 @@ import (
 )
 
 func load(t *testing.T, text string) (*Map, error) {
-	buttons := []string{"j", "mouse-4"}
+	buttons := []string{"j", "f2", "mouse-4"}
 	for a := range Count {
 		buttons = append(buttons, Default().Buttons(a)...)
 	}
