@@ -22,6 +22,7 @@ type rendererFlags struct {
 	sets                       []string
 	view, lut, device          string
 	validate                   bool
+	tracePath                  string
 	trace                      *engine.Trace
 }
 
