@@ -2,16 +2,21 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
-// refuseRepeats makes a second value an error for every flag that holds only one, in a command and
+// additive are the flags whose values a user could expect to add up. For the rest, such as --size,
+// the last one counts, so that a script can override its own.
+var additive = []string{"lut", "settings", "keys", "sun", "lighting", "out", "stats", "trace"}
+
+// refuseRepeats makes a second value an error for those that hold only one, in a command and
 // those below it. Package pflag would drop the first.
 func refuseRepeats(c *cobra.Command) {
 	c.Flags().VisitAll(func(f *pflag.Flag) {
-		if _, isList := f.Value.(pflag.SliceValue); !isList {
+		if _, isList := f.Value.(pflag.SliceValue); !isList && slices.Contains(additive, f.Name) {
 			f.Value = &singleValue{Value: f.Value, flag: f}
 		}
 	})
