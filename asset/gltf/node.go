@@ -85,7 +85,9 @@ func (l *loader) tree(root int) iter.Seq[int] {
 				return
 			}
 			for _, child := range slices.Backward(l.doc.Nodes[i].Children) {
-				stack = append(stack, child.index)
+				if l.nodes[child.index].parent.set { // Otherwise the scene has made it a root.
+					stack = append(stack, child.index)
+				}
 			}
 		}
 	}
@@ -104,16 +106,23 @@ func (l *loader) chooseScene() error {
 	}
 	chosen := make([]bool, len(l.nodes))
 	for _, r := range roots {
-		root, err := find(l.nodes, r, "node")
-		if err != nil {
+		if _, err := find(l.nodes, r, "node"); err != nil {
 			return located(name, err)
-		}
-		if root.parent.set {
-			return fmt.Errorf("%s: it has two parents, %s and %s", l.nodeLabel(r.index), name, l.nodeLabel(root.parent.index))
 		}
 		if !chosen[r.index] {
 			chosen[r.index], l.tops = true, append(l.tops, r.index)
 		}
+	}
+	for _, top := range l.tops {
+		for i := range l.tree(top) {
+			if chosen[i] && i != top {
+				return fmt.Errorf("%s: it has two parents, %s and %s", l.nodeLabel(i), name, l.nodeLabel(l.nodes[i].parent.index))
+			}
+		}
+	}
+	// Any parent that is left lies outside the scene, as a Unity exporter writes it, and does not count.
+	for _, top := range l.tops {
+		l.nodes[top].parent = ref{}
 	}
 	return nil
 }

@@ -96,3 +96,21 @@ func TestInstancing(t *testing.T) {
 	}
 	wantNear(t, "a corner of each copy", corners, []mgl32.Vec3{{2, 0, 7}, {0, 7, 7}})
 }
+
+func TestASceneMayListTheChildOfANodeOutsideIt(t *testing.T) {
+	s := triangle().set("scenes", `[{"nodes":[1,1]}]`).set("nodes", `[
+		{"name":"Prefab","translation":[100,0,0],"children":[1,3]},
+		{"name":"Crate","translation":[0,2,0],"children":[2]},
+		{"name":"Lid","translation":[0,0,3]},
+		{"name":"Spare"}]`).load(t)
+	wantNear(t, "nodes", len(nodes(s)), 2)
+	wantNear(t, "the lid", s.World(named(s, "Lid")).Col(3), mgl32.Vec4{0, 2, 3, 1})
+
+	// The parent comes in as a joint, and does not bring its child a second time.
+	s = skinned().set("scenes", `[{"nodes":[0]}]`).set("skins", `[{"joints":[1,2]}]`).set("nodes", `[
+		{"name":"Body","mesh":0,"skin":0},
+		{"name":"Hips","translation":[100,0,0],"children":[0,2]},
+		{"name":"Knee"}]`).load(t)
+	wantNear(t, "nodes with a skeleton", len(nodes(s)), 3)
+	wantNear(t, "the body", s.World(named(s, "Body")), mgl32.Ident4())
+}
