@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 )
 
@@ -65,13 +62,13 @@ func parse(text []byte) (*document, error) {
 		return nil, err
 	}
 	doc := new(document)
-	err := json.Unmarshal(text, doc)
+	err := unmarshal(text, doc)
 	if err == nil {
 		return doc, doc.check()
 	}
 	// Another version, or an extension, may be why the rest does not fit.
 	var head header
-	if json.Unmarshal(text, &head) == nil {
+	if unmarshal(text, &head) == nil {
 		if err := head.check(); err != nil {
 			return nil, err
 		}
@@ -97,9 +94,10 @@ func sniff(text []byte) error {
 // header is the part of a document that says whether the rest can be understood.
 type header struct {
 	Asset struct {
-		Version, MinVersion any // Strings, but numbers in some old files.
-	}
-	ExtensionsRequired []string
+		Version    any `json:"version"` // Strings, but numbers in some old files.
+		MinVersion any `json:"minVersion"`
+	} `json:"asset"`
+	ExtensionsRequired []string `json:"extensionsRequired"`
 }
 
 func (h *header) check() error {
@@ -120,31 +118,4 @@ func (h *header) check() error {
 		return checkRequired(h.ExtensionsRequired)
 	}
 	return verdict(fmt.Sprintf("is glTF %s, which Keel does not read; export it as glTF 2.0", oneLine(version)))
-}
-
-// explainJSON rewords an error of encoding/json, which speaks of Go's types and of offsets.
-func explainJSON(err error, text []byte) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:min(syntax.Offset, int64(len(text)))], []byte("\n"))
-		return fmt.Errorf("line %d: broken JSON: %w", line, err)
-	}
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
-	}
-	wanted := cmp.Or(map[reflect.Kind]string{
-		reflect.Bool: "true or false", reflect.String: "a string", reflect.Slice: "a list",
-		reflect.Int: "a whole number from 0 to 4294967295", reflect.Float32: "a finite 32-bit number",
-	}[mismatch.Type.Kind()], "an object")
-	if mismatch.Type.Kind() == reflect.Array {
-		wanted = fmt.Sprintf("a list of %d finite numbers", mismatch.Type.Len())
-	}
-	// Go's names for fields differ from glTF's only in their first letter.
-	path := strings.Split(strings.TrimPrefix(mismatch.Field, "header."), ".")
-	for i, name := range path {
-		if name != "" && !strings.Contains(name, "_") {
-			path[i] = strings.ToLower(name[:1]) + name[1:]
-		}
-	}
-	return fmt.Errorf("%s: found %s where %s belongs", strings.Join(path, "."), oneLine(mismatch.Value), wanted)
 }

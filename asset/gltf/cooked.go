@@ -12,8 +12,10 @@ import (
 
 // readCooked finds the compressed twin that an image's extras name, if any.
 func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessage, name string) error {
-	var known struct{ CookedTexture string }
-	if _ = json.Unmarshal(extras, &known); known.CookedTexture == "" { // Extras need not be an object.
+	var known struct {
+		CookedTexture string `json:"cookedTexture"`
+	}
+	if _ = unmarshal(extras, &known); known.CookedTexture == "" { // Extras need not be an object.
 		return nil
 	}
 	twin := oneLine(known.CookedTexture)

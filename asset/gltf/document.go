@@ -6,201 +6,246 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// document is the JSON of a model, as far as Keel reads it. encoding/json matches names
-// whatever their case, so only extensions need tags. A pointer marks a default that is not zero.
+// document is the JSON of a model, as far as Keel reads it. A pointer marks a default that is not zero.
 type document struct {
 	header
-	ExtensionsUsed []string
+	ExtensionsUsed []string `json:"extensionsUsed"`
 
-	Scene  ref
+	Scene  ref `json:"scene"`
 	Scenes []struct {
-		Name  string
-		Nodes []ref
-	}
-	Nodes       []nodeJSON
-	Meshes      []meshJSON
-	Skins       []skinJSON
-	Animations  []animationJSON
-	Cameras     []cameraJSON
-	Materials   []materialJSON
-	Textures    []textureJSON
-	Samplers    []samplerJSON
-	Images      []imageJSON
-	Accessors   []accessorJSON
-	BufferViews []bufferViewJSON
-	Buffers     []bufferJSON
+		Name  string `json:"name"`
+		Nodes []ref  `json:"nodes"`
+	} `json:"scenes"`
+	Nodes       []nodeJSON       `json:"nodes"`
+	Meshes      []meshJSON       `json:"meshes"`
+	Skins       []skinJSON       `json:"skins"`
+	Animations  []animationJSON  `json:"animations"`
+	Cameras     []cameraJSON     `json:"cameras"`
+	Materials   []materialJSON   `json:"materials"`
+	Textures    []textureJSON    `json:"textures"`
+	Samplers    []samplerJSON    `json:"samplers"`
+	Images      []imageJSON      `json:"images"`
+	Accessors   []accessorJSON   `json:"accessors"`
+	BufferViews []bufferViewJSON `json:"bufferViews"`
+	Buffers     []bufferJSON     `json:"buffers"`
 	Extensions  struct {
-		Punctual struct{ Lights []lightJSON } `json:"KHR_lights_punctual"`
-	}
+		Punctual struct {
+			Lights []lightJSON `json:"lights"`
+		} `json:"KHR_lights_punctual"`
+	} `json:"extensions"`
 }
 
 type nodeJSON struct {
-	Name               string
-	Children           []ref
-	Mesh, Skin, Camera ref
-	Matrix             tuple[mgl32.Mat4]
-	Translation, Scale tuple[mgl32.Vec3]
-	Rotation           tuple[mgl32.Vec4]
-	Weights            []float32
-	Extensions         struct {
-		Punctual   struct{ Light ref }                 `json:"KHR_lights_punctual"`
-		Instancing struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
-	}
+	Name        string            `json:"name"`
+	Children    []ref             `json:"children"`
+	Mesh        ref               `json:"mesh"`
+	Skin        ref               `json:"skin"`
+	Camera      ref               `json:"camera"`
+	Matrix      tuple[mgl32.Mat4] `json:"matrix"`
+	Translation tuple[mgl32.Vec3] `json:"translation"`
+	Scale       tuple[mgl32.Vec3] `json:"scale"`
+	Rotation    tuple[mgl32.Vec4] `json:"rotation"`
+	Weights     numbers           `json:"weights"`
+	Extensions  struct {
+		Punctual struct {
+			Light ref `json:"light"`
+		} `json:"KHR_lights_punctual"`
+		Instancing struct {
+			Attributes map[string]ref `json:"attributes"`
+		} `json:"EXT_mesh_gpu_instancing"`
+	} `json:"extensions"`
 }
 
 type meshJSON struct {
-	Name       string
-	Primitives []primitiveJSON
-	Weights    []float32
+	Name       string          `json:"name"`
+	Primitives []primitiveJSON `json:"primitives"`
+	Weights    numbers         `json:"weights"`
 }
 
 type primitiveJSON struct {
-	Attributes        map[string]ref
-	Indices, Material ref
-	Mode              *integer
-	Targets           []map[string]ref
+	Attributes map[string]ref   `json:"attributes"`
+	Indices    ref              `json:"indices"`
+	Material   ref              `json:"material"`
+	Mode       *integer         `json:"mode"`
+	Targets    []map[string]ref `json:"targets"`
 }
 
 type skinJSON struct {
-	Name                string
-	Joints              []ref
-	InverseBindMatrices ref
+	Name                string `json:"name"`
+	Joints              []ref  `json:"joints"`
+	InverseBindMatrices ref    `json:"inverseBindMatrices"`
 }
 
 type animationJSON struct {
-	Name     string
-	Channels []channelJSON
-	Samplers []curveJSON
+	Name     string        `json:"name"`
+	Channels []channelJSON `json:"channels"`
+	Samplers []curveJSON   `json:"samplers"`
 }
 
 type channelJSON struct {
-	Sampler ref
+	Sampler ref `json:"sampler"`
 	Target  struct {
-		Node ref
-		Path string
-	}
+		Node ref    `json:"node"`
+		Path string `json:"path"`
+	} `json:"target"`
 }
 
 type curveJSON struct {
-	Input, Output ref
-	Interpolation string
+	Input         ref    `json:"input"`
+	Output        ref    `json:"output"`
+	Interpolation string `json:"interpolation"`
 }
 
 type cameraJSON struct {
-	Name, Type   string
-	Perspective  struct{ Yfov, Znear float32 }
-	Orthographic struct{ Ymag, Znear, Zfar float32 }
+	Name        string `json:"name"`
+	Type        string `json:"type"`
+	Perspective struct {
+		Yfov  float32 `json:"yfov"`
+		Znear float32 `json:"znear"`
+	} `json:"perspective"`
+	Orthographic struct {
+		Ymag  float32 `json:"ymag"`
+		Znear float32 `json:"znear"`
+		Zfar  float32 `json:"zfar"`
+	} `json:"orthographic"`
 }
 
 type lightJSON struct {
-	Name, Type string
-	Color      tuple[mgl32.Vec3]
-	Intensity  *float32
-	Range      float32
-	Spot       struct {
-		InnerConeAngle float32
-		OuterConeAngle *float32
-	}
+	Name      string            `json:"name"`
+	Type      string            `json:"type"`
+	Color     tuple[mgl32.Vec3] `json:"color"`
+	Intensity *float32          `json:"intensity"`
+	Range     float32           `json:"range"`
+	Spot      struct {
+		InnerConeAngle float32  `json:"innerConeAngle"`
+		OuterConeAngle *float32 `json:"outerConeAngle"`
+	} `json:"spot"`
 }
 
 type materialJSON struct {
-	Name                 string
+	Name                 string `json:"name"`
 	PbrMetallicRoughness struct {
-		BaseColorFactor                            tuple[mgl32.Vec4]
-		MetallicFactor, RoughnessFactor            *float32
-		BaseColorTexture, MetallicRoughnessTexture *mapJSON
-	}
-	NormalTexture, OcclusionTexture, EmissiveTexture *mapJSON
+		BaseColorFactor          tuple[mgl32.Vec4] `json:"baseColorFactor"`
+		MetallicFactor           *float32          `json:"metallicFactor"`
+		RoughnessFactor          *float32          `json:"roughnessFactor"`
+		BaseColorTexture         *mapJSON          `json:"baseColorTexture"`
+		MetallicRoughnessTexture *mapJSON          `json:"metallicRoughnessTexture"`
+	} `json:"pbrMetallicRoughness"`
+	NormalTexture    *mapJSON `json:"normalTexture"`
+	OcclusionTexture *mapJSON `json:"occlusionTexture"`
+	EmissiveTexture  *mapJSON `json:"emissiveTexture"`
 
-	EmissiveFactor tuple[mgl32.Vec3]
-	AlphaMode      string
-	AlphaCutoff    *float32
-	DoubleSided    bool
-	Extras         json.RawMessage // Any JSON at all.
+	EmissiveFactor tuple[mgl32.Vec3] `json:"emissiveFactor"`
+	AlphaMode      string            `json:"alphaMode"`
+	AlphaCutoff    *float32          `json:"alphaCutoff"`
+	DoubleSided    bool              `json:"doubleSided"`
+	Extras         json.RawMessage   `json:"extras"` // Any JSON at all.
 	Extensions     struct {
-		Unlit              *struct{}                           `json:"KHR_materials_unlit"`
-		Emissive           struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
-		Refraction         struct{ Ior *float32 }              `json:"KHR_materials_ior"`
-		Specular           specularJSON                        `json:"KHR_materials_specular"`
-		SpecularGlossiness *specularGlossinessJSON             `json:"KHR_materials_pbrSpecularGlossiness"`
-		ClearCoat          clearCoatJSON                       `json:"KHR_materials_clearcoat"`
-		Transmission       transmissionJSON                    `json:"KHR_materials_transmission"`
-		Volume             *volumeJSON                         `json:"KHR_materials_volume"`
-	}
+		Unlit    *struct{} `json:"KHR_materials_unlit"`
+		Emissive struct {
+			EmissiveStrength *float32 `json:"emissiveStrength"`
+		} `json:"KHR_materials_emissive_strength"`
+		Refraction struct {
+			Ior *float32 `json:"ior"`
+		} `json:"KHR_materials_ior"`
+		Specular           specularJSON            `json:"KHR_materials_specular"`
+		SpecularGlossiness *specularGlossinessJSON `json:"KHR_materials_pbrSpecularGlossiness"`
+		ClearCoat          clearCoatJSON           `json:"KHR_materials_clearcoat"`
+		Transmission       transmissionJSON        `json:"KHR_materials_transmission"`
+		Volume             *volumeJSON             `json:"KHR_materials_volume"`
+	} `json:"extensions"`
 }
 
 type specularJSON struct {
-	SpecularFactor                        *float32
-	SpecularColorFactor                   tuple[mgl32.Vec3]
-	SpecularTexture, SpecularColorTexture *mapJSON
+	SpecularFactor       *float32          `json:"specularFactor"`
+	SpecularColorFactor  tuple[mgl32.Vec3] `json:"specularColorFactor"`
+	SpecularTexture      *mapJSON          `json:"specularTexture"`
+	SpecularColorTexture *mapJSON          `json:"specularColorTexture"`
 }
 
 type specularGlossinessJSON struct {
-	DiffuseFactor                             tuple[mgl32.Vec4]
-	SpecularFactor                            tuple[mgl32.Vec3]
-	GlossinessFactor                          *float32
-	DiffuseTexture, SpecularGlossinessTexture *mapJSON
+	DiffuseFactor             tuple[mgl32.Vec4] `json:"diffuseFactor"`
+	SpecularFactor            tuple[mgl32.Vec3] `json:"specularFactor"`
+	GlossinessFactor          *float32          `json:"glossinessFactor"`
+	DiffuseTexture            *mapJSON          `json:"diffuseTexture"`
+	SpecularGlossinessTexture *mapJSON          `json:"specularGlossinessTexture"`
 }
 
 // mapJSON is glTF's textureInfo, with the additions of normal and occlusion maps.
 type mapJSON struct {
-	Index           ref
-	TexCoord        integer
-	Scale, Strength *float32
-	Extensions      struct {
+	Index      ref      `json:"index"`
+	TexCoord   integer  `json:"texCoord"`
+	Scale      *float32 `json:"scale"`
+	Strength   *float32 `json:"strength"`
+	Extensions struct {
 		Transform *transformJSON `json:"KHR_texture_transform"`
-	}
+	} `json:"extensions"`
 }
 
 type transformJSON struct {
-	Offset, Scale tuple[mgl32.Vec2]
-	Rotation      float32
-	TexCoord      *integer
+	Offset   tuple[mgl32.Vec2] `json:"offset"`
+	Scale    tuple[mgl32.Vec2] `json:"scale"`
+	Rotation float32           `json:"rotation"`
+	TexCoord *integer          `json:"texCoord"`
 }
 
 type textureJSON struct {
-	Name            string
-	Sampler, Source ref
-	Extensions      struct {
-		WebP struct{ Source ref } `json:"EXT_texture_webp"`
-	}
+	Name       string `json:"name"`
+	Sampler    ref    `json:"sampler"`
+	Source     ref    `json:"source"`
+	Extensions struct {
+		WebP struct {
+			Source ref `json:"source"`
+		} `json:"EXT_texture_webp"`
+	} `json:"extensions"`
 }
 
 type samplerJSON struct {
-	MagFilter, MinFilter, WrapS, WrapT integer
+	MagFilter integer `json:"magFilter"`
+	MinFilter integer `json:"minFilter"`
+	WrapS     integer `json:"wrapS"`
+	WrapT     integer `json:"wrapT"`
 }
 
 type imageJSON struct {
-	Name       string
-	URI        string `json:"uri"`
-	BufferView ref
-	Extras     json.RawMessage
+	Name       string          `json:"name"`
+	URI        string          `json:"uri"`
+	BufferView ref             `json:"bufferView"`
+	Extras     json.RawMessage `json:"extras"`
 }
 
 type accessorJSON struct {
-	BufferView                       ref
-	ByteOffset, ComponentType, Count integer
-	Normalized                       bool
-	Type                             string
-	Sparse                           *sparseJSON
+	BufferView    ref         `json:"bufferView"`
+	ByteOffset    integer     `json:"byteOffset"`
+	ComponentType integer     `json:"componentType"`
+	Count         integer     `json:"count"`
+	Normalized    bool        `json:"normalized"`
+	Type          string      `json:"type"`
+	Sparse        *sparseJSON `json:"sparse"`
 }
 
 type sparseJSON struct {
-	Count           integer
-	Indices, Values struct {
-		BufferView                ref
-		ByteOffset, ComponentType integer
-	}
+	Count   integer        `json:"count"`
+	Indices sparsePartJSON `json:"indices"`
+	Values  sparsePartJSON `json:"values"`
+}
+
+type sparsePartJSON struct {
+	BufferView    ref     `json:"bufferView"`
+	ByteOffset    integer `json:"byteOffset"`
+	ComponentType integer `json:"componentType"`
 }
 
 type bufferViewJSON struct {
-	Buffer                             ref
-	ByteOffset, ByteLength, ByteStride integer
-	Extensions                         meshoptExtensions
+	Buffer     ref               `json:"buffer"`
+	ByteOffset integer           `json:"byteOffset"`
+	ByteLength integer           `json:"byteLength"`
+	ByteStride integer           `json:"byteStride"`
+	Extensions meshoptExtensions `json:"extensions"`
 }
 
 type bufferJSON struct {
-	URI        string `json:"uri"`
-	ByteLength integer
-	Extensions meshoptExtensions
+	URI        string            `json:"uri"`
+	ByteLength integer           `json:"byteLength"`
+	Extensions meshoptExtensions `json:"extensions"`
 }

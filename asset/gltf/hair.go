@@ -12,13 +12,15 @@ import (
 
 // readHair makes a material hair if its extras say so, and returns the shift map.
 func (l *loader) readHair(m *scene.Material, extras json.RawMessage, name string) ([]binding, error) {
-	var known struct{ Hair *json.RawMessage }
-	_ = json.Unmarshal(extras, &known) // Extras need not be an object.
+	var known struct {
+		Hair *json.RawMessage `json:"hair"`
+	}
+	_ = unmarshal(extras, &known) // Extras need not be an object.
 	if known.Hair == nil {
 		return nil, nil
 	}
 	var keys map[string]json.RawMessage
-	if json.Unmarshal(*known.Hair, &keys) != nil {
+	if unmarshal(*known.Hair, &keys) != nil {
 		return nil, errors.New("extras.hair is not an object; {} gives the default hair")
 	}
 	h := scene.NewHair()
@@ -36,14 +38,14 @@ func (l *loader) readHair(m *scene.Material, extras json.RawMessage, name string
 		switch {
 		case isControl:
 			asked := float64(*control.value)
-			if json.Unmarshal(keys[key], &asked) != nil {
+			if unmarshal(keys[key], &asked) != nil {
 				return nil, fmt.Errorf("extras.hair.%s is not a number", key)
 			}
 			if *control.value = float32(min(max(asked, control.low), control.high)); asked < control.low || asked > control.high {
 				l.warn("%s: extras.hair.%s is %g, outside %g to %g, so it is %g", name, key, asked, control.low, control.high, *control.value)
 			}
 		case key == "shiftTexture":
-			if json.Unmarshal(keys[key], &shift) != nil {
+			if unmarshal(keys[key], &shift) != nil {
 				return nil, errors.New(`extras.hair.shiftTexture is not a texture, such as {"index": 2}`)
 			}
 		default:

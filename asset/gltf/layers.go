@@ -7,19 +7,23 @@ import (
 )
 
 type clearCoatJSON struct {
-	ClearcoatFactor, ClearcoatRoughnessFactor                           float32
-	ClearcoatTexture, ClearcoatRoughnessTexture, ClearcoatNormalTexture *mapJSON
+	ClearcoatFactor           float32  `json:"clearcoatFactor"`
+	ClearcoatRoughnessFactor  float32  `json:"clearcoatRoughnessFactor"`
+	ClearcoatTexture          *mapJSON `json:"clearcoatTexture"`
+	ClearcoatRoughnessTexture *mapJSON `json:"clearcoatRoughnessTexture"`
+	ClearcoatNormalTexture    *mapJSON `json:"clearcoatNormalTexture"`
 }
 
 type transmissionJSON struct {
-	TransmissionFactor  float32
-	TransmissionTexture *mapJSON
+	TransmissionFactor  float32  `json:"transmissionFactor"`
+	TransmissionTexture *mapJSON `json:"transmissionTexture"`
 }
 
 type volumeJSON struct {
-	ThicknessFactor, AttenuationDistance float32
-	ThicknessTexture                     *mapJSON
-	AttenuationColor                     tuple[mgl32.Vec3]
+	ThicknessFactor     float32           `json:"thicknessFactor"`
+	AttenuationDistance float32           `json:"attenuationDistance"`
+	ThicknessTexture    *mapJSON          `json:"thicknessTexture"`
+	AttenuationColor    tuple[mgl32.Vec3] `json:"attenuationColor"`
 }
 
 // readLayers sets what lies over and under a surface, and returns its maps.

@@ -119,8 +119,10 @@ func (m *material) chooseGroup(extras json.RawMessage) error {
 	} else if m.Unlit && m.AlphaMode == scene.AlphaBlend {
 		m.TextureGroup = scene.EffectTextures
 	}
-	var known struct{ TextureGroup any }
-	_ = json.Unmarshal(extras, &known) // Extras need not be an object.
+	var known struct {
+		TextureGroup any `json:"textureGroup"`
+	}
+	_ = unmarshal(extras, &known) // Extras need not be an object.
 	if known.TextureGroup == nil {
 		return nil
 	}

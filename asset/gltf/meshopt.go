@@ -10,11 +10,15 @@ import (
 
 // meshoptJSON is the extension's object: on a buffer it has only Fallback, and on a view the rest.
 type meshoptJSON struct {
-	Buffer                                    ref
-	ByteOffset, ByteLength, ByteStride, Count integer
-	Mode, Filter                              string
+	Buffer     ref     `json:"buffer"`
+	ByteOffset integer `json:"byteOffset"`
+	ByteLength integer `json:"byteLength"`
+	ByteStride integer `json:"byteStride"`
+	Count      integer `json:"count"`
+	Mode       string  `json:"mode"`
+	Filter     string  `json:"filter"`
 	// Fallback marks a buffer that is only for readers without the extension.
-	Fallback bool
+	Fallback bool `json:"fallback"`
 }
 
 type meshoptExtensions struct {

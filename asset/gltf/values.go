@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -59,15 +60,15 @@ type tuple[V vector] struct {
 }
 
 func (t *tuple[V]) UnmarshalJSON(text []byte) error {
-	var numbers []float32
-	if err := json.Unmarshal(text, &numbers); err != nil || numbers != nil && len(numbers) != len(t.value) {
+	var list []float32
+	if err := json.Unmarshal(text, &list); err != nil || list != nil && len(list) != len(t.value) {
 		return mismatch[V](text)
 	}
-	for i, number := range numbers {
+	for i, number := range list {
 		t.value[i] = number
 	}
-	t.set = numbers != nil
-	return nil
+	t.set = list != nil
+	return refuseNull[V](text)
 }
 
 func (t tuple[V]) or(fallback V) V {
@@ -75,6 +76,25 @@ func (t tuple[V]) or(fallback V) V {
 		return t.value
 	}
 	return fallback
+}
+
+// numbers is a list of any length.
+type numbers []float32
+
+func (n *numbers) UnmarshalJSON(text []byte) error {
+	if err := json.Unmarshal(text, (*[]float32)(n)); err != nil {
+		return err
+	}
+	return refuseNull[numbers](text)
+}
+
+// refuseNull looks through a list that encoding/json took for numbers, reading each null as 0.
+// JavaScript writes NaN and infinity as null.
+func refuseNull[Wanted any](list []byte) error {
+	if at := bytes.Index(list, []byte("null")); at > 0 {
+		return mismatch[Wanted](fmt.Appendf(nil, "null as item %d", bytes.Count(list[:at], []byte(","))))
+	}
+	return nil
 }
 
 // or returns an optional value, or its default.
