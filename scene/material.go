@@ -176,6 +176,8 @@ type Sampler struct {
 	WrapU, WrapV Wrap
 	// NearestMag and NearestMin take the nearest texel when the image is enlarged or shrunk.
 	NearestMag, NearestMin bool
+	// NearestMip reads the one mip that is nearest in size, instead of blending two.
+	NearestMip bool
 	// NoMips reads the full-size image at every distance.
 	NoMips bool
 }

@@ -70,7 +70,9 @@ func TestSamplers(t *testing.T) {
 		`{"wrapS":33071,"wrapT":33648,"magFilter":9728}`: {WrapU: scene.Clamp, WrapV: scene.Mirror, NearestMag: true},
 		`{"minFilter":9728}`:                             {NearestMin: true, NoMips: true},
 		`{"minFilter":9729}`:                             {NoMips: true},
-		`{"minFilter":9985}`:                             {},
+		`{"minFilter":9984}`:                             {NearestMin: true, NearestMip: true},
+		`{"minFilter":9985}`:                             {NearestMip: true},
+		`{"minFilter":9987}`:                             {},
 		`{"minFilter":9986}`:                             {NearestMin: true},
 	} {
 		f := triangle().material(`{"emissiveTexture":{"index":0},"occlusionTexture":{"index":1}}`).

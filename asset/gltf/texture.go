@@ -15,6 +15,7 @@ const (
 	nearest              = 9728
 	linear               = 9729
 	nearestMipmapNearest = 9984
+	linearMipmapNearest  = 9985
 	nearestMipmapLinear  = 9986
 	clampToEdge          = 33071
 	mirroredRepeat       = 33648
@@ -124,6 +125,7 @@ func (s *samplerJSON) convert() scene.Sampler {
 		WrapV:      wraps[s.WrapT],
 		NearestMag: s.MagFilter == nearest,
 		NearestMin: s.MinFilter == nearest || s.MinFilter == nearestMipmapNearest || s.MinFilter == nearestMipmapLinear,
+		NearestMip: s.MinFilter == nearestMipmapNearest || s.MinFilter == linearMipmapNearest,
 		NoMips:     s.MinFilter == nearest || s.MinFilter == linear,
 	}
 }

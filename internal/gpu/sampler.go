@@ -16,7 +16,7 @@ const (
 type SamplerDesc struct {
 	WrapU, WrapV           Wrap
 	NearestMag, NearestMin bool
-	NoMips                 bool
+	NearestMip, NoMips     bool
 	// Anisotropy is the most taps along a slanted surface. Zero means 1.
 	Anisotropy int
 }
@@ -43,6 +43,9 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 	}
 	if desc.NearestMin {
 		info.MinFilter = vk.FilterNearest
+	}
+	if desc.NearestMip {
+		info.MipmapMode = vk.SamplerMipmapModeNearest
 	}
 	if desc.NoMips { // The specification's own recipe, which keeps MinFilter in force.
 		info.MipmapMode, info.MaxLod = vk.SamplerMipmapModeNearest, 0.25

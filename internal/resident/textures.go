@@ -127,6 +127,6 @@ var wraps = map[scene.Wrap]gpu.Wrap{scene.Repeat: gpu.Repeat, scene.Mirror: gpu.
 func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 	return gpu.SamplerDesc{
 		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin,
-		NoMips: s.NoMips, Anisotropy: limits.anisotropy,
+		NearestMip: s.NearestMip, NoMips: s.NoMips, Anisotropy: limits.anisotropy,
 	}
 }
