@@ -6,7 +6,7 @@
 const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.
 const int MAX_PROBES = 8;
 const int MAX_FLASHLIGHTS = 4;
-const int MAX_DECALS = 256;
+const int MAX_DECALS = 1024;
 const int MAX_CAPSULES = 256;
 
 // Probe is a box with its own picture of the surroundings.

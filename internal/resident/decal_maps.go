@@ -14,10 +14,21 @@ import (
 	"github.com/keel/keel/scene"
 )
 
+// decalImages are all that a layer is made from, so materials with the same ones share it.
+type decalImages struct{ color, normal, metallicRoughness *image.NRGBA }
+
+func decalImagesOf(m *scene.Material) decalImages {
+	return decalImages{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
+}
+
+func (d decalImages) all() [3]*image.NRGBA {
+	return [...]*image.NRGBA{d.color, d.normal, d.metallicRoughness}
+}
+
 // decalRecipe is for a material's maps as squares, whose side is a power of two.
 type decalRecipe struct {
-	material *scene.Material
-	size     int
+	decalImages
+	size int
 }
 
 type decalMaps struct {
@@ -25,18 +36,14 @@ type decalMaps struct {
 	images [2]*gpu.Image // Its finish and its colour.
 }
 
-func decalImages(m *scene.Material) [3]*image.NRGBA {
-	return [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
-}
-
 func (limits textureLimits) decal(m *scene.Material) decalRecipe {
-	side := 1
-	for _, source := range decalImages(m) {
+	images, side := decalImagesOf(m), 1
+	for _, source := range images.all() {
 		if source != nil {
 			side = max(side, source.Rect.Dx(), source.Rect.Dy())
 		}
 	}
-	return decalRecipe{m, min(1<<bits.Len(uint(side-1)), limits.sizes[scene.EffectTextures], largestDecal)}
+	return decalRecipe{images, min(1<<bits.Len(uint(side-1)), limits.sizes[scene.EffectTextures], largestDecal)}
 }
 
 func (w *wishes) addDecal(m *scene.Material, limits textureLimits) {
@@ -46,15 +53,15 @@ func (w *wishes) addDecal(m *scene.Material, limits textureLimits) {
 func (r decalRecipe) work() int { return 11 * r.size * r.size }
 
 func (r decalRecipe) build(l *loader, name string) (product, error) {
-	for _, m := range decalImages(r.material) {
+	for _, m := range r.all() {
 		if m != nil && !gpu.HasPixels(m) {
 			return nil, fmt.Errorf("%s lacks its pixels", name)
 		}
 	}
 	var maps decalMaps
 	var errs [2]error
-	colors := resampled(r.material.BaseColorMap, r.size, color.White)
-	maps.images[0], errs[0] = l.chain(name, false, mip.Chain(finishOf(r.material, r.size), mip.Options{}))
+	colors := resampled(r.color, r.size, color.White)
+	maps.images[0], errs[0] = l.chain(name, false, mip.Chain(r.finish(), mip.Options{}))
 	maps.images[1], errs[1] = l.chain(name, true, mip.Chain(colors, mip.Options{SRGB: true, AlphaWeighted: true}))
 	return &maps, cmp.Or(errs[:]...)
 }
@@ -62,21 +69,22 @@ func (r decalRecipe) build(l *loader, name string) (product, error) {
 func (m *decalMaps) free(l *Library) { l.discard(m.images[:]...) }
 
 // resampled returns a map as a square image, filled with a colour if the map is absent.
-func resampled(m scene.Map, size int, absent color.Color) *image.NRGBA {
+func resampled(m *image.NRGBA, size int, absent color.Color) *image.NRGBA {
 	square := image.NewNRGBA(image.Rect(0, 0, size, size))
 	switch {
-	case m.Image == nil:
+	case m == nil:
 		draw.Draw(square, square.Rect, image.NewUniform(absent), image.Point{}, draw.Src)
-	case m.Image.Rect == square.Rect:
-		return m.Image
+	case m.Rect == square.Rect:
+		return m
 	default:
-		draw.BiLinear.Scale(square, square.Rect, m.Image, m.Image.Rect, draw.Src, nil)
+		draw.BiLinear.Scale(square, square.Rect, m, m.Rect, draw.Src, nil)
 	}
 	return square
 }
 
-func finishOf(m *scene.Material, size int) *image.NRGBA {
-	normals, surface := resampled(m.NormalMap, size, color.NRGBA{128, 128, 255, 255}), resampled(m.MetallicRoughnessMap, size, color.White)
+func (r decalRecipe) finish() *image.NRGBA {
+	size := r.size
+	normals, surface := resampled(r.normal, size, color.NRGBA{128, 128, 255, 255}), resampled(r.metallicRoughness, size, color.White)
 	finish := image.NewNRGBA(normals.Rect)
 	for i := range size * size {
 		n, s := normals.NRGBAAt(i%size, i/size), surface.NRGBAAt(i%size, i/size)

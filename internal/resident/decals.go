@@ -15,13 +15,14 @@ import (
 // Decals is the scene's decals. Their maps are resampled into two arrays, so that one dispatch
 // can draw them all without indexing descriptors.
 type Decals struct {
-	// Colors has a layer for each material. So has Finishes: a normal's x and y, roughness, and metallic.
+	// Colors has a layer for each set of images. So has Finishes: a normal's x and y, roughness, and metallic.
 	Colors, Finishes gpu.Binding
 	// List is in the order that they are painted.
 	List []Decal
 
-	nodes  nodeList
-	layers []*decalMaps
+	nodes   nodeList
+	layers  []*decalMaps
+	layerOf map[decalRecipe]int
 }
 
 // Decal is one decal. Its Pixels are for a pass to fill in.
@@ -30,20 +31,18 @@ type Decal struct {
 	ToWorld mgl32.Mat4
 }
 
-const (
-	largestDecal   = 1024
-	maxDecalLayers = 256 // What Vulkan guarantees.
-)
+const largestDecal = 1024
 
 func (w *World) syncDecals() error {
 	d := &w.Decals
 	if !d.nodes.changed {
 		return nil
 	}
-	layerOf := func(m *scene.Material) int {
-		return slices.IndexFunc(d.layers, func(layer *decalMaps) bool { return layer.recipe == w.limits.decal(m) })
+	isNew := func(id scene.NodeID) bool {
+		n, _ := w.source.Node(id)
+		_, stacked := d.layerOf[w.limits.decal(n.Decal)]
+		return !stacked
 	}
-	isNew := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return layerOf(n.Decal) < 0 }
 	if d.Colors.Image == nil || len(d.nodes.ids) == 0 && len(d.layers) > 0 || slices.ContainsFunc(d.nodes.ids, isNew) {
 		if err := w.stackDecals(); err != nil {
 			return err
@@ -59,7 +58,7 @@ func (w *World) syncDecals() error {
 			}
 			d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
 				WorldToBox: rowsOf(inverse(toWorld)), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
-				NormalScale: normalScale, Layer: float32(layerOf(m)),
+				NormalScale: normalScale, Layer: float32(d.layerOf[w.limits.decal(m)]),
 			}})
 		}
 	}
@@ -73,8 +72,8 @@ func (w *World) stackDecals() error {
 		n, _ := w.source.Node(id)
 		wanted.addDecal(n.Decal, w.limits)
 	}
-	if len(wanted.order) > maxDecalLayers {
-		return fmt.Errorf("its decals have %d materials, and the limit is %d", len(wanted.order), maxDecalLayers)
+	if most := w.device.MaxImageLayers(); len(wanted.order) > most {
+		return fmt.Errorf("its decals have %d different sets of images, and %s allows %d; have decals that look alike share their images", len(wanted.order), w.device.Name, most)
 	}
 	hold, err := w.load(wanted)
 	if err != nil {
@@ -83,7 +82,8 @@ func (w *World) stackDecals() error {
 	defer hold.Release()
 	d, size := &w.Decals, 1
 	d.close(w)
-	for _, r := range wanted.order {
+	for layer, r := range wanted.order {
+		put(&d.layerOf, r.(decalRecipe), layer)
 		d.layers, size = append(d.layers, take[*decalMaps](hold, r)), max(size, r.(decalRecipe).size)
 	}
 	desc := gpu.ImageDesc{Name: "the decals", Width: size, Height: size, Levels: bits.Len(uint(size)), Layers: max(len(d.layers), 1), Shared: true}
@@ -101,10 +101,21 @@ func (w *World) stackDecals() error {
 	return nil
 }
 
-// forget has the arrays made again.
-func (d *Decals) forget(w *World) {
-	retireImages(w.device, &d.Colors)
-	d.nodes.changed, w.Changed = true, true
+// followEdits has the list made again if a decal's material was edited, and the arrays if it has images.
+func (d *Decals) followEdits(w *World, news *news, next *scene.Scene) {
+	if len(d.layers) == 0 || !news.lost && len(news.materials) == 0 {
+		return
+	}
+	stale := news.lost || slices.ContainsFunc(d.layers, func(layer *decalMaps) bool {
+		return news.decalImages[layer.recipe.(decalRecipe).decalImages]
+	})
+	if stale {
+		retireImages(w.device, &d.Colors)
+	}
+	isEdited := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return news.materials[n.Decal] }
+	if stale || next == w.source && slices.ContainsFunc(d.nodes.ids, isEdited) {
+		d.nodes.changed, w.Changed = true, true
+	}
 }
 
 func (d *Decals) close(w *World) {
@@ -112,5 +123,5 @@ func (d *Decals) close(w *World) {
 	for _, layer := range d.layers {
 		w.borrowed = append(w.borrowed, layer)
 	}
-	d.layers = nil
+	d.layers, d.layerOf = nil, nil
 }

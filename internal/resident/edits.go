@@ -17,6 +17,8 @@ type edits struct {
 	meshes    map[*scene.Mesh]bool
 	materials map[*scene.Material]bool
 	images    map[*image.NRGBA]image.Rectangle
+	// Those of the edited materials, whose texels may have changed.
+	decalImages map[decalImages]bool
 }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {
@@ -65,8 +67,15 @@ func (l *Library) EditMaterial(m *scene.Material) {
 	for _, w := range l.worlds {
 		put(&w.news.materials, m, true)
 	}
+	images := decalImagesOf(m)
+	if images == (decalImages{}) {
+		return
+	}
+	for _, w := range l.worlds {
+		put(&w.news.decalImages, images, true)
+	}
 	for size := 1; size <= largestDecal; size *= 2 {
-		delete(l.products, decalRecipe{m, size})
+		delete(l.products, decalRecipe{images, size})
 	}
 }
 

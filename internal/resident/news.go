@@ -18,7 +18,7 @@ type news struct {
 // all that is ever edited.
 func (n *news) grow() {
 	const frames, things = 16, 256
-	if n.age++; n.age > frames && len(n.meshes)+len(n.materials)+len(n.images) > things {
+	if n.age++; n.age > frames && len(n.meshes)+len(n.materials)+len(n.images)+len(n.decalImages) > things {
 		*n = news{lost: true}
 	}
 }
@@ -30,10 +30,7 @@ func (w *World) readNews(next *scene.Scene) error {
 	w.news.edits, w.news.age, w.news.lost = edits{}, 0, false
 	w.library.mu.Unlock()
 
-	// Decals' maps outlive a scene.
-	if slices.ContainsFunc(w.Decals.layers, func(d *decalMaps) bool { return news.lost || news.materials[d.recipe.(decalRecipe).material] }) {
-		w.Decals.forget(w)
-	}
+	w.Decals.followEdits(w, &news, next) // Their maps outlive a scene.
 	if news.lost {
 		w.source = nil
 	}

@@ -10,7 +10,7 @@ const (
 	MaxLights      = 4096 + 32 // Past it, the least important are dropped.
 	MaxProbes      = 8
 	MaxFlashlights = 4
-	MaxDecals      = 256
+	MaxDecals      = 1024
 	MaxCapsules    = 256
 )
 
