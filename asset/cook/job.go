@@ -28,6 +28,7 @@ type Job struct {
 	record record
 	ran    bool
 	tell   func(done float64)
+	finder inputfile.Finder
 }
 
 // Progress tells the cooker's bar the share of a long recipe that is done.
@@ -38,7 +39,10 @@ func (j *Job) Progress(done float64) {
 }
 
 // Path returns the file that a name in the object's package means.
-func (j *Job) Path(name string) string { return resolve(filepath.Dir(j.Object.Package.Path), name) }
+// The name may differ from the file's in letter case, or in how its accents are encoded.
+func (j *Job) Path(name string) string {
+	return j.finder.Find(filepath.Dir(j.Object.Package.Path), name)
+}
 
 // Read returns the file that a name in the object's package means, and makes the object depend on it.
 func (j *Job) Read(name string) ([]byte, error) {

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -35,13 +36,17 @@ type folder struct {
 	ctx          context.Context
 	fsys         fs.FS
 	path         string
+	finder       inputfile.Finder
 	allowOutside bool
 	files        map[string][]byte // By real path, so that each is read once.
 	bytesRead    int
 }
 
 func (o Options) folderOf(ctx context.Context, model string) folder {
-	return folder{ctx: ctx, fsys: o.FS, path: filepath.Dir(model), allowOutside: o.AllowOutside, files: map[string][]byte{}}
+	return folder{
+		ctx: ctx, fsys: o.FS, path: filepath.Dir(model), finder: inputfile.Finder{FS: o.FS},
+		allowOutside: o.AllowOutside, files: map[string][]byte{},
+	}
 }
 
 // list returns the model's path, and then those of the files that were read for it.
@@ -103,13 +108,14 @@ func (f *folder) locate(name string) (string, error) {
 		return "", errOutside
 	}
 	if f.fsys != nil {
+		if !absolute {
+			name = f.finder.Find(f.path, name)
+		}
 		if !f.allowOutside {
-			if err := staysInside(f.fsys, filepath.ToSlash(f.path), filepath.ToSlash(filepath.Clean(name))); err != nil {
+			inside, err := filepath.Rel(f.path, name)
+			if err := cmp.Or(err, staysInside(f.fsys, filepath.ToSlash(f.path), filepath.ToSlash(inside))); err != nil {
 				return "", err
 			}
-		}
-		if !absolute {
-			name = filepath.Join(f.path, name)
 		}
 		_, err := inputfile.CheckFS(f.fsys, name)
 		return filepath.ToSlash(name), err
@@ -118,8 +124,10 @@ func (f *folder) locate(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !absolute {
-		name = filepath.Join(root, name)
+	if absolute {
+		name = f.finder.Find("", name)
+	} else {
+		name = f.finder.Find(root, name)
 	}
 	path, err := realPath(name)
 	if err != nil {

@@ -47,8 +47,12 @@ func (o Options) LoadContext(ctx context.Context, path string) (*scene.Shader, e
 
 func (o Options) modules(ctx context.Context, path string) (none surface.Modules, err error) {
 	isSource := strings.EqualFold(filepath.Ext(path), sourceExtension)
+	finder := inputfile.Finder{FS: o.FS}
 	read := func(name string) ([]byte, error) {
-		file := filepath.Join(filepath.Dir(path), filepath.FromSlash(name))
+		file := path
+		if name != filepath.Base(path) {
+			file = finder.Find(filepath.Dir(path), name)
+		}
 		if o.Reading != nil {
 			o.Reading(file)
 		}

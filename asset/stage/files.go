@@ -3,8 +3,6 @@ package stage
 import (
 	"fmt"
 	"image"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -26,17 +24,14 @@ func (l *loader) path(t *table, key string) string {
 	case strings.ContainsFunc(name, unicode.IsControl): // As in "models\fox.glb".
 		t.fail(key, "%s holds a control character; %s", key, tomlfile.BackslashAdvice)
 	}
-	path := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.folder, path)
-	}
+	path := l.finder.Find(l.folder, name)
 	l.noteFile(path)
 	return path
 }
 
 func (l *loader) noteFile(path string) {
-	if !slices.Contains(l.scene.Files, path) {
-		l.scene.Files = append(l.scene.Files, path)
+	if !l.noted[path] {
+		l.noted[path], l.scene.Files = true, append(l.scene.Files, path)
 	}
 }
 

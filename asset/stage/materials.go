@@ -3,7 +3,6 @@ package stage
 import (
 	"cmp"
 	"fmt"
-	"iter"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -23,13 +22,8 @@ func (l *loader) readMaterial(t *table) {
 	restyle(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
 	applyShader := l.readShader(t)
 	l.later(func() error {
-		var others []string
-		changed := map[*scene.Material]bool{}
-		for p := range l.primitives() {
-			if p.Material.Name != name {
-				others = append(others, p.Material.Name)
-				continue
-			}
+		primitives, changed := l.named().primitives, map[*scene.Material]bool{}
+		for _, p := range primitives[name] {
 			if !changed[p.Material] {
 				restyle(t, p.Material, shift)
 				applyShader(p.Material)
@@ -40,28 +34,10 @@ func (l *loader) readMaterial(t *table) {
 			}
 		}
 		if len(changed) == 0 {
-			return t.fault("name", fmt.Errorf("no model has a material %.60q; %s", name, listNearest(name, others)))
+			return t.fault("name", fmt.Errorf("no model has a material %.60q; %s", name, primitives.nearest(name)))
 		}
 		return nil
 	})
-}
-
-// primitives yields those of the models that have a material.
-func (l *loader) primitives() iter.Seq[*scene.Primitive] {
-	return func(yield func(*scene.Primitive) bool) {
-		seen := map[*scene.Mesh]bool{nil: true}
-		for _, n := range l.scene.Nodes() {
-			if seen[n.Mesh] {
-				continue
-			}
-			seen[n.Mesh] = true
-			for i := range n.Mesh.Primitives {
-				if p := &n.Mesh.Primitives[i]; p.Material != nil && !yield(p) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // restyle sets what a section gives, and leaves the rest of a material as it is.

@@ -17,13 +17,16 @@ import (
 
 // model is a glTF file, which may stand on the stage many times.
 type model struct {
-	path  string
-	file  os.FileInfo
-	scene *scene.Scene
-	clips []scene.Animation // All of them; scene holds those that are to be inserted.
+	file      os.FileInfo
+	scene     *scene.Scene
+	clips     []scene.Animation // All of them; scene holds those that are to be inserted.
+	clipNames index[int]
 
 	nodes, lights int
 }
+
+// fileStamp is alike for all paths to one file, and for few other files.
+type fileStamp struct{ size, modified int64 }
 
 func (l *loader) readModel(t *table) {
 	t.require("file")
@@ -79,9 +82,17 @@ func readShadows(t *table) (set scene.Shadows) {
 
 // model loads a file once, however its path is spelled.
 func (l *loader) model(path string) (*model, error) {
-	file, _ := inputfile.CheckFS(l.FS, path) // If that fails, so does Load, which says why.
-	for _, m := range l.models {
-		if m.path == path || os.SameFile(m.file, file) {
+	if m := l.models[path]; m != nil {
+		return m, nil
+	}
+	file, err := inputfile.CheckFS(l.FS, path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	stamp := fileStamp{file.Size(), file.ModTime().UnixNano()}
+	for _, m := range l.lookalikes[stamp] {
+		if os.SameFile(m.file, file) {
+			l.models[path] = m
 			return m, nil
 		}
 	}
@@ -91,9 +102,18 @@ func (l *loader) model(path string) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{path: path, file: file, scene: loaded, clips: loaded.Animations}
+	m := &model{file: file, scene: loaded, clips: loaded.Animations, clipNames: index[int]{}}
+	for i, clip := range m.clips {
+		m.clipNames.add(clip.Name, i)
+	}
+	for _, name := range loaded.Files {
+		l.noteFile(name)
+	}
+	loaded.Files = nil // Every Insert would search the stage's for each.
 	m.nodes, m.lights = census(loaded)
-	l.models = append(l.models, m)
+	if l.models[path] = m; os.SameFile(file, file) { // It can tell only the operating system's files apart.
+		l.lookalikes[stamp] = append(l.lookalikes[stamp], m)
+	}
 	l.scene.Warnings = append(l.scene.Warnings, loaded.Warnings...)
 	return m, nil
 }
@@ -124,18 +144,13 @@ func (m *model) choose(animation any) ([]scene.Animation, error) {
 		return m.clips, nil
 	}
 	name, isName := animation.(string)
-	var names []string
-	for i, clip := range m.clips {
-		if isName && clip.Name == name {
-			return m.clips[i : i+1], nil
-		}
-		names = append(names, clip.Name)
-	}
-	switch {
+	switch found := m.clipNames[name]; {
+	case isName && len(found) > 0:
+		return m.clips[found[0] : found[0]+1], nil
 	case !isName || strings.EqualFold(name, "none"):
 		return nil, nil
-	case len(names) == 0:
+	case len(m.clips) == 0:
 		return nil, fmt.Errorf("%s has no animations", m.scene.Name)
 	}
-	return nil, fmt.Errorf("%s has no animation %.60q; %s", m.scene.Name, name, listNearest(name, names))
+	return nil, fmt.Errorf("%s has no animation %.60q; %s", m.scene.Name, name, m.clipNames.nearest(name))
 }

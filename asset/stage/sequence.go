@@ -39,11 +39,12 @@ func (l *loader) readSequence(t *table) {
 		s.Settings = append(s.Settings, readSettingTrack(setting))
 	}
 	l.readWeatherTracks(t, s)
+	end := s.Length()
 	for _, event := range t.sections("event") {
 		event.require("at", "name")
 		e := sequence.Event{At: event.seconds("at", moment), Name: event.text("name")}
-		if s.Events = append(s.Events, e); e.At > s.Length() {
-			event.fail("at", "at is %v, and the shots end at %v", e.At.Seconds(), s.Length().Seconds())
+		if s.Events = append(s.Events, e); e.At > end {
+			event.fail("at", "at is %v, and the shots end at %v", e.At.Seconds(), end.Seconds())
 		}
 	}
 	l.later(func() error {
@@ -68,11 +69,12 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 	}
 	t.onlyIf(t.has("keys"), "keys", "ease")
 	if t.oneOf("camera", "keys") == "camera" {
-		l.findLater(t, "camera", "camera", &shot.Camera, func(n *scene.Node) (string, bool) {
-			if n.Camera != nil && n.Camera.Name != "" {
-				return n.Camera.Name, true
+		name := t.text("camera")
+		l.later(func() (err error) {
+			if shot.Camera, err = l.named().cameras.first("camera", name); err != nil {
+				return t.fault("camera", err)
 			}
-			return n.Name, n.Camera != nil
+			return nil
 		})
 	}
 	t.eachKey(func(key *table, at time.Duration) {
@@ -82,7 +84,13 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 
 func (l *loader) readLightTrack(t *table, track *sequence.LightTrack) {
 	t.require("name", "keys")
-	l.findLater(t, "name", "light", &track.Node, func(n *scene.Node) (string, bool) { return n.Name, n.Light.Kind != scene.NoLight })
+	name := t.text("name")
+	l.later(func() (err error) {
+		if track.Node, err = l.named().lights.first("light", name); err != nil {
+			return t.fault("name", err)
+		}
+		return nil
+	})
 	t.eachKey(func(key *table, at time.Duration) {
 		hasIntensity, hasColor := key.has("intensity"), key.has("color")
 		if hasIntensity {
@@ -114,23 +122,6 @@ func readSettingTrack(t *table) sequence.SettingTrack {
 		track.Keys = append(track.Keys, sequence.Key[string]{At: at, Value: text})
 	})
 	return track
-}
-
-// findLater finds the first node that has the name under key, among those of a kind.
-func (l *loader) findLater(t *table, key, kind string, found *scene.NodeID, nameOf func(*scene.Node) (name string, ofKind bool)) {
-	wanted := t.text(key)
-	l.later(func() error {
-		var names []string
-		for id, n := range l.scene.Nodes() {
-			if name, ofKind := nameOf(&n); ofKind && name == wanted {
-				*found = id
-				return nil
-			} else if ofKind {
-				names = append(names, name)
-			}
-		}
-		return t.fault(key, fmt.Errorf("there is no %s %.60q; %s", kind, wanted, listNearest(wanted, names)))
-	})
 }
 
 // eachKey reads the list named keys, whose times must rise.

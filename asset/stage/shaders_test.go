@@ -31,7 +31,7 @@ func TestAMaterialTakesAShader(t *testing.T) {
 		t.Errorf("the files are %v", s.Files)
 	}
 	shaded := 0
-	for p := range (&loader{scene: s}).primitives() {
+	for _, p := range named(s, "Body")[0].Mesh.Primitives {
 		if m := p.Material; m.Shader != nil {
 			if shaded++; m.Name != "Mane" || m.AlphaMode != scene.AlphaMask || m.ShaderParameters != [4]mgl32.Vec4{{1, 2.5}, {3}} {
 				t.Errorf("%s has alpha mode %d and parameters %v", m.Name, m.AlphaMode, m.ShaderParameters)

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/keel/keel/internal/inputfile"
 	"github.com/keel/keel/internal/limits"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
@@ -89,13 +90,17 @@ type loader struct {
 	scene    *scene.Scene
 	sequence *sequence.Sequence
 	folder   string
+	finder   inputfile.Finder
 	// The steps that load models go first, so that a stage of too many nodes has made none.
 	modelSteps, steps []func() error
 	nodes, lights     int // That the stage will have.
 	// For Progress: how many files the stage itself names, and how many of those have been read.
 	filesNamed, filesRead int
 
-	models      []*model
+	names       *names
+	noted       map[string]bool   // The scene's Files.
+	models      map[string]*model // By path.
+	lookalikes  map[fileStamp][]*model
 	breeze      gale
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
@@ -109,6 +114,10 @@ func (o Options) newLoader(path string) *loader {
 		ctx:         context.Background(),
 		scene:       &scene.Scene{Name: filepath.Base(path), Files: []string{path}},
 		folder:      filepath.Dir(path),
+		finder:      inputfile.Finder{FS: o.FS},
+		noted:       map[string]bool{path: true},
+		models:      map[string]*model{},
+		lookalikes:  map[fileStamp][]*model{},
 		images:      map[string]*image.NRGBA{},
 		shaders:     map[string]*scene.Shader{},
 		caches:      map[string]*scene.Mesh{},

@@ -89,20 +89,15 @@ func (l *loader) readWeatherTracks(t *table, s *sequence.Sequence) {
 			s.Wind = append(s.Wind, sequence.Key[fx.Wind]{At: at, Value: w})
 		})
 	}
+	emitters := indexEmitters(l.scene)
 	for _, emitter := range t.sections("emitter") {
 		emitter.require("name", "keys")
 		var track sequence.EmitterTrack
-		var names []string
-		name := emitter.text("name")
-		for id, player := range l.scene.Effects() {
-			n, _ := l.scene.Node(id)
-			if names = append(names, n.Name); n.Name == name && track.Player == nil {
-				track.Player = player
-			}
-		}
-		if track.Player == nil && emitter.has("name") {
+		if name := emitter.text("name"); len(emitters[name]) > 0 {
+			track.Player = emitters[name][0]
+		} else if emitter.has("name") {
 			l.later(func() error {
-				return emitter.fault("name", fmt.Errorf("there is no emitter %.60q; %s", name, listNearest(name, names)))
+				return emitter.fault("name", fmt.Errorf("there is no emitter %.60q; %s", name, emitters.nearest(name)))
 			})
 		}
 		emitter.eachKey(func(key *table, at time.Duration) {

@@ -40,7 +40,7 @@ func TestWeather(t *testing.T) {
 		t.Errorf("the wind is %v, and the files are %v", w.Wind, w.Files)
 	}
 	swaying := false
-	for p := range (&loader{scene: w}).primitives() {
+	for _, p := range named(w, "Body")[0].Mesh.Primitives {
 		swaying = swaying || p.Material.Sway == scene.Sway{Bend: 1, Height: 2, Flutter: 3, Root: 4}
 	}
 	if !swaying {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/shader"
 	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/viewer/keymap"
@@ -142,30 +143,158 @@ func TestEveryReaderTakesFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestANameThatOnlyWindowsOrMacOSWouldFindIsExplained(t *testing.T) {
-	folder := t.TempDir()
-	if err := errors.Join(os.Mkdir(filepath.Join(folder, "Meshes"), 0o777), os.WriteFile(filepath.Join(folder, "Meshes", "cafe\u0301.bin"), nil, 0o666)); err != nil {
-		t.Fatal(err)
+// withFiles returns a folder on a file system that tells spellings apart.
+func withFiles(t *testing.T, files map[string]string) string {
+	t.Helper()
+	folder, _ := filepath.EvalSymlinks(t.TempDir())
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if _, err := os.Stat(filepath.Join(folder, "meshes")); err == nil {
+	if _, err := os.Stat(strings.ToUpper(folder)); err == nil {
 		t.Skip("this file system ignores letter case")
 	}
+	return folder
+}
+
+func TestAMisspelledArgumentIsExplained(t *testing.T) {
+	folder := withFiles(t, map[string]string{"Meshes/cafe\u0301.bin": ""})
 	for name, want := range map[string]string{
 		"meshes/a.bin":          `"meshes" is spelled "Meshes" on the disk`,
 		"Meshes/cafe\u0301.BIN": `"cafe\u0301.BIN" is spelled "cafe\u0301.bin" on the disk`,
 		"Meshes/caf\u00e9.bin":  `"caf\u00e9.bin" is spelled "cafe\u0301.bin" on the disk`,
 		"Meshes/other.bin":      "no such file or directory",
 	} {
-		model := filepath.Join(folder, "a.gltf")
-		if err := os.WriteFile(model, []byte(`{"asset":{"version":"2.0"},"buffers":[{"uri":"`+name+`"}]}`), 0o666); err != nil {
-			t.Fatal(err)
-		}
 		_, direct := stage.Load(filepath.Join(folder, name))
-		_, named := gltf.Load(model)
-		_, inFS := gltf.Options{FS: os.DirFS(folder)}.Load("a.gltf")
-		for _, err := range []error{direct, named, inFS} {
+		_, inFS := gltf.Options{FS: os.DirFS(folder)}.Load(name)
+		for _, err := range []error{direct, inFS} {
 			if !errors.Is(err, fs.ErrNotExist) || !strings.HasSuffix(err.Error(), want) {
 				t.Errorf("%s: got %v, want %s", name, err, want)
+			}
+		}
+	}
+}
+
+const emptyModel = `{"asset":{"version":"2.0"}}`
+
+func modelNaming(name string) string {
+	return `{"asset":{"version":"2.0"},"buffers":[{"uri":"` + name + `"}]}`
+}
+
+func lastFile(s *scene.Scene, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return s.Files[len(s.Files)-1], nil
+}
+
+// namers each write a file in folder that names another, and return the one that was read for it.
+var namers = map[string]func(folder, name string) (string, error){
+	"model": func(folder, name string) (string, error) {
+		return lastFile(gltf.Load(put(folder, "a.gltf", modelNaming(name))))
+	},
+	"model in an FS": func(folder, name string) (string, error) {
+		put(folder, "a.gltf", modelNaming(name))
+		return lastFile(gltf.Options{FS: os.DirFS(filepath.Dir(folder))}.Load(filepath.Base(folder) + "/a.gltf"))
+	},
+	"stage": func(folder, name string) (string, error) {
+		return lastFile(stage.Load(put(folder, "a.toml", "model.file = '"+name+"'")))
+	},
+	"stage, by an absolute path": func(folder, name string) (string, error) {
+		return lastFile(stage.Load(put(folder, "a.toml", "model.file = '"+filepath.Join(folder, name)+"'")))
+	},
+	"stage in an FS": func(folder, name string) (string, error) {
+		put(folder, "a.toml", "model.file = '"+name+"'")
+		return lastFile(stage.Options{FS: os.DirFS(folder)}.Load("a.toml"))
+	},
+	"package": func(folder, name string) (path string, err error) {
+		read := &cook.Recipe{Version: name, Run: func(_ context.Context, job *cook.Job) error {
+			path = job.Path(name)
+			_, err := job.Read(name)
+			return err
+		}}
+		_, err = cook.Options{Helpers: []cook.Helper{{Cook: func(*cook.Object) *cook.Recipe { return read }}}}.
+			Run(context.Background(), put(folder, "a.toml", "[note]"), folder+".out")
+		return path, err
+	},
+}
+
+// put leaves a failure to whatever reads the file.
+func put(folder, name, text string) string {
+	_ = os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666)
+	return filepath.Join(folder, name)
+}
+
+func TestANameIsFoundAsWindowsOrMacOSWouldFindIt(t *testing.T) {
+	files := map[string]string{}
+	for _, name := range []string{"Props/cafe\u0301.gltf", "Props/Oak.gltf", "Props/OAK.gltf", "props/elm.gltf", "\u00c9t\u00e9/Ash.gltf"} {
+		files[name] = emptyModel
+	}
+	folder := withFiles(t, files)
+	for namer, read := range namers {
+		for name, want := range map[string]string{
+			"Props/caf\u00e9.gltf":     "Props/cafe\u0301.gltf",
+			"props/CAF\u00c9.GLTF":     "Props/cafe\u0301.gltf", // Two folders match, but only one file.
+			"PROPS/../props/Elm.gltf":  "props/elm.gltf",
+			"e\u0301te\u0301/ash.gltf": "\u00c9t\u00e9/Ash.gltf",
+			"Props/OAK.gltf":           "Props/OAK.gltf",
+		} {
+			if got, err := read(folder, name); err != nil || !strings.HasSuffix(filepath.ToSlash(got), want) {
+				t.Errorf("%s names %+q: got %+q, %v", namer, name, got, err)
+			}
+		}
+		_, err := read(folder, "props/oak.gltf")
+		if text := fmt.Sprint(err); !strings.Contains(text, `Props/Oak.gltf"`) || !strings.Contains(text, `Props/OAK.gltf"`) {
+			t.Errorf("%s names two files: got %v", namer, err)
+		}
+		if _, err := read(folder, "Props/cafe.gltf"); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s leaves out an accent: got %v", namer, err)
+		}
+	}
+}
+
+func TestALinkInOtherLetterCaseIsNoSecondMatch(t *testing.T) {
+	folder := withFiles(t, map[string]string{"props/Oak.gltf": emptyModel})
+	if err := os.Symlink("props", filepath.Join(folder, "Props")); err != nil {
+		t.Skip("needs symbolic links:", err)
+	}
+	for namer, read := range namers {
+		if _, err := read(folder, "props/oak.gltf"); err != nil {
+			t.Errorf("%s: %v", namer, err)
+		}
+	}
+}
+
+func TestAnIncludeIsFoundInOtherLetterCase(t *testing.T) {
+	folder := withFiles(t, map[string]string{"a.glsl": `#include "noise.glsl"`, "Noise.glsl": ""})
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var last string
+	_, _ = shader.Options{Reading: func(path string) {
+		if last = filepath.Base(path); last != "a.glsl" {
+			stop() // There is no need to compile it.
+		}
+	}}.LoadContext(ctx, filepath.Join(folder, "a.glsl"))
+	if last != "Noise.glsl" {
+		t.Errorf("read %s", last)
+	}
+}
+
+func TestAnotherSpellingLeadsNoModelOutOfItsFolder(t *testing.T) {
+	top := withFiles(t, map[string]string{"model/a.gltf": "", "Model/twin.bin": "", "outside.bin": ""})
+	folder := filepath.Join(top, "model")
+	if err := errors.Join(os.Symlink("../outside.bin", filepath.Join(folder, "Link.bin")), os.Symlink("..", filepath.Join(folder, "Up"))); err != nil {
+		t.Skip("needs symbolic links:", err)
+	}
+	for _, namer := range []string{"model", "model in an FS"} {
+		for name, want := range map[string]string{
+			"link.bin": "outside the model's folder", "up/Outside.bin": "outside the model's folder",
+			"../Outside.bin": "outside the model's folder", "twin.bin": "no such file",
+		} {
+			if _, err := namers[namer](folder, name); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("%s names %s: got %v, want %s", namer, name, err, want)
 			}
 		}
 	}
