@@ -4,7 +4,6 @@
 package main
 
 import (
-	"image/png"
 	"log"
 	"os"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 )
 
@@ -26,7 +26,7 @@ func main() {
 	for range 16 { // Anti-aliasing builds up over frames.
 		must(r.Render(world, camera, time.Second/60))
 	}
-	must(0, png.Encode(os.Stdout, must(r.SDR())))
+	must(0, hdr.EncodeSRGBPNG(os.Stdout, must(r.SDR())))
 }
 
 func init() {

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"image/png"
 	"os"
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,5 +21,5 @@ func main() {
 	r := must(engine.New(engine.Config{Width: 64, Height: 36, View: os.Args[2]}))
 	defer r.Close()
 	must(r.Render(world, scene.Camera{Eye: [3]float32{0, 0, 3}}, 0))
-	must(0, png.Encode(os.Stdout, must(r.SDR())))
+	must(0, hdr.EncodeSRGBPNG(os.Stdout, must(r.SDR())))
 }
