@@ -1,17 +1,27 @@
 package scene
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keel/keel/internal/bakedlight"
+)
 
 // Insert adds root, and under it a copy of all the nodes of model, in their order. The copies have
 // skins of their own, and an [Animator] that plays the model's clips on them, so a model may be
 // inserted many times and posed apart. Models that were inserted into model keep their animators.
 //
 // Meshes, cameras and the clips' tracks are shared, so leave the tracks unchanged. The model's Files
-// join the scene's; its environment and warnings are left behind.
+// join the scene's; its environment and warnings are left behind. So is its Bake, which holds only
+// where the model stood alone: the copies are lit as any other added nodes are, and Warnings says so.
+// A nil model is an empty one.
 func (s *Scene) Insert(model *Scene, root Node) NodeID {
-	if model == s {
+	switch model {
+	case nil:
+		return s.Add(root)
+	case s:
 		model = &Scene{
-			Animations: s.Animations, seconds: s.seconds, animators: s.animators,
+			Name: s.Name, Bake: s.Bake, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
 			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents,
 		}
 	}
@@ -21,6 +31,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	c.nodes()
 	c.deformations()
 	c.animators()
+	c.leaveBake(cmp.Or(model.Name, root.Name, "a model"))
 	for _, path := range model.Files {
 		if !slices.Contains(s.Files, path) {
 			s.Files = append(s.Files, path)
@@ -53,6 +64,23 @@ func (c *copier) nodes() {
 			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.node(at)).index
 			c.to.slots[c.copies[at]].overridden = slots[at].overridden
 		}
+	}
+}
+
+// leaveBake gives the copies the meshes that the model had before it was baked.
+func (c *copier) leaveBake(name string) {
+	lighting := (*bakedlight.Sealed)(c.from.Bake).Open()
+	if lighting == nil {
+		return
+	}
+	for id, n := range c.from.Nodes() {
+		if baked := lighting.Nodes[id]; baked.Mesh == any(n.Mesh) {
+			c.to.content(c.copies[id.index]).Mesh, _ = baked.Original.(*Mesh)
+		}
+	}
+	warning := name + ": its baked lighting does not go with it into another scene, so it is lit live; bake the scene that it is in"
+	if !slices.Contains(c.to.Warnings, warning) {
+		c.to.Warnings = append(c.to.Warnings, warning)
 	}
 }
 

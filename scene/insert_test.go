@@ -61,3 +61,15 @@ func TestInsertCarriesEachFileOnce(t *testing.T) {
 	s.Insert(&model, scene.Node{})
 	wantNear(t, "files", s.Files, []string{"yard.toml", "oak.png", "fox.gltf"})
 }
+
+func TestNilArguments(t *testing.T) {
+	var s scene.Scene
+	root := s.Insert(nil, scene.Node{Name: "nothing"})
+	n, _ := s.Node(root)
+	wantNear(t, "the root of no model", n.Name, "nothing")
+	_, err := s.AddEffect(root, nil)
+	wantNear(t, "no effect is refused", err != nil, true)
+	wantNear(t, "no weights are taken", s.SetWeights(root, nil) == nil, true)
+	changed, _ := s.Changes(nil, 0)
+	wantNear(t, "changes", len(changed), 1)
+}
