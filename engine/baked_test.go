@@ -157,6 +157,21 @@ func TestAmbientOcclusionDimsBakedLightAndNotEmission(t *testing.T) {
 	}
 }
 
+func TestAFrameThatScalesItsBakeAllocatesNothing(t *testing.T) {
+	s, lamp := porch(t, scene.Environment{Color: grey(1)}, 60)
+	for name, candela := range map[string]float32{"scaled": 60, "stale": 0} {
+		flicker := func() { candela += 0.01; setLight(s.world, lamp, grey(1), candela) }
+		s.frames, s.before = 3, func(int, *shot) { flicker() }
+		s.play(t)
+		if n := testing.AllocsPerRun(1, func() {
+			flicker()
+			must(shared.Render(s.world, s.camera, step))
+		}); n != 0 {
+			t.Errorf("a frame whose bake is %s allocates %v times", name, n)
+		}
+	}
+}
+
 func TestABakedFrameAllocatesNothing(t *testing.T) {
 	s := cellar()
 	bakeLight(t, s.world)

@@ -46,6 +46,7 @@ type twins struct {
 }
 
 func (f *frame) prepareBake() error {
+	f.constants.BakeScale = f.world.BakeScale()
 	if !f.baked() || f.twins.of != nil {
 		return nil
 	}

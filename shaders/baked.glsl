@@ -48,7 +48,7 @@ ProbeLight readProbes(vec3 p, vec3 n, vec3 other) {
         sum.shadows += weight * unpackUnorm4x8(b.z);
         weights += weight;
     }
-    return ProbeLight(sum.front / weights, sum.behind / weights, mix(vec4(1.0), sum.shadows / weights, sum.share), sum.share);
+    return ProbeLight(sum.front / weights * frame.bakeScale, sum.behind / weights * frame.bakeScale, mix(vec4(1.0), sum.shadows / weights, sum.share), sum.share);
 }
 
 // Brings a reflection of the surroundings in line with the luminance that was baked, given what

@@ -43,7 +43,7 @@ struct Light {
     uint faces; // The number of its shadow views, which may be 0.
     vec2 cone; // Scale and offset from the cosine off its axis to its strength.
     uint channel; // That of its baked shadows, from 1.
-    uint unused60;
+    float channelRange; // Past this, that channel may be another lamp's.
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
 };
 
@@ -95,7 +95,8 @@ struct Frame {
     float time, unused1188, unused1192; // The scene's clock.
     uint fluids; // The number in view.
     Air fog;
-    uint flashlightCount, unused1252, unused1256, unused1260;
+    vec3 bakeScale; // Multiplies baked light.
+    uint flashlightCount;
     Flashlight flashlights[4];
 };
 

@@ -23,7 +23,7 @@ LightmapTexel readLightmap(uint place, vec2 uv, bool front) {
         mix(decodeLight(texelFetch(lightmap, first, 0)), decodeLight(texelFetch(lightmap, first + ivec2(1, 0), 0)), share.x),
         mix(decodeLight(texelFetch(lightmap, first + ivec2(0, 1), 0)), decodeLight(texelFetch(lightmap, first + 1, 0)), share.x), share.y);
     vec3 lean = (textureLod(lightmap, (at + vec2(0.0, plane.y)) / size, 0.0).xyz * 255.0 - 128.0) / 64.0;
-    return LightmapTexel(light, lean, textureLod(lightmap, (at + vec2(0.0, 2.0 * plane.y)) / size, 0.0));
+    return LightmapTexel(light * frame.bakeScale, lean, textureLod(lightmap, (at + vec2(0.0, 2.0 * plane.y)) / size, 0.0));
 }
 
 // Marks a surface as baked, and returns the radiance that it reflects of the lightmap's light.

@@ -98,7 +98,8 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
             vec3 l;
             float lux = falloff(light, at.p, l);
             vec3 lift = shadowLift(at, l);
-            float lit = lux > 0.0 && lift != vec3(0.0) ? bakedShadow(at, light) : 0.0;
+            float lit = lux > 0.0 && lift != vec3(0.0) ? 1.0 : 0.0;
+            if (BAKED_SCENE && dot(toLight, toLight) < square(light.channelRange)) lit *= bakedShadow(at, light);
             if (lit > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
             if (lit > 0.0) sum += light.color * lux * reflectLight(at, l, lit);
         }

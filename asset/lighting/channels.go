@@ -14,7 +14,7 @@ func (b *baker) assignChannels() error {
 	lamps := b.world.Lamps
 	var order []int
 	for i := range lamps {
-		if b.file.Lights[i].Range = max(lamps[i].Range, b.file.Lights[i].Range); lamps[i].CastsShadow && (lamps[i].Sun || lamps[i].Radius > 0) {
+		if lamps[i].CastsShadow && (lamps[i].Sun || lamps[i].Radius > 0) {
 			order = append(order, i)
 		}
 	}
@@ -27,13 +27,44 @@ func (b *baker) assignChannels() error {
 			return l.Sun || other.Sun || l.Center.Sub(other.Center).Len() < l.Radius+other.Radius
 		}
 		channel := slices.IndexFunc(b.channels[:], func(taken []*tracer.Lamp) bool { return !slices.ContainsFunc(taken, overlaps) })
+		if len(order) <= bakedlight.Channels && l.Endless { // With a channel to itself, its shadow can reach everywhere.
+			channel = slices.IndexFunc(b.channels[:], func(taken []*tracer.Lamp) bool { return len(taken) == 0 })
+		}
 		if channel < 0 {
 			b.warn("light %q has no baked shadows: it overlaps %d stronger ones; shorten its range", b.survey.Lights[i].Label(), bakedlight.Channels)
 			continue
 		}
 		b.channels[channel], b.file.Lights[i].Channel = append(b.channels[channel], l), uint32(channel+1)
 	}
+	b.widenShadows()
+	for i := range lamps {
+		b.file.Lights[i].Range = max(lamps[i].Range, b.file.Lights[i].Range)
+	}
 	return nil
+}
+
+// widenShadows takes the shadow of each lamp with no range as far as the others in its channel allow.
+func (b *baker) widenShadows() {
+	last := b.probePosition(b.file.Grid.Size() - 1)
+	for _, lamps := range b.channels {
+		for _, l := range lamps {
+			if !l.Endless || l.Sun {
+				continue
+			}
+			reach := l.Position.Sub(last).Len() + last.Sub(b.file.Grid.Origin).Len() // Past every probe.
+			for _, other := range lamps {
+				if other == l {
+					continue
+				}
+				if reach = min(reach, l.Position.Sub(other.Center).Len()-other.Radius); other.Endless {
+					reach = min(reach, l.Position.Sub(other.Position).Len()/2)
+				}
+			}
+			if reach > l.Range {
+				l.Center, l.Radius, l.Range = l.Position, reach, reach
+			}
+		}
+	}
 }
 
 // shadows returns the share of each channel's light that reaches a place, given points spread over that.

@@ -61,6 +61,11 @@ func lightingOf(world *scene.Scene) *bakedlight.Lighting {
 	return (*bakedlight.Sealed)(world.Bake).Open()
 }
 
+func channelOf(world *scene.Scene, id scene.NodeID) uint32 {
+	lights := lightingOf(world).Lights
+	return lights[slices.IndexFunc(lights, func(l bakedlight.Light) bool { return l.Node == any(id) })].Channel
+}
+
 // reading is what a shader gets from the lightmap.
 type reading struct {
 	light, lean vec3

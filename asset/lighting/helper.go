@@ -18,7 +18,12 @@ import (
 // Helper cooks each stage that has a [lighting] section into lighting/NAME.lighting, and its report
 // into lighting/NAME.txt, and so too a glTF file that is the cooker's input. Options that are not
 // zero go before the section's.
-func (o Options) Helper() cook.Helper {
+func (o Options) Helper() cook.Helper { return o.HelperWith("", nil) }
+
+// HelperWith is [Options.Helper] for scenes that a program lights after it has loaded them. Light
+// does that, in place of the daylight of a model that has none, and adds the files that it reads
+// to the scene's. Version must change with all else that it depends on. With a nil light, it is Helper.
+func (o Options) HelperWith(version string, light func(*scene.Scene)) cook.Helper {
 	return cook.Helper{
 		Loaded: func(p *cook.Package) error {
 			// The rest of a stage is for its own reader: its [[material]] is no stack of layers.
@@ -33,7 +38,12 @@ func (o Options) Helper() cook.Helper {
 			if object.Kind != "lighting" {
 				return nil
 			}
-			return &cook.Recipe{Version: fmt.Sprint("lighting 1 ", o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing), Run: o.cook}
+			with := o.settings()
+			return &cook.Recipe{
+				Version: fmt.Sprintln("lighting", bakerVersion, o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing,
+					with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, version),
+				Run: func(ctx context.Context, job *cook.Job) error { return o.cook(ctx, job, light) },
+			}
 		},
 	}
 }
@@ -47,16 +57,20 @@ type section struct {
 	ProbeSpacing float32 `toml:"probe-spacing"`
 }
 
-func (o Options) cook(ctx context.Context, job *cook.Job) error {
-	world, err := loadUnbaked(ctx, job.Object.Package.Path)
+func (o Options) cook(ctx context.Context, job *cook.Job, light func(*scene.Scene)) error {
+	world, err := loadUnbaked(ctx, job.Object.Package.Path, light == nil)
 	if err != nil {
 		return err
+	}
+	if light != nil {
+		light(world)
 	}
 	var s section
 	if err := cmp.Or(job.Object.Decode(&s), job.Depend(world.Files...)); err != nil {
 		return err
 	}
-	o = Options{cmp.Or(o.Density, s.Density), cmp.Or(o.MemoryMB, s.MemoryMB), cmp.Or(o.Samples, s.Samples), cmp.Or(o.ProbeSpacing, s.ProbeSpacing), job.Progress}
+	o.Density, o.MemoryMB, o.Samples = cmp.Or(o.Density, s.Density), cmp.Or(o.MemoryMB, s.MemoryMB), cmp.Or(o.Samples, s.Samples)
+	o.ProbeSpacing, o.Progress = cmp.Or(o.ProbeSpacing, s.ProbeSpacing), job.Progress
 	result, report, err := o.Bake(ctx, world)
 	if err != nil {
 		return err
@@ -65,13 +79,13 @@ func (o Options) cook(ctx context.Context, job *cook.Job) error {
 	return cmp.Or(job.Write(name+".lighting", result.Encode()), job.Write(name+".txt", []byte(report.String())))
 }
 
-// loadUnbaked gives a model with no light the sky and sun that the demo would.
-func loadUnbaked(ctx context.Context, file string) (*scene.Scene, error) {
+// loadUnbaked can give a model with no light the sky and sun that the demo would.
+func loadUnbaked(ctx context.Context, file string, withDaylight bool) (*scene.Scene, error) {
 	if strings.EqualFold(filepath.Ext(file), ".toml") {
 		return stage.Options{Unbaked: true, Convert: true}.LoadContext(ctx, file)
 	}
 	world, err := gltf.Options{Convert: true}.LoadContext(ctx, file)
-	if err == nil && daylight.Lacks(world) {
+	if err == nil && withDaylight && daylight.Lacks(world) {
 		daylight.Add(world)
 	}
 	return world, err

@@ -196,15 +196,65 @@ func TestLightsThatOverlapGetChannelsOfTheirOwn(t *testing.T) {
 	_, report := bake(t, Options{Density: 3, Samples: 2, ProbeSpacing: 4}, world)
 	for i, at := range []vec3{{-2, 0, 0}, {2, 0, 0}, {0, 0, -2}, {0, 0, 2}} {
 		want := mgl32.Vec4{1, 1, 1, 1}
-		want[lightingOf(world).Nodes[lamps[i]].Channel-1] = 0
+		want[channelOf(world, lamps[i])-1] = 0
 		if got := read(world, floor, at, false).shadows; !got.ApproxEqualThreshold(want, 1e-5) {
 			t.Errorf("the shadows at %v are %v, want %v", at, got, want)
 		}
 	}
-	if nodes := lightingOf(world).Nodes; nodes[lamps[4]].Channel != 0 || nodes[far].Channel != 1 {
-		t.Errorf("the fifth lamp has channel %d, and one far away %d", nodes[lamps[4]].Channel, nodes[far].Channel)
+	if fifth, away := channelOf(world, lamps[4]), channelOf(world, far); fifth != 0 || away != 1 {
+		t.Errorf("the fifth lamp has channel %d, and one far away %d", fifth, away)
 	}
 	if !slices.ContainsFunc(report.Warnings, func(w string) bool { return strings.Contains(w, `light "#7" has no baked shadows`) }) {
 		t.Errorf("the warnings are %q", report.Warnings)
 	}
+}
+
+func TestALampWithNoRangeBouncesHoweverDimItIs(t *testing.T) {
+	const radius, candela = 5, 0.001
+	world := &scene.Scene{}
+	walls := place(world, matte(grey(0.5), vec3{}), inward(shapes.Sphere(radius, 24)), vec3{})
+	world.Add(lamp(vec3{}, candela, 0))
+	bake(t, Options{Density: 1, Samples: 128, ProbeSpacing: 20}, world)
+	// Walls that reflect half get as much again as the lamp gives them.
+	near(t, "the bounce", read(world, walls, vec3{3, 3.5, 1.5}, false).light.Mul(math.Pi*radius*radius/candela), grey(1), 0.03)
+}
+
+func TestLampsWithNoRangeHaveShadowsHoweverDimTheyAre(t *testing.T) {
+	world, sheet := &scene.Scene{}, matte(vec3{}, vec3{})
+	floor := place(world, sheet, shapes.Floor(12), vec3{})
+	place(world, sheet, shapes.Floor(1), vec3{0, 1, 0})
+	lamps := map[float32]scene.NodeID{-2: world.Add(lamp(vec3{2, 2, 0}, 0.001, 0)), 2: world.Add(lamp(vec3{-2, 2, 0}, 0.001, 0))}
+	bake(t, Options{Density: 3, Samples: 2, ProbeSpacing: 4}, world)
+	for x, id := range lamps {
+		want := mgl32.Vec4{1, 1, 1, 1}
+		want[channelOf(world, id)-1] = 0
+		if got := read(world, floor, vec3{x, 0, 0}, false).shadows; !got.ApproxEqualThreshold(want, 1e-5) {
+			t.Errorf("the shadows at %v are %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestAnUnlitDomeBlocksTheSunOnlyIfItIsDoubleSided(t *testing.T) {
+	panorama := hdr.NewImage(64, 32)
+	panorama.Set(0, 3, grey(1000))
+	lit := func(dome *scene.Material) vec3 {
+		world, white := &scene.Scene{}, matte(grey(1), vec3{})
+		floor := place(world, white, shapes.Floor(2), vec3{})
+		wall := place(world, white, shapes.Box(0.2, 1, 2), vec3{-0.9, 0.5, 0})
+		if dome != nil {
+			place(world, dome, inward(shapes.Sphere(4, 8)), vec3{})
+		}
+		sun, o := world.Add(scene.Sun(vec3{0, -1, 0}, 5)), Options{Density: 4, Samples: 64, ProbeSpacing: 8}
+		bake(t, o, world)
+		shadow, bounce := read(world, floor, vec3{}, false).shadows[0], read(world, wall, vec3{-0.8, 0.5, 0}, false).light[0]
+		_ = world.Remove(sun)
+		world.Environment.Panorama = panorama
+		bake(t, o, world)
+		return vec3{shadow, bounce, read(world, floor, vec3{}, false).light[0]}
+	}
+	dome := matte(vec3{}, vec3{})
+	dome.Unlit = true
+	near(t, "the sun, its bounce and a panorama's sun in a dome", lit(dome), lit(nil), 0.05)
+	dome.DoubleSided = true
+	near(t, "those in a double-sided dome", lit(dome), vec3{}, 0)
 }

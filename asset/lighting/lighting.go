@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/internal/tracer"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
 
 // Options says how finely to bake.
@@ -25,6 +26,9 @@ type Options struct {
 	Samples int
 	// ProbeSpacing is in metres. It is raised if the probes would take over an eighth of MemoryMB. Zero means 1.
 	ProbeSpacing float32
+	// Settings are those that the scene will be drawn with. A bake takes their LightStrength,
+	// EnvironmentStrength and EnvironmentRotation. Nil leaves the scene's light as it is.
+	Settings *settings.Settings
 	// Progress is told the share that is done, rising to 1, on the goroutine that bakes.
 	Progress func(done float64)
 }
@@ -35,8 +39,8 @@ type Baked struct {
 	file *bakefile.File
 }
 
-// ErrStale reports a scene whose stationary meshes, materials, lights or environment are not those
-// that were baked. Find it with [errors.Is].
+// ErrStale reports a scene whose stationary meshes or materials are not those that were baked, or
+// that has a stationary light where none like it was. Find it with [errors.Is].
 var ErrStale = bakefile.ErrStale
 
 // Bake traces the light of what [scene.Scene.Stationary] yields, on all cores, and leaves the scene
@@ -50,14 +54,16 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, 
 	if b.survey, err = bakefile.NewSurvey(world); err != nil {
 		return nil, Report{}, err
 	}
-	b.file, b.world = b.survey.File, tracer.New(b.survey, world.Environment)
+	with := o.Settings
+	b.file, b.world = b.survey.File, tracer.New(b.survey, world.Environment, with)
+	b.file.Sources = &bakefile.Sources{Sky: bakefile.SkyOf(world.Environment, with.EnvironmentStrength, with.EnvironmentRotation), LightStrength: with.LightStrength}
 	switch {
 	case !(b.world.Bounds.Radius() > 0 && b.world.Bounds.Radius() < 1e9):
 		return nil, Report{}, errors.New("it has no stationary triangles to bake, or some are out of all reach")
 	case b.world.Dark():
 		return nil, Report{}, errors.New("it has no light to bake; give it a sun, a lamp, an environment or an emissive material")
 	}
-	for _, step := range [...]func() error{b.placeProbes, b.layOut, b.assignChannels, b.findTexels, b.trace, b.lightProbes, b.paint} {
+	for _, step := range [...]func() error{b.placeProbes, b.layOut, b.assignChannels, b.findTexels, b.trace, b.lightProbes, b.weighSources, b.paint} {
 		if err := cmp.Or(step(), ctx.Err()); err != nil {
 			return nil, Report{}, err
 		}
@@ -68,7 +74,12 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, 
 
 func (o Options) complete() (Options, error) {
 	o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing = cmp.Or(o.Density, 16), cmp.Or(o.MemoryMB, 250), cmp.Or(o.Samples, 256), cmp.Or(o.ProbeSpacing, 1)
-	switch {
+	o.Settings = o.settings()
+	switch with := o.Settings; {
+	case !(min(with.LightStrength, with.EnvironmentStrength) >= 0 && max(with.LightStrength, with.EnvironmentStrength) <= 1e5):
+		return o, fmt.Errorf("the light's strength is %v and the environment's %v; each takes 0 to 100000", with.LightStrength, with.EnvironmentStrength)
+	case !(with.EnvironmentRotation >= -360 && with.EnvironmentRotation <= 360):
+		return o, fmt.Errorf("the environment's rotation is %v; it takes -360 to 360 degrees", with.EnvironmentRotation)
 	case !(o.Density >= 1e-3 && o.Density <= 1e5):
 		return o, fmt.Errorf("the density is %v; it takes 0.001 to 100000 texels a metre", o.Density)
 	case !(o.MemoryMB >= 0.01 && o.MemoryMB <= 1000):
@@ -81,8 +92,15 @@ func (o Options) complete() (Options, error) {
 	return o, nil
 }
 
+func (o Options) settings() *settings.Settings {
+	return cmp.Or(o.Settings, &settings.Settings{LightStrength: 1, EnvironmentStrength: 1})
+}
+
 // Apply sets the scene's Bake, and gives its stationary nodes meshes with lightmap coordinates.
 // Nodes that are added later are movable. If it fails, the scene is as it was.
+//
+// The environment, and the lights' colours and strengths, need not be those that were baked:
+// a renderer scales the bake to them, or else lights the scene live.
 func (b *Baked) Apply(world *scene.Scene) error {
 	if b.file == nil {
 		return errors.New("the baked lighting is empty; bake or load it")

@@ -3,8 +3,10 @@ package lighting
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
-	"flag"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -16,11 +18,10 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/stream"
+	"github.com/keel/keel/internal/bakedlight"
 	"github.com/keel/keel/internal/shapes"
 	"github.com/keel/keel/scene"
 )
-
-var update = flag.Bool("update", false, "bake testdata/yard.lighting again")
 
 var quick = Options{Density: 2, Samples: 8, ProbeSpacing: 2}
 
@@ -101,7 +102,6 @@ func TestABakeKnowsItsScene(t *testing.T) {
 		`light "Sun" has moved`:             change("Sun", func(n *scene.Node) { *n = scene.Sun(vec3{1, -1, 0.1}, 5) }),
 		`it has 2 stationary lights`:        func(w *scene.Scene) { w.Add(lamp(vec3{}, 1, 1)) },
 		`node "ball" is new`:                func(w *scene.Scene) { w.Add(scene.Node{Name: "ball", Mesh: shapes.Mesh(nil, shapes.Sphere(1, 4))}) },
-		`it has another environment`:        func(w *scene.Scene) { w.Environment.Color[2] = 1.1 },
 	} {
 		world := yard()
 		alter(world)
@@ -151,40 +151,62 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// sample is a file of version 1, of yard baked with quick at commit 3c4a07a. Nothing writes that version, so it must never change.
 const sample = "testdata/yard.lighting"
 
-func TestTheSampleStillOpens(t *testing.T) {
-	if *update {
-		result, _ := bake(t, quick, yard())
-		_ = os.WriteFile(sample, result.Encode(), 0o666)
+func TestVersion1OpensWhole(t *testing.T) {
+	file := must(os.ReadFile(sample))
+	if sum := fmt.Sprintf("%.8x", sha256.Sum256(file)); sum != "2f3dc900bab59bec" {
+		t.Fatalf("%s has changed", sample)
 	}
 	world, result := yard(), must(Load(sample))
 	if err := result.Apply(world); err != nil {
 		t.Fatal(err)
 	}
+	if !bytes.Equal(result.Encode(), file) {
+		t.Error("it encodes to other bytes")
+	}
+	if fit := fitted(world, strengths(1, 1, 0)); fit.Stale != "" || fit.Scale != grey(1) {
+		t.Errorf("in its own scene, its scale is %v: %s", fit.Scale, fit.Stale)
+	}
+	l := lightingOf(world)
 	floor, _ := world.Find(scene.NodeID{}, "floor")
+	sun, _ := world.Find(scene.NodeID{}, "Sun")
 	near(t, "the floor's corner", read(world, floor, vec3{2.9, 0, 2.9}, false).light, grey(1), 0.03)
-	if !bytes.Equal(result.Encode(), must(os.ReadFile(sample))) {
+	near(t, "a probe's top", bakedlight.UnpackLight(probeNear(world, vec3{2, 3, 2}).Light[2]), grey(1), 0.03)
+	lit, shaded := read(world, floor, vec3{-1.5, 0, 0}, false), read(world, floor, vec3{0.9, 0, 0}, false)
+	if len(l.Places) != 2 || len(l.Probes) != l.Grid.Size() || channelOf(world, sun) != 1 || lit.shadows[0] != 1 || shaded.shadows[0] > 0.1 {
+		t.Errorf("it has %d lightmaps, %d probes, and %+v in the sun and %+v in the shade", len(l.Places), len(l.Probes), lit, shaded)
+	}
+}
+
+func TestAFileEncodesAsItWasRead(t *testing.T) {
+	result, _ := bake(t, quick, yard())
+	if !bytes.Equal(must(loadBytes(result.Encode())).Encode(), result.Encode()) {
 		t.Error("it encodes to other bytes")
 	}
 }
+
+var version1 = stream.Format{Kind: "lighting", Version: 1}
 
 func loadBytes(file []byte) (*Baked, error) {
 	return LoadFS(context.Background(), fstest.MapFS{"yard.lighting": {Data: file}}, "yard.lighting")
 }
 
 func TestADamagedFileIsRefusedByName(t *testing.T) {
-	file := must(os.ReadFile(sample))
+	result, _ := bake(t, quick, yard())
+	file := result.Encode()
 	payload, flipped := must(bakefile.Format.Decode(sample, file)), slices.Clone(file)
 	flipped[len(file)/2]++
-	boastful := slices.Clone(payload)
-	copy(boastful[48:], "\xff\xff\xff\x7f") // Its meshes.
+	boastful, older := slices.Clone(payload), must(version1.Decode(sample, must(os.ReadFile(sample))))
+	copy(boastful[binary.Size(bakedlight.Sky{})+12:], "\xff\xff\xff\x7f") // Its sources.
+	copy(older[48:], "\xff\xff\xff\x7f")                                  // Its meshes.
 	for _, c := range []struct {
 		file []byte
 		want error
 	}{
 		{file[:len(file)-1], stream.ErrCutShort}, {flipped, stream.ErrCorrupt},
-		{stream.Format{Kind: "lighting", Version: 2}.Encode(payload), stream.ErrVersion},
+		{stream.Format{Kind: "lighting", Version: 3}.Encode(payload), stream.ErrVersion}, {version1.Encode(older), stream.ErrCorrupt},
 		{bakefile.Format.Encode(payload[:len(payload)-1]), stream.ErrCorrupt}, {bakefile.Format.Encode(boastful), stream.ErrCorrupt},
 	} {
 		if _, err := loadBytes(c.file); !errors.Is(err, c.want) || !strings.HasPrefix(err.Error(), "yard.lighting: ") {
@@ -195,12 +217,15 @@ func TestADamagedFileIsRefusedByName(t *testing.T) {
 
 // FuzzLoad gives each payload its checksum, which would otherwise stop them all.
 func FuzzLoad(f *testing.F) {
-	f.Add(must(bakefile.Format.Decode(sample, must(os.ReadFile(sample)))))
-	f.Add([]byte{})
-	f.Fuzz(func(t *testing.T, payload []byte) {
+	result, _ := bake(f, quick, yard())
+	f.Add(must(bakefile.Format.Decode(sample, result.Encode())), false)
+	f.Add(must(version1.Decode(sample, must(os.ReadFile(sample)))), true)
+	f.Add([]byte{}, false)
+	f.Fuzz(func(t *testing.T, payload []byte, older bool) {
+		format := [...]stream.Format{bakefile.Format, version1}[index(older)]
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		result, err := loadBytes(bakefile.Format.Encode(payload))
+		result, err := loadBytes(format.Encode(payload))
 		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > uint64(16*len(payload)+1<<20) {
 			t.Errorf("%d bytes took %d to read", len(payload), after.TotalAlloc-before.TotalAlloc)
 		}
@@ -212,6 +237,27 @@ func FuzzLoad(f *testing.F) {
 			if n.Mesh != nil && n.Mesh.Primitives[0].Validate() != nil {
 				t.Errorf("node %q has an unsound mesh", n.Name)
 			}
+		}
+	})
+}
+
+func TestAnInsertedModelLeavesItsBakeBehindAndSaysSo(t *testing.T) {
+	model, world := yard(), &scene.Scene{}
+	model.Name = "yard.glb"
+	var unbaked *scene.Mesh
+	edit(model, "crate", func(n *scene.Node) { unbaked = n.Mesh })
+	bake(t, quick, model)
+	world.Insert(model, scene.Node{})
+	world.Insert(model, scene.Node{})
+	model.Insert(model, scene.Node{})
+	for _, s := range []*scene.Scene{world, model} {
+		if len(s.Warnings) != 1 || !strings.HasPrefix(s.Warnings[0], "yard.glb: its baked lighting") {
+			t.Errorf("the warnings are %q", s.Warnings)
+		}
+	}
+	edit(world, "crate", func(n *scene.Node) {
+		if n.Mesh != unbaked {
+			t.Error("the copy has the mesh that was cut up for the lightmap")
 		}
 	})
 }

@@ -32,13 +32,17 @@ func (b *baker) placeProbes() error {
 	}
 }
 
+func (b *baker) probePosition(i int) vec3 {
+	g := &b.file.Grid
+	columns, rows := int(g.Counts[0]), int(g.Counts[1])
+	return g.Origin.Add(vec3{float32(i % columns), float32(i / columns % rows), float32(i / columns / rows)}.Mul(g.Spacing))
+}
+
 func (b *baker) lightProbes() error {
 	g := b.file.Grid
 	b.file.Probes = make([]bakedlight.Probe, g.Size())
 	b.each(g.Size(), 0.02, func(i int) {
-		columns, rows := int(g.Counts[0]), int(g.Counts[1])
-		position := g.Origin.Add(vec3{float32(i % columns), float32(i / columns % rows), float32(i / columns / rows)}.Mul(g.Spacing))
-		p := &b.file.Probes[i]
+		p, position := &b.file.Probes[i], b.probePosition(i)
 		var inside float32
 		for side, axis := range axes {
 			const seed = 2 << 32 // The texels' rounds have those before.

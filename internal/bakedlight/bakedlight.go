@@ -67,15 +67,11 @@ type Probe struct {
 // Buried is the top bit of a probe's Reach.
 const Buried = 1 << 31
 
-// Node is what a bake knows of one of a scene's.
+// Node is one of a scene's that has a lightmap.
 type Node struct {
 	// Mesh is the *scene.Mesh that fits Places[Place], and Original the one that it replaced.
 	Mesh, Original any
 	Place          int
-	// Channel, from 1, holds the shadows of its light, while that is at ToWorld and ends by Range.
-	Channel uint32
-	ToWorld mgl32.Mat4
-	Range   float32
 }
 
 // Lighting is a bake that has been fitted to a scene. It never changes.
@@ -86,6 +82,7 @@ type Lighting struct {
 	Probes   []Probe
 	// Nodes are by scene.NodeID.
 	Nodes map[any]Node
+	Sources
 }
 
 // Sealed hides a Lighting from the users of package scene.

@@ -3,8 +3,6 @@ package resident
 import (
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/keel/keel/internal/bakedlight"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/spirv"
@@ -15,14 +13,15 @@ import (
 type bake struct {
 	lighting *bakedlight.Lighting
 	lightmap *lightmap
+	bakeFit
 }
 
 func lightingOf(s *scene.Scene) *bakedlight.Lighting { return (*bakedlight.Sealed)(s.Bake).Open() }
 
-// Baked reports whether the scene has baked lighting.
-func (w *World) Baked() bool { return w.lighting != nil }
+// Baked reports whether the scene has baked lighting that is not stale.
+func (w *World) Baked() bool { return w.fit != nil && w.fit.Stale == "" }
 
-// HasBake is [World.Baked] for a scene that may be in no world.
+// HasBake reports whether a scene, which may be in no world, has baked lighting.
 func HasBake(s *scene.Scene) bool { return lightingOf(s) != nil }
 
 // takeBake comes before any material, since its table takes the place of the first few.
@@ -38,7 +37,7 @@ func (w *World) takeBake(s *scene.Scene) error {
 		return err
 	}
 	defer hold.Release()
-	w.bake = bake{l, take[*lightmap](hold, wanted.order[0])}
+	w.bake = bake{l, take[*lightmap](hold, wanted.order[0]), newBakeFit(l)}
 
 	g := l.Grid
 	table := gpu.Bytes([]spirv.BakeTable{{
@@ -75,22 +74,6 @@ func (b *bake) lightmapPlace(n *node) uint32 {
 		}
 	}
 	return 0
-}
-
-// shadowChannel returns that of a light which stands where it was baked. One with no range keeps the one
-// that it had then, since past that its channel is another light's.
-func (b *bake) shadowChannel(id scene.NodeID, light *scene.Light, toWorld mgl32.Mat4) uint32 {
-	if b.lighting == nil {
-		return 0
-	}
-	known := b.lighting.Nodes[id]
-	if known.Channel == 0 || known.ToWorld != toWorld || light.Range > known.Range || light.NoShadow {
-		return 0
-	}
-	if !(light.Range > 0) {
-		light.Range = known.Range
-	}
-	return known.Channel
 }
 
 type lightmapRecipe struct{ *bakedlight.Lightmap }

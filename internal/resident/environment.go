@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/bakedlight"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/ibl"
 	"github.com/keel/keel/scene"
@@ -75,6 +76,7 @@ type sky struct {
 	asset
 	backdrop, prefiltered, irradiance *gpu.Image
 	scale                             float32
+	coarse                            *bakedlight.SkyMap // Nil for a uniform one.
 }
 
 func (w *wishes) addSky(panorama *hdr.Image, device *gpu.Device) {
@@ -94,6 +96,9 @@ func (r skyRecipe) build(l *loader, _ string) (product, error) {
 		light = ibl.Prepare(r.panorama, r.widest)
 	}
 	s := &sky{scale: light.Scale}
+	if m := r.panorama; m != nil {
+		s.coarse = bakedlight.NewSkyMap(m.Width, m.Height, m.Pix)
+	}
 	var errs [3]error
 	s.backdrop, errs[0] = l.image(halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
 	s.prefiltered, errs[1] = l.image(halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))

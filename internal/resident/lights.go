@@ -29,13 +29,13 @@ func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[
 
 func (w *World) updateLight(id scene.NodeID, source scene.Light) {
 	n := &w.nodes[id.Index()]
+	channel, channelRange := w.followBakedLight(id, source)
 	source.Intensity *= w.strengths.lights // Before a range is derived from it.
 	if w.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
-	channel := w.shadowChannel(id, &source, w.source.World(id))
 	light, shines := placeLight(source, w.source.World(id))
-	light.node, light.Channel = id.Index(), channel
+	light.node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
 	switch {
 	case shines && n.light == 0:
 		w.Lights = append(w.Lights, light)

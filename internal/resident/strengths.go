@@ -11,7 +11,7 @@ type strengths struct {
 // adjust follows a change in those settings, and reports whether there was one.
 func (w *World) adjust(with *settings.Settings) bool {
 	was := w.strengths
-	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && w.Baked()}
+	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && w.lighting != nil}
 	if w.strengths.lights != was.lights {
 		w.replaceLights()
 	}

@@ -54,7 +54,9 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings) (err error) {
 	if s.Environment.Panorama != w.shown.Panorama {
 		w.Probes.forget()
 	}
-	return cmp.Or(w.commit(), w.syncDecals(), w.syncEnvironment(s.Environment))
+	err = cmp.Or(w.commit(), w.syncDecals(), w.syncEnvironment(s.Environment))
+	w.fitBake()
+	return err
 }
 
 func (w *World) followChanges(with *settings.Settings) error {
@@ -147,7 +149,7 @@ func (w *World) update(s *share, id scene.NodeID) error {
 	w.touched[id.Index()] = w.Tick
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	known := &w.nodes[id.Index()]
-	if n.Light.Kind != scene.NoLight || known.light != 0 {
+	if n.Light.Kind != scene.NoLight || known.fixture {
 		w.updateLight(id, n.Light)
 	}
 	if known.decal || n.Decal != nil {

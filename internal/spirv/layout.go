@@ -42,16 +42,16 @@ const (
 
 // Light is a punctual light.
 type Light struct {
-	Position   mgl32.Vec3
-	Range      float32
-	Color      mgl32.Vec3 // In lux or candela.
-	Shadow     int32      // Its first ShadowView.
-	Direction  mgl32.Vec3
-	Faces      uint32     // The number of its shadow views, which may be 0.
-	Cone       mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
-	Channel    uint32     // That of its baked shadows, from 1.
-	_          uint32
-	ViewSphere mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
+	Position     mgl32.Vec3
+	Range        float32
+	Color        mgl32.Vec3 // In lux or candela.
+	Shadow       int32      // Its first ShadowView.
+	Direction    mgl32.Vec3
+	Faces        uint32     // The number of its shadow views, which may be 0.
+	Cone         mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
+	Channel      uint32     // That of its baked shadows, from 1.
+	ChannelRange float32    // Past this, that channel may be another lamp's.
+	ViewSphere   mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
 }
 
 // Flashlight is a spot light that bounces, and the view of its reflective shadow map.
@@ -115,8 +115,9 @@ type Frame struct {
 
 	Fog Air
 
-	FlashlightCount, _, _, _ uint32
-	Flashlights              [MaxFlashlights]Flashlight
+	BakeScale       mgl32.Vec3 // Multiplies baked light.
+	FlashlightCount uint32
+	Flashlights     [MaxFlashlights]Flashlight
 }
 
 // The features that shaders ask about.

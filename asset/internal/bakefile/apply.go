@@ -1,6 +1,7 @@
 package bakefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -21,7 +22,8 @@ func (f *File) Apply(world *scene.Scene) error {
 	if err != nil {
 		return err
 	}
-	if err := f.compare(s); err != nil {
+	matches, lightsErr := f.matchLights(s)
+	if err := cmp.Or(f.compareMeshes(s), lightsErr); err != nil {
 		return fmt.Errorf("%w: %w; bake it again", ErrStale, err)
 	}
 	l := &bakedlight.Lighting{Lightmap: &f.Lightmap, Grid: f.Grid, Probes: f.Probes, Nodes: map[any]bakedlight.Node{}}
@@ -45,17 +47,27 @@ func (f *File) Apply(world *scene.Scene) error {
 			_ = world.Set(p.ID, n) // The survey has just found it.
 		}
 	}
-	for i, p := range s.Lights {
-		n := l.Nodes[p.ID]
-		n.Channel, n.ToWorld, n.Range = f.Lights[i].Channel, p.ToWorld, f.Lights[i].Range
-		l.Nodes[p.ID] = n
+	sources := f.Sources
+	if sources == nil {
+		sources = f.migrate(s, world.Environment, matches)
+	}
+	l.Sources = bakedlight.Sources{Sky: sources.Sky, SkyWeight: sources.SkyWeight, EmissiveShare: sources.EmissiveShare, LightStrength: sources.LightStrength}
+	for i, was := range f.Lights {
+		light := bakedlight.Light{
+			Name: was.Name.String(), Color: sources.Lights[i].Color, Weight: sources.Lights[i].Weight,
+			Kind: was.Kind, ToWorld: was.ToWorld, OuterAngle: was.OuterAngle, Channel: was.Channel, Range: was.Range,
+		}
+		if matches[i] != absent {
+			light.Node = s.Lights[matches[i]].ID
+		}
+		l.Lights = append(l.Lights, light)
 	}
 	world.Bake = (*scene.Bake)(bakedlight.Seal(l))
 	return nil
 }
 
-// compare returns the first difference from a scene.
-func (f *File) compare(s *Survey) error {
+// compareMeshes returns the first difference from a scene.
+func (f *File) compareMeshes(s *Survey) error {
 	now := s.File
 	for i := range max(len(f.Meshes), len(now.Meshes)) {
 		switch {
@@ -69,37 +81,45 @@ func (f *File) compare(s *Survey) error {
 			return fmt.Errorf("node %q has another mesh", name)
 		case was.Look != is.Look:
 			return fmt.Errorf("node %q has another material", name)
-		case moved(was.ToWorld, is.ToWorld):
+		case bakedlight.Moved(was.ToWorld, is.ToWorld):
 			return fmt.Errorf("node %q has moved", name)
-		}
-	}
-	if len(f.Lights) != len(now.Lights) {
-		return fmt.Errorf("it has %d stationary lights, and had %d", len(now.Lights), len(f.Lights))
-	}
-	for i, was := range f.Lights {
-		switch is, name := now.Lights[i], s.Lights[i].Label(); {
-		case was.Kind != is.Kind || was.OuterAngle != is.OuterAngle || is.Range > 0 && is.Range != was.Range:
-			return fmt.Errorf("light %q has another shape", name)
-		case moved(was.ToWorld, is.ToWorld):
-			return fmt.Errorf("light %q has moved", name)
-		}
-	}
-	for i, was := range f.Sky {
-		if !(was.Sub(now.Sky[i]).Len() <= 1e-3*f.Sky[0].Len()) {
-			return errors.New("it has another environment")
 		}
 	}
 	return nil
 }
 
-// moved allows for another processor's rounding.
-func moved(a, b mgl32.Mat4) bool {
-	for i := range 4 {
-		if a.Col(i).Sub(b.Col(i)).Len() > 1e-4*a.Col(i).Len() {
-			return true
+// absent stands for a light that a scene lacks.
+const absent = -1
+
+// matchLights returns the scene's light for each of the file's. One that the scene lacks is as good
+// as switched off, and may be added later.
+func (f *File) matchLights(s *Survey) (matches []int, err error) {
+	now, next := s.File.Lights, 0
+	for _, was := range f.Lights {
+		match := absent
+		if next < len(now) {
+			if err := was.compare(now[next], s.Lights[next].Label()); err == nil {
+				match, next = next, next+1
+			} else if len(now) == len(f.Lights) {
+				return nil, err
+			}
 		}
+		matches = append(matches, match)
 	}
-	return false
+	if next < len(now) {
+		return nil, fmt.Errorf("it has %d stationary lights, and had %d, of which none is like %q", len(now), len(f.Lights), s.Lights[next].Label())
+	}
+	return matches, nil
+}
+
+func (l Light) compare(is Light, name string) error {
+	switch {
+	case l.Kind != is.Kind || l.OuterAngle != is.OuterAngle || is.Range > 0 && is.Range != l.Range:
+		return fmt.Errorf("light %q has another shape", name)
+	case bakedlight.Moved(l.ToWorld, is.ToWorld):
+		return fmt.Errorf("light %q has moved", name)
+	}
+	return nil
 }
 
 func (l Layout) fits(mesh *scene.Mesh) bool {

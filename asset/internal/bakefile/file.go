@@ -13,14 +13,18 @@ import (
 
 	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/inputfile"
 )
 
 // Format is that of a .lighting file. docs/baking.md has the payload's layout.
-var Format = stream.Format{Kind: "lighting", Version: 1}
+var Format = stream.Format{Kind: "lighting", Version: 2}
 
 // File is the light of a scene, and enough of that scene to know it again.
 type File struct {
-	Sky     Sky
+	// Sources is nil in a file of version 1, which has moments.
+	Sources *Sources
+	moments moments
+
 	Meshes  []Mesh
 	Lights  []Light
 	Layouts []Layout
@@ -58,9 +62,8 @@ type Light struct {
 // It is empty if the mesh keeps its own.
 type Layout [][3][2]uint16
 
-// header starts the payload. The lists that it counts follow, in its order.
+// header follows the sources. The lists that it counts follow, in its order.
 type header struct {
-	Sky                     Sky
 	Meshes, Lights, Layouts uint32
 	Grid                    bakedlight.Grid
 	Width, Height           uint16
@@ -70,8 +73,12 @@ var order = binary.LittleEndian
 
 // Encode returns the bytes of the file.
 func (f *File) Encode() []byte {
-	h := header{f.Sky, uint32(len(f.Meshes)), uint32(len(f.Lights)), uint32(len(f.Layouts)), f.Grid, uint16(f.Lightmap.Width), uint16(f.Lightmap.Height)}
-	parts := []any{h, f.Meshes, f.Lights}
+	h := header{uint32(len(f.Meshes)), uint32(len(f.Lights)), uint32(len(f.Layouts)), f.Grid, uint16(f.Lightmap.Width), uint16(f.Lightmap.Height)}
+	format, parts := version1, []any{f.moments}
+	if f.Sources != nil {
+		format, parts = Format, f.Sources.parts()
+	}
+	parts = append(parts, h, f.Meshes, f.Lights)
 	for _, layout := range f.Layouts {
 		parts = append(parts, uint32(len(layout)), layout)
 	}
@@ -79,16 +86,26 @@ func (f *File) Encode() []byte {
 	for _, part := range append(parts, f.Probes, f.Lightmap.Pix) {
 		payload, _ = binary.Append(payload, order, part) // Each is of a fixed size.
 	}
-	return Format.Encode(payload)
+	return format.Encode(payload)
 }
 
 // Read reads a file of fsys, or with nil of the operating system. An error starts with name.
 func Read(ctx context.Context, fsys fs.FS, name string) (*File, error) {
-	payload, err := Format.Read(ctx, fsys, name)
+	data, err := inputfile.ReadFS(ctx, fsys, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	format := Format
+	payload, err := format.Decode(name, data)
+	if errors.Is(err, stream.ErrVersion) {
+		if older, olderErr := version1.Decode(name, data); olderErr == nil {
+			format, payload, err = version1, older, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	f, err := decode(payload)
+	f, err := decode(format, payload)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %w; cook it again", name, stream.ErrCorrupt, err)
 	}
@@ -122,10 +139,15 @@ func one[T any](r *reader, what string) (item T) {
 	return item
 }
 
-func decode(payload []byte) (*File, error) {
-	r := &reader{rest: payload}
+func decode(format stream.Format, payload []byte) (*File, error) {
+	r, f := &reader{rest: payload}, new(File)
+	if format == version1 {
+		f.moments = one[moments](r, "environment")
+	} else {
+		f.Sources = readSources(r)
+	}
 	h := one[header](r, "header")
-	f := &File{Sky: h.Sky, Grid: h.Grid, Meshes: list[Mesh](r, int(h.Meshes), "meshes"), Lights: list[Light](r, int(h.Lights), "lights")}
+	f.Grid, f.Meshes, f.Lights = h.Grid, list[Mesh](r, int(h.Meshes), "meshes"), list[Light](r, int(h.Lights), "lights")
 	if r.err == nil && h.Layouts > h.Meshes {
 		return nil, fmt.Errorf("it has %d layouts for %d meshes", h.Layouts, h.Meshes)
 	}
@@ -159,6 +181,9 @@ func (f *File) check() error {
 		if light.Channel > bakedlight.Channels {
 			return fmt.Errorf("light %q has shadow channel %d", light.Name, light.Channel)
 		}
+	}
+	if f.Sources != nil {
+		return f.Sources.check(len(f.Lights))
 	}
 	return nil
 }

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
-	"math"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/punctual"
 	"github.com/keel/keel/scene"
 )
 
@@ -29,7 +29,15 @@ func (p *Placed) Label() string {
 	return cmp.Or(p.Name, fmt.Sprint("#", p.ID.Index()))
 }
 
-// Survey is all of a scene that its baked light depends on.
+// Color returns that of the node's light, in lux or candela.
+func (p *Placed) Color() mgl32.Vec3 {
+	if placed, sound := punctual.Place(p.Light, p.ToWorld); sound {
+		return placed.Color
+	}
+	return mgl32.Vec3{}
+}
+
+// Survey is the nodes of a scene that its baked light depends on.
 type Survey struct {
 	Meshes, Lights []Placed
 	// File has what a file records of those, and no light.
@@ -38,7 +46,7 @@ type Survey struct {
 
 // NewSurvey fails if a mesh is unsound.
 func NewSurvey(world *scene.Scene) (*Survey, error) {
-	s := &Survey{File: &File{Sky: skyOf(world.Environment)}}
+	s := &Survey{File: new(File)}
 	earlier := (*bakedlight.Sealed)(world.Bake).Open()
 	sums := checksums{meshes: map[*scene.Mesh][2]uint32{}, images: map[*image.NRGBA]uint32{nil: 0}}
 	for id, n := range world.Stationary() {
@@ -62,31 +70,6 @@ func NewSurvey(world *scene.Scene) (*Survey, error) {
 		}
 	}
 	return s, nil
-}
-
-// Sky is an environment's mean radiance, and its mean times x, y and z. Unlike a checksum, it
-// survives another processor's rounding.
-type Sky [4]mgl32.Vec3
-
-func skyOf(e scene.Environment) (sky Sky) {
-	m := e.Panorama
-	if m == nil {
-		return Sky{e.Color}
-	}
-	for y := range m.Height {
-		sinPolar, cosPolar := math.Sincos(math.Pi * (float64(y) + 0.5) / float64(m.Height))
-		var row Sky
-		for x := range m.Width {
-			sin, cos := math.Sincos(2 * math.Pi * ((float64(x)+0.5)/float64(m.Width) - 0.5))
-			for i, weight := range [...]float64{1, sinPolar * sin, cosPolar, -sinPolar * cos} {
-				row[i] = row[i].Add(mgl32.Vec3(m.At(x, y)).Mul(float32(weight)))
-			}
-		}
-		for i := range sky {
-			sky[i] = sky[i].Add(row[i].Mul(float32(sinPolar * math.Pi / 2 / float64(m.Width*m.Height))))
-		}
-	}
-	return sky
 }
 
 type checksums struct {

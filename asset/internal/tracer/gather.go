@@ -3,6 +3,8 @@ package tracer
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/keel/keel/internal/bvh"
 )
 
 // Cache returns all the light that is known to reach a point of a face, the lamps' too. A path
@@ -31,11 +33,18 @@ type path struct {
 	lean   vec3
 	// These count first rays: those that met the back of a one-sided face, and of a double-sided one.
 	backs, linings int
+	// With a tally, throughput is the share of the light at the path's end that arrives at its start.
+	tally      *Tally
+	throughput vec3
 }
 
 // Gather traces paths from a point. The cache may be nil.
-func (w *World) Gather(at Point, paths int, seed uint64, cache Cache) (g Gathered) {
+func (w *World) Gather(at Point, paths int, seed uint64, cache Cache) Gathered {
 	p := path{World: w, cache: cache}
+	return p.gather(at, paths, seed)
+}
+
+func (p *path) gather(at Point, paths int, seed uint64) (g Gathered) {
 	seed = (seed + 1) * 0x9e3779b97f4a7c15
 	p.random.Seed(seed, seed^seed>>29)
 	shiftU, shiftV, count := p.uniform(), p.uniform(), float32(paths)
@@ -74,10 +83,16 @@ func (p *path) arriving(at Point, u, v float32, bounce int) (sum vec3) {
 		}
 	}
 	if len(p.sky.peaks) > 0 {
-		add(p.fromPeaks(at, u, v))
+		direction, light := p.fromPeaks(at, u, v)
+		if add(direction, light); p.tally != nil {
+			p.tally.Sky += p.counted(light)
+		}
 	}
 	if len(p.emitters.faces) > 0 {
-		add(p.fromEmitters(at, u, v))
+		direction, light := p.fromEmitters(at, u, v)
+		if add(direction, light); p.tally != nil {
+			p.tally.Emissives += p.counted(light)
+		}
 	}
 	direction := aroundNormal(at.Normal, u, v)
 	density := direction.Dot(at.Normal) / math.Pi
@@ -91,7 +106,9 @@ func (p *path) arriving(at Point, u, v float32, bounce int) (sum vec3) {
 func (p *path) fromPeaks(at Point, u, v float32) (direction, light vec3) {
 	direction, lux := p.sky.aim(u, v)
 	cosine := direction.Dot(at.Normal)
-	if cosine <= 0 || p.tree.BlockedBy(at.Position, direction, infinity, p.covers) {
+	if cosine <= 0 || p.tree.BlockedBy(at.Position, direction, infinity, func(hit bvh.Hit) bool {
+		return p.Faces[hit.Triangle].castsShadow(direction, true) && p.covers(hit)
+	}) {
 		return direction, vec3{}
 	}
 	return direction, lux.Mul(cosine / math.Pi)
@@ -119,7 +136,11 @@ func (p *path) fromEmitters(at Point, u, v float32) (direction, light vec3) {
 func (p *path) along(from, direction vec3, density float32, bounce int) (radiance vec3) {
 	hit, found := p.tree.NearestOf(from, direction, infinity, p.covers)
 	if !found {
-		return p.sky.radiance(direction)
+		if radiance = p.sky.radiance(direction); p.tally != nil {
+			p.tally.Sky += p.counted(radiance)
+			p.tally.OpenSky += p.counted(vec3{1, 1, 1})
+		}
+		return radiance
 	}
 	f := &p.Faces[hit.Triangle]
 	facing := -direction.Dot(f.Normal)
@@ -135,6 +156,9 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 	}
 	if f.emits() && density > 0 && facing != 0 {
 		radiance = f.emission(hit.U, hit.V).Mul(density / (density + f.chance*hit.Distance*hit.Distance/abs(facing)))
+		if p.tally != nil {
+			p.tally.Emissives += p.counted(radiance)
+		}
 	}
 	albedo := f.albedo(hit.U, hit.V)
 	if p.cache != nil {
@@ -147,9 +171,15 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 		return radiance
 	}
 	at := f.At(hit.U, hit.V, back)
-	light := p.Direct(at, p.uniform())
+	light, lamp := p.direct(at, p.uniform())
+	if p.tally != nil && lamp >= 0 {
+		p.tally.Lamps[lamp] += p.counted(times(albedo, light))
+	}
 	if survives = min(sqrt(survives), 0.97); bounce < maxBounces && p.uniform() < survives {
+		before := p.throughput
+		p.throughput = times(before, albedo).Mul(1 / survives)
 		light = light.Add(p.arriving(at, p.uniform(), p.uniform(), bounce+1).Mul(1 / survives))
+		p.throughput = before
 	}
 	return radiance.Add(times(albedo, light))
 }

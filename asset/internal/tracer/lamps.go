@@ -15,14 +15,24 @@ import (
 type Lamp struct {
 	punctual.Light
 	Sun, CastsShadow bool
+	// Endless says that it has no range of its own. Range and its sphere then bound only its baked shadow.
+	Endless bool
 }
+
+// shadowLux is the light down to which the baked shadow of an endless lamp is sure to reach.
+const shadowLux = 0.002
 
 func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
 	placed, sound := punctual.Place(source, toWorld)
 	if !sound {
 		return Lamp{}
 	}
-	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow}
+	endless := !(source.Range > 0) && placed.Strength() > 0
+	if endless {
+		source.Range = sqrt(placed.Strength() / shadowLux)
+		placed, _ = punctual.Place(source, toWorld)
+	}
+	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow, endless}
 }
 
 // Reaches reports whether a point is in the lamp's sphere.
@@ -39,26 +49,33 @@ func (l *Lamp) toward(p vec3) (vec3, float32) {
 
 // light is what a point would get without shadows. It follows falloff in lights.glsl.
 func (l *Lamp) light(at Point) vec3 {
-	if !l.Reaches(at.Position) {
+	if !l.Endless && !l.Reaches(at.Position) {
 		return vec3{}
 	}
 	direction, distance := l.toward(at.Position)
 	share := max(direction.Dot(at.Normal), 0) / math.Pi
 	if !l.Sun {
 		squared, cone := max(distance*distance, 1e-8), mgl32.Clamp(l.Cone[1]-direction.Dot(l.Direction)*l.Cone[0], 0, 1)
-		fade := squared / (l.Range * l.Range)
-		share *= max(1-fade*fade, 0) * cone * cone / squared
+		share *= cone * cone / squared
+		if fade := squared / (l.Range * l.Range); !l.Endless {
+			share *= max(1-fade*fade, 0)
+		}
 	}
 	return l.Color.Mul(share)
 }
 
-// shines reports whether nothing hides a lamp. As in shadow maps, a one-sided surface stops the
-// sun from both sides, and other lamps only from its front.
+// castsShadow reports whether a face stops the light from a direction. As in shadow maps, a
+// one-sided face stops light from its front. From its back it stops only a sun, unless it is unlit.
+func (f *Face) castsShadow(toLight vec3, sun bool) bool {
+	return f.material.DoubleSided || sun && !f.material.Unlit || f.Normal.Dot(toLight) > 0
+}
+
+// shines reports whether nothing hides a lamp.
 func (w *World) shines(l *Lamp, from vec3, withSwaying bool) bool {
 	direction, distance := l.toward(from)
 	return !l.CastsShadow || !w.tree.BlockedBy(from, direction, distance*0.999, func(hit bvh.Hit) bool {
 		f := &w.Faces[hit.Triangle]
-		return (l.Sun || f.material.DoubleSided || f.Normal.Dot(direction) > 0) && (withSwaying || !f.material.Sway.Moves()) && w.covers(hit)
+		return f.castsShadow(direction, l.Sun) && (withSwaying || !f.material.Sway.Moves()) && w.covers(hit)
 	})
 }
 
@@ -76,8 +93,13 @@ func (w *World) Lit(l *Lamp, at Point, texel float32) bool {
 
 // Direct estimates the light from all lamps with one ray. Pick is from 0 to 1.
 func (w *World) Direct(at Point, pick float32) vec3 {
-	var chosen *Lamp
-	var light vec3
+	light, _ := w.direct(at, pick)
+	return light
+}
+
+// direct also returns the lamp that it chose, or -1.
+func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
+	chosen = -1
 	var total float32
 	for i := range w.Lamps {
 		c := w.Lamps[i].light(at)
@@ -87,14 +109,14 @@ func (w *World) Direct(at Point, pick float32) vec3 {
 		}
 		// Each takes the place of those before it by its share, and pick is stretched to be used again.
 		total += weight
-		if share := weight / total; pick < share || chosen == nil {
-			chosen, light, pick = &w.Lamps[i], c.Mul(1/weight), pick/share
+		if share := weight / total; pick < share || chosen < 0 {
+			chosen, light, pick = i, c.Mul(1/weight), pick/share
 		} else {
 			pick = (pick - share) / cmp.Or(1-share, 1)
 		}
 	}
-	if chosen == nil || !w.shines(chosen, at.Position, true) {
-		return vec3{}
+	if chosen < 0 || !w.shines(&w.Lamps[chosen], at.Position, true) {
+		return vec3{}, -1
 	}
-	return light.Mul(total)
+	return light.Mul(total), chosen
 }

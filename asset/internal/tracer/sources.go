@@ -64,6 +64,8 @@ type sky struct {
 	peaks         []peak
 	powers        lottery
 	dark          bool
+	// turn is the share of a full turn from a direction of the world to that in the panorama.
+	turn float64
 }
 
 type peak struct {
@@ -77,12 +79,12 @@ const (
 	evenSky = 4
 )
 
-func newSky(e scene.Environment) sky {
+func newSky(e scene.Environment, strength, degrees float32) sky {
 	m := e.Panorama
 	if m == nil || m.Width*m.Height == 0 {
-		return sky{width: 1, height: 1, even: []vec3{e.Color}, dark: e.Color == vec3{}}
+		return sky{width: 1, height: 1, even: []vec3{e.Color.Mul(strength)}, dark: e.Color.Mul(strength) == vec3{}}
 	}
-	s := sky{width: min(m.Width, widestSky), height: min(m.Height, widestSky/2)}
+	s := sky{width: min(m.Width, widestSky), height: min(m.Height, widestSky/2), turn: float64(degrees) / 360}
 	s.even = make([]vec3, s.width*s.height)
 	var mean float64
 	for i := range s.even {
@@ -90,7 +92,7 @@ func newSky(e scene.Environment) sky {
 		left, right, top, bottom := x*m.Width/s.width, (x+1)*m.Width/s.width, y*m.Height/s.height, (y+1)*m.Height/s.height
 		count := (right - left) * (bottom - top)
 		for k := range count {
-			s.even[i] = s.even[i].Add(vec3(m.At(left+k%(right-left), top+k/(right-left))).Mul(1 / float32(count)))
+			s.even[i] = s.even[i].Add(vec3(m.At(left+k%(right-left), top+k/(right-left))).Mul(strength / float32(count)))
 		}
 		mean += float64(Luminance(s.even[i])*s.solidAngle(y)) / (4 * math.Pi)
 	}
@@ -117,6 +119,7 @@ func (s *sky) radiance(d vec3) vec3 {
 		return s.even[0]
 	}
 	u, v := 0.5+math.Atan2(float64(d[0]), float64(-d[2]))/(2*math.Pi), math.Acos(float64(min(max(d[1], -1), 1)))/math.Pi
+	u += s.turn - math.Floor(u+s.turn)
 	return s.even[min(int(v*float64(s.height)), s.height-1)*s.width+min(int(u*float64(s.width)), s.width-1)]
 }
 
@@ -125,7 +128,7 @@ func (s *sky) aim(u, v float32) (direction, lux vec3) {
 	i, u := s.powers.pick(u)
 	p := s.peaks[i]
 	y := s.rowCosine(p.y)*(1-v) + s.rowCosine(p.y+1)*v
-	sin, cos := math.Sincos(2 * math.Pi * ((float64(p.x)+float64(u))/float64(s.width) - 0.5))
+	sin, cos := math.Sincos(2 * math.Pi * ((float64(p.x)+float64(u))/float64(s.width) - 0.5 - s.turn))
 	across := sqrt(max(1-y*y, 0))
 	return vec3{across * float32(sin), y, -across * float32(cos)}, p.color.Mul(float32(s.powers.total()))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/internal/bvh"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
 
 type vec3 = mgl32.Vec3
@@ -57,9 +58,9 @@ type Point struct {
 	Normal, Face vec3
 }
 
-// New takes in a survey.
-func New(s *bakefile.Survey, environment scene.Environment) *World {
-	w := &World{sky: newSky(environment)}
+// New takes in a survey. Of the settings, it takes the strengths of the light and the environment's rotation.
+func New(s *bakefile.Survey, environment scene.Environment, with *settings.Settings) *World {
+	w := &World{sky: newSky(environment, with.EnvironmentStrength, with.EnvironmentRotation)}
 	var solid [][3]vec3
 	for _, node := range s.Meshes {
 		w.First = append(w.First, len(w.Faces))
@@ -72,6 +73,7 @@ func New(s *bakefile.Survey, environment scene.Environment) *World {
 	w.tree = bvh.New(solid)
 	w.emitters = newEmitters(w.Faces)
 	for _, node := range s.Lights {
+		node.Light.Intensity *= with.LightStrength
 		w.Lamps = append(w.Lamps, newLamp(node.Light, node.ToWorld))
 	}
 	return w

@@ -1,0 +1,10 @@
+package lighting
+
+// Checksums of the baker's code, and of what it makes of one scene. A test keeps them true, so a
+// change to the baker changes the recipe's version, and every bake is cooked again.
+const (
+	codeChecksum   = "ad16e771"
+	outputChecksum = "e5aacac5"
+)
+
+const bakerVersion = codeChecksum + outputChecksum
