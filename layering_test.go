@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/resident", "significance", "shape"},
 	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "asset/shader", "asset/layered", "asset/lighting", "asset/geocache", "asset/internal/...", "internal/shapes", "internal/capsule"},
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
-	{"sequence", "video", "internal/meshmap", "internal/punctual", "internal/daylight"},
+	{"sequence", "video", "internal/meshmap", "internal/punctual", "internal/daylight", "internal/lightflags"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/bvh", "internal/atlas", "internal/bc7", "internal/cluster", "internal/look"},
 	{"gbuffer", "scaling", "hdr", "fx", "fx/fluid"},
 	{"fx/kernel", "internal/wind", "internal/baked", "internal/bakedlight"},

@@ -18,6 +18,8 @@ type kind struct {
 	takes string
 	// flags adds the kind's own flags, if it has any, to its command and to that for all.
 	flags func(*cobra.Command)
+	// prepare, if not nil, checks those flags and reads what they name, before helper is called.
+	prepare func() error
 	// helper is called once the flags are parsed.
 	helper func() cook.Helper
 	// alone, if not nil, changes a package that is the whole input of the kind's own command.
@@ -45,6 +47,11 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 				options.Helpers = append(options.Helpers, cook.Helper{Loaded: chosen[0].alone})
 			}
 			for _, k := range chosen {
+				if k.prepare != nil {
+					if err := k.prepare(); err != nil {
+						return err
+					}
+				}
 				options.Helpers = append(options.Helpers, k.helper())
 			}
 			report, err := options.Run(c.Context(), args[0], out)

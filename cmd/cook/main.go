@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/internal/lightflags"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -63,7 +65,7 @@ func run(args []string) int {
 		err = errors.New("interrupted; the output is as it was")
 	}
 	fmt.Fprintln(os.Stderr, "cook:", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
-	if !understood || errors.As(err, &wrongCall{}) {
+	if !understood || errors.As(err, &wrongCall{}) || errors.As(err, &lightflags.UsageError{}) {
 		return 2
 	}
 	return 1

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -132,7 +131,7 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 		}
 	}
 	o.Source.Camera, o.Source.NoCameraCuts = f.scene.camera, f.scene.noCameraCuts
-	o.Source.Env, o.Source.Sun, o.Source.Lighting = f.scene.env, f.scene.sun, f.scene.lighting
+	o.Source.Env, o.Source.Sun, o.Source.Lighting = f.scene.lights.Env, f.scene.lights.Sun, f.scene.lighting
 	if len(args) > 0 {
 		o.Source.Scene = args[0]
 	}
@@ -155,8 +154,8 @@ func (f *benchFlags) inherit(o *benchmarks.Options) error {
 		}
 	}
 	inherit("camera", &f.scene.camera, b.Source.Camera)
-	inherit("env", &f.scene.env, b.Source.Env)
-	inherit("sun", &f.scene.sun, b.Source.Sun)
+	inherit("env", &f.scene.lights.Env, b.Source.Env)
+	inherit("sun", &f.scene.lights.Sun, b.Source.Sun)
 	inherit("lighting", &f.scene.lighting, b.Source.Lighting)
 	inherit("view", &o.Config.View, b.Config.View)
 	if !f.given("no-camera-cuts") {
@@ -170,16 +169,8 @@ func (f *benchFlags) inherit(o *benchmarks.Options) error {
 	}
 
 	s := b.Config.Settings
-	if f.settingsFile != "" {
-		if err := s.Load(f.settingsFile); err != nil {
-			return err
-		}
-	}
-	for _, assignment := range f.sets {
-		name, value, _ := strings.Cut(assignment, "=")
-		if err := s.Set(name, value); err != nil {
-			return wrongCallf("--set: %w", err)
-		}
+	if err := f.settings.Change(&s); err != nil {
+		return err
 	}
 	if f.given("fps") || f.given("budget-ms") {
 		s.BudgetMS = o.Config.Settings.BudgetMS

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/lightflags"
 	"github.com/keel/keel/internal/show"
 	"github.com/keel/keel/scene"
 )
@@ -42,14 +43,14 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 	if f.camera == "" {
 		return world.Overview(aspect), nil
 	}
-	if !looksNumeric(f.camera) {
+	if !lightflags.LooksNumeric(f.camera) {
 		var names []string
 		for _, c := range world.Cameras() {
 			names = append(names, fmt.Sprintf("%q", c.Name))
 		}
 		return scene.Camera{}, wrongCallf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
-	n, err := parseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
+	n, err := lightflags.ParseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
 	if err != nil {
 		return scene.Camera{}, err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,26 +10,24 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/settings"
+	"github.com/keel/keel/internal/lightflags"
 )
 
 // rendererFlags choose what a renderer does.
 type rendererFlags struct {
 	budgetFlags
-	size, preset, settingsFile string
-	sets                       []string
-	view, lut, device          string
-	validate                   bool
-	trace                      *engine.Trace
+	settings          lightflags.Settings
+	size              string
+	view, lut, device string
+	validate          bool
+	trace             *engine.Trace
 }
 
 func (f *rendererFlags) register(c *cobra.Command) {
 	f.budgetFlags.register(c)
 	flags := c.Flags()
 	flags.StringVar(&f.size, "size", "1280x720", "output size, as `WxH`")
-	flags.StringVar(&f.preset, "preset", "campaign", "the settings to start from: campaign, multiplayer, classic or neutral")
-	flags.StringVar(&f.settingsFile, "settings", "", "load settings from a TOML `FILE`")
-	flags.StringArrayVar(&f.sets, "set", nil, "change one setting, as `NAME=VALUE`; may repeat")
+	f.settings.Register(flags)
 	flags.StringVar(&f.view, "view", "final", "what to show: "+strings.Join(engine.Views(), ", "))
 	flags.StringVar(&f.lut, "lut", "", "grade the colours with a .cube `FILE`")
 	flags.StringVar(&f.device, "device", "", "pick a GPU by a part of its `NAME`")
@@ -49,8 +46,8 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 	if !slices.Contains(engine.Views(), f.view) {
 		return c, wrongCallf("--view %s: there are %s", f.view, strings.Join(engine.Views(), ", "))
 	}
-	if c.Settings, err = settings.Preset(f.preset); err != nil {
-		return c, wrongCallf("--preset: %w", err)
+	if c.Settings, err = f.settings.Start(); err != nil {
+		return c, err
 	}
 	s := &c.Settings
 	if !paced {
@@ -63,19 +60,8 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 	if budget > 0 {
 		s.Scale = 0 // A preset's fixed scale would leave the budget without effect.
 	}
-	if f.settingsFile != "" {
-		if err := s.Load(f.settingsFile); err != nil {
-			return c, err
-		}
-	}
-	for _, assignment := range f.sets {
-		name, value, ok := strings.Cut(assignment, "=")
-		if !ok {
-			return c, wrongCallf("--set %s: want NAME=VALUE", assignment)
-		}
-		if err := s.Set(name, value); err != nil {
-			return c, wrongCallf("--set: %w", err)
-		}
+	if err := f.settings.Change(s); err != nil {
+		return c, err
 	}
 	if budget > 0 {
 		s.BudgetMS = float32(budget)
@@ -123,21 +109,4 @@ func parseSize(text string) (width, height int, err error) {
 		return 0, 0, wrongCallf("--size %s: want a width and a height of at least 1, such as 1920x1080", text)
 	}
 	return width, height, nil
-}
-
-// parseNumbers reads a list with as many finite numbers as form has names.
-func parseNumbers(flag, text, form string) ([]float32, error) {
-	wrong := wrongCall{fmt.Errorf("--%s %s: want the numbers %s", flag, text, form)}
-	var numbers []float32
-	for field := range strings.SplitSeq(text, ",") {
-		x, err := strconv.ParseFloat(strings.TrimSpace(field), 32)
-		if err != nil || math.IsNaN(x-x) {
-			return nil, wrong
-		}
-		numbers = append(numbers, float32(x))
-	}
-	if len(numbers) != strings.Count(form, ",")+1 {
-		return nil, wrong
-	}
-	return numbers, nil
 }

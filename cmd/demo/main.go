@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/keel/keel/internal/lightflags"
 )
 
 func main() {
@@ -69,7 +71,7 @@ func run(args []string) int {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "demo:", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
-	if !understood || errors.As(err, &wrongCall{}) {
+	if !understood || errors.As(err, &wrongCall{}) || errors.As(err, &lightflags.UsageError{}) {
 		return 2
 	}
 	return 1

@@ -16,7 +16,7 @@ import (
 // options reads all that the flags name, so that a mistake is reported before a window opens.
 func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error) {
 	o = viewer.Options{Load: f.load, Buttons: buttons, Time: f.scene.start(), Follow: f.scene.camera == "", Out: os.Stdout, Log: os.Stderr}
-	o.Files = viewer.Files{Env: f.scene.env, Grade: f.lut, Keys: f.keysFile()}
+	o.Files = viewer.Files{Env: f.scene.lights.Env, Grade: f.lut, Keys: f.keysFile()}
 	if len(args) > 0 {
 		o.Files.Scene = args[0]
 	}
@@ -39,7 +39,7 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 
 func (f *viewFlags) load(files viewer.Files) (*show.Show, error) {
 	flags := f.scene
-	if flags.env = files.Env; files.Scene == "" {
+	if flags.lights.Env = files.Env; files.Scene == "" {
 		return flags.load(nil)
 	}
 	return flags.load([]string{files.Scene})
@@ -69,6 +69,6 @@ func (f *viewFlags) easeForCPU() {
 		return
 	}
 	if devices, _ := engine.Devices(); len(devices) > 0 && devices[0].Kind == "cpu" {
-		f.size, f.sets = "960x540", append([]string{"quality=low", "upscale=2"}, f.sets...)
+		f.size, f.settings.Sets = "960x540", append([]string{"quality=low", "upscale=2"}, f.settings.Sets...)
 	}
 }
