@@ -134,6 +134,9 @@ func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	if err := f.draw(in, dropped != ""); err != nil {
 		return drawing.Counts{}, err
 	}
+	if stale := r.world.StaleBake(); stale != "" {
+		f.warn(stale)
+	}
 	r.world.Drawn()
 	f.counts.Report, f.counts.Geometry = r.reports.submitted(), f.Settings.Geometry
 	f.counts.AwaitingShaders += waiting

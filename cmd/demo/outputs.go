@@ -15,7 +15,7 @@ import (
 // own flags. A command calls it before it loads the scene, to fail early, and again with the scene's files.
 func (f *rendererFlags) checkOutputs(outputs []outputfile.Output, inputs ...string) error {
 	trace := outputfile.Output{Path: f.tracePath, Kind: outputfile.Trace}
-	return outputfile.Check(append(slices.Clip(outputs), trace), append(slices.Clip(inputs), f.settingsFile, f.lut))
+	return outputfile.Check(append(slices.Clip(outputs), trace), append(slices.Clip(inputs), f.settings.File, f.lut))
 }
 
 // captures returns the outputs for the names of pictures and videos.

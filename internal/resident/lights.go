@@ -47,13 +47,13 @@ func (w *World) followExposure(exposure float32) {
 
 func (w *World) updateLight(id scene.NodeID) {
 	n, source := &w.nodes[id.Index()], w.source.Light(id)
+	channel, channelRange := w.followBakedLight(id, source)
 	source.Intensity *= w.strengths.lights // Before a range is derived from it.
 	if w.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
-	channel := w.shadowChannel(id, &source, w.source.World(id))
 	light, shines := w.placeLight(source, w.source.World(id))
-	light.node, light.Channel = id.Index(), channel
+	light.node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
 	switch {
 	case shines && n.light == 0:
 		w.Lights = append(w.Lights, light)
@@ -69,7 +69,11 @@ func (w *World) updateLight(id scene.NodeID) {
 }
 
 func (w *World) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
-	p, sound := punctual.Place(source, toWorld, w.lampExposure)
+	p, sound := punctual.Place(source, toWorld)
+	if !(source.Range > 0) && w.lampExposure > 1 {
+		source.Range = p.Range * float32(math.Sqrt(float64(w.lampExposure)))
+		p, sound = punctual.Place(source, toWorld)
+	}
 	return Light{
 		Light: spirv.Light{Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone},
 		Kind:  source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,

@@ -64,7 +64,9 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err 
 	if s.Environment.Panorama != w.shown.Panorama {
 		w.Probes.forget()
 	}
-	return cmp.Or(w.commit(by.Eye), w.syncDecals(), w.syncEnvironment(s.Environment))
+	err = cmp.Or(w.commit(by.Eye), w.syncDecals(), w.syncEnvironment(s.Environment))
+	w.fitBake()
+	return err
 }
 
 func (w *World) followChanges(with *settings.Settings) error {
@@ -158,7 +160,7 @@ func (w *World) update(s *share, id scene.NodeID) error {
 	w.touched[id.Index()] = w.Tick
 	n, _ := w.source.Node(id) // A removed node has neither mesh nor light.
 	known := &w.nodes[id.Index()]
-	if n.Light.Kind != scene.NoLight || known.light != 0 {
+	if n.Light.Kind != scene.NoLight || known.fixture {
 		w.updateLight(id)
 	}
 	if known.decal || n.Decal != nil {
