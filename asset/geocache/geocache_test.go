@@ -206,7 +206,7 @@ func painted() *scene.Scene {
 	n, m := box(1), scene.NewMaterial()
 	m.Name, m.Roughness, m.Hair = "brick", 0.25, scene.NewHair()
 	m.NormalMap = scene.Map{Image: &image.NRGBA{Pix: []byte{1, 2, 3, 4}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}, UVSet: 1, Sampler: scene.Sampler{WrapV: scene.Clamp}}
-	m.Hair.ShiftMap.Image = m.NormalMap.Image
+	m.Hair.Primary, m.Hair.ShiftMap.Image = 0.5, m.NormalMap.Image
 	p := &n.Mesh.Primitives[0]
 	p.Material, p.UV[1], p.Colors = m, p.UV[0], slices.Repeat([]mgl32.Vec4{{0.5, 0.25, 1, 1}}, len(p.Positions))
 	p.GenerateTangents(0)

@@ -30,12 +30,13 @@ type Light struct {
 func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[2]) }
 
 // followExposure lengthens the lamps that have no range as the exposure rises, in steps that double
-// them, and shortens them again late. A new range redraws a lamp's shadows.
-func (w *World) followExposure(exposure float32) {
-	if exposure = max(exposure, 1); exposure <= w.lampExposure && exposure > w.lampExposure/16 {
+// them. A new range redraws a lamp's shadows, so under automatic exposure they shorten a step late.
+func (w *World) followExposure(exposure float32, automatic bool) {
+	step := float32(math.Pow(4, math.Ceil(math.Log2(float64(max(exposure, 1)))/2)))
+	if step == w.lampExposure || automatic && step == w.lampExposure/4 {
 		return
 	}
-	w.lampExposure = float32(math.Pow(4, math.Ceil(math.Log2(float64(exposure))/2)))
+	w.lampExposure = step
 	for i := len(w.Lights) - 1; i >= 0; i-- {
 		id := w.nodes[w.Lights[i].node].id
 		if l := w.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {

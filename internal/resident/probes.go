@@ -54,7 +54,10 @@ func (w *World) SyncProbes(capture func(from mgl32.Vec3) (*hdr.Image, error)) er
 		box := w.source.World(id)
 		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
 		if p.pictures[id] == nil {
+			exposure := w.lampExposure // A picture may be shown at any exposure.
+			w.followExposure(spirv.MaxAutoExposure, false)
 			panorama, err := capture(center)
+			w.followExposure(exposure, false)
 			if err != nil {
 				return err
 			}

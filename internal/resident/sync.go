@@ -54,7 +54,7 @@ func (w *World) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err 
 		ahead.release()
 	}
 	w.keepUnsentMoves()
-	w.followExposure(by.Exposure)
+	w.followExposure(by.Exposure, with.AutoExposure)
 	if err := w.followChanges(with); err != nil {
 		return err
 	}
