@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
 	{"sequence", "video", "internal/meshmap", "internal/punctual", "internal/daylight", "internal/lightflags"},
 	{"scene", "settings", "internal/ibl", "internal/mip", "internal/bvh", "internal/atlas", "internal/bc7", "internal/cluster", "internal/look"},
+	{"internal/rendertest"},
 	{"gbuffer", "scaling", "hdr", "fx", "fx/fluid"},
 	{"fx/kernel", "internal/wind", "internal/baked", "internal/bakedlight"},
 	{"internal/surface"},

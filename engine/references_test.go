@@ -1,0 +1,60 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/builtin"
+	"github.com/keel/keel/internal/rendertest"
+	"github.com/keel/keel/scene"
+)
+
+var references = []struct {
+	name, scene, camera string
+	seconds             float64
+	changes             string
+}{
+	{"courtyard", "showcase", "courtyard", 0, ""},
+	{"arcade", "showcase", "arcade", 0, ""},
+	{"table", "showcase", "table", 0, ""},
+	{"sunward", "showcase", "sunward", 0, ""},
+	{"guard", "showcase", "guard", 1, ""},
+	{"narrow", "showcase", "rooftops", 0, "scale=0.5"},
+	{"storm", "showcase:100", "courtyard", 2, ""},
+	{"hair", "hair", "portrait", 0, ""},
+	{"fluids", "fluids", "cave", 2, ""},
+	{"baked", "room", "door", 0, ""},
+	{"city", "city:2000:20", "skyline", 1, ""},
+	{"everything", "", "", 0, ""},
+}
+
+// referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on
+// edges, and a bin of the exposure's histogram.
+var referenceLimit = rendertest.Difference{RMS: 3, Largest: 200}
+
+func TestTheReferenceImages(t *testing.T) {
+	worlds := map[string]*scene.Scene{}
+	for _, r := range references {
+		if worlds[r.scene] == nil && r.scene != "" {
+			var err error
+			worlds[r.scene], err = builtin.Load(r.scene)
+			rendertest.Check(t, err)
+		}
+		for _, geometry := range []string{"compute", "raster"} {
+			t.Run(r.name+"/"+geometry, func(t *testing.T) {
+				world, camera := worlds[r.scene], scene.Camera{}
+				if world != nil {
+					world.SetTime(r.seconds)
+					for _, c := range world.Cameras() {
+						if c.Name == r.camera {
+							camera = c
+						}
+					}
+				}
+				got := engine.DrawReference(t, world, camera, strings.TrimSpace("geometry="+geometry+" "+r.changes))
+				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, referenceLimit)
+			})
+		}
+	}
+}
