@@ -52,7 +52,8 @@ func (f *frame) prepareLights() {
 		}
 	}
 	suns := len(list.sources)
-	for _, lights := range [...][]resident.Light{f.world.Lights, f.world.Sparks} {
+	lamps := [...][]resident.Light{f.world.Lights, f.world.Sparks}
+	for _, lights := range lamps[:1+flag(f.Settings.Particles)] { // A probe's picture has no particles.
 		for i := range lights {
 			if l := &lights[i]; l.Kind != scene.Directional && f.eye.frustum.touchesSphere(l.Center, l.Radius) {
 				list.sources = append(list.sources, l)
