@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/apitest"
+	"github.com/keel/keel/internal/test/apitest"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/shaders"
 )

@@ -207,4 +207,4 @@ else
 	((failed == 0)) || exit 1
 fi
 say "again, checking every pointer that crosses into C"
-GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/vk ./internal/gpu ./internal/graph "$@"
+GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/gpu/internal/vk ./internal/gpu ./internal/gpu/graph "$@"

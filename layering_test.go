@@ -16,58 +16,34 @@ import (
 
 const module = "github.com/keel/keel/"
 
-// layers are Keel's packages, top to bottom. Each imports only from the rows below its own.
-// A name that ends in /... stands for a folder and all that is in it.
-var layers = [][]string{
-	{"benchmarks/peers", "benchmarks/soak", "cmd/demo", "cmd/cook", "cmd/keelglsl", "examples/...", "internal/gallery"},
-	{"internal/viewer"},
-	{"internal/viewer/..."},
-	{"benchmarks", "window", "internal/builtin"},
-	{"benchmarks/internal/...", "internal/builtin/..."},
-	{"internal/show"},
-	{"engine"},
+// tiers are Keel's folders, from the bottom up.
+var tiers = [][]string{
+	{"internal/base"},
+	{"hdr", "gbuffer", "scaling", "shaders", "internal/data"},
+	{"scene", "settings", "fx", "sequence", "significance", "shape", "video", "internal/scenekit"},
+	{"asset", "internal/gpu"},
+	{"internal/render"},
 	{"passes"},
-	{"internal/drawing"},
-	{"internal/custom"},
-	{"internal/resident", "significance", "shape"},
-	{"asset/gltf", "asset/stage", "asset/cook", "asset/stream", "asset/dialog", "asset/shader", "asset/layered", "asset/lighting", "asset/geocache", "asset/internal/...", "internal/shapes", "internal/capsule"},
-	{"internal/graph", "internal/hud", "internal/picture", "internal/flight", "internal/video", "internal/comparison"},
-	{"sequence", "video", "internal/meshmap", "internal/punctual", "internal/daylight", "internal/lightflags"},
-	{"scene", "settings", "internal/ibl", "internal/mip", "internal/bvh", "internal/atlas", "internal/bc7", "internal/cluster", "internal/look"},
-	{"internal/rendertest"},
-	{"gbuffer", "scaling", "hdr", "fx", "fx/fluid"},
-	{"fx/kernel", "internal/wind", "internal/baked", "internal/bakedlight"},
-	{"internal/surface"},
-	{"shaders", "internal/spirv", "internal/spirv/gen"},
-	{"internal/gpu"},
-	{"internal/vk", "internal/vk/gen"},
-	{"internal/apitest", "internal/outputfile"},
-	{"internal/atomicfile", "internal/assettest", "internal/browsertest", "internal/nearest", "internal/tomlfile", "internal/wav", "internal/meshopt", "internal/exr", "internal/parallel", "internal/progress", "internal/settingcost", "internal/trace"},
-	{"internal/inputfile"},
-	{"internal/limits", "internal/precise"},
+	{"engine"},
+	{"internal/app", "window", "benchmarks", "cmd", "examples", "tools"},
+	{"internal/test"}, // So only tests import it.
 }
 
-// sideways are the imports that are allowed within a row.
-var sideways = [][2]string{
-	{"asset/...", "asset/..."},
-	{"benchmarks/internal/...", "benchmarks/internal/..."},
-	{"internal/builtin/...", "internal/builtin/..."},
-	{"gbuffer", "hdr"},
+// under reports whether a package is one of some folders, or in one.
+func under(pkg string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
 }
 
-var withoutCgo = []string{"asset/...", "scene", "sequence", "video", "significance", "shape", "settings", "gbuffer", "scaling", "hdr", "fx/...", "shaders", "cmd/keelglsl"}
-
-func matches(pattern, name string) bool {
-	folder, isTree := strings.CutSuffix(pattern, "/...")
-	return name == folder || isTree && strings.HasPrefix(name, folder+"/")
+func tierOf(pkg string) int {
+	return slices.IndexFunc(tiers, func(folders []string) bool { return under(pkg, folders...) })
 }
 
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-func row(name string) int {
-	return slices.IndexFunc(layers, func(row []string) bool { return matchesAny(row, name) })
+// featureOf returns the feature of the frame that a package is, or "".
+func featureOf(pkg string) string {
+	if name, ok := strings.CutPrefix(pkg, "passes/internal/"); ok {
+		return name
+	}
+	return ""
 }
 
 func isInternal(name string) bool { return slices.Contains(strings.Split(name, "/"), "internal") }
@@ -104,23 +80,23 @@ func eachFile(t *testing.T, visit func(path, pkg string, imports []string)) {
 
 func TestPackagesImportOnlyFromBelow(t *testing.T) {
 	eachFile(t, func(path, pkg string, imports []string) {
-		if slices.Contains(imports, "internal/vk") && pkg != "internal/gpu" {
-			t.Errorf("%s imports internal/vk, which only internal/gpu may", path)
-		}
 		if strings.HasSuffix(path, "_test.go") {
 			return
 		}
-		if row(pkg) < 0 {
-			t.Errorf("%s: package %s has no row in layering_test.go", path, pkg)
-			return
+		if tierOf(pkg) < 0 {
+			t.Errorf("%s is in no tier", path)
 		}
 		for _, name := range imports {
-			allowed := slices.ContainsFunc(sideways, func(pair [2]string) bool { return matches(pair[0], pkg) && matches(pair[1], name) })
-			if row(name) <= row(pkg) && !allowed {
-				t.Errorf("%s imports %s, which is not below it", path, name)
-			}
-			if matches("examples/...", pkg) && isInternal(name) {
-				t.Errorf("%s imports %s, which a user could not", path, name)
+			for why, broken := range map[string]bool{
+				"is in a higher tier":              tierOf(name) > tierOf(pkg),
+				"is neither base nor its own":      under(pkg, "internal/gpu") && !under(name, "internal/gpu", "internal/base"),
+				"reads files, and it only draws":   under(pkg, "internal/render", "passes") && under(name, "asset"),
+				"is another feature":               featureOf(pkg) != "" && featureOf(name) != "",
+				"is not for a program of a user's": under(pkg, "examples") && isInternal(name),
+			} {
+				if broken {
+					t.Errorf("%s imports %s, which %s", path, name, why)
+				}
 			}
 		}
 	})
@@ -162,7 +138,7 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 		t.Error("engine's need of cgo went unnoticed")
 	}
 	for path, p := range packages {
-		if name, ok := strings.CutPrefix(path, module); ok && matchesAny(withoutCgo, name) && needsCgo(p) {
+		if name, ok := strings.CutPrefix(path, module); ok && (tierOf(name) >= 0 && tierOf(name) <= 2 || under(name, "asset", "cmd/keelglsl")) && needsCgo(p) {
 			t.Errorf("%s needs cgo", name)
 		}
 	}

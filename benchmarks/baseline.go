@@ -6,7 +6,7 @@ import (
 
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 	"github.com/keel/keel/settings"
 )
 
@@ -42,7 +42,7 @@ func LoadBaseline(path string) (*Baseline, error) {
 	}, nil
 }
 
-func (b *Baseline) loads() (loads []flight.Load) {
+func (b *Baseline) loads() (loads []workload.Load) {
 	for _, shot := range b.report.Workload.Shots {
 		loads = append(loads, shot.Load)
 	}

@@ -6,10 +6,10 @@ import (
 	"errors"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/precise"
-	"github.com/keel/keel/internal/progress"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/workload"
+	"github.com/keel/keel/internal/base/clock"
+	"github.com/keel/keel/internal/base/progress"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -27,8 +27,8 @@ type player struct {
 	config   engine.Config
 	renderer *engine.Renderer
 	world    *scene.Scene
-	director *show.Director
-	flight   *flight.Flight         // Nil if a sequence is played.
+	director *playback.Director
+	flight   *workload.Flight       // Nil if a sequence is played.
 	storm    func(strength float32) // Nil without a flight, or weather.
 	frames   int
 	script   script
@@ -41,7 +41,7 @@ type player struct {
 }
 
 // newPlayer takes nil loads to mean those that suit the device.
-func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int, loads []flight.Load) (*player, error) {
+func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int, loads []workload.Load) (*player, error) {
 	if world == nil {
 		return nil, errors.New("the scene is nil")
 	}
@@ -56,15 +56,15 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		setup.Sequence = nil
 	}
 	var err error
-	if p.director, err = show.NewDirector(&show.Show{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
+	if p.director, err = playback.NewDirector(&playback.Show{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
 		return nil, err
 	}
 	p.base, p.keyed = p.config.Settings, p.config.Settings
 	if p.renderer, err = engine.New(p.config); err != nil {
 		return nil, err
 	}
-	p.fail(show.AwaitShaders(p.renderer, world))
-	load := flight.Load{Calm: 16, Peak: 256, Reach: flight.DefaultReach}
+	p.fail(playback.AwaitShaders(p.renderer, world))
+	load := workload.Load{Calm: 16, Peak: 256, Reach: workload.DefaultReach}
 	if !p.onCPU() {
 		load.Calm, load.Peak = 64, 2048
 		if unsized {
@@ -72,10 +72,10 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		}
 	}
 	if loads == nil {
-		loads = []flight.Load{load}
+		loads = []workload.Load{load}
 	}
 	if setup.Sequence == nil {
-		p.flight, p.storm = flight.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
+		p.flight, p.storm = workload.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
 	}
 	p.setLength(frames)
 	return p, nil
@@ -131,7 +131,7 @@ func (p *player) reopen() {
 	renderer, err := engine.New(p.config)
 	p.renderer = cmp.Or(renderer, p.renderer)
 	if p.fail(err); p.ok() {
-		p.fail(show.AwaitShaders(renderer, p.director.World))
+		p.fail(playback.AwaitShaders(renderer, p.director.World))
 	}
 }
 
@@ -147,15 +147,15 @@ func (p *player) fixScale(scale float32) {
 }
 
 // draw submits a moment, and returns the figures of an earlier frame, as Render does.
-func (p *player) draw(m flight.Moment) engine.Stats {
+func (p *player) draw(m workload.Moment) engine.Stats {
 	if !p.ok() {
 		return engine.Stats{}
 	}
-	start := precise.Now()
+	start := clock.Now()
 	if p.storm != nil {
 		p.storm(m.Weather())
 	}
-	f := p.director.Cue(show.FrameTime(m.Frame, frameRate))
+	f := p.director.Cue(playback.FrameTime(m.Frame, frameRate))
 	if p.flight != nil {
 		f.Camera = p.flight.Stage(m)
 	} else {
@@ -165,7 +165,7 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	s := p.director.Settings(p.base)
 	p.director.Renderer = p.renderer
 	p.director.Focus(f.Camera, p.aspect(), &s)
-	p.updateMS = precise.Since(start).Seconds() * 1000
+	p.updateMS = clock.Since(start).Seconds() * 1000
 
 	p.follow(s)
 	if m.Announced {
@@ -174,7 +174,7 @@ func (p *player) draw(m flight.Moment) engine.Stats {
 	if f.Load != 1 {
 		p.renderer.ExpectLoad(f.Load)
 	}
-	stats, err := p.renderer.Render(p.world, f.Camera, flight.Step)
+	stats, err := p.renderer.Render(p.world, f.Camera, workload.Step)
 	if p.fail(err); len(p.late) > 0 {
 		if stats.Frame != 0 {
 			p.late = append(p.late, stats.Clone())

@@ -10,7 +10,7 @@ import (
 
 	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // record warms up, draws every frame of the flight, and fills in what it measured. If it is
@@ -64,7 +64,7 @@ func (p *player) warmUp(t *tally) {
 	}
 	settleRuntime()
 	for i := range min(max(p.frames/20, 3), 30) {
-		t.warm(p.draw(flight.Moment{Cut: i == 0}))
+		t.warm(p.draw(workload.Moment{Cut: i == 0}))
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"sort"
 	"time"
 
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/workload"
 	"github.com/keel/keel/sequence"
 )
 
@@ -20,7 +20,7 @@ type script interface {
 	Name(shot int) string
 	Span(shot int) (first, frames int)
 	Peak(shot int) int
-	At(frame int) flight.Moment
+	At(frame int) workload.Moment
 }
 
 // A reel is the script of a sequence, which loops. It has no spikes.
@@ -40,13 +40,13 @@ func newReel(s *sequence.Sequence, frames int) *reel {
 
 // framesIn returns how many frames begin before a time.
 func framesIn(length time.Duration) int {
-	most := int(length/flight.Step) + 2
-	return sort.Search(most, func(frame int) bool { return show.FrameTime(frame, frameRate) >= length })
+	most := int(length/workload.Step) + 2
+	return sort.Search(most, func(frame int) bool { return playback.FrameTime(frame, frameRate) >= length })
 }
 
 // Shots counts those that the run reaches.
 func (r *reel) Shots() int {
-	last := show.FrameTime(r.frames-1, frameRate)
+	last := playback.FrameTime(r.frames-1, frameRate)
 	return sort.Search(len(r.sequence.Shots), func(shot int) bool { return r.starts[shot] > last })
 }
 
@@ -64,15 +64,15 @@ func (r *reel) Peak(shot int) int {
 	return first + frames/2
 }
 
-func (r *reel) At(frame int) flight.Moment {
+func (r *reel) At(frame int) workload.Moment {
 	shot, cut := r.locate(frame)
 	_, before := r.locate(max(frame-1, 0))
-	return flight.Moment{Frame: frame, Shot: shot, Cut: cut != before && !r.sequence.NoCameraCuts, Jump: cut != before && r.sequence.NoCameraCuts}
+	return workload.Moment{Frame: frame, Shot: shot, Cut: cut != before && !r.sequence.NoCameraCuts, Jump: cut != before && r.sequence.NoCameraCuts}
 }
 
 // locate returns a frame's shot, and the time of the last cut up to it.
 func (r *reel) locate(frame int) (shot int, cut time.Duration) {
-	at := show.FrameTime(frame, frameRate)
+	at := playback.FrameTime(frame, frameRate)
 	within := at % r.starts[len(r.starts)-1]
 	shot = sort.Search(len(r.sequence.Shots), func(shot int) bool { return r.starts[shot+1] > within })
 	opener := shot

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // released holds what demo bench wrote at commit 3c4a07a. Never write it again.

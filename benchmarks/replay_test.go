@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scaling"
 )
 

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/report"
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/app/workload"
+	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -74,7 +74,7 @@ func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o O
 }
 
 func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Report, err error) {
-	var loads []flight.Load
+	var loads []workload.Load
 	if o.Baseline != nil && !o.Stress {
 		loads = o.Baseline.loads()
 	}
@@ -175,7 +175,7 @@ func (p *player) workload(o Options) report.Workload {
 		Settings: settingsAsText(p.config.Settings),
 	}
 	for shot := range p.script.Shots() {
-		load := flight.Load{Reach: flight.DefaultReach}
+		load := workload.Load{Reach: workload.DefaultReach}
 		if p.flight != nil {
 			load = p.flight.Loads[shot]
 		}

@@ -19,15 +19,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/settingcost"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/app/settingcost"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
 func smallScene() *scene.Scene {
 	world := &scene.Scene{Name: "ball"}
-	world.Add(scene.Node{Mesh: shapes.Mesh(nil, shapes.Sphere(1, 8), shapes.Floor(6))})
+	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Sphere(1, 8), meshgen.Floor(6))})
 	world.Add(scene.Sun(mgl32.Vec3{1, -2, -1}, 5))
 	return world
 }

@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/keel/keel/benchmarks/internal/report"
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/benchmarks/internal/report"
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // The aims of calibration, as shares of the budget.
@@ -85,21 +85,21 @@ func (c *calibration) unlitMS(shot int, aimMS float64) float64 {
 	const tries = 5
 	ms := math.Inf(1)
 	for try := 0; try < tries && ms > aimMS; try++ {
-		ms = min(ms, c.shotMS(shot, 0, flight.DefaultReach))
+		ms = min(ms, c.shotMS(shot, 0, workload.DefaultReach))
 	}
 	return ms
 }
 
-func (c *calibration) pickLoad(shot int, name string) flight.Load {
-	load := flight.Load{Reach: flight.DefaultReach}
+func (c *calibration) pickLoad(shot int, name string) workload.Load {
+	load := workload.Load{Reach: workload.DefaultReach}
 	atPeak := func(scale float32) func(int) float64 {
 		return func(lights int) float64 { return c.peakMS(shot, lights, load.Reach, scale) }
 	}
 	var calmMS, peakMS float64
 	for {
 		// On a fast device, all the lights there are may not be enough until they reach further.
-		load.Peak, peakMS = c.lightsFor(peakShare, 0, flight.MostLights, atPeak(1))
-		if load.Peak < flight.MostLights || peakMS > (peakShare-closeEnough)*c.budgetMS || load.Reach > mostReach {
+		load.Peak, peakMS = c.lightsFor(peakShare, 0, workload.MostLights, atPeak(1))
+		if load.Peak < workload.MostLights || peakMS > (peakShare-closeEnough)*c.budgetMS || load.Reach > mostReach {
 			break
 		}
 		load.Reach *= 1.5
@@ -155,7 +155,7 @@ func (p *player) peakMS(shot, lights int, reach, scale float32) float64 {
 func (p *player) litMS(shot, lights int, reach, scale float32, places ...int) float64 {
 	const frames = 4
 	p.fixScale(scale)
-	p.flight.Loads[shot] = flight.Load{Calm: lights, Peak: lights, Reach: reach}
+	p.flight.Loads[shot] = workload.Load{Calm: lights, Peak: lights, Reach: reach}
 	first, length := p.flight.Span(shot)
 	var medians []float64
 	for _, place := range places {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // modelDevice takes a time that follows from a formula, in milliseconds for each megapixel.
@@ -35,7 +35,7 @@ func (d *modelDevice) shotMS(shot, lights int, reach float32) float64 {
 
 func (d *modelDevice) peakMS(shot, lights int, reach, scale float32) float64 {
 	const shadowsMS = 2
-	coverage := float64(reach*reach) / (flight.DefaultReach * flight.DefaultReach)
+	coverage := float64(reach*reach) / (workload.DefaultReach * workload.DefaultReach)
 	scaled := d.rasterMS*[...]float64{0.6, 1, 0.8}[shot] + d.lightMS*coverage*math.Pow(float64(lights), 0.9)
 	return shadowsMS + float64(d.size[0]*d.size[1])/1e6*(d.outputMS+float64(scale)*scaled)
 }

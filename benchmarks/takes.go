@@ -2,12 +2,12 @@ package benchmarks
 
 import (
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // A take is a few frames in a row, from anywhere in a flight. A moving camera is what makes
 // shadow maps go stale, so a cost is never measured on a still.
-type take []flight.Moment
+type take []workload.Moment
 
 func (p *player) take(first, frames int) take {
 	t := make(take, frames)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // A traceFrame is one frame's GPU load, apart from the scale that it was drawn at.

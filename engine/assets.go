@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -26,7 +26,7 @@ type PreloadOptions struct {
 
 // Preloaded keeps a scene's meshes and images on the device.
 type Preloaded struct {
-	hold           *resident.Hold
+	hold           *gpuscene.References
 	releaseShaders func()
 	released       sync.Once
 }
@@ -59,7 +59,7 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 		r.changing.Unlock()
 		return nil, errClosed
 	}
-	with, passes, device := r.config.Settings, r.passes, r.device.Aside()
+	with, passes, device := r.config.Settings, r.passes, r.device.Background()
 	r.preparing.Add(1)
 	defer r.preparing.Done()
 	r.changing.Unlock()
@@ -68,8 +68,8 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 	defer cancel()
 	defer context.AfterFunc(r.open, cancel)()
 	defer r.trace.background.Since("Preload", time.Now())
-	hold, err := passes.World().Library().Preload(ctx, device, world, resident.Preloading{
-		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, resident.DefaultBytesPerFrame), Progress: options.Progress,
+	hold, err := passes.World().Assets().Preload(ctx, device, world, gpuscene.Preloading{
+		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, gpuscene.DefaultBytesPerFrame), Progress: options.Progress,
 	})
 	loaded := &Preloaded{hold: hold}
 	if err == nil {
@@ -102,7 +102,7 @@ func (r *Renderer) UpdateMesh(m *scene.Mesh) error {
 			return fmt.Errorf("mesh %q: primitive %d: %w", m.Name, i, err)
 		}
 	}
-	r.passes.World().Library().EditMesh(m)
+	r.passes.World().Assets().EditMesh(m)
 	return nil
 }
 
@@ -115,7 +115,7 @@ func (r *Renderer) UpdateMaterial(m *scene.Material) error {
 	if m == nil {
 		return errors.New("the material is nil")
 	}
-	r.passes.World().Library().EditMaterial(m)
+	r.passes.World().Assets().EditMaterial(m)
 	return nil
 }
 
@@ -129,7 +129,7 @@ func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 	if m == nil {
 		return errors.New("the image is nil")
 	}
-	return r.passes.World().Library().EditImage(m, part)
+	return r.passes.World().Assets().EditImage(m, part)
 }
 
 // DrawInto copies the last frame's SDR output into the device's textures of an image, as for a
@@ -147,5 +147,5 @@ func (r *Renderer) DrawInto(m *image.NRGBA) error {
 	case m.Rect.Size() != r.bounds().Size():
 		return fmt.Errorf("the image is %dx%d, and the output is %dx%d", m.Rect.Dx(), m.Rect.Dy(), r.config.Width, r.config.Height)
 	}
-	return cmp.Or(r.passes.World().Paint(m, from), r.device.Complaints())
+	return cmp.Or(r.passes.World().Paint(m, from), r.device.ValidationErrors())
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -33,10 +33,10 @@ func screenOf(m *image.NRGBA) *scene.Material {
 func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 	m := matte(vec3{random.Float32(), random.Float32(), random.Float32()})
 	m.BaseColorMap.Image, m.AlphaMode = holes(), scene.AlphaMode(random.IntN(3))
-	n := scene.Node{Mesh: shapes.Mesh(m, shapes.Sphere(0.3, 3+random.IntN(4)))}
+	n := scene.Node{Mesh: meshgen.Mesh(m, meshgen.Sphere(0.3, 3+random.IntN(4)))}
 	switch random.IntN(6) {
 	case 0:
-		n = skinned(shapes.Box(0.4*random.Float32(), 1, 0.3), joint)
+		n = skinned(meshgen.Box(0.4*random.Float32(), 1, 0.3), joint)
 		n.Shadows = scene.CapsuleShadow
 	case 1:
 		n = lamp(vec3{}, 1)
@@ -119,7 +119,7 @@ func TestMemoryIsFreedWithItsLastUser(t *testing.T) {
 	s := shot{world: uniform(1), camera: fromFront, frames: 4}
 	bytes := func() int { return int(s.play(t).DeviceBytes) }
 	empty, model := bytes(), &scene.Scene{}
-	place(model, screenOf(checkerboard(1024, 8)), shapes.Sphere(1, 200), 0, 0, 0)
+	place(model, screenOf(checkerboard(1024, 8)), meshgen.Sphere(1, 200), 0, 0, 0)
 	held := must(shared.Preload(t.Context(), model, PreloadOptions{BytesPerFrame: 1 << 30}))
 	loaded := bytes()
 	id := s.world.Insert(model, scene.Node{})
@@ -140,7 +140,7 @@ func TestMemoryIsFreedWithItsLastUser(t *testing.T) {
 func TestPreloadingKeepsToItsBudgetBesideFrames(t *testing.T) {
 	model := &scene.Scene{}
 	for i := range 8 {
-		place(model, screenOf(checkerboard(256, 4+i)), shapes.Sphere(0.4, 40), float32(i)-3.5, 0, 0)
+		place(model, screenOf(checkerboard(256, 4+i)), meshgen.Sphere(0.4, 40), float32(i)-3.5, 0, 0)
 	}
 	s := yard()
 	still := s.draw(t)
@@ -197,7 +197,7 @@ func TestEditsInPlaceGiveThePictureOfANewScene(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		s, m := yard().using(plain(geometry)), matte(grey(1))
 		m.BaseColorMap.Image, m.NormalMap.Image = holes(), bumps()
-		mesh := shapes.Mesh(m, shapes.Sphere(0.5, 24))
+		mesh := meshgen.Mesh(m, meshgen.Sphere(0.5, 24))
 		s.world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Translate3D(0, 0.8, 2)})
 		s.world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Translate3D(-1.5, 0.8, 1), Shadows: scene.InsetShadow})
 		paint := func(picture *image.NRGBA, with color.NRGBA) error {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -18,14 +18,14 @@ import (
 func porch(t *testing.T, sky scene.Environment, candela float32) (shot, scene.NodeID) {
 	world, roof := &scene.Scene{Environment: sky}, matte(grey(0.8))
 	roof.DoubleSided = true
-	place(world, matte(grey(0.8)), shapes.Floor(4), 0, 0, 0)
-	place(world, roof, shapes.Floor(4), 0, 1.5, 0)
+	place(world, matte(grey(0.8)), meshgen.Floor(4), 0, 0, 0)
+	place(world, roof, meshgen.Floor(4), 0, 1.5, 0)
 	lamp := world.Add(scene.Node{
 		Name: "lamp", Transform: mgl32.Translate3D(0, 0.5, 0).Mul4(mgl32.HomogRotate3DX(1.5708)),
 		Light: scene.Light{Kind: scene.Spot, Intensity: candela, Range: 20, InnerAngle: 50, OuterAngle: 60},
 	})
 	bakeLight(t, world)
-	place(world, matte(grey(0.8)), shapes.Sphere(0.3, 8), porchBall[0], 0.3, 0)
+	place(world, matte(grey(0.8)), meshgen.Sphere(0.3, 8), porchBall[0], 0.3, 0)
 	return shot{world: world, camera: scene.Camera{Eye: vec3{0, 1.2, 0}, OrthoHeight: 4.5}, settings: forBakes()}, lamp
 }
 
@@ -164,7 +164,7 @@ func TestAFlickeringLampDoesNotSwitchTheBakeBackAndForth(t *testing.T) {
 
 func TestABakeDoesNotShortenALampWithNoRange(t *testing.T) {
 	world := &scene.Scene{}
-	place(world, matte(grey(1)), shapes.Floor(4), 0, 0, 0)
+	place(world, matte(grey(1)), meshgen.Floor(4), 0, 0, 0)
 	lamp := world.Add(scene.Node{Transform: mgl32.Translate3D(0, 1, 0), Light: scene.Light{Kind: scene.Point, Intensity: 0.001}})
 	bakeLight(t, world)
 	setLight(world, lamp, grey(1), 3.1416)
@@ -175,7 +175,7 @@ func TestABakeDoesNotShortenALampWithNoRange(t *testing.T) {
 func TestAnInsertedModelIsLitLive(t *testing.T) {
 	model := func() *scene.Scene {
 		world := uniform(9)
-		place(world, matte(grey(0.5)), shapes.Floor(1), 0, 0, 0)
+		place(world, matte(grey(0.5)), meshgen.Floor(1), 0, 0, 0)
 		world.Add(scene.Node{Transform: mgl32.Translate3D(0, 1, 0), Light: scene.Light{Kind: scene.Point, Intensity: 3.1416, Range: 50}})
 		return world
 	}

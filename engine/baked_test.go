@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/lighting"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -34,16 +34,16 @@ func forBakes(changes ...string) settings.Settings {
 func cellar() shot {
 	world, walls := uniform(50), matte(grey(0.5))
 	walls.Emissive, walls.DoubleSided = grey(1), true
-	place(world, walls, shapes.Box(3, 3, 3), 0, 1.5, 0)
+	place(world, walls, meshgen.Box(3, 3, 3), 0, 1.5, 0)
 	return shot{world: world, camera: scene.Camera{Eye: vec3{0, 2.5, 0}, OrthoHeight: 4.5}, settings: forBakes()}
 }
 
 func TestALightmapLightsBothRasterisersAlike(t *testing.T) {
 	world := &scene.Scene{}
-	place(world, matte(vec3{1, 0.5, 0.25}), shapes.Floor(3), 0, 0, 0)
-	place(world, glowing(grey(2)), shapes.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), -0.5, 1, -0.5)
-	place(world, glowing(vec3{0, 0, 3}), shapes.Floor(1), 2.8, 0, 0)
-	place(world, matte(grey(1)), shapes.Sphere(0.7, 24), -2.5, 0, 0)
+	place(world, matte(vec3{1, 0.5, 0.25}), meshgen.Floor(3), 0, 0, 0)
+	place(world, glowing(grey(2)), meshgen.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), -0.5, 1, -0.5)
+	place(world, glowing(vec3{0, 0, 3}), meshgen.Floor(1), 2.8, 0, 0)
+	place(world, matte(grey(1)), meshgen.Sphere(0.7, 24), -2.5, 0, 0)
 	bakeLightWith(t, lighting.Options{Density: 10, Samples: 192, ProbeSpacing: 4}, world)
 	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0.9, 0}, OrthoHeight: 4.5}}
 	const underACorner = 0.13853 // The form factor to a square from as far away as it is wide.
@@ -76,7 +76,7 @@ func TestAnInsetShadowMergesWithABakedOne(t *testing.T) {
 	check(t, s.world.SetHidden(roof, true)) // So that no map has its shadow.
 	s.settings = forBakes("shadow-size=1024")
 	alone := s.draw(t)
-	s.world.Add(scene.Node{Mesh: shapes.Mesh(matte(vec3{}), shapes.Floor(1)), Transform: mgl32.Translate3D(-2, 2, 0.6), Shadows: scene.InsetShadow})
+	s.world.Add(scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), meshgen.Floor(1)), Transform: mgl32.Translate3D(-2, 2, 0.6), Shadows: scene.InsetShadow})
 	m := s.draw(t)
 	for name, z := range map[string]float32{"baked": -0.2, "baked and inset": 0.25, "baked edge and inset": 0.5, "inset": 0.9} {
 		near(t, "the shadow that is "+name, s.at(m, vec3{0, 0, z}), grey(0.245), 0.03)
@@ -100,12 +100,12 @@ func TestHairInBakedShadeIsDark(t *testing.T) {
 	world, walls := uniform(1), matte(grey(0.1))
 	world.Add(scene.Sun(vec3{0.2, -1, 0}, 3))
 	walls.DoubleSided = true
-	place(world, walls, shapes.Box(2.5, 2, 2.5), -1.5, 1, 0)
-	place(world, walls, shapes.Floor(2.5), 2, 0, 0)
+	place(world, walls, meshgen.Box(2.5, 2, 2.5), -1.5, 1, 0)
+	place(world, walls, meshgen.Floor(2.5), 2, 0, 0)
 	bakeLight(t, world)
 	inside, outside := vec3{-1.5, 1, 0}, vec3{2, 1, 0}
 	for _, p := range []vec3{inside, outside} {
-		place(world, hair(grey(0.5)), shapes.Floor(1), p[0], p[1], p[2])
+		place(world, hair(grey(0.5)), meshgen.Floor(1), p[0], p[1], p[2])
 	}
 	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 1.5, 0}, OrthoHeight: 4.5}}
 	unbaked := s.using(forBakes("baked-lighting=off")).draw(t)
@@ -122,8 +122,8 @@ func TestHairInBakedShadeIsDark(t *testing.T) {
 func TestWhatIsNotBakedFitsInWithWhatIs(t *testing.T) {
 	s := cellar()
 	bakeLight(t, s.world)
-	place(s.world, matte(vec3{1, 0.5, 0.25}), shapes.Sphere(0.3, 8), -1, 0.5, -1)
-	place(s.world, material(grey(1), 1, 0.5), shapes.Sphere(0.3, 8), 1, 0.5, -1)
+	place(s.world, matte(vec3{1, 0.5, 0.25}), meshgen.Sphere(0.3, 8), -1, 0.5, -1)
+	place(s.world, material(grey(1), 1, 0.5), meshgen.Sphere(0.3, 8), 1, 0.5, -1)
 	s.world.Add(scene.Node{Decal: matte(vec3{1, 0.5, 0}), Transform: onFloor(-0.8, 0.8)})
 	want := map[string][2]vec3{
 		"the floor": {{}, grey(2)}, "a matte ball": {{-1, 0, -1}, {2, 1, 0.5}}, "a metal ball": {{1, 0, -1}, grey(2)},
@@ -132,7 +132,7 @@ func TestWhatIsNotBakedFitsInWithWhatIs(t *testing.T) {
 	if effort(0, 1) == 1 { // Its shader takes lavapipe longer than all the rest.
 		veil := matte(vec3{1, 0, 0})
 		veil.AlphaMode, veil.BaseColor[3] = scene.AlphaBlend, 0.5
-		place(s.world, veil, shapes.Floor(0.6), 1, 0.5, 1)
+		place(s.world, veil, meshgen.Floor(0.6), 1, 0.5, 1)
 		want["a blended surface"] = [2]vec3{{1, 0, 1}, {2, 1, 1}}
 	}
 	m := s.draw(t)
@@ -144,7 +144,7 @@ func TestWhatIsNotBakedFitsInWithWhatIs(t *testing.T) {
 func TestAmbientOcclusionDimsBakedLightAndNotEmission(t *testing.T) {
 	s := cellar()
 	bakeLight(t, s.world)
-	place(s.world, matte(grey(1)), shapes.Box(1, 0.5, 1), 0, 0.25, 0)
+	place(s.world, matte(grey(1)), meshgen.Box(1, 0.5, 1), 0, 0.25, 0)
 	s.camera, s.settings = scene.Camera{Eye: vec3{0, 1.2, 1.4}, Target: vec3{0, 0, 0.5}, FieldOfView: 60}, forBakes("ssao=on")
 	foot := vec3{0, 0, 0.55}
 	got := s.at(s.draw(t), foot)
@@ -181,7 +181,7 @@ func TestABakedFrameAllocatesNothing(t *testing.T) {
 		}
 		s = s.preloaded(t)
 	}
-	ball := place(s.world, matte(grey(1)), shapes.Sphere(0.2, 4), 1, 1, 1)
+	ball := place(s.world, matte(grey(1)), meshgen.Sphere(0.2, 4), 1, 1, 1)
 	s.frames = 3
 	s.before = func(frame int, _ *shot) { _ = s.world.Move(ball, mgl32.Translate3D(1, 1+float32(frame)/8, 1)) }
 	near(t, "the floor", s.at(s.draw(t), vec3{}), grey(2), 0.05)

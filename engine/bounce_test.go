@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -29,10 +29,10 @@ func redWall() shot {
 	s := shot{world: uniform(0), camera: fromAbove}
 	red := matte(vec3{0.8, 0.1, 1})
 	red.BaseColorMap.Image = painted(4, func(int, int) color.NRGBA { return color.NRGBA{255, 255, 63, 255} })
-	place(s.world, matte(grey(0.5)), shapes.Floor(20), 0, 0, 0)
+	place(s.world, matte(grey(0.5)), meshgen.Floor(20), 0, 0, 0)
 	place(s.world, red, card(20, 20), 0, 0, -2)
 	place(s.world, matte(vec3{0, 0, 1}), card(20, 20), 0, 0, -2.1)
-	place(s.world, matte(vec3{0, 1, 0}), shapes.Quad(vec3{}, vec3{-9, 0, 0}, vec3{0, 9, 0}), 0, 0, -1.99)
+	place(s.world, matte(vec3{0, 1, 0}), meshgen.Quad(vec3{}, vec3{-9, 0, 0}, vec3{0, 9, 0}), 0, 0, -1.99)
 	return s
 }
 
@@ -77,7 +77,7 @@ func TestAFlashlightOnARedWallTintsTheFloor(t *testing.T) {
 // The beam sweeps over a post, whose edges cross the map's texels, and no history smooths the result.
 func TestBounceIsSteadyWhileTheFlashlightMoves(t *testing.T) {
 	s := redWall()
-	place(s.world, matte(grey(1)), shapes.Box(0.2, 8, 0.2), 0.3, 0, -1.2)
+	place(s.world, matte(grey(1)), meshgen.Box(0.2, 8, 0.2), 0.3, 0, -1.2)
 	id := s.world.Add(flashlight(torchAt, vec3{}, 1000))
 	var seen []float32
 	s.frames, s.after = 24, func(int) { seen = append(seen, s.at(must(shared.Linear()), vec3{-1, 0, 0})[0]) }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/keel/keel/asset/geocache"
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -22,7 +22,7 @@ func thrown(m *scene.Material) *scene.Scene {
 	sheet.Targets = []scene.MorphTarget{{Positions: slices.Clone(sheet.Positions), Normals: slices.Repeat([]vec3{{0.5, 0, 0}}, len(sheet.Positions))}}
 	world.Animations = []scene.Animation{{Tracks: []scene.Track{
 		{
-			Node: place(world, m, shapes.Box(1, 0.6, 0.4), 0, 0, 0), Translation: scene.Curve{Seconds: times, Values: []float32{-9, 1, 0, 1, 1, 0}},
+			Node: place(world, m, meshgen.Box(1, 0.6, 0.4), 0, 0, 0), Translation: scene.Curve{Seconds: times, Values: []float32{-9, 1, 0, 1, 1, 0}},
 			Rotation: scene.Curve{Seconds: times, Values: []float32{0, 0, 0, 1, 0.5, 0.5, 0.5, 0.5}},
 		},
 		{

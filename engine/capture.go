@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
 )
 
 // Capture is a frame on its way to the CPU. Its methods may be called from any goroutine, while
@@ -22,13 +22,13 @@ type Capture struct {
 
 	mutex  sync.Mutex
 	from   *captures
-	tray   *tray // Nil once closed.
+	memory *captureBuffers // Nil once closed.
 	bounds image.Rectangle
 	done   uint64
 }
 
-// tray is the memory that a capture arrives in.
-type tray struct {
+// captureBuffers is the memory that a capture arrives in.
+type captureBuffers struct {
 	device  *gpu.Device
 	buffers [spirv.EncodeLinear + 1]*gpu.Buffer // By encoding.
 }
@@ -37,7 +37,7 @@ type tray struct {
 type captures struct {
 	mutex sync.Mutex
 	open  []*Capture
-	spare []*tray
+	spare []*captureBuffers
 }
 
 var errCaptureClosed = errors.New("the capture, or its renderer, is closed")
@@ -45,8 +45,8 @@ var errCaptureClosed = errors.New("the capture, or its renderer, is closed")
 // Capture starts copying the last frame's outputs to the CPU, and returns without waiting for
 // the frame. Close the capture, so that the next can use its memory.
 func (r *Renderer) Capture() (*Capture, error) {
-	defer r.trace.cpu.Since("Capture", time.Now(), r.ledger.submitted)
-	var sources [len(tray{}.buffers)]gpu.Source
+	defer r.trace.cpu.Since("Capture", time.Now(), r.stats.submitted)
+	var sources [len(captureBuffers{}.buffers)]gpu.Source
 	var failure error
 	for encoding := range sources {
 		if source, err := r.output(encoding); err == nil {
@@ -59,12 +59,12 @@ func (r *Renderer) Capture() (*Capture, error) {
 		return nil, failure
 	}
 	c := r.captures.take(r.device)
-	c.Frame, c.bounds = r.ledger.submitted, r.bounds()
-	downloads, err := c.tray.fit(sources[:])
+	c.Frame, c.bounds = r.stats.submitted, r.bounds()
+	downloads, err := c.memory.fit(sources[:])
 	if err == nil {
-		c.done, err = r.courier.Download(downloads...)
+		c.done, err = r.copier.Download(downloads...)
 	}
-	if err = cmp.Or(err, r.device.Complaints()); err != nil {
+	if err = cmp.Or(err, r.device.ValidationErrors()); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (r *Renderer) Capture() (*Capture, error) {
 }
 
 // fit leaves the tray with a buffer for each source, and for nothing else.
-func (t *tray) fit(sources []gpu.Source) (downloads []gpu.Download, err error) {
+func (t *captureBuffers) fit(sources []gpu.Source) (downloads []gpu.Download, err error) {
 	for i, from := range sources {
 		size := 0
 		if from.Image != nil {
@@ -101,9 +101,9 @@ func (s *captures) take(device *gpu.Device) *Capture {
 	defer s.mutex.Unlock()
 	c := &Capture{from: s}
 	if last := len(s.spare) - 1; last >= 0 {
-		c.tray, s.spare = s.spare[last], s.spare[:last]
+		c.memory, s.spare = s.spare[last], s.spare[:last]
 	} else {
-		c.tray = &tray{device: device.Fork()}
+		c.memory = &captureBuffers{device: device.Fork()}
 	}
 	s.open = append(s.open, c)
 	return c
@@ -134,14 +134,14 @@ func (s *captures) close() (err error) {
 func (c *Capture) Close() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.tray == nil {
+	if c.memory == nil {
 		return
 	}
 	s := c.from
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.open = slices.DeleteFunc(s.open, func(other *Capture) bool { return other == c })
-	s.spare, c.tray = append(s.spare, c.tray), nil
+	s.spare, c.memory = append(s.spare, c.memory), nil
 }
 
 // Ready reports whether the capture's images can be had without waiting. One is ready at the
@@ -149,7 +149,7 @@ func (c *Capture) Close() {
 func (c *Capture) Ready() bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return c.tray == nil || c.tray.device.Reached(c.done)
+	return c.memory == nil || c.memory.device.Reached(c.done)
 }
 
 // SDR is [Renderer.SDR] for the captured frame. It waits for that frame alone.
@@ -165,13 +165,13 @@ func (c *Capture) read(encoding int) ([]byte, image.Rectangle, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	switch {
-	case c.tray == nil:
+	case c.memory == nil:
 		return nil, c.bounds, errCaptureClosed
-	case c.tray.buffers[encoding] == nil:
+	case c.memory.buffers[encoding] == nil:
 		return nil, c.bounds, errors.New("that output is not in Config.Outputs")
 	}
-	if err := c.tray.device.WaitFor(c.done); err != nil {
+	if err := c.memory.device.WaitFor(c.done); err != nil {
 		return nil, c.bounds, err
 	}
-	return bytes.Clone(c.tray.buffers[encoding].Mapped), c.bounds, nil
+	return bytes.Clone(c.memory.buffers[encoding].Mapped), c.bounds, nil
 }

@@ -7,15 +7,15 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
 // Cascades are drawn only where the view needs them, so the rest of each holds what other views left.
 func TestEveryViewFindsItsShadowsInTheCascades(t *testing.T) {
 	const cell, height, reach = 4, 6, 40
-	world, roof := &scene.Scene{}, shapes.Mesh(matte(grey(1)), shapes.Floor(cell/2))
-	place(world, matte(grey(1)), shapes.Floor(120), 0, 0, 0)
+	world, roof := &scene.Scene{}, meshgen.Mesh(matte(grey(1)), meshgen.Floor(cell/2))
+	place(world, matte(grey(1)), meshgen.Floor(120), 0, 0, 0)
 	world.Add(scene.Sun(vec3{1, -1, 0}, math.Pi*math.Sqrt2))
 	for i := range 29 * 29 { // Their shadows are centred on the multiples of cell.
 		world.Add(scene.Node{Mesh: roof, Transform: mgl32.Translate3D(float32(i%29-14)*cell-height, height, float32(i/29-14)*cell)})

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -17,7 +17,7 @@ func TestASingleChangeLeavesNoGhostInAStillPicture(t *testing.T) {
 		s := shot{world: uniform(1), camera: fromAbove, settings: neutral(scale, "ssao=off ssr=off shadows=off"), width: 32, height: 18, frames: 60}
 		floor := matte(grey(1))
 		floor.BaseColorMap.Image = checkerboard(64, 4)
-		place(s.world, floor, shapes.Floor(8), 0, 0, 0)
+		place(s.world, floor, meshgen.Floor(8), 0, 0, 0)
 		want := 0.8 * mean(s.draw(t))
 		s.before = func(frame int, s *shot) { s.world.Environment.Color = grey(1 - 0.2*float32(min(frame/20, 1))) }
 		near(t, "the image, 40 frames after the light dimmed", grey(float32(mean(s.draw(t)))), grey(float32(want)), 0.02)
@@ -53,7 +53,7 @@ func TestShadowsRecoverFromABadTransformAndAFailedFrame(t *testing.T) {
 
 func TestANewDecalCoversAnOldOne(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: fromAbove, view: "base-color"}
-	place(s.world, matte(grey(0.2)), shapes.Floor(8), 0, 0, 0)
+	place(s.world, matte(grey(0.2)), meshgen.Floor(8), 0, 0, 0)
 	gone := s.world.Add(scene.Node{})
 	old := s.world.Add(scene.Node{Decal: matte(vec3{1, 0, 0}), Transform: onFloor(0, 0)})
 	s.play(t)
@@ -65,7 +65,7 @@ func TestANewDecalCoversAnOldOne(t *testing.T) {
 
 func TestAProbeIsTakenAgainWhenItIsSetOrThePanoramaChanges(t *testing.T) {
 	s := shot{world: uniform(1), camera: fromAbove}
-	place(s.world, matte(grey(0.5)), shapes.Floor(1), 0, -1, 0)
+	place(s.world, matte(grey(0.5)), meshgen.Floor(1), 0, -1, 0)
 	box := scene.Node{Probe: true, Transform: mgl32.Scale3D(4, 4, 4)}
 	probe := s.world.Add(box)
 	near(t, "the floor", s.at(s.draw(t), vec3{}), grey(0.5), 0.03)
@@ -87,7 +87,7 @@ func TestASkeletonMayBeMirroredAtRunTime(t *testing.T) {
 
 func TestAnOrthographicViewMayBeginBehindTheEye(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, -5, 0}, Target: vec3{0, -6, 0}, OrthoHeight: 4.5, Near: -10}, width: 129, height: 73}
-	place(s.world, matte(grey(1)), shapes.Floor(8), 0, 0, 0)
+	place(s.world, matte(grey(1)), meshgen.Floor(8), 0, 0, 0)
 	n := lamp(vec3{0, 0.5, 0}, math.Pi/4)
 	n.Light.Range = 2
 	s.world.Add(n)

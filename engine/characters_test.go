@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 )
 
@@ -22,8 +22,8 @@ func give(t *testing.T, world *scene.Scene, id scene.NodeID, shadows scene.Shado
 func TestAnInsetShadowIsSharperAndDarkensOnlyOnce(t *testing.T) {
 	atEachScale(t, func(t *testing.T, scale string) {
 		s, roof := roofed(matte(grey(1)))
-		place(s.world, matte(grey(1)), shapes.Floor(60), 0, -1, 0)  // Makes the cascades coarse.
-		place(s.world, matte(grey(1)), shapes.Floor(2), -3, 3, 1.2) // Its shadow overlaps the roof's.
+		place(s.world, matte(grey(1)), meshgen.Floor(60), 0, -1, 0)  // Makes the cascades coarse.
+		place(s.world, matte(grey(1)), meshgen.Floor(2), -3, 3, 1.2) // Its shadow overlaps the roof's.
 		s.world.Environment.Color = grey(0.25)
 		give(t, s.world, roof, scene.InsetShadow)
 		s.settings = plain(scale, "shadow-size=128")
@@ -49,10 +49,10 @@ func TestOnlyPixelsWithTheBitCastContactShadows(t *testing.T) {
 	atEachScale(t, func(t *testing.T, scale string) {
 		// Two slabs 5 cm high under a sun of slope 1/3 have shadows 15 cm long, far under a map's texel.
 		s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, 150, 0}, OrthoHeight: 0.9}}
-		place(s.world, matte(grey(1)), shapes.Floor(900), 0, 0, 0)
+		place(s.world, matte(grey(1)), meshgen.Floor(900), 0, 0, 0)
 		s.world.Add(scene.Sun(vec3{3, -1, 0}, math.Pi*float32(math.Sqrt(10))))
-		give(t, s.world, place(s.world, matte(grey(1)), shapes.Box(0.3, 0.05, 0.3), -0.15, 0.025, -0.2), scene.ContactShadow)
-		place(s.world, matte(grey(1)), shapes.Box(0.3, 0.05, 0.3), -0.15, 0.025, 0.2)
+		give(t, s.world, place(s.world, matte(grey(1)), meshgen.Box(0.3, 0.05, 0.3), -0.15, 0.025, -0.2), scene.ContactShadow)
+		place(s.world, matte(grey(1)), meshgen.Box(0.3, 0.05, 0.3), -0.15, 0.025, 0.2)
 		m := s.using(plain(scale, "shadow-size=128")).draw(t)
 		near(t, "beside the slab that asks", s.at(m, vec3{0.08, 0, -0.2}), vec3{}, 0)
 		near(t, "past the end of its shadow", s.at(m, vec3{0.2, 0, -0.2}), grey(1), 0.02)
@@ -66,9 +66,9 @@ func TestCapsulesShadowTheSkyAndTheSun(t *testing.T) {
 	atEachScale(t, func(t *testing.T, scale string) {
 		// A sphere of radius r at distance d hides (r/d)² cos θ of the sky.
 		s := shot{world: uniform(1), camera: scene.Camera{Eye: vec3{0, 0.4, 0}, OrthoHeight: 4.5}, settings: plain(scale)}
-		place(s.world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+		place(s.world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)
 		joint := s.world.Add(scene.Node{Transform: mgl32.Translate3D(0, 1, 0)})
-		give(t, s.world, s.world.Add(skinned(shapes.Sphere(0.5, 16), joint)), scene.CapsuleShadow)
+		give(t, s.world, s.world.Add(skinned(meshgen.Sphere(0.5, 16), joint)), scene.CapsuleShadow)
 		m := s.draw(t)
 		near(t, "the floor under it", s.at(m, vec3{}), grey(0.75), 0.04)
 		near(t, "the floor a metre off", s.at(m, vec3{0, 0, 1}), grey(1-0.125/math.Sqrt2), 0.03)
@@ -119,7 +119,7 @@ func posedOnTheCPU(world *scene.Scene) *scene.Scene {
 				}
 				positions[v], normals[v] = toWorld.Mul4x1(positions[v].Vec4(1)).Vec3(), toWorld.Mat3().Inv().Transpose().Mul3x1(normals[v]).Normalize()
 			}
-			rigid.Add(scene.Node{Mesh: shapes.Mesh(p.Material, scene.Primitive{Positions: positions, Normals: normals, UV: p.UV, Indices: p.Indices})})
+			rigid.Add(scene.Node{Mesh: meshgen.Mesh(p.Material, scene.Primitive{Positions: positions, Normals: normals, UV: p.UV, Indices: p.Indices})})
 		}
 	}
 	return rigid
@@ -161,7 +161,7 @@ func TestDeformedVerticesHaveTheirOwnVelocity(t *testing.T) {
 		s.world.Add(skinned(card(1, 1), joint))
 		morphed := card(1, 1)
 		morphed.Targets = []scene.MorphTarget{{Positions: slices.Repeat([]vec3{{0, 1, 0}}, 4)}}
-		morph := scene.Node{Mesh: shapes.Mesh(nil, morphed), Transform: mgl32.Translate3D(-2, 0, 0)}
+		morph := scene.Node{Mesh: meshgen.Mesh(nil, morphed), Transform: mgl32.Translate3D(-2, 0, 0)}
 		id := s.world.Add(morph)
 		s.before = func(frame int, _ *shot) {
 			check(t, s.world.Move(joint, mgl32.Translate3D(0.25*float32(min(frame, 2)), 0, 0)))
@@ -200,10 +200,10 @@ func TestAnimatedModelsLeaveNoTrails(t *testing.T) {
 
 func TestALargeRigidPartOfACharacterGetsACapsule(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, 0.4, 0}, OrthoHeight: 4.5}}
-	place(s.world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+	place(s.world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)
 	s.world.Add(scene.Sun(vec3{0, -1, 0}, math.Pi))
 	body := s.world.Add(scene.Node{Shadows: scene.CapsuleShadow, Transform: mgl32.Translate3D(0, 2, 0)})
-	must(s.world.AddChild(body, skinned(shapes.Sphere(0.5, 8), body)))
-	must(s.world.AddChild(body, scene.Node{Mesh: shapes.Mesh(nil, shapes.Sphere(0.4, 8)), Transform: mgl32.Translate3D(1.5, 0, 0)}))
+	must(s.world.AddChild(body, skinned(meshgen.Sphere(0.5, 8), body)))
+	must(s.world.AddChild(body, scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Sphere(0.4, 8)), Transform: mgl32.Translate3D(1.5, 0, 0)}))
 	near(t, "the floor under it", s.at(s.draw(t), vec3{1.5, 0, 0}), vec3{}, 0)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/bc7"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/internal/data/bc7"
+	"github.com/keel/keel/internal/data/mip"
 	"github.com/keel/keel/scene"
 )
 

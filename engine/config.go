@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/custom"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/hostpass"
 	"github.com/keel/keel/settings"
 )
 
@@ -59,7 +59,7 @@ type Config struct {
 	Trace *Trace
 
 	sharesWindow       bool // The renderer that it shares has a window.
-	custom             *custom.Set
+	custom             *hostpass.Set
 	poison             *float32
 	unculled           bool
 	apart              bool // With Share, it shares no meshes or images.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -31,8 +31,8 @@ func clutter(random *rand.Rand, size float32) (*scene.Scene, []scene.NodeID, fun
 	sheet := matte(grey(1))
 	sheet.DoubleSided = true
 	meshes := []*scene.Mesh{
-		shapes.Mesh(nil, shapes.Sphere(1, 28)), shapes.Mesh(nil, shapes.Box(1, 1, 1)), shapes.Mesh(nil, shapes.Box(6, 6, 0.1)),
-		shapes.Mesh(sheet, card(4, 0.02)), shapes.Mesh(nil, shapes.Sphere(0.2, 4), shapes.Rod(5, vec3{}, vec3{3, 1, 0}, 0.02)),
+		meshgen.Mesh(nil, meshgen.Sphere(1, 28)), meshgen.Mesh(nil, meshgen.Box(1, 1, 1)), meshgen.Mesh(nil, meshgen.Box(6, 6, 0.1)),
+		meshgen.Mesh(sheet, card(4, 0.02)), meshgen.Mesh(nil, meshgen.Sphere(0.2, 4), meshgen.Rod(5, vec3{}, vec3{3, 1, 0}, 0.02)),
 	}
 	anywhere := func() mgl32.Mat4 {
 		scale := func() float32 {
@@ -105,8 +105,8 @@ func TestCullingNeverChangesShadows(t *testing.T) {
 
 // walled is 100 balls behind a wall, and the nodes of both.
 func walled() (s shot, wall scene.NodeID, balls []scene.NodeID) {
-	world, ball := uniform(1), shapes.Mesh(matte(grey(1)), shapes.Sphere(0.1, 6))
-	wall = place(world, matte(grey(0.5)), shapes.Box(40, 40, 0.2), 0, 0, 0)
+	world, ball := uniform(1), meshgen.Mesh(matte(grey(1)), meshgen.Sphere(0.1, 6))
+	wall = place(world, matte(grey(0.5)), meshgen.Box(40, 40, 0.2), 0, 0, 0)
 	for i := range 100 {
 		balls = append(balls, world.Add(scene.Node{Mesh: ball, Transform: mgl32.Translate3D(float32(i%10)/4-1, float32(i/10)/4-1, -5)}))
 	}
@@ -168,7 +168,7 @@ func TestVisibilityAndTheOccludedViewFollowAWall(t *testing.T) {
 func TestDetailFollowsTheErrorInPixels(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		world := &scene.Scene{}
-		ball := scene.Node{Mesh: shapes.Mesh(glowing(grey(1)), shapes.Sphere(1, 64))}
+		ball := scene.Node{Mesh: meshgen.Mesh(glowing(grey(1)), meshgen.Sphere(1, 64))}
 		id, all := world.Add(ball), len(ball.Mesh.Primitives[0].Indices)/3
 		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 4}}, settings: plain(geometry), unculled: true}
 		whole := s.draw(t)
@@ -193,7 +193,7 @@ func TestDetailFollowsTheErrorInPixels(t *testing.T) {
 func TestPickingFindsTheNodeAndThePoint(t *testing.T) {
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		world := uniform(1)
-		back, front := place(world, nil, card(4, 4), 0, 0, -1), place(world, nil, shapes.Box(1, 1, 1), 1, 0.5, 0)
+		back, front := place(world, nil, card(4, 4), 0, 0, -1), place(world, nil, meshgen.Box(1, 1, 1), 1, 0.5, 0)
 		place(world, glass(0), card(8, 8), 0, 0, 2)
 		for _, camera := range []scene.Camera{fromFront, {Eye: vec3{0.3, 0.2, 6}}} {
 			s := shot{world: world, camera: camera, settings: plain(geometry, "taa=on scale=0.8"), frames: 2, view: "depth"}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/keel/keel/internal/custom"
+	"github.com/keel/keel/internal/render/hostpass"
 )
 
 // CustomPass is a compute shader of the host's, run at a point of each frame. Like Keel's own
@@ -38,15 +38,15 @@ type FramePoint uint8
 // The points, in the frame's order.
 const (
 	// AfterGBuffer follows geometry and decals. SceneColor holds only emissive and baked light.
-	AfterGBuffer = FramePoint(custom.AfterGBuffer)
+	AfterGBuffer = FramePoint(hostpass.AfterGBuffer)
 	// AfterLighting has the opaque surfaces and the sky lit.
-	AfterLighting = FramePoint(custom.AfterLighting)
+	AfterLighting = FramePoint(hostpass.AfterLighting)
 	// AfterTranslucency has the whole scene, still jittered and at the scene's size.
-	AfterTranslucency = FramePoint(custom.AfterTranslucency)
+	AfterTranslucency = FramePoint(hostpass.AfterTranslucency)
 	// AfterTAA has the image at the output's size, before its exposure is measured.
-	AfterTAA = FramePoint(custom.AfterTAA)
+	AfterTAA = FramePoint(hostpass.AfterTAA)
 	// AfterLens follows depth of field and motion blur. Bloom, tone mapping and the UI are to come.
-	AfterLens = FramePoint(custom.AfterLens)
+	AfterLens = FramePoint(hostpass.AfterLens)
 )
 
 // SetPasses replaces the custom passes. With none, it removes them. If it fails, the old ones stay.
@@ -64,7 +64,7 @@ func (r *Renderer) SetPasses(passes ...CustomPass) error {
 		if err != nil {
 			return err
 		}
-		if config.custom, err = custom.New(r.device, r.passes.World(), declared); err != nil {
+		if config.custom, err = hostpass.New(r.device, r.passes.World(), declared); err != nil {
 			return cmp.Or(err, r.device.Send())
 		}
 	}
@@ -77,11 +77,11 @@ func (r *Renderer) SetPasses(passes ...CustomPass) error {
 	return cmp.Or(err, r.device.Send())
 }
 
-func declarePasses(passes []CustomPass) (declared []custom.Pass, err error) {
-	resources := map[any]*custom.Resource{}
+func declarePasses(passes []CustomPass) (declared []hostpass.Pass, err error) {
+	resources := map[any]*hostpass.Resource{}
 	for _, p := range passes {
-		pass := custom.Pass{
-			Name: p.Name, At: custom.Point(p.At), Code: string(p.SPIRV), Constants: p.Constants,
+		pass := hostpass.Pass{
+			Name: p.Name, At: hostpass.Point(p.At), Code: string(p.SPIRV), Constants: p.Constants,
 			Threads: p.Threads.size, Async: p.Async, Animated: p.Animated,
 		}
 		for i, b := range p.Bindings {
@@ -90,7 +90,7 @@ func declarePasses(passes []CustomPass) (declared []custom.Pass, err error) {
 					return nil, fmt.Errorf("pass %q: binding %d: %w", p.Name, i+1, err)
 				}
 			}
-			pass.Bindings = append(pass.Bindings, custom.Binding{Resource: resources[b.of], Access: b.access})
+			pass.Bindings = append(pass.Bindings, hostpass.Binding{Resource: resources[b.of], Access: b.access})
 		}
 		declared = append(declared, pass)
 	}

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/hostpass"
 )
 
 // PassBinding is an image or a buffer, and what a [CustomPass] does with it. It comes from
 // [SampleTexture], or from a method of [FrameTarget], [PassImage] or [PassBuffer].
 type PassBinding struct {
 	of     any
-	access custom.Access
+	access hostpass.Access
 }
 
 // FrameTarget is one of Keel's images.
@@ -24,28 +24,28 @@ type FrameTarget uint8
 // every point, and the G-buffer can be written at [AfterGBuffer].
 const (
 	// Depth is reversed: 1 is the near plane, and 0 is the sky, where the G-buffer holds nothing.
-	Depth    = FrameTarget(custom.Depth)
-	GBufferA = FrameTarget(custom.GBufferA) // rgb10_a2.
-	GBufferB = FrameTarget(custom.GBufferB) // B to E are rgba8, and an image2D has red and blue swapped.
-	GBufferC = FrameTarget(custom.GBufferC)
-	GBufferD = FrameTarget(custom.GBufferD)
-	GBufferE = FrameTarget(custom.GBufferE)
-	GBufferF = FrameTarget(custom.GBufferF) // rg16.
+	Depth    = FrameTarget(hostpass.Depth)
+	GBufferA = FrameTarget(hostpass.GBufferA) // rgb10_a2.
+	GBufferB = FrameTarget(hostpass.GBufferB) // B to E are rgba8, and an image2D has red and blue swapped.
+	GBufferC = FrameTarget(hostpass.GBufferC)
+	GBufferD = FrameTarget(hostpass.GBufferD)
+	GBufferE = FrameTarget(hostpass.GBufferE)
+	GBufferF = FrameTarget(hostpass.GBufferF) // rg16.
 	// SceneColor is the image before TAA, as r11f_g11f_b10f: linear light, times the exposure.
-	SceneColor = FrameTarget(custom.SceneColor)
+	SceneColor = FrameTarget(hostpass.SceneColor)
 	// Resolved is the same from [AfterTAA] on, as rgba16f at the output's size. Its alpha means
 	// nothing, and changing it leaves TAA's history alone.
-	Resolved = FrameTarget(custom.Resolved)
+	Resolved = FrameTarget(hostpass.Resolved)
 )
 
 // Sample binds the target as a sampler2D.
-func (t FrameTarget) Sample() PassBinding { return PassBinding{t, custom.Read} }
+func (t FrameTarget) Sample() PassBinding { return PassBinding{t, hostpass.Read} }
 
 // Write binds a writeonly image2D that replaces the target. The same pass may sample the old one.
-func (t FrameTarget) Write() PassBinding { return PassBinding{t, custom.Write} }
+func (t FrameTarget) Write() PassBinding { return PassBinding{t, hostpass.Write} }
 
 // Modify binds the target as an image2D, to read and write in place.
-func (t FrameTarget) Modify() PassBinding { return PassBinding{t, custom.Modify} }
+func (t FrameTarget) Modify() PassBinding { return PassBinding{t, hostpass.Modify} }
 
 // PassImage is an image that custom passes hand to one another, known by its pointer. It shares
 // its memory with other targets outside its uses, unless some pass reads its Previous.
@@ -58,16 +58,16 @@ type PassImage struct {
 }
 
 // Sample binds what an earlier pass of the frame wrote, as a sampler2D.
-func (m *PassImage) Sample() PassBinding { return PassBinding{m, custom.Read} }
+func (m *PassImage) Sample() PassBinding { return PassBinding{m, hostpass.Read} }
 
 // Previous binds what the last frame left, as a sampler2D. The first frame finds zeros.
-func (m *PassImage) Previous() PassBinding { return PassBinding{m, custom.Previous} }
+func (m *PassImage) Previous() PassBinding { return PassBinding{m, hostpass.Previous} }
 
 // Write binds a writeonly image2D that replaces the image. Texels that it skips hold anything.
-func (m *PassImage) Write() PassBinding { return PassBinding{m, custom.Write} }
+func (m *PassImage) Write() PassBinding { return PassBinding{m, hostpass.Write} }
 
 // Modify binds it as an image2D, to read and write. The first pass of a frame to use it finds zeros.
-func (m *PassImage) Modify() PassBinding { return PassBinding{m, custom.Modify} }
+func (m *PassImage) Modify() PassBinding { return PassBinding{m, hostpass.Modify} }
 
 // PassFormat is the format of a [PassImage].
 type PassFormat uint8
@@ -85,21 +85,21 @@ const (
 var passFormats = [...]gpu.Format{RGBA16F: gpu.RGBA16F, RGBA32F: gpu.RGBA32F, R32F: gpu.R32F, RGBA8: gpu.RGBA8, RG8: gpu.RG8, R8: gpu.R8}
 
 // PassSize is the size of a [PassImage], or a number of threads.
-type PassSize struct{ size custom.Size }
+type PassSize struct{ size hostpass.Size }
 
 // SizeOfScene is the scene's size over a divisor, rounded up. The part in use narrows with the scene.
 func SizeOfScene(divisor int) PassSize {
-	return PassSize{custom.Size{Basis: custom.OfScene, Divisor: divisor}}
+	return PassSize{hostpass.Size{Basis: hostpass.OfScene, Divisor: divisor}}
 }
 
 // SizeOfOutput is the output's size over a divisor, rounded up.
 func SizeOfOutput(divisor int) PassSize {
-	return PassSize{custom.Size{Basis: custom.OfOutput, Divisor: divisor}}
+	return PassSize{hostpass.Size{Basis: hostpass.OfOutput, Divisor: divisor}}
 }
 
 // FixedSize is a size that follows nothing.
 func FixedSize(width, height int) PassSize {
-	return PassSize{custom.Size{Basis: custom.Fixed, Width: width, Height: height}}
+	return PassSize{hostpass.Size{Basis: hostpass.Fixed, Width: width, Height: height}}
 }
 
 // PassBuffer is a [PassImage] that is a storage buffer.
@@ -111,25 +111,25 @@ type PassBuffer struct {
 }
 
 // Read binds what an earlier pass of the frame wrote, as a readonly buffer.
-func (b *PassBuffer) Read() PassBinding { return PassBinding{b, custom.Read} }
+func (b *PassBuffer) Read() PassBinding { return PassBinding{b, hostpass.Read} }
 
 // Previous binds what the last frame left, as a readonly buffer. The first frame finds zeros.
-func (b *PassBuffer) Previous() PassBinding { return PassBinding{b, custom.Previous} }
+func (b *PassBuffer) Previous() PassBinding { return PassBinding{b, hostpass.Previous} }
 
 // Write binds a writeonly buffer that replaces it. Bytes that it skips hold anything.
-func (b *PassBuffer) Write() PassBinding { return PassBinding{b, custom.Write} }
+func (b *PassBuffer) Write() PassBinding { return PassBinding{b, hostpass.Write} }
 
 // Modify binds it to read and write. The first pass of a frame to use it finds zeros.
-func (b *PassBuffer) Modify() PassBinding { return PassBinding{b, custom.Modify} }
+func (b *PassBuffer) Modify() PassBinding { return PassBinding{b, hostpass.Modify} }
 
 // SampleTexture binds a picture as a sampler2D. Its texels are not decoded from sRGB, and it has
 // no mips. After changing them, call [Renderer.UpdateImage].
-func SampleTexture(m *image.NRGBA) PassBinding { return PassBinding{m, custom.Read} }
+func SampleTexture(m *image.NRGBA) PassBinding { return PassBinding{m, hostpass.Read} }
 
-func (b PassBinding) resource() (*custom.Resource, error) {
+func (b PassBinding) resource() (*hostpass.Resource, error) {
 	switch of := b.of.(type) {
 	case FrameTarget:
-		if r := custom.Target(of).Resource(); r != nil {
+		if r := hostpass.Target(of).Resource(); r != nil {
 			return r, nil
 		}
 		return nil, fmt.Errorf("there is no target %d", of)
@@ -137,15 +137,15 @@ func (b PassBinding) resource() (*custom.Resource, error) {
 		if of != nil && int(of.Format) >= len(passFormats) {
 			return nil, fmt.Errorf("there is no format %d", of.Format)
 		} else if of != nil {
-			return &custom.Resource{Name: cmp.Or(of.Name, "an unnamed image"), Format: passFormats[of.Format], Size: of.Size.size}, nil
+			return &hostpass.Resource{Name: cmp.Or(of.Name, "an unnamed image"), Format: passFormats[of.Format], Size: of.Size.size}, nil
 		}
 	case *PassBuffer:
 		if of != nil {
-			return &custom.Resource{Name: cmp.Or(of.Name, "an unnamed buffer"), Bytes: of.Bytes}, nil
+			return &hostpass.Resource{Name: cmp.Or(of.Name, "an unnamed buffer"), Bytes: of.Bytes}, nil
 		}
 	case *image.NRGBA:
 		if of != nil {
-			return &custom.Resource{Name: "the texture", Format: gpu.RGBA8, Texture: of}, nil
+			return &hostpass.Resource{Name: "the texture", Format: gpu.RGBA8, Texture: of}, nil
 		}
 	}
 	return nil, errors.New("it binds nothing")

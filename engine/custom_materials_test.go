@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/shader"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -169,8 +169,8 @@ func TestAShaderCutsHolesInASurfaceAndItsShadow(t *testing.T) {
 		world, roof := uniform(0), shaded(glowing(vec3{0, 3, 0}), cutsByTime, mgl32.Vec4{})
 		roof.AlphaMode = scene.AlphaMask
 		world.Add(scene.Sun(vec3{0, -1, 1}, math.Pi*math.Sqrt2))
-		place(world, matte(grey(1)), shapes.Floor(10), 0, 0, 0)
-		place(world, roof, shapes.Quad(vec3{}, vec3{3, 0, 0}, vec3{0, 0, -0.5}), 0, 2, -1)
+		place(world, matte(grey(1)), meshgen.Floor(10), 0, 0, 0)
+		place(world, roof, meshgen.Quad(vec3{}, vec3{3, 0, 0}, vec3{0, 0, -0.5}), 0, 2, -1)
 		s := shot{world: world, camera: fromAbove, settings: plain(geometry), frames: 2}.preloaded(t)
 		for _, edge := range []float32{-1, 1} {
 			// The first frame fills the shadow cache at another time.

@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/shaders"
 )
@@ -204,7 +204,7 @@ func TestACustomPassPaintsTheGBufferFromATexture(t *testing.T) {
 	}
 	world := uniform(0)
 	world.Add(scene.Sun(vec3{0, 0, -1}, math.Pi))
-	world.Add(scene.Node{Mesh: shapes.Mesh(matte(grey(0.5)), card(20, 20)), Transform: mgl32.Ident4()})
+	world.Add(scene.Node{Mesh: meshgen.Mesh(matte(grey(0.5)), card(20, 20)), Transform: mgl32.Ident4()})
 	s := shot{world: world, camera: fromFront, settings: plain("scale=0.7 shadows=off"), poison: &notANumber}
 	used := func(passes ...CustomPass) (*hdr.Image, uint64) {
 		setPasses(t, passes...)
@@ -333,7 +333,7 @@ func TestTheOutlineExampleInksSilhouettesAndCreases(t *testing.T) {
 		Bindings: bind(Depth.Sample(), GBufferA.Sample(), SceneColor.Modify()), Constants: &[...]float32{0, 0, 8, 2, 0.8},
 	})
 	world := uniform(0)
-	world.Add(scene.Node{Mesh: shapes.Mesh(matte(vec3{}), shapes.Box(math.Sqrt2, 2, math.Sqrt2)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
+	world.Add(scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), meshgen.Box(math.Sqrt2, 2, math.Sqrt2)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
 	for _, scale := range []string{"scale=1", "scale=0.5"} {
 		m := shot{world: world, camera: fromFront, settings: plain(scale), poison: &notANumber}.draw(t)
 		var inked []int

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -28,7 +28,7 @@ func TestHundredsOfDecalsWithTheirOwnMaterialsAreAllDrawn(t *testing.T) {
 		"an image each": {yellow, 0},
 	} {
 		s := shot{world: &scene.Scene{}, camera: fromAbove, view: "base-color"}
-		place(s.world, matte(grey(0.2)), shapes.Floor(8), 0, 0, 0)
+		place(s.world, matte(grey(0.2)), meshgen.Floor(8), 0, 0, 0)
 		spot := func(i int) vec3 { return vec3{float32(i%columns)/4 - 2.5, 0, float32(i/columns)/4 - 1.75} }
 		green := func(i int) float32 { return 0.5 + float32(i)/count/2 }
 		var last *scene.Material

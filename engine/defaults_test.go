@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

@@ -20,7 +20,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -60,12 +60,12 @@ func (e *editor) primitive() (p scene.Primitive) {
 	case 0:
 		return p
 	case 1:
-		p = shapes.Box(1, 1, 1)
+		p = meshgen.Box(1, 1, 1)
 		p.Topology, p.Normals = scene.Lines+scene.Topology(e.IntN(2)), nil
 	case 2, 3:
-		p = shapes.Sphere(0.3+0.3*e.Float32(), 4+e.IntN(12))
+		p = meshgen.Sphere(0.3+0.3*e.Float32(), 4+e.IntN(12))
 	default:
-		p = shapes.Box(0.3+e.Float32(), 0.3+e.Float32(), 0.3+e.Float32())
+		p = meshgen.Box(0.3+e.Float32(), 0.3+e.Float32(), 0.3+e.Float32())
 	}
 	if e.IntN(3) == 0 {
 		p.Targets = []scene.MorphTarget{{Positions: slices.Repeat([]vec3{{0.4, 0.5, 0}}, len(p.Positions))}}
@@ -163,10 +163,10 @@ func (e *editor) edit() {
 func newEditor(t *testing.T, seed uint64) *editor {
 	e := &editor{Rand: rand.New(rand.NewPCG(seed, 3)), t: t, world: uniform(0.3)}
 	e.world.Add(scene.Sun(vec3{-1, -1.5, -0.5}, 2))
-	place(e.world, matte(grey(0.8)), shapes.Floor(20), 0, 0, 0)
+	place(e.world, matte(grey(0.8)), meshgen.Floor(20), 0, 0, 0)
 	// These keep the scene's bounds, and so the cascades, the same.
-	place(e.world, nil, shapes.Box(1, 1, 1), 9, 7, 9)
-	place(e.world, nil, shapes.Box(1, 1, 1), 9, -4, 9)
+	place(e.world, nil, meshgen.Box(1, 1, 1), 9, 7, 9)
+	place(e.world, nil, meshgen.Box(1, 1, 1), 9, -4, 9)
 	e.joint = e.world.Add(scene.Node{})
 	for i := range e.materials {
 		e.materials[i] = matte(vec3{e.Float32(), e.Float32(), e.Float32()})
@@ -203,11 +203,11 @@ func TestNoOrderOfEditsLeavesATrace(t *testing.T) {
 
 func TestANodeIsPickedWhileItsMeshIsRemade(t *testing.T) {
 	s := shot{world: uniform(1), camera: fromFront, frames: 4}
-	mesh := shapes.Mesh(nil, shapes.Sphere(1, 4))
+	mesh := meshgen.Mesh(nil, meshgen.Sphere(1, 4))
 	id := s.world.Add(scene.Node{Mesh: mesh})
 	s.play(t)
 	for frame := range 4 {
-		mesh.Primitives[0] = shapes.Sphere(1, 5+frame)
+		mesh.Primitives[0] = meshgen.Sphere(1, 5+frame)
 		check(t, shared.UpdateMesh(mesh))
 		shared.Pick(image.Pt(64, 36))
 		if stats := must(shared.Render(s.world, s.camera, step)); frame >= 2 && (stats.Pick.Node != id || stats.OcclusionReset != "") {
@@ -222,7 +222,7 @@ func TestADecalIsEditedWhileAnotherSceneIsDrawn(t *testing.T) {
 	var shots [2]shot
 	for i := range shots {
 		shots[i] = shot{world: uniform(1), camera: fromAbove}
-		place(shots[i].world, matte(grey(0.2)), shapes.Floor(8), 0, 0, 0)
+		place(shots[i].world, matte(grey(0.2)), meshgen.Floor(8), 0, 0, 0)
 		shots[i].world.Add(scene.Node{Decal: paint, Transform: onFloor(0, 0)})
 	}
 	shots[0].play(t)
@@ -252,7 +252,7 @@ func TestShadowsSharpenAgainOnceAMeshIsBackFromAfar(t *testing.T) {
 
 func TestAHiddenProbeGivesNoLight(t *testing.T) {
 	s := shot{world: uniform(1), camera: fromAbove}
-	place(s.world, matte(grey(0.5)), shapes.Floor(1), 0, -1, 0)
+	place(s.world, matte(grey(0.5)), meshgen.Floor(1), 0, -1, 0)
 	s.world.Add(scene.Node{Probe: true, Hidden: true, Transform: mgl32.Scale3D(4, 4, 4)})
 	s.play(t)
 	s.world.Environment.Color = grey(0.2)
@@ -261,14 +261,14 @@ func TestAHiddenProbeGivesNoLight(t *testing.T) {
 
 func TestWhatIsNotFiniteLeavesTheRestOfThePicture(t *testing.T) {
 	nan := float32(math.NaN())
-	nowhere, torn := mgl32.Translate3D(nan, 0, 0).Mul4(mgl32.HomogRotate3DX(nan)), shapes.Sphere(0.01, 12)
+	nowhere, torn := mgl32.Translate3D(nan, 0, 0).Mul4(mgl32.HomogRotate3DX(nan)), meshgen.Sphere(0.01, 12)
 	torn.Positions[5][1] = nan
 	for name, n := range map[string]scene.Node{
 		"a lamp":   {Transform: nowhere, Light: scene.Light{Kind: scene.Point, Intensity: 1}},
 		"a sun":    {Transform: nowhere, Light: scene.Light{Kind: scene.Directional, Intensity: 10}},
 		"a decal":  {Transform: nowhere, Decal: matte(vec3{})},
-		"a caster": {Transform: nowhere, Mesh: shapes.Mesh(nil, card(1, 1)), Shadows: scene.InsetShadow | scene.CapsuleShadow},
-		"a vertex": {Transform: mgl32.Translate3D(0, -0.1, 0), Mesh: shapes.Mesh(nil, torn), Shadows: scene.InsetShadow | scene.CapsuleShadow},
+		"a caster": {Transform: nowhere, Mesh: meshgen.Mesh(nil, card(1, 1)), Shadows: scene.InsetShadow | scene.CapsuleShadow},
+		"a vertex": {Transform: mgl32.Translate3D(0, -0.1, 0), Mesh: meshgen.Mesh(nil, torn), Shadows: scene.InsetShadow | scene.CapsuleShadow},
 	} {
 		s, _ := roofed(matte(grey(1)))
 		s.world.Add(n)
@@ -291,7 +291,7 @@ func TestAnImageThatShrinksAfterItsUpdateIsAnError(t *testing.T) {
 
 func TestEditsReachARendererWhoseSiblingFails(t *testing.T) {
 	s := shot{world: uniform(0), camera: fromFront}
-	mesh := shapes.Mesh(glowing(grey(1)), card(1, 1))
+	mesh := meshgen.Mesh(glowing(grey(1)), card(1, 1))
 	s.world.Add(scene.Node{Mesh: mesh})
 	s.play(t)
 	other, broken := beside(t, Config{Width: 8, Height: 8, Settings: plain(), Outputs: Linear}), &scene.Scene{}
@@ -371,7 +371,7 @@ func TestRenderersAndLoadersShareADevice(t *testing.T) {
 	for i := range 2 {
 		all.Go(func() {
 			model := yard().world
-			place(model, nil, shapes.Sphere(1, 70), 0, 0, 0) // It outgrows the pools.
+			place(model, nil, meshgen.Sphere(1, 70), 0, 0, 0) // It outgrows the pools.
 			held := must(other.Preload(t.Context(), model, PreloadOptions{BytesPerFrame: 1 << 30}))
 			all.Go(held.Release)
 			held.Release()

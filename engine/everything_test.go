@@ -13,8 +13,8 @@ import (
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/fx/fluid"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/hud"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/render/hud"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -36,17 +36,17 @@ func everything() shot {
 		changed(material(grey(0.9), 1, 0.2), func(m *scene.Material) { m.NormalMap.Image = bumps() }),
 		glowing(grey(300)),
 	} {
-		place(world, m, shapes.Sphere(0.3, 8), 0.7*float32(i)-2.1, 0.3, 1.6)
+		place(world, m, meshgen.Sphere(0.3, 8), 0.7*float32(i)-2.1, 0.3, 1.6)
 	}
-	place(world, glowing(grey(20000)), shapes.Sphere(0.06, 8), 1, 1.5, 1.7) // Small and bright enough to flare.
+	place(world, glowing(grey(20000)), meshgen.Sphere(0.06, 8), 1, 1.5, 1.7) // Small and bright enough to flare.
 	place(world, textured(scene.CharacterTextures), card(40, 40), -21.5, 20, -3)
 	place(world, textured(scene.EffectTextures), card(40, 40), 21.5, 20, -3)
-	place(world, nil, shapes.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), 2, 2, 1) // A ceiling with no roof.
+	place(world, nil, meshgen.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), 2, 2, 1) // A ceiling with no roof.
 	world.Add(scene.Node{Decal: matte(vec3{0, 1, 0}), Transform: onFloor(0, 0.8)})
 	world.Add(scene.Node{Probe: true, Transform: mgl32.Translate3D(1, 1, 0).Mul4(mgl32.Scale3D(4, 2, 6))})
 	post := world.Add(scene.Node{Shadows: scene.InsetShadow | scene.ContactShadow | scene.CapsuleShadow})
 	joint := must(world.AddChild(post, scene.Node{}))
-	must(world.AddChild(post, skinned(shapes.Box(0.3, 1.2, 0.3), joint)))
+	must(world.AddChild(post, skinned(meshgen.Box(0.3, 1.2, 0.3), joint)))
 
 	leaf := changed(matte(vec3{0, 1, 0}), func(m *scene.Material) { m.Sway.Bend = 0.3 })
 	place(world, leaf, card(0.3, 2), -1, 0.5, 2)
@@ -72,7 +72,7 @@ func everything() shot {
 // skinned returns a node whose every vertex follows one joint.
 func skinned(p scene.Primitive, joint scene.NodeID) scene.Node {
 	p.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, len(p.Positions))}
-	return scene.Node{Mesh: shapes.Mesh(matte(grey(1)), p), Skin: &scene.Skin{Joints: []scene.NodeID{joint}}}
+	return scene.Node{Mesh: meshgen.Mesh(matte(grey(1)), p), Skin: &scene.Skin{Joints: []scene.NodeID{joint}}}
 }
 
 // onFloor places a decal's box, a metre on each side, so that it projects downward.
@@ -247,7 +247,7 @@ func TestClassicShowsFlatColoursAndNeedsNoReload(t *testing.T) {
 	s := shot{world: uniform(0.2), camera: fromFront}
 	m := material(vec3{0.8, 0.4, 0.2}, 1, 0.3)
 	m.BaseColorMap.Image = painted(512, func(int, int) color.NRGBA { return color.NRGBA{255, 255, 255, 255} })
-	place(s.world, m, shapes.Sphere(1, 16), 0, 0, 0)
+	place(s.world, m, meshgen.Sphere(1, 16), 0, 0, 0)
 	s.world.Add(scene.Sun(vec3{1, -1, 0}, 5))
 	lit := s.using(campaign()).draw(t)
 

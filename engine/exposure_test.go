@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -49,7 +49,7 @@ func TestALampWithNoRangeReachesAsFarAsTheExposureShows(t *testing.T) {
 	for _, metres := range []float32{5, 25} {
 		s := autoExposed()
 		s.camera = fromAbove
-		place(s.world, matte(grey(0.5)), shapes.Floor(10), 0, 0, 0)
+		place(s.world, matte(grey(0.5)), meshgen.Floor(10), 0, 0, 0)
 		s.world.Add(lamp(vec3{0, metres, 0}, 1))
 		near(t, "at a fixed exposure, the floor", s.at(s.using(plain("shadows=off exposure=10")).draw(t), vec3{}), grey(1024*0.5/math.Pi/(metres*metres)), 0.02)
 		if got := s.at(s.draw(t), vec3{})[0]; got < 0.23 || got > 0.33 {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -26,7 +26,7 @@ type errand struct {
 func newErrand() *errand {
 	s := yard()
 	s.world.Add(scene.Node{Decal: matte(vec3{0, 1, 0}), Transform: onFloor(0, 0.8)})
-	s.world.Add(skinned(shapes.Box(0.3, 1.2, 0.3), s.world.Add(scene.Node{})))
+	s.world.Add(skinned(meshgen.Box(0.3, 1.2, 0.3), s.world.Add(scene.Node{})))
 	emit(s.world, puff(10, 0.3, grey(1), 0.3), 0, 1.2, 1)
 	s.camera.Cut = true
 	return &errand{shot: s}
@@ -34,7 +34,7 @@ func newErrand() *errand {
 
 func (e *errand) steps(t *testing.T) []func() error {
 	model := &scene.Scene{}
-	place(model, screenOf(checkerboard(16, 2)), shapes.Sphere(1, 4), 0, 0, 0)
+	place(model, screenOf(checkerboard(16, 2)), meshgen.Sphere(1, 4), 0, 0, 0)
 	render := func() error { _, err := e.r.Render(e.world, e.camera, 0); return err }
 	return []func() error{
 		func() (err error) {
@@ -127,7 +127,7 @@ func noteLeaks(t *testing.T) func(after string) {
 		if now := held(); now != before {
 			t.Fatalf("after %s failed, the device's bytes and handles went from %d to %d", after, before, now)
 		}
-		check(t, shared.device.Complaints())
+		check(t, shared.device.ValidationErrors())
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -61,7 +61,7 @@ func TestFogLiesOverEverythingAndKeepsEnergy(t *testing.T) {
 
 func TestHeightFogAndVolumesHaveTheirOpticalDepths(t *testing.T) {
 	s := shot{world: uniform(0), camera: fromAbove, settings: plain("fog=on"), width: 256, height: 144}
-	place(s.world, glowing(vec3{1, 0, 0}), shapes.Floor(20), 0, 0, 0)
+	place(s.world, glowing(vec3{1, 0, 0}), meshgen.Floor(20), 0, 0, 0)
 	s.world.Fog = scene.Fog{Density: 0.2, Height: 1, Falloff: 2}
 	air := 0.2 * (1 + 2*(1-through(4.5)))
 	s.world.Add(scene.Node{Fog: scene.FogVolume{Density: 0.5}, Transform: mgl32.Translate3D(-3, 4, 0).Mul4(mgl32.Scale3D(2, 3, 2))})
@@ -85,7 +85,7 @@ func shafts(light scene.Node) shot {
 	s.world.Add(light)
 	s.world.Add(scene.Node{Fog: scene.FogVolume{Density: 0.1}, Transform: mgl32.Scale3D(20, 20, 4)})
 	s.world.Fog.Anisotropy = 0.5
-	place(s.world, matte(grey(0)), shapes.Box(10, 0.1, 10), -5, 3, 0)
+	place(s.world, matte(grey(0)), meshgen.Box(10, 0.1, 10), -5, 3, 0)
 	return s
 }
 
@@ -114,7 +114,7 @@ func TestAShaftIsDarkWhereItIsShadowed(t *testing.T) {
 func TestShaftsAreSteadyWhileTheCameraAndTheScaleChange(t *testing.T) {
 	s := shafts(scene.Sun(vec3{0, -1, 0}, 100))
 	for z := float32(-2); z < 2; z += 0.7 { // Slats, which are finer than the slices.
-		place(s.world, matte(grey(0)), shapes.Box(10, 0.1, 0.35), 5, 3, z+0.2)
+		place(s.world, matte(grey(0)), meshgen.Box(10, 0.1, 0.35), 5, 3, z+0.2)
 	}
 	var seen []float32
 	s.frames, s.before = 30, func(frame int, s *shot) {

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/look"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/internal/test/colorref"
 )
 
 // table samples a function over a cube of some size, or along a curve.
@@ -96,12 +96,12 @@ func TestScRGBIsLinearWithOneAt80Nits(t *testing.T) {
 	config := shared.config
 	config.Outputs = 1 << spirv.EncodeScRGB
 	must(shared.passes.Configure(config))
-	shared.ledger.restart(shared.passes.Runner(), false)
+	shared.stats.restart(shared.passes.Runner(), false)
 	must(shared.Render(s.world, s.camera, step))
 	texels, _, err := shared.read(spirv.EncodeScRGB)
 	check(t, err)
 	for x := range 128 {
-		for i, want := range (look.Look{ToneMap: hdr.PBRNeutral}).HDR(widened(linear.At(x, 36)), 1000.0/203) {
+		for i, want := range (colorref.Look{ToneMap: hdr.PBRNeutral}).HDR(widened(linear.At(x, 36)), 1000.0/203) {
 			half := binary.LittleEndian.Uint16(texels[8*(36*128+x)+2*i:])
 			got := math.Ldexp(float64(half&1023|min(half>>10, 1)<<10), int(max(half>>10, 1))-25)
 			if want *= 203.0 / 80; math.Abs(got-want) > want/1000+1e-6 {

@@ -17,7 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -220,12 +220,12 @@ func glowing(radiance vec3) *scene.Material {
 }
 
 func place(world *scene.Scene, m *scene.Material, shape scene.Primitive, x, y, z float32) scene.NodeID {
-	return world.Add(scene.Node{Mesh: shapes.Mesh(m, shape), Transform: mgl32.Translate3D(x, y, z)})
+	return world.Add(scene.Node{Mesh: meshgen.Mesh(m, shape), Transform: mgl32.Translate3D(x, y, z)})
 }
 
 // card is a rectangle that faces +Z.
 func card(width, height float32) scene.Primitive {
-	return shapes.Quad(vec3{}, vec3{width / 2, 0, 0}, vec3{0, height / 2, 0})
+	return meshgen.Quad(vec3{}, vec3{width / 2, 0, 0}, vec3{0, height / 2, 0})
 }
 
 func lamp(position vec3, candela float32) scene.Node {
@@ -263,16 +263,16 @@ func yard() shot {
 	world.Add(scene.Sun(vec3{-1, -1.5, -0.5}, 2))
 	floor := material(vec3{0.8, 0.7, 0.6}, 0, 0.25)
 	floor.BaseColorMap.Image = checkerboard(256, 8)
-	place(world, floor, shapes.Floor(12), 0, 0, 0)
+	place(world, floor, meshgen.Floor(12), 0, 0, 0)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 12 {
 		m := material(vec3{random.Float32(), random.Float32(), random.Float32()}, float32(i%3/2), 0.3+0.7*random.Float32())
-		shape := shapes.Sphere(0.4, 12)
+		shape := meshgen.Sphere(0.4, 12)
 		if i%2 == 0 {
-			shape = shapes.Box(0.1+0.1*float32(i%5), 2, 0.4)
+			shape = meshgen.Box(0.1+0.1*float32(i%5), 2, 0.4)
 		}
 		turn := mgl32.HomogRotate3DZ(0.5 - random.Float32())
-		world.Add(scene.Node{Mesh: shapes.Mesh(m, shape), Transform: mgl32.Translate3D(float32(i)*0.6-3.3, 0.4, 3*random.Float32()-2).Mul4(turn)})
+		world.Add(scene.Node{Mesh: meshgen.Mesh(m, shape), Transform: mgl32.Translate3D(float32(i)*0.6-3.3, 0.4, 3*random.Float32()-2).Mul4(turn)})
 	}
 	world.Add(lamp(vec3{1, 1.5, 1}, 1))
 	return shot{world: world, camera: scene.Camera{Eye: vec3{0.5, 1.8, 4.5}, Target: vec3{0, 0.4, 0}, FieldOfView: 45}}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

@@ -140,8 +140,8 @@ func (r *Renderer) CopyTo(output Output, to HostImage) error {
 	case area.Empty() || !area.In(image.Rect(0, 0, math.MaxInt32, math.MaxInt32)):
 		return fmt.Errorf("%v is no part of an image", area)
 	}
-	defer r.trace.cpu.Since("CopyTo", time.Now(), r.ledger.submitted)
-	return r.courier.Deliver(from, &gpu.HostImage{
+	defer r.trace.cpu.Since("CopyTo", time.Now(), r.stats.submitted)
+	return r.copier.Deliver(from, &gpu.HostImage{
 		Handle: to.Handle, Format: to.Format, Area: area, Before: gpu.Layout(to.LayoutBefore), After: gpu.Layout(to.LayoutAfter),
 		Wait: gpu.Semaphore(to.Wait), Signal: gpu.Semaphore(to.Signal),
 	})

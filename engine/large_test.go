@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -23,7 +23,7 @@ func field(cubes, materials int) (s shot, move func(frame, count int)) {
 	for i := range meshes {
 		m := matte(vec3{float32(i%7) / 7, 0.5, 0.2})
 		m.BaseColorMap.Image, m.AlphaMode = holes(), scene.AlphaMode(i%8/7)
-		meshes[i] = shapes.Mesh(m, shapes.Box(0.6*cell, 0.6*cell, 0.6*cell))
+		meshes[i] = meshgen.Mesh(m, meshgen.Box(0.6*cell, 0.6*cell, 0.6*cell))
 	}
 	at := func(i, frame int) mgl32.Mat4 {
 		return mgl32.Mat4{0: 1, 5: 1, 10: 1, 12: float32(i%side)*cell - 20, 13: float32((i+frame)%5) * cell / 4, 14: float32(i/side)*cell - 20, 15: 1}

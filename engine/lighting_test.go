@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,7 +21,7 @@ func TestAWhiteSphereVanishesInAUniformEnvironment(t *testing.T) {
 	for _, metallic := range []float32{0, 0.5, 1} {
 		for _, roughness := range []float32{0.1, 0.25, 0.5, 0.75, 1} {
 			world := uniform(radiance)
-			place(world, material(grey(1), metallic, roughness), shapes.Sphere(1, 32), 0, 0, 0)
+			place(world, material(grey(1), metallic, roughness), meshgen.Sphere(1, 32), 0, 0, 0)
 			m := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 3}, FieldOfView: 45}, settings: neutral(), width: 64, height: 64, frames: 4}.draw(t)
 			off := max(1-float64(slices.Min(m.Pix))/radiance, float64(slices.Max(m.Pix))/radiance-1)
 			if worst = max(worst, off); off > 0.03 {
@@ -37,7 +37,7 @@ func TestAMattePlaneUnderASun(t *testing.T) {
 	for _, degrees := range []float64{0, 45, 75} {
 		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		world := &scene.Scene{}
-		place(world, matte(albedo), shapes.Floor(20), 0, 0, 0)
+		place(world, matte(albedo), meshgen.Floor(20), 0, 0, 0)
 		world.Add(scene.Sun(vec3{float32(sin), float32(-cos), 0}, 3))
 		m := shot{world: world, camera: fromAbove, settings: neutral(), frames: 4}.draw(t)
 		want := albedo.Mul(float32(3 * cos / math.Pi))
@@ -51,7 +51,7 @@ func TestAMattePlaneUnderASun(t *testing.T) {
 func TestAHighlightFollowsTheGLTFFormula(t *testing.T) {
 	// Head on, D = 1/(π α²), Vis = 1/4 and F = 0.04, with α = 0.25.
 	world := &scene.Scene{}
-	place(world, material(vec3{}, 0, 0.5), shapes.Floor(20), 0, 0, 0)
+	place(world, material(vec3{}, 0, 0.5), meshgen.Floor(20), 0, 0, 0)
 	world.Add(scene.Sun(vec3{0, -1, 0}, 1))
 	near(t, "the highlight", shot{world: world, camera: fromAbove}.draw(t).At(64, 36), grey(0.01/(math.Pi*0.0625)), 0.03)
 }
@@ -59,7 +59,7 @@ func TestAHighlightFollowsTheGLTFFormula(t *testing.T) {
 func TestAPointLightFallsWithTheSquareOfDistance(t *testing.T) {
 	for _, height := range []float32{0.5, 1, 2, 4} {
 		world := &scene.Scene{}
-		place(world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+		place(world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)
 		world.Add(lamp(vec3{0, height, 0}, 2))
 		m := shot{world: world, camera: fromAbove, settings: neutral(), width: 129, height: 72 + 1, frames: 16}.draw(t)
 		t.Logf("%v m: %v for %v", height, m.At(64, 36), 2/(math.Pi*height*height))
@@ -72,7 +72,7 @@ func TestAPointLightFallsWithTheSquareOfDistance(t *testing.T) {
 
 func TestASpotLightsOnlyItsCone(t *testing.T) {
 	world := &scene.Scene{}
-	place(world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+	place(world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)
 	world.Add(scene.Node{
 		Transform: scene.Camera{Eye: vec3{0, 2, 0}}.View().Inv(),
 		Light:     scene.Light{Kind: scene.Spot, Intensity: 4, InnerAngle: 20, OuterAngle: 30, Range: 4},
@@ -106,7 +106,7 @@ func TestOcclusionDimsOnlyIndirectLight(t *testing.T) {
 		m := matte(grey(0.3))
 		m.Emissive = emissive
 		m.OcclusionMap.Image = painted(1, func(int, int) color.NRGBA { return color.NRGBA{R: ao, A: 255} })
-		place(world, m, shapes.Floor(20), 0, 0, 0)
+		place(world, m, meshgen.Floor(20), 0, 0, 0)
 		place(world, m, card(20, 20), 0, 0, 0)
 		world.Add(scene.Sun(vec3{0, -1, -1}, lux))
 		return shot{world: world, camera: scene.Camera{Eye: vec3{0, 2, 2}}, settings: plain("ssao=on shadows=off")}
@@ -130,7 +130,7 @@ func TestATexelPastHalfFloatKeepsItsEnergy(t *testing.T) {
 	polar := 31.5 / 128 * math.Pi
 	lux := float32(math.Sin(polar) * math.Cos(polar) * (math.Pi / 128) * (math.Pi / 128))
 	world := &scene.Scene{Environment: scene.Environment{Panorama: sky}}
-	place(world, matte(grey(1)), shapes.Floor(20), 0, 0, 0)
+	place(world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)
 	near(t, "the floor", shot{world: world, camera: fromAbove}.draw(t).At(64, 36), vec3(sky.At(40, 31)).Mul(lux/math.Pi), 0.03)
 }
 
@@ -144,7 +144,7 @@ func TestAMirrorShowsThePanoramaWhereTheBackdropHasIt(t *testing.T) {
 	for quarter, d := range []vec3{{0, 0.5, 1}, {-1, 0.5, 0}, {0, 0.5, -1}, {1, 0.5, 0}} {
 		want := vec3{float32(quarter), 1, 1}
 		near(t, fmt.Sprint("the backdrop along ", d), shot{world: world, camera: scene.Camera{Target: d}}.draw(t).At(64, 36), want, 0.02)
-		mirror := place(world, material(grey(1), 1, 0), shapes.Floor(9), 0, -1, 0)
+		mirror := place(world, material(grey(1), 1, 0), meshgen.Floor(9), 0, -1, 0)
 		got := shot{world: world, camera: scene.Camera{Target: vec3{d[0], -d[1], d[2]}}}.draw(t).At(64, 36)
 		near(t, fmt.Sprint("the reflection along ", d), got, want, 0.02)
 		check(t, world.Remove(mirror))
@@ -154,7 +154,7 @@ func TestAMirrorShowsThePanoramaWhereTheBackdropHasIt(t *testing.T) {
 func TestBinningLosesNoLight(t *testing.T) {
 	for _, camera := range []scene.Camera{fromAbove, {Eye: vec3{0, 1.5, 4}, FieldOfView: 70}} {
 		world := &scene.Scene{}
-		place(world, matte(grey(1)), shapes.Floor(40), 0, 0, 0)
+		place(world, matte(grey(1)), meshgen.Floor(40), 0, 0, 0)
 		random := rand.New(rand.NewPCG(3, 4))
 		var lamps []scene.Node
 		for range 300 {
@@ -199,8 +199,8 @@ func TestAMirroredMeshGivesAMirroredImage(t *testing.T) {
 			bumpy.NormalMap.Image = painted(1, func(int, int) color.NRGBA { return color.NRGBA{200, 90, 220, 255} })
 			world := uniform(0.1)
 			root := world.Add(scene.Node{Transform: mgl32.Scale3D(x, 1, 1)})
-			must(world.AddChild(root, scene.Node{Mesh: shapes.Mesh(bumpy, shapes.Floor(6))}))
-			must(world.AddChild(root, scene.Node{Mesh: shapes.Mesh(bumpy, shapes.Sphere(0.7, 16)), Transform: mgl32.Translate3D(0.8, 1, 0)}))
+			must(world.AddChild(root, scene.Node{Mesh: meshgen.Mesh(bumpy, meshgen.Floor(6))}))
+			must(world.AddChild(root, scene.Node{Mesh: meshgen.Mesh(bumpy, meshgen.Sphere(0.7, 16)), Transform: mgl32.Translate3D(0.8, 1, 0)}))
 			world.Add(scene.Sun(vec3{-x, -1, -0.3}, 2))
 			images[i] = shot{world: world, camera: scene.Camera{Eye: vec3{0, 3, 3}}, settings: plain("shadow-size=1024")}.draw(t)
 		}
@@ -220,7 +220,7 @@ func TestViewsHoldTheDecodedValues(t *testing.T) {
 	m.IOR = 2 // A reflectance of 1/9.
 	normal := vec3{0.3, -0.4, 1}.Normalize()
 	right := vec3{0, 1, 0}.Cross(normal).Normalize()
-	place(world, m, shapes.Quad(vec3{}, right, normal.Cross(right)), 0, 0, 0)
+	place(world, m, meshgen.Quad(vec3{}, right, normal.Cross(right)), 0, 0, 0)
 	for view, want := range map[string]vec3{
 		"base-color": m.BaseColor.Vec3(), "normal": normal, "roughness": grey(0.6), "metallic": grey(0.25),
 		"specular": grey(1 / 1.2), "shading-model": grey(1), "velocity": {}, "depth": grey(3), "ao": grey(1), "material-ao": grey(1),

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 )
 
 // Line is a segment in the world, for debugging. One of no length is a dot.
@@ -46,5 +46,5 @@ func (r *Renderer) SetLines(lines ...Line) error {
 		}
 		r.spareLines = append(r.spareLines, packed)
 	}
-	return cmp.Or(r.passes.SwapLines(&r.spareLines), r.device.Complaints())
+	return cmp.Or(r.passes.SwapLines(&r.spareLines), r.device.ValidationErrors())
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -42,7 +42,7 @@ func TestLinesAreSmoothAndHiddenByWhatIsInFront(t *testing.T) {
 
 func TestLinesOnASurfaceShowWholeThroughTheNearPlane(t *testing.T) {
 	world := uniform(0)
-	place(world, matte(vec3{}), shapes.Floor(400), 0, 0, 0)
+	place(world, matte(vec3{}), meshgen.Floor(400), 0, 0, 0)
 	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 1, 0}, Target: vec3{0, 1, -1}, FieldOfView: 90}, frames: 4}
 	// On the floor, and from behind the eye: x = z on the screen, from the middle to the bottom.
 	lines := []Line{{From: vec3{1, 0, 1000}, To: vec3{1, 0, -150}, Color: uiRed}, {From: vec3{-1, -0.9, 50}, To: vec3{-1, -0.9, -5}, Color: uiGreen}}

@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -108,7 +108,7 @@ func TestLightWrapsAroundSkinAndCrossesLeaves(t *testing.T) {
 
 	// At the terminator, red has wrap/(1 + wrap)² of the light, with a wrap of 0.4.
 	s = shot{world: &scene.Scene{}, camera: fromFront, width: 129, settings: plain("shadows=off")}
-	place(s.world, skin(grey(1)), shapes.Sphere(2, 32), 0, 0, 0)
+	place(s.world, skin(grey(1)), meshgen.Sphere(2, 32), 0, 0, 0)
 	s.world.Add(scene.Sun(vec3{1, 0, 0}, math.Pi))
 	if got := s.at(s.draw(t), vec3{}); mgl32.Abs(got[0]-0.4/1.96) > 0.01 || got[1] > 0.01 {
 		t.Errorf("the terminator is %v", got)
@@ -128,11 +128,11 @@ func TestAClearCoatAddsItsOwnLobeAndKeepsEnergy(t *testing.T) {
 	white := *coated
 	white.BaseColor = mgl32.Vec4{1, 1, 1, 1}
 	check(t, s.world.Remove(card))
-	place(s.world, &white, shapes.Quad(vec3{}, vec3{1, 0, 0}, vec3{0, 1, 0}), 0, 0, 0)
+	place(s.world, &white, meshgen.Quad(vec3{}, vec3{1, 0, 0}, vec3{0, 1, 0}), 0, 0, 0)
 	near(t, "the coat over a tilted white base", s.at(s.draw(t), vec3{}), grey(highlight+0.96/math.Pi/math.Sqrt2), 0.03)
 
 	s.world = uniform(1)
-	place(s.world, &white, shapes.Sphere(2, 16), 0, 0, 0)
+	place(s.world, &white, meshgen.Sphere(2, 16), 0, 0, 0)
 	if _, largest := difference(s.draw(t), shot{world: uniform(1)}.draw(t)); largest > 0.01 {
 		t.Errorf("a coated white sphere stands out from a white sky by %v", largest)
 	}
@@ -156,7 +156,7 @@ func TestCompositeRoughnessCalmsABumpyFloor(t *testing.T) {
 	floor := material(grey(0.9), 1, 0.25)
 	floor.NormalMap = scene.Map{Image: bumps(), Transform: mgl32.Scale2D(160, 160)}
 	s := shot{world: uniform(0.05), camera: scene.Camera{Eye: vec3{0, 1.5, 0}, Target: vec3{0, 0, -4}, FieldOfView: 35}, frames: 12}
-	place(s.world, floor, shapes.Floor(40), 0, 0, 0)
+	place(s.world, floor, meshgen.Floor(40), 0, 0, 0)
 	s.world.Add(scene.Sun(vec3{0, -0.4, 1}, 0.5))
 	s.before = func(frame int, s *shot) {
 		s.camera.Eye[0], s.camera.Target[0] = 0.02*float32(frame), 0.02*float32(frame)
@@ -195,9 +195,9 @@ func TestDecalsPaintTheirBoxAndLeaveHairAlone(t *testing.T) {
 		s := shot{world: uniform(1), camera: fromAbove, settings: plain(scale)}
 		floor := material(grey(0.2), 0, 1)
 		floor.NormalMap.Image = bumps()
-		place(s.world, floor, shapes.Floor(20), 0, 0, 0)
-		place(s.world, hair(grey(0.3)), shapes.Floor(1), 2, 0.1, 0)
-		place(s.world, matte(grey(0.2)), shapes.Floor(1), -2, 0.6, 0) // Above the box.
+		place(s.world, floor, meshgen.Floor(20), 0, 0, 0)
+		place(s.world, hair(grey(0.3)), meshgen.Floor(1), 2, 0.1, 0)
+		place(s.world, matte(grey(0.2)), meshgen.Floor(1), -2, 0.6, 0) // Above the box.
 		bare := s.draw(t)
 
 		paint := material(vec3{1, 1, 1}, 0, 0.25)

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/hud"
-	"github.com/keel/keel/internal/look"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/render/hud"
+	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/colorref"
 	"github.com/keel/keel/scene"
 )
 
@@ -42,10 +42,10 @@ func matchFloat64(t *testing.T, lut *hdr.LUT) {
 	for _, curve := range []string{"aces", "agx", "pbr-neutral"} {
 		s.settings = plain("peak-nits=10000 tonemap=" + curve)
 		linear, sdr, pq := s.draw(t), must(shared.SDR()), must(shared.HDR10())
-		reference := look.Look{ToneMap: s.settings.ToneMap, Grade: lut}
+		reference := colorref.Look{ToneMap: s.settings.ToneMap, Grade: lut}
 		for x := range 128 {
 			c := widened(linear.At(x, 36))
-			ldr, wide := reference.SDR(c), look.ToBT2020(reference.HDR(c, 10000.0/203))
+			ldr, wide := reference.SDR(c), colorref.ToBT2020(reference.HDR(c, 10000.0/203))
 			darkest, brightest = min(darkest, 203*wide[1]), max(brightest, 203*wide[1])
 			for i := range 3 {
 				if got, want := float64(sdr.Pix[sdr.PixOffset(x, 36)+i]), 255*hdr.EncodeSRGB(ldr[i]); math.Abs(got-want) > 0.6 {
@@ -111,7 +111,7 @@ func TestTheHUDIgnoresTheScaleAndKeepsToItsBrightness(t *testing.T) {
 		var whitest float64
 		for _, v := range vertices {
 			c := [3]float64{hdr.DecodeSRGB(float64(v.Color[0]) / 255), hdr.DecodeSRGB(float64(v.Color[1]) / 255), hdr.DecodeSRGB(float64(v.Color[2]) / 255)}
-			whitest = max(whitest, 150*look.ToBT2020(c)[1])
+			whitest = max(whitest, 150*colorref.ToBT2020(c)[1])
 		}
 		if math.Abs(brightest/whitest-1) > 0.01 {
 			t.Errorf("the HUD's brightest pixel has %.1f nits, want %.1f", brightest, whitest)
@@ -143,7 +143,7 @@ func TestABadPixelDoesNotLinger(t *testing.T) {
 		s.before = func(frame int, s *shot) {
 			switch frame { // Black, then one bad frame, then light.
 			case 2:
-				flash = place(s.world, glowing(grey(bad)), shapes.Sphere(0.2, 4), 0, 0, 0)
+				flash = place(s.world, glowing(grey(bad)), meshgen.Sphere(0.2, 4), 0, 0, 0)
 			case 3:
 				check(t, s.world.Remove(flash))
 				s.world.Environment.Color = grey(0.3)
@@ -185,7 +185,7 @@ func TestStatisticsBelongToTheirOwnFrame(t *testing.T) {
 func TestMistakesAreErrorsAndTheRendererSurvivesThem(t *testing.T) {
 	s := yard()
 	want := s.draw(t)
-	broken := shapes.Floor(1)
+	broken := meshgen.Floor(1)
 	broken.Indices[2] = 812
 	door := s.world.Add(scene.Node{Mesh: &scene.Mesh{Name: "Door", Primitives: []scene.Primitive{broken}}})
 	render := func(world *scene.Scene, c scene.Camera) error { _, err := shared.Render(world, c, step); return err }

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/drawing"
 )
 
 // SetGrade changes the colour grade, which applies in sRGB to every output but Linear. Nil removes
@@ -21,7 +21,7 @@ func (r *Renderer) SetGrade(lut *hdr.LUT) error {
 	if err := lut.Validate(); err != nil {
 		return err
 	}
-	return cmp.Or(r.passes.SetGrade(lut), r.device.Complaints())
+	return cmp.Or(r.passes.SetGrade(lut), r.device.ValidationErrors())
 }
 
 // SDR waits for the last frame, and returns it in sRGB. [Renderer.Capture] does not wait.
@@ -58,9 +58,9 @@ func (r *Renderer) read(encoding int) ([]byte, image.Rectangle, error) {
 	if err != nil {
 		return nil, image.Rectangle{}, err
 	}
-	defer r.trace.cpu.Since("read", time.Now(), r.ledger.submitted)
+	defer r.trace.cpu.Since("read", time.Now(), r.stats.submitted)
 	texels, err := r.device.Read(from.Image, from.Layout)
-	return texels, r.bounds(), cmp.Or(err, r.device.Complaints())
+	return texels, r.bounds(), cmp.Or(err, r.device.ValidationErrors())
 }
 
 func sdrImage(texels []byte, bounds image.Rectangle, err error) (*image.RGBA, error) {

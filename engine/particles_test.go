@@ -9,7 +9,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -78,8 +78,8 @@ func TestParticlesAreLitAndShadowed(t *testing.T) {
 	const sideways = (1 - 0.35*0.35) / (4 * math.Pi) / 1.18927 // The phase function at a right angle.
 	world, tint := uniform(0.1), vec3{1, 0.5, 0.25}
 	world.Add(scene.Sun(vec3{0, -1, 0}, 10))
-	place(world, matte(grey(1)), shapes.Box(4, 0.1, 4), -2.5, 2, 0)
-	place(world, matte(grey(1)), shapes.Box(9, 0.1, 4), 0, -2.2, 0)
+	place(world, matte(grey(1)), meshgen.Box(4, 0.1, 4), -2.5, 2, 0)
+	place(world, matte(grey(1)), meshgen.Box(9, 0.1, 4), 0, -2.2, 0)
 	bulb := lamp(vec3{1.0 / 32, -1 - 1.0/32, 0}, 2)
 	bulb.Light.Range = 1.5
 	world.Add(bulb)
@@ -138,7 +138,7 @@ func TestTooLittleRoomThinsEveryTile(t *testing.T) {
 }
 
 func TestWeatherDropsToItsBudgetAndRecovers(t *testing.T) {
-	var control thinning
+	var control particleBudget
 	s := campaign("budget-ms=16")
 	var inFlight [2]Stats
 	run := func(frames int, fullMS float64) (over int) {

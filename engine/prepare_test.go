@@ -14,14 +14,14 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
 func addHair(world *scene.Scene) {
 	m := matte(vec3{0.4, 0.2, 0.1})
 	m.Hair = scene.NewHair()
-	place(world, m, shapes.Sphere(0.5, 12), 0, 1, 1)
+	place(world, m, meshgen.Sphere(0.5, 12), 0, 1, 1)
 }
 
 func addDecal(world *scene.Scene) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/look"
+	"github.com/keel/keel/internal/test/colorref"
 	"github.com/keel/keel/scene"
 )
 
@@ -35,7 +35,7 @@ func nitsAt(m *image.RGBA64, x, y int) float64 {
 
 func TestSplitAndSweepShowWhatLDRClips(t *testing.T) {
 	s := bands(grey(0.25), grey(8), grey(8), grey(0.25))
-	reference := look.Look{ToneMap: hdr.PBRNeutral}
+	reference := colorref.Look{ToneMap: hdr.PBRNeutral}
 	mid, ldr, high := 0.21, reference.SDR(widened(grey(8)))[0], reference.HDR(widened(grey(8)), 1000.0/203)[0]
 	s.screens(t, "preview=split")
 	runner := shared.passes.Runner()

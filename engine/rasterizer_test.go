@@ -9,8 +9,8 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 )
 
@@ -92,7 +92,7 @@ func TestBothRasterisersAgreeOnTheSharedModels(t *testing.T) {
 
 // closedBall is a sphere of radius 1 whose triangles share their vertices exactly.
 func closedBall(rings int) scene.Primitive {
-	p := shapes.Sphere(1, rings)
+	p := meshgen.Sphere(1, rings)
 	for i, position := range p.Positions {
 		for axis, x := range position {
 			p.Positions[i][axis] = float32(math.Round(float64(x)*4096) / 4096)

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/builtin"
-	"github.com/keel/keel/internal/rendertest"
+	"github.com/keel/keel/internal/app/scenes"
+	"github.com/keel/keel/internal/test/rendertest"
 	"github.com/keel/keel/scene"
 )
 
@@ -38,7 +38,7 @@ func TestTheReferenceImages(t *testing.T) {
 	for _, r := range references {
 		if worlds[r.scene] == nil && r.scene != "" {
 			var err error
-			worlds[r.scene], err = builtin.Load(r.scene)
+			worlds[r.scene], err = scenes.Load(r.scene)
 			rendertest.Check(t, err)
 		}
 		for _, geometry := range []string{"compute", "raster"} {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keel/keel/internal/drawing"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/precise"
+	"github.com/keel/keel/internal/base/clock"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 )
 
@@ -44,27 +44,27 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	if visible, err := r.prepareScreen(); !visible {
 		return Stats{}, err
 	}
-	defer r.trace.cpu.Since("Render", time.Now(), r.ledger.submitted+1)
+	defer r.trace.cpu.Since("Render", time.Now(), r.stats.submitted+1)
 	var finished Stats
-	if r.ledger.inFlight == graph.FramesInFlight {
+	if r.stats.inFlight == graph.FramesInFlight {
 		var err error
 		if finished, err = r.collect(); err != nil {
 			return Stats{}, err
 		}
 	}
-	start, preciseStart := time.Now(), precise.Now() // A trace keeps to the clock of the host's own spans.
+	start, preciseStart := time.Now(), clock.Now() // A trace keeps to the clock of the host's own spans.
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
-	density := r.thinning.density(&r.config.Settings)
+	density := r.particleBudget.density(&r.config.Settings)
 	counts, err := r.passes.Draw(drawing.Input{
 		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, ParticleDensity: float32(density),
 		ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
 	})
-	r.trace.cpu.Since("record", start, r.ledger.submitted+1)
+	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}
-	r.ledger.open(Stats{
+	r.stats.open(Stats{
 		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
 		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
@@ -72,10 +72,10 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
-		Warnings: r.warn(counts.Warnings), CPUMS: precise.Since(preciseStart).Seconds() * 1000,
+		Warnings: r.warn(counts.Warnings), CPUMS: clock.Since(preciseStart).Seconds() * 1000,
 	}, counts.Report)
 	r.requests = requests{}
-	return finished, cmp.Or(r.present(), r.device.Complaints())
+	return finished, cmp.Or(r.present(), r.device.ValidationErrors())
 }
 
 // warn logs those that the last frame did not have, and returns a list that stays as it is.
@@ -97,22 +97,22 @@ func (r *Renderer) Finish() ([]Stats, error) {
 		return nil, errClosed
 	}
 	var all []Stats
-	for r.ledger.inFlight > 0 {
+	for r.stats.inFlight > 0 {
 		stats, err := r.collect()
 		if err != nil {
 			return all, err
 		}
 		all = append(all, stats.Clone())
 	}
-	return all, r.device.Complaints()
+	return all, r.device.ValidationErrors()
 }
 
 // collect waits for the oldest frame in flight, and learns from it.
 func (r *Renderer) collect() (Stats, error) {
 	start := time.Now()
-	runner, age := r.ledger.oldest()
-	report := r.ledger.oldestReport()
-	s, err := r.ledger.close()
+	runner, age := r.stats.oldest()
+	report := r.stats.oldestReport()
+	s, err := r.stats.close()
 	if err != nil {
 		return s, err
 	}
@@ -120,16 +120,16 @@ func (r *Renderer) collect() (Stats, error) {
 	if r.asked.Trace != nil {
 		started := runner.Started(age)
 		r.trace.cpu.Since("wait for the GPU", start, s.Frame)
-		r.trace.frame(&s, started, r.ledger.timings)
+		r.trace.frame(&s, started, r.stats.timings)
 	}
-	if runner == r.ledger.runner {
-		r.controller.Observe(r.ledger.sample(&s))
+	if runner == r.stats.runner {
+		r.controller.Observe(r.stats.sample(&s))
 	}
 	s.WeatherMS = weatherMS(s.Passes)
-	r.thinning.observe(&s, &r.config.Settings)
+	r.particleBudget.observe(&s, &r.config.Settings)
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {
-		frame := r.ledger.forHUD(&s)
+		frame := r.stats.forHUD(&s)
 		if d := r.Display(); d.Signal != "" {
 			frame.Signal, frame.Sync = d.Signal, d.Sync.String()
 		}

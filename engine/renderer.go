@@ -13,10 +13,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/hud"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/passes"
 	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/settings"
@@ -25,23 +25,23 @@ import (
 // Renderer draws frames on one device. Its methods may be called from any goroutine, but from
 // only one at a time. [Renderer.Prepare] and [Renderer.Preload] may run beside any other.
 type Renderer struct {
-	device     *gpu.Device
-	passes     drawing.Renderer // Nil once closed.
-	asked      Config
-	config     drawing.Config
-	controller *scaling.Controller
-	thinning   thinning
-	hud        hud.HUD
-	ledger     ledger
-	spareUI    drawing.UI
-	spareLines []spirv.Line
-	screen     screen
-	shownOn    *screen // The renderer's own, that of another in whose window it has a pane, or nil.
-	courier    *gpu.Courier
-	captures   captures
-	trace      tracks
-	requests   requests
-	warnings   []string
+	device         *gpu.Device
+	passes         drawing.Renderer // Nil once closed.
+	asked          Config
+	config         drawing.Config
+	controller     *scaling.Controller
+	particleBudget particleBudget
+	hud            hud.HUD
+	stats          statsRing
+	spareUI        drawing.UI
+	spareLines     []spirv.Line
+	screen         screen
+	shownOn        *screen // The renderer's own, that of another in whose window it has a pane, or nil.
+	copier         *gpu.OutputCopier
+	captures       captures
+	trace          tracks
+	requests       requests
+	warnings       []string
 
 	changing  sync.Mutex // Held to write passes, asked and config, which Prepare and Preload read.
 	preparing sync.WaitGroup
@@ -79,7 +79,7 @@ func New(config Config) (*Renderer, error) {
 }
 
 func (r *Renderer) start(config Config) (err error) {
-	if r.courier, err = r.device.NewCourier(); err != nil {
+	if r.copier, err = r.device.NewOutputCopier(); err != nil {
 		return err
 	}
 	if config.Window != nil {
@@ -112,7 +112,7 @@ func (r *Renderer) Close() error {
 	r.closing()
 	r.preparing.Wait()
 	r.screen.Close()
-	r.courier.Close()
+	r.copier.Close()
 	err := r.captures.close()
 	r.asked.custom.Close()
 	passes.Close()
@@ -179,11 +179,11 @@ func (r *Renderer) configure(asked Config) error {
 	r.changing.Unlock()
 	aim := scaling.Config{BudgetMS: config.Settings.BudgetMS, MinScale: config.Settings.MinScale}
 	if runner := r.passes.Runner(); runner != before {
-		r.ledger.restart(runner, prepared)
+		r.stats.restart(runner, prepared)
 		r.controller = scaling.New(aim) // What it learnt was about other work.
 		r.trace.cpu.Since("configure", start, 0)
 		r.device.Log.Debug("frame configured", "width", config.Width, "height", config.Height, "prepared", prepared, "took", time.Since(start))
 	}
 	r.controller.Configure(aim)
-	return r.device.Complaints()
+	return r.device.ValidationErrors()
 }

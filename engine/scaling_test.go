@@ -11,14 +11,16 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/scene"
 )
 
 // forgetTimes gives the renderer a new controller. That takes eight frames to conclude that the CPU
 // is the bottleneck, so a shorter test does not depend on which processor is faster.
-func forgetTimes() { shared.controller, shared.thinning = scaling.New(scaling.Config{}), thinning{} }
+func forgetTimes() {
+	shared.controller, shared.particleBudget = scaling.New(scaling.Config{}), particleBudget{}
+}
 
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 	for changes, want := range map[string][2]int{
@@ -266,7 +268,7 @@ func TestAMovingObjectHasItsVelocityAndLeavesNoTrail(t *testing.T) {
 
 func TestBloomStaysCentredAtEveryWidth(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: fromFront, frames: 16}
-	place(s.world, glowing(grey(8)), shapes.Sphere(0.15, 8), 0.3, 0, 0)
+	place(s.world, glowing(grey(8)), meshgen.Sphere(0.15, 8), 0.3, 0, 0)
 	for width := 100; width < 117; width++ {
 		m := s.using(neutral(fmt.Sprint("bloom=on bloom-strength=0.5 ssao=off ssr=off shadows=off scale=", float32(width)/128))).draw(t)
 		var sum, moment float64
@@ -283,7 +285,7 @@ func TestBloomStaysCentredAtEveryWidth(t *testing.T) {
 
 func TestShadowsThatAreDrawnNowAndThenCostNoExtraWidth(t *testing.T) {
 	scalesFor := func(fixedMS func(frame int) float64) (scales []float64) {
-		var l ledger
+		var l statsRing
 		controller := scaling.New(scaling.Config{BudgetMS: 16})
 		for frame := range 600 {
 			if frame >= 2 {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -23,9 +23,9 @@ func atEachScale(t *testing.T, test func(t *testing.T, scale string)) {
 // centred on the origin.
 func roofed(roof *scene.Material) (shot, scene.NodeID) {
 	world := &scene.Scene{}
-	place(world, matte(grey(1)), shapes.Floor(8), 0, 0, 0)
+	place(world, matte(grey(1)), meshgen.Floor(8), 0, 0, 0)
 	world.Add(scene.Sun(vec3{1, -1, 0}, math.Pi*math.Sqrt2))
-	return shot{world: world, camera: fromAbove}, place(world, roof, shapes.Floor(1), -2, 2, 0)
+	return shot{world: world, camera: fromAbove}, place(world, roof, meshgen.Floor(1), -2, 2, 0)
 }
 
 func TestTheSunCastsShadows(t *testing.T) {
@@ -54,7 +54,7 @@ func TestACutOutCastsItsShape(t *testing.T) {
 
 func TestShadowEdgesStayPutAsTheCameraMoves(t *testing.T) {
 	s, _ := roofed(matte(grey(1)))
-	place(s.world, matte(grey(1)), shapes.Floor(100), 0, -1, 0) // So that no one cascade holds the scene.
+	place(s.world, matte(grey(1)), meshgen.Floor(100), 0, -1, 0) // So that no one cascade holds the scene.
 	s.camera.Eye[1] = 3
 	first := s.draw(t)
 	const pixels = 3 // Not a whole number of the map's texels.
@@ -84,14 +84,14 @@ func TestTheCacheRedrawsOnlyWhatChanged(t *testing.T) {
 
 func TestTheBudgetOfLocalShadowsGoesToTheStrongest(t *testing.T) {
 	world := &scene.Scene{}
-	place(world, matte(grey(1)), shapes.Floor(12), 0, 0, 0)
+	place(world, matte(grey(1)), meshgen.Floor(12), 0, 0, 0)
 	blocker := matte(grey(1))
 	blocker.DoubleSided = true
 	for _, side := range []float32{-1, 1} { // Each lamp's shadow lies a metre nearer the middle than it.
 		n := lamp(vec3{3 * side, 1, 0}, 2+side)
 		n.Light.Range = 2.5
 		world.Add(n)
-		place(world, blocker, shapes.Floor(0.3), 2.5*side, 0.5, 0)
+		place(world, blocker, meshgen.Floor(0.3), 2.5*side, 0.5, 0)
 	}
 	s := shot{world: world, camera: fromAbove}
 	for budget, want := range map[string][2]bool{"0": {}, "6": {false, true}, "12": {true, true}} {
@@ -106,7 +106,7 @@ func TestALampInARoomLightsEveryWallWithoutAcne(t *testing.T) {
 	world := &scene.Scene{}
 	walls := matte(grey(1))
 	walls.DoubleSided = true
-	place(world, walls, shapes.Box(4, 4, 4), 0, 0, 0)
+	place(world, walls, meshgen.Box(4, 4, 4), 0, 0, 0)
 	world.Add(lamp(vec3{0.3, -0.2, 0.1}, 5))
 	for _, target := range []vec3{{1, 1, 1}, {-1, -1, -1}} {
 		s := shot{world: world, camera: scene.Camera{Target: target, FieldOfView: 100}}

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -22,8 +22,8 @@ func eastLit(east, west float32) *hdr.Image {
 func TestLightStrengthMultipliesLightsAndTheirReach(t *testing.T) {
 	lit := func(factor float32) shot {
 		s := shot{world: uniform(0.05), camera: fromAbove}
-		place(s.world, matte(grey(0.8)), shapes.Floor(12), 0, 0, 0)
-		place(s.world, glowing(grey(0.5)), shapes.Floor(0.5), 2, 0.1, 0)
+		place(s.world, matte(grey(0.8)), meshgen.Floor(12), 0, 0, 0)
+		place(s.world, glowing(grey(0.5)), meshgen.Floor(0.5), 2, 0.1, 0)
 		s.world.Add(scene.Sun(vec3{1, -1, 0}, factor/1024))
 		s.world.Add(lamp(vec3{0, 2, 0}, factor/256)) // At a factor of 1, it ends before the floor.
 		return s

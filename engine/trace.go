@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/keel/keel/engine/internal/trace"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/trace"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // Trace records work on the CPU and the GPU, on one clock, in Chrome's JSON format, which Perfetto

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -51,7 +51,7 @@ func TestGlassBendsAndTintsWhatIsBehindIt(t *testing.T) {
 		s := shot{world: &scene.Scene{}, camera: fromFront, settings: plain(scale)}
 		m := glass(3)
 		m.AttenuationColor, m.AttenuationDistance = vec3{1, 0.5, 0.25}, 1.5
-		place(s.world, m, shapes.Quad(vec3{}, vec3{2, 0, -2}, vec3{0, 2, 0}), 0, 0, 0)
+		place(s.world, m, meshgen.Quad(vec3{}, vec3{2, 0, -2}, vec3{0, 2, 0}), 0, 0, 0)
 		place(s.world, glowing(grey(1)), card(0.5, 9), -0.87, 0, -5)
 		through := vec3{1, 0.25, 0.0625}.Mul(1 - 0.042) // Less Schlick's reflection.
 		bent := s.draw(t)

@@ -8,8 +8,8 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/keel/keel/internal/drawing"
-	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/hud"
 )
 
 // UIList is a list of triangles, in the form that immediate-mode UI libraries produce. Fill in
@@ -62,7 +62,7 @@ func (r *Renderer) SetUI(lists ...UIList) error {
 			return fmt.Errorf("UI list %d: %w", i, err)
 		}
 	}
-	return cmp.Or(r.passes.SwapUI(ui), r.device.Complaints())
+	return cmp.Or(r.passes.SwapUI(ui), r.device.ValidationErrors())
 }
 
 func (l *UIList) appendTo(ui *drawing.UI) (err error) {

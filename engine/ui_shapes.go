@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/render/hud"
 )
 
 // Reset empties the list, and keeps its memory.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/hud"
+	"github.com/keel/keel/internal/render/hud"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -54,17 +54,17 @@ func TestUnlitColoursAreShownAsAuthoredBesideAnySun(t *testing.T) {
 func TestAnUnlitSkyDomeBlocksNoSunButAnUnlitBallDoes(t *testing.T) {
 	for _, geometry := range []string{"geometry=raster", "geometry=compute"} {
 		for _, inward := range []bool{true, false} {
-			paint, ball := unlit(color.NRGBA{90, 140, 220, 255}), shapes.Sphere(1, 12)
+			paint, ball := unlit(color.NRGBA{90, 140, 220, 255}), meshgen.Sphere(1, 12)
 			paint.DoubleSided = !inward // As Blender saves a sphere.
 			s := shot{world: &scene.Scene{}, camera: fromAbove, settings: plain(geometry)}
 			s.world.Add(scene.Sun(vec3{1, -1, 0}, 8))
-			place(s.world, matte(grey(0.6)), shapes.Floor(10), 0, 0, 0)
+			place(s.world, matte(grey(0.6)), meshgen.Floor(10), 0, 0, 0)
 			place(s.world, paint, ball, -2, 2, 0)
 			if ball.Indices = slices.Clone(ball.Indices); inward {
 				slices.Reverse(ball.Indices)
 				s.camera.Eye[1] = 30 // From outside, the floor shows through it.
 			}
-			s.world.Add(scene.Node{Mesh: shapes.Mesh(paint, ball), Transform: mgl32.Scale3D(20, 20, 20)})
+			s.world.Add(scene.Node{Mesh: meshgen.Mesh(paint, ball), Transform: mgl32.Scale3D(20, 20, 20)})
 			m := s.draw(t)
 			near(t, "the open floor", s.at(m, vec3{3, 0, 0}), grey(0.6/math.Pi*8*math.Sqrt2/2), 0.02)
 			near(t, "the ball's shadow", s.at(m, vec3{}), vec3{}, 0)

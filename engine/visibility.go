@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

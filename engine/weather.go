@@ -17,9 +17,9 @@ func weatherMS(passes []PassStats) (ms float64) {
 	return ms
 }
 
-// thinning holds the weather to its budget by drawing fewer particles. It drops as soon as two
+// particleBudget holds the weather to its budget by drawing fewer particles. It drops as soon as two
 // frames have been over, and recovers calmly. Its zero value draws them all.
-type thinning struct {
+type particleBudget struct {
 	limit  float64 // In eighths. Zero means none.
 	lastMS float64
 	spare  int // How many frames in a row had time for another eighth.
@@ -34,7 +34,7 @@ const (
 func holds(s *settings.Settings) bool { return s.WeatherBudgetMS > 0 && s.BudgetMS > 0 }
 
 // density returns the share of particles to draw.
-func (t *thinning) density(s *settings.Settings) float64 {
+func (t *particleBudget) density(s *settings.Settings) float64 {
 	eighths := math.Round(8 * float64(s.ParticleDensity))
 	if t.limit > 0 && holds(s) {
 		eighths = min(eighths, t.limit)
@@ -43,7 +43,7 @@ func (t *thinning) density(s *settings.Settings) float64 {
 }
 
 // observe learns from a finished frame, unless that was drawn before the last change.
-func (t *thinning) observe(frame *Stats, s *settings.Settings) {
+func (t *particleBudget) observe(frame *Stats, s *settings.Settings) {
 	if !holds(s) || frame.ParticleDensity != t.density(s) || frame.ParticleDensity == 0 {
 		return
 	}
@@ -52,10 +52,10 @@ func (t *thinning) observe(frame *Stats, s *settings.Settings) {
 	t.lastMS, t.spare = frame.WeatherMS, t.spare+1
 	switch {
 	case twice > budget && frame.Particles > 0:
-		*t = thinning{limit: max(math.Floor(eighths*weatherMargin*budget/twice), 1)}
+		*t = particleBudget{limit: max(math.Floor(eighths*weatherMargin*budget/twice), 1)}
 	case frame.WeatherMS*(eighths+1)/eighths > weatherMargin*budget:
 		t.spare = 0
 	case t.spare == calmFrames:
-		*t = thinning{limit: eighths + 1}
+		*t = particleBudget{limit: eighths + 1}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -20,7 +20,7 @@ func crown(world *scene.Scene, sway scene.Sway, x float32) *scene.Material {
 	m := glowing(grey(1))
 	m.Sway, m.DoubleSided = sway, true
 	world.Add(scene.Node{
-		Mesh:      shapes.Mesh(m, shapes.Quad(vec3{0, 125, 0}, vec3{25, 0, 0}, vec3{0, 25, 0})),
+		Mesh:      meshgen.Mesh(m, meshgen.Quad(vec3{0, 125, 0}, vec3{25, 0, 0}, vec3{0, 25, 0})),
 		Transform: mgl32.Translate3D(x, 0, 0).Mul4(mgl32.HomogRotate3DY(math.Pi)).Mul4(mgl32.Scale3D(0.01, 0.01, 0.01)),
 	})
 	return m
@@ -58,7 +58,7 @@ func TestWindBendsWhatSways(t *testing.T) {
 		expect("once moved", 0, 2*leanAt(fx.Gale))
 
 		wall := new(scene.Scene)
-		place(wall, nil, shapes.Box(0.1, 8, 8), -1, 0, 0)
+		place(wall, nil, meshgen.Box(0.1, 8, 8), -1, 0, 0)
 		world.Wind.Shelter = wall.Shelter(scene.Box{})
 		expect("behind a wall", 0, 2*leanAt(0.12*fx.Gale))
 		world.Wind.Velocity[0] *= -1

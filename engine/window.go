@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
 )
 
 // Window connects a renderer to a window of any windowing library. The window must outlive the
@@ -134,7 +134,7 @@ func (r *Renderer) present() error {
 	if s.Swapchain == nil {
 		return nil
 	}
-	defer r.trace.cpu.Since("present", time.Now(), r.ledger.submitted)
+	defer r.trace.cpu.Since("present", time.Now(), r.stats.submitted)
 	panes := s.panes
 	if len(panes) == 0 {
 		panes = []Pane{{r, r.bounds()}}

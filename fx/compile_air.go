@@ -3,7 +3,7 @@ package fx
 import (
 	"fmt"
 
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/data/windfield"
 )
 
 // feel is [Player.air] for eight particles.
@@ -56,18 +56,18 @@ func (c *wideCompiler) openness(p [3]vector) vector {
 	var cells, shares [2]vector
 	for i, axis := range [...]int{0, 2} {
 		u := c.sub(c.mul(c.sub(p[axis], c.ground(axisNames[axis])), c.ground("CellsPerMetre")), c.number(0.5))
-		inside = c.and(inside, c.and(c.atLeast(u, c.number(0)), c.less(u, c.number(wind.Side-1))))
+		inside = c.and(inside, c.and(c.atLeast(u, c.number(0)), c.less(u, c.number(windfield.Side-1))))
 		cells[i] = c.op("VCVTTPS2DQ", u)
 		shares[i] = c.sub(u, c.op("VCVTDQ2PS", cells[i]))
 	}
 	c.skipUnless(inside, "open")
-	index := c.op("VPMULLD", c.op("VPADDD", c.op("VPMULLD", cells[1], c.bits(wind.Side)), cells[0]), c.bits(wind.Headings))
+	index := c.op("VPMULLD", c.op("VPADDD", c.op("VPMULLD", cells[1], c.bits(windfield.Side)), cells[0]), c.bits(windfield.Headings))
 	depth := c.number(0)
 	for corner := range 4 {
 		var under [2]vector
 		for i := range under {
 			c.do("MOVQ " + c.address(fmt.Sprint("Step.Lees+", 8*i)) + ", R8")
-			c.do(fmt.Sprintf("ADDQ $%d, R8", 4*wind.Headings*(corner>>1*wind.Side+corner&1)))
+			c.do(fmt.Sprintf("ADDQ $%d, R8", 4*windfield.Headings*(corner>>1*windfield.Side+corner&1)))
 			under[i] = c.op("VMINPS", c.op("VMAXPS", c.mul(c.sub(c.gather(index, inside), p[1]), c.uniform("Step.Fade")), c.number(0)), c.number(1))
 		}
 		lee, weights := c.add(under[0], c.mul(c.sub(under[1], under[0]), c.uniform("Step.Turn"))), shares
@@ -78,7 +78,7 @@ func (c *wideCompiler) openness(p [3]vector) vector {
 		}
 		depth = c.add(depth, c.mul(c.mul(weights[0], weights[1]), lee))
 	}
-	c.do("VSUBPS #, #, #", c.and(inside, c.times(depth, 1-wind.Stillest)), open, open)
+	c.do("VSUBPS #, #, #", c.and(inside, c.times(depth, 1-windfield.Stillest)), open, open)
 	c.do("open:")
 	return open
 }

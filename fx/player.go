@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/kernel"
-	"github.com/keel/keel/internal/parallel"
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/windfield"
 )
 
 const stepsPerSecond = 60
@@ -48,7 +48,7 @@ type Player struct {
 
 	// What the step in hand needs.
 	toWorld, lastToWorld, fromWorld mgl32.Mat4
-	field                           wind.Field
+	field                           windfield.Field
 	coasting, feeling               kernel.Step
 	calmSteps                       int // For how many the air has stood still.
 	brood                           brood
@@ -159,9 +159,9 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 		s.FromWorld = rows(p.fromWorld)
 		s.DownX, s.DownY, s.DownZ = p.fromWorld.Col(1).Vec3().Mul(-1).Elem()
 	}
-	if shelter := (*wind.Shelter)(w.Shelter); shelter != nil && shelter.Heights() != nil {
+	if shelter := (*windfield.Shelter)(w.Shelter); shelter != nil && shelter.Heights() != nil {
 		g := shelter.Grid()
-		s.Ground = kernel.Ground{X: g.X, Z: g.Z, CellsPerMetre: g.CellsPerMetre, Top: g.Top, Heights: (*[wind.Side * wind.Side]float32)(shelter.Heights())}
+		s.Ground = kernel.Ground{X: g.X, Z: g.Z, CellsPerMetre: g.CellsPerMetre, Top: g.Top, Heights: (*[windfield.Side * windfield.Side]float32)(shelter.Heights())}
 	}
 	if s.Air = p.feeling.Air; s.Air == nil && p.program.feelsAir {
 		s.Air = p.air
@@ -171,13 +171,13 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 }
 
 // blow sets the air of the next step.
-func (p *Player) blow(f wind.Field) {
+func (p *Player) blow(f windfield.Field) {
 	s := &p.feeling
 	p.field, s.Salt = f, uint32(mix(uint64(p.now)))
 	s.Wind, s.Aside, s.Gusts, s.Turn, s.Phase, s.PerX, s.PerZ = f.Velocity, f.Aside, f.Gusts, f.Turn, f.Phase, f.PerX, f.PerZ
 	if s.Ground.Heights != nil {
 		lees := &f.Shelter.Lees()[0]
-		s.Lees, s.Fade = [2]*float32{&lees[f.Heading], &lees[(f.Heading+1)%wind.Headings]}, f.Shelter.Grid().Fade
+		s.Lees, s.Fade = [2]*float32{&lees[f.Heading], &lees[(f.Heading+1)%windfield.Headings]}, f.Shelter.Grid().Fade
 	}
 }
 

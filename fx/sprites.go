@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/kernel"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
 )
 
 // Sprite is a particle as it is drawn, in the world's space.

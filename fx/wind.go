@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/data/windfield"
 )
 
 // Some speeds of the wind, in m/s.
@@ -34,17 +34,17 @@ func (w Wind) At(point mgl32.Vec3, seconds float64) (velocity mgl32.Vec3) {
 	return velocity
 }
 
-func (w Wind) field(seconds float64) wind.Field {
-	return wind.NewField(w.Velocity, w.Gusts, (*wind.Shelter)(w.Shelter), seconds)
+func (w Wind) field(seconds float64) windfield.Field {
+	return windfield.NewField(w.Velocity, w.Gusts, (*windfield.Shelter)(w.Shelter), seconds)
 }
 
 // Shelter is a survey of geometry from above, in 256×256 cells. Under the geometry, and behind it
 // for five times its height, an eighth of the wind is left. Particles that collide end on it.
 // It serves for wind from any side, and never changes.
-type Shelter wind.Shelter
+type Shelter windfield.Shelter
 
 // NewShelter surveys triangles within the square around the X and Z of two opposite corners.
 // Outside that square, all is open. A scene's Shelter method calls this for its meshes.
 func NewShelter(corner, opposite mgl32.Vec3, triangles iter.Seq[[3]mgl32.Vec3]) *Shelter {
-	return (*Shelter)(wind.NewShelter(corner, opposite, triangles))
+	return (*Shelter)(windfield.NewShelter(corner, opposite, triangles))
 }

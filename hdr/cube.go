@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D

@@ -7,7 +7,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/keel/keel/internal/exr"
+	"github.com/keel/keel/hdr/internal/exr"
 )
 
 const exrMagic = exr.Magic

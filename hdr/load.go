@@ -9,9 +9,9 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/keel/keel/internal/exr"
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/hdr/internal/exr"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // LoadOptions adjusts how an image is read. The zero value reads the operating system's files.

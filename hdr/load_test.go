@@ -12,8 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 const header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"

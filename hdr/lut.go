@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // LUT is a colour grade, from sRGB-encoded colours to sRGB-encoded colours. A nil or zero LUT

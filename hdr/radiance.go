@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 var xyzToBT709 = matrix{{3.240970, -1.537383, -.498611}, {-.969244, 1.875968, .041555}, {.055630, -.203977, 1.056972}}

@@ -7,11 +7,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/shapes"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -56,8 +56,8 @@ func raceGeometry(device *gpu.Device) (string, error) {
 // timeGeometry returns the milliseconds of the fastest of a few frames, of a scene with both large
 // and small triangles.
 func timeGeometry(device *gpu.Device, geometry settings.Geometry) (fastest float64, err error) {
-	world, ball := &scene.Scene{}, shapes.Mesh(nil, shapes.Sphere(0.4, 24))
-	world.Add(scene.Node{Mesh: shapes.Mesh(nil, shapes.Floor(200))})
+	world, ball := &scene.Scene{}, meshgen.Mesh(nil, meshgen.Sphere(0.4, 24))
+	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Floor(200))})
 	for i := range 256 {
 		world.Add(scene.Node{Mesh: ball, Transform: mgl32.Translate3D(float32(i%16)-7.5, 0.4, -float32(i/16))})
 	}

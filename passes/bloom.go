@@ -3,9 +3,9 @@ package passes
 import (
 	"fmt"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // smallestBloom is the most texels on the short side of the last level, which makes the widest

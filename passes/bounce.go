@@ -6,10 +6,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // widestBounce is the most radians from its axis that a light's map covers.
@@ -21,7 +21,7 @@ func (f *frame) hasBounce() bool {
 
 // prepareBounce picks the most important of the flagged lights. One may light the view from outside it.
 func (f *frame) prepareBounce() {
-	var room [spirv.MaxFlashlights + 1]*resident.Light
+	var room [spirv.MaxFlashlights + 1]*gpuscene.Light
 	chosen := room[:0]
 	for i := range f.world.Lights {
 		if l := &f.world.Lights[i]; l.Bounces && f.hasBounce() && f.eye.frustum.touchesSphere(l.Center, l.Radius+l.Range) {
@@ -54,11 +54,11 @@ func (f *frame) bounce() graph.Buffer {
 	maps := p.ModifyBuffer(f.inputs.bounceMaps)
 	p.Record(func(c *graph.Context) {
 		const group, mostGroups = 128, 4096
-		for _, b := range f.world.Bins {
-			if *count > 0 && b.Is(spirv.BinDeferred) {
+		for _, b := range f.world.Batches {
+			if *count > 0 && b.Is(spirv.BatchDeferred) {
 				c.Bind(spirv.FirstMap, b.Material.Textures[:]...)
-				c.Push(gpu.BytesOf(&spirv.BounceDraw{FirstJob: b.FirstJob, Jobs: b.Jobs, Material: b.Material.Index, Flags: b.Flags | flag(b.Cutout())*spirv.BounceCutout}))
-				c.Dispatch(group*min(int(b.Jobs), mostGroups), int(*count))
+				c.Push(gpu.BytesOf(&spirv.BounceDraw{FirstGroup: b.FirstGroup, Groups: b.Groups, Material: b.Material.Index, Flags: b.Flags | flag(b.Cutout())*spirv.BounceCutout}))
+				c.Dispatch(group*min(int(b.Groups), mostGroups), int(*count))
 				c.Disjoint()
 			}
 		}

@@ -3,7 +3,7 @@ package passes
 import (
 	"image"
 
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/settings"
 )
 
@@ -36,10 +36,10 @@ func (m *marks) calibration(area image.Rectangle, s *settings.Settings) {
 				m.figure(middle(patch), patch.Max.Y+padding, "", nits, "", textColor)
 			}
 			if row.framed {
-				m.add(patch, spirv.Mark{Kind: spirv.MarkPatch, Nits: 10000})
+				m.add(patch, spirv.OverlayPrimitive{Kind: spirv.MarkPatch, Nits: 10000})
 				patch = patch.Inset(side / 4)
 			}
-			m.add(patch, spirv.Mark{Kind: spirv.MarkPatch, Nits: nits})
+			m.add(patch, spirv.OverlayPrimitive{Kind: spirv.MarkPatch, Nits: nits})
 		}
 	}
 }

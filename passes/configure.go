@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 )
 
 // outgoing is a frame that has been replaced, and whose last runs may not have been reported.
@@ -47,7 +47,7 @@ func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
 }
 
 func (r *renderer) Prepare(ctx context.Context, config drawing.Config) (err error) {
-	device := r.device.Aside()
+	device := r.device.Background()
 	defer func() { err = cmp.Or(err, device.Close()) }()
 	if err := cmp.Or(chooseGeometry(device, &config), r.world.Prepare(ctx, device, &config.Settings)); err != nil {
 		return err

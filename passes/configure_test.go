@@ -5,9 +5,9 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/settings"
 )
 

@@ -5,15 +5,15 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
 func (f *frame) hasContactShadows() bool {
-	asks := func(c *resident.Caster) bool { return c.Shadows&scene.ContactShadow != 0 }
+	asks := func(c *gpuscene.Caster) bool { return c.Shadows&scene.ContactShadow != 0 }
 	return f.Settings.ContactShadows && f.constants.ToSun != mgl32.Vec3{} && slices.ContainsFunc(f.world.Casters, asks)
 }
 

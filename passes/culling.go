@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/settings"
 )
 
@@ -59,14 +59,14 @@ func (f *frame) viewsIn(stage int) int {
 	return 1
 }
 
-func (f *frame) jobGroups() int { return f.world.JobSlots / spirv.JobGroup }
+func (f *frame) jobGroups() int { return f.world.GroupSlots / spirv.BlockGroups }
 
 // countBytes is the part of a stage's counts that so many viewpoints use.
 func (f *frame) countBytes(stage, views int) int {
 	if f.queued(stage) {
-		return gpu.SizeOf[spirv.Queue](len(f.world.Queues))
+		return gpu.SizeOf[spirv.RasterBin](len(f.world.RasterBins))
 	}
-	return gpu.SizeOf[uint32](views * (f.jobGroups() + f.world.BinSlots))
+	return gpu.SizeOf[uint32](views * (f.jobGroups() + f.world.BatchSlots))
 }
 
 // workBytes is the most work that one viewpoint can make.
@@ -74,7 +74,7 @@ func (f *frame) workBytes(stage int) int {
 	if f.queued(stage) {
 		return gpu.SizeOf[[2]uint32](f.world.Clusters)
 	}
-	return f.world.JobSlots * gpu.DrawBytes
+	return f.world.GroupSlots * gpu.DrawBytes
 }
 
 // reserveWorkspace makes room for all that could be seen, so that no later view has to.
@@ -91,7 +91,7 @@ func (f *frame) reserveWorkspace() (err error) {
 		}
 		wanted, draws := f.workBytes(stage), 0
 		if !f.queued(stage) {
-			wanted, draws = gpu.SizeOf[uint32](f.world.JobSlots), wanted
+			wanted, draws = gpu.SizeOf[uint32](f.world.GroupSlots), wanted
 		}
 		err = cmp.Or(err,
 			d.Reserve(&s.counts, "the counts of the scene's draws", storage|gpu.Indirect, f.countBytes(stage, views)),
@@ -101,16 +101,16 @@ func (f *frame) reserveWorkspace() (err error) {
 	return cmp.Or(err,
 		d.Reserve(&w.tally, "the tally", storage|gpu.CopySource, f.tallyBytes()),
 		d.Reserve(&w.sunMaps, "the casters' maps", gpu.StorageRead, gpu.SizeOf[uint32](f.world.CasterSlots)),
-		d.Reserve(&w.byTiles, "the bins' tiles", storage|gpu.Indirect, f.binTilesOffset(f.world.BinSlots)))
+		d.Reserve(&w.byTiles, "the bins' tiles", storage|gpu.Indirect, f.binTilesOffset(f.world.BatchSlots)))
 }
 
 // prepareViewpoint begins the frame's viewpoints with the camera's.
 func (f *frame) prepareViewpoint(afresh bool) {
 	c := &f.constants
-	v := spirv.Viewpoint{
+	v := spirv.CullView{
 		WorldToClip: c.WorldToClip, Eye: f.eye.position.Vec4(1), Size: c.SceneSize,
-		Sharpness: f.sharpness(2 * mgl32.Abs(c.Unproject[1]) / float32(f.Height)),
-		Flags:     flag(f.Settings.OcclusionCulling)*spirv.ViewpointOccludes | flag(afresh)*spirv.ViewpointAfresh | flag(f.Unculled)*spirv.ViewpointUnculled,
+		LODScale: f.sharpness(2 * mgl32.Abs(c.Unproject[1]) / float32(f.Height)),
+		Flags:    flag(f.Settings.OcclusionCulling)*spirv.CullOccludes | flag(afresh)*spirv.CullResetHistory | flag(f.Unculled)*spirv.CullNothing,
 	}
 	if c.Far != 0 {
 		v.Eye = c.ViewToWorld.Col(2)
@@ -129,13 +129,13 @@ func (f *frame) sharpness(pixel float32) float32 {
 // cull lists the clusters that a stage draws, each at its level of detail. Only the late stage has a pyramid.
 func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	in, buffers, name := &f.inputs, &f.workspace.stages[stage], stageNames[stage]
-	everyJob := func(c *graph.Context) { c.Dispatch(f.world.JobSlots, f.viewsIn(stage)) }
+	everyJob := func(c *graph.Context) { c.Dispatch(f.world.GroupSlots, f.viewsIn(stage)) }
 
 	p := f.compute("cull"+name, spirv.Cull, queue, uint32(stage), flag(f.queued(stage)))
 	p.Record(everyJob)
 	p.Read(in.viewpoints)
 	f.bindClusters(p)
-	p.Bind(&f.world.BinTable)
+	p.Bind(&f.world.BatchTable)
 	p.Read(in.sunMaps)
 	result := culled{stage, p.ModifyBuffer(in.counts[stage]), p.WriteBuffer(f.graph.Import("Wanted"+name, &buffers.wanted))}
 	if stage == spirv.StageShadows {
@@ -147,7 +147,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	if stage == spirv.StageLate {
 		p.Read(pyramid)
 	} else {
-		p.Bind(&f.world.BinTable)
+		p.Bind(&f.world.BatchTable)
 	}
 	if f.queued(stage) {
 		return result
@@ -155,12 +155,12 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 
 	p = f.compute("draws"+name, spirv.Draws, queue)
 	p.Record(func(c *graph.Context) {
-		c.Push(gpu.BytesOf(&[1]uint32{uint32(f.world.BinSlots)}))
+		c.Push(gpu.BytesOf(&[1]uint32{uint32(f.world.BatchSlots)}))
 		everyJob(c)
 	})
 	p.Read(in.viewpoints)
 	f.bindClusters(p)
-	p.Bind(&f.world.BinTable)
+	p.Bind(&f.world.BatchTable)
 	result.counts = p.ModifyBuffer(result.counts)
 	p.Read(result.work)
 	result.work = p.WriteBuffer(f.graph.Import("Draws"+name, &buffers.draws))
@@ -194,7 +194,7 @@ func (f *frame) outlines() graph.Image {
 	p.Record(func(c *graph.Context) { c.Clear(c.Image(empty), 0) })
 
 	p = f.compute("outlines", spirv.Occluded, graph.Main)
-	p.Record(func(c *graph.Context) { c.Dispatch(f.world.JobSlots, 1) })
+	p.Record(func(c *graph.Context) { c.Dispatch(f.world.GroupSlots, 1) })
 	p.Read(f.inputs.states)
 	f.bindGeometry(p)
 	return p.Modify(empty)

@@ -3,18 +3,18 @@ package passes
 import (
 	"fmt"
 
-	"github.com/keel/keel/internal/custom"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/hostpass"
 )
 
 // hosted is what the host's passes share within a frame.
 type hosted struct {
 	block     graph.Buffer // Holds a KeelFrame.
 	push      hostedPush
-	resources map[*custom.Resource]*hostedResource
+	resources map[*hostpass.Resource]*hostedResource
 }
 
 // hostedPush is the push constants of custom_frame.comp.
@@ -53,17 +53,17 @@ func (f *frame) customFrame() hosted {
 		c.Push(gpu.BytesOf(&f.hosted.push))
 		c.Dispatch(1, 1)
 	})
-	return hosted{block: p.CreateBuffer("KeelFrame", custom.FrameBytes), resources: map[*custom.Resource]*hostedResource{}}
+	return hosted{block: p.CreateBuffer("KeelFrame", hostpass.FrameBytes), resources: map[*hostpass.Resource]*hostedResource{}}
 }
 
 // customPasses declares the host's passes at a point, which may replace the surfaces and the colour.
-func (f *frame) customPasses(at custom.Point, s *surfaces, color *graph.Image) {
+func (f *frame) customPasses(at hostpass.Point, s *surfaces, color *graph.Image) {
 	if f.Custom == nil {
 		return
 	}
-	targets := [custom.Targets]*graph.Image{
-		custom.Depth: &s.depth, custom.GBufferA: &s.a, custom.GBufferB: &s.b, custom.GBufferC: &s.c,
-		custom.GBufferD: &s.d, custom.GBufferE: &s.e, custom.GBufferF: &s.f, custom.SceneColor: color, custom.Resolved: color,
+	targets := [hostpass.Targets]*graph.Image{
+		hostpass.Depth: &s.depth, hostpass.GBufferA: &s.a, hostpass.GBufferB: &s.b, hostpass.GBufferC: &s.c,
+		hostpass.GBufferD: &s.d, hostpass.GBufferE: &s.e, hostpass.GBufferF: &s.f, hostpass.SceneColor: color, hostpass.Resolved: color,
 	}
 	for i := range f.Custom.Passes {
 		pass := &f.Custom.Passes[i]
@@ -83,7 +83,7 @@ func (f *frame) customPasses(at custom.Point, s *surfaces, color *graph.Image) {
 	}
 }
 
-func queueOf(pass *custom.Pass) gpu.Queue {
+func queueOf(pass *hostpass.Pass) gpu.Queue {
 	if pass.Async {
 		return graph.Async
 	}
@@ -92,7 +92,7 @@ func queueOf(pass *custom.Pass) gpu.Queue {
 
 // readyFor returns the resource of a binding, after any pass that it takes to be fit to modify.
 // The target is nil unless it is one of Keel's.
-func (f *frame) readyFor(pass *custom.Pass, b custom.Binding, target *graph.Image) *hostedResource {
+func (f *frame) readyFor(pass *hostpass.Pass, b hostpass.Binding, target *graph.Image) *hostedResource {
 	r := f.hosted.resources[b.Resource]
 	if r == nil {
 		r = f.declareHosted(b.Resource)
@@ -102,7 +102,7 @@ func (f *frame) readyFor(pass *custom.Pass, b custom.Binding, target *graph.Imag
 		r.image, r.written = *target, true
 	}
 	switch {
-	case b.Access != custom.Modify:
+	case b.Access != hostpass.Modify:
 	case !r.written:
 		f.clearHosted(b.Resource, r, queueOf(pass))
 	case target != nil && f.graph.Outlives(r.image): // The next frame's TAA must not see the change.
@@ -113,7 +113,7 @@ func (f *frame) readyFor(pass *custom.Pass, b custom.Binding, target *graph.Imag
 	return r
 }
 
-func (f *frame) declareHosted(of *custom.Resource) *hostedResource {
+func (f *frame) declareHosted(of *hostpass.Resource) *hostedResource {
 	r, g, size := &hostedResource{}, &f.graph, of.Size.In(f.sceneSize, f.outputSize)
 	switch {
 	case of.Target != 0 || of.Texture != nil:
@@ -129,7 +129,7 @@ func (f *frame) declareHosted(of *custom.Resource) *hostedResource {
 	return r
 }
 
-func (f *frame) clearHosted(of *custom.Resource, r *hostedResource, queue gpu.Queue) {
+func (f *frame) clearHosted(of *hostpass.Resource, r *hostedResource, queue gpu.Queue) {
 	p := f.graph.Transfer("clear "+of.Name, queue)
 	if of.Format != 0 {
 		m := p.ClearTo(r.image)
@@ -143,7 +143,7 @@ func (f *frame) clearHosted(of *custom.Resource, r *hostedResource, queue gpu.Qu
 	}
 }
 
-func (f *frame) customPass(pass *custom.Pass, bound []*hostedResource) {
+func (f *frame) customPass(pass *hostpass.Pass, bound []*hostedResource) {
 	g := &f.graph
 	p := g.Compute(pass.Name, pass.Code, queueOf(pass), pass.Shader.Defaults[:]...)
 	p.Over(pass.Threads.In(f.sceneSize, f.outputSize))
@@ -156,7 +156,7 @@ func (f *frame) customPass(pass *custom.Pass, bound []*hostedResource) {
 	}
 	for i, b := range pass.Bindings {
 		r, was := bound[i], before[i]
-		if b.Access == custom.Write && was.written && !b.History {
+		if b.Access == hostpass.Write && was.written && !b.History {
 			renamed := *b.Resource
 			renamed.Name, renamed.Target = fmt.Sprintf("%s (%s)", b.Name, pass.Name), 0
 			was = *f.declareHosted(&renamed)
@@ -164,17 +164,17 @@ func (f *frame) customPass(pass *custom.Pass, bound []*hostedResource) {
 		switch isImage := b.Format != 0; {
 		case b.Texture != nil:
 			p.Bind(&b.Uploaded)
-		case b.Access == custom.Read && isImage:
+		case b.Access == hostpass.Read && isImage:
 			p.Sample(was.image)
-		case b.Access == custom.Read:
+		case b.Access == hostpass.Read:
 			p.Read(was.buffer)
-		case b.Access == custom.Previous && isImage:
+		case b.Access == hostpass.Previous && isImage:
 			p.Sample(was.previousImage)
-		case b.Access == custom.Previous:
+		case b.Access == hostpass.Previous:
 			p.Read(was.previousBuffer)
-		case b.Access == custom.Write && isImage:
+		case b.Access == hostpass.Write && isImage:
 			r.image = p.Write(was.image)
-		case b.Access == custom.Write:
+		case b.Access == hostpass.Write:
 			r.buffer = p.WriteBuffer(was.buffer)
 		case isImage:
 			r.image = p.Modify(was.image)

@@ -7,24 +7,24 @@ import (
 	"maps"
 
 	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
 // look is all that decides which pipelines a surface with a custom material needs.
 type look struct {
-	program                 *surface.Program
+	program                 *materialshader.Program
 	model                   gbuffer.ShadingModel
 	topology                scene.Topology
 	cutout, deferred, casts bool
 	baked                   bool
 }
 
-func lookOf(b *resident.Bin, baked bool) look {
-	return look{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BinDeferred), b.Is(spirv.BinCasts), baked}
+func lookOf(b *gpuscene.Batch, baked bool) look {
+	return look{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BatchDeferred), b.Is(spirv.BatchCasts), baked}
 }
 
 // materialSlots are the places in a frame where a material is evaluated. They do not change once
@@ -51,7 +51,7 @@ func newCustomMaterials() customMaterials {
 }
 
 type materialUse struct {
-	material *resident.Material
+	material *gpuscene.Material
 	topology scene.Topology
 }
 
@@ -78,7 +78,7 @@ func pipelineIf(needed bool, p *gpu.Pipeline) *gpu.Pipeline {
 }
 
 // pipelineFor returns the pipeline that draws a material in a slot.
-func (f *frame) pipelineFor(slot int, m *resident.Material, topology scene.Topology, standard *gpu.Pipeline) *gpu.Pipeline {
+func (f *frame) pipelineFor(slot int, m *gpuscene.Material, topology scene.Topology, standard *gpu.Pipeline) *gpu.Pipeline {
 	if m.Shader != nil {
 		if own := f.materials.ready[materialUse{m, topology}]; own != nil {
 			return cmp.Or(own.bySlot[slot], f.forBake(standard))
@@ -160,7 +160,7 @@ func (f *frame) followMaterials(seconds float64) (waiting int, err error) {
 	timePassed := seconds != c.seconds
 	c.seconds, f.constants.Time = seconds, float32(seconds)
 	clear(c.ready)
-	for _, b := range f.world.Bins {
+	for _, b := range f.world.Batches {
 		if b.Material.Shader == nil {
 			continue
 		}
@@ -186,7 +186,7 @@ func (f *frame) followMaterials(seconds float64) (waiting int, err error) {
 		c.ready[materialUse{b.Material, b.Topology}] = own
 		if timePassed && l.program.Animated() {
 			if f.altered = true; l.program.AnimatedAlpha() && l.cutout && l.casts {
-				f.world.DisturbBin(b)
+				f.world.InvalidateBatch(b)
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -87,7 +87,7 @@ func (r *renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 
 func looksIn(world *scene.Scene) ([]look, error) {
 	looks, seen := map[look]bool{}, map[*scene.Mesh]bool{nil: true}
-	if resident.HasBake(world) {
+	if gpuscene.HasBake(world) {
 		looks[bakedLook] = true
 	}
 	for _, n := range world.Nodes() {
@@ -97,11 +97,11 @@ func looksIn(world *scene.Scene) ([]look, error) {
 		seen[n.Mesh] = true
 		for i := range n.Mesh.Primitives {
 			if p := &n.Mesh.Primitives[i]; p.Material != nil && p.Material.Shader != nil {
-				b := resident.BinFor(p)
+				b := gpuscene.BatchFor(p)
 				if err := b.Material.CheckShader(); err != nil {
 					return nil, err
 				}
-				looks[lookOf(b, resident.HasBake(world))] = true
+				looks[lookOf(b, gpuscene.HasBake(world))] = true
 			}
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/keel/keel/internal/custom"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/hostpass"
 )
 
 type anyHardware struct{}
@@ -21,19 +21,19 @@ func (anyHardware) BufferNeeds(gpu.BufferDesc) (gpu.Needs, error) {
 
 // A CPU device has one queue, so this looks at the plan for a device that has two.
 func TestAnAsyncCustomPassTakesItsClearsAndCopiesToTheComputeQueue(t *testing.T) {
-	sums := custom.Binding{Resource: &custom.Resource{Name: "Sums", Bytes: 4}, Access: custom.Modify}
-	color := custom.Binding{Resource: custom.Resolved.Resource(), Access: custom.Modify}
-	pass := func(name string, async bool) custom.Pass {
-		return custom.Pass{Name: name, At: custom.AfterTAA, Code: name, Shader: &gpu.Shader{}, Bindings: []custom.Binding{sums, color}, Async: async}
+	sums := hostpass.Binding{Resource: &hostpass.Resource{Name: "Sums", Bytes: 4}, Access: hostpass.Modify}
+	color := hostpass.Binding{Resource: hostpass.Resolved.Resource(), Access: hostpass.Modify}
+	pass := func(name string, async bool) hostpass.Pass {
+		return hostpass.Pass{Name: name, At: hostpass.AfterTAA, Code: name, Shader: &gpu.Shader{}, Bindings: []hostpass.Binding{sums, color}, Async: async}
 	}
 	size := graph.Size{Width: 8, Height: 8}
 	f := &frame{sceneSize: size, outputSize: size}
-	f.Custom = &custom.Set{Passes: []custom.Pass{pass("aside", true), pass("inline", false)}}
+	f.Custom = &hostpass.Set{Passes: []hostpass.Pass{pass("aside", true), pass("inline", false)}}
 	g := &f.graph
 	f.inputs.constants, f.inputs.lastExposure = g.Buffer("Constants", 4, graph.Persistent), g.Buffer("Exposure", 4, graph.Persistent)
 	f.hosted = f.customFrame()
 	resolved := g.Compute("taa", "taa", graph.Main).Write(g.Image("Resolved", gpu.RGBA16F, size, graph.Persistent))
-	f.customPasses(custom.AfterTAA, &surfaces{}, &resolved)
+	f.customPasses(hostpass.AfterTAA, &surfaces{}, &resolved)
 	present := g.Compute("present", "present", graph.Main)
 	present.Sample(resolved)
 	g.Output(present.Write(g.Image("Output", gpu.RGBA8, size, graph.Persistent)))

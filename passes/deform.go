@@ -1,8 +1,8 @@
 package passes
 
 import (
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // deform morphs and skins vertices, once for all the passes that draw them.

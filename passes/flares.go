@@ -1,9 +1,9 @@
 package passes
 
 import (
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // flares makes ghosts of the bright lights in one of bloom's levels, which are largest first.

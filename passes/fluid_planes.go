@@ -7,10 +7,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/fluid"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 )
 
@@ -111,7 +111,7 @@ func (f *frame) uploadFluids(p *graph.Pass, in *fluidInputs) func(*graph.Context
 	*in = fluidInputs{
 		planes: p.CopyTo(g.Import("FluidPlanes", &s.planeBuffer)), cells: p.CopyTo(g.Import("FluidCells", &s.cells)),
 		particles: p.CopyTo(g.Import("FluidParticles", &s.particles)),
-		counts:    p.CopyTo(g.Buffer("MixCounts", gpu.SizeOf[spirv.TileCount](spirv.FluidMixes), graph.Transient)),
+		counts:    p.CopyTo(g.Buffer("MixCounts", gpu.SizeOf[spirv.TileCount](spirv.FluidPermutations), graph.Transient)),
 	}
 	return func(c *graph.Context) {
 		if !f.seesFluids() {

@@ -3,17 +3,17 @@ package passes
 import (
 	"cmp"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
-const everyKind = spirv.FluidMixes - 1
+const everyKind = spirv.FluidPermutations - 1
 
 // mixShaders has a pipeline for each mix that a fluid in view could have made. They are too many
 // to compile for every scene. Until one is ready, the shader for every kind draws the same pixels.
 type mixShaders struct {
-	started, ready [spirv.FluidMixes]*gpu.Pipeline
+	started, ready [spirv.FluidPermutations]*gpu.Pipeline
 	any            *gpu.Pipeline
 }
 
@@ -66,7 +66,7 @@ func (f *frame) fluids(s surfaces) (_ surfaces, mixes graph.Buffer) {
 	p.Read(in.planes, in.cells)
 	p.Sample(s.depth)
 	mixes = p.CreateBuffer("FluidMixes", gpu.SizeOf[uint32](f.tileCount()))
-	counts, lists := p.ModifyBuffer(in.counts), p.CreateBuffer("MixLists", gpu.SizeOf[uint32](spirv.FluidMixes*f.tileCount()))
+	counts, lists := p.ModifyBuffer(in.counts), p.CreateBuffer("MixLists", gpu.SizeOf[uint32](spirv.FluidPermutations*f.tileCount()))
 	// Compute cannot write D32, so there the fluids' depth goes through an image of its own.
 	own := f.sceneSize
 	if f.inCompute() {
@@ -80,7 +80,7 @@ func (f *frame) fluids(s surfaces) (_ surfaces, mixes graph.Buffer) {
 	p.Consume(gpu.Indirect, counts)
 	s.color, s.a, s.b, s.c, s.f = p.Modify(s.color), p.Modify(s.a), p.Modify(s.b), p.Modify(s.c), p.Modify(s.f)
 	p.Record(func(c *graph.Context) {
-		for mix := 0; f.seesFluids() && mix < spirv.FluidMixes; mix++ {
+		for mix := 0; f.seesFluids() && mix < spirv.FluidPermutations; mix++ {
 			if f.mayShow(mix) {
 				c.Use(cmp.Or(f.mixShaders.ready[mix], f.mixShaders.any))
 				c.Push(gpu.BytesOf(&[1]uint32{uint32(mix)}))

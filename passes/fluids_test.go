@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/keel/keel/fx/fluid"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 )
 
 func TestShadersReadASnapshotAsItIs(t *testing.T) {

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // fogVolumes is those in view, nearest first if there are too many.
 type fogVolumes struct {
-	sources []*resident.FogVolume
+	sources []*gpuscene.FogVolume
 	packed  []spirv.FogVolume
 }
 
@@ -39,8 +39,8 @@ func (f *frame) prepareFog() {
 		}
 	}
 	if len(v.sources) > spirv.MaxFogVolumes {
-		gap := func(to *resident.FogVolume) float32 { return to.Center.Sub(f.eye.position).Len() - to.Radius }
-		slices.SortStableFunc(v.sources, func(a, b *resident.FogVolume) int { return cmp.Compare(gap(a), gap(b)) })
+		gap := func(to *gpuscene.FogVolume) float32 { return to.Center.Sub(f.eye.position).Len() - to.Radius }
+		slices.SortStableFunc(v.sources, func(a, b *gpuscene.FogVolume) int { return cmp.Compare(gap(a), gap(b)) })
 		v.sources = v.sources[:spirv.MaxFogVolumes]
 		f.warn(tooManyFogVolumes)
 	}
@@ -48,7 +48,7 @@ func (f *frame) prepareFog() {
 		v.packed = append(v.packed, volume.FogVolume)
 	}
 	if c.Volumes = uint32(len(v.packed)); c.Density > 0 || c.Volumes > 0 {
-		c.State = spirv.FogAfresh + flag(continues)
+		c.State = spirv.FogResets + flag(continues)
 	}
 }
 

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"image"
 
-	"github.com/keel/keel/internal/custom"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/hostpass"
 )
 
 // frame is the passes for one size and one choice of effects, and what they carry between frames.
@@ -17,7 +17,7 @@ type frame struct {
 	drawing.Config
 	shape  drawing.Config // The part of that which never changes.
 	device *gpu.Device
-	world  *resident.World
+	world  *gpuscene.Scene
 	font   *gpu.Binding
 	grade  *gpu.Binding
 
@@ -34,7 +34,7 @@ type frame struct {
 	// What draw works out for each frame.
 	constants     spirv.Frame
 	eye           eye
-	viewpoints    []spirv.Viewpoint
+	viewpoints    []spirv.CullView
 	report        *report // Nil if the CPU wants none.
 	lights        lightList
 	atlas         shadowAtlas
@@ -58,7 +58,7 @@ type frame struct {
 // it takes the addresses of what the renderer holds, and reads none of it.
 func (f *frame) declare() {
 	width, height := f.SceneSize()
-	f.sceneSize = graph.Size{Width: width, Height: height, Narrows: true}
+	f.sceneSize = graph.Size{Width: width, Height: height, DynamicWidth: true}
 	f.outputSize = graph.Size{Width: f.Width, Height: f.Height}
 	f.graph.Poison = f.Poison
 	f.materials = newCustomMaterials()
@@ -74,7 +74,7 @@ func (f *frame) declare() {
 	}
 	surfaces, mixes := f.fluids(f.decals(f.geometry()))
 	f.tally(surfaces.depth)
-	f.customPasses(custom.AfterGBuffer, &surfaces, &surfaces.color)
+	f.customPasses(hostpass.AfterGBuffer, &surfaces, &surfaces.color)
 	if f.shadowQueue() == graph.Main {
 		shadows.atlas = f.shadowMaps()
 	}
@@ -91,18 +91,18 @@ func (f *frame) declare() {
 	fog := f.fog(shadows.atlas)
 
 	lit := f.lighting(surfaces, tiles, shadows, ambient, fog, virtualLights)
-	f.customPasses(custom.AfterLighting, &surfaces, &lit.color)
+	f.customPasses(hostpass.AfterLighting, &surfaces, &lit.color)
 	var background graph.Image
 	lit, surfaces.depth, background = f.translucency(lit, surfaces.depth, tiles, shadows.atlas, fog)
 	surfaces = f.volumes(surfaces, background)
-	f.customPasses(custom.AfterTranslucency, &surfaces, &lit.color)
+	f.customPasses(hostpass.AfterTranslucency, &surfaces, &lit.color)
 	lit = f.resolve(lit, surfaces, lastColor, thisColor)
 	lit, eraseParticles := f.particles(lit, surfaces.depth, shadows.atlas, fog)
-	f.customPasses(custom.AfterTAA, &surfaces, &lit.color)
+	f.customPasses(hostpass.AfterTAA, &surfaces, &lit.color)
 	exposure := f.metering(lit, surfaces)
 	blurs := f.lens(surfaces)
 	lit = f.motionBlur(f.depthOfField(lit, blurs), blurs)
-	f.customPasses(custom.AfterLens, &surfaces, &lit.color)
+	f.customPasses(hostpass.AfterLens, &surfaces, &lit.color)
 	glow, flares := f.bloom(lit.color)
 	finished := picture{lit, glow, flares, exposure}
 	measured := f.measure(finished)
@@ -166,7 +166,7 @@ func (f *frame) draw(in drawing.Input, afresh bool) error {
 	if err := f.world.Begin(f.runner); err != nil {
 		return err
 	}
-	err := f.runner.Run(float64(in.SceneWidth)/float64(f.sceneSize.Width), len(f.world.Bins)+len(f.layers.sorted) >= manyDraws)
+	err := f.runner.Run(float64(in.SceneWidth)/float64(f.sceneSize.Width), len(f.world.Batches)+len(f.layers.sorted) >= manyDraws)
 	f.counts.Draws = f.runner.Draws()
 	f.world.End(err == nil)
 	f.drawn++

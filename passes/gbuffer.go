@@ -2,9 +2,9 @@ package passes
 
 import (
 	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // surfaces is the G-buffer. Where depth is 0, the other targets hold nothing.
@@ -93,14 +93,14 @@ func (f *frame) drawSurfaces(from culled, s surfaces, colors, depth gpu.Load) su
 		c.BeginRaster(c.InUse(f.sceneSize), c.Targets)
 		c.UseIndices(f.world.Topology.Buffer)
 		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
-		for _, b := range f.world.Bins {
-			if f.Settings.DepthPrepass && b.Is(spirv.BinDeferred) && !b.Cutout() {
+		for _, b := range f.world.Batches {
+			if f.Settings.DepthPrepass && b.Is(spirv.BatchDeferred) && !b.Cutout() {
 				c.Use(depthOnly)
 				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}
 		}
-		for _, b := range f.world.Bins {
-			if b.Is(spirv.BinDeferred) {
+		for _, b := range f.world.Batches {
+			if b.Is(spirv.BatchDeferred) {
 				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model, b.Material.Plain)][flag(b.Cutout())][flag(f.world.Moving(b.Material))]))
 				f.drawBin(c, from, 0, b, &f.constants.WorldToClip, cullFor(b.Material.DoubleSided))
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 //go:embed testdata/packing.comp.spv

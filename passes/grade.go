@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
 )
 
 // SetGrade puts the tables in a buffer, as grade.glsl reads them.

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // hostTextures holds the host's images on the device for as long as they are in use.
@@ -13,7 +13,7 @@ type hostTextures struct {
 }
 
 type hostTexture struct {
-	*resident.Picture
+	*gpuscene.Picture
 	kept bool
 }
 
@@ -51,7 +51,7 @@ func (t *hostTextures) sweep() {
 }
 
 // binding returns an image that is held, or white for nil.
-func (t *hostTextures) binding(world *resident.World, m *image.NRGBA) gpu.Binding {
+func (t *hostTextures) binding(world *gpuscene.Scene, m *image.NRGBA) gpu.Binding {
 	if m == nil {
 		return *world.White()
 	}

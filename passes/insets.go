@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -54,14 +54,14 @@ func (f *frame) assignSunShadows() {
 }
 
 type rankedCaster struct {
-	*resident.Caster
+	*gpuscene.Caster
 	prominence float32
 }
 
-func (a *shadowAtlas) hasInset(c *resident.Caster) bool { return a.sunMaps[c.Index] >= cascades }
+func (a *shadowAtlas) hasInset(c *gpuscene.Caster) bool { return a.sunMaps[c.Index] >= cascades }
 
 // prominence is about the angle that an object spans from the camera.
-func (f *frame) prominence(c *resident.Caster) float32 {
+func (f *frame) prominence(c *gpuscene.Caster) float32 {
 	bounds := c.Bounds
 	size := bounds.Radius() / max(bounds.Center().Sub(f.eye.position).Len(), bounds.Radius(), 1e-9)
 	if f.atlas.hasInset(c) {

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/settings"
 )
 
@@ -41,7 +41,7 @@ func (m *marks) falseColorLegend(area image.Rectangle, s *settings.Settings) {
 		return
 	}
 	ramp := box(r.Min.X+padding, r.Min.Y, r.Dx()-padding-overhang-padding, rampHeight)
-	m.add(ramp, spirv.Mark{Kind: spirv.MarkRamp})
+	m.add(ramp, spirv.OverlayPrimitive{Kind: spirv.MarkRamp})
 	xOf := func(nits float32) int {
 		return ramp.Min.X + int(math.Log(float64(nits))/math.Log(float64(s.PeakNits))*float64(ramp.Dx()-1))
 	}
@@ -104,8 +104,8 @@ func (m *marks) scopes(area image.Rectangle, s *settings.Settings) (top int) {
 			m.figure(waveform.Min.X-padding-textWidth("10000")/2, y-lineHeight/2, "", nits, "", textColor)
 		}
 	}
-	m.add(waveform, spirv.Mark{Kind: spirv.MarkWaveform, Color: traceColor})
-	m.add(histogram, spirv.Mark{Kind: spirv.MarkHistogram, Color: traceColor})
+	m.add(waveform, spirv.OverlayPrimitive{Kind: spirv.MarkWaveform, Color: traceColor})
+	m.add(histogram, spirv.OverlayPrimitive{Kind: spirv.MarkHistogram, Color: traceColor})
 	rule(s.PaperWhiteNits, whiteColor)
 	rule(s.PeakNits, 0xff000000|spirv.WarnPeak)
 	return area.Max.Y - size.Y

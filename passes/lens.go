@@ -3,9 +3,9 @@ package passes
 import (
 	"cmp"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/scene"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault: "default", spirv.ClassHair: "hair", spirv.ClassAny: "any"}

@@ -7,21 +7,21 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
 // lightList is the lights that reach the view, directional ones first.
 type lightList struct {
-	sources []*resident.Light
+	sources []*gpuscene.Light
 	packed  []spirv.Light
 	ranked  []int // Those of the above that could cast shadows.
 }
 
 func (l *lightList) reserve(n int) {
-	l.sources, l.packed, l.ranked = make([]*resident.Light, 0, n), make([]spirv.Light, 0, n), make([]int, 0, n)
+	l.sources, l.packed, l.ranked = make([]*gpuscene.Light, 0, n), make([]spirv.Light, 0, n), make([]int, 0, n)
 }
 
 // lightCapacity is spirv.MaxLights, unless the scene is so large that its tiles' bits would not fit a buffer.
@@ -31,7 +31,7 @@ func (f *frame) lightCapacity() int {
 
 // importance estimates a light's share of the image: its illuminance at the camera, which
 // is taken to be no closer than a part of its reach.
-func (f *frame) importance(l *resident.Light) float32 {
+func (f *frame) importance(l *gpuscene.Light) float32 {
 	if l.Kind == scene.Directional {
 		return math.MaxFloat32
 	}
@@ -52,7 +52,7 @@ func (f *frame) prepareLights() {
 		}
 	}
 	suns := len(list.sources)
-	lamps := [...][]resident.Light{f.world.Lights, f.world.Sparks}
+	lamps := [...][]gpuscene.Light{f.world.Lights, f.world.ParticleLights}
 	for _, lights := range lamps[:1+flag(f.Settings.Particles)] { // A probe's picture has no particles.
 		for i := range lights {
 			if l := &lights[i]; l.Kind != scene.Directional && f.eye.frustum.touchesSphere(l.Center, l.Radius) {
@@ -61,7 +61,7 @@ func (f *frame) prepareLights() {
 		}
 	}
 	if capacity := cap(list.packed); len(list.sources) > capacity {
-		slices.SortStableFunc(list.sources, func(a, b *resident.Light) int { return cmp.Compare(f.importance(b), f.importance(a)) })
+		slices.SortStableFunc(list.sources, func(a, b *gpuscene.Light) int { return cmp.Compare(f.importance(b), f.importance(a)) })
 		f.counts.DroppedLights, list.sources = len(list.sources)-capacity, list.sources[:capacity]
 		f.warn(tooManyLights)
 	}
@@ -78,7 +78,7 @@ func (f *frame) prepareLights() {
 var cubeFaces = [...]mgl32.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}
 
 // facesOf returns how many shadow maps a light takes. One cannot cover a wide spot well.
-func facesOf(l *resident.Light) int {
+func facesOf(l *gpuscene.Light) int {
 	if l.OuterAngle > math.Pi/2.8 {
 		return len(cubeFaces)
 	}
@@ -115,7 +115,7 @@ func (f *frame) aimLocalShadows() {
 	}
 }
 
-func (f *frame) aimLight(l *resident.Light, first int) {
+func (f *frame) aimLight(l *gpuscene.Light, first int) {
 	directions, slope := cubeFaces[:], float32(1)
 	if facesOf(l) == 1 {
 		directions, slope = []mgl32.Vec3{l.Direction}, float32(math.Tan(l.OuterAngle))
@@ -129,7 +129,7 @@ func (f *frame) aimLight(l *resident.Light, first int) {
 }
 
 // lightToClip has reversed depth that ends at the light's range, so that the frustum leaves out what lies beyond.
-func lightToClip(l *resident.Light, direction mgl32.Vec3, slope float32) mgl32.Mat4 {
+func lightToClip(l *gpuscene.Light, direction mgl32.Vec3, slope float32) mgl32.Mat4 {
 	near := min(l.Range/1000, 0.001)
 	a := near / (l.Range - near)
 	view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))

@@ -4,8 +4,8 @@ import (
 	"image"
 	"strconv"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/spirv"
 )
 
 // marks collects what a preview draws over the picture. Its unit is a texel of the font, which
@@ -34,7 +34,7 @@ func (m *marks) reset(width, height int) {
 	m.MarkCount, m.Zoom, m.width, m.height = 0, int32(zoom), width/zoom, height/zoom
 }
 
-func (m *marks) add(r image.Rectangle, mark spirv.Mark) {
+func (m *marks) add(r image.Rectangle, mark spirv.OverlayPrimitive) {
 	if m.MarkCount < spirv.MaxMarks && !r.Empty() {
 		mark.Bounds = [4]int32{int32(r.Min.X) * m.Zoom, int32(r.Min.Y) * m.Zoom, int32(r.Max.X) * m.Zoom, int32(r.Max.Y) * m.Zoom}
 		m.Marks[m.MarkCount] = mark
@@ -43,13 +43,13 @@ func (m *marks) add(r image.Rectangle, mark spirv.Mark) {
 }
 
 func (m *marks) fill(r image.Rectangle, color uint32) {
-	m.add(r, spirv.Mark{Kind: spirv.MarkFill, Color: color})
+	m.add(r, spirv.OverlayPrimitive{Kind: spirv.MarkFill, Color: color})
 }
 
 // text draws a line of ASCII from its top-left corner.
 func (m *marks) text(x, y int, text string, color uint32) {
 	for text != "" {
-		mark := spirv.Mark{Kind: spirv.MarkText, Color: color}
+		mark := spirv.OverlayPrimitive{Kind: spirv.MarkText, Color: color}
 		part := text[:copy(gpu.Bytes(mark.Text[:]), text)]
 		m.add(box(x, y, textWidth(part), lineHeight), mark)
 		x, text = x+textWidth(part), text[len(part):]

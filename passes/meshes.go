@@ -3,16 +3,16 @@ package passes
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // bindGeometry binds what mesh.glsl expects.
 func (f *frame) bindGeometry(p *graph.Pass) {
 	p.Read(f.inputs.instances)
-	p.Bind(&f.world.Jobs)
+	p.Bind(&f.world.Groups)
 	p.Read(f.inputs.parts, f.inputs.positions, f.inputs.attributes)
 }
 
@@ -42,30 +42,30 @@ func cullFor(bothSides bool) gpu.Cull {
 }
 
 // bindBin prepares for a bin's draws or its dispatch, with the pipeline in use.
-func bindBin(c *gpu.Commands, b *resident.Bin, worldToClip *mgl32.Mat4) {
+func bindBin(c *gpu.Commands, b *gpuscene.Batch, worldToClip *mgl32.Mat4) {
 	if c.Samples(spirv.FirstMap) || b.Material.Shader != nil { // That may read any map, and not the first.
 		c.Bind(spirv.FirstMap, b.Material.Textures[:]...)
 	}
-	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index, Bin: uint32(b.Index), Flags: b.Flags}))
+	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index, Batch: uint32(b.Index), Flags: b.Flags}))
 }
 
 // drawBin draws what a stage left of a bin, from one of its viewpoints.
-func (f *frame) drawBin(c *graph.Context, from culled, view int, b *resident.Bin, worldToClip *mgl32.Mat4, cull gpu.Cull) {
+func (f *frame) drawBin(c *graph.Context, from culled, view int, b *gpuscene.Batch, worldToClip *mgl32.Mat4, cull gpu.Cull) {
 	bindBin(c.Commands, b, worldToClip)
 	f.drawJobs(c, from, view, b, cull)
 }
 
 // drawJobs is drawBin for a pipeline whose constants have been pushed.
-func (f *frame) drawJobs(c *graph.Context, from culled, view int, b *resident.Bin, cull gpu.Cull) {
+func (f *frame) drawJobs(c *graph.Context, from culled, view int, b *gpuscene.Batch, cull gpu.Cull) {
 	c.Faces(cull, b.Mirrored)
-	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BinSlots + b.Index
-	c.DrawIndirect(c.Buffer(from.work), view*f.world.JobSlots+int(b.FirstJob), int(b.Jobs), c.Buffer(from.counts), gpu.SizeOf[uint32](count))
+	count := f.viewsIn(from.stage)*f.jobGroups() + view*f.world.BatchSlots + b.Index
+	c.DrawIndirect(c.Buffer(from.work), view*f.world.GroupSlots+int(b.FirstGroup), int(b.Groups), c.Buffer(from.counts), gpu.SizeOf[uint32](count))
 	c.Draws++
 }
 
 // drawPiece draws all of one primitive of one instance, for the camera.
-func (f *frame) drawPiece(c *graph.Context, p *resident.Piece, cull gpu.Cull) {
-	bindBin(c.Commands, p.Bin, &f.constants.WorldToClip)
+func (f *frame) drawPiece(c *graph.Context, p *gpuscene.DrawItem, cull gpu.Cull) {
+	bindBin(c.Commands, p.Batch, &f.constants.WorldToClip)
 	c.Faces(cull, p.Mirrored)
 	p.Draw(c.Commands)
 	c.Draws++

@@ -3,9 +3,9 @@ package passes
 import (
 	"math"
 
-	"github.com/keel/keel/internal/drawing"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/keel/keel/fx"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 )
 
 // mostKeys limits the times that a splat touches a tile, over a whole frame.

@@ -6,16 +6,16 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/keel/keel/internal/drawing"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // renderer holds what outlives a change of size or settings.
 type renderer struct {
 	device *gpu.Device
-	world  *resident.World
+	world  *gpuscene.Scene
 	font   gpu.Binding
 	grade  gpu.Binding
 	frame  *frame
@@ -36,9 +36,9 @@ type renderer struct {
 // New is the entry point for package engine, and of no use elsewhere. It takes an open renderer on
 // another handle of the same device, or nil.
 func New(device *gpu.Device, beside drawing.Renderer) (drawing.Renderer, error) {
-	var library *resident.Library
+	var library *gpuscene.Assets
 	if other, ok := beside.(*renderer); ok {
-		library = other.world.Library()
+		library = other.world.Assets()
 	}
 	r, err := newRenderer(device, library)
 	if err != nil {
@@ -47,10 +47,10 @@ func New(device *gpu.Device, beside drawing.Renderer) (drawing.Renderer, error) 
 	return r, nil
 }
 
-func newRenderer(device *gpu.Device, library *resident.Library) (*renderer, error) {
+func newRenderer(device *gpu.Device, library *gpuscene.Assets) (*renderer, error) {
 	r := &renderer{device: device}
 	var err error
-	if r.world, err = resident.New(device, library); err == nil {
+	if r.world, err = gpuscene.New(device, library); err == nil {
 		r.font.Image, err = uploadFont(device)
 	}
 	if err == nil {
@@ -112,7 +112,7 @@ func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
 
 func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	f := r.frame
-	if err := r.world.Sync(in.Scene, &f.Settings, resident.Observer{Eye: in.Camera.Eye, Exposure: r.expectedExposure(in.Scene)}); err != nil {
+	if err := r.world.Sync(in.Scene, &f.Settings, gpuscene.Observer{Eye: in.Camera.Eye, Exposure: r.expectedExposure(in.Scene)}); err != nil {
 		return drawing.Counts{}, err
 	}
 	waiting, err := r.followMaterials(in.Scene.Time())
@@ -146,7 +146,7 @@ func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
 	return f.counts, r.ageOutgoing()
 }
 
-func (r *renderer) World() *resident.World { return r.world }
+func (r *renderer) World() *gpuscene.Scene { return r.world }
 
 var (
 	errNoSuchOutput = errors.New("that output is not in Config.Outputs")

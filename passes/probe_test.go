@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // runProbe runs a shader that reads one buffer and writes images, and returns their texels.

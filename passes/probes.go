@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/drawing"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

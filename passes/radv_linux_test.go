@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/custom"
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/hostpass"
 	"github.com/keel/keel/settings"
 )
 
@@ -34,7 +34,7 @@ func everyConfig() (all []drawing.Config) {
 		for _, view := range []uint32{spirv.ViewFinal, spirv.ViewNits, spirv.ViewOccluded} {
 			for _, s := range []settings.Settings{settings.Campaign(), settings.Multiplayer(), settings.Classic()} {
 				s.Geometry, s.Scopes, s.TAA = geometry, view == spirv.ViewNits, s.SSR
-				all = append(all, drawing.Config{Width: 64, Height: 64, Settings: s, Outputs: 1<<len(outputFormats) - 1, View: view, Custom: &custom.Set{}})
+				all = append(all, drawing.Config{Width: 64, Height: 64, Settings: s, Outputs: 1<<len(outputFormats) - 1, View: view, Custom: &hostpass.Set{}})
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func everyConfig() (all []drawing.Config) {
 }
 
 func startEveryPipeline(t *testing.T, device *gpu.Device) {
-	r := &renderer{world: &resident.World{}}
+	r := &renderer{world: &gpuscene.Scene{}}
 	for _, config := range everyConfig() {
 		f := r.newFrame(device, config)
 		plan, err := f.graph.Compile(noMemory{}, false)
@@ -51,7 +51,7 @@ func startEveryPipeline(t *testing.T, device *gpu.Device) {
 		}
 		plan.StartPipelines(device)
 		f.materials.startTwins(device)
-		for mix := range spirv.FluidMixes {
+		for mix := range spirv.FluidPermutations {
 			device.StartPipeline(f.mixShader(mix))
 		}
 	}
@@ -63,7 +63,7 @@ func startEveryPipeline(t *testing.T, device *gpu.Device) {
 // With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
-	binaries, _ := filepath.Glob("../internal/spirv/bin/*.spv")
+	binaries, _ := filepath.Glob("../internal/data/spirv/bin/*.spv")
 	driver := cmp.Or(os.Getenv("KEEL_RADV"), strings.Join(manifests, ":"))
 	if driver == "" || len(binaries) == 0 {
 		t.Fatal("RADV is missing; install mesa-vulkan-drivers, or name its manifest in KEEL_RADV")

@@ -3,10 +3,10 @@ package passes
 import (
 	"math/bits"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -65,7 +65,7 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 		f.bindMeshes(p)
 		p.Bind(&f.world.Topology)
 		p.Read(f.inputs.viewpoints)
-		p.Bind(&f.world.BinTable)
+		p.Bind(&f.world.BatchTable)
 		p.Read(from.work)
 		if from.counts = p.ModifyBuffer(from.counts); step == 0 {
 			strips = p.WriteBuffer(strips)
@@ -80,13 +80,13 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 // dispatchQueues starts enough threads to fill the device, or fewer for a short queue. They then
 // take its items in turn, however many there are.
 func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room, slot int, cutout *gpu.Pipeline) {
-	views, queues, first := f.viewsIn(stage), f.world.Queues, uint32(0)
+	views, queues, first := f.viewsIn(stage), f.world.RasterBins, uint32(0)
 	for i := range queues {
 		q := &queues[i]
 		if views*q.Clusters == 0 || !q.Deferred && stage != spirv.StageShadows {
 			continue
 		}
-		work := spirv.Rasterizing{Queue: uint32(i), QueueStart: uint32(q.Start * views), FirstStrip: first, Strips: f.stripsFor(i, room) / 2, Lanes: lanesFor(q)}
+		work := spirv.Rasterizing{Bin: uint32(i), BinStart: uint32(q.Start * views), FirstStrip: first, Strips: f.stripsFor(i, room) / 2, Lanes: lanesFor(q)}
 		if first += 2 * work.Strips; q.Cutout != nil {
 			work.Material = q.Cutout.Index
 			c.Use(f.pipelineFor(slot, q.Cutout, scene.Triangles, cutout))
@@ -106,7 +106,7 @@ func (f *frame) dispatchQueues(c *graph.Context, stage int, strips bool, room, s
 // stripsFor returns a queue's share of the room. Solid surfaces get a third, if there are others.
 // Of the rest, half is shared evenly and half by size.
 func (f *frame) stripsFor(queue, room int) uint32 {
-	queues := f.world.Queues
+	queues := f.world.RasterBins
 	switch {
 	case len(queues) == 1:
 		return uint32(room)
@@ -117,6 +117,6 @@ func (f *frame) stripsFor(queue, room int) uint32 {
 }
 
 // lanesFor gives a queue's usual cluster a thread for each triangle.
-func lanesFor(q *resident.Queue) uint32 {
+func lanesFor(q *gpuscene.RasterBin) uint32 {
 	return uint32(min(max(1<<bits.Len(uint(max(q.Triangles/q.Clusters, 1)-1)), 16), 1<<spirv.TriangleBits))
 }

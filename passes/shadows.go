@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -34,7 +34,7 @@ type shadowAtlas struct {
 	sunMaps      []uint32
 	insets       int // The number in use.
 	ranked       []rankedCaster
-	withCapsules []*resident.Caster
+	withCapsules []*gpuscene.Caster
 }
 
 type shadowMap struct {
@@ -42,7 +42,7 @@ type shadowMap struct {
 	frustum frustum
 	holds   mgl32.Mat4       // The view that its texels show, or zero.
 	part    footprint        // The texels that show it.
-	only    *resident.Caster // The object of an inset map.
+	only    *gpuscene.Caster // The object of an inset map.
 }
 
 func (m *shadowMap) drawnArea() image.Rectangle { return m.part.window.Add(m.area.Min) }
@@ -85,7 +85,7 @@ func (f *frame) firstInset() int { return cascades + f.Settings.LocalShadows }
 func (f *frame) mapCount() int { return f.firstInset() + f.Settings.InsetShadows }
 
 // shows reports whether a map shows an object, or with nil the geometry that is part of none.
-func (a *shadowAtlas) shows(i int, c *resident.Caster) bool {
+func (a *shadowAtlas) shows(i int, c *gpuscene.Caster) bool {
 	if only := a.maps[i].only; only != nil {
 		return c == only
 	}
@@ -108,16 +108,16 @@ func (f *frame) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 	drawn, at := toWindow.Mul4(worldToClip), part.window.Add(m.area.Min)
 	m.holds, m.part, m.frustum = worldToClip, part, frustumOf(drawn)
 	view.Window = mgl32.Vec4{float32(at.Min.X), float32(at.Min.Y), float32(at.Max.X), float32(at.Max.Y)}
-	v := spirv.Viewpoint{
+	v := spirv.CullView{
 		WorldToClip: drawn, Sides: sides, Eye: eye, Origin: [2]int32{int32(at.Min.X), int32(at.Min.Y)}, Size: [2]int32{int32(at.Dx()), int32(at.Dy())},
 		// A map's error stays within half a texel, which lighting's own offset covers.
-		Sharpness: f.sharpness(view.Texel / 2),
+		LODScale: f.sharpness(view.Texel / 2),
 		// The bias keeps a surface behind its own depth across the whole filter.
 		SlopeBias: float32(f.shadowFilterRadius()),
-		Flags:     flag(f.Unculled) * spirv.ViewpointUnculled, Casters: spirv.InAnyMap,
+		Flags:     flag(f.Unculled) * spirv.CullNothing, Casters: spirv.InAnyMap,
 	}
 	if eye.W() == 0 { // A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
-		v.Flags |= spirv.ViewpointSun | flag(f.Settings.TwoSidedShadows)*spirv.ViewpointTwoSided
+		v.Flags |= spirv.CullSun | flag(f.Settings.TwoSidedShadows)*spirv.CullTwoSided
 	}
 	if i < cascades {
 		v.Casters = spirv.InCascades
@@ -142,7 +142,7 @@ func (f *frame) prepareShadows() {
 	for i := range a.maps {
 		m := &a.maps[i]
 		outdated := !f.Settings.ShadowCache || f.world.Replaced || a.detailError != f.Settings.DetailError || a.twoSided != f.Settings.TwoSidedShadows ||
-			m.frustum.touches(f.world.Disturbed) && (m.only == nil || m.only.Regrouped)
+			m.frustum.touches(f.world.Invalidated) && (m.only == nil || m.only.Regrouped)
 		if outdated || f.world.Changed && m.holds != (mgl32.Mat4{}) && f.castersDisturb(i) {
 			m.holds = mgl32.Mat4{}
 		}
@@ -156,7 +156,7 @@ func (f *frame) prepareShadows() {
 
 func (f *frame) castersDisturb(i int) bool {
 	for _, c := range f.world.Casters {
-		if !c.Disturbed.Empty() && f.atlas.shows(i, c) && f.atlas.maps[i].frustum.touches(c.Disturbed) {
+		if !c.Invalidated.Empty() && f.atlas.shows(i, c) && f.atlas.maps[i].frustum.touches(c.Invalidated) {
 			return true
 		}
 	}
@@ -180,7 +180,7 @@ func (f *frame) shadowMaps() graph.Image {
 		return graph.Image{}
 	}
 	size := f.atlas.layOut(f.Settings.ShadowSize, f.Settings.LocalShadows, f.Settings.InsetShadows)
-	f.atlas.due, f.viewpoints = make([]int, 0, f.mapCount()), make([]spirv.Viewpoint, 0, 1+f.mapCount())
+	f.atlas.due, f.viewpoints = make([]int, 0, f.mapCount()), make([]spirv.CullView, 0, 1+f.mapCount())
 	from := f.cull(spirv.StageShadows, f.shadowQueue(), graph.Buffer{})
 	if f.queued(spirv.StageShadows) {
 		return f.rasterizeShadows(from, f.graph.Image("ShadowAtlas", gpu.FloatBits, size, graph.Persistent))
@@ -228,11 +228,11 @@ func (f *frame) drawShadows(from culled, atlas graph.Image) graph.Image {
 			for k, side := range v.Sides {
 				draw.SideX[k], draw.SideY[k], draw.SideW[k] = side[0], side[1], side[3]
 			}
-			for _, b := range f.world.Bins {
-				if !b.Is(spirv.BinCasts) {
+			for _, b := range f.world.Batches {
+				if !b.Is(spirv.BatchCasts) {
 					continue
 				}
-				cull := cullFor(v.Flags&spirv.ViewpointTwoSided != 0 && !b.Is(spirv.BinUnlit) || b.Material.DoubleSided)
+				cull := cullFor(v.Flags&spirv.CullTwoSided != 0 && !b.Is(spirv.BatchUnlit) || b.Material.DoubleSided)
 				if b.Cutout() {
 					c.Use(f.pipelineFor(slot, b.Material, b.Topology, cutout))
 					f.drawBin(c, from, view, b, &v.WorldToClip, cull)

@@ -1,9 +1,9 @@
 package passes
 
 import (
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/settings"
 )
 

@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/drawing"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
 )
 
@@ -36,7 +36,7 @@ type reports struct {
 func (f *frame) tallyBytes() int { return tallyBytes(f.world.NodeSlots()) }
 
 func tallyBytes(instances int) int {
-	return gpu.SizeOf[spirv.Tally](1) + gpu.SizeOf[uint32]((instances+31)/32)
+	return gpu.SizeOf[spirv.Counters](1) + gpu.SizeOf[uint32]((instances+31)/32)
 }
 
 func (r *reports) next(f *frame, in drawing.Input) (*report, error) {
@@ -67,7 +67,7 @@ func (r *reports) close() {
 }
 
 func (r *renderer) Collect(number int) drawing.Findings {
-	var tally spirv.Tally
+	var tally spirv.Counters
 	report := &r.reports.ring[number]
 	copy(gpu.BytesOf(&tally), report.buffer.Mapped)
 	if r.reports.collected = report; report.meters != nil {
@@ -76,7 +76,7 @@ func (r *renderer) Collect(number int) drawing.Findings {
 		r.metered.learn(report.meters, exposure)
 	}
 	found := drawing.Findings{Occluded: int(tally.Occluded), Triangles: int(tally.Triangles)}
-	if id, ok := r.world.NodeAt(int(tally.Picked%(1<<spirv.JobBits)), report.tick); ok {
+	if id, ok := r.world.NodeAt(int(tally.Picked%(1<<spirv.GroupBits)), report.tick); ok {
 		found.Picked, found.Position = id, report.origin.Add(report.step.Mul(tally.PickedDistance))
 		found.Distance = found.Position.Sub(report.origin).Len()
 	}
@@ -90,7 +90,7 @@ func (r *renderer) Saw(id scene.NodeID) bool {
 		return true
 	}
 	then, _ := r.world.NodeAt(i, report.tick)
-	return then != id || report.buffer.Mapped[gpu.SizeOf[spirv.Tally](1)+i/8]>>(i%8)&1 != 0
+	return then != id || report.buffer.Mapped[gpu.SizeOf[spirv.Counters](1)+i/8]>>(i%8)&1 != 0
 }
 
 // tally finds what is in the pixel that the host asked about, and sends the frame's counts to the CPU.
@@ -100,7 +100,7 @@ func (f *frame) tally(depth graph.Image) {
 		if f.report != nil && f.report.picks {
 			pixel := f.aimPick(f.report)
 			c.Push(gpu.BytesOf(&pixel))
-			c.Dispatch(f.world.JobSlots, 1)
+			c.Dispatch(f.world.GroupSlots, 1)
 		}
 	})
 	p.Sample(depth)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -19,7 +19,7 @@ type layers struct {
 }
 
 type layer struct {
-	resident.Piece
+	gpuscene.DrawItem
 	distance float32
 }
 
@@ -27,11 +27,11 @@ func (f *frame) prepareTranslucency() {
 	l := &f.layers
 	l.sorted, l.nearestGlass = l.sorted[:0], -1
 	all := 0
-	for _, b := range f.world.Bins {
-		if b.Is(spirv.BinDeferred) {
+	for _, b := range f.world.Batches {
+		if b.Is(spirv.BatchDeferred) {
 			continue
 		}
-		f.world.Pieces(b, func(p resident.Piece) {
+		f.world.DrawItems(b, func(p gpuscene.DrawItem) {
 			if all++; f.eye.frustum.touches(p.Bounds) {
 				l.sorted = append(l.sorted, layer{p, -f.eye.view.Row(2).Dot(p.Bounds.Center().Vec4(1))})
 			}
@@ -110,7 +110,7 @@ func (f *frame) drawLayers(behindGlass bool, over colorImage, depth graph.Image,
 			// Back faces go first, which sorts a convex shape. A volume is only seen from outside.
 			for _, cull := range [...]gpu.Cull{gpu.CullFront, gpu.CullBack} {
 				if cull == gpu.CullBack || l.Material.DoubleSided && l.Material.Thickness == 0 && l.Triangles() > 0 {
-					f.drawPiece(c, &l.Piece, cull)
+					f.drawPiece(c, &l.DrawItem, cull)
 				}
 			}
 		}

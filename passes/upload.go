@@ -3,9 +3,9 @@ package passes
 import (
 	"math"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // inputs are the buffers that a frame starts with.
@@ -32,9 +32,9 @@ func (f *frame) upload() (in inputs) {
 	f.capsules, f.visibleDecals = make([]spirv.Capsule, 0, spirv.MaxCapsules), make([]spirv.Decal, 0, spirv.MaxDecals)
 	p := g.Transfer("upload", graph.Main)
 	in.constants = p.CopyTo(g.Buffer("Constants", gpu.SizeOf[spirv.Frame](1), graph.Transient))
-	in.viewpoints = p.CopyTo(g.Buffer("Viewpoints", gpu.SizeOf[spirv.Viewpoint](1+f.mapCount()), graph.Transient))
+	in.viewpoints = p.CopyTo(g.Buffer("Viewpoints", gpu.SizeOf[spirv.CullView](1+f.mapCount()), graph.Transient))
 	in.sunMaps = p.CopyTo(g.Import("SunMaps", &f.workspace.sunMaps))
-	in.parts = p.CopyTo(g.Import("Parts", &f.world.Parts))
+	in.parts = p.CopyTo(g.Import("Parts", &f.world.Submeshes))
 	in.moves = p.CopyTo(g.Import("Moves", &f.world.Moves))
 	in.deformJobs = p.CopyTo(g.Import("DeformJobs", &f.world.DeformJobs))
 	in.swayJobs = p.CopyTo(g.Import("SwayJobs", &f.world.SwayJobs))
@@ -98,7 +98,7 @@ func (f *frame) clearCounts(p *graph.Pass, in *inputs) func(*graph.Context) {
 		}
 		if f.inCompute() {
 			c.FillPart(c.Buffer(in.visibility), 0, gpu.SizeOf[uint64](c.InUse(f.sceneSize).Dx()*f.sceneSize.Height), 0)
-			c.FillPart(c.Buffer(in.byTiles), 0, f.binTilesOffset(f.world.BinSlots), 0)
+			c.FillPart(c.Buffer(in.byTiles), 0, f.binTilesOffset(f.world.BatchSlots), 0)
 		}
 	}
 }

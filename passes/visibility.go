@@ -1,14 +1,14 @@
 package passes
 
 import (
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 )
 
 // binTilesOffset is where a bin's spirv.BinTiles is, in a buffer that starts with one word.
 func (f *frame) binTilesOffset(bin int) int {
-	return gpu.SizeOf[uint32](1) + gpu.SizeOf[spirv.BinTiles](bin)
+	return gpu.SizeOf[uint32](1) + gpu.SizeOf[spirv.BatchTiles](bin)
 }
 
 // resolveVisibility writes the G-buffer from the triangle in each pixel. With no way to index
@@ -34,8 +34,8 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 		*target = p.Write(*target)
 	}
 	p.Record(func(c *graph.Context) {
-		for _, b := range f.world.Bins {
-			if b.Is(spirv.BinDeferred) {
+		for _, b := range f.world.Batches {
+			if b.Is(spirv.BatchDeferred) {
 				c.Use(f.pipelineFor(slot, b.Material, b.Topology, pipelines[kindOf(b.Material.Model, b.Material.Plain)]))
 				bindBin(c.Commands, b, &f.constants.WorldToClip)
 				c.DispatchIndirect(c.Buffer(byTiles), f.binTilesOffset(b.Index))
@@ -63,8 +63,8 @@ func (f *frame) sortTiles(visibility graph.Buffer, depth *graph.Image) (byTiles,
 		}
 		finds, list, *depth = p.ModifyBuffer(finds), p.ModifyBuffer(list), p.Modify(*depth)
 		p.Record(func(c *graph.Context) {
-			items := [...]int{1: f.world.BinSlots, 2: f.tileCount()}[step]
-			c.Push(gpu.BytesOf(&[1]uint32{uint32(f.world.BinSlots)}))
+			items := [...]int{1: f.world.BatchSlots, 2: f.tileCount()}[step]
+			c.Push(gpu.BytesOf(&[1]uint32{uint32(f.world.BatchSlots)}))
 			c.Dispatch((items+pixels-1)/pixels*spirv.TileSize, spirv.TileSize)
 		})
 	}

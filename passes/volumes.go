@@ -1,9 +1,9 @@
 package passes
 
 import (
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/scene"
 )
 
@@ -37,7 +37,7 @@ func (f *frame) volumes(s surfaces, background graph.Image) surfaces {
 		for i := range f.layers.sorted {
 			l := &f.layers.sorted[i]
 			if m := l.Material; m.Transmits() && m.Thickness > 0 && m.AlphaMode == scene.AlphaOpaque && l.Triangles() > 0 {
-				f.drawPiece(c, &l.Piece, gpu.CullBack)
+				f.drawPiece(c, &l.DrawItem, gpu.CullBack)
 			}
 		}
 		c.EndRaster()

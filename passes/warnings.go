@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/keel/keel/fx"
-	"github.com/keel/keel/internal/spirv"
+	"github.com/keel/keel/internal/data/spirv"
 )
 
 // They are made once, so that a frame which has one allocates nothing.

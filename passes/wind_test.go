@@ -10,10 +10,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/data/windfield"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/graph"
-	"github.com/keel/keel/internal/resident"
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 //go:embed testdata/wind.comp.spv
@@ -23,7 +23,7 @@ func TestWindOnTheGPUAgreesWithTheCPU(t *testing.T) {
 	const points, fields = 256, 32
 	walls := [][3]mgl32.Vec3{{{0, 0, -6}, {0, 0, 6}, {0, 5, 0}}, {{-7, 0, 3}, {5, 0, 1}, {-2, 4, 2}}, {{-9, 0, -9}, {9, 0, -9}, {0, 1, 9}}}
 	shelter := fx.NewShelter(mgl32.Vec3{-9, 0, -9}, mgl32.Vec3{9, 0, 9}, slices.Values(walls))
-	data := slices.Clone(gpu.Bytes((*wind.Shelter)(shelter).Lees()))
+	data := slices.Clone(gpu.Bytes((*windfield.Shelter)(shelter).Lees()))
 	var winds [fields]fx.Wind
 	seconds := func(i int) float64 { return math.Pow(1.8, float64(i)) } // Up to some years.
 	for i := range winds {
@@ -32,8 +32,8 @@ func TestWindOnTheGPUAgreesWithTheCPU(t *testing.T) {
 		if i%8 > 0 {
 			winds[i].Shelter = shelter
 		}
-		field := wind.NewField(winds[i].Velocity, winds[i].Gusts, (*wind.Shelter)(winds[i].Shelter), seconds(i))
-		packed := resident.PackWind(&field)
+		field := windfield.NewField(winds[i].Velocity, winds[i].Gusts, (*windfield.Shelter)(winds[i].Shelter), seconds(i))
+		packed := gpuscene.PackWind(&field)
 		data = append(data, gpu.BytesOf(&packed)...)
 	}
 	var got [fields][points]mgl32.Vec4

@@ -3,12 +3,12 @@ package scene
 import (
 	"iter"
 
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Bake is lighting that was worked out ahead of time for the nodes of one scene.
 // Package asset/lighting makes one, and gives it to the scene.
-type Bake bakedlight.Sealed
+type Bake lightmap.Sealed
 
 // Stationary yields the nodes that a bake takes in, in the order of [NodeID.Index]. It leaves out
 // those at or under a node that is hidden, is Movable, has Shadows of its own or is moved by a clip,

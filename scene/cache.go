@@ -7,12 +7,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/baked"
+	"github.com/keel/keel/internal/data/animcache"
 )
 
 // Cache is a geometry cache: the baked motion of a primitive's vertices, which the GPU plays.
 // Package asset/geocache makes meshes that have it. It never changes.
-type Cache baked.Cache
+type Cache animcache.Cache
 
 // Seconds returns how long the motion lasts. It is 0 for nil.
 func (c *Cache) Seconds() float64 {
@@ -22,7 +22,7 @@ func (c *Cache) Seconds() float64 {
 	return float64(c.inner().Motion().Seconds)
 }
 
-func (c *Cache) inner() *baked.Cache { return (*baked.Cache)(c) }
+func (c *Cache) inner() *animcache.Cache { return (*animcache.Cache)(c) }
 
 // CacheTiming ties a mesh's [Cache] to the scene's clock. The zero CacheTiming plays it once, from 0.
 type CacheTiming struct {
@@ -86,5 +86,5 @@ func (c *Cache) picked(sources []uint32) *Cache {
 	if c == nil {
 		return nil
 	}
-	return (*Cache)(baked.NewCache(c.inner().Motion(), pick(c.inner().Tracks(), sources)))
+	return (*Cache)(animcache.NewCache(c.inner().Motion(), pick(c.inner().Tracks(), sources)))
 }

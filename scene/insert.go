@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Insert adds root, and under it a copy of all the nodes of model, in their order. The copies have
@@ -70,7 +70,7 @@ func (c *copier) nodes() {
 
 // leaveBake gives the copies the meshes that the model had before it was baked.
 func (c *copier) leaveBake(name string) {
-	lighting := (*bakedlight.Sealed)(c.from.Bake).Open()
+	lighting := (*lightmap.Sealed)(c.from.Bake).Open()
 	if lighting == nil {
 		return
 	}

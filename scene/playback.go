@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
 )
 
 // Advance moves the scene's clock on by one frame, and poses its own animations and each

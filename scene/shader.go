@@ -1,7 +1,7 @@
 package scene
 
-import "github.com/keel/keel/internal/surface"
+import "github.com/keel/keel/internal/data/materialshader"
 
 // Shader is a host's own surface function, compiled for Keel's passes. Package asset/shader loads
 // one. It never changes, so any number of materials, scenes and renderers may share it.
-type Shader surface.Program
+type Shader materialshader.Program

@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/data/windfield"
 )
 
 // Sway is how the wind moves a material's surfaces. Its lengths are metres in the world, whatever
@@ -31,7 +31,7 @@ func (s *Scene) WindAt(point mgl32.Vec3) mgl32.Vec3 { return s.Wind.At(point, s.
 func (s *Scene) Shelter(area Box) *fx.Shelter {
 	if area.Empty() {
 		area = s.Bounds()
-		lee := min(wind.LeeLength*(area.Max.Y()-area.Min.Y()), max(area.Radius(), 10))
+		lee := min(windfield.LeeLength*(area.Max.Y()-area.Min.Y()), max(area.Radius(), 10))
 		area = Box{area.Min.Sub(mgl32.Vec3{lee, 0, lee}), area.Max.Add(mgl32.Vec3{lee, 0, lee})}
 	}
 	return fx.NewShelter(area.Min, area.Max, func(yield func([3]mgl32.Vec3) bool) {

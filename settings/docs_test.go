@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
+	"github.com/keel/keel/internal/base/atomicfile"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/settings.md from the table")

@@ -9,9 +9,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/tomlfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // Load applies a TOML file of lines such as

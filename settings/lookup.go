@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/keel/keel/internal/nearest"
+	"github.com/keel/keel/internal/base/suggest"
 )
 
 func canonical(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
@@ -20,7 +20,7 @@ func lookUp(name string) (*row, error) {
 	for i, r := range table {
 		names[i] = r.name
 	}
-	if guess := nearest.Name(key, names); guess != "" {
+	if guess := suggest.Name(key, names); guess != "" {
 		return nil, fmt.Errorf("there is no setting %.60q; did you mean %q?", name, guess)
 	}
 	return nil, fmt.Errorf("there is no setting %.60q", name)

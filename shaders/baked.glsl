@@ -1,5 +1,5 @@
 // Baked lighting, whose table is at binding BAKE. Light is mean radiance, in cd/m², as
-// diffuseRadiance gives it. Package internal/bakedlight says how it is packed.
+// diffuseRadiance gives it. Package internal/data/lightmap says how it is packed.
 #ifndef BAKED_GLSL
 #define BAKED_GLSL
 #include "color.glsl"

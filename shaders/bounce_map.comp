@@ -1,6 +1,6 @@
 #version 460
-// Draws one bin into the flashlights' reflective shadow maps. A group takes a job, and a thread a triangle.
-// A triangle that covers many texels is left for the whole group.
+// Draws one batch into the flashlights' reflective shadow maps. A work group takes a group, and a thread a triangle.
+// A triangle that covers many texels is left for the whole work group.
 #define CLUSTERS (FIRST_MAP + MAPS)
 #include "material.glsl"
 #include "bounce_map.glsl"
@@ -18,7 +18,7 @@ const int SMALL = 32;             // The most texels in the box of a triangle th
 
 #define flashlight frame.flashlights[gl_WorkGroupID.y]
 
-bool binIs(int flag) { return (draw.flags & flag) != 0u; }
+bool batchIs(int flag) { return (draw.flags & flag) != 0u; }
 
 vec4 colorAt(uvec3 vertices, Barycentrics weights) {
     mat3x4 uvs, tints;
@@ -51,7 +51,7 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
     mat3x4 corners = flashlight.worldToClip * mat3x4(vec4(p[0], 1.0), vec4(p[1], 1.0), vec4(p[2], 1.0));
     vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
     float facing = dot(normal, flashlight.light.position - p[0]);
-    if (!(abs(facing) > 0.0) || facing > 0.0 == binIs(BIN_MIRRORED) && !binIs(BIN_DOUBLE_SIDED)) return true;
+    if (!(abs(facing) > 0.0) || facing > 0.0 == batchIs(BATCH_MIRRORED) && !batchIs(BATCH_DOUBLE_SIDED)) return true;
 
     ivec4 box = texelsUnder(corners);
     ivec2 size = max(box.zw - box.xy + 1, 0);
@@ -63,46 +63,46 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
         float distance = (corners * weights.at).w;
         if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
             vec4 color = colorAt(vertices, weights);
-            if (binIs(BIN_UNLIT)) color.rgb = vec3(0.0);
+            if (batchIs(BATCH_UNLIT)) color.rgb = vec3(0.0);
             uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
-            if (binIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
+            if (batchIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
             for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(gl_WorkGroupID.y, at) + i], texel[i]);
         }
     }
     return true;
 }
 
-// The clusters of a job that are worth drawing: the first, and one past the last.
-uvec2 clustersOf(Job job, mat3x4 toWorld) {
-    ClipBox box = clipBox(flashlight.worldToClip, toWorld, parts[job.part].center, parts[job.part].extent);
-    if (job.instance == 0u || (instances[job.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
+// The clusters of a group that are worth drawing: the first, and one past the last.
+uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
+    ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
+    if (group.instance == 0u || (instances[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
     float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
     float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
     uint level = 0u;
-    while (level + 1u < parts[job.part].levelCount && parts[job.part].levels[level + 1u].error < allowed) level++;
-    uint total = parts[job.part].levels[level].clusters;
-    return firstClusterOf(job, level) + uvec2(0u, min(total - min(total, job.firstCluster), JOB_CLUSTERS));
+    while (level + 1u < submeshes[group.submesh].levelCount && submeshes[group.submesh].levels[level + 1u].error < allowed) level++;
+    uint total = submeshes[group.submesh].levels[level].clusters;
+    return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
 }
 
-shared uint largeCount, large[JOB_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
+shared uint largeCount, large[GROUP_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
 
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    for (uint index = gl_WorkGroupID.x; index < draw.jobs; index += gl_NumWorkGroups.x) {
-        Job job = jobs[draw.firstJob + index];
-        mat3x4 toWorld = instances[job.instance].toWorld;
+    for (uint index = gl_WorkGroupID.x; index < draw.groups; index += gl_NumWorkGroups.x) {
+        ClusterGroup group = groups[draw.firstGroup + index];
+        mat3x4 toWorld = instances[group.instance].toWorld;
         if (thread == 0) largeCount = 0u;
         barrier();
-        for (uvec2 left = clustersOf(job, toWorld); left.x < left.y; left.x++) {
+        for (uvec2 left = clustersOf(group, toWorld); left.x < left.y; left.x++) {
             Cluster c = clusters[left.x];
-            bool inView = parts[job.part].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
+            bool inView = submeshes[group.submesh].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
             for (uint i = thread; inView && i < c.triangles; i += gl_WorkGroupSize.x) {
                 uint first = c.firstIndex + 3u * i;
-                if (!drawTriangle(toWorld, verticesOf(job, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
+                if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
             }
         }
         barrier();
-        for (uint i = 0u; i < largeCount; i++) drawTriangle(toWorld, verticesOf(job, large[i]), thread, int(gl_WorkGroupSize.x));
+        for (uint i = 0u; i < largeCount; i++) drawTriangle(toWorld, verticesOf(group, large[i]), thread, int(gl_WorkGroupSize.x));
         barrier();
     }
 }

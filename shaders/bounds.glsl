@@ -1,4 +1,4 @@
-// Boxes as a viewpoint sees them. Every test errs on the side of "visible".
+// Boxes as a view sees them. Every test errs on the side of "visible".
 #include "frame.glsl"
 
 struct ClipBox {

@@ -1,4 +1,4 @@
-// Plays a geometry cache's tracks, as internal/baked does. It reads them from `data`.
+// Plays a geometry cache's tracks, as internal/data/animcache does. It reads them from `data`.
 // A track is its number of keys, and then for each a time, a position, a quaternion and a scale.
 
 const uint keyWords = 9u;

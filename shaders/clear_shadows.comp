@@ -7,7 +7,7 @@ const int ROWS = 8;
 
 layout(local_size_x = 64, local_size_y = 2) in;
 
-layout(binding = 0) readonly buffer Viewpoints { Viewpoint viewpoints[]; };
+layout(binding = 0) readonly buffer CullViews { CullView cullViews[]; };
 layout(binding = 1, r32ui) uniform writeonly uimage2D atlas;
 
 layout(push_constant) uniform Constants { int largest; };
@@ -16,6 +16,6 @@ void main() {
     int y = int(gl_GlobalInvocationID.y) * ROWS, map = 1 + y / largest;
     ivec2 texel = ivec2(gl_GlobalInvocationID.x, y % largest);
     for (int i = 0; i < ROWS; i++, texel.y++) {
-        if (all(lessThan(texel, viewpoints[map].size))) imageStore(atlas, viewpoints[map].origin + texel, uvec4(0u));
+        if (all(lessThan(texel, cullViews[map].size))) imageStore(atlas, cullViews[map].origin + texel, uvec4(0u));
     }
 }

@@ -4,19 +4,19 @@
 layout(binding = CLUSTERS) readonly buffer Indices { uint indices[]; };
 layout(binding = CLUSTERS) readonly buffer Clusters { Cluster clusters[]; };
 
-const uint ALL_CLUSTERS = (1u << JOB_CLUSTERS) - 1u;
+const uint ALL_CLUSTERS = (1u << GROUP_CLUSTERS) - 1u;
 
 uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
-uint firstClusterOf(Job job, uint level) { return parts[job.part].levels[level].firstCluster + job.firstCluster; }
-uint jobOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
+uint firstClusterOf(ClusterGroup group, uint level) { return submeshes[group.submesh].levels[level].firstCluster + group.firstCluster; }
+uint groupOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
 
 // An unlit surface's back hides nothing from the sun, since a sky dome is one.
-bool showsBackFaces(uint viewFlags, uint binFlags) {
-    return (binFlags & BIN_DOUBLE_SIDED) != 0u || (viewFlags & VIEWPOINT_TWO_SIDED) != 0u && (binFlags & BIN_UNLIT) == 0u;
+bool showsBackFaces(uint viewFlags, uint batchFlags) {
+    return (batchFlags & BATCH_DOUBLE_SIDED) != 0u || (viewFlags & CULL_TWO_SIDED) != 0u && (batchFlags & BATCH_UNLIT) == 0u;
 }
 
-uvec3 verticesOf(Job job, uint firstIndex) {
-    return uvec3(indices[firstIndex], indices[firstIndex + 1u], indices[firstIndex + 2u]) + parts[job.part].firstVertex;
+uvec3 verticesOf(ClusterGroup group, uint firstIndex) {
+    return uvec3(indices[firstIndex], indices[firstIndex + 1u], indices[firstIndex + 2u]) + submeshes[group.submesh].firstVertex;
 }
 
 // Each step is spelt out, so that a vertex lands on the same bits in every triangle that shares it.

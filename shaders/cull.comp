@@ -1,34 +1,34 @@
 #version 460
 // Culls instances and then their clusters, and lists what is left for one of the two rasterisers.
-// A thread takes one job from one viewpoint.
+// A thread takes one group from one view.
 #define CLUSTERS 7
 #include "bounds.glsl"
 #include "clusters.glsl"
 #include "pyramid.glsl"
 
-layout(local_size_x = JOB_GROUP) in;
+layout(local_size_x = BLOCK_GROUPS) in;
 
 layout(constant_id = 0) const uint STAGE = STAGE_EARLY;
-layout(constant_id = 1) const bool QUEUED = false; // For the compute rasteriser.
+layout(constant_id = 1) const bool IN_SOFTWARE = false; // For the compute rasteriser.
 
-layout(binding = 1) readonly buffer Viewpoints { Viewpoint viewpoints[]; };
-layout(binding = 8) readonly buffer Bins { Bin bins[]; };
+layout(binding = 1) readonly buffer CullViews { CullView cullViews[]; };
+layout(binding = 8) readonly buffer Batches { Batch batches[]; };
 layout(binding = 9) readonly buffer SunMaps { uint sunMaps[]; }; // By caster.
-layout(binding = 10) buffer Counts { uint counts[]; };           // Queues, or the draws of each group.
-layout(binding = 11) writeonly buffer Wanted { uint wanted[]; }; // Queued clusters, or a draw for each job.
+layout(binding = 10) buffer Counts { uint counts[]; };           // Queues, or the draws of each block.
+layout(binding = 11) writeonly buffer Wanted { uint wanted[]; }; // Queued clusters, or a draw for each group.
 layout(binding = 12) buffer States { uint states[]; };
-layout(binding = 13) buffer Tallied { Tally tally; uint seen[]; };
+layout(binding = 13) buffer FrameCounters { Counters counters; uint seen[]; };
 layout(binding = 14) readonly buffer Pyramid { float pyramid[]; };
 
 // With no history, what covers this share of the screen is taken for an occluder.
 const float LARGE = 1.0 / 128.0;
 
-Viewpoint view;
+CullView view;
 
 bool viewIs(int flag) { return (view.flags & flag) != 0u; }
 
 bool inView(ClipBox box) {
-    bool inside = inFrustum(box, !viewIs(VIEWPOINT_SUN));
+    bool inside = inFrustum(box, !viewIs(CULL_SUN));
     for (int i = 0; i < 4 && STAGE == STAGE_SHADOWS; i++) inside = inside && reachOf(box, view.sides[i]) >= 0.0;
     return inside;
 }
@@ -53,33 +53,33 @@ bool isLarge(ClipBox box) {
     return share.x * share.y >= LARGE;
 }
 
-bool isShown(Job job, Bin bin) {
-    if (job.instance == 0u || (instances[job.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
+bool isShown(ClusterGroup group, Batch batch) {
+    if (group.instance == 0u || (instances[group.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
     if (STAGE != STAGE_SHADOWS) return true;
-    if ((instances[job.instance].flags & INSTANCE_SKY_DOME) != 0u) return false;
-    return (bin.flags & BIN_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances[job.instance].caster]);
+    if ((instances[group.instance].flags & INSTANCE_SKY_DOME) != 0u) return false;
+    return (batch.flags & BATCH_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances[group.instance].caster]);
 }
 
 // The coarsest level whose error would not show. A shadow's does not follow the host's wish for
 // less detail, so that a change of that leaves cached maps as they are.
-uint chooseLevel(Job job, mat3x4 toWorld, ClipBox box) {
+uint chooseLevel(ClusterGroup group, mat3x4 toWorld, ClipBox box) {
     vec3 squares = toWorld[0].xyz * toWorld[0].xyz + toWorld[1].xyz * toWorld[1].xyz + toWorld[2].xyz * toWorld[2].xyz;
-    float allowed = nearestW(box) * (STAGE == STAGE_SHADOWS ? 1.0 : instances[job.instance].coarseness) / (view.sharpness * sqrt(largest(squares)));
+    float allowed = nearestW(box) * (STAGE == STAGE_SHADOWS ? 1.0 : instances[group.instance].coarseness) / (view.lodScale * sqrt(largest(squares)));
     uint level = 0u;
-    while (level + 1u < parts[job.part].levelCount && view.sharpness > 0.0 && parts[job.part].levels[level + 1u].error < allowed) level++;
+    while (level + 1u < submeshes[group.submesh].levelCount && view.lodScale > 0.0 && submeshes[group.submesh].levels[level + 1u].error < allowed) level++;
     return level;
 }
 
-// Takes a bit for each of a job's clusters, and returns those that face the view from within it,
+// Takes a bit for each of a group's clusters, and returns those that face the view from within it,
 // and those of them that nothing hides.
-uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates) {
-    if (parts[job.part].toPrevious != 0u || viewIs(VIEWPOINT_UNCULLED)) return uvec2(candidates); // A pose outdates their bounds.
-    bool oneSided = !showsBackFaces(view.flags, bin.flags), whole = parts[job.part].levels[level].clusters == 1u;
+uvec2 cullClusters(ClusterGroup group, Batch batch, mat3x4 toWorld, uint level, uint candidates) {
+    if (submeshes[group.submesh].toPrevious != 0u || viewIs(CULL_NOTHING)) return uvec2(candidates); // A pose outdates their bounds.
+    bool oneSided = !showsBackFaces(view.flags, batch.flags), whole = submeshes[group.submesh].levels[level].clusters == 1u;
     vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
     vec4 eye = vec4(toEye * inverse(mat3(toWorld)), view.eye.w);
     uvec2 left = uvec2(0u);
     for (; candidates != 0u; candidates &= candidates - 1u) {
-        Cluster c = clusters[firstClusterOf(job, level) + findLSB(candidates)];
+        Cluster c = clusters[firstClusterOf(group, level) + findLSB(candidates)];
         ClipBox box = clipBox(view.worldToClip, toWorld, c.center, c.extent);
         if (oneSided && facesAway(c, eye) || !inView(box)) continue;
         left.x |= candidates & -candidates;
@@ -88,90 +88,90 @@ uvec2 cullClusters(Job job, Bin bin, mat3x4 toWorld, uint level, uint candidates
     return left;
 }
 
-// Returns a job's new state, and the clusters of it that this stage draws.
-uint cull(Job job, Bin bin, uint state, out uint draws) {
+// Returns a group's new state, and the clusters of it that this stage draws.
+uint cull(ClusterGroup group, Batch batch, uint state, out uint draws) {
     draws = 0u;
-    mat3x4 toWorld = instances[job.instance].toWorld;
-    ClipBox box = clipBox(view.worldToClip, toWorld, parts[job.part].center, parts[job.part].extent);
-    if (!inView(box) && !viewIs(VIEWPOINT_UNCULLED)) return 0u;
-    uint level = STAGE == STAGE_LATE ? levelOf(state) : chooseLevel(job, toWorld, box), total = parts[job.part].levels[level].clusters;
-    uint candidates = (1u << min(total - min(total, job.firstCluster), JOB_CLUSTERS)) - 1u, before = state & ALL_CLUSTERS;
+    mat3x4 toWorld = instances[group.instance].toWorld;
+    ClipBox box = clipBox(view.worldToClip, toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
+    if (!inView(box) && !viewIs(CULL_NOTHING)) return 0u;
+    uint level = STAGE == STAGE_LATE ? levelOf(state) : chooseLevel(group, toWorld, box), total = submeshes[group.submesh].levels[level].clusters;
+    uint candidates = (1u << min(total - min(total, group.firstCluster), GROUP_CLUSTERS)) - 1u, before = state & ALL_CLUSTERS;
 
-    if (STAGE == STAGE_EARLY && viewIs(VIEWPOINT_OCCLUDES)) {
-        if (viewIs(VIEWPOINT_AFRESH)) candidates &= isLarge(box) ? ALL_CLUSTERS : 0u;
+    if (STAGE == STAGE_EARLY && viewIs(CULL_OCCLUDES)) {
+        if (viewIs(CULL_RESET_HISTORY)) candidates &= isLarge(box) ? ALL_CLUSTERS : 0u;
         else candidates &= before != 0u && level != levelOf(state) ? ALL_CLUSTERS : before;
     }
     bool hidden = STAGE == STAGE_LATE && isOccluded(box);
-    uvec2 left = hidden ? uvec2(0u) : cullClusters(job, bin, toWorld, level, candidates);
+    uvec2 left = hidden ? uvec2(0u) : cullClusters(group, batch, toWorld, level, candidates);
     state = left.y | level << STATE_LEVEL_SHIFT;
-    if (STAGE != STAGE_SHADOWS && (bin.flags & BIN_DEFERRED) == 0u) return state;
+    if (STAGE != STAGE_SHADOWS && (batch.flags & BATCH_DEFERRED) == 0u) return state;
 
     draws = STAGE == STAGE_LATE ? left.y & ~before : left.y;
-    hidden = hidden || total <= JOB_CLUSTERS && left.x != 0u && left.y == 0u;
-    return hidden && before == 0u && job.firstCluster == 0u ? state | STATE_OCCLUDED : state;
+    hidden = hidden || total <= GROUP_CLUSTERS && left.x != 0u && left.y == 0u;
+    return hidden && before == 0u && group.firstCluster == 0u ? state | STATE_OCCLUDED : state;
 }
 
-shared uint groupClusters, groupFirst, groupTriangles, groupOccluded;
-shared uvec2 keys[JOB_GROUP];
+shared uint blockClusters, blockFirst, blockTriangles, blockOccluded;
+shared uvec2 keys[BLOCK_GROUPS];
 shared uint heads[2], tails[2];
 
 // The order in a queue does not matter, since a triangle's ID does not depend on it.
-void enqueue(Job job, Bin bin, uint level, uint draws) {
-    uint place = draws != 0u ? atomicAdd(groupClusters, bitCount(draws)) : 0u;
+void enqueue(ClusterGroup group, Batch batch, uint level, uint draws) {
+    uint place = draws != 0u ? atomicAdd(blockClusters, bitCount(draws)) : 0u;
     barrier();
-    if (gl_LocalInvocationIndex == 0u && groupClusters != 0u) groupFirst = atomicAdd(counts[4u * bin.queue], groupClusters);
+    if (gl_LocalInvocationIndex == 0u && blockClusters != 0u) blockFirst = atomicAdd(counts[4u * batch.bin], blockClusters);
     barrier();
-    uint viewpoint = STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u;
-    for (place += bin.queueStart * gl_NumWorkGroups.y + groupFirst; draws != 0u; draws &= draws - 1u, place++) {
-        wanted[2u * place] = gl_GlobalInvocationID.x << CLUSTER_BITS | findLSB(draws) | viewpoint << (JOB_BITS + CLUSTER_BITS);
-        wanted[2u * place + 1u] = firstClusterOf(job, level) + findLSB(draws);
+    uint viewIndex = STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u;
+    for (place += batch.binStart * gl_NumWorkGroups.y + blockFirst; draws != 0u; draws &= draws - 1u, place++) {
+        wanted[2u * place] = gl_GlobalInvocationID.x << CLUSTER_BITS | findLSB(draws) | viewIndex << (GROUP_BITS + CLUSTER_BITS);
+        wanted[2u * place + 1u] = firstClusterOf(group, level) + findLSB(draws);
     }
 }
 
 // Neighbours that want the same triangles become one instanced draw. draws.comp then lines the
-// draws up in the jobs' order, which decides between surfaces at the same depth.
-void mergeDraws(Job job, uint level, uint draws) {
+// draws up in the groups' order, which decides between surfaces at the same depth.
+void mergeDraws(ClusterGroup group, uint level, uint draws) {
     uint thread = gl_LocalInvocationIndex, word = thread / 32u, bit = thread % 32u;
-    keys[thread] = uvec2(job.part, draws | level << STATE_LEVEL_SHIFT | job.firstCluster << 11);
+    keys[thread] = uvec2(group.submesh, draws | level << STATE_LEVEL_SHIFT | group.firstCluster << 11);
     barrier();
     bool head = draws != 0u && (thread == 0u || keys[max(thread, 1u) - 1u] != keys[thread]);
     if (head) atomicOr(heads[word], 1u << bit);
-    if (draws != 0u && (thread == JOB_GROUP - 1u || keys[(thread + 1u) % JOB_GROUP] != keys[thread])) atomicOr(tails[word], 1u << bit);
+    if (draws != 0u && (thread == BLOCK_GROUPS - 1u || keys[(thread + 1u) % BLOCK_GROUPS] != keys[thread])) atomicOr(tails[word], 1u << bit);
     barrier();
     uint rank = bitCount(heads[word] & ((1u << bit) - 1u)) + (word == 1u ? bitCount(heads[0]) : 0);
     uint run = tails[word] >> bit != 0u ? findLSB(tails[word] >> bit) + 1u : 33u - bit + findLSB(tails[1]);
-    uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    wanted[group * JOB_GROUP + thread] = head ? draws | level << STATE_LEVEL_SHIFT | run << 16 | rank << 24 : 0u;
-    if (thread == 0u) counts[group] = bitCount(heads[0]) + bitCount(heads[1]);
+    uint block = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    wanted[block * BLOCK_GROUPS + thread] = head ? draws | level << STATE_LEVEL_SHIFT | run << 16 | rank << 24 : 0u;
+    if (thread == 0u) counts[block] = bitCount(heads[0]) + bitCount(heads[1]);
 }
 
-void count(Job job, uint state, uint draws) {
+void count(ClusterGroup group, uint state, uint draws) {
     uint triangles = 0u;
-    for (; draws != 0u; draws &= draws - 1u) triangles += clusters[firstClusterOf(job, levelOf(state)) + findLSB(draws)].triangles;
-    if (triangles != 0u) atomicAdd(groupTriangles, triangles);
-    if ((state & STATE_OCCLUDED) != 0u) atomicAdd(groupOccluded, 1u);
-    bool lastWord = STAGE == STAGE_LATE || !viewIs(VIEWPOINT_OCCLUDES);
-    if (lastWord && (state & ALL_CLUSTERS) != 0u) atomicOr(seen[job.instance / 32u], 1u << job.instance % 32u);
+    for (; draws != 0u; draws &= draws - 1u) triangles += clusters[firstClusterOf(group, levelOf(state)) + findLSB(draws)].triangles;
+    if (triangles != 0u) atomicAdd(blockTriangles, triangles);
+    if ((state & STATE_OCCLUDED) != 0u) atomicAdd(blockOccluded, 1u);
+    bool lastWord = STAGE == STAGE_LATE || !viewIs(CULL_OCCLUDES);
+    if (lastWord && (state & ALL_CLUSTERS) != 0u) atomicOr(seen[group.instance / 32u], 1u << group.instance % 32u);
 }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0u) groupClusters = groupFirst = groupTriangles = groupOccluded = heads[0] = heads[1] = tails[0] = tails[1] = 0u;
+    if (gl_LocalInvocationIndex == 0u) blockClusters = blockFirst = blockTriangles = blockOccluded = heads[0] = heads[1] = tails[0] = tails[1] = 0u;
     barrier();
-    view = viewpoints[STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u];
+    view = cullViews[STAGE == STAGE_SHADOWS ? gl_WorkGroupID.y + 1u : 0u];
 
-    // What lies beyond a bin's end is left over from other bins.
+    // What lies beyond a batch's end is left over from other batches.
     uint index = gl_GlobalInvocationID.x, state = 0u, draws = 0u;
-    Bin bin = bins[jobs[gl_WorkGroupID.x * JOB_GROUP].bin];
-    Job job = jobs[index];
-    if (index - bin.firstJob < bin.jobs && isShown(job, bin)) state = cull(job, bin, STAGE == STAGE_SHADOWS ? 0u : states[index], draws);
+    Batch batch = batches[groups[gl_WorkGroupID.x * BLOCK_GROUPS].batch];
+    ClusterGroup group = groups[index];
+    if (index - batch.firstGroup < batch.groups && isShown(group, batch)) state = cull(group, batch, STAGE == STAGE_SHADOWS ? 0u : states[index], draws);
     if (STAGE != STAGE_SHADOWS) {
         states[index] = state;
-        count(job, state, draws);
+        count(group, state, draws);
     }
-    if (QUEUED) enqueue(job, bin, levelOf(state), draws);
-    else mergeDraws(job, levelOf(state), draws);
+    if (IN_SOFTWARE) enqueue(group, batch, levelOf(state), draws);
+    else mergeDraws(group, levelOf(state), draws);
 
     if (STAGE == STAGE_SHADOWS || gl_LocalInvocationIndex != 0u) return;
-    if (groupTriangles != 0u) atomicAdd(tally.triangles, groupTriangles);
-    if (groupOccluded != 0u) atomicAdd(tally.occluded, groupOccluded);
+    if (blockTriangles != 0u) atomicAdd(counters.triangles, blockTriangles);
+    if (blockOccluded != 0u) atomicAdd(counters.occluded, blockOccluded);
 }

@@ -1,5 +1,5 @@
 #version 460
-// Draws fluids into the G-buffer, in the tiles of one mix.
+// Draws fluids into the G-buffer, in the tiles of one permutation.
 #include "fluids.glsl"
 #include "fluids_field.glsl"
 #include "fluids_look.glsl"
@@ -8,7 +8,7 @@
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
 layout(binding = 4) readonly buffer LastExposure { Exposure lastExposure; };
-layout(binding = 5) readonly buffer Counts { TileCount counts[FLUID_MIXES]; };
+layout(binding = 5) readonly buffer Counts { TileCount counts[FLUID_PERMUTATIONS]; };
 layout(binding = 6) readonly buffer Lists { uint lists[]; };
 layout(binding = 7, r11f_g11f_b10f) uniform image2D sceneColor;
 layout(binding = 8, rgb10_a2) uniform image2D gbufferA;
@@ -70,7 +70,7 @@ void paint(inout Pixel p, ivec2 pixel, FluidPlane plane, vec2 at, float depth) {
 void main() {
     uint place = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
     if (place >= counts[list].tiles) return;
-    uint tile = lists[place * FLUID_MIXES + list];
+    uint tile = lists[place * FLUID_PERMUTATIONS + list];
     ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + ivec2(gl_LocalInvocationID.xy);
     if (!inScene(pixel)) return;
 

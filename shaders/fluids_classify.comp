@@ -1,13 +1,13 @@
 #version 460
-// Finds the kinds of fluid that each tile may show, trails included, and lists the tiles by that mix.
+// Finds the kinds of fluid that each tile may show, trails included, and lists the tiles by that permutation.
 #include "fluids.glsl"
 
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
 layout(binding = 3) uniform sampler2D sceneDepth;
-layout(binding = 4) writeonly buffer Mixes { uint mixes[]; };
-layout(binding = 5) buffer Counts { TileCount counts[FLUID_MIXES]; };
-layout(binding = 6) writeonly buffer Lists { uint lists[]; }; // The mixes take turns.
+layout(binding = 4) writeonly buffer FluidPermutations { uint permutations[]; };
+layout(binding = 5) buffer Counts { TileCount counts[FLUID_PERMUTATIONS]; };
+layout(binding = 6) writeonly buffer Lists { uint lists[]; }; // The permutations take turns.
 layout(binding = 7, r32f) uniform writeonly image2D fluidDepth;
 
 shared uint allTrails;
@@ -32,11 +32,11 @@ void main() {
     if (gl_LocalInvocationIndex != 0u) return;
     uint kinds = 0u;
     for (int kind = 0; kind < FLUID_KINDS; kind++) kinds |= min(trailOf(allTrails, kind), 1u) << kind;
-    if (kinds != 0u && !enabled(FEATURE_TILE_CLASSES)) kinds = FLUID_MIXES - 1;
-    mixes[tileIndex(ivec2(gl_WorkGroupID.xy))] = kinds;
+    if (kinds != 0u && !enabled(FEATURE_TILE_CLASSES)) kinds = FLUID_PERMUTATIONS - 1;
+    permutations[tileIndex(ivec2(gl_WorkGroupID.xy))] = kinds;
     if (kinds == 0u) return;
     uint place = atomicAdd(counts[kinds].tiles, 1u);
-    lists[place * FLUID_MIXES + kinds] = gl_WorkGroupID.x | gl_WorkGroupID.y << 16;
+    lists[place * FLUID_PERMUTATIONS + kinds] = gl_WorkGroupID.x | gl_WorkGroupID.y << 16;
     if (place < TILE_ROW) atomicAdd(counts[kinds].groupsX, 1u);
     if (place % TILE_ROW == 0u) atomicAdd(counts[kinds].groupsY, 1u);
     if (place == 0u) counts[kinds].groupsZ = 1u;

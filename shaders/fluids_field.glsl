@@ -1,13 +1,13 @@
 // The smooth fields that a fluid's particles and trails make at a place. It follows fluids.glsl.
 
-layout(constant_id = 1) const uint MIX = 0u; // No other kind is near.
+layout(constant_id = 1) const uint PERMUTATION = 0u; // No other kind is near.
 
 layout(binding = 3) readonly buffer Particles { FluidParticle particles[]; };
 
-bool has(int kind) { return (MIX >> kind & 1u) != 0u; }
+bool has(int kind) { return (PERMUTATION >> kind & 1u) != 0u; }
 
-// 1 if a particle is of a kind. It is a constant if the mix lacks that kind, or has no other.
-float is(uint particle, int kind) { return has(kind) && (MIX == 1u << kind || particle == kind) ? 1.0 : 0.0; }
+// 1 if a particle is of a kind. It is a constant if the permutation lacks that kind, or has no other.
+float is(uint particle, int kind) { return has(kind) && (PERMUTATION == 1u << kind || particle == kind) ? 1.0 : 0.0; }
 
 struct Field {
     // How much there is of each kind: 1 on a lone particle, and about 3 deep inside.

@@ -1,5 +1,5 @@
 #version 460
-// Writes the G-buffer from the visibility buffer, for one bin, in the tiles where it is seen.
+// Writes the G-buffer from the visibility buffer, for one batch, in the tiles where it is seen.
 #define CLUSTERS (FIRST_MAP + MAPS)
 #include "material.glsl"
 #include "clusters.glsl"
@@ -10,7 +10,7 @@ layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
 
 layout(binding = CLUSTERS + 1) readonly buffer States { uint states[]; };
 layout(binding = CLUSTERS + 2) readonly buffer Visibility { uvec2 visibility[]; };
-layout(binding = CLUSTERS + 3) readonly buffer Ranges { uint listed; BinTiles ranges[]; };
+layout(binding = CLUSTERS + 3) readonly buffer Ranges { uint listed; BatchTiles ranges[]; };
 layout(binding = CLUSTERS + 4) readonly buffer List { uint list[]; };
 layout(binding = CLUSTERS + 5, r11f_g11f_b10f) uniform writeonly image2D sceneColor;
 layout(binding = CLUSTERS + 6, rgb10_a2) uniform writeonly image2D gbufferA;
@@ -33,31 +33,31 @@ void store(ivec2 pixel, vec3 emission, Texel t) {
     if ((mask & HAS_VELOCITY) != 0u) imageStore(gbufferF, pixel, vec4(t.f, 0.0, 0.0));
 }
 
-void resolve(ivec2 pixel, uint id, Job job) {
-    uint cluster = firstClusterOf(job, levelOf(states[jobOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
-    uvec3 vertices = verticesOf(job, clusters[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
-    mat3x4 toWorld = instances[job.instance].toWorld;
+void resolve(ivec2 pixel, uint id, ClusterGroup group) {
+    uint cluster = firstClusterOf(group, levelOf(states[groupOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
+    uvec3 vertices = verticesOf(group, clusters[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
+    mat3x4 toWorld = instances[group.instance].toWorld;
     vec2 point = vec2(pixel) + 0.5, velocity = vec2(0.0);
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), point, frame.sceneSize);
     Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
-    v.front = (draw.flags & BIN_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BIN_MIRRORED) != 0u);
+    v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
 
-    bool moving = isMoving(job), contact = (instances[job.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
+    bool moving = isMoving(group), contact = (instances[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
     if (moving || ONLY_MODEL == MODEL_HAIR) {
-        velocity = motionFrom(point, mat3x4(previousClipOf(job, vertices.x), previousClipOf(job, vertices.y), previousClipOf(job, vertices.z)) * weights.at);
+        velocity = motionFrom(point, mat3x4(previousClipOf(group, vertices.x), previousClipOf(group, vertices.y), previousClipOf(group, vertices.z)) * weights.at);
     }
     vec3 emission;
-    uint place = instances[job.instance].flags >> INSTANCE_PLACE_SHIFT;
+    uint place = instances[group.instance].flags >> INSTANCE_PLACE_SHIFT;
     Texel t = deferredTexel(draw.material, v, evaluateBaseColor(draw.material, v).rgb, place, contact, moving, velocity, emission);
     store(pixel, emission, t);
 }
 
 void main() {
     ivec2 inTile = ivec2(gl_WorkGroupID.x & 1u, gl_WorkGroupID.x >> 1) * (TILE_SIZE / 2) + ivec2(gl_LocalInvocationID.xy);
-    for (uint i = gl_WorkGroupID.y; i < ranges[draw.bin].tiles; i += gl_NumWorkGroups.y) {
-        uint tile = list[ranges[draw.bin].first + i];
+    for (uint i = gl_WorkGroupID.y; i < ranges[draw.batch].tiles; i += gl_NumWorkGroups.y) {
+        uint tile = list[ranges[draw.batch].first + i];
         ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
         uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
-        if (nearest.y != 0u && jobs[jobOf(nearest.x)].bin == draw.bin) resolve(pixel, nearest.x, jobs[jobOf(nearest.x)]);
+        if (nearest.y != 0u && groups[groupOf(nearest.x)].batch == draw.batch) resolve(pixel, nearest.x, groups[groupOf(nearest.x)]);
     }
 }

@@ -1,4 +1,4 @@
-// Code generated from internal/spirv; DO NOT EDIT.
+// Code generated from internal/data/spirv; DO NOT EDIT.
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
@@ -30,7 +30,7 @@ struct Air {
 
 // The states of the fog.
 const int FOG_ABSENT = 0; // Its images hold anything.
-const int FOG_AFRESH = 1;
+const int FOG_RESETS = 1;
 const int FOG_CONTINUES = 2; // The last frame left a history.
 
 // Light is a punctual light.
@@ -327,9 +327,9 @@ struct Cluster {
 const int MAX_LEVELS = 6;
 const int TRIANGLE_BITS = 7;
 const int CLUSTER_BITS = 3;
-const int JOB_BITS = 22;
-const int JOB_CLUSTERS = 8;
-const int JOB_GROUP = 64; // The jobs of one work group, which are all in one bin.
+const int GROUP_BITS = 22;
+const int GROUP_CLUSTERS = 8;
+const int BLOCK_GROUPS = 64; // The jobs of one work group, which are all in one bin.
 
 // Level is a level of detail.
 struct Level {
@@ -337,8 +337,8 @@ struct Level {
     float error; // In the units of the vertices.
 };
 
-// Part is a primitive. One that is deformed belongs to one instance.
-struct Part {
+// Submesh is a primitive. One that is deformed belongs to one instance.
+struct Submesh {
     vec3 center;
     uint firstVertex;
     vec3 extent;
@@ -350,51 +350,51 @@ struct Part {
     ivec2 unused120;
 };
 
-// Job is what one thread culls: a few clusters of one part of one instance, at any level.
-struct Job {
+// ClusterGroup is what one thread culls: a few clusters of one part of one instance, at any level.
+struct ClusterGroup {
     uint instance; // 0 marks a gap.
-    uint part;
+    uint submesh;
     uint firstCluster; // Within the level.
-    uint bin;
+    uint batch;
 };
 
 // What is remembered of a job. Its low bits are those of its clusters that were seen.
 const int STATE_LEVEL_SHIFT = 8;
 const int STATE_OCCLUDED = 1 << 11; // Its whole instance was hidden.
 
-// Bin is the jobs that are drawn with one material and one winding.
-struct Bin {
-    uint firstJob, jobs;
+// Batch is the jobs that are drawn with one material and one winding.
+struct Batch {
+    uint firstGroup, groups;
     uint flags;
-    uint queue; // The queue that its clusters join to be rasterised in compute.
-    uint queueStart; // Where that starts, if there is one view.
+    uint bin; // The queue that its clusters join to be rasterised in compute.
+    uint binStart; // Where that starts, if there is one view.
 };
 
 // The flags of a bin.
-const int BIN_DEFERRED = 1 << 0; // It is drawn into the G-buffer.
-const int BIN_CASTS = 1 << 1;
-const int BIN_DOUBLE_SIDED = 1 << 2;
-const int BIN_MIRRORED = 1 << 3;
-const int BIN_UNLIT = 1 << 4; // Its material is, or it has no normals.
+const int BATCH_DEFERRED = 1 << 0; // It is drawn into the G-buffer.
+const int BATCH_CASTS = 1 << 1;
+const int BATCH_DOUBLE_SIDED = 1 << 2;
+const int BATCH_MIRRORED = 1 << 3;
+const int BATCH_UNLIT = 1 << 4; // Its material is, or it has no normals.
 
-// Viewpoint is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
-struct Viewpoint {
+// CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
+struct CullView {
     mat4 worldToClip;
     vec4 sides[4]; // For a shadow map: planes in its clip space, outside which nothing is read.
     vec4 eye; // A point, or with w = 0 the direction toward an orthographic view.
     ivec2 origin, size; // Its pixels.
-    float sharpness; // An error of a metre at a distance of 1, as a multiple of what may show.
+    float lodScale; // An error of a metre at a distance of 1, as a multiple of what may show.
     float slopeBias;
     uint flags;
     uint casters; // Which objects with shadows of their own it shows.
 };
 
 // The flags of a viewpoint.
-const int VIEWPOINT_SUN = 1 << 0; // It has no near plane.
-const int VIEWPOINT_OCCLUDES = 1 << 1;
-const int VIEWPOINT_AFRESH = 1 << 2; // What was seen in the last frame says nothing of this one.
-const int VIEWPOINT_UNCULLED = 1 << 3;
-const int VIEWPOINT_TWO_SIDED = 1 << 4; // It sees both sides of everything.
+const int CULL_SUN = 1 << 0; // It has no near plane.
+const int CULL_OCCLUDES = 1 << 1;
+const int CULL_RESET_HISTORY = 1 << 2; // What was seen in the last frame says nothing of this one.
+const int CULL_NOTHING = 1 << 3;
+const int CULL_TWO_SIDED = 1 << 4; // It sees both sides of everything.
 
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
 const int IN_CASCADES = 0;
@@ -415,8 +415,8 @@ const int PYRAMID_TOP = 9;
 // SparseStep is how many pixels apart the samples of the sparse depth are.
 const int SPARSE_STEP = 4;
 
-// Queue counts the work of the compute rasteriser.
-struct Queue {
+// Batch counts the work of the compute rasteriser.
+struct RasterBin {
     uint clusters;
     uint parts, wholes; // The strips that are a part of a triangle, and those that are all of one.
     uint unused12;
@@ -432,19 +432,19 @@ struct Strip {
 
 // Rasterizing is the push constants of the compute rasteriser.
 struct Rasterizing {
-    uint queue, queueStart;
+    uint bin, binStart;
     uint firstStrip, strips; // The queue has room for so many strips of each kind.
     uint lanes; // The threads that share a cluster.
     uint material;
 };
 
-// BinTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
-struct BinTiles {
+// BatchTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+struct BatchTiles {
     uint groupsX, groupsY, groupsZ, tiles, first;
 };
 
-// Tally is what a frame tells the CPU. A bit for each instance that was seen follows it.
-struct Tally {
+// Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
+struct Counters {
     uint occluded, triangles;
     uint picked; // A score, and below it an instance.
     float pickedDistance;
@@ -454,7 +454,7 @@ struct Tally {
 struct Draw {
     mat4 worldToClip;
     uint material;
-    uint bin;
+    uint batch;
     uint flags; // Those of the bin.
     uint unused76;
 };
@@ -511,8 +511,8 @@ const int MAX_MARKS = 96;
 const int GLYPH_WIDTH = 8;
 const int GLYPH_HEIGHT = 16;
 
-// Mark is a rectangle that a preview draws over the picture.
-struct Mark {
+// OverlayPrimitive is a rectangle that a preview draws over the picture.
+struct OverlayPrimitive {
     ivec4 bounds; // Left, top, right and bottom, in pixels.
     ivec4 text; // 16 bytes of ASCII.
     uint kind;
@@ -530,7 +530,7 @@ struct Inspection {
     uint markCount;
     uint unused20;
     ivec2 unused24;
-    Mark marks[96]; // Bottom first.
+    OverlayPrimitive marks[96]; // Bottom first.
 };
 
 // The size of the scopes. Their levels divide ST 2084's range evenly.
@@ -549,11 +549,11 @@ struct Levels {
     Column waveform[256];
 };
 
-// The shelter's shape, as package wind has it.
+// The shelter's shape, as package windfield has it.
 const int SHELTER_SIDE = 256;
 const int SHELTER_HEADINGS = 8;
 
-// Wind is package wind's Field, and the Grid of its shelter.
+// Wind is package windfield's Field, and the Grid of its shelter.
 struct Wind {
     vec3 velocity;
     float gusts;
@@ -624,7 +624,7 @@ const int BOUNCE_CUTOUT = 1 << 16; // Joins a bin's flags.
 
 // BounceDraw is the push constants with which a bin is drawn into the maps.
 struct BounceDraw {
-    uint firstJob, jobs, material, flags;
+    uint firstGroup, groups, material, flags;
 };
 
 // VirtualLight is a disc that gives off what a patch of surface reflects.
@@ -644,7 +644,7 @@ const int FLUID_ROCK = 2;
 const int FLUID_ICE = 3;
 const int FLUID_STEAM = 4;
 const int FLUID_KINDS = 5;
-const int FLUID_MIXES = 32;
+const int FLUID_PERMUTATIONS = 32;
 const int TRAIL_BITS = 5;
 
 // FluidPlane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
@@ -681,7 +681,7 @@ const int BAKED_CONSTANT = 7;
 const int INSTANCE_PLACE_SHIFT = 8;
 
 // BakeTable starts the buffer of materials. Rows of four words follow: one for each place in the
-// lightmap, and two for each probe, as package bakedlight has them.
+// lightmap, and two for each probe, as package lightmap has them.
 struct BakeTable {
     vec3 origin;
     float spacing;

@@ -4,8 +4,8 @@
 #include "frame.glsl"
 
 layout(binding = 2) readonly buffer Instances { Instance instances[]; };
-layout(binding = 3) readonly buffer Jobs { Job jobs[]; };
-layout(binding = 4) readonly buffer Parts { Part parts[]; };
+layout(binding = 3) readonly buffer ClusterGroups { ClusterGroup groups[]; };
+layout(binding = 4) readonly buffer Submeshes { Submesh submeshes[]; };
 layout(binding = 5) readonly buffer Positions { float positions[]; };
 layout(binding = 6) readonly buffer VertexAttributes { Attributes attributes[]; };
 
@@ -13,12 +13,12 @@ vec4 fetchPosition(uint vertex) {
     return vec4(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], 1.0);
 }
 
-bool isMoving(Job job) { return instances[job.instance].moved == frame.tick || parts[job.part].posed == frame.tick; }
+bool isMoving(ClusterGroup group) { return instances[group.instance].moved == frame.tick || submeshes[group.submesh].posed == frame.tick; }
 
-vec4 previousClipOf(Job job, uint vertex) {
-    if (parts[job.part].posed == frame.tick) vertex += parts[job.part].toPrevious;
-    bool moved = instances[job.instance].moved == frame.tick;
-    mat3x4 toWorld = moved ? instances[job.instance].previousToWorld : instances[job.instance].toWorld;
+vec4 previousClipOf(ClusterGroup group, uint vertex) {
+    if (submeshes[group.submesh].posed == frame.tick) vertex += submeshes[group.submesh].toPrevious;
+    bool moved = instances[group.instance].moved == frame.tick;
+    mat3x4 toWorld = moved ? instances[group.instance].previousToWorld : instances[group.instance].toWorld;
     return frame.worldToPreviousClip * vec4(fetchPosition(vertex) * toWorld, 1.0);
 }
 

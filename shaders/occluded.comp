@@ -3,7 +3,7 @@
 #include "bounds.glsl"
 #include "mesh.glsl"
 
-layout(local_size_x = JOB_GROUP) in;
+layout(local_size_x = BLOCK_GROUPS) in;
 
 layout(binding = 1) readonly buffer States { uint states[]; };
 layout(binding = 7, r8) uniform image2D outlines;
@@ -19,8 +19,8 @@ void drawEdge(vec4 from, vec4 to) {
 
 void main() {
     if ((states[gl_GlobalInvocationID.x] & STATE_OCCLUDED) == 0u) return;
-    Job job = jobs[gl_GlobalInvocationID.x];
-    ClipBox box = clipBox(frame.worldToClip, instances[job.instance].toWorld, parts[job.part].center, parts[job.part].extent);
+    ClusterGroup group = groups[gl_GlobalInvocationID.x];
+    ClipBox box = clipBox(frame.worldToClip, instances[group.instance].toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
     for (int corner = 0; corner < 8; corner++) {
         for (int axis = 1; axis < 8; axis *= 2) {
             if ((corner & axis) == 0) drawEdge(cornerOf(box, corner), cornerOf(box, corner | axis));

@@ -4,11 +4,11 @@
 #include "bounds.glsl"
 #include "clusters.glsl"
 
-layout(local_size_x = JOB_GROUP) in;
+layout(local_size_x = BLOCK_GROUPS) in;
 
 layout(binding = 1) uniform sampler2D sceneDepth;
 layout(binding = 8) readonly buffer States { uint states[]; };
-layout(binding = 9) buffer Tallied { Tally tally; };
+layout(binding = 9) buffer FrameCounters { Counters counters; };
 
 layout(push_constant) uniform Constants { ivec2 pixel; };
 
@@ -24,16 +24,16 @@ void main() {
     float depth = fetchDepth(sceneDepth, pixel), best = 1.0;
     uint state = states[gl_GlobalInvocationID.x];
     if (depth == 0.0 || (state & ALL_CLUSTERS) == 0u) return;
-    Job job = jobs[gl_GlobalInvocationID.x];
-    mat3x4 toWorld = instances[job.instance].toWorld;
+    ClusterGroup group = groups[gl_GlobalInvocationID.x];
+    mat3x4 toWorld = instances[group.instance].toWorld;
     for (uint left = state & ALL_CLUSTERS; left != 0u; left &= left - 1u) {
-        Cluster c = clusters[firstClusterOf(job, levelOf(state)) + findLSB(left)];
-        if (parts[job.part].toPrevious != 0u) c.center = parts[job.part].center, c.extent = parts[job.part].extent;
+        Cluster c = clusters[firstClusterOf(group, levelOf(state)) + findLSB(left)];
+        if (submeshes[group.submesh].toPrevious != 0u) c.center = submeshes[group.submesh].center, c.extent = submeshes[group.submesh].extent;
         Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
         if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) continue;
-        for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(job, c.firstIndex + 3u * i)), depth));
+        for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));
     }
     if (!(best < 1.0)) return;
-    atomicMax(tally.picked, uint(-40.0 * log2(max(best, 1e-7))) << JOB_BITS | job.instance);
-    tally.pickedDistance = viewDistance(depth);
+    atomicMax(counters.picked, uint(-40.0 * log2(max(best, 1e-7))) << GROUP_BITS | group.instance);
+    counters.pickedDistance = viewDistance(depth);
 }

@@ -39,9 +39,9 @@ vec4 sceneLight(ivec2 pixel) {
 
 float headroom() { return frame.peakNits / frame.paperWhiteNits; }
 
-// What a display shows of that light, as internal/look has it: linear, in units of paper white.
+// What a display shows of that light, as internal/test/colorref has it: linear, in units of paper white.
 // An SDR display has a headroom of 1.
-vec3 look(vec4 light, float headroom) {
+vec3 displayTransform(vec4 light, float headroom) {
     float gain = highlightGain(largest(light.rgb), headroom);
     vec3 ldr = saturate(toneMap(frame.toneMap, light.rgb / gain));
     if (light.a > 0.0) {

@@ -12,6 +12,6 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
     vec4 light = sceneLight(pixel);
-    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? look(light, headroom()) * frame.paperWhiteNits : light.rgb);
-    else writeDisplay(pixel, look(light, ENCODING == ENCODE_SRGB ? 1.0 : headroom()), 1.0 - light.a);
+    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? displayTransform(light, headroom()) * frame.paperWhiteNits : light.rgb);
+    else writeDisplay(pixel, displayTransform(light, ENCODING == ENCODE_SRGB ? 1.0 : headroom()), 1.0 - light.a);
 }

@@ -41,7 +41,7 @@ vec3 warnings(vec4 light, vec3 hdr) {
 vec3 picture(ivec2 pixel) {
     vec4 light = sceneLight(pixel);
     bool ldr = preview.mode == PREVIEW_OFF ? SDR : preview.mode == PREVIEW_SPLIT && pixel.x < preview.divider;
-    vec3 shown = look(light, ldr ? 1.0 : headroom());
+    vec3 shown = displayTransform(light, ldr ? 1.0 : headroom());
     switch (preview.mode) {
     case PREVIEW_SPLIT: return SDR ? shown * preview.dimming : shown;
     case PREVIEW_SWEEP: return saturate(shown * preview.dimming);
@@ -61,7 +61,7 @@ float glyphCoverage(ivec4 text, ivec2 offset) {
 // Takes a share from 0 to 1 to the same range, in a way that lets a few pixels show.
 float emphasised(float share, float boost) { return log2(1.0 + boost * share) / log2(1.0 + boost); }
 
-vec3 under(Mark mark, ivec2 offset, vec3 below) {
+vec3 under(OverlayPrimitive mark, ivec2 offset, vec3 below) {
     vec2 uv = (vec2(offset) + 0.5) / vec2(mark.bounds.zw - mark.bounds.xy);
     vec4 ink = unpackUnorm4x8(mark.color);
     switch (mark.kind) {

@@ -13,10 +13,10 @@ layout(local_size_x = 128) in;
 layout(constant_id = 0) const bool CUTOUT = false;
 layout(constant_id = 1) const bool STRIPS = false;
 
-layout(binding = CLUSTERS + 1) readonly buffer Viewpoints { Viewpoint viewpoints[]; };
-layout(binding = CLUSTERS + 2) readonly buffer Bins { Bin bins[]; };
+layout(binding = CLUSTERS + 1) readonly buffer CullViews { CullView cullViews[]; };
+layout(binding = CLUSTERS + 2) readonly buffer Batches { Batch batches[]; };
 layout(binding = CLUSTERS + 3) readonly buffer Queued { uvec2 queued[]; }; // A view and an ID, and a cluster.
-layout(binding = CLUSTERS + 4) buffer Queues { Queue queues[]; };
+layout(binding = CLUSTERS + 4) buffer RasterBins { RasterBin bins[]; };
 layout(binding = CLUSTERS + 5) buffer Strips { Strip strips[]; };
 
 layout(push_constant) uniform Constants { Rasterizing work; };
@@ -32,11 +32,11 @@ ivec2 origin, size;
 mat3x4 toWorld, corners;
 uvec3 vertices;
 
-void chooseView(uint index) { viewIndex = index, origin = viewpoints[index].origin, size = viewpoints[index].size; }
+void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origin, size = cullViews[index].size; }
 
-void fetchTriangle(Job job, uint firstIndex) {
-    toWorld = instances[job.instance].toWorld, vertices = verticesOf(job, firstIndex);
-    corners = clipCorners(viewpoints[viewIndex].worldToClip, toWorld, vertices);
+void fetchTriangle(ClusterGroup group, uint firstIndex) {
+    toWorld = instances[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
+    corners = clipCorners(cullViews[viewIndex].worldToClip, toWorld, vertices);
 }
 
 void shade(ivec2 pixel, float depth) {
@@ -119,14 +119,14 @@ void drawLarge(Strip t, ivec4 box, float area) {
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
     int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
     // Strips grow as the queue fills, so that it hardly ever does.
-    rowBits = min(rowBits + int(8u * min(queues[work.queue].parts, work.strips) / max(work.strips, 1u)), 7);
+    rowBits = min(rowBits + int(8u * min(bins[work.bin].parts, work.strips) / max(work.strips, 1u)), 7);
     int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
-    uint place = count > 1 ? atomicAdd(queues[work.queue].parts, count) : work.strips;
+    uint place = count > 1 ? atomicAdd(bins[work.bin].parts, count) : work.strips;
     for (; row <= box.w && place < work.strips; row += 1 << rowBits, place++) {
         t.rows = viewIndex | laneBits << 8 | rowBits << 12 | row << 16;
         strips[work.firstStrip + place] = t;
     }
-    if (row <= box.w) place = atomicAdd(queues[work.queue].wholes, 1u);
+    if (row <= box.w) place = atomicAdd(bins[work.bin].wholes, 1u);
     if (row <= box.w && place < work.strips) {
         t.rows = viewIndex | laneBits << 8 | 15 << 12 | row << 16;
         strips[work.firstStrip + work.strips + place] = t;
@@ -157,7 +157,7 @@ void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
     else if (t.zc < t.za) t = Strip(t.c, t.a, t.b, t.zc, t.za, t.zb, id, firstIndex, 0u);
     if (SHADOWS) {
         vec2 slope = abs(depthPlane(t).slope);
-        float bias = viewpoints[viewIndex].slopeBias * max(slope.x, slope.y);
+        float bias = cullViews[viewIndex].slopeBias * max(slope.x, slope.y);
         t.za -= bias, t.zb -= bias, t.zc -= bias;
     }
     ivec2 pixels = box.zw - box.xy + 1, sides = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c));
@@ -191,8 +191,8 @@ int clipPolygon(int count, int plane) {
     return left;
 }
 
-void drawTriangle(Job job, uint firstIndex, int hidden, bool hasNearPlane) {
-    fetchTriangle(job, firstIndex);
+void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearPlane) {
+    fetchTriangle(group, firstIndex);
     mat4x3 c = transpose(corners);
     if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
     vec3 reach = max(abs(c[0]), abs(c[1]));
@@ -212,31 +212,31 @@ void drawTriangle(Job job, uint firstIndex, int hidden, bool hasNearPlane) {
 }
 
 void drawCluster(uvec2 entry, uint lane) {
-    chooseView(entry.x >> (JOB_BITS + CLUSTER_BITS));
-    Job job = jobs[jobOf(entry.x << TRIANGLE_BITS)];
-    uint flags = bins[job.bin].flags;
-    bool sun = (viewpoints[viewIndex].flags & VIEWPOINT_SUN) != 0u;
-    int hidden = showsBackFaces(viewpoints[viewIndex].flags, flags) ? 0 : (flags & BIN_MIRRORED) != 0u ? -1 : 1;
+    chooseView(entry.x >> (GROUP_BITS + CLUSTER_BITS));
+    ClusterGroup group = groups[groupOf(entry.x << TRIANGLE_BITS)];
+    uint flags = batches[group.batch].flags;
+    bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
+    int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
     for (uint i = lane; i < clusters[entry.y].triangles; i += work.lanes) {
         id = entry.x << TRIANGLE_BITS | i;
-        drawTriangle(job, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);
+        drawTriangle(group, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);
     }
 }
 
 void drawStrip(Strip t, int lane) {
     chooseView(t.rows & 0xffu);
     id = t.id;
-    if (CUTOUT) fetchTriangle(jobs[jobOf(id)], t.firstIndex);
+    if (CUTOUT) fetchTriangle(groups[groupOf(id)], t.firstIndex);
     int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
     DepthPlane plane = depthPlane(t);
     for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);
 }
 
 void main() {
-    uint lanes = STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(queues[work.queue].parts, work.strips);
-    uint count = STRIPS ? cut + min(queues[work.queue].wholes, work.strips) : queues[work.queue].clusters;
+    uint lanes = STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(bins[work.bin].parts, work.strips);
+    uint count = STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(queued[work.queueStart + i], lane);
+        else drawCluster(queued[work.binStart + i], lane);
     }
 }

@@ -1,6 +1,6 @@
 #version 460
-// Sorts tiles by the bins that are seen in them, in three steps: each tile counts itself in its
-// bins, each bin takes a range of the list, and each tile writes itself there. The first also
+// Sorts tiles by the batches that are seen in them, in three steps: each tile counts itself in its
+// batches, each batch takes a range of the list, and each tile writes itself there. The first also
 // unpacks the depth.
 #define CLUSTERS 7
 #include "clusters.glsl"
@@ -11,13 +11,13 @@ layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 layout(constant_id = 0) const uint STEP = 0u;
 
 layout(binding = 1) readonly buffer Visibility { uvec2 visibility[]; };
-layout(binding = 8) buffer Ranges { uint listed; BinTiles ranges[]; };
-// A row with each tile's number of bins, then a row with the first bin of each and its rank in that, and so on.
+layout(binding = 8) buffer Ranges { uint listed; BatchTiles ranges[]; };
+// A row with each tile's number of batches, then a row with the first batch of each and its rank in that, and so on.
 layout(binding = 9) buffer Finds { uvec2 finds[]; };
 layout(binding = 10) writeonly buffer List { uint list[]; };
 layout(binding = 11, r32f) uniform writeonly image2D sceneDepth;
 
-layout(push_constant) uniform Constants { uint binCount; };
+layout(push_constant) uniform Constants { uint batchCount; };
 
 const uint THREADS = TILE_SIZE * TILE_SIZE, NONE = ~0u;
 
@@ -27,31 +27,31 @@ uint tileCount() { return sceneTiles().x * sceneTiles().y; }
 
 void countTile() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    uint thread = gl_LocalInvocationIndex, tile = tileIndex(ivec2(gl_WorkGroupID.xy)), bin = NONE;
+    uint thread = gl_LocalInvocationIndex, tile = tileIndex(ivec2(gl_WorkGroupID.xy)), batch = NONE;
     if (inScene(pixel)) {
         uvec2 nearest = visibility[pixel.y * frame.sceneSize.x + pixel.x];
         imageStore(sceneDepth, pixel, vec4(uintBitsToFloat(nearest.y)));
-        if (nearest.y != 0u) bin = jobs[jobOf(nearest.x)].bin;
+        if (nearest.y != 0u) batch = groups[groupOf(nearest.x)].batch;
     }
-    seen[thread] = bin;
+    seen[thread] = batch;
     if (thread == 0u) candidateCount = found = 0u;
     barrier();
 
-    // Only a pixel unlike those to its left and above can be its bin's first. Few are, so they compare notes.
-    bool first = bin != NONE && (thread < 1u || seen[thread - 1u] != bin) && (thread < TILE_SIZE || seen[thread - TILE_SIZE] != bin);
+    // Only a pixel unlike those to its left and above can be its batch's first. Few are, so they compare notes.
+    bool first = batch != NONE && (thread < 1u || seen[thread - 1u] != batch) && (thread < TILE_SIZE || seen[thread - TILE_SIZE] != batch);
     uint place = first ? atomicAdd(candidateCount, 1u) : 0u;
-    if (first) candidates[place] = bin;
+    if (first) candidates[place] = batch;
     barrier();
-    for (uint i = 0u; i < place && first; i++) first = candidates[i] != bin;
-    if (first) finds[(atomicAdd(found, 1u) + 1u) * tileCount() + tile] = uvec2(bin, atomicAdd(ranges[bin].tiles, 1u));
+    for (uint i = 0u; i < place && first; i++) first = candidates[i] != batch;
+    if (first) finds[(atomicAdd(found, 1u) + 1u) * tileCount() + tile] = uvec2(batch, atomicAdd(ranges[batch].tiles, 1u));
     barrier();
     if (thread == 0u) finds[tile].x = found;
 }
 
-// Four groups share a tile, so that those whose quarter holds none of the bin end at once.
-void takeRange(uint bin) {
-    uint tiles = ranges[bin].tiles;
-    if (tiles != 0u) ranges[bin] = BinTiles(4u, min(tiles, 65535u), 1u, tiles, atomicAdd(listed, tiles));
+// Four groups share a tile, so that those whose quarter holds none of the batch end at once.
+void takeRange(uint batch) {
+    uint tiles = ranges[batch].tiles;
+    if (tiles != 0u) ranges[batch] = BatchTiles(4u, min(tiles, 65535u), 1u, tiles, atomicAdd(listed, tiles));
 }
 
 void listTile(uint tile) {
@@ -64,6 +64,6 @@ void listTile(uint tile) {
 void main() {
     uint item = gl_WorkGroupID.x * THREADS + gl_LocalInvocationIndex;
     if (STEP == 0u) countTile();
-    if (STEP == 1u && item < binCount) takeRange(item);
+    if (STEP == 1u && item < batchCount) takeRange(item);
     if (STEP == 2u && item < tileCount()) listTile(item);
 }

@@ -40,7 +40,7 @@ void main() {
     if (coverage == 0.0) discard;
 
     vec3 emission;
-    uint model = (draw.flags & BIN_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
+    uint model = (draw.flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
     Surface s = evaluateMaterial(m, model, v, base.rgb, emission);
     float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, v.at).r;
     vec4 fog = fogBefore(froxels, screenUV(gl_FragCoord.xy), viewDistance(gl_FragCoord.z));

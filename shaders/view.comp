@@ -12,7 +12,7 @@ layout(binding = 8) uniform sampler2D ambient;
 layout(binding = 9) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 10) readonly buffer TileLights { uint tileLights[]; };
 layout(binding = 11) uniform sampler2D outlines;
-layout(binding = 12) readonly buffer FluidMixes { uint mixes[]; };
+layout(binding = 12) readonly buffer FluidPermutations { uint permutations[]; };
 
 layout(push_constant) uniform Constants { uint view; };
 
@@ -22,7 +22,7 @@ uint lightsIn(uint tile) {
     return count;
 }
 
-uint mixIn(uint tile) { return frame.fluids > 0u ? mixes[tile] : 0u; }
+uint permutationIn(uint tile) { return frame.fluids > 0u ? permutations[tile] : 0u; }
 
 vec3 valueAt(ivec2 pixel, float depth) {
     Surface s = depth > 0.0 ? fetchSurface(pixel, ~0u) : blankSurface();
@@ -38,7 +38,7 @@ vec3 valueAt(ivec2 pixel, float depth) {
     case VIEW_AO: return fetchScene(ambient, pixel).aaa;
     case VIEW_MATERIAL_AO: return vec3(s.ao);
     case VIEW_REFLECTIONS: return fetchScene(ambient, pixel).rgb;
-    case VIEW_TILES: return vec3(tiles[tileIndex(pixel / TILE_SIZE)].lighting + CLASSES * mixIn(tileIndex(pixel / TILE_SIZE)));
+    case VIEW_TILES: return vec3(tiles[tileIndex(pixel / TILE_SIZE)].lighting + CLASSES * permutationIn(tileIndex(pixel / TILE_SIZE)));
     case VIEW_OCCLUDED: return fetchScene(outlines, pixel).rrr;
     default: return vec3(lightsIn(tileIndex(pixel / TILE_SIZE)));
     }
@@ -53,7 +53,7 @@ vec3 heat(float t) {
 vec3 swatch(float n) { return decodeSRGB(0.6 + 0.35 * cos(2.0 * PI * (0.6 - 0.382 * n + vec3(0.0, 0.33, 0.67)))); }
 
 // Deep colours, unlike any swatch: blue water, red lava, brown rock, cyan ice and white steam, and their means.
-vec3 mixColor(uint kinds) {
+vec3 permutationColor(uint kinds) {
     const vec3 COLORS[FLUID_KINDS] = {vec3(0.0, 0.02, 0.9), vec3(0.9, 0.0, 0.0), vec3(0.07, 0.035, 0.0), vec3(0.0, 0.9, 0.9), vec3(1.0)};
     vec3 sum = vec3(0.0);
     for (int kind = 0; kind < FLUID_KINDS; kind++) sum += COLORS[kind] * float(kinds >> kind & 1u);
@@ -75,7 +75,7 @@ vec3 picture(vec3 value, ivec2 pixel, float depth) {
     case VIEW_SHADING_MODEL: return depth > 0.0 ? swatch(value.x) : vec3(0.0);
     case VIEW_VELOCITY: return decodeSRGB(saturate(0.5 + value / 32.0));
     case VIEW_DEPTH: return depth > 0.0 ? decodeSRGB(4.0 / (4.0 + value)) : vec3(0.0);
-    case VIEW_TILES: return (value.x < CLASSES ? swatch(value.x) : mixColor(uint(value.x) / CLASSES)) * grid;
+    case VIEW_TILES: return (value.x < CLASSES ? swatch(value.x) : permutationColor(uint(value.x) / CLASSES)) * grid;
     case VIEW_LIGHTS: return value.x > 0.0 ? heat(log2(value.x) / 6.0) * grid : vec3(0.0);
     case VIEW_OCCLUDED: return mix(clay(pixel, depth), vec3(1.0, 0.08, 0.02), 0.7 * value);
     default: return decodeSRGB(value); // So that an 8-bit code is the value itself.

@@ -1,4 +1,4 @@
-// The wind's field, with its shelter at binding SHELTER. It is the twin of package wind.
+// The wind's field, with its shelter at binding SHELTER. It is the twin of package windfield.
 #include "layout.glsl"
 #include "math.glsl"
 

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/significance"
 )

@@ -3,7 +3,7 @@
 # Usage: tools/record-costs.sh [DIR], and then go generate ./settings. DEMO names a demo that is built already.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
-out=${1:-$root/internal/settingcost/recorded}
+out=${1:-$root/internal/app/settingcost/recorded}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 if [ -z "${DEMO:-}" ]; then

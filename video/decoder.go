@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // containers leaves out playlists and the like, which would have ffmpeg open further files.

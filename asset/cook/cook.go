@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/keel/keel/internal/progress"
+	"github.com/keel/keel/internal/base/progress"
 )
 
 // Options says how to cook.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 // FuzzCook cooks a package over a manifest whose checksum is right. What cooks once must then be up to date.

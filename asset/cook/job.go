@@ -16,7 +16,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // Job is the cooking of one object. It notes what a recipe reads and writes, which is how the next

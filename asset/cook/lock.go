@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // The file stays after a cook: were it removed, two cooks could each lock a file of that name.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 const stagingPrefix = ".cooking-"

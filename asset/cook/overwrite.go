@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 var (

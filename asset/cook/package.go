@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/tomlfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // Package is a file of objects. In a .toml file, each top-level table such as [[material]] is an

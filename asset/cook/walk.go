@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // walk finds the packages in a folder, and in those that it links to. It passes over hidden files

@@ -21,7 +21,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/nearest"
+	"github.com/keel/keel/internal/base/suggest"
 )
 
 // retryAfter is how long a read that failed is left alone.
@@ -112,7 +112,7 @@ func (m *Manager) play(v *Voice) *Voice {
 }
 
 func unknown[T any](what, name string, known map[string]T) error {
-	if guess := nearest.Name(name, slices.Sorted(maps.Keys(known))); guess != "" {
+	if guess := suggest.Name(name, slices.Sorted(maps.Keys(known))); guess != "" {
 		return fmt.Errorf("no %s %q was cooked; did you mean %q?", what, name, guess)
 	}
 	return fmt.Errorf("no %s %q was cooked", what, name)

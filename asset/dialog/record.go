@@ -9,8 +9,8 @@ import (
 	"math"
 
 	"github.com/keel/keel/asset/cook"
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/wav"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/data/wav"
 )
 
 // sourceLine is a take whose files are still to be read.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/keel/keel/asset/cook"
-	"github.com/keel/keel/internal/nearest"
-	"github.com/keel/keel/internal/wav"
+	"github.com/keel/keel/internal/base/suggest"
+	"github.com/keel/keel/internal/data/wav"
 )
 
 const linesKind = "character.lines"
@@ -68,7 +68,7 @@ func meantKey(key string, value any) string {
 	number, _ := value.(int64)
 	near := ""
 	if len(key) <= len("banks")+1 { // Not fire_rate.
-		near = nearest.Name(key, lineKeys)
+		near = suggest.Name(key, lineKeys)
 	}
 	switch {
 	case spoken(value):

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/baked"
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
@@ -49,14 +49,14 @@ func Encode(mesh *scene.Mesh) ([]byte, error) {
 }
 
 func (w *writer) mesh(mesh *scene.Mesh) error {
-	var motion *baked.Motion
+	var motion *animcache.Motion
 	parts := make([]part, len(mesh.Primitives))
 	for i := range mesh.Primitives {
 		p := &mesh.Primitives[i]
 		if err := p.Validate(); err != nil {
 			return fmt.Errorf("primitive %d: %w", i, err)
 		}
-		cache := (*baked.Cache)(p.Cache)
+		cache := (*animcache.Cache)(p.Cache)
 		if cache == nil || motion != nil && cache.Motion() != motion {
 			return fmt.Errorf("primitive %d is not from the same bake as the rest", i)
 		}

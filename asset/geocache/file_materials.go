@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/keel/keel/internal/picture"
+	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/scene"
 )
 
@@ -86,9 +86,9 @@ func (r *reader) materials(ctx context.Context) []*scene.Material {
 	images := make([]*image.NRGBA, r.count("images", 8, mostParts))
 	for i := range images {
 		file := r.bytes()
-		size, err := picture.Size(file)
+		size, err := imagefile.Size(file)
 		if images[i] = new(image.NRGBA); err == nil && r.tally.count("texels", size.X*size.Y, mostTexels) > 0 {
-			err = picture.Decode(ctx, images[i], file)
+			err = imagefile.Decode(ctx, images[i], file)
 		}
 		if err != nil {
 			r.fail("image %d: %w", i, err)

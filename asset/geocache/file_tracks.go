@@ -5,14 +5,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/keel/keel/internal/baked"
+	"github.com/keel/keel/internal/data/animcache"
 )
 
 // A key has eight channels: a position, a quaternion and a scale. The file has one channel of all
 // the keys, and then the next, since like numbers deflate best together.
 const channels = 8
 
-func channel(k *baked.Key, c int) *float32 {
+func channel(k *animcache.Key, c int) *float32 {
 	switch {
 	case c < 3:
 		return &k.Position[c]
@@ -37,7 +37,7 @@ const mostBits = 24
 // trend predicts that a channel goes on at its last speed. A track starts where the one before did.
 type trend struct{ first, last, before int64 }
 
-func (t *trend) predict(track baked.Track, key int) int64 {
+func (t *trend) predict(track animcache.Track, key int) int64 {
 	switch key {
 	case 0:
 		return t.first
@@ -57,7 +57,7 @@ func (t *trend) note(key int, steps int64) {
 	}
 }
 
-func (w *writer) motion(m *baked.Motion, parts []part) {
+func (w *writer) motion(m *animcache.Motion, parts []part) {
 	w.float(m.Tolerance)
 	w.float(m.Seconds)
 	places, radii := map[float32]int{}, make([]float32, len(m.Tracks))
@@ -103,8 +103,8 @@ func (w *writer) motion(m *baked.Motion, parts []part) {
 	}
 }
 
-func (r *reader) motion() *baked.Motion {
-	m := &baked.Motion{Tolerance: r.float(), Seconds: r.float()}
+func (r *reader) motion() *animcache.Motion {
+	m := &animcache.Motion{Tolerance: r.float(), Seconds: r.float()}
 	if checkTolerance(m.Tolerance) != nil || !(m.Seconds > 0 && m.Seconds <= math.MaxFloat32) {
 		r.fail("its tolerance is %g m, and it lasts %g s", m.Tolerance, m.Seconds)
 	}
@@ -114,7 +114,7 @@ func (r *reader) motion() *baked.Motion {
 			r.fail("its times do not rise from 0 to its end")
 		}
 	}
-	m.Tracks = make([]baked.Track, r.count("tracks", 3+channels, mostVertices))
+	m.Tracks = make([]animcache.Track, r.count("tracks", 3+channels, mostVertices))
 	bits, keys := make([]int, len(m.Tracks)), 0
 	for i := range m.Tracks {
 		bits[i] = r.within("a track's precision", r.int(), mostBits+1)
@@ -123,7 +123,7 @@ func (r *reader) motion() *baked.Motion {
 			r.fail("track %d has no keys, or no room for them", i)
 			return m
 		}
-		m.Tracks[i] = make(baked.Track, count)
+		m.Tracks[i] = make(animcache.Track, count)
 		next := 0
 		for key := range m.Tracks[i] {
 			if next += r.within("a key's time", r.int(), len(times)-next); r.err != nil {

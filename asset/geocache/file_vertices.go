@@ -5,14 +5,14 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/baked"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
 const directionStep, uvStep, colorStep = 0x1p-10, 0x1p-16, 0x1p-12
 
 // unplaced undoes [part.placed]. In their own spaces, copies of a piece are the same bytes, which deflate to little.
-func unplaced(p scene.Primitive, cache *baked.Cache) part {
+func unplaced(p scene.Primitive, cache *animcache.Cache) part {
 	p.Positions, p.Normals, p.Tangents = slices.Clone(p.Positions), slices.Clone(p.Normals), slices.Clone(p.Tangents)
 	for v := range p.Positions {
 		track := cache.Track(v)
@@ -41,7 +41,7 @@ func (w *writer) part(p *part, material int, tolerance float32) {
 	writeVectors(w, p.Colors, colorStep)
 }
 
-func (r *reader) part(materials []*scene.Material, motion *baked.Motion) (p part) {
+func (r *reader) part(materials []*scene.Material, motion *animcache.Motion) (p part) {
 	p.Material = materials[r.within("a material's number", r.int(), len(materials))]
 	p.Topology = scene.Topology(r.within("a topology", r.int(), int(scene.Points)+1))
 	has := attributes(r.within("a set of attributes", r.int(), 2*int(hasColors)))

@@ -11,8 +11,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/keel/keel/internal/baked"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
@@ -69,7 +69,7 @@ func (o Options) bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, err
 	}
 	pieces, failures := make([]piece, len(nodes)), make([]error, len(nodes))
 	parallel.For(len(nodes), 16, func(first, end int) {
-		b := baker{ctx: ctx, source: from, tolerance: tolerance, fitter: baked.Fitter{Tolerance: fitShare * tolerance}}
+		b := baker{ctx: ctx, source: from, tolerance: tolerance, fitter: animcache.Fitter{Tolerance: fitShare * tolerance}}
 		for i := first; i < end && ctx.Err() == nil; i++ {
 			if pieces[i], failures[i] = b.bake(nodes[i]); failures[i] != nil {
 				n, _ := model.Node(nodes[i])
@@ -80,7 +80,7 @@ func (o Options) bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, err
 	if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
 		return nil, err
 	}
-	mesh := merge(pieces, &baked.Motion{Seconds: from.seconds, Tolerance: tolerance})
+	mesh := merge(pieces, &animcache.Motion{Seconds: from.seconds, Tolerance: tolerance})
 	if mesh.Name = model.Name; len(mesh.Primitives) == 0 {
 		return nil, errors.New("it has no mesh to bake")
 	}

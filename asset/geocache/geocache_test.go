@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/baked"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/data/animcache"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -49,17 +49,17 @@ func single(n scene.Node, own, parents scene.Track) *scene.Scene {
 }
 
 func box(side float32) scene.Node {
-	return scene.Node{Mesh: shapes.Mesh(nil, shapes.Box(side, side/2, side/3))}
+	return scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Box(side, side/2, side/3))}
 }
 
 func flag() *scene.Scene {
-	cloth := shapes.Sphere(1, 3)
+	cloth := meshgen.Sphere(1, 3)
 	cloth.Targets = make([]scene.MorphTarget, 2)
 	for _, p := range cloth.Positions {
 		cloth.Targets[0].Positions, cloth.Targets[0].Normals = append(cloth.Targets[0].Positions, vec{p[1], 0, p[0] * p[2]}), append(cloth.Targets[0].Normals, vec{0, -0.6 * p[0], 0})
 		cloth.Targets[1].Positions = append(cloth.Targets[1].Positions, p.Mul(-0.5))
 	}
-	return single(scene.Node{Mesh: shapes.Mesh(nil, cloth)}, scene.Track{Weights: linear(0, 0, 1, 0, 0, 1)}, scene.Track{Rotation: spin})
+	return single(scene.Node{Mesh: meshgen.Mesh(nil, cloth)}, scene.Track{Weights: linear(0, 0, 1, 0, 0, 1)}, scene.Track{Rotation: spin})
 }
 
 // sourceVertex works out a vertex of the model's second node, as glTF says.
@@ -110,7 +110,7 @@ func TestEveryKindOfMotionStaysWithinAMillimetre(t *testing.T) {
 		"skinned":              {skinned, false},
 	} {
 		p, id := &must(read(pack(c.model))).Primitives[0], c.model.Animations[0].Tracks[0].Node
-		cache := (*baked.Cache)(p.Cache)
+		cache := (*animcache.Cache)(p.Cache)
 		var worst, worstNormal float32
 		for i := 1; i <= 1000; i++ {
 			seconds := float32(i) / 500
@@ -135,7 +135,7 @@ func TestEveryKindOfMotionStaysWithinAMillimetre(t *testing.T) {
 
 func TestAStraightLineTakesTwoKeys(t *testing.T) {
 	mesh := must(Options{}.Bake(t.Context(), single(box(1), scene.Track{Translation: linear(0, 0, 0, 1, 0, 0, 2, 0, 0)}, scene.Track{})))
-	if keys := len((*baked.Cache)(mesh.Primitives[0].Cache).Track(0)); keys != 2 {
+	if keys := len((*animcache.Cache)(mesh.Primitives[0].Cache).Track(0)); keys != 2 {
 		t.Errorf("it has %d", keys)
 	}
 }

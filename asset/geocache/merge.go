@@ -1,7 +1,7 @@
 package geocache
 
 import (
-	"github.com/keel/keel/internal/baked"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
@@ -24,7 +24,7 @@ func attributesOf(p *scene.Primitive) (set attributes) {
 }
 
 // merge joins the parts that one draw can take, and gives the motion their tracks.
-func merge(pieces []piece, motion *baked.Motion) *scene.Mesh {
+func merge(pieces []piece, motion *animcache.Motion) *scene.Mesh {
 	type kind struct {
 		material   *scene.Material
 		topology   scene.Topology
@@ -75,7 +75,7 @@ func (p *part) add(other *part, firstTrack uint32) {
 }
 
 // placed moves each vertex to where its first key puts it, and returns the primitive with its cache.
-func (p *part) placed(motion *baked.Motion) scene.Primitive {
+func (p *part) placed(motion *animcache.Motion) scene.Primitive {
 	for v, index := range p.tracks {
 		track := motion.Tracks[index]
 		if p.Positions[v] = track.Rest(p.Positions[v]); len(p.Normals) > 0 {
@@ -85,6 +85,6 @@ func (p *part) placed(motion *baked.Motion) scene.Primitive {
 			p.Tangents[v] = unit(track[0].Rotation.Rotate(p.Tangents[v].Vec3()), up).Vec4(p.Tangents[v].W())
 		}
 	}
-	p.Cache = (*scene.Cache)(baked.NewCache(motion, p.tracks))
+	p.Cache = (*scene.Cache)(animcache.NewCache(motion, p.tracks))
 	return p.Primitive
 }

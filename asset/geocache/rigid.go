@@ -9,13 +9,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/baked"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
 // piece is one node, baked.
 type piece struct {
-	tracks []baked.Track
+	tracks []animcache.Track
 	parts  []part
 }
 
@@ -31,7 +31,7 @@ type baker struct {
 	ctx       context.Context
 	source    *source
 	tolerance float32
-	fitter    baked.Fitter
+	fitter    animcache.Fitter
 }
 
 func (b *baker) bake(id scene.NodeID) (p piece, err error) {
@@ -52,7 +52,7 @@ func (b *baker) bake(id scene.NodeID) (p piece, err error) {
 		p = b.vertices(id, &n)
 	}
 	for _, track := range p.tracks {
-		if slices.ContainsFunc(track, func(k baked.Key) bool { return !(k.Position.Len()+k.Rotation.Len()+k.Scale < farthest) }) {
+		if slices.ContainsFunc(track, func(k animcache.Key) bool { return !(k.Position.Len()+k.Rotation.Len()+k.Scale < farthest) }) {
 			return p, fmt.Errorf("it goes more than %g m from the origin, or to no place at all", farthest)
 		}
 	}
@@ -86,7 +86,7 @@ func (b *baker) rigid(o *solo, mesh *scene.Mesh) (p piece, isRigid bool) {
 	}
 	isRigid = true
 	rotation := mgl32.QuatIdent() // The last that there was, for while it is scaled to nothing.
-	p.tracks = []baked.Track{b.fitter.Fit(o.times, max(radius, leastRadius*b.tolerance), func(seconds float32) baked.Key {
+	p.tracks = []animcache.Track{b.fitter.Fit(o.times, max(radius, leastRadius*b.tolerance), func(seconds float32) animcache.Key {
 		world := o.pose(seconds)
 		m := world.Mat3().Mul3(shrink)
 		scale, turn := lengthOf(m.Col(0)), frameOf(m.Col(0), m.Col(1))
@@ -99,7 +99,7 @@ func (b *baker) rigid(o *solo, mesh *scene.Mesh) (p piece, isRigid bool) {
 		}
 		allowed := max(0.05*b.tolerance/radius, 2e-6)
 		isRigid = isRigid && strain <= allowed*allowed && scale < 1.01
-		return baked.Key{Seconds: seconds, Position: world.Col(3).Vec3(), Rotation: rotation, Scale: scale}
+		return animcache.Key{Seconds: seconds, Position: world.Col(3).Vec3(), Rotation: rotation, Scale: scale}
 	})}
 	return p, isRigid
 }

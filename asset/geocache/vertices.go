@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/baked"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
 
@@ -18,14 +18,14 @@ func (b *baker) vertices(id scene.NodeID, n *scene.Node) (p piece) {
 			source.GenerateNormals()
 			count = len(source.Positions)
 		}
-		local, tracks := part{Primitive: source, tracks: make([]uint32, count)}, make([]baked.Track, count)
+		local, tracks := part{Primitive: source, tracks: make([]uint32, count)}, make([]animcache.Track, count)
 		local.Positions = make([]mgl32.Vec3, count)
 		parallel.For(count, 1024, func(first, end int) {
 			d := deformer{solo: b.source.solo(id), skin: n.Skin, Primitive: &source, poses: map[float32]*pose{}}
-			fitter := baked.Fitter{Tolerance: b.fitter.Tolerance}
+			fitter := animcache.Fitter{Tolerance: b.fitter.Tolerance}
 			for v := first; v < end && b.ctx.Err() == nil; v++ {
 				local.tracks[v] = uint32(len(p.tracks) + v)
-				tracks[v] = fitter.Fit(d.times, leastRadius*b.tolerance, func(seconds float32) baked.Key { return d.key(v, seconds) })
+				tracks[v] = fitter.Fit(d.times, leastRadius*b.tolerance, func(seconds float32) animcache.Key { return d.key(v, seconds) })
 			}
 			if first == 0 {
 				local.mirrored = slices.ContainsFunc(d.times, func(seconds float32) bool { return d.transform(0, d.poseAt(seconds)).Det() < 0 })
@@ -89,7 +89,7 @@ func (d *deformer) transform(vertex int, p *pose) (sum mgl32.Mat4) {
 }
 
 // key returns where a vertex is, and the rotation that gives it its normal and tangent.
-func (d *deformer) key(vertex int, seconds float32) baked.Key {
+func (d *deformer) key(vertex int, seconds float32) animcache.Key {
 	p := d.poseAt(seconds)
 	morphed := func(v mgl32.Vec3, of func(*scene.MorphTarget) []mgl32.Vec3) mgl32.Vec3 {
 		for i, target := range p.targets {
@@ -101,7 +101,7 @@ func (d *deformer) key(vertex int, seconds float32) baked.Key {
 	}
 	m := d.transform(vertex, p)
 	position := morphed(d.Positions[vertex], func(t *scene.MorphTarget) []mgl32.Vec3 { return t.Positions })
-	key := baked.Key{Seconds: seconds, Position: m.Mul4x1(position.Vec4(1)).Vec3(), Rotation: mgl32.QuatIdent(), Scale: 1}
+	key := animcache.Key{Seconds: seconds, Position: m.Mul4x1(position.Vec4(1)).Vec3(), Rotation: mgl32.QuatIdent(), Scale: 1}
 	if len(d.Normals) == 0 {
 		return key
 	}

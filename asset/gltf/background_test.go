@@ -13,7 +13,7 @@ import (
 	"testing/fstest"
 	"testing/synctest"
 
-	"github.com/keel/keel/internal/picture"
+	"github.com/keel/keel/asset/internal/imagefile"
 )
 
 // hall has a model whose buffer and image are files of their own.
@@ -117,7 +117,7 @@ func TestWorkersAreBounded(t *testing.T) {
 func TestCancellingStopsAnImagesDecoding(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := picture.Decode(ctx, new(image.NRGBA), hall("")["pine.png"].Data); !errors.Is(err, context.Canceled) {
+	if err := imagefile.Decode(ctx, new(image.NRGBA), hall("")["pine.png"].Data); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

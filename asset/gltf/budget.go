@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 var errTooLarge = errors.New("the model unpacks to far more data than its files hold; a count or size in it must be wrong")

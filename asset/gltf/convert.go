@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/scene"
 )
 

@@ -6,8 +6,8 @@ import (
 	"image"
 	"io/fs"
 
+	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/asset/internal/texture"
-	"github.com/keel/keel/internal/picture"
 )
 
 // readCooked finds the compressed twin that an image's extras name, if any.
@@ -26,7 +26,7 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 	} else if err != nil {
 		return located(twin, err)
 	}
-	size, err := picture.Size(source)
+	size, err := imagefile.Size(source)
 	if err != nil {
 		return err
 	}

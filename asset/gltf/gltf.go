@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/scene"
 )
 

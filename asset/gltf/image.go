@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/picture"
+	"github.com/keel/keel/asset/internal/imagefile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // maxTexelsPerByte is as dense as a PNG can be: one bit a texel, at deflate's best of 1032 to 1.
@@ -43,7 +43,7 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 		return nil, located(name, err)
 	}
 	l.images[source] = result
-	l.jobs = append(l.jobs, job{texels, func() error { return located(name, picture.Decode(l.ctx, result, data)) }})
+	l.jobs = append(l.jobs, job{texels, func() error { return located(name, imagefile.Decode(l.ctx, result, data)) }})
 	return result, nil
 }
 
@@ -60,7 +60,7 @@ func (l *loader) imageBytes(source imageSource) ([]byte, error) {
 
 // checkImage counts an image's claimed size against the model's limits.
 func (l *loader) checkImage(data []byte) (texels int, err error) {
-	size, err := picture.Size(data)
+	size, err := imagefile.Size(data)
 	if err != nil {
 		return 0, err
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/keel/keel/internal/meshopt"
+	"github.com/keel/keel/asset/gltf/internal/meshopt"
 )
 
 // meshoptJSON is the extension's object: on a buffer it has only Fallback, and on a view the rest.

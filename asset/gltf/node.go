@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/scene"
 )
 

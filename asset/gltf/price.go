@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 // bytesPerNode is about what a node costs in a scene, with the slack of a growing slice.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 )
 

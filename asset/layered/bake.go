@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/internal/uvatlas"
+	"github.com/keel/keel/asset/layered/internal/meshmap"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/atlas"
-	"github.com/keel/keel/internal/meshmap"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/scene"
 )
 
@@ -20,7 +20,7 @@ type baker struct {
 	model  *model
 	shape  *meshmap.Shape
 	mesh   *scene.Primitive
-	raster *atlas.Raster
+	raster *uvatlas.Raster
 
 	// What the model's materials come to, as one.
 	alphaMode   scene.AlphaMode
@@ -107,7 +107,7 @@ func (b *baker) texel(i int) {
 	}
 }
 
-func (b *baker) point(at atlas.Texel) point {
+func (b *baker) point(at uvatlas.Texel) point {
 	f, t := b.model.faces[at.Triangle], &b.model.shape[at.Triangle]
 	p := point{position: meshmap.Blend(t.Positions, at.U, at.V), normal: t.Normal(at.U, at.V), color: mgl32.Vec4{1, 1, 1, 1}, radius: b.shape.Radius}
 	if len(f.part.Colors) > 0 {
@@ -140,7 +140,7 @@ func (b *baker) alpha(m *scene.Material, alpha float32) float32 {
 	return 1
 }
 
-func blend4(c [3]mgl32.Vec4, at atlas.Texel) mgl32.Vec4 {
+func blend4(c [3]mgl32.Vec4, at uvatlas.Texel) mgl32.Vec4 {
 	return c[0].Mul(1 - at.U - at.V).Add(c[1].Mul(at.U)).Add(c[2].Mul(at.V))
 }
 

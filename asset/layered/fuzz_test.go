@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 func FuzzMaterial(f *testing.F) {

@@ -9,9 +9,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/mip"
-	"github.com/keel/keel/internal/picture"
+	"github.com/keel/keel/internal/data/mip"
 	"github.com/keel/keel/scene"
 )
 
@@ -52,8 +52,8 @@ func (im *images) file(name string, options mip.Options) (*chain, error) {
 			return nil, err
 		}
 		decoded := new(image.NRGBA)
-		if _, err = picture.Size(data); err == nil {
-			err = picture.Decode(im.ctx, decoded, data)
+		if _, err = imagefile.Size(data); err == nil {
+			err = imagefile.Decode(im.ctx, decoded, data)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", im.job.Path(name), err)

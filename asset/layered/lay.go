@@ -6,17 +6,17 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/atlas"
+	"github.com/keel/keel/asset/internal/uvatlas"
 	"github.com/keel/keel/scene"
 )
 
 // lay gives every face a place in the texture. It returns the mesh that is written, whose
 // triangles are in the faces' order, and the point of it that each texel shows.
-func (m *model) lay(size int, unwrap string) (*scene.Primitive, *atlas.Raster, error) {
+func (m *model) lay(size int, unwrap string) (*scene.Primitive, *uvatlas.Raster, error) {
 	uvs, usable := m.ownCoordinates()
-	var raster *atlas.Raster
+	var raster *uvatlas.Raster
 	if usable && unwrap != "always" {
-		raster = atlas.Rasterize(uvs, size, size)
+		raster = uvatlas.Rasterize(uvs, size, size)
 		if unwrap == "never" || raster.Covered > 0 && raster.Contested <= raster.Covered/1000 {
 			return m.mesh(uvs, true), raster, nil
 		}
@@ -27,7 +27,7 @@ func (m *model) lay(size int, unwrap string) (*scene.Primitive, *atlas.Raster, e
 	for i := range triangles {
 		triangles[i] = m.shape[i].Positions
 	}
-	uvs, raster, err := atlas.Unwrap(triangles, size)
+	uvs, raster, err := uvatlas.Unwrap(triangles, size)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot unwrap the model: %w; raise size", err)
 	}

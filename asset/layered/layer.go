@@ -12,7 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/internal/data/mip"
 )
 
 // surface is the material at one point.

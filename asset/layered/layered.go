@@ -10,7 +10,7 @@ import (
 	"math/bits"
 
 	"github.com/keel/keel/asset/cook"
-	"github.com/keel/keel/internal/meshmap"
+	"github.com/keel/keel/asset/layered/internal/meshmap"
 )
 
 // Helper cooks each [[material]] into materials/NAME.gltf, and a folder of that name beside it.

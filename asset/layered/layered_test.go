@@ -18,10 +18,10 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/internal/uvatlas"
+	"github.com/keel/keel/asset/layered/internal/meshmap"
 	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/atlas"
-	"github.com/keel/keel/internal/meshmap"
 	"github.com/keel/keel/scene"
 )
 
@@ -157,7 +157,7 @@ func eachTexel(p *scene.Primitive, visit func(i int, position mgl32.Vec3, space 
 	for i := 0; i < len(p.Indices); i += 3 {
 		uvs = append(uvs, corners(p.UV[0], [3]uint32(p.Indices[i:])))
 	}
-	for i, at := range atlas.Rasterize(uvs, p.Material.NormalMap.Image.Rect.Dx(), p.Material.NormalMap.Image.Rect.Dy()).Texels {
+	for i, at := range uvatlas.Rasterize(uvs, p.Material.NormalMap.Image.Rect.Dx(), p.Material.NormalMap.Image.Rect.Dy()).Texels {
 		if at.Triangle >= 0 {
 			v := [3]uint32(p.Indices[3*at.Triangle:])
 			visit(i, meshmap.Blend(corners(p.Positions, v), at.U, at.V), frame(p.Normals[v[0]], p.Tangents[v[0]]))

@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/meshmap"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/asset/layered/internal/meshmap"
+	"github.com/keel/keel/internal/data/mip"
 )
 
 // point is what layers may know of a place on the model.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/meshmap"
+	"github.com/keel/keel/asset/layered/internal/meshmap"
 	"github.com/keel/keel/scene"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/internal/texture"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/internal/data/mip"
 	"github.com/keel/keel/scene"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/internal/tracer"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 type vec3 = mgl32.Vec3
@@ -24,7 +24,7 @@ type baker struct {
 	report Report
 
 	sheets   []*sheet
-	channels [bakedlight.Channels][]*tracer.Lamp
+	channels [lightmap.Channels][]*tracer.Lamp
 	texels   []texel
 	// atPixel is the texel in each pixel of the lightmap, or none.
 	atPixel []int32

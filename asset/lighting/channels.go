@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/asset/internal/tracer"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // assignChannels gives each light that casts shadows a channel that none which overlaps it has.
@@ -27,11 +27,11 @@ func (b *baker) assignChannels() error {
 			return l.Sun || other.Sun || l.Center.Sub(other.Center).Len() < l.Radius+other.Radius
 		}
 		channel := slices.IndexFunc(b.channels[:], func(taken []*tracer.Lamp) bool { return !slices.ContainsFunc(taken, overlaps) })
-		if len(order) <= bakedlight.Channels && l.Endless { // With a channel to itself, its shadow can reach everywhere.
+		if len(order) <= lightmap.Channels && l.Endless { // With a channel to itself, its shadow can reach everywhere.
 			channel = slices.IndexFunc(b.channels[:], func(taken []*tracer.Lamp) bool { return len(taken) == 0 })
 		}
 		if channel < 0 {
-			b.warn("light %q has no baked shadows: it overlaps %d stronger ones; shorten its range", b.survey.Lights[i].Label(), bakedlight.Channels)
+			b.warn("light %q has no baked shadows: it overlaps %d stronger ones; shorten its range", b.survey.Lights[i].Label(), lightmap.Channels)
 			continue
 		}
 		b.channels[channel], b.file.Lights[i].Channel = append(b.channels[channel], l), uint32(channel+1)
@@ -68,7 +68,7 @@ func (b *baker) widenShadows() {
 }
 
 // shadows returns the share of each channel's light that reaches a place, given points spread over that.
-func (b *baker) shadows(center vec3, spread func(tap, taps int) tracer.Point) (shares [bakedlight.Channels]float32) {
+func (b *baker) shadows(center vec3, spread func(tap, taps int) tracer.Point) (shares [lightmap.Channels]float32) {
 	const few, many = 4, 24
 	for channel, lamps := range b.channels {
 		shares[channel] = 1

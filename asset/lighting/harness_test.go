@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,7 +21,7 @@ func matte(albedo, glow vec3) *scene.Material {
 }
 
 func place(world *scene.Scene, m *scene.Material, shape scene.Primitive, at vec3) scene.NodeID {
-	return world.Add(scene.Node{Mesh: shapes.Mesh(m, shape), Transform: mgl32.Translate3D(at.Elem())})
+	return world.Add(scene.Node{Mesh: meshgen.Mesh(m, shape), Transform: mgl32.Translate3D(at.Elem())})
 }
 
 func lamp(at vec3, candela, reach float32) scene.Node {
@@ -57,13 +57,13 @@ func bake(t testing.TB, o Options, world *scene.Scene) (*Baked, Report) {
 	return result, report
 }
 
-func lightingOf(world *scene.Scene) *bakedlight.Lighting {
-	return (*bakedlight.Sealed)(world.Bake).Open()
+func lightingOf(world *scene.Scene) *lightmap.Lighting {
+	return (*lightmap.Sealed)(world.Bake).Open()
 }
 
 func channelOf(world *scene.Scene, id scene.NodeID) uint32 {
 	lights := lightingOf(world).Lights
-	return lights[slices.IndexFunc(lights, func(l bakedlight.Light) bool { return l.Node == any(id) })].Channel
+	return lights[slices.IndexFunc(lights, func(l lightmap.Light) bool { return l.Node == any(id) })].Channel
 }
 
 // reading is what a shader gets from the lightmap.
@@ -81,12 +81,12 @@ func readAt(world *scene.Scene, id scene.NodeID, uv mgl32.Vec2, back bool) (r re
 		column, row := int(x)+i&1, int(y)+i>>1
 		weight := (1 - mgl32.Abs(x-float32(column))) * (1 - mgl32.Abs(y-float32(row)))
 		plane := func(p int) [4]byte { return [4]byte(m.Pix[4*((p*m.Height+row)*m.Width+column):]) }
-		r.light = r.light.Add(bakedlight.UnpackLight(plane(bakedlight.PlaneLight)).Mul(weight))
-		for c, code := range plane(bakedlight.PlaneShadows) {
+		r.light = r.light.Add(lightmap.UnpackLight(plane(lightmap.PlaneLight)).Mul(weight))
+		for c, code := range plane(lightmap.PlaneShadows) {
 			r.shadows[c] += weight * float32(code) / 255
 		}
 		for c := range r.lean {
-			r.lean[c] += weight * (float32(plane(bakedlight.PlaneLean)[c]) - 128) / 64
+			r.lean[c] += weight * (float32(plane(lightmap.PlaneLean)[c]) - 128) / 64
 		}
 	}
 	return r
@@ -109,7 +109,7 @@ func read(world *scene.Scene, id scene.NodeID, at vec3, back bool) reading {
 }
 
 // probeNear returns the probe that is nearest to a point.
-func probeNear(world *scene.Scene, at vec3) bakedlight.Probe {
+func probeNear(world *scene.Scene, at vec3) lightmap.Probe {
 	l := lightingOf(world)
 	x, y, z := at.Sub(l.Grid.Origin).Mul(1 / l.Grid.Spacing).Add(grey(0.5)).Elem()
 	return l.Probes[int(x)+int(l.Grid.Counts[0])*(int(y)+int(l.Grid.Counts[1])*int(z))]

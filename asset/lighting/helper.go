@@ -11,7 +11,7 @@ import (
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/asset/stage"
-	"github.com/keel/keel/internal/daylight"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -87,8 +87,8 @@ func loadUnbaked(ctx context.Context, file string, allowOutside, withDaylight bo
 		return stage.Options{AllowOutside: allowOutside, Unbaked: true, Convert: true}.LoadContext(ctx, file)
 	}
 	world, err := gltf.Options{AllowOutside: allowOutside, Convert: true}.LoadContext(ctx, file)
-	if err == nil && withDaylight && daylight.Lacks(world) {
-		daylight.Add(world)
+	if err == nil && withDaylight && lights.LacksLight(world) {
+		lights.AddDaylight(world)
 	}
 	return world, err
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/bakefile"
-	"github.com/keel/keel/internal/atlas"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/asset/internal/uvatlas"
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
 
@@ -30,7 +30,7 @@ type layout struct {
 	needsOwn bool
 
 	uvs    [][3]mgl32.Vec2
-	raster *atlas.Raster
+	raster *uvatlas.Raster
 }
 
 // sheet is one side of one node, in the lightmap.
@@ -44,7 +44,7 @@ type sheet struct {
 // ownBorder is the texels around a mesh's own coordinates, which may touch 0 and 1.
 const ownBorder = 2
 
-var mostTexels = [2]int{bakedlight.MaxSide, bakedlight.MaxSide / bakedlight.Planes}
+var mostTexels = [2]int{lightmap.MaxSide, lightmap.MaxSide / lightmap.Planes}
 
 func newLayout(mesh *scene.Mesh, scale vec3) *layout {
 	l := new(layout)
@@ -82,7 +82,7 @@ func coverage(uvs [][3]mgl32.Vec2) float64 {
 	if len(uvs) == 0 || slices.ContainsFunc(uvs, func(t [3]mgl32.Vec2) bool { return slices.ContainsFunc(t[:], outside) }) {
 		return 0
 	}
-	if r := atlas.Rasterize(uvs, side, side); 100*r.Contested <= r.Covered {
+	if r := uvatlas.Rasterize(uvs, side, side); 100*r.Contested <= r.Covered {
 		return float64(r.Covered) / (side * side)
 	}
 	return 0
@@ -91,7 +91,7 @@ func coverage(uvs [][3]mgl32.Vec2) float64 {
 // lay leaves no raster if the mesh does not fit a lightmap at that density.
 func (l *layout) lay(density float32) {
 	if l.raster = nil; l.own == nil {
-		l.uvs, l.raster, _ = atlas.UnwrapAt(l.corners, density, mostTexels[1])
+		l.uvs, l.raster, _ = uvatlas.UnwrapAt(l.corners, density, mostTexels[1])
 		return
 	}
 	side := math.Ceil(math.Sqrt(l.area/l.ownArea) * float64(density))
@@ -100,7 +100,7 @@ func (l *layout) lay(density float32) {
 		for i := range 3 * len(l.uvs) {
 			l.uvs[i/3][i%3] = l.own[i/3][i%3].Mul(float32(side)).Add(mgl32.Vec2{ownBorder, ownBorder}).Mul(float32(1 / whole))
 		}
-		l.raster = atlas.Rasterize(l.uvs, int(whole), int(whole))
+		l.raster = uvatlas.Rasterize(l.uvs, int(whole), int(whole))
 	}
 }
 
@@ -156,7 +156,7 @@ func (b *baker) findSheets() (layouts []*layout) {
 // layOut gives every sheet its place, at the highest density that fits the memory which the probes leave.
 func (b *baker) layOut() error {
 	layouts := b.findSheets()
-	room, area := (1e6*float64(b.MemoryMB)-float64(b.report.ProbeBytes))/bakedlight.TexelBytes, 0.0
+	room, area := (1e6*float64(b.MemoryMB)-float64(b.report.ProbeBytes))/lightmap.TexelBytes, 0.0
 	for _, s := range b.sheets {
 		area += s.area
 	}
@@ -189,7 +189,7 @@ func (b *baker) pack() (size [2]int, fits bool) {
 		}
 		sizes[i] = [2]int{s.raster.Width, s.raster.Height}
 	}
-	places, size := atlas.Pack(sizes, mostTexels)
+	places, size := uvatlas.Pack(sizes, mostTexels)
 	for i, at := range places {
 		b.sheets[i].origin = at
 	}
@@ -198,7 +198,7 @@ func (b *baker) pack() (size [2]int, fits bool) {
 
 // record puts the layouts and the places in the file and the report.
 func (b *baker) record(layouts []*layout, size [2]int) {
-	b.file.Lightmap = bakedlight.Lightmap{Width: size[0], Height: size[1]}
+	b.file.Lightmap = lightmap.Lightmap{Width: size[0], Height: size[1]}
 	for _, l := range layouts {
 		b.file.Layouts = append(b.file.Layouts, l.stored())
 	}

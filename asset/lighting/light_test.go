@@ -11,22 +11,22 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
 // Walls that emit 1 and reflect ρ are in a light of 1 + ρ + ρ² and so on.
 func TestAFurnaceSumsEveryBounce(t *testing.T) {
 	world := &scene.Scene{}
-	walls := place(world, matte(vec3{0.2, 0.5, 0.8}, grey(1)), inward(shapes.Box(2, 2, 2)), vec3{})
+	walls := place(world, matte(vec3{0.2, 0.5, 0.8}, grey(1)), inward(meshgen.Box(2, 2, 2)), vec3{})
 	bake(t, Options{Density: 6, ProbeSpacing: 2}, world)
 	want := vec3{1.25, 2, 5}
 	for _, p := range []vec3{{0, -1, 0}, {1, 0.5, -0.3}, {0.99, 0.99, 1}} {
 		near(t, fmt.Sprint("the light at ", p), read(world, walls, p, false).light, want, 0.03)
 	}
 	for _, side := range probeNear(world, vec3{}).Light {
-		near(t, "a probe's light", bakedlight.UnpackLight(side), want, 0.03)
+		near(t, "a probe's light", lightmap.UnpackLight(side), want, 0.03)
 	}
 }
 
@@ -63,8 +63,8 @@ func TestAPanelLightsAFloorByItsFormFactor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			world, panel := &scene.Scene{}, matte(vec3{}, vec3{})
 			c.change(panel, world)
-			floor := place(world, matte(vec3{}, vec3{}), shapes.Floor(2.5), vec3{})
-			place(world, panel, shapes.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), vec3{0, 1, 0})
+			floor := place(world, matte(vec3{}, vec3{}), meshgen.Floor(2.5), vec3{})
+			place(world, panel, meshgen.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), vec3{0, 1, 0})
 			bake(t, Options{Density: 12, ProbeSpacing: 4}, world)
 			for _, x := range []float32{0, -0.5, 1} {
 				near(t, fmt.Sprint("the light at ", x), read(world, floor, vec3{x, 0, 0}, false).light, grey(c.want(float64(x))), 0.03)
@@ -76,7 +76,7 @@ func TestAPanelLightsAFloorByItsFormFactor(t *testing.T) {
 // In a sphere, all that is reflected falls evenly on the whole of it.
 func TestALampBouncesInASphere(t *testing.T) {
 	world := &scene.Scene{}
-	walls := place(world, matte(vec3{0.2, 0.5, 0.6}, vec3{}), inward(shapes.Sphere(1, 24)), vec3{})
+	walls := place(world, matte(vec3{0.2, 0.5, 0.6}, vec3{}), inward(meshgen.Sphere(1, 24)), vec3{})
 	world.Add(lamp(vec3{0.2, 0, 0}, math.Pi, 100))
 	bake(t, Options{Density: 6, Samples: 128, ProbeSpacing: 4}, world)
 	for _, p := range []vec3{{0.6, 0.7, 0.3}, {-0.9, 0.1, -0.4}} {
@@ -90,7 +90,7 @@ func TestASunInAPanoramaLightsFromItsSide(t *testing.T) {
 	world.Environment.Panorama.Set(3*width/4, row, grey(1000)) // Toward +X.
 	sheet := matte(vec3{}, vec3{})
 	sheet.DoubleSided = true
-	floor := place(world, sheet, shapes.Floor(1), vec3{})
+	floor := place(world, sheet, meshgen.Floor(1), vec3{})
 	bake(t, Options{Density: 4, Samples: 16}, world)
 	sin, cos := math.Sincos(math.Pi * (row + 0.5) / height)
 	got := read(world, floor, vec3{}, false)
@@ -105,8 +105,8 @@ func TestNoLightLeaksIntoAShutRoom(t *testing.T) {
 			world := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}
 			world.Add(scene.Sun(vec3{-1, -1, -0.4}, 10))
 			walls := matte(grey(0.8), vec3{})
-			floor, turn := place(world, walls, shapes.Floor(4), vec3{}), mgl32.HomogRotate3DY(0.3)
-			world.Add(scene.Node{Transform: turn, Mesh: shapes.Mesh(walls, inward(shapes.Box(2, 2, 2)), shapes.Box(2.001+2*thickness, 2.1, 2.001+2*thickness))})
+			floor, turn := place(world, walls, meshgen.Floor(4), vec3{}), mgl32.HomogRotate3DY(0.3)
+			world.Add(scene.Node{Transform: turn, Mesh: meshgen.Mesh(walls, inward(meshgen.Box(2, 2, 2)), meshgen.Box(2.001+2*thickness, 2.1, 2.001+2*thickness))})
 			bake(t, Options{Density: 8, Samples: 16}, world)
 			for i := range 80 {
 				p := turn.Mul4(mgl32.HomogRotate3DY(float32(i/20) * math.Pi / 2)).Mul4x1(mgl32.Vec4{0.995, 0, float32(i%20)/10.1 - 0.95, 1}).Vec3()
@@ -125,8 +125,8 @@ func TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar(t *testing.T) {
 	for _, doubleSided := range []bool{false, true} {
 		world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
 		white.DoubleSided = doubleSided
-		floor := place(world, white, shapes.Floor(2), vec3{})
-		world.Add(scene.Node{Transform: mgl32.HomogRotate3DY(0.5), Mesh: shapes.Mesh(white, shapes.Box(1, 1, 1))})
+		floor := place(world, white, meshgen.Floor(2), vec3{})
+		world.Add(scene.Node{Transform: mgl32.HomogRotate3DY(0.5), Mesh: meshgen.Mesh(white, meshgen.Box(1, 1, 1))})
 		bake(t, Options{Density: 6, Samples: 64, ProbeSpacing: 4}, world)
 		for _, z := range []float32{-0.3, -0.1, 0.1, 0.3} { // White things under a white sky vanish.
 			near(t, "the floor at its foot", read(world, floor, mgl32.Rotate3DY(0.5).Mul3x1(vec3{0.501, 0, z}), false).light, grey(1), 0.03)
@@ -136,9 +136,9 @@ func TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar(t *testing.T) {
 
 func TestACornerOfBoxesThatAbutIsNotDark(t *testing.T) {
 	world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
-	floor := place(world, white, shapes.Floor(2), vec3{})
-	place(world, white, shapes.Box(0.5, 1, 2), vec3{-0.75, 0.5, 0})
-	place(world, white, shapes.Box(1.5, 1, 0.5), vec3{0.25, 0.5, -0.75})
+	floor := place(world, white, meshgen.Floor(2), vec3{})
+	place(world, white, meshgen.Box(0.5, 1, 2), vec3{-0.75, 0.5, 0})
+	place(world, white, meshgen.Box(1.5, 1, 0.5), vec3{0.25, 0.5, -0.75})
 	bake(t, Options{Density: 5, Samples: 64, ProbeSpacing: 4}, world)
 	near(t, "the floor in the corner", read(world, floor, vec3{-0.499, 0, -0.499}, false).light, grey(1), 0.05)
 }
@@ -147,12 +147,12 @@ func TestACornerOfBoxesThatAbutIsNotDark(t *testing.T) {
 func TestTheFloorIsNotDarkenedByAHollowWall(t *testing.T) {
 	for _, gap := range []float32{0.004, 0.02, 0.06} {
 		world, white := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(1), vec3{})
-		floor, turn := place(world, white, shapes.Floor(2), vec3{}), mgl32.HomogRotate3DY(0.2)
-		layers := []scene.Primitive{shapes.Box(1, 1, 1.4)}
+		floor, turn := place(world, white, meshgen.Floor(2), vec3{}), mgl32.HomogRotate3DY(0.2)
+		layers := []scene.Primitive{meshgen.Box(1, 1, 1.4)}
 		for i := range 3 {
-			layers = append(layers, shapes.Box(1-2*gap*float32(i+1), 0.9, 1.3))
+			layers = append(layers, meshgen.Box(1-2*gap*float32(i+1), 0.9, 1.3))
 		}
-		world.Add(scene.Node{Transform: turn, Mesh: shapes.Mesh(white, layers...)})
+		world.Add(scene.Node{Transform: turn, Mesh: meshgen.Mesh(white, layers...)})
 		bake(t, Options{Density: 6, Samples: 64, ProbeSpacing: 4}, world)
 		for i := range 10 {
 			near(t, "the floor at its foot", read(world, floor, turn.Mul4x1(mgl32.Vec4{0.501, 0, float32(i)/10 - 0.45, 1}).Vec3(), false).light, grey(1), 0.05)
@@ -162,8 +162,8 @@ func TestTheFloorIsNotDarkenedByAHollowWall(t *testing.T) {
 
 func TestBothSidesOfASeamAgree(t *testing.T) {
 	world := &scene.Scene{}
-	ball := place(world, matte(grey(0.5), vec3{}), shapes.Sphere(1, 12), vec3{})
-	place(world, matte(vec3{}, grey(1)), shapes.Floor(6), vec3{0, -1.2, 0})
+	ball := place(world, matte(grey(0.5), vec3{}), meshgen.Sphere(1, 12), vec3{})
+	place(world, matte(vec3{}, grey(1)), meshgen.Floor(6), vec3{0, -1.2, 0})
 	bake(t, Options{Density: 6, Samples: 16, ProbeSpacing: 4}, world)
 	n, _ := world.Node(ball)
 	p, first := &n.Mesh.Primitives[0], map[[2]vec3]mgl32.Vec2{}
@@ -185,9 +185,9 @@ func TestBothSidesOfASeamAgree(t *testing.T) {
 
 func TestLightsThatOverlapGetChannelsOfTheirOwn(t *testing.T) {
 	world := &scene.Scene{}
-	floor := place(world, matte(grey(0.5), vec3{}), shapes.Floor(12), vec3{})
+	floor := place(world, matte(grey(0.5), vec3{}), meshgen.Floor(12), vec3{})
 	sheet := matte(vec3{}, vec3{})
-	place(world, sheet, shapes.Floor(1), vec3{0, 1, 0})
+	place(world, sheet, meshgen.Floor(1), vec3{0, 1, 0})
 	var lamps []scene.NodeID // Each of the first four throws the sheet's shadow to its other side.
 	for i, at := range []vec3{{2, 2, 0}, {-2, 2, 0}, {0, 2, 2}, {0, 2, -2}, {0, 2, 0}} {
 		lamps = append(lamps, world.Add(lamp(at, float32(9-i), 6)))
@@ -212,7 +212,7 @@ func TestLightsThatOverlapGetChannelsOfTheirOwn(t *testing.T) {
 func TestALampWithNoRangeBouncesHoweverDimItIs(t *testing.T) {
 	const radius, candela = 5, 0.001
 	world := &scene.Scene{}
-	walls := place(world, matte(grey(0.5), vec3{}), inward(shapes.Sphere(radius, 24)), vec3{})
+	walls := place(world, matte(grey(0.5), vec3{}), inward(meshgen.Sphere(radius, 24)), vec3{})
 	world.Add(lamp(vec3{}, candela, 0))
 	bake(t, Options{Density: 1, Samples: 128, ProbeSpacing: 20}, world)
 	// Walls that reflect half get as much again as the lamp gives them.
@@ -221,8 +221,8 @@ func TestALampWithNoRangeBouncesHoweverDimItIs(t *testing.T) {
 
 func TestLampsWithNoRangeHaveShadowsHoweverDimTheyAre(t *testing.T) {
 	world, sheet := &scene.Scene{}, matte(vec3{}, vec3{})
-	floor := place(world, sheet, shapes.Floor(12), vec3{})
-	place(world, sheet, shapes.Floor(1), vec3{0, 1, 0})
+	floor := place(world, sheet, meshgen.Floor(12), vec3{})
+	place(world, sheet, meshgen.Floor(1), vec3{0, 1, 0})
 	lamps := map[float32]scene.NodeID{-2: world.Add(lamp(vec3{2, 2, 0}, 0.001, 0)), 2: world.Add(lamp(vec3{-2, 2, 0}, 0.001, 0))}
 	bake(t, Options{Density: 3, Samples: 2, ProbeSpacing: 4}, world)
 	for x, id := range lamps {
@@ -239,10 +239,10 @@ func TestAnUnlitDomeBlocksTheSunOnlyIfItIsDoubleSided(t *testing.T) {
 	panorama.Set(0, 3, grey(1000))
 	lit := func(dome *scene.Material) vec3 {
 		world, white := &scene.Scene{}, matte(grey(1), vec3{})
-		floor := place(world, white, shapes.Floor(2), vec3{})
-		wall := place(world, white, shapes.Box(0.2, 1, 2), vec3{-0.9, 0.5, 0})
+		floor := place(world, white, meshgen.Floor(2), vec3{})
+		wall := place(world, white, meshgen.Box(0.2, 1, 2), vec3{-0.9, 0.5, 0})
 		if dome != nil {
-			place(world, dome, inward(shapes.Sphere(4, 8)), vec3{})
+			place(world, dome, inward(meshgen.Sphere(4, 8)), vec3{})
 		}
 		sun, o := world.Add(scene.Sun(vec3{0, -1, 0}, 5)), Options{Density: 4, Samples: 64, ProbeSpacing: 8}
 		bake(t, o, world)

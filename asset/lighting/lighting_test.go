@@ -18,8 +18,8 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
 
@@ -28,8 +28,8 @@ var quick = Options{Density: 2, Samples: 8, ProbeSpacing: 2}
 func yard() *scene.Scene {
 	world, clay := &scene.Scene{Environment: scene.Environment{Color: grey(1)}}, matte(grey(0.5), vec3{})
 	world.Add(scene.Sun(vec3{1, -1, 0}, 5))
-	world.Add(scene.Node{Name: "floor", Mesh: shapes.Mesh(clay, shapes.Floor(6))})
-	world.Add(scene.Node{Name: "crate", Mesh: shapes.Mesh(matte(vec3{0.8, 0.1, 0.1}, vec3{}), shapes.Box(1, 2, 1))})
+	world.Add(scene.Node{Name: "floor", Mesh: meshgen.Mesh(clay, meshgen.Floor(6))})
+	world.Add(scene.Node{Name: "crate", Mesh: meshgen.Mesh(matte(vec3{0.8, 0.1, 0.1}, vec3{}), meshgen.Box(1, 2, 1))})
 	return world
 }
 
@@ -101,7 +101,7 @@ func TestABakeKnowsItsScene(t *testing.T) {
 		`node "floor" is gone`:              change("floor", func(n *scene.Node) { n.Movable = true }),
 		`light "Sun" has moved`:             change("Sun", func(n *scene.Node) { *n = scene.Sun(vec3{1, -1, 0.1}, 5) }),
 		`it has 2 stationary lights`:        func(w *scene.Scene) { w.Add(lamp(vec3{}, 1, 1)) },
-		`node "ball" is new`:                func(w *scene.Scene) { w.Add(scene.Node{Name: "ball", Mesh: shapes.Mesh(nil, shapes.Sphere(1, 4))}) },
+		`node "ball" is new`:                func(w *scene.Scene) { w.Add(scene.Node{Name: "ball", Mesh: meshgen.Mesh(nil, meshgen.Sphere(1, 4))}) },
 	} {
 		world := yard()
 		alter(world)
@@ -109,7 +109,7 @@ func TestABakeKnowsItsScene(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	world, ball := yard(), shapes.Mesh(nil, shapes.Sphere(1, 4))
+	world, ball := yard(), meshgen.Mesh(nil, meshgen.Sphere(1, 4))
 	edit(world, "Sun", func(n *scene.Node) { n.Light.Color, n.Light.Intensity = vec3{1, 0, 0}, 1 })
 	must(world.AddChild(world.Add(scene.Node{Movable: true}), scene.Node{Mesh: ball}))
 	world.Add(scene.Node{Mesh: ball, Shadows: scene.InsetShadow})
@@ -126,11 +126,11 @@ func TestABakeKnowsItsScene(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	dark, unsound := &scene.Scene{}, yard()
-	place(dark, nil, shapes.Floor(1), vec3{})
+	place(dark, nil, meshgen.Floor(1), vec3{})
 	edit(unsound, "crate", func(n *scene.Node) { n.Mesh.Primitives[0].Indices[0] = 99 })
 	splinters := yard()
 	for i := range 400 {
-		place(splinters, nil, shapes.Floor(0.1), vec3{0, 0.01 * float32(i), 0})
+		place(splinters, nil, meshgen.Floor(0.1), vec3{0, 0.01 * float32(i), 0})
 	}
 	for want, c := range map[string]struct {
 		Options
@@ -173,7 +173,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	floor, _ := world.Find(scene.NodeID{}, "floor")
 	sun, _ := world.Find(scene.NodeID{}, "Sun")
 	near(t, "the floor's corner", read(world, floor, vec3{2.9, 0, 2.9}, false).light, grey(1), 0.03)
-	near(t, "a probe's top", bakedlight.UnpackLight(probeNear(world, vec3{2, 3, 2}).Light[2]), grey(1), 0.03)
+	near(t, "a probe's top", lightmap.UnpackLight(probeNear(world, vec3{2, 3, 2}).Light[2]), grey(1), 0.03)
 	lit, shaded := read(world, floor, vec3{-1.5, 0, 0}, false), read(world, floor, vec3{0.9, 0, 0}, false)
 	if len(l.Places) != 2 || len(l.Probes) != l.Grid.Size() || channelOf(world, sun) != 1 || lit.shadows[0] != 1 || shaded.shadows[0] > 0.1 {
 		t.Errorf("it has %d lightmaps, %d probes, and %+v in the sun and %+v in the shade", len(l.Places), len(l.Probes), lit, shaded)
@@ -199,8 +199,8 @@ func TestADamagedFileIsRefusedByName(t *testing.T) {
 	payload, flipped := must(bakefile.Format.Decode(sample, file)), slices.Clone(file)
 	flipped[len(file)/2]++
 	boastful, older := slices.Clone(payload), must(version1.Decode(sample, must(os.ReadFile(sample))))
-	copy(boastful[binary.Size(bakedlight.Sky{})+12:], "\xff\xff\xff\x7f") // Its sources.
-	copy(older[48:], "\xff\xff\xff\x7f")                                  // Its meshes.
+	copy(boastful[binary.Size(lightmap.Sky{})+12:], "\xff\xff\xff\x7f") // Its sources.
+	copy(older[48:], "\xff\xff\xff\x7f")                                // Its meshes.
 	for _, c := range []struct {
 		file []byte
 		want error

@@ -6,11 +6,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/tracer"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // value is a texel as it will be stored: its light, the lean of that, and its shadows.
-type value [shadowsAt + bakedlight.Channels]float32
+type value [shadowsAt + lightmap.Channels]float32
 
 const leanAt, shadowsAt = 3, 6
 
@@ -39,7 +39,7 @@ func (b *baker) paint() error {
 	b.stitch(values)
 
 	m := &b.file.Lightmap
-	m.Pix = make([]byte, len(b.atPixel)*bakedlight.TexelBytes)
+	m.Pix = make([]byte, len(b.atPixel)*lightmap.TexelBytes)
 	for pixel, i := range b.nearestTexels() {
 		if i != none {
 			for plane, packed := range values[i].pack() {
@@ -50,16 +50,16 @@ func (b *baker) paint() error {
 	return nil
 }
 
-func (v *value) pack() (planes [bakedlight.Planes][4]byte) {
-	planes[bakedlight.PlaneLight] = bakedlight.PackLight(vec3(v[:]))
+func (v *value) pack() (planes [lightmap.Planes][4]byte) {
+	planes[lightmap.PlaneLight] = lightmap.PackLight(vec3(v[:]))
 	for c, x := range v[leanAt:shadowsAt] {
-		planes[bakedlight.PlaneLean][c] = byte(mgl32.Clamp(128.5+64*x, 0, 255))
+		planes[lightmap.PlaneLean][c] = byte(mgl32.Clamp(128.5+64*x, 0, 255))
 	}
-	planes[bakedlight.PlaneShadows] = packShadows([bakedlight.Channels]float32(v[shadowsAt:]))
+	planes[lightmap.PlaneShadows] = packShadows([lightmap.Channels]float32(v[shadowsAt:]))
 	return planes
 }
 
-func packShadows(shares [bakedlight.Channels]float32) (packed [bakedlight.Channels]byte) {
+func packShadows(shares [lightmap.Channels]float32) (packed [lightmap.Channels]byte) {
 	for c, x := range shares {
 		packed[c] = byte(mgl32.Clamp(0.5+255*x, 0, 255))
 	}

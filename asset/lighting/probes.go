@@ -5,7 +5,7 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/internal/tracer"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // axes are in the order of a probe's sides.
@@ -15,10 +15,10 @@ var axes = [...]vec3{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0
 func (b *baker) placeProbes() error {
 	// The grid starts off the box by an odd share of a cell, so that walls at round places miss its probes.
 	const headroom, offset = 2, 0.43
-	bounds, most := b.world.Bounds, min(bakefile.MaxProbes, 1e6*float64(b.MemoryMB)/8/bakedlight.ProbeBytes)
+	bounds, most := b.world.Bounds, min(bakefile.MaxProbes, 1e6*float64(b.MemoryMB)/8/lightmap.ProbeBytes)
 	size := bounds.Max.Sub(bounds.Min).Add(vec3{0, headroom * b.ProbeSpacing, 0})
 	for spacing := b.ProbeSpacing; ; spacing *= 1.02 {
-		grid, probes := bakedlight.Grid{Origin: bounds.Min.Sub(vec3{offset, offset, offset}.Mul(spacing)), Spacing: spacing}, 1.0
+		grid, probes := lightmap.Grid{Origin: bounds.Min.Sub(vec3{offset, offset, offset}.Mul(spacing)), Spacing: spacing}, 1.0
 		longest := 0.0
 		for axis := range size {
 			count := math.Ceil(float64(size[axis]/spacing)+offset) + 1
@@ -26,7 +26,7 @@ func (b *baker) placeProbes() error {
 		}
 		if probes <= most && longest <= math.MaxUint16 {
 			b.file.Grid = grid
-			b.report.Probes, b.report.ProbeSpacing, b.report.ProbeBytes = grid.Size(), spacing, grid.Size()*bakedlight.ProbeBytes
+			b.report.Probes, b.report.ProbeSpacing, b.report.ProbeBytes = grid.Size(), spacing, grid.Size()*lightmap.ProbeBytes
 			return nil
 		}
 	}
@@ -40,7 +40,7 @@ func (b *baker) probePosition(i int) vec3 {
 
 func (b *baker) lightProbes() error {
 	g := b.file.Grid
-	b.file.Probes = make([]bakedlight.Probe, g.Size())
+	b.file.Probes = make([]lightmap.Probe, g.Size())
 	b.each(g.Size(), 0.02, func(i int) {
 		p, position := &b.file.Probes[i], b.probePosition(i)
 		var inside float32
@@ -48,7 +48,7 @@ func (b *baker) lightProbes() error {
 			const seed = 2 << 32 // The texels' rounds have those before.
 			// No denoiser follows, so it takes more paths than a texel.
 			gathered := b.world.Gather(tracer.Point{Position: position, Normal: axis, Face: axis}, 4*b.Samples, seed+uint64(len(axes)*i+side), b.cached)
-			p.Light[side], inside = bakedlight.PackLight(gathered.Light), inside+gathered.Inside/float32(len(axes))
+			p.Light[side], inside = lightmap.PackLight(gathered.Light), inside+gathered.Inside/float32(len(axes))
 			reach := uint32(31)
 			if distance := b.world.Distance(position, axis, g.Spacing); distance < g.Spacing {
 				reach = uint32(30*distance/g.Spacing + 0.5)
@@ -56,7 +56,7 @@ func (b *baker) lightProbes() error {
 			p.Reach |= reach << (5 * side)
 		}
 		if inside > 0.3 {
-			p.Reach |= bakedlight.Buried
+			p.Reach |= lightmap.Buried
 		}
 		p.Shadows = packShadows(b.shadows(position, func(int, int) tracer.Point { return tracer.Point{Position: position} }))
 	})

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Report says where a bake's memory went.
@@ -42,13 +42,13 @@ func (b *baker) warn(format string, args ...any) {
 // account notes the memory of the sheets, once they are placed.
 func (b *baker) account() {
 	r, m := &b.report, &b.file.Lightmap
-	r.Density, r.Width, r.Height, r.LightmapBytes = b.Density, m.Width, m.Height, m.Width*m.Height*bakedlight.TexelBytes
+	r.Density, r.Width, r.Height, r.LightmapBytes = b.Density, m.Width, m.Height, m.Width*m.Height*lightmap.TexelBytes
 	for _, s := range b.sheets {
 		if !s.back {
 			r.Nodes = append(r.Nodes, NodeReport{Name: b.survey.Meshes[s.node].Label(), Unwrapped: s.own == nil})
 		}
 		n := &r.Nodes[len(r.Nodes)-1]
-		n.Area, n.Bytes = n.Area+s.area, n.Bytes+len(s.raster.Texels)*bakedlight.TexelBytes
+		n.Area, n.Bytes = n.Area+s.area, n.Bytes+len(s.raster.Texels)*lightmap.TexelBytes
 	}
 	slices.SortStableFunc(r.Nodes, func(a, b NodeReport) int { return cmp.Compare(b.Bytes, a.Bytes) })
 }

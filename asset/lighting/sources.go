@@ -3,7 +3,7 @@ package lighting
 import (
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/internal/tracer"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // weighSources finds each source's share of the baked light, so that a renderer can tell how much
@@ -57,7 +57,7 @@ func (b *baker) samplePoints() (points []tracer.Point) {
 		}
 	}
 	for i := range count / 4 {
-		if probe, axis := scattered(i, len(b.file.Probes)), axes[i%len(axes)]; b.file.Probes[probe].Reach&bakedlight.Buried == 0 {
+		if probe, axis := scattered(i, len(b.file.Probes)), axes[i%len(axes)]; b.file.Probes[probe].Reach&lightmap.Buried == 0 {
 			points = append(points, tracer.Point{Position: b.probePosition(probe), Normal: axis, Face: axis})
 		}
 	}

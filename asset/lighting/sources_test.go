@@ -7,8 +7,8 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -18,9 +18,9 @@ func strengths(light, environment, degrees float32) *settings.Settings {
 }
 
 // fitted returns what a renderer makes of a scene's bake.
-func fitted(world *scene.Scene, with *settings.Settings) *bakedlight.Fit {
+func fitted(world *scene.Scene, with *settings.Settings) *lightmap.Fit {
 	l := lightingOf(world)
-	fit, sky := bakedlight.NewFit(&l.Sources), bakefile.SkyOf(world.Environment, with.EnvironmentStrength, with.EnvironmentRotation)
+	fit, sky := lightmap.NewFit(&l.Sources), bakefile.SkyOf(world.Environment, with.EnvironmentStrength, with.EnvironmentRotation)
 	fit.SetSettings(&sky, with.LightStrength)
 	for i, light := range l.Lights {
 		if id, ok := light.Node.(scene.NodeID); ok {
@@ -35,7 +35,7 @@ func fitted(world *scene.Scene, with *settings.Settings) *bakedlight.Fit {
 // In a sphere that reflects half, walls that emit 1 give 2, and a lamp's bounce is its own light again.
 func TestEachSourceHasItsShare(t *testing.T) {
 	world := &scene.Scene{Environment: scene.Environment{Color: grey(100)}}
-	place(world, matte(grey(0.5), grey(1)), inward(shapes.Sphere(1, 16)), vec3{})
+	place(world, matte(grey(0.5), grey(1)), inward(meshgen.Sphere(1, 16)), vec3{})
 	world.Add(lamp(vec3{}, 2*math.Pi, 100))
 	world.Add(lamp(vec3{}, 4*math.Pi, 100))
 	bake(t, Options{Density: 4, Samples: 8, ProbeSpacing: 4}, world)

@@ -3,7 +3,7 @@ package lighting
 import (
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 // BenchmarkSponza bakes coarsely, in the default daylight.

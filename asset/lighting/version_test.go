@@ -13,14 +13,14 @@ import (
 	"testing"
 
 	"github.com/keel/keel/asset/cook"
-	"github.com/keel/keel/internal/daylight"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/lights"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 )
 
 // bakerCode is the baker's own. The checksum of its output stands for the rest that it calls.
 var bakerCode = []string{
-	"*.go", "../internal/tracer/*.go", "../internal/bakefile/*.go", "../../internal/atlas/*.go", "../../internal/daylight/*.go",
-	"../../internal/bakedlight/bakedlight.go", "../../internal/bakedlight/sky.go", "../../scene/bake.go",
+	"*.go", "../internal/tracer/*.go", "../internal/bakefile/*.go", "../internal/uvatlas/*.go", "../../internal/scenekit/lights/daylight.go",
+	"../../internal/data/lightmap/lightmap.go", "../../internal/data/lightmap/sky.go", "../../scene/bake.go",
 }
 
 func TestTheRecipeFollowsTheBakersCode(t *testing.T) {
@@ -57,10 +57,10 @@ func TestTheRecipeFollowsTheBakersOutput(t *testing.T) {
 		t.Skip("the checksum is that of amd64 without fused multiply-add")
 	}
 	world := yard()
-	daylight.Add(world)
+	lights.AddDaylight(world)
 	world.Add(lamp(vec3{2, 1, 0}, 3, 0))
 	world.Add(lamp(vec3{-2, 1, 0}, 3, 4))
-	place(world, matte(grey(0.5), grey(2)), shapes.Sphere(0.5, 6), vec3{0, 1, 2})
+	place(world, matte(grey(0.5), grey(2)), meshgen.Sphere(0.5, 6), vec3{0, 1, 2})
 	result, _ := bake(t, quick, world)
 	if got := fmt.Sprintf("%08x", crc32.ChecksumIEEE(result.Encode())); got != outputChecksum {
 		t.Errorf("the baker's output has changed: set outputChecksum to %q in version.go", got)

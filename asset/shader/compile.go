@@ -17,19 +17,19 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/shaders"
 )
 
 const contract = "include/keel/surface.glsl"
 
 // variantSource puts the host's code before one of Keel's shaders, where it sees nothing of that.
-func variantSource(v *surface.Variant, host string) string {
+func variantSource(v *materialshader.Variant, host string) string {
 	text, _ := fs.ReadFile(shaders.Sources(), v.File) // A test compiles each.
 	first, rest, _ := strings.Cut(string(text), "\n")
 	return fmt.Sprintf("%s\n%s\n#define CUSTOM_SURFACE\n#define TIME_MARK %d\n#define FOR_SHADOWS %t\n#define FOR_TRANSLUCENCY %t\n#line 2 %q\n%s",
-		first, host, surface.TimeMark, v.Shadows, v.Translucency, v.File, rest)
+		first, host, materialshader.TimeMark, v.Shadows, v.Translucency, v.File, rest)
 }
 
 // fingerprint changes with any of Keel's GLSL that a host's code is compiled with, and with no other.
@@ -47,14 +47,14 @@ var fingerprint = sync.OnceValue(func() string {
 			}
 		}
 	}
-	for i := range surface.Variants {
-		add(".", variantSource(&surface.Variants[i], fmt.Sprintf("#include %q", contract)))
+	for i := range materialshader.Variants {
+		add(".", variantSource(&materialshader.Variants[i], fmt.Sprintf("#include %q", contract)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 })
 
 // compile turns what gather returned into every variant.
-func compile(ctx context.Context, source string) (modules surface.Modules, err error) {
+func compile(ctx context.Context, source string) (modules materialshader.Modules, err error) {
 	c := compiler{ctx: ctx}
 	if c.program, err = exec.LookPath("glslc"); err != nil {
 		return modules, ErrNoCompiler
@@ -73,9 +73,9 @@ func compile(ctx context.Context, source string) (modules surface.Modules, err e
 	var group errgroup.Group
 	group.SetLimit(inputfile.Workers(0))
 	var failures [len(modules)]error // So that the one which is reported does not depend on timing.
-	for i := range surface.Variants {
+	for i := range materialshader.Variants {
 		group.Go(func() error {
-			v := &surface.Variants[i]
+			v := &materialshader.Variants[i]
 			modules[i], failures[i] = c.run(variantSource(v, host), path.Ext(v.File)[1:], "-O")
 			if failures[i] == nil && !v.Fits(modules[i]) {
 				failures[i] = errors.New("it needs a feature that not every device has, such as double precision")

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/asset/cook"
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // Helper cooks each NAME.glsl that has a keelSurface into NAME.kshader, at the same place in the

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/data/materialshader"
 )
 
 // The file is as `cook shader` of commit 3c4a07a wrote it, modules and all. Never write it again.
@@ -48,7 +48,7 @@ func TestAReleasedFileOpensAfterKeelsShadersChange(t *testing.T) {
 	fingerprint = func() string { return "of later shaders" }
 	migrated, err := loadBytes(data)
 	must(err)
-	if *migrated != *surface.New("a.kshader", modules) {
+	if *migrated != *materialshader.New("a.kshader", modules) {
 		t.Error("it is not the program that its GLSL gives")
 	}
 	t.Setenv("PATH", "")

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 func FuzzCooked(f *testing.F) {
-	module, _ := binary.Append(make([]byte, 20), binary.LittleEndian, []uint32{2<<16 | 17, 1, 4<<16 | 71, 9, 1, surface.TimeMark})
+	module, _ := binary.Append(make([]byte, 20), binary.LittleEndian, []uint32{2<<16 | 17, 1, 4<<16 | 71, 9, 1, materialshader.TimeMark})
 	payload, err := format.Decode("", cooked{"source", "print", []string{string(module), ""}}.encode())
 	if err != nil {
 		f.Fatal(err)
@@ -28,10 +28,10 @@ func FuzzCooked(f *testing.F) {
 			t.Fatalf("%q was read as %q", payload, c)
 		}
 		for _, code := range c.modules {
-			if p := surface.New("a", surface.Modules{code}); p.AnimatedAlpha() {
+			if p := materialshader.New("a", materialshader.Modules{code}); p.AnimatedAlpha() {
 				t.Fatal("the time reaches the alpha of a shader that has no shadows")
 			}
-			new(surface.Variant).Fits(code)
+			new(materialshader.Variant).Fits(code)
 		}
 	})
 }

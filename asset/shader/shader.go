@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/scene"
 )
 
@@ -42,10 +42,10 @@ func (o Options) LoadContext(ctx context.Context, path string) (*scene.Shader, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return (*scene.Shader)(surface.New(path, modules)), nil
+	return (*scene.Shader)(materialshader.New(path, modules)), nil
 }
 
-func (o Options) modules(ctx context.Context, path string) (none surface.Modules, err error) {
+func (o Options) modules(ctx context.Context, path string) (none materialshader.Modules, err error) {
 	isSource := strings.EqualFold(filepath.Ext(path), sourceExtension)
 	finder := inputfile.Finder{FS: o.FS}
 	read := func(name string) ([]byte, error) {
@@ -78,7 +78,7 @@ func (o Options) modules(ctx context.Context, path string) (none surface.Modules
 		return none, err
 	}
 	if file.fingerprint == fingerprint() && len(file.modules) == len(none) {
-		return surface.Modules(file.modules), nil
+		return materialshader.Modules(file.modules), nil
 	}
 	modules, err := compile(ctx, file.source)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/surface"
+	"github.com/keel/keel/internal/data/materialshader"
 )
 
 func filesOf(namesAndTexts ...string) fstest.MapFS {
@@ -24,9 +24,9 @@ func filesOf(namesAndTexts ...string) fstest.MapFS {
 	return files
 }
 
-func loadBytes(data []byte) (*surface.Program, error) {
+func loadBytes(data []byte) (*materialshader.Program, error) {
 	s, err := Options{FS: fstest.MapFS{"a.kshader": {Data: data}}}.Load("a.kshader")
-	return (*surface.Program)(s), err
+	return (*materialshader.Program)(s), err
 }
 
 func wantError(t *testing.T, err error, want string) {
@@ -79,7 +79,7 @@ func TestACookedFileOpensInThisVersionAndInOthers(t *testing.T) {
 }
 
 func TestEveryDamageIsAnError(t *testing.T) {
-	data := cooked{"source", fingerprint(), make([]string, len(surface.Variants))}.encode()
+	data := cooked{"source", fingerprint(), make([]string, len(materialshader.Variants))}.encode()
 	for i := range data {
 		flipped := slices.Clone(data)
 		flipped[i] ^= 2
@@ -142,7 +142,7 @@ func TestTheSampleStillOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p := (*surface.Program)(s); !p.Animated() || p.AnimatedAlpha() {
+	if p := (*materialshader.Program)(s); !p.Animated() || p.AnimatedAlpha() {
 		t.Errorf("animated: %v, and its alpha: %v; only its emission is", p.Animated(), p.AnimatedAlpha())
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 var errTooLong = fmt.Errorf("with all that it includes, it is over %s", limits.Bytes(limits.ShaderBytes))

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/picture"
-	"github.com/keel/keel/internal/tomlfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -58,10 +58,10 @@ func (l *loader) loadImage(result *image.NRGBA, path string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := picture.Size(data); err != nil {
+	if _, err := imagefile.Size(data); err != nil {
 		return err
 	}
-	if err := picture.Decode(l.ctx, result, data); err != nil {
+	if err := imagefile.Decode(l.ctx, result, data); err != nil {
 		return err
 	}
 	l.reportFile(1)

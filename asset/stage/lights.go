@@ -3,7 +3,7 @@ package stage
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/ibl"
+	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
 )
 

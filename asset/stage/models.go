@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/gltf"
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/scene"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
-	"github.com/keel/keel/internal/tomlfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // readText reads a stage's or an effect's file. An error starts with path.

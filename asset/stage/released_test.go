@@ -12,7 +12,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/fx/fluid"
-	"github.com/keel/keel/internal/wind"
+	"github.com/keel/keel/internal/data/windfield"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -134,7 +134,7 @@ func checkReleasedWeather(t *testing.T, s *scene.Scene) {
 	wantNear(t, "fog", s.Fog, scene.Fog{Density: 0.02, Color: mgl32.Vec3{0.5, 0.6, 0.7}, Anisotropy: 0.4, Height: -1, Falloff: 12})
 	wantNear(t, "wind", s.Wind.Velocity.Vec4(s.Wind.Gusts), mgl32.Vec4{0, 0, -5, 0.25})
 	shelter := s.Shelter(scene.Box{Min: mgl32.Vec3{-7, -10, -6}, Max: mgl32.Vec3{13, 10, 14}})
-	wantNear(t, "shelter", (*wind.Shelter)(s.Wind.Shelter).Grid(), (*wind.Shelter)(shelter).Grid())
+	wantNear(t, "shelter", (*windfield.Shelter)(s.Wind.Shelter).Grid(), (*windfield.Shelter)(shelter).Grid())
 }
 
 func checkReleasedSequence(t *testing.T, s *scene.Scene, got *sequence.Sequence) {

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/ibl"
+	"github.com/keel/keel/internal/data/ibl"
+	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/nearest"
+	"github.com/keel/keel/internal/base/suggest"
 )
 
 // fault is an error on a line of the stage, worded to follow the file's name and a colon.
@@ -148,7 +148,7 @@ func (t *table) verdict() error {
 		unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(section.values)), func(key string) bool { return slices.Contains(section.known, key) })
 		if len(unknown) > 0 {
 			key := slices.MinFunc(unknown, func(a, b string) int { return cmp.Compare(section.place.key(a).line, section.place.key(b).line) })
-			wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, suggest(key, section.known))))
+			wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, didYouMean(key, section.known))))
 		}
 	}
 	for _, faults := range [...][]*fault{wrongKeys, others} {
@@ -159,12 +159,12 @@ func (t *table) verdict() error {
 	return nil
 }
 
-// suggest offers the name that word is a slip for, or else all of them, the nearest first.
-func suggest(word string, names []string) string {
-	if guess := nearest.Name(word, names); guess != "" {
+// didYouMean offers the name that word is a slip for, or else all of them, the nearest first.
+func didYouMean(word string, names []string) string {
+	if guess := suggest.Name(word, names); guess != "" {
 		return fmt.Sprintf("did you mean %q?", guess)
 	}
-	return "use " + either(nearest.Sorted(word, names))
+	return "use " + either(suggest.Sorted(word, names))
 }
 
 // either returns "a, b or c".
@@ -183,8 +183,8 @@ func listNearest(word string, names []string) string {
 	if len(names) == 0 {
 		return "none has a name"
 	}
-	names = nearest.Sorted(word, names)
-	if i := slices.Index(names, nearest.Name(word, names)); i > 0 { // It may be a small part of a long name.
+	names = suggest.Sorted(word, names)
+	if i := slices.Index(names, suggest.Name(word, names)); i > 0 { // It may be a small part of a long name.
 		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
 	}
 	return "did you mean " + either(quoted(names[:min(len(names), shown)])) + "?"

@@ -11,7 +11,7 @@ import (
 	"hash/crc32"
 	"io/fs"
 
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // Format is a kind of cooked file. All kinds share a header, which holds the kind, its version,

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 func FuzzDecode(f *testing.F) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/shapes"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -111,7 +111,7 @@ func cubes(count int) *scene.Scene {
 	m.BaseColor, m.Metallic, m.Roughness = mgl32.Vec4{0.7, 0.4, 0.2, 1}, 0, 0.6
 	side := int(math.Ceil(math.Sqrt(float64(count))))
 	cell := 40 / float32(side)
-	world, cube := &scene.Scene{}, shapes.Mesh(m, shapes.Box(0.6*cell, 0.6*cell, 0.6*cell))
+	world, cube := &scene.Scene{}, meshgen.Mesh(m, meshgen.Box(0.6*cell, 0.6*cell, 0.6*cell))
 	for i := range count {
 		x, y, z := float32(i%side)+0.5, 0.3*float32(i*7%5), float32(i/side)+0.5
 		world.Add(scene.Node{Mesh: cube, Transform: mgl32.Translate3D(x*cell-20, y*cell, z*cell-20)})

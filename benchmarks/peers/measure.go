@@ -12,7 +12,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/settings"
 )
 

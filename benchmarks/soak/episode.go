@@ -13,7 +13,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/shape"
@@ -27,7 +27,7 @@ const (
 
 // episode is a stretch of frames with one size, one view and one choice of settings.
 type episode struct {
-	*show.Director
+	*playback.Director
 	size        image.Point
 	view        string
 	settings    settings.Settings

@@ -8,9 +8,9 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/builtin"
-	"github.com/keel/keel/internal/daylight"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/scenes"
+	"github.com/keel/keel/internal/scenekit/lights"
 )
 
 // soak is a run in progress. A round visits each scene once, and a visit is a series of episodes.
@@ -18,16 +18,16 @@ type soak struct {
 	*options
 	out      io.Writer
 	start    time.Time
-	scenes   []*show.Director
+	scenes   []*playback.Director
 	renderer *engine.Renderer
 
 	drawn, checked, episodes, cuts, visits int
 }
 
 func (s *soak) openScenes() error {
-	var shows []*show.Show
+	var shows []*playback.Show
 	for _, name := range s.builtins {
-		opened, err := builtin.Open(name)
+		opened, err := scenes.Open(name)
 		if err != nil {
 			return err
 		}
@@ -38,11 +38,11 @@ func (s *soak) openScenes() error {
 		if err != nil {
 			return err
 		}
-		daylight.Add(world)
-		shows = append(shows, &show.Show{World: world})
+		lights.AddDaylight(world)
+		shows = append(shows, &playback.Show{World: world})
 	}
 	for _, each := range shows {
-		d, err := show.NewDirector(each)
+		d, err := playback.NewDirector(each)
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func (s *soak) round(number, frames int) error {
 	return nil
 }
 
-func (s *soak) visit(d *show.Director, random *rand.Rand, frames int) error {
+func (s *soak) visit(d *playback.Director, random *rand.Rand, frames int) error {
 	s.visits++
 	d.Renderer = s.renderer
 	e := episode{Director: d, size: randomSize(random, s.largest), textureSize: 64 << random.IntN(6)}

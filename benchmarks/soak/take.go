@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -22,7 +22,7 @@ type take struct {
 	announced bool       // Whether the renderer is told of the cut.
 }
 
-func newTake(d *show.Director, random *rand.Rand, aspect float32) take {
+func newTake(d *playback.Director, random *rand.Rand, aspect float32) take {
 	t := take{time: time.Duration(d.World.Time() * float64(time.Second)), step: pick(random, 0, 0, step), announced: random.IntN(4) > 0}
 	if d.Sequence != nil {
 		t.time, t.scripted = time.Duration(random.Int64N(int64(d.Sequence.Length()))), random.IntN(2) == 0
@@ -38,7 +38,7 @@ func newTake(d *show.Director, random *rand.Rand, aspect float32) take {
 	return t
 }
 
-func (t *take) frame(d *show.Director, cut bool) (f sequence.Frame) {
+func (t *take) frame(d *playback.Director, cut bool) (f sequence.Frame) {
 	if cut {
 		f = d.Seek(t.time)
 	} else {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/apitest"
+	"github.com/keel/keel/internal/test/apitest"
 )
 
 func TestPromises(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/lighting"
-	"github.com/keel/keel/internal/lightflags"
+	"github.com/keel/keel/internal/app/lightflags"
 )
 
 func init() {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keel/keel/internal/lightflags"
+	"github.com/keel/keel/internal/app/lightflags"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }

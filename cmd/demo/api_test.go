@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/apitest"
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
+	"github.com/keel/keel/internal/test/apitest"
 	"github.com/keel/keel/settings"
 )
 

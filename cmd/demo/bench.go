@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
 )
 

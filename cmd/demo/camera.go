@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/lightflags"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/lightflags"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
 )
 
@@ -24,7 +24,7 @@ func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera
 
 // frameCamera returns the sequence's camera, unless there is none or --camera names another. Then
 // it is the one that was picked, where it stands now.
-func (f *sceneFlags) frameCamera(s *show.Show, cued, picked scene.Camera, aspect float32) scene.Camera {
+func (f *sceneFlags) frameCamera(s *playback.Show, cued, picked scene.Camera, aspect float32) scene.Camera {
 	if s.Sequence != nil && f.camera == "" {
 		return cued.Fit(aspect)
 	}

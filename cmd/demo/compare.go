@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keel/keel/cmd/demo/internal/hdrpage"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/comparison"
-	"github.com/keel/keel/internal/outputfile"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -68,7 +68,7 @@ func (f *compareFlags) compare(args []string) error {
 	if err != nil {
 		return err
 	}
-	director, err := show.NewDirector(loaded)
+	director, err := playback.NewDirector(loaded)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (f *compareFlags) compare(args []string) error {
 }
 
 // drawComparison draws a still in each form that the page shows, with nothing over it.
-func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int) (_ *comparison.Frame, err error) {
+func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int) (_ *hdrpage.Frame, err error) {
 	s := &config.Settings
 	config.Outputs, s.Preview, s.Scopes, s.HUD = engine.SDR|engine.HDR10, settings.NoPreview, false, false
 	r, err := engine.New(config)
@@ -91,7 +91,7 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
-	if err := show.AwaitShaders(r, world); err != nil {
+	if err := playback.AwaitShaders(r, world); err != nil {
 		return nil, err
 	}
 	draw := func(preview settings.Preview, frames int) (*image.RGBA, error) {
@@ -107,7 +107,7 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 		return r.SDR()
 	}
 
-	f := &comparison.Frame{Scene: world.Name, Device: r.Device().Name, PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, Grade: config.Grade}
+	f := &hdrpage.Frame{Scene: world.Name, Device: r.Device().Name, PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, Grade: config.Grade}
 	if f.ToneMap, err = s.Get("tonemap"); err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func comparisonPage(folder string) outputfile.Output {
 	return outputfile.Output{Path: filepath.Join(folder, "index.html"), Kind: outputfile.ComparisonPage}
 }
 
-func writeComparison(frame *comparison.Frame, folder string) error {
+func writeComparison(frame *hdrpage.Frame, folder string) error {
 	path := comparisonPage(folder).Path
 	if err := atomicfile.Write(path, frame.Write); err != nil {
 		return err

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/progress"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/workload"
+	"github.com/keel/keel/internal/base/progress"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -29,8 +29,8 @@ const (
 type film struct {
 	*renderFlags
 	config   engine.Config
-	director *show.Director
-	route    *flight.Route // Nil with a sequence or --camera.
+	director *playback.Director
+	route    *workload.Route // Nil with a sequence or --camera.
 	asked    scene.Camera
 	// The part runs from first up to end, which it leaves out.
 	first, end int
@@ -47,14 +47,14 @@ func parseRange(text string) (first, end int, err error) {
 	return first, end, nil
 }
 
-func (f *renderFlags) planFilm(config engine.Config, director *show.Director, asked scene.Camera) (m *film, err error) {
+func (f *renderFlags) planFilm(config engine.Config, director *playback.Director, asked scene.Camera) (m *film, err error) {
 	m = &film{renderFlags: f, config: config, director: director, asked: asked}
 	frames := int(flightSeconds*f.frameRate + 0.5)
 	if f.given("frames") {
 		frames = f.frames
 	} else if s := director.Sequence; s != nil {
 		lapEnd := (max(f.scene.start(), 0)/s.Length() + 1) * s.Length()
-		frames = sort.Search(mostFilmFrames, func(frame int) bool { return f.scene.start()+show.FrameTime(frame, f.frameRate) >= lapEnd })
+		frames = sort.Search(mostFilmFrames, func(frame int) bool { return f.scene.start()+playback.FrameTime(frame, f.frameRate) >= lapEnd })
 	}
 	if m.first, m.end, err = parseRange(cmp.Or(f.part, ":")); err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func (f *renderFlags) planFilm(config engine.Config, director *show.Director, as
 		return nil, wrongCallf("--range %s: there are only %d frames, at %v a second; --frames makes more", f.part, frames, f.frameRate)
 	}
 	if m.end = min(cmp.Or(m.end, frames), frames); director.Sequence == nil && f.scene.camera == "" {
-		route := flight.NewRoute(director.World, m.aspect(), frames)
+		route := workload.NewRoute(director.World, m.aspect(), frames)
 		m.route = &route
 	}
 	return m, nil
@@ -80,12 +80,12 @@ func (m *film) opening(frame int) int {
 	case m.scene.camera != "":
 		return 0
 	}
-	cut := m.director.LastCut(m.scene.start() + show.FrameTime(frame, m.frameRate))
-	return sort.Search(frame, func(i int) bool { return m.scene.start()+show.FrameTime(i, m.frameRate) >= cut })
+	cut := m.director.LastCut(m.scene.start() + playback.FrameTime(frame, m.frameRate))
+	return sort.Search(frame, func(i int) bool { return m.scene.start()+playback.FrameTime(i, m.frameRate) >= cut })
 }
 
 func (m *film) cue(frame int) sequence.Frame {
-	f := m.director.Cue(m.scene.start() + show.FrameTime(frame, m.frameRate))
+	f := m.director.Cue(m.scene.start() + playback.FrameTime(frame, m.frameRate))
 	if m.route != nil {
 		f.Camera = m.route.Camera(m.route.At(frame))
 	} else {
@@ -127,7 +127,7 @@ func (m *film) shoot(r *engine.Renderer, out *footage) (err error) {
 // draw settles a frame that opens a shot. Metering starts from the exposure that it finds, so
 // that is first set to a known one.
 func (m *film) draw(r *engine.Renderer, f sequence.Frame, opens bool) error {
-	s, step := m.director.Settings(m.config.Settings), show.FrameTime(1, m.frameRate)
+	s, step := m.director.Settings(m.config.Settings), playback.FrameTime(1, m.frameRate)
 	f.Camera.Cut = opens
 	m.director.Focus(f.Camera, m.aspect(), &s)
 	r.ExpectLoad(f.Load)

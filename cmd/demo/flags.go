@@ -11,7 +11,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/lightflags"
+	"github.com/keel/keel/internal/app/lightflags"
 )
 
 // rendererFlags choose what a renderer does.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/keel/keel/cmd/demo/internal/mp4"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/progress"
-	"github.com/keel/keel/internal/video"
+	"github.com/keel/keel/internal/base/progress"
 )
 
 func isVideo(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".mp4") }
@@ -29,13 +29,13 @@ type footage struct {
 	ctx              context.Context // It ends at Ctrl-C, so that the drafts can be removed.
 	stop             context.CancelFunc
 	videos, pictures []string
-	writers          []*video.Writer
+	writers          []*mp4.Writer
 	peakNits         float32
 }
 
 // startFootage comes before the scene is loaded, so that a missing ffmpeg costs no wait.
 func (f *renderFlags) startFootage(config engine.Config, videos, pictures []string) (*footage, error) {
-	format := video.Format{Width: config.Width, Height: config.Height, Rate: f.frameRate}
+	format := mp4.Format{Width: config.Width, Height: config.Height, Rate: f.frameRate}
 	if err := format.CheckSize(); err != nil && len(videos) > 0 {
 		return nil, wrongCallf("--size %s: %w", f.size, err)
 	}
@@ -48,7 +48,7 @@ func (f *renderFlags) startFootage(config engine.Config, videos, pictures []stri
 		if format.PeakNits = 0; outputFor(path) == engine.HDR10 {
 			format.PeakNits = float64(o.peakNits)
 		}
-		w, err := video.Create(o.ctx, path, format)
+		w, err := mp4.Create(o.ctx, path, format)
 		if err != nil {
 			o.close()
 			return nil, err

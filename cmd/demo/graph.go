@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 func graphCommand() *cobra.Command {

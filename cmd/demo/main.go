@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keel/keel/internal/lightflags"
+	"github.com/keel/keel/internal/app/lightflags"
 )
 
 func main() {

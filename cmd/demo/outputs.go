@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // checkOutputs refuses outputs that would lose a file. To them and the inputs, it adds those of its

@@ -12,9 +12,9 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/outputfile"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -92,7 +92,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	director, err := show.NewDirector(loaded)
+	director, err := playback.NewDirector(loaded)
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (f *renderFlags) render(args []string) (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
-	if err := show.AwaitShaders(r, director.World); err != nil {
+	if err := playback.AwaitShaders(r, director.World); err != nil {
 		return err
 	}
 
@@ -158,12 +158,12 @@ func (f *renderFlags) checkFrames() (err error) {
 	return err
 }
 
-func (f *renderFlags) drawStill(r *engine.Renderer, director *show.Director, picked scene.Camera, config engine.Config) error {
+func (f *renderFlags) drawStill(r *engine.Renderer, director *playback.Director, picked scene.Camera, config engine.Config) error {
 	aspect := float32(config.Width) / float32(config.Height)
 	for frame := range f.frames {
 		at := f.scene.start()
 		if f.play {
-			if at -= show.FrameTime(f.frames-1-frame, 60); director.Sequence != nil {
+			if at -= playback.FrameTime(f.frames-1-frame, 60); director.Sequence != nil {
 				at = max(at, min(f.scene.start(), 0)) // Before its start, a loop shows its end.
 			}
 		}

@@ -14,10 +14,10 @@ import (
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/asset/stage"
-	"github.com/keel/keel/internal/builtin"
-	"github.com/keel/keel/internal/daylight"
-	"github.com/keel/keel/internal/lightflags"
-	"github.com/keel/keel/internal/show"
+	"github.com/keel/keel/internal/app/lightflags"
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/scenes"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -40,7 +40,7 @@ func (f *sceneFlags) register(c *cobra.Command) {
 }
 
 // load reads the scene that a command's arguments name, and lights and poses it.
-func (f *sceneFlags) load(args []string) (*show.Show, error) {
+func (f *sceneFlags) load(args []string) (*playback.Show, error) {
 	if !(math.Abs(f.seconds) <= 1e9) {
 		return nil, wrongCallf("--time %v: want a number of seconds, up to a billion", f.seconds)
 	}
@@ -48,7 +48,7 @@ func (f *sceneFlags) load(args []string) (*show.Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := builtin.Prefix + "showcase"
+	path := scenes.Prefix + "showcase"
 	if len(args) > 0 {
 		path = args[0]
 	}
@@ -66,8 +66,8 @@ func (f *sceneFlags) load(args []string) (*show.Show, error) {
 	light(world)
 	// The cooker gives daylight only to a model, so a baked stage has all the light that it is meant to.
 	bakedStage := world.Bake != nil || f.lighting != "" && isStage(path)
-	if f.lights.Env == "" && !bakedStage && daylight.Lacks(world) {
-		daylight.Add(world)
+	if f.lights.Env == "" && !bakedStage && lights.LacksLight(world) {
+		lights.AddDaylight(world)
 	}
 	if err := f.applyLighting(world); err != nil {
 		return nil, err
@@ -76,16 +76,16 @@ func (f *sceneFlags) load(args []string) (*show.Show, error) {
 	return s, nil
 }
 
-func (f *sceneFlags) open(path string) (*show.Show, error) {
-	if name, ok := strings.CutPrefix(path, builtin.Prefix); ok {
-		return builtin.Open(name)
+func (f *sceneFlags) open(path string) (*playback.Show, error) {
+	if name, ok := strings.CutPrefix(path, scenes.Prefix); ok {
+		return scenes.Open(name)
 	}
 	if isStage(path) {
 		s, err := stage.Options{AllowOutside: f.allowOutside, Convert: true}.Open(context.Background(), path)
-		return &show.Show{World: s.World, Sequence: s.Sequence}, err
+		return &playback.Show{World: s.World, Sequence: s.Sequence}, err
 	}
 	world, err := gltf.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
-	return &show.Show{World: world}, err
+	return &playback.Show{World: world}, err
 }
 
 func isStage(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
 	"github.com/keel/keel/settings"
 )
 

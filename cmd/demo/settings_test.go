@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
 )
 
 func TestListingShowsRecordedCostsAndTheirDevice(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/outputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/settings"
 )
 

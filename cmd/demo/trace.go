@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/atomicfile"
+	"github.com/keel/keel/internal/base/atomicfile"
 )
 
 // registerTrace adds --trace, and wraps the command in the writing of that file. A run that fails

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/keel/keel/cmd/demo/internal/viewer"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/show"
-	"github.com/keel/keel/internal/viewer"
-	"github.com/keel/keel/internal/viewer/keymap"
+	"github.com/keel/keel/internal/app/keymap"
+	"github.com/keel/keel/internal/app/playback"
 )
 
 // options reads all that the flags name, so that a mistake is reported before a window opens.
@@ -40,7 +40,7 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	return o, err
 }
 
-func (f *viewFlags) load(files viewer.Files) (*show.Show, error) {
+func (f *viewFlags) load(files viewer.Files) (*playback.Show, error) {
 	flags := f.scene
 	if flags.lights.Env = files.Env; files.Scene == "" {
 		return flags.load(nil)

@@ -19,11 +19,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/keel/keel/cmd/demo/internal/viewer"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/keymap"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/show"
-	"github.com/keel/keel/internal/viewer"
-	"github.com/keel/keel/internal/viewer/keymap"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/window"
@@ -208,7 +208,7 @@ func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
 	}
 	check(t, r.Close())
 
-	v, err := viewer.New(w, viewer.Options{Config: config, Show: &show.Show{World: world}, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
+	v, err := viewer.New(w, viewer.Options{Config: config, Show: &playback.Show{World: world}, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
 	check(t, err)
 	v.Press("tab")
 	v.Press("w")

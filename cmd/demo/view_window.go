@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/keel/keel/cmd/demo/internal/viewer"
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/internal/viewer"
 	"github.com/keel/keel/window"
 )
 

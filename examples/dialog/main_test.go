@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/keel/keel/internal/wav"
+	"github.com/keel/keel/internal/data/wav"
 )
 
 func TestItShowsEveryLineOnceAndWritesTheMix(t *testing.T) {

@@ -3,7 +3,7 @@ package fluid
 import (
 	"math"
 
-	"github.com/keel/keel/internal/parallel"
+	"github.com/keel/keel/internal/base/parallel"
 )
 
 const (

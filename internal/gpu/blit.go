@@ -3,7 +3,7 @@ package gpu
 import (
 	"image"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Every image that is read here must have been made with the usage CopySource.

@@ -3,7 +3,7 @@ package gpu
 import (
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // BufferDesc describes a buffer.

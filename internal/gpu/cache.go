@@ -10,8 +10,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // pipelineCache keeps the driver's compiled shaders between runs. Its file is a SHA-256 and

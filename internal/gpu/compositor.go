@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // compositor is all that a Swapchain asks of the window system. Tests put in its place one that

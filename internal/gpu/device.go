@@ -11,7 +11,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Options configure Open.
@@ -38,10 +38,10 @@ type Options struct {
 // Device is a handle on an open GPU.
 type Device struct {
 	*core
-	arena   vk.Arena
-	uploads uploads
-	retired []retiree
-	aside   bool // Whether its work gives way to frames.
+	arena    vk.Arena
+	uploads  uploads
+	retired  []retiredObject
+	givesWay bool // Whether its work gives way to frames.
 
 	stalls   int
 	requests atomic.Int64
@@ -193,7 +193,7 @@ func (d *Device) Close() error {
 	if d.handles.Add(-1) == 0 {
 		d.destroy()
 	}
-	return cmp.Or(err, d.Complaints())
+	return cmp.Or(err, d.ValidationErrors())
 }
 
 func (d *Device) destroy() {

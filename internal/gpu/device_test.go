@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // must fails the test on an error: must(f())(t).
@@ -60,7 +60,7 @@ func TestValidationReportsAHazard(t *testing.T) {
 			c.Fill(b, 2)
 		}))
 		succeed(t, d.Flush())
-		return d.Complaints()
+		return d.ValidationErrors()
 	}
 	err := fillTwice()
 	wantError(t, err, "WRITE_AFTER_WRITE")

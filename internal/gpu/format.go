@@ -1,6 +1,6 @@
 package gpu
 
-import "github.com/keel/keel/internal/vk"
+import "github.com/keel/keel/internal/gpu/internal/vk"
 
 // Format is the format of an image's texels. The zero Format is none.
 type Format vk.Format

@@ -3,7 +3,7 @@ package gpu
 import (
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 // FuzzInspect checks that whatever is accepted from a host can be bound by a pipeline.

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // hold stops the graphics queue until release is called, and returns the value that its timeline then reaches.

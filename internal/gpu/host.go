@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Host is a device that someone else made, and will destroy.

@@ -1,7 +1,7 @@
 package gpu
 
 import (
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // ImageDesc describes an image.

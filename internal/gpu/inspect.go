@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/base/spirvreflect"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Shader is what someone else's compute shader asks of whoever runs it.
@@ -21,13 +22,9 @@ type Shader struct {
 
 // Resource is a shader's image or buffer. An image is 2D, and holds floats.
 type Resource struct {
-	Binding int
-	Kind    BindingKind
-	// Bytes is the least that a buffer must hold.
-	Bytes int
+	spirvreflect.Resource
 	// Qualifier is a storage image's format in GLSL, if it has one.
-	Qualifier           string
-	ReadOnly, WriteOnly bool
+	Qualifier string
 }
 
 // qualifiers are SPIR-V's image formats that hold floats, in its order.
@@ -47,56 +44,42 @@ func (f Format) Qualifier() string {
 // Inspect reads a compute shader, and checks that the device can run it. It does not look into
 // the shader's functions.
 func (d *Device) Inspect(code string) (*Shader, error) {
-	m, err := parse(code)
-	if err != nil {
+	m, err := spirvreflect.Parse(code)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	for _, complete := range m.functions {
-		if !complete {
-			return nil, errCutShort
-		}
-	}
-	if m.main == 0 {
+	case !m.Whole:
+		return nil, spirvreflect.ErrCutShort
+	case !m.HasMain:
 		return nil, errors.New("the SPIR-V has no compute shader named main")
 	}
-	s := &Shader{Group: [2]int{int(m.group[0]), int(m.group[1])}, Defaults: m.defaults}
-	for _, v := range m.variables {
-		switch v.class {
-		case classPushConstant:
-			s.PushBytes = max(s.PushBytes, v.bytes)
-		case classUniformConstant, classUniform, classStorageBuffer:
-			r, err := m.resource(v)
-			if err != nil {
-				return nil, fmt.Errorf("binding %d %w", r.Binding, err)
-			}
-			s.Resources = append(s.Resources, r)
+	s := &Shader{Group: [2]int(m.Group[:]), PushBytes: m.Push.Bytes}
+	for _, c := range m.Constants {
+		if int(c.ID) < len(s.Defaults) {
+			s.Defaults[c.ID] = c.Default
 		}
 	}
-	slices.SortStableFunc(s.Resources, func(a, b Resource) int { return cmp.Compare(a.Binding, b.Binding) })
+	for _, r := range m.Resources {
+		if err := checkResource(r); err != nil {
+			return nil, fmt.Errorf("binding %d %w", r.Binding, err)
+		}
+		s.Resources = append(s.Resources, Resource{r, qualifiers[r.Format]})
+	}
 	return s, cmp.Or(d.checkFeatures(m), d.checkLimits(m, s))
 }
 
-func (m *module) resource(v variable) (Resource, error) {
-	r := Resource{
-		Binding: int(m.decorations[decoration{v.id, whole, decorationBinding}]), Kind: m.kindOf(v), Bytes: v.bytes,
-		ReadOnly:  v.readOnly || m.decorated(v.id, whole, decorationNonWritable),
-		WriteOnly: v.writeOnly || m.decorated(v.id, whole, decorationNonReadable),
-	}
-	texel, dimensions, depth, layered, multisampled, format := v.image.at(0), v.image.at(1), v.image.at(2), v.image.at(3), v.image.at(4), v.image.at(6)
-	const flat = 1 // SPIR-V's name for it is 2D.
-	switch set := m.decorations[decoration{v.id, whole, decorationSet}]; {
-	case set != 0:
-		return r, fmt.Errorf("is in set %d, and there is only set 0", set)
+func checkResource(r spirvreflect.Resource) error {
+	switch isImage := r.Kind == SampledImage || r.Kind == StorageImage; {
+	case r.Set != 0:
+		return fmt.Errorf("is in set %d, and there is only set 0", r.Set)
 	case r.Binding >= MaxBindings:
-		return r, fmt.Errorf("is past the limit of %d", MaxBindings)
-	case v.array:
-		return r, errors.New("is an array; give each image or buffer a binding of its own")
-	case r.Kind == Unbound || v.op != opTypeStruct &&
-		(m.types[texel].op != opTypeFloat || dimensions != flat || depth == 1 || layered+multisampled != 0 || int(format) >= len(qualifiers)):
-		return r, errors.New("must be a sampler2D, an image2D or a block")
+		return fmt.Errorf("is past the limit of %d", MaxBindings)
+	case r.Array:
+		return errors.New("is an array; give each image or buffer a binding of its own")
+	case r.Kind == Unbound || isImage && !r.Plain2D || r.Format >= len(qualifiers):
+		return errors.New("must be a sampler2D, an image2D or a block")
 	}
-	r.Qualifier = qualifiers[format]
-	return r, nil
+	return nil
 }
 
 // SPIR-V's capabilities.
@@ -114,16 +97,16 @@ var (
 // The capabilities of subgroups are in the order of Vulkan's bits for them.
 const firstSubgroupCapability, subgroupCapabilities = 61, 8
 
-func (d *Device) checkFeatures(m *module) error {
+func (d *Device) checkFeatures(m *spirvreflect.Module) error {
 	const oldest, newest = 0x10000, 0x10600
-	if m.version < oldest || m.version > newest || m.version&0xff != 0 {
-		return Unsupported("the SPIR-V is of version %d.%d, and Vulkan 1.3 takes 1.0 to 1.6", m.version>>16, m.version>>8&0xff)
+	if m.Version < oldest || m.Version > newest || m.Version&0xff != 0 {
+		return Unsupported("the SPIR-V is of version %d.%d, and Vulkan 1.3 takes 1.0 to 1.6", m.Version>>16, m.Version>>8&0xff)
 	}
 	a := d.scratch()
 	properties := vk.New(a, vk.PhysicalDeviceProperties2{PNext: vk.Next(a, vk.PhysicalDeviceSubgroupProperties{})})
 	d.vk.GetPhysicalDeviceProperties2(d.physical, properties)
 	subgroups := (*vk.PhysicalDeviceSubgroupProperties)(properties.PNext).SupportedOperations
-	for _, c := range m.capabilities {
+	for _, c := range m.Capabilities {
 		if bit := c - firstSubgroupCapability; bit < subgroupCapabilities {
 			if subgroups>>bit&1 == 0 {
 				return Unsupported("the shader needs subgroup operations (capability %d) that %s lacks", c, d.Name)
@@ -132,7 +115,7 @@ func (d *Device) checkFeatures(m *module) error {
 			return Unsupported("the shader needs the capability %s, which Keel does not offer", cmp.Or(capabilityNames[c], fmt.Sprint(c)))
 		}
 	}
-	for _, name := range m.extensions {
+	for _, name := range m.Extensions {
 		if !slices.Contains(coreExtensions, name) {
 			return Unsupported("the shader needs the extension %s, which Keel does not offer", name)
 		}
@@ -140,14 +123,8 @@ func (d *Device) checkFeatures(m *module) error {
 	return nil
 }
 
-func (d *Device) checkLimits(m *module, s *Shader) error {
-	var shared int
-	for _, v := range m.variables {
-		if v.class == classWorkgroup {
-			shared += v.bytes
-		}
-	}
-	if slices.Min(m.group[:]) == 0 {
+func (d *Device) checkLimits(m *spirvreflect.Module, s *Shader) error {
+	if slices.Min(m.Group[:]) == 0 {
 		return errors.New("the shader gives no size for its work group")
 	}
 	limits, in := &d.properties.Limits, Interface{Group: s.Group}
@@ -155,9 +132,9 @@ func (d *Device) checkLimits(m *module, s *Shader) error {
 		in.Bindings[r.Binding%MaxBindings] = r.Kind // A binding past the limit is refused elsewhere.
 	}
 	return cmp.Or(d.checkInterface(&in), checkDemands(
-		demand{"threads through a work group", int(m.group[2]), limits.MaxComputeWorkGroupSize[2]},
-		demand{"threads in a work group", s.Group[0] * s.Group[1] * int(m.group[2]), limits.MaxComputeWorkGroupInvocations},
-		demand{"bytes of shared memory", shared, limits.MaxComputeSharedMemorySize},
+		demand{"threads through a work group", m.Group[2], limits.MaxComputeWorkGroupSize[2]},
+		demand{"threads in a work group", s.Group[0] * s.Group[1] * m.Group[2], limits.MaxComputeWorkGroupInvocations},
+		demand{"bytes of shared memory", m.SharedBytes, limits.MaxComputeSharedMemorySize},
 		demand{"bytes of push constants", s.PushBytes, maxPushBytes},
 	))
 }

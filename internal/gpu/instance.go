@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 const (
@@ -132,8 +132,8 @@ func (in *instance) scratch() *vk.Arena {
 	return &in.arena
 }
 
-// Complaints returns what validation has said since the last call, as one error, or nil.
-func (in *instance) Complaints() error {
+// ValidationErrors returns what validation has said since the last call, as one error, or nil.
+func (in *instance) ValidationErrors() error {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	if len(in.messages) == 0 {

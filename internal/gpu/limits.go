@@ -1,6 +1,6 @@
 package gpu
 
-import "github.com/keel/keel/internal/vk"
+import "github.com/keel/keel/internal/gpu/internal/vk"
 
 // checkInterface compares what a pipeline's shaders ask for with the device's limits.
 func (d *Device) checkInterface(in *Interface) error {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Location says who reaches a piece of memory.
@@ -108,8 +108,8 @@ func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error)
 	if size > min(d.memory.MemoryHeaps[memoryType.HeapIndex].Size, d.maxBlockBytes) {
 		return nil, check(vk.ErrorOutOfDeviceMemory, what)
 	}
-	if d.aside {
-		d.awaitLull()
+	if d.givesWay {
+		d.awaitFrameGap()
 	}
 	a := d.scratch()
 	handle, err := create(d.vk.AllocateMemory, d.device, vk.New(a, vk.MemoryAllocateInfo{AllocationSize: size, MemoryTypeIndex: kind}), what)
@@ -140,7 +140,7 @@ func (d *core) Free(m Memory) {
 	m.block.free.give(m.span)
 	if m.block.free[0].size == m.block.size {
 		d.background.Go(func() {
-			d.awaitLull()
+			d.awaitFrameGap()
 			d.vk.FreeMemory(d.device, m.block.handle)
 		})
 		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // MaxColorTargets is the number of colour images that a raster pass may draw to.

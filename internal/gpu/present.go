@@ -3,7 +3,7 @@ package gpu
 import (
 	"image"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Pane is an image, and where it goes. Without an image, it covers nothing.

@@ -3,7 +3,7 @@ package gpu
 import (
 	"image"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Load says what a raster pass finds in a target.

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Recorder holds all that one frame in flight needs: command buffers, staging memory and

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"slices"
 	"testing"
+
+	"github.com/keel/keel/internal/base/spirvreflect"
 )
 
 //go:generate glslc --target-env=vulkan1.2 -O -Werror -o testdata/gather.comp.spv testdata/gather.comp
@@ -20,7 +22,7 @@ func TestInterfaceIsReadFromSPIRV(t *testing.T) {
 }
 
 func TestBrokenSPIRVIsAnError(t *testing.T) {
-	module := func(words ...uint32) string { return gatherShader[:4*spirvHeaderWords] + string(Bytes(words)) }
+	module := func(words ...uint32) string { return gatherShader[:4*headerWords] + string(Bytes(words)) }
 	for _, c := range []struct{ code, want string }{
 		{"", "not SPIR-V"},
 		{"#version 450\nvoid main() {}\n", "not SPIR-V"},
@@ -36,8 +38,10 @@ func TestInspectionKnowsSizesFormatsAndAccess(t *testing.T) {
 	d := openDevice(t)
 	s := must(d.Inspect(gatherShader))(t)
 	want := []Resource{
-		{Binding: 0, Kind: SampledImage}, {Binding: 1, Kind: UniformBuffer, Bytes: 4},
-		{Binding: 2, Kind: StorageBuffer, ReadOnly: true}, {Binding: 5, Kind: StorageImage, Qualifier: "r32f", WriteOnly: true},
+		{Resource: spirvreflect.Resource{Binding: 0, Kind: SampledImage, Plain2D: true}},
+		{Resource: spirvreflect.Resource{Binding: 1, Kind: UniformBuffer, Bytes: 4}},
+		{Resource: spirvreflect.Resource{Binding: 2, Kind: StorageBuffer, ReadOnly: true}},
+		{spirvreflect.Resource{Binding: 5, Kind: StorageImage, WriteOnly: true, Plain2D: true, Format: 3}, "r32f"},
 	}
 	if !slices.Equal(s.Resources, want) || s.PushBytes != 4 || s.Group != [2]int{4, 2} {
 		t.Errorf("got %+v", s)
@@ -65,3 +69,6 @@ func TestAPipelineIsCompiledOnce(t *testing.T) {
 	_, err := d.Pipeline(PipelineDesc{Name: "prose", Compute: "to be, or not to be a shader"})
 	wantError(t, err, "shader prose: not SPIR-V")
 }
+
+// Parts of SPIR-V.
+const headerWords, opVariable, opDecorate, decorationBinding = 5, 59, 71, 33

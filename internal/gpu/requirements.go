@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // portabilityExtension marks a driver that is layered over another API, as on macOS. Vulkan demands

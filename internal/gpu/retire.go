@@ -3,11 +3,11 @@ package gpu
 import (
 	"slices"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
-// retiree is something that work in flight may still use.
-type retiree struct {
+// retiredObject is something that work in flight may still use.
+type retiredObject struct {
 	thing interface{ Close() }
 	dated bool
 	free  moment
@@ -16,7 +16,7 @@ type retiree struct {
 // Retire closes a thing once the device has finished all that has been set up or submitted so
 // far. That happens in a later call of Send or WaitIdle.
 func (d *Device) Retire(thing interface{ Close() }) {
-	d.retired = append(d.retired, retiree{thing: thing})
+	d.retired = append(d.retired, retiredObject{thing: thing})
 }
 
 // Discard is Retire for what is slow to free. It calls free on another goroutine, so that may use no handle.

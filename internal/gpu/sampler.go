@@ -1,6 +1,6 @@
 package gpu
 
-import "github.com/keel/keel/internal/vk"
+import "github.com/keel/keel/internal/gpu/internal/vk"
 
 // Wrap says what lies outside an image.
 type Wrap = vk.SamplerAddressMode

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"unsafe"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // ShaderStatistics are a compiler's figures for one stage of a pipeline, by the driver's names for them.

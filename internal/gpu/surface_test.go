@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // SwapchainDesc is what is wanted of a swapchain. The surface has the last word.

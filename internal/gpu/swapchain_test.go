@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // stagedCompositor stands in for a window system. Its images and semaphores are real, so

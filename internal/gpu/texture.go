@@ -6,7 +6,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // NewTexture returns a sampled image that holds levels, largest first, after the next Send.

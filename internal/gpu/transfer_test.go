@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 func noise(n int) []byte {

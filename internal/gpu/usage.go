@@ -3,7 +3,7 @@ package gpu
 import (
 	"math/bits"
 
-	"github.com/keel/keel/internal/vk"
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // Usage is a set of the ways in which a resource is used.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
 
@@ -26,7 +26,7 @@ func (f *File) Apply(world *scene.Scene) error {
 	if err := cmp.Or(f.compareMeshes(s), lightsErr); err != nil {
 		return fmt.Errorf("%w: %w; bake it again", ErrStale, err)
 	}
-	l := &bakedlight.Lighting{Lightmap: &f.Lightmap, Grid: f.Grid, Probes: f.Probes, Nodes: map[any]bakedlight.Node{}}
+	l := &lightmap.Lighting{Lightmap: &f.Lightmap, Grid: f.Grid, Probes: f.Probes, Nodes: map[any]lightmap.Node{}}
 	type use struct {
 		mesh   *scene.Mesh
 		layout uint32
@@ -39,7 +39,7 @@ func (f *File) Apply(world *scene.Scene) error {
 				laid[key] = f.Layouts[key.layout-1].onto(mesh)
 			}
 			mesh = laid[key]
-			l.Nodes[p.ID] = bakedlight.Node{Mesh: mesh, Original: p.Mesh, Place: len(l.Places)}
+			l.Nodes[p.ID] = lightmap.Node{Mesh: mesh, Original: p.Mesh, Place: len(l.Places)}
 			l.Places = append(l.Places, record.Place)
 		}
 		if n, _ := world.Node(p.ID); n.Mesh != mesh {
@@ -51,9 +51,9 @@ func (f *File) Apply(world *scene.Scene) error {
 	if sources == nil {
 		sources = f.migrate(s, world.Environment, matches)
 	}
-	l.Sources = bakedlight.Sources{Sky: sources.Sky, SkyWeight: sources.SkyWeight, EmissiveShare: sources.EmissiveShare, LightStrength: sources.LightStrength}
+	l.Sources = lightmap.Sources{Sky: sources.Sky, SkyWeight: sources.SkyWeight, EmissiveShare: sources.EmissiveShare, LightStrength: sources.LightStrength}
 	for i, was := range f.Lights {
-		light := bakedlight.Light{
+		light := lightmap.Light{
 			Name: was.Name.String(), Color: sources.Lights[i].Color, Weight: sources.Lights[i].Weight,
 			Kind: was.Kind, ToWorld: was.ToWorld, OuterAngle: was.OuterAngle, Channel: was.Channel, Range: was.Range,
 		}
@@ -62,7 +62,7 @@ func (f *File) Apply(world *scene.Scene) error {
 		}
 		l.Lights = append(l.Lights, light)
 	}
-	world.Bake = (*scene.Bake)(bakedlight.Seal(l))
+	world.Bake = (*scene.Bake)(lightmap.Seal(l))
 	return nil
 }
 
@@ -81,7 +81,7 @@ func (f *File) compareMeshes(s *Survey) error {
 			return fmt.Errorf("node %q has another mesh", name)
 		case was.Look != is.Look:
 			return fmt.Errorf("node %q has another material", name)
-		case bakedlight.Moved(was.ToWorld, is.ToWorld):
+		case lightmap.Moved(was.ToWorld, is.ToWorld):
 			return fmt.Errorf("node %q has moved", name)
 		}
 	}
@@ -116,7 +116,7 @@ func (l Light) compare(is Light, name string) error {
 	switch {
 	case l.Kind != is.Kind || l.OuterAngle != is.OuterAngle || is.Range > 0 && is.Range != l.Range:
 		return fmt.Errorf("light %q has another shape", name)
-	case bakedlight.Moved(l.ToWorld, is.ToWorld):
+	case lightmap.Moved(l.ToWorld, is.ToWorld):
 		return fmt.Errorf("light %q has moved", name)
 	}
 	return nil

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/inputfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Format is that of a .lighting file. docs/baking.md has the payload's layout.
@@ -29,9 +29,9 @@ type File struct {
 	Lights  []Light
 	Layouts []Layout
 
-	Lightmap bakedlight.Lightmap
-	Grid     bakedlight.Grid
-	Probes   []bakedlight.Probe
+	Lightmap lightmap.Lightmap
+	Grid     lightmap.Grid
+	Probes   []lightmap.Probe
 }
 
 // Name is the start of a node's, for errors.
@@ -46,7 +46,7 @@ type Mesh struct {
 	Shape, Look uint32 // Checksums of its vertices and of its materials.
 	// Layout counts from 1. Without one, it has no lightmap.
 	Layout uint32
-	Place  bakedlight.Place
+	Place  lightmap.Place
 }
 
 // Light is a stationary node that has one.
@@ -65,7 +65,7 @@ type Layout [][3][2]uint16
 // header follows the sources. The lists that it counts follow, in its order.
 type header struct {
 	Meshes, Lights, Layouts uint32
-	Grid                    bakedlight.Grid
+	Grid                    lightmap.Grid
 	Width, Height           uint16
 }
 
@@ -154,10 +154,10 @@ func decode(format stream.Format, payload []byte) (*File, error) {
 	for i := uint32(0); i < h.Layouts && r.err == nil; i++ {
 		f.Layouts = append(f.Layouts, list[[3][2]uint16](r, int(one[uint32](r, "layout")), "triangles"))
 	}
-	if f.Probes = list[bakedlight.Probe](r, h.Grid.Size(), "probes"); r.err != nil {
+	if f.Probes = list[lightmap.Probe](r, h.Grid.Size(), "probes"); r.err != nil {
 		return nil, r.err
 	}
-	f.Lightmap = bakedlight.Lightmap{Width: int(h.Width), Height: int(h.Height), Pix: r.rest}
+	f.Lightmap = lightmap.Lightmap{Width: int(h.Width), Height: int(h.Height), Pix: r.rest}
 	return f, f.check()
 }
 
@@ -165,7 +165,7 @@ func decode(format stream.Format, payload []byte) (*File, error) {
 func (f *File) check() error {
 	m, g := &f.Lightmap, f.Grid
 	switch {
-	case min(m.Width, m.Height) < 1 || max(m.Width, bakedlight.Planes*m.Height) > bakedlight.MaxSide || len(m.Pix) != m.Width*m.Height*bakedlight.TexelBytes:
+	case min(m.Width, m.Height) < 1 || max(m.Width, lightmap.Planes*m.Height) > lightmap.MaxSide || len(m.Pix) != m.Width*m.Height*lightmap.TexelBytes:
 		return fmt.Errorf("its lightmap of %d×%d has %d bytes", m.Width, m.Height, len(m.Pix))
 	case min(g.Counts[0], g.Counts[1], g.Counts[2]) < 2 || g.Size() > MaxProbes || !(g.Spacing > 1e-6 && g.Spacing < 1e12 && g.Origin.Len() < 1e12):
 		return errors.New("its probes make no grid")
@@ -178,7 +178,7 @@ func (f *File) check() error {
 		}
 	}
 	for _, light := range f.Lights {
-		if light.Channel > bakedlight.Channels {
+		if light.Channel > lightmap.Channels {
 			return fmt.Errorf("light %q has shadow channel %d", light.Name, light.Channel)
 		}
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
 
 // Sources is a [bakedlight.Sources] as a file holds it.
 type Sources struct {
-	Sky                                     bakedlight.Sky
+	Sky                                     lightmap.Sky
 	SkyWeight, EmissiveShare, LightStrength float32
 	// Lights has one for each of the file's.
 	Lights []Source
@@ -25,12 +25,12 @@ type Source struct {
 }
 
 // SkyOf takes an environment, and the settings that multiply and turn it.
-func SkyOf(e scene.Environment, strength, degrees float32) bakedlight.Sky {
-	var coarse *bakedlight.SkyMap
+func SkyOf(e scene.Environment, strength, degrees float32) lightmap.Sky {
+	var coarse *lightmap.SkyMap
 	if m := e.Panorama; m != nil {
-		coarse = bakedlight.NewSkyMap(m.Width, m.Height, m.Pix)
+		coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
 	}
-	return bakedlight.NewSky(coarse, e.Color, strength, degrees)
+	return lightmap.NewSky(coarse, e.Color, strength, degrees)
 }
 
 // Sum is the measure of a colour that a source's weight multiplies.
@@ -41,7 +41,7 @@ func (s *Sources) parts() []any {
 }
 
 func readSources(r *reader) *Sources {
-	s := &Sources{Sky: one[bakedlight.Sky](r, "sky")}
+	s := &Sources{Sky: one[lightmap.Sky](r, "sky")}
 	s.SkyWeight, s.EmissiveShare, s.LightStrength = one[float32](r, "sources"), one[float32](r, "sources"), one[float32](r, "sources")
 	s.Lights = list[Source](r, int(one[uint32](r, "sources")), "sources")
 	return s

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/bakedlight"
-	"github.com/keel/keel/internal/punctual"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -31,7 +31,7 @@ func (p *Placed) Label() string {
 
 // Color returns that of the node's light, in lux or candela.
 func (p *Placed) Color() mgl32.Vec3 {
-	if placed, sound := punctual.Place(p.Light, p.ToWorld); sound {
+	if placed, sound := lights.Place(p.Light, p.ToWorld); sound {
 		return placed.Color
 	}
 	return mgl32.Vec3{}
@@ -47,7 +47,7 @@ type Survey struct {
 // NewSurvey fails if a mesh is unsound.
 func NewSurvey(world *scene.Scene) (*Survey, error) {
 	s := &Survey{File: new(File)}
-	earlier := (*bakedlight.Sealed)(world.Bake).Open()
+	earlier := (*lightmap.Sealed)(world.Bake).Open()
 	sums := checksums{meshes: map[*scene.Mesh][2]uint32{}, images: map[*image.NRGBA]uint32{nil: 0}}
 	for id, n := range world.Stationary() {
 		n.Light = world.Light(id)

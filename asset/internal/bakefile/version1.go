@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
 
@@ -39,16 +39,16 @@ func momentsOf(e scene.Environment) (sum moments) {
 
 // sky returns the one that was baked. Its shape is known if it was uniform, or is a multiple of e.
 // Otherwise it is one that nothing matches.
-func (m *moments) sky(e scene.Environment) bakedlight.Sky {
+func (m *moments) sky(e scene.Environment) lightmap.Sky {
 	if *m == (moments{m[0]}) {
-		return bakedlight.NewSky(nil, m[0], 1, 0)
+		return lightmap.NewSky(nil, m[0], 1, 0)
 	}
 	now, sky := momentsOf(e), SkyOf(e, 1, 0)
 	for c, mean := range now[0] {
 		factor := m[0][c] / max(mean, 1e-30)
 		for i := range now {
 			if !(mgl32.Abs(factor*now[i][c]-m[i][c]) <= 1e-3*m[0].Len()) {
-				return bakedlight.Sky{Mean: m[0]}
+				return lightmap.Sky{Mean: m[0]}
 			}
 		}
 		sky.Mean[c] *= factor

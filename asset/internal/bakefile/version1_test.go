@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/bakedlight"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
 
@@ -18,7 +18,7 @@ func TestVersion1KnowsItsPanoramaAtAnyStrength(t *testing.T) {
 	if got := baked.sky(spot(3, 2)); got != want {
 		t.Errorf("under a dimmer one, its mean is %v, want %v and the same shape", got.Mean, want.Mean)
 	}
-	if got := baked.sky(spot(9, 8)); got != (bakedlight.Sky{Mean: baked[0]}) {
+	if got := baked.sky(spot(9, 8)); got != (lightmap.Sky{Mean: baked[0]}) {
 		t.Error("it took the shape of another panorama")
 	}
 }

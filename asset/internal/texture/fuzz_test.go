@@ -4,9 +4,9 @@ import (
 	"image"
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
-	"github.com/keel/keel/internal/bc7"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/internal/data/bc7"
+	"github.com/keel/keel/internal/data/mip"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 func FuzzDecode(f *testing.F) {

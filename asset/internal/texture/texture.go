@@ -9,8 +9,8 @@ import (
 	"image"
 
 	"github.com/keel/keel/asset/stream"
-	"github.com/keel/keel/internal/bc7"
-	"github.com/keel/keel/internal/mip"
+	"github.com/keel/keel/internal/data/bc7"
+	"github.com/keel/keel/internal/data/mip"
 	"github.com/keel/keel/scene"
 )
 

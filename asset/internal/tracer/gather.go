@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/keel/keel/internal/bvh"
+	"github.com/keel/keel/internal/data/bvh"
 )
 
 // Cache returns all the light that is known to reach a point of a face, the lamps' too. A path

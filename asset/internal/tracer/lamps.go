@@ -6,14 +6,14 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/bvh"
-	"github.com/keel/keel/internal/punctual"
+	"github.com/keel/keel/internal/data/bvh"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
 // Lamp is a sun, a point light or a spot.
 type Lamp struct {
-	punctual.Light
+	lights.Light
 	Sun, CastsShadow bool
 	// Endless says that it has no range of its own. Range and its sphere then bound only its baked shadow.
 	Endless bool
@@ -23,14 +23,14 @@ type Lamp struct {
 const shadowLux = 0.002
 
 func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
-	placed, sound := punctual.Place(source, toWorld)
+	placed, sound := lights.Place(source, toWorld)
 	if !sound {
 		return Lamp{}
 	}
 	endless := !(source.Range > 0) && placed.Strength() > 0
 	if endless {
 		source.Range = sqrt(placed.Strength() / shadowLux)
-		placed, _ = punctual.Place(source, toWorld)
+		placed, _ = lights.Place(source, toWorld)
 	}
 	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow, endless}
 }

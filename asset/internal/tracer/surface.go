@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/bvh"
+	"github.com/keel/keel/internal/data/bvh"
 	"github.com/keel/keel/scene"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/bakefile"
-	"github.com/keel/keel/internal/bvh"
+	"github.com/keel/keel/internal/data/bvh"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // plotWidth is in the units of the SVG, which are about pixels.
@@ -35,7 +35,7 @@ type mark struct {
 
 type band struct {
 	X, Width float64
-	Phase    flight.Phase
+	Phase    workload.Phase
 }
 
 type line struct{ Class, Path string }
@@ -162,7 +162,7 @@ func (r *Report) markTimeline(c *chart) {
 		if i == 0 || f.Cut || f.Shot != r.Rows[i-1].Shot {
 			c.Shots = append(c.Shots, mark{x, r.Workload.Shots[f.Shot].Name})
 		}
-		if f.Phase == flight.Calm {
+		if f.Phase == workload.Calm {
 			continue
 		}
 		if i == 0 || r.Rows[i-1].Phase != f.Phase {

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 func TestCutsAreJudgedByTheirOwnShots(t *testing.T) {
 	var rows []Row
 	for i, ms := range []float64{50, 3, 2, 2, 8, 10, 10, 4} {
-		moment := flight.Moment{Frame: i, Shot: (i + 2) / 3, Cut: i == 1 || i == 7, Jump: i == 4}
+		moment := workload.Moment{Frame: i, Shot: (i + 2) / 3, Cut: i == 1 || i == 7, Jump: i == 4}
 		rows = append(rows, Row{Moment: moment, GPUMS: ms, Scale: 1, Occluded: 990 + i})
 	}
 	r := Report{Summary: Summarize(rows, 0), Rows: rows, Workload: Workload{Shots: make([]Shot, 4)}}

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/keel/keel/internal/flight"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 // Row is one frame's own figures.
 type Row struct {
-	flight.Moment
+	workload.Moment
 	GPUMS, CPUMS, FixedMS, ScaledMS, Scale float64
 	// UpdateMS is the CPU's time before Render: for animation, the sequence and significance.
 	UpdateMS float64
@@ -59,7 +59,7 @@ func Summarize(rows []Row, budgetMS float64) Summary {
 		r := &rows[i]
 		gpu, cpu, update = append(gpu, r.GPUMS), append(cpu, r.CPUMS), append(update, r.UpdateMS)
 		s.LeastOccluded, s.MostOccluded = min(s.LeastOccluded, r.Occluded), max(s.MostOccluded, r.Occluded)
-		if r.Phase == flight.Calm {
+		if r.Phase == workload.Calm {
 			calm = append(calm, r.GPUMS)
 		}
 		if r.missed(budgetMS) {

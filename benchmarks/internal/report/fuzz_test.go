@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/keel/keel/internal/assettest"
+	"github.com/keel/keel/internal/test/assettest"
 )
 
 // FuzzLoad checks that a run can be judged against any baseline that loads, and then written.

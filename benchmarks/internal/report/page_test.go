@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/keel/keel/internal/browsertest"
+	"github.com/keel/keel/internal/test/browsertest"
 )
 
 func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {

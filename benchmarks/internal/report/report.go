@@ -11,10 +11,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keel/keel/internal/atomicfile"
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/inputfile"
-	"github.com/keel/keel/internal/limits"
+	"github.com/keel/keel/internal/app/workload"
+	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/limits"
 )
 
 const (
@@ -89,7 +89,7 @@ type Workload struct {
 // Shot is one camera's part of a run.
 type Shot struct {
 	Name string `json:"name"`
-	flight.Load
+	workload.Load
 }
 
 // Memory is in bytes.
@@ -169,7 +169,7 @@ func load(path string) (*Report, error) {
 	case min(w.Size[0], w.Size[1]) < 1:
 		return nil, fmt.Errorf("its workload's size is %dx%d, and must be at least 1x1", w.Size[0], w.Size[1])
 	case len(w.Shots) == 0 || slices.ContainsFunc(w.Shots, func(s Shot) bool { return !s.Valid() }):
-		return nil, fmt.Errorf("its workload needs shots with 0 ≤ calm ≤ peak ≤ %d lights, and a reach above 0", flight.MostLights)
+		return nil, fmt.Errorf("its workload needs shots with 0 ≤ calm ≤ peak ≤ %d lights, and a reach above 0", workload.MostLights)
 	}
 	return r, nil
 }

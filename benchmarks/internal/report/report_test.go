@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/keel/keel/internal/flight"
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
+	"github.com/keel/keel/internal/app/workload"
 )
 
 var approximately = cmpopts.EquateApprox(1e-4, 0)
@@ -22,13 +22,13 @@ func madeUp(frames int) *Report {
 		Format: Format, Machine: Machine{Device: "GPU", DeviceKind: "discrete", Driver: "1.0"},
 		Workload: Workload{
 			Scene: "hall.glb", View: "final", Size: [2]int{16, 9}, Frames: frames, Settings: map[string]string{"bloom": "on"},
-			Shots: []Shot{{"door", flight.Load{Calm: 1, Peak: 2, Reach: 0.2}}},
+			Shots: []Shot{{"door", workload.Load{Calm: 1, Peak: 2, Reach: 0.2}}},
 		},
 		Passes: []Pass{{Name: "gbuffer", Queue: "graphics", MS: 6}, {Name: "ssao", Queue: "compute", StartMS: 6, MS: 2}},
 		Cost:   costOf(8, 6, 2, 0.004),
 	}
 	for frame := range frames {
-		r.Rows = append(r.Rows, Row{Moment: flight.Moment{Frame: frame}, GPUMS: 8, CPUMS: 1, FixedMS: 2, ScaledMS: 6, Scale: 1})
+		r.Rows = append(r.Rows, Row{Moment: workload.Moment{Frame: frame}, GPUMS: 8, CPUMS: 1, FixedMS: 2, ScaledMS: 6, Scale: 1})
 	}
 	r.Summary = Summarize(r.Rows, 10)
 	return r
@@ -40,7 +40,7 @@ func TestSummaryByHand(t *testing.T) {
 		rows = append(rows, Row{GPUMS: float64(ms), CPUMS: 2, Scale: 1})
 	}
 	for i := range 20 {
-		rows[i].Scale, rows[i].Phase = 0.5, flight.Storm
+		rows[i].Scale, rows[i].Phase = 0.5, workload.Storm
 	}
 	rows[0].CPUMS, rows[99].CPUMS = 97, 98 // The first has missed already, and counts once.
 	want := Summary{

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/keel/keel/internal/settingcost"
+	"github.com/keel/keel/internal/app/settingcost"
 )
 
 // Percentiles are by nearest rank, so each is the time of a real frame.

@@ -1,0 +1,146 @@
+package playback
+
+import (
+	"time"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/sequence"
+	"github.com/keel/keel/settings"
+	"github.com/keel/keel/significance"
+)
+
+// FrameTime returns when a frame begins. It rounds up, so that a cut that is meant to fall on
+// a frame never falls just after it.
+func FrameTime(frame int, rate float64) time.Duration {
+	return time.Duration(float64(frame)*float64(time.Second)/rate + 0.999)
+}
+
+// Director takes a show to any time. Its sequence loops. For each frame, call Cue, then Settings,
+// then Focus with the camera that will be drawn. In a steady frame, none of them allocates.
+type Director struct {
+	*Show
+	// Renderer says which characters are occluded. Nil means that all in view are seen.
+	Renderer *engine.Renderer
+	// EveryPose poses all characters in each frame, whatever their significance. Which of them
+	// take their turn would otherwise depend on the frames before.
+	EveryPose bool
+
+	player  *sequence.Player // Nil without a sequence.
+	manager *significance.Manager
+	ranking bool // Whether the manager has the characters.
+}
+
+// NewDirector checks a show's sequence and characters against its world.
+func NewDirector(s *Show) (d *Director, err error) {
+	d = &Director{Show: s}
+	if s.Sequence != nil {
+		if d.player, err = sequence.NewPlayer(s.Sequence, s.World, sequence.Options{Loop: true, Pose: d.pose}); err != nil {
+			return nil, err
+		}
+	}
+	d.manager = significance.New(s.World, significance.Options{Visible: func(root scene.NodeID) bool {
+		return d.Renderer == nil || d.Renderer.Visible(s.World, root)
+	}})
+	err = d.enrol()
+	d.Close()
+	return d, err
+}
+
+// Close gives every character back its best.
+func (d *Director) Close() {
+	for root := range d.Characters {
+		d.manager.Remove(root)
+	}
+	d.ranking = false
+}
+
+// enrol goes in the scene's order, by which the manager breaks ties.
+func (d *Director) enrol() error {
+	if len(d.Characters) == 0 {
+		return nil
+	}
+	d.ranking = true
+	for id := range d.World.Nodes() {
+		if about, ok := d.Characters[id]; ok {
+			if err := d.manager.Set(id, about); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Director) pose(seconds float64) {
+	if d.ranking && !d.EveryPose {
+		d.World.Advance(time.Duration((seconds - d.World.Time()) * float64(time.Second)))
+	} else {
+		d.World.SetTime(seconds)
+	}
+}
+
+// Cue plays on to a time, forward or back. Without a sequence, the frame has no camera.
+func (d *Director) Cue(at time.Duration) sequence.Frame {
+	if d.player == nil {
+		d.pose(at.Seconds())
+		return sequence.Frame{Load: 1}
+	}
+	return d.player.Advance(at - d.player.Time())
+}
+
+// Seek jumps to a time, without the events on the way.
+func (d *Director) Seek(at time.Duration) sequence.Frame {
+	if d.player == nil {
+		return d.Cue(at)
+	}
+	return d.player.Seek(at)
+}
+
+// LastCut returns the time of the latest cut that a renderer is told of, up to at, or else 0.
+func (d *Director) LastCut(at time.Duration) time.Duration {
+	if d.player == nil || d.Sequence.NoCameraCuts {
+		return 0
+	}
+	return d.player.LastCut(at)
+}
+
+// KeysSettings reports whether Settings may differ from frame to frame.
+func (d *Director) KeysSettings() bool { return d.player != nil && len(d.Sequence.Settings) > 0 }
+
+// Settings returns base, with the keyed settings as they are at the time that was cued.
+func (d *Director) Settings(base settings.Settings) settings.Settings {
+	if !d.KeysSettings() {
+		return base
+	}
+	return d.player.Settings(base)
+}
+
+// Focus deals out detail, poses and shadows among the characters, if the settings say so.
+func (d *Director) Focus(camera scene.Camera, aspect float32, s *settings.Settings) {
+	switch {
+	case s.Significance && !d.ranking:
+		_ = d.enrol() // It worked in NewDirector.
+	case !s.Significance && d.ranking:
+		d.Close()
+		d.World.SetTime(d.World.Time())
+	}
+	if !d.ranking {
+		return
+	}
+	if d.manager.Update(camera, aspect); camera.Cut && !d.EveryPose {
+		d.World.Advance(0) // Those that the cut brings into view catch up.
+	}
+}
+
+// Prepare is Settings and Focus for a frame of a renderer, whose controller it warns of the load.
+func (d *Director) Prepare(r *engine.Renderer, f *sequence.Frame, aspect float32, base settings.Settings) error {
+	s := d.Settings(base)
+	d.Focus(f.Camera, aspect, &s)
+	if f.Load != 1 {
+		r.ExpectLoad(f.Load)
+	}
+	if d.KeysSettings() {
+		return r.SetSettings(s)
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+// Package scenes makes the scenes that need no files.
+package scenes
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/data/ibl"
+	"github.com/keel/keel/scene"
+)
+
+// Prefix marks a built-in scene on the command line.
+const Prefix = "builtin:"
+
+// scenes make each from the counts that follow its name, as in city:1000:50.
+var scenes = map[string]struct {
+	counts []count
+	build  func(counts ...int) *playback.Show
+}{
+	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
+	"hair":      {build: func(...int) *playback.Show { return &playback.Show{World: hair()} }},
+	"fluids":    {build: func(...int) *playback.Show { return &playback.Show{World: fluids()} }},
+	"room":      {build: func(...int) *playback.Show { return &playback.Show{World: room()} }},
+	"occlusion": {build: func(...int) *playback.Show { return occlusion() }},
+	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},
+}
+
+type count struct {
+	name        string
+	least, most int
+}
+
+// Load makes the scene of the given name.
+func Load(name string) (*scene.Scene, error) {
+	s, err := Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.World, nil
+}
+
+// Open is [Load] with the scene's sequence and characters.
+func Open(name string) (*playback.Show, error) {
+	words := strings.Split(name, ":")
+	kind, ok := scenes[words[0]]
+	if !ok {
+		return nil, fmt.Errorf("%s%s: no such scene; there are %s", Prefix, name, strings.Join(slices.Sorted(maps.Keys(scenes)), ", "))
+	}
+	form := Prefix + words[0]
+	for _, c := range kind.counts {
+		form += ":" + strings.ToUpper(c.name)
+	}
+	if len(words[1:]) > len(kind.counts) {
+		return nil, fmt.Errorf("%s%s: too many counts; write %s", Prefix, name, form)
+	}
+	var counts []int
+	for i, word := range words[1:] {
+		n, err := strconv.Atoi(word)
+		if c := kind.counts[i]; err != nil || n < c.least || n > c.most {
+			return nil, fmt.Errorf("%s%s: want %d to %d %s, as in %s", Prefix, name, c.least, c.most, c.name, form)
+		}
+		counts = append(counts, n)
+	}
+	s := kind.build(counts...)
+	s.World.Name = Prefix + name
+	s.World.SetTime(0)
+	if words[0] == "room" {
+		return s, bake(s.World)
+	}
+	return s, nil
+}
+
+func addSunAndSky(s *scene.Scene, toSun mgl32.Vec3, lux float32) {
+	s.Environment.Panorama = ibl.Sky(toSun)
+	s.Add(scene.Sun(toSun.Mul(-1), lux))
+}
+
+func addCameras(s *scene.Scene, cameras ...scene.Camera) {
+	for _, c := range cameras {
+		s.Add(scene.Node{Name: c.Name, Camera: &c})
+	}
+}

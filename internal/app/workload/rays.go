@@ -1,0 +1,122 @@
+package workload
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+// obstacles is a scene's triangles, as they stood when it was made, for casting rays at.
+type obstacles []obstacle
+
+type obstacle struct {
+	bounds  scene.Box // In the world.
+	toLocal mgl32.Mat4
+	root    *branch
+}
+
+// A branch is a run of a primitive's triangles, split in half down to a few. Triangles that are
+// close in an index buffer are close in space, so this needs no sorting to be a useful tree.
+type branch struct {
+	bounds    scene.Box
+	positions []mgl32.Vec3
+	indices   []uint32
+	halves    []*branch
+}
+
+// A hit is where a ray ends. Its distance is infinite if the ray leaves the scene.
+type hit struct {
+	distance float32
+	front    bool
+}
+
+var miss = hit{distance: float32(math.Inf(1))}
+
+func newObstacles(world *scene.Scene) (all obstacles) {
+	trees := map[*scene.Primitive]*branch{}
+	for id, n := range world.Nodes() {
+		if n.Mesh == nil {
+			continue
+		}
+		for i := range n.Mesh.Primitives {
+			p := &n.Mesh.Primitives[i]
+			root, known := trees[p]
+			if !known && p.Topology == scene.Triangles && len(p.Indices) >= 3 && p.Validate() == nil {
+				root = newBranch(p.Positions, p.Indices[:len(p.Indices)/3*3])
+			}
+			if trees[p] = root; root != nil {
+				toWorld := world.MeshToWorld(id)
+				all = append(all, obstacle{root.bounds.Transformed(toWorld), toWorld.Inv(), root})
+			}
+		}
+	}
+	return all
+}
+
+func newBranch(positions []mgl32.Vec3, indices []uint32) *branch {
+	const leafTriangles = 8
+	if triangles := len(indices) / 3; triangles > leafTriangles {
+		low, high := newBranch(positions, indices[:triangles/2*3]), newBranch(positions, indices[triangles/2*3:])
+		return &branch{bounds: low.bounds.Union(high.bounds), halves: []*branch{low, high}}
+	}
+	box := scene.Box{Min: positions[indices[0]], Max: positions[indices[0]]}
+	for _, i := range indices {
+		for axis, x := range positions[i] {
+			box.Min[axis], box.Max[axis] = min(box.Min[axis], x), max(box.Max[axis], x)
+		}
+	}
+	return &branch{bounds: box, positions: positions, indices: indices}
+}
+
+// cast returns the nearest hit, in lengths of direction.
+func (all obstacles) cast(origin, direction mgl32.Vec3) hit {
+	nearest := miss
+	for i := range all {
+		if o := &all[i]; enters(o.bounds, origin, direction, nearest.distance) {
+			o.root.cast(o.toLocal.Mul4x1(origin.Vec4(1)).Vec3(), o.toLocal.Mul4x1(direction.Vec4(0)).Vec3(), &nearest)
+		}
+	}
+	return nearest
+}
+
+func (b *branch) cast(origin, direction mgl32.Vec3, nearest *hit) {
+	if !enters(b.bounds, origin, direction, nearest.distance) {
+		return
+	}
+	for _, half := range b.halves {
+		half.cast(origin, direction, nearest)
+	}
+	for i := 0; i < len(b.indices); i += 3 {
+		corner := b.positions[b.indices[i]]
+		edgeU, edgeV := b.positions[b.indices[i+1]].Sub(corner), b.positions[b.indices[i+2]].Sub(corner)
+		// Cramer's rule. A ray along the triangle divides by zero, and fails the comparisons.
+		normal, offset := edgeU.Cross(edgeV), origin.Sub(corner)
+		facing, turn := -direction.Dot(normal), offset.Cross(direction)
+		u, v, distance := edgeV.Dot(turn)/facing, -edgeU.Dot(turn)/facing, offset.Dot(normal)/facing
+		if u >= 0 && v >= 0 && u+v <= 1 && distance > 0 && distance < nearest.distance {
+			*nearest = hit{distance, facing > 0}
+		}
+	}
+}
+
+// enters reports whether a ray touches a box within a distance.
+func enters(box scene.Box, origin, direction mgl32.Vec3, within float32) bool {
+	var from float32
+	for axis := range 3 {
+		inverse := 1 / direction[axis]
+		in, out := (box.Min[axis]-origin[axis])*inverse, (box.Max[axis]-origin[axis])*inverse
+		if inverse < 0 {
+			in, out = out, in
+		}
+		// Not min and max: a ray that lies in a face gives NaN, which must change nothing.
+		if in > from {
+			from = in
+		}
+		if out < within {
+			within = out
+		}
+	}
+	return from <= within*1.0001
+}

@@ -1,0 +1,62 @@
+// Package materialshader is the compiled form of a custom material's shader, kept out of the public API.
+package materialshader
+
+import "github.com/keel/keel/internal/data/spirv"
+
+// Variant is one of Keel's shaders that evaluate a material.
+type Variant struct {
+	// File is its source, and Standard is what that compiles to without a host's code.
+	File, Standard        string
+	Shadows, Translucency bool
+}
+
+// Variants lists them all, in the order of a program's modules.
+var Variants = [...]Variant{
+	{File: "gbuffer.frag", Standard: spirv.GBufferFrag},
+	{File: "gbuffer.comp", Standard: spirv.GBuffer},
+	{File: "rasterize_visibility.comp", Standard: spirv.RasterizeVisibility},
+	{File: "rasterize_shadows.comp", Standard: spirv.RasterizeShadows, Shadows: true},
+	{File: "shadows_cutout.frag", Standard: spirv.ShadowsCutoutFrag, Shadows: true},
+	{File: "translucency.frag", Standard: spirv.TranslucencyFrag, Translucency: true},
+}
+
+// Modules is the SPIR-V of each variant.
+type Modules [len(Variants)]string
+
+// Program is a host's surface function in every variant. It never changes. Package scene's Shader
+// has the same fields, which is why none is exported.
+type Program struct {
+	name                    string
+	modules                 Modules
+	animated, animatedAlpha bool
+}
+
+// New returns a program that errors call by name.
+func New(name string, modules Modules) *Program {
+	p := &Program{name: name, modules: modules}
+	for i, code := range modules {
+		if readsTime(code) {
+			p.animated, p.animatedAlpha = true, p.animatedAlpha || Variants[i].Shadows
+		}
+	}
+	return p
+}
+
+// Name is the file that it came from. It is empty in the zero Program.
+func (p *Program) Name() string { return p.name }
+
+// Animated reports whether anything that it computes depends on the time.
+func (p *Program) Animated() bool { return p.animated }
+
+// AnimatedAlpha reports whether its alpha does.
+func (p *Program) AnimatedAlpha() bool { return p.animatedAlpha }
+
+// InPlaceOf returns the module that stands for a standard one, or that one if it has no material.
+func (p *Program) InPlaceOf(standard string) string {
+	for i := range Variants {
+		if Variants[i].Standard == standard {
+			return p.modules[i]
+		}
+	}
+	return standard
+}

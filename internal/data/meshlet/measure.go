@@ -1,0 +1,150 @@
+package meshlet
+
+import "math"
+
+// reliefShare turns a change of normal into a distance: a slope that is lost
+// along an edge stands for a bump as high as this share of the edge, times the slope.
+const reliefShare = 0.5
+
+// sample is a place on a surface, and what is drawn there.
+type sample struct {
+	position, normal vector
+	uv               flat
+}
+
+// term is a vertex, at its position from the hub, in a weighted sum.
+type term struct {
+	position *vector
+	vertex   uint32
+	weight   float64
+}
+
+func sum(m *Mesh, terms *[4]term) sample {
+	var position, normal vector
+	var texture flat
+	for i := range terms {
+		t := &terms[i]
+		position = position.add(t.position.scale(t.weight))
+		if m.Normals != nil {
+			normal = normal.add(widen(&m.Normals[t.vertex]).scale(t.weight))
+		}
+		if m.UV != nil {
+			texture = texture.add(uv(m, t.vertex).scale(t.weight))
+		}
+	}
+	return sample{position, normal, texture}
+}
+
+func uv(m *Mesh, vertex uint32) flat { return flat{float64(m.UV[vertex][0]), float64(m.UV[vertex][1])} }
+
+// measure finds the error that each triangle would have after the collapse, and returns the largest.
+//
+// The flattened fan maps the old surface one to one onto the new (Cohen, Manocha and Olano's
+// successive mappings). Both are linear between their edges, so they are furthest apart at the
+// hub or where an old edge crosses a new one. That gap, added to the error that the old
+// triangle had, bounds the distance to the original surface in both directions.
+func (f *fan) measure(m *Mesh) float64 {
+	for i := range f.n {
+		f.spoke(i).newError = f.spoke(i).error
+	}
+	// The hub lies between the new edges to spokes left and right.
+	left, right := f.across-1, f.across+1
+	if len(f.seams) == 0 {
+		left = f.underHub()
+		right = left + 1
+		f.measureHub(m, left, 0, f.n)
+	} else {
+		f.measureHub(m, left, 0, f.across)
+		f.measureHub(m, f.across, f.across, f.n)
+	}
+	for edge := 2; edge <= left; edge++ {
+		for i := 1; i < edge; i++ {
+			f.measureCrossing(m, i, edge)
+		}
+	}
+	for edge := right; edge < f.n-1; edge++ {
+		for i := edge + 1; i < f.n; i++ {
+			f.measureCrossing(m, i, edge)
+		}
+	}
+	var largest float64
+	for i := 1; i < f.n-1; i++ {
+		largest = max(largest, f.spoke(i).newError)
+	}
+	if math.IsNaN(largest) {
+		return math.Inf(1)
+	}
+	return largest
+}
+
+// underHub finds the new triangle that covers the hub.
+func (f *fan) underHub() int {
+	target := f.spoke(0).flat
+	for i := 1; i < f.n-2; i++ {
+		if target.cross(f.spoke(i).flat) >= 0 && target.cross(f.spoke(i+1).flat) <= 0 {
+			return i
+		}
+	}
+	return f.n - 2
+}
+
+// measureHub compares the hub, as the old triangles from first up to end have it, with new triangle i.
+func (f *fan) measureHub(m *Mesh, i, first, end int) {
+	target, a, b := f.spoke(0), f.spoke(i), f.spoke(i+1)
+	toA, toB, toHub := a.flat.sub(target.flat), b.flat.sub(target.flat), f.center.sub(target.flat)
+	perArea := 1 / toA.cross(toB)
+	u, v := toHub.cross(toB)*perArea, toA.cross(toHub)*perArea
+
+	change := sum(m, &[4]term{
+		{&vector{}, a.vertex[0], -1},
+		{&target.position, f.targetVertex(i), 1 - u - v},
+		{&a.position, a.vertex[1], u},
+		{&b.position, a.vertex[2], v},
+	})
+
+	var before float64
+	for j := first; j < end; j++ {
+		before = max(before, f.spoke(j).error)
+	}
+	a.newError = max(a.newError, before+f.distance(m, &change, i))
+}
+
+// measureCrossing compares spoke i with the new edge from the target to another spoke's end, where they cross.
+func (f *fan) measureCrossing(m *Mesh, i, edge int) {
+	target, old, end := f.spoke(0), f.spoke(i), f.spoke(edge)
+	alongOld, alongNew, toTarget := old.flat.sub(f.center), end.flat.sub(target.flat), target.flat.sub(f.center)
+	perArea := 1 / alongOld.cross(alongNew)
+	u, v := toTarget.cross(alongNew)*perArea, toTarget.cross(alongOld)*perArea
+
+	change := sum(m, &[4]term{
+		{&vector{}, old.vertex[0], u - 1},
+		{&old.position, old.vertex[1], -u},
+		{&target.position, f.targetVertex(edge), 1 - v},
+		{&end.position, end.vertex[1], v},
+	})
+
+	distance := max(f.spoke(i-1).error, old.error) + f.distance(m, &change, i)
+	f.spoke(edge - 1).newError = max(f.spoke(edge-1).newError, distance)
+	end.newError = max(end.newError, distance)
+}
+
+// distance is the largest of how far the surface, its texture and its apparent relief move, near old triangle i.
+func (f *fan) distance(m *Mesh, change *sample, i int) float64 {
+	edge := f.spoke(0).position
+	squared := max(change.position.dot(change.position), reliefShare*reliefShare*change.normal.dot(change.normal)*edge.dot(edge))
+	if m.UV != nil {
+		a, b := f.spoke(i), f.spoke(i+1)
+		origin := uv(m, a.vertex[0])
+		toA, toB := uv(m, a.vertex[1]).sub(origin), uv(m, a.vertex[2]).sub(origin)
+		// Where UVs have no area the slide has no bound, but nothing moves further than the triangle is long.
+		slide := max(a.position.dot(a.position), b.position.dot(b.position))
+		if area := toA.cross(toB); area != 0 {
+			shift := a.position.scale(change.uv.cross(toB)).add(b.position.scale(toA.cross(change.uv))).scale(1 / area).sub(change.position)
+			slide = min(slide, shift.dot(shift))
+		} else if change.uv.dot(change.uv) <= 1e-12 {
+			slide = 0
+		}
+		squared = max(squared, slide)
+	}
+	return math.Sqrt(squared)
+}

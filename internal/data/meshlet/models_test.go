@@ -1,0 +1,71 @@
+package meshlet
+
+import (
+	"testing"
+
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/scene"
+)
+
+func load(tb testing.TB, path string) (meshes []Mesh) {
+	s, err := gltf.Load(assettest.Path(tb, path))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, node := range s.Nodes() {
+		if node.Mesh == nil {
+			continue
+		}
+		for _, p := range node.Mesh.Primitives {
+			if p.Topology == scene.Triangles {
+				meshes = append(meshes, Mesh{p.Indices, p.Positions, p.Normals, p.UV[0]})
+			}
+		}
+	}
+	return meshes
+}
+
+func TestRealModels(t *testing.T) {
+	for _, path := range []string{"models/WaterBottle/WaterBottle.gltf", "scene/Sponza.gltf"} {
+		t.Run(path, func(t *testing.T) {
+			all, coarsest := 0, 0
+			for _, m := range load(t, path) {
+				l := Build(m, MaxLevels)
+				all, coarsest = all+len(m.Indices), coarsest+len(l.indices(len(l.Levels)-1))
+				checkLayout(t, m, l)
+				checkBounds(t, l, m.Positions)
+				if len(m.Indices) < 3*5000 { // brute force is quadratic
+					checkBorders(t, m, l)
+					checkError(t, m, l)
+				}
+			}
+			if 4*coarsest > all {
+				t.Errorf("%d of %d triangles are left", coarsest/3, all/3)
+			}
+		})
+	}
+}
+
+func benchmark(b *testing.B, meshes []Mesh, levels int) {
+	b.ReportAllocs()
+	triangles := 0
+	for b.Loop() {
+		for _, m := range meshes {
+			Build(m, levels)
+			triangles += len(m.Indices) / 3
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(triangles), "ns/triangle")
+}
+
+func BenchmarkSponza(b *testing.B) {
+	meshes := load(b, "scene/Sponza.gltf")
+	b.Run("clusters", func(b *testing.B) { benchmark(b, meshes, 1) })
+	b.Run("levels", func(b *testing.B) { benchmark(b, meshes, MaxLevels) })
+}
+
+func BenchmarkTorus(b *testing.B) {
+	b.Run("10k", func(b *testing.B) { benchmark(b, []Mesh{torus(100, 50)}, MaxLevels) })
+	b.Run("1M", func(b *testing.B) { benchmark(b, []Mesh{torus(1000, 500)}, MaxLevels) })
+}

@@ -1,0 +1,111 @@
+package meshlet
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+const (
+	// runTriangles fill the eight clusters that the renderer culls as one.
+	runTriangles = 8 * MaxTriangles
+	// facingSpread is the variance of a normal's component past which
+	// triangles are parted by the way they face, not by where they lie.
+	facingSpread = 0.3
+)
+
+// item is a triangle being sorted into a cluster.
+type item struct {
+	center, normal mgl32.Vec3
+	key            float32
+	triangle       uint32
+}
+
+// partition fills items with the triangles, as the leaves of a k-d tree. Every cut falls
+// on a multiple of a run, or within a run on a multiple of a cluster.
+func partition(items []item, indices []uint32, positions []mgl32.Vec3) {
+	for t := range items {
+		a, b, c := widen(&positions[indices[3*t]]), widen(&positions[indices[3*t+1]]), widen(&positions[indices[3*t+2]])
+		items[t] = item{triangle: uint32(t)}
+		if center := a.add(b).add(c).scale(1.0 / 3); center.finite() {
+			items[t].center, items[t].normal = center.narrow(), areaNormal(a, b, c).unit().narrow()
+		}
+	}
+	split(items)
+}
+
+func split(items []item) {
+	if len(items) <= MaxTriangles {
+		return
+	}
+	unit := runTriangles
+	if len(items) <= runTriangles {
+		unit = MaxTriangles
+	}
+	axis, variance := widest(items, func(it *item) vector { return widen(&it.center).sub(widen(&items[0].center)) })
+	for i := range items {
+		items[i].key = items[i].center[axis]
+	}
+	if len(items) <= runTriangles/2 {
+		if facing, spread := widest(items, func(it *item) vector { return widen(&it.normal) }); spread > facingSpread && variance > 0 {
+			// Position still parts the triangles that face alike.
+			origin, weight := float64(items[0].key), 0.1/math.Sqrt(variance)
+			for i := range items {
+				items[i].key = items[i].normal[facing] + float32((float64(items[i].key)-origin)*weight)
+			}
+		}
+	}
+	cut := (len(items) + unit - 1) / unit / 2 * unit
+	selectSmallest(items, cut)
+	split(items[:cut])
+	split(items[cut:])
+}
+
+// widest finds the axis along which a feature varies most.
+func widest(items []item, feature func(*item) vector) (axis int, variance float64) {
+	var sum, squares vector
+	for i := range items {
+		v := feature(&items[i])
+		sum, squares = sum.add(v), squares.add(vector{v.x * v.x, v.y * v.y, v.z * v.z})
+	}
+	mean, squares := sum.scale(1/float64(len(items))), squares.scale(1/float64(len(items)))
+	for i, v := range [3]float64{squares.x - mean.x*mean.x, squares.y - mean.y*mean.y, squares.z - mean.z*mean.z} {
+		if v > variance {
+			axis, variance = i, v
+		}
+	}
+	return axis, variance
+}
+
+// selectSmallest moves the n items of least key to the front: quickselect, which sorts if its pivots are poor.
+func selectSmallest(items []item, n int) {
+	for tries := 2 * bits.Len(uint(len(items))); len(items) > 8 && tries > 0; tries-- {
+		a, b, c := items[len(items)/4].key, items[len(items)/2].key, items[len(items)*3/4].key
+		pivot := max(min(a, b), min(max(a, b), c))
+		i, j := 0, len(items)-1
+		for i <= j {
+			for items[i].key < pivot {
+				i++
+			}
+			for items[j].key > pivot {
+				j--
+			}
+			if i <= j {
+				items[i], items[j] = items[j], items[i]
+				i, j = i+1, j-1
+			}
+		}
+		switch {
+		case n <= j:
+			items = items[:j+1]
+		case n > i:
+			items, n = items[i:], n-i
+		default:
+			return
+		}
+	}
+	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.key, b.key) })
+}

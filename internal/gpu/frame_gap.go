@@ -1,0 +1,48 @@
+package gpu
+
+import (
+	"sync"
+	"time"
+)
+
+// frameClock says which frame was the device's latest, and when it was submitted.
+type frameClock struct {
+	sync.Mutex
+	frames int
+	at     time.Time
+
+	turn sync.Mutex // Held by whoever has the next lull.
+}
+
+// NoteFrame says that a frame has just been submitted.
+func (d *core) NoteFrame() {
+	d.frames.Lock()
+	defer d.frames.Unlock()
+	d.frames.frames, d.frames.at = d.frames.frames+1, time.Now()
+}
+
+// LastFrame returns the number of the device's frames, and the time since the latest.
+func (d *core) LastFrame() (frames int, ago time.Duration) {
+	d.frames.Lock()
+	defer d.frames.Unlock()
+	return d.frames.frames, time.Since(d.frames.at)
+}
+
+// Background is Fork for work beside the frames, which gives way to them.
+func (d *Device) Background() *Device {
+	aside := d.Fork()
+	aside.givesWay = true
+	return aside
+}
+
+// awaitFrameGap returns just after a frame has been submitted, or once none seems to be coming.
+// A driver lets nothing be submitted while it maps or unmaps memory, which takes milliseconds.
+func (d *core) awaitFrameGap() {
+	const patience = 40 * time.Millisecond
+	d.frames.turn.Lock()
+	defer d.frames.turn.Unlock()
+	before, ago := d.LastFrame()
+	for now := before; now == before && ago < patience; now, ago = d.LastFrame() {
+		time.Sleep(time.Millisecond / 4)
+	}
+}

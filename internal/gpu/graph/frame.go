@@ -1,0 +1,177 @@
+package graph
+
+import (
+	"cmp"
+	"image"
+	"math"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/gpu"
+)
+
+// Context is what a pass records its commands with.
+type Context struct {
+	*gpu.Commands
+	// Targets are a raster pass's, in the order that it declared them.
+	Targets []gpu.Attachment
+
+	// Draws is for passes to count their draws in; see [Runner.Draws].
+	Draws int
+
+	runner   *Runner
+	scale    float64
+	barriers []gpu.Barrier
+	_        cpu.CacheLinePad // Each belongs to another core.
+}
+
+// Image returns this frame's image for a handle.
+func (c *Context) Image(m Image) *gpu.Image { return c.runner.objects[m.index()].Image }
+
+// Buffer returns this frame's buffer for a handle.
+func (c *Context) Buffer(b Buffer) *gpu.Buffer { return c.runner.objects[b.index()].Buffer }
+
+// InUse returns the part of a size that this frame uses.
+func (c *Context) InUse(s Size) image.Rectangle {
+	if s.DynamicWidth {
+		const slack = 1e-6 // Keeps a whole number from being rounded up to the next.
+		s.Width = int(math.Ceil(float64(s.Width)*c.scale - slack))
+	}
+	return image.Rect(0, 0, s.Width, s.Height)
+}
+
+// Run records and submits a frame in which sizes that narrow are scale times as wide.
+// It first waits for the frame that is [FramesInFlight] older. With spread, several cores record
+// the passes at once, which pays if the [Pass.Long] ones have much to do.
+func (r *Runner) Run(scale float64, spread bool) error {
+	f := &r.inFlight[r.frames%FramesInFlight]
+	if err := f.Wait(); err != nil {
+		return err
+	}
+	if err := f.Reset(); err != nil {
+		return err
+	}
+	for i, at := range r.placements {
+		if at.lifetime == imported {
+			r.objects[i].Buffer = *at.source
+		}
+	}
+	if r.schedule = &r.serial; spread {
+		r.schedule = &r.spread
+	}
+	if err := r.recordRuns(f, scale, spread); err != nil {
+		return err
+	}
+	if err := r.submitBatches(f); err != nil {
+		return err
+	}
+	for i, at := range r.placements {
+		if at.pair > i {
+			r.objects[i], r.objects[at.pair] = r.objects[at.pair], r.objects[i]
+		}
+	}
+	r.frames++
+	return nil
+}
+
+// Draws returns how many the passes of the last frame counted.
+func (r *Runner) Draws() (draws int) {
+	for i := range r.schedule.runs {
+		draws += r.contexts[i].Draws
+	}
+	return draws
+}
+
+func (r *Runner) recordRuns(f *frameInFlight, scale float64, spread bool) (err error) {
+	runs := r.schedule.runs
+	for i := range runs {
+		c := &r.contexts[i]
+		if c.Commands, err = f.Begin(runs[i].queue); err != nil {
+			return err
+		}
+		c.runner, c.scale, c.Draws = r, scale, 0
+	}
+	if spread {
+		parallel.For(len(runs), 1, r.recordRange)
+	} else {
+		r.recordRange(0, len(runs))
+	}
+	for i := range runs { // Half a frame would leave images in layouts that the next does not expect.
+		err = cmp.Or(err, r.contexts[i].Err())
+	}
+	return err
+}
+
+func (r *Runner) recordSome(first, end int) {
+	f := &r.inFlight[r.frames%FramesInFlight]
+	for i := first; i < end; i++ {
+		run, c := &r.schedule.runs[i], &r.contexts[i]
+		if run.opens {
+			f.stamps[run.steps[0]][0] = c.Timestamp()
+		}
+		for _, step := range run.steps {
+			r.record(c, step)
+			f.stamps[step][1] = c.Timestamp()
+		}
+	}
+}
+
+func (r *Runner) submitBatches(f *frameInFlight) (err error) {
+	for _, b := range r.schedule.batches {
+		var after uint64 // The value on the other queue's timeline that it waits for.
+		if b.wait != nil {
+			after = r.signalled[(r.frames+settledFrames-b.wait.framesAgo)%settledFrames][b.wait.step]
+		}
+		previous := -1
+		for n, i := range b.runs {
+			if n > 0 {
+				r.contexts[b.runs[n-1]].Next = r.contexts[i].Commands
+			}
+			for _, step := range r.schedule.runs[i].steps {
+				if previous >= 0 { // A step starts where the one before it ended.
+					f.stamps[step][0] = f.stamps[previous][1]
+				}
+				previous = step
+			}
+		}
+		if r.signalled[r.frames%settledFrames][b.last], err = f.Submit(r.contexts[b.runs[0]].Commands, after); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Runner) record(c *Context, i int) {
+	s := &r.steps[i]
+	c.Targets, c.barriers = c.Targets[:0], c.barriers[:0]
+	c.BeginLabel(s.name)
+	defer c.EndLabel()
+
+	for _, b := range s.barriers {
+		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
+	}
+	c.Barriers(c.barriers...)
+	for slot, b := range s.bindings {
+		if b.fixed != nil {
+			c.Bind(slot, *b.fixed)
+		} else {
+			c.Bind(slot, r.objects[b.resource])
+		}
+	}
+	for _, t := range s.targets {
+		c.Targets = append(c.Targets, gpu.Attachment{Image: r.objects[t.resource].Image, Load: t.load})
+	}
+	if r.pipelines[i] != nil {
+		c.Use(r.pipelines[i])
+	}
+	if s.push != nil {
+		c.Push(s.push)
+	}
+	if s.record != nil {
+		s.record(c)
+	} else {
+		threads := c.InUse(s.size)
+		c.Dispatch(threads.Dx(), threads.Dy())
+	}
+}

@@ -1,0 +1,143 @@
+// Package graph turns a list of passes, each declaring what it reads and writes, into the
+// barriers, queue waits and shared memory that run them correctly. It knows nothing of lighting.
+//
+// Declare a [Graph], [Graph.Compile] it into a [Plan], and hand that to a [Runner].
+package graph
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/keel/keel/internal/gpu"
+)
+
+// Graph is the declaration of one frame. The zero Graph is empty.
+type Graph struct {
+	// Poison, if not nil, is written over the whole of each transient image before its first
+	// use, and every transient buffer is filled with ones, to expose reads of stale memory.
+	Poison *float32
+
+	resources []*resource
+	passes    []*Pass
+	err       error // The first mistake in the declarations.
+}
+
+// Size is the size of an image, or of a dispatch.
+type Size struct {
+	Width, Height int
+	// DynamicWidth says that the width in use follows the frame's scale.
+	DynamicWidth bool
+}
+
+// Divided returns the size in tiles of n × n pixels.
+func (s Size) Divided(n int) Size {
+	return Size{(s.Width + n - 1) / n, (s.Height + n - 1) / n, s.DynamicWidth}
+}
+
+// Lifetime says how long a resource's contents last.
+type Lifetime uint8
+
+// The lifetimes.
+const (
+	// Transient contents last from the pass that writes them to the last that reads them.
+	Transient Lifetime = iota
+	// Persistent contents start as zeros, and last from frame to frame.
+	Persistent
+	// history resources come in pairs that swap after each frame.
+	history
+	// imported buffers belong to the caller.
+	imported
+)
+
+type resource struct {
+	name     string
+	lifetime Lifetime
+	format   gpu.Format // Zero for a buffer.
+	size     Size
+	bytes    int
+	pair     int // The other half of a history pair, or the resource itself.
+	source   **gpu.Buffer
+	output   bool
+	version  int // The number of writes declared so far.
+}
+
+func (r *resource) isImage() bool { return r.format != 0 }
+
+// handle names the contents of a resource after some number of writes.
+type handle struct {
+	slot    int // The resource's index plus one, so that the zero handle names nothing.
+	version int
+}
+
+func (h handle) index() int { return h.slot - 1 }
+
+// Image is one version of an image. Writing to it gives the next.
+type Image struct{ handle }
+
+// Buffer is one version of a buffer. Writing to it gives the next.
+type Buffer struct{ handle }
+
+func (g *Graph) add(r resource) handle {
+	r.pair = len(g.resources)
+	g.resources = append(g.resources, &r)
+	return handle{slot: len(g.resources)}
+}
+
+func (g *Graph) addPair(r resource) (previous, current handle) {
+	r.lifetime = history
+	current = g.add(r)
+	r.name += " (previous)"
+	previous = g.add(r)
+	g.resources[current.index()].pair, g.resources[previous.index()].pair = previous.index(), current.index()
+	return previous, current
+}
+
+// Image declares an image.
+func (g *Graph) Image(name string, format gpu.Format, size Size, lifetime Lifetime) Image {
+	return Image{g.add(resource{name: name, format: format, size: size, lifetime: lifetime})}
+}
+
+// Buffer declares a buffer.
+func (g *Graph) Buffer(name string, bytes int, lifetime Lifetime) Buffer {
+	return Buffer{g.add(resource{name: name, bytes: bytes, lifetime: lifetime})}
+}
+
+// ImageHistory declares an image that each frame writes as current, and the next reads as
+// previous. The first frame reads zeros.
+func (g *Graph) ImageHistory(name string, format gpu.Format, size Size) (previous, current Image) {
+	p, c := g.addPair(resource{name: name, format: format, size: size})
+	return Image{p}, Image{c}
+}
+
+// BufferHistory is [Graph.ImageHistory] for a buffer.
+func (g *Graph) BufferHistory(name string, bytes int) (previous, current Buffer) {
+	p, c := g.addPair(resource{name: name, bytes: bytes})
+	return Buffer{p}, Buffer{c}
+}
+
+// Import declares a persistent buffer that the caller owns, and may replace between
+// frames. If both queues use it, it must be shared.
+func (g *Graph) Import(name string, source **gpu.Buffer) Buffer {
+	return Buffer{g.add(resource{name: name, lifetime: imported, source: source})}
+}
+
+// Output marks a persistent image as a result of the frame. Passes that lead to no result are dropped.
+func (g *Graph) Output(m Image) {
+	if m.version == 0 {
+		g.fail("an output is never written")
+	} else if r := g.resources[m.index()]; r.lifetime == Transient {
+		g.fail("the output %s is transient", r.name)
+	} else {
+		r.output = true
+	}
+}
+
+// SizeOf returns the size that an image was declared with.
+func (g *Graph) SizeOf(m Image) Size { return g.resources[m.index()].size }
+
+// Outlives reports whether a later frame can see what this one writes to an image.
+func (g *Graph) Outlives(m Image) bool { return g.resources[m.index()].lifetime != Transient }
+
+func (g *Graph) fail(format string, args ...any) {
+	g.err = cmp.Or(g.err, fmt.Errorf("render graph: "+format, args...))
+}

@@ -1,0 +1,242 @@
+package graph
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/keel/keel/internal/gpu"
+)
+
+// Pass is one step of the frame. Each method that gives its shaders a resource also takes
+// the next binding, so a pass reads in the same order as its shader.
+type Pass struct {
+	graph  *Graph
+	name   string
+	queue  gpu.Queue // The queue that it prefers.
+	raster bool
+	kept   bool
+	long   bool
+
+	accesses []access
+	bindings []binding
+	targets  []target
+
+	shader gpu.PipelineDesc // Of a compute pass.
+	push   []byte
+	size   Size // The extent of its work.
+	record func(*Context)
+}
+
+// access is all that a pass does to one resource.
+type access struct {
+	handle   // The version that it finds.
+	usage    gpu.Usage
+	discards bool // Whether the earlier contents do not matter.
+}
+
+type binding struct {
+	kind     gpu.BindingKind
+	resource int
+	fixed    *gpu.Binding // Set, in place of the above, for what the graph does not track.
+}
+
+type target struct {
+	resource int
+	load     gpu.Load
+}
+
+// The queues that a pass may prefer. Async means Main on a device with one queue.
+const (
+	Main  = gpu.Graphics
+	Async = gpu.Compute
+)
+
+func (g *Graph) addPass(p Pass) *Pass {
+	p.graph = g
+	g.passes = append(g.passes, &p)
+	return &p
+}
+
+// Compute declares a pass that runs a shader, with the given specialisation constants.
+// It runs one thread for each pixel of the first image that it writes, unless told otherwise.
+func (g *Graph) Compute(name, spirv string, queue gpu.Queue, constants ...uint32) *Pass {
+	p := g.addPass(Pass{name: name, queue: queue, shader: gpu.PipelineDesc{Name: name, Compute: spirv}})
+	copy(p.shader.Constants[:], constants)
+	return p
+}
+
+// Raster declares a pass that draws triangles, in the function given to [Pass.Record].
+func (g *Graph) Raster(name string) *Pass { return g.addPass(Pass{name: name, raster: true}) }
+
+// Transfer declares a pass that copies or fills, in the function given to [Pass.Record].
+func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
+	return g.addPass(Pass{name: name, queue: queue})
+}
+
+// Record sets the function that records the pass's commands in each frame. It finds the
+// bindings set and, in a compute pass, the shader in use. It must not write what another pass's reads.
+func (p *Pass) Record(record func(*Context)) { p.record = record }
+
+// Keep makes the pass run even though no output needs it, since its result leaves the graph some other way.
+func (p *Pass) Keep() { p.kept = true }
+
+// Long says that the pass may have many commands to record. Other passes may then be recorded at the same time.
+func (p *Pass) Long() { p.long = true }
+
+// Over sets the number of a compute pass's threads. For any pass, it says whether its time
+// follows the frame's scale.
+func (p *Pass) Over(size Size) { p.size = size }
+
+// Push sets a compute pass's push constants.
+func (p *Pass) Push(data []byte) { p.push = data }
+
+// Sample binds an image for reading through a sampler that clamps.
+func (p *Pass) Sample(images ...Image) {
+	for _, m := range images {
+		p.bind(gpu.SampledImage, m.handle, gpu.Sampled, false)
+	}
+}
+
+// Create binds a new transient image for writing.
+func (p *Pass) Create(name string, format gpu.Format, size Size) Image {
+	return p.Write(p.graph.Image(name, format, size, Transient))
+}
+
+// Write binds an image for writing, and discards what it held.
+func (p *Pass) Write(m Image) Image {
+	return Image{p.bind(gpu.StorageImage, m.handle, gpu.StorageWrite, true)}
+}
+
+// Modify binds an image for reading and writing.
+func (p *Pass) Modify(m Image) Image {
+	return Image{p.bind(gpu.StorageImage, m.handle, gpu.StorageRead|gpu.StorageWrite, false)}
+}
+
+// Draw makes an image the raster pass's next target.
+func (p *Pass) Draw(m Image, load gpu.Load) Image {
+	if !p.raster {
+		p.graph.fail("%s draws, and is not a raster pass", p.name)
+	}
+	usage := gpu.ColorTarget
+	if m.slot != 0 && p.graph.resources[m.index()].format == gpu.D32F {
+		usage = gpu.DepthTarget
+	}
+	p.targets = append(p.targets, target{m.index(), load})
+	return Image{p.use(m.handle, usage, load != gpu.Keep)}
+}
+
+// Uniform binds a buffer of constants.
+func (p *Pass) Uniform(b Buffer) { p.bind(gpu.UniformBuffer, b.handle, gpu.Uniform, false) }
+
+// Read binds a storage buffer for reading.
+func (p *Pass) Read(buffers ...Buffer) {
+	for _, b := range buffers {
+		p.bind(gpu.StorageBuffer, b.handle, gpu.StorageRead, false)
+	}
+}
+
+// CreateBuffer binds a new transient buffer for writing.
+func (p *Pass) CreateBuffer(name string, bytes int) Buffer {
+	return p.WriteBuffer(p.graph.Buffer(name, bytes, Transient))
+}
+
+// WriteBuffer binds a buffer for writing, and discards what it held.
+func (p *Pass) WriteBuffer(b Buffer) Buffer {
+	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageWrite, true)}
+}
+
+// ModifyBuffer binds a buffer for reading and writing.
+func (p *Pass) ModifyBuffer(b Buffer) Buffer {
+	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageRead|gpu.StorageWrite, false)}
+}
+
+// CopyTo declares that the pass copies into a buffer, or fills it. It takes no binding.
+func (p *Pass) CopyTo(b Buffer) Buffer { return Buffer{p.use(b.handle, gpu.CopyTarget, false)} }
+
+// ClearTo declares that the pass clears an image, or leaves it as it is. It takes no binding.
+func (p *Pass) ClearTo(m Image) Image { return Image{p.use(m.handle, gpu.CopyTarget, false)} }
+
+// Consume declares that the pass's commands read buffers in some way other than by a shader.
+// It takes no binding.
+func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
+	for _, b := range buffers {
+		p.use(b.handle, usage, false)
+	}
+}
+
+// Bind binds things that no pass writes. Each is read through its pointer in every frame.
+func (p *Pass) Bind(fixed ...*gpu.Binding) {
+	for _, b := range fixed {
+		p.bindings = append(p.bindings, binding{fixed: b})
+	}
+}
+
+func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bool) handle {
+	p.bindings = append(p.bindings, binding{kind: kind, resource: h.index()})
+	return p.use(h, usage, discards)
+}
+
+// use records an access, and returns the version that the pass leaves behind.
+func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
+	g := p.graph
+	if h.slot == 0 {
+		g.fail("%s uses a resource that was never declared", p.name)
+		return h
+	}
+	r := g.resources[h.index()]
+	if r.lifetime == Transient && h.version == 0 {
+		if !discards && usage != gpu.CopyTarget {
+			g.fail("%s reads %s before anything writes it", p.name, r.name)
+		}
+		if discards = true; g.Poison != nil && r.version == 0 {
+			h, discards = p.poison(h), false
+		}
+	}
+	if i := slices.IndexFunc(p.accesses, func(a access) bool { return a.slot == h.slot }); i >= 0 {
+		a := &p.accesses[i]
+		a.usage |= usage
+		if a.usage.Writes() || a.handle != h {
+			g.fail("%s writes %s and uses it a second time", p.name, r.name)
+		}
+		return h
+	}
+	if h.version != r.version {
+		g.fail("%s uses a version of %s that has been overwritten", p.name, r.name)
+	}
+	for _, later := range g.passes[slices.Index(g.passes, p)+1:] {
+		if slices.ContainsFunc(later.accesses, func(a access) bool { return a.slot == h.slot && (a.usage | usage).Writes() }) {
+			g.fail("%s uses %s after %s does, and was declared before it", p.name, r.name, later.name)
+		}
+	}
+	p.accesses = append(p.accesses, access{h, usage, discards})
+	if usage.Writes() {
+		if r.lifetime == history && r.pair < h.index() {
+			g.fail("%s writes %s, which belongs to the last frame", p.name, r.name)
+		}
+		r.version++
+		h.version++
+		p.size = cmp.Or(p.size, r.size)
+	}
+	return h
+}
+
+// poison puts a pass that fills a resource with rubbish in front of p.
+func (p *Pass) poison(h handle) handle {
+	g, r := p.graph, p.graph.resources[h.index()]
+	value := *g.Poison
+	if !r.format.HoldsNaN() && !(value >= 0 && value <= 1) {
+		value = 1 // Vulkan forbids any other depth, and the other formats would clamp it.
+	}
+	fill := &Pass{graph: g, name: "poison " + r.name, queue: p.queue, accesses: []access{{h, gpu.CopyTarget, true}}}
+	fill.record = func(c *Context) {
+		if r.isImage() {
+			c.Clear(c.Image(Image{h}), value)
+		} else {
+			c.Fill(c.Buffer(Buffer{h}), math.MaxUint32)
+		}
+	}
+	g.passes = slices.Insert(g.passes, slices.Index(g.passes, p), fill)
+	r.version++
+	return handle{h.slot, r.version}
+}

@@ -1,0 +1,103 @@
+package gpuscene
+
+import (
+	"fmt"
+
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// bake is a scene's baked lighting. Another one replaces the whole world, as another scene does.
+type bake struct {
+	lighting *lightmap.Lighting
+	lightmap *lightmapImage
+	bakeFit
+}
+
+func lightingOf(s *scene.Scene) *lightmap.Lighting { return (*lightmap.Sealed)(s.Bake).Open() }
+
+// Baked reports whether the scene has baked lighting that is not stale.
+func (w *Scene) Baked() bool { return w.fit != nil && w.fit.Stale == "" }
+
+// HasBake reports whether a scene, which may be in no world, has baked lighting.
+func HasBake(s *scene.Scene) bool { return lightingOf(s) != nil }
+
+// takeBake comes before any material, since its table takes the place of the first few.
+func (w *Scene) takeBake(s *scene.Scene) error {
+	l := lightingOf(s)
+	if l == nil {
+		return nil
+	}
+	var wanted requests
+	wanted.addLightmap(s)
+	hold, err := w.load(wanted)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	w.bake = bake{l, take[*lightmapImage](hold, wanted.order[0]), newBakeFit(l)}
+
+	g := l.Grid
+	table := gpu.Bytes([]spirv.BakeTable{{
+		Origin: g.Origin, Spacing: g.Spacing, X: uint32(g.Counts[0]), Y: uint32(g.Counts[1]), Z: uint32(g.Counts[2]), FirstProbe: uint32(len(l.Places)),
+	}})
+	for _, place := range l.Places {
+		table = append(table, gpu.Bytes([][2]uint16{place.Size, place.Front, place.Back, {}})...)
+	}
+	table = append(table, gpu.Bytes(l.Probes)...)
+	w.materialTable.items = make([]spirv.Material, len(table)/gpu.SizeOf[spirv.Material](1)+1)
+	copy(gpu.Bytes(w.materialTable.items), table)
+	w.materialTable.touchAll()
+	return nil
+}
+
+func (b *bake) releaseBake(l *Assets) {
+	if b.lightmap != nil {
+		l.release(b.lightmap)
+	}
+}
+
+// bindLightmap gives the lightmap to a material that may go into the G-buffer.
+func (b *bake) bindLightmap(m *Material) {
+	if b.lightmap != nil && !m.Transmits() {
+		m.Textures[spirv.MapLightmap] = gpu.Binding{Image: b.lightmap.image}
+	}
+}
+
+// lightmapPlace returns a node's place in the lightmap, as its instance's flags hold that.
+func (b *bake) lightmapPlace(n *node) uint32 {
+	if b.lighting != nil {
+		if known := b.lighting.Nodes[n.id]; known.Mesh == any(n.model.source) {
+			return uint32(known.Place+1) << spirv.InstancePlaceShift
+		}
+	}
+	return 0
+}
+
+type lightmapKey struct{ *lightmap.Lightmap }
+
+type lightmapImage struct {
+	refCount
+	image *gpu.Image
+}
+
+func (w *requests) addLightmap(s *scene.Scene) {
+	if l := lightingOf(s); l != nil {
+		w.add(lightmapKey{l.Lightmap}, "the lightmap")
+	}
+}
+
+func (r lightmapKey) work() int { return len(r.Pix) }
+
+func (r lightmapKey) build(l *loader, name string) (_ asset, err error) {
+	desc, m := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: r.Width, Height: lightmap.Planes * r.Height}, new(lightmapImage)
+	if most := l.device.MaxImageSize(); max(desc.Width, desc.Height) > most {
+		return nil, fmt.Errorf("%s is %d×%d, and the device allows %d each way; bake it in less memory", name, desc.Width, desc.Height, most)
+	}
+	m.image, err = l.image(desc, [][]byte{r.Pix})
+	return m, err
+}
+
+func (m *lightmapImage) free(l *Assets) { l.discard(m.image) }

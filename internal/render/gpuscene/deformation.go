@@ -1,0 +1,128 @@
+package gpuscene
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// deformation is a frame's morphing, skinning and playing of caches, which the GPU does, and only for new poses.
+type deformation struct {
+	cached  []*dynamicInstance // All that have a cache.
+	due     []*dynamicInstance
+	jobs    []spirv.DeformJob
+	poses   []mgl32.Vec4
+	threads int
+	// What it would take to deform every actor at once.
+	mostJobs, mostVectors int
+}
+
+// addDeformed gives an instance vertices and parts of its own.
+func (w *Scene) addDeformed(i int, skin *scene.Skin) error {
+	m := w.nodes[i].model
+	vertices, err := w.assets.take(w.device, &w.assets.vertices, 2*m.vertices)
+	if err != nil {
+		return err
+	}
+	a := w.addDynamic(i)
+	if a.skin, a.vertices = skin, vertices; skin != nil {
+		a.pose.joints = len(skin.Joints)
+	}
+	a.pose.vectors = make([]mgl32.Vec4, 3*a.pose.joints+m.morphs)
+	for range m.submeshes {
+		a.submeshes = append(a.submeshes, w.submeshes.add(spirv.Submesh{}))
+	}
+	if w.copySubmeshes(a); m.cached {
+		w.deformation.cached = append(w.deformation.cached, a)
+	}
+	w.deformation.mostJobs += len(a.submeshes)
+	w.deformation.mostVectors += len(a.pose.vectors)
+	return nil
+}
+
+// copySubmeshes makes an actor's parts like its model's.
+func (w *Scene) copySubmeshes(a *dynamicInstance) {
+	m, next := w.nodes[a.node].model, a.vertices.first
+	for i, p := range m.submeshes {
+		own := p.Submesh
+		own.FirstVertex, own.ToPrevious = uint32(next), uint32(m.vertices)
+		w.submeshes.set(a.submeshes[i], own)
+		next += p.primitive.vertices.count
+	}
+	a.fresh = true
+}
+
+func (w *Scene) removeDeformed(a *dynamicInstance) {
+	for _, index := range a.submeshes {
+		w.submeshes.remove(index)
+	}
+	w.deformation.mostJobs -= len(a.submeshes)
+	w.deformation.mostVectors -= len(a.pose.vectors)
+	if w.nodes[a.node].model.cached {
+		w.deformation.cached = slices.DeleteFunc(w.deformation.cached, func(other *dynamicInstance) bool { return other == a })
+	}
+	a.submeshes = nil // It may be among those that are due.
+	w.giveVertices(a)
+}
+
+func (w *Scene) giveVertices(a *dynamicInstance) {
+	w.assets.mu.Lock()
+	defer w.assets.mu.Unlock()
+	w.assets.vertices.give(a.vertices)
+}
+
+func (w *Scene) scheduleDeform(a *dynamicInstance) {
+	if w.nodes[a.node].model.noteMove(w.Tick); !a.due {
+		a.due, w.deformation.due = true, append(w.deformation.due, a)
+	}
+}
+
+// planDeformation lists the jobs of the actors that are due.
+func (w *Scene) planDeformation() error {
+	d := &w.deformation
+	d.due = slices.Grow(d.due, max(len(w.dynamics)-len(d.due), 0))
+	d.jobs, d.poses, d.threads = slices.Grow(d.jobs[:0], d.mostJobs), slices.Grow(d.poses[:0], d.mostVectors), 0
+	for _, a := range d.due {
+		for i, index := range a.submeshes {
+			p, own := &w.nodes[a.node].model.submeshes[i], &w.submeshes.items[index]
+			d.jobs = append(d.jobs, spirv.DeformJob{
+				FirstThread: uint32(d.threads), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
+				Vertices: uint32(p.primitive.vertices.count), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
+				Pose: uint32(len(d.poses)), Joints: uint32(a.pose.joints), Seconds: a.pose.seconds,
+			})
+			if p.sweep != nil {
+				d.jobs[len(d.jobs)-1].Cached = 1
+			}
+			d.threads += p.primitive.vertices.count
+			w.submeshes.touch(index)
+		}
+		if a.deformed() {
+			d.poses = append(d.poses, a.pose.vectors...)
+		}
+	}
+	return cmp.Or(
+		w.device.Reserve(&w.DeformJobs, "the deformation jobs", gpu.StorageRead, gpu.SizeOf[spirv.DeformJob](d.mostJobs)),
+		w.device.Reserve(&w.Poses, "the poses", gpu.StorageRead, gpu.SizeOf[mgl32.Vec4](d.mostVectors)),
+	)
+}
+
+// Deform records the dispatch of the deformation shader, if any vertex needs it.
+func (w *Scene) Deform(c *gpu.Commands) {
+	const row = 1 << 20 // Threads, since a row of work groups is limited.
+	if d := &w.deformation; d.threads > 0 {
+		c.Push(gpu.BytesOf(&[2]uint32{uint32(len(d.jobs)), uint32(d.threads)}))
+		c.Dispatch(min(d.threads, row), (d.threads+row-1)/row)
+	}
+}
+
+func (d *deformation) done() {
+	for _, a := range d.due {
+		a.due = false
+	}
+	d.due, d.jobs, d.poses, d.threads = slices.Delete(d.due, 0, len(d.due)), d.jobs[:0], d.poses[:0], 0
+}

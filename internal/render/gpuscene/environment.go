@@ -1,0 +1,124 @@
+package gpuscene
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/data/ibl"
+	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// Environment is the maps of image-based light; package ibl says what each holds.
+type Environment struct {
+	Backdrop, Prefiltered, Irradiance, DFG gpu.Binding
+	// Tint takes the maps' texels to cd/m². A uniform environment is white maps, tinted.
+	Tint mgl32.Vec3
+	// UniformLuminance is that of an environment of one colour, and -1 for a panorama.
+	UniformLuminance float32
+	// Turn is the cosine and sine of its rotation about +Y.
+	Turn mgl32.Vec2
+
+	shown scene.Environment
+	sky   *sky
+}
+
+// widestBackdrop keeps a panorama within 256 MiB.
+const widestBackdrop = 8192
+
+func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
+	e.DFG.Image, err = device.NewTexture(halves(gpu.ImageDesc{Name: "DFG"}, ibl.DFG()))
+	return err
+}
+
+func (w *Scene) syncEnvironment(source scene.Environment) (err error) {
+	e, with := &w.Environment, w.strengths
+	if e.sky == nil || source.Panorama != e.shown.Panorama {
+		var wanted requests
+		wanted.addSky(source.Panorama, w.device)
+		if e.Backdrop.Sampler, err = w.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
+			return err
+		}
+		hold, err := w.load(wanted)
+		if err != nil {
+			return err
+		}
+		defer hold.Release()
+		e.releaseSky(w.assets)
+		e.sky = take[*sky](hold, wanted.order[0])
+		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
+	}
+	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
+	e.UniformLuminance = source.Color.Dot(mgl32.Vec3{0.2126, 0.7152, 0.0722}) * with.environment
+	if source.Panorama != nil {
+		e.Tint, e.UniformLuminance = mgl32.Vec3{e.sky.scale, e.sky.scale, e.sky.scale}, -1
+	}
+	sin, cos := math.Sincos(float64(with.rotation) * math.Pi / 180)
+	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}
+	return nil
+}
+
+func (e *Environment) releaseSky(l *Assets) {
+	if e.sky != nil {
+		l.release(e.sky)
+	}
+	e.sky = nil
+}
+
+// skyKey is for the maps of a panorama, or with nil of a uniform white.
+type skyKey struct {
+	panorama *hdr.Image
+	widest   int
+}
+
+type sky struct {
+	refCount
+	backdrop, prefiltered, irradiance *gpu.Image
+	scale                             float32
+	coarse                            *lightmap.SkyMap // Nil for a uniform one.
+}
+
+func (w *requests) addSky(panorama *hdr.Image, device *gpu.Device) {
+	w.add(skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}, "the environment")
+}
+
+func (r skyKey) work() int {
+	if r.panorama == nil {
+		return 0
+	}
+	return 4 * len(r.panorama.Pix)
+}
+
+func (r skyKey) build(l *loader, _ string) (asset, error) {
+	light := ibl.Uniform([3]float32{1, 1, 1})
+	if r.panorama != nil {
+		light = ibl.Prepare(r.panorama, r.widest)
+	}
+	s := &sky{scale: light.Scale}
+	if m := r.panorama; m != nil {
+		s.coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
+	}
+	var errs [3]error
+	s.backdrop, errs[0] = l.image(halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
+	s.prefiltered, errs[1] = l.image(halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
+	s.irradiance, errs[2] = l.image(halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
+	return s, cmp.Or(errs[:]...)
+}
+
+func (s *sky) free(l *Assets) { l.discard(s.backdrop, s.prefiltered, s.irradiance) }
+
+// halves describes an image of desc's kind with one texture for each layer, all of one size.
+func halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {
+	desc.Format, desc.Width, desc.Height, desc.Shared = gpu.RGBA16F, layers[0].Width, layers[0].Height, true
+	levels := make([][]byte, len(layers[0].Levels))
+	for _, layer := range layers {
+		for i, level := range layer.Levels {
+			levels[i] = append(levels[i], gpu.Bytes(level)...)
+		}
+	}
+	return desc, levels
+}

@@ -1,0 +1,204 @@
+package gpuscene
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/keel/keel/internal/gpu"
+)
+
+// requests is a set of recipes, each with the name by which an error should call it.
+type requests struct {
+	order []assetKey
+	names map[assetKey]string
+}
+
+func (w *requests) add(r assetKey, name string) {
+	if w.names == nil {
+		w.names = map[assetKey]string{}
+	}
+	if _, ok := w.names[r]; !ok {
+		w.order, w.names[r] = append(w.order, r), name
+	}
+}
+
+// loader follows recipes on several cores, which take turns at one handle on the device.
+type loader struct {
+	*Assets
+	workers  int
+	pace     func(bytes int) error // If set, it is asked before anything is sent.
+	progress func(share float64)
+
+	turn    sync.Mutex // Guards what follows.
+	device  *gpu.Device
+	pending []write
+	unsent  int
+}
+
+// write is data on its way into a pool.
+type write struct {
+	to     **gpu.Buffer
+	offset int
+	data   []byte
+}
+
+// pieceBytes is how much is sent at a time, and so bounds how long a frame waits for a loader.
+const pieceBytes = 512 << 10
+
+// load returns a hold on what is wished for, and makes what the library lacks.
+func (l *loader) load(ctx context.Context, wanted requests) (*References, error) {
+	hold := &References{l.Assets, map[assetKey]asset{}}
+	missing := l.referencePresent(hold, wanted.order)
+	if len(missing) == 0 {
+		return hold, nil
+	}
+	// The largest go first, so that no core is left with a long one at the end.
+	slices.SortStableFunc(missing, func(a, b assetKey) int { return cmp.Compare(b.work(), a.work()) })
+	total, done := 0, 0
+	for _, r := range missing {
+		total += r.work() + 1
+	}
+	made := make([]asset, len(missing))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(l.workers, runtime.GOMAXPROCS(0)))
+	for i, r := range missing {
+		group.Go(func() (err error) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if made[i], err = r.build(l, wanted.names[r]); err != nil || l.progress == nil {
+				return err
+			}
+			l.turn.Lock()
+			defer l.turn.Unlock()
+			done += r.work() + 1
+			l.progress(float64(done) / float64(total))
+			return nil
+		})
+	}
+	err := group.Wait()
+	if err == nil {
+		err = l.flush()
+	}
+	l.pending, l.unsent = nil, 0
+	err = cmp.Or(err, l.device.Send()) // Nothing unsent may name what is published, or freed.
+	if l.publish(hold, missing, made, err == nil); err != nil {
+		hold.Release()
+		return nil, err
+	}
+	return hold, nil
+}
+
+func (l *Assets) referencePresent(hold *References, wanted []assetKey) (missing []assetKey) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range wanted {
+		if p := l.byKey[r]; p != nil {
+			hold.byKey[r] = p
+			p.counted().references++
+		} else {
+			missing = append(missing, r)
+		}
+	}
+	return missing
+}
+
+// publish puts products in the library, or frees them. Loaders never wait for one another, so
+// two may have made the same.
+func (l *Assets) publish(hold *References, recipes []assetKey, made []asset, whole bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i, r := range recipes {
+		switch p := made[i]; {
+		case p == nil:
+		case !whole || l.byKey[r] != nil:
+			p.free(l)
+		default:
+			l.byKey[r], l.alive[p], p.counted().key = p, true, r
+			switch p := p.(type) {
+			case *texture:
+				l.textures[p.source] = append(l.textures[p.source], p)
+			case *primitive:
+				l.primitives[p.mesh] = append(l.primitives[p.mesh], p)
+			}
+		}
+		if whole {
+			hold.byKey[r] = l.byKey[r]
+			l.byKey[r].counted().references++
+		}
+	}
+}
+
+// reserve finds room in a pool.
+func (l *loader) reserve(p *pool, count int) (span, error) {
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	return l.take(l.device, p, count)
+}
+
+// write has data copied into one of a pool's buffers, from a unit on. It keeps data until the next flush.
+func (l *loader) write(p *pool, buffer, unit int, data []byte) error {
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	offset := unit * p.strides[buffer]
+	for piece := range slices.Chunk(data, pieceBytes) {
+		l.pending = append(l.pending, write{&p.buffers[buffer], offset, piece})
+		offset += len(piece)
+		if l.unsent += len(piece); l.pace != nil && l.unsent >= pieceBytes || l.unsent >= 2*pieceBytes {
+			if err := l.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *loader) flush() error {
+	if len(l.pending) == 0 {
+		return nil
+	}
+	if err := l.wait(l.unsent); err != nil {
+		return err
+	}
+	return l.send(l.device, l.recordPending)
+}
+
+// recordPending needs the library locked.
+func (l *loader) recordPending(c *gpu.Commands) {
+	for _, w := range l.pending {
+		c.Write(*w.to, w.offset, w.data)
+	}
+	l.pending, l.unsent = slices.Delete(l.pending, 0, len(l.pending)), 0
+}
+
+func (l *loader) wait(bytes int) error {
+	if l.pace == nil {
+		return nil
+	}
+	return l.pace(bytes)
+}
+
+// image returns a texture that holds levels, largest first. Unless it is nil, the caller must
+// discard it even after an error.
+func (l *loader) image(desc gpu.ImageDesc, levels [][]byte) (*gpu.Image, error) {
+	desc.Levels, desc.Usage, desc.Shared = len(levels), gpu.CopySource, true
+	l.turn.Lock()
+	m, err := l.device.NewTexture(desc, nil)
+	l.turn.Unlock()
+	for level := 0; level < len(levels) && err == nil; level++ {
+		err = m.EachStrip(level, levels[level], func(at gpu.Texels, strip []byte) error {
+			l.turn.Lock()
+			defer l.turn.Unlock()
+			if err := l.wait(len(strip)); err != nil {
+				return err
+			}
+			return l.device.WriteTexels(m, at, strip)
+		})
+	}
+	return m, err
+}

@@ -1,0 +1,121 @@
+package gpuscene
+
+import (
+	"slices"
+
+	"github.com/keel/keel/scene"
+)
+
+// model is a mesh that some of a world's nodes have.
+type model struct {
+	source    *scene.Mesh
+	submeshes []submesh
+	nodes     int
+	// outdated says that the mesh has changed too much to be followed.
+	outdated bool
+
+	bounds    scene.Box
+	vertices  int
+	morphs    int
+	skinnable bool
+	cached    bool
+	weights   []float32
+	capsules  *capsules // Nil until some node wants them.
+	// hollow counts once it has been surveyed, as a sky dome.
+	hollow, surveyed bool
+}
+
+// submesh is one of its primitives, other than an empty one.
+type submesh struct {
+	primitive *primitive
+	*shape
+	material *Material
+	index    int // In World.Parts.
+}
+
+// requestModel adds what a mesh needs that the world lacks.
+func (w *Scene) requestModel(wanted *requests, mesh *scene.Mesh) {
+	for i := range mesh.Primitives {
+		wanted.addPrimitive(mesh, i, w.requestMaterial(wanted, materialOf(&mesh.Primitives[i])))
+	}
+}
+
+func (w *Scene) addModel(hold *References, mesh *scene.Mesh) error {
+	m := &model{source: mesh}
+	w.models[mesh] = m
+	for i := range mesh.Primitives {
+		if len(mesh.Primitives[i].Indices) == 0 {
+			continue
+		}
+		material, err := w.acquireMaterial(hold, materialOf(&mesh.Primitives[i]))
+		p := submesh{primitive: take[*primitive](hold, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
+		p.index = w.submeshes.add(w.shapeOf(p.primitive).Submesh)
+		if m.submeshes = append(m.submeshes, p); err != nil {
+			return err
+		}
+	}
+	w.measure(m)
+	return nil
+}
+
+func (w *Scene) shapeOf(p *primitive) *shape {
+	w.assets.mu.Lock()
+	defer w.assets.mu.Unlock()
+	return p.shape
+}
+
+// measure takes in the present shapes of a model's primitives.
+func (w *Scene) measure(m *model) {
+	m.bounds, m.vertices, m.weights = scene.Box{}, 0, append(m.weights[:0], m.source.Weights...)
+	m.surveyed = false
+	for i := range m.submeshes {
+		p := &m.submeshes[i]
+		p.shape = w.shapeOf(p.primitive)
+		w.submeshes.set(p.index, p.Submesh)
+		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.primitive.vertices.count
+		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
+		m.cached = m.cached || p.sweep != nil
+	}
+}
+
+// skinOf returns the skin that deforms a node's mesh, if any does.
+func (m *model) skinOf(n *scene.Node) *scene.Skin {
+	if m == nil || !m.skinnable || n.Skin == nil || len(n.Skin.Joints) == 0 {
+		return nil
+	}
+	return n.Skin
+}
+
+// noteMove may be called from several goroutines at once.
+func (m *model) noteMove(tick uint32) {
+	for i := range m.submeshes {
+		if moved := &m.submeshes[i].material.moved; moved.Load() != tick {
+			moved.Store(tick)
+		}
+	}
+}
+
+// dropUnusedModels comes last, so that a mesh which only passes from one node to another stays.
+func (w *Scene) dropUnusedModels() {
+	for _, m := range w.unused {
+		if m.nodes == 0 && w.models[m.source] == m {
+			w.dropModel(m)
+			delete(w.models, m.source)
+		}
+	}
+	for _, m := range w.outdated {
+		w.dropModel(m)
+	}
+	w.unused, w.outdated = slices.Delete(w.unused, 0, len(w.unused)), nil
+}
+
+func (w *Scene) dropModel(m *model) {
+	for _, p := range m.submeshes {
+		w.submeshes.remove(p.index)
+		w.releaseMaterial(p.material)
+		w.assets.release(p.primitive)
+	}
+	if m.capsules != nil {
+		w.assets.release(m.capsules)
+	}
+}

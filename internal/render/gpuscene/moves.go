@@ -1,0 +1,155 @@
+package gpuscene
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// motion is the instances that move in this frame. They go to the device as a list, and a shader
+// puts each in its place.
+type motion struct {
+	since    scene.Revision
+	results  []workerResult
+	classify func(first, end int) // siftRange, bound once.
+}
+
+// workerResult is what one core made of some of the scene's changes.
+type workerResult struct {
+	moves []spirv.Mover
+	// replaced are the changes that were more than a move, and flipped the moves that turned a mesh inside out.
+	replaced, flipped []scene.NodeID
+	was, now          hull
+}
+
+// changesPerWorker is small because a share mostly waits for memory, which many cores can do at once.
+const changesPerWorker = 512
+
+// classifyChanges follows the changes that are only moves, on all cores, and lists the rest, oldest first.
+func (w *Scene) classifyChanges() {
+	w.since = w.revision
+	w.changes, w.revision = w.source.Changes(w.changes[:0], w.since)
+	slices.Reverse(w.changes)
+	shares := (len(w.changes) + changesPerWorker - 1) / changesPerWorker
+	w.results = slices.Grow(w.results[:0], shares)[:shares]
+	parallel.For(len(w.changes), changesPerWorker, w.classify)
+}
+
+func (w *Scene) classifyRange(first, end int) {
+	stored := &w.results[first/changesPerWorker]
+	s := workerResult{moves: stored.moves[:0], replaced: stored.replaced[:0], flipped: stored.flipped[:0], was: noHull, now: noHull}
+	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
+	// them in the cache for the next.
+	for _, id := range w.changes[first:end] {
+		i := id.Index()
+		if i >= len(w.nodes) || w.nodes[i].fixture || !w.source.OnlyMoved(id, w.since) {
+			s.replaced = append(s.replaced, id)
+			continue
+		}
+		if w.touched[i] = w.Tick; w.nodes[i].model != nil && w.nodes[i].dynamic.skinOrNil() == nil {
+			w.listMove(&s, id)
+		}
+	}
+	w.applyMoves(&s, 0)
+	*stored = s
+}
+
+func (w *Scene) listMove(s *workerResult, id scene.NodeID) {
+	m := w.source.World(id)
+	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
+	to := &s.moves[len(s.moves)-1].ToWorld
+	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]
+	to[1][0], to[1][1], to[1][2], to[1][3] = m[1], m[5], m[9], m[13]
+	to[2][0], to[2][1], to[2][2], to[2][3] = m[2], m[6], m[10], m[14]
+}
+
+// differ compares bits, with one branch, so that many can wait for memory at once.
+func differ(a, b *rows) bool {
+	x, y := (*[6]uint64)(unsafe.Pointer(a)), (*[6]uint64)(unsafe.Pointer(b))
+	return (x[0]^y[0])|(x[1]^y[1])|(x[2]^y[2])|(x[3]^y[3])|(x[4]^y[4])|(x[5]^y[5]) != 0
+}
+
+// applyMoves takes the moves from first on, and drops those that end where they began.
+func (w *Scene) applyMoves(s *workerResult, first int) {
+	kept := first
+	for k := first; k < len(s.moves); k++ {
+		if move := &s.moves[k]; differ(&move.ToWorld, &w.instances.items[move.Instance].ToWorld) {
+			if kept != k {
+				s.moves[kept] = *move
+			}
+			kept++
+		}
+	}
+	s.moves = s.moves[:kept]
+	for k := first; k < len(s.moves); k++ {
+		move := &s.moves[k]
+		n, instance := &w.nodes[move.Instance], &w.instances.items[move.Instance]
+		if n.model.noteMove(w.Tick); mirrors(&move.ToWorld) != n.mirrored {
+			s.flipped = append(s.flipped, n.id)
+		}
+		if n.dynamic == nil && !n.hidden {
+			s.was.add(&n.model.bounds, &instance.ToWorld)
+			s.now.add(&n.model.bounds, &move.ToWorld)
+		}
+		instance.PreviousToWorld = instance.ToWorld
+		instance.ToWorld, instance.Moved = move.ToWorld, w.Tick
+	}
+}
+
+// move follows one node that was replaced, and may also have moved.
+func (w *Scene) move(s *workerResult, id scene.NodeID) {
+	first := len(s.moves)
+	w.listMove(s, id)
+	w.applyMoves(s, first)
+}
+
+// gatherMoves takes in what the shares found.
+func (w *Scene) gatherMoves() error {
+	for i := range w.results {
+		s := &w.results[i]
+		w.Invalidated = w.Invalidated.Union(s.was.box()).Union(s.now.box())
+		w.enclose(s.now.box())
+		for _, id := range s.flipped {
+			w.setMirrored(id.Index(), mirrors(&w.instances.items[id.Index()].ToWorld))
+		}
+	}
+	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, gpu.SizeOf[spirv.Mover](w.moveCount()))
+}
+
+func (m *motion) moveCount() (count int) {
+	for i := range m.results {
+		count += len(m.results[i].moves)
+	}
+	return count
+}
+
+// keepUnsentMoves makes up for a frame that failed before it sent them.
+func (w *Scene) keepUnsentMoves() {
+	for i := range w.results {
+		for _, move := range w.results[i].moves {
+			w.instances.touch(int(move.Instance))
+		}
+	}
+	w.results = w.results[:0]
+}
+
+func (w *Scene) uploadMoves(c *gpu.Commands) {
+	offset := 0
+	for i := range w.results {
+		data := gpu.Bytes(w.results[i].moves)
+		c.Write(w.Moves, offset, data)
+		offset += len(data)
+	}
+}
+
+// Move records the dispatch of the shader that places the instances that moved.
+func (w *Scene) Move(c *gpu.Commands) {
+	if count := w.moveCount(); count > 0 {
+		c.Push(gpu.BytesOf(&[2]uint32{uint32(count), w.Tick}))
+		c.Dispatch(count, 1)
+	}
+}

@@ -1,0 +1,137 @@
+package gpuscene
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// Preloading says how to load beside the frames.
+type Preloading struct {
+	Settings      *settings.Settings
+	BytesPerFrame int
+	Progress      func(share float64)
+}
+
+// Preload puts on the device all that drawing a scene would.
+func (l *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene, how Preloading) (*References, error) {
+	var wanted requests
+	limits := limitsOf(how.Settings, device)
+	meshes, materials := map[*scene.Mesh]bool{}, map[*scene.Material]bool{}
+	for id, n := range s.Nodes() {
+		if n.Decal != nil {
+			wanted.addDecal(n.Decal, limits)
+		}
+		if n.Mesh == nil {
+			continue
+		}
+		// A character may be given capsules at any time.
+		if n.Skin != nil || shadowsOf(s, id)&scene.CapsuleShadow != 0 {
+			wanted.add(capsulesKey{n.Mesh}, n.Mesh.Name)
+		}
+		if meshes[n.Mesh] {
+			continue
+		}
+		meshes[n.Mesh] = true
+		for i := range n.Mesh.Primitives {
+			m := materialOf(&n.Mesh.Primitives[i])
+			if wanted.addPrimitive(n.Mesh, i, m); !materials[m] {
+				materials[m] = true
+				if err := wanted.addMaterial(m, limits, device); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	wanted.addLightmap(s)
+	wanted.addSky(s.Environment.Panorama, device)
+	return l.background(ctx, device, how).load(ctx, wanted)
+}
+
+// DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.
+const DefaultBytesPerFrame = 8 << 20
+
+// retextured holds a world's textures as other settings would have them.
+type retextured struct {
+	hold   *References
+	limits textureLimits
+}
+
+func (r *retextured) release() {
+	if r != nil {
+		r.hold.Release()
+	}
+}
+
+// Prepare makes the textures and samplers that the world's materials would need under other
+// settings, and keeps them until those come. It may be called beside any method but Close.
+func (w *Scene) Prepare(ctx context.Context, device *gpu.Device, with *settings.Settings) error {
+	w.assets.mu.Lock()
+	looks := slices.Collect(maps.Values(w.materialCopies))
+	w.assets.mu.Unlock()
+	var wanted requests
+	limits := limitsOf(with, device)
+	for _, m := range looks {
+		if err := wanted.addMaterial(m, limits, device); err != nil {
+			return err
+		}
+	}
+	hold, err := w.assets.background(ctx, device, Preloading{BytesPerFrame: DefaultBytesPerFrame}).load(ctx, wanted)
+	if err == nil {
+		w.ahead.Swap(&retextured{hold, limits}).release()
+	}
+	return err
+}
+
+// addMaterial adds a material's textures, and makes its samplers.
+func (w *requests) addMaterial(m *scene.Material, limits textureLimits, device *gpu.Device) error {
+	w.addTextures(m, limits)
+	for _, source := range mapsOf(m) {
+		if source.Image == nil {
+			continue
+		}
+		if _, err := device.Sampler(limits.sampler(source.Sampler)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Scene) publishCopy(m *Material, look *scene.Material) {
+	w.assets.mu.Lock()
+	defer w.assets.mu.Unlock()
+	if w.materialCopies[m] = look; look == nil {
+		delete(w.materialCopies, m)
+	}
+}
+
+// background returns a loader that leaves cores and bandwidth for the frames.
+func (l *Assets) background(ctx context.Context, device *gpu.Device, how Preloading) *loader {
+	var frame, sent int
+	return &loader{
+		Assets: l, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
+		pace: func(bytes int) error {
+			for ctx.Err() == nil {
+				now, ago := device.LastFrame()
+				if now != frame {
+					frame, sent = now, 0
+				}
+				if sent == 0 || sent+bytes <= how.BytesPerFrame || ago > idleAfter {
+					sent += bytes
+					break
+				}
+				time.Sleep(time.Millisecond / 2)
+			}
+			return ctx.Err()
+		},
+	}
+}
+
+// idleAfter is how long without a frame it takes for loading to go at full speed.
+const idleAfter = time.Second

@@ -1,0 +1,206 @@
+package gpuscene
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"sync"
+
+	"github.com/keel/keel/internal/data/meshlet"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// primitiveKey is for one primitive of a mesh.
+type primitiveKey struct {
+	mesh  *scene.Mesh
+	index int
+	geometryNeeds
+}
+
+// geometryNeeds is what a material asks of the triangles that it is on.
+type geometryNeeds struct {
+	tangents   bool
+	tangentSet int
+	// inOrder keeps the triangles as they are, since blending shows their order.
+	inOrder bool
+	// secondUV says that more than a lightmap may read those coordinates.
+	secondUV bool
+}
+
+func needsOf(m *scene.Material) geometryNeeds {
+	bumps, secondUV := cmp.Or(m.NormalMap, m.ClearCoatNormalMap), m.Shader != nil
+	for _, source := range mapsOf(m) {
+		secondUV = secondUV || source.Image != nil && source.UVSet != 0
+	}
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m), secondUV}
+}
+
+func (w *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
+	w.add(primitiveKey{mesh, i, needsOf(m)}, mesh.Name)
+}
+
+// primitive is the vertices and triangles of one, in the library's pools.
+type primitive struct {
+	refCount
+	mesh                        *scene.Mesh
+	vertices, topology, rigData span
+	// shape is replaced, under the library's lock, when the vertices are edited.
+	shape *shape
+
+	// What an edit needs: the finest level, and a checksum of the indices that it came from.
+	editing  sync.Mutex
+	finest   meshlet.Levels
+	checksum uint32
+}
+
+// shape is what a world needs to know of a primitive. It never changes.
+type shape struct {
+	spirv.Submesh
+	rig
+	topology scene.Topology
+	unlit    bool // It has no normals.
+	clusters int  // The most in any level.
+}
+
+func (s *shape) groups() int { return (s.clusters + spirv.GroupClusters - 1) / spirv.GroupClusters }
+
+func (s *shape) triangles() int {
+	if s.topology != scene.Triangles {
+		return 0
+	}
+	return int(s.Indices) / 3
+}
+
+func (r primitiveKey) work() int { return 256 * len(r.mesh.Primitives[r.index].Positions) }
+
+func validate(mesh *scene.Mesh, i int) error {
+	if err := mesh.Primitives[i].Validate(); err != nil {
+		return fmt.Errorf("mesh %q: primitive %d: %w", mesh.Name, i, err)
+	}
+	return nil
+}
+
+// source returns the primitive, with the normals and tangents that its material needs.
+func (r primitiveKey) source() (scene.Primitive, error) {
+	p := r.mesh.Primitives[r.index]
+	if err := validate(r.mesh, r.index); err != nil {
+		return p, err
+	}
+	if p.Topology == scene.Triangles && len(p.Normals) == 0 {
+		p.GenerateNormals()
+	}
+	if p.Topology == scene.Triangles && len(p.Tangents) == 0 && r.tangents {
+		p.GenerateTangents(r.tangentSet)
+	}
+	return p, nil
+}
+
+func checksumOf(p *scene.Primitive) uint32 {
+	return crc32.Update(uint32(p.Topology), crc32.IEEETable, gpu.Bytes(p.Indices))
+}
+
+const indicesPerUnit = 12
+
+func (r primitiveKey) build(l *loader, _ string) (_ asset, err error) {
+	source, err := r.source()
+	if err != nil {
+		return nil, err
+	}
+	var levels meshlet.Levels
+	if source.Topology == scene.Triangles && !r.inOrder {
+		mesh := meshlet.Mesh{Indices: source.Indices, Positions: source.Positions, Normals: source.Normals, UV: source.UV[0]}
+		levels = meshlet.Build(mesh, r.levelsFor(&source))
+	} else {
+		levels = inOrder(&source)
+	}
+	p := &primitive{mesh: r.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
+	rig, rigData := packRig(&source)
+	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
+		return p, err
+	}
+	if p.topology, err = l.reserve(&l.topology, len(levels.Clusters)+(len(levels.Indices)+indicesPerUnit-1)/indicesPerUnit); err != nil {
+		return p, err
+	}
+	if p.rigData, err = l.reserve(&l.rigs, len(rigData)); err != nil {
+		return p, err
+	}
+	firstIndex := p.topology.first + len(levels.Clusters)
+	p.shape = p.shapeOf(&source, rig, levels, firstIndex*indicesPerUnit)
+	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(levels.Indices)), p.fill(l, &source, p.shape, levels.Clusters, rigData))
+}
+
+// levelsFor leaves a primitive whole if it has detail that simplifying does not measure.
+func (n geometryNeeds) levelsFor(p *scene.Primitive) int {
+	if len(p.Colors) > 0 || len(p.UV[1]) > 0 && n.secondUV || len(p.Targets) > 0 || p.Cache != nil {
+		return 1
+	}
+	return spirv.MaxLevels
+}
+
+// inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.
+func inOrder(p *scene.Primitive) meshlet.Levels {
+	levels := meshlet.Levels{Indices: p.Indices}
+	if p.Topology == scene.Triangles {
+		for first := 0; first < len(p.Indices); first += 3 * meshlet.MaxTriangles {
+			levels.Clusters = append(levels.Clusters, meshlet.Cluster{FirstIndex: first, Triangles: min((len(p.Indices)-first)/3, meshlet.MaxTriangles)})
+		}
+	} else if len(p.Indices) > 0 {
+		levels.Clusters = make([]meshlet.Cluster, 1)
+	}
+	refit(levels, p)
+	levels.Levels = []meshlet.Level{{Clusters: len(levels.Clusters)}}
+	return levels
+}
+
+func refit(levels meshlet.Levels, p *scene.Primitive) {
+	if p.Topology == scene.Triangles {
+		meshlet.Refit(levels.Clusters, levels.Indices, p.Positions)
+	} else if bounds := p.Bounds(); len(levels.Clusters) > 0 {
+		levels.Clusters[0].Min, levels.Clusters[0].Max = bounds.Min, bounds.Max
+	}
+}
+
+func finestOf(levels meshlet.Levels, indices int) meshlet.Levels {
+	return meshlet.Levels{
+		Indices:  append([]uint32(nil), levels.Indices[:indices]...),
+		Clusters: append([]meshlet.Cluster(nil), levels.Clusters[:levels.Levels[0].Clusters]...),
+		Levels:   levels.Levels[:1],
+	}
+}
+
+func (p *primitive) shapeOf(source *scene.Primitive, r rig, levels meshlet.Levels, firstIndex int) *shape {
+	r.influences, r.offsets = r.influences+uint32(p.rigData.first), r.offsets+uint32(p.rigData.first)
+	s := &shape{rig: r, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{
+		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)), LevelCount: uint32(len(levels.Levels)),
+	}}
+	s.Center, s.Extent = centerAndExtent(r.rest)
+	for i, level := range levels.Levels {
+		s.Levels[i] = spirv.Level{FirstCluster: uint32(p.topology.first + level.FirstCluster), Clusters: uint32(level.Clusters), Error: level.Error}
+		s.clusters = max(s.clusters, level.Clusters)
+	}
+	return s
+}
+
+// fill sends all that depends on the vertices.
+func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, clusters []meshlet.Cluster, rigData []uint32) error {
+	packed := make([]spirv.Cluster, len(clusters))
+	for i, c := range clusters {
+		packed[i] = spirv.Cluster{FirstIndex: s.FirstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos)}
+		packed[i].Center, packed[i].Extent = centerAndExtent(scene.Box{Min: c.Min, Max: c.Max})
+	}
+	return cmp.Or(
+		l.write(&l.vertices, 0, p.vertices.first, gpu.Bytes(source.Positions)),
+		l.write(&l.vertices, 1, p.vertices.first, gpu.Bytes(packAttributes(source))),
+		l.write(&l.topology, 0, p.topology.first, gpu.Bytes(packed)),
+		l.write(&l.rigs, 0, p.rigData.first, gpu.Bytes(rigData)),
+	)
+}
+
+func (p *primitive) free(l *Assets) {
+	l.vertices.give(p.vertices)
+	l.topology.give(p.topology)
+	l.rigs.give(p.rigData)
+	unlist(l.primitives, p.mesh, p)
+}

@@ -1,0 +1,108 @@
+package gpuscene
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
+)
+
+// rig is what deforming a primitive takes.
+type rig struct {
+	influences, sets, offsets, morphs uint32
+
+	rest       scene.Box
+	byJoint    []scene.Box  // Around the vertices that each joint pulls.
+	morphReach []mgl32.Vec3 // How far each morph moves any vertex along each axis.
+	sweep      *sweep       // Nil without a cache.
+}
+
+// packRig returns the joints, weights and morph offsets of the vertices, as deform.comp reads them.
+func packRig(p *scene.Primitive) (r rig, data []uint32) {
+	if p.Cache != nil {
+		return packCache(p)
+	}
+	r = rig{sets: uint32(len(p.Influences)), morphs: uint32(len(p.Targets)), rest: grown(p.Bounds(), speck)}
+	floats := func(values []float32) {
+		for _, x := range values {
+			data = append(data, math.Float32bits(x))
+		}
+	}
+	for v, position := range p.Positions {
+		pulled := false
+		for _, set := range p.Influences {
+			joints := set[v].Joints
+			data = append(data, uint32(joints[0])|uint32(joints[1])<<16, uint32(joints[2])|uint32(joints[3])<<16)
+			floats(set[v].Weights[:])
+			for i, joint := range joints {
+				if set[v].Weights[i] != 0 {
+					r.attach(int(joint), position)
+					pulled = true
+				}
+			}
+		}
+		if !pulled && r.sets > 0 {
+			r.attach(0, position)
+		}
+	}
+	r.offsets = uint32(len(data))
+	for _, target := range p.Targets {
+		var reach mgl32.Vec3
+		for v := range p.Positions {
+			for _, offsets := range [...][]mgl32.Vec3{target.Positions, target.Normals, target.Tangents} {
+				offset := valueOr(offsets, v, mgl32.Vec3{})
+				floats(offset[:])
+			}
+			for axis, x := range valueOr(target.Positions, v, mgl32.Vec3{}) {
+				reach[axis] = max(reach[axis], mgl32.Abs(x))
+			}
+		}
+		r.morphReach = append(r.morphReach, reach)
+	}
+	return r, data
+}
+
+func (r *rig) attach(joint int, position mgl32.Vec3) {
+	r.byJoint = append(r.byJoint, make([]scene.Box, max(joint+1-len(r.byJoint), 0))...)
+	r.byJoint[joint] = r.byJoint[joint].Union(grown(scene.Box{Min: position, Max: position}, speck))
+}
+
+// posedBounds returns the box around the primitive in a pose. A skinned vertex is a mean of
+// places that its joints would each put it in, so it lies within the union of their boxes.
+func (r *rig) posedBounds(p pose) scene.Box {
+	var reach mgl32.Vec3
+	for i, most := range r.morphReach {
+		reach = reach.Add(most.Mul(mgl32.Abs(p.weights()[i][0])))
+	}
+	rest := r.rest
+	if r.sweep != nil {
+		rest = r.sweep.boxes[r.sweep.slice(p.seconds)]
+	}
+	switch {
+	case p.joints == 0:
+		return grown(rest, reach)
+	case len(r.byJoint) == 0:
+		return placed(grown(rest, reach), p.joint(0))
+	}
+	bounds := noHull
+	for j, box := range r.byJoint {
+		if !box.Empty() {
+			box = grown(box, reach)
+			bounds.add(&box, p.joint(j))
+		}
+	}
+	return bounds.box()
+}
+
+// pose is three rows for each joint, and then a weight for each morph.
+type pose struct {
+	vectors []mgl32.Vec4
+	joints  int
+	seconds float32 // Within a cache.
+}
+
+// joint returns the transform from the mesh's space to the world's, by way of one joint.
+func (p pose) joint(j int) *rows { return (*rows)(p.vectors[3*min(max(j, 0), p.joints-1):]) }
+
+func (p pose) weights() []mgl32.Vec4 { return p.vectors[3*p.joints:] }

@@ -1,0 +1,132 @@
+package gpuscene
+
+import (
+	"fmt"
+	"image"
+	"sync/atomic"
+
+	"github.com/keel/keel/internal/data/mip"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// textureKey names an image, and the way that its mips are made.
+type textureKey struct {
+	source *image.NRGBA
+	mip.Options
+	// flat leaves out the mips.
+	flat bool
+	// compressed, if not nil, has the mips ready made.
+	compressed *scene.Compressed
+}
+
+type texture struct {
+	refCount
+	textureKey
+	image *gpu.Image
+	size  image.Point // That of the source.
+	// edits counts the times that its texels were replaced.
+	edits atomic.Uint32
+}
+
+// textureLimits are the settings that textures depend on.
+type textureLimits struct {
+	sizes      [3]int // By scene.TextureGroup.
+	anisotropy int
+	compressed bool // Whether the device samples BC7.
+}
+
+func limitsOf(s *settings.Settings, device *gpu.Device) textureLimits {
+	most := device.MaxImageSize()
+	return textureLimits{[...]int{
+		scene.WorldTextures:     min(s.WorldTextureSize, most),
+		scene.CharacterTextures: min(s.CharacterTextureSize, most),
+		scene.EffectTextures:    min(s.EffectTextureSize, most),
+	}, s.Anisotropy, device.HasBC()}
+}
+
+func (limits textureLimits) key(m *scene.Material, slot int, from scene.Map) textureKey {
+	source := from.Image
+	r := textureKey{source: source, Options: mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
+	if limit := limits.sizes[min(m.TextureGroup, scene.EffectTextures)]; max(source.Rect.Dx(), source.Rect.Dy()) > limit {
+		r.MaxSize = limit
+	}
+	if c := from.Compressed; c != nil && limits.compressed && c.Image == source && c.SRGB == r.SRGB && c.Normals == r.Normals {
+		r.compressed = c
+		return r
+	}
+	if slot == spirv.MapBaseColor && m.AlphaMode != scene.AlphaOpaque {
+		r.AlphaWeighted = true
+		if cutoff := m.AlphaCutoff / m.BaseColor[3]; m.AlphaMode == scene.AlphaMask && cutoff > 0 { // NaN would never equal itself as a key.
+			r.AlphaCutoff = cutoff
+		}
+	}
+	return r
+}
+
+func (w *requests) addTextures(m *scene.Material, limits textureLimits) {
+	for slot, source := range mapsOf(m) {
+		if source.Image != nil {
+			w.add(limits.key(m, slot, source), fmt.Sprintf("map %d of material %q", slot, m.Name))
+		}
+	}
+}
+
+func (r textureKey) work() int {
+	if r.compressed != nil {
+		return len(r.source.Pix) / 3
+	}
+	return len(r.source.Pix) * 4 / 3
+}
+
+func (r textureKey) build(l *loader, name string) (_ asset, err error) {
+	if !gpu.HasPixels(r.source) {
+		return nil, fmt.Errorf("%s lacks its pixels", name)
+	}
+	t := &texture{textureKey: r, size: r.source.Rect.Size()}
+	if r.compressed != nil {
+		t.image, err = r.buildCompressed(l, name)
+	} else {
+		t.image, err = l.chain(name, r.SRGB, r.levels())
+	}
+	return t, err
+}
+
+func (r textureKey) levels() []mip.Level {
+	if r.flat {
+		return []mip.Level{{Width: r.source.Rect.Dx(), Height: r.source.Rect.Dy(), Pix: gpu.TexelsOf(r.source, r.source.Rect)}}
+	}
+	return mip.Chain(r.source, r.Options)
+}
+
+// chain is [loader.image] for 8-bit mips.
+func (l *loader) chain(name string, srgb bool, chain []mip.Level) (*gpu.Image, error) {
+	levels := make([][]byte, len(chain))
+	for i, level := range chain {
+		levels[i] = level.Pix
+	}
+	return l.image(gpu.ImageDesc{Name: name, Format: formatOf(srgb), Width: chain[0].Width, Height: chain[0].Height}, levels)
+}
+
+func formatOf(srgb bool) gpu.Format {
+	if srgb {
+		return gpu.RGBA8sRGB
+	}
+	return gpu.RGBA8
+}
+
+func (t *texture) free(l *Assets) {
+	l.discard(t.image)
+	unlist(l.textures, t.source, t)
+}
+
+var wraps = map[scene.Wrap]gpu.Wrap{scene.Repeat: gpu.Repeat, scene.Mirror: gpu.Mirror, scene.Clamp: gpu.Clamp}
+
+func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
+	return gpu.SamplerDesc{
+		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV], NearestMag: s.NearestMag, NearestMin: s.NearestMin,
+		NearestMip: s.NearestMip, NoMips: s.NoMips, Anisotropy: limits.anisotropy,
+	}
+}

@@ -1,0 +1,149 @@
+// Package hostpass holds the host's own passes, checked against their shaders and against each other.
+// Package engine makes them, and package passes declares them in the frame.
+package hostpass
+
+import (
+	"image"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+)
+
+// Point is a place in the frame.
+type Point uint8
+
+// The points, in the frame's order.
+const (
+	AfterGBuffer Point = iota + 1
+	AfterLighting
+	AfterTranslucency
+	AfterTAA
+	AfterLens
+)
+
+var pointNames = [...]string{"", "AfterGBuffer", "AfterLighting", "AfterTranslucency", "AfterTAA", "AfterLens"}
+
+// Target is one of Keel's images.
+type Target uint8
+
+// The targets.
+const (
+	Depth Target = iota + 1
+	GBufferA
+	GBufferB
+	GBufferC
+	GBufferD
+	GBufferE
+	GBufferF
+	SceneColor
+	Resolved
+	Targets // One past the last.
+)
+
+// targets is what Keel promises of each: its format, and where it can be read and written.
+var targets = [Targets]struct {
+	Resource
+	first, lastRead, lastWrite Point
+}{
+	Depth:      {Resource{Name: "Depth", Format: gpu.D32F}, AfterGBuffer, AfterLens, 0},
+	GBufferA:   {Resource{Name: "GBufferA", Format: gpu.RGB10A2}, AfterGBuffer, AfterLens, AfterGBuffer},
+	GBufferB:   {Resource{Name: "GBufferB", Format: gpu.BGRA8}, AfterGBuffer, AfterLens, AfterGBuffer},
+	GBufferC:   {Resource{Name: "GBufferC", Format: gpu.BGRA8}, AfterGBuffer, AfterLens, AfterGBuffer},
+	GBufferD:   {Resource{Name: "GBufferD", Format: gpu.BGRA8}, AfterGBuffer, AfterLens, AfterGBuffer},
+	GBufferE:   {Resource{Name: "GBufferE", Format: gpu.BGRA8}, AfterGBuffer, AfterLens, AfterGBuffer},
+	GBufferF:   {Resource{Name: "GBufferF", Format: gpu.RG16}, AfterGBuffer, AfterLens, AfterGBuffer},
+	SceneColor: {Resource{Name: "SceneColor", Format: gpu.R11G11B10F}, AfterGBuffer, AfterTranslucency, AfterTranslucency},
+	Resolved:   {Resource{Name: "Resolved", Format: gpu.RGBA16F, Size: Size{Basis: OfOutput, Divisor: 1}}, AfterTAA, AfterLens, AfterLens},
+}
+
+// Basis is what a size follows.
+type Basis uint8
+
+// The bases. The zero Size is the scene's.
+const (
+	OfScene Basis = iota + 1
+	OfOutput
+	Fixed
+)
+
+// Size is a size that may follow the scene's or the output's.
+type Size struct {
+	Basis                  Basis
+	Divisor, Width, Height int
+}
+
+// In returns the size in a frame.
+func (s Size) In(scene, output graph.Size) graph.Size {
+	switch s.Basis {
+	case OfScene:
+		return scene.Divided(s.Divisor)
+	case OfOutput:
+		return output.Divided(s.Divisor)
+	case Fixed:
+		return graph.Size{Width: s.Width, Height: s.Height}
+	}
+	return scene
+}
+
+// Resource is an image or a buffer that passes bind, known by its pointer.
+type Resource struct {
+	Name   string
+	Format gpu.Format // Zero for a buffer.
+	Size   Size
+	Bytes  int
+	// Target is set if it is one of Keel's, and Texture if it is a picture of the host's.
+	Target  Target
+	Texture *image.NRGBA
+
+	// History says that some pass reads what the last frame left in it. [New] sets it, and Uploaded.
+	History  bool
+	Uploaded gpu.Binding
+}
+
+// Resource describes a target. It returns nil if there is no such one.
+func (t Target) Resource() *Resource {
+	if t == 0 || t >= Targets {
+		return nil
+	}
+	r := targets[t].Resource
+	r.Target = t
+	return &r
+}
+
+// Access is what a pass does to a resource.
+type Access uint8
+
+// The accesses.
+const (
+	Read Access = iota + 1
+	Previous
+	Write
+	Modify
+)
+
+// Writes reports whether the access changes the resource.
+func (a Access) Writes() bool { return a == Write || a == Modify }
+
+// Binding is a resource as one pass uses it.
+type Binding struct {
+	*Resource
+	Access Access
+}
+
+// Pass is a compute shader, and what it is given from binding 1 on.
+type Pass struct {
+	Name     string
+	At       Point
+	Code     string
+	Bindings []Binding
+	// Threads, if zero, is set by [New] to the size of the first image that the pass writes.
+	Threads         Size
+	Async, Animated bool
+	// Constants is a pointer of the host's, or nil.
+	Constants any
+
+	// Shader and Push are set by [New]. Push holds the constants as the current frame found them.
+	Shader *gpu.Shader
+	Push   []byte
+	source []byte // The memory that Constants points to.
+}
