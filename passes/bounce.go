@@ -50,7 +50,7 @@ func (f *frame) bounce() graph.Buffer {
 	count := &f.constants.FlashlightCount
 	p := f.graph.Compute("bounce-map", spirv.BounceMap, graph.Main, 0, 0, 0, flag(!f.device.FiltersAnisotropically()))
 	f.bindMeshes(p)
-	p.Bind(&f.world.Topology)
+	bindFixed(p, &f.world.Topology)
 	maps := p.ModifyBuffer(f.inputs.bounceMaps)
 	p.Record(func(c *graph.Context) {
 		const group, mostGroups = 128, 4096

@@ -135,7 +135,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	p.Record(everyJob)
 	p.Read(in.viewpoints)
 	f.bindClusters(p)
-	p.Bind(&f.world.BatchTable)
+	bindFixed(p, &f.world.BatchTable)
 	p.Read(in.sunMaps)
 	result := culled{stage, p.ModifyBuffer(in.counts[stage]), p.WriteBuffer(f.graph.Import("Wanted"+name, &buffers.wanted))}
 	if stage == spirv.StageShadows {
@@ -147,7 +147,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	if stage == spirv.StageLate {
 		p.Read(pyramid)
 	} else {
-		p.Bind(&f.world.BatchTable)
+		bindFixed(p, &f.world.BatchTable)
 	}
 	if f.queued(stage) {
 		return result
@@ -160,7 +160,7 @@ func (f *frame) cull(stage int, queue gpu.Queue, pyramid graph.Buffer) culled {
 	})
 	p.Read(in.viewpoints)
 	f.bindClusters(p)
-	p.Bind(&f.world.BatchTable)
+	bindFixed(p, &f.world.BatchTable)
 	result.counts = p.ModifyBuffer(result.counts)
 	p.Read(result.work)
 	result.work = p.WriteBuffer(f.graph.Import("Draws"+name, &buffers.draws))

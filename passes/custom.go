@@ -163,7 +163,7 @@ func (f *frame) customPass(pass *hostpass.Pass, bound []*hostedResource) {
 		}
 		switch isImage := b.Format != 0; {
 		case b.Texture != nil:
-			p.Bind(&b.Uploaded)
+			bindFixed(p, &b.Uploaded)
 		case b.Access == hostpass.Read && isImage:
 			p.Sample(was.image)
 		case b.Access == hostpass.Read:

@@ -53,7 +53,7 @@ func (f *frame) decals(s surfaces) surfaces {
 	p := f.compute("decals", spirv.Decals, graph.Main)
 	onlyIf(p, f.sceneSize, func() bool { return len(f.visibleDecals) > 0 })
 	p.Read(f.inputs.decals)
-	p.Bind(&f.world.Decals.Colors, &f.world.Decals.Finishes)
+	bindFixed(p, &f.world.Decals.Colors, &f.world.Decals.Finishes)
 	p.Sample(s.depth)
 	s.a, s.b, s.c, s.color = p.Modify(s.a), p.Modify(s.b), p.Modify(s.c), p.Modify(s.color)
 	return s

@@ -10,7 +10,7 @@ func (f *frame) deform() (positions, attributes graph.Buffer) {
 	p := f.graph.Compute("deform", spirv.Deform, graph.Main)
 	p.Record(func(c *graph.Context) { f.world.Deform(c.Commands) })
 	p.Read(f.inputs.deformJobs)
-	p.Bind(&f.world.Rigs)
+	bindFixed(p, &f.world.Rigs)
 	p.Read(f.inputs.pose)
 	positions = p.ModifyBuffer(f.graph.Import("Positions", &f.world.Positions))
 	return positions, p.ModifyBuffer(f.graph.Import("Attributes", &f.world.Attributes))

@@ -91,7 +91,7 @@ func (f *frame) fluids(s surfaces) (_ surfaces, mixes graph.Buffer) {
 	})
 	if f.inCompute() {
 		s.depth = p.Modify(s.depth)
-		p.Bind(f.world.White())
+		bindFixed(p, f.world.White())
 	} else {
 		depth = p.Modify(depth)
 		p.Sample(s.depth)

@@ -217,7 +217,7 @@ func onlyIf(p *graph.Pass, size graph.Size, needed func() bool) {
 // The format is that which the image would be sampled in.
 func (f *frame) sampleOrWhite(p *graph.Pass, m graph.Image, format gpu.Format) {
 	if m == (graph.Image{}) {
-		p.Bind(f.world.WhiteLike(format))
+		bindFixed(p, f.world.WhiteLike(format))
 	} else {
 		p.Sample(m)
 	}

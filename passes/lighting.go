@@ -34,11 +34,11 @@ func (f *frame) lighting(s surfaces, t tiles, shadows shadows, ambient, fog grap
 		p.Sample(ambient)
 		f.sampleOrWhite(p, shadows.contact, gpu.R8)
 		f.sampleOrWhite(p, shadows.capsules, gpu.RG8)
-		p.Bind(&f.world.Backdrop)
+		bindFixed(p, &f.world.Backdrop)
 		f.sampleOrWhite(p, fog, gpu.RGBA16F)
 		p.Read(cmp.Or(virtualLights, f.inputs.lights)) // Without them, nothing is read.
 		color = p.Modify(color)
-		if p.Bind(&f.world.Materials); class == 0 {
+		if bindFixed(p, &f.world.Materials); class == 0 {
 			unlit = p.Write(unlit)
 		} else {
 			unlit = p.Modify(unlit)
@@ -68,6 +68,6 @@ func (f *frame) bindShading(p *graph.Pass, atlas graph.Image, tileLights graph.B
 	p.Read(f.inputs.lights, f.inputs.shadowViews)
 	f.sampleAtlas(p, atlas)
 	f.bindEnvironment(p)
-	p.Bind(&f.world.DFG)
+	bindFixed(p, &f.world.DFG)
 	p.Read(tileLights)
 }

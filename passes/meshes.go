@@ -12,14 +12,14 @@ import (
 // bindGeometry binds what mesh.glsl expects.
 func (f *frame) bindGeometry(p *graph.Pass) {
 	p.Read(f.inputs.instances)
-	p.Bind(&f.world.Groups)
+	bindFixed(p, &f.world.Groups)
 	p.Read(f.inputs.parts, f.inputs.positions, f.inputs.attributes)
 }
 
 // bindClusters binds what clusters.glsl expects, in a shader that has no material.
 func (f *frame) bindClusters(p *graph.Pass) {
 	f.bindGeometry(p)
-	p.Bind(&f.world.Topology)
+	bindFixed(p, &f.world.Topology)
 }
 
 // bindMeshes binds, from the first binding on, what mesh.glsl and material.glsl expect.
@@ -28,9 +28,9 @@ func (f *frame) bindMeshes(p *graph.Pass) {
 	p.Uniform(f.inputs.constants)
 	p.Read(f.inputs.lastExposure)
 	f.bindGeometry(p)
-	p.Bind(&f.world.Materials)
+	bindFixed(p, &f.world.Materials)
 	for range spirv.Maps {
-		p.Bind(f.world.White())
+		bindFixed(p, f.world.White())
 	}
 }
 
@@ -69,4 +69,10 @@ func (f *frame) drawPiece(c *graph.Context, p *gpuscene.DrawItem, cull gpu.Cull)
 	c.Faces(cull, p.Mirrored)
 	p.Draw(c.Commands)
 	c.Draws++
+}
+
+func bindFixed(p *graph.Pass, fixed ...*gpu.Binding) {
+	for _, b := range fixed {
+		p.Sample(graph.Texture(b))
+	}
 }

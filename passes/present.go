@@ -42,7 +42,7 @@ func (f *frame) readPicture(p *graph.Pass, from picture) {
 	p.Sample(from.color)
 	f.sampleOrWhite(p, from.glow, gpu.RGBA16F)
 	f.sampleOrWhite(p, from.flares, gpu.RGBA16F)
-	p.Bind(f.grade)
+	bindFixed(p, f.grade)
 	p.Sample(from.unlit)
 }
 

@@ -74,6 +74,6 @@ func (f *frame) preview(encoding int, from picture, in previewInputs, ui graph.I
 	f.readPicture(p, from)
 	p.Uniform(in.constants)
 	p.Read(in.scopes)
-	p.Bind(f.font)
+	bindFixed(p, f.font)
 	return f.writeOutput(p, encoding, ui)
 }

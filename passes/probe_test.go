@@ -25,7 +25,7 @@ func runProbe(t *testing.T, shader string, data []byte, outputs ...graph.Target)
 	var g graph.Graph
 	var images []graph.Image
 	p := g.Compute("probe", shader, graph.Main)
-	p.Bind(&gpu.Binding{Buffer: input})
+	bindFixed(p, &gpu.Binding{Buffer: input})
 	for i, output := range outputs {
 		images = append(images, p.Write(g.Image("output", output.Format, output.Size, graph.Persistent)))
 		g.Output(images[i])

@@ -63,9 +63,9 @@ func (f *frame) rasterize(name, shader string, from culled, over graph.Size, bin
 		p.Over(over)
 		p.Long()
 		f.bindMeshes(p)
-		p.Bind(&f.world.Topology)
+		bindFixed(p, &f.world.Topology)
 		p.Read(f.inputs.viewpoints)
-		p.Bind(&f.world.BatchTable)
+		bindFixed(p, &f.world.BatchTable)
 		p.Read(from.work)
 		if from.counts = p.ModifyBuffer(from.counts); step == 0 {
 			strips = p.WriteBuffer(strips)

@@ -24,7 +24,7 @@ func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image
 	f.sampleOrWhite(p, occlusion, gpu.R8)
 	f.sampleOrWhite(p, rays, gpu.RGBA16F)
 	ambient := p.Create("Ambient", gpu.RGBA16F, f.sceneSize)
-	p.Bind(&f.world.Materials)
+	bindFixed(p, &f.world.Materials)
 	pipeline := f.computePipeline("reflections", spirv.Reflections, flag(f.Settings.SSAO), flag(f.Settings.SSR))
 	p.Record(func(c *graph.Context) {
 		c.Use(f.forBake(pipeline))
@@ -35,5 +35,5 @@ func (f *frame) reflections(s surfaces, occlusion, rays graph.Image) graph.Image
 
 // bindEnvironment binds what environment.glsl expects.
 func (f *frame) bindEnvironment(p *graph.Pass) {
-	p.Bind(&f.world.Prefiltered, &f.world.Irradiance, &f.world.Probes.Prefiltered, &f.world.Probes.Irradiance)
+	bindFixed(p, &f.world.Prefiltered, &f.world.Irradiance, &f.world.Probes.Prefiltered, &f.world.Probes.Irradiance)
 }

@@ -10,7 +10,7 @@ func (f *frame) sway() (positions graph.Buffer) {
 	p := f.graph.Compute("sway", spirv.Sway, graph.Main)
 	p.Record(func(c *graph.Context) { f.world.Sway(c.Commands) })
 	p.Read(f.inputs.swayJobs)
-	p.Bind(&f.world.Shelter)
+	bindFixed(p, &f.world.Shelter)
 	p.Read(f.inputs.attributes)
 	return p.ModifyBuffer(f.inputs.positions)
 }

@@ -83,7 +83,7 @@ func (f *frame) drawLayers(behindGlass bool, over colorImage, depth graph.Image,
 	if over = (colorImage{p.Draw(over.color, gpu.Keep), p.Draw(over.unlit, gpu.Keep)}); f.inCompute() {
 		p.Sample(depth)
 	} else {
-		p.Bind(f.world.White())
+		bindFixed(p, f.world.White())
 		depth, targets.Depth = p.Draw(depth, gpu.Keep), gbufferFormats.Depth
 	}
 

@@ -118,7 +118,7 @@ func (f *frame) ui(depth graph.Image) graph.Image {
 	drawLines := f.lines(upload, p, depth)
 	panel := upload.CopyTo(g.Buffer("HUDVertices", gpu.SizeOf[spirv.UIVertex](hud.MaxVertices), graph.Transient))
 	p.Read(panel)
-	p.Bind(f.font)
+	bindFixed(p, f.font)
 	p.Consume(gpu.StorageRead, upload.CopyTo(g.Import("UIVertices", &o.vertexBuffer)))
 	p.Consume(gpu.Indices, upload.CopyTo(g.Import("UIIndices", &o.indexBuffer)))
 	upload.Record(func(c *graph.Context) {

@@ -26,7 +26,7 @@ func (f *frame) resolveVisibility(visibility graph.Buffer) surfaces {
 	}
 	slot := f.materialSlot(func(l look) *gpu.Pipeline { return pipelineIf(l.deferred, pipelines[kindOf(l.model, false)]) })
 	f.bindMeshes(p)
-	p.Bind(&f.world.Topology)
+	bindFixed(p, &f.world.Topology)
 	p.Read(f.inputs.states, visibility, byTiles, list)
 	p.Long()
 	p.Consume(gpu.Indirect, byTiles)

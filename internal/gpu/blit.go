@@ -57,6 +57,15 @@ func (d *Device) Paint(texture *Image, from Source) error {
 	return d.RemakeMips(texture)
 }
 
+// CopyImage copies an image over another like it, and leaves each in the layout that it was in.
+func (c *Commands) CopyImage(to, from Source) {
+	c.relayOut(from.Image, from.Layout, read)
+	c.relayOut(to.Image, to.Layout, written)
+	c.copyBits(from.Image, to.Image, image.Rect(0, 0, to.Width, to.Height))
+	c.relayOut(from.Image, read, from.Layout)
+	c.relayOut(to.Image, written, to.Layout)
+}
+
 func (c *Commands) blitLevel(to *Image, level, layer int, from *Image, fromLevel int) {
 	region := vk.ImageBlit{
 		SrcSubresource: from.layer(fromLevel, 0), SrcOffsets: from.corners(fromLevel),

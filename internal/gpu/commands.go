@@ -25,7 +25,7 @@ type Commands struct {
 
 	pipeline *Pipeline
 	unbound  bool // Whether that is a deferred one, which the next draw or dispatch must bind.
-	bindings [MaxBindings]Binding
+	bindings [bindingNumbers]Binding
 	stale    uint64 // The bindings that must be pushed before the next draw or dispatch.
 }
 
@@ -165,15 +165,13 @@ func (c *Commands) ready() bool {
 }
 
 func (c *Commands) pushBindings() {
-	a, p, stale := c.scratch(), c.pipeline, c.stale&(1<<MaxBindings-1)
+	a, p, stale := c.scratch(), c.pipeline, c.stale&c.pipeline.bound
 	writes := vk.Make[vk.WriteDescriptorSet](a, bits.OnesCount64(stale))[:0]
 	for c.stale = 0; stale != 0; stale &= stale - 1 {
 		i := bits.TrailingZeros64(stale)
 		b, kind := &c.bindings[i], p.Bindings[i]
 		w := vk.WriteDescriptorSet{DstBinding: uint32(i), DescriptorCount: 1, DescriptorType: descriptorTypes[kind]}
 		switch kind {
-		case Unbound:
-			continue
 		case SampledImage:
 			w.PImageInfo = vk.Plain(a, vk.DescriptorImageInfo{
 				Sampler: cmp.Or(b.Sampler, b.Image.sampler).handle, ImageView: b.Image.view, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal,

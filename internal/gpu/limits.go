@@ -10,6 +10,7 @@ func (d *Device) checkInterface(in *Interface) error {
 	}
 	limits := &d.properties.Limits
 	return checkDemands(
+		demand{"bindings", len(in.Bindings) - count[Unbound], MaxBindings},
 		demand{"threads across a work group", in.Group[0], limits.MaxComputeWorkGroupSize[0]},
 		demand{"threads down a work group", in.Group[1], limits.MaxComputeWorkGroupSize[1]},
 		demand{"threads in a work group", in.Group[0] * in.Group[1], limits.MaxComputeWorkGroupInvocations},

@@ -35,7 +35,7 @@ type PipelineDesc struct {
 }
 
 // Constants are specialisation constants, by ID.
-type Constants [8]uint32
+type Constants [12]uint32
 
 // Targets are the formats that a raster pass draws to. The depth test is for reversed Z.
 type Targets struct {
@@ -51,6 +51,7 @@ type Pipeline struct {
 	setLayout vk.DescriptorSetLayout
 	point     vk.PipelineBindPoint
 	stages    vk.ShaderStageFlags
+	bound     uint64 // A bit for each binding that it has.
 
 	compiled chan struct{}
 	err      error
@@ -201,6 +202,7 @@ func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
 	var bindings []vk.DescriptorSetLayoutBinding
 	for i, kind := range p.Bindings {
 		if kind != Unbound {
+			p.bound |= 1 << i
 			bindings = append(bindings, vk.DescriptorSetLayoutBinding{
 				Binding: uint32(i), DescriptorType: descriptorTypes[kind], DescriptorCount: 1, StageFlags: p.stages,
 			})

@@ -7,8 +7,9 @@ import (
 	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
-// MaxBindings is the number of bindings that a shader may use, all in set 0.
-const MaxBindings = 32
+// MaxBindings is the number of bindings that a shader may use in set 0. Keel's own shaders number
+// theirs sparsely, under bindingNumbers.
+const MaxBindings, bindingNumbers = 32, 64
 
 // BindingKind is what a shader expects at a binding.
 type BindingKind = spirvreflect.Kind
@@ -29,7 +30,7 @@ var descriptorTypes = [...]vk.DescriptorType{
 
 // Interface is what a pipeline's shaders declare.
 type Interface struct {
-	Bindings [MaxBindings]BindingKind
+	Bindings [bindingNumbers]BindingKind
 	// Group is the width and height of a compute shader's work group.
 	Group [2]int
 }

@@ -15,7 +15,7 @@ var gatherShader string
 func TestInterfaceIsReadFromSPIRV(t *testing.T) {
 	var got Interface
 	succeed(t, got.read(gatherShader))
-	want := Interface{Bindings: [MaxBindings]BindingKind{SampledImage, UniformBuffer, StorageBuffer, 5: StorageImage}, Group: [2]int{4, 2}}
+	want := Interface{Bindings: [bindingNumbers]BindingKind{SampledImage, UniformBuffer, StorageBuffer, 5: StorageImage}, Group: [2]int{4, 2}}
 	if got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -28,7 +28,7 @@ func TestBrokenSPIRVIsAnError(t *testing.T) {
 		{"#version 450\nvoid main() {}\n", "not SPIR-V"},
 		{module(0), "cut short"},
 		{module(4<<16|opDecorate, 1), "cut short"},
-		{module(4<<16|opDecorate, 9, decorationBinding, 32, 4<<16|opVariable, 8, 9, 0), "binding 32 is past the limit"},
+		{module(4<<16|opDecorate, 9, decorationBinding, 64, 4<<16|opVariable, 8, 9, 0), "binding 64 is past the limit"},
 	} {
 		wantError(t, new(Interface).read(c.code), c.want)
 	}
@@ -71,4 +71,4 @@ func TestAPipelineIsCompiledOnce(t *testing.T) {
 }
 
 // Parts of SPIR-V.
-const headerWords, opVariable, opDecorate, decorationBinding = 5, 59, 71, 33
+const headerWords, opEntryPoint, opTypeImage, opVariable, opDecorate, decorationBinding = 5, 15, 25, 59, 71, 33

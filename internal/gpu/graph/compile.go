@@ -94,7 +94,7 @@ func (g *Graph) needed() *bitset.BitSet {
 	for i, p := range g.passes {
 		for _, a := range p.accesses {
 			if a.usage.Writes() {
-				writers[handle{a.slot, a.version + 1}] = uint(i)
+				writers[handle{slot: a.slot, version: a.version + 1}] = uint(i)
 			}
 		}
 	}
@@ -111,7 +111,7 @@ func (g *Graph) needed() *bitset.BitSet {
 	need = func(h handle) {
 		if h.version == 0 { // What an earlier frame left. Of a pair, only the first half is written.
 			written := min(h.index(), g.resources[h.index()].pair)
-			h = handle{written + 1, g.resources[written].version}
+			h = handle{slot: written + 1, version: g.resources[written].version}
 		}
 		if i, ok := writers[h]; ok && !needed.Test(i) {
 			run(i)
@@ -124,7 +124,7 @@ func (g *Graph) needed() *bitset.BitSet {
 	}
 	for i, r := range g.resources {
 		if r.output {
-			need(handle{i + 1, r.version})
+			need(handle{slot: i + 1, version: r.version})
 		}
 	}
 	return needed
@@ -163,12 +163,9 @@ func (p *Plan) measure(resources []*resource, hardware Hardware) (err error) {
 			continue
 		}
 		if at.lifetime != Transient {
-			// The graphics queue clears it and reads it back, whichever queue its passes are on.
-			at.usage |= gpu.CopyTarget
+			// The graphics queue clears it and copies it, whichever queue its passes are on.
+			at.usage |= gpu.CopyTarget | gpu.CopySource
 			at.shared = at.last[gpu.Compute] >= 0
-		}
-		if at.output || resources[at.pair].output {
-			at.usage |= gpu.CopySource
 		}
 		if at.isImage() {
 			at.needs, err = hardware.ImageNeeds(at.imageDesc())

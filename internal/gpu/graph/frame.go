@@ -152,17 +152,22 @@ func (r *Runner) record(c *Context, i int) {
 		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
 	}
 	c.Barriers(c.barriers...)
-	for slot, b := range s.bindings {
+	if s.needed != nil && !s.needed() {
+		return
+	}
+	for _, b := range s.bindings {
 		if b.fixed != nil {
-			c.Bind(slot, *b.fixed)
+			c.Bind(b.number, *b.fixed)
 		} else {
-			c.Bind(slot, r.objects[b.resource])
+			c.Bind(b.number, r.objects[b.resource])
 		}
 	}
 	for _, t := range s.targets {
 		c.Targets = append(c.Targets, gpu.Attachment{Image: r.objects[t.resource].Image, Load: t.load})
 	}
-	if r.pipelines[i] != nil {
+	if s.variant != nil {
+		c.Use(s.variant(r.pipelines[i]))
+	} else if r.pipelines[i] != nil {
 		c.Use(r.pipelines[i])
 	}
 	if s.push != nil {

@@ -16,6 +16,8 @@ type Graph struct {
 	// Poison, if not nil, is written over the whole of each transient image before its first
 	// use, and every transient buffer is filled with ones, to expose reads of stale memory.
 	Poison *float32
+	// Prefix starts the name of each pass and resource that is declared while it is set.
+	Prefix string
 
 	resources []*resource
 	passes    []*Pass
@@ -57,6 +59,7 @@ type resource struct {
 	bytes    int
 	pair     int // The other half of a history pair, or the resource itself.
 	source   **gpu.Buffer
+	owner    any // With the name, it tells a lasting resource from those of other plans.
 	output   bool
 	version  int // The number of writes declared so far.
 }
@@ -67,6 +70,7 @@ func (r *resource) isImage() bool { return r.format != 0 }
 type handle struct {
 	slot    int // The resource's index plus one, so that the zero handle names nothing.
 	version int
+	fixed   *gpu.Binding // Set, in place of those, for what the graph does not track.
 }
 
 func (h handle) index() int { return h.slot - 1 }
@@ -77,8 +81,14 @@ type Image struct{ handle }
 // Buffer is one version of a buffer. Writing to it gives the next.
 type Buffer struct{ handle }
 
+// Texture names an image that no pass writes. It is read through the pointer in every frame.
+func Texture(b *gpu.Binding) Image { return Image{handle{fixed: b}} }
+
+// Table is [Texture] for a buffer.
+func Table(b *gpu.Binding) Buffer { return Buffer{handle{fixed: b}} }
+
 func (g *Graph) add(r resource) handle {
-	r.pair = len(g.resources)
+	r.name, r.pair = g.Prefix+r.name, len(g.resources)
 	g.resources = append(g.resources, &r)
 	return handle{slot: len(g.resources)}
 }
@@ -130,6 +140,11 @@ func (g *Graph) Output(m Image) {
 	} else {
 		r.output = true
 	}
+}
+
+// SetOwner has a history go on in a later plan only if that gives it the same owner.
+func SetOwner[H Image | Buffer](g *Graph, previous H, owner any) {
+	g.resources[struct{ handle }(previous).index()].owner = owner
 }
 
 // SizeOf returns the size that an image was declared with.

@@ -9,7 +9,7 @@ import (
 )
 
 // Pass is one step of the frame. Each method that gives its shaders a resource also takes
-// the next binding, so a pass reads in the same order as its shader.
+// the next binding: 0 at first, or the one that [Pass.At] names.
 type Pass struct {
 	graph  *Graph
 	name   string
@@ -17,6 +17,8 @@ type Pass struct {
 	raster bool
 	kept   bool
 	long   bool
+	tag    Tag
+	next   int // The binding.
 
 	accesses []access
 	bindings []binding
@@ -26,7 +28,13 @@ type Pass struct {
 	push   []byte
 	size   Size // The extent of its work.
 	record func(*Context)
+
+	needed  func() bool
+	variant func(*gpu.Pipeline) *gpu.Pipeline
 }
+
+// Tag sorts passes into kinds of the caller's own, such as those that share a budget.
+type Tag uint8
 
 // access is all that a pass does to one resource.
 type access struct {
@@ -36,9 +44,10 @@ type access struct {
 }
 
 type binding struct {
+	number   int
 	kind     gpu.BindingKind
 	resource int
-	fixed    *gpu.Binding // Set, in place of the above, for what the graph does not track.
+	fixed    *gpu.Binding
 }
 
 type target struct {
@@ -53,7 +62,7 @@ const (
 )
 
 func (g *Graph) addPass(p Pass) *Pass {
-	p.graph = g
+	p.graph, p.name = g, g.Prefix+p.name
 	g.passes = append(g.passes, &p)
 	return &p
 }
@@ -78,6 +87,28 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 // bindings set and, in a compute pass, the shader in use. It must not write what another pass's reads.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
 
+// When leaves the pass's commands out of the frames in which needed returns false. What it would
+// write then holds anything.
+func (p *Pass) When(needed func() bool) *Pass {
+	p.needed = needed
+	return p
+}
+
+// Tag sets the pass's in its [Timing].
+func (p *Pass) Tag(tag Tag) *Pass {
+	p.tag = tag
+	return p
+}
+
+// Substitute lets a function choose, in each frame, a variant of a compute pass's pipeline.
+func (p *Pass) Substitute(variant func(standard *gpu.Pipeline) *gpu.Pipeline) { p.variant = variant }
+
+// At says which binding comes next.
+func (p *Pass) At(binding int) *Pass {
+	p.next = binding
+	return p
+}
+
 // Keep makes the pass run even though no output needs it, since its result leaves the graph some other way.
 func (p *Pass) Keep() { p.kept = true }
 
@@ -86,7 +117,10 @@ func (p *Pass) Long() { p.long = true }
 
 // Over sets the number of a compute pass's threads. For any pass, it says whether its time
 // follows the frame's scale.
-func (p *Pass) Over(size Size) { p.size = size }
+func (p *Pass) Over(size Size) *Pass {
+	p.size = size
+	return p
+}
 
 // Push sets a compute pass's push constants.
 func (p *Pass) Push(data []byte) { p.push = data }
@@ -111,6 +145,29 @@ func (p *Pass) Write(m Image) Image {
 // Modify binds an image for reading and writing.
 func (p *Pass) Modify(m Image) Image {
 	return Image{p.bind(gpu.StorageImage, m.handle, gpu.StorageRead|gpu.StorageWrite, false)}
+}
+
+// Store binds an image for a shader that only writes it, though perhaps not all of it. So what it
+// holds stays, unless this is its first use in the frame and nothing in it lasts.
+func (p *Pass) Store(m Image) Image {
+	return Image{p.bind(gpu.StorageImage, m.handle, gpu.StorageWrite, p.graph.holdsNothing(m.handle))}
+}
+
+// StoreBuffer is Store for a buffer, whose shader may also read it.
+func (p *Pass) StoreBuffer(b Buffer, reads bool) Buffer {
+	usage := gpu.StorageWrite
+	if reads {
+		usage |= gpu.StorageRead
+	}
+	return Buffer{p.bind(gpu.StorageBuffer, b.handle, usage, p.graph.holdsNothing(b.handle))}
+}
+
+func (g *Graph) holdsNothing(h handle) bool {
+	if h.slot == 0 || h.version != 0 {
+		return false
+	}
+	r := g.resources[h.index()]
+	return r.lifetime == Transient || r.lifetime == history
 }
 
 // Draw makes an image the raster pass's next target.
@@ -165,15 +222,9 @@ func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
 	}
 }
 
-// Bind binds things that no pass writes. Each is read through its pointer in every frame.
-func (p *Pass) Bind(fixed ...*gpu.Binding) {
-	for _, b := range fixed {
-		p.bindings = append(p.bindings, binding{fixed: b})
-	}
-}
-
 func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bool) handle {
-	p.bindings = append(p.bindings, binding{kind: kind, resource: h.index()})
+	p.bindings = append(p.bindings, binding{p.next, kind, h.index(), h.fixed})
+	p.next++
 	return p.use(h, usage, discards)
 }
 
@@ -181,7 +232,9 @@ func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bo
 func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
 	g := p.graph
 	if h.slot == 0 {
-		g.fail("%s uses a resource that was never declared", p.name)
+		if h.fixed == nil {
+			g.fail("%s uses a resource that was never declared", p.name)
+		}
 		return h
 	}
 	r := g.resources[h.index()]
@@ -238,5 +291,5 @@ func (p *Pass) poison(h handle) handle {
 	}
 	g.passes = slices.Insert(g.passes, slices.Index(g.passes, p), fill)
 	r.version++
-	return handle{h.slot, r.version}
+	return handle{slot: h.slot, version: r.version}
 }

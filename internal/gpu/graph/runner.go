@@ -3,6 +3,9 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/keel/keel/internal/gpu"
 )
@@ -17,6 +20,8 @@ type Runner struct {
 	heaps     map[uint32]gpu.Memory
 	objects   []gpu.Binding   // The image or buffer of each resource.
 	pipelines []*gpu.Pipeline // Of each compute step.
+
+	inherited bitset.BitSet // The resources that began with what another runner left.
 
 	frames    int // The number submitted.
 	inFlight  [FramesInFlight]frameInFlight
@@ -106,8 +111,8 @@ func (r *Runner) createPipelines() error {
 		}
 		for b, wanted := range r.pipelines[i].Bindings {
 			var given binding
-			if b < len(s.bindings) {
-				given = s.bindings[b]
+			if at := slices.IndexFunc(s.bindings, func(given binding) bool { return given.number == b }); at >= 0 {
+				given = s.bindings[at]
 			}
 			if wanted != gpu.Unbound && given.fixed == nil && given.kind != wanted {
 				return fmt.Errorf("render graph: %s gives binding %d %v, and its shader wants %v", s.name, b, given.kind, wanted)

@@ -16,6 +16,7 @@ type Timing struct {
 	Start, End float64
 	// DynamicWidth says that its work follows the frame's scale.
 	DynamicWidth bool
+	Tag          Tag
 }
 
 // Timings waits for the frame that was run age frames before the latest, and appends its passes
@@ -33,7 +34,7 @@ func (r *Runner) Timings(timings []Timing, age int) ([]Timing, error) {
 	for i := range r.steps {
 		s := &r.steps[i]
 		start, end := times[f.stamps[i][0]]-origin, times[f.stamps[i][1]]-origin
-		timings = append(timings, Timing{s.name, s.queue, start, max(start, end), s.size.DynamicWidth})
+		timings = append(timings, Timing{s.name, s.queue, start, max(start, end), s.size.DynamicWidth, s.tag})
 	}
 	slices.SortStableFunc(timings[first:], func(a, b Timing) int { return cmp.Compare(a.Start, b.Start) })
 	return timings, nil
