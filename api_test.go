@@ -47,7 +47,7 @@ func TestPromisesInGo(t *testing.T) {
 	var lines, unbuilt []string
 	packages := publicPackages(t)
 	for name, pkg := range packages {
-		if name != "passes" { // Its one function is for engine, and takes internal types.
+		if name != "passes" { // It is for engine, and takes internal types.
 			lines = append(lines, apitest.Package(name, pkg)...)
 		}
 	}

@@ -68,7 +68,7 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 	defer cancel()
 	defer context.AfterFunc(r.open, cancel)()
 	defer r.trace.background.Since("Preload", time.Now())
-	hold, err := passes.World().Assets().Preload(ctx, device, world, gpuscene.Preloading{
+	hold, err := passes.Scene.Assets().Preload(ctx, device, world, gpuscene.Preloading{
 		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, gpuscene.DefaultBytesPerFrame), Progress: options.Progress,
 	})
 	loaded := &Preloaded{hold: hold}
@@ -102,7 +102,7 @@ func (r *Renderer) UpdateMesh(m *scene.Mesh) error {
 			return fmt.Errorf("mesh %q: primitive %d: %w", m.Name, i, err)
 		}
 	}
-	r.passes.World().Assets().EditMesh(m)
+	r.passes.Scene.Assets().EditMesh(m)
 	return nil
 }
 
@@ -115,7 +115,7 @@ func (r *Renderer) UpdateMaterial(m *scene.Material) error {
 	if m == nil {
 		return errors.New("the material is nil")
 	}
-	r.passes.World().Assets().EditMaterial(m)
+	r.passes.Scene.Assets().EditMaterial(m)
 	return nil
 }
 
@@ -129,7 +129,7 @@ func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 	if m == nil {
 		return errors.New("the image is nil")
 	}
-	return r.passes.World().Assets().EditImage(m, part)
+	return r.passes.Scene.Assets().EditImage(m, part)
 }
 
 // DrawInto copies the last frame's SDR output into the device's textures of an image, as for a
@@ -147,5 +147,5 @@ func (r *Renderer) DrawInto(m *image.NRGBA) error {
 	case m.Rect.Size() != r.bounds().Size():
 		return fmt.Errorf("the image is %dx%d, and the output is %dx%d", m.Rect.Dx(), m.Rect.Dy(), r.config.Width, r.config.Height)
 	}
-	return cmp.Or(r.passes.World().Paint(m, from), r.device.ValidationErrors())
+	return cmp.Or(r.passes.Scene.Paint(m, from), r.device.ValidationErrors())
 }

@@ -59,7 +59,7 @@ func TestAFlashlightOnARedWallTintsTheFloor(t *testing.T) {
 	s.world.Add(flashlight(vec3{0, 1, 3}, vec3{0, 1, 9}, 1000)) // It hits nothing.
 	nan := float32(math.NaN())
 	for _, changes := range []string{"geometry=raster", "geometry=compute", "scale=0.5"} {
-		s.settings, s.poison = plain(changes), &nan
+		s.settings, s.debug.Poison = plain(changes), &nan
 		m, worst := s.draw(t), float32(0)
 		for _, p := range []vec3{{0, 0, -1.5}, {0, 0, -1}, {-1.5, 0, -1}, {2, 0, 0}, {0, 0, 2}, {-3.5, 0, 1.5}} {
 			got, want := s.at(m, p), bouncedTo(p.Add(vec3{1.0 / 32, 0, 1.0 / 32}), aim)

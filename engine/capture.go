@@ -15,7 +15,7 @@ import (
 )
 
 // Capture is a frame on its way to the CPU. Its methods may be called from any goroutine, while
-// the renderer goes on drawing.
+// the renderer goes on frame.
 type Capture struct {
 	// Frame is the frame's number, as in [Stats].
 	Frame int

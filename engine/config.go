@@ -14,7 +14,7 @@ import (
 	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/hostpass"
 	"github.com/keel/keel/settings"
 )
@@ -58,12 +58,10 @@ type Config struct {
 	// Trace records the renderer's work on the CPU and the GPU. Nil means no record.
 	Trace *Trace
 
-	sharesWindow       bool // The renderer that it shares has a window.
-	custom             *hostpass.Set
-	poison             *float32
-	unculled           bool
-	apart              bool // With Share, it shares no meshes or images.
-	stripRoom, keyRoom int
+	sharesWindow bool // The renderer that it shares has a window.
+	custom       *hostpass.Set
+	debug        frame.Debug
+	apart        bool // With Share, it shares no meshes or images.
 }
 
 // Output is a set of the images that a frame can make.
@@ -91,11 +89,11 @@ func Views() []string { return slices.Clone(views[:]) }
 var defaultSettings = settings.Campaign()
 
 // resolved checks the config, and fills in its defaults.
-func (c Config) resolved() (drawing.Config, error) {
+func (c Config) resolved() (frame.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
-	d := drawing.Config{
-		Width: c.Width, Height: c.Height, Settings: cmp.Or(c.Settings, defaultSettings),
-		Outputs: uint8(cmp.Or(c.Outputs, SDR)), View: uint32(view), Custom: c.custom, Poison: c.poison, Unculled: c.unculled, StripRoom: c.stripRoom, KeyRoom: c.keyRoom,
+	d := frame.Config{
+		Settings: cmp.Or(c.Settings, defaultSettings), Debug: c.debug,
+		ViewConfig: frame.ViewConfig{Width: c.Width, Height: c.Height, Outputs: uint8(cmp.Or(c.Outputs, SDR)), Shown: uint32(view), Custom: c.custom},
 	}
 	if c.Settings == (settings.Settings{}) && c.Window == nil && c.Host == nil && !c.sharesWindow {
 		d.Settings.BudgetMS = 0

@@ -49,7 +49,7 @@ func TestNothingPopsInAfterAnUnannouncedTeleport(t *testing.T) {
 			}
 		}
 		stats, got := s.play(t), must(shared.Linear())
-		s.camera, s.frames, s.before, s.unculled = behind, 1, nil, true
+		s.camera, s.frames, s.before, s.debug.Unculled = behind, 1, nil, true
 		if want := s.draw(t); stats.OcclusionReset != "" || !slices.Equal(got.Pix, want.Pix) || slices.Max(want.Pix) == slices.Min(want.Pix) {
 			t.Errorf("the first frame there lacks something, or shows nothing; the history was dropped for %q", stats.OcclusionReset)
 		}

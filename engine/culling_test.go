@@ -60,7 +60,7 @@ func TestCullingNeverChangesDepth(t *testing.T) {
 				size := []float32{0.01, 1, 1, 300}[seed%4]
 				world, nodes, anywhere := clutter(random, size)
 				s := shot{
-					world: world, width: 1 + random.IntN(210), height: 1 + random.IntN(140), view: "depth", frames: 6, unculled: unculled,
+					world: world, width: 1 + random.IntN(210), height: 1 + random.IntN(140), view: "depth", frames: 6, debug: debug{Unculled: unculled},
 					settings: plain(geometry, changes, "shadows=off", []string{"taa=on", "scale=0.73", "detail-error=1"}[seed%3]),
 				}
 				s.before = func(frame int, s *shot) {
@@ -96,7 +96,7 @@ func TestCullingNeverChangesShadows(t *testing.T) {
 		world.Add(lamp(vec3{0, 1, 0}, 20))
 		s := shot{world: world, camera: scene.Camera{Eye: vec3{3, 6, 12}}, settings: plain(geometry, "occlusion-culling=off")}
 		got := s.draw(t)
-		s.unculled, s.settings = true, plain(geometry, "occlusion-culling=off shadow-cache=off")
+		s.debug.Unculled, s.settings = true, plain(geometry, "occlusion-culling=off shadow-cache=off")
 		if _, largest := difference(got, s.draw(t)); largest != 0 {
 			t.Errorf("culling changes a pixel by %g", largest)
 		}
@@ -113,8 +113,8 @@ func walled() (s shot, wall scene.NodeID, balls []scene.NodeID) {
 	return shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 5}}}, wall, balls
 }
 
-// frame draws one more frame with the renderer as it stands.
-func frame(t *testing.T, world *scene.Scene, camera scene.Camera, dt time.Duration) Stats {
+// oneMoreFrame draws one with the renderer as it stands.
+func oneMoreFrame(t *testing.T, world *scene.Scene, camera scene.Camera, dt time.Duration) Stats {
 	t.Helper()
 	must(shared.Render(world, camera, dt))
 	stats := must(shared.Finish())
@@ -143,7 +143,7 @@ func TestOnlyTheNamedReasonsDropOcclusionHistory(t *testing.T) {
 				shared.ResetOcclusion()
 			}
 			// Even without a history, the wall is drawn first, and nothing behind it is.
-			if stats := frame(t, s.world, c.camera, c.dt); stats.OcclusionReset != c.reason || stats.Occluded != 100 || stats.Triangles != 12 {
+			if stats := oneMoreFrame(t, s.world, c.camera, c.dt); stats.OcclusionReset != c.reason || stats.Occluded != 100 || stats.Triangles != 12 {
 				t.Errorf("want the reason %q: got %q, with %d occluded and %d triangles", c.reason, stats.OcclusionReset, stats.Occluded, stats.Triangles)
 			}
 		}
@@ -160,7 +160,7 @@ func TestVisibilityAndTheOccludedViewFollowAWall(t *testing.T) {
 		t.Error("the wall should be visible, and not what is behind it")
 	}
 	check(t, s.world.SetHidden(wall, true))
-	if stats := frame(t, s.world, s.camera, step); stats.Occluded != 0 || shared.Visible(s.world, wall) || !shared.Visible(s.world, balls[0]) {
+	if stats := oneMoreFrame(t, s.world, s.camera, step); stats.Occluded != 0 || shared.Visible(s.world, wall) || !shared.Visible(s.world, balls[0]) {
 		t.Errorf("with the wall hidden, %d are occluded", stats.Occluded)
 	}
 }
@@ -170,7 +170,7 @@ func TestDetailFollowsTheErrorInPixels(t *testing.T) {
 		world := &scene.Scene{}
 		ball := scene.Node{Mesh: meshgen.Mesh(glowing(grey(1)), meshgen.Sphere(1, 64))}
 		id, all := world.Add(ball), len(ball.Mesh.Primitives[0].Indices)/3
-		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 4}}, settings: plain(geometry), unculled: true}
+		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 4}}, settings: plain(geometry), debug: debug{Unculled: true}}
 		whole := s.draw(t)
 		if got := s.play(t).Triangles; got != all {
 			t.Errorf("with no error allowed, %d of %d triangles are drawn", got, all)
@@ -201,17 +201,17 @@ func TestPickingFindsTheNodeAndThePoint(t *testing.T) {
 			for point, want := range map[vec3]scene.NodeID{{1.1, 0.6, 0.5}: front, {-1, -1, -1}: back, {-3, 0, -1}: {}} {
 				pixel := image.Pt(s.pixelOf(point))
 				shared.Pick(pixel)
-				got := frame(t, world, camera, step).Pick
+				got := oneMoreFrame(t, world, camera, step).Pick
 				if !got.Asked || got.Pixel != pixel || got.Node != want || want != (scene.NodeID{}) && got.Position.Sub(point).Len() > 0.15 {
 					t.Errorf("the pick at %v is %+v", point, got)
 				}
 			}
 		}
 		shared.Pick(image.Pt(-5, 1000))
-		if got := frame(t, world, fromFront, step).Pick; !got.Asked || got.Node != (scene.NodeID{}) {
+		if got := oneMoreFrame(t, world, fromFront, step).Pick; !got.Asked || got.Node != (scene.NodeID{}) {
 			t.Errorf("the pick outside the output is %+v", got)
 		}
-		if got := frame(t, world, fromFront, step).Pick; got != (Pick{}) {
+		if got := oneMoreFrame(t, world, fromFront, step).Pick; got != (Pick{}) {
 			t.Errorf("a pick that nobody asked for is %+v", got)
 		}
 	})

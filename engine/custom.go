@@ -64,7 +64,7 @@ func (r *Renderer) SetPasses(passes ...CustomPass) error {
 		if err != nil {
 			return err
 		}
-		if config.custom, err = hostpass.New(r.device, r.passes.World(), declared); err != nil {
+		if config.custom, err = hostpass.New(r.device, r.passes.Scene, declared); err != nil {
 			return cmp.Or(err, r.device.Send())
 		}
 	}

@@ -42,8 +42,8 @@ func TestBadCustomPassesAreRefusedAndTheOldStay(t *testing.T) {
 		"not SPIR-V":                   code(nil),
 		"cut short":                    code(good.SPIRV[:len(good.SPIRV)-4]),
 		"version 1.7":                  code(future),
-		"no compute shader named main": code(must(os.ReadFile("../internal/data/spirv/bin/ui.frag.spv"))),
-		"binding 0 is for the block":   code(must(os.ReadFile("../internal/data/spirv/bin/resample.comp.spv"))),
+		"no compute shader named main": code(must(os.ReadFile("../passes/internal/ui/spv/ui.frag.spv"))),
+		"binding 0 is for the block":   code(must(os.ReadFile("../passes/internal/taa/spv/resample.comp.spv"))),
 		"threads in a work group":      code(glslc(t, "layout(local_size_x = 128, local_size_y = 128) in; void main() {}")),
 
 		"capability Float64":                   declaring("double precise_;"),

@@ -84,7 +84,7 @@ func TestCustomPassesRunAtEachPoint(t *testing.T) {
 	)
 	// With TAA, Resolved is a history, and the passes after it must not feed back.
 	for changes, exposure := range map[string]float32{"async-compute=on": 1, "scale=0.53 exposure=-2 async-compute=off": 0.25, "taa=on scale=0.5": 1} {
-		s := shot{world: world, camera: fromFront, settings: plain(changes), frames: 3, poison: &notANumber}
+		s := shot{world: world, camera: fromFront, settings: plain(changes), frames: 3, debug: debug{Poison: &notANumber}}
 		m := s.draw(t)
 		near(t, changes+": the card", s.at(m, vec3{-1, 0, 0}), grey(5*exposure), 0.002)           // ((1 × 3 + 1 + 3) × 2 + 2) / 4 + 1
 		near(t, changes+": the veiled card", s.at(m, vec3{1, 0, 0}), grey(4*exposure), 0.002)     // The veil halves 1 × 3 + 1.
@@ -141,7 +141,7 @@ func TestCustomPassesDecodeSurfacesAndPositions(t *testing.T) {
 	// Both cameras see 4.5 m of the card from top to bottom, and move 1/4 m right in each frame.
 	for _, camera := range []scene.Camera{{OrthoHeight: 4.5, Near: 1, Far: 50}, {FieldOfView: 90, Near: 0.1}} {
 		for scale, x := range map[string]float32{"scale=1": 100.5, "scale=0.5": 101} { // The middle of the scene's pixel under column 100.
-			s := shot{world: world, settings: plain(scale), frames: 2, poison: &notANumber, before: func(frame int, s *shot) {
+			s := shot{world: world, settings: plain(scale), frames: 2, debug: debug{Poison: &notANumber}, before: func(frame int, s *shot) {
 				s.camera, frames = camera, frames+1
 				s.camera.Eye, s.camera.Target = vec3{0.75 + 0.25*float32(frame), 0.5, 4.25}, vec3{0.75 + 0.25*float32(frame), 0.5, 0}
 			}}
@@ -205,7 +205,7 @@ func TestACustomPassPaintsTheGBufferFromATexture(t *testing.T) {
 	world := uniform(0)
 	world.Add(scene.Sun(vec3{0, 0, -1}, math.Pi))
 	world.Add(scene.Node{Mesh: meshgen.Mesh(matte(grey(0.5)), card(20, 20)), Transform: mgl32.Ident4()})
-	s := shot{world: world, camera: fromFront, settings: plain("scale=0.7 shadows=off"), poison: &notANumber}
+	s := shot{world: world, camera: fromFront, settings: plain("scale=0.7 shadows=off"), debug: debug{Poison: &notANumber}}
 	used := func(passes ...CustomPass) (*hdr.Image, uint64) {
 		setPasses(t, passes...)
 		m := s.draw(t)
@@ -247,7 +247,7 @@ func TestCustomImagesNarrowAndShareMemory(t *testing.T) {
 			passes = append(passes, CustomPass{Name: fmt.Sprint("flip", i), At: AfterLighting, SPIRV: flip, Bindings: bind(half.Write(), half.Sample())})
 		}
 		setPasses(t, append(passes, CustomPass{Name: "show", At: AfterLighting, SPIRV: show, Bindings: bind(half.Sample(), SceneColor.Sample(), SceneColor.Write())})...)
-		s := shot{world: uniform(2), settings: plain(changes), poison: &notANumber}
+		s := shot{world: uniform(2), settings: plain(changes), debug: debug{Poison: &notANumber}}
 		return s.draw(t), s.play(t)
 	}
 	for _, changes := range []string{"scale=1", "scale=0.51"} {
@@ -287,7 +287,7 @@ func TestCustomHistoriesAndBuffers(t *testing.T) {
 		SPIRV: perPixel(t, "keel.outputSize", "uniform sampler2D trail;\nreadonly buffer B { uint total; };\nuniform sampler2D marks;\nuniform writeonly image2D result;",
 			"imageStore(result, p, vec4(keelFetchScene(trail, keelScenePixel(p)).r, total, keelFetchScene(marks, keelScenePixel(p)).r, 0.0));", "--target-env=vulkan1.2", "-O"),
 	})
-	m := shot{world: uniform(0), frames: 4, poison: &notANumber, before: func(frame int, s *shot) {
+	m := shot{world: uniform(0), frames: 4, debug: debug{Poison: &notANumber}, before: func(frame int, s *shot) {
 		s.settings = plain("scale=" + []string{"0.5", "1", "0.75", "1"}[frame])
 	}}.draw(t)
 	near(t, "the first row", m.At(127, 0), vec3{4, 64 + 128 + 96 + 128, 0.2}, 0.001)
@@ -335,7 +335,7 @@ func TestTheOutlineExampleInksSilhouettesAndCreases(t *testing.T) {
 	world := uniform(0)
 	world.Add(scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), meshgen.Box(math.Sqrt2, 2, math.Sqrt2)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
 	for _, scale := range []string{"scale=1", "scale=0.5"} {
-		m := shot{world: world, camera: fromFront, settings: plain(scale), poison: &notANumber}.draw(t)
+		m := shot{world: world, camera: fromFront, settings: plain(scale), debug: debug{Poison: &notANumber}}.draw(t)
 		var inked []int
 		for x := range m.Width {
 			if m.At(x, 36)[2] > 1 {

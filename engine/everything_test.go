@@ -80,8 +80,16 @@ func onFloor(x, z float32) mgl32.Mat4 {
 	return mgl32.Translate3D(x, 0, z).Mul4(mgl32.HomogRotate3DX(-math.Pi / 2))
 }
 
+// otherValue returns the first end of a setting's cost, or else of its range, that is not its default.
+func otherValue(info settings.Info) string {
+	words := strings.Fields(strings.ReplaceAll(info.Range, ",", ""))
+	first, last := words[max(slices.Index(words, "to")-1, 0)], words[len(words)-1]
+	ends := []string{info.Cheapest, info.Costliest, first, last}
+	return ends[slices.IndexFunc(ends, func(end string) bool { return end != "" && end != info.Default })]
+}
+
 func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
-	// What each needs to be set beside it, and another value for it.
+	// What each needs to be set beside it, and another value for it. The rest are tried at otherValue.
 	trials := map[string][2]string{
 		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"}, "tonemap": {"", "agx"},
 		"paper-white-nits": {"", "300"}, "peak-nits": {"", "400"}, "ui-nits": {"hud=on", "80"}, "bloom-strength": {"", "0.3"},
@@ -180,7 +188,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		}
 		trial, listed := trials[info.Name]
 		if !listed {
-			trial[1] = "off"
+			trial[1] = otherValue(info)
 		}
 		before := usual
 		special, weather := info.Name == "subsurface" || info.Name == "refraction", slices.Contains(needWeather, info.Name)

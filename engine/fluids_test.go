@@ -110,7 +110,7 @@ func TestFluidsStandInTheGBuffer(t *testing.T) {
 	nan := float32(math.NaN())
 	for _, changes := range []string{"geometry=raster scale=1", "geometry=raster scale=0.5", "geometry=compute scale=0.5"} {
 		for _, camera := range []scene.Camera{fromFront, {Eye: vec3{1, 1, 8}, FieldOfView: 35}} {
-			s := shot{world: world, camera: camera, settings: plain(changes, "tile-classes=off"), view: "depth", poison: &nan}
+			s := shot{world: world, camera: camera, settings: plain(changes, "tile-classes=off"), view: "depth", debug: debug{Poison: &nan}}
 			m := s.draw(t)
 			for what, p := range map[string]vec3{"a card in front": {-2, 0, 2}, "lava before rock": {-1.2, 0, 1}, "rock": {2, 0, -1}, "the wall": {0.6, 1.6, -2}} {
 				near(t, changes+": the depth of "+what, s.at(m, p), grey(-camera.View().Mul4x1(p.Vec4(1)).Z()), 0.003)

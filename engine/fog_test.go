@@ -48,7 +48,7 @@ func TestFogLiesOverEverythingAndKeepsEnergy(t *testing.T) {
 	emit(world, lookingLike(puff(1, 1, vec3{1, 0, 0}, 1), fx.Look{Glow: 3, Additive: true}), 3, 0, 5)
 	nan := float32(math.NaN())
 	for _, changes := range []string{"", "scale=0.5"} {
-		s := shot{world: world, camera: fromFront, settings: plain("fog=on", changes), poison: &nan}
+		s := shot{world: world, camera: fromFront, settings: plain("fog=on", changes), debug: debug{Poison: &nan}}
 		m, half := s.draw(t), foggy(wall, 10).Add(foggy(vec3{4, 0, 0}, 5)).Mul(0.5)
 		near(t, "the wall", s.at(m, vec3{}), foggy(wall, 10), 0.02)
 		near(t, "the sky", s.at(m, vec3{0, 2, 0}), color, 0.02)

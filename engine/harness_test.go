@@ -17,12 +17,16 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
-type vec3 = mgl32.Vec3
+type (
+	vec3  = mgl32.Vec3
+	debug = frame.Debug
+)
 
 var pictures = flag.String("pictures", "", "a folder in which to save what the tests draw, as .exr")
 
@@ -86,10 +90,7 @@ type shot struct {
 	frames        int
 	view          string
 	outputs       Output
-	poison        *float32
-	unculled      bool
-	stripRoom     int
-	keyRoom       int
+	debug         frame.Debug
 	// before and after, if set, are called around each frame.
 	before func(frame int, s *shot)
 	after  func(frame int)
@@ -116,7 +117,7 @@ func (s shot) play(t testing.TB) Stats {
 	t.Helper()
 	config := Config{
 		Width: cmp.Or(s.width, 128), Height: cmp.Or(s.height, 72), Settings: cmp.Or(s.settings, plain()),
-		Outputs: Linear | s.outputs, View: s.view, poison: s.poison, unculled: s.unculled, stripRoom: s.stripRoom, keyRoom: s.keyRoom, custom: shared.asked.custom,
+		Outputs: Linear | s.outputs, View: s.view, debug: s.debug, custom: shared.asked.custom,
 	}
 	check(t, shared.configure(config))
 	for frame := range max(s.frames, 1) {

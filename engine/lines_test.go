@@ -30,7 +30,7 @@ func TestLinesAreSmoothAndHiddenByWhatIsInFront(t *testing.T) {
 		across(50.5, 11, 0, true), Line{From: vec3{2, -1.5, 0}, To: vec3{2, -1.5, 0}, Color: uiGreen, Width: 6})
 	nan := float32(math.NaN())
 	for _, changes := range []string{"", "scale=0.5 exposure=-4", "taa=on scale=0.5"} {
-		m := shot{world: world, camera: fromFront, settings: plain(changes), frames: 3, poison: &nan}.shown(t)
+		m := shot{world: world, camera: fromFront, settings: plain(changes), frames: 3, debug: debug{Poison: &nan}}.shown(t)
 		wantPixels(t, changes, m, map[image.Point][3]int{
 			{64, 9}: {}, {64, 10}: {255}, {64, 11}: {}, {14, 10}: {}, {16, 10}: {255}, {111, 10}: {255}, {113, 10}: {},
 			{30, 19}: {64}, {30, 20}: {191}, {46, 20}: {191}, {51, 20}: {}, {76, 20}: {}, {81, 20}: {191},

@@ -8,7 +8,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 )
 
 // SetGrade changes the colour grade, which applies in sRGB to every output but Linear. Nil removes
@@ -50,7 +50,7 @@ func (r *Renderer) output(encoding int) (gpu.Source, error) {
 	if r.passes == nil {
 		return gpu.Source{}, errClosed
 	}
-	return r.passes.Output(encoding)
+	return r.passes.Output(0, encoding)
 }
 
 func (r *Renderer) read(encoding int) ([]byte, image.Rectangle, error) {
@@ -84,5 +84,5 @@ func linearImage(texels []byte, bounds image.Rectangle, err error) (*hdr.Image, 
 	if err != nil {
 		return nil, err
 	}
-	return drawing.LinearImage(texels, bounds.Dx(), bounds.Dy()), nil
+	return frame.LinearImage(texels, bounds.Dx(), bounds.Dy()), nil
 }

@@ -131,7 +131,7 @@ func TestParticlesLeaveNoTraceInTheHistory(t *testing.T) {
 func TestTooLittleRoomThinsEveryTile(t *testing.T) {
 	world := uniform(0)
 	emit(world, lookingLike(puff(100, 1000, grey(1), 0.01), fx.Look{Glow: 1, Additive: true, Softness: 1}), 0, 0, -600)
-	s := shot{world: world, camera: fromFront, keyRoom: 8 * 5 * 61}
+	s := shot{world: world, camera: fromFront, debug: debug{KeyRoom: 8 * 5 * 61}}
 	s.camera.Far = 2000
 	m := s.draw(t)
 	near(t, "the least and the most", vec3{slices.Min(m.Pix), slices.Max(m.Pix)}, vec3{0.6, 0.6}, 0.01)

@@ -137,7 +137,7 @@ func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
 	leaves.AlphaMode, leaves.BaseColorMap.Image = scene.AlphaMask, holes()
 	place(s.world, leaves, card(2, 2), 0, 1, 0)
 	want := s.draw(t)
-	s.stripRoom = 7
+	s.debug.StripRoom = 7
 	if _, largest := difference(want, s.draw(t)); largest != 0 {
 		t.Errorf("a pixel differs by %g", largest)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/keel/keel/internal/base/clock"
 	"github.com/keel/keel/internal/gpu/graph"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
 )
 
@@ -56,9 +56,9 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	fullWidth, height := r.config.SceneSize()
 	width := r.nextWidth(fullWidth, camera.Cut)
 	density := r.particleBudget.density(&r.config.Settings)
-	counts, err := r.passes.Draw(drawing.Input{
-		Scene: world, Camera: camera, Elapsed: dt, SceneWidth: width, HUD: &r.hud, ParticleDensity: float32(density),
-		ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
+	counts, err := r.passes.Draw(&frame.Input{
+		Source: world, Elapsed: dt, SceneWidth: width, ParticleDensity: float32(density),
+		Cameras: [frame.MaxViews]frame.ViewInput{{Camera: camera, HUD: &r.hud, ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked}},
 	})
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
@@ -73,7 +73,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		Warnings: r.warn(counts.Warnings), CPUMS: clock.Since(preciseStart).Seconds() * 1000,
-	}, counts.Report)
+	})
 	r.requests = requests{}
 	return finished, cmp.Or(r.present(), r.device.ValidationErrors())
 }
@@ -111,12 +111,11 @@ func (r *Renderer) Finish() ([]Stats, error) {
 func (r *Renderer) collect() (Stats, error) {
 	start := time.Now()
 	runner, age := r.stats.oldest()
-	report := r.stats.oldestReport()
 	s, err := r.stats.close()
 	if err != nil {
 		return s, err
 	}
-	s.complete(r.passes.Collect(report))
+	s.complete(r.passes.Collect(s.Frame))
 	if r.asked.Trace != nil {
 		started := runner.Started(age)
 		r.trace.cpu.Since("wait for the GPU", start, s.Frame)
@@ -125,7 +124,7 @@ func (r *Renderer) collect() (Stats, error) {
 	if runner == r.stats.runner {
 		r.controller.Observe(r.stats.sample(&s))
 	}
-	s.WeatherMS = weatherMS(s.Passes)
+	s.WeatherMS = weatherMS(r.stats.timings)
 	r.particleBudget.observe(&s, &r.config.Settings)
 	s.Overloaded = r.controller.Overloaded()
 	if r.config.Settings.HUD {

@@ -13,9 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/passes"
 	"github.com/keel/keel/scaling"
@@ -26,15 +25,15 @@ import (
 // only one at a time. [Renderer.Prepare] and [Renderer.Preload] may run beside any other.
 type Renderer struct {
 	device         *gpu.Device
-	passes         drawing.Renderer // Nil once closed.
+	passes         *passes.Renderer // Nil once closed.
 	asked          Config
-	config         drawing.Config
+	config         frame.Config
 	controller     *scaling.Controller
 	particleBudget particleBudget
 	hud            hud.HUD
 	stats          statsRing
-	spareUI        drawing.UI
-	spareLines     []spirv.Line
+	spareUI        passes.UI
+	spareLines     []passes.Line
 	screen         screen
 	shownOn        *screen // The renderer's own, that of another in whose window it has a pane, or nil.
 	copier         *gpu.OutputCopier
@@ -50,7 +49,7 @@ type Renderer struct {
 	resignal  chan error // Gives the result of preparing for the window's new signal.
 }
 
-// New opens a device and prepares it for drawing.
+// New opens a device and prepares it for frame.
 func New(config Config) (*Renderer, error) {
 	if _, err := config.resolved(); err != nil {
 		return nil, err
@@ -59,7 +58,7 @@ func New(config Config) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sibling drawing.Renderer
+	var sibling *passes.Renderer
 	if other := config.Share; other != nil {
 		sibling, config.Host, config.Trace, config.Share = other.passes, other.asked.Host, cmp.Or(config.Trace, other.asked.Trace), nil
 		config.sharesWindow = other.asked.Window != nil || other.asked.sharesWindow

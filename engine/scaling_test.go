@@ -51,7 +51,7 @@ func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
 		var images []*hdr.Image
 		for _, poison := range []*float32{nil, &nan, &black} {
 			s := everything().using(campaign(changes))
-			s.width, s.height, s.frames, s.poison = 101, 57, 4, poison
+			s.width, s.height, s.frames, s.debug.Poison = 101, 57, 4, poison
 			images = append(images, s.draw(t))
 		}
 		if !slices.Equal(images[0].Pix, images[1].Pix) || !slices.Equal(images[0].Pix, images[2].Pix) || mean(images[0]) < 0.05 {

@@ -14,7 +14,6 @@ import (
 type statsRing struct {
 	submitted, inFlight int
 	pending             [graph.FramesInFlight]Stats
-	reports             [graph.FramesInFlight]int
 	ranOn               [graph.FramesInFlight]*graph.Runner
 	runner              *graph.Runner // That of the frames to come.
 
@@ -41,11 +40,11 @@ func (l *statsRing) restart(runner *graph.Runner, oldLasts bool) {
 	}
 }
 
-func (l *statsRing) open(s Stats, report int) {
+func (l *statsRing) open(s Stats) {
 	s.Frame, s.Targets = l.submitted+1, l.targets
 	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = l.memory.Transient, l.memory.Unaliased, l.memory.Peak
 	i := l.submitted % len(l.pending)
-	l.pending[i], l.ranOn[i], l.reports[i] = s, l.runner, report
+	l.pending[i], l.ranOn[i] = s, l.runner
 	l.submitted++
 	l.inFlight++
 }
@@ -59,9 +58,6 @@ func (l *statsRing) oldest() (runner *graph.Runner, age int) {
 	}
 	return runner, age
 }
-
-// oldestReport returns the number by which the passes know the oldest frame in flight.
-func (l *statsRing) oldestReport() int { return l.reports[(l.submitted-l.inFlight)%len(l.reports)] }
 
 // close waits for the oldest frame in flight, and completes its figures.
 func (l *statsRing) close() (s Stats, err error) {

@@ -8,8 +8,8 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/internal/render/hud"
+	"github.com/keel/keel/passes"
 )
 
 // UIList is a list of triangles, in the form that immediate-mode UI libraries produce. Fill in
@@ -65,7 +65,7 @@ func (r *Renderer) SetUI(lists ...UIList) error {
 	return cmp.Or(r.passes.SwapUI(ui), r.device.ValidationErrors())
 }
 
-func (l *UIList) appendTo(ui *drawing.UI) (err error) {
+func (l *UIList) appendTo(ui *passes.UI) (err error) {
 	if len(l.Indices) > 0 && len(l.Indices16) > 0 {
 		return errors.New("it has both Indices and Indices16; fill in only one")
 	}
@@ -86,14 +86,14 @@ func (l *UIList) appendTo(ui *drawing.UI) (err error) {
 }
 
 // appendCommand checks a command whose vertices are about to follow those of ui.
-func appendCommand[Index uint16 | uint32](ui *drawing.UI, c *UICommand, indices []Index, vertices []UIVertex) error {
+func appendCommand[Index uint16 | uint32](ui *passes.UI, c *UICommand, indices []Index, vertices []UIVertex) error {
 	switch {
 	case c.FirstIndex < 0 || c.IndexCount < 0 || c.IndexCount > len(indices)-c.FirstIndex:
 		return fmt.Errorf("it takes %d indices from %d on, and the list has %d", c.IndexCount, c.FirstIndex, len(indices))
 	case c.IndexCount%3 != 0:
 		return fmt.Errorf("%d indices are not a whole number of triangles", c.IndexCount)
 	}
-	draw := drawing.UIDraw{Texture: c.Texture, Nearest: c.Nearest, First: len(ui.Indices), Count: c.IndexCount}
+	draw := passes.UIRun{Texture: c.Texture, Nearest: c.Nearest, First: len(ui.Indices), Count: c.IndexCount}
 	var left, top, right, bottom float32 = farthestPixel, farthestPixel, 0, 0
 	for _, index := range indices[c.FirstIndex:][:c.IndexCount] {
 		at := int(index) + c.BaseVertex

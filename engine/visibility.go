@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -55,7 +55,7 @@ func (r *Renderer) Visible(world *scene.Scene, root scene.NodeID) bool {
 var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.ComputeGeometry: "compute", settings.HybridGeometry: "hybrid"}
 
 // complete adds what only the GPU knew.
-func (s *Stats) complete(found drawing.Findings) {
+func (s *Stats) complete(found frame.Findings) {
 	s.Occluded, s.Triangles = found.Occluded, s.Triangles+found.Triangles
 	s.Pick.Node, s.Pick.Position, s.Pick.Distance = found.Picked, found.Position, found.Distance
 }

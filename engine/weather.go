@@ -2,16 +2,17 @@ package engine
 
 import (
 	"math"
-	"strings"
 
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/settings"
 )
 
 // weatherMS is the time of the passes that the weather's budget covers.
-func weatherMS(passes []PassStats) (ms float64) {
+func weatherMS(passes []graph.Timing) (ms float64) {
 	for _, p := range passes {
-		if family, _, _ := strings.Cut(p.Name, "-"); family == "particles" || family == "sway" || family == "fog" {
-			ms += p.MS
+		if p.Tag == frame.Weather {
+			ms += p.End - p.Start
 		}
 	}
 	return ms

@@ -10,17 +10,17 @@ import (
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
 // chooseGeometry leaves a config with a rasteriser that the device has.
-func chooseGeometry(device *gpu.Device, config *drawing.Config) error {
+func chooseGeometry(device *gpu.Device, config *frame.Config) error {
 	g := &config.Settings.Geometry
 	width, height := config.SceneSize()
-	// The lists that sort tiles by bin are the largest buffers: a little over 8 bytes a pixel.
+	// The lists that sort tiles by batch are the largest buffers: a little over 8 bytes a pixel.
 	fits := 9*(width+spirv.TileSize)*(height+spirv.TileSize) <= device.MaxBufferBytes()
 	switch computes := *g == settings.ComputeGeometry || *g == settings.HybridGeometry; {
 	case computes && !device.HasWideAtomics():
@@ -63,19 +63,23 @@ func timeGeometry(device *gpu.Device, geometry settings.Geometry) (fastest float
 	}
 	s := settings.Classic()
 	s.Geometry, s.DetailError, s.Decals, s.TAA, s.AsyncCompute = geometry, 0, false, false, false
-	config := drawing.Config{Width: 1280, Height: 720, Settings: s, Outputs: 1 << spirv.EncodeLinear, View: spirv.ViewDepth}
+	config := frame.Config{Settings: s, ViewConfig: frame.ViewConfig{Width: 1280, Height: 720, Outputs: 1 << spirv.EncodeLinear, Shown: spirv.ViewDepth}}
 
-	trial, err := newRenderer(device, nil)
+	trial, err := New(device, nil)
 	if err != nil {
 		return 0, err
 	}
 	defer trial.Close()
-	if trial.frame, err = trial.buildAlone(context.Background(), device, config); err != nil {
+	trial.Context.Configure(config)
+	plan := trial.Declare(device, config, declare)
+	if err := plan.Build(context.Background(), device); err != nil {
 		return 0, err
 	}
-	fastest = math.Inf(1)
+	trial.plan, fastest = plan, math.Inf(1)
+	in := frame.Input{Source: world, SceneWidth: config.Width}
+	in.Cameras[0].Camera = scene.Camera{Eye: mgl32.Vec3{0, 3, 3}, Target: mgl32.Vec3{0, 0, -3}}
 	for range 6 {
-		if _, err := trial.Draw(drawing.Input{Scene: world, Camera: scene.Camera{Eye: mgl32.Vec3{0, 3, 3}, Target: mgl32.Vec3{0, 0, -3}}, SceneWidth: config.Width}); err != nil {
+		if _, err := trial.Draw(&in); err != nil {
 			return 0, err
 		}
 		timings, err := trial.Runner().Timings(nil, 0)

@@ -7,148 +7,108 @@ import (
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/passes/internal/probe"
 )
 
-// outgoing is a frame that has been replaced, and whose last runs may not have been reported.
+// outgoing is a plan that has been replaced, and whose last frames may not have been reported.
 type outgoing struct {
-	*frame
+	*frame.Plan
 	draws int // Since then.
 }
 
-func (r *renderer) Configure(config drawing.Config) (prepared bool, err error) {
-	if err := chooseGeometry(r.device, &config); err != nil {
+// Configure prepares for a config, and leaves the last in force if it fails. It replaces the Runner
+// only if the config has another shape. Unless that was prepared for, it then waits for the device
+// and frees the old Runner. If it was, the old one lasts until the end of the second Draw from now.
+func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
+	if err := chooseGeometry(r.Device, &config); err != nil {
 		return false, err
 	}
-	shape := shapeOf(config)
-	if r.frame != nil && shapeOf(r.frame.Config) == shape {
-		r.frame.altered = r.frame.altered || r.frame.Config != config
-		r.frame.Config = config
-		return false, nil
-	}
-	f := r.prepared.Load()
-	if prepared = f != nil && f.shape == shape && r.prepared.CompareAndSwap(f, nil); prepared {
-		f.Config, f.device = config, r.device
-		f.runner.MoveTo(r.device)
-		if r.frame.drawn > 0 {
-			r.outgoing = append(r.outgoing, outgoing{frame: r.frame})
-		} else {
-			r.device.Discard(r.frame.free)
+	if shape := config.Shape(); r.plan == nil || r.plan.Shape != shape {
+		plan := r.prepared.Load()
+		if prepared = plan != nil && plan.Shape == shape && r.prepared.CompareAndSwap(plan, nil); prepared {
+			plan.Runner.MoveTo(r.Device)
+		} else if plan, err = r.build(context.Background(), r.Device, config); err != nil {
+			return false, err
 		}
-	} else if f, err = r.build(context.Background(), r.device, config); err == nil {
-		r.closeFrames()
-	} else {
-		return false, err
+		if err := r.replacePlan(plan, prepared); err != nil {
+			return false, err
+		}
 	}
-	r.frame = f
-	r.shape.Store(&f.shape)
-	r.expected.follow(f)
+	r.Context.Configure(config)
 	return prepared, nil
 }
 
-func (r *renderer) Prepare(ctx context.Context, config drawing.Config) (err error) {
-	device := r.device.Background()
+// replacePlan hands on the histories that both plans have.
+func (r *Renderer) replacePlan(plan *frame.Plan, prepared bool) error {
+	if r.plan != nil {
+		if err := cmp.Or(plan.Runner.Inherit(r.plan.Runner), r.Device.Send()); err != nil {
+			plan.Runner.Close()
+			return err
+		}
+	}
+	switch {
+	case !prepared:
+		r.closePlans()
+	case r.plan.HasDrawn():
+		r.outgoing = append(r.outgoing, outgoing{Plan: r.plan})
+	default:
+		r.Device.Discard(r.plan.Free)
+	}
+	r.plan = plan
+	r.shape.Store(&plan.Shape)
+	r.expected.follow(&plan.Materials)
+	return nil
+}
+
+// Prepare does the slow part of Configure. It may be called beside other calls, but for Close.
+func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error) {
+	device := r.Device.Background()
 	defer func() { err = cmp.Or(err, device.Close()) }()
-	if err := cmp.Or(chooseGeometry(device, &config), r.world.Prepare(ctx, device, &config.Settings)); err != nil {
+	if err := cmp.Or(chooseGeometry(device, &config), r.Scene.Prepare(ctx, device, &config.Settings)); err != nil {
 		return err
 	}
-	shape := shapeOf(config)
-	if f := r.prepared.Load(); shape == *r.shape.Load() || f != nil && f.shape == shape {
+	shape := config.Shape()
+	if plan := r.prepared.Load(); shape == *r.shape.Load() || plan != nil && plan.Shape == shape {
 		return nil
 	}
-	f, err := r.build(ctx, device, config)
+	plan, err := r.build(ctx, device, config)
 	if err == nil {
-		r.prepared.Swap(f).free()
+		r.prepared.Swap(plan).Free()
 	}
 	return err
 }
 
+// build makes a plan, and every pipeline that drawing it could come to need.
+func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config) (*frame.Plan, error) {
+	plan, forProbes := r.Declare(device, config, declare), r.Fork().Declare(device, probe.Config(&config.Settings), declare)
+	if err := plan.Build(ctx, device, forProbes); err != nil {
+		return nil, err
+	}
+	if err := plan.Materials.Compile(ctx, device, r.expected.keys()...); err != nil {
+		plan.Free()
+		return nil, err
+	}
+	return plan, nil
+}
+
 // ageOutgoing follows each frame that is drawn.
-func (r *renderer) ageOutgoing() error {
+func (r *Renderer) ageOutgoing() error {
 	for i := range r.outgoing {
 		if r.outgoing[i].draws++; r.outgoing[i].draws == graph.FramesInFlight {
-			r.device.Discard(r.outgoing[i].free)
+			r.Device.Discard(r.outgoing[i].Free)
 		}
 	}
 	r.outgoing = slices.DeleteFunc(r.outgoing, func(o outgoing) bool { return o.draws == graph.FramesInFlight })
-	return r.device.Send()
+	return r.Device.Send()
 }
 
-// closeFrames waits for the device, and frees the frame and those that it replaced.
-func (r *renderer) closeFrames() {
-	_ = r.device.WaitIdle() // A lost device is as good as an idle one here.
+// closePlans waits for the device, and frees the plan and those that it replaced.
+func (r *Renderer) closePlans() {
+	_ = r.Device.WaitIdle() // A lost device is as good as an idle one here.
 	for _, o := range r.outgoing {
-		o.free()
+		o.Free()
 	}
 	r.outgoing = nil
-	r.frame.free()
-}
-
-// free frees a frame that the device has finished with, from any goroutine. It does nothing to nil.
-func (f *frame) free() {
-	if f != nil {
-		f.runner.Free()
-	}
-}
-
-// compile is buildAlone on the renderer's own handle.
-func (r *renderer) compile(config drawing.Config) (*frame, error) {
-	return r.buildAlone(context.Background(), r.device, config)
-}
-
-// build makes a frame, and every pipeline that drawing it could come to need.
-func (r *renderer) build(ctx context.Context, device *gpu.Device, config drawing.Config) (*frame, error) {
-	forProbes, _, err := r.plan(device, probeConfig(&config.Settings))
-	if err != nil {
-		return nil, err
-	}
-	f, err := r.buildAlone(ctx, device, config, forProbes.compiling...)
-	if err != nil {
-		return nil, err
-	}
-	f.materials.adopt(&forProbes.materials.materialSlots)
-	if err := f.materials.compile(ctx, device, r.expected.looks()); err != nil {
-		f.free()
-		return nil, err
-	}
-	return f, nil
-}
-
-// buildAlone makes a frame, once its own pipelines and some others are compiled.
-func (r *renderer) buildAlone(ctx context.Context, device *gpu.Device, config drawing.Config, others ...*gpu.Pipeline) (*frame, error) {
-	f, plan, err := r.plan(device, config)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range slices.Concat(f.compiling, others) {
-		select {
-		case <-p.Done():
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		if err := cmp.Or(ctx.Err(), p.Wait()); err != nil {
-			return nil, err
-		}
-	}
-	if f.runner, err = graph.NewRunner(device, plan, f.compiling...); err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-func (r *renderer) newFrame(device *gpu.Device, config drawing.Config) *frame {
-	f := &frame{Config: config, shape: shapeOf(config), device: device, world: r.world, font: &r.font, grade: &r.grade, overlay: &r.overlay, workspace: &r.workspace}
-	f.declare()
-	return f
-}
-
-// plan declares a frame, and starts compiling its pipelines.
-func (r *renderer) plan(device *gpu.Device, config drawing.Config) (*frame, *graph.Plan, error) {
-	f := r.newFrame(device, config)
-	plan, err := f.graph.Compile(device, config.Settings.AsyncCompute && device.AsyncCompute)
-	if err != nil {
-		return nil, nil, err
-	}
-	f.compiling = append(f.compiling, slices.DeleteFunc(plan.StartPipelines(device), func(p *gpu.Pipeline) bool { return p == nil })...)
-	return f, plan, nil
+	r.plan.Free()
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/settings"
 )
 
@@ -27,7 +28,7 @@ func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
 	succeed(err)
 	defer r.Close()
 
-	config := drawing.Config{Width: 8, Height: 8, Settings: settings.Classic(), Outputs: 1 << spirv.EncodeSRGB}
+	config := frame.Config{Settings: settings.Classic(), ViewConfig: frame.ViewConfig{Width: 8, Height: 8, Outputs: 1 << spirv.EncodeSRGB}}
 	_, err = r.Configure(config)
 	succeed(err)
 	before := device.Compilations()
@@ -41,9 +42,9 @@ func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
 
 	prepared, err := r.Configure(config)
 	succeed(err)
-	forProbes, err := r.(*renderer).compile(probeConfig(&r.(*renderer).frame.Settings)) // As a frame does, with its rasteriser chosen.
-	succeed(err)
-	forProbes.free()
+	forProbes := r.Fork().Declare(device, probe.Config(&r.Settings), declare) // As a frame does, with its rasteriser chosen.
+	succeed(forProbes.Build(t.Context(), device))
+	forProbes.Free()
 	if late := device.Compilations() - after; !prepared || after == before || late != 0 {
 		t.Errorf("prepared is %v; Prepare compiled %d pipelines, and left %d", prepared, after-before, late)
 	}

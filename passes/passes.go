@@ -1,166 +1,132 @@
-// Package passes declares Keel's frame: one file for each pass, and frame.go for their order.
-// Programs reach it through package engine.
+// Package passes is Keel's frame: frame.go has its order, and each feature is a package under internal/.
+// Programs reach it through package engine. Nothing here is a promise.
 package passes
 
 import (
-	"errors"
 	"sync/atomic"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/passes/internal/counters"
+	"github.com/keel/keel/passes/internal/display"
+	"github.com/keel/keel/passes/internal/exposure"
+	"github.com/keel/keel/passes/internal/probe"
+	"github.com/keel/keel/passes/internal/ui"
+	"github.com/keel/keel/scene"
 )
 
-// renderer holds what outlives a change of size or settings.
-type renderer struct {
-	device *gpu.Device
-	world  *gpuscene.Scene
-	font   gpu.Binding
-	grade  gpu.Binding
-	frame  *frame
-
-	shape    atomic.Pointer[drawing.Config] // That of frame, for Prepare.
-	prepared atomic.Pointer[frame]
+// Renderer draws frames of one scene at a time.
+type Renderer struct {
+	*frame.Context
+	plan     *frame.Plan
+	shape    atomic.Pointer[frame.Config] // That of the plan, for Prepare.
+	prepared atomic.Pointer[frame.Plan]
 	outgoing []outgoing
-
-	overlay   overlay
-	workspace workspace
-	history   history
-	reports   reports
-	expected  expected
-	metered   metered
-	stoodIn   bool // Whether the last frame drew a custom material without its shader.
+	expected expected
 }
 
-// New is the entry point for package engine, and of no use elsewhere. It takes an open renderer on
-// another handle of the same device, or nil.
-func New(device *gpu.Device, beside drawing.Renderer) (drawing.Renderer, error) {
-	var library *gpuscene.Assets
-	if other, ok := beside.(*renderer); ok {
-		library = other.world.Assets()
+// These are what is drawn over the picture.
+type (
+	// UI is the host's triangles.
+	UI = ui.List
+	// UIRun is some of them.
+	UIRun = ui.Run
+	// Line is a debug line.
+	Line = ui.Line
+)
+
+// New returns a renderer that shares the meshes and images of another on the device, or with nil has its own.
+func New(device *gpu.Device, beside *Renderer) (*Renderer, error) {
+	var assets *gpuscene.Assets
+	if beside != nil {
+		assets = beside.Scene.Assets()
 	}
-	r, err := newRenderer(device, library)
+	s, err := gpuscene.New(device, assets)
 	if err != nil {
 		return nil, err
 	}
-	return r, nil
-}
-
-func newRenderer(device *gpu.Device, library *gpuscene.Assets) (*renderer, error) {
-	r := &renderer{device: device}
-	var err error
-	if r.world, err = gpuscene.New(device, library); err == nil {
-		r.font.Image, err = uploadFont(device)
-	}
-	if err == nil {
-		err = r.SetGrade(nil)
-	}
+	c, err := frame.NewContext(device, s)
 	if err != nil {
-		r.Close()
+		s.Close()
 		return nil, err
 	}
-	return r, nil
+	return &Renderer{Context: c}, nil
 }
 
-func (r *renderer) Close() {
-	r.closeFrames()
-	r.prepared.Swap(nil).free()
-	r.overlay.close()
-	r.workspace.retire(r.device)
-	r.reports.close()
-	r.world.Close()
-	r.font.Image.Close()
-	r.grade.Buffer.Close()
+// Close waits for the device, and frees everything.
+func (r *Renderer) Close() {
+	r.closePlans()
+	r.prepared.Swap(nil).Free()
+	r.Context.Close()
+	r.Scene.Close()
 }
 
-func (r *renderer) Runner() *graph.Runner {
-	if r.frame == nil {
+// Runner returns the compiled frame.
+func (r *Renderer) Runner() *graph.Runner {
+	if r.plan == nil {
 		return nil
 	}
-	return r.frame.runner
+	return r.plan.Runner
 }
 
-// shapeOf blanks the settings that declaring the frame does not look at, so that changing them
-// keeps the frame and its history. Any other setting compiles it again.
-func shapeOf(c drawing.Config) drawing.Config {
-	s := &c.Settings
-	s.Exposure, s.AutoExposure, s.ExposureCompensation, s.ToneMap = 0, false, 0, 0
-	s.PaperWhiteNits, s.PeakNits, s.UINits = 0, 0, 0
-	s.BloomStrength, s.Sharpen, s.Dither = 0, 0, false
-	s.Scale, s.MinScale, s.DynamicResolution, s.BudgetMS = 0, 0, false, 0
-	s.DepthPrepass, s.DetailError, s.TwoSidedShadows, c.Unculled = false, 0, false, false
-	s.ProbablyVisibleTime, s.CameraRotationThreshold, s.CameraTranslationThreshold = 0, 0, 0
-	s.SSAOQuality, s.SSAORadius, s.ShadowDistance, s.ShadowCache = 0, 0, 0, false
-	s.Lighting, s.TileClasses, s.Subsurface, s.SpecularAA, s.Probes, s.SSRQuality = false, false, false, false, false, 0
-	s.MotionBlur, s.LensFlare = float32(flag(s.MotionBlur > 0)), float32(flag(s.LensFlare > 0))
-	s.Anisotropy, s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize = 0, 0, 0, 0
-	s.Wind, s.GeometryCaches, s.ParticleDensity, s.WeatherBudgetMS, c.KeyRoom = false, false, 0, 0, 0
-	s.LightStrength, s.EnvironmentStrength, s.EnvironmentRotation, s.BakedLighting = 0, 0, 0, false
-	s.Preview, s.PreviewSplit, s.PreviewStops = min(s.Preview, 1), 0, 0 // One shader draws every preview.
-	return c
+// Draw submits a frame.
+func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
+	if err := r.draw(in); err != nil {
+		_ = r.Scene.Send() // The first failure is the one to report.
+		return frame.Counts{}, err
+	}
+	return r.Counts, r.ageOutgoing()
 }
 
-func (r *renderer) Draw(in drawing.Input) (drawing.Counts, error) {
-	counts, err := r.draw(in)
-	if err != nil {
-		r.frame.atlas.forget()
-		_ = r.world.Send() // The first failure is the one to report.
+func (r *Renderer) draw(in *frame.Input) error {
+	by := gpuscene.Observer{Eye: in.Cameras[0].Camera.Eye}
+	for _, v := range r.Views {
+		by.Exposure = max(by.Exposure, exposure.Expected(v, in))
 	}
-	return counts, err
+	if err := r.Scene.Sync(in.Source, &r.Settings, by); err != nil {
+		return err
+	}
+	if err := r.plan.Materials.Follow(r.Context, in.Source.Time()); err != nil {
+		return err
+	}
+	r.expected.noteDrawn(&r.plan.Materials)
+	if err := probe.Sync(r.Context, in.Source, declare); err != nil {
+		return err
+	}
+	if err := r.plan.Draw(in); err != nil {
+		return err
+	}
+	if stale := r.Scene.StaleBake(); stale != "" {
+		r.Warn(stale)
+	}
+	r.Scene.Drawn()
+	return nil
 }
 
-func (r *renderer) draw(in drawing.Input) (drawing.Counts, error) {
-	f := r.frame
-	if err := r.world.Sync(in.Scene, &f.Settings, gpuscene.Observer{Eye: in.Camera.Eye, Exposure: r.expectedExposure(in.Scene)}); err != nil {
-		return drawing.Counts{}, err
+// Collect returns what the device found for the first view in a frame that is over.
+func (r *Renderer) Collect(number int) frame.Findings {
+	for _, v := range r.Views {
+		exposure.Collect(v, number)
 	}
-	waiting, err := r.followMaterials(in.Scene.Time())
-	if err != nil {
-		return drawing.Counts{}, err
-	}
-	if f.Settings.Probes {
-		if err := r.syncProbes(in.Scene); err != nil {
-			return drawing.Counts{}, err
-		}
-	}
-	if r.world.Replaced {
-		r.workspace.retire(r.device) // It may be far too large for the new scene.
-	}
-	if f.report, err = r.reports.next(f, in); err != nil {
-		return drawing.Counts{}, err
-	}
-	dropped := r.history.follow(in, &f.Settings, r.world.Replaced)
-	if err := f.draw(in, dropped != ""); err != nil {
-		return drawing.Counts{}, err
-	}
-	if stale := r.world.StaleBake(); stale != "" {
-		f.warn(stale)
-	}
-	r.world.Drawn()
-	f.counts.Report, f.counts.Geometry = r.reports.submitted(), f.Settings.Geometry
-	f.counts.AwaitingShaders += waiting
-	if f.Settings.OcclusionCulling {
-		f.counts.HistoryDropped = dropped
-	}
-	return f.counts, r.ageOutgoing()
+	return counters.Collect(r.Views[0], number)
 }
 
-func (r *renderer) World() *gpuscene.Scene { return r.world }
+// Saw reports whether the frame that was last collected saw a node's mesh.
+func (r *Renderer) Saw(id scene.NodeID) bool { return counters.Saw(r.Views[0], id) }
 
-var (
-	errNoSuchOutput = errors.New("that output is not in Config.Outputs")
-	errNoFrame      = errors.New("no frame has been drawn at this size and with these settings")
-)
-
-func (r *renderer) Output(encoding int) (s gpu.Source, err error) {
-	switch f := r.frame; {
-	case f.Outputs>>encoding&1 == 0:
-		return s, errNoSuchOutput
-	case f.drawn == 0:
-		return s, errNoFrame
-	default:
-		s.Image, s.Layout = f.runner.Result(f.outputs[encoding])
-		return s, nil
-	}
+// Output returns the image that holds one of a view's outputs of the last frame.
+func (r *Renderer) Output(view, encoding int) (gpu.Source, error) {
+	return r.plan.Output(view, encoding)
 }
+
+// SetGrade replaces the first view's grade with a valid one, or with nil for none.
+func (r *Renderer) SetGrade(lut *hdr.LUT) error { return display.SetGrade(r.View(0), lut) }
+
+// SwapUI takes what is drawn over the first view, and leaves the last in its place.
+func (r *Renderer) SwapUI(list *UI) error { return ui.Swap(r.View(0), list) }
+
+// SwapLines is SwapUI for debug lines.
+func (r *Renderer) SwapLines(lines *[]Line) { ui.SwapLines(r.View(0), lines) }

@@ -12,29 +12,20 @@ import (
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/render/drawing"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
-	"github.com/keel/keel/internal/render/hostpass"
+	"github.com/keel/keel/internal/test/rendertest"
+	"github.com/keel/keel/passes/internal/fluid"
 	"github.com/keel/keel/settings"
 )
 
-// noMemory stands in for RADV's null device, which crashes when asked what an image needs.
-type noMemory struct{}
-
-func (noMemory) ImageNeeds(gpu.ImageDesc) (gpu.Needs, error) {
-	return gpu.Needs{Size: 1, Align: 1}, nil
-}
-func (noMemory) BufferNeeds(gpu.BufferDesc) (gpu.Needs, error) {
-	return gpu.Needs{Size: 1, Align: 1}, nil
-}
-
 // everyConfig has each choice on which a shader or one of its constants depends.
-func everyConfig() (all []drawing.Config) {
+func everyConfig() (all []frame.Config) {
 	for _, geometry := range []settings.Geometry{settings.RasterGeometry, settings.ComputeGeometry} {
 		for _, view := range []uint32{spirv.ViewFinal, spirv.ViewNits, spirv.ViewOccluded} {
 			for _, s := range []settings.Settings{settings.Campaign(), settings.Multiplayer(), settings.Classic()} {
 				s.Geometry, s.Scopes, s.TAA = geometry, view == spirv.ViewNits, s.SSR
-				all = append(all, drawing.Config{Width: 64, Height: 64, Settings: s, Outputs: 1<<len(outputFormats) - 1, View: view, Custom: &hostpass.Set{}})
+				all = append(all, frame.Config{Settings: s, ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1<<(spirv.EncodeScRGB+1) - 1, Shown: view}})
 			}
 		}
 	}
@@ -42,28 +33,28 @@ func everyConfig() (all []drawing.Config) {
 }
 
 func startEveryPipeline(t *testing.T, device *gpu.Device) {
-	r := &renderer{world: &gpuscene.Scene{}}
 	for _, config := range everyConfig() {
-		f := r.newFrame(device, config)
-		plan, err := f.graph.Compile(noMemory{}, false)
-		if err != nil {
-			t.Fatal(err)
-		}
-		plan.StartPipelines(device)
-		f.materials.startTwins(device)
-		for mix := range spirv.FluidPermutations {
-			device.StartPipeline(f.mixShader(mix))
+		plan := (&frame.Context{Scene: &gpuscene.Scene{}}).Declare(device, config, declare)
+		_, err := plan.Compile(device, rendertest.NoMemory{}) // RADV's null device crashes when asked what an image needs.
+		rendertest.Check(t, err)
+		plan.Materials.Start(device, frame.BakedKey)
+		for permutation := range uint32(spirv.FluidPermutations) {
+			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
 		}
 	}
-	for _, shader := range []string{spirv.CustomFrame, spirv.Copy} { // Only a host's passes need these.
-		device.StartPipeline(gpu.PipelineDesc{Name: "for custom passes", Compute: shader})
+	for _, path := range []string{"custom_frame", "copy"} { // Only a host's passes need these.
+		code, err := os.ReadFile("internal/host/spv/" + path + ".comp.spv")
+		rendertest.Check(t, err)
+		device.StartPipeline(gpu.PipelineDesc{Name: path, Compute: string(code)})
 	}
 }
 
 // With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
-	binaries, _ := filepath.Glob("../internal/data/spirv/bin/*.spv")
+	binaries, _ := filepath.Glob("internal/*/spv/*.spv")
+	shared, _ := filepath.Glob("../internal/*/*/spv/*.spv")
+	binaries = append(binaries, shared...)
 	driver := cmp.Or(os.Getenv("KEEL_RADV"), strings.Join(manifests, ":"))
 	if driver == "" || len(binaries) == 0 {
 		t.Fatal("RADV is missing; install mesa-vulkan-drivers, or name its manifest in KEEL_RADV")

@@ -14,7 +14,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/settings.md from the table")
 
-const docsIntroduction = `<!-- Generated from settings/table.go by go generate ./settings. Do not edit. -->
+const docsIntroduction = `<!-- Generated from the settings.toml files by go generate ./settings. Do not edit. -->
 
 # Settings
 
@@ -76,6 +76,8 @@ func docsPage(costs map[string]settingcost.Cost) string {
 	for _, r := range table {
 		if c, ok := costs[r.name]; ok {
 			line(code(c.Name), c.Cheapest, c.Costliest, c.GPUMS.String(), c.CPUMS.String(), c.MemoryMiB(), code(c.Workload()))
+		} else if r.cost[0] != "" {
+			line(code(r.name), r.cost[0], r.cost[1], "not measured", "", "", "")
 		}
 	}
 

@@ -1,57 +1,41 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
-
-	"github.com/keel/keel/hdr"
 )
 
-// Campaign aims at 30 fps with everything on, at high quality. It holds the defaults.
-func Campaign() Settings {
-	var s Settings
+// The indices of a row's presets.
+const (
+	campaign = iota
+	multiplayer
+	classic
+	neutral
+)
+
+// fromTable relies on quality being the first row, so that later rows can overrule its levels.
+func fromTable(preset int) (s Settings) {
 	for _, r := range table {
-		if r.preset != "" {
-			_ = r.value.parse(&s, r.preset) // A test parses every value in the table.
+		if text := cmp.Or(r.presets[preset], r.presets[campaign]); text != "" {
+			_ = r.value.parse(&s, text) // A test parses every value in the table.
 		}
 	}
 	return s
 }
 
+// Campaign aims at 30 fps with everything on, at high quality. It holds the defaults.
+func Campaign() Settings { return fromTable(campaign) }
+
 // Multiplayer aims at 60 fps, at medium quality, without refraction, lens flares, screen-space
 // reflections or motion blur.
-func Multiplayer() Settings {
-	s := Campaign()
-	s.BudgetMS = 1000.0 / 60
-	s.setQuality(Medium)
-	s.Refraction, s.LensFlare, s.SSR, s.MotionBlur = false, 0, false, 0
-	return s
-}
+func Multiplayer() Settings { return fromTable(multiplayer) }
 
 // Classic aims at 60 fps, and shows flat colours with no lighting, fog or camera effects.
-func Classic() Settings {
-	s := Campaign()
-	s.BudgetMS = 1000.0 / 60
-	s.Lighting, s.Shadows, s.SSAO, s.SSR, s.Probes, s.Refraction = false, false, false, false, false, false
-	s.Fog, s.FlashlightGI, s.BakedLighting = false, false, false
-	s.AutoExposure, s.ToneMap = false, hdr.PBRNeutral
-	s.Bloom, s.LensFlare, s.MotionBlur, s.DepthOfField = false, 0, 0, false
-	return s
-}
+func Classic() Settings { return fromTable(classic) }
 
 // Neutral is the physically based image alone: exposure 0 and scale 1, with no budget,
 // bloom, fog, sharpening, dither, lens effect, blur or simpler level of a mesh.
-func Neutral() Settings {
-	s := Campaign()
-	s.AutoExposure = false
-	s.ToneMap = hdr.PBRNeutral
-	s.Scale = 1
-	s.BudgetMS = 0
-	s.Bloom, s.Fog = false, false
-	s.Sharpen, s.DetailError = 0, 0
-	s.Dither = false
-	s.LensFlare, s.MotionBlur, s.DepthOfField = 0, 0, false
-	return s
-}
+func Neutral() Settings { return fromTable(neutral) }
 
 // Preset returns "campaign", "multiplayer", "classic" or "neutral", in any letter case.
 func Preset(name string) (Settings, error) {

@@ -6,6 +6,12 @@ import "slices"
 // nothing, so that a listing of all the settings can be loaded again.
 const custom = "custom"
 
+var qualityNames = []string{"low", "medium", "high", "ultra"}
+
+func quality(field func(*Settings) *Quality) value {
+	return choice[Quality]{qualityNames, []Quality{Low, Medium, High, Ultra}, field}
+}
+
 // qualityGroup has no field of its own: it stands for the rows that have levels.
 type qualityGroup struct{}
 

@@ -7,16 +7,17 @@ import (
 )
 
 // The file holds the values that commit 3c4a07a gave. Never write it again.
+const releasedFile = "testdata/released/settings.toml"
+
 func TestAReleasedFileOpensWhole(t *testing.T) {
-	const path = "testdata/released/settings.toml"
 	s := Campaign()
-	if err := s.Load(path); err != nil {
+	if err := s.Load(releasedFile); err != nil {
 		t.Fatal(err)
 	}
 	if err := s.Validate(); err != nil {
 		t.Error(err)
 	}
-	text, _ := os.ReadFile(path)
+	text, _ := os.ReadFile(releasedFile)
 	spelling, compared := strings.NewReplacer("true", "on", "false", "off", `"`, ""), 0
 	for line := range strings.Lines(string(text)) {
 		// Quality only stands for a group of the others, which the file then changes.

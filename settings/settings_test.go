@@ -3,6 +3,7 @@ package settings
 import (
 	"encoding/json"
 	"math"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,7 +14,12 @@ import (
 	"github.com/keel/keel/hdr"
 )
 
+// A released setting keeps its value in each preset.
 func TestPresets(t *testing.T) {
+	released, err := os.ReadFile(releasedFile)
+	if err != nil {
+		t.Fatal(err)
+	}
 	campaign := Settings{
 		AutoExposure: true, ToneMap: hdr.ACES, PaperWhiteNits: 203, PeakNits: 1000, UINits: 203,
 		PreviewSplit: 0.5, PreviewStops: 2.3, LightStrength: 1, EnvironmentStrength: 1,
@@ -38,7 +44,13 @@ func TestPresets(t *testing.T) {
 		"NEUTRAL": with(t, campaign, "exposure=0", "scale=1", "budget-ms=0", "bloom=off", "sharpen=0", "dither=off", "detail-error=0",
 			"tonemap=pbr-neutral", "fog=off", "lens-flare=off", "motion-blur=off", "depth-of-field=off"),
 	} {
-		if got, err := Preset(name); err != nil || got != want || got.Validate() != nil {
+		got, err := Preset(name)
+		for _, r := range table {
+			if !strings.Contains("\n"+string(released), "\n"+r.name+" = ") { // Its settings.toml alone gives its values.
+				want = with(t, want, r.name+"="+r.value.format(&got))
+			}
+		}
+		if err != nil || got != want || got.Validate() != nil {
 			t.Errorf("%s: %v\n got %+v\nwant %+v", name, err, got, want)
 		}
 	}
@@ -59,11 +71,14 @@ func with(t *testing.T, s Settings, assignments ...string) Settings {
 }
 
 func TestEveryValueInTheTableIsAccepted(t *testing.T) {
+	if table[0].name != qualityName {
+		t.Errorf("%s comes before quality, which would overrule it in a preset", table[0].name)
+	}
 	for _, r := range table {
-		if (r.preset == "") == (r.levels[High] == "") || !strings.HasSuffix(r.help, ".") || r.name != canonical(r.name) {
+		if (r.presets[campaign] == "") == (r.levels[High] == "") || !strings.HasSuffix(r.help, ".") || r.name != canonical(r.name) {
 			t.Errorf("%s needs a default or levels, a sentence of help, and a lower-case name", r.name)
 		}
-		for _, text := range slices.Concat([]string{r.preset}, r.levels[:], r.cost[:]) {
+		for _, text := range slices.Concat(r.presets[:], r.levels[:], r.cost[:]) {
 			if text == "" {
 				continue
 			}

@@ -1,8 +1,9 @@
-// The meshes' triangles, at binding CLUSTERS: one buffer holds their indices and their clusters.
+// The meshes' triangles: one buffer holds their indices and their clusters.
 #include "mesh.glsl"
 
-layout(binding = CLUSTERS) readonly buffer Indices { uint indices[]; };
-layout(binding = CLUSTERS) readonly buffer Clusters { Cluster clusters[]; };
+layout(binding = 20) readonly buffer Indices { uint indices[]; };
+layout(binding = 20) readonly buffer Clusters { Cluster clusters[]; };
+layout(binding = 30) readonly buffer Batches { Batch batches[]; };
 
 const uint ALL_CLUSTERS = (1u << GROUP_CLUSTERS) - 1u;
 

@@ -1,11 +1,11 @@
 // The light that arrives from all around, in cd/m²: from the probes whose boxes hold a point, and
-// from the environment for the rest. Four bindings, from ENVIRONMENT on.
+// from the environment for the rest.
 #include "frame.glsl"
 
-layout(binding = ENVIRONMENT + 0) uniform samplerCube skyPrefiltered;
-layout(binding = ENVIRONMENT + 1) uniform samplerCube skyIrradiance;
-layout(binding = ENVIRONMENT + 2) uniform samplerCubeArray probesPrefiltered;
-layout(binding = ENVIRONMENT + 3) uniform samplerCubeArray probesIrradiance;
+layout(binding = 24) uniform samplerCube skyPrefiltered;
+layout(binding = 25) uniform samplerCube skyIrradiance;
+layout(binding = 26) uniform samplerCubeArray probesPrefiltered;
+layout(binding = 27) uniform samplerCubeArray probesIrradiance;
 
 // Where in the environment's maps a direction of the world is.
 vec3 inEnvironment(vec3 d) {

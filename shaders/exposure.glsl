@@ -1,4 +1,4 @@
-// The last frame's exposure, at binding 1. Colours are stored pre-exposed, so that small floats hold them.
+// The last frame's exposure. Colours are stored pre-exposed, so that small floats hold them.
 #ifndef EXPOSURE_GLSL
 #define EXPOSURE_GLSL
 #include "frame.glsl"

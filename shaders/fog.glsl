@@ -23,7 +23,7 @@ vec4 readFroxels(sampler2D froxels, vec2 uv, float slice) {
 // that point's own which it lets through. A froxel holds an optical depth, and that times the colour
 // that the fog would have if opaque: unlike the results, those two are linear in uniform fog.
 vec4 fogBefore(sampler2D froxels, vec2 uv, float distance) {
-    if (frame.fog.state == FOG_ABSENT) return vec4(0.0, 0.0, 0.0, 1.0);
+    if (!enabled(FEATURE_FOG)) return vec4(0.0, 0.0, 0.0, 1.0);
     distance = clamp(distance, 0.0, fogDistance(FOG_SLICES - 1.0));
     float slice = floor(fogSlice(distance)), from = fogDistance(slice);
     vec4 fog = readFroxels(froxels, uv, slice + (distance - from) / (fogDistance(min(slice + 1.0, FOG_HORIZON - 0.1)) - from));

@@ -1,4 +1,7 @@
-// The frame's constants, at binding 0, and the geometry of the screen.
+// The view's constants, and the geometry of the screen.
+//
+// Go gives bindings by name, so a feature's compute shader need not number its own. The files in
+// this folder do, under 32 if they are includes, since a custom material must agree with the standard one.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 #include "layout.glsl"

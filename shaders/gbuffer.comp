@@ -1,6 +1,5 @@
 #version 460
 // Writes the G-buffer from the visibility buffer, for one batch, in the tiles where it is seen.
-#define CLUSTERS (FIRST_MAP + MAPS)
 #include "material.glsl"
 #include "clusters.glsl"
 #include "deferred.glsl"
@@ -8,17 +7,17 @@
 
 layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
 
-layout(binding = CLUSTERS + 1) readonly buffer States { uint states[]; };
-layout(binding = CLUSTERS + 2) readonly buffer Visibility { uvec2 visibility[]; };
-layout(binding = CLUSTERS + 3) readonly buffer Ranges { uint listed; BatchTiles ranges[]; };
-layout(binding = CLUSTERS + 4) readonly buffer List { uint list[]; };
-layout(binding = CLUSTERS + 5, r11f_g11f_b10f) uniform writeonly image2D sceneColor;
-layout(binding = CLUSTERS + 6, rgb10_a2) uniform writeonly image2D gbufferA;
-layout(binding = CLUSTERS + 7, rgba8) uniform writeonly image2D gbufferB;
-layout(binding = CLUSTERS + 8, rgba8) uniform writeonly image2D gbufferC;
-layout(binding = CLUSTERS + 9, rgba8) uniform writeonly image2D gbufferD;
-layout(binding = CLUSTERS + 10, rgba8) uniform writeonly image2D gbufferE;
-layout(binding = CLUSTERS + 11, rg16) uniform writeonly image2D gbufferF;
+layout(binding = 32) readonly buffer States { uint states[]; };
+layout(binding = 33) readonly buffer VisibilityBuffer { uvec2 visibility[]; };
+layout(binding = 34) readonly buffer BatchRanges { uint listed; BatchTiles ranges[]; };
+layout(binding = 35) readonly buffer BatchTileList { uint list[]; };
+layout(binding = 36, r11f_g11f_b10f) uniform writeonly image2D sceneColor;
+layout(binding = 37, rgb10_a2) uniform writeonly image2D gbufferA;
+layout(binding = 38, rgba8) uniform writeonly image2D gbufferB;
+layout(binding = 39, rgba8) uniform writeonly image2D gbufferC;
+layout(binding = 40, rgba8) uniform writeonly image2D gbufferD;
+layout(binding = 41, rgba8) uniform writeonly image2D gbufferE;
+layout(binding = 42, rg16) uniform writeonly image2D gbufferF;
 
 layout(push_constant) uniform DrawBlock { Draw draw; };
 

@@ -1,5 +1,4 @@
 // Lights a surface from the lightmap. It follows material.glsl.
-#define BAKE (FIRST_MAP - 1)
 #include "baked.glsl"
 #include "exposure.glsl"
 

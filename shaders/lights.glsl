@@ -1,13 +1,13 @@
-// Punctual lights and their shadow maps: three bindings, from LIGHTS on.
+// Punctual lights and their shadow maps.
 #include "frame.glsl"
 
 #ifndef SHADOW_FILTER
 #define SHADOW_FILTER frame.shadowFilter
 #endif
 
-layout(binding = LIGHTS + 0) readonly buffer Lights { Light lights[]; };
-layout(binding = LIGHTS + 1) readonly buffer ShadowViews { ShadowView shadowViews[]; };
-layout(binding = LIGHTS + 2) uniform sampler2D shadowAtlas;
+layout(binding = 21) readonly buffer Lights { Light lights[]; };
+layout(binding = 22) readonly buffer ShadowViews { ShadowView shadowViews[]; };
+layout(binding = 23) uniform sampler2D shadowAtlas;
 
 // The depths of the four texels around a corner of the atlas, in textureGather's order.
 vec4 gatherShadow(vec2 corner) { return textureGather(shadowAtlas, corner / vec2(textureSize(shadowAtlas, 0))); }

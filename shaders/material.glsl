@@ -1,5 +1,5 @@
 // Turns interpolated attributes into a surface. It takes their derivatives as arguments and uses
-// no fragment input, so that any kind of shader can call it. Its bindings are the maps, and the one before them.
+// no fragment input, so that any kind of shader can call it.
 #include "frame.glsl"
 #include "gbuffer.glsl"
 

@@ -1,4 +1,4 @@
-// The scene's geometry, at bindings 2 to 6. Every shader fetches its own vertices.
+// The scene's geometry. Every shader fetches its own vertices.
 #ifndef MESH_GLSL
 #define MESH_GLSL
 #include "frame.glsl"

@@ -3,7 +3,6 @@
 //
 // A thread takes a triangle, and draws it if it is small. It cuts a large one into strips of rows,
 // which a second dispatch shares out. The includer gives the target, as SHADOWS, isBehind and plot.
-#define CLUSTERS (FIRST_MAP + MAPS)
 #include "material.glsl"
 #include "clusters.glsl"
 #include "interpolate.glsl"
@@ -11,13 +10,12 @@
 layout(local_size_x = 128) in;
 
 layout(constant_id = 0) const bool CUTOUT = false;
-layout(constant_id = 1) const bool STRIPS = false;
+layout(constant_id = 1) const bool DRAWS_STRIPS = false;
 
-layout(binding = CLUSTERS + 1) readonly buffer CullViews { CullView cullViews[]; };
-layout(binding = CLUSTERS + 2) readonly buffer Batches { Batch batches[]; };
-layout(binding = CLUSTERS + 3) readonly buffer Queued { uvec2 queued[]; }; // A view and an ID, and a cluster.
-layout(binding = CLUSTERS + 4) buffer RasterBins { RasterBin bins[]; };
-layout(binding = CLUSTERS + 5) buffer Strips { Strip strips[]; };
+layout(binding = 32) readonly buffer CullViews { CullView cullViews[]; };
+layout(binding = 34) readonly buffer Queued { uvec2 queued[]; }; // A view and an ID, and a cluster.
+layout(binding = 35) buffer RasterBins { RasterBin bins[]; };
+layout(binding = 36) buffer Strips { Strip strips[]; };
 
 layout(push_constant) uniform Constants { Rasterizing work; };
 
@@ -233,10 +231,10 @@ void drawStrip(Strip t, int lane) {
 }
 
 void main() {
-    uint lanes = STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(bins[work.bin].parts, work.strips);
-    uint count = STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
+    uint lanes = DRAWS_STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(bins[work.bin].parts, work.strips);
+    uint count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
-        if (STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
+        if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
         else drawCluster(queued[work.binStart + i], lane);
     }
 }

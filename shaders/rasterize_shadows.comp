@@ -5,7 +5,7 @@
 
 const bool SHADOWS = true;
 
-layout(binding = FIRST_MAP + MAPS + 6, r32ui) uniform uimage2D atlas;
+layout(binding = 40, r32ui) uniform uimage2D atlas;
 
 bool isBehind(ivec2 pixel, float depth) { return floatBitsToUint(depth) <= imageLoad(atlas, pixel).r; }
 

@@ -6,7 +6,7 @@
 
 const bool SHADOWS = false;
 
-layout(binding = FIRST_MAP + MAPS + 6) buffer Visibility { uint64_t visibility[]; };
+layout(binding = 40) buffer VisibilityBuffer { uint64_t visibility[]; };
 
 bool isBehind(ivec2 pixel, float depth) { return floatBitsToUint(depth) < uint(visibility[pixel.y * frame.sceneSize.x + pixel.x] >> 32); }
 

@@ -1,8 +1,4 @@
 // Lights a surface by its shading model, for the G-buffer and for translucency alike.
-// Its bindings start at SHADING: lights.glsl's three, environment.glsl's four, and two of its own.
-// It also needs baked.glsl's.
-#define LIGHTS SHADING
-#define ENVIRONMENT (SHADING + 3)
 #include "baked.glsl"
 #include "brdf.glsl"
 #include "environment.glsl"
@@ -11,8 +7,8 @@
 #include "lights.glsl"
 #include "tiles.glsl"
 
-layout(binding = SHADING + 7) uniform sampler2D dfg;
-layout(binding = SHADING + 8) readonly buffer TileLights { uint tileLights[]; };
+layout(binding = 28) uniform sampler2D dfg;
+layout(binding = 29) readonly buffer TileLights { uint tileLights[]; };
 
 // A surface, ready for lights.
 struct Shading {

@@ -1,14 +1,14 @@
-// The G-buffer as an input: seven bindings, from SURFACES on. A shader pays only for those that it reads.
+// The G-buffer as an input. A shader pays only for those that it reads.
 #include "frame.glsl"
 #include "gbuffer.glsl"
 
-layout(binding = SURFACES + 0) uniform sampler2D sceneDepth;
-layout(binding = SURFACES + 1) uniform sampler2D gbufferA;
-layout(binding = SURFACES + 2) uniform sampler2D gbufferB;
-layout(binding = SURFACES + 3) uniform sampler2D gbufferC;
-layout(binding = SURFACES + 4) uniform sampler2D gbufferD;
-layout(binding = SURFACES + 5) uniform sampler2D gbufferE;
-layout(binding = SURFACES + 6) uniform sampler2D gbufferF;
+uniform sampler2D sceneDepth;
+uniform sampler2D gbufferA;
+uniform sampler2D gbufferB;
+uniform sampler2D gbufferC;
+uniform sampler2D gbufferD;
+uniform sampler2D gbufferE;
+uniform sampler2D gbufferF;
 
 // Reads a pixel that is not sky. Of the selective targets, it reads only those in wanted.
 Surface fetchSurface(ivec2 pixel, uint wanted) {

@@ -1,16 +1,14 @@
 #version 460
 // Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
-#define SHADING (FIRST_MAP + MAPS)
-#define BAKE (FIRST_MAP - 1)
 #include "fog.glsl"
 #include "fragment.glsl"
 #include "shading.glsl"
 
 layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
 
-layout(binding = SHADING + 9) uniform sampler2D background;
-layout(binding = SHADING + 10) uniform sampler2D froxels;
-layout(binding = SHADING + 11) uniform sampler2D sceneDepth;
+layout(binding = 32) uniform sampler2D background;
+layout(binding = 33) uniform sampler2D froxels;
+layout(binding = 34) uniform sampler2D sceneDepth;
 
 layout(location = 0) out vec4 premultiplied;
 layout(location = 1) out vec4 unlitCoverage;

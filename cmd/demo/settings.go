@@ -67,6 +67,8 @@ func listSettings(w io.Writer, costs map[string]settingcost.Cost, asJSON bool) e
 		cost := "-\t-\t-\t-"
 		if c := s.Cost; c.Name != "" {
 			cost, measured = fmt.Sprintf("%s to %s\t%s\t%s\t%s", c.Cheapest, c.Costliest, c.GPUMS, c.CPUMS, c.MemoryMiB()), c
+		} else if s.Cheapest != "" {
+			cost = fmt.Sprintf("%s to %s\tnot measured\t-\t-", s.Cheapest, s.Costliest)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.Name, s.Default, s.Range, cost, s.Help)
 	}

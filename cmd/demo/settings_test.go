@@ -13,7 +13,7 @@ func TestListingShowsRecordedCostsAndTheirDevice(t *testing.T) {
 		GPUMS: settingcost.Estimate{Mean: 0.5, Noise: 0.01}, CPUMS: settingcost.Estimate{Noise: 0.02}, MemoryBytes: 3 << 20,
 	}}
 	for asJSON, wants := range map[bool][]string{
-		false: {"off to on +0.500 ±0.010 (+0.000 ±0.020) +3.0 Draws the scene's fog", "dither on on or off - - - - Hides", "Test GPU (1.0) at 16x9"},
+		false: {"off to on +0.500 ±0.010 (+0.000 ±0.020) +3.0 Draws the scene's fog", "dither on on or off - - - - Hides", "off to on not measured - - A glow", "Test GPU (1.0) at 16x9"},
 		true:  {`"cost": { "name": "fog"`, `"gpu_ms": { "mean": 0.5,`},
 	} {
 		var out strings.Builder

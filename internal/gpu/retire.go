@@ -19,6 +19,19 @@ func (d *Device) Retire(thing interface{ Close() }) {
 	d.retired = append(d.retired, retiredObject{thing: thing})
 }
 
+// RetireBindings retires the images and buffers of some bindings, and empties them.
+func (d *Device) RetireBindings(bindings ...*Binding) {
+	for _, b := range bindings {
+		if b.Image != nil {
+			d.Retire(b.Image)
+		}
+		if b.Buffer != nil {
+			d.Retire(b.Buffer)
+		}
+		b.Image, b.Buffer = nil, nil
+	}
+}
+
 // Discard is Retire for what is slow to free. It calls free on another goroutine, so that may use no handle.
 func (d *Device) Discard(free func()) { d.Retire(discarded{d.core, free}) }
 

@@ -12,7 +12,7 @@ func TestNothingElseCreatesFiles(t *testing.T) {
 	var (
 		creates = regexp.MustCompile(`\bos\.(WriteFile|Create|OpenFile)\(`)
 		// Examples may not import this package. The converter's copies are temporary.
-		excused = regexp.MustCompile(`^examples/|^internal/test/|/gen/|testdata/|_test\.go$|^internal/base/atomicfile/|^asset/gltf/convert\.go$`)
+		excused = regexp.MustCompile(`^examples/|^internal/test/|/gen/|^tools/shadergen/|testdata/|_test\.go$|^internal/base/atomicfile/|^asset/gltf/convert\.go$`)
 		module  = os.DirFS("../../..")
 	)
 	err := fs.WalkDir(module, ".", func(path string, _ fs.DirEntry, err error) error {

@@ -34,11 +34,16 @@ func (c *Context) Buffer(b Buffer) *gpu.Buffer { return c.runner.objects[b.index
 
 // InUse returns the part of a size that this frame uses.
 func (c *Context) InUse(s Size) image.Rectangle {
-	if s.DynamicWidth {
-		const slack = 1e-6 // Keeps a whole number from being rounded up to the next.
-		s.Width = int(math.Ceil(float64(s.Width)*c.scale - slack))
+	return image.Rect(0, 0, s.WidthAt(c.scale), s.Height)
+}
+
+// WidthAt returns the width in use at a scale.
+func (s Size) WidthAt(scale float64) int {
+	if !s.DynamicWidth {
+		return s.Width
 	}
-	return image.Rect(0, 0, s.Width, s.Height)
+	const slack = 1e-6 // Keeps a whole number from being rounded up to the next.
+	return int(math.Ceil(float64(s.Width)*scale - slack))
 }
 
 // Run records and submits a frame in which sizes that narrow are scale times as wide.

@@ -72,7 +72,7 @@ func (w *Scene) fitBake() {
 	inUse := w.Baked()
 	if w.fit.Update(); w.Baked() != inUse && with.baked {
 		w.Changed = true
-		w.Probes.forget()
+		w.LightingRevision++
 	}
 }
 

@@ -34,7 +34,7 @@ type Batch struct {
 // RasterBin is the work that the compute rasteriser does with one shader and one set of maps.
 type RasterBin struct {
 	// Cutout is the material whose alpha is tested. It is nil in the first queue, of solid surfaces.
-	Cutout *Material
+	Cutout *Batch
 	// Deferred says that it holds work for the camera, and not only for shadow maps.
 	Deferred bool
 	// Start counts the clusters of the queues before it.
@@ -53,11 +53,14 @@ type Layout struct {
 	Models uint32
 	// HasUnlit says that some bin is unlit, in the G-buffer or not.
 	HasUnlit bool
+	// HasTranslucent says that some batch is not in the G-buffer.
+	HasTranslucent bool
 
 	batchesByKey   map[BatchKey]*Batch
 	batchTable     table[spirv.Batch]
 	blocks         gpu.Ranges
 	batchesChanged bool
+	relocations    []relocation
 }
 
 func (p *submesh) batchKey(mirrored bool) BatchKey {
@@ -149,11 +152,13 @@ func (w *Scene) arrange() error {
 		}
 	}
 	w.RasterBins, w.Clusters, w.Models = append(slices.Delete(w.RasterBins, 0, len(w.RasterBins)), RasterBin{Deferred: true}), 0, 0
-	w.HasUnlit = false
+	w.HasUnlit, w.HasTranslucent = false, false
 	for _, b := range w.Batches {
 		b.Batch = spirv.Batch{FirstGroup: uint32(b.room.first * spirv.BlockGroups), Groups: uint32(len(b.groups.items)), Flags: b.flags()}
 		if w.HasUnlit = w.HasUnlit || b.Is(spirv.BatchUnlit); b.Is(spirv.BatchDeferred) {
 			w.Models |= 1 << b.Material.Model
+		} else {
+			w.HasTranslucent = true
 		}
 		if b.Is(spirv.BatchCasts) {
 			w.enqueue(b)
@@ -182,7 +187,7 @@ func (w *Scene) dropIfEmpty(b *Batch) bool {
 
 func (w *Scene) enqueue(b *Batch) {
 	if b.Cutout() {
-		w.RasterBins = append(w.RasterBins, RasterBin{Cutout: b.Material, Deferred: b.Is(spirv.BatchDeferred), Start: w.Clusters})
+		w.RasterBins = append(w.RasterBins, RasterBin{Cutout: b, Deferred: b.Is(spirv.BatchDeferred), Start: w.Clusters})
 	}
 	q := &w.RasterBins[len(w.RasterBins)-1]
 	b.Bin, b.BinStart = uint32(len(w.RasterBins)-1), uint32(q.Start)
@@ -191,7 +196,7 @@ func (w *Scene) enqueue(b *Batch) {
 
 const maxBlocks = 65535 // Vulkan guarantees no longer a dispatch.
 
-// allocateBlocks moves a bin that has outgrown its room, and takes along what was last seen of it.
+// allocateBlocks moves a bin that has outgrown its room.
 func (w *Scene) allocateBlocks(b *Batch) error {
 	groups := (len(b.groups.items) + spirv.BlockGroups - 1) / spirv.BlockGroups
 	if groups <= b.room.count {
@@ -208,13 +213,30 @@ func (w *Scene) allocateBlocks(b *Batch) error {
 	w.blocks.Give(was.first, was.count)
 	b.room = room
 	b.groups.touchAll()
-	if was.count == 0 {
-		return nil
+	if was.count > 0 {
+		w.relocations = append(w.relocations, relocation{was, room.first})
 	}
-	const groupBytes = spirv.BlockGroups * wordBytes
+	return nil
+}
+
+// relocation is some blocks that have moved since the last frame.
+type relocation struct {
+	from span
+	to   int
+}
+
+// FollowGroups keeps a buffer that has a word for each cluster group in step with the layout.
+// The words of new groups are zeros, or those of groups that are gone.
+func (w *Scene) FollowGroups(words **gpu.Buffer, name string) error {
+	const blockBytes = spirv.BlockGroups * wordBytes
+	if err := w.device.Extend(words, name, w.blocks.Size()*blockBytes); err != nil || len(w.relocations) == 0 {
+		return err
+	}
 	return w.device.Setup(func(c *gpu.Commands) {
-		c.CopyPart(w.States, room.first*groupBytes, w.States, was.first*groupBytes, was.count*groupBytes)
-		c.Fence()
+		for _, r := range w.relocations {
+			c.CopyPart(*words, r.to*blockBytes, *words, r.from.first*blockBytes, r.from.count*blockBytes)
+			c.Fence()
+		}
 	})
 }
 
@@ -224,10 +246,7 @@ func (w *Scene) reserveGroups(groups int) error {
 		return nil
 	}
 	groups += groups / 4
-	err := cmp.Or(
-		w.device.Extend(&w.Groups.Buffer, "the scene's jobs", gpu.SizeOf[spirv.ClusterGroup](groups*spirv.BlockGroups)),
-		w.device.Extend(&w.States, "what was seen of the scene", groups*spirv.BlockGroups*wordBytes),
-	)
+	err := w.device.Extend(&w.Groups.Buffer, "the scene's cluster groups", gpu.SizeOf[spirv.ClusterGroup](groups*spirv.BlockGroups))
 	if err == nil {
 		w.blocks.Resize(groups)
 	}

@@ -79,7 +79,7 @@ func (s *sweep) add(track animcache.Track, piece scene.Box) {
 
 // followCaches comes after the changed nodes, and before the actors. Off holds each at its first frame.
 func (w *Scene) followCaches(on bool) {
-	for _, a := range w.deformation.cached {
+	for _, a := range w.Deformation.cached {
 		n, seconds := &w.nodes[a.node], float32(0)
 		if on {
 			seconds = float32(w.source.CacheTime(n.id))

@@ -20,9 +20,9 @@ type Decals struct {
 	// List is in the order that they are painted.
 	List []Decal
 
-	nodes   nodeList
-	layers  []*decalMaps
-	layerOf map[decalKey]int
+	revision int
+	layers   []*decalMaps
+	layerOf  map[decalKey]int
 }
 
 // Decal is one decal. Its Pixels are for a pass to fill in.
@@ -35,7 +35,7 @@ const largestDecal = 1024
 
 func (w *Scene) syncDecals() error {
 	d := &w.Decals
-	if !d.nodes.changed {
+	if d.revision == w.DecalNodes.Revision {
 		return nil
 	}
 	isNew := func(id scene.NodeID) bool {
@@ -43,13 +43,13 @@ func (w *Scene) syncDecals() error {
 		_, stacked := d.layerOf[w.limits.decal(n.Decal)]
 		return !stacked
 	}
-	if d.Colors.Image == nil || len(d.nodes.ids) == 0 && len(d.layers) > 0 || slices.ContainsFunc(d.nodes.ids, isNew) {
+	if d.Colors.Image == nil || len(w.DecalNodes.IDs) == 0 && len(d.layers) > 0 || slices.ContainsFunc(w.DecalNodes.IDs, isNew) {
 		if err := w.stackDecals(); err != nil {
 			return err
 		}
 	}
-	d.List, d.nodes.changed = d.List[:0], false
-	for _, id := range d.nodes.ids {
+	d.List, d.revision = d.List[:0], w.DecalNodes.Revision
+	for _, id := range w.DecalNodes.IDs {
 		n, _ := w.source.Node(id)
 		if m, toWorld := n.Decal, w.source.World(id); toWorld.Det() != 0 && !w.source.Inherited(id).Hidden {
 			var normalScale float32 // Zero keeps the surface's own bumps.
@@ -57,7 +57,7 @@ func (w *Scene) syncDecals() error {
 				normalScale = m.NormalScale
 			}
 			d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
-				WorldToBox: rowsOf(inverse(toWorld)), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
+				WorldToBox: InverseRows(toWorld), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
 				NormalScale: normalScale, Layer: float32(d.layerOf[w.limits.decal(m)]),
 			}})
 		}
@@ -68,7 +68,7 @@ func (w *Scene) syncDecals() error {
 // stackDecals makes the arrays again, by copies on the device.
 func (w *Scene) stackDecals() error {
 	var wanted requests
-	for _, id := range w.Decals.nodes.ids {
+	for _, id := range w.DecalNodes.IDs {
 		n, _ := w.source.Node(id)
 		wanted.addDecal(n.Decal, w.limits)
 	}
@@ -110,16 +110,16 @@ func (d *Decals) followEdits(w *Scene, news *pendingEdits, next *scene.Scene) {
 		return news.decalImages[layer.key.(decalKey).decalImages]
 	})
 	if stale {
-		retireImages(w.device, &d.Colors)
+		w.device.RetireBindings(&d.Colors)
 	}
 	isEdited := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return news.materials[n.Decal] }
-	if stale || next == w.source && slices.ContainsFunc(d.nodes.ids, isEdited) {
-		d.nodes.changed, w.Changed = true, true
+	if stale || next == w.source && slices.ContainsFunc(w.DecalNodes.IDs, isEdited) {
+		w.DecalNodes.Revision, w.Changed = w.DecalNodes.Revision+1, true
 	}
 }
 
 func (d *Decals) close(w *Scene) {
-	retireImages(w.device, &d.Colors, &d.Finishes)
+	w.device.RetireBindings(&d.Colors, &d.Finishes)
 	for _, layer := range d.layers {
 		w.borrowed = append(w.borrowed, layer)
 	}

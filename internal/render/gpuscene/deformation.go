@@ -1,23 +1,21 @@
 package gpuscene
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/data/spirv"
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
-// deformation is a frame's morphing, skinning and playing of caches, which the GPU does, and only for new poses.
-type deformation struct {
-	cached  []*dynamicInstance // All that have a cache.
-	due     []*dynamicInstance
-	jobs    []spirv.DeformJob
-	poses   []mgl32.Vec4
-	threads int
+// Deformation is a frame's morphing, skinning and playing of caches, which the GPU does, and only for new poses.
+type Deformation struct {
+	cached   []*dynamicInstance // All that have a cache.
+	due      []*dynamicInstance
+	Jobs     []spirv.DeformJob
+	Poses    []mgl32.Vec4
+	Vertices int
 	// What it would take to deform every actor at once.
 	mostJobs, mostVectors int
 }
@@ -38,10 +36,10 @@ func (w *Scene) addDeformed(i int, skin *scene.Skin) error {
 		a.submeshes = append(a.submeshes, w.submeshes.add(spirv.Submesh{}))
 	}
 	if w.copySubmeshes(a); m.cached {
-		w.deformation.cached = append(w.deformation.cached, a)
+		w.Deformation.cached = append(w.Deformation.cached, a)
 	}
-	w.deformation.mostJobs += len(a.submeshes)
-	w.deformation.mostVectors += len(a.pose.vectors)
+	w.Deformation.mostJobs += len(a.submeshes)
+	w.Deformation.mostVectors += len(a.pose.vectors)
 	return nil
 }
 
@@ -61,10 +59,10 @@ func (w *Scene) removeDeformed(a *dynamicInstance) {
 	for _, index := range a.submeshes {
 		w.submeshes.remove(index)
 	}
-	w.deformation.mostJobs -= len(a.submeshes)
-	w.deformation.mostVectors -= len(a.pose.vectors)
+	w.Deformation.mostJobs -= len(a.submeshes)
+	w.Deformation.mostVectors -= len(a.pose.vectors)
 	if w.nodes[a.node].model.cached {
-		w.deformation.cached = slices.DeleteFunc(w.deformation.cached, func(other *dynamicInstance) bool { return other == a })
+		w.Deformation.cached = slices.DeleteFunc(w.Deformation.cached, func(other *dynamicInstance) bool { return other == a })
 	}
 	a.submeshes = nil // It may be among those that are due.
 	w.giveVertices(a)
@@ -78,51 +76,38 @@ func (w *Scene) giveVertices(a *dynamicInstance) {
 
 func (w *Scene) scheduleDeform(a *dynamicInstance) {
 	if w.nodes[a.node].model.noteMove(w.Tick); !a.due {
-		a.due, w.deformation.due = true, append(w.deformation.due, a)
+		a.due, w.Deformation.due = true, append(w.Deformation.due, a)
 	}
 }
 
 // planDeformation lists the jobs of the actors that are due.
-func (w *Scene) planDeformation() error {
-	d := &w.deformation
+func (w *Scene) planDeformation() {
+	d := &w.Deformation
 	d.due = slices.Grow(d.due, max(len(w.dynamics)-len(d.due), 0))
-	d.jobs, d.poses, d.threads = slices.Grow(d.jobs[:0], d.mostJobs), slices.Grow(d.poses[:0], d.mostVectors), 0
+	d.Jobs, d.Poses, d.Vertices = slices.Grow(d.Jobs[:0], d.mostJobs), slices.Grow(d.Poses[:0], d.mostVectors), 0
 	for _, a := range d.due {
 		for i, index := range a.submeshes {
 			p, own := &w.nodes[a.node].model.submeshes[i], &w.submeshes.items[index]
-			d.jobs = append(d.jobs, spirv.DeformJob{
-				FirstThread: uint32(d.threads), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
+			d.Jobs = append(d.Jobs, spirv.DeformJob{
+				FirstThread: uint32(d.Vertices), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
 				Vertices: uint32(p.primitive.vertices.count), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
-				Pose: uint32(len(d.poses)), Joints: uint32(a.pose.joints), Seconds: a.pose.seconds,
+				Pose: uint32(len(d.Poses)), Joints: uint32(a.pose.joints), Seconds: a.pose.seconds,
 			})
 			if p.sweep != nil {
-				d.jobs[len(d.jobs)-1].Cached = 1
+				d.Jobs[len(d.Jobs)-1].Cached = 1
 			}
-			d.threads += p.primitive.vertices.count
+			d.Vertices += p.primitive.vertices.count
 			w.submeshes.touch(index)
 		}
 		if a.deformed() {
-			d.poses = append(d.poses, a.pose.vectors...)
+			d.Poses = append(d.Poses, a.pose.vectors...)
 		}
 	}
-	return cmp.Or(
-		w.device.Reserve(&w.DeformJobs, "the deformation jobs", gpu.StorageRead, gpu.SizeOf[spirv.DeformJob](d.mostJobs)),
-		w.device.Reserve(&w.Poses, "the poses", gpu.StorageRead, gpu.SizeOf[mgl32.Vec4](d.mostVectors)),
-	)
 }
 
-// Deform records the dispatch of the deformation shader, if any vertex needs it.
-func (w *Scene) Deform(c *gpu.Commands) {
-	const row = 1 << 20 // Threads, since a row of work groups is limited.
-	if d := &w.deformation; d.threads > 0 {
-		c.Push(gpu.BytesOf(&[2]uint32{uint32(len(d.jobs)), uint32(d.threads)}))
-		c.Dispatch(min(d.threads, row), (d.threads+row-1)/row)
-	}
-}
-
-func (d *deformation) done() {
+func (d *Deformation) done() {
 	for _, a := range d.due {
 		a.due = false
 	}
-	d.due, d.jobs, d.poses, d.threads = slices.Delete(d.due, 0, len(d.due)), d.jobs[:0], d.poses[:0], 0
+	d.due, d.Jobs, d.Poses, d.Vertices = slices.Delete(d.due, 0, len(d.due)), d.Jobs[:0], d.Poses[:0], 0
 }

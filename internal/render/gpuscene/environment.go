@@ -31,7 +31,7 @@ type Environment struct {
 const widestBackdrop = 8192
 
 func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
-	e.DFG.Image, err = device.NewTexture(halves(gpu.ImageDesc{Name: "DFG"}, ibl.DFG()))
+	e.DFG.Image, err = device.NewTexture(Halves(gpu.ImageDesc{Name: "DFG"}, ibl.DFG()))
 	return err
 }
 
@@ -103,16 +103,16 @@ func (r skyKey) build(l *loader, _ string) (asset, error) {
 		s.coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
 	}
 	var errs [3]error
-	s.backdrop, errs[0] = l.image(halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
-	s.prefiltered, errs[1] = l.image(halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
-	s.irradiance, errs[2] = l.image(halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
+	s.backdrop, errs[0] = l.image(Halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
+	s.prefiltered, errs[1] = l.image(Halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
+	s.irradiance, errs[2] = l.image(Halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
 	return s, cmp.Or(errs[:]...)
 }
 
 func (s *sky) free(l *Assets) { l.discard(s.backdrop, s.prefiltered, s.irradiance) }
 
-// halves describes an image of desc's kind with one texture for each layer, all of one size.
-func halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {
+// Halves describes an image of desc's kind with one texture for each layer, all of one size.
+func Halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {
 	desc.Format, desc.Width, desc.Height, desc.Shared = gpu.RGBA16F, layers[0].Width, layers[0].Height, true
 	levels := make([][]byte, len(layers[0].Levels))
 	for _, layer := range layers {

@@ -18,7 +18,8 @@ type node struct {
 
 	mirrored, hidden bool
 	// fixture says that moving it concerns more than its mesh.
-	fixture, decal, probe, fog bool
+	fixture bool
+	isBox   [3]bool // By its place in nodeLists.
 }
 
 const maxNodes = 1 << spirv.GroupBits

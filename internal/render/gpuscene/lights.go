@@ -20,10 +20,8 @@ type Light struct {
 	// Center and Radius are those of a sphere around all that a point or spot light reaches.
 	Center mgl32.Vec3
 	Radius float32
-	// Shadowed says that it had shadow maps in the last frame. Passes keep it up to date.
-	Shadowed bool
-
-	node int
+	// Node is the index of its node.
+	Node int
 }
 
 // Strength returns the light's brightest channel.
@@ -38,12 +36,19 @@ func (w *Scene) followExposure(exposure float32, automatic bool) {
 	}
 	w.lampExposure = step
 	for i := len(w.Lights) - 1; i >= 0; i-- {
-		id := w.nodes[w.Lights[i].node].id
+		id := w.nodes[w.Lights[i].Node].id
 		if l := w.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {
 			w.updateLight(id)
 			w.Changed = true
 		}
 	}
+}
+
+// LengthenLamps gives them their reach at the highest exposure, until restore.
+func (w *Scene) LengthenLamps() (restore func()) {
+	exposure := w.lampExposure
+	w.followExposure(spirv.MaxAutoExposure, false)
+	return func() { w.followExposure(exposure, false) }
 }
 
 func (w *Scene) updateLight(id scene.NodeID) {
@@ -54,17 +59,16 @@ func (w *Scene) updateLight(id scene.NodeID) {
 		source = scene.Light{}
 	}
 	light, shines := w.placeLight(source, w.source.World(id))
-	light.node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
+	light.Node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
 	switch {
 	case shines && n.light == 0:
 		w.Lights = append(w.Lights, light)
 		n.light = int32(len(w.Lights))
 	case shines:
-		light.Shadowed = w.Lights[n.light-1].Shadowed
 		w.Lights[n.light-1] = light
 	case n.light != 0:
 		last := w.Lights[len(w.Lights)-1]
-		w.Lights[n.light-1], w.nodes[last.node].light = last, n.light
+		w.Lights[n.light-1], w.nodes[last.Node].light = last, n.light
 		w.Lights, n.light = w.Lights[:len(w.Lights)-1], 0
 	}
 }
@@ -80,4 +84,13 @@ func (w *Scene) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shi
 		Kind:  source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,
 		OuterAngle: p.OuterAngle, Center: p.Center, Radius: p.Radius,
 	}, sound && p.Strength() > 0
+}
+
+// ToClip returns a view from the light. Its reversed depth ends at the light's range,
+// so that the frustum leaves out what lies beyond.
+func (l *Light) ToClip(direction mgl32.Vec3, slope float32) mgl32.Mat4 {
+	near := min(l.Range/1000, 0.001)
+	a := near / (l.Range - near)
+	view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
+	return mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}.Mul4(view)
 }

@@ -108,7 +108,7 @@ func (w *Scene) move(s *workerResult, id scene.NodeID) {
 }
 
 // gatherMoves takes in what the shares found.
-func (w *Scene) gatherMoves() error {
+func (w *Scene) gatherMoves() {
 	for i := range w.results {
 		s := &w.results[i]
 		w.Invalidated = w.Invalidated.Union(s.was.box()).Union(s.now.box())
@@ -117,10 +117,10 @@ func (w *Scene) gatherMoves() error {
 			w.setMirrored(id.Index(), mirrors(&w.instances.items[id.Index()].ToWorld))
 		}
 	}
-	return w.device.Reserve(&w.Moves, "the scene's moves", gpu.StorageRead, gpu.SizeOf[spirv.Mover](w.moveCount()))
 }
 
-func (m *motion) moveCount() (count int) {
+// MoveCount returns the number of instances that move in this frame.
+func (m *motion) MoveCount() (count int) {
 	for i := range m.results {
 		count += len(m.results[i].moves)
 	}
@@ -137,19 +137,12 @@ func (w *Scene) keepUnsentMoves() {
 	w.results = w.results[:0]
 }
 
-func (w *Scene) uploadMoves(c *gpu.Commands) {
+// UploadMoves records their copy into a buffer.
+func (w *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) {
 	offset := 0
 	for i := range w.results {
 		data := gpu.Bytes(w.results[i].moves)
-		c.Write(w.Moves, offset, data)
+		c.Write(to, offset, data)
 		offset += len(data)
-	}
-}
-
-// Move records the dispatch of the shader that places the instances that moved.
-func (w *Scene) Move(c *gpu.Commands) {
-	if count := w.moveCount(); count > 0 {
-		c.Push(gpu.BytesOf(&[2]uint32{uint32(count), w.Tick}))
-		c.Dispatch(count, 1)
 	}
 }

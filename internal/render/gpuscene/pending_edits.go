@@ -56,7 +56,7 @@ func (w *Scene) followMaterials(edited map[*scene.Material]bool) error {
 	var materials []*Material
 	for source := range edited {
 		if m := w.materials[source]; m != nil {
-			materials, w.sway.materialChanged = append(materials, m), w.sway.materialChanged || m.Sway != source.Sway
+			materials, w.Sway.materialChanged = append(materials, m), w.Sway.materialChanged || m.Sway != source.Sway
 		}
 	}
 	if len(materials) == 0 {

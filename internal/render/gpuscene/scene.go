@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -23,7 +22,10 @@ type Scene struct {
 	contents
 	Environment
 	Decals Decals
-	Probes Probes
+	// These are the nodes that are boxes of some kind.
+	DecalNodes, Probes, FogVolumes NodeList
+	// LightingRevision counts the changes that outdate every picture of the scene.
+	LightingRevision int
 
 	// Only Sync writes these.
 	Groups, BatchTable, Materials gpu.Binding
@@ -31,13 +33,9 @@ type Scene struct {
 	// Like Positions and Attributes they are the library's, and valid from Begin to End.
 	Topology, Rigs        gpu.Binding
 	Positions, Attributes *gpu.Buffer
-	// Upload writes these, and Instances by way of Moves.
-	Submeshes, Instances, Moves, DeformJobs, Poses *gpu.Buffer
-	// SwayJobs is written by Upload, and Shelter by Sync.
-	SwayJobs *gpu.Buffer
-	Shelter  gpu.Binding
-	// States is for culling to remember what it saw of each job.
-	States *gpu.Buffer
+	// A frame writes parts of these, and Sync the rest.
+	Submeshes, Instances *gpu.Buffer
+	Shelter              gpu.Binding
 
 	// Tick counts the calls of Sync.
 	Tick uint32
@@ -47,7 +45,6 @@ type Scene struct {
 	device         *gpu.Device
 	assets         *Assets
 	loader         loader
-	whites         [len(targetFormats)]gpu.Binding
 	blanks         [2]gpu.Binding
 	limits         textureLimits
 	strengths      strengths
@@ -63,7 +60,8 @@ type contents struct {
 	Layout
 	Lights         []Light
 	ParticleLights []Light // Those that particles carry.
-	Fog            Fog
+	Deformation    Deformation
+	Sway           Sway
 	Casters        []*Caster
 	CasterSlots    int
 	// Bounds holds every mesh that is not hidden. While meshes move, it shrinks only if it is far too large.
@@ -94,8 +92,6 @@ type contents struct {
 	bake
 	motion
 	dynamics, changedDynamics []*dynamicInstance
-	deformation               deformation
-	sway                      swayState
 	particleLights            particleLights
 	castersByNode             map[scene.NodeID]*Caster
 	freeCasters               []*Caster
@@ -112,13 +108,13 @@ func New(device *gpu.Device, library *Assets) (_ *Scene, err error) {
 	} else if library, err = NewAssets(device); err != nil {
 		return nil, err
 	}
-	w := &Scene{device: device, assets: library, materialCopies: map[*Material]*scene.Material{}, Probes: Probes{pictures: map[scene.NodeID]*ibl.Light{}}}
+	w := &Scene{device: device, assets: library, materialCopies: map[*Material]*scene.Material{}}
 	w.loader, w.follow = loader{Assets: library, device: device}, w.followRange
 	library.mu.Lock()
 	library.scenes = append(library.scenes, w)
 	library.mu.Unlock()
 
-	if err := cmp.Or(w.makeWhites(), w.makeBlanks(), w.uploadDFG(device), w.Probes.upload(device, nil), device.Warm()); err != nil {
+	if err := cmp.Or(w.makeBlanks(), w.uploadDFG(device), device.Warm()); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -131,6 +127,11 @@ func (w *Scene) Assets() *Assets { return w.assets }
 // NodeSlots is more than the index of any instance.
 func (w *Scene) NodeSlots() int { return len(w.instances.items) }
 
+// CounterBytes is the size of a spirv.Counters with a bit for each of those.
+func (w *Scene) CounterBytes() int {
+	return gpu.SizeOf[spirv.Counters](1) + gpu.SizeOf[uint32]((w.NodeSlots()+31)/32)
+}
+
 // Close waits for the device and frees the world. It does nothing to nil.
 func (w *Scene) Close() {
 	if w == nil {
@@ -142,10 +143,7 @@ func (w *Scene) Close() {
 	w.Decals.close(w)
 	w.giveBack()
 	w.releaseSky(w.assets)
-	for i := range w.whites {
-		retireImages(w.device, &w.whites[i])
-	}
-	retireImages(w.device, &w.blanks[0], &w.blanks[1], &w.DFG, &w.Probes.Prefiltered, &w.Probes.Irradiance)
+	w.device.RetireBindings(&w.blanks[0], &w.blanks[1], &w.DFG)
 
 	l := w.assets
 	l.mu.Lock()
@@ -162,23 +160,17 @@ func (w *Scene) forget(next *scene.Scene) (release func()) {
 	for _, a := range w.dynamics {
 		w.giveVertices(a)
 	}
-	for _, b := range [...]**gpu.Buffer{
-		&w.Groups.Buffer, &w.BatchTable.Buffer, &w.Materials.Buffer, &w.Submeshes, &w.Instances, &w.Moves, &w.DeformJobs, &w.Poses, &w.States,
-		&w.SwayJobs, &w.Shelter.Buffer,
-	} {
-		if *b != nil {
-			w.device.Retire(*b)
-		}
-		*b = nil
-	}
+	w.device.RetireBindings(&w.Groups, &w.BatchTable, &w.Materials, &w.Shelter, &gpu.Binding{Buffer: w.Submeshes}, &gpu.Binding{Buffer: w.Instances})
+	w.Submeshes, w.Instances = nil, nil
 	old := &Scene{contents: w.contents, assets: w.assets, materialCopies: w.materialCopies}
 	w.contents = contents{
 		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: w.classifyRange},
 		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, castersByNode: map[scene.NodeID]*Caster{},
 	}
-	w.Decals.nodes.reset()
-	w.Probes.nodes.reset()
-	w.Probes.forget()
+	for _, list := range w.nodeLists() {
+		list.reset()
+	}
+	w.LightingRevision++
 	w.Changed, w.Replaced = true, true
 	return func() {
 		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
@@ -222,12 +214,8 @@ func (w *Scene) Begin(user any) (err error) {
 	return err
 }
 
-// Upload records the copies of what changes from frame to frame.
-func (w *Scene) Upload(c *gpu.Commands) {
-	w.uploadMoves(c)
-	c.Write(w.DeformJobs, 0, gpu.Bytes(w.deformation.jobs))
-	c.Write(w.SwayJobs, 0, gpu.Bytes(w.sway.jobs))
-	c.Write(w.Poses, 0, gpu.Bytes(w.deformation.poses))
+// UploadSubmeshes records the copies of those that were posed.
+func (w *Scene) UploadSubmeshes(c *gpu.Commands) {
 	_ = w.submeshes.send(func(offset int, data []byte) error { c.Write(w.Submeshes, offset, data); return nil })
 }
 
@@ -237,7 +225,8 @@ func (w *Scene) End(submitted bool) {
 	w.device.NoteFrame()
 	if w.giveBack(); submitted {
 		w.results = w.results[:0]
-		w.deformation.done()
+		w.Deformation.done()
+		w.Sway.Vertices = 0
 	}
 }
 
@@ -259,17 +248,8 @@ func (w *Scene) invalidateAll() {
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (w *Scene) Drawn() {
 	w.Invalidated, w.Changed, w.Replaced = scene.Box{}, false, false
-	w.Jumped, w.Vanished = scene.Box{}, scene.Box{}
+	w.Jumped, w.Vanished, w.relocations = scene.Box{}, scene.Box{}, w.relocations[:0]
 	for _, c := range w.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false
-	}
-}
-
-func retireImages(device *gpu.Device, bindings ...*gpu.Binding) {
-	for _, b := range bindings {
-		if b.Image != nil {
-			device.Retire(b.Image)
-		}
-		b.Image = nil
 	}
 }

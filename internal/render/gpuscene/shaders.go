@@ -38,6 +38,3 @@ func (w *Scene) InvalidateBatch(b *Batch) {
 		}
 	}
 }
-
-// RetakeProbes notes that what the probes saw is out of date.
-func (w *Scene) RetakeProbes() { w.Probes.forget() }

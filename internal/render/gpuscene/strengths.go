@@ -16,7 +16,7 @@ func (w *Scene) adjust(with *settings.Settings) bool {
 		w.replaceLights()
 	}
 	if w.strengths != was {
-		w.Probes.forget()
+		w.LightingRevision++
 	}
 	return w.strengths != was
 }

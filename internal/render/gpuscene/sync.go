@@ -44,7 +44,7 @@ func (w *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err 
 		}
 	}
 	if limits != before {
-		w.Decals.nodes.changed = true
+		w.DecalNodes.Revision++
 		w.invalidateAll() // Holes may open or close.
 		if err := w.updateMaterials(slices.Collect(maps.Values(w.materials)), false); err != nil {
 			return err
@@ -60,9 +60,8 @@ func (w *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err 
 	}
 	w.Changed = w.adjust(with) || w.Changed || len(w.changes) > 0 || s.Environment != w.shown
 	w.followParticleLights(with.Particles)
-	w.followFog()
 	if s.Environment.Panorama != w.shown.Panorama {
-		w.Probes.forget()
+		w.LightingRevision++
 	}
 	err = cmp.Or(w.commit(by.Eye), w.syncDecals(), w.syncEnvironment(s.Environment))
 	w.fitBake()
@@ -80,9 +79,7 @@ func (w *Scene) followChanges(with *settings.Settings) error {
 			return err
 		}
 	}
-	if err := w.gatherMoves(); err != nil {
-		return err
-	}
+	w.gatherMoves()
 	if err := w.followWind(with.Wind); err != nil {
 		return err
 	}
@@ -163,20 +160,14 @@ func (w *Scene) update(s *workerResult, id scene.NodeID) error {
 	if n.Light.Kind != scene.NoLight || known.fixture {
 		w.updateLight(id)
 	}
-	if known.decal || n.Decal != nil {
-		w.Decals.nodes.update(id, n.Decal != nil)
-	}
-	if known.probe || n.Probe {
-		w.Probes.nodes.update(id, n.Probe)
-		delete(w.Probes.pictures, known.id)
-	}
-	if foggy := n.Fog.Density > 0; known.fog || foggy {
-		w.Fog.nodes.update(id, foggy)
-		known.fog = foggy
+	isBox := [...]bool{n.Decal != nil, n.Probe, n.Fog.Density > 0}
+	for kind, list := range w.nodeLists() {
+		if known.isBox[kind] || isBox[kind] {
+			list.update(id, isBox[kind])
+		}
 	}
 	err := w.updateInstance(s, id, &n, w.source.Inherited(id))
-	known.id, known.decal, known.probe = id, n.Decal != nil, n.Probe
-	known.fixture = known.decal || known.probe || known.fog || n.Light.Kind != scene.NoLight
+	known.id, known.isBox, known.fixture = id, isBox, isBox != [len(isBox)]bool{} || n.Light.Kind != scene.NoLight
 	return err
 }
 
@@ -189,29 +180,11 @@ func (w *Scene) commit(eye mgl32.Vec3) error {
 		return err
 	}
 	w.followSkyDomes(eye)
-	return cmp.Or(
+	err := cmp.Or(
 		w.materialTable.commit(w.device, &w.Materials.Buffer, "the scene's materials"),
 		w.instances.commit(w.device, &w.Instances, "the scene's instances"),
 		w.submeshes.commit(w.device, &w.Submeshes, "the scene's primitives"),
-		w.planDeformation(), // After the parts, since it leaves some for Upload.
-		w.planSway(),
-		w.assets.trim(w.device),
 	)
-}
-
-// nodeList is the nodes that have some property, in the order that they gained it.
-type nodeList struct {
-	ids     []scene.NodeID
-	changed bool // Whether one came, went or changed since this was last cleared.
-}
-
-func (l *nodeList) reset() { l.ids, l.changed = nil, true }
-
-func (l *nodeList) update(id scene.NodeID, belongs bool) {
-	// A node that had this index before is gone.
-	l.ids = slices.DeleteFunc(l.ids, func(other scene.NodeID) bool { return other.Index() == id.Index() && (other != id || !belongs) })
-	if belongs && !slices.Contains(l.ids, id) {
-		l.ids = append(l.ids, id)
-	}
-	l.changed = true
+	w.planDeformation() // After the submeshes, since it leaves some for UploadSubmeshes.
+	return cmp.Or(err, w.planSway(), w.assets.trim(w.device))
 }

@@ -91,3 +91,6 @@ var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
 func grown(b scene.Box, by mgl32.Vec3) scene.Box {
 	return scene.Box{Min: b.Min.Sub(by), Max: b.Max.Add(by)}
 }
+
+// InverseRows returns what undoes a transform, as shaders take it.
+func InverseRows(m mgl32.Mat4) [3]mgl32.Vec4 { return rowsOf(inverse(m)) }

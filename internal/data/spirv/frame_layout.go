@@ -1,0 +1,158 @@
+package spirv
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// MaxProbes is the most that a scene may have.
+const MaxProbes = 8
+
+// Probe is a box with its own picture of the surroundings.
+type Probe struct {
+	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
+	Center     mgl32.Vec3
+	Scale      float32    // Takes its texels to cd/m².
+	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
+	_          uint32
+}
+
+// Frame is what every pass may know of a view.
+type Frame struct {
+	WorldToClip         mgl32.Mat4 // With jitter.
+	WorldToView         mgl32.Mat4
+	ViewToWorld         mgl32.Mat4
+	WorldToPreviousClip mgl32.Mat4 // Without jitter.
+	ViewToPreviousClip  mgl32.Mat4
+
+	Unproject    mgl32.Vec2 // From NDC to view space, at a distance of 1.
+	Near, Far    float32    // Far is 0 for a perspective camera.
+	SceneSize    [2]int32   // The pixels in use.
+	OutputSize   [2]int32
+	Jitter       mgl32.Vec2 // How far the image is shifted, in scene pixels.
+	TextureScale mgl32.Vec2 // Multiplies the derivatives that choose a texture's mip.
+
+	Sequence    uint32  // Counts frames for noise. It stays 0 without TAA.
+	Features    uint32  // The Feature bits that are on.
+	History     uint32  // One of the History constants.
+	PreExposure float32 // 0 means the exposure that the last frame measured.
+
+	BakeScale mgl32.Vec3 // Multiplies baked light.
+	Tick      uint32     // Counts the scene's frames, from 1.
+
+	ToSun              mgl32.Vec3 // Toward the sun that casts shadows.
+	ShadowFilter       int32      // The filter's radius in texels.
+	Suns, Lights       uint32     // The number of directional lights, which come first, and of all.
+	FirstInset, Insets uint32     // The shadow views that are fitted to objects.
+
+	Environment     mgl32.Vec3 // Multiplies the environment's texels.
+	ProbeCount      uint32
+	EnvironmentTurn mgl32.Vec2 // The cosine and sine of its rotation about +Y.
+	Time            float32    // The scene's clock.
+	Anisotropy      float32
+	Probes          [MaxProbes]Probe // Smallest first.
+}
+
+// The kinds of package fluid. A permutation has a bit for each.
+const (
+	FluidWater        = 0
+	FluidLava         = 1
+	FluidRock         = 2
+	FluidIce          = 3
+	FluidSteam        = 4
+	FluidKinds        = 5
+	FluidPermutations = 32
+)
+
+// The features that shaders ask about.
+const (
+	FeatureLighting    = 1 << 0
+	FeatureTileClasses = 1 << 1
+	FeatureSubsurface  = 1 << 2
+	FeatureSpecularAA  = 1 << 3
+	FeatureRefraction  = 1 << 4
+	FeatureContact     = 1 << 5 // Something casts contact shadows.
+	FeatureUnlit       = 1 << 6 // Something is unlit. Otherwise the images of its coverage hold anything.
+	FeatureCapsules    = 1 << 7 // The same for capsules' shadows, fog and fluids.
+	FeatureFog         = 1 << 8
+	FeatureFluids      = 1 << 9
+)
+
+// What the last frame's image is worth.
+const (
+	HistoryNone     = 0 // It shows something else.
+	HistoryMoved    = 1
+	HistorySettling = 2 // Nothing has changed since, but it may hold traces of an earlier change.
+	HistoryStill    = 3 // Nothing that it holds has changed.
+)
+
+// MaxAutoExposure is the most that automatic exposure multiplies light by.
+const MaxAutoExposure = 4096
+
+// Exposure is what a frame leaves for the next.
+type Exposure struct {
+	Applied float32 // What the frame's colours were multiplied by as they were stored.
+	Wanted  float32 // What they should be shown at.
+	Black   uint32  // 1 if there was nothing to measure.
+	_       uint32
+}
+
+// Screen tiles, and the classes of lighting shader that they are sorted into.
+const (
+	TileSize     = 16
+	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+	ClassSky     = 0
+	ClassDefault = 1
+	ClassHair    = 2
+	ClassAny     = 3
+	Classes      = 4
+)
+
+// Tile is what classification finds in a tile.
+type Tile struct {
+	Near, Far float32 // The distances between which its surfaces lie.
+	Slices    uint32  // A bit for each 32nd of that range that holds one.
+	Lighting  uint32  // Its class.
+	Open      uint32  // 1 if it holds some sky.
+}
+
+// TileCount is the size of one class's list, and the dispatch that covers it.
+type TileCount struct {
+	GroupsX, GroupsY, GroupsZ, Tiles uint32
+}
+
+// The encodings of an output.
+const (
+	EncodeSRGB   = 0
+	EncodePQ     = 1
+	EncodeLinear = 2
+	EncodeScRGB  = 3 // Linear BT.709, where 1 is 80 nits.
+)
+
+// The views of the frame.
+const (
+	ViewFinal        = 0
+	ViewNits         = 1
+	ViewBaseColor    = 2
+	ViewNormal       = 3
+	ViewRoughness    = 4
+	ViewMetallic     = 5
+	ViewSpecular     = 6
+	ViewShadingModel = 7
+	ViewVelocity     = 8
+	ViewDepth        = 9
+	ViewAO           = 10
+	ViewMaterialAO   = 11
+	ViewReflections  = 12
+	ViewTiles        = 13
+	ViewLights       = 14
+	ViewOccluded     = 15
+)
+
+// The warnings. Tone curves only approach their ends, so each has a threshold. Colours are 0xBBGGRR.
+const (
+	ClippedCode = 250 // Of 255, which here is the graded white.
+	PeakPercent = 90
+	WarnClipped = 0x20c8ff
+	WarnPeak    = 0x4030ff
+	WarnGamut   = 0xff8020
+)

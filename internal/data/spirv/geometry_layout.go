@@ -1,0 +1,242 @@
+package spirv
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
+type Instance struct {
+	ToWorld         [3]mgl32.Vec4
+	PreviousToWorld [3]mgl32.Vec4 // It counts only in the frame whose tick is Moved.
+	Moved           uint32
+	Flags           uint32
+	Caster          uint32 // The object with shadows of its own that it is a part of, or 0.
+	Coarseness      float32
+}
+
+// The flags of an instance.
+const (
+	InstanceHidden        = 1 << 0
+	InstanceContactShadow = 1 << 1
+	InstanceSkyDome       = 1 << 2 // It casts no shadow.
+)
+
+// Mover is an instance's new transform.
+type Mover struct {
+	ToWorld  [3]mgl32.Vec4
+	Instance uint32
+	_        uint32
+	_        [2]int32
+}
+
+// Attributes are all of a vertex but its position.
+type Attributes struct {
+	UV      [2]mgl32.Vec2
+	Color   [2]uint32 // Four 16-bit fractions.
+	Normal  uint32    // Octahedral, in two signed 16-bit fractions.
+	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
+}
+
+// Cluster is a run of triangles that lie close together.
+type Cluster struct {
+	Center     mgl32.Vec3
+	FirstIndex uint32
+	Extent     mgl32.Vec3 // Half of its box.
+	Triangles  uint32
+	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
+}
+
+// How geometry is divided. A triangle's ID is its job, its cluster in that, and its place in that.
+const (
+	MaxLevels     = 6
+	TriangleBits  = 7
+	ClusterBits   = 3
+	GroupBits     = 22
+	GroupClusters = 8
+	BlockGroups   = 64 // The jobs of one work group, which are all in one bin.
+)
+
+// Level is a level of detail.
+type Level struct {
+	FirstCluster, Clusters uint32
+	Error                  float32 // In the units of the vertices.
+}
+
+// Submesh is a primitive. One that is deformed belongs to one instance.
+type Submesh struct {
+	Center      mgl32.Vec3
+	FirstVertex uint32
+	Extent      mgl32.Vec3
+	ToPrevious  uint32 // How far on in the positions a deformed vertex's last place is.
+
+	Posed               uint32 // The tick of the frame in which those count.
+	LevelCount          uint32
+	FirstIndex, Indices uint32 // Of the finest level.
+	Levels              [MaxLevels]Level
+	_                   [2]int32
+}
+
+// ClusterGroup is what one thread culls: a few clusters of one part of one instance, at any level.
+type ClusterGroup struct {
+	Instance     uint32 // 0 marks a gap.
+	Submesh      uint32
+	FirstCluster uint32 // Within the level.
+	Batch        uint32
+}
+
+// What is remembered of a job. Its low bits are those of its clusters that were seen.
+const (
+	StateLevelShift = 8
+	StateOccluded   = 1 << 11 // Its whole instance was hidden.
+)
+
+// Batch is the jobs that are drawn with one material and one winding.
+type Batch struct {
+	FirstGroup, Groups uint32
+	Flags              uint32
+	Bin                uint32 // The queue that its clusters join to be rasterised in compute.
+	BinStart           uint32 // Where that starts, if there is one view.
+}
+
+// The flags of a bin.
+const (
+	BatchDeferred    = 1 << 0 // It is drawn into the G-buffer.
+	BatchCasts       = 1 << 1
+	BatchDoubleSided = 1 << 2
+	BatchMirrored    = 1 << 3
+	BatchUnlit       = 1 << 4 // Its material is, or it has no normals.
+)
+
+// CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
+type CullView struct {
+	WorldToClip  mgl32.Mat4
+	Sides        [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
+	Eye          mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
+	Origin, Size [2]int32      // Its pixels.
+	LODScale     float32       // An error of a metre at a distance of 1, as a multiple of what may show.
+	SlopeBias    float32
+	Flags        uint32
+	Casters      uint32 // Which objects with shadows of their own it shows.
+}
+
+// The flags of a viewpoint.
+const (
+	CullSun          = 1 << 0 // It has no near plane.
+	CullOccludes     = 1 << 1
+	CullResetHistory = 1 << 2 // What was seen in the last frame says nothing of this one.
+	CullNothing      = 1 << 3
+	CullTwoSided     = 1 << 4 // It sees both sides of everything.
+)
+
+// Where an object's shadow from the sun is drawn, besides the index of an inset map.
+const (
+	InCascades = 0
+	InNoMap    = 1
+	InAnyMap   = 2 // For a viewpoint that shows every object.
+)
+
+// The stages in which geometry is culled and drawn.
+const (
+	StageEarly   = 0 // What is likely to hide the rest.
+	StageLate    = 1 // What that left in view.
+	StageShadows = 2
+	Stages       = 3
+)
+
+// The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
+const (
+	PyramidBase = 2
+	PyramidTile = 6 // The last that one work group makes alone.
+	PyramidTop  = 9
+)
+
+// SparseStep is how many pixels apart the samples of the sparse depth are.
+const SparseStep = 4
+
+// Batch counts the work of the compute rasteriser.
+type RasterBin struct {
+	Clusters      uint32
+	Parts, Wholes uint32 // The strips that are a part of a triangle, and those that are all of one.
+	_             uint32
+}
+
+// Strip is some rows of a triangle that is too large for one thread.
+type Strip struct {
+	A, B, C        [2]int32 // In 256ths of a pixel.
+	ZA, ZB, ZC     float32
+	ID, FirstIndex uint32
+	Rows           uint32 // Bit fields: its view, its first row, and the logarithms of its rows and of the threads for each.
+}
+
+// Rasterizing is the push constants of the compute rasteriser.
+type Rasterizing struct {
+	Bin, BinStart      uint32
+	FirstStrip, Strips uint32 // The queue has room for so many strips of each kind.
+	Lanes              uint32 // The threads that share a cluster.
+	Material           uint32
+}
+
+// Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
+type Counters struct {
+	Occluded, Triangles uint32
+	Picked              uint32 // A score, and below it an instance.
+	PickedDistance      float32
+}
+
+// Draw is the push constants of a draw.
+type Draw struct {
+	WorldToClip mgl32.Mat4
+	Material    uint32
+	Batch       uint32
+	Flags       uint32 // Those of the bin.
+	_           uint32
+}
+
+// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
+// deformation data, or vectors of the pose.
+type DeformJob struct {
+	FirstThread, Source, Target, ToPrevious uint32
+	Vertices                                uint32
+	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
+	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
+	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
+	// If Cached, Influences has the place of each vertex's track, counted from there.
+	Cached  uint32
+	Seconds float32
+}
+
+// The shelter's shape, as package windfield has it.
+const (
+	ShelterSide     = 256
+	ShelterHeadings = 8
+)
+
+// Wind is package windfield's Field, and the Grid of its shelter.
+type Wind struct {
+	Velocity          mgl32.Vec3
+	Gusts             float32
+	Aside             mgl32.Vec3
+	Turn              float32
+	Phase, PerX, PerZ mgl32.Vec4
+	Corner            mgl32.Vec2
+	CellsPerMetre     float32
+	Fade              float32
+	Top               float32
+	Heading           uint32
+	Stillest          float32
+	_                 int32
+}
+
+// SwayJob is the vertices of one part of one instance, and how the wind moves them.
+type SwayJob struct {
+	ToWorld, FromWorld          [3]mgl32.Vec4
+	Bend, Height, Flutter, Root float32
+	FirstThread, Target         uint32
+	Ground                      float32 // The height from which it bends.
+	_                           int32
+}
+
+// BatchTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+type BatchTiles struct {
+	GroupsX, GroupsY, GroupsZ, Tiles, First uint32
+}

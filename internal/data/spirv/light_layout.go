@@ -1,0 +1,65 @@
+package spirv
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// The limits of a frame.
+const (
+	MaxLights   = 4096 + 32 // Past it, the least important are dropped.
+	MaxDecals   = 1024
+	MaxCapsules = 256
+	FogSlices   = 64
+)
+
+// Light is a punctual light.
+type Light struct {
+	Position     mgl32.Vec3
+	Range        float32
+	Color        mgl32.Vec3 // In lux or candela.
+	Shadow       int32      // Its first ShadowView.
+	Direction    mgl32.Vec3
+	Faces        uint32     // The number of its shadow views, which may be 0.
+	Cone         mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
+	Channel      uint32     // That of its baked shadows, from 1.
+	ChannelRange float32    // Past this, that channel may be another lamp's.
+	ViewSphere   mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
+}
+
+// ShadowView is one map in the shadow atlas.
+type ShadowView struct {
+	WorldToClip mgl32.Mat4
+	Window      mgl32.Vec4 // The part that was drawn: left, top, right and bottom.
+	Origin      mgl32.Vec2 // In texels of the atlas, like that.
+	Size        float32
+	Texel       float32 // A texel's width in the world, at a distance of 1.
+	Reach       float32 // For a cascade: the distance in front of the camera up to which it serves.
+	_           [3]uint32
+}
+
+// CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
+const CascadeBlendPercent = 10
+
+// Capsule is a segment with a radius.
+type Capsule struct {
+	A         mgl32.Vec3
+	Radius    float32
+	B         mgl32.Vec3
+	BlocksSun float32 // 1 if it stands in for its object in the sun's shadows, or 0.
+}
+
+// How a flashlight's bounce is divided.
+const (
+	BounceBlocks  = 64
+	VirtualLights = 68 // For each quadrant of the map: its own, and those of its blocks.
+)
+
+// VirtualLight is a disc that gives off what a patch of surface reflects.
+type VirtualLight struct {
+	Position mgl32.Vec3
+	Spread   float32    // The square of its radius.
+	Normal   mgl32.Vec3 // A mean, which is shorter where the patch is not flat.
+	Range    float32
+	Flux     mgl32.Vec3 // In lumens.
+	_        uint32
+}

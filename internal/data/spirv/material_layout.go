@@ -1,0 +1,99 @@
+package spirv
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
+const PlainConstant = 6
+
+// The maps of a material, in the order of their bindings.
+const (
+	MapBaseColor         = 0
+	MapMetallicRoughness = 1
+	MapNormal            = 2
+	MapOcclusion         = 3
+	MapEmissive          = 4
+	MapSpecular          = 5
+	MapSpecularColor     = 6
+	MapCoat              = 7
+	MapCoatRoughness     = 8
+	MapCoatNormal        = 9
+	MapTransmission      = 10
+	MapThickness         = 11
+	Maps                 = 12
+	PlainMaps            = 15 // The first four, as bits.
+	FirstMap             = 8  // Their first binding.
+	MapHairShift         = 5  // In place of the specular map, which hair has no use for.
+)
+
+// The flags of a material.
+const (
+	MaterialSpecularGlossiness = 1 << 0
+	MaterialBlended            = 1 << 1
+)
+
+// MapTransform takes a vertex's texture coordinates to a map's.
+type MapTransform struct {
+	U   mgl32.Vec3
+	Set uint32
+	V   mgl32.Vec3
+	_   uint32
+}
+
+// Material holds the factors of a surface.
+type Material struct {
+	BaseColor     mgl32.Vec4
+	Emissive      mgl32.Vec3
+	Metallic      float32
+	SpecularColor mgl32.Vec3 // The reflectance seen head on.
+	Specular      float32
+
+	Roughness, NormalScale, OcclusionStrength, AlphaCutoff float32
+
+	Coat, CoatRoughness, CoatNormalScale, Transmission float32
+
+	Absorption   mgl32.Vec3 // The share of light lost in each metre of the volume.
+	Thickness    float32
+	ScatterColor mgl32.Vec3
+	IOR          float32
+	HairShape    mgl32.Vec4 // The widths of the first two lobes, then their offsets.
+	HairStrength mgl32.Vec3
+	Model        uint32
+
+	Flags       uint32
+	Present     uint32 // A bit for each map that it has.
+	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
+	_           uint32
+	Transforms  [Maps]MapTransform
+	Parameters  [4]mgl32.Vec4 // For a custom shader.
+}
+
+// Where shaders find baked lighting. The G-buffer pass and translucency have no binding to spare,
+// so it borrows two.
+const (
+	// MapLightmap stands in for a map that no material in the G-buffer has.
+	MapLightmap = 10
+	// BakedConstant is the specialisation constant of the shaders that a scene with a bake uses.
+	BakedConstant = 7
+	// InstancePlaceShift is where an instance's flags hold its place in the lightmap, from 1.
+	InstancePlaceShift = 8
+)
+
+// BakeTable starts the buffer of materials. Rows of four words follow: one for each place in the
+// lightmap, and two for each probe, as package lightmap has them.
+type BakeTable struct {
+	Origin     mgl32.Vec3
+	Spacing    float32
+	X, Y, Z    uint32 // The number of probes each way.
+	FirstProbe uint32 // Its row.
+}
+
+// Decal is a box that paints the surfaces in it.
+type Decal struct {
+	WorldToBox [3]mgl32.Vec4
+	BaseColor  mgl32.Vec4
+	Pixels     [4]int32 // Left, top, right and bottom of all that it can touch.
+
+	Roughness, Metallic, NormalScale, Layer float32
+}

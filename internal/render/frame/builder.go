@@ -1,0 +1,113 @@
+package frame
+
+import (
+	"reflect"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/settings"
+)
+
+// Builder declares the passes of one view.
+type Builder struct {
+	// Settings has only those that a change of needs a new plan. The rest are zero.
+	Settings settings.Settings
+	ViewConfig
+	Debug                 Debug
+	SceneSize, OutputSize graph.Size
+	Common                Common
+	Graph                 *graph.Graph
+	Device                *gpu.Device
+	// View is for the functions that run in each frame. Until then, only addresses in it may be used.
+	View *View
+
+	plan    *Plan
+	uploads *uploads
+	tag     graph.Tag
+}
+
+// Weather tags the passes that the weather's budget covers.
+const Weather graph.Tag = 1
+
+// Tagged returns a builder that tags its passes.
+func (b *Builder) Tagged(tag graph.Tag) *Builder {
+	tagged := *b
+	tagged.tag = tag
+	return &tagged
+}
+
+// OnUpdate has a function do the CPU's share of each frame. They run in the order of their
+// declaration, before any pass is recorded.
+func (b *Builder) OnUpdate(update func()) { b.plan.updates = append(b.plan.updates, update) }
+
+// Once declares what all views share, with the first that asks. It is known by its type.
+func Once[T any](b *Builder, declare func() T) T {
+	kind := reflect.TypeFor[T]()
+	if b.plan.shared[kind] == nil {
+		b.plan.shared[kind] = declare()
+	}
+	return b.plan.shared[kind].(T)
+}
+
+// ViewCount returns the number of views in the plan.
+func (b *Builder) ViewCount() int { return len(b.plan.views) }
+
+// Image declares a transient one.
+func (b *Builder) Image(name string, format gpu.Format, size graph.Size) graph.Image {
+	return b.Graph.Image(name, format, size, graph.Transient)
+}
+
+// Buffer declares a transient one.
+func (b *Builder) Buffer(name string, bytes int) graph.Buffer {
+	return b.Graph.Buffer(name, bytes, graph.Transient)
+}
+
+// White stands in for the image of an effect that is off.
+func (b *Builder) White() graph.Image { return graph.Texture(&b.View.white) }
+
+// Zeros stands in for a buffer that is not read.
+func (b *Builder) Zeros() graph.Buffer { return graph.Table(&b.View.zeros) }
+
+// Lost returns a function that reports whether, in this frame, a history or a persistent image holds
+// nothing. One outlives a new plan that declares it again, with the same name, size and format.
+func Lost[H graph.Image | graph.Buffer](b *Builder, previous H) func() bool {
+	return func() bool { return graph.Lost(b.plan.Runner, previous) }
+}
+
+// RestartIfLost has the view start afresh, as after a cut, in a frame that finds a history empty.
+func RestartIfLost[H graph.Image | graph.Buffer](b *Builder, previous H) {
+	v := &b.plan.views[b.View.Index]
+	v.lost = append(v.lost, Lost(b, previous))
+}
+
+// IsFirstFrame reports whether the plan has drawn none yet.
+func (b *Builder) IsFirstFrame() bool { return b.plan.drawn == 0 }
+
+// Output makes an image the view's result in one of package spirv's encodings.
+func (b *Builder) Output(encoding int, m graph.Image) {
+	b.Graph.Output(m)
+	b.plan.views[b.View.Index].outputs[encoding] = m
+}
+
+// TileCount is the number of the scene's tiles at full width.
+func (b *Builder) TileCount() int {
+	size := b.SceneSize.Divided(spirv.TileSize)
+	return size.Width * size.Height
+}
+
+// HasVisibilityBuffer reports whether compute shaders rasterise what the camera sees. Depth is then
+// an image that they can write, and no attachment.
+func (b *Builder) HasVisibilityBuffer() bool { return b.Settings.Geometry != settings.RasterGeometry }
+
+// ShadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps
+// between the short passes of the camera's geometry.
+func (b *Builder) ShadowQueue() gpu.Queue {
+	if b.Settings.Geometry == settings.ComputeGeometry {
+		return graph.Async
+	}
+	return graph.Main
+}
+
+// ScreenQueue is where the G-buffer is read while shadow maps are drawn.
+func (b *Builder) ScreenQueue() gpu.Queue { return b.ShadowQueue().Other() }

@@ -1,0 +1,106 @@
+package frame
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/hud"
+	"github.com/keel/keel/settings"
+)
+
+// Context is what the views of a scene share. It outlives every plan.
+type Context struct {
+	Device *gpu.Device
+	Scene  *gpuscene.Scene
+	// Font is the HUD's, as coverage.
+	Font gpu.Binding
+
+	// These are those of the frame that is being drawn.
+	Settings settings.Settings
+	Debug    Debug
+	Input
+	Views  []*View
+	Counts Counts
+	// NewScene says that the last frame showed another.
+	NewScene bool
+	// ExpectedDraws is about how many draws the passes will record. Features add to it.
+	ExpectedDraws int
+
+	views        [MaxViews]View
+	white, zeros gpu.Binding
+	state        store
+	forked       bool
+	tick         uint32 // The scene's, in the last frame.
+	submitted    int    // The number of frames.
+	altered      bool   // Whether settings have changed since the last.
+	err          error  // The first failure of an update.
+}
+
+// NewContext returns one that must be closed before the scene is.
+func NewContext(device *gpu.Device, scene *gpuscene.Scene) (*Context, error) {
+	c, font := &Context{Device: device, Scene: scene}, hud.Atlas()
+	var errs [3]error
+	c.Font.Image, errs[0] = device.NewTexture(gpu.ImageDesc{Name: "the font", Format: gpu.R8, Width: font.Stride, Height: font.Rect.Dy()}, [][]byte{font.Pix})
+	c.white.Image, errs[1] = device.NewFilledTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, 1)
+	c.zeros.Buffer, errs[2] = device.NewBufferWith("zeros", gpu.StorageRead, make([]byte, 256))
+	if err := cmp.Or(errs[:]...); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Fork returns a context for the same scene, in which no feature has any state yet.
+func (c *Context) Fork() *Context {
+	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, white: c.white, zeros: c.zeros, forked: true}
+}
+
+// Close retires all that the features hold.
+func (c *Context) Close() {
+	if c.state.close(c.Device); !c.forked {
+		c.Device.RetireBindings(&c.Font, &c.white, &c.zeros)
+	}
+}
+
+// View returns the view of a number, which is in no frame unless the config has it.
+func (c *Context) View(index int) *View {
+	c.state.Lock()
+	defer c.state.Unlock()
+	v := &c.views[index]
+	if v.Context == nil {
+		v.Context, v.Index = c, index
+	}
+	return v
+}
+
+// Configure sets what the next frames are drawn with, by a plan of that shape.
+func (c *Context) Configure(config Config) {
+	c.altered = c.altered || c.Settings != config.Settings || c.Debug != config.Debug
+	c.Settings, c.Debug = config.Settings, config.Debug
+	c.Views = c.Views[:0]
+	for i := 0; i < config.viewCount(); i++ {
+		c.Views = append(c.Views, c.View(i))
+		c.Views[i].ViewConfig = config.view(i)
+	}
+}
+
+// White is an image for a feature to bind while it has none of its own.
+func (c *Context) White() gpu.Binding { return c.white }
+
+// Zeros is the same for a buffer.
+func (c *Context) Zeros() gpu.Binding { return c.zeros }
+
+// NextFrame returns the number of the frame that is to be drawn.
+func (c *Context) NextFrame() int { return c.submitted + 1 }
+
+// Fail ends the frame after this update, unless err is nil.
+func (c *Context) Fail(err error) { c.err = cmp.Or(c.err, err) }
+
+// Warn tells the host why the frame lacks something. Make the text once, so that a frame allocates nothing.
+func (c *Context) Warn(warning string) {
+	if !slices.Contains(c.Counts.Warnings, warning) {
+		c.Counts.Warnings = append(c.Counts.Warnings, warning)
+	}
+}

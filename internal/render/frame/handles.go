@@ -1,0 +1,158 @@
+package frame
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
+)
+
+// These are what features hand to one another. A shader that has a binding of a tag's name is given
+// the whole struct, and depends only on the fields that it uses.
+
+// Common is what any shader may read without being given it.
+type Common struct {
+	Frame        graph.Buffer `glsl:"FrameBlock"`
+	LastExposure graph.Buffer `glsl:"LastExposure"`
+}
+
+// Meshes is the scene's geometry and materials.
+type Meshes struct {
+	Instances  graph.Buffer `glsl:"Instances"`
+	Submeshes  graph.Buffer `glsl:"Submeshes"`
+	Positions  graph.Buffer `glsl:"Positions"`
+	Attributes graph.Buffer `glsl:"VertexAttributes"`
+	Groups     graph.Buffer `glsl:"ClusterGroups"`
+	Batches    graph.Buffer `glsl:"Batches"`
+	Topology   graph.Buffer `glsl:"Indices Clusters"`
+	Materials  graph.Buffer `glsl:"Materials Bake"`
+	// Maps is white. Each draw replaces it.
+	Maps graph.Image `glsl:"baseColorMap metallicRoughnessMap normalMap occlusionMap emissiveMap specularMap specularColorMap coatMap coatRoughnessMap coatNormalMap transmissionMap thicknessMap"`
+}
+
+// Visibility is what culling found for a view.
+type Visibility struct {
+	States   graph.Buffer `glsl:"States"`        // A word for each cluster group.
+	Counters graph.Buffer `glsl:"FrameCounters"` // A spirv.Counters, and a bit for each instance that was seen.
+}
+
+// Surfaces is the G-buffer, and the scene's colour. Where depth is 0, the G-buffer holds nothing.
+type Surfaces struct {
+	Color graph.Image `glsl:"sceneColor"`
+	A     graph.Image `glsl:"gbufferA"`
+	B     graph.Image `glsl:"gbufferB"`
+	C     graph.Image `glsl:"gbufferC"`
+	D     graph.Image `glsl:"gbufferD"`
+	E     graph.Image `glsl:"gbufferE"`
+	F     graph.Image `glsl:"gbufferF"`
+	Depth graph.Image `glsl:"sceneDepth"`
+	// Unlit is the coverage that unlit.glsl explains, from lighting on.
+	Unlit graph.Image `glsl:"sceneUnlit"`
+}
+
+// Targets lists the colour and the G-buffer, in the order of SurfaceFormats.
+func (s *Surfaces) Targets() [7]*graph.Image {
+	return [...]*graph.Image{&s.Color, &s.A, &s.B, &s.C, &s.D, &s.E, &s.F}
+}
+
+// SurfaceFormats are those that the hardware's rasteriser draws to.
+var SurfaceFormats = gpu.Targets{
+	Colors: [...]gpu.Format{gpu.R11G11B10F, gpu.RGB10A2, gpu.BGRA8, gpu.BGRA8, gpu.BGRA8, gpu.BGRA8, gpu.RG16},
+	Depth:  gpu.D32F,
+}
+
+// The selective targets, as bits of PipelineDesc.Untouched.
+const (
+	TargetD = 1 << (4 + iota)
+	TargetE
+	TargetF
+)
+
+// Shadows is the atlas of shadow maps.
+type Shadows struct {
+	Views graph.Buffer
+	Atlas graph.Image
+	// MapsOf returns, in each frame, the first of the view's maps for one of the scene's lights, and their number.
+	MapsOf func(light int) (first, count int)
+	// Capsules lists, in each frame, the objects whose capsules cast shadows.
+	Capsules *[]CapsuleCaster
+}
+
+// CapsuleCaster is an object with capsules. They stand in for it against the sun, if no map shows it.
+type CapsuleCaster struct {
+	*gpuscene.Caster
+	BlocksSun bool
+}
+
+// Lights is those that reach the view, directional ones first, and their shadows.
+type Lights struct {
+	List        graph.Buffer `glsl:"Lights"`
+	ShadowViews graph.Buffer `glsl:"ShadowViews"`
+	ShadowAtlas graph.Image  `glsl:"shadowAtlas"`
+	// Capacity is the most that the list ever has.
+	Capacity int
+}
+
+// Environment is the light from all around.
+type Environment struct {
+	Backdrop          graph.Image `glsl:"backdrop"`
+	SkyPrefiltered    graph.Image `glsl:"skyPrefiltered"`
+	SkyIrradiance     graph.Image `glsl:"skyIrradiance"`
+	ProbesPrefiltered graph.Image `glsl:"probesPrefiltered"`
+	ProbesIrradiance  graph.Image `glsl:"probesIrradiance"`
+	DFG               graph.Image `glsl:"dfg"`
+}
+
+// Tiles is what is known of each square of spirv.TileSize pixels.
+type Tiles struct {
+	Info graph.Buffer `glsl:"Tiles"` // A spirv.Tile for each.
+	// These are the tiles of each lighting class.
+	Counts graph.Buffer `glsl:"ClassCounts"`
+	Lists  graph.Buffer `glsl:"ClassLists"`
+	// SparseDepth is that of one pixel in every few, for searches that go far.
+	SparseDepth graph.Image `glsl:"sparseDepth"`
+	// Lights has a bit for every light that reaches a tile's surfaces, and LightsInFront the space before them.
+	Lights        graph.Buffer `glsl:"TileLights"`
+	LightsInFront graph.Buffer
+}
+
+// Bounce is the virtual lights that stand for the bounced light of flashlights.
+type Bounce struct {
+	Lights      graph.Buffer  `glsl:"VirtualLights"`
+	Flashlights func() uint32 // Their number in this frame.
+}
+
+// ScreenLight is what the passes that read the G-buffer found of its light and shade.
+type ScreenLight struct {
+	// Ambient is the pre-exposed radiance in each pixel's specular lobe, with its ambient occlusion in alpha.
+	Ambient        graph.Image `glsl:"ambient"`
+	ContactShadows graph.Image `glsl:"contactShadows"`
+	CapsuleShadows graph.Image `glsl:"capsuleShadows"`
+}
+
+// Resolved is the picture at the output's size, pre-exposed.
+type Resolved struct {
+	Color graph.Image `glsl:"resolved"`
+	Unlit graph.Image `glsl:"resolvedUnlit"`
+}
+
+// Glow is what bright things spread over the picture.
+type Glow struct {
+	Bloom  graph.Image `glsl:"bloom"`
+	Flares graph.Image `glsl:"flares"`
+}
+
+// Overlay is what is drawn over the finished picture, in premultiplied sRGB.
+type Overlay struct {
+	Image graph.Image `glsl:"ui"`
+	// Bounds returns its left, top, right and bottom in this frame. Outside them it holds anything.
+	Bounds func() [4]int32
+}
+
+// Shading is all that lighting a surface takes, in the G-buffer or not.
+type Shading struct {
+	Meshes      Meshes
+	Lights      Lights
+	Environment Environment
+	Tiles       Tiles
+	Fog         graph.Image
+}

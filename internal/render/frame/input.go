@@ -1,0 +1,72 @@
+package frame
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/render/hud"
+	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
+)
+
+// Input is what one frame shows.
+type Input struct {
+	Source  *scene.Scene
+	Elapsed time.Duration
+	// SceneWidth is that of the first view. The others narrow by the same share.
+	SceneWidth int
+	// ParticleDensity is the share of particles to draw.
+	ParticleDensity float32
+	Cameras         [MaxViews]ViewInput
+}
+
+// ViewInput is what one view of it shows.
+type ViewInput struct {
+	Camera scene.Camera
+	HUD    *hud.HUD
+	// ResetOcclusion drops the history of occlusion culling.
+	ResetOcclusion bool
+	// Pick is a pixel of the output, if Picks is set.
+	Pick  image.Point
+	Picks bool
+}
+
+// Counts says how much a frame drew, in all its views.
+type Counts struct {
+	// Frame is its number, from 1.
+	Frame                       int
+	Instances, Triangles, Draws int
+	Lights, DroppedLights       int
+	ShadowMaps, Particles       int
+	DeformedVertices            int
+	AwaitingShaders             int
+
+	Geometry settings.Geometry
+	// HistoryDropped says why occlusion culling began afresh, if it did.
+	HistoryDropped string
+	// Warnings is valid until the next frame.
+	Warnings []string
+}
+
+// Findings are what only the GPU knows of a frame.
+type Findings struct {
+	Occluded, Triangles int
+	// Picked is the node in the pixel that was asked for, or zero. Position is where it is hit.
+	Picked   scene.NodeID
+	Position mgl32.Vec3
+	Distance float32
+}
+
+// LinearImage decodes the texels of the linear output, which are RGBA32F.
+func LinearImage(texels []byte, width, height int) *hdr.Image {
+	m := hdr.NewImage(width, height)
+	for i := range m.Pix {
+		m.Pix[i] = math.Float32frombits(binary.LittleEndian.Uint32(texels[i/3*16+i%3*4:]))
+	}
+	return m
+}

@@ -1,0 +1,147 @@
+package frame
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/scene"
+)
+
+// MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
+// program, it stands for the standard material.
+type MaterialKey struct {
+	Program                 *materialshader.Program
+	Model                   gbuffer.ShadingModel
+	Topology                scene.Topology
+	Cutout, Deferred, Casts bool
+	Baked                   bool
+}
+
+// BakedKey is that of the standard pipelines in a scene with baked lighting, for which others pay nothing.
+var BakedKey = MaterialKey{Baked: true}
+
+// KeyOf returns that of a batch with a custom material.
+func KeyOf(b *gpuscene.Batch, baked bool) MaterialKey {
+	return MaterialKey{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BatchDeferred), b.Is(spirv.BatchCasts), baked}
+}
+
+// Materials is a plan's pipelines that custom materials and baked lighting have variants of.
+type Materials struct {
+	// These do not change once the plan is built, so any goroutine may read them.
+	choices  []func(MaterialKey) *gpu.Pipeline
+	standard map[*gpu.Pipeline]standardPipeline
+
+	variants Variants[MaterialKey]
+	baked    bool
+	waiting  int // The batches that lack their variants.
+	seconds  float64
+}
+
+type standardPipeline struct {
+	gpu.PipelineDesc
+	bakes bool
+}
+
+// EvaluatesMaterials declares a place where that happens. Choose returns the standard pipeline that
+// a custom material's is modelled on, or nil if it needs none there.
+func (b *Builder) EvaluatesMaterials(choose func(MaterialKey) *gpu.Pipeline) {
+	b.plan.Materials.choices = append(b.plan.Materials.choices, choose)
+}
+
+// Variant returns the pipeline that takes a standard one's place in this frame, for a batch or for nil.
+func (b *Builder) Variant(standard *gpu.Pipeline, batch *gpuscene.Batch) (variant *gpu.Pipeline) {
+	m := &b.plan.Materials
+	if batch != nil && batch.Material.Shader != nil {
+		variant = m.variants.Pipeline(KeyOf(batch, m.baked), standard)
+	}
+	if variant == nil && m.baked {
+		variant = m.variants.Pipeline(BakedKey, standard)
+	}
+	return cmp.Or(variant, standard)
+}
+
+// Start starts compiling what the device lacks of a variant.
+func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
+	variant := Variant{}
+	start := func(standard *gpu.Pipeline) {
+		desc := m.standard[standard]
+		if key.Baked && desc.bakes {
+			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
+		}
+		if p := key.Program; p != nil {
+			desc.Name, desc.Compute, desc.Fragment = fmt.Sprintf("%s (%s)", p.Name(), desc.Name), p.InPlaceOf(desc.Compute), p.InPlaceOf(desc.Fragment)
+		}
+		variant[standard] = device.StartPipeline(desc.PipelineDesc)
+	}
+	for standard, desc := range m.standard {
+		if key == BakedKey && desc.bakes {
+			start(standard)
+		}
+	}
+	for _, choose := range m.choices {
+		if standard := choose(key); key != BakedKey && standard != nil {
+			start(standard)
+		}
+	}
+	return variant
+}
+
+// Compile returns once the device has some variants. Any goroutine may call it.
+func (m *Materials) Compile(ctx context.Context, device *gpu.Device, keys ...MaterialKey) error {
+	var all []*gpu.Pipeline
+	for _, key := range keys {
+		all = slices.AppendSeq(all, maps.Values(m.Start(device, key)))
+	}
+	return waitFor(ctx, all)
+}
+
+// InUse yields the keys that the last frame wanted.
+func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.byKey) }
+
+// Follow finds the variants that the scene needs, and outdates what histories and caches hold of
+// a material that has changed. A surface, its holes and its shadow all change in one frame.
+func (m *Materials) Follow(c *Context, seconds float64) error {
+	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
+	m.seconds, m.waiting, m.baked = seconds, 0, c.Settings.BakedLighting && s.Baked()
+	if m.baked && m.variants.byKey[BakedKey] == nil { // Nothing can stand in for these.
+		if err := m.Compile(context.Background(), c.Device, BakedKey); err != nil {
+			return err
+		}
+	}
+	if m.baked {
+		if _, _, err := m.variants.Want(c, BakedKey); err != nil {
+			return err
+		}
+	}
+	for _, b := range s.Batches {
+		if b.Material.Shader == nil {
+			continue
+		}
+		if err := b.Material.CheckShader(); err != nil {
+			return err
+		}
+		key := KeyOf(b, m.baked)
+		ready, arrived, err := m.variants.Want(c, key)
+		if err != nil {
+			return err
+		}
+		animated := ready && timePassed && key.Program.Animated()
+		m.waiting, s.Changed = m.waiting+int(Bit(!ready)), s.Changed || arrived || animated
+		if key.Cutout && key.Casts && (arrived || animated && key.Program.AnimatedAlpha()) {
+			s.InvalidateBatch(b)
+		}
+	}
+	if m.variants.sweep(c); waited && m.waiting == 0 {
+		s.LightingRevision++
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package frame
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+)
+
+// Plan is the passes for one shape of config, compiled.
+type Plan struct {
+	Shape     Config
+	Runner    *graph.Runner
+	Materials Materials
+
+	context   *Context
+	graph     graph.Graph
+	views     []viewPlan
+	updates   []func()
+	growing   []growingBuffer
+	shared    map[reflect.Type]any
+	compiling []*gpu.Pipeline
+	err       error // The first mistake in the declarations.
+	drawn     int
+}
+
+type viewPlan struct {
+	*View
+	sceneSize graph.Size
+	outputs   [spirv.EncodeScRGB + 1]graph.Image
+	lost      []func() bool
+}
+
+// Declare calls a function for each view of a config. It may run beside the context's frames, with
+// a handle of its own on the device.
+func (c *Context) Declare(device *gpu.Device, config Config, declare func(*Builder)) *Plan {
+	shape := config.Shape()
+	p := &Plan{Shape: shape, context: c, views: make([]viewPlan, shape.viewCount()), shared: map[reflect.Type]any{}}
+	p.Materials.standard, p.Materials.variants.Start = map[*gpu.Pipeline]standardPipeline{}, p.Materials.Start
+	p.graph.Poison = shape.Debug.Poison
+	for i := range p.views {
+		config := shape.view(i)
+		b := &Builder{
+			Settings: shape.Settings, ViewConfig: config, Debug: shape.Debug, Graph: &p.graph, Device: device, View: c.View(i), plan: p,
+			SceneSize: config.sceneSize(&shape.Settings), OutputSize: graph.Size{Width: config.Width, Height: config.Height},
+		}
+		if p.views[i] = (viewPlan{View: b.View, sceneSize: b.SceneSize}); i > 0 {
+			p.graph.Prefix = fmt.Sprintf("view %d: ", i+1)
+		}
+		b.BeginUploads("upload")
+		b.Common.Frame = Uniform(b, "Constants", &b.View.Constants)
+		declare(b)
+	}
+	return p
+}
+
+// Compile plans the passes, and starts compiling their pipelines.
+func (p *Plan) Compile(device *gpu.Device, hardware graph.Hardware) (*graph.Plan, error) {
+	compiled, err := p.graph.Compile(hardware, p.Shape.Settings.AsyncCompute && device.AsyncCompute)
+	if err = cmp.Or(p.err, err); err != nil {
+		return nil, err
+	}
+	p.compiling = append(p.compiling, slices.DeleteFunc(compiled.StartPipelines(device), func(p *gpu.Pipeline) bool { return p == nil })...)
+	return compiled, nil
+}
+
+// Build makes the plan able to draw. It also compiles all that some other plans need, and their
+// materials' variants from then on.
+func (p *Plan) Build(ctx context.Context, device *gpu.Device, others ...*Plan) error {
+	compiled, err := p.Compile(device, device)
+	if err != nil {
+		return err
+	}
+	own := p.compiling
+	for _, other := range others {
+		if _, err := other.Compile(device, device); err != nil {
+			return err
+		}
+		p.compiling, p.Materials.choices = slices.Concat(p.compiling, other.compiling), append(p.Materials.choices, other.Materials.choices...)
+		maps.Copy(p.Materials.standard, other.Materials.standard)
+	}
+	if err := waitFor(ctx, p.compiling); err != nil {
+		return err
+	}
+	p.Runner, err = graph.NewRunner(device, compiled, own...)
+	return err
+}
+
+// Free frees a plan that the device has finished with, from any goroutine. It does nothing to nil.
+func (p *Plan) Free() {
+	if p != nil {
+		p.Runner.Free()
+	}
+}
+
+// HasDrawn reports whether the plan has submitted a frame.
+func (p *Plan) HasDrawn() bool { return p.drawn > 0 }
+
+// manyDraws is the number in a pass from which recording on several cores outweighs waking them.
+const manyDraws = 64
+
+// Draw does the CPU's share of a frame of a scene that has been brought up to date, and submits the rest.
+func (p *Plan) Draw(in *Input) error {
+	c := p.context
+	c.Input, c.err, c.ExpectedDraws = *in, nil, len(c.Scene.Batches)
+	c.Counts = Counts{
+		Frame: c.NextFrame(), Instances: c.Scene.InstanceCount, AwaitingShaders: p.Materials.waiting,
+		Geometry: c.Settings.Geometry, Warnings: c.Counts.Warnings[:0],
+	}
+	if c.NewScene, c.tick = c.Scene.Replaced && c.tick != c.Scene.Tick, c.Scene.Tick; c.NewScene {
+		c.state.retireBuffers(c.Device) // They may be far too large for the new scene.
+	}
+	scale := float64(in.SceneWidth) / float64(p.views[0].sceneSize.Width)
+	for i := range p.views {
+		v := &p.views[i]
+		v.ViewInput = in.Cameras[i]
+		v.advance(v.sceneSize.WidthAt(scale), v.sceneSize.Height, slices.ContainsFunc(v.lost, func(lost func() bool) bool { return lost() }))
+	}
+	for _, update := range p.updates {
+		if update(); c.err != nil {
+			return c.err
+		}
+	}
+	for _, g := range p.growing {
+		g.Bytes = g.bytes()
+		if err := c.Device.ReserveAs(g.buffer, g.BufferDesc); err != nil {
+			return err
+		}
+	}
+	if err := c.Scene.Begin(p.Runner); err != nil {
+		return err
+	}
+	err := p.Runner.Run(scale, c.ExpectedDraws >= manyDraws)
+	if c.Scene.End(err == nil); err == nil {
+		c.Counts.Draws, c.altered = p.Runner.Draws(), false
+		c.submitted++
+		p.drawn++
+	}
+	return err
+}
+
+var (
+	errNoSuchOutput = errors.New("that output is not in Config.Outputs")
+	errNoFrame      = errors.New("no frame has been drawn at this size and with these settings")
+)
+
+// Output returns the image that holds one of a view's outputs of the last frame.
+func (p *Plan) Output(view, encoding int) (s gpu.Source, err error) {
+	switch m := p.views[view].outputs[encoding]; {
+	case m == graph.Image{}:
+		return s, errNoSuchOutput
+	case p.drawn == 0:
+		return s, errNoFrame
+	default:
+		s.Image, s.Layout = p.Runner.Result(m)
+		return s, nil
+	}
+}

@@ -1,0 +1,176 @@
+package frame
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/hostpass"
+	"github.com/keel/keel/scene"
+)
+
+// View is a camera on the scene, and what it carries from frame to frame. It outlives every plan.
+type View struct {
+	*Context
+	Index int
+	ViewConfig
+	ViewInput
+	// Constants are what its shaders know as frame.
+	Constants spirv.Frame
+	Frustum   Frustum
+	// Age counts the frames since the last cut.
+	Age int
+
+	last lastFrame
+	// unsettled counts down the frames for which TAA's history may still hold what has changed.
+	unsettled int
+}
+
+// lastFrame is what a view showed, without jitter.
+type lastFrame struct {
+	number           int
+	scene            *scene.Scene
+	custom           *hostpass.Set
+	view, projection mgl32.Mat4
+	eye              mgl32.Vec3
+}
+
+// settleFrames is how long TAA takes to forget a change.
+const settleFrames = 32
+
+// advance starts a frame. With restart, the view's histories are gone.
+func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
+	c, last, camera := &v.Constants, v.last, &v.Camera
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye}
+	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale()}, now
+	switch v.Age++; {
+	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
+		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.
+	case now.view != last.view || now.projection != last.projection || v.Scene.Changed || v.altered:
+		c.History, v.unsettled = spirv.HistoryMoved, settleFrames
+	case v.unsettled > 0:
+		c.History, v.unsettled = spirv.HistorySettling, v.unsettled-1
+	default:
+		c.History = spirv.HistoryStill
+	}
+
+	c.SceneSize, c.OutputSize = [2]int32{int32(sceneWidth), int32(sceneHeight)}, [2]int32{int32(v.Width), int32(v.Height)}
+	v.jitter()
+	shift := mgl32.Translate3D(2*c.Jitter[0]/float32(c.SceneSize[0]), 2*c.Jitter[1]/float32(c.SceneSize[1]), 0)
+	c.WorldToClip = shift.Mul4(now.projection).Mul4(now.view)
+	c.WorldToView, c.ViewToWorld = now.view, now.view.Mat3().Transpose().Mat4()
+	c.ViewToWorld.SetCol(3, now.eye.Vec4(1))
+	c.WorldToPreviousClip = last.projection.Mul4(last.view)
+
+	// Subtracting the two positions first keeps small motions exact far from the origin.
+	toLastView := last.view.Mat3().Mul3(c.ViewToWorld.Mat3()).Mat4()
+	toLastView.SetCol(3, last.view.Mat3().Mul3x1(now.eye.Sub(last.eye)).Vec4(1))
+	c.ViewToPreviousClip = last.projection.Mul4(toLastView)
+
+	p := &now.projection
+	c.Unproject, c.Near, c.Far = mgl32.Vec2{1 / p[0], 1 / p[5]}, p[14], 0
+	if camera.OrthoHeight != 0 {
+		c.Near, c.Far = (p[14]-1)/p[10], cmp.Or(p[14]/p[10], 1e-30)
+	}
+	v.Frustum = FrustumOf(c.WorldToClip)
+
+	s := &v.Settings
+	c.Features = Bit(s.Lighting)*spirv.FeatureLighting | Bit(s.TileClasses)*spirv.FeatureTileClasses |
+		Bit(s.Subsurface)*spirv.FeatureSubsurface | Bit(s.SpecularAA)*spirv.FeatureSpecularAA |
+		Bit(s.Refraction)*spirv.FeatureRefraction | Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
+}
+
+// jitter picks where in its pixels the frame samples, and how sharply it reads textures.
+func (v *View) jitter() {
+	c := &v.Constants
+	c.TextureScale, c.Anisotropy = mgl32.Vec2{1, 1}, float32(v.Settings.Anisotropy)
+	if !v.Settings.TAA || !v.ShowsColor() {
+		return
+	}
+	c.Sequence = uint32(v.Age)
+	if v.Age > 0 { // A lone frame is best sampled at its centres.
+		c.Jitter = mgl32.Vec2{halton(v.Age%1024+1, 2) - 0.5, halton(v.Age%1024+1, 3) - 0.5}
+	}
+	// TAA does the filtering within an output pixel, so textures are read as if for half of
+	// one. That keeps their detail the same at every scale.
+	for axis := range 2 {
+		c.TextureScale[axis] = min(0.5*float32(c.SceneSize[axis])/float32(c.OutputSize[axis]), 1)
+	}
+}
+
+func halton(index, base int) (x float32) {
+	for weight := 1 / float32(base); index > 0; index, weight = index/base, weight/float32(base) {
+		x += weight * float32(index%base)
+	}
+	return x
+}
+
+// Unsettle tells the histories of a change that neither the camera nor the scene's nodes show.
+func (v *View) Unsettle() {
+	if v.Constants.History != spirv.HistoryNone {
+		v.Constants.History, v.unsettled = spirv.HistoryMoved, settleFrames
+	}
+}
+
+// Enable tells this frame's shaders of a feature, if it is present.
+func (v *View) Enable(feature uint32, present bool) { v.Constants.Features |= feature * Bit(present) }
+
+// Has reports whether a feature was enabled in this frame.
+func (v *View) Has(feature uint32) bool { return v.Constants.Features&feature != 0 }
+
+// Importance estimates a light's share of the image: its illuminance at the camera, which
+// is taken to be no closer than a part of its reach.
+func (v *View) Importance(l *gpuscene.Light) float32 {
+	if l.Kind == scene.Directional {
+		return math.MaxFloat32
+	}
+	offset := l.Position.Sub(v.Camera.Eye)
+	return l.Strength() / max(offset.Dot(offset), min(l.Range*l.Range/16, 1))
+}
+
+// PixelsOf returns the left, top, right and bottom of the scene's pixels that a box can cover. It
+// is placed from one that runs from -0.5 to 0.5.
+func (v *View) PixelsOf(boxToWorld mgl32.Mat4) [4]int32 {
+	size, boxToClip := v.Constants.SceneSize, v.Constants.WorldToClip.Mul4(boxToWorld)
+	pixels := [4]int32{size[0], size[1], 0, 0}
+	for corner := range 8 {
+		clip := boxToClip.Mul4x1(mgl32.Vec4{float32(corner&1) - 0.5, float32(corner>>1&1) - 0.5, float32(corner>>2) - 0.5, 1})
+		if clip.W() <= 0 {
+			return [4]int32{0, 0, size[0], size[1]}
+		}
+		for axis := range 2 {
+			pixel := int32(mgl32.Clamp(clip[axis]/clip.W()*0.5+0.5, 0, 1) * float32(size[axis]))
+			pixels[axis], pixels[axis+2] = min(pixels[axis], pixel), max(pixels[axis+2], pixel)
+		}
+	}
+	return pixels
+}
+
+// PixelsAround is PixelsOf with a border, and with its right and bottom outside it.
+func (v *View) PixelsAround(b scene.Box) [4]int32 {
+	if !v.Frustum.Touches(b) {
+		return [4]int32{}
+	}
+	const border = 2 // For jitter, and the edges that TAA has softened.
+	p := v.PixelsOf(mgl32.Translate3D(b.Center().Elem()).Mul4(mgl32.Scale3D(b.Max.Sub(b.Min).Elem())))
+	return [4]int32{p[0] - border, p[1] - border, p[2] + 1 + border, p[3] + 1 + border}
+}
+
+// LODScale is that of a view whose pixels are so many metres wide, at a distance of 1.
+func (c *Context) LODScale(pixel float32) float32 {
+	if c.Settings.DetailError == 0 {
+		return 0
+	}
+	return 1 / (pixel * c.Settings.DetailError)
+}
+
+// Bit is a bool as a shader's number.
+func Bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,87 @@
+package meshdraw
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
+)
+
+// RasterizeVisibility keeps the nearest triangle in each pixel.
+func (l Lists) RasterizeVisibility(b *frame.Builder, m frame.Meshes, visibility *graph.Buffer) {
+	l.rasterize(b, "visibility"+l.Suffix, b.SceneSize, func(strips, cutout bool) frame.Shader {
+		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, FilterByHand: !b.Device.FiltersAnisotropically(), Meshes: m, Lists: &l, VisibilityBuffer: visibility}
+	})
+}
+
+// RasterizeShadows keeps the nearest depth in each texel. It expects to fill about the given size.
+func (l Lists) RasterizeShadows(b *frame.Builder, m frame.Meshes, atlas *graph.Image, over graph.Size) {
+	l.rasterize(b, "shadows", over, func(strips, cutout bool) frame.Shader {
+		return RasterizeShadowsShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Lists: &l, Atlas: atlas}
+	})
+}
+
+// rasterize draws small triangles in one pass, and the strips of large ones in a second.
+func (l *Lists) rasterize(b *frame.Builder, name string, over graph.Size, shader func(strips, cutout bool) frame.Shader) {
+	// Foliage makes strips by the pixel, so the room must keep growing with the target.
+	pixels := over.Width * over.Height
+	room := min(cmp.Or(b.Debug.StripRoom, max(min(pixels/8, 1<<20), pixels/16, 1<<14)), b.Device.MaxBufferBytes()/gpu.SizeOf[spirv.Strip](1))
+	l.Strips = b.Buffer("Strips"+l.Suffix, gpu.SizeOf[spirv.Strip](room))
+	for step, name := range [...]string{name, name + "-strips"} {
+		cutout := b.Pipeline(gpu.PipelineDesc{Name: name}, shader(step == 1, true))
+		b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
+			return If(k.Cutout && (k.Deferred || k.Casts && l.Shadows), cutout)
+		})
+		p := b.Compute(name, l.Queue, shader(step == 1, false)).Over(over)
+		p.Long()
+		p.Record(func(c *graph.Context) { l.dispatchBins(c, b, step == 1, room, cutout) })
+	}
+}
+
+// dispatchBins starts enough threads to fill the device, or fewer for a short bin. They then
+// take its items in turn, however many there are.
+func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, room int, cutout *gpu.Pipeline) {
+	views, first := len(*l.Views), uint32(0)
+	for i := range l.scene.RasterBins {
+		bin := &l.scene.RasterBins[i]
+		if views*bin.Clusters == 0 || !bin.Deferred && !l.Shadows {
+			continue
+		}
+		work := spirv.Rasterizing{Bin: uint32(i), BinStart: uint32(bin.Start * views), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin)}
+		if first += 2 * work.Strips; bin.Cutout != nil {
+			work.Material = bin.Cutout.Material.Index
+			c.Use(b.Variant(cutout, bin.Cutout))
+			c.Bind(spirv.FirstMap, bin.Cutout.Material.Textures[:]...)
+			c.Disjoint()
+		}
+		threads := views * bin.Clusters * int(work.Lanes)
+		if strips {
+			threads = 32 * min(2*int(work.Strips), 64*views*bin.Triangles)
+		}
+		c.Push(gpu.BytesOf(&work))
+		c.Dispatch(min(threads, b.Device.Threads()), 1)
+		c.Draws++
+	}
+}
+
+// stripsFor returns a bin's share of the room. Solid surfaces get a third, if there are others.
+// Of the rest, half is shared evenly and half by size.
+func (l *Lists) stripsFor(bin, room int) uint32 {
+	bins := l.scene.RasterBins
+	switch {
+	case len(bins) == 1:
+		return uint32(room)
+	case bin == 0:
+		return uint32(room / 3)
+	}
+	return uint32(room/3/(len(bins)-1) + room/3*bins[bin].Clusters/(l.scene.Clusters-bins[0].Clusters))
+}
+
+// lanesFor gives a bin's usual cluster a thread for each triangle.
+func lanesFor(bin *gpuscene.RasterBin) uint32 {
+	return uint32(min(max(1<<bits.Len(uint(max(bin.Triangles/bin.Clusters, 1)-1)), 16), 1<<spirv.TriangleBits))
+}

@@ -1,0 +1,78 @@
+// Package bounce adds one bounce of light from the spot lights that ask for it.
+package bounce
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
+)
+
+// widest is the most radians from its axis that a light's map covers.
+const widest = 70 * math.Pi / 180
+
+type state struct {
+	flashlights [MaxFlashlights]Flashlight
+	count       int
+}
+
+// Add draws a reflective shadow map for each flashlight, and returns the virtual lights that
+// stand for what it shows. The maps are so small that one compute shader culls, rasterises and
+// shades them, whatever draws the rest of the geometry.
+func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
+	if !b.Settings.FlashlightGI || !b.ShowsColor() {
+		return frame.Bounce{Lights: b.Zeros(), Flashlights: func() uint32 { return 0 }}
+	}
+	v, own := b.View, frame.PerView[state](b.View)
+	b.OnUpdate(func() { own.update(v) })
+	some := func() bool { return own.count > 0 }
+	flashlights := frame.Uniform(b, "Flashlights", &own.flashlights)
+	maps := b.Zeroed("BounceMaps", gpu.SizeOf[[3]uint32](MaxFlashlights*BounceSize*BounceSize), some)
+	p := b.Compute("bounce-map", graph.Main, bounceMapShader{FilterByHand: !b.Device.FiltersAnisotropically(), Meshes: m, Flashlights: flashlights, ReflectiveMaps: &maps})
+	p.When(some).Record(func(c *graph.Context) {
+		const threads, mostWorkGroups = 128, 4096
+		for _, batch := range v.Scene.Batches {
+			if batch.Is(spirv.BatchDeferred) {
+				c.Bind(spirv.FirstMap, batch.Material.Textures[:]...)
+				c.Push(gpu.BytesOf(&BounceDraw{batch.FirstGroup, batch.Groups, batch.Material.Index, batch.Flags | frame.Bit(batch.Cutout())*BounceCutout}))
+				c.Dispatch(threads*min(int(batch.Groups), mostWorkGroups), own.count)
+				c.Disjoint()
+			}
+		}
+	})
+
+	bounce := frame.Bounce{
+		Lights:      b.Buffer("VirtualLights", gpu.SizeOf[spirv.VirtualLight](MaxFlashlights*spirv.VirtualLights)),
+		Flashlights: func() uint32 { return uint32(own.count) },
+	}
+	p = b.Compute("bounce-lights", graph.Main, bounceLightsShader{Flashlights: flashlights, ReflectiveMaps: maps, Bounce: &bounce})
+	p.When(some).Record(func(c *graph.Context) { c.Dispatch(spirv.BounceBlocks, own.count) })
+	return bounce
+}
+
+// update picks the most important of the flagged lights. One may light the view from outside it.
+func (s *state) update(v *frame.View) {
+	var room [MaxFlashlights + 1]*gpuscene.Light
+	chosen := room[:0]
+	for i := range v.Scene.Lights {
+		if l := &v.Scene.Lights[i]; l.Bounces && v.Settings.Lighting && v.Frustum.TouchesSphere(l.Center, l.Radius+l.Range) {
+			place := len(chosen)
+			for place > 0 && v.Importance(chosen[place-1]) < v.Importance(l) {
+				place--
+			}
+			chosen = slices.Insert(chosen, place, l)[:min(len(chosen)+1, MaxFlashlights)]
+		}
+	}
+	askew := mgl32.HomogRotate3DZ(0.55) // So that an upright edge does not cross a whole column of texels at once.
+	s.count = len(chosen)
+	for i, l := range chosen {
+		slope := float32(math.Tan(min(l.OuterAngle, widest)))
+		s.flashlights[i] = Flashlight{WorldToClip: askew.Mul4(l.ToClip(l.Direction, slope)), Light: l.Light}
+	}
+}

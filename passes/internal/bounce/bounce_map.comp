@@ -1,0 +1,105 @@
+#version 460
+// Draws one batch into the flashlights' reflective shadow maps. A work group takes a group, and a thread a triangle.
+// A triangle that covers many texels is left for the whole work group.
+#include "material.glsl"
+#include "bounce_map.glsl"
+#include "bounds.glsl"
+#include "clusters.glsl"
+
+layout(local_size_x = 128) in;
+
+buffer ReflectiveMaps { uint words[]; };
+
+layout(push_constant) uniform DrawBlock { BounceDraw draw; };
+
+const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
+const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.
+
+bool batchIs(int flag) { return (draw.flags & flag) != 0u; }
+
+vec4 colorAt(uvec3 vertices, Barycentrics weights) {
+    mat3x4 uvs, tints;
+    for (int i = 0; i < 3; i++) {
+        Attributes a = attributes[vertices[i]];
+        uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
+    }
+    Coordinates at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy);
+    return materials[draw.material].baseColor * (tints * weights.at) * readMap(baseColorMap, draw.material, MAP_BASE_COLOR, at);
+}
+
+// The first and last texels whose centres a triangle may cover. Only what is in front of the light counts.
+ivec4 texelsUnder(mat3x4 corners) {
+    vec2 low = vec2(2.0), high = vec2(-2.0);
+    for (int i = 0; i < 3; i++) {
+        vec4 a = corners[i], b = corners[(i + 1) % 3];
+        if (a.w > 0.0) low = min(low, a.xy / a.w), high = max(high, a.xy / a.w);
+        if (a.w > 0.0 != b.w > 0.0) { // The edge runs off to infinity.
+            vec2 away = 2.0 * sign(mix(a.xy, b.xy, a.w / (a.w - b.w)));
+            low = min(low, mix(vec2(2.0), away, lessThan(away, vec2(0.0)))), high = max(high, mix(vec2(-2.0), away, greaterThan(away, vec2(0.0))));
+        }
+    }
+    vec4 box = (vec4(clamp(low, -1.0, 2.0), clamp(high, -2.0, 1.0)) * 0.5 + 0.5) * BOUNCE_SIZE - 0.5;
+    return ivec4(max(ivec2(ceil(box.xy)), 0), min(ivec2(floor(box.zw)), BOUNCE_SIZE - 1));
+}
+
+// Draws every stride-th texel of the triangle's box. Alone, a thread refuses a large one, and returns false.
+bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
+    mat3 p = mat3(fetchPosition(vertices.x) * toWorld, fetchPosition(vertices.y) * toWorld, fetchPosition(vertices.z) * toWorld);
+    mat3x4 corners = flashlight.worldToClip * mat3x4(vec4(p[0], 1.0), vec4(p[1], 1.0), vec4(p[2], 1.0));
+    vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
+    float facing = dot(normal, flashlight.light.position - p[0]);
+    if (!(abs(facing) > 0.0) || facing > 0.0 == batchIs(BATCH_MIRRORED) && !batchIs(BATCH_DOUBLE_SIDED)) return true;
+
+    ivec4 box = texelsUnder(corners);
+    ivec2 size = max(box.zw - box.xy + 1, 0);
+    int texels = size.x * size.y;
+    if (stride == 1 && texels > SMALL) return false;
+    for (int k = first; k < texels; k += stride) {
+        ivec2 at = box.xy + ivec2(k % size.x, k / size.x);
+        Barycentrics weights = barycentrics(corners, vec2(at) + 0.5, ivec2(BOUNCE_SIZE));
+        float distance = (corners * weights.at).w;
+        if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
+            vec4 color = colorAt(vertices, weights);
+            if (batchIs(BATCH_UNLIT)) color.rgb = vec3(0.0);
+            uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
+            if (batchIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
+            for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(at) + i], texel[i]);
+        }
+    }
+    return true;
+}
+
+// The clusters of a group that are worth drawing: the first, and one past the last.
+uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
+    ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
+    if (group.instance == 0u || (instances[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
+    float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
+    float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
+    uint level = 0u;
+    while (level + 1u < submeshes[group.submesh].levelCount && submeshes[group.submesh].levels[level + 1u].error < allowed) level++;
+    uint total = submeshes[group.submesh].levels[level].clusters;
+    return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
+}
+
+shared uint largeCount, large[GROUP_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
+
+void main() {
+    int thread = int(gl_LocalInvocationIndex);
+    for (uint index = gl_WorkGroupID.x; index < draw.groups; index += gl_NumWorkGroups.x) {
+        ClusterGroup group = groups[draw.firstGroup + index];
+        mat3x4 toWorld = instances[group.instance].toWorld;
+        if (thread == 0) largeCount = 0u;
+        barrier();
+        for (uvec2 left = clustersOf(group, toWorld); left.x < left.y; left.x++) {
+            Cluster c = clusters[left.x];
+            bool inView = submeshes[group.submesh].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
+            for (uint i = thread; inView && i < c.triangles; i += gl_WorkGroupSize.x) {
+                uint first = c.firstIndex + 3u * i;
+                if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
+            }
+        }
+        barrier();
+        for (uint i = 0u; i < largeCount; i++) drawTriangle(toWorld, verticesOf(group, large[i]), thread, int(gl_WorkGroupSize.x));
+        barrier();
+    }
+}

@@ -1,0 +1,25 @@
+package bounce
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+)
+
+// The limits of bounced light.
+const (
+	MaxFlashlights = 4
+	BounceSize     = 64      // The side of a map.
+	BounceCutout   = 1 << 16 // Joins a batch's flags.
+)
+
+// Flashlight is a spot light that bounces, and the view of its reflective shadow map.
+type Flashlight struct {
+	WorldToClip mgl32.Mat4
+	Light       spirv.Light
+}
+
+// BounceDraw is the push constants with which a batch is drawn into the maps.
+type BounceDraw struct {
+	FirstGroup, Groups, Material, Flags uint32
+}

@@ -1,0 +1,38 @@
+#version 460
+// Finds the instance in one pixel: of the triangles that cover it, the one that best explains its depth.
+#include "bounds.glsl"
+#include "clusters.glsl"
+
+layout(local_size_x = BLOCK_GROUPS) in;
+
+uniform sampler2D sceneDepth;
+readonly buffer States { uint states[]; };
+buffer FrameCounters { Counters counters; };
+
+layout(push_constant) uniform Constants { ivec2 pixel; };
+
+// How far a triangle is from being the surface: 0 is not at all.
+float misfit(mat3x4 corners, float depth) {
+    Barycentrics b = barycentrics(corners, vec2(pixel) + 0.5, frame.sceneSize);
+    vec4 hit = corners * b.at;
+    float pixelsOutside = largest(-b.at / max(abs(b.dx) + abs(b.dy), 1e-20));
+    return hit.w > 0.0 && pixelsOutside < 0.1 ? abs(hit.z / hit.w / depth - 1.0) + 1e-4 * max(pixelsOutside, 0.0) : 1.0;
+}
+
+void main() {
+    float depth = fetchDepth(sceneDepth, pixel), best = 1.0;
+    uint state = states[gl_GlobalInvocationID.x];
+    if (depth == 0.0 || (state & ALL_CLUSTERS) == 0u) return;
+    ClusterGroup group = groups[gl_GlobalInvocationID.x];
+    mat3x4 toWorld = instances[group.instance].toWorld;
+    for (uint left = state & ALL_CLUSTERS; left != 0u; left &= left - 1u) {
+        Cluster c = clusters[firstClusterOf(group, levelOf(state)) + findLSB(left)];
+        if (submeshes[group.submesh].toPrevious != 0u) c.center = submeshes[group.submesh].center, c.extent = submeshes[group.submesh].extent;
+        Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
+        if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) continue;
+        for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));
+    }
+    if (!(best < 1.0)) return;
+    atomicMax(counters.picked, uint(-40.0 * log2(max(best, 1e-7))) << GROUP_BITS | group.instance);
+    counters.pickedDistance = viewDistance(depth);
+}

@@ -1,0 +1,75 @@
+#version 460
+// Morphs and skins vertices, or plays their cache, into their own part of the geometry, and keeps where they last were.
+#include "layout.glsl"
+#include "math.glsl"
+
+layout(local_size_x = 64) in;
+
+readonly buffer Jobs { DeformJob jobs[]; };
+readonly buffer Rigs { uint data[]; };
+readonly buffer Pose { vec4 pose[]; };
+buffer Positions { float positions[]; };
+buffer VertexAttributes { Attributes attributes[]; };
+
+layout(push_constant) uniform Constants { uint jobCount, threads; };
+
+vec3 loadPosition(uint i) { return vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]); }
+void storePosition(uint i, vec3 p) { positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z; }
+vec3 loadOffset(uint i) { return uintBitsToFloat(uvec3(data[i], data[i + 1], data[i + 2])); }
+
+#include "cache.glsl"
+
+uint packDirection(vec3 v) { return dot(v, v) > 0.0 ? packSnorm2x16(encodeOctahedral(v)) : 0u; }
+
+DeformJob jobOf(uint thread) {
+    uint low = 0u;
+    for (uint high = jobCount; high - low > 1u;) {
+        uint middle = (low + high) / 2u;
+        if (jobs[middle].firstThread <= thread) low = middle;
+        else high = middle;
+    }
+    return jobs[low];
+}
+
+mat3x4 skinning(DeformJob job, uint vertex) {
+    mat3x4 sum = mat3x4(0.0);
+    float total = 0.0;
+    for (uint i = 0u; i < 4u * job.sets; i++) {
+        uint at = job.influences + 6u * (vertex * job.sets + i / 4u);
+        uint rows = job.pose + 3u * min(bitfieldExtract(data[at + i / 2u % 2u], int(i % 2u) * 16, 16), job.joints - 1u);
+        float weight = uintBitsToFloat(data[at + 2u + i % 4u]);
+        sum += mat3x4(pose[rows], pose[rows + 1u], pose[rows + 2u]) * weight;
+        total += weight;
+    }
+    // A vertex that nothing pulls goes with the first joint.
+    return total > 0.0 ? sum / total : mat3x4(pose[job.pose], pose[job.pose + 1u], pose[job.pose + 2u]);
+}
+
+void main() {
+    uint thread = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x;
+    if (thread >= threads) return;
+    DeformJob job = jobOf(thread);
+    uint vertex = thread - job.firstThread, target = job.target + vertex;
+
+    Attributes a = attributes[job.source + vertex];
+    vec3 position = loadPosition(job.source + vertex);
+    vec3 normal = decodeOctahedral(unpackSnorm2x16(a.normal)), tangent = decodeOctahedral(unpackSnorm2x16(a.tangent));
+    uint flipped = a.tangent & 1u;
+    if (job.cached != 0u) playTrack(job.influences + data[job.influences + vertex], job.seconds, position, normal, tangent);
+    for (uint morph = 0u; morph < job.morphs; morph++) {
+        float weight = pose[job.pose + 3u * job.joints + morph].x;
+        if (weight == 0.0) continue;
+        uint at = job.offsets + 9u * (morph * job.vertices + vertex);
+        position += weight * loadOffset(at), normal += weight * loadOffset(at + 3u), tangent += weight * loadOffset(at + 6u);
+    }
+    if (job.joints > 0u) {
+        mat3x4 rows = skinning(job, vertex);
+        mat3 m = transpose(mat3(rows));
+        position = vec4(position, 1.0) * rows, normal = normalMatrix(m) * normal, tangent = m * tangent;
+        flipped ^= uint(determinant(m) < 0.0);
+    }
+    a.normal = packDirection(normal), a.tangent = packDirection(tangent) & ~1u | flipped;
+    attributes[target] = a;
+    storePosition(target + job.toPrevious, loadPosition(target));
+    storePosition(target, position);
+}

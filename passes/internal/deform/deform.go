@@ -1,0 +1,79 @@
+// Package deform moves instances, and skins, morphs and sways their vertices.
+package deform
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/data/windfield"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+)
+
+// Add returns the scene's meshes as they stand in this frame. The work is done once, for all views.
+func Add(b *frame.Builder) frame.Meshes {
+	return frame.Once(b, func() frame.Meshes {
+		m := upload(b)
+		move(b, &m)
+		deform(b, &m)
+		sway(b, &m)
+		return m
+	})
+}
+
+func upload(b *frame.Builder) frame.Meshes {
+	g, s := b.Graph, b.View.Scene
+	return frame.Meshes{
+		Instances: g.Import("Instances", &s.Instances), Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
+		Submeshes: b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
+		Groups:    graph.Table(&s.Groups), Batches: graph.Table(&s.BatchTable), Topology: graph.Table(&s.Topology), Materials: graph.Table(&s.Materials),
+		Maps: b.White(),
+	}
+}
+
+// move puts the instances that moved in their places.
+func move(b *frame.Builder, m *frame.Meshes) {
+	s := b.View.Scene
+	moves := b.Fill(b.Growing("Moves", 0, func() int { return gpu.SizeOf[spirv.Mover](s.MoveCount()) }), func(c *graph.Context, to *gpu.Buffer) {
+		s.UploadMoves(c.Commands, to)
+	})
+	p := b.Compute("move", graph.Main, moveShader{Meshes: m, Moves: moves, Push: func() movePush { return movePush{uint32(s.MoveCount()), s.Tick} }})
+	p.When(func() bool { return s.MoveCount() > 0 }).Record(func(c *graph.Context) { c.Dispatch(s.MoveCount(), 1) })
+}
+
+// deform morphs and skins vertices, and plays their caches.
+func deform(b *frame.Builder, m *frame.Meshes) {
+	v, d := b.View, &b.View.Scene.Deformation
+	b.OnUpdate(func() { v.Counts.DeformedVertices = d.Vertices })
+	perVertex(&d.Vertices, b.Compute("deform", graph.Main, deformShader{
+		Meshes: m, Jobs: frame.List(b, "DeformJobs", 0, &d.Jobs), Pose: frame.List(b, "Poses", 0, &d.Poses), Rigs: graph.Table(&v.Scene.Rigs),
+		Push: func() deformPush { return deformPush{uint32(len(d.Jobs)), uint32(d.Vertices)} },
+	}))
+}
+
+// sway lets the wind move the vertices that deform has just placed.
+func sway(b *frame.Builder, m *frame.Meshes) {
+	s := &b.View.Scene.Sway
+	perVertex(&s.Vertices, b.Tagged(frame.Weather).Compute("sway", graph.Main, swayShader{
+		Meshes: m, Jobs: frame.List(b, "SwayJobs", 0, &s.Jobs), Shelter: graph.Table(&b.View.Scene.Shelter),
+		Push: func() swayPush { return swayPush{packWind(&s.Field), s.Shake, uint32(len(s.Jobs)), uint32(s.Vertices)} },
+	}))
+}
+
+func perVertex(vertices *int, p *graph.Pass) {
+	const row = 1 << 20 // Threads, since a row of work groups is limited.
+	p.When(func() bool { return *vertices > 0 }).Record(func(c *graph.Context) { c.Dispatch(min(*vertices, row), (*vertices+row-1)/row) })
+}
+
+func packWind(f *windfield.Field) spirv.Wind {
+	packed := spirv.Wind{
+		Velocity: f.Velocity, Gusts: f.Gusts, Aside: f.Aside, Turn: f.Turn, Heading: uint32(f.Heading),
+		Phase: f.Phase, PerX: f.PerX, PerZ: f.PerZ, Stillest: windfield.Stillest,
+	}
+	if f.Shelter != nil { // Without cells, every point is outside them.
+		g := f.Shelter.Grid()
+		packed.Corner, packed.CellsPerMetre, packed.Fade, packed.Top = mgl32.Vec2{g.X, g.Z}, g.CellsPerMetre, g.Fade, g.Top
+	}
+	return packed
+}

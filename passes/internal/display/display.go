@@ -1,0 +1,79 @@
+// Package display tone maps, grades and encodes the picture, or shows what went into it.
+package display
+
+import (
+	"cmp"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+)
+
+var outputFormats = [...]struct {
+	name   string
+	format gpu.Format
+}{
+	spirv.EncodeSRGB:   {"sdr", gpu.RGBA8},
+	spirv.EncodePQ:     {"hdr10", gpu.RGBA16},
+	spirv.EncodeLinear: {"linear", gpu.RGBA32F},
+	spirv.EncodeScRGB:  {"scrgb", gpu.RGBA16F},
+}
+
+// Picture is what the finished picture is made from.
+type Picture struct {
+	frame.Resolved
+	frame.Glow
+	Exposure graph.Buffer
+}
+
+// Intermediates are the things that go into it, which a view may show in its place.
+type Intermediates struct {
+	Surfaces          frame.Surfaces
+	Tiles             frame.Tiles
+	ScreenLight       frame.ScreenLight
+	FluidPermutations graph.Buffer
+	Outlines          graph.Image
+}
+
+// tone is what takes the picture's light to a display's.
+type tone struct {
+	exposure graph.Buffer `glsl:"ThisExposure"`
+	grade    graph.Buffer `glsl:"Grade"`
+}
+
+// Add makes each of the view's outputs.
+func Add(b *frame.Builder, picture Picture, parts Intermediates, ui frame.Overlay) {
+	v, own := b.View, frame.PerView[grade](b.View)
+	b.OnUpdate(func() { own.Buffer = cmp.Or(own.tables, v.Zeros().Buffer) })
+	t := tone{picture.Exposure, graph.Table(&own.Binding)}
+	push := func() Display {
+		s := &v.Settings
+		return Display{
+			UIBounds: ui.Bounds(), BloomStrength: s.BloomStrength * float32(frame.Bit(s.Bloom)), FlareStrength: s.LensFlare, Sharpen: s.Sharpen, Dither: float32(frame.Bit(s.Dither)),
+			ToneMap: uint32(s.ToneMap), PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, UINits: min(s.UINits, s.PeakNits), Shown: b.Shown,
+		}
+	}
+	preview, hasPreview := newPreview(b, previewShader{Resolved: picture.Resolved, Glow: picture.Glow, Tone: t, Overlay: ui, Push: push})
+	for i, kind := range outputFormats {
+		if b.Outputs>>i&1 == 0 {
+			continue
+		}
+		encoding, output := uint32(i), b.Graph.Image("Output-"+kind.name, kind.format, b.OutputSize, graph.Persistent)
+		switch {
+		case !b.ShowsColor():
+			b.Compute("view-"+kind.name, graph.Main, viewShader{
+				Encoding: encoding, Surfaces: parts.Surfaces, Tiles: parts.Tiles, ScreenLight: parts.ScreenLight,
+				FluidPermutations: parts.FluidPermutations, Outlines: parts.Outlines, Overlay: ui, OutputImage: &output, Push: push,
+			})
+		case hasPreview && encoding != spirv.EncodeLinear:
+			preview.Encoding, preview.OutputImage = encoding, &output
+			b.Compute("preview-"+kind.name, graph.Main, preview)
+		default:
+			b.Compute("present-"+kind.name, graph.Main, presentShader{
+				Encoding: encoding, InNits: b.Shown == spirv.ViewNits, Resolved: picture.Resolved, Glow: picture.Glow, Tone: t, Overlay: ui, OutputImage: &output, Push: push,
+			})
+		}
+		b.Output(i, output)
+	}
+}

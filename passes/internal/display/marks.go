@@ -1,0 +1,81 @@
+package display
+
+import (
+	"image"
+	"strconv"
+
+	"github.com/keel/keel/internal/gpu"
+)
+
+// marks collects what a preview draws over the picture. Its unit is a texel of the font, which
+// covers Zoom × Zoom pixels.
+type marks struct {
+	Inspection
+	width, height int
+}
+
+// Colours are sRGB, written 0xAABBGGRR.
+const (
+	panelColor = 0xe814100e
+	textColor  = 0xfff2ece8
+	gridColor  = 0x40ffffff
+	traceColor = 0xffb0f080
+	whiteColor = 0xffffc080 // Marks paper white.
+)
+
+const (
+	margin, padding = 8, 6
+	lineHeight      = GlyphHeight
+)
+
+func (m *marks) reset(width, height int) {
+	zoom := max(1, (min(width, height)+270)/1080)
+	m.MarkCount, m.Zoom, m.width, m.height = 0, int32(zoom), width/zoom, height/zoom
+}
+
+func (m *marks) add(r image.Rectangle, mark OverlayPrimitive) {
+	if m.MarkCount < MaxMarks && !r.Empty() {
+		mark.Bounds = [4]int32{int32(r.Min.X) * m.Zoom, int32(r.Min.Y) * m.Zoom, int32(r.Max.X) * m.Zoom, int32(r.Max.Y) * m.Zoom}
+		m.Marks[m.MarkCount] = mark
+		m.MarkCount++
+	}
+}
+
+func (m *marks) fill(r image.Rectangle, color uint32) {
+	m.add(r, OverlayPrimitive{Kind: MarkFill, Color: color})
+}
+
+// text draws a line of ASCII from its top-left corner.
+func (m *marks) text(x, y int, text string, color uint32) {
+	for text != "" {
+		mark := OverlayPrimitive{Kind: MarkText, Color: color}
+		part := text[:copy(gpu.Bytes(mark.Text[:]), text)]
+		m.add(box(x, y, textWidth(part), lineHeight), mark)
+		x, text = x+textWidth(part), text[len(part):]
+	}
+}
+
+// figure draws a whole number between two texts, centred on x.
+func (m *marks) figure(x, y int, before string, value float32, after string, color uint32) {
+	var buffer [32]byte
+	text := string(append(strconv.AppendInt(append(buffer[:0], before...), int64(value+0.5), 10), after...))
+	m.text(x-textWidth(text)/2, y, text, color)
+}
+
+// panel draws a dark ground for contents of some size in the bottom right of an area, and
+// returns where they go. That is empty, and nothing is drawn, if they would hide most of the area.
+func (m *marks) panel(area image.Rectangle, width, height int) image.Rectangle {
+	r := box(area.Max.X-padding-width, area.Max.Y-padding-height, width, height)
+	if !r.Inset(-padding).In(area) || 2*height > area.Dy() {
+		return image.Rectangle{}
+	}
+	m.fill(r.Inset(-padding), panelColor)
+	return r
+}
+
+func box(x, y, width, height int) image.Rectangle {
+	return image.Rectangle{image.Pt(x, y), image.Pt(x+width, y+height)}
+}
+
+func middle(r image.Rectangle) int { return (r.Min.X + r.Max.X) / 2 }
+func textWidth(text string) int    { return len(text) * GlyphWidth }

@@ -1,0 +1,98 @@
+package geometry
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+)
+
+// occlusion is what a view saw in its last frame.
+type occlusion struct {
+	states       *gpu.Buffer // A word for each cluster group.
+	views        []spirv.CullView
+	eye, forward mgl32.Vec3
+}
+
+func (o *occlusion) Close(device *gpu.Device) { device.Retire(o.states) }
+
+func (o *occlusion) update(v *frame.View) {
+	c, dropped := &v.Constants, o.doubt(v)
+	if v.NewScene {
+		o.Close(v.Device)
+		o.states = nil
+	}
+	v.Fail(v.Scene.FollowGroups(&o.states, "what was seen of the scene"))
+	view := spirv.CullView{
+		WorldToClip: c.WorldToClip, Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize, LODScale: v.LODScale(2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height)),
+		Flags: frame.Bit(v.Settings.OcclusionCulling)*spirv.CullOccludes | frame.Bit(dropped != "")*spirv.CullResetHistory | frame.Bit(v.Debug.Unculled)*spirv.CullNothing,
+	}
+	if c.Far != 0 {
+		view.Eye = c.ViewToWorld.Col(2)
+	}
+	if o.views = append(o.views[:0], view); v.Settings.OcclusionCulling {
+		v.Counts.HistoryDropped = cmp.Or(v.Counts.HistoryDropped, dropped)
+	}
+}
+
+// doubt returns the reason why the last frame is no good guess at this one, or "". A cut is no
+// reason: the camera may well stand where it stood. Either way the image is the same, and only the
+// amount that is drawn differs.
+func (o *occlusion) doubt(v *frame.View) string {
+	s, last := &v.Settings, *o
+	o.eye, o.forward = v.Camera.Eye, v.Constants.WorldToView.Row(2).Vec3()
+	turn := math.Atan2(float64(o.forward.Cross(last.forward).Len()), float64(o.forward.Dot(last.forward)))
+	switch {
+	case v.NewScene || o.states == nil:
+		return "first-frame"
+	case v.ResetOcclusion:
+		return "forced"
+	case v.Elapsed < 0:
+		return "time-backward"
+	case v.Elapsed.Seconds() > float64(s.ProbablyVisibleTime):
+		return "probably-visible-time"
+	case mgl32.RadToDeg(float32(turn)) > s.CameraRotationThreshold:
+		return "camera-rotation-threshold"
+	case o.eye.Sub(last.eye).Len() > s.CameraTranslationThreshold:
+		return "camera-translation-threshold"
+	}
+	return ""
+}
+
+// pyramidBytes is the size of the pyramid's levels from its top down to the given one.
+func pyramidBytes(scene graph.Size, finest int) (bytes int) {
+	for level := finest; level <= spirv.PyramidTop; level++ {
+		size := scene.Divided(1 << level)
+		bytes += gpu.SizeOf[float32](size.Width * size.Height)
+	}
+	return bytes
+}
+
+// newPyramid declares one whose coarsest levels start as ones.
+func newPyramid(b *frame.Builder) graph.Buffer {
+	return b.Fill(b.Buffer("DepthPyramid", pyramidBytes(b.SceneSize, spirv.PyramidBase)), func(c *graph.Context, to *gpu.Buffer) {
+		c.FillPart(to, 0, pyramidBytes(b.SceneSize, spirv.PyramidTile+1), math.MaxUint32)
+	})
+}
+
+func reduceDepth(b *frame.Builder, shader frame.Shader) {
+	b.Compute("depth-pyramid", graph.Main, shader).Over(b.SceneSize.Divided(1 << spirv.PyramidBase))
+}
+
+// Outlines draws the boxes of what occlusion culled, for the view that shows them.
+func Outlines(b *frame.Builder, m frame.Meshes, seen frame.Visibility) graph.Image {
+	if b.Shown != spirv.ViewOccluded {
+		return b.White()
+	}
+	p := b.Graph.Transfer("outlines-clear", graph.Main)
+	outlines := p.ClearTo(b.Image("Outlines", gpu.R8, b.SceneSize))
+	p.Record(func(c *graph.Context) { c.Clear(c.Image(outlines), 0) })
+	p = b.Compute("outlines", graph.Main, occludedShader{Meshes: m, Visibility: seen, Outlines: &outlines})
+	p.Record(func(c *graph.Context) { c.Dispatch(b.View.Scene.GroupSlots, 1) })
+	return outlines
+}

@@ -1,0 +1,72 @@
+// Package light finds the directional, point and spot lights that reach a view.
+package light
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/scene"
+)
+
+type list struct {
+	sources []source
+	packed  []spirv.Light
+}
+
+// source is a light, and its place among the scene's. That is -1 if a particle carries it.
+type source struct {
+	*gpuscene.Light
+	index int
+}
+
+const tooMany = "more lights reach the view than can be drawn, so the least important are dropped; give lamps shorter ranges"
+
+// Add lists the lights of a view.
+func Add(b *frame.Builder, shadows frame.Shadows) frame.Lights {
+	// There may be fewer, where the tiles' bits would not fit a buffer.
+	capacity := min(spirv.MaxLights, 32*max(b.Device.MaxBufferBytes()/gpu.SizeOf[uint32](b.TileCount()), 1))
+	l := frame.PerView[list](b.View)
+	b.OnUpdate(func() { l.update(b.View, shadows, capacity) })
+	return frame.Lights{List: frame.List(b, "Lights", 0, &l.packed), ShadowViews: shadows.Views, ShadowAtlas: shadows.Atlas, Capacity: capacity}
+}
+
+func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
+	l.sources, l.packed = slices.Grow(l.sources[:0], capacity), slices.Grow(l.packed[:0], capacity)
+	all := v.Scene.Lights
+	for i := range all {
+		if all[i].Kind == scene.Directional {
+			l.sources = append(l.sources, source{&all[i], i})
+		}
+	}
+	suns := len(l.sources)
+	addLamp := func(light *gpuscene.Light, index int) {
+		if light.Kind != scene.Directional && v.Frustum.TouchesSphere(light.Center, light.Radius) {
+			l.sources = append(l.sources, source{light, index})
+		}
+	}
+	for i := range all {
+		addLamp(&all[i], i)
+	}
+	for i := 0; v.Settings.Particles && i < len(v.Scene.ParticleLights); i++ { // A probe's picture has no particles.
+		addLamp(&v.Scene.ParticleLights[i], -1)
+	}
+	if len(l.sources) > capacity {
+		slices.SortStableFunc(l.sources, func(a, b source) int { return cmp.Compare(v.Importance(b.Light), v.Importance(a.Light)) })
+		v.Counts.DroppedLights, l.sources = v.Counts.DroppedLights+len(l.sources)-capacity, l.sources[:capacity]
+		v.Warn(tooMany)
+	}
+	for _, s := range l.sources {
+		packed := s.Light.Light
+		if packed.ViewSphere = v.Constants.WorldToView.Mul4x1(s.Center.Vec4(1)).Vec3().Vec4(s.Radius); s.index >= 0 {
+			first, count := shadows.MapsOf(s.index)
+			packed.Shadow, packed.Faces = int32(first), uint32(count)
+		}
+		l.packed = append(l.packed, packed)
+	}
+	v.Counts.Lights += len(l.packed)
+	v.Constants.Suns, v.Constants.Lights = uint32(min(suns, len(l.packed))), uint32(len(l.packed))
+}

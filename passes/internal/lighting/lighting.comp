@@ -1,0 +1,69 @@
+#version 460
+// Lights the tiles of one class. The sum stays in registers, and is stored once.
+#include "bounce.glsl"
+#include "fog.glsl"
+#include "shading.glsl"
+#include "surfaces.glsl"
+#include "unlit.glsl"
+
+layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
+
+layout(constant_id = 0) const uint CLASS = CLASS_ANY;
+
+readonly buffer ClassCounts { TileCount counts[CLASSES]; };
+readonly buffer ClassLists { uint lists[]; };
+uniform sampler2D ambient;
+uniform sampler2D contactShadows;
+uniform sampler2D capsuleShadows;
+uniform sampler2D backdrop;
+uniform sampler2D froxels;
+layout(r11f_g11f_b10f) uniform image2D sceneColor;
+layout(r8) uniform writeonly image2D sceneUnlit;
+
+vec3 backdropRadiance(vec3 d) {
+    vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
+    return textureLod(backdrop, uv, 0.0).rgb * frame.environment;
+}
+
+// Returns pre-exposed radiance. Color is what the pixel emits, and reflects of baked light.
+vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
+    vec4 around = fetchScene(ambient, pixel);
+    vec2 open = enabled(FEATURE_CAPSULES) ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
+    if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(contactShadows, pixel).r);
+    s.ao = min(s.ao, open.y);
+    if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
+        vec3 albedo = bakedAlbedo(s);
+        color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(s.ao), withBounces(around.a, albedo)));
+    }
+    Shading at = beginShading(s, p, v);
+    vec3 matte = s.model == MODEL_HAIR ? s.baseColor : at.base.diffuse * at.underCoat;
+    vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(s.ao, around.a) * preExposure();
+    return color + (directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a) + bounced);
+}
+
+void main() {
+    uint place = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
+    if (place >= counts[CLASS].tiles) return;
+    uint tile = lists[place * CLASSES + CLASS];
+    ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + ivec2(gl_LocalInvocationID.xy);
+    if (!inScene(pixel)) return;
+
+    float depth = CLASS == CLASS_SKY ? 0.0 : fetchDepth(sceneDepth, pixel);
+    vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
+    vec3 color;
+    bool unlit = false;
+    if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
+        color = backdropRadiance(inEnvironment(-v)) * preExposure();
+    } else {
+        Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
+        // A constant model lets the compiler drop the code of all the others.
+        if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
+        if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
+        color = imageLoad(sceneColor, pixel).rgb;
+        unlit = s.model == MODEL_UNLIT;
+        if (!unlit) color = shade(s, pixel, worldPoint(position), v, color);
+    }
+    vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));
+    storeUnlit(sceneUnlit, pixel, unlit ? fog.a : 0.0);
+}

@@ -1,0 +1,24 @@
+// Package ssao is screen-space ambient occlusion.
+package ssao
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/settings"
+)
+
+// samples holds the directions that a pixel searches, and its steps each way along one.
+var samples = [...][2]uint32{settings.Low: {1, 3}, settings.Medium: {2, 3}, settings.High: {2, 5}, settings.Ultra: {4, 8}}
+
+// Add estimates how much of the sky each pixel sees: 0 is none, 1 is all.
+func Add(b *frame.Builder, s frame.Surfaces, t frame.Tiles) graph.Image {
+	if !b.Settings.SSAO {
+		return b.White()
+	}
+	live, occlusion := &b.View.Settings, b.Image("AO", gpu.R8, b.SceneSize)
+	b.Compute("ssao", b.ScreenQueue(), ssaoShader{Surfaces: s, Tiles: t, Occlusion: &occlusion, Push: func() ssaoPush {
+		return ssaoPush{LongestRadius: live.SSAORadius, Slices: samples[live.SSAOQuality][0], Steps: samples[live.SSAOQuality][1]}
+	}})
+	return occlusion
+}

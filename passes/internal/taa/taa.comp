@@ -1,0 +1,125 @@
+#version 460
+// Temporal anti-aliasing, from the scene's size to the output's. The history is a running mean
+// of the samples that fell in each output pixel, with their total weight in alpha. It knows nothing
+// of the scene's size, so a change of scale leaves it whole.
+#include "exposure.glsl"
+#include "motion.glsl"
+#include "unlit.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+uniform sampler2D sceneColor;
+uniform sampler2D sceneDepth;
+uniform sampler2D gbufferA;
+uniform sampler2D gbufferB;
+uniform sampler2D gbufferF;
+uniform sampler2D history;
+layout(rgba16f) uniform writeonly image2D resolved;
+uniform sampler2D sceneUnlit;
+uniform sampler2D lastUnlit;
+layout(r16f) uniform writeonly image2D unlitHistory;
+layout(r8) uniform writeonly image2D resolvedUnlit; // The same, for particles to draw over.
+
+layout(push_constant) uniform Constants {
+    ivec4 discontinuous; // Left, top, right and bottom of all that jumped, came or went since the last frame.
+};
+
+// How many samples a pixel remembers: if nothing in the scene changed, if the pixel stood still, and if it moves.
+const float STILL_MEMORY = 128.0, RESTING_MEMORY = 16.0, MOVING_MEMORY = 7.0;
+
+vec3 toYCoCg(vec3 c) { return c * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25); }
+vec3 fromYCoCg(vec3 c) { return vec3(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z); }
+
+// Catmull-Rom in five bilinear taps, so that moving history is not blurred.
+vec4 readHistory(vec2 point) {
+    vec2 center = floor(point - 0.5) + 0.5, t = point - center, texel = 1.0 / vec2(frame.outputSize);
+    vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5), after = t * t * (0.5 * t - 0.5), middle = 1.0 - before - after;
+    vec2 uv = (center + t * (0.5 + t * (2.0 - 1.5 * t)) / middle) * texel, low = (center - 1.0) * texel, high = (center + 2.0) * texel;
+    vec4 inner = textureLod(history, uv, 0.0);
+    vec4 sum = vec4(inner.rgb, 1.0) * middle.x * middle.y;
+    sum += vec4(textureLod(history, vec2(low.x, uv.y), 0.0).rgb, 1.0) * before.x * middle.y;
+    sum += vec4(textureLod(history, vec2(high.x, uv.y), 0.0).rgb, 1.0) * after.x * middle.y;
+    sum += vec4(textureLod(history, vec2(uv.x, low.y), 0.0).rgb, 1.0) * middle.x * before.y;
+    sum += vec4(textureLod(history, vec2(uv.x, high.y), 0.0).rgb, 1.0) * middle.x * after.y;
+    return vec4(sum.rgb / sum.a, inner.a);
+}
+
+// A sample's weight in an output pixel, and in a wider area, given its offset in the scene's pixels.
+vec2 weightsAt(vec2 offset, vec2 ratio) {
+    vec2 box = saturate((0.5 - abs(offset) / ratio) * 3.0 + 0.5), tent = saturate(1.0 - abs(offset) / max(ratio, 1.0));
+    return vec2(box.x * box.y, tent.x * tent.y);
+}
+
+// Averages unlit coverage as the colour was, with the same weight of history.
+float resolveUnlit(vec2 point, vec2 ratio, float past, float pastWeight) {
+    vec2 sums = vec2(0.0), weights = vec2(0.0), range = vec2(1.0, 0.0);
+    for (int i = 0; i < 9; i++) {
+        vec2 there = floor(point) + vec2(i % 3 - 1, i / 3 - 1), weight = weightsAt(there + 0.5 - point, ratio);
+        float share = fetchScene(sceneUnlit, ivec2(there)).r;
+        sums += share * weight, weights += weight, range = vec2(min(range.x, share), max(range.y, share));
+    }
+    if (frame.history != HISTORY_STILL) past = clamp(past, range.x, range.y);
+    float lacking = max(0.5 - weights.x - pastWeight, 0.0);
+    return (sums.x + past * pastWeight + sums.y / weights.y * lacking) / (weights.x + pastWeight + lacking);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inOutput(pixel)) return;
+    vec2 ratio = vec2(frame.sceneSize) / vec2(frame.outputSize);
+    vec2 point = (vec2(pixel) + 0.5) * ratio + frame.jitter;
+    ivec2 center = ivec2(floor(point)), closest = center;
+
+    vec4 inside = vec4(0.0), around = vec4(0.0); // Weighted sums over the output pixel, and a wider area.
+    vec3 low = vec3(1.0), high = vec3(-1.0), mean = vec3(0.0), meanSquare = vec3(0.0);
+    float closestDepth = -1.0;
+    for (int y = -1; y <= 1; y++) {
+        for (int x = -1; x <= 1; x++) {
+            ivec2 there = center + ivec2(x, y);
+            vec3 c = toYCoCg(compress(fetchScene(sceneColor, there).rgb));
+            vec2 weights = weightsAt(vec2(there) + 0.5 - point, ratio);
+            inside += vec4(c, 1.0) * weights.x;
+            around += vec4(c, 1.0) * weights.y;
+            low = min(low, c), high = max(high, c);
+            mean += c / 9.0, meanSquare += c * c / 9.0;
+            float depth = fetchDepth(sceneDepth, there);
+            if (depth > closestDepth) closestDepth = depth, closest = there;
+        }
+    }
+
+    // An edge moves with whatever is in front.
+    vec2 motion = frame.history == HISTORY_MOVED ? fetchMotion(gbufferA, gbufferB, gbufferF, closest, closestDepth) * vec2(frame.outputSize) : vec2(0.0);
+    vec2 was = vec2(pixel) + 0.5 - motion;
+    float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, was / vec2(frame.outputSize), 0.0).r : 0.0;
+    float gain = mix(historyGain(), 1.0, pastUnlit);
+    vec4 sum = inside;
+    if (frame.history == HISTORY_STILL) {
+        vec4 past = texelFetch(history, pixel, 0);
+        sum += vec4(toYCoCg(compress(finite(past.rgb * gain))), 1.0) * min(past.a, STILL_MEMORY);
+    } else if (frame.history != HISTORY_NONE && was == clamp(was, vec2(0.0), vec2(frame.outputSize))) {
+        vec4 past = readHistory(was);
+        vec3 color = toYCoCg(compress(finite(past.rgb * gain)));
+
+        // History that the new samples could not have produced is pulled back to them, and trusted less.
+        float moving = saturate(4.0 * length(motion));
+        vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
+        vec3 pull = clamp(color, max(low, mean - spread), min(high, mean + spread)) - color;
+        // A pixel that has long been at rest holds detail that one frame's samples can miss, the more
+        // so the fewer they are. It gives way over a few frames, unless the change is large.
+        float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * length(pull));
+        if (within(discontinuous, center)) settled = 0.0;
+        pull *= mix(1.0, 0.6 * square(min(ratio.x, 1.0)), settled);
+        float surprise = length(pull) / (length(high - low) + 0.02);
+        // Before a still picture starts to build up, the last change is flushed out.
+        float memory = frame.history == HISTORY_SETTLING ? max(MOVING_MEMORY * ratio.x * ratio.y, 2.0) : mix(RESTING_MEMORY, MOVING_MEMORY, moving);
+        sum += vec4(color + pull, 1.0) * min(past.a, memory) / (1.0 + 4.0 * surprise * surprise);
+    }
+    if (enabled(FEATURE_UNLIT)) {
+        vec4 share = vec4(resolveUnlit(point, ratio, pastUnlit, sum.a - inside.a));
+        imageStore(unlitHistory, pixel, share);
+        imageStore(resolvedUnlit, pixel, share);
+    }
+    // Until a pixel has a sample of its own, its neighbours stand in.
+    sum += around / around.a * max(0.5 - sum.a, 0.0);
+    imageStore(resolved, pixel, vec4(forHalf(expand(max(fromYCoCg(sum.rgb / sum.a), 0.0))), sum.a));
+}

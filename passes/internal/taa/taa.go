@@ -1,0 +1,38 @@
+// Package taa is temporal anti-aliasing, which also hides changes of scale.
+package taa
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+)
+
+// History is the resolved image of the last frame, which TAA and reflections read, and of this one.
+type History struct{ Last, next graph.Image }
+
+// Begin declares the history, before anything reads it.
+func Begin(b *frame.Builder) (h History) {
+	if !b.Settings.TAA && !b.Settings.SSR {
+		return History{next: b.Image("Resolved", gpu.RGBA16F, b.OutputSize)}
+	}
+	h.Last, h.next = b.Graph.ImageHistory("Resolved", gpu.RGBA16F, b.OutputSize)
+	frame.RestartIfLost(b, h.Last)
+	return h
+}
+
+// Resolve brings the scene to the output's size, through TAA if that is on.
+func (h History) Resolve(b *frame.Builder, s frame.Surfaces) frame.Resolved {
+	to := frame.Resolved{Color: h.next, Unlit: b.Image("ResolvedUnlit", gpu.R8, b.OutputSize)}
+	if !b.Settings.TAA {
+		b.Compute("resample", graph.Main, resampleShader{Surfaces: s, Resolved: &to})
+		return to
+	}
+	v := b.View
+	lastUnlit, unlit := b.Graph.ImageHistory("UnlitHistory", gpu.R16F, b.OutputSize)
+	frame.RestartIfLost(b, lastUnlit)
+	b.Compute("taa", graph.Main, taaShader{
+		Surfaces: s, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to,
+		Push: func() taaPush { return taaPush{v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished))} },
+	})
+	return to
+}

@@ -1,0 +1,97 @@
+// Package translucency draws what the G-buffer cannot hold: blended surfaces, glass, lines and points.
+package translucency
+
+import (
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/meshdraw"
+	"github.com/keel/keel/scene"
+)
+
+// Add draws them over the lit image, farthest first.
+func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.Surfaces {
+	l := frame.PerView[layers](b.View)
+	b.OnUpdate(func() { l.update(b.View) })
+	background := b.White() // What glass refracts, with its distance in alpha.
+	if b.Settings.Refraction {
+		l.shade(b, true, &s, with, background)
+		background = b.Image("Background", gpu.RGBA16F, b.SceneSize)
+		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(l.refract)
+	}
+	if l.shade(b, false, &s, with, background); b.Settings.Refraction && b.ShowsColor() {
+		l.addVolumes(b, &s, with.Meshes, background)
+	}
+	return s
+}
+
+// shade draws the layers that are behind glass, or the rest. It tests depth, and leaves it as it is.
+func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, with frame.Shading, background graph.Image) {
+	name := "translucency"
+	if behindGlass {
+		name += "-behind"
+	}
+	with.Tiles.Lights = with.Tiles.LightsInFront
+	vertex, fragment := meshdraw.MeshVert{Meshes: with.Meshes}, meshdraw.TranslucencyFrag{
+		TestsDepth: b.HasVisibilityBuffer(), FilterByHand: !b.Device.FiltersAnisotropically(),
+		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, Surfaces: *s,
+	}
+	desc := gpu.PipelineDesc{Name: "translucency", Blend: true, Targets: gpu.Targets{Colors: [7]gpu.Format{frame.SurfaceFormats.Colors[0], gpu.R8}}}
+	if !fragment.TestsDepth {
+		fragment.Surfaces.Depth, desc.Depth = b.White(), frame.SurfaceFormats.Depth
+	}
+	v, p := b.View, b.Raster(name, vertex, fragment)
+	if s.Color, s.Unlit = p.Draw(s.Color, gpu.Keep), p.Draw(s.Unlit, gpu.Keep); !fragment.TestsDepth {
+		s.Depth = p.Draw(s.Depth, gpu.Keep)
+	}
+	var pipelines [scene.Points + 1]*gpu.Pipeline
+	for topology := range pipelines {
+		desc.Corners = 3 - topology
+		pipelines[topology] = b.Pipeline(desc, vertex, fragment)
+	}
+	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred, pipelines[k.Topology]) })
+	p.Long()
+	p.When(func() bool { return len(l.sorted) > 0 && (!behindGlass || l.refract()) }).Record(func(c *graph.Context) {
+		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
+		c.UseIndices(v.Scene.Topology.Buffer)
+		for i := range l.sorted {
+			layer := &l.sorted[i]
+			if l.behindGlass(i) != behindGlass {
+				continue
+			}
+			c.Use(b.Variant(pipelines[layer.Topology], layer.Batch))
+			// Back faces go first, which sorts a convex shape. A volume is only seen from outside.
+			if layer.Material.DoubleSided && layer.Material.Thickness == 0 && layer.Triangles() > 0 {
+				layer.draw(c, v, gpu.CullFront)
+			}
+			layer.draw(c, v, gpu.CullBack)
+		}
+		c.EndRaster()
+	})
+}
+
+// addVolumes gives solids of glass their own depth and motion, once lighting is over, so that TAA
+// follows them and a lens can focus on them. A thin pane or a blended surface leaves both to
+// what is behind it, which is what the eye looks at there.
+func (l *layers) addVolumes(b *frame.Builder, s *frame.Surfaces, m frame.Meshes, background graph.Image) {
+	formats := &frame.SurfaceFormats
+	desc := gpu.PipelineDesc{Name: "volumes", Targets: gpu.Targets{Colors: [7]gpu.Format{formats.Colors[1], formats.Colors[2], formats.Colors[6]}, Depth: formats.Depth}}
+	shaders := []frame.Shader{meshdraw.MeshVert{Moving: true, Meshes: m}, volumesFrag{}}
+	if b.HasVisibilityBuffer() {
+		shaders[1], desc.Colors[3], desc.Depth = volumesStoredFrag{Background: background}, gpu.R32F, 0
+	}
+	v, pipeline, p := b.View, b.Pipeline(desc, shaders...), b.Raster("translucency-volumes", shaders...)
+	s.A, s.B, s.F, s.Depth = p.Draw(s.A, gpu.Keep), p.Draw(s.B, gpu.Keep), p.Draw(s.F, gpu.Keep), p.Draw(s.Depth, gpu.Keep)
+	p.When(l.refract).Record(func(c *graph.Context) {
+		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
+		c.UseIndices(v.Scene.Topology.Buffer)
+		c.Use(pipeline)
+		for i := range l.sorted {
+			layer := &l.sorted[i]
+			if m := layer.Material; m.Transmits() && m.Thickness > 0 && m.AlphaMode == scene.AlphaOpaque && layer.Triangles() > 0 {
+				layer.draw(c, v, gpu.CullBack)
+			}
+		}
+		c.EndRaster()
+	})
+}

@@ -1,0 +1,84 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/hud"
+)
+
+// List is the host's lists, checked and joined into one. Its texture coordinates run from 0 to 1.
+type List struct {
+	Vertices []hud.Vertex
+	Indices  []uint32
+	Draws    []Run
+}
+
+// Run is some of a list's indices.
+type Run struct {
+	// Clip is no larger than the triangles.
+	Clip         image.Rectangle
+	Texture      *image.NRGBA
+	Nearest      bool
+	First, Count int
+}
+
+// overlay is what is drawn over a view.
+type overlay struct {
+	List
+	lines    []Line
+	textures hostTextures
+	// The samplers of those.
+	bilinear, nearest gpu.Sampler
+
+	// A hud.Vertex has the layout of a UIVertex.
+	hud               []hud.Vertex
+	hudBounds, bounds image.Rectangle
+}
+
+func (o *overlay) Close(*gpu.Device) { o.textures.close() }
+
+// SwapLines takes the debug lines of a view, and leaves the last in their place.
+func SwapLines(v *frame.View, lines *[]Line) {
+	o := frame.PerView[overlay](v)
+	o.lines, *lines = *lines, o.lines
+}
+
+// Swap is SwapLines for the host's triangles. If it fails, the old ones stay.
+func Swap(v *frame.View, list *List) error {
+	o := frame.PerView[overlay](v)
+	err := o.prepareFor(v, list)
+	if err == nil {
+		o.List, *list = *list, o.List
+	}
+	clear(list.Draws)
+	for _, d := range o.Draws {
+		o.textures.keep(d.Texture)
+	}
+	o.textures.sweep()
+	return cmp.Or(err, v.Device.Send())
+}
+
+// prepareFor makes all that a list needs, and leaves the current one able to be drawn.
+func (o *overlay) prepareFor(v *frame.View, list *List) (err error) {
+	for _, d := range list.Draws {
+		if !isText(d) {
+			if err := o.textures.acquire(v.Scene, d.Texture); err != nil {
+				return fmt.Errorf("a texture of the UI: %w", err)
+			}
+		}
+	}
+	sampler := gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true}
+	if o.bilinear, err = v.Device.Sampler(sampler); err != nil {
+		return err
+	}
+	sampler.NearestMag, sampler.NearestMin = true, true
+	o.nearest, err = v.Device.Sampler(sampler)
+	return err
+}
+
+// isText reports whether a draw can use the HUD's copy of the font, and so needs no texture.
+func isText(d Run) bool { return d.Texture == hud.Font() && d.Nearest }

@@ -1,0 +1,98 @@
+package passes
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/scene"
+)
+
+// expected is the variants that a new plan must be able to draw from its start: those that are
+// being drawn, and those that are preloaded.
+type expected struct {
+	sync.Mutex
+	drawn     []frame.MaterialKey
+	preloaded map[*[]frame.MaterialKey]bool
+	materials *frame.Materials // Those of the plan in use.
+}
+
+func (e *expected) keys() []frame.MaterialKey {
+	e.Lock()
+	defer e.Unlock()
+	keys := slices.Clone(e.drawn)
+	for some := range e.preloaded {
+		keys = append(keys, *some...)
+	}
+	return keys
+}
+
+func (e *expected) follow(m *frame.Materials) {
+	e.Lock()
+	defer e.Unlock()
+	e.materials = m
+}
+
+func (e *expected) noteDrawn(m *frame.Materials) {
+	e.Lock()
+	defer e.Unlock()
+	e.drawn = slices.AppendSeq(slices.Delete(e.drawn, 0, len(e.drawn)), m.InUse())
+}
+
+// PreloadShaders compiles a scene's custom materials, and until release also for each new config. It
+// follows the loading of the meshes, which has checked them. It may be called beside any other call,
+// with a handle of its own on the device.
+func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world *scene.Scene) (release func(), err error) {
+	keys, err := keysIn(world)
+	if err != nil {
+		return nil, err
+	}
+	e := &r.expected
+	e.Lock()
+	if e.preloaded == nil {
+		e.preloaded = map[*[]frame.MaterialKey]bool{}
+	}
+	e.preloaded[&keys] = true
+	current, next := e.materials, r.prepared.Load()
+	e.Unlock()
+	release = func() {
+		e.Lock()
+		defer e.Unlock()
+		delete(e.preloaded, &keys)
+	}
+	if err = current.Compile(ctx, device, keys...); err == nil && next != nil {
+		err = next.Materials.Compile(ctx, device, keys...)
+	}
+	if err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {
+	keys, seen := map[frame.MaterialKey]bool{}, map[*scene.Mesh]bool{nil: true}
+	if gpuscene.HasBake(world) {
+		keys[frame.BakedKey] = true
+	}
+	for _, n := range world.Nodes() {
+		if seen[n.Mesh] {
+			continue
+		}
+		seen[n.Mesh] = true
+		for i := range n.Mesh.Primitives {
+			if p := &n.Mesh.Primitives[i]; p.Material != nil && p.Material.Shader != nil {
+				b := gpuscene.BatchFor(p)
+				if err := b.Material.CheckShader(); err != nil {
+					return nil, err
+				}
+				keys[frame.KeyOf(b, gpuscene.HasBake(world))] = true
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(keys)), nil
+}
