@@ -3,29 +3,57 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/keel/keel/internal/gpu"
 )
 
 const checkedFrames = 5
 
-// object is an image or a buffer on an imaginary device.
+// cell names a subresource. A buffer has only the zero cell.
+type cell struct{ level, layer int }
+
+// cellsOf lists the subresources in a part of an image, by level and then by layer.
+func cellsOf(desc ImageDesc, part gpu.Part) (cells []cell) {
+	layers := cmp.Or(desc.Layers, 1)
+	if desc.Cube {
+		layers *= 6
+	}
+	for level := range cmp.Or(desc.Levels, 1) {
+		for layer := range layers {
+			if c := (cell{level, layer}); c.isIn(part) {
+				cells = append(cells, c)
+			}
+		}
+	}
+	return cells
+}
+
+func (c cell) isIn(part gpu.Part) bool {
+	within := func(n, first, count int) bool { return n >= first && (count == 0 || n < first+count) }
+	return within(c.level, part.Level, part.Levels) && within(c.layer, part.Layer, part.Layers)
+}
+
+// object is a buffer, or one subresource of an image, on an imaginary device.
 type object struct {
-	placement
-	layout gpu.Layout
-	holds  contents
+	*placement
+	cell
+	layout   gpu.Layout
+	holds    contents
+	released bool // Whether its owner may read it now.
 }
 
 // contents say which write an object holds. The zero value is rubbish.
 type contents struct {
-	of             string
-	frame, version int
+	writer string
+	frame  int
 }
 
-var zeros = contents{of: "zeros"}
+var zeros = contents{writer: "the first clear"}
 
+// sharesMemory takes any subresource to lie anywhere in its image's memory, though apart from the image's others.
 func (o *object) sharesMemory(other *object) bool {
-	if o.lifetime != Transient || other.lifetime != Transient {
+	if o.lifetime != Transient || other.lifetime != Transient || o.placement == other.placement {
 		return o == other
 	}
 	return o.needs.Type == other.needs.Type && max(o.offset, other.offset) < min(o.offset+o.needs.Size, other.offset+other.needs.Size)
@@ -34,7 +62,7 @@ func (o *object) sharesMemory(other *object) bool {
 // checker runs a plan on an imaginary device, the way that a Runner does on a real one.
 type checker struct {
 	*Plan
-	objects  []*object // By resource.
+	objects  [][]*object // By resource.
 	timeline timeline
 	signals  map[[2]int]*event // By frame and step.
 	frame    int
@@ -44,15 +72,26 @@ type checker struct {
 // check returns the first thing that could go wrong in a plan's first frames.
 func check(p *Plan) error {
 	c := checker{Plan: p, signals: map[[2]int]*event{}}
-	for _, at := range p.placements {
-		o := &object{placement: at}
-		if at.lifetime != Transient {
-			o.layout, o.holds = at.layout, zeros
-		} else if heap := p.heaps[at.needs.Type]; at.usage != 0 &&
+	for i := range p.placements {
+		at := &p.placements[i]
+		if heap := p.heaps[at.needs.Type]; at.lifetime == Transient && at.usage != 0 &&
 			(at.offset%at.needs.Align != 0 || heap.Align%at.needs.Align != 0 || at.offset+at.needs.Size > heap.Size) {
 			return fmt.Errorf("%s is misaligned, or outside its heap", at.name)
 		}
-		c.objects = append(c.objects, o)
+		var objects []*object
+		for n, cell := range cellsOf(at.ImageDesc, gpu.Part{}) {
+			o := &object{placement: at, cell: cell}
+			if at.lifetime == imported {
+				o.layout, o.holds = at.entry, zeros
+			} else if at.lifetime != Transient {
+				o.layout, o.holds = at.layouts[n], zeros
+				if at.usage != 0 && at.isImage() && o.layout == layoutUndefined {
+					return fmt.Errorf("%s cannot be cleared into an undefined layout", at.name)
+				}
+			}
+			objects = append(objects, o)
+		}
+		c.objects = append(c.objects, objects)
 	}
 	for c.frame = range checkedFrames {
 		for i, s := range p.steps {
@@ -79,11 +118,19 @@ func (c *checker) run(i int, s step) (err error) {
 	}
 	c.commands++
 	for _, b := range s.barriers {
-		err = cmp.Or(err, c.barrier(s, b))
+		for _, o := range c.objects[b.resource] {
+			if o.isIn(b.part) {
+				err = cmp.Or(err, c.barrier(s, b, o))
+			}
+		}
 	}
 	c.commands++
 	for _, a := range s.accesses {
-		err = cmp.Or(err, c.access(s, a))
+		for _, o := range c.objects[a.index()] {
+			if o.isIn(a.part) {
+				err = cmp.Or(err, c.access(s, a, o))
+			}
+		}
 	}
 	c.commands++
 	if s.signals {
@@ -108,11 +155,10 @@ func (c *checker) await(s step) error {
 	return nil
 }
 
-func (c *checker) barrier(s step, b barrier) error {
-	o := c.objects[b.resource]
+func (c *checker) barrier(s step, b barrier, o *object) error {
 	e := c.add(s, "the barrier for "+o.name, event{
 		object: o, transition: b.from != b.to,
-		src: mask{uint64(b.before.Stages), uint64(b.before.Access)}, dst: mask{uint64(b.after.Stages), uint64(b.after.Access)},
+		src: maskOf(b.before), dst: maskOf(b.after),
 	})
 	switch {
 	case s.queue == gpu.Compute && (e.src.stages|e.dst.stages)&^computeQueueStages != 0:
@@ -130,22 +176,28 @@ func (c *checker) barrier(s step, b barrier) error {
 	return nil
 }
 
-func (c *checker) access(s step, a access) error {
-	o, name := c.objects[a.index()], c.placements[a.index()].name
+func (c *checker) access(s step, a access, o *object) error {
+	name := c.placements[a.index()].name
 	touches, layout := meaning(a.usage, s.raster)
-	switch want := c.expected(a.handle); {
+	want := c.expected(s.Pass, a.index(), o.cell)
+	if o.released = a.usage == 0; o.released { // The owner reads whatever the passes that ran have left.
+		touches, layout, want = []mask{{stageFragment, readSampled}, {stageCompute, readSampled}}, o.exit, contents{}
+	}
+	switch reads := slices.ContainsFunc(touches, func(m mask) bool { return m.access&^anyWrite != 0 }); {
+	case want == contents{} && reads && !a.discards && !o.released:
+		return fmt.Errorf("%s is read before it is written", name)
 	case a.usage&^o.usage != 0:
 		return fmt.Errorf("%s was not made for usage %#x", name, a.usage)
 	case o.isImage() && o.layout != layout:
 		return fmt.Errorf("%s is in layout %d, not %d", name, o.layout, layout)
-	case !a.discards && o.holds != want:
+	case !a.discards && want != contents{} && o.holds != want:
 		return fmt.Errorf("%s holds %+v, not %+v", name, o.holds, want)
 	case c.needsSharing(o) && !o.shared:
 		return fmt.Errorf("both queues use %s, and it is not shared", name)
 	}
 	for _, touch := range touches {
 		if c.add(s, "the use of "+name, event{object: o, touch: touch}).writes() {
-			c.store(o, contents{name, c.frame, a.version + 1})
+			c.store(o, contents{s.name, c.frame})
 		}
 	}
 	return nil
@@ -162,25 +214,41 @@ func (c *checker) needsSharing(o *object) bool {
 	return used[gpu.Graphics] && used[gpu.Compute]
 }
 
-// expected returns what the declarations promise that a handle holds, had no pass been dropped.
-func (c *checker) expected(h handle) contents {
-	r, framesAgo := c.placements[h.index()].resource, 1
-	if h.version > 0 {
-		return contents{r.name, c.frame, h.version}
+// lastWriter returns the name of the last pass that is declared to write a subresource, before a given one.
+func (c *checker) lastWriter(before *Pass, resource int, at cell) (name string) {
+	for _, p := range c.steps[0].graph.passes {
+		if p == before {
+			break
+		}
+		if slices.ContainsFunc(p.accesses, func(a access) bool { return a.index() == resource && a.usage.Writes() && at.isIn(a.part) }) {
+			name = p.name
+		}
 	}
-	if r.lifetime == history && r.pair > h.index() {
+	return name
+}
+
+// expected returns what the declarations promise that a pass finds, had no pass been dropped.
+// It goes by their order, and knows nothing of versions.
+func (c *checker) expected(p *Pass, resource int, at cell) contents {
+	r, framesAgo := c.placements[resource].resource, 1
+	switch writer := c.lastWriter(p, resource, at); {
+	case writer != "":
+		return contents{writer, c.frame}
+	case r.lifetime == Transient, r.lifetime == imported && r.isImage() && r.entry == layoutUndefined:
+		return contents{}
+	case r.lifetime == history && r.pair > resource:
 		framesAgo = 2
-	} else if r.lifetime == history {
-		r = c.placements[r.pair].resource
+	case r.lifetime == history:
+		resource = r.pair
 	}
-	if r.version == 0 || c.frame < framesAgo {
-		return zeros
+	if writer := c.lastWriter(nil, resource, at); writer != "" && c.frame >= framesAgo {
+		return contents{writer, c.frame - framesAgo}
 	}
-	return contents{r.name, c.frame - framesAgo, r.version}
+	return zeros
 }
 
 func (c *checker) store(o *object, what contents) {
-	for _, other := range c.objects {
+	for _, other := range slices.Concat(c.objects...) {
 		if other.sharesMemory(o) {
 			other.holds = contents{}
 		}
@@ -188,18 +256,23 @@ func (c *checker) store(o *object, what contents) {
 	o.holds = what
 }
 
-// endFrame confirms that Runner.Read would find each output, and swaps the history pairs.
+// endFrame confirms that each resource is left as its owner expects, and swaps the history pairs.
 func (c *checker) endFrame() error {
 	for i, at := range c.placements {
-		o := c.objects[i]
-		if !at.output || at.version == 0 {
-			continue
-		}
-		if want := (contents{at.name, c.frame, at.version}); o.holds != want {
-			return fmt.Errorf("the output holds %+v, not %+v", o.holds, want)
-		}
-		if o.usage&gpu.CopySource == 0 || o.layout != c.placements[at.pair].layout {
-			return fmt.Errorf("the output %s cannot be read back", at.name)
+		for n, o := range c.objects[i] {
+			if writer := c.lastWriter(nil, i, o.cell); at.output && writer != "" && o.holds != (contents{writer, c.frame}) {
+				return fmt.Errorf("the output %s holds %+v, and %s wrote it", at.name, o.holds, writer)
+			}
+			switch {
+			case !at.isImage() || at.lifetime == Transient:
+			case at.lifetime == imported:
+				if o.layout != at.exit || !o.released && o.holds != zeros && o.holds != (contents{}) {
+					return fmt.Errorf("%s is left in layout %d, or not released", at.name, o.layout)
+				}
+				o.layout = at.entry
+			case at.usage != 0 && (o.usage&gpu.CopySource == 0 || o.layout != c.placements[at.pair].layouts[n]):
+				return fmt.Errorf("%s cannot be read back or inherited", at.name)
+			}
 		}
 	}
 	for i, at := range c.placements {

@@ -21,6 +21,7 @@ const (
 	stageColor    = 0x400
 	stageCompute  = 0x800
 	stageTransfer = 0x1000
+	stageAll      = 0x10000
 
 	readIndirect  = 0x1
 	readUniform   = 0x8
@@ -29,6 +30,8 @@ const (
 	readDepth     = 0x200
 	writeDepth    = 0x400
 	writeTransfer = 0x1000
+	readMemory    = 0x8000
+	writeMemory   = 0x10000
 	readSampled   = 1 << 32
 	readStorage   = 1 << 33
 	writeStorage  = 1 << 34
@@ -47,6 +50,21 @@ const (
 type mask struct{ stages, access uint64 }
 
 var everything = mask{^uint64(0), ^uint64(0)}
+
+// maskOf spells out the bits that stand for every stage, read or write.
+func maskOf(s gpu.Scope) mask {
+	m := mask{uint64(s.Stages), uint64(s.Access)}
+	if m.stages&stageAll != 0 {
+		m.stages = everything.stages
+	}
+	if m.access&readMemory != 0 {
+		m.access |= everything.access &^ anyWrite
+	}
+	if m.access&writeMemory != 0 {
+		m.access |= anyWrite
+	}
+	return m
+}
 
 func (m mask) holds(other mask) bool {
 	return m.stages&other.stages != 0 && other.access&^m.access == 0

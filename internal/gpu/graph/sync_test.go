@@ -39,6 +39,13 @@ func TestRandomGraphsHaveNoHazards(t *testing.T) {
 				if !async && (s.queue != Main || s.wait != nil) {
 					t.Fatalf("%s needs a second queue", s.name)
 				}
+				for _, b := range s.barriers {
+					seen["a barrier for some levels"] = seen["a barrier for some levels"] || b.part.Levels > 0
+					seen["a barrier for some layers"] = seen["a barrier for some layers"] || b.part.Layers > 0
+				}
+				if s.accesses[0].usage == 0 {
+					seen["a release"] = true
+				}
 				if s.wait != nil {
 					seen[fmt.Sprintf("%v waits for %d frames ago", s.queue, s.wait.framesAgo)] = true
 				}
@@ -49,12 +56,37 @@ func TestRandomGraphsHaveNoHazards(t *testing.T) {
 		}
 	})
 	for _, want := range []string{
+		"a barrier for some levels", "a barrier for some layers", "a release",
 		"aliasing", "graphics waits for 0 frames ago", "compute waits for 0 frames ago",
 		"graphics waits for 1 frames ago", "compute waits for 1 frames ago",
 	} {
 		if !seen[want] {
 			t.Errorf("no random graph had this: %s", want)
 		}
+	}
+}
+
+func TestAHandleIsRefusedExactlyWhenItsPartIsOverwrittenOrUnwritten(t *testing.T) {
+	seen := map[string]bool{}
+	for range 3 {
+		rapid.Check(t, func(t *rapid.T) {
+			a := declareRandomly(t)
+			s := a.choose(rapid.SampledFrom(a.assets).Draw(t, "asset"), false, false)
+			version := rapid.SampledFrom(s.versions).Draw(t, "version")
+			a.graph.Compute("late", noShader, Main).use(s.in(version).handle, gpu.Sampled, false)
+			want := "<nil>"
+			if !s.readable() {
+				want = "before anything writes it"
+			} else if !s.current(version) {
+				want = "has been overwritten"
+			}
+			if seen[want] = true; !strings.Contains(fmt.Sprint(a.graph.err), want) {
+				t.Fatalf("got %v, want %q", a.graph.err, want)
+			}
+		})
+	}
+	if len(seen) != 3 {
+		t.Errorf("the only outcomes were %v", seen)
 	}
 }
 
