@@ -57,11 +57,14 @@ func (d *Device) Paint(texture *Image, from Source) error {
 	return d.RemakeMips(texture)
 }
 
-// CopyImage copies an image over another like it, and leaves each in the layout that it was in.
+// CopyImage copies all of an image over another like it, and leaves each in the layout that it was in.
 func (c *Commands) CopyImage(to, from Source) {
 	c.relayOut(from.Image, from.Layout, read)
 	c.relayOut(to.Image, to.Layout, written)
-	c.copyBits(from.Image, to.Image, image.Rect(0, 0, to.Width, to.Height))
+	for level := range max(to.Levels, 1) {
+		region := vk.ImageCopy{SrcSubresource: from.level(level), DstSubresource: to.level(level), Extent: to.extent(level)}
+		c.vk.CmdCopyImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region))
+	}
 	c.relayOut(from.Image, read, from.Layout)
 	c.relayOut(to.Image, written, to.Layout)
 }

@@ -100,7 +100,7 @@ func (f Format) aspect() vk.ImageAspectFlags {
 
 func (d *Device) formatFeatures(f Format) vk.FormatFeatureFlags {
 	properties := vk.Plain(d.scratch(), vk.FormatProperties{})
-	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f), properties)
+	d.vk.GetPhysicalDeviceFormatProperties(d.physical, vk.Format(f.own()), properties)
 	return properties.OptimalTilingFeatures
 }
 

@@ -9,6 +9,8 @@ type ImageDesc struct {
 	Name          string
 	Format        Format
 	Width, Height int
+	// Depth, if not zero, makes it a 3D image, which has no layers.
+	Depth int
 	// Levels is the number of mips. Zero means 1.
 	Levels int
 	Cube   bool
@@ -21,7 +23,7 @@ type ImageDesc struct {
 	Roomy bool
 }
 
-// Image is a 2D or cube image, with a view of the whole of it.
+// Image is a 2D, 3D or cube image, or a [Part] of one.
 type Image struct {
 	ImageDesc
 
@@ -31,6 +33,8 @@ type Image struct {
 	stored  vk.ImageView // The view for storage, where that needs another format.
 	sampler Sampler      // Clamps, and filters if the format allows.
 	owned   Memory
+	origin  Part // Where a part lies in its image.
+	parts   map[Part]*Image
 }
 
 func (desc *ImageDesc) layers() uint32 {
@@ -50,8 +54,14 @@ func (desc *ImageDesc) ownUsage() Usage {
 	return desc.Usage
 }
 
+func (desc *ImageDesc) extent(level int) vk.Extent3D {
+	side := func(texels int) uint32 { return uint32(max(texels>>level, 1)) }
+	return vk.Extent3D{Width: side(desc.Width), Height: side(desc.Height), Depth: side(desc.Depth)}
+}
+
 func (desc *ImageDesc) levelBytes(level int) int {
-	return desc.Format.blocks(max(desc.Width>>level, 1)) * desc.Format.blocks(max(desc.Height>>level, 1)) * int(desc.layers()) * desc.Format.Bytes()
+	e, blocks := desc.extent(level), desc.Format.blocks
+	return blocks(int(e.Width)) * blocks(int(e.Height)) * int(e.Depth*desc.layers()) * desc.Format.Bytes()
 }
 
 // side returns how long to make a side. Lavapipe compiles a shader again for each mix of sides
@@ -66,9 +76,12 @@ func (d *Device) side(texels int, roomy bool) uint32 {
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	info := vk.New(a, vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format.own()), Samples: vk.SampleCount1Bit,
-		Extent:    vk.Extent3D{Width: d.side(desc.Width, desc.Roomy), Height: d.side(desc.Height, desc.Roomy), Depth: 1},
+		Extent:    vk.Extent3D{Width: d.side(desc.Width, desc.Roomy), Height: d.side(desc.Height, desc.Roomy), Depth: uint32(max(desc.Depth, 1))},
 		MipLevels: uint32(max(desc.Levels, 1)), ArrayLayers: desc.layers(),
 	})
+	if desc.Depth > 0 {
+		info.ImageType = vk.ImageType3D
+	}
 	if desc.Cube {
 		info.Flags = vk.ImageCreateCubeCompatibleBit
 	}
@@ -121,48 +134,20 @@ func (m *Image) create(in Memory) error {
 	if err := check(d.vk.BindImageMemory(d.device, m.handle, in.block.handle, in.offset), m.Name); err != nil {
 		return err
 	}
-	if m.ownUsage()&^(CopySource|CopyTarget) != 0 { // Copies need no view.
-		if m.view, err = m.createView(m.Format.own(), m.ownUsage()); err != nil {
-			return err
-		}
-	}
-	if m.ownUsage() != m.Usage {
-		if m.stored, err = m.createView(m.Format.storedAs(), storage); err != nil {
-			return err
-		}
-	}
-	nearest := d.formatFeatures(m.Format.own())&vk.FormatFeatureSampledImageFilterLinearBit == 0
-	m.sampler, err = d.Sampler(SamplerDesc{WrapU: Clamp, WrapV: Clamp, NearestMag: nearest, NearestMin: nearest, NoMips: m.Levels <= 1})
-	return err
-}
-
-func (m *Image) createView(format Format, usage Usage) (vk.ImageView, error) {
-	d, a := m.device, m.device.scratch()
-	flags, _ := usage.flags()
-	info := vk.New(a, vk.ImageViewCreateInfo{
-		PNext: vk.Next(a, vk.ImageViewUsageCreateInfo{Usage: flags}),
-		Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(format), SubresourceRange: m.whole(),
+	nearest := d.formatFeatures(m.Format)&vk.FormatFeatureSampledImageFilterLinearBit == 0
+	m.sampler, err = d.Sampler(SamplerDesc{
+		WrapU: Clamp, WrapV: Clamp, NearestMag: nearest, NearestMin: nearest, NearestMip: nearest, NoMips: m.Levels <= 1,
 	})
-	switch {
-	case m.Cube && m.Layers > 0:
-		info.ViewType = vk.ImageViewTypeCubeArray
-	case m.Cube:
-		info.ViewType = vk.ImageViewTypeCube
-	case m.Layers > 0:
-		info.ViewType = vk.ImageViewType2DArray
+	if err != nil {
+		return err
 	}
-	return create(d.vk.CreateImageView, d.device, info, m.Name)
-}
-
-func (m *Image) whole() vk.ImageSubresourceRange {
-	return vk.ImageSubresourceRange{AspectMask: m.Format.aspect(), LevelCount: vk.Remaining, LayerCount: vk.Remaining}
+	return d.CreateViews(m)
 }
 
 // Close destroys the image, which the device must have finished with. It does nothing to nil.
 func (m *Image) Close() {
 	if m != nil {
-		m.device.vk.DestroyImageView(m.device.device, m.view)
-		m.device.vk.DestroyImageView(m.device.device, m.stored)
+		m.destroyViews()
 		m.device.vk.DestroyImage(m.device.device, m.handle)
 		m.device.Free(m.owned)
 	}

@@ -1,6 +1,10 @@
 package gpu
 
-import "github.com/keel/keel/internal/gpu/internal/vk"
+import (
+	"math/bits"
+
+	"github.com/keel/keel/internal/gpu/internal/vk"
+)
 
 // checkInterface compares what a pipeline's shaders ask for with the device's limits.
 func (d *Device) checkInterface(in *Interface) error {
@@ -40,11 +44,22 @@ func (d *Device) checkImage(desc *ImageDesc) error {
 	limits, side := &d.properties.Limits, d.MaxImageSize()
 	if desc.Cube {
 		side = int(limits.MaxImageDimensionCube)
+	} else if desc.Depth > 0 {
+		side = int(limits.MaxImageDimension3D)
 	}
+	levels := bits.Len(uint(max(desc.Width, desc.Height, desc.Depth)))
 	offers := func(f Format, u Usage) bool { return d.formatFeatures(f)&u.formatFeatures() == u.formatFeatures() }
 	switch {
 	case min(desc.Width, desc.Height) < 1 || max(desc.Width, desc.Height) > side:
 		return Unsupported("%s would be %dx%d, and %s allows sides of 1 to %d", desc.Name, desc.Width, desc.Height, d.Name, side)
+	case desc.Depth > side:
+		return Unsupported("%s would be %d deep, and %s allows %d", desc.Name, desc.Depth, d.Name, side)
+	case desc.Depth > 0 && (desc.Cube || desc.Layers > 0 || desc.Format == D32F):
+		return Unsupported("%s is 3D, so it cannot be an array, a cube or a depth buffer", desc.Name)
+	case desc.Cube && desc.Width != desc.Height:
+		return Unsupported("%s would be %dx%d, and a cube's faces are square", desc.Name, desc.Width, desc.Height)
+	case desc.Levels > levels:
+		return Unsupported("%s would have %d levels, and its size allows %d", desc.Name, desc.Levels, levels)
 	case desc.layers() > limits.MaxImageArrayLayers:
 		return Unsupported("%s would have %d layers, and %s allows %d", desc.Name, desc.layers(), d.Name, limits.MaxImageArrayLayers)
 	case !offers(desc.Format.own(), desc.ownUsage()) || !offers(desc.Format.storedAs(), desc.Usage&storage):

@@ -21,6 +21,10 @@ func TestWhatPassesALimitOfTheDeviceIsRefused(t *testing.T) {
 	for want, err := range map[string]error{
 		"allows sides of 1 to 64":              image(ImageDesc{Width: 65, Height: 65, Cube: true}),
 		"would have 12 layers":                 image(ImageDesc{Width: 1, Height: 1, Cube: true, Layers: 2}),
+		"would be 99999 deep":                  image(ImageDesc{Width: 1, Height: 1, Depth: 99999}),
+		"cannot be an array":                   image(ImageDesc{Width: 1, Height: 1, Depth: 2, Layers: 2}),
+		"faces are square":                     image(ImageDesc{Width: 1, Height: 2, Cube: true}),
+		"5 levels, and its size allows 4":      image(ImageDesc{Width: 2, Height: 2, Depth: 15, Levels: 5}),
 		"past the 0.015625 MiB":                buffer(1<<14+1, Uniform),
 		"5 MiB, past the 4 MiB":                buffer(5<<20, CopySource),
 		"1 sampled images, and the limit is 0": errPipeline,

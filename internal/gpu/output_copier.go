@@ -158,8 +158,7 @@ func (c *Commands) endReading(s Source) {
 }
 
 func (c *Commands) download(from Source, to *Buffer) {
-	region := from.region(Texels{Rectangle: image.Rect(0, 0, from.Width, from.Height)}, 0)
-	region.ImageSubresource.LayerCount = from.layers()
+	region := vk.BufferImageCopy{ImageSubresource: from.level(0), ImageExtent: from.extent(0)}
 	c.beginReading(from)
 	c.vk.CmdCopyImageToBuffer(c.handle, from.handle, CopySource.Layout(), to.handle, 1, vk.Plain(c.scratch(), region))
 	c.endReading(from)

@@ -47,7 +47,7 @@ func (d *Device) NewFilledTexture(desc ImageDesc, value float32) (*Image, error)
 	return m, nil
 }
 
-// Texels is a rectangle in one level and layer of an image.
+// Texels is a rectangle in one level and layer of an image. In a 3D image, Layer is the slice.
 type Texels struct {
 	image.Rectangle
 	Level, Layer int
@@ -59,7 +59,7 @@ func (m *Image) EachStrip(level int, data []byte, visit func(Texels, []byte) err
 	blocks := m.Format.blocks
 	row := blocks(width) * m.Format.Bytes()
 	rows := max(sendBytes/row, 1) * m.Format.blockSide()
-	for layer := range int(m.layers()) {
+	for layer := range int(m.layers() * m.extent(level).Depth) {
 		for y := 0; y < height; y += rows {
 			at := Texels{image.Rect(0, y, width, min(y+rows, height)), level, layer}
 			if err := visit(at, data[(layer*blocks(height)+blocks(y))*row:][:blocks(at.Dy())*row]); err != nil {
@@ -85,22 +85,23 @@ func (d *Device) WriteTexels(m *Image, at Texels, data []byte) error {
 }
 
 func (m *Image) corners(level int) [2]vk.Offset3D {
-	return [2]vk.Offset3D{1: {X: int32(max(m.Width>>level, 1)), Y: int32(max(m.Height>>level, 1)), Z: 1}}
-}
-
-func (m *Image) layer(level, layer int) vk.ImageSubresourceLayers {
-	return vk.ImageSubresourceLayers{AspectMask: m.Format.aspect(), MipLevel: uint32(level), BaseArrayLayer: uint32(layer), LayerCount: 1}
+	e := m.extent(level)
+	return [2]vk.Offset3D{1: {X: int32(e.Width), Y: int32(e.Height), Z: int32(e.Depth)}}
 }
 
 func (m *Image) region(at Texels, offset uint64) vk.BufferImageCopy {
+	z := 0
+	if m.Depth > 0 {
+		z, at.Layer = at.Layer, 0
+	}
 	return vk.BufferImageCopy{
 		BufferOffset: offset, ImageSubresource: m.layer(at.Level, at.Layer),
-		ImageOffset: vk.Offset3D{X: int32(at.Min.X), Y: int32(at.Min.Y)},
+		ImageOffset: vk.Offset3D{X: int32(at.Min.X), Y: int32(at.Min.Y), Z: int32(z)},
 		ImageExtent: vk.Extent3D{Width: uint32(at.Dx()), Height: uint32(at.Dy()), Depth: 1},
 	}
 }
 
-// Read waits for the device, and returns the texels of an image that is in the given layout.
+// Read waits for the device, and returns the first level of an image that is in the given layout.
 func (d *Device) Read(m *Image, layout Layout) ([]byte, error) {
 	b, err := d.NewBuffer(BufferDesc{Name: "readback", Bytes: m.levelBytes(0), Usage: CopyTarget, Location: Readback}, Memory{})
 	if err != nil {
