@@ -189,13 +189,16 @@ func (c *Commands) pushBindings() {
 }
 
 // Dispatch runs enough work groups to give each of width × height items a thread.
-func (c *Commands) Dispatch(width, height int) {
-	group := c.pipeline.Group
-	x, y := (width+group[0]-1)/group[0], (height+group[1]-1)/group[1]
-	if across, down := c.recorder.device.MaxGroups(); x > across || y > down {
-		c.err = cmp.Or(c.err, Unsupported("a pass needs %dx%d work groups, and %s allows %dx%d", x, y, c.recorder.device.Name, across, down))
+func (c *Commands) Dispatch(width, height int) { c.Dispatch3D(width, height, 1) }
+
+// Dispatch3D is Dispatch for width × height × depth items.
+func (c *Commands) Dispatch3D(width, height, depth int) {
+	d, group := c.recorder.device, c.pipeline.Group
+	x, y, z := (width+group[0]-1)/group[0], (height+group[1]-1)/group[1], (depth+group[2]-1)/group[2]
+	if most := d.properties.Limits.MaxComputeWorkGroupCount; x > int(most[0]) || y > int(most[1]) || z > int(most[2]) {
+		c.err = cmp.Or(c.err, Unsupported("a pass needs %dx%dx%d work groups, and %s allows %dx%dx%d", x, y, z, d.Name, most[0], most[1], most[2]))
 	} else if c.ready() {
-		c.vk.CmdDispatch(c.handle, uint32(x), uint32(y), 1)
+		c.vk.CmdDispatch(c.handle, uint32(x), uint32(y), uint32(z))
 	}
 }
 

@@ -127,13 +127,11 @@ func (d *Device) checkLimits(m *spirvreflect.Module, s *Shader) error {
 	if slices.Min(m.Group[:]) == 0 {
 		return errors.New("the shader gives no size for its work group")
 	}
-	limits, in := &d.properties.Limits, Interface{Group: s.Group}
+	limits, in := &d.properties.Limits, Interface{Group: m.Group}
 	for _, r := range s.Resources {
 		in.Bindings[r.Binding%MaxBindings] = r.Kind // A binding past the limit is refused elsewhere.
 	}
 	return cmp.Or(d.checkInterface(&in), checkDemands(
-		demand{"threads through a work group", m.Group[2], limits.MaxComputeWorkGroupSize[2]},
-		demand{"threads in a work group", s.Group[0] * s.Group[1] * m.Group[2], limits.MaxComputeWorkGroupInvocations},
 		demand{"bytes of shared memory", m.SharedBytes, limits.MaxComputeSharedMemorySize},
 		demand{"bytes of push constants", s.PushBytes, maxPushBytes},
 	))

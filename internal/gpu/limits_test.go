@@ -28,7 +28,7 @@ func TestWhatPassesALimitOfTheDeviceIsRefused(t *testing.T) {
 		"past the 0.015625 MiB":                buffer(1<<14+1, Uniform),
 		"5 MiB, past the 4 MiB":                buffer(5<<20, CopySource),
 		"1 sampled images, and the limit is 0": errPipeline,
-		"needs 3x1 work groups":                d.Setup(func(c *Commands) { c.Use(p); c.Dispatch(2*p.Group[0]+1, 1) }),
+		"needs 3x1x1 work groups":              d.Setup(func(c *Commands) { c.Use(p); c.Dispatch(2*p.Group[0]+1, 1) }),
 	} {
 		wantError(t, err, want)
 		wantKind(t, err, ErrUnsupported)

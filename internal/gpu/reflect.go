@@ -31,8 +31,8 @@ var descriptorTypes = [...]vk.DescriptorType{
 // Interface is what a pipeline's shaders declare.
 type Interface struct {
 	Bindings [bindingNumbers]BindingKind
-	// Group is the width and height of a compute shader's work group.
-	Group [2]int
+	// Group is the size of a compute shader's work group.
+	Group [3]int
 }
 
 // read adds what a SPIR-V module declares.
@@ -41,7 +41,7 @@ func (in *Interface) read(code string) error {
 	if err != nil {
 		return err
 	}
-	in.Group = [2]int(m.Group[:])
+	in.Group = m.Group
 	for _, r := range m.Resources {
 		if r.Binding >= len(in.Bindings) {
 			return fmt.Errorf("binding %d is past the limit of %d", r.Binding, len(in.Bindings))

@@ -15,7 +15,7 @@ var gatherShader string
 func TestInterfaceIsReadFromSPIRV(t *testing.T) {
 	var got Interface
 	succeed(t, got.read(gatherShader))
-	want := Interface{Bindings: [bindingNumbers]BindingKind{SampledImage, UniformBuffer, StorageBuffer, 5: StorageImage}, Group: [2]int{4, 2}}
+	want := Interface{Bindings: [bindingNumbers]BindingKind{SampledImage, UniformBuffer, StorageBuffer, 5: StorageImage}, Group: [3]int{4, 2, 1}}
 	if got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
