@@ -249,22 +249,3 @@ func (c *Commands) FillPart(b *Buffer, offset, bytes int, word uint32) {
 func (c *Commands) Fill(b *Buffer, word uint32) {
 	c.vk.CmdFillBuffer(c.handle, b.handle, 0, vk.WholeSize, word)
 }
-
-// ClearFor is Clear for a new image, which it leaves in a layout for whatever comes next.
-func (c *Commands) ClearFor(m *Image, value float32, next Layout) {
-	copying, layout := CopyTarget.Scope(false), CopyTarget.Layout()
-	c.Barriers(Barrier{After: copying, Image: m, To: layout})
-	c.Clear(m, value)
-	c.Barriers(Barrier{Before: copying, After: Everything, Image: m, From: layout, To: next})
-}
-
-// Clear sets every channel of an image that is laid out as a CopyTarget.
-func (c *Commands) Clear(m *Image, value float32) {
-	const layout = vk.ImageLayoutTransferDstOptimal
-	a := c.scratch()
-	if m.Format == D32F {
-		c.vk.CmdClearDepthStencilImage(c.handle, m.handle, layout, vk.Plain(a, vk.ClearDepthStencilValue{Depth: value}), 1, vk.Plain(a, m.whole()))
-	} else {
-		c.vk.CmdClearColorImage(c.handle, m.handle, layout, vk.Plain(a, vk.ClearColorValue{value, value, value, value}), 1, vk.Plain(a, m.whole()))
-	}
-}

@@ -1,11 +1,15 @@
 package gpu
 
-import "github.com/keel/keel/internal/gpu/internal/vk"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/gpu/internal/vk"
+)
 
 // Format is the format of an image's texels. The zero Format is none.
 type Format vk.Format
 
-// The formats. Those with no suffix are unsigned and normalised.
+// The formats. Those with no suffix are unsigned and normalised, and UI means unsigned integers.
 const (
 	R8         = Format(vk.FormatR8Unorm)
 	RG8        = Format(vk.FormatR8G8Unorm)
@@ -17,14 +21,22 @@ const (
 	RGBA16     = Format(vk.FormatR16G16B16A16Unorm)
 	R11G11B10F = Format(vk.FormatB10G11R11UfloatPack32)
 	R16F       = Format(vk.FormatR16Sfloat)
+	RG16F      = Format(vk.FormatR16G16Sfloat)
 	RGBA16F    = Format(vk.FormatR16G16B16A16Sfloat)
 	R32F       = Format(vk.FormatR32Sfloat)
+	RG32F      = Format(vk.FormatR32G32Sfloat)
 	RGBA32F    = Format(vk.FormatR32G32B32A32Sfloat)
+	R8UI       = Format(vk.FormatR8Uint)
+	R16UI      = Format(vk.FormatR16Uint)
+	R32UI      = Format(vk.FormatR32Uint)
+	RG32UI     = Format(vk.FormatR32G32Uint)
+	RGBA32UI   = Format(vk.FormatR32G32B32A32Uint)
 	D32F       = Format(vk.FormatD32Sfloat)
 	BC7        = Format(vk.FormatBc7UnormBlock)
 	BC7sRGB    = Format(vk.FormatBc7SrgbBlock)
 	// FloatBits is sampled as a float, and stored as that float's bits, for atomic operations.
-	FloatBits = Format(vk.FormatR32Uint)
+	// It has no number in Vulkan.
+	FloatBits = Format(-1)
 )
 
 var formats = map[Format]struct {
@@ -45,6 +57,13 @@ var formats = map[Format]struct {
 	RGBA16F:    {"R16G16B16A16_SFLOAT", 8, true},
 	R32F:       {"R32_SFLOAT", 4, true},
 	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},
+	RG16F:      {"R16G16_SFLOAT", 4, true},
+	RG32F:      {"R32G32_SFLOAT", 8, true},
+	R8UI:       {"R8_UINT", 1, false},
+	R16UI:      {"R16_UINT", 2, false},
+	R32UI:      {"R32_UINT", 4, false},
+	RG32UI:     {"R32G32_UINT", 8, false},
+	RGBA32UI:   {"R32G32B32A32_UINT", 16, false},
 	FloatBits:  {"R32_SFLOAT", 4, true},
 	BC7:        {"BC7_UNORM_BLOCK", 16, false},
 	BC7sRGB:    {"BC7_SRGB_BLOCK", 16, false},
@@ -74,6 +93,19 @@ func (d *Device) HasBC() bool { return d.enabled.has("textureCompressionBC") }
 // HoldsNaN reports whether an image of this format can be cleared to NaN.
 func (f Format) HoldsNaN() bool { return formats[f].float }
 
+// MaxInteger returns the most that a channel of an integer format holds, or zero for any other format.
+func (f Format) MaxInteger() uint32 {
+	switch f {
+	case R8UI:
+		return math.MaxUint8
+	case R16UI:
+		return math.MaxUint16
+	case R32UI, RG32UI, RGBA32UI:
+		return math.MaxUint32
+	}
+	return 0
+}
+
 // own returns the format in which an image is made, sampled and drawn to.
 func (f Format) own() Format {
 	if f == FloatBits {
@@ -85,8 +117,11 @@ func (f Format) own() Format {
 // storedAs returns the format in which shaders load and store an image. GLSL has none for
 // BGRA8, so they see red and blue swapped.
 func (f Format) storedAs() Format {
-	if f == BGRA8 {
+	switch f {
+	case BGRA8:
 		return RGBA8
+	case FloatBits:
+		return R32UI
 	}
 	return f
 }

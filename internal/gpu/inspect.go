@@ -37,7 +37,8 @@ var qualifiers = []string{
 func (f Format) Qualifier() string {
 	return map[Format]string{
 		R8: "r8", RG8: "rg8", RGBA8: "rgba8", RGB10A2: "rgb10_a2", RG16: "rg16", RGBA16: "rgba16",
-		R11G11B10F: "r11f_g11f_b10f", RGBA16F: "rgba16f", R32F: "r32f", RGBA32F: "rgba32f", FloatBits: "r32ui",
+		R11G11B10F: "r11f_g11f_b10f", RGBA16F: "rgba16f", R32F: "r32f", RGBA32F: "rgba32f", RG16F: "rg16f", RG32F: "rg32f",
+		R8UI: "r8ui", R16UI: "r16ui", R32UI: "r32ui", RG32UI: "rg32ui", RGBA32UI: "rgba32ui",
 	}[f.storedAs()]
 }
 
