@@ -20,7 +20,7 @@ func (r *renderer) SwapLines(lines *[]spirv.Line) error {
 func (f *frame) lines(upload, p *graph.Pass, depth graph.Image) func(*graph.Context) {
 	p.Read(upload.CopyTo(f.graph.Import("Lines", &f.overlay.lineBuffer)))
 	p.Sample(depth)
-	pipeline := f.pipeline(gpu.PipelineDesc{Name: "lines", Vertex: spirv.LinesVert, Fragment: spirv.LinesFrag, Targets: uiTarget, Blend: true})
+	pipeline := f.pipeline(gpu.PipelineDesc{Name: "lines", Vertex: spirv.LinesVert, Fragment: spirv.LinesFrag, Targets: uiTarget, Blend: gpu.Blends{gpu.BlendOver}})
 	return func(c *graph.Context) {
 		if count := len(f.overlay.lines); count > 0 {
 			c.Use(pipeline)

@@ -90,7 +90,8 @@ func (f *frame) drawLayers(behindGlass bool, over colorImage, depth graph.Image,
 	var pipelines [scene.Points + 1]*gpu.Pipeline
 	for topology := range pipelines {
 		pipelines[topology] = f.pipeline(gpu.PipelineDesc{
-			Name: "translucency", Vertex: spirv.MeshVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology, Blend: true, Targets: targets,
+			Name: "translucency", Vertex: spirv.MeshVert, Fragment: spirv.TranslucencyFrag, Corners: 3 - topology,
+			Targets: targets, Blend: gpu.Blends{gpu.BlendOver, gpu.BlendOver},
 			Constants: gpu.Constants{3: flag(!f.device.FiltersAnisotropically()), 5: flag(f.inCompute())},
 		})
 	}

@@ -128,7 +128,7 @@ func (f *frame) ui(depth graph.Image) graph.Image {
 		c.Write(o.indexBuffer, 0, gpu.Bytes(o.Indices))
 	})
 
-	pipeline := f.pipeline(gpu.PipelineDesc{Name: "ui", Vertex: spirv.UIVert, Fragment: spirv.UIFrag, Targets: uiTarget, Blend: true})
+	pipeline := f.pipeline(gpu.PipelineDesc{Name: "ui", Vertex: spirv.UIVert, Fragment: spirv.UIFrag, Targets: uiTarget, Blend: gpu.Blends{gpu.BlendOver}})
 	p.Record(func(c *graph.Context) {
 		if f.uiBounds.Empty() {
 			return

@@ -26,8 +26,8 @@ type PipelineDesc struct {
 	Untouched uint8
 	// Corners is 1 for points and 2 for lines. Zero means triangles.
 	Corners int
-	// Blend composites premultiplied colour over what is there, and leaves depth as it is.
-	Blend bool
+	// Blend is by colour target. A pipeline that blends into any leaves depth as it is.
+	Blend Blends
 	// DepthClamp keeps triangles that pass the near or the far plane.
 	DepthClamp bool
 	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
@@ -233,11 +233,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		if format == 0 {
 			break
 		}
-		blend := vk.PipelineColorBlendAttachmentState{
-			BlendEnable:         vk.BoolOf(desc.Blend),
-			SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
-			SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
-		}
+		blend := desc.Blend[i].state()
 		if desc.Untouched>>i&1 == 0 {
 			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 		}
@@ -257,7 +253,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		}),
 		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
 		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blend), DepthCompareOp: vk.CompareOpGreaterOrEqual,
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && desc.Blend == Blends{}), DepthCompareOp: vk.CompareOpGreaterOrEqual,
 		}),
 		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
 		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),

@@ -9,7 +9,7 @@ import (
 // Load says what a raster pass finds in a target.
 type Load = vk.AttachmentLoadOp
 
-// The ways to load a target. Clear sets it to zero, which for depth is far.
+// The ways to load a target. Clear sets it to its ClearValue.
 const (
 	Keep    = vk.AttachmentLoadOpLoad
 	Clear   = vk.AttachmentLoadOpClear
@@ -20,6 +20,8 @@ const (
 type Attachment struct {
 	Image *Image
 	Load  Load
+	// ClearValue goes in every channel, as in [Commands.Clear]. For depth, zero is far.
+	ClearValue float32
 }
 
 func rect(r image.Rectangle) vk.Rect2D {
@@ -35,7 +37,9 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 	info := vk.New(a, vk.RenderingInfo{RenderArea: rect(area), LayerCount: 1})
 	colors := vk.Make[vk.RenderingAttachmentInfo](a, len(targets))[:0]
 	for _, t := range targets {
-		attachment := vk.RenderingAttachmentInfo{ImageView: t.Image.view, ImageLayout: vk.ImageLayoutColorAttachmentOptimal, LoadOp: t.Load}
+		attachment := vk.RenderingAttachmentInfo{
+			ImageView: t.Image.view, ImageLayout: vk.ImageLayoutColorAttachmentOptimal, LoadOp: t.Load, ClearValue: t.Image.Format.clearValue(t.ClearValue),
+		}
 		if t.Image.Format == D32F {
 			attachment.ImageLayout = vk.ImageLayoutDepthAttachmentOptimal
 			info.PDepthAttachment = vk.New(a, attachment)
