@@ -38,6 +38,9 @@ func (d *Device) latest() moment {
 	return moment{d.queues[Graphics].submitted.Load(), d.queues[Compute].submitted.Load()}
 }
 
+// Submitted returns the value that a queue's timeline reaches when all that it has been sent is over.
+func (d *Device) Submitted(q Queue) uint64 { return d.latest()[q] }
+
 // await waits for a moment, for at most so many nanoseconds.
 func (d *Device) await(m moment, timeout uint64) vk.Result {
 	a := d.scratch()

@@ -7,14 +7,19 @@ import (
 	"github.com/keel/keel/internal/gpu"
 )
 
-// alias lets transient resources share memory where one is dead before the other is born.
+// alias lets transient resources share memory where one is dead before any subresource of the other is born.
 // Only an order that the data already forces counts, so that sharing never makes one queue
 // wait for the other within a frame.
 func (p *Plan) alias() {
 	awaited := p.dataOrder()
 	precedes := func(a, b *placement) bool {
-		q := p.steps[b.first].queue
-		return a.last[q] < b.first && a.last[q.Other()] <= awaited[b.first]
+		return !slices.ContainsFunc(b.births, func(birth int) bool {
+			if birth < 0 {
+				return false
+			}
+			q := p.steps[birth].queue
+			return a.last[q] >= birth || a.last[q.Other()] > awaited[birth]
+		})
 	}
 	var largestFirst []*placement
 	for i := range p.placements {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -37,7 +38,12 @@ type step struct {
 type wait struct{ step, framesAgo int }
 
 type barrier struct {
-	resource      int
+	resource int
+	part     gpu.Part
+	dependency
+}
+
+type dependency struct {
 	before, after gpu.Scope
 	from, to      gpu.Layout
 }
@@ -45,21 +51,24 @@ type barrier struct {
 // placement is how a resource is used, and where it lives.
 type placement struct {
 	*resource
-	usage  gpu.Usage // Zero if no step uses it.
-	first  int
-	last   [gpu.MaxQueues]int // Its last step on each queue, or -1.
-	shared bool               // Whether both queues touch it.
-	needs  gpu.Needs
-	offset uint64     // In its heap, if it is transient.
-	layout gpu.Layout // The layout in which a frame finds it.
+	usage   gpu.Usage // Zero if no step uses it.
+	first   int
+	births  []int              // The first step of each subresource, or -1.
+	last    [gpu.MaxQueues]int // Its last step on each queue, or -1.
+	shared  bool               // Whether both queues touch it.
+	needs   gpu.Needs
+	offset  uint64       // In its heap, if it is transient.
+	layouts []gpu.Layout // The layout in which a frame finds each subresource.
 }
 
 func (p *placement) aliasable() bool { return p.usage != 0 && p.lifetime == Transient }
 
 func (p *placement) imageDesc() gpu.ImageDesc {
+	partlyUsed := p.Size.DynamicWidth || p.Format == gpu.D32F || p.Format == gpu.FloatBits
 	return gpu.ImageDesc{
-		Name: p.name, Format: p.format, Width: p.size.Width, Height: p.size.Height, Usage: p.usage, Shared: p.shared,
-		Roomy: p.size.DynamicWidth || p.format == gpu.D32F || p.format == gpu.FloatBits, // Of these, shaders use only a part.
+		Name: p.name, Format: p.Format, Width: p.Size.Width, Height: p.Size.Height,
+		Depth: p.Depth, Levels: p.Levels, Layers: p.Layers, Cube: p.Cube, Usage: p.usage, Shared: p.shared,
+		Roomy: partlyUsed && p.subresourceCount() == 1 && p.Depth == 0, // The others are filtered, or halved from their size.
 	}
 }
 
@@ -79,6 +88,7 @@ func (g *Graph) Compile(hardware Hardware, async bool) (*Plan, error) {
 	}
 	p := &Plan{}
 	p.schedule(g.passes, g.needed(), async)
+	p.releaseImports(g)
 	if err := p.measure(g.resources, hardware); err != nil {
 		return nil, err
 	}
@@ -86,48 +96,6 @@ func (g *Graph) Compile(hardware Hardware, async bool) (*Plan, error) {
 	p.alias()
 	p.synchronize()
 	return p, nil
-}
-
-// needed returns the passes that lead to an output, in this frame or a later one.
-func (g *Graph) needed() *bitset.BitSet {
-	writers := map[handle]uint{}
-	for i, p := range g.passes {
-		for _, a := range p.accesses {
-			if a.usage.Writes() {
-				writers[handle{slot: a.slot, version: a.version + 1}] = uint(i)
-			}
-		}
-	}
-	needed := bitset.New(uint(len(g.passes)))
-	var need func(handle)
-	run := func(i uint) {
-		needed.Set(i)
-		for _, a := range g.passes[i].accesses {
-			if !a.discards {
-				need(a.handle)
-			}
-		}
-	}
-	need = func(h handle) {
-		if h.version == 0 { // What an earlier frame left. Of a pair, only the first half is written.
-			written := min(h.index(), g.resources[h.index()].pair)
-			h = handle{slot: written + 1, version: g.resources[written].version}
-		}
-		if i, ok := writers[h]; ok && !needed.Test(i) {
-			run(i)
-		}
-	}
-	for i, p := range g.passes {
-		if p.kept {
-			run(uint(i))
-		}
-	}
-	for i, r := range g.resources {
-		if r.output {
-			need(handle{slot: i + 1, version: r.version})
-		}
-	}
-	return needed
 }
 
 // schedule keeps the order of declaration, in which every write precedes its readers.
@@ -144,10 +112,18 @@ func (p *Plan) schedule(passes []*Pass, needed *bitset.BitSet, async bool) {
 // measure finds when and how each resource is used, and so the memory that it needs.
 func (p *Plan) measure(resources []*resource, hardware Hardware) (err error) {
 	for _, r := range resources {
-		p.placements = append(p.placements, placement{resource: r, first: len(p.steps), last: [...]int{-1, -1}})
+		p.placements = append(p.placements, placement{
+			resource: r, first: len(p.steps), last: [...]int{-1, -1}, births: slices.Repeat([]int{-1}, r.subresourceCount()),
+		})
 	}
 	for i, s := range p.steps {
 		for _, a := range s.accesses {
+			used := &p.placements[a.index()]
+			for _, sub := range used.subresources(a.part) {
+				if used.births[sub] < 0 {
+					used.births[sub] = i
+				}
+			}
 			// The two halves of a history pair take turns, so they must be alike.
 			for _, r := range [...]int{a.index(), resources[a.index()].pair} {
 				at := &p.placements[r]
@@ -181,16 +157,15 @@ func (p *Plan) measure(resources []*resource, hardware Hardware) (err error) {
 
 // Target describes an image of the frame.
 type Target struct {
-	Name   string
-	Format gpu.Format
-	Size   Size
+	Name string
+	ImageDesc
 }
 
 // Targets lists the images that the frame uses.
 func (p *Plan) Targets() (targets []Target) {
 	for _, at := range p.placements {
 		if at.usage != 0 && at.isImage() {
-			targets = append(targets, Target{at.name, at.format, at.size})
+			targets = append(targets, Target{at.name, at.ImageDesc})
 		}
 	}
 	return targets

@@ -26,8 +26,8 @@ type Context struct {
 	_        cpu.CacheLinePad // Each belongs to another core.
 }
 
-// Image returns this frame's image for a handle.
-func (c *Context) Image(m Image) *gpu.Image { return c.runner.objects[m.index()].Image }
+// Image returns this frame's image for a handle. A part must be one that a pass has declared.
+func (c *Context) Image(m Image) *gpu.Image { return c.runner.object(m.index(), m.part).Image }
 
 // Buffer returns this frame's buffer for a handle.
 func (c *Context) Buffer(b Buffer) *gpu.Buffer { return c.runner.objects[b.index()].Buffer }
@@ -49,13 +49,11 @@ func (r *Runner) Run(scale float64, spread bool) error {
 	if err := f.Wait(); err != nil {
 		return err
 	}
-	if err := f.Reset(); err != nil {
+	if err := r.takeImports(); err != nil {
 		return err
 	}
-	for i, at := range r.placements {
-		if at.lifetime == imported {
-			r.objects[i].Buffer = *at.source
-		}
+	if err := f.Reset(); err != nil {
+		return err
 	}
 	if r.schedule = &r.serial; spread {
 		r.schedule = &r.spread
@@ -66,9 +64,9 @@ func (r *Runner) Run(scale float64, spread bool) error {
 	if err := r.submitBatches(f); err != nil {
 		return err
 	}
-	for i, at := range r.placements {
-		if at.pair > i {
-			r.objects[i], r.objects[at.pair] = r.objects[at.pair], r.objects[i]
+	for i := range r.placements {
+		if pair := r.placements[i].pair; pair > i {
+			r.objects[i], r.objects[pair] = r.objects[pair], r.objects[i]
 		}
 	}
 	r.frames++
@@ -123,6 +121,9 @@ func (r *Runner) submitBatches(f *frameInFlight) (err error) {
 		if b.wait != nil {
 			after = r.signalled[(r.frames+settledFrames-b.wait.framesAgo)%settledFrames][b.wait.step]
 		}
+		if r.frames == 0 && r.steps[b.last].queue == Async {
+			after = max(after, r.inheritedAt)
+		}
 		previous := -1
 		for n, i := range b.runs {
 			if n > 0 {
@@ -149,7 +150,7 @@ func (r *Runner) record(c *Context, i int) {
 	defer c.EndLabel()
 
 	for _, b := range s.barriers {
-		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
+		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.object(b.resource, b.part).Image, From: b.from, To: b.to})
 	}
 	c.Barriers(c.barriers...)
 	if s.needed != nil && !s.needed() {
@@ -159,11 +160,11 @@ func (r *Runner) record(c *Context, i int) {
 		if b.fixed != nil {
 			c.Bind(b.number, *b.fixed)
 		} else {
-			c.Bind(b.number, r.objects[b.resource])
+			c.Bind(b.number, r.object(b.index(), b.part))
 		}
 	}
 	for _, t := range s.targets {
-		c.Targets = append(c.Targets, gpu.Attachment{Image: r.objects[t.resource].Image, Load: t.load})
+		c.Targets = append(c.Targets, gpu.Attachment{Image: c.Image(Image{t.handle}), Load: t.load})
 	}
 	if s.variant != nil {
 		c.Use(s.variant(r.pipelines[i]))
@@ -177,6 +178,6 @@ func (r *Runner) record(c *Context, i int) {
 		s.record(c)
 	} else {
 		threads := c.InUse(s.size)
-		c.Dispatch(threads.Dx(), threads.Dy())
+		c.Dispatch3D(threads.Dx(), threads.Dy(), s.depth)
 	}
 }

@@ -14,7 +14,8 @@ import (
 // Graph is the declaration of one frame. The zero Graph is empty.
 type Graph struct {
 	// Poison, if not nil, is written over the whole of each transient image before its first
-	// use, and every transient buffer is filled with ones, to expose reads of stale memory.
+	// use, and every transient buffer or integer image is filled with ones, to expose reads of
+	// stale memory.
 	Poison *float32
 	// Prefix starts the name of each pass and resource that is declared while it is set.
 	Prefix string
@@ -22,18 +23,6 @@ type Graph struct {
 	resources []*resource
 	passes    []*Pass
 	err       error // The first mistake in the declarations.
-}
-
-// Size is the size of an image, or of a dispatch.
-type Size struct {
-	Width, Height int
-	// DynamicWidth says that the width in use follows the frame's scale.
-	DynamicWidth bool
-}
-
-// Divided returns the size in tiles of n × n pixels.
-func (s Size) Divided(n int) Size {
-	return Size{(s.Width + n - 1) / n, (s.Height + n - 1) / n, s.DynamicWidth}
 }
 
 // Lifetime says how long a resource's contents last.
@@ -47,36 +36,40 @@ const (
 	Persistent
 	// history resources come in pairs that swap after each frame.
 	history
-	// imported buffers belong to the caller.
+	// imported resources belong to the caller.
 	imported
 )
 
 type resource struct {
-	name     string
-	lifetime Lifetime
-	format   gpu.Format // Zero for a buffer.
-	size     Size
-	bytes    int
-	pair     int // The other half of a history pair, or the resource itself.
-	source   **gpu.Buffer
-	owner    any // With the name, it tells a lasting resource from those of other plans.
-	output   bool
-	version  int // The number of writes declared so far.
+	ImageDesc // Zero for a buffer.
+	name      string
+	lifetime  Lifetime
+	bytes     int
+	pair      int // The other half of a history pair, or the resource itself.
+	owner     any // With the name, it tells a lasting resource from those of other plans.
+	output    bool
+	version   int   // The number of writes declared so far.
+	writtenAt []int // For each subresource, the version that last wrote it, or zero.
+	external
 }
 
-func (r *resource) isImage() bool { return r.format != 0 }
+func (r *resource) isImage() bool { return r.Format != 0 }
 
-// handle names the contents of a resource after some number of writes.
+// startsEmpty reports whether each frame finds nothing in it.
+func (r *resource) startsEmpty() bool {
+	return r.lifetime == Transient || r.lifetime == imported && r.isImage() && r.entry == gpu.Undefined
+}
+
+// handle names the contents of a resource, or of a part of an image, after some number of writes.
+// It holds until something in that part is written again.
 type handle struct {
 	slot    int // The resource's index plus one, so that the zero handle names nothing.
 	version int
+	part    gpu.Part
 	fixed   *gpu.Binding // Set, in place of those, for what the graph does not track.
 }
 
 func (h handle) index() int { return h.slot - 1 }
-
-// Image is one version of an image. Writing to it gives the next.
-type Image struct{ handle }
 
 // Buffer is one version of a buffer. Writing to it gives the next.
 type Buffer struct{ handle }
@@ -89,6 +82,8 @@ func Table(b *gpu.Binding) Buffer { return Buffer{handle{fixed: b}} }
 
 func (g *Graph) add(r resource) handle {
 	r.name, r.pair = g.Prefix+r.name, len(g.resources)
+	r.Levels = max(r.Levels, 1)
+	r.writtenAt = make([]int, r.subresourceCount())
 	g.resources = append(g.resources, &r)
 	return handle{slot: len(g.resources)}
 }
@@ -102,21 +97,9 @@ func (g *Graph) addPair(r resource) (previous, current handle) {
 	return previous, current
 }
 
-// Image declares an image.
-func (g *Graph) Image(name string, format gpu.Format, size Size, lifetime Lifetime) Image {
-	return Image{g.add(resource{name: name, format: format, size: size, lifetime: lifetime})}
-}
-
 // Buffer declares a buffer.
 func (g *Graph) Buffer(name string, bytes int, lifetime Lifetime) Buffer {
 	return Buffer{g.add(resource{name: name, bytes: bytes, lifetime: lifetime})}
-}
-
-// ImageHistory declares an image that each frame writes as current, and the next reads as
-// previous. The first frame reads zeros.
-func (g *Graph) ImageHistory(name string, format gpu.Format, size Size) (previous, current Image) {
-	p, c := g.addPair(resource{name: name, format: format, size: size})
-	return Image{p}, Image{c}
 }
 
 // BufferHistory is [Graph.ImageHistory] for a buffer.
@@ -125,13 +108,7 @@ func (g *Graph) BufferHistory(name string, bytes int) (previous, current Buffer)
 	return Buffer{p}, Buffer{c}
 }
 
-// Import declares a persistent buffer that the caller owns, and may replace between
-// frames. If both queues use it, it must be shared.
-func (g *Graph) Import(name string, source **gpu.Buffer) Buffer {
-	return Buffer{g.add(resource{name: name, lifetime: imported, source: source})}
-}
-
-// Output marks a persistent image as a result of the frame. Passes that lead to no result are dropped.
+// Output marks the whole of an image that is not transient as a result of the frame. Passes that lead to no result are dropped.
 func (g *Graph) Output(m Image) {
 	if m.version == 0 {
 		g.fail("an output is never written")
@@ -146,9 +123,6 @@ func (g *Graph) Output(m Image) {
 func SetOwner[H Image | Buffer](g *Graph, previous H, owner any) {
 	g.resources[struct{ handle }(previous).index()].owner = owner
 }
-
-// SizeOf returns the size that an image was declared with.
-func (g *Graph) SizeOf(m Image) Size { return g.resources[m.index()].size }
 
 // Outlives reports whether a later frame can see what this one writes to an image.
 func (g *Graph) Outlives(m Image) bool { return g.resources[m.index()].lifetime != Transient }

@@ -1,10 +1,6 @@
 package graph
 
 import (
-	"cmp"
-	"math"
-	"slices"
-
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -27,6 +23,7 @@ type Pass struct {
 	shader gpu.PipelineDesc // Of a compute pass.
 	push   []byte
 	size   Size // The extent of its work.
+	depth  int
 	record func(*Context)
 
 	needed  func() bool
@@ -36,23 +33,15 @@ type Pass struct {
 // Tag sorts passes into kinds of the caller's own, such as those that share a budget.
 type Tag uint8
 
-// access is all that a pass does to one resource.
-type access struct {
-	handle   // The version that it finds.
-	usage    gpu.Usage
-	discards bool // Whether the earlier contents do not matter.
-}
-
 type binding struct {
-	number   int
-	kind     gpu.BindingKind
-	resource int
-	fixed    *gpu.Binding
+	number int
+	kind   gpu.BindingKind
+	handle
 }
 
 type target struct {
-	resource int
-	load     gpu.Load
+	handle
+	load gpu.Load
 }
 
 // The queues that a pass may prefer. Async means Main on a device with one queue.
@@ -68,7 +57,8 @@ func (g *Graph) addPass(p Pass) *Pass {
 }
 
 // Compute declares a pass that runs a shader, with the given specialisation constants.
-// It runs one thread for each pixel of the first image that it writes, unless told otherwise.
+// Unless told otherwise, it runs one thread for each texel of the first image that it writes, with
+// z for the depth or the layer.
 func (g *Graph) Compute(name, spirv string, queue gpu.Queue, constants ...uint32) *Pass {
 	p := g.addPass(Pass{name: name, queue: queue, shader: gpu.PipelineDesc{Name: name, Compute: spirv}})
 	copy(p.shader.Constants[:], constants)
@@ -117,8 +107,11 @@ func (p *Pass) Long() { p.long = true }
 
 // Over sets the number of a compute pass's threads. For any pass, it says whether its time
 // follows the frame's scale.
-func (p *Pass) Over(size Size) *Pass {
-	p.size = size
+func (p *Pass) Over(size Size) *Pass { return p.Over3D(size, 1) }
+
+// Over3D is Over for depth slices of threads.
+func (p *Pass) Over3D(size Size, depth int) *Pass {
+	p.size, p.depth = size, depth
 	return p
 }
 
@@ -137,7 +130,8 @@ func (p *Pass) Create(name string, format gpu.Format, size Size) Image {
 	return p.Write(p.graph.Image(name, format, size, Transient))
 }
 
-// Write binds an image for writing, and discards what it held.
+// Write binds an image for writing, and discards what it held. Like every write but [Pass.ClearTo],
+// it takes one level.
 func (p *Pass) Write(m Image) Image {
 	return Image{p.bind(gpu.StorageImage, m.handle, gpu.StorageWrite, true)}
 }
@@ -162,24 +156,16 @@ func (p *Pass) StoreBuffer(b Buffer, reads bool) Buffer {
 	return Buffer{p.bind(gpu.StorageBuffer, b.handle, usage, p.graph.holdsNothing(b.handle))}
 }
 
-func (g *Graph) holdsNothing(h handle) bool {
-	if h.slot == 0 || h.version != 0 {
-		return false
-	}
-	r := g.resources[h.index()]
-	return r.lifetime == Transient || r.lifetime == history
-}
-
-// Draw makes an image the raster pass's next target.
+// Draw makes an image the raster pass's next target. It takes one level and one layer.
 func (p *Pass) Draw(m Image, load gpu.Load) Image {
 	if !p.raster {
 		p.graph.fail("%s draws, and is not a raster pass", p.name)
 	}
 	usage := gpu.ColorTarget
-	if m.slot != 0 && p.graph.resources[m.index()].format == gpu.D32F {
+	if m.slot != 0 && p.graph.resources[m.index()].Format == gpu.D32F {
 		usage = gpu.DepthTarget
 	}
-	p.targets = append(p.targets, target{m.index(), load})
+	p.targets = append(p.targets, target{m.handle, load})
 	return Image{p.use(m.handle, usage, load != gpu.Keep)}
 }
 
@@ -223,73 +209,7 @@ func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
 }
 
 func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bool) handle {
-	p.bindings = append(p.bindings, binding{p.next, kind, h.index(), h.fixed})
+	p.bindings = append(p.bindings, binding{p.next, kind, h})
 	p.next++
 	return p.use(h, usage, discards)
-}
-
-// use records an access, and returns the version that the pass leaves behind.
-func (p *Pass) use(h handle, usage gpu.Usage, discards bool) handle {
-	g := p.graph
-	if h.slot == 0 {
-		if h.fixed == nil {
-			g.fail("%s uses a resource that was never declared", p.name)
-		}
-		return h
-	}
-	r := g.resources[h.index()]
-	if r.lifetime == Transient && h.version == 0 {
-		if !discards && usage != gpu.CopyTarget {
-			g.fail("%s reads %s before anything writes it", p.name, r.name)
-		}
-		if discards = true; g.Poison != nil && r.version == 0 {
-			h, discards = p.poison(h), false
-		}
-	}
-	if i := slices.IndexFunc(p.accesses, func(a access) bool { return a.slot == h.slot }); i >= 0 {
-		a := &p.accesses[i]
-		a.usage |= usage
-		if a.usage.Writes() || a.handle != h {
-			g.fail("%s writes %s and uses it a second time", p.name, r.name)
-		}
-		return h
-	}
-	if h.version != r.version {
-		g.fail("%s uses a version of %s that has been overwritten", p.name, r.name)
-	}
-	for _, later := range g.passes[slices.Index(g.passes, p)+1:] {
-		if slices.ContainsFunc(later.accesses, func(a access) bool { return a.slot == h.slot && (a.usage | usage).Writes() }) {
-			g.fail("%s uses %s after %s does, and was declared before it", p.name, r.name, later.name)
-		}
-	}
-	p.accesses = append(p.accesses, access{h, usage, discards})
-	if usage.Writes() {
-		if r.lifetime == history && r.pair < h.index() {
-			g.fail("%s writes %s, which belongs to the last frame", p.name, r.name)
-		}
-		r.version++
-		h.version++
-		p.size = cmp.Or(p.size, r.size)
-	}
-	return h
-}
-
-// poison puts a pass that fills a resource with rubbish in front of p.
-func (p *Pass) poison(h handle) handle {
-	g, r := p.graph, p.graph.resources[h.index()]
-	value := *g.Poison
-	if !r.format.HoldsNaN() && !(value >= 0 && value <= 1) {
-		value = 1 // Vulkan forbids any other depth, and the other formats would clamp it.
-	}
-	fill := &Pass{graph: g, name: "poison " + r.name, queue: p.queue, accesses: []access{{h, gpu.CopyTarget, true}}}
-	fill.record = func(c *Context) {
-		if r.isImage() {
-			c.Clear(c.Image(Image{h}), value)
-		} else {
-			c.Fill(c.Buffer(Buffer{h}), math.MaxUint32)
-		}
-	}
-	g.passes = slices.Insert(g.passes, slices.Index(g.passes, p), fill)
-	r.version++
-	return handle{slot: h.slot, version: r.version}
 }

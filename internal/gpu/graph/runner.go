@@ -21,7 +21,8 @@ type Runner struct {
 	objects   []gpu.Binding   // The image or buffer of each resource.
 	pipelines []*gpu.Pipeline // Of each compute step.
 
-	inherited bitset.BitSet // The resources that began with what another runner left.
+	inherited   bitset.BitSet // The resources that began with what another runner left.
+	inheritedAt uint64        // The value on the graphics timeline that says that they have it.
 
 	frames    int // The number submitted.
 	inFlight  [FramesInFlight]frameInFlight
@@ -136,7 +137,9 @@ func (r *Runner) createResources() (err error) {
 		switch {
 		case at.usage == 0 || at.lifetime == imported:
 		case at.isImage():
-			r.objects[i].Image, err = r.device.NewImage(at.imageDesc(), memory)
+			if r.objects[i].Image, err = r.device.NewImage(at.imageDesc(), memory); err == nil {
+				err = r.prepareParts(i, r.objects[i].Image)
+			}
 		default:
 			r.objects[i].Buffer, err = r.device.NewBuffer(at.bufferDesc(), memory)
 		}
@@ -145,6 +148,32 @@ func (r *Runner) createResources() (err error) {
 		}
 	}
 	return nil
+}
+
+// prepareParts gives a resource's image each part that the steps use, so that recording only looks them up.
+func (r *Runner) prepareParts(resource int, m *gpu.Image) error {
+	takesTurnAs := func(i int) bool { return i == resource || i == r.placements[resource].pair }
+	for _, s := range r.steps {
+		for _, b := range s.barriers {
+			if takesTurnAs(b.resource) {
+				m.Part(b.part)
+			}
+		}
+		for _, a := range s.accesses {
+			if takesTurnAs(a.index()) {
+				if err := r.device.CreateViews(m.Part(a.part)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Runner) object(resource int, part gpu.Part) gpu.Binding {
+	object := r.objects[resource]
+	object.Image = object.Image.Part(part) // A buffer's is the zero part of nil, which is nil.
+	return object
 }
 
 func (r *Runner) createRecorders(pipelines []*gpu.Pipeline) (err error) {
@@ -172,7 +201,9 @@ func (r *Runner) clearPersistent() error {
 			switch object := r.objects[i]; {
 			case at.lifetime == Transient:
 			case object.Image != nil:
-				c.ClearFor(object.Image, 0, at.layout)
+				for _, region := range regions(&at.ImageDesc, func(s int) gpu.Layout { return at.layouts[s] }) {
+					c.ClearFor(object.Image.Part(region.part), 0, region.value)
+				}
 			case object.Buffer != nil:
 				c.Fill(object.Buffer, 0)
 			}
@@ -181,12 +212,27 @@ func (r *Runner) clearPersistent() error {
 	return cmp.Or(err, r.device.Flush())
 }
 
-// Read waits for the device and returns the texels of an output.
-func (r *Runner) Read(m Image) ([]byte, error) { return r.device.Read(r.Result(m)) }
+// Read waits for the device and returns the texels of an output: the first level that the handle
+// selects, one layer after another.
+func (r *Runner) Read(m Image) (texels []byte, err error) {
+	part := r.placements[m.index()].resolve(m.part)
+	for layer := range part.Layers {
+		some, err := r.device.Read(r.Result(m.Layer(part.Layer + layer)))
+		if err != nil || part.Layers == 1 {
+			return some, err
+		}
+		texels = append(texels, some...)
+	}
+	return texels, nil
+}
 
-// Result returns the image that holds the latest frame's output, and the layout in which the
-// next frame expects to find it.
+// Result returns the image that holds the latest frame's output, and the layout that the frame left it
+// in. Since each subresource has its own layout, that is only the first that the handle selects.
 func (r *Runner) Result(m Image) (*gpu.Image, gpu.Layout) {
 	i := r.placements[m.index()].pair // A history pair has swapped since it was written.
-	return r.objects[i].Image, r.placements[i].layout
+	at, image := &r.placements[i], r.objects[i].Image
+	if at.subresourceCount() > 1 {
+		image = image.Part(m.Level(m.part.Level).Layer(m.part.Layer).part)
+	}
+	return image, cmp.Or(at.exit, at.layouts[m.part.Level*at.layerCount()+m.part.Layer])
 }

@@ -99,16 +99,23 @@ func (d *drawing) lifetimes() {
 			d.box(svgLeft, d.y, len(d.steps)*svgColumn, svgRow, "#e2e2e2")
 		}
 		for i, s := range d.steps {
-			if a := slices.IndexFunc(s.accesses, func(a access) bool { return a.index() == r }); a >= 0 {
-				mark := "R"
-				if s.accesses[a].usage.Writes() {
-					mark = "W"
-				}
+			if mark := s.mark(r); mark != "" {
 				d.text(column(i)+svgColumn/2, d.y+14, `text-anchor="middle"`, mark)
 			}
 		}
 		d.y += svgRow
 	}
+}
+
+// mark says whether a step reads a resource, writes it, or reads one part and writes another.
+func (s *step) mark(resource int) (mark string) {
+	if slices.ContainsFunc(s.accesses, func(a access) bool { return a.index() == resource && !a.usage.Writes() }) {
+		mark = "R"
+	}
+	if slices.ContainsFunc(s.accesses, func(a access) bool { return a.index() == resource && a.usage.Writes() }) {
+		mark += "W"
+	}
+	return mark
 }
 
 // span draws a transient resource from its first step to its last.

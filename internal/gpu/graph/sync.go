@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/keel/keel/internal/gpu"
@@ -11,25 +12,54 @@ import (
 // half of a history pair is written again two frames later.
 const settledFrames = 3
 
-// findLayouts finds the layout in which each frame leaves each image for the next.
+// touch is what a step does to one subresource.
+type touch struct {
+	resource, subresource int
+	scope                 gpu.Scope
+	layout                gpu.Layout
+	writes, discards      bool
+}
+
+// touches has one entry for each subresource that a step uses, however many of its reads hold it.
+func (p *Plan) touches(s *step) (all []touch) {
+	seen := map[[2]int]bool{}
+	for _, a := range s.accesses {
+		at := &p.placements[a.index()]
+		t := touch{resource: a.index(), scope: a.usage.Scope(s.raster), writes: a.usage.Writes(), discards: a.discards}
+		if a.usage == 0 {
+			t.scope, t.layout = gpu.Everything, at.exit
+		} else if at.isImage() {
+			t.layout = a.usage.Layout()
+		}
+		for _, t.subresource = range at.subresources(a.part) {
+			if key := [2]int{t.resource, t.subresource}; !seen[key] {
+				seen[key], all = true, append(all, t)
+			}
+		}
+	}
+	return all
+}
+
+// findLayouts finds the layout in which each frame finds each subresource.
 func (p *Plan) findLayouts() {
-	left := make([]gpu.Layout, len(p.placements))
-	for _, s := range p.steps {
-		for _, a := range s.accesses {
-			left[a.index()] = p.layout(a)
+	left := map[[2]int]gpu.Layout{}
+	for i := range p.steps {
+		for _, t := range p.touches(&p.steps[i]) {
+			left[[2]int{t.resource, t.subresource}] = t.layout
 		}
 	}
 	for i := range p.placements {
 		at := &p.placements[i]
-		at.layout = cmp.Or(left[at.pair], left[i]) // A frame need not use both halves of a pair.
+		at.layouts = make([]gpu.Layout, at.subresourceCount())
+		for s := range at.layouts {
+			if at.lifetime == imported {
+				at.layouts[s] = at.entry
+			} else if at.lifetime != Transient && at.isImage() {
+				// A frame need not use both halves of a pair, nor every subresource.
+				at.layouts[s] = cmp.Or(left[[2]int{at.pair, s}], left[[2]int{i, s}], gpu.CopySource.Layout())
+			}
+		}
 	}
-}
-
-func (p *Plan) layout(a access) gpu.Layout {
-	if !p.placements[a.index()].isImage() {
-		return gpu.Undefined
-	}
-	return a.usage.Layout()
 }
 
 // synchronize finds the barriers and waits of a frame that follows others like it.
@@ -46,12 +76,12 @@ func (p *Plan) synchronize() {
 	}
 }
 
-// tracker plays frames through, following what has happened to each resource.
+// tracker plays frames through, following what has happened to each subresource.
 // Time counts steps from the start of the first frame.
 type tracker struct {
 	*Plan
 	aliased bool
-	states  []state
+	states  [][]state // By resource and subresource.
 	// known[q][r] is the latest time on queue r that semaphores have put before queue q's next step.
 	known  [gpu.MaxQueues][gpu.MaxQueues]int
 	clocks [][gpu.MaxQueues]int // What the queue of each past step knew once it was over.
@@ -74,7 +104,11 @@ func newTracker(p *Plan, aliased bool) *tracker {
 	for _, at := range p.placements {
 		// Were the first frames to change layouts that later ones do not, they would have waits
 		// that the plan lacks, and the settled frame would count on those.
-		t.states = append(t.states, state{layout: at.layout})
+		states := make([]state, len(at.layouts))
+		for s, layout := range at.layouts {
+			states[s].layout = layout
+		}
+		t.states = append(t.states, states)
 	}
 	return t
 }
@@ -90,6 +124,9 @@ func (t *tracker) settle() (time int) {
 			if at.pair > i {
 				t.states[i], t.states[at.pair] = t.states[at.pair], t.states[i]
 			}
+			for s, layout := range at.layouts { // That of a transient or imported image starts afresh.
+				t.states[i][s].layout = layout
+			}
 		}
 	}
 	return time
@@ -99,9 +136,10 @@ func (t *tracker) settle() (time int) {
 func (t *tracker) step(time int) (awaited int, barriers []barrier) {
 	i := time % len(t.steps)
 	s, known := &t.steps[i], &t.known[t.steps[i].queue]
+	touches := t.touches(s)
 
 	awaited = -1
-	for _, a := range s.accesses {
+	for _, a := range touches {
 		for _, earlier := range t.conflicts(i, a) {
 			if earlier.queue != s.queue && earlier.time > known[earlier.queue] {
 				awaited = max(awaited, earlier.time)
@@ -113,17 +151,13 @@ func (t *tracker) step(time int) (awaited int, barriers []barrier) {
 			known[q] = max(known[q], clock)
 		}
 	}
-	for _, a := range s.accesses {
-		if b := t.barrier(i, a); b.before.Stages != 0 {
-			barriers = append(barriers, b)
-		}
-	}
-	for _, a := range s.accesses {
-		now, at := use{time, s.queue, a.usage.Scope(s.raster)}, &t.states[a.index()]
+	barriers = t.barriers(i, touches)
+	for _, a := range touches {
+		now, at := use{time, s.queue, a.scope}, t.state(a)
 		if t.changes(a) {
-			*at = state{layout: t.layout(a), write: []use{now}}
+			*at = state{layout: a.layout, write: []use{now}}
 		}
-		if !a.usage.Writes() {
+		if !a.writes {
 			at.reads = append(at.reads, now)
 		}
 	}
@@ -133,46 +167,66 @@ func (t *tracker) step(time int) (awaited int, barriers []barrier) {
 	return awaited, barriers
 }
 
-// barrier orders an access after the conflicting ones that no semaphore has dealt with.
-func (t *tracker) barrier(i int, a access) barrier {
-	s := &t.steps[i]
-	b := barrier{resource: a.index(), after: a.usage.Scope(s.raster), from: t.states[a.index()].layout, to: t.layout(a)}
-	if a.discards {
-		b.from = gpu.Undefined
-	}
-	for _, earlier := range t.conflicts(i, a) {
-		if earlier.time > t.known[s.queue][earlier.queue] {
-			b.before = b.before.Or(earlier.scope.OnlyWrites())
+func (t *tracker) state(a touch) *state { return &t.states[a.resource][a.subresource] }
+
+// barriers gives neighbouring subresources that need the same dependency one barrier.
+func (t *tracker) barriers(i int, touches []touch) (all []barrier) {
+	needs := map[int][]dependency{} // By resource and subresource.
+	for _, a := range touches {
+		if d := t.dependency(i, a); d.before.Stages != 0 {
+			if needs[a.resource] == nil {
+				needs[a.resource] = make([]dependency, len(t.states[a.resource]))
+			}
+			needs[a.resource][a.subresource] = d
 		}
 	}
-	if b.from != b.to {
-		b.before.Stages |= b.after.Stages // Chains the change of layout to any wait before it.
+	for _, r := range slices.Sorted(maps.Keys(needs)) {
+		for _, region := range regions(&t.placements[r].ImageDesc, func(s int) dependency { return needs[r][s] }) {
+			all = append(all, barrier{r, region.part, region.value})
+		}
 	}
-	return b
+	return all
 }
 
-// conflicts returns the earlier uses that an access must follow.
-func (t *tracker) conflicts(i int, a access) []use {
-	s, at := &t.steps[i], &t.states[a.index()]
+// dependency orders a touch after the conflicting ones that no semaphore has dealt with.
+func (t *tracker) dependency(i int, a touch) dependency {
+	d := dependency{after: a.scope, from: t.state(a).layout, to: a.layout}
+	if a.discards {
+		d.from = gpu.Undefined
+	}
+	for _, earlier := range t.conflicts(i, a) {
+		if earlier.time > t.known[t.steps[i].queue][earlier.queue] {
+			d.before = d.before.Or(earlier.scope.OnlyWrites())
+		}
+	}
+	if d.from != d.to {
+		d.before.Stages |= d.after.Stages // Chains the change of layout to any wait before it.
+	}
+	return d
+}
+
+// conflicts returns the earlier uses that a touch must follow.
+func (t *tracker) conflicts(i int, a touch) []use {
+	at := t.state(a)
 	if !t.changes(a) {
-		scope := a.usage.Scope(s.raster)
-		if slices.ContainsFunc(at.reads, func(r use) bool { return r.queue == s.queue && r.scope.Covers(scope) }) {
+		if slices.ContainsFunc(at.reads, func(r use) bool { return r.queue == t.steps[i].queue && r.scope.Covers(a.scope) }) {
 			return nil // The write has already been made visible here.
 		}
 		return at.write
 	}
 	earlier := slices.Concat(at.write, at.reads)
-	if born := &t.placements[a.index()]; t.aliased && born.first == i {
+	// A subresource may lie anywhere in its image's memory, so each takes over from all that was there.
+	if born := &t.placements[a.resource]; t.aliased && born.births[a.subresource] == i {
 		for r := range t.placements {
-			if born.overlaps(&t.placements[r]) {
-				earlier = slices.Concat(earlier, t.states[r].write, t.states[r].reads)
+			if r != a.resource && born.overlaps(&t.placements[r]) {
+				for _, other := range t.states[r] {
+					earlier = append(append(earlier, other.write...), other.reads...)
+				}
 			}
 		}
 	}
 	return earlier
 }
 
-// changes reports whether an access alters memory. A change of layout does.
-func (t *tracker) changes(a access) bool {
-	return a.usage.Writes() || t.layout(a) != t.states[a.index()].layout
-}
+// changes reports whether a touch alters memory. A change of layout does.
+func (t *tracker) changes(a touch) bool { return a.writes || a.layout != t.state(a).layout }
