@@ -60,10 +60,27 @@ func TestPassesThatLeadToNoOutputAreDropped(t *testing.T) {
 func TestMistakesInDeclarationsAreNamed(t *testing.T) {
 	pass := func(g *Graph) *Pass { return g.Compute("culprit", noShader, Main) }
 	blank := func(g *Graph) Image { return g.Image("blank", gpu.RGBA8, square, Transient) }
+	array := func(g *Graph) Image { return g.NewImage("array", pyramids, Transient) }
 	for _, c := range []struct {
 		want    string
 		declare func(*Graph)
 	}{
+		{"a level or a layer that array does not have", func(g *Graph) { pass(g).Store(array(g).Level(3)) }},
+		{"a level or a layer that array does not have", func(g *Graph) { pass(g).Write(array(g).Level(0).Layer(-1)) }},
+		{"a level or a layer that volume does not have", func(g *Graph) { pass(g).Sample(g.NewImage("volume", volume, Persistent).Layer(0)) }},
+		{"culprit writes 3 levels of array at once", func(g *Graph) { pass(g).Write(array(g)) }},
+		{"culprit draws to array, and a target must be 2D", func(g *Graph) { g.Raster("culprit").Draw(array(g).Level(0), gpu.Clear) }},
+		{"culprit selects a part of a texture", func(g *Graph) { pass(g).Sample(Texture(&gpu.Binding{}).Level(1)) }},
+		{"host has no layout to be left in", func(g *Graph) { g.ImportImage("host", pyramids, new(*gpu.Image), gpu.Undefined, gpu.Undefined) }},
+		{"culprit reads array before anything writes it", func(g *Graph) {
+			m := clearTo(g, array(g).Levels(0, 2), 0)
+			pass(g).Sample(m)
+		}},
+		{"culprit writes array and uses it a second time", func(g *Graph) {
+			m, p := clearTo(g, array(g), 0), pass(g)
+			p.Sample(m.Layer(1))
+			p.Write(m.Level(1))
+		}},
 		{"culprit uses a resource that was never declared", func(g *Graph) { pass(g).Sample(Image{}) }},
 		{"culprit uses a resource that was never declared", func(g *Graph) { g.Raster("culprit").Draw(Image{}, gpu.Clear) }},
 		{"culprit reads blank before anything writes it", func(g *Graph) { pass(g).Sample(blank(g)) }},

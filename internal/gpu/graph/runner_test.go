@@ -1,7 +1,6 @@
 package graph
 
 import (
-	_ "embed"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -10,10 +9,6 @@ import (
 
 	"github.com/keel/keel/internal/gpu"
 )
-
-//go:generate glslc --target-env=vulkan1.2 -O -Werror -o testdata/add.comp.spv testdata/add.comp
-//go:embed testdata/add.comp.spv
-var addShader string
 
 // row is two of the shader's groups wide.
 var row = Size{Width: 16, Height: 8, DynamicWidth: true}
@@ -206,4 +201,55 @@ func TestBindingsThatTheShaderDoesNotWantAreRefused(t *testing.T) {
 	if _, err := NewRunner(device, plan); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func succeed(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func runFrames(t *testing.T, r *Runner, frames int) {
+	t.Helper()
+	for i := range frames {
+		succeed(t, r.Run(1, i%2 == 1))
+	}
+}
+
+// wantTexels compares an output's channels with want, which repeats to fill it.
+func wantTexels[T comparable](t *testing.T, r *Runner, output Image, want ...T) {
+	t.Helper()
+	data, err := r.Read(output)
+	succeed(t, err)
+	got := make([]T, len(data)/gpu.SizeOf[T](1))
+	copy(gpu.Bytes(got), data)
+	if len(got) == 0 || !slices.Equal(got, slices.Repeat(want, len(got)/len(want))) {
+		t.Errorf("%s, part %+v, holds %v, want %v", r.placements[output.index()].name, output.part, got, want)
+	}
+}
+
+func clearTo(g *Graph, m Image, value float32) Image {
+	p := g.Transfer("clear", Main)
+	p.Record(func(c *Context) { c.Clear(c.Image(m), value) })
+	return p.ClearTo(m)
+}
+
+func constant(g *Graph, value float32) Buffer { return upload(g, &value) }
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want an error with %q", err, text)
+	}
+}
+
+// newTexture returns an image that holds one value, and is laid out for sampling.
+func newTexture(t *testing.T, device *gpu.Device, desc gpu.ImageDesc, value float32) *gpu.Image {
+	t.Helper()
+	m, err := device.NewFilledTexture(desc, value)
+	succeed(t, err)
+	t.Cleanup(func() { device.Retire(m) })
+	succeed(t, device.Flush())
+	return m
 }
