@@ -87,6 +87,11 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	}
 	if desc.ownUsage() != desc.Usage {
 		info.Flags |= vk.ImageCreateMutableFormatBit | vk.ImageCreateExtendedUsageBit
+		// Without a list, a driver must allow for any view, and may give up compression. RADV before
+		// RDNA 3 still does for BGRA8, since it also wants the views' channels in one order.
+		info.PNext = vk.Next(a, vk.ImageFormatListCreateInfo{
+			ViewFormatCount: 2, PViewFormats: vk.Plain(a, info.Format, vk.Format(desc.Format.storedAs())),
+		})
 	}
 	info.Usage, _ = desc.Usage.flags()
 	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)

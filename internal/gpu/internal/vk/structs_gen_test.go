@@ -43,6 +43,7 @@ var allStructs = []any{
 	ImageBlit{},
 	ImageCopy{},
 	ImageCreateInfo{},
+	ImageFormatListCreateInfo{},
 	ImageMemoryBarrier2{},
 	ImageSubresourceLayers{},
 	ImageSubresourceRange{},

@@ -1085,6 +1085,17 @@ type ImageCreateInfo struct {
 
 func (ImageCreateInfo) structureType() StructureType { return StructureTypeImageCreateInfo }
 
+type ImageFormatListCreateInfo struct {
+	SType           StructureType
+	PNext           unsafe.Pointer
+	ViewFormatCount uint32
+	PViewFormats    *Format
+}
+
+func (ImageFormatListCreateInfo) structureType() StructureType {
+	return StructureTypeImageFormatListCreateInfo
+}
+
 type ImageLayout int32
 
 const (

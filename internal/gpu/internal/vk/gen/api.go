@@ -46,7 +46,7 @@ var extraTypes = strings.Fields(`
 	VkSemaphoreTypeCreateInfo VkImageViewUsageCreateInfo VkPipelineRenderingCreateInfo VkValidationFeaturesEXT
 	VkDebugUtilsMessengerCallbackDataEXT VkPhysicalDeviceSubgroupProperties
 	VkPhysicalDeviceMaintenance3Properties VkPhysicalDeviceMaintenance4Properties
-	VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR
+	VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR VkImageFormatListCreateInfo
 `)
 
 // features are the core versions and extensions whose enum values are included.
