@@ -157,15 +157,16 @@ func (p *Plan) measure(resources []*resource, hardware Hardware) (err error) {
 
 // Target describes an image of the frame.
 type Target struct {
-	Name string
-	ImageDesc
+	Name   string
+	Format gpu.Format
+	Size   Size
 }
 
 // Targets lists the images that the frame uses.
 func (p *Plan) Targets() (targets []Target) {
 	for _, at := range p.placements {
 		if at.usage != 0 && at.isImage() {
-			targets = append(targets, Target{at.name, at.ImageDesc})
+			targets = append(targets, Target{at.name, at.Format, at.Size})
 		}
 	}
 	return targets
