@@ -42,7 +42,7 @@ func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
 // replacePlan hands on the histories that both plans have.
 func (r *Renderer) replacePlan(plan *frame.Plan, prepared bool) error {
 	if r.plan != nil {
-		if err := cmp.Or(plan.Runner.Inherit(r.plan.Runner), r.Device.Send()); err != nil {
+		if err := plan.Runner.Inherit(r.plan.Runner); err != nil {
 			plan.Runner.Close()
 			return err
 		}

@@ -26,8 +26,8 @@ type Context struct {
 	_        cpu.CacheLinePad // Each belongs to another core.
 }
 
-// Image returns this frame's image for a handle.
-func (c *Context) Image(m Image) *gpu.Image { return c.runner.objects[m.index()].Image }
+// Image returns this frame's image for a handle. A part must be one that a pass has declared.
+func (c *Context) Image(m Image) *gpu.Image { return c.runner.object(m.index(), m.part).Image }
 
 // Buffer returns this frame's buffer for a handle.
 func (c *Context) Buffer(b Buffer) *gpu.Buffer { return c.runner.objects[b.index()].Buffer }
@@ -54,13 +54,11 @@ func (r *Runner) Run(scale float64, spread bool) error {
 	if err := f.Wait(); err != nil {
 		return err
 	}
-	if err := f.Reset(); err != nil {
+	if err := r.takeImports(); err != nil {
 		return err
 	}
-	for i, at := range r.placements {
-		if at.lifetime == imported {
-			r.objects[i].Buffer = *at.source
-		}
+	if err := f.Reset(); err != nil {
+		return err
 	}
 	if r.schedule = &r.serial; spread {
 		r.schedule = &r.spread
@@ -71,9 +69,9 @@ func (r *Runner) Run(scale float64, spread bool) error {
 	if err := r.submitBatches(f); err != nil {
 		return err
 	}
-	for i, at := range r.placements {
-		if at.pair > i {
-			r.objects[i], r.objects[at.pair] = r.objects[at.pair], r.objects[i]
+	for i := range r.placements {
+		if pair := r.placements[i].pair; pair > i {
+			r.objects[i], r.objects[pair] = r.objects[pair], r.objects[i]
 		}
 	}
 	r.frames++
@@ -128,6 +126,9 @@ func (r *Runner) submitBatches(f *frameInFlight) (err error) {
 		if b.wait != nil {
 			after = r.signalled[(r.frames+settledFrames-b.wait.framesAgo)%settledFrames][b.wait.step]
 		}
+		if r.frames == 0 && r.steps[b.last].queue == Async {
+			after = max(after, r.inheritedAt)
+		}
 		previous := -1
 		for n, i := range b.runs {
 			if n > 0 {
@@ -154,7 +155,7 @@ func (r *Runner) record(c *Context, i int) {
 	defer c.EndLabel()
 
 	for _, b := range s.barriers {
-		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.objects[b.resource].Image, From: b.from, To: b.to})
+		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.object(b.resource, b.part).Image, From: b.from, To: b.to})
 	}
 	c.Barriers(c.barriers...)
 	if s.needed != nil && !s.needed() {
@@ -164,11 +165,11 @@ func (r *Runner) record(c *Context, i int) {
 		if b.fixed != nil {
 			c.Bind(b.number, *b.fixed)
 		} else {
-			c.Bind(b.number, r.objects[b.resource])
+			c.Bind(b.number, r.object(b.index(), b.part))
 		}
 	}
 	for _, t := range s.targets {
-		c.Targets = append(c.Targets, gpu.Attachment{Image: r.objects[t.resource].Image, Load: t.load})
+		c.Targets = append(c.Targets, gpu.Attachment{Image: c.Image(Image{t.handle}), Load: t.load})
 	}
 	if s.variant != nil {
 		c.Use(s.variant(r.pipelines[i]))
@@ -182,6 +183,6 @@ func (r *Runner) record(c *Context, i int) {
 		s.record(c)
 	} else {
 		threads := c.InUse(s.size)
-		c.Dispatch(threads.Dx(), threads.Dy())
+		c.Dispatch3D(threads.Dx(), threads.Dy(), s.depth)
 	}
 }

@@ -36,7 +36,7 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 		TestsDepth: b.HasVisibilityBuffer(), FilterByHand: !b.Device.FiltersAnisotropically(),
 		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, Surfaces: *s,
 	}
-	desc := gpu.PipelineDesc{Name: "translucency", Blend: true, Targets: gpu.Targets{Colors: [7]gpu.Format{frame.SurfaceFormats.Colors[0], gpu.R8}}}
+	desc := gpu.PipelineDesc{Name: "translucency", Blend: gpu.Blends{gpu.BlendOver, gpu.BlendOver}, Targets: gpu.Targets{Colors: [7]gpu.Format{frame.SurfaceFormats.Colors[0], gpu.R8}}}
 	if !fragment.TestsDepth {
 		fragment.Surfaces.Depth, desc.Depth = b.White(), frame.SurfaceFormats.Depth
 	}
