@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds Keel and runs its demo or its tests, or packs it for Windows. On Debian or Ubuntu it first
-# installs the system packages that the job needs and the machine lacks.
+# installs the system packages that the job needs and the machine lacks, and on Debian 12 with no
+# usable GPU it fetches a newer lavapipe.
 set -euo pipefail
 
 root=$(dirname "$(readlink -f "$0")")
@@ -181,9 +182,10 @@ if [[ $job == test ]]; then
 	find_missing_to_test
 fi
 install_missing
+[[ $job == test || -e $root/demo ]] || say "building the demo, which takes a minute or so the first time"
+"$root/tools/fetch-lavapipe.sh"
 
 if [[ $job == demo ]]; then
-	[[ -e $root/demo ]] || say "building the demo, which takes a minute or so the first time"
 	go build -C "$root" -buildvcs=false -o demo ./cmd/demo
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,11 +22,15 @@ func TestMain(m *testing.M) {
 	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("MESA_SHADER_CACHE_DIR") == "" {
 		_ = os.Setenv("MESA_SHADER_CACHE_DIR", cache) // It only saves time.
 	}
+	// Scripts have no home, and the Vulkan loader must still find the user's own drivers.
+	if home, err := os.UserHomeDir(); err == nil && os.Getenv("XDG_DATA_HOME") == "" {
+		_ = os.Setenv("XDG_DATA_HOME", filepath.Join(home, ".local", "share")) // The name is valid.
+	}
 	testscript.Main(m, map[string]func(){"demo": main})
 }
 
 // forTheDriver matches the variables that choose and configure one.
-var forTheDriver = regexp.MustCompile(`^(VK_|MESA_|GALLIVM_|LD_LIBRARY_PATH=)`)
+var forTheDriver = regexp.MustCompile(`^(VK_|MESA_|GALLIVM_|LD_LIBRARY_PATH=|XDG_DATA_HOME=)`)
 
 // TestScripts runs testdata/*.txtar. Each starts beside a copy of testdata/files.
 func TestScripts(t *testing.T) {
