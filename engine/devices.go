@@ -15,6 +15,8 @@ type Device struct {
 	AsyncCompute bool `json:"async_compute"`
 	// Lacks names something that Keel needs and the device does not have. It is empty if Keel runs on it.
 	Lacks string `json:"lacks,omitempty"`
+	// Advice says what to do about Lacks. It is empty if a newer driver is not the way out.
+	Advice string `json:"advice,omitempty"`
 	// NoHDR says why it cannot show HDR in a window. It is empty if it can.
 	NoHDR string `json:"no_hdr,omitempty"`
 }

@@ -75,7 +75,7 @@ type Feature struct {
 
 // Requirements returns what Keel needs of the physical device, and the optional things that it
 // would use and the device offers. It needs only Instance and PhysicalDevice to be set.
-// If the device falls short, the error is [ErrUnsupported], and names what it lacks.
+// If the device falls short, the error is [ErrUnsupported], and says what it lacks and what to do.
 func (h Host) Requirements() (Requirements, error) {
 	found, err := h.lent().Requirements()
 	r := Requirements{QueueFamilies: found.Families}

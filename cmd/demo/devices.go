@@ -54,6 +54,8 @@ func hdrVerdict(d engine.Device) string {
 
 func verdict(d engine.Device) string {
 	switch {
+	case d.Advice != "":
+		return "does not run: it lacks " + d.Lacks + "; " + d.Advice
 	case d.Lacks != "":
 		return "does not run: it lacks " + d.Lacks
 	case d.AsyncCompute:

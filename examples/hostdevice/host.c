@@ -32,17 +32,19 @@ static u32 onMessage(u32 severity, u32 type, const VkDebugUtilsMessengerCallback
 	return 0;
 }
 
-// pickDevice takes the first GPU, or failing that a CPU.
-static int pickDevice(Host *h) {
+// listDevices puts GPUs before CPUs.
+static int listDevices(Host *h) {
 	uintptr_t all[16];
 	u32 count = 16;
 	TRY(vkEnumeratePhysicalDevices, h->instance, &count, all);
-	while (count--) {
-		VkPhysicalDeviceProperties properties;
-		vkGetPhysicalDeviceProperties(all[count], &properties);
-		if (!h->physicalDevice || properties.deviceType != PHYSICAL_DEVICE_TYPE_CPU) h->physicalDevice = all[count];
+	for (int cpu = 0; cpu <= 1; cpu++) {
+		for (u32 i = 0; i < count; i++) {
+			VkPhysicalDeviceProperties properties;
+			vkGetPhysicalDeviceProperties(all[i], &properties);
+			if ((properties.deviceType == PHYSICAL_DEVICE_TYPE_CPU) == cpu) h->candidates[h->candidateCount++] = all[i];
+		}
 	}
-	return h->physicalDevice ? 0 : fail(h, "finding a device", ERROR_INITIALIZATION_FAILED);
+	return count ? 0 : fail(h, "finding a device", ERROR_INITIALIZATION_FAILED);
 }
 
 int hostCreateInstance(Host *h, int validate) {
@@ -63,7 +65,7 @@ int hostCreateInstance(Host *h, int validate) {
 		VkDebugUtilsMessengerCreateInfoEXT listen = {DEBUG_UTILS_MESSENGER_CREATE_INFO, 0, 0, SEVERITY_WARNING | SEVERITY_ERROR, MESSAGE_TYPE_VALIDATION, onMessage, h};
 		TRY(vkCreateDebugUtilsMessengerEXT, h->instance, &listen, 0, &h->messenger);
 	}
-	return pickDevice(h);
+	return listDevices(h);
 }
 
 void hostEnableFeature(Host *h, u32 sType, size_t offset) {
@@ -73,7 +75,8 @@ void hostEnableFeature(Host *h, u32 sType, size_t offset) {
 	*(u32 *)((char *)f + offset) = 1;
 }
 
-int hostCreateDevice(Host *h, const u32 *families, u32 count) {
+int hostCreateDevice(Host *h, uintptr_t physicalDevice, const u32 *families, u32 count) {
+	h->physicalDevice = physicalDevice;
 	VkDeviceQueueCreateInfo queues[2];
 	float priority = 1;
 	for (u32 i = 0; i < count; i++) queues[i] = (VkDeviceQueueCreateInfo){DEVICE_QUEUE_CREATE_INFO, 0, 0, families[i], 1, &priority};

@@ -57,11 +57,18 @@ func (h *host) check(status C.int) error {
 
 func (h *host) getInstanceProcAddr() uintptr { return uintptr(h.c.getInstanceProcAddr) }
 func (h *host) instance() uintptr            { return uintptr(h.c.instance) }
-func (h *host) physicalDevice() uintptr      { return uintptr(h.c.physicalDevice) }
 func (h *host) device() uintptr              { return uintptr(h.c.device) }
 func (h *host) queue(i int) uintptr          { return uintptr(h.c.queues[i]) }
 func (h *host) image() uint64                { return uint64(h.c.image) }
 func (h *host) timeline() uint64             { return uint64(h.c.timeline) }
+
+// physicalDevices lists at least one, and the best first.
+func (h *host) physicalDevices() (all []uintptr) {
+	for _, physical := range h.c.candidates[:h.c.candidateCount] {
+		all = append(all, uintptr(physical))
+	}
+	return all
+}
 
 func (h *host) enableExtension(name string) {
 	h.c.extensions[h.c.extensionCount] = C.CString(name)
@@ -73,8 +80,8 @@ func (h *host) enableFeature(structure uint32, offset uintptr) {
 }
 
 // createDevice makes a device with one queue of each family, and the timeline semaphore.
-func (h *host) createDevice(families []uint32) error {
-	return h.check(C.hostCreateDevice(h.c, (*C.uint32_t)(&families[0]), C.uint32_t(len(families))))
+func (h *host) createDevice(physical uintptr, families []uint32) error {
+	return h.check(C.hostCreateDevice(h.c, C.uintptr_t(physical), (*C.uint32_t)(&families[0]), C.uint32_t(len(families))))
 }
 
 // createTarget makes the image, in a format of four bytes.

@@ -11,6 +11,10 @@ typedef struct Host {
 	uint32_t family;
 	void *pixels;
 
+	// The machine's physical devices, best first.
+	uintptr_t candidates[16];
+	uint32_t candidateCount;
+
 	// What the device is to be created with: extensions, and a chain of feature structs.
 	char *extensions[16];
 	uint32_t extensionCount;
@@ -23,7 +27,7 @@ typedef struct Host {
 
 int hostCreateInstance(Host *h, int validate);
 void hostEnableFeature(Host *h, uint32_t sType, size_t offset);
-int hostCreateDevice(Host *h, const uint32_t *families, uint32_t count);
+int hostCreateDevice(Host *h, uintptr_t physicalDevice, const uint32_t *families, uint32_t count);
 int hostCreateTarget(Host *h, uint32_t width, uint32_t height, uint32_t format);
 int hostReadImage(Host *h, uint64_t wait, uint64_t signal);
 int hostSignal(Host *h, uint64_t value);

@@ -54,10 +54,23 @@ func run(config engine.Config, validate bool) (err error) {
 	return os.WriteFile("hostdevice.png", file.Bytes(), 0o666)
 }
 
+// pickDevice returns the host's best physical device that Keel runs on, and what Keel needs of it.
+func pickDevice(h *host) (*engine.Host, engine.Requirements, error) {
+	var refusals error
+	for _, physical := range h.physicalDevices() {
+		lent := &engine.Host{Instance: h.instance(), PhysicalDevice: physical, GetInstanceProcAddr: h.getInstanceProcAddr()}
+		needs, err := lent.Requirements()
+		if err == nil {
+			return lent, needs, nil
+		}
+		refusals = errors.Join(refusals, err)
+	}
+	return nil, engine.Requirements{}, refusals
+}
+
 // createDevice adds what Keel needs to the host's device, and describes the result to Keel.
 func createDevice(h *host) (*engine.Host, error) {
-	lent := &engine.Host{Instance: h.instance(), PhysicalDevice: h.physicalDevice(), GetInstanceProcAddr: h.getInstanceProcAddr()}
-	needs, err := lent.Requirements()
+	lent, needs, err := pickDevice(h)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +82,7 @@ func createDevice(h *host) (*engine.Host, error) {
 		h.enableFeature(f.Structure, f.Offset)
 		lent.Enabled = append(lent.Enabled, f.Name)
 	}
-	if err := h.createDevice(needs.QueueFamilies); err != nil {
+	if err := h.createDevice(lent.PhysicalDevice, needs.QueueFamilies); err != nil {
 		return nil, err
 	}
 	lent.Device = h.device()

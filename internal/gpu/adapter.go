@@ -20,6 +20,8 @@ type Info struct {
 	AsyncCompute bool
 	// Lacks names the first thing that Keel needs and the device does not have, if any.
 	Lacks string
+	// Advice says what to do about Lacks. It is empty if a newer driver is not the way out.
+	Advice string
 	// NoHDR says why the device cannot show HDR in the window. It is empty if it can.
 	NoHDR string
 }
@@ -87,14 +89,14 @@ func choose(all []adapter, name string) (adapter, error) {
 	for _, a := range all {
 		names = append(names, a.Name)
 		known := a.Name + " " + a.Driver
-		if strings.Contains(known, "llvmpipe") {
+		if a.isLavapipe() {
 			known += " lavapipe" // The name by which everyone but the driver knows it.
 		}
 		if !strings.Contains(strings.ToLower(known), strings.ToLower(name)) {
 			continue
 		}
 		if a.Lacks != "" {
-			return a, Unsupported("%w: %s lacks %s", ErrNoDevice, a.Name, a.Lacks)
+			return a, fmt.Errorf("%w: %w", ErrNoDevice, a.unusable())
 		}
 		return a, nil
 	}
@@ -141,7 +143,27 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 		in.findQueues(&a)
 		a.Lacks = in.findLack(&a)
 	}
+	if a.Lacks != "" {
+		a.Advice = a.upgradeAdvice()
+	}
 	return a
+}
+
+func (a *adapter) isLavapipe() bool { return strings.HasPrefix(a.Name, "llvmpipe") }
+
+func (a *adapter) upgradeAdvice() string {
+	if a.isLavapipe() {
+		return "use the lavapipe of Mesa 23.2 or newer, which `./keel.sh demo` fetches on Debian 12"
+	}
+	return "update its driver"
+}
+
+// unusable is the error for a device that lacks something.
+func (a *adapter) unusable() error {
+	if a.Advice == "" {
+		return Unsupported("%s lacks %s", a.Name, a.Lacks)
+	}
+	return Unsupported("%s lacks %s; %s", a.Name, a.Lacks, a.Advice)
 }
 
 func (in *instance) queueFamilies(physical vk.PhysicalDevice) []vk.QueueFamilyProperties {

@@ -95,7 +95,8 @@ func TestOpenTakesTheFirstDeviceListedOrTheOneNamed(t *testing.T) {
 func TestChoiceOfDevice(t *testing.T) {
 	all := []adapter{
 		{Info: Info{Name: "Old Card", Kind: "discrete", Lacks: "Vulkan 1.3"}},
-		{Info: Info{Name: "llvmpipe (LLVM 15)", Driver: "llvmpipe Mesa 22", Kind: "cpu"}},
+		{Info: Info{Name: "llvmpipe (LLVM 14)", Driver: "llvmpipe Mesa 22", Kind: "cpu", Lacks: "descriptor indexing"}},
+		{Info: Info{Name: "llvmpipe (LLVM 15)", Driver: "llvmpipe Mesa 25", Kind: "cpu"}},
 		{Info: Info{Name: "Laptop Chip", Driver: "Mesa 24", Kind: "integrated"}},
 		{Info: Info{Name: "Big Card", Driver: "Vendor 550", Kind: "discrete"}},
 		{Info: Info{Name: "Twin Card", Driver: "Vendor 550", Kind: "discrete"}},
@@ -105,7 +106,7 @@ func TestChoiceOfDevice(t *testing.T) {
 	for _, a := range all {
 		order = append(order, a.Name)
 	}
-	if want := []string{"Big Card", "Twin Card", "Laptop Chip", "llvmpipe (LLVM 15)", "Old Card"}; !slices.Equal(order, want) {
+	if want := []string{"Big Card", "Twin Card", "Laptop Chip", "llvmpipe (LLVM 15)", "Old Card", "llvmpipe (LLVM 14)"}; !slices.Equal(order, want) {
 		t.Errorf("the order is %q, want %q", order, want)
 	}
 	for name, want := range map[string]string{"": "Big Card", "card": "Big Card", "TWIN": "Twin Card", "mesa": "Laptop Chip", "lavapipe": "llvmpipe (LLVM 15)"} {

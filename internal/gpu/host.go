@@ -52,7 +52,7 @@ func (in *instance) borrow(h *Host) (a adapter, err error) {
 	}
 	a = in.describe(vk.PhysicalDevice(h.Physical))
 	if in.checkSurface(&a); a.Lacks != "" {
-		return adapter{}, Unsupported("%s lacks %s", a.Name, a.Lacks)
+		return adapter{}, a.unusable()
 	}
 	return a, nil
 }

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,8 +18,10 @@ const portabilityExtension = "VK_KHR_portability_subset"
 var requirements = []struct {
 	name     string
 	optional bool
+	what     string // What a message calls it. Empty means its name.
 }{
 	{name: "VK_KHR_push_descriptor"},
+	{name: "bufferDeviceAddress", what: "buffer device addresses"},
 	{name: "depthClamp"},
 	{name: "drawIndirectCount"},
 	{name: "drawIndirectFirstInstance"},
@@ -38,13 +41,20 @@ var requirements = []struct {
 	{name: "synchronization2"},
 	{name: "timelineSemaphore"},
 
-	{"VK_EXT_calibrated_timestamps", true}, // Promises that the clocks of the two queues agree.
-	{portabilityExtension, true},
-	{"fullDrawIndexUint32", true},
-	{"largePoints", true},
-	{"shaderBufferInt64Atomics", true},
-	{"shaderInt64", true},
-	{"textureCompressionBC", true},
+	{name: "descriptorIndexing", what: "descriptor indexing"},
+	{name: "descriptorBindingPartiallyBound", what: "partly bound descriptor arrays"},
+	{name: "descriptorBindingSampledImageUpdateAfterBind", what: "updates to texture descriptors after binding"},
+	{name: "descriptorBindingUpdateUnusedWhilePending", what: "updates to unused descriptors while a frame is in flight"},
+	{name: "runtimeDescriptorArray", what: "descriptor arrays of run-time size"},
+	{name: "shaderSampledImageArrayNonUniformIndexing", what: "non-uniform indexing of texture arrays"},
+
+	{name: "VK_EXT_calibrated_timestamps", optional: true}, // Promises that the clocks of the two queues agree.
+	{name: portabilityExtension, optional: true},
+	{name: "fullDrawIndexUint32", optional: true},
+	{name: "largePoints", optional: true},
+	{name: "shaderBufferInt64Atomics", optional: true},
+	{name: "shaderInt64", optional: true},
+	{name: "textureCompressionBC", optional: true},
 }
 
 // Extension is a device extension to enable.
@@ -90,7 +100,7 @@ func (r *Requirements) meet(extensions []string, features *vk.PhysicalDeviceFeat
 			met, r.Features = true, append(r.Features, Feature{need.name, need.optional, uint32(structure), offset})
 		}
 		if !met && !need.optional {
-			return need.name
+			return cmp.Or(need.what, need.name)
 		}
 	}
 	return ""
