@@ -234,6 +234,12 @@ func TestBareDemoOpensAWindowAndDevicesExplainsX11(t *testing.T) {
 
 func TestViewOnWayland(t *testing.T) {
 	need(t, "weston", "weston-screenshooter")
+	if os.Getenv("KEEL_DRIVER_LACKS_WAYLAND") != "" { // Then the machine's own driver and layer are used.
+		for _, name := range []string{"VK_DRIVER_FILES", "VK_LAYER_PATH"} {
+			t.Setenv(name, "") // Restores it afterwards.
+			check(t, os.Unsetenv(name))
+		}
+	}
 	program := filepath.Join(t.TempDir(), "demo")
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-tags", "wayland", "-o", program).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
