@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 )
 
@@ -31,7 +32,7 @@ func (r *Renderer) SetLines(lines ...Line) error {
 	}
 	r.spareLines = r.spareLines[:0]
 	for i, l := range lines {
-		if !finite(l.From.Dot(l.From) + l.To.Dot(l.To)) {
+		if !vecmath.Finite(l.From.Dot(l.From) + l.To.Dot(l.To)) {
 			return fmt.Errorf("line %d, from %v to %v, is not finite", i, l.From, l.To)
 		}
 		if !(l.Width >= 0 && l.Width <= farthestPixel) {

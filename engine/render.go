@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/base/clock"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/scene"
@@ -160,7 +161,7 @@ func checkCamera(c *scene.Camera) error {
 	}
 	projection := c.Projection(1)
 	for _, x := range projection.Mul4(c.View()) {
-		if math.IsNaN(float64(x - x)) {
+		if !vecmath.Finite(x) {
 			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Eye, c.Target)
 		}
 	}

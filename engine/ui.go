@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/render/drawing"
 	"github.com/keel/keel/internal/render/hud"
 )
@@ -101,7 +101,7 @@ func appendCommand[Index uint16 | uint32](ui *drawing.UI, c *UICommand, indices 
 			return fmt.Errorf("index %d, with a base vertex of %d, is outside the list's %d vertices", index, c.BaseVertex, len(vertices))
 		}
 		v := &vertices[at]
-		if !finite(v.X + v.Y + v.U + v.V) {
+		if !vecmath.Finite(v.X + v.Y + v.U + v.V) {
 			return fmt.Errorf("vertex %d is not finite", at)
 		}
 		left, top, right, bottom = min(left, v.X), min(top, v.Y), max(right, v.X), max(bottom, v.Y)
@@ -115,7 +115,5 @@ func appendCommand[Index uint16 | uint32](ui *drawing.UI, c *UICommand, indices 
 
 // farthestPixel is past the edge of any output.
 const farthestPixel = 1 << 20
-
-func finite(x float32) bool { return !math.IsNaN(float64(x - x)) }
 
 func channels(c color.NRGBA) [4]uint8 { return [4]uint8{c.R, c.G, c.B, c.A} }

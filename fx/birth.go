@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/kernel"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // brood is the particles that are born in one step. Nothing about them depends on earlier steps.
@@ -78,7 +79,7 @@ func (p *Player) bear(out *kernel.Birth, i int) {
 	u, v := b.size[0]*(r.share()-0.5), b.size[1]*(r.share()-0.5)
 	up, speed := 1-b.spread*r.share(), b.speed.at(r.share())
 	sin, cos := r.heading()
-	aside := float32(math.Sqrt(float64(max(1-up*up, 0))))
+	aside := vecmath.Sqrt(max(1-up*up, 0))
 	var position, velocity [3]float32
 	for axis := range 3 {
 		end := b.to.Row(axis, u, 0, v, 1)

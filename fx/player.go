@@ -10,6 +10,7 @@ import (
 
 	"github.com/keel/keel/fx/kernel"
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/windfield"
 )
 
@@ -127,7 +128,7 @@ func stepAt(seconds float64) (step int64, share float32) {
 // To go back, or far ahead, it replays the longest life that a particle has. That gives the same
 // particles as playing through would have, if the emitter and the wind were the same all along.
 func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
-	if sum := toWorld.Mul4x1(mgl32.Vec4{1, 1, 1, 1}).LenSqr(); toWorld == (mgl32.Mat4{}) || sum-sum != 0 {
+	if sum := toWorld.Mul4x1(mgl32.Vec4{1, 1, 1, 1}).LenSqr(); toWorld == (mgl32.Mat4{}) || !vecmath.Finite(sum) {
 		toWorld = mgl32.Ident4()
 	}
 	target, share := stepAt(seconds)

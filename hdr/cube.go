@@ -11,6 +11,7 @@ import (
 
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D
@@ -146,7 +147,7 @@ func parseNumbers(numbers []float32, words []string) error {
 		switch {
 		case strings.Contains(word, ","):
 			return fmt.Errorf("%.20q has a comma; decimals take a point, and spaces part the numbers", word)
-		case err != nil || !finite(float32(x)):
+		case err != nil || !vecmath.Finite(float32(x)):
 			return fmt.Errorf("%.20q is not a finite number", word)
 		case i < len(numbers):
 			numbers[i] = float32(x)

@@ -3,9 +3,9 @@ package hdr
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // LUT is a colour grade, from sRGB-encoded colours to sRGB-encoded colours. A nil or zero LUT
@@ -54,7 +54,7 @@ func (t *Table) validate(largest, count int) error {
 		return fmt.Errorf("has the empty domain %v to %v", t.Min, t.Max)
 	}
 	for _, v := range t.Values {
-		if !finite(v[0]) || !finite(v[1]) || !finite(v[2]) {
+		if !vecmath.Finite(v[0]) || !vecmath.Finite(v[1]) || !vecmath.Finite(v[2]) {
 			return errors.New("has a value that is not finite")
 		}
 	}
@@ -63,14 +63,12 @@ func (t *Table) validate(largest, count int) error {
 
 func (t *Table) hasDomain() bool {
 	for i := range 3 {
-		if span := t.Max[i] - t.Min[i]; span < 1e-6 || !finite(span) {
+		if span := t.Max[i] - t.Min[i]; span < 1e-6 || !vecmath.Finite(span) {
 			return false
 		}
 	}
 	return true
 }
-
-func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
 // Apply grades an sRGB-encoded colour: linearly along the curve, then tetrahedrally in the cube.
 // It does not clamp the result. The LUT must be valid.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // ErrNoClip reports a name that none of a model's clips has.
@@ -47,7 +49,7 @@ func (a Animator) Blend(clip string, weight float32, how Playback) error {
 }
 
 func (a Animator) blend(name string, weight float32, how Playback, alone bool) error {
-	if !(weight >= 0) || !finite(float64(weight)+how.Speed+how.StartSeconds) {
+	if !(weight >= 0) || !vecmath.Finite(float64(weight)+how.Speed+how.StartSeconds) {
 		return fmt.Errorf("scene: clip %q has weight %v, speed %v and start %v; give finite numbers, and a weight of 0 or more",
 			name, weight, how.Speed, how.StartSeconds)
 	}
@@ -82,7 +84,7 @@ func (a Animator) Stop(fade time.Duration) error {
 
 // Seek moves a clip that is playing to a time within it.
 func (a Animator) Seek(clip string, seconds float64) error {
-	if !finite(seconds) {
+	if !vecmath.Finite(seconds) {
 		return fmt.Errorf("scene: clip %q cannot go to %v seconds; give a finite time", clip, seconds)
 	}
 	state, l, err := a.layer(clip)
@@ -94,7 +96,7 @@ func (a Animator) Seek(clip string, seconds float64) error {
 
 // SetSpeed multiplies the time of all clips and fades. It is 1 at first, and 0 pauses.
 func (a Animator) SetSpeed(speed float64) error {
-	if !finite(speed) || speed < 0 {
+	if !vecmath.Finite(speed) || speed < 0 {
 		return fmt.Errorf("scene: an animator's speed is %v; give 0 or more, and use Playback.Speed to play backward", speed)
 	}
 	state, err := a.state()

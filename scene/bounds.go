@@ -1,9 +1,9 @@
 package scene
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Box is an axis-aligned box. The zero Box is empty.
@@ -15,10 +15,10 @@ type Box struct {
 func (b Box) Empty() bool { return b == Box{} }
 
 // Center returns the middle of the box.
-func (b Box) Center() mgl32.Vec3 { return b.Min.Add(b.Max).Mul(0.5) }
+func (b Box) Center() mgl32.Vec3 { return vecmath.AABB(b).Center() }
 
 // Radius returns that of the sphere through the box's corners.
-func (b Box) Radius() float32 { return b.Max.Sub(b.Min).Len() / 2 }
+func (b Box) Radius() float32 { return vecmath.AABB(b).Size().Len() / 2 }
 
 // Union returns the smallest box that holds both.
 func (b Box) Union(other Box) Box {
@@ -32,35 +32,23 @@ func (b Box) Union(other Box) Box {
 }
 
 func (b Box) including(p mgl32.Vec3) Box {
-	for axis := range 3 {
-		b.Min[axis], b.Max[axis] = min(b.Min[axis], p[axis]), max(b.Max[axis], p[axis])
-	}
+	(*vecmath.AABB)(&b).AddPoint(p)
 	return b
 }
 
 // Transformed returns the box around b as m moves it, or an empty one if that is not finite.
 func (b Box) Transformed(m mgl32.Mat4) Box {
-	if b.Empty() {
-		return b
-	}
-	center := m.Mul4x1(b.Center().Vec4(1)).Vec3()
-	half := m.Mat3().Abs().Mul3x1(b.Max.Sub(b.Min).Mul(0.5))
-	if sum := center.Add(half).Dot(mgl32.Vec3{1, 1, 1}); math.IsNaN(float64(sum * 0)) {
-		return Box{}
-	}
-	return Box{center.Sub(half), center.Add(half)}
+	rows := vecmath.RowsOf(m)
+	return vecmath.Transformed(b, &rows)
 }
 
 // Bounds returns the box around the primitive's vertices.
 func (p *Primitive) Bounds() Box {
-	if len(p.Positions) == 0 {
-		return Box{}
-	}
-	b := Box{p.Positions[0], p.Positions[0]}
+	b := vecmath.EmptyAABB
 	for _, position := range p.Positions {
-		b = b.including(position)
+		b.AddPoint(position)
 	}
-	return b
+	return Box(b.OrZero())
 }
 
 // MeshToWorld returns the transform that places a node's mesh. It is the node's own,

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // lanes is a vector or a quaternion, for the loops over every joint of a crowd. The compiler keeps
@@ -15,7 +17,7 @@ func fourLanes(v []float32) lanes { return lanes{v[0], v[1], v[2], v[3]} }
 func (a lanes) add(b lanes) lanes   { return lanes{a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w} }
 func (a lanes) mul(s float32) lanes { return lanes{a.x * s, a.y * s, a.z * s, a.w * s} }
 func (a lanes) dot(b lanes) float32 { return a.x*b.x + a.y*b.y + a.z*b.z + a.w*b.w }
-func (a lanes) normalize() lanes    { return a.mul(1 / float32(math.Sqrt(float64(a.dot(a))))) }
+func (a lanes) normalize() lanes    { return a.mul(1 / vecmath.Sqrt(a.dot(a))) }
 
 // mix goes a share of the way to b. The whole way is exact, whatever a was.
 func (a lanes) mix(b lanes, share float32) lanes {

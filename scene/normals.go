@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // GenerateNormals gives each triangle vertices of its own, with the normal of its face, and
@@ -52,9 +54,9 @@ func (p *Primitive) flatNormalOffsets(moves []mgl32.Vec3) []mgl32.Vec3 {
 
 // faceNormal returns the normal of a triangle, or fallback if it has no area.
 func faceNormal(corners [3]mgl32.Vec3, fallback mgl32.Vec3) mgl32.Vec3 {
-	a, b, c := widen(&corners[0]), widen(&corners[1]), widen(&corners[2])
-	if normal, ok := b.sub(a).cross(c.sub(a)).unit(); ok {
-		return normal.narrow()
+	a, b, c := vecmath.Widen(&corners[0]), vecmath.Widen(&corners[1]), vecmath.Widen(&corners[2])
+	if normal := vecmath.AreaNormal(a, b, c).Unit(); normal != (vecmath.Vec[float64]{}) {
+		return normal.Vec3()
 	}
 	return fallback
 }

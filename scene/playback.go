@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Advance moves the scene's clock on by one frame, and poses its own animations and each
@@ -26,7 +27,7 @@ func (s *Scene) Advance(dt time.Duration) {
 // clip is skipped whole. A time exactly at a clip's end shows its last key. Malformed curves, and
 // tracks whose node is gone, are ignored.
 func (s *Scene) SetTime(seconds float64) {
-	if !finite(seconds) {
+	if !vecmath.Finite(seconds) {
 		seconds = 0
 	}
 	s.pose(seconds, true)
@@ -64,8 +65,6 @@ func loop(seconds, duration float64) float64 {
 	}
 	return within
 }
-
-func finite(x float64) bool { return x-x == 0 }
 
 // posing is the state of the parallel loops over animators.
 type posing struct {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // GenerateTangents derives tangents from UV[uvSet] as MikkTSpace does, which is what normal
@@ -45,7 +47,7 @@ func (p *Primitive) GenerateTangents(uvSet int) {
 				hand = leftHand
 			}
 		}
-		p.Tangents[i] = tangentNear(widen(&sum[hand]), widen(&p.Normals[i])).narrow().Vec4(1 - 2*float32(hand))
+		p.Tangents[i] = tangentNear(vecmath.Widen(&sum[hand]), vecmath.Widen(&p.Normals[i])).Vec3().Vec4(1 - 2*float32(hand))
 	}
 }
 
@@ -93,16 +95,16 @@ func (p *Primitive) sumTangents(uv []mgl32.Vec2, welded []uint32) (sums [][2]mgl
 	faces = make([]handedness, len(p.Indices)/3)
 	for face := range faces {
 		corners := p.Indices[3*face:][:3]
-		a, b, c := widen(&p.Positions[corners[0]]), widen(&p.Positions[corners[1]]), widen(&p.Positions[corners[2]])
+		a, b, c := vecmath.Widen(&p.Positions[corners[0]]), vecmath.Widen(&p.Positions[corners[1]]), vecmath.Widen(&p.Positions[corners[2]])
 		ta, tb, tc := &uv[corners[0]], &uv[corners[1]], &uv[corners[2]]
 		du1, dv1 := float64(tb[0]-ta[0]), float64(tb[1]-ta[1])
 		du2, dv2 := float64(tc[0]-ta[0]), float64(tc[1]-ta[1])
-		alongU := b.sub(a).mul(dv2).sub(c.sub(a).mul(dv1))
+		alongU := b.Sub(a).Mul(dv2).Sub(c.Sub(a).Mul(dv1))
 
 		// V runs down the image and the bitangent up it, so an unmirrored face has negative area.
 		hand := eitherHand
 		if area := du1*dv2 - du2*dv1; area < 0 {
-			hand, alongU = rightHand, alongU.mul(-1)
+			hand, alongU = rightHand, alongU.Mul(-1)
 		} else if area > 0 {
 			hand = leftHand
 		}
@@ -110,15 +112,15 @@ func (p *Primitive) sumTangents(uv []mgl32.Vec2, welded []uint32) (sums [][2]mgl
 			continue
 		}
 		for _, vertex := range corners {
-			normal := widen(&p.Normals[vertex])
-			tangent, next, previous := alongU.flatten(normal), b.sub(a).flatten(normal), c.sub(a).flatten(normal)
-			cosine := next.dot(previous) / math.Sqrt(next.dot(next)*previous.dot(previous))
+			normal := vecmath.Widen(&p.Normals[vertex])
+			tangent, next, previous := alongU.Reject(normal), b.Sub(a).Reject(normal), c.Sub(a).Reject(normal)
+			cosine := next.Dot(previous) / math.Sqrt(next.Dot(next)*previous.Dot(previous))
 			// The weight is NaN or infinite where one of the three lies along the normal.
-			if weight := arcCosine(cosine) / math.Sqrt(tangent.dot(tangent)); weight <= math.MaxFloat64 {
+			if weight := arcCosine(cosine) / math.Sqrt(tangent.Dot(tangent)); weight <= math.MaxFloat64 {
 				sum := &sums[welded[vertex]][hand]
-				sum[0] += float32(tangent.x * weight)
-				sum[1] += float32(tangent.y * weight)
-				sum[2] += float32(tangent.z * weight)
+				sum[0] += float32(tangent.X * weight)
+				sum[1] += float32(tangent.Y * weight)
+				sum[2] += float32(tangent.Z * weight)
 			}
 			a, b, c = b, c, a
 		}
@@ -156,14 +158,13 @@ func (p *Primitive) splitMirrored(faces []handedness) (sources []uint32, hands [
 }
 
 // tangentNear returns the unit vector perpendicular to normal that is nearest to wanted.
-func tangentNear(wanted, normal vector) vector {
-	for _, candidate := range [...]vector{wanted, {x: 1}, {y: 1}} {
-		if flat := candidate.flatten(normal); flat.dot(flat) > 0.01*candidate.dot(candidate) {
-			tangent, _ := flat.unit()
-			return tangent
+func tangentNear(wanted, normal vecmath.Vec[float64]) vecmath.Vec[float64] {
+	for _, candidate := range [...]vecmath.Vec[float64]{wanted, {X: 1}, {Y: 1}} {
+		if flat := candidate.Reject(normal); flat.Dot(flat) > 0.01*candidate.Dot(candidate) {
+			return flat.Unit()
 		}
 	}
-	return vector{x: 1}
+	return vecmath.Vec[float64]{X: 1}
 }
 
 // arcCosine is within 0.0001 of math.Acos, and several times as fast (Abramowitz and Stegun, 4.4.45).

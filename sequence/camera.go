@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -29,7 +30,7 @@ func (s *Shot) at(since time.Duration, world *scene.Scene) scene.Camera {
 func (s *Shot) spline(key int, t float32, point func(*scene.Camera) mgl32.Vec3) mgl32.Vec3 {
 	a, b := point(&s.Path[key].Value), point(&s.Path[key+1].Value)
 	bulge := s.velocity(key, point).Mul(1 - t).Sub(s.velocity(key+1, point).Mul(t))
-	return lerp3(a, b, t*t*(3-2*t)).Add(bulge.Mul(s.gap(key) * t * (1 - t)))
+	return vecmath.Lerp3(a, b, t*t*(3-2*t)).Add(bulge.Mul(s.gap(key) * t * (1 - t)))
 }
 
 // velocity is Catmull and Rom's, for keys that are unevenly spaced in time. It is zero beside a
@@ -72,7 +73,7 @@ func blend(a, b scene.Camera, share float32) scene.Camera {
 		to = to.Scale(-1)
 	}
 	c := mixLenses(&a, &b, share)
-	aim(&c, lerp3(a.Eye, b.Eye, share), mgl32.QuatSlerp(from, to, share).Mat4().Mat3(), lerp(reach(&a), reach(&b), share))
+	aim(&c, vecmath.Lerp3(a.Eye, b.Eye, share), mgl32.QuatSlerp(from, to, share).Mat4().Mat3(), vecmath.Lerp(reach(&a), reach(&b), share))
 	return c
 }
 
@@ -83,14 +84,14 @@ func mixLenses(a, b *scene.Camera, share float32) (c scene.Camera) {
 		if x == y {
 			return x
 		}
-		return lerp(cmp.Or(x, zeroX), cmp.Or(y, zeroY), share)
+		return vecmath.Lerp(cmp.Or(x, zeroX), cmp.Or(y, zeroY), share)
 	}
 	c.FieldOfView = mix(a.FieldOfView, b.FieldOfView, 60, 60)
 	c.Near, c.Far = mix(a.Near, b.Near, 0.001, 0.001), mix(a.Far, b.Far, 1000, 1000)
 	c.FocusDistance = mix(a.FocusDistance, b.FocusDistance, reach(a), reach(b))
-	c.FStop = reciprocal(lerp(reciprocal(a.FStop), reciprocal(b.FStop), share))
+	c.FStop = reciprocal(vecmath.Lerp(reciprocal(a.FStop), reciprocal(b.FStop), share))
 	if a.OrthoHeight != 0 && b.OrthoHeight != 0 {
-		c.OrthoHeight = lerp(a.OrthoHeight, b.OrthoHeight, share)
+		c.OrthoHeight = vecmath.Lerp(a.OrthoHeight, b.OrthoHeight, share)
 	} else {
 		c.OrthoHeight = b.OrthoHeight
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"sort"
 	"time"
-
-	"github.com/go-gl/mathgl/mgl32"
 )
 
 // locate returns the keys on either side of a time, and the share of the way from one to the
@@ -23,10 +21,6 @@ func sample[T any](keys []Key[T], at time.Duration, mix func(a, b T, share float
 	from, to, share := locate(keys, at)
 	return mix(keys[from].Value, keys[to].Value, share)
 }
-
-func lerp(a, b, share float32) float32 { return a + (b-a)*share }
-
-func lerp3(a, b mgl32.Vec3, share float32) mgl32.Vec3 { return a.Add(b.Sub(a).Mul(share)) }
 
 func checkKeys[T any](keys []Key[T], check func(T) error) error {
 	for i, key := range keys {

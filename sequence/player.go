@@ -9,6 +9,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -170,8 +171,7 @@ func (p *Player) blended(shot int, within time.Duration) float32 {
 	if since >= length {
 		return 1
 	}
-	t := float32(float64(since) / float64(length))
-	return t * t * (3 - 2*t)
+	return vecmath.Smoothstep(0, 1, float32(float64(since)/float64(length)))
 }
 
 func (p *Player) camera(shot int, within time.Duration) scene.Camera {
@@ -184,7 +184,7 @@ func (p *Player) camera(shot int, within time.Duration) scene.Camera {
 
 func (p *Player) load(within time.Duration) float32 {
 	shots, shot := p.sequence.Shots, p.shotAt(within)
-	return lerp(cmp.Or(shots[max(shot-1, 0)].Load, 1), cmp.Or(shots[shot].Load, 1), p.blended(shot, within))
+	return vecmath.Lerp(cmp.Or(shots[max(shot-1, 0)].Load, 1), cmp.Or(shots[shot].Load, 1), p.blended(shot, within))
 }
 
 // eventsBetween includes both ends.

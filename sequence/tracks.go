@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -17,11 +18,11 @@ func (t *LightTrack) apply(world *scene.Scene, at time.Duration) {
 	n, exists := world.Node(t.Node)
 	light := n.Light
 	if len(t.Intensity) > 0 {
-		light.Intensity = sample(t.Intensity, at, lerp)
+		light.Intensity = sample(t.Intensity, at, vecmath.Lerp)
 	}
 	if len(t.Color) > 0 {
 		const black = 1e-12 // To a scene, zero would mean white.
-		light.Color = cmp.Or(sample(t.Color, at, lerp3), mgl32.Vec3{black, black, black})
+		light.Color = cmp.Or(sample(t.Color, at, vecmath.Lerp3), mgl32.Vec3{black, black, black})
 	}
 	if exists && light != n.Light {
 		n.Light = light
@@ -75,7 +76,7 @@ func (keys settingKeys) apply(to reflect.Value, at time.Duration) {
 	a, b := &keys[from].Value, &keys[next].Value
 	for _, i := range a.fields {
 		if field := to.Field(i); field.CanFloat() && a.isNumber && b.isNumber {
-			field.SetFloat(float64(lerp(float32(a.values.Field(i).Float()), float32(b.values.Field(i).Float()), share)))
+			field.SetFloat(float64(vecmath.Lerp(float32(a.values.Field(i).Float()), float32(b.values.Field(i).Float()), share)))
 		} else {
 			field.Set(a.values.Field(i))
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -21,10 +22,10 @@ func (s *Sequence) applyWeather(world *scene.Scene, at time.Duration) {
 	if len(s.Wind) > 0 {
 		from, to, share := locate(s.Wind, at)
 		a, b := &s.Wind[from].Value, &s.Wind[to].Value
-		world.Wind.Velocity, world.Wind.Gusts = lerp3(a.Velocity, b.Velocity, share), lerp(a.Gusts, b.Gusts, share)
+		world.Wind.Velocity, world.Wind.Gusts = vecmath.Lerp3(a.Velocity, b.Velocity, share), vecmath.Lerp(a.Gusts, b.Gusts, share)
 	}
 	for _, track := range s.Emitters {
-		track.Player.Emitter.Rate = sample(track.Rate, at, lerp)
+		track.Player.Emitter.Rate = sample(track.Rate, at, vecmath.Lerp)
 	}
 }
 

@@ -1,10 +1,9 @@
 package significance
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -52,7 +51,7 @@ func (c *character) observe(s *scene.Scene, v *view, visible func(scene.NodeID) 
 		c.Anchor, c.measured = c.root, false
 	}
 	world := s.World(c.Anchor)
-	scale := float32(math.Sqrt(float64(max(world.Col(0).LenSqr(), world.Col(1).LenSqr(), world.Col(2).LenSqr()))))
+	scale := vecmath.Sqrt(max(world.Col(0).LenSqr(), world.Col(1).LenSqr(), world.Col(2).LenSqr()))
 	if !c.measured && scale > 0 {
 		box := s.BoundsOf(c.root)
 		c.center, c.radius, c.measured = world.Inv().Mul4x1(box.Center().Vec4(1)).Vec3(), box.Radius()/scale, true

@@ -145,7 +145,7 @@ func (r *reader) motion() *animcache.Motion {
 	for _, track := range m.Tracks {
 		for i := range track {
 			k := &track[i]
-			if length := k.Rotation.Len(); length < 0.9 || length > 1.1 || k.Scale < 0 || k.Scale > 2 || lengthOf(k.Position) > 2*farthest {
+			if length := k.Rotation.Len(); length < 0.9 || length > 1.1 || k.Scale < 0 || k.Scale > 2 || k.Position.Len() > 2*farthest {
 				r.fail("a key is no pose")
 			}
 			k.Rotation = k.Rotation.Scale(1 / k.Rotation.Len())

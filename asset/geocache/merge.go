@@ -1,6 +1,7 @@
 package geocache
 
 import (
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
@@ -79,10 +80,10 @@ func (p *part) placed(motion *animcache.Motion) scene.Primitive {
 	for v, index := range p.tracks {
 		track := motion.Tracks[index]
 		if p.Positions[v] = track.Rest(p.Positions[v]); len(p.Normals) > 0 {
-			p.Normals[v] = unit(track[0].Rotation.Rotate(p.Normals[v]), up)
+			p.Normals[v] = vecmath.UnitOr(track[0].Rotation.Rotate(p.Normals[v]), up)
 		}
 		if len(p.Tangents) > 0 {
-			p.Tangents[v] = unit(track[0].Rotation.Rotate(p.Tangents[v].Vec3()), up).Vec4(p.Tangents[v].W())
+			p.Tangents[v] = vecmath.UnitOr(track[0].Rotation.Rotate(p.Tangents[v].Vec3()), up).Vec4(p.Tangents[v].W())
 		}
 	}
 	p.Cache = (*scene.Cache)(animcache.NewCache(motion, p.tracks))

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
@@ -89,7 +89,7 @@ func (b *baker) rigid(o *solo, mesh *scene.Mesh) (p piece, isRigid bool) {
 	p.tracks = []animcache.Track{b.fitter.Fit(o.times, max(radius, leastRadius*b.tolerance), func(seconds float32) animcache.Key {
 		world := o.pose(seconds)
 		m := world.Mat3().Mul3(shrink)
-		scale, turn := lengthOf(m.Col(0)), frameOf(m.Col(0), m.Col(1))
+		scale, turn := m.Col(0).Len(), frameOf(m.Col(0), m.Col(1))
 		if scale > 1e-6 {
 			rotation = mgl32.Mat4ToQuat(turn.Mat4())
 		}
@@ -111,34 +111,25 @@ func stretched(p scene.Primitive, m, inverse mgl32.Mat3) scene.Primitive {
 		p.Positions[i] = m.Mul3x1(p.Positions[i])
 	}
 	for i := range p.Normals {
-		p.Normals[i] = unit(inverse.Transpose().Mul3x1(p.Normals[i]), up)
+		p.Normals[i] = vecmath.UnitOr(inverse.Transpose().Mul3x1(p.Normals[i]), up)
 	}
 	for i, tangent := range p.Tangents {
-		p.Tangents[i] = unit(m.Mul3x1(tangent.Vec3()), up).Vec4(tangent.W())
+		p.Tangents[i] = vecmath.UnitOr(m.Mul3x1(tangent.Vec3()), up).Vec4(tangent.W())
 	}
 	return p
 }
 
 var up = mgl32.Vec3{0, 1, 0}
 
-func lengthOf(v mgl32.Vec3) float32 { return float32(math.Sqrt(float64(v.Dot(v)))) }
-
-func unit(v, fallback mgl32.Vec3) mgl32.Vec3 {
-	if length := lengthOf(v); length > 1e-18 {
-		return v.Mul(1 / length)
-	}
-	return fallback
-}
-
 // frameOf returns the rotation whose X is along x, and whose Y is as near to y as can be.
 func frameOf(x, y mgl32.Vec3) mgl32.Mat3 {
-	x = unit(x, up)
-	z := x.Cross(unit(y, x))
+	x = vecmath.UnitOr(x, up)
+	z := x.Cross(vecmath.UnitOr(y, x))
 	if z.Dot(z) < 1e-8 {
 		if z = x.Cross(up); z.Dot(z) < 0.1 {
 			z = x.Cross(mgl32.Vec3{1, 0, 0})
 		}
 	}
-	z = unit(z, up)
+	z = vecmath.UnitOr(z, up)
 	return mgl32.Mat3FromCols(x, z.Cross(x), z)
 }

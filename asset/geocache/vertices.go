@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
@@ -106,7 +107,7 @@ func (d *deformer) key(vertex int, seconds float32) animcache.Key {
 		return key
 	}
 	x, y, z := m.Mat3().Cols()
-	cofactors, rest := mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)), unit(d.Normals[vertex], up)
+	cofactors, rest := mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)), vecmath.UnitOr(d.Normals[vertex], up)
 	normal := cofactors.Mul3x1(morphed(rest, func(t *scene.MorphTarget) []mgl32.Vec3 { return t.Normals }))
 	if cofactors.Col(0).Dot(x) < 0 {
 		normal = normal.Mul(-1)

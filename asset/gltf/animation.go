@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -121,7 +122,7 @@ func (l *loader) readKeys(id keysID) ([]float32, error) {
 	switch {
 	case len(keys) == 0:
 		return nil, errors.New("there are none")
-	case slices.ContainsFunc(keys, func(x float32) bool { return !finite(x) }):
+	case slices.ContainsFunc(keys, func(x float32) bool { return !vecmath.Finite(x) }):
 		return nil, errors.New("one is not finite")
 	case id.rising && !slices.IsSorted(keys):
 		return nil, errors.New("they do not rise")

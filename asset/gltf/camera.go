@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -27,7 +28,7 @@ func (l *loader) camera(r ref) (*scene.Camera, error) {
 	case "orthographic":
 		ortho := source.Orthographic
 		c.OrthoHeight, c.Near, c.Far = 2*mgl32.Abs(ortho.Ymag), ortho.Znear, ortho.Zfar
-		usable = c.OrthoHeight > 0 && finite(c.OrthoHeight) && c.Far > c.Near
+		usable = c.OrthoHeight > 0 && vecmath.Finite(c.OrthoHeight) && c.Far > c.Near
 	default:
 		return nil, located(name, fmt.Errorf("type %.20q is unknown", source.Type))
 	}

@@ -3,6 +3,7 @@ package gltf
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -29,9 +30,9 @@ type volumeJSON struct {
 // readLayers sets what lies over and under a surface, and returns its maps.
 func readLayers(m *scene.Material, source *materialJSON) []binding {
 	coat, transmission := &source.Extensions.ClearCoat, &source.Extensions.Transmission
-	m.ClearCoat, m.ClearCoatRoughness = saturate(coat.ClearcoatFactor), saturate(coat.ClearcoatRoughnessFactor)
+	m.ClearCoat, m.ClearCoatRoughness = vecmath.Saturate(coat.ClearcoatFactor), vecmath.Saturate(coat.ClearcoatRoughnessFactor)
 	m.ClearCoatNormalScale = or(or(coat.ClearcoatNormalTexture, mapJSON{}).Scale, 1)
-	m.Transmission = saturate(transmission.TransmissionFactor)
+	m.Transmission = vecmath.Saturate(transmission.TransmissionFactor)
 	maps := []binding{
 		{&m.TransmissionMap, transmission.TransmissionTexture}, {&m.ClearCoatMap, coat.ClearcoatTexture},
 		{&m.ClearCoatRoughnessMap, coat.ClearcoatRoughnessTexture}, {&m.ClearCoatNormalMap, coat.ClearcoatNormalTexture},
@@ -42,7 +43,7 @@ func readLayers(m *scene.Material, source *materialJSON) []binding {
 	}
 	m.Thickness, m.AttenuationDistance = max(volume.ThicknessFactor, 0), max(volume.AttenuationDistance, 0)
 	for i, channel := range volume.AttenuationColor.or(mgl32.Vec3{1, 1, 1}) {
-		m.AttenuationColor[i] = saturate(channel)
+		m.AttenuationColor[i] = vecmath.Saturate(channel)
 	}
 	return append(maps, binding{&m.ThicknessMap, volume.ThicknessTexture})
 }

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
-
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -81,14 +80,14 @@ func readShading(m *scene.Material, source *materialJSON) []binding {
 		m.SpecularGlossiness = true
 		m.BaseColor = old.DiffuseFactor.or(m.BaseColor)
 		m.SpecularColor = old.SpecularFactor.or(m.SpecularColor)
-		m.Metallic, m.Roughness = 0, 1-saturate(or(old.GlossinessFactor, 1))
+		m.Metallic, m.Roughness = 0, 1-vecmath.Saturate(or(old.GlossinessFactor, 1))
 		maps = []binding{{&m.BaseColorMap, old.DiffuseTexture}, {&m.SpecularColorMap, old.SpecularGlossinessTexture}}
 	} else {
 		specular := &extensions.Specular
 		m.BaseColor = pbr.BaseColorFactor.or(m.BaseColor)
-		m.Metallic, m.Roughness = saturate(or(pbr.MetallicFactor, 1)), saturate(or(pbr.RoughnessFactor, 1))
+		m.Metallic, m.Roughness = vecmath.Saturate(or(pbr.MetallicFactor, 1)), vecmath.Saturate(or(pbr.RoughnessFactor, 1))
 		m.IOR = max(or(extensions.Refraction.Ior, m.IOR), 0)
-		m.Specular = saturate(or(specular.SpecularFactor, 1))
+		m.Specular = vecmath.Saturate(or(specular.SpecularFactor, 1))
 		m.SpecularColor = specular.SpecularColorFactor.or(m.SpecularColor)
 		maps = []binding{
 			{&m.BaseColorMap, pbr.BaseColorTexture}, {&m.MetallicRoughnessMap, pbr.MetallicRoughnessTexture},
@@ -100,13 +99,11 @@ func readShading(m *scene.Material, source *materialJSON) []binding {
 	}
 	m.Emissive = source.EmissiveFactor.value.Mul(max(or(extensions.Emissive.EmissiveStrength, 1), 0))
 	m.NormalScale = or(or(source.NormalTexture, mapJSON{}).Scale, 1)
-	m.OcclusionStrength = saturate(or(or(source.OcclusionTexture, mapJSON{}).Strength, 1))
+	m.OcclusionStrength = vecmath.Saturate(or(or(source.OcclusionTexture, mapJSON{}).Strength, 1))
 	maps = append(maps, binding{&m.NormalMap, source.NormalTexture},
 		binding{&m.EmissiveMap, source.EmissiveTexture}, binding{&m.OcclusionMap, source.OcclusionTexture})
 	return append(maps, readLayers(m, source)...)
 }
-
-func saturate(x float32) float32 { return mgl32.Clamp(x, 0, 1) }
 
 var textureGroups = map[string]scene.TextureGroup{
 	"world": scene.WorldTextures, "character": scene.CharacterTextures, "effects": scene.EffectTextures,

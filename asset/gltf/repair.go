@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -69,7 +70,7 @@ func (r *geometryReader) repairValues() {
 		r.note("repaired colours that were not finite")
 	}
 	for i, c := range r.Colors {
-		r.Colors[i] = mgl32.Vec4{saturate(c[0]), saturate(c[1]), saturate(c[2]), saturate(c[3])}
+		r.Colors[i] = mgl32.Vec4{vecmath.Saturate(c[0]), vecmath.Saturate(c[1]), vecmath.Saturate(c[2]), vecmath.Saturate(c[3])}
 	}
 	for _, target := range r.Targets {
 		for _, offsets := range [...][]mgl32.Vec3{target.Normals, target.Tangents} {
@@ -118,7 +119,7 @@ func (r *geometryReader) repairTangents() {
 	var generated []mgl32.Vec4
 	for i := range r.Tangents {
 		tangent := &r.Tangents[i]
-		if normalize(tangent[:3]) && finite(tangent.W()) && mgl32.Abs(tangent.Vec3().Dot(r.Normals[i])) < 0.99999 {
+		if normalize(tangent[:3]) && vecmath.Finite(tangent.W()) && mgl32.Abs(tangent.Vec3().Dot(r.Normals[i])) < 0.99999 {
 			tangent[3] = float32(math.Copysign(1, float64(tangent.W())))
 			continue
 		}
@@ -141,7 +142,7 @@ func (r *geometryReader) repairInfluences() {
 		var sum float64
 		for _, set := range r.Influences {
 			for k, weight := range set[vertex].Weights {
-				if weight > 0 && finite(weight) {
+				if weight > 0 && vecmath.Finite(weight) {
 					sum += float64(weight)
 					r.lastJoint = max(r.lastJoint, int(set[vertex].Joints[k]))
 				} else {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // integer is a count, offset or code. JSON has one kind of number, so 1.0 and 1e0 are integers too.
@@ -110,11 +112,9 @@ func mismatch[Wanted any](text []byte) error {
 	return &json.UnmarshalTypeError{Value: strings.Join(strings.Fields(string(text)), " "), Type: reflect.TypeFor[Wanted]()}
 }
 
-func finite(x float32) bool { return -math.MaxFloat32 <= x && x <= math.MaxFloat32 }
-
 func allFinite[V vector](v V) bool {
 	for i := range len(v) {
-		if !finite(v[i]) {
+		if !vecmath.Finite(v[i]) {
 			return false
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/asset/layered/internal/meshmap"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -97,7 +98,7 @@ func (b *baker) texel(i int) {
 	store(b.normal, i, unit(normal).Add(mgl32.Vec3{1, 1, 1}).Mul(0.5).Vec4(1))
 	store(b.color, i, toSRGB(s.color).Vec4(b.alpha(m, color[3])))
 	// The model's own map most likely holds the same shadows, so the two are not multiplied.
-	store(b.orm, i, mgl32.Vec4{min(p.AO, mix(1, f.part.occlusion.at(&p)[0], m.OcclusionStrength)), s.roughness, s.metallic, 1})
+	store(b.orm, i, mgl32.Vec4{min(p.AO, vecmath.Lerp(1, f.part.occlusion.at(&p)[0], m.OcclusionStrength)), s.roughness, s.metallic, 1})
 	if b.emission != nil {
 		glow := f.part.emission.at(&p)
 		store(b.emission, i, toSRGB(mgl32.Vec3{glow[0] * m.Emissive[0], glow[1] * m.Emissive[1], glow[2] * m.Emissive[2]}.Mul(1/b.emissive)).Vec4(1))

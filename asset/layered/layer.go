@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/mip"
 )
 
@@ -144,8 +145,6 @@ func parseColor(value any) (color mgl32.Vec3, err error) {
 	return color, wrong
 }
 
-func mix(a, b, share float32) float32 { return a + (b-a)*share }
-
 // apply lays the layer over a surface.
 func (l *layer) apply(s *surface, p *point) {
 	weight := or(l.Opacity, 1) * combine(l.Mask, p)
@@ -155,7 +154,7 @@ func (l *layer) apply(s *surface, p *point) {
 	at := p.uv[0].scaled(or(l.Tile, 1))
 	color, finish := l.colors.sample(at), l.finishes.sample(at)
 	weight *= color[3]
-	over := func(below *float32, above float32) { *below = mix(*below, l.blend(*below, above), weight) }
+	over := func(below *float32, above float32) { *below = vecmath.Lerp(*below, l.blend(*below, above), weight) }
 	for c := 0; c < 3 && (l.BaseColor != nil || l.colors != nil); c++ {
 		over(&s.color[c], l.color[c]*color[c])
 	}
@@ -179,9 +178,4 @@ func unpackNormal(texel mgl32.Vec4, scale float32) mgl32.Vec3 {
 }
 
 // unit is +Z for a vector with no direction.
-func unit(v mgl32.Vec3) mgl32.Vec3 {
-	if length := v.Len(); length > 1e-18 && length < 1e18 {
-		return v.Mul(1 / length)
-	}
-	return mgl32.Vec3{0, 0, 1}
-}
+func unit(v mgl32.Vec3) mgl32.Vec3 { return vecmath.UnitOr(v, mgl32.Vec3{0, 0, 1}) }

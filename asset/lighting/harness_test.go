@@ -81,7 +81,7 @@ func readAt(world *scene.Scene, id scene.NodeID, uv mgl32.Vec2, back bool) (r re
 		column, row := int(x)+i&1, int(y)+i>>1
 		weight := (1 - mgl32.Abs(x-float32(column))) * (1 - mgl32.Abs(y-float32(row)))
 		plane := func(p int) [4]byte { return [4]byte(m.Pix[4*((p*m.Height+row)*m.Width+column):]) }
-		r.light = r.light.Add(lightmap.UnpackLight(plane(lightmap.PlaneLight)).Mul(weight))
+		r.light = r.light.Add(unpackLight(plane(lightmap.PlaneLight)).Mul(weight))
 		for c, code := range plane(lightmap.PlaneShadows) {
 			r.shadows[c] += weight * float32(code) / 255
 		}
@@ -124,4 +124,9 @@ func near(t *testing.T, what string, got, want vec3, share float32) {
 			return
 		}
 	}
+}
+
+// unpackLight is the reverse of lightmap.PackLight.
+func unpackLight(packed [4]byte) vec3 {
+	return vec3{float32(packed[0]), float32(packed[1]), float32(packed[2])}.Mul(float32(math.Ldexp(1, int(packed[3])-136)))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -26,7 +25,7 @@ func TestAFurnaceSumsEveryBounce(t *testing.T) {
 		near(t, fmt.Sprint("the light at ", p), read(world, walls, p, false).light, want, 0.03)
 	}
 	for _, side := range probeNear(world, vec3{}).Light {
-		near(t, "a probe's light", lightmap.UnpackLight(side), want, 0.03)
+		near(t, "a probe's light", unpackLight(side), want, 0.03)
 	}
 }
 

@@ -173,7 +173,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	floor, _ := world.Find(scene.NodeID{}, "floor")
 	sun, _ := world.Find(scene.NodeID{}, "Sun")
 	near(t, "the floor's corner", read(world, floor, vec3{2.9, 0, 2.9}, false).light, grey(1), 0.03)
-	near(t, "a probe's top", lightmap.UnpackLight(probeNear(world, vec3{2, 3, 2}).Light[2]), grey(1), 0.03)
+	near(t, "a probe's top", unpackLight(probeNear(world, vec3{2, 3, 2}).Light[2]), grey(1), 0.03)
 	lit, shaded := read(world, floor, vec3{-1.5, 0, 0}, false), read(world, floor, vec3{0.9, 0, 0}, false)
 	if len(l.Places) != 2 || len(l.Probes) != l.Grid.Size() || channelOf(world, sun) != 1 || lit.shadows[0] != 1 || shaded.shadows[0] > 0.1 {
 		t.Errorf("it has %d lightmaps, %d probes, and %+v in the sun and %+v in the shade", len(l.Places), len(l.Probes), lit, shaded)

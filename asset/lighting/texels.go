@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/tracer"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // texel is a pixel of the lightmap that shows some surface.
@@ -107,7 +108,7 @@ func (b *baker) pushOut(i int) {
 
 func (b *baker) pushOnce(t *texel) (moved bool) {
 	const reach = 2 // In texels.
-	from, nearest := t.Position, float32(math.Inf(1))
+	from, nearest := t.Position, vecmath.Inf
 	right, up := tracer.Across(t.Face)
 	for _, direction := range [...]vec3{right, up, right.Mul(-1), up.Mul(-1)} {
 		const rise = 0.01 // Keeps it clear of the faces beside its own.

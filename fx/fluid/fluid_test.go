@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 type vec = mgl32.Vec2
@@ -99,7 +101,7 @@ func TestLatentHeatHoldsTheTemperature(t *testing.T) {
 		{Water, Water, 1500, 100}, {Water, Steam, 1524, 110}, {Steam, Steam, 760, 100}, {Steam, Water, 712, 90},
 		{Rock, Rock, 3400, 900}, {Rock, Lava, 3700, 1000}, {Lava, Lava, 2500, 900}, {Lava, Rock, 2160, 800},
 	} {
-		if kind, celsius := phase(c.from, c.heat); kind != c.to || abs(celsius-c.celsius) > 0.01 {
+		if kind, celsius := phase(c.from, c.heat); kind != c.to || vecmath.Abs(celsius-c.celsius) > 0.01 {
 			t.Errorf("%v with %g kJ is %v at %g, want %v at %g", c.from, c.heat, kind, celsius, c.to, c.celsius)
 		}
 	}
@@ -124,7 +126,7 @@ func TestADropFallsByGravity(t *testing.T) {
 		f := box(Options{Size: vec{4, 6}, Spacing: spacing}, nil, Body{Shape: Shape{Center: vec{2, 5}, Radius: 0.5}})
 		from := centerOfMass(f)
 		f.RunTo(0.5)
-		if fall := from.Sub(centerOfMass(f)).Y(); abs(fall/(9.81*0.5*0.5/2)-1) > 0.08 { // Drag takes a little.
+		if fall := from.Sub(centerOfMass(f)).Y(); vecmath.Abs(fall/(9.81*0.5*0.5/2)-1) > 0.08 { // Drag takes a little.
 			t.Errorf("with a spacing of %g it fell %g m in half a second", spacing, fall)
 		}
 	}

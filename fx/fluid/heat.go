@@ -1,5 +1,7 @@
 package fluid
 
+import "github.com/keel/keel/internal/base/vecmath"
+
 // evenWithin is the spread of temperatures, in degrees, below which two cells trade no heat.
 const evenWithin = 1
 
@@ -33,7 +35,7 @@ func (f *Fluid) conduct(cell int32) {
 				o := &others[j]
 				dx, dy := o.x-p.x, o.y-p.y
 				q := 1 - (dx*dx + dy*dy)
-				q += abs(q) // Twice its positive part.
+				q += vecmath.Abs(q) // Twice its positive part.
 				gain += q * q * with[o.kind] * (o.celsius - p.celsius)
 			}
 			p.gain += gain / 4

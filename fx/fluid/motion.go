@@ -1,6 +1,10 @@
 package fluid
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 // A weakly compressible particle fluid, with the kernels of Clavet et al. (2005). In each of a
 // tick's three loops a cell writes only its own particles, and only what that loop does not read
@@ -45,7 +49,7 @@ func (f *Fluid) press(cell int32) {
 		for _, j := range found[:n] {
 			if name := names[j&127]; name != uint8(4<<4|i) {
 				dx, dy := xs[j&127]-x, ys[j&127]-y
-				q := 1 - sqrt(dx*dx+dy*dy)
+				q := 1 - vecmath.Sqrt(dx*dx+dy*dy)
 				density += q * q
 				p.near[nears], nears = name, min(nears+1, mostNear)
 			}
@@ -86,7 +90,7 @@ func (f *Fluid) push(cell int32) {
 		}
 		vx, vy := (p.vx+ax)*(1-m.drag), (p.vy+ay-f.gravity*m.weight)*(1-m.drag)
 		if speed2 := vx*vx + vy*vy; speed2 > fastest*fastest {
-			slower := fastest / sqrt(speed2)
+			slower := fastest / vecmath.Sqrt(speed2)
 			vx, vy = vx*slower, vy*slower
 		}
 		p.nextX, p.nextY = f.walls.collide(f.cells[cell].walls, p.x, p.y, vx, vy)
@@ -137,7 +141,7 @@ func (f *Fluid) slipsIntoSolid(cell int32, p *particle) bool {
 
 // pair returns how close two particles are, from 0 to 1, and their pull for each unit of distance.
 func pair(dx, dy, dvx, dvy, pressure float32) (q, pull float32) {
-	r := sqrt(dx*dx + dy*dy + 1e-8)
+	r := vecmath.Sqrt(dx*dx + dy*dy + 1e-8)
 	q, inverse := 1-r, 1/r
 	return q, (damping*(dvx*dx+dvy*dy)*inverse - pressure - repulsion*q) * inverse
 }
@@ -153,7 +157,7 @@ func (f *Fluid) move(cell int32) {
 		p.vx, p.vy = p.nextX, p.nextY
 		p.x, p.y = min(max(p.x+p.vx, 1), f.corner[0]-margin), min(max(p.y+p.vy, 1), f.corner[1]-margin)
 		c.spilled = c.spilled || f.cellAt(p.x, p.y) != cell
-		if dx, dy := p.x-p.lastX, p.y-p.lastY; dx*dx+dy*dy > stillWithin*stillWithin || abs(p.pressure-p.lastPressure) > steadyWithin {
+		if dx, dy := p.x-p.lastX, p.y-p.lastY; dx*dx+dy*dy > stillWithin*stillWithin || vecmath.Abs(p.pressure-p.lastPressure) > steadyWithin {
 			p.lastX, p.lastY, p.lastPressure, c.stirred = p.x, p.y, p.pressure, true
 		}
 	}

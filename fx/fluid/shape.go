@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Shape is a rectangle, grown by a radius. With no Size it is a disc, and with no height a line.
@@ -24,7 +26,7 @@ func Line(from, to mgl32.Vec2, radius float32) Shape {
 
 func checkShapes(shapes ...Shape) error {
 	for _, s := range shapes {
-		if !(s.Size[0] >= 0 && s.Size[1] >= 0 && s.Radius >= 0 && s.Center.Len()+s.Size.Len()+s.Radius+abs(s.Degrees) < 1e9) {
+		if !(s.Size[0] >= 0 && s.Size[1] >= 0 && s.Radius >= 0 && s.Center.Len()+s.Size.Len()+s.Radius+vecmath.Abs(s.Degrees) < 1e9) {
 			return fmt.Errorf("fluid: the shape %+v is not finite, or has a negative size", s)
 		}
 	}
@@ -46,10 +48,10 @@ func (f *Fluid) region(s Shape) region {
 func (r *region) distance(x, y float32) (distance, nx, ny float32) {
 	x, y = x-r.center[0], y-r.center[1]
 	u, v := x*r.cos+y*r.sin, y*r.cos-x*r.sin
-	du, dv := abs(u)-r.half[0], abs(v)-r.half[1]
+	du, dv := vecmath.Abs(u)-r.half[0], vecmath.Abs(v)-r.half[1]
 	switch {
 	case du > 1e-6 && dv > 1e-6:
-		distance = sqrt(du*du + dv*dv)
+		distance = vecmath.Sqrt(du*du + dv*dv)
 		nx, ny = du/distance, dv/distance
 	case du > dv:
 		distance, nx = du, 1
@@ -73,8 +75,8 @@ func (r *region) holds(x, y float32) bool {
 // cellsNear yields each cell of the box that may have a point within reach of a region.
 func (f *Fluid) cellsNear(r *region, reach float32, yield func(cell int32)) {
 	const halfDiagonal = 0.71
-	width := abs(r.half[0]*r.cos) + abs(r.half[1]*r.sin) + r.radius + reach
-	height := abs(r.half[0]*r.sin) + abs(r.half[1]*r.cos) + r.radius + reach
+	width := vecmath.Abs(r.half[0]*r.cos) + vecmath.Abs(r.half[1]*r.sin) + r.radius + reach
+	height := vecmath.Abs(r.half[0]*r.sin) + vecmath.Abs(r.half[1]*r.cos) + r.radius + reach
 	for y := max(int(r.center[1]-height), 1); y < f.rows-1 && float32(y) <= r.center[1]+height; y++ {
 		for x := max(int(r.center[0]-width), 1); x < f.columns-1 && float32(x) <= r.center[0]+width; x++ {
 			if distance, _, _ := r.distance(float32(x)+0.5, float32(y)+0.5); distance <= reach+halfDiagonal {
@@ -83,6 +85,3 @@ func (f *Fluid) cellsNear(r *region, reach float32, yield func(cell int32)) {
 		}
 	}
 }
-
-func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

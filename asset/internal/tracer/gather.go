@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
 )
 
@@ -106,7 +107,7 @@ func (p *path) arriving(at Point, u, v float32, bounce int) (sum vec3) {
 func (p *path) fromPeaks(at Point, u, v float32) (direction, light vec3) {
 	direction, lux := p.sky.aim(u, v)
 	cosine := direction.Dot(at.Normal)
-	if cosine <= 0 || p.tree.BlockedBy(at.Position, direction, infinity, func(hit bvh.Hit) bool {
+	if cosine <= 0 || p.tree.BlockedBy(at.Position, direction, vecmath.Inf, func(hit bvh.Hit) bool {
 		return p.Faces[hit.Triangle].castsShadow(direction, true) && p.covers(hit)
 	}) {
 		return direction, vec3{}
@@ -121,20 +122,20 @@ func (p *path) fromEmitters(at Point, u, v float32) (direction, light vec3) {
 	u, v = inTriangle(u, v)
 	to := f.position(u, v)
 	offset := to.Sub(at.Position)
-	direction = unit(offset, at.Normal)
+	direction = vecmath.UnitOr(offset, at.Normal)
 	density, facing := direction.Dot(at.Normal)/math.Pi, -direction.Dot(f.Normal)
 	if density <= 0 || facing == 0 || facing < 0 && !f.material.DoubleSided {
 		return direction, vec3{}
 	}
-	if !p.Sees(at.Position, to.Add(f.Normal.Mul(clearance(to)*facing/abs(facing)))) {
+	if !p.Sees(at.Position, to.Add(f.Normal.Mul(clearance(to)*facing/vecmath.Abs(facing)))) {
 		return direction, vec3{}
 	}
-	return direction, f.emission(u, v).Mul(density / (density + f.chance*offset.LenSqr()/abs(facing)))
+	return direction, f.emission(u, v).Mul(density / (density + f.chance*offset.LenSqr()/vecmath.Abs(facing)))
 }
 
 // along returns the radiance that comes back along a ray, which was picked with some density.
 func (p *path) along(from, direction vec3, density float32, bounce int) (radiance vec3) {
-	hit, found := p.tree.NearestOf(from, direction, infinity, p.covers)
+	hit, found := p.tree.NearestOf(from, direction, vecmath.Inf, p.covers)
 	if !found {
 		if radiance = p.sky.radiance(direction); p.tally != nil {
 			p.tally.Sky += p.counted(radiance)
@@ -155,7 +156,7 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 		p.linings++
 	}
 	if f.emits() && density > 0 && facing != 0 {
-		radiance = f.emission(hit.U, hit.V).Mul(density / (density + f.chance*hit.Distance*hit.Distance/abs(facing)))
+		radiance = f.emission(hit.U, hit.V).Mul(density / (density + f.chance*hit.Distance*hit.Distance/vecmath.Abs(facing)))
 		if p.tally != nil {
 			p.tally.Emissives += p.counted(radiance)
 		}
@@ -175,7 +176,7 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 	if p.tally != nil && lamp >= 0 {
 		p.tally.Lamps[lamp] += p.counted(times(albedo, light))
 	}
-	if survives = min(sqrt(survives), 0.97); bounce < maxBounces && p.uniform() < survives {
+	if survives = min(vecmath.Sqrt(survives), 0.97); bounce < maxBounces && p.uniform() < survives {
 		before := p.throughput
 		p.throughput = times(before, albedo).Mul(1 / survives)
 		light = light.Add(p.arriving(at, p.uniform(), p.uniform(), bounce+1).Mul(1 / survives))
@@ -193,12 +194,14 @@ func lattice(i, n int) (u, v float32) {
 }
 
 // inTriangle takes the unit square evenly to the weights of two corners.
-func inTriangle(u, v float32) (float32, float32) { return sqrt(u) * (1 - v), sqrt(u) * v }
+func inTriangle(u, v float32) (float32, float32) {
+	return vecmath.Sqrt(u) * (1 - v), vecmath.Sqrt(u) * v
+}
 
 // aroundNormal takes the unit square to directions, by their cosine from n.
 func aroundNormal(n vec3, u, v float32) vec3 {
 	sin, cos := math.Sincos(2 * math.Pi * float64(v))
-	x, y, z := sqrt(u)*float32(cos), sqrt(u)*float32(sin), sqrt(1-u)
+	x, y, z := vecmath.Sqrt(u)*float32(cos), vecmath.Sqrt(u)*float32(sin), vecmath.Sqrt(1-u)
 	right, up := Across(n)
 	return right.Mul(x).Add(up.Mul(y)).Add(n.Mul(z))
 }

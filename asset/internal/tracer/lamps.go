@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
@@ -29,7 +30,7 @@ func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
 	}
 	endless := !(source.Range > 0) && placed.Strength() > 0
 	if endless {
-		source.Range = sqrt(placed.Strength() / shadowLux)
+		source.Range = vecmath.Sqrt(placed.Strength() / shadowLux)
 		placed, _ = lights.Place(source, toWorld)
 	}
 	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow, endless}
@@ -41,10 +42,10 @@ func (l *Lamp) Reaches(p vec3) bool { return l.Sun || p.Sub(l.Center).LenSqr() <
 // toward returns the direction and the distance to the lamp.
 func (l *Lamp) toward(p vec3) (vec3, float32) {
 	if l.Sun {
-		return l.Direction.Mul(-1), infinity
+		return l.Direction.Mul(-1), vecmath.Inf
 	}
 	d := l.Position.Sub(p)
-	return unit(d, vec3{0, 1, 0}), d.Len()
+	return vecmath.UnitOr(d, vec3{0, 1, 0}), d.Len()
 }
 
 // light is what a point would get without shadows. It follows falloff in lights.glsl.

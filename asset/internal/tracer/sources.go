@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -129,6 +130,6 @@ func (s *sky) aim(u, v float32) (direction, lux vec3) {
 	p := s.peaks[i]
 	y := s.rowCosine(p.y)*(1-v) + s.rowCosine(p.y+1)*v
 	sin, cos := math.Sincos(2 * math.Pi * ((float64(p.x)+float64(u))/float64(s.width) - 0.5 - s.turn))
-	across := sqrt(max(1-y*y, 0))
+	across := vecmath.Sqrt(max(1-y*y, 0))
 	return vec3{across * float32(sin), y, -across * float32(cos)}, p.color.Mul(float32(s.powers.total()))
 }

@@ -10,14 +10,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/bakefile"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
 type vec3 = mgl32.Vec3
-
-var infinity = float32(math.Inf(1))
 
 // World is triangles, and what shines on them.
 type World struct {
@@ -88,8 +87,8 @@ func (w *World) addFaces(solid [][3]vec3, p *scene.Primitive, toWorld mgl32.Mat4
 		for k, vertex := range f.vertices {
 			f.Corners[k] = toWorld.Mul4x1(p.Positions[vertex].Vec4(1)).Vec3()
 		}
-		f.Normal = unit(f.span().Mul(hand), vec3{})
-		blocks := [3]vec3{{infinity}} // The tree leaves this out.
+		f.Normal = vecmath.UnitOr(f.span().Mul(hand), vec3{})
+		blocks := [3]vec3{{vecmath.Inf}} // The tree leaves this out.
 		if f.Normal != (vec3{}) {
 			w.Bounds = w.Bounds.Union((&scene.Primitive{Positions: f.Corners[:]}).Bounds())
 			if m := f.material; !(m.Transmission > 0) || m.Hair != nil || m.Unlit {
@@ -118,7 +117,7 @@ func (f *Face) At(u, v float32, back bool) Point {
 	p := Point{Normal: f.Normal, Face: f.Normal}
 	if len(f.Normals) > 0 {
 		n := f.Normals[f.vertices[0]].Mul(1 - u - v).Add(f.Normals[f.vertices[1]].Mul(u)).Add(f.Normals[f.vertices[2]].Mul(v))
-		if n = unit(f.toNormal.Mul3x1(n), f.Normal); n.Dot(f.Normal) > 0 {
+		if n = vecmath.UnitOr(f.toNormal.Mul3x1(n), f.Normal); n.Dot(f.Normal) > 0 {
 			p.Normal = n
 		}
 	}
@@ -131,7 +130,9 @@ func (f *Face) At(u, v float32, back bool) Point {
 }
 
 // clearance is how far above a surface a ray must start, for rounding not to put it below.
-func clearance(p vec3) float32 { return 2e-5 + 4e-6*max(abs(p[0]), abs(p[1]), abs(p[2])) }
+func clearance(p vec3) float32 {
+	return 2e-5 + 4e-6*max(vecmath.Abs(p[0]), vecmath.Abs(p[1]), vecmath.Abs(p[2]))
+}
 
 // Distance returns that to the first surface along a unit vector, or limit.
 func (w *World) Distance(from, direction vec3, limit float32) float32 {
@@ -166,16 +167,7 @@ func (w *World) Sees(from, to vec3) bool {
 // Dark reports whether nothing shines.
 func (w *World) Dark() bool { return len(w.Lamps) == 0 && len(w.emitters.faces) == 0 && w.sky.dark }
 
-func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-func times(a, b vec3) vec3   { return vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
+func times(a, b vec3) vec3 { return vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
 
 // Luminance is that of a colour.
 func Luminance(c vec3) float32 { return 0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2] }
-
-func unit(v, fallback vec3) vec3 {
-	if length := v.Len(); length > 0 && length < infinity {
-		return v.Mul(1 / length)
-	}
-	return fallback
-}

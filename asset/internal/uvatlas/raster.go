@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // reach is how far outside a triangle a texel's centre may be, in texels, and still be one that
@@ -89,7 +91,7 @@ func nearest(c [3]mgl32.Vec2, p mgl32.Vec2) Texel {
 			best = Texel{U: weights[1], V: weights[2], distance: squared}
 		}
 	}
-	best.distance = float32(math.Sqrt(float64(best.distance)))
+	best.distance = vecmath.Sqrt(best.distance)
 	return best
 }
 

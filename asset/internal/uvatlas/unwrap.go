@@ -3,10 +3,11 @@ package uvatlas
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 const (
@@ -128,7 +129,7 @@ func cut(triangles [][3]mgl32.Vec3, alone map[int]bool) (charts []*chart) {
 
 // orient turns a chart to whichever edge of its first triangle gives the smallest box, long side across.
 func (c *chart) orient(triangles [][3]mgl32.Vec3, facing mgl32.Vec3) {
-	first, best := triangles[c.triangles[0]], float32(math.Inf(1))
+	first, best := triangles[c.triangles[0]], vecmath.Inf
 	for k := range 6 {
 		try := chart{triangles: c.triangles, right: first[(k+1)%3].Sub(first[k%3]).Normalize()}
 		if k >= 3 {

@@ -8,10 +8,11 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"math"
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // File is a trace that is being written. Viewers accept one that was cut short.
@@ -87,7 +88,7 @@ func (f *File) end(suffix string) {
 
 // Count notes the value that a counter has from a time on.
 func (f *File) Count(name string, at time.Time, value float64) {
-	if f == nil || math.IsNaN(value-value) {
+	if f == nil || !vecmath.Finite(value) {
 		return
 	}
 	f.mutex.Lock()

@@ -3,7 +3,6 @@ package lightflags
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -98,7 +98,7 @@ func ParseNumbers(flag, text, form string) ([]float32, error) {
 	var numbers []float32
 	for field := range strings.SplitSeq(text, ",") {
 		x, err := strconv.ParseFloat(strings.TrimSpace(field), 32)
-		if err != nil || math.IsNaN(x-x) {
+		if err != nil || !vecmath.Finite(x) {
 			return nil, wrong
 		}
 		numbers = append(numbers, float32(x))

@@ -2,6 +2,7 @@ package scenes
 
 import (
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -23,7 +24,7 @@ func (s site) balcony() {
 	for i, bars := range [...]int{3, 9, 3} {
 		s.at(0, height, 0).put(s.metal, railing, meshgen.Rod(3, corners[i], corners[i+1], 0.035))
 		for bar := range bars {
-			foot := curve.Blend(corners[i], corners[i+1], float32(bar)/float32(bars))
+			foot := vecmath.Lerp3(corners[i], corners[i+1], float32(bar)/float32(bars))
 			s.put(s.metal, railing, meshgen.Rod(3, foot.Add(vec{0, 0.2, 0}), foot.Add(vec{0, height, 0}), 0.02))
 		}
 	}
@@ -65,7 +66,7 @@ func (s site) streetTree() {
 	for range 260 {
 		out := s.scatter(1).Normalize()
 		at := vec{1.35 * out[0], 4.6 + 1.5*out[1], 1.35 * out[2]}
-		s.sprig(curve.Blend(vec{0, 4.2, 0}, at, 0.8+s.jitter(0.25)), out.Add(vec{0, 0.6, 0}).Add(s.scatter(0.3)), s.scatter(1), 0.95, green)
+		s.sprig(vecmath.Lerp3(vec{0, 4.2, 0}, at, 0.8+s.jitter(0.25)), out.Add(vec{0, 0.6, 0}).Add(s.scatter(0.3)), s.scatter(1), 0.95, green)
 	}
 }
 

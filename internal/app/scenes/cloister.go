@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -151,8 +152,8 @@ func (s site) tower() {
 
 // wetness is how much of the rain is still on the floor, over the square of the grounds.
 func wetness(u, v float32) float32 {
-	open := curve.Step(court+0.9, court-0.6, 2*grounds*max(curve.Abs(u-0.5), curve.Abs(v-0.5)))
-	return curve.Step(0.3, 0.56, curve.Noise(u, v, 8, 8, 5)) * curve.Mix(0.35, 1, open)
+	open := vecmath.Smoothstep(court+0.9, court-0.6, 2*grounds*max(vecmath.Abs(u-0.5), vecmath.Abs(v-0.5)))
+	return vecmath.Smoothstep(0.3, 0.56, curve.Noise(u, v, 8, 8, 5)) * vecmath.Lerp(0.35, 1, open)
 }
 
 // weather stains the stone: damp and moss creep up from the ground, and soot runs down in streaks.
@@ -170,13 +171,13 @@ func (s site) weather() {
 			for j, at := range p.Positions {
 				along, up := (at[0]+at[2])/32, at[1]/32
 				blotch := curve.Noise(along, up, 16, 16, 3)
-				stain(p, j, vec{0.55, 0.57, 0.47}, curve.Step(2.4*blotch, 0, at[1]))
-				stain(p, j, vec{0.5, 0.5, 0.52}, curve.Step(0.48, 0.75, curve.Noise(along, up, 32, 8, 3)))
+				stain(p, j, vec{0.55, 0.57, 0.47}, vecmath.Smoothstep(2.4*blotch, 0, at[1]))
+				stain(p, j, vec{0.5, 0.5, 0.52}, vecmath.Smoothstep(0.48, 0.75, curve.Noise(along, up, 32, 8, 3)))
 			}
 		}
 	}
 }
 
 func stain(p *scene.Primitive, vertex int, color vec, amount float32) {
-	p.Colors[vertex] = mgl32.Diag4(curve.Blend(white, color, amount).Vec4(1)).Mul4x1(p.Colors[vertex])
+	p.Colors[vertex] = mgl32.Diag4(vecmath.Lerp3(white, color, amount).Vec4(1)).Mul4x1(p.Colors[vertex])
 }

@@ -3,8 +3,8 @@ package scenes
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -21,7 +21,7 @@ func (s site) fountain() {
 		face.octant(radius, 0.65, 0.11, 0.34)
 		face.turned(0, 22.5, 0).at(0, 0.37, radius+0.14).block(s.stone, limestone, vec{0.2, 0.48, 0.2})
 		face.put(spray, white, meshgen.Tube(5, 8, func(t float32) (vec, float32) {
-			return vec{0, curve.Mix(lip-0.05, level, t*t), 0.7 + 0.3*t}, 0.014 - 0.006*t
+			return vec{0, vecmath.Lerp(lip-0.05, level, t*t), 0.7 + 0.3*t}, 0.014 - 0.006*t
 		}))
 	}
 	s.put(s.stone, limestone, meshgen.Lathe(20, []vec2{

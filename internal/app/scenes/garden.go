@@ -2,6 +2,7 @@ package scenes
 
 import (
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -62,24 +63,24 @@ func (s site) branch(from, reach vec, radius float32, forks int) {
 		return curve.Spline(t, from, bend, tip), radius * (0.62 + 0.38*(1-t)*(1-t))
 	}))
 	if forks == 0 {
-		tint := curve.Blend(green, autumn, 0.45+s.jitter(0.45))
+		tint := vecmath.Lerp3(green, autumn, 0.45+s.jitter(0.45))
 		for range 80 {
 			out := s.scatter(1).Normalize()
-			s.sprig(curve.Blend(from, tip, 0.55+s.jitter(0.65)).Add(out.Mul(0.35+s.jitter(0.2))), out.Add(vec{0, 0.7, 0}), s.scatter(1), 0.42, tint)
+			s.sprig(vecmath.Lerp3(from, tip, 0.55+s.jitter(0.65)).Add(out.Mul(0.35+s.jitter(0.2))), out.Add(vec{0, 0.7, 0}), s.scatter(1), 0.42, tint)
 		}
 		return
 	}
 	for i := range 3 {
 		turns := float32(i)/3 + 0.17*float32(forks) + s.jitter(0.08)
 		heading := reach.Normalize().Add(vec{curve.Sin(turns), s.jitter(0.5), curve.Cos(turns)}.Mul(0.35 + 0.25*float32(i)))
-		s.branch(curve.Blend(bend, tip, 0.9), heading.Normalize().Mul(reach.Len()*(0.68+s.jitter(0.12))), 0.58*radius, forks-1)
+		s.branch(vecmath.Lerp3(bend, tip, 0.9), heading.Normalize().Mul(reach.Len()*(0.68+s.jitter(0.12))), 0.58*radius, forks-1)
 	}
 }
 
 func (s site) shrub(radius float32, sprigs int) {
 	for range sprigs {
 		out := s.scatter(1).Normalize()
-		out[1] = curve.Abs(out[1])
+		out[1] = vecmath.Abs(out[1])
 		s.sprig(out.Mul(radius*0.45), out.Add(s.scatter(0.8)).Add(vec{0, 0.3, 0}), out.Add(vec{0, 0.5, 0}), min(1.3*radius, 0.32), green)
 	}
 }
@@ -95,7 +96,7 @@ func (s site) ivy(halfWidth, drop float32) {
 		length := drop * curve.Bell(x, 0.7*halfWidth) * (0.6 + s.jitter(0.4))
 		for y := float32(0); y < length; y += 0.09 {
 			at := vec{x + 0.08*curve.Sin(y+3*x), -y, 0.06}.Add(s.scatter(0.05))
-			s.sprig(at, vec{0, 0.3, 1}.Add(s.scatter(0.5)), vec{s.jitter(1.2), -1, 0}, 0.33, curve.Blend(evergreen, green, y/length))
+			s.sprig(at, vec{0, 0.3, 1}.Add(s.scatter(0.5)), vec{s.jitter(1.2), -1, 0}, 0.33, vecmath.Lerp3(evergreen, green, y/length))
 		}
 	}
 }

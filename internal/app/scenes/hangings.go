@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -87,7 +88,7 @@ func banner() *scene.Mesh {
 	cloth := func(wind, phase float32) scene.Primitive {
 		return meshgen.Surface(12, 20, func(u, v float32) vec {
 			wave := wind * v * curve.Sin(1.5*v+0.7*u-phase)
-			return vec{(u-0.5)*width + 0.04*wave, -v * length, 0.09*wave + 0.022*curve.Sin(2.5*u+0.3*v)*curve.Step(-0.1, 0.4, v)}
+			return vec{(u-0.5)*width + 0.04*wave, -v * length, 0.09*wave + 0.022*curve.Sin(2.5*u+0.3*v)*vecmath.Smoothstep(-0.1, 0.4, v)}
 		})
 	}
 	p := cloth(0, 0)
@@ -113,7 +114,7 @@ func (s site) bunting() {
 	for _, from := range [...]vec{{-court, cornice + 0.1, 1.5}, {1.5, cornice + 0.1, court}} {
 		along := func(i float32) vec {
 			t := i / pennants
-			return curve.Blend(from, vec{court - 0.2, 8.2, 0.2 - court}, t).Sub(vec{0, 4 * t * (1 - t), 0})
+			return vecmath.Lerp3(from, vec{court - 0.2, 8.2, 0.2 - court}, t).Sub(vec{0, 4 * t * (1 - t), 0})
 		}
 		for i := range pennants {
 			first, at, flutter := uint32(len(wires.Positions)), float32(i), vec{s.jitter(0.08), -0.32, s.jitter(0.12)}

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -60,7 +61,7 @@ func (s site) row(material *scene.Material, tint vec, from, to vec2, y, height f
 
 // slab is the face of one stone: an uneven cushion that rises from the dark joint around it.
 func (s site) slab(outline [4]vec) (p scene.Primitive) {
-	center, proud := curve.Blend(outline[0], outline[2], 0.5), s.jitter(0.005)
+	center, proud := vecmath.Lerp3(outline[0], outline[2], 0.5), s.jitter(0.005)
 	lean := vec{s.jitter(0.02), s.jitter(0.02), 1}.Normalize()
 	for i, corner := range outline {
 		out := vec{mgl32.Clamp(99*(corner[0]-center[0]), -1, 1), mgl32.Clamp(99*(corner[1]-center[1]), -1, 1), 0}
@@ -125,15 +126,15 @@ func (s site) roof(eave, ridge, run, rise float32) {
 	deck.frame = s.frame.Mul4(mgl32.Mat3FromCols(vec{1, 0, 0}, slope.Normalize(), vec{0, run, rise}.Normalize()).Mat4())
 	for _, side := range [...]float32{1, -1} { // Both faces, for the eave is seen from below.
 		deck.put(s.stone, terracotta.Mul(0.35), meshgen.Surface(1, 1, func(u, v float32) vec {
-			return vec{side * (2*u - 1) * curve.Mix(ridge, eave, v), (1 - v) * slope.Len(), 0}
+			return vec{side * (2*u - 1) * vecmath.Lerp(ridge, eave, v), (1 - v) * slope.Len(), 0}
 		}))
 	}
 	tile := meshgen.Surface(3, 1, func(u, v float32) vec {
-		radius := curve.Mix(0.085, 0.125, v)
+		radius := vecmath.Lerp(0.085, 0.125, v)
 		return vec{-radius * curve.Cos(u/2), (1-v)*exposed*1.1 - 0.05, radius * curve.Sin(u/2)}
 	})
 	for y := float32(0); y < slope.Len()-exposed/2; y += exposed {
-		reach := float32(int(curve.Mix(eave, ridge, (y+exposed/2)/slope.Len())/spacing)) * spacing
+		reach := float32(int(vecmath.Lerp(eave, ridge, (y+exposed/2)/slope.Len())/spacing)) * spacing
 		for x := -reach; x < reach+0.01; x += spacing {
 			deck.at(x, y+s.jitter(0.03), 0).turned(0, 0, s.jitter(2)).piece(s.stone, terracotta.Mul(1+s.jitter(0.2)), tile)
 		}

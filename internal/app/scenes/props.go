@@ -3,6 +3,7 @@ package scenes
 import (
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -78,7 +79,7 @@ func (s site) table() {
 	cobalt, cream := vec{0.025, 0.07, 0.26}, vec{0.62, 0.55, 0.4}
 	jug := s.at(0.24, 0, -0.08)
 	jug.put(glaze, white, meshgen.Colored(vessel(vec2{0.055, 0.29}, vec2{0.042, 0.24}, vec2{0.088, 0.17}, vec2{0.095, 0.09}, vec2{0.06, 0}), func(p vec, _ vec2) vec {
-		return curve.Blend(cobalt, cream, curve.Step(0.4, 0.6, curve.Bell(p[1]-0.14, 0.018)+curve.Bell(p[1]-0.29, 0.018)))
+		return vecmath.Lerp3(cobalt, cream, vecmath.Smoothstep(0.4, 0.6, curve.Bell(p[1]-0.14, 0.018)+curve.Bell(p[1]-0.29, 0.018)))
 	}))
 	jug.put(glaze, cobalt, meshgen.Tube(8, 12, func(t float32) (vec, float32) {
 		return curve.Spline(t, vec{0.04, 0.25, 0}, vec{0.115, 0.26, 0}, vec{0.14, 0.19, 0}, vec{0.088, 0.11, 0}), 0.011
@@ -86,7 +87,7 @@ func (s site) table() {
 	s.at(-0.27, 0, 0.16).put(s.metal, brass, meshgen.Lathe(20, vec2{0, 0.006}, vec2{0.08, 0.008}, vec2{0.125, 0.035}, vec2{0.125, 0.03}, vec2{0.07, 0}))
 	for _, at := range [...]vec{{-0.31, 0.045, 0.18}, {-0.235, 0.045, 0.19}, {-0.265, 0.045, 0.115}, {-0.27, 0.103, 0.16}, {0.16, 0.035, 0.22}} {
 		s.at(at.Elem()).turned(s.jitter(40), s.jitter(180), 0).put(glaze, white, meshgen.Colored(meshgen.Sphere(0.037, 7), func(p vec, _ vec2) vec {
-			return curve.Blend(vec{0.4, 0.025, 0.015}, vec{0.5, 0.36, 0.05}, curve.Step(0, 0.05, p[0]))
+			return vecmath.Lerp3(vec{0.4, 0.025, 0.015}, vec{0.5, 0.36, 0.05}, vecmath.Smoothstep(0, 0.05, p[0]))
 		}))
 	}
 	s.at(0.5, 0, 0.14).put(s.metal, vec{0.55, 0.54, 0.5}, vessel(vec2{0.042, 0.15}, vec2{0.036, 0.1}, vec2{0.009, 0.065}, vec2{0.009, 0.025}, vec2{0.036, 0}))

@@ -5,6 +5,7 @@ import (
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/figure"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
 )
@@ -60,7 +61,7 @@ func paintHills(sky *hdr.Image) {
 		for x := range sky.Width {
 			crest := float32(sky.Height) * (0.5 - top + 0.07*(curve.Noise(float32(x)/float32(sky.Width), top*9, 16<<ridge, 4, 3)-0.35)/float32(1+ridge))
 			for y := int(crest) - 1; y < sky.Height; y++ {
-				sky.Set(x, y, curve.Blend(sky.At(x, y), vec{0.07, 0.12, 0.14}, 0.55*curve.Step(-0.7, 0.7, float32(y)-crest)))
+				sky.Set(x, y, vecmath.Lerp3(sky.At(x, y), vec{0.07, 0.12, 0.14}, 0.55*vecmath.Smoothstep(-0.7, 0.7, float32(y)-crest)))
 			}
 		}
 	}

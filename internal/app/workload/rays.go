@@ -1,10 +1,9 @@
 package workload
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -32,7 +31,7 @@ type hit struct {
 	front    bool
 }
 
-var miss = hit{distance: float32(math.Inf(1))}
+var miss = hit{distance: vecmath.Inf}
 
 func newObstacles(world *scene.Scene) (all obstacles) {
 	trees := map[*scene.Primitive]*branch{}
@@ -61,13 +60,11 @@ func newBranch(positions []mgl32.Vec3, indices []uint32) *branch {
 		low, high := newBranch(positions, indices[:triangles/2*3]), newBranch(positions, indices[triangles/2*3:])
 		return &branch{bounds: low.bounds.Union(high.bounds), halves: []*branch{low, high}}
 	}
-	box := scene.Box{Min: positions[indices[0]], Max: positions[indices[0]]}
+	box := vecmath.EmptyAABB
 	for _, i := range indices {
-		for axis, x := range positions[i] {
-			box.Min[axis], box.Max[axis] = min(box.Min[axis], x), max(box.Max[axis], x)
-		}
+		box.AddPoint(positions[i])
 	}
-	return &branch{bounds: box, positions: positions, indices: indices}
+	return &branch{bounds: scene.Box(box), positions: positions, indices: indices}
 }
 
 // cast returns the nearest hit, in lengths of direction.

@@ -6,10 +6,11 @@
 package animcache
 
 import (
-	"math"
 	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Cache is the motion of one primitive.
@@ -65,7 +66,7 @@ func Between(a, b *Key, seconds float32) Key {
 	mix := func(a, b float32) float32 { return a + (b-a)*share }
 	p, q := &a.Rotation, &b.Rotation
 	x, y, z, w := mix(p.V[0], q.V[0]), mix(p.V[1], q.V[1]), mix(p.V[2], q.V[2]), mix(p.W, q.W)
-	unit := 1 / float32(math.Sqrt(float64(max(x*x+y*y+z*z+w*w, 1e-12))))
+	unit := 1 / vecmath.Sqrt(max(x*x+y*y+z*z+w*w, 1e-12))
 	return Key{
 		Seconds: seconds, Scale: mix(a.Scale, b.Scale), Rotation: mgl32.Quat{W: w * unit, V: mgl32.Vec3{x * unit, y * unit, z * unit}},
 		Position: mgl32.Vec3{mix(a.Position[0], b.Position[0]), mix(a.Position[1], b.Position[1]), mix(a.Position[2], b.Position[2])},

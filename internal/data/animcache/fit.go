@@ -1,9 +1,9 @@
 package animcache
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Fitter finds few keys that stay close to a motion. It keeps its memory from one track to the next.
@@ -94,14 +94,12 @@ func (f *Fitter) joins(from, to int) bool {
 // does. It asks for no more than float32 has.
 func (f *Fitter) strays(a, b, want *Key, tolerance float32) bool {
 	got := Between(a, b, want.Seconds)
-	distance := length(got.Position.Sub(want.Position)) + f.radius*(2*Chord(&got, want)*want.Scale+mgl32.Abs(got.Scale-want.Scale))
-	return distance > tolerance && distance > 0x1p-21*(length(want.Position)+2*f.radius)
+	distance := got.Position.Sub(want.Position).Len() + f.radius*(2*Chord(&got, want)*want.Scale+mgl32.Abs(got.Scale-want.Scale))
+	return distance > tolerance && distance > 0x1p-21*(want.Position.Len()+2*f.radius)
 }
 
 // Chord is the distance between two keys' quaternions, which is about half the angle between them.
 func Chord(a, b *Key) float32 {
 	v, w := a.Rotation.V.Sub(b.Rotation.V), a.Rotation.W-b.Rotation.W
-	return float32(math.Sqrt(float64(v.Dot(v) + w*w)))
+	return vecmath.Sqrt(v.Dot(v) + w*w)
 }
-
-func length(v mgl32.Vec3) float32 { return float32(math.Sqrt(float64(v.Dot(v)))) }

@@ -2,9 +2,9 @@
 package bvh
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 const (
@@ -19,12 +19,12 @@ type Tree struct {
 	triangles []triangle
 }
 
-// box is its least corner and its greatest.
-type box [2]mgl32.Vec3
+// slabs is a box's least corner and its greatest, which a ray indexes by the signs of its direction.
+type slabs [2]mgl32.Vec3
 
 // node is a leaf of count triangles from first, or else has its two children from first.
 type node struct {
-	box
+	box          slabs
 	first, count int32
 }
 
@@ -34,38 +34,24 @@ type triangle struct {
 }
 
 type item struct {
-	box
+	vecmath.AABB
 	index int32
 }
 
-var infinity = float32(math.Inf(1))
-
-func emptyBox() box {
-	return box{mgl32.Vec3{infinity, infinity, infinity}, mgl32.Vec3{-infinity, -infinity, -infinity}}
-}
-
-func (b *box) grow(low, high mgl32.Vec3) {
-	for axis := range 3 {
-		b[0][axis], b[1][axis] = min(b[0][axis], low[axis]), max(b[1][axis], high[axis])
-	}
-}
-
-func (b *box) halfArea() float32 {
-	s := b[1].Sub(b[0])
+func halfArea(b *vecmath.AABB) float32 {
+	s := b.Size()
 	return s[0]*s[1] + s[1]*s[2] + s[2]*s[0]
 }
-
-func (b *box) centre() mgl32.Vec3 { return b[0].Add(b[1]).Mul(0.5) }
 
 // New builds a tree by the surface area heuristic. Triangles that are not finite are left out.
 func New(triangles [][3]mgl32.Vec3) *Tree {
 	var items []item
 	for i, corners := range triangles {
-		it := item{emptyBox(), int32(i)}
+		it := item{vecmath.EmptyAABB, int32(i)}
 		for _, corner := range corners {
-			it.grow(corner, corner)
+			it.AddPoint(corner)
 		}
-		if it.halfArea() < infinity {
+		if halfArea(&it.AABB) < vecmath.Inf {
 			items = append(items, it)
 		}
 	}
@@ -90,60 +76,60 @@ func New(triangles [][3]mgl32.Vec3) *Tree {
 func thickness(coordinate float32) float32 { return max(mgl32.Abs(coordinate)*2e-7, 1e-15) }
 
 func (t *Tree) build(at int, items []item, first, depth int) {
-	bounds := emptyBox()
+	bounds := vecmath.EmptyAABB
 	for _, it := range items {
-		bounds.grow(it.box[0], it.box[1])
+		bounds.Add(&it.AABB)
 	}
-	left := 0
+	box, left := slabs{bounds.Min, bounds.Max}, 0
 	if len(items) > leafSize && depth < maxDepth {
 		left = partition(items)
 	}
 	if left == 0 {
-		t.nodes[at] = node{bounds, int32(first), int32(len(items))}
+		t.nodes[at] = node{box, int32(first), int32(len(items))}
 		return
 	}
 	children := len(t.nodes)
 	t.nodes = append(t.nodes, node{}, node{})
-	t.nodes[at] = node{box: bounds, first: int32(children)}
+	t.nodes[at] = node{box: box, first: int32(children)}
 	t.build(children, items[:left], first, depth+1)
 	t.build(children+1, items[left:], first+left, depth+1)
 }
 
 // partition moves the cheapest left side to the front, and returns its length: 0 if all centres are one.
 func partition(items []item) (left int) {
-	centres := emptyBox()
+	centres := vecmath.EmptyAABB
 	for _, it := range items {
-		centres.grow(it.centre(), it.centre())
+		centres.AddPoint(it.Center())
 	}
 	binOf := func(it *item, axis int) int {
-		return min(int(bins*((it.centre()[axis]-centres[0][axis])/(centres[1][axis]-centres[0][axis]))), bins-1)
+		return min(int(bins*((it.Center()[axis]-centres.Min[axis])/(centres.Max[axis]-centres.Min[axis]))), bins-1)
 	}
-	best, bestAxis, bestBin := infinity, 0, 0
+	best, bestAxis, bestBin := vecmath.Inf, 0, 0
 	for axis := range 3 {
-		if centres[1][axis] == centres[0][axis] {
+		if centres.Max[axis] == centres.Min[axis] {
 			continue
 		}
-		var boxes [bins]box
+		var boxes [bins]vecmath.AABB
 		var counts, above [bins]float32
 		for i := range boxes {
-			boxes[i] = emptyBox()
+			boxes[i] = vecmath.EmptyAABB
 		}
 		for i := range items {
 			bin := binOf(&items[i], axis)
-			boxes[bin].grow(items[i].box[0], items[i].box[1])
+			boxes[bin].Add(&items[i].AABB)
 			counts[bin]++
 		}
-		side, count := emptyBox(), float32(0)
+		side, count := vecmath.EmptyAABB, float32(0)
 		for bin := bins - 1; bin > 0; bin-- {
-			side.grow(boxes[bin][0], boxes[bin][1])
+			side.Add(&boxes[bin])
 			count += counts[bin]
-			above[bin] = count * side.halfArea()
+			above[bin] = count * halfArea(&side)
 		}
-		side, count = emptyBox(), 0
+		side, count = vecmath.EmptyAABB, 0
 		for bin := 1; bin < bins; bin++ {
-			side.grow(boxes[bin-1][0], boxes[bin-1][1])
+			side.Add(&boxes[bin-1])
 			count += counts[bin-1]
-			if cost := count*side.halfArea() + above[bin]; cost < best {
+			if cost := count*halfArea(&side) + above[bin]; cost < best {
 				best, bestAxis, bestBin = cost, axis, bin
 			}
 		}

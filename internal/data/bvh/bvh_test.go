@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 func point(r *rand.Rand) mgl32.Vec3 {
@@ -21,11 +23,11 @@ func soup(r *rand.Rand, count int, size float32) (triangles [][3]mgl32.Vec3) {
 
 func TestAKnownHit(t *testing.T) {
 	flat := [3]mgl32.Vec3{{0, 0, 0}, {4, 0, 0}, {0, 2, 0}}
-	tree := New([][3]mgl32.Vec3{{{infinity}}, {}, flat})
-	if hit, _ := tree.Nearest(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, infinity); hit != (Hit{2, 3, 0.25, 0.5}) {
+	tree := New([][3]mgl32.Vec3{{{vecmath.Inf}}, {}, flat})
+	if hit, _ := tree.Nearest(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, vecmath.Inf); hit != (Hit{2, 3, 0.25, 0.5}) {
 		t.Errorf("got %+v", hit)
 	}
-	if tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, 2.9, nil) || tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, 1}, infinity, nil) || New(nil).BlockedBy(flat[0], flat[1], 1, nil) {
+	if tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, -1}, 2.9, nil) || tree.BlockedBy(mgl32.Vec3{1, 1, 3}, mgl32.Vec3{0, 0, 1}, vecmath.Inf, nil) || New(nil).BlockedBy(flat[0], flat[1], 1, nil) {
 		t.Error("a ray hit what is too far, behind it or absent")
 	}
 }
@@ -62,6 +64,6 @@ func BenchmarkNearest(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	tree := New(soup(random, 100_000, 0.02))
 	for b.Loop() {
-		tree.Nearest(point(random), point(random), infinity)
+		tree.Nearest(point(random), point(random), vecmath.Inf)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // slack widens each triangle by a share of itself, so that rounding opens no crack between two.
@@ -89,9 +91,9 @@ next:
 
 // entries returns the distances to two boxes, or infinity. Floats that are not negative order as
 // their bits do, and integers compare without a branch.
-func (r *ray) entries(a, b *box) (float32, float32) {
+func (r *ray) entries(a, b *slabs) (float32, float32) {
 	var enterA, enterB int32
-	leaveA, leaveB := bitsOf(infinity), bitsOf(infinity)
+	leaveA, leaveB := bitsOf(vecmath.Inf), bitsOf(vecmath.Inf)
 	for axis := range 3 {
 		near, origin, inverse := r.near[axis]&1, r.origin[axis], r.inverse[axis]
 		enterA, leaveA = max(enterA, bitsOf((a[near][axis]-origin)*inverse)), min(leaveA, bitsOf((a[near^1][axis]-origin)*inverse))
@@ -105,7 +107,7 @@ func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }
 func entry(enter, leave int32) float32 {
 	const rounding = 128 // In last places, which is about slack.
 	if enter-rounding > leave {
-		enter = bitsOf(infinity)
+		enter = bitsOf(vecmath.Inf)
 	}
 	return math.Float32frombits(uint32(enter))
 }

@@ -1,6 +1,10 @@
 package ibl
 
-import "math"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 // A convolution sums over a cut through the light tree: small patches where the lobe bends
 // or the light is strong, and large ones elsewhere. Nothing is sampled at random, so a sun
@@ -51,10 +55,10 @@ func (l lobe) mean(cut []patch, normal vec) vec {
 	var solidAngle float32
 	for i := range cut {
 		p := &cut[i]
-		power = power.plus(p.power.times(l.weight(normal.dot(p.hotspot.mean), &p.hotspot)))
-		solidAngle += p.solidAngle * l.weight(normal.dot(p.center.mean), &p.center)
+		power = power.Add(p.power.Mul(l.weight(normal.Dot(p.hotspot.mean), &p.hotspot)))
+		solidAngle += p.solidAngle * l.weight(normal.Dot(p.center.mean), &p.center)
 	}
-	return power.times(1 / solidAngle)
+	return power.Mul(1 / solidAngle)
 }
 
 // tile is a block of neighbouring texels, which share one cut.
@@ -67,17 +71,17 @@ type tile struct {
 func newTile(face, left, top, side, size int) (t tile) {
 	for i := range t.corners {
 		t.corners[i] = texelNormal(face, left+i%2*(side-1), top+i/2*(side-1), size)
-		t.center = t.center.plus(t.corners[i])
+		t.center = t.center.Add(t.corners[i])
 	}
-	t.center = t.center.unit()
+	t.center = t.center.Unit()
 	for _, corner := range t.corners {
-		t.radius = max(t.radius, corner.minus(t.center).length())
+		t.radius = max(t.radius, corner.Sub(t.center).Len())
 	}
 	return t
 }
 
 func texelNormal(face, x, y, size int) vec {
-	return cubeDirection(face, float32(x)+0.5, float32(y)+0.5, size).unit()
+	return cubeDirection(face, float32(x)+0.5, float32(y)+0.5, size).Unit()
 }
 
 // appendCut appends the largest patches that keep within tolerance all over a tile, where
@@ -86,8 +90,8 @@ func (l lobe) appendCut(cut []patch, tree lightTree, t *tile, brightness, tolera
 	perBrightness, allowed := 1/brightness, tolerance*l.area
 	for i := int32(0); int(i) < len(tree); {
 		n := &tree[i]
-		distance, reach := n.center.mean.minus(t.center).length(), n.radius+t.radius
-		cos, gap := n.center.mean.dot(t.center), distance-reach
+		distance, reach := n.center.mean.Sub(t.center).Len(), n.radius+t.radius
+		cos, gap := n.center.mean.Dot(t.center), distance-reach
 		if cos < -reach {
 			i = n.next
 			continue
@@ -99,7 +103,7 @@ func (l lobe) appendCut(cut []patch, tree lightTree, t *tile, brightness, tolera
 		// on different sides of their one hotspot.
 		f := l.falloff(gap * gap / 2)
 		bend := (l.slope*n.radius + f/8) * n.radius
-		load := n.power.sum() * perBrightness
+		load := n.power.Sum() * perBrightness
 		if load < n.solidAngle {
 			load = n.solidAngle
 		}
@@ -118,16 +122,16 @@ func convolve(tree lightTree, l lobe, size int) []uint16 {
 	level := make([]uint16, 4*6*size*size)
 	side := min(size/8, 4)
 	// Detail that is this much darker than the panorama's mean is not worth refining for.
-	darkest := 1e-4*tree[0].power.sum()/tree[0].solidAngle + 1e-20
+	darkest := 1e-4*tree[0].power.Sum()/tree[0].solidAngle + 1e-20
 	inParallel(6*size/side, func(strip int) {
 		face, top := strip*side/size, strip*side%size
 		cut := make([]patch, 0, 512)
 		for left := 0; left < size; left += side {
 			t := newTile(face, left, top, side, size)
-			brightness := float32(math.Inf(1))
+			brightness := vecmath.Inf
 			cut = l.appendCut(cut[:0], tree, &t, brightness, draftTolerance)
 			for _, corner := range t.corners {
-				brightness = min(brightness, l.mean(cut, corner).sum())
+				brightness = min(brightness, l.mean(cut, corner).Sum())
 			}
 			cut = l.appendCut(cut[:0], tree, &t, max(brightness, darkest), l.tolerance)
 			for y := top; y < top+side; y++ {

@@ -29,7 +29,7 @@ func computeDFG() Texture {
 		roughness := (float64(j) + 0.5) / dfgSize
 		for i := range dfgSize {
 			f0, f90 := reflectance((float64(i)+0.5)/dfgSize, roughness*roughness, azimuths, slopes)
-			store(level, j*dfgSize+i, vec{float32(f0), float32(f90), 0})
+			store(level, j*dfgSize+i, vec{X: float32(f0), Y: float32(f90), Z: 0})
 		}
 	})
 	return Texture{dfgSize, dfgSize, [][]uint16{level}}

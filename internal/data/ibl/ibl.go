@@ -12,7 +12,11 @@ import (
 	"math/bits"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 )
+
+// vec is a direction or a colour.
+type vec = vecmath.Vec[float32]
 
 // Light is an environment, ready to upload. Its textures must not be changed.
 type Light struct {
@@ -72,7 +76,7 @@ func Prepare(panorama *hdr.Image, maxBackdropWidth int) *Light {
 // Uniform returns an environment that has the same radiance in every direction.
 func Uniform(rgb [3]float32) *Light {
 	scale := scaleFor(rgb[:])
-	color := vec{usable(rgb[0]) / scale, usable(rgb[1]) / scale, usable(rgb[2]) / scale}
+	color := vec{X: usable(rgb[0]) / scale, Y: usable(rgb[1]) / scale, Z: usable(rgb[2]) / scale}
 	texels := func(n int) []uint16 {
 		level := make([]uint16, 4*n)
 		for i := range n {

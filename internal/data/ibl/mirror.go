@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // cubeDirection points, without unit length, through (x, y) of a face, in texels.
@@ -12,17 +13,17 @@ func cubeDirection(face int, x, y float32, size int) vec {
 	s, t := 2*x/float32(size)-1, 2*y/float32(size)-1
 	switch face {
 	case 0:
-		return vec{1, -t, -s}
+		return vec{X: 1, Y: -t, Z: -s}
 	case 1:
-		return vec{-1, -t, s}
+		return vec{X: -1, Y: -t, Z: s}
 	case 2:
-		return vec{s, 1, t}
+		return vec{X: s, Y: 1, Z: t}
 	case 3:
-		return vec{s, -1, -t}
+		return vec{X: s, Y: -1, Z: -t}
 	case 4:
-		return vec{s, -t, 1}
+		return vec{X: s, Y: -t, Z: 1}
 	}
-	return vec{-s, -t, -1}
+	return vec{X: -s, Y: -t, Z: -1}
 }
 
 // rotatedGrid places four samples in a texel, no two in one row or column.
@@ -41,14 +42,14 @@ func mirror(panorama *hdr.Image, size int) []uint16 {
 				s, t := float32(x)+offset[0], float32(y)+offset[1]
 				u, v := panoramaUV(cubeDirection(0, s, t, size))
 				for turns, face := range [...]int{0, 4, 1, 5} {
-					sums[face] = sums[face].plus(sample(panorama, u+float32(turns)/4, v))
+					sums[face] = sums[face].Add(sample(panorama, u+float32(turns)/4, v))
 				}
 				u, v = panoramaUV(cubeDirection(2, s, t, size))
-				sums[2] = sums[2].plus(sample(panorama, u, v))
-				sums[3] = sums[3].plus(sample(panorama, u, 1-v))
+				sums[2] = sums[2].Add(sample(panorama, u, v))
+				sums[3] = sums[3].Add(sample(panorama, u, 1-v))
 			}
 			for face, row := range [...]int{y, y, y, size - 1 - y, y, y} {
-				store(level, (face*size+row)*size+x, sums[face].times(0.25))
+				store(level, (face*size+row)*size+x, sums[face].Mul(0.25))
 			}
 		}
 	})
@@ -56,8 +57,8 @@ func mirror(panorama *hdr.Image, size int) []uint16 {
 }
 
 func panoramaUV(d vec) (u, v float32) {
-	azimuth := math.Atan2(float64(d.x), float64(-d.z))
-	zenith := math.Atan2(float64(sqrt(d.x*d.x+d.z*d.z)), float64(d.y))
+	azimuth := math.Atan2(float64(d.X), float64(-d.Z))
+	zenith := math.Atan2(float64(vecmath.Sqrt(d.X*d.X+d.Z*d.Z)), float64(d.Y))
 	return float32(0.5 + azimuth/(2*math.Pi)), float32(zenith / math.Pi)
 }
 
@@ -75,9 +76,9 @@ func sample(m *hdr.Image, u, v float32) vec {
 	if left < 0 || right == m.Width {
 		left, right = m.Width-1, 0
 	}
-	above := pixel(m, left, upper).mix(pixel(m, right, upper), x)
-	below := pixel(m, left, lower).mix(pixel(m, right, lower), x)
-	return above.mix(below, y)
+	above := pixel(m, left, upper).Lerp(pixel(m, right, upper), x)
+	below := pixel(m, left, lower).Lerp(pixel(m, right, lower), x)
+	return above.Lerp(below, y)
 }
 
 // blurPoles widens the thin texels near the poles, which would slip between the samples of

@@ -32,7 +32,7 @@ func newGrid(width, height int) *grid {
 
 func (g *grid) direction(x, y int) vec {
 	column, row := g.columns[x], g.rows[y]
-	return vec{row.sin * column.sin, row.cos, -row.sin * column.cos}
+	return vec{X: row.sin * column.sin, Y: row.cos, Z: -row.sin * column.cos}
 }
 
 // shareAbove is how much of the sphere lies above v.
@@ -41,13 +41,13 @@ func shareAbove(v float64) float64 { return (1 - math.Cos(math.Pi*v)) / 2 }
 func pixel(m *hdr.Image, x, y int) vec {
 	i := 3 * (y*m.Width + x)
 	p := m.Pix[i : i+3]
-	return vec{p[0], p[1], p[2]}
+	return vec{X: p[0], Y: p[1], Z: p[2]}
 }
 
 func setPixel(m *hdr.Image, x, y int, rgb vec) {
 	i := 3 * (y*m.Width + x)
 	p := m.Pix[i : i+3]
-	p[0], p[1], p[2] = rgb.x, rgb.y, rgb.z
+	p[0], p[1], p[2] = rgb.X, rgb.Y, rgb.Z
 }
 
 // resize returns a copy of a panorama that is multiplied by gain and free of unusable
@@ -61,13 +61,13 @@ func resize(src *hdr.Image, width, height int, gain float32) *hdr.Image {
 		for _, t := range rows[y] {
 			for x := range line {
 				p := pixel(src, x, t.index)
-				line[x] = line[x].plus(vec{usable(p.x), usable(p.y), usable(p.z)}.times(gain).times(t.weight))
+				line[x] = line[x].Add(vec{X: usable(p.X), Y: usable(p.Y), Z: usable(p.Z)}.Mul(gain).Mul(t.weight))
 			}
 		}
 		for x, taps := range columns {
 			var mean vec
 			for _, t := range taps {
-				mean = mean.plus(line[t.index].times(t.weight))
+				mean = mean.Add(line[t.index].Mul(t.weight))
 			}
 			setPixel(dst, x, y, mean)
 		}

@@ -21,9 +21,9 @@ type Texture struct {
 func store(level []uint16, i int, rgb vec) {
 	const one = 0x3c00
 	texel := level[4*i : 4*i+4]
-	texel[0] = float16.Fromfloat32(rgb.x).Bits()
-	texel[1] = float16.Fromfloat32(rgb.y).Bits()
-	texel[2] = float16.Fromfloat32(rgb.z).Bits()
+	texel[0] = float16.Fromfloat32(rgb.X).Bits()
+	texel[1] = float16.Fromfloat32(rgb.Y).Bits()
+	texel[2] = float16.Fromfloat32(rgb.Z).Bits()
 	texel[3] = one
 }
 

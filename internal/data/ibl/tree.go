@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // patch stands for a part of the panorama as if that were one soft light.
@@ -22,7 +23,7 @@ type bundle struct {
 }
 
 func newBundle(mean vec) bundle {
-	return bundle{mean, mean.length(), sqrt(1.5 * max(1-mean.dot(mean), 0))}
+	return bundle{mean, mean.Len(), vecmath.Sqrt(1.5 * max(1-mean.Dot(mean), 0))}
 }
 
 type node struct {
@@ -71,8 +72,8 @@ func (b *treeBuilder) add(left, top, right, bottom int) (total moments) {
 		for y := top; y < bottom; y++ {
 			solidAngle := b.grid.solidAngle[y]
 			for x := left; x < right; x++ {
-				d, power := b.grid.direction(x, y), pixel(b.panorama, x, y).times(solidAngle)
-				total = total.plus(moments{power, solidAngle, d.times(power.sum()), d.times(solidAngle)})
+				d, power := b.grid.direction(x, y), pixel(b.panorama, x, y).Mul(solidAngle)
+				total = total.plus(moments{power, solidAngle, d.Mul(power.Sum()), d.Mul(solidAngle)})
 			}
 		}
 	case width > height:
@@ -83,7 +84,7 @@ func (b *treeBuilder) add(left, top, right, bottom int) (total moments) {
 		total = b.add(left, top, right, middle).plus(b.add(left, middle, right, bottom))
 	}
 
-	b.nodes[at] = node{total.patch(), sqrt(width*width+height*height) / 2, int32(len(b.nodes))}
+	b.nodes[at] = node{total.patch(), vecmath.Sqrt(width*width+height*height) / 2, int32(len(b.nodes))}
 	return total
 }
 
@@ -95,15 +96,15 @@ type moments struct {
 }
 
 func (m moments) plus(n moments) moments {
-	return moments{m.power.plus(n.power), m.solidAngle + n.solidAngle, m.byPower.plus(n.byPower), m.bySolidAngle.plus(n.bySolidAngle)}
+	return moments{m.power.Add(n.power), m.solidAngle + n.solidAngle, m.byPower.Add(n.byPower), m.bySolidAngle.Add(n.bySolidAngle)}
 }
 
 func (m moments) patch() patch {
-	center := newBundle(m.bySolidAngle.times(1 / m.solidAngle))
+	center := newBundle(m.bySolidAngle.Mul(1 / m.solidAngle))
 	p := patch{m.power, m.solidAngle, center, center}
-	if power := m.power.sum(); power > 1e-20 {
+	if power := m.power.Sum(); power > 1e-20 {
 		// A narrow lobe would magnify an offset that is only rounding error.
-		if hotspot := m.byPower.times(1 / power); hotspot.minus(center.mean).length() > 1e-5 {
+		if hotspot := m.byPower.Mul(1 / power); hotspot.Sub(center.mean).Len() > 1e-5 {
 			p.hotspot = newBundle(hotspot)
 		}
 	}

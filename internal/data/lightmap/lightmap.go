@@ -112,8 +112,3 @@ func PackLight(c mgl32.Vec3) (packed [4]byte) {
 	packed[3] = byte(exponent + 128)
 	return packed
 }
-
-// UnpackLight is the reverse of PackLight.
-func UnpackLight(packed [4]byte) mgl32.Vec3 {
-	return mgl32.Vec3{float32(packed[0]), float32(packed[1]), float32(packed[2])}.Mul(float32(math.Ldexp(1, int(packed[3])-136)))
-}

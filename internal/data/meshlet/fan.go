@@ -1,6 +1,10 @@
 package meshlet
 
-import "math"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 const (
 	// maxSpokes bounds the work for one point. One with more edges waits until it has lost some.
@@ -86,7 +90,7 @@ func (s *simplifier) gather(f *fan, hub uint32) bool {
 		t, k, spoke := &s.triangles[corner/4], corner%4, &f.spokes[i]
 		spoke.point, spoke.corner = t.point[following[k]], corner
 		spoke.vertex[0], spoke.vertex[1], spoke.vertex[2] = t.vertex[k], t.vertex[following[k]], t.vertex[preceding[k]]
-		spoke.position, spoke.facing, spoke.error = s.position(spoke.point).sub(origin), widen(&t.facing), float64(t.error)
+		spoke.position, spoke.facing, spoke.error = s.position(spoke.point).Sub(origin), vecmath.Widen(&t.facing), float64(t.error)
 	}
 	before := &f.spokes[f.n-1]
 	for i := range f.n {
@@ -131,15 +135,15 @@ func (f *fan) flatten() bool {
 	var axis vector
 	for i := range f.n {
 		spoke := &f.spokes[i]
-		spoke.normal = spoke.position.cross(f.spoke(i + 1).position)
-		axis = axis.add(spoke.normal.unit())
+		spoke.normal = spoke.position.Cross(f.spoke(i + 1).position)
+		axis = axis.Add(spoke.normal.Unit())
 	}
-	axis = axis.unit()
-	x := axis.cross(f.spokes[0].position).unit()
-	y := axis.cross(x)
+	axis = axis.Unit()
+	x := axis.Cross(f.spokes[0].position).Unit()
+	y := axis.Cross(x)
 	for i := range f.n {
 		spoke := &f.spokes[i]
-		spoke.flat = flat{spoke.position.dot(x), spoke.position.dot(y)}
+		spoke.flat = flat{spoke.position.Dot(x), spoke.position.Dot(y)}
 	}
 	turns := 0
 	for i := range f.n {
@@ -156,14 +160,14 @@ func (f *fan) rateEdges() {
 	var diagonal, mixed vector
 	for i := range f.n {
 		n := f.spokes[i].normal
-		diagonal = diagonal.add(vector{n.x * n.x, n.y * n.y, n.z * n.z})
-		mixed = mixed.add(vector{n.x * n.y, n.y * n.z, n.z * n.x})
+		diagonal = diagonal.Add(n.MulElem(n))
+		mixed = mixed.Add(vector{X: n.X * n.Y, Y: n.Y * n.Z, Z: n.Z * n.X})
 	}
-	bias := shortEdgeBias * (diagonal.x + diagonal.y + diagonal.z)
-	diagonal = diagonal.add(vector{bias, bias, bias})
+	bias := shortEdgeBias * (diagonal.X + diagonal.Y + diagonal.Z)
+	diagonal = diagonal.Add(vector{X: bias, Y: bias, Z: bias})
 	for i := range f.n {
 		p := f.spokes[i].position
-		f.spokes[i].cost = diagonal.dot(vector{p.x * p.x, p.y * p.y, p.z * p.z}) + 2*mixed.dot(vector{p.x * p.y, p.y * p.z, p.z * p.x})
+		f.spokes[i].cost = diagonal.Dot(p.MulElem(p)) + 2*mixed.Dot(vector{X: p.X * p.Y, Y: p.Y * p.Z, Z: p.Z * p.X})
 		if len(f.seams) > 0 && i != f.seams[0] && i != f.seams[1] {
 			f.spokes[i].cost = math.Inf(1)
 		}
@@ -186,8 +190,8 @@ func (f *fan) nextTarget() bool {
 	if len(f.seams) > 0 {
 		f.across = (f.seams[0] + f.seams[1] - 2*f.target + f.n) % f.n
 		a, b := f.spoke(0), f.spoke(f.across)
-		course := b.position.sub(a.position)
-		f.center = a.flat.sub(b.flat.sub(a.flat).scale(a.position.dot(course) / course.dot(course)))
+		course := b.position.Sub(a.position)
+		f.center = a.flat.sub(b.flat.sub(a.flat).scale(a.position.Dot(course) / course.Dot(course)))
 	}
 	return true
 }
@@ -207,8 +211,8 @@ func (f *fan) staysUnfolded() bool {
 		if i == 0 || i == f.n-1 {
 			continue
 		}
-		n := areaNormal(target.position, a.position, b.position)
-		if along := n.dot(a.facing); !counterClockwise(target.flat, a.flat, b.flat) || along <= 0 || along*along <= minFacing*minFacing*n.dot(n) {
+		n := vecmath.AreaNormal(target.position, a.position, b.position)
+		if along := n.Dot(a.facing); !counterClockwise(target.flat, a.flat, b.flat) || along <= 0 || along*along <= minFacing*minFacing*n.Dot(n) {
 			return false
 		}
 	}

@@ -1,6 +1,10 @@
 package meshlet
 
-import "math"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 // reliefShare turns a change of normal into a distance: a slope that is lost
 // along an edge stands for a bump as high as this share of the edge, times the slope.
@@ -24,9 +28,9 @@ func sum(m *Mesh, terms *[4]term) sample {
 	var texture flat
 	for i := range terms {
 		t := &terms[i]
-		position = position.add(t.position.scale(t.weight))
+		position = position.Add(t.position.Mul(t.weight))
 		if m.Normals != nil {
-			normal = normal.add(widen(&m.Normals[t.vertex]).scale(t.weight))
+			normal = normal.Add(vecmath.Widen(&m.Normals[t.vertex]).Mul(t.weight))
 		}
 		if m.UV != nil {
 			texture = texture.add(uv(m, t.vertex).scale(t.weight))
@@ -131,16 +135,16 @@ func (f *fan) measureCrossing(m *Mesh, i, edge int) {
 // distance is the largest of how far the surface, its texture and its apparent relief move, near old triangle i.
 func (f *fan) distance(m *Mesh, change *sample, i int) float64 {
 	edge := f.spoke(0).position
-	squared := max(change.position.dot(change.position), reliefShare*reliefShare*change.normal.dot(change.normal)*edge.dot(edge))
+	squared := max(change.position.Dot(change.position), reliefShare*reliefShare*change.normal.Dot(change.normal)*edge.Dot(edge))
 	if m.UV != nil {
 		a, b := f.spoke(i), f.spoke(i+1)
 		origin := uv(m, a.vertex[0])
 		toA, toB := uv(m, a.vertex[1]).sub(origin), uv(m, a.vertex[2]).sub(origin)
 		// Where UVs have no area the slide has no bound, but nothing moves further than the triangle is long.
-		slide := max(a.position.dot(a.position), b.position.dot(b.position))
+		slide := max(a.position.Dot(a.position), b.position.Dot(b.position))
 		if area := toA.cross(toB); area != 0 {
-			shift := a.position.scale(change.uv.cross(toB)).add(b.position.scale(toA.cross(change.uv))).scale(1 / area).sub(change.position)
-			slide = min(slide, shift.dot(shift))
+			shift := a.position.Mul(change.uv.cross(toB)).Add(b.position.Mul(toA.cross(change.uv))).Mul(1 / area).Sub(change.position)
+			slide = min(slide, shift.Dot(shift))
 		} else if change.uv.dot(change.uv) <= 1e-12 {
 			slide = 0
 		}

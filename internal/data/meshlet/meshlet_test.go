@@ -9,6 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 func (l Levels) indices(level int) []uint32 {
@@ -155,12 +157,12 @@ func TestAGridIsCutIntoSquares(t *testing.T) {
 		}
 	}
 	for run := range slices.Chunk(l.Clusters, 8) {
-		bounds := emptyBox()
+		bounds := vecmath.EmptyAABB
 		for _, c := range run {
-			bounds.grow(widen(&c.Min))
-			bounds.grow(widen(&c.Max))
+			bounds.AddPoint(c.Min)
+			bounds.AddPoint(c.Max)
 		}
-		if size := bounds.max.sub(bounds.min); size.x+size.y != 0.75 {
+		if size := bounds.Size(); size[0]+size[1] != 0.75 {
 			t.Errorf("a run spans %v, want a half by a quarter", size)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 const (
@@ -28,10 +30,10 @@ type item struct {
 // on a multiple of a run, or within a run on a multiple of a cluster.
 func partition(items []item, indices []uint32, positions []mgl32.Vec3) {
 	for t := range items {
-		a, b, c := widen(&positions[indices[3*t]]), widen(&positions[indices[3*t+1]]), widen(&positions[indices[3*t+2]])
+		a, b, c := vecmath.Widen(&positions[indices[3*t]]), vecmath.Widen(&positions[indices[3*t+1]]), vecmath.Widen(&positions[indices[3*t+2]])
 		items[t] = item{triangle: uint32(t)}
-		if center := a.add(b).add(c).scale(1.0 / 3); center.finite() {
-			items[t].center, items[t].normal = center.narrow(), areaNormal(a, b, c).unit().narrow()
+		if center := a.Add(b).Add(c).Mul(1.0 / 3); center.Finite() {
+			items[t].center, items[t].normal = center.Vec3(), vecmath.AreaNormal(a, b, c).Unit().Vec3()
 		}
 	}
 	split(items)
@@ -45,12 +47,12 @@ func split(items []item) {
 	if len(items) <= runTriangles {
 		unit = MaxTriangles
 	}
-	axis, variance := widest(items, func(it *item) vector { return widen(&it.center).sub(widen(&items[0].center)) })
+	axis, variance := widest(items, func(it *item) vector { return vecmath.Widen(&it.center).Sub(vecmath.Widen(&items[0].center)) })
 	for i := range items {
 		items[i].key = items[i].center[axis]
 	}
 	if len(items) <= runTriangles/2 {
-		if facing, spread := widest(items, func(it *item) vector { return widen(&it.normal) }); spread > facingSpread && variance > 0 {
+		if facing, spread := widest(items, func(it *item) vector { return vecmath.Widen(&it.normal) }); spread > facingSpread && variance > 0 {
 			// Position still parts the triangles that face alike.
 			origin, weight := float64(items[0].key), 0.1/math.Sqrt(variance)
 			for i := range items {
@@ -69,10 +71,10 @@ func widest(items []item, feature func(*item) vector) (axis int, variance float6
 	var sum, squares vector
 	for i := range items {
 		v := feature(&items[i])
-		sum, squares = sum.add(v), squares.add(vector{v.x * v.x, v.y * v.y, v.z * v.z})
+		sum, squares = sum.Add(v), squares.Add(v.MulElem(v))
 	}
-	mean, squares := sum.scale(1/float64(len(items))), squares.scale(1/float64(len(items)))
-	for i, v := range [3]float64{squares.x - mean.x*mean.x, squares.y - mean.y*mean.y, squares.z - mean.z*mean.z} {
+	mean, squares := sum.Mul(1/float64(len(items))), squares.Mul(1/float64(len(items)))
+	for i, v := range [3]float64{squares.X - mean.X*mean.X, squares.Y - mean.Y*mean.Y, squares.Z - mean.Z*mean.Z} {
 		if v > variance {
 			axis, variance = i, v
 		}

@@ -14,7 +14,7 @@ func sheet(columns, rows int, surface func(u, v float64) (position, normal vecto
 		for x := range columns + 1 {
 			u, v := float64(x)/float64(columns), float64(y)/float64(rows)
 			p, n := surface(u, v)
-			m.Positions, m.Normals = append(m.Positions, p.narrow()), append(m.Normals, n.unit().narrow())
+			m.Positions, m.Normals = append(m.Positions, p.Vec3()), append(m.Normals, n.Unit().Vec3())
 			m.UV = append(m.UV, mgl32.Vec2{float32(u), float32(v)})
 			if x < columns && y < rows {
 				i, up := uint32(y*(columns+1)+x), uint32(columns+1)
@@ -28,7 +28,7 @@ func sheet(columns, rows int, surface func(u, v float64) (position, normal vecto
 func turn(share float64) (sin, cos float64) { return math.Sincos(2 * math.Pi * math.Mod(share, 1)) }
 
 func plane(size int) Mesh {
-	return sheet(size, size, func(u, v float64) (vector, vector) { return vector{u, v, 0}, vector{0, 0, 1} })
+	return sheet(size, size, func(u, v float64) (vector, vector) { return vector{X: u, Y: v, Z: 0}, vector{X: 0, Y: 0, Z: 1} })
 }
 
 // torus is closed, with two seams that cross.
@@ -36,8 +36,8 @@ func torus(columns, rows int) Mesh {
 	return sheet(columns, rows, func(u, v float64) (vector, vector) {
 		su, cu := turn(u)
 		sv, cv := turn(v)
-		n := vector{cu * cv, su * cv, sv}
-		return vector{cu, su, 0}.add(n.scale(0.4)), n
+		n := vector{X: cu * cv, Y: su * cv, Z: sv}
+		return vector{X: cu, Y: su, Z: 0}.Add(n.Mul(0.4)), n
 	})
 }
 
@@ -46,7 +46,7 @@ func sphere(columns, rows int) Mesh {
 	return sheet(columns, rows, func(u, v float64) (vector, vector) {
 		su, cu := turn(u)
 		radius := math.Sin(math.Pi * min(v, 1-v))
-		p := vector{cu * radius, su * radius, -math.Cos(math.Pi * v)}
+		p := vector{X: cu * radius, Y: su * radius, Z: -math.Cos(math.Pi * v)}
 		return p, p
 	})
 }
@@ -54,7 +54,7 @@ func sphere(columns, rows int) Mesh {
 func terrain(size int, noise float64, seed uint64) Mesh {
 	random := rand.New(rand.NewPCG(seed, 0))
 	m := sheet(size, size, func(u, v float64) (vector, vector) {
-		return vector{u, v, 0.1*math.Sin(7*u)*math.Cos(5*v) + noise*random.Float64()}, vector{}
+		return vector{X: u, Y: v, Z: 0.1*math.Sin(7*u)*math.Cos(5*v) + noise*random.Float64()}, vector{}
 	})
 	m.Normals = nil
 	return m

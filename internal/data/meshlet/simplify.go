@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 const (
@@ -65,7 +67,7 @@ func newSimplifier(m Mesh) *simplifier {
 		if a == b || b == c || c == a {
 			continue
 		}
-		facing := areaNormal(s.position(a), s.position(b), s.position(c)).unit().narrow()
+		facing := vecmath.AreaNormal(s.position(a), s.position(b), s.position(c)).Unit().Vec3()
 		s.triangles = append(s.triangles, triangle{vertex: [3]uint32(v), facing: facing})
 		for k, p := range [3]uint32{a, b, c} {
 			s.attach(uint32(4*s.live+k), p)
@@ -81,7 +83,7 @@ func newSimplifier(m Mesh) *simplifier {
 	return s
 }
 
-func (s *simplifier) position(vertex uint32) vector { return widen(&s.mesh.Positions[vertex]) }
+func (s *simplifier) position(vertex uint32) vector { return vecmath.Widen(&s.mesh.Positions[vertex]) }
 
 func (s *simplifier) attach(corner, p uint32) {
 	t := &s.triangles[corner/4]
@@ -157,7 +159,7 @@ func (s *simplifier) visit(p uint32) {
 			continue
 		}
 		distance := f.measure(&s.mesh)
-		if due := rank(distance + lengthCost*f.spoke(0).position.length()); due > s.rank {
+		if due := rank(distance + lengthCost*f.spoke(0).position.Len()); due > s.rank {
 			s.enqueue(p, due)
 			return
 		}

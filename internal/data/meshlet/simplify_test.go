@@ -10,6 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // openEdges counts, by position, how often each edge is used more in one direction than in the other.
@@ -73,12 +75,12 @@ func distanceToTriangle(p mgl64.Vec3, t [3]mgl64.Vec3) float64 {
 // farthest is how far one surface gets from another, sampled at its corners and along and between its edges.
 func farthest(positions []mgl32.Vec3, from, to []uint32) float64 {
 	random := rand.New(rand.NewPCG(1, 1))
-	boxes := make([]box, len(to)/3)
+	boxes := make([]vecmath.AABB, len(to)/3)
 	for i, v := range to {
 		if i%3 == 0 {
-			boxes[i/3] = emptyBox()
+			boxes[i/3] = vecmath.EmptyAABB
 		}
-		boxes[i/3].grow(widen(&positions[v]))
+		boxes[i/3].AddPoint(positions[v])
 	}
 	var worst float64
 	last := 0 // the triangle that was near the last sample
@@ -93,7 +95,7 @@ func farthest(positions []mgl32.Vec3, from, to []uint32) float64 {
 				nearest := math.Inf(1)
 				for step, start := 0, last; step < len(to) && nearest > worst; step += 3 {
 					at := (start + (step+3)/6*3*(step%2*2-1) + len(to)) % len(to) // outward from start, both ways
-					if b := &boxes[at/3]; p[0]+nearest < b.min.x || p[0]-nearest > b.max.x || p[1]+nearest < b.min.y || p[1]-nearest > b.max.y {
+					if b := &boxes[at/3]; p[0]+nearest < float64(b.Min[0]) || p[0]-nearest > float64(b.Max[0]) || p[1]+nearest < float64(b.Min[1]) || p[1]-nearest > float64(b.Max[1]) {
 						continue
 					}
 					if d := distanceToTriangle(p, corners(positions, to[at:])); d < nearest {
@@ -174,7 +176,7 @@ func TestNoTriangleTurnsOver(t *testing.T) {
 
 func TestAWindingSeamMovesNoFurtherThanTheError(t *testing.T) {
 	// The right half has vertices of its own, and the seam is a wave in the plane.
-	m := bare(sheet(32, 32, func(u, v float64) (vector, vector) { return vector{u + 0.05*math.Sin(9*v), v, 0}, vector{} }))
+	m := bare(sheet(32, 32, func(u, v float64) (vector, vector) { return vector{X: u + 0.05*math.Sin(9*v), Y: v, Z: 0}, vector{} }))
 	count := uint32(len(m.Positions))
 	m.Positions = append(m.Positions, m.Positions...)
 	for v := range slices.Chunk(m.Indices, 3) {
@@ -261,7 +263,7 @@ func TestErrorCountsWhatAFlatGridLosesInShading(t *testing.T) {
 		const height, frequency = 0.004, math.Pi * size / 2
 		su, cu := math.Sincos(frequency * u)
 		sv, cv := math.Sincos(frequency * v)
-		return vector{u, v, 0}, vector{-height * frequency * cu * sv, -height * frequency * su * cv, 1}
+		return vector{X: u, Y: v, Z: 0}, vector{X: -height * frequency * cu * sv, Y: -height * frequency * su * cv, Z: 1}
 	})
 	if got := levels(m).Levels[2].Error; got < 0.004 || got > 0.04 {
 		t.Errorf("a relief of 0.004 is lost, for an error of %v", got)

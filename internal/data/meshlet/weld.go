@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // weld gives, for each vertex, the first one at the same position.
@@ -14,7 +16,7 @@ func weld(positions []mgl32.Vec3) []uint32 {
 	table := make([]uint32, 1<<size) // open addressing; a slot holds a vertex plus 1
 	for i, p := range positions {
 		first[i] = uint32(i)
-		if !widen(&p).finite() {
+		if !vecmath.Widen(&p).Finite() {
 			continue
 		}
 		var hash uint64

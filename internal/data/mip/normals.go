@@ -1,16 +1,14 @@
 package mip
 
-import "math"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 // normal is a mean of unit normals. Its length falls short of 1 by as little as 0.00004,
 // which 16 bits would not resolve.
-type normal struct{ x, y, z float32 }
-
-func (n normal) plus(other normal, share float32) normal {
-	return normal{n.x + share*other.x, n.y + share*other.y, n.z + share*other.z}
-}
-
-func (n normal) length() float32 { return float32(math.Sqrt(float64(n.x*n.x + n.y*n.y + n.z*n.z))) }
+type normal = vecmath.Vec[float32]
 
 // normalChain returns a copy of top and its mips, as [Options.Normals] describes them.
 func normalChain(top Level) []Level {
@@ -41,9 +39,8 @@ func normalChain(top Level) []Level {
 func decodeNormals(row []normal, pix []byte) []normal {
 	for x := range row {
 		p := (*[4]byte)(pix[4*x : 4*x+4])
-		n := normal{float32(p[0]) - 127.5, float32(p[1]) - 127.5, float32(p[2]) - 127.5}
-		k := 1 / n.length()
-		row[x] = normal{k * n.x, k * n.y, k * n.z}
+		n := normal{X: float32(p[0]) - 127.5, Y: float32(p[1]) - 127.5, Z: float32(p[2]) - 127.5}
+		row[x] = n.Mul(1 / n.Len())
 	}
 	return row
 }
@@ -51,14 +48,14 @@ func decodeNormals(row []normal, pix []byte) []normal {
 func accumulateNormals(sums, row []normal, rowShare float32) {
 	if len(row)%2 == 0 {
 		for x := range sums {
-			sums[x] = sums[x].plus(row[2*x].plus(row[2*x+1], 1), rowShare/2)
+			sums[x] = sums[x].Add(row[2*x].Add(row[2*x+1]).Mul(rowShare / 2))
 		}
 		return
 	}
 	for x := range sums {
 		for dx, share := range overlap(x, len(row)) {
 			if share > 0 {
-				sums[x] = sums[x].plus(row[2*x+dx], share*rowShare)
+				sums[x] = sums[x].Add(row[2*x+dx].Mul(share * rowShare))
 			}
 		}
 	}
@@ -69,7 +66,7 @@ func encodeNormals(means []normal) []byte {
 	const quantisation = 0.00004
 	pix := make([]byte, 4*len(means))
 	for i, n := range means {
-		out, length := (*[4]byte)(pix[4*i:4*i+4]), n.length()
+		out, length := (*[4]byte)(pix[4*i:4*i+4]), n.Len()
 		if length < 1e-6 { // They cancel out.
 			*out = [4]byte{128, 128, 255, 255}
 			continue
@@ -82,7 +79,7 @@ func encodeNormals(means []normal) []byte {
 			deviation = math.Sqrt(float64(variance))
 		}
 		k *= 127.5
-		out[0], out[1], out[2], out[3] = byte(k*n.x+128), byte(k*n.y+128), byte(k*n.z+128), byte(255*deviation+0.5)
+		out[0], out[1], out[2], out[3] = byte(k*n.X+128), byte(k*n.Y+128), byte(k*n.Z+128), byte(255*deviation+0.5)
 	}
 	return pix
 }

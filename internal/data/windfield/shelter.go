@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // The shape of a shelter.
@@ -73,7 +75,7 @@ func NewShelter(a, b mgl32.Vec3, triangles iter.Seq[[3]mgl32.Vec3]) *Shelter {
 func (s *Shelter) raise(t [3]mgl32.Vec3) {
 	for i, p := range t {
 		t[i] = mgl32.Vec3{(p[0] - s.grid.X) * s.grid.CellsPerMetre, p[1], (p[2] - s.grid.Z) * s.grid.CellsPerMetre}
-		if sum := t[i].LenSqr(); sum-sum != 0 {
+		if sum := t[i].LenSqr(); !vecmath.Finite(sum) {
 			return
 		}
 	}
@@ -147,17 +149,8 @@ func (s *Shelter) openness(x, y, z float32, heading int, turn float32) float32 {
 	var depth float32
 	for corner, weight := range [4]float32{(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v} {
 		lee := &s.lees[(row+corner>>1)*Side+column+corner&1]
-		a, b := saturate((lee[heading%Headings]-y)*s.grid.Fade), saturate((lee[(heading+1)%Headings]-y)*s.grid.Fade)
+		a, b := vecmath.Saturate((lee[heading%Headings]-y)*s.grid.Fade), vecmath.Saturate((lee[(heading+1)%Headings]-y)*s.grid.Fade)
 		depth += weight * (a + (b-a)*turn)
 	}
 	return 1 - (1-Stillest)*depth
-}
-
-func saturate(x float32) float32 {
-	if x > 1 {
-		return 1
-	} else if x > 0 {
-		return x
-	}
-	return 0
 }

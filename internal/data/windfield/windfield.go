@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // gusts are waves that run downwind at about 10 m/s. Their pace does not follow the wind's speed,
@@ -30,7 +32,7 @@ type Field struct {
 
 // NewField returns a calm if a number is not finite.
 func NewField(velocity mgl32.Vec3, gustiness float32, shelter *Shelter, seconds float64) Field {
-	if sum := float64(velocity.LenSqr()+gustiness) + seconds; sum-sum != 0 || velocity == (mgl32.Vec3{}) {
+	if sum := float64(velocity.LenSqr()+gustiness) + seconds; !vecmath.Finite(sum) || velocity == (mgl32.Vec3{}) {
 		return Field{Shelter: shelter}
 	}
 	angle := math.Atan2(float64(velocity[2]), float64(velocity[0]))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -36,7 +37,7 @@ func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
 	l = Light{Color: cmp.Or(source.Color, mgl32.Vec3{1, 1, 1}).Mul(source.Intensity), OuterAngle: math.Pi}
 	l.Position = toWorld.Col(3).Vec3()
 	l.Direction = cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(-1)
-	if sum := l.Position.LenSqr() + l.Direction.LenSqr(); sum-sum != 0 || source.Kind == scene.NoLight || !(l.Strength() >= 0) {
+	if sum := l.Position.LenSqr() + l.Direction.LenSqr(); !vecmath.Finite(sum) || source.Kind == scene.NoLight || !(l.Strength() >= 0) {
 		return l, false
 	}
 	if l.Range = source.Range; !(l.Range > 0) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -60,4 +61,4 @@ func Rod(sides int, from, to mgl32.Vec3, radius float32) scene.Primitive {
 }
 
 // unit is Normalize, but leaves zero as it is.
-func unit(v mgl32.Vec3) mgl32.Vec3 { return v.Mul(1 / max(v.Len(), 1e-20)) }
+func unit(v mgl32.Vec3) mgl32.Vec3 { return vecmath.UnitOr(v, mgl32.Vec3{}) }

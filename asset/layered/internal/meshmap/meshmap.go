@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
 )
 
@@ -46,7 +47,7 @@ type Shape struct {
 	triangles []Triangle
 	tree      *bvh.Tree
 	cloud     cloud
-	low, high mgl32.Vec3
+	bounds    vecmath.AABB
 	lift      float32 // Takes a ray's origin clear of its own triangle.
 }
 
@@ -55,17 +56,15 @@ func New(triangles []Triangle, o Options) (*Shape, error) {
 	if len(triangles) == 0 {
 		return nil, errors.New("it has no triangles")
 	}
-	s := &Shape{triangles: triangles, low: triangles[0].Positions[0], high: triangles[0].Positions[0]}
+	s := &Shape{triangles: triangles, bounds: vecmath.EmptyAABB}
 	corners := make([][3]mgl32.Vec3, len(triangles))
 	for i, t := range triangles {
 		corners[i] = t.Positions
 		for _, p := range t.Positions {
-			for axis := range p {
-				s.low[axis], s.high[axis] = min(s.low[axis], p[axis]), max(s.high[axis], p[axis])
-			}
+			s.bounds.AddPoint(p)
 		}
 	}
-	diagonal := s.high.Sub(s.low).Len()
+	diagonal := s.bounds.Size().Len()
 	if o.Radius == 0 {
 		o.Radius = diagonal / 50
 	}
@@ -75,8 +74,8 @@ func New(triangles []Triangle, o Options) (*Shape, error) {
 	if o.Rays == 0 {
 		o.Rays = 64
 	}
-	s.Options, s.tree, s.lift = o, bvh.New(corners), 1e-5*diagonal+5e-7*s.high.Len()
-	return s, s.cloud.scatter(triangles, o.Radius, s.low)
+	s.Options, s.tree, s.lift = o, bvh.New(corners), 1e-5*diagonal+5e-7*s.bounds.Max.Len()
+	return s, s.cloud.scatter(triangles, o.Radius, s.bounds.Min)
 }
 
 // Blend interpolates corners, given the weights of the second and third.
@@ -101,8 +100,8 @@ func (t *Triangle) Normal(u, v float32) mgl32.Vec3 {
 func (s *Shape) At(triangle int, u, v, roughness float32, seed uint32) (values Values) {
 	t := &s.triangles[triangle]
 	position, normal := Blend(t.Positions, u, v), t.Normal(u, v)
-	if span := s.high[1] - s.low[1]; span > 0 {
-		values.Height = mgl32.Clamp((position[1]-s.low[1])/span, 0, 1)
+	if span := s.bounds.Max[1] - s.bounds.Min[1]; span > 0 {
+		values.Height = mgl32.Clamp((position[1]-s.bounds.Min[1])/span, 0, 1)
 	}
 	// A point on an edge moves toward the middle, or half of its rays would start behind the next wall.
 	inward := Blend(t.Positions, 1.0/3, 1.0/3).Sub(position)

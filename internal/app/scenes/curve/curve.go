@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Sin is the sine of an angle in turns.
@@ -13,29 +15,14 @@ func Sin(turns float32) float32 { return float32(math.Sin(2 * math.Pi * float64(
 // Cos is the cosine of an angle in turns.
 func Cos(turns float32) float32 { return Sin(turns + 0.25) }
 
-// Abs is the magnitude of x.
-func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
 // Sqrt is the square root of x, or zero if x is negative.
-func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(max(x, 0)))) }
+func Sqrt(x float32) float32 { return vecmath.Sqrt(max(x, 0)) }
 
 // Hypot is the length of (x, y).
 func Hypot(x, y float32) float32 { return Sqrt(x*x + y*y) }
 
 // Bell is 1 at zero, and has fallen to 1/e at ±width.
 func Bell(x, width float32) float32 { return float32(math.Exp(float64(-x * x / (width * width)))) }
-
-// Step eases from 0, where x is from, to 1, where x is to. Either may be the greater.
-func Step(from, to, x float32) float32 {
-	t := mgl32.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
-}
-
-// Mix runs from a to b as t runs from 0 to 1.
-func Mix(a, b, t float32) float32 { return a + (b-a)*t }
-
-// Blend is [Mix] for points and colours.
-func Blend(a, b mgl32.Vec3, t float32) mgl32.Vec3 { return a.Add(b.Sub(a).Mul(t)) }
 
 // Spline passes smoothly through evenly spaced points as t runs from 0 to 1.
 func Spline(t float32, points ...mgl32.Vec3) mgl32.Vec3 {
@@ -45,8 +32,8 @@ func Spline(t float32, points ...mgl32.Vec3) mgl32.Vec3 {
 	a, b, c, d := points[max(i-1, 0)], points[i], points[i+1], points[min(i+2, last)]
 	t -= float32(i)
 	leave, arrive := b.Add(c.Sub(a).Mul(1.0/6)), c.Sub(d.Sub(b).Mul(1.0/6))
-	middle := Blend(leave, arrive, t)
-	return Blend(Blend(Blend(b, leave, t), middle, t), Blend(middle, Blend(arrive, c, t), t), t)
+	middle := vecmath.Lerp3(leave, arrive, t)
+	return vecmath.Lerp3(vecmath.Lerp3(vecmath.Lerp3(b, leave, t), middle, t), vecmath.Lerp3(middle, vecmath.Lerp3(arrive, c, t), t), t)
 }
 
 // Hash gives each pair of integers a value from 0 to 1.
@@ -66,9 +53,9 @@ func Noise(u, v float32, columns, rows, octaves int) float32 {
 		u, v = u+2.37, v+2.61
 		x, y := u*float32(columns), v*float32(rows)
 		i, j := int(x), int(y)
-		s, t := Step(0, 1, x-float32(i)), Step(0, 1, y-float32(j))
+		s, t := vecmath.Smoothstep(0, 1, x-float32(i)), vecmath.Smoothstep(0, 1, y-float32(j))
 		left, right, top, bottom := i&(columns-1), (i+1)&(columns-1), j&(rows-1), (j+1)&(rows-1)
-		sum += weight * Mix(Mix(Hash(left, top), Hash(right, top), s), Mix(Hash(left, bottom), Hash(right, bottom), s), t)
+		sum += weight * vecmath.Lerp(vecmath.Lerp(Hash(left, top), Hash(right, top), s), vecmath.Lerp(Hash(left, bottom), Hash(right, bottom), s), t)
 		total, weight, columns, rows = total+weight, weight*0.6, 2*columns, 2*rows
 	}
 	return sum / total

@@ -6,6 +6,7 @@ import (
 
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -45,7 +46,7 @@ func shoulders(p vec) float32 {
 // mantle hangs in folds from a rolled collar, and is cut away below as a sculptor would.
 func mantle(p vec) float32 {
 	folds := 0.003 * curve.Sin(19*curve.Hypot(p[0]*0.8+0.01, p[1]+0.12)+1.5*curve.Noise(p[0], p[1]+p[2], 4, 8, 1))
-	p[0] = curve.Abs(p[0])
+	p[0] = vecmath.Abs(p[0])
 	collar := curve.Hypot(curve.Hypot(p[0], p[2]+0.024)-0.054, (p[1]+0.168+0.25*p[2])*0.7) - 0.011
 	return carve(join(shoulders(p)+folds, collar, 0.008), p[1]+0.36-2*p[0]*p[0], 0.01)
 }

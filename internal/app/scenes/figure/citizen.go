@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -63,8 +64,8 @@ func (o outfit) coat(d *Dress) {
 	}
 	o.bind(rigid(chest))
 	o.add(o.cloth, d.Coat, meshgen.Surface(14, 4, func(u, v float32) vec {
-		y := curve.Mix(1.07, d.Hem, v)
-		flare := 0.035*curve.Step(1.07, 0.9, y) + 0.06*(1.07-y)
+		y := vecmath.Lerp(1.07, d.Hem, v)
+		flare := 0.035*vecmath.Smoothstep(1.07, 0.9, y) + 0.06*(1.07-y)
 		return vec{-(0.165 + flare) * curve.Sin(u), y, -(0.115 + flare) * curve.Cos(u)}
 	}))
 	o.bind(skirt)

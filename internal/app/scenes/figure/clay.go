@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Solids are modelled as signed distances.
@@ -19,7 +20,7 @@ func ellipsoid(p, center, radii vec) float32 {
 func cone(p, from, to vec, first, last float32) float32 {
 	axis, offset := to.Sub(from), p.Sub(from)
 	t := mgl32.Clamp(offset.Dot(axis)/axis.Dot(axis), 0, 1)
-	return offset.Sub(axis.Mul(t)).Len() - curve.Mix(first, last, t)
+	return offset.Sub(axis.Mul(t)).Len() - vecmath.Lerp(first, last, t)
 }
 
 // join is the union of two solids, with a fillet of the given size.
@@ -37,7 +38,7 @@ func carve(solid, hole, fillet float32) float32 { return -join(-solid, hole, fil
 
 // planes spaces a grid's planes by cell near focus, and by up to three times that away from it.
 func planes(from, to, focus, cell float32) (all []float32) {
-	for x := from; x < to+3*cell; x += cell * (1 + 2*curve.Step(0.04, 0.09, curve.Abs(x-focus))) {
+	for x := from; x < to+3*cell; x += cell * (1 + 2*vecmath.Smoothstep(0.04, 0.09, vecmath.Abs(x-focus))) {
 		all = append(all, x)
 	}
 	return all

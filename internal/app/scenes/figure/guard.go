@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -94,7 +95,7 @@ func (o outfit) torso() {
 
 // skirt binds what hangs from the hips. Its halves each follow a thigh.
 func skirt(p vec) scene.Influence {
-	legs, left := 0.9*curve.Step(1, 0.8, p[1]), curve.Step(-0.08, 0.08, p[0])
+	legs, left := 0.9*vecmath.Smoothstep(1, 0.8, p[1]), vecmath.Smoothstep(-0.08, 0.08, p[0])
 	return scene.Influence{
 		Joints:  [4]uint16{uint16(hips), uint16(thigh), uint16(thigh + right)},
 		Weights: [4]float32{1 - legs, legs * left, legs * (1 - left)},
@@ -110,7 +111,7 @@ func (o outfit) cloak() {
 	pleat := func(u float32) float32 { return curve.Sin(6*u + 0.2*curve.Sin(2*u)) }
 	o.add(o.cloth, crimson, meshgen.Colored(meshgen.Surface(36, 12, func(u, v float32) vec {
 		p := curve.Spline(v, vec{0.09, 1.56, 0.09}, vec{0.22, 1.44, 0.155}, vec{0.25, 1.1, 0.19}, vec{0.29, 0.74, 0.23}, vec{0.33, 0.38, 0.27})
-		turns, fold := (u-0.5)*curve.Mix(0.5, 0.38, curve.Step(0, 0.4, v)), 1+0.11*v*pleat(u)
+		turns, fold := (u-0.5)*vecmath.Lerp(0.5, 0.38, vecmath.Smoothstep(0, 0.4, v)), 1+0.11*v*pleat(u)
 		return vec{-p[0] * fold * curve.Sin(turns), p[1], -p[2] * fold * curve.Cos(turns)}
 	}), func(_ vec, uv vec2) vec { return white.Mul(0.85 + 0.25*uv[1]*(pleat(uv[0])-1)) }))
 	o.bind(chain(0.18, chest, cloak, hem))
@@ -153,7 +154,7 @@ func (o outfit) halberd() {
 	grip := vec{bones[elbow+right].at[0], 0.86, 0}
 	along := func(height, forward float32) vec { return grip.Add(vec{0, -forward, height}) }
 	o.add(o.leather, vec{0.2, 0.11, 0.05}, meshgen.Rod(6, along(-1.05, 0), along(0.95, 0), 0.016))
-	o.add(o.metal, steel, meshgen.Tube(4, 5, func(t float32) (vec, float32) { return along(0.7+0.6*t, 0), 0.024 * curve.Step(1, 0.4, t) }))
+	o.add(o.metal, steel, meshgen.Tube(4, 5, func(t float32) (vec, float32) { return along(0.7+0.6*t, 0), 0.024 * vecmath.Smoothstep(1, 0.4, t) }))
 	for _, side := range [...]float32{-1, 1} {
 		o.add(o.metal, steel, meshgen.Surface(4, 6, func(u, v float32) vec {
 			height := side * (2*u - 1)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/paint"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -71,7 +72,7 @@ func face(p vec) float32 {
 
 	m := mouth(p)
 	lips := min(ellipsoid(m, vec{0, 0.0035, -0.001}, vec{0.023, 0.0042, 0.0056}), ellipsoid(m, vec{0, -0.0045, -0.002}, vec{0.02, 0.005, 0.0062}))
-	return join(d, lips, 0.004) + 0.0012*curve.Bell(m[1], 0.0014)*curve.Step(0.027, 0.021, m[0])
+	return join(d, lips, 0.004) + 0.0012*curve.Bell(m[1], 0.0014)*vecmath.Smoothstep(0.027, 0.021, m[0])
 }
 
 // lids is negative between the eyelids.
@@ -88,31 +89,31 @@ func mouth(p vec) vec {
 
 // hairline is the height above which hair grows.
 func hairline(p vec) float32 {
-	return -0.06 + 0.078*curve.Step(-0.06, -0.015, p[2]) + 0.046*curve.Step(0.025, 0.07, p[2])
+	return -0.06 + 0.078*vecmath.Smoothstep(-0.06, -0.015, p[2]) + 0.046*vecmath.Smoothstep(0.025, 0.07, p[2])
 }
 
 func (h head) complexion(at vec, _ vec2) vec {
-	p := vec{curve.Abs(at[0]), at[1], at[2]}
-	front, m := curve.Step(0.05, 0.065, p[2]), mouth(p)
+	p := vec{vecmath.Abs(at[0]), at[1], at[2]}
+	front, m := vecmath.Smoothstep(0.05, 0.065, p[2]), mouth(p)
 	color := h.skin.Mul(0.88 + 0.24*curve.Noise(at[0]*4, at[1]*4, 32, 32, 3))
-	dye := func(to vec, amount float32) { color = curve.Blend(color, to, amount) }
+	dye := func(to vec, amount float32) { color = vecmath.Lerp3(color, to, amount) }
 	flush := vec{h.skin[0] * 0.9, h.skin[1] * 0.52, h.skin[2] * 0.6}
 	dye(flush, 0.45*curve.Bell(p.Sub(vec{0.044, -0.034, 0.07}).Len(), 0.024)+0.35*curve.Bell(p.Sub(vec{0, -0.035, 0.105}).Len(), 0.016))
-	dye(h.hair, h.beard*curve.Step(-0.04, -0.056, p[1]-4*p[0]*p[0])*curve.Step(-0.005, 0.015, p[2])*curve.Step(-0.13, -0.11, p[1]))
-	dye(flush.Mul(0.8), front*curve.Step(1.15, 0.85, curve.Hypot(m[0]/0.023, (m[1]+0.0005)/0.0085)))
-	dye(flush.Mul(0.15), front*curve.Bell(m[1], 0.0011)*curve.Step(0.026, 0.02, m[0]))
+	dye(h.hair, h.beard*vecmath.Smoothstep(-0.04, -0.056, p[1]-4*p[0]*p[0])*vecmath.Smoothstep(-0.005, 0.015, p[2])*vecmath.Smoothstep(-0.13, -0.11, p[1]))
+	dye(flush.Mul(0.8), front*vecmath.Smoothstep(1.15, 0.85, curve.Hypot(m[0]/0.023, (m[1]+0.0005)/0.0085)))
+	dye(flush.Mul(0.15), front*curve.Bell(m[1], 0.0011)*vecmath.Smoothstep(0.026, 0.02, m[0]))
 	dye(flush.Mul(0.1), curve.Bell(p.Sub(vec{0.0075, -0.041, 0.094}).Len(), 0.004))
-	dye(flush.Mul(0.5), 0.5*front*curve.Step(0.011, 0, lids(p)))
-	dye(h.hair.Mul(0.15), front*curve.Step(0.0024, 0.0008, lids(p))*curve.Mix(0.4, 1, curve.Step(-0.003, 0.001, p[1])))
+	dye(flush.Mul(0.5), 0.5*front*vecmath.Smoothstep(0.011, 0, lids(p)))
+	dye(h.hair.Mul(0.15), front*vecmath.Smoothstep(0.0024, 0.0008, lids(p))*vecmath.Lerp(0.4, 1, vecmath.Smoothstep(-0.003, 0.001, p[1])))
 	arch := p[1] - 0.0195 + 11*(p[0]-0.038)*(p[0]-0.038)
-	dye(h.hair.Mul(0.45), 0.95*front*curve.Bell(arch, 0.0046-0.045*min(p[0], 0.06))*curve.Step(0.008, 0.015, p[0])*curve.Step(0.06, 0.05, p[0]))
-	dye(h.hair.Mul(0.3), curve.Step(-0.004, 0.008, p[1]-hairline(p)))
+	dye(h.hair.Mul(0.45), 0.95*front*curve.Bell(arch, 0.0046-0.045*min(p[0], 0.06))*vecmath.Smoothstep(0.008, 0.015, p[0])*vecmath.Smoothstep(0.06, 0.05, p[0]))
+	dye(h.hair.Mul(0.3), vecmath.Smoothstep(-0.004, 0.008, p[1]-hairline(p)))
 	return color
 }
 
 func (h head) eyeColor(p vec, _ vec2) vec {
 	radius := curve.Hypot(p[0], p[1])
-	color := curve.Blend(vec{0.005, 0.005, 0.005}, h.iris, curve.Step(0.0018, 0.003, radius)*curve.Step(0.0064, 0.004, radius))
-	color = curve.Blend(color, vec{0.5, 0.44, 0.41}, curve.Step(0.0056, 0.0068, radius))
-	return color.Mul(curve.Mix(1, 0.35, curve.Step(0, 0.005, p[1]))) // The upper lid's shadow.
+	color := vecmath.Lerp3(vec{0.005, 0.005, 0.005}, h.iris, vecmath.Smoothstep(0.0018, 0.003, radius)*vecmath.Smoothstep(0.0064, 0.004, radius))
+	color = vecmath.Lerp3(color, vec{0.5, 0.44, 0.41}, vecmath.Smoothstep(0.0056, 0.0068, radius))
+	return color.Mul(vecmath.Lerp(1, 0.35, vecmath.Smoothstep(0, 0.005, p[1]))) // The upper lid's shadow.
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -41,16 +42,16 @@ func walk(phase float32) (p pose) {
 	for i, side := range [...]joint{0, right} {
 		t := float32(math.Mod(float64(phase)+float64(i)/2, 1))
 		// While the foot is down it moves back exactly as fast as the body goes forward.
-		forward := 0.3 + strideMetres*(curve.Step(stance-0.04, 1, t)-t)
-		heel := curve.Step(0.38, 0.64, t) * curve.Step(0.95, 0.66, t)
-		toe := curve.Step(0.1, 0, t) + curve.Step(0.85, 1, t)
+		forward := 0.3 + strideMetres*(vecmath.Smoothstep(stance-0.04, 1, t)-t)
+		heel := vecmath.Smoothstep(0.38, 0.64, t) * vecmath.Smoothstep(0.95, 0.66, t)
+		toe := vecmath.Smoothstep(0.1, 0, t) + vecmath.Smoothstep(0.85, 1, t)
 		p.plant(side, forward, 0.11*heel+0.012*toe, 42*heel-14*toe)
 	}
 	return p
 }
 
 func watch(phase float32) (p pose) {
-	breath, look := curve.Sin(3*phase), curve.Step(-0.5, 0.5, curve.Sin(phase))*2-1
+	breath, look := curve.Sin(3*phase), vecmath.Smoothstep(-0.5, 0.5, curve.Sin(phase))*2-1
 	p.shift = vec{0, -0.006, 0.008 * curve.Sin(phase)}
 	p.angles[chest], p.angles[neck] = vec{breath, 4 * look, 0}, vec{-breath, 24 * look, 0}
 	p.angles[hem] = vec{2 * curve.Sin(4*phase), 0, breath}

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -47,7 +48,7 @@ func chain(softness float32, links ...joint) binding {
 	return func(p vec) (in scene.Influence) {
 		in.Joints[0], in.Weights[0] = uint16(links[0]), 1
 		for i, j := range links[1:] {
-			below := in.Weights[i] * curve.Step(softness, -softness, p[1]-bones[j].at[1])
+			below := in.Weights[i] * vecmath.Smoothstep(softness, -softness, p[1]-bones[j].at[1])
 			in.Joints[i+1], in.Weights[i+1] = uint16(j), below
 			in.Weights[i] -= below
 		}

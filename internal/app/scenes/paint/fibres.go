@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -23,12 +24,12 @@ func Hair() *scene.Material {
 			shade, shift := 0.4+0.6*random(2), 0.5+0.24*(random(3)-0.5)+0.16*(curve.Hash(int(clump*5), column)-0.5)
 			for y := int(start * size); y < int(length*size); y++ {
 				v := float32(y) / size
-				x := lock * (float32(column) + 0.5 + curve.Mix(root, clump, 0.55*v*v) + 0.025*curve.Sin(v*(1+random(4))+random(5)))
+				x := lock * (float32(column) + 0.5 + vecmath.Lerp(root, clump, 0.55*v*v) + 0.025*curve.Sin(v*(1+random(4))+random(5)))
 				for texel := int(x) - 1; texel <= int(x)+1; texel++ {
-					cover := mgl32.Clamp(1.4-curve.Abs(float32(texel)+0.5-x), 0, 1) * curve.Step(length, length-0.15, v)
+					cover := mgl32.Clamp(1.4-vecmath.Abs(float32(texel)+0.5-x), 0, 1) * vecmath.Smoothstep(length, length-0.15, v)
 					t := s.at(texel, y)
-					t.color, t.roughness = curve.Blend(t.color, white.Mul(shade), cover), curve.Mix(t.roughness, shift, cover)
-					t.alpha = curve.Mix(t.alpha, 1, cover)
+					t.color, t.roughness = vecmath.Lerp3(t.color, white.Mul(shade), cover), vecmath.Lerp(t.roughness, shift, cover)
+					t.alpha = vecmath.Lerp(t.alpha, 1, cover)
 				}
 			}
 		}
@@ -58,11 +59,11 @@ func Cloth() *scene.Material {
 func Banner() *scene.Material {
 	m := Plain("banner", 0.85)
 	m.BaseColorMap = newSheet(256, func(u, v float32) texel {
-		side := curve.Abs(u - 0.5)
+		side := vecmath.Abs(u - 0.5)
 		inside := min(0.5-side, 2.5*(0.86+0.28*side-v)*0.8)
-		gold := max(emblem(0.5+(u-0.5)*1.35, 0.5+(v-0.4)*2.5*1.35), curve.Step(0.022, 0.014, curve.Abs(inside-0.06)))
-		color := curve.Blend(rgb{0.36, 0.035, 0.03}, rgb{0.72, 0.5, 0.14}, gold)
-		return texel{color: color.Mul(0.65 + 0.6*curve.Noise(u, v, 8, 8, 5)), alpha: curve.Step(-0.01, 0.01, inside)}
+		gold := max(emblem(0.5+(u-0.5)*1.35, 0.5+(v-0.4)*2.5*1.35), vecmath.Smoothstep(0.022, 0.014, vecmath.Abs(inside-0.06)))
+		color := vecmath.Lerp3(rgb{0.36, 0.035, 0.03}, rgb{0.72, 0.5, 0.14}, gold)
+		return texel{color: color.Mul(0.65 + 0.6*curve.Noise(u, v, 8, 8, 5)), alpha: vecmath.Smoothstep(-0.01, 0.01, inside)}
 	}).colors()
 	m.BaseColorMap.Sampler.WrapV = scene.Clamp
 	m.Specular, m.AlphaMode, m.DoubleSided = 0.3, scene.AlphaMask, true

@@ -5,7 +5,7 @@ package rubble
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/internal/app/scenes/curve"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 type vec = mgl32.Vec3
@@ -128,9 +128,9 @@ func (b *Block) strike(other *Block) {
 			n := pair[1].axes.Col(axis)
 			along, overlap := n.Dot(pair[0].Position.Sub(pair[1].Position)), pair[1].Half[axis]
 			for k, half := range pair[0].Half {
-				overlap += half * curve.Abs(n[0]*pair[0].axes[3*k]+n[1]*pair[0].axes[3*k+1]+n[2]*pair[0].axes[3*k+2])
+				overlap += half * vecmath.Abs(n[0]*pair[0].axes[3*k]+n[1]*pair[0].axes[3*k+1]+n[2]*pair[0].axes[3*k+2])
 			}
-			if overlap -= curve.Abs(along); overlap <= 0 {
+			if overlap -= vecmath.Abs(along); overlap <= 0 {
 				return
 			} else if overlap < least {
 				least, normal = overlap, n
@@ -155,7 +155,7 @@ func (b *Block) poke(other *Block, normal vec, depth float32) {
 		for axis := range p {
 			p[axis] += turn[axis]*local[0] + turn[3+axis]*local[1] + turn[6+axis]*local[2]
 		}
-		if curve.Abs(p[0]) < other.Half[0] && curve.Abs(p[1]) < other.Half[1] && curve.Abs(p[2]) < other.Half[2] {
+		if vecmath.Abs(p[0]) < other.Half[0] && vecmath.Abs(p[1]) < other.Half[1] && vecmath.Abs(p[2]) < other.Half[2] {
 			sum, count = sum.Add(p), count+1
 		}
 	}
@@ -164,7 +164,7 @@ func (b *Block) poke(other *Block, normal vec, depth float32) {
 	}
 	middle := sum.Mul(1 / count)
 	for axis, share := range out {
-		depth = min(depth, (other.Half[axis]*curve.Abs(share)-middle[axis]*share)/(share*share+1e-9)+1e-4/(share*share+1e-9))
+		depth = min(depth, (other.Half[axis]*vecmath.Abs(share)-middle[axis]*share)/(share*share+1e-9)+1e-4/(share*share+1e-9))
 	}
 	b.part(other, other.Position.Add(other.axes.Mul3x1(middle)), normal, depth)
 }
