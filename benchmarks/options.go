@@ -20,14 +20,14 @@ import (
 type Setup struct {
 	// Config makes the renderer. A zero size means one that suits the device, at 16:9.
 	Config engine.Config
-	// Start is the view that the flight begins with. Nil leaves it to the scene.
+	// Start is the view that the workload begins with. Nil leaves it to the scene.
 	Start *scene.Camera
-	// Sequence is played, round and round, in place of the flight and its lights. A Start or stress
-	// needs the flight, and leaves it unplayed. Nil means none.
+	// Sequence is played, round and round, in place of the workload and its lights. A Start or stress
+	// needs the workload, and leaves it unplayed. Nil means none.
 	Sequence *sequence.Sequence
 	// Characters, by their roots, get budgets by their significance while that setting is on.
 	Characters map[scene.NodeID]significance.Character
-	// Storm is told, before each frame of a flight, how hard the scene's own weather should rage:
+	// Storm is told, before each frame of a workload, how strong the scene's own weather should be:
 	// from 0, when calm, to 1 at the peak of a storm or a squall. Nil means that it has none.
 	Storm func(strength float32)
 	// Repeat is how many times each cost is measured. Zero means a few.

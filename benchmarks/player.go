@@ -20,7 +20,7 @@ var errInterrupted = errors.New("interrupted")
 // It is not measured: a game knows that its storm is coming, but not what that costs.
 const squallLoad = 2
 
-// A player draws a flight or a sequence. After its first error, or an interrupt, its methods draw nothing and
+// A player draws a workload or a sequence. After its first error, or an interrupt, its methods draw nothing and
 // return zeros, so that a series of measurements needs only one check.
 type player struct {
 	ctx      context.Context
@@ -28,8 +28,8 @@ type player struct {
 	renderer *engine.Renderer
 	world    *scene.Scene
 	director *playback.Director
-	flight   *workload.Flight       // Nil if a sequence is played.
-	storm    func(strength float32) // Nil without a flight, or weather.
+	workload *workload.Workload     // Nil if a sequence is played.
+	storm    func(strength float32) // Nil without a workload, or weather.
 	frames   int
 	script   script
 
@@ -56,7 +56,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		setup.Sequence = nil
 	}
 	var err error
-	if p.director, err = playback.NewDirector(&playback.Show{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
+	if p.director, err = playback.NewDirector(&playback.Content{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
 		return nil, err
 	}
 	p.base, p.keyed = p.config.Settings, p.config.Settings
@@ -75,17 +75,17 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		loads = []workload.Load{load}
 	}
 	if setup.Sequence == nil {
-		p.flight, p.storm = workload.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
+		p.workload, p.storm = workload.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
 	}
 	p.setLength(frames)
 	return p, nil
 }
 
 func (p *player) setLength(frames int) {
-	if p.frames = frames; p.flight == nil {
-		p.script = newReel(p.director.Sequence, frames)
+	if p.frames = frames; p.workload == nil {
+		p.script = newSequenceScript(p.director.Sequence, frames)
 	} else {
-		p.flight.Frames, p.script = frames, p.flight
+		p.workload.Frames, p.script = frames, p.workload
 	}
 }
 
@@ -97,8 +97,8 @@ func (p *player) close() error {
 	if p.storm != nil {
 		p.storm(0)
 	}
-	if p.flight != nil {
-		p.flight.Close()
+	if p.workload != nil {
+		p.workload.Close()
 	}
 	return p.renderer.Close()
 }
@@ -156,8 +156,8 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 		p.storm(m.Weather())
 	}
 	f := p.director.Cue(playback.FrameTime(m.Frame, frameRate))
-	if p.flight != nil {
-		f.Camera = p.flight.Stage(m)
+	if p.workload != nil {
+		f.Camera = p.workload.Stage(m)
 	} else {
 		f.Camera = f.Camera.Fit(p.aspect())
 	}
@@ -184,7 +184,7 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 	return stats
 }
 
-// follow applies keyed settings. A change that may start the image afresh would lose the figures
+// follow applies keyed settings. A change that may reset the image's history would lose the figures
 // of the frames in flight, so it waits for those.
 func (p *player) follow(s settings.Settings) {
 	if s == p.keyed {

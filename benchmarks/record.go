@@ -13,13 +13,13 @@ import (
 	"github.com/keel/keel/internal/app/workload"
 )
 
-// record warms up, draws every frame of the flight, and fills in what it measured. If it is
+// record warms up, draws every frame of the workload, and fills in what it measured. If it is
 // interrupted, that is the frames so far.
 func (p *player) record(r *report.Report) {
 	frames := p.frames
-	tally := tally{timeline: p.script, rows: make([]report.Row, 0, frames)}
+	recorder := statsRecorder{timeline: p.script, rows: make([]report.Row, 0, frames)}
 	updateMS := make([]float64, frames)
-	p.warmUp(&tally)
+	p.warmUp(&recorder)
 
 	p.progress.Begin(fmt.Sprintf("Measuring %d frames at %dx%d", frames, p.config.Width, p.config.Height), frames)
 	// The progress bar allocates, so it moves only between the stretches that are counted.
@@ -28,32 +28,32 @@ func (p *player) record(r *report.Report) {
 	for next := 0; next < frames && p.ok(); p.progress.Reach(next) {
 		runtime.ReadMemStats(&before)
 		for start := time.Now(); next < frames && p.ok() && time.Since(start) < stretch; next++ {
-			tally.add(p.draw(p.script.At(next)))
+			recorder.add(p.draw(p.script.At(next)))
 			updateMS[next] = p.updateMS
 		}
 		runtime.ReadMemStats(&after)
 		r.GoAllocs += after.Mallocs - before.Mallocs
 	}
 	for _, stats := range p.finish() {
-		tally.add(stats)
+		recorder.add(stats)
 	}
-	if len(tally.rows) == 0 {
+	if len(recorder.rows) == 0 {
 		return
 	}
 
-	for i := range tally.rows {
-		tally.rows[i].UpdateMS = updateMS[i]
+	for i := range recorder.rows {
+		recorder.rows[i].UpdateMS = updateMS[i]
 	}
-	last := &tally.last
-	r.Rows, r.Summary, r.Passes = tally.rows, report.Summarize(tally.rows, last.BudgetMS), tally.meanPasses()
+	last := &recorder.last
+	r.Rows, r.Summary, r.Passes = recorder.rows, report.Summarize(recorder.rows, last.BudgetMS), recorder.meanPasses()
 	r.GoAllocsPerFrame = float64(r.GoAllocs) / float64(r.Frames)
-	r.VulkanAllocations = last.VulkanAllocations - tally.warmAllocations
+	r.VulkanAllocations = last.VulkanAllocations - recorder.warmAllocations
 	r.Memory = report.Memory{Device: last.DeviceBytes, Transient: last.TransientBytes, Unaliased: last.UnaliasedBytes, GoHeap: after.HeapAlloc}
 }
 
 // warmUp shows the peak of every shot, so that nothing grows later, and then rests on the first
 // frame while the controller settles. It leaves frames in flight, as a game's loop has.
-func (p *player) warmUp(t *tally) {
+func (p *player) warmUp(t *statsRecorder) {
 	p.progress.Begin("Warming up", p.script.Shots())
 	p.use(p.config.Settings)
 	for shot := range p.script.Shots() {
@@ -88,9 +88,9 @@ func settleRuntime() {
 	done.Wait()
 }
 
-// A tally takes the figures that drawing returns, which come late, and keeps those of the
+// A statsRecorder takes the figures that drawing returns, which come late, and keeps those of the
 // measured frames. It allocates only while warming up.
-type tally struct {
+type statsRecorder struct {
 	timeline        script
 	warming         int // Frames of the warm-up that are still in flight.
 	warmAllocations int
@@ -101,12 +101,12 @@ type tally struct {
 }
 
 // warm is add for a draw that submitted a frame of the warm-up.
-func (t *tally) warm(s engine.Stats) {
+func (t *statsRecorder) warm(s engine.Stats) {
 	t.warming++
 	t.add(s)
 }
 
-func (t *tally) add(s engine.Stats) {
+func (t *statsRecorder) add(s engine.Stats) {
 	switch {
 	case s.Frame == 0:
 		return
@@ -133,7 +133,7 @@ func (t *tally) add(s engine.Stats) {
 	}
 }
 
-func (t *tally) pass(of engine.PassStats) *report.Pass {
+func (t *statsRecorder) pass(of engine.PassStats) *report.Pass {
 	i := slices.IndexFunc(t.passes, func(p report.Pass) bool { return p.Name == of.Name })
 	if i < 0 {
 		i, t.passes = len(t.passes), append(t.passes, report.Pass{Name: of.Name, Queue: of.Queue, Scales: of.Scales})
@@ -141,7 +141,7 @@ func (t *tally) pass(of engine.PassStats) *report.Pass {
 	return &t.passes[i]
 }
 
-func (t *tally) meanPasses() []report.Pass {
+func (t *statsRecorder) meanPasses() []report.Pass {
 	means := slices.Clone(t.passes)
 	for i := range means {
 		means[i].StartMS /= float64(len(t.rows))

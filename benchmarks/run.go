@@ -29,7 +29,7 @@ const (
 )
 
 // Run plays a scene's sequence or flies through it, and writes report.html, report.json and
-// frames.csv into dir and a summary to out. During a flight, the world has more lights.
+// frames.csv into dir and a summary to out. During a workload, the world has more lights.
 //
 // If a limit is passed, or ctx ends once frames have been measured, it writes all of that and
 // returns an error. But a run that is cut short does not replace a whole report.
@@ -95,7 +95,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	if o.Stress {
 		r.Notes = p.calibrate(o.Config.Width == 0)
 	}
-	r.Workload = p.workload(o)
+	r.Workload = p.describeWorkload(o)
 	p.record(r)
 	if p.ok() {
 		r.Cost = p.costAtScale1(repeats)
@@ -110,7 +110,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 }
 
 // affordableFrames times a few frames, and returns the longest run that would fit in a duration.
-// The flight should be a short one, whose fast camera leaves few shadow maps to reuse.
+// The workload should be a short one, whose fast camera leaves few shadow maps to reuse.
 func (p *player) affordableFrames(within time.Duration, stress bool) int {
 	p.progress.Begin("Timing the device", 1)
 	frames := p.play(p.sample(3, 2)...)
@@ -119,7 +119,7 @@ func (p *player) affordableFrames(within time.Duration, stress bool) int {
 		eachMS = max(eachMS, float64(p.config.Settings.BudgetMS))
 	}
 	lengths := runLengths[:]
-	if p.flight == nil {
+	if p.workload == nil {
 		whole := min(framesIn(p.director.Sequence.Length()), report.MostFrames)
 		shorter, _ := slices.BinarySearch(lengths, whole)
 		lengths = append(lengths[:shorter:shorter], whole)
@@ -167,17 +167,17 @@ func (p *player) machine() report.Machine {
 	}
 }
 
-func (p *player) workload(o Options) report.Workload {
+func (p *player) describeWorkload(o Options) report.Workload {
 	w := report.Workload{
 		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun, Lighting: o.Source.Lighting,
 		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.frames,
-		Stress: o.stressed(), Sequence: p.flight == nil, NoCameraCuts: o.Source.NoCameraCuts,
+		Stress: o.stressed(), Sequence: p.workload == nil, NoCameraCuts: o.Source.NoCameraCuts,
 		Settings: settingsAsText(p.config.Settings),
 	}
 	for shot := range p.script.Shots() {
 		load := workload.Load{Reach: workload.DefaultReach}
-		if p.flight != nil {
-			load = p.flight.Loads[shot]
+		if p.workload != nil {
+			load = p.workload.Loads[shot]
 		}
 		w.Shots = append(w.Shots, report.Shot{Name: p.script.Name(shot), Load: load})
 	}

@@ -17,7 +17,7 @@ func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 	for shot := 0; shot < p.script.Shots() && len(frames) < mostScreenshots; shot++ {
 		first, length := p.script.Span(shot)
 		frames = append(frames, first+length/4)
-		if shot < 2 && p.flight != nil {
+		if shot < 2 && p.workload != nil {
 			frames = append(frames, p.script.Peak(shot))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // The aims of calibration, as shares of the budget.
 const (
-	unlitShare    = 0.79 // The most that any shot takes without the flight's lights.
+	unlitShare    = 0.79 // The most that any shot takes without the workload's lights.
 	calmShare     = 0.80
 	peakShare     = 1.25 // At full width.
 	narrowedShare = 0.88 // The most that a peak takes at min-scale.
@@ -22,9 +22,9 @@ const (
 // stressHeights are those of the sizes to pick from, at 16:9.
 var stressHeights = [...]int{72, 108, 144, 180, 270, 360, 540, 720, 900, 1080, 1260, 1440, 1800, 2160, 2520, 2880, 3240, 3600, 3960, 4320}
 
-// A gauge measures a flight's GPU time. Its scale is fixed, so calibration does not depend on
+// A gpuTimer measures a workload's GPU time. Its scale is fixed, so calibration does not depend on
 // whether the run will have dynamic resolution.
-type gauge interface {
+type gpuTimer interface {
 	resize(size [2]int) error
 	// shotMS is for the whole of a shot at scale 1, and peakMS for the place of its spike.
 	shotMS(shot, lights int, reach float32) float64
@@ -34,21 +34,21 @@ type gauge interface {
 // calibration fits a workload to a device. Shots differ in cost, so the size is fitted to the
 // costliest, and each shot is then given its own number of lights.
 type calibration struct {
-	gauge
+	gpuTimer
 	budgetMS float64
 	minScale float32
 	notes    []string
 }
 
 func (p *player) calibrate(pickSize bool) (notes []string) {
-	c := calibration{gauge: p, budgetMS: float64(p.config.Settings.BudgetMS), minScale: p.config.Settings.MinScale}
-	p.progress.Begin("Calibrating", 1+p.flight.Shots())
+	c := calibration{gpuTimer: p, budgetMS: float64(p.config.Settings.BudgetMS), minScale: p.config.Settings.MinScale}
+	p.progress.Begin("Calibrating", 1+p.workload.Shots())
 	if pickSize {
-		p.fail(c.pickSize(p.flight.Shots()))
+		p.fail(c.pickSize(p.workload.Shots()))
 	}
-	for shot := 0; shot < p.flight.Shots() && p.ok(); shot++ {
+	for shot := 0; shot < p.workload.Shots() && p.ok(); shot++ {
 		p.progress.Reach(1 + shot)
-		p.flight.Loads[shot] = c.pickLoad(shot, p.flight.Name(shot))
+		p.workload.Loads[shot] = c.pickLoad(shot, p.workload.Name(shot))
 	}
 	p.reopen()
 	return c.notes
@@ -79,7 +79,7 @@ func (c *calibration) pickSize(shots int) error {
 	return c.resize(size(fitting))
 }
 
-// unlitMS measures a shot without the flight's lights. A time over the aim ends the climb, so it
+// unlitMS measures a shot without the workload's lights. A time over the aim ends the climb, so it
 // must be seen several times running: a GPU that is waking up or disturbed is slow for a while.
 func (c *calibration) unlitMS(shot int, aimMS float64) float64 {
 	const tries = 5
@@ -143,25 +143,25 @@ func (c *calibration) lightsFor(share float64, least, most int, measure func(lig
 }
 
 func (p *player) shotMS(shot, lights int, reach float32) float64 {
-	first, frames := p.flight.Span(shot)
+	first, frames := p.workload.Span(shot)
 	return p.litMS(shot, lights, reach, 1, first+frames/6, first+frames/2, first+frames*5/6)
 }
 
 func (p *player) peakMS(shot, lights int, reach, scale float32) float64 {
-	return p.litMS(shot, lights, reach, scale, p.flight.Peak(shot))
+	return p.litMS(shot, lights, reach, scale, p.workload.Peak(shot))
 }
 
 // litMS returns the mean, over places in a shot, of the median time of a take there.
 func (p *player) litMS(shot, lights int, reach, scale float32, places ...int) float64 {
 	const frames = 4
 	p.fixScale(scale)
-	p.flight.Loads[shot] = workload.Load{Calm: lights, Peak: lights, Reach: reach}
-	first, length := p.flight.Span(shot)
+	p.workload.Loads[shot] = workload.Load{Calm: lights, Peak: lights, Reach: reach}
+	first, length := p.workload.Span(shot)
 	var medians []float64
 	for _, place := range places {
 		t := make(take, frames)
 		for i := range t {
-			t[i] = p.flight.At(min(place+i, first+length-1))
+			t[i] = p.workload.At(min(place+i, first+length-1))
 			t[i].Cut = i == 0
 		}
 		medians = append(medians, report.Median(figures(p.play(t), gpuMS)))

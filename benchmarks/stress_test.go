@@ -55,7 +55,7 @@ func TestCalibrationMeetsItsAims(t *testing.T) {
 		"costly at full size": {modelDevice{rasterMS: 1, lightMS: 0.01, outputMS: 5.5}, 1080},
 	} {
 		d := &c.device
-		cal := calibration{gauge: d, budgetMS: budgetMS, minScale: 0.5}
+		cal := calibration{gpuTimer: d, budgetMS: budgetMS, minScale: 0.5}
 		if err := cal.pickSize(3); err != nil || d.size != [2]int{c.wantHeight * 16 / 9, c.wantHeight} || d.tallest > c.wantHeight*3/2 {
 			t.Errorf("%s: picked %v after trying a height of %d, want %d; %v", name, d.size, d.tallest, c.wantHeight, err)
 		}
@@ -71,9 +71,9 @@ func TestCalibrationMeetsItsAims(t *testing.T) {
 
 func TestCalibrationSaysWhatItCouldNotDo(t *testing.T) {
 	for name, c := range map[string]calibration{
-		"too slow":          {gauge: &modelDevice{rasterMS: 1, lightMS: 1}, budgetMS: 1, minScale: 0.5},
-		"too fast":          {gauge: &modelDevice{rasterMS: 1e-6, lightMS: 1e-12}, budgetMS: 100, minScale: 0.5},
-		"no room to narrow": {gauge: &modelDevice{rasterMS: 1, lightMS: 0.01}, budgetMS: 20, minScale: 1},
+		"too slow":          {gpuTimer: &modelDevice{rasterMS: 1, lightMS: 1}, budgetMS: 1, minScale: 0.5},
+		"too fast":          {gpuTimer: &modelDevice{rasterMS: 1e-6, lightMS: 1e-12}, budgetMS: 100, minScale: 0.5},
+		"no room to narrow": {gpuTimer: &modelDevice{rasterMS: 1, lightMS: 0.01}, budgetMS: 20, minScale: 1},
 	} {
 		if err := c.pickSize(3); err != nil {
 			t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"github.com/keel/keel/internal/app/workload"
 )
 
-// A take is a few frames in a row, from anywhere in a flight. A moving camera is what makes
+// A take is a few frames in a row, from anywhere in a workload. A moving camera is what makes
 // shadow maps go stale, so a cost is never measured on a still.
 type take []workload.Moment
 
@@ -18,7 +18,7 @@ func (p *player) take(first, frames int) take {
 	return t
 }
 
-// sample returns takes that are spread over the flight in steps of the golden ratio, which
+// sample returns takes that are spread over the workload in steps of the golden ratio, which
 // cannot fall into step with its shots.
 func (p *player) sample(takes, frames int) (sample []take) {
 	const golden = 0.6180339887

@@ -9,8 +9,8 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
-// brood is the particles that are born in one step. Nothing about them depends on earlier steps.
-type brood struct {
+// spawnBatch is the particles that are born in one step. Nothing about them depends on earlier steps.
+type spawnBatch struct {
 	// Serial is the number of the first. Bursts come last, after the steady ones.
 	serial, steady, count int
 	size                  mgl32.Vec2
@@ -21,8 +21,8 @@ type brood struct {
 	turn     kernel.Transform
 }
 
-func (p *Player) conceive(share float32) {
-	e, b := &p.Emitter, &p.brood
+func (p *Player) planSpawns(share float32) {
+	e, b := &p.Emitter, &p.spawning
 	perStep := float64(Range{0, MaxParticles / p.program.life.Max}.clamp(e.Rate)) / stepsPerSecond
 	b.serial = int(math.Floor(perStep * float64(p.now)))
 	b.steady = int(math.Floor(perStep*float64(p.now+1))) - b.serial
@@ -50,7 +50,7 @@ func (p *Player) conceive(share float32) {
 }
 
 func (p *Player) fillRange(first, end int) {
-	b, every := &p.brood, max(p.effect.Light.Every, 1)
+	b, every := &p.spawning, max(p.effect.Light.Every, 1)
 	lit := p.effect.Light.Candela > 0
 	for index := first; index < end; index++ {
 		p.lanes[index].recycle()
@@ -62,16 +62,16 @@ func (p *Player) fillRange(first, end int) {
 		}
 		for i := ((index%plainLanes-b.serial)%stride + stride) % stride; i < b.count; i += stride {
 			if index == lightLane || !lit || (b.serial+i)%every != 0 {
-				p.bear(&p.lanes[index].birth, i)
+				p.spawn(&p.lanes[index].birth, i)
 				p.add(index)
 			}
 		}
 	}
 }
 
-// bear works out the brood's i-th particle, as it is at the end of the step.
-func (p *Player) bear(out *kernel.Birth, i int) {
-	b, r := &p.brood, newRandom(p.seed, p.now, uint32(i))
+// spawn works out the batch's i-th particle, as it is at the end of the step.
+func (p *Player) spawn(out *kernel.Birth, i int) {
+	b, r := &p.spawning, newRandom(p.seed, p.now, uint32(i))
 	early := float32(1) // The share of the step that it has lived.
 	if i < b.steady {
 		early = 1 - (float32(i)+r.share())/float32(b.steady)

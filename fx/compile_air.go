@@ -6,8 +6,8 @@ import (
 	"github.com/keel/keel/internal/data/windfield"
 )
 
-// feel is [Player.air] for eight particles.
-func (c *wideCompiler) feel(vector) {
+// emitAir is [Player.air] for eight particles.
+func (c *wideCompiler) emitAir(vector) {
 	var air [3]vector
 	if c.windy {
 		air = c.transformed("Step.FromWorld", c.wind(c.transformed("Step.ToWorld", [3]vector{c.load("X"), c.load("Y"), c.load("Z")}, true)), false)

@@ -92,7 +92,7 @@ func (c *wideCompiler) assemble(header string) []byte {
 	c.table = "constants"
 	c.text.WriteString(header + "#include \"go_asm.h\"\n#include \"textflag.h\"\n")
 	if c.feelsAir {
-		c.loop("feel", "$0-32", "MOVQ s+24(FP), SI", c.feel)
+		c.loop("feel", "$0-32", "MOVQ s+24(FP), SI", c.emitAir)
 	}
 	c.loop("step", "$0-40", "MOVQ s+24(FP), SI; XORQ DX, DX", c.step, "MOVQ DX, ret+32(FP)")
 	c.loop("draw", "$72-56", "MOVQ v+24(FP), SI; MOVQ sprites_base+32(FP), DX; LEAQ 32(SP), R8", c.draw)

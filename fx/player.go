@@ -52,7 +52,7 @@ type Player struct {
 	field                           windfield.Field
 	coasting, feeling               kernel.Step
 	calmSteps                       int // For how many the air has stood still.
-	brood                           brood
+	spawning                        spawnBatch
 	due                             []*block
 	stepBlocks, fillLanes           func(first, end int)
 
@@ -142,8 +142,8 @@ func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
 	if !p.effect.Prewarm {
 		p.now = max(p.now, min(p.start, target))
 	}
-	for p.surround(toWorld, w); p.now < target; p.now++ {
-		p.blow(w.field(float64(p.now) / stepsPerSecond))
+	for p.prepareSteps(toWorld, w); p.now < target; p.now++ {
+		p.setAir(w.field(float64(p.now) / stepsPerSecond))
 		p.step(1 / float32(target-p.now))
 	}
 	p.drawing.view = kernel.View{Steps: share, Seconds: share * kernel.StepSeconds, ToWorld: rows(toWorld), Scale: mgl32.ExtractMaxScale(toWorld)}
@@ -151,8 +151,8 @@ func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
 
 func rows(m mgl32.Mat4) kernel.Transform { return kernel.Transform{m.Row(0), m.Row(1), m.Row(2)} }
 
-// surround works out what holds for all the steps up to the next frame.
-func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
+// prepareSteps works out what holds for all the steps up to the next frame.
+func (p *Player) prepareSteps(toWorld mgl32.Mat4, w Wind) {
 	p.toWorld = toWorld
 	s := kernel.Step{ToWorld: rows(toWorld), DownY: -1, Ground: kernel.Ground{Top: -math.MaxFloat32}}
 	if p.program.local {
@@ -171,8 +171,8 @@ func (p *Player) surround(toWorld mgl32.Mat4, w Wind) {
 	p.coasting.Air = nil
 }
 
-// blow sets the air of the next step.
-func (p *Player) blow(f windfield.Field) {
+// setAir sets the air of the next step.
+func (p *Player) setAir(f windfield.Field) {
 	s := &p.feeling
 	p.field, s.Salt = f, uint32(mix(uint64(p.now)))
 	s.Wind, s.Aside, s.Gusts, s.Turn, s.Phase, s.PerX, s.PerZ = f.Velocity, f.Aside, f.Gusts, f.Turn, f.Phase, f.PerX, f.PerZ
@@ -192,8 +192,8 @@ func (p *Player) step(share float32) {
 		p.due = append(p.due, p.lanes[i].blocks...)
 	}
 	parallel.For(len(p.due), blocksPerTask(len(p.due), p.Len()), p.stepBlocks)
-	p.conceive(share)
-	parallel.For(laneCount, blocksPerTask(laneCount, 8*p.brood.count), p.fillLanes)
+	p.planSpawns(share)
+	parallel.For(laneCount, blocksPerTask(laneCount, 8*p.spawning.count), p.fillLanes)
 }
 
 // blocksPerTask makes a task of some 4,000 particles, for which it pays to wake a thread.

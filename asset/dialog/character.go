@@ -96,7 +96,7 @@ func (c *character) rotate() {
 
 // choose returns a line from the current bank, after moving on to the next if this one would
 // repeat itself and that one is here.
-func (c *character) choose(event string) *take {
+func (c *character) choose(event string) *bankLine {
 	t, count := c.current.bank.line(event, c.said[event])
 	stale := c.said[event] >= count || t.Number+1 == c.last[event]
 	if stale && count < c.Events[event] && c.next.bank != nil {
@@ -109,10 +109,10 @@ func (c *character) choose(event string) *take {
 }
 
 // line returns an event's nth line, counting round and round, and how many it has here.
-func (b *bank) line(event string, n int) (t *take, count int) {
+func (b *bank) line(event string, n int) (t *bankLine, count int) {
 	first := 0 // An event's lines lie together.
-	for i := range b.takes {
-		if b.takes[i].Event == event {
+	for i := range b.lines {
+		if b.lines[i].Event == event {
 			if count++; count == 1 {
 				first = i
 			}
@@ -121,5 +121,5 @@ func (b *bank) line(event string, n int) (t *take, count int) {
 	if count == 0 {
 		return nil, 0
 	}
-	return &b.takes[first+n%count], count
+	return &b.lines[first+n%count], count
 }

@@ -28,10 +28,10 @@ type contents struct {
 }
 
 // bank is some of a character's lines, or a batch of a script.
-type bank struct{ takes []take }
+type bank struct{ lines []bankLine }
 
-// take is a line as a bank holds it.
-type take struct {
+// bankLine is a line as a bank holds it.
+type bankLine struct {
 	Number   int    `json:"number"` // Among the lines of its event, or of its script.
 	Speaker  string `json:"speaker,omitempty"`
 	Event    string `json:"event,omitempty"`
@@ -44,7 +44,7 @@ type take struct {
 }
 
 // encodeBank returns a payload: the length of an index, the index as JSON, and each take's samples.
-func encodeBank(takes []take) ([]byte, error) {
+func encodeBank(takes []bankLine) ([]byte, error) {
 	index, err := json.Marshal(takes)
 	payload := append(binary.LittleEndian.AppendUint32(nil, uint32(len(index))), index...)
 	for _, t := range takes {
@@ -61,11 +61,11 @@ func parseBank(payload []byte) (*bank, error) {
 	}
 	end := 4 + int(binary.LittleEndian.Uint32(payload))
 	b, pcm := new(bank), payload[end:]
-	if json.Unmarshal(payload[4:end], &b.takes) != nil || len(b.takes) == 0 {
+	if json.Unmarshal(payload[4:end], &b.lines) != nil || len(b.lines) == 0 {
 		return nil, errLayout
 	}
-	for i := range b.takes {
-		t := &b.takes[i]
+	for i := range b.lines {
+		t := &b.lines[i]
 		if t.Samples <= 0 || t.Samples > len(pcm)/2 || t.Pause < 0 || t.Pause > 1<<30 || t.Face != nil && !t.Face.valid() {
 			return nil, errLayout
 		}

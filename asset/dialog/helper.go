@@ -50,28 +50,28 @@ func cookCharacter(ctx context.Context, job *cook.Job) error {
 		if l.Event == "" {
 			return fmt.Errorf("line %d has no event", i+1)
 		}
-		lines = append(lines, sourceLine{wav: l.WAV, face: l.Face, take: take{Speaker: job.Object.Name, Event: l.Event, Subtitle: l.Subtitle}})
+		lines = append(lines, sourceLine{wav: l.WAV, face: l.Face, bankLine: bankLine{Speaker: job.Object.Name, Event: l.Event, Subtitle: l.Subtitle}})
 	}
 	takes, rate, err := record(ctx, job, lines, source.Rate)
 	if err != nil {
 		return err
 	}
-	table, events, most := contents{Rate: rate, Events: map[string]int{}}, map[string][]take{}, 0
+	table, events, most := contents{Rate: rate, Events: map[string]int{}}, map[string][]bankLine{}, 0
 	for _, t := range takes {
 		t.Number = len(events[t.Event])
 		events[t.Event] = append(events[t.Event], t)
 		table.Events[t.Event]++
 		most = max(most, t.Number+1)
 	}
-	banks := make([][]take, min(most, cmp.Or(source.Banks, defaultBanks)))
+	banks := make([][]bankLine, min(most, cmp.Or(source.Banks, defaultBanks)))
 	for _, event := range slices.Sorted(maps.Keys(events)) {
-		deal(events[event], banks)
+		distribute(events[event], banks)
 	}
 	return write(job, charactersFolder, table, banks)
 }
 
-// deal hands an event's lines round the banks, and goes through them again until every bank has one.
-func deal(lines []take, banks [][]take) {
+// distribute hands an event's lines round the banks, and goes through them again until every bank has one.
+func distribute(lines []bankLine, banks [][]bankLine) {
 	for i := range max(len(lines), len(banks)) {
 		line := i % len(lines)
 		if line == 0 && i == len(banks)-1 && len(lines) > 2 && i > 0 {
@@ -101,14 +101,14 @@ func cookScript(ctx context.Context, job *cook.Job) error {
 		if !(l.Pause >= 0 && l.Pause <= 600) {
 			return fmt.Errorf("line %d: pause is %v; it takes 0 to 600 seconds", i+1, l.Pause)
 		}
-		lines = append(lines, sourceLine{wav: l.WAV, face: l.Face, pause: l.Pause, take: take{Number: i, Speaker: l.Speaker, Subtitle: l.Subtitle}})
+		lines = append(lines, sourceLine{wav: l.WAV, face: l.Face, pause: l.Pause, bankLine: bankLine{Number: i, Speaker: l.Speaker, Subtitle: l.Subtitle}})
 	}
 	takes, rate, err := record(ctx, job, lines, source.Rate)
 	if err != nil {
 		return err
 	}
 	// Every batch but the last plays for at least batch_seconds, which is the time that the next has to load.
-	var batches [][]take
+	var batches [][]bankLine
 	first, samples := 0, 0
 	for i, t := range takes {
 		samples += t.Samples + t.Pause
@@ -120,7 +120,7 @@ func cookScript(ctx context.Context, job *cook.Job) error {
 }
 
 // write names each bank by its contents, so that a table of contents never meets a bank of another cook.
-func write(job *cook.Job, folder string, table contents, banks [][]take) error {
+func write(job *cook.Job, folder string, table contents, banks [][]bankLine) error {
 	if strings.ContainsAny(job.Object.Name, `/\:*?"<>|`) {
 		return errors.New(`its name becomes a file's, so it cannot hold any of /\:*?"<>|`)
 	}

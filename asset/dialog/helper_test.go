@@ -20,11 +20,11 @@ import (
 func TestEveryBankAnswersEveryEventAndNoLineIsLost(t *testing.T) {
 	for most := 1; most <= 9; most++ {
 		for count := 1; count <= 12; count++ {
-			lines, banks := make([]take, count), make([][]take, most)
+			lines, banks := make([]bankLine, count), make([][]bankLine, most)
 			for i := range lines {
 				lines[i].Number = i
 			}
-			deal(lines, banks)
+			distribute(lines, banks)
 			dealt := map[int]bool{}
 			for i, b := range banks {
 				if len(b) == 0 || count > 2 && most > 1 && b[0].Number == banks[(i+1)%most][0].Number {

@@ -158,7 +158,7 @@ func inCache(m *Manager, v *Voice) (found bool) {
 	for name := range v.speaker.character.playing {
 		handle := m.cache.Acquire(name)
 		if b, err := handle.Get(); err == nil {
-			found = found || slices.ContainsFunc(b.takes, func(t take) bool { return &t.pcm[0] == &v.takes[0].pcm[0] })
+			found = found || slices.ContainsFunc(b.lines, func(t bankLine) bool { return &t.pcm[0] == &v.takes[0].pcm[0] })
 		}
 		handle.Release()
 	}

@@ -15,13 +15,13 @@ import (
 
 // sourceLine is a take whose files are still to be read.
 type sourceLine struct {
-	take
+	bankLine
 	wav, face string
 	pause     float64
 }
 
 // record reads lines, and brings them to one rate: the one asked for, or else the highest among them.
-func record(ctx context.Context, job *cook.Job, lines []sourceLine, asked int) (takes []take, rate int, err error) {
+func record(ctx context.Context, job *cook.Job, lines []sourceLine, asked int) (takes []bankLine, rate int, err error) {
 	if len(lines) == 0 {
 		return nil, 0, errors.New("it has no line")
 	}
@@ -53,7 +53,7 @@ func record(ctx context.Context, job *cook.Job, lines []sourceLine, asked int) (
 			level := min(max(math.Round(float64(sample)*fullScale), -fullScale), fullScale-1)
 			binary.LittleEndian.PutUint16(line.pcm[2*at:], uint16(int16(level)))
 		}
-		takes = append(takes, line.take)
+		takes = append(takes, line.bankLine)
 	}
 	return takes, rate, nil
 }

@@ -59,7 +59,7 @@ func (s *Script) poll() *bank {
 
 // advance returns the next batch's takes, and starts to load the one after. It returns none
 // if that batch is late, and ended if there will be no more.
-func (s *Script) advance() (takes []take, ended bool) {
+func (s *Script) advance() (takes []bankLine, ended bool) {
 	b := s.poll()
 	if b == nil {
 		return nil, s.err != nil || s.cursor == len(s.Banks)
@@ -68,7 +68,7 @@ func (s *Script) advance() (takes []take, ended bool) {
 	s.current, s.next, s.failures = s.next, nil, 0
 	s.cursor++
 	s.poll()
-	return b.takes, false
+	return b.lines, false
 }
 
 // Ready reports whether the script has started, or would start at once.

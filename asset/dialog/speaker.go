@@ -99,7 +99,7 @@ func (s *Speaker) say(event string) *Voice {
 	}
 	c.playing[name]++
 	c.update()
-	return &Voice{manager: s.manager, speaker: s, rate: c.Rate, takes: []take{*line}, done: func() {
+	return &Voice{manager: s.manager, speaker: s, rate: c.Rate, takes: []bankLine{*line}, done: func() {
 		hold.Release()
 		if c.playing[name]--; c.playing[name] == 0 {
 			delete(c.playing, name)

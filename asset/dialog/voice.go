@@ -13,9 +13,9 @@ type Voice struct {
 	script  *Script
 	rate    int
 
-	takes    []take // What is left of the batch.
-	position int    // In the first of them, in samples.
-	done     func() // Nil once it has ended.
+	takes    []bankLine // What is left of the batch.
+	position int        // In the first of them, in samples.
+	done     func()     // Nil once it has ended.
 }
 
 // Line is what a voice is saying.

@@ -87,7 +87,7 @@ func (r *reader) materials(ctx context.Context) []*scene.Material {
 	for i := range images {
 		file := r.bytes()
 		size, err := imagefile.Size(file)
-		if images[i] = new(image.NRGBA); err == nil && r.tally.count("texels", size.X*size.Y, mostTexels) > 0 {
+		if images[i] = new(image.NRGBA); err == nil && r.limiter.count("texels", size.X*size.Y, mostTexels) > 0 {
 			err = imagefile.Decode(ctx, images[i], file)
 		}
 		if err != nil {

@@ -34,10 +34,10 @@ func stepOf(c, bits int, tolerance float32) float64 {
 
 const mostBits = 24
 
-// trend predicts that a channel goes on at its last speed. A track starts where the one before did.
-type trend struct{ first, last, before int64 }
+// predictor predicts that a channel goes on at its last speed. A track starts where the one before did.
+type predictor struct{ first, last, before int64 }
 
-func (t *trend) predict(track animcache.Track, key int) int64 {
+func (t *predictor) predict(track animcache.Track, key int) int64 {
 	switch key {
 	case 0:
 		return t.first
@@ -51,7 +51,7 @@ func (t *trend) predict(track animcache.Track, key int) int64 {
 	return t.last + int64(math.Round(float64(t.last-t.before)*ratio))
 }
 
-func (t *trend) note(key int, steps int64) {
+func (t *predictor) note(key int, steps int64) {
 	if t.last, t.before = steps, t.last; key == 0 {
 		t.first = steps
 	}
@@ -91,7 +91,7 @@ func (w *writer) motion(m *animcache.Motion, parts []part) {
 		}
 	}
 	for c := range channels {
-		var t trend
+		var t predictor
 		for i, track := range m.Tracks {
 			step := stepOf(c, bits[i], m.Tolerance)
 			for key := range track {
@@ -133,7 +133,7 @@ func (r *reader) motion() *animcache.Motion {
 		}
 	}
 	for c := range channels {
-		var t trend
+		var t predictor
 		for i, track := range m.Tracks {
 			step := stepOf(c, bits[i], m.Tolerance)
 			for key := range track {

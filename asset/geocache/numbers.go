@@ -6,20 +6,20 @@ import (
 	"math"
 )
 
-// tally counts what a file holds, so that the writer refuses what the reader would. It keeps the first error.
-type tally struct {
+// limiter counts what a file holds, so that the writer refuses what the reader would. It keeps the first error.
+type limiter struct {
 	totals map[string]int
 	err    error
 }
 
-func (t *tally) fail(format string, args ...any) {
+func (t *limiter) fail(format string, args ...any) {
 	if t.err == nil {
 		t.err = fmt.Errorf(format, args...)
 	}
 }
 
 // count adds to the number of some things, and returns n, or 0 after an error.
-func (t *tally) count(things string, n, most int) int {
+func (t *limiter) count(things string, n, most int) int {
 	if t.totals == nil {
 		t.totals = map[string]int{}
 	}
@@ -35,7 +35,7 @@ func (t *tally) count(things string, n, most int) int {
 // writer appends numbers as signed varints, which are short where a prediction was good.
 type writer struct {
 	data []byte
-	tally
+	limiter
 }
 
 func (w *writer) int(n int64)     { w.data = binary.AppendVarint(w.data, n) }
@@ -62,7 +62,7 @@ func (w *writer) round(x float32, step float64) int64 {
 // reader gives zeros after an error.
 type reader struct {
 	data []byte
-	tally
+	limiter
 }
 
 func (r *reader) int() int64 {
@@ -95,7 +95,7 @@ func (r *reader) count(things string, bytesEach, most int) int {
 		r.fail("it has no room for %d %s", n, things)
 		return 0
 	}
-	return r.tally.count(things, int(n), most)
+	return r.limiter.count(things, int(n), most)
 }
 
 func (r *reader) bytes() (data []byte) {

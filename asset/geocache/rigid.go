@@ -46,7 +46,7 @@ func (b *baker) bake(id scene.NodeID) (p piece, err error) {
 	morphs := slices.ContainsFunc(n.Mesh.Primitives, func(p scene.Primitive) bool { return len(p.Targets) > 0 })
 	rigid := n.Skin == nil && !morphs
 	if rigid {
-		p, rigid = b.rigid(b.source.solo(id), n.Mesh)
+		p, rigid = b.rigid(b.source.chainOf(id), n.Mesh)
 	}
 	if !rigid {
 		p = b.vertices(id, &n)
@@ -63,7 +63,7 @@ const farthest = 1e6
 
 // rigid bakes a node as one track, and reports whether that is true to it. What its transform has
 // besides a rotation, where it is largest, goes into its vertices.
-func (b *baker) rigid(o *solo, mesh *scene.Mesh) (p piece, isRigid bool) {
+func (b *baker) rigid(o *nodeChain, mesh *scene.Mesh) (p piece, isRigid bool) {
 	var largest mgl32.Mat3
 	for _, seconds := range o.times {
 		if m := o.pose(seconds).Mat3(); mgl32.Abs(m.Det()) > 1.001*mgl32.Abs(largest.Det()) {

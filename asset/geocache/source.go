@@ -55,8 +55,8 @@ func (s *source) clashes(t scene.Track) bool {
 	return false
 }
 
-// solo is a scene of one node and only what moves it, so that it can be posed at times of its own.
-type solo struct {
+// nodeChain is a scene of one node and only what moves it, so that it can be posed at times of its own.
+type nodeChain struct {
 	scene  scene.Scene
 	node   scene.NodeID
 	joints []scene.NodeID
@@ -64,8 +64,8 @@ type solo struct {
 	times []float32
 }
 
-func (s *source) solo(id scene.NodeID) *solo {
-	o, copies := &solo{times: []float32{0}}, map[scene.NodeID]scene.NodeID{{}: {}}
+func (s *source) chainOf(id scene.NodeID) *nodeChain {
+	o, copies := &nodeChain{times: []float32{0}}, map[scene.NodeID]scene.NodeID{{}: {}}
 	var clip scene.Animation
 	var copyOf func(id scene.NodeID) scene.NodeID
 	copyOf = func(id scene.NodeID) scene.NodeID {
@@ -94,7 +94,7 @@ func (s *source) solo(id scene.NodeID) *solo {
 	return o
 }
 
-func (o *solo) noteTimes(t *scene.Track, end float32) {
+func (o *nodeChain) noteTimes(t *scene.Track, end float32) {
 	for _, c := range curvesOf(t) {
 		for i, seconds := range c.Seconds {
 			if !(seconds > 0 && seconds <= end) {
@@ -108,13 +108,13 @@ func (o *solo) noteTimes(t *scene.Track, end float32) {
 }
 
 // pose returns the node's transform at a time, which is no later than the last of its keys.
-func (o *solo) pose(seconds float32) mgl32.Mat4 {
+func (o *nodeChain) pose(seconds float32) mgl32.Mat4 {
 	o.scene.SetTime(float64(seconds))
 	return o.scene.World(o.node)
 }
 
 // weights returns those of the morph targets, in the last pose.
-func (o *solo) weights() []float32 {
+func (o *nodeChain) weights() []float32 {
 	n, _ := o.scene.Node(o.node)
 	if n.Weights == nil {
 		return n.Mesh.Weights

@@ -22,7 +22,7 @@ func (b *baker) vertices(id scene.NodeID, n *scene.Node) (p piece) {
 		local, tracks := part{Primitive: source, tracks: make([]uint32, count)}, make([]animcache.Track, count)
 		local.Positions = make([]mgl32.Vec3, count)
 		parallel.For(count, 1024, func(first, end int) {
-			d := deformer{solo: b.source.solo(id), skin: n.Skin, Primitive: &source, poses: map[float32]*pose{}}
+			d := deformer{nodeChain: b.source.chainOf(id), skin: n.Skin, Primitive: &source, poses: map[float32]*pose{}}
 			fitter := animcache.Fitter{Tolerance: b.fitter.Tolerance}
 			for v := first; v < end && b.ctx.Err() == nil; v++ {
 				local.tracks[v] = uint32(len(p.tracks) + v)
@@ -39,7 +39,7 @@ func (b *baker) vertices(id scene.NodeID, n *scene.Node) (p piece) {
 
 // deformer morphs and skins one vertex at a time, as the renderer would.
 type deformer struct {
-	*solo
+	*nodeChain
 	*scene.Primitive
 	skin  *scene.Skin
 	poses map[float32]*pose

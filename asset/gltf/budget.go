@@ -17,7 +17,7 @@ type budget struct {
 	spent  atomic.Int64
 }
 
-func (b *budget) earn(fileBytes int) { b.earned += limits.Growth * int64(fileBytes) }
+func (b *budget) allow(fileBytes int) { b.earned += limits.Growth * int64(fileBytes) }
 
 // spend asks for count things of the given size, before they are allocated.
 func (b *budget) spend(count, bytesEach int) error {
@@ -57,6 +57,6 @@ func checkLists(text []byte) error {
 		}
 	}
 	var b budget
-	b.earn(len(text))
+	b.allow(len(text))
 	return b.spend(inAll, bytesPerEntry)
 }

@@ -29,7 +29,7 @@ func (l *loader) readBuffers(bin []byte) error {
 		}
 		l.buffers[i] = data
 	}
-	l.budget.earn(l.folder.bytesRead)
+	l.budget.allow(l.folder.bytesRead)
 	return l.planInflation()
 }
 

@@ -13,7 +13,7 @@ const (
 	chunkHeaderSize = 8
 	byteOrderMark   = "\ufeff"
 
-	errVersion1 = verdict("is glTF 1.0, which Keel does not read; export it as glTF 2.0")
+	errVersion1 = fileError("is glTF 1.0, which Keel does not read; export it as glTF 2.0")
 )
 
 // unpack returns a file's JSON and, for a .glb, its binary chunk.
@@ -22,18 +22,18 @@ func unpack(data []byte) (text, bin []byte, err error) {
 		return data, nil, nil
 	}
 	if len(data) < glbHeaderSize {
-		return nil, nil, verdict("is cut off inside its GLB header")
+		return nil, nil, fileError("is cut off inside its GLB header")
 	}
 	switch version := binary.LittleEndian.Uint32(data[4:]); version {
 	case 1:
 		return nil, nil, errVersion1
 	case 2:
 	default:
-		return nil, nil, verdict(fmt.Sprintf("is GLB version %d, which Keel does not read; export it as glTF 2.0", version))
+		return nil, nil, fileError(fmt.Sprintf("is GLB version %d, which Keel does not read; export it as glTF 2.0", version))
 	}
 	length := int64(binary.LittleEndian.Uint32(data[8:]))
 	if length > int64(len(data)) {
-		return nil, nil, verdict(fmt.Sprintf("is cut off: it has %d of its %d bytes", len(data), length))
+		return nil, nil, fileError(fmt.Sprintf("is cut off: it has %d of its %d bytes", len(data), length))
 	}
 	for rest := data[glbHeaderSize:max(length, glbHeaderSize)]; len(rest) >= chunkHeaderSize; {
 		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
@@ -49,7 +49,7 @@ func unpack(data []byte) (text, bin []byte, err error) {
 		rest = rest[size:]
 	}
 	if text == nil {
-		return nil, nil, verdict("has no JSON chunk")
+		return nil, nil, fileError("has no JSON chunk")
 	}
 	// Padding should be spaces, but some exporters write zeros.
 	return bytes.TrimRight(text, "\x00"), bin, nil
@@ -80,13 +80,13 @@ func parse(text []byte) (*document, error) {
 func sniff(text []byte) error {
 	switch start := string(text[:min(len(text), 2)]); {
 	case len(bytes.TrimSpace(text)) == 0:
-		return verdict("is empty")
+		return fileError("is empty")
 	case start == "\xff\xfe" || start == "\xfe\xff" || start == "{\x00" || start == "\x00{":
-		return verdict("is UTF-16 text; save it as UTF-8")
+		return fileError("is UTF-16 text; save it as UTF-8")
 	case isLFSPointer(text):
-		return verdict("is " + lfsPointer)
+		return fileError("is " + lfsPointer)
 	case bytes.TrimSpace(text)[0] != '{':
-		return verdict("is not glTF: it starts with neither JSON nor a GLB header")
+		return fileError("is not glTF: it starts with neither JSON nor a GLB header")
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ type header struct {
 
 func (h *header) check() error {
 	if h.Asset.Version == nil {
-		return verdict("is not glTF 2.0: it has no asset.version")
+		return fileError("is not glTF 2.0: it has no asset.version")
 	}
 	version := fmt.Sprint(h.Asset.Version)
 	major, _, _ := strings.Cut(version, ".")
@@ -117,5 +117,5 @@ func (h *header) check() error {
 	case "2":
 		return checkRequired(h.ExtensionsRequired)
 	}
-	return verdict(fmt.Sprintf("is glTF %s, which Keel does not read; export it as glTF 2.0", oneLine(version)))
+	return fileError(fmt.Sprintf("is glTF %s, which Keel does not read; export it as glTF 2.0", oneLine(version)))
 }

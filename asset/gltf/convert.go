@@ -56,7 +56,7 @@ func (c compression) advice(path string) error {
 		install = "install " + strings.Join(missing, " and ") + " and "
 	}
 	plain := strings.TrimSuffix(path, filepath.Ext(path)) + ".plain.glb"
-	return verdict(fmt.Sprintf("%v, or %srun: %s %s %s %s", c, install, converter, c.verb(), shellWord(path), shellWord(plain)))
+	return fileError(fmt.Sprintf("%v, or %srun: %s %s %s %s", c, install, converter, c.verb(), shellWord(path), shellWord(plain)))
 }
 
 var harmless = regexp.MustCompile(`^[\w./+-]+$`)
@@ -87,7 +87,7 @@ func (o Options) loadConverted(ctx context.Context, path string, data []byte, c 
 	}
 	world, err := Options{FS: o.FS, Workers: o.Workers, Progress: o.Progress}.read(ctx, path, plain)
 	if errors.As(err, &c) {
-		return nil, verdict(fmt.Sprintf("%v; %s left it in", c, converter))
+		return nil, fileError(fmt.Sprintf("%v; %s left it in", c, converter))
 	} else if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/keel/keel/asset/internal/texture"
 )
 
-// readCooked finds the compressed twin that an image's extras name, if any.
+// readCooked finds the compressed copy that an image's extras name, if any.
 func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessage, name string) error {
 	var known struct {
 		CookedTexture string `json:"cookedTexture"`
@@ -18,23 +18,23 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 	if _ = unmarshal(extras, &known); known.CookedTexture == "" { // Extras need not be an object.
 		return nil
 	}
-	twin := oneLine(known.CookedTexture)
+	cookedName := oneLine(known.CookedTexture)
 	file, err := l.folder.read(known.CookedTexture)
 	if errors.Is(err, fs.ErrNotExist) {
-		l.warn("%s: %s is missing, so the image is drawn uncompressed", name, twin)
+		l.warn("%s: %s is missing, so the image is drawn uncompressed", name, cookedName)
 		return nil
 	} else if err != nil {
-		return located(twin, err)
+		return located(cookedName, err)
 	}
 	size, err := imagefile.Size(source)
 	if err != nil {
 		return err
 	}
-	compressed, err := texture.Decode(twin, file, source, size)
+	compressed, err := texture.Decode(cookedName, file, source, size)
 	if compressed != nil {
 		compressed.Image, l.compressed[m] = m, compressed
 	} else if err == nil {
-		l.warn("%s: it has changed since %s was cooked, so it is drawn uncompressed", name, twin)
+		l.warn("%s: it has changed since %s was cooked, so it is drawn uncompressed", name, cookedName)
 	}
 	return err
 }

@@ -46,8 +46,8 @@ func checkRequired(extensions []string) error {
 	return nil
 }
 
-func refusal(extension string) verdict {
-	return verdict(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
+func refusal(extension string) fileError {
+	return fileError(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
 		oneLine(extension), cmp.Or(waysOut[extension], "without that extension")))
 }
 

@@ -39,7 +39,7 @@ type geometryReader struct {
 	*geometry
 	loader *loader
 	source *primitiveJSON
-	needs  needs
+	needs  requirements
 
 	vertices int  // In each attribute's accessor.
 	window   span // The vertices to read.

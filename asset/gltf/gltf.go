@@ -67,7 +67,7 @@ func (o Options) decode(ctx context.Context, path string, data []byte) (*scene.S
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", path, ctx.Err())
-	case errors.As(err, new(verdict)):
+	case errors.As(err, new(fileError)):
 		return nil, fmt.Errorf("%s %w", path, err)
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -137,7 +137,7 @@ func (l *loader) load(data []byte) error {
 		l.warn("it is not UTF-8, so some names are garbled; save it as that")
 	}
 	l.warnOfExtensions()
-	l.budget.earn(len(data))
+	l.budget.allow(len(data))
 	if err := l.readBuffers(bin); err != nil {
 		return err
 	}

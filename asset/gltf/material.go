@@ -11,12 +11,12 @@ import (
 
 type material struct {
 	*scene.Material // Nil for glTF's default material.
-	needs           needs
+	needs           requirements
 	groupIsChosen   bool // By the file, so that no guess may change it.
 }
 
-// needs is what a material asks of the primitives that wear it.
-type needs struct {
+// requirements is what a material asks of the primitives that use it.
+type requirements struct {
 	texCoords    [2]integer // The TEXCOORD set that fills each of Primitive.UV.
 	sampled      [2]bool    // Whether a map reads it.
 	tangents     bool
@@ -33,7 +33,7 @@ func (l *loader) material(r ref) (*material, error) {
 	if m, ok := l.materials[r]; ok {
 		return m, nil
 	}
-	m := &material{needs: needs{texCoords: [2]integer{0, 1}}}
+	m := &material{needs: requirements{texCoords: [2]integer{0, 1}}}
 	l.materials[r] = m
 	if !r.set {
 		return m, nil

@@ -5,10 +5,10 @@ import (
 	"fmt"
 )
 
-// verdict is an error about a whole file, worded to follow its name: "is empty".
-type verdict string
+// fileError is an error about a whole file, worded to follow its name: "is empty".
+type fileError string
 
-func (v verdict) Error() string { return string(v) }
+func (v fileError) Error() string { return string(v) }
 
 // warn adds a line to the scene's warnings, unless it is there already.
 func (l *loader) warn(format string, args ...any) {
@@ -27,22 +27,22 @@ func label(kind string, index int, name string) string {
 	return fmt.Sprintf("%s %.200q", kind, name)
 }
 
-// fault is an error in a thing of the document.
-type fault struct {
+// elementError is an error in a thing of the document.
+type elementError struct {
 	label string
 	cause error
 }
 
-func (f fault) Error() string { return f.label + ": " + f.cause.Error() }
-func (f fault) Unwrap() error { return f.cause }
+func (f elementError) Error() string { return f.label + ": " + f.cause.Error() }
+func (f elementError) Unwrap() error { return f.cause }
 
 // located says in which thing an error lies, unless it names one already: a missing
 // image is the image's fault, whichever node, mesh and material led to it.
 func located(label string, err error) error {
-	if err == nil || errors.As(err, new(fault)) {
+	if err == nil || errors.As(err, new(elementError)) {
 		return err
 	}
-	return fault{label, err}
+	return elementError{label, err}
 }
 
 // oneLine makes text from a file fit to appear in a message without quotes.

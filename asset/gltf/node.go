@@ -19,7 +19,7 @@ type placement struct {
 	depth  int
 	root   int          // The top of its tree.
 	id     scene.NodeID // Zero if it is not in the scene.
-	// instances are the children that wear its mesh in its stead.
+	// instances are the children that draw its mesh in its place.
 	instances    []instance
 	copies       int // How many of those it will have.
 	morphTargets int

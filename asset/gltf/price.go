@@ -77,7 +77,7 @@ func (l *loader) priceAnimations() error {
 }
 
 // priceGeometry pays for the most that reading and completing a primitive can take.
-func (l *loader) priceGeometry(source *primitiveJSON, needs needs) error {
+func (l *loader) priceGeometry(source *primitiveJSON, needs requirements) error {
 	vertices := l.count(source.Attributes["POSITION"])
 	if vertices > limits.Vertices {
 		return fmt.Errorf("a primitive has %d vertices, and the limit is %d; split it", vertices, limits.Vertices)

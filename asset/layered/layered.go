@@ -71,7 +71,7 @@ func cookMaterial(ctx context.Context, job *cook.Job) error {
 	if err != nil {
 		return err
 	}
-	mesh, raster, err := m.lay(s.Size, s.Unwrap)
+	mesh, raster, err := m.unwrap(s.Size, s.Unwrap)
 	if err != nil {
 		return err
 	}

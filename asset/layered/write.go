@@ -114,7 +114,7 @@ func (d *document) png(m image.Image) []byte {
 	return file.Bytes()
 }
 
-// texture writes a PNG, which any program reads, and its compressed twin, which Keel draws.
+// texture writes a PNG, which any program reads, and its compressed copy, which Keel draws.
 func (d *document) texture(name string, m *image.NRGBA, options mip.Options) object {
 	if d.err = cmp.Or(d.err, d.ctx.Err()); d.err != nil {
 		return nil

@@ -51,12 +51,12 @@ func (b *baker) each(n int, share float64, work func(i int)) {
 			}
 		})
 		if share > 0 {
-			b.tell(from + share*float64(min(start+batch, n))/float64(n))
+			b.reportProgress(from + share*float64(min(start+batch, n))/float64(n))
 		}
 	}
 }
 
-func (b *baker) tell(done float64) {
+func (b *baker) reportProgress(done float64) {
 	if b.done = done; b.Progress != nil {
 		b.Progress(done)
 	}

@@ -88,8 +88,8 @@ func coverage(uvs [][3]mgl32.Vec2) float64 {
 	return 0
 }
 
-// lay leaves no raster if the mesh does not fit a lightmap at that density.
-func (l *layout) lay(density float32) {
+// unwrap leaves no raster if the mesh does not fit a lightmap at that density.
+func (l *layout) unwrap(density float32) {
 	if l.raster = nil; l.own == nil {
 		l.uvs, l.raster, _ = uvatlas.UnwrapAt(l.corners, density, mostTexels[1])
 		return
@@ -162,7 +162,7 @@ func (b *baker) layOut() error {
 	}
 	density := min(float64(b.Density), math.Sqrt(room/area))
 	for try := 1.0; b.ctx.Err() == nil; try++ {
-		parallel.For(len(layouts), 1, func(i, _ int) { layouts[i].lay(float32(density)) })
+		parallel.For(len(layouts), 1, func(i, _ int) { layouts[i].unwrap(float32(density)) })
 		size, fits := b.pack()
 		texels := float64(size[0] * size[1])
 		switch {
@@ -212,5 +212,5 @@ func (b *baker) record(layouts []*layout, size [2]int) {
 			mesh.Place.Front = mesh.Place.Back
 		}
 	}
-	b.account()
+	b.reportMemory()
 }

@@ -68,7 +68,7 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, 
 			return nil, Report{}, err
 		}
 	}
-	b.tell(1)
+	b.reportProgress(1)
 	return &Baked{file: b.file}, b.report, nil
 }
 

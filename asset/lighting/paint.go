@@ -35,7 +35,7 @@ func (b *baker) paint() error {
 	})
 	b.buryCavities(values)
 	b.stopLeaks(values)
-	b.unearth(values)
+	b.fillBuried(values)
 	b.stitch(values)
 
 	m := &b.file.Lightmap
@@ -93,7 +93,7 @@ func (b *baker) stopLeaks(values []value) {
 				continue
 			}
 			dark := &b.texels[j].Point
-			if _, _, unseen := b.world.Exit(dark.Position, t.Position.Sub(dark.Position), 1); unseen || b.see(&t.Point, dark) {
+			if _, _, unseen := b.world.Exit(dark.Position, t.Position.Sub(dark.Position), 1); unseen || b.mutuallyVisible(&t.Point, dark) {
 				continue
 			}
 			dimming := contrast * before[j].luminance() / v.luminance()
@@ -107,9 +107,9 @@ func (b *baker) stopLeaks(values []value) {
 	})
 }
 
-// unearth gives the texels just inside something the light of those outside. The darker count
+// fillBuried gives the texels just inside something the light of those outside. The darker count
 // for more, so that one side of a wall does not light the other.
-func (b *baker) unearth(values []value) {
+func (b *baker) fillBuried(values []value) {
 	const depth = 2
 	for range depth {
 		var found []int

@@ -39,8 +39,8 @@ func (b *baker) warn(format string, args ...any) {
 	b.report.Warnings = append(b.report.Warnings, fmt.Sprintf(format, args...))
 }
 
-// account notes the memory of the sheets, once they are placed.
-func (b *baker) account() {
+// reportMemory notes the memory of the sheets, once they are placed.
+func (b *baker) reportMemory() {
 	r, m := &b.report, &b.file.Lightmap
 	r.Density, r.Width, r.Height, r.LightmapBytes = b.Density, m.Width, m.Height, m.Width*m.Height*lightmap.TexelBytes
 	for _, s := range b.sheets {

@@ -26,8 +26,8 @@ type tap struct {
 	weight float32
 }
 
-// joint is a point of a seam: the taps on one side, and with negative weights those on the other.
-type joint [8]tap
+// seamSample is a point of a seam: the taps on one side, and with negative weights those on the other.
+type seamSample [8]tap
 
 // stitch makes filtering give the same on both sides of each seam in a smooth surface, by
 // changing the texels there as little as it can (Kaczmarz's method).
@@ -50,7 +50,7 @@ func (b *baker) stitch(values []value) {
 }
 
 // findJoints pairs edges by their ends in the world, so it also finds the seams between nodes.
-func (b *baker) findJoints() (joints []joint) {
+func (b *baker) findJoints() (joints []seamSample) {
 	const mostShared = 4 // Faces that are stacked more deeply than this on an edge make no surface.
 	type place [3]int32
 	snap := func(p vec3) (at place) {
@@ -83,7 +83,7 @@ func (b *baker) findJoints() (joints []joint) {
 }
 
 // join adds the joints of two edges that lie on each other, three for each texel.
-func (b *baker) join(joints []joint, e, other edge, opposed bool) []joint {
+func (b *baker) join(joints []seamSample, e, other edge, opposed bool) []seamSample {
 	corners := &b.world.Faces[e.face].Corners
 	count := min(int(3*b.Density*corners[e.corner].Sub(corners[(e.corner+1)%3]).Len()), 1<<15) + 1
 	for i := range count {
@@ -99,8 +99,8 @@ func (b *baker) join(joints []joint, e, other edge, opposed bool) []joint {
 			return joints
 		}
 		p, q := b.inside(int(e.face), u, v, e.back), b.inside(int(other.face), otherU, otherV, other.back)
-		var j joint
-		if p.Normal.Dot(q.Normal) > 0.95 && b.taps(j[:4], here, 1) && b.taps(j[4:], there, -1) && b.see(&p, &q) {
+		var j seamSample
+		if p.Normal.Dot(q.Normal) > 0.95 && b.taps(j[:4], here, 1) && b.taps(j[4:], there, -1) && b.mutuallyVisible(&p, &q) {
 			joints = append(joints, j)
 		}
 	}

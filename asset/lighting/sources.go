@@ -15,12 +15,12 @@ func (b *baker) weighSources() error {
 		seed  = 3 << 32 // The texels' rounds and the probes have those before.
 	)
 	points := b.samplePoints()
-	tallies := make([]tracer.Tally, len(points))
-	b.each(len(points), 0, func(i int) { b.world.Tally(points[i], paths, seed+uint64(i), &tallies[i]) })
+	contributions := make([]tracer.Contributions, len(points))
+	b.each(len(points), 0, func(i int) { b.world.Attribute(points[i], paths, seed+uint64(i), &contributions[i]) })
 
 	var lit, light, sky, openSky, emissives float32
 	lamps := make([]float32, len(b.world.Lamps))
-	for _, t := range tallies {
+	for _, t := range contributions {
 		all := t.Sky + t.Emissives
 		for _, lamp := range t.Lamps {
 			all += lamp

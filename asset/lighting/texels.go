@@ -132,8 +132,8 @@ func (b *baker) adjoin(p, q *tracer.Point, texels float32) bool {
 	return p.Normal.Dot(q.Normal) > 0.5 && p.Position.Sub(q.Position).Len()*b.Density < texels
 }
 
-// see looks from a little above two points, so that a surface which curves between them is no wall.
-func (b *baker) see(p, q *tracer.Point) bool {
+// mutuallyVisible looks from a little above two points, so that a surface which curves between them is no wall.
+func (b *baker) mutuallyVisible(p, q *tracer.Point) bool {
 	lift := (0.02 + 0.5*p.Face.Sub(q.Face).Len()) / b.Density
 	return b.world.Sees(p.Position.Add(p.Face.Mul(lift)), q.Position.Add(q.Face.Mul(lift)))
 }
@@ -145,7 +145,7 @@ func (b *baker) link(i int) {
 		const stretched = 3
 		if j := b.beside(t.pixel, step); j == none || !b.adjoin(&t.Point, &b.texels[j].Point, stretched) {
 			continue
-		} else if b.see(&t.Point, &b.texels[j].Point) {
+		} else if b.mutuallyVisible(&t.Point, &b.texels[j].Point) {
 			t.links[k] = j
 		} else {
 			t.walled |= 1 << k
@@ -195,7 +195,7 @@ func (b *baker) linkSeams() {
 				}
 			}
 		}
-		if k := freeStep(t); nearest != none && b.see(&t.Point, &b.texels[nearest].Point) {
+		if k := freeStep(t); nearest != none && b.mutuallyVisible(&t.Point, &b.texels[nearest].Point) {
 			t.links[k], t.seams = nearest, 1<<k
 		}
 	})

@@ -93,8 +93,8 @@ type compiler struct {
 	program, folder string
 }
 
-// standIns make a whole shader of the host's code.
-const standIns = `vec4 keelReadMap(int map, KeelPoint p) { return vec4(1); }
+// stubs make a whole shader of the host's code.
+const stubs = `vec4 keelReadMap(int map, KeelPoint p) { return vec4(1); }
 vec4 keelReadMap(int map, vec2 uv, vec2 dx, vec2 dy) { return vec4(1); }
 void main() { KeelPoint p; KeelSurface s; keelSurface(p, s); }
 `
@@ -103,7 +103,7 @@ void main() { KeelPoint p; KeelSurface s; keelSurface(p, s); }
 // returns it with no macro or name that could reach Keel's.
 func (c *compiler) prepare(source string) (string, error) {
 	const start, include = "#version 460\n", "#include \"" + contract + "\"\n"
-	if _, err := c.run(start+include+standIns+strings.TrimSuffix(source, "\n"), "comp"); err != nil {
+	if _, err := c.run(start+include+stubs+strings.TrimSuffix(source, "\n"), "comp"); err != nil {
 		return "", err
 	}
 	expanded, err := c.run(start+include+source, "comp", "-E")

@@ -20,7 +20,7 @@ func (l *loader) readCache(t *table) {
 	l.later(func() (err error) {
 		if l.caches[path] == nil {
 			if l.caches[path], err = geocache.LoadFS(l.ctx, l.FS, path); err != nil {
-				return t.fault("file", err)
+				return t.errorAt("file", err)
 			}
 			l.reportFile(1)
 		}

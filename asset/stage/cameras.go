@@ -26,7 +26,7 @@ func readView(t *table) scene.Camera {
 		FStop:         t.number("f-stop", span{0.5, 64}, 0),
 		FocusDistance: t.number("focus-distance", length, 0),
 	}
-	if len(t.faults) == 0 && c.Target.Sub(c.Eye).Len() < 1e-6 {
+	if len(t.errors) == 0 && c.Target.Sub(c.Eye).Len() < 1e-6 {
 		t.fail("target", "its target is at its eye")
 	}
 	return c

@@ -38,7 +38,7 @@ func readEffect(text, name string) (*fx.Effect, error) {
 	}
 	t := root.section("effect")
 	if t == nil {
-		return nil, root.fault("effect", errors.New("the file needs one [effect], with its keys below"))
+		return nil, root.errorAt("effect", errors.New("the file needs one [effect], with its keys below"))
 	}
 	e := &fx.Effect{
 		Name: cmp.Or(t.text("name"), name), Compile: t.flag("compile", false),
@@ -59,7 +59,7 @@ func readEffect(text, name string) (*fx.Effect, error) {
 		light.require("candela")
 		e.Light = fx.Light{Candela: light.number("candela", brightness, 0), Range: light.number("range", length, 0), Every: light.count("every", 1, 0)}
 	}
-	if err := root.verdict(); err != nil {
+	if err := root.firstError(); err != nil {
 		return nil, err
 	}
 	if wrong, ok := errors.AsType[*fx.FieldError](e.Validate()); ok {
@@ -67,7 +67,7 @@ func readEffect(text, name string) (*fx.Effect, error) {
 		for key := range strings.SplitSeq(wrong.Key, ".") {
 			at = at.key(key)
 		}
-		return nil, &fault{at.line, fmt.Errorf("effect: %w", wrong)}
+		return nil, &lineError{at.line, fmt.Errorf("effect: %w", wrong)}
 	}
 	return e, nil
 }

@@ -126,7 +126,7 @@ func FuzzLoad(f *testing.F) {
 			load = l.read // Nothing outside testdata is opened.
 		}
 		if err := load(text); err != nil {
-			at, ok := errors.AsType[*fault](err)
+			at, ok := errors.AsType[*lineError](err)
 			if !ok || at.line < 1 || at.line > strings.Count(text, "\n")+1 || strings.ContainsAny(err.Error(), "\r\n") {
 				t.Fatalf("%q", err)
 			}

@@ -45,7 +45,7 @@ func (l *loader) texture(t *table, key string, wrap scene.Wrap) scene.Map {
 		l.images[path] = new(image.NRGBA)
 		l.later(func() error {
 			if err := l.loadImage(l.images[path], path); err != nil {
-				return t.fault(key, fmt.Errorf("%s: %w", path, err))
+				return t.errorAt(key, fmt.Errorf("%s: %w", path, err))
 			}
 			return nil
 		})

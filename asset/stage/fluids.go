@@ -35,11 +35,11 @@ func (l *loader) readFluid(t *table) {
 			err = f.SetWalls(walls...)
 		}
 		if err != nil {
-			return &fault{t.place.line, err}
+			return &lineError{t.place.line, err}
 		}
 		for i, b := range bodies {
 			if _, err := f.Add(b); err != nil {
-				return &fault{sections[i].place.key("celsius").line, err}
+				return &lineError{sections[i].place.key("celsius").line, err}
 			}
 		}
 		return nil

@@ -31,10 +31,10 @@ func (l *loader) readLighting(t *table) {
 			err = fmt.Errorf("%w; bake it with cook lighting", err)
 		}
 		if err != nil {
-			return t.fault("file", err)
+			return t.errorAt("file", err)
 		}
 		if err := file.Apply(l.scene); err != nil {
-			return t.fault("file", fmt.Errorf("%s: %w", path, err))
+			return t.errorAt("file", fmt.Errorf("%s: %w", path, err))
 		}
 		l.reportFile(1)
 		return nil

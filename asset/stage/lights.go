@@ -36,7 +36,7 @@ func (l *loader) readEnvironment(t *table, sunlight mgl32.Vec3) {
 		path := l.path(t, "panorama")
 		l.later(func() (err error) {
 			if e.Panorama, err = l.loadPanorama(path); err != nil {
-				return t.fault("panorama", err)
+				return t.errorAt("panorama", err)
 			}
 			return nil
 		})
@@ -99,7 +99,7 @@ func aim(t *table, key string, from mgl32.Vec3) mgl32.Vec3 {
 	}
 	direction := mgl32.Vec3(n).Sub(from)
 	if direction.Len() < 1e-6 {
-		t.fail(key, "%s is %s, which points nowhere", key, show(t.values[key]))
+		t.fail(key, "%s is %s, which points nowhere", key, describe(t.values[key]))
 		return down
 	}
 	return direction.Normalize()

@@ -19,13 +19,13 @@ var (
 func (l *loader) readMaterial(t *table) {
 	t.require("name")
 	name, shift := t.text("name"), l.texture(t, "shift-texture", scene.Repeat)
-	restyle(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
+	overrideMaterial(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
 	applyShader := l.readShader(t)
 	l.later(func() error {
 		primitives, changed := l.named().primitives, map[*scene.Material]bool{}
 		for _, p := range primitives[name] {
 			if !changed[p.Material] {
-				restyle(t, p.Material, shift)
+				overrideMaterial(t, p.Material, shift)
 				applyShader(p.Material)
 				changed[p.Material] = true
 			}
@@ -34,14 +34,14 @@ func (l *loader) readMaterial(t *table) {
 			}
 		}
 		if len(changed) == 0 {
-			return t.fault("name", fmt.Errorf("no model has a material %.60q; %s", name, primitives.nearest(name)))
+			return t.errorAt("name", fmt.Errorf("no model has a material %.60q; %s", name, primitives.nearest(name)))
 		}
 		return nil
 	})
 }
 
-// restyle sets what a section gives, and leaves the rest of a material as it is.
-func restyle(t *table, m *scene.Material, shift scene.Map) {
+// overrideMaterial sets what a section gives, and leaves the rest of a material as it is.
+func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 	shading := t.choice("shading", "hair", "skin", "foliage")
 	if shading != "" {
 		// Any of these would take the place of what was asked for.

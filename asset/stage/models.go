@@ -42,13 +42,13 @@ func (l *loader) readModel(t *table) {
 			err = l.makeRoom(m)
 		}
 		if err != nil {
-			return t.fault("file", err)
+			return t.errorAt("file", err)
 		}
 		return nil
 	})
 	l.later(func() (err error) {
 		if m.scene.Animations, err = m.choose(animation); err != nil {
-			return t.fault("animation", err)
+			return t.errorAt("animation", err)
 		}
 		root.Name = cmp.Or(root.Name, m.scene.Name)
 		l.scene.Insert(m.scene, root)
@@ -60,7 +60,7 @@ func (l *loader) readModel(t *table) {
 func readRoot(t *table) scene.Node {
 	scale := t.extent("scale", span{-1e6, 1e6})
 	if slices.ContainsFunc(scale[:], func(s float32) bool { return mgl32.Abs(s) < 1e-6 }) {
-		t.fail("scale", "scale is %s, which flattens the model", show(t.values["scale"]))
+		t.fail("scale", "scale is %s, which flattens the model", describe(t.values["scale"]))
 	}
 	return scene.Node{Name: t.text("name"), Transform: t.transform(scale), Shadows: readShadows(t)}
 }
@@ -73,7 +73,7 @@ func readShadows(t *table) (set scene.Shadows) {
 		word, _ := item.(string)
 		kind, ok := shadowKinds[strings.ToLower(word)]
 		if !ok {
-			t.fail("shadows", "shadows holds %s; it takes %s", show(item), takes)
+			t.fail("shadows", "shadows holds %s; it takes %s", describe(item), takes)
 		}
 		set |= kind
 	}
@@ -110,7 +110,7 @@ func (l *loader) model(path string) (*model, error) {
 		l.noteFile(name)
 	}
 	loaded.Files = nil // Every Insert would search the stage's for each.
-	m.nodes, m.lights = census(loaded)
+	m.nodes, m.lights = countNodes(loaded)
 	if l.models[path] = m; os.SameFile(file, file) { // It can tell only the operating system's files apart.
 		l.lookalikes[stamp] = append(l.lookalikes[stamp], m)
 	}
@@ -118,7 +118,7 @@ func (l *loader) model(path string) (*model, error) {
 	return m, nil
 }
 
-func census(s *scene.Scene) (nodes, lights int) {
+func countNodes(s *scene.Scene) (nodes, lights int) {
 	for _, n := range s.Nodes() {
 		if nodes++; n.Light.Kind != scene.NoLight {
 			lights++

@@ -27,7 +27,7 @@ func (o Options) readText(ctx context.Context, path string) (text string, err er
 func parse(text string) (*table, error) {
 	values, line, err := tomlfile.Decode(text)
 	if err != nil {
-		return nil, &fault{line, err}
+		return nil, &lineError{line, err}
 	}
 	return &table{values: values, place: locate([]byte(text))}, nil
 }

@@ -49,7 +49,7 @@ func (l *loader) readSequence(t *table) {
 	}
 	l.later(func() error {
 		if _, err := sequence.NewPlayer(s, l.scene, sequence.Options{}); err != nil {
-			return &fault{t.place.line, err}
+			return &lineError{t.place.line, err}
 		}
 		return nil
 	})
@@ -72,7 +72,7 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 		name := t.text("camera")
 		l.later(func() (err error) {
 			if shot.Camera, err = l.named().cameras.first("camera", name); err != nil {
-				return t.fault("camera", err)
+				return t.errorAt("camera", err)
 			}
 			return nil
 		})
@@ -87,7 +87,7 @@ func (l *loader) readLightTrack(t *table, track *sequence.LightTrack) {
 	name := t.text("name")
 	l.later(func() (err error) {
 		if track.Node, err = l.named().lights.first("light", name); err != nil {
-			return t.fault("name", err)
+			return t.errorAt("name", err)
 		}
 		return nil
 	})
@@ -133,7 +133,7 @@ func (t *table) eachKey(read func(key *table, at time.Duration)) {
 	for _, key := range keys {
 		key.require("at")
 		at := key.seconds("at", moment)
-		if at <= last && len(key.faults) == 0 {
+		if at <= last && len(key.errors) == 0 {
 			key.fail("at", "at is %v, and must be after the %v of the key before", at.Seconds(), last.Seconds())
 		}
 		read(key, at)

@@ -22,7 +22,7 @@ func (l *loader) readShader(t *table) (apply func(*scene.Material)) {
 			return nil
 		}
 		if l.shaders[path], err = (shader.Options{FS: l.FS, Reading: l.noteFile}).LoadContext(l.ctx, path); err != nil {
-			return t.fault("shader", err)
+			return t.errorAt("shader", err)
 		}
 		l.reportFile(1)
 		return nil

@@ -101,7 +101,7 @@ type loader struct {
 	noted       map[string]bool   // The scene's Files.
 	models      map[string]*model // By path.
 	lookalikes  map[fileStamp][]*model
-	breeze      gale
+	wind        windParams
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
 	shaders     map[string]*scene.Shader
@@ -132,7 +132,7 @@ func (l *loader) load(text string) error {
 	if err := l.read(text); err != nil {
 		return err
 	}
-	l.nodes, l.lights = census(l.scene)
+	l.nodes, l.lights = countNodes(l.scene)
 	l.filesNamed = len(l.scene.Files) - 1
 	for _, step := range append(l.modelSteps, l.steps...) {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
@@ -174,7 +174,7 @@ func (l *loader) read(text string) error {
 	l.readWind(root.section("wind"))
 	l.readSequence(root.section("sequence"))
 	l.readLighting(root.section("lighting"))
-	return root.verdict()
+	return root.firstError()
 }
 
 // checkVersion comes before all else, since a newer file's other keys would only look wrong.
@@ -184,7 +184,7 @@ func checkVersion(root *table) error {
 	case !given || n == version:
 		return nil
 	case isNumber && n > version:
-		return root.fault("version", fmt.Errorf("this stage is version %g, and Keel reads up to version %d; update Keel", n, version))
+		return root.errorAt("version", fmt.Errorf("this stage is version %g, and Keel reads up to version %d; update Keel", n, version))
 	}
-	return root.fault("version", fmt.Errorf("version is %s; it takes %d", show(value), version))
+	return root.errorAt("version", fmt.Errorf("version is %s; it takes %d", describe(value), version))
 }

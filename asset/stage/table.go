@@ -10,24 +10,24 @@ import (
 	"github.com/keel/keel/internal/base/suggest"
 )
 
-// fault is an error on a line of the stage, worded to follow the file's name and a colon.
-type fault struct {
+// lineError is an error on a line of the stage, worded to follow the file's name and a colon.
+type lineError struct {
 	line  int
 	cause error
 }
 
-func (f *fault) Error() string { return fmt.Sprintf("%d: %v", f.line, f.cause) }
-func (f *fault) Unwrap() error { return f.cause }
+func (f *lineError) Error() string { return fmt.Sprintf("%d: %v", f.line, f.cause) }
+func (f *lineError) Unwrap() error { return f.cause }
 
 // table is a section being read. The keys that it is asked for are the ones that it knows.
 // A getter that meets a wrong value notes that and returns its fallback, so that readers need
-// not check each step; verdict tells the outcome.
+// not check each step; firstError tells the outcome.
 type table struct {
 	kind     string // Such as "model". The top level has none.
 	values   map[string]any
 	place    *place
 	known    []string
-	faults   []*fault
+	errors   []*lineError
 	children []*table
 }
 
@@ -44,21 +44,21 @@ func (t *table) has(key string) bool {
 	return given
 }
 
-// fault returns an error on a key's line, or on the section's if the key is absent.
-func (t *table) fault(key string, cause error) *fault {
+// errorAt returns an error on a key's line, or on the section's if the key is absent.
+func (t *table) errorAt(key string, cause error) *lineError {
 	if t.kind != "" {
 		cause = fmt.Errorf("%s: %w", t.kind, cause)
 	}
-	return &fault{t.place.key(key).line, cause}
+	return &lineError{t.place.key(key).line, cause}
 }
 
 func (t *table) fail(key, format string, args ...any) {
-	t.faults = append(t.faults, t.fault(key, fmt.Errorf(format, args...)))
+	t.errors = append(t.errors, t.errorAt(key, fmt.Errorf(format, args...)))
 }
 
 // refuse notes that a key's value is not among what it takes.
 func (t *table) refuse(key, takes string) {
-	t.fail(key, "%s is %s; it takes %s", key, show(t.values[key]), takes)
+	t.fail(key, "%s is %s; it takes %s", key, describe(t.values[key]), takes)
 }
 
 func (t *table) require(keys ...string) {
@@ -125,10 +125,10 @@ func (t *table) sections(key string) (tables []*table) {
 // within returns the full name of a section under key, such as sequence.shot.
 func (t *table) within(key string) string { return strings.TrimPrefix(t.kind+"."+key, ".") }
 
-// family returns the table's sections at any depth, and then the table.
-func (t *table) family() (all []*table) {
+// subtree returns the table's sections at any depth, and then the table.
+func (t *table) subtree() (all []*table) {
 	for _, child := range t.children {
-		all = append(all, child.family()...)
+		all = append(all, child.subtree()...)
 	}
 	return append(all, t)
 }
@@ -139,21 +139,21 @@ func (t *table) child(key string, values map[string]any, at *place) *table {
 	return child
 }
 
-// verdict returns the earliest fault in the table and its sections. A wrong key goes before
+// firstError returns the earliest error in the table and its sections. A wrong key goes before
 // any other, which it may well have caused.
-func (t *table) verdict() error {
-	var wrongKeys, others []*fault
-	for _, section := range t.family() {
-		others = append(others, section.faults...)
+func (t *table) firstError() error {
+	var wrongKeys, others []*lineError
+	for _, section := range t.subtree() {
+		others = append(others, section.errors...)
 		unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(section.values)), func(key string) bool { return slices.Contains(section.known, key) })
 		if len(unknown) > 0 {
 			key := slices.MinFunc(unknown, func(a, b string) int { return cmp.Compare(section.place.key(a).line, section.place.key(b).line) })
-			wrongKeys = append(wrongKeys, section.fault(key, fmt.Errorf("there is no key %.60q; %s", key, didYouMean(key, section.known))))
+			wrongKeys = append(wrongKeys, section.errorAt(key, fmt.Errorf("there is no key %.60q; %s", key, didYouMean(key, section.known))))
 		}
 	}
-	for _, faults := range [...][]*fault{wrongKeys, others} {
+	for _, faults := range [...][]*lineError{wrongKeys, others} {
 		if len(faults) > 0 {
-			return slices.MinFunc(faults, func(a, b *fault) int { return cmp.Compare(a.line, b.line) })
+			return slices.MinFunc(faults, func(a, b *lineError) int { return cmp.Compare(a.line, b.line) })
 		}
 	}
 	return nil

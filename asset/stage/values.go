@@ -37,8 +37,8 @@ func toNumber(value any) (float64, bool) {
 	return n, ok
 }
 
-// show words a value for a message.
-func show(value any) string {
+// describe words a value for a message.
+func describe(value any) string {
 	switch v := value.(type) {
 	case string:
 		return fmt.Sprintf("%.60q", v)
@@ -53,7 +53,7 @@ func show(value any) string {
 			if _, nested := item.([]any); nested {
 				return "a list of lists"
 			}
-			items[i] = show(item)
+			items[i] = describe(item)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}

@@ -18,7 +18,7 @@ func (l *loader) readWind(t *table) {
 	if t == nil {
 		return
 	}
-	l.scene.Wind, l.breeze = readGale(t, gale{direction: mgl32.Vec3{1, 0, 0}, gusts: 0.5})
+	l.scene.Wind, l.wind = readWindParams(t, windParams{direction: mgl32.Vec3{1, 0, 0}, gusts: 0.5})
 	sheltered, size := t.flag("shelter", true), t.number("shelter-size", length, 0)
 	center, half := t.vec3("shelter-center", coordinate, mgl32.Vec3{}), mgl32.Vec3{size, size, size}.Mul(0.5)
 	t.onlyIf(sheltered, "shelter = true", "shelter-size")
@@ -31,14 +31,14 @@ func (l *loader) readWind(t *table) {
 	})
 }
 
-// gale is the wind as a file gives it. A calm has a direction too.
-type gale struct {
+// windParams is the wind as a file gives it. A calm has a direction too.
+type windParams struct {
 	direction    mgl32.Vec3
 	speed, gusts float32
 }
 
-// readGale changes what a section gives.
-func readGale(t *table, g gale) (fx.Wind, gale) {
+// readWindParams changes what a section gives.
+func readWindParams(t *table, g windParams) (fx.Wind, windParams) {
 	if t.has("direction") {
 		g.direction = aim(t, "direction", mgl32.Vec3{})
 	}
@@ -60,7 +60,7 @@ func (l *loader) readPlacedEffect(t *table) {
 	t.require("effect")
 	node := l.scene.Add(scene.Node{Name: t.text("name"), Transform: t.transform(mgl32.Vec3{1, 1, 1})})
 	emitter, path := &fx.Emitter{Shape: fx.Area, Size: mgl32.Vec2{1, 1}}, l.path(t, "effect") // A spare, to check the keys.
-	if len(t.faults) == 0 {
+	if len(t.errors) == 0 {
 		var player *fx.Player
 		effect, err := l.LoadEffect(path)
 		if err == nil {
@@ -69,7 +69,7 @@ func (l *loader) readPlacedEffect(t *table) {
 		if l.filesRead++; err == nil {
 			emitter = &player.Emitter
 		} else {
-			t.faults = append(t.faults, t.fault("effect", err))
+			t.errors = append(t.errors, t.errorAt("effect", err))
 		}
 	}
 	readEmitter(t, emitter)
@@ -80,12 +80,12 @@ func (l *loader) readPlacedEffect(t *table) {
 func (l *loader) readWeatherTracks(t *table, s *sequence.Sequence) {
 	if wind := t.section("wind"); wind != nil {
 		wind.require("keys")
-		if l.breeze == (gale{}) {
+		if l.wind == (windParams{}) {
 			wind.fail("", "it needs a [wind] in the stage")
 		}
 		wind.eachKey(func(key *table, at time.Duration) {
 			var w fx.Wind
-			w, l.breeze = readGale(key, l.breeze)
+			w, l.wind = readWindParams(key, l.wind)
 			s.Wind = append(s.Wind, sequence.Key[fx.Wind]{At: at, Value: w})
 		})
 	}
@@ -97,7 +97,7 @@ func (l *loader) readWeatherTracks(t *table, s *sequence.Sequence) {
 			track.Player = emitters[name][0]
 		} else if emitter.has("name") {
 			l.later(func() error {
-				return emitter.fault("name", fmt.Errorf("there is no emitter %.60q; %s", name, emitters.nearest(name)))
+				return emitter.errorAt("name", fmt.Errorf("there is no emitter %.60q; %s", name, emitters.nearest(name)))
 			})
 		}
 		emitter.eachKey(func(key *table, at time.Duration) {

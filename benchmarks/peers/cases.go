@@ -19,14 +19,14 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-// A trial is Sponza with some lights, or else a grid of cubes.
-type trial struct {
+// A benchCase is Sponza with some lights, or else a grid of cubes.
+type benchCase struct {
 	name          string
 	lights, cubes int
 	geometry      settings.Geometry
 }
 
-var cases = []trial{
+var cases = []benchCase{
 	{name: "sponza"},
 	{name: "sponza-256", lights: 256},
 	{name: "cubes-10k", cubes: 10_000},
@@ -42,9 +42,9 @@ func caseNames() (names []string) {
 	return names
 }
 
-// work is a trial, ready to be drawn.
+// work is a benchCase, ready to be drawn.
 type work struct {
-	trial
+	benchCase
 	world    *scene.Scene
 	camera   scene.Camera
 	settings settings.Settings
@@ -73,8 +73,8 @@ func rivalsWork() settings.Settings {
 	return s
 }
 
-func (o *options) prepare(t trial) (w work, err error) {
-	w = work{trial: t, settings: rivalsWork()}
+func (o *options) prepare(t benchCase) (w work, err error) {
+	w = work{benchCase: t, settings: rivalsWork()}
 	w.settings.Geometry = t.geometry
 	for _, change := range o.settings {
 		name, value, _ := strings.Cut(change, "=")

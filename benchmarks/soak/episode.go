@@ -69,15 +69,15 @@ func (s *soak) play(e *episode, frames int) error {
 	if err := e.apply(r); err != nil {
 		return err
 	}
-	var flight take
+	var current take
 	var extras props
 	for i := range frames {
 		cut := i == 0 || random.IntN(framesPerCut) == 0
-		if flight.time += flight.step; cut {
-			flight = newTake(e.Director, random, aspect)
+		if current.time += current.step; cut {
+			current = newTake(e.Director, random, aspect)
 			s.cuts++
 		}
-		frame := flight.frame(e.Director, cut)
+		frame := current.frame(e.Director, cut)
 		if random.IntN(framesPerCut) == 0 {
 			if err := extras.toggle(e.World, random, frame.Camera); err != nil {
 				return err

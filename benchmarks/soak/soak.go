@@ -25,13 +25,13 @@ type soak struct {
 }
 
 func (s *soak) openScenes() error {
-	var shows []*playback.Show
+	var contents []*playback.Content
 	for _, name := range s.builtins {
 		opened, err := scenes.Open(name)
 		if err != nil {
 			return err
 		}
-		shows = append(shows, opened)
+		contents = append(contents, opened)
 	}
 	for _, path := range s.models {
 		world, err := gltf.Load(path)
@@ -39,9 +39,9 @@ func (s *soak) openScenes() error {
 			return err
 		}
 		lights.AddDaylight(world)
-		shows = append(shows, &playback.Show{World: world})
+		contents = append(contents, &playback.Content{World: world})
 	}
-	for _, each := range shows {
+	for _, each := range contents {
 		d, err := playback.NewDirector(each)
 		if err != nil {
 			return err

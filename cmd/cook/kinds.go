@@ -45,7 +45,7 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 		},
 		RunE: func(c *cobra.Command, args []string) error {
 			if out == "" || options.Workers < 0 {
-				return wrongCall{errors.New("--out needs a folder, and --jobs a number from 0 up")}
+				return usageError{errors.New("--out needs a folder, and --jobs a number from 0 up")}
 			}
 			if input, err := os.Stat(args[0]); err == nil && !input.IsDir() && name != "all" {
 				options.Helpers = append(options.Helpers, cook.Helper{Loaded: chosen[0].alone})

@@ -18,8 +18,8 @@ import (
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-// wrongCall is an error in the command line, as opposed to one in what it names.
-type wrongCall struct{ error }
+// usageError is an error in the command line, as opposed to one in what it names.
+type usageError struct{ error }
 
 var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
@@ -31,7 +31,7 @@ func rootCommand() *cobra.Command {
 			"INPUT is a file, or a folder of them. Only what changed is cooked, and nothing in DIR is\n" +
 			"replaced until all has succeeded.",
 		RunE: func(*cobra.Command, []string) error {
-			return wrongCall{errors.New("say what to cook: cook KIND INPUT --out DIR; cook --help lists the kinds")}
+			return usageError{errors.New("say what to cook: cook KIND INPUT --out DIR; cook --help lists the kinds")}
 		},
 		SilenceErrors: true, SilenceUsage: true,
 	}
@@ -65,7 +65,7 @@ func run(args []string) int {
 		err = errors.New("interrupted; the output is as it was")
 	}
 	fmt.Fprintln(os.Stderr, "cook:", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
-	if !understood || errors.As(err, &wrongCall{}) || errors.As(err, &lightflags.UsageError{}) {
+	if !understood || errors.As(err, &usageError{}) || errors.As(err, &lightflags.UsageError{}) {
 		return 2
 	}
 	return 1

@@ -14,14 +14,14 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// flightFlags are shared by the commands that measure a flight through a scene.
-type flightFlags struct {
+// workloadFlags are shared by the commands that measure a workload through a scene.
+type workloadFlags struct {
 	rendererFlags
 	scene  sceneFlags
 	repeat int
 }
 
-func (f *flightFlags) register(c *cobra.Command) {
+func (f *workloadFlags) register(c *cobra.Command) {
 	f.rendererFlags.register(c)
 	f.scene.register(c)
 	size := c.Flags().Lookup("size")
@@ -29,9 +29,9 @@ func (f *flightFlags) register(c *cobra.Command) {
 	c.Flags().IntVar(&f.repeat, "repeat", 0, "measure each cost `N` times (default: a few)")
 }
 
-func (f *flightFlags) setup() (s benchmarks.Setup, err error) {
+func (f *workloadFlags) setup() (s benchmarks.Setup, err error) {
 	if f.given("repeat") && f.repeat < 1 {
-		return s, wrongCallf("--repeat %d: want at least 1", f.repeat)
+		return s, usageErrorf("--repeat %d: want at least 1", f.repeat)
 	}
 	s = benchmarks.Setup{Repeat: f.repeat, Progress: os.Stderr}
 	s.Config, err = f.config(true)
@@ -42,7 +42,7 @@ func (f *flightFlags) setup() (s benchmarks.Setup, err error) {
 }
 
 // load reads the scene, and gives the setup what plays in it, and its starting view.
-func (f *flightFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, error) {
+func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, error) {
 	loaded, err := f.scene.load(args)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func untilInterrupt() (context.Context, context.CancelFunc) {
 }
 
 type benchFlags struct {
-	flightFlags
+	workloadFlags
 	out, baseline            string
 	frames                   int
 	stress                   bool
@@ -119,9 +119,9 @@ func (f *benchFlags) bench(args []string) error {
 func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 	switch {
 	case f.out == "":
-		return o, wrongCallf("--out: want the name of a folder")
+		return o, usageErrorf("--out: want the name of a folder")
 	case f.given("frames") && f.frames < 1:
-		return o, wrongCallf("--frames %d: want at least 1", f.frames)
+		return o, usageErrorf("--frames %d: want at least 1", f.frames)
 	}
 	o = benchmarks.Options{Frames: f.frames, Stress: f.stress}
 	if f.given("max-missed") {
@@ -144,7 +144,7 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 		o.Source.Scene = args[0]
 	}
 	if err := o.Validate(); err != nil {
-		return o, wrongCall{err}
+		return o, usageError{err}
 	}
 	return o, nil
 }

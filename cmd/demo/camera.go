@@ -24,7 +24,7 @@ func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera
 
 // frameCamera returns the sequence's camera, unless there is none or --camera names another. Then
 // it is the one that was picked, where it stands now.
-func (f *sceneFlags) frameCamera(s *playback.Show, cued, picked scene.Camera, aspect float32) scene.Camera {
+func (f *sceneFlags) frameCamera(s *playback.Content, cued, picked scene.Camera, aspect float32) scene.Camera {
 	if s.Sequence != nil && f.camera == "" {
 		return cued.Fit(aspect)
 	}
@@ -48,7 +48,7 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 		for _, c := range world.Cameras() {
 			names = append(names, fmt.Sprintf("%q", c.Name))
 		}
-		return scene.Camera{}, wrongCallf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
+		return scene.Camera{}, usageErrorf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
 	n, err := lightflags.ParseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
 	if err != nil {
@@ -56,7 +56,7 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 	}
 	c := scene.Camera{Eye: mgl32.Vec3(n), Target: mgl32.Vec3(n[3:]), FieldOfView: n[6]}
 	if c.Eye == c.Target || c.FieldOfView <= 0 || c.FieldOfView >= 180 {
-		return c, wrongCallf("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
+		return c, usageErrorf("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
 	}
 	c.Near = min(c.Target.Sub(c.Eye).Len()/1000, 0.001)
 	return c, nil

@@ -46,11 +46,11 @@ func (f *compareFlags) compare(args []string) error {
 	case err != nil:
 		return err
 	case f.out == "":
-		return wrongCallf("--out: want the name of a folder")
+		return usageErrorf("--out: want the name of a folder")
 	case f.frames < 1:
-		return wrongCallf("--frames %d: want at least 1", f.frames)
+		return usageErrorf("--frames %d: want at least 1", f.frames)
 	case f.view != "final":
-		return wrongCallf("--view %s: compare shows the final image; render shows the others", f.view)
+		return usageErrorf("--view %s: compare shows the final image; render shows the others", f.view)
 	}
 	outputs := []outputfile.Output{comparisonPage(f.out)}
 	if err := f.checkOutputs(outputs); err != nil {
@@ -117,7 +117,7 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 	if f.HDR10, err = r.HDR10(); err != nil {
 		return nil, err
 	}
-	// Turning previews on starts the image afresh, and going from one to another does not.
+	// Turning previews on resets the image's history, and going from one to another does not.
 	if f.FalseColor, err = draw(settings.FalseColorPreview, (frames+1)/2); err != nil {
 		return nil, err
 	}

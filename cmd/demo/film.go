@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	flightSeconds = 10 // Without --frames or a sequence.
+	routeSeconds = 10 // Without --frames or a sequence.
 	// settlingFrames are drawn and dropped at each cut, so that a shot starts with antialiasing
 	// and exposure at rest.
 	settlingFrames = 8
@@ -42,14 +42,14 @@ func parseRange(text string) (first, end int, err error) {
 	first, errFirst := strconv.Atoi(cmp.Or(a, "0"))
 	end, errEnd := strconv.Atoi(cmp.Or(b, "0"))
 	if !found || errFirst != nil || errEnd != nil || first < 0 || b != "" && end <= first || max(first, end) > mostFilmFrames {
-		return 0, 0, wrongCallf("--range %s: want frames A:B, from A up to but not including B, such as 0:100", text)
+		return 0, 0, usageErrorf("--range %s: want frames A:B, from A up to but not including B, such as 0:100", text)
 	}
 	return first, end, nil
 }
 
 func (f *renderFlags) planFilm(config engine.Config, director *playback.Director, asked scene.Camera) (m *film, err error) {
 	m = &film{renderFlags: f, config: config, director: director, asked: asked}
-	frames := int(flightSeconds*f.frameRate + 0.5)
+	frames := int(routeSeconds*f.frameRate + 0.5)
 	if f.given("frames") {
 		frames = f.frames
 	} else if s := director.Sequence; s != nil {
@@ -60,7 +60,7 @@ func (f *renderFlags) planFilm(config engine.Config, director *playback.Director
 		return nil, err
 	}
 	if m.first >= frames {
-		return nil, wrongCallf("--range %s: there are only %d frames, at %v a second; --frames makes more", f.part, frames, f.frameRate)
+		return nil, usageErrorf("--range %s: there are only %d frames, at %v a second; --frames makes more", f.part, frames, f.frameRate)
 	}
 	if m.end = min(cmp.Or(m.end, frames), frames); director.Sequence == nil && f.scene.camera == "" {
 		route := workload.NewRoute(director.World, m.aspect(), frames)
@@ -89,7 +89,7 @@ func (m *film) cue(frame int) sequence.Frame {
 	if m.route != nil {
 		f.Camera = m.route.Camera(m.route.At(frame))
 	} else {
-		f.Camera = m.scene.frameCamera(m.director.Show, f.Camera, m.asked, m.aspect())
+		f.Camera = m.scene.frameCamera(m.director.Content, f.Camera, m.asked, m.aspect())
 	}
 	return f
 }

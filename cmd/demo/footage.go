@@ -37,10 +37,10 @@ type footage struct {
 func (f *renderFlags) startFootage(config engine.Config, videos, pictures []string) (*footage, error) {
 	format := mp4.Format{Width: config.Width, Height: config.Height, Rate: f.frameRate}
 	if err := format.CheckSize(); err != nil && len(videos) > 0 {
-		return nil, wrongCallf("--size %s: %w", f.size, err)
+		return nil, usageErrorf("--size %s: %w", f.size, err)
 	}
 	if !(f.frameRate >= 1 && f.frameRate <= 1000) {
-		return nil, wrongCallf("--frame-rate %v: want 1 to 1000 frames a second", f.frameRate)
+		return nil, usageErrorf("--frame-rate %v: want 1 to 1000 frames a second", f.frameRate)
 	}
 	o := &footage{videos: videos, pictures: pictures, peakNits: config.Settings.PeakNits}
 	o.ctx, o.stop = untilInterrupt()

@@ -22,10 +22,10 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-// wrongCall is an error in the command line, as opposed to one in what it names.
-type wrongCall struct{ error }
+// usageError is an error in the command line, as opposed to one in what it names.
+type usageError struct{ error }
 
-func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // lineBreak leaves other spaces alone, since an error may end in a command to paste.
 var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
@@ -72,7 +72,7 @@ func run(args []string) int {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "demo:", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
-	if !understood || errors.As(err, &wrongCall{}) || errors.As(err, &lightflags.UsageError{}) {
+	if !understood || errors.As(err, &usageError{}) || errors.As(err, &lightflags.UsageError{}) {
 		return 2
 	}
 	return 1

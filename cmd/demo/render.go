@@ -64,7 +64,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	for _, path := range f.outs {
 		output := outputFor(path)
 		if output == 0 {
-			return wrongCallf("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
+			return usageErrorf("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
 		}
 		if config.Outputs |= output; isVideo(path) {
 			videos = append(videos, path)
@@ -149,9 +149,9 @@ func (f *renderFlags) render(args []string) (err error) {
 func (f *renderFlags) checkFrames() (err error) {
 	switch {
 	case f.frames < 1:
-		return wrongCallf("--frames %d: want at least 1", f.frames)
+		return usageErrorf("--frames %d: want at least 1", f.frames)
 	case f.given("lead-in") && (f.leadIn < 0 || !f.given("range")):
-		return wrongCallf("--lead-in %d: want 0 or more frames, and a --range", f.leadIn)
+		return usageErrorf("--lead-in %d: want 0 or more frames, and a --range", f.leadIn)
 	case f.given("range"):
 		_, _, err = parseRange(f.part)
 	}
@@ -168,7 +168,7 @@ func (f *renderFlags) drawStill(r *engine.Renderer, director *playback.Director,
 			}
 		}
 		cued := director.Cue(at)
-		cued.Camera = f.scene.frameCamera(director.Show, cued.Camera, picked, aspect)
+		cued.Camera = f.scene.frameCamera(director.Content, cued.Camera, picked, aspect)
 		if err := director.Prepare(r, &cued, aspect, config.Settings); err != nil {
 			return err
 		}

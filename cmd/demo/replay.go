@@ -20,7 +20,7 @@ func replayCommand() *cobra.Command {
 				return err
 			}
 			if err := options.Validate(); err != nil {
-				return wrongCall{err}
+				return usageError{err}
 			}
 			return benchmarks.Replay(os.Stdout, os.Stderr, args[0], options)
 		},

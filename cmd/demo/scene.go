@@ -40,9 +40,9 @@ func (f *sceneFlags) register(c *cobra.Command) {
 }
 
 // load reads the scene that a command's arguments name, and lights and poses it.
-func (f *sceneFlags) load(args []string) (*playback.Show, error) {
+func (f *sceneFlags) load(args []string) (*playback.Content, error) {
 	if !(math.Abs(f.seconds) <= 1e9) {
-		return nil, wrongCallf("--time %v: want a number of seconds, up to a billion", f.seconds)
+		return nil, usageErrorf("--time %v: want a number of seconds, up to a billion", f.seconds)
 	}
 	light, err := f.lights.Load()
 	if err != nil {
@@ -76,16 +76,16 @@ func (f *sceneFlags) load(args []string) (*playback.Show, error) {
 	return s, nil
 }
 
-func (f *sceneFlags) open(path string) (*playback.Show, error) {
+func (f *sceneFlags) open(path string) (*playback.Content, error) {
 	if name, ok := strings.CutPrefix(path, scenes.Prefix); ok {
 		return scenes.Open(name)
 	}
 	if isStage(path) {
 		s, err := stage.Options{AllowOutside: f.allowOutside, Convert: true}.Open(context.Background(), path)
-		return &playback.Show{World: s.World, Sequence: s.Sequence}, err
+		return &playback.Content{World: s.World, Sequence: s.Sequence}, err
 	}
 	world, err := gltf.Options{AllowOutside: f.allowOutside, Convert: true}.Load(path)
-	return &playback.Show{World: world}, err
+	return &playback.Content{World: world}, err
 }
 
 func isStage(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }

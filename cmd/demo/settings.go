@@ -14,7 +14,7 @@ import (
 )
 
 type settingsFlags struct {
-	flightFlags
+	workloadFlags
 	measure, asJSON bool
 	only            []string
 }
@@ -30,7 +30,7 @@ func settingsCommand() *cobra.Command {
 				return f.measureCosts(args)
 			}
 			if len(args) > 0 || c.Flags().NFlag() > 1 || c.Flags().NFlag() == 1 && !f.given("json") {
-				return wrongCallf("a scene, and any flag but --json, need --measure")
+				return usageErrorf("a scene, and any flag but --json, need --measure")
 			}
 			costs, err := settingcost.Recorded()
 			if err != nil {
@@ -83,7 +83,7 @@ func (f *settingsFlags) measureCosts(args []string) (err error) {
 		return err
 	}
 	if err := o.Validate(); err != nil {
-		return wrongCall{err}
+		return usageError{err}
 	}
 	world, err := f.load(args, &o.Setup)
 	if err != nil {

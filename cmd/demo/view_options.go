@@ -30,7 +30,7 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	if o.Config, err = f.config(true); err != nil {
 		return o, err
 	}
-	if o.Show, err = f.load(o.Files); err != nil {
+	if o.Content, err = f.load(o.Files); err != nil {
 		return o, err
 	}
 	if err := f.checkOutputs(nil, append([]string{o.Files.Keys}, o.World.Files...)...); err != nil {
@@ -40,7 +40,7 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	return o, err
 }
 
-func (f *viewFlags) load(files viewer.Files) (*playback.Show, error) {
+func (f *viewFlags) load(files viewer.Files) (*playback.Content, error) {
 	flags := f.scene
 	if flags.lights.Env = files.Env; files.Scene == "" {
 		return flags.load(nil)

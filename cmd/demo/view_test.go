@@ -208,7 +208,7 @@ func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
 	}
 	check(t, r.Close())
 
-	v, err := viewer.New(w, viewer.Options{Config: config, Show: &playback.Show{World: world}, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
+	v, err := viewer.New(w, viewer.Options{Config: config, Content: &playback.Content{World: world}, Keys: keymap.Default(), Out: io.Discard, Log: io.Discard})
 	check(t, err)
 	v.Press("tab")
 	v.Press("w")

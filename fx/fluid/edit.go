@@ -55,7 +55,7 @@ func (f *Fluid) fill(b Body) (added int) {
 		for row := math.Ceil((bottom - 1.28) / latticeY); 1.28+row*latticeY < bottom+1; row++ {
 			shift := math.Mod(row, 2) / 2
 			for column := math.Ceil(left/latticeX - shift); (column+shift)*latticeX < left+1; column++ {
-				if p.x, p.y = float32((column+shift)*latticeX), float32(1.28+row*latticeY); r.holds(p.x, p.y) && f.bear(p) {
+				if p.x, p.y = float32((column+shift)*latticeX), float32(1.28+row*latticeY); r.holds(p.x, p.y) && f.spawn(p) {
 					added++
 				}
 			}
@@ -64,8 +64,8 @@ func (f *Fluid) fill(b Body) (added int) {
 	return added
 }
 
-// bear adds a particle near its place, if there is room.
-func (f *Fluid) bear(p particle) bool {
+// spawn adds a particle near its place, if there is room.
+func (f *Fluid) spawn(p particle) bool {
 	// A perfect lattice would stand like a crystal. Solids stand close to walls, to leave no crack.
 	stray, fromWalls := float32(0.01/128), float32(0.7*cushion)
 	if p.kind.solid() {

@@ -71,7 +71,7 @@ func New(o Options) (*Fluid, error) {
 	f.gravity = 9.81 / f.speedUnit() / float32(f.ticks*stepsPerSecond)
 	f.corner = f.toCells(o.Size)
 	f.grid = newGrid(int(f.corner[0]-margin)+2, int(f.corner[1]-margin)+2)
-	f.loops.press, f.loops.push, f.loops.move = f.overCells(f.press), f.overCells(f.push), f.overCells(f.move)
+	f.loops.press, f.loops.push, f.loops.move = f.overCells(f.computePressure), f.overCells(f.push), f.overCells(f.move)
 	f.loops.conduct, f.loops.absorb = f.overCells(f.conduct), f.overCells(f.absorb)
 	return f, f.SetWalls()
 }

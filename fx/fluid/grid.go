@@ -82,7 +82,7 @@ func (g *grid) put(cell int32, p *particle) {
 	g.cells[cell].count++
 	g.count++
 	g.in(cell)[g.cells[cell].count-1] = *p
-	g.survey(cell)
+	g.summarize(cell)
 }
 
 // take removes one of a cell's particles, and puts the last in its place.
@@ -91,11 +91,11 @@ func (g *grid) take(cell int32, place int) {
 	all[place] = all[len(all)-1]
 	g.cells[cell].count--
 	g.count--
-	g.survey(cell)
+	g.summarize(cell)
 }
 
-// survey brings what a cell knows of its particles up to date.
-func (g *grid) survey(cell int32) {
+// summarize brings what a cell knows of its particles up to date.
+func (g *grid) summarize(cell int32) {
 	c, all := &g.cells[cell], g.in(cell)
 	c.kinds, c.coldest, c.hottest = 0, hottestOfAll, absoluteZero
 	for i := range all {
@@ -106,8 +106,8 @@ func (g *grid) survey(cell int32) {
 	c.trails |= freshTrails[c.kinds]
 }
 
-// rehouse moves the particles that have left a cell to their new ones. A full cell turns them back.
-func (g *grid) rehouse(from int32) {
+// rebin moves the particles that have left a cell to their new ones. A full cell turns them back.
+func (g *grid) rebin(from int32) {
 	for i := int(g.cells[from].count) - 1; i >= 0; i-- {
 		p := &g.in(from)[i]
 		switch to := g.cellAt(p.x, p.y); {

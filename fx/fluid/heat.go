@@ -5,15 +5,15 @@ import "github.com/keel/keel/internal/base/vecmath"
 // evenWithin is the spread of temperatures, in degrees, below which two cells trade no heat.
 const evenWithin = 1
 
-// trades reports whether heat flows between two cells. It is symmetric, so none is ever lost.
-func (f *Fluid) trades(a, b *cell) bool {
+// exchangesHeat reports whether heat flows between two cells. It is symmetric, so none is ever lost.
+func (f *Fluid) exchangesHeat(a, b *cell) bool {
 	return b.count > 0 && (f.plain || max(a.hottest, b.hottest)-min(a.coldest, b.coldest) > evenWithin)
 }
 
 func (f *Fluid) needsHeat(cell int32) bool {
 	c := &f.cells[cell]
 	for _, step := range &f.around {
-		if f.trades(c, &f.cells[cell+step]) {
+		if f.exchangesHeat(c, &f.cells[cell+step]) {
 			return true
 		}
 	}
@@ -24,7 +24,7 @@ func (f *Fluid) needsHeat(cell int32) bool {
 func (f *Fluid) conduct(cell int32) {
 	own := f.in(cell)
 	for _, step := range &f.around {
-		if !f.trades(&f.cells[cell], &f.cells[cell+step]) {
+		if !f.exchangesHeat(&f.cells[cell], &f.cells[cell+step]) {
 			continue
 		}
 		others := f.in(cell + step)
@@ -61,5 +61,5 @@ func (f *Fluid) absorb(cell int32) {
 			}
 		}
 	}
-	f.survey(cell)
+	f.summarize(cell)
 }

@@ -24,8 +24,8 @@ const (
 	steadyWithin = 0.0015
 )
 
-// press finds the neighbours and the pressure of a cell's particles.
-func (f *Fluid) press(cell int32) {
+// computePressure finds the neighbours and the pressure of a cell's particles.
+func (f *Fluid) computePressure(cell int32) {
 	var xs, ys [128]float32
 	var names, found [128]uint8
 	candidates := 0

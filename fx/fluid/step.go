@@ -80,7 +80,7 @@ func (f *Fluid) step() {
 			break
 		}
 		f.run(f.loops.press, f.loops.push, f.loops.move)
-		f.tire()
+		f.updateSleep()
 		f.spread()
 	}
 	f.working = f.working[:0]
@@ -109,8 +109,8 @@ func (f *Fluid) run(loops ...func(first, end int)) {
 	f.revision += uint64(oneIf(len(f.working) > 0))
 }
 
-// tire brings the working cells a tick closer to sleep, and stops the particles of those that reach it.
-func (f *Fluid) tire() {
+// updateSleep brings the working cells a tick closer to sleep, and stops the particles of those that reach it.
+func (f *Fluid) updateSleep() {
 	if f.plain {
 		return
 	}
@@ -133,7 +133,7 @@ func (f *Fluid) spread() {
 			f.wake(cell)
 		}
 		if c.spilled {
-			f.rehouse(cell)
+			f.rebin(cell)
 		}
 		c.stirred, c.spilled = false, false
 	}

@@ -34,8 +34,8 @@ type path struct {
 	lean   vec3
 	// These count first rays: those that met the back of a one-sided face, and of a double-sided one.
 	backs, linings int
-	// With a tally, throughput is the share of the light at the path's end that arrives at its start.
-	tally      *Tally
+	// With bySource, throughput is the share of the light at the path's end that arrives at its start.
+	bySource   *Contributions
 	throughput vec3
 }
 
@@ -85,14 +85,14 @@ func (p *path) arriving(at Point, u, v float32, bounce int) (sum vec3) {
 	}
 	if len(p.sky.peaks) > 0 {
 		direction, light := p.fromPeaks(at, u, v)
-		if add(direction, light); p.tally != nil {
-			p.tally.Sky += p.counted(light)
+		if add(direction, light); p.bySource != nil {
+			p.bySource.Sky += p.counted(light)
 		}
 	}
 	if len(p.emitters.faces) > 0 {
 		direction, light := p.fromEmitters(at, u, v)
-		if add(direction, light); p.tally != nil {
-			p.tally.Emissives += p.counted(light)
+		if add(direction, light); p.bySource != nil {
+			p.bySource.Emissives += p.counted(light)
 		}
 	}
 	direction := aroundNormal(at.Normal, u, v)
@@ -105,7 +105,7 @@ func (p *path) arriving(at Point, u, v float32, bounce int) (sum vec3) {
 }
 
 func (p *path) fromPeaks(at Point, u, v float32) (direction, light vec3) {
-	direction, lux := p.sky.aim(u, v)
+	direction, lux := p.sky.samplePeaks(u, v)
 	cosine := direction.Dot(at.Normal)
 	if cosine <= 0 || p.tree.BlockedBy(at.Position, direction, vecmath.Inf, func(hit bvh.Hit) bool {
 		return p.Faces[hit.Triangle].castsShadow(direction, true) && p.covers(hit)
@@ -137,9 +137,9 @@ func (p *path) fromEmitters(at Point, u, v float32) (direction, light vec3) {
 func (p *path) along(from, direction vec3, density float32, bounce int) (radiance vec3) {
 	hit, found := p.tree.NearestOf(from, direction, vecmath.Inf, p.covers)
 	if !found {
-		if radiance = p.sky.radiance(direction); p.tally != nil {
-			p.tally.Sky += p.counted(radiance)
-			p.tally.OpenSky += p.counted(vec3{1, 1, 1})
+		if radiance = p.sky.radiance(direction); p.bySource != nil {
+			p.bySource.Sky += p.counted(radiance)
+			p.bySource.OpenSky += p.counted(vec3{1, 1, 1})
 		}
 		return radiance
 	}
@@ -157,8 +157,8 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 	}
 	if f.emits() && density > 0 && facing != 0 {
 		radiance = f.emission(hit.U, hit.V).Mul(density / (density + f.chance*hit.Distance*hit.Distance/vecmath.Abs(facing)))
-		if p.tally != nil {
-			p.tally.Emissives += p.counted(radiance)
+		if p.bySource != nil {
+			p.bySource.Emissives += p.counted(radiance)
 		}
 	}
 	albedo := f.albedo(hit.U, hit.V)
@@ -173,8 +173,8 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 	}
 	at := f.At(hit.U, hit.V, back)
 	light, lamp := p.direct(at, p.uniform())
-	if p.tally != nil && lamp >= 0 {
-		p.tally.Lamps[lamp] += p.counted(times(albedo, light))
+	if p.bySource != nil && lamp >= 0 {
+		p.bySource.Lamps[lamp] += p.counted(times(albedo, light))
 	}
 	if survives = min(vecmath.Sqrt(survives), 0.97); bounce < maxBounces && p.uniform() < survives {
 		before := p.throughput

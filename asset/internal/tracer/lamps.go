@@ -71,8 +71,8 @@ func (f *Face) castsShadow(toLight vec3, sun bool) bool {
 	return f.material.DoubleSided || sun && !f.material.Unlit || f.Normal.Dot(toLight) > 0
 }
 
-// shines reports whether nothing hides a lamp.
-func (w *World) shines(l *Lamp, from vec3, withSwaying bool) bool {
+// unoccluded reports whether nothing hides a lamp.
+func (w *World) unoccluded(l *Lamp, from vec3, withSwaying bool) bool {
 	direction, distance := l.toward(from)
 	return !l.CastsShadow || !w.tree.BlockedBy(from, direction, distance*0.999, func(hit bvh.Hit) bool {
 		f := &w.Faces[hit.Triangle]
@@ -89,7 +89,7 @@ func (w *World) Lit(l *Lamp, at Point, texel float32) bool {
 	if direction.Dot(at.Face) < 0 && direction.Dot(at.Normal) <= 0 {
 		lift = -2 * clearance(at.Position) // A leaf is lit from behind.
 	}
-	return w.shines(l, at.Position.Add(at.Face.Mul(lift)), false)
+	return w.unoccluded(l, at.Position.Add(at.Face.Mul(lift)), false)
 }
 
 // Direct estimates the light from all lamps with one ray. Pick is from 0 to 1.
@@ -116,7 +116,7 @@ func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 			pick = (pick - share) / cmp.Or(1-share, 1)
 		}
 	}
-	if chosen < 0 || !w.shines(&w.Lamps[chosen], at.Position, true) {
+	if chosen < 0 || !w.unoccluded(&w.Lamps[chosen], at.Position, true) {
 		return vec3{}, -1
 	}
 	return light.Mul(total), chosen

@@ -8,20 +8,20 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// lottery picks items by weight. It holds their running sum.
-type lottery []float64
+// cdf picks items by weight. It holds their running sum.
+type cdf []float64
 
-func (l lottery) total() float64 {
+func (l cdf) total() float64 {
 	if len(l) == 0 {
 		return 0
 	}
 	return l[len(l)-1]
 }
 
-func (l *lottery) add(weight float32) { *l = append(*l, l.total()+float64(weight)) }
+func (l *cdf) add(weight float32) { *l = append(*l, l.total()+float64(weight)) }
 
 // pick takes a number from 0 to 1, and returns an item and another such number.
-func (l lottery) pick(u float32) (int, float32) {
+func (l cdf) pick(u float32) (int, float32) {
 	x, before := float64(u)*l.total(), 0.0
 	i := min(sort.Search(len(l), func(i int) bool { return l[i] > x }), len(l)-1)
 	if i > 0 {
@@ -33,7 +33,7 @@ func (l lottery) pick(u float32) (int, float32) {
 // emitters are the faces that give light, by their power.
 type emitters struct {
 	faces  []*Face
-	powers lottery
+	powers cdf
 }
 
 func newEmitters(faces []Face) (e emitters) {
@@ -63,7 +63,7 @@ type sky struct {
 	width, height int
 	even          []vec3
 	peaks         []peak
-	powers        lottery
+	powers        cdf
 	dark          bool
 	// turn is the share of a full turn from a direction of the world to that in the panorama.
 	turn float64
@@ -124,8 +124,8 @@ func (s *sky) radiance(d vec3) vec3 {
 	return s.even[min(int(v*float64(s.height)), s.height-1)*s.width+min(int(u*float64(s.width)), s.width-1)]
 }
 
-// aim returns a direction to a peak, and the lux that all the peaks would give from there.
-func (s *sky) aim(u, v float32) (direction, lux vec3) {
+// samplePeaks returns a direction to a peak, and the lux that all the peaks would give from there.
+func (s *sky) samplePeaks(u, v float32) (direction, lux vec3) {
 	i, u := s.powers.pick(u)
 	p := s.peaks[i]
 	y := s.rowCosine(p.y)*(1-v) + s.rowCosine(p.y+1)*v

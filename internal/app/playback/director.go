@@ -16,10 +16,10 @@ func FrameTime(frame int, rate float64) time.Duration {
 	return time.Duration(float64(frame)*float64(time.Second)/rate + 0.999)
 }
 
-// Director takes a show to any time. Its sequence loops. For each frame, call Cue, then Settings,
+// Director takes content to any time. Its sequence loops. For each frame, call Cue, then Settings,
 // then Focus with the camera that will be drawn. In a steady frame, none of them allocates.
 type Director struct {
-	*Show
+	*Content
 	// Renderer says which characters are occluded. Nil means that all in view are seen.
 	Renderer *engine.Renderer
 	// EveryPose poses all characters in each frame, whatever their significance. Which of them
@@ -31,9 +31,9 @@ type Director struct {
 	ranking bool // Whether the manager has the characters.
 }
 
-// NewDirector checks a show's sequence and characters against its world.
-func NewDirector(s *Show) (d *Director, err error) {
-	d = &Director{Show: s}
+// NewDirector checks the content's sequence and characters against its world.
+func NewDirector(s *Content) (d *Director, err error) {
+	d = &Director{Content: s}
 	if s.Sequence != nil {
 		if d.player, err = sequence.NewPlayer(s.Sequence, s.World, sequence.Options{Loop: true, Pose: d.pose}); err != nil {
 			return nil, err
@@ -42,7 +42,7 @@ func NewDirector(s *Show) (d *Director, err error) {
 	d.manager = significance.New(s.World, significance.Options{Visible: func(root scene.NodeID) bool {
 		return d.Renderer == nil || d.Renderer.Visible(s.World, root)
 	}})
-	err = d.enrol()
+	err = d.register()
 	d.Close()
 	return d, err
 }
@@ -55,8 +55,8 @@ func (d *Director) Close() {
 	d.ranking = false
 }
 
-// enrol goes in the scene's order, by which the manager breaks ties.
-func (d *Director) enrol() error {
+// register goes in the scene's order, by which the manager breaks ties.
+func (d *Director) register() error {
 	if len(d.Characters) == 0 {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (d *Director) Settings(base settings.Settings) settings.Settings {
 func (d *Director) Focus(camera scene.Camera, aspect float32, s *settings.Settings) {
 	switch {
 	case s.Significance && !d.ranking:
-		_ = d.enrol() // It worked in NewDirector.
+		_ = d.register() // It worked in NewDirector.
 	case !s.Significance && d.ranking:
 		d.Close()
 		d.World.SetTime(d.World.Time())

@@ -7,8 +7,8 @@ import (
 	"github.com/keel/keel/significance"
 )
 
-// Show is what the demo's commands draw.
-type Show struct {
+// Content is what the demo's commands draw.
+type Content struct {
 	World *scene.Scene
 	// Sequence is nil if the scene has none.
 	Sequence *sequence.Sequence

@@ -23,7 +23,7 @@ const (
 )
 
 // city takes the number of instances, and of characters besides those.
-func city(counts ...int) *playback.Show {
+func city(counts ...int) *playback.Content {
 	asked := [...]int{100_000, 500}
 	copy(asked[:], counts)
 	instances, characters := asked[0], asked[1]
@@ -42,7 +42,7 @@ func city(counts ...int) *playback.Show {
 	streets := cityStreets(rings)
 	addCameras(ground.Scene, append(streets.cameras(), scene.Camera{Name: "skyline", Eye: vec{-70, 75, 150}, Target: vec{30, 10, 0}, FieldOfView: 50, Near: 0.1})...)
 	addSunAndSky(ground.Scene, vec{0.5, 0.72, 0.48}.Normalize(), 9)
-	return &playback.Show{World: ground.Scene, Sequence: streets.sequence(), Characters: crowd(ground, streets, rings, characters)}
+	return &playback.Content{World: ground.Scene, Sequence: streets.sequence(), Characters: crowd(ground, streets, rings, characters)}
 }
 
 // spiral yields the blocks ring by ring, so that a small city is the middle of a large one.

@@ -35,16 +35,16 @@ func crowd(s site, all streets, rings, count int) map[scene.NodeID]significance.
 		characters[id] = about
 		return s.Animator(id)
 	}
-	hero := figure.Dress{Coat: playersCoat, Trousers: vec{0.03, 0.04, 0.07}, Skin: skins[1], Hair: hairs[0], Hem: 0.8, Bag: true}
+	hero := figure.Appearance{Coat: playersCoat, Trousers: vec{0.03, 0.04, 0.07}, Skin: skins[1], Hair: hairs[0], Hem: 0.8, Bag: true}
 	add(walker(figure.Citizen(cloth, hero), 1, all.playersRoute), scene.Node{Name: "player", Shadows: characterShadows}, significance.Character{Player: true})
 
 	var models []*scene.Scene
 	for i, coat := range coats {
-		dress := figure.Dress{
+		appearance := figure.Appearance{
 			Coat: coat, Trousers: pick(s, trousers), Skin: skins[i%len(skins)], Hair: pick(s, hairs),
 			Hem: pick(s, []float32{0.88, 0.84, 0.62}), Hat: i%3 == 0, Bag: i%5 == 1,
 		}
-		models = append(models, walker(figure.Citizen(cloth, dress), 0.98+s.jitter(0.06), beat))
+		models = append(models, walker(figure.Citizen(cloth, appearance), 0.98+s.jitter(0.06), beat))
 	}
 	others := count - 1
 	places := all.pavements(rings, (others+perPavement-1)/perPavement)

@@ -12,7 +12,7 @@ import (
 )
 
 // direct returns a function that plays a frame of a city, and returns its camera.
-func direct(t testing.TB, name string) (*playback.Show, func(frame int, significance bool) scene.Camera) {
+func direct(t testing.TB, name string) (*playback.Content, func(frame int, significance bool) scene.Camera) {
 	s, _ := open(t, name)
 	d, err := playback.NewDirector(s)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/keel/keel/sequence"
 )
 
-func open(t testing.TB, name string) (*playback.Show, *sequence.Player) {
+func open(t testing.TB, name string) (*playback.Content, *sequence.Player) {
 	t.Helper()
 	s, err := Open(name)
 	if err != nil {

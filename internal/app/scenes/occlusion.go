@@ -21,7 +21,7 @@ var (
 )
 
 // occlusion is 1,000 meshes behind a wall, and cuts between cameras that cannot see them.
-func occlusion() *playback.Show {
+func occlusion() *playback.Content {
 	s := &scene.Scene{}
 	cuts := wallCuts()
 	first := cuts.Shots[0].Path[0].Value
@@ -38,7 +38,7 @@ func occlusion() *playback.Show {
 	s.Add(scene.Node{Name: "ground", Mesh: ground})
 	s.Add(scene.Node{Name: "dressing", Mesh: dressing(wall.Primitives[0].Material)})
 	addHoard(s)
-	return &playback.Show{World: s, Sequence: cuts}
+	return &playback.Content{World: s, Sequence: cuts}
 }
 
 // dressing is the wall's piers, courses and banners, by which the eye can tell one shot from the next.

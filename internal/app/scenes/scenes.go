@@ -21,13 +21,13 @@ const Prefix = "builtin:"
 // scenes make each from the counts that follow its name, as in city:1000:50.
 var scenes = map[string]struct {
 	counts []count
-	build  func(counts ...int) *playback.Show
+	build  func(counts ...int) *playback.Content
 }{
 	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
-	"hair":      {build: func(...int) *playback.Show { return &playback.Show{World: hair()} }},
-	"fluids":    {build: func(...int) *playback.Show { return &playback.Show{World: fluids()} }},
-	"room":      {build: func(...int) *playback.Show { return &playback.Show{World: room()} }},
-	"occlusion": {build: func(...int) *playback.Show { return occlusion() }},
+	"hair":      {build: func(...int) *playback.Content { return &playback.Content{World: hair()} }},
+	"fluids":    {build: func(...int) *playback.Content { return &playback.Content{World: fluids()} }},
+	"room":      {build: func(...int) *playback.Content { return &playback.Content{World: room()} }},
+	"occlusion": {build: func(...int) *playback.Content { return occlusion() }},
 	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},
 }
 
@@ -46,7 +46,7 @@ func Load(name string) (*scene.Scene, error) {
 }
 
 // Open is [Load] with the scene's sequence and characters.
-func Open(name string) (*playback.Show, error) {
+func Open(name string) (*playback.Content, error) {
 	words := strings.Split(name, ":")
 	kind, ok := scenes[words[0]]
 	if !ok {

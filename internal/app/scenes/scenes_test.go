@@ -198,12 +198,12 @@ func BenchmarkLoad(b *testing.B) {
 }
 
 func TestTheStormRainsInTheCourtAndNotInTheWalks(t *testing.T) {
-	show, err := Open("showcase")
+	content, err := Open("showcase")
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := show.World
-	show.Storm(1)
+	s := content.World
+	content.Storm(1)
 	s.SetTime(9)
 	var all, inCourt, inWalk int
 	for _, player := range s.Effects() {
@@ -222,7 +222,7 @@ func TestTheStormRainsInTheCourtAndNotInTheWalks(t *testing.T) {
 	if above, below := s.WindAt(vec{0, 20, 0}).Len(), s.WindAt(vec{0, 1.5, 0}).Len(); below > above/5 || above < 3 {
 		t.Errorf("the wind is %g m/s over the roofs, and %g in the court", above, below)
 	}
-	if show.Storm(0); s.WindAt(vec{0, 20, 0}) != (vec{}) {
+	if content.Storm(0); s.WindAt(vec{0, 20, 0}) != (vec{}) {
 		t.Error("it does not calm down")
 	}
 }

@@ -13,13 +13,13 @@ import (
 )
 
 // stormyShowcase holds its storm at a percentage. Without one, it is calm until a benchmark raises it.
-func stormyShowcase(percent ...int) *playback.Show {
+func stormyShowcase(percent ...int) *playback.Content {
 	s := &storm{site: showcase()}
 	if len(percent) == 0 {
-		return &playback.Show{World: s.Scene, Storm: s.rage}
+		return &playback.Content{World: s.Scene, Storm: s.setStrength}
 	}
-	s.rage(float32(percent[0]) / 100)
-	return &playback.Show{World: s.Scene}
+	s.setStrength(float32(percent[0]) / 100)
+	return &playback.Content{World: s.Scene}
 }
 
 // storm is a squall from the south-west.
@@ -33,8 +33,8 @@ type storm struct {
 // The old wall gives way once a storm of this strength has blown for so long.
 const wallStrength, wallSeconds = 0.5, 0.5
 
-// rage sets the strength, from 0 to 1. The first call brings the weather into the scene.
-func (s *storm) rage(strength float32) {
+// setStrength sets the strength, from 0 to 1. The first call brings the weather into the scene.
+func (s *storm) setStrength(strength float32) {
 	if s.rain == nil {
 		s.Wind = fx.Wind{Gusts: 0.7, Shelter: s.Shelter(scene.Box{Min: vec{-28, 0, -28}, Max: vec{28, 0, 28}})}
 		s.rain = s.at(-7, 14, 4).play("rain")

@@ -13,16 +13,16 @@ type obstacles []obstacle
 type obstacle struct {
 	bounds  scene.Box // In the world.
 	toLocal mgl32.Mat4
-	root    *branch
+	root    *bvhNode
 }
 
-// A branch is a run of a primitive's triangles, split in half down to a few. Triangles that are
+// A bvhNode is a run of a primitive's triangles, split in half down to a few. Triangles that are
 // close in an index buffer are close in space, so this needs no sorting to be a useful tree.
-type branch struct {
+type bvhNode struct {
 	bounds    scene.Box
 	positions []mgl32.Vec3
 	indices   []uint32
-	halves    []*branch
+	halves    []*bvhNode
 }
 
 // A hit is where a ray ends. Its distance is infinite if the ray leaves the scene.
@@ -34,7 +34,7 @@ type hit struct {
 var miss = hit{distance: vecmath.Inf}
 
 func newObstacles(world *scene.Scene) (all obstacles) {
-	trees := map[*scene.Primitive]*branch{}
+	trees := map[*scene.Primitive]*bvhNode{}
 	for id, n := range world.Nodes() {
 		if n.Mesh == nil {
 			continue
@@ -43,7 +43,7 @@ func newObstacles(world *scene.Scene) (all obstacles) {
 			p := &n.Mesh.Primitives[i]
 			root, known := trees[p]
 			if !known && p.Topology == scene.Triangles && len(p.Indices) >= 3 && p.Validate() == nil {
-				root = newBranch(p.Positions, p.Indices[:len(p.Indices)/3*3])
+				root = newBVHNode(p.Positions, p.Indices[:len(p.Indices)/3*3])
 			}
 			if trees[p] = root; root != nil {
 				toWorld := world.MeshToWorld(id)
@@ -54,17 +54,17 @@ func newObstacles(world *scene.Scene) (all obstacles) {
 	return all
 }
 
-func newBranch(positions []mgl32.Vec3, indices []uint32) *branch {
+func newBVHNode(positions []mgl32.Vec3, indices []uint32) *bvhNode {
 	const leafTriangles = 8
 	if triangles := len(indices) / 3; triangles > leafTriangles {
-		low, high := newBranch(positions, indices[:triangles/2*3]), newBranch(positions, indices[triangles/2*3:])
-		return &branch{bounds: low.bounds.Union(high.bounds), halves: []*branch{low, high}}
+		low, high := newBVHNode(positions, indices[:triangles/2*3]), newBVHNode(positions, indices[triangles/2*3:])
+		return &bvhNode{bounds: low.bounds.Union(high.bounds), halves: []*bvhNode{low, high}}
 	}
 	box := vecmath.EmptyAABB
 	for _, i := range indices {
 		box.AddPoint(positions[i])
 	}
-	return &branch{bounds: scene.Box(box), positions: positions, indices: indices}
+	return &bvhNode{bounds: scene.Box(box), positions: positions, indices: indices}
 }
 
 // cast returns the nearest hit, in lengths of direction.
@@ -78,7 +78,7 @@ func (all obstacles) cast(origin, direction mgl32.Vec3) hit {
 	return nearest
 }
 
-func (b *branch) cast(origin, direction mgl32.Vec3, nearest *hit) {
+func (b *bvhNode) cast(origin, direction mgl32.Vec3, nearest *hit) {
 	if !enters(b.bounds, origin, direction, nearest.distance) {
 		return
 	}

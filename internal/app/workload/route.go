@@ -2,7 +2,7 @@ package workload
 
 import "github.com/keel/keel/scene"
 
-// Route is the camera's part of a flight. It leaves the world as it is.
+// Route is the camera's part of a workload. It leaves the world as it is.
 type Route struct {
 	Timeline
 	shots []shot

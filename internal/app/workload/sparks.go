@@ -25,15 +25,15 @@ const (
 	sparkOrbit = 0.02
 )
 
-// swarm scatters the sparks of one shot. The first n are the same however many follow.
-type swarm struct {
+// lightSet scatters the sparks of one shot. The first n are the same however many follow.
+type lightSet struct {
 	sparks []spark
 	random *rand.PCG
 }
 
-func (s *swarm) next() float32 { return float32(s.random.Uint64()>>40) / (1 << 24) }
+func (s *lightSet) next() float32 { return float32(s.random.Uint64()>>40) / (1 << 24) }
 
-func (s *swarm) grow(count int, view *shot, solid obstacles, aspect float32) {
+func (s *lightSet) grow(count int, view *shot, solid obstacles, aspect float32) {
 	const triesForASurface = 100 // A small model fills little of the screen, and a miss is cheap.
 	for len(s.sparks) < count {
 		var origin, direction mgl32.Vec3

@@ -29,7 +29,7 @@ const (
 	fewestShotFrames = 4
 )
 
-// Moment is what one frame of a flight shows.
+// Moment is what one frame of a workload shows.
 type Moment struct {
 	Frame, Shot int
 	Phase       Phase

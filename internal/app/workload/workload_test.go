@@ -69,7 +69,7 @@ func TestAFrameDependsOnItsNumberAlone(t *testing.T) {
 		if backward.Stage(backward.At(frame)) != cameras[frame] || !slices.EqualFunc(lightsOf(backward.world), lights[frame], func(a, b scene.Node) bool {
 			return a.Light == b.Light && a.Transform == b.Transform
 		}) {
-			t.Fatalf("frame %d differs when the flight is played backwards", frame)
+			t.Fatalf("frame %d differs when the workload is played backwards", frame)
 		}
 	}
 	if calm, peak := len(lights[0]), len(lights[forward.Peak(0)]); calm != 3 || peak != 40 {

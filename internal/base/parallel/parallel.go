@@ -14,8 +14,8 @@ const (
 	// spin is how long to look for work, or for its end, before sleeping. Waking a thread
 	// takes about as long, and a frame's loops often follow one another closely.
 	spin = 50 * time.Microsecond
-	// patience is how long a sleeping helper lives. It outlasts the gap between two frames.
-	patience = 200 * time.Millisecond
+	// idleTimeout is how long a sleeping helper lives. It outlasts the gap between two frames.
+	idleTimeout = 200 * time.Millisecond
 )
 
 // For calls body for each range [first, end) of grain items out of n, and returns when all are done.
@@ -36,16 +36,16 @@ func For(n, grain int, body func(first, end int)) {
 		}
 		return
 	}
-	t := hire()
-	t.n, t.grain, t.ranges, t.body = n, grain, ranges, body
-	t.finished.Add(1)
-	t.unfinished.Store(int64(ranges))
-	t.unclaimed.Store(int64(ranges))
-	t.rouse(helpers)
-	t.work()
-	spinUntil(func() bool { return t.unfinished.Load() == 0 })
-	t.finished.Wait()
-	t.dismiss()
+	p := acquire()
+	p.n, p.grain, p.ranges, p.body = n, grain, ranges, body
+	p.finished.Add(1)
+	p.unfinished.Store(int64(ranges))
+	p.unclaimed.Store(int64(ranges))
+	p.wakeHelpers(helpers)
+	p.work()
+	spinUntil(func() bool { return p.unfinished.Load() == 0 })
+	p.finished.Wait()
+	p.release()
 }
 
 // Stay keeps the helpers that exist for a while longer. A renderer calls it in every frame, so that
@@ -54,9 +54,9 @@ func Stay() { stays.Add(1) }
 
 var stays atomic.Uint64
 
-// team runs one loop at a time. The caller works too, and waits only for ranges that have been
+// pool runs one loop at a time. The caller works too, and waits only for ranges that have been
 // claimed, so a helper that wakes late delays nobody.
-type team struct {
+type pool struct {
 	// The loop. A helper may read these only while it holds a range.
 	n, grain, ranges int
 	body             func(first, end int)
@@ -65,71 +65,71 @@ type team struct {
 	finished              sync.WaitGroup
 	alive, awake          atomic.Int64 // Helpers.
 	wake                  chan struct{}
-	next                  *team
+	next                  *pool
 }
 
-// idle is a stack, so that the team whose helpers are still awake is hired first.
+// idle is a stack, so that the pool whose helpers are still awake is taken first.
 var idle struct {
 	sync.Mutex
-	top *team
+	top *pool
 }
 
-func hire() *team {
+func acquire() *pool {
 	idle.Lock()
 	defer idle.Unlock()
-	t := idle.top
-	if t == nil {
-		return &team{wake: make(chan struct{})}
+	p := idle.top
+	if p == nil {
+		return &pool{wake: make(chan struct{})}
 	}
-	idle.top = t.next
-	return t
+	idle.top = p.next
+	return p
 }
 
-func (t *team) dismiss() {
+func (p *pool) release() {
 	idle.Lock()
 	defer idle.Unlock()
-	t.body, t.next, idle.top = nil, idle.top, t
+	p.body, p.next, idle.top = nil, idle.top, p
 }
 
-// rouse wakes or starts helpers until there are enough.
-func (t *team) rouse(helpers int) {
-	for range int64(helpers) - t.awake.Load() {
+// wakeHelpers wakes or starts helpers until there are enough.
+func (p *pool) wakeHelpers(helpers int) {
+	for range int64(helpers) - p.awake.Load() {
 		select {
-		case t.wake <- struct{}{}:
+		case p.wake <- struct{}{}:
 		default:
-			if t.alive.Load() < int64(helpers) {
-				t.alive.Add(1)
-				go t.help()
+			if p.alive.Load() < int64(helpers) {
+				p.alive.Add(1)
+				go p.help()
 			}
 		}
 	}
 }
 
-func (t *team) work() {
-	for left := t.unclaimed.Load(); left > 0; left = t.unclaimed.Load() {
-		if !t.unclaimed.CompareAndSwap(left, left-1) {
+func (p *pool) work() {
+	for left := p.unclaimed.Load(); left > 0; left = p.unclaimed.Load() {
+		if !p.unclaimed.CompareAndSwap(left, left-1) {
 			continue
 		}
-		first := (t.ranges - int(left)) * t.grain
-		t.body(first, min(first+t.grain, t.n))
-		if t.unfinished.Add(-1) == 0 {
-			t.finished.Done()
+		first := (p.ranges - int(left)) * p.grain
+		p.body(first, min(first+p.grain, p.n))
+		if p.unfinished.Add(-1) == 0 {
+			p.finished.Done()
 		}
 	}
 }
 
-func (t *team) help() {
-	defer t.alive.Add(-1)
-	for timeout := time.NewTimer(patience); ; {
-		t.awake.Add(1)
-		for spinUntil(func() bool { return t.unclaimed.Load() > 0 }) {
-			t.work()
+func (p *pool) help() {
+	defer p.alive.Add(-1)
+	for timeout := time.NewTimer(idleTimeout); ; {
+		p.awake.Add(1)
+		for spinUntil(func() bool { return p.unclaimed.Load() > 0 }) {
+			p.work()
 		}
-		t.awake.Add(-1)
-		timeout.Reset(patience)
+		p.awake.Add(-1)
+		timeout.Reset(idleTimeout)
 		before := stays.Load()
 		select {
-		case <-t.wake:
+		case <-p.wake:
 		case <-timeout.C:
 			if stays.Load() == before {
 				return

@@ -51,7 +51,7 @@ func TestHelpersRunAtOnceAndThenEnd(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	helping := func() bool {
 		stacks := make([]byte, 1<<20)
-		return strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "(*team).help")
+		return strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "(*pool).help")
 	}
 	waitForEnd := func() {
 		for deadline := time.Now().Add(time.Minute); helping(); time.Sleep(20 * time.Millisecond) {

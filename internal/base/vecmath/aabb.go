@@ -26,12 +26,14 @@ func (b *AABB) OrZero() AABB {
 }
 
 // AddPoint takes in a point. NaN spreads to the box.
-func (b *AABB) AddPoint(p mgl32.Vec3) { b.Add(&AABB{p, p}) }
+func (b *AABB) AddPoint(p mgl32.Vec3) { b.grow(&p, &p) }
 
 // Add takes in a box. NaN spreads to b.
-func (b *AABB) Add(other *AABB) {
+func (b *AABB) Add(other *AABB) { b.grow(&other.Min, &other.Max) }
+
+func (b *AABB) grow(low, high *mgl32.Vec3) {
 	for axis := range 3 {
-		b.Min[axis], b.Max[axis] = min(b.Min[axis], other.Min[axis]), max(b.Max[axis], other.Max[axis])
+		b.Min[axis], b.Max[axis] = min(b.Min[axis], low[axis]), max(b.Max[axis], high[axis])
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package animcache is a geometry cache in memory, in the form that the CPU and the GPU share.
-// shaders/cache.glsl is its twin, and must change with it.
+// shaders/cache.glsl does the same, and must change with it.
 //
 // Every vertex follows one track. A rigid piece's vertices share theirs, and a vertex that moves
 // by itself has its own, whose rotation turns its normal.

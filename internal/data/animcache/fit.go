@@ -43,7 +43,7 @@ func (f *Fitter) reach(seconds float32, depth int) {
 	to, gap := f.sample(seconds, &from), seconds-from.Seconds
 	if early, late := from.Seconds+gap/4, seconds-gap/4; from.Seconds < early && late < seconds {
 		a, b := f.sample(early, &from), f.sample(late, &from)
-		if depth > 0 && (f.strays(&from, &to, &a, f.Tolerance/2) || f.strays(&from, &to, &b, f.Tolerance/2)) {
+		if depth > 0 && (f.exceeds(&from, &to, &a, f.Tolerance/2) || f.exceeds(&from, &to, &b, f.Tolerance/2)) {
 			f.reach(from.Seconds+gap/2, depth-1)
 			f.reach(seconds, depth-1)
 			return
@@ -83,16 +83,16 @@ func (f *Fitter) joins(from, to int) bool {
 	first, last := f.corners[from], f.corners[to]
 	a, b := &f.samples[first], &f.samples[last]
 	for i := first + 1; i < last; i++ {
-		if f.strays(a, b, &f.samples[i], f.Tolerance) {
+		if f.exceeds(a, b, &f.samples[i], f.Tolerance) {
 			return false
 		}
 	}
 	return a.Rotation.Dot(b.Rotation) >= 0
 }
 
-// strays reports whether the line between two keys may put a point too far from where a third
+// exceeds reports whether the line between two keys may put a point too far from where a third
 // does. It asks for no more than float32 has.
-func (f *Fitter) strays(a, b, want *Key, tolerance float32) bool {
+func (f *Fitter) exceeds(a, b, want *Key, tolerance float32) bool {
 	got := Between(a, b, want.Seconds)
 	distance := got.Position.Sub(want.Position).Len() + f.radius*(2*Chord(&got, want)*want.Scale+mgl32.Abs(got.Scale-want.Scale))
 	return distance > tolerance && distance > 0x1p-21*(want.Position.Len()+2*f.radius)

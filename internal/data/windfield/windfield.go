@@ -1,5 +1,5 @@
 // Package windfield is the wind's field, in the form that the CPU and the GPU share.
-// shaders/wind.glsl and fx/compile_air.go are its twins, and must change with it.
+// shaders/wind.glsl and fx/compile_air.go do the same, and must change with it.
 package windfield
 
 import (

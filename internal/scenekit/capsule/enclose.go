@@ -11,12 +11,12 @@ import (
 func enclose(points []mgl64.Vec3) Capsule {
 	center, covariance := moments(points)
 	axis := principalAxis(covariance)
-	outline := make([]station, len(points))
+	outline := make([]axialPoint, len(points))
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, p := range points {
 		offset := p.Sub(center)
 		along := offset.Dot(axis)
-		outline[i] = station{along, offset.Sub(axis.Mul(along)).Len()}
+		outline[i] = axialPoint{along, offset.Sub(axis.Mul(along)).Len()}
 		low, high = min(low, along), max(high, along)
 	}
 
@@ -38,19 +38,19 @@ func enclose(points []mgl64.Vec3) Capsule {
 	return Capsule{A: narrow(center.Add(axis.Mul(low + inset))), B: narrow(center.Add(axis.Mul(high - inset))), Radius: float32(radius)}
 }
 
-// station is a point as seen from an axis.
-type station struct{ along, across float64 }
+// axialPoint is a point as seen from an axis.
+type axialPoint struct{ along, across float64 }
 
-// distances measures how far the stations are from a stretch of their axis.
-func distances(stations []station, from, to float64) (mean, variance float64) {
+// distances measures how far the points are from a stretch of their axis.
+func distances(outline []axialPoint, from, to float64) (mean, variance float64) {
 	var sum, squares float64
-	for _, s := range stations {
+	for _, s := range outline {
 		beyond := max(from-s.along, s.along-to, 0)
 		squared := beyond*beyond + s.across*s.across
 		sum, squares = sum+math.Sqrt(squared), squares+squared
 	}
-	mean = sum / float64(len(stations))
-	return mean, squares/float64(len(stations)) - mean*mean
+	mean = sum / float64(len(outline))
+	return mean, squares/float64(len(outline)) - mean*mean
 }
 
 func moments(points []mgl64.Vec3) (center mgl64.Vec3, covariance mgl64.Mat3) {

@@ -30,7 +30,7 @@ type measured struct {
 	err        error
 }
 
-// read starts afresh if the file is absent or spoilt: it is only a cache.
+// read starts empty if the file is absent or spoilt: it is only a cache.
 func (c *costs) read(path string) {
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &c.known) != nil || c.known == nil {
 		c.known = map[string]map[string]settingcost.Cost{}

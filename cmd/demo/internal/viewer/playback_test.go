@@ -16,7 +16,7 @@ func TestTheSequenceHasTheCameraUntilItIsMoved(t *testing.T) {
 	shot := func(x float32) sequence.Shot {
 		return sequence.Shot{Length: time.Second, Path: []sequence.Key[scene.Camera]{{Value: scene.Camera{Eye: mgl32.Vec3{x, 0, 2}}}}}
 	}
-	s.check(s.direct(&playback.Show{World: s.World, Sequence: &sequence.Sequence{
+	s.check(s.startContent(&playback.Content{World: s.World, Sequence: &sequence.Sequence{
 		Shots: []sequence.Shot{shot(1), shot(2)}, Events: []sequence.Event{{At: time.Second, Name: "knock"}},
 	}}))
 	after := func(x float32, buttons ...string) {

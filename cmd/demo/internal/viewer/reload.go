@@ -33,9 +33,9 @@ type reloads struct {
 }
 
 type loaded struct {
-	files Files
-	show  *playback.Show
-	err   error
+	files   Files
+	content *playback.Content
+	err     error
 }
 
 func (r *reloads) problem() error {
@@ -130,7 +130,7 @@ func (v *Viewer) reload(groups uint) {
 	}
 	if r.again = r.loading != nil; !r.again {
 		r.loading = make(chan loaded, 1)
-		go func(load func(Files) (*playback.Show, error), files Files, done chan<- loaded) {
+		go func(load func(Files) (*playback.Content, error), files Files, done chan<- loaded) {
 			s, err := load(files)
 			done <- loaded{files, s, err}
 		}(v.Load, r.wanted, r.loading)
@@ -147,7 +147,7 @@ func (v *Viewer) takeScene(result loaded) {
 		return
 	}
 	if r.lastGood == nil {
-		r.lastGood = &loaded{files: v.Files, show: v.Show}
+		r.lastGood = &loaded{files: v.Files, content: v.Content}
 	}
 	v.showScene(result)
 	v.watch(sceneFiles, v.World.Files...)
@@ -156,7 +156,7 @@ func (v *Viewer) takeScene(result loaded) {
 // showScene keeps the camera where it is, unless the scene is another one.
 func (v *Viewer) showScene(l loaded) {
 	another := l.files.Scene != v.Files.Scene
-	if !v.accepted(v.direct(l.show)) {
+	if !v.accepted(v.startContent(l.content)) {
 		return
 	}
 	v.Files.Scene, v.Files.Env, v.rig.Cut = l.files.Scene, l.files.Env, true

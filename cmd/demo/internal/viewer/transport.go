@@ -21,13 +21,13 @@ type transport struct {
 	followed  scene.Camera
 }
 
-// direct starts the show where the clock stands. If it fails, the last one goes on.
-func (v *Viewer) direct(s *playback.Show) error {
+// startContent starts playing where the clock stands. If it fails, the last one goes on.
+func (v *Viewer) startContent(s *playback.Content) error {
 	director, err := playback.NewDirector(s)
 	if err != nil {
 		return err
 	}
-	v.Show, v.playback.director, v.playback.jumped = s, director, true
+	v.Content, v.playback.director, v.playback.jumped = s, director, true
 	v.playback.following = v.playback.following && s.Sequence != nil
 	return nil
 }

@@ -30,11 +30,11 @@ type Window interface {
 type Options struct {
 	// Config makes the renderer, at the window's size.
 	Config engine.Config
-	// Files are where Show, Config.Grade and Keys came from.
+	// Files are where Content, Config.Grade and Keys came from.
 	Files Files
-	*playback.Show
-	// Load reads a scene as Show was read. It is called from other goroutines.
-	Load func(Files) (*playback.Show, error)
+	*playback.Content
+	// Load reads a scene as Content was read. It is called from other goroutines.
+	Load func(Files) (*playback.Content, error)
 	// Camera is the first view, unless Follow gives it to the scene's sequence.
 	Camera scene.Camera
 	Follow bool
@@ -81,7 +81,7 @@ func New(window Window, o Options) (*Viewer, error) {
 		v.Config.Width, v.Config.Height = width, height
 	}
 	v.Config.Outputs, v.Config.View = engine.SDR, cmp.Or(v.Config.View, "final") // Screenshots need SDR on any display.
-	err := v.direct(o.Show)
+	err := v.startContent(o.Content)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (l *lockedLog) take(text string) bool {
 }
 
 // loadGrey reads a file that holds the radiance of a sky. A negative one makes a scene that the renderer refuses.
-func loadGrey(files Files) (*playback.Show, error) {
+func loadGrey(files Files) (*playback.Content, error) {
 	text, _ := os.ReadFile(files.Scene)
 	x, err := strconv.ParseFloat(string(text), 32)
 	if err != nil {
@@ -66,7 +66,7 @@ func loadGrey(files Files) (*playback.Show, error) {
 		broken.Indices[0] = 1e6
 		world.Add(scene.Node{Mesh: &scene.Mesh{Primitives: []scene.Primitive{broken}}})
 	}
-	return &playback.Show{World: world}, nil
+	return &playback.Content{World: world}, nil
 }
 
 type session struct {
@@ -100,7 +100,7 @@ func start(t *testing.T) *session {
 		s.check(o.Config.Settings.Set(name, "off"))
 	}
 	var err error
-	o.Show, err = loadGrey(o.Files)
+	o.Content, err = loadGrey(o.Files)
 	s.check(err)
 	s.Viewer, err = New(&noWindow{}, o)
 	s.check(err)

@@ -12,8 +12,8 @@ import (
 // Pace is how fast the clip "walk" covers the ground, in metres a second.
 const Pace = strideMetres / strideSeconds
 
-// Dress is how a citizen looks.
-type Dress struct {
+// Appearance is how a citizen looks.
+type Appearance struct {
 	Coat, Trousers, Skin, Hair vec
 	// Hem is the height at which the coat ends, in metres.
 	Hem      float32
@@ -21,7 +21,7 @@ type Dress struct {
 }
 
 // Citizen returns a figure that is light enough for a crowd, in one material, for [Stroll].
-func Citizen(material *scene.Material, d Dress) *scene.Mesh {
+func Citizen(material *scene.Material, d Appearance) *scene.Mesh {
 	o := outfit{Mesh: &scene.Mesh{Name: "citizen"}, cloth: material}
 	o.plainHead(&d)
 	o.coat(&d)
@@ -38,7 +38,7 @@ func Citizen(material *scene.Material, d Dress) *scene.Mesh {
 	return o.Mesh
 }
 
-func (o outfit) plainHead(d *Dress) {
+func (o outfit) plainHead(d *Appearance) {
 	o.sleeve(o.cloth, d.Skin, neck, 1, vec2{0.045, 1.63}, vec2{0.052, 1.5})
 	o.lump(o.cloth, d.Skin, vec{0, 1.675, 0.008}, vec{0.076, 0.11, 0.092})
 	o.lump(o.cloth, d.Hair, vec{0, 1.712, -0.014}, vec{0.084, 0.088, 0.097})
@@ -52,7 +52,7 @@ func (o outfit) plainHead(d *Dress) {
 	o.bind(rigid(neck))
 }
 
-func (o outfit) coat(d *Dress) {
+func (o outfit) coat(d *Appearance) {
 	o.add(o.cloth, d.Coat, meshgen.Surface(14, 7, func(u, v float32) vec {
 		p := curve.Spline(v, vec{0.05, 1.56, 0.06}, vec{0.195, 1.47, 0.095}, vec{0.185, 1.34, 0.125}, vec{0.17, 1.2, 0.12}, vec{0.165, 1.05, 0.115})
 		return vec{-p[0] * curve.Sin(u), p[1], -p[2] * curve.Cos(u)}

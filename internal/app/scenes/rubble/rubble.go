@@ -140,12 +140,12 @@ func (b *Block) strike(other *Block) {
 	if normal.Dot(b.Position.Sub(other.Position)) < 0 {
 		normal = normal.Mul(-1)
 	}
-	b.poke(other, normal, least)
-	other.poke(b, normal.Mul(-1), least)
+	b.separate(other, normal, least)
+	other.separate(b, normal.Mul(-1), least)
 }
 
-// poke pushes the block's points out of another, along a normal and by no more than a depth.
-func (b *Block) poke(other *Block, normal vec, depth float32) {
+// separate pushes the block's points out of another, along a normal and by no more than a depth.
+func (b *Block) separate(other *Block, normal vec, depth float32) {
 	back := other.axes.Transpose()
 	turn, origin, out := back.Mul3(b.axes), back.Mul3x1(b.Position.Sub(other.Position)), back.Mul3x1(normal)
 	var sum vec

@@ -11,10 +11,10 @@ import (
 	"github.com/keel/keel/sequence"
 )
 
-// frameRate is that of [flight.Step].
+// frameRate is that of [workload.Step].
 const frameRate = 60
 
-// A script says which shot each frame of a run belongs to. Its methods are as a flight has them.
+// A script says which shot each frame of a run belongs to. Its methods are as a workload has them.
 type script interface {
 	Shots() int
 	Name(shot int) string
@@ -23,15 +23,15 @@ type script interface {
 	At(frame int) workload.Moment
 }
 
-// A reel is the script of a sequence, which loops. It has no spikes.
-type reel struct {
+// A sequenceScript is the script of a sequence, which loops. It has no spikes.
+type sequenceScript struct {
 	sequence *sequence.Sequence
 	starts   []time.Duration // Of each shot, and then the end.
 	frames   int
 }
 
-func newReel(s *sequence.Sequence, frames int) *reel {
-	r := &reel{sequence: s, starts: []time.Duration{0}, frames: frames}
+func newSequenceScript(s *sequence.Sequence, frames int) *sequenceScript {
+	r := &sequenceScript{sequence: s, starts: []time.Duration{0}, frames: frames}
 	for i := range s.Shots {
 		r.starts = append(r.starts, r.starts[i]+s.Shots[i].Length)
 	}
@@ -45,33 +45,33 @@ func framesIn(length time.Duration) int {
 }
 
 // Shots counts those that the run reaches.
-func (r *reel) Shots() int {
+func (r *sequenceScript) Shots() int {
 	last := playback.FrameTime(r.frames-1, frameRate)
 	return sort.Search(len(r.sequence.Shots), func(shot int) bool { return r.starts[shot] > last })
 }
 
-func (r *reel) Name(shot int) string {
+func (r *sequenceScript) Name(shot int) string {
 	return cmp.Or(r.sequence.Shots[shot].Name, fmt.Sprint("shot ", shot+1))
 }
 
-func (r *reel) Span(shot int) (first, frames int) {
+func (r *sequenceScript) Span(shot int) (first, frames int) {
 	first = framesIn(r.starts[shot])
 	return first, min(framesIn(r.starts[shot+1]), r.frames) - first
 }
 
-func (r *reel) Peak(shot int) int {
+func (r *sequenceScript) Peak(shot int) int {
 	first, frames := r.Span(shot)
 	return first + frames/2
 }
 
-func (r *reel) At(frame int) workload.Moment {
+func (r *sequenceScript) At(frame int) workload.Moment {
 	shot, cut := r.locate(frame)
 	_, before := r.locate(max(frame-1, 0))
 	return workload.Moment{Frame: frame, Shot: shot, Cut: cut != before && !r.sequence.NoCameraCuts, Jump: cut != before && r.sequence.NoCameraCuts}
 }
 
 // locate returns a frame's shot, and the time of the last cut up to it.
-func (r *reel) locate(frame int) (shot int, cut time.Duration) {
+func (r *sequenceScript) locate(frame int) (shot int, cut time.Duration) {
 	at := playback.FrameTime(frame, frameRate)
 	within := at % r.starts[len(r.starts)-1]
 	shot = sort.Search(len(r.sequence.Shots), func(shot int) bool { return r.starts[shot+1] > within })

@@ -10,9 +10,9 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// lay gives every face a place in the texture. It returns the mesh that is written, whose
+// unwrap gives every face a place in the texture. It returns the mesh that is written, whose
 // triangles are in the faces' order, and the point of it that each texel shows.
-func (m *model) lay(size int, unwrap string) (*scene.Primitive, *uvatlas.Raster, error) {
+func (m *model) unwrap(size int, unwrap string) (*scene.Primitive, *uvatlas.Raster, error) {
 	uvs, usable := m.ownCoordinates()
 	var raster *uvatlas.Raster
 	if usable && unwrap != "always" {
