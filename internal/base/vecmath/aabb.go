@@ -22,7 +22,7 @@ func (b *AABB) OrZero() AABB {
 	if b.Min[0] > b.Max[0] {
 		return AABB{}
 	}
-	return *b
+	return AABB{b.Min, b.Max}
 }
 
 // AddPoint takes in a point. NaN spreads to the box.
@@ -65,9 +65,13 @@ func (b *AABB) widen(axis int, low, high float32) {
 
 // Transformed returns the box around b as r places it, or zero if b is zero or that is not finite.
 func Transformed[B Box](b B, r *Rows) B {
-	local, placed := AABB(b), EmptyAABB
-	placed.AddTransformed(&local, r)
-	return B(placed.OrZero())
+	// Corners are copied one by one: a whole box would stall on the stores just made to it.
+	placed := EmptyAABB
+	placed.AddTransformed(&AABB{AABB(b).Min, AABB(b).Max}, r)
+	if placed.Min[0] > placed.Max[0] {
+		return B{}
+	}
+	return B{placed.Min, placed.Max}
 }
 
 // Grown moves each side of a box outwards.
