@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
@@ -21,7 +22,7 @@ func (b *baker) vertices(id scene.NodeID, n *scene.Node) (p piece) {
 		local, tracks := part{Primitive: source, tracks: make([]uint32, count)}, make([]animcache.Track, count)
 		local.Positions = make([]mgl32.Vec3, count)
 		parallel.For(count, 1024, func(first, end int) {
-			d := deformer{solo: b.source.solo(id), skin: n.Skin, Primitive: &source, poses: map[float32]*pose{}}
+			d := deformer{nodeChain: b.source.chainOf(id), skin: n.Skin, Primitive: &source, poses: map[float32]*pose{}}
 			fitter := animcache.Fitter{Tolerance: b.fitter.Tolerance}
 			for v := first; v < end && b.ctx.Err() == nil; v++ {
 				local.tracks[v] = uint32(len(p.tracks) + v)
@@ -38,7 +39,7 @@ func (b *baker) vertices(id scene.NodeID, n *scene.Node) (p piece) {
 
 // deformer morphs and skins one vertex at a time, as the renderer would.
 type deformer struct {
-	*solo
+	*nodeChain
 	*scene.Primitive
 	skin  *scene.Skin
 	poses map[float32]*pose
@@ -106,7 +107,7 @@ func (d *deformer) key(vertex int, seconds float32) animcache.Key {
 		return key
 	}
 	x, y, z := m.Mat3().Cols()
-	cofactors, rest := mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)), unit(d.Normals[vertex], up)
+	cofactors, rest := mgl32.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y)), vecmath.UnitOr(d.Normals[vertex], up)
 	normal := cofactors.Mul3x1(morphed(rest, func(t *scene.MorphTarget) []mgl32.Vec3 { return t.Normals }))
 	if cofactors.Col(0).Dot(x) < 0 {
 		normal = normal.Mul(-1)

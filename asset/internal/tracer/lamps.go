@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
@@ -29,7 +30,7 @@ func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
 	}
 	endless := !(source.Range > 0) && placed.Strength() > 0
 	if endless {
-		source.Range = sqrt(placed.Strength() / shadowLux)
+		source.Range = vecmath.Sqrt(placed.Strength() / shadowLux)
 		placed, _ = lights.Place(source, toWorld)
 	}
 	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow, endless}
@@ -41,10 +42,10 @@ func (l *Lamp) Reaches(p vec3) bool { return l.Sun || p.Sub(l.Center).LenSqr() <
 // toward returns the direction and the distance to the lamp.
 func (l *Lamp) toward(p vec3) (vec3, float32) {
 	if l.Sun {
-		return l.Direction.Mul(-1), infinity
+		return l.Direction.Mul(-1), vecmath.Inf
 	}
 	d := l.Position.Sub(p)
-	return unit(d, vec3{0, 1, 0}), d.Len()
+	return vecmath.UnitOr(d, vec3{0, 1, 0}), d.Len()
 }
 
 // light is what a point would get without shadows. It follows falloff in lights.glsl.
@@ -70,8 +71,8 @@ func (f *Face) castsShadow(toLight vec3, sun bool) bool {
 	return f.material.DoubleSided || sun && !f.material.Unlit || f.Normal.Dot(toLight) > 0
 }
 
-// shines reports whether nothing hides a lamp.
-func (w *World) shines(l *Lamp, from vec3, withSwaying bool) bool {
+// unoccluded reports whether nothing hides a lamp.
+func (w *World) unoccluded(l *Lamp, from vec3, withSwaying bool) bool {
 	direction, distance := l.toward(from)
 	return !l.CastsShadow || !w.tree.BlockedBy(from, direction, distance*0.999, func(hit bvh.Hit) bool {
 		f := &w.Faces[hit.Triangle]
@@ -88,7 +89,7 @@ func (w *World) Lit(l *Lamp, at Point, texel float32) bool {
 	if direction.Dot(at.Face) < 0 && direction.Dot(at.Normal) <= 0 {
 		lift = -2 * clearance(at.Position) // A leaf is lit from behind.
 	}
-	return w.shines(l, at.Position.Add(at.Face.Mul(lift)), false)
+	return w.unoccluded(l, at.Position.Add(at.Face.Mul(lift)), false)
 }
 
 // Direct estimates the light from all lamps with one ray. Pick is from 0 to 1.
@@ -115,7 +116,7 @@ func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 			pick = (pick - share) / cmp.Or(1-share, 1)
 		}
 	}
-	if chosen < 0 || !w.shines(&w.Lamps[chosen], at.Position, true) {
+	if chosen < 0 || !w.unoccluded(&w.Lamps[chosen], at.Position, true) {
 		return vec3{}, -1
 	}
 	return light.Mul(total), chosen

@@ -1,6 +1,9 @@
 package gpuscene
 
-import "github.com/keel/keel/scene"
+import (
+	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/scene"
+)
 
 // boundsRefit finds the world's bounds again, a few nodes in each frame.
 type boundsRefit struct {
@@ -26,7 +29,7 @@ func (w *Scene) boxOf(i int) scene.Box {
 	case n.dynamic != nil:
 		return n.dynamic.box
 	default:
-		return placed(n.model.bounds, &w.instances.items[i].ToWorld)
+		return vecmath.Transformed(n.model.bounds, &w.instances.items[i].ToWorld)
 	}
 }
 

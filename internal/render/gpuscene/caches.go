@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
 )
@@ -35,9 +36,9 @@ func packCache(p *scene.Primitive) (r rig, data []uint32) {
 			places[index], data = uint32(len(data)), appendTrack(data, track)
 		}
 		local := track.Local(p.Positions[v])
-		data[v], pieces[index] = places[index], pieces[index].Union(grown(scene.Box{Min: local, Max: local}, speck))
+		data[v], pieces[index] = places[index], pieces[index].Union(vecmath.Grown(scene.Box{Min: local, Max: local}, speck))
 	}
-	r = rig{rest: grown(p.Bounds(), speck), sweep: &sweep{seconds: motion.Seconds}}
+	r = rig{rest: vecmath.Grown(p.Bounds(), speck), sweep: &sweep{seconds: motion.Seconds}}
 	for index, piece := range pieces {
 		if places[index] != 0 {
 			r.sweep.add(motion.Tracks[index], piece)
@@ -67,7 +68,7 @@ func (s *sweep) add(track animcache.Track, piece scene.Box) {
 		reach := func(to animcache.Key) {
 			chord, now := animcache.Chord(&from, &to), piece.Transformed(to.Matrix())
 			bulge := radius*chord*(2*chord*max(from.Scale, to.Scale)+mgl32.Abs(to.Scale-from.Scale)) + 1e-6*(to.Position.Len()+radius)
-			s.boxes[i], from, was = s.boxes[i].Union(grown(was.Union(now), mgl32.Vec3{bulge, bulge, bulge})), to, now
+			s.boxes[i], from, was = s.boxes[i].Union(vecmath.Grown(was.Union(now), mgl32.Vec3{bulge, bulge, bulge})), to, now
 		}
 		end := s.seconds * float32(i+1) / float32(len(s.boxes))
 		for ; next < len(track) && track[next].Seconds <= end; next++ {

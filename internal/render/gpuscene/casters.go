@@ -3,6 +3,7 @@ package gpuscene
 import (
 	"slices"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/scenekit/capsule"
 	"github.com/keel/keel/scene"
@@ -110,10 +111,10 @@ func (w *Scene) chooseCapsules(c *Caster) {
 // AppendCapsules appends an object's capsules, as it is posed.
 func (w *Scene) AppendCapsules(list []spirv.Capsule, c *Caster, blocksSun bool) []spirv.Capsule {
 	for _, a := range c.withCapsules {
-		toWorld := matrixOf(&w.instances.items[a.node].ToWorld)
+		toWorld := vecmath.MatrixOf(&w.instances.items[a.node].ToWorld)
 		for _, fitted := range w.nodes[a.node].model.capsules.fitted {
 			if a.skin != nil {
-				toWorld = matrixOf(a.pose.joint(fitted.Joint))
+				toWorld = vecmath.MatrixOf(a.pose.joint(fitted.Joint))
 			}
 			scale := (toWorld.Col(0).Len() + toWorld.Col(1).Len() + toWorld.Col(2).Len()) / 3
 			posed := spirv.Capsule{A: toWorld.Mul4x1(fitted.A.Vec4(1)).Vec3(), B: toWorld.Mul4x1(fitted.B.Vec4(1)).Vec3(), Radius: fitted.Radius * scale}

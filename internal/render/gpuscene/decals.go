@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -57,7 +58,7 @@ func (w *Scene) syncDecals() error {
 				normalScale = m.NormalScale
 			}
 			d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
-				WorldToBox: InverseRows(toWorld), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
+				WorldToBox: vecmath.InverseRows(toWorld), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
 				NormalScale: normalScale, Layer: float32(d.layerOf[w.limits.decal(m)]),
 			}})
 		}

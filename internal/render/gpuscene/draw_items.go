@@ -1,6 +1,7 @@
 package gpuscene
 
 import (
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
@@ -34,7 +35,7 @@ func (w *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 			continue
 		}
 		p := &w.submeshes.items[job.Submesh]
-		bounds := placed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &w.instances.items[job.Instance].ToWorld)
+		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &w.instances.items[job.Instance].ToWorld)
 		yield(DrawItem{b, bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
 	}
 }

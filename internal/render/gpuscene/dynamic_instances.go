@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -86,7 +87,7 @@ func (w *Scene) followDynamics() {
 			w.scheduleDeform(a)
 		}
 		if a.posed && a.skin != nil {
-			w.setMirrored(a.node, mirrors(a.pose.joint(0)))
+			w.setMirrored(a.node, vecmath.Mirrors(a.pose.joint(0)))
 		}
 	}
 }
@@ -107,7 +108,7 @@ func (w *Scene) followRange(first, end int) {
 		default:
 			bounds = n.model.bounds
 		}
-		a.was, a.box, a.fresh = a.box, placed(bounds, &instance.ToWorld), false
+		a.was, a.box, a.fresh = a.box, vecmath.Transformed(bounds, &instance.ToWorld), false
 	}
 }
 
@@ -125,7 +126,7 @@ func (w *Scene) readPose(a *dynamicInstance) (changed bool) {
 		if j < len(a.skin.InverseBind) {
 			joint = joint.Mul4(a.skin.InverseBind[j])
 		}
-		now, was := rowsOf(joint), a.pose.joint(j)
+		now, was := vecmath.RowsOf(joint), a.pose.joint(j)
 		changed, *was = changed || *was != now, now
 	}
 	weights := a.pose.weights()
@@ -149,8 +150,8 @@ func (w *Scene) fitSubmeshes(a *dynamicInstance) (all scene.Box) {
 	m := w.nodes[a.node].model
 	for i, index := range a.submeshes {
 		_, reach, _ := w.swayOf(a, i)
-		bounds, own := grown(m.submeshes[i].posedBounds(a.pose), reach), &w.submeshes.items[index]
-		own.Center, own.Extent = centerAndExtent(bounds)
+		bounds, own := vecmath.Grown(m.submeshes[i].posedBounds(a.pose), reach), &w.submeshes.items[index]
+		own.Center, own.Extent = vecmath.CenterAndExtent(bounds)
 		if all = all.Union(bounds); a.posed && !a.fresh {
 			own.Posed = w.Tick
 		}

@@ -3,6 +3,7 @@ package gpuscene
 import (
 	"fmt"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -56,15 +57,15 @@ func (w *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.N
 // addInstance adds one that is hidden. If it continues another, it starts where that was.
 func (w *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) error {
 	n := &w.nodes[i]
-	instance := spirv.Instance{ToWorld: rows{{0: 1}, {1: 1}, {2: 1}}} // Joints place a skinned mesh.
+	instance := spirv.Instance{ToWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}} // Joints place a skinned mesh.
 	switch {
 	case continues:
 		instance.ToWorld = w.instances.items[i].ToWorld
 	case skin == nil:
-		instance.ToWorld = rowsOf(w.source.World(n.id))
+		instance.ToWorld = vecmath.RowsOf(w.source.World(n.id))
 	}
 	w.instances.set(i, instance)
-	n.model, n.hidden, n.mirrored = m, true, mirrors(&instance.ToWorld)
+	n.model, n.hidden, n.mirrored = m, true, vecmath.Mirrors(&instance.ToWorld)
 	if w.deforms(m, skin) {
 		if err := w.addDeformed(i, skin); err != nil {
 			n.model = nil

@@ -3,6 +3,7 @@ package gpuscene
 import (
 	"slices"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -15,7 +16,7 @@ func (w *Scene) followJumps() {
 		}
 		some = true
 		if n := &w.nodes[id.Index()]; n.model != nil && n.dynamic == nil && !n.hidden && w.instances.items[id.Index()].Moved == w.Tick {
-			w.Jumped = w.Jumped.Union(placed(n.model.bounds, &w.instances.items[id.Index()].PreviousToWorld)).Union(w.boxOf(id.Index()))
+			w.Jumped = w.Jumped.Union(vecmath.Transformed(n.model.bounds, &w.instances.items[id.Index()].PreviousToWorld)).Union(w.boxOf(id.Index()))
 		}
 	}
 	for i := 0; some && i < len(w.dynamics); i++ {

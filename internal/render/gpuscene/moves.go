@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -23,7 +24,7 @@ type workerResult struct {
 	moves []spirv.Mover
 	// replaced are the changes that were more than a move, and flipped the moves that turned a mesh inside out.
 	replaced, flipped []scene.NodeID
-	was, now          hull
+	was, now          vecmath.AABB
 }
 
 // changesPerWorker is small because a share mostly waits for memory, which many cores can do at once.
@@ -41,7 +42,7 @@ func (w *Scene) classifyChanges() {
 
 func (w *Scene) classifyRange(first, end int) {
 	stored := &w.results[first/changesPerWorker]
-	s := workerResult{moves: stored.moves[:0], replaced: stored.replaced[:0], flipped: stored.flipped[:0], was: noHull, now: noHull}
+	s := workerResult{moves: stored.moves[:0], replaced: stored.replaced[:0], flipped: stored.flipped[:0], was: vecmath.EmptyAABB, now: vecmath.EmptyAABB}
 	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
 	// them in the cache for the next.
 	for _, id := range w.changes[first:end] {
@@ -68,7 +69,7 @@ func (w *Scene) listMove(s *workerResult, id scene.NodeID) {
 }
 
 // differ compares bits, with one branch, so that many can wait for memory at once.
-func differ(a, b *rows) bool {
+func differ(a, b *vecmath.Rows) bool {
 	x, y := (*[6]uint64)(unsafe.Pointer(a)), (*[6]uint64)(unsafe.Pointer(b))
 	return (x[0]^y[0])|(x[1]^y[1])|(x[2]^y[2])|(x[3]^y[3])|(x[4]^y[4])|(x[5]^y[5]) != 0
 }
@@ -88,12 +89,12 @@ func (w *Scene) applyMoves(s *workerResult, first int) {
 	for k := first; k < len(s.moves); k++ {
 		move := &s.moves[k]
 		n, instance := &w.nodes[move.Instance], &w.instances.items[move.Instance]
-		if n.model.noteMove(w.Tick); mirrors(&move.ToWorld) != n.mirrored {
+		if n.model.noteMove(w.Tick); vecmath.Mirrors(&move.ToWorld) != n.mirrored {
 			s.flipped = append(s.flipped, n.id)
 		}
 		if n.dynamic == nil && !n.hidden {
-			s.was.add(&n.model.bounds, &instance.ToWorld)
-			s.now.add(&n.model.bounds, &move.ToWorld)
+			s.was.AddTransformed((*vecmath.AABB)(&n.model.bounds), &instance.ToWorld)
+			s.now.AddTransformed((*vecmath.AABB)(&n.model.bounds), &move.ToWorld)
 		}
 		instance.PreviousToWorld = instance.ToWorld
 		instance.ToWorld, instance.Moved = move.ToWorld, w.Tick
@@ -111,10 +112,10 @@ func (w *Scene) move(s *workerResult, id scene.NodeID) {
 func (w *Scene) gatherMoves() {
 	for i := range w.results {
 		s := &w.results[i]
-		w.Invalidated = w.Invalidated.Union(s.was.box()).Union(s.now.box())
-		w.enclose(s.now.box())
+		w.Invalidated = w.Invalidated.Union(scene.Box(s.was.OrZero())).Union(scene.Box(s.now.OrZero()))
+		w.enclose(scene.Box(s.now.OrZero()))
 		for _, id := range s.flipped {
-			w.setMirrored(id.Index(), mirrors(&w.instances.items[id.Index()].ToWorld))
+			w.setMirrored(id.Index(), vecmath.Mirrors(&w.instances.items[id.Index()].ToWorld))
 		}
 	}
 }

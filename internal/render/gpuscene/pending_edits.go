@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -87,7 +88,7 @@ func (w *Scene) replaceOutdated() {
 	if len(w.outdated) == 0 {
 		return
 	}
-	s := workerResult{was: noHull, now: noHull}
+	s := workerResult{was: vecmath.EmptyAABB, now: vecmath.EmptyAABB}
 	for i := range w.nodes {
 		if n := &w.nodes[i]; n.model != nil && n.model.outdated && w.source.OnlyMoved(n.id, w.since) {
 			s.replaced = append(s.replaced, n.id)

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"sync"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -175,7 +176,7 @@ func (p *primitive) shapeOf(source *scene.Primitive, r rig, levels meshlet.Level
 	s := &shape{rig: r, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{
 		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)), LevelCount: uint32(len(levels.Levels)),
 	}}
-	s.Center, s.Extent = centerAndExtent(r.rest)
+	s.Center, s.Extent = vecmath.CenterAndExtent(r.rest)
 	for i, level := range levels.Levels {
 		s.Levels[i] = spirv.Level{FirstCluster: uint32(p.topology.first + level.FirstCluster), Clusters: uint32(level.Clusters), Error: level.Error}
 		s.clusters = max(s.clusters, level.Clusters)
@@ -188,7 +189,7 @@ func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, clusters 
 	packed := make([]spirv.Cluster, len(clusters))
 	for i, c := range clusters {
 		packed[i] = spirv.Cluster{FirstIndex: s.FirstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos)}
-		packed[i].Center, packed[i].Extent = centerAndExtent(scene.Box{Min: c.Min, Max: c.Max})
+		packed[i].Center, packed[i].Extent = vecmath.CenterAndExtent(scene.Box{Min: c.Min, Max: c.Max})
 	}
 	return cmp.Or(
 		l.write(&l.vertices, 0, p.vertices.first, gpu.Bytes(source.Positions)),

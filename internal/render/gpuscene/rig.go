@@ -5,8 +5,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
+
+// speck keeps the box of a point at the origin from counting as empty.
+var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
 
 // rig is what deforming a primitive takes.
 type rig struct {
@@ -23,7 +27,7 @@ func packRig(p *scene.Primitive) (r rig, data []uint32) {
 	if p.Cache != nil {
 		return packCache(p)
 	}
-	r = rig{sets: uint32(len(p.Influences)), morphs: uint32(len(p.Targets)), rest: grown(p.Bounds(), speck)}
+	r = rig{sets: uint32(len(p.Influences)), morphs: uint32(len(p.Targets)), rest: vecmath.Grown(p.Bounds(), speck)}
 	floats := func(values []float32) {
 		for _, x := range values {
 			data = append(data, math.Float32bits(x))
@@ -65,7 +69,7 @@ func packRig(p *scene.Primitive) (r rig, data []uint32) {
 
 func (r *rig) attach(joint int, position mgl32.Vec3) {
 	r.byJoint = append(r.byJoint, make([]scene.Box, max(joint+1-len(r.byJoint), 0))...)
-	r.byJoint[joint] = r.byJoint[joint].Union(grown(scene.Box{Min: position, Max: position}, speck))
+	r.byJoint[joint] = r.byJoint[joint].Union(vecmath.Grown(scene.Box{Min: position, Max: position}, speck))
 }
 
 // posedBounds returns the box around the primitive in a pose. A skinned vertex is a mean of
@@ -81,18 +85,18 @@ func (r *rig) posedBounds(p pose) scene.Box {
 	}
 	switch {
 	case p.joints == 0:
-		return grown(rest, reach)
+		return vecmath.Grown(rest, reach)
 	case len(r.byJoint) == 0:
-		return placed(grown(rest, reach), p.joint(0))
+		return vecmath.Transformed(vecmath.Grown(rest, reach), p.joint(0))
 	}
-	bounds := noHull
+	bounds := vecmath.EmptyAABB
 	for j, box := range r.byJoint {
 		if !box.Empty() {
-			box = grown(box, reach)
-			bounds.add(&box, p.joint(j))
+			box = vecmath.Grown(box, reach)
+			bounds.AddTransformed((*vecmath.AABB)(&box), p.joint(j))
 		}
 	}
-	return bounds.box()
+	return scene.Box(bounds.OrZero())
 }
 
 // pose is three rows for each joint, and then a weight for each morph.
@@ -103,6 +107,8 @@ type pose struct {
 }
 
 // joint returns the transform from the mesh's space to the world's, by way of one joint.
-func (p pose) joint(j int) *rows { return (*rows)(p.vectors[3*min(max(j, 0), p.joints-1):]) }
+func (p pose) joint(j int) *vecmath.Rows {
+	return (*vecmath.Rows)(p.vectors[3*min(max(j, 0), p.joints-1):])
+}
 
 func (p pose) weights() []mgl32.Vec4 { return p.vectors[3*p.joints:] }

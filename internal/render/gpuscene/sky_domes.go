@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -63,8 +64,8 @@ func (w *Scene) isSkyDome(i int, eye mgl32.Vec3) bool {
 // isHollow reports whether no vertex is near the middle of a mesh's box. That holds for a sphere,
 // a hemisphere, a cylinder and a cube, and not for a landscape.
 func isHollow(mesh *scene.Mesh, bounds scene.Box) bool {
-	center, extent := centerAndExtent(bounds)
-	middle := grown(scene.Box{Min: center, Max: center}, extent.Mul(0.4))
+	center, extent := vecmath.CenterAndExtent(bounds)
+	middle := vecmath.Grown(scene.Box{Min: center, Max: center}, extent.Mul(0.4))
 	return !slices.ContainsFunc(mesh.Primitives, func(p scene.Primitive) bool {
 		return slices.ContainsFunc(p.Positions, func(at mgl32.Vec3) bool { return contains(middle, at) })
 	})

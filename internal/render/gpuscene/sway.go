@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/data/windfield"
 	"github.com/keel/keel/internal/gpu"
@@ -82,7 +83,7 @@ func (w *Scene) swayOf(a *dynamicInstance, part int) (job spirv.SwayJob, reach m
 	}
 	toWorld := &w.instances.items[a.node].ToWorld
 	job = spirv.SwayJob{
-		ToWorld: *toWorld, FromWorld: rowsOf(inverse(matrixOf(toWorld))), Ground: toWorld[1][3],
+		ToWorld: *toWorld, FromWorld: vecmath.RowsOf(vecmath.Inverse(vecmath.MatrixOf(toWorld))), Ground: toWorld[1][3],
 		Bend: max(s.Bend, 0), Height: cmp.Or(max(s.Height, 0), 1), Flutter: max(s.Flutter, 0), Root: s.Root,
 	}
 	if a.skin != nil {

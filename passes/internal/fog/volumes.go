@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/render/frame"
-	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/scene"
 )
 
@@ -53,7 +53,7 @@ func (f *volumes) follow(c *frame.Context) []placedVolume {
 		f.placed, f.revision = f.placed[:0], nodes.Revision
 		for n, box := range nodes.Shown(c.Source) {
 			f.placed = append(f.placed, placedVolume{
-				Volume{WorldToBox: gpuscene.InverseRows(box), Color: fogColor(n.Fog.Color), Density: min(n.Fog.Density, densestFog), Round: frame.Bit(n.Fog.Round)},
+				Volume{WorldToBox: vecmath.InverseRows(box), Color: fogColor(n.Fog.Color), Density: min(n.Fog.Density, densestFog), Round: frame.Bit(n.Fog.Round)},
 				box.Col(3).Vec3(), (box.Col(0).Len() + box.Col(1).Len() + box.Col(2).Len()) / 2,
 			})
 		}

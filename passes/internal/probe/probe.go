@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -82,7 +83,7 @@ func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) e
 			light = ibl.Prepare(panorama, 1)
 		}
 		lights, pictures[id] = append(lights, light), light
-		list = append(list, spirv.Probe{WorldToBox: gpuscene.InverseRows(box), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})
+		list = append(list, spirv.Probe{WorldToBox: vecmath.InverseRows(box), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})
 	}
 	if err := p.upload(c.Device, lights); err != nil {
 		return err
