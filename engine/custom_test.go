@@ -323,7 +323,7 @@ func TestCustomConstantsChangeForNothing(t *testing.T) {
 	for range 3 {
 		must(shared.Render(s.world, s.camera, step))
 	}
-	near(t, "the third frame with prepared settings", must(shared.Linear()).At(19, 19), grey(2), 0.01)
+	near(t, "three frames on, since new settings keep the histories", must(shared.Linear()).At(19, 19), grey(4), 0.01)
 }
 
 // From straight ahead, a turned box is 32 pixels wide, with a crease down its middle.

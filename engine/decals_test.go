@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"fmt"
 	"image"
 	"image/color"
-	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -50,15 +48,18 @@ func TestHundredsOfDecalsWithTheirOwnMaterialsAreAllDrawn(t *testing.T) {
 	}
 }
 
-func TestTooManyImagesOnDecalsAreRefused(t *testing.T) {
-	world, most := &scene.Scene{}, shared.device.MaxImageLayers()
-	for range most + 1 {
-		m := matte(grey(1))
+// An array of images would have room for 2,048 at most.
+func TestThousandsOfDecalsMayEachHaveAnImage(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: fromAbove, view: "base-color"}
+	place(s.world, matte(grey(0.2)), meshgen.Floor(8), 0, 0, 0)
+	for i := range 2100 {
+		m, x := matte(grey(1)), float32(100)
 		m.BaseColorMap.Image = image.NewNRGBA(image.Rect(0, 0, 1, 1))
-		world.Add(scene.Node{Decal: m})
+		if i == 2099 {
+			x = 0
+			copy(m.BaseColorMap.Image.Pix, []byte{0, 255, 0, 255})
+		}
+		s.world.Add(scene.Node{Decal: m, Transform: onFloor(x, 0)})
 	}
-	_, err := shared.Render(world, fromAbove, step)
-	if want := fmt.Sprintf("its decals have %d different sets of images", most+1); !strings.Contains(fmt.Sprint(err), want) {
-		t.Errorf("got %v, want %s", err, want)
-	}
+	near(t, "the last", s.at(s.draw(t), vec3{}), vec3{0, 1, 0}, 0.05)
 }

@@ -86,11 +86,10 @@ func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {
 		seen[n.Mesh] = true
 		for i := range n.Mesh.Primitives {
 			if p := &n.Mesh.Primitives[i]; p.Material != nil && p.Material.Shader != nil {
-				b := gpuscene.BatchFor(p)
-				if err := b.Material.CheckShader(); err != nil {
+				if err := gpuscene.CheckShader(p.Material); err != nil {
 					return nil, err
 				}
-				keys[frame.KeyOf(b, gpuscene.HasBake(world))] = true
+				keys[frame.KeyOf(gpuscene.BatchKeyFor(p), gpuscene.HasBake(world))] = true
 			}
 		}
 	}

@@ -8,7 +8,7 @@
 // A scene without a bake gets shaders without any of this.
 layout(constant_id = BAKED_CONSTANT) const bool BAKED_SCENE = false;
 
-layout(binding = FIRST_MAP - 1) readonly buffer Bake { BakeTable bake; uvec4 bakeRows[]; };
+layout(binding = 3) readonly buffer Bake { BakeTable bake; uvec4 bakeRows[]; };
 
 vec3 decodeLight(vec4 texel) { return texel.rgb * 255.0 * exp2(floor(texel.a * 255.0 + 0.5) - 136.0); }
 

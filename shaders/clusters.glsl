@@ -1,14 +1,10 @@
-// The meshes' triangles: one buffer holds their indices and their clusters.
+// The meshes' triangles, and the clusters that hold them.
 #include "mesh.glsl"
-
-layout(binding = 20) readonly buffer Indices { uint indices[]; };
-layout(binding = 20) readonly buffer Clusters { Cluster clusters[]; };
-layout(binding = 30) readonly buffer Batches { Batch batches[]; };
 
 const uint ALL_CLUSTERS = (1u << GROUP_CLUSTERS) - 1u;
 
 uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
-uint firstClusterOf(ClusterGroup group, uint level) { return submeshes[group.submesh].levels[level].firstCluster + group.firstCluster; }
+uint firstClusterOf(ClusterGroup group, uint level) { return submeshes.at[group.submesh].levels[level].firstCluster + group.firstCluster; }
 uint groupOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
 
 // An unlit surface's back hides nothing from the sun, since a sky dome is one.
@@ -17,7 +13,7 @@ bool showsBackFaces(uint viewFlags, uint batchFlags) {
 }
 
 uvec3 verticesOf(ClusterGroup group, uint firstIndex) {
-    return uvec3(indices[firstIndex], indices[firstIndex + 1u], indices[firstIndex + 2u]) + submeshes[group.submesh].firstVertex;
+    return uvec3(indices.at[firstIndex], indices.at[firstIndex + 1u], indices.at[firstIndex + 2u]) + submeshes.at[group.submesh].firstVertex;
 }
 
 // Each step is spelt out, so that a vertex lands on the same bits in every triangle that shares it.

@@ -7,16 +7,9 @@ layout(constant_id = TIME_MARK) const float TIME_IS_READ = 0.0;
 uint customMaterialIndex;
 
 vec4 readCustomMap(int map, Coordinates at) {
-    uint m = customMaterialIndex;
-    if (map == KEEL_BASE_COLOR_MAP) return readMap(baseColorMap, m, MAP_BASE_COLOR, at);
-    if (map == KEEL_METALLIC_ROUGHNESS_MAP) return readMap(metallicRoughnessMap, m, MAP_METALLIC_ROUGHNESS, at);
-    if (map == KEEL_NORMAL_MAP) return vec4(readMap(normalMap, m, MAP_NORMAL, at).rgb, 1.0);
-    if (map == KEEL_OCCLUSION_MAP) return readMap(occlusionMap, m, MAP_OCCLUSION, at);
-    if (map == KEEL_EMISSIVE_MAP) return readMap(emissiveMap, m, MAP_EMISSIVE, at);
-    if (map == KEEL_CLEAR_COAT_MAP) return readMap(coatMap, m, MAP_COAT, at);
-    if (map == KEEL_CLEAR_COAT_ROUGHNESS_MAP) return readMap(coatRoughnessMap, m, MAP_COAT_ROUGHNESS, at);
-    if (map == KEEL_THICKNESS_MAP) return readMap(thicknessMap, m, MAP_THICKNESS, at);
-    return vec4(1.0);
+    const int maps[] = {MAP_BASE_COLOR, MAP_METALLIC_ROUGHNESS, MAP_NORMAL, MAP_OCCLUSION, MAP_EMISSIVE, MAP_COAT, MAP_COAT_ROUGHNESS, MAP_THICKNESS};
+    vec4 texel = uint(map) < maps.length() ? readMap(customMaterialIndex, maps[map & 7], at) : vec4(1.0);
+    return map == KEEL_NORMAL_MAP ? vec4(texel.rgb, 1.0) : texel;
 }
 
 vec4 keelReadMap(int map, KeelPoint p) { return readCustomMap(map, Coordinates(vec4(p.uv, p.uv1), vec4(p.uvDx, p.uv1Dx), vec4(p.uvDy, p.uv1Dy))); }
@@ -28,7 +21,7 @@ KeelPoint customPoint(uint m, Interpolants v) {
     vec3 toEye = orthographic() ? frame.viewToWorld[2].xyz : direction(frame.viewToWorld[3].xyz - v.position);
     return KeelPoint(
         v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position, axes[2], axes[0], axes[1],
-        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials[m].parameters);
+        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters);
 }
 
 // Clamps, and takes NaN to 0: one would spread over the screen, through bloom and the histories.
@@ -36,14 +29,14 @@ vec3 tamed(vec3 x, float top) { return mix(min(x, top), vec3(0.0), greaterThan(f
 
 // Variance is that of the detail which the normal map's mip has lost.
 KeelSurface customSurface(uint m, Interpolants v, out float variance) {
-    vec4 base = evaluateBaseColor(m, v), normal = evaluateNormal(normalMap, m, MAP_NORMAL, materials[m].normalScale, v);
+    vec4 base = evaluateBaseColor(m, v), normal = evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v);
     Surface standard = blankSurface();
     standard.baseColor = base.rgb;
     evaluateReflectance(standard, m, v.at);
     KeelSurface s = KeelSurface(
         standard.baseColor, base.a, normal.xyz, standard.roughness, standard.metallic, standard.specular,
-        mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength),
-        materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb);
+        mix(1.0, readMap(m, MAP_OCCLUSION, v.at).r, materials.at[m].occlusionStrength),
+        materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb);
     customMaterialIndex = m, variance = normal.w;
     keelSurface(customPoint(m, v), s);
 
@@ -76,7 +69,7 @@ Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out v
     }
     s.metallic = host.metallic, s.specular = host.specular, s.roughness = compositeRoughness(host.roughness, variance);
     if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
-    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials[m].scatterColor, 0.0);
+    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
     else s.model = MODEL_DEFAULT;
     if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
     return s;

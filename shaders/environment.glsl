@@ -2,6 +2,7 @@
 // from the environment for the rest.
 #include "frame.glsl"
 
+layout(binding = 20, std140) uniform EnvironmentBlock { Environment environment; };
 layout(binding = 24) uniform samplerCube skyPrefiltered;
 layout(binding = 25) uniform samplerCube skyIrradiance;
 layout(binding = 26) uniform samplerCubeArray probesPrefiltered;
@@ -9,22 +10,22 @@ layout(binding = 27) uniform samplerCubeArray probesIrradiance;
 
 // Where in the environment's maps a direction of the world is.
 vec3 inEnvironment(vec3 d) {
-    vec2 turn = frame.environmentTurn;
+    vec2 turn = environment.turn;
     return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
 
-float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * frame.probes[i].fade)); }
+float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade)); }
 
 // The mean radiance that a matte surface sees.
 vec3 diffuseRadiance(vec3 p, vec3 n) {
     vec3 sum = vec3(0.0);
     float left = 1.0;
-    for (uint i = 0u; i < frame.probeCount; i++) {
-        float weight = left * probeWeight(i, vec4(p, 1.0) * frame.probes[i].worldToBox);
-        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * frame.probes[i].scale * weight;
+    for (uint i = 0u, count = environment.probeCount; i < count; i++) {
+        float weight = left * probeWeight(i, vec4(p, 1.0) * environment.probes[i].worldToBox);
+        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * frame.environment * left;
+    return sum + textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * environment.tint * left;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
@@ -34,17 +35,17 @@ vec3 lobeDirection(vec3 n, vec3 v, float roughness) { return mix(reflect(-v, n),
 vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
     vec3 sum = vec3(0.0);
     float left = 1.0, blur = roughness * (2.0 - roughness);
-    for (uint i = 0u; i < frame.probeCount; i++) {
-        vec3 inBox = vec4(p, 1.0) * frame.probes[i].worldToBox;
+    for (uint i = 0u, count = environment.probeCount; i < count; i++) {
+        vec3 inBox = vec4(p, 1.0) * environment.probes[i].worldToBox;
         float weight = left * probeWeight(i, inBox);
         if (weight == 0.0) continue;
         // The probe is asked for the point where the lobe meets the box, not for the lobe's direction.
-        vec3 along = vec4(lobe, 0.0) * frame.probes[i].worldToBox;
+        vec3 along = vec4(lobe, 0.0) * environment.probes[i].worldToBox;
         vec3 exits = max(0.5 - sign(along) * inBox, 0.0) / max(abs(along), 1e-9);
-        vec3 seen = p + lobe * min(exits.x, min(exits.y, exits.z)) - frame.probes[i].center;
+        vec3 seen = p + lobe * min(exits.x, min(exits.y, exits.z)) - environment.probes[i].center;
         vec4 at = vec4(mix(direction(seen), lobe, roughness * roughness), i);
-        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * frame.probes[i].scale * weight;
+        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyPrefiltered, inEnvironment(lobe), blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * frame.environment * left;
+    return sum + textureLod(skyPrefiltered, inEnvironment(lobe), blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * environment.tint * left;
 }

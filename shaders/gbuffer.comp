@@ -34,20 +34,20 @@ void store(ivec2 pixel, vec3 emission, Texel t) {
 
 void resolve(ivec2 pixel, uint id, ClusterGroup group) {
     uint cluster = firstClusterOf(group, levelOf(states[groupOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
-    uvec3 vertices = verticesOf(group, clusters[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
-    mat3x4 toWorld = instances[group.instance].toWorld;
+    uvec3 vertices = verticesOf(group, clusters.at[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
+    mat3x4 toWorld = instances.at[group.instance].toWorld;
     vec2 point = vec2(pixel) + 0.5, velocity = vec2(0.0);
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), point, frame.sceneSize);
     Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
     v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
 
-    bool moving = isMoving(group), contact = (instances[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
+    bool moving = isMoving(group), contact = (instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
     if (moving || ONLY_MODEL == MODEL_HAIR) {
         velocity = motionFrom(point, mat3x4(previousClipOf(group, vertices.x), previousClipOf(group, vertices.y), previousClipOf(group, vertices.z)) * weights.at);
     }
     vec3 emission;
-    uint place = instances[group.instance].flags >> INSTANCE_PLACE_SHIFT;
-    Texel t = deferredTexel(draw.material, v, evaluateBaseColor(draw.material, v).rgb, place, contact, moving, velocity, emission);
+    uint m = submeshes.at[group.submesh].material, place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
+    Texel t = deferredTexel(m, v, evaluateBaseColor(m, v).rgb, place, contact, moving, velocity, emission);
     store(pixel, emission, t);
 }
 
@@ -57,6 +57,6 @@ void main() {
         uint tile = list[ranges[draw.batch].first + i];
         ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
         uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
-        if (nearest.y != 0u && groups[groupOf(nearest.x)].batch == draw.batch) resolve(pixel, nearest.x, groups[groupOf(nearest.x)]);
+        if (nearest.y != 0u && groups.at[groupOf(nearest.x)].batch == draw.batch) resolve(pixel, nearest.x, groups.at[groupOf(nearest.x)]);
     }
 }

@@ -77,7 +77,7 @@ Texel packSurface(Surface s) {
     return t;
 }
 
-// B to E are loaded and stored through an RGBA8 view, which has red and blue swapped.
+// B to E are loaded, stored and drawn to as RGBA8, which has red and blue swapped.
 vec4 swapRedBlue(vec4 texel) { return texel.bgra; }
 
 // These read single facts, for passes that need no whole surface.

@@ -2,18 +2,6 @@
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
-// MaxProbes is the most that a scene may have.
-const int MAX_PROBES = 8;
-
-// Probe is a box with its own picture of the surroundings.
-struct Probe {
-    mat3x4 worldToBox; // The box runs from -0.5 to 0.5.
-    vec3 center;
-    float scale; // Takes its texels to cd/m².
-    vec3 fade; // How fast its weight falls outside the box, along each of its axes.
-    uint unused76;
-};
-
 // Frame is what every pass may know of a view.
 struct Frame {
     mat4 worldToClip; // With jitter.
@@ -37,12 +25,9 @@ struct Frame {
     int shadowFilter; // The filter's radius in texels.
     uint suns, lights; // The number of directional lights, which come first, and of all.
     uint firstInset, insets; // The shadow views that are fitted to objects.
-    vec3 environment; // Multiplies the environment's texels.
-    uint probeCount;
-    vec2 environmentTurn; // The cosine and sine of its rotation about +Y.
     float time; // The scene's clock.
     float anisotropy;
-    Probe probes[8]; // Smallest first.
+    uvec2 unused440;
 };
 
 // The kinds of package fluid. A permutation has a bit for each.
@@ -136,6 +121,15 @@ const int WARN_CLIPPED = 0x20c8ff;
 const int WARN_PEAK = 0x4030ff;
 const int WARN_GAMUT = 0xff8020;
 
+// SceneBuffers has the addresses through which shaders read the scene.
+struct SceneBuffers {
+    uvec2 instances, submeshes;
+    uvec2 positions, attributes;
+    uvec2 groups, batches;
+    uvec2 indices, clusters; // One buffer holds both.
+    uvec2 materials, unused72;
+};
+
 // Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
 struct Instance {
     mat3x4 toWorld;
@@ -176,13 +170,13 @@ struct Cluster {
     vec4 cone; // An axis, and the least cosine from it to any of its faces.
 };
 
-// How geometry is divided. A triangle's ID is its job, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
 const int MAX_LEVELS = 6;
 const int TRIANGLE_BITS = 7;
 const int CLUSTER_BITS = 3;
 const int GROUP_BITS = 22;
 const int GROUP_CLUSTERS = 8;
-const int BLOCK_GROUPS = 64; // The jobs of one work group, which are all in one bin.
+const int BLOCK_GROUPS = 64; // The cluster groups of one work group, which are all in one batch.
 
 // Level is a level of detail.
 struct Level {
@@ -200,10 +194,10 @@ struct Submesh {
     uint levelCount;
     uint firstIndex, indices; // Of the finest level.
     Level levels[6];
-    ivec2 unused120;
+    uint material, unused124;
 };
 
-// ClusterGroup is what one thread culls: a few clusters of one part of one instance, at any level.
+// ClusterGroup is what one thread culls: a few clusters of one submesh of one instance, at any level.
 struct ClusterGroup {
     uint instance; // 0 marks a gap.
     uint submesh;
@@ -211,24 +205,25 @@ struct ClusterGroup {
     uint batch;
 };
 
-// What is remembered of a job. Its low bits are those of its clusters that were seen.
+// What is remembered of a cluster group. Its low bits are those of its clusters that were seen.
 const int STATE_LEVEL_SHIFT = 8;
 const int STATE_OCCLUDED = 1 << 11; // Its whole instance was hidden.
 
-// Batch is the jobs that are drawn with one material and one winding.
+// Batch is the cluster groups that are drawn with one pipeline and one winding.
 struct Batch {
     uint firstGroup, groups;
     uint flags;
-    uint bin; // The queue that its clusters join to be rasterised in compute.
+    uint bin; // The RasterBin that its clusters join.
     uint binStart; // Where that starts, if there is one view.
 };
 
-// The flags of a bin.
+// The flags of a batch.
 const int BATCH_DEFERRED = 1 << 0; // It is drawn into the G-buffer.
 const int BATCH_CASTS = 1 << 1;
 const int BATCH_DOUBLE_SIDED = 1 << 2;
 const int BATCH_MIRRORED = 1 << 3;
-const int BATCH_UNLIT = 1 << 4; // Its material is, or it has no normals.
+const int BATCH_UNLIT = 1 << 4; // Its materials are, or it has no normals.
+const int BATCH_CUTOUT = 1 << 5; // Its surfaces have holes.
 
 // CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 struct CullView {
@@ -242,7 +237,7 @@ struct CullView {
     uint casters; // Which objects with shadows of their own it shows.
 };
 
-// The flags of a viewpoint.
+// The flags of a CullView.
 const int CULL_SUN = 1 << 0; // It has no near plane.
 const int CULL_OCCLUDES = 1 << 1;
 const int CULL_RESET_HISTORY = 1 << 2; // What was seen in the last frame says nothing of this one.
@@ -252,7 +247,7 @@ const int CULL_TWO_SIDED = 1 << 4; // It sees both sides of everything.
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
 const int IN_CASCADES = 0;
 const int IN_NO_MAP = 1;
-const int IN_ANY_MAP = 2; // For a viewpoint that shows every object.
+const int IN_ANY_MAP = 2; // For a CullView that shows every object.
 
 // The stages in which geometry is culled and drawn.
 const int STAGE_EARLY = 0; // What is likely to hide the rest.
@@ -268,7 +263,7 @@ const int PYRAMID_TOP = 9;
 // SparseStep is how many pixels apart the samples of the sparse depth are.
 const int SPARSE_STEP = 4;
 
-// Batch counts the work of the compute rasteriser.
+// RasterBin counts the work of the compute rasteriser.
 struct RasterBin {
     uint clusters;
     uint parts, wholes; // The strips that are a part of a triangle, and those that are all of one.
@@ -286,9 +281,8 @@ struct Strip {
 // Rasterizing is the push constants of the compute rasteriser.
 struct Rasterizing {
     uint bin, binStart;
-    uint firstStrip, strips; // The queue has room for so many strips of each kind.
+    uint firstStrip, strips; // The bin has room for so many strips of each kind.
     uint lanes; // The threads that share a cluster.
-    uint material;
 };
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
@@ -301,10 +295,9 @@ struct Counters {
 // Draw is the push constants of a draw.
 struct Draw {
     mat4 worldToClip;
-    uint material;
     uint batch;
-    uint flags; // Those of the bin.
-    uint unused76;
+    uint flags; // Those of the batch.
+    uvec2 unused72;
 };
 
 // DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
@@ -339,7 +332,7 @@ struct Wind {
     int unused108;
 };
 
-// SwayJob is the vertices of one part of one instance, and how the wind moves them.
+// SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 struct SwayJob {
     mat3x4 toWorld, fromWorld;
     float bend, height, flutter, root;
@@ -348,7 +341,7 @@ struct SwayJob {
     int unused124;
 };
 
-// BatchTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+// BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.
 struct BatchTiles {
     uint groupsX, groupsY, groupsZ, tiles, first;
 };
@@ -409,10 +402,31 @@ struct VirtualLight {
     uint unused44;
 };
 
+// MaxProbes is the most that a scene may have.
+const int MAX_PROBES = 8;
+
+// Probe is a box with its own picture of the surroundings.
+struct Probe {
+    mat3x4 worldToBox; // The box runs from -0.5 to 0.5.
+    vec3 center;
+    float scale; // Takes its texels to cd/m².
+    vec3 fade; // How fast its weight falls outside the box, along each of its axes.
+    uint unused76;
+};
+
+// Environment says how the maps of the sky and of the probes are read.
+struct Environment {
+    vec3 tint; // Multiplies the sky's texels.
+    uint probeCount;
+    vec2 turn; // The cosine and sine of the sky's rotation about +Y.
+    uvec2 unused24;
+    Probe probes[8]; // Smallest first.
+};
+
 // PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
 const int PLAIN_CONSTANT = 6;
 
-// The maps of a material, in the order of their bindings.
+// The maps of a material.
 const int MAP_BASE_COLOR = 0;
 const int MAP_METALLIC_ROUGHNESS = 1;
 const int MAP_NORMAL = 2;
@@ -425,10 +439,9 @@ const int MAP_COAT_ROUGHNESS = 8;
 const int MAP_COAT_NORMAL = 9;
 const int MAP_TRANSMISSION = 10;
 const int MAP_THICKNESS = 11;
-const int MAPS = 12;
+const int MAP_HAIR_SHIFT = 12;
+const int MAPS = 13;
 const int PLAIN_MAPS = 15; // The first four, as bits.
-const int FIRST_MAP = 8; // Their first binding.
-const int MAP_HAIR_SHIFT = 5; // In place of the specular map, which hair has no use for.
 
 // The flags of a material.
 const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
@@ -459,26 +472,26 @@ struct Material {
     vec3 hairStrength;
     uint model;
     uint flags;
-    uint present; // A bit for each map that it has.
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
-    uint unused156;
-    MapTransform transforms[12];
+    uint unused152;
+    uint textures[13]; // As gpu.Device.TextureIndex gives them. An absent map has 0.
+    MapTransform transforms[13];
     vec4 parameters[4]; // For a custom shader.
 };
 
-// Where shaders find baked lighting. The G-buffer pass and translucency have no binding to spare,
-// so it borrows two.
-const int MAP_LIGHTMAP = 10;
+// What shaders are told of baked lighting.
 const int BAKED_CONSTANT = 7;
 const int INSTANCE_PLACE_SHIFT = 8;
 
-// BakeTable starts the buffer of materials. Rows of four words follow: one for each place in the
+// BakeTable starts the buffer of baked lighting. Rows of four words follow: one for each place in the
 // lightmap, and two for each probe, as package lightmap has them.
 struct BakeTable {
     vec3 origin;
     float spacing;
     uint x, y, z; // The number of probes each way.
     uint firstProbe; // Its row.
+    uint lightmap; // Its texture.
+    uint unused36[3];
 };
 
 // Decal is a box that paints the surfaces in it.
@@ -486,7 +499,9 @@ struct Decal {
     mat3x4 worldToBox;
     vec4 baseColor;
     ivec4 pixels; // Left, top, right and bottom of all that it can touch.
-    float roughness, metallic, normalScale, layer;
+    float roughness, metallic, normalScale;
+    uint colorMap, normalMap, metallicRoughnessMap;
+    uvec2 unused104;
 };
 
 #endif

@@ -2,7 +2,7 @@
 #include "baked.glsl"
 #include "exposure.glsl"
 
-#define lightmap transmissionMap // See MAP_LIGHTMAP.
+#define LIGHTMAP textureAt(bake.lightmap)
 
 struct LightmapTexel {
     vec3 light, lean;
@@ -13,16 +13,16 @@ vec2 unpackTexels(uint pair) { return vec2(pair & 0xffffu, pair >> 16); }
 
 LightmapTexel readLightmap(uint place, vec2 uv, bool front) {
     uvec4 row = bakeRows[place - 1u];
-    vec2 size = vec2(textureSize(lightmap, 0)), plane = vec2(size.x, size.y / 3.0);
+    vec2 size = vec2(textureSize(LIGHTMAP, 0)), plane = vec2(size.x, size.y / 3.0);
     vec2 at = clamp(uv * unpackTexels(row.x) + unpackTexels(front ? row.y : row.z), vec2(0.5), plane - 0.501);
     // Light has an exponent, so it is filtered by hand.
     ivec2 first = ivec2(at - 0.5);
     vec2 share = at - 0.5 - vec2(first);
     vec3 light = mix(
-        mix(decodeLight(texelFetch(lightmap, first, 0)), decodeLight(texelFetch(lightmap, first + ivec2(1, 0), 0)), share.x),
-        mix(decodeLight(texelFetch(lightmap, first + ivec2(0, 1), 0)), decodeLight(texelFetch(lightmap, first + 1, 0)), share.x), share.y);
-    vec3 lean = (textureLod(lightmap, (at + vec2(0.0, plane.y)) / size, 0.0).xyz * 255.0 - 128.0) / 64.0;
-    return LightmapTexel(light * frame.bakeScale, lean, textureLod(lightmap, (at + vec2(0.0, 2.0 * plane.y)) / size, 0.0));
+        mix(decodeLight(texelFetch(LIGHTMAP, first, 0)), decodeLight(texelFetch(LIGHTMAP, first + ivec2(1, 0), 0)), share.x),
+        mix(decodeLight(texelFetch(LIGHTMAP, first + ivec2(0, 1), 0)), decodeLight(texelFetch(LIGHTMAP, first + 1, 0)), share.x), share.y);
+    vec3 lean = (textureLod(LIGHTMAP, (at + vec2(0.0, plane.y)) / size, 0.0).xyz * 255.0 - 128.0) / 64.0;
+    return LightmapTexel(light * frame.bakeScale, lean, textureLod(LIGHTMAP, (at + vec2(0.0, 2.0 * plane.y)) / size, 0.0));
 }
 
 // Marks a surface as baked, and returns the radiance that it reflects of the lightmap's light.

@@ -2,25 +2,13 @@
 // no fragment input, so that any kind of shader can call it.
 #include "frame.glsl"
 #include "gbuffer.glsl"
+#include "scene.glsl"
+#include "textures.glsl"
 
 // Set where the device's own anisotropic filter cannot be used.
 layout(constant_id = 3) const bool FILTER_BY_HAND = false;
 // Set for the many materials that have only PLAIN_MAPS, untransformed, and are of metallic and roughness.
 layout(constant_id = PLAIN_CONSTANT) const bool PLAIN = false;
-
-layout(binding = FIRST_MAP - 1) readonly buffer Materials { Material materials[]; };
-layout(binding = FIRST_MAP + MAP_BASE_COLOR) uniform sampler2D baseColorMap;
-layout(binding = FIRST_MAP + MAP_METALLIC_ROUGHNESS) uniform sampler2D metallicRoughnessMap;
-layout(binding = FIRST_MAP + MAP_NORMAL) uniform sampler2D normalMap;
-layout(binding = FIRST_MAP + MAP_OCCLUSION) uniform sampler2D occlusionMap;
-layout(binding = FIRST_MAP + MAP_EMISSIVE) uniform sampler2D emissiveMap;
-layout(binding = FIRST_MAP + MAP_SPECULAR) uniform sampler2D specularMap;
-layout(binding = FIRST_MAP + MAP_SPECULAR_COLOR) uniform sampler2D specularColorMap;
-layout(binding = FIRST_MAP + MAP_COAT) uniform sampler2D coatMap;
-layout(binding = FIRST_MAP + MAP_COAT_ROUGHNESS) uniform sampler2D coatRoughnessMap;
-layout(binding = FIRST_MAP + MAP_COAT_NORMAL) uniform sampler2D coatNormalMap;
-layout(binding = FIRST_MAP + MAP_TRANSMISSION) uniform sampler2D transmissionMap;
-layout(binding = FIRST_MAP + MAP_THICKNESS) uniform sampler2D thicknessMap;
 
 // Both sets of texture coordinates, and how they change from pixel to pixel.
 struct Coordinates {
@@ -35,42 +23,43 @@ struct Interpolants {
     bool front;
 };
 
-bool hasFlag(uint m, int flag) { return (materials[m].flags & flag) != 0u; }
-bool hasMap(uint m, int map) { return (!PLAIN || (PLAIN_MAPS >> map & 1) != 0) && (materials[m].present >> map & 1u) != 0u; }
-bool isTransformed(uint m, int map) { return !PLAIN && (materials[m].transformed >> map & 1u) != 0u; }
+bool hasFlag(uint m, int flag) { return (materials.at[m].flags & flag) != 0u; }
+bool hasMap(uint m, int map) { return (!PLAIN || (PLAIN_MAPS >> map & 1) != 0) && materials.at[m].textures[map] != 0u; }
+bool isTransformed(uint m, int map) { return !PLAIN && (materials.at[m].transformed >> map & 1u) != 0u; }
 
 // Averages trilinear taps along the long axis of a pixel's footprint.
-vec4 filterByHand(sampler2D image, vec2 uv, vec2 dx, vec2 dy) {
-    vec2 size = vec2(textureSize(image, 0)), texels = vec2(length(dx * size), length(dy * size));
+vec4 filterByHand(uint index, vec2 uv, vec2 dx, vec2 dy) {
+    vec2 size = vec2(textureSize(textureAt(index), 0)), texels = vec2(length(dx * size), length(dy * size));
     float longer = max(texels.x, texels.y);
     float taps = clamp(floor(longer / max(min(texels.x, texels.y), 1.0) + 0.5), 1.0, frame.anisotropy);
     vec2 axis = texels.x > texels.y ? dx : dy;
     vec4 sum = vec4(0.0);
-    for (float i = 0.5; i < taps; i++) sum += textureLod(image, uv + axis * (i / taps - 0.5), log2(max(longer / taps, 1e-3)));
+    for (float i = 0.5; i < taps; i++) sum += textureLod(textureAt(index), uv + axis * (i / taps - 0.5), log2(max(longer / taps, 1e-3)));
     return sum / taps;
 }
 
 // An absent map reads as white.
-vec4 readMap(sampler2D image, uint m, int map, Coordinates at) {
+vec4 readMap(uint m, int map, Coordinates at) {
     if (!hasMap(m, map)) return vec4(1.0);
     mat3x2 c = mat3x2(at.uv.xy, at.dx.xy, at.dy.xy);
     if (isTransformed(m, map)) {
-        MapTransform t = materials[m].transforms[map];
+        MapTransform t = materials.at[m].transforms[map];
         if (t.set == 1u) c = mat3x2(at.uv.zw, at.dx.zw, at.dy.zw);
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
         c[0] += vec2(t.u.z, t.v.z);
     }
-    return FILTER_BY_HAND ? filterByHand(image, c[0], c[1], c[2]) : textureGrad(image, c[0], c[1], c[2]);
+    uint index = materials.at[m].textures[map];
+    return FILTER_BY_HAND ? filterByHand(index, c[0], c[1], c[2]) : textureGrad(textureAt(index), c[0], c[1], c[2]);
 }
 
 vec4 evaluateBaseColor(uint m, Interpolants v) {
-    return materials[m].baseColor * v.color * readMap(baseColorMap, m, MAP_BASE_COLOR, v.at);
+    return materials.at[m].baseColor * v.color * readMap(m, MAP_BASE_COLOR, v.at);
 }
 
 // The alpha under which a surface is left out of the G-buffer. Blending would corrupt packed bits,
 // so coverage is dithered, and TAA resolves it.
 float cutoffAt(uint m, vec2 point) {
-    return hasFlag(m, MATERIAL_BLENDED) ? max(gradientNoise(point, frame.sequence), 1e-3) : materials[m].alphaCutoff;
+    return hasFlag(m, MATERIAL_BLENDED) ? max(gradientNoise(point, frame.sequence), 1e-3) : materials.at[m].alphaCutoff;
 }
 
 // The tangent and bitangent that a map's transformed coordinates would have, in the mesh's own.
@@ -83,12 +72,12 @@ mat2 toMeshTangents(MapTransform t) {
 }
 
 // Returns the normal, and in w the variance of the detail that the mip being read has lost.
-vec4 evaluateNormal(sampler2D image, uint m, int map, float scale, Interpolants v) {
+vec4 evaluateNormal(uint m, int map, float scale, Interpolants v) {
     vec4 n = vec4(direction(v.normal), 0.0);
     if (hasMap(m, map)) {
-        vec4 texel = readMap(image, m, map, v.at);
+        vec4 texel = readMap(m, map, v.at);
         vec3 t = direction(v.tangent.xyz - n.xyz * dot(n.xyz, v.tangent.xyz)), local = texel.xyz * 2.0 - 1.0;
-        if (isTransformed(m, map)) local.xy = toMeshTangents(materials[m].transforms[map]) * local.xy;
+        if (isTransformed(m, map)) local.xy = toMeshTangents(materials.at[m].transforms[map]) * local.xy;
         n.xyz = direction(mat3(t * scale, cross(n.xyz, t) * sign(v.tangent.w) * scale, n.xyz) * local);
         n.w = enabled(FEATURE_SPECULAR_AA) ? square(texel.a * scale) : 0.0;
     }
@@ -115,43 +104,43 @@ void fromSpecularColor(inout Surface s, vec3 specular) {
 }
 
 void evaluateReflectance(inout Surface s, uint m, Coordinates at) {
-    vec4 specular = vec4(materials[m].specularColor, 1.0) * readMap(specularColorMap, m, MAP_SPECULAR_COLOR, at);
+    vec4 specular = vec4(materials.at[m].specularColor, 1.0) * readMap(m, MAP_SPECULAR_COLOR, at);
     if (!PLAIN && hasFlag(m, MATERIAL_SPECULAR_GLOSSINESS)) {
-        s.roughness = 1.0 - (1.0 - materials[m].roughness) * specular.a;
+        s.roughness = 1.0 - (1.0 - materials.at[m].roughness) * specular.a;
         fromSpecularColor(s, specular.rgb);
         return;
     }
-    vec4 metallicRoughness = readMap(metallicRoughnessMap, m, MAP_METALLIC_ROUGHNESS, at);
-    s.metallic = materials[m].metallic * metallicRoughness.b;
-    s.roughness = materials[m].roughness * metallicRoughness.g;
-    float f0 = min(luminance(specular.rgb), 1.0) * materials[m].specular * readMap(specularMap, m, MAP_SPECULAR, at).a;
+    vec4 metallicRoughness = readMap(m, MAP_METALLIC_ROUGHNESS, at);
+    s.metallic = materials.at[m].metallic * metallicRoughness.b;
+    s.roughness = materials.at[m].roughness * metallicRoughness.g;
+    float f0 = min(luminance(specular.rgb), 1.0) * materials.at[m].specular * readMap(m, MAP_SPECULAR, at).a;
     s.specular = sqrt(f0 / 0.16);
 }
 
 void evaluateCoat(inout Surface s, uint m, Interpolants v) {
-    vec4 n = evaluateNormal(coatNormalMap, m, MAP_COAT_NORMAL, materials[m].coatNormalScale, v);
-    float roughness = materials[m].coatRoughness * readMap(coatRoughnessMap, m, MAP_COAT_ROUGHNESS, v.at).g;
-    s.custom = packCoat(materials[m].coat * readMap(coatMap, m, MAP_COAT, v.at).r, compositeRoughness(saturate(roughness), n.w), n.xyz, s.normal);
+    vec4 n = evaluateNormal(m, MAP_COAT_NORMAL, materials.at[m].coatNormalScale, v);
+    float roughness = materials.at[m].coatRoughness * readMap(m, MAP_COAT_ROUGHNESS, v.at).g;
+    s.custom = packCoat(materials.at[m].coat * readMap(m, MAP_COAT, v.at).r, compositeRoughness(saturate(roughness), n.w), n.xyz, s.normal);
     s.normal = n.xyz;
 }
 
 Strand evaluateStrand(uint m, Interpolants v) {
     vec3 alongV = direction(cross(v.tangent.xyz, v.normal) * v.tangent.w); // The bitangent points up the image.
-    float shift = hasMap(m, MAP_HAIR_SHIFT) ? readMap(specularMap, m, MAP_HAIR_SHIFT, v.at).r * 2.0 - 1.0 : 0.0;
-    return Strand(alongV, materials[m].hairStrength, shift, materials[m].hairShape.xy, materials[m].hairShape.zw);
+    float shift = hasMap(m, MAP_HAIR_SHIFT) ? readMap(m, MAP_HAIR_SHIFT, v.at).r * 2.0 - 1.0 : 0.0;
+    return Strand(alongV, materials.at[m].hairStrength, shift, materials.at[m].hairShape.xy, materials.at[m].hairShape.zw);
 }
 
 // model is the material's own; a caller that knows it as a constant gets a shorter shader.
 // Emission is in cd/m², and leaves out an unlit surface's colour.
 Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
     Surface s = blankSurface();
-    vec4 normal = evaluateNormal(normalMap, m, MAP_NORMAL, materials[m].normalScale, v);
+    vec4 normal = evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v);
     s.baseColor = baseColor;
     s.normal = normal.xyz;
-    emission = materials[m].emissive * readMap(emissiveMap, m, MAP_EMISSIVE, v.at).rgb;
+    emission = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb;
     if (model == MODEL_UNLIT || !enabled(FEATURE_LIGHTING)) return s;
     s.model = model;
-    s.ao = mix(1.0, readMap(occlusionMap, m, MAP_OCCLUSION, v.at).r, materials[m].occlusionStrength);
+    s.ao = mix(1.0, readMap(m, MAP_OCCLUSION, v.at).r, materials.at[m].occlusionStrength);
     if (model == MODEL_HAIR) {
         s.strand = evaluateStrand(m, v);
         return s;
@@ -159,7 +148,7 @@ Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out
     evaluateReflectance(s, m, v.at);
     s.roughness = compositeRoughness(saturate(s.roughness), normal.w);
     if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
-    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials[m].scatterColor, 0.0);
+    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
     else s.model = MODEL_DEFAULT;
     if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
     return s;

@@ -2,23 +2,18 @@
 #ifndef MESH_GLSL
 #define MESH_GLSL
 #include "frame.glsl"
-
-layout(binding = 2) readonly buffer Instances { Instance instances[]; };
-layout(binding = 3) readonly buffer ClusterGroups { ClusterGroup groups[]; };
-layout(binding = 4) readonly buffer Submeshes { Submesh submeshes[]; };
-layout(binding = 5) readonly buffer Positions { float positions[]; };
-layout(binding = 6) readonly buffer VertexAttributes { Attributes attributes[]; };
+#include "scene.glsl"
 
 vec4 fetchPosition(uint vertex) {
-    return vec4(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], 1.0);
+    return vec4(positions.at[3 * vertex], positions.at[3 * vertex + 1], positions.at[3 * vertex + 2], 1.0);
 }
 
-bool isMoving(ClusterGroup group) { return instances[group.instance].moved == frame.tick || submeshes[group.submesh].posed == frame.tick; }
+bool isMoving(ClusterGroup group) { return instances.at[group.instance].moved == frame.tick || submeshes.at[group.submesh].posed == frame.tick; }
 
 vec4 previousClipOf(ClusterGroup group, uint vertex) {
-    if (submeshes[group.submesh].posed == frame.tick) vertex += submeshes[group.submesh].toPrevious;
-    bool moved = instances[group.instance].moved == frame.tick;
-    mat3x4 toWorld = moved ? instances[group.instance].previousToWorld : instances[group.instance].toWorld;
+    if (submeshes.at[group.submesh].posed == frame.tick) vertex += submeshes.at[group.submesh].toPrevious;
+    bool moved = instances.at[group.instance].moved == frame.tick;
+    mat3x4 toWorld = moved ? instances.at[group.instance].previousToWorld : instances.at[group.instance].toWorld;
     return frame.worldToPreviousClip * vec4(fetchPosition(vertex) * toWorld, 1.0);
 }
 
@@ -31,7 +26,7 @@ struct Vertex {
 
 Vertex fetchVertex(mat3x4 toWorld, uint vertex) {
     mat3 m = transpose(mat3(toWorld));
-    Attributes a = attributes[vertex];
+    Attributes a = attributes.at[vertex];
     return Vertex(
         vec4(a.uv[0], a.uv[1]), vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)), fetchPosition(vertex) * toWorld,
         direction(normalMatrix(m) * decodeOctahedral(unpackSnorm2x16(a.normal))),

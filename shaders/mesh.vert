@@ -7,17 +7,18 @@
 layout(constant_id = 1) const bool MOVING = false; // Set if any instance may be.
 
 void main() {
-    ClusterGroup group = groups[gl_InstanceIndex];
+    ClusterGroup group = groups.at[gl_InstanceIndex];
     placeVertex(draw.worldToClip);
     // Only points use it, but RADV crashes on a write that a specialisation constant removes.
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = MOVING ? previousClipOf(group, gl_VertexIndex) : vec4(0.0);
+    material = submeshes.at[group.submesh].material;
     traits = MOVING && isMoving(group) ? IS_MOVING : 0u;
-    if ((instances[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
-    traits |= instances[group.instance].flags & ~0u << INSTANCE_PLACE_SHIFT;
+    if ((instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
+    traits |= instances.at[group.instance].flags & ~0u << INSTANCE_PLACE_SHIFT;
 
-    mat3 m = transpose(mat3(instances[group.instance].toWorld));
-    Vertex v = fetchVertex(instances[group.instance].toWorld, gl_VertexIndex);
+    mat3 m = transpose(mat3(instances.at[group.instance].toWorld));
+    Vertex v = fetchVertex(instances.at[group.instance].toWorld, gl_VertexIndex);
     uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;
     worldPosition = vec4(v.position, (length(m[0]) + length(m[1]) + length(m[2])) / 3.0);
 }

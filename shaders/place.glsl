@@ -3,5 +3,5 @@ invariant gl_Position;
 
 // A draw's instances are groups.
 void placeVertex(mat4 worldToClip) {
-    gl_Position = worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances[groups[gl_InstanceIndex].instance].toWorld, 1.0);
+    gl_Position = worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances.at[groups.at[gl_InstanceIndex].instance].toWorld, 1.0);
 }

@@ -24,8 +24,8 @@ const int SMALL_AREA = CUTOUT ? 16 : 128, SMALL_SIDE = 64; // In pixels. The sid
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 256 : SHADOWS ? 4096 : 2048;
 const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
 
-// The triangle at hand. Its corners are used only by a cut-out's test.
-uint id, viewIndex;
+// The triangle at hand. Its corners and its material are used only by a cut-out's test.
+uint id, viewIndex, material;
 ivec2 origin, size;
 mat3x4 toWorld, corners;
 uvec3 vertices;
@@ -33,7 +33,8 @@ uvec3 vertices;
 void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origin, size = cullViews[index].size; }
 
 void fetchTriangle(ClusterGroup group, uint firstIndex) {
-    toWorld = instances[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
+    toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
+    if (CUTOUT) material = submeshes.at[group.submesh].material;
     corners = clipCorners(cullViews[viewIndex].worldToClip, toWorld, vertices);
 }
 
@@ -44,7 +45,7 @@ void shade(ivec2 pixel, float depth) {
         if (isBehind(origin + pixel, depth)) return;
         vec2 point = vec2(pixel) + 0.5;
         Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
-        if (evaluateBaseColor(work.material, v).a < (SHADOWS ? materials[work.material].alphaCutoff : cutoffAt(work.material, point))) return;
+        if (evaluateBaseColor(material, v).a < (SHADOWS ? materials.at[material].alphaCutoff : cutoffAt(material, point))) return;
     }
     plot(origin + pixel, depth, id);
 }
@@ -211,20 +212,20 @@ void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearP
 
 void drawCluster(uvec2 entry, uint lane) {
     chooseView(entry.x >> (GROUP_BITS + CLUSTER_BITS));
-    ClusterGroup group = groups[groupOf(entry.x << TRIANGLE_BITS)];
-    uint flags = batches[group.batch].flags;
+    ClusterGroup group = groups.at[groupOf(entry.x << TRIANGLE_BITS)];
+    uint flags = batches.at[group.batch].flags;
     bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
     int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
-    for (uint i = lane; i < clusters[entry.y].triangles; i += work.lanes) {
+    for (uint i = lane; i < clusters.at[entry.y].triangles; i += work.lanes) {
         id = entry.x << TRIANGLE_BITS | i;
-        drawTriangle(group, clusters[entry.y].firstIndex + 3u * i, hidden, !sun);
+        drawTriangle(group, clusters.at[entry.y].firstIndex + 3u * i, hidden, !sun);
     }
 }
 
 void drawStrip(Strip t, int lane) {
     chooseView(t.rows & 0xffu);
     id = t.id;
-    if (CUTOUT) fetchTriangle(groups[groupOf(id)], t.firstIndex);
+    if (CUTOUT) fetchTriangle(groups.at[groupOf(id)], t.firstIndex);
     int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
     DepthPlane plane = depthPlane(t);
     for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);

@@ -2,5 +2,5 @@
 #include "fragment.glsl"
 
 void main() {
-    if (evaluateBaseColor(draw.material, fragmentInterpolants(vec2(1.0))).a < materials[draw.material].alphaCutoff) discard;
+    if (evaluateBaseColor(material, fragmentInterpolants(vec2(1.0))).a < materials.at[material].alphaCutoff) discard;
 }

@@ -28,19 +28,19 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
 }
 
 void main() {
-    uint m = draw.material;
+    uint m = material;
     Interpolants v = fragmentInterpolants(frame.textureScale);
     // Two rasterisers differ in the last bits, which must not hide a surface that lies on another.
     float doubt = 1e-5 * gl_FragCoord.z + fwidth(gl_FragCoord.z) / 64.0;
     if (TESTS_DEPTH && gl_FragCoord.z + doubt < fetchDepth(sceneDepth, ivec2(gl_FragCoord.xy))) discard;
     vec4 base = evaluateBaseColor(m, v);
-    float coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(base.a) : step(materials[m].alphaCutoff, base.a);
+    float coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(base.a) : step(materials.at[m].alphaCutoff, base.a);
     if (coverage == 0.0) discard;
 
     vec3 emission;
-    uint model = (draw.flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials[m].model;
+    uint model = (draw.flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[m].model;
     Surface s = evaluateMaterial(m, model, v, base.rgb, emission);
-    float transmission = materials[m].transmission * readMap(transmissionMap, m, MAP_TRANSMISSION, v.at).r;
+    float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
     vec4 fog = fogBefore(froxels, screenUV(gl_FragCoord.xy), viewDistance(gl_FragCoord.z));
     if (s.model == MODEL_UNLIT) {
         premultiplied = vec4(forR11G11B10((emission * preExposure() + s.baseColor) * fog.a + fog.rgb), 1.0) * coverage * (1.0 - 0.8 * transmission);
@@ -61,11 +61,11 @@ void main() {
     unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 
     if (transmission > 0.0) {
-        float thickness = materials[m].thickness * readMap(thicknessMap, m, MAP_THICKNESS, v.at).g * worldPosition.w;
-        through *= exp(-materials[m].absorption * thickness);
+        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, v.at).g * worldPosition.w;
+        through *= exp(-materials.at[m].absorption * thickness);
         if (thickness == 0.0) unlitCoverage *= 1.0 - saturate(luminance(through)); // A pane moves nothing that is behind it.
         // What is seen through it has the fog in front of it already.
-        if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials[m].ior, thickness, -position.z) - fog.rgb);
+        if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials.at[m].ior, thickness, -position.z) - fog.rgb);
         else result -= vec4(fog.rgb, 1.0) * luminance(through);
     }
     premultiplied = vec4(finite(result.rgb), result.a) * coverage;

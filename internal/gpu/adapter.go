@@ -32,6 +32,7 @@ type adapter struct {
 	physical   vk.PhysicalDevice
 	properties vk.PhysicalDeviceProperties
 	memory     vk.PhysicalDeviceMemoryProperties
+	indexing   vk.PhysicalDeviceDescriptorIndexingProperties
 	extensions []string
 	families   []uint32 // The family of each Queue.
 	enabled    Requirements
@@ -132,12 +133,14 @@ func (in *instance) describe(physical vk.PhysicalDevice) adapter {
 	if version < vk.Version13 {
 		a.Lacks = "Vulkan 1.3"
 	} else {
-		buffers := vk.New(scratch, vk.PhysicalDeviceMaintenance4Properties{})
+		indexing := vk.New(scratch, vk.PhysicalDeviceDescriptorIndexingProperties{})
+		buffers := vk.New(scratch, vk.PhysicalDeviceMaintenance4Properties{PNext: unsafe.Pointer(indexing)})
 		blocks := vk.New(scratch, vk.PhysicalDeviceMaintenance3Properties{PNext: unsafe.Pointer(buffers)})
 		driver := vk.New(scratch, vk.PhysicalDeviceDriverProperties{PNext: unsafe.Pointer(blocks)})
 		properties.PNext = unsafe.Pointer(driver)
 		in.vk.GetPhysicalDeviceProperties2(physical, properties)
 		a.maxBlockBytes, a.maxBufferBytes = blocks.MaxMemoryAllocationSize, buffers.MaxBufferSize
+		a.indexing = *indexing
 		a.Driver = vk.GoString(driver.DriverName[:]) + " " + vk.GoString(driver.DriverInfo[:])
 		a.validated = in.messenger != 0 || in.borrowed && in.hasValidation(physical)
 		in.findQueues(&a)
@@ -210,7 +213,8 @@ func (in *instance) findLack(a *adapter) string {
 		{"four million draws in one call", limits.MaxDrawIndirectCount >= 1<<22},
 		{"7 colour attachments", min(limits.MaxColorAttachments, limits.MaxFragmentOutputAttachments) >= MaxColorTargets},
 		{"16 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 16},
-		{"21 samplers in a shader", min(limits.MaxPerStageDescriptorSamplers, limits.MaxPerStageDescriptorSampledImages) >= 21},
+		{"65,536 textures in a shader", a.indexing.MaxPerStageDescriptorUpdateAfterBindSampledImages >= MaxTextures+MaxBindings},
+		{"a thousand samplers in a shader", a.indexing.MaxPerStageDescriptorUpdateAfterBindSamplers >= maxTableSamplers+MaxBindings},
 		{"compute groups of 256", limits.MaxComputeWorkGroupInvocations >= 256},
 	} {
 		if !need.has {

@@ -19,26 +19,13 @@ func (d *Device) RemakeMips(texture *Image) error {
 		c.relayOut(texture, sampled, written)
 		for level := range texture.Levels {
 			if level > 0 {
-				c.blitLevel(texture, level, 0, texture, level-1)
+				c.halveLevel(texture, level)
 			}
 			part := texture.whole()
 			part.BaseMipLevel, part.LevelCount = uint32(level), 1
 			c.relayOutPart(texture, part, written, read)
 		}
 		c.relayOut(texture, read, sampled)
-	})
-}
-
-// Stretch sets up a copy of a texture over a layer of another, that has at least as many levels.
-func (d *Device) Stretch(array *Image, layer int, texture *Image) error {
-	return d.Setup(func(c *Commands) {
-		c.relayOut(texture, sampled, read)
-		c.relayOut(array, sampled, written)
-		for level := range array.Levels {
-			c.blitLevel(array, level, layer, texture, max(level-(array.Levels-texture.Levels), 0))
-		}
-		c.relayOut(texture, read, sampled)
-		c.relayOut(array, written, sampled)
 	})
 }
 
@@ -69,12 +56,12 @@ func (c *Commands) CopyImage(to, from Source) {
 	c.relayOut(to.Image, written, to.Layout)
 }
 
-func (c *Commands) blitLevel(to *Image, level, layer int, from *Image, fromLevel int) {
+func (c *Commands) halveLevel(m *Image, level int) {
 	region := vk.ImageBlit{
-		SrcSubresource: from.layer(fromLevel, 0), SrcOffsets: from.corners(fromLevel),
-		DstSubresource: to.layer(level, layer), DstOffsets: to.corners(level),
+		SrcSubresource: m.layer(level-1, 0), SrcOffsets: m.corners(level - 1),
+		DstSubresource: m.layer(level, 0), DstOffsets: m.corners(level),
 	}
-	c.vk.CmdBlitImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterLinear)
+	c.vk.CmdBlitImage(c.handle, m.handle, read, m.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterLinear)
 }
 
 func (c *Commands) relayOut(m *Image, from, to Layout) { c.relayOutPart(m, m.whole(), from, to) }

@@ -21,6 +21,8 @@ type Buffer struct {
 	BufferDesc
 	// Mapped is the contents, unless the buffer is OnDevice.
 	Mapped []byte
+	// Address is where shaders find a storage buffer, low word first.
+	Address [2]uint32
 
 	device *Device
 	handle vk.Buffer
@@ -29,7 +31,9 @@ type Buffer struct {
 
 func (d *Device) bufferInfo(a *vk.Arena, desc BufferDesc) *vk.BufferCreateInfo {
 	info := vk.New(a, vk.BufferCreateInfo{Size: uint64(max(desc.Bytes, 16))}) // Vulkan has no empty buffers.
-	_, info.Usage = desc.Usage.flags()
+	if _, info.Usage = desc.Usage.flags(); desc.Usage&storage != 0 {
+		info.Usage |= vk.BufferUsageShaderDeviceAddressBit
+	}
 	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
 	return info
 }
@@ -75,7 +79,11 @@ func (b *Buffer) create(in Memory) error {
 	if b.Location != OnDevice {
 		b.Mapped = in.block.mapped[in.offset:][:b.Bytes]
 	}
-	return check(d.vk.BindBufferMemory(d.device, b.handle, in.block.handle, in.offset), b.Name)
+	if err = check(d.vk.BindBufferMemory(d.device, b.handle, in.block.handle, in.offset), b.Name); err == nil && b.Usage&storage != 0 {
+		address := d.vk.GetBufferDeviceAddress(d.device, vk.New(d.scratch(), vk.BufferDeviceAddressInfo{Buffer: b.handle}))
+		b.Address = [2]uint32{uint32(address), uint32(address >> 32)}
+	}
+	return err
 }
 
 // Close destroys the buffer, which the device must have finished with. It does nothing to nil.

@@ -132,9 +132,6 @@ func (c *Commands) Bind(first int, bindings ...Binding) {
 	}
 }
 
-// Samples reports whether the pipeline in use samples an image at a binding.
-func (c *Commands) Samples(binding int) bool { return c.pipeline.Bindings[binding] == SampledImage }
-
 // Disjoint goes between dispatches that write one resource, but other parts of it or only
 // atomically. They need no barrier. Validation cannot tell, so while it listens there is one.
 func (c *Commands) Disjoint() {
@@ -166,6 +163,7 @@ func (c *Commands) ready() bool {
 
 func (c *Commands) pushBindings() {
 	a, p, stale := c.scratch(), c.pipeline, c.stale&c.pipeline.bound
+	newPipeline := c.stale == math.MaxUint64
 	writes := vk.Make[vk.WriteDescriptorSet](a, bits.OnesCount64(stale))[:0]
 	for c.stale = 0; stale != 0; stale &= stale - 1 {
 		i := bits.TrailingZeros64(stale)
@@ -185,6 +183,9 @@ func (c *Commands) pushBindings() {
 	}
 	if len(writes) > 0 {
 		c.vk.CmdPushDescriptorSetKHR(c.handle, p.point, p.layout, 0, uint32(len(writes)), vk.New(a, writes...))
+	}
+	if newPipeline && p.Bindless { // It comes second, since another layout of set 0 disturbs it.
+		c.vk.CmdBindDescriptorSets(c.handle, p.point, p.layout, bindlessSet, 1, vk.Plain(a, c.recorder.device.bindless.set), 0, nil)
 	}
 }
 

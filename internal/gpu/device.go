@@ -54,6 +54,7 @@ type core struct {
 	device      vk.Device
 	queues      [MaxQueues]queue
 	cache       pipelineCache
+	bindless    bindless
 	wideAtomics bool
 	compileOnly bool
 	Log         *slog.Logger
@@ -120,6 +121,9 @@ func (d *Device) start(o Options) (err error) {
 		if q.timeline, err = create(d.vk.CreateSemaphore, d.device, info, "timeline"); err != nil {
 			return err
 		}
+	}
+	if err := d.createBindlessSet(); err != nil {
+		return err
 	}
 	d.Log.Info("device opened", "name", d.Name, "driver", d.Driver, "host", d.borrowed, "queues", len(d.families), "wide_atomics", d.wideAtomics)
 	return d.openCache(o.CacheDir)
@@ -206,6 +210,8 @@ func (d *Device) destroy() {
 		for _, s := range d.samplers {
 			d.vk.DestroySampler(d.device, s.handle)
 		}
+		d.vk.DestroyDescriptorPool(d.device, d.bindless.pool)
+		d.vk.DestroyDescriptorSetLayout(d.device, d.bindless.layout)
 		for q := range d.queues {
 			d.vk.DestroySemaphore(d.device, d.queues[q].timeline)
 		}

@@ -35,8 +35,12 @@ const (
 	BC7        = Format(vk.FormatBc7UnormBlock)
 	BC7sRGB    = Format(vk.FormatBc7SrgbBlock)
 	// FloatBits is sampled as a float, and stored as that float's bits, for atomic operations.
-	// It has no number in Vulkan.
+	// It has no number in Vulkan, nor has the next.
 	FloatBits = Format(-1)
+	// SwizzledBGRA8 has the bytes of BGRA8, and is sampled as that. It is stored and drawn to as RGBA8,
+	// so with red and blue swapped. GLSL cannot store to BGRA8, and on an image that has views in both
+	// formats, RADV before RDNA 3 gives up colour compression.
+	SwizzledBGRA8 = Format(-2)
 )
 
 var formats = map[Format]struct {
@@ -44,30 +48,31 @@ var formats = map[Format]struct {
 	bytes int
 	float bool
 }{
-	R8:         {"R8_UNORM", 1, false},
-	RG8:        {"R8G8_UNORM", 2, false},
-	RGBA8:      {"R8G8B8A8_UNORM", 4, false},
-	RGBA8sRGB:  {"R8G8B8A8_SRGB", 4, false},
-	BGRA8:      {"B8G8R8A8_UNORM", 4, false},
-	RGB10A2:    {"A2B10G10R10_UNORM_PACK32", 4, false},
-	RG16:       {"R16G16_UNORM", 4, false},
-	RGBA16:     {"R16G16B16A16_UNORM", 8, false},
-	R11G11B10F: {"B10G11R11_UFLOAT_PACK32", 4, true},
-	R16F:       {"R16_SFLOAT", 2, true},
-	RGBA16F:    {"R16G16B16A16_SFLOAT", 8, true},
-	R32F:       {"R32_SFLOAT", 4, true},
-	RGBA32F:    {"R32G32B32A32_SFLOAT", 16, true},
-	RG16F:      {"R16G16_SFLOAT", 4, true},
-	RG32F:      {"R32G32_SFLOAT", 8, true},
-	R8UI:       {"R8_UINT", 1, false},
-	R16UI:      {"R16_UINT", 2, false},
-	R32UI:      {"R32_UINT", 4, false},
-	RG32UI:     {"R32G32_UINT", 8, false},
-	RGBA32UI:   {"R32G32B32A32_UINT", 16, false},
-	FloatBits:  {"R32_SFLOAT", 4, true},
-	BC7:        {"BC7_UNORM_BLOCK", 16, false},
-	BC7sRGB:    {"BC7_SRGB_BLOCK", 16, false},
-	D32F:       {"D32_SFLOAT", 4, false},
+	R8:            {"R8_UNORM", 1, false},
+	RG8:           {"R8G8_UNORM", 2, false},
+	RGBA8:         {"R8G8B8A8_UNORM", 4, false},
+	RGBA8sRGB:     {"R8G8B8A8_SRGB", 4, false},
+	BGRA8:         {"B8G8R8A8_UNORM", 4, false},
+	RGB10A2:       {"A2B10G10R10_UNORM_PACK32", 4, false},
+	RG16:          {"R16G16_UNORM", 4, false},
+	RGBA16:        {"R16G16B16A16_UNORM", 8, false},
+	R11G11B10F:    {"B10G11R11_UFLOAT_PACK32", 4, true},
+	R16F:          {"R16_SFLOAT", 2, true},
+	RGBA16F:       {"R16G16B16A16_SFLOAT", 8, true},
+	R32F:          {"R32_SFLOAT", 4, true},
+	RGBA32F:       {"R32G32B32A32_SFLOAT", 16, true},
+	RG16F:         {"R16G16_SFLOAT", 4, true},
+	RG32F:         {"R32G32_SFLOAT", 8, true},
+	R8UI:          {"R8_UINT", 1, false},
+	R16UI:         {"R16_UINT", 2, false},
+	R32UI:         {"R32_UINT", 4, false},
+	RG32UI:        {"R32G32_UINT", 8, false},
+	RGBA32UI:      {"R32G32B32A32_UINT", 16, false},
+	SwizzledBGRA8: {"B8G8R8A8_UNORM", 4, false},
+	FloatBits:     {"R32_SFLOAT", 4, true},
+	BC7:           {"BC7_UNORM_BLOCK", 16, false},
+	BC7sRGB:       {"BC7_SRGB_BLOCK", 16, false},
+	D32F:          {"D32_SFLOAT", 4, false},
 }
 
 // String returns the format's name in Vulkan.
@@ -108,22 +113,21 @@ func (f Format) MaxInteger() uint32 {
 
 // own returns the format in which an image is made, sampled and drawn to.
 func (f Format) own() Format {
-	if f == FloatBits {
+	switch f {
+	case FloatBits:
 		return R32F
+	case SwizzledBGRA8:
+		return RGBA8
 	}
 	return f
 }
 
-// storedAs returns the format in which shaders load and store an image. GLSL has none for
-// BGRA8, so they see red and blue swapped.
+// storedAs returns the format in which shaders load and store an image.
 func (f Format) storedAs() Format {
-	switch f {
-	case BGRA8:
-		return RGBA8
-	case FloatBits:
+	if f == FloatBits {
 		return R32UI
 	}
-	return f
+	return f.own()
 }
 
 func (f Format) aspect() vk.ImageAspectFlags {

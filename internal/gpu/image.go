@@ -30,10 +30,11 @@ type Image struct {
 	device  *Device
 	handle  vk.Image
 	view    vk.ImageView
-	stored  vk.ImageView // The view for storage, where that needs another format.
+	stored  vk.ImageView // The view for storage and for drawing, where that differs.
 	sampler Sampler      // Clamps, and filters if the format allows.
 	owned   Memory
-	origin  Part // Where a part lies in its image.
+	index   uint32 // In the bindless set, or 0.
+	origin  Part   // Where a part lies in its image.
 	parts   map[Part]*Image
 }
 
@@ -87,8 +88,7 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	}
 	if desc.ownUsage() != desc.Usage {
 		info.Flags |= vk.ImageCreateMutableFormatBit | vk.ImageCreateExtendedUsageBit
-		// Without a list, a driver must allow for any view, and may give up compression. RADV before
-		// RDNA 3 still does for BGRA8, since it also wants the views' channels in one order.
+		// Without a list, a driver must allow for any view, and may give up compression.
 		info.PNext = vk.Next(a, vk.ImageFormatListCreateInfo{
 			ViewFormatCount: 2, PViewFormats: vk.Plain(a, info.Format, vk.Format(desc.Format.storedAs())),
 		})
@@ -152,6 +152,7 @@ func (m *Image) create(in Memory) error {
 // Close destroys the image, which the device must have finished with. It does nothing to nil.
 func (m *Image) Close() {
 	if m != nil {
+		m.device.bindless.release(m.index)
 		m.destroyViews()
 		m.device.vk.DestroyImage(m.device.device, m.handle)
 		m.device.Free(m.owned)

@@ -94,9 +94,6 @@ func (d *Device) checkTargets(desc *PipelineDesc) error {
 	return nil
 }
 
-// MaxImageLayers is the most that an array may have. Vulkan guarantees 256.
-func (d *Device) MaxImageLayers() int { return int(d.properties.Limits.MaxImageArrayLayers) }
-
 // MaxImageSize is the longest side that a target or a texture may have.
 func (d *Device) MaxImageSize() int {
 	l := &d.properties.Limits

@@ -112,7 +112,9 @@ func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error)
 		d.awaitFrameGap()
 	}
 	a := d.scratch()
-	handle, err := create(d.vk.AllocateMemory, d.device, vk.New(a, vk.MemoryAllocateInfo{AllocationSize: size, MemoryTypeIndex: kind}), what)
+	handle, err := create(d.vk.AllocateMemory, d.device, vk.New(a, vk.MemoryAllocateInfo{
+		PNext: vk.Next(a, vk.MemoryAllocateFlagsInfo{Flags: vk.MemoryAllocateDeviceAddressBit}), AllocationSize: size, MemoryTypeIndex: kind,
+	}), what)
 	if err != nil {
 		return nil, err
 	}

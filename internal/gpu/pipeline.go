@@ -214,8 +214,12 @@ func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
 	if err != nil {
 		return err
 	}
+	sets := []vk.DescriptorSetLayout{p.setLayout}
+	if p.Bindless {
+		sets = append(sets, d.bindless.layout)
+	}
 	p.layout, err = create(d.vk.CreatePipelineLayout, d.device, vk.New(a, vk.PipelineLayoutCreateInfo{
-		SetLayoutCount: 1, PSetLayouts: vk.Plain(a, p.setLayout),
+		SetLayoutCount: uint32(len(sets)), PSetLayouts: vk.Plain(a, sets...),
 		PushConstantRangeCount: 1, PPushConstantRanges: vk.Plain(a, vk.PushConstantRange{StageFlags: p.stages, Size: maxPushBytes}),
 	}), "layout")
 	return err

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/keel/keel/internal/gpu/internal/vk"
@@ -38,7 +39,7 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 	colors := vk.Make[vk.RenderingAttachmentInfo](a, len(targets))[:0]
 	for _, t := range targets {
 		attachment := vk.RenderingAttachmentInfo{
-			ImageView: t.Image.view, ImageLayout: vk.ImageLayoutColorAttachmentOptimal, LoadOp: t.Load, ClearValue: t.Image.Format.clearValue(t.ClearValue),
+			ImageView: cmp.Or(t.Image.stored, t.Image.view), ImageLayout: vk.ImageLayoutColorAttachmentOptimal, LoadOp: t.Load, ClearValue: t.Image.Format.clearValue(t.ClearValue),
 		}
 		if t.Image.Format == D32F {
 			attachment.ImageLayout = vk.ImageLayoutDepthAttachmentOptimal

@@ -31,6 +31,8 @@ var descriptorTypes = [...]vk.DescriptorType{
 // Interface is what a pipeline's shaders declare.
 type Interface struct {
 	Bindings [bindingNumbers]BindingKind
+	// Bindless says that they use the set of all textures.
+	Bindless bool
 	// Group is the size of a compute shader's work group.
 	Group [3]int
 }
@@ -43,6 +45,10 @@ func (in *Interface) read(code string) error {
 	}
 	in.Group = m.Group
 	for _, r := range m.Resources {
+		if r.Set == bindlessSet {
+			in.Bindless = true
+			continue
+		}
 		if r.Binding >= len(in.Bindings) {
 			return fmt.Errorf("binding %d is past the limit of %d", r.Binding, len(in.Bindings))
 		}

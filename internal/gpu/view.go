@@ -45,23 +45,26 @@ func (m *Image) newPart(p Part) *Image {
 
 // CreateViews makes the views that the usage of a [Image.Part] needs, unless it has them.
 func (d *Device) CreateViews(m *Image) (err error) {
-	if m.view == 0 && m.ownUsage()&^(CopySource|CopyTarget) != 0 { // Copies need no view.
-		if m.view, err = d.createView(m, m.Format.own(), m.ownUsage()); err != nil {
-			return err
-		}
+	usage := m.Usage &^ (CopySource | CopyTarget) // Copies need no view.
+	first, swizzle := usage&m.ownUsage(), vk.ComponentMapping{}
+	if m.Format == SwizzledBGRA8 {
+		first, swizzle = usage&Sampled, vk.ComponentMapping{R: vk.ComponentSwizzleB, B: vk.ComponentSwizzleR}
 	}
-	if m.stored == 0 && m.ownUsage() != m.Usage {
-		m.stored, err = d.createView(m, m.Format.storedAs(), storage)
+	if m.view == 0 && first != 0 {
+		m.view, err = d.createView(m, m.Format.own(), first, swizzle)
+	}
+	if m.stored == 0 && first != usage && err == nil {
+		m.stored, err = d.createView(m, m.Format.storedAs(), usage&^first, vk.ComponentMapping{})
 	}
 	return err
 }
 
-func (d *Device) createView(m *Image, format Format, usage Usage) (vk.ImageView, error) {
+func (d *Device) createView(m *Image, format Format, usage Usage, swizzle vk.ComponentMapping) (vk.ImageView, error) {
 	a := d.scratch()
 	flags, _ := usage.flags()
 	info := vk.New(a, vk.ImageViewCreateInfo{
 		PNext: vk.Next(a, vk.ImageViewUsageCreateInfo{Usage: flags}),
-		Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(format), SubresourceRange: m.whole(),
+		Image: m.handle, ViewType: vk.ImageViewType2D, Format: vk.Format(format), Components: swizzle, SubresourceRange: m.whole(),
 	})
 	switch {
 	case m.Depth > 0:

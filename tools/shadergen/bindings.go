@@ -87,14 +87,11 @@ func (d *declaration) field(name, kind string) {
 }
 
 func (d *declaration) build() error {
-	resources := d.Resources
-	if d.shader.shared { // A custom material may read it where the standard one does not.
+	resources := slices.DeleteFunc(slices.Clone(d.Resources), func(r spirvreflect.Resource) bool { return r.Set != 0 }) // Pipelines bind the textures themselves.
+	if d.shader.shared {                                                                                                // A custom material may read it where the standard one does not.
 		resources = append([]spirvreflect.Resource{{Name: "FrameBlock", Kind: spirvreflect.UniformBuffer}}, resources...)
 	}
 	for i, r := range resources {
-		if r.Set != 0 {
-			continue
-		}
 		if i == 0 || r.Binding != resources[i-1].Binding {
 			d.addResource(r)
 		} else if other := resources[i-1].Name; d.handles[r.Name] != d.handles[other] || d.handles[other] == (handle{}) {
@@ -142,6 +139,9 @@ func (d *declaration) addResource(r spirvreflect.Resource) {
 		d.field(exported(r.Name), pointer+kind)
 	}
 	d.bind += fmt.Sprintf("b.%s(%d, %q, %s)\n", method, r.Binding, r.Name, value)
+	if r.Name == "SceneBlock" {
+		d.bind += "b.ReadMeshes(s.Meshes)\n"
+	}
 }
 
 // addPush gives the push constants a struct, unless they are one.

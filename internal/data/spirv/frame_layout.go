@@ -4,18 +4,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// MaxProbes is the most that a scene may have.
-const MaxProbes = 8
-
-// Probe is a box with its own picture of the surroundings.
-type Probe struct {
-	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
-	Center     mgl32.Vec3
-	Scale      float32    // Takes its texels to cd/m².
-	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
-	_          uint32
-}
-
 // Frame is what every pass may know of a view.
 type Frame struct {
 	WorldToClip         mgl32.Mat4 // With jitter.
@@ -44,12 +32,9 @@ type Frame struct {
 	Suns, Lights       uint32     // The number of directional lights, which come first, and of all.
 	FirstInset, Insets uint32     // The shadow views that are fitted to objects.
 
-	Environment     mgl32.Vec3 // Multiplies the environment's texels.
-	ProbeCount      uint32
-	EnvironmentTurn mgl32.Vec2 // The cosine and sine of its rotation about +Y.
-	Time            float32    // The scene's clock.
-	Anisotropy      float32
-	Probes          [MaxProbes]Probe // Smallest first.
+	Time       float32 // The scene's clock.
+	Anisotropy float32
+	_          [2]uint32
 }
 
 // The kinds of package fluid. A permutation has a bit for each.

@@ -4,6 +4,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
+// SceneBuffers has the addresses through which shaders read the scene.
+type SceneBuffers struct {
+	Instances, Submeshes  [2]uint32
+	Positions, Attributes [2]uint32
+	Groups, Batches       [2]uint32
+	Indices, Clusters     [2]uint32 // One buffer holds both.
+	Materials, _          [2]uint32
+}
+
 // Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
 type Instance struct {
 	ToWorld         [3]mgl32.Vec4
@@ -46,14 +55,14 @@ type Cluster struct {
 	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
 }
 
-// How geometry is divided. A triangle's ID is its job, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
 const (
 	MaxLevels     = 6
 	TriangleBits  = 7
 	ClusterBits   = 3
 	GroupBits     = 22
 	GroupClusters = 8
-	BlockGroups   = 64 // The jobs of one work group, which are all in one bin.
+	BlockGroups   = 64 // The cluster groups of one work group, which are all in one batch.
 )
 
 // Level is a level of detail.
@@ -73,10 +82,10 @@ type Submesh struct {
 	LevelCount          uint32
 	FirstIndex, Indices uint32 // Of the finest level.
 	Levels              [MaxLevels]Level
-	_                   [2]int32
+	Material, _         uint32
 }
 
-// ClusterGroup is what one thread culls: a few clusters of one part of one instance, at any level.
+// ClusterGroup is what one thread culls: a few clusters of one submesh of one instance, at any level.
 type ClusterGroup struct {
 	Instance     uint32 // 0 marks a gap.
 	Submesh      uint32
@@ -84,27 +93,28 @@ type ClusterGroup struct {
 	Batch        uint32
 }
 
-// What is remembered of a job. Its low bits are those of its clusters that were seen.
+// What is remembered of a cluster group. Its low bits are those of its clusters that were seen.
 const (
 	StateLevelShift = 8
 	StateOccluded   = 1 << 11 // Its whole instance was hidden.
 )
 
-// Batch is the jobs that are drawn with one material and one winding.
+// Batch is the cluster groups that are drawn with one pipeline and one winding.
 type Batch struct {
 	FirstGroup, Groups uint32
 	Flags              uint32
-	Bin                uint32 // The queue that its clusters join to be rasterised in compute.
+	Bin                uint32 // The RasterBin that its clusters join.
 	BinStart           uint32 // Where that starts, if there is one view.
 }
 
-// The flags of a bin.
+// The flags of a batch.
 const (
 	BatchDeferred    = 1 << 0 // It is drawn into the G-buffer.
 	BatchCasts       = 1 << 1
 	BatchDoubleSided = 1 << 2
 	BatchMirrored    = 1 << 3
-	BatchUnlit       = 1 << 4 // Its material is, or it has no normals.
+	BatchUnlit       = 1 << 4 // Its materials are, or it has no normals.
+	BatchCutout      = 1 << 5 // Its surfaces have holes.
 )
 
 // CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
@@ -119,7 +129,7 @@ type CullView struct {
 	Casters      uint32 // Which objects with shadows of their own it shows.
 }
 
-// The flags of a viewpoint.
+// The flags of a CullView.
 const (
 	CullSun          = 1 << 0 // It has no near plane.
 	CullOccludes     = 1 << 1
@@ -132,7 +142,7 @@ const (
 const (
 	InCascades = 0
 	InNoMap    = 1
-	InAnyMap   = 2 // For a viewpoint that shows every object.
+	InAnyMap   = 2 // For a CullView that shows every object.
 )
 
 // The stages in which geometry is culled and drawn.
@@ -153,7 +163,7 @@ const (
 // SparseStep is how many pixels apart the samples of the sparse depth are.
 const SparseStep = 4
 
-// Batch counts the work of the compute rasteriser.
+// RasterBin counts the work of the compute rasteriser.
 type RasterBin struct {
 	Clusters      uint32
 	Parts, Wholes uint32 // The strips that are a part of a triangle, and those that are all of one.
@@ -171,9 +181,8 @@ type Strip struct {
 // Rasterizing is the push constants of the compute rasteriser.
 type Rasterizing struct {
 	Bin, BinStart      uint32
-	FirstStrip, Strips uint32 // The queue has room for so many strips of each kind.
+	FirstStrip, Strips uint32 // The bin has room for so many strips of each kind.
 	Lanes              uint32 // The threads that share a cluster.
-	Material           uint32
 }
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
@@ -186,10 +195,9 @@ type Counters struct {
 // Draw is the push constants of a draw.
 type Draw struct {
 	WorldToClip mgl32.Mat4
-	Material    uint32
 	Batch       uint32
-	Flags       uint32 // Those of the bin.
-	_           uint32
+	Flags       uint32 // Those of the batch.
+	_           [2]uint32
 }
 
 // DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
@@ -227,7 +235,7 @@ type Wind struct {
 	_                 int32
 }
 
-// SwayJob is the vertices of one part of one instance, and how the wind moves them.
+// SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 type SwayJob struct {
 	ToWorld, FromWorld          [3]mgl32.Vec4
 	Bend, Height, Flutter, Root float32
@@ -236,7 +244,7 @@ type SwayJob struct {
 	_                           int32
 }
 
-// BatchTiles is the dispatch over the tiles in which a bin is seen, and their place in the list.
+// BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.
 type BatchTiles struct {
 	GroupsX, GroupsY, GroupsZ, Tiles, First uint32
 }

@@ -63,3 +63,24 @@ type VirtualLight struct {
 	Flux     mgl32.Vec3 // In lumens.
 	_        uint32
 }
+
+// MaxProbes is the most that a scene may have.
+const MaxProbes = 8
+
+// Probe is a box with its own picture of the surroundings.
+type Probe struct {
+	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
+	Center     mgl32.Vec3
+	Scale      float32    // Takes its texels to cd/m².
+	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
+	_          uint32
+}
+
+// Environment says how the maps of the sky and of the probes are read.
+type Environment struct {
+	Tint       mgl32.Vec3 // Multiplies the sky's texels.
+	ProbeCount uint32
+	Turn       mgl32.Vec2 // The cosine and sine of the sky's rotation about +Y.
+	_          [2]uint32
+	Probes     [MaxProbes]Probe // Smallest first.
+}

@@ -7,7 +7,7 @@ import (
 // PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
 const PlainConstant = 6
 
-// The maps of a material, in the order of their bindings.
+// The maps of a material.
 const (
 	MapBaseColor         = 0
 	MapMetallicRoughness = 1
@@ -21,10 +21,9 @@ const (
 	MapCoatNormal        = 9
 	MapTransmission      = 10
 	MapThickness         = 11
-	Maps                 = 12
+	MapHairShift         = 12
+	Maps                 = 13
 	PlainMaps            = 15 // The first four, as bits.
-	FirstMap             = 8  // Their first binding.
-	MapHairShift         = 5  // In place of the specular map, which hair has no use for.
 )
 
 // The flags of a material.
@@ -62,31 +61,30 @@ type Material struct {
 	Model        uint32
 
 	Flags       uint32
-	Present     uint32 // A bit for each map that it has.
 	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
 	_           uint32
+	Textures    [Maps]uint32 // As gpu.Device.TextureIndex gives them. An absent map has 0.
 	Transforms  [Maps]MapTransform
 	Parameters  [4]mgl32.Vec4 // For a custom shader.
 }
 
-// Where shaders find baked lighting. The G-buffer pass and translucency have no binding to spare,
-// so it borrows two.
+// What shaders are told of baked lighting.
 const (
-	// MapLightmap stands in for a map that no material in the G-buffer has.
-	MapLightmap = 10
 	// BakedConstant is the specialisation constant of the shaders that a scene with a bake uses.
 	BakedConstant = 7
 	// InstancePlaceShift is where an instance's flags hold its place in the lightmap, from 1.
 	InstancePlaceShift = 8
 )
 
-// BakeTable starts the buffer of materials. Rows of four words follow: one for each place in the
+// BakeTable starts the buffer of baked lighting. Rows of four words follow: one for each place in the
 // lightmap, and two for each probe, as package lightmap has them.
 type BakeTable struct {
 	Origin     mgl32.Vec3
 	Spacing    float32
 	X, Y, Z    uint32 // The number of probes each way.
 	FirstProbe uint32 // Its row.
+	Lightmap   uint32 // Its texture.
+	_          [3]uint32
 }
 
 // Decal is a box that paints the surfaces in it.
@@ -95,5 +93,7 @@ type Decal struct {
 	BaseColor  mgl32.Vec4
 	Pixels     [4]int32 // Left, top, right and bottom of all that it can touch.
 
-	Roughness, Metallic, NormalScale, Layer float32
+	Roughness, Metallic, NormalScale          float32
+	ColorMap, NormalMap, MetallicRoughnessMap uint32
+	_                                         [2]uint32
 }

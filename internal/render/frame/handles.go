@@ -15,18 +15,15 @@ type Common struct {
 	LastExposure graph.Buffer `glsl:"LastExposure"`
 }
 
-// Meshes is the scene's geometry and materials.
+// Meshes is the scene's geometry and materials. A shader that has the block of their addresses
+// reads them all. One that writes a buffer binds it.
 type Meshes struct {
+	Addresses  graph.Buffer `glsl:"SceneBlock"` // A spirv.SceneBuffers.
 	Instances  graph.Buffer `glsl:"Instances"`
-	Submeshes  graph.Buffer `glsl:"Submeshes"`
+	Submeshes  graph.Buffer
 	Positions  graph.Buffer `glsl:"Positions"`
 	Attributes graph.Buffer `glsl:"VertexAttributes"`
-	Groups     graph.Buffer `glsl:"ClusterGroups"`
-	Batches    graph.Buffer `glsl:"Batches"`
-	Topology   graph.Buffer `glsl:"Indices Clusters"`
-	Materials  graph.Buffer `glsl:"Materials Bake"`
-	// Maps is white. Each draw replaces it.
-	Maps graph.Image `glsl:"baseColorMap metallicRoughnessMap normalMap occlusionMap emissiveMap specularMap specularColorMap coatMap coatRoughnessMap coatNormalMap transmissionMap thicknessMap"`
+	Bake       graph.Buffer `glsl:"Bake"`
 }
 
 // Visibility is what culling found for a view.
@@ -56,7 +53,7 @@ func (s *Surfaces) Targets() [7]*graph.Image {
 
 // SurfaceFormats are those that the hardware's rasteriser draws to.
 var SurfaceFormats = gpu.Targets{
-	Colors: [...]gpu.Format{gpu.R11G11B10F, gpu.RGB10A2, gpu.BGRA8, gpu.BGRA8, gpu.BGRA8, gpu.BGRA8, gpu.RG16},
+	Colors: [...]gpu.Format{gpu.R11G11B10F, gpu.RGB10A2, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.RG16},
 	Depth:  gpu.D32F,
 }
 
@@ -94,12 +91,13 @@ type Lights struct {
 
 // Environment is the light from all around.
 type Environment struct {
-	Backdrop          graph.Image `glsl:"backdrop"`
-	SkyPrefiltered    graph.Image `glsl:"skyPrefiltered"`
-	SkyIrradiance     graph.Image `glsl:"skyIrradiance"`
-	ProbesPrefiltered graph.Image `glsl:"probesPrefiltered"`
-	ProbesIrradiance  graph.Image `glsl:"probesIrradiance"`
-	DFG               graph.Image `glsl:"dfg"`
+	Constants         graph.Buffer `glsl:"EnvironmentBlock"`
+	Backdrop          graph.Image  `glsl:"backdrop"`
+	SkyPrefiltered    graph.Image  `glsl:"skyPrefiltered"`
+	SkyIrradiance     graph.Image  `glsl:"skyIrradiance"`
+	ProbesPrefiltered graph.Image  `glsl:"probesPrefiltered"`
+	ProbesIrradiance  graph.Image  `glsl:"probesIrradiance"`
+	DFG               graph.Image  `glsl:"dfg"`
 }
 
 // Tiles is what is known of each square of spirv.TileSize pixels.

@@ -8,30 +8,25 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/keel/keel/gbuffer"
-	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/gpuscene"
-	"github.com/keel/keel/scene"
 )
 
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
 // program, it stands for the standard material.
 type MaterialKey struct {
-	Program                 *materialshader.Program
-	Model                   gbuffer.ShadingModel
-	Topology                scene.Topology
-	Cutout, Deferred, Casts bool
-	Baked                   bool
+	gpuscene.BatchKey
+	Baked bool
 }
 
 // BakedKey is that of the standard pipelines in a scene with baked lighting, for which others pay nothing.
 var BakedKey = MaterialKey{Baked: true}
 
 // KeyOf returns that of a batch with a custom material.
-func KeyOf(b *gpuscene.Batch, baked bool) MaterialKey {
-	return MaterialKey{b.Material.Program(), b.Material.Model, b.Topology, b.Cutout(), b.Is(spirv.BatchDeferred), b.Is(spirv.BatchCasts), baked}
+func KeyOf(batch gpuscene.BatchKey, baked bool) MaterialKey {
+	batch.Flags &= spirv.BatchDeferred | spirv.BatchCasts | spirv.BatchCutout
+	return MaterialKey{batch, baked}
 }
 
 // Materials is a plan's pipelines that custom materials and baked lighting have variants of.
@@ -60,8 +55,8 @@ func (b *Builder) EvaluatesMaterials(choose func(MaterialKey) *gpu.Pipeline) {
 // Variant returns the pipeline that takes a standard one's place in this frame, for a batch or for nil.
 func (b *Builder) Variant(standard *gpu.Pipeline, batch *gpuscene.Batch) (variant *gpu.Pipeline) {
 	m := &b.plan.Materials
-	if batch != nil && batch.Material.Shader != nil {
-		variant = m.variants.Pipeline(KeyOf(batch, m.baked), standard)
+	if batch != nil && batch.Program != nil {
+		variant = m.variants.Pipeline(KeyOf(batch.BatchKey, m.baked), standard)
 	}
 	if variant == nil && m.baked {
 		variant = m.variants.Pipeline(BakedKey, standard)
@@ -123,20 +118,17 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 		}
 	}
 	for _, b := range s.Batches {
-		if b.Material.Shader == nil {
+		if b.Program == nil {
 			continue
 		}
-		if err := b.Material.CheckShader(); err != nil {
-			return err
-		}
-		key := KeyOf(b, m.baked)
+		key := KeyOf(b.BatchKey, m.baked)
 		ready, arrived, err := m.variants.Want(c, key)
 		if err != nil {
 			return err
 		}
 		animated := ready && timePassed && key.Program.Animated()
 		m.waiting, s.Changed = m.waiting+int(Bit(!ready)), s.Changed || arrived || animated
-		if key.Cutout && key.Casts && (arrived || animated && key.Program.AnimatedAlpha()) {
+		if key.Cutout() && key.Casts() && (arrived || animated && key.Program.AnimatedAlpha()) {
 			s.InvalidateBatch(b)
 		}
 	}

@@ -81,6 +81,11 @@ func (b Binder) Uniform(binding int, name string, of graph.Buffer) {
 	at(b, binding, name, of).Uniform(of)
 }
 
+// ReadMeshes declares the reads that go through the scene's addresses.
+func (b Binder) ReadMeshes(m Meshes) {
+	b.pass.Consume(gpu.StorageRead, m.Instances, m.Submeshes, m.Positions, m.Attributes)
+}
+
 // Read binds a readonly buffer.
 func (b Binder) Read(binding int, name string, of graph.Buffer) { at(b, binding, name, of).Read(of) }
 

@@ -11,8 +11,9 @@ import (
 
 // bake is a scene's baked lighting. Another one replaces the whole world, as another scene does.
 type bake struct {
-	lighting *lightmap.Lighting
-	lightmap *lightmapImage
+	lighting  *lightmap.Lighting
+	lightmap  *lightmapImage
+	bakeTable table[[4]uint32]
 	bakeFit
 }
 
@@ -24,7 +25,6 @@ func (w *Scene) Baked() bool { return w.fit != nil && w.fit.Stale == "" }
 // HasBake reports whether a scene, which may be in no world, has baked lighting.
 func HasBake(s *scene.Scene) bool { return lightingOf(s) != nil }
 
-// takeBake comes before any material, since its table takes the place of the first few.
 func (w *Scene) takeBake(s *scene.Scene) error {
 	l := lightingOf(s)
 	if l == nil {
@@ -37,32 +37,29 @@ func (w *Scene) takeBake(s *scene.Scene) error {
 		return err
 	}
 	defer hold.Release()
-	w.bake = bake{l, take[*lightmapImage](hold, wanted.order[0]), newBakeFit(l)}
+	w.bake = bake{lighting: l, lightmap: take[*lightmapImage](hold, wanted.order[0]), bakeFit: newBakeFit(l)}
+	index, err := w.device.TextureIndex(w.lightmap.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true})
+	if err != nil {
+		return err
+	}
 
 	g := l.Grid
 	table := gpu.Bytes([]spirv.BakeTable{{
-		Origin: g.Origin, Spacing: g.Spacing, X: uint32(g.Counts[0]), Y: uint32(g.Counts[1]), Z: uint32(g.Counts[2]), FirstProbe: uint32(len(l.Places)),
+		Origin: g.Origin, Spacing: g.Spacing, X: uint32(g.Counts[0]), Y: uint32(g.Counts[1]), Z: uint32(g.Counts[2]), FirstProbe: uint32(len(l.Places)), Lightmap: index,
 	}})
 	for _, place := range l.Places {
 		table = append(table, gpu.Bytes([][2]uint16{place.Size, place.Front, place.Back, {}})...)
 	}
 	table = append(table, gpu.Bytes(l.Probes)...)
-	w.materialTable.items = make([]spirv.Material, len(table)/gpu.SizeOf[spirv.Material](1)+1)
-	copy(gpu.Bytes(w.materialTable.items), table)
-	w.materialTable.touchAll()
+	w.bakeTable.items = make([][4]uint32, len(table)/(4*wordBytes))
+	copy(gpu.Bytes(w.bakeTable.items), table)
+	w.bakeTable.touchAll()
 	return nil
 }
 
 func (b *bake) releaseBake(l *Assets) {
 	if b.lightmap != nil {
 		l.release(b.lightmap)
-	}
-}
-
-// bindLightmap gives the lightmap to a material that may go into the G-buffer.
-func (b *bake) bindLightmap(m *Material) {
-	if b.lightmap != nil && !m.Transmits() {
-		m.Textures[spirv.MapLightmap] = gpu.Binding{Image: b.lightmap.image}
 	}
 }
 

@@ -2,38 +2,40 @@ package gpuscene
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/scene"
 )
 
-// BatchKey is what surfaces must have in common to be drawn together.
-type BatchKey struct {
-	Material *Material
-	Topology scene.Topology
-	// Mirrored says that its triangles wind clockwise, and Unlit that it has no normals.
-	Mirrored, Unlit bool
-}
-
-// Batch is the jobs of all such surfaces. On the device they lie together, with room to grow.
+// Batch is the cluster groups of all the surfaces that have one key. On the device they lie
+// together, with room to grow.
 type Batch struct {
 	BatchKey
-	spirv.Batch
-	Index int
+	Index              int
+	FirstGroup, Groups uint32
 
 	groups mirror[spirv.ClusterGroup]
 	gaps   []int32
-	room   span // In groups of jobs.
+	runs   map[uint32]run // By submesh.
+	room   span           // In blocks.
+	moved  atomic.Uint32  // The latest tick in which one of its surfaces moved.
 
 	clusters, triangles int
 }
 
-// RasterBin is the work that the compute rasteriser does with one shader and one set of maps.
+// run is the places that a batch keeps for more instances of a small submesh. Neighbours that show
+// the same triangles become one instanced draw.
+type run struct {
+	instances int
+	spare     []int32
+}
+
+// RasterBin is the work that the compute rasteriser does with one shader.
 type RasterBin struct {
-	// Cutout is the material whose alpha is tested. It is nil in the first queue, of solid surfaces.
+	// Cutout is the batch whose alpha is tested. It is nil in the first bin, of solid surfaces.
 	Cutout *Batch
 	// Deferred says that it holds work for the camera, and not only for shadow maps.
 	Deferred bool
@@ -63,18 +65,49 @@ type Layout struct {
 	relocations    []relocation
 }
 
-func (p *submesh) batchKey(mirrored bool) BatchKey {
-	return BatchKey{p.material, p.topology, mirrored, p.unlit}
+// Moving reports whether any of a batch's surfaces is not where it was in the last frame.
+func (w *Scene) Moving(b *Batch) bool { return b.moved.Load() == w.Tick }
+
+func (b *Batch) takeGap() (place int32) {
+	if last := len(b.gaps) - 1; last >= 0 {
+		place, b.gaps = b.gaps[last], b.gaps[:last]
+		return place
+	}
+	b.groups.set(len(b.groups.items), spirv.ClusterGroup{Batch: uint32(b.Index)})
+	return int32(len(b.groups.items) - 1)
 }
 
-func (w *Scene) batchOf(p *submesh, mirrored bool) *Batch {
-	key := p.batchKey(mirrored)
+// takeFromRun doubles a full run, by up to a block.
+func (b *Batch) takeFromRun(submesh uint32) (place int32) {
+	r := b.runs[submesh]
+	if last := len(r.spare) - 1; last >= 0 {
+		place, r.spare = r.spare[last], r.spare[:last]
+	} else {
+		for place = b.takeGap(); len(r.spare)+1 < min(r.instances, spirv.BlockGroups); {
+			r.spare = append(r.spare, b.takeGap())
+		}
+		slices.Reverse(r.spare)
+	}
+	r.instances++
+	b.runs[submesh] = r
+	return place
+}
+
+func (b *Batch) giveToRun(submesh uint32, place int32) {
+	if r := b.runs[submesh]; r.instances > 1 {
+		b.runs[submesh] = run{r.instances - 1, append(r.spare, place)}
+	} else {
+		b.gaps = append(append(b.gaps, r.spare...), place)
+		delete(b.runs, submesh)
+	}
+}
+
+func (w *Scene) batchOf(key BatchKey) *Batch {
 	b := w.batchesByKey[key]
 	if b == nil {
-		b = &Batch{BatchKey: key, Index: w.batchTable.add(spirv.Batch{})}
+		b = &Batch{BatchKey: key, Index: w.batchTable.add(spirv.Batch{}), runs: map[uint32]run{}}
 		w.batchesByKey[key], w.Batches = b, append(w.Batches, b)
 	}
-	w.batchesChanged = true
 	return b
 }
 
@@ -83,22 +116,24 @@ func (w *Scene) addGroups(instance int) {
 	n := &w.nodes[instance]
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
-		b, job := w.batchOf(p, n.mirrored), spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(p.index)}
-		if n.dynamic.deformed() {
-			job.Submesh = uint32(n.dynamic.submeshes[i])
+		b := w.batchOf(p.batchKey(n.mirrored))
+		group := spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(p.index), Batch: uint32(b.Index)}
+		if p.batches[flagIf(n.mirrored, 1)] = b; n.dynamic.deformed() {
+			group.Submesh = uint32(n.dynamic.submeshes[i])
 		}
 		for j := range p.groups() {
-			place := int32(len(b.groups.items))
-			if last := len(b.gaps) - 1; last >= 0 {
-				place, b.gaps = b.gaps[last], b.gaps[:last]
+			var place int32
+			if group.FirstCluster = uint32(j * spirv.GroupClusters); p.groups() == 1 {
+				place = b.takeFromRun(group.Submesh)
+			} else {
+				place = b.takeGap()
 			}
-			job.FirstCluster, job.Batch = uint32(j*spirv.GroupClusters), uint32(b.Index)
-			b.groups.set(int(place), job)
+			b.groups.set(int(place), group)
 			n.groups = append(n.groups, place)
 		}
 		b.clusters, b.triangles = b.clusters+p.clusters, b.triangles+p.triangles()
 	}
-	w.InstanceCount += len(n.model.submeshes)
+	w.InstanceCount, w.batchesChanged = w.InstanceCount+len(n.model.submeshes), true
 }
 
 func (w *Scene) removeGroups(instance int) {
@@ -106,38 +141,35 @@ func (w *Scene) removeGroups(instance int) {
 	left := n.groups
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
-		b := w.batchOf(p, n.mirrored)
+		b := p.batches[flagIf(n.mirrored, 1)]
 		for _, place := range slices.Backward(left[:p.groups()]) {
+			if p.groups() == 1 {
+				b.giveToRun(b.groups.items[place].Submesh, place)
+			} else {
+				b.gaps = append(b.gaps, place)
+			}
 			b.groups.set(int(place), spirv.ClusterGroup{Batch: uint32(b.Index)})
-			b.gaps = append(b.gaps, place)
 		}
 		left, b.clusters, b.triangles = left[p.groups():], b.clusters-p.clusters, b.triangles-p.triangles()
 	}
 	n.groups = n.groups[:0]
-	w.InstanceCount -= len(n.model.submeshes)
+	w.InstanceCount, w.batchesChanged = w.InstanceCount-len(n.model.submeshes), true
 }
 
-func (b *Batch) flags() (flags uint32) {
-	m, triangles := b.Material, b.Topology == scene.Triangles
-	for _, f := range [...]struct {
-		flag  uint32
-		holds bool
-	}{
-		{spirv.BatchDeferred, triangles && !isTranslucent(&m.Material)}, {spirv.BatchCasts, triangles && !m.Transmits()},
-		{spirv.BatchDoubleSided, m.DoubleSided}, {spirv.BatchMirrored, b.Mirrored}, {spirv.BatchUnlit, b.Unlit || m.Unlit},
-	} {
-		if f.holds {
-			flags |= f.flag
+// rebatch moves the instances of the models that have some materials, whose keys have changed.
+func (w *Scene) rebatch(changed map[*Material]bool) {
+	for _, m := range slices.SortedFunc(maps.Values(w.models), func(a, b *model) int { return cmp.Compare(a.serial, b.serial) }) {
+		if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return changed[p.material] }) {
+			continue
+		}
+		for _, i := range m.instances {
+			w.removeGroups(i)
+		}
+		for _, i := range m.instances {
+			w.addGroups(i)
 		}
 	}
-	return flags
 }
-
-// Is reports whether the bin has one of package spirv's flags.
-func (b *Batch) Is(flag uint32) bool { return b.Flags&flag != 0 }
-
-// Cutout reports whether the bin's surfaces have holes.
-func (b *Batch) Cutout() bool { return b.Material.AlphaMode != scene.AlphaOpaque }
 
 // arrange brings the layout, and the device's bins and jobs, up to date.
 func (w *Scene) arrange() error {
@@ -145,7 +177,7 @@ func (w *Scene) arrange() error {
 		return nil
 	}
 	w.Batches = slices.DeleteFunc(w.Batches, w.dropIfEmpty)
-	slices.SortStableFunc(w.Batches, func(a, b *Batch) int { return cmp.Compare(a.Material.AlphaMode, b.Material.AlphaMode) })
+	slices.SortStableFunc(w.Batches, func(a, b *Batch) int { return cmp.Compare(a.Flags&spirv.BatchCutout, b.Flags&spirv.BatchCutout) })
 	for _, b := range w.Batches {
 		if err := w.allocateBlocks(b); err != nil {
 			return err
@@ -154,25 +186,26 @@ func (w *Scene) arrange() error {
 	w.RasterBins, w.Clusters, w.Models = append(slices.Delete(w.RasterBins, 0, len(w.RasterBins)), RasterBin{Deferred: true}), 0, 0
 	w.HasUnlit, w.HasTranslucent = false, false
 	for _, b := range w.Batches {
-		b.Batch = spirv.Batch{FirstGroup: uint32(b.room.first * spirv.BlockGroups), Groups: uint32(len(b.groups.items)), Flags: b.flags()}
-		if w.HasUnlit = w.HasUnlit || b.Is(spirv.BatchUnlit); b.Is(spirv.BatchDeferred) {
-			w.Models |= 1 << b.Material.Model
+		b.FirstGroup, b.Groups = uint32(b.room.first*spirv.BlockGroups), uint32(len(b.groups.items))
+		packed := spirv.Batch{FirstGroup: b.FirstGroup, Groups: b.Groups, Flags: b.Flags}
+		if w.HasUnlit = w.HasUnlit || b.Is(spirv.BatchUnlit); b.Deferred() {
+			w.Models |= 1 << b.Model
 		} else {
 			w.HasTranslucent = true
 		}
-		if b.Is(spirv.BatchCasts) {
-			w.enqueue(b)
+		if b.Casts() {
+			packed.Bin, packed.BinStart = w.addToBin(b)
 		}
-		if w.batchTable.items[b.Index] != b.Batch {
-			w.batchTable.set(b.Index, b.Batch)
+		if w.batchTable.items[b.Index] != packed {
+			w.batchTable.set(b.Index, packed)
 		}
 		start := gpu.SizeOf[spirv.ClusterGroup](int(b.FirstGroup))
-		if err := b.groups.send(func(offset int, data []byte) error { return w.device.Write(w.Groups.Buffer, start+offset, data) }); err != nil {
+		if err := b.groups.send(func(offset int, data []byte) error { return w.device.Write(w.groups, start+offset, data) }); err != nil {
 			return err
 		}
 	}
 	w.BatchSlots, w.GroupSlots, w.batchesChanged = len(w.batchTable.items), w.blocks.End()*spirv.BlockGroups, false
-	return w.batchTable.commit(w.device, &w.BatchTable.Buffer, "the scene's bins")
+	return w.batchTable.commit(w.device, &w.batches, "the scene's batches")
 }
 
 func (w *Scene) dropIfEmpty(b *Batch) bool {
@@ -185,70 +218,24 @@ func (w *Scene) dropIfEmpty(b *Batch) bool {
 	return true
 }
 
-func (w *Scene) enqueue(b *Batch) {
+func (w *Scene) addToBin(b *Batch) (index, start uint32) {
 	if b.Cutout() {
-		w.RasterBins = append(w.RasterBins, RasterBin{Cutout: b, Deferred: b.Is(spirv.BatchDeferred), Start: w.Clusters})
+		w.RasterBins = append(w.RasterBins, RasterBin{Cutout: b, Deferred: b.Deferred(), Start: w.Clusters})
 	}
-	q := &w.RasterBins[len(w.RasterBins)-1]
-	b.Bin, b.BinStart = uint32(len(w.RasterBins)-1), uint32(q.Start)
-	q.Clusters, q.Triangles, w.Clusters = q.Clusters+b.clusters, q.Triangles+b.triangles, w.Clusters+b.clusters
+	bin := &w.RasterBins[len(w.RasterBins)-1]
+	bin.Clusters, bin.Triangles, w.Clusters = bin.Clusters+b.clusters, bin.Triangles+b.triangles, w.Clusters+b.clusters
+	return uint32(len(w.RasterBins) - 1), uint32(bin.Start)
 }
 
-const maxBlocks = 65535 // Vulkan guarantees no longer a dispatch.
-
-// allocateBlocks moves a bin that has outgrown its room.
-func (w *Scene) allocateBlocks(b *Batch) error {
-	groups := (len(b.groups.items) + spirv.BlockGroups - 1) / spirv.BlockGroups
-	if groups <= b.room.count {
-		return nil
-	}
-	was, room := b.room, span{count: groups + min(groups, b.room.count)/4}
-	if end := w.blocks.End() + room.count; end > maxBlocks {
-		return fmt.Errorf("its instances make %d jobs of up to %d triangles, and the limit is %d",
-			end*spirv.BlockGroups, spirv.GroupClusters<<spirv.TriangleBits, maxBlocks*spirv.BlockGroups)
-	} else if err := w.reserveGroups(end); err != nil {
-		return err
-	}
-	room.first, _ = w.blocks.Take(room.count)
-	w.blocks.Give(was.first, was.count)
-	b.room = room
-	b.groups.touchAll()
-	if was.count > 0 {
-		w.relocations = append(w.relocations, relocation{was, room.first})
-	}
-	return nil
-}
-
-// relocation is some blocks that have moved since the last frame.
-type relocation struct {
-	from span
-	to   int
-}
-
-// FollowGroups keeps a buffer that has a word for each cluster group in step with the layout.
-// The words of new groups are zeros, or those of groups that are gone.
-func (w *Scene) FollowGroups(words **gpu.Buffer, name string) error {
-	const blockBytes = spirv.BlockGroups * wordBytes
-	if err := w.device.Extend(words, name, w.blocks.Size()*blockBytes); err != nil || len(w.relocations) == 0 {
-		return err
-	}
-	return w.device.Setup(func(c *gpu.Commands) {
-		for _, r := range w.relocations {
-			c.CopyPart(*words, r.to*blockBytes, *words, r.from.first*blockBytes, r.from.count*blockBytes)
-			c.Fence()
+// InvalidateBatch notes that the shadows of a bin's surfaces are out of date.
+func (w *Scene) InvalidateBatch(b *Batch) {
+	for _, job := range b.groups.items {
+		if job.Instance == 0 || job.FirstCluster != 0 {
+			continue
 		}
-	})
-}
-
-// reserveGroups makes room for groups of jobs. What lies between bins must be zeros, or jobs that once were.
-func (w *Scene) reserveGroups(groups int) error {
-	if groups <= w.blocks.Size() {
-		return nil
+		w.invalidate(int(job.Instance))
+		if a := w.nodes[job.Instance].dynamic; a != nil && a.caster != nil {
+			a.caster.Regrouped = true
+		}
 	}
-	groups += groups / 4
-	err := w.device.Extend(&w.Groups.Buffer, "the scene's cluster groups", gpu.SizeOf[spirv.ClusterGroup](groups*spirv.BlockGroups))
-	if err == nil {
-		w.blocks.Resize(groups)
-	}
-	return err
 }

@@ -2,7 +2,7 @@ package gpuscene
 
 import (
 	"fmt"
-	"math/bits"
+	"image"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -13,17 +13,13 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Decals is the scene's decals. Their maps are resampled into two arrays, so that one dispatch
-// can draw them all without indexing descriptors.
+// Decals is the scene's decals.
 type Decals struct {
-	// Colors has a layer for each set of images. So has Finishes: a normal's x and y, roughness, and metallic.
-	Colors, Finishes gpu.Binding
 	// List is in the order that they are painted.
 	List []Decal
 
 	revision int
-	layers   []*decalMaps
-	layerOf  map[decalKey]int
+	held     *References // Their maps.
 }
 
 // Decal is one decal. Its Pixels are for a pass to fill in.
@@ -32,97 +28,104 @@ type Decal struct {
 	ToWorld mgl32.Mat4
 }
 
-const largestDecal = 1024
+// decalKeys returns those of a decal's colour, normal and metallic-roughness maps. An absent one has no source.
+func (limits textureLimits) decalKeys(m *scene.Material) (keys [3]textureKey) {
+	like := scene.Material{AlphaMode: scene.AlphaBlend, TextureGroup: scene.EffectTextures}
+	slots := [...]int{spirv.MapBaseColor, spirv.MapNormal, spirv.MapMetallicRoughness}
+	for i, source := range decalImagesOf(m) {
+		if source != nil {
+			keys[i] = limits.key(&like, slots[i], scene.Map{Image: source})
+			keys[i].decal = true
+		}
+	}
+	return keys
+}
+
+func decalImagesOf(m *scene.Material) [3]*image.NRGBA {
+	return [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
+}
+
+func (w *requests) addDecal(m *scene.Material, limits textureLimits) {
+	for _, key := range limits.decalKeys(m) {
+		if key.source != nil {
+			w.add(key, fmt.Sprintf("a map of decal %q", m.Name))
+		}
+	}
+}
 
 func (w *Scene) syncDecals() error {
 	d := &w.Decals
 	if d.revision == w.DecalNodes.Revision {
 		return nil
 	}
-	isNew := func(id scene.NodeID) bool {
-		n, _ := w.source.Node(id)
-		_, stacked := d.layerOf[w.limits.decal(n.Decal)]
-		return !stacked
-	}
-	if d.Colors.Image == nil || len(w.DecalNodes.IDs) == 0 && len(d.layers) > 0 || slices.ContainsFunc(w.DecalNodes.IDs, isNew) {
-		if err := w.stackDecals(); err != nil {
-			return err
-		}
-	}
-	d.List, d.revision = d.List[:0], w.DecalNodes.Revision
-	for _, id := range w.DecalNodes.IDs {
-		n, _ := w.source.Node(id)
-		if m, toWorld := n.Decal, w.source.World(id); toWorld.Det() != 0 && !w.source.Inherited(id).Hidden {
-			var normalScale float32 // Zero keeps the surface's own bumps.
-			if m.NormalMap.Image != nil {
-				normalScale = m.NormalScale
-			}
-			d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
-				WorldToBox: vecmath.InverseRows(toWorld), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
-				NormalScale: normalScale, Layer: float32(d.layerOf[w.limits.decal(m)]),
-			}})
-		}
-	}
-	return nil
-}
-
-// stackDecals makes the arrays again, by copies on the device.
-func (w *Scene) stackDecals() error {
-	var wanted requests
-	for _, id := range w.DecalNodes.IDs {
-		n, _ := w.source.Node(id)
-		wanted.addDecal(n.Decal, w.limits)
-	}
-	if most := w.device.MaxImageLayers(); len(wanted.order) > most {
-		return fmt.Errorf("its decals have %d different sets of images, and %s allows %d; have decals that look alike share their images", len(wanted.order), w.device.Name, most)
-	}
-	hold, err := w.load(wanted)
-	if err != nil {
+	if err := w.loadDecalMaps(); err != nil {
 		return err
 	}
-	defer hold.Release()
-	d, size := &w.Decals, 1
-	d.close(w)
-	for layer, r := range wanted.order {
-		put(&d.layerOf, r.(decalKey), layer)
-		d.layers, size = append(d.layers, take[*decalMaps](hold, r)), max(size, r.(decalKey).size)
-	}
-	desc := gpu.ImageDesc{Name: "the decals", Width: size, Height: size, Levels: bits.Len(uint(size)), Layers: max(len(d.layers), 1), Shared: true}
-	for i, array := range [...]*gpu.Binding{&d.Finishes, &d.Colors} {
-		desc.Format = formatOf(array == &d.Colors)
-		if array.Image, err = w.device.NewTexture(desc, nil); err != nil {
-			return err
-		}
-		for layer, maps := range d.layers {
-			if err := w.device.Stretch(array.Image, layer, maps.images[i]); err != nil {
-				return err
+	d.List = d.List[:0]
+	for n, toWorld := range w.DecalNodes.Shown(w.source) {
+		m, maps := n.Decal, [3]uint32{}
+		for i, key := range w.limits.decalKeys(m) {
+			if t := d.texture(key); t != nil {
+				var err error
+				if maps[i], err = w.device.TextureIndex(t.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp}); err != nil {
+					return err
+				}
 			}
 		}
+		d.List = append(d.List, Decal{ToWorld: toWorld, Decal: spirv.Decal{
+			WorldToBox: vecmath.InverseRows(toWorld), BaseColor: m.BaseColor, Roughness: m.Roughness, Metallic: m.Metallic,
+			NormalScale: m.NormalScale, ColorMap: maps[0], NormalMap: maps[1], MetallicRoughnessMap: maps[2],
+		}})
 	}
+	d.revision = w.DecalNodes.Revision
 	return nil
 }
 
-// followEdits has the list made again if a decal's material was edited, and the arrays if it has images.
-func (d *Decals) followEdits(w *Scene, news *pendingEdits, next *scene.Scene) {
-	if len(d.layers) == 0 || !news.lost && len(news.materials) == 0 {
-		return
+func (d *Decals) texture(key textureKey) (t *texture) {
+	if d.held != nil {
+		t, _ = d.held.byKey[key].(*texture)
 	}
-	stale := news.lost || slices.ContainsFunc(d.layers, func(layer *decalMaps) bool {
-		return news.decalImages[layer.key.(decalKey).decalImages]
-	})
-	if stale {
-		w.device.RetireBindings(&d.Colors)
-	}
-	isEdited := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return news.materials[n.Decal] }
-	if stale || next == w.source && slices.ContainsFunc(w.DecalNodes.IDs, isEdited) {
-		w.DecalNodes.Revision, w.Changed = w.DecalNodes.Revision+1, true
-	}
+	return t
 }
 
-func (d *Decals) close(w *Scene) {
-	w.device.RetireBindings(&d.Colors, &d.Finishes)
-	for _, layer := range d.layers {
-		w.borrowed = append(w.borrowed, layer)
+// loadDecalMaps lets go of the maps that no decal has only when it needs a new one, or none.
+func (w *Scene) loadDecalMaps() error {
+	d, ids := &w.Decals, w.DecalNodes.IDs
+	decalOf := func(id scene.NodeID) *scene.Material { n, _ := w.source.Node(id); return n.Decal }
+	isNew := func(id scene.NodeID) bool {
+		keys := w.limits.decalKeys(decalOf(id))
+		return slices.ContainsFunc(keys[:], func(key textureKey) bool { return key.source != nil && d.texture(key) == nil })
 	}
-	d.layers, d.layerOf = nil, nil
+	if !slices.ContainsFunc(ids, isNew) && (len(ids) > 0 || d.held == nil) {
+		return nil
+	}
+	var wanted requests
+	for _, id := range ids {
+		wanted.addDecal(decalOf(id), w.limits)
+	}
+	held, err := w.load(wanted)
+	if err == nil {
+		d.held.Release()
+		d.held = held
+	}
+	return err
+}
+
+// followDecalEdits has the list made again if a decal's material or one of its images was edited.
+func (w *Scene) followDecalEdits(edited *pendingEdits, next *scene.Scene) {
+	d := &w.Decals
+	stale := edited.lost
+	if d.held != nil && len(edited.decalImages)+len(edited.images) > 0 {
+		for _, held := range d.held.byKey {
+			source := held.(*texture).source
+			stale, w.Changed = stale || edited.decalImages[source], w.Changed || !edited.images[source].Empty()
+		}
+	}
+	if stale {
+		d.held.Release()
+	}
+	isEdited := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return edited.materials[n.Decal] }
+	if stale || len(edited.materials) > 0 && next == w.source && slices.ContainsFunc(w.DecalNodes.IDs, isEdited) {
+		w.DecalNodes.Revision, w.Changed = w.DecalNodes.Revision+1, true
+	}
 }

@@ -47,7 +47,7 @@ func (w *Scene) addDeformed(i int, skin *scene.Skin) error {
 func (w *Scene) copySubmeshes(a *dynamicInstance) {
 	m, next := w.nodes[a.node].model, a.vertices.first
 	for i, p := range m.submeshes {
-		own := p.Submesh
+		own := p.packed()
 		own.FirstVertex, own.ToPrevious = uint32(next), uint32(m.vertices)
 		w.submeshes.set(a.submeshes[i], own)
 		next += p.primitive.vertices.count

@@ -9,7 +9,8 @@ import (
 // DrawItem is one primitive of one instance, at its finest.
 type DrawItem struct {
 	*Batch
-	Bounds scene.Box
+	Material *Material
+	Bounds   scene.Box
 
 	group                            int
 	firstIndex, indices, firstVertex uint32
@@ -36,6 +37,6 @@ func (w *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 		}
 		p := &w.submeshes.items[job.Submesh]
 		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &w.instances.items[job.Instance].ToWorld)
-		yield(DrawItem{b, bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
+		yield(DrawItem{b, w.materialAt[p.Material], bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
 	}
 }

@@ -18,7 +18,7 @@ type edits struct {
 	materials map[*scene.Material]bool
 	images    map[*image.NRGBA]image.Rectangle
 	// Those of the edited materials, whose texels may have changed.
-	decalImages map[decalImages]bool
+	decalImages map[*image.NRGBA]bool
 }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {
@@ -67,15 +67,16 @@ func (l *Assets) EditMaterial(m *scene.Material) {
 	for _, w := range l.scenes {
 		put(&w.pending.materials, m, true)
 	}
-	images := decalImagesOf(m)
-	if images == (decalImages{}) {
-		return
-	}
-	for _, w := range l.scenes {
-		put(&w.pending.decalImages, images, true)
-	}
-	for size := 1; size <= largestDecal; size *= 2 {
-		delete(l.byKey, decalKey{images, size})
+	for _, source := range decalImagesOf(m) {
+		for _, t := range l.textures[source] {
+			if !t.decal {
+				continue
+			}
+			delete(l.byKey, t.key)
+			for _, w := range l.scenes {
+				put(&w.pending.decalImages, source, true)
+			}
+		}
 	}
 }
 

@@ -14,6 +14,7 @@ type node struct {
 	model   *model
 	dynamic *dynamicInstance
 	groups  []int32 // Their places in their bins, part by part.
+	place   int32   // Among its model's instances.
 	born    uint32  // The tick in which it got its first mesh.
 	light   int32   // Its place in Lights, plus one.
 
@@ -72,7 +73,7 @@ func (w *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) e
 			return err
 		}
 	}
-	m.nodes++
+	n.place, m.instances = int32(len(m.instances)), append(m.instances, i)
 	w.addGroups(i)
 	return nil
 }
@@ -85,7 +86,9 @@ func (w *Scene) removeInstance(i int) {
 	if n.dynamic != nil {
 		w.removeDynamic(n.dynamic)
 	}
-	if n.model.nodes--; n.model.nodes == 0 {
+	others, last := n.model.instances, len(n.model.instances)-1
+	others[n.place], w.nodes[others[last]].place = others[last], n.place
+	if n.model.instances = others[:last]; last == 0 {
 		w.unused = append(w.unused, n.model)
 	}
 	n.model, n.groups = nil, nil
@@ -125,6 +128,7 @@ func (w *Scene) setMirrored(i int, mirrored bool) {
 		w.removeGroups(i)
 		n.mirrored = mirrored
 		w.addGroups(i)
+		n.model.noteMove(w.Tick)
 	}
 }
 

@@ -3,6 +3,7 @@ package gpuscene
 import (
 	"slices"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
 
@@ -10,7 +11,8 @@ import (
 type model struct {
 	source    *scene.Mesh
 	submeshes []submesh
-	nodes     int
+	instances []int
+	serial    int // Orders the models by age.
 	// outdated says that the mesh has changed too much to be followed.
 	outdated bool
 
@@ -30,7 +32,15 @@ type submesh struct {
 	primitive *primitive
 	*shape
 	material *Material
-	index    int // In World.Parts.
+	index    int // In the device's table.
+	// batches are those that its instances were last put in, as they are and mirrored.
+	batches [2]*Batch
+}
+
+func (p *submesh) packed() spirv.Submesh {
+	packed := p.Submesh
+	packed.Material = p.material.index
+	return packed
 }
 
 // requestModel adds what a mesh needs that the world lacks.
@@ -41,15 +51,15 @@ func (w *Scene) requestModel(wanted *requests, mesh *scene.Mesh) {
 }
 
 func (w *Scene) addModel(hold *References, mesh *scene.Mesh) error {
-	m := &model{source: mesh}
-	w.models[mesh] = m
+	m := &model{source: mesh, serial: w.modelSerial}
+	w.models[mesh], w.modelSerial, w.skyDomes.current = m, w.modelSerial+1, false
 	for i := range mesh.Primitives {
 		if len(mesh.Primitives[i].Indices) == 0 {
 			continue
 		}
 		material, err := w.acquireMaterial(hold, materialOf(&mesh.Primitives[i]))
 		p := submesh{primitive: take[*primitive](hold, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
-		p.index = w.submeshes.add(w.shapeOf(p.primitive).Submesh)
+		p.index = w.submeshes.add(spirv.Submesh{})
 		if m.submeshes = append(m.submeshes, p); err != nil {
 			return err
 		}
@@ -71,7 +81,7 @@ func (w *Scene) measure(m *model) {
 	for i := range m.submeshes {
 		p := &m.submeshes[i]
 		p.shape = w.shapeOf(p.primitive)
-		w.submeshes.set(p.index, p.Submesh)
+		w.submeshes.set(p.index, p.packed())
 		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.primitive.vertices.count
 		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
 		m.cached = m.cached || p.sweep != nil
@@ -89,8 +99,10 @@ func (m *model) skinOf(n *scene.Node) *scene.Skin {
 // noteMove may be called from several goroutines at once.
 func (m *model) noteMove(tick uint32) {
 	for i := range m.submeshes {
-		if moved := &m.submeshes[i].material.moved; moved.Load() != tick {
-			moved.Store(tick)
+		for _, b := range m.submeshes[i].batches {
+			if b != nil && b.moved.Load() != tick {
+				b.moved.Store(tick)
+			}
 		}
 	}
 }
@@ -98,7 +110,7 @@ func (m *model) noteMove(tick uint32) {
 // dropUnusedModels comes last, so that a mesh which only passes from one node to another stays.
 func (w *Scene) dropUnusedModels() {
 	for _, m := range w.unused {
-		if m.nodes == 0 && w.models[m.source] == m {
+		if len(m.instances) == 0 && w.models[m.source] == m {
 			w.dropModel(m)
 			delete(w.models, m.source)
 		}
@@ -110,6 +122,7 @@ func (w *Scene) dropUnusedModels() {
 }
 
 func (w *Scene) dropModel(m *model) {
+	w.skyDomes.current = false
 	for _, p := range m.submeshes {
 		w.submeshes.remove(p.index)
 		w.releaseMaterial(p.material)

@@ -31,7 +31,7 @@ func (w *Scene) followPendingEdits(next *scene.Scene) error {
 	w.pending.edits, w.pending.age, w.pending.lost = edits{}, 0, false
 	w.assets.mu.Unlock()
 
-	w.Decals.followEdits(w, &news, next) // Their maps outlive a scene.
+	w.followDecalEdits(&news, next) // Their maps outlive a scene.
 	if news.lost {
 		w.source = nil
 	}
@@ -128,12 +128,11 @@ func (m *model) matchesSource() bool {
 
 // remeasure follows a model's new vertices.
 func (w *Scene) remeasure(m *model) error {
-	instances := w.instancesOf(m)
-	for _, i := range instances {
+	for _, i := range m.instances {
 		w.invalidate(i)
 	}
 	w.measure(m)
-	for _, i := range instances {
+	for _, i := range m.instances {
 		a := w.nodes[i].dynamic
 		if a.deformed() {
 			w.copySubmeshes(a)
@@ -158,21 +157,4 @@ func (w *Scene) remeasure(m *model) error {
 	w.assets.release(m.capsules)
 	m.capsules = take[*capsules](hold, wanted.order[0])
 	return nil
-}
-
-// instancesOf finds a model's instances by the jobs of its first part.
-func (w *Scene) instancesOf(m *model) (instances []int) {
-	for _, mirrored := range [...]bool{false, true} {
-		if len(m.submeshes) == 0 {
-			break
-		}
-		if b := w.batchesByKey[m.submeshes[0].batchKey(mirrored)]; b != nil {
-			for _, job := range b.groups.items {
-				if job.Instance != 0 && job.FirstCluster == 0 && w.nodes[job.Instance].model == m {
-					instances = append(instances, int(job.Instance))
-				}
-			}
-		}
-	}
-	return instances
 }

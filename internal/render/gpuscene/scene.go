@@ -28,11 +28,13 @@ type Scene struct {
 	LightingRevision int
 
 	// Only Sync writes these.
-	Groups, BatchTable, Materials gpu.Binding
+	groups, batches, materialBuffer *gpu.Buffer
+	Bake                            gpu.Binding
 	// Topology holds indices and clusters, and Rigs the joints, weights and morphs of vertices.
-	// Like Positions and Attributes they are the library's, and valid from Begin to End.
-	Topology, Rigs        gpu.Binding
-	Positions, Attributes *gpu.Buffer
+	// Like Positions and Attributes they belong to the assets. Those and Addresses are valid from Begin to End.
+	Topology, Positions, Attributes *gpu.Buffer
+	Rigs                            gpu.Binding
+	Addresses                       spirv.SceneBuffers
 	// A frame writes parts of these, and Sync the rest.
 	Submeshes, Instances *gpu.Buffer
 	Shelter              gpu.Binding
@@ -45,7 +47,6 @@ type Scene struct {
 	device         *gpu.Device
 	assets         *Assets
 	loader         loader
-	blanks         [2]gpu.Binding
 	limits         textureLimits
 	strengths      strengths
 	pending        pendingEdits                  // What the library has taken in since the last Sync. Its lock guards this.
@@ -82,9 +83,11 @@ type contents struct {
 	touched  []uint32 // For each node, the tick of its last change.
 
 	models        map[*scene.Mesh]*model
+	modelSerial   int
 	unused        []*model
 	outdated      []*model
 	materials     map[*scene.Material]*Material
+	materialAt    map[uint32]*Material // By their places in materialTable.
 	materialTable table[spirv.Material]
 	submeshes     table[spirv.Submesh]
 	instances     table[spirv.Instance]
@@ -114,7 +117,7 @@ func New(device *gpu.Device, library *Assets) (_ *Scene, err error) {
 	library.scenes = append(library.scenes, w)
 	library.mu.Unlock()
 
-	if err := cmp.Or(w.makeBlanks(), w.uploadDFG(device), device.Warm()); err != nil {
+	if err := cmp.Or(w.uploadDFG(device), device.Warm()); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -140,10 +143,10 @@ func (w *Scene) Close() {
 	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
 	w.forget(nil)()
 	w.ahead.Swap(nil).release()
-	w.Decals.close(w)
+	w.Decals.held.Release()
 	w.giveBack()
 	w.releaseSky(w.assets)
-	w.device.RetireBindings(&w.blanks[0], &w.blanks[1], &w.DFG)
+	w.device.RetireBindings(&w.DFG)
 
 	l := w.assets
 	l.mu.Lock()
@@ -160,12 +163,16 @@ func (w *Scene) forget(next *scene.Scene) (release func()) {
 	for _, a := range w.dynamics {
 		w.giveVertices(a)
 	}
-	w.device.RetireBindings(&w.Groups, &w.BatchTable, &w.Materials, &w.Shelter, &gpu.Binding{Buffer: w.Submeshes}, &gpu.Binding{Buffer: w.Instances})
-	w.Submeshes, w.Instances = nil, nil
+	w.device.RetireBindings(&w.Bake, &w.Shelter)
+	for _, b := range [...]**gpu.Buffer{&w.groups, &w.batches, &w.materialBuffer, &w.Submeshes, &w.Instances} {
+		w.device.Retire(*b)
+		*b = nil
+	}
 	old := &Scene{contents: w.contents, assets: w.assets, materialCopies: w.materialCopies}
 	w.contents = contents{
 		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: w.classifyRange},
-		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, castersByNode: map[scene.NodeID]*Caster{},
+		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
+		castersByNode: map[scene.NodeID]*Caster{},
 	}
 	for _, list := range w.nodeLists() {
 		list.reset()
@@ -206,8 +213,12 @@ func (w *Scene) Begin(user any) (err error) {
 		}
 	}
 	l.retireGarbage(w.device)
-	w.Topology.Buffer, w.Rigs.Buffer = l.topology.buffers[0], l.rigs.buffers[0]
+	w.Topology, w.Rigs.Buffer = l.topology.buffers[0], l.rigs.buffers[0]
 	w.Positions, w.Attributes = l.vertices.buffers[0], l.vertices.buffers[1]
+	w.Addresses = spirv.SceneBuffers{
+		Instances: w.Instances.Address, Submeshes: w.Submeshes.Address, Positions: w.Positions.Address, Attributes: w.Attributes.Address,
+		Groups: w.groups.Address, Batches: w.batches.Address, Indices: w.Topology.Address, Clusters: w.Topology.Address, Materials: w.materialBuffer.Address,
+	}
 	if err = cmp.Or(err, w.device.Send()); err != nil {
 		l.mu.Unlock()
 	}

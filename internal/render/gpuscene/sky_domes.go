@@ -12,22 +12,35 @@ import (
 
 // skyDomes is the instances that are a picture of the sky: unlit, hollow, and around the camera.
 // They cast no shadow, whichever way their faces point.
-type skyDomes struct{ now, before []int }
+type skyDomes struct {
+	now, before []int
+	unlit       []*model // Those whose materials all are, if current.
+	current     bool
+}
 
-// mostDomeGroups keeps the search short. A bin with more is a crowd, not a sky.
-const mostDomeGroups = 256
+// mostDomes keeps the search short. A mesh with more instances is a crowd, not a sky.
+const mostDomes = 256
 
 func (w *Scene) followSkyDomes(eye mgl32.Vec3) {
 	d := &w.skyDomes
-	d.now, d.before = d.before[:0], d.now
-	for i := 0; w.HasUnlit && i < len(w.Batches); i++ {
-		b := w.Batches[i]
-		if !b.Is(spirv.BatchUnlit) || !b.Is(spirv.BatchCasts) || b.Groups > mostDomeGroups {
-			continue
+	if !d.current {
+		d.unlit = slices.Delete(d.unlit, 0, len(d.unlit))
+	}
+	if !d.current && w.HasUnlit {
+		d.current = true
+		for _, m := range w.models {
+			if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return !p.material.Unlit }) {
+				d.unlit = append(d.unlit, m)
+			}
 		}
-		for _, job := range b.groups.items {
-			if instance := int(job.Instance); instance != 0 && job.FirstCluster == 0 && w.isSkyDome(instance, eye) && !slices.Contains(d.now, instance) {
-				d.now = append(d.now, instance)
+	}
+	d.now, d.before = d.before[:0], d.now
+	for _, m := range d.unlit {
+		for _, i := range m.instances {
+			if len(m.instances) > mostDomes {
+				break
+			} else if contains(w.boxOf(i), eye) && m.isHollow() {
+				d.now = append(d.now, i)
 			}
 		}
 	}
@@ -50,25 +63,17 @@ func (w *Scene) markSkyDome(i int, flag uint32) {
 	}
 }
 
-func (w *Scene) isSkyDome(i int, eye mgl32.Vec3) bool {
-	m := w.nodes[i].model
-	if !contains(w.boxOf(i), eye) || slices.ContainsFunc(m.submeshes, func(p submesh) bool { return !p.material.Unlit }) {
-		return false
-	}
+// isHollow reports whether no vertex is near the middle of the model's box. That holds for a sphere,
+// a hemisphere, a cylinder and a cube, and not for a landscape.
+func (m *model) isHollow() bool {
 	if !m.surveyed {
-		m.hollow, m.surveyed = isHollow(m.source, m.bounds), true
+		center, extent := vecmath.CenterAndExtent(m.bounds)
+		middle := vecmath.Grown(scene.Box{Min: center, Max: center}, extent.Mul(0.4))
+		m.surveyed, m.hollow = true, !slices.ContainsFunc(m.source.Primitives, func(p scene.Primitive) bool {
+			return slices.ContainsFunc(p.Positions, func(at mgl32.Vec3) bool { return contains(middle, at) })
+		})
 	}
 	return m.hollow
-}
-
-// isHollow reports whether no vertex is near the middle of a mesh's box. That holds for a sphere,
-// a hemisphere, a cylinder and a cube, and not for a landscape.
-func isHollow(mesh *scene.Mesh, bounds scene.Box) bool {
-	center, extent := vecmath.CenterAndExtent(bounds)
-	middle := vecmath.Grown(scene.Box{Min: center, Max: center}, extent.Mul(0.4))
-	return !slices.ContainsFunc(mesh.Primitives, func(p scene.Primitive) bool {
-		return slices.ContainsFunc(p.Positions, func(at mgl32.Vec3) bool { return contains(middle, at) })
-	})
 }
 
 func contains(b scene.Box, p mgl32.Vec3) bool {

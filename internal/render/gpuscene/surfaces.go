@@ -39,9 +39,9 @@ func modelOf(m *scene.Material) gbuffer.ShadingModel {
 	return gbuffer.DefaultLit
 }
 
-// mapsOf lists a material's maps in the order of their bindings.
+// mapsOf lists a material's maps by their slots.
 func mapsOf(m *scene.Material) [spirv.Maps]scene.Map {
-	maps := [...]scene.Map{
+	maps := [spirv.Maps]scene.Map{
 		spirv.MapBaseColor: m.BaseColorMap, spirv.MapMetallicRoughness: m.MetallicRoughnessMap,
 		spirv.MapNormal: m.NormalMap, spirv.MapOcclusion: m.OcclusionMap, spirv.MapEmissive: m.EmissiveMap,
 		spirv.MapSpecular: m.SpecularMap, spirv.MapSpecularColor: m.SpecularColorMap,
@@ -59,6 +59,10 @@ const (
 	srgbMaps   = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor
 	normalMaps = 1<<spirv.MapNormal | 1<<spirv.MapCoatNormal
 )
+
+func isTransformed(m scene.Map) bool {
+	return cmp.Or(m.Transform, mgl32.Ident3()) != mgl32.Ident3() || m.UVSet != 0
+}
 
 func packMaterial(m *scene.Material) spirv.Material {
 	p := spirv.Material{
@@ -97,11 +101,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 		p.Flags, p.AlphaCutoff = p.Flags|spirv.MaterialBlended, 0.5 // The cutoff is for its shadow.
 	}
 	for i, source := range mapsOf(m) {
-		if source.Image == nil {
-			continue
-		}
-		p.Present |= 1 << i
-		if t := cmp.Or(source.Transform, mgl32.Ident3()); t != mgl32.Ident3() || source.UVSet != 0 {
+		if t := cmp.Or(source.Transform, mgl32.Ident3()); source.Image != nil && isTransformed(source) {
 			p.Transformed |= 1 << i
 			p.Transforms[i] = spirv.MapTransform{U: t.Row(0), V: t.Row(1), Set: uint32(source.UVSet)}
 		}

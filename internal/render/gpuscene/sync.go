@@ -181,7 +181,8 @@ func (w *Scene) commit(eye mgl32.Vec3) error {
 	}
 	w.followSkyDomes(eye)
 	err := cmp.Or(
-		w.materialTable.commit(w.device, &w.Materials.Buffer, "the scene's materials"),
+		w.materialTable.commit(w.device, &w.materialBuffer, "the scene's materials"),
+		w.bakeTable.commit(w.device, &w.Bake.Buffer, "the scene's baked lighting"),
 		w.instances.commit(w.device, &w.Instances, "the scene's instances"),
 		w.submeshes.commit(w.device, &w.Submeshes, "the scene's primitives"),
 	)

@@ -18,6 +18,8 @@ type textureKey struct {
 	mip.Options
 	// flat leaves out the mips.
 	flat bool
+	// decal says that an edit of its material reads its texels again.
+	decal bool
 	// compressed, if not nil, has the mips ready made.
 	compressed *scene.Compressed
 }

@@ -50,32 +50,32 @@ bool isLarge(ClipBox box) {
 }
 
 bool isShown(ClusterGroup group, Batch batch) {
-    if (group.instance == 0u || (instances[group.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
+    if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u) return false;
     if (!SHADOWS) return true;
-    if ((instances[group.instance].flags & INSTANCE_SKY_DOME) != 0u) return false;
-    return (batch.flags & BATCH_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances[group.instance].caster]);
+    if ((instances.at[group.instance].flags & INSTANCE_SKY_DOME) != 0u) return false;
+    return (batch.flags & BATCH_CASTS) != 0u && (view.casters == IN_ANY_MAP || view.casters == sunMaps[instances.at[group.instance].caster]);
 }
 
 // The coarsest level whose error would not show. A shadow's does not follow the host's wish for
 // less detail, so that a change of that leaves cached maps as they are.
 uint chooseLevel(ClusterGroup group, mat3x4 toWorld, ClipBox box) {
     vec3 squares = toWorld[0].xyz * toWorld[0].xyz + toWorld[1].xyz * toWorld[1].xyz + toWorld[2].xyz * toWorld[2].xyz;
-    float allowed = nearestW(box) * (SHADOWS ? 1.0 : instances[group.instance].coarseness) / (view.lodScale * sqrt(largest(squares)));
+    float allowed = nearestW(box) * (SHADOWS ? 1.0 : instances.at[group.instance].coarseness) / (view.lodScale * sqrt(largest(squares)));
     uint level = 0u;
-    while (level + 1u < submeshes[group.submesh].levelCount && view.lodScale > 0.0 && submeshes[group.submesh].levels[level + 1u].error < allowed) level++;
+    while (level + 1u < submeshes.at[group.submesh].levelCount && view.lodScale > 0.0 && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
     return level;
 }
 
 // Takes a bit for each of a group's clusters, and returns those that face the view from within it,
 // and those of them that nothing hides.
 uvec2 cullClusters(ClusterGroup group, Batch batch, mat3x4 toWorld, uint level, uint candidates) {
-    if (submeshes[group.submesh].toPrevious != 0u || viewIs(CULL_NOTHING)) return uvec2(candidates); // A pose outdates their bounds.
-    bool oneSided = !showsBackFaces(view.flags, batch.flags), whole = submeshes[group.submesh].levels[level].clusters == 1u;
+    if (submeshes.at[group.submesh].toPrevious != 0u || viewIs(CULL_NOTHING)) return uvec2(candidates); // A pose outdates their bounds.
+    bool oneSided = !showsBackFaces(view.flags, batch.flags), whole = submeshes.at[group.submesh].levels[level].clusters == 1u;
     vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
     vec4 eye = vec4(toEye * inverse(mat3(toWorld)), view.eye.w);
     uvec2 left = uvec2(0u);
     for (; candidates != 0u; candidates &= candidates - 1u) {
-        Cluster c = clusters[firstClusterOf(group, level) + findLSB(candidates)];
+        Cluster c = clusters.at[firstClusterOf(group, level) + findLSB(candidates)];
         ClipBox box = clipBox(view.worldToClip, toWorld, c.center, c.extent);
         if (oneSided && facesAway(c, eye) || !inView(box)) continue;
         left.x |= candidates & -candidates;
@@ -87,10 +87,10 @@ uvec2 cullClusters(ClusterGroup group, Batch batch, mat3x4 toWorld, uint level, 
 // Returns a group's new state, and the clusters of it that this stage draws.
 uint cull(ClusterGroup group, Batch batch, uint state, out uint draws) {
     draws = 0u;
-    mat3x4 toWorld = instances[group.instance].toWorld;
-    ClipBox box = clipBox(view.worldToClip, toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
+    mat3x4 toWorld = instances.at[group.instance].toWorld;
+    ClipBox box = clipBox(view.worldToClip, toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
     if (!inView(box) && !viewIs(CULL_NOTHING)) return 0u;
-    uint level = LATE ? levelOf(state) : chooseLevel(group, toWorld, box), total = submeshes[group.submesh].levels[level].clusters;
+    uint level = LATE ? levelOf(state) : chooseLevel(group, toWorld, box), total = submeshes.at[group.submesh].levels[level].clusters;
     uint candidates = (1u << min(total - min(total, group.firstCluster), GROUP_CLUSTERS)) - 1u, before = state & ALL_CLUSTERS;
 
     if (!LATE && viewIs(CULL_OCCLUDES)) {
@@ -142,7 +142,7 @@ void mergeDraws(ClusterGroup group, uint level, uint draws) {
 
 void count(ClusterGroup group, uint state, uint draws) {
     uint triangles = 0u;
-    for (; draws != 0u; draws &= draws - 1u) triangles += clusters[firstClusterOf(group, levelOf(state)) + findLSB(draws)].triangles;
+    for (; draws != 0u; draws &= draws - 1u) triangles += clusters.at[firstClusterOf(group, levelOf(state)) + findLSB(draws)].triangles;
     if (triangles != 0u) atomicAdd(blockTriangles, triangles);
     if ((state & STATE_OCCLUDED) != 0u) atomicAdd(blockOccluded, 1u);
     bool lastWord = LATE || !viewIs(CULL_OCCLUDES);
@@ -156,8 +156,8 @@ void main() {
 
     // What lies beyond a batch's end is left over from other batches.
     uint index = gl_GlobalInvocationID.x, state = 0u, draws = 0u;
-    Batch batch = batches[groups[gl_WorkGroupID.x * BLOCK_GROUPS].batch];
-    ClusterGroup group = groups[index];
+    Batch batch = batches.at[groups.at[gl_WorkGroupID.x * BLOCK_GROUPS].batch];
+    ClusterGroup group = groups.at[index];
     if (index - batch.firstGroup < batch.groups && isShown(group, batch)) state = cull(group, batch, SHADOWS ? 0u : states[index], draws);
     if (!SHADOWS) {
         states[index] = state;

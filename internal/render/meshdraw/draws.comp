@@ -18,8 +18,8 @@ shared uint earlier;
 
 void main() {
     uint blocks = gl_NumWorkGroups.x, view = gl_WorkGroupID.y, block = gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
-    uint batchIndex = groups[block * BLOCK_GROUPS].batch, own = counts[view * blocks + block];
-    uint firstBlock = own != 0u ? batches[batchIndex].firstGroup / BLOCK_GROUPS : block, sum = 0u;
+    uint batchIndex = groups.at[block * BLOCK_GROUPS].batch, own = counts[view * blocks + block];
+    uint firstBlock = own != 0u ? batches.at[batchIndex].firstGroup / BLOCK_GROUPS : block, sum = 0u;
     if (thread == 0u) earlier = 0u;
     barrier();
     for (uint other = firstBlock + thread; other < block; other += BLOCK_GROUPS) sum += counts[view * blocks + other];
@@ -30,8 +30,8 @@ void main() {
     uint want = wanted[(view * blocks + block) * BLOCK_GROUPS + thread];
     if (want == 0u) return;
     // One draw spans from the first cluster that is wanted to the last.
-    ClusterGroup group = groups[gl_GlobalInvocationID.x];
-    uint base = firstClusterOf(group, levelOf(want)), first = clusters[base + findLSB(want)].firstIndex, last = base + findMSB(want & ALL_CLUSTERS);
+    ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
+    uint base = firstClusterOf(group, levelOf(want)), first = clusters.at[base + findLSB(want)].firstIndex, last = base + findMSB(want & ALL_CLUSTERS);
     draws[(view * blocks + firstBlock) * BLOCK_GROUPS + earlier + (want >> 24)] = IndexedDraw(
-        clusters[last].firstIndex + 3u * clusters[last].triangles - first, want >> 16 & 0xffu, first, submeshes[group.submesh].firstVertex, gl_GlobalInvocationID.x);
+        clusters.at[last].firstIndex + 3u * clusters.at[last].triangles - first, want >> 16 & 0xffu, first, submeshes.at[group.submesh].firstVertex, gl_GlobalInvocationID.x);
 }

@@ -21,7 +21,7 @@ func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bo
 	if bothSides {
 		cull = gpu.CullNone
 	}
-	c.Faces(cull, b.Mirrored)
+	c.Faces(cull, b.Is(spirv.BatchMirrored))
 	count := len(*l.Views)*s.GroupSlots/spirv.BlockGroups + view*s.BatchSlots + b.Index
 	c.DrawIndirect(c.Buffer(l.Draws), view*s.GroupSlots+int(b.FirstGroup), int(b.Groups), c.Buffer(l.Counts), gpu.SizeOf[uint32](count))
 	c.Draws++
@@ -29,10 +29,7 @@ func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bo
 
 // Push prepares for a batch's draws or its dispatch, with the pipeline in use.
 func Push(c *graph.Context, b *gpuscene.Batch, worldToClip *mgl32.Mat4) {
-	if c.Samples(spirv.FirstMap) || b.Material.Shader != nil { // That may read any map, and not the first.
-		c.Bind(spirv.FirstMap, b.Material.Textures[:]...)
-	}
-	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Material: b.Material.Index, Batch: uint32(b.Index), Flags: b.Flags}))
+	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Batch: uint32(b.Index), Flags: b.Flags}))
 }
 
 // If is for the choice of [frame.Builder.EvaluatesMaterials].

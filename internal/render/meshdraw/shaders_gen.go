@@ -34,16 +34,13 @@ func (s cullShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s cullShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "CullViews", s.Lists.CullViews)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.ModifyBuffer(8, "DrawCounts", &s.Lists.Counts)
-	b.StoreBuffer(9, "Wanted", &s.Lists.Wanted)
-	b.ModifyBuffer(10, "States", &s.Visibility.States)
-	b.ModifyBuffer(11, "FrameCounters", &s.Visibility.Counters)
-	b.Read(12, "Pyramid", s.Pyramid)
-	b.Read(20, "Clusters", s.Meshes.Topology)
-	b.Read(30, "Batches", s.Meshes.Batches)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.ModifyBuffer(4, "DrawCounts", &s.Lists.Counts)
+	b.StoreBuffer(5, "Wanted", &s.Lists.Wanted)
+	b.ModifyBuffer(6, "States", &s.Visibility.States)
+	b.ModifyBuffer(7, "FrameCounters", &s.Visibility.Counters)
+	b.Read(8, "Pyramid", s.Pyramid)
 }
 
 //go:embed spv/cull_shadows.comp.spv
@@ -65,14 +62,11 @@ func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s cullShadowsShader) Bind(b frame.Binder) {
 	b.Read(1, "CullViews", s.Lists.CullViews)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(7, "SunMaps", s.SunMaps)
-	b.ModifyBuffer(8, "DrawCounts", &s.Lists.Counts)
-	b.StoreBuffer(9, "Wanted", &s.Lists.Wanted)
-	b.Read(20, "Clusters", s.Meshes.Topology)
-	b.Read(30, "Batches", s.Meshes.Batches)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "SunMaps", s.SunMaps)
+	b.ModifyBuffer(4, "DrawCounts", &s.Lists.Counts)
+	b.StoreBuffer(5, "Wanted", &s.Lists.Wanted)
 }
 
 // drawsPush is the push constants of draws.comp.
@@ -97,12 +91,10 @@ func (s drawsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s drawsShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(1, "DrawCounts", &s.Lists.Counts)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(7, "Wanted", s.Lists.Wanted)
-	b.StoreBuffer(8, "Draws", &s.Lists.Draws)
-	b.Read(20, "Clusters", s.Meshes.Topology)
-	b.Read(30, "Batches", s.Meshes.Batches)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Wanted", s.Lists.Wanted)
+	b.StoreBuffer(4, "Draws", &s.Lists.Draws)
 	frame.Push(b, s.Push)
 }
 
@@ -131,24 +123,9 @@ func (s GBufferShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s GBufferShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(6, "VertexAttributes", s.Meshes.Attributes)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Sample(9, "metallicRoughnessMap", s.Meshes.Maps)
-	b.Sample(10, "normalMap", s.Meshes.Maps)
-	b.Sample(11, "occlusionMap", s.Meshes.Maps)
-	b.Sample(12, "emissiveMap", s.Meshes.Maps)
-	b.Sample(13, "specularMap", s.Meshes.Maps)
-	b.Sample(14, "specularColorMap", s.Meshes.Maps)
-	b.Sample(15, "coatMap", s.Meshes.Maps)
-	b.Sample(16, "coatRoughnessMap", s.Meshes.Maps)
-	b.Sample(17, "coatNormalMap", s.Meshes.Maps)
-	b.Sample(18, "transmissionMap", s.Meshes.Maps)
-	b.Read(20, "Indices", s.Meshes.Topology)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Bake", s.Meshes.Bake)
 	b.Read(32, "States", s.Visibility.States)
 	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
 	b.Read(34, "BatchRanges", s.BatchRanges)
@@ -186,15 +163,8 @@ func (s RasterizeShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s RasterizeShadowsShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(6, "VertexAttributes", s.Meshes.Attributes)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Read(20, "Indices", s.Meshes.Topology)
-	b.Read(30, "Batches", s.Meshes.Batches)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 	b.Read(32, "CullViews", s.Lists.CullViews)
 	b.Read(34, "Queued", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
@@ -226,15 +196,8 @@ func (s RasterizeVisibilityShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(6, "VertexAttributes", s.Meshes.Attributes)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Read(20, "Indices", s.Meshes.Topology)
-	b.Read(30, "Batches", s.Meshes.Batches)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 	b.Read(32, "CullViews", s.Lists.CullViews)
 	b.Read(34, "Queued", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
@@ -257,11 +220,8 @@ func (s MeshVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s MeshVert) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(6, "VertexAttributes", s.Meshes.Attributes)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 }
 
 // GBufferFrag is what gbuffer.frag is given.
@@ -287,18 +247,9 @@ func (s GBufferFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s GBufferFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Sample(9, "metallicRoughnessMap", s.Meshes.Maps)
-	b.Sample(10, "normalMap", s.Meshes.Maps)
-	b.Sample(11, "occlusionMap", s.Meshes.Maps)
-	b.Sample(12, "emissiveMap", s.Meshes.Maps)
-	b.Sample(13, "specularMap", s.Meshes.Maps)
-	b.Sample(14, "specularColorMap", s.Meshes.Maps)
-	b.Sample(15, "coatMap", s.Meshes.Maps)
-	b.Sample(16, "coatRoughnessMap", s.Meshes.Maps)
-	b.Sample(17, "coatNormalMap", s.Meshes.Maps)
-	b.Sample(18, "transmissionMap", s.Meshes.Maps)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Bake", s.Meshes.Bake)
 }
 
 // ShadowsCutoutFrag is what shadows_cutout.frag is given.
@@ -317,15 +268,15 @@ func (s ShadowsCutoutFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 
 func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 }
 
 // TranslucencyFrag is what translucency.frag is given.
 type TranslucencyFrag struct {
 	Meshes       frame.Meshes
-	Lights       frame.Lights
 	Environment  frame.Environment
+	Lights       frame.Lights
 	Tiles        frame.Tiles
 	Background   graph.Image
 	Froxels      graph.Image
@@ -346,19 +297,10 @@ func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s TranslucencyFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Sample(9, "metallicRoughnessMap", s.Meshes.Maps)
-	b.Sample(10, "normalMap", s.Meshes.Maps)
-	b.Sample(11, "occlusionMap", s.Meshes.Maps)
-	b.Sample(12, "emissiveMap", s.Meshes.Maps)
-	b.Sample(13, "specularMap", s.Meshes.Maps)
-	b.Sample(14, "specularColorMap", s.Meshes.Maps)
-	b.Sample(15, "coatMap", s.Meshes.Maps)
-	b.Sample(16, "coatRoughnessMap", s.Meshes.Maps)
-	b.Sample(17, "coatNormalMap", s.Meshes.Maps)
-	b.Sample(18, "transmissionMap", s.Meshes.Maps)
-	b.Sample(19, "thicknessMap", s.Meshes.Maps)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Bake", s.Meshes.Bake)
+	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)

@@ -34,7 +34,7 @@ func (l *Lists) rasterize(b *frame.Builder, name string, over graph.Size, shader
 	for step, name := range [...]string{name, name + "-strips"} {
 		cutout := b.Pipeline(gpu.PipelineDesc{Name: name}, shader(step == 1, true))
 		b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
-			return If(k.Cutout && (k.Deferred || k.Casts && l.Shadows), cutout)
+			return If(k.Cutout() && (k.Deferred() || k.Casts() && l.Shadows), cutout)
 		})
 		p := b.Compute(name, l.Queue, shader(step == 1, false)).Over(over)
 		p.Long()
@@ -53,9 +53,7 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 		}
 		work := spirv.Rasterizing{Bin: uint32(i), BinStart: uint32(bin.Start * views), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin)}
 		if first += 2 * work.Strips; bin.Cutout != nil {
-			work.Material = bin.Cutout.Material.Index
 			c.Use(b.Variant(cutout, bin.Cutout))
-			c.Bind(spirv.FirstMap, bin.Cutout.Material.Textures[:]...)
 			c.Disjoint()
 		}
 		threads := views * bin.Clusters * int(work.Lanes)

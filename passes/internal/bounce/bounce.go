@@ -38,9 +38,8 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 	p.When(some).Record(func(c *graph.Context) {
 		const threads, mostWorkGroups = 128, 4096
 		for _, batch := range v.Scene.Batches {
-			if batch.Is(spirv.BatchDeferred) {
-				c.Bind(spirv.FirstMap, batch.Material.Textures[:]...)
-				c.Push(gpu.BytesOf(&BounceDraw{batch.FirstGroup, batch.Groups, batch.Material.Index, batch.Flags | frame.Bit(batch.Cutout())*BounceCutout}))
+			if batch.Deferred() {
+				c.Push(gpu.BytesOf(&BounceDraw{batch.FirstGroup, batch.Groups, batch.Flags}))
 				c.Dispatch(threads*min(int(batch.Groups), mostWorkGroups), own.count)
 				c.Disjoint()
 			}

@@ -15,16 +15,18 @@ layout(push_constant) uniform DrawBlock { BounceDraw draw; };
 const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
 const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.
 
+uint material; // That of the group at hand.
+
 bool batchIs(int flag) { return (draw.flags & flag) != 0u; }
 
 vec4 colorAt(uvec3 vertices, Barycentrics weights) {
     mat3x4 uvs, tints;
     for (int i = 0; i < 3; i++) {
-        Attributes a = attributes[vertices[i]];
+        Attributes a = attributes.at[vertices[i]];
         uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
     }
     Coordinates at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy);
-    return materials[draw.material].baseColor * (tints * weights.at) * readMap(baseColorMap, draw.material, MAP_BASE_COLOR, at);
+    return materials.at[material].baseColor * (tints * weights.at) * readMap(material, MAP_BASE_COLOR, at);
 }
 
 // The first and last texels whose centres a triangle may cover. Only what is in front of the light counts.
@@ -62,7 +64,7 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
             vec4 color = colorAt(vertices, weights);
             if (batchIs(BATCH_UNLIT)) color.rgb = vec3(0.0);
             uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
-            if (batchIs(BOUNCE_CUTOUT) && color.a < cutoffAt(draw.material, vec2(at))) texel = uvec3(0u);
+            if (batchIs(BATCH_CUTOUT) && color.a < cutoffAt(material, vec2(at))) texel = uvec3(0u);
             for (uint i = 0u; i < 3u; i++) atomicMax(words[firstWordOf(at) + i], texel[i]);
         }
     }
@@ -71,35 +73,40 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
 
 // The clusters of a group that are worth drawing: the first, and one past the last.
 uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
-    ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
-    if (group.instance == 0u || (instances[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
+    ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
+    if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
     float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
     float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
     uint level = 0u;
-    while (level + 1u < submeshes[group.submesh].levelCount && submeshes[group.submesh].levels[level + 1u].error < allowed) level++;
-    uint total = submeshes[group.submesh].levels[level].clusters;
+    while (level + 1u < submeshes.at[group.submesh].levelCount && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
+    uint total = submeshes.at[group.submesh].levels[level].clusters;
     return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
 }
 
 shared uint largeCount, large[GROUP_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
 
+// The loops whose reads are the same in every thread test at their ends; scene.glsl says why.
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    for (uint index = gl_WorkGroupID.x; index < draw.groups; index += gl_NumWorkGroups.x) {
-        ClusterGroup group = groups[draw.firstGroup + index];
-        mat3x4 toWorld = instances[group.instance].toWorld;
+    uint index = gl_WorkGroupID.x;
+    do {
+        ClusterGroup group = groups.at[draw.firstGroup + index];
+        mat3x4 toWorld = instances.at[group.instance].toWorld;
+        material = submeshes.at[group.submesh].material;
         if (thread == 0) largeCount = 0u;
         barrier();
-        for (uvec2 left = clustersOf(group, toWorld); left.x < left.y; left.x++) {
-            Cluster c = clusters[left.x];
-            bool inView = submeshes[group.submesh].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
+        uvec2 range = clustersOf(group, toWorld);
+        if (range.x < range.y) do {
+            Cluster c = clusters.at[range.x];
+            bool inView = submeshes.at[group.submesh].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
             for (uint i = thread; inView && i < c.triangles; i += gl_WorkGroupSize.x) {
                 uint first = c.firstIndex + 3u * i;
                 if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
             }
-        }
+        } while (++range.x < range.y);
         barrier();
-        for (uint i = 0u; i < largeCount; i++) drawTriangle(toWorld, verticesOf(group, large[i]), thread, int(gl_WorkGroupSize.x));
+        uint left = largeCount;
+        if (left != 0u) do drawTriangle(toWorld, verticesOf(group, large[--left]), thread, int(gl_WorkGroupSize.x)); while (left != 0u);
         barrier();
-    }
+    } while ((index += gl_NumWorkGroups.x) < draw.groups);
 }

@@ -54,14 +54,8 @@ func (s bounceMapShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s bounceMapShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(1, "Flashlights", s.Flashlights)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(6, "VertexAttributes", s.Meshes.Attributes)
-	b.Read(7, "Materials", s.Meshes.Materials)
-	b.Sample(8, "baseColorMap", s.Meshes.Maps)
-	b.Read(20, "Indices", s.Meshes.Topology)
-	b.ModifyBuffer(21, "ReflectiveMaps", s.ReflectiveMaps)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.ModifyBuffer(3, "ReflectiveMaps", s.ReflectiveMaps)
 	frame.Push(b, s.Push)
 }

@@ -5,7 +5,6 @@
 // The limits of bounced light.
 const int MAX_FLASHLIGHTS = 4;
 const int BOUNCE_SIZE = 64; // The side of a map.
-const int BOUNCE_CUTOUT = 1 << 16; // Joins a batch's flags.
 
 // Flashlight is a spot light that bounces, and the view of its reflective shadow map.
 struct Flashlight {
@@ -15,7 +14,7 @@ struct Flashlight {
 
 // BounceDraw is the push constants with which a batch is drawn into the maps.
 struct BounceDraw {
-    uint firstGroup, groups, material, flags;
+    uint firstGroup, groups, flags;
 };
 
 #endif

@@ -9,8 +9,7 @@ import (
 // The limits of bounced light.
 const (
 	MaxFlashlights = 4
-	BounceSize     = 64      // The side of a map.
-	BounceCutout   = 1 << 16 // Joins a batch's flags.
+	BounceSize     = 64 // The side of a map.
 )
 
 // Flashlight is a spot light that bounces, and the view of its reflective shadow map.
@@ -21,5 +20,5 @@ type Flashlight struct {
 
 // BounceDraw is the push constants with which a batch is drawn into the maps.
 type BounceDraw struct {
-	FirstGroup, Groups, Material, Flags uint32
+	FirstGroup, Groups, Flags uint32
 }

@@ -23,11 +23,11 @@ void main() {
     float depth = fetchDepth(sceneDepth, pixel), best = 1.0;
     uint state = states[gl_GlobalInvocationID.x];
     if (depth == 0.0 || (state & ALL_CLUSTERS) == 0u) return;
-    ClusterGroup group = groups[gl_GlobalInvocationID.x];
-    mat3x4 toWorld = instances[group.instance].toWorld;
+    ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
+    mat3x4 toWorld = instances.at[group.instance].toWorld;
     for (uint left = state & ALL_CLUSTERS; left != 0u; left &= left - 1u) {
-        Cluster c = clusters[firstClusterOf(group, levelOf(state)) + findLSB(left)];
-        if (submeshes[group.submesh].toPrevious != 0u) c.center = submeshes[group.submesh].center, c.extent = submeshes[group.submesh].extent;
+        Cluster c = clusters.at[firstClusterOf(group, levelOf(state)) + findLSB(left)];
+        if (submeshes.at[group.submesh].toPrevious != 0u) c.center = submeshes.at[group.submesh].center, c.extent = submeshes.at[group.submesh].extent;
         Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
         if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) continue;
         for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));

@@ -33,12 +33,9 @@ func (s pickShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s pickShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Read(5, "Positions", s.Meshes.Positions)
-	b.Read(7, "States", s.Visibility.States)
-	b.ModifyBuffer(8, "FrameCounters", &s.Visibility.Counters)
-	b.Read(20, "Indices", s.Meshes.Topology)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "States", s.Visibility.States)
+	b.ModifyBuffer(4, "FrameCounters", &s.Visibility.Counters)
 	frame.Push(b, s.Push)
 }

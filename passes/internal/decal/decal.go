@@ -28,7 +28,7 @@ func Add(b *frame.Builder, s frame.Surfaces) frame.Surfaces {
 	v, own := b.View, frame.PerView[state](b.View)
 	b.OnUpdate(func() { own.update(v) })
 	b.Compute("decals", graph.Main, decalsShader{
-		Surfaces: &s, Decals: frame.List(b, "Decals", 0, &own.inView), Colors: graph.Texture(&v.Scene.Decals.Colors), Finishes: graph.Texture(&v.Scene.Decals.Finishes),
+		Surfaces: &s, Decals: frame.List(b, "Decals", 0, &own.inView),
 		Push: func() decalsPush { return decalsPush{uint32(len(own.inView))} },
 	}).When(func() bool { return len(own.inView) > 0 })
 	return s

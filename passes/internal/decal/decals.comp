@@ -2,12 +2,11 @@
 // Paints decals into the G-buffer. Blending would corrupt packed bits, so it decodes, mixes and encodes.
 #include "frame.glsl"
 #include "gbuffer.glsl"
+#include "textures.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 readonly buffer Decals { Decal decals[]; };
-uniform sampler2DArray colors;
-uniform sampler2DArray finishes; // A normal's x and y, roughness, and metallic.
 uniform sampler2D sceneDepth;
 layout(rgb10_a2) uniform image2D gbufferA;
 layout(rgba8) uniform image2D gbufferB;
@@ -23,21 +22,26 @@ vec3 stepAlong(ivec2 pixel, ivec2 axis, vec3 position) {
     return !inScene(pixel - axis) || inScene(pixel + axis) && abs(ahead.z) < abs(behind.z) ? ahead : behind;
 }
 
+// An absent map reads as white. Footprint is the width of a pixel, as a share of the map's.
+vec4 readMap(uint map, vec2 uv, vec2 footprint) {
+    if (map == 0u) return vec4(1.0);
+    vec2 texels = footprint * vec2(textureSize(textureAt(map), 0));
+    return textureLod(textureAt(map), uv, log2(max(texels.x, texels.y)));
+}
+
 // plane is the normal of the geometry under the surface's bumps, and metres is the width of a pixel on it.
 void paint(inout Surface s, Decal decal, vec3 inBox, vec3 plane, float metres) {
     vec3 right = decal.worldToBox[0].xyz, up = decal.worldToBox[1].xyz;
-    float level = log2(metres * max(length(right), length(up)) * float(textureSize(colors, 0).x));
-    vec3 at = vec3(0.5 + inBox.x, 0.5 - inBox.y, decal.layer);
-    vec4 color = decal.baseColor * textureLod(colors, at, level), finish = textureLod(finishes, at, level);
-
+    vec2 uv = vec2(0.5 + inBox.x, 0.5 - inBox.y), footprint = metres * vec2(length(right), length(up));
+    vec4 color = decal.baseColor * readMap(decal.colorMap, uv, footprint), finish = readMap(decal.metallicRoughnessMap, uv, footprint);
     // It fades on surfaces that it would streak along, and at the ends of its box.
     float facing = dot(plane, normalize(decal.worldToBox[2].xyz));
     float cover = color.a * smoothstep(0.2, 0.5, facing) * saturate(10.0 - 20.0 * abs(inBox.z));
     s.baseColor = mix(s.baseColor, color.rgb, cover);
-    s.roughness = mix(s.roughness, decal.roughness * finish.b, cover);
-    s.metallic = mix(s.metallic, decal.metallic * finish.a, cover);
-    if (decal.normalScale == 0.0) return; // Like paint, it keeps the surface's bumps.
-    vec2 bump = (finish.xy * 255.0 - 128.0) / 127.0;
+    s.roughness = mix(s.roughness, decal.roughness * finish.g, cover);
+    s.metallic = mix(s.metallic, decal.metallic * finish.b, cover);
+    if (decal.normalMap == 0u || decal.normalScale == 0.0) return; // Like paint, it keeps the surface's bumps.
+    vec2 bump = (readMap(decal.normalMap, uv, footprint).xy * 255.0 - 128.0) / 127.0;
     vec3 tilt = direction(right - plane * dot(right, plane)) * bump.x + direction(up - plane * dot(up, plane)) * bump.y;
     s.normal = direction(mix(s.normal, direction(tilt * decal.normalScale + plane * sqrt(saturate(1.0 - dot(bump, bump)))), cover));
 }

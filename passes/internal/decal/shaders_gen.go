@@ -21,8 +21,6 @@ var decalsCode string
 // decalsShader is what decals.comp is given.
 type decalsShader struct {
 	Decals   graph.Buffer
-	Colors   graph.Image
-	Finishes graph.Image
 	Surfaces *frame.Surfaces
 	Push     func() decalsPush
 }
@@ -35,12 +33,10 @@ func (s decalsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s decalsShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "Decals", s.Decals)
-	b.Sample(2, "colors", s.Colors)
-	b.Sample(3, "finishes", s.Finishes)
-	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
-	b.Modify(5, "gbufferA", &s.Surfaces.A)
-	b.Modify(6, "gbufferB", &s.Surfaces.B)
-	b.Modify(7, "gbufferC", &s.Surfaces.C)
-	b.Modify(8, "sceneColor", &s.Surfaces.Color)
+	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
+	b.Modify(3, "gbufferA", &s.Surfaces.A)
+	b.Modify(4, "gbufferB", &s.Surfaces.B)
+	b.Modify(5, "gbufferC", &s.Surfaces.C)
+	b.Modify(6, "sceneColor", &s.Surfaces.Color)
 	frame.Push(b, s.Push)
 }

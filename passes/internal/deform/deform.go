@@ -27,8 +27,8 @@ func upload(b *frame.Builder) frame.Meshes {
 	return frame.Meshes{
 		Instances: g.Import("Instances", &s.Instances), Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
 		Submeshes: b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
-		Groups:    graph.Table(&s.Groups), Batches: graph.Table(&s.BatchTable), Topology: graph.Table(&s.Topology), Materials: graph.Table(&s.Materials),
-		Maps: b.White(),
+		Bake:      graph.Table(&s.Bake),
+		Addresses: b.Fill(b.Buffer("SceneBuffers", gpu.SizeOf[spirv.SceneBuffers](1)), func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, gpu.BytesOf(&s.Addresses)) }),
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
-	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/render/meshdraw"
 )
 
@@ -68,9 +67,4 @@ func kindOf(model gbuffer.ShadingModel, plain bool) int {
 		}
 	}
 	return len(surfaceKinds) - 1
-}
-
-// kindOfBatch gives a custom material the kind that its variants are made from.
-func kindOfBatch(b *gpuscene.Batch) int {
-	return kindOf(b.Material.Model, b.Material.Plain && b.Material.Shader == nil)
 }

@@ -31,7 +31,7 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 		}
 	}
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
-		return meshdraw.If(k.Deferred, pipelines[kindOf(k.Model, false)][frame.Bit(k.Cutout)][1])
+		return meshdraw.If(k.Deferred(), pipelines[kindOf(k.Model, false)][frame.Bit(k.Cutout())][1])
 	})
 	v, depthOnly := b.View, b.Pipeline(gpu.PipelineDesc{Name: "depth", Targets: frame.SurfaceFormats, Untouched: 0xff}, depthVert{})
 	draw := func(c *graph.Context, batch *gpuscene.Batch, with *gpu.Pipeline) {
@@ -41,16 +41,16 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 	}
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.UseIndices(v.Scene.Topology.Buffer)
+		c.UseIndices(v.Scene.Topology)
 		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
 		for _, batch := range v.Scene.Batches {
-			if v.Settings.DepthPrepass && batch.Is(spirv.BatchDeferred) && !batch.Cutout() {
+			if v.Settings.DepthPrepass && batch.Deferred() && !batch.Cutout() {
 				draw(c, batch, depthOnly)
 			}
 		}
 		for _, batch := range v.Scene.Batches {
-			if moving := v.Scene.Moving(batch.Material) || batch.Material.Shader != nil; batch.Is(spirv.BatchDeferred) {
-				draw(c, batch, b.Variant(pipelines[kindOfBatch(batch)][frame.Bit(batch.Cutout())][frame.Bit(moving)], batch))
+			if moving := v.Scene.Moving(batch) || batch.Program != nil; batch.Deferred() {
+				draw(c, batch, b.Variant(pipelines[kindOf(batch.Model, batch.Plain)][frame.Bit(batch.Cutout())][frame.Bit(moving)], batch))
 			}
 		}
 		c.EndRaster()

@@ -19,8 +19,8 @@ void drawEdge(vec4 from, vec4 to) {
 
 void main() {
     if ((states[gl_GlobalInvocationID.x] & STATE_OCCLUDED) == 0u) return;
-    ClusterGroup group = groups[gl_GlobalInvocationID.x];
-    ClipBox box = clipBox(frame.worldToClip, instances[group.instance].toWorld, submeshes[group.submesh].center, submeshes[group.submesh].extent);
+    ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
+    ClipBox box = clipBox(frame.worldToClip, instances.at[group.instance].toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
     for (int corner = 0; corner < 8; corner++) {
         for (int axis = 1; axis < 8; axis *= 2) {
             if ((corner & axis) == 0) drawEdge(cornerOf(box, corner), cornerOf(box, corner | axis));

@@ -28,10 +28,9 @@ func (s occludedShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s occludedShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "States", s.Visibility.States)
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(4, "Submeshes", s.Meshes.Submeshes)
-	b.Modify(7, "outlines", s.Outlines)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Modify(3, "outlines", s.Outlines)
 }
 
 //go:embed spv/pyramid.comp.spv
@@ -103,11 +102,12 @@ func (s sortTilesShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s sortTilesShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.ModifyBuffer(7, "BatchRanges", s.BatchRanges)
-	b.ModifyBuffer(8, "Finds", s.Finds)
-	b.StoreBuffer(9, "BatchTileList", s.BatchTileList)
-	b.Store(10, "sceneDepth", &s.Surfaces.Depth)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.ModifyBuffer(3, "BatchRanges", s.BatchRanges)
+	b.ModifyBuffer(4, "Finds", s.Finds)
+	b.StoreBuffer(5, "BatchTileList", s.BatchTileList)
+	b.Store(6, "sceneDepth", &s.Surfaces.Depth)
 	frame.Push(b, s.Push)
 }
 
@@ -125,7 +125,6 @@ func (s depthVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
 }
 
 func (s depthVert) Bind(b frame.Binder) {
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(5, "Positions", s.Meshes.Positions)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 }

@@ -30,7 +30,7 @@ void countTile() {
     if (inScene(pixel)) {
         uvec2 nearest = visibility[pixel.y * frame.sceneSize.x + pixel.x];
         imageStore(sceneDepth, pixel, vec4(uintBitsToFloat(nearest.y)));
-        if (nearest.y != 0u) batch = groups[groupOf(nearest.x)].batch;
+        if (nearest.y != 0u) batch = groups.at[groupOf(nearest.x)].batch;
     }
     seen[thread] = batch;
     if (thread == 0u) candidateCount = found = 0u;

@@ -34,14 +34,14 @@ func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, 
 		pipelines[kind] = b.Pipeline(gpu.PipelineDesc{Name: "gbuffer"}, shader)
 	}
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
-		return meshdraw.If(k.Deferred, pipelines[kindOf(k.Model, false)])
+		return meshdraw.If(k.Deferred(), pipelines[kindOf(k.Model, false)])
 	})
 	p.Long()
 	p.Consume(gpu.Indirect, ranges)
 	p.Record(func(c *graph.Context) {
 		for _, batch := range v.Scene.Batches {
-			if batch.Is(spirv.BatchDeferred) {
-				c.Use(b.Variant(pipelines[kindOfBatch(batch)], batch))
+			if batch.Deferred() {
+				c.Use(b.Variant(pipelines[kindOf(batch.Model, batch.Plain)], batch))
 				meshdraw.Push(c, batch, &v.Constants.WorldToClip)
 				c.DispatchIndirect(c.Buffer(ranges), rangeOffset(batch.Index))
 				c.Disjoint()

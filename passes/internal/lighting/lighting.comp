@@ -22,7 +22,7 @@ layout(r8) uniform writeonly image2D sceneUnlit;
 
 vec3 backdropRadiance(vec3 d) {
     vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
-    return textureLod(backdrop, uv, 0.0).rgb * frame.environment;
+    return textureLod(backdrop, uv, 0.0).rgb * environment.tint;
 }
 
 // Returns pre-exposed radiance. Color is what the pixel emits, and reflects of baked light.

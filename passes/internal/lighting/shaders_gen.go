@@ -21,8 +21,8 @@ var lightingCode string
 // lightingShader is what lighting.comp is given.
 type lightingShader struct {
 	Bounce      frame.Bounce
-	Surfaces    *frame.Surfaces
 	Meshes      frame.Meshes
+	Surfaces    *frame.Surfaces
 	Tiles       frame.Tiles
 	ScreenLight frame.ScreenLight
 	Environment frame.Environment
@@ -42,11 +42,11 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
 	b.Read(2, "VirtualLights", s.Bounce.Lights)
-	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
-	b.Sample(4, "gbufferA", s.Surfaces.A)
-	b.Sample(5, "gbufferB", s.Surfaces.B)
-	b.Sample(6, "gbufferC", s.Surfaces.C)
-	b.Read(7, "Bake", s.Meshes.Materials)
+	b.Read(3, "Bake", s.Meshes.Bake)
+	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(5, "gbufferA", s.Surfaces.A)
+	b.Sample(6, "gbufferB", s.Surfaces.B)
+	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
 	b.Sample(9, "gbufferE", s.Surfaces.E)
 	b.Read(11, "ClassCounts", s.Tiles.Counts)
@@ -58,6 +58,7 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(17, "froxels", s.Froxels)
 	b.Modify(18, "sceneColor", &s.Surfaces.Color)
 	b.Store(19, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)

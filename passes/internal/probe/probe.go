@@ -35,16 +35,18 @@ func (p *probes) Close(device *gpu.Device) { device.RetireBindings(&p.prefiltere
 // Add returns the light that arrives from all around.
 func Add(b *frame.Builder) frame.Environment {
 	v, sky, p := b.View, &b.View.Scene.Environment, frame.PerScene[probes](b.View.Context)
+	constants := new(spirv.Environment)
 	b.OnUpdate(func() {
 		if p.irradiance.Image == nil {
 			v.Fail(p.upload(v.Device, nil))
 		}
-		if v.Constants.Environment, v.Constants.EnvironmentTurn = sky.Tint, sky.Turn; v.Settings.Probes {
-			v.Constants.ProbeCount = uint32(copy(v.Constants.Probes[:], p.list))
+		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes {
+			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
 		}
 	})
 	return frame.Environment{
-		Backdrop: graph.Texture(&sky.Backdrop), SkyPrefiltered: graph.Texture(&sky.Prefiltered), SkyIrradiance: graph.Texture(&sky.Irradiance),
+		Constants: frame.Uniform(b, "Environment", constants),
+		Backdrop:  graph.Texture(&sky.Backdrop), SkyPrefiltered: graph.Texture(&sky.Prefiltered), SkyIrradiance: graph.Texture(&sky.Irradiance),
 		ProbesPrefiltered: graph.Texture(&p.prefiltered), ProbesIrradiance: graph.Texture(&p.irradiance), DFG: graph.Texture(&sky.DFG),
 	}
 }

@@ -50,7 +50,6 @@ func (s shadowsVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
 }
 
 func (s shadowsVert) Bind(b frame.Binder) {
-	b.Read(2, "Instances", s.Meshes.Instances)
-	b.Read(3, "ClusterGroups", s.Meshes.Groups)
-	b.Read(5, "Positions", s.Meshes.Positions)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
 }

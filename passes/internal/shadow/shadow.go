@@ -85,9 +85,9 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 	*atlas = p.Draw(*atlas, gpu.Keep)
 	desc := gpu.PipelineDesc{Name: "shadows", Targets: gpu.Targets{Depth: gpu.D32F}, DepthClamp: true, SlopeBias: float32(filterRadius(&b.Settings))}
 	solid, cutout := b.Pipeline(desc, shadowsVert{}), b.Pipeline(desc, vertex, fragment)
-	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(k.Casts && k.Cutout, cutout) })
+	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(k.Casts() && k.Cutout(), cutout) })
 	p.Record(func(c *graph.Context) {
-		c.UseIndices(a.Scene.Topology.Buffer)
+		c.UseIndices(a.Scene.Topology)
 		for view, i := range a.due {
 			v := &a.cullViews[view]
 			c.BeginRaster(a.maps[i].drawnArea(), c.Targets)
@@ -97,7 +97,7 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 			}
 			for _, batch := range a.Scene.Batches {
 				switch {
-				case !batch.Is(spirv.BatchCasts):
+				case !batch.Casts():
 					continue
 				case batch.Cutout():
 					c.Use(b.Variant(cutout, batch))

@@ -28,7 +28,7 @@ func (l *layers) update(v *frame.View) {
 	l.sorted, l.nearestGlass = l.sorted[:0], -1
 	all := 0
 	for _, b := range v.Scene.Batches {
-		if b.Is(spirv.BatchDeferred) {
+		if b.Deferred() {
 			continue
 		}
 		v.Scene.DrawItems(b, func(p gpuscene.DrawItem) {
@@ -57,7 +57,7 @@ func (l *layers) behindGlass(i int) bool {
 // draw draws all of a layer, with the pipeline in use.
 func (l *layer) draw(c *graph.Context, v *frame.View, cull gpu.Cull) {
 	meshdraw.Push(c, l.Batch, &v.Constants.WorldToClip)
-	c.Faces(cull, l.Mirrored)
+	c.Faces(cull, l.Is(spirv.BatchMirrored))
 	l.Draw(c.Commands)
 	c.Draws++
 }

@@ -49,11 +49,11 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 		desc.Corners = 3 - topology
 		pipelines[topology] = b.Pipeline(desc, vertex, fragment)
 	}
-	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred, pipelines[k.Topology]) })
+	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred(), pipelines[k.Topology]) })
 	p.Long()
 	p.When(func() bool { return len(l.sorted) > 0 && (!behindGlass || l.refract()) }).Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.UseIndices(v.Scene.Topology.Buffer)
+		c.UseIndices(v.Scene.Topology)
 		for i := range l.sorted {
 			layer := &l.sorted[i]
 			if l.behindGlass(i) != behindGlass {
@@ -84,7 +84,7 @@ func (l *layers) addVolumes(b *frame.Builder, s *frame.Surfaces, m frame.Meshes,
 	s.A, s.B, s.F, s.Depth = p.Draw(s.A, gpu.Keep), p.Draw(s.B, gpu.Keep), p.Draw(s.F, gpu.Keep), p.Draw(s.Depth, gpu.Keep)
 	p.When(l.refract).Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.UseIndices(v.Scene.Topology.Buffer)
+		c.UseIndices(v.Scene.Topology)
 		c.Use(pipeline)
 		for i := range l.sorted {
 			layer := &l.sorted[i]

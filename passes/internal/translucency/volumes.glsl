@@ -14,5 +14,5 @@ void standInGBuffer() {
     s.mask = HAS_VELOCITY;
     s.velocity = motionFrom(gl_FragCoord.xy, previousClip);
     Texel t = packSurface(s);
-    a = t.a, b = t.b, f = t.f;
+    a = t.a, b = swapRedBlue(t.b), f = t.f;
 }

@@ -44,6 +44,7 @@ static void keelGetDeviceImageMemoryRequirements(void *f, uint64_t device, void 
 static int32_t keelCreateBuffer(void *f, uint64_t device, void * pCreateInfo, void * pBuffer) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pBuffer); }
 static void keelDestroyBuffer(void *f, uint64_t device, uint64_t buffer) { ((void (*)(uint64_t, uint64_t, void *))f)(device, buffer, 0); }
 static int32_t keelBindBufferMemory(void *f, uint64_t device, uint64_t buffer, uint64_t memory, uint64_t memoryOffset) { return ((int32_t (*)(uint64_t, uint64_t, uint64_t, uint64_t))f)(device, buffer, memory, memoryOffset); }
+static uint64_t keelGetBufferDeviceAddress(void *f, uint64_t device, void * pInfo) { return ((uint64_t (*)(uint64_t, void *))f)(device, pInfo); }
 static int32_t keelCreateImage(void *f, uint64_t device, void * pCreateInfo, void * pImage) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pImage); }
 static void keelDestroyImage(void *f, uint64_t device, uint64_t image) { ((void (*)(uint64_t, uint64_t, void *))f)(device, image, 0); }
 static int32_t keelBindImageMemory(void *f, uint64_t device, uint64_t image, uint64_t memory, uint64_t memoryOffset) { return ((int32_t (*)(uint64_t, uint64_t, uint64_t, uint64_t))f)(device, image, memory, memoryOffset); }
@@ -55,6 +56,10 @@ static int32_t keelCreateShaderModule(void *f, uint64_t device, void * pCreateIn
 static void keelDestroyShaderModule(void *f, uint64_t device, uint64_t shaderModule) { ((void (*)(uint64_t, uint64_t, void *))f)(device, shaderModule, 0); }
 static int32_t keelCreateDescriptorSetLayout(void *f, uint64_t device, void * pCreateInfo, void * pSetLayout) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pSetLayout); }
 static void keelDestroyDescriptorSetLayout(void *f, uint64_t device, uint64_t descriptorSetLayout) { ((void (*)(uint64_t, uint64_t, void *))f)(device, descriptorSetLayout, 0); }
+static int32_t keelCreateDescriptorPool(void *f, uint64_t device, void * pCreateInfo, void * pDescriptorPool) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pDescriptorPool); }
+static void keelDestroyDescriptorPool(void *f, uint64_t device, uint64_t descriptorPool) { ((void (*)(uint64_t, uint64_t, void *))f)(device, descriptorPool, 0); }
+static int32_t keelAllocateDescriptorSets(void *f, uint64_t device, void * pAllocateInfo, void * pDescriptorSets) { return ((int32_t (*)(uint64_t, void *, void *))f)(device, pAllocateInfo, pDescriptorSets); }
+static void keelUpdateDescriptorSets(void *f, uint64_t device, uint32_t descriptorWriteCount, void * pDescriptorWrites, uint32_t descriptorCopyCount, void * pDescriptorCopies) { ((void (*)(uint64_t, uint32_t, void *, uint32_t, void *))f)(device, descriptorWriteCount, pDescriptorWrites, descriptorCopyCount, pDescriptorCopies); }
 static int32_t keelCreatePipelineLayout(void *f, uint64_t device, void * pCreateInfo, void * pPipelineLayout) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pPipelineLayout); }
 static void keelDestroyPipelineLayout(void *f, uint64_t device, uint64_t pipelineLayout) { ((void (*)(uint64_t, uint64_t, void *))f)(device, pipelineLayout, 0); }
 static int32_t keelCreateComputePipelines(void *f, uint64_t device, uint64_t pipelineCache, uint32_t createInfoCount, void * pCreateInfos, void * pPipelines) { return ((int32_t (*)(uint64_t, uint64_t, uint32_t, void *, void *, void *))f)(device, pipelineCache, createInfoCount, pCreateInfos, 0, pPipelines); }
@@ -74,6 +79,7 @@ static int32_t keelEndCommandBuffer(void *f, uint64_t commandBuffer) { return ((
 static void keelCmdPipelineBarrier2(void *f, uint64_t commandBuffer, void * pDependencyInfo) { ((void (*)(uint64_t, void *))f)(commandBuffer, pDependencyInfo); }
 static void keelCmdWriteTimestamp2(void *f, uint64_t commandBuffer, uint64_t stage, uint64_t queryPool, uint32_t query) { ((void (*)(uint64_t, uint64_t, uint64_t, uint32_t))f)(commandBuffer, stage, queryPool, query); }
 static void keelCmdBindPipeline(void *f, uint64_t commandBuffer, int32_t pipelineBindPoint, uint64_t pipeline) { ((void (*)(uint64_t, int32_t, uint64_t))f)(commandBuffer, pipelineBindPoint, pipeline); }
+static void keelCmdBindDescriptorSets(void *f, uint64_t commandBuffer, int32_t pipelineBindPoint, uint64_t layout, uint32_t firstSet, uint32_t descriptorSetCount, void * pDescriptorSets, uint32_t dynamicOffsetCount, void * pDynamicOffsets) { ((void (*)(uint64_t, int32_t, uint64_t, uint32_t, uint32_t, void *, uint32_t, void *))f)(commandBuffer, pipelineBindPoint, layout, firstSet, descriptorSetCount, pDescriptorSets, dynamicOffsetCount, pDynamicOffsets); }
 static void keelCmdPushDescriptorSetKHR(void *f, uint64_t commandBuffer, int32_t pipelineBindPoint, uint64_t layout, uint32_t set, uint32_t descriptorWriteCount, void * pDescriptorWrites) { ((void (*)(uint64_t, int32_t, uint64_t, uint32_t, uint32_t, void *))f)(commandBuffer, pipelineBindPoint, layout, set, descriptorWriteCount, pDescriptorWrites); }
 static void keelCmdPushConstants(void *f, uint64_t commandBuffer, uint64_t layout, uint32_t stageFlags, uint32_t offset, uint32_t size, void * pValues) { ((void (*)(uint64_t, uint64_t, uint32_t, uint32_t, uint32_t, void *))f)(commandBuffer, layout, stageFlags, offset, size, pValues); }
 static void keelCmdDispatch(void *f, uint64_t commandBuffer, uint32_t groupCountX, uint32_t groupCountY, uint32_t groupCountZ) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t))f)(commandBuffer, groupCountX, groupCountY, groupCountZ); }
@@ -154,6 +160,7 @@ type Table struct {
 	pCreateBuffer                            unsafe.Pointer
 	pDestroyBuffer                           unsafe.Pointer
 	pBindBufferMemory                        unsafe.Pointer
+	pGetBufferDeviceAddress                  unsafe.Pointer
 	pCreateImage                             unsafe.Pointer
 	pDestroyImage                            unsafe.Pointer
 	pBindImageMemory                         unsafe.Pointer
@@ -165,6 +172,10 @@ type Table struct {
 	pDestroyShaderModule                     unsafe.Pointer
 	pCreateDescriptorSetLayout               unsafe.Pointer
 	pDestroyDescriptorSetLayout              unsafe.Pointer
+	pCreateDescriptorPool                    unsafe.Pointer
+	pDestroyDescriptorPool                   unsafe.Pointer
+	pAllocateDescriptorSets                  unsafe.Pointer
+	pUpdateDescriptorSets                    unsafe.Pointer
 	pCreatePipelineLayout                    unsafe.Pointer
 	pDestroyPipelineLayout                   unsafe.Pointer
 	pCreateComputePipelines                  unsafe.Pointer
@@ -184,6 +195,7 @@ type Table struct {
 	pCmdPipelineBarrier2                     unsafe.Pointer
 	pCmdWriteTimestamp2                      unsafe.Pointer
 	pCmdBindPipeline                         unsafe.Pointer
+	pCmdBindDescriptorSets                   unsafe.Pointer
 	pCmdPushDescriptorSetKHR                 unsafe.Pointer
 	pCmdPushConstants                        unsafe.Pointer
 	pCmdDispatch                             unsafe.Pointer
@@ -272,6 +284,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCreateBuffer = find("vkCreateBuffer")
 	t.pDestroyBuffer = find("vkDestroyBuffer")
 	t.pBindBufferMemory = find("vkBindBufferMemory")
+	t.pGetBufferDeviceAddress = find("vkGetBufferDeviceAddress")
 	t.pCreateImage = find("vkCreateImage")
 	t.pDestroyImage = find("vkDestroyImage")
 	t.pBindImageMemory = find("vkBindImageMemory")
@@ -283,6 +296,10 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pDestroyShaderModule = find("vkDestroyShaderModule")
 	t.pCreateDescriptorSetLayout = find("vkCreateDescriptorSetLayout")
 	t.pDestroyDescriptorSetLayout = find("vkDestroyDescriptorSetLayout")
+	t.pCreateDescriptorPool = find("vkCreateDescriptorPool")
+	t.pDestroyDescriptorPool = find("vkDestroyDescriptorPool")
+	t.pAllocateDescriptorSets = find("vkAllocateDescriptorSets")
+	t.pUpdateDescriptorSets = find("vkUpdateDescriptorSets")
 	t.pCreatePipelineLayout = find("vkCreatePipelineLayout")
 	t.pDestroyPipelineLayout = find("vkDestroyPipelineLayout")
 	t.pCreateComputePipelines = find("vkCreateComputePipelines")
@@ -302,6 +319,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdPipelineBarrier2 = find("vkCmdPipelineBarrier2")
 	t.pCmdWriteTimestamp2 = find("vkCmdWriteTimestamp2")
 	t.pCmdBindPipeline = find("vkCmdBindPipeline")
+	t.pCmdBindDescriptorSets = find("vkCmdBindDescriptorSets")
 	t.pCmdPushDescriptorSetKHR = find("vkCmdPushDescriptorSetKHR")
 	t.pCmdPushConstants = find("vkCmdPushConstants")
 	t.pCmdDispatch = find("vkCmdDispatch")
@@ -552,6 +570,10 @@ func (t *Table) BindBufferMemory(device Device, buffer Buffer, memory DeviceMemo
 	return Result(C.keelBindBufferMemory(t.pBindBufferMemory, C.uint64_t(device), C.uint64_t(buffer), C.uint64_t(memory), C.uint64_t(memoryOffset)))
 }
 
+func (t *Table) GetBufferDeviceAddress(device Device, pInfo *BufferDeviceAddressInfo) uint64 {
+	return uint64(C.keelGetBufferDeviceAddress(t.pGetBufferDeviceAddress, C.uint64_t(device), unsafe.Pointer(pInfo)))
+}
+
 func (t *Table) CreateImage(device Device, pCreateInfo *ImageCreateInfo, pImage *Image) Result {
 	if r := injected("CreateImage"); r != Success {
 		return r
@@ -612,6 +634,28 @@ func (t *Table) CreateDescriptorSetLayout(device Device, pCreateInfo *Descriptor
 
 func (t *Table) DestroyDescriptorSetLayout(device Device, descriptorSetLayout DescriptorSetLayout) {
 	C.keelDestroyDescriptorSetLayout(t.pDestroyDescriptorSetLayout, C.uint64_t(device), C.uint64_t(descriptorSetLayout))
+}
+
+func (t *Table) CreateDescriptorPool(device Device, pCreateInfo *DescriptorPoolCreateInfo, pDescriptorPool *DescriptorPool) Result {
+	if r := injected("CreateDescriptorPool"); r != Success {
+		return r
+	}
+	return Result(C.keelCreateDescriptorPool(t.pCreateDescriptorPool, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pDescriptorPool)))
+}
+
+func (t *Table) DestroyDescriptorPool(device Device, descriptorPool DescriptorPool) {
+	C.keelDestroyDescriptorPool(t.pDestroyDescriptorPool, C.uint64_t(device), C.uint64_t(descriptorPool))
+}
+
+func (t *Table) AllocateDescriptorSets(device Device, pAllocateInfo *DescriptorSetAllocateInfo, pDescriptorSets *DescriptorSet) Result {
+	if r := injected("AllocateDescriptorSets"); r != Success {
+		return r
+	}
+	return Result(C.keelAllocateDescriptorSets(t.pAllocateDescriptorSets, C.uint64_t(device), unsafe.Pointer(pAllocateInfo), unsafe.Pointer(pDescriptorSets)))
+}
+
+func (t *Table) UpdateDescriptorSets(device Device, descriptorWriteCount uint32, pDescriptorWrites *WriteDescriptorSet, descriptorCopyCount uint32, pDescriptorCopies *CopyDescriptorSet) {
+	C.keelUpdateDescriptorSets(t.pUpdateDescriptorSets, C.uint64_t(device), C.uint32_t(descriptorWriteCount), unsafe.Pointer(pDescriptorWrites), C.uint32_t(descriptorCopyCount), unsafe.Pointer(pDescriptorCopies))
 }
 
 func (t *Table) CreatePipelineLayout(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result {
@@ -724,6 +768,10 @@ func (t *Table) CmdWriteTimestamp2(commandBuffer CommandBuffer, stage PipelineSt
 
 func (t *Table) CmdBindPipeline(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, pipeline Pipeline) {
 	C.keelCmdBindPipeline(t.pCmdBindPipeline, C.uint64_t(commandBuffer), C.int32_t(pipelineBindPoint), C.uint64_t(pipeline))
+}
+
+func (t *Table) CmdBindDescriptorSets(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, layout PipelineLayout, firstSet uint32, descriptorSetCount uint32, pDescriptorSets *DescriptorSet, dynamicOffsetCount uint32, pDynamicOffsets *uint32) {
+	C.keelCmdBindDescriptorSets(t.pCmdBindDescriptorSets, C.uint64_t(commandBuffer), C.int32_t(pipelineBindPoint), C.uint64_t(layout), C.uint32_t(firstSet), C.uint32_t(descriptorSetCount), unsafe.Pointer(pDescriptorSets), C.uint32_t(dynamicOffsetCount), unsafe.Pointer(pDynamicOffsets))
 }
 
 func (t *Table) CmdPushDescriptorSetKHR(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, layout PipelineLayout, set uint32, descriptorWriteCount uint32, pDescriptorWrites *WriteDescriptorSet) {

@@ -134,6 +134,16 @@ type BufferCreateInfo struct {
 
 func (BufferCreateInfo) structureType() StructureType { return StructureTypeBufferCreateInfo }
 
+type BufferDeviceAddressInfo struct {
+	SType  StructureType
+	PNext  unsafe.Pointer
+	Buffer Buffer
+}
+
+func (BufferDeviceAddressInfo) structureType() StructureType {
+	return StructureTypeBufferDeviceAddressInfo
+}
+
 type BufferImageCopy struct {
 	BufferOffset      uint64
 	BufferRowLength   uint32
@@ -379,6 +389,20 @@ type ConformanceVersion struct {
 	Patch    uint8
 }
 
+type CopyDescriptorSet struct {
+	SType           StructureType
+	PNext           unsafe.Pointer
+	SrcSet          DescriptorSet
+	SrcBinding      uint32
+	SrcArrayElement uint32
+	DstSet          DescriptorSet
+	DstBinding      uint32
+	DstArrayElement uint32
+	DescriptorCount uint32
+}
+
+func (CopyDescriptorSet) structureType() StructureType { return StructureTypeCopyDescriptorSet }
+
 type CullModeFlags uint32
 
 const (
@@ -487,6 +511,15 @@ type DependencyInfo struct {
 
 func (DependencyInfo) structureType() StructureType { return StructureTypeDependencyInfo }
 
+type DescriptorBindingFlags uint32
+
+const (
+	DescriptorBindingUpdateAfterBindBit          DescriptorBindingFlags = 1 << 0
+	DescriptorBindingUpdateUnusedWhilePendingBit DescriptorBindingFlags = 1 << 1
+	DescriptorBindingPartiallyBoundBit           DescriptorBindingFlags = 1 << 2
+	DescriptorBindingVariableDescriptorCountBit  DescriptorBindingFlags = 1 << 3
+)
+
 type DescriptorBufferInfo struct {
 	Buffer Buffer
 	Offset uint64
@@ -499,7 +532,46 @@ type DescriptorImageInfo struct {
 	ImageLayout ImageLayout
 }
 
+type DescriptorPool uint64
+
+type DescriptorPoolCreateFlags uint32
+
+const (
+	DescriptorPoolCreateFreeDescriptorSetBit DescriptorPoolCreateFlags = 1 << 0
+	DescriptorPoolCreateUpdateAfterBindBit   DescriptorPoolCreateFlags = 1 << 1
+)
+
+type DescriptorPoolCreateInfo struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	Flags         DescriptorPoolCreateFlags
+	MaxSets       uint32
+	PoolSizeCount uint32
+	PPoolSizes    *DescriptorPoolSize
+}
+
+func (DescriptorPoolCreateInfo) structureType() StructureType {
+	return StructureTypeDescriptorPoolCreateInfo
+}
+
+type DescriptorPoolSize struct {
+	Type            DescriptorType
+	DescriptorCount uint32
+}
+
 type DescriptorSet uint64
+
+type DescriptorSetAllocateInfo struct {
+	SType              StructureType
+	PNext              unsafe.Pointer
+	DescriptorPool     DescriptorPool
+	DescriptorSetCount uint32
+	PSetLayouts        *DescriptorSetLayout
+}
+
+func (DescriptorSetAllocateInfo) structureType() StructureType {
+	return StructureTypeDescriptorSetAllocateInfo
+}
 
 type DescriptorSetLayout uint64
 
@@ -509,6 +581,17 @@ type DescriptorSetLayoutBinding struct {
 	DescriptorCount    uint32
 	StageFlags         ShaderStageFlags
 	PImmutableSamplers *Sampler
+}
+
+type DescriptorSetLayoutBindingFlagsCreateInfo struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	BindingCount  uint32
+	PBindingFlags *DescriptorBindingFlags
+}
+
+func (DescriptorSetLayoutBindingFlagsCreateInfo) structureType() StructureType {
+	return StructureTypeDescriptorSetLayoutBindingFlagsCreateInfo
 }
 
 type DescriptorSetLayoutCreateFlags uint32
@@ -1276,6 +1359,25 @@ const (
 	LogicOpSet          LogicOp = 15
 )
 
+type MemoryAllocateFlags uint32
+
+const (
+	MemoryAllocateDeviceMaskBit                 MemoryAllocateFlags = 1 << 0
+	MemoryAllocateDeviceAddressBit              MemoryAllocateFlags = 1 << 1
+	MemoryAllocateDeviceAddressCaptureReplayBit MemoryAllocateFlags = 1 << 2
+)
+
+type MemoryAllocateFlagsInfo struct {
+	SType      StructureType
+	PNext      unsafe.Pointer
+	Flags      MemoryAllocateFlags
+	DeviceMask uint32
+}
+
+func (MemoryAllocateFlagsInfo) structureType() StructureType {
+	return StructureTypeMemoryAllocateFlagsInfo
+}
+
 type MemoryAllocateInfo struct {
 	SType           StructureType
 	PNext           unsafe.Pointer
@@ -1389,6 +1491,38 @@ type Offset3D struct {
 }
 
 type PhysicalDevice uint64
+
+type PhysicalDeviceDescriptorIndexingProperties struct {
+	SType                                                StructureType
+	PNext                                                unsafe.Pointer
+	MaxUpdateAfterBindDescriptorsInAllPools              uint32
+	ShaderUniformBufferArrayNonUniformIndexingNative     Bool
+	ShaderSampledImageArrayNonUniformIndexingNative      Bool
+	ShaderStorageBufferArrayNonUniformIndexingNative     Bool
+	ShaderStorageImageArrayNonUniformIndexingNative      Bool
+	ShaderInputAttachmentArrayNonUniformIndexingNative   Bool
+	RobustBufferAccessUpdateAfterBind                    Bool
+	QuadDivergentImplicitLod                             Bool
+	MaxPerStageDescriptorUpdateAfterBindSamplers         uint32
+	MaxPerStageDescriptorUpdateAfterBindUniformBuffers   uint32
+	MaxPerStageDescriptorUpdateAfterBindStorageBuffers   uint32
+	MaxPerStageDescriptorUpdateAfterBindSampledImages    uint32
+	MaxPerStageDescriptorUpdateAfterBindStorageImages    uint32
+	MaxPerStageDescriptorUpdateAfterBindInputAttachments uint32
+	MaxPerStageUpdateAfterBindResources                  uint32
+	MaxDescriptorSetUpdateAfterBindSamplers              uint32
+	MaxDescriptorSetUpdateAfterBindUniformBuffers        uint32
+	MaxDescriptorSetUpdateAfterBindUniformBuffersDynamic uint32
+	MaxDescriptorSetUpdateAfterBindStorageBuffers        uint32
+	MaxDescriptorSetUpdateAfterBindStorageBuffersDynamic uint32
+	MaxDescriptorSetUpdateAfterBindSampledImages         uint32
+	MaxDescriptorSetUpdateAfterBindStorageImages         uint32
+	MaxDescriptorSetUpdateAfterBindInputAttachments      uint32
+}
+
+func (PhysicalDeviceDescriptorIndexingProperties) structureType() StructureType {
+	return StructureTypePhysicalDeviceDescriptorIndexingProperties
+}
 
 type PhysicalDeviceDriverProperties struct {
 	SType              StructureType

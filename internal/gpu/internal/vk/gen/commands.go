@@ -60,7 +60,9 @@ func (g *generator) writeCommand(c, methods *strings.Builder, name string, comma
 	join := func(list []string) string { return strings.Join(list, ", ") }
 	cResult, cReturn, goResult := "void", "", ""
 	call := fmt.Sprintf("C.keel%s(%s)", name, join(goArgs))
-	if command.Proto.Type != "void" {
+	if command.Proto.Type == "VkDeviceAddress" {
+		cResult, cReturn, goResult, call = "uint64_t", "return ", "uint64", "return uint64("+call+")"
+	} else if command.Proto.Type != "void" {
 		cResult, cReturn, goResult = "int32_t", "return ", g.use(command.Proto.Type)
 		call = fmt.Sprintf("if r := injected(%q); r != Success {\nreturn r\n}\nreturn Result(%s)", name, call)
 	}

@@ -17,7 +17,7 @@ type generator struct {
 
 var scalars = map[string]string{
 	"char": "byte", "uint8_t": "uint8", "uint32_t": "uint32", "int32_t": "int32", "uint64_t": "uint64",
-	"float": "float32", "size_t": "uintptr", "VkBool32": "Bool", "VkDeviceSize": "uint64",
+	"float": "float32", "size_t": "uintptr", "VkBool32": "Bool", "VkDeviceSize": "uint64", "VkDeviceAddress": "uint64",
 	"VkSampleMask": "uint32", "VkFlags": "uint32", "VkFlags64": "uint64",
 }
 
