@@ -110,7 +110,7 @@ func TestTheHUDIgnoresTheScaleAndKeepsToItsBrightness(t *testing.T) {
 		}
 		var whitest float64
 		for _, v := range vertices {
-			c := [3]float64{hdr.DecodeSRGB(float64(v.Color[0]) / 255), hdr.DecodeSRGB(float64(v.Color[1]) / 255), hdr.DecodeSRGB(float64(v.Color[2]) / 255)}
+			c := [3]float64{hdr.DecodeSRGB(float64(v.Color.R) / 255), hdr.DecodeSRGB(float64(v.Color.G) / 255), hdr.DecodeSRGB(float64(v.Color.B) / 255)}
 			whitest = max(whitest, 150*colorref.ToBT2020(c)[1])
 		}
 		if math.Abs(brightest/whitest-1) > 0.01 {

@@ -80,7 +80,7 @@ func (l *UIList) appendTo(ui *passes.UI) (err error) {
 		}
 	}
 	for _, v := range l.Vertices {
-		ui.Vertices = append(ui.Vertices, hud.Vertex{X: v.X, Y: v.Y, U: v.U, V: v.V, Color: channels(v.Color)})
+		ui.Vertices = append(ui.Vertices, hud.Vertex(v))
 	}
 	return nil
 }
@@ -115,5 +115,3 @@ func appendCommand[Index uint16 | uint32](ui *passes.UI, c *UICommand, indices [
 
 // farthestPixel is past the edge of any output.
 const farthestPixel = 1 << 20
-
-func channels(c color.NRGBA) [4]uint8 { return [4]uint8{c.R, c.G, c.B, c.A} }

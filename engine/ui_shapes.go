@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/keel/keel/internal/render/hud"
 )
@@ -26,16 +25,12 @@ func (l *UIList) Image(r image.Rectangle, texture *image.NRGBA, tint color.NRGBA
 // Text adds text in the built-in font, which holds printable ASCII, and returns its bounds. Its top
 // left is at corner, and each character is 8 × 16 pixels times zoom. A line feed starts a new line.
 func (l *UIList) Text(corner image.Point, zoom int, text string, c color.NRGBA) image.Rectangle {
-	cell := image.Rectangle{corner, corner.Add(TextSize(zoom, " "))}
-	for _, char := range text {
-		if char == '\n' {
-			cell = cell.Add(image.Pt(corner.X-cell.Min.X, cell.Dy()))
-			continue
+	at := corner
+	for line := range strings.Lines(text) {
+		for place, cell := range hud.Glyphs(at, max(zoom, 1), strings.TrimSuffix(line, "\n")) {
+			l.glyph(place, cell, c)
 		}
-		if char != ' ' {
-			l.glyph(cell, hud.Glyph(char), c)
-		}
-		cell = cell.Add(image.Pt(cell.Dx(), 0))
+		at.Y += TextSize(zoom, line).Y
 	}
 	return image.Rectangle{corner, corner.Add(TextSize(zoom, text))}
 }
@@ -53,11 +48,10 @@ func (l *UIList) CenteredText(top image.Point, zoom int, text string, c color.NR
 // TextSize returns the pixels that [UIList.Text] would take: the width of the longest line, and
 // the height of them all. A line feed at the end adds no line.
 func TextSize(zoom int, text string) (size image.Point) {
-	cell := hud.Glyph(' ').Size().Mul(max(zoom, 1))
 	for line := range strings.Lines(text) {
-		size = image.Pt(max(size.X, cell.X*utf8.RuneCountInString(strings.TrimSuffix(line, "\n"))), size.Y+cell.Y)
+		size = image.Pt(max(size.X, hud.TextWidth(strings.TrimSuffix(line, "\n"))), size.Y+hud.GlyphHeight)
 	}
-	return size
+	return size.Mul(max(zoom, 1))
 }
 
 func (l *UIList) glyph(r, texels image.Rectangle, c color.NRGBA) {

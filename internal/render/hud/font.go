@@ -4,15 +4,18 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"iter"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
 )
 
-// The atlas is a grid of printable ASCII. The cell after '~' is solid.
+// The atlas is a grid of printable ASCII, with cells of GlyphWidth × GlyphHeight texels.
+// The cell after '~' is solid.
 const (
-	glyphWidth, glyphHeight = 8, 16
+	GlyphWidth, GlyphHeight = 8, 16
 	baseline                = 12
 
 	firstGlyph, lastGlyph = ' ', '~'
@@ -23,7 +26,7 @@ const (
 
 // Atlas returns the coverage that a [Vertex] refers to. It is the same on every call.
 func Atlas() *image.Alpha {
-	atlas := image.NewAlpha(image.Rect(0, 0, atlasColumns*glyphWidth, atlasRows*glyphHeight))
+	atlas := image.NewAlpha(image.Rect(0, 0, atlasColumns*GlyphWidth, atlasRows*GlyphHeight))
 	for char := byte(firstGlyph); char <= lastGlyph; char++ {
 		cell := glyphCell(char)
 		dot := fixed.P(cell.Min.X, cell.Min.Y+baseline)
@@ -57,7 +60,24 @@ func Glyph(char rune) image.Rectangle {
 	return glyphCell(byte(char))
 }
 
+// Glyphs lays out a line from its top-left corner, at zoom units to a texel. It yields the place of
+// each character but a space, and its cell in the [Atlas].
+func Glyphs(corner image.Point, zoom int, line string) iter.Seq2[image.Rectangle, image.Rectangle] {
+	return func(yield func(place, cell image.Rectangle) bool) {
+		place := image.Rect(0, 0, zoom*GlyphWidth, zoom*GlyphHeight).Add(corner)
+		for _, char := range line {
+			if char != ' ' && !yield(place, Glyph(char)) {
+				return
+			}
+			place = place.Add(image.Pt(place.Dx(), 0))
+		}
+	}
+}
+
+// TextWidth returns that of a line, in texels.
+func TextWidth(line string) int { return GlyphWidth * utf8.RuneCountInString(line) }
+
 func glyphCell(char byte) image.Rectangle {
 	i := int(char - firstGlyph)
-	return image.Rect(0, 0, glyphWidth, glyphHeight).Add(image.Pt(i%atlasColumns*glyphWidth, i/atlasColumns*glyphHeight))
+	return image.Rect(0, 0, GlyphWidth, GlyphHeight).Add(image.Pt(i%atlasColumns*GlyphWidth, i/atlasColumns*GlyphHeight))
 }

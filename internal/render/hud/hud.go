@@ -1,5 +1,5 @@
-// Package hud turns frame statistics into triangles: a panel of text and plots.
-// Once warm, it allocates nothing.
+// Package hud paints rectangles and text in the built-in font, and with those a panel of frame
+// statistics. Once warm, it allocates nothing.
 package hud
 
 import (
@@ -35,7 +35,7 @@ type HUD struct {
 	history [historyFrames]point
 	frames  int // Ever added.
 	groups  []group
-	canvas  canvas
+	canvas  Canvas
 }
 
 const (
@@ -101,30 +101,26 @@ func (h *HUD) addPasses(passes []Pass) {
 	h.groups = slices.DeleteFunc(h.groups, func(g group) bool { return h.frames-g.lastSeen > lingerFrames })
 }
 
+// MaxVertices is the most that [HUD.Triangles] returns.
+const MaxVertices = 6 * 2400
+
 // Triangles lays the panel out for an output of the given size. The vertices are valid until
 // the next call. They lie within bounds, and cover all of it opaquely.
 func (h *HUD) Triangles(width, height int) (vertices []Vertex, bounds image.Rectangle) {
-	if h.canvas.vertices == nil {
-		h.canvas.vertices = make([]Vertex, 0, MaxVertices)
-	}
-	h.canvas = canvas{
-		vertices: h.canvas.vertices[:0],
-		zoom:     Zoom(width, height),
-		clip:     image.Rect(0, 0, max(width, 0), max(height, 0)),
-	}
-	bounds = h.canvas.pixels(h.drawPanel()).Intersect(h.canvas.clip)
-	return h.canvas.vertices, bounds
+	c := &h.canvas
+	c.Reset(width, height)
+	c.Vertices = slices.Grow(c.Vertices, MaxVertices)
+	bounds = c.pixels(h.drawPanel()).Intersect(c.clip)
+	return c.Vertices[:min(len(c.Vertices), MaxVertices)], bounds
 }
 
-// Zoom returns how many pixels a texel of the font should span on an output of the given size.
-func Zoom(width, height int) int { return max(1, (min(width, height)+270)/1080) }
-
-// ago returns the frame that was added n frames before the latest, if it is remembered.
-func (h *HUD) ago(n int) (point, bool) {
-	if n >= min(h.frames, historyFrames) {
-		return point{}, false
+// recent yields the frames that are remembered, each with how many have been added since.
+func (h *HUD) recent(yield func(int, point) bool) {
+	for n := range min(h.frames, historyFrames) {
+		if !yield(n, h.history[(h.frames-1-n)%historyFrames]) {
+			return
+		}
 	}
-	return h.history[(h.frames-1-n)%historyFrames], true
 }
 
 // sane turns NaN and negative times into 0, and keeps sums of the rest finite.

@@ -59,9 +59,9 @@ func rasterise(vertices []Vertex, width, height int) *image.RGBA {
 					continue
 				}
 				u, v := a.U+wb*(b.U-a.U)+wc*(c.U-a.U), a.V+wb*(b.V-a.V)+wc*(c.V-a.V)
-				alpha := int(atlas.AlphaAt(int(u), int(v)).A) * int(a.Color[3]) / 255
+				alpha := int(atlas.AlphaAt(int(u), int(v)).A) * int(a.Color.A) / 255
 				pixel := out.Pix[out.PixOffset(x, y):]
-				for i, over := range [4]uint8{a.Color[0], a.Color[1], a.Color[2], 255} {
+				for i, over := range [4]uint8{a.Color.R, a.Color.G, a.Color.B, 255} {
 					pixel[i] = uint8((int(over)*alpha + int(pixel[i])*(255-alpha)) / 255)
 				}
 			}
@@ -84,7 +84,7 @@ func readText(vertices []Vertex) string {
 		if i > 0 && g.Y != glyphs[i-1].Y {
 			text.WriteByte('\n')
 		}
-		text.WriteByte(firstGlyph + byte(int(g.V)/glyphHeight*atlasColumns+int(g.U)/glyphWidth))
+		text.WriteByte(firstGlyph + byte(int(g.V)/GlyphHeight*atlasColumns+int(g.U)/GlyphWidth))
 	}
 	return text.String()
 }
@@ -122,7 +122,7 @@ func TestTimeGraph(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	is := func(x, y int, c rgba) bool { return out.RGBAAt(x, y) == color.RGBA{c[0], c[1], c[2], c[3]} }
+	is := func(x, y int, c rgba) bool { return out.RGBAAt(x, y) == color.RGBA(c) }
 	const budgetY = inset + padding + line + gap/2 + timeHeight/4 - 1
 	for n := range historyFrames {
 		x, missed := right-1-n*barWidth, n == 199-130 || n == 199-131

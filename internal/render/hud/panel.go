@@ -1,13 +1,16 @@
 package hud
 
-import "image"
+import (
+	"image"
+	"image/color"
+)
 
 // The layout, in texels of the font.
 const (
 	inset   = 8 // From the corner of the output.
 	padding = 8
 	gap     = 6
-	line    = glyphHeight
+	line    = GlyphHeight
 
 	barWidth    = 2 // Of one frame in a graph.
 	timeHeight  = 60
@@ -27,6 +30,8 @@ const (
 // Width is how far the panel reaches from the left of the output, in texels of the font.
 const Width = right + padding
 
+type rgba = color.NRGBA
+
 var (
 	panelColor    = rgba{18, 20, 25, 255}
 	wellColor     = rgba{31, 35, 43, 255}
@@ -45,19 +50,19 @@ var (
 
 // drawPanel returns the area that it covers.
 func (h *HUD) drawPanel() image.Rectangle {
-	rows := min(len(h.groups), maxGroups)
+	c, rows := &h.canvas, min(len(h.groups), maxGroups)
 	top := passesTop
 	if h.latest.Signal != "" {
 		top += line + gap
 	}
 	panel := image.Rect(inset, inset, Width, top+(rows+1)*line+padding)
-	h.canvas.fill(panel, panelColor)
+	c.Fill(panel, panelColor)
 	h.drawTimes(timesTop)
 	h.drawScale(scaleTop)
 	h.drawOccluded(occludedTop)
 	if f := &h.latest; f.Signal != "" {
-		h.canvas.text(h.canvas.text(left, passesTop, "display ", labelColor), passesTop, f.Signal, textColor)
-		h.textRight(right, passesTop, f.Sync, textColor)
+		c.Text(c.Text(left, passesTop, "display ", labelColor), passesTop, f.Signal, textColor)
+		c.TextRight(right, passesTop, f.Sync, textColor)
 	}
 	h.drawPasses(top, h.groups[:rows])
 	return panel
@@ -66,35 +71,35 @@ func (h *HUD) drawPanel() image.Rectangle {
 func (h *HUD) drawTimes(y int) {
 	c, f := &h.canvas, &h.latest
 	reading := func(x int, label string, ms float32, color rgba) {
-		x = c.text(x, y, label, color) + 6*glyphWidth
+		x = c.Text(x, y, label, color) + 6*GlyphWidth
 		color = textColor
 		if f.BudgetMS > 0 && ms > f.BudgetMS {
 			color = missedColor
 		}
 		c.number(x, y, ms, 2, color)
-		c.text(x, y, " ms", labelColor)
+		c.Text(x, y, " ms", labelColor)
 	}
 	reading(left, "GPU", f.GPUMS, gpuColor)
-	reading(right-12*glyphWidth, "CPU", f.CPUMS, cpuColor)
+	reading(right-12*GlyphWidth, "CPU", f.CPUMS, cpuColor)
 
-	graph := image.Rect(left, 0, right, timeHeight).Add(image.Pt(0, y+line+gap/2))
+	graph := h.drawWell(y, timeHeight)
 	missed := h.drawTimeGraph(graph)
 
 	y = graph.Max.Y + gap/2
 	if f.BudgetMS == 0 {
-		c.text(left, y, "no budget", labelColor)
+		c.Text(left, y, "no budget", labelColor)
 		return
 	}
-	x := c.text(left, y, "budget", labelColor) + 6*glyphWidth
+	x := c.Text(left, y, "budget", labelColor) + 6*GlyphWidth
 	c.number(x, y, f.BudgetMS, 2, textColor)
-	c.text(x, y, " ms", labelColor)
+	c.Text(x, y, " ms", labelColor)
 	switch {
 	case f.Overloaded:
-		h.textRight(right, y, "OVERLOADED", missedColor)
+		c.TextRight(right, y, "OVERLOADED", missedColor)
 	case missed > 0:
-		c.number(h.textRight(right, y, " missed", missedColor), y, float32(missed), 0, missedColor)
+		c.number(c.TextRight(right, y, " missed", missedColor), y, float32(missed), 0, missedColor)
 	default:
-		h.textRight(right, y, "0 missed", labelColor)
+		c.TextRight(right, y, "0 missed", labelColor)
 	}
 }
 
@@ -110,12 +115,7 @@ func (h *HUD) drawTimeGraph(graph image.Rectangle) (missed int) {
 	}
 	heightOf := func(ms float32) int { return graph.Max.Y - length(ms, topMS, graph.Dy()) }
 
-	c.fill(graph, wellColor)
-	for n := range historyFrames {
-		p, ok := h.ago(n)
-		if !ok {
-			break
-		}
+	for n, p := range h.recent {
 		x, edge, fill := graph.Max.X-n*barWidth, gpuColor, gpuFill
 		if p.missed {
 			edge, fill = missedColor, missedColor
@@ -123,30 +123,25 @@ func (h *HUD) drawTimeGraph(graph image.Rectangle) (missed int) {
 		}
 		h.drawColumn(graph, n, heightOf(p.gpuMS), edge, fill)
 		if y := heightOf(p.cpuMS); p.cpuMS > 0 {
-			c.fill(image.Rect(x-barWidth, y, x, y+1), cpuColor)
+			c.Fill(image.Rect(x-barWidth, y, x, y+1), cpuColor)
 		}
 	}
 	if y := heightOf(h.latest.BudgetMS); h.latest.BudgetMS > 0 {
-		c.fill(image.Rect(graph.Min.X, y-1, graph.Max.X, y), textColor)
+		c.Fill(image.Rect(graph.Min.X, y-1, graph.Max.X, y), textColor)
 	}
 	return missed
 }
 
 func (h *HUD) drawScale(y int) {
 	c, f := &h.canvas, &h.latest
-	x := c.text(left, y, "scale", scaleColor) + 4*glyphWidth
+	x := c.Text(left, y, "scale", scaleColor) + 4*GlyphWidth
 	c.number(x, y, 100*f.Scale, 0, textColor)
-	c.text(x, y, "%", labelColor)
+	c.Text(x, y, "%", labelColor)
 	x = c.number(right, y, float32(max(f.SceneHeight, 0)), 0, textColor)
-	c.number(h.textRight(x, y, " x ", labelColor), y, float32(max(f.SceneWidth, 0)), 0, textColor)
+	c.number(c.TextRight(x, y, " x ", labelColor), y, float32(max(f.SceneWidth, 0)), 0, textColor)
 
-	graph := image.Rect(left, 0, right, scaleHeight).Add(image.Pt(0, y+line+gap/2))
-	c.fill(graph, wellColor)
-	for n := range historyFrames {
-		p, ok := h.ago(n)
-		if !ok {
-			break
-		}
+	graph := h.drawWell(y, scaleHeight)
+	for n, p := range h.recent {
 		h.drawColumn(graph, n, graph.Max.Y-length(p.scale, 1, graph.Dy()), scaleColor, scaleFill)
 	}
 }
@@ -154,65 +149,64 @@ func (h *HUD) drawScale(y int) {
 // drawOccluded plots the count against its recent peak, so that a dip at a cut stands out.
 func (h *HUD) drawOccluded(y int) {
 	c, f := &h.canvas, &h.latest
-	c.text(left, y, "occluded", occludedColor)
+	c.Text(left, y, "occluded", occludedColor)
 	x := c.count(right, y, f.Instances, textColor)
-	c.count(h.textRight(x, y, " of ", labelColor), y, f.Occluded, textColor)
+	c.count(c.TextRight(x, y, " of ", labelColor), y, f.Occluded, textColor)
 
-	graph := image.Rect(left, 0, right, scaleHeight).Add(image.Pt(0, y+line+gap/2))
-	c.fill(graph, wellColor)
+	graph := h.drawWell(y, scaleHeight)
 	var most float32
 	for _, p := range h.history {
 		most = max(most, p.occluded)
 	}
-	for n := range historyFrames {
-		if p, _ := h.ago(n); p.occluded > 0 {
+	for n, p := range h.recent {
+		if p.occluded > 0 {
 			h.drawColumn(graph, n, graph.Max.Y-length(p.occluded, most, graph.Dy()), occludedColor, occludedFill)
 		}
 	}
 }
 
+// drawWell draws the ground of a graph under the heading at y, and returns it.
+func (h *HUD) drawWell(y, height int) image.Rectangle {
+	graph := image.Rect(left, 0, right, height).Add(image.Pt(0, y+line+gap/2))
+	h.canvas.Fill(graph, wellColor)
+	return graph
+}
+
 // drawColumn fills a graph up to y for the frame n before the latest.
 func (h *HUD) drawColumn(graph image.Rectangle, n, y int, edge, fill rgba) {
 	x := graph.Max.X - n*barWidth
-	h.canvas.fill(image.Rect(x-barWidth, y, x, graph.Max.Y), fill)
-	h.canvas.fill(image.Rect(x-barWidth, y, x, min(y+1, graph.Max.Y)), edge)
+	h.canvas.Fill(image.Rect(x-barWidth, y, x, graph.Max.Y), fill)
+	h.canvas.Fill(image.Rect(x-barWidth, y, x, min(y+1, graph.Max.Y)), edge)
 }
 
 func (h *HUD) drawPasses(y int, groups []group) {
 	const (
-		barLeft  = left + (passNameLength+1)*glyphWidth
-		barRight = right - 6*glyphWidth
+		barLeft  = left + (passNameLength+1)*GlyphWidth
+		barRight = right - 6*GlyphWidth
 	)
 	c := &h.canvas
-	c.text(left, y, "pass", labelColor)
-	h.textRight(right, y, "ms", labelColor)
+	c.Text(left, y, "pass", labelColor)
+	c.TextRight(right, y, "ms", labelColor)
 	var longestMS float32
 	anyAsync := false
 	for _, g := range groups {
 		longestMS, anyAsync = max(longestMS, g.ms), anyAsync || g.async
 	}
 	if anyAsync {
-		c.text(barLeft, y, "* async", asyncColor)
+		c.Text(barLeft, y, "* async", asyncColor)
 	}
 	for _, g := range groups {
 		y += line
-		x := c.text(left, y, g.name[:min(len(g.name), passNameLength)], textColor)
+		x := c.Text(left, y, g.name[:min(len(g.name), passNameLength)], textColor)
 		color := gpuColor
 		if g.async {
 			color = asyncColor
-			c.text(x, y, "*", color)
+			c.Text(x, y, "*", color)
 		}
-		c.fill(image.Rect(barLeft, y+4, barRight, y+12), wellColor)
-		c.fill(image.Rect(barLeft, y+4, barLeft+length(g.ms, longestMS, barRight-barLeft), y+12), color)
+		c.Fill(image.Rect(barLeft, y+4, barRight, y+12), wellColor)
+		c.Fill(image.Rect(barLeft, y+4, barLeft+length(g.ms, longestMS, barRight-barLeft), y+12), color)
 		c.number(right, y, g.ms, 2, textColor)
 	}
-}
-
-// textRight draws text that ends at x, and returns the x at which it starts.
-func (h *HUD) textRight(x, y int, text string, color rgba) int {
-	x -= len(text) * glyphWidth
-	h.canvas.text(x, y, text, color)
-	return x
 }
 
 // length maps 0..most to 0..units. Anything above zero shows.

@@ -3,6 +3,7 @@ package display
 import (
 	"image"
 
+	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/settings"
 )
 
@@ -14,7 +15,7 @@ import (
 func (m *marks) calibration(area image.Rectangle, s *settings.Settings) {
 	const columns = 8
 	pitch := area.Dx() / columns
-	side, lettered := min(pitch/2, area.Dy()/6), pitch >= textWidth("now 10000")
+	side, lettered := min(pitch/2, area.Dy()/6), pitch >= hud.TextWidth("now 10000")
 	for i, row := range [...]struct {
 		advice string
 		framed bool
@@ -25,7 +26,7 @@ func (m *marks) calibration(area image.Rectangle, s *settings.Settings) {
 	} {
 		top := area.Min.Y + (1+i)*area.Dy()/3 - side/2 + (2*i-1)*area.Dy()/24
 		if lettered {
-			m.text(middle(area)-textWidth(row.advice)/2, top-2*lineHeight, row.advice, textColor)
+			m.text(middle(area)-hud.TextWidth(row.advice)/2, top-2*lineHeight, row.advice, textColor)
 		}
 		for column, nits := range row.nits {
 			patch := box(area.Min.X+column*pitch+(pitch-side)/2, top, side, side)

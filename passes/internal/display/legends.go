@@ -6,6 +6,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/settings"
 )
 
@@ -19,10 +20,10 @@ func (m *marks) splitLegend(area image.Rectangle) {
 	if area.Dx() < smallestLegend {
 		return
 	}
-	width := textWidth("HDR") + 2*padding
+	width := hud.TextWidth("HDR") + 2*padding
 	sides := [...]image.Rectangle{box(x-margin-width, area.Min.Y, width, area.Dy()), box(x+margin, area.Min.Y, width, area.Dy())}
 	for i, name := range [...]string{"LDR", "HDR"} {
-		if r := m.panel(sides[i], textWidth(name), lineHeight); !r.Empty() {
+		if r := m.panel(sides[i], hud.TextWidth(name), lineHeight); !r.Empty() {
 			m.text(r.Min.X, r.Min.Y, name, textColor)
 		}
 	}
@@ -64,7 +65,7 @@ func (m *marks) falseColorLegend(area image.Rectangle, s *settings.Settings) {
 func (m *marks) warningsLegend(area image.Rectangle) {
 	const swatch, gap = 12, 16
 	names := [...]string{"LDR clips", "HDR peak", "out of gamut"}
-	r := m.panel(area, textWidth(names[0])+textWidth(names[1])+textWidth(names[2])+3*(swatch+padding)+2*gap, lineHeight)
+	r := m.panel(area, hud.TextWidth(names[0])+hud.TextWidth(names[1])+hud.TextWidth(names[2])+3*(swatch+padding)+2*gap, lineHeight)
 	if r.Empty() {
 		return
 	}
@@ -72,7 +73,7 @@ func (m *marks) warningsLegend(area image.Rectangle) {
 	for i, color := range [...]uint32{spirv.WarnClipped, spirv.WarnPeak, spirv.WarnGamut} {
 		m.fill(box(x, r.Min.Y+2, swatch, swatch), 0xff000000|color)
 		m.text(x+swatch+padding, r.Min.Y, names[i], textColor)
-		x += swatch + padding + textWidth(names[i]) + gap
+		x += swatch + padding + hud.TextWidth(names[i]) + gap
 	}
 }
 
@@ -87,9 +88,9 @@ func (m *marks) scopes(area image.Rectangle, s *settings.Settings) (top int) {
 	lettered := size.X >= smallestLegend && size.Y >= 6*lineHeight
 	if lettered {
 		waveform, histogram = waveform.Inset(2*padding), histogram.Inset(padding)
-		waveform.Min.X += textWidth("10000") + padding
-		histogram.Min.X, histogram.Max.X, histogram.Max.Y = histogram.Min.X+padding, histogram.Max.X-textWidth("100"), histogram.Max.Y-lineHeight
-		m.text(histogram.Max.X-textWidth("nits")-padding, histogram.Min.Y, "nits", textColor)
+		waveform.Min.X += hud.TextWidth("10000") + padding
+		histogram.Min.X, histogram.Max.X, histogram.Max.Y = histogram.Min.X+padding, histogram.Max.X-hud.TextWidth("100"), histogram.Max.Y-lineHeight
+		m.text(histogram.Max.X-hud.TextWidth("nits")-padding, histogram.Min.Y, "nits", textColor)
 	}
 	rule := func(nits float32, color uint32) (x, y int) {
 		share := hdr.EncodePQ(float64(nits))
@@ -101,7 +102,7 @@ func (m *marks) scopes(area image.Rectangle, s *settings.Settings) (top int) {
 	for _, nits := range [...]float32{1, 10, 100, 1000, 10000} {
 		if x, y := rule(nits, gridColor); lettered {
 			m.figure(x, histogram.Max.Y+2, "", nits, "", textColor)
-			m.figure(waveform.Min.X-padding-textWidth("10000")/2, y-lineHeight/2, "", nits, "", textColor)
+			m.figure(waveform.Min.X-padding-hud.TextWidth("10000")/2, y-lineHeight/2, "", nits, "", textColor)
 		}
 	}
 	m.add(waveform, OverlayPrimitive{Kind: MarkWaveform, Color: traceColor})

@@ -5,10 +5,12 @@ import (
 	"strconv"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/hud"
 )
 
 // marks collects what a preview draws over the picture. Its unit is a texel of the font, which
-// covers Zoom × Zoom pixels.
+// covers Zoom × Zoom pixels. It lays text out as a [hud.Canvas] does, but makes no triangles: the
+// display's shader draws the marks, since some are in nits or are read from the scopes.
 type marks struct {
 	Inspection
 	width, height int
@@ -29,7 +31,7 @@ const (
 )
 
 func (m *marks) reset(width, height int) {
-	zoom := max(1, (min(width, height)+270)/1080)
+	zoom := hud.Zoom(width, height)
 	m.MarkCount, m.Zoom, m.width, m.height = 0, int32(zoom), width/zoom, height/zoom
 }
 
@@ -50,8 +52,8 @@ func (m *marks) text(x, y int, text string, color uint32) {
 	for text != "" {
 		mark := OverlayPrimitive{Kind: MarkText, Color: color}
 		part := text[:copy(gpu.Bytes(mark.Text[:]), text)]
-		m.add(box(x, y, textWidth(part), lineHeight), mark)
-		x, text = x+textWidth(part), text[len(part):]
+		m.add(box(x, y, hud.TextWidth(part), lineHeight), mark)
+		x, text = x+hud.TextWidth(part), text[len(part):]
 	}
 }
 
@@ -59,7 +61,7 @@ func (m *marks) text(x, y int, text string, color uint32) {
 func (m *marks) figure(x, y int, before string, value float32, after string, color uint32) {
 	var buffer [32]byte
 	text := string(append(strconv.AppendInt(append(buffer[:0], before...), int64(value+0.5), 10), after...))
-	m.text(x-textWidth(text)/2, y, text, color)
+	m.text(x-hud.TextWidth(text)/2, y, text, color)
 }
 
 // panel draws a dark ground for contents of some size in the bottom right of an area, and
@@ -78,4 +80,3 @@ func box(x, y, width, height int) image.Rectangle {
 }
 
 func middle(r image.Rectangle) int { return (r.Min.X + r.Max.X) / 2 }
-func textWidth(text string) int    { return len(text) * GlyphWidth }

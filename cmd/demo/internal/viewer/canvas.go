@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/internal/render/hud"
 )
 
@@ -26,38 +27,21 @@ var (
 
 // The layout is in texels of the font.
 const (
-	charWidth, lineHeight = 8, 16
+	charWidth, lineHeight = hud.GlyphWidth, hud.GlyphHeight
 	margin, padding       = 8, 12
 )
 
-// canvas turns boxes and text into triangles.
-type canvas struct {
-	list engine.UIList
-	zoom int // Pixels for each texel.
-	size image.Point
+// triangles returns what has been painted, as a renderer takes it.
+func (o *overlay) triangles() engine.UIList {
+	font, l := hud.Font(), &o.list
+	l.Reset()
+	for i, v := range o.Vertices {
+		v.U, v.V = v.U/float32(font.Rect.Dx()), v.V/float32(font.Rect.Dy())
+		l.Vertices, l.Indices = append(l.Vertices, engine.UIVertex(v)), append(l.Indices, uint32(i))
+	}
+	l.Commands = append(l.Commands, engine.UICommand{Clip: image.Rect(0, 0, limits.OutputSide, limits.OutputSide), Texture: font, Nearest: true, IndexCount: len(l.Indices)})
+	return *l
 }
-
-func (c *canvas) reset(width, height int) {
-	c.list.Reset()
-	c.zoom = hud.Zoom(width, height)
-	c.size = image.Pt(width, height).Div(c.zoom)
-}
-
-func (c *canvas) fill(r image.Rectangle, tint rgba) {
-	c.list.Fill(image.Rectangle{r.Min.Mul(c.zoom), r.Max.Mul(c.zoom)}, tint)
-}
-
-// text draws from a top-left corner, and returns the x at which it ends.
-func (c *canvas) text(x, y int, text string, tint rgba) int {
-	return c.list.Text(image.Pt(x, y).Mul(c.zoom), c.zoom, text, tint).Max.X / c.zoom
-}
-
-// textRight draws text that ends at x.
-func (c *canvas) textRight(x, y int, text string, tint rgba) {
-	c.text(x-textWidth(text), y, text, tint)
-}
-
-func textWidth(text string) int { return charWidth * len([]rune(text)) }
 
 // wrap breaks text into at most the given number of lines, between words where it can.
 func wrap(text string, columns, most int) (lines []string) {

@@ -24,27 +24,27 @@ func (v *Viewer) drawHelp(area image.Rectangle) {
 		columnWidth = keyWidth + 27*charWidth
 		rows        = 29
 	)
-	c := &v.overlay.canvas
+	c := &v.overlay.Canvas
 	size := image.Pt(len(helpColumns)*columnWidth+2*padding, rows*lineHeight+2*padding)
 	corner := area.Min.Add(area.Size().Sub(size).Div(2))
 	corner = image.Pt(max(min(corner.X, area.Max.X-size.X), 0), max(corner.Y, 0))
-	c.fill(image.Rectangle{corner, corner.Add(size)}, panelColor)
+	c.Fill(image.Rectangle{corner, corner.Add(size)}, panelColor)
 	var x, y int
 	for i, groups := range helpColumns {
 		x, y = corner.X+padding+i*columnWidth, corner.Y+padding
 		for _, group := range groups {
-			c.text(x, y, group.heading, headingColor)
+			c.Text(x, y, group.heading, headingColor)
 			for a := group.first; a <= group.last; a++ {
 				y += lineHeight
 				buttons := cmp.Or(strings.Join(v.Keys.Buttons(a), " "), "(none)")
-				c.text(x, y, wrap(buttons, keyWidth/charWidth-1, 1)[0], keyColor)
-				c.text(x+keyWidth, y, a.Help(), textColor)
+				c.Text(x, y, wrap(buttons, keyWidth/charWidth-1, 1)[0], keyColor)
+				c.Text(x+keyWidth, y, a.Help(), textColor)
 			}
 			y += 2 * lineHeight
 		}
 	}
 	const files = "Drop a model, a stage, a panorama or a .cube on the window. Files reload when they are saved. demo view --print-keys shows how to change keys."
 	for i, line := range wrap(files, columnWidth/charWidth-1, 5) {
-		c.text(x, y+i*lineHeight, line, labelColor)
+		c.Text(x, y+i*lineHeight, line, labelColor)
 	}
 }

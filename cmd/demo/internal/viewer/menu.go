@@ -53,31 +53,31 @@ const (
 // drawMenu draws at the right of an area, opposite the HUD.
 func (v *Viewer) drawMenu(area image.Rectangle) {
 	const gap, headLines, footLines = 6, 1, 6
-	c, m, known := &v.overlay.canvas, &v.menu, v.costs.known[v.conditions()]
+	c, m, known := &v.overlay.Canvas, &v.menu, v.costs.known[v.conditions()]
 	const frame = (headLines+footLines)*lineHeight + 4*gap + 2*padding
 	shown := min(max((area.Dy()-frame)/lineHeight, 1), len(m.rows))
 	m.first = min(max(m.first, m.selected-shown+1), m.selected, len(m.rows)-shown)
 
 	box := image.Rect(0, 0, memoryColumn+2*padding, shown*lineHeight+frame)
 	box = box.Add(image.Pt(max(area.Max.X-box.Dx(), 0), area.Min.Y))
-	c.fill(box, panelColor)
+	c.Fill(box, panelColor)
 	x, y := box.Min.X+padding, box.Min.Y+padding
 	rule := func() {
-		c.fill(image.Rect(x, y+gap, x+memoryColumn, y+gap+1), ruleColor)
+		c.Fill(image.Rect(x, y+gap, x+memoryColumn, y+gap+1), ruleColor)
 		y += 2 * gap
 	}
-	c.text(x, y, "Settings", headingColor)
-	c.textRight(x+gpuColumn, y, "GPU ms", labelColor)
-	c.textRight(x+cpuColumn, y, "CPU ms", labelColor)
-	c.textRight(x+memoryColumn, y, "MiB", labelColor)
+	c.Text(x, y, "Settings", headingColor)
+	c.TextRight(x+gpuColumn, y, "GPU ms", labelColor)
+	c.TextRight(x+cpuColumn, y, "CPU ms", labelColor)
+	c.TextRight(x+memoryColumn, y, "MiB", labelColor)
 	y += lineHeight
 	rule()
 	if list := shown * lineHeight; shown < len(m.rows) {
-		c.fill(image.Rect(box.Max.X-5, y+list*m.first/len(m.rows), box.Max.X-2, y+list*(m.first+shown)/len(m.rows)), faintColor)
+		c.Fill(image.Rect(box.Max.X-5, y+list*m.first/len(m.rows), box.Max.X-2, y+list*(m.first+shown)/len(m.rows)), faintColor)
 	}
 	for i := m.first; i < m.first+shown; i++ {
 		if i == m.selected {
-			c.fill(image.Rect(x-gap, y, x+memoryColumn+gap, y+lineHeight), selectedColor)
+			c.Fill(image.Rect(x-gap, y, x+memoryColumn+gap, y+lineHeight), selectedColor)
 		}
 		v.drawMenuRow(x, y, m.rows[i], known)
 		y += lineHeight
@@ -87,7 +87,7 @@ func (v *Viewer) drawMenu(area image.Rectangle) {
 }
 
 func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]settingcost.Cost) {
-	c := &v.overlay.canvas
+	c := &v.overlay.Canvas
 	value, _ := v.Config.Settings.Get(row.Name)
 	tint := textColor
 	if value != row.Default {
@@ -96,12 +96,12 @@ func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]setti
 	if number, err := strconv.ParseFloat(value, 64); err == nil {
 		value = strconv.FormatFloat(number, 'g', 5, 64)
 	}
-	c.text(x, y, row.Name, textColor)
-	c.text(x+valueColumn, y, value, tint)
+	c.Text(x, y, row.Name, textColor)
+	c.Text(x+valueColumn, y, value, tint)
 	cost, ok := known[row.Name]
 	if !ok {
 		if row.Cheapest != "" {
-			c.textRight(x+gpuColumn, y, "?", faintColor)
+			c.TextRight(x+gpuColumn, y, "?", faintColor)
 		}
 		return
 	}
@@ -110,18 +110,18 @@ func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]setti
 		if !e.Clear() {
 			text, tint = "("+text+")", labelColor
 		}
-		c.textRight(x+gpuColumn+column*(cpuColumn-gpuColumn), y, text, tint)
+		c.TextRight(x+gpuColumn+column*(cpuColumn-gpuColumn), y, text, tint)
 	}
-	c.textRight(x+memoryColumn, y, cost.MemoryMiB(), labelColor)
+	c.TextRight(x+memoryColumn, y, cost.MemoryMiB(), labelColor)
 }
 
 // drawMenuFoot explains the selected setting and its cost, and the keys.
 func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]settingcost.Cost) {
-	c := &v.overlay.canvas
+	c := &v.overlay.Canvas
 	paragraph := func(text string, tint rgba) {
 		const lines = 2
 		for i, line := range wrap(text, memoryColumn/charWidth, lines) {
-			c.text(x, y+i*lineHeight, line, tint)
+			c.Text(x, y+i*lineHeight, line, tint)
 		}
 		y += lines * lineHeight
 	}
@@ -137,9 +137,9 @@ func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]sett
 	}
 	hint := func(x, y int, label string, actions ...keymap.Action) int {
 		for _, a := range actions {
-			x = c.text(x, y, v.key(a)+" ", keyColor)
+			x = c.Text(x, y, v.key(a)+" ", keyColor)
 		}
-		return c.text(x, y, label+"   ", labelColor)
+		return c.Text(x, y, label+"   ", labelColor)
 	}
 	hint(hint(hint(x, y, "choose", keymap.MenuUp, keymap.MenuDown), y, "change", keymap.MenuLess, keymap.MenuMore), y, "default", keymap.MenuReset)
 	y += lineHeight

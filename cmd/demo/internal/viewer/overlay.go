@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/render/hud"
 )
@@ -23,7 +24,8 @@ const messageTime = 4 * time.Second
 
 // overlay is all that the viewer draws over the image. It is laid out only when it changes.
 type overlay struct {
-	canvas
+	hud.Canvas
+	list    engine.UIList
 	stale   bool
 	panel   panel
 	message string
@@ -59,9 +61,9 @@ func (v *Viewer) updateOverlay(now time.Time) {
 	if o.stale = false; o.expires.IsZero() {
 		o.expires = now.Add(messageTime)
 	}
-	o.reset(v.Config.Width, v.Config.Height)
-	free := image.Rectangle{Max: o.size}.Inset(margin)
-	if v.Config.Settings.HUD && o.size.X > 2*hud.Width {
+	size := o.Reset(v.Config.Width, v.Config.Height)
+	free := image.Rectangle{Max: size}.Inset(margin)
+	if v.Config.Settings.HUD && size.X > 2*hud.Width {
 		free.Min.X += hud.Width
 	}
 	if err := v.reloads.problem(); err != nil {
@@ -80,27 +82,27 @@ func (v *Viewer) updateOverlay(now time.Time) {
 	if o.message != "" {
 		o.banner(free, headingColor, "", o.message)
 	}
-	v.accepted(v.renderer.SetUI(o.list))
+	v.accepted(v.renderer.SetUI(o.triangles()))
 }
 
 // banner draws a box of text at the bottom left of an area, and returns the y at which the area now ends.
-func (c *canvas) banner(area image.Rectangle, accent rgba, heading, text string) int {
+func (o *overlay) banner(area image.Rectangle, accent rgba, heading, text string) int {
 	const stripe, mostColumns = 3, 110
 	columns := min((area.Dx()-2*padding)/charWidth, mostColumns)
 	headings := wrap(heading, columns, 2)
 	lines := slices.Concat(headings, wrap(text, columns, 6))
 	box := image.Rect(area.Min.X, area.Max.Y-len(lines)*lineHeight-padding, area.Min.X, area.Max.Y)
 	for _, line := range lines {
-		box.Max.X = max(box.Max.X, box.Min.X+textWidth(line)+2*padding)
+		box.Max.X = max(box.Max.X, box.Min.X+hud.TextWidth(line)+2*padding)
 	}
-	c.fill(box, panelColor)
-	c.fill(image.Rect(box.Min.X, box.Min.Y, box.Min.X+stripe, box.Max.Y), accent)
+	o.Fill(box, panelColor)
+	o.Fill(image.Rect(box.Min.X, box.Min.Y, box.Min.X+stripe, box.Max.Y), accent)
 	for i, line := range lines {
 		tint := textColor
 		if i < len(headings) {
 			tint = accent
 		}
-		c.text(box.Min.X+padding, box.Min.Y+padding/2+i*lineHeight, line, tint)
+		o.Text(box.Min.X+padding, box.Min.Y+padding/2+i*lineHeight, line, tint)
 	}
 	return box.Min.Y - margin
 }
