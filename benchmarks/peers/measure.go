@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	"io"
@@ -11,8 +9,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/settings"
 )
 
@@ -64,8 +61,10 @@ func (o *options) compare(out io.Writer, r *engine.Renderer, w work, size image.
 	}
 	name := fmt.Sprintf("%s-%dx%d", w.name, size.X, size.Y)
 	line := fmt.Sprintf("%-24s Keel %7.3f ms (%s, CPU %.2f)", name, t.wallMS, t.frames[0].Geometry, t.median(func(s *engine.Stats) float64 { return s.CPUMS }))
-	if err := o.save(r, name); err != nil {
-		return err
+	if o.pictures != "" {
+		if err := playback.Save(r, engine.SDR, filepath.Join(o.pictures, name+"-keel.png"), 0); err != nil {
+			return err
+		}
 	}
 	var alone timing
 	if !o.brief {
@@ -84,16 +83,4 @@ func (o *options) compare(out io.Writer, r *engine.Renderer, w work, size image.
 		printPasses(out, &alone, &w.settings, bandwidth)
 	}
 	return nil
-}
-
-func (o *options) save(r *engine.Renderer, name string) error {
-	if o.pictures == "" {
-		return nil
-	}
-	m, err := r.SDR()
-	if err != nil {
-		return err
-	}
-	var file bytes.Buffer
-	return cmp.Or(hdr.EncodeSRGBPNG(&file, m), atomicfile.WriteBytes(filepath.Join(o.pictures, name+"-keel.png"), file.Bytes()))
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/keel/keel/fx"
 )
 
-func init() {
+func effectsKind() kind {
 	var pkg string
-	kinds = append(kinds, kind{
+	return kind{
 		name: "effects", short: "Write Go for the particle effects that have compile = true", takes: "[effect] table", noModels: true,
 		flags: func(c *cobra.Command) {
 			c.Flags().StringVar(&pkg, "package", "effects", "the `name` of the Go package that effects are written to")
@@ -24,7 +24,7 @@ func init() {
 		helper: func() cook.Helper {
 			return cook.Helper{Kinds: []string{"effect"}, Cook: func(o *cook.Object) *cook.Recipe { return effectRecipe(o, pkg) }}
 		},
-	})
+	}
 }
 
 // notInGoFileNames includes the underscore, since Go ignores files such as _a.go and a_windows.go.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,9 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/asset/dialog"
+	"github.com/keel/keel/asset/geocache"
+	"github.com/keel/keel/asset/layered"
+	"github.com/keel/keel/asset/shader"
+	"github.com/keel/keel/internal/app/cli"
 )
 
-// kind is a KIND of the command line. Each has a file, which adds it to kinds in an init function.
+// kind is a KIND of the command line.
 type kind struct {
 	name, short string
 	// takes says what an input must hold, as in "[[material]] table".
@@ -30,7 +36,23 @@ type kind struct {
 	alone func(*cook.Package) error
 }
 
-var kinds []kind
+var kinds = []kind{
+	{
+		name: "cache", short: "Pack a glTF file's baked animation into a geometry cache",
+		takes: "[[cache]] table, and is no glTF file", helper: geocache.Helper,
+	},
+	{
+		name: "dialog", short: "Split spoken lines into banks, and scripts into batches",
+		takes: "[[character.line]] or [[script]] table", helper: dialog.Helper, noModels: true,
+	},
+	effectsKind(),
+	lightingKind(),
+	{name: "material", short: "Bake stacks of layers down to glTF materials", takes: "[[material]] table", helper: layered.Helper},
+	{
+		name: "shader", short: "Compile custom materials' GLSL for Keel's passes",
+		takes: "GLSL that defines keelSurface", helper: shader.Helper, noModels: true,
+	},
+}
 
 func command(name, short string, chosen ...kind) *cobra.Command {
 	var out string
@@ -45,8 +67,10 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 		},
 		RunE: func(c *cobra.Command, args []string) error {
 			if out == "" || options.Workers < 0 {
-				return usageError{errors.New("--out needs a folder, and --jobs a number from 0 up")}
+				return cli.Usagef("--out needs a folder, and --jobs a number from 0 up")
 			}
+			ctx, stop := cli.UntilInterrupt()
+			defer stop()
 			if input, err := os.Stat(args[0]); err == nil && !input.IsDir() && name != "all" {
 				options.Helpers = append(options.Helpers, cook.Helper{Loaded: chosen[0].alone})
 			}
@@ -58,8 +82,10 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 				}
 				options.Helpers = append(options.Helpers, k.helper())
 			}
-			report, err := options.Run(c.Context(), args[0], out)
-			if err != nil {
+			report, err := options.Run(ctx, args[0], out)
+			if errors.Is(err, context.Canceled) {
+				return errors.New("interrupted; the output is as it was")
+			} else if err != nil {
 				return err
 			}
 			if report.Cooked+report.Unchanged+report.Skipped+len(report.Removed) == 0 {

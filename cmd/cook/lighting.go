@@ -14,14 +14,14 @@ import (
 	"github.com/keel/keel/internal/app/lightflags"
 )
 
-func init() {
+func lightingKind() kind {
 	var (
 		o       lighting.Options
 		sources lightflags.Sources
 		chosen  lightflags.Settings
 		helper  cook.Helper
 	)
-	kinds = append(kinds, kind{
+	return kind{
 		name: "lighting", short: "Bake the lightmaps, shadows and probes of a stage or a glTF file",
 		takes: "glTF file, or stage with a [[model]] and, in a folder, a [lighting] section", alone: withLightingSection,
 		helper: func() cook.Helper { return helper },
@@ -37,7 +37,7 @@ func init() {
 			sources.Register(c.Flags())
 			chosen.Register(c.Flags())
 		},
-	})
+	}
 }
 
 // lightingHelper bakes in the light that the demo draws with, given the same flags.

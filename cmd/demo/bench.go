@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
 )
@@ -31,7 +29,7 @@ func (f *workloadFlags) register(c *cobra.Command) {
 
 func (f *workloadFlags) setup() (s benchmarks.Setup, err error) {
 	if f.given("repeat") && f.repeat < 1 {
-		return s, usageErrorf("--repeat %d: want at least 1", f.repeat)
+		return s, cli.Usagef("--repeat %d: want at least 1", f.repeat)
 	}
 	s = benchmarks.Setup{Repeat: f.repeat, Progress: os.Stderr}
 	s.Config, err = f.config(true)
@@ -54,13 +52,6 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))
 	s.Start = &start
 	return world, err
-}
-
-// untilInterrupt ends at the first Ctrl-C, so that results can be written. A second one kills.
-func untilInterrupt() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
 
 type benchFlags struct {
@@ -111,7 +102,7 @@ func (f *benchFlags) bench(args []string) error {
 	if err := f.checkOutputs(outputs, world.Files...); err != nil {
 		return err
 	}
-	ctx, stop := untilInterrupt()
+	ctx, stop := cli.UntilInterrupt()
 	defer stop()
 	return benchmarks.Run(ctx, world, f.out, os.Stdout, o)
 }
@@ -119,9 +110,9 @@ func (f *benchFlags) bench(args []string) error {
 func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 	switch {
 	case f.out == "":
-		return o, usageErrorf("--out: want the name of a folder")
+		return o, cli.Usagef("--out: want the name of a folder")
 	case f.given("frames") && f.frames < 1:
-		return o, usageErrorf("--frames %d: want at least 1", f.frames)
+		return o, cli.Usagef("--frames %d: want at least 1", f.frames)
 	}
 	o = benchmarks.Options{Frames: f.frames, Stress: f.stress}
 	if f.given("max-missed") {
@@ -144,7 +135,7 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 		o.Source.Scene = args[0]
 	}
 	if err := o.Validate(); err != nil {
-		return o, usageError{err}
+		return o, cli.Usagef("%w", err)
 	}
 	return o, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
@@ -48,7 +49,7 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 		for _, c := range world.Cameras() {
 			names = append(names, fmt.Sprintf("%q", c.Name))
 		}
-		return scene.Camera{}, usageErrorf("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
+		return scene.Camera{}, cli.Usagef("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
 	n, err := lightflags.ParseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
 	if err != nil {
@@ -56,7 +57,7 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 	}
 	c := scene.Camera{Eye: mgl32.Vec3(n), Target: mgl32.Vec3(n[3:]), FieldOfView: n[6]}
 	if c.Eye == c.Target || c.FieldOfView <= 0 || c.FieldOfView >= 180 {
-		return c, usageErrorf("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
+		return c, cli.Usagef("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
 	}
 	c.Near = min(c.Target.Sub(c.Eye).Len()/1000, 0.001)
 	return c, nil

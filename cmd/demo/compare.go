@@ -10,6 +10,7 @@ import (
 
 	"github.com/keel/keel/cmd/demo/internal/hdrpage"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/internal/base/outputfile"
@@ -46,11 +47,11 @@ func (f *compareFlags) compare(args []string) error {
 	case err != nil:
 		return err
 	case f.out == "":
-		return usageErrorf("--out: want the name of a folder")
+		return cli.Usagef("--out: want the name of a folder")
 	case f.frames < 1:
-		return usageErrorf("--frames %d: want at least 1", f.frames)
+		return cli.Usagef("--frames %d: want at least 1", f.frames)
 	case f.view != "final":
-		return usageErrorf("--view %s: compare shows the final image; render shows the others", f.view)
+		return cli.Usagef("--view %s: compare shows the final image; render shows the others", f.view)
 	}
 	outputs := []outputfile.Output{comparisonPage(f.out)}
 	if err := f.checkOutputs(outputs); err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/app/workload"
 	"github.com/keel/keel/internal/base/progress"
@@ -42,7 +43,7 @@ func parseRange(text string) (first, end int, err error) {
 	first, errFirst := strconv.Atoi(cmp.Or(a, "0"))
 	end, errEnd := strconv.Atoi(cmp.Or(b, "0"))
 	if !found || errFirst != nil || errEnd != nil || first < 0 || b != "" && end <= first || max(first, end) > mostFilmFrames {
-		return 0, 0, usageErrorf("--range %s: want frames A:B, from A up to but not including B, such as 0:100", text)
+		return 0, 0, cli.Usagef("--range %s: want frames A:B, from A up to but not including B, such as 0:100", text)
 	}
 	return first, end, nil
 }
@@ -60,7 +61,7 @@ func (f *renderFlags) planFilm(config engine.Config, director *playback.Director
 		return nil, err
 	}
 	if m.first >= frames {
-		return nil, usageErrorf("--range %s: there are only %d frames, at %v a second; --frames makes more", f.part, frames, f.frameRate)
+		return nil, cli.Usagef("--range %s: there are only %d frames, at %v a second; --frames makes more", f.part, frames, f.frameRate)
 	}
 	if m.end = min(cmp.Or(m.end, frames), frames); director.Sequence == nil && f.scene.camera == "" {
 		route := workload.NewRoute(director.World, m.aspect(), frames)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
 )
 
@@ -46,7 +47,7 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 		return c, err
 	}
 	if !slices.Contains(engine.Views(), f.view) {
-		return c, usageErrorf("--view %s: there are %s", f.view, strings.Join(engine.Views(), ", "))
+		return c, cli.Usagef("--view %s: there are %s", f.view, strings.Join(engine.Views(), ", "))
 	}
 	if c.Settings, err = f.settings.Start(); err != nil {
 		return c, err
@@ -69,7 +70,7 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 		s.BudgetMS = float32(budget)
 	}
 	if err := s.Validate(); err != nil {
-		return c, usageError{err}
+		return c, cli.Usagef("%w", err)
 	}
 	if f.lut != "" {
 		c.Grade, err = hdr.LoadCube(f.lut)
@@ -94,7 +95,7 @@ func (f *budgetFlags) register(c *cobra.Command) {
 func (f *budgetFlags) budgetMS() (float64, error) {
 	for name, value := range map[string]float64{"fps": f.fps, "budget-ms": f.ms} {
 		if f.command.Flags().Changed(name) && !(value > 0 && value < math.Inf(1)) {
-			return 0, usageErrorf("--%s %v: want a number above 0", name, value)
+			return 0, cli.Usagef("--%s %v: want a number above 0", name, value)
 		}
 	}
 	if f.fps > 0 {
@@ -108,7 +109,7 @@ func parseSize(text string) (width, height int, err error) {
 	width, errW := strconv.Atoi(w)
 	height, errH := strconv.Atoi(h)
 	if errW != nil || errH != nil || width < 1 || height < 1 {
-		return 0, 0, usageErrorf("--size %s: want a width and a height of at least 1, such as 1920x1080", text)
+		return 0, 0, cli.Usagef("--size %s: want a width and a height of at least 1, such as 1920x1080", text)
 	}
 	return width, height, nil
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/keel/keel/cmd/demo/internal/mp4"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/cli"
+	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/base/progress"
 )
 
@@ -37,13 +39,13 @@ type footage struct {
 func (f *renderFlags) startFootage(config engine.Config, videos, pictures []string) (*footage, error) {
 	format := mp4.Format{Width: config.Width, Height: config.Height, Rate: f.frameRate}
 	if err := format.CheckSize(); err != nil && len(videos) > 0 {
-		return nil, usageErrorf("--size %s: %w", f.size, err)
+		return nil, cli.Usagef("--size %s: %w", f.size, err)
 	}
 	if !(f.frameRate >= 1 && f.frameRate <= 1000) {
-		return nil, usageErrorf("--frame-rate %v: want 1 to 1000 frames a second", f.frameRate)
+		return nil, cli.Usagef("--frame-rate %v: want 1 to 1000 frames a second", f.frameRate)
 	}
 	o := &footage{videos: videos, pictures: pictures, peakNits: config.Settings.PeakNits}
-	o.ctx, o.stop = untilInterrupt()
+	o.ctx, o.stop = cli.UntilInterrupt()
 	for _, path := range videos {
 		if format.PeakNits = 0; outputFor(path) == engine.HDR10 {
 			format.PeakNits = float64(o.peakNits)
@@ -67,7 +69,7 @@ func (o *footage) close() {
 
 func (o *footage) add(r *engine.Renderer, frame int) (err error) {
 	for _, path := range o.pictures {
-		if err := capture(r, numbered(path, frame), o.peakNits); err != nil {
+		if err := playback.Save(r, outputFor(path), numbered(path, frame), o.peakNits); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/engine"
-	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/internal/base/outputfile"
@@ -64,7 +64,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	for _, path := range f.outs {
 		output := outputFor(path)
 		if output == 0 {
-			return usageErrorf("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
+			return cli.Usagef("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
 		}
 		if config.Outputs |= output; isVideo(path) {
 			videos = append(videos, path)
@@ -136,7 +136,7 @@ func (f *renderFlags) render(args []string) (err error) {
 		return err
 	}
 	for _, path := range stills {
-		if err := capture(r, path, config.Settings.PeakNits); err != nil {
+		if err := playback.Save(r, outputFor(path), path, config.Settings.PeakNits); err != nil {
 			return err
 		}
 	}
@@ -149,9 +149,9 @@ func (f *renderFlags) render(args []string) (err error) {
 func (f *renderFlags) checkFrames() (err error) {
 	switch {
 	case f.frames < 1:
-		return usageErrorf("--frames %d: want at least 1", f.frames)
+		return cli.Usagef("--frames %d: want at least 1", f.frames)
 	case f.given("lead-in") && (f.leadIn < 0 || !f.given("range")):
-		return usageErrorf("--lead-in %d: want 0 or more frames, and a --range", f.leadIn)
+		return cli.Usagef("--lead-in %d: want 0 or more frames, and a --range", f.leadIn)
 	case f.given("range"):
 		_, _, err = parseRange(f.part)
 	}
@@ -190,29 +190,6 @@ func outputFor(path string) engine.Output {
 		return engine.Linear
 	}
 	return 0
-}
-
-func capture(r *engine.Renderer, path string, peakNits float32) error {
-	switch outputFor(path) {
-	case engine.HDR10:
-		m, err := r.HDR10()
-		if err != nil {
-			return err
-		}
-		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodePQPNG(w, m, float64(peakNits)) })
-	case engine.Linear:
-		m, err := r.Linear()
-		if err != nil {
-			return err
-		}
-		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeEXR(w, m) })
-	default:
-		m, err := r.SDR()
-		if err != nil {
-			return err
-		}
-		return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, m) })
-	}
 }
 
 func writeJSON(w io.Writer, value any) error {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/internal/app/cli"
 )
 
 func replayCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func replayCommand() *cobra.Command {
 				return err
 			}
 			if err := options.Validate(); err != nil {
-				return usageError{err}
+				return cli.Usagef("%w", err)
 			}
 			return benchmarks.Replay(os.Stdout, os.Stderr, args[0], options)
 		},

@@ -14,6 +14,7 @@ import (
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/asset/stage"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/app/scenes"
@@ -42,7 +43,7 @@ func (f *sceneFlags) register(c *cobra.Command) {
 // load reads the scene that a command's arguments name, and lights and poses it.
 func (f *sceneFlags) load(args []string) (*playback.Content, error) {
 	if !(math.Abs(f.seconds) <= 1e9) {
-		return nil, usageErrorf("--time %v: want a number of seconds, up to a billion", f.seconds)
+		return nil, cli.Usagef("--time %v: want a number of seconds, up to a billion", f.seconds)
 	}
 	light, err := f.lights.Load()
 	if err != nil {

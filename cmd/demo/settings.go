@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/settingcost"
 	"github.com/keel/keel/settings"
 )
@@ -30,7 +31,7 @@ func settingsCommand() *cobra.Command {
 				return f.measureCosts(args)
 			}
 			if len(args) > 0 || c.Flags().NFlag() > 1 || c.Flags().NFlag() == 1 && !f.given("json") {
-				return usageErrorf("a scene, and any flag but --json, need --measure")
+				return cli.Usagef("a scene, and any flag but --json, need --measure")
 			}
 			costs, err := settingcost.Recorded()
 			if err != nil {
@@ -85,13 +86,13 @@ func (f *settingsFlags) measureCosts(args []string) (err error) {
 		return err
 	}
 	if err := o.Validate(); err != nil {
-		return usageError{err}
+		return cli.Usagef("%w", err)
 	}
 	world, err := f.load(args, &o.Setup)
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilInterrupt()
+	ctx, stop := cli.UntilInterrupt()
 	defer stop()
 	return benchmarks.MeasureSettings(ctx, world, os.Stdout, o)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/settings"
 )
@@ -54,7 +55,7 @@ func tour() error {
 	if err := writeComparison(frame, tourFolder); err != nil {
 		return err
 	}
-	ctx, stop := untilInterrupt()
+	ctx, stop := cli.UntilInterrupt()
 	defer stop()
 	return benchmarks.Run(ctx, world, tourFolder, os.Stdout, bench)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keel/keel/cmd/demo/internal/viewer"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/window"
 )
 
@@ -39,7 +40,7 @@ func (f *viewFlags) show(args []string) error {
 	if err != nil {
 		return err
 	}
-	interrupted, stop := untilInterrupt()
+	interrupted, stop := cli.UntilInterrupt()
 	defer stop()
 	for v.Running() && interrupted.Err() == nil {
 		turn(v, w)

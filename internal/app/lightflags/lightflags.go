@@ -2,7 +2,6 @@
 package lightflags
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -12,16 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
-
-// UsageError is an error in the command line, as opposed to one in a file that it names.
-type UsageError struct{ error }
-
-func (e UsageError) Unwrap() error { return e.error }
-
-func usageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // Sources are --env and --sun.
 type Sources struct{ Env, Sun string }
@@ -64,7 +57,7 @@ func (f Sources) parseSun() (scene.Node, error) {
 		return scene.Node{}, err
 	}
 	if mgl32.Vec3(n).Len() == 0 || n[3] < 0 {
-		return scene.Node{}, usageErrorf("--sun %s: want a direction that is not zero, and lux that are not negative", f.Sun)
+		return scene.Node{}, cli.Usagef("--sun %s: want a direction that is not zero, and lux that are not negative", f.Sun)
 	}
 	return scene.Sun(mgl32.Vec3(n), n[3]), nil
 }
@@ -82,7 +75,7 @@ func (f Sources) loadEnvironment() (e scene.Environment, err error) {
 		return e, err
 	}
 	if slices.Min(rgb) < 0 {
-		return e, usageErrorf("--env %s: light cannot be negative", f.Env)
+		return e, cli.Usagef("--env %s: light cannot be negative", f.Env)
 	}
 	return scene.Environment{Color: mgl32.Vec3(rgb)}, nil
 }
@@ -94,7 +87,7 @@ func LooksNumeric(text string) bool {
 
 // ParseNumbers reads a list with as many finite numbers as form has names.
 func ParseNumbers(flag, text, form string) ([]float32, error) {
-	wrong := usageErrorf("--%s %s: want the numbers %s", flag, text, form)
+	wrong := cli.Usagef("--%s %s: want the numbers %s", flag, text, form)
 	var numbers []float32
 	for field := range strings.SplitSeq(text, ",") {
 		x, err := strconv.ParseFloat(strings.TrimSpace(field), 32)

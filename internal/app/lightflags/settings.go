@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/settings"
 )
 
@@ -25,7 +26,7 @@ func (f *Settings) Register(flags *pflag.FlagSet) {
 func (f Settings) Start() (settings.Settings, error) {
 	s, err := settings.Preset(f.Preset)
 	if err != nil {
-		return s, usageErrorf("--preset: %w", err)
+		return s, cli.Usagef("--preset: %w", err)
 	}
 	return s, nil
 }
@@ -40,10 +41,10 @@ func (f Settings) Change(s *settings.Settings) error {
 	for _, assignment := range f.Sets {
 		name, value, ok := strings.Cut(assignment, "=")
 		if !ok {
-			return usageErrorf("--set %s: want NAME=VALUE", assignment)
+			return cli.Usagef("--set %s: want NAME=VALUE", assignment)
 		}
 		if err := s.Set(name, value); err != nil {
-			return usageErrorf("--set: %w", err)
+			return cli.Usagef("--set: %w", err)
 		}
 	}
 	return nil

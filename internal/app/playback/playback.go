@@ -2,6 +2,12 @@
 package playback
 
 import (
+	"image"
+	"io"
+
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 	"github.com/keel/keel/significance"
@@ -16,4 +22,24 @@ type Content struct {
 	Characters map[scene.NodeID]significance.Character
 	// Storm sets the strength of the scene's weather, from 0 to 1. It is nil if there is none to set.
 	Storm func(strength float32)
+}
+
+// Save writes one output of a renderer's last frame: as an EXR if it is linear, and else as a PNG.
+// peakNits is that of the display which HDR10 was made for.
+func Save(r *engine.Renderer, output engine.Output, path string, peakNits float32) error {
+	switch output {
+	case engine.HDR10:
+		return save(path, r.HDR10, func(w io.Writer, m *image.RGBA64) error { return hdr.EncodePQPNG(w, m, float64(peakNits)) })
+	case engine.Linear:
+		return save(path, r.Linear, hdr.EncodeEXR)
+	}
+	return save(path, r.SDR, hdr.EncodeSRGBPNG)
+}
+
+func save[M any](path string, read func() (M, error), encode func(io.Writer, M) error) error {
+	m, err := read()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return encode(w, m) })
 }

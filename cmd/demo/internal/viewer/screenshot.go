@@ -3,12 +3,11 @@ package viewer
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
-	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/base/atomicfile"
+	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/app/playback"
 )
 
 // screenshot draws a frame without the viewer's panels, and saves it in the current folder.
@@ -17,9 +16,9 @@ func (v *Viewer) screenshot(elapsed time.Duration) {
 	v.accepted(v.renderer.SetUI())
 	v.draw(elapsed)
 	name := unusedName()
-	saved, err := name+".png", v.saveSDR(name+".png")
+	saved, err := name+".png", playback.Save(v.renderer, engine.SDR, name+".png", 0)
 	if v.renderer.Display().Signal == "HDR10" {
-		saved, err = saved+" and "+name+".pq.png", cmp.Or(err, v.saveHDR10(name+".pq.png"))
+		saved, err = saved+" and "+name+".pq.png", cmp.Or(err, playback.Save(v.renderer, engine.HDR10, name+".pq.png", v.Config.Settings.PeakNits))
 	}
 	if err != nil {
 		v.say("%v", err)
@@ -36,20 +35,4 @@ func unusedName() string {
 			return name
 		}
 	}
-}
-
-func (v *Viewer) saveSDR(path string) error {
-	m, err := v.renderer.SDR()
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, m) })
-}
-
-func (v *Viewer) saveHDR10(path string) error {
-	m, err := v.renderer.HDR10()
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, func(w io.Writer) error { return hdr.EncodePQPNG(w, m, float64(v.Config.Settings.PeakNits)) })
 }
