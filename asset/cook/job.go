@@ -17,6 +17,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // Job is the cooking of one object. It notes what a recipe reads and writes, which is how the next
@@ -30,7 +31,7 @@ type Job struct {
 	output *output
 	record record
 	reused *record // An earlier cook's, if it still holds.
-	read   fileSet
+	read   outputfile.Set
 	ran    bool
 	tell   func(done float64)
 	finder inputfile.Finder
@@ -76,7 +77,7 @@ func (j *Job) Depend(files ...string) error {
 
 // note keeps a path from the package's folder, so that moving a project cooks nothing again.
 func (j *Job) note(file, sum string) error {
-	j.read.add(file)
+	j.read.Add(file)
 	absolute, _ := filepath.Abs(file)
 	j.record.Inputs[relative(j.folder(), absolute)] = sum
 	return j.checkOwnInput(file)
@@ -125,7 +126,7 @@ func (j *Job) prepare(p *plan) error {
 		return err
 	}
 	o := j.Object
-	j.output, j.read = p.output, fileSet{}
+	j.output = p.output
 	j.record = record{
 		Source: o.Package.source, Folder: p.root, Package: o.Package.Name, identity: o.identity(), Origin: o.origin(),
 		Key: digest(fmt.Appendf(nil, "%q %s", j.recipe.Version, fields)), Inputs: map[string]string{}, Outputs: map[string]string{},

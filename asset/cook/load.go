@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // load returns the input folder and its packages, in order of name.
@@ -61,7 +62,7 @@ func (o Options) list(input, out string) (root string, names []string, err error
 func (o Options) loadPackage(root, name string) (p *Package, err error) {
 	file := resolve(root, name)
 	source := sourcePath(file)
-	if source != resolve(realPath(root), name) {
+	if source != resolve(outputfile.RealPath(root), name) {
 		file = source // It is in a linked folder, where .. means the parent of the link's target.
 	}
 	for _, helper := range o.Helpers {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 const stagingPrefix = ".cooking-"
@@ -51,7 +52,7 @@ func (o *output) open(ctx context.Context, progress io.Writer) (err error) {
 	if o.lock, err = lockFolder(ctx, o.folder, progress); err != nil {
 		return err
 	}
-	o.realFolder, o.staged = realPath(o.folder), map[string]string{}
+	o.realFolder, o.staged = outputfile.RealPath(o.folder), map[string]string{}
 	if o.last, err = readManifest(ctx, o.folder, o.realFolder); err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (o *output) reserve(name string) (waiting string, err error) {
 
 // commit puts new files in place, then those that replace others, then the manifest, and removes
 // stale files last. So even if the power fails, no file names another that is missing.
-func (o *output) commit(next manifest, read fileSet) (written, removed []string, err error) {
+func (o *output) commit(next manifest, read *outputfile.Set) (written, removed []string, err error) {
 	if len(next) == 0 && len(o.last) == 0 {
 		return nil, nil, nil
 	}
@@ -153,14 +154,14 @@ func (o *output) commit(next manifest, read fileSet) (written, removed []string,
 }
 
 // removeStale spares a file that this cook read, and one that has changed since it was cooked.
-func (o *output) removeStale(wanted map[string]string, read fileSet) (removed []string, err error) {
+func (o *output) removeStale(wanted map[string]string, read *outputfile.Set) (removed []string, err error) {
 	spellings, last := map[string]string{}, o.last.outputs()
 	for name := range wanted {
 		spellings[strings.ToLower(name)] = name
 	}
 	for _, name := range slices.Sorted(maps.Keys(last)) {
 		file := o.path(name)
-		if _, ok := wanted[name]; ok || sameName(file, o.path(spellings[strings.ToLower(name)])) || read.find(file) != "" {
+		if _, ok := wanted[name]; ok || sameName(file, o.path(spellings[strings.ToLower(name)])) || read.Find(file) != "" {
 			continue
 		}
 		if sum, err := digestFile(file); err != nil || sum != last[name] {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 var (
@@ -22,14 +23,14 @@ var (
 // checkOutputs refuses a cook that would replace a file that is not its own. It is called before
 // the work, on what is known by then, and again after. It returns the job for each output, in
 // lower case, and the files that the cook reads.
-func (p *plan) checkOutputs() (writers map[string]*Job, read fileSet, err error) {
-	writers, read = map[string]*Job{}, fileSet{}
+func (p *plan) checkOutputs() (writers map[string]*Job, read *outputfile.Set, err error) {
+	writers, read = map[string]*Job{}, new(outputfile.Set)
 	for _, pkg := range p.listed {
-		read.add(pkg.Path)
+		read.Add(pkg.Path)
 	}
 	for _, job := range p.jobs {
 		for name := range job.record.Inputs {
-			read.add(resolve(job.folder(), name))
+			read.Add(resolve(job.folder(), name))
 		}
 		for _, name := range job.outputs() {
 			if other := writers[strings.ToLower(name)]; other != nil {
@@ -51,7 +52,7 @@ func (p *plan) checkOutputs() (writers map[string]*Job, read fileSet, err error)
 	return writers, read, nil
 }
 
-func (p *plan) checkOutput(job *Job, name string, read fileSet) error {
+func (p *plan) checkOutput(job *Job, name string, read *outputfile.Set) error {
 	file := p.output.path(name)
 	if missing(file) {
 		return nil
@@ -62,9 +63,9 @@ func (p *plan) checkOutput(job *Job, name string, read fileSet) error {
 	owners := p.ownersOf(name)
 	present, _ := digestFile(file)
 	sum, written := job.record.Outputs[name]
-	input := read.find(file)
+	input := read.Find(file)
 	switch {
-	case input != "" && (len(owners) == 0 || job.read.find(file) != ""):
+	case input != "" && (len(owners) == 0 || job.read.Find(file) != ""):
 		return errIsInput(input)
 	case written && sum == present: // The same bytes replace nothing, whoever else they belong to.
 		return nil
@@ -93,20 +94,20 @@ func (p *plan) checkOutput(job *Job, name string, read fileSet) error {
 
 // names returns the path by which one of the object's fields names a file, or else nothing.
 func (j *Job) names(file string) string {
-	named := fileSet{}
+	named := new(outputfile.Set)
 	for _, value := range j.Object.Fields {
 		if name, ok := value.(string); ok {
-			named.add(j.Path(name))
+			named.Add(j.Path(name))
 		}
 	}
-	return named.find(file)
+	return named.Find(file)
 }
 
 // checkOwnInput is checkOutputs for one file that a job has just read, so that its work need not start.
 func (j *Job) checkOwnInput(file string) error {
 	for _, name := range j.recipe.Outputs {
-		output := fileSet{}
-		if output.add(j.output.path(name)); output.find(file) != "" {
+		output := new(outputfile.Set)
+		if output.Add(j.output.path(name)); output.Find(file) != "" {
 			return fmt.Errorf("cannot write %s: %w", j.output.path(name), errIsInput(file))
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // resolve returns the file that a name means, if written in a file in folder, on any system.
@@ -29,26 +31,10 @@ func relative(folder, file string) string {
 // within reports whether a path is a folder's, or of something in it.
 func within(folder, file string) bool { return filepath.IsLocal(relative(folder, file)) }
 
-// realPath returns an absolute path with no symbolic link in as much of it as exists.
-func realPath(name string) string {
-	target, err := filepath.EvalSymlinks(name)
-	if parent := filepath.Dir(name); err != nil && parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	} else if err == nil && !filepath.IsAbs(target) {
-		// The working directory may be named through a link, which a .. must not undo.
-		here, _ := os.Getwd()
-		here, _ = filepath.EvalSymlinks(here)
-		return filepath.Join(here, target)
-	} else if err == nil {
-		return target
-	}
-	return name
-}
-
 // sourcePath is what a package is known by. A link to its file is a package of its own, since it
 // has its own name, and its own folder for paths to start from.
 func sourcePath(file string) string {
-	return filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
+	return filepath.Join(outputfile.RealPath(filepath.Dir(file)), filepath.Base(file))
 }
 
 // missing is false for a file that is only out of reach, as in a folder that cannot be read.
@@ -65,30 +51,4 @@ func sameName(a, b string) bool {
 	infoA, errA := os.Lstat(a)
 	infoB, errB := os.Lstat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// fileSet finds a file by any path to it, through symbolic and hard links. Its key is the size.
-type fileSet map[int64][]namedFile
-
-type namedFile struct {
-	name string
-	info fs.FileInfo
-}
-
-func (s fileSet) add(file string) {
-	if info, err := os.Stat(file); err == nil && s.find(file) == "" {
-		s[info.Size()] = append(s[info.Size()], namedFile{file, info})
-	}
-}
-
-// find returns the name that a file was added by, or else nothing.
-func (s fileSet) find(file string) string {
-	if info, err := os.Stat(file); err == nil {
-		for _, other := range s[info.Size()] {
-			if os.SameFile(info, other.info) {
-				return other.name
-			}
-		}
-	}
-	return ""
 }

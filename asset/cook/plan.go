@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // plan relates the records of earlier cooks to the objects of this one.
@@ -32,7 +34,7 @@ func (o *Object) place() place { return place{o.Package.source, o.identity()} }
 
 func (o Options) newPlan(output *output, root string, packages []*Package, jobs []*Job) *plan {
 	p := &plan{
-		output: output, root: realPath(root), jobs: jobs,
+		output: output, root: outputfile.RealPath(root), jobs: jobs,
 		listed: map[string]*Package{}, loaded: map[place]bool{}, working: map[place]*Job{}, kinds: map[string]bool{},
 		byName: map[identity][]*record{}, owners: map[string][]*record{}, gone: map[*record]bool{},
 	}

@@ -10,18 +10,19 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/base/inputfile"
+	"github.com/keel/keel/internal/base/outputfile"
 )
 
 // walk finds the packages in a folder, and in those that it links to. It passes over hidden files
 // and the output. A folder with several names is searched once, by the one with the fewest links.
 func (o Options) walk(root, out string) (names []string, err error) {
-	w := walker{root: root, realRoot: realPath(root), realOut: realPath(out), extensions: []string{".toml"}, seen: map[string]bool{}}
+	w := walker{root: root, realRoot: outputfile.RealPath(root), realOut: outputfile.RealPath(out), extensions: []string{".toml"}, seen: map[string]bool{}}
 	for _, helper := range o.Helpers {
 		w.extensions = append(w.extensions, helper.Extensions...)
 	}
 	err = w.search(".", w.realRoot)
 	for i := 0; err == nil && i < len(w.links); i++ {
-		target := realPath(filepath.Join(root, w.links[i]))
+		target := outputfile.RealPath(filepath.Join(root, w.links[i]))
 		// A link to a folder above the input is a loop, and what else is there is no part of the input.
 		if !within(target, w.realRoot) && (!within(w.realOut, target) || within(w.realOut, w.realRoot)) {
 			err = w.search(w.links[i], target)

@@ -16,7 +16,7 @@ type file struct {
 }
 
 func identify(path string) file {
-	f := file{path: path, resolved: resolve(path, mostLinks)}
+	f := file{path: path, resolved: RealPath(path)}
 	if f.info, _ = os.Stat(path); f.info == nil {
 		f.info, _ = os.Stat(f.resolved) // As for new/../old.png, once another output has made new.
 	}
@@ -26,10 +26,12 @@ func identify(path string) file {
 // isStream reports a terminal, a pipe or the like, which a write does not replace.
 func (f file) isStream() bool { return f.info != nil && !f.info.Mode().IsRegular() && !f.info.IsDir() }
 
+// RealPath returns an absolute path with no symbolic links, even if its end does not exist.
+func RealPath(path string) string { return resolve(path, mostLinks) }
+
 const mostLinks = 40
 
-// resolve returns an absolute path with no symbolic links, even if its end does not exist. It
-// cleans nothing before it is resolved, since link/.. is not the link's own folder.
+// resolve cleans nothing before it is resolved, since link/.. is not the link's own folder.
 func resolve(path string, linksLeft int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return absolute(resolved)
@@ -60,8 +62,8 @@ func absolute(path string) string {
 	return filepath.Join(current, path)
 }
 
-// A fileSet finds a file by any of its names. The zero value is empty.
-type fileSet struct {
+// A Set finds a file by any of its names, through symbolic and hard links. The zero value is empty.
+type Set struct {
 	byName map[string]string
 	// byStamp narrows the search for a hard link, which among thousands of frames would be slow.
 	byStamp map[[2]int64][]file
@@ -76,7 +78,17 @@ func (f file) key() string {
 
 func (f file) stamp() [2]int64 { return [2]int64{f.info.Size(), f.info.ModTime().UnixNano()} }
 
-func (s *fileSet) add(f file) {
+// Add takes in a file, unless it is absent or known by another name.
+func (s *Set) Add(path string) {
+	if f := identify(path); f.info != nil && s.find(f) == "" {
+		s.add(f)
+	}
+}
+
+// Find returns the path by which the same file was added, or else nothing.
+func (s *Set) Find(path string) string { return s.find(identify(path)) }
+
+func (s *Set) add(f file) {
 	if s.byName == nil {
 		s.byName, s.byStamp = map[string]string{}, map[[2]int64][]file{}
 	}
@@ -85,15 +97,14 @@ func (s *fileSet) add(f file) {
 	}
 }
 
-// find returns the path by which the same file was added.
-func (s *fileSet) find(f file) (path string, found bool) {
-	if path, found = s.byName[f.key()]; found || f.info == nil {
-		return path, found
+func (s *Set) find(f file) string {
+	if path := s.byName[f.key()]; path != "" || f.info == nil {
+		return path
 	}
 	for _, other := range s.byStamp[f.stamp()] {
 		if os.SameFile(f.info, other.info) {
-			return other.path, true
+			return other.path
 		}
 	}
-	return "", false
+	return ""
 }

@@ -18,7 +18,7 @@ type Output struct {
 // Check refuses an output that cannot be written, that is one of the inputs or another output by
 // any path, or that would replace a file of another kind. It changes nothing on disk.
 func Check(outputs []Output, inputs []string) error {
-	var read, written fileSet
+	var read, written Set
 	for _, path := range inputs {
 		if path != "" {
 			read.add(identify(path))
@@ -33,10 +33,10 @@ func Check(outputs []Output, inputs []string) error {
 		if f.isStream() {
 			continue
 		}
-		if input, found := read.find(f); found && f.info != nil {
+		if input := read.find(f); input != "" && f.info != nil {
 			return fmt.Errorf("%s would replace the input %s; write the output elsewhere", o.Path, input)
 		}
-		if other, found := written.find(f); found {
+		if other := written.find(f); other != "" {
 			return fmt.Errorf("the outputs %s and %s are the same file; give each its own name", other, o.Path)
 		}
 		if err := atomicfile.Check(o.Path); err != nil {
@@ -66,10 +66,10 @@ func checkKind(f file, kind Kind) error {
 }
 
 // checkNesting refuses an output that another needs as a folder.
-func checkNesting(files []file, written *fileSet) error {
+func checkNesting(files []file, written *Set) error {
 	for _, f := range files {
 		for folder := filepath.Dir(f.resolved); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-			if other, found := written.find(file{resolved: folder}); found {
+			if other := written.find(file{resolved: folder}); other != "" {
 				return fmt.Errorf("the output %s lies within the output %s; give each its own name", f.path, other)
 			}
 		}
