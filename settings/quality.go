@@ -1,6 +1,10 @@
 package settings
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/keel/keel/internal/base/suggest"
+)
 
 // custom is what quality reads as when the group matches no level. Setting it changes
 // nothing, so that a listing of all the settings can be loaded again.
@@ -35,7 +39,7 @@ func (qualityGroup) format(s *Settings) string {
 }
 
 func (qualityGroup) valid(*Settings) bool { return true }
-func (qualityGroup) accepts() string      { return oneOf(qualityNames) }
+func (qualityGroup) accepts() string      { return suggest.Either("%s", qualityNames) }
 
 func (s *Settings) setQuality(level Quality) {
 	for _, r := range table {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/keel/keel/internal/base/suggest"
 )
 
 // A value carries one setting between text and its field.
@@ -78,12 +80,7 @@ func (c choice[T]) format(s *Settings) string {
 }
 
 func (c choice[T]) valid(s *Settings) bool { return slices.Contains(c.values, *c.field(s)) }
-func (c choice[T]) accepts() string        { return oneOf(c.names) }
-
-func oneOf(names []string) string {
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
-}
+func (c choice[T]) accepts() string        { return suggest.Either("%s", c.names) }
 
 type number struct {
 	least, most float32

@@ -115,11 +115,7 @@ func readObjects(file string) (objects []*Object, err error) {
 		return nil, err
 	}
 	for _, kind := range slices.Sorted(maps.Keys(top)) {
-		tables, isList := top[kind].([]any)
-		if !isList {
-			tables = []any{top[kind]}
-		}
-		for i, table := range tables {
+		for i, table := range tomlfile.List(top[kind]) {
 			fields, ok := table.(map[string]any)
 			if !ok {
 				continue

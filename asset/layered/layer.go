@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/mip"
 )
@@ -132,10 +133,7 @@ func parseColor(value any) (color mgl32.Vec3, err error) {
 			return color, wrong
 		}
 		for c := range color {
-			number, ok := value[c].(float64)
-			if whole, isWhole := value[c].(int64); isWhole {
-				number, ok = float64(whole), true
-			}
+			number, ok := tomlfile.Number(value[c])
 			if color[c] = float32(number); !ok || !(number >= 0 && number <= 1) {
 				return color, wrong
 			}

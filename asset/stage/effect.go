@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // anyNumber leaves it to the effect to check its own ranges.
@@ -96,11 +97,7 @@ func readEmitter(t *table, e *fx.Emitter) {
 
 // numbersOf returns a number, or a list of them, or else nil.
 func numbersOf(value any, within span) (numbers []float32) {
-	list, isList := value.([]any)
-	if !isList {
-		list = []any{value}
-	}
-	for _, item := range list {
+	for _, item := range tomlfile.List(value) {
 		n, ok := within.accept(item)
 		if !ok {
 			return nil

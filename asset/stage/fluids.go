@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -68,18 +67,4 @@ func readFluidBody(t *table) fluid.Body {
 	kind := fluid.Kind(max(slices.Index(fluidKinds, t.choice("kind", fluidKinds...)), 0))
 	t.onlyIf(kind != fluid.Rock && kind != fluid.Ice, "a kind that flows", "velocity")
 	return fluid.Body{Kind: kind, Shape: readFluidShape(t), Velocity: t.vec2("velocity", span{-1000, 1000}), Celsius: t.number("celsius", span{-273, 3000}, 0)}
-}
-
-// vec2 is a list of two numbers, which are zero by default.
-func (t *table) vec2(key string, within span) (v mgl32.Vec2) {
-	value, given := t.get(key)
-	list, _ := value.([]any)
-	ok := len(list) == 2
-	for i := 0; ok && i < 2; i++ {
-		v[i], ok = within.accept(list[i])
-	}
-	if given && !ok {
-		t.refuse(key, fmt.Sprint("a list of 2 numbers ", within))
-	}
-	return v
 }

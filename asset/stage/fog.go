@@ -9,9 +9,6 @@ import (
 var fogDensity = span{0, 1000}
 
 func (l *loader) readFog(t *table) {
-	if t == nil {
-		return
-	}
 	l.scene.Fog = scene.Fog{
 		Density: t.number("density", fogDensity, 0), Color: readFogColor(t), Anisotropy: t.number("anisotropy", span{-0.95, 0.95}, 0),
 		Height: t.number("height", coordinate, 0), Falloff: t.number("falloff", length, 0),

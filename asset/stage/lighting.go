@@ -11,9 +11,6 @@ import (
 
 // readLighting comes after all that a bake depends on. Its other keys are for the cooker.
 func (l *loader) readLighting(t *table) {
-	if t == nil {
-		return
-	}
 	t.require("file")
 	t.text("name")
 	t.number("density", span{1e-3, 1e5}, 0)

@@ -93,7 +93,7 @@ func readBeam(t *table, n *scene.Node) {
 
 // aim returns the unit vector from a point toward the one under key.
 func aim(t *table, key string, from mgl32.Vec3) mgl32.Vec3 {
-	n := t.numbers(key, coordinate, false)
+	n := t.numbers(key, coordinate, 3)
 	if n == nil {
 		return down
 	}

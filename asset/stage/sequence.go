@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 	"github.com/keel/keel/settings"
@@ -19,9 +20,6 @@ var (
 
 // readSequence comes last, since its cameras and lights may be those of the models.
 func (l *loader) readSequence(t *table) {
-	if t == nil {
-		return
-	}
 	s := &sequence.Sequence{NoCameraCuts: !t.flag("camera-cuts", true)}
 	l.sequence = s
 	shots, lights := t.sections("shot"), t.sections("light")
@@ -146,6 +144,6 @@ func (t *table) seconds(key string, within span) time.Duration {
 	if t.number(key, within, 0) == 0 {
 		return 0
 	}
-	n, _ := toNumber(t.values[key])
+	n, _ := tomlfile.Number(t.values[key])
 	return time.Duration(math.Round(n * float64(time.Second)))
 }

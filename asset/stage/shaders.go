@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/shader"
+	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/scene"
 )
 
@@ -36,11 +37,7 @@ func readParameters(t *table) (parameters [4]mgl32.Vec4) {
 	within := span{-1e9, 1e9}
 	takes := fmt.Sprint("a list of up to 4 items, each a number or a list of up to 4 numbers ", within)
 	for i, item := range typed[[]any](t, key, takes, nil) {
-		numbers, isList := item.([]any)
-		if !isList {
-			numbers = []any{item}
-		}
-		for j, number := range numbers {
+		for j, number := range tomlfile.List(item) {
 			n, ok := within.accept(number)
 			if !ok || max(i, j) >= 4 {
 				t.refuse(key, takes)

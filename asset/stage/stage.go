@@ -13,6 +13,7 @@ import (
 
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 )
@@ -146,6 +147,10 @@ func (l *loader) load(text string) error {
 }
 
 func (l *loader) read(text string) error {
+	type reader struct {
+		key  string
+		read func(*table)
+	}
 	root, err := parse(text)
 	if err != nil {
 		return err
@@ -155,10 +160,7 @@ func (l *loader) read(text string) error {
 	}
 	l.readEnvironment(root.section("environment"), l.readSun(root.section("sun")))
 	// Cameras go first, to come before the models' own. Materials are found in the models.
-	for _, kind := range [...]struct {
-		key  string
-		read func(*table)
-	}{
+	for _, kind := range [...]reader{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel}, {"cache", l.readCache},
 		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
 		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid}, {"fog-volume", l.readFogVolume},
@@ -170,17 +172,18 @@ func (l *loader) read(text string) error {
 	if lights, _ := root.values["light"].([]any); len(lights) > limits.Lights {
 		root.fail("light", "the stage has over %d lights", limits.Lights)
 	}
-	l.readFog(root.section("fog"))
-	l.readWind(root.section("wind"))
-	l.readSequence(root.section("sequence"))
-	l.readLighting(root.section("lighting"))
+	for _, kind := range [...]reader{{"fog", l.readFog}, {"wind", l.readWind}, {"sequence", l.readSequence}, {"lighting", l.readLighting}} {
+		if t := root.section(kind.key); t != nil {
+			kind.read(t)
+		}
+	}
 	return root.firstError()
 }
 
 // checkVersion comes before all else, since a newer file's other keys would only look wrong.
 func checkVersion(root *table) error {
 	value, given := root.get("version")
-	switch n, isNumber := toNumber(value); {
+	switch n, isNumber := tomlfile.Number(value); {
 	case !given || n == version:
 		return nil
 	case isNumber && n > version:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/base/suggest"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // lineError is an error on a line of the stage, worded to follow the file's name and a colon.
@@ -82,7 +83,7 @@ func (t *table) onlyIf(holds bool, need string, keys ...string) {
 func (t *table) oneOf(keys ...string) string {
 	given := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !t.has(key) })
 	if len(given) == 0 {
-		t.fail("", "it needs %s", either(keys))
+		t.fail("", "it needs %s", suggest.Either("%s", keys))
 		return ""
 	}
 	if len(given) > 1 {
@@ -106,12 +107,8 @@ func (t *table) section(key string) *table {
 
 // sections returns the list of tables under key. A lone table counts as a list of one.
 func (t *table) sections(key string) (tables []*table) {
-	value, given := t.get(key)
-	list, isList := value.([]any)
-	if given && !isList {
-		list = []any{value}
-	}
-	for i, item := range list {
+	value, _ := t.get(key)
+	for i, item := range tomlfile.List(value) {
 		values, ok := item.(map[string]any)
 		if !ok {
 			t.fail(key, "each %s is a section: write [[%s]], and its keys below", key, t.within(key))
@@ -164,16 +161,7 @@ func didYouMean(word string, names []string) string {
 	if guess := suggest.Name(word, names); guess != "" {
 		return fmt.Sprintf("did you mean %q?", guess)
 	}
-	return "use " + either(suggest.Sorted(word, names))
-}
-
-// either returns "a, b or c".
-func either(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
+	return "use " + suggest.Either("%s", suggest.Sorted(word, names))
 }
 
 // listNearest words the few of a model's names that are most like word.
@@ -187,12 +175,5 @@ func listNearest(word string, names []string) string {
 	if i := slices.Index(names, suggest.Name(word, names)); i > 0 { // It may be a small part of a long name.
 		names = slices.Concat(names[i:i+1], names[:i], names[i+1:])
 	}
-	return "did you mean " + either(quoted(names[:min(len(names), shown)])) + "?"
-}
-
-func quoted(words []string) (list []string) {
-	for _, word := range words {
-		list = append(list, fmt.Sprintf("%.60q", word))
-	}
-	return list
+	return "did you mean " + suggest.Either("%.60q", names[:min(len(names), shown)]) + "?"
 }

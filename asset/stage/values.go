@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/suggest"
+	"github.com/keel/keel/internal/base/tomlfile"
 )
 
 // span is the numbers that a key takes, with both ends.
@@ -25,16 +28,8 @@ func (s span) String() string {
 }
 
 func (s span) accept(value any) (float32, bool) {
-	n, ok := toNumber(value)
+	n, ok := tomlfile.Number(value)
 	return float32(n), ok && n >= s.low && n <= s.high
-}
-
-func toNumber(value any) (float64, bool) {
-	if n, ok := value.(int64); ok {
-		return float64(n), true
-	}
-	n, ok := value.(float64)
-	return n, ok
 }
 
 // describe words a value for a message.
@@ -71,29 +66,26 @@ func (t *table) number(key string, within span, fallback float32) float32 {
 	return fallback
 }
 
-// numbers returns a list of three, or of four if there may be an alpha, or else nil.
-func (t *table) numbers(key string, within span, alpha bool) []float32 {
+// numbers returns a list of one of some lengths, each at least 2, or else nil.
+func (t *table) numbers(key string, within span, lengths ...int) []float32 {
 	value, given := t.get(key)
-	list, _ := value.([]any)
-	var numbers []float32
-	for _, item := range list {
-		if n, ok := within.accept(item); ok {
-			numbers = append(numbers, n)
-		}
-	}
-	if len(numbers) == len(list) && (len(list) == 3 || len(list) == 4 && alpha) {
+	if numbers := numbersOf(value, within); slices.Contains(lengths, len(numbers)) {
 		return numbers
 	}
-	if given && alpha {
-		t.refuse(key, fmt.Sprint("a list of 3 or 4 numbers ", within))
-	} else if given {
-		t.refuse(key, fmt.Sprint("a list of 3 numbers ", within))
+	if given {
+		t.refuse(key, fmt.Sprint("a list of ", suggest.Either("%d", lengths), " numbers ", within))
 	}
 	return nil
 }
 
+// vec2 is zero by default.
+func (t *table) vec2(key string, within span) (v mgl32.Vec2) {
+	copy(v[:], t.numbers(key, within, 2))
+	return v
+}
+
 func (t *table) vec3(key string, within span, fallback mgl32.Vec3) mgl32.Vec3 {
-	if n := t.numbers(key, within, false); n != nil {
+	if n := t.numbers(key, within, 3); n != nil {
 		return mgl32.Vec3(n)
 	}
 	return fallback
@@ -110,7 +102,7 @@ func (t *table) extent(key string, within span) mgl32.Vec3 {
 
 // rgba is a colour whose alpha may be left out.
 func (t *table) rgba(key string, fallback mgl32.Vec4) mgl32.Vec4 {
-	copy(fallback[:], t.numbers(key, fraction, true))
+	copy(fallback[:], t.numbers(key, fraction, 3, 4))
 	return fallback
 }
 
@@ -138,7 +130,7 @@ func (t *table) choice(key string, words ...string) string {
 		return strings.ToLower(word)
 	}
 	if given {
-		t.refuse(key, either(quoted(words)))
+		t.refuse(key, suggest.Either("%.60q", words))
 	}
 	return ""
 }

@@ -15,9 +15,6 @@ var windSpeed = span{0, 200}
 
 // readWind comes after the models and their materials, which the shelter is made from.
 func (l *loader) readWind(t *table) {
-	if t == nil {
-		return
-	}
 	l.scene.Wind, l.wind = readWindParams(t, windParams{direction: mgl32.Vec3{1, 0, 0}, gusts: 0.5})
 	sheltered, size := t.flag("shelter", true), t.number("shelter-size", length, 0)
 	center, half := t.vec3("shelter-center", coordinate, mgl32.Vec3{}), mgl32.Vec3{size, size, size}.Mul(0.5)

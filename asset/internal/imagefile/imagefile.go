@@ -23,7 +23,6 @@ import (
 // the host program happens to import decide what a model may hold.
 type codec struct {
 	name   string
-	open   func(file []byte) (io.Reader, error)
 	config func(io.Reader) (image.Config, error)
 	decode func(io.Reader) (image.Image, error)
 	// density is the most texels that a byte of a file can hold, given that its header is whole.
@@ -31,35 +30,30 @@ type codec struct {
 	levels  levels
 }
 
-func whole(file []byte) (io.Reader, error) { return bytes.NewReader(file), nil }
-
 var (
-	pngCodec = codec{"PNG", pngChunks, png.DecodeConfig, png.Decode, pngDensity, fullRange}
+	pngCodec = codec{"PNG", png.DecodeConfig, png.Decode, pngDensity, fullRange}
 	// A JPEG spends at least a bit on each block of 8×8. A flat WebP of any size takes a few bytes.
-	jpegCodec = codec{"JPEG", whole, jpeg.DecodeConfig, jpeg.Decode, func([]byte) int { return 8 * 8 * 8 }, fullRange}
-	webpCodec = codec{"WebP", whole, webp.DecodeConfig, webp.Decode, func([]byte) int { return math.MaxInt }, videoRange}
+	jpegCodec = codec{"JPEG", jpeg.DecodeConfig, jpeg.Decode, func([]byte) int { return 8 * 8 * 8 }, fullRange}
+	webpCodec = codec{"WebP", webp.DecodeConfig, webp.Decode, func([]byte) int { return math.MaxInt }, videoRange}
 )
 
-// codecFor goes by content, since file names and MIME types are often wrong.
-func codecFor(data []byte) (codec, error) {
+// open picks a codec by content, since file names and MIME types are often wrong.
+func open(data []byte) (codec, io.Reader, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte("\x89PNG")):
-		return pngCodec, nil
+		r, err := pngChunks(data)
+		return pngCodec, r, err
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):
-		return jpegCodec, nil
+		return jpegCodec, bytes.NewReader(data), nil
 	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP":
-		return webpCodec, nil
+		return webpCodec, bytes.NewReader(data), nil
 	}
-	return codec{}, errors.New("it is not a PNG, JPEG or WebP image; save it as one of those")
+	return codec{}, nil, errors.New("it is not a PNG, JPEG or WebP image; save it as one of those")
 }
 
 // Size decodes only the header. Call it before [Decode], which allocates whatever that claims.
 func Size(data []byte) (image.Point, error) {
-	c, err := codecFor(data)
-	if err != nil {
-		return image.Point{}, err
-	}
-	r, err := c.open(data)
+	c, r, err := open(data)
 	if err != nil {
 		return image.Point{}, err
 	}
@@ -78,11 +72,7 @@ func Size(data []byte) (image.Point, error) {
 
 // Decode fills result, to which maps may already point.
 func Decode(ctx context.Context, result *image.NRGBA, data []byte) (err error) {
-	c, err := codecFor(data)
-	if err != nil {
-		return err
-	}
-	r, err := c.open(data)
+	c, r, err := open(data)
 	if err != nil {
 		return err
 	}

@@ -76,11 +76,7 @@ func parseBinding(names string, value any, buttons []string) (b binding, err err
 		}
 	}
 	label := strings.Join(strings.Fields(names), " ")
-	list, isList := value.([]any)
-	if !isList {
-		list = []any{value}
-	}
-	for _, item := range list {
+	for _, item := range tomlfile.List(value) {
 		button, ok := item.(string)
 		if !ok {
 			return b, fmt.Errorf("%s: want the name of a key in quotes, or a list of them", label)

@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -55,4 +56,17 @@ func editDistance(a, b string) int {
 		}
 	}
 	return here[len(b)]
+}
+
+// Either returns "a, b or c", with each choice in the given format.
+func Either[T any](format string, choices []T) (text string) {
+	for i, choice := range choices {
+		if i > 0 && i == len(choices)-1 {
+			text += " or "
+		} else if i > 0 {
+			text += ", "
+		}
+		text += fmt.Sprintf(format, choice)
+	}
+	return text
 }

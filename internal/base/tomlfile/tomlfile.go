@@ -81,3 +81,20 @@ func explain(syntax error, line string) error {
 
 // BackslashAdvice is for a Windows path that was written as it stands.
 const BackslashAdvice = `between double quotes a backslash is an escape, so write paths with /`
+
+// Number returns a decoded value that is one, whole or not.
+func Number(value any) (float64, bool) {
+	if n, ok := value.(int64); ok {
+		return float64(n), true
+	}
+	n, ok := value.(float64)
+	return n, ok
+}
+
+// List returns the items of a decoded list. Any other value is a list of one, and nil is of none.
+func List(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}

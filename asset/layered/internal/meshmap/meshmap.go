@@ -2,6 +2,7 @@
 package meshmap
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -65,15 +66,7 @@ func New(triangles []Triangle, o Options) (*Shape, error) {
 		}
 	}
 	diagonal := s.bounds.Size().Len()
-	if o.Radius == 0 {
-		o.Radius = diagonal / 50
-	}
-	if o.Distance == 0 {
-		o.Distance = math.MaxFloat32
-	}
-	if o.Rays == 0 {
-		o.Rays = 64
-	}
+	o = Options{cmp.Or(o.Radius, diagonal/50), cmp.Or(o.Distance, math.MaxFloat32), cmp.Or(o.Rays, 64)}
 	s.Options, s.tree, s.lift = o, bvh.New(corners), 1e-5*diagonal+5e-7*s.bounds.Max.Len()
 	return s, s.cloud.scatter(triangles, o.Radius, s.bounds.Min)
 }
