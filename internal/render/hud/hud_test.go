@@ -122,7 +122,7 @@ func TestTimeGraph(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	is := func(x, y int, c rgba) bool { return out.RGBAAt(x, y) == color.RGBA(c) }
+	is := func(x, y int, c color.NRGBA) bool { return out.RGBAAt(x, y) == color.RGBA(c) }
 	const budgetY = inset + padding + line + gap/2 + timeHeight/4 - 1
 	for n := range historyFrames {
 		x, missed := right-1-n*barWidth, n == 199-130 || n == 199-131

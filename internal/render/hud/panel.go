@@ -30,22 +30,20 @@ const (
 // Width is how far the panel reaches from the left of the output, in texels of the font.
 const Width = right + padding
 
-type rgba = color.NRGBA
-
 var (
-	panelColor    = rgba{18, 20, 25, 255}
-	wellColor     = rgba{31, 35, 43, 255}
-	textColor     = rgba{232, 235, 240, 255}
-	labelColor    = rgba{152, 161, 176, 255}
-	gpuColor      = rgba{78, 184, 134, 255}
-	gpuFill       = rgba{38, 88, 70, 255}
-	cpuColor      = rgba{240, 200, 110, 255}
-	missedColor   = rgba{244, 82, 82, 255}
-	scaleColor    = rgba{104, 170, 250, 255}
-	scaleFill     = rgba{42, 66, 101, 255}
-	occludedColor = rgba{240, 150, 90, 255}
-	occludedFill  = rgba{96, 62, 42, 255}
-	asyncColor    = rgba{184, 146, 250, 255}
+	panelColor    = color.NRGBA{18, 20, 25, 255}
+	wellColor     = color.NRGBA{31, 35, 43, 255}
+	textColor     = color.NRGBA{232, 235, 240, 255}
+	labelColor    = color.NRGBA{152, 161, 176, 255}
+	gpuColor      = color.NRGBA{78, 184, 134, 255}
+	gpuFill       = color.NRGBA{38, 88, 70, 255}
+	cpuColor      = color.NRGBA{240, 200, 110, 255}
+	missedColor   = color.NRGBA{244, 82, 82, 255}
+	scaleColor    = color.NRGBA{104, 170, 250, 255}
+	scaleFill     = color.NRGBA{42, 66, 101, 255}
+	occludedColor = color.NRGBA{240, 150, 90, 255}
+	occludedFill  = color.NRGBA{96, 62, 42, 255}
+	asyncColor    = color.NRGBA{184, 146, 250, 255}
 )
 
 // drawPanel returns the area that it covers.
@@ -70,13 +68,13 @@ func (h *HUD) drawPanel() image.Rectangle {
 
 func (h *HUD) drawTimes(y int) {
 	c, f := &h.canvas, &h.latest
-	reading := func(x int, label string, ms float32, color rgba) {
-		x = c.Text(x, y, label, color) + 6*GlyphWidth
-		color = textColor
+	reading := func(x int, label string, ms float32, tint color.NRGBA) {
+		x = c.Text(x, y, label, tint) + 6*GlyphWidth
+		tint = textColor
 		if f.BudgetMS > 0 && ms > f.BudgetMS {
-			color = missedColor
+			tint = missedColor
 		}
-		c.number(x, y, ms, 2, color)
+		c.number(x, y, ms, 2, tint)
 		c.Text(x, y, " ms", labelColor)
 	}
 	reading(left, "GPU", f.GPUMS, gpuColor)
@@ -173,7 +171,7 @@ func (h *HUD) drawWell(y, height int) image.Rectangle {
 }
 
 // drawColumn fills a graph up to y for the frame n before the latest.
-func (h *HUD) drawColumn(graph image.Rectangle, n, y int, edge, fill rgba) {
+func (h *HUD) drawColumn(graph image.Rectangle, n, y int, edge, fill color.NRGBA) {
 	x := graph.Max.X - n*barWidth
 	h.canvas.Fill(image.Rect(x-barWidth, y, x, graph.Max.Y), fill)
 	h.canvas.Fill(image.Rect(x-barWidth, y, x, min(y+1, graph.Max.Y)), edge)
