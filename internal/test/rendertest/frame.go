@@ -41,9 +41,14 @@ func NewFrame(t testing.TB, config frame.Config, declare func(*frame.Builder)) *
 // Draw draws a frame at full width, and waits for it.
 func (f *Frame) Draw(world *scene.Scene, camera scene.Camera) {
 	f.t.Helper()
-	in := frame.Input{Source: world, Elapsed: time.Second / 60, ParticleDensity: 1}
+	f.draw(world, camera, 0)
+}
+
+func (f *Frame) draw(world *scene.Scene, camera scene.Camera, sceneWidth int) {
+	f.t.Helper()
+	fullWidth, _ := f.Plan.Shape.SceneSize()
+	in := frame.Input{Source: world, Elapsed: time.Second / 60, SceneWidth: cmp.Or(sceneWidth, fullWidth), ParticleDensity: 1}
 	in.Cameras[0].Camera = camera
-	in.SceneWidth, _ = f.Plan.Shape.SceneSize()
 	Check(f.t, f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Eye: camera.Eye}))
 	Check(f.t, f.Plan.Materials.Follow(f.Context, world.Time()))
 	Check(f.t, f.Plan.Draw(&in))
