@@ -27,7 +27,7 @@ func spot(area image.Rectangle) rendertest.Shot {
 }
 
 // expectEnergyKept moves one bright pixel over a square in the middle of the picture.
-func expectEnergyKept(t *testing.T, width, height int) {
+func expectEnergyKept(t *testing.T, width, height int, tolerance float32) {
 	f := newBloom(t, width, height)
 	least, most := float32(math.MaxFloat32), float32(0)
 	for i := range 16 {
@@ -42,12 +42,15 @@ func expectEnergyKept(t *testing.T, width, height int) {
 			least, most = min(least, share), max(most, share)
 		}
 	}
-	if !rendertest.Near(least, 1, 0.005) || !rendertest.Near(most, 1, 0.005) {
+	if !rendertest.Near(least, 1, tolerance) || !rendertest.Near(most, 1, tolerance) {
 		t.Errorf("at %d×%d, a pixel's glow has from %.3f to %.3f of its energy", width, height, least, most)
 	}
 }
 
-func TestBloomKeepsTheEnergyOfAPixelWhereverItIs(t *testing.T) { expectEnergyKept(t, 192, 128) }
+func TestBloomKeepsTheEnergyOfAPixelWhereverItIs(t *testing.T) { expectEnergyKept(t, 192, 128, 0.005) }
+
+// In the middle of such a picture, the first level's texels are centred on pixels, not between them.
+func TestBloomKeepsTheEnergyWhenBothSidesAreOdd(t *testing.T) { expectEnergyKept(t, 171, 135, 0.02) }
 
 func TestAnEvenPictureStaysAsItIs(t *testing.T) {
 	const width, height = 171, 135
