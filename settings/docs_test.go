@@ -33,7 +33,7 @@ shadow-size = 4096
 In Go, the same settings are the fields of ´settings.Settings´.
 `
 
-const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's flight](benchmarking.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
+const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's workload](benchmarking.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
 
 The settings that are not here choose a look or a policy, and one for something that its scene lacks shows no cost. [´demo settings --measure´](benchmarking.md#the-cost-of-settings) gives the figures for your device and scene.`
 

@@ -6,6 +6,6 @@ ivec2 pyramidSize(int level) { return (frame.sceneSize + (1 << level) - 1) >> le
 
 int pyramidStart(int level) {
     int start = 0;
-    for (int coarser = PYRAMID_TOP; coarser > PYRAMID_BASE; coarser--) start += int(coarser > level) * pyramidSize(coarser).x * pyramidSize(coarser).y;
+    for (int coarser = PYRAMID_TOP; coarser > level; coarser--) start += pyramidSize(coarser).x * pyramidSize(coarser).y;
     return start;
 }

@@ -16,6 +16,7 @@ type declaration struct {
 	Presets                       struct{ Multiplayer, Classic, Neutral any }
 	Levels, Cost                  []any
 	Order                         int
+	Post                          bool
 }
 
 // A setting is a declaration that has been checked, and whose Doc, Value and Type are filled in.

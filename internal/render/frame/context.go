@@ -34,7 +34,7 @@ type Context struct {
 	forked       bool
 	tick         uint32 // The scene's, in the last frame.
 	submitted    int    // The number of frames.
-	altered      bool   // Whether settings have changed since the last.
+	altered      bool   // Whether settings that TAA's history shows have changed since the last.
 	err          error  // The first failure of an update.
 }
 
@@ -77,7 +77,7 @@ func (c *Context) View(index int) *View {
 
 // Configure sets what the next frames are drawn with, by a plan of that shape.
 func (c *Context) Configure(config Config) {
-	c.altered = c.altered || c.Settings != config.Settings || c.Debug != config.Debug
+	c.altered = c.altered || upToTAA(c.Settings) != upToTAA(config.Settings) || c.Debug != config.Debug
 	c.Settings, c.Debug = config.Settings, config.Debug
 	c.Views = c.Views[:0]
 	for i := 0; i < config.viewCount(); i++ {

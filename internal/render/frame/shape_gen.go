@@ -43,3 +43,25 @@ func Shape(s settings.Settings) settings.Settings {
 	}
 	return shape
 }
+
+// upToTAA zeroes the settings that act only on what TAA has resolved.
+func upToTAA(s settings.Settings) settings.Settings {
+	var zero settings.Settings
+	s.ToneMap = zero.ToneMap
+	s.PaperWhiteNits = zero.PaperWhiteNits
+	s.PeakNits = zero.PeakNits
+	s.UINits = zero.UINits
+	s.Preview = zero.Preview
+	s.PreviewSplit = zero.PreviewSplit
+	s.PreviewStops = zero.PreviewStops
+	s.Scopes = zero.Scopes
+	s.Bloom = zero.Bloom
+	s.BloomStrength = zero.BloomStrength
+	s.Sharpen = zero.Sharpen
+	s.Dither = zero.Dither
+	s.MotionBlur = zero.MotionBlur
+	s.DepthOfField = zero.DepthOfField
+	s.LensFlare = zero.LensFlare
+	s.HUD = zero.HUD
+	return s
+}

@@ -35,12 +35,13 @@ bool isOccluded(ClipBox box) {
     int level = clamp(findMSB(max(high.x - low.x, high.y - low.y)) - 1, PYRAMID_BASE, PYRAMID_TOP);
     int start = pyramidStart(level), width = pyramidSize(level).x;
     low >>= level, high >>= level;
-    // One flat loop, and a fixed count in pyramidStart: lavapipe 22 miscompiles the obvious form.
-    bool hidden = f.depth < 1.0;
-    for (ivec2 at = low; hidden && at.y <= high.y; at = at.x < high.x ? at + ivec2(1, 0) : ivec2(low.x, at.y + 1)) {
-        hidden = pyramid[start + at.y * width + at.x] > f.depth;
+    if (!(f.depth < 1.0)) return false;
+    for (int y = low.y; y <= high.y; y++) {
+        for (int x = low.x; x <= high.x; x++) {
+            if (!(pyramid[start + y * width + x] > f.depth)) return false;
+        }
     }
-    return hidden;
+    return true;
 }
 
 bool isLarge(ClipBox box) {

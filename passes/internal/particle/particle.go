@@ -10,6 +10,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/scene"
 )
 
 // mostKeys limits the times that a splat touches a tile, over a whole frame.
@@ -30,15 +31,16 @@ type uploaded struct{ sprites, looks graph.Buffer }
 
 func (s *sprites) some() bool { return len(s.all) > 0 }
 
-func (s *sprites) update(c *frame.Context) {
+// update names package scene, without which Go would not inline its iterator, and would allocate.
+func (s *sprites) update(c *frame.Context, source *scene.Scene) {
 	effects, room := 0, 0
-	for _, player := range c.Source.Effects() {
+	for _, player := range source.Effects() {
 		effects, room = effects+1, room+player.Room()
 	}
 	s.room = min(room, fx.MaxParticles)
 	s.all, s.looks = slices.Grow(s.all[:0], s.room), slices.Grow(s.looks[:0], effects)
-	for node, player := range c.Source.Effects() {
-		if first, look := len(s.all), player.Look(); first < fx.MaxParticles && !c.Source.Inherited(node).Hidden {
+	for node, player := range source.Effects() {
+		if first, look := len(s.all), player.Look(); first < fx.MaxParticles && !source.Inherited(node).Hidden {
 			s.looks = append(s.looks, ParticleLook{FirstSprite: uint32(first), Glow: look.Glow, Hides: float32(frame.Bit(!look.Additive)), Softness: look.Softness})
 			s.all = player.Sprites(s.all, c.ParticleDensity)
 		}
@@ -53,7 +55,7 @@ func (s *sprites) update(c *frame.Context) {
 }
 
 func (s *sprites) upload(b *frame.Builder) uploaded {
-	b.OnUpdate(func() { s.update(b.View.Context) })
+	b.OnUpdate(func() { s.update(b.View.Context, b.View.Source) })
 	return uploaded{looks: frame.List(b, "ParticleLooks", 0, &s.looks), sprites: b.Fill(perSprite[fx.Sprite](b, "Sprites", s), func(c *graph.Context, to *gpu.Buffer) {
 		if s.framesWithIt < graph.FramesInFlight {
 			c.Write(to, 0, gpu.Bytes(s.all[:s.room]))
