@@ -19,6 +19,7 @@ import (
 	"github.com/keel/keel/passes/internal/lens"
 	"github.com/keel/keel/passes/internal/light"
 	"github.com/keel/keel/passes/internal/lighting"
+	"github.com/keel/keel/passes/internal/localexposure"
 	"github.com/keel/keel/passes/internal/particle"
 	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/passes/internal/reflection"
@@ -69,6 +70,7 @@ func declare(b *frame.Builder) {
 	exposed := meter.Measure(b, picture, surfaces)
 	picture = lens.Add(b, picture, surfaces)
 	hosts.Add(hostpass.AfterLens, &surfaces, &picture.Color)
+	picture = localexposure.Add(b, picture, exposed)
 	glow := bloom.Add(b, picture)
 
 	overlay := ui.Add(b, surfaces)

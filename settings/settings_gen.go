@@ -186,6 +186,9 @@ type Settings struct {
 	EffectTextureSize int
 	// HUD is the setting "hud". Draws frame times, the scale and pass times over the image.
 	HUD bool
+	// LocalExposure is the setting "local-exposure". Dims bright regions and lifts dark ones, as an
+	// eye does, and keeps their detail. At 1 all are equally bright.
+	LocalExposure float32
 }
 
 var table = []row{{
@@ -614,4 +617,9 @@ var table = []row{{
 	help:    "Draws frame times, the scale and pass times over the image.",
 	presets: [4]string{"off", "", "", ""},
 	cost:    [2]string{"off", "on"},
+}, {
+	name:    "local-exposure",
+	value:   number{0, 1, func(s *Settings) *float32 { return &s.LocalExposure }},
+	help:    "Dims bright regions and lifts dark ones, as an eye does, and keeps their detail. At 1 all are equally bright.",
+	presets: [4]string{"0", "", "", ""},
 }}

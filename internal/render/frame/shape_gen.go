@@ -41,6 +41,9 @@ func Shape(s settings.Settings) settings.Settings {
 	if s.LensFlare != 0 {
 		shape.LensFlare = 1
 	}
+	if s.LocalExposure != 0 {
+		shape.LocalExposure = 1
+	}
 	return shape
 }
 
@@ -63,5 +66,6 @@ func upToTAA(s settings.Settings) settings.Settings {
 	s.DepthOfField = zero.DepthOfField
 	s.LensFlare = zero.LensFlare
 	s.HUD = zero.HUD
+	s.LocalExposure = zero.LocalExposure
 	return s
 }
