@@ -228,3 +228,27 @@ func TestDecalsPaintTheirBoxAndLeaveHairAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestHundredsOfTexturedMaterialsAreDrawnTogether(t *testing.T) {
+	const side = 20
+	spot := func(i int) vec3 { return vec3{float32(i%side)/5 - 1.9, 0, float32(i/side)/5 - 1.9} }
+	s := shot{world: &scene.Scene{}, camera: fromAbove, view: "base-color", width: 160, height: 160, frames: 3}
+	for i := range side * side {
+		m := matte(grey(1))
+		m.BaseColorMap.Image = painted(2, func(int, int) color.NRGBA {
+			return color.NRGBA{uint8(i % 2 * 255), uint8(i % 3 / 2 * 255), uint8(i % 7 / 4 * 255), 255}
+		})
+		m.BaseColorMap.Sampler.NearestMag = i%5 == 0
+		place(s.world, m, meshgen.Floor(0.2), spot(i).X(), 0, spot(i).Z())
+	}
+	for _, geometry := range []string{"geometry=raster", "geometry=compute"} {
+		s := s.using(plain(geometry))
+		if draws := s.play(t).Draws; draws == 0 || draws > 6 {
+			t.Errorf("%s: %d draws", geometry, draws)
+		}
+		drawn := must(shared.Linear())
+		for i := 0; i < side*side && !t.Failed(); i++ {
+			near(t, geometry, s.at(drawn, spot(i)), vec3{float32(i % 2), float32(i % 3 / 2), float32(i % 7 / 4)}, 0.01)
+		}
+	}
+}
