@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -100,6 +101,18 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOnlyTheQuirksAskWhetherTheDeviceIsACPU(t *testing.T) {
+	asks, found := regexp.MustCompile(`[!=]= "cpu"|isCPU\(\)`), []string(nil)
+	eachFile(t, func(path, pkg string, _ []string) {
+		if tierOf(pkg) < tierOf("cmd") && !strings.HasSuffix(path, "_test.go") && asks.MatchString(readText(t, path)) {
+			found = append(found, filepath.ToSlash(path))
+		}
+	})
+	if !slices.Equal(found, []string{"internal/gpu/quirks.go"}) {
+		t.Errorf("these do: %v", found)
+	}
 }
 
 type listed struct {

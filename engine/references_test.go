@@ -31,10 +31,18 @@ var references = []struct {
 
 // referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on
 // edges, and a bin of the exposure's histogram.
-var referenceLimit = rendertest.Difference{RMS: 3, Largest: 200}
+// The references were drawn on a CPU. Each GPU has an anisotropic filter of its own, which at this
+// size accounts for up to 7.4 codes on an H200.
+func referenceLimit(t *testing.T) rendertest.Difference {
+	devices, err := engine.Devices()
+	if rendertest.Check(t, err); devices[0].Kind != "cpu" {
+		return rendertest.Difference{RMS: 9, Largest: 200}
+	}
+	return rendertest.Difference{RMS: 3, Largest: 200}
+}
 
 func TestTheReferenceImages(t *testing.T) {
-	worlds := map[string]*scene.Scene{}
+	worlds, limit := map[string]*scene.Scene{}, referenceLimit(t)
 	for _, r := range references {
 		if worlds[r.scene] == nil && r.scene != "" {
 			var err error
@@ -53,7 +61,7 @@ func TestTheReferenceImages(t *testing.T) {
 					}
 				}
 				got := engine.DrawReference(t, world, camera, strings.TrimSpace("geometry="+geometry+" "+r.changes))
-				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, referenceLimit)
+				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, limit)
 			})
 		}
 	}

@@ -30,8 +30,7 @@ func chooseGeometry(device *gpu.Device, config *frame.Config) error {
 	case *g != settings.AutoGeometry:
 		return nil
 	}
-	// On a CPU both are software, and measuring them would take longer than it could save.
-	if *g = settings.RasterGeometry; !device.HasWideAtomics() || !fits || device.Kind == "cpu" {
+	if *g = settings.RasterGeometry; !device.HasWideAtomics() || !fits || !device.HasRasterHardware() {
 		return nil
 	}
 	faster, err := device.Remember("geometry", []string{"raster", "compute"}, func() (string, error) { return raceGeometry(device) })

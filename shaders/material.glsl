@@ -5,8 +5,8 @@
 #include "scene.glsl"
 #include "textures.glsl"
 
-// Set where the device's own anisotropic filter cannot be used.
-layout(constant_id = 3) const bool FILTER_BY_HAND = false;
+// Package gpu sets it where the device's own anisotropic filter cannot be used.
+layout(constant_id = 101) const bool FILTER_BY_HAND = false;
 // Set for the many materials that have only PLAIN_MAPS, untransformed, and are of metallic and roughness.
 layout(constant_id = PLAIN_CONSTANT) const bool PLAIN = false;
 

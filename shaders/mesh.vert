@@ -12,10 +12,10 @@ void main() {
     // Only points use it, but RADV crashes on a write that a specialisation constant removes.
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = MOVING ? previousClipOf(group, gl_VertexIndex) : vec4(0.0);
-    material = submeshes.at[group.submesh].material;
     traits = MOVING && isMoving(group) ? IS_MOVING : 0u;
     if ((instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
-    traits |= instances.at[group.instance].flags & ~0u << INSTANCE_PLACE_SHIFT;
+    traits |= submeshes.at[group.submesh].material << MATERIAL_SHIFT;
+    place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
 
     mat3 m = transpose(mat3(instances.at[group.instance].toWorld));
     Vertex v = fetchVertex(instances.at[group.instance].toWorld, gl_VertexIndex);

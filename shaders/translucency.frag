@@ -28,7 +28,7 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
 }
 
 void main() {
-    uint m = material;
+    uint m = traits >> MATERIAL_SHIFT;
     Interpolants v = fragmentInterpolants(frame.textureScale);
     // Two rasterisers differ in the last bits, which must not hide a surface that lies on another.
     float doubt = 1e-5 * gl_FragCoord.z + fwidth(gl_FragCoord.z) / 64.0;

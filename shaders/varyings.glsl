@@ -7,7 +7,7 @@ layout(location = 2) VARYING vec4 worldPosition; // W takes the mesh's units to 
 layout(location = 3) VARYING vec3 normal;
 layout(location = 4) VARYING vec4 tangent;
 layout(location = 5) VARYING vec4 previousClip;
-layout(location = 6) flat VARYING uint traits; // The bits below, and the instance's place in the lightmap.
-layout(location = 7) flat VARYING uint material;
+layout(location = 6) flat VARYING uint traits; // The bits below, and above them the material.
+layout(location = 7) flat VARYING uint place;  // The instance's in the lightmap.
 
-const uint IS_MOVING = 1u, CASTS_CONTACT_SHADOW = 2u;
+const uint IS_MOVING = 1u, CASTS_CONTACT_SHADOW = 2u, MATERIAL_SHIFT = 2u;

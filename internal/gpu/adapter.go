@@ -233,11 +233,3 @@ func (in *instance) hasValidation(physical vk.PhysicalDevice) bool {
 	}
 	return slices.ContainsFunc(unsafe.Slice(tools, *count), func(t vk.PhysicalDeviceToolProperties) bool { return t.Purposes&vk.ToolPurposeValidationBit != 0 })
 }
-
-// Threads is about how many threads it takes to keep the device busy.
-func (a *adapter) Threads() int {
-	if a.Kind == "cpu" {
-		return 1 << 15 // Fewer would do, but lavapipe ends a thread after 65,535 turns of its loops.
-	}
-	return 1 << 18
-}

@@ -210,9 +210,16 @@ func (c *Commands) DispatchIndirect(b *Buffer, offset int) {
 	}
 }
 
-// Write copies data into b, by way of the recorder's staging memory.
+// inlineBytes is the most that goes in the commands themselves, which saves a read across the bus.
+const inlineBytes = 1024
+
+// Write copies data into b. More than a little goes by way of the recorder's staging memory.
 func (c *Commands) Write(b *Buffer, offset int, data []byte) {
 	if len(data) == 0 {
+		return
+	}
+	if len(data) <= inlineBytes && (len(data)|offset)%4 == 0 {
+		c.vk.CmdUpdateBuffer(c.handle, b.handle, uint64(offset), uint64(len(data)), unsafe.Pointer(vk.Plain(c.scratch(), data...)))
 		return
 	}
 	source, at, err := c.recorder.stage(data)

@@ -5,11 +5,6 @@ import (
 	"sync"
 )
 
-// defers reports whether pipelines are left for their first draw or dispatch to compile. That is
-// when a CPU's driver does the larger half of the work anyway, and most pipelines never have one.
-// Validation is to see them all.
-func (d *Device) defers() bool { return d.Kind == "cpu" && !d.validated }
-
 // deferral is a pipeline that the driver may not have been given yet.
 type deferral struct {
 	sync.Mutex

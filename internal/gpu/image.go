@@ -19,8 +19,8 @@ type ImageDesc struct {
 	Usage  Usage
 	// Shared says that both queues use it.
 	Shared bool
-	// Roomy says that shaders address it by texel, so that it may be made a little larger.
-	Roomy bool
+	// MayPad says that shaders address it by texel, so that it may be made a little larger.
+	MayPad bool
 }
 
 // Image is a 2D, 3D or cube image, or a [Part] of one.
@@ -65,19 +65,10 @@ func (desc *ImageDesc) levelBytes(level int) int {
 	return blocks(int(e.Width)) * blocks(int(e.Height)) * int(e.Depth*desc.layers()) * desc.Format.Bytes()
 }
 
-// side returns how long to make a side. Lavapipe compiles a shader again for each mix of sides
-// that are and are not powers of two, so where there is a choice it gets none that are.
-func (d *Device) side(texels int, roomy bool) uint32 {
-	for roomy && d.Kind == "cpu" && texels&(texels-1) == 0 && texels < d.MaxImageSize() {
-		texels++
-	}
-	return uint32(texels)
-}
-
 func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 	info := vk.New(a, vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: vk.Format(desc.Format.own()), Samples: vk.SampleCount1Bit,
-		Extent:    vk.Extent3D{Width: d.side(desc.Width, desc.Roomy), Height: d.side(desc.Height, desc.Roomy), Depth: uint32(max(desc.Depth, 1))},
+		Extent:    vk.Extent3D{Width: d.side(desc.Width, desc.MayPad), Height: d.side(desc.Height, desc.MayPad), Depth: uint32(max(desc.Depth, 1))},
 		MipLevels: uint32(max(desc.Levels, 1)), ArrayLayers: desc.layers(),
 	})
 	if desc.Depth > 0 {

@@ -164,7 +164,7 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		}
 		modules = append(modules, module)
 		stages = append(stages, vk.PipelineShaderStageCreateInfo{
-			Stage: stage, Module: module, PName: a.String("main"), PSpecializationInfo: specialization(a, desc.Constants[:]),
+			Stage: stage, Module: module, PName: a.String("main"), PSpecializationInfo: d.specialization(a, p, desc.Constants),
 		})
 	}
 	var result vk.Result
@@ -187,10 +187,16 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 	return check(result, "compiling")
 }
 
-func specialization(a *vk.Arena, constants []uint32) *vk.SpecializationInfo {
+func (d *Device) specialization(a *vk.Arena, p *Pipeline, own Constants) *vk.SpecializationInfo {
+	constants := own[:]
+	if p.Bindless && !d.filtersAnisotropically() {
+		constants = append(constants, 1)
+	}
 	entries := vk.Make[vk.SpecializationMapEntry](a, len(constants))
 	for i := range entries {
-		entries[i] = vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}
+		if entries[i] = (vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}); i == len(own) {
+			entries[i].ConstantID = filterByHand
+		}
 	}
 	return vk.Plain(a, vk.SpecializationInfo{
 		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0],

@@ -35,7 +35,7 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 		MagFilter: vk.FilterLinear, MinFilter: vk.FilterLinear, MipmapMode: vk.SamplerMipmapModeLinear,
 		AddressModeU: desc.WrapU, AddressModeV: desc.WrapV, AddressModeW: Clamp, MaxLod: vk.LodClampNone,
 		// Drivers that filter anisotropically ignore a request for the nearest texel.
-		AnisotropyEnable: vk.BoolOf(desc.Anisotropy > 1 && d.FiltersAnisotropically() && !desc.NearestMag && !desc.NearestMin && !desc.NoMips),
+		AnisotropyEnable: vk.BoolOf(desc.Anisotropy > 1 && d.filtersAnisotropically() && !desc.NearestMag && !desc.NearestMin && !desc.NoMips),
 		MaxAnisotropy:    min(float32(desc.Anisotropy), d.properties.Limits.MaxSamplerAnisotropy),
 	}
 	if desc.NearestMag {
@@ -57,7 +57,3 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 	}
 	return Sampler{handle}, err
 }
-
-// FiltersAnisotropically reports whether samplers honour Anisotropy. A CPU's do not: given
-// explicit gradients, Mesa 22's filter returns wrong texels and takes a minute for a frame.
-func (d *Device) FiltersAnisotropically() bool { return d.Kind != "cpu" }

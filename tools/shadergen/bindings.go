@@ -100,6 +100,7 @@ func (d *declaration) build() error {
 	}
 	for _, c := range d.Constants {
 		switch name := exported(c.Name); {
+		case c.Name == "FILTER_BY_HAND": // The device sets it.
 		case c.Name == "BAKED_SCENE":
 			d.bakes = true
 		case c.Bool:

@@ -68,7 +68,7 @@ func (p *placement) imageDesc() gpu.ImageDesc {
 	return gpu.ImageDesc{
 		Name: p.name, Format: p.Format, Width: p.Size.Width, Height: p.Size.Height,
 		Depth: p.Depth, Levels: p.Levels, Layers: p.Layers, Cube: p.Cube, Usage: p.usage, Shared: p.shared,
-		Roomy: partlyUsed && p.subresourceCount() == 1 && p.Depth == 0, // The others are filtered, or halved from their size.
+		MayPad: partlyUsed && p.subresourceCount() == 1 && p.Depth == 0, // The others are filtered, or halved from their size.
 	}
 }
 

@@ -107,7 +107,6 @@ type GBufferShader struct {
 	BatchTileList    graph.Buffer
 	Surfaces         *frame.Surfaces
 	Plain            bool
-	FilterByHand     bool
 	OnlyModel        uint32
 	Push             func() spirv.Draw
 }
@@ -115,7 +114,6 @@ type GBufferShader struct {
 func (s GBufferShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Compute = spirv.GBuffer
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	d.Constants[2] |= s.OnlyModel
 	return true
 }
@@ -142,20 +140,18 @@ func (s GBufferShader) Bind(b frame.Binder) {
 
 // RasterizeShadowsShader is what rasterize_shadows.comp is given.
 type RasterizeShadowsShader struct {
-	Meshes       frame.Meshes
-	Lists        *Lists
-	Atlas        *graph.Image
-	Plain        bool
-	FilterByHand bool
-	Cutout       bool
-	DrawsStrips  bool
-	Push         func() spirv.Rasterizing
+	Meshes      frame.Meshes
+	Lists       *Lists
+	Atlas       *graph.Image
+	Plain       bool
+	Cutout      bool
+	DrawsStrips bool
+	Push        func() spirv.Rasterizing
 }
 
 func (s RasterizeShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Compute = spirv.RasterizeShadows
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
 	return false
@@ -179,7 +175,6 @@ type RasterizeVisibilityShader struct {
 	Lists            *Lists
 	VisibilityBuffer *graph.Buffer
 	Plain            bool
-	FilterByHand     bool
 	Cutout           bool
 	DrawsStrips      bool
 	Push             func() spirv.Rasterizing
@@ -188,7 +183,6 @@ type RasterizeVisibilityShader struct {
 func (s RasterizeVisibilityShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Compute = spirv.RasterizeVisibility
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
 	return false
@@ -226,18 +220,16 @@ func (s MeshVert) Bind(b frame.Binder) {
 
 // GBufferFrag is what gbuffer.frag is given.
 type GBufferFrag struct {
-	Meshes       frame.Meshes
-	Plain        bool
-	FilterByHand bool
-	OnlyModel    uint32
-	Cutout       bool
-	Moving       bool
+	Meshes    frame.Meshes
+	Plain     bool
+	OnlyModel uint32
+	Cutout    bool
+	Moving    bool
 }
 
 func (s GBufferFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Fragment = spirv.GBufferFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	d.Constants[2] |= s.OnlyModel
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.Moving)
@@ -254,15 +246,13 @@ func (s GBufferFrag) Bind(b frame.Binder) {
 
 // ShadowsCutoutFrag is what shadows_cutout.frag is given.
 type ShadowsCutoutFrag struct {
-	Meshes       frame.Meshes
-	Plain        bool
-	FilterByHand bool
+	Meshes frame.Meshes
+	Plain  bool
 }
 
 func (s ShadowsCutoutFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Fragment = spirv.ShadowsCutoutFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	return false
 }
 
@@ -274,22 +264,20 @@ func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
 
 // TranslucencyFrag is what translucency.frag is given.
 type TranslucencyFrag struct {
-	Meshes       frame.Meshes
-	Environment  frame.Environment
-	Lights       frame.Lights
-	Tiles        frame.Tiles
-	Background   graph.Image
-	Froxels      graph.Image
-	Surfaces     frame.Surfaces
-	Plain        bool
-	FilterByHand bool
-	TestsDepth   bool
+	Meshes      frame.Meshes
+	Environment frame.Environment
+	Lights      frame.Lights
+	Tiles       frame.Tiles
+	Background  graph.Image
+	Froxels     graph.Image
+	Surfaces    frame.Surfaces
+	Plain       bool
+	TestsDepth  bool
 }
 
 func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Fragment = spirv.TranslucencyFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	d.Constants[5] |= frame.Bit(s.TestsDepth)
 	return true
 }

@@ -14,7 +14,7 @@ import (
 // RasterizeVisibility keeps the nearest triangle in each pixel.
 func (l Lists) RasterizeVisibility(b *frame.Builder, m frame.Meshes, visibility *graph.Buffer) {
 	l.rasterize(b, "visibility"+l.Suffix, b.SceneSize, func(strips, cutout bool) frame.Shader {
-		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, FilterByHand: !b.Device.FiltersAnisotropically(), Meshes: m, Lists: &l, VisibilityBuffer: visibility}
+		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Lists: &l, VisibilityBuffer: visibility}
 	})
 }
 

@@ -34,7 +34,7 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 	some := func() bool { return own.count > 0 }
 	flashlights := frame.Uniform(b, "Flashlights", &own.flashlights)
 	maps := b.Zeroed("BounceMaps", gpu.SizeOf[[3]uint32](MaxFlashlights*BounceSize*BounceSize), some)
-	p := b.Compute("bounce-map", graph.Main, bounceMapShader{FilterByHand: !b.Device.FiltersAnisotropically(), Meshes: m, Flashlights: flashlights, ReflectiveMaps: &maps})
+	p := b.Compute("bounce-map", graph.Main, bounceMapShader{Meshes: m, Flashlights: flashlights, ReflectiveMaps: &maps})
 	p.When(some).Record(func(c *graph.Context) {
 		const threads, mostWorkGroups = 128, 4096
 		for _, batch := range v.Scene.Batches {

@@ -40,14 +40,12 @@ type bounceMapShader struct {
 	Meshes         frame.Meshes
 	ReflectiveMaps *graph.Buffer
 	Plain          bool
-	FilterByHand   bool
 	Push           func() BounceDraw
 }
 
 func (s bounceMapShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Compute = bounceMapCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[3] |= frame.Bit(s.FilterByHand)
 	return false
 }
 

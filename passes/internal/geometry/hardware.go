@@ -25,7 +25,7 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 			for moving := range uint8(2) {
 				desc := gpu.PipelineDesc{Name: "gbuffer", Targets: frame.SurfaceFormats, Untouched: k.untouched &^ (frame.TargetF * moving)}
 				pipelines[kind][cutout][moving] = b.Pipeline(desc, meshdraw.MeshVert{}, meshdraw.GBufferFrag{
-					Cutout: cutout == 1, Moving: desc.Untouched&frame.TargetF == 0, OnlyModel: uint32(k.onlyModel), Plain: k.plain, FilterByHand: !b.Device.FiltersAnisotropically(),
+					Cutout: cutout == 1, Moving: desc.Untouched&frame.TargetF == 0, OnlyModel: uint32(k.onlyModel), Plain: k.plain,
 				})
 			}
 		}

@@ -24,8 +24,7 @@ func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, 
 	v, s := b.View, newSurfaces(b, gpu.R32F)
 	ranges, list := sortTiles(b, m, visibility, &s)
 	shader := meshdraw.GBufferShader{
-		FilterByHand: !b.Device.FiltersAnisotropically(),
-		Meshes:       m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: ranges, BatchTileList: list, Surfaces: &s,
+		Meshes: m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: ranges, BatchTileList: list, Surfaces: &s,
 	}
 	p := b.Compute("gbuffer", graph.Main, shader)
 	var pipelines [len(surfaceKinds)]*gpu.Pipeline

@@ -33,8 +33,8 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 	}
 	with.Tiles.Lights = with.Tiles.LightsInFront
 	vertex, fragment := meshdraw.MeshVert{Meshes: with.Meshes}, meshdraw.TranslucencyFrag{
-		TestsDepth: b.HasVisibilityBuffer(), FilterByHand: !b.Device.FiltersAnisotropically(),
-		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, Surfaces: *s,
+		TestsDepth: b.HasVisibilityBuffer(),
+		Meshes:     with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, Surfaces: *s,
 	}
 	desc := gpu.PipelineDesc{Name: "translucency", Blend: gpu.Blends{gpu.BlendOver, gpu.BlendOver}, Targets: gpu.Targets{Colors: [7]gpu.Format{frame.SurfaceFormats.Colors[0], gpu.R8}}}
 	if !fragment.TestsDepth {

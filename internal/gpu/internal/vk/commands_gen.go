@@ -95,6 +95,7 @@ static void keelCmdDraw(void *f, uint64_t commandBuffer, uint32_t vertexCount, u
 static void keelCmdDrawIndexed(void *f, uint64_t commandBuffer, uint32_t indexCount, uint32_t instanceCount, uint32_t firstIndex, int32_t vertexOffset, uint32_t firstInstance) { ((void (*)(uint64_t, uint32_t, uint32_t, uint32_t, int32_t, uint32_t))f)(commandBuffer, indexCount, instanceCount, firstIndex, vertexOffset, firstInstance); }
 static void keelCmdDrawIndexedIndirectCount(void *f, uint64_t commandBuffer, uint64_t buffer, uint64_t offset, uint64_t countBuffer, uint64_t countBufferOffset, uint32_t maxDrawCount, uint32_t stride) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint32_t, uint32_t))f)(commandBuffer, buffer, offset, countBuffer, countBufferOffset, maxDrawCount, stride); }
 static void keelCmdCopyBuffer(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstBuffer, regionCount, pRegions); }
+static void keelCmdUpdateBuffer(void *f, uint64_t commandBuffer, uint64_t dstBuffer, uint64_t dstOffset, uint64_t dataSize, void * pData) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, void *))f)(commandBuffer, dstBuffer, dstOffset, dataSize, pData); }
 static void keelCmdFillBuffer(void *f, uint64_t commandBuffer, uint64_t dstBuffer, uint64_t dstOffset, uint64_t size, uint32_t data) { ((void (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint32_t))f)(commandBuffer, dstBuffer, dstOffset, size, data); }
 static void keelCmdCopyBufferToImage(void *f, uint64_t commandBuffer, uint64_t srcBuffer, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcBuffer, dstImage, dstImageLayout, regionCount, pRegions); }
 static void keelCmdCopyImageToBuffer(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstBuffer, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, uint32_t, void *))f)(commandBuffer, srcImage, srcImageLayout, dstBuffer, regionCount, pRegions); }
@@ -211,6 +212,7 @@ type Table struct {
 	pCmdDrawIndexed                          unsafe.Pointer
 	pCmdDrawIndexedIndirectCount             unsafe.Pointer
 	pCmdCopyBuffer                           unsafe.Pointer
+	pCmdUpdateBuffer                         unsafe.Pointer
 	pCmdFillBuffer                           unsafe.Pointer
 	pCmdCopyBufferToImage                    unsafe.Pointer
 	pCmdCopyImageToBuffer                    unsafe.Pointer
@@ -335,6 +337,7 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdDrawIndexed = find("vkCmdDrawIndexed")
 	t.pCmdDrawIndexedIndirectCount = find("vkCmdDrawIndexedIndirectCount")
 	t.pCmdCopyBuffer = find("vkCmdCopyBuffer")
+	t.pCmdUpdateBuffer = find("vkCmdUpdateBuffer")
 	t.pCmdFillBuffer = find("vkCmdFillBuffer")
 	t.pCmdCopyBufferToImage = find("vkCmdCopyBufferToImage")
 	t.pCmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer")
@@ -832,6 +835,10 @@ func (t *Table) CmdDrawIndexedIndirectCount(commandBuffer CommandBuffer, buffer 
 
 func (t *Table) CmdCopyBuffer(commandBuffer CommandBuffer, srcBuffer Buffer, dstBuffer Buffer, regionCount uint32, pRegions *BufferCopy) {
 	C.keelCmdCopyBuffer(t.pCmdCopyBuffer, C.uint64_t(commandBuffer), C.uint64_t(srcBuffer), C.uint64_t(dstBuffer), C.uint32_t(regionCount), unsafe.Pointer(pRegions))
+}
+
+func (t *Table) CmdUpdateBuffer(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, dataSize uint64, pData unsafe.Pointer) {
+	C.keelCmdUpdateBuffer(t.pCmdUpdateBuffer, C.uint64_t(commandBuffer), C.uint64_t(dstBuffer), C.uint64_t(dstOffset), C.uint64_t(dataSize), unsafe.Pointer(pData))
 }
 
 func (t *Table) CmdFillBuffer(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, size uint64, data uint32) {

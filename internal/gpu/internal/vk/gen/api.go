@@ -32,7 +32,7 @@ var commands = strings.Fields(`
 	CmdBindPipeline CmdBindDescriptorSets CmdPushDescriptorSetKHR CmdPushConstants CmdDispatch CmdDispatchIndirect
 	CmdBeginRendering CmdEndRendering CmdSetViewport CmdSetScissor CmdSetCullMode CmdSetFrontFace
 	CmdBindIndexBuffer CmdDraw CmdDrawIndexed CmdDrawIndexedIndirectCount
-	CmdCopyBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
+	CmdCopyBuffer CmdUpdateBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
 	CmdClearAttachments CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage CmdCopyImage
 
 	DestroySurfaceKHR GetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceCapabilitiesKHR

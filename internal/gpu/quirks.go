@@ -1,0 +1,38 @@
+package gpu
+
+// This is all that Keel does otherwise on a CPU. docs/architecture.md has what each saves.
+
+func (a *adapter) isCPU() bool { return a.Kind == "cpu" }
+
+// side returns how long to make an image's side. Lavapipe compiles a shader again for each mix of
+// sides that are and are not powers of two, so where there is a choice it gets none that are.
+func (d *Device) side(texels int, mayPad bool) uint32 {
+	for mayPad && d.isCPU() && texels&(texels-1) == 0 && texels < d.MaxImageSize() {
+		texels++
+	}
+	return uint32(texels)
+}
+
+// defers reports whether pipelines are left for their first draw or dispatch to compile. That is
+// when a CPU's driver does the larger half of the work anyway, and most pipelines never have one.
+// Validation is to see them all.
+func (d *Device) defers() bool { return d.isCPU() && !d.validated }
+
+// filtersAnisotropically reports whether samplers honour Anisotropy. Lavapipe's filter goes wrong
+// with explicit gradients, in Mesa 26 too. Shaders that use the bindless set then filter by hand, as
+// the specialisation constant filterByHand tells them.
+func (a *adapter) filtersAnisotropically() bool { return !a.isCPU() }
+
+const filterByHand = 101
+
+// Threads is about how many threads it takes to keep the device busy.
+func (a *adapter) Threads() int {
+	if a.isCPU() {
+		return 1 << 15 // Fewer would do, but lavapipe ends a thread after 65,535 turns of its loops.
+	}
+	return 1 << 18
+}
+
+// HasRasterHardware is false where both rasterisers are software, and timing them would take
+// longer than it could save.
+func (a *adapter) HasRasterHardware() bool { return !a.isCPU() }
