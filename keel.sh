@@ -10,7 +10,7 @@ missing=()
 
 usage() {
 	echo "usage: keel.sh demo [ARGS]   build the demo and run it"
-	echo "       keel.sh test [ARGS]   run the tests; ARGS go to go test"
+	echo "       keel.sh test [ARGS]   run the tests; ARGS go to go test, and -short leaves out the slow ones"
 	echo "       keel.sh windows [ZIP] pack demo.exe and cook.exe, by default as out/keel-windows.zip"
 }
 
@@ -190,23 +190,9 @@ if [[ $job == demo ]]; then
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi
 cd "$root"
-if (($# > 0)); then
-	go test -timeout 20m ./... "$@"
-else
-	# Lavapipe compiles shaders on one core, so engine runs in two halves. Unoptimised, shaders compile
-	# three times as fast and run half as fast, which suits all but the half that draws many frames.
-	half='^Test(EverySetting|.*Custom|.*Shader|.*Fog|.*Fluid|.*Rasterisers|.*Blended|.*Glass|.*Probe|TileClasses|TheQueues|LinesAndPoints|OddButLegal|TheUnusedPart|ASteadyFrame|AnySize|AFullQueue|Aliasing)'
-	GALLIVM_PERF=nopt go test -timeout 20m -run "$half" ./engine &
-	halves=("$!")
-	go test -timeout 20m -skip "$half" ./engine &
-	halves+=("$!")
-	failed=0
-	mapfile -t others < <(go list ./... | grep -v '/keel/engine$')
-	GALLIVM_PERF=nopt go test -p 1 -timeout 20m "${others[@]}" || failed=1
-	for pid in "${halves[@]}"; do
-		wait "$pid" || failed=1
-	done
-	((failed == 0)) || exit 1
-fi
+# Unoptimised, lavapipe's shaders compile three times as fast and run half as fast, which suits small pictures.
+export GALLIVM_PERF=${GALLIVM_PERF-nopt}
+go test -timeout 20m ./... "$@"
+[[ " $* " != *" -short "* ]] || exit 0
 say "again, checking every pointer that crosses into C"
-GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/gpu/internal/vk ./internal/gpu ./internal/gpu/graph "$@"
+GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/gpu/... "$@"
