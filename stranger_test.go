@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func check(t *testing.T, err error) {
@@ -98,6 +100,7 @@ const quickCompile, quickLink = "-gcflags=github.com/...=-N -l -dwarf=false", "-
 
 // The stranger never reaches the network: Keel's dependencies come from the machine's own module cache.
 func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
+	slow.Test(t)
 	const version = "v0.0.1"
 	source, err := os.ReadFile("testdata/stranger/main.go")
 	if check(t, err); bytes.Count(source, []byte("\n")) >= 30 {

@@ -21,6 +21,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/settingcost"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -58,6 +59,7 @@ func readColumns(t *testing.T, dir string) map[string][]string {
 }
 
 func TestARunAndItsRepeat(t *testing.T) {
+	slow.Test(t)
 	world, first, second := smallScene(), t.TempDir(), t.TempDir()
 	if err := Run(t.Context(), world, first, io.Discard, Options{Setup: smallSetup(), Frames: 16}); err != nil {
 		t.Fatal(err)

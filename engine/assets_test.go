@@ -15,6 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -51,6 +52,7 @@ func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 
 // A copy of the scene has none of its history.
 func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		random, s := rand.New(rand.NewPCG(8, 9)), yard().using(plain(geometry))
 		joint := s.world.Add(scene.Node{})
@@ -84,6 +86,7 @@ func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
 }
 
 func TestThousandsOfRoundsOfChangeLeaveNothingBehind(t *testing.T) {
+	slow.Test(t)
 	const perFrame = 20
 	rounds := effort(2000, 10000)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // The runtime fills caches for each core, which takes longer than this.
@@ -194,6 +197,7 @@ func TestAPreloadThatFailsLeavesNothing(t *testing.T) {
 }
 
 func TestEditsInPlaceGiveThePictureOfANewScene(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		s, m := yard().using(plain(geometry)), matte(grey(1))
 		m.BaseColorMap.Image, m.NormalMap.Image = holes(), bumps()

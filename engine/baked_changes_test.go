@@ -10,6 +10,7 @@ import (
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -60,6 +61,7 @@ func (s shot) isLive(t *testing.T) bool {
 }
 
 func TestABakeIsScaledWithItsSources(t *testing.T) {
+	slow.Test(t)
 	s, lamp := porch(t, scene.Environment{}, 20)
 	before := s.draw(t)
 	s.using(forBakes("light-strength=0.125")).scaledBy(t, "light-strength", before, grey(0.125))

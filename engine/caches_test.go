@@ -12,6 +12,7 @@ import (
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -45,6 +46,7 @@ func staging(world *scene.Scene) *scene.Scene {
 }
 
 func TestACacheIsDrawnAsItsSourceIs(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		source, cached := thrown(matte(vec3{1, 0.3, 0.1})), uniform(0)
 		cached.Add(scene.Node{Mesh: bake(source), CacheTiming: scene.CacheTiming{StartSeconds: 5, Speed: 0.5}})

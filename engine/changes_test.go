@@ -9,10 +9,12 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
 func TestASingleChangeLeavesNoGhostInAStillPicture(t *testing.T) {
+	slow.Test(t)
 	atEachScale(t, func(t *testing.T, scale string) {
 		s := shot{world: uniform(1), camera: fromAbove, settings: neutral(scale, "ssao=off ssr=off shadows=off"), width: 32, height: 18, frames: 60}
 		floor := matte(grey(1))

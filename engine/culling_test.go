@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -52,6 +53,7 @@ func clutter(random *rand.Rand, size float32) (*scene.Scene, []scene.NodeID, fun
 // The reference draws every cluster. The frames of each case follow one another, so that culling
 // has a history that is good, stale or useless.
 func TestCullingNeverChangesDepth(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		occluded := 0
 		for seed := range uint64(effort(6, 60)) {

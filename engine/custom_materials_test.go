@@ -14,6 +14,7 @@ import (
 
 	"github.com/keel/keel/asset/shader"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -79,6 +80,7 @@ func inBothFrontEnds(t *testing.T, test func(t *testing.T, geometry string)) {
 
 // It comes first, since no other test may have compiled what it waits for.
 func TestTheStandardMaterialStandsInWhileAShaderCompiles(t *testing.T) {
+	slow.Test(t)
 	world := uniform(0)
 	place(world, shaded(glowing(grey(0.5)), glowsByTime, mgl32.Vec4{}), card(2, 2), 0, 0, 0)
 	s := shot{world: world, camera: fromFront, settings: plain("geometry=raster")}

@@ -15,6 +15,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -89,6 +90,7 @@ func otherValue(info settings.Info) string {
 }
 
 func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
+	slow.Test(t)
 	// What each needs to be set beside it, and another value for it. The rest are tried at otherValue.
 	trials := map[string][2]string{
 		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"}, "tonemap": {"", "agx"},

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -132,6 +133,7 @@ func noteLeaks(t *testing.T) func(after string) {
 }
 
 func TestEachAllocationMayFailAndBeTriedAgain(t *testing.T) {
+	slow.Test(t)
 	e := newErrand()
 	check(t, e.run(t))
 	want, checkLeaks, failures := e.picture, noteLeaks(t), map[string]int{}
@@ -168,6 +170,7 @@ func TestEachAllocationMayFailAndBeTriedAgain(t *testing.T) {
 }
 
 func TestALostDeviceIsReportedAndTheSceneSurvives(t *testing.T) {
+	slow.Test(t)
 	e := newErrand()
 	check(t, e.run(t))
 	want, checkLeaks := e.picture, noteLeaks(t)

@@ -5,10 +5,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
 func TestAJumpIsNotBlurredAndLeavesNoGhost(t *testing.T) {
+	slow.Test(t)
 	const jumpFrame = 24
 	paint := glowing(grey(0.4))
 	paint.EmissiveMap.Image = checkerboard(16, 4)

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -42,6 +43,7 @@ func field(cubes, materials int) (s shot, move func(frame, count int)) {
 }
 
 func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	slow.Test(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		draw := func(cores int) []float32 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -151,6 +152,7 @@ func bumps() *image.NRGBA {
 }
 
 func TestCompositeRoughnessCalmsABumpyFloor(t *testing.T) {
+	slow.Test(t)
 	// The bumps are 4 mm wide, and a pixel is 25 mm or more. Bumps as large as a pixel stay in
 	// the mip that is read, and composite roughness does nothing for them.
 	floor := material(grey(0.9), 1, 0.25)

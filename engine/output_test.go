@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/colorref"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -136,6 +137,7 @@ func TestAutomaticExposureShowsAnyBrightnessAlike(t *testing.T) {
 }
 
 func TestABadPixelDoesNotLinger(t *testing.T) {
+	slow.Test(t)
 	for _, bad := range []float32{float32(math.NaN()), float32(math.Inf(1)), -5} {
 		s := shot{world: &scene.Scene{}, camera: fromFront, settings: campaign(), width: 64, height: 36, frames: 12}
 		place(s.world, material(grey(0.5), 0, 0.2), card(20, 20), 0, 0, -1)

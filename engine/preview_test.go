@@ -9,6 +9,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/test/colorref"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -34,6 +35,7 @@ func nitsAt(m *image.RGBA64, x, y int) float64 {
 }
 
 func TestSplitAndSweepShowWhatLDRClips(t *testing.T) {
+	slow.Test(t)
 	s := bands(grey(0.25), grey(8), grey(8), grey(0.25))
 	reference := colorref.Look{ToneMap: hdr.PBRNeutral}
 	mid, ldr, high := 0.21, reference.SDR(widened(grey(8)))[0], reference.HDR(widened(grey(8)), 1000.0/203)[0]
@@ -155,6 +157,7 @@ func TestScopesPlotEachLevelWhereItIs(t *testing.T) {
 }
 
 func TestPreviewsFitAnySizeAndAllocateNothing(t *testing.T) {
+	slow.Test(t)
 	for _, size := range [][2]int{{1, 1}, {1, 700}, {400, 120}} {
 		for _, mode := range []string{"off", "split", "sweep", "false-color", "warnings", "calibration"} {
 			s := shot{world: uniform(1), settings: plain("scopes=on preview=" + mode), width: size[0], height: size[1], outputs: SDR}

@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -57,6 +58,7 @@ func disagreement(t *testing.T, shots ...shot) (shares []float64) {
 }
 
 func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
+	slow.Test(t)
 	s := everything()
 	s.width, s.height, s.frames = 256, 144, 2
 	if share := disagreement(t, s)[0]; share > 0.01 {
@@ -71,6 +73,7 @@ func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
 }
 
 func TestBothRasterisersAgreeOnTheSharedModels(t *testing.T) {
+	slow.Test(t)
 	folder := assettest.Path(t, "models")
 	paths := slices.Concat(must(filepath.Glob(filepath.Join(folder, "*.gl*"))), must(filepath.Glob(filepath.Join(folder, "*", "*.gltf"))))
 	paths = append(paths, assettest.Path(t, "scene", "Sponza.gltf"))
@@ -103,6 +106,7 @@ func closedBall(rings int) scene.Primitive {
 
 // From inside, a crack shows the sky. From outside it shows the sky or the far side.
 func TestAClosedMeshHasNoCracks(t *testing.T) {
+	slow.Test(t)
 	const width, height, slope = 128, 72, 0.7
 	both := matte(grey(1))
 	both.DoubleSided = true

@@ -7,6 +7,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/scenes"
 	"github.com/keel/keel/internal/test/rendertest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -42,6 +43,7 @@ func referenceLimit(t *testing.T) rendertest.Difference {
 }
 
 func TestTheReferenceImages(t *testing.T) {
+	slow.Test(t)
 	worlds, limit := map[string]*scene.Scene{}, referenceLimit(t)
 	for _, r := range references {
 		if worlds[r.scene] == nil && r.scene != "" {

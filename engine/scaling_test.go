@@ -12,6 +12,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/scene"
 )
@@ -23,6 +24,7 @@ func forgetTimes() {
 }
 
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
+	slow.Test(t)
 	for changes, want := range map[string][2]int{
 		"":                             {64, 72},
 		"min-scale=0.75":               {96, 72},
@@ -46,6 +48,7 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 }
 
 func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
+	slow.Test(t)
 	nan, black := float32(math.NaN()), float32(0)
 	for _, changes := range []string{"scale=0.61", "scale=0.52 taa=off supersample=1.5"} {
 		var images []*hdr.Image
@@ -61,6 +64,7 @@ func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
+	slow.Test(t)
 	s := everything().using(campaign("hud=on"))
 	s.width, s.height, s.frames = 64, 36, 4
 	warm := s.play(t)
@@ -93,6 +97,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestResizingKeepsMemoryBounded(t *testing.T) {
+	slow.Test(t)
 	s := shot{world: uniform(1), settings: plain("shadows=off"), frames: 4} // By then the last scene has been freed.
 	before := s.play(t).DeviceBytes
 	heap := func() uint64 {
@@ -168,6 +173,7 @@ func supersampled(t *testing.T, s shot) *hdr.Image {
 }
 
 func TestTAAConvergesToASupersampledImage(t *testing.T) {
+	slow.Test(t)
 	s := yard().using(neutral())
 	truth := supersampled(t, s)
 	s.frames = 64
@@ -188,6 +194,7 @@ func restless(world *scene.Scene) func() {
 }
 
 func TestChangingTheScaleShowsNoJump(t *testing.T) {
+	slow.Test(t)
 	random := rand.New(rand.NewPCG(5, 6))
 	s := yard().using(neutral())
 	s.frames = 48
@@ -267,6 +274,7 @@ func TestAMovingObjectHasItsVelocityAndLeavesNoTrail(t *testing.T) {
 }
 
 func TestBloomStaysCentredAtEveryWidth(t *testing.T) {
+	slow.Test(t)
 	s := shot{world: &scene.Scene{}, camera: fromFront, frames: 16}
 	place(s.world, glowing(grey(8)), meshgen.Sphere(0.15, 8), 0.3, 0, 0)
 	for width := 100; width < 117; width++ {

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keel/keel/fx/kernel"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func randomEffect(t *rapid.T) Effect {
@@ -50,6 +51,7 @@ func randomEffect(t *rapid.T) Effect {
 
 // TestCompiledEffectsMatchGenericOnes builds one program of many random effects, with testdata/compare.
 func TestCompiledEffectsMatchGenericOnes(t *testing.T) {
+	slow.Test(t)
 	dir, overlay := t.TempDir(), map[string]string{}
 	write := func(name string, data []byte, err error) string {
 		path := filepath.Join(dir, name)

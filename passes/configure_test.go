@@ -8,11 +8,13 @@ import (
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/settings"
 )
 
 func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
+	slow.Test(t)
 	succeed := func(err error) {
 		t.Helper()
 		if err != nil {

@@ -15,15 +15,27 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/test/rendertest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/passes/internal/fluid"
 	"github.com/keel/keel/settings"
 )
+
+// withEveryEffect turns on what campaign leaves off, so that a new effect needs no entry here.
+func withEveryEffect() settings.Settings {
+	s := settings.Campaign()
+	for _, info := range settings.All() {
+		if info.Default == "off" || info.Default == "0" {
+			_, _ = s.Set(info.Name, "on"), s.Set(info.Name, "1") // One of them suits a switch or a strength.
+		}
+	}
+	return s
+}
 
 // everyConfig has each choice on which a shader or one of its constants depends.
 func everyConfig() (all []frame.Config) {
 	for _, geometry := range []settings.Geometry{settings.RasterGeometry, settings.ComputeGeometry} {
 		for _, view := range []uint32{spirv.ViewFinal, spirv.ViewNits, spirv.ViewOccluded} {
-			for _, s := range []settings.Settings{settings.Campaign(), settings.Multiplayer(), settings.Classic()} {
+			for _, s := range []settings.Settings{withEveryEffect(), settings.Campaign(), settings.Multiplayer(), settings.Classic()} {
 				s.Geometry, s.Scopes, s.TAA = geometry, view == spirv.ViewNits, s.SSR
 				all = append(all, frame.Config{Settings: s, ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1<<(spirv.EncodeScRGB+1) - 1, Shown: view}})
 			}
@@ -51,6 +63,7 @@ func startEveryPipeline(t *testing.T, device *gpu.Device) {
 
 // With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
+	slow.Test(t)
 	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
 	binaries, _ := filepath.Glob("internal/*/spv/*.spv")
 	shared, _ := filepath.Glob("../internal/*/*/spv/*.spv")

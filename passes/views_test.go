@@ -16,6 +16,7 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/rendertest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -94,6 +95,7 @@ func (s studio) picture(view int) []byte {
 }
 
 func TestASecondViewRepeatsNoneOfTheScenesWork(t *testing.T) {
+	slow.Test(t)
 	device, one := openDevice(t), withShadowsAndTAA()
 	two := one
 	two.Others[0] = smallView

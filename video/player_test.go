@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // record writes 30 frames of 64x32, at 30 a second. Frame n has a red of 8n, a green of 100 and a blue of 200.
@@ -137,6 +139,7 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestAnUntaggedVideoTakesTheMatrixOfItsSize(t *testing.T) {
+	slow.Test(t)
 	t.Chdir(t.TempDir())
 	for i, c := range []struct{ size, matrix, tag string }{
 		{"1280:720", "bt709", "unknown"},

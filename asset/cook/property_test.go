@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // table is an object of a package. It is cooked into KIND/NAME.
@@ -40,6 +41,7 @@ var (
 
 // TestNoOutputOfALivingSourceIsLost has a fixed seed, which -rapid.seed overrides.
 func TestNoOutputOfALivingSourceIsLost(t *testing.T) {
+	slow.Test(t)
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
 		_ = seed.Set("1") // It is a number.
 	}

@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // The file is as `cook shader` of commit 3c4a07a wrote it, modules and all. Never write it again.
 func TestAReleasedFileOpensAfterKeelsShadersChange(t *testing.T) {
+	slow.Test(t)
 	must := func(err error) {
 		t.Helper()
 		if err != nil {

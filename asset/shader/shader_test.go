@@ -14,6 +14,7 @@ import (
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func filesOf(namesAndTexts ...string) fstest.MapFS {
@@ -39,6 +40,7 @@ func wantError(t *testing.T, err error, want string) {
 const entry = "void keelSurface(KeelPoint p, inout KeelSurface s) "
 
 func TestACookedFileOpensInThisVersionAndInOthers(t *testing.T) {
+	slow.Test(t)
 	in, out := t.TempDir(), t.TempDir()
 	if err := os.CopyFS(in, filesOf(
 		"fx/pulse.glsl", "\ufeff#version 450\r\n#include \"../lib/wave.glsl\"\r\n"+entry+"{ s.emission = vec3(wave(p.time)); s.alpha = p.uv.x; }",
@@ -96,6 +98,7 @@ func TestEveryDamageIsAnError(t *testing.T) {
 }
 
 func TestFaultsNameTheHostsFileAndLine(t *testing.T) {
+	slow.Test(t)
 	for source, want := range map[string]string{
 		"/* One\ntwo */\n" + entry + "{ s.colour = vec3(1); }":              "a.glsl:3: 'colour' : no such field",
 		"#include \"lib/bad.glsl\"":                                         "lib/bad.glsl:2: 'frame' : undeclared",
@@ -138,6 +141,7 @@ func TestIsolateRenamesOnlyGlobals(t *testing.T) {
 
 // The sample's modules are left out: they are half a megabyte, and only the build that made them reads them.
 func TestTheSampleStillOpens(t *testing.T) {
+	slow.Test(t)
 	s, err := Options{}.Load(filepath.Join("testdata", "pulse.kshader"))
 	if err != nil {
 		t.Fatal(err)

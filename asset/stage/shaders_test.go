@@ -9,10 +9,12 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
 func TestAMaterialTakesAShader(t *testing.T) {
+	slow.Test(t)
 	folder := t.TempDir()
 	source, included := filepath.Join(folder, "a.glsl"), filepath.Join(folder, "b.glsl")
 	if err := os.WriteFile(source, []byte("\n#include \"b.glsl\""), 0o666); err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -31,6 +32,7 @@ func peers(arguments ...string) (string, error) {
 }
 
 func TestARunGivesEveryStageAndTheRivalsTime(t *testing.T) {
+	slow.Test(t)
 	harness := write(t, "#!/bin/sh\ncase \"$*\" in *'w=32 h=18 frames=2 warm=1 objects=10000'*data=here) echo RESULT wall_ms=12.5;; esac\n", 0o700)
 	out, err := peers("--case", "cubes-10k", "--size", "32x18", "--frames", "2", "--warm", "1", "--set", "shadow-size=128",
 		"--filament", harness, "--filament-arg", "data=here")

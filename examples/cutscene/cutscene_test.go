@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/video"
 )
@@ -32,6 +33,7 @@ func prepare(t *testing.T) options {
 }
 
 func TestEachFrameOfTheVideoReachesTheScreen(t *testing.T) {
+	slow.Test(t)
 	o := prepare(t)
 	film, err := video.Open(t.Context(), o.videoPath, video.Options{Wait: true})
 	check(t, err)
@@ -53,6 +55,7 @@ func TestEachFrameOfTheVideoReachesTheScreen(t *testing.T) {
 }
 
 func TestTheSceneFollowsTheVideo(t *testing.T) {
+	slow.Test(t)
 	o := prepare(t)
 	var report strings.Builder
 	check(t, run(t.Context(), o, &report))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/significance"
 )
 
@@ -63,6 +64,7 @@ func TestARoundLeavesNothingBehind(t *testing.T) {
 }
 
 func TestTheFireShowsWhereItStands(t *testing.T) {
+	slow.Test(t)
 	config := engine.Config{Width: 128, Height: 72, Settings: look(), Validate: true}
 	s := &config.Settings // Fewer effects compile sooner.
 	s.Shadows, s.SSR, s.SSAO, s.Decals, s.Bloom, s.TAA, s.TileClasses = false, false, false, false, false, false, false

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 type vec = mgl32.Vec2
@@ -148,6 +149,7 @@ func TestShorterPathsChangeNothingUntilACellSleeps(t *testing.T) {
 }
 
 func TestSleepMatchesThePlainVersion(t *testing.T) {
+	slow.Test(t)
 	// Two vessels are joined at the bottom. Once they are at rest, one is topped up.
 	var centers [2]vec
 	for i := range centers {

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 var rewrite = flag.Bool("rewrite", false, "write testdata anew, with OpenImageIO's oiiotool")
@@ -189,6 +191,7 @@ func wantSoundOrRefused(t *testing.T, file []byte) {
 }
 
 func TestDamagedFiles(t *testing.T) {
+	slow.Test(t)
 	for _, name := range []string{"rle", "zip", "tiled"} {
 		file := fixture(t, name)
 		for at := range file {

@@ -7,6 +7,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -84,6 +85,7 @@ func TestSignificanceSparesMostOfTheCrowd(t *testing.T) {
 }
 
 func TestSignificanceLeavesThePlayersPixels(t *testing.T) {
+	slow.Test(t)
 	config := engine.Config{Width: 128, Height: 72, Settings: settings.Classic(), Outputs: engine.Linear, View: "base-color"}
 	// This leaves out shadows and occlusion, through which a neighbour that is posed less often would show on the player.
 	config.Settings.Scale, config.Settings.Lighting = 1, true

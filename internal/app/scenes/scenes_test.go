@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -38,6 +39,7 @@ func TestUnknownNameListsTheScenes(t *testing.T) {
 }
 
 func TestScenesAreSound(t *testing.T) {
+	slow.Test(t)
 	for name, small := range map[string]bool{"showcase": true, "hair": true, "occlusion": false, "city:2000": false} {
 		t.Run(name, func(t *testing.T) {
 			s := load(t, name)

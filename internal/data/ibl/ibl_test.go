@@ -12,6 +12,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func texel(level []uint16, i int, scale float32) (rgb mgl64.Vec3) {
@@ -230,6 +231,7 @@ func load(tb testing.TB, name string) *hdr.Image {
 }
 
 func TestRealPanoramasMatchBruteForce(t *testing.T) {
+	slow.Test(t)
 	for _, name := range panoramas {
 		t.Run(name, func(t *testing.T) {
 			m := load(t, name)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/internal/test/assettest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -27,6 +28,7 @@ func load(tb testing.TB, path string) (meshes []Mesh) {
 }
 
 func TestRealModels(t *testing.T) {
+	slow.Test(t)
 	for _, path := range []string{"models/WaterBottle/WaterBottle.gltf", "scene/Sponza.gltf"} {
 		t.Run(path, func(t *testing.T) {
 			all, coarsest := 0, 0

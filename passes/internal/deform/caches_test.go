@@ -15,6 +15,7 @@ import (
 	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/internal/test/rendertest"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -41,6 +42,7 @@ func newRubble(t testing.TB, pieces int) rubble {
 }
 
 func TestTheGPUPlaysFiveThousandPiecesWithinAMillimetre(t *testing.T) {
+	slow.Test(t)
 	r, positions := newRubble(t, 5000), make([]mgl32.Vec3, 24*5000)
 	var back frame.Readback[struct{}]
 	f := rendertest.NewFrame(t, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 1, Height: 1}}, func(b *frame.Builder) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/test/browsertest"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 const hostileName = `<script>console.error("ran")</script></title>"'&amp;`
@@ -90,6 +91,7 @@ func expect(t *testing.T, tab context.Context, script string, want map[string]an
 }
 
 func TestThePageOnAnSDRScreen(t *testing.T) {
+	slow.Test(t)
 	tab, checkConsole := open(t, "")
 	// The sweep starts one stop down, where 398 nits are nearly white, and LDR's 200 have the code 188.
 	expect(t, tab, `{
@@ -119,6 +121,7 @@ func TestThePageOnAnSDRScreen(t *testing.T) {
 }
 
 func TestThePageOnAnHDRScreen(t *testing.T) {
+	slow.Test(t)
 	tab, checkConsole := open(t, `<script>const ask = matchMedia; matchMedia = query => ask(query == "(dynamic-range: high)" ? "all" : query)</script>`)
 	expect(t, tab, `{shown: shown(), width: $("#hdr").naturalWidth, tagged: atob($("#hdr").src.split(",")[1]).includes("cICP\x09\x10\x00\x01")}`,
 		map[string]any{"shown": "real", "width": 64.0, "tagged": true})

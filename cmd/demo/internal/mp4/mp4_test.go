@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 const side = 64
@@ -85,6 +86,7 @@ func wantCodes(t *testing.T, path string, bytesEach int, want [2][3]int) {
 }
 
 func TestHDR10(t *testing.T) {
+	slow.Test(t)
 	path := filepath.Join(t.TempDir(), "clip.pq.mp4")
 	paper, red := color.Gray16{pq(203)}, color.RGBA64{R: pq(1000), A: math.MaxUint16}
 	reached := record(t, path, Format{side, side, 24, 1200}, halves(paper, red), halves(color.Gray16{pq(1100)}, color.Gray16{pq(300)}), halves(paper, paper))

@@ -18,6 +18,7 @@ import (
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -137,6 +138,7 @@ func (s *session) sky(want color.RGBA) {
 }
 
 func TestBrokenSavesKeepTheLastGoodFiles(t *testing.T) {
+	slow.Test(t)
 	dim, bright := color.RGBA{R: 124, B: 124}, color.RGBA{R: 188, B: 188} // 0.2 and 0.5 in sRGB.
 	s := start(t)
 	s.sky(dim)
