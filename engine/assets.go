@@ -26,7 +26,7 @@ type PreloadOptions struct {
 
 // Preloaded keeps a scene's meshes and images on the device.
 type Preloaded struct {
-	hold           *gpuscene.References
+	references     *gpuscene.References
 	releaseShaders func()
 	released       sync.Once
 }
@@ -38,7 +38,7 @@ func (p *Preloaded) Release() {
 		return
 	}
 	p.released.Do(func() {
-		if p.hold.Release(); p.releaseShaders != nil {
+		if p.references.Release(); p.releaseShaders != nil {
 			p.releaseShaders()
 		}
 	})
@@ -68,10 +68,10 @@ func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options Prel
 	defer cancel()
 	defer context.AfterFunc(r.open, cancel)()
 	defer r.trace.background.Since("Preload", time.Now())
-	hold, err := passes.Scene.Assets().Preload(ctx, device, world, gpuscene.Preloading{
+	references, err := passes.Scene.Assets().Preload(ctx, device, world, gpuscene.Preloading{
 		Settings: &with, BytesPerFrame: cmp.Or(options.BytesPerFrame, gpuscene.DefaultBytesPerFrame), Progress: options.Progress,
 	})
-	loaded := &Preloaded{hold: hold}
+	loaded := &Preloaded{references: references}
 	if err == nil {
 		loaded.releaseShaders, err = passes.PreloadShaders(ctx, device, world)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Capture is a frame on its way to the CPU. Its methods may be called from any goroutine, while
-// the renderer goes on frame.
+// the renderer goes on drawing.
 type Capture struct {
 	// Frame is the frame's number, as in [Stats].
 	Frame int
@@ -71,29 +71,29 @@ func (r *Renderer) Capture() (*Capture, error) {
 	return c, nil
 }
 
-// fit leaves the tray with a buffer for each source, and for nothing else.
-func (t *captureBuffers) fit(sources []gpu.Source) (downloads []gpu.Download, err error) {
+// fit leaves a buffer for each source, and for nothing else.
+func (m *captureBuffers) fit(sources []gpu.Source) (downloads []gpu.Download, err error) {
 	for i, from := range sources {
 		size := 0
 		if from.Image != nil {
 			size = from.Width * from.Height * from.Format.Bytes()
 		}
-		if old := t.buffers[i]; old != nil && old.Bytes != size {
-			t.device.Retire(old)
-			t.buffers[i] = nil
+		if old := m.buffers[i]; old != nil && old.Bytes != size {
+			m.device.Retire(old)
+			m.buffers[i] = nil
 		}
 		if size == 0 {
 			continue
 		}
-		if t.buffers[i] == nil {
+		if m.buffers[i] == nil {
 			desc := gpu.BufferDesc{Name: "a capture", Bytes: size, Usage: gpu.CopyTarget, Location: gpu.Readback}
-			if t.buffers[i], err = t.device.NewBuffer(desc, gpu.Memory{}); err != nil {
+			if m.buffers[i], err = m.device.NewBuffer(desc, gpu.Memory{}); err != nil {
 				return nil, err
 			}
 		}
-		downloads = append(downloads, gpu.Download{From: from, To: t.buffers[i]})
+		downloads = append(downloads, gpu.Download{From: from, To: m.buffers[i]})
 	}
-	return downloads, t.device.Send()
+	return downloads, m.device.Send()
 }
 
 func (s *captures) take(device *gpu.Device) *Capture {
@@ -119,11 +119,11 @@ func (s *captures) close() (err error) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, t := range s.spare {
-		for _, b := range t.buffers {
+	for _, m := range s.spare {
+		for _, b := range m.buffers {
 			b.Close()
 		}
-		err = cmp.Or(err, t.device.Close())
+		err = cmp.Or(err, m.device.Close())
 	}
 	s.spare = nil
 	return err

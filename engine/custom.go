@@ -52,8 +52,8 @@ const (
 // SetPasses replaces the custom passes. With none, it removes them. If it fails, the old ones stay.
 //
 // It checks each pass against its shader, compiles it, and copies all but its pictures and what
-// Constants points to. Like turning an effect on, it waits for the device and starts
-// the image afresh. A pass that leads to no output is left out of the frame.
+// Constants points to. It waits for the device, and resets the image's
+// history. A pass that leads to no output is left out of the frame.
 func (r *Renderer) SetPasses(passes ...CustomPass) error {
 	if r.passes == nil {
 		return errClosed

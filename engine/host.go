@@ -104,7 +104,7 @@ type HostImage struct {
 	// which the family of [Host.Graphics] may use. Its first level and layer are written.
 	Handle uint64
 	// Format is its VkFormat. The output's values are stored as they are: an _SRGB format gets
-	// the same bytes as its _UNORM twin.
+	// the same bytes as its _UNORM counterpart.
 	Format uint32
 	// Area must lie in the image, and the output is stretched over it. Zero means the output's own bounds.
 	Area image.Rectangle

@@ -12,7 +12,7 @@ import (
 )
 
 // SetGrade changes the colour grade, which applies in sRGB to every output but Linear. Nil removes
-// it. It copies the LUT and waits for the device, but compiles nothing and keeps the image's
+// it. It copies the LUT, waits for nothing, compiles nothing and keeps the image's
 // history. If it fails, the old grade stays.
 func (r *Renderer) SetGrade(lut *hdr.LUT) error {
 	if r.passes == nil {

@@ -49,7 +49,7 @@ type Renderer struct {
 	resignal  chan error // Gives the result of preparing for the window's new signal.
 }
 
-// New opens a device and prepares it for frame.
+// New opens a device and prepares it for drawing.
 func New(config Config) (*Renderer, error) {
 	if _, err := config.resolved(); err != nil {
 		return nil, err
@@ -141,9 +141,9 @@ func (r *Renderer) Size() (width, height int) {
 // SetSettings changes the settings. If it fails, the old ones stay.
 //
 // Changing a strength, the exposure, the scale or the budget costs nothing. Turning an effect on
-// or off starts the image afresh. Unless [Renderer.Prepare] came first, that also compiles and
-// waits for the device, as resizing does, and the frames in flight then go unreported unless
-// [Renderer.Finish] was called.
+// or off needs a new plan of the frame, which keeps the histories that the old one also had. Unless
+// [Renderer.Prepare] came first, that compiles and waits for the device, as resizing does, and the
+// frames in flight then go unreported unless [Renderer.Finish] was called.
 func (r *Renderer) SetSettings(s settings.Settings) error {
 	config := r.asked
 	config.Settings = s

@@ -26,18 +26,19 @@ type Stats struct {
 	// Overloaded says that even the smallest scale cannot meet the budget.
 	Overloaded bool `json:"overloaded"`
 
-	// Geometry is what rasterised the frame: "raster" or "compute".
+	// Geometry is what rasterised the frame: "raster", "compute" or "hybrid".
 	Geometry string `json:"geometry"`
 	// Instances counts the meshes of nodes, each once for every primitive that it has.
 	Instances int `json:"instances"`
 	// Occluded counts those in the view that were left undrawn because others hide them.
 	Occluded int `json:"occluded"`
 	// OcclusionReset says why occlusion culling dropped its history in this frame, and is empty if it
-	// did not: "first-frame" of a scene, "time-backward", "forced" by [Renderer.ResetOcclusion] or by a
-	// probe's picture, or the name of the setting whose limit was passed.
+	// did not: "first-frame" of a scene, "time-backward", "forced" by [Renderer.ResetOcclusion], or
+	// the name of the setting whose limit was passed.
 	OcclusionReset string `json:"occlusion_reset"`
-	// Triangles counts those drawn for the camera. Draws counts the commands that draw meshes,
-	// in all passes; one covers any number of instances.
+	// Triangles counts those drawn for the camera. Draws counts the draws and dispatches that
+	// rasterise or resolve meshes, for the camera and the shadow maps. One covers all the opaque
+	// surfaces that share a pipeline, whatever their meshes and textures, or one translucent primitive.
 	Triangles int `json:"triangles"`
 	Draws     int `json:"draws"`
 	// Lights counts the lights that reach the view, and DroppedLights those past the limit.
@@ -45,7 +46,7 @@ type Stats struct {
 	DroppedLights int `json:"dropped_lights"`
 	// ShadowMaps counts the maps that were drawn, and not taken from the cache.
 	ShadowMaps int `json:"shadow_maps"`
-	// AwaitingShaders is not zero while some custom material or mix of fluids is drawn without its shader, which is compiling.
+	// AwaitingShaders is not zero while some custom material or permutation of fluids is drawn without its shader, which is compiling.
 	AwaitingShaders int `json:"awaiting_shaders"`
 
 	// WeatherMS is the GPU's time for particles, wind and fog, and WeatherBudgetMS the setting.

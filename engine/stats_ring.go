@@ -29,52 +29,52 @@ type statsRing struct {
 }
 
 // restart takes up a new runner. Unless the old one lasts, it forgets the frames in flight.
-func (l *statsRing) restart(runner *graph.Runner, oldLasts bool) {
+func (r *statsRing) restart(runner *graph.Runner, oldLasts bool) {
 	if !oldLasts {
-		l.inFlight = 0
+		r.inFlight = 0
 	}
-	l.runner, l.memory, l.targets = runner, runner.Memory(), nil
-	l.sampled, l.fixedMS = 0, [len(l.fixedMS)]float64{}
+	r.runner, r.memory, r.targets = runner, runner.Memory(), nil
+	r.sampled, r.fixedMS = 0, [len(r.fixedMS)]float64{}
 	for _, t := range runner.Targets() {
-		l.targets = append(l.targets, TargetStats{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
+		r.targets = append(r.targets, TargetStats{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
 	}
 }
 
-func (l *statsRing) open(s Stats) {
-	s.Frame, s.Targets = l.submitted+1, l.targets
-	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = l.memory.Transient, l.memory.Unaliased, l.memory.Peak
-	i := l.submitted % len(l.pending)
-	l.pending[i], l.ranOn[i] = s, l.runner
-	l.submitted++
-	l.inFlight++
+func (r *statsRing) open(s Stats) {
+	s.Frame, s.Targets = r.submitted+1, r.targets
+	s.TransientBytes, s.UnaliasedBytes, s.PeakLiveBytes = r.memory.Transient, r.memory.Unaliased, r.memory.Peak
+	i := r.submitted % len(r.pending)
+	r.pending[i], r.ranOn[i] = s, r.runner
+	r.submitted++
+	r.inFlight++
 }
 
 // oldest returns the runner of the oldest frame in flight, and how many frames that has run since.
-func (l *statsRing) oldest() (runner *graph.Runner, age int) {
-	first := l.submitted - l.inFlight
-	runner = l.ranOn[first%len(l.ranOn)]
-	for later := first + 1; later < l.submitted && l.ranOn[later%len(l.ranOn)] == runner; later++ {
+func (r *statsRing) oldest() (runner *graph.Runner, age int) {
+	first := r.submitted - r.inFlight
+	runner = r.ranOn[first%len(r.ranOn)]
+	for later := first + 1; later < r.submitted && r.ranOn[later%len(r.ranOn)] == runner; later++ {
 		age++
 	}
 	return runner, age
 }
 
 // close waits for the oldest frame in flight, and completes its figures.
-func (l *statsRing) close() (s Stats, err error) {
-	runner, age := l.oldest()
-	if l.timings, err = runner.Timings(l.timings[:0], age); err != nil {
+func (r *statsRing) close() (s Stats, err error) {
+	runner, age := r.oldest()
+	if r.timings, err = runner.Timings(r.timings[:0], age); err != nil {
 		return s, err
 	}
-	s = l.pending[(l.submitted-l.inFlight)%len(l.pending)]
-	l.inFlight--
+	s = r.pending[(r.submitted-r.inFlight)%len(r.pending)]
+	r.inFlight--
 
-	s.GPUMS, s.FixedMS = graph.Busy(l.timings)
+	s.GPUMS, s.FixedMS = graph.Busy(r.timings)
 	s.ScaledMS = (s.GPUMS - s.FixedMS) / s.Scale
-	l.passes = l.passes[:0]
-	for _, t := range l.timings {
-		l.passes = append(l.passes, PassStats{t.Name, t.Queue.String(), t.Start, t.End - t.Start, t.DynamicWidth})
+	r.passes = r.passes[:0]
+	for _, t := range r.timings {
+		r.passes = append(r.passes, PassStats{t.Name, t.Queue.String(), t.Start, t.End - t.Start, t.DynamicWidth})
 	}
-	s.Passes = l.passes
+	s.Passes = r.passes
 	return s, nil
 }
 
@@ -82,24 +82,24 @@ func (l *statsRing) close() (s Stats, err error) {
 //
 // Cached shadow maps are drawn in some frames and not in others. Taken as noise, that would make
 // the controller keep a wide margin, so it is told the most that recent frames have needed.
-func (l *statsRing) sample(s *Stats) scaling.Sample {
-	if l.sampled++; l.sampled == 1 {
+func (r *statsRing) sample(s *Stats) scaling.Sample {
+	if r.sampled++; r.sampled == 1 {
 		return scaling.Sample{} // The first frame fills every cache, and a driver may compile in it.
 	}
-	l.fixedMS[l.sampled%len(l.fixedMS)] = s.FixedMS
-	fixed := slices.Max(l.fixedMS[:])
+	r.fixedMS[r.sampled%len(r.fixedMS)] = s.FixedMS
+	fixed := slices.Max(r.fixedMS[:])
 	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS - s.FixedMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS)}
 }
 
 // forHUD returns the figures of the frame that close has just returned.
-func (l *statsRing) forHUD(s *Stats) hud.Frame {
-	l.hudPasses = l.hudPasses[:0]
-	for _, t := range l.timings {
-		l.hudPasses = append(l.hudPasses, hud.Pass{Name: t.Name, Async: t.Queue == gpu.Compute, MS: float32(t.End - t.Start)})
+func (r *statsRing) forHUD(s *Stats) hud.Frame {
+	r.hudPasses = r.hudPasses[:0]
+	for _, t := range r.timings {
+		r.hudPasses = append(r.hudPasses, hud.Pass{Name: t.Name, Async: t.Queue == gpu.Compute, MS: float32(t.End - t.Start)})
 	}
 	return hud.Frame{
 		GPUMS: float32(s.GPUMS), CPUMS: float32(s.CPUMS), BudgetMS: float32(s.BudgetMS), Scale: float32(s.Scale),
-		SceneWidth: s.SceneSize[0], SceneHeight: s.SceneSize[1], Overloaded: s.Overloaded, Passes: l.hudPasses,
+		SceneWidth: s.SceneSize[0], SceneHeight: s.SceneSize[1], Overloaded: s.Overloaded, Passes: r.hudPasses,
 		Instances: s.Instances, Occluded: s.Occluded,
 	}
 }

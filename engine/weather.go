@@ -35,28 +35,28 @@ const (
 func holds(s *settings.Settings) bool { return s.WeatherBudgetMS > 0 && s.BudgetMS > 0 }
 
 // density returns the share of particles to draw.
-func (t *particleBudget) density(s *settings.Settings) float64 {
+func (b *particleBudget) density(s *settings.Settings) float64 {
 	eighths := math.Round(8 * float64(s.ParticleDensity))
-	if t.limit > 0 && holds(s) {
-		eighths = min(eighths, t.limit)
+	if b.limit > 0 && holds(s) {
+		eighths = min(eighths, b.limit)
 	}
 	return eighths / 8
 }
 
 // observe learns from a finished frame, unless that was drawn before the last change.
-func (t *particleBudget) observe(frame *Stats, s *settings.Settings) {
-	if !holds(s) || frame.ParticleDensity != t.density(s) || frame.ParticleDensity == 0 {
+func (b *particleBudget) observe(frame *Stats, s *settings.Settings) {
+	if !holds(s) || frame.ParticleDensity != b.density(s) || frame.ParticleDensity == 0 {
 		return
 	}
 	budget, eighths := float64(s.WeatherBudgetMS), 8*frame.ParticleDensity
-	twice := min(frame.WeatherMS, t.lastMS)
-	t.lastMS, t.spare = frame.WeatherMS, t.spare+1
+	twice := min(frame.WeatherMS, b.lastMS)
+	b.lastMS, b.spare = frame.WeatherMS, b.spare+1
 	switch {
 	case twice > budget && frame.Particles > 0:
-		*t = particleBudget{limit: max(math.Floor(eighths*weatherMargin*budget/twice), 1)}
+		*b = particleBudget{limit: max(math.Floor(eighths*weatherMargin*budget/twice), 1)}
 	case frame.WeatherMS*(eighths+1)/eighths > weatherMargin*budget:
-		t.spare = 0
-	case t.spare == calmFrames:
-		*t = particleBudget{limit: eighths + 1}
+		b.spare = 0
+	case b.spare == calmFrames:
+		*b = particleBudget{limit: eighths + 1}
 	}
 }

@@ -115,7 +115,7 @@ func (s *screen) encoding() int {
 // outputs adds that one to those that the host reads.
 func (s *screen) outputs(read Output) uint8 { return uint8(read) | 1<<s.encoding() }
 
-// prepareScreen reports whether a frame is worth frame.
+// prepareScreen reports whether a frame is worth drawing.
 func (r *Renderer) prepareScreen() (visible bool, err error) {
 	if r.screen.Swapchain != nil {
 		if visible, err = r.screen.prepare(r.config.Width, r.config.Height); !visible {

@@ -170,7 +170,7 @@ struct Cluster {
     vec4 cone; // An axis, and the least cosine from it to any of its faces.
 };
 
-// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
 const int MAX_LEVELS = 6;
 const int TRIANGLE_BITS = 7;
 const int CLUSTER_BITS = 3;

@@ -13,7 +13,7 @@ layout(constant_id = 0) const bool CUTOUT = false;
 layout(constant_id = 1) const bool DRAWS_STRIPS = false;
 
 layout(binding = 32) readonly buffer CullViews { CullView cullViews[]; };
-layout(binding = 34) readonly buffer Queued { uvec2 queued[]; }; // A view and an ID, and a cluster.
+layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; }; // A view and an ID, and a cluster.
 layout(binding = 35) buffer RasterBins { RasterBin bins[]; };
 layout(binding = 36) buffer Strips { Strip strips[]; };
 
@@ -111,13 +111,13 @@ void drawSmall(Strip t, ivec4 box) {
 }
 
 // The wider a triangle's rows, the more threads share each, and the fewer rows make a strip.
-// Whole triangles have a queue of their own, so that however many there are, they leave room for
+// Whole triangles have a list of their own, so that however many there are, they leave room for
 // the few that would take long. It also takes, in one piece, what the other has no room for.
 // If both are full, the thread draws the rest itself.
 void drawLarge(Strip t, ivec4 box, float area) {
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
     int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
-    // Strips grow as the queue fills, so that it hardly ever does.
+    // Strips grow as the list fills, so that it hardly ever does.
     rowBits = min(rowBits + int(8u * min(bins[work.bin].parts, work.strips) / max(work.strips, 1u)), 7);
     int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
     uint place = count > 1 ? atomicAdd(bins[work.bin].parts, count) : work.strips;
@@ -236,6 +236,6 @@ void main() {
     uint count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(queued[work.binStart + i], lane);
+        else drawCluster(binned[work.binStart + i], lane);
     }
 }

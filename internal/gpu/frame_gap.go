@@ -11,7 +11,7 @@ type frameClock struct {
 	frames int
 	at     time.Time
 
-	turn sync.Mutex // Held by whoever has the next lull.
+	turn sync.Mutex // Held by whoever has the next gap.
 }
 
 // NoteFrame says that a frame has just been submitted.
@@ -30,9 +30,9 @@ func (d *core) LastFrame() (frames int, ago time.Duration) {
 
 // Background is Fork for work beside the frames, which gives way to them.
 func (d *Device) Background() *Device {
-	aside := d.Fork()
-	aside.givesWay = true
-	return aside
+	background := d.Fork()
+	background.givesWay = true
+	return background
 }
 
 // awaitFrameGap returns just after a frame has been submitted, or once none seems to be coming.

@@ -101,7 +101,7 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 	return err
 }
 
-// listen gathers what validation says, for Complaints.
+// listen gathers what validation says, for ValidationErrors.
 func (in *instance) listen() (err error) {
 	in.listener = vk.NewListener(func(message string) {
 		in.mutex.Lock()

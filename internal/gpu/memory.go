@@ -51,7 +51,7 @@ const blockSize = 32 << 20
 
 func (d *Device) needs(r vk.MemoryRequirements, where Location) Needs {
 	const host = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
-	choices := [...][2]vk.MemoryPropertyFlags{ // The wish, then what Vulkan guarantees.
+	choices := [...][2]vk.MemoryPropertyFlags{ // The preferred flags, then what Vulkan guarantees.
 		OnDevice: {vk.MemoryPropertyDeviceLocalBit, 0},
 		Upload:   {host, host},
 		Readback: {host | vk.MemoryPropertyHostCachedBit, host},

@@ -11,10 +11,10 @@ type OutputCopier struct {
 	device    *Device
 	recorders [4]*Recorder // They take turns, so that two copies a frame never wait.
 	turn      int
-	staging   *Image // In the UNORM twin of a host's sRGB format.
+	staging   *Image // In the UNORM counterpart of a host's sRGB format.
 }
 
-// NewOutputCopier returns a courier.
+// NewOutputCopier returns one, which must be closed.
 func (d *Device) NewOutputCopier() (c *OutputCopier, err error) {
 	c = &OutputCopier{device: d}
 	for i := range c.recorders {
@@ -29,7 +29,7 @@ func (d *Device) NewOutputCopier() (c *OutputCopier, err error) {
 	return c, nil
 }
 
-// Close waits for the copies and frees the courier. It does nothing to nil.
+// Close waits for the copies and frees the copier. It does nothing to nil.
 func (c *OutputCopier) Close() {
 	if c == nil {
 		return
@@ -130,13 +130,13 @@ func (c *OutputCopier) fitStaging(format Format, size image.Point) error {
 	if old != nil {
 		size = image.Pt(max(size.X, old.Width), max(size.Y, old.Height))
 	}
-	twin, err := c.device.NewImage(ImageDesc{
+	staging, err := c.device.NewImage(ImageDesc{
 		Name: "the copy for the host", Format: format, Width: size.X, Height: size.Y, Usage: CopySource | CopyTarget | Sampled,
 	}, Memory{})
 	if err != nil {
 		return err
 	}
-	c.staging = twin
+	c.staging = staging
 	c.device.Retire(old)
 	return c.device.Send()
 }

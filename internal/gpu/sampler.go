@@ -47,7 +47,7 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 	if desc.NearestMip {
 		info.MipmapMode = vk.SamplerMipmapModeNearest
 	}
-	if desc.NoMips { // The specification's own recipe, which keeps MinFilter in force.
+	if desc.NoMips { // The specification's own method, which keeps MinFilter in force.
 		info.MipmapMode, info.MaxLod = vk.SamplerMipmapModeNearest, 0.25
 	}
 	handle, err := create(d.vk.CreateSampler, d.device, vk.New(d.scratch(), info), "sampler")

@@ -67,7 +67,7 @@ func (f surfaceFormat) pair() vk.SurfaceFormatKHR {
 }
 
 // surfaceFormats are in order of preference. Images arrive encoded, so none is an _SRGB format,
-// which would encode them again; a surface that offers one must offer its _UNORM twin too.
+// which would encode them again; a surface that offers one must offer its _UNORM counterpart too.
 var surfaceFormats = []surfaceFormat{
 	{vk.FormatA2B10G10R10UnormPack32, HDR10},
 	{vk.FormatA2R10G10B10UnormPack32, HDR10},

@@ -98,7 +98,7 @@ func compileAll(folder, binaries string) ([]shader, error) {
 	return shaders, group.Wait()
 }
 
-// compile targets Vulkan 1.2, whose SPIR-V gives a group's size as plain numbers. A binding that
+// compile targets Vulkan 1.2, whose SPIR-V gives a work group's size as plain numbers. A binding that
 // the source does not number gets one that is free.
 func compile(source, binary string) (s shader, err error) {
 	out, err := exec.Command("glslc", "--target-env=vulkan1.2", "-O", "-g", "-Werror", "-fauto-bind-uniforms", "-I", sharedGLSL, "-o", binary, source).CombinedOutput()

@@ -55,7 +55,7 @@ type Cluster struct {
 	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
 }
 
-// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
 const (
 	MaxLevels     = 6
 	TriangleBits  = 7

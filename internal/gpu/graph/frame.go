@@ -46,7 +46,7 @@ func (s Size) WidthAt(scale float64) int {
 	return int(math.Ceil(float64(s.Width)*scale - slack))
 }
 
-// Run records and submits a frame in which sizes that narrow are scale times as wide.
+// Run records and submits a frame in which sizes of dynamic width are scale times as wide.
 // It first waits for the frame that is [FramesInFlight] older. With spread, several cores record
 // the passes at once, which pays if the [Pass.Long] ones have much to do.
 func (r *Runner) Run(scale float64, spread bool) error {

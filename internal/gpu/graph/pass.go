@@ -74,7 +74,7 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 }
 
 // Record sets the function that records the pass's commands in each frame. It finds the
-// bindings set and, in a compute pass, the shader in use. It must not write what another pass's reads.
+// bindings set and, in a compute pass, the shader in use. It must not write what another pass's function reads.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
 
 // When leaves the pass's commands out of the frames in which needed returns false. What it would
@@ -84,7 +84,7 @@ func (p *Pass) When(needed func() bool) *Pass {
 	return p
 }
 
-// Tag sets the pass's in its [Timing].
+// Tag sets the tag in the pass's [Timing].
 func (p *Pass) Tag(tag Tag) *Pass {
 	p.tag = tag
 	return p

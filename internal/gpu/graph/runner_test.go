@@ -176,13 +176,13 @@ func TestASteadyFrameAllocatesNothingAndIsTimed(t *testing.T) {
 	}); n != 0 || device.Allocations() != before {
 		t.Errorf("%v allocations in Go, and %d in Vulkan", n, device.Allocations()-before)
 	}
-	var narrows []bool
+	var dynamic []bool
 	for i, timing := range timings {
-		if narrows = append(narrows, timing.DynamicWidth); timing.End < timing.Start || i > 0 && timing.Start < timings[i-1].Start {
+		if dynamic = append(dynamic, timing.DynamicWidth); timing.End < timing.Start || i > 0 && timing.Start < timings[i-1].Start {
 			t.Errorf("out of order: %+v", timings)
 		}
 	}
-	if !slices.Equal(narrows, []bool{false, true, true, true, true}) || timings[0].Name != "upload" || timings[0].Start != 0 {
+	if !slices.Equal(dynamic, []bool{false, true, true, true, true}) || timings[0].Name != "upload" || timings[0].Start != 0 {
 		t.Errorf("got %+v", timings)
 	}
 }

@@ -124,7 +124,7 @@ func (t *tracker) settle() (time int) {
 			if at.pair > i {
 				t.states[i], t.states[at.pair] = t.states[at.pair], t.states[i]
 			}
-			for s, layout := range at.layouts { // That of a transient or imported image starts afresh.
+			for s, layout := range at.layouts { // That of a transient or imported image is reset.
 				t.states[i][s].layout = layout
 			}
 		}

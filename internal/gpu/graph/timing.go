@@ -46,7 +46,7 @@ func (r *Runner) Started(age int) time.Time {
 }
 
 // Busy returns the time for which either queue was at work, with overlap counted once, and
-// how much of that was taken by passes that do not narrow. The timings must be in order.
+// how much of that was taken by passes of fixed width. The timings must be in order.
 func Busy(timings []Timing) (total, fixed float64) {
 	totalEnd, fixedEnd := math.Inf(-1), math.Inf(-1)
 	for _, t := range timings {

@@ -63,10 +63,10 @@ func (b *Builder) Buffer(name string, bytes int) graph.Buffer {
 	return b.Graph.Buffer(name, bytes, graph.Transient)
 }
 
-// White stands in for the image of an effect that is off.
+// White is the fallback for the image of an effect that is off.
 func (b *Builder) White() graph.Image { return graph.Texture(&b.View.white) }
 
-// Zeros stands in for a buffer that is not read.
+// Zeros is the fallback for a buffer that is not read.
 func (b *Builder) Zeros() graph.Buffer { return graph.Table(&b.View.zeros) }
 
 // Lost returns a function that reports whether, in this frame, a history or a persistent image holds
@@ -75,7 +75,7 @@ func Lost[H graph.Image | graph.Buffer](b *Builder, previous H) func() bool {
 	return func() bool { return graph.Lost(b.plan.Runner, previous) }
 }
 
-// RestartIfLost has the view start afresh, as after a cut, in a frame that finds a history empty.
+// RestartIfLost resets the view's history, as after a cut, in a frame that finds a history empty.
 func RestartIfLost[H graph.Image | graph.Buffer](b *Builder, previous H) {
 	v := &b.plan.views[b.View.Index]
 	v.lost = append(v.lost, Lost(b, previous))

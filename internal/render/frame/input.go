@@ -47,7 +47,7 @@ type Counts struct {
 	AwaitingShaders             int
 
 	Geometry settings.Geometry
-	// HistoryDropped says why occlusion culling began afresh, if it did.
+	// HistoryDropped says why occlusion culling reset its history, if it did.
 	HistoryDropped string
 	// Warnings is valid until the next frame.
 	Warnings []string

@@ -9,7 +9,7 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// bake is a scene's baked lighting. Another one replaces the whole world, as another scene does.
+// bake is a scene's baked lighting. Another one replaces all the contents, as another source does.
 type bake struct {
 	lighting  *lightmap.Lighting
 	lightmap  *lightmapImage
@@ -20,25 +20,25 @@ type bake struct {
 func lightingOf(s *scene.Scene) *lightmap.Lighting { return (*lightmap.Sealed)(s.Bake).Open() }
 
 // Baked reports whether the scene has baked lighting that is not stale.
-func (w *Scene) Baked() bool { return w.fit != nil && w.fit.Stale == "" }
+func (sc *Scene) Baked() bool { return sc.fit != nil && sc.fit.Stale == "" }
 
-// HasBake reports whether a scene, which may be in no world, has baked lighting.
+// HasBake reports whether a scene, which need not be on the device, has baked lighting.
 func HasBake(s *scene.Scene) bool { return lightingOf(s) != nil }
 
-func (w *Scene) takeBake(s *scene.Scene) error {
+func (sc *Scene) takeBake(s *scene.Scene) error {
 	l := lightingOf(s)
 	if l == nil {
 		return nil
 	}
 	var wanted requests
 	wanted.addLightmap(s)
-	hold, err := w.load(wanted)
+	refs, err := sc.load(wanted)
 	if err != nil {
 		return err
 	}
-	defer hold.Release()
-	w.bake = bake{lighting: l, lightmap: take[*lightmapImage](hold, wanted.order[0]), bakeFit: newBakeFit(l)}
-	index, err := w.device.TextureIndex(w.lightmap.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true})
+	defer refs.Release()
+	sc.bake = bake{lighting: l, lightmap: take[*lightmapImage](refs, wanted.order[0]), bakeFit: newBakeFit(l)}
+	index, err := sc.device.TextureIndex(sc.lightmap.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true})
 	if err != nil {
 		return err
 	}
@@ -51,15 +51,15 @@ func (w *Scene) takeBake(s *scene.Scene) error {
 		table = append(table, gpu.Bytes([][2]uint16{place.Size, place.Front, place.Back, {}})...)
 	}
 	table = append(table, gpu.Bytes(l.Probes)...)
-	w.bakeTable.items = make([][4]uint32, len(table)/(4*wordBytes))
-	copy(gpu.Bytes(w.bakeTable.items), table)
-	w.bakeTable.touchAll()
+	sc.bakeTable.items = make([][4]uint32, len(table)/(4*wordBytes))
+	copy(gpu.Bytes(sc.bakeTable.items), table)
+	sc.bakeTable.touchAll()
 	return nil
 }
 
-func (b *bake) releaseBake(l *Assets) {
+func (b *bake) releaseBake(a *Assets) {
 	if b.lightmap != nil {
-		l.release(b.lightmap)
+		a.release(b.lightmap)
 	}
 }
 
@@ -80,21 +80,21 @@ type lightmapImage struct {
 	image *gpu.Image
 }
 
-func (w *requests) addLightmap(s *scene.Scene) {
+func (rs *requests) addLightmap(s *scene.Scene) {
 	if l := lightingOf(s); l != nil {
-		w.add(lightmapKey{l.Lightmap}, "the lightmap")
+		rs.add(lightmapKey{l.Lightmap}, "the lightmap")
 	}
 }
 
-func (r lightmapKey) work() int { return len(r.Pix) }
+func (k lightmapKey) work() int { return len(k.Pix) }
 
-func (r lightmapKey) build(l *loader, name string) (_ asset, err error) {
-	desc, m := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: r.Width, Height: lightmap.Planes * r.Height}, new(lightmapImage)
+func (k lightmapKey) build(l *loader, name string) (_ asset, err error) {
+	desc, m := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: k.Width, Height: lightmap.Planes * k.Height}, new(lightmapImage)
 	if most := l.device.MaxImageSize(); max(desc.Width, desc.Height) > most {
 		return nil, fmt.Errorf("%s is %d×%d, and the device allows %d each way; bake it in less memory", name, desc.Width, desc.Height, most)
 	}
-	m.image, err = l.image(desc, [][]byte{r.Pix})
+	m.image, err = l.image(desc, [][]byte{k.Pix})
 	return m, err
 }
 
-func (m *lightmapImage) free(l *Assets) { l.discard(m.image) }
+func (m *lightmapImage) free(a *Assets) { a.discard(m.image) }

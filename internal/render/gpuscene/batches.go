@@ -39,21 +39,21 @@ type RasterBin struct {
 	Cutout *Batch
 	// Deferred says that it holds work for the camera, and not only for shadow maps.
 	Deferred bool
-	// Start counts the clusters of the queues before it.
+	// Start counts the clusters of the bins before it.
 	Start, Clusters, Triangles int
 }
 
-// Layout is how a world's geometry is divided among draws and threads.
+// Layout is how a scene's geometry is divided among draws and threads.
 type Layout struct {
 	// Batches has solid surfaces first, to hide as much as they can from the costlier cut-outs.
 	Batches    []*Batch
 	RasterBins []RasterBin
-	// BatchSlots is more than any bin's Index, and JobSlots is more than any job's. Clusters is
-	// how many there are in all the queues.
+	// BatchSlots is more than any batch's Index, and GroupSlots is more than any cluster group's place. Clusters is
+	// how many there are in all the raster bins.
 	BatchSlots, GroupSlots, Clusters int
-	// Models has a bit for the shading model of each bin that goes into the G-buffer.
+	// Models has a bit for the shading model of each batch that goes into the G-buffer.
 	Models uint32
-	// HasUnlit says that some bin is unlit, in the G-buffer or not.
+	// HasUnlit says that some batch is unlit, in the G-buffer or not.
 	HasUnlit bool
 	// HasTranslucent says that some batch is not in the G-buffer.
 	HasTranslucent bool
@@ -66,7 +66,7 @@ type Layout struct {
 }
 
 // Moving reports whether any of a batch's surfaces is not where it was in the last frame.
-func (w *Scene) Moving(b *Batch) bool { return b.moved.Load() == w.Tick }
+func (sc *Scene) Moving(b *Batch) bool { return b.moved.Load() == sc.Tick }
 
 func (b *Batch) takeGap() (place int32) {
 	if last := len(b.gaps) - 1; last >= 0 {
@@ -102,21 +102,21 @@ func (b *Batch) giveToRun(submesh uint32, place int32) {
 	}
 }
 
-func (w *Scene) batchOf(key BatchKey) *Batch {
-	b := w.batchesByKey[key]
+func (sc *Scene) batchOf(key BatchKey) *Batch {
+	b := sc.batchesByKey[key]
 	if b == nil {
-		b = &Batch{BatchKey: key, Index: w.batchTable.add(spirv.Batch{}), runs: map[uint32]run{}}
-		w.batchesByKey[key], w.Batches = b, append(w.Batches, b)
+		b = &Batch{BatchKey: key, Index: sc.batchTable.add(spirv.Batch{}), runs: map[uint32]run{}}
+		sc.batchesByKey[key], sc.Batches = b, append(sc.Batches, b)
 	}
 	return b
 }
 
 // addGroups has an instance drawn.
-func (w *Scene) addGroups(instance int) {
-	n := &w.nodes[instance]
+func (sc *Scene) addGroups(instance int) {
+	n := &sc.nodes[instance]
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
-		b := w.batchOf(p.batchKey(n.mirrored))
+		b := sc.batchOf(p.batchKey(n.mirrored))
 		group := spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(p.index), Batch: uint32(b.Index)}
 		if p.batches[flagIf(n.mirrored, 1)] = b; n.dynamic.deformed() {
 			group.Submesh = uint32(n.dynamic.submeshes[i])
@@ -133,11 +133,11 @@ func (w *Scene) addGroups(instance int) {
 		}
 		b.clusters, b.triangles = b.clusters+p.clusters, b.triangles+p.triangles()
 	}
-	w.InstanceCount, w.batchesChanged = w.InstanceCount+len(n.model.submeshes), true
+	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+len(n.model.submeshes), true
 }
 
-func (w *Scene) removeGroups(instance int) {
-	n := &w.nodes[instance]
+func (sc *Scene) removeGroups(instance int) {
+	n := &sc.nodes[instance]
 	left := n.groups
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
@@ -153,89 +153,89 @@ func (w *Scene) removeGroups(instance int) {
 		left, b.clusters, b.triangles = left[p.groups():], b.clusters-p.clusters, b.triangles-p.triangles()
 	}
 	n.groups = n.groups[:0]
-	w.InstanceCount, w.batchesChanged = w.InstanceCount-len(n.model.submeshes), true
+	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount-len(n.model.submeshes), true
 }
 
 // rebatch moves the instances of the models that have some materials, whose keys have changed.
-func (w *Scene) rebatch(changed map[*Material]bool) {
-	for _, m := range slices.SortedFunc(maps.Values(w.models), func(a, b *model) int { return cmp.Compare(a.serial, b.serial) }) {
+func (sc *Scene) rebatch(changed map[*Material]bool) {
+	for _, m := range slices.SortedFunc(maps.Values(sc.models), func(a, b *model) int { return cmp.Compare(a.serial, b.serial) }) {
 		if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return changed[p.material] }) {
 			continue
 		}
 		for _, i := range m.instances {
-			w.removeGroups(i)
+			sc.removeGroups(i)
 		}
 		for _, i := range m.instances {
-			w.addGroups(i)
+			sc.addGroups(i)
 		}
 	}
 }
 
-// arrange brings the layout, and the device's bins and jobs, up to date.
-func (w *Scene) arrange() error {
-	if !w.batchesChanged {
+// arrange brings the layout, and the device's batches and cluster groups, up to date.
+func (sc *Scene) arrange() error {
+	if !sc.batchesChanged {
 		return nil
 	}
-	w.Batches = slices.DeleteFunc(w.Batches, w.dropIfEmpty)
-	slices.SortStableFunc(w.Batches, func(a, b *Batch) int { return cmp.Compare(a.Flags&spirv.BatchCutout, b.Flags&spirv.BatchCutout) })
-	for _, b := range w.Batches {
-		if err := w.allocateBlocks(b); err != nil {
+	sc.Batches = slices.DeleteFunc(sc.Batches, sc.dropIfEmpty)
+	slices.SortStableFunc(sc.Batches, func(a, b *Batch) int { return cmp.Compare(a.Flags&spirv.BatchCutout, b.Flags&spirv.BatchCutout) })
+	for _, b := range sc.Batches {
+		if err := sc.allocateBlocks(b); err != nil {
 			return err
 		}
 	}
-	w.RasterBins, w.Clusters, w.Models = append(slices.Delete(w.RasterBins, 0, len(w.RasterBins)), RasterBin{Deferred: true}), 0, 0
-	w.HasUnlit, w.HasTranslucent = false, false
-	for _, b := range w.Batches {
+	sc.RasterBins, sc.Clusters, sc.Models = append(slices.Delete(sc.RasterBins, 0, len(sc.RasterBins)), RasterBin{Deferred: true}), 0, 0
+	sc.HasUnlit, sc.HasTranslucent = false, false
+	for _, b := range sc.Batches {
 		b.FirstGroup, b.Groups = uint32(b.room.first*spirv.BlockGroups), uint32(len(b.groups.items))
 		packed := spirv.Batch{FirstGroup: b.FirstGroup, Groups: b.Groups, Flags: b.Flags}
-		if w.HasUnlit = w.HasUnlit || b.Is(spirv.BatchUnlit); b.Deferred() {
-			w.Models |= 1 << b.Model
+		if sc.HasUnlit = sc.HasUnlit || b.Is(spirv.BatchUnlit); b.Deferred() {
+			sc.Models |= 1 << b.Model
 		} else {
-			w.HasTranslucent = true
+			sc.HasTranslucent = true
 		}
 		if b.Casts() {
-			packed.Bin, packed.BinStart = w.addToBin(b)
+			packed.Bin, packed.BinStart = sc.addToBin(b)
 		}
-		if w.batchTable.items[b.Index] != packed {
-			w.batchTable.set(b.Index, packed)
+		if sc.batchTable.items[b.Index] != packed {
+			sc.batchTable.set(b.Index, packed)
 		}
 		start := gpu.SizeOf[spirv.ClusterGroup](int(b.FirstGroup))
-		if err := b.groups.send(func(offset int, data []byte) error { return w.device.Write(w.groups, start+offset, data) }); err != nil {
+		if err := b.groups.send(func(offset int, data []byte) error { return sc.device.Write(sc.groups, start+offset, data) }); err != nil {
 			return err
 		}
 	}
-	w.BatchSlots, w.GroupSlots, w.batchesChanged = len(w.batchTable.items), w.blocks.End()*spirv.BlockGroups, false
-	return w.batchTable.commit(w.device, &w.batches, "the scene's batches")
+	sc.BatchSlots, sc.GroupSlots, sc.batchesChanged = len(sc.batchTable.items), sc.blocks.End()*spirv.BlockGroups, false
+	return sc.batchTable.commit(sc.device, &sc.batches, "the scene's batches")
 }
 
-func (w *Scene) dropIfEmpty(b *Batch) bool {
+func (sc *Scene) dropIfEmpty(b *Batch) bool {
 	if len(b.gaps) < len(b.groups.items) {
 		return false
 	}
-	w.blocks.Give(b.room.first, b.room.count)
-	w.batchTable.remove(b.Index)
-	delete(w.batchesByKey, b.BatchKey)
+	sc.blocks.Give(b.room.first, b.room.count)
+	sc.batchTable.remove(b.Index)
+	delete(sc.batchesByKey, b.BatchKey)
 	return true
 }
 
-func (w *Scene) addToBin(b *Batch) (index, start uint32) {
+func (sc *Scene) addToBin(b *Batch) (index, start uint32) {
 	if b.Cutout() {
-		w.RasterBins = append(w.RasterBins, RasterBin{Cutout: b, Deferred: b.Deferred(), Start: w.Clusters})
+		sc.RasterBins = append(sc.RasterBins, RasterBin{Cutout: b, Deferred: b.Deferred(), Start: sc.Clusters})
 	}
-	bin := &w.RasterBins[len(w.RasterBins)-1]
-	bin.Clusters, bin.Triangles, w.Clusters = bin.Clusters+b.clusters, bin.Triangles+b.triangles, w.Clusters+b.clusters
-	return uint32(len(w.RasterBins) - 1), uint32(bin.Start)
+	bin := &sc.RasterBins[len(sc.RasterBins)-1]
+	bin.Clusters, bin.Triangles, sc.Clusters = bin.Clusters+b.clusters, bin.Triangles+b.triangles, sc.Clusters+b.clusters
+	return uint32(len(sc.RasterBins) - 1), uint32(bin.Start)
 }
 
-// InvalidateBatch notes that the shadows of a bin's surfaces are out of date.
-func (w *Scene) InvalidateBatch(b *Batch) {
-	for _, job := range b.groups.items {
-		if job.Instance == 0 || job.FirstCluster != 0 {
+// InvalidateBatch notes that the shadows of a batch's surfaces are out of date.
+func (sc *Scene) InvalidateBatch(b *Batch) {
+	for _, group := range b.groups.items {
+		if group.Instance == 0 || group.FirstCluster != 0 {
 			continue
 		}
-		w.invalidate(int(job.Instance))
-		if a := w.nodes[job.Instance].dynamic; a != nil && a.caster != nil {
-			a.caster.Regrouped = true
+		sc.invalidate(int(group.Instance))
+		if dyn := sc.nodes[group.Instance].dynamic; dyn != nil && dyn.caster != nil {
+			dyn.caster.Regrouped = true
 		}
 	}
 }

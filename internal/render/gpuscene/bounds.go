@@ -5,67 +5,67 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// boundsRefit finds the world's bounds again, a few nodes in each frame.
+// boundsRefit finds the scene's bounds again, a few nodes in each frame.
 type boundsRefit struct {
-	due, running need
+	due, running refitReason
 	next         int
 	found        scene.Box
 }
 
-// need is the reason for a survey, and the nodes that it takes in a frame.
-type need int
+// refitReason is the reason for a refit, and the nodes that it takes in a frame.
+type refitReason int
 
 const (
 	// afterMoves shrinks only bounds that are far too large, since a change redraws the cascades.
-	afterMoves need = 128
-	afterLoss  need = 4096
+	afterMoves refitReason = 128
+	afterLoss  refitReason = 4096
 )
 
 // boxOf returns the box around an instance, which is empty if it is hidden.
-func (w *Scene) boxOf(i int) scene.Box {
-	switch n := &w.nodes[i]; {
+func (sc *Scene) boxOf(i int) scene.Box {
+	switch n := &sc.nodes[i]; {
 	case n.model == nil || n.hidden:
 		return scene.Box{}
 	case n.dynamic != nil:
 		return n.dynamic.box
 	default:
-		return vecmath.Transformed(n.model.bounds, &w.instances.items[i].ToWorld)
+		return vecmath.Transformed(n.model.bounds, &sc.instances.items[i].ToWorld)
 	}
 }
 
 // invalidate notes that every shadow is out of date where an instance is.
-func (w *Scene) invalidate(i int) {
-	box := w.boxOf(i)
-	w.Invalidated = w.Invalidated.Union(box)
-	w.enclose(box)
+func (sc *Scene) invalidate(i int) {
+	box := sc.boxOf(i)
+	sc.Invalidated = sc.Invalidated.Union(box)
+	sc.enclose(box)
 }
 
-func (w *Scene) enclose(b scene.Box) {
-	w.Bounds = w.Bounds.Union(b)
-	if w.refit.running != 0 {
-		w.refit.found = w.refit.found.Union(b)
+func (sc *Scene) enclose(b scene.Box) {
+	sc.Bounds = sc.Bounds.Union(b)
+	if sc.refit.running != 0 {
+		sc.refit.found = sc.refit.found.Union(b)
 	}
 }
 
 // loosen notes that Bounds may be larger than they need be.
-func (w *Scene) loosen(why need) { w.refit.due = max(w.refit.due, why) }
+func (sc *Scene) loosen(why refitReason) { sc.refit.due = max(sc.refit.due, why) }
 
-func (w *Scene) tighten() {
-	s := &w.refit
-	if s.due > s.running {
-		*s = boundsRefit{running: s.due}
+func (sc *Scene) tighten() {
+	r := &sc.refit
+	if r.due > r.running {
+		*r = boundsRefit{running: r.due}
 	}
-	if s.running == 0 {
+	if r.running == 0 {
 		return
 	}
-	for end := min(s.next+int(s.running), len(w.nodes)); s.next < end; s.next++ {
-		s.found = s.found.Union(w.boxOf(s.next))
+	for end := min(r.next+int(r.running), len(sc.nodes)); r.next < end; r.next++ {
+		r.found = r.found.Union(sc.boxOf(r.next))
 	}
-	if s.next < len(w.nodes) {
+	if r.next < len(sc.nodes) {
 		return
 	}
-	if s.running == afterLoss || s.found.Radius() < w.Bounds.Radius()/2 {
-		w.Bounds = s.found
+	if r.running == afterLoss || r.found.Radius() < sc.Bounds.Radius()/2 {
+		sc.Bounds = r.found
 	}
-	s.running = 0
+	r.running = 0
 }

@@ -78,15 +78,15 @@ func (s *sweep) add(track animcache.Track, piece scene.Box) {
 	}
 }
 
-// followCaches comes after the changed nodes, and before the actors. Off holds each at its first frame.
-func (w *Scene) followCaches(on bool) {
-	for _, a := range w.Deformation.cached {
-		n, seconds := &w.nodes[a.node], float32(0)
+// followCaches comes after the changed nodes, and before the dynamic instances. Off holds each at its first frame.
+func (sc *Scene) followCaches(on bool) {
+	for _, dyn := range sc.Deformation.cached {
+		n, seconds := &sc.nodes[dyn.node], float32(0)
 		if on {
-			seconds = float32(w.source.CacheTime(n.id))
+			seconds = float32(sc.source.CacheTime(n.id))
 		}
-		if a.cacheSeconds = seconds; seconds != a.pose.seconds && !n.hidden {
-			w.touched[a.node], w.Changed = w.Tick, true
+		if dyn.cacheSeconds = seconds; seconds != dyn.pose.seconds && !n.hidden {
+			sc.touched[dyn.node], sc.Changed = sc.Tick, true
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // Caster is an object with shadows of its own.
 type Caster struct {
-	// Index is what its instances know it by. It is over 0, and under World.CasterSlots.
+	// Index is what its instances know it by. It is over 0, and under Scene.CasterSlots.
 	Index   int
 	Shadows scene.Shadows
 	Bounds  scene.Box
@@ -34,87 +34,87 @@ func shadowsOf(s *scene.Scene, id scene.NodeID) scene.Shadows {
 }
 
 // setCaster makes an instance a part of the caster of some node, or of none.
-func (w *Scene) setCaster(i int, id scene.NodeID) *Caster {
-	a := w.nodes[i].dynamic
-	if a != nil && a.caster != nil && a.caster.id != id {
-		w.invalidate(i)
-		if w.leaveCaster(a); !a.deformed() {
-			w.removeDynamic(a)
+func (sc *Scene) setCaster(i int, id scene.NodeID) *Caster {
+	dyn := sc.nodes[i].dynamic
+	if dyn != nil && dyn.caster != nil && dyn.caster.id != id {
+		sc.invalidate(i)
+		if sc.leaveCaster(dyn); !dyn.deformed() {
+			sc.removeDynamic(dyn)
 		}
 	}
-	source, ok := w.source.Node(id)
+	source, ok := sc.source.Node(id)
 	if !ok {
 		return nil
 	}
-	c := w.castersByNode[id]
+	c := sc.castersByNode[id]
 	if c == nil {
 		// Significance gives characters shadows and takes them away all the time, which must not allocate.
-		if last := len(w.freeCasters) - 1; last >= 0 {
-			c, w.freeCasters = w.freeCasters[last], w.freeCasters[:last]
+		if last := len(sc.freeCasters) - 1; last >= 0 {
+			c, sc.freeCasters = sc.freeCasters[last], sc.freeCasters[:last]
 		} else {
-			c = &Caster{Index: w.CasterSlots}
+			c = &Caster{Index: sc.CasterSlots}
 		}
 		c.id = id
-		w.castersByNode[id], w.Casters, w.CasterSlots = c, append(w.Casters, c), max(w.CasterSlots, c.Index+1)
+		sc.castersByNode[id], sc.Casters, sc.CasterSlots = c, append(sc.Casters, c), max(sc.CasterSlots, c.Index+1)
 	}
-	if a = w.nodes[i].dynamic; a == nil {
-		a = w.addDynamic(i)
+	if dyn = sc.nodes[i].dynamic; dyn == nil {
+		dyn = sc.addDynamic(i)
 	}
-	if a.caster != c {
-		w.invalidate(i)
-		a.caster, c.members = c, append(c.members, a)
+	if dyn.caster != c {
+		sc.invalidate(i)
+		dyn.caster, c.members = c, append(c.members, dyn)
 	}
 	c.Shadows, c.regrouped = source.Shadows, true
 	return c
 }
 
-func (w *Scene) leaveCaster(a *dynamicInstance) {
-	if c := a.caster; c != nil {
-		a.caster, c.regrouped = nil, true
+func (sc *Scene) leaveCaster(dyn *dynamicInstance) {
+	if c := dyn.caster; c != nil {
+		dyn.caster, c.regrouped = nil, true
 	}
 }
 
 // followCasters comes after their members have been followed.
-func (w *Scene) followCasters() {
-	w.Casters = slices.DeleteFunc(w.Casters, func(c *Caster) bool {
+func (sc *Scene) followCasters() {
+	sc.Casters = slices.DeleteFunc(sc.Casters, func(c *Caster) bool {
 		if c.regrouped {
-			c.members = slices.DeleteFunc(c.members, func(a *dynamicInstance) bool { return a.caster != c })
+			c.members = slices.DeleteFunc(c.members, func(dyn *dynamicInstance) bool { return dyn.caster != c })
 		}
 		if c.regrouped || c.moved {
 			c.Bounds = scene.Box{}
-			for _, a := range c.members {
-				c.Bounds = c.Bounds.Union(a.box)
+			for _, dyn := range c.members {
+				c.Bounds = c.Bounds.Union(dyn.box)
 			}
 		}
 		if c.regrouped {
-			w.chooseCapsules(c)
+			sc.chooseCapsules(c)
 			c.Regrouped = true
 		}
 		if c.moved, c.regrouped = false, false; len(c.members) == 0 {
-			w.freeCasters = append(w.freeCasters, c)
-			delete(w.castersByNode, c.id)
+			sc.freeCasters = append(sc.freeCasters, c)
+			delete(sc.castersByNode, c.id)
 		}
 		return len(c.members) == 0
 	})
 }
 
-func (w *Scene) chooseCapsules(c *Caster) {
+func (sc *Scene) chooseCapsules(c *Caster) {
 	c.withCapsules, c.Capsules = slices.Delete(c.withCapsules, 0, len(c.withCapsules)), 0
-	for _, a := range c.members {
+	for _, dyn := range c.members {
 		// Small parts, such as eyes and buckles, would add little but cost.
-		if n := &w.nodes[a.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && a.box.Radius() >= c.Bounds.Radius()/8 {
-			c.withCapsules, c.Capsules = append(c.withCapsules, a), c.Capsules+len(n.model.capsules.fitted)
+		if n := &sc.nodes[dyn.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && dyn.box.Radius() >= c.Bounds.Radius()/8 {
+			c.withCapsules, c.Capsules = append(c.withCapsules, dyn), c.Capsules+len(n.model.capsules.fitted)
 		}
 	}
 }
 
 // AppendCapsules appends an object's capsules, as it is posed.
-func (w *Scene) AppendCapsules(list []spirv.Capsule, c *Caster, blocksSun bool) []spirv.Capsule {
-	for _, a := range c.withCapsules {
-		toWorld := vecmath.MatrixOf(&w.instances.items[a.node].ToWorld)
-		for _, fitted := range w.nodes[a.node].model.capsules.fitted {
-			if a.skin != nil {
-				toWorld = vecmath.MatrixOf(a.pose.joint(fitted.Joint))
+func (sc *Scene) AppendCapsules(list []spirv.Capsule, c *Caster, blocksSun bool) []spirv.Capsule {
+	for _, dyn := range c.withCapsules {
+		toWorld := vecmath.MatrixOf(&sc.instances.items[dyn.node].ToWorld)
+		for _, fitted := range sc.nodes[dyn.node].model.capsules.fitted {
+			if dyn.skin != nil {
+				toWorld = vecmath.MatrixOf(dyn.pose.joint(fitted.Joint))
 			}
 			scale := (toWorld.Col(0).Len() + toWorld.Col(1).Len() + toWorld.Col(2).Len()) / 3
 			posed := spirv.Capsule{A: toWorld.Mul4x1(fitted.A.Vec4(1)).Vec3(), B: toWorld.Mul4x1(fitted.B.Vec4(1)).Vec3(), Radius: fitted.Radius * scale}
@@ -141,13 +141,13 @@ const capsulesPerMesh = 16
 
 func (capsulesKey) work() int { return 0 }
 
-func (r capsulesKey) build(*loader, string) (asset, error) {
-	for i := range r.mesh.Primitives {
-		if err := validate(r.mesh, i); err != nil {
+func (k capsulesKey) build(*loader, string) (asset, error) {
+	for i := range k.mesh.Primitives {
+		if err := validate(k.mesh, i); err != nil {
 			return nil, err
 		}
 	}
-	return &capsules{fitted: capsule.Fit(r.mesh, capsulesPerMesh)}, nil
+	return &capsules{fitted: capsule.Fit(k.mesh, capsulesPerMesh)}, nil
 }
 
 func (*capsules) free(*Assets) {}

@@ -12,8 +12,8 @@ import (
 var errCompressed = errors.New("the image is drawn from its compressed form; set the map's Compressed to nil to change it")
 
 // buildCompressed sends the blocks as they are, less the levels that are past the limit.
-func (r textureKey) buildCompressed(l *loader, name string) (*gpu.Image, error) {
-	levels, width, height := r.compressed.Levels, r.source.Rect.Dx(), r.source.Rect.Dy()
+func (k textureKey) buildCompressed(l *loader, name string) (*gpu.Image, error) {
+	levels, width, height := k.compressed.Levels, k.source.Rect.Dx(), k.source.Rect.Dy()
 	if want := bits.Len(uint(max(width, height))); len(levels) != want {
 		return nil, fmt.Errorf("%s has %d compressed levels, and needs %d", name, len(levels), want)
 	}
@@ -23,10 +23,10 @@ func (r textureKey) buildCompressed(l *loader, name string) (*gpu.Image, error) 
 		}
 	}
 	desc := gpu.ImageDesc{Name: name, Format: gpu.BC7, Width: width, Height: height}
-	if r.SRGB {
+	if k.SRGB {
 		desc.Format = gpu.BC7sRGB
 	}
-	for r.MaxSize > 0 && max(desc.Width, desc.Height) > r.MaxSize {
+	for k.MaxSize > 0 && max(desc.Width, desc.Height) > k.MaxSize {
 		levels, desc.Width, desc.Height = levels[1:], max(desc.Width/2, 1), max(desc.Height/2, 1)
 	}
 	return l.image(desc, levels)

@@ -45,29 +45,29 @@ func decalImagesOf(m *scene.Material) [3]*image.NRGBA {
 	return [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
 }
 
-func (w *requests) addDecal(m *scene.Material, limits textureLimits) {
+func (rs *requests) addDecal(m *scene.Material, limits textureLimits) {
 	for _, key := range limits.decalKeys(m) {
 		if key.source != nil {
-			w.add(key, fmt.Sprintf("a map of decal %q", m.Name))
+			rs.add(key, fmt.Sprintf("a map of decal %q", m.Name))
 		}
 	}
 }
 
-func (w *Scene) syncDecals() error {
-	d := &w.Decals
-	if d.revision == w.DecalNodes.Revision {
+func (sc *Scene) syncDecals() error {
+	d := &sc.Decals
+	if d.revision == sc.DecalNodes.Revision {
 		return nil
 	}
-	if err := w.loadDecalMaps(); err != nil {
+	if err := sc.loadDecalMaps(); err != nil {
 		return err
 	}
 	d.List = d.List[:0]
-	for n, toWorld := range w.DecalNodes.Shown(w.source) {
+	for n, toWorld := range sc.DecalNodes.Shown(sc.source) {
 		m, maps := n.Decal, [3]uint32{}
-		for i, key := range w.limits.decalKeys(m) {
+		for i, key := range sc.limits.decalKeys(m) {
 			if t := d.texture(key); t != nil {
 				var err error
-				if maps[i], err = w.device.TextureIndex(t.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp}); err != nil {
+				if maps[i], err = sc.device.TextureIndex(t.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp}); err != nil {
 					return err
 				}
 			}
@@ -77,7 +77,7 @@ func (w *Scene) syncDecals() error {
 			NormalScale: m.NormalScale, ColorMap: maps[0], NormalMap: maps[1], MetallicRoughnessMap: maps[2],
 		}})
 	}
-	d.revision = w.DecalNodes.Revision
+	d.revision = sc.DecalNodes.Revision
 	return nil
 }
 
@@ -89,11 +89,11 @@ func (d *Decals) texture(key textureKey) (t *texture) {
 }
 
 // loadDecalMaps lets go of the maps that no decal has only when it needs a new one, or none.
-func (w *Scene) loadDecalMaps() error {
-	d, ids := &w.Decals, w.DecalNodes.IDs
-	decalOf := func(id scene.NodeID) *scene.Material { n, _ := w.source.Node(id); return n.Decal }
+func (sc *Scene) loadDecalMaps() error {
+	d, ids := &sc.Decals, sc.DecalNodes.IDs
+	decalOf := func(id scene.NodeID) *scene.Material { n, _ := sc.source.Node(id); return n.Decal }
 	isNew := func(id scene.NodeID) bool {
-		keys := w.limits.decalKeys(decalOf(id))
+		keys := sc.limits.decalKeys(decalOf(id))
 		return slices.ContainsFunc(keys[:], func(key textureKey) bool { return key.source != nil && d.texture(key) == nil })
 	}
 	if !slices.ContainsFunc(ids, isNew) && (len(ids) > 0 || d.held == nil) {
@@ -101,9 +101,9 @@ func (w *Scene) loadDecalMaps() error {
 	}
 	var wanted requests
 	for _, id := range ids {
-		wanted.addDecal(decalOf(id), w.limits)
+		wanted.addDecal(decalOf(id), sc.limits)
 	}
-	held, err := w.load(wanted)
+	held, err := sc.load(wanted)
 	if err == nil {
 		d.held.Release()
 		d.held = held
@@ -112,20 +112,20 @@ func (w *Scene) loadDecalMaps() error {
 }
 
 // followDecalEdits has the list made again if a decal's material or one of its images was edited.
-func (w *Scene) followDecalEdits(edited *pendingEdits, next *scene.Scene) {
-	d := &w.Decals
+func (sc *Scene) followDecalEdits(edited *pendingEdits, next *scene.Scene) {
+	d := &sc.Decals
 	stale := edited.lost
 	if d.held != nil && len(edited.decalImages)+len(edited.images) > 0 {
 		for _, held := range d.held.byKey {
 			source := held.(*texture).source
-			stale, w.Changed = stale || edited.decalImages[source], w.Changed || !edited.images[source].Empty()
+			stale, sc.Changed = stale || edited.decalImages[source], sc.Changed || !edited.images[source].Empty()
 		}
 	}
 	if stale {
 		d.held.Release()
 	}
-	isEdited := func(id scene.NodeID) bool { n, _ := w.source.Node(id); return edited.materials[n.Decal] }
-	if stale || len(edited.materials) > 0 && next == w.source && slices.ContainsFunc(w.DecalNodes.IDs, isEdited) {
-		w.DecalNodes.Revision, w.Changed = w.DecalNodes.Revision+1, true
+	isEdited := func(id scene.NodeID) bool { n, _ := sc.source.Node(id); return edited.materials[n.Decal] }
+	if stale || len(edited.materials) > 0 && next == sc.source && slices.ContainsFunc(sc.DecalNodes.IDs, isEdited) {
+		sc.DecalNodes.Revision, sc.Changed = sc.DecalNodes.Revision+1, true
 	}
 }

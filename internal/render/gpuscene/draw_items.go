@@ -16,27 +16,27 @@ type DrawItem struct {
 	firstIndex, indices, firstVertex uint32
 }
 
-// Triangles returns the number in the piece.
-func (p *DrawItem) Triangles() int {
-	if p.Topology != scene.Triangles {
+// Triangles returns the number in the item.
+func (d *DrawItem) Triangles() int {
+	if d.Topology != scene.Triangles {
 		return 0
 	}
-	return int(p.indices / 3)
+	return int(d.indices / 3)
 }
 
 // Draw records its draw.
-func (p *DrawItem) Draw(c *gpu.Commands) {
-	c.DrawIndexed(int(p.firstIndex), int(p.indices), int(p.firstVertex), p.group, 1)
+func (d *DrawItem) Draw(c *gpu.Commands) {
+	c.DrawIndexed(int(d.firstIndex), int(d.indices), int(d.firstVertex), d.group, 1)
 }
 
-// DrawItems yields those of a bin that are not hidden.
-func (w *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
-	for i, job := range b.groups.items {
-		if job.Instance == 0 || job.FirstCluster != 0 || w.nodes[job.Instance].hidden {
+// DrawItems yields those of a batch that are not hidden.
+func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
+	for i, group := range b.groups.items {
+		if group.Instance == 0 || group.FirstCluster != 0 || sc.nodes[group.Instance].hidden {
 			continue
 		}
-		p := &w.submeshes.items[job.Submesh]
-		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &w.instances.items[job.Instance].ToWorld)
-		yield(DrawItem{b, w.materialAt[p.Material], bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
+		p := &sc.submeshes.items[group.Submesh]
+		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &sc.instances.items[group.Instance].ToWorld)
+		yield(DrawItem{b, sc.materialAt[p.Material], bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
 	}
 }

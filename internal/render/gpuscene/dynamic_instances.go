@@ -13,14 +13,14 @@ import (
 // dynamicInstance is an instance that is followed by itself: it is deformed, or it is a part of a caster.
 type dynamicInstance struct {
 	node   int
-	place  int // In the world's list.
+	place  int // In the scene's list.
 	caster *Caster
 	box    scene.Box
 
 	// Those of a deformed one.
 	skin         *scene.Skin
 	pose         pose
-	submeshes    []int   // Its own, in World.Parts.
+	submeshes    []int   // Its own, in Scene.submeshes.
 	vertices     span    // Where they are, and then where they were.
 	cacheSeconds float32 // Where its cache should stand.
 
@@ -32,109 +32,109 @@ type dynamicInstance struct {
 	was          scene.Box
 }
 
-func (a *dynamicInstance) deformed() bool { return a != nil && a.submeshes != nil }
+func (dyn *dynamicInstance) deformed() bool { return dyn != nil && dyn.submeshes != nil }
 
-func (a *dynamicInstance) skinOrNil() *scene.Skin {
-	if a == nil {
+func (dyn *dynamicInstance) skinOrNil() *scene.Skin {
+	if dyn == nil {
 		return nil
 	}
-	return a.skin
+	return dyn.skin
 }
 
-// hasSkin reports whether an actor has a skin, or with nil none, and room for just its joints.
-func (a *dynamicInstance) hasSkin(skin *scene.Skin) bool {
-	return a.skinOrNil() == skin && (skin == nil || a.pose.joints == len(skin.Joints))
+// hasSkin reports whether a dynamic instance has a skin, or with nil none, and room for just its joints.
+func (dyn *dynamicInstance) hasSkin(skin *scene.Skin) bool {
+	return dyn.skinOrNil() == skin && (skin == nil || dyn.pose.joints == len(skin.Joints))
 }
 
-func (w *Scene) addDynamic(i int) *dynamicInstance {
-	a := &dynamicInstance{node: i, place: len(w.dynamics), box: w.boxOf(i), fresh: true}
-	w.dynamics, w.nodes[i].dynamic = append(w.dynamics, a), a
-	return a
+func (sc *Scene) addDynamic(i int) *dynamicInstance {
+	dyn := &dynamicInstance{node: i, place: len(sc.dynamics), box: sc.boxOf(i), fresh: true}
+	sc.dynamics, sc.nodes[i].dynamic = append(sc.dynamics, dyn), dyn
+	return dyn
 }
 
-func (w *Scene) removeDynamic(a *dynamicInstance) {
-	w.leaveCaster(a)
-	if a.deformed() {
-		w.removeDeformed(a)
+func (sc *Scene) removeDynamic(dyn *dynamicInstance) {
+	sc.leaveCaster(dyn)
+	if dyn.deformed() {
+		sc.removeDeformed(dyn)
 	}
-	last := w.dynamics[len(w.dynamics)-1]
-	w.dynamics[a.place], last.place = last, a.place
-	w.dynamics, w.nodes[a.node].dynamic = slices.Delete(w.dynamics, len(w.dynamics)-1, len(w.dynamics)), nil
+	last := sc.dynamics[len(sc.dynamics)-1]
+	sc.dynamics[dyn.place], last.place = last, dyn.place
+	sc.dynamics, sc.nodes[dyn.node].dynamic = slices.Delete(sc.dynamics, len(sc.dynamics)-1, len(sc.dynamics)), nil
 }
 
 const dynamicsPerWorker = 128
 
 // followDynamics takes in the poses and places that changed.
-func (w *Scene) followDynamics() {
-	w.changedDynamics = slices.Grow(w.changedDynamics[:0], len(w.dynamics))
-	for _, a := range w.dynamics {
-		if a.fresh || w.touches(a) || w.swaysNow(a) {
-			w.changedDynamics = append(w.changedDynamics, a)
+func (sc *Scene) followDynamics() {
+	sc.changedDynamics = slices.Grow(sc.changedDynamics[:0], len(sc.dynamics))
+	for _, dyn := range sc.dynamics {
+		if dyn.fresh || sc.touches(dyn) || sc.swaysNow(dyn) {
+			sc.changedDynamics = append(sc.changedDynamics, dyn)
 		}
 	}
-	defer clear(w.changedDynamics)
-	parallel.For(len(w.changedDynamics), dynamicsPerWorker, w.follow)
-	for _, a := range w.changedDynamics {
-		if !a.moved {
+	defer clear(sc.changedDynamics)
+	parallel.For(len(sc.changedDynamics), dynamicsPerWorker, sc.follow)
+	for _, dyn := range sc.changedDynamics {
+		if !dyn.moved {
 			continue
 		}
-		disturbed := &w.Invalidated
-		if a.caster != nil {
-			disturbed, a.caster.moved = &a.caster.Invalidated, true
+		invalid := &sc.Invalidated
+		if dyn.caster != nil {
+			invalid, dyn.caster.moved = &dyn.caster.Invalidated, true
 		}
-		*disturbed = disturbed.Union(a.was).Union(a.box)
-		if w.enclose(a.box); a.posed {
-			w.scheduleDeform(a)
+		*invalid = invalid.Union(dyn.was).Union(dyn.box)
+		if sc.enclose(dyn.box); dyn.posed {
+			sc.scheduleDeform(dyn)
 		}
-		if a.posed && a.skin != nil {
-			w.setMirrored(a.node, vecmath.Mirrors(a.pose.joint(0)))
+		if dyn.posed && dyn.skin != nil {
+			sc.setMirrored(dyn.node, vecmath.Mirrors(dyn.pose.joint(0)))
 		}
 	}
 }
 
-func (w *Scene) followRange(first, end int) {
-	for _, a := range w.changedDynamics[first:end] {
-		n, instance := &w.nodes[a.node], &w.instances.items[a.node]
-		a.posed = !n.hidden && a.deformed() && (w.readPose(a) || a.fresh)
-		a.posed = a.posed || !n.hidden && w.swaysNow(a)
-		if a.moved = a.fresh || a.posed || !n.hidden && instance.Moved == w.Tick; !a.moved {
+func (sc *Scene) followRange(first, end int) {
+	for _, dyn := range sc.changedDynamics[first:end] {
+		n, instance := &sc.nodes[dyn.node], &sc.instances.items[dyn.node]
+		dyn.posed = !n.hidden && dyn.deformed() && (sc.readPose(dyn) || dyn.fresh)
+		dyn.posed = dyn.posed || !n.hidden && sc.swaysNow(dyn)
+		if dyn.moved = dyn.fresh || dyn.posed || !n.hidden && instance.Moved == sc.Tick; !dyn.moved {
 			continue
 		}
 		var bounds scene.Box
 		switch {
 		case n.hidden:
-		case a.deformed():
-			bounds = w.fitSubmeshes(a)
+		case dyn.deformed():
+			bounds = sc.fitSubmeshes(dyn)
 		default:
 			bounds = n.model.bounds
 		}
-		a.was, a.box, a.fresh = a.box, vecmath.Transformed(bounds, &instance.ToWorld), false
+		dyn.was, dyn.box, dyn.fresh = dyn.box, vecmath.Transformed(bounds, &instance.ToWorld), false
 	}
 }
 
-// touches reports whether an actor's node, or any of its joints, is among the scene's changes.
-func (w *Scene) touches(a *dynamicInstance) bool {
-	touched := func(id scene.NodeID) bool { return valueOr(w.touched, id.Index(), 0) == w.Tick }
-	return w.touched[a.node] == w.Tick || a.skin != nil && slices.ContainsFunc(a.skin.Joints, touched)
+// touches reports whether a dynamic instance's node, or any of its joints, is among the scene's changes.
+func (sc *Scene) touches(dyn *dynamicInstance) bool {
+	touched := func(id scene.NodeID) bool { return valueOr(sc.touched, id.Index(), 0) == sc.Tick }
+	return sc.touched[dyn.node] == sc.Tick || dyn.skin != nil && slices.ContainsFunc(dyn.skin.Joints, touched)
 }
 
-// readPose takes an actor's pose from the scene, and reports whether it is a new one.
-func (w *Scene) readPose(a *dynamicInstance) (changed bool) {
-	changed, a.pose.seconds = a.pose.seconds != a.cacheSeconds, a.cacheSeconds
-	for j := range a.pose.joints {
-		joint := w.source.World(valueOr(a.skin.Joints, j, scene.NodeID{}))
-		if j < len(a.skin.InverseBind) {
-			joint = joint.Mul4(a.skin.InverseBind[j])
+// readPose takes a dynamic instance's pose from the scene, and reports whether it is a new one.
+func (sc *Scene) readPose(dyn *dynamicInstance) (changed bool) {
+	changed, dyn.pose.seconds = dyn.pose.seconds != dyn.cacheSeconds, dyn.cacheSeconds
+	for j := range dyn.pose.joints {
+		joint := sc.source.World(valueOr(dyn.skin.Joints, j, scene.NodeID{}))
+		if j < len(dyn.skin.InverseBind) {
+			joint = joint.Mul4(dyn.skin.InverseBind[j])
 		}
-		now, was := vecmath.RowsOf(joint), a.pose.joint(j)
+		now, was := vecmath.RowsOf(joint), dyn.pose.joint(j)
 		changed, *was = changed || *was != now, now
 	}
-	weights := a.pose.weights()
+	weights := dyn.pose.weights()
 	if len(weights) == 0 {
 		return changed
 	}
-	n := &w.nodes[a.node]
-	source, _ := w.source.Node(n.id)
+	n := &sc.nodes[dyn.node]
+	source, _ := sc.source.Node(n.id)
 	if source.Weights == nil {
 		source.Weights = n.model.weights
 	}
@@ -145,15 +145,15 @@ func (w *Scene) readPose(a *dynamicInstance) (changed bool) {
 	return changed
 }
 
-// fitSubmeshes bounds each of an actor's parts in its pose, and returns the box around them all.
-func (w *Scene) fitSubmeshes(a *dynamicInstance) (all scene.Box) {
-	m := w.nodes[a.node].model
-	for i, index := range a.submeshes {
-		_, reach, _ := w.swayOf(a, i)
-		bounds, own := vecmath.Grown(m.submeshes[i].posedBounds(a.pose), reach), &w.submeshes.items[index]
+// fitSubmeshes bounds each of a dynamic instance's submeshes in its pose, and returns the box around them all.
+func (sc *Scene) fitSubmeshes(dyn *dynamicInstance) (all scene.Box) {
+	m := sc.nodes[dyn.node].model
+	for i, index := range dyn.submeshes {
+		_, reach, _ := sc.swayOf(dyn, i)
+		bounds, own := vecmath.Grown(m.submeshes[i].posedBounds(dyn.pose), reach), &sc.submeshes.items[index]
 		own.Center, own.Extent = vecmath.CenterAndExtent(bounds)
-		if all = all.Union(bounds); a.posed && !a.fresh {
-			own.Posed = w.Tick
+		if all = all.Union(bounds); dyn.posed && !dyn.fresh {
+			own.Posed = sc.Tick
 		}
 	}
 	return all

@@ -13,7 +13,7 @@ import (
 
 // edits is what a host has changed in place. The next frame on the device reads it.
 type edits struct {
-	// Of a mesh, the news says whether it has changed so much that it must be loaded again.
+	// Of a mesh, the value says whether it has changed so much that it must be loaded again.
 	meshes    map[*scene.Mesh]bool
 	materials map[*scene.Material]bool
 	images    map[*image.NRGBA]image.Rectangle
@@ -29,23 +29,23 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 }
 
 // EditMesh notes that a mesh has changed.
-func (l *Assets) EditMesh(m *scene.Mesh) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	put(&l.edits.meshes, m, true)
+func (a *Assets) EditMesh(m *scene.Mesh) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	put(&a.edits.meshes, m, true)
 }
 
 // EditImage notes that a part of an image has changed.
-func (l *Assets) EditImage(m *image.NRGBA, part image.Rectangle) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, t := range l.textures[m] {
+func (a *Assets) EditImage(m *image.NRGBA, part image.Rectangle) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, t := range a.textures[m] {
 		if err := t.checkEdit(); err != nil {
 			return err
 		}
 	}
-	if part = part.Intersect(m.Rect); len(l.textures[m]) > 0 && !part.Empty() {
-		put(&l.edits.images, m, l.edits.images[m].Union(part))
+	if part = part.Intersect(m.Rect); len(a.textures[m]) > 0 && !part.Empty() {
+		put(&a.edits.images, m, a.edits.images[m].Union(part))
 	}
 	return nil
 }
@@ -61,72 +61,72 @@ func (t *texture) checkEdit() error {
 }
 
 // EditMaterial notes that a material has changed.
-func (l *Assets) EditMaterial(m *scene.Material) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, w := range l.scenes {
-		put(&w.pending.materials, m, true)
+func (a *Assets) EditMaterial(m *scene.Material) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, sc := range a.scenes {
+		put(&sc.pending.materials, m, true)
 	}
 	for _, source := range decalImagesOf(m) {
-		for _, t := range l.textures[source] {
+		for _, t := range a.textures[source] {
 			if !t.decal {
 				continue
 			}
-			delete(l.byKey, t.key)
-			for _, w := range l.scenes {
-				put(&w.pending.decalImages, source, true)
+			delete(a.byKey, t.key)
+			for _, sc := range a.scenes {
+				put(&sc.pending.decalImages, source, true)
 			}
 		}
 	}
 }
 
-// applyEdits brings the library's own copies up to date, and tells every world.
-func (w *Scene) applyEdits() (err error) {
-	l := w.assets
-	l.applying.Lock()
-	defer l.applying.Unlock()
-	l.mu.Lock()
-	todo, alone := l.edits, len(l.scenes) == 1
-	l.edits = edits{}
-	l.mu.Unlock()
+// applyEdits brings the assets' own copies up to date, and tells every scene.
+func (sc *Scene) applyEdits() (err error) {
+	assets := sc.assets
+	assets.applying.Lock()
+	defer assets.applying.Unlock()
+	assets.mu.Lock()
+	todo, alone := assets.edits, len(assets.scenes) == 1
+	assets.edits = edits{}
+	assets.mu.Unlock()
 	for m, part := range todo.images {
-		for _, t := range w.borrowTextures(m) {
-			err = cmp.Or(err, w.rewrite(t, part))
+		for _, t := range sc.borrowTextures(m) {
+			err = cmp.Or(err, sc.rewrite(t, part))
 		}
-		l.tell(func(news *edits) { put(&news.images, m, part) })
+		assets.tell(func(pending *edits) { put(&pending.images, m, part) })
 	}
 	for m := range todo.meshes {
-		fits, failure := w.reshape(m)
+		fits, failure := sc.reshape(m)
 		err = cmp.Or(err, failure)
-		l.tell(func(news *edits) { put(&news.meshes, m, news.meshes[m] || !fits) })
+		assets.tell(func(pending *edits) { put(&pending.meshes, m, pending.meshes[m] || !fits) })
 	}
 	if alone || len(todo.images)+len(todo.meshes) == 0 {
 		return err
 	}
-	return cmp.Or(err, w.Send()) // Another world's frame may be submitted before this one's.
+	return cmp.Or(err, sc.Send()) // Another scene's frame may be submitted before this one's.
 }
 
-func (l *Assets) tell(note func(news *edits)) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, w := range l.scenes {
-		note(&w.pending.edits)
+func (a *Assets) tell(note func(pending *edits)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, sc := range a.scenes {
+		note(&sc.pending.edits)
 	}
 }
 
 // borrowTextures returns those made from an image, and keeps them until the frame is submitted.
-func (w *Scene) borrowTextures(m *image.NRGBA) []*texture {
-	w.assets.mu.Lock()
-	defer w.assets.mu.Unlock()
-	for _, t := range w.assets.textures[m] {
+func (sc *Scene) borrowTextures(m *image.NRGBA) []*texture {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	for _, t := range sc.assets.textures[m] {
 		t.references++
-		w.borrowed = append(w.borrowed, t)
+		sc.borrowed = append(sc.borrowed, t)
 	}
-	return slices.Clone(w.assets.textures[m])
+	return slices.Clone(sc.assets.textures[m])
 }
 
 // rewrite leaves the mips to the device where a plain average will do.
-func (w *Scene) rewrite(t *texture, part image.Rectangle) error {
+func (sc *Scene) rewrite(t *texture, part image.Rectangle) error {
 	if err := t.checkEdit(); err != nil {
 		return err
 	}
@@ -135,11 +135,11 @@ func (w *Scene) rewrite(t *texture, part image.Rectangle) error {
 	}
 	t.edits.Add(1)
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
-		err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
-		return cmp.Or(err, w.device.RemakeMips(t.image))
+		err := sc.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
+		return cmp.Or(err, sc.device.RemakeMips(t.image))
 	}
 	for i, level := range t.levels() {
-		if err := w.device.WriteTexels(t.image, gpu.Texels{Rectangle: image.Rect(0, 0, level.Width, level.Height), Level: i}, level.Pix); err != nil {
+		if err := sc.device.WriteTexels(t.image, gpu.Texels{Rectangle: image.Rect(0, 0, level.Width, level.Height), Level: i}, level.Pix); err != nil {
 			return err
 		}
 	}
@@ -148,8 +148,8 @@ func (w *Scene) rewrite(t *texture, part image.Rectangle) error {
 
 // Paint sets up a copy of a frame's 8-bit output over every texture that was made from an image
 // of the same size.
-func (w *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
-	for _, t := range w.borrowTextures(m) {
+func (sc *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
+	for _, t := range sc.borrowTextures(m) {
 		switch {
 		case t.compressed != nil:
 			err = cmp.Or(err, errCompressed)
@@ -157,52 +157,52 @@ func (w *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 			err = cmp.Or(err, fmt.Errorf("the image is past the settings' limit of %d for a texture's side", t.MaxSize))
 		default:
 			t.edits.Add(1)
-			err = cmp.Or(err, w.device.Paint(t.image, from))
+			err = cmp.Or(err, sc.device.Paint(t.image, from))
 		}
 	}
-	w.assets.tell(func(news *edits) { put(&news.images, m, m.Rect) })
-	return cmp.Or(err, w.device.Send())
+	sc.assets.tell(func(pending *edits) { put(&pending.images, m, m.Rect) })
+	return cmp.Or(err, sc.device.Send())
 }
 
 // borrowPrimitives returns those made from a mesh, and keeps them until the frame is submitted.
-func (w *Scene) borrowPrimitives(m *scene.Mesh) []*primitive {
-	w.assets.mu.Lock()
-	defer w.assets.mu.Unlock()
-	for _, p := range w.assets.primitives[m] {
+func (sc *Scene) borrowPrimitives(m *scene.Mesh) []*primitive {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	for _, p := range sc.assets.primitives[m] {
 		p.references++
-		w.borrowed = append(w.borrowed, p)
+		sc.borrowed = append(sc.borrowed, p)
 	}
-	return slices.Clone(w.assets.primitives[m])
+	return slices.Clone(sc.assets.primitives[m])
 }
 
 // reshape sends a mesh's new vertices in place of the old, and reports whether they fit there.
-// If not, the library forgets the mesh, and those who hold it keep it as it was.
-func (w *Scene) reshape(m *scene.Mesh) (fits bool, err error) {
-	l, primitives := w.assets, w.borrowPrimitives(m)
+// If not, the assets forget the mesh, and those who hold it keep it as it was.
+func (sc *Scene) reshape(m *scene.Mesh) (fits bool, err error) {
+	assets, primitives := sc.assets, sc.borrowPrimitives(m)
 	fits = true
 	for _, p := range primitives {
 		if fits && err == nil {
-			fits, err = p.reshape(&w.loader)
+			fits, err = p.reshape(&sc.loader)
 		}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if delete(l.byKey, capsulesKey{m}); !fits {
+	assets.mu.Lock()
+	defer assets.mu.Unlock()
+	if delete(assets.byKey, capsulesKey{m}); !fits {
 		for _, p := range primitives {
-			delete(l.byKey, p.key)
+			delete(assets.byKey, p.key)
 		}
-		delete(l.primitives, m)
+		delete(assets.primitives, m)
 	}
 	return fits, err
 }
 
 // reshape keeps only the finest level, since the others' errors no longer hold.
 func (p *primitive) reshape(l *loader) (fits bool, err error) {
-	r := p.key.(primitiveKey)
-	if r.index >= len(r.mesh.Primitives) {
+	k := p.key.(primitiveKey)
+	if k.index >= len(k.mesh.Primitives) {
 		return false, nil
 	}
-	source, err := r.source()
+	source, err := k.source()
 	if err != nil {
 		return false, err
 	}
@@ -216,7 +216,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	}
 	refit(p.finest, &source)
 	now := p.shapeOf(&source, rig, p.finest, int(was.FirstIndex))
-	now.clusters = was.clusters // Instances have jobs for that many.
+	now.clusters = was.clusters // Instances have cluster groups for that many.
 	l.mu.Lock()
 	p.shape = now
 	l.mu.Unlock()

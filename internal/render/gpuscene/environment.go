@@ -35,21 +35,21 @@ func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
 	return err
 }
 
-func (w *Scene) syncEnvironment(source scene.Environment) (err error) {
-	e, with := &w.Environment, w.strengths
+func (sc *Scene) syncEnvironment(source scene.Environment) (err error) {
+	e, with := &sc.Environment, sc.strengths
 	if e.sky == nil || source.Panorama != e.shown.Panorama {
 		var wanted requests
-		wanted.addSky(source.Panorama, w.device)
-		if e.Backdrop.Sampler, err = w.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
+		wanted.addSky(source.Panorama, sc.device)
+		if e.Backdrop.Sampler, err = sc.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
 			return err
 		}
-		hold, err := w.load(wanted)
+		refs, err := sc.load(wanted)
 		if err != nil {
 			return err
 		}
-		defer hold.Release()
-		e.releaseSky(w.assets)
-		e.sky = take[*sky](hold, wanted.order[0])
+		defer refs.Release()
+		e.releaseSky(sc.assets)
+		e.sky = take[*sky](refs, wanted.order[0])
 		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
@@ -62,9 +62,9 @@ func (w *Scene) syncEnvironment(source scene.Environment) (err error) {
 	return nil
 }
 
-func (e *Environment) releaseSky(l *Assets) {
+func (e *Environment) releaseSky(a *Assets) {
 	if e.sky != nil {
-		l.release(e.sky)
+		a.release(e.sky)
 	}
 	e.sky = nil
 }
@@ -82,24 +82,24 @@ type sky struct {
 	coarse                            *lightmap.SkyMap // Nil for a uniform one.
 }
 
-func (w *requests) addSky(panorama *hdr.Image, device *gpu.Device) {
-	w.add(skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}, "the environment")
+func (rs *requests) addSky(panorama *hdr.Image, device *gpu.Device) {
+	rs.add(skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}, "the environment")
 }
 
-func (r skyKey) work() int {
-	if r.panorama == nil {
+func (k skyKey) work() int {
+	if k.panorama == nil {
 		return 0
 	}
-	return 4 * len(r.panorama.Pix)
+	return 4 * len(k.panorama.Pix)
 }
 
-func (r skyKey) build(l *loader, _ string) (asset, error) {
+func (k skyKey) build(l *loader, _ string) (asset, error) {
 	light := ibl.Uniform([3]float32{1, 1, 1})
-	if r.panorama != nil {
-		light = ibl.Prepare(r.panorama, r.widest)
+	if k.panorama != nil {
+		light = ibl.Prepare(k.panorama, k.widest)
 	}
 	s := &sky{scale: light.Scale}
-	if m := r.panorama; m != nil {
+	if m := k.panorama; m != nil {
 		s.coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
 	}
 	var errs [3]error
@@ -109,7 +109,7 @@ func (r skyKey) build(l *loader, _ string) (asset, error) {
 	return s, cmp.Or(errs[:]...)
 }
 
-func (s *sky) free(l *Assets) { l.discard(s.backdrop, s.prefiltered, s.irradiance) }
+func (s *sky) free(a *Assets) { a.discard(s.backdrop, s.prefiltered, s.irradiance) }
 
 // Halves describes an image of desc's kind with one texture for each layer, all of one size.
 func Halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {

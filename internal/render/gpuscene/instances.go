@@ -13,7 +13,7 @@ type node struct {
 	id      scene.NodeID
 	model   *model
 	dynamic *dynamicInstance
-	groups  []int32 // Their places in their bins, part by part.
+	groups  []int32 // Their places in their batches, submesh by submesh.
 	place   int32   // Among its model's instances.
 	born    uint32  // The tick in which it got its first mesh.
 	light   int32   // Its place in Lights, plus one.
@@ -26,17 +26,17 @@ type node struct {
 
 const maxNodes = 1 << spirv.GroupBits
 
-// updateInstance follows a node whose mesh, if it has one, is among the world's models.
-func (w *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
+// updateInstance follows a node whose mesh, if it has one, is among the scene's models.
+func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
 	i := id.Index()
-	n, m := &w.nodes[i], w.models[source.Mesh]
+	n, m := &sc.nodes[i], sc.models[source.Mesh]
 	skin := m.skinOf(source)
 	continues := n.model != nil && n.id == id && n.dynamic.skinOrNil() == nil && skin == nil
 	if n.model == nil || n.id != id {
-		n.born = w.Tick
+		n.born = sc.Tick
 	}
 	if n.model != nil && (n.id != id || n.model != m || !n.dynamic.hasSkin(skin)) {
-		w.removeInstance(i)
+		sc.removeInstance(i)
 	}
 	if m == nil {
 		return nil
@@ -45,97 +45,97 @@ func (w *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.N
 		return fmt.Errorf("it has over %d nodes, which is the limit", maxNodes)
 	}
 	if n.id = id; n.model == nil {
-		if err := w.addInstance(i, m, skin, continues); err != nil {
+		if err := sc.addInstance(i, m, skin, continues); err != nil {
 			return err
 		}
 	}
-	if w.setTraits(i, inherited); continues {
-		w.move(s, id)
+	if sc.setTraits(i, inherited); continues {
+		sc.move(s, id)
 	}
 	return nil
 }
 
 // addInstance adds one that is hidden. If it continues another, it starts where that was.
-func (w *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) error {
-	n := &w.nodes[i]
+func (sc *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) error {
+	n := &sc.nodes[i]
 	instance := spirv.Instance{ToWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}} // Joints place a skinned mesh.
 	switch {
 	case continues:
-		instance.ToWorld = w.instances.items[i].ToWorld
+		instance.ToWorld = sc.instances.items[i].ToWorld
 	case skin == nil:
-		instance.ToWorld = vecmath.RowsOf(w.source.World(n.id))
+		instance.ToWorld = vecmath.RowsOf(sc.source.World(n.id))
 	}
-	w.instances.set(i, instance)
+	sc.instances.set(i, instance)
 	n.model, n.hidden, n.mirrored = m, true, vecmath.Mirrors(&instance.ToWorld)
-	if w.deforms(m, skin) {
-		if err := w.addDeformed(i, skin); err != nil {
+	if sc.deforms(m, skin) {
+		if err := sc.addDeformed(i, skin); err != nil {
 			n.model = nil
 			return err
 		}
 	}
 	n.place, m.instances = int32(len(m.instances)), append(m.instances, i)
-	w.addGroups(i)
+	sc.addGroups(i)
 	return nil
 }
 
-func (w *Scene) removeInstance(i int) {
-	n := &w.nodes[i]
-	w.invalidate(i)
-	w.Vanished = w.Vanished.Union(w.boxOf(i))
-	w.removeGroups(i)
+func (sc *Scene) removeInstance(i int) {
+	n := &sc.nodes[i]
+	sc.invalidate(i)
+	sc.Vanished = sc.Vanished.Union(sc.boxOf(i))
+	sc.removeGroups(i)
 	if n.dynamic != nil {
-		w.removeDynamic(n.dynamic)
+		sc.removeDynamic(n.dynamic)
 	}
 	others, last := n.model.instances, len(n.model.instances)-1
-	others[n.place], w.nodes[others[last]].place = others[last], n.place
+	others[n.place], sc.nodes[others[last]].place = others[last], n.place
 	if n.model.instances = others[:last]; last == 0 {
-		w.unused = append(w.unused, n.model)
+		sc.unused = append(sc.unused, n.model)
 	}
 	n.model, n.groups = nil, nil
-	w.loosen(afterLoss)
+	sc.loosen(afterLoss)
 }
 
-func (w *Scene) setTraits(i int, inherited scene.Inherited) {
-	n, instance := &w.nodes[i], &w.instances.items[i]
+func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
+	n, instance := &sc.nodes[i], &sc.instances.items[i]
 	if n.hidden != inherited.Hidden {
-		w.invalidate(i)
-		w.Vanished = w.Vanished.Union(w.boxOf(i))
+		sc.invalidate(i)
+		sc.Vanished = sc.Vanished.Union(sc.boxOf(i))
 		if n.hidden = inherited.Hidden; n.dynamic != nil {
 			n.dynamic.fresh = true
 		}
-		if w.invalidate(i); n.hidden {
-			w.loosen(afterLoss)
+		if sc.invalidate(i); n.hidden {
+			sc.loosen(afterLoss)
 		}
 	}
 	was := *instance
-	instance.Flags, instance.Caster, instance.Coarseness = w.lightmapPlace(n)|was.Flags&spirv.InstanceSkyDome, 0, inherited.Coarseness
+	instance.Flags, instance.Caster, instance.Coarseness = sc.lightmapPlace(n)|was.Flags&spirv.InstanceSkyDome, 0, inherited.Coarseness
 	if n.hidden {
 		instance.Flags |= spirv.InstanceHidden
 	}
-	if c := w.setCaster(i, inherited.Caster); c != nil {
+	if c := sc.setCaster(i, inherited.Caster); c != nil {
 		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 {
 			instance.Flags |= spirv.InstanceContactShadow
 		}
 	}
 	if was.Flags != instance.Flags || was.Caster != instance.Caster || was.Coarseness != instance.Coarseness {
-		w.instances.touch(i)
+		sc.instances.touch(i)
 	}
 }
 
-// setMirrored moves an instance's jobs to the bins for its winding.
-func (w *Scene) setMirrored(i int, mirrored bool) {
-	if n := &w.nodes[i]; n.mirrored != mirrored {
-		w.removeGroups(i)
+// setMirrored moves an instance's cluster groups to the batches for its winding.
+func (sc *Scene) setMirrored(i int, mirrored bool) {
+	if n := &sc.nodes[i]; n.mirrored != mirrored {
+		sc.removeGroups(i)
 		n.mirrored = mirrored
-		w.addGroups(i)
-		n.model.noteMove(w.Tick)
+		sc.addGroups(i)
+		n.model.noteMove(sc.Tick)
 	}
 }
 
 // NodeAt returns the node that an instance stood for in the frame of some tick, if it still lives.
-func (w *Scene) NodeAt(instance int, tick uint32) (scene.NodeID, bool) {
-	if instance >= len(w.nodes) || w.nodes[instance].model == nil || w.nodes[instance].born > tick {
+func (sc *Scene) NodeAt(instance int, tick uint32) (scene.NodeID, bool) {
+	if instance >= len(sc.nodes) || sc.nodes[instance].model == nil || sc.nodes[instance].born > tick {
 		return scene.NodeID{}, false
 	}
-	return w.nodes[instance].id, true
+	return sc.nodes[instance].id, true
 }

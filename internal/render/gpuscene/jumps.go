@@ -7,21 +7,21 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// followJumps comes after the moves and the actors.
-func (w *Scene) followJumps() {
-	jumped, some := func(id scene.NodeID) bool { return w.source.Teleported(id, w.since) }, false
-	for _, id := range w.changes {
+// followJumps comes after the moves and the dynamic instances.
+func (sc *Scene) followJumps() {
+	jumped, some := func(id scene.NodeID) bool { return sc.source.Teleported(id, sc.since) }, false
+	for _, id := range sc.changes {
 		if !jumped(id) {
 			continue
 		}
 		some = true
-		if n := &w.nodes[id.Index()]; n.model != nil && n.dynamic == nil && !n.hidden && w.instances.items[id.Index()].Moved == w.Tick {
-			w.Jumped = w.Jumped.Union(vecmath.Transformed(n.model.bounds, &w.instances.items[id.Index()].PreviousToWorld)).Union(w.boxOf(id.Index()))
+		if n := &sc.nodes[id.Index()]; n.model != nil && n.dynamic == nil && !n.hidden && sc.instances.items[id.Index()].Moved == sc.Tick {
+			sc.Jumped = sc.Jumped.Union(vecmath.Transformed(n.model.bounds, &sc.instances.items[id.Index()].PreviousToWorld)).Union(sc.boxOf(id.Index()))
 		}
 	}
-	for i := 0; some && i < len(w.dynamics); i++ {
-		if a := w.dynamics[i]; a.moved && (jumped(w.nodes[a.node].id) || a.skin != nil && slices.ContainsFunc(a.skin.Joints, jumped)) {
-			w.Jumped = w.Jumped.Union(a.was).Union(a.box)
+	for i := 0; some && i < len(sc.dynamics); i++ {
+		if dyn := sc.dynamics[i]; dyn.moved && (jumped(sc.nodes[dyn.node].id) || dyn.skin != nil && slices.ContainsFunc(dyn.skin.Joints, jumped)) {
+			sc.Jumped = sc.Jumped.Union(dyn.was).Union(dyn.box)
 		}
 	}
 }

@@ -29,54 +29,54 @@ func (l *Light) Strength() float32 { return max(l.Color[0], l.Color[1], l.Color[
 
 // followExposure lengthens the lamps that have no range as the exposure rises, in steps that double
 // them. A new range redraws a lamp's shadows, so under automatic exposure they shorten a step late.
-func (w *Scene) followExposure(exposure float32, automatic bool) {
+func (sc *Scene) followExposure(exposure float32, automatic bool) {
 	step := float32(math.Pow(4, math.Ceil(math.Log2(float64(max(exposure, 1)))/2)))
-	if step == w.lampExposure || automatic && step == w.lampExposure/4 {
+	if step == sc.lampExposure || automatic && step == sc.lampExposure/4 {
 		return
 	}
-	w.lampExposure = step
-	for i := len(w.Lights) - 1; i >= 0; i-- {
-		id := w.nodes[w.Lights[i].Node].id
-		if l := w.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {
-			w.updateLight(id)
-			w.Changed = true
+	sc.lampExposure = step
+	for i := len(sc.Lights) - 1; i >= 0; i-- {
+		id := sc.nodes[sc.Lights[i].Node].id
+		if l := sc.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {
+			sc.updateLight(id)
+			sc.Changed = true
 		}
 	}
 }
 
 // LengthenLamps gives them their reach at the highest exposure, until restore.
-func (w *Scene) LengthenLamps() (restore func()) {
-	exposure := w.lampExposure
-	w.followExposure(spirv.MaxAutoExposure, false)
-	return func() { w.followExposure(exposure, false) }
+func (sc *Scene) LengthenLamps() (restore func()) {
+	exposure := sc.lampExposure
+	sc.followExposure(spirv.MaxAutoExposure, false)
+	return func() { sc.followExposure(exposure, false) }
 }
 
-func (w *Scene) updateLight(id scene.NodeID) {
-	n, source := &w.nodes[id.Index()], w.source.Light(id)
-	channel, channelRange := w.followBakedLight(id, source)
-	source.Intensity *= w.strengths.lights // Before a range is derived from it.
-	if w.source.Inherited(id).Hidden {
+func (sc *Scene) updateLight(id scene.NodeID) {
+	n, source := &sc.nodes[id.Index()], sc.source.Light(id)
+	channel, channelRange := sc.followBakedLight(id, source)
+	source.Intensity *= sc.strengths.lights // Before a range is derived from it.
+	if sc.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
-	light, shines := w.placeLight(source, w.source.World(id))
+	light, shines := sc.placeLight(source, sc.source.World(id))
 	light.Node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
 	switch {
 	case shines && n.light == 0:
-		w.Lights = append(w.Lights, light)
-		n.light = int32(len(w.Lights))
+		sc.Lights = append(sc.Lights, light)
+		n.light = int32(len(sc.Lights))
 	case shines:
-		w.Lights[n.light-1] = light
+		sc.Lights[n.light-1] = light
 	case n.light != 0:
-		last := w.Lights[len(w.Lights)-1]
-		w.Lights[n.light-1], w.nodes[last.Node].light = last, n.light
-		w.Lights, n.light = w.Lights[:len(w.Lights)-1], 0
+		last := sc.Lights[len(sc.Lights)-1]
+		sc.Lights[n.light-1], sc.nodes[last.Node].light = last, n.light
+		sc.Lights, n.light = sc.Lights[:len(sc.Lights)-1], 0
 	}
 }
 
-func (w *Scene) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
+func (sc *Scene) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, shines bool) {
 	p, sound := lights.Place(source, toWorld)
-	if !(source.Range > 0) && w.lampExposure > 1 {
-		source.Range = p.Range * float32(math.Sqrt(float64(w.lampExposure)))
+	if !(source.Range > 0) && sc.lampExposure > 1 {
+		source.Range = p.Range * float32(math.Sqrt(float64(sc.lampExposure)))
 		p, sound = lights.Place(source, toWorld)
 	}
 	return Light{

@@ -12,22 +12,22 @@ import (
 	"github.com/keel/keel/internal/gpu"
 )
 
-// requests is a set of recipes, each with the name by which an error should call it.
+// requests is a set of keys, each with the name by which an error should call it.
 type requests struct {
 	order []assetKey
 	names map[assetKey]string
 }
 
-func (w *requests) add(r assetKey, name string) {
-	if w.names == nil {
-		w.names = map[assetKey]string{}
+func (rs *requests) add(k assetKey, name string) {
+	if rs.names == nil {
+		rs.names = map[assetKey]string{}
 	}
-	if _, ok := w.names[r]; !ok {
-		w.order, w.names[r] = append(w.order, r), name
+	if _, ok := rs.names[k]; !ok {
+		rs.order, rs.names[k] = append(rs.order, k), name
 	}
 }
 
-// loader follows recipes on several cores, which take turns at one handle on the device.
+// loader builds assets on several cores, which take turns at one handle on the device.
 type loader struct {
 	*Assets
 	workers  int
@@ -50,33 +50,33 @@ type write struct {
 // pieceBytes is how much is sent at a time, and so bounds how long a frame waits for a loader.
 const pieceBytes = 512 << 10
 
-// load returns a hold on what is wished for, and makes what the library lacks.
+// load returns references to what is requested, and makes what the assets lack.
 func (l *loader) load(ctx context.Context, wanted requests) (*References, error) {
-	hold := &References{l.Assets, map[assetKey]asset{}}
-	missing := l.referencePresent(hold, wanted.order)
+	refs := &References{l.Assets, map[assetKey]asset{}}
+	missing := l.referencePresent(refs, wanted.order)
 	if len(missing) == 0 {
-		return hold, nil
+		return refs, nil
 	}
 	// The largest go first, so that no core is left with a long one at the end.
 	slices.SortStableFunc(missing, func(a, b assetKey) int { return cmp.Compare(b.work(), a.work()) })
 	total, done := 0, 0
-	for _, r := range missing {
-		total += r.work() + 1
+	for _, k := range missing {
+		total += k.work() + 1
 	}
 	made := make([]asset, len(missing))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(l.workers, runtime.GOMAXPROCS(0)))
-	for i, r := range missing {
+	for i, k := range missing {
 		group.Go(func() (err error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if made[i], err = r.build(l, wanted.names[r]); err != nil || l.progress == nil {
+			if made[i], err = k.build(l, wanted.names[k]); err != nil || l.progress == nil {
 				return err
 			}
 			l.turn.Lock()
 			defer l.turn.Unlock()
-			done += r.work() + 1
+			done += k.work() + 1
 			l.progress(float64(done) / float64(total))
 			return nil
 		})
@@ -87,49 +87,49 @@ func (l *loader) load(ctx context.Context, wanted requests) (*References, error)
 	}
 	l.pending, l.unsent = nil, 0
 	err = cmp.Or(err, l.device.Send()) // Nothing unsent may name what is published, or freed.
-	if l.publish(hold, missing, made, err == nil); err != nil {
-		hold.Release()
+	if l.publish(refs, missing, made, err == nil); err != nil {
+		refs.Release()
 		return nil, err
 	}
-	return hold, nil
+	return refs, nil
 }
 
-func (l *Assets) referencePresent(hold *References, wanted []assetKey) (missing []assetKey) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, r := range wanted {
-		if p := l.byKey[r]; p != nil {
-			hold.byKey[r] = p
+func (a *Assets) referencePresent(refs *References, wanted []assetKey) (missing []assetKey) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, k := range wanted {
+		if p := a.byKey[k]; p != nil {
+			refs.byKey[k] = p
 			p.counted().references++
 		} else {
-			missing = append(missing, r)
+			missing = append(missing, k)
 		}
 	}
 	return missing
 }
 
-// publish puts products in the library, or frees them. Loaders never wait for one another, so
+// publish caches new assets, or frees them. Loaders never wait for one another, so
 // two may have made the same.
-func (l *Assets) publish(hold *References, recipes []assetKey, made []asset, whole bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for i, r := range recipes {
+func (a *Assets) publish(refs *References, keys []assetKey, made []asset, whole bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for i, k := range keys {
 		switch p := made[i]; {
 		case p == nil:
-		case !whole || l.byKey[r] != nil:
-			p.free(l)
+		case !whole || a.byKey[k] != nil:
+			p.free(a)
 		default:
-			l.byKey[r], l.alive[p], p.counted().key = p, true, r
+			a.byKey[k], a.alive[p], p.counted().key = p, true, k
 			switch p := p.(type) {
 			case *texture:
-				l.textures[p.source] = append(l.textures[p.source], p)
+				a.textures[p.source] = append(a.textures[p.source], p)
 			case *primitive:
-				l.primitives[p.mesh] = append(l.primitives[p.mesh], p)
+				a.primitives[p.mesh] = append(a.primitives[p.mesh], p)
 			}
 		}
 		if whole {
-			hold.byKey[r] = l.byKey[r]
-			l.byKey[r].counted().references++
+			refs.byKey[k] = a.byKey[k]
+			a.byKey[k].counted().references++
 		}
 	}
 }
@@ -168,7 +168,7 @@ func (l *loader) flush() error {
 	return l.send(l.device, l.recordPending)
 }
 
-// recordPending needs the library locked.
+// recordPending needs the assets locked.
 func (l *loader) recordPending(c *gpu.Commands) {
 	for _, w := range l.pending {
 		c.Write(*w.to, w.offset, w.data)

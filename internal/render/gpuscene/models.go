@@ -7,7 +7,7 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// model is a mesh that some of a world's nodes have.
+// model is a mesh that some of a scene's nodes have.
 type model struct {
 	source    *scene.Mesh
 	submeshes []submesh
@@ -43,45 +43,45 @@ func (p *submesh) packed() spirv.Submesh {
 	return packed
 }
 
-// requestModel adds what a mesh needs that the world lacks.
-func (w *Scene) requestModel(wanted *requests, mesh *scene.Mesh) {
+// requestModel adds what a mesh needs that the scene lacks.
+func (sc *Scene) requestModel(wanted *requests, mesh *scene.Mesh) {
 	for i := range mesh.Primitives {
-		wanted.addPrimitive(mesh, i, w.requestMaterial(wanted, materialOf(&mesh.Primitives[i])))
+		wanted.addPrimitive(mesh, i, sc.requestMaterial(wanted, materialOf(&mesh.Primitives[i])))
 	}
 }
 
-func (w *Scene) addModel(hold *References, mesh *scene.Mesh) error {
-	m := &model{source: mesh, serial: w.modelSerial}
-	w.models[mesh], w.modelSerial, w.skyDomes.current = m, w.modelSerial+1, false
+func (sc *Scene) addModel(refs *References, mesh *scene.Mesh) error {
+	m := &model{source: mesh, serial: sc.modelSerial}
+	sc.models[mesh], sc.modelSerial, sc.skyDomes.current = m, sc.modelSerial+1, false
 	for i := range mesh.Primitives {
 		if len(mesh.Primitives[i].Indices) == 0 {
 			continue
 		}
-		material, err := w.acquireMaterial(hold, materialOf(&mesh.Primitives[i]))
-		p := submesh{primitive: take[*primitive](hold, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
-		p.index = w.submeshes.add(spirv.Submesh{})
+		material, err := sc.acquireMaterial(refs, materialOf(&mesh.Primitives[i]))
+		p := submesh{primitive: take[*primitive](refs, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
+		p.index = sc.submeshes.add(spirv.Submesh{})
 		if m.submeshes = append(m.submeshes, p); err != nil {
 			return err
 		}
 	}
-	w.measure(m)
+	sc.measure(m)
 	return nil
 }
 
-func (w *Scene) shapeOf(p *primitive) *shape {
-	w.assets.mu.Lock()
-	defer w.assets.mu.Unlock()
+func (sc *Scene) shapeOf(p *primitive) *shape {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
 	return p.shape
 }
 
 // measure takes in the present shapes of a model's primitives.
-func (w *Scene) measure(m *model) {
+func (sc *Scene) measure(m *model) {
 	m.bounds, m.vertices, m.weights = scene.Box{}, 0, append(m.weights[:0], m.source.Weights...)
 	m.surveyed = false
 	for i := range m.submeshes {
 		p := &m.submeshes[i]
-		p.shape = w.shapeOf(p.primitive)
-		w.submeshes.set(p.index, p.packed())
+		p.shape = sc.shapeOf(p.primitive)
+		sc.submeshes.set(p.index, p.packed())
 		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.primitive.vertices.count
 		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
 		m.cached = m.cached || p.sweep != nil
@@ -108,27 +108,27 @@ func (m *model) noteMove(tick uint32) {
 }
 
 // dropUnusedModels comes last, so that a mesh which only passes from one node to another stays.
-func (w *Scene) dropUnusedModels() {
-	for _, m := range w.unused {
-		if len(m.instances) == 0 && w.models[m.source] == m {
-			w.dropModel(m)
-			delete(w.models, m.source)
+func (sc *Scene) dropUnusedModels() {
+	for _, m := range sc.unused {
+		if len(m.instances) == 0 && sc.models[m.source] == m {
+			sc.dropModel(m)
+			delete(sc.models, m.source)
 		}
 	}
-	for _, m := range w.outdated {
-		w.dropModel(m)
+	for _, m := range sc.outdated {
+		sc.dropModel(m)
 	}
-	w.unused, w.outdated = slices.Delete(w.unused, 0, len(w.unused)), nil
+	sc.unused, sc.outdated = slices.Delete(sc.unused, 0, len(sc.unused)), nil
 }
 
-func (w *Scene) dropModel(m *model) {
-	w.skyDomes.current = false
+func (sc *Scene) dropModel(m *model) {
+	sc.skyDomes.current = false
 	for _, p := range m.submeshes {
-		w.submeshes.remove(p.index)
-		w.releaseMaterial(p.material)
-		w.assets.release(p.primitive)
+		sc.submeshes.remove(p.index)
+		sc.releaseMaterial(p.material)
+		sc.assets.release(p.primitive)
 	}
 	if m.capsules != nil {
-		w.assets.release(m.capsules)
+		sc.assets.release(m.capsules)
 	}
 }

@@ -16,7 +16,7 @@ import (
 type motion struct {
 	since    scene.Revision
 	results  []workerResult
-	classify func(first, end int) // siftRange, bound once.
+	classify func(first, end int) // classifyRange, bound once.
 }
 
 // workerResult is what one core made of some of the scene's changes.
@@ -27,40 +27,40 @@ type workerResult struct {
 	was, now          vecmath.AABB
 }
 
-// changesPerWorker is small because a share mostly waits for memory, which many cores can do at once.
+// changesPerWorker is small because a worker mostly waits for memory, which many cores can do at once.
 const changesPerWorker = 512
 
 // classifyChanges follows the changes that are only moves, on all cores, and lists the rest, oldest first.
-func (w *Scene) classifyChanges() {
-	w.since = w.revision
-	w.changes, w.revision = w.source.Changes(w.changes[:0], w.since)
-	slices.Reverse(w.changes)
-	shares := (len(w.changes) + changesPerWorker - 1) / changesPerWorker
-	w.results = slices.Grow(w.results[:0], shares)[:shares]
-	parallel.For(len(w.changes), changesPerWorker, w.classify)
+func (sc *Scene) classifyChanges() {
+	sc.since = sc.revision
+	sc.changes, sc.revision = sc.source.Changes(sc.changes[:0], sc.since)
+	slices.Reverse(sc.changes)
+	workers := (len(sc.changes) + changesPerWorker - 1) / changesPerWorker
+	sc.results = slices.Grow(sc.results[:0], workers)[:workers]
+	parallel.For(len(sc.changes), changesPerWorker, sc.classify)
 }
 
-func (w *Scene) classifyRange(first, end int) {
-	stored := &w.results[first/changesPerWorker]
+func (sc *Scene) classifyRange(first, end int) {
+	stored := &sc.results[first/changesPerWorker]
 	s := workerResult{moves: stored.moves[:0], replaced: stored.replaced[:0], flipped: stored.flipped[:0], was: vecmath.EmptyAABB, now: vecmath.EmptyAABB}
 	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
 	// them in the cache for the next.
-	for _, id := range w.changes[first:end] {
+	for _, id := range sc.changes[first:end] {
 		i := id.Index()
-		if i >= len(w.nodes) || w.nodes[i].fixture || !w.source.OnlyMoved(id, w.since) {
+		if i >= len(sc.nodes) || sc.nodes[i].fixture || !sc.source.OnlyMoved(id, sc.since) {
 			s.replaced = append(s.replaced, id)
 			continue
 		}
-		if w.touched[i] = w.Tick; w.nodes[i].model != nil && w.nodes[i].dynamic.skinOrNil() == nil {
-			w.listMove(&s, id)
+		if sc.touched[i] = sc.Tick; sc.nodes[i].model != nil && sc.nodes[i].dynamic.skinOrNil() == nil {
+			sc.listMove(&s, id)
 		}
 	}
-	w.applyMoves(&s, 0)
+	sc.applyMoves(&s, 0)
 	*stored = s
 }
 
-func (w *Scene) listMove(s *workerResult, id scene.NodeID) {
-	m := w.source.World(id)
+func (sc *Scene) listMove(s *workerResult, id scene.NodeID) {
+	m := sc.source.World(id)
 	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
 	to := &s.moves[len(s.moves)-1].ToWorld
 	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]
@@ -75,10 +75,10 @@ func differ(a, b *vecmath.Rows) bool {
 }
 
 // applyMoves takes the moves from first on, and drops those that end where they began.
-func (w *Scene) applyMoves(s *workerResult, first int) {
+func (sc *Scene) applyMoves(s *workerResult, first int) {
 	kept := first
 	for k := first; k < len(s.moves); k++ {
-		if move := &s.moves[k]; differ(&move.ToWorld, &w.instances.items[move.Instance].ToWorld) {
+		if move := &s.moves[k]; differ(&move.ToWorld, &sc.instances.items[move.Instance].ToWorld) {
 			if kept != k {
 				s.moves[kept] = *move
 			}
@@ -88,8 +88,8 @@ func (w *Scene) applyMoves(s *workerResult, first int) {
 	s.moves = s.moves[:kept]
 	for k := first; k < len(s.moves); k++ {
 		move := &s.moves[k]
-		n, instance := &w.nodes[move.Instance], &w.instances.items[move.Instance]
-		if n.model.noteMove(w.Tick); vecmath.Mirrors(&move.ToWorld) != n.mirrored {
+		n, instance := &sc.nodes[move.Instance], &sc.instances.items[move.Instance]
+		if n.model.noteMove(sc.Tick); vecmath.Mirrors(&move.ToWorld) != n.mirrored {
 			s.flipped = append(s.flipped, n.id)
 		}
 		if n.dynamic == nil && !n.hidden {
@@ -97,25 +97,25 @@ func (w *Scene) applyMoves(s *workerResult, first int) {
 			s.now.AddTransformed((*vecmath.AABB)(&n.model.bounds), &move.ToWorld)
 		}
 		instance.PreviousToWorld = instance.ToWorld
-		instance.ToWorld, instance.Moved = move.ToWorld, w.Tick
+		instance.ToWorld, instance.Moved = move.ToWorld, sc.Tick
 	}
 }
 
 // move follows one node that was replaced, and may also have moved.
-func (w *Scene) move(s *workerResult, id scene.NodeID) {
+func (sc *Scene) move(s *workerResult, id scene.NodeID) {
 	first := len(s.moves)
-	w.listMove(s, id)
-	w.applyMoves(s, first)
+	sc.listMove(s, id)
+	sc.applyMoves(s, first)
 }
 
-// gatherMoves takes in what the shares found.
-func (w *Scene) gatherMoves() {
-	for i := range w.results {
-		s := &w.results[i]
-		w.Invalidated = w.Invalidated.Union(scene.Box(s.was.OrZero())).Union(scene.Box(s.now.OrZero()))
-		w.enclose(scene.Box(s.now.OrZero()))
+// gatherMoves takes in what the workers found.
+func (sc *Scene) gatherMoves() {
+	for i := range sc.results {
+		s := &sc.results[i]
+		sc.Invalidated = sc.Invalidated.Union(scene.Box(s.was.OrZero())).Union(scene.Box(s.now.OrZero()))
+		sc.enclose(scene.Box(s.now.OrZero()))
 		for _, id := range s.flipped {
-			w.setMirrored(id.Index(), vecmath.Mirrors(&w.instances.items[id.Index()].ToWorld))
+			sc.setMirrored(id.Index(), vecmath.Mirrors(&sc.instances.items[id.Index()].ToWorld))
 		}
 	}
 }
@@ -129,20 +129,20 @@ func (m *motion) MoveCount() (count int) {
 }
 
 // keepUnsentMoves makes up for a frame that failed before it sent them.
-func (w *Scene) keepUnsentMoves() {
-	for i := range w.results {
-		for _, move := range w.results[i].moves {
-			w.instances.touch(int(move.Instance))
+func (sc *Scene) keepUnsentMoves() {
+	for i := range sc.results {
+		for _, move := range sc.results[i].moves {
+			sc.instances.touch(int(move.Instance))
 		}
 	}
-	w.results = w.results[:0]
+	sc.results = sc.results[:0]
 }
 
 // UploadMoves records their copy into a buffer.
-func (w *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) {
+func (sc *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) {
 	offset := 0
-	for i := range w.results {
-		data := gpu.Bytes(w.results[i].moves)
+	for i := range sc.results {
+		data := gpu.Bytes(sc.results[i].moves)
 		c.Write(to, offset, data)
 		offset += len(data)
 	}

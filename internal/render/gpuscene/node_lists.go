@@ -16,8 +16,8 @@ type NodeList struct {
 	Revision int
 }
 
-func (w *Scene) nodeLists() [3]*NodeList {
-	return [...]*NodeList{&w.DecalNodes, &w.Probes, &w.FogVolumes}
+func (sc *Scene) nodeLists() [3]*NodeList {
+	return [...]*NodeList{&sc.DecalNodes, &sc.Probes, &sc.FogVolumes}
 }
 
 func (l *NodeList) reset() { l.IDs, l.Revision = nil, l.Revision+1 }
@@ -43,4 +43,6 @@ func (l *NodeList) Shown(s *scene.Scene) iter.Seq2[scene.Node, mgl32.Mat4] {
 }
 
 // ChangedSince reports whether a node has changed after the frame of some tick.
-func (w *Scene) ChangedSince(id scene.NodeID, tick uint32) bool { return w.touched[id.Index()] > tick }
+func (sc *Scene) ChangedSince(id scene.NodeID, tick uint32) bool {
+	return sc.touched[id.Index()] > tick
+}

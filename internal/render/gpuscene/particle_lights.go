@@ -12,20 +12,20 @@ import (
 // particleLights are the lights that particles carry, in this frame and in the last.
 type particleLights struct{ now, before []fx.PointLight }
 
-func (w *Scene) followParticleLights(on bool) {
-	s, room := &w.particleLights, 0
+func (sc *Scene) followParticleLights(on bool) {
+	s, room := &sc.particleLights, 0
 	s.now, s.before = s.before[:0], s.now
-	for node, player := range w.source.Effects() {
-		if room += fx.MaxLights; on && !w.source.Inherited(node).Hidden {
+	for node, player := range sc.source.Effects() {
+		if room += fx.MaxLights; on && !sc.source.Inherited(node).Hidden {
 			s.now = player.Lights(slices.Grow(s.now, room-len(s.now)))
 		}
 	}
-	w.Changed = w.Changed || !slices.Equal(s.now, s.before)
-	w.ParticleLights = slices.Grow(w.ParticleLights[:0], room)
+	sc.Changed = sc.Changed || !slices.Equal(s.now, s.before)
+	sc.ParticleLights = slices.Grow(sc.ParticleLights[:0], room)
 	for _, spark := range s.now {
-		source := scene.Light{Kind: scene.Point, Color: spark.Candela, Intensity: w.strengths.lights, Range: spark.Range, NoShadow: true}
-		if light, shines := w.placeLight(source, mgl32.Translate3D(spark.Position.Elem())); shines && spark.Candela != (mgl32.Vec3{}) {
-			w.ParticleLights = append(w.ParticleLights, light)
+		source := scene.Light{Kind: scene.Point, Color: spark.Candela, Intensity: sc.strengths.lights, Range: spark.Range, NoShadow: true}
+		if light, shines := sc.placeLight(source, mgl32.Translate3D(spark.Position.Elem())); shines && spark.Candela != (mgl32.Vec3{}) {
+			sc.ParticleLights = append(sc.ParticleLights, light)
 		}
 	}
 }

@@ -13,16 +13,16 @@ type Picture struct {
 }
 
 // AcquirePicture puts an image on the device until the result is released.
-func (w *Scene) AcquirePicture(m *image.NRGBA) (*Picture, error) {
+func (sc *Scene) AcquirePicture(m *image.NRGBA) (*Picture, error) {
 	var wanted requests
-	r := textureKey{source: m, flat: true}
-	wanted.add(r, "the image")
-	hold, err := w.load(wanted)
+	k := textureKey{source: m, flat: true}
+	wanted.add(k, "the image")
+	refs, err := sc.load(wanted)
 	if err != nil {
 		return nil, err
 	}
-	defer hold.Release()
-	return &Picture{w.assets, take[*texture](hold, r)}, nil
+	defer refs.Release()
+	return &Picture{sc.assets, take[*texture](refs, k)}, nil
 }
 
 // Binding returns what a shader samples it by.

@@ -9,7 +9,7 @@ import (
 )
 
 // pool shares out the units of one buffer, or of two that are indexed alike, and resizes them
-// to fit. The library's lock guards it.
+// to fit. The assets' lock guards it.
 //
 // Units may be taken again as soon as they are given back: whatever fills them is queued behind
 // the frames that still read them.
@@ -37,12 +37,12 @@ func (p *pool) retire(device *gpu.Device) {
 }
 
 // take finds room in a pool.
-func (l *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
+func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
 	for {
-		l.mu.Lock()
+		a.mu.Lock()
 		first, ok := p.Take(count)
 		size, needed := p.Size(), p.End()+count
-		l.mu.Unlock()
+		a.mu.Unlock()
 		if ok {
 			return span{first, count}, nil
 		}
@@ -52,20 +52,20 @@ func (l *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
 			return span{}, fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
 				p.name, needed*stride>>20, device.MaxBufferBytes()>>20, device.Name)
 		}
-		if err := l.resize(device, p, size, min(max(needed, size+size/2), limit)); err != nil {
+		if err := a.resize(device, p, size, min(max(needed, size+size/2), limit)); err != nil {
 			return span{}, err
 		}
 	}
 }
 
 // trim shrinks the pools whose far ends have been given back.
-func (l *Assets) trim(device *gpu.Device) error {
-	for _, p := range l.pools() {
-		l.mu.Lock()
+func (a *Assets) trim(device *gpu.Device) error {
+	for _, p := range a.pools() {
+		a.mu.Lock()
 		size, enough := p.Size(), max(p.End()+p.End()/2, p.least)
-		l.mu.Unlock()
+		a.mu.Unlock()
 		if enough < size/4 {
-			if err := l.resize(device, p, size, enough); err != nil {
+			if err := a.resize(device, p, size, enough); err != nil {
 				return err
 			}
 		}
@@ -74,7 +74,7 @@ func (l *Assets) trim(device *gpu.Device) error {
 }
 
 // resize moves a pool into new buffers, unless another goroutine gets in the way.
-func (l *Assets) resize(device *gpu.Device, p *pool, from, to int) (err error) {
+func (a *Assets) resize(device *gpu.Device, p *pool, from, to int) (err error) {
 	var spare pool
 	defer spare.retire(device)
 	for i, stride := range p.strides {
@@ -83,7 +83,7 @@ func (l *Assets) resize(device *gpu.Device, p *pool, from, to int) (err error) {
 			return err
 		}
 	}
-	return l.send(device, func(c *gpu.Commands) {
+	return a.send(device, func(c *gpu.Commands) {
 		if p.Size() != from || p.End() > to {
 			return
 		}
@@ -96,12 +96,12 @@ func (l *Assets) resize(device *gpu.Device, p *pool, from, to int) (err error) {
 }
 
 // send records and submits commands that name the pools' buffers, so that none is replaced in between.
-func (l *Assets) send(device *gpu.Device, record func(*gpu.Commands)) error {
+func (a *Assets) send(device *gpu.Device, record func(*gpu.Commands)) error {
 	// This may wait for a command buffer, which must not hold up a frame.
 	if err := device.Setup(func(*gpu.Commands) {}); err != nil {
 		return err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	return cmp.Or(device.Setup(record), device.Send())
 }

@@ -20,7 +20,7 @@ type Preloading struct {
 }
 
 // Preload puts on the device all that drawing a scene would.
-func (l *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene, how Preloading) (*References, error) {
+func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene, how Preloading) (*References, error) {
 	var wanted requests
 	limits := limitsOf(how.Settings, device)
 	meshes, materials := map[*scene.Mesh]bool{}, map[*scene.Material]bool{}
@@ -51,47 +51,47 @@ func (l *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 	}
 	wanted.addLightmap(s)
 	wanted.addSky(s.Environment.Panorama, device)
-	return l.background(ctx, device, how).load(ctx, wanted)
+	return a.background(ctx, device, how).load(ctx, wanted)
 }
 
 // DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.
 const DefaultBytesPerFrame = 8 << 20
 
-// retextured holds a world's textures as other settings would have them.
+// retextured holds a scene's textures as other settings would have them.
 type retextured struct {
-	hold   *References
+	refs   *References
 	limits textureLimits
 }
 
 func (r *retextured) release() {
 	if r != nil {
-		r.hold.Release()
+		r.refs.Release()
 	}
 }
 
-// Prepare makes the textures and samplers that the world's materials would need under other
+// Prepare makes the textures and samplers that the scene's materials would need under other
 // settings, and keeps them until those come. It may be called beside any method but Close.
-func (w *Scene) Prepare(ctx context.Context, device *gpu.Device, with *settings.Settings) error {
-	w.assets.mu.Lock()
-	looks := slices.Collect(maps.Values(w.materialCopies))
-	w.assets.mu.Unlock()
+func (sc *Scene) Prepare(ctx context.Context, device *gpu.Device, with *settings.Settings) error {
+	sc.assets.mu.Lock()
+	copies := slices.Collect(maps.Values(sc.materialCopies))
+	sc.assets.mu.Unlock()
 	var wanted requests
 	limits := limitsOf(with, device)
-	for _, m := range looks {
+	for _, m := range copies {
 		if err := wanted.addMaterial(m, limits, device); err != nil {
 			return err
 		}
 	}
-	hold, err := w.assets.background(ctx, device, Preloading{BytesPerFrame: DefaultBytesPerFrame}).load(ctx, wanted)
+	refs, err := sc.assets.background(ctx, device, Preloading{BytesPerFrame: DefaultBytesPerFrame}).load(ctx, wanted)
 	if err == nil {
-		w.ahead.Swap(&retextured{hold, limits}).release()
+		sc.ahead.Swap(&retextured{refs, limits}).release()
 	}
 	return err
 }
 
 // addMaterial adds a material's textures, and makes its samplers.
-func (w *requests) addMaterial(m *scene.Material, limits textureLimits, device *gpu.Device) error {
-	w.addTextures(m, limits)
+func (rs *requests) addMaterial(m *scene.Material, limits textureLimits, device *gpu.Device) error {
+	rs.addTextures(m, limits)
 	for _, source := range mapsOf(m) {
 		if source.Image == nil {
 			continue
@@ -103,19 +103,19 @@ func (w *requests) addMaterial(m *scene.Material, limits textureLimits, device *
 	return nil
 }
 
-func (w *Scene) publishCopy(m *Material, look *scene.Material) {
-	w.assets.mu.Lock()
-	defer w.assets.mu.Unlock()
-	if w.materialCopies[m] = look; look == nil {
-		delete(w.materialCopies, m)
+func (sc *Scene) publishCopy(m *Material, snapshot *scene.Material) {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	if sc.materialCopies[m] = snapshot; snapshot == nil {
+		delete(sc.materialCopies, m)
 	}
 }
 
 // background returns a loader that leaves cores and bandwidth for the frames.
-func (l *Assets) background(ctx context.Context, device *gpu.Device, how Preloading) *loader {
+func (a *Assets) background(ctx context.Context, device *gpu.Device, how Preloading) *loader {
 	var frame, sent int
 	return &loader{
-		Assets: l, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
+		Assets: a, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
 		pace: func(bytes int) error {
 			for ctx.Err() == nil {
 				now, ago := device.LastFrame()

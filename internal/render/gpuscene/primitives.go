@@ -38,16 +38,16 @@ func needsOf(m *scene.Material) geometryNeeds {
 	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m), secondUV}
 }
 
-func (w *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
-	w.add(primitiveKey{mesh, i, needsOf(m)}, mesh.Name)
+func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
+	rs.add(primitiveKey{mesh, i, needsOf(m)}, mesh.Name)
 }
 
-// primitive is the vertices and triangles of one, in the library's pools.
+// primitive is the vertices and triangles of one, in the assets' pools.
 type primitive struct {
 	refCount
 	mesh                        *scene.Mesh
 	vertices, topology, rigData span
-	// shape is replaced, under the library's lock, when the vertices are edited.
+	// shape is replaced, under the assets' lock, when the vertices are edited.
 	shape *shape
 
 	// What an edit needs: the finest level, and a checksum of the indices that it came from.
@@ -56,7 +56,7 @@ type primitive struct {
 	checksum uint32
 }
 
-// shape is what a world needs to know of a primitive. It never changes.
+// shape is what a scene needs to know of a primitive. It never changes.
 type shape struct {
 	spirv.Submesh
 	rig
@@ -74,7 +74,7 @@ func (s *shape) triangles() int {
 	return int(s.Indices) / 3
 }
 
-func (r primitiveKey) work() int { return 256 * len(r.mesh.Primitives[r.index].Positions) }
+func (k primitiveKey) work() int { return 256 * len(k.mesh.Primitives[k.index].Positions) }
 
 func validate(mesh *scene.Mesh, i int) error {
 	if err := mesh.Primitives[i].Validate(); err != nil {
@@ -84,16 +84,16 @@ func validate(mesh *scene.Mesh, i int) error {
 }
 
 // source returns the primitive, with the normals and tangents that its material needs.
-func (r primitiveKey) source() (scene.Primitive, error) {
-	p := r.mesh.Primitives[r.index]
-	if err := validate(r.mesh, r.index); err != nil {
+func (k primitiveKey) source() (scene.Primitive, error) {
+	p := k.mesh.Primitives[k.index]
+	if err := validate(k.mesh, k.index); err != nil {
 		return p, err
 	}
 	if p.Topology == scene.Triangles && len(p.Normals) == 0 {
 		p.GenerateNormals()
 	}
-	if p.Topology == scene.Triangles && len(p.Tangents) == 0 && r.tangents {
-		p.GenerateTangents(r.tangentSet)
+	if p.Topology == scene.Triangles && len(p.Tangents) == 0 && k.tangents {
+		p.GenerateTangents(k.tangentSet)
 	}
 	return p, nil
 }
@@ -104,19 +104,19 @@ func checksumOf(p *scene.Primitive) uint32 {
 
 const indicesPerUnit = 12
 
-func (r primitiveKey) build(l *loader, _ string) (_ asset, err error) {
-	source, err := r.source()
+func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
+	source, err := k.source()
 	if err != nil {
 		return nil, err
 	}
 	var levels meshlet.Levels
-	if source.Topology == scene.Triangles && !r.inOrder {
+	if source.Topology == scene.Triangles && !k.inOrder {
 		mesh := meshlet.Mesh{Indices: source.Indices, Positions: source.Positions, Normals: source.Normals, UV: source.UV[0]}
-		levels = meshlet.Build(mesh, r.levelsFor(&source))
+		levels = meshlet.Build(mesh, k.levelsFor(&source))
 	} else {
 		levels = inOrder(&source)
 	}
-	p := &primitive{mesh: r.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
+	p := &primitive{mesh: k.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
 	rig, rigData := packRig(&source)
 	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
 		return p, err
@@ -199,9 +199,9 @@ func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, clusters 
 	)
 }
 
-func (p *primitive) free(l *Assets) {
-	l.vertices.give(p.vertices)
-	l.topology.give(p.topology)
-	l.rigs.give(p.rigData)
-	unlist(l.primitives, p.mesh, p)
+func (p *primitive) free(a *Assets) {
+	a.vertices.give(p.vertices)
+	a.topology.give(p.topology)
+	a.rigs.give(p.rigData)
+	unlist(a.primitives, p.mesh, p)
 }

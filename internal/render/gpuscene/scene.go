@@ -1,7 +1,7 @@
 // Package gpuscene keeps a scene's copy on the GPU, and brings it up to date with what changed.
 //
-// A [Library] holds what is costly to make: meshes and images, for every renderer on a device.
-// A [World] holds one renderer's instances of them. Neither waits for the device to do so.
+// [Assets] holds what is costly to make: meshes and images, for every renderer on a device.
+// A [Scene] holds one renderer's instances of them. Neither waits for the device to do so.
 package gpuscene
 
 import (
@@ -49,9 +49,9 @@ type Scene struct {
 	loader         loader
 	limits         textureLimits
 	strengths      strengths
-	pending        pendingEdits                  // What the library has taken in since the last Sync. Its lock guards this.
+	pending        pendingEdits                  // What the assets have taken in since the last Sync. Their lock guards this.
 	borrowed       []asset                       // What unsent commands name.
-	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The library's lock guards this.
+	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The assets' lock guards this.
 	ahead          atomic.Pointer[retextured]
 	follow         func(first, end int)
 }
@@ -104,163 +104,163 @@ type contents struct {
 	lampExposure float32
 }
 
-// New returns an empty world that shares a library, or with nil has one of its own.
-func New(device *gpu.Device, library *Assets) (_ *Scene, err error) {
-	if library != nil {
-		library.Share()
-	} else if library, err = NewAssets(device); err != nil {
+// New returns an empty scene that shares assets, or with nil has its own.
+func New(device *gpu.Device, assets *Assets) (_ *Scene, err error) {
+	if assets != nil {
+		assets.Share()
+	} else if assets, err = NewAssets(device); err != nil {
 		return nil, err
 	}
-	w := &Scene{device: device, assets: library, materialCopies: map[*Material]*scene.Material{}}
-	w.loader, w.follow = loader{Assets: library, device: device}, w.followRange
-	library.mu.Lock()
-	library.scenes = append(library.scenes, w)
-	library.mu.Unlock()
+	sc := &Scene{device: device, assets: assets, materialCopies: map[*Material]*scene.Material{}}
+	sc.loader, sc.follow = loader{Assets: assets, device: device}, sc.followRange
+	assets.mu.Lock()
+	assets.scenes = append(assets.scenes, sc)
+	assets.mu.Unlock()
 
-	if err := cmp.Or(w.uploadDFG(device), device.Warm()); err != nil {
-		w.Close()
+	if err := cmp.Or(sc.uploadDFG(device), device.Warm()); err != nil {
+		sc.Close()
 		return nil, err
 	}
-	return w, nil
+	return sc, nil
 }
 
-// Assets returns the one that the world's meshes and images are in.
-func (w *Scene) Assets() *Assets { return w.assets }
+// Assets returns the cache of the scene's meshes and images.
+func (sc *Scene) Assets() *Assets { return sc.assets }
 
 // NodeSlots is more than the index of any instance.
-func (w *Scene) NodeSlots() int { return len(w.instances.items) }
+func (sc *Scene) NodeSlots() int { return len(sc.instances.items) }
 
 // CounterBytes is the size of a spirv.Counters with a bit for each of those.
-func (w *Scene) CounterBytes() int {
-	return gpu.SizeOf[spirv.Counters](1) + gpu.SizeOf[uint32]((w.NodeSlots()+31)/32)
+func (sc *Scene) CounterBytes() int {
+	return gpu.SizeOf[spirv.Counters](1) + gpu.SizeOf[uint32]((sc.NodeSlots()+31)/32)
 }
 
-// Close waits for the device and frees the world. It does nothing to nil.
-func (w *Scene) Close() {
-	if w == nil {
+// Close waits for the device and frees the scene. It does nothing to nil.
+func (sc *Scene) Close() {
+	if sc == nil {
 		return
 	}
-	_ = w.device.WaitIdle() // A lost device is as good as an idle one here.
-	w.forget(nil)()
-	w.ahead.Swap(nil).release()
-	w.Decals.held.Release()
-	w.giveBack()
-	w.releaseSky(w.assets)
-	w.device.RetireBindings(&w.DFG)
+	_ = sc.device.WaitIdle() // A lost device is as good as an idle one here.
+	sc.forget(nil)()
+	sc.ahead.Swap(nil).release()
+	sc.Decals.held.Release()
+	sc.giveBack()
+	sc.releaseSky(sc.assets)
+	sc.device.RetireBindings(&sc.DFG)
 
-	l := w.assets
-	l.mu.Lock()
-	l.scenes = slices.DeleteFunc(l.scenes, func(other *Scene) bool { return other == w })
-	l.retireGarbage(w.device)
-	l.mu.Unlock()
-	l.Close(w.device)
-	_ = w.device.WaitIdle()
+	assets := sc.assets
+	assets.mu.Lock()
+	assets.scenes = slices.DeleteFunc(assets.scenes, func(other *Scene) bool { return other == sc })
+	assets.retireGarbage(sc.device)
+	assets.mu.Unlock()
+	assets.Close(sc.device)
+	_ = sc.device.WaitIdle()
 }
 
-// forget empties the world, for another scene. It returns the function that releases the
+// forget empties the scene, for another source. It returns the function that releases the
 // old one's meshes and images, so that those which the two share can stay.
-func (w *Scene) forget(next *scene.Scene) (release func()) {
-	for _, a := range w.dynamics {
-		w.giveVertices(a)
+func (sc *Scene) forget(next *scene.Scene) (release func()) {
+	for _, dyn := range sc.dynamics {
+		sc.giveVertices(dyn)
 	}
-	w.device.RetireBindings(&w.Bake, &w.Shelter)
-	for _, b := range [...]**gpu.Buffer{&w.groups, &w.batches, &w.materialBuffer, &w.Submeshes, &w.Instances} {
-		w.device.Retire(*b)
+	sc.device.RetireBindings(&sc.Bake, &sc.Shelter)
+	for _, b := range [...]**gpu.Buffer{&sc.groups, &sc.batches, &sc.materialBuffer, &sc.Submeshes, &sc.Instances} {
+		sc.device.Retire(*b)
 		*b = nil
 	}
-	old := &Scene{contents: w.contents, assets: w.assets, materialCopies: w.materialCopies}
-	w.contents = contents{
-		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: w.classifyRange},
+	old := &Scene{contents: sc.contents, assets: sc.assets, materialCopies: sc.materialCopies}
+	sc.contents = contents{
+		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: sc.classifyRange},
 		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
 		castersByNode: map[scene.NodeID]*Caster{},
 	}
-	for _, list := range w.nodeLists() {
+	for _, list := range sc.nodeLists() {
 		list.reset()
 	}
-	w.LightingRevision++
-	w.Changed, w.Replaced = true, true
+	sc.LightingRevision++
+	sc.Changed, sc.Replaced = true, true
 	return func() {
 		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
 			old.dropModel(m)
 		}
-		old.releaseBake(w.assets)
+		old.releaseBake(sc.assets)
 	}
 }
 
 // load is for what the next frame cannot do without.
-func (w *Scene) load(wanted requests) (*References, error) {
-	if err := w.loader.flush(); err != nil { // A failure must not take the edits along.
+func (sc *Scene) load(wanted requests) (*References, error) {
+	if err := sc.loader.flush(); err != nil { // A failure must not take the edits along.
 		return nil, err
 	}
-	return w.loader.load(context.Background(), wanted)
+	return sc.loader.load(context.Background(), wanted)
 }
 
 // Send submits what Sync has set up, as Begin would. A frame that fails before Begin must call it,
 // since the next one's copies could otherwise overtake its own.
-func (w *Scene) Send() error { return cmp.Or(w.loader.flush(), w.device.Send()) }
+func (sc *Scene) Send() error { return cmp.Or(sc.loader.flush(), sc.device.Send()) }
 
-// Begin takes the library for a frame, until End. User is the frame's plan, whose barriers know
+// Begin takes the assets for a frame, until End. User is the frame's plan, whose barriers know
 // nothing of any other's.
-func (w *Scene) Begin(user any) (err error) {
-	l := w.assets
-	l.mu.Lock()
-	if l.lastUser != user || len(w.loader.pending) > 0 {
-		l.lastUser, err = user, w.device.Setup(w.loader.recordPending)
+func (sc *Scene) Begin(user any) (err error) {
+	assets := sc.assets
+	assets.mu.Lock()
+	if assets.lastUser != user || len(sc.loader.pending) > 0 {
+		assets.lastUser, err = user, sc.device.Setup(sc.loader.recordPending)
 	}
-	for _, other := range l.scenes {
-		if other != w {
+	for _, other := range assets.scenes {
+		if other != sc {
 			other.pending.grow()
 		}
 	}
-	l.retireGarbage(w.device)
-	w.Topology, w.Rigs.Buffer = l.topology.buffers[0], l.rigs.buffers[0]
-	w.Positions, w.Attributes = l.vertices.buffers[0], l.vertices.buffers[1]
-	w.Addresses = spirv.SceneBuffers{
-		Instances: w.Instances.Address, Submeshes: w.Submeshes.Address, Positions: w.Positions.Address, Attributes: w.Attributes.Address,
-		Groups: w.groups.Address, Batches: w.batches.Address, Indices: w.Topology.Address, Clusters: w.Topology.Address, Materials: w.materialBuffer.Address,
+	assets.retireGarbage(sc.device)
+	sc.Topology, sc.Rigs.Buffer = assets.topology.buffers[0], assets.rigs.buffers[0]
+	sc.Positions, sc.Attributes = assets.vertices.buffers[0], assets.vertices.buffers[1]
+	sc.Addresses = spirv.SceneBuffers{
+		Instances: sc.Instances.Address, Submeshes: sc.Submeshes.Address, Positions: sc.Positions.Address, Attributes: sc.Attributes.Address,
+		Groups: sc.groups.Address, Batches: sc.batches.Address, Indices: sc.Topology.Address, Clusters: sc.Topology.Address, Materials: sc.materialBuffer.Address,
 	}
-	if err = cmp.Or(err, w.device.Send()); err != nil {
-		l.mu.Unlock()
+	if err = cmp.Or(err, sc.device.Send()); err != nil {
+		assets.mu.Unlock()
 	}
 	return err
 }
 
 // UploadSubmeshes records the copies of those that were posed.
-func (w *Scene) UploadSubmeshes(c *gpu.Commands) {
-	_ = w.submeshes.send(func(offset int, data []byte) error { c.Write(w.Submeshes, offset, data); return nil })
+func (sc *Scene) UploadSubmeshes(c *gpu.Commands) {
+	_ = sc.submeshes.send(func(offset int, data []byte) error { c.Write(sc.Submeshes, offset, data); return nil })
 }
 
-// End gives the library back. A frame that was submitted has taken in the moves and the poses.
-func (w *Scene) End(submitted bool) {
-	w.assets.mu.Unlock()
-	w.device.NoteFrame()
-	if w.giveBack(); submitted {
-		w.results = w.results[:0]
-		w.Deformation.done()
-		w.Sway.Vertices = 0
+// End gives the assets back. A frame that was submitted has taken in the moves and the poses.
+func (sc *Scene) End(submitted bool) {
+	sc.assets.mu.Unlock()
+	sc.device.NoteFrame()
+	if sc.giveBack(); submitted {
+		sc.results = sc.results[:0]
+		sc.Deformation.done()
+		sc.Sway.Vertices = 0
 	}
 }
 
-func (w *Scene) giveBack() {
-	for _, p := range w.borrowed {
-		w.assets.release(p)
+func (sc *Scene) giveBack() {
+	for _, p := range sc.borrowed {
+		sc.assets.release(p)
 	}
-	w.borrowed = slices.Delete(w.borrowed, 0, len(w.borrowed))
+	sc.borrowed = slices.Delete(sc.borrowed, 0, len(sc.borrowed))
 }
 
 // invalidateAll notes that every shadow may be out of date.
-func (w *Scene) invalidateAll() {
-	w.Invalidated = w.Invalidated.Union(w.Bounds)
-	for _, c := range w.Casters {
+func (sc *Scene) invalidateAll() {
+	sc.Invalidated = sc.Invalidated.Union(sc.Bounds)
+	for _, c := range sc.Casters {
 		c.Regrouped = true
 	}
 }
 
 // Drawn says that the camera's frame has taken in all the changes so far.
-func (w *Scene) Drawn() {
-	w.Invalidated, w.Changed, w.Replaced = scene.Box{}, false, false
-	w.Jumped, w.Vanished, w.relocations = scene.Box{}, scene.Box{}, w.relocations[:0]
-	for _, c := range w.Casters {
+func (sc *Scene) Drawn() {
+	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
+	sc.Jumped, sc.Vanished, sc.relocations = scene.Box{}, scene.Box{}, sc.relocations[:0]
+	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false
 	}
 }

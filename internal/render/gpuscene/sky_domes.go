@@ -21,14 +21,14 @@ type skyDomes struct {
 // mostDomes keeps the search short. A mesh with more instances is a crowd, not a sky.
 const mostDomes = 256
 
-func (w *Scene) followSkyDomes(eye mgl32.Vec3) {
-	d := &w.skyDomes
+func (sc *Scene) followSkyDomes(eye mgl32.Vec3) {
+	d := &sc.skyDomes
 	if !d.current {
 		d.unlit = slices.Delete(d.unlit, 0, len(d.unlit))
 	}
-	if !d.current && w.HasUnlit {
+	if !d.current && sc.HasUnlit {
 		d.current = true
-		for _, m := range w.models {
+		for _, m := range sc.models {
 			if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return !p.material.Unlit }) {
 				d.unlit = append(d.unlit, m)
 			}
@@ -39,27 +39,27 @@ func (w *Scene) followSkyDomes(eye mgl32.Vec3) {
 		for _, i := range m.instances {
 			if len(m.instances) > mostDomes {
 				break
-			} else if contains(w.boxOf(i), eye) && m.isHollow() {
+			} else if contains(sc.boxOf(i), eye) && m.isHollow() {
 				d.now = append(d.now, i)
 			}
 		}
 	}
 	for _, i := range d.before {
 		if !slices.Contains(d.now, i) {
-			w.markSkyDome(i, 0)
+			sc.markSkyDome(i, 0)
 		}
 	}
 	for _, i := range d.now {
-		w.markSkyDome(i, spirv.InstanceSkyDome)
+		sc.markSkyDome(i, spirv.InstanceSkyDome)
 	}
 }
 
-func (w *Scene) markSkyDome(i int, flag uint32) {
-	if instance := &w.instances.items[i]; instance.Flags&spirv.InstanceSkyDome != flag {
+func (sc *Scene) markSkyDome(i int, flag uint32) {
+	if instance := &sc.instances.items[i]; instance.Flags&spirv.InstanceSkyDome != flag {
 		instance.Flags ^= spirv.InstanceSkyDome
-		w.instances.touch(i)
-		w.invalidate(i)
-		w.Changed = true
+		sc.instances.touch(i)
+		sc.invalidate(i)
+		sc.Changed = true
 	}
 }
 

@@ -9,20 +9,20 @@ type strengths struct {
 }
 
 // adjust follows a change in those settings, and reports whether there was one.
-func (w *Scene) adjust(with *settings.Settings) bool {
-	was := w.strengths
-	w.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && w.lighting != nil}
-	if w.strengths.lights != was.lights {
-		w.replaceLights()
+func (sc *Scene) adjust(with *settings.Settings) bool {
+	was := sc.strengths
+	sc.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && sc.lighting != nil}
+	if sc.strengths.lights != was.lights {
+		sc.replaceLights()
 	}
-	if w.strengths != was {
-		w.LightingRevision++
+	if sc.strengths != was {
+		sc.LightingRevision++
 	}
-	return w.strengths != was
+	return sc.strengths != was
 }
 
-func (w *Scene) replaceLights() {
-	for id := range w.source.Nodes() {
-		w.updateLight(id)
+func (sc *Scene) replaceLights() {
+	for id := range sc.source.Nodes() {
+		sc.updateLight(id)
 	}
 }

@@ -51,56 +51,56 @@ func limitsOf(s *settings.Settings, device *gpu.Device) textureLimits {
 
 func (limits textureLimits) key(m *scene.Material, slot int, from scene.Map) textureKey {
 	source := from.Image
-	r := textureKey{source: source, Options: mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
+	k := textureKey{source: source, Options: mip.Options{SRGB: srgbMaps>>slot&1 != 0, Normals: normalMaps>>slot&1 != 0}}
 	if limit := limits.sizes[min(m.TextureGroup, scene.EffectTextures)]; max(source.Rect.Dx(), source.Rect.Dy()) > limit {
-		r.MaxSize = limit
+		k.MaxSize = limit
 	}
-	if c := from.Compressed; c != nil && limits.compressed && c.Image == source && c.SRGB == r.SRGB && c.Normals == r.Normals {
-		r.compressed = c
-		return r
+	if c := from.Compressed; c != nil && limits.compressed && c.Image == source && c.SRGB == k.SRGB && c.Normals == k.Normals {
+		k.compressed = c
+		return k
 	}
 	if slot == spirv.MapBaseColor && m.AlphaMode != scene.AlphaOpaque {
-		r.AlphaWeighted = true
+		k.AlphaWeighted = true
 		if cutoff := m.AlphaCutoff / m.BaseColor[3]; m.AlphaMode == scene.AlphaMask && cutoff > 0 { // NaN would never equal itself as a key.
-			r.AlphaCutoff = cutoff
+			k.AlphaCutoff = cutoff
 		}
 	}
-	return r
+	return k
 }
 
-func (w *requests) addTextures(m *scene.Material, limits textureLimits) {
+func (rs *requests) addTextures(m *scene.Material, limits textureLimits) {
 	for slot, source := range mapsOf(m) {
 		if source.Image != nil {
-			w.add(limits.key(m, slot, source), fmt.Sprintf("map %d of material %q", slot, m.Name))
+			rs.add(limits.key(m, slot, source), fmt.Sprintf("map %d of material %q", slot, m.Name))
 		}
 	}
 }
 
-func (r textureKey) work() int {
-	if r.compressed != nil {
-		return len(r.source.Pix) / 3
+func (k textureKey) work() int {
+	if k.compressed != nil {
+		return len(k.source.Pix) / 3
 	}
-	return len(r.source.Pix) * 4 / 3
+	return len(k.source.Pix) * 4 / 3
 }
 
-func (r textureKey) build(l *loader, name string) (_ asset, err error) {
-	if !gpu.HasPixels(r.source) {
+func (k textureKey) build(l *loader, name string) (_ asset, err error) {
+	if !gpu.HasPixels(k.source) {
 		return nil, fmt.Errorf("%s lacks its pixels", name)
 	}
-	t := &texture{textureKey: r, size: r.source.Rect.Size()}
-	if r.compressed != nil {
-		t.image, err = r.buildCompressed(l, name)
+	t := &texture{textureKey: k, size: k.source.Rect.Size()}
+	if k.compressed != nil {
+		t.image, err = k.buildCompressed(l, name)
 	} else {
-		t.image, err = l.chain(name, r.SRGB, r.levels())
+		t.image, err = l.chain(name, k.SRGB, k.levels())
 	}
 	return t, err
 }
 
-func (r textureKey) levels() []mip.Level {
-	if r.flat {
-		return []mip.Level{{Width: r.source.Rect.Dx(), Height: r.source.Rect.Dy(), Pix: gpu.TexelsOf(r.source, r.source.Rect)}}
+func (k textureKey) levels() []mip.Level {
+	if k.flat {
+		return []mip.Level{{Width: k.source.Rect.Dx(), Height: k.source.Rect.Dy(), Pix: gpu.TexelsOf(k.source, k.source.Rect)}}
 	}
-	return mip.Chain(r.source, r.Options)
+	return mip.Chain(k.source, k.Options)
 }
 
 // chain is [loader.image] for 8-bit mips.
@@ -119,9 +119,9 @@ func formatOf(srgb bool) gpu.Format {
 	return gpu.RGBA8
 }
 
-func (t *texture) free(l *Assets) {
-	l.discard(t.image)
-	unlist(l.textures, t.source, t)
+func (t *texture) free(a *Assets) {
+	a.discard(t.image)
+	unlist(a.textures, t.source, t)
 }
 
 var wraps = map[scene.Wrap]gpu.Wrap{scene.Repeat: gpu.Repeat, scene.Mirror: gpu.Mirror, scene.Clamp: gpu.Clamp}

@@ -1,5 +1,5 @@
 // Culls instances and then their clusters, and lists what is left for one of the two rasterisers.
-// A thread takes one group from one view. The includer gives the stage, as SHADOWS and LATE.
+// A thread takes one cluster group from one view. The includer gives the stage, as SHADOWS and LATE.
 #include "bounds.glsl"
 #include "clusters.glsl"
 #include "pyramid.glsl"
@@ -10,8 +10,8 @@ layout(constant_id = 1) const bool IN_SOFTWARE = false; // For the compute raste
 
 readonly buffer CullViews { CullView cullViews[]; };
 readonly buffer SunMaps { uint sunMaps[]; }; // By caster.
-buffer DrawCounts { uint counts[]; };           // Queues, or the draws of each block.
-writeonly buffer Wanted { uint wanted[]; }; // Queued clusters, or a draw for each group.
+buffer DrawCounts { uint counts[]; };           // Raster bins, or the draws of each block.
+writeonly buffer Wanted { uint wanted[]; }; // Binned clusters, or a draw for each cluster group.
 buffer States { uint states[]; };
 buffer FrameCounters { Counters counters; uint seen[]; };
 readonly buffer Pyramid { float pyramid[]; };
@@ -67,7 +67,7 @@ uint chooseLevel(ClusterGroup group, mat3x4 toWorld, ClipBox box) {
     return level;
 }
 
-// Takes a bit for each of a group's clusters, and returns those that face the view from within it,
+// Takes a bit for each of a cluster group's clusters, and returns those that face the view from within it,
 // and those of them that nothing hides.
 uvec2 cullClusters(ClusterGroup group, Batch batch, mat3x4 toWorld, uint level, uint candidates) {
     if (submeshes.at[group.submesh].toPrevious != 0u || viewIs(CULL_NOTHING)) return uvec2(candidates); // A pose outdates their bounds.
@@ -85,7 +85,7 @@ uvec2 cullClusters(ClusterGroup group, Batch batch, mat3x4 toWorld, uint level, 
     return left;
 }
 
-// Returns a group's new state, and the clusters of it that this stage draws.
+// Returns a cluster group's new state, and the clusters of it that this stage draws.
 uint cull(ClusterGroup group, Batch batch, uint state, out uint draws) {
     draws = 0u;
     mat3x4 toWorld = instances.at[group.instance].toWorld;
@@ -112,8 +112,8 @@ shared uint blockClusters, blockFirst, blockTriangles, blockOccluded;
 shared uvec2 keys[BLOCK_GROUPS];
 shared uint heads[2], tails[2];
 
-// The order in a queue does not matter, since a triangle's ID does not depend on it.
-void enqueue(ClusterGroup group, Batch batch, uint level, uint draws) {
+// The order in a raster bin does not matter, since a triangle's ID does not depend on it.
+void addToBin(ClusterGroup group, Batch batch, uint level, uint draws) {
     uint place = draws != 0u ? atomicAdd(blockClusters, bitCount(draws)) : 0u;
     barrier();
     if (gl_LocalInvocationIndex == 0u && blockClusters != 0u) blockFirst = atomicAdd(counts[4u * batch.bin], blockClusters);
@@ -125,7 +125,7 @@ void enqueue(ClusterGroup group, Batch batch, uint level, uint draws) {
 }
 
 // Neighbours that want the same triangles become one instanced draw. draws.comp then lines the
-// draws up in the groups' order, which decides between surfaces at the same depth.
+// draws up in the cluster groups' order, which decides between surfaces at the same depth.
 void mergeDraws(ClusterGroup group, uint level, uint draws) {
     uint thread = gl_LocalInvocationIndex, word = thread / 32u, bit = thread % 32u;
     keys[thread] = uvec2(group.submesh, draws | level << STATE_LEVEL_SHIFT | group.firstCluster << 11);
@@ -164,7 +164,7 @@ void main() {
         states[index] = state;
         count(group, state, draws);
     }
-    if (IN_SOFTWARE) enqueue(group, batch, levelOf(state), draws);
+    if (IN_SOFTWARE) addToBin(group, batch, levelOf(state), draws);
     else mergeDraws(group, levelOf(state), draws);
 
     if (SHADOWS || gl_LocalInvocationIndex != 0u) return;

@@ -30,7 +30,7 @@ type Lists struct {
 	Stage
 	CullViews graph.Buffer `glsl:"CullViews"`
 	Counts    graph.Buffer `glsl:"DrawCounts RasterBins"`
-	Wanted    graph.Buffer `glsl:"Wanted Queued"`
+	Wanted    graph.Buffer `glsl:"Wanted BinnedClusters"`
 	Draws     graph.Buffer `glsl:"Draws"`
 	Strips    graph.Buffer `glsl:"Strips"`
 

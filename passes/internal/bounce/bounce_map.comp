@@ -1,6 +1,6 @@
 #version 460
-// Draws one batch into the flashlights' reflective shadow maps. A work group takes a group, and a thread a triangle.
-// A triangle that covers many texels is left for the whole work group.
+// Draws one batch into the flashlights' reflective shadow maps. A work group takes a cluster group, and a
+// thread a triangle. A triangle that covers many texels is left for the whole work group.
 #include "material.glsl"
 #include "bounce_map.glsl"
 #include "bounds.glsl"
@@ -15,7 +15,7 @@ layout(push_constant) uniform DrawBlock { BounceDraw draw; };
 const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
 const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.
 
-uint material; // That of the group at hand.
+uint material; // That of the cluster group at hand.
 
 bool batchIs(int flag) { return (draw.flags & flag) != 0u; }
 
@@ -71,7 +71,7 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
     return true;
 }
 
-// The clusters of a group that are worth drawing: the first, and one past the last.
+// The clusters of a cluster group that are worth drawing: the first, and one past the last.
 uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
     ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
     if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);

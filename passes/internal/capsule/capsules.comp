@@ -49,7 +49,7 @@ bvec2 reaches(Capsule c, vec3 center, float radius) {
         c.blocksSun > 0.0 && toward > -size && length(middle - frame.toSun * toward) < size + 2.0 * SUN_RADIUS * (abs(toward) + radius));
 }
 
-// Marks the capsules that reach the sphere around the group's surfaces.
+// Marks the capsules that reach the sphere around the work group's surfaces.
 void findNearby(float depth) {
     uint thread = gl_LocalInvocationIndex, threads = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
     if (thread == 0u) nearestAway = ~0u, farthestAway = 0u;

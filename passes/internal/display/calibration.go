@@ -12,7 +12,7 @@ import (
 //
 // A display clips at its peak. So a centre that is at least that bright melts into a frame of
 // 10,000 nits.
-func (m *marks) calibration(area image.Rectangle, s *settings.Settings) {
+func (o *overlayPrimitives) calibration(area image.Rectangle, s *settings.Settings) {
 	const columns = 8
 	pitch := area.Dx() / columns
 	side, lettered := min(pitch/2, area.Dy()/6), pitch >= hud.TextWidth("now 10000")
@@ -26,20 +26,20 @@ func (m *marks) calibration(area image.Rectangle, s *settings.Settings) {
 	} {
 		top := area.Min.Y + (1+i)*area.Dy()/3 - side/2 + (2*i-1)*area.Dy()/24
 		if lettered {
-			m.text(middle(area)-hud.TextWidth(row.advice)/2, top-2*lineHeight, row.advice, textColor)
+			o.text(middle(area)-hud.TextWidth(row.advice)/2, top-2*lineHeight, row.advice, textColor)
 		}
 		for column, nits := range row.nits {
 			patch := box(area.Min.X+column*pitch+(pitch-side)/2, top, side, side)
 			if lettered && column == columns-1 {
-				m.figure(middle(patch), patch.Max.Y+padding, "now ", nits, "", whiteColor)
+				o.figure(middle(patch), patch.Max.Y+padding, "now ", nits, "", whiteColor)
 			} else if lettered {
-				m.figure(middle(patch), patch.Max.Y+padding, "", nits, "", textColor)
+				o.figure(middle(patch), patch.Max.Y+padding, "", nits, "", textColor)
 			}
 			if row.framed {
-				m.add(patch, OverlayPrimitive{Kind: MarkPatch, Nits: 10000})
+				o.add(patch, OverlayPrimitive{Kind: PrimitivePatch, Nits: 10000})
 				patch = patch.Inset(side / 4)
 			}
-			m.add(patch, OverlayPrimitive{Kind: MarkPatch, Nits: nits})
+			o.add(patch, OverlayPrimitive{Kind: PrimitivePatch, Nits: nits})
 		}
 	}
 }

@@ -11,7 +11,7 @@ uniform sampler2D font;
 
 const bool SDR = ENCODING == ENCODE_SRGB;
 
-// Marks and false colours are no part of the picture, so they keep to the UI's brightness.
+// Overlay primitives and false colours are no part of the picture, so they keep to the UI's brightness.
 float uiWhite() { return SDR ? 1.0 : display.uiNits / display.paperWhiteNits; }
 
 // Cool colours up to paper white, and warm ones from there to the peak: what only HDR can show.
@@ -60,17 +60,17 @@ float glyphCoverage(ivec4 text, ivec2 offset) {
 // Takes a share from 0 to 1 to the same range, in a way that lets a few pixels show.
 float emphasised(float share, float boost) { return log2(1.0 + boost * share) / log2(1.0 + boost); }
 
-vec3 under(OverlayPrimitive mark, ivec2 offset, vec3 below) {
-    vec2 uv = (vec2(offset) + 0.5) / vec2(mark.bounds.zw - mark.bounds.xy);
-    vec4 ink = unpackUnorm4x8(mark.color);
-    switch (mark.kind) {
-    case MARK_PATCH: return vec3(mark.nits / display.paperWhiteNits * (SDR ? preview.dimming : 1.0));
-    case MARK_RAMP: return falseColor(pow(display.peakNits, uv.x));
-    case MARK_TEXT: ink.a *= glyphCoverage(mark.text, offset / preview.zoom); break;
-    case MARK_HISTOGRAM:
+vec3 under(OverlayPrimitive primitive, ivec2 offset, vec3 below) {
+    vec2 uv = (vec2(offset) + 0.5) / vec2(primitive.bounds.zw - primitive.bounds.xy);
+    vec4 ink = unpackUnorm4x8(primitive.color);
+    switch (primitive.kind) {
+    case PRIMITIVE_PATCH: return vec3(primitive.nits / display.paperWhiteNits * (SDR ? preview.dimming : 1.0));
+    case PRIMITIVE_RAMP: return falseColor(pow(display.peakNits, uv.x));
+    case PRIMITIVE_TEXT: ink.a *= glyphCoverage(primitive.text, offset / preview.zoom); break;
+    case PRIMITIVE_HISTOGRAM:
         ink.a *= step(1.0 - uv.y, emphasised(float(scopes.histogram[int(uv.x * SCOPE_LEVELS)]) / SCOPE_WHOLE, 1e5));
         break;
-    case MARK_WAVEFORM:
+    case PRIMITIVE_WAVEFORM:
         ink.a *= saturate(1.5 * emphasised(scopes.waveform[int(uv.x * SCOPE_COLUMNS)].shares[int((1.0 - uv.y) * SCOPE_LEVELS)], 300.0));
         break;
     }
@@ -83,10 +83,10 @@ void main() {
     if (!inOutput(pixel)) return;
     vec3 shown = preview.mode == PREVIEW_CALIBRATION ? vec3(0.0) : picture(pixel);
     float dither = preview.mode <= PREVIEW_SWEEP ? 1.0 : 0.0;
-    for (uint i = 0u; i < preview.markCount; i++) {
-        ivec4 bounds = preview.marks[i].bounds;
+    for (uint i = 0u; i < preview.primitiveCount; i++) {
+        ivec4 bounds = preview.primitives[i].bounds;
         if (any(lessThan(pixel, bounds.xy)) || any(greaterThanEqual(pixel, bounds.zw))) continue;
-        shown = under(preview.marks[i], pixel - bounds.xy, shown), dither = 0.0;
+        shown = under(preview.primitives[i], pixel - bounds.xy, shown), dither = 0.0;
     }
     writeDisplay(pixel, SDR ? saturate(shown) : shown, dither);
 }

@@ -17,9 +17,9 @@ func newPreview(b *frame.Builder, shader previewShader) (_ previewShader, wanted
 	if b.Settings.Preview == settings.NoPreview && !b.Settings.Scopes && b.Shown != spirv.ViewNits {
 		return shader, false
 	}
-	m := new(marks)
-	b.OnUpdate(func() { m.update(b.View) })
-	shader.PreviewBlock, shader.Scopes, shader.Font = frame.Uniform(b, "Preview", &m.Inspection), b.Zeroed("Scopes", gpu.SizeOf[Levels](1), nil), graph.Texture(&b.View.Font)
+	o := new(overlayPrimitives)
+	b.OnUpdate(func() { o.update(b.View) })
+	shader.PreviewBlock, shader.Scopes, shader.Font = frame.Uniform(b, "Preview", &o.Inspection), b.Zeroed("Scopes", gpu.SizeOf[Levels](1), nil), graph.Texture(&b.View.Font)
 	if b.Settings.Scopes {
 		measure := scopesShader{Resolved: shader.Resolved, Glow: shader.Glow, Tone: shader.Tone, Scopes: &shader.Scopes, Push: shader.Push}
 		b.Compute("scopes", graph.Main, measure).Over(graph.Size{Width: ScopeColumns, Height: ScopeLevels})
@@ -27,28 +27,28 @@ func newPreview(b *frame.Builder, shader previewShader) (_ previewShader, wanted
 	return shader, true
 }
 
-func (m *marks) update(v *frame.View) {
+func (o *overlayPrimitives) update(v *frame.View) {
 	s := &v.Settings
-	m.reset(v.Width, v.Height)
-	m.Mode, m.Dimming = uint32(s.Preview), float32(math.Exp2(-float64(s.PreviewStops)))
-	m.Divider = int32(s.PreviewSplit*float32(v.Width) + 0.5)
+	o.reset(v.Width, v.Height)
+	o.Mode, o.Dimming = uint32(s.Preview), float32(math.Exp2(-float64(s.PreviewStops)))
+	o.Divider = int32(s.PreviewSplit*float32(v.Width) + 0.5)
 	if v.Shown == spirv.ViewNits {
-		m.Mode = PreviewFalseColor
+		o.Mode = PreviewFalseColor
 	}
-	free := image.Rect(0, 0, m.width, m.height).Inset(margin)
+	free := image.Rect(0, 0, o.width, o.height).Inset(margin)
 	if s.Scopes {
-		free.Max.Y = m.scopes(free, s) - margin
+		free.Max.Y = o.scopes(free, s) - margin
 	}
-	switch m.Mode {
+	switch o.Mode {
 	case PreviewSplit:
-		m.splitLegend(free)
+		o.splitLegend(free)
 	case PreviewSweep:
-		m.sweepLegend(free, s.PaperWhiteNits/m.Dimming)
+		o.sweepLegend(free, s.PaperWhiteNits/o.Dimming)
 	case PreviewFalseColor:
-		m.falseColorLegend(free, s)
+		o.falseColorLegend(free, s)
 	case PreviewWarnings:
-		m.warningsLegend(free)
+		o.warningsLegend(free)
 	case PreviewCalibration:
-		m.calibration(free, s)
+		o.calibration(free, s)
 	}
 }

@@ -1,5 +1,5 @@
 #version 460
-// Counts the HDR picture's pixels by their brightest channel. A group takes one column of the waveform.
+// Counts the HDR picture's pixels by their brightest channel. A work group takes one column of the waveform.
 #include "picture.glsl"
 
 layout(local_size_x = 1, local_size_y = SCOPE_LEVELS) in;

@@ -28,14 +28,14 @@ const int PREVIEW_FALSE_COLOR = 3;
 const int PREVIEW_WARNINGS = 4;
 const int PREVIEW_CALIBRATION = 5;
 
-// The kinds of mark, their limit, and the size of a letter.
-const int MARK_FILL = 0;
-const int MARK_TEXT = 1;
-const int MARK_RAMP = 2; // Of false colours.
-const int MARK_PATCH = 3; // A grey of some nits.
-const int MARK_HISTOGRAM = 4;
-const int MARK_WAVEFORM = 5;
-const int MAX_MARKS = 96;
+// The kinds of primitive, their limit, and the size of a letter.
+const int PRIMITIVE_FILL = 0;
+const int PRIMITIVE_TEXT = 1;
+const int PRIMITIVE_RAMP = 2; // Of false colours.
+const int PRIMITIVE_PATCH = 3; // A grey of some nits.
+const int PRIMITIVE_HISTOGRAM = 4;
+const int PRIMITIVE_WAVEFORM = 5;
+const int MAX_PRIMITIVES = 96;
 const int GLYPH_WIDTH = 8;
 const int GLYPH_HEIGHT = 16;
 
@@ -55,10 +55,10 @@ struct Inspection {
     int divider; // The first column of the HDR side.
     float dimming; // What an SDR screen's picture is multiplied by.
     int zoom; // The pixels to a texel of the font.
-    uint markCount;
+    uint primitiveCount;
     uint unused20;
     ivec2 unused24;
-    OverlayPrimitive marks[96]; // Bottom first.
+    OverlayPrimitive primitives[96]; // Bottom first.
 };
 
 // The size of the scopes. Their levels divide ST 2084's range evenly.

@@ -32,17 +32,17 @@ const (
 	PreviewCalibration = 5
 )
 
-// The kinds of mark, their limit, and the size of a letter.
+// The kinds of primitive, their limit, and the size of a letter.
 const (
-	MarkFill      = 0
-	MarkText      = 1
-	MarkRamp      = 2 // Of false colours.
-	MarkPatch     = 3 // A grey of some nits.
-	MarkHistogram = 4
-	MarkWaveform  = 5
-	MaxMarks      = 96
-	GlyphWidth    = 8
-	GlyphHeight   = 16
+	PrimitiveFill      = 0
+	PrimitiveText      = 1
+	PrimitiveRamp      = 2 // Of false colours.
+	PrimitivePatch     = 3 // A grey of some nits.
+	PrimitiveHistogram = 4
+	PrimitiveWaveform  = 5
+	MaxPrimitives      = 96
+	GlyphWidth         = 8
+	GlyphHeight        = 16
 )
 
 // OverlayPrimitive is a rectangle that a preview draws over the picture.
@@ -57,14 +57,14 @@ type OverlayPrimitive struct {
 
 // Inspection is the constants of a preview.
 type Inspection struct {
-	Mode      uint32
-	Divider   int32   // The first column of the HDR side.
-	Dimming   float32 // What an SDR screen's picture is multiplied by.
-	Zoom      int32   // The pixels to a texel of the font.
-	MarkCount uint32
-	_         uint32
-	_         [2]int32
-	Marks     [MaxMarks]OverlayPrimitive // Bottom first.
+	Mode           uint32
+	Divider        int32   // The first column of the HDR side.
+	Dimming        float32 // What an SDR screen's picture is multiplied by.
+	Zoom           int32   // The pixels to a texel of the font.
+	PrimitiveCount uint32
+	_              uint32
+	_              [2]int32
+	Primitives     [MaxPrimitives]OverlayPrimitive // Bottom first.
 }
 
 // The size of the scopes. Their levels divide ST 2084's range evenly.

@@ -20,7 +20,7 @@ func TestAnAsyncCustomPassTakesItsClearsAndCopiesToTheComputeQueue(t *testing.T)
 		return hostpass.Pass{Name: name, At: hostpass.AfterTAA, Code: name, Shader: &gpu.Shader{}, Bindings: []hostpass.Binding{sums, color}, Async: async}
 	}
 	config := frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{
-		Width: 8, Height: 8, Custom: &hostpass.Set{Passes: []hostpass.Pass{pass("aside", true), pass("inline", false)}},
+		Width: 8, Height: 8, Custom: &hostpass.Set{Passes: []hostpass.Pass{pass("async", true), pass("inline", false)}},
 	}}
 	var g *graph.Graph
 	new(frame.Context).Declare(nil, config, func(b *frame.Builder) {
@@ -40,7 +40,7 @@ func TestAnAsyncCustomPassTakesItsClearsAndCopiesToTheComputeQueue(t *testing.T)
 		}
 		return string(match[1])
 	}
-	for name, async := range map[string]bool{"clear Sums": true, "aside-copy": true, "aside": true, "inline": false} {
+	for name, async := range map[string]bool{"clear Sums": true, "async-copy": true, "async": true, "inline": false} {
 		if (lane(name) != lane("taa")) != async {
 			t.Errorf("%s is on the wrong queue", name)
 		}

@@ -114,7 +114,7 @@ func (s *sprites) bin(b *frame.Builder, from uploaded, with frame.Shading) binne
 	visitTiles := func(name string, filing uint32) {
 		push := func() particlesBinPush { return particlesBinPush{uint32(len(s.all)), filing} }
 		b.Compute(name, graph.Main, particlesBinShader{Binned: &lists, Push: push}).When(s.some).Record(func(c *graph.Context) {
-			const group = 64 // Any sprite may be large, and want a group.
+			const group = 64 // Any sprite may be large, and want a work group.
 			c.Dispatch(max(len(s.all), group*min(len(s.all), BinningGroups)), 1)
 		})
 	}

@@ -2,7 +2,7 @@
 #ifndef TYPES_GLSL
 #define TYPES_GLSL
 
-// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its viewpoint's, by component.
+// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its CullView's, by component.
 struct ShadowDraw {
     mat4 worldToClip;
     vec4 sideX, sideY, sideW;
