@@ -97,13 +97,7 @@ func (r *Renderer) UpdateMesh(m *scene.Mesh) error {
 	if m == nil {
 		return errors.New("the mesh is nil")
 	}
-	for i := range m.Primitives {
-		if err := m.Primitives[i].Validate(); err != nil {
-			return fmt.Errorf("mesh %q: primitive %d: %w", m.Name, i, err)
-		}
-	}
-	r.passes.Scene.Assets().EditMesh(m)
-	return nil
+	return r.passes.Scene.Assets().EditMesh(m)
 }
 
 // UpdateMaterial says that a material has changed, in any of its fields. The next frame of each

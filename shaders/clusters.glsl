@@ -7,6 +7,13 @@ uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
 uint firstClusterOf(ClusterGroup group, uint level) { return submeshes.at[group.submesh].levels[level].firstCluster + group.firstCluster; }
 uint groupOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
 
+// The coarsest level whose error is less than allowed, in the units of the vertices.
+uint coarsestLevel(ClusterGroup group, float allowed) {
+    uint level = 0u;
+    while (level + 1u < submeshes.at[group.submesh].levelCount && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
+    return level;
+}
+
 // An unlit surface's back hides nothing from the sun, since a sky dome is one.
 bool showsBackFaces(uint viewFlags, uint batchFlags) {
     return (batchFlags & BATCH_DOUBLE_SIDED) != 0u || (viewFlags & CULL_TWO_SIDED) != 0u && (batchFlags & BATCH_UNLIT) == 0u;

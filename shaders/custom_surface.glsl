@@ -68,10 +68,7 @@ Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out v
         return s;
     }
     s.metallic = host.metallic, s.specular = host.specular, s.roughness = compositeRoughness(host.roughness, variance);
-    if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
-    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
-    else s.model = MODEL_DEFAULT;
-    if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
+    evaluateCustomData(s, m, v);
     return s;
 }
 

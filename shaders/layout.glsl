@@ -249,12 +249,6 @@ const int IN_CASCADES = 0;
 const int IN_NO_MAP = 1;
 const int IN_ANY_MAP = 2; // For a CullView that shows every object.
 
-// The stages in which geometry is culled and drawn.
-const int STAGE_EARLY = 0; // What is likely to hide the rest.
-const int STAGE_LATE = 1; // What that left in view.
-const int STAGE_SHADOWS = 2;
-const int STAGES = 3;
-
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
 const int PYRAMID_BASE = 2;
 const int PYRAMID_TILE = 6; // The last that one work group makes alone.

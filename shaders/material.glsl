@@ -130,6 +130,14 @@ Strand evaluateStrand(uint m, Interpolants v) {
     return Strand(alongV, materials.at[m].hairStrength, shift, materials.at[m].hairShape.xy, materials.at[m].hairShape.zw);
 }
 
+// Adds what the surface's model keeps in GBufferD, or falls back on the default model.
+void evaluateCustomData(inout Surface s, uint m, Interpolants v) {
+    if (s.model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
+    else if (s.model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
+    else s.model = MODEL_DEFAULT;
+    if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
+}
+
 // model is the material's own; a caller that knows it as a constant gets a shorter shader.
 // Emission is in cd/m², and leaves out an unlit surface's colour.
 Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
@@ -147,10 +155,7 @@ Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out
     }
     evaluateReflectance(s, m, v.at);
     s.roughness = compositeRoughness(saturate(s.roughness), normal.w);
-    if (model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
-    else if (model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
-    else s.model = MODEL_DEFAULT;
-    if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
+    evaluateCustomData(s, m, v);
     return s;
 }
 

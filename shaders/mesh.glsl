@@ -8,6 +8,8 @@ vec4 fetchPosition(uint vertex) {
     return vec4(positions.at[3 * vertex], positions.at[3 * vertex + 1], positions.at[3 * vertex + 2], 1.0);
 }
 
+vec4 colorOf(Attributes a) { return vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)); }
+
 bool isMoving(ClusterGroup group) { return instances.at[group.instance].moved == frame.tick || submeshes.at[group.submesh].posed == frame.tick; }
 
 vec4 previousClipOf(ClusterGroup group, uint vertex) {
@@ -28,7 +30,7 @@ Vertex fetchVertex(mat3x4 toWorld, uint vertex) {
     mat3 m = transpose(mat3(toWorld));
     Attributes a = attributes.at[vertex];
     return Vertex(
-        vec4(a.uv[0], a.uv[1]), vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)), fetchPosition(vertex) * toWorld,
+        vec4(a.uv[0], a.uv[1]), colorOf(a), fetchPosition(vertex) * toWorld,
         direction(normalMatrix(m) * decodeOctahedral(unpackSnorm2x16(a.normal))),
         vec4(direction(m * decodeOctahedral(unpackSnorm2x16(a.tangent))), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
 }

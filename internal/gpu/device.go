@@ -192,7 +192,9 @@ func (d *Device) Close() error {
 	if d.cache.handle != 0 && !d.compileOnly { // The last thing that Open makes.
 		err = d.WaitIdle()
 	}
-	d.uploads.close()
+	for _, r := range d.uploads.recorders {
+		r.Close()
+	}
 	d.arena.Free()
 	if d.handles.Add(-1) == 0 {
 		d.destroy()

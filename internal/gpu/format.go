@@ -44,35 +44,37 @@ const (
 )
 
 var formats = map[Format]struct {
-	name  string
-	bytes int
-	float bool
+	name       string
+	bytes      int
+	float      bool
+	qualifier  string // In GLSL, if shaders store to it.
+	maxInteger uint32
 }{
-	R8:            {"R8_UNORM", 1, false},
-	RG8:           {"R8G8_UNORM", 2, false},
-	RGBA8:         {"R8G8B8A8_UNORM", 4, false},
-	RGBA8sRGB:     {"R8G8B8A8_SRGB", 4, false},
-	BGRA8:         {"B8G8R8A8_UNORM", 4, false},
-	RGB10A2:       {"A2B10G10R10_UNORM_PACK32", 4, false},
-	RG16:          {"R16G16_UNORM", 4, false},
-	RGBA16:        {"R16G16B16A16_UNORM", 8, false},
-	R11G11B10F:    {"B10G11R11_UFLOAT_PACK32", 4, true},
-	R16F:          {"R16_SFLOAT", 2, true},
-	RGBA16F:       {"R16G16B16A16_SFLOAT", 8, true},
-	R32F:          {"R32_SFLOAT", 4, true},
-	RGBA32F:       {"R32G32B32A32_SFLOAT", 16, true},
-	RG16F:         {"R16G16_SFLOAT", 4, true},
-	RG32F:         {"R32G32_SFLOAT", 8, true},
-	R8UI:          {"R8_UINT", 1, false},
-	R16UI:         {"R16_UINT", 2, false},
-	R32UI:         {"R32_UINT", 4, false},
-	RG32UI:        {"R32G32_UINT", 8, false},
-	RGBA32UI:      {"R32G32B32A32_UINT", 16, false},
-	SwizzledBGRA8: {"B8G8R8A8_UNORM", 4, false},
-	FloatBits:     {"R32_SFLOAT", 4, true},
-	BC7:           {"BC7_UNORM_BLOCK", 16, false},
-	BC7sRGB:       {"BC7_SRGB_BLOCK", 16, false},
-	D32F:          {"D32_SFLOAT", 4, false},
+	R8:            {"R8_UNORM", 1, false, "r8", 0},
+	RG8:           {"R8G8_UNORM", 2, false, "rg8", 0},
+	RGBA8:         {"R8G8B8A8_UNORM", 4, false, "rgba8", 0},
+	RGBA8sRGB:     {"R8G8B8A8_SRGB", 4, false, "", 0},
+	BGRA8:         {"B8G8R8A8_UNORM", 4, false, "", 0},
+	RGB10A2:       {"A2B10G10R10_UNORM_PACK32", 4, false, "rgb10_a2", 0},
+	RG16:          {"R16G16_UNORM", 4, false, "rg16", 0},
+	RGBA16:        {"R16G16B16A16_UNORM", 8, false, "rgba16", 0},
+	R11G11B10F:    {"B10G11R11_UFLOAT_PACK32", 4, true, "r11f_g11f_b10f", 0},
+	R16F:          {"R16_SFLOAT", 2, true, "r16f", 0},
+	RGBA16F:       {"R16G16B16A16_SFLOAT", 8, true, "rgba16f", 0},
+	R32F:          {"R32_SFLOAT", 4, true, "r32f", 0},
+	RGBA32F:       {"R32G32B32A32_SFLOAT", 16, true, "rgba32f", 0},
+	RG16F:         {"R16G16_SFLOAT", 4, true, "rg16f", 0},
+	RG32F:         {"R32G32_SFLOAT", 8, true, "rg32f", 0},
+	R8UI:          {"R8_UINT", 1, false, "r8ui", math.MaxUint8},
+	R16UI:         {"R16_UINT", 2, false, "r16ui", math.MaxUint16},
+	R32UI:         {"R32_UINT", 4, false, "r32ui", math.MaxUint32},
+	RG32UI:        {"R32G32_UINT", 8, false, "rg32ui", math.MaxUint32},
+	RGBA32UI:      {"R32G32B32A32_UINT", 16, false, "rgba32ui", math.MaxUint32},
+	SwizzledBGRA8: {"B8G8R8A8_UNORM", 4, false, "", 0},
+	FloatBits:     {"R32_SFLOAT", 4, true, "", 0},
+	BC7:           {"BC7_UNORM_BLOCK", 16, false, "", 0},
+	BC7sRGB:       {"BC7_SRGB_BLOCK", 16, false, "", 0},
+	D32F:          {"D32_SFLOAT", 4, false, "", 0},
 }
 
 // String returns the format's name in Vulkan.
@@ -99,17 +101,10 @@ func (d *Device) HasBC() bool { return d.enabled.has("textureCompressionBC") }
 func (f Format) HoldsNaN() bool { return formats[f].float }
 
 // MaxInteger returns the most that a channel of an integer format holds, or zero for any other format.
-func (f Format) MaxInteger() uint32 {
-	switch f {
-	case R8UI:
-		return math.MaxUint8
-	case R16UI:
-		return math.MaxUint16
-	case R32UI, RG32UI, RGBA32UI:
-		return math.MaxUint32
-	}
-	return 0
-}
+func (f Format) MaxInteger() uint32 { return formats[f].maxInteger }
+
+// Qualifier returns the format in GLSL under which shaders load and store an image.
+func (f Format) Qualifier() string { return formats[f.storedAs()].qualifier }
 
 // own returns the format in which an image is made, sampled and drawn to.
 func (f Format) own() Format {

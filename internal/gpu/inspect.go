@@ -33,15 +33,6 @@ var qualifiers = []string{
 	"rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm",
 }
 
-// Qualifier returns the format in GLSL under which shaders load and store an image.
-func (f Format) Qualifier() string {
-	return map[Format]string{
-		R8: "r8", RG8: "rg8", RGBA8: "rgba8", RGB10A2: "rgb10_a2", RG16: "rg16", RGBA16: "rgba16",
-		R11G11B10F: "r11f_g11f_b10f", RGBA16F: "rgba16f", R32F: "r32f", RGBA32F: "rgba32f", RG16F: "rg16f", RG32F: "rg32f",
-		R8UI: "r8ui", R16UI: "r16ui", R32UI: "r32ui", RG32UI: "rg32ui", RGBA32UI: "rgba32ui",
-	}[f.storedAs()]
-}
-
 // Inspect reads a compute shader, and checks that the device can run it. It does not look into
 // the shader's functions.
 func (d *Device) Inspect(code string) (*Shader, error) {

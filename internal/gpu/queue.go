@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -67,10 +68,7 @@ func (d *Device) WaitIdle() error {
 	d.stalls++
 	errSend, errWait := d.Send(), d.waitUntil(d.latest())
 	d.closeRetired(len(d.retired)) // A lost device is as good as an idle one here.
-	if errSend != nil {
-		return errSend
-	}
-	return errWait
+	return cmp.Or(errSend, errWait)
 }
 
 // waitForPresents waits for the device, and for presentation too, which signals no timeline.

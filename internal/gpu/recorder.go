@@ -37,14 +37,12 @@ type commandPool struct {
 // NewRecorder returns a recorder with room for the given number of timestamps.
 func (d *Device) NewRecorder(timestamps int) (*Recorder, error) {
 	r := &Recorder{device: d, times: make([]float64, timestamps)}
-	var err error
 	if timestamps > 0 {
+		var err error
 		info := vk.New(d.scratch(), vk.QueryPoolCreateInfo{QueryType: vk.QueryTypeTimestamp, QueryCount: uint32(timestamps)})
-		r.queries, err = create(d.vk.CreateQueryPool, d.device, info, "timestamps")
-	}
-	if err != nil {
-		r.Close()
-		return nil, err
+		if r.queries, err = create(d.vk.CreateQueryPool, d.device, info, "timestamps"); err != nil {
+			return nil, err
+		}
 	}
 	return r, nil
 }

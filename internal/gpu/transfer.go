@@ -13,12 +13,6 @@ type uploads struct {
 	open      *Commands
 }
 
-func (u *uploads) close() {
-	for _, r := range u.recorders {
-		r.Close()
-	}
-}
-
 // sendBytes bounds the staging memory that loading a scene takes.
 const sendBytes = minStagingBytes / 2
 

@@ -145,14 +145,6 @@ const (
 	InAnyMap   = 2 // For a CullView that shows every object.
 )
 
-// The stages in which geometry is culled and drawn.
-const (
-	StageEarly   = 0 // What is likely to hide the rest.
-	StageLate    = 1 // What that left in view.
-	StageShadows = 2
-	Stages       = 3
-)
-
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
 const (
 	PyramidBase = 2

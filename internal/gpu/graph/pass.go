@@ -125,11 +125,6 @@ func (p *Pass) Sample(images ...Image) {
 	}
 }
 
-// Create binds a new transient image for writing.
-func (p *Pass) Create(name string, format gpu.Format, size Size) Image {
-	return p.Write(p.graph.Image(name, format, size, Transient))
-}
-
 // Write binds an image for writing, and discards what it held. Like every write but [Pass.ClearTo],
 // it takes one level.
 func (p *Pass) Write(m Image) Image {
@@ -179,19 +174,9 @@ func (p *Pass) Read(buffers ...Buffer) {
 	}
 }
 
-// CreateBuffer binds a new transient buffer for writing.
-func (p *Pass) CreateBuffer(name string, bytes int) Buffer {
-	return p.WriteBuffer(p.graph.Buffer(name, bytes, Transient))
-}
-
 // WriteBuffer binds a buffer for writing, and discards what it held.
 func (p *Pass) WriteBuffer(b Buffer) Buffer {
 	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageWrite, true)}
-}
-
-// ModifyBuffer binds a buffer for reading and writing.
-func (p *Pass) ModifyBuffer(b Buffer) Buffer {
-	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageRead|gpu.StorageWrite, false)}
 }
 
 // CopyTo declares that the pass copies into a buffer, or fills it. It takes no binding.

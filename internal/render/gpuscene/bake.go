@@ -30,14 +30,11 @@ func (sc *Scene) takeBake(s *scene.Scene) error {
 	if l == nil {
 		return nil
 	}
-	var wanted requests
-	wanted.addLightmap(s)
-	refs, err := sc.load(wanted)
+	m, err := acquire[*lightmapImage](sc, lightmapKey{l.Lightmap}, lightmapName)
 	if err != nil {
 		return err
 	}
-	defer refs.Release()
-	sc.bake = bake{lighting: l, lightmap: take[*lightmapImage](refs, wanted.order[0]), bakeFit: newBakeFit(l)}
+	sc.bake = bake{lighting: l, lightmap: m, bakeFit: newBakeFit(l)}
 	index, err := sc.device.TextureIndex(sc.lightmap.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true})
 	if err != nil {
 		return err
@@ -73,17 +70,13 @@ func (b *bake) lightmapPlace(n *node) uint32 {
 	return 0
 }
 
+const lightmapName = "the lightmap"
+
 type lightmapKey struct{ *lightmap.Lightmap }
 
 type lightmapImage struct {
 	refCount
 	image *gpu.Image
-}
-
-func (rs *requests) addLightmap(s *scene.Scene) {
-	if l := lightingOf(s); l != nil {
-		rs.add(lightmapKey{l.Lightmap}, "the lightmap")
-	}
 }
 
 func (k lightmapKey) work() int { return len(k.Pix) }

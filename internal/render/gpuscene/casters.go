@@ -142,10 +142,8 @@ const capsulesPerMesh = 16
 func (capsulesKey) work() int { return 0 }
 
 func (k capsulesKey) build(*loader, string) (asset, error) {
-	for i := range k.mesh.Primitives {
-		if err := validate(k.mesh, i); err != nil {
-			return nil, err
-		}
+	if err := validateMesh(k.mesh); err != nil {
+		return nil, err
 	}
 	return &capsules{fitted: capsule.Fit(k.mesh, capsulesPerMesh)}, nil
 }

@@ -28,11 +28,15 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 	(*m)[key] = value
 }
 
-// EditMesh notes that a mesh has changed.
-func (a *Assets) EditMesh(m *scene.Mesh) {
+// EditMesh notes that a mesh has changed, unless it is no longer valid.
+func (a *Assets) EditMesh(m *scene.Mesh) error {
+	if err := validateMesh(m); err != nil {
+		return err
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	put(&a.edits.meshes, m, true)
+	return nil
 }
 
 // EditImage notes that a part of an image has changed.
@@ -90,7 +94,7 @@ func (sc *Scene) applyEdits() (err error) {
 	assets.edits = edits{}
 	assets.mu.Unlock()
 	for m, part := range todo.images {
-		for _, t := range sc.borrowTextures(m) {
+		for _, t := range borrow(sc, sc.assets.textures, m) {
 			err = cmp.Or(err, sc.rewrite(t, part))
 		}
 		assets.tell(func(pending *edits) { put(&pending.images, m, part) })
@@ -114,15 +118,15 @@ func (a *Assets) tell(note func(pending *edits)) {
 	}
 }
 
-// borrowTextures returns those made from an image, and keeps them until the frame is submitted.
-func (sc *Scene) borrowTextures(m *image.NRGBA) []*texture {
+// borrow returns the assets made from an image or a mesh, and keeps them until the frame is submitted.
+func borrow[Source comparable, A asset](sc *Scene, lists map[Source][]A, source Source) []A {
 	sc.assets.mu.Lock()
 	defer sc.assets.mu.Unlock()
-	for _, t := range sc.assets.textures[m] {
-		t.references++
-		sc.borrowed = append(sc.borrowed, t)
+	for _, a := range lists[source] {
+		a.counted().references++
+		sc.borrowed = append(sc.borrowed, a)
 	}
-	return slices.Clone(sc.assets.textures[m])
+	return slices.Clone(lists[source])
 }
 
 // rewrite leaves the mips to the device where a plain average will do.
@@ -149,7 +153,7 @@ func (sc *Scene) rewrite(t *texture, part image.Rectangle) error {
 // Paint sets up a copy of a frame's 8-bit output over every texture that was made from an image
 // of the same size.
 func (sc *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
-	for _, t := range sc.borrowTextures(m) {
+	for _, t := range borrow(sc, sc.assets.textures, m) {
 		switch {
 		case t.compressed != nil:
 			err = cmp.Or(err, errCompressed)
@@ -164,21 +168,10 @@ func (sc *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 	return cmp.Or(err, sc.device.Send())
 }
 
-// borrowPrimitives returns those made from a mesh, and keeps them until the frame is submitted.
-func (sc *Scene) borrowPrimitives(m *scene.Mesh) []*primitive {
-	sc.assets.mu.Lock()
-	defer sc.assets.mu.Unlock()
-	for _, p := range sc.assets.primitives[m] {
-		p.references++
-		sc.borrowed = append(sc.borrowed, p)
-	}
-	return slices.Clone(sc.assets.primitives[m])
-}
-
 // reshape sends a mesh's new vertices in place of the old, and reports whether they fit there.
 // If not, the assets forget the mesh, and those who hold it keep it as it was.
 func (sc *Scene) reshape(m *scene.Mesh) (fits bool, err error) {
-	assets, primitives := sc.assets, sc.borrowPrimitives(m)
+	assets, primitives := sc.assets, borrow(sc, sc.assets.primitives, m)
 	fits = true
 	for _, p := range primitives {
 		if fits && err == nil {

@@ -38,18 +38,15 @@ func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
 func (sc *Scene) syncEnvironment(source scene.Environment) (err error) {
 	e, with := &sc.Environment, sc.strengths
 	if e.sky == nil || source.Panorama != e.shown.Panorama {
-		var wanted requests
-		wanted.addSky(source.Panorama, sc.device)
 		if e.Backdrop.Sampler, err = sc.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
 			return err
 		}
-		refs, err := sc.load(wanted)
+		next, err := acquire[*sky](sc, skyKeyOf(source.Panorama, sc.device), skyName)
 		if err != nil {
 			return err
 		}
-		defer refs.Release()
 		e.releaseSky(sc.assets)
-		e.sky = take[*sky](refs, wanted.order[0])
+		e.sky = next
 		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
@@ -82,8 +79,10 @@ type sky struct {
 	coarse                            *lightmap.SkyMap // Nil for a uniform one.
 }
 
-func (rs *requests) addSky(panorama *hdr.Image, device *gpu.Device) {
-	rs.add(skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}, "the environment")
+const skyName = "the environment"
+
+func skyKeyOf(panorama *hdr.Image, device *gpu.Device) skyKey {
+	return skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}
 }
 
 func (k skyKey) work() int {

@@ -19,11 +19,9 @@ type requests struct {
 }
 
 func (rs *requests) add(k assetKey, name string) {
-	if rs.names == nil {
-		rs.names = map[assetKey]string{}
-	}
 	if _, ok := rs.names[k]; !ok {
-		rs.order, rs.names[k] = append(rs.order, k), name
+		rs.order = append(rs.order, k)
+		put(&rs.names, k, name)
 	}
 }
 

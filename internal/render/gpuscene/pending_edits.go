@@ -147,14 +147,10 @@ func (sc *Scene) remeasure(m *model) error {
 	if sc.Changed = true; m.capsules == nil {
 		return nil
 	}
-	var wanted requests
-	wanted.add(capsulesKey{m.source}, m.source.Name)
-	refs, err := sc.load(wanted)
-	if err != nil {
-		return err
+	fitted, err := acquire[*capsules](sc, capsulesKey{m.source}, m.source.Name)
+	if err == nil {
+		sc.assets.release(m.capsules)
+		m.capsules = fitted
 	}
-	defer refs.Release()
-	sc.assets.release(m.capsules)
-	m.capsules = take[*capsules](refs, wanted.order[0])
-	return nil
+	return err
 }

@@ -14,15 +14,11 @@ type Picture struct {
 
 // AcquirePicture puts an image on the device until the result is released.
 func (sc *Scene) AcquirePicture(m *image.NRGBA) (*Picture, error) {
-	var wanted requests
-	k := textureKey{source: m, flat: true}
-	wanted.add(k, "the image")
-	refs, err := sc.load(wanted)
+	t, err := acquire[*texture](sc, textureKey{source: m, flat: true}, "the image")
 	if err != nil {
 		return nil, err
 	}
-	defer refs.Release()
-	return &Picture{sc.assets, take[*texture](refs, k)}, nil
+	return &Picture{sc.assets, t}, nil
 }
 
 // Binding returns what a shader samples it by.

@@ -49,8 +49,10 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 			}
 		}
 	}
-	wanted.addLightmap(s)
-	wanted.addSky(s.Environment.Panorama, device)
+	if l := lightingOf(s); l != nil {
+		wanted.add(lightmapKey{l.Lightmap}, lightmapName)
+	}
+	wanted.add(skyKeyOf(s.Environment.Panorama, device), skyName)
 	return a.background(ctx, device, how).load(ctx, wanted)
 }
 

@@ -83,6 +83,13 @@ func validate(mesh *scene.Mesh, i int) error {
 	return nil
 }
 
+func validateMesh(mesh *scene.Mesh) (err error) {
+	for i := 0; i < len(mesh.Primitives) && err == nil; i++ {
+		err = validate(mesh, i)
+	}
+	return err
+}
+
 // source returns the primitive, with the normals and tangents that its material needs.
 func (k primitiveKey) source() (scene.Primitive, error) {
 	p := k.mesh.Primitives[k.index]

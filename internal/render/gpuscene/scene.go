@@ -195,6 +195,18 @@ func (sc *Scene) load(wanted requests) (*References, error) {
 	return sc.loader.load(context.Background(), wanted)
 }
 
+// acquire is load for one asset, which the caller must release.
+func acquire[A asset](sc *Scene, key assetKey, name string) (none A, err error) {
+	var wanted requests
+	wanted.add(key, name)
+	refs, err := sc.load(wanted)
+	if err != nil {
+		return none, err
+	}
+	defer refs.Release()
+	return take[A](refs, key), nil
+}
+
 // Send submits what Sync has set up, as Begin would. A frame that fails before Begin must call it,
 // since the next one's copies could otherwise overtake its own.
 func (sc *Scene) Send() error { return cmp.Or(sc.loader.flush(), sc.device.Send()) }

@@ -13,16 +13,12 @@ func (sc *Scene) adjust(with *settings.Settings) bool {
 	was := sc.strengths
 	sc.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && sc.lighting != nil}
 	if sc.strengths.lights != was.lights {
-		sc.replaceLights()
+		for id := range sc.source.Nodes() {
+			sc.updateLight(id)
+		}
 	}
 	if sc.strengths != was {
 		sc.LightingRevision++
 	}
 	return sc.strengths != was
-}
-
-func (sc *Scene) replaceLights() {
-	for id := range sc.source.Nodes() {
-		sc.updateLight(id)
-	}
 }

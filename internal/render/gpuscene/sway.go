@@ -121,9 +121,5 @@ func (sc *Scene) planSway() error {
 	if err != nil || lees == nil {
 		return err
 	}
-	return sc.sendShelter(lees)
-}
-
-func (sc *Scene) sendShelter(lees []byte) error {
 	return sc.device.Setup(func(c *gpu.Commands) { c.Write(sc.Shelter.Buffer, 0, lees) })
 }

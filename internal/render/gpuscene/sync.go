@@ -117,10 +117,8 @@ func (sc *Scene) addModels() error {
 		}
 		m := sc.models[n.Mesh]
 		if m == nil && !seen[n.Mesh] {
-			if seen == nil {
-				seen = map[*scene.Mesh]bool{}
-			}
-			seen[n.Mesh], meshes = true, append(meshes, n.Mesh)
+			put(&seen, n.Mesh, true)
+			meshes = append(meshes, n.Mesh)
 			sc.requestModel(&wanted, n.Mesh)
 		}
 		if (m == nil || m.capsules == nil) && shadowsOf(sc.source, id)&scene.CapsuleShadow != 0 {

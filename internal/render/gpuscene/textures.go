@@ -109,14 +109,11 @@ func (l *loader) chain(name string, srgb bool, chain []mip.Level) (*gpu.Image, e
 	for i, level := range chain {
 		levels[i] = level.Pix
 	}
-	return l.image(gpu.ImageDesc{Name: name, Format: formatOf(srgb), Width: chain[0].Width, Height: chain[0].Height}, levels)
-}
-
-func formatOf(srgb bool) gpu.Format {
+	desc := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: chain[0].Width, Height: chain[0].Height}
 	if srgb {
-		return gpu.RGBA8sRGB
+		desc.Format = gpu.RGBA8sRGB
 	}
-	return gpu.RGBA8
+	return l.image(desc, levels)
 }
 
 func (t *texture) free(a *Assets) {

@@ -62,9 +62,7 @@ bool isShown(ClusterGroup group, Batch batch) {
 uint chooseLevel(ClusterGroup group, mat3x4 toWorld, ClipBox box) {
     vec3 squares = toWorld[0].xyz * toWorld[0].xyz + toWorld[1].xyz * toWorld[1].xyz + toWorld[2].xyz * toWorld[2].xyz;
     float allowed = nearestW(box) * (SHADOWS ? 1.0 : instances.at[group.instance].coarseness) / (view.lodScale * sqrt(largest(squares)));
-    uint level = 0u;
-    while (level + 1u < submeshes.at[group.submesh].levelCount && view.lodScale > 0.0 && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
-    return level;
+    return view.lodScale > 0.0 ? coarsestLevel(group, allowed) : 0u;
 }
 
 // Takes a bit for each of a cluster group's clusters, and returns those that face the view from within it,

@@ -23,7 +23,7 @@ vec4 colorAt(uvec3 vertices, Barycentrics weights) {
     mat3x4 uvs, tints;
     for (int i = 0; i < 3; i++) {
         Attributes a = attributes.at[vertices[i]];
-        uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
+        uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = colorOf(a);
     }
     Coordinates at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy);
     return materials.at[material].baseColor * (tints * weights.at) * readMap(material, MAP_BASE_COLOR, at);
@@ -77,8 +77,7 @@ uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
     if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
     float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
     float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
-    uint level = 0u;
-    while (level + 1u < submeshes.at[group.submesh].levelCount && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
+    uint level = coarsestLevel(group, allowed);
     uint total = submeshes.at[group.submesh].levels[level].clusters;
     return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
 }

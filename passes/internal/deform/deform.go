@@ -28,7 +28,7 @@ func upload(b *frame.Builder) frame.Meshes {
 		Instances: g.Import("Instances", &s.Instances), Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
 		Submeshes: b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
 		Bake:      graph.Table(&s.Bake),
-		Addresses: b.Fill(b.Buffer("SceneBuffers", gpu.SizeOf[spirv.SceneBuffers](1)), func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, gpu.BytesOf(&s.Addresses)) }),
+		Addresses: frame.Uniform(b, "SceneBuffers", &s.Addresses),
 	}
 }
 

@@ -175,7 +175,7 @@ func (h *Passes) declarePass(pass *hostpass.Pass, bound []*versions) {
 		case isImage:
 			r.image = p.Modify(was.image)
 		default:
-			r.buffer = p.ModifyBuffer(was.buffer)
+			r.buffer = p.StoreBuffer(was.buffer, true)
 		}
 		r.written = r.written || b.Access.Writes()
 	}
