@@ -2,12 +2,15 @@ package gpuscene
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
 
 // Light is a light that gives some light, placed in the world.
@@ -93,4 +96,46 @@ func (l *Light) ToClip(direction mgl32.Vec3, slope float32) mgl32.Mat4 {
 	a := near / (l.Range - near)
 	view := scene.Camera{Target: direction}.View().Mul4(mgl32.Translate3D(l.Position.Mul(-1).Elem()))
 	return mgl32.Mat4{0: 1 / slope, 5: -1 / slope, 10: a, 11: -1, 14: a * l.Range}.Mul4(view)
+}
+
+// particleLights are the lights that particles carry, in this frame and in the last.
+type particleLights struct{ now, before []fx.PointLight }
+
+func (sc *Scene) followParticleLights(on bool) {
+	s, room := &sc.particleLights, 0
+	s.now, s.before = s.before[:0], s.now
+	for node, player := range sc.source.Effects() {
+		if room += fx.MaxLights; on && !sc.source.Inherited(node).Hidden {
+			s.now = player.Lights(slices.Grow(s.now, room-len(s.now)))
+		}
+	}
+	sc.Changed = sc.Changed || !slices.Equal(s.now, s.before)
+	sc.ParticleLights = slices.Grow(sc.ParticleLights[:0], room)
+	for _, spark := range s.now {
+		source := scene.Light{Kind: scene.Point, Color: spark.Candela, Intensity: sc.strengths.lights, Range: spark.Range, NoShadow: true}
+		if light, shines := sc.placeLight(source, mgl32.Translate3D(spark.Position.Elem())); shines && spark.Candela != (mgl32.Vec3{}) {
+			sc.ParticleLights = append(sc.ParticleLights, light)
+		}
+	}
+}
+
+// strengths are the settings that alter the light that a scene has.
+type strengths struct {
+	lights, environment, rotation float32
+	baked                         bool
+}
+
+// adjust follows a change in those settings, and reports whether there was one.
+func (sc *Scene) adjust(with *settings.Settings) bool {
+	was := sc.strengths
+	sc.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && sc.lighting != nil}
+	if sc.strengths.lights != was.lights {
+		for id := range sc.source.Nodes() {
+			sc.updateLight(id)
+		}
+	}
+	if sc.strengths != was {
+		sc.LightingRevision++
+	}
+	return sc.strengths != was
 }

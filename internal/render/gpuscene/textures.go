@@ -1,10 +1,13 @@
 package gpuscene
 
 import (
+	"errors"
 	"fmt"
 	"image"
+	"math/bits"
 	"sync/atomic"
 
+	"github.com/keel/keel/internal/data/bc7"
 	"github.com/keel/keel/internal/data/mip"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -129,3 +132,50 @@ func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 		NearestMip: s.NearestMip, NoMips: s.NoMips, Anisotropy: limits.anisotropy,
 	}
 }
+
+var errCompressed = errors.New("the image is drawn from its compressed form; set the map's Compressed to nil to change it")
+
+// buildCompressed sends the blocks as they are, less the levels that are past the limit.
+func (k textureKey) buildCompressed(l *loader, name string) (*gpu.Image, error) {
+	levels, width, height := k.compressed.Levels, k.source.Rect.Dx(), k.source.Rect.Dy()
+	if want := bits.Len(uint(max(width, height))); len(levels) != want {
+		return nil, fmt.Errorf("%s has %d compressed levels, and needs %d", name, len(levels), want)
+	}
+	for i, level := range levels {
+		if want := bc7.Size(max(width>>i, 1), max(height>>i, 1)); len(level) != want {
+			return nil, fmt.Errorf("%s: compressed level %d has %d bytes, and needs %d", name, i, len(level), want)
+		}
+	}
+	desc := gpu.ImageDesc{Name: name, Format: gpu.BC7, Width: width, Height: height}
+	if k.SRGB {
+		desc.Format = gpu.BC7sRGB
+	}
+	for k.MaxSize > 0 && max(desc.Width, desc.Height) > k.MaxSize {
+		levels, desc.Width, desc.Height = levels[1:], max(desc.Width/2, 1), max(desc.Height/2, 1)
+	}
+	return l.image(desc, levels)
+}
+
+// Picture is an image as it is, with no mips, for the UI and for custom passes.
+type Picture struct {
+	assets  *Assets
+	texture *texture
+}
+
+// AcquirePicture puts an image on the device until the result is released.
+func (sc *Scene) AcquirePicture(m *image.NRGBA) (*Picture, error) {
+	t, err := acquire[*texture](sc, textureKey{source: m, flat: true}, "the image")
+	if err != nil {
+		return nil, err
+	}
+	return &Picture{sc.assets, t}, nil
+}
+
+// Binding returns what a shader samples it by.
+func (p *Picture) Binding() gpu.Binding { return gpu.Binding{Image: p.texture.image} }
+
+// Edits counts the times that its texels were replaced.
+func (p *Picture) Edits() uint32 { return p.texture.edits.Load() }
+
+// Release gives it up.
+func (p *Picture) Release() { p.assets.release(p.texture) }

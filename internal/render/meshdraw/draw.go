@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -82,4 +84,35 @@ func (l *Lists) stripsFor(bin, room int) uint32 {
 // lanesFor gives a bin's usual cluster a thread for each triangle.
 func lanesFor(bin *gpuscene.RasterBin) uint32 {
 	return uint32(min(max(1<<bits.Len(uint(max(bin.Triangles/bin.Clusters, 1)-1)), 16), 1<<spirv.TriangleBits))
+}
+
+// Consume declares that a raster pass draws the lists.
+func (l *Lists) Consume(p *graph.Pass) {
+	p.Long()
+	p.Consume(gpu.Indirect, l.Counts, l.Draws)
+}
+
+// Draw draws what is left of a batch from one of the views, with the pipeline in use.
+func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bool) {
+	s, cull := l.scene, gpu.CullBack
+	if bothSides {
+		cull = gpu.CullNone
+	}
+	c.Faces(cull, b.Is(spirv.BatchMirrored))
+	count := len(*l.Views)*s.GroupSlots/spirv.BlockGroups + view*s.BatchSlots + b.Index
+	c.DrawIndirect(c.Buffer(l.Draws), view*s.GroupSlots+int(b.FirstGroup), int(b.Groups), c.Buffer(l.Counts), gpu.SizeOf[uint32](count))
+	c.Draws++
+}
+
+// Push prepares for a batch's draws or its dispatch, with the pipeline in use.
+func Push(c *graph.Context, b *gpuscene.Batch, worldToClip *mgl32.Mat4) {
+	c.Push(gpu.BytesOf(&spirv.Draw{WorldToClip: *worldToClip, Batch: uint32(b.Index), Flags: b.Flags}))
+}
+
+// If is for the choice of [frame.Builder.EvaluatesMaterials].
+func If(needed bool, p *gpu.Pipeline) *gpu.Pipeline {
+	if needed {
+		return p
+	}
+	return nil
 }
