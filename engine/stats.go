@@ -46,7 +46,8 @@ type Stats struct {
 	DroppedLights int `json:"dropped_lights"`
 	// ShadowMaps counts the maps that were drawn, and not taken from the cache.
 	ShadowMaps int `json:"shadow_maps"`
-	// AwaitingShaders is not zero while some custom material or permutation of fluids is drawn without its shader, which is compiling.
+	// AwaitingShaders is not zero while some custom material or permutation of fluids is drawn without
+	// its shader, which is compiling.
 	AwaitingShaders int `json:"awaiting_shaders"`
 
 	// WeatherMS is the GPU's time for particles, wind and fog, and WeatherBudgetMS the setting.

@@ -70,7 +70,7 @@ struct Exposure {
 
 // Screen tiles, and the classes of lighting shader that they are sorted into.
 const int TILE_SIZE = 16;
-const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
 const int CLASS_SKY = 0;
 const int CLASS_DEFAULT = 1;
 const int CLASS_HAIR = 2;

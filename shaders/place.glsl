@@ -1,7 +1,7 @@
 // Every shader must give a vertex the very same depth, or a pass would fail the test against an earlier one.
 invariant gl_Position;
 
-// A draw's instances are groups.
+// A draw's instances are cluster groups.
 void placeVertex(mat4 worldToClip) {
     gl_Position = worldToClip * vec4(fetchPosition(gl_VertexIndex) * instances.at[groups.at[gl_InstanceIndex].instance].toWorld, 1.0);
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
-// Every image that is read here must have been made with the usage CopySource.
+// Every image that is copied from here must have been made with the usage CopySource.
 
 var sampled, read, written = Sampled.Layout(), CopySource.Layout(), CopyTarget.Layout()
 

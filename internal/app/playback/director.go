@@ -32,15 +32,15 @@ type Director struct {
 }
 
 // NewDirector checks the content's sequence and characters against its world.
-func NewDirector(s *Content) (d *Director, err error) {
-	d = &Director{Content: s}
-	if s.Sequence != nil {
-		if d.player, err = sequence.NewPlayer(s.Sequence, s.World, sequence.Options{Loop: true, Pose: d.pose}); err != nil {
+func NewDirector(c *Content) (d *Director, err error) {
+	d = &Director{Content: c}
+	if c.Sequence != nil {
+		if d.player, err = sequence.NewPlayer(c.Sequence, c.World, sequence.Options{Loop: true, Pose: d.pose}); err != nil {
 			return nil, err
 		}
 	}
-	d.manager = significance.New(s.World, significance.Options{Visible: func(root scene.NodeID) bool {
-		return d.Renderer == nil || d.Renderer.Visible(s.World, root)
+	d.manager = significance.New(c.World, significance.Options{Visible: func(root scene.NodeID) bool {
+		return d.Renderer == nil || d.Renderer.Visible(c.World, root)
 	}})
 	err = d.register()
 	d.Close()

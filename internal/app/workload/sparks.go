@@ -81,10 +81,10 @@ var palettes = [...][2]mgl32.Vec3{
 }
 
 // node returns the spark at a time, giving lux to the surface under it.
-func (s *spark) node(seconds float64, look Phase, reach, lux float32) scene.Node {
+func (s *spark) node(seconds float64, phase Phase, reach, lux float32) scene.Node {
 	sin, cos := math.Sincos(s.phase + 2*seconds)
 	at := s.anchor.Add(mgl32.Vec3{float32(cos), float32(sin * cos), float32(sin)}.Mul(sparkOrbit * s.size))
-	hover, colors := sparkHover*s.size, &palettes[look]
+	hover, colors := sparkHover*s.size, &palettes[phase]
 	return scene.Node{
 		Transform: mgl32.Translate3D(at.Elem()),
 		Light: scene.Light{

@@ -84,7 +84,7 @@ type Exposure struct {
 // Screen tiles, and the classes of lighting shader that they are sorted into.
 const (
 	TileSize     = 16
-	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
 	ClassSky     = 0
 	ClassDefault = 1
 	ClassHair    = 2

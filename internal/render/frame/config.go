@@ -42,7 +42,7 @@ type Debug struct {
 	Poison *float32
 	// Unculled draws every cluster.
 	Unculled bool
-	// StripRoom, if not zero, is how many strips the compute rasteriser may queue.
+	// StripRoom, if not zero, is how many strips the compute rasteriser may list.
 	// KeyRoom is the same for the lists of particles in tiles.
 	StripRoom, KeyRoom int
 }

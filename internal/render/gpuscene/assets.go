@@ -134,7 +134,7 @@ func (a *Assets) release(p asset) {
 	p.free(a)
 }
 
-// unlist takes an asset out of one of the assets' lists.
+// unlist takes an asset out of the list for its image or mesh.
 func unlist[K, P comparable](lists map[K][]P, key K, p P) {
 	if lists[key] = slices.DeleteFunc(lists[key], func(other P) bool { return other == p }); len(lists[key]) == 0 {
 		delete(lists, key)

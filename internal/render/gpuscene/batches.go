@@ -48,8 +48,8 @@ type Layout struct {
 	// Batches has solid surfaces first, to hide as much as they can from the costlier cut-outs.
 	Batches    []*Batch
 	RasterBins []RasterBin
-	// BatchSlots is more than any batch's Index, and GroupSlots is more than any cluster group's place. Clusters is
-	// how many there are in all the raster bins.
+	// BatchSlots is more than any batch's Index, and GroupSlots is more than any cluster group's place.
+	// Clusters is how many there are in all the raster bins.
 	BatchSlots, GroupSlots, Clusters int
 	// Models has a bit for the shading model of each batch that goes into the G-buffer.
 	Models uint32

@@ -74,8 +74,8 @@ func (sc *Scene) swaysNow(dyn *dynamicInstance) bool {
 	return (sc.Sway.changed || carried) && dyn.deformed() && sc.nodes[dyn.node].model.sways()
 }
 
-// swayOf returns the job for one of a dynamic instance's submeshes, and how far that moves any vertex along each
-// axis of the mesh. It reports whether there is such a job.
+// swayOf returns the job for one of a dynamic instance's submeshes, and how far that moves any
+// vertex along each axis of the mesh. It reports whether there is such a job.
 func (sc *Scene) swayOf(dyn *dynamicInstance, submesh int) (job spirv.SwayJob, reach mgl32.Vec3, sways bool) {
 	s := sc.nodes[dyn.node].model.submeshes[submesh].material.Sway
 	if !s.Moves() || sc.Sway.Field.Velocity == (mgl32.Vec3{}) {

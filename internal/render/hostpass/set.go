@@ -31,12 +31,12 @@ type picture struct {
 	seenEdits uint32
 }
 
-// New checks passes, compiles their shaders and has the world hold their textures.
-func New(device *gpu.Device, world *gpuscene.Scene, passes []Pass) (*Set, error) {
+// New checks passes, compiles their shaders and has the scene hold their textures.
+func New(device *gpu.Device, scene *gpuscene.Scene, passes []Pass) (*Set, error) {
 	slices.SortStableFunc(passes, func(a, b Pass) int { return cmp.Compare(a.At, b.At) })
 	s := &Set{Passes: passes, device: device}
 	s.eachBinding(func(b Binding) { b.History = b.History || b.Access == Previous })
-	upload := func(p *Pass) error { return s.upload(world, p) }
+	upload := func(p *Pass) error { return s.upload(scene, p) }
 	for _, step := range []func(*Pass) error{s.checkDeclaration, s.checkShader, s.compile, upload} {
 		for i := range passes {
 			if err := step(&passes[i]); err != nil {
@@ -73,7 +73,7 @@ func (s *Set) compile(p *Pass) error {
 	return err
 }
 
-func (s *Set) upload(world *gpuscene.Scene, p *Pass) error {
+func (s *Set) upload(scene *gpuscene.Scene, p *Pass) error {
 	for i, b := range p.Bindings {
 		if b.Texture == nil {
 			continue
@@ -81,7 +81,7 @@ func (s *Set) upload(world *gpuscene.Scene, p *Pass) error {
 		if !gpu.HasPixels(b.Texture) {
 			return fmt.Errorf("binding %d: the image is empty, or has too few texels for its bounds", i+1)
 		}
-		held, err := world.AcquirePicture(b.Texture)
+		held, err := scene.AcquirePicture(b.Texture)
 		if err != nil {
 			return fmt.Errorf("binding %d: %w", i+1, err)
 		}

@@ -13,23 +13,12 @@ buffer VertexAttributes { Attributes attributes[]; };
 
 layout(push_constant) uniform Constants { uint jobCount, threads; };
 
-vec3 loadPosition(uint i) { return vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]); }
-void storePosition(uint i, vec3 p) { positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z; }
 vec3 loadOffset(uint i) { return uintBitsToFloat(uvec3(data[i], data[i + 1], data[i + 2])); }
 
 #include "cache.glsl"
+#include "jobs.glsl"
 
 uint packDirection(vec3 v) { return dot(v, v) > 0.0 ? packSnorm2x16(encodeOctahedral(v)) : 0u; }
-
-DeformJob jobOf(uint thread) {
-    uint low = 0u;
-    for (uint high = jobCount; high - low > 1u;) {
-        uint middle = (low + high) / 2u;
-        if (jobs[middle].firstThread <= thread) low = middle;
-        else high = middle;
-    }
-    return jobs[low];
-}
 
 mat3x4 skinning(DeformJob job, uint vertex) {
     mat3x4 sum = mat3x4(0.0);
@@ -46,9 +35,9 @@ mat3x4 skinning(DeformJob job, uint vertex) {
 }
 
 void main() {
-    uint thread = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x;
+    uint thread = threadIndex();
     if (thread >= threads) return;
-    DeformJob job = jobOf(thread);
+    DeformJob job = jobs[jobOf(thread)];
     uint vertex = thread - job.firstThread, target = job.target + vertex;
 
     Attributes a = attributes[job.source + vertex];

@@ -14,17 +14,9 @@ layout(push_constant) uniform Constants {
     uint jobCount, threads;
 };
 
-const float STIFFNESS = 12.0; // The speed at which things lean by 1/√2 of their most.
+#include "jobs.glsl"
 
-SwayJob jobOf(uint thread) {
-    uint low = 0u;
-    for (uint high = jobCount; high - low > 1u;) {
-        uint middle = (low + high) / 2u;
-        if (jobs[middle].firstThread <= thread) low = middle;
-        else high = middle;
-    }
-    return jobs[low];
-}
+const float STIFFNESS = 12.0; // The speed at which things lean by 1/√2 of their most.
 
 // Bounds rely on this being shorter than 1.25 * bend + flutter.
 vec3 displacement(SwayJob job, vec3 p, float v) {
@@ -36,11 +28,11 @@ vec3 displacement(SwayJob job, vec3 p, float v) {
 }
 
 void main() {
-    uint thread = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x;
+    uint thread = threadIndex();
     if (thread >= threads) return;
-    SwayJob job = jobOf(thread);
+    SwayJob job = jobs[jobOf(thread)];
     uint i = job.target + thread - job.firstThread;
-    vec3 p = vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]);
+    vec3 p = loadPosition(i);
     p += vec4(displacement(job, vec4(p, 1.0) * job.toWorld, attributes[i].uv[0].y), 0.0) * job.fromWorld;
-    positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z;
+    storePosition(i, p);
 }

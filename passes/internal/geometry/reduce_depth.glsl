@@ -5,7 +5,7 @@ const int SIDE = 1 << (PYRAMID_TILE - PYRAMID_BASE), SQUARE = 1 << PYRAMID_BASE;
 
 layout(local_size_x = SIDE, local_size_y = SIDE) in;
 
-buffer Pyramid { uint pyramid[]; }; // The levels that groups share start full of ones.
+buffer Pyramid { uint pyramid[]; }; // The levels that work groups share start full of ones.
 
 shared uint farthest[SIDE][SIDE];
 

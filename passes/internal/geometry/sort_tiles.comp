@@ -47,7 +47,7 @@ void countTile() {
     if (thread == 0u) finds[tile].x = found;
 }
 
-// Four groups share a tile, so that those whose quarter holds none of the batch end at once.
+// Four work groups share a tile, so that those whose quarter holds none of the batch end at once.
 void takeRange(uint batch) {
     uint tiles = ranges[batch].tiles;
     if (tiles != 0u) ranges[batch] = BatchTiles(4u, min(tiles, 65535u), 1u, tiles, atomicAdd(listed, tiles));
