@@ -70,7 +70,7 @@ struct Exposure {
 
 // Screen tiles, and the classes of lighting shader that they are sorted into.
 const int TILE_SIZE = 16;
-const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of groups is limited.
+const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
 const int CLASS_SKY = 0;
 const int CLASS_DEFAULT = 1;
 const int CLASS_HAIR = 2;
@@ -170,7 +170,7 @@ struct Cluster {
     vec4 cone; // An axis, and the least cosine from it to any of its faces.
 };
 
-// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
 const int MAX_LEVELS = 6;
 const int TRIANGLE_BITS = 7;
 const int CLUSTER_BITS = 3;
@@ -248,12 +248,6 @@ const int CULL_TWO_SIDED = 1 << 4; // It sees both sides of everything.
 const int IN_CASCADES = 0;
 const int IN_NO_MAP = 1;
 const int IN_ANY_MAP = 2; // For a CullView that shows every object.
-
-// The stages in which geometry is culled and drawn.
-const int STAGE_EARLY = 0; // What is likely to hide the rest.
-const int STAGE_LATE = 1; // What that left in view.
-const int STAGE_SHADOWS = 2;
-const int STAGES = 3;
 
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
 const int PYRAMID_BASE = 2;

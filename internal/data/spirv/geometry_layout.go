@@ -55,7 +55,7 @@ type Cluster struct {
 	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
 }
 
-// How geometry is divided. A triangle's ID is its group, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
 const (
 	MaxLevels     = 6
 	TriangleBits  = 7
@@ -143,14 +143,6 @@ const (
 	InCascades = 0
 	InNoMap    = 1
 	InAnyMap   = 2 // For a CullView that shows every object.
-)
-
-// The stages in which geometry is culled and drawn.
-const (
-	StageEarly   = 0 // What is likely to hide the rest.
-	StageLate    = 1 // What that left in view.
-	StageShadows = 2
-	Stages       = 3
 )
 
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.

@@ -74,7 +74,7 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 }
 
 // Record sets the function that records the pass's commands in each frame. It finds the
-// bindings set and, in a compute pass, the shader in use. It must not write what another pass's reads.
+// bindings set and, in a compute pass, the shader in use. It must not write what another pass's function reads.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
 
 // When leaves the pass's commands out of the frames in which needed returns false. What it would
@@ -84,7 +84,7 @@ func (p *Pass) When(needed func() bool) *Pass {
 	return p
 }
 
-// Tag sets the pass's in its [Timing].
+// Tag sets the tag in the pass's [Timing].
 func (p *Pass) Tag(tag Tag) *Pass {
 	p.tag = tag
 	return p
@@ -123,11 +123,6 @@ func (p *Pass) Sample(images ...Image) {
 	for _, m := range images {
 		p.bind(gpu.SampledImage, m.handle, gpu.Sampled, false)
 	}
-}
-
-// Create binds a new transient image for writing.
-func (p *Pass) Create(name string, format gpu.Format, size Size) Image {
-	return p.Write(p.graph.Image(name, format, size, Transient))
 }
 
 // Write binds an image for writing, and discards what it held. Like every write but [Pass.ClearTo],
@@ -179,19 +174,9 @@ func (p *Pass) Read(buffers ...Buffer) {
 	}
 }
 
-// CreateBuffer binds a new transient buffer for writing.
-func (p *Pass) CreateBuffer(name string, bytes int) Buffer {
-	return p.WriteBuffer(p.graph.Buffer(name, bytes, Transient))
-}
-
 // WriteBuffer binds a buffer for writing, and discards what it held.
 func (p *Pass) WriteBuffer(b Buffer) Buffer {
 	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageWrite, true)}
-}
-
-// ModifyBuffer binds a buffer for reading and writing.
-func (p *Pass) ModifyBuffer(b Buffer) Buffer {
-	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageRead|gpu.StorageWrite, false)}
 }
 
 // CopyTo declares that the pass copies into a buffer, or fills it. It takes no binding.
