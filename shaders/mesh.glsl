@@ -10,6 +10,8 @@ vec4 fetchPosition(uint vertex) {
 
 vec4 colorOf(Attributes a) { return vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)); }
 
+float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz)); }
+
 bool isMoving(ClusterGroup group) { return instances.at[group.instance].moved == frame.tick || submeshes.at[group.submesh].posed == frame.tick; }
 
 vec4 previousClipOf(ClusterGroup group, uint vertex) {

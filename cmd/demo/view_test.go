@@ -24,6 +24,7 @@ import (
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 	"github.com/keel/keel/window"
@@ -233,6 +234,7 @@ func TestBareDemoOpensAWindowAndDevicesExplainsX11(t *testing.T) {
 }
 
 func TestViewOnWayland(t *testing.T) {
+	slow.Test(t)
 	need(t, "weston", "weston-screenshooter")
 	if os.Getenv("KEEL_DRIVER_LACKS_WAYLAND") != "" { // Then the machine's own driver and layer are used.
 		for _, name := range []string{"VK_DRIVER_FILES", "VK_LAYER_PATH"} {

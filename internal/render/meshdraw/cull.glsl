@@ -25,7 +25,7 @@ bool viewIs(int flag) { return (view.flags & flag) != 0u; }
 
 bool inView(ClipBox box) {
     bool inside = inFrustum(box, !viewIs(CULL_SUN));
-    for (int i = 0; i < 4 && SHADOWS; i++) inside = inside && reachOf(box, view.sides[i]) >= 0.0;
+    for (int i = 0; i < 4 && SHADOWS; i++) inside = inside && reachOf(box, cullViews[gl_WorkGroupID.y].sides[i]) >= 0.0;
     return inside;
 }
 
@@ -60,8 +60,7 @@ bool isShown(ClusterGroup group, Batch batch) {
 // The coarsest level whose error would not show. A shadow's does not follow the host's wish for
 // less detail, so that a change of that leaves cached maps as they are.
 uint chooseLevel(ClusterGroup group, mat3x4 toWorld, ClipBox box) {
-    vec3 squares = toWorld[0].xyz * toWorld[0].xyz + toWorld[1].xyz * toWorld[1].xyz + toWorld[2].xyz * toWorld[2].xyz;
-    float allowed = nearestW(box) * (SHADOWS ? 1.0 : instances.at[group.instance].coarseness) / (view.lodScale * sqrt(largest(squares)));
+    float allowed = nearestW(box) * (SHADOWS ? 1.0 : instances.at[group.instance].coarseness) / (view.lodScale * largestScale(toWorld));
     return view.lodScale > 0.0 ? coarsestLevel(group, allowed) : 0u;
 }
 

@@ -76,7 +76,7 @@ uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
     ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
     if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
     float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
-    float allowed = ALLOWED_ERROR * texel * nearestW(box) / largest(vec3(length(toWorld[0].xyz), length(toWorld[1].xyz), length(toWorld[2].xyz)));
+    float allowed = ALLOWED_ERROR * texel * nearestW(box) / largestScale(toWorld);
     uint level = coarsestLevel(group, allowed);
     uint total = submeshes.at[group.submesh].levels[level].clusters;
     return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
