@@ -115,6 +115,7 @@ func (c *countdown) Err() error {
 }
 
 func TestAnInterruptLeavesTheFramesSoFar(t *testing.T) {
+	slow.Test(t)
 	dir := t.TempDir()
 	err := Run(&countdown{t.Context(), 70}, smallScene(), dir, io.Discard, Options{Setup: smallSetup(), Frames: 5000})
 	if !errors.Is(err, errInterrupted) {

@@ -119,6 +119,7 @@ func TestThousandsOfRoundsOfChangeLeaveNothingBehind(t *testing.T) {
 }
 
 func TestMemoryIsFreedWithItsLastUser(t *testing.T) {
+	slow.Test(t)
 	s := shot{world: uniform(1), camera: fromFront, frames: 4}
 	bytes := func() int { return int(s.play(t).DeviceBytes) }
 	empty, model := bytes(), &scene.Scene{}

@@ -82,6 +82,7 @@ func TestABakeIsScaledWithItsSources(t *testing.T) {
 }
 
 func TestAStaleBakeGivesWayToLiveLight(t *testing.T) {
+	slow.Test(t)
 	s, lamp := porch(t, scene.Environment{Color: grey(1)}, 60)
 	before := s.draw(t)
 	for _, change := range []string{"light-strength=0.01", "environment-strength=0.01", "environment-strength=2"} {

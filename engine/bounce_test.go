@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -53,6 +54,7 @@ func bouncedTo(p, aim vec3) vec3 {
 }
 
 func TestAFlashlightOnARedWallTintsTheFloor(t *testing.T) {
+	slow.Test(t)
 	s, aim := redWall(), vec3{0, 1.3, -2}
 	torch := flashlight(torchAt, aim, 1000)
 	id := s.world.Add(torch)

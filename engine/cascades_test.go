@@ -8,11 +8,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
 // Cascades are drawn only where the view needs them, so the rest of each holds what other views left.
 func TestEveryViewFindsItsShadowsInTheCascades(t *testing.T) {
+	slow.Test(t)
 	const cell, height, reach = 4, 6, 40
 	world, roof := &scene.Scene{}, meshgen.Mesh(matte(grey(1)), meshgen.Floor(cell/2))
 	place(world, matte(grey(1)), meshgen.Floor(120), 0, 0, 0)

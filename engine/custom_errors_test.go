@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestBadCustomPassesAreRefusedAndTheOldStay(t *testing.T) {
+	slow.Test(t)
 	good := CustomPass{
 		Name: "good", At: AfterLighting, SPIRV: affineShader(t, "keel.sceneSize", "r11f_g11f_b10f"),
 		Bindings: bind(SceneColor.Modify()), Constants: &affine{0, 2},

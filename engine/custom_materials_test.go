@@ -102,6 +102,7 @@ func TestTheStandardMaterialStandsInWhileAShaderCompiles(t *testing.T) {
 }
 
 func TestAShaderGetsItsInputs(t *testing.T) {
+	slow.Test(t)
 	inBothFrontEnds(t, func(t *testing.T, geometry string) {
 		world, black := uniform(0), func(mode float32) *scene.Material { return shaded(matte(vec3{}), mode, mgl32.Vec4{0.75, 0.25}) }
 		plane := card(1, 1)
@@ -167,6 +168,7 @@ func TestAShaderThatChangesNothingDrawsTheStandardMaterial(t *testing.T) {
 }
 
 func TestAShaderCutsHolesInASurfaceAndItsShadow(t *testing.T) {
+	slow.Test(t)
 	inBothFrontEnds(t, func(t *testing.T, geometry string) {
 		world, roof := uniform(0), shaded(glowing(vec3{0, 3, 0}), cutsByTime, mgl32.Vec4{})
 		roof.AlphaMode = scene.AlphaMask

@@ -116,6 +116,7 @@ func TestResizingKeepsMemoryBounded(t *testing.T) {
 }
 
 func TestAnySizeRenders(t *testing.T) {
+	slow.Test(t)
 	for _, size := range [][2]int{{1, 1}, {15, 15}, {1, 4096}, {4096, 1}} {
 		s := shot{world: uniform(0.5), settings: campaign("exposure=0 scale=0.5 hud=on lens-flare=0"), width: size[0], height: size[1], frames: 2}
 		place(s.world, material(grey(1), 0, 0.5), card(1, 1), 0, 0, -1)
@@ -144,6 +145,7 @@ func TestAliasingComesCloseToThePeak(t *testing.T) {
 }
 
 func TestTheQueuesDoNotChangeTheImage(t *testing.T) {
+	slow.Test(t)
 	var images []*hdr.Image
 	for _, async := range []string{"on", "off"} {
 		s := everything().using(campaign("async-compute=" + async))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -42,6 +43,7 @@ func TestLightStrengthMultipliesLightsAndTheirReach(t *testing.T) {
 }
 
 func TestTheEnvironmentTurnsAndBrightensAsOne(t *testing.T) {
+	slow.Test(t)
 	for _, probe := range []bool{false, true} {
 		s := shot{world: &scene.Scene{Environment: scene.Environment{Panorama: eastLit(1, 0)}}, camera: fromFront}
 		place(s.world, matte(grey(1)), card(1, 1), -1, 0, 0)

@@ -11,11 +11,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/shape"
 )
 
 func TestSplitScreenInAWindow(t *testing.T) {
+	slow.Test(t)
 	x, w := openWindow(t)
 	left, err := engine.New(engine.Config{Width: 20, Height: 30, View: "base-color", Window: w.Surface(), Validate: true})
 	check(t, err)

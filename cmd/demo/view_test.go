@@ -53,6 +53,7 @@ func readPNG(t *testing.T, path string) image.Image {
 }
 
 func TestViewOnX11(t *testing.T) {
+	slow.Test(t)
 	x := startX(t)
 	save(t, "keys.toml", `back = "j"`)
 	demo := launch(t, exec.Command("demo", strings.Fields(viewTriangle+" --keys keys.toml")...))
@@ -167,6 +168,7 @@ func TestHeldButtons(t *testing.T) {
 }
 
 func TestSteadyFrameInAWindowAllocatesNothing(t *testing.T) {
+	slow.Test(t)
 	startX(t)
 	runtime.LockOSThread() // X11 takes calls from any one thread.
 	defer runtime.UnlockOSThread()

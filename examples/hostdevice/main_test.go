@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -68,6 +69,7 @@ func (l *watchedLock) Lock() {
 }
 
 func TestSharingAQueue(t *testing.T) {
+	slow.Test(t)
 	const formatBGRA8sRGB = 50
 	h, config := validatedHost(t, formatBGRA8sRGB)
 	lock := &watchedLock{&h.queueLock, func() {}}
