@@ -110,6 +110,7 @@ func TestAStaleBakeGivesWayToLiveLight(t *testing.T) {
 
 // That is how a stage takes a bake that was cooked with --sun.
 func TestALightThatIsAddedAfterApplyTakesItsPlaceInTheBake(t *testing.T) {
+	slow.Test(t)
 	s, lamp := porch(t, scene.Environment{}, 20)
 	for id, n := range s.world.Nodes() {
 		n.Movable = s.world.World(id).At(0, 3) == porchBall[0]
@@ -126,6 +127,7 @@ func TestALightThatIsAddedAfterApplyTakesItsPlaceInTheBake(t *testing.T) {
 }
 
 func TestABakeKnowsWhereItsPanoramaIsBright(t *testing.T) {
+	slow.Test(t)
 	// Its two bright sides are opposite, so its mean direction says nothing.
 	sides := func(first int, radiance float32) scene.Environment {
 		m := hdr.NewImage(16, 8)
@@ -147,6 +149,7 @@ func TestABakeKnowsWhereItsPanoramaIsBright(t *testing.T) {
 }
 
 func TestAFlickeringLampDoesNotSwitchTheBakeBackAndForth(t *testing.T) {
+	slow.Test(t)
 	floors := func(candela float32, flicker ...float32) (seen []vec3) {
 		s, lamp := porch(t, scene.Environment{Color: grey(1)}, candela)
 		for _, share := range flicker {
@@ -166,6 +169,7 @@ func TestAFlickeringLampDoesNotSwitchTheBakeBackAndForth(t *testing.T) {
 }
 
 func TestABakeDoesNotShortenALampWithNoRange(t *testing.T) {
+	slow.Test(t)
 	world := &scene.Scene{}
 	place(world, matte(grey(1)), meshgen.Floor(4), 0, 0, 0)
 	lamp := world.Add(scene.Node{Transform: mgl32.Translate3D(0, 1, 0), Light: scene.Light{Kind: scene.Point, Intensity: 0.001}})
@@ -176,6 +180,7 @@ func TestABakeDoesNotShortenALampWithNoRange(t *testing.T) {
 }
 
 func TestAnInsertedModelIsLitLive(t *testing.T) {
+	slow.Test(t)
 	model := func() *scene.Scene {
 		world := uniform(9)
 		place(world, matte(grey(0.5)), meshgen.Floor(1), 0, 0, 0)

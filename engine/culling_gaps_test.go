@@ -5,10 +5,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
 func TestWhatShowsThroughAGapOfOnePixelIsNotCulled(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		for _, size := range []image.Point{{101, 57}, {65, 33}, {31, 47}} {
 			for _, gap := range []image.Point{{}, size.Div(2), {size.X - 1, 9}, {16, size.Y - 1}, size.Sub(image.Pt(1, 1))} {
@@ -39,6 +41,7 @@ func TestWhatShowsThroughAGapOfOnePixelIsNotCulled(t *testing.T) {
 }
 
 func TestNothingPopsInAfterAnUnannouncedTeleport(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		s, _, _ := walled()
 		behind := scene.Camera{Eye: vec3{0, 0, -1}, Target: vec3{0, 0, -5}}

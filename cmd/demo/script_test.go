@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestMain(m *testing.M) {
@@ -34,6 +36,7 @@ var forTheDriver = regexp.MustCompile(`^(VK_|MESA_|GALLIVM_|LD_LIBRARY_PATH=|XDG
 
 // TestScripts runs testdata/*.txtar. Each starts beside a copy of testdata/files.
 func TestScripts(t *testing.T) {
+	slow.Test(t)
 	cache := t.TempDir()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
