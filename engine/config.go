@@ -30,6 +30,10 @@ type Config struct {
 	Outputs Output
 	// View is one of [Views]. Empty means "final".
 	View string
+	// Reference draws with a path tracer, as ground truth for the usual picture. Each frame adds a
+	// sample to every pixel, until the scene, the camera or the lighting changes. The first waits
+	// while trees are built. View must be "final" or "nits", and it runs no custom passes.
+	Reference bool
 	// Grade is the colour grade to start with; see [Renderer.SetGrade]. Nil means none.
 	Grade *hdr.LUT
 	// Window is where each frame is presented. Nil means nowhere. With a window, zero Outputs
@@ -93,7 +97,7 @@ func (c Config) resolved() (frame.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := frame.Config{
 		Settings: cmp.Or(c.Settings, defaultSettings), Debug: c.debug,
-		ViewConfig: frame.ViewConfig{Width: c.Width, Height: c.Height, Outputs: uint8(cmp.Or(c.Outputs, SDR)), Shown: uint32(view), Custom: c.custom},
+		ViewConfig: frame.ViewConfig{Width: c.Width, Height: c.Height, Outputs: uint8(cmp.Or(c.Outputs, SDR)), Shown: uint32(view), Custom: c.custom, Reference: c.Reference},
 	}
 	if c.Settings == (settings.Settings{}) && c.Window == nil && c.Host == nil && !c.sharesWindow {
 		d.Settings.BudgetMS = 0
@@ -107,8 +111,23 @@ func (c Config) resolved() (frame.Config, error) {
 		return d, fmt.Errorf("outputs %#b are not all known", c.Outputs)
 	case view < 0:
 		return d, fmt.Errorf("there is no view %q; there are %s", c.View, strings.Join(views[:], ", "))
+	case c.Reference && !d.ShowsColor():
+		return d, fmt.Errorf("the path tracer has no view %q; it has final and nits", c.View)
+	case c.Reference && c.custom != nil:
+		return d, errors.New("the path tracer has no G-buffer, so it runs no custom passes")
 	}
-	return d, d.Settings.Validate()
+	err := d.Settings.Validate()
+	if c.Reference {
+		d.Settings = forReference(d.Settings)
+	}
+	return d, err
+}
+
+// forReference turns off what stands in for tracing, or saves time at the picture's cost.
+func forReference(s settings.Settings) settings.Settings {
+	s.Scale, s.Supersample, s.Upscale, s.TAA, s.Sharpen = 1, 1, 1, false, 0
+	s.Probes, s.BakedLighting, s.SpecularAA, s.Geometry = false, false, false, settings.RasterGeometry
+	return s
 }
 
 // open returns a handle on the device that the config asks for.

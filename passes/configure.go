@@ -81,8 +81,11 @@ func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error)
 
 // build makes a plan, and every pipeline that drawing it could come to need.
 func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config) (*frame.Plan, error) {
-	plan, forProbes := r.Declare(device, config, declare), r.Fork().Declare(device, probe.Config(&config.Settings), declare)
-	if err := plan.Build(ctx, device, forProbes); err != nil {
+	plan, forProbes := r.Declare(device, config, declare), []*frame.Plan(nil)
+	if !config.Reference {
+		forProbes = append(forProbes, r.Fork().Declare(device, probe.Config(&config.Settings), declare))
+	}
+	if err := plan.Build(ctx, device, forProbes...); err != nil {
 		return nil, err
 	}
 	if err := plan.Materials.Compile(ctx, device, r.expected.keys()...); err != nil {

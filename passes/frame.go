@@ -21,7 +21,9 @@ import (
 	"github.com/keel/keel/passes/internal/lighting"
 	"github.com/keel/keel/passes/internal/localexposure"
 	"github.com/keel/keel/passes/internal/particle"
+	"github.com/keel/keel/passes/internal/pathtrace"
 	"github.com/keel/keel/passes/internal/probe"
+	"github.com/keel/keel/passes/internal/ray"
 	"github.com/keel/keel/passes/internal/reflection"
 	"github.com/keel/keel/passes/internal/shadow"
 	"github.com/keel/keel/passes/internal/ssao"
@@ -33,6 +35,10 @@ import (
 
 // declare lays out the frame of one view, top to bottom.
 func declare(b *frame.Builder) {
+	if b.Reference {
+		declareReference(b)
+		return
+	}
 	meter := exposure.Begin(b)
 	history := taa.Begin(b)
 	hosts := host.Begin(b)
@@ -77,4 +83,14 @@ func declare(b *frame.Builder) {
 	parts := display.Intermediates{Surfaces: surfaces, Tiles: tiles, ScreenLight: found, FluidPermutations: fluids, Outlines: geometry.Outlines(b, meshes, seen)}
 	display.Add(b, display.Picture{Resolved: picture, Glow: glow, Exposure: exposed}, parts, overlay)
 	eraseParticles()
+}
+
+// declareReference lays out a view that the path tracer draws.
+func declareReference(b *frame.Builder) {
+	meter := exposure.Begin(b)
+	meshes := deform.Add(b)
+	picture, surfaces := pathtrace.Add(b, meshes, ray.Add(b, meshes), probe.Add(b))
+	exposed := meter.Measure(b, picture, surfaces)
+	picture = localexposure.Add(b, picture, exposed)
+	display.Add(b, display.Picture{Resolved: picture, Glow: bloom.Add(b, picture), Exposure: exposed}, display.Intermediates{}, ui.Add(b, surfaces))
 }

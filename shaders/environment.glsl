@@ -3,6 +3,7 @@
 #include "frame.glsl"
 
 layout(binding = 20, std140) uniform EnvironmentBlock { Environment environment; };
+layout(binding = 19) uniform sampler2D backdrop;
 layout(binding = 24) uniform samplerCube skyPrefiltered;
 layout(binding = 25) uniform samplerCube skyIrradiance;
 layout(binding = 26) uniform samplerCubeArray probesPrefiltered;
@@ -13,6 +14,11 @@ vec3 inEnvironment(vec3 d) {
     vec2 turn = environment.turn;
     return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
+
+vec2 panoramaPoint(vec3 d) { return vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI); }
+
+// The sky's radiance from a direction of the world.
+vec3 backdropRadiance(vec3 d) { return textureLod(backdrop, panoramaPoint(inEnvironment(d)), 0.0).rgb * environment.tint; }
 
 float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade)); }
 

@@ -440,6 +440,7 @@ const int PLAIN_MAPS = 15; // The first four, as bits.
 // The flags of a material.
 const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
 const int MATERIAL_BLENDED = 1 << 1;
+const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 
 // MapTransform takes a vertex's texture coordinates to a map's.
 struct MapTransform {
@@ -496,6 +497,60 @@ struct Decal {
     float roughness, metallic, normalScale;
     uint colorMap, normalMap, metallicRoughnessMap;
     uvec2 unused104;
+};
+
+// TreeNode is the boxes of four children, an axis to a row. Node 0 is the root, and the nodes of one
+// depth lie together, after their parents.
+struct TreeNode {
+    mat3x4 low, high;
+    ivec4 children;
+};
+
+// The limits of a tree.
+const int LEAF_COUNT_BITS = 2;
+const int MAX_TREE_DEPTH = 30;
+
+// RayTriangle is one of a mesh's triangles, in the order of its tree's leaves.
+struct RayTriangle {
+    vec3 a;
+    uint submesh;
+    vec3 b;
+    uint firstIndex;
+    vec3 c;
+    uint flags; // Those of its batch.
+};
+
+// RayInstance is a leaf of the tree of instances.
+struct RayInstance {
+    mat3x4 fromWorld;
+    uvec2 nodes, triangles; // The addresses of its mesh's tree.
+    uint instance;
+    uint flags;
+    uvec2 unused72;
+};
+
+// The flags of a RayInstance.
+const int RAY_SKY_DOME = 1 << 0;
+const int RAY_INSIDE_OUT = 1 << 1; // Its joints mirror it, so its triangles wind the other way.
+
+// Refit is a deformed instance whose tree must follow its vertices.
+struct Refit {
+    uint rayInstance, triangles;
+    uint depths;
+    uint firstNodes[31]; // Of each depth, and then the end.
+};
+
+// Emitter is an emissive submesh of an instance.
+struct Emitter {
+    uint instance, submesh;
+    float upTo; // The sum of the weights so far, its own included.
+};
+
+// RayScene is where rays start.
+struct RayScene {
+    uvec2 top; // The address of the tree of instances.
+    uint emitters;
+    uint unused12;
 };
 
 #endif

@@ -21,6 +21,8 @@ import (
 // frameStep is the time between the frames of a still picture.
 const frameStep = time.Second / 60
 
+const referenceSamples = 256
+
 type renderFlags struct {
 	rendererFlags
 	scene     sceneFlags
@@ -29,6 +31,7 @@ type renderFlags struct {
 	frames    int
 	frameRate float64
 	play      bool
+	reference bool
 	part      string
 	leadIn    int
 }
@@ -49,9 +52,12 @@ func renderCommand() *cobra.Command {
 	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; or the length of a video, which is otherwise that of the sequence, or 10 seconds")
 	c.Flags().Float64Var(&f.frameRate, "frame-rate", 30, "a video's frames a second")
 	c.Flags().BoolVar(&f.play, "play", false, "advance animations by 1/60 s a frame, to reach --time on the last")
+	c.Flags().BoolVar(&f.reference, "reference", false, "draw a still with the path tracer; --frames is then the samples for each pixel, by default 256")
 	c.Flags().StringVar(&f.part, "range", "", "draw only a video's frames `A:B`, without B; #### in a picture's name then stands for the frame")
 	c.Flags().IntVar(&f.leadIn, "lead-in", 0, "draw at most `N` frames before a --range (default: all since the last cut, so that parts join exactly)")
 	c.MarkFlagsOneRequired("out", "stats")
+	c.MarkFlagsMutuallyExclusive("reference", "play")
+	c.MarkFlagsMutuallyExclusive("reference", "range")
 	return c
 }
 
@@ -76,6 +82,11 @@ func (f *renderFlags) render(args []string) (err error) {
 	}
 	if err := f.checkFrames(); err != nil {
 		return err
+	}
+	if config.Reference = f.reference; f.reference && len(videos) > 0 {
+		return cli.Usagef("--reference draws stills, and %s is a video", videos[0])
+	} else if f.reference && !f.given("frames") {
+		f.frames = referenceSamples
 	}
 	outputs := append(captures(slices.Concat(stills, videos)...), outputfile.Output{Path: f.stats, Kind: outputfile.Stats})
 	if err := f.checkOutputs(outputs); err != nil {

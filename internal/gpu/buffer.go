@@ -14,6 +14,17 @@ type BufferDesc struct {
 	Location Location
 	// Shared says that both queues use it.
 	Shared bool
+	// ByAddress says that it is never bound, so it may be larger than a binding can show.
+	ByAddress bool
+}
+
+// Address is a device address as GLSL's uvec2 holds one.
+type Address [2]uint32
+
+// Plus returns the address so many bytes on.
+func (a Address) Plus(bytes uint64) Address {
+	sum := uint64(a[1])<<32 + uint64(a[0]) + bytes
+	return Address{uint32(sum), uint32(sum >> 32)}
 }
 
 // Buffer is a range of bytes on the device.
@@ -21,8 +32,8 @@ type Buffer struct {
 	BufferDesc
 	// Mapped is the contents, unless the buffer is OnDevice.
 	Mapped []byte
-	// Address is where shaders find a storage buffer, low word first.
-	Address [2]uint32
+	// Address is where shaders find a storage buffer.
+	Address Address
 
 	device *Device
 	handle vk.Buffer
@@ -81,7 +92,7 @@ func (b *Buffer) create(in Memory) error {
 	}
 	if err = check(d.vk.BindBufferMemory(d.device, b.handle, in.block.handle, in.offset), b.Name); err == nil && b.Usage&storage != 0 {
 		address := d.vk.GetBufferDeviceAddress(d.device, vk.New(d.scratch(), vk.BufferDeviceAddressInfo{Buffer: b.handle}))
-		b.Address = [2]uint32{uint32(address), uint32(address >> 32)}
+		b.Address = Address{}.Plus(address)
 	}
 	return err
 }

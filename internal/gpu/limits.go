@@ -72,7 +72,7 @@ func (d *Device) checkImage(desc *ImageDesc) error {
 // checkBuffer returns why the device cannot make a buffer, or nil.
 func (d *Device) checkBuffer(desc *BufferDesc) error {
 	most := d.maxBufferBytes
-	if desc.Usage&storage != 0 {
+	if desc.Usage&storage != 0 && !desc.ByAddress {
 		most = min(most, uint64(d.MaxBufferBytes()))
 	}
 	if desc.Usage&Uniform != 0 {

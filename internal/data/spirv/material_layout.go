@@ -30,6 +30,7 @@ const (
 const (
 	MaterialSpecularGlossiness = 1 << 0
 	MaterialBlended            = 1 << 1
+	MaterialDoubleSided        = 1 << 2
 )
 
 // MapTransform takes a vertex's texture coordinates to a map's.

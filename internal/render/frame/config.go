@@ -32,6 +32,8 @@ type ViewConfig struct {
 	Outputs uint8
 	// Shown is one of package spirv's View constants.
 	Shown uint32
+	// Reference has the path tracer draw it.
+	Reference bool
 	// Custom is the host's own passes, or nil.
 	Custom *hostpass.Set
 }
@@ -45,6 +47,8 @@ type Debug struct {
 	// StripRoom, if not zero, is how many strips the compute rasteriser may list.
 	// KeyRoom is the same for the lists of particles in tiles.
 	StripRoom, KeyRoom int
+	// TreeRoom, if not zero, is the bytes that the trees of meshes may take.
+	TreeRoom int
 }
 
 // Shape keeps what a plan is declared from. Configs of one shape need only one.

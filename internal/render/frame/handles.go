@@ -26,6 +26,14 @@ type Meshes struct {
 	Bake       graph.Buffer `glsl:"Bake"`
 }
 
+// Rays is what shaders/rays.glsl walks. Each mesh's tree is reached through Instances, so a pass that
+// writes a tree declares that it writes those.
+type Rays struct {
+	Constants graph.Buffer `glsl:"RayBlock"`
+	Instances graph.Buffer `glsl:"RayInstances"`
+	Emitters  graph.Buffer `glsl:"Emitters"`
+}
+
 // Visibility is what culling found for a view.
 type Visibility struct {
 	States   graph.Buffer `glsl:"States"`        // A word for each cluster group.

@@ -159,6 +159,20 @@ func (v *View) PixelsAround(b scene.Box) [4]int32 {
 	return [4]int32{p[0] - border, p[1] - border, p[2] + 1 + border, p[3] + 1 + border}
 }
 
+// Aperture returns the radius of the camera's lens, and the distance that is in focus. The radius is
+// zero where all is sharp.
+func (v *View) Aperture() (radius, focus float32) {
+	const sensorHeight = 0.024 // In metres, as in a full-frame camera.
+	c := &v.Camera
+	if !v.Settings.DepthOfField || !(c.FStop > 0) || c.OrthoHeight != 0 {
+		return 0, 0
+	}
+	focalLength := sensorHeight / 2 / -v.Constants.Unproject.Y()
+	focus = max(cmp.Or(c.FocusDistance, c.Target.Sub(c.Eye).Len()), 2*focalLength)
+	// Focusing nearer moves the sensor back, which magnifies the blur but is not shown as a narrower view.
+	return focalLength / (2 * c.FStop) * focus / (focus - focalLength), focus
+}
+
 // LODScale is that of a view whose pixels are so many metres wide, at a distance of 1.
 func (c *Context) LODScale(pixel float32) float32 {
 	if c.Settings.DetailError == 0 {

@@ -116,13 +116,7 @@ func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var levels meshlet.Levels
-	if source.Topology == scene.Triangles && !k.inOrder {
-		mesh := meshlet.Mesh{Indices: source.Indices, Positions: source.Positions, Normals: source.Normals, UV: source.UV[0]}
-		levels = meshlet.Build(mesh, k.levelsFor(&source))
-	} else {
-		levels = inOrder(&source)
-	}
+	levels := k.buildLevels(&source)
 	p := &primitive{mesh: k.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
 	rig, rigData := packRig(&source)
 	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
@@ -137,6 +131,13 @@ func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	firstIndex := p.topology.first + len(levels.Clusters)
 	p.shape = p.shapeOf(&source, rig, levels, firstIndex*indicesPerUnit)
 	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(levels.Indices)), p.fill(l, &source, p.shape, levels.Clusters, rigData))
+}
+
+func (n geometryNeeds) buildLevels(p *scene.Primitive) meshlet.Levels {
+	if p.Topology != scene.Triangles || n.inOrder {
+		return inOrder(p)
+	}
+	return meshlet.Build(meshlet.Mesh{Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, UV: p.UV[0]}, n.levelsFor(p))
 }
 
 // levelsFor leaves a primitive whole if it has detail that simplifying does not measure.

@@ -73,7 +73,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 		Transmission: min(m.Transmission, 1), Thickness: m.Thickness, IOR: m.IOR, ScatterColor: m.ScatterColor,
 		Parameters: m.ShaderParameters,
 	}
-	if m.SpecularGlossiness {
+	if p.Flags = flagIf(m.DoubleSided, spirv.MaterialDoubleSided); m.SpecularGlossiness {
 		p.Flags |= spirv.MaterialSpecularGlossiness
 	} else {
 		contrast := (m.IOR - 1) / (m.IOR + 1)

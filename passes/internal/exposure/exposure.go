@@ -62,7 +62,7 @@ func (m Meter) Measure(b *frame.Builder, picture frame.Resolved, s frame.Surface
 	v := b.View
 	b.Compute("metering", graph.Main, meteringShader{Resolved: picture, Surfaces: s, Result: &m.next, Push: func() meteringPush {
 		push := meteringPush{Gain: stops(v.Settings.ExposureCompensation) * float32(frame.Bit(v.Settings.AutoExposure)), Blend: 1, UniformBackdrop: v.Scene.UniformLuminance}
-		if v.Age >= settlingFrames {
+		if v.Age >= settlingFrames && !b.Reference { // The path tracer's first frames are too noisy to go by.
 			push.Blend = float32(1 - math.Exp(-max(v.Elapsed.Seconds(), 0)/adaptationSeconds))
 		}
 		return push

@@ -2,15 +2,11 @@
 package lens
 
 import (
-	"cmp"
-
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 )
-
-const sensorHeight = 0.024 // In metres, as in a full-frame camera.
 
 // blurs says how each output pixel is blurred, and the most that reaches into each tile.
 type blurs struct {
@@ -52,15 +48,12 @@ func Add(b *frame.Builder, picture frame.Resolved, s frame.Surfaces) frame.Resol
 }
 
 func lensOf(v *frame.View) Lens {
-	l, camera := Lens{Jumped: v.PixelsAround(v.Scene.Jumped), WidestBlur: max(float32(v.Height)/36, 8)}, &v.Camera
+	l := Lens{Jumped: v.PixelsAround(v.Scene.Jumped), WidestBlur: max(float32(v.Height)/36, 8)}
 	if v.Constants.History == spirv.HistoryMoved {
 		l.Shutter = v.Settings.MotionBlur
 	}
-	if v.Settings.DepthOfField && camera.FStop > 0 && camera.OrthoHeight == 0 {
-		focalLength := sensorHeight / 2 / -v.Constants.Unproject.Y()
-		l.Focus = max(cmp.Or(camera.FocusDistance, camera.Target.Sub(camera.Eye).Len()), 2*focalLength)
-		onSensor := focalLength * focalLength / (camera.FStop * (l.Focus - focalLength)) // A thin lens's circle at infinity.
-		l.Defocus = onSensor / sensorHeight * float32(v.Height) / 2
+	if radius, focus := v.Aperture(); radius > 0 { // The radius of a thin lens's circle at infinity, in pixels.
+		l.Focus, l.Defocus = focus, radius/focus/-v.Constants.Unproject.Y()*float32(v.Height)/2
 	}
 	return l
 }

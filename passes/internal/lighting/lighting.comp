@@ -15,15 +15,9 @@ readonly buffer ClassLists { uint lists[]; };
 uniform sampler2D ambient;
 uniform sampler2D contactShadows;
 uniform sampler2D capsuleShadows;
-uniform sampler2D backdrop;
 uniform sampler2D froxels;
 layout(r11f_g11f_b10f) uniform image2D sceneColor;
 layout(r8) uniform writeonly image2D sceneUnlit;
-
-vec3 backdropRadiance(vec3 d) {
-    vec2 uv = vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI);
-    return textureLod(backdrop, uv, 0.0).rgb * environment.tint;
-}
 
 // Returns pre-exposed radiance. Color is what the pixel emits, and reflects of baked light.
 vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
@@ -53,7 +47,7 @@ void main() {
     vec3 color;
     bool unlit = false;
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
-        color = backdropRadiance(inEnvironment(-v)) * preExposure();
+        color = backdropRadiance(-v) * preExposure();
     } else {
         Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
         // A constant model lets the compiler drop the code of all the others.

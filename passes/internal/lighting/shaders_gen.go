@@ -25,8 +25,8 @@ type lightingShader struct {
 	Surfaces    *frame.Surfaces
 	Tiles       frame.Tiles
 	ScreenLight frame.ScreenLight
-	Environment frame.Environment
 	Froxels     graph.Image
+	Environment frame.Environment
 	Lights      frame.Lights
 	Class       uint32
 	Push        func() lightingPush
@@ -54,10 +54,10 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(13, "ambient", s.ScreenLight.Ambient)
 	b.Sample(14, "contactShadows", s.ScreenLight.ContactShadows)
 	b.Sample(15, "capsuleShadows", s.ScreenLight.CapsuleShadows)
-	b.Sample(16, "backdrop", s.Environment.Backdrop)
-	b.Sample(17, "froxels", s.Froxels)
-	b.Modify(18, "sceneColor", &s.Surfaces.Color)
-	b.Store(19, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Sample(16, "froxels", s.Froxels)
+	b.Modify(17, "sceneColor", &s.Surfaces.Color)
+	b.Store(18, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)

@@ -1,0 +1,202 @@
+#version 460
+// Follows one path from each pixel. At each surface it samples the lights and the material, and
+// weighs the two by the power heuristic (Veach, 1997).
+#include "material.glsl"
+#include "rays.glsl"
+#include "emitters.glsl"
+#include "shading.glsl"
+#include "types.glsl"
+#include "unlit.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(rgba32f) uniform image2D meanLight; // In cd/m².
+layout(rgba32f) uniform image2D meanUnlit; // A display's colour, and its coverage.
+layout(rgba16f) uniform writeonly image2D resolved;
+layout(r8) uniform writeonly image2D resolvedUnlit;
+layout(r32f) uniform writeonly image2D sceneDepth;
+layout(rgba8) uniform writeonly image2D gbufferC;
+
+layout(push_constant) uniform Constants { Tracing tracing; };
+
+// How far from a triangle a ray must start, so as not to meet it again.
+float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))) + 1e-12; }
+
+#include "sampler.glsl"
+#include "scattering.glsl"
+#include "sources.glsl"
+
+const int MOST_BOUNCES = 64, CERTAIN_BOUNCES = 3;
+// A lobe of this alpha or more scatters. Narrower ones show a picture of what they reflect.
+const float SCATTERING_ALPHA = 0.06;
+
+struct Path {
+    Ray ray;
+    vec3 throughput, light;
+    vec4 unlit;
+    vec3 from;     // The last point at which lights were sampled.
+    float density; // That of the direction taken there, or 0 if there is no such point.
+    bool scattered;
+};
+
+// Where a path has met a surface.
+struct PathVertex {
+    Shading at;
+    vec3 plane;     // The triangle's normal, on the side that the path came from.
+    vec3 bulge;     // From the triangle to the curved surface that its normals stand for.
+    float rounding;
+    vec4 shares;    // Of lobeShares. What they lack of 1 is the chance of going through.
+    bool hair;
+};
+
+float powerHeuristic(float own, float other) { return own > 0.0 ? 1.0 / (1.0 + square(other / own)) : 1.0; }
+
+vec3 offSurface(PathVertex x, vec3 l) { return x.at.p + x.plane * (dot(x.plane, l) < 0.0 ? -x.rounding : x.rounding); }
+
+Ray cameraRay(ivec2 pixel) {
+    vec2 point = vec2(pixel) + nextPair(), lens = tracing.lensRadius * onDisc(nextPair());
+    vec3 origin = viewPoint(point, 0.0) + vec3(lens, 0.0), toward = viewPoint(point, 1.0) - viewPoint(point, 0.0);
+    if (tracing.lensRadius > 0.0) toward.xy -= lens / tracing.focus;
+    float reach = orthographic() ? frame.far - frame.near : FAR;
+    return Ray(worldPoint(origin + toward * frame.near), worldVector(normalize(toward)), reach, RAY_FROM_CAMERA, nextSeed());
+}
+
+// A coarse mesh would shadow itself at its terminator, unless shadow rays start from its tangent planes (Hanika, 2021).
+vec3 bulgeAt(Hit hit, mat3 corners, vec3 p) {
+    vec3 bulge = vec3(0.0), weights = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights);
+    uvec3 vertices = verticesAt(hit);
+    for (int i = 0; i < 3; i++) {
+        vec3 n = fetchVertex(instances.at[hit.instance].toWorld, vertices[i]).normal * (hit.front ? 1.0 : -1.0);
+        bulge += weights[i] * max(dot(corners[i] - p, n), 0.0) * n;
+    }
+    return bulge;
+}
+
+// Skin and hair bounce light as matte surfaces do. Their own models stand for many bounces at once.
+Surface forBounces(Surface s, vec3 v) {
+    if (s.model == MODEL_HAIR) s.roughness = 0.5, s.specular = 0.5;
+    if (s.model == MODEL_HAIR || s.model == MODEL_SUBSURFACE) s.model = MODEL_DEFAULT;
+    s.normal = direction(s.normal + v * max(0.01 - dot(s.normal, v), 0.0)); // A bump may face away.
+    return s;
+}
+
+// A point of light in a narrow lobe is too rare to find from a surface that scatters. So a mirror
+// throws no caustic of one, and glossy lobes throw a wider one.
+BRDF withoutCaustics(BRDF b) {
+    float kept = smoothstep(0.005, 0.02, b.alpha);
+    b.f0 *= kept, b.f90 *= kept, b.alpha = max(b.alpha, SCATTERING_ALPHA);
+    return b;
+}
+
+// The light that a surface sends along the path straight from each sun, a lamp, an emitter and the sky.
+vec3 sampleSources(Path path, PathVertex x) {
+    vec3 sum = vec3(0.0);
+    for (uint i = 0u; i < tracing.suns + 3u; i++) {
+        vec2 u = nextPair(), point = nextPair();
+        uint seed = nextSeed();
+        LightSample s = noLight();
+        if (i < tracing.suns) s = sampleSun(lights[i], u);
+        else if (i == tracing.suns && tracing.lights > tracing.suns) s = sampleLamp(x.at.p, x.at.n, u);
+        else if (i == tracing.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u, point);
+        else if (i == tracing.suns + 2u && tracing.hasSkyTable != 0u) s = sampleSky(u.x, point);
+        if (s.lux == vec3(0.0)) continue;
+        Shading at = x.at;
+        if (s.density == 0.0 && x.hair) at.s.model = MODEL_HAIR;
+        if (s.density == 0.0 && path.scattered) at.base = withoutCaustics(at.base), at.coat = withoutCaustics(at.coat);
+        vec3 light = s.lux * reflectLight(at, s.l, 1.0) * powerHeuristic(s.density, scatterDensity(x.at, x.shares, s.l));
+        bool crosses = at.s.model == MODEL_HAIR || at.s.model == MODEL_FOLIAGE && dot(at.n, s.l) < 0.0;
+        // Light from behind the triangle's plane reaches only a smooth surface's terminator.
+        vec3 origin = crosses ? offSurface(x, s.l) : offSurface(x, x.plane) + (s.density == 0.0 ? x.bulge * saturate(1.0 - 3.0 * dot(x.plane, s.l)) : vec3(0.0));
+        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, 0u, seed));
+        sum += max(light, 0.0);
+    }
+    return sum;
+}
+
+// Takes the path on from a surface, whose glass lets the given share through.
+void scatter(inout Path path, PathVertex x, vec3 through, bool solid, float ior) {
+    vec2 u = nextPair();
+    float choice = nextPair().x, reflecting = dot(x.shares, vec4(1.0)), alpha;
+    vec3 l;
+    if (choice >= reflecting && largest(through) > 0.0) {
+        l = sampleTransmission(x.at, solid, ior, u);
+        if (dot(l, x.plane) > 0.0) l = reflect(l, x.plane);
+        path.throughput *= through / (1.0 - reflecting);
+    } else {
+        l = sampleScatter(x.at, x.shares, choice, u, alpha);
+        path.from = x.at.p, path.density = scatterDensity(x.at, x.shares, l), path.scattered = path.scattered || alpha >= SCATTERING_ALPHA;
+        path.throughput *= path.density > 0.0 ? reflectLight(x.at, l, 1.0) / path.density : vec3(0.0);
+        // A normal that leans may send it into the surface. No light sample goes that way.
+        if (dot(l, x.at.n) > 0.0 && dot(l, x.plane) < 0.0) l = reflect(l, x.plane);
+    }
+    path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
+}
+
+// Adds a surface's light to the path, and takes the path on. It returns the base colour.
+vec3 visit(inout Path path, Hit hit) {
+    uint m = materialAt(hit);
+    mat3 corners = cornersAt(hit);
+    Interpolants v = interpolantsAt(hit);
+    vec3 emission, toEye = -path.ray.direction, plane = direction(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    Surface s = evaluateMaterial(m, materials.at[m].model, v, evaluateBaseColor(m, v).rgb, emission);
+    if (emission != vec3(0.0) && (hit.front || hasFlag(m, MATERIAL_DOUBLE_SIDED))) {
+        path.light += path.throughput * emission * powerHeuristic(path.density, emitterDensity(hit, corners, v.position - path.from));
+    }
+    if (s.model == MODEL_UNLIT) {
+        if (path.scattered) path.light += path.throughput * s.baseColor;
+        else path.unlit += vec4(path.throughput * s.baseColor, luminance(path.throughput));
+        path.throughput = vec3(0.0);
+        return s.baseColor;
+    }
+    PathVertex x;
+    x.plane = faceforward(plane, -toEye, plane), x.bulge = bulgeAt(hit, corners, v.position), x.rounding = roundingAt(corners), x.hair = s.model == MODEL_HAIR;
+    x.at = beginShading(forBounces(s, toEye), v.position, toEye);
+    float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
+    bool solid = transmission > 0.0 && materials.at[m].thickness > 0.0;
+    if (solid && !hit.front) {
+        vec3 l = sampleExit(x.at, materials.at[m].ior, nextPair(), nextPair().x);
+        path.throughput *= exp(-materials.at[m].absorption * hit.distance);
+        path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
+        return s.baseColor;
+    }
+    vec3 through = x.at.base.diffuse * transmission * x.at.underCoat;
+    x.at.base.diffuse *= 1.0 - transmission;
+    x.shares = lobeShares(x.at);
+    x.shares /= max(dot(x.shares, vec4(1.0)) + largest(through), 1e-20);
+    path.light += path.throughput * sampleSources(path, x);
+    scatter(path, x, through, solid, materials.at[m].ior);
+    return s.baseColor;
+}
+
+// Radiance may be far over what a target's colours hold, so only what is no number is dropped.
+vec3 numbersOf(vec3 c) { return mix(c, vec3(0.0), greaterThanEqual(floatBitsToUint(c), uvec3(0x7f800000u))); }
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inOutput(pixel)) return;
+    samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = tracing.samples;
+    Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false);
+    vec4 first = vec4(0.0); // The base colour and the depth of the first surface.
+    for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
+        Hit hit = closestHit(path.ray);
+        if (hit.instance == NO_HIT) {
+            path.light += path.throughput * backdropRadiance(path.ray.direction) * powerHeuristic(path.density, skyDensity(path.ray.direction));
+            break;
+        }
+        vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);
+        vec3 baseColor = visit(path, hit);
+        if (bounce == 0) first = vec4(encodeSRGB(baseColor), clip.z / clip.w);
+        float survival = bounce < CERTAIN_BOUNCES ? float(largest(path.throughput) > 0.0) : min(largest(path.throughput), 1.0);
+        if (!(nextPair().x < survival)) break;
+        path.throughput /= survival;
+    }
+    float share = 1.0 / float(tracing.samples + 1u);
+    vec4 light = vec4(numbersOf(path.light), 0.0), unlit = vec4(numbersOf(path.unlit.rgb), saturate(path.unlit.a));
+    if (tracing.samples > 0u) light = mix(imageLoad(meanLight, pixel), light, share), unlit = mix(imageLoad(meanUnlit, pixel), unlit, share);
+    imageStore(meanLight, pixel, light);
+    imageStore(meanUnlit, pixel, unlit);
+    imageStore(resolved, pixel, vec4(forHalf(light.rgb * preExposure() + unlit.rgb), 1.0));
+    imageStore(resolvedUnlit, pixel, unlit.aaaa);
+    imageStore(sceneDepth, pixel, first.aaaa);
+    imageStore(gbufferC, pixel, first);
+}

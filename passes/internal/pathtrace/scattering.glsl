@@ -1,0 +1,52 @@
+// Chooses where a path goes from a surface. shading.glsl says how much light goes that way.
+
+// A microfacet of GGX, by how much of it v sees (Dupuy and Benyoub, 2023).
+vec3 sampleMicrofacet(vec3 n, vec3 v, float alpha, vec2 u) {
+    mat3 basis = basisAround(n);
+    vec3 stretch = vec3(alpha, alpha, 1.0), seen = normalize(v * basis * stretch);
+    float z = (1.0 - u.x) * (1.0 + seen.z) - seen.z;
+    return basis * direction((vec3(onDisc(vec2(saturate(1.0 - z * z), u.y)), z) + seen) * stretch);
+}
+
+float lobeDensity(BRDF b, vec3 n, vec3 v, vec3 l) {
+    vec3 h = direction(v + l), NxH = cross(n, h);
+    float a2 = b.alpha * b.alpha, d = a2 / (PI * square(dot(NxH, NxH) + a2 * square(dot(n, h))));
+    return dot(n, h) > 0.0 ? 0.5 * d / (b.NoV + sqrt(a2 + (1.0 - a2) * b.NoV * b.NoV)) : 0.0;
+}
+
+// How likely a path is to take the diffuse lobe, that of a leaf's far side, the specular one, and the coat's.
+vec4 lobeShares(Shading at) {
+    vec4 shares = vec4(largest(at.base.diffuse), 0.0, largest(at.base.specular), 0.0) * at.underCoat;
+    if (at.s.model == MODEL_FOLIAGE) shares.y = largest(at.base.diffuse * at.s.custom.rgb);
+    if (at.s.model == MODEL_CLEAR_COAT) shares.w = at.s.custom.r * at.coat.specular.r;
+    return shares;
+}
+
+// For each steradian, over all the lobes.
+float scatterDensity(Shading at, vec4 shares, vec3 l) {
+    float NoL = dot(at.n, l), density = (NoL > 0.0 ? shares.x : -shares.y) * NoL / PI + shares.z * lobeDensity(at.base, at.n, at.v, l);
+    return shares.w > 0.0 ? density + shares.w * lobeDensity(at.coat, at.s.normal, at.v, l) : density;
+}
+
+// Choice is under the sum of the shares. Alpha is that of the lobe, or 1 for a diffuse one.
+vec3 sampleScatter(Shading at, vec4 shares, float choice, vec2 u, out float alpha) {
+    alpha = 1.0;
+    if (choice < shares.x + shares.y) return basisAround(at.n) * vec3(onDisc(u), sqrt(1.0 - u.x)) * (choice < shares.x ? 1.0 : -1.0);
+    bool coat = shares.w > 0.0 && choice >= shares.x + shares.y + shares.z;
+    alpha = coat ? at.coat.alpha : at.base.alpha;
+    return reflect(-at.v, sampleMicrofacet(coat ? at.s.normal : at.n, at.v, alpha, u));
+}
+
+// Where light goes through glass. A pane bends nothing, but its roughness spreads the light.
+vec3 sampleTransmission(Shading at, bool solid, float ior, vec2 u) {
+    vec3 h = at.s.roughness > 0.0 ? sampleMicrofacet(at.n, at.v, square(at.s.roughness) * (solid ? 1.0 : saturate(2.0 * ior - 2.0)) + 1e-6, u) : at.n;
+    return solid ? refract(-at.v, h, 1.0 / ior) : reflect(reflect(-at.v, h), at.n);
+}
+
+// The same from inside a solid, whose surface may reflect it back.
+vec3 sampleExit(Shading at, float ior, vec2 u, float choice) {
+    vec3 h = sampleMicrofacet(at.n, at.v, square(at.s.roughness) + 1e-6, u), outward = refract(-at.v, h, ior);
+    float inside = dot(at.v, h), outside = -dot(outward, h);
+    float fresnel = 0.5 * (square((ior * inside - outside) / (ior * inside + outside)) + square((inside - ior * outside) / (inside + ior * outside)));
+    return outward == vec3(0.0) || choice < fresnel ? reflect(-at.v, h) : outward;
+}

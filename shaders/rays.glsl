@@ -1,0 +1,180 @@
+// Rays through the scene: closestHit and transmittance. It follows material.glsl.
+//
+// A ray meets both sides of every triangle, and the tests are watertight. A custom material counts
+// as its standard fields.
+#extension GL_EXT_buffer_reference_uvec2 : require
+#include "clusters.glsl"
+#include "interpolate.glsl"
+
+LIST(NodeList, TreeNode, 16);
+LIST(TriangleList, RayTriangle, 16);
+
+layout(binding = 4, std140) uniform RayBlock { RayScene rayScene; };
+layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; };
+
+// A camera's ray passes the backs of one-sided surfaces. No other meets a sky dome.
+const uint RAY_FROM_CAMERA = 1u;
+const uint NO_HIT = ~0u;
+
+struct Ray {
+    vec3 origin, direction;
+    float reach; // In lengths of the direction.
+    uint flags;
+    uint seed;   // Decides which blended surfaces it meets.
+};
+
+struct Hit {
+    uint instance; // Or NO_HIT.
+    uint submesh, firstIndex;
+    float distance;
+    vec2 weights;  // Of the second and third corners.
+    bool front;
+};
+
+uint hashed(uint x) {
+    x = (x ^ x >> 16) * 0x7feb352du;
+    x = (x ^ x >> 15) * 0x846ca68bu;
+    return x ^ x >> 16;
+}
+
+uint materialAt(Hit hit) { return submeshes.at[hit.submesh].material; }
+uvec3 verticesAt(Hit hit) { return verticesOf(ClusterGroup(hit.instance, hit.submesh, 0u, 0u), hit.firstIndex); }
+
+// Textures are read at their finest.
+Interpolants interpolantsAt(Hit hit) {
+    Barycentrics weights = Barycentrics(vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights), vec3(0.0), vec3(0.0), true);
+    Interpolants v = interpolate(instances.at[hit.instance].toWorld, verticesAt(hit), weights, vec2(0.0));
+    v.front = hit.front;
+    return v;
+}
+
+// A ray in the space of the tree that it is in.
+struct LocalRay {
+    vec3 origin, inverse;
+    mat3 shear; // Takes the ray to the z axis, with its length to 1 (Woop, Benthin and Wald, 2013).
+};
+
+LocalRay localRay(vec3 origin, vec3 d) {
+    vec3 size = abs(d);
+    mat3 axes = size.x >= max(size.y, size.z) ? mat3(0, 1, 0, 0, 0, 1, 1, 0, 0) : size.y >= size.z ? mat3(0, 0, 1, 1, 0, 0, 0, 1, 0) : mat3(1.0);
+    vec3 along = d * axes;
+    if (along.z < 0.0) axes = mat3(axes[1], axes[0], axes[2]), along.xy = along.yx; // Keeps the winding.
+    vec3 z = axes[2] / along.z;
+    return LocalRay(origin, 1.0 / mix(d, vec3(1e-20), lessThan(size, vec3(1e-20))), mat3(axes[0] - along.x * z, axes[1] - along.y * z, z));
+}
+
+// Each step is spelt out, so that an edge gives opposite results in the two triangles that share it.
+bool meetsTriangle(LocalRay ray, RayTriangle t, inout Hit hit) {
+    precise vec3 a = (t.a - ray.origin) * ray.shear, b = (t.b - ray.origin) * ray.shear, c = (t.c - ray.origin) * ray.shear;
+    precise vec3 areas = vec3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+    float sum = areas.x + areas.y + areas.z, distance = dot(areas, vec3(a.z, b.z, c.z)) / sum;
+    if (largest(areas) > 0.0 && largest(-areas) > 0.0 || sum == 0.0 || !(distance > 0.0 && distance < hit.distance)) return false;
+    hit.submesh = t.submesh, hit.firstIndex = t.firstIndex, hit.distance = distance, hit.weights = areas.yz / sum, hit.front = sum > 0.0;
+    return true;
+}
+
+const uint MISSED = 0x7fffffffu;
+
+// Returns a key for each child that the ray enters, nearest first: its distance, with its slot in the low bits.
+uvec4 enteredChildren(LocalRay ray, TreeNode n, float reach) {
+    vec4 enters = vec4(0.0), leaves = vec4(reach);
+    for (int axis = 0; axis < 3; axis++) {
+        vec4 low = (n.low[axis] - ray.origin[axis]) * ray.inverse[axis], high = (n.high[axis] - ray.origin[axis]) * ray.inverse[axis];
+        if (ray.inverse[axis] == 1e20) high = mix(high, vec4(reach), equal(high, vec4(0.0))); // It runs along that side.
+        enters = max(enters, min(low, high)), leaves = min(leaves, max(low, high));
+    }
+    uvec4 k = floatBitsToUint(enters) & 0x7ffffffcu | uvec4(0u, 1u, 2u, 3u);
+    k = mix(mix(uvec4(MISSED), k, lessThanEqual(enters, leaves * 1.000001)), uvec4(MISSED), equal(n.children, ivec4(0)));
+    k = uvec4(min(k.xy, k.zw), max(k.xy, k.zw));
+    k = uvec4(min(k.xz, k.yw), max(k.xz, k.yw)).xzyw;
+    return uvec4(k.x, min(k.y, k.z), max(k.y, k.z), k.w);
+}
+
+int childOf(ivec4 children, uint key) {
+    ivec2 pair = (key & 2u) != 0u ? children.zw : children.xy;
+    return (key & 1u) != 0u ? pair.y : pair.x;
+}
+
+// The share of light that goes straight on through a surface that is not opaque. With no tint, that
+// is all or nothing, and glass stops it.
+vec3 passesSurface(Ray ray, Hit hit, bool tints) {
+    uint m = materialAt(hit);
+    uvec3 vertices = verticesAt(hit);
+    vec4 uv = vec4(0.0), color = vec4(0.0);
+    for (int i = 0; i < 3; i++) {
+        Attributes a = attributes.at[vertices[i]];
+        float weight = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights)[i];
+        uv += vec4(a.uv[0], a.uv[1]) * weight, color += colorOf(a) * weight;
+    }
+    Coordinates at = Coordinates(uv, vec4(0.0), vec4(0.0));
+    color *= materials.at[m].baseColor * readMap(m, MAP_BASE_COLOR, at);
+    bool blended = hasFlag(m, MATERIAL_BLENDED);
+    float cutoff = blended ? float(hashed(ray.seed ^ hashed(hit.firstIndex + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
+    if (color.a < cutoff) return vec3(1.0);
+    if (!tints || materials.at[m].transmission == 0.0) return vec3(0.0);
+    bool solid = materials.at[m].thickness > 0.0;
+    if (solid && !hit.front) return vec3(1.0); // It is tinted once, on the way in.
+    float kept = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, at).r * (1.0 - materials.at[m].metallic * readMap(m, MAP_METALLIC_ROUGHNESS, at).b);
+    kept *= 1.0 - luminance(materials.at[m].specularColor) * materials.at[m].specular;
+    return color.rgb * kept * exp(-materials.at[m].absorption * materials.at[m].thickness * largestScale(instances.at[hit.instance].toWorld));
+}
+
+// Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
+const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
+
+Hit walk(Ray ray, bool anyHit, out vec3 passed) {
+    Hit hit = Hit(NO_HIT, 0u, 0u, ray.reach, vec2(0.0), true);
+    LocalRay local = localRay(ray.origin, ray.direction);
+    NodeList nodes = NodeList(rayScene.top);
+    int stack[STACK], size = 1, node = 0, leaf = -1; // Leaf is the instance that the ray is in.
+    stack[0] = DONE, passed = vec3(1.0);
+    do {
+        while (uint(node) < DONE) {
+            TreeNode n = nodes.at[node];
+            uvec4 keys = enteredChildren(local, n, hit.distance);
+            if (keys.w != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.w);
+            if (keys.z != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.z);
+            if (keys.y != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.y);
+            node = keys.x != MISSED ? childOf(n.children, keys.x) : stack[--size];
+        }
+        if (node == DONE) break;
+        int first = ~node >> LEAF_COUNT_BITS;
+        if (node == LEAVE_INSTANCE) {
+            leaf = -1, nodes = NodeList(rayScene.top), local = localRay(ray.origin, ray.direction);
+        } else if (leaf >= 0) {
+            TriangleList triangles = TriangleList(rayInstances[leaf].triangles);
+            for (int i = first; i <= first + (~node & 3); i++) {
+                RayTriangle t = triangles.at[i];
+                Hit met = hit;
+                if (!meetsTriangle(local, t, met)) continue;
+                met.instance = rayInstances[leaf].instance, met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT) != 0u);
+                if ((ray.flags & RAY_FROM_CAMERA) != 0u && !met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u) continue;
+                bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
+                vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
+                if (through == vec3(0.0)) hit = met;
+                if (anyHit) passed *= through;
+            }
+            if (anyHit && hit.instance != NO_HIT) break;
+        } else if ((rayInstances[first].flags & RAY_SKY_DOME) == 0u || (ray.flags & RAY_FROM_CAMERA) != 0u) {
+            mat3x4 fromWorld = rayInstances[first].fromWorld;
+            leaf = first, nodes = NodeList(rayInstances[first].nodes), local = localRay(vec4(ray.origin, 1.0) * fromWorld, vec4(ray.direction, 0.0) * fromWorld);
+            stack[size++] = LEAVE_INSTANCE, node = 0;
+            continue;
+        }
+        node = stack[--size];
+    } while (true);
+    return hit;
+}
+
+// The nearest surface along a ray, through the holes of cut-outs.
+Hit closestHit(Ray ray) {
+    vec3 passed;
+    return walk(ray, false, passed);
+}
+
+// The share of light that gets from a ray's end to its start. Glass tints it, and does not bend it.
+vec3 transmittance(Ray ray) {
+    vec3 passed;
+    walk(ray, true, passed);
+    return passed;
+}
