@@ -83,6 +83,7 @@ func plain(changes ...string) settings.Settings {
 
 // shot is something to draw. Its size is 128×72 and it has one frame, unless it says otherwise.
 type shot struct {
+	reference     bool
 	world         *scene.Scene
 	camera        scene.Camera
 	settings      settings.Settings
@@ -117,7 +118,7 @@ func (s shot) play(t testing.TB) Stats {
 	t.Helper()
 	config := Config{
 		Width: cmp.Or(s.width, 128), Height: cmp.Or(s.height, 72), Settings: cmp.Or(s.settings, plain()),
-		Outputs: Linear | s.outputs, View: s.view, debug: s.debug, custom: shared.asked.custom,
+		Outputs: Linear | s.outputs, View: s.view, Reference: s.reference, debug: s.debug, custom: shared.asked.custom,
 	}
 	check(t, shared.configure(config))
 	for frame := range max(s.frames, 1) {

@@ -41,7 +41,7 @@ func everyConfig() (all []frame.Config) {
 			}
 		}
 	}
-	return all
+	return append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true}})
 }
 
 func startEveryPipeline(t *testing.T, device *gpu.Device) {
