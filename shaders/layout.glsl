@@ -499,10 +499,10 @@ struct Decal {
     uvec2 unused104;
 };
 
-// TreeNode is the boxes of four children, an axis to a row. Node 0 is the root, and the nodes of one
+// TreeNode is the boxes of four children. Node 0 is the root, and the nodes of one
 // depth lie together, after their parents.
 struct TreeNode {
-    mat3x4 low, high;
+    vec4 sides[6];
     ivec4 children;
 };
 
@@ -517,14 +517,17 @@ struct RayTriangle {
     vec3 b;
     uint firstIndex;
     vec3 c;
-    uint flags; // Those of its batch.
+    uint flags; // Those of its batch. Scenery also has its instance here, and BatchMirrored.
 };
+
+// RayInstanceShift is where a triangle's flags hold that instance.
+const int RAY_INSTANCE_SHIFT = 8;
 
 // RayInstance is a leaf of the tree of instances.
 struct RayInstance {
     mat3x4 fromWorld;
     uvec2 nodes, triangles; // The addresses of its mesh's tree.
-    uint instance;
+    uint instance; // 0 for the scenery.
     uint flags;
     uvec2 unused72;
 };

@@ -76,15 +76,15 @@ bool meetsTriangle(LocalRay ray, RayTriangle t, inout Hit hit) {
 const uint MISSED = 0x7fffffffu;
 
 // Returns a key for each child that the ray enters, nearest first: its distance, with its slot in the low bits.
-uvec4 enteredChildren(LocalRay ray, TreeNode n, float reach) {
+uvec4 enteredChildren(LocalRay ray, NodeList nodes, int node, float reach) {
     vec4 enters = vec4(0.0), leaves = vec4(reach);
     for (int axis = 0; axis < 3; axis++) {
-        vec4 low = (n.low[axis] - ray.origin[axis]) * ray.inverse[axis], high = (n.high[axis] - ray.origin[axis]) * ray.inverse[axis];
-        if (ray.inverse[axis] == 1e20) high = mix(high, vec4(reach), equal(high, vec4(0.0))); // It runs along that side.
-        enters = max(enters, min(low, high)), leaves = min(leaves, max(low, high));
+        int near = int(ray.inverse[axis] < 0.0);
+        enters = max(enters, (nodes.at[node].sides[2 * axis + near] - ray.origin[axis]) * ray.inverse[axis]);
+        leaves = min(leaves, (nodes.at[node].sides[2 * axis + 1 - near] - ray.origin[axis]) * ray.inverse[axis]);
     }
     uvec4 k = floatBitsToUint(enters) & 0x7ffffffcu | uvec4(0u, 1u, 2u, 3u);
-    k = mix(mix(uvec4(MISSED), k, lessThanEqual(enters, leaves * 1.000001)), uvec4(MISSED), equal(n.children, ivec4(0)));
+    k = mix(uvec4(MISSED), k, lessThanEqual(enters, leaves * 1.000001));
     k = uvec4(min(k.xy, k.zw), max(k.xy, k.zw));
     k = uvec4(min(k.xz, k.yw), max(k.xz, k.yw)).xzyw;
     return uvec4(k.x, min(k.y, k.z), max(k.y, k.z), k.w);
@@ -122,47 +122,52 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
 const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
 
+// Whether a triangle ends a ray, or else how it tints it.
+void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit, inout Hit hit, inout vec3 passed) {
+    Hit met = hit;
+    if (!meetsTriangle(local, t, met)) return;
+    met.instance = rayInstances[leaf].instance | t.flags >> RAY_INSTANCE_SHIFT;
+    met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
+    if ((ray.flags & RAY_FROM_CAMERA) != 0u && !met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
+    bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
+    vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
+    if (through == vec3(0.0)) hit = met;
+    if (anyHit) passed *= through;
+}
+
+// Each turn takes at most one node and one triangle, which keeps a GPU's threads together: an inner
+// loop over either is a third slower on the H100.
 Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     Hit hit = Hit(NO_HIT, 0u, 0u, ray.reach, vec2(0.0), true);
     LocalRay local = localRay(ray.origin, ray.direction);
     NodeList nodes = NodeList(rayScene.top);
-    int stack[STACK], size = 1, node = 0, leaf = -1; // Leaf is the instance that the ray is in.
+    TriangleList triangles = TriangleList(rayScene.top);
+    int stack[STACK], size = 1, leaf = -1; // Leaf is the instance that the ray is in.
+    int node = any(isnan(ray.origin + ray.direction)) ? DONE : 0; // Such a ray would enter every box.
     stack[0] = DONE, passed = vec3(1.0);
-    do {
-        while (uint(node) < DONE) {
-            TreeNode n = nodes.at[node];
-            uvec4 keys = enteredChildren(local, n, hit.distance);
-            if (keys.w != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.w);
-            if (keys.z != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.z);
-            if (keys.y != MISSED && size < STACK - 1) stack[size++] = childOf(n.children, keys.y);
-            node = keys.x != MISSED ? childOf(n.children, keys.x) : stack[--size];
+    while (node != DONE) {
+        if (uint(node) < DONE) {
+            ivec4 children = nodes.at[node].children;
+            uvec4 keys = enteredChildren(local, nodes, node, hit.distance);
+            if (keys.w != MISSED && size < STACK - 1) stack[size++] = childOf(children, keys.w);
+            if (keys.z != MISSED && size < STACK - 1) stack[size++] = childOf(children, keys.z);
+            if (keys.y != MISSED && size < STACK - 1) stack[size++] = childOf(children, keys.y);
+            node = keys.x != MISSED ? childOf(children, keys.x) : stack[--size];
         }
-        if (node == DONE) break;
-        int first = ~node >> LEAF_COUNT_BITS;
-        if (node == LEAVE_INSTANCE) {
-            leaf = -1, nodes = NodeList(rayScene.top), local = localRay(ray.origin, ray.direction);
-        } else if (leaf >= 0) {
-            TriangleList triangles = TriangleList(rayInstances[leaf].triangles);
-            for (int i = first; i <= first + (~node & 3); i++) {
-                RayTriangle t = triangles.at[i];
-                Hit met = hit;
-                if (!meetsTriangle(local, t, met)) continue;
-                met.instance = rayInstances[leaf].instance, met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT) != 0u);
-                if ((ray.flags & RAY_FROM_CAMERA) != 0u && !met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u) continue;
-                bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
-                vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
-                if (through == vec3(0.0)) hit = met;
-                if (anyHit) passed *= through;
-            }
-            if (anyHit && hit.instance != NO_HIT) break;
-        } else if ((rayInstances[first].flags & RAY_SKY_DOME) == 0u || (ray.flags & RAY_FROM_CAMERA) != 0u) {
-            mat3x4 fromWorld = rayInstances[first].fromWorld;
-            leaf = first, nodes = NodeList(rayInstances[first].nodes), local = localRay(vec4(ray.origin, 1.0) * fromWorld, vec4(ray.direction, 0.0) * fromWorld);
-            stack[size++] = LEAVE_INSTANCE, node = 0;
-            continue;
+        if (node < 0 && leaf >= 0) {
+            int left = ~node & 3; // The last goes first.
+            testTriangle(ray, local, triangles.at[(~node >> LEAF_COUNT_BITS) + left], leaf, anyHit, hit, passed);
+            node = anyHit && hit.instance != NO_HIT ? DONE : left > 0 ? node + 1 : stack[--size];
         }
-        node = stack[--size];
-    } while (true);
+        if (node == LEAVE_INSTANCE) leaf = -1, nodes = NodeList(rayScene.top), local = localRay(ray.origin, ray.direction), node = stack[--size];
+        if (node < 0 && leaf < 0) {
+            leaf = ~node >> LEAF_COUNT_BITS;
+            mat3x4 fromWorld = rayInstances[leaf].fromWorld;
+            nodes = NodeList(rayInstances[leaf].nodes), triangles = TriangleList(rayInstances[leaf].triangles);
+            local = localRay(vec4(ray.origin, 1.0) * fromWorld, vec4(ray.direction, 0.0) * fromWorld), stack[size++] = LEAVE_INSTANCE;
+            node = (rayInstances[leaf].flags & RAY_SKY_DOME) == 0u || (ray.flags & RAY_FROM_CAMERA) != 0u ? 0 : stack[--size];
+        }
+    }
     return hit;
 }
 

@@ -85,6 +85,8 @@ func (f *renderFlags) render(args []string) (err error) {
 	}
 	if config.Reference = f.reference; f.reference && len(videos) > 0 {
 		return cli.Usagef("--reference draws stills, and %s is a video", videos[0])
+	} else if f.reference && f.view != "final" && f.view != "nits" {
+		return cli.Usagef("--view %s: the path tracer has final and nits", f.view)
 	} else if f.reference && !f.given("frames") {
 		f.frames = referenceSamples
 	}

@@ -10,7 +10,8 @@ import (
 
 // Wide is a tree with four children to a node, as shaders walk it.
 type Wide struct {
-	Nodes []spirv.TreeNode
+	Nodes  []spirv.TreeNode
+	Bounds vecmath.AABB
 	// Order lists the boxes as the leaves have them, by their places among those given.
 	Order []int32
 	// FirstNodes has the first node of each depth, and then the number of nodes.
@@ -43,8 +44,9 @@ func NewWide(boxes []vecmath.AABB, leafSize int) *Wide {
 			items = append(items, item{boxes[i], int32(i)})
 		}
 	}
-	t := new(Wide)
-	for level := []run{runOf(items, 0, len(items))}; len(level) > 0; {
+	whole := runOf(items, 0, len(items))
+	t := &Wide{Bounds: whole.bounds}
+	for level := []run{whole}; len(level) > 0; {
 		children, halve := make([][4]run, len(level)), len(t.FirstNodes) >= heuristicDepth
 		parallel.For(len(level), max(len(level)/64, 1), func(first, end int) {
 			for i := first; i < end; i++ {
@@ -96,14 +98,15 @@ func (t *Wide) addNodes(children [][4]run, leafSize int) (next []run) {
 		for slot, p := range parts {
 			switch count := p.end - p.first; {
 			case count == 0:
-				continue
+				p.bounds = vecmath.EmptyAABB
 			case count <= leafSize:
 				n.Children[slot] = ^int32(p.first<<spirv.LeafCountBits | (count - 1))
 			default:
 				n.Children[slot], next = int32(firstChild+len(next)), append(next, p)
 			}
 			for axis := range 3 {
-				n.Low[axis][slot], n.High[axis][slot] = p.bounds.Min[axis], p.bounds.Max[axis]
+				// The far side moves out, so that a ray which runs along it is inside.
+				n.Sides[2*axis][slot], n.Sides[2*axis+1][slot] = p.bounds.Min[axis], p.bounds.Max[axis]+min(thickness(p.bounds.Max[axis]), 1e30)
 			}
 		}
 		t.Nodes = append(t.Nodes, n)

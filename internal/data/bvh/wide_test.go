@@ -33,7 +33,7 @@ func TestAWideTreeHoldsEachBoxOnceAndStaysShallow(t *testing.T) {
 			}
 			n := &tree.Nodes[node]
 			for slot, child := range n.Children {
-				box := vecmath.AABB{Min: mgl32.Vec3{n.Low[0][slot], n.Low[1][slot], n.Low[2][slot]}, Max: mgl32.Vec3{n.High[0][slot], n.High[1][slot], n.High[2][slot]}}
+				box := vecmath.AABB{Min: mgl32.Vec3{n.Sides[0][slot], n.Sides[2][slot], n.Sides[4][slot]}, Max: mgl32.Vec3{n.Sides[1][slot], n.Sides[3][slot], n.Sides[5][slot]}}
 				both, holds := around, box
 				if both.Add(&box); child > 0 {
 					visit(child, depth+1, box)

@@ -2,10 +2,11 @@ package spirv
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// TreeNode is the boxes of four children, an axis to a row. Node 0 is the root, and the nodes of one
+// TreeNode is the boxes of four children. Node 0 is the root, and the nodes of one
 // depth lie together, after their parents.
 type TreeNode struct {
-	Low, High [3]mgl32.Vec4
+	// Sides has the least and the greatest x of each, then y and z. An absent child's box is inside out.
+	Sides [6]mgl32.Vec4
 	// A child is 0 if there is none, the index of a node, or for a leaf the complement of
 	// first<<LeafCountBits | count-1.
 	Children [4]int32
@@ -24,14 +25,17 @@ type RayTriangle struct {
 	B          mgl32.Vec3
 	FirstIndex uint32
 	C          mgl32.Vec3
-	Flags      uint32 // Those of its batch.
+	Flags      uint32 // Those of its batch. Scenery also has its instance here, and BatchMirrored.
 }
+
+// RayInstanceShift is where a triangle's flags hold that instance.
+const RayInstanceShift = 8
 
 // RayInstance is a leaf of the tree of instances.
 type RayInstance struct {
 	FromWorld        [3]mgl32.Vec4
 	Nodes, Triangles [2]uint32 // The addresses of its mesh's tree.
-	Instance         uint32
+	Instance         uint32    // 0 for the scenery.
 	Flags            uint32
 	_                [2]uint32
 }

@@ -14,6 +14,10 @@ import (
 )
 
 // Trees is what rays walk: a tree for each mesh, under a tree of the instances. The zero value is empty.
+//
+// A building is often a mesh for each material, each as large as the whole, so a ray would have to
+// walk them all. Instances that have a mesh to themselves and have never moved are therefore
+// scenery, which shares one tree in the world's space.
 type Trees struct {
 	// Top has the nodes of the tree of instances, and Instances its leaves.
 	Top, Instances *gpu.Buffer
@@ -54,9 +58,10 @@ func (t *Trees) Follow(sc *Scene, room int) error {
 		}
 	}
 	t.Coarser = coarseningFor(sc, room)
-	err := t.buildMeshes(sc, shown)
+	apart, scenery := t.sortOutScenery(sc, shown)
+	err := t.buildMeshes(sc, apart, scenery)
 	if err == nil {
-		err = cmp.Or(t.buildTop(sc, shown), t.listEmitters(sc, shown))
+		err = cmp.Or(t.buildTop(sc, apart), t.listEmitters(sc, shown))
 	}
 	if err != nil {
 		t.tick = 0
@@ -90,37 +95,65 @@ func coarseningFor(sc *Scene, room int) (coarser int) {
 	return coarser
 }
 
-func (t *Trees) buildMeshes(sc *Scene, shown []int) (err error) {
-	var parts []treePart
-	rest := map[*model]*restTree{} // Deformed instances share the shape of their trees.
+func (t *Trees) appendParts(parts []treePart, m *model) []treePart {
+	for i := range m.submeshes {
+		parts = append(parts, partOf(&m.submeshes[i], t.Coarser))
+	}
+	return parts
+}
+
+func (t *Trees) sortOutScenery(sc *Scene, shown []int) (apart []int, scenery []treePart) {
 	for _, i := range shown {
-		owner := sc.nodes[i].treeOwner()
-		tree, m := t.meshes[owner], owner.model
-		if tree != nil && tree.tick == sc.Tick {
+		n, instance, first := &sc.nodes[i], &sc.instances.items[i], len(scenery)
+		if len(n.model.instances) > 1 || n.dynamic.deformed() || instance.Moved != 0 || instance.Flags&spirv.InstanceSkyDome != 0 || instance.ToWorld == (vecmath.Rows{}) {
+			apart = append(apart, i)
 			continue
 		}
-		parts = parts[:0]
-		for j := range m.submeshes {
-			parts = append(parts, partOf(&m.submeshes[j], t.Coarser))
+		scenery = t.appendParts(scenery, n.model)
+		for j := first; j < len(scenery); j++ {
+			scenery[j].toWorld = instance.ToWorld
+			scenery[j].flags |= flagIf(n.mirrored, spirv.BatchMirrored) | uint32(i)<<spirv.RayInstanceShift
 		}
-		if tree == nil || !slices.Equal(tree.parts, parts) {
-			if rest[m] == nil {
-				if rest[m], err = newRestTree(m, parts); err != nil {
-					return err
-				}
-			}
-			next, err := rest[m].upload(sc.device, owner, parts)
-			if err != nil {
+	}
+	return apart, scenery
+}
+
+// ensure gives an owner a tree of some parts. Deformed instances share the shape of theirs, which rest keeps.
+func (t *Trees) ensure(sc *Scene, owner treeOwner, parts []treePart, rest map[*model]*restTree) (err error) {
+	if old := t.meshes[owner]; old == nil || !slices.Equal(old.parts, parts) {
+		built := rest[owner.model]
+		if built == nil {
+			if built, err = newRestTree(parts); err != nil {
 				return err
-			} else if tree != nil {
-				sc.device.Retire(tree.buffer)
 			}
-			if tree = next; owner.dynamicInstance == nil {
-				delete(rest, m)
-			}
-			put(&t.meshes, owner, tree)
 		}
-		tree.tick = sc.Tick
+		if owner.dynamicInstance != nil {
+			rest[owner.model] = built
+		}
+		tree, err := built.upload(sc.device, owner, parts)
+		if err != nil {
+			return err
+		} else if old != nil {
+			sc.device.Retire(old.buffer)
+		}
+		put(&t.meshes, owner, tree)
+	}
+	t.meshes[owner].tick = sc.Tick
+	return nil
+}
+
+func (t *Trees) buildMeshes(sc *Scene, apart []int, scenery []treePart) error {
+	rest := map[*model]*restTree{}
+	if err := t.ensure(sc, treeOwner{}, scenery, rest); err != nil {
+		return err
+	}
+	for _, i := range apart {
+		owner := sc.nodes[i].treeOwner()
+		if tree := t.meshes[owner]; tree == nil || tree.tick != sc.Tick {
+			if err := t.ensure(sc, owner, t.appendParts(nil, owner.model), rest); err != nil {
+				return err
+			}
+		}
 	}
 	maps.DeleteFunc(t.meshes, func(_ treeOwner, tree *meshTree) bool {
 		if tree.tick != sc.Tick {
@@ -132,15 +165,19 @@ func (t *Trees) buildMeshes(sc *Scene, shown []int) (err error) {
 }
 
 func (t *Trees) buildTop(sc *Scene, shown []int) error {
-	boxes := make([]vecmath.AABB, len(shown))
+	scenery, boxes := t.meshes[treeOwner{}], make([]vecmath.AABB, len(shown), len(shown)+1)
 	for k, i := range shown {
 		box := sc.boxOf(i)
 		rounding := 1e-6 * max(box.Min.Len(), box.Max.Len())
 		boxes[k] = vecmath.AABB(vecmath.Grown(box, mgl32.Vec3{rounding, rounding, rounding}))
 	}
-	top := bvh.NewWide(boxes, 1)
+	top := bvh.NewWide(append(boxes, scenery.bounds), 1)
 	leaves := make([]spirv.RayInstance, len(top.Order))
 	for place, k := range top.Order {
+		if int(k) == len(shown) {
+			leaves[place] = spirv.RayInstance{FromWorld: vecmath.RowsOf(mgl32.Ident4()), Nodes: scenery.buffer.Address, Triangles: scenery.triangles}
+			continue
+		}
 		n, instance := &sc.nodes[shown[k]], &sc.instances.items[shown[k]]
 		tree := t.meshes[n.treeOwner()]
 		leaves[place] = spirv.RayInstance{

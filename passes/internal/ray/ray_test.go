@@ -141,6 +141,8 @@ func TestRaysAgreeWithTheCPUsAsTheSceneChanges(t *testing.T) {
 			n := scene.Node{Mesh: meshes[i%3], Transform: anywhere()}
 			if i%3 == 2 {
 				n.Mesh = nil
+			} else if i%4 == 3 { // With a mesh of its own, it is scenery until it moves.
+				n.Mesh = meshgen.Mesh(nil, meshgen.Box(1, 0.3, 2))
 			}
 			if movers = append(movers, world.Add(n)); n.Mesh == nil {
 				world.Add(scene.Node{Mesh: meshes[2], Skin: &scene.Skin{Joints: movers[i:]}})

@@ -17,15 +17,17 @@ const float FAR = 3e38;
 mat2x3 boundsOf(int child, Nodes nodes, Triangles triangles) {
     vec3 low = vec3(FAR), high = vec3(-FAR);
     for (int i = 0; i < 4; i++) {
-        if (child > 0 && nodes.at[child].children[i] != 0) {
-            low = min(low, transpose(nodes.at[child].low)[i]), high = max(high, transpose(nodes.at[child].high)[i]);
+        if (child > 0) {
+            for (int axis = 0; axis < 3; axis++) {
+                low[axis] = min(low[axis], nodes.at[child].sides[2 * axis][i]), high[axis] = max(high[axis], nodes.at[child].sides[2 * axis + 1][i]);
+            }
         } else if (child < 0 && i <= (~child & 3)) {
             int t = (~child >> LEAF_COUNT_BITS) + i;
             vec3 a = triangles.at[t].a, b = triangles.at[t].b, c = triangles.at[t].c;
             low = min(min(low, a), min(b, c)), high = max(max(high, a), max(b, c));
         }
     }
-    return mat2x3(low, high);
+    return mat2x3(low, high + max(2e-7 * abs(high), 1e-15)); // As package bvh has it.
 }
 
 void main() {
@@ -45,7 +47,7 @@ void main() {
                 mat2x3 bounds = boundsOf(nodes.at[i].children[slot], nodes, triangles);
                 low[slot] = bounds[0], high[slot] = bounds[1];
             }
-            nodes.at[i].low = transpose(low), nodes.at[i].high = transpose(high);
+            for (int axis = 0; axis < 3; axis++) nodes.at[i].sides[2 * axis] = transpose(low)[axis], nodes.at[i].sides[2 * axis + 1] = transpose(high)[axis];
         }
     }
 }
