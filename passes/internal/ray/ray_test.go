@@ -226,10 +226,10 @@ func BenchmarkDiffuseRays(b *testing.B) {
 	world, err := gltf.Load(assettest.Path(b, "scene", "Sponza.gltf"))
 	rendertest.Check(b, err)
 	triangles, _ := flattened(world)
-	tree, tr, random := bvh.New(triangles), newTracer(b, width*height, frame.Debug{}), rand.New(rand.NewPCG(7, 8))
+	tree, queries, random := bvh.New(triangles), make([]query, width*height), rand.New(rand.NewPCG(7, 8))
 	camera := scene.Camera{Eye: vec3{9, 1.7, -0.3}, Target: vec3{-9, 3, -0.3}}
 	toWorld := camera.View().Mat3().Transpose()
-	for i := range tr.queries {
+	for i := range queries {
 		x, y := i/64%(width/8)*8+i%8, i/64/(width/8)*8+i/8%8
 		q := query{origin: camera.Eye, reach: 1e9, direction: toWorld.Mul3x1(vec3{float32(x - width/2), float32(height/2 - y), -0.866 * height}).Normalize()}
 		if hit, found := tree.Nearest(q.origin, q.direction, q.reach); found {
@@ -238,8 +238,10 @@ func BenchmarkDiffuseRays(b *testing.B) {
 			n = n.Mul(-float32(math.Copysign(1, float64(n.Dot(q.direction)))))
 			q.origin, q.direction = q.origin.Add(q.direction.Mul(hit.Distance)).Add(n.Mul(1e-3)), vecmath.UnitOr(n.Add(randomVector(random).Normalize()), n)
 		}
-		tr.queries[i] = q
+		queries[i] = q
 	}
+	tr := newTracer(b, len(queries), frame.Debug{}) // Only now, since a GPU that has been left idle slows its clock.
+	copy(tr.queries, queries)
 	ms := map[string][]float64{}
 	for b.Loop() {
 		tr.Draw(world, camera)
