@@ -28,9 +28,9 @@ func meanColor(m *hdr.Image) (sum vec3) {
 	return sum
 }
 
-// closeUp sees only the 2 cm of a floor that are around a point.
-func closeUp(x, z float32) scene.Camera {
-	return scene.Camera{Eye: vec3{x, 0.1, z + 1e-4}, Target: vec3{x, 0, z}, OrthoHeight: 0.02, Near: 0.01, Far: 1}
+// closeUp sees only the 2 cm of a floor that are around the origin.
+func closeUp() scene.Camera {
+	return scene.Camera{Eye: vec3{0, 0.1, 1e-4}, Target: vec3{}, OrthoHeight: 0.02, Near: 0.01, Far: 1}
 }
 
 func TestAWhiteFurnaceStaysWhiteForThePathTracer(t *testing.T) {
@@ -91,7 +91,7 @@ func TestThePathTracersLightsAndShadows(t *testing.T) {
 		for range 100 { // More than it weighs at once.
 			world.Add(lamp(vec3{0, 2, 0}, 0.16))
 		}
-		near(t, name, meanColor(traced(world, closeUp(0, 0), 32).draw(t)), c.passes.Mul(0.5/math.Pi*(2+16.0/4)), 0.02)
+		near(t, name, meanColor(traced(world, closeUp(), 32).draw(t)), c.passes.Mul(0.5/math.Pi*(2+16.0/4)), 0.02)
 	}
 }
 
@@ -104,15 +104,15 @@ func TestThePathTracerFindsASunInAPanoramaThatIsTurned(t *testing.T) {
 	place(world, matte(grey(1)), meshgen.Floor(8), 0, 0, 0)
 	place(world, matte(vec3{}), meshgen.Box(0.1, 3, 1), 1, 1.5, 0)
 	lit := float32(radiance * (2 * math.Pi / width) * (math.Pi / height) * math.Sin(polar) * math.Cos(polar) / math.Pi)
-	near(t, "behind the wall", meanColor(traced(world, closeUp(0, 0), 4).draw(t)), vec3{}, 0)
-	near(t, "with the sun turned away", meanColor(traced(world, closeUp(0, 0), 32, "environment-rotation=90").draw(t)), grey(lit), 0.02)
+	near(t, "behind the wall", meanColor(traced(world, closeUp(), 4).draw(t)), vec3{}, 0)
+	near(t, "with the sun turned away", meanColor(traced(world, closeUp(), 32, "environment-rotation=90").draw(t)), grey(lit), 0.02)
 }
 
 func TestThePathTracerStartsAgainWhenLightChangesAndRepeats(t *testing.T) {
 	world := new(scene.Scene)
 	place(world, matte(grey(1)), meshgen.Floor(1), 0, 0, 0)
 	bulb := world.Add(lamp(vec3{0, 1, 0}, 100))
-	s := traced(world, closeUp(0, 0), 4)
+	s := traced(world, closeUp(), 4)
 	s.before = func(frame int, _ *shot) {
 		if frame == 3 {
 			setLight(world, bulb, grey(1), math.Pi)
@@ -132,7 +132,7 @@ func TestThePathTracerShowsUnlitColoursAndSkyDomes(t *testing.T) {
 	place(world, dome, meshgen.Sphere(20, 8), 0, 0, 0)
 	place(world, matte(grey(0.5)), meshgen.Floor(1), 0, 0, 0)
 	near(t, "the dome", meanColor(traced(world, scene.Camera{Eye: vec3{0, 1, 0}, Target: vec3{0, 2, 1}}, 1, "exposure=2").draw(t)), vec3{0.1, 0.2, 0.4}, 0.002)
-	near(t, "the floor, which the sky still lights", meanColor(traced(world, closeUp(0, 0), 4, "exposure=2").draw(t)), grey(2), 0.01)
+	near(t, "the floor, which the sky still lights", meanColor(traced(world, closeUp(), 4, "exposure=2").draw(t)), grey(2), 0.01)
 }
 
 func TestThePathTracerSaysWhatItCannotDraw(t *testing.T) {

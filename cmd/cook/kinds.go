@@ -65,7 +65,7 @@ func command(name, short string, chosen ...kind) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(c *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			if out == "" || options.Workers < 0 {
 				return cli.Usagef("--out needs a folder, and --jobs a number from 0 up")
 			}

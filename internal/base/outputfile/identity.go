@@ -36,7 +36,7 @@ func resolve(path string, linksLeft int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return absolute(resolved)
 	}
-	folder, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	folder, name := filepath.Split(strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator }))
 	if name == "" || path == "." {
 		return absolute(path)
 	}

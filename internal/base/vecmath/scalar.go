@@ -7,8 +7,8 @@ import "math"
 // Inf is positive infinity.
 var Inf = float32(math.Inf(1))
 
-// Finite reports whether x is neither infinite nor NaN.
-func Finite[T float32 | float64](x T) bool { return x-x == 0 }
+// Finite reports whether x is neither infinite nor NaN. Zero times either is NaN.
+func Finite[T float32 | float64](x T) bool { return x*0 == 0 }
 
 // Abs has no branch, unlike mgl32.Abs.
 func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

@@ -27,20 +27,40 @@ func Widen(v *mgl32.Vec3) Vec[float64] {
 	return Vec[float64]{float64(v[0]), float64(v[1]), float64(v[2])}
 }
 
+// Vec3 converts to float32.
 func (a Vec[T]) Vec3() mgl32.Vec3 { return mgl32.Vec3{float32(a.X), float32(a.Y), float32(a.Z)} }
 
+// Add returns a + b.
 func (a Vec[T]) Add(b Vec[T]) Vec[T] { return Vec[T]{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
-func (a Vec[T]) Sub(b Vec[T]) Vec[T] { return Vec[T]{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
-func (a Vec[T]) Mul(s T) Vec[T]      { return Vec[T]{a.X * s, a.Y * s, a.Z * s} }
-func (a Vec[T]) Min(b Vec[T]) Vec[T] { return Vec[T]{min(a.X, b.X), min(a.Y, b.Y), min(a.Z, b.Z)} }
-func (a Vec[T]) Max(b Vec[T]) Vec[T] { return Vec[T]{max(a.X, b.X), max(a.Y, b.Y), max(a.Z, b.Z)} }
-func (a Vec[T]) Dot(b Vec[T]) T      { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
-func (a Vec[T]) Sum() T              { return a.X + a.Y + a.Z }
-func (a Vec[T]) Len() T              { return T(math.Sqrt(float64(a.Dot(a)))) }
 
-func (a Vec[T]) MulElem(b Vec[T]) Vec[T]   { return Vec[T]{a.X * b.X, a.Y * b.Y, a.Z * b.Z} }
+// Sub returns a - b.
+func (a Vec[T]) Sub(b Vec[T]) Vec[T] { return Vec[T]{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+
+// Mul scales a by s.
+func (a Vec[T]) Mul(s T) Vec[T] { return Vec[T]{a.X * s, a.Y * s, a.Z * s} }
+
+// Min returns the lesser of each component.
+func (a Vec[T]) Min(b Vec[T]) Vec[T] { return Vec[T]{min(a.X, b.X), min(a.Y, b.Y), min(a.Z, b.Z)} }
+
+// Max returns the greater of each component.
+func (a Vec[T]) Max(b Vec[T]) Vec[T] { return Vec[T]{max(a.X, b.X), max(a.Y, b.Y), max(a.Z, b.Z)} }
+
+// Dot returns the dot product.
+func (a Vec[T]) Dot(b Vec[T]) T { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
+
+// Sum adds up a's components.
+func (a Vec[T]) Sum() T { return a.X + a.Y + a.Z }
+
+// Len returns the Euclidean length.
+func (a Vec[T]) Len() T { return T(math.Sqrt(float64(a.Dot(a)))) }
+
+// MulElem multiplies component by component.
+func (a Vec[T]) MulElem(b Vec[T]) Vec[T] { return Vec[T]{a.X * b.X, a.Y * b.Y, a.Z * b.Z} }
+
+// Lerp runs from a to b as t runs from 0 to 1.
 func (a Vec[T]) Lerp(b Vec[T], t T) Vec[T] { return a.Add(b.Sub(a).Mul(t)) }
 
+// Cross returns the cross product a × b.
 func (a Vec[T]) Cross(b Vec[T]) Vec[T] {
 	return Vec[T]{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}
 }

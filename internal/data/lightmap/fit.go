@@ -68,7 +68,7 @@ func (f *Fit) SetLight(i int, color mgl32.Vec3, misplaced float32) {
 // Update brings Scale and Stale up to date, once a frame. It does next to nothing unless something was set.
 func (f *Fit) Update() {
 	f.frame++
-	if !f.lightsChanged && !f.settingsChanged && !(f.waiting && f.frame >= f.heldUntil) {
+	if !f.lightsChanged && !f.settingsChanged && (!f.waiting || f.frame < f.heldUntil) {
 		return
 	}
 	scale, wrong := f.solve(true)
@@ -107,7 +107,8 @@ func (f *Fit) solve(withLights bool) (scale mgl32.Vec3, wrong float32) {
 	b := f.baked
 	var apart, either float32
 	for c := range scale {
-		terms := append(f.terms[:0], term{b.SkyWeight * b.Sky.Mean[c], b.SkyWeight * f.sky[c], f.skyMisplaced[c]}, term{b.EmissiveShare / 3, b.EmissiveShare / 3, 0})
+		terms := f.terms[:0]
+		terms = append(terms, term{b.SkyWeight * b.Sky.Mean[c], b.SkyWeight * f.sky[c], f.skyMisplaced[c]}, term{b.EmissiveShare / 3, b.EmissiveShare / 3, 0})
 		for i := range b.Lights {
 			was, now := &b.Lights[i], f.lights[i]
 			if !withLights {

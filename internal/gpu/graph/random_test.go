@@ -271,19 +271,19 @@ func (a *author) read(p *Pass, s selection) {
 	}
 	ways := rapid.IntRange(1, 7).Draw(a.T, "ways")
 	if ways&1 != 0 {
-		p.Read(Buffer{r.handle})
+		p.Read(Buffer(r))
 	}
 	if ways&2 != 0 {
-		p.Uniform(Buffer{r.handle})
+		p.Uniform(Buffer(r))
 	}
 	if ways&4 != 0 {
-		p.Consume(gpu.Indirect, Buffer{r.handle})
+		p.Consume(gpu.Indirect, Buffer(r))
 	}
 }
 
 func (a *author) write(p *Pass, s selection) handle {
 	keeps, m := s.readable() && rapid.Bool().Draw(a.T, "keeps"), a.name(s)
-	switch b := (Buffer{m.handle}); {
+	switch b := Buffer(m); {
 	case p.raster && keeps:
 		return p.Draw(m, gpu.Keep).handle
 	case p.raster:

@@ -15,8 +15,9 @@ import (
 // The atlas is a grid of printable ASCII, with cells of GlyphWidth × GlyphHeight texels.
 // The cell after '~' is solid.
 const (
-	GlyphWidth, GlyphHeight = 8, 16
-	baseline                = 12
+	GlyphWidth  = 8
+	GlyphHeight = 16
+	baseline    = 12
 
 	firstGlyph, lastGlyph = ' ', '~'
 	solidGlyph            = lastGlyph + 1

@@ -1,6 +1,7 @@
 package rendertest
 
 import (
+	"bytes"
 	"cmp"
 	"flag"
 	"fmt"
@@ -85,12 +86,11 @@ func saveReference(path string, m *hdr.Image) error {
 }
 
 func loadReference(path string) (*hdr.Image, error) {
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	encoded, err := png.Decode(file)
+	encoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -39,7 +39,7 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 		const threads, mostWorkGroups = 128, 4096
 		for _, batch := range v.Scene.Batches {
 			if batch.Deferred() {
-				c.Push(gpu.BytesOf(&BounceDraw{batch.FirstGroup, batch.Groups, batch.Flags}))
+				c.Push(gpu.BytesOf(&MapDraw{batch.FirstGroup, batch.Groups, batch.Flags}))
 				c.Dispatch(threads*min(int(batch.Groups), mostWorkGroups), own.count)
 				c.Disjoint()
 			}

@@ -10,7 +10,7 @@ layout(local_size_x = 128) in;
 
 buffer ReflectiveMaps { uint words[]; };
 
-layout(push_constant) uniform DrawBlock { BounceDraw draw; };
+layout(push_constant) uniform DrawBlock { MapDraw draw; };
 
 const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
 const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.

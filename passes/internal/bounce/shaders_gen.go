@@ -40,7 +40,7 @@ type bounceMapShader struct {
 	Meshes         frame.Meshes
 	ReflectiveMaps *graph.Buffer
 	Plain          bool
-	Push           func() BounceDraw
+	Push           func() MapDraw
 }
 
 func (s bounceMapShader) Describe(d *gpu.PipelineDesc) (bakes bool) {

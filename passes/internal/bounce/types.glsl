@@ -12,8 +12,8 @@ struct Flashlight {
     Light light;
 };
 
-// BounceDraw is the push constants with which a batch is drawn into the maps.
-struct BounceDraw {
+// MapDraw is the push constants with which a batch is drawn into the maps.
+struct MapDraw {
     uint firstGroup, groups, flags;
 };
 

@@ -18,7 +18,7 @@ type Flashlight struct {
 	Light       spirv.Light
 }
 
-// BounceDraw is the push constants with which a batch is drawn into the maps.
-type BounceDraw struct {
+// MapDraw is the push constants with which a batch is drawn into the maps.
+type MapDraw struct {
 	FirstGroup, Groups, Flags uint32
 }

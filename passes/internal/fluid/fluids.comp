@@ -38,7 +38,7 @@ Pixel load(ivec2 pixel) {
     return p;
 }
 
-void paint(inout Pixel p, ivec2 pixel, FluidPlane plane, vec2 at, float depth) {
+void paint(inout Pixel p, ivec2 pixel, Plane plane, vec2 at, float depth) {
     Field f = fieldAt(plane, at);
     Coat dense = body(f, p.surface.baseColor), c = over(dense, trails(f));
     if (has(FLUID_STEAM)) c = over(steam(f), c);

@@ -4,11 +4,11 @@
 
 layout(constant_id = 0) const bool STORED_DEPTH = false; // Whether compute can write the scene's depth.
 
-readonly buffer Planes { FluidPlane planes[]; };
-readonly buffer Cells { FluidCell cells[]; };
+readonly buffer Planes { Plane planes[]; };
+readonly buffer Cells { Cell cells[]; };
 
 // Returns the depth at which a pixel sees a fluid's box, or 0, and the place there in cells.
-float hitPlane(FluidPlane plane, ivec2 pixel, out vec2 at) {
+float hitPlane(Plane plane, ivec2 pixel, out vec2 at) {
     vec2 point = vec2(pixel) + 0.5;
     vec3 eye = viewPoint(point, 0.0);
     vec3 from = vec4(eye, 1.0) * plane.fromView, along = vec4(viewPoint(point, 1.0) - eye, 0.0) * plane.fromView;
@@ -19,6 +19,6 @@ float hitPlane(FluidPlane plane, ivec2 pixel, out vec2 at) {
 }
 
 // The index of a cell beside the one that holds a place.
-uint cellNear(FluidPlane plane, vec2 at, int x, int y) { return plane.firstCell + (int(at.y) + y) * plane.columns + int(at.x) + x; }
+uint cellNear(Plane plane, vec2 at, int x, int y) { return plane.firstCell + (int(at.y) + y) * plane.columns + int(at.x) + x; }
 
 uint trailOf(uint trails, int kind) { return bitfieldExtract(trails, kind * TRAIL_BITS, TRAIL_BITS); }

@@ -2,7 +2,7 @@
 
 layout(constant_id = 1) const uint PERMUTATION = 0u; // No other kind is near.
 
-readonly buffer Particles { FluidParticle particles[]; };
+readonly buffer Particles { Particle particles[]; };
 
 bool has(int kind) { return (PERMUTATION >> kind & 1u) != 0u; }
 
@@ -20,7 +20,7 @@ struct Field {
     vec3 trails;         // Of water, lava and steam, from 0 to 1.
 };
 
-void addParticle(inout Field f, FluidParticle p, vec2 offset) {
+void addParticle(inout Field f, Particle p, vec2 offset) {
     uint kind = p.kindAndGrain & 255u;
     float grain = float(p.kindAndGrain >> 8 & 255u) / 255.0;
     float near = max(1.0 - dot(offset, offset), 0.0), weight = near * near * near;
@@ -40,7 +40,7 @@ void addParticle(inout Field f, FluidParticle p, vec2 offset) {
 // The weights of a quadratic B-spline, for the cell before, this one and the next.
 vec3 splineWeights(float t) { return vec3(0.5 * square(1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t); }
 
-Field fieldAt(FluidPlane plane, vec2 at) {
+Field fieldAt(Plane plane, vec2 at) {
     Field f = Field(0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec4(0.0), vec4(0.0), vec3(0.0));
     vec3 across = splineWeights(fract(at.x)), up = splineWeights(fract(at.y));
     for (int y = 0; y < 3; y++) {
@@ -53,7 +53,7 @@ Field fieldAt(FluidPlane plane, vec2 at) {
         // The grid's last column is empty, so a row's particles end where that one's begin.
         uint end = cells[row + min(3u, plane.columns - uint(at.x))].first;
         for (uint i = cells[row].first; i < end; i++) {
-            FluidParticle p = particles[plane.firstParticle + i];
+            Particle p = particles[plane.firstParticle + i];
             addParticle(f, p, at - 1.0 - p.position * plane.cellsPerMetre);
         }
     }

@@ -10,12 +10,12 @@ import (
 
 func TestShadersReadASnapshotAsItIs(t *testing.T) {
 	var p fluid.Particle
-	var shared FluidParticle
+	var shared Particle
 	for what, pair := range map[string][2]uintptr{
 		"size": {unsafe.Sizeof(p), unsafe.Sizeof(shared)}, "velocity": {unsafe.Offsetof(p.Velocity), unsafe.Offsetof(shared.Velocity)},
 		"celsius": {unsafe.Offsetof(p.Celsius), unsafe.Offsetof(shared.Celsius)}, "kind": {unsafe.Offsetof(p.Kind), unsafe.Offsetof(shared.KindAndGrain)},
 		"grain": {unsafe.Offsetof(p.Grain), unsafe.Offsetof(shared.KindAndGrain) + 1}, "trails": {fluid.TrailBits, TrailBits},
-		"cell":  {unsafe.Sizeof(fluid.Cell(FluidCell{})), unsafe.Sizeof(FluidCell{})},
+		"cell":  {unsafe.Sizeof(fluid.Cell(Cell{})), unsafe.Sizeof(Cell{})},
 		"water": {uintptr(fluid.Water), spirv.FluidWater}, "lava": {uintptr(fluid.Lava), spirv.FluidLava}, "rock": {uintptr(fluid.Rock), spirv.FluidRock},
 		"ice": {uintptr(fluid.Ice), spirv.FluidIce}, "steam": {uintptr(fluid.Steam), spirv.FluidSteam},
 	} {

@@ -17,9 +17,9 @@ import (
 // planes is the scene's fluids, as a view last saw them.
 type planes struct {
 	all     []snapshot
-	seconds float64      // The scene's clock in the last frame.
-	inView  []FluidPlane // Of those in view, farthest first.
-	kinds   uint8        // All that they hold.
+	seconds float64 // The scene's clock in the last frame.
+	inView  []Plane // Of those in view, farthest first.
+	kinds   uint8   // All that they hold.
 
 	cells, particles int // Those in view have so many.
 }
@@ -57,7 +57,7 @@ func (s *planes) update(v *frame.View) {
 		p.toWorld = toWorld
 	}
 	s.all, s.seconds = slices.Delete(s.all, count, len(s.all)), v.Source.Time()
-	slices.SortStableFunc(s.inView, func(a, b FluidPlane) int { return cmp.Compare(distanceTo(&b), distanceTo(&a)) })
+	slices.SortStableFunc(s.inView, func(a, b Plane) int { return cmp.Compare(distanceTo(&b), distanceTo(&a)) })
 	if s.kinds == 0 {
 		s.inView = s.inView[:0]
 	}
@@ -65,11 +65,11 @@ func (s *planes) update(v *frame.View) {
 	v.Enable(spirv.FeatureFluids, len(s.inView) > 0)
 }
 
-func (p *snapshot) plane(c *spirv.Frame, toWorld mgl32.Mat4, seconds float32) FluidPlane {
+func (p *snapshot) plane(c *spirv.Frame, toWorld mgl32.Mat4, seconds float32) Plane {
 	toMetres := mgl32.Scale3D(p.CellSize, p.CellSize, 1).Mul4(mgl32.Translate3D(-1, -1, 0))
 	toCells := mgl32.Translate3D(1, 1, 0).Mul4(mgl32.Scale3D(1/p.CellSize, 1/p.CellSize, 1))
 	fromView := toCells.Mul4(toWorld.Inv()).Mul4(c.ViewToWorld)
-	return FluidPlane{
+	return Plane{
 		FromView:       [3]mgl32.Vec4{fromView.Row(0), fromView.Row(1), fromView.Row(2)},
 		ToPreviousClip: c.WorldToPreviousClip.Mul4(p.toWorld).Mul4(toMetres),
 		Right:          toWorld.Col(0).Vec3().Normalize(), Up: toWorld.Col(1).Vec3().Normalize(),
@@ -79,7 +79,7 @@ func (p *snapshot) plane(c *spirv.Frame, toWorld mgl32.Mat4, seconds float32) Fl
 }
 
 // distanceTo returns how far a plane is from the eye.
-func distanceTo(p *FluidPlane) float32 {
+func distanceTo(p *Plane) float32 {
 	return mgl32.Abs(p.FromView[2].W()) / p.FromView[2].Vec3().Len()
 }
 
@@ -94,10 +94,10 @@ func (s *planes) upload(b *frame.Builder) (cells, particles graph.Buffer) {
 			}
 		})
 	}
-	cells = declare("FluidCells", func() int { return gpu.SizeOf[FluidCell](s.cells) }, func(p *snapshot) (int, []byte) {
-		return gpu.SizeOf[FluidCell](p.firstCell), gpu.Bytes(p.Cells)
+	cells = declare("FluidCells", func() int { return gpu.SizeOf[Cell](s.cells) }, func(p *snapshot) (int, []byte) {
+		return gpu.SizeOf[Cell](p.firstCell), gpu.Bytes(p.Cells)
 	})
-	return cells, declare("FluidParticles", func() int { return gpu.SizeOf[FluidParticle](s.particles) }, func(p *snapshot) (int, []byte) {
-		return gpu.SizeOf[FluidParticle](p.firstParticle), gpu.Bytes(p.Particles)
+	return cells, declare("FluidParticles", func() int { return gpu.SizeOf[Particle](s.particles) }, func(p *snapshot) (int, []byte) {
+		return gpu.SizeOf[Particle](p.firstParticle), gpu.Bytes(p.Particles)
 	})
 }

@@ -5,8 +5,8 @@
 // TrailBits is how many each kind has in a cell's Trails.
 const int TRAIL_BITS = 5;
 
-// FluidPlane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
-struct FluidPlane {
+// Plane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
+struct Plane {
     mat3x4 fromView;
     mat4 toPreviousClip;
     vec3 right; // Its axes in the world.
@@ -20,13 +20,13 @@ struct FluidPlane {
     uint unused168, unused172;
 };
 
-// FluidCell is fluid.Cell.
-struct FluidCell {
+// Cell is fluid.Cell.
+struct Cell {
     uint first, trails;
 };
 
-// FluidParticle is fluid.Particle.
-struct FluidParticle {
+// Particle is fluid.Particle.
+struct Particle {
     vec2 position, velocity;
     float celsius;
     uint kindAndGrain; // A byte each.

@@ -7,8 +7,8 @@ import (
 // TrailBits is how many each kind has in a cell's Trails.
 const TrailBits = 5
 
-// FluidPlane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
-type FluidPlane struct {
+// Plane is a fluid in view. Its own space is measured in cells, from the corner of its grid.
+type Plane struct {
 	FromView       [3]mgl32.Vec4
 	ToPreviousClip mgl32.Mat4
 	Right          mgl32.Vec3 // Its axes in the world.
@@ -23,13 +23,13 @@ type FluidPlane struct {
 	_, _                     uint32
 }
 
-// FluidCell is fluid.Cell.
-type FluidCell struct {
+// Cell is fluid.Cell.
+type Cell struct {
 	First, Trails uint32
 }
 
-// FluidParticle is fluid.Particle.
-type FluidParticle struct {
+// Particle is fluid.Particle.
+type Particle struct {
 	Position, Velocity mgl32.Vec2
 	Celsius            float32
 	KindAndGrain       uint32 // A byte each.

@@ -21,7 +21,7 @@ var tooMany = fmt.Sprintf("the effects have over %d particles, so the last are n
 // sprites is the scene's particles in this frame.
 type sprites struct {
 	all   []fx.Sprite
-	looks []ParticleLook
+	looks []Look
 	room  int // For all that the effects could hold, so that no buffer grows as they come to life.
 	// The first frames with more room send all of it, so that their staging memory need not grow later.
 	mostRoom, framesWithIt int
@@ -41,7 +41,7 @@ func (s *sprites) update(c *frame.Context, source *scene.Scene) {
 	s.all, s.looks = slices.Grow(s.all[:0], s.room), slices.Grow(s.looks[:0], effects)
 	for node, player := range source.Effects() {
 		if first, look := len(s.all), player.Look(); first < fx.MaxParticles && !source.Inherited(node).Hidden {
-			s.looks = append(s.looks, ParticleLook{FirstSprite: uint32(first), Glow: look.Glow, Hides: float32(frame.Bit(!look.Additive)), Softness: look.Softness})
+			s.looks = append(s.looks, Look{FirstSprite: uint32(first), Glow: look.Glow, Hides: float32(frame.Bit(!look.Additive)), Softness: look.Softness})
 			s.all = player.Sprites(s.all, c.ParticleDensity)
 		}
 	}
@@ -103,7 +103,7 @@ func (s *sprites) bin(b *frame.Builder, from uploaded, with frame.Shading) binne
 	keyRoom := func() int { return min(s.room*grid.Width*grid.Height, cmp.Or(b.View.Debug.KeyRoom, mostKeys)) }
 	lists := binned{
 		splats: perSprite[Splat](b, "Splats", s), large: perSprite[uint32](b, "LargeSplats", s),
-		tiles: b.Zeroed("ParticleTiles", gpu.SizeOf[ParticleTile](1+grid.Width*grid.Height), s.some),
+		tiles: b.Zeroed("ParticleTiles", gpu.SizeOf[TileBin](1+grid.Width*grid.Height), s.some),
 		keys:  b.Growing("SplatKeys", 0, func() int { return gpu.SizeOf[uint32](keyRoom()) }),
 	}
 	b.Compute("particles-light", graph.Main, particlesLightShader{

@@ -57,7 +57,7 @@ void sortMany() {
 }
 
 void main() {
-    ParticleTile tile = tiles[particleTile(ivec2(gl_WorkGroupID.xy))];
+    TileBin tile = tiles[particleTile(ivec2(gl_WorkGroupID.xy))];
     first = tile.first, count = min(tile.count, tile.filled);
     if (count == 0u) return;
     if (count <= THREADS) sortFew();

@@ -2,7 +2,7 @@
 #include "frame.glsl"
 #include "types.glsl"
 
-#define PARTICLE_TILES { uint keysWanted, keysAllotted, largeCount; ParticleTile tiles[]; }
+#define PARTICLE_TILES { uint keysWanted, keysAllotted, largeCount; TileBin tiles[]; }
 
 // A splat whose box covers more tiles than this is binned by a whole work group.
 const int MOST_TILES_OF_A_THREAD = 12;

@@ -15,5 +15,5 @@ void main() {
     if (count == 0u) return;
     if (keysWanted > room) count = uint(float(count) * 0.9999 * float(room) / float(keysWanted));
     uint first = min(atomicAdd(keysAllotted, count), room);
-    tiles[tile] = ParticleTile(min(count, room - first), first, 0u);
+    tiles[tile] = TileBin(min(count, room - first), first, 0u);
 }

@@ -10,6 +10,6 @@ layout(rgba16f) uniform image2D resolved;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    ParticleTile tile = tiles[particleTile(ivec2(gl_WorkGroupID.xy))];
+    TileBin tile = tiles[particleTile(ivec2(gl_WorkGroupID.xy))];
     if (min(tile.count, tile.filled) > 0u && inOutput(pixel)) imageStore(resolved, pixel, texelFetch(underneath, pixel, 0));
 }

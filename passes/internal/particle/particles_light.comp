@@ -16,7 +16,7 @@ struct Sprite {
 };
 
 readonly buffer Sprites { Sprite sprites[]; };
-readonly buffer Looks { ParticleLook looks[]; };
+readonly buffer Looks { Look looks[]; };
 uniform sampler2D froxels;
 writeonly buffer Splats { Splat splats[]; };
 writeonly buffer Large { uint large[]; };
@@ -27,7 +27,7 @@ layout(push_constant) uniform Constants { uint spriteCount, lookCount; };
 const float THINNEST = 1.25; // The radius, in pixels, under which a splat gets fainter instead.
 const float FORWARD = 0.35;  // Henyey and Greenstein's g.
 
-ParticleLook lookOf(uint sprite) {
+Look lookOf(uint sprite) {
     uint low = 0u;
     for (uint high = lookCount; high - low > 1u;) {
         uint middle = (low + high) / 2u;
@@ -82,7 +82,7 @@ void main() {
     ivec4 box = tilesUnder(s);
     if (min(box.z, box.w) <= 0) return;
 
-    ParticleLook look = lookOf(i);
+    Look look = lookOf(i);
     float spine = distance(s.head, s.tail);
     s.hardness = 1.0 / max(look.softness > 0.0 ? look.softness : radius, 1e-4);
     color.a *= weight(pixels, spine) / weight(s.radius, spine) * saturate(room / radius); // It fades as it meets the lens.

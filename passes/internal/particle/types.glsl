@@ -7,8 +7,8 @@ const int PARTICLE_TILE_SIZE = 16;
 const int SPRITE_BITS = 20; // A key is a depth, and then this many bits of a sprite's index.
 const int BINNING_GROUPS = 512;
 
-// ParticleLook is how a run of sprites is shaded.
-struct ParticleLook {
+// Look is how a run of sprites is shaded.
+struct Look {
     uint firstSprite;
     float glow, hides, softness;
 };
@@ -22,8 +22,8 @@ struct Splat {
     float hardness; // One over its softness.
 };
 
-// ParticleTile is where a tile's keys are.
-struct ParticleTile {
+// TileBin is where a tile's keys are.
+struct TileBin {
     uint count, first, filled;
 };
 

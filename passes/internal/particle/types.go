@@ -11,8 +11,8 @@ const (
 	BinningGroups    = 512
 )
 
-// ParticleLook is how a run of sprites is shaded.
-type ParticleLook struct {
+// Look is how a run of sprites is shaded.
+type Look struct {
 	FirstSprite           uint32
 	Glow, Hides, Softness float32
 }
@@ -26,7 +26,7 @@ type Splat struct {
 	Hardness   float32    // One over its softness.
 }
 
-// ParticleTile is where a tile's keys are.
-type ParticleTile struct {
+// TileBin is where a tile's keys are.
+type TileBin struct {
 	Count, First, Filled uint32
 }

@@ -91,7 +91,7 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 		for view, i := range a.due {
 			v := &a.cullViews[view]
 			c.BeginRaster(a.maps[i].drawnArea(), c.Targets)
-			draw := ShadowDraw{WorldToClip: v.WorldToClip}
+			draw := CasterDraw{WorldToClip: v.WorldToClip}
 			for k, side := range v.Sides {
 				draw.SideX[k], draw.SideY[k], draw.SideW[k] = side[0], side[1], side[3]
 			}

@@ -3,7 +3,7 @@
 #include "place.glsl"
 #include "types.glsl"
 
-layout(push_constant) uniform DrawBlock { ShadowDraw draw; };
+layout(push_constant) uniform DrawBlock { CasterDraw draw; };
 
 out float gl_ClipDistance[4];
 

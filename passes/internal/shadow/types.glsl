@@ -2,8 +2,8 @@
 #ifndef TYPES_GLSL
 #define TYPES_GLSL
 
-// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its CullView's, by component.
-struct ShadowDraw {
+// CasterDraw is the constants of a solid draw into a shadow map. The sides are its CullView's, by component.
+struct CasterDraw {
     mat4 worldToClip;
     vec4 sideX, sideY, sideW;
 };

@@ -4,8 +4,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// ShadowDraw is the constants of a solid draw into a shadow map. The sides are its CullView's, by component.
-type ShadowDraw struct {
+// CasterDraw is the constants of a solid draw into a shadow map. The sides are its CullView's, by component.
+type CasterDraw struct {
 	WorldToClip         mgl32.Mat4
 	SideX, SideY, SideW mgl32.Vec4
 }

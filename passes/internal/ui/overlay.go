@@ -35,7 +35,7 @@ type overlay struct {
 	// The samplers of those.
 	bilinear, nearest gpu.Sampler
 
-	// A hud.Vertex has the layout of a UIVertex.
+	// A hud.Vertex has the layout of this package's Vertex.
 	hud               []hud.Vertex
 	hudBounds, bounds image.Rectangle
 }

@@ -2,14 +2,14 @@
 #ifndef TYPES_GLSL
 #define TYPES_GLSL
 
-// UIVertex is a corner of a triangle of the UI.
-struct UIVertex {
+// Vertex is a corner of a triangle of the UI.
+struct Vertex {
     float x, y, u, v; // In pixels of the output, and the texture's coordinates.
     uint color;
 };
 
-// UIDraw is the push constants of a run of UI triangles.
-struct UIDraw {
+// DrawCommand is the push constants of a run of UI triangles.
+struct DrawCommand {
     ivec4 viewport, clip; // Left, top, right and bottom.
     vec2 toTexels; // Not zero if the texture is the font's coverage.
     ivec2 unused40;

@@ -4,14 +4,14 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// UIVertex is a corner of a triangle of the UI.
-type UIVertex struct {
+// Vertex is a corner of a triangle of the UI.
+type Vertex struct {
 	X, Y, U, V float32 // In pixels of the output, and the texture's coordinates.
 	Color      uint32
 }
 
-// UIDraw is the push constants of a run of UI triangles.
-type UIDraw struct {
+// DrawCommand is the push constants of a run of UI triangles.
+type DrawCommand struct {
 	Viewport, Clip [4]int32   // Left, top, right and bottom.
 	ToTexels       mgl32.Vec2 // Not zero if the texture is the font's coverage.
 	_              [2]int32

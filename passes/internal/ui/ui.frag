@@ -1,7 +1,7 @@
 #version 460
 #include "types.glsl"
 
-layout(push_constant) uniform Push { UIDraw draw; };
+layout(push_constant) uniform Push { DrawCommand draw; };
 
 layout(binding = 4) uniform sampler2D picture;
 

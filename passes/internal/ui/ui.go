@@ -26,7 +26,7 @@ func Add(b *frame.Builder, s frame.Surfaces) frame.Overlay {
 	}
 	v, o := b.View, frame.PerView[overlay](b.View)
 	b.OnUpdate(func() { o.update(v) })
-	hudVertices := b.Fill(b.Buffer("HUDVertices", gpu.SizeOf[UIVertex](hud.MaxVertices)), func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, gpu.Bytes(o.hud)) })
+	hudVertices := b.Fill(b.Buffer("HUDVertices", gpu.SizeOf[Vertex](hud.MaxVertices)), func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, gpu.Bytes(o.hud)) })
 	vertices, indices := frame.List(b, "UIVertices", 0, &o.Vertices), frame.List(b, "UIIndices", gpu.Indices, &o.Indices)
 	p := b.Raster("ui", linesVert{Lines: frame.List(b, "Lines", 0, &o.lines)}, linesFrag{Surfaces: s}, uiVert{Vertices: hudVertices}, uiFrag{Picture: graph.Texture(&v.Font)})
 	p.Consume(gpu.StorageRead, vertices)
@@ -39,7 +39,7 @@ func Add(b *frame.Builder, s frame.Surfaces) frame.Overlay {
 			c.Draw(6 * len(o.lines))
 		}
 		if c.Use(triangles); len(o.hud) > 0 {
-			c.Push(gpu.BytesOf(&UIDraw{Viewport: edgesOf(o.bounds), Clip: edgesOf(o.hudBounds), ToTexels: mgl32.Vec2{1, 1}}))
+			c.Push(gpu.BytesOf(&DrawCommand{Viewport: edgesOf(o.bounds), Clip: edgesOf(o.hudBounds), ToTexels: mgl32.Vec2{1, 1}}))
 			c.Draw(len(o.hud))
 		}
 		c.Bind(vertexBinding, gpu.Binding{Buffer: c.Buffer(vertices)})
@@ -72,7 +72,7 @@ func (o *overlay) drawRuns(c *graph.Context, v *frame.View) {
 		if !d.Clip.Overlaps(o.bounds) {
 			continue
 		}
-		texture, push := v.Font, UIDraw{Viewport: edgesOf(o.bounds), Clip: edgesOf(d.Clip)}
+		texture, push := v.Font, DrawCommand{Viewport: edgesOf(o.bounds), Clip: edgesOf(d.Clip)}
 		if isText(d) {
 			push.ToTexels = mgl32.Vec2{float32(texture.Image.Width), float32(texture.Image.Height)}
 		} else if texture = o.textures.binding(v, d.Texture); d.Nearest {
