@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/progress"
 )
 
@@ -203,10 +204,7 @@ func (o Options) each(ctx context.Context, jobs []*Job, work func(context.Contex
 			if err := running.Err(); err != nil {
 				return err
 			}
-			if err := work(running, job); err != nil {
-				return fmt.Errorf("%s: %w", job.Object, err)
-			}
-			return nil
+			return inputfile.Named(job.Object.String(), work(running, job))
 		})
 	}
 	err := group.Wait()

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/keel/keel/asset/cook"
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/internal/data/wav"
 )
@@ -81,8 +82,5 @@ func (l *sourceLine) read(job *cook.Job) (wav.Sound, error) {
 	if err == nil && len(sound.Samples) == 0 {
 		err = errors.New("it has no samples")
 	}
-	if err != nil {
-		return wav.Sound{}, fmt.Errorf("%s: %w", job.Path(l.wav), err)
-	}
-	return sound, nil
+	return sound, inputfile.Named(job.Path(l.wav), err)
 }

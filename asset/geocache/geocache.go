@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/data/animcache"
 	"github.com/keel/keel/scene"
@@ -49,10 +50,7 @@ func (o Options) Bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, err
 		return nil, errors.New("geocache: the model is nil")
 	}
 	mesh, err := o.bake(ctx, model)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(model.Name, "geocache"), err)
-	}
-	return mesh, nil
+	return mesh, inputfile.Named(cmp.Or(model.Name, "geocache"), err)
 }
 
 func (o Options) bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, error) {

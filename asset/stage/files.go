@@ -43,12 +43,7 @@ func (l *loader) texture(t *table, key string, wrap scene.Wrap) scene.Map {
 	}
 	if l.images[path] == nil {
 		l.images[path] = new(image.NRGBA)
-		l.later(func() error {
-			if err := l.loadImage(l.images[path], path); err != nil {
-				return t.errorAt(key, fmt.Errorf("%s: %w", path, err))
-			}
-			return nil
-		})
+		l.later(func() error { return t.blame(key, inputfile.Named(path, l.loadImage(l.images[path], path))) })
 	}
 	return scene.Map{Image: l.images[path], Sampler: scene.Sampler{WrapU: wrap, WrapV: wrap}}
 }

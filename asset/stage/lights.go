@@ -35,10 +35,8 @@ func (l *loader) readEnvironment(t *table, sunlight mgl32.Vec3) {
 	case "panorama":
 		path := l.path(t, "panorama")
 		l.later(func() (err error) {
-			if e.Panorama, err = l.loadPanorama(path); err != nil {
-				return t.errorAt("panorama", err)
-			}
-			return nil
+			e.Panorama, err = l.loadPanorama(path)
+			return t.blame("panorama", err)
 		})
 	case "color":
 		e.Color = t.vec3("color", brightness, e.Color)

@@ -41,10 +41,7 @@ func (l *loader) readModel(t *table) {
 		if m, err = l.model(path); err == nil {
 			err = l.makeRoom(m)
 		}
-		if err != nil {
-			return t.errorAt("file", err)
-		}
-		return nil
+		return t.blame("file", err)
 	})
 	l.later(func() (err error) {
 		if m.scene.Animations, err = m.choose(animation); err != nil {

@@ -2,7 +2,6 @@ package stage
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/limits"
@@ -17,10 +16,7 @@ func (o Options) readText(ctx context.Context, path string) (text string, err er
 	if err == nil {
 		text, err = inputfile.ReadText(o.FS, path, limits.TOMLBytes)
 	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
+	return text, inputfile.Named(path, err)
 }
 
 // parse returns the top level of a file.

@@ -69,10 +69,8 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 	if t.oneOf("camera", "keys") == "camera" {
 		name := t.text("camera")
 		l.later(func() (err error) {
-			if shot.Camera, err = l.named().cameras.first("camera", name); err != nil {
-				return t.errorAt("camera", err)
-			}
-			return nil
+			shot.Camera, err = l.named().cameras.first("camera", name)
+			return t.blame("camera", err)
 		})
 	}
 	t.eachKey(func(key *table, at time.Duration) {
@@ -84,10 +82,8 @@ func (l *loader) readLightTrack(t *table, track *sequence.LightTrack) {
 	t.require("name", "keys")
 	name := t.text("name")
 	l.later(func() (err error) {
-		if track.Node, err = l.named().lights.first("light", name); err != nil {
-			return t.errorAt("name", err)
-		}
-		return nil
+		track.Node, err = l.named().lights.first("light", name)
+		return t.blame("name", err)
 	})
 	t.eachKey(func(key *table, at time.Duration) {
 		hasIntensity, hasColor := key.has("intensity"), key.has("color")

@@ -53,6 +53,14 @@ func (t *table) errorAt(key string, cause error) *lineError {
 	return &lineError{t.place.key(key).line, cause}
 }
 
+// blame is errorAt for the outcome of a step, which may be nil.
+func (t *table) blame(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return t.errorAt(key, err)
+}
+
 func (t *table) fail(key, format string, args ...any) {
 	t.errors = append(t.errors, t.errorAt(key, fmt.Errorf(format, args...)))
 }

@@ -3,9 +3,10 @@ package stream
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"sync"
+
+	"github.com/keel/keel/internal/base/inputfile"
 )
 
 // readers is how many files a cache reads at once: enough that one slow file holds up no other.
@@ -91,9 +92,8 @@ func (c *Cache[T]) load(ctx context.Context, e *entry[T]) {
 	<-c.slots
 	var value T
 	if err == nil {
-		if value, err = c.parse(payload); err != nil {
-			err = fmt.Errorf("%s: %w", e.name, err)
-		}
+		value, err = c.parse(payload)
+		err = inputfile.Named(e.name, err)
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

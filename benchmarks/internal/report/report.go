@@ -142,10 +142,7 @@ func (r *Report) writeJSON(w io.Writer) error {
 // Load reads a report.json whose workload can be repeated.
 func Load(path string) (*Report, error) {
 	r, err := load(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return r, nil
+	return r, inputfile.Named(path, err)
 }
 
 func load(path string) (*Report, error) {

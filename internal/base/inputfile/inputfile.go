@@ -148,3 +148,11 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// Named puts a name before a cause. It leaves nil as it is.
+func Named(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -55,7 +55,7 @@ func Create(ctx context.Context, path string, f Format) (*Writer, error) {
 	}
 	if err := w.start(ctx); err != nil {
 		w.Close()
-		return nil, w.located(err)
+		return nil, inputfile.Named(w.path, err)
 	}
 	return w, nil
 }
@@ -93,13 +93,13 @@ func (w *Writer) delivery(tuning string) string {
 // Add appends a frame of full-range codes: sRGB for SDR, and BT.2020 ST 2084 for HDR10.
 func (w *Writer) Add(frame image.RGBA64Image) error {
 	if got, want := frame.Bounds(), image.Rect(0, 0, w.format.Width, w.format.Height); got != want {
-		return w.located(fmt.Errorf("a frame covers %v, not %v", got, want))
+		return inputfile.Named(w.path, fmt.Errorf("a frame covers %v, not %v", got, want))
 	}
 	if w.signal == &hdr10 {
 		w.levels.add(frame)
 	}
 	w.planes = w.signal.appendPlanes(w.planes[:0], frame)
-	return w.located(w.encoder.feed(w.planes))
+	return inputfile.Named(w.path, w.encoder.feed(w.planes))
 }
 
 // Finish writes the file. HDR10 is encoded only now, and tells reached how many frames are done.
@@ -113,7 +113,7 @@ func (w *Writer) Finish(ctx context.Context, reached func(frames int)) error {
 		}
 	}
 	if err != nil {
-		return w.located(err)
+		return inputfile.Named(w.path, err)
 	}
 	return atomicfile.Write(w.path, func(out io.Writer) error {
 		file, err := os.Open(filepath.Join(w.folder, finished))
@@ -131,11 +131,4 @@ func (w *Writer) Close() {
 		w.encoder.stop()
 	}
 	_ = os.RemoveAll(w.folder) // A hidden folder that stays is no reason to fail.
-}
-
-func (w *Writer) located(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", w.path, err)
 }
