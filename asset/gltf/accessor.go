@@ -26,17 +26,8 @@ type accessor struct {
 // span is a run of elements.
 type span struct{ first, count int }
 
-// open checks an accessor that must have one of the given shapes, to read the whole of it.
+// open checks an accessor that must have one of the given shapes. Its window is the whole of it.
 func (l *loader) open(r ref, shapes ...string) (*accessor, error) {
-	a, err := l.inspect(r, shapes...)
-	if err == nil {
-		a.window = span{count: a.count}
-	}
-	return a, err
-}
-
-// inspect checks an accessor that must have one of the given shapes.
-func (l *loader) inspect(r ref, shapes ...string) (*accessor, error) {
 	source, err := find(l.doc.Accessors, r, "accessor")
 	if err != nil {
 		return nil, err
@@ -44,13 +35,13 @@ func (l *loader) inspect(r ref, shapes ...string) (*accessor, error) {
 	if !slices.Contains(shapes, source.Type) {
 		return nil, fmt.Errorf("accessor %d: its type is %.20q, not %s", r.index, source.Type, strings.Join(shapes, " or "))
 	}
-	a := &accessor{count: int(source.Count)}
+	a := &accessor{count: int(source.Count), window: span{count: int(source.Count)}}
 	a.format, err = newFormat(source.Type, source.ComponentType, source.Normalized)
 	if err == nil && source.BufferView.set {
 		a.data, a.stride, err = l.elements(source.BufferView, source.ByteOffset, a.count, a.format)
 	}
 	if err == nil && source.Sparse != nil {
-		if err = l.inspectSparse(a, source.Sparse); err != nil {
+		if err = l.openSparse(a, source.Sparse); err != nil {
 			err = fmt.Errorf("sparse part: %w", err)
 		}
 	}
@@ -60,7 +51,7 @@ func (l *loader) inspect(r ref, shapes ...string) (*accessor, error) {
 	return a, nil
 }
 
-func (l *loader) inspectSparse(a *accessor, sparse *sparseJSON) (err error) {
+func (l *loader) openSparse(a *accessor, sparse *sparseJSON) (err error) {
 	indices := &accessor{count: int(sparse.Count), window: span{count: int(sparse.Count)}}
 	if indices.format, err = newFormat("SCALAR", sparse.Indices.ComponentType, false); err != nil {
 		return err

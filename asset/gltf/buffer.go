@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -70,9 +71,7 @@ func (l *loader) elements(view ref, offset integer, count int, f format) (data [
 		return nil, 0, err
 	}
 	size := f.size()
-	if stride == 0 {
-		stride = size
-	}
+	stride = cmp.Or(stride, size)
 	if stride < size {
 		return nil, 0, fmt.Errorf("its elements of %d bytes overlap at a stride of %d", size, stride)
 	}

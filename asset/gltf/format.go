@@ -70,14 +70,10 @@ func (f *format) float(data []byte) float32 {
 		return math.Float32frombits(binary.LittleEndian.Uint32(data))
 	case signedByte:
 		value, largest = float32(int8(data[0])), math.MaxInt8
-	case unsignedByte:
-		value, largest = float32(data[0]), math.MaxUint8
 	case signedShort:
 		value, largest = float32(int16(binary.LittleEndian.Uint16(data))), math.MaxInt16
-	case unsignedShort:
-		value, largest = float32(binary.LittleEndian.Uint16(data)), math.MaxUint16
-	case unsignedInt:
-		value, largest = float32(binary.LittleEndian.Uint32(data)), math.MaxUint32
+	default:
+		value, largest = float32(f.uint(data)), float32(int64(1)<<(8*f.componentSize)-1)
 	}
 	if f.normalized {
 		return max(value/largest, -1)

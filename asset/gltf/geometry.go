@@ -51,7 +51,7 @@ func (r *geometryReader) read() error {
 		r.note("skipped a primitive that has no positions")
 		return nil
 	}
-	positions, err := r.loader.inspect(r.source.Attributes["POSITION"], "VEC3")
+	positions, err := r.loader.open(r.source.Attributes["POSITION"], "VEC3")
 	if err != nil {
 		return fmt.Errorf("POSITION: %w", err)
 	}
@@ -123,7 +123,7 @@ func (r *geometryReader) attribute(attributes map[string]ref, name string, shape
 	if r.err != nil || !attributes[name].set {
 		return nil
 	}
-	a, err := r.loader.inspect(attributes[name], shapes...)
+	a, err := r.loader.open(attributes[name], shapes...)
 	if err == nil && a.count != r.vertices {
 		err = fmt.Errorf("it has %d elements for %d vertices", a.count, r.vertices)
 	}

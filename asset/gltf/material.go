@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type binding struct {
 	source *mapJSON
 }
 
+var alphaModes = map[string]scene.AlphaMode{"OPAQUE": scene.AlphaOpaque, "MASK": scene.AlphaMask, "BLEND": scene.AlphaBlend}
+
 func (l *loader) material(r ref) (*material, error) {
 	if m, ok := l.materials[r]; ok {
 		return m, nil
@@ -46,13 +49,8 @@ func (l *loader) material(r ref) (*material, error) {
 	m.Material = scene.NewMaterial()
 	m.Name, m.DoubleSided = source.Name, source.DoubleSided
 	m.AlphaCutoff = or(source.AlphaCutoff, m.AlphaCutoff)
-	switch source.AlphaMode {
-	case "", "OPAQUE":
-	case "MASK":
-		m.AlphaMode = scene.AlphaMask
-	case "BLEND":
-		m.AlphaMode = scene.AlphaBlend
-	default:
+	var known bool
+	if m.AlphaMode, known = alphaModes[cmp.Or(source.AlphaMode, "OPAQUE")]; !known {
 		l.warn("%s: alpha mode %.20q is unknown, so it is opaque", name, source.AlphaMode)
 	}
 	shift, err := l.readHair(m.Material, source.Extras, name)

@@ -35,7 +35,7 @@ func (l *loader) inverseBind(source *skinJSON) ([]mgl32.Mat4, error) {
 	if !source.InverseBindMatrices.set {
 		return slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, joints), nil
 	}
-	a, err := l.inspect(source.InverseBindMatrices, "MAT4")
+	a, err := l.open(source.InverseBindMatrices, "MAT4")
 	if err != nil {
 		return nil, err
 	}
