@@ -236,8 +236,5 @@ func (p piece) expression() (sum string) {
 			sum = literal(c)
 		}
 	}
-	if sum == "" {
-		return "0"
-	}
-	return sum
+	return cmp.Or(sum, "0")
 }

@@ -70,7 +70,7 @@ func Open(cooked fs.FS, options Options) (*Manager, error) {
 	}
 	for name, table := range characters {
 		first := (uint64(crc32.ChecksumIEEE([]byte(name))) + options.Seed) % uint64(len(table.Banks))
-		m.characters[name] = &character{contents: table, name: name, cache: m.cache, cursor: int(first), said: map[string]int{}, last: map[string]int{}}
+		m.characters[name] = &character{contents: table, name: name, cache: m.cache, cursor: int(first), playing: map[string]int{}, said: map[string]int{}, last: map[string]int{}}
 	}
 	return m, nil
 }

@@ -94,9 +94,6 @@ func (s *Speaker) say(event string) *Voice {
 	line := c.choose(event)
 	name := c.current.name
 	hold := c.cache.Acquire(name)
-	if c.playing == nil {
-		c.playing = map[string]int{}
-	}
 	c.playing[name]++
 	c.update()
 	return &Voice{manager: s.manager, speaker: s, rate: c.Rate, takes: []bankLine{*line}, done: func() {

@@ -110,10 +110,10 @@ type Compiled struct {
 	NewBlock func(capacity int) Block
 }
 
-var registry struct {
+var registry = struct {
 	sync.Mutex
 	byName map[string][]Compiled
-}
+}{byName: map[string][]Compiled{}}
 
 // Register offers code to the players that are made from then on.
 func Register(c Compiled) { register(nil, []Compiled{c}, c.Name) }
@@ -128,9 +128,6 @@ func RegisterAVX2(c Compiled) {
 func register(first, last []Compiled, name string) {
 	registry.Lock()
 	defer registry.Unlock()
-	if registry.byName == nil {
-		registry.byName = map[string][]Compiled{}
-	}
 	registry.byName[name] = slices.Concat(first, registry.byName[name], last)
 }
 

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -39,12 +40,7 @@ type loaded struct {
 }
 
 func (r *reloads) problem() error {
-	for _, group := range [...]uint{sceneFiles, gradeFile, keysFile} {
-		if err := r.problems[group]; err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(r.problems[sceneFiles], r.problems[gradeFile], r.problems[keysFile])
 }
 
 func (r *reloads) close() {
