@@ -114,7 +114,7 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 func (p *player) affordableFrames(within time.Duration, stress bool) int {
 	p.progress.Begin("Timing the device", 1)
 	frames := p.play(p.sample(3, 2)...)
-	eachMS := report.Median(figures(frames, gpuMS)) + report.Median(figures(frames, cpuMS))
+	eachMS := report.Median(report.Series(frames, gpuMS)) + report.Median(report.Series(frames, cpuMS))
 	if stress {
 		eachMS = max(eachMS, float64(p.config.Settings.BudgetMS))
 	}

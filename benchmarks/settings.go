@@ -102,8 +102,8 @@ func (p *player) settingCost(info settings.Info, takes []take, repeats int) sett
 		if !p.ok() {
 			return settingcost.Cost{}
 		}
-		gpu[side] = append(gpu[side], report.Mean(figures(frames, gpuMS)))
-		cpu[side] = append(cpu[side], report.Median(figures(frames, cpuMS))) // The system's scheduler adds outliers.
+		gpu[side] = append(gpu[side], report.Mean(report.Series(frames, gpuMS)))
+		cpu[side] = append(cpu[side], report.Median(report.Series(frames, cpuMS))) // The system's scheduler adds outliers.
 		memory[side] = int64(frames[len(frames)-1].DeviceBytes)
 	}
 	device := p.renderer.Device()

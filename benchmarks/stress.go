@@ -164,7 +164,7 @@ func (p *player) litMS(shot, lights int, reach, scale float32, places ...int) fl
 			t[i] = p.workload.At(min(place+i, first+length-1))
 			t[i].Cut = i == 0
 		}
-		medians = append(medians, report.Median(figures(p.play(t), gpuMS)))
+		medians = append(medians, report.Median(report.Series(p.play(t), gpuMS)))
 	}
 	return report.Mean(medians)
 }

@@ -51,13 +51,5 @@ func (p *player) play(takes ...take) []engine.Stats {
 	return kept
 }
 
-func figures(frames []engine.Stats, of func(*engine.Stats) float64) []float64 {
-	values := make([]float64, len(frames))
-	for i := range frames {
-		values[i] = of(&frames[i])
-	}
-	return values
-}
-
 func gpuMS(s *engine.Stats) float64 { return s.GPUMS }
 func cpuMS(s *engine.Stats) float64 { return s.CPUMS }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/keel/keel/benchmarks/internal/report"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/settings"
@@ -45,10 +46,7 @@ func (o *options) time(r *engine.Renderer, w work, with settings.Settings, frame
 }
 
 func (t *timing) median(of func(*engine.Stats) float64) float64 {
-	values := make([]float64, len(t.frames))
-	for i := range t.frames {
-		values[i] = of(&t.frames[i])
-	}
+	values := report.Series(t.frames, of)
 	slices.Sort(values)
 	return values[len(values)/2]
 }

@@ -88,14 +88,6 @@ func (c *chart) plot(class string, values []float64) {
 	c.Lines = append(c.Lines, line{class, "M" + path.String()})
 }
 
-func (r *Report) series(value func(*Row) float64) []float64 {
-	values := make([]float64, len(r.Rows))
-	for i := range r.Rows {
-		values[i] = value(&r.Rows[i])
-	}
-	return values
-}
-
 // millisecondsChart has room for the budget too, unless that would flatten the lines.
 func (r *Report) millisecondsChart(title string, height, mostMS float64) *chart {
 	showsBudget := r.BudgetMS > 0 && r.BudgetMS < 4*mostMS
@@ -110,13 +102,13 @@ func (r *Report) millisecondsChart(title string, height, mostMS float64) *chart 
 }
 
 func (r *Report) timeChart() *chart {
-	full := r.series((*Row).fullWidthMS)
+	full := Series(r.Rows, (*Row).fullWidthMS)
 	c := r.millisecondsChart("Frame time in milliseconds, by frame", 280, max(slices.Max(full), r.GPUMS.Max, r.CPUMS.Max))
 	if r.LeastScale < 1 {
 		c.plot("full", full)
 	}
-	c.plot("cpu", r.series(func(f *Row) float64 { return f.CPUMS }))
-	c.plot("gpu", r.series(func(f *Row) float64 { return f.GPUMS }))
+	c.plot("cpu", Series(r.Rows, func(f *Row) float64 { return f.CPUMS }))
+	c.plot("gpu", Series(r.Rows, func(f *Row) float64 { return f.GPUMS }))
 	r.markTimeline(c)
 	c.Named = true
 
@@ -134,7 +126,7 @@ func (r *Report) timeChart() *chart {
 
 func (r *Report) scaleChart() *chart {
 	c := newChart("Scale, by frame", 130, min(r.LeastScale, 0.75), 1)
-	c.plot("scale", r.series(func(f *Row) float64 { return f.Scale }))
+	c.plot("scale", Series(r.Rows, func(f *Row) float64 { return f.Scale }))
 	r.markTimeline(c)
 	return c
 }
@@ -145,7 +137,7 @@ func (r *Report) occludedChart() *chart {
 		return nil
 	}
 	c := newChart("Occluded instances, by frame", 130, 0, max(1.05*float64(r.MostOccluded), 3))
-	c.plot("scale", r.series(func(f *Row) float64 { return float64(f.Occluded) }))
+	c.plot("scale", Series(r.Rows, func(f *Row) float64 { return float64(f.Occluded) }))
 	r.markTimeline(c)
 	return c
 }
@@ -186,8 +178,8 @@ func fitLabels(marks []mark) {
 
 func (r *Report) percentileChart() *chart {
 	c := r.millisecondsChart("Frame time in milliseconds, by percentile", 200, max(r.GPUMS.Max, r.CPUMS.Max))
-	c.plot("cpu", slices.Sorted(slices.Values(r.series(func(f *Row) float64 { return f.CPUMS }))))
-	c.plot("gpu", slices.Sorted(slices.Values(r.series(func(f *Row) float64 { return f.GPUMS }))))
+	c.plot("cpu", slices.Sorted(slices.Values(Series(r.Rows, func(f *Row) float64 { return f.CPUMS }))))
+	c.plot("gpu", slices.Sorted(slices.Values(Series(r.Rows, func(f *Row) float64 { return f.GPUMS }))))
 	for _, percent := range []float64{0, 25, 50, 75, 90, 95, 100} {
 		c.XTicks = append(c.XTicks, mark{plotWidth * percent / 100, fmt.Sprint(percent, "%")})
 	}

@@ -51,3 +51,12 @@ func Estimated(samples []float64) settingcost.Estimate {
 	}
 	return settingcost.Estimate{Mean: mean, Noise: studentT[min(len(samples)-1, len(studentT))-1] * math.Sqrt(squares/(n-1)/n)}
 }
+
+// Series returns one figure of each frame.
+func Series[Frame any](frames []Frame, of func(*Frame) float64) []float64 {
+	values := make([]float64, len(frames))
+	for i := range frames {
+		values[i] = of(&frames[i])
+	}
+	return values
+}
