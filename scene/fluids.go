@@ -65,13 +65,6 @@ func (s *Scene) Section(at NodeID) (lines []fluid.Shape) {
 		}
 		return true
 	}
-	for id, n := range s.Nodes() {
-		if n.Mesh == nil || n.Skin != nil || s.Inherited(id).Hidden {
-			continue
-		}
-		for i := range n.Mesh.Primitives {
-			n.Mesh.Primitives[i].shelters(toPlane.Mul4(s.World(id)), cut)
-		}
-	}
+	s.solidTriangles(func(id NodeID) mgl32.Mat4 { return toPlane.Mul4(s.World(id)) }, cut)
 	return lines
 }

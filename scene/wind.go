@@ -34,18 +34,21 @@ func (s *Scene) Shelter(area Box) *fx.Shelter {
 		lee := min(windfield.LeeLength*(area.Max.Y()-area.Min.Y()), max(area.Radius(), 10))
 		area = Box{area.Min.Sub(mgl32.Vec3{lee, 0, lee}), area.Max.Add(mgl32.Vec3{lee, 0, lee})}
 	}
-	return fx.NewShelter(area.Min, area.Max, func(yield func([3]mgl32.Vec3) bool) {
-		for id, n := range s.Nodes() {
-			if n.Mesh == nil || n.Skin != nil || s.Inherited(id).Hidden {
-				continue
-			}
-			for i := range n.Mesh.Primitives {
-				if !n.Mesh.Primitives[i].shelters(s.World(id), yield) {
-					return
-				}
+	return fx.NewShelter(area.Min, area.Max, func(yield func([3]mgl32.Vec3) bool) { s.solidTriangles(s.World, yield) })
+}
+
+// solidTriangles yields those of the meshes that are not hidden, skinned or swaying, as place puts their nodes.
+func (s *Scene) solidTriangles(place func(NodeID) mgl32.Mat4, yield func([3]mgl32.Vec3) bool) {
+	for id, n := range s.Nodes() {
+		if n.Mesh == nil || n.Skin != nil || s.Inherited(id).Hidden {
+			continue
+		}
+		for i := range n.Mesh.Primitives {
+			if !n.Mesh.Primitives[i].shelters(place(id), yield) {
+				return
 			}
 		}
-	})
+	}
 }
 
 // shelters yields the triangles that stop the wind, and reports whether to go on.
