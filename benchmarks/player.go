@@ -171,7 +171,7 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 	if m.Announced {
 		f.Load = squallLoad
 	}
-	if f.Load != 1 {
+	if p.expectCut(m); f.Load != 1 {
 		p.renderer.ExpectLoad(f.Load)
 	}
 	stats, err := p.renderer.Render(p.world, f.Camera, workload.Step)
@@ -182,6 +182,15 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 		stats, p.late = p.late[0], p.late[1:]
 	}
 	return stats
+}
+
+// expectCut looks as far ahead in a workload as a sequence does.
+func (p *player) expectCut(m workload.Moment) {
+	if p.workload == nil {
+		p.director.ExpectCut(p.renderer, p.aspect())
+	} else if first, frames := p.workload.Span(m.Shot); first+frames < p.frames && first+frames-m.Frame <= frameRate {
+		p.renderer.ExpectCut(p.workload.Camera(p.workload.At(first + frames)))
+	}
 }
 
 // follow applies keyed settings. A change that may reset the image's history would lose the figures

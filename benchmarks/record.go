@@ -62,6 +62,11 @@ func (p *player) warmUp(t *statsRecorder) {
 		t.warm(p.draw(m))
 		p.progress.Reach(shot + 1)
 	}
+	for building := true; building && p.ok(); {
+		last := p.draw(workload.Moment{})
+		t.warm(last)
+		building = last.BuildingTrees || last.Frame == 0
+	}
 	settleRuntime()
 	for i := range min(max(p.frames/20, 3), 30) {
 		t.warm(p.draw(workload.Moment{Cut: i == 0}))

@@ -78,7 +78,7 @@ func campaign(changes ...string) settings.Settings { return with(settings.Campai
 
 // plain is neutral without what needs several frames.
 func plain(changes ...string) settings.Settings {
-	return neutral(append([]string{"taa=off ssao=off ssr=off"}, changes...)...)
+	return neutral(append([]string{"taa=off ssao=off ssr=off gi=off"}, changes...)...)
 }
 
 // shot is something to draw. Its size is 128×72 and it has one frame, unless it says otherwise.

@@ -19,6 +19,13 @@ import (
 // pixel will be about factor times what it is now, as when a storm starts.
 func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 
+// ExpectCut says that a cut to a camera is near, so that the light which that will see is found
+// ahead. Call it before each of the last 30 frames or so of a shot. With no time budget it does
+// nothing, since a shot then settles its own light first.
+func (r *Renderer) ExpectCut(to scene.Camera) {
+	r.requests.nextShot, r.requests.cutsSoon = to, checkCamera(&to) == nil && r.config.Settings.BudgetMS != 0
+}
+
 // Render submits a frame of the world, dt after the last one, and returns without waiting for it.
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
@@ -59,7 +66,10 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	density := r.particleBudget.density(&r.config.Settings)
 	counts, err := r.passes.Draw(&frame.Input{
 		Source: world, Elapsed: dt, SceneWidth: width, ParticleDensity: float32(density),
-		Cameras: [frame.MaxViews]frame.ViewInput{{Camera: camera, HUD: &r.hud, ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked}},
+		Cameras: [frame.MaxViews]frame.ViewInput{{
+			Camera: camera, NextShot: r.requests.nextShot, CutsSoon: r.requests.cutsSoon,
+			HUD: &r.hud, ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
+		}},
 	})
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
@@ -70,7 +80,8 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
-		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps, AwaitingShaders: counts.AwaitingShaders,
+		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
+		AwaitingShaders: counts.AwaitingShaders, BuildingTrees: counts.BuildingTrees,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
 		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
 		Warnings: r.warn(counts.Warnings), CPUMS: clock.Since(preciseStart).Seconds() * 1000,

@@ -49,6 +49,9 @@ type Stats struct {
 	// AwaitingShaders is not zero while some custom material or permutation of fluids is drawn without
 	// its shader, which is compiling.
 	AwaitingShaders int `json:"awaiting_shaders"`
+	// BuildingTrees says that rays still pass through some new meshes, whose trees are being built in the
+	// background. With no time budget, Render waits for them instead.
+	BuildingTrees bool `json:"building_trees"`
 
 	// WeatherMS is the GPU's time for particles, wind and fog, and WeatherBudgetMS the setting.
 	WeatherMS       float64 `json:"weather_ms"`

@@ -12,8 +12,10 @@ import (
 
 // requests are what the host has asked of the next frame.
 type requests struct {
-	reset bool
-	pick  Pick
+	reset    bool
+	pick     Pick
+	nextShot scene.Camera
+	cutsSoon bool
 }
 
 // Pick says what a frame shows in one pixel.

@@ -82,7 +82,7 @@ func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error)
 // build makes a plan, and every pipeline that drawing it could come to need.
 func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config) (*frame.Plan, error) {
 	plan, forProbes := r.Declare(device, config, declare), []*frame.Plan(nil)
-	if !config.Reference {
+	if !config.Reference && !config.Settings.GI {
 		forProbes = append(forProbes, r.Fork().Declare(device, probe.Config(&config.Settings), declare))
 	}
 	if err := plan.Build(ctx, device, forProbes...); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/keel/keel/passes/internal/fluid"
 	"github.com/keel/keel/passes/internal/fog"
 	"github.com/keel/keel/passes/internal/geometry"
+	"github.com/keel/keel/passes/internal/gi"
 	"github.com/keel/keel/passes/internal/host"
 	"github.com/keel/keel/passes/internal/lens"
 	"github.com/keel/keel/passes/internal/light"
@@ -53,21 +54,24 @@ func declare(b *frame.Builder) {
 	shadows := shadow.Add(b, meshes)
 	bounced := bounce.Add(b, meshes)
 	lights := light.Add(b, shadows)
-	around := probe.Add(b)
+	rays := ray.Add(b, meshes)
 
 	// These run beside the shadow maps.
 	tiles := tile.Add(b, surfaces, lights)
 	occlusion := ssao.Add(b, surfaces, tiles)
+	indirect, around := gi.Add(b, meshes, rays, surfaces, probe.Add(b), occlusion)
+	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: around, Indirect: indirect}
 	found := frame.ScreenLight{
-		Ambient:        reflection.Add(b, meshes, surfaces, around, occlusion, history.Last),
+		Ambient:        reflections.Add(b, surfaces, occlusion, history.Last),
 		ContactShadows: contact.Add(b, surfaces),
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, lights, around)}
-	surfaces = lighting.Add(b, surfaces, shading, found, bounced)
+	front := reflections.OfFrontLayer(b, surfaces, translucency.Begin(b, surfaces, shading))
+	surfaces = lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
-	surfaces = translucency.Add(b, surfaces, shading)
+	surfaces = translucency.Add(b, surfaces, shading, front)
 	hosts.Add(hostpass.AfterTranslucency, &surfaces, &surfaces.Color)
 
 	picture := history.Resolve(b, surfaces)

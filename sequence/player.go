@@ -134,6 +134,17 @@ func (p *Player) LastCut(at time.Duration) time.Duration {
 	return p.starts[shot]
 }
 
+// NextShot returns the camera of a cut that comes within a second, for a renderer's ExpectCut.
+func (p *Player) NextShot() (camera scene.Camera, soon bool) {
+	within := p.within(p.now)
+	shot := p.shotAt(within) + 1
+	if p.sequence.NoCameraCuts || p.starts[shot]-within > time.Second || shot == len(p.sequence.Shots) && !p.options.Loop {
+		return camera, false
+	}
+	next := &p.sequence.Shots[shot%len(p.sequence.Shots)]
+	return next.at(0, p.world), next.Blend == 0
+}
+
 func (p *Player) length() time.Duration { return p.starts[len(p.starts)-1] }
 
 // within returns a time as the sequence counts it.

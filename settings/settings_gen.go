@@ -88,6 +88,12 @@ type Settings struct {
 	// DepthPrepass is the setting "depth-prepass". With geometry=raster, draws depth first, so that
 	// hidden surfaces evaluate no material; it doubles the triangles drawn.
 	DepthPrepass bool
+	// GI is the setting "gi". Live global illumination: light that walls block and surfaces bounce,
+	// and reflections of what is off the screen.
+	GI bool
+	// GIQuality is the setting "gi-quality". How many rays global illumination and traced reflections
+	// take.
+	GIQuality Quality
 	// SSAO is the setting "ssao". Screen-space ambient occlusion.
 	SSAO bool
 	// SSAOQuality is the setting "ssao-quality". How many samples ambient occlusion takes.
@@ -368,6 +374,19 @@ var table = []row{{
 	help:    "With geometry=raster, draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"on", "off"},
+}, {
+	name:    "gi",
+	value:   toggle(func(s *Settings) *bool { return &s.GI }),
+	help:    "Live global illumination: light that walls block and surfaces bounce, and reflections of what is off the screen.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "gi-quality",
+	value:   quality(func(s *Settings) *Quality { return &s.GIQuality }),
+	help:    "How many rays global illumination and traced reflections take.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"low", "medium", "high", "ultra"},
+	cost:    [2]string{"low", "ultra"},
 }, {
 	name:    "ssao",
 	value:   toggle(func(s *Settings) *bool { return &s.SSAO }),

@@ -53,10 +53,10 @@ float lobeVisibility(BRDF b, float visibility) {
 }
 
 // The radiance toward the eye from the surroundings. Material and screen-space occlusion see
-// many of the same occluders, so the darker counts.
-vec3 reflectAmbient(BRDF b, vec3 diffuseLight, vec3 glossyLight, float materialAO, float screenAO) {
-    return b.diffuse * diffuseLight * min(vec3(materialAO), withBounces(screenAO, b.diffuse)) +
-        b.specular * glossyLight * min(vec3(lobeVisibility(b, materialAO)), withBounces(lobeVisibility(b, screenAO), b.specular));
+// many of the same occluders, so the darker counts. The latter is given for diffuse light, and for glossy.
+vec3 reflectAmbient(BRDF b, vec3 diffuseLight, vec3 glossyLight, float materialAO, vec2 screenAO) {
+    return b.diffuse * diffuseLight * min(vec3(materialAO), withBounces(screenAO.x, b.diffuse)) +
+        b.specular * glossyLight * min(vec3(lobeVisibility(b, materialAO)), withBounces(lobeVisibility(b, screenAO.y), b.specular));
 }
 
 #endif

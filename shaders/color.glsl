@@ -38,6 +38,9 @@ vec3 finite(vec3 c) {
     return mix(min(c, BRIGHTEST), vec3(0.0), nanOrNegative);
 }
 
+// Radiance may be far over what a target's colours hold, so only what is no number is dropped.
+vec3 numbersOf(vec3 c) { return mix(c, vec3(0.0), greaterThanEqual(floatBitsToUint(c), uvec3(0x7f800000u))); }
+
 // A store to a small float may round toward zero, so colours are rounded to nearest first.
 vec3 rounded(vec3 c, uvec3 mantissaBits) {
     uvec3 dropped = 23u - mantissaBits;

@@ -1,6 +1,10 @@
 // The light that arrives from all around, in cd/m²: from the probes whose boxes hold a point, and
-// from the environment for the rest.
-#include "frame.glsl"
+// from the environment for the rest. With GI there are no probes, and the volume of indirect light
+// says how much of the sky is hidden, and by what light.
+#ifndef ENVIRONMENT_GLSL
+#define ENVIRONMENT_GLSL
+#include "exposure.glsl"
+#include "light_volume.glsl"
 
 layout(binding = 20, std140) uniform EnvironmentBlock { Environment environment; };
 layout(binding = 19) uniform sampler2D backdrop;
@@ -8,6 +12,8 @@ layout(binding = 24) uniform samplerCube skyPrefiltered;
 layout(binding = 25) uniform samplerCube skyIrradiance;
 layout(binding = 26) uniform samplerCubeArray probesPrefiltered;
 layout(binding = 27) uniform samplerCubeArray probesIrradiance;
+layout(binding = 28) uniform sampler2D dfg;
+layout(binding = 30) uniform sampler3D lightVolume;
 
 // Where in the environment's maps a direction of the world is.
 vec3 inEnvironment(vec3 d) {
@@ -22,6 +28,22 @@ vec3 backdropRadiance(vec3 d) { return textureLod(backdrop, panoramaPoint(inEnvi
 
 float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade)); }
 
+vec3 diffuseSky(vec3 n) { return textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * environment.tint; }
+
+// The share of its mips that a lobe of some roughness skips.
+float lobeBlur(float roughness) { return roughness * (2.0 - roughness); }
+
+vec3 glossySky(vec3 lobe, float roughness) {
+    return textureLod(skyPrefiltered, inEnvironment(lobe), lobeBlur(roughness) * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * environment.tint;
+}
+
+// What is left of the sky's light from some direction, with the light of all that hides it.
+vec3 withIndirect(vec3 sky, vec3 p, vec3 toward) {
+    if (!enabled(FEATURE_GI)) return sky;
+    vec4 found = indirectLight(lightVolume, p, toward);
+    return sky * found.a + found.rgb / preExposure();
+}
+
 // The mean radiance that a matte surface sees.
 vec3 diffuseRadiance(vec3 p, vec3 n) {
     vec3 sum = vec3(0.0);
@@ -31,16 +53,19 @@ vec3 diffuseRadiance(vec3 p, vec3 n) {
         if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * environment.tint * left;
+    return sum + withIndirect(diffuseSky(n), p, n) * left;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
 vec3 lobeDirection(vec3 n, vec3 v, float roughness) { return mix(reflect(-v, n), n, square(square(roughness))); }
 
+// How far traced rays take over a lobe from its rough estimate. A metal has nothing else to show.
+float tracedShare(float roughness, float metallic) { return 1.0 - smoothstep(0.3, 0.45, roughness - 0.3 * metallic); }
+
 // The mean radiance in a lobe.
 vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
     vec3 sum = vec3(0.0);
-    float left = 1.0, blur = roughness * (2.0 - roughness);
+    float left = 1.0, blur = lobeBlur(roughness);
     for (uint i = 0u, count = environment.probeCount; i < count; i++) {
         vec3 inBox = vec4(p, 1.0) * environment.probes[i].worldToBox;
         float weight = left * probeWeight(i, inBox);
@@ -53,5 +78,7 @@ vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
         sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + textureLod(skyPrefiltered, inEnvironment(lobe), blur * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * environment.tint * left;
+    return sum + withIndirect(glossySky(lobe, roughness), p, lobe) * left;
 }
+
+#endif

@@ -27,7 +27,8 @@ struct Frame {
     uint firstInset, insets; // The shadow views that are fitted to objects.
     float time; // The scene's clock.
     float anisotropy;
-    uvec2 unused440;
+    ivec2 previousSceneSize;
+    vec2 volumeRange, previousVolumeRange;
 };
 
 // The kinds of package fluid. A permutation has a bit for each.
@@ -50,6 +51,8 @@ const int FEATURE_UNLIT = 1 << 6; // Something is unlit. Otherwise the images of
 const int FEATURE_CAPSULES = 1 << 7; // The same for capsules' shadows, fog and fluids.
 const int FEATURE_FOG = 1 << 8;
 const int FEATURE_FLUIDS = 1 << 9;
+const int FEATURE_GI = 1 << 10;
+const int FEATURE_FRONT_LAYER = 1 << 11; // The nearest translucent surfaces have traced reflections.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -340,6 +343,47 @@ struct BatchTiles {
     uint groupsX, groupsY, groupsZ, tiles, first;
 };
 
+// The shape of the radiance cache. A key has a checksum of its cell above the frames that it has left to
+// live. A request has the life that it offers above the index of its Visit.
+const int BUCKET_KEYS = 8;
+const int LIFE_MASK = 255;
+const int VISIT_BITS = 24;
+const int FULL_LIFE = 72;
+const int LIFE_PER_BOUNCE = 8;
+
+// Cache is the constants of the radiance cache.
+struct Cache {
+    mat3x4 cellSize[2];
+    uint buckets;
+    uint cellSamples;
+    int stride; // The pixels from one texel of the gather to the next.
+    uint clock; // Counts frames for noise, with or without TAA.
+    uint firstScoutVisit, firstVolumeVisit, firstReflectionVisit, firstGatherVisit;
+};
+
+// Visit is a point at which a ray met a surface.
+struct Visit {
+    vec3 position;
+    uint normal; // Octahedral. Its lowest bit is 1 if the ray was of the next shot.
+    uint checksum;
+    uint unused20[3];
+};
+
+// CacheCell is the light on the surfaces in a cube that face one way.
+struct CacheCell {
+    vec3 light;
+    float calm;
+    vec3 position;
+    uint normal;
+};
+
+// Each kind of reflection has a visit for each tile of so many texels of the gather each way.
+const int REFLECTION_KINDS = 4;
+const int REFLECTION_VISIT_TILE = 4;
+
+// VolumeSlices is the depth of the volume of indirect light.
+const int VOLUME_SLICES = 20;
+
 // The limits of a frame.
 const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.
 const int MAX_DECALS = 1024;
@@ -535,12 +579,20 @@ struct RayInstance {
 // The flags of a RayInstance.
 const int RAY_SKY_DOME = 1 << 0;
 const int RAY_INSIDE_OUT = 1 << 1; // Its joints mirror it, so its triangles wind the other way.
+const int RAY_GROUPED = 1 << 2; // It counts only while its instance's bit says so, as a triangle of scenery does.
 
-// Refit is a deformed instance whose tree must follow its vertices.
+// Refit is a tree whose boxes must follow its vertices, or with no triangles the boxes of its leaves.
 struct Refit {
-    uint rayInstance, triangles;
-    uint depths;
-    uint firstNodes[31]; // Of each depth, and then the end.
+    uvec2 nodes, triangles;
+    uint triangleCount, depths;
+    uint firstNodes[32]; // Of each depth, and then the end.
+};
+
+// Placing is the leaves of the tree of instances that must follow their instances.
+struct Placing {
+    uvec2 nodes;
+    uint first, end;
+    uint firstLoose, firstParent;
 };
 
 // Emitter is an emissive submesh of an instance.
@@ -551,9 +603,28 @@ struct Emitter {
 
 // RayScene is where rays start.
 struct RayScene {
-    uvec2 top; // The address of the tree of instances.
+    uvec2 top, grouped; // The addresses of the tree of instances, and of a bit for each instance.
+    uint root;
     uint emitters;
-    uint unused12;
+    uint suns, lights; // Directional lights come first. A light's Faces is 1 if it casts shadows.
+    uint hasSkyTable;
+    uint lampSpan; // The lamps that the root of their tree has room for.
+    uvec2 unused40;
 };
+
+// LampNode is some lamps that lie close together. The children of node i are 4i+1 to 4i+4.
+struct LampNode {
+    vec3 low; // With High, the box around their positions.
+    float strength;
+    vec3 high;
+    float range; // The longest.
+};
+
+// LeafLamps is how many a leaf of that tree has.
+const int LEAF_LAMPS = 8;
+
+// The cells into which a panorama is divided, to be sampled by its brightness.
+const int SKY_COLUMNS = 512;
+const int SKY_ROWS = 256;
 
 #endif

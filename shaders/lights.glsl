@@ -1,5 +1,5 @@
 // Punctual lights and their shadow maps.
-#include "frame.glsl"
+#include "falloff.glsl"
 
 #ifndef SHADOW_FILTER
 #define SHADOW_FILTER frame.shadowFilter
@@ -79,13 +79,4 @@ float localShadow(Light light, vec3 p, vec3 n, vec3 l) {
     }
     ShadowView view = shadowViews[light.shadow + face];
     return filterShadow(view, shadowCoordinates(view, p, n, l));
-}
-
-// The lux for each candela of a point or spot light, and the direction to it.
-float falloff(Light light, vec3 p, out vec3 l) {
-    l = light.position - p;
-    float distance2 = max(dot(l, l), 1e-8);
-    l *= inversesqrt(distance2);
-    float cone = saturate(dot(-l, light.direction) * light.cone.x + light.cone.y);
-    return saturate(1.0 - square(distance2 / square(light.range))) * cone * cone / distance2;
 }

@@ -49,7 +49,11 @@ vec4 readMap(uint m, int map, Coordinates at) {
         c[0] += vec2(t.u.z, t.v.z);
     }
     uint index = materials.at[m].textures[map];
+#ifdef MAPS_BY_FOOTPRINT // A ray has one width, which is the length of dx.
+    return textureLod(textureAt(index), c[0], log2(max(length(c[1] * vec2(textureSize(textureAt(index), 0))), 1e-3)));
+#else
     return FILTER_BY_HAND ? filterByHand(index, c[0], c[1], c[2]) : textureGrad(textureAt(index), c[0], c[1], c[2]);
+#endif
 }
 
 vec4 evaluateBaseColor(uint m, Interpolants v) {

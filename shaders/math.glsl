@@ -47,12 +47,15 @@ float gradientNoise(vec2 pixel, uint sequence) {
     return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))) + 0.618034 * float(sequence & 1023u));
 }
 
+uint hashed(uint x) {
+    x = (x ^ x >> 16) * 0x7feb352du;
+    x = (x ^ x >> 15) * 0x846ca68bu;
+    return x ^ x >> 16;
+}
+
 // Two unrelated numbers from 0 to 1.
 vec2 whiteNoise(uvec2 pixel, uint sequence) {
-    uint h = pixel.x * 0x9e3779b1u ^ pixel.y * 0x85ebca77u ^ sequence * 0xc2b2ae3du;
-    h = (h ^ h >> 16) * 0x7feb352du;
-    h = (h ^ h >> 15) * 0x846ca68bu;
-    return unpackUnorm2x16(h ^ h >> 16);
+    return unpackUnorm2x16(hashed(pixel.x * 0x9e3779b1u ^ pixel.y * 0x85ebca77u ^ sequence * 0xc2b2ae3du));
 }
 
 #endif

@@ -9,11 +9,15 @@
 LIST(NodeList, TreeNode, 16);
 LIST(TriangleList, RayTriangle, 16);
 
-layout(binding = 4, std140) uniform RayBlock { RayScene rayScene; };
+layout(binding = 4, std140) uniform RayBlock { RayScene rayBlock; };
+RayScene rayScene = rayBlock; // Lavapipe 26 loses a binding that is first read in a loop, and then after it.
 layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; };
 
-// A camera's ray passes the backs of one-sided surfaces. No other meets a sky dome.
-const uint RAY_FROM_CAMERA = 1u;
+// A ray may pass the backs or the fronts of one-sided surfaces, and meets a sky dome only if it asks to.
+const uint RAY_PASSES_BACKS = 1u, RAY_PASSES_FRONTS = 2u, RAY_MEETS_DOME = 4u;
+const uint RAY_FROM_CAMERA = RAY_PASSES_BACKS | RAY_MEETS_DOME;
+// As in a shadow map, a lamp shines out of its bulb.
+const uint RAY_TO_LAMP = RAY_PASSES_FRONTS;
 const uint NO_HIT = ~0u;
 
 struct Ray {
@@ -31,11 +35,8 @@ struct Hit {
     bool front;
 };
 
-uint hashed(uint x) {
-    x = (x ^ x >> 16) * 0x7feb352du;
-    x = (x ^ x >> 15) * 0x846ca68bu;
-    return x ^ x >> 16;
-}
+// An instance that has changed since its group was built is in the tree a second time.
+bool isStillGrouped(uint instance) { return (IndexList(rayScene.grouped).at[instance / 32u] >> instance % 32u & 1u) != 0u; }
 
 uint materialAt(Hit hit) { return submeshes.at[hit.submesh].material; }
 uvec3 verticesAt(Hit hit) { return verticesOf(ClusterGroup(hit.instance, hit.submesh, 0u, 0u), hit.firstIndex); }
@@ -95,6 +96,16 @@ int childOf(ivec4 children, uint key) {
     return (key & 1u) != 0u ? pair.y : pair.x;
 }
 
+bool leavesSolid(Hit hit) { return materials.at[materialAt(hit)].thickness > 0.0 && !hit.front; }
+
+// What glass of some colour lets through. A solid is tinted once, on the way in.
+vec3 glassTint(Hit hit, vec3 color) {
+    uint m = materialAt(hit);
+    if (leavesSolid(hit)) return vec3(1.0);
+    color *= 1.0 - luminance(materials.at[m].specularColor) * materials.at[m].specular;
+    return color * exp(-materials.at[m].absorption * materials.at[m].thickness * largestScale(instances.at[hit.instance].toWorld));
+}
+
 // The share of light that goes straight on through a surface that is not opaque. With no tint, that
 // is all or nothing, and glass stops it.
 vec3 passesSurface(Ray ray, Hit hit, bool tints) {
@@ -112,11 +123,8 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
     float cutoff = blended ? float(hashed(ray.seed ^ hashed(hit.firstIndex + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
     if (color.a < cutoff) return vec3(1.0);
     if (!tints || materials.at[m].transmission == 0.0) return vec3(0.0);
-    bool solid = materials.at[m].thickness > 0.0;
-    if (solid && !hit.front) return vec3(1.0); // It is tinted once, on the way in.
-    float kept = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, at).r * (1.0 - materials.at[m].metallic * readMap(m, MAP_METALLIC_ROUGHNESS, at).b);
-    kept *= 1.0 - luminance(materials.at[m].specularColor) * materials.at[m].specular;
-    return color.rgb * kept * exp(-materials.at[m].absorption * materials.at[m].thickness * largestScale(instances.at[hit.instance].toWorld));
+    float glass = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, at).r * (1.0 - materials.at[m].metallic * readMap(m, MAP_METALLIC_ROUGHNESS, at).b);
+    return glassTint(hit, color.rgb) * (leavesSolid(hit) ? 1.0 : glass);
 }
 
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
@@ -127,8 +135,9 @@ void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit,
     Hit met = hit;
     if (!meetsTriangle(local, t, met)) return;
     met.instance = rayInstances[leaf].instance | t.flags >> RAY_INSTANCE_SHIFT;
+    if (t.flags >> RAY_INSTANCE_SHIFT != 0u && !isStillGrouped(met.instance)) return;
     met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
-    if ((ray.flags & RAY_FROM_CAMERA) != 0u && !met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
+    if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
     bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
     vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
     if (through == vec3(0.0)) hit = met;
@@ -143,7 +152,7 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     NodeList nodes = NodeList(rayScene.top);
     TriangleList triangles = TriangleList(rayScene.top);
     int stack[STACK], size = 1, leaf = -1; // Leaf is the instance that the ray is in.
-    int node = any(isnan(ray.origin + ray.direction)) ? DONE : 0; // Such a ray would enter every box.
+    int node = any(isnan(ray.origin + ray.direction)) ? DONE : int(rayScene.root); // Such a ray would enter every box.
     stack[0] = DONE, passed = vec3(1.0);
     while (node != DONE) {
         if (uint(node) < DONE) {
@@ -165,7 +174,9 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
             mat3x4 fromWorld = rayInstances[leaf].fromWorld;
             nodes = NodeList(rayInstances[leaf].nodes), triangles = TriangleList(rayInstances[leaf].triangles);
             local = localRay(vec4(ray.origin, 1.0) * fromWorld, vec4(ray.direction, 0.0) * fromWorld), stack[size++] = LEAVE_INSTANCE;
-            node = (rayInstances[leaf].flags & RAY_SKY_DOME) == 0u || (ray.flags & RAY_FROM_CAMERA) != 0u ? 0 : stack[--size];
+            uint flags = rayInstances[leaf].flags;
+            bool absent = (flags & RAY_SKY_DOME) != 0u && (ray.flags & RAY_MEETS_DOME) == 0u || (flags & RAY_GROUPED) != 0u && !isStillGrouped(rayInstances[leaf].instance);
+            node = absent ? stack[--size] : 0;
         }
     }
     return hit;

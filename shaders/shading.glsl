@@ -7,7 +7,6 @@
 #include "lights.glsl"
 #include "tiles.glsl"
 
-layout(binding = 28) uniform sampler2D dfg;
 layout(binding = 29) readonly buffer TileLights { uint tileLights[]; };
 
 // A surface, ready for lights.
@@ -18,11 +17,12 @@ struct Shading {
     BRDF base, coat;
     float underCoat; // The share of light that the coat lets through.
     ProbeLight baked; // All black where the lightmap has given the light already.
+    vec4 gathered;    // If alpha is 1, what GI has found for this very pixel, in place of diffuseRadiance.
 };
 
 Shading beginShading(Surface s, vec3 p, vec3 v) {
     Shading at;
-    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0;
+    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.gathered = vec4(0.0);
     at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
     at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
@@ -109,6 +109,12 @@ vec3 diffuseAround(Shading at, vec3 n, vec3 fromProbes) {
     return BAKED_SCENE ? mix(diffuseRadiance(at.p, n), fromProbes, at.baked.share) : diffuseRadiance(at.p, n);
 }
 
+// The same on the side that is seen.
+vec3 diffuseInFront(Shading at) {
+    if (at.gathered.a == 0.0) return diffuseAround(at, at.n, at.baked.front);
+    return BAKED_SCENE ? mix(at.gathered.rgb, at.baked.front, at.baked.share) : at.gathered.rgb;
+}
+
 // Takes what glossyRadiance gives.
 vec3 glossyAround(Shading at, vec3 reflected) {
     if (!BAKED_SCENE) return reflected;
@@ -128,14 +134,14 @@ vec3 ambientOnHair(Shading at) {
     share.x = max(share.x, min(LOBE_SUM * h.strength.x * h.width.x, STRAND_REFLECTANCE));
     vec3 primary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5));
     vec3 secondary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7));
-    return primary * share.x + at.s.baseColor * (diffuseAround(at, n, at.baked.front) + secondary * share.y + diffuseAround(at, -at.v, at.baked.behind) * share.z);
+    return primary * share.x + at.s.baseColor * (diffuseInFront(at) + secondary * share.y + diffuseAround(at, -at.v, at.baked.behind) * share.z);
 }
 
 // The pre-exposed radiance from the surroundings. reflected is what the top layer's lobe sees, also pre-exposed.
-vec3 ambientLight(Shading at, vec3 reflected, float screenAO) {
+vec3 ambientLight(Shading at, vec3 reflected, vec2 screenAO) {
     Surface s = at.s;
-    if (s.model == MODEL_HAIR) return ambientOnHair(at) * preExposure() * min(s.ao, screenAO);
-    vec3 diffuse = diffuseAround(at, at.n, at.baked.front), coat = vec3(0.0);
+    if (s.model == MODEL_HAIR) return ambientOnHair(at) * preExposure() * min(s.ao, screenAO.x);
+    vec3 diffuse = diffuseInFront(at), coat = vec3(0.0);
     if (s.model == MODEL_FOLIAGE) diffuse += s.custom.rgb * diffuseAround(at, -at.n, at.baked.behind);
     if (s.model == MODEL_CLEAR_COAT) {
         coat = s.custom.r * reflectAmbient(at.coat, vec3(0.0), reflected, s.ao, screenAO);

@@ -5,10 +5,14 @@
 #include "shading.glsl"
 
 layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
+// Set to draw the front layer, from which reflections are traced: a normal, a roughness and a depth.
+layout(constant_id = 8) const bool DRAWS_FRONT_LAYER = false;
 
 layout(binding = 32) uniform sampler2D background;
 layout(binding = 33) uniform sampler2D froxels;
 layout(binding = 34) uniform sampler2D sceneDepth;
+layout(binding = 35) uniform sampler2D frontLayer;
+layout(binding = 36) uniform sampler2D frontReflections;
 
 layout(location = 0) out vec4 premultiplied;
 layout(location = 1) out vec4 unlitCoverage;
@@ -27,6 +31,15 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
     return sum.a > 0.0 ? sum.rgb / sum.a : fetchScene(background, ivec2(gl_FragCoord.xy)).rgb;
 }
 
+// The pre-exposed radiance in the top layer's lobe.
+vec3 reflectedLight(Shading at) {
+    float roughness = topRoughness(at.s);
+    vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.p, lobe, roughness)) * preExposure();
+    if (!enabled(FEATURE_FRONT_LAYER) || abs(fetchScene(frontLayer, ivec2(gl_FragCoord.xy)).w - gl_FragCoord.z) > 1e-4 * gl_FragCoord.z) return estimate;
+    vec4 traced = fetchScene(frontReflections, ivec2(gl_FragCoord.xy));
+    return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(roughness, 0.0));
+}
+
 void main() {
     uint m = traits >> MATERIAL_SHIFT;
     Interpolants v = fragmentInterpolants(frame.textureScale);
@@ -40,6 +53,11 @@ void main() {
     vec3 emission;
     uint model = (draw.flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[m].model;
     Surface s = evaluateMaterial(m, model, v, base.rgb, emission);
+    if (DRAWS_FRONT_LAYER) {
+        if (s.model == MODEL_UNLIT || s.model == MODEL_HAIR) discard;
+        premultiplied = vec4(encodeOctahedral(s.normal), topRoughness(s), gl_FragCoord.z), unlitCoverage = vec4(0.0);
+        return;
+    }
     float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
     vec4 fog = fogBefore(froxels, screenUV(gl_FragCoord.xy), viewDistance(gl_FragCoord.z));
     if (s.model == MODEL_UNLIT) {
@@ -55,8 +73,7 @@ void main() {
         through = at.base.diffuse * transmission * at.underCoat;
         at.base.diffuse *= 1.0 - transmission;
     }
-    vec3 reflected = glossyAround(at, glossyRadiance(at.p, lobeDirection(s.normal, at.v, topRoughness(s)), topRoughness(s))) * preExposure();
-    vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflected, 1.0), 1.0);
+    vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;
     unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 

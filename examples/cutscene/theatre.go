@@ -131,6 +131,9 @@ func (t *theatre) playScene(ctx context.Context, l level, base settings.Settings
 			return err
 		}
 		r.ExpectLoad(frame.Load)
+		if next, soon := l.player.NextShot(); soon {
+			r.ExpectCut(next.Fit(t.aspect()))
+		}
 		if _, err := r.Render(l.world, frame.Camera.Fit(t.aspect()), frame.Elapsed); err != nil {
 			return err
 		}

@@ -136,9 +136,14 @@ func (c *Commands) Bind(first int, bindings ...Binding) {
 // atomically. They need no barrier. Validation cannot tell, so while it listens there is one.
 func (c *Commands) Disjoint() {
 	if c.recorder.device.validated {
-		all := (StorageRead | StorageWrite).Scope(false)
-		c.Barriers(Barrier{Before: all, After: all})
+		c.Iterate()
 	}
+}
+
+// Iterate goes between the dispatches of a loop, in which each reads what the last has stored.
+func (c *Commands) Iterate() {
+	all := (StorageRead | StorageWrite).Scope(false)
+	c.Barriers(Barrier{Before: all, After: all})
 }
 
 // Push sets the push constants of the pipeline in use.

@@ -10,7 +10,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -54,10 +53,12 @@ func generate() error {
 			}
 		}
 		shaders, err := compileAll(folder, folder+"/spv")
-		if folder == meshdrawGo {
+		if err != nil {
+			return err
+		} else if folder == meshdrawGo {
 			shaders = append(shaders, materials...)
 		}
-		if err = cmp.Or(err, writeBindings(folder, shaders, shared)); err != nil {
+		if err := writeBindings(folder, shaders, shared); err != nil {
 			return err
 		}
 	}

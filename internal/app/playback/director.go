@@ -132,11 +132,21 @@ func (d *Director) Focus(camera scene.Camera, aspect float32, s *settings.Settin
 	}
 }
 
-// Prepare is Settings and Focus for a frame of a renderer, whose controller it warns of the load.
+// ExpectCut tells a renderer of the sequence's next shot, if that is near.
+func (d *Director) ExpectCut(r *engine.Renderer, aspect float32) {
+	if d.player == nil {
+		return
+	}
+	if next, soon := d.player.NextShot(); soon {
+		r.ExpectCut(next.Fit(aspect))
+	}
+}
+
+// Prepare is Settings, Focus and ExpectCut for a frame of a renderer, whose controller it warns of the load.
 func (d *Director) Prepare(r *engine.Renderer, f *sequence.Frame, aspect float32, base settings.Settings) error {
 	s := d.Settings(base)
 	d.Focus(f.Camera, aspect, &s)
-	if f.Load != 1 {
+	if d.ExpectCut(r, aspect); f.Load != 1 {
 		r.ExpectLoad(f.Load)
 	}
 	if d.KeysSettings() {

@@ -104,10 +104,7 @@ func (t *Wide) addNodes(children [][4]run, leafSize int) (next []run) {
 			default:
 				n.Children[slot], next = int32(firstChild+len(next)), append(next, p)
 			}
-			for axis := range 3 {
-				// The far side moves out, so that a ray which runs along it is inside.
-				n.Sides[2*axis][slot], n.Sides[2*axis+1][slot] = p.bounds.Min[axis], p.bounds.Max[axis]+min(thickness(p.bounds.Max[axis]), 1e30)
-			}
+			n.SetBox(slot, p.bounds)
 		}
 		t.Nodes = append(t.Nodes, n)
 	}

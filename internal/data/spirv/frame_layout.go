@@ -34,7 +34,10 @@ type Frame struct {
 
 	Time       float32 // The scene's clock.
 	Anisotropy float32
-	_          [2]uint32
+
+	PreviousSceneSize [2]int32
+	// The distance at which the slices of the indirect light's volume start, and the logarithm of the factor that they span.
+	VolumeRange, PreviousVolumeRange mgl32.Vec2
 }
 
 // The kinds of package fluid. A permutation has a bit for each.
@@ -60,6 +63,8 @@ const (
 	FeatureCapsules    = 1 << 7 // The same for capsules' shadows, fog and fluids.
 	FeatureFog         = 1 << 8
 	FeatureFluids      = 1 << 9
+	FeatureGI          = 1 << 10
+	FeatureFrontLayer  = 1 << 11 // The nearest translucent surfaces have traced reflections.
 )
 
 // What the last frame's image is worth.

@@ -44,13 +44,22 @@ type RayInstance struct {
 const (
 	RaySkyDome   = 1 << 0
 	RayInsideOut = 1 << 1 // Its joints mirror it, so its triangles wind the other way.
+	RayGrouped   = 1 << 2 // It counts only while its instance's bit says so, as a triangle of scenery does.
 )
 
-// Refit is a deformed instance whose tree must follow its vertices.
+// Refit is a tree whose boxes must follow its vertices, or with no triangles the boxes of its leaves.
 type Refit struct {
-	RayInstance, Triangles uint32
-	Depths                 uint32
-	FirstNodes             [31]uint32 // Of each depth, and then the end.
+	Nodes, Triangles      [2]uint32
+	TriangleCount, Depths uint32
+	FirstNodes            [32]uint32 // Of each depth, and then the end.
+}
+
+// Placing is the leaves of the tree of instances that must follow their instances.
+type Placing struct {
+	Nodes      [2]uint32
+	First, End uint32
+	// The loose ones also give their boxes to their parents, which have four each.
+	FirstLoose, FirstParent uint32
 }
 
 // Emitter is an emissive submesh of an instance.
@@ -61,7 +70,28 @@ type Emitter struct {
 
 // RayScene is where rays start.
 type RayScene struct {
-	Top      [2]uint32 // The address of the tree of instances.
-	Emitters uint32
-	_        uint32
+	Top, Grouped [2]uint32 // The addresses of the tree of instances, and of a bit for each instance.
+	Root         uint32
+	Emitters     uint32
+	Suns, Lights uint32 // Directional lights come first. A light's Faces is 1 if it casts shadows.
+	HasSkyTable  uint32
+	LampSpan     uint32 // The lamps that the root of their tree has room for.
+	_            [2]uint32
 }
+
+// LampNode is some lamps that lie close together. The children of node i are 4i+1 to 4i+4.
+type LampNode struct {
+	Low      mgl32.Vec3 // With High, the box around their positions.
+	Strength float32
+	High     mgl32.Vec3
+	Range    float32 // The longest.
+}
+
+// LeafLamps is how many a leaf of that tree has.
+const LeafLamps = 8
+
+// The cells into which a panorama is divided, to be sampled by its brightness.
+const (
+	SkyColumns = 512
+	SkyRows    = 256
+)

@@ -66,6 +66,9 @@ func (b *Builder) Buffer(name string, bytes int) graph.Buffer {
 // White is the fallback for the image of an effect that is off.
 func (b *Builder) White() graph.Image { return graph.Texture(&b.View.white) }
 
+// WhiteVolume is White for a 3D image.
+func (b *Builder) WhiteVolume() graph.Image { return graph.Texture(&b.View.whiteVolume) }
+
 // Zeros is the fallback for a buffer that is not read.
 func (b *Builder) Zeros() graph.Buffer { return graph.Table(&b.View.zeros) }
 
@@ -99,6 +102,11 @@ func (b *Builder) TileCount() int {
 // HasVisibilityBuffer reports whether compute shaders rasterise what the camera sees. Depth is then
 // an image that they can write, and no attachment.
 func (b *Builder) HasVisibilityBuffer() bool { return b.Settings.Geometry != settings.RasterGeometry }
+
+// HasGI reports whether the view is lit by live global illumination.
+func (b *Builder) HasGI() bool {
+	return b.Settings.GI && !b.Reference && (b.ShowsColor() || b.Shown == spirv.ViewReflections)
+}
 
 // ShadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps
 // between the short passes of the camera's geometry.

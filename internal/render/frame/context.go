@@ -30,23 +30,24 @@ type Context struct {
 	// ExpectedDraws is about how many draws the passes will record. Features add to it.
 	ExpectedDraws int
 
-	views        [MaxViews]View
-	white, zeros gpu.Binding
-	state        store
-	forked       bool
-	tick         uint32 // The scene's, in the last frame.
-	submitted    int    // The number of frames.
-	altered      bool   // Whether settings that TAA's history shows have changed since the last.
-	err          error  // The first failure of an update.
+	views                     [MaxViews]View
+	white, whiteVolume, zeros gpu.Binding
+	state                     store
+	forked                    bool
+	tick                      uint32 // The scene's, in the last frame.
+	submitted                 int    // The number of frames.
+	altered                   bool   // Whether settings that TAA's history shows have changed since the last.
+	err                       error  // The first failure of an update.
 }
 
 // NewContext returns one that must be closed before the scene is.
 func NewContext(device *gpu.Device, scene *gpuscene.Scene) (*Context, error) {
 	c, font := &Context{Device: device, Scene: scene}, hud.Atlas()
-	var errs [3]error
+	var errs [4]error
 	c.Font.Image, errs[0] = device.NewTexture(gpu.ImageDesc{Name: "the font", Format: gpu.R8, Width: font.Stride, Height: font.Rect.Dy()}, [][]byte{font.Pix})
 	c.white.Image, errs[1] = device.NewFilledTexture(gpu.ImageDesc{Name: "white", Format: gpu.RGBA8, Width: 1, Height: 1, Shared: true}, 1)
 	c.zeros.Buffer, errs[2] = device.NewBufferWith("zeros", gpu.StorageRead, make([]byte, 256))
+	c.whiteVolume.Image, errs[3] = device.NewFilledTexture(gpu.ImageDesc{Name: "a white volume", Format: gpu.RGBA16F, Width: 1, Height: 1, Depth: 1, Shared: true}, 1)
 	if err := cmp.Or(errs[:]...); err != nil {
 		c.Close()
 		return nil, err
@@ -56,13 +57,13 @@ func NewContext(device *gpu.Device, scene *gpuscene.Scene) (*Context, error) {
 
 // Fork returns a context for the same scene, in which no feature has any state yet.
 func (c *Context) Fork() *Context {
-	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, white: c.white, zeros: c.zeros, forked: true}
+	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, white: c.white, whiteVolume: c.whiteVolume, zeros: c.zeros, forked: true}
 }
 
 // Close retires all that the features hold.
 func (c *Context) Close() {
 	if c.state.close(c.Device); !c.forked {
-		c.Device.RetireBindings(&c.Font, &c.white, &c.zeros)
+		c.Device.RetireBindings(&c.Font, &c.white, &c.whiteVolume, &c.zeros)
 	}
 }
 

@@ -26,12 +26,15 @@ type Meshes struct {
 	Bake       graph.Buffer `glsl:"Bake"`
 }
 
-// Rays is what shaders/rays.glsl walks. Each mesh's tree is reached through Instances, so a pass that
-// writes a tree declares that it writes those.
+// Rays is what shaders/rays.glsl walks, and the sources that sources.glsl samples. Trees are reached by
+// address, so a pass that writes one declares that it writes Instances.
 type Rays struct {
 	Constants graph.Buffer `glsl:"RayBlock"`
 	Instances graph.Buffer `glsl:"RayInstances"`
 	Emitters  graph.Buffer `glsl:"Emitters"`
+	Lights    graph.Buffer `glsl:"SceneLights"`
+	LampNodes graph.Buffer `glsl:"LampNodes"`
+	SkyTable  graph.Buffer `glsl:"SkyTable"`
 }
 
 // Visibility is what culling found for a view.
@@ -106,6 +109,34 @@ type Environment struct {
 	ProbesPrefiltered graph.Image  `glsl:"probesPrefiltered"`
 	ProbesIrradiance  graph.Image  `glsl:"probesIrradiance"`
 	DFG               graph.Image  `glsl:"dfg"`
+	// Volume is what light_volume.glsl explains, in a frame that has spirv.FeatureGI.
+	Volume graph.Image `glsl:"lightVolume"`
+}
+
+// RadianceCache is what radiance_cache.glsl explains.
+type RadianceCache struct {
+	Constants graph.Buffer `glsl:"CacheBlock"`
+	Keys      graph.Buffer `glsl:"CacheKeys"`
+	Cells     graph.Buffer `glsl:"CacheCells"`
+	Requests  graph.Buffer `glsl:"CacheRequests"`
+	Visits    graph.Buffer `glsl:"CacheVisits"`
+}
+
+// Indirect is what global illumination found, in a frame that has spirv.FeatureGI.
+type Indirect struct {
+	// Gathered is the pre-exposed mean radiance that each pixel's surface sees. In alpha is as much of SSAO as that holds already.
+	Gathered graph.Image `glsl:"gathered"`
+	Cache    RadianceCache
+	// Stride is the pixels each way that share a ray.
+	Stride int
+}
+
+// FrontLayer is the nearest translucent surface in each pixel, in a frame that has spirv.FeatureFrontLayer.
+type FrontLayer struct {
+	// Surfaces has an octahedral normal, a roughness and a depth, which is 0 where there is none.
+	Surfaces graph.Image `glsl:"frontLayer"`
+	// Reflections has what their rays met, pre-exposed, and in alpha the share of the sky that this hides. That is -1 with no ray.
+	Reflections graph.Image `glsl:"frontReflections"`
 }
 
 // Tiles is what is known of each square of spirv.TileSize pixels.

@@ -28,7 +28,10 @@ type Input struct {
 // ViewInput is what one view of it shows.
 type ViewInput struct {
 	Camera scene.Camera
-	HUD    *hud.HUD
+	// NextShot is the camera that a cut will soon go to, if CutsSoon is set.
+	NextShot scene.Camera
+	CutsSoon bool
+	HUD      *hud.HUD
 	// ResetOcclusion drops the history of occlusion culling.
 	ResetOcclusion bool
 	// Pick is a pixel of the output, if Picks is set.
@@ -45,6 +48,7 @@ type Counts struct {
 	ShadowMaps, Particles       int
 	DeformedVertices            int
 	AwaitingShaders             int
+	BuildingTrees               bool
 
 	Geometry settings.Geometry
 	// HistoryDropped says why occlusion culling reset its history, if it did.

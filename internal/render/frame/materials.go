@@ -106,7 +106,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.baked = seconds, 0, c.Settings.BakedLighting && s.Baked()
+	m.seconds, m.waiting, m.baked = seconds, 0, c.UsesBake()
 	if m.baked && m.variants.byKey[BakedKey] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, BakedKey); err != nil {
 			return err

@@ -19,6 +19,8 @@ func Shape(s settings.Settings) settings.Settings {
 	shape.AsyncCompute = s.AsyncCompute
 	shape.Geometry = s.Geometry
 	shape.OcclusionCulling = s.OcclusionCulling
+	shape.GI = s.GI
+	shape.GIQuality = s.GIQuality
 	shape.SSAO = s.SSAO
 	shape.Shadows = s.Shadows
 	shape.ShadowSize = s.ShadowSize

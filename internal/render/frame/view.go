@@ -36,6 +36,7 @@ type lastFrame struct {
 	custom           *hostpass.Set
 	view, projection mgl32.Mat4
 	eye              mgl32.Vec3
+	sceneSize        [2]int32
 }
 
 // settleFrames is how long TAA takes to forget a change.
@@ -44,12 +45,13 @@ const settleFrames = 32
 // advance starts a frame. With restart, the view's histories are gone.
 func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	c, last, camera := &v.Constants, v.last, &v.Camera
-	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye}
+	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size}
 	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale()}, now
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.
-	case now.view != last.view || now.projection != last.projection || v.Scene.Changed || v.altered:
+	case now.view != last.view || now.projection != last.projection || v.Relit():
 		c.History, v.unsettled = spirv.HistoryMoved, settleFrames
 	case v.unsettled > 0:
 		c.History, v.unsettled = spirv.HistorySettling, v.unsettled-1
@@ -57,7 +59,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 		c.History = spirv.HistoryStill
 	}
 
-	c.SceneSize, c.OutputSize = [2]int32{int32(sceneWidth), int32(sceneHeight)}, [2]int32{int32(v.Width), int32(v.Height)}
+	c.SceneSize, c.PreviousSceneSize, c.OutputSize = size, last.sceneSize, [2]int32{int32(v.Width), int32(v.Height)}
 	v.jitter()
 	shift := mgl32.Translate3D(2*c.Jitter[0]/float32(c.SceneSize[0]), 2*c.Jitter[1]/float32(c.SceneSize[1]), 0)
 	c.WorldToClip = shift.Mul4(now.projection).Mul4(now.view)
@@ -107,6 +109,12 @@ func halton(index, base int) (x float32) {
 	}
 	return x
 }
+
+// Relit reports whether the scene or the settings have changed since the last frame.
+func (c *Context) Relit() bool { return c.Scene.Changed || c.altered }
+
+// UsesBake reports whether baked lighting covers some of the scene.
+func (c *Context) UsesBake() bool { return c.Settings.BakedLighting && c.Scene.Baked() }
 
 // Unsettle tells the histories of a change that neither the camera nor the scene's nodes show.
 func (v *View) Unsettle() {

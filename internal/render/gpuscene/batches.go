@@ -168,6 +168,7 @@ func (sc *Scene) rebatch(changed map[*Material]bool) {
 		for _, i := range m.instances {
 			sc.addGroups(i)
 		}
+		sc.altered = append(sc.altered, m.instances...)
 	}
 }
 

@@ -33,8 +33,9 @@ func (sc *Scene) boxOf(i int) scene.Box {
 	}
 }
 
-// invalidate notes that every shadow is out of date where an instance is.
+// invalidate notes that every shadow is out of date where an instance is, and its place among the trees.
 func (sc *Scene) invalidate(i int) {
+	sc.altered = append(sc.altered, i)
 	box := sc.boxOf(i)
 	sc.Invalidated = sc.Invalidated.Union(box)
 	sc.enclose(box)

@@ -126,7 +126,7 @@ func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
 func (sc *Scene) setMirrored(i int, mirrored bool) {
 	if n := &sc.nodes[i]; n.mirrored != mirrored {
 		sc.removeGroups(i)
-		n.mirrored = mirrored
+		n.mirrored, sc.altered = mirrored, append(sc.altered, i)
 		sc.addGroups(i)
 		n.model.noteMove(sc.Tick)
 	}

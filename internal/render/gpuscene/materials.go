@@ -85,7 +85,7 @@ func (sc *Scene) updateMaterials(materials []*Material, fromSource bool) error {
 			put(&rekeyed, m, true)
 		}
 	}
-	if sc.Changed = true; rekeyed != nil {
+	if sc.Changed, sc.materialsEdited = true, true; rekeyed != nil {
 		sc.rebatch(rekeyed)
 		sc.skyDomes.current = false
 	}

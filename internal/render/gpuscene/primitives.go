@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/meshlet"
@@ -63,6 +66,10 @@ type shape struct {
 	topology scene.Topology
 	unlit    bool // It has no normals.
 	clusters int  // The most in any level.
+
+	// Trees are built from these, on any goroutine.
+	positions []mgl32.Vec3
+	levels    [spirv.MaxLevels][]uint32 // The indices of each, which follow one another on the device.
 }
 
 func (s *shape) groups() int { return (s.clusters + spirv.GroupClusters - 1) / spirv.GroupClusters }
@@ -150,7 +157,7 @@ func (n geometryNeeds) levelsFor(p *scene.Primitive) int {
 
 // inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.
 func inOrder(p *scene.Primitive) meshlet.Levels {
-	levels := meshlet.Levels{Indices: p.Indices}
+	levels := meshlet.Levels{Indices: slices.Clone(p.Indices)}
 	if p.Topology == scene.Triangles {
 		for first := 0; first < len(p.Indices); first += 3 * meshlet.MaxTriangles {
 			levels.Clusters = append(levels.Clusters, meshlet.Cluster{FirstIndex: first, Triangles: min((len(p.Indices)-first)/3, meshlet.MaxTriangles)})
@@ -173,7 +180,7 @@ func refit(levels meshlet.Levels, p *scene.Primitive) {
 
 func finestOf(levels meshlet.Levels, indices int) meshlet.Levels {
 	return meshlet.Levels{
-		Indices:  append([]uint32(nil), levels.Indices[:indices]...),
+		Indices:  levels.Indices[:indices],
 		Clusters: append([]meshlet.Cluster(nil), levels.Clusters[:levels.Levels[0].Clusters]...),
 		Levels:   levels.Levels[:1],
 	}
@@ -185,7 +192,12 @@ func (p *primitive) shapeOf(source *scene.Primitive, r rig, levels meshlet.Level
 		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)), LevelCount: uint32(len(levels.Levels)),
 	}}
 	s.Center, s.Extent = vecmath.CenterAndExtent(r.rest)
+	s.positions = slices.Clone(source.Positions)
 	for i, level := range levels.Levels {
+		if clusters := levels.Clusters[level.FirstCluster:][:level.Clusters]; len(clusters) > 0 {
+			last := &clusters[len(clusters)-1]
+			s.levels[i] = levels.Indices[clusters[0].FirstIndex : last.FirstIndex+3*last.Triangles]
+		}
 		s.Levels[i] = spirv.Level{FirstCluster: uint32(p.topology.first + level.FirstCluster), Clusters: uint32(level.Clusters), Error: level.Error}
 		s.clusters = max(s.clusters, level.Clusters)
 	}

@@ -82,6 +82,10 @@ type contents struct {
 	nodes    []node
 	touched  []uint32 // For each node, the tick of its last change.
 
+	// Since the last frame: the instances that changed in more than their place and pose, and whether any material did.
+	altered         []int
+	materialsEdited bool
+
 	models        map[*scene.Mesh]*model
 	modelSerial   int
 	unused        []*model
@@ -271,6 +275,7 @@ func (sc *Scene) invalidateAll() {
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (sc *Scene) Drawn() {
 	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
+	sc.altered, sc.materialsEdited = sc.altered[:0], false
 	sc.Jumped, sc.Vanished, sc.relocations = scene.Box{}, scene.Box{}, sc.relocations[:0]
 	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false

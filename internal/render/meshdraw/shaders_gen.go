@@ -264,21 +264,24 @@ func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
 
 // TranslucencyFrag is what translucency.frag is given.
 type TranslucencyFrag struct {
-	Meshes      frame.Meshes
-	Environment frame.Environment
-	Lights      frame.Lights
-	Tiles       frame.Tiles
-	Background  graph.Image
-	Froxels     graph.Image
-	Surfaces    frame.Surfaces
-	Plain       bool
-	TestsDepth  bool
+	Meshes          frame.Meshes
+	Environment     frame.Environment
+	Lights          frame.Lights
+	Tiles           frame.Tiles
+	Background      graph.Image
+	Froxels         graph.Image
+	Surfaces        frame.Surfaces
+	FrontLayer      frame.FrontLayer
+	Plain           bool
+	TestsDepth      bool
+	DrawsFrontLayer bool
 }
 
 func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Fragment = spirv.TranslucencyFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[5] |= frame.Bit(s.TestsDepth)
+	d.Constants[8] |= frame.Bit(s.DrawsFrontLayer)
 	return true
 }
 
@@ -298,7 +301,10 @@ func (s TranslucencyFrag) Bind(b frame.Binder) {
 	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Read(29, "TileLights", s.Tiles.Lights)
+	b.Sample(30, "lightVolume", s.Environment.Volume)
 	b.Sample(32, "background", s.Background)
 	b.Sample(33, "froxels", s.Froxels)
 	b.Sample(34, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(35, "frontLayer", s.FrontLayer.Surfaces)
+	b.Sample(36, "frontReflections", s.FrontLayer.Reflections)
 }

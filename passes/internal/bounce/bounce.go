@@ -59,8 +59,9 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 func (s *state) update(v *frame.View) {
 	var room [MaxFlashlights + 1]*gpuscene.Light
 	chosen := room[:0]
-	for i := range v.Scene.Lights {
-		if l := &v.Scene.Lights[i]; l.Bounces && v.Settings.Lighting && v.Frustum.TouchesSphere(l.Center, l.Radius+l.Range) {
+	needed := v.Settings.Lighting && (!v.Settings.GI || v.UsesBake()) // GI leaves baked surfaces alone.
+	for i := 0; needed && i < len(v.Scene.Lights); i++ {
+		if l := &v.Scene.Lights[i]; l.Bounces && v.Frustum.TouchesSphere(l.Center, l.Radius+l.Range) {
 			place := len(chosen)
 			for place > 0 && v.Importance(chosen[place-1]) < v.Importance(l) {
 				place--

@@ -13,6 +13,7 @@ layout(constant_id = 0) const uint CLASS = CLASS_ANY;
 readonly buffer ClassCounts { TileCount counts[CLASSES]; };
 readonly buffer ClassLists { uint lists[]; };
 uniform sampler2D ambient;
+uniform sampler2D gathered;
 uniform sampler2D contactShadows;
 uniform sampler2D capsuleShadows;
 uniform sampler2D froxels;
@@ -24,15 +25,21 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     vec4 around = fetchScene(ambient, pixel);
     vec2 open = enabled(FEATURE_CAPSULES) ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
     if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(contactShadows, pixel).r);
-    s.ao = min(s.ao, open.y);
     if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
         vec3 albedo = bakedAlbedo(s);
-        color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(s.ao), withBounces(around.a, albedo)));
+        color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(min(s.ao, open.y)), withBounces(around.a, albedo)));
     }
     Shading at = beginShading(s, p, v);
     vec3 matte = s.model == MODEL_HAIR ? s.baseColor : at.base.diffuse * at.underCoat;
-    vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(s.ao, around.a) * preExposure();
-    return color + (directLight(at, pixel, open.x) + ambientLight(at, around.rgb, around.a) + bounced);
+    // Rays see what capsules, virtual lights and SSAO stand in for. Of SSAO, only the detail is kept that their filter has blurred.
+    float traced = enabled(FEATURE_GI) ? (BAKED_SCENE ? 1.0 - at.baked.share : 1.0) : 0.0;
+    if (traced > 0.0) {
+        vec4 found = fetchScene(gathered, pixel);
+        at.gathered = vec4(found.rgb / (s.model == MODEL_HAIR ? vec3(found.a) : withBounces(found.a, at.base.diffuse)) / preExposure(), 1.0);
+    }
+    at.s.ao = min(s.ao, max(open.y, traced));
+    vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
+    return color + (directLight(at, pixel, open.x) + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }
 
 void main() {

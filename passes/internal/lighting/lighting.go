@@ -12,12 +12,12 @@ import (
 var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault: "default", spirv.ClassHair: "hair", spirv.ClassAny: "any"}
 
 // Add adds all light to the scene's colour, and the fog, with a shader specialised for each class of tile.
-func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, bounce frame.Bounce) frame.Surfaces {
+func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, indirect frame.Indirect, bounce frame.Bounce) frame.Surfaces {
 	s.Unlit = b.Image("UnlitCoverage", gpu.R8, b.SceneSize)
 	for class, name := range classNames {
 		p := b.Compute("lighting-"+name, graph.Main, lightingShader{
 			Class: uint32(class), Surfaces: &s, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-			ScreenLight: found, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights()} },
+			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights()} },
 		})
 		p.Consume(gpu.Indirect, with.Tiles.Counts)
 		p.When(func() bool { return mayHave(b.View, class) }).Record(func(c *graph.Context) {

@@ -25,6 +25,7 @@ type lightingShader struct {
 	Surfaces    *frame.Surfaces
 	Tiles       frame.Tiles
 	ScreenLight frame.ScreenLight
+	Indirect    frame.Indirect
 	Froxels     graph.Image
 	Environment frame.Environment
 	Lights      frame.Lights
@@ -52,11 +53,11 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Read(11, "ClassCounts", s.Tiles.Counts)
 	b.Read(12, "ClassLists", s.Tiles.Lists)
 	b.Sample(13, "ambient", s.ScreenLight.Ambient)
-	b.Sample(14, "contactShadows", s.ScreenLight.ContactShadows)
-	b.Sample(15, "capsuleShadows", s.ScreenLight.CapsuleShadows)
-	b.Sample(16, "froxels", s.Froxels)
-	b.Modify(17, "sceneColor", &s.Surfaces.Color)
-	b.Store(18, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Sample(14, "gathered", s.Indirect.Gathered)
+	b.Sample(15, "contactShadows", s.ScreenLight.ContactShadows)
+	b.Sample(16, "capsuleShadows", s.ScreenLight.CapsuleShadows)
+	b.Sample(17, "froxels", s.Froxels)
+	b.Modify(18, "sceneColor", &s.Surfaces.Color)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
@@ -68,5 +69,7 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Read(29, "TileLights", s.Tiles.Lights)
+	b.Sample(30, "lightVolume", s.Environment.Volume)
+	b.Store(31, "sceneUnlit", &s.Surfaces.Unlit)
 	frame.Push(b, s.Push)
 }

@@ -1,11 +1,12 @@
 #version 460
 // Follows one path from each pixel. At each surface it samples the lights and the material, and
 // weighs the two by the power heuristic (Veach, 1997).
+#define MAPS_BY_FOOTPRINT
 #include "material.glsl"
 #include "rays.glsl"
-#include "emitters.glsl"
+#include "sampler.glsl"
 #include "shading.glsl"
-#include "types.glsl"
+#include "sources.glsl"
 #include "unlit.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -17,14 +18,12 @@ layout(r8) uniform writeonly image2D resolvedUnlit;
 layout(r32f) uniform writeonly image2D sceneDepth;
 layout(rgba8) uniform writeonly image2D gbufferC;
 
-layout(push_constant) uniform Constants { Tracing tracing; };
+layout(push_constant) uniform Constants {
+    uint samples; // The number that the means hold already.
+    float lensRadius, focus;
+};
 
-// How far from a triangle a ray must start, so as not to meet it again.
-float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))) + 1e-12; }
-
-#include "sampler.glsl"
 #include "scattering.glsl"
-#include "sources.glsl"
 
 const int MOST_BOUNCES = 64, CERTAIN_BOUNCES = 3;
 // A lobe of this alpha or more scatters. Narrower ones show a picture of what they reflect.
@@ -49,14 +48,12 @@ struct PathVertex {
     bool hair;
 };
 
-float powerHeuristic(float own, float other) { return own > 0.0 ? 1.0 / (1.0 + square(other / own)) : 1.0; }
-
 vec3 offSurface(PathVertex x, vec3 l) { return x.at.p + x.plane * (dot(x.plane, l) < 0.0 ? -x.rounding : x.rounding); }
 
 Ray cameraRay(ivec2 pixel) {
-    vec2 point = vec2(pixel) + nextPair(), lens = tracing.lensRadius * onDisc(nextPair());
+    vec2 point = vec2(pixel) + nextPair(), lens = lensRadius * onDisc(nextPair());
     vec3 origin = viewPoint(point, 0.0) + vec3(lens, 0.0), toward = viewPoint(point, 1.0) - viewPoint(point, 0.0);
-    if (tracing.lensRadius > 0.0) toward.xy -= lens / tracing.focus;
+    if (lensRadius > 0.0) toward.xy -= lens / focus;
     float reach = orthographic() ? frame.far - frame.near : FAR;
     return Ray(worldPoint(origin + toward * frame.near), worldVector(normalize(toward)), reach, RAY_FROM_CAMERA, nextSeed());
 }
@@ -91,14 +88,14 @@ BRDF withoutCaustics(BRDF b) {
 // The light that a surface sends along the path straight from each sun, a lamp, an emitter and the sky.
 vec3 sampleSources(Path path, PathVertex x) {
     vec3 sum = vec3(0.0);
-    for (uint i = 0u; i < tracing.suns + 3u; i++) {
+    for (uint i = 0u; i < rayScene.suns + 3u; i++) {
         vec2 u = nextPair(), point = nextPair();
         uint seed = nextSeed();
         LightSample s = noLight();
-        if (i < tracing.suns) s = sampleSun(lights[i], u);
-        else if (i == tracing.suns && tracing.lights > tracing.suns) s = sampleLamp(x.at.p, x.at.n, u);
-        else if (i == tracing.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u, point);
-        else if (i == tracing.suns + 2u && tracing.hasSkyTable != 0u) s = sampleSky(u.x, point);
+        if (i < rayScene.suns) s = sampleSun(sceneLights[i], u);
+        else if (i == rayScene.suns && rayScene.lights > rayScene.suns) s = sampleLights(true, x.at.p, x.at.n, 0.1, u.x, point);
+        else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u, point);
+        else if (i == rayScene.suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
         if (s.lux == vec3(0.0)) continue;
         Shading at = x.at;
         if (s.density == 0.0 && x.hair) at.s.model = MODEL_HAIR;
@@ -168,13 +165,10 @@ vec3 visit(inout Path path, Hit hit) {
     return s.baseColor;
 }
 
-// Radiance may be far over what a target's colours hold, so only what is no number is dropped.
-vec3 numbersOf(vec3 c) { return mix(c, vec3(0.0), greaterThanEqual(floatBitsToUint(c), uvec3(0x7f800000u))); }
-
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
-    samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = tracing.samples;
+    samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = samples;
     Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false);
     vec4 first = vec4(0.0); // The base colour and the depth of the first surface.
     for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
@@ -190,9 +184,9 @@ void main() {
         if (!(nextPair().x < survival)) break;
         path.throughput /= survival;
     }
-    float share = 1.0 / float(tracing.samples + 1u);
+    float share = 1.0 / float(samples + 1u);
     vec4 light = vec4(numbersOf(path.light), 0.0), unlit = vec4(numbersOf(path.unlit.rgb), saturate(path.unlit.a));
-    if (tracing.samples > 0u) light = mix(imageLoad(meanLight, pixel), light, share), unlit = mix(imageLoad(meanUnlit, pixel), unlit, share);
+    if (samples > 0u) light = mix(imageLoad(meanLight, pixel), light, share), unlit = mix(imageLoad(meanUnlit, pixel), unlit, share);
     imageStore(meanLight, pixel, light);
     imageStore(meanUnlit, pixel, unlit);
     imageStore(resolved, pixel, vec4(forHalf(light.rgb * preExposure() + unlit.rgb), 1.0));

@@ -1,13 +1,5 @@
 // Chooses where a path goes from a surface. shading.glsl says how much light goes that way.
 
-// A microfacet of GGX, by how much of it v sees (Dupuy and Benyoub, 2023).
-vec3 sampleMicrofacet(vec3 n, vec3 v, float alpha, vec2 u) {
-    mat3 basis = basisAround(n);
-    vec3 stretch = vec3(alpha, alpha, 1.0), seen = normalize(v * basis * stretch);
-    float z = (1.0 - u.x) * (1.0 + seen.z) - seen.z;
-    return basis * direction((vec3(onDisc(vec2(saturate(1.0 - z * z), u.y)), z) + seen) * stretch);
-}
-
 float lobeDensity(BRDF b, vec3 n, vec3 v, vec3 l) {
     vec3 h = direction(v + l), NxH = cross(n, h);
     float a2 = b.alpha * b.alpha, d = a2 / (PI * square(dot(NxH, NxH) + a2 * square(dot(n, h))));
@@ -31,7 +23,7 @@ float scatterDensity(Shading at, vec4 shares, vec3 l) {
 // Choice is under the sum of the shares. Alpha is that of the lobe, or 1 for a diffuse one.
 vec3 sampleScatter(Shading at, vec4 shares, float choice, vec2 u, out float alpha) {
     alpha = 1.0;
-    if (choice < shares.x + shares.y) return basisAround(at.n) * vec3(onDisc(u), sqrt(1.0 - u.x)) * (choice < shares.x ? 1.0 : -1.0);
+    if (choice < shares.x + shares.y) return onHemisphere(at.n, u) * (choice < shares.x ? 1.0 : -1.0);
     bool coat = shares.w > 0.0 && choice >= shares.x + shares.y + shares.z;
     alpha = coat ? at.coat.alpha : at.base.alpha;
     return reflect(-at.v, sampleMicrofacet(coat ? at.s.normal : at.n, at.v, alpha, u));

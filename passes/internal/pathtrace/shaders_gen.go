@@ -10,6 +10,13 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
+// pathsPush is the push constants of paths.comp.
+type pathsPush struct {
+	Samples    uint32
+	LensRadius float32
+	Focus      float32
+}
+
 //go:embed spv/paths.comp.spv
 var pathsCode string
 
@@ -21,11 +28,9 @@ type pathsShader struct {
 	MeanUnlit   *graph.Image
 	Resolved    *frame.Resolved
 	Surfaces    *frame.Surfaces
-	SkyTable    graph.Buffer
 	Environment frame.Environment
-	Lights      frame.Lights
 	Plain       bool
-	Push        func() Tracing
+	Push        func() pathsPush
 }
 
 func (s pathsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
@@ -42,16 +47,17 @@ func (s pathsShader) Bind(b frame.Binder) {
 	b.Uniform(4, "RayBlock", s.Rays.Constants)
 	b.Read(5, "RayInstances", s.Rays.Instances)
 	b.Read(6, "Emitters", s.Rays.Emitters)
-	b.Modify(7, "meanLight", s.MeanLight)
-	b.Modify(8, "meanUnlit", s.MeanUnlit)
-	b.Store(9, "resolved", &s.Resolved.Color)
-	b.Store(10, "resolvedUnlit", &s.Resolved.Unlit)
-	b.Store(11, "sceneDepth", &s.Surfaces.Depth)
-	b.Store(12, "gbufferC", &s.Surfaces.C)
-	b.Read(13, "SkyTable", s.SkyTable)
+	b.Read(7, "SceneLights", s.Rays.Lights)
+	b.Read(8, "SkyTable", s.Rays.SkyTable)
+	b.Modify(9, "meanLight", s.MeanLight)
+	b.Modify(10, "meanUnlit", s.MeanUnlit)
+	b.Store(11, "resolved", &s.Resolved.Color)
+	b.Store(12, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Store(13, "sceneDepth", &s.Surfaces.Depth)
+	b.Store(14, "gbufferC", &s.Surfaces.C)
+	b.Read(17, "LampNodes", s.Rays.LampNodes)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
-	b.Read(21, "Lights", s.Lights.List)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	frame.Push(b, s.Push)
 }

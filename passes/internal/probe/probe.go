@@ -1,4 +1,4 @@
-// Package probe lights a view by its surroundings: the sky, and local probes that take its place.
+// Package probe lights a view by its surroundings: the sky, and local probes that take its place where there is no GI.
 package probe
 
 import (
@@ -40,14 +40,14 @@ func Add(b *frame.Builder) frame.Environment {
 		if p.irradiance.Image == nil {
 			v.Fail(p.upload(v.Device, nil))
 		}
-		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes {
+		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes && !v.Settings.GI {
 			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
 		}
 	})
 	return frame.Environment{
 		Constants: frame.Uniform(b, "Environment", constants),
 		Backdrop:  graph.Texture(&sky.Backdrop), SkyPrefiltered: graph.Texture(&sky.Prefiltered), SkyIrradiance: graph.Texture(&sky.Irradiance),
-		ProbesPrefiltered: graph.Texture(&p.prefiltered), ProbesIrradiance: graph.Texture(&p.irradiance), DFG: graph.Texture(&sky.DFG),
+		ProbesPrefiltered: graph.Texture(&p.prefiltered), ProbesIrradiance: graph.Texture(&p.irradiance), DFG: graph.Texture(&sky.DFG), Volume: b.WhiteVolume(),
 	}
 }
 
@@ -59,7 +59,7 @@ const border = 0.15
 func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) error {
 	p, nodes := frame.PerScene[probes](c), &c.Scene.Probes
 	relit := p.lightingRevision != c.Scene.LightingRevision
-	if !c.Settings.Probes || p.revision == nodes.Revision && (!relit || len(nodes.IDs) == 0) {
+	if !c.Settings.Probes || c.Settings.GI || p.revision == nodes.Revision && (!relit || len(nodes.IDs) == 0) {
 		return nil
 	}
 	if n := len(nodes.IDs); n > spirv.MaxProbes {

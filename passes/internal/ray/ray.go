@@ -1,8 +1,9 @@
-// Package ray keeps the scene ready for rays.
+// Package ray keeps the scene ready for rays: its trees, and the sources of light that rays are aimed at.
 package ray
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -15,26 +16,64 @@ const memoryShare = 4
 
 const coarsened = "the scene is too large for rays to meet all its triangles, so they meet a coarser level of detail"
 
-// Add returns the trees, as they stand in this frame. The work is done once, for all views.
+type state struct {
+	constants spirv.RayScene
+	lights    lights
+	top       []spirv.Refit
+	frame     int // The last that was prepared.
+}
+
+// Add returns the scene as it stands in this frame, or nothing for a view that traces no rays. The
+// work is done once, for all views.
 func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
+	c := b.View.Context
+	trees, sky, own := frame.PerScene[gpuscene.Trees](c), frame.PerScene[skyTable](c), frame.PerScene[state](c)
+	if !b.Reference && !b.HasGI() {
+		b.OnUpdate(func() { trees.CloseIfUnused(c.Scene) })
+		return frame.Rays{}
+	}
 	return frame.Once(b, func() frame.Rays {
-		c, constants := b.View.Context, new(spirv.RayScene)
-		trees := frame.PerScene[gpuscene.Trees](c)
-		b.OnUpdate(func() {
-			if err := trees.Follow(c.Scene, cmp.Or(c.Debug.TreeRoom, int(c.Device.MemoryBytes/memoryShare))); err != nil {
-				c.Fail(err)
-				return
-			}
-			if *constants = (spirv.RayScene{Top: trees.Top.Address, Emitters: uint32(trees.EmitterCount)}); trees.Coarser > 0 {
-				c.Warn(coarsened)
-			}
-		})
+		b.OnUpdate(func() { c.Fail(own.update(b.View, trees, sky)) })
 		rays := frame.Rays{
-			Constants: frame.Uniform(b, "RayScene", constants),
-			Instances: b.Graph.Import("RayInstances", &trees.Instances), Emitters: b.Graph.Import("Emitters", &trees.Emitters),
+			Constants: frame.Uniform(b, "RayScene", &own.constants), Lights: frame.List(b, "SceneLights", 0, &own.lights.list),
+			LampNodes: frame.List(b, "LampNodes", 0, &own.lights.nodes), SkyTable: graph.Table(&sky.Binding),
+			Instances: b.Graph.Import("RayInstances", &trees.Leaves), Emitters: b.Graph.Import("Emitters", &trees.Emitters),
 		}
-		p := b.Compute("refit", graph.Main, refitShader{Meshes: m, Rays: &rays, Refits: frame.List(b, "Refits", 0, &trees.Refits)})
-		p.When(func() bool { return len(trees.Refits) > 0 }).Record(func(c *graph.Context) { c.Dispatch(1, len(trees.Refits)) })
+		refit := func(name string, jobs *[]spirv.Refit) {
+			p := b.Compute(name, graph.Async, refitShader{Meshes: m, Refits: frame.List(b, name, 0, jobs)})
+			rays.Instances = p.At(5).StoreBuffer(rays.Instances, true)
+			p.When(func() bool { return len(*jobs) > 0 }).Record(func(c *graph.Context) { c.Dispatch(1, len(*jobs)) })
+		}
+		refit("refit-meshes", &trees.Refits)
+		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, Push: func() spirv.Placing { return trees.Placing }})
+		p.When(func() bool { return trees.Fit }).Record(func(c *graph.Context) { c.Dispatch(int(trees.Placing.End-trees.Placing.First), 1) })
+		refit("refit-instances", &own.top)
 		return rays
 	})
+}
+
+func (s *state) update(v *frame.View, trees *gpuscene.Trees, sky *skyTable) error {
+	continues := s.frame != 0 && s.frame == v.Counts.Frame-1
+	if s.frame = v.Counts.Frame; !continues {
+		trees.Forget()
+	}
+	waits := v.Reference || v.Settings.BudgetMS == 0
+	options := gpuscene.TreeOptions{Room: cmp.Or(v.Debug.TreeRoom, int(v.Device.MemoryBytes/memoryShare)), Wait: waits, Restart: waits && v.Age == 0}
+	if err := cmp.Or(trees.Follow(v.Scene, options), sky.follow(v.Device, v.Source.Environment.Panorama)); err != nil {
+		return err
+	}
+	if v.Counts.BuildingTrees = trees.Building(); trees.Coarser > 0 {
+		v.Warn(coarsened)
+	}
+	if s.top = slices.Grow(s.top[:0], 1); trees.Fit {
+		s.top = append(s.top, trees.Above)
+	}
+	if v.Relit() || !continues {
+		s.lights.follow(v.Scene.Lights, v.Settings.Shadows)
+	}
+	s.constants = spirv.RayScene{
+		Top: trees.Nodes.Address, Grouped: trees.Grouped.Address, Root: trees.Root(), Emitters: uint32(trees.EmitterCount()),
+		Suns: uint32(s.lights.suns), Lights: uint32(len(s.lights.list)), LampSpan: uint32(s.lights.span), HasSkyTable: frame.Bit(sky.peaked),
+	}
+	return nil
 }

@@ -5,10 +5,33 @@ package ray
 import (
 	_ "embed"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 )
+
+//go:embed spv/place.comp.spv
+var placeCode string
+
+// placeShader is what place.comp is given.
+type placeShader struct {
+	Rays   *frame.Rays
+	Meshes frame.Meshes
+	Push   func() spirv.Placing
+}
+
+func (s placeShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+	d.Compute = placeCode
+	return false
+}
+
+func (s placeShader) Bind(b frame.Binder) {
+	b.ModifyBuffer(1, "RayInstances", &s.Rays.Instances)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	frame.Push(b, s.Push)
+}
 
 //go:embed spv/refit.comp.spv
 var refitCode string
@@ -17,7 +40,6 @@ var refitCode string
 type refitShader struct {
 	Refits graph.Buffer
 	Meshes frame.Meshes
-	Rays   *frame.Rays
 }
 
 func (s refitShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
@@ -29,5 +51,4 @@ func (s refitShader) Bind(b frame.Binder) {
 	b.Read(1, "Refits", s.Refits)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.ModifyBuffer(3, "RayInstances", &s.Rays.Instances)
 }

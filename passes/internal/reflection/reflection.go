@@ -1,4 +1,4 @@
-// Package reflection gathers what surfaces reflect: from the screen, then from probes and the sky.
+// Package reflection gathers what surfaces reflect: from the screen, then from traced rays or probes, and then from the sky.
 package reflection
 
 import (
@@ -12,7 +12,7 @@ var raySteps = [...]uint32{settings.Low: 8, settings.Medium: 16, settings.High: 
 
 // Add returns the pre-exposed radiance in each pixel's specular lobe, with its smoothed ambient
 // occlusion in alpha. One ray from each glossy pixel looks for it in the last frame.
-func Add(b *frame.Builder, m frame.Meshes, s frame.Surfaces, around frame.Environment, occlusion, lastFrame graph.Image) graph.Image {
+func (t *Tracer) Add(b *frame.Builder, s frame.Surfaces, occlusion, lastFrame graph.Image) graph.Image {
 	rays := b.White()
 	if b.Settings.SSR {
 		rays = b.Image("Rays", gpu.RGBA16F, b.SceneSize)
@@ -20,9 +20,14 @@ func Add(b *frame.Builder, m frame.Meshes, s frame.Surfaces, around frame.Enviro
 			return ssrPush{raySteps[b.View.Settings.SSRQuality]}
 		}})
 	}
+	queue := b.ScreenQueue()
+	if b.HasGI() {
+		rays, queue = t.denoise(b, s, t.trace(b, s, rays, nil)), graph.Async
+	}
 	found := frame.ScreenLight{Ambient: b.Image("Ambient", gpu.RGBA16F, b.SceneSize)}
-	b.Compute("reflections", b.ScreenQueue(), reflectionsShader{
-		Occluded: b.Settings.SSAO, Traced: b.Settings.SSR, Meshes: m, Surfaces: s, Environment: around, NoisyOcclusion: occlusion, Rays: rays, ScreenLight: &found,
+	b.Compute("reflections", queue, reflectionsShader{
+		Occluded: b.Settings.SSAO, OnScreen: b.Settings.SSR && !b.HasGI(), Traced: b.HasGI(),
+		Meshes: t.Meshes, Surfaces: s, Environment: t.Environment, NoisyOcclusion: occlusion, Rays: rays, Indirect: t.Indirect, ScreenLight: &found,
 	})
 	return found.Ambient
 }

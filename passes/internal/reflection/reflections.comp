@@ -1,27 +1,37 @@
 #version 460
 // Gathers what each pixel reflects: the screen where a ray found something, then probes, then the sky.
-// It also smooths the noise of those rays, and of ambient occlusion.
+// It also smooths the noise of those rays, and of ambient occlusion. With GI, it takes traced rays instead.
 #include "baked.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
 #include "surfaces.glsl"
+#include "reflector.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(constant_id = 0) const bool OCCLUDED = true;
-layout(constant_id = 1) const bool TRACED = true;
+layout(constant_id = 1) const bool ON_SCREEN = true;
+layout(constant_id = 2) const bool TRACED = true;
 
 uniform sampler2D noisyOcclusion;
 uniform sampler2D rays;
+uniform sampler2D gathered;
 layout(rgba16f) uniform writeonly image2D ambient;
 
-vec3 fitToBake(vec3 reflected, Surface s, vec3 p) {
-    float baked = s.irradiance / (PI * preExposure()), share = 1.0;
-    if ((s.mask & BAKED) == 0u) {
-        ProbeLight probes = readProbes(p, s.normal, s.normal);
-        baked = luminance(probes.front), share = probes.share;
-    }
-    return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(p, s.normal))), share);
+// A wide lobe sees what a matte surface does. The nearer that is to the open sky's light, the more it shows the sky.
+vec3 fromGathered(vec3 matte, vec3 sky, vec3 n) {
+    float ratio = luminance(matte) / max(luminance(diffuseSky(n)), 1e-20);
+    return mix(matte, sky * min(ratio, 2.0), smoothstep(0.3, 0.9, min(ratio, 1.0 / max(ratio, 1e-20))));
+}
+
+// What the lobe sees if no ray is traced, in cd/m².
+vec3 estimate(Surface s, ivec2 pixel, vec3 p, vec3 lobe, float roughness) {
+    ProbeLight probes = ProbeLight(vec3(s.irradiance / (PI * preExposure())), vec3(0.0), vec4(0.0), float(BAKED_SCENE));
+    if (BAKED_SCENE && (s.mask & BAKED) == 0u) probes = readProbes(p, s.normal, s.normal);
+    bool hasGI = TRACED && enabled(FEATURE_GI);
+    vec3 around = hasGI && probes.share == 0.0 ? vec3(0.0) : glossyRadiance(p, lobe, roughness);
+    vec3 live = hasGI ? fromGathered(fetchScene(gathered, pixel).rgb / preExposure(), glossySky(lobe, roughness), s.normal) : around;
+    return BAKED_SCENE ? mix(live, fitReflection(around, luminance(probes.front), luminance(diffuseRadiance(p, s.normal))), probes.share) : live;
 }
 
 void main() {
@@ -39,15 +49,18 @@ void main() {
     // Neighbours count if they lie within a few pixels of this one's plane. A mirror takes none of their rays.
     vec4 hits = vec4(0.0);
     float open = 0.0, hitWeight = 0.0, openWeight = 0.0;
-    for (int i = 0; i < 9 && (OCCLUDED || TRACED); i++) {
+    for (int i = 0; i < 9 && (OCCLUDED || ON_SCREEN); i++) {
         ivec2 there = pixel + ivec2(i % 3, i / 3) - 1;
         float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(dot(viewPosition(there, fetchDepth(sceneDepth, there)) - p, plane)));
         if (OCCLUDED) open += fetchScene(noisyOcclusion, there).r * weight, openWeight += weight;
         if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
-        if (TRACED) hits += fetchScene(rays, there) * weight, hitWeight += weight;
+        if (ON_SCREEN) hits += fetchScene(rays, there) * weight, hitWeight += weight;
     }
-    vec3 reflected = glossyRadiance(worldPoint(p), lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), roughness);
-    reflected = (BAKED_SCENE ? fitToBake(reflected, s, worldPoint(p)) : reflected) * preExposure();
+    vec3 lobe = lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), reflected = estimate(s, pixel, worldPoint(p), lobe, roughness) * preExposure();
     if (hits.a > 0.0) reflected = mix(reflected, hits.rgb / hits.a, hits.a / hitWeight);
+    if (TRACED && enabled(FEATURE_GI) && tracedShare(s) > 0.0) {
+        hits = fetchScene(rays, pixel);
+        reflected = mix(reflected, hits.rgb + (1.0 - hits.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(s));
+    }
     imageStore(ambient, pixel, vec4(forHalf(reflected), OCCLUDED ? open / openWeight : 1.0));
 }

@@ -10,6 +10,48 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
+// denoisePush is the push constants of denoise.comp.
+type denoisePush struct {
+	Stride      float32
+	StillFrames float32
+	Age         uint32
+}
+
+//go:embed spv/denoise.comp.spv
+var denoiseCode string
+
+// denoiseShader is what denoise.comp is given.
+type denoiseShader struct {
+	Surfaces      frame.Surfaces
+	Traced        graph.Image
+	LastReflected graph.Image
+	LastDistances graph.Image
+	Reflected     *graph.Image
+	Distances     *graph.Image
+	Push          func() denoisePush
+}
+
+func (s denoiseShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+	d.Compute = denoiseCode
+	return false
+}
+
+func (s denoiseShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(3, "gbufferA", s.Surfaces.A)
+	b.Sample(4, "gbufferB", s.Surfaces.B)
+	b.Sample(6, "gbufferD", s.Surfaces.D)
+	b.Sample(8, "gbufferF", s.Surfaces.F)
+	b.Sample(9, "traced", s.Traced)
+	b.Sample(10, "lastReflected", s.LastReflected)
+	b.Sample(11, "lastDistances", s.LastDistances)
+	b.Store(12, "reflected", s.Reflected)
+	b.Store(13, "distances", s.Distances)
+	frame.Push(b, s.Push)
+}
+
 //go:embed spv/reflections.comp.spv
 var reflectionsCode string
 
@@ -19,16 +61,19 @@ type reflectionsShader struct {
 	Meshes         frame.Meshes
 	NoisyOcclusion graph.Image
 	Rays           graph.Image
+	Indirect       frame.Indirect
 	ScreenLight    *frame.ScreenLight
 	Environment    frame.Environment
-	Occluded       bool
 	Traced         bool
+	Occluded       bool
+	OnScreen       bool
 }
 
 func (s reflectionsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Compute = reflectionsCode
+	d.Constants[2] |= frame.Bit(s.Traced)
 	d.Constants[0] |= frame.Bit(s.Occluded)
-	d.Constants[1] |= frame.Bit(s.Traced)
+	d.Constants[1] |= frame.Bit(s.OnScreen)
 	return true
 }
 
@@ -43,12 +88,14 @@ func (s reflectionsShader) Bind(b frame.Binder) {
 	b.Sample(7, "gbufferD", s.Surfaces.D)
 	b.Sample(10, "noisyOcclusion", s.NoisyOcclusion)
 	b.Sample(11, "rays", s.Rays)
-	b.Store(12, "ambient", &s.ScreenLight.Ambient)
+	b.Sample(12, "gathered", s.Indirect.Gathered)
+	b.Store(13, "ambient", &s.ScreenLight.Ambient)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
 	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
 	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
 	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
+	b.Sample(30, "lightVolume", s.Environment.Volume)
 }
 
 // ssrPush is the push constants of ssr.comp.
@@ -82,5 +129,66 @@ func (s ssrShader) Bind(b frame.Binder) {
 	b.Sample(8, "gbufferF", s.Surfaces.F)
 	b.Sample(9, "lastFrame", s.LastFrame)
 	b.Store(10, "rays", s.Rays)
+	frame.Push(b, s.Push)
+}
+
+// tracePush is the push constants of trace.comp.
+type tracePush struct {
+	OfFrontLayer   uint32
+	HasScreenRays  uint32
+	Glossy         uint32
+	RoughestMirror float32
+}
+
+//go:embed spv/trace.comp.spv
+var traceCode string
+
+// traceShader is what trace.comp is given.
+type traceShader struct {
+	Meshes        frame.Meshes
+	Surfaces      frame.Surfaces
+	Rays          frame.Rays
+	RadianceCache *frame.RadianceCache
+	Environment   frame.Environment
+	FrontLayer    frame.FrontLayer
+	OnScreen      graph.Image
+	Indirect      frame.Indirect
+	Traced        *graph.Image
+	Plain         bool
+	Push          func() tracePush
+}
+
+func (s traceShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+	d.Compute = traceCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return false
+}
+
+func (s traceShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
+	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.Read(5, "RayInstances", s.Rays.Instances)
+	b.Read(6, "Emitters", s.Rays.Emitters)
+	b.Read(7, "SceneLights", s.Rays.Lights)
+	b.Uniform(9, "CacheBlock", s.RadianceCache.Constants)
+	b.ModifyBuffer(10, "CacheKeys", &s.RadianceCache.Keys)
+	b.ModifyBuffer(11, "CacheCells", &s.RadianceCache.Cells)
+	b.ModifyBuffer(12, "CacheRequests", &s.RadianceCache.Requests)
+	b.ModifyBuffer(13, "CacheVisits", &s.RadianceCache.Visits)
+	b.Sample(14, "gbufferA", s.Surfaces.A)
+	b.Sample(15, "gbufferB", s.Surfaces.B)
+	b.Read(17, "LampNodes", s.Rays.LampNodes)
+	b.Sample(18, "gbufferD", s.Surfaces.D)
+	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
+	b.Sample(23, "frontLayer", s.FrontLayer.Surfaces)
+	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
+	b.Sample(28, "dfg", s.Environment.DFG)
+	b.Sample(29, "onScreen", s.OnScreen)
+	b.Sample(31, "gathered", s.Indirect.Gathered)
+	b.Store(32, "traced", s.Traced)
 	frame.Push(b, s.Push)
 }

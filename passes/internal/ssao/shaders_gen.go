@@ -13,6 +13,7 @@ import (
 // ssaoPush is the push constants of ssao.comp.
 type ssaoPush struct {
 	LongestRadius float32
+	Widest        float32
 	Slices        uint32
 	Steps         uint32
 }

@@ -12,10 +12,10 @@ layout(r8) uniform writeonly image2D occlusion;
 
 layout(push_constant) uniform Constants {
     float longestRadius; // In metres.
+    float widest;        // The same, as a share of the screen's height.
     uint slices, steps;
 };
 
-const float WIDEST = 0.15; // The longest search, as a share of the screen's height.
 // From this many pixels away, a sample moves to the nearest that the sparse depth has, which stays in the cache.
 const float FAR = 3.0 * SPARSE_STEP;
 
@@ -53,7 +53,7 @@ void main() {
     vec3 p = viewPosition(pixel, depth), v = viewToEye(p);
     vec3 n = mat3(frame.worldToView) * unpackNormal(fetchScene(gbufferA, pixel));
     vec2 scale = pixelsPerMetre(-p.z);
-    float radius = min(longestRadius, WIDEST * float(frame.sceneSize.y) / abs(scale.y));
+    float radius = min(longestRadius, widest * float(frame.sceneSize.y) / abs(scale.y));
 
     ivec2 cell = pixel % 3;
     vec2 noise = fract(vec2(cell.x + 3 * cell.y, (cell.y + 3 * cell.x) * 4 % 9) / 9.0 + vec2(0.7548777, 0.5698403) * float(frame.sequence & 1023u) + 0.05);

@@ -14,33 +14,66 @@ import (
 	"github.com/keel/keel/scene"
 )
 
+// Begin sorts them. With GI it draws the nearest that are glossy, for rays to be reflected from.
+func Begin(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.FrontLayer {
+	v, l, none := b.View, frame.PerView[layers](b.View), frame.FrontLayer{Surfaces: b.White(), Reflections: b.White()}
+	b.OnUpdate(func() { l.update(v) })
+	if !b.HasGI() {
+		return none
+	}
+	vertex, fragment := shadersFor(with, none, b.White())
+	fragment.DrawsFrontLayer, fragment.TestsDepth, fragment.Surfaces = true, true, s
+	desc := gpu.PipelineDesc{Name: "front-layer", Targets: gpu.Targets{Colors: [7]gpu.Format{gpu.RGBA32F, gpu.R8}}, Untouched: 1 << 1}
+	pipeline, p := b.Pipeline(desc, vertex, fragment), b.Raster("translucency-front", vertex, fragment)
+	front := frame.FrontLayer{Surfaces: p.Draw(b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize), gpu.Clear)}
+	p.Draw(b.Image("FrontLayerUnlit", gpu.R8, b.SceneSize), gpu.Discard)
+	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
+		return meshdraw.If(!k.Deferred() && k.Topology == scene.Triangles, pipeline)
+	})
+	p.When(func() bool { return v.Has(spirv.FeatureFrontLayer) }).Record(func(c *graph.Context) {
+		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
+		c.UseIndices(v.Scene.Topology)
+		for i := range l.sorted {
+			if layer := &l.sorted[i]; layer.mayBeGlossy() {
+				c.Use(b.Variant(pipeline, layer.Batch))
+				layer.drawSides(c, v)
+			}
+		}
+		c.EndRaster()
+	})
+	return front
+}
+
+func shadersFor(with frame.Shading, front frame.FrontLayer, background graph.Image) (meshdraw.MeshVert, meshdraw.TranslucencyFrag) {
+	with.Tiles.Lights = with.Tiles.LightsInFront
+	return meshdraw.MeshVert{Meshes: with.Meshes}, meshdraw.TranslucencyFrag{
+		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, FrontLayer: front,
+	}
+}
+
 // Add draws them over the lit image, farthest first.
-func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.Surfaces {
+func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, front frame.FrontLayer) frame.Surfaces {
 	l := frame.PerView[layers](b.View)
-	b.OnUpdate(func() { l.update(b.View) })
 	background := b.White() // What glass refracts, with its distance in alpha.
 	if b.Settings.Refraction {
-		l.shade(b, true, &s, with, background)
+		l.shade(b, true, &s, with, front, background)
 		background = b.Image("Background", gpu.RGBA16F, b.SceneSize)
 		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(l.refract)
 	}
-	if l.shade(b, false, &s, with, background); b.Settings.Refraction && b.ShowsColor() {
+	if l.shade(b, false, &s, with, front, background); b.Settings.Refraction && b.ShowsColor() {
 		l.addVolumes(b, &s, with.Meshes, background)
 	}
 	return s
 }
 
 // shade draws the layers that are behind glass, or the rest. It tests depth, and leaves it as it is.
-func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, with frame.Shading, background graph.Image) {
+func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, with frame.Shading, front frame.FrontLayer, background graph.Image) {
 	name := "translucency"
 	if behindGlass {
 		name += "-behind"
 	}
-	with.Tiles.Lights = with.Tiles.LightsInFront
-	vertex, fragment := meshdraw.MeshVert{Meshes: with.Meshes}, meshdraw.TranslucencyFrag{
-		TestsDepth: b.HasVisibilityBuffer(),
-		Meshes:     with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog, Background: background, Surfaces: *s,
-	}
+	vertex, fragment := shadersFor(with, front, background)
+	fragment.TestsDepth, fragment.Surfaces = b.HasVisibilityBuffer(), *s
 	desc := gpu.PipelineDesc{Name: "translucency", Blend: gpu.Blends{gpu.BlendOver, gpu.BlendOver}, Targets: gpu.Targets{Colors: [7]gpu.Format{frame.SurfaceFormats.Colors[0], gpu.R8}}}
 	if !fragment.TestsDepth {
 		fragment.Surfaces.Depth, desc.Depth = b.White(), frame.SurfaceFormats.Depth
@@ -65,11 +98,7 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 				continue
 			}
 			c.Use(b.Variant(pipelines[layer.Topology], layer.Batch))
-			// Back faces go first, which sorts a convex shape. A volume is only seen from outside.
-			if layer.Material.DoubleSided && layer.Material.Thickness == 0 && layer.Triangles() > 0 {
-				layer.draw(c, v, gpu.CullFront)
-			}
-			layer.draw(c, v, gpu.CullBack)
+			layer.drawSides(c, v)
 		}
 		c.EndRaster()
 	})
@@ -133,6 +162,7 @@ func (l *layers) update(v *frame.View) {
 		if v.Counts.Triangles += layer.Triangles(); layer.Material.Transmits() && v.Settings.Refraction {
 			l.nearestGlass = i
 		}
+		v.Enable(spirv.FeatureFrontLayer, v.Has(spirv.FeatureGI) && layer.mayBeGlossy())
 	}
 }
 
@@ -141,6 +171,23 @@ func (l *layers) refract() bool { return l.nearestGlass >= 0 }
 // behindGlass reports whether a layer must be drawn early, to be part of what glass refracts.
 func (l *layers) behindGlass(i int) bool {
 	return i < l.nearestGlass && !l.sorted[i].Material.Transmits()
+}
+
+// roughestGlossy is where tracedShare in shaders/environment.glsl ends.
+const roughestGlossy = 0.45
+
+func (l *layer) mayBeGlossy() bool {
+	m := l.Material
+	glossy := m.Roughness < roughestGlossy || m.ClearCoat > 0 || m.MetallicRoughnessMap.Image != nil || m.SpecularGlossiness || m.Shader != nil
+	return glossy && l.Triangles() > 0 && !l.Is(spirv.BatchUnlit) && m.Hair == nil
+}
+
+// drawSides draws back faces first, which sorts a convex shape. A volume is only seen from outside.
+func (l *layer) drawSides(c *graph.Context, v *frame.View) {
+	if l.Material.DoubleSided && l.Material.Thickness == 0 && l.Triangles() > 0 {
+		l.draw(c, v, gpu.CullFront)
+	}
+	l.draw(c, v, gpu.CullBack)
 }
 
 // draw draws all of a layer, with the pipeline in use.

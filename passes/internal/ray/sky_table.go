@@ -1,10 +1,11 @@
-package pathtrace
+package ray
 
 import (
 	"math"
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -12,6 +13,8 @@ import (
 type skyTable struct {
 	gpu.Binding
 	panorama *hdr.Image
+	// peaked says that much of the light is in small, bright places. Otherwise aiming at it gains nothing.
+	peaked bool
 }
 
 func (t *skyTable) Close(device *gpu.Device) { device.RetireBindings(&t.Binding) }
@@ -19,10 +22,23 @@ func (t *skyTable) Close(device *gpu.Device) { device.RetireBindings(&t.Binding)
 func (t *skyTable) follow(device *gpu.Device, panorama *hdr.Image) (err error) {
 	if t.Buffer == nil || panorama != t.panorama {
 		t.Close(device)
-		t.panorama = panorama
-		t.Buffer, err = device.NewBufferWith("the panorama's distribution", gpu.StorageRead, gpu.Bytes(cumulativeShares(panorama)))
+		shares := cumulativeShares(panorama)
+		t.panorama, t.peaked = panorama, shareOfPeaks(shares) > 0.05
+		t.Buffer, err = device.NewBufferWith("the panorama's distribution", gpu.StorageRead, gpu.Bytes(shares))
 	}
 	return err
+}
+
+// shareOfPeaks sums the cells that are about ten times as bright as the mean, or more.
+func shareOfPeaks(upTo []float32) (sum float32) {
+	var before float32
+	for _, share := range upTo {
+		if (share-before)*float32(len(upTo)) > 16 {
+			sum += share - before
+		}
+		before = share
+	}
+	return sum
 }
 
 // cumulativeShares counts in each cell all the texels that a bilinear read there can touch.
@@ -30,11 +46,11 @@ func cumulativeShares(m *hdr.Image) []float32 {
 	if m == nil {
 		return nil
 	}
-	sums, sum := make([]float64, SkyColumns*SkyRows), 0.0
+	sums, sum := make([]float64, spirv.SkyColumns*spirv.SkyRows), 0.0
 	for cell := range sums {
-		row, column, mean := cell/SkyColumns, cell%SkyColumns, 1e-30
-		top, bottom := texelsUnder(row, SkyRows, m.Height)
-		left, right := texelsUnder(column, SkyColumns, m.Width)
+		row, column, mean := cell/spirv.SkyColumns, cell%spirv.SkyColumns, 1e-30
+		top, bottom := texelsUnder(row, spirv.SkyRows, m.Height)
+		left, right := texelsUnder(column, spirv.SkyColumns, m.Width)
 		for y := top; y <= bottom && len(m.Pix) >= max(3*m.Width*m.Height, 1); y++ {
 			for x := left; x <= right; x++ {
 				c := m.At((x+m.Width)%m.Width, min(max(y, 0), m.Height-1))
@@ -43,7 +59,7 @@ func cumulativeShares(m *hdr.Image) []float32 {
 				}
 			}
 		}
-		sum += mean * math.Sin(math.Pi*(float64(row)+0.5)/SkyRows)
+		sum += mean * math.Sin(math.Pi*(float64(row)+0.5)/spirv.SkyRows)
 		sums[cell] = sum
 	}
 	shares := make([]float32, len(sums))

@@ -1,0 +1,219 @@
+package gpuscene
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+)
+
+// topTree is the tree of instances. Its root has three children: the tree of the grouped instances,
+// the scenery, and the tree of the loose ones. Nodes and leaves lie in that order, with the root
+// in the scenery's turn.
+//
+// The tree of the loose ones is complete, over a list that is kept near the order of a Morton curve.
+type topTree struct {
+	Nodes, Leaves *gpu.Buffer
+	// Grouped has a bit for each instance that is still where its group has it.
+	Grouped *gpu.Buffer
+	// Refits lists the trees of meshes that this frame must fit to their vertices.
+	Refits []spirv.Refit
+	// Fit says that this frame must place the leaves of Placing, and then fit the nodes of Above.
+	Fit     bool
+	Placing spirv.Placing
+	Above   spirv.Refit
+
+	places  []placement
+	nodes   table[spirv.TreeNode]
+	leaves  table[spirv.RayInstance]
+	bits    table[uint32]
+	loose   []int32
+	laidOut int  // The number of loose ones that the nodes are for, or -1.
+	regrown bool // The group's leaves are new to the device.
+
+	added      int // Loose ones, in this frame.
+	sortBounds vecmath.AABB
+	sortedTo   int
+	sortKeys   []uint64
+}
+
+// Root is the index of the root among the nodes.
+func (t *topTree) Root() uint32 { return t.Above.FirstNodes[0] }
+
+// sortWindow is how many of the loose ones a frame puts in order.
+const sortWindow = 1024
+
+var emptyNode = func() (n spirv.TreeNode) {
+	for slot := range n.Children {
+		n.SetBox(slot, vecmath.EmptyAABB)
+	}
+	return n
+}()
+
+func (t *topTree) begin() { t.Refits, t.Fit, t.added = t.Refits[:0], false, 0 }
+
+func (t *topTree) clearTop(instances int) {
+	t.places, t.loose, t.sortedTo = lengthen(t.places[:0], instances), t.loose[:0], 0
+	t.setRoot(nil, emptyNode)
+	t.leaves.set(0, spirv.RayInstance{})
+	t.Placing.FirstLoose = 1
+}
+
+// setRoot starts the nodes and the leaves again, after the nodes of a group.
+func (t *topTree) setRoot(group []spirv.TreeNode, root spirv.TreeNode) {
+	t.nodes.items, t.leaves.items = append(append(t.nodes.items[:0], group...), root), t.leaves.items[:0]
+	t.bits.items = lengthen(t.bits.items[:0], len(t.places)/32+1)
+	t.nodes.touchAll()
+	t.leaves.touchAll()
+	t.bits.touchAll()
+	t.Above.FirstNodes[0], t.laidOut, t.regrown = uint32(len(group)), -1, true
+}
+
+// setGroup leaves out those that have lost their places since the tick at which it was planned.
+func (t *topTree) setGroup(sc *Scene, g *group, meshes map[treeOwner]*meshTree, planned uint32) {
+	root := emptyNode
+	root.SetBox(0, g.tree.Bounds)
+	root.SetBox(1, g.scenery.bounds)
+	root.Children[1] = ^int32(len(g.tree.Order) << spirv.LeafCountBits)
+	t.setRoot(g.tree.Nodes, root)
+	for _, i := range slices.Concat(g.inScenery, g.instanced) {
+		if p := &t.places[i]; p.changed <= planned && !p.moved {
+			t.removeFromTop(i)
+			p.state = grouped
+			t.bits.items[i/32] |= 1 << (i % 32)
+		}
+	}
+	for place, k := range g.tree.Order {
+		leaf := spirv.RayInstance{Flags: spirv.RayGrouped}
+		if i := g.instanced[k]; t.places[i].state == grouped {
+			leaf = leafOf(sc, i, meshes[t.places[i].owner], spirv.RayGrouped)
+		}
+		t.leaves.set(place, leaf)
+	}
+	t.leaves.set(len(g.tree.Order), spirv.RayInstance{FromWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}, Nodes: g.scenery.refit.Nodes, Triangles: g.scenery.refit.Triangles})
+	t.Placing.FirstLoose = uint32(len(t.leaves.items))
+}
+
+func leafOf(sc *Scene, i int, tree *meshTree, flags uint32) spirv.RayInstance {
+	instance := &sc.instances.items[i]
+	return spirv.RayInstance{
+		Nodes: tree.refit.Nodes, Triangles: tree.refit.Triangles, Instance: uint32(i),
+		Flags: flags | flagIf(instance.Flags&spirv.InstanceSkyDome != 0, spirv.RaySkyDome) | flagIf(sc.nodes[i].mirrored != vecmath.Mirrors(&instance.ToWorld), spirv.RayInsideOut),
+	}
+}
+
+func (t *topTree) removeFromTop(i int) {
+	switch p := &t.places[i]; {
+	case p.state == loose:
+		last := len(t.loose) - 1
+		t.setLoose(int(p.loose), t.loose[last])
+		t.loose, t.Fit = t.loose[:last], true
+	case p.state == grouped && i/32 < len(t.bits.items):
+		t.bits.set(i/32, t.bits.items[i/32]&^(1<<(i%32)))
+	}
+}
+
+func (t *topTree) addLoose(i int) {
+	t.places[i].state, t.loose, t.added = loose, append(t.loose, 0), t.added+1
+	t.setLoose(len(t.loose)-1, int32(i))
+}
+
+// setLoose leaves the leaf blank, for commitTop.
+func (t *topTree) setLoose(place int, i int32) {
+	t.loose[place], t.places[i].loose, t.Fit = i, int32(place), true
+	if leaf := int(t.Placing.FirstLoose) + place; leaf < len(t.leaves.items) {
+		t.leaves.set(leaf, spirv.RayInstance{})
+	}
+}
+
+// sort orders all the loose ones if many are new, and otherwise a window that sweeps over them.
+func (t *topTree) sort(sc *Scene) {
+	first, some := 0, t.loose
+	center := func(i int32) mgl32.Vec3 { return sc.boxOf(int(i)).Center() }
+	if len(some) <= sortWindow || 4*t.added > len(some) {
+		t.sortBounds = vecmath.EmptyAABB
+		for _, i := range some {
+			t.sortBounds.AddPoint(center(i))
+		}
+	} else {
+		if t.sortedTo += sortWindow / 2; t.sortedTo >= len(some) {
+			t.sortedTo = 0
+		}
+		first, some = t.sortedTo, some[t.sortedTo:min(t.sortedTo+sortWindow, len(some))]
+	}
+	t.sortKeys = slices.Grow(t.sortKeys[:0], len(some))
+	for _, i := range some {
+		t.sortKeys = append(t.sortKeys, uint64(t.sortBounds.MortonCode(center(i)))<<32|uint64(i))
+	}
+	slices.Sort(t.sortKeys)
+	for k, key := range t.sortKeys {
+		if some[k] != int32(key) {
+			t.setLoose(first+k, int32(key))
+		}
+	}
+}
+
+// layOut links the nodes over the loose ones, whose boxes are left to the GPU.
+func (t *topTree) layOut() {
+	root, span := int(t.Root()), 4
+	for span < len(t.loose) {
+		span *= 4
+	}
+	t.nodes.items[root].Children[2] = int32(root + 1)
+	t.nodes.touch(root)
+	t.Above.Depths, t.laidOut = 0, len(t.loose)
+	for first := root + 1; span > 1; span /= 4 {
+		count, children := max((len(t.loose)+span-1)/span, 1), (len(t.loose)+span/4-1)/(span/4)
+		for k := range count {
+			n := emptyNode
+			for slot, child := 0, 4*k; slot < 4 && child < children; slot, child = slot+1, child+1 {
+				if n.Children[slot] = int32(first + count + child); span == 4 {
+					n.Children[slot] = ^int32((int(t.Placing.FirstLoose) + child) << spirv.LeafCountBits)
+				}
+			}
+			if first+k >= len(t.nodes.items) || t.nodes.items[first+k] != n {
+				t.nodes.set(first+k, n)
+			}
+		}
+		t.Above.Depths++
+		t.Above.FirstNodes[t.Above.Depths], t.Placing.FirstParent = uint32(first), uint32(first)
+		first += count
+	}
+}
+
+func (t *topTree) commitTop(sc *Scene, meshes map[treeOwner]*meshTree) error {
+	if t.Fit {
+		t.sort(sc)
+	}
+	first := int(t.Placing.FirstLoose)
+	for place := len(t.leaves.items) - first; place < len(t.loose); place++ {
+		t.leaves.set(first+place, spirv.RayInstance{})
+	}
+	for leaf, more := t.leaves.unsent.NextSet(uint(first)); more && int(leaf) < first+len(t.loose); leaf, more = t.leaves.unsent.NextSet(leaf + 1) {
+		i := int(t.loose[int(leaf)-first])
+		t.leaves.items[leaf] = leafOf(sc, i, meshes[t.places[i].owner], 0)
+	}
+	if t.laidOut != len(t.loose) {
+		t.layOut()
+	}
+	before := t.Leaves
+	t.Fit = t.Fit || t.nodes.dirty || t.leaves.dirty
+	err := cmp.Or(
+		t.nodes.commit(sc.device, &t.Nodes, "the tree of instances"),
+		t.leaves.commit(sc.device, &t.Leaves, "the instances that rays meet"),
+		t.bits.commit(sc.device, &t.Grouped, "the grouped instances"),
+	)
+	if err != nil {
+		return err
+	}
+	t.Placing.First, t.Placing.End = t.Placing.FirstLoose, t.Placing.FirstLoose+uint32(len(t.loose))
+	if t.regrown || t.Leaves != before {
+		t.Placing.First, t.regrown = 0, false
+	}
+	t.Above.Nodes, t.Placing.Nodes = t.Nodes.Address, t.Nodes.Address
+	return nil
+}

@@ -1,0 +1,44 @@
+#version 460
+// One level of an à-trous filter. Light diffuses between texels of one surface, as far as their noise
+// explains their difference. What one gains the other loses, so a rare, bright sample keeps its energy.
+#include "gather.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+uniform usampler2D guides;
+uniform sampler2D noisyLight;
+uniform sampler2D noisyLean;
+layout(rgba16f) uniform writeonly image2D smoothLight;
+layout(rgba16f) uniform writeonly image2D smoothLean;
+
+layout(push_constant) uniform Constants { int stride, spacing; };
+
+// In standard errors of a difference.
+const float TOLERANCE = 4.0;
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = gatherSize(frame.sceneSize, stride);
+    if (!inGrid(texel, size)) return;
+    Guide guide = fetchGuide(guides, texel);
+    if (guide.distance == 0.0) return;
+    vec4 light = texelFetch(noisyLight, texel, 0), lean = texelFetch(noisyLean, texel, 0);
+    vec3 p = viewPoint(vec2(pixelOf(texel, stride)) + 0.5, guide.distance), plane = mat3(frame.worldToView) * guide.plane;
+    float slack = 0.5 / abs(pixelsPerMetre(guide.distance).y), all = 4.0, kept = 4.0, variance = 0.0;
+    vec4 lightFlow = vec4(0.0);
+    vec3 leanFlow = vec3(0.0);
+    for (int i = 0; i < 9; i++) {
+        ivec2 offset = ivec2(i % 3, i / 3) - 1, there = texel + offset * spacing;
+        if (i == 4 || !inGrid(there, size)) continue;
+        Guide other = fetchGuide(guides, there);
+        float weight = sameSurface(viewPoint(vec2(pixelOf(there, stride)) + 0.5, other.distance) - p, plane, slack, dot(guide.normal, other.normal));
+        if (other.distance == 0.0 || weight == 0.0) continue;
+        weight *= i % 2 == 1 ? 2.0 : 1.0;
+        vec4 lightGap = texelFetch(noisyLight, there, 0) - light, otherLean = texelFetch(noisyLean, there, 0);
+        float flow = weight * exp(-dot(lightGap.rgb, lightGap.rgb) / (TOLERANCE * TOLERANCE * (square(lean.w) + square(otherLean.w)) + 1e-20));
+        lightFlow += flow * lightGap, leanFlow += flow * (otherLean.xyz - lean.xyz), variance += square(flow * otherLean.w);
+        all += weight, kept += weight - flow;
+    }
+    light += lightFlow / all;
+    imageStore(smoothLight, texel, vec4(forHalf(light.rgb), light.a));
+    imageStore(smoothLean, texel, vec4(forSignedHalf(lean.xyz + leanFlow / all), sqrt(variance + square(kept * lean.w)) / all));
+}

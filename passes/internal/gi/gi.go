@@ -1,0 +1,105 @@
+// Package gi is live global illumination. Rays start from pixels, from a volume over the view, and from
+// the cells of a radiance cache. Each ends in that cache, which so gains a bounce in every frame.
+package gi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+)
+
+// Add returns the indirect light on each pixel, and the surroundings with the volume of it.
+func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, around frame.Environment, occlusion graph.Image) (frame.Indirect, frame.Environment) {
+	if !b.HasGI() {
+		return frame.Indirect{Gathered: b.White()}, around
+	}
+	g := &passes{Builder: b, sizes: sizesFor(b), state: frame.PerView[state](b.View)}
+	g.lastChange, g.change = g.history("Change", gpu.R16F, g.gather.Divided(TrendTile))
+	g.lastGuides, g.guides = g.history("Guides", gpu.RG32UI, g.gather)
+	cache := g.newCache()
+	b.OnUpdate(func() { g.update(b.View, &g.sizes, g.isLost()) })
+
+	samples := g.trace(&cache, m, rays, s, around)
+	around.Volume = g.fillVolume(samples.volume)
+	light := g.filter(g.accumulate(s, occlusion, samples.pixels))
+	found := frame.Indirect{Gathered: b.Image("Gathered", gpu.RGBA16F, b.SceneSize), Cache: cache.RadianceCache, Stride: g.stride}
+	g.compute("gi-upsample", upsampleShader{
+		Environment: around, Surfaces: s, Guides: g.guides, SmoothLight: light.light, SmoothLean: light.lean, Indirect: &found,
+		Push: func() upsamplePush { return upsamplePush{int32(g.stride)} },
+	})
+	return found, around
+}
+
+// passes is what those of one view share while they are declared.
+type passes struct {
+	*frame.Builder
+	sizes
+	*state
+	lastGuides, guides graph.Image
+	lastChange, change graph.Image
+	lost               []func() bool
+}
+
+// gathered is a pair of the images that gather.glsl explains.
+type gathered struct{ light, lean graph.Image }
+
+func (g *passes) newGathered(name string) gathered {
+	return gathered{g.Image(name+"Light", gpu.RGBA16F, g.gather), g.Image(name+"Lean", gpu.RGBA16F, g.gather)}
+}
+
+func (g *passes) history(name string, format gpu.Format, size graph.Size) (last, next graph.Image) {
+	last, next = g.Graph.ImageHistory("GI"+name, format, size)
+	g.lost = append(g.lost, frame.Lost(g.Builder, last))
+	return last, next
+}
+
+func (g *passes) isLost() bool {
+	return slices.ContainsFunc(g.lost, func(lost func() bool) bool { return lost() })
+}
+
+func (g *passes) compute(name string, shader frame.Shader) *graph.Pass {
+	v := g.View
+	return g.Compute(name, graph.Async, shader).When(func() bool { return v.Has(spirv.FeatureGI) })
+}
+
+func (g *passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gathered) (mean gathered) {
+	pass := accumulateShader{
+		Occluded: g.Settings.SSAO, Surfaces: s, Occlusion: occlusion, SampledLight: samples.light, SampledLean: samples.lean, Guides: g.guides, LastGuides: g.lastGuides, LastChange: g.lastChange,
+		MeanLight: &mean.light, MeanLean: &mean.lean, Frames: new(graph.Image), Trends: new(g.Image("Trends", gpu.RGBA32F, g.gather.Divided(TrendTile))),
+		Push: func() accumulatePush { return accumulatePush{int32(g.stride), g.memory} },
+	}
+	pass.LastLight, mean.light = g.history("Light", gpu.RGBA16F, g.gather)
+	pass.LastLean, mean.lean = g.history("Lean", gpu.RGBA16F, g.gather)
+	pass.LastFrames, *pass.Frames = g.history("Frames", gpu.R16F, g.gather)
+	g.compute("gi-accumulate", pass)
+	g.compute("gi-trend", trendShader{Trends: *pass.Trends, Change: &g.change, Push: func() trendPush { return trendPush{int32(g.stride)} }})
+	return mean
+}
+
+func (g *passes) filter(noisy gathered) gathered {
+	for level := range g.filterLevels {
+		smooth := g.newGathered(fmt.Sprint("Filtered", level+1))
+		g.compute(fmt.Sprint("gi-filter-", level+1), filterShader{
+			Guides: g.guides, NoisyLight: noisy.light, NoisyLean: noisy.lean, SmoothLight: &smooth.light, SmoothLean: &smooth.lean,
+			Push: func() filterPush { return filterPush{int32(g.stride), 1 << level} },
+		})
+		noisy = smooth
+	}
+	return noisy
+}
+
+func (g *passes) fillVolume(samples graph.Buffer) graph.Image {
+	desc := graph.ImageDesc{Format: gpu.RGBA16F, Size: g.volume, Depth: 3 * spirv.VolumeSlices}
+	last, mean := g.Graph.NewImageHistory("GIVolume", desc)
+	smooth := g.Graph.NewImage("LightVolume", desc, graph.Transient)
+	g.lost = append(g.lost, frame.Lost(g.Builder, last))
+	g.compute("gi-volume", volumeAccumulateShader{VolumeSamples: samples, LastVolume: last, LastChange: g.lastChange, MeanVolume: &mean, Push: func() volumeAccumulatePush {
+		return volumeAccumulatePush{gridOf(g.volume), uint32(g.volumeSamples), int32(g.stride), g.memory}
+	}}).Over3D(g.volume, spirv.VolumeSlices)
+	g.compute("gi-volume-filter", volumeFilterShader{MeanVolume: mean, SmoothVolume: &smooth})
+	return smooth
+}

@@ -1,0 +1,57 @@
+package gi
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/settings"
+)
+
+// qualities has the rows that the gather aims at, whatever the scene's height, and its least stride.
+var qualities = [...]struct{ rows, stride int }{settings.Low: {216, 4}, settings.Medium: {360, 3}, settings.High: {540, 2}, settings.Ultra: {1080, 1}}
+
+// sizes follow the gather's rows, so that no part of the work outweighs the rest in a small picture.
+type sizes struct {
+	stride                     int
+	gather, volume, scouts     graph.Size
+	filterLevels               int
+	cellAngle                  float32 // A cell's side, at a distance of 1.
+	slots                      int
+	cellSamples, volumeSamples int
+}
+
+func sizesFor(b *frame.Builder) (s sizes) {
+	q := qualities[b.Settings.GIQuality]
+	s.stride = max((b.SceneSize.Height+q.rows/2)/q.rows, q.stride)
+	s.gather = b.SceneSize.Divided(s.stride)
+	s.filterLevels = max(bits.Len(uint(s.gather.Height/24)), 4)
+
+	root := math.Sqrt(float64(s.gather.Height))
+	detail := max(min(1.65*root, 9+0.6*root), 8) // 14 for 72 rows, and 23 for 540.
+	s.cellAngle = float32(1.4 / detail)
+	s.slots = int(detail*detail*128) / UpdateGroup * UpdateGroup
+	s.cellSamples, s.volumeSamples = int(max(detail/5.5, 2)), 2*int(max(detail/7, 2))
+	grid := func(rows int) graph.Size {
+		return graph.Size{Width: min(max(rows*b.Width/b.Height, 3), 4*rows), Height: rows}
+	}
+	s.volume, s.scouts = grid(int(0.6*detail)|1), grid(int(3*detail))
+	return s
+}
+
+func gridOf(s graph.Size) [2]int32 { return [2]int32{int32(s.Width), int32(s.Height)} }
+
+func area(s graph.Size) int { return s.Width * s.Height }
+
+func (s *sizes) volumeRays() int { return area(s.volume) * spirv.VolumeSlices * s.volumeSamples }
+
+// layOutVisits gives each kind of ray its places, and returns their number.
+func (s *sizes) layOutVisits(c *spirv.Cache) int {
+	c.FirstScoutVisit = uint32(s.slots * s.cellSamples)
+	c.FirstVolumeVisit = c.FirstScoutVisit + uint32(area(s.scouts))
+	c.FirstReflectionVisit = c.FirstVolumeVisit + uint32(s.volumeRays())
+	c.FirstGatherVisit = c.FirstReflectionVisit + uint32(spirv.ReflectionKinds*area(s.gather.Divided(spirv.ReflectionVisitTile)))
+	return int(c.FirstGatherVisit) + area(s.gather.Divided(2))
+}

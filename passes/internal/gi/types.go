@@ -1,0 +1,40 @@
+package gi
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// The kinds of point from which rays start.
+const (
+	FromCells  = 0
+	FromScouts = 1 // A camera that is not drawn from yet. Its rays only make cells.
+	FromVolume = 2
+	FromPixels = 3
+)
+
+// The sizes of work groups that other shaders must know of.
+const (
+	// UpdateGroup is the slots among which the live cells are moved to the front of their list.
+	UpdateGroup = 256
+	// TrendTile is the texels each way whose change is measured together.
+	TrendTile = 16
+)
+
+// Tracing is the push constants of trace.comp.
+type Tracing struct {
+	// A scout's ray is the product of these with its place on the screen, from -1 to 1, and then 0 and 1.
+	ScoutOrigin, ScoutDirection [3]mgl32.Vec4
+
+	Grid          [2]int32 // Of the scouts, or of the volume's columns.
+	Kind          uint32
+	Clock         uint32 // Unlike the cache's, it counts the rounds of settling.
+	Shot          uint32 // Of the scouts.
+	VolumeSamples uint32
+	_             [2]uint32
+}
+
+// Updating is the push constants of update.comp.
+type Updating struct {
+	MostCalm     float32
+	Reset        uint32 // 1 empties the cache.
+	FollowsTrend uint32 // 1 if the last frame left one.
+	Clock        uint32
+}

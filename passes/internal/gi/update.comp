@@ -1,0 +1,48 @@
+#version 460
+// Takes the cells' last samples into their means, grants the requests, and lists the live cells.
+#include "gather.glsl"
+#include "radiance_cache.glsl"
+#include "cells.glsl"
+
+layout(local_size_x = UPDATE_GROUP) in;
+
+layout(push_constant) uniform Constants { Updating updating; };
+
+// Each update carries light one bounce further, but only by the weight that it has. So for this many a
+// cell remembers nothing, and then its memory grows by a quarter of a frame in each.
+const float RESTLESS = 12.0;
+
+shared uint listed;
+
+// The change where a cell is on the screen, or where its light may be felt, which is anywhere.
+float changeFor(uint slot, vec3 p) {
+    if (updating.followsTrend == 0u) return 0.0;
+    vec4 clip = frame.worldToPreviousClip * vec4(p, 1.0);
+    vec2 anywhere = whiteNoise(uvec2(slot, 0u), updating.clock), own = clip.w > 0.0 ? saturate(clip.xy / clip.w * 0.5 + 0.5) : anywhere;
+    return max(changeAt(lastChange, own, frame.previousSceneSize, cache.stride), changeAt(lastChange, anywhere, frame.previousSceneSize, cache.stride));
+}
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x, key = cacheKeys[slot / 4u][slot % 4u], request = requests[slot];
+    if (gl_LocalInvocationIndex == 0u) listed = 0u;
+    if (updating.reset != 0u) key = request = 0u;
+    CacheCell cell = cells[slot];
+    if ((key & LIFE_MASK) != 0u) {
+        vec3 sum = vec3(0.0);
+        for (uint i = 0u; i < cache.cellSamples; i++) sum += cellSamples[slot * cache.cellSamples + i].rgb;
+        cell.calm = min(cell.calm + 1.0, min(updating.mostCalm, 3.0 * memoryDuring(changeFor(slot, cell.position))));
+        cell.light = mix(cell.light, sum / float(cache.cellSamples), 1.0 / max((cell.calm - RESTLESS) / 4.0, 1.0));
+        key = (key & LIFE_MASK) > 1u ? key - 1u : 0u;
+    }
+    if (request != 0u) {
+        Visit visit = visits[request & (1u << VISIT_BITS) - 1u];
+        if (visit.checksum != (key & ~uint(LIFE_MASK))) cell.light = vec3(0.0), cell.calm = 0.0;
+        cell.position = visit.position, cell.normal = visit.normal, key = visit.checksum | request >> VISIT_BITS;
+    }
+    cacheKeys[slot / 4u][slot % 4u] = key, cells[slot] = cell, requests[slot] = 0u;
+
+    barrier();
+    if (key != 0u) liveCells[gl_WorkGroupID.x * UPDATE_GROUP + atomicAdd(listed, 1u)] = slot;
+    barrier();
+    if (gl_LocalInvocationIndex >= listed) liveCells[slot] = NO_CELL;
+}

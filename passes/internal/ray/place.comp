@@ -1,0 +1,36 @@
+#version 460
+// Brings leaves of the tree of instances to where their instances are.
+#extension GL_EXT_buffer_reference_uvec2 : require
+#include "mesh.glsl"
+#include "nodes.glsl"
+
+layout(local_size_x = 64) in;
+
+buffer RayInstances { RayInstance rayInstances[]; };
+
+layout(push_constant) uniform Constants { Placing placing; };
+
+// Gives a little depth to a transform that flattens one axis, so that it has an inverse.
+mat3 withVolume(mat3 m) {
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 u = m[(axis + 1) % 3], v = m[(axis + 2) % 3];
+        if (m[axis] == vec3(0.0)) m[axis] = direction(cross(u, v)) * 1e-7 * min(length(u), length(v));
+    }
+    return m;
+}
+
+void main() {
+    uint leaf = placing.first + gl_GlobalInvocationID.x;
+    if (leaf >= placing.end || rayInstances[leaf].instance == 0u) return;
+    mat4x3 toWorld = transpose(instances.at[rayInstances[leaf].instance].toWorld);
+    mat3 axes = withVolume(mat3(toWorld)), undone = inverse(axes);
+    rayInstances[leaf].fromWorld = transpose(mat4x3(undone[0], undone[1], undone[2], -(undone * toWorld[3])));
+    if (leaf < placing.firstLoose) return;
+
+    mat2x3 own = boundsOfNode(Nodes(rayInstances[leaf].nodes), 0), box = mat2x3(vec3(FAR), vec3(-FAR));
+    vec3 center = toWorld * vec4(0.5 * (own[0] + own[1]), 1.0), extent = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (0.5 * own[1] - 0.5 * own[0]);
+    extent += 1e-6 * largest(abs(center) + extent);
+    if (own[0].x <= own[1].x && abs(determinant(axes)) > 0.0 && dot(extent, vec3(1.0)) < FAR) box = mat2x3(center - extent, center + extent);
+    uint place = leaf - placing.firstLoose;
+    setBox(Nodes(placing.nodes), placing.firstParent + place / 4u, int(place % 4u), box);
+}

@@ -1,0 +1,90 @@
+#version 460
+// Traces the reflected rays that found nothing on the screen. A mirror has one for each pixel, and on a
+// glossy surface a square of pixels shares one. The result is pre-exposed, and its alpha is the share of
+// the sky that it hides, or -1 where no ray is wanted.
+#include "incoming.glsl"
+#include "depth_plane.glsl"
+#include "surfaces.glsl"
+#include "reflector.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+uniform sampler2D frontLayer;
+uniform sampler2D onScreen;
+uniform sampler2D gathered;
+layout(rgba16f) uniform writeonly image2D traced;
+
+layout(push_constant) uniform Constants {
+    uint ofFrontLayer, hasScreenRays;
+    uint glossy; // 1 for a thread to each square. Otherwise each pixel has one, and it leaves glossy ones alone.
+    float roughestMirror;
+};
+
+struct Reflector {
+    vec3 normal;
+    float depth, roughness;
+    bool wantsRay;
+    vec4 onScreen;
+};
+
+Reflector reflectorAt(ivec2 pixel) {
+    if (ofFrontLayer != 0u) {
+        vec4 layer = fetchScene(frontLayer, pixel);
+        return Reflector(decodeOctahedral(layer.xy), layer.w, layer.z, layer.w > 0.0 && tracedShare(layer.z, 0.0) > 0.0, vec4(0.0));
+    }
+    float depth = fetchDepth(sceneDepth, pixel);
+    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    bool wanted = depth > 0.0 && tracedShare(s) > 0.0;
+    return Reflector(s.normal, depth, topRoughness(s), wanted, wanted && hasScreenRays != 0u ? fetchScene(onScreen, pixel) : vec4(0.0));
+}
+
+// In each frame, another of a tile's pixels asks for its cell.
+Visitor visitorAt(ivec2 first, int side) {
+    int tileSide = REFLECTION_VISIT_TILE * cache.stride;
+    ivec2 tiles = (frame.sceneSize + tileSide - 1) / tileSide, tile = first / tileSide;
+    ivec2 chosen = tile * tileSide + ivec2(whiteNoise(uvec2(0u), cache.clock) * 0.9999 * float(tileSide));
+    uint index = cache.firstReflectionVisit + (tile.y * tiles.x + tile.x) * REFLECTION_KINDS + 2u * ofFrontLayer + glossy;
+    return Visitor(index, within(ivec4(first, first + side), chosen) ? FULL_LIFE : 0u, 0u);
+}
+
+vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
+    vec3 view = viewPosition(pixel, r.depth), v = worldVector(viewToEye(view));
+    vec3 plane = ofFrontLayer != 0u ? r.normal : planeAt(sceneDepth, pixel, r.depth, r.normal);
+    vec3 n = direction(r.normal + v * max(0.01 - dot(r.normal, v), 0.0));
+    float alpha = square(r.roughness), pixelWidth = 1.0 / abs(pixelsPerMetre(-view.z).y);
+    vec3 l = reflect(-v, sampleMicrofacet(n, v, alpha + 1e-6, u * vec2(0.98, 1.0)));
+    if (dot(l, plane) < 0.0) l = reflect(l, plane);
+    Query q = Query(Ray(rayOrigin(view, plane), l, FAR, 0u, nextSeed()), 0.0, pixelWidth, (orthographic() ? 0.0 : pixelWidth / -view.z) + 0.5 * alpha, who);
+    Incoming found = traceIncoming(q, true);
+
+    // The sky that a ray meets head on is left to the prefiltered map, which has no noise.
+    float open = q.ray.direction == l ? -largest(-found.escaped) : 0.0;
+    vec3 light = (found.light + (found.escaped - open) * glossySky(q.ray.direction, r.roughness)) * preExposure();
+    // No lobe can hold much more than all the light that reaches the surface.
+    if (ofFrontLayer == 0u && (fetchSurface(pixel, 0u).mask & BAKED) == 0u) light /= max(luminance(light) * alpha / (16.0 * luminance(fetchScene(gathered, pixel).rgb) + 1e-20), 1.0);
+    else light /= max(largest(light) * alpha, 1.0);
+    return vec4(finite(light), 1.0 - open);
+}
+
+void main() {
+    int side = glossy != 0u ? cache.stride : 1;
+    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * side;
+    vec2 u = beginSamples(gl_GlobalInvocationID.xy, cache.clock);
+    Visitor who = visitorAt(first, side);
+    Reflector leader = Reflector(vec3(0.0), 0.0, 0.0, false, vec4(0.0)); // The pixel whose ray was traced last.
+    vec4 found = vec4(0.0);
+    for (int i = 0; i < side * side; i++) {
+        int turn = int((uint(i) + cache.clock) % uint(side * side));
+        ivec2 pixel = first + ivec2(turn % side, turn / side);
+        if (!inScene(pixel)) continue;
+        Reflector r = reflectorAt(pixel);
+        bool lacks = r.wantsRay && r.onScreen.a < 0.99;
+        if ((lacks && r.roughness > roughestMirror) != (glossy != 0u)) continue;
+        if (lacks && (dot(r.normal, leader.normal) < 0.8 || abs(viewDistance(r.depth) / viewDistance(leader.depth) - 1.0) > 0.1)) {
+            found = reflection(pixel, r, u, who);
+            leader = r, who.life = 0u;
+        }
+        vec4 sum = lacks ? r.onScreen + (1.0 - r.onScreen.a) * found : r.onScreen / max(r.onScreen.a, 0.99);
+        imageStore(traced, pixel, r.wantsRay ? vec4(forHalf(sum.rgb), sum.a > 0.999 ? 1.0 : sum.a) : vec4(0.0, 0.0, 0.0, -1.0));
+    }
+}

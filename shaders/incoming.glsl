@@ -1,0 +1,109 @@
+// The light that comes back along a ray: from the surface that it meets, lit by suns and lamps
+// there, and by the radiance cache for all the rest.
+#define MAPS_BY_FOOTPRINT
+#include "material.glsl"
+#include "rays.glsl"
+#include "brdf.glsl"
+#include "exposure.glsl"
+#include "radiance_cache.glsl"
+#include "sampler.glsl"
+#include "sources.glsl"
+
+// A ray, and what it stands for.
+struct Query {
+    Ray ray;
+    // For each steradian, if the ray's origin also samples the emitters and the sky. Otherwise 0.
+    float density;
+    float width, spread; // Of its cone: at its origin, and for each metre.
+    Visitor visitor;
+};
+
+struct Incoming {
+    vec3 light;   // In cd/m², without the sky.
+    vec3 escaped; // The share of the sky in the direction of the query's ray, which is left as it ended.
+};
+
+// Glass and mirrors pass a ray on, up to so many times.
+const int MOST_SEGMENTS = 6;
+
+// Where a ray has met a surface.
+struct HitPoint {
+    vec3 p, n;
+    vec3 plane; // The triangle's normal, on the ray's side.
+    float rounding;
+    BRDF brdf;
+    vec3 behind; // The share of its diffuse colour with which a leaf lets light through.
+};
+
+// Reads textures as blurred as a cone is wide.
+Interpolants interpolantsInCone(Hit hit, float area, float width) {
+    Interpolants v = interpolantsAt(hit);
+    uvec3 vertices = verticesAt(hit);
+    vec2 corner = attributes.at[vertices.x].uv[0];
+    float uvArea = abs(determinant(mat2(attributes.at[vertices.y].uv[0] - corner, attributes.at[vertices.z].uv[0] - corner)));
+    v.at.dx = vec4(min(width * sqrt(uvArea / max(area, 1e-30)), 1.0 / 16.0), 0.0, 0.0, 0.0).xyxy;
+    return v;
+}
+
+// The radiance back along a ray from one of the suns and one of the lamps. A point of light in a narrow
+// lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
+vec3 punctualLight(HitPoint x, vec3 v, bool sharp) {
+    vec3 sum = vec3(0.0), matte = x.brdf.diffuse + (sharp ? vec3(0.0) : x.brdf.specular);
+    for (int lamps = 0; lamps < 2; lamps++) {
+        if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
+        LightSample s = sampleLights(lamps != 0, x.p, x.n, 0.5 * largest(x.behind), nextPair().x, sharp ? nextPair() : vec2(0.0));
+        float NoL = dot(x.n, s.l);
+        vec3 light = s.lux * (NoL < 0.0 ? x.brdf.diffuse * x.behind * -NoL / PI : matte * NoL / PI + (sharp ? specularLobe(x.brdf, x.n, v, s.l) : vec3(0.0)));
+        vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
+        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, lamps != 0 ? RAY_TO_LAMP : 0u, nextSeed()));
+        sum += max(light, 0.0);
+    }
+    return sum;
+}
+
+// Sharp says that the result is seen as a picture, and must be a constant.
+Incoming traceIncoming(inout Query q, bool sharp) {
+    vec3 light = vec3(0.0), throughput = vec3(1.0), from = q.ray.origin;
+    HitPoint x;
+    bool ended = false;
+    for (int segment = 0; segment < MOST_SEGMENTS && !ended; segment++) {
+        Hit hit = closestHit(q.ray);
+        if (hit.instance == NO_HIT) return Incoming(light, throughput);
+        uint m = materialAt(hit);
+        mat3 corners = cornersAt(hit);
+        vec3 toEye = -q.ray.direction, across = cross(corners[1] - corners[0], corners[2] - corners[0]);
+        Interpolants v = interpolantsInCone(hit, length(across), q.width += q.spread * hit.distance);
+        Surface s = blankSurface();
+        s.baseColor = evaluateBaseColor(m, v).rgb;
+        vec3 emission = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb;
+        if (emission != vec3(0.0) && (hit.front || hasFlag(m, MATERIAL_DOUBLE_SIDED))) {
+            light += throughput * emission * powerHeuristic(q.density, emitterDensity(hit, corners, v.position - from));
+        }
+        if (materials.at[m].model == MODEL_UNLIT) return Incoming(light + throughput * s.baseColor / (sharp ? preExposure() : 1.0), vec3(0.0));
+
+        evaluateReflectance(s, m, v.at);
+        x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners);
+        x.n = sharp ? evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v).xyz : x.plane;
+        x.n = dot(x.n, x.plane) > 0.0 ? x.n : x.plane;
+        x.brdf = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0), dot(x.n, toEye));
+        x.behind = materials.at[m].model == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE) ? materials.at[m].scatterColor : vec3(0.0);
+
+        // Glass bends nothing, and a solid is tinted once, as in a shadow.
+        float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, s.roughness));
+        float choice = glass + mirror > 0.0 ? nextPair().x : 1.0;
+        ended = choice >= glass + mirror || choice >= glass && segment == MOST_SEGMENTS - 1;
+        if (ended) continue;
+        vec3 l = q.ray.direction;
+        if (choice < glass) {
+            throughput *= glassTint(hit, s.baseColor);
+        } else {
+            l = reflect(l, x.n), throughput *= x.brdf.specular, q.density = 0.0;
+            if (dot(l, x.plane) < 0.0) l = reflect(l, x.plane);
+        }
+        q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
+    }
+    if (!ended) return Incoming(light, vec3(0.0));
+    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, q.visitor, sharp ? 5 : 1, nextPair());
+    vec3 reflected = (x.brdf.diffuse + x.brdf.specular) * cached + punctualLight(x, -q.ray.direction, sharp);
+    return Incoming(light + throughput * reflected, vec3(0.0));
+}
