@@ -11,7 +11,10 @@ import (
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
+
+func withGI(changes ...string) settings.Settings { return neutral(append(changes, "gi=on")...) }
 
 func slab(world *scene.Scene, m *scene.Material, low, high vec3) scene.NodeID {
 	middle := low.Add(high).Mul(0.5)
@@ -38,7 +41,7 @@ func newCell(sky float32) cell {
 	slab(world, white, vec3{-2.02, 2, -0.5}, vec3{-2, 2.5, 0.5})
 	door := world.Add(scene.Node{Mesh: meshgen.Mesh(white, meshgen.Box(0.02, 2.1, 1.1)), Transform: doorShut})
 	camera := scene.Camera{Eye: vec3{-0.5, 1.4, 1.8}, Target: vec3{0.6, 1.1, -2}}
-	return cell{shot{world: world, camera: camera, width: 96, height: 54, frames: 8, settings: neutral()}, door}
+	return cell{shot{world: world, camera: camera, width: 96, height: 54, frames: 8, settings: withGI()}, door}
 }
 
 func (s shot) byThePathTracer(t *testing.T) *hdr.Image {
@@ -108,9 +111,9 @@ func TestAWhiteFurnaceStaysWhiteWithGIAndWithout(t *testing.T) {
 			place(world, m, meshgen.Sphere(0.49, 12), at.X(), at.Y(), at.Z())
 		}
 		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 3}, FieldOfView: 20}, width: 48, height: 48, frames: 4}
-		near(t, name+" with GI", meanColor(s.using(neutral()).draw(t)), grey(1), 0.02)
+		near(t, name+" with GI", meanColor(s.using(withGI()).draw(t)), grey(1), 0.02)
 		near(t, name+" with GI alone", meanColor(s.using(plain("gi=on")).draw(t)), grey(1), 0.02)
-		near(t, name+" without", meanColor(s.using(neutral("gi=off ssao=off")).draw(t)), grey(1), 0.02)
+		near(t, name+" without", meanColor(s.using(neutral("ssao=off")).draw(t)), grey(1), 0.02)
 	}
 }
 
@@ -129,7 +132,7 @@ func TestGILightsWhatIsNotInTheGBuffer(t *testing.T) {
 		world := uniform(50)
 		place(world, wall, meshgen.Box(3, 3, 3), 0, 0, 0)
 		add(world)
-		s := shot{world: world, camera: scene.Camera{Target: vec3{0, 0, -1}, FieldOfView: 40}, width: 48, height: 48, frames: 8, settings: neutral("fog=on")}
+		s := shot{world: world, camera: scene.Camera{Target: vec3{0, 0, -1}, FieldOfView: 40}, width: 48, height: 48, frames: 8, settings: withGI("fog=on")}
 		near(t, name, meanColor(s.draw(t)), vec3{1.25, 2, 4}, 0.06)
 	}
 }
@@ -138,7 +141,7 @@ func TestGlassReflectsWhatIsBehindTheCamera(t *testing.T) {
 	world := new(scene.Scene)
 	place(world, glass(0), card(4, 4), 0, 0, 0)
 	slab(world, glowing(vec3{100, 0, 0}), vec3{-9, -9, 3}, vec3{0, 9, 4})
-	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 2}, FieldOfView: 20}, width: 48, height: 48, frames: 2, settings: neutral()}
+	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 2}, FieldOfView: 20}, width: 48, height: 48, frames: 2, settings: withGI()}
 	m := s.draw(t)
 	near(t, "the pane before the panel", s.at(m, vec3{-0.05, 0, 0}), vec3{4, 0, 0}, 0.05)
 	near(t, "the pane beside that", s.at(m, vec3{0.05, 0, 0}), vec3{}, 0)
@@ -189,7 +192,7 @@ func TestASettledStillIsSteadyAndRepeats(t *testing.T) {
 	check(t, c.world.Move(c.door, doorOpen))
 	for _, taa := range []string{"taa=on", "taa=off"} {
 		var before *hdr.Image
-		c.settings, c.frames, c.after = neutral(taa), 64, func(frame int) {
+		c.settings, c.frames, c.after = withGI(taa), 64, func(frame int) {
 			if frame == 62 {
 				before = must(shared.Linear())
 			}
@@ -222,7 +225,7 @@ func TestAnExpectedCutFindsItsLightReady(t *testing.T) {
 	for _, expected := range []bool{false, true} {
 		c.frames, c.before = 1, nil
 		c.using(plain()).play(t) // A frame without GI empties its cache.
-		c.settings, c.frames, c.before = neutral("budget-ms=1000"), 31, func(frame int, s *shot) {
+		c.settings, c.frames, c.before = withGI("budget-ms=1000"), 31, func(frame int, s *shot) {
 			if s.camera = (scene.Camera{Eye: vec3{9, 2, 9}, Target: vec3{20, 0, 20}}); frame == 30 {
 				s.camera, s.camera.Cut = inside, true
 			} else if expected {
@@ -238,11 +241,16 @@ func TestAnExpectedCutFindsItsLightReady(t *testing.T) {
 
 func TestEveryWidthKeepsTheLight(t *testing.T) {
 	c := newCell(0)
-	c.world.Add(lamp(vec3{0, 2.3, 1.9}, 3))
-	c.frames, c.settings = 24, neutral("taa=off")
-	steady := c.draw(t)
-	c.before = func(frame int, s *shot) { s.settings.Scale = 1 - 0.5*float32((23-frame)*7%12)/11 }
-	swept := c.draw(t)
+	slab(c.world, glowing(grey(20)), vec3{-1, 2.4, -1}, vec3{0, 2.5, 0})
+	c.frames, c.settings = 16, withGI("taa=off")
+	c.play(t) // Staging memory may grow for what the test before has left.
+	before := c.play(t)
+	steady := must(shared.Linear())
+	c.before = func(frame int, s *shot) { s.settings.Scale = 1 - 0.5*float32((15-frame)*7%12)/11 }
+	if n := c.play(t).VulkanAllocations - before.VulkanAllocations; n != 0 {
+		t.Errorf("a sweep makes %d allocations", n)
+	}
+	swept := must(shared.Linear())
 	c.frames, c.before = 1, nil
 	if kept, fresh := psnr(swept, steady), psnr(c.draw(t), steady); kept < fresh+4 {
 		t.Errorf("after a sweep the picture is %.1f dB from a steady one, and a first frame %.1f", kept, fresh)

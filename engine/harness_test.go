@@ -61,9 +61,10 @@ func effort(onCPU, onGPU int) int {
 
 const step = time.Second / 60
 
-// with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps.
+// with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps. GI is off
+// unless they ask for it, since it takes most of a frame's time on a CPU.
 func with(s settings.Settings, changes ...string) settings.Settings {
-	s.ShadowSize, s.BudgetMS = 256, 0
+	s.ShadowSize, s.BudgetMS, s.GI = 256, 0, false
 	for _, change := range strings.Fields("geometry=" + *geometry + " " + strings.Join(changes, " ")) {
 		name, value, _ := strings.Cut(change, "=")
 		if err := s.Set(name, value); err != nil {
@@ -78,7 +79,7 @@ func campaign(changes ...string) settings.Settings { return with(settings.Campai
 
 // plain is neutral without what needs several frames.
 func plain(changes ...string) settings.Settings {
-	return neutral(append([]string{"taa=off ssao=off ssr=off gi=off"}, changes...)...)
+	return neutral(append([]string{"taa=off ssao=off ssr=off"}, changes...)...)
 }
 
 // shot is something to draw. Its size is 128×72 and it has one frame, unless it says otherwise.

@@ -139,7 +139,7 @@ func TestAutomaticExposureShowsAnyBrightnessAlike(t *testing.T) {
 func TestABadPixelDoesNotLinger(t *testing.T) {
 	slow.Test(t)
 	for _, bad := range []float32{float32(math.NaN()), float32(math.Inf(1)), -5} {
-		s := shot{world: &scene.Scene{}, camera: fromFront, settings: campaign(), width: 64, height: 36, frames: 12}
+		s := shot{world: &scene.Scene{}, camera: fromFront, settings: campaign("gi=on"), width: 64, height: 36, frames: 12}
 		place(s.world, material(grey(0.5), 0, 0.2), card(20, 20), 0, 0, -1)
 		var flash scene.NodeID
 		s.before = func(frame int, s *shot) {

@@ -119,7 +119,7 @@ func TestParticlesLeaveNoTraceInTheHistory(t *testing.T) {
 	draw := func(count int) *hdr.Image {
 		s := yard()
 		node := emit(s.world, lookingLike(puff(count, 2, vec3{1, 0, 1}, 1), fx.Look{Glow: 5}), 0, 1, 2)
-		s.settings, s.frames = neutral(), 4
+		s.settings, s.frames = withGI(), 4
 		s.before = func(frame int, s *shot) { check(t, s.world.SetHidden(node, frame == 3)) }
 		return s.draw(t)
 	}

@@ -28,6 +28,7 @@ var references = []struct {
 	{"baked", "room", "door", 0, ""},
 	{"city", "city:2000:20", "skyline", 1, ""},
 	{"everything", "", "", 0, ""},
+	{"everything-gi", "", "", 0, "gi=on"},
 }
 
 // referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on

@@ -3,6 +3,7 @@ package passes
 import (
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/hostpass"
+	"github.com/keel/keel/passes/internal/bake"
 	"github.com/keel/keel/passes/internal/bloom"
 	"github.com/keel/keel/passes/internal/bounce"
 	"github.com/keel/keel/passes/internal/capsule"
@@ -36,10 +37,17 @@ import (
 
 // declare lays out the frame of one view, top to bottom.
 func declare(b *frame.Builder) {
-	if b.Reference {
+	switch {
+	case b.Bakes:
+		declareBake(b)
+	case b.Reference:
 		declareReference(b)
-		return
+	default:
+		declareLive(b)
 	}
+}
+
+func declareLive(b *frame.Builder) {
 	meter := exposure.Begin(b)
 	history := taa.Begin(b)
 	hosts := host.Begin(b)
@@ -97,4 +105,9 @@ func declareReference(b *frame.Builder) {
 	exposed := meter.Measure(b, picture, surfaces)
 	picture = localexposure.Add(b, picture, exposed)
 	display.Add(b, display.Picture{Resolved: picture, Glow: bloom.Add(b, picture), Exposure: exposed}, display.Intermediates{}, ui.Add(b, surfaces))
+}
+
+func declareBake(b *frame.Builder) {
+	meshes := deform.Add(b)
+	bake.Add(b, meshes, ray.Add(b, meshes), probe.Add(b))
 }

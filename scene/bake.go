@@ -10,6 +10,9 @@ import (
 // Package asset/lighting makes one, and gives it to the scene.
 type Bake lightmap.Sealed
 
+// BakeDevice is a GPU that traces the paths of a bake. Package engine makes one, for package asset/lighting.
+type BakeDevice lightmap.Device
+
 // Stationary yields the nodes that a bake takes in, in the order of [NodeID.Index]. It leaves out
 // those at or under a node that is hidden, is Movable, has Shadows of its own or is moved by a clip,
 // and those with a skin, morph targets, a cache or a light that bounces.

@@ -47,11 +47,11 @@ void requestCell(CacheSlot slot, vec3 p, vec3 n, Visitor who) {
     atomicMax(requests[slot.index], who.life << VISIT_BITS | who.index);
 }
 
-// The Light of a CacheCell, at a point whose normal is n. Noise chooses between two sizes of cell, and the
-// other stands in for one that is missing. More taps than one blur the cells.
+// The Light of a CacheCell, at a point whose normal is n. Near the border between two sizes of cell, noise
+// chooses one, and the other stands in if that is missing. More taps than one blur the cells.
 vec3 cachedLight(vec3 p, vec3 n, Visitor who, int taps, vec2 noise) {
-    float size = max(length(vec4(p, 1.0) * cache.cellSize[who.shot]), 1e-20), finer = floor(log2(size));
-    float coarser = floor(log2(size) + noise.x) - finer;
+    float size = log2(max(length(vec4(p, 1.0) * cache.cellSize[who.shot]), 1e-20)), finer = floor(size);
+    float coarser = floor(size + 0.5 + 0.3 * (noise.x - 0.5)) - finer;
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps + 1 && (i < taps || sum.a == 0.0); i++) {
         float level = finer + (i < taps ? coarser : 1.0 - coarser);

@@ -120,7 +120,8 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
     Coordinates at = Coordinates(uv, vec4(0.0), vec4(0.0));
     color *= materials.at[m].baseColor * readMap(m, MAP_BASE_COLOR, at);
     bool blended = hasFlag(m, MATERIAL_BLENDED);
-    float cutoff = blended ? float(hashed(ray.seed ^ hashed(hit.firstIndex + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
+    uint triangle = hit.firstIndex - submeshes.at[hit.submesh].firstIndex + floatBitsToUint(hit.weights.x); // Not where it happens to be stored.
+    float cutoff = blended ? float(hashed(ray.seed ^ hashed(triangle + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
     if (color.a < cutoff) return vec3(1.0);
     if (!tints || materials.at[m].transmission == 0.0) return vec3(0.0);
     float glass = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, at).r * (1.0 - materials.at[m].metallic * readMap(m, MAP_METALLIC_ROUGHNESS, at).b);

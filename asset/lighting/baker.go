@@ -1,6 +1,7 @@
 package lighting
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -20,6 +21,7 @@ type baker struct {
 	ctx    context.Context
 	survey *bakefile.Survey
 	world  *tracer.World
+	device lightmap.Gatherer // Nil without one.
 	file   *bakefile.File
 	report Report
 
@@ -62,9 +64,13 @@ func (b *baker) reportProgress(done float64) {
 	}
 }
 
-// trace lights the texels in two rounds. The first follows a few whole paths from each. The second
-// follows many, and each ends on the first's smoothed result, so that it takes one ray.
+// trace lights the texels. Without a device, that takes two rounds. The first follows a few whole paths
+// from each. The second follows many, and each ends on the first's smoothed result, so that it takes one ray.
 func (b *baker) trace() error {
+	smoothing := min(int(160/math.Sqrt(float64(b.Samples))), 32)
+	if b.device != nil {
+		return b.round(b.Samples, 1, nil, 0.8, smoothing)
+	}
 	b.direct, b.indirect = make([]vec3, len(b.texels)), make([]estimate, len(b.texels))
 	b.each(len(b.texels), 0.03, func(i int) {
 		const taps = 4
@@ -73,21 +79,20 @@ func (b *baker) trace() error {
 		}
 	})
 	// The second round averages the first's noise away, and would keep its blur.
-	b.indirect = b.denoise(b.round(max(b.Samples/32, 2), 0, nil, 0.12), 3)
-	b.indirect = b.denoise(b.round(b.Samples, 1, b.cached, 0.77), min(int(160/math.Sqrt(float64(b.Samples))), 32))
-	return nil
+	return cmp.Or(b.round(max(b.Samples/32, 2), 0, nil, 0.12, 3), b.round(b.Samples, 1, b.cached, 0.77, smoothing))
 }
 
-func (b *baker) round(paths int, seed uint64, cache tracer.Cache, share float64) []estimate {
+// round replaces the indirect light, after so many passes of the denoiser.
+func (b *baker) round(paths int, seed uint32, cache tracer.Cache, share float64, smoothing int) error {
 	next := make([]estimate, len(b.texels))
-	b.each(len(b.texels), share, func(i int) {
-		g := b.world.Gather(b.texels[i].Point, paths, seed<<32|uint64(i), cache)
+	err := b.gather(len(b.texels), func(i int) tracer.Point { return b.texels[i].Point }, paths, seed, cache, share, func(i int, g tracer.Gathered) {
 		next[i], b.texels[i].behind = estimate{g.Light, g.Lean, g.Variance}, g.Inside
 	})
 	for i := range b.texels {
 		b.texels[i].buried = b.texels[i].behind > 0.6
 	}
-	return next
+	b.indirect = b.denoise(next, smoothing)
+	return err
 }
 
 // cached is a tracer.Cache. It knows nothing beside a wall, where the nearest texel may be behind that.

@@ -44,9 +44,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// device is what the tests bake on.
+var device *scene.BakeDevice
+
 // bake applies the result.
 func bake(t testing.TB, o Options, world *scene.Scene) (*Baked, Report) {
 	t.Helper()
+	o.Device = device
 	result, report, err := o.Bake(t.Context(), world)
 	if err == nil {
 		err = result.Apply(world)

@@ -41,7 +41,7 @@ func (o Options) HelperWith(version string, light func(*scene.Scene)) cook.Helpe
 			}
 			with := o.settings()
 			return &cook.Recipe{
-				Version: fmt.Sprintln("lighting", bakerVersion, o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing,
+				Version: fmt.Sprintln("lighting", bakerVersion, o.Density, o.MemoryMB, o.Samples, o.ProbeSpacing, o.Draft,
 					with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, version),
 				Outputs: []string{"lighting/" + object.Name + ".lighting"},
 				Run:     func(ctx context.Context, job *cook.Job) error { return o.cook(ctx, job, light) },

@@ -257,3 +257,16 @@ func TestAnUnlitDomeBlocksTheSunOnlyIfItIsDoubleSided(t *testing.T) {
 	dome.DoubleSided = true
 	near(t, "those in a double-sided dome", lit(dome), vec3{}, 0)
 }
+
+func TestADraftIsAQuarterOfTheTexelsAndAsBright(t *testing.T) {
+	var reports [2]Report
+	for i, draft := range []bool{false, true} {
+		world := &scene.Scene{Environment: scene.Environment{Color: grey(2)}}
+		floor := place(world, matte(grey(0.5), vec3{}), meshgen.Floor(4), vec3{})
+		_, reports[i] = bake(t, Options{Samples: 16, Draft: draft}, world)
+		near(t, "the floor", read(world, floor, vec3{0.3, 0, 0.2}, false).light, grey(2), 0.01)
+	}
+	if share := float64(reports[1].Texels) / float64(reports[0].Texels); share < 0.2 || share > 0.3 || reports[1].ProbeSpacing != 2 {
+		t.Errorf("a draft has %.2f of the texels, and probes %v apart", share, reports[1].ProbeSpacing)
+	}
+}

@@ -1,6 +1,6 @@
 // Package lighting bakes the light of a scene's stationary meshes and lights: lightmaps for the
 // light that bounces, shadows for up to four lights that overlap, and probes for all that moves.
-// It needs no GPU. See docs/baking.md.
+// It needs no GPU, and is far faster with one. See docs/baking.md.
 package lighting
 
 import (
@@ -26,6 +26,10 @@ type Options struct {
 	Samples int
 	// ProbeSpacing is in metres. It is raised if the probes would take over an eighth of MemoryMB. Zero means 1.
 	ProbeSpacing float32
+	// Draft is for a quick look. It halves the density, doubles the probes' spacing and takes an eighth of the samples.
+	Draft bool
+	// Device traces the paths, as engine.BakeDevice gives it. Nil means the CPU's cores.
+	Device *scene.BakeDevice
 	// Settings are those that the scene will be drawn with. A bake takes their LightStrength,
 	// EnvironmentStrength and EnvironmentRotation. Nil leaves the scene's light as it is.
 	Settings *settings.Settings
@@ -44,10 +48,9 @@ type Baked struct {
 var ErrStale = bakefile.ErrStale
 
 // Bake traces the light of what [scene.Scene.Stationary] yields, on all cores, and leaves the scene
-// as it is. The result does not depend on the number of cores.
-func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, error) {
-	o, err := o.complete()
-	if err != nil {
+// as it is. The result does not depend on the number of cores. Those of two devices differ in their noise.
+func (o Options) Bake(ctx context.Context, world *scene.Scene) (_ *Baked, _ Report, err error) {
+	if o, err = o.complete(); err != nil {
 		return nil, Report{}, err
 	}
 	b := &baker{Options: o, ctx: ctx}
@@ -62,6 +65,11 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (*Baked, Report, 
 		return nil, Report{}, errors.New("it has no stationary triangles to bake, or some are out of all reach")
 	case b.world.Dark():
 		return nil, Report{}, errors.New("it has no light to bake; give it a sun, a lamp, an environment or an emissive material")
+	}
+	if err := b.openDevice(world.Environment); err != nil {
+		return nil, Report{}, err
+	} else if b.device != nil {
+		defer func() { err = cmp.Or(err, b.device.Close()) }()
 	}
 	for _, step := range [...]func() error{b.placeProbes, b.layOut, b.assignChannels, b.findTexels, b.trace, b.lightProbes, b.weighSources, b.paint} {
 		if err := cmp.Or(step(), ctx.Err()); err != nil {
@@ -88,6 +96,9 @@ func (o Options) complete() (Options, error) {
 		return o, fmt.Errorf("the samples are %d; it takes 1 to 65536", o.Samples)
 	case !(o.ProbeSpacing >= 1e-3 && o.ProbeSpacing <= 1e5):
 		return o, fmt.Errorf("the probe spacing is %v; it takes 0.001 to 100000 metres", o.ProbeSpacing)
+	}
+	if o.Draft {
+		o.Density, o.Samples, o.ProbeSpacing = o.Density/2, (o.Samples+7)/8, 2*o.ProbeSpacing
 	}
 	return o, nil
 }

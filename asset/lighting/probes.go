@@ -41,14 +41,20 @@ func (b *baker) probePosition(i int) vec3 {
 func (b *baker) lightProbes() error {
 	g := b.file.Grid
 	b.file.Probes = make([]lightmap.Probe, g.Size())
-	b.each(g.Size(), 0.02, func(i int) {
+	insides := make([]float32, len(axes)*g.Size())
+	sideOf := func(i int) tracer.Point {
+		return tracer.Point{Position: b.probePosition(i / len(axes)), Normal: axes[i%len(axes)], Face: axes[i%len(axes)]}
+	}
+	const seed = 2 // The texels' rounds have those before.
+	// No denoiser follows, so it takes more paths than a texel.
+	err := b.gather(len(insides), sideOf, 4*b.Samples, seed, b.cached, 0.02, func(i int, found tracer.Gathered) {
+		b.file.Probes[i/len(axes)].Light[i%len(axes)], insides[i] = lightmap.PackLight(found.Light), found.Inside
+	})
+	b.each(g.Size(), 0, func(i int) {
 		p, position := &b.file.Probes[i], b.probePosition(i)
 		var inside float32
 		for side, axis := range axes {
-			const seed = 2 << 32 // The texels' rounds have those before.
-			// No denoiser follows, so it takes more paths than a texel.
-			gathered := b.world.Gather(tracer.Point{Position: position, Normal: axis, Face: axis}, 4*b.Samples, seed+uint64(len(axes)*i+side), b.cached)
-			p.Light[side], inside = lightmap.PackLight(gathered.Light), inside+gathered.Inside/float32(len(axes))
+			inside += insides[len(axes)*i+side] / float32(len(axes))
 			reach := uint32(31)
 			if distance := b.world.Distance(position, axis, g.Spacing); distance < g.Spacing {
 				reach = uint32(30*distance/g.Spacing + 0.5)
@@ -60,5 +66,5 @@ func (b *baker) lightProbes() error {
 		}
 		p.Shadows = packShadows(b.shadows(position, func(int, int) tracer.Point { return tracer.Point{Position: position} }))
 	})
-	return nil
+	return err
 }

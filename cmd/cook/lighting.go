@@ -14,18 +14,26 @@ import (
 	"github.com/keel/keel/internal/app/lightflags"
 )
 
+const onCores = "cpu"
+
 func lightingKind() kind {
 	var (
 		o       lighting.Options
 		sources lightflags.Sources
 		chosen  lightflags.Settings
 		helper  cook.Helper
+		device  string
 	)
 	return kind{
 		name: "lighting", short: "Bake the lightmaps, shadows and probes of a stage or a glTF file",
 		takes: "glTF file, or stage with a [[model]] and, in a folder, a [lighting] section", alone: withLightingSection,
 		helper: func() cook.Helper { return helper },
 		prepare: func() (err error) {
+			if device != onCores {
+				if o.Device, err = bakeDevice(device); err != nil {
+					return err
+				}
+			}
 			helper, err = lightingHelper(o, sources, chosen)
 			return err
 		},
@@ -34,6 +42,8 @@ func lightingKind() kind {
 			c.Flags().Float32Var(&o.MemoryMB, "memory-mb", 0, "the most `MB` that baked lighting takes (default: the stage's, or 250)")
 			c.Flags().IntVar(&o.Samples, "samples", 0, "`paths` from each texel of a lightmap (default: the stage's, or 256)")
 			c.Flags().Float32Var(&o.ProbeSpacing, "probe-spacing", 0, "`metres` between light probes (default: the stage's, or 1)")
+			c.Flags().BoolVar(&o.Draft, "draft", false, "bake for a quick look: half the density and an eighth of the samples")
+			c.Flags().StringVar(&device, "device", "", "trace on the GPU whose `name` contains this, or with \""+onCores+"\" on the CPU (default: the best GPU, if there is one)")
 			sources.Register(c.Flags())
 			chosen.Register(c.Flags())
 		},

@@ -42,6 +42,12 @@ func (a *adapter) Threads() int {
 // longer than it could save.
 func (a *adapter) HasRasterHardware() bool { return !a.isCPU() }
 
+// HasGPU reports whether the best device will do, and is no CPU. Keel's own tracer bakes faster than a CPU's driver.
+func HasGPU() bool {
+	all, err := Devices(nil)
+	return err == nil && len(all) > 0 && all[0].Lacks == "" && all[0].Kind != "cpu"
+}
+
 // deferral is a pipeline that the driver may not have been given yet.
 type deferral struct {
 	sync.Mutex

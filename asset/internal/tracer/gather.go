@@ -6,6 +6,7 @@ import (
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
+	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Cache returns all the light that is known to reach a point of a face, the lamps' too. A path
@@ -64,11 +65,32 @@ func (p *path) gather(at Point, paths int, seed uint64) (g Gathered) {
 		off := sums[i]/counts[i] - Luminance(g.Light)
 		g.Variance += off * off / float32(sets*max(sets-1, 1))
 	}
-	// In utter dark, less is proof enough: boxes that abut show their fronts to each other's insides.
-	// A lining that is lit is the wall of a room.
-	if g.Inside = float32(p.backs) / count; g.Light == (vec3{}) {
-		g.Inside = min(float32(4*p.backs+p.linings)/count, 1)
+	g.Inside = insideShare(g.Light, float32(p.backs)/count, float32(p.linings)/count)
+	return g
+}
+
+// insideShare asks for less proof in utter dark: boxes that abut show their fronts to each other's
+// insides. A lining that is lit is the wall of a room.
+func insideShare(light vec3, backs, linings float32) float32 {
+	if light == (vec3{}) {
+		return min(4*backs+linings, 1)
 	}
+	return backs
+}
+
+// FromSets sums up what a device has traced.
+func FromSets(sets *[lightmap.PathSets]lightmap.PathSet) (g Gathered) {
+	const n = lightmap.PathSets
+	var backs, linings float32
+	for _, set := range sets {
+		g.Light, g.Lean = g.Light.Add(set.Light.Mul(1.0/n)), g.Lean.Add(set.Lean.Mul(1.0/n))
+		backs, linings = backs+set.Backs/n, linings+set.Linings/n
+	}
+	for _, set := range sets {
+		off := Luminance(set.Light.Sub(g.Light))
+		g.Variance += off * off / (n * (n - 1))
+	}
+	g.Inside = insideShare(g.Light, backs, linings)
 	return g
 }
 

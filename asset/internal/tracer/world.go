@@ -12,6 +12,7 @@ import (
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
+	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -50,12 +51,8 @@ type part struct {
 	toNormal mgl32.Mat3
 }
 
-// Point is a place on a surface, a little above it. In the air, its two normals are the same.
-type Point struct {
-	Position vec3
-	// Normal is for shading, and Face is that of the triangle.
-	Normal, Face vec3
-}
+// Point is where light is gathered.
+type Point = lightmap.Point
 
 // New takes in a survey. Of the settings, it takes the strengths of the light and the environment's rotation.
 func New(s *bakefile.Survey, environment scene.Environment, with *settings.Settings) *World {

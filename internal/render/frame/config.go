@@ -34,6 +34,8 @@ type ViewConfig struct {
 	Shown uint32
 	// Reference has the path tracer draw it.
 	Reference bool
+	// Bakes, with Reference, has it trace the paths of a bake instead.
+	Bakes bool
 	// Custom is the host's own passes, or nil.
 	Custom *hostpass.Set
 }

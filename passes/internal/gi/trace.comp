@@ -110,13 +110,14 @@ void main() {
         light += aimed, moment += luminance(aimed) * s.l;
     }
 
+    light = numbersOf(light);
     if (tracing.kind == FROM_CELLS) {
-        cellSamples[r.result] = vec4(numbersOf(light), 0.0);
+        cellSamples[r.result] = vec4(light, 0.0);
         return;
     }
     // A moment is cut down with its light, if that is more than a half float holds.
     vec3 stored = finite(light * preExposure());
-    moment = forSignedHalf(moment * luminance(stored) / max(luminance(light), 1e-30));
+    moment = light == vec3(0.0) ? light : forSignedHalf(moment * luminance(stored) / max(luminance(light), 1e-30));
     if (tracing.kind == FROM_VOLUME) {
         float open = leavesSky ? luminance(found.escaped) : 0.0;
         volumeSamples[r.result] = mat3x4(vec4(stored, open), vec4(moment, 0.0), vec4(open * r.direction, 0.0));

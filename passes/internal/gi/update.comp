@@ -36,7 +36,7 @@ void main() {
     }
     if (request != 0u) {
         Visit visit = visits[request & (1u << VISIT_BITS) - 1u];
-        if (visit.checksum != (key & ~uint(LIFE_MASK))) cell.light = vec3(0.0), cell.calm = 0.0;
+        if (key == 0u || visit.checksum != (key & ~uint(LIFE_MASK))) cell.light = vec3(0.0), cell.calm = 0.0;
         cell.position = visit.position, cell.normal = visit.normal, key = visit.checksum | request >> VISIT_BITS;
     }
     cacheKeys[slot / 4u][slot % 4u] = key, cells[slot] = cell, requests[slot] = 0u;

@@ -59,7 +59,7 @@ vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
 
     // The sky that a ray meets head on is left to the prefiltered map, which has no noise.
     float open = q.ray.direction == l ? -largest(-found.escaped) : 0.0;
-    vec3 light = (found.light + (found.escaped - open) * glossySky(q.ray.direction, r.roughness)) * preExposure();
+    vec3 light = numbersOf(found.light + (found.escaped - open) * glossySky(q.ray.direction, r.roughness)) * preExposure();
     // No lobe can hold much more than all the light that reaches the surface.
     if (ofFrontLayer == 0u && (fetchSurface(pixel, 0u).mask & BAKED) == 0u) light /= max(luminance(light) * alpha / (16.0 * luminance(fetchScene(gathered, pixel).rgb) + 1e-20), 1.0);
     else light /= max(largest(light) * alpha, 1.0);

@@ -27,7 +27,7 @@ var (
 
 func newSSAO(t *testing.T, quality settings.Quality) *rendertest.Feature {
 	s := settings.Neutral()
-	s.SSAO, s.SSAOQuality, s.SSAORadius, s.TAA = true, quality, radius, false
+	s.SSAO, s.SSAOQuality, s.SSAORadius, s.TAA, s.GI = true, quality, radius, false, false
 	return rendertest.NewFeature(t, s, side, side, func(b *frame.Builder, in rendertest.Inputs) graph.Image {
 		return Add(b, in.Surfaces, tile.Add(b, in.Surfaces, in.Lights))
 	})
