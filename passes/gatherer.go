@@ -3,6 +3,7 @@ package passes
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/internal/gpu"
@@ -38,15 +39,26 @@ func NewGatherer(device *gpu.Device, world *scene.Scene, with *settings.Settings
 }
 
 func (g *gatherer) Gather(ctx context.Context, points []lightmap.Point, paths int, seed uint32, progress func(float64)) ([]bake.Sets, error) {
-	job := frame.PerView[bake.Job](g.renderer.View(0))
+	job, device := frame.PerView[bake.Job](g.renderer.View(0)), g.renderer.Device
 	job.Points, job.Paths, job.Seed = points, paths, seed
-	for job.Path = 0; job.Path < paths; job.Path++ {
+	// More paths in a frame waste less on the wait for the longest, but a driver ends a frame that takes seconds.
+	const longest = 50 * time.Millisecond
+	job.End = 0
+	for step := 1; job.End < paths; {
+		start := time.Now()
+		job.First, job.End = job.End, min(job.End+step, paths)
 		if _, err := g.renderer.Draw(&g.input); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
-		progress(float64(job.Path+1) / float64(paths))
+		if err := device.WaitIdle(); err != nil {
+			return nil, err
+		}
+		if device.AllowsLongThreads() {
+			step = max(min(int(time.Duration(step)*longest/max(time.Since(start), 1)), 8*step), 1)
+		}
+		progress(float64(job.End) / float64(paths))
 	}
-	return job.Result(), g.renderer.Device.WaitIdle()
+	return job.Result(), nil
 }
 
 func (g *gatherer) Close() error {

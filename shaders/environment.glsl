@@ -37,23 +37,38 @@ vec3 glossySky(vec3 lobe, float roughness) {
     return textureLod(skyPrefiltered, inEnvironment(lobe), lobeBlur(roughness) * float(textureQueryLevels(skyPrefiltered) - 1)).rgb * environment.tint;
 }
 
+// A point, with what the volume of indirect light says there. Without GI, all the sky is open.
+struct Surroundings {
+    vec3 p;
+    mat3x4 indirect;
+};
+
+Surroundings openSurroundings(vec3 p) { return Surroundings(p, mat3x4(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec4(0.0))); }
+
+Surroundings surroundingsOf(vec3 p) {
+    if (!enabled(FEATURE_GI)) return openSurroundings(p);
+    vec3 view = (frame.worldToView * vec4(p, 1.0)).xyz;
+    if (!orthographic()) view.z = min(view.z, -frame.near);
+    return Surroundings(p, readVolume(lightVolume, screenUV(imagePoint(view)), volumeDepth(-view.z, frame.volumeRange)));
+}
+
 // What is left of the sky's light from some direction, with the light of all that hides it.
-vec3 withIndirect(vec3 sky, vec3 p, vec3 toward) {
-    if (!enabled(FEATURE_GI)) return sky;
-    vec4 found = indirectLight(lightVolume, p, toward);
-    return sky * found.a + found.rgb / preExposure();
+vec3 withIndirect(vec3 sky, Surroundings here, vec3 toward) {
+    mat3x4 v = here.indirect;
+    vec3 bounced = v[0].rgb * max(1.0 + 2.0 * dot(v[1].xyz, toward) / max(luminance(v[0].rgb), 1e-12), 0.0);
+    return sky * saturate(v[0].a + 2.0 * dot(v[2].xyz, toward)) + bounced / preExposure();
 }
 
 // The mean radiance that a matte surface sees.
-vec3 diffuseRadiance(vec3 p, vec3 n) {
-    vec3 sum = vec3(0.0);
+vec3 diffuseRadiance(Surroundings here, vec3 n) {
+    vec3 sum = vec3(0.0), p = here.p;
     float left = 1.0;
     for (uint i = 0u, count = environment.probeCount; i < count; i++) {
         float weight = left * probeWeight(i, vec4(p, 1.0) * environment.probes[i].worldToBox);
         if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + withIndirect(diffuseSky(n), p, n) * left;
+    return sum + withIndirect(diffuseSky(n), here, n) * left;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
@@ -63,8 +78,8 @@ vec3 lobeDirection(vec3 n, vec3 v, float roughness) { return mix(reflect(-v, n),
 float tracedShare(float roughness, float metallic) { return 1.0 - smoothstep(0.3, 0.45, roughness - 0.3 * metallic); }
 
 // The mean radiance in a lobe.
-vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
-    vec3 sum = vec3(0.0);
+vec3 glossyRadiance(Surroundings here, vec3 lobe, float roughness) {
+    vec3 sum = vec3(0.0), p = here.p;
     float left = 1.0, blur = lobeBlur(roughness);
     for (uint i = 0u, count = environment.probeCount; i < count; i++) {
         vec3 inBox = vec4(p, 1.0) * environment.probes[i].worldToBox;
@@ -78,7 +93,7 @@ vec3 glossyRadiance(vec3 p, vec3 lobe, float roughness) {
         sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * environment.probes[i].scale * weight;
         left -= weight;
     }
-    return sum + withIndirect(glossySky(lobe, roughness), p, lobe) * left;
+    return sum + withIndirect(glossySky(lobe, roughness), here, lobe) * left;
 }
 
 #endif

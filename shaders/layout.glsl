@@ -355,9 +355,9 @@ const int LIFE_PER_BOUNCE = 8;
 struct Cache {
     mat3x4 cellSize[2];
     uint buckets;
-    uint cellSamples;
     int stride; // The pixels from one texel of the gather to the next.
     uint clock; // Counts frames for noise, with or without TAA.
+    uint unused108;
     uint firstScoutVisit, firstVolumeVisit, firstReflectionVisit, firstGatherVisit;
 };
 

@@ -17,12 +17,13 @@ struct Shading {
     BRDF base, coat;
     float underCoat; // The share of light that the coat lets through.
     ProbeLight baked; // All black where the lightmap has given the light already.
+    Surroundings around;
     vec4 gathered;    // If alpha is 1, what GI has found for this very pixel, in place of diffuseRadiance.
 };
 
 Shading beginShading(Surface s, vec3 p, vec3 v) {
     Shading at;
-    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.gathered = vec4(0.0);
+    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.around = openSurroundings(p), at.gathered = vec4(0.0);
     at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
     at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
@@ -106,7 +107,7 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
 // The mean radiance on a matte surface that faces n, of which the probes say fromProbes.
 vec3 diffuseAround(Shading at, vec3 n, vec3 fromProbes) {
     if (BAKED_SCENE && at.baked.share == 1.0) return fromProbes;
-    return BAKED_SCENE ? mix(diffuseRadiance(at.p, n), fromProbes, at.baked.share) : diffuseRadiance(at.p, n);
+    return BAKED_SCENE ? mix(diffuseRadiance(at.around, n), fromProbes, at.baked.share) : diffuseRadiance(at.around, n);
 }
 
 // The same on the side that is seen.
@@ -119,7 +120,7 @@ vec3 diffuseInFront(Shading at) {
 vec3 glossyAround(Shading at, vec3 reflected) {
     if (!BAKED_SCENE) return reflected;
     float baked = (at.s.mask & BAKED) != 0u ? at.s.irradiance / (PI * preExposure()) : luminance(at.baked.front);
-    return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(at.p, at.n))), at.baked.share);
+    return mix(reflected, fitReflection(reflected, baked, luminance(diffuseRadiance(at.around, at.n))), at.baked.share);
 }
 
 // Hair's lobes are not normalised: summed over a whole sky, strong ones would reflect more
@@ -132,8 +133,8 @@ vec3 ambientOnHair(Shading at) {
     Strand h = at.s.strand;
     vec3 share = HAIR_SHEEN * h.strength * vec3(h.width, TERTIARY_WIDTH), n = at.n;
     share.x = max(share.x, min(LOBE_SUM * h.strength.x * h.width.x, STRAND_REFLECTANCE));
-    vec3 primary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5));
-    vec3 secondary = glossyAround(at, glossyRadiance(at.p, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7));
+    vec3 primary = glossyAround(at, glossyRadiance(at.around, normalize(hairLobeDirection(h, at.v, h.offset.x) + 0.5 * n), 0.5));
+    vec3 secondary = glossyAround(at, glossyRadiance(at.around, normalize(hairLobeDirection(h, at.v, h.offset.y) + 0.5 * n), 0.7));
     return primary * share.x + at.s.baseColor * (diffuseInFront(at) + secondary * share.y + diffuseAround(at, -at.v, at.baked.behind) * share.z);
 }
 
@@ -145,7 +146,7 @@ vec3 ambientLight(Shading at, vec3 reflected, vec2 screenAO) {
     if (s.model == MODEL_FOLIAGE) diffuse += s.custom.rgb * diffuseAround(at, -at.n, at.baked.behind);
     if (s.model == MODEL_CLEAR_COAT) {
         coat = s.custom.r * reflectAmbient(at.coat, vec3(0.0), reflected, s.ao, screenAO);
-        reflected = glossyAround(at, glossyRadiance(at.p, lobeDirection(at.n, at.v, s.roughness), s.roughness)) * preExposure();
+        reflected = glossyAround(at, glossyRadiance(at.around, lobeDirection(at.n, at.v, s.roughness), s.roughness)) * preExposure();
     }
     return coat + at.underCoat * reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
 }

@@ -34,7 +34,7 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
 // The pre-exposed radiance in the top layer's lobe.
 vec3 reflectedLight(Shading at) {
     float roughness = topRoughness(at.s);
-    vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.p, lobe, roughness)) * preExposure();
+    vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.around, lobe, roughness)) * preExposure();
     if (!enabled(FEATURE_FRONT_LAYER) || abs(fetchScene(frontLayer, ivec2(gl_FragCoord.xy)).w - gl_FragCoord.z) > 1e-4 * gl_FragCoord.z) return estimate;
     vec4 traced = fetchScene(frontReflections, ivec2(gl_FragCoord.xy));
     return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(roughness, 0.0));
@@ -73,7 +73,9 @@ void main() {
         through = at.base.diffuse * transmission * at.underCoat;
         at.base.diffuse *= 1.0 - transmission;
     }
-    vec4 result = vec4(emission * preExposure() + directLight(at, ivec2(gl_FragCoord.xy), 1.0) + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
+    vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0);
+    at.around = surroundingsOf(at.p);
+    vec4 result = vec4(emission * preExposure() + direct + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;
     unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 

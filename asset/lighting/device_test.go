@@ -22,9 +22,8 @@ func useDevice(t *testing.T) {
 func TestADeviceFindsTheSameLight(t *testing.T) {
 	useDevice(t)
 	for name, test := range map[string]func(*testing.T){
-		"furnace": TestAFurnaceSumsEveryBounce, "panel": TestAPanelLightsAFloorByItsFormFactor, "sphere": TestALampBouncesInASphere,
-		"panorama": TestASunInAPanoramaLightsFromItsSide, "shut room": TestNoLightLeaksIntoAShutRoom,
-		"pillar": TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar, "dim lamp": TestALampWithNoRangeBouncesHoweverDimItIs,
+		"furnace": TestAFurnaceSumsEveryBounce, "panel": TestAPanelLightsAFloorByItsFormFactor, "dim lamp": TestALampWithNoRangeBouncesHoweverDimItIs,
+		"panorama": TestASunInAPanoramaLightsFromItsSide, "pillar": TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar,
 	} {
 		t.Run(name, test)
 	}

@@ -43,18 +43,19 @@ func factor(x, x0, x1 float64) float32 {
 func TestAPanelLightsAFloorByItsFormFactor(t *testing.T) {
 	halves := image.NewNRGBA(image.Rect(0, 0, 2, 1))
 	halves.Pix = []byte{255, 255, 255, 0, 0, 0, 0, 255} // White and clear toward -X, then black and solid.
+	unfiltered := scene.Map{Image: halves, Sampler: scene.Sampler{NearestMag: true, NearestMin: true}}
 	for name, c := range map[string]struct {
 		change func(panel *scene.Material, world *scene.Scene)
 		want   func(x float64) float32
 	}{
 		"emissive": {func(m *scene.Material, _ *scene.Scene) { m.Emissive = grey(10) }, func(x float64) float32 { return 10 * factor(x, -0.5, 0.5) }},
 		"textured": {
-			func(m *scene.Material, _ *scene.Scene) { m.Emissive, m.EmissiveMap.Image = grey(10), halves },
+			func(m *scene.Material, _ *scene.Scene) { m.Emissive, m.EmissiveMap = grey(10), unfiltered },
 			func(x float64) float32 { return 10 * factor(x, -0.5, 0) },
 		},
 		"cut out of the sky": {
 			func(m *scene.Material, world *scene.Scene) {
-				m.AlphaMode, m.BaseColorMap.Image, world.Environment.Color = scene.AlphaMask, halves, grey(1)
+				m.AlphaMode, m.BaseColorMap, world.Environment.Color = scene.AlphaMask, unfiltered, grey(1)
 			},
 			func(x float64) float32 { return 1 - factor(x, 0, 0.5) },
 		},

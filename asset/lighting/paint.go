@@ -40,13 +40,14 @@ func (b *baker) paint() error {
 
 	m := &b.file.Lightmap
 	m.Pix = make([]byte, len(b.atPixel)*lightmap.TexelBytes)
-	for pixel, i := range b.nearestTexels() {
-		if i != none {
+	nearest := b.nearestTexels()
+	b.each(len(nearest), 0, func(pixel int) {
+		if i := nearest[pixel]; i != none {
 			for plane, packed := range values[i].pack() {
 				copy(m.Pix[4*(plane*len(b.atPixel)+pixel):], packed[:])
 			}
 		}
-	}
+	})
 	return nil
 }
 

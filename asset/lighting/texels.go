@@ -56,6 +56,7 @@ func (b *baker) findTexels() error {
 	for i := range b.atPixel {
 		b.atPixel[i] = none
 	}
+	b.texels = make([]texel, 0, len(b.atPixel))
 	for _, s := range b.sheets {
 		first, r := b.world.First[s.node], s.raster
 		for i, face := range s.faces {

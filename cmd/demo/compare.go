@@ -118,8 +118,7 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 	if f.HDR10, err = r.HDR10(); err != nil {
 		return nil, err
 	}
-	// Turning previews on resets the image's history, and going from one to another does not.
-	if f.FalseColor, err = draw(settings.FalseColorPreview, (frames+1)/2); err != nil {
+	if f.FalseColor, err = draw(settings.FalseColorPreview, 1); err != nil {
 		return nil, err
 	}
 	f.Warnings, err = draw(settings.WarningsPreview, 1)

@@ -29,6 +29,7 @@ func tour() error {
 	if len(devices) > 0 && devices[0].Kind == "cpu" {
 		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes a minute or two.")
 		picture.Width, picture.Height, frames = 960, 540, 8
+		picture.Settings.GIQuality = settings.Low
 		bench.Config.Settings = settings.Campaign()
 		if err := bench.Config.Settings.Set("quality", "low"); err != nil {
 			return err

@@ -38,6 +38,9 @@ func (a *adapter) Threads() int {
 	return 1 << 18
 }
 
+// AllowsLongThreads is false where a thread's loops end after 65,535 turns in all.
+func (a *adapter) AllowsLongThreads() bool { return !a.isCPU() }
+
 // HasRasterHardware is false where both rasterisers are software, and timing them would take
 // longer than it could save.
 func (a *adapter) HasRasterHardware() bool { return !a.isCPU() }

@@ -35,13 +35,14 @@ var crop = image.Pt(480, 360)
 func main() {
 	out := flag.String("out", "docs", "the folder to write to")
 	only := flag.String("only", "", "the title of the one picture to draw again")
+	models := flag.String("models", "", "a folder with Sponza.gltf and classroom.glb; without it the walks keep their pictures")
 	flag.Parse()
-	if err := run(*out, *only); err != nil {
+	if err := run(*out, *only, *models); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(folder, only string) (err error) {
+func run(folder, only, models string) (err error) {
 	r, err := engine.New(engine.Config{Width: width, Height: height})
 	if err != nil {
 		return err
@@ -50,18 +51,24 @@ func run(folder, only string) (err error) {
 
 	page := fmt.Sprintf("# Gallery\n\n`go run ./tools/gallery` writes this page and its pictures. These were drawn on: %s.\n"+
 		"In each pair the feature is off on the left and on on the right; both are parts of a %d×%d frame.\n", r.Device().Name, width, height)
+	add := func(title, caption string, drawn bool, draw func() (image.Image, error)) error {
+		name := "gallery/" + strings.ReplaceAll(strings.ToLower(title), " ", "-") + ".jpg"
+		if page += fmt.Sprintf("\n## %s\n\n![%[1]s](%s)\n\n%s\n", title, name, caption); !drawn || only != "" && only != title {
+			return nil
+		}
+		m, err := draw()
+		if err != nil {
+			return fmt.Errorf("%s: %w", title, err)
+		}
+		return atomicfile.Write(filepath.Join(folder, name), func(w io.Writer) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 84}) })
+	}
 	for _, p := range pictures {
-		name := "gallery/" + strings.ReplaceAll(strings.ToLower(p.title), " ", "-") + ".jpg"
-		page += fmt.Sprintf("\n## %s\n\n![%[1]s](%s)\n\n%s\n", p.title, name, p.caption())
-		if only != "" && only != p.title {
-			continue
+		if err := add(p.title, p.caption(), true, func() (image.Image, error) { return p.draw(r) }); err != nil {
+			return err
 		}
-		m, err := p.draw(r)
-		if err != nil {
-			return fmt.Errorf("%s: %w", p.title, err)
-		}
-		err = atomicfile.Write(filepath.Join(folder, name), func(w io.Writer) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 84}) })
-		if err != nil {
+	}
+	for _, w := range walks {
+		if err := add(w.title, w.caption(), models != "", func() (image.Image, error) { return w.draw(models) }); err != nil {
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ type picture struct {
 
 var pictures = []picture{
 	{title: "Showcase", scene: "showcase", camera: "courtyard"},
+	{title: "Global illumination", scene: "showcase", camera: "arcade", center: image.Pt(640, 360), off: "gi=off"},
 	{
 		title: "Hair", scene: "hair", camera: "strands", center: image.Pt(860, 260), note: "Left: the same cards, shaded as any other surface.",
 		without: func(m *scene.Material) { m.Hair = nil },
@@ -39,10 +40,10 @@ var pictures = []picture{
 		off: "contact-shadows=off", both: "inset-shadows=0 capsule-shadows=off shadow-size=128",
 	},
 	{title: "Capsule shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "capsule-shadows=off", both: "inset-shadows=0"},
-	{title: "Ambient occlusion", scene: "showcase", camera: "sunward", center: image.Pt(440, 480), off: "ssao=off"},
-	{title: "Screen-space reflections", scene: "showcase", camera: "courtyard", center: image.Pt(560, 540), off: "ssr=off"},
-	{title: "Probes", scene: "showcase", camera: "guard", center: image.Pt(960, 260), off: "probes=off"},
-	{title: "Baked lighting", scene: "room", camera: "door", center: image.Pt(640, 360), zoom: 0.73, off: "baked-lighting=off"},
+	{title: "Ambient occlusion", scene: "showcase", camera: "sunward", center: image.Pt(440, 480), off: "ssao=off", both: "gi=off"},
+	{title: "Screen-space reflections", scene: "showcase", camera: "courtyard", center: image.Pt(560, 540), off: "ssr=off", both: "gi=off"},
+	{title: "Probes", scene: "showcase", camera: "guard", center: image.Pt(960, 260), off: "probes=off", both: "gi=off"},
+	{title: "Baked lighting", scene: "room", camera: "door", center: image.Pt(640, 360), zoom: 0.73, off: "baked-lighting=off", both: "gi=off"},
 	{title: "Decals", scene: "showcase", camera: "arcade", center: image.Pt(1040, 260), off: "decals=off"},
 	{title: "Depth of field", scene: "showcase", camera: "table", center: image.Pt(900, 330), off: "depth-of-field=off"},
 	{
@@ -52,7 +53,7 @@ var pictures = []picture{
 	{title: "Bloom and lens flares", scene: "showcase", camera: "arcade", center: image.Pt(660, 400), off: "bloom=off lens-flare=0", both: "lens-flare=1"},
 	{title: "Temporal anti-aliasing", scene: "showcase", camera: "courtyard", center: image.Pt(700, 190), off: "taa=off", both: "scale=0.5"},
 	{title: "Fog", scene: "showcase", camera: "courtyard", center: image.Pt(380, 380), off: "fog=off"},
-	{title: "Flashlight bounce", scene: "showcase", camera: "courtyard", center: image.Pt(420, 400), off: "flashlight-gi=off", both: "fog=off"},
+	{title: "Flashlight bounce", scene: "showcase", camera: "courtyard", center: image.Pt(420, 400), off: "flashlight-gi=off", both: "fog=off gi=off"},
 	{title: "Storm", scene: "showcase:100", camera: "courtyard", seconds: 9, note: "200,000 drops of rain."},
 	{title: "Particles", scene: "showcase:100", camera: "courtyard", center: image.Pt(300, 440), seconds: 9, off: "particles=off"},
 	{title: "Wind", scene: "showcase:100", camera: "sunward", center: image.Pt(1040, 240), seconds: 9, off: "wind=off", both: "particles=off"},

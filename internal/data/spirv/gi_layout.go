@@ -18,10 +18,10 @@ type Cache struct {
 	// The length of a point's product with one of these is the size of the cells there: for this shot, and for the next.
 	CellSize [2][3]mgl32.Vec4
 
-	Buckets     uint32
-	CellSamples uint32
-	Stride      int32  // The pixels from one texel of the gather to the next.
-	Clock       uint32 // Counts frames for noise, with or without TAA.
+	Buckets uint32
+	Stride  int32  // The pixels from one texel of the gather to the next.
+	Clock   uint32 // Counts frames for noise, with or without TAA.
+	_       uint32
 
 	// Where the visits of each kind of ray start. Those of the cells come first.
 	FirstScoutVisit, FirstVolumeVisit, FirstReflectionVisit, FirstGatherVisit uint32

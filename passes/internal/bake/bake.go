@@ -13,11 +13,12 @@ import (
 // Sets is what a point has gathered.
 type Sets = [lightmap.PathSets]lightmap.PathSet
 
-// Job is a view's state. Each frame adds one path to each set of its points.
+// Job is a view's state. Each frame adds some paths to each set of its points.
 type Job struct {
-	Points      []lightmap.Point
-	Path, Paths int // The one that the next frame traces, of all.
-	Seed        uint32
+	Points     []lightmap.Point
+	First, End int // The paths that the next frame traces.
+	Paths      int
+	Seed       uint32
 
 	result *gpu.Buffer
 }
@@ -37,19 +38,19 @@ func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, around frame.Environ
 		b.View.Fail(b.View.Device.ReserveAs(&job.result, gpu.BufferDesc{Name: "the bake's result", Bytes: gpu.SizeOf[Sets](len(job.Points)), Location: gpu.Readback}))
 	})
 	points := b.Fill(b.Graph.Buffer("Points", gpu.SizeOf[lightmap.Point](lightmap.MostPoints), graph.Persistent), func(c *graph.Context, to *gpu.Buffer) {
-		if job.Path == 0 {
+		if job.First == 0 {
 			c.Write(to, 0, gpu.Bytes(job.Points))
 		}
 	})
 	sets := b.Graph.Buffer("PathSets", most, graph.Persistent)
 	b.Compute("bake", graph.Main, gatherShader{Meshes: m, Rays: rays, Environment: around, Points: points, Sets: &sets, Push: func() gatherPush {
-		return gatherPush{uint32(len(job.Points)), uint32(job.Path), job.Seed}
+		return gatherPush{uint32(len(job.Points)), uint32(job.First), uint32(job.End), uint32(job.Paths), job.Seed}
 	}}).Record(func(c *graph.Context) { c.Dispatch(len(job.Points)*lightmap.PathSets, 1) })
 
 	p := b.Graph.Transfer("bake-result", graph.Main)
 	p.Consume(gpu.CopySource, sets)
 	p.Keep()
-	p.When(func() bool { return job.Path == job.Paths-1 }).Record(func(c *graph.Context) {
+	p.When(func() bool { return job.End == job.Paths }).Record(func(c *graph.Context) {
 		c.ReadBack(job.result, c.Buffer(sets), gpu.SizeOf[Sets](len(job.Points)))
 	})
 }

@@ -1,5 +1,5 @@
 #version 460
-// Adds one path to each set of each point. It follows asset/internal/tracer: surfaces are matte, glass
+// Adds some paths to each set of each point. It follows asset/internal/tracer: surfaces are matte, glass
 // bends nothing, the back of a one-sided face is black, and the lamps' own rays are left out.
 #define MAPS_BY_FOOTPRINT
 #include "material.glsl"
@@ -18,10 +18,10 @@ struct PathSet {
     float linings;
 };
 
-readonly buffer Points { float points[][9]; };
+readonly buffer Points { float points[]; }; // Three vectors for each.
 buffer Sets { PathSet sets[]; };
 
-layout(push_constant) uniform Constants { uint count, path, seed; };
+layout(push_constant) uniform Constants { uint count, firstPath, endPath, paths, seed; };
 
 const int MOST_BOUNCES = 64;
 const float GRAZING = 0.2; // Lower rays would add more noise than knowledge to the lean.
@@ -100,16 +100,20 @@ PathSet trace(Point x) {
     return found;
 }
 
+vec3 vectorAt(uint i) { return vec3(points[i], points[i + 1u], points[i + 2u]); }
+
 void main() {
     uint set = gl_GlobalInvocationID.x;
     if (set >= count * PATH_SETS) return;
-    samplerSeed = hashed(set + hashed(seed)), samplerIndex = path;
-    float at[9] = points[set / PATH_SETS];
-    PathSet found = trace(Point(vec3(at[0], at[1], at[2]), vec3(at[3], at[4], at[5]), vec3(at[6], at[7], at[8])));
-    if (path > 0u) {
-        PathSet was = sets[set];
+    uint at = set / PATH_SETS * 9u;
+    Point x = Point(vectorAt(at), vectorAt(at + 3u), vectorAt(at + 6u));
+    PathSet mean = PathSet(vec3(0.0), 0.0, vec3(0.0), 0.0);
+    if (firstPath > 0u) mean = sets[set];
+    for (uint path = firstPath; path < endPath; path++) {
+        samplerSeed = hashed(set / PATH_SETS + hashed(seed)), samplerIndex = set % PATH_SETS * paths + path; // Each set is evenly spread, and so are all.
+        PathSet found = trace(x);
         float share = 1.0 / float(path + 1u);
-        found = PathSet(mix(was.light, found.light, share), mix(was.backs, found.backs, share), mix(was.lean, found.lean, share), mix(was.linings, found.linings, share));
+        mean = PathSet(mix(mean.light, found.light, share), mix(mean.backs, found.backs, share), mix(mean.lean, found.lean, share), mix(mean.linings, found.linings, share));
     }
-    sets[set] = found;
+    sets[set] = mean;
 }

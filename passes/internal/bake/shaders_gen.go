@@ -12,9 +12,11 @@ import (
 
 // gatherPush is the push constants of gather.comp.
 type gatherPush struct {
-	Count uint32
-	Path  uint32
-	Seed  uint32
+	Count     uint32
+	FirstPath uint32
+	EndPath   uint32
+	Paths     uint32
+	Seed      uint32
 }
 
 //go:embed spv/gather.comp.spv

@@ -74,7 +74,8 @@ vec3 lampOn(Light lamp, Segment s, float width) {
 vec3 scattered(Segment s, float sunlit, float width) {
     if (!enabled(FEATURE_LIGHTING)) return vec3(1.0);
     float g = air.anisotropy;
-    vec3 middle = s.start + 0.5 * s.size * s.along, sum = vec3(0.0);
+    Surroundings middle = surroundingsOf(s.start + 0.5 * s.size * s.along);
+    vec3 sum = vec3(0.0);
     // The two hemispheres give the first two bands of the surroundings, which the phase function weighs by 1 and g.
     for (float side = -1.0; side <= 1.0; side += 2.0) sum += diffuseRadiance(middle, side * s.along) * saturate(0.5 + 0.75 * g * side);
     for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(g, -lights[i].direction, -s.along) * (lights[i].faces != 0u ? sunlit : 1.0);

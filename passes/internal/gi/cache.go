@@ -59,10 +59,19 @@ func (g *passes) trace(cache *cache, m frame.Meshes, rays frame.Rays, s frame.Su
 			c.Dispatch(threads.Width, threads.Height)
 			c.Disjoint()
 		}
-		cells := inOneRow(g.slots * g.cellSamples)
-		for range g.settling {
-			run(FromCells, cells, cells)
-			run(FromScouts, g.scouts, g.scouts)
+		runCells := func(samples int) {
+			tracing.CellSamples, updating.CellSamples = uint32(samples), uint32(samples)
+			run(FromCells, graph.Size{}, inOneRow(g.slots*samples))
+		}
+		for round := range g.settling {
+			if round < roughRounds {
+				runCells(1)
+			} else {
+				runCells(g.cellSamples)
+			}
+			if round%4 == 0 {
+				run(FromScouts, g.scouts, g.scouts)
+			}
 			c.Iterate()
 			c.Use(updater)
 			c.Push(gpu.BytesOf(updating))
@@ -71,7 +80,7 @@ func (g *passes) trace(cache *cache, m frame.Meshes, rays frame.Rays, s frame.Su
 			c.Use(tracer)
 			tracing.Clock++
 		}
-		if run(FromCells, cells, cells); tracing.Shot != 0 {
+		if runCells(g.cellSamples); tracing.Shot != 0 {
 			run(FromScouts, g.scouts, g.scouts)
 		}
 		run(FromVolume, g.volume, inOneRow(g.volumeRays()))

@@ -11,8 +11,9 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// settlingRounds carry light through as many bounces, before a shot that has no time budget.
-const settlingRounds = 28
+// Before a shot that has no time budget, so many rounds carry light through as many bounces. The
+// cells forget the noise of the first, which take one sample each.
+const settlingRounds, roughRounds = 28, 16
 
 // The frames that a mean remembers: while the scene changes, while only the camera moves, and at rest.
 const (
@@ -57,7 +58,10 @@ func (s *state) update(v *frame.View, sizes *sizes, lost bool) {
 	if !waits && s.quiet < 2*changingMemory { // The cache is still filling.
 		v.Unsettle()
 	}
-	s.updating = Updating{MostCalm: float32(min(s.quiet+changingMemory, 4*stillMemory)), Reset: frame.Bit(reset), FollowsTrend: frame.Bit(continues), Clock: s.constants.Clock}
+	s.updating = Updating{
+		CellSamples: uint32(sizes.cellSamples), MostCalm: float32(min(s.quiet+changingMemory, 4*stillMemory)),
+		Reset: frame.Bit(reset), FollowsTrend: frame.Bit(continues), Clock: s.constants.Clock,
+	}
 	if s.memory = min(max(float32(s.quiet)/2, 2), stillMemory) * float32(frame.Bit(continues)); v.Constants.History == spirv.HistoryMoved {
 		s.memory = min(s.memory, movingMemory)
 	}
@@ -68,9 +72,9 @@ func (s *state) update(v *frame.View, sizes *sizes, lost bool) {
 	}
 	c := &s.constants
 	sizes.layOutVisits(c)
-	c.Buckets, c.CellSamples, c.Stride = uint32(sizes.slots/spirv.BucketKeys), uint32(sizes.cellSamples), int32(sizes.stride)
+	c.Buckets, c.Stride = uint32(sizes.slots/spirv.BucketKeys), int32(sizes.stride)
 	c.CellSize = [2]vecmath.Rows{cellSize(&v.Camera, sizes.cellAngle), cellSize(scouted, sizes.cellAngle)}
-	s.tracing = Tracing{Clock: c.Clock, Shot: uint32(shot), VolumeSamples: uint32(sizes.volumeSamples)}
+	s.tracing = Tracing{Clock: c.Clock, Shot: uint32(shot), CellSamples: uint32(sizes.cellSamples), VolumeSamples: uint32(sizes.volumeSamples)}
 	s.tracing.ScoutOrigin, s.tracing.ScoutDirection = scoutRays(scouted, float32(v.Width)/float32(v.Height))
 	v.Constants.PreviousVolumeRange, s.volumeRange = s.volumeRange, volumeRange(v)
 	v.Constants.VolumeRange = s.volumeRange

@@ -31,12 +31,12 @@ struct Receiver {
 uint thread() { return gl_WorkGroupID.x * 64u + gl_LocalInvocationIndex; }
 
 bool fromCell(out Receiver r) {
-    uint slot = liveCells[thread() / cache.cellSamples], turn = thread() % cache.cellSamples;
+    uint slot = liveCells[thread() / tracing.cellSamples], turn = thread() % tracing.cellSamples;
     if (slot == NO_CELL) return false;
     uint key = cacheKeys[slot / 4u][slot % 4u], life = key & LIFE_MASK, normal = cells[slot].normal;
-    samplerSeed = key - life, samplerIndex = tracing.clock * cache.cellSamples + turn;
+    samplerSeed = key - life, samplerIndex = tracing.clock * tracing.cellSamples + turn;
     vec3 n = decodeOctahedral(unpackSnorm2x16(normal)), p = cells[slot].position;
-    r.result = slot * cache.cellSamples + turn;
+    r.result = slot * tracing.cellSamples + turn;
     r = Receiver(p, n, n, onHemisphere(n, nextPair()), Visitor(r.result, max(life, LIFE_PER_BOUNCE) - LIFE_PER_BOUNCE, normal & 1u), r.result);
     return true;
 }

@@ -19,12 +19,13 @@ struct Tracing {
     uint kind;
     uint clock; // Unlike the cache's, it counts the rounds of settling.
     uint shot; // Of the scouts.
-    uint volumeSamples;
-    uvec2 unused120;
+    uint cellSamples, volumeSamples;
+    uint unused124;
 };
 
 // Updating is the push constants of update.comp.
 struct Updating {
+    uint cellSamples; // Those that the last trace took.
     float mostCalm;
     uint reset; // 1 empties the cache.
     uint followsTrend; // 1 if the last frame left one.

@@ -23,16 +23,17 @@ type Tracing struct {
 	// A scout's ray is the product of these with its place on the screen, from -1 to 1, and then 0 and 1.
 	ScoutOrigin, ScoutDirection [3]mgl32.Vec4
 
-	Grid          [2]int32 // Of the scouts, or of the volume's columns.
-	Kind          uint32
-	Clock         uint32 // Unlike the cache's, it counts the rounds of settling.
-	Shot          uint32 // Of the scouts.
-	VolumeSamples uint32
-	_             [2]uint32
+	Grid                       [2]int32 // Of the scouts, or of the volume's columns.
+	Kind                       uint32
+	Clock                      uint32 // Unlike the cache's, it counts the rounds of settling.
+	Shot                       uint32 // Of the scouts.
+	CellSamples, VolumeSamples uint32
+	_                          uint32
 }
 
 // Updating is the push constants of update.comp.
 type Updating struct {
+	CellSamples  uint32 // Those that the last trace took.
 	MostCalm     float32
 	Reset        uint32 // 1 empties the cache.
 	FollowsTrend uint32 // 1 if the last frame left one.

@@ -29,9 +29,9 @@ void main() {
     CacheCell cell = cells[slot];
     if ((key & LIFE_MASK) != 0u) {
         vec3 sum = vec3(0.0);
-        for (uint i = 0u; i < cache.cellSamples; i++) sum += cellSamples[slot * cache.cellSamples + i].rgb;
+        for (uint i = 0u; i < updating.cellSamples; i++) sum += cellSamples[slot * updating.cellSamples + i].rgb;
         cell.calm = min(cell.calm + 1.0, min(updating.mostCalm, 3.0 * memoryDuring(changeFor(slot, cell.position))));
-        cell.light = mix(cell.light, sum / float(cache.cellSamples), 1.0 / max((cell.calm - RESTLESS) / 4.0, 1.0));
+        cell.light = mix(cell.light, sum / float(updating.cellSamples), 1.0 / max((cell.calm - RESTLESS) / 4.0, 1.0));
         key = (key & LIFE_MASK) > 1u ? key - 1u : 0u;
     }
     if (request != 0u) {

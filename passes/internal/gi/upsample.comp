@@ -40,6 +40,6 @@ void main() {
         light += weight * texelFetch(smoothLight, texel, 0), lean += weight * texelFetch(smoothLean, texel, 0).xyz, weights += weight;
     }
     if (weights > 0.0) light = light / weights * vec4(vec3(clamp(1.0 + dot(lean, n) / max(luminance(light.rgb), 1e-30), 0.1, 1.9)), 1.0);
-    else light = vec4(withIndirect(diffuseSky(n), worldPoint(p), n) * preExposure(), 1.0);
+    else light = vec4(withIndirect(diffuseSky(n), surroundingsOf(worldPoint(p)), n) * preExposure(), 1.0);
     imageStore(gathered, pixel, vec4(forHalf(light.rgb), max(light.a, LEAST_OPEN)));
 }

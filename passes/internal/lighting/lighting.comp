@@ -39,7 +39,9 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
-    return color + (directLight(at, pixel, open.x) + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
+    vec3 direct = directLight(at, pixel, open.x);
+    if (BAKED_SCENE || s.model != MODEL_DEFAULT) at.around = surroundingsOf(p); // The gather has all that the rest need.
+    return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }
 
 void main() {

@@ -49,7 +49,8 @@ float sunOn(Light sun, vec3 p, float radius) {
 // The radiance toward v of a cloud that scatters all that it stops.
 vec3 scattered(vec3 p, vec3 v, float radius) {
     if (!enabled(FEATURE_LIGHTING)) return vec3(1.0);
-    vec3 sum = 0.5 * (diffuseRadiance(p, vec3(0.0, 1.0, 0.0)) + diffuseRadiance(p, vec3(0.0, -1.0, 0.0)));
+    Surroundings here = surroundingsOf(p);
+    vec3 sum = 0.5 * (diffuseRadiance(here, vec3(0.0, 1.0, 0.0)) + diffuseRadiance(here, vec3(0.0, -1.0, 0.0)));
     for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(FORWARD, -lights[i].direction, v) * sunOn(lights[i], p, radius);
     for (uint i = frame.suns; i < frame.lights; i++) {
         vec3 l;

@@ -3,6 +3,7 @@ package ray
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -217,6 +218,63 @@ func TestASceneThatIsTooLargeIsTracedCoarser(t *testing.T) {
 	// The finest level's faces are at least 0.9989 from the centre.
 	if shortest > 0.9985 || shortest < 0.97 || longest > 1.001 || !slices.Contains(tr.Counts.Warnings, coarsened) {
 		t.Errorf("rays went from %v to %v, with the warnings %q", shortest, longest, tr.Counts.Warnings)
+	}
+}
+
+func TestLargeTreesAreBuiltBesideTheFrames(t *testing.T) {
+	tr, world := newTracer(t, 1, frame.Debug{}), new(scene.Scene)
+	tr.Settings.BudgetMS, tr.queries[0] = 33, query{origin: vec3{0.01, 5, 0.02}, reach: 10, direction: vec3{0, -1, 0}}
+	settled := func(what string, want float32) {
+		t.Helper()
+		nearest, _ := tr.trace(world)
+		for tr.Counts.BuildingTrees {
+			nearest, _ = tr.trace(world)
+		}
+		if !rendertest.Near(nearest[0].distance, want, 0.01) {
+			t.Errorf("%s, a ray went %v, want %v", what, nearest[0].distance, want)
+		}
+	}
+	ball := func(y float32) scene.NodeID {
+		return world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Sphere(1, 48)), Transform: mgl32.Translate3D(0, y, 0)})
+	}
+	low := ball(0)
+	settled("at first", 4)
+	gone := ball(3)
+	tr.trace(world)
+	rendertest.Check(t, world.Remove(gone))
+	settled("after one was removed while it was built", 4)
+	high := ball(1)
+	tr.trace(world)
+	rendertest.Check(t, world.Move(high, mgl32.Translate3D(0, 2, 0)))
+	settled("after one was moved while it was built", 2)
+	rendertest.Check(t, cmp.Or(world.SetHidden(high, true), world.Move(low, mgl32.Translate3D(0, -1, 0))))
+	settled("after scenery has moved", 5)
+	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Box(1, 1, 1)), Transform: mgl32.Translate3D(0, 3, 0)})
+	if nearest, _ := tr.trace(world); !rendertest.Near(nearest[0].distance, 1.5, 0.01) {
+		t.Errorf("a small mesh is not met in its first frame: a ray went %v", nearest[0].distance)
+	}
+}
+
+func TestManyInstancesComeMoveAndGo(t *testing.T) {
+	tr, world, random := newTracer(t, 1024, frame.Debug{}), new(scene.Scene), rand.New(rand.NewPCG(9, 10))
+	mesh, ids := meshgen.Mesh(nil, meshgen.Box(0.3, 0.2, 0.1)), []scene.NodeID(nil)
+	anywhere := func() mgl32.Mat4 { return mgl32.Translate3D(randomVector(random).Mul(2).Elem()) }
+	for i := range tr.queries {
+		tr.queries[i] = query{origin: randomVector(random), reach: 9, direction: randomVector(random).Normalize()}
+	}
+	for round, c := range []struct{ added, moved, removed int }{{1500, 0, 0}, {0, 1300, 0}, {5, 200, 70}, {0, 900, 400}, {3000, 10, 0}, {0, 0, 3900}, {1, 1, 0}} {
+		for range c.added {
+			ids = append(ids, world.Add(scene.Node{Mesh: mesh, Transform: anywhere()}))
+		}
+		random.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+		for _, id := range ids[:c.moved] {
+			rendertest.Check(t, world.Move(id, anywhere()))
+		}
+		for _, id := range ids[len(ids)-c.removed:] {
+			rendertest.Check(t, world.Remove(id))
+		}
+		ids = ids[:len(ids)-c.removed]
+		tr.agreeWithTheCPU(t, fmt.Sprint("round ", round), world, 1e-4)
 	}
 }
 

@@ -29,9 +29,10 @@ vec3 estimate(Surface s, ivec2 pixel, vec3 p, vec3 lobe, float roughness) {
     ProbeLight probes = ProbeLight(vec3(s.irradiance / (PI * preExposure())), vec3(0.0), vec4(0.0), float(BAKED_SCENE));
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) probes = readProbes(p, s.normal, s.normal);
     bool hasGI = TRACED && enabled(FEATURE_GI);
-    vec3 around = hasGI && probes.share == 0.0 ? vec3(0.0) : glossyRadiance(p, lobe, roughness);
+    Surroundings here = BAKED_SCENE ? surroundingsOf(p) : openSurroundings(p);
+    vec3 around = hasGI && probes.share == 0.0 ? vec3(0.0) : glossyRadiance(here, lobe, roughness);
     vec3 live = hasGI ? fromGathered(fetchScene(gathered, pixel).rgb / preExposure(), glossySky(lobe, roughness), s.normal) : around;
-    return BAKED_SCENE ? mix(live, fitReflection(around, luminance(probes.front), luminance(diffuseRadiance(p, s.normal))), probes.share) : live;
+    return BAKED_SCENE ? mix(live, fitReflection(around, luminance(probes.front), luminance(diffuseRadiance(here, s.normal))), probes.share) : live;
 }
 
 void main() {
