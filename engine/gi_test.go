@@ -243,11 +243,10 @@ func TestEveryWidthKeepsTheLight(t *testing.T) {
 	c := newCell(0)
 	slab(c.world, glowing(grey(20)), vec3{-1, 2.4, -1}, vec3{0, 2.5, 0})
 	c.frames, c.settings = 16, withGI("taa=off")
-	c.play(t) // Staging memory may grow for what the test before has left.
-	before := c.play(t)
-	steady := must(shared.Linear())
+	steady := c.draw(t)
+	before := shared.device.Allocations()
 	c.before = func(frame int, s *shot) { s.settings.Scale = 1 - 0.5*float32((15-frame)*7%12)/11 }
-	if n := c.play(t).VulkanAllocations - before.VulkanAllocations; n != 0 {
+	if n := c.play(t).VulkanAllocations - before; n != 0 {
 		t.Errorf("a sweep makes %d allocations", n)
 	}
 	swept := must(shared.Linear())

@@ -52,6 +52,7 @@ func declareLive(b *frame.Builder) {
 	history := taa.Begin(b)
 	hosts := host.Begin(b)
 	meshes := deform.Add(b)
+	rays := ray.Add(b, meshes)
 
 	surfaces, seen := geometry.Add(b, meshes)
 	surfaces = decal.Add(b, surfaces)
@@ -62,15 +63,17 @@ func declareLive(b *frame.Builder) {
 	shadows := shadow.Add(b, meshes)
 	bounced := bounce.Add(b, meshes)
 	lights := light.Add(b, shadows)
-	rays := ray.Add(b, meshes)
+	sky := probe.Add(b)
 
 	// These run beside the shadow maps.
 	tiles := tile.Add(b, surfaces, lights)
+	indirectRays := gi.Trace(b, meshes, rays, surfaces, sky)
+	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: sky, Cache: indirectRays.Cache}
+	reflected := reflections.Trace(b, surfaces, history.Last)
 	occlusion := ssao.Add(b, surfaces, tiles)
-	indirect, around := gi.Add(b, meshes, rays, surfaces, probe.Add(b), occlusion)
-	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: around, Indirect: indirect}
+	indirect, around := indirectRays.Resolve(surfaces, sky, occlusion)
 	found := frame.ScreenLight{
-		Ambient:        reflections.Add(b, surfaces, occlusion, history.Last),
+		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
 		ContactShadows: contact.Add(b, surfaces),
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}

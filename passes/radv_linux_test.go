@@ -33,15 +33,20 @@ func withEveryEffect() settings.Settings {
 
 // everyConfig has each choice on which a shader or one of its constants depends.
 func everyConfig() (all []frame.Config) {
+	withoutGI := settings.Campaign()
+	withoutGI.GI = false
 	for _, geometry := range []settings.Geometry{settings.RasterGeometry, settings.ComputeGeometry} {
 		for _, view := range []uint32{spirv.ViewFinal, spirv.ViewNits, spirv.ViewOccluded} {
-			for _, s := range []settings.Settings{withEveryEffect(), settings.Campaign(), settings.Multiplayer(), settings.Classic()} {
+			for _, s := range []settings.Settings{withEveryEffect(), withoutGI, settings.Multiplayer(), settings.Classic()} {
 				s.Geometry, s.Scopes, s.TAA = geometry, view == spirv.ViewNits, s.SSR
 				all = append(all, frame.Config{Settings: s, ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1<<(spirv.EncodeScRGB+1) - 1, Shown: view}})
 			}
 		}
 	}
-	return append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true}})
+	for _, bakes := range []bool{false, true} {
+		all = append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true, Bakes: bakes}})
+	}
+	return all
 }
 
 func startEveryPipeline(t *testing.T, device *gpu.Device) {

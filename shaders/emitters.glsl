@@ -24,14 +24,14 @@ float emitterDensity(Hit hit, mat3 corners, vec3 offset) {
 }
 
 // There must be an emitter. It leaves the hit's distance and side for the caller.
-Hit sampleEmitter(vec2 choice, vec2 point) {
+Hit sampleEmitter(float choice, vec2 point) {
     uint low = 0u, high = rayScene.emitters - 1u;
-    for (float wanted = choice.x * emitters[high].upTo; low < high;) {
+    for (float wanted = choice * emitters[high].upTo; low < high;) {
         uint middle = (low + high) / 2u;
         if (emitters[middle].upTo > wanted) high = middle;
         else low = middle + 1u;
     }
-    uint submesh = emitters[low].submesh, triangles = submeshes.at[submesh].indices / 3u;
-    uint firstIndex = submeshes.at[submesh].firstIndex + 3u * min(uint(choice.y * float(triangles)), triangles - 1u);
-    return Hit(emitters[low].instance, submesh, firstIndex, 0.0, sqrt(point.x) * vec2(1.0 - point.y, point.y), true);
+    uint submesh = emitters[low].submesh, triangles = submeshes.at[submesh].indices / 3u, triangle = min(uint(point.x * float(triangles)), triangles - 1u);
+    point.x = saturate(point.x * float(triangles) - float(triangle)); // So evenly spread numbers cover all the triangles evenly.
+    return Hit(emitters[low].instance, submesh, submeshes.at[submesh].firstIndex + 3u * triangle, 0.0, sqrt(point.x) * vec2(1.0 - point.y, point.y), true);
 }

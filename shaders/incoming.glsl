@@ -45,16 +45,23 @@ Interpolants interpolantsInCone(Hit hit, float area, float width) {
     return v;
 }
 
-// The radiance back along a ray from one of the suns and one of the lamps. A point of light in a narrow
-// lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
-vec3 punctualLight(HitPoint x, vec3 v, bool sharp) {
-    vec3 sum = vec3(0.0), matte = x.brdf.diffuse + (sharp ? vec3(0.0) : x.brdf.specular);
+// Russian roulette for light that is not worth a shadow ray beside some other. It keeps the mean.
+vec3 ifWorthARay(vec3 light, vec3 other) {
+    float chance = min(largest(light) / (0.25 * largest(other) + 1e-30), 1.0);
+    return chance == 1.0 ? light : nextPair().x < chance ? light / chance : vec3(0.0);
+}
+
+// Adds to some radiance back along a ray that from one of the suns and one of the lamps. A point of light
+// in a narrow lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
+vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
+    vec3 matte = x.brdf.diffuse + (sharp ? vec3(0.0) : x.brdf.specular);
     for (int lamps = 0; lamps < 2; lamps++) {
         if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
         LightSample s = sampleLights(lamps != 0, x.p, x.n, 0.5 * largest(x.behind), nextPair().x, sharp ? nextPair() : vec2(0.0));
         float NoL = dot(x.n, s.l);
         vec3 light = s.lux * (NoL < 0.0 ? x.brdf.diffuse * x.behind * -NoL / PI : matte * NoL / PI + (sharp ? specularLobe(x.brdf, x.n, v, s.l) : vec3(0.0)));
         vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
+        if (!sharp && s.casts) light = ifWorthARay(light, sum);
         if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, lamps != 0 ? RAY_TO_LAMP : 0u, nextSeed()));
         sum += max(light, 0.0);
     }
@@ -103,7 +110,6 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
     }
     if (!ended) return Incoming(light, vec3(0.0));
-    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, q.visitor, sharp ? 5 : 1, nextPair());
-    vec3 reflected = (x.brdf.diffuse + x.brdf.specular) * cached + punctualLight(x, -q.ray.direction, sharp);
-    return Incoming(light + throughput * reflected, vec3(0.0));
+    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, q.visitor, sharp ? 6 : 1, nextPair());
+    return Incoming(light + throughput * withPunctualLight((x.brdf.diffuse + x.brdf.specular) * cached, x, -q.ray.direction, sharp), vec3(0.0));
 }

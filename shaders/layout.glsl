@@ -358,7 +358,8 @@ struct Cache {
     int stride; // The pixels from one texel of the gather to the next.
     uint clock; // Counts frames for noise, with or without TAA.
     uint unused108;
-    uint firstScoutVisit, firstVolumeVisit, firstReflectionVisit, firstGatherVisit;
+    uint firstScoutVisit, firstVolumeVisit, firstGatherVisit;
+    uint unused124;
 };
 
 // Visit is a point at which a ray met a surface.

@@ -5,9 +5,13 @@
 // which the next update grants. So nothing depends on the order of threads.
 #include "frame.glsl"
 
+#ifndef CACHE_ACCESS
+#define CACHE_ACCESS readonly
+#endif
+
 layout(binding = 9, std140) uniform CacheBlock { Cache cache; };
-layout(binding = 10) buffer CacheKeys { uvec4 cacheKeys[]; };
-layout(binding = 11) buffer CacheCells { CacheCell cells[]; };
+layout(binding = 10) CACHE_ACCESS buffer CacheKeys { uvec4 cacheKeys[]; };
+layout(binding = 11) CACHE_ACCESS buffer CacheCells { CacheCell cells[]; };
 layout(binding = 12) buffer CacheRequests { uint requests[]; };
 layout(binding = 13) buffer CacheVisits { Visit visits[]; };
 
@@ -55,7 +59,7 @@ vec3 cachedLight(vec3 p, vec3 n, Visitor who, int taps, vec2 noise) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < taps + 1 && (i < taps || sum.a == 0.0); i++) {
         float level = finer + (i < taps ? coarser : 1.0 - coarser);
-        vec3 aside = i > 0 && i < taps ? basisAround(n) * vec3(0.8 * exp2(level) * discPoint(float(i - 1), float(taps - 1), noise.y), 0.0) : vec3(0.0);
+        vec3 aside = i > 0 && i < taps ? basisAround(n) * vec3((1.2 + 0.6 * noise.x) * exp2(level) * discPoint(float(i - 1), float(taps - 1), noise.y), 0.0) : vec3(0.0);
         CacheSlot slot = findCell(p + aside, n, level);
         if (i == 0) requestCell(slot, p, n, who);
         if (slot.found && cells[slot.index].calm > 0.0) sum += vec4(cells[slot.index].light, 1.0);

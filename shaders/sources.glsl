@@ -71,7 +71,7 @@ LightSample sampleLights(bool lamp, vec3 p, vec3 n, float behind, float u, vec2 
     return chosen;
 }
 
-LightSample sampleEmission(vec3 p, vec2 choice, vec2 point) {
+LightSample sampleEmission(vec3 p, float choice, vec2 point) {
     Hit hit = sampleEmitter(choice, point);
     mat3 corners = cornersAt(hit);
     Interpolants v = interpolantsAt(hit);

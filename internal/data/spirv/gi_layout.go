@@ -24,7 +24,8 @@ type Cache struct {
 	_       uint32
 
 	// Where the visits of each kind of ray start. Those of the cells come first.
-	FirstScoutVisit, FirstVolumeVisit, FirstReflectionVisit, FirstGatherVisit uint32
+	FirstScoutVisit, FirstVolumeVisit, FirstGatherVisit uint32
+	_                                                   uint32
 }
 
 // Visit is a point at which a ray met a surface.

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -194,7 +196,13 @@ func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
 }
 
 func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bool) handle {
-	p.bindings = append(p.bindings, binding{p.next, kind, h})
+	number := p.next
 	p.next++
+	// A second shader may name what the first has, and do no more with it.
+	repeated := slices.ContainsFunc(p.bindings, func(b binding) bool { return b.number == number && b.slot == h.slot && b.part == h.part })
+	if repeated && slices.ContainsFunc(p.accesses, func(a access) bool { return a.slot == h.slot && a.usage&usage == usage }) {
+		return h
+	}
+	p.bindings = append(p.bindings, binding{number, kind, h})
 	return p.use(h, usage, discards)
 }

@@ -120,15 +120,14 @@ type RadianceCache struct {
 	Cells     graph.Buffer `glsl:"CacheCells"`
 	Requests  graph.Buffer `glsl:"CacheRequests"`
 	Visits    graph.Buffer `glsl:"CacheVisits"`
+	// Stride is the pixels each way that share a ray.
+	Stride int
 }
 
 // Indirect is what global illumination found, in a frame that has spirv.FeatureGI.
 type Indirect struct {
 	// Gathered is the pre-exposed mean radiance that each pixel's surface sees. In alpha is as much of SSAO as that holds already.
 	Gathered graph.Image `glsl:"gathered"`
-	Cache    RadianceCache
-	// Stride is the pixels each way that share a ray.
-	Stride int
 }
 
 // FrontLayer is the nearest translucent surface in each pixel, in a frame that has spirv.FeatureFrontLayer.

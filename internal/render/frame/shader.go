@@ -29,6 +29,13 @@ func (b *Builder) Compute(name string, queue gpu.Queue, shader Shader) *graph.Pa
 	return p
 }
 
+// Alternate gives a compute pass the bindings of a second shader, for its record to use in turn with
+// the first. No number may stand for two things, and what either writes the first must.
+func (b *Builder) Alternate(p *graph.Pass, name string, shader Shader) *gpu.Pipeline {
+	shader.Bind(Binder{b, p})
+	return b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, shader)
+}
+
 // Raster declares a pass with the bindings of some shaders. It records its own draws.
 func (b *Builder) Raster(name string, shaders ...Shader) *graph.Pass {
 	p := b.Graph.Raster(name).Tag(b.tag)

@@ -38,7 +38,7 @@ vec3 fromSources(Point x, bool first, inout vec3 lean) {
     for (int i = 0; i < (first ? 2 : 4); i++) {
         vec2 choice = nextPair(), point = nextPair();
         LightSample s = noLight();
-        if (i == 0 && rayScene.emitters > 0u) s = sampleEmission(x.p, choice, point);
+        if (i == 0 && rayScene.emitters > 0u) s = sampleEmission(x.p, choice.x, point);
         else if (i == 1 && rayScene.hasSkyTable != 0u) s = sampleSky(choice.x, point);
         else if (i >= 2) s = sampleLights(i == 3, x.p, x.n, 0.0, choice.x, point);
         float density = max(dot(x.n, s.l), 0.0) / PI;

@@ -42,4 +42,4 @@ float changeAt(sampler2D changes, vec2 uv, ivec2 sceneSize, int stride) {
 }
 
 // The frames that a mean may remember while the light changes by some share.
-float memoryDuring(float change) { return max(0.5 / max(change, 1e-6), mix(1.5, 1.0, smoothstep(0.7, 0.95, change))); }
+float memoryDuring(float change) { return max(0.35 / max(change, 1e-6), mix(1.5, 1.0, smoothstep(0.7, 0.95, change))); }

@@ -12,21 +12,40 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
-// Add returns the indirect light on each pixel, and the surroundings with the volume of it.
-func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, around frame.Environment, occlusion graph.Image) (frame.Indirect, frame.Environment) {
-	if !b.HasGI() {
-		return frame.Indirect{Gathered: b.White()}, around
-	}
-	g := &passes{Builder: b, sizes: sizesFor(b), state: frame.PerView[state](b.View)}
-	g.lastChange, g.change = g.history("Change", gpu.R16F, g.gather.Divided(TrendTile))
-	g.lastGuides, g.guides = g.history("Guides", gpu.RG32UI, g.gather)
-	cache := g.newCache()
-	b.OnUpdate(func() { g.update(b.View, &g.sizes, g.isLost()) })
+// Passes is what those of one view share while they are declared.
+type Passes struct {
+	// Cache is for reflections to end in, and is zero without GI.
+	Cache frame.RadianceCache
 
-	samples := g.trace(&cache, m, rays, s, around)
-	around.Volume = g.fillVolume(samples.volume)
-	light := g.filter(g.accumulate(s, occlusion, samples.pixels))
-	found := frame.Indirect{Gathered: b.Image("Gathered", gpu.RGBA16F, b.SceneSize), Cache: cache.RadianceCache, Stride: g.stride}
+	*frame.Builder
+	sizes
+	*state
+	samples            samples
+	lastGuides, guides graph.Image
+	lastChange, change graph.Image
+	lost               []func() bool
+}
+
+// Trace starts the rays.
+func Trace(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, sky frame.Environment) *Passes {
+	g := &Passes{Builder: b, sizes: sizesFor(b), state: frame.PerView[state](b.View)}
+	if b.HasGI() {
+		b.OnUpdate(func() { g.update(b.View, &g.sizes, g.isLost()) })
+		g.lastChange, g.change = g.history("Change", gpu.R16F, g.gather.Divided(TrendTile))
+		g.lastGuides, g.guides = g.history("Guides", gpu.RG32UI, g.gather)
+		g.Cache = g.trace(m, rays, s, sky)
+	}
+	return g
+}
+
+// Resolve returns the indirect light on each pixel, and the surroundings with the volume of it.
+func (g *Passes) Resolve(s frame.Surfaces, around frame.Environment, occlusion graph.Image) (frame.Indirect, frame.Environment) {
+	if !g.HasGI() {
+		return frame.Indirect{Gathered: g.White()}, around
+	}
+	around.Volume = g.fillVolume(g.samples.volume)
+	light := g.filter(g.accumulate(s, occlusion, g.samples.pixels))
+	found := frame.Indirect{Gathered: g.Image("Gathered", gpu.RGBA16F, g.SceneSize)}
 	g.compute("gi-upsample", upsampleShader{
 		Environment: around, Surfaces: s, Guides: g.guides, SmoothLight: light.light, SmoothLean: light.lean, Indirect: &found,
 		Push: func() upsamplePush { return upsamplePush{int32(g.stride)} },
@@ -34,39 +53,30 @@ func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, ar
 	return found, around
 }
 
-// passes is what those of one view share while they are declared.
-type passes struct {
-	*frame.Builder
-	sizes
-	*state
-	lastGuides, guides graph.Image
-	lastChange, change graph.Image
-	lost               []func() bool
-}
-
 // gathered is a pair of the images that gather.glsl explains.
 type gathered struct{ light, lean graph.Image }
 
-func (g *passes) newGathered(name string) gathered {
+func (g *Passes) newGathered(name string) gathered {
 	return gathered{g.Image(name+"Light", gpu.RGBA16F, g.gather), g.Image(name+"Lean", gpu.RGBA16F, g.gather)}
 }
 
-func (g *passes) history(name string, format gpu.Format, size graph.Size) (last, next graph.Image) {
+func (g *Passes) history(name string, format gpu.Format, size graph.Size) (last, next graph.Image) {
 	last, next = g.Graph.ImageHistory("GI"+name, format, size)
 	g.lost = append(g.lost, frame.Lost(g.Builder, last))
 	return last, next
 }
 
-func (g *passes) isLost() bool {
+func (g *Passes) isLost() bool {
 	return slices.ContainsFunc(g.lost, func(lost func() bool) bool { return lost() })
 }
 
-func (g *passes) compute(name string, shader frame.Shader) *graph.Pass {
-	v := g.View
-	return g.Compute(name, graph.Async, shader).When(func() bool { return v.Has(spirv.FeatureGI) })
+func (g *Passes) compute(name string, shader frame.Shader) *graph.Pass {
+	return g.Compute(name, graph.Async, shader).When(g.isOn)
 }
 
-func (g *passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gathered) (mean gathered) {
+func (g *Passes) isOn() bool { return g.View.Has(spirv.FeatureGI) }
+
+func (g *Passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gathered) (mean gathered) {
 	pass := accumulateShader{
 		Occluded: g.Settings.SSAO, Surfaces: s, Occlusion: occlusion, SampledLight: samples.light, SampledLean: samples.lean, Guides: g.guides, LastGuides: g.lastGuides, LastChange: g.lastChange,
 		MeanLight: &mean.light, MeanLean: &mean.lean, Frames: new(graph.Image), Trends: new(g.Image("Trends", gpu.RGBA32F, g.gather.Divided(TrendTile))),
@@ -80,7 +90,7 @@ func (g *passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gat
 	return mean
 }
 
-func (g *passes) filter(noisy gathered) gathered {
+func (g *Passes) filter(noisy gathered) gathered {
 	for level := range g.filterLevels {
 		smooth := g.newGathered(fmt.Sprint("Filtered", level+1))
 		g.compute(fmt.Sprint("gi-filter-", level+1), filterShader{
@@ -92,7 +102,7 @@ func (g *passes) filter(noisy gathered) gathered {
 	return noisy
 }
 
-func (g *passes) fillVolume(samples graph.Buffer) graph.Image {
+func (g *Passes) fillVolume(samples graph.Buffer) graph.Image {
 	desc := graph.ImageDesc{Format: gpu.RGBA16F, Size: g.volume, Depth: 3 * spirv.VolumeSlices}
 	last, mean := g.Graph.NewImageHistory("GIVolume", desc)
 	smooth := g.Graph.NewImage("LightVolume", desc, graph.Transient)

@@ -140,22 +140,22 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Read(7, "SceneLights", s.Rays.Lights)
 	b.Read(8, "SkyTable", s.Rays.SkyTable)
 	b.Uniform(9, "CacheBlock", s.RadianceCache.Constants)
-	b.ModifyBuffer(10, "CacheKeys", &s.RadianceCache.Keys)
-	b.ModifyBuffer(11, "CacheCells", &s.RadianceCache.Cells)
+	b.Read(10, "CacheKeys", s.RadianceCache.Keys)
+	b.Read(11, "CacheCells", s.RadianceCache.Cells)
 	b.ModifyBuffer(12, "CacheRequests", &s.RadianceCache.Requests)
 	b.ModifyBuffer(13, "CacheVisits", &s.RadianceCache.Visits)
 	b.ModifyBuffer(14, "LiveCells", s.LiveCells)
 	b.ModifyBuffer(15, "CellSamples", s.CellSamples)
 	b.Read(17, "LampNodes", s.Rays.LampNodes)
-	b.Sample(18, "gbufferA", s.Surfaces.A)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
-	b.Sample(21, "gbufferB", s.Surfaces.B)
-	b.StoreBuffer(22, "VolumeSamples", s.VolumeSamples)
-	b.Store(23, "sampledLight", s.SampledLight)
+	b.Sample(21, "gbufferA", s.Surfaces.A)
+	b.Sample(22, "gbufferB", s.Surfaces.B)
+	b.StoreBuffer(23, "VolumeSamples", s.VolumeSamples)
 	b.Sample(28, "dfg", s.Environment.DFG)
-	b.Store(29, "sampledLean", s.SampledLean)
-	b.Store(31, "guides", s.Guides)
+	b.Store(29, "sampledLight", s.SampledLight)
+	b.Store(32, "sampledLean", s.SampledLean)
+	b.Store(33, "guides", s.Guides)
 	frame.Push(b, s.Push)
 }
 
@@ -191,11 +191,13 @@ var updateCode string
 
 // updateShader is what update.comp is given.
 type updateShader struct {
-	RadianceCache *frame.RadianceCache
-	LiveCells     *graph.Buffer
-	CellSamples   *graph.Buffer
-	LastChange    graph.Image
-	Push          func() Updating
+	RadianceCache     *frame.RadianceCache
+	LiveCells         *graph.Buffer
+	CellSamples       *graph.Buffer
+	LastChange        graph.Image
+	ReflectedRequests *graph.Buffer
+	ReflectedVisits   graph.Buffer
+	Push              func() Updating
 }
 
 func (s updateShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
@@ -213,6 +215,8 @@ func (s updateShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(14, "LiveCells", s.LiveCells)
 	b.ModifyBuffer(15, "CellSamples", s.CellSamples)
 	b.Sample(16, "lastChange", s.LastChange)
+	b.ModifyBuffer(18, "ReflectedRequests", s.ReflectedRequests)
+	b.Read(31, "ReflectedVisits", s.ReflectedVisits)
 	frame.Push(b, s.Push)
 }
 

@@ -10,8 +10,11 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-// qualities has the rows that the gather aims at, whatever the scene's height, and its least stride.
-var qualities = [...]struct{ rows, stride int }{settings.Low: {216, 4}, settings.Medium: {360, 3}, settings.High: {540, 2}, settings.Ultra: {1080, 1}}
+// qualities has the rows that the gather aims at, whatever the scene's height, its least stride,
+// and the most samples that a cell takes in a frame.
+var qualities = [...]struct{ rows, stride, cellSamples int }{
+	settings.Low: {180, 4, 2}, settings.Medium: {270, 3, 2}, settings.High: {400, 2, 4}, settings.Ultra: {1080, 1, 4},
+}
 
 // sizes follow the gather's rows, so that no part of the work outweighs the rest in a small picture.
 type sizes struct {
@@ -27,13 +30,13 @@ func sizesFor(b *frame.Builder) (s sizes) {
 	q := qualities[b.Settings.GIQuality]
 	s.stride = max((b.SceneSize.Height+q.rows/2)/q.rows, q.stride)
 	s.gather = b.SceneSize.Divided(s.stride)
-	s.filterLevels = max(bits.Len(uint(s.gather.Height/24)), 4)
+	s.filterLevels = max(bits.Len(uint(s.gather.Height/9)), 4)
 
 	root := math.Sqrt(float64(s.gather.Height))
 	detail := max(min(1.65*root, 9+0.6*root), 8) // 14 for 72 rows, and 23 for 540.
 	s.cellAngle = float32(1.4 / detail)
 	s.slots = int(detail*detail*128) / UpdateGroup * UpdateGroup
-	s.cellSamples, s.volumeSamples = int(max(detail/5.5, 2)), 2*int(max(detail/7, 2))
+	s.cellSamples, s.volumeSamples = min(int(max(detail/5.5, 2)), q.cellSamples), 2*int(max(detail/7, 2))
 	grid := func(rows int) graph.Size {
 		return graph.Size{Width: min(max(rows*b.Width/b.Height, 3), 4*rows), Height: rows}
 	}
@@ -51,7 +54,10 @@ func (s *sizes) volumeRays() int { return area(s.volume) * spirv.VolumeSlices * 
 func (s *sizes) layOutVisits(c *spirv.Cache) int {
 	c.FirstScoutVisit = uint32(s.slots * s.cellSamples)
 	c.FirstVolumeVisit = c.FirstScoutVisit + uint32(area(s.scouts))
-	c.FirstReflectionVisit = c.FirstVolumeVisit + uint32(s.volumeRays())
-	c.FirstGatherVisit = c.FirstReflectionVisit + uint32(spirv.ReflectionKinds*area(s.gather.Divided(spirv.ReflectionVisitTile)))
+	c.FirstGatherVisit = c.FirstVolumeVisit + uint32(s.volumeRays())
 	return int(c.FirstGatherVisit) + area(s.gather.Divided(2))
+}
+
+func (s *sizes) reflectedVisits() int {
+	return spirv.ReflectionKinds * area(s.gather.Divided(spirv.ReflectionVisitTile))
 }

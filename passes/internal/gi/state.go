@@ -18,7 +18,7 @@ const settlingRounds, roughRounds = 28, 16
 // The frames that a mean remembers: while the scene changes, while only the camera moves, and at rest.
 const (
 	changingMemory = 16
-	movingMemory   = 40
+	movingMemory   = 64
 	stillMemory    = 256
 )
 

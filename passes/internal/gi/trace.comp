@@ -103,9 +103,9 @@ void main() {
     for (int sky = 0; sky < 2; sky++) {
         if (sky == 0 ? rayScene.emitters == 0u : rayScene.hasSkyTable == 0u || tracing.kind == FROM_VOLUME) continue;
         vec2 choice = nextPair(), point = nextPair();
-        LightSample s = sky == 0 ? sampleEmission(r.p, choice, point) : sampleSky(choice.x, point);
+        LightSample s = sky == 0 ? sampleEmission(r.p, choice.x, point) : sampleSky(choice.x, point);
         float density = densityToward(r, s.l);
-        vec3 aimed = dot(s.l, r.plane) < 0.0 ? vec3(0.0) : s.lux * density * powerHeuristic(s.density, density);
+        vec3 aimed = dot(s.l, r.plane) < 0.0 ? vec3(0.0) : ifWorthARay(s.lux * density * powerHeuristic(s.density, density), light);
         if (largest(aimed) > 0.0) aimed *= transmittance(Ray(r.p, s.l, s.distance, 0u, ray.seed));
         light += aimed, moment += luminance(aimed) * s.l;
     }

@@ -1,5 +1,6 @@
 #version 460
 // Takes the cells' last samples into their means, grants the requests, and lists the live cells.
+#define CACHE_ACCESS
 #include "gather.glsl"
 #include "radiance_cache.glsl"
 #include "cells.glsl"
@@ -23,9 +24,9 @@ float changeFor(uint slot, vec3 p) {
 }
 
 void main() {
-    uint slot = gl_GlobalInvocationID.x, key = cacheKeys[slot / 4u][slot % 4u], request = requests[slot];
+    uint slot = gl_GlobalInvocationID.x, key = cacheKeys[slot / 4u][slot % 4u], request = requests[slot], reflected = reflectedRequests[slot];
     if (gl_LocalInvocationIndex == 0u) listed = 0u;
-    if (updating.reset != 0u) key = request = 0u;
+    if (updating.reset != 0u) key = request = reflected = 0u;
     CacheCell cell = cells[slot];
     if ((key & LIFE_MASK) != 0u) {
         vec3 sum = vec3(0.0);
@@ -34,12 +35,16 @@ void main() {
         cell.light = mix(cell.light, sum / float(updating.cellSamples), 1.0 / max((cell.calm - RESTLESS) / 4.0, 1.0));
         key = (key & LIFE_MASK) > 1u ? key - 1u : 0u;
     }
+    bool byReflection = reflected >> VISIT_BITS > request >> VISIT_BITS;
+    if (byReflection) request = reflected;
     if (request != 0u) {
-        Visit visit = visits[request & (1u << VISIT_BITS) - 1u];
+        Visit visit;
+        if (byReflection) visit = reflectedVisits[request & (1u << VISIT_BITS) - 1u];
+        else visit = visits[request & (1u << VISIT_BITS) - 1u];
         if (key == 0u || visit.checksum != (key & ~uint(LIFE_MASK))) cell.light = vec3(0.0), cell.calm = 0.0;
         cell.position = visit.position, cell.normal = visit.normal, key = visit.checksum | request >> VISIT_BITS;
     }
-    cacheKeys[slot / 4u][slot % 4u] = key, cells[slot] = cell, requests[slot] = 0u;
+    cacheKeys[slot / 4u][slot % 4u] = key, cells[slot] = cell, requests[slot] = reflectedRequests[slot] = 0u;
 
     barrier();
     if (key != 0u) liveCells[gl_WorkGroupID.x * UPDATE_GROUP + atomicAdd(listed, 1u)] = slot;

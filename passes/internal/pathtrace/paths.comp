@@ -94,7 +94,7 @@ vec3 sampleSources(Path path, PathVertex x) {
         LightSample s = noLight();
         if (i < rayScene.suns) s = sampleSun(sceneLights[i], u);
         else if (i == rayScene.suns && rayScene.lights > rayScene.suns) s = sampleLights(true, x.at.p, x.at.n, 0.1, u.x, point);
-        else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u, point);
+        else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u.x, point);
         else if (i == rayScene.suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
         if (s.lux == vec3(0.0)) continue;
         Shading at = x.at;

@@ -7,6 +7,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 uniform sampler2D traced;
+uniform sampler2D gathered;
 uniform sampler2D lastReflected;
 uniform sampler2D lastDistances;
 layout(rgba16f) uniform writeonly image2D reflected;
@@ -20,7 +21,13 @@ layout(push_constant) uniform Constants {
 
 const float TAPS = 8.0, NONE = -1000.0;
 
-vec4 aroundPixel(ivec2 pixel, vec4 own, vec3 p, vec3 n, float roughness) {
+vec4 limited(vec4 ray, float most) { return vec4(ray.rgb / max(luminance(ray.rgb) / most, 1.0), ray.a); }
+
+vec4 aroundPixel(ivec2 pixel, vec4 own, vec3 p, Surface s, float roughness) {
+    // No lobe can hold much more than all the light that reaches the surface.
+    float matte = (s.mask & BAKED) != 0u ? s.irradiance / PI : luminance(fetchScene(gathered, pixel).rgb), most = (16.0 * matte + 1e-20) / (square(roughness) + 1e-6);
+    own = limited(own, most);
+    vec3 n = s.normal;
     float radius = stride * 10.0 * max(roughness - 0.05, 0.0), weights = 1.0, turn = gradientNoise(vec2(pixel), age);
     vec3 plane = mat3(frame.worldToView) * n * pixelsPerMetre(-p.z).y;
     for (float i = 0.0; i < TAPS && radius > 0.7; i++) {
@@ -28,7 +35,7 @@ vec4 aroundPixel(ivec2 pixel, vec4 own, vec3 p, vec3 n, float roughness) {
         vec4 other = fetchScene(traced, there);
         float weight = saturate(2.0 - abs(dot(viewPosition(there, fetchDepth(sceneDepth, there)) - p, plane)) / (1.0 + 0.25 * radius));
         weight *= saturate(1.0 - (1.0 - dot(n, unpackNormal(fetchScene(gbufferA, there)))) / (0.5 * square(roughness) + 0.005));
-        if (other.a >= 0.0 && weight > 0.0) own += weight * other, weights += weight;
+        if (other.a >= 0.0 && weight > 0.0) own += weight * limited(other, most), weights += weight;
     }
     return own / weights;
 }
@@ -60,7 +67,7 @@ void main() {
     Surface s = fetchSurface(pixel, HAS_CUSTOM);
     float depth = fetchDepth(sceneDepth, pixel), roughness = topRoughness(s);
     vec3 p = viewPosition(pixel, depth);
-    light = aroundPixel(pixel, light, p, s.normal, roughness);
+    light = aroundPixel(pixel, light, p, s, roughness);
 
     // A history follows the surface, and a sharp reflection does not. TAA serves a mirror better, even at rest.
     float atRest = stillFrames * (frame.sequence == 0u ? 1.0 : saturate(8.0 * roughness - 0.3));

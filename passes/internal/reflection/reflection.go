@@ -10,9 +10,8 @@ import (
 
 var raySteps = [...]uint32{settings.Low: 8, settings.Medium: 16, settings.High: 28, settings.Ultra: 64}
 
-// Add returns the pre-exposed radiance in each pixel's specular lobe, with its smoothed ambient
-// occlusion in alpha. One ray from each glossy pixel looks for it in the last frame.
-func (t *Tracer) Add(b *frame.Builder, s frame.Surfaces, occlusion, lastFrame graph.Image) graph.Image {
+// Trace sends a ray from each glossy pixel, which looks in the last frame, and with GI goes on from there.
+func (t *Tracer) Trace(b *frame.Builder, s frame.Surfaces, lastFrame graph.Image) graph.Image {
 	rays := b.White()
 	if b.Settings.SSR {
 		rays = b.Image("Rays", gpu.RGBA16F, b.SceneSize)
@@ -20,14 +19,22 @@ func (t *Tracer) Add(b *frame.Builder, s frame.Surfaces, occlusion, lastFrame gr
 			return ssrPush{raySteps[b.View.Settings.SSRQuality]}
 		}})
 	}
+	if b.HasGI() {
+		rays = t.trace(b, s, rays, nil)
+	}
+	return rays
+}
+
+// Resolve returns the pre-exposed radiance in each pixel's specular lobe, with its smoothed ambient occlusion in alpha.
+func (t *Tracer) Resolve(b *frame.Builder, s frame.Surfaces, around frame.Environment, indirect frame.Indirect, rays, occlusion graph.Image) graph.Image {
 	queue := b.ScreenQueue()
 	if b.HasGI() {
-		rays, queue = t.denoise(b, s, t.trace(b, s, rays, nil)), graph.Async
+		rays, queue = t.denoise(b, s, indirect, rays), graph.Async
 	}
 	found := frame.ScreenLight{Ambient: b.Image("Ambient", gpu.RGBA16F, b.SceneSize)}
 	b.Compute("reflections", queue, reflectionsShader{
 		Occluded: b.Settings.SSAO, OnScreen: b.Settings.SSR && !b.HasGI(), Traced: b.HasGI(),
-		Meshes: t.Meshes, Surfaces: s, Environment: t.Environment, NoisyOcclusion: occlusion, Rays: rays, Indirect: t.Indirect, ScreenLight: &found,
+		Meshes: t.Meshes, Surfaces: s, Environment: around, NoisyOcclusion: occlusion, Rays: rays, Indirect: indirect, ScreenLight: &found,
 	})
 	return found.Ambient
 }

@@ -24,6 +24,7 @@ var denoiseCode string
 type denoiseShader struct {
 	Surfaces      frame.Surfaces
 	Traced        graph.Image
+	Indirect      frame.Indirect
 	LastReflected graph.Image
 	LastDistances graph.Image
 	Reflected     *graph.Image
@@ -42,13 +43,15 @@ func (s denoiseShader) Bind(b frame.Binder) {
 	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
 	b.Sample(3, "gbufferA", s.Surfaces.A)
 	b.Sample(4, "gbufferB", s.Surfaces.B)
+	b.Sample(5, "gbufferC", s.Surfaces.C)
 	b.Sample(6, "gbufferD", s.Surfaces.D)
 	b.Sample(8, "gbufferF", s.Surfaces.F)
 	b.Sample(9, "traced", s.Traced)
-	b.Sample(10, "lastReflected", s.LastReflected)
-	b.Sample(11, "lastDistances", s.LastDistances)
-	b.Store(12, "reflected", s.Reflected)
-	b.Store(13, "distances", s.Distances)
+	b.Sample(10, "gathered", s.Indirect.Gathered)
+	b.Sample(11, "lastReflected", s.LastReflected)
+	b.Sample(12, "lastDistances", s.LastDistances)
+	b.Store(13, "reflected", s.Reflected)
+	b.Store(14, "distances", s.Distances)
 	frame.Push(b, s.Push)
 }
 
@@ -152,7 +155,6 @@ type traceShader struct {
 	Environment   frame.Environment
 	FrontLayer    frame.FrontLayer
 	OnScreen      graph.Image
-	Indirect      frame.Indirect
 	Traced        *graph.Image
 	Plain         bool
 	Push          func() tracePush
@@ -175,8 +177,8 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Read(6, "Emitters", s.Rays.Emitters)
 	b.Read(7, "SceneLights", s.Rays.Lights)
 	b.Uniform(9, "CacheBlock", s.RadianceCache.Constants)
-	b.ModifyBuffer(10, "CacheKeys", &s.RadianceCache.Keys)
-	b.ModifyBuffer(11, "CacheCells", &s.RadianceCache.Cells)
+	b.Read(10, "CacheKeys", s.RadianceCache.Keys)
+	b.Read(11, "CacheCells", s.RadianceCache.Cells)
 	b.ModifyBuffer(12, "CacheRequests", &s.RadianceCache.Requests)
 	b.ModifyBuffer(13, "CacheVisits", &s.RadianceCache.Visits)
 	b.Sample(14, "gbufferA", s.Surfaces.A)
@@ -188,7 +190,6 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Sample(29, "onScreen", s.OnScreen)
-	b.Sample(31, "gathered", s.Indirect.Gathered)
-	b.Store(32, "traced", s.Traced)
+	b.Store(31, "traced", s.Traced)
 	frame.Push(b, s.Push)
 }

@@ -11,7 +11,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 uniform sampler2D frontLayer;
 uniform sampler2D onScreen;
-uniform sampler2D gathered;
 layout(rgba16f) uniform writeonly image2D traced;
 
 layout(push_constant) uniform Constants {
@@ -19,6 +18,9 @@ layout(push_constant) uniform Constants {
     uint glossy; // 1 for a thread to each square. Otherwise each pixel has one, and it leaves glossy ones alone.
     float roughestMirror;
 };
+
+// For a square. The pass lasts as long as its slowest thread.
+const int MOST_RAYS = 2;
 
 struct Reflector {
     vec3 normal;
@@ -43,7 +45,7 @@ Visitor visitorAt(ivec2 first, int side) {
     int tileSide = REFLECTION_VISIT_TILE * cache.stride;
     ivec2 tiles = (frame.sceneSize + tileSide - 1) / tileSide, tile = first / tileSide;
     ivec2 chosen = tile * tileSide + ivec2(whiteNoise(uvec2(0u), cache.clock) * 0.9999 * float(tileSide));
-    uint index = cache.firstReflectionVisit + (tile.y * tiles.x + tile.x) * REFLECTION_KINDS + 2u * ofFrontLayer + glossy;
+    uint index = (tile.y * tiles.x + tile.x) * REFLECTION_KINDS + 2u * ofFrontLayer + glossy;
     return Visitor(index, within(ivec4(first, first + side), chosen) ? FULL_LIFE : 0u, 0u);
 }
 
@@ -60,9 +62,7 @@ vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
     // The sky that a ray meets head on is left to the prefiltered map, which has no noise.
     float open = q.ray.direction == l ? -largest(-found.escaped) : 0.0;
     vec3 light = numbersOf(found.light + (found.escaped - open) * glossySky(q.ray.direction, r.roughness)) * preExposure();
-    // No lobe can hold much more than all the light that reaches the surface.
-    if (ofFrontLayer == 0u && (fetchSurface(pixel, 0u).mask & BAKED) == 0u) light /= max(luminance(light) * alpha / (16.0 * luminance(fetchScene(gathered, pixel).rgb) + 1e-20), 1.0);
-    else light /= max(largest(light) * alpha, 1.0);
+    if (ofFrontLayer != 0u) light /= max(largest(light) * alpha, 1.0); // No denoiser follows.
     return vec4(finite(light), 1.0 - open);
 }
 
@@ -73,6 +73,7 @@ void main() {
     Visitor who = visitorAt(first, side);
     Reflector leader = Reflector(vec3(0.0), 0.0, 0.0, false, vec4(0.0)); // The pixel whose ray was traced last.
     vec4 found = vec4(0.0);
+    int rays = 0;
     for (int i = 0; i < side * side; i++) {
         int turn = int((uint(i) + cache.clock) % uint(side * side));
         ivec2 pixel = first + ivec2(turn % side, turn / side);
@@ -80,7 +81,8 @@ void main() {
         Reflector r = reflectorAt(pixel);
         bool lacks = r.wantsRay && r.onScreen.a < 0.99;
         if ((lacks && r.roughness > roughestMirror) != (glossy != 0u)) continue;
-        if (lacks && (dot(r.normal, leader.normal) < 0.8 || abs(viewDistance(r.depth) / viewDistance(leader.depth) - 1.0) > 0.1)) {
+        bool unlike = dot(r.normal, leader.normal) < 0.5 || abs(viewDistance(r.depth) / viewDistance(leader.depth) - 1.0) > 0.1;
+        if (lacks && unlike && rays++ < MOST_RAYS) {
             found = reflection(pixel, r, u, who);
             leader = r, who.life = 0u;
         }

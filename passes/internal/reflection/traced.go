@@ -13,7 +13,7 @@ type Tracer struct {
 	Meshes      frame.Meshes
 	Rays        frame.Rays
 	Environment frame.Environment
-	Indirect    frame.Indirect
+	Cache       frame.RadianceCache
 }
 
 // roughestMirror is where pixels begin to share rays.
@@ -37,11 +37,11 @@ func (t *Tracer) trace(b *frame.Builder, s frame.Surfaces, onScreen graph.Image,
 		push.RoughestMirror = -1 // Glass reflects too little for each pixel to need a ray.
 	}
 	v, traced := b.View, b.Image(name, gpu.RGBA16F, b.SceneSize)
-	b.Compute(name, graph.Async, traceShader{
-		Meshes: t.Meshes, Rays: t.Rays, Environment: t.Environment, Indirect: t.Indirect, RadianceCache: &t.Indirect.Cache,
+	b.Compute(name, b.ScreenQueue(), traceShader{
+		Meshes: t.Meshes, Rays: t.Rays, Environment: t.Environment, RadianceCache: &t.Cache,
 		Surfaces: s, FrontLayer: *layer, OnScreen: onScreen, Traced: &traced,
 	}).When(func() bool { return v.Has(feature) }).Record(func(c *graph.Context) {
-		for glossy, side := range [...]int{1, t.Indirect.Stride} {
+		for glossy, side := range [...]int{1, t.Cache.Stride} {
 			threads := c.InUse(b.SceneSize.Divided(side))
 			push.Glossy = uint32(glossy)
 			c.Push(gpu.BytesOf(push))
@@ -57,12 +57,12 @@ type history struct{ drawn, age, still int }
 
 const longestMemory = 128
 
-func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, traced graph.Image) graph.Image {
+func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, indirect frame.Indirect, traced graph.Image) graph.Image {
 	last, reflected := b.Graph.ImageHistory("Reflected", gpu.RGBA16F, b.SceneSize)
 	lastDistances, distances := b.Graph.ImageHistory("ReflectorDistances", gpu.R16F, b.SceneSize)
 	v, own, lost := b.View, frame.PerView[history](b.View), frame.Lost(b, last)
 	b.Compute("reflections-denoise", graph.Async, denoiseShader{
-		Surfaces: s, Traced: traced, LastReflected: last, LastDistances: lastDistances, Reflected: &reflected, Distances: &distances,
+		Surfaces: s, Indirect: indirect, Traced: traced, LastReflected: last, LastDistances: lastDistances, Reflected: &reflected, Distances: &distances,
 		Push: func() denoisePush {
 			if own.age, own.still = own.age+1, min(own.still+1, longestMemory); lost() || v.Age == 0 || own.drawn != v.Counts.Frame-1 {
 				own.age, own.still = 0, 0
@@ -70,7 +70,7 @@ func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, traced graph.Image)
 				own.still = 0
 			}
 			own.drawn = v.Counts.Frame * int(frame.Bit(v.Has(spirv.FeatureGI)))
-			return denoisePush{float32(t.Indirect.Stride), float32(own.still), uint32(own.age)}
+			return denoisePush{float32(t.Cache.Stride), float32(own.still), uint32(own.age)}
 		},
 	}).When(func() bool { return v.Has(spirv.FeatureGI) })
 	return reflected

@@ -31,6 +31,24 @@ func (s backgroundShader) Bind(b frame.Binder) {
 	b.Store(3, "background", s.Background)
 }
 
+//go:embed spv/clear_front.comp.spv
+var clearFrontCode string
+
+// clearFrontShader is what clear_front.comp is given.
+type clearFrontShader struct {
+	FrontLayer *frame.FrontLayer
+}
+
+func (s clearFrontShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+	d.Compute = clearFrontCode
+	return false
+}
+
+func (s clearFrontShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Store(1, "frontLayer", &s.FrontLayer.Surfaces)
+}
+
 //go:embed spv/volumes.frag.spv
 var volumesFragCode string
 

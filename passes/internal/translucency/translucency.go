@@ -24,13 +24,15 @@ func Begin(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.FrontLa
 	vertex, fragment := shadersFor(with, none, b.White())
 	fragment.DrawsFrontLayer, fragment.TestsDepth, fragment.Surfaces = true, true, s
 	desc := gpu.PipelineDesc{Name: "front-layer", Targets: gpu.Targets{Colors: [7]gpu.Format{gpu.RGBA32F, gpu.R8}}, Untouched: 1 << 1}
+	front, some := frame.FrontLayer{Surfaces: b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)}, func() bool { return v.Has(spirv.FeatureFrontLayer) }
+	b.Compute("translucency-front-clear", graph.Main, clearFrontShader{FrontLayer: &front}).When(some)
 	pipeline, p := b.Pipeline(desc, vertex, fragment), b.Raster("translucency-front", vertex, fragment)
-	front := frame.FrontLayer{Surfaces: p.Draw(b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize), gpu.Clear)}
+	front.Surfaces = p.Draw(front.Surfaces, gpu.Keep)
 	p.Draw(b.Image("FrontLayerUnlit", gpu.R8, b.SceneSize), gpu.Discard)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
 		return meshdraw.If(!k.Deferred() && k.Topology == scene.Triangles, pipeline)
 	})
-	p.When(func() bool { return v.Has(spirv.FeatureFrontLayer) }).Record(func(c *graph.Context) {
+	p.When(some).Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
 		c.UseIndices(v.Scene.Topology)
 		for i := range l.sorted {
