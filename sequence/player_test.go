@@ -275,3 +275,24 @@ func TestFaultsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNextShotIsKnownASecondAhead(t *testing.T) {
+	shot := func(x float32, blend time.Duration) Shot {
+		return Shot{Length: 2 * time.Second, Blend: blend, Path: []Key[scene.Camera]{{Value: scene.Camera{Eye: mgl32.Vec3{x, 0, 1}}}}}
+	}
+	s := &Sequence{Shots: []Shot{shot(1, 0), shot(2, 0), shot(3, time.Second)}}
+	for _, c := range []struct {
+		seconds float64
+		loop    bool
+		x       float32 // Zero if no cut is near.
+	}{{0.9, false, 0}, {1.1, false, 2}, {3.5, false, 0}, {5.5, false, 0}, {9, false, 0}, {5.5, true, 1}, {7.5, true, 2}} {
+		p, err := NewPlayer(s, new(scene.Scene), Options{Loop: c.loop})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.Seek(time.Duration(c.seconds * float64(time.Second)))
+		if next, soon := p.NextShot(); soon != (c.x != 0) || soon && next.Eye.X() != c.x {
+			t.Errorf("%+v: the next shot is at %v, and soon is %v", c, next.Eye, soon)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func compareCommand() *cobra.Command {
 	f.register(c)
 	f.scene.register(c)
 	c.Flags().StringVar(&f.out, "out", "", "write index.html into a `DIR`")
-	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; without it, a still goes on until it has settled")
 	c.MarkFlagsOneRequired("out")
 	return c
 }
@@ -75,6 +75,9 @@ func (f *compareFlags) compare(args []string) error {
 	}
 	camera = f.scene.frameCamera(loaded, director.Cue(f.scene.start()).Camera, camera, aspect)
 	camera.Cut, config.Settings = false, director.Settings(config.Settings)
+	if !f.given("frames") {
+		f.frames = 0
+	}
 	frame, err := drawComparison(loaded.World, camera, config, f.frames)
 	if err != nil {
 		return err
@@ -83,7 +86,7 @@ func (f *compareFlags) compare(args []string) error {
 	return writeComparison(frame, f.out)
 }
 
-// drawComparison draws a still in each form that the page shows, with nothing over it.
+// drawComparison draws a still in each form that the page shows, with nothing over it. Zero frames settle it.
 func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int) (_ *hdrpage.Frame, err error) {
 	s := &config.Settings
 	config.Outputs, s.Preview, s.Scopes, s.HUD = engine.SDR|engine.HDR10, settings.NoPreview, false, false
@@ -100,10 +103,12 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 		if err := r.SetSettings(*s); err != nil {
 			return nil, err
 		}
-		for range frames {
-			if _, err := r.Render(world, camera, frameStep); err != nil {
-				return nil, err
-			}
+		err := playback.Still(r, frames, func(int) error {
+			_, err := r.Render(world, camera, frameStep)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 		return r.SDR()
 	}

@@ -49,7 +49,7 @@ func renderCommand() *cobra.Command {
 	f.scene.register(c)
 	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
-	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; or the length of a video, which is otherwise that of the sequence, or 10 seconds")
+	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; without it, a still goes on until it has settled. Or the length of a video, which is otherwise that of the sequence, or 10 seconds")
 	c.Flags().Float64Var(&f.frameRate, "frame-rate", 30, "a video's frames a second")
 	c.Flags().BoolVar(&f.play, "play", false, "advance animations by 1/60 s a frame, to reach --time on the last")
 	c.Flags().BoolVar(&f.reference, "reference", false, "draw a still with the path tracer; --frames is then the samples for each pixel, by default 256")
@@ -89,6 +89,8 @@ func (f *renderFlags) render(args []string) (err error) {
 		return cli.Usagef("--view %s: the path tracer has final and nits", f.view)
 	} else if f.reference && !f.given("frames") {
 		f.frames = referenceSamples
+	} else if !f.given("frames") && !f.play && !f.given("range") && len(videos) == 0 {
+		f.frames, config.Outputs = 0, config.Outputs|engine.SDR
 	}
 	outputs := append(captures(slices.Concat(stills, videos)...), outputfile.Output{Path: f.stats, Kind: outputfile.Stats})
 	if err := f.checkOutputs(outputs); err != nil {
@@ -173,7 +175,7 @@ func (f *renderFlags) checkFrames() (err error) {
 
 func (f *renderFlags) drawStill(r *engine.Renderer, director *playback.Director, picked scene.Camera, config engine.Config) error {
 	aspect := float32(config.Width) / float32(config.Height)
-	for frame := range f.frames {
+	return playback.Still(r, f.frames, func(frame int) error {
 		at := f.scene.start()
 		if f.play {
 			if at -= playback.FrameTime(f.frames-1-frame, 60); director.Sequence != nil {
@@ -185,11 +187,9 @@ func (f *renderFlags) drawStill(r *engine.Renderer, director *playback.Director,
 		if err := director.Prepare(r, &cued, aspect, config.Settings); err != nil {
 			return err
 		}
-		if _, err := r.Render(director.World, cued.Camera, frameStep); err != nil {
-			return err
-		}
-	}
-	return nil
+		_, err := r.Render(director.World, cued.Camera, frameStep)
+		return err
+	})
 }
 
 // outputFor returns the output that a file's name asks for, or 0.

@@ -14,7 +14,9 @@ layout(rgba16f) uniform writeonly image2D smoothLean;
 layout(push_constant) uniform Constants { int stride, spacing; };
 
 // In standard errors of a difference.
-const float TOLERANCE = 4.0;
+const float TOLERANCE = 5.0;
+// Between the taps of a level, from the levels before. With it each level quarters the variance, as it should.
+const float CORRELATION = 0.128;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = gatherSize(frame.sceneSize, stride);
@@ -23,7 +25,7 @@ void main() {
     if (guide.distance == 0.0) return;
     vec4 light = texelFetch(noisyLight, texel, 0), lean = texelFetch(noisyLean, texel, 0);
     vec3 p = viewPoint(vec2(pixelOf(texel, stride)) + 0.5, guide.distance), plane = mat3(frame.worldToView) * guide.plane;
-    float slack = 0.5 / abs(pixelsPerMetre(guide.distance).y), all = 4.0, kept = 4.0, variance = 0.0;
+    float slack = 0.5 / abs(pixelsPerMetre(guide.distance).y), all = 4.0, kept = 4.0, variance = 0.0, errors = 0.0;
     vec4 lightFlow = vec4(0.0);
     vec3 leanFlow = vec3(0.0);
     for (int i = 0; i < 9; i++) {
@@ -35,10 +37,11 @@ void main() {
         weight *= i % 2 == 1 ? 2.0 : 1.0;
         vec4 lightGap = texelFetch(noisyLight, there, 0) - light, otherLean = texelFetch(noisyLean, there, 0);
         float flow = weight * exp(-dot(lightGap.rgb, lightGap.rgb) / (TOLERANCE * TOLERANCE * (square(lean.w) + square(otherLean.w)) + 1e-20));
-        lightFlow += flow * lightGap, leanFlow += flow * (otherLean.xyz - lean.xyz), variance += square(flow * otherLean.w);
+        lightFlow += flow * lightGap, leanFlow += flow * (otherLean.xyz - lean.xyz), variance += square(flow * otherLean.w), errors += flow * otherLean.w;
         all += weight, kept += weight - flow;
     }
     light += lightFlow / all;
+    variance = mix(variance + square(kept * lean.w), square(errors + kept * lean.w), spacing > 1 ? CORRELATION : 0.0);
     imageStore(smoothLight, texel, vec4(forHalf(light.rgb), light.a));
-    imageStore(smoothLean, texel, vec4(forSignedHalf(lean.xyz + leanFlow / all), sqrt(variance + square(kept * lean.w)) / all));
+    imageStore(smoothLean, texel, vec4(forSignedHalf(lean.xyz + leanFlow / all), sqrt(variance) / all));
 }
