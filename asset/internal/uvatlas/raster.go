@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
@@ -37,55 +38,96 @@ type Raster struct {
 // Rasterize gives each texel the nearest point of the nearest triangle, if one is within reach.
 // So a triangle that covers no centre still gets texels.
 func Rasterize(uvs [][3]mgl32.Vec2, width, height int) *Raster {
+	const bandRows = 32
 	r := &Raster{Width: width, Height: height, Texels: make([]Texel, width*height), intruders: map[int]bool{}}
-	for i := range r.Texels {
+	bands := make([]tally, (height+bandRows-1)/bandRows)
+	parallel.For(height, bandRows, func(top, end int) { bands[top/bandRows] = r.fill(uvs, top, end) })
+	for _, b := range bands {
+		r.Covered, r.Contested = r.Covered+b.covered, r.Contested+len(b.losers)
+		for _, triangle := range b.losers {
+			r.intruders[triangle] = true
+		}
+	}
+	return r
+}
+
+// tally is what was counted in some rows of a Raster.
+type tally struct {
+	covered int
+	losers  []int // A triangle for each contest.
+}
+
+// fill rasterizes the rows from top up to end.
+func (r *Raster) fill(uvs [][3]mgl32.Vec2, top, end int) (counted tally) {
+	for i := top * r.Width; i < end*r.Width; i++ {
 		r.Texels[i] = Texel{Triangle: -1, distance: reach}
 	}
-	scale := mgl32.Vec2{float32(width), float32(height)}
+	width, height := float32(r.Width), float32(r.Height)
 	for index, c := range uvs {
+		first, last := within(min(c[0][1], c[1][1], c[2][1])*height, max(c[0][1], c[1][1], c[2][1])*height, height)
 		for k := range c {
-			c[k] = mgl32.Vec2{c[k][0] * scale[0], c[k][1] * scale[1]}
+			c[k][0], c[k][1] = c[k][0]*width, c[k][1]*height
 		}
-		span := func(axis int) (first, last int) {
-			low, high := min(c[0][axis], c[1][axis], c[2][axis])-reach, max(c[0][axis], c[1][axis], c[2][axis])+reach
-			return int(mgl32.Clamp(low, 0, scale[axis])), int(mgl32.Clamp(high, -1, scale[axis]-1))
-		}
-		left, right := span(0)
-		top, bottom := span(1)
-		for y := max(top, 0); y <= bottom; y++ {
+		for y := max(first, top); y <= min(last, end-1); y++ {
+			low, high := extentNear(&c, float32(y)+0.5)
+			left, right := within(low, high, width)
 			for x := max(left, 0); x <= right; x++ {
-				next, texel := nearest(c, mgl32.Vec2{float32(x) + 0.5, float32(y) + 0.5}), &r.Texels[y*width+x]
+				next, texel := nearest(&c, float32(x)+0.5, float32(y)+0.5), &r.Texels[y*r.Width+x]
 				const edge = 1e-3 // Neighbours share theirs.
 				if texel.distance == 0 && min(next.U, next.V, 1-next.U-next.V) > edge {
-					r.Contested++
-					r.intruders[index] = true
+					counted.losers = append(counted.losers, index)
 				}
 				if next.distance < texel.distance {
 					if next.Triangle = int32(index); next.distance == 0 {
-						r.Covered++
+						counted.covered++
 					}
 					*texel = next
 				}
 			}
 		}
 	}
-	return r
+	return counted
 }
 
-func cross(a, b mgl32.Vec2) float32 { return a[0]*b[1] - a[1]*b[0] }
+// within returns the first and last of size texels that an interval may reach.
+func within(low, high, size float32) (first, last int) {
+	return int(mgl32.Clamp(low-reach, 0, size)), int(mgl32.Clamp(high+reach, -1, size-1))
+}
 
-func nearest(c [3]mgl32.Vec2, p mgl32.Vec2) Texel {
-	edge1, edge2, offset := c[1].Sub(c[0]), c[2].Sub(c[0]), p.Sub(c[0])
-	area := cross(edge1, edge2)
-	if u, v := cross(offset, edge2)/area, cross(edge1, offset)/area; u >= 0 && v >= 0 && u+v <= 1 {
+// extentNear returns the least and greatest x of the part of a triangle that may reach a row.
+func extentNear(c *[3]mgl32.Vec2, y float32) (low, high float32) {
+	const slack = reach + 1
+	low, high = vecmath.Inf, -vecmath.Inf
+	for k := range c {
+		from, to := &c[k], &c[(k+1)%3]
+		if mgl32.Abs(from[1]-y) <= slack {
+			low, high = min(low, from[0]), max(high, from[0])
+		}
+		for _, side := range [...]float32{y - slack, y + slack} {
+			if (from[1] < side) != (to[1] < side) {
+				x := from[0] + (to[0]-from[0])*(side-from[1])/(to[1]-from[1])
+				low, high = min(low, x), max(high, x)
+			}
+		}
+	}
+	return low, high
+}
+
+// nearest is in scalars, since Go keeps no array in registers.
+func nearest(c *[3]mgl32.Vec2, x, y float32) Texel {
+	ax, ay, bx, by := c[1][0]-c[0][0], c[1][1]-c[0][1], c[2][0]-c[0][0], c[2][1]-c[0][1]
+	px, py, area := x-c[0][0], y-c[0][1], ax*by-ay*bx
+	if u, v := (px*by-py*bx)/area, (ax*py-ay*px)/area; u >= 0 && v >= 0 && u+v <= 1 {
 		return Texel{U: u, V: v}
 	}
 	best := Texel{distance: math.MaxFloat32}
 	for from := range 3 {
 		to := (from + 1) % 3
-		edge := c[to].Sub(c[from])
-		along := mgl32.Clamp(p.Sub(c[from]).Dot(edge)/max(edge.LenSqr(), 1e-20), 0, 1)
-		if squared := c[from].Add(edge.Mul(along)).Sub(p).LenSqr(); squared < best.distance {
+		startX, startY := c[from][0], c[from][1]
+		edgeX, edgeY := c[to][0]-startX, c[to][1]-startY
+		along := mgl32.Clamp(((x-startX)*edgeX+(y-startY)*edgeY)/max(edgeX*edgeX+edgeY*edgeY, 1e-20), 0, 1)
+		dx, dy := startX+edgeX*along-x, startY+edgeY*along-y
+		if squared := dx*dx + dy*dy; squared < best.distance {
 			var weights [3]float32
 			weights[from], weights[to] = 1-along, along
 			best = Texel{U: weights[1], V: weights[2], distance: squared}

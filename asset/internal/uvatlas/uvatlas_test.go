@@ -21,6 +21,8 @@ func TestTexelsGetTheNearestPoint(t *testing.T) {
 	}
 }
 
+func cross(a, b mgl32.Vec2) float32 { return a[0]*b[1] - a[1]*b[0] }
+
 // band winds a strip twice round an axis: as a ramp, which covers itself, or as a wall.
 func band(width mgl32.Vec2) (triangles [][3]mgl32.Vec3) {
 	at := func(step int, side float32) mgl32.Vec3 {
