@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -41,7 +42,7 @@ type baker struct {
 
 const none = -1
 
-// each calls work for each of n items, on all cores, which is a share of the whole bake.
+// each calls work for each of n costly items, on all cores, which is a share of the whole bake.
 // It stops early if the bake is cancelled.
 func (b *baker) each(n int, share float64, work func(i int)) {
 	const batch, grain = 1 << 14, 32
@@ -56,6 +57,34 @@ func (b *baker) each(n int, share float64, work func(i int)) {
 			b.reportProgress(from + share*float64(min(start+batch, n))/float64(n))
 		}
 	}
+}
+
+// spanLength keeps spans long, so that a core finds a texel's neighbours in its own cache.
+func spanLength(n int) int { return max(n/1024, 512) }
+
+// spans is like each, for items that cost little. It gives work those from first up to end.
+func (b *baker) spans(n int, share float64, work func(first, end int)) {
+	parallel.For(n, spanLength(n), func(first, end int) {
+		if b.ctx.Err() == nil {
+			work(first, end)
+		}
+	})
+	if share > 0 {
+		b.reportProgress(b.done + share)
+	}
+}
+
+// collect calls find for each of n items, on all cores, and returns all that it appends, in the items' order.
+func collect[T any](b *baker, n int, find func(found []T, i int) []T) []T {
+	parts := make([][]T, n/spanLength(n)+1)
+	b.spans(n, 0, func(first, end int) {
+		var found []T
+		for i := first; i < end; i++ {
+			found = find(found, i)
+		}
+		parts[first/spanLength(n)] = found
+	})
+	return slices.Concat(parts...)
 }
 
 func (b *baker) reportProgress(done float64) {
@@ -88,9 +117,11 @@ func (b *baker) round(paths int, seed uint32, cache tracer.Cache, share float64,
 	err := b.gather(len(b.texels), func(i int) tracer.Point { return b.texels[i].Point }, paths, seed, cache, share, func(i int, g tracer.Gathered) {
 		next[i], b.texels[i].behind = estimate{g.Light, g.Lean, g.Variance}, g.Inside
 	})
-	for i := range b.texels {
-		b.texels[i].buried = b.texels[i].behind > 0.6
-	}
+	b.spans(len(b.texels), 0, func(first, end int) { // The cache has read these until now.
+		for i := first; i < end; i++ {
+			b.texels[i].buried = b.texels[i].behind > 0.6
+		}
+	})
 	b.indirect = b.denoise(next, smoothing)
 	return err
 }

@@ -1,6 +1,10 @@
 package lighting
 
-import "github.com/keel/keel/asset/internal/tracer"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/asset/internal/tracer"
+)
 
 // estimate is a texel's light, as tracer.Gathered has it.
 type estimate struct {
@@ -11,37 +15,44 @@ type estimate struct {
 // denoise lets light diffuse along the texels' links, and so never through a wall. It flows
 // only where noise could explain the difference, and what one texel gains the other loses.
 func (b *baker) denoise(from []estimate, passes int) []estimate {
+	to := make([]estimate, len(from))
+	for pass := range passes {
+		b.spans(len(from), 0, func(first, end int) {
+			for i := first; i < end; i++ {
+				b.diffuse(&to[i], from, i, pass)
+			}
+		})
+		from, to = to, from
+	}
+	return from
+}
+
+// diffuse is one pass for one texel. It is in scalars, since Go keeps no array in registers.
+func (b *baker) diffuse(next *estimate, from []estimate, i, pass int) {
 	const (
 		rate     = 0.2 // With four links, no texel then gives more than it has.
 		leniency = 12
 		// unseen is the noise, as a share of the light, at which to stop, since blurring also flattens peaks.
 		unseen = 0.006
 	)
-	to := make([]estimate, len(from))
-	for pass := range passes {
-		b.each(len(from), 0, func(i int) {
-			t, here := &b.texels[i], &from[i]
-			next := *here
-			for _, j := range t.links {
-				if j == none || b.texels[j].buried != t.buried {
-					continue
-				}
-				there := &from[j]
-				change := there.light.Sub(here.light)
-				weight := rate * min(max(4*t.Normal.Dot(b.texels[j].Normal)-2.8, 0), 1)
-				next.variance += (there.variance - here.variance) * weight
-				// After n passes, a texel is the mean of about 1 + 5n.
-				noise, d := (here.variance+there.variance)/2, tracer.Luminance(change)
-				excess, floor := d*d*float32(1+pass)/(2*leniency*noise), unseen*tracer.Luminance(here.light.Add(there.light))/2
-				weight *= min(noise/float32(1+5*pass)/(floor*floor), 1) / (1 + excess*excess)
-				if !(weight > 0) { // NaN where there is no noise at all.
-					continue
-				}
-				next.light, next.lean = next.light.Add(change.Mul(weight)), next.lean.Add(there.lean.Sub(here.lean).Mul(weight))
-			}
-			to[i] = next
-		})
-		from, to = to, from
+	t, here := &b.texels[i], &from[i]
+	*next = *here
+	for _, j := range &t.links {
+		if j == none || b.texels[j].buried != t.buried {
+			continue
+		}
+		there := &from[j]
+		weight := rate * mgl32.Clamp(4*dot(&t.Normal, &b.texels[j].Normal)-2.8, 0, 1)
+		next.variance += (there.variance - here.variance) * weight
+		p, q := &here.light, &there.light
+		change, sum := tracer.LuminanceOf(q[0]-p[0], q[1]-p[1], q[2]-p[2]), tracer.LuminanceOf(p[0]+q[0], p[1]+q[1], p[2]+q[2])
+		// After n passes, a texel is the mean of about 1 + 5n.
+		noise := (here.variance + there.variance) / 2
+		excess, floor := change*change*float32(1+pass)/(2*leniency*noise), unseen*sum/2
+		weight *= min(noise/float32(1+5*pass)/(floor*floor), 1) / (1 + excess*excess)
+		if weight > 0 { // NaN where there is no noise at all.
+			addChange(&next.light, p, q, weight)
+			addChange(&next.lean, &here.lean, &there.lean, weight)
+		}
 	}
-	return from
 }

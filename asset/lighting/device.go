@@ -38,16 +38,22 @@ func (b *baker) gather(n int, point func(i int) tracer.Point, paths int, seed ui
 	from, points := b.done, make([]tracer.Point, min(n, lightmap.MostPoints))
 	for first := 0; first < n; first += len(points) {
 		some := points[:min(len(points), n-first)]
-		for i := range some {
-			some[i] = point(first + i)
-		}
+		b.spans(len(some), 0, func(i, end int) {
+			for ; i < end; i++ {
+				some[i] = point(first + i)
+			}
+		})
 		sets, err := b.device.Gather(b.ctx, some, (paths+lightmap.PathSets-1)/lightmap.PathSets, seed+uint32(first), func(done float64) {
 			b.reportProgress(from + share*(float64(first)+done*float64(len(some)))/float64(n))
 		})
 		if err != nil {
 			return err
 		}
-		b.each(len(some), 0, func(i int) { take(first+i, tracer.FromSets(&sets[i])) })
+		b.spans(len(some), 0, func(i, end int) {
+			for ; i < end; i++ {
+				take(first+i, tracer.FromSets(&sets[i]))
+			}
+		})
 	}
 	return nil
 }

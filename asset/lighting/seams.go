@@ -33,7 +33,8 @@ type seamSample [8]tap
 // changing the texels there as little as it can (Kaczmarz's method).
 func (b *baker) stitch(values []value) {
 	const sweeps = 16
-	joints := b.findJoints()
+	pairs := b.pairEdges()
+	joints := collect(b, len(pairs), func(found []seamSample, i int) []seamSample { return b.join(found, pairs[i]) })
 	for sweep := 0; sweep < sweeps && b.ctx.Err() == nil; sweep++ {
 		for i := range joints {
 			var gap value
@@ -49,8 +50,14 @@ func (b *baker) stitch(values []value) {
 	}
 }
 
-// findJoints pairs edges by their ends in the world, so it also finds the seams between nodes.
-func (b *baker) findJoints() (joints []seamSample) {
+// edgePair is two edges that lie on each other. Opposed ones run opposite ways.
+type edgePair struct {
+	edge, other edge
+	opposed     bool
+}
+
+// pairEdges goes by their ends in the world, so it also finds the seams between nodes.
+func (b *baker) pairEdges() (pairs []edgePair) {
 	const mostShared = 4 // Faces that are stacked more deeply than this on an edge make no surface.
 	type place [3]int32
 	snap := func(p vec3) (at place) {
@@ -59,37 +66,41 @@ func (b *baker) findJoints() (joints []seamSample) {
 		}
 		return at
 	}
-	open := map[[2]place][]edge{}
+	open := make(map[[2]place][]edge, 3*len(b.onFace))
 	for face := range b.onFace {
 		corners := &b.world.Faces[face].Corners
+		places := [...]place{snap(corners[0]), snap(corners[1]), snap(corners[2])}
 		for i := range 6 {
 			e := edge{int32(face), uint8(i % 3), i >= 3}
-			ends := [2]place{snap(corners[e.corner]), snap(corners[(e.corner+1)%3])}
+			ends := [2]place{places[e.corner], places[(e.corner+1)%3]}
 			if b.onFace[face].sides[index(e.back)] == nil || ends[0] == ends[1] {
 				continue
 			}
 			for _, other := range open[[2]place{ends[1], ends[0]}] {
-				joints = b.join(joints, e, other, true)
+				pairs = append(pairs, edgePair{e, other, true})
 			}
-			for _, other := range open[ends] { // One of the two is mirrored, or is a back.
-				joints = b.join(joints, e, other, false)
+			alike := open[ends]
+			for _, other := range alike { // One of the two is mirrored, or is a back.
+				pairs = append(pairs, edgePair{e, other, false})
 			}
-			if len(open[ends]) < mostShared {
-				open[ends] = append(open[ends], e)
+			if len(alike) < mostShared {
+				open[ends] = append(alike, e)
 			}
 		}
 	}
-	return joints
+	return pairs
 }
 
-// join adds the joints of two edges that lie on each other, three for each texel.
-func (b *baker) join(joints []seamSample, e, other edge, opposed bool) []seamSample {
+// join adds the joints of a pair, three for each texel.
+func (b *baker) join(joints []seamSample, pair edgePair) []seamSample {
+	e, other := pair.edge, pair.other
+	in, otherIn := b.interiorOf(int(e.face)), b.interiorOf(int(other.face))
 	corners := &b.world.Faces[e.face].Corners
 	count := min(int(3*b.Density*corners[e.corner].Sub(corners[(e.corner+1)%3]).Len()), 1<<15) + 1
 	for i := range count {
 		share := (float32(i) + 0.5) / float32(count)
 		u, v := e.weightsAlong(share)
-		if opposed {
+		if pair.opposed {
 			share = 1 - share
 		}
 		otherU, otherV := other.weightsAlong(share)
@@ -98,9 +109,9 @@ func (b *baker) join(joints []seamSample, e, other edge, opposed bool) []seamSam
 		if here.Sub(there).Len() < 0.1 {
 			return joints
 		}
-		p, q := b.inside(int(e.face), u, v, e.back), b.inside(int(other.face), otherU, otherV, other.back)
+		p, q := in.at(u, v, e.back), otherIn.at(otherU, otherV, other.back)
 		var j seamSample
-		if p.Normal.Dot(q.Normal) > 0.95 && b.taps(j[:4], here, 1) && b.taps(j[4:], there, -1) && b.mutuallyVisible(&p, &q) {
+		if p.Normal.Dot(q.Normal) > 0.95 && b.taps(j[:4], here, 1) && b.taps(j[4:], there, -1) && b.mutuallyVisible(&p, &q, nil) {
 			joints = append(joints, j)
 		}
 	}

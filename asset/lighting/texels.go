@@ -6,13 +6,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/internal/tracer"
+	"github.com/keel/keel/asset/internal/uvatlas"
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // texel is a pixel of the lightmap that shows some surface.
 type texel struct {
 	tracer.Point
-	pixel int32
+	x, y uint16 // In the lightmap.
 	// links are the texels beside it on the surface, by steps, that it can see. Across a seam,
 	// which seams has a bit for, they may lie in any direction.
 	links [len(steps)]int32
@@ -52,11 +54,17 @@ func index(b bool) int {
 }
 
 func (b *baker) findTexels() error {
-	b.onFace, b.atPixel = make([]faceTexels, len(b.world.Faces)), make([]int32, b.file.Lightmap.Width*b.file.Lightmap.Height)
-	for i := range b.atPixel {
-		b.atPixel[i] = none
-	}
-	b.texels = make([]texel, 0, len(b.atPixel))
+	b.placeFaces()
+	b.placeTexels()
+	b.report.Texels = len(b.texels)
+	b.eachRun(0.01, b.pushOut)
+	b.eachRun(0.01, b.link)
+	b.linkSeams()
+	return nil
+}
+
+func (b *baker) placeFaces() {
+	b.onFace = make([]faceTexels, len(b.world.Faces))
 	for _, s := range b.sheets {
 		first, r := b.world.First[s.node], s.raster
 		for i, face := range s.faces {
@@ -68,52 +76,122 @@ func (b *baker) findTexels() error {
 				}
 			}
 		}
-		for i, at := range r.Texels {
-			if at.Triangle < 0 || b.onFace[first+s.faces[at.Triangle]].sides[index(s.back)] == nil {
-				continue
-			}
-			pixel := b.pixel(s.origin[0]+i%r.Width, s.origin[1]+i/r.Width)
-			b.atPixel[pixel] = int32(len(b.texels))
-			b.texels = append(b.texels, texel{Point: b.inside(first+s.faces[at.Triangle], at.U, at.V, s.back), pixel: int32(pixel)})
+	}
+}
+
+// sheetRow is a row of a sheet's pixels. So many of them are texels, numbered from first.
+type sheetRow struct {
+	*sheet
+	y, first, count int
+}
+
+func (r *sheetRow) pixels() []uvatlas.Texel {
+	return r.raster.Texels[r.y*r.raster.Width:][:r.raster.Width]
+}
+
+// placeTexels numbers them sheet by sheet, and row by row.
+func (b *baker) placeTexels() {
+	const grain = 8
+	var rows []sheetRow
+	for _, s := range b.sheets {
+		for y := range s.raster.Height {
+			rows = append(rows, sheetRow{sheet: s, y: y})
 		}
 	}
-	b.report.Texels = len(b.texels)
-	b.each(len(b.texels), 0.01, b.pushOut)
-	b.each(len(b.texels), 0.01, b.link)
-	b.linkSeams()
-	return nil
-}
-
-// inside returns a point of a face, kept off its edges: from one in a corner, rays would start within the wall.
-func (b *baker) inside(face int, u, v float32, back bool) tracer.Point {
-	f, weights := &b.world.Faces[face], [3]float32{1 - u - v, u, v}
-	span := f.Corners[1].Sub(f.Corners[0]).Cross(f.Corners[2].Sub(f.Corners[0])).Len()
-	var sum float32
-	for k := range weights {
-		height := span / f.Corners[(k+1)%3].Sub(f.Corners[(k+2)%3]).Len()
-		weights[k] = max(weights[k], min(0.05/b.Density/height, 0.2))
-		sum += weights[k]
+	parallel.For(len(rows), grain, func(first, end int) {
+		for i := first; i < end; i++ {
+			for _, at := range rows[i].pixels() {
+				rows[i].count += index(b.faceOf(rows[i].sheet, at.Triangle) != none)
+			}
+		}
+	})
+	count := 0
+	for i := range rows {
+		rows[i].first, count = count, count+rows[i].count
 	}
-	return f.At(weights[1]/sum, weights[2]/sum, back)
+	b.texels, b.atPixel = make([]texel, count), make([]int32, b.file.Lightmap.Width*b.file.Lightmap.Height)
+	parallel.For(len(b.atPixel), spanLength(len(b.atPixel)), func(first, end int) {
+		for i := first; i < end; i++ {
+			b.atPixel[i] = none
+		}
+	})
+	parallel.For(len(rows), grain, func(first, end int) {
+		for i := first; i < end; i++ {
+			b.placeRow(&rows[i])
+		}
+	})
 }
 
-// pushOut slides a texel that is just inside something to its outside, since filtering shows it there.
-func (b *baker) pushOut(i int) {
+// faceOf returns the face of the world that a triangle of a sheet's raster is, or none if it lacks that side.
+func (b *baker) faceOf(s *sheet, triangle int32) int {
+	if triangle >= 0 {
+		if face := b.world.First[s.node] + s.faces[triangle]; b.onFace[face].sides[index(s.back)] != nil {
+			return face
+		}
+	}
+	return none
+}
+
+func (b *baker) placeRow(row *sheetRow) {
+	var in interior
+	next := row.first
+	for x, at := range row.pixels() {
+		face := b.faceOf(row.sheet, at.Triangle)
+		if face == none {
+			continue
+		}
+		if in.face != &b.world.Faces[face] {
+			in = b.interiorOf(face)
+		}
+		t := &b.texels[next]
+		t.Point, t.x, t.y = in.at(at.U, at.V, row.back), uint16(row.origin[0]+x), uint16(row.origin[1]+row.y)
+		b.atPixel[b.pixel(int(t.x), int(t.y))] = int32(next)
+		next++
+	}
+}
+
+// interior is a face without its edges: from a point in a corner, rays would start within the wall.
+type interior struct {
+	face  *tracer.Face
+	least [3]float32 // Of each corner's weight.
+}
+
+func (b *baker) interiorOf(face int) interior {
+	f := &b.world.Faces[face]
+	in, span := interior{face: f}, f.Corners[1].Sub(f.Corners[0]).Cross(f.Corners[2].Sub(f.Corners[0])).Len()
+	for k := range in.least {
+		height := span / distance(&f.Corners[(k+1)%3], &f.Corners[(k+2)%3])
+		in.least[k] = min(0.05/b.Density/height, 0.2)
+	}
+	return in
+}
+
+func (in *interior) at(u, v float32, back bool) tracer.Point {
+	w, u, v := max(1-u-v, in.least[0]), max(u, in.least[1]), max(v, in.least[2])
+	return in.face.At(u/(w+u+v), v/(w+u+v), back)
+}
+
+// pushReach is how far pushOut looks, in texels.
+const pushReach = 2
+
+// pushOut slides each texel that is just inside something to its outside, since filtering shows it there.
+func (b *baker) pushOut(r *run) {
 	const nested = 3 // Out of a wall may be into its skirting.
-	for range nested {
-		if !b.pushOnce(&b.texels[i]) {
-			return
+	for i := 0; i < len(r.texels) && !r.open; i++ {
+		for range nested {
+			if !b.pushOnce(&r.texels[i]) {
+				break
+			}
 		}
 	}
 }
 
 func (b *baker) pushOnce(t *texel) (moved bool) {
-	const reach = 2 // In texels.
 	from, nearest := t.Position, vecmath.Inf
 	right, up := tracer.Across(t.Face)
 	for _, direction := range [...]vec3{right, up, right.Mul(-1), up.Mul(-1)} {
 		const rise = 0.01 // Keeps it clear of the faces beside its own.
-		to, normal, inside := b.world.Exit(from, direction.Add(t.Face.Mul(rise)), reach/b.Density)
+		to, normal, inside := b.world.Exit(from, direction.Add(t.Face.Mul(rise)), pushReach/b.Density)
 		// A face that looks the other way is the far side of a cloth, whose light is not this side's.
 		if inside && normal.Dot(t.Face) > -0.3 && to.Sub(from).Len() < nearest {
 			t.Position, nearest = to, to.Sub(from).Len()
@@ -122,95 +200,22 @@ func (b *baker) pushOnce(t *texel) (moved bool) {
 	return t.Position != from
 }
 
-// beside returns the texel that a step from a pixel leads to, or none.
-func (b *baker) beside(pixel int32, step [2]int) int32 {
-	width := b.file.Lightmap.Width
-	return b.atPixel[b.pixel(int(pixel)%width+step[0], int(pixel)/width+step[1])]
-}
-
-// adjoin reports whether two points lie on one smooth surface, within so many texels.
-func (b *baker) adjoin(p, q *tracer.Point, texels float32) bool {
-	return p.Normal.Dot(q.Normal) > 0.5 && p.Position.Sub(q.Position).Len()*b.Density < texels
-}
-
-// mutuallyVisible looks from a little above two points, so that a surface which curves between them is no wall.
-func (b *baker) mutuallyVisible(p, q *tracer.Point) bool {
-	lift := (0.02 + 0.5*p.Face.Sub(q.Face).Len()) / b.Density
-	return b.world.Sees(p.Position.Add(p.Face.Mul(lift)), q.Position.Add(q.Face.Mul(lift)))
-}
-
-func (b *baker) link(i int) {
-	t := &b.texels[i]
-	for k, step := range steps {
-		t.links[k] = none
-		const stretched = 3
-		if j := b.beside(t.pixel, step); j == none || !b.adjoin(&t.Point, &b.texels[j].Point, stretched) {
-			continue
-		} else if b.mutuallyVisible(&t.Point, &b.texels[j].Point) {
-			t.links[k] = j
-		} else {
-			t.walled |= 1 << k
-		}
-	}
-}
-
-// linkSeams joins each texel at the edge of a chart to the nearest of another, so that
-// denoising does not stop there.
-func (b *baker) linkSeams() {
-	const reach = 1 // In texels.
-	freeStep := func(t *texel) int {
-		for k, link := range t.links {
-			if link == none && t.walled>>k&1 == 0 {
-				return k
-			}
-		}
-		return none
-	}
-	// A cell is twice the reach, so the eight around a corner hold all that is near that.
-	cellOf := func(p vec3, shift float64) (cell [3]int32) {
-		for axis, x := range p {
-			cell[axis] = int32(math.Floor(float64(x*b.Density)/(2*reach) + shift))
-		}
-		return cell
-	}
-	var edges []int32
-	cells := map[[3]int32][]int32{}
-	for i := range b.texels {
-		if t := &b.texels[i]; freeStep(t) != none {
-			cell := cellOf(t.Position, 0)
-			edges, cells[cell] = append(edges, int32(i)), append(cells[cell], int32(i))
-		}
-	}
-	width := int32(b.file.Lightmap.Width)
-	b.each(len(edges), 0.01, func(edge int) {
-		const crowd = 256 // More than this in a cell are too fine for a lightmap to tell apart.
-		t, nearest, best := &b.texels[edges[edge]], int32(none), float32(reach)
-		low := cellOf(t.Position, -0.5)
-		for corner := range int32(8) {
-			others := cells[[3]int32{low[0] + corner&1, low[1] + corner>>1&1, low[2] + corner>>2}]
-			for _, j := range others[:min(len(others), crowd)] {
-				other := &b.texels[j]
-				dx, dy := other.pixel%width-t.pixel%width, other.pixel/width-t.pixel/width
-				if max(dx, -dx, dy, -dy) > 3 && t.Normal.Dot(other.Normal) > 0.8 && b.adjoin(&t.Point, &other.Point, best) {
-					nearest, best = j, t.Position.Sub(other.Position).Len()*b.Density
-				}
-			}
-		}
-		if k := freeStep(t); nearest != none && b.mutuallyVisible(&t.Point, &b.texels[nearest].Point) {
-			t.links[k], t.seams = nearest, 1<<k
-		}
-	})
+// beside returns the texel that is so many pixels from one, or none.
+func (b *baker) beside(t *texel, dx, dy int) int32 {
+	return b.atPixel[b.pixel(int(t.x)+dx, int(t.y)+dy)]
 }
 
 // within returns point tap of so many, spread over a texel. None is behind a wall.
 func (b *baker) within(i, tap, taps int) tracer.Point {
 	t := &b.texels[i]
 	at := t.Point
-	_, turn := math.Modf((float64(tap) + 0.5) * math.Phi)
-	for axis, share := range [2]float32{(float32(tap)+0.5)/float32(taps) - 0.5, float32(turn) - 0.5} {
+	turns := (float64(tap) + 0.5) * math.Phi
+	for axis, share := range [2]float32{(float32(tap)+0.5)/float32(taps) - 0.5, float32(turns-math.Floor(turns)) - 0.5} {
 		if k := 2*axis + index(share < 0); t.links[k] != none && t.seams>>k&1 == 0 {
-			offset := b.texels[t.links[k]].Position.Sub(t.Position).Mul(mgl32.Abs(share))
-			at.Position = at.Position.Add(offset.Sub(t.Face.Mul(min(offset.Dot(t.Face), 0))))
+			var offset vec3
+			addChange(&offset, &t.Position, &b.texels[t.links[k]].Position, mgl32.Abs(share))
+			advance(&offset, &t.Face, -min(dot(&offset, &t.Face), 0))
+			advance(&at.Position, &offset, 1)
 		}
 	}
 	return at

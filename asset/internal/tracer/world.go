@@ -161,10 +161,16 @@ func (w *World) Sees(from, to vec3) bool {
 	return from == to || !w.tree.BlockedBy(from, to.Sub(from), 1, w.covers)
 }
 
+// Empty reports whether a ray that stays inside a box is sure to hit nothing.
+func (w *World) Empty(box *vecmath.AABB) bool { return w.tree.Empty(box) }
+
 // Dark reports whether nothing shines.
 func (w *World) Dark() bool { return len(w.Lamps) == 0 && len(w.emitters.faces) == 0 && w.sky.dark }
 
 func times(a, b vec3) vec3 { return vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
 
 // Luminance is that of a colour.
-func Luminance(c vec3) float32 { return 0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2] }
+func Luminance(c vec3) float32 { return LuminanceOf(c[0], c[1], c[2]) }
+
+// LuminanceOf is Luminance in scalars, which stay in registers.
+func LuminanceOf(r, g, b float32) float32 { return 0.2126*r + 0.7152*g + 0.0722*b }

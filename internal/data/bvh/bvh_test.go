@@ -60,6 +60,31 @@ func TestTheTreeAgreesWithTryingEveryTriangle(t *testing.T) {
 	}
 }
 
+func TestNoRayHitsInsideAnEmptyBox(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	tree, empty := New(soup(random, 300, 0.2)), 0
+	for range 3000 {
+		from, along, box := point(random), point(random).Mul(0.4), vecmath.EmptyAABB
+		box.AddPoint(from)
+		box.AddPoint(from.Add(along))
+		if !tree.Empty(&box) {
+			continue
+		}
+		if empty++; tree.BlockedBy(from, along, 1, nil) {
+			t.Fatalf("%v is empty, and a ray across it hits", box)
+		}
+	}
+	if empty < 300 || empty > 2700 {
+		t.Errorf("%d of 3000 boxes are empty, which tests too little", empty)
+	}
+	floor := New([][3]mgl32.Vec3{{{-100, 0, -100}, {100, 0, -100}, {0, 0, 100}}})
+	for height, want := range map[float32]bool{0: false, 1e-5: true} {
+		if got := floor.Empty(&vecmath.AABB{Min: mgl32.Vec3{0, height, 0}, Max: mgl32.Vec3{1, 1, 1}}); got != want {
+			t.Errorf("a box %v above a floor: empty is %v", height, got)
+		}
+	}
+}
+
 func BenchmarkNearest(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	tree := New(soup(random, 100_000, 0.02))

@@ -37,6 +37,44 @@ func (t *Tree) BlockedBy(origin, direction mgl32.Vec3, limit float32, counts fun
 	return found
 }
 
+// Empty reports whether a ray that stays inside a box is sure to hit nothing. It goes by the triangles' own boxes.
+func (t *Tree) Empty(box *vecmath.AABB) bool { return len(t.nodes) == 0 || t.emptyBelow(0, box) }
+
+func (t *Tree) emptyBelow(at int32, box *vecmath.AABB) bool {
+	n := &t.nodes[at]
+	if n.box.misses(box) {
+		return true
+	}
+	if n.count == 0 {
+		return t.emptyBelow(n.first, box) && t.emptyBelow(n.first+1, box)
+	}
+	for i := n.first; i < n.first+n.count; i++ {
+		if own := t.triangles[i].bounds(); !own.misses(box) {
+			return false
+		}
+	}
+	return true
+}
+
+// misses leaves room for a triangle's slack, and for rounding.
+func (s *slabs) misses(box *vecmath.AABB) bool {
+	for axis := range 3 {
+		low, high := s[0][axis], s[1][axis]
+		margin := 10*slack*(high-low) + thickness(low) + thickness(high)
+		if low-margin > box.Max[axis] || high+margin < box.Min[axis] {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *triangle) bounds() (s slabs) {
+	for axis, x := range t.corner {
+		s[0][axis], s[1][axis] = x+min(0, t.edge1[axis], t.edge2[axis]), x+max(0, t.edge1[axis], t.edge2[axis])
+	}
+	return s
+}
+
 type ray struct {
 	origin, direction, inverse mgl32.Vec3
 	// near is, for each axis, the side of a box by which it enters.
