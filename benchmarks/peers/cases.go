@@ -65,6 +65,7 @@ var sunDirection = mgl32.Vec3{-0.3, -1, -0.1}
 // shows the same sides of a surface as the camera would.
 func rivalsWork() settings.Settings {
 	s := settings.Campaign()
+	s.GI = false // The rivals have none.
 	s.Scale, s.BudgetMS, s.DetailError, s.ShadowCache, s.ShadowDistance = 1, 0, 0, false, 100
 	s.TwoSidedShadows = false
 	s.AutoExposure, s.EnvironmentStrength = false, skyStrength
