@@ -29,7 +29,9 @@ func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 			still[i] = p.script.At(frame)
 			still[i].Cut, still[i].Announced = i == 0, false
 		}
-		p.fixScale(float32(min(max(rows[frame].Scale, 0.1), 1)))
+		s := p.config.Settings
+		s.Scale, s.BudgetMS = float32(min(max(rows[frame].Scale, 0.1), 1)), 0 // With no budget, a cut settles its light.
+		p.use(s)
 		p.play(still)
 		picture, err := p.renderer.SDR()
 		if p.fail(err); !p.ok() {

@@ -26,9 +26,9 @@ var references = []struct {
 	{"hair", "hair", "portrait", 0, ""},
 	{"fluids", "fluids", "cave", 2, ""},
 	{"baked", "room", "door", 0, ""},
+	{"gi", "room", "door", 0, "baked-lighting=off gi=on"},
 	{"city", "city:2000:20", "skyline", 1, ""},
 	{"everything", "", "", 0, ""},
-	{"everything-gi", "", "", 0, "gi=on"},
 }
 
 // referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on

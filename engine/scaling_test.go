@@ -148,7 +148,7 @@ func TestTheQueuesDoNotChangeTheImage(t *testing.T) {
 	slow.Test(t)
 	var images []*hdr.Image
 	for _, async := range []string{"on", "off"} {
-		s := everything().using(campaign("gi=on async-compute=" + async))
+		s := everything().using(campaign("gi=on exposure=0 async-compute=" + async))
 		s.width, s.height, s.frames = 64, 36, 4
 		stats := s.play(t)
 		aside := map[string][]string{"raster": {"ssao", "reflections", "gi-trace"}, "compute": {"shadows", "gi-trace"}}[stats.Geometry]

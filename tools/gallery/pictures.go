@@ -20,7 +20,7 @@ type picture struct {
 
 var pictures = []picture{
 	{title: "Showcase", scene: "showcase", camera: "courtyard"},
-	{title: "Global illumination", scene: "showcase", camera: "arcade", center: image.Pt(640, 360), off: "gi=off"},
+	{title: "Global illumination", scene: "showcase", camera: "arcade", center: image.Pt(640, 360), off: "gi=off", note: "The scene's probes then stand in."},
 	{
 		title: "Hair", scene: "hair", camera: "strands", center: image.Pt(860, 260), note: "Left: the same cards, shaded as any other surface.",
 		without: func(m *scene.Material) { m.Hair = nil },

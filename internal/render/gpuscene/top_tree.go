@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
@@ -28,6 +29,7 @@ type topTree struct {
 	Above   spirv.Refit
 
 	places  []placement
+	moved   bitset.BitSet // Since the last restart.
 	nodes   table[spirv.TreeNode]
 	leaves  table[spirv.RayInstance]
 	bits    table[uint32]
@@ -58,6 +60,7 @@ func (t *topTree) begin() { t.Refits, t.Fit, t.added = t.Refits[:0], false, 0 }
 
 func (t *topTree) clearTop(instances int) {
 	t.places, t.loose, t.sortedTo = lengthen(t.places[:0], instances), t.loose[:0], 0
+	t.moved.ClearAll()
 	t.setRoot(nil, emptyNode)
 	t.leaves.set(0, spirv.RayInstance{})
 	t.Placing.FirstLoose = 1
@@ -81,7 +84,7 @@ func (t *topTree) setGroup(sc *Scene, g *group, meshes map[treeOwner]*meshTree, 
 	root.Children[1] = ^int32(len(g.tree.Order) << spirv.LeafCountBits)
 	t.setRoot(g.tree.Nodes, root)
 	for _, i := range slices.Concat(g.inScenery, g.instanced) {
-		if p := &t.places[i]; p.changed <= planned && !p.moved {
+		if p := &t.places[i]; p.changed <= planned && !t.moved.Test(uint(i)) {
 			t.removeFromTop(i)
 			p.state = grouped
 			t.bits.items[i/32] |= 1 << (i % 32)

@@ -44,7 +44,6 @@ type TreeOptions struct {
 type placement struct {
 	owner   treeOwner
 	state   placementState
-	moved   bool   // Since the last restart.
 	loose   int32  // Its index among the loose ones.
 	changed uint32 // The tick in which it last lost its place.
 }
@@ -145,7 +144,7 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	for _, i := range sc.altered {
 		if n := &sc.nodes[i]; n.model != nil && t.places[i].owner != n.treeOwner() && !n.hidden {
 			newMesh = newMesh || t.meshes[n.treeOwner()] == nil
-			if t.places[i].moved = false; n.born == sc.Tick && !n.dynamic.deformed() {
+			if t.moved.Clear(uint(i)); n.born == sc.Tick && !n.dynamic.deformed() {
 				t.newWork += n.groupWork()
 			}
 		}
@@ -177,9 +176,10 @@ func (t *Trees) hasCoarseEmitter() bool {
 }
 
 func (t *Trees) followMove(sc *Scene, i int) {
-	p := &t.places[i]
-	if p.moved = true; p.state == grouped {
-		t.displace(sc, i)
+	if !t.moved.Test(uint(i)) { // Only a first move waits for its place to come from memory.
+		if t.moved.Set(uint(i)); t.places[i].state == grouped {
+			t.displace(sc, i)
+		}
 	}
 	t.Fit, t.relist = true, t.relist || t.emissive.Test(uint(i))
 }

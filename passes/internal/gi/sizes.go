@@ -13,7 +13,7 @@ import (
 // qualities has the rows that the gather aims at, whatever the scene's height, its least stride,
 // and the most samples that a cell takes in a frame.
 var qualities = [...]struct{ rows, stride, cellSamples int }{
-	settings.Low: {180, 4, 2}, settings.Medium: {270, 3, 2}, settings.High: {400, 2, 4}, settings.Ultra: {1080, 1, 4},
+	settings.Low: {150, 4, 2}, settings.Medium: {216, 3, 2}, settings.High: {400, 2, 4}, settings.Ultra: {1080, 1, 4},
 }
 
 // sizes follow the gather's rows, so that no part of the work outweighs the rest in a small picture.

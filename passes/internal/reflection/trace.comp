@@ -19,9 +19,6 @@ layout(push_constant) uniform Constants {
     float roughestMirror;
 };
 
-// For a square. The pass lasts as long as its slowest thread.
-const int MOST_RAYS = 2;
-
 struct Reflector {
     vec3 normal;
     float depth, roughness;
@@ -66,27 +63,26 @@ vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
     return vec4(finite(light), 1.0 - open);
 }
 
+bool lacksRay(Reflector r) { return r.wantsRay && r.onScreen.a < 0.99; }
+bool isThisThreads(Reflector r) { return (lacksRay(r) && r.roughness > roughestMirror) == (glossy != 0u); }
+
+// The ray is traced between two loops. Within one, a GPU's threads would each take their turn at it.
 void main() {
     int side = glossy != 0u ? cache.stride : 1;
-    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * side;
-    vec2 u = beginSamples(gl_GlobalInvocationID.xy, cache.clock);
-    Visitor who = visitorAt(first, side);
-    Reflector leader = Reflector(vec3(0.0), 0.0, 0.0, false, vec4(0.0)); // The pixel whose ray was traced last.
-    vec4 found = vec4(0.0);
-    int rays = 0;
-    for (int i = 0; i < side * side; i++) {
+    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * side, leader = ivec2(-1);
+    for (int i = 0; i < side * side && leader.x < 0; i++) {
         int turn = int((uint(i) + cache.clock) % uint(side * side));
         ivec2 pixel = first + ivec2(turn % side, turn / side);
-        if (!inScene(pixel)) continue;
         Reflector r = reflectorAt(pixel);
-        bool lacks = r.wantsRay && r.onScreen.a < 0.99;
-        if ((lacks && r.roughness > roughestMirror) != (glossy != 0u)) continue;
-        bool unlike = dot(r.normal, leader.normal) < 0.5 || abs(viewDistance(r.depth) / viewDistance(leader.depth) - 1.0) > 0.1;
-        if (lacks && unlike && rays++ < MOST_RAYS) {
-            found = reflection(pixel, r, u, who);
-            leader = r, who.life = 0u;
-        }
-        vec4 sum = lacks ? r.onScreen + (1.0 - r.onScreen.a) * found : r.onScreen / max(r.onScreen.a, 0.99);
-        imageStore(traced, pixel, r.wantsRay ? vec4(forHalf(sum.rgb), sum.a > 0.999 ? 1.0 : sum.a) : vec4(0.0, 0.0, 0.0, -1.0));
+        if (inScene(pixel) && lacksRay(r) && isThisThreads(r)) leader = pixel;
+    }
+    if (leader.x < 0 && glossy != 0u) return;
+    vec4 found = vec4(0.0);
+    if (leader.x >= 0) found = reflection(leader, reflectorAt(leader), beginSamples(gl_GlobalInvocationID.xy, cache.clock), visitorAt(first, side));
+    for (int i = 0; i < side * side; i++) {
+        ivec2 pixel = first + ivec2(i % side, i / side);
+        Reflector r = reflectorAt(pixel);
+        vec4 sum = lacksRay(r) ? r.onScreen + (1.0 - r.onScreen.a) * found : r.onScreen / max(r.onScreen.a, 0.99);
+        if (inScene(pixel) && isThisThreads(r)) imageStore(traced, pixel, r.wantsRay ? vec4(forHalf(sum.rgb), sum.a > 0.999 ? 1.0 : sum.a) : vec4(0.0, 0.0, 0.0, -1.0));
     }
 }
