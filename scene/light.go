@@ -30,7 +30,8 @@ type Light struct {
 	// NoShadow keeps the light from being given a shadow map.
 	NoShadow bool
 	// Bounce makes what a spot shines on light its surroundings in turn, as for a flashlight.
-	// The four most important such lights in a frame do.
+	// The four most important such lights in a frame do. With the setting GI every light
+	// bounces, and this counts only on baked surfaces.
 	Bounce bool
 }
 

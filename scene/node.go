@@ -39,7 +39,7 @@ type Node struct {
 	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
 	// picture of the scene, and not from the environment. The picture is taken from the box's
 	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
-	// Taking it waits for the device.
+	// Taking it waits for the device. Probes count only while the setting GI is off.
 	Probe bool
 	// Fog fills the node's box.
 	Fog FogVolume

@@ -147,12 +147,12 @@ type Settings struct {
 	// BakedLighting is the setting "baked-lighting". The lightmaps, baked shadows and light probes of
 	// a scene that has them.
 	BakedLighting bool
-	// Probes lets local probes stand in for the environment.
+	// Probes lets local probes stand in for the environment, while GI is off.
 	Probes bool
 	// Refraction is the setting "refraction". Bends and blurs what is seen through glass.
 	Refraction bool
 	// FlashlightGI is the setting "flashlight-gi". One bounce of light from the spot lights that ask
-	// for it.
+	// for it, where there is no GI.
 	FlashlightGI bool
 	// Fog is the setting "fog". Draws the scene's fog, with shafts of light and shadow.
 	Fog bool
@@ -522,7 +522,7 @@ var table = []row{{
 }, {
 	name:    "probes",
 	value:   toggle(func(s *Settings) *bool { return &s.Probes }),
-	help:    "Ambient light and reflections from the scene's local probes.",
+	help:    "Ambient light and reflections from the scene's local probes, with gi off.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
@@ -534,7 +534,7 @@ var table = []row{{
 }, {
 	name:    "flashlight-gi",
 	value:   toggle(func(s *Settings) *bool { return &s.FlashlightGI }),
-	help:    "One bounce of light from the spot lights that ask for it.",
+	help:    "One bounce of light from the spot lights that ask for it, where there is no GI.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {

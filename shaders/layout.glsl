@@ -581,6 +581,7 @@ struct RayInstance {
 const int RAY_SKY_DOME = 1 << 0;
 const int RAY_INSIDE_OUT = 1 << 1; // Its joints mirror it, so its triangles wind the other way.
 const int RAY_GROUPED = 1 << 2; // It counts only while its instance's bit says so, as a triangle of scenery does.
+const int RAY_SINGULAR = 1 << 3; // Its transform has no inverse, so no ray meets it. The GPU sets this.
 
 // Refit is a tree whose boxes must follow its vertices, or with no triangles the boxes of its leaves.
 struct Refit {

@@ -130,6 +130,8 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
 
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
 const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
+// A ray whose numbers overflow may enter an absent child, which leads back to the root.
+const int MOST_TURNS = 1 << 15;
 
 // Whether a triangle ends a ray, or else how it tints it.
 void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit, inout Hit hit, inout vec3 passed) {
@@ -155,7 +157,7 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     int stack[STACK], size = 1, leaf = -1; // Leaf is the instance that the ray is in.
     int node = any(isnan(ray.origin + ray.direction)) ? DONE : int(rayScene.root); // Such a ray would enter every box.
     stack[0] = DONE, passed = vec3(1.0);
-    while (node != DONE) {
+    for (int turn = 0; node != DONE && turn < MOST_TURNS; turn++) {
         if (uint(node) < DONE) {
             ivec4 children = nodes.at[node].children;
             uvec4 keys = enteredChildren(local, nodes, node, hit.distance);
@@ -176,8 +178,8 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
             nodes = NodeList(rayInstances[leaf].nodes), triangles = TriangleList(rayInstances[leaf].triangles);
             local = localRay(vec4(ray.origin, 1.0) * fromWorld, vec4(ray.direction, 0.0) * fromWorld), stack[size++] = LEAVE_INSTANCE;
             uint flags = rayInstances[leaf].flags;
-            bool absent = (flags & RAY_SKY_DOME) != 0u && (ray.flags & RAY_MEETS_DOME) == 0u || (flags & RAY_GROUPED) != 0u && !isStillGrouped(rayInstances[leaf].instance);
-            node = absent ? stack[--size] : 0;
+            bool absent = (flags & (RAY_SINGULAR | ((ray.flags & RAY_MEETS_DOME) == 0u ? RAY_SKY_DOME : 0u))) != 0u;
+            node = absent || (flags & RAY_GROUPED) != 0u && !isStillGrouped(rayInstances[leaf].instance) ? stack[--size] : 0;
         }
     }
     return hit;

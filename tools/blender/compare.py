@@ -150,7 +150,7 @@ def draw_with_keel(case: Case, demo: Path, panorama: Path, path: Path) -> None:
         filepath=str(model), export_lights=True, export_cameras=True, **{mode: case.lighting_mode}
     )
     command = [str(demo), "render", str(model), "--out", str(path), "--size", f"{WIDTH}x{HEIGHT}"]
-    command += ["--preset", "neutral", "--env", str(panorama) if case.panorama_strength else "0,0,0"]
+    command += ["--preset", "neutral", "--set", "gi=off", "--env", str(panorama) if case.panorama_strength else "0,0,0"]
     command += ["--set", f"light-strength={case.light_strength}"]
     command += ["--set", f"environment-strength={case.panorama_strength}"]
     command += ["--set", f"environment-rotation={PANORAMA_TURN - case.mapping_degrees}"]

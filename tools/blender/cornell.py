@@ -80,7 +80,7 @@ def draw_with_keel(cook: Path, demo: Path, model: Path, path: Path) -> None:
     stage.write_text(f'[[model]]\nfile = "{model.name}"\n\n[lighting]\nfile = "lighting/{model.stem}.lighting"\n')
     subprocess.run([cook, "lighting", stage, "--out", stage.parent, "--samples", "1024"], check=True)
     command = [demo, "render", stage, "--out", path, "--out", path.with_suffix(".png"), "--size", f"{4 * SIZE}x{4 * SIZE}"]
-    command += ["--preset", "neutral", "--env", "0,0,0", "--frames", "1"]
+    command += ["--preset", "neutral", "--set", "gi=off", "--env", "0,0,0", "--frames", "1"]
     for setting in ("taa", "ssao", "ssr"):
         command += ["--set", f"{setting}=off"]
     subprocess.run(command, check=True)

@@ -45,6 +45,7 @@ const (
 	RaySkyDome   = 1 << 0
 	RayInsideOut = 1 << 1 // Its joints mirror it, so its triangles wind the other way.
 	RayGrouped   = 1 << 2 // It counts only while its instance's bit says so, as a triangle of scenery does.
+	RaySingular  = 1 << 3 // Its transform has no inverse, so no ray meets it. The GPU sets this.
 )
 
 // Refit is a tree whose boxes must follow its vertices, or with no triangles the boxes of its leaves.

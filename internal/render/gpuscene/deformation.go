@@ -64,7 +64,7 @@ func (sc *Scene) removeDeformed(dyn *dynamicInstance) {
 	if sc.nodes[dyn.node].model.cached {
 		sc.Deformation.cached = slices.DeleteFunc(sc.Deformation.cached, func(other *dynamicInstance) bool { return other == dyn })
 	}
-	dyn.submeshes = nil // It may be among those that are due.
+	dyn.submeshes, sc.ownersGone = nil, true // It may be among those that are due.
 	sc.giveVertices(dyn)
 }
 

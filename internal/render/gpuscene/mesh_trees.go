@@ -82,6 +82,10 @@ func (t *meshTree) fits(m *model, coarser int) bool {
 	return true
 }
 
+func (t *meshTree) isAtLevel(m *model, coarser int) bool {
+	return slices.EqualFunc(t.parts, m.submeshes, func(part treePart, p submesh) bool { return part.level == partOf(&p, coarser).level })
+}
+
 // isEdited reports whether a model's vertices have moved since its tree was built.
 func (t *meshTree) isEdited(m *model) bool {
 	return !slices.EqualFunc(t.parts, m.submeshes, func(part treePart, p submesh) bool { return part.shape == p.shape })

@@ -122,7 +122,7 @@ func (sc *Scene) dropUnusedModels() {
 }
 
 func (sc *Scene) dropModel(m *model) {
-	sc.skyDomes.current = false
+	sc.skyDomes.current, sc.ownersGone = false, true
 	for _, p := range m.submeshes {
 		sc.submeshes.remove(p.index)
 		sc.releaseMaterial(p.material)

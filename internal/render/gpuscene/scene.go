@@ -82,9 +82,10 @@ type contents struct {
 	nodes    []node
 	touched  []uint32 // For each node, the tick of its last change.
 
-	// Since the last frame: the instances that changed in more than their place and pose, and whether any material did.
-	altered         []int
-	materialsEdited bool
+	// Since the last frame: the instances that changed in more than their place and pose, whether any
+	// material did, and whether a model or a deformed instance has gone.
+	altered                     []int
+	materialsEdited, ownersGone bool
 
 	models        map[*scene.Mesh]*model
 	modelSerial   int
@@ -275,7 +276,7 @@ func (sc *Scene) invalidateAll() {
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (sc *Scene) Drawn() {
 	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
-	sc.altered, sc.materialsEdited = sc.altered[:0], false
+	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
 	sc.Jumped, sc.Vanished, sc.relocations = scene.Box{}, scene.Box{}, sc.relocations[:0]
 	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false

@@ -123,18 +123,23 @@ func (t *Trees) restart(sc *Scene, room int) {
 	if t.build != nil {
 		t.build.outdated = true
 	}
-	maps.DeleteFunc(t.meshes, func(owner treeOwner, tree *meshTree) bool {
-		gone := !owner.isIn(sc)
-		if gone {
-			tree.retire(sc.device)
-		}
-		return gone
-	})
 	t.clearTop(len(sc.nodes))
 	t.emissive.ClearAll()
 	t.waiting, t.Coarser, t.regroup, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, room), true, true, false
+	t.drop(sc, func(owner treeOwner, tree *meshTree) bool {
+		return !owner.isIn(sc) || !tree.isAtLevel(owner.model, t.Coarser)
+	})
 	for i := range sc.nodes {
 		t.displace(sc, i)
+	}
+}
+
+func (t *Trees) drop(sc *Scene, unwanted func(treeOwner, *meshTree) bool) {
+	for owner, tree := range t.meshes {
+		if unwanted(owner, tree) {
+			tree.retire(sc.device)
+			delete(t.meshes, owner)
+		}
 	}
 }
 
@@ -155,6 +160,9 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 			t.followMove(sc, int(sc.results[i].moves[k].Instance))
 		}
 	}
+	if sc.ownersGone {
+		t.drop(sc, func(owner treeOwner, _ *meshTree) bool { return !owner.isIn(sc) })
+	}
 	if sc.materialsEdited {
 		t.findEmitters(sc)
 	}
@@ -166,13 +174,16 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 
 // hasCoarseEmitter reports whether a material has begun to emit since its triangles were taken coarser.
 func (t *Trees) hasCoarseEmitter() bool {
-	coarse := func(p treePart) bool { return p.level > 0 && p.material.emits() }
-	for _, tree := range t.meshes {
-		if t.Coarser > 0 && slices.ContainsFunc(tree.parts, coarse) {
-			return true
-		}
+	if t.Coarser == 0 {
+		return false
 	}
-	return t.scenery != nil && t.Coarser > 0 && slices.ContainsFunc(t.scenery.parts, coarse)
+	all := append(slices.Collect(maps.Values(t.meshes)), cmp.Or(t.scenery, new(meshTree)))
+	if t.build != nil {
+		all = append(all, t.build.order...)
+	}
+	return slices.ContainsFunc(all, func(tree *meshTree) bool {
+		return slices.ContainsFunc(tree.parts, func(p treePart) bool { return p.level > 0 && p.material.emits() })
+	})
 }
 
 func (t *Trees) followMove(sc *Scene, i int) {
@@ -187,10 +198,7 @@ func (t *Trees) followMove(sc *Scene, i int) {
 // displace takes an instance out of the trees, to wait for a new place if it is still shown.
 func (t *Trees) displace(sc *Scene, i int) {
 	p, n := &t.places[i], &sc.nodes[i]
-	if t.removeFromTop(i); p.owner.model != nil && p.owner != n.treeOwner() && !p.owner.isIn(sc) {
-		t.meshes[p.owner].retire(sc.device)
-		delete(t.meshes, p.owner)
-	}
+	t.removeFromTop(i)
 	if p.owner, p.changed = n.treeOwner(), sc.Tick; p.state != waiting {
 		p.state, t.waiting = waiting, append(t.waiting, i)
 	}

@@ -25,12 +25,15 @@ void main() {
     mat4x3 toWorld = transpose(instances.at[rayInstances[leaf].instance].toWorld);
     mat3 axes = withVolume(mat3(toWorld)), undone = inverse(axes);
     rayInstances[leaf].fromWorld = transpose(mat4x3(undone[0], undone[1], undone[2], -(undone * toWorld[3])));
+    vec3 sizes = abs(undone[0]) + abs(undone[1]) + abs(undone[2]) + abs(undone * toWorld[3]);
+    bool singular = any(greaterThan(floatBitsToUint(abs(sizes)), uvec3(floatBitsToUint(1e25)))); // NaN's bits are greater too.
+    rayInstances[leaf].flags = rayInstances[leaf].flags & ~RAY_SINGULAR | (singular ? RAY_SINGULAR : 0u);
     if (leaf < placing.firstLoose) return;
 
     mat2x3 own = boundsOfNode(Nodes(rayInstances[leaf].nodes), 0), box = mat2x3(vec3(FAR), vec3(-FAR));
     vec3 center = toWorld * vec4(0.5 * (own[0] + own[1]), 1.0), extent = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (0.5 * own[1] - 0.5 * own[0]);
     extent += 1e-6 * largest(abs(center) + extent);
-    if (own[0].x <= own[1].x && abs(determinant(axes)) > 0.0 && dot(extent, vec3(1.0)) < FAR) box = mat2x3(center - extent, center + extent);
+    if (own[0].x <= own[1].x && !singular && dot(extent, vec3(1.0)) < FAR) box = mat2x3(center - extent, center + extent);
     uint place = leaf - placing.firstLoose;
     setBox(Nodes(placing.nodes), placing.firstParent + place / 4u, int(place % 4u), box);
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
@@ -40,9 +41,15 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 			Instances: b.Graph.Import("RayInstances", &trees.Leaves), Emitters: b.Graph.Import("Emitters", &trees.Emitters),
 		}
 		refit := func(name string, jobs *[]spirv.Refit) {
-			p := b.Compute(name, graph.Async, refitShader{Meshes: m, Refits: frame.List(b, name, 0, jobs)})
+			p, push := b.Compute(name, graph.Async, refitShader{Meshes: m, Refits: frame.List(b, name, 0, jobs)}), new(refitPush)
 			rays.Instances = p.At(5).StoreBuffer(rays.Instances, true)
-			p.When(func() bool { return len(*jobs) > 0 }).Record(func(c *graph.Context) { c.Dispatch(1, len(*jobs)) })
+			p.When(func() bool { return len(*jobs) > 0 }).Record(func(c *graph.Context) {
+				const most = 1<<16 - 1 // Work groups in a column.
+				for push.FirstJob = 0; int(push.FirstJob) < len(*jobs); push.FirstJob += most {
+					c.Push(gpu.BytesOf(push))
+					c.Dispatch(1, min(len(*jobs)-int(push.FirstJob), most))
+				}
+			})
 		}
 		refit("refit-meshes", &trees.Refits)
 		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, Push: func() spirv.Placing { return trees.Placing }})

@@ -205,6 +205,38 @@ func TestEmptyAndFlatThingsAreTraced(t *testing.T) {
 	}
 }
 
+func TestInstancesWithNoVolumeStopNoRay(t *testing.T) {
+	tr, world, box := newTracer(t, 1, frame.Debug{}), new(scene.Scene), meshgen.Mesh(nil, meshgen.Box(1, 1, 1))
+	tr.queries[0] = query{origin: vec3{0, 2, 0}, reach: 10, direction: vec3{0, -1, 0}}
+	world.Add(scene.Node{Mesh: box, Transform: mgl32.Translate3D(0, -2, 0)})
+	world.Add(scene.Node{Mesh: box, Transform: mgl32.Scale3D(0, 1, 0)})
+	shrunk := world.Add(scene.Node{Mesh: box, Transform: mgl32.Scale3D(0, 0, 0)})
+	for _, c := range []struct{ scale, want float32 }{{0, 3.5}, {1, 1.5}, {0, 3.5}, {2, 1}} {
+		rendertest.Check(t, world.Move(shrunk, mgl32.Scale3D(c.scale, c.scale, c.scale)))
+		if nearest, _ := tr.trace(world); !rendertest.Near(nearest[0].distance, c.want, 1e-4) {
+			t.Errorf("at a scale of %v, a ray went %v", c.scale, nearest[0].distance)
+		}
+	}
+}
+
+func TestATreeGoesWithItsLastInstanceEvenIfThatIsHidden(t *testing.T) {
+	tr, world, used := newTracer(t, 1, frame.Debug{}), new(scene.Scene), []uint64(nil)
+	for range 4 {
+		tr.trace(world)
+		ball := meshgen.Mesh(nil, meshgen.Sphere(1, 32))
+		for _, id := range []scene.NodeID{world.Add(scene.Node{Mesh: ball}), world.Add(scene.Node{Mesh: ball, Hidden: true})} {
+			tr.trace(world)
+			rendertest.Check(t, world.Remove(id))
+		}
+		tr.trace(world)
+		tr.trace(world)
+		used = append(used, tr.Device.UsedBytes())
+	}
+	if used[3] > used[1] {
+		t.Errorf("the device's memory grows: %v", used)
+	}
+}
+
 func TestASceneThatIsTooLargeIsTracedCoarser(t *testing.T) {
 	ball, world := meshgen.Sphere(1, 48), new(scene.Scene)
 	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, ball)})

@@ -10,6 +10,8 @@ layout(buffer_reference, buffer_reference_align = 16) coherent buffer Triangles 
 
 readonly buffer Refits { Refit refits[]; };
 
+layout(push_constant) uniform Constants { uint firstJob; };
+
 // Returns the least corner and the greatest.
 mat2x3 boundsOf(int child, Nodes nodes, Triangles triangles) {
     if (child > 0) return boundsOfNode(nodes, child);
@@ -23,7 +25,7 @@ mat2x3 boundsOf(int child, Nodes nodes, Triangles triangles) {
 }
 
 void main() {
-    uint job = gl_WorkGroupID.y, thread = gl_LocalInvocationIndex;
+    uint job = firstJob + gl_WorkGroupID.y, thread = gl_LocalInvocationIndex;
     Nodes nodes = Nodes(refits[job].nodes);
     Triangles triangles = Triangles(refits[job].triangles);
     for (uint i = thread; i < refits[job].triangleCount; i += gl_WorkGroupSize.x) {

@@ -33,6 +33,11 @@ func (s placeShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+// refitPush is the push constants of refit.comp.
+type refitPush struct {
+	FirstJob uint32
+}
+
 //go:embed spv/refit.comp.spv
 var refitCode string
 
@@ -40,6 +45,7 @@ var refitCode string
 type refitShader struct {
 	Refits graph.Buffer
 	Meshes frame.Meshes
+	Push   func() refitPush
 }
 
 func (s refitShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
@@ -51,4 +57,5 @@ func (s refitShader) Bind(b frame.Binder) {
 	b.Read(1, "Refits", s.Refits)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
+	frame.Push(b, s.Push)
 }
