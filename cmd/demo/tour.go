@@ -27,13 +27,15 @@ func tour() error {
 	picture, frames := engine.Config{Width: 1920, Height: 1080, Settings: settings.Campaign()}, 32
 	bench := benchmarks.Options{Duration: 20 * time.Second, Setup: benchmarks.Setup{Progress: os.Stderr}}
 	if len(devices) > 0 && devices[0].Kind == "cpu" {
-		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes a minute or two.")
-		picture.Width, picture.Height, frames = 960, 540, 8
+		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes two minutes or so.")
+		picture.Width, picture.Height, frames = 960, 540, 6
 		picture.Settings.GIQuality = settings.Low
 		bench.Config.Settings = settings.Campaign()
 		if err := bench.Config.Settings.Set("quality", "low"); err != nil {
 			return err
 		}
+		// A shader for each class of tile takes longer to compile than it saves in so few frames.
+		picture.Settings.TileClasses, bench.Config.Settings.TileClasses = false, false
 	}
 	var showcase sceneFlags
 	loaded, err := showcase.load(nil)
