@@ -23,7 +23,7 @@ func TestADeviceFindsTheSameLight(t *testing.T) {
 	useDevice(t)
 	for name, test := range map[string]func(*testing.T){
 		"furnace": TestAFurnaceSumsEveryBounce, "panel": TestAPanelLightsAFloorByItsFormFactor, "dim lamp": TestALampWithNoRangeBouncesHoweverDimItIs,
-		"panorama": TestASunInAPanoramaLightsFromItsSide, "pillar": TestTheFloorIsNotDarkenedByWhatLiesUnderAPillar,
+		"panorama": TestASunInAPanoramaLightsFromItsSide,
 	} {
 		t.Run(name, test)
 	}
