@@ -16,9 +16,9 @@ import (
 
 func withGI(changes ...string) settings.Settings { return neutral(append(changes, "gi=on")...) }
 
-func slab(world *scene.Scene, m *scene.Material, low, high vec3) scene.NodeID {
+func slab(world *scene.Scene, m *scene.Material, low, high vec3) {
 	middle := low.Add(high).Mul(0.5)
-	return place(world, m, meshgen.Box(high.Sub(low).Elem()), middle.X(), middle.Y(), middle.Z())
+	place(world, m, meshgen.Box(high.Sub(low).Elem()), middle.X(), middle.Y(), middle.Z())
 }
 
 // cell is a room of 4×2.5×4 m with walls of 2 cm, on a floor that goes on outside. Its doorway is in the wall at -X.

@@ -83,13 +83,15 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err := f.checkFrames(); err != nil {
 		return err
 	}
-	if config.Reference = f.reference; f.reference && len(videos) > 0 {
+	config.Reference = f.reference
+	switch {
+	case f.reference && len(videos) > 0:
 		return cli.Usagef("--reference draws stills, and %s is a video", videos[0])
-	} else if f.reference && f.view != "final" && f.view != "nits" {
+	case f.reference && f.view != "final" && f.view != "nits":
 		return cli.Usagef("--view %s: the path tracer has final and nits", f.view)
-	} else if f.reference && !f.given("frames") {
+	case f.reference && !f.given("frames"):
 		f.frames = referenceSamples
-	} else if !f.given("frames") && !f.play && !f.given("range") && len(videos) == 0 {
+	case !f.given("frames") && !f.play && !f.given("range") && len(videos) == 0:
 		f.frames, config.Outputs = 0, config.Outputs|engine.SDR
 	}
 	outputs := append(captures(slices.Concat(stills, videos)...), outputfile.Output{Path: f.stats, Kind: outputfile.Stats})
