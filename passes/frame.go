@@ -69,8 +69,8 @@ func declareLive(b *frame.Builder) {
 	tiles := tile.Add(b, surfaces, lights)
 	indirectRays := gi.Trace(b, meshes, rays, surfaces, sky)
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: sky, Cache: indirectRays.Cache}
-	reflected := reflections.Trace(b, surfaces, history.Last)
 	occlusion := ssao.Add(b, surfaces, tiles)
+	reflected := reflections.Trace(b, surfaces, history.Last)
 	indirect, around := indirectRays.Resolve(surfaces, sky, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),

@@ -11,4 +11,20 @@ float falloff(Light light, vec3 p, out vec3 l) {
     return saturate(1.0 - square(distance2 / square(light.range))) * cone * cone / distance2;
 }
 
+// The lux that a lamp gives a point that faces it, as if it all came from l.
+vec3 lampLux(Light lamp, vec3 p, out vec3 l) { return lamp.color * falloff(lamp, p, l); }
+
+// A point of a lamp, as another sees it.
+struct LampPoint {
+    vec3 l;
+    float distance;
+    vec3 lux; // Divided by the probability of the sample.
+};
+
+LampPoint sampleLamp(Light lamp, vec3 p, vec2 u) {
+    LampPoint s;
+    s.lux = lampLux(lamp, p, s.l), s.distance = distance(lamp.position, p);
+    return s;
+}
+
 #endif

@@ -385,13 +385,7 @@ const int REFLECTION_VISIT_TILE = 4;
 // VolumeSlices is the depth of the volume of indirect light.
 const int VOLUME_SLICES = 20;
 
-// The limits of a frame.
-const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.
-const int MAX_DECALS = 1024;
-const int MAX_CAPSULES = 256;
-const int FOG_SLICES = 64;
-
-// Light is a punctual light.
+// Light is a sun or a lamp.
 struct Light {
     vec3 position;
     float range;
@@ -403,7 +397,16 @@ struct Light {
     uint channel; // That of its baked shadows, from 1.
     float channelRange; // Past this, that channel may be another lamp's.
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
+    float extent; // The radius of all that gives its light: in metres, or for a sun in radians.
+    uint caster; // 0 if it casts no shadow. Otherwise a number that stays its own from frame to frame.
+    uvec2 unused88;
 };
+
+// The limits of a frame.
+const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.
+const int MAX_DECALS = 1024;
+const int MAX_CAPSULES = 256;
+const int FOG_SLICES = 64;
 
 // ShadowView is one map in the shadow atlas.
 struct ShadowView {

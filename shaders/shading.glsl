@@ -55,6 +55,8 @@ vec3 reflectLight(Shading at, vec3 l, float lit) {
     return radiance;
 }
 
+#include "lamp_light.glsl"
+
 // The direction in which a point is lifted before its shadow is looked up, or zero if the light cannot reach it.
 vec3 shadowLift(Shading at, vec3 l) {
     vec3 n = at.s.normal;
@@ -90,15 +92,13 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
             uint i = frame.suns + 32u * word + findLSB(bits);
             vec3 toLight = lights[i].position - at.p;
-            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && dot(toLight, at.n) <= 0.0) continue;
+            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && dot(toLight, at.n) <= -lights[i].extent) continue;
             Light light = lights[i];
-            vec3 l;
-            float lux = falloff(light, at.p, l);
-            vec3 lift = shadowLift(at, l);
-            float lit = lux > 0.0 && lift != vec3(0.0) ? 1.0 : 0.0;
+            vec3 l = direction(toLight), lift = shadowLift(at, l);
+            float lit = lift != vec3(0.0) || light.extent > 0.0 ? 1.0 : 0.0;
             if (BAKED_SCENE && dot(toLight, toLight) < square(light.channelRange)) lit *= bakedShadow(at, light);
-            if (lit > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
-            if (lit > 0.0) sum += light.color * lux * reflectLight(at, l, lit);
+            if (lit > 0.0 && light.faces != 0u && falloff(light, at.p, l) > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
+            if (lit > 0.0) sum += reflectLamp(at, light, lit);
         }
     }
     return sum * preExposure();

@@ -15,7 +15,7 @@ struct LightSample {
     bool casts;
 };
 
-const float FAR = 1e30, SUN_RADIUS = radians(0.265);
+const float FAR = 1e30;
 
 // How far from a triangle a ray must start, so as not to meet it again.
 float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))) + 1e-12; }
@@ -25,7 +25,7 @@ float powerHeuristic(float own, float other) { return own > 0.0 ? 1.0 / (1.0 + s
 LightSample noLight() { return LightSample(vec3(0.0), 0.0, vec3(0.0), 0.0, false); }
 
 LightSample sampleSun(Light sun, vec2 u) {
-    return LightSample(normalize(basisAround(-sun.direction) * vec3(SUN_RADIUS * onDisc(u), 1.0)), FAR, sun.color, 0.0, sun.faces != 0u);
+    return LightSample(normalize(basisAround(-sun.direction) * vec3(sun.extent * onDisc(u), 1.0)), FAR, sun.color, 0.0, sun.faces != 0u);
 }
 
 // Says whether to take the latest of some things, by its share of their weights so far. The number stays uniform.

@@ -12,20 +12,6 @@ const (
 	FogSlices   = 64
 )
 
-// Light is a punctual light.
-type Light struct {
-	Position     mgl32.Vec3
-	Range        float32
-	Color        mgl32.Vec3 // In lux or candela.
-	Shadow       int32      // Its first ShadowView.
-	Direction    mgl32.Vec3
-	Faces        uint32     // The number of its shadow views, which may be 0.
-	Cone         mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
-	Channel      uint32     // That of its baked shadows, from 1.
-	ChannelRange float32    // Past this, that channel may be another lamp's.
-	ViewSphere   mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
-}
-
 // ShadowView is one map in the shadow atlas.
 type ShadowView struct {
 	WorldToClip mgl32.Mat4

@@ -17,6 +17,8 @@ type Light struct {
 	Position, Direction mgl32.Vec3
 	Color               mgl32.Vec3 // In lux or candela.
 	Range               float32
+	// Extent is the radius of all that gives its light: in metres, or for a sun in radians.
+	Extent float32
 	// Cone is the scale and offset from the cosine off its axis to its strength.
 	Cone mgl32.Vec2
 	// OuterAngle is the radians from a spot's axis to its edge, and π for a point light.
@@ -25,6 +27,9 @@ type Light struct {
 	Center mgl32.Vec3
 	Radius float32
 }
+
+// SunRadius is that of the sun as the Earth sees it, in radians.
+const SunRadius = 0.265 * math.Pi / 180
 
 // faintestLux is where a light with no range is taken to end, at an exposure of 1.
 const faintestLux = 0.002
@@ -44,6 +49,9 @@ func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
 		l.Range = float32(math.Sqrt(float64(l.Strength()) / faintestLux))
 	}
 	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
+	if source.Kind == scene.Directional {
+		l.Extent = SunRadius
+	}
 	if source.Kind == scene.Spot {
 		l.OuterAngle = float64(mgl32.DegToRad(mgl32.Clamp(cmp.Or(source.OuterAngle, 45), 0.01, 180)))
 		outer := math.Cos(l.OuterAngle)
