@@ -61,10 +61,10 @@ func effort(onCPU, onGPU int) int {
 
 const step = time.Second / 60
 
-// with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps. GI is off
-// unless they ask for it, since it takes most of a frame's time on a CPU.
+// with applies settings such as "ssao=off taa=off" to a preset, with small shadow maps. GI and traced
+// shadows are off unless they ask for them, since rays take most of a frame's time on a CPU.
 func with(s settings.Settings, changes ...string) settings.Settings {
-	s.ShadowSize, s.BudgetMS, s.GI = 256, 0, false
+	s.ShadowSize, s.BudgetMS, s.GI, s.TracedShadows = 256, 0, false, false
 	for _, change := range strings.Fields("geometry=" + *geometry + " " + strings.Join(changes, " ")) {
 		name, value, _ := strings.Cut(change, "=")
 		if err := s.Set(name, value); err != nil {

@@ -28,6 +28,7 @@ import (
 	"github.com/keel/keel/passes/internal/ray"
 	"github.com/keel/keel/passes/internal/reflection"
 	"github.com/keel/keel/passes/internal/shadow"
+	"github.com/keel/keel/passes/internal/shadowray"
 	"github.com/keel/keel/passes/internal/ssao"
 	"github.com/keel/keel/passes/internal/taa"
 	"github.com/keel/keel/passes/internal/tile"
@@ -71,10 +72,12 @@ func declareLive(b *frame.Builder) {
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: sky, Cache: indirectRays.Cache}
 	occlusion := ssao.Add(b, surfaces, tiles)
 	reflected := reflections.Trace(b, surfaces, history.Last)
+	sunShadows, lampShadows, lights := shadowray.Add(b, meshes, rays, surfaces, lights, tiles)
 	indirect, around := indirectRays.Resolve(surfaces, sky, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
-		ContactShadows: contact.Add(b, surfaces),
+		SunShadows:     contact.Add(b, surfaces, sunShadows),
+		LampShadows:    lampShadows,
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
 

@@ -122,6 +122,9 @@ type Settings struct {
 	// InsetShadows is the setting "inset-shadows". How many objects may have a shadow map of their
 	// own, half a cascade's size.
 	InsetShadows int
+	// TracedShadows is the setting "traced-shadows". Rays give every light a shadow, at any distance:
+	// soft by the light's size, and tinted by glass. Off leaves only the maps.
+	TracedShadows bool
 	// ContactShadows is the setting "contact-shadows". The sun's finest shadows, traced on the screen
 	// for objects that ask.
 	ContactShadows bool
@@ -458,6 +461,12 @@ var table = []row{{
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"1", "2", "4", "8"},
 	cost:    [2]string{"0", "8"},
+}, {
+	name:    "traced-shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.TracedShadows }),
+	help:    "Rays give every light a shadow, at any distance: soft by the light's size, and tinted by glass. Off leaves only the maps.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
 }, {
 	name:    "contact-shadows",
 	value:   toggle(func(s *Settings) *bool { return &s.ContactShadows }),

@@ -47,9 +47,8 @@ Surroundings openSurroundings(vec3 p) { return Surroundings(p, mat3x4(vec4(0.0, 
 
 Surroundings surroundingsOf(vec3 p) {
     if (!enabled(FEATURE_GI)) return openSurroundings(p);
-    vec3 view = (frame.worldToView * vec4(p, 1.0)).xyz;
-    if (!orthographic()) view.z = min(view.z, -frame.near);
-    return Surroundings(p, readVolume(lightVolume, screenUV(imagePoint(view)), volumeDepth(-view.z, frame.volumeRange)));
+    vec3 place = volumePlace(p);
+    return Surroundings(p, readVolume(lightVolume, place.xy, place.z));
 }
 
 // What is left of the sky's light from some direction, with the light of all that hides it.

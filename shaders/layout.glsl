@@ -53,6 +53,8 @@ const int FEATURE_FOG = 1 << 8;
 const int FEATURE_FLUIDS = 1 << 9;
 const int FEATURE_GI = 1 << 10;
 const int FEATURE_FRONT_LAYER = 1 << 11; // The nearest translucent surfaces have traced reflections.
+const int FEATURE_TRACED_SHADOWS = 1 << 12;
+const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shadows on what is not in the G-buffer.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -416,8 +418,18 @@ struct ShadowView {
     float size;
     float texel; // A texel's width in the world, at a distance of 1.
     float reach; // For a cascade: the distance in front of the camera up to which it serves.
-    uint unused100[3];
+    float margin; // How many texels past those that the view reads were drawn too.
+    uvec2 unused104;
 };
+
+// UnmappedCells is the side of the grid over a map, which has a bit wherever it lacks a caster. A row is a word.
+const int UNMAPPED_CELLS = 32;
+
+// ShadowSlices is the depth of each part of the volume of shadows.
+const int SHADOW_SLICES = 32;
+
+// RatioScale multiplies traced shadows as they are stored, so that a half float holds a dim lamp's share.
+const int RATIO_SCALE = 1024;
 
 // CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
 const int CASCADE_BLEND_PERCENT = 10;
@@ -489,6 +501,7 @@ const int PLAIN_MAPS = 15; // The first four, as bits.
 const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
 const int MATERIAL_BLENDED = 1 << 1;
 const int MATERIAL_DOUBLE_SIDED = 1 << 2;
+const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
 
 // MapTransform takes a vertex's texture coordinates to a map's.
 struct MapTransform {
@@ -631,5 +644,11 @@ const int LEAF_LAMPS = 8;
 // The cells into which a panorama is divided, to be sampled by its brightness.
 const int SKY_COLUMNS = 512;
 const int SKY_ROWS = 256;
+
+// The flags of a ray. It may pass the backs or the fronts of one-sided surfaces, and meets a sky dome only if it asks to.
+const int RAY_PASSES_BACKS = 1 << 0;
+const int RAY_PASSES_FRONTS = 1 << 1;
+const int RAY_MEETS_DOME = 1 << 2;
+const int RAY_TO_LAMP = 1 << 3; // It passes the fronts of a mesh around its end, so that a lamp shines out of its bulb.
 
 #endif

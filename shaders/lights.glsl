@@ -1,5 +1,6 @@
-// Punctual lights and their shadow maps.
+// The lights of a view, and their shadows.
 #include "falloff.glsl"
+#include "light_volume.glsl"
 
 #ifndef SHADOW_FILTER
 #define SHADOW_FILTER frame.shadowFilter
@@ -8,6 +9,25 @@
 layout(binding = 21) readonly buffer Lights { Light lights[]; };
 layout(binding = 22) readonly buffer ShadowViews { ShadowView shadowViews[]; };
 layout(binding = 23) uniform sampler2D shadowAtlas;
+layout(binding = 14) readonly buffer Unmapped { uint unmapped[]; };
+// A grid of froxels over the view, for all that is not in the G-buffer. Its first part has what the cascades
+// lack of their sun's shadow, and its second the shadows of all the lights that have no map. Each texel
+// is the share of their light that arrives, and in alpha the same without glass and blends.
+layout(binding = 15) uniform sampler3D shadowVolume;
+
+const int NO_MAP = -1;
+
+// A point's place in the atlas, and its depth.
+vec3 texelOf(ShadowView view, vec3 p) {
+    vec4 clip = view.worldToClip * vec4(p, 1.0);
+    return vec3(view.origin + (clip.xy / clip.w * 0.5 + 0.5) * view.size, clip.z / clip.w);
+}
+
+// Whether something that a map does not hold may cast a shadow near a place in it.
+bool lacksCasters(int map, vec2 texel) {
+    ivec2 cell = clamp(ivec2((texel - shadowViews[map].origin) / shadowViews[map].size * UNMAPPED_CELLS), 0, UNMAPPED_CELLS - 1);
+    return (unmapped[map * UNMAPPED_CELLS + cell.y] >> cell.x & 1u) != 0u;
+}
 
 // The depths of the four texels around a corner of the atlas, in textureGather's order.
 vec4 gatherShadow(vec2 corner) { return textureGather(shadowAtlas, corner / vec2(textureSize(shadowAtlas, 0))); }
@@ -46,13 +66,18 @@ vec3 intoView(vec3 p) {
 }
 
 // For a point in view. Noise dissolves the border between two cascades.
-float cascadeShadow(Light sun, vec3 p, vec3 n, float noise) {
+int cascadeAt(Light sun, vec3 p, float noise) {
     float distance = dot(frame.viewToWorld[3].xyz - p, frame.viewToWorld[2].xyz);
     distance += 0.0099 * CASCADE_BLEND_PERCENT * noise * abs(distance);
     uint i = 0u;
     while (i < sun.faces && distance > shadowViews[sun.shadow + i].reach) i++;
-    if (i == sun.faces) return 1.0;
-    ShadowView view = shadowViews[sun.shadow + i];
+    return i < sun.faces ? sun.shadow + int(i) : NO_MAP;
+}
+
+float cascadeShadow(Light sun, vec3 p, vec3 n, float noise) {
+    int map = cascadeAt(sun, p, noise);
+    if (map == NO_MAP) return 1.0;
+    ShadowView view = shadowViews[map];
     vec3 at = shadowCoordinates(view, p, n, -sun.direction);
     return filterShadow(view, vec3(at.xy, max(at.z, 0.0)));
 }
@@ -68,15 +93,39 @@ float sunShadow(Light sun, vec3 p, vec3 n, float noise) {
     return lit;
 }
 
-// A light with six maps has them in the order +X, -X, +Y, -Y, +Z, -Z.
-float localShadow(Light light, vec3 p, vec3 n, vec3 l) {
-    if (light.faces == 0u) return 1.0;
-    int face = 0;
-    if (light.faces == 6u) {
-        vec3 size = abs(l);
-        int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        face = 2 * axis + int(l[axis] > 0.0);
-    }
-    ShadowView view = shadowViews[light.shadow + face];
+// A lamp with six maps has them in the order +X, -X, +Y, -Y, +Z, -Z. L is toward it.
+int mapToward(Light lamp, vec3 l) {
+    if (lamp.faces != 6u) return lamp.faces == 0u ? NO_MAP : lamp.shadow;
+    vec3 size = abs(l);
+    int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    return lamp.shadow + 2 * axis + int(l[axis] > 0.0);
+}
+
+float localShadow(Light lamp, vec3 p, vec3 n, vec3 l) {
+    if (lamp.faces == 0u) return 1.0;
+    ShadowView view = shadowViews[mapToward(lamp, l)];
     return filterShadow(view, shadowCoordinates(view, p, n, l));
 }
+
+vec4 readShadowVolume(sampler3D volume, vec2 uv, float depth, bool ofCascades) {
+    return textureLod(volume, vec3(uv, 0.5 * (clamp(depth, 0.5 / SHADOW_SLICES, 1.0 - 0.5 / SHADOW_SLICES) + float(!ofCascades))), 0.0);
+}
+
+// What rays leave of the light of those that cast shadows.
+struct TracedShadows {
+    vec3 cascaded, otherSuns, lamps;
+    bool replaceMaps; // Otherwise they hold only what the maps lack.
+};
+
+TracedShadows noTracedShadows() { return TracedShadows(vec3(1.0), vec3(1.0), vec3(1.0), false); }
+
+// A translucent surface must not ask for tints, since it would find its own.
+TracedShadows shadowsInVolume(vec3 p, bool tinted) {
+    if (!enabled(FEATURE_SHADOW_VOLUME)) return noTracedShadows();
+    vec3 place = volumePlace(p);
+    vec4 cascaded = readShadowVolume(shadowVolume, place.xy, place.z, true), others = readShadowVolume(shadowVolume, place.xy, place.z, false);
+    return tinted ? TracedShadows(cascaded.rgb, others.rgb, others.rgb, false) : TracedShadows(cascaded.aaa, others.aaa, others.aaa, false);
+}
+
+vec3 shareOfSun(TracedShadows traced, Light sun) { return sun.caster == 0u ? vec3(1.0) : sun.faces != 0u ? traced.cascaded : traced.otherSuns; }
+vec3 shareOfLamp(TracedShadows traced, Light lamp) { return lamp.caster == 0u || lamp.faces != 0u && !traced.replaceMaps ? vec3(1.0) : traced.lamps; }

@@ -13,18 +13,14 @@ layout(binding = 4, std140) uniform RayBlock { RayScene rayBlock; };
 RayScene rayScene = rayBlock; // Lavapipe 26 loses a binding that is first read in a loop, and then after it.
 layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; };
 
-// A ray may pass the backs or the fronts of one-sided surfaces, and meets a sky dome only if it asks to.
-const uint RAY_PASSES_BACKS = 1u, RAY_PASSES_FRONTS = 2u, RAY_MEETS_DOME = 4u;
 const uint RAY_FROM_CAMERA = RAY_PASSES_BACKS | RAY_MEETS_DOME;
-// As in a shadow map, a lamp shines out of its bulb.
-const uint RAY_TO_LAMP = RAY_PASSES_FRONTS;
 const uint NO_HIT = ~0u;
 
 struct Ray {
     vec3 origin, direction;
     float reach; // In lengths of the direction.
     uint flags;
-    uint seed;   // Decides which blended surfaces it meets.
+    uint seed;   // Decides which blended surfaces closestHit meets.
 };
 
 struct Hit {
@@ -122,11 +118,22 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
     bool blended = hasFlag(m, MATERIAL_BLENDED);
     uint triangle = hit.firstIndex - submeshes.at[hit.submesh].firstIndex + floatBitsToUint(hit.weights.x); // Not where it happens to be stored.
     float cutoff = blended ? float(hashed(ray.seed ^ hashed(triangle + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
-    if (color.a < cutoff) return vec3(1.0);
-    if (!tints || materials.at[m].transmission == 0.0) return vec3(0.0);
+    vec3 holes = vec3(blended && tints ? 1.0 - saturate(color.a) : float(color.a < cutoff));
+    if (!tints || holes.r == 1.0 || materials.at[m].transmission == 0.0) return holes;
     float glass = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, at).r * (1.0 - materials.at[m].metallic * readMap(m, MAP_METALLIC_ROUGHNESS, at).b);
-    return glassTint(hit, color.rgb) * (leavesSolid(hit) ? 1.0 : glass);
+    return mix(glassTint(hit, color.rgb) * (leavesSolid(hit) ? 1.0 : glass), vec3(1.0), holes);
 }
+
+bool enclosesEnd(Ray ray, Hit hit) {
+    mat3x4 toWorld = instances.at[hit.instance].toWorld;
+    vec3 offset = ray.origin + ray.direction * ray.reach - vec4(submeshes.at[hit.submesh].center, 1.0) * toWorld;
+    return all(lessThan(abs(offset), submeshes.at[hit.submesh].extent * mat3(abs(toWorld[0].xyz), abs(toWorld[1].xyz), abs(toWorld[2].xyz))));
+}
+
+#ifdef SPARES_RECEIVER
+bool sparesReceiver(Ray ray, Hit hit);
+float lastCrossing; // How far along the ray the last triangle was that dimmed it.
+#endif
 
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
 const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
@@ -141,10 +148,17 @@ void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit,
     if (t.flags >> RAY_INSTANCE_SHIFT != 0u && !isStillGrouped(met.instance)) return;
     met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
     if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
+    if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return;
+#ifdef SPARES_RECEIVER
+    if (sparesReceiver(ray, met)) return;
+#endif
     bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
     vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
     if (through == vec3(0.0)) hit = met;
     if (anyHit) passed *= through;
+#ifdef SPARES_RECEIVER
+    if (through != vec3(1.0)) lastCrossing = met.distance;
+#endif
 }
 
 // Each turn takes at most one node and one triangle, which keeps a GPU's threads together: an inner

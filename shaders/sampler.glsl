@@ -21,6 +21,13 @@ vec2 nextPair() {
     return vec2(uvec2(scrambled(first, hashed(seed)), scrambled(second, hashed(~seed))) >> 8) / 16777216.0;
 }
 
+// Says whether to take the latest of some things, by its share of their weights so far. The number stays uniform.
+bool takes(float share, inout float u) {
+    bool taken = u < share;
+    u = min(taken ? u / share : (u - share) / (1.0 - share), 0.999999);
+    return taken;
+}
+
 vec2 onDisc(vec2 u) { return sqrt(u.x) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y)); }
 
 // By its cosine from n.

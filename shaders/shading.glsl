@@ -71,21 +71,21 @@ vec3 shadowLift(Shading at, vec3 l) {
 // The most of a light that its baked shadow lets through. Beside a shadow map, which is sharper,
 // the lightmap gives up the outer half of its blur, and the probes have no say.
 float bakedShadow(Shading at, Light light) {
-    if (!BAKED_SCENE || light.channel == 0u) return 1.0;
+    if (!BAKED_SCENE || light.channel == 0u || light.caster != 0u && enabled(FEATURE_TRACED_SHADOWS)) return 1.0;
     float lit = dot(at.baked.shadows, vec4(equal(uvec4(light.channel), uvec4(1u, 2u, 3u, 4u))));
     return light.faces == 0u ? lit : (at.s.mask & BAKED) != 0u ? min(2.0 * lit, 1.0) : 1.0;
 }
 
-// The pre-exposed radiance from all punctual lights. sunLit is what the screen-space shadows leave of the sun.
-vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
+// The pre-exposed radiance from all suns and lamps. sunLit is what the screen-space shadows leave of the sun.
+vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < frame.suns; i++) {
         Light sun = lights[i];
         vec3 lift = shadowLift(at, -sun.direction);
         if (lift == vec3(0.0)) continue;
         float lit = bakedShadow(at, sun);
-        if (lit > 0.0 && sun.faces != 0u) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
-        if (lit > 0.0) sum += sun.color * reflectLight(at, -sun.direction, lit);
+        if (lit > 0.0 && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
+        if (lit > 0.0) sum += sun.color * shareOfSun(traced, sun) * reflectLight(at, -sun.direction, lit);
     }
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
     for (uint word = 0u; word < lightWords(); word++) {
@@ -97,8 +97,8 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit) {
             vec3 l = direction(toLight), lift = shadowLift(at, l);
             float lit = lift != vec3(0.0) || light.extent > 0.0 ? 1.0 : 0.0;
             if (BAKED_SCENE && dot(toLight, toLight) < square(light.channelRange)) lit *= bakedShadow(at, light);
-            if (lit > 0.0 && light.faces != 0u && falloff(light, at.p, l) > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
-            if (lit > 0.0) sum += reflectLamp(at, light, lit);
+            if (lit > 0.0 && light.faces != 0u && !traced.replaceMaps && falloff(light, at.p, l) > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
+            if (lit > 0.0) sum += shareOfLamp(traced, light) * reflectLamp(at, light, lit);
         }
     }
     return sum * preExposure();

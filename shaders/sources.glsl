@@ -28,13 +28,6 @@ LightSample sampleSun(Light sun, vec2 u) {
     return LightSample(normalize(basisAround(-sun.direction) * vec3(sun.extent * onDisc(u), 1.0)), FAR, sun.color, 0.0, sun.faces != 0u);
 }
 
-// Says whether to take the latest of some things, by its share of their weights so far. The number stays uniform.
-bool takes(float share, inout float u) {
-    bool taken = u < share;
-    u = min(taken ? u / share : (u - share) / (1.0 - share), 0.999999);
-    return taken;
-}
-
 // Goes down the tree of lamps to a leaf, and returns its first. The chance is 0 if none reaches the point.
 uint chooseLamps(vec3 p, inout float u, out float chance) {
     uint node = 0u, first = rayScene.suns;

@@ -73,7 +73,7 @@ void main() {
         through = at.base.diffuse * transmission * at.underCoat;
         at.base.diffuse *= 1.0 - transmission;
     }
-    vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0);
+    vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0, shadowsInVolume(at.p, false));
     at.around = surroundingsOf(at.p);
     vec4 result = vec4(emission * preExposure() + direct + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;

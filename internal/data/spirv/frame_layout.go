@@ -53,18 +53,20 @@ const (
 
 // The features that shaders ask about.
 const (
-	FeatureLighting    = 1 << 0
-	FeatureTileClasses = 1 << 1
-	FeatureSubsurface  = 1 << 2
-	FeatureSpecularAA  = 1 << 3
-	FeatureRefraction  = 1 << 4
-	FeatureContact     = 1 << 5 // Something casts contact shadows.
-	FeatureUnlit       = 1 << 6 // Something is unlit. Otherwise the images of its coverage hold anything.
-	FeatureCapsules    = 1 << 7 // The same for capsules' shadows, fog and fluids.
-	FeatureFog         = 1 << 8
-	FeatureFluids      = 1 << 9
-	FeatureGI          = 1 << 10
-	FeatureFrontLayer  = 1 << 11 // The nearest translucent surfaces have traced reflections.
+	FeatureLighting      = 1 << 0
+	FeatureTileClasses   = 1 << 1
+	FeatureSubsurface    = 1 << 2
+	FeatureSpecularAA    = 1 << 3
+	FeatureRefraction    = 1 << 4
+	FeatureContact       = 1 << 5 // Something casts contact shadows.
+	FeatureUnlit         = 1 << 6 // Something is unlit. Otherwise the images of its coverage hold anything.
+	FeatureCapsules      = 1 << 7 // The same for capsules' shadows, fog and fluids.
+	FeatureFog           = 1 << 8
+	FeatureFluids        = 1 << 9
+	FeatureGI            = 1 << 10
+	FeatureFrontLayer    = 1 << 11 // The nearest translucent surfaces have traced reflections.
+	FeatureTracedShadows = 1 << 12
+	FeatureShadowVolume  = 1 << 13 // Without it, maps have all the shadows on what is not in the G-buffer.
 )
 
 // What the last frame's image is worth.

@@ -20,8 +20,18 @@ type ShadowView struct {
 	Size        float32
 	Texel       float32 // A texel's width in the world, at a distance of 1.
 	Reach       float32 // For a cascade: the distance in front of the camera up to which it serves.
-	_           [3]uint32
+	Margin      float32 // How many texels past those that the view reads were drawn too.
+	_           [2]uint32
 }
+
+// UnmappedCells is the side of the grid over a map, which has a bit wherever it lacks a caster. A row is a word.
+const UnmappedCells = 32
+
+// ShadowSlices is the depth of each part of the volume of shadows.
+const ShadowSlices = 32
+
+// RatioScale multiplies traced shadows as they are stored, so that a half float holds a dim lamp's share.
+const RatioScale = 1024
 
 // CascadeBlendPercent is the part of a cascade's reach over which it dissolves into the next.
 const CascadeBlendPercent = 10

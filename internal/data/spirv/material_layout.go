@@ -31,6 +31,7 @@ const (
 	MaterialSpecularGlossiness = 1 << 0
 	MaterialBlended            = 1 << 1
 	MaterialDoubleSided        = 1 << 2
+	MaterialCustomHoles        = 1 << 3 // Its own shader decides its alpha, which rays cannot run.
 )
 
 // MapTransform takes a vertex's texture coordinates to a map's.

@@ -96,3 +96,11 @@ const (
 	SkyColumns = 512
 	SkyRows    = 256
 )
+
+// The flags of a ray. It may pass the backs or the fronts of one-sided surfaces, and meets a sky dome only if it asks to.
+const (
+	RayPassesBacks  = 1 << 0
+	RayPassesFronts = 1 << 1
+	RayMeetsDome    = 1 << 2
+	RayToLamp       = 1 << 3 // It passes the fronts of a mesh around its end, so that a lamp shines out of its bulb.
+)

@@ -108,6 +108,11 @@ func (b *Builder) HasGI() bool {
 	return b.Settings.GI && !b.Reference && (b.ShowsColor() || b.Shown == spirv.ViewReflections)
 }
 
+// TracesShadows reports whether rays give the view its shadows, with the help of the maps.
+func (b *Builder) TracesShadows() bool {
+	return b.Settings.Shadows && b.Settings.TracedShadows && !b.Reference && b.ShowsColor()
+}
+
 // ShadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps
 // between the short passes of the camera's geometry.
 func (b *Builder) ShadowQueue() gpu.Queue {

@@ -79,6 +79,10 @@ const (
 type Shadows struct {
 	Views graph.Buffer
 	Atlas graph.Image
+	// Unmapped has spirv.UnmappedCells words for each map.
+	Unmapped graph.Buffer
+	// Complete reports, in each frame, whether the view's cascades hold all their sun's shadows.
+	Complete func() bool
 	// MapsOf returns, in each frame, the first of the view's maps for one of the scene's lights, and their number.
 	MapsOf func(light int) (first, count int)
 	// Capsules lists, in each frame, the objects whose capsules cast shadows.
@@ -96,8 +100,19 @@ type Lights struct {
 	List        graph.Buffer `glsl:"Lights"`
 	ShadowViews graph.Buffer `glsl:"ShadowViews"`
 	ShadowAtlas graph.Image  `glsl:"shadowAtlas"`
+	Unmapped    graph.Buffer `glsl:"Unmapped"`
+	// ShadowVolume is what lights.glsl explains, in a frame that has spirv.FeatureShadowVolume.
+	ShadowVolume graph.Image `glsl:"shadowVolume"`
+	Casting      *Casting
 	// Capacity is the most that the list ever has.
 	Capacity int
+}
+
+// Casting counts, in each frame, the lights of a view that cast shadows.
+type Casting struct {
+	Suns, Lamps int
+	// PastMaps says that the maps lack some of those shadows.
+	PastMaps bool
 }
 
 // Environment is the light from all around.
@@ -141,9 +156,8 @@ type FrontLayer struct {
 // Tiles is what is known of each square of spirv.TileSize pixels.
 type Tiles struct {
 	Info graph.Buffer `glsl:"Tiles"` // A spirv.Tile for each.
-	// These are the tiles of each lighting class.
-	Counts graph.Buffer `glsl:"ClassCounts"`
-	Lists  graph.Buffer `glsl:"ClassLists"`
+	// Classes has a spirv.TileCount for each lighting class, and then their lists of tiles, which take turns.
+	Classes graph.Buffer `glsl:"TileClasses"`
 	// SparseDepth is that of one pixel in every few, for searches that go far.
 	SparseDepth graph.Image `glsl:"sparseDepth"`
 	// Lights has a bit for every light that reaches a tile's surfaces, and LightsInFront the space before them.
@@ -160,8 +174,11 @@ type Bounce struct {
 // ScreenLight is what the passes that read the G-buffer found of its light and shade.
 type ScreenLight struct {
 	// Ambient is the pre-exposed radiance in each pixel's specular lobe, with its ambient occlusion in alpha.
-	Ambient        graph.Image `glsl:"ambient"`
-	ContactShadows graph.Image `glsl:"contactShadows"`
+	Ambient graph.Image `glsl:"ambient"`
+	// With spirv.FeatureTracedShadows, these are the share of such light that arrives, times spirv.RatioScale.
+	// With spirv.FeatureContact instead, the first has what contact shadows leave of the sun.
+	SunShadows     graph.Image `glsl:"sunShadows"`
+	LampShadows    graph.Image `glsl:"lampShadows"`
 	CapsuleShadows graph.Image `glsl:"capsuleShadows"`
 }
 

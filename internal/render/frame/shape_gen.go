@@ -27,6 +27,7 @@ func Shape(s settings.Settings) settings.Settings {
 	shape.ShadowQuality = s.ShadowQuality
 	shape.LocalShadows = s.LocalShadows
 	shape.InsetShadows = s.InsetShadows
+	shape.TracedShadows = s.TracedShadows
 	shape.ContactShadows = s.ContactShadows
 	shape.CapsuleShadows = s.CapsuleShadows
 	shape.Decals = s.Decals

@@ -37,6 +37,7 @@ type lastFrame struct {
 	view, projection mgl32.Mat4
 	eye              mgl32.Vec3
 	sceneSize        [2]int32
+	volumeRange      mgl32.Vec2
 }
 
 // settleFrames is how long TAA takes to forget a change.
@@ -46,7 +47,7 @@ const settleFrames = 32
 func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	c, last, camera := &v.Constants, v.last, &v.Camera
 	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
-	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size}
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange()}
 	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale()}, now
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
@@ -60,6 +61,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	}
 
 	c.SceneSize, c.PreviousSceneSize, c.OutputSize = size, last.sceneSize, [2]int32{int32(v.Width), int32(v.Height)}
+	c.VolumeRange, c.PreviousVolumeRange = now.volumeRange, last.volumeRange
 	v.jitter()
 	shift := mgl32.Translate3D(2*c.Jitter[0]/float32(c.SceneSize[0]), 2*c.Jitter[1]/float32(c.SceneSize[1]), 0)
 	c.WorldToClip = shift.Mul4(now.projection).Mul4(now.view)
@@ -83,6 +85,14 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	c.Features = Bit(s.Lighting)*spirv.FeatureLighting | Bit(s.TileClasses)*spirv.FeatureTileClasses |
 		Bit(s.Subsurface)*spirv.FeatureSubsurface | Bit(s.SpecularAA)*spirv.FeatureSpecularAA |
 		Bit(s.Refraction)*spirv.FeatureRefraction | Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
+}
+
+// volumeRange is that of the grids of froxels. It reaches past the scene, to a power of two, so that it seldom changes.
+func (v *View) volumeRange() mgl32.Vec2 {
+	bounds := &v.Scene.Bounds
+	far := math.Exp2(math.Ceil(math.Log2(min(max(float64(bounds.Center().Sub(v.Camera.Eye).Len()+bounds.Radius()), 1e-6), 1e12))))
+	near := min(far/32, 0.5)
+	return mgl32.Vec2{float32(near), float32(math.Log2(far / near))}
 }
 
 // jitter picks where in its pixels the frame samples, and how sharply it reads textures.

@@ -79,6 +79,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 		contrast := (m.IOR - 1) / (m.IOR + 1)
 		p.SpecularColor = m.SpecularColor.Mul(contrast * contrast)
 	}
+	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
 	if m.IOR < 1 {
 		p.IOR = 1000 // In glTF, 0 stands for an endless one.
 	}
@@ -98,7 +99,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 	case scene.AlphaMask:
 		p.AlphaCutoff = m.AlphaCutoff
 	case scene.AlphaBlend:
-		p.Flags, p.AlphaCutoff = p.Flags|spirv.MaterialBlended, 0.5 // The cutoff is for its shadow.
+		p.Flags, p.AlphaCutoff = p.Flags|spirv.MaterialBlended, 0.5 // The cutoff is for shadow maps.
 	}
 	for i, source := range mapsOf(m) {
 		if t := cmp.Or(source.Transform, mgl32.Ident3()); source.Image != nil && isTransformed(source) {

@@ -265,8 +265,8 @@ func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
 // TranslucencyFrag is what translucency.frag is given.
 type TranslucencyFrag struct {
 	Meshes          frame.Meshes
-	Environment     frame.Environment
 	Lights          frame.Lights
+	Environment     frame.Environment
 	Tiles           frame.Tiles
 	Background      graph.Image
 	Froxels         graph.Image
@@ -291,6 +291,7 @@ func (s TranslucencyFrag) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "Bake", s.Meshes.Bake)
+	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)

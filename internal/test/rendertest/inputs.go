@@ -78,7 +78,7 @@ func declareInputs(b *frame.Builder, shot *Shot) Inputs {
 	in := Inputs{
 		Surfaces: frame.Surfaces{Depth: graph.Texture(&t.depth), Unlit: graph.Texture(&t.unlit)},
 		Picture:  frame.Resolved{Color: graph.Texture(&t.pictureColor), Unlit: graph.Texture(&t.pictureUnlit)},
-		Lights:   frame.Lights{List: b.Zeros(), ShadowViews: b.Zeros(), ShadowAtlas: b.White(), Capacity: 32},
+		Lights:   frame.Lights{List: b.Zeros(), ShadowViews: b.Zeros(), ShadowAtlas: b.White(), Unmapped: b.Zeros(), ShadowVolume: b.WhiteVolume(), Capacity: 32},
 	}
 	for i, target := range in.Surfaces.Targets() {
 		*target = graph.Texture(&t.targets[i])

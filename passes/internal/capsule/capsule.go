@@ -18,10 +18,13 @@ func Add(b *frame.Builder, s frame.Surfaces, shadows frame.Shadows) graph.Image 
 		return b.White()
 	}
 	v, own, open := b.View, frame.PerView[state](b.View), b.Image("CapsuleShadows", gpu.RG8, b.SceneSize)
+	raysSeeAll := b.TracesShadows() && b.HasGI()
 	b.OnUpdate(func() {
 		own.capsules = slices.Grow(own.capsules[:0], spirv.MaxCapsules)
 		for _, c := range *shadows.Capsules {
-			own.capsules = v.Scene.AppendCapsules(own.capsules, c.Caster, c.BlocksSun)
+			if !raysSeeAll || v.UsesBake() {
+				own.capsules = v.Scene.AppendCapsules(own.capsules, c.Caster, c.BlocksSun)
+			}
 		}
 		v.Enable(spirv.FeatureCapsules, len(own.capsules) > 0)
 	})

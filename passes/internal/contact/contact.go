@@ -14,10 +14,11 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Add returns how much of the sun each pixel keeps after a short trace toward it.
-func Add(b *frame.Builder, s frame.Surfaces) graph.Image {
-	if !b.Settings.Shadows || !b.Settings.ContactShadows {
-		return b.White()
+// Add returns how much of the sun each pixel keeps after a short trace toward it. Where rays give the
+// view its shadows, it returns theirs.
+func Add(b *frame.Builder, s frame.Surfaces, traced graph.Image) graph.Image {
+	if !b.Settings.Shadows || !b.Settings.ContactShadows || b.TracesShadows() {
+		return traced
 	}
 	v, lit := b.View, b.Image("ContactShadows", gpu.R8, b.SceneSize)
 	asks := func(c *gpuscene.Caster) bool { return c.Shadows&scene.ContactShadow != 0 }

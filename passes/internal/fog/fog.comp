@@ -1,6 +1,6 @@
 #version 460
 // Lights a column of froxels, a thread for each, and sums them from the eye outward. Densities are
-// integrated exactly. Only the sun's shadow has a history, so a moving lamp or volume leaves no trail.
+// integrated exactly. Only shadows have a history, so a moving lamp or volume leaves no trail.
 #define SHADOW_FILTER 1
 #include "color.glsl"
 #include "environment.glsl"
@@ -59,15 +59,17 @@ float sunlitShare(vec2 uv, float near, float far, ivec2 texel) {
 vec3 lampOn(Light lamp, Segment s, float width) {
     float nearest = dot(lamp.position - s.start, s.along), miss = distance(lamp.position, s.start + nearest * s.along);
     miss = max(miss, 0.5 * width); // No froxel can show a finer peak.
-    float first = atan(-nearest, miss), span = atan(miss * s.size, miss * miss + nearest * (nearest - s.size)), sum = 0.0;
+    float first = atan(-nearest, miss), span = atan(miss * s.size, miss * miss + nearest * (nearest - s.size));
+    vec3 sum = vec3(0.0);
     for (float tap = 0.5; tap < LAMP_TAPS; tap++) {
         vec3 p = s.start + s.along * clamp(nearest + miss * tan(first + span * tap / LAMP_TAPS), 0.0, s.size), l;
         p += worldVector(vec3(0.7 * width * discPoint(tap - 0.5, LAMP_TAPS, 0.382 * float(gl_LocalInvocationIndex)), 0.0)); // It smooths a beam's edge.
-        float distance2 = square(distance(lamp.position, p)), share = falloff(lamp, p, l) * distance2;
+        float distance2 = square(distance(lamp.position, p));
+        vec3 share = lampLux(lamp, p, l) * distance2;
         if (lamp.cone.x != 0.0) share *= distance2 / (distance2 + square(2.5 * width)); // A beam that is thinner than a column would flicker.
-        if (share > 0.0) sum += share * phase(air.anisotropy, l, -s.along) * localShadow(lamp, p, vec3(0.0), l);
+        if (largest(share) > 0.0) sum += share * phase(air.anisotropy, l, -s.along) * localShadow(lamp, p, vec3(0.0), l);
     }
-    return lamp.color * sum / LAMP_TAPS * span / (miss * s.size);
+    return sum / LAMP_TAPS * span / (miss * s.size);
 }
 
 // The radiance toward the eye of a white medium, for each unit of optical depth.
@@ -75,14 +77,15 @@ vec3 scattered(Segment s, float sunlit, float width) {
     if (!enabled(FEATURE_LIGHTING)) return vec3(1.0);
     float g = air.anisotropy;
     Surroundings middle = surroundingsOf(s.start + 0.5 * s.size * s.along);
+    TracedShadows traced = shadowsInVolume(middle.p, true);
     vec3 sum = vec3(0.0);
     // The two hemispheres give the first two bands of the surroundings, which the phase function weighs by 1 and g.
     for (float side = -1.0; side <= 1.0; side += 2.0) sum += diffuseRadiance(middle, side * s.along) * saturate(0.5 + 0.75 * g * side);
-    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(g, -lights[i].direction, -s.along) * (lights[i].faces != 0u ? sunlit : 1.0);
+    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * shareOfSun(traced, lights[i]) * phase(g, -lights[i].direction, -s.along) * (lights[i].faces != 0u ? sunlit : 1.0);
     for (uint word = 0u; 32u * word < frame.lights; word++) {
         for (uint bits = lampsInColumn[word]; bits != 0u; bits &= bits - 1u) {
             uint i = 32u * word + findLSB(bits);
-            if (touches(s, vec4(worldPoint(lights[i].viewSphere.xyz), lights[i].viewSphere.w))) sum += lampOn(lights[i], s, width);
+            if (touches(s, vec4(worldPoint(lights[i].viewSphere.xyz), lights[i].viewSphere.w))) sum += shareOfLamp(traced, lights[i]) * lampOn(lights[i], s, width);
         }
     }
     return sum;

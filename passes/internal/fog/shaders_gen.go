@@ -19,8 +19,8 @@ type fogShader struct {
 	LastSunlit  graph.Image
 	Sunlit      *graph.Image
 	Froxels     *graph.Image
-	Environment frame.Environment
 	Lights      frame.Lights
+	Environment frame.Environment
 	Push        func() Air
 }
 
@@ -36,6 +36,7 @@ func (s fogShader) Bind(b frame.Binder) {
 	b.Sample(3, "lastSunlit", s.LastSunlit)
 	b.Store(4, "sunlit", s.Sunlit)
 	b.Store(5, "froxels", s.Froxels)
+	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)

@@ -1,8 +1,6 @@
 package gi
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
@@ -30,9 +28,8 @@ type state struct {
 	settling  int
 	memory    float32 // 0 if there is no history.
 
-	drawn       int // The last frame that had GI.
-	quiet       int // The frames since the scene changed.
-	volumeRange mgl32.Vec2
+	drawn int // The last frame that had GI.
+	quiet int // The frames since the scene changed.
 }
 
 func (s *state) update(v *frame.View, sizes *sizes, lost bool) {
@@ -76,8 +73,6 @@ func (s *state) update(v *frame.View, sizes *sizes, lost bool) {
 	c.CellSize = [2]vecmath.Rows{cellSize(&v.Camera, sizes.cellAngle), cellSize(scouted, sizes.cellAngle)}
 	s.tracing = Tracing{Clock: c.Clock, Shot: uint32(shot), CellSamples: uint32(sizes.cellSamples), VolumeSamples: uint32(sizes.volumeSamples)}
 	s.tracing.ScoutOrigin, s.tracing.ScoutDirection = scoutRays(scouted, float32(v.Width)/float32(v.Height))
-	v.Constants.PreviousVolumeRange, s.volumeRange = s.volumeRange, volumeRange(v)
-	v.Constants.VolumeRange = s.volumeRange
 }
 
 // halfHeight returns that of a camera's view: at a distance of 1, unless it is orthographic.
@@ -107,12 +102,4 @@ func scoutRays(c *scene.Camera, aspect float32) (origin, direction vecmath.Rows)
 	from.SetCol(3, c.Eye.Vec4(1))
 	along.SetCol(3, toWorld.Col(2).Mul(-1).Vec4(0))
 	return vecmath.RowsOf(from), vecmath.RowsOf(along)
-}
-
-// volumeRange reaches past the scene, to a power of two, so that it seldom changes.
-func volumeRange(v *frame.View) mgl32.Vec2 {
-	bounds := &v.Scene.Bounds
-	far := math.Exp2(math.Ceil(math.Log2(min(max(float64(bounds.Center().Sub(v.Camera.Eye).Len()+bounds.Radius()), 1e-6), 1e12))))
-	near := min(far/32, 0.5)
-	return mgl32.Vec2{float32(near), float32(math.Log2(far / near))}
 }

@@ -15,6 +15,7 @@ import (
 type list struct {
 	sources []source
 	packed  []spirv.Light
+	casting frame.Casting
 }
 
 // source is a light, and its place among the scene's. That is -1 if a particle carries it.
@@ -31,7 +32,10 @@ func Add(b *frame.Builder, shadows frame.Shadows) frame.Lights {
 	capacity := min(spirv.MaxLights, 32*max(b.Device.MaxBufferBytes()/gpu.SizeOf[uint32](b.TileCount()), 1))
 	l := frame.PerView[list](b.View)
 	b.OnUpdate(func() { l.update(b.View, shadows, capacity) })
-	return frame.Lights{List: frame.List(b, "Lights", 0, &l.packed), ShadowViews: shadows.Views, ShadowAtlas: shadows.Atlas, Capacity: capacity}
+	return frame.Lights{
+		List: frame.List(b, "Lights", 0, &l.packed), Casting: &l.casting, Capacity: capacity,
+		ShadowViews: shadows.Views, ShadowAtlas: shadows.Atlas, Unmapped: shadows.Unmapped, ShadowVolume: b.WhiteVolume(),
+	}
 }
 
 func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
@@ -59,14 +63,27 @@ func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
 		v.Counts.DroppedLights, l.sources = v.Counts.DroppedLights+len(l.sources)-capacity, l.sources[:capacity]
 		v.Warn(tooMany)
 	}
+	l.casting = frame.Casting{}
 	for _, s := range l.sources {
 		packed := s.Light.Light
 		if packed.ViewSphere = v.Constants.WorldToView.Mul4x1(s.Center.Vec4(1)).Vec3().Vec4(s.Radius); s.index >= 0 {
 			first, count := shadows.MapsOf(s.index)
 			packed.Shadow, packed.Faces = int32(first), uint32(count)
 		}
+		if s.CastsShadow {
+			packed.Caster = uint32(s.index + 1)
+			l.count(s.Kind, packed.Faces > 0 && (s.Kind != scene.Directional || shadows.Complete()))
+		}
 		l.packed = append(l.packed, packed)
 	}
 	v.Counts.Lights += len(l.packed)
 	v.Constants.Suns, v.Constants.Lights = uint32(min(suns, len(l.packed))), uint32(len(l.packed))
+}
+
+func (l *list) count(kind scene.LightKind, mapped bool) {
+	if l.casting.PastMaps = l.casting.PastMaps || !mapped; kind == scene.Directional {
+		l.casting.Suns++
+	} else {
+		l.casting.Lamps++
+	}
 }

@@ -10,21 +10,28 @@ layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
 layout(constant_id = 0) const uint CLASS = CLASS_ANY;
 
-readonly buffer ClassCounts { TileCount counts[CLASSES]; };
-readonly buffer ClassLists { uint lists[]; };
+readonly buffer TileClasses { TileCount counts[CLASSES]; uint lists[]; };
 uniform sampler2D ambient;
 uniform sampler2D gathered;
-uniform sampler2D contactShadows;
 uniform sampler2D capsuleShadows;
+uniform sampler2D sunShadows;
+uniform sampler2D lampShadows;
 uniform sampler2D froxels;
 layout(r11f_g11f_b10f) uniform image2D sceneColor;
 layout(r8) uniform writeonly image2D sceneUnlit;
+
+TracedShadows tracedShadows(Surface s, ivec2 pixel) {
+    if (!enabled(FEATURE_TRACED_SHADOWS)) return noTracedShadows();
+    vec3 suns = fetchScene(sunShadows, pixel).rgb / RATIO_SCALE;
+    if (s.model == MODEL_SUBSURFACE) suns = pow(suns, 1.0 - 0.4 * s.custom.rgb); // As reflectLight does with a map's.
+    return TracedShadows(suns, suns, fetchScene(lampShadows, pixel).rgb / RATIO_SCALE, true);
+}
 
 // Returns pre-exposed radiance. Color is what the pixel emits, and reflects of baked light.
 vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     vec4 around = fetchScene(ambient, pixel);
     vec2 open = enabled(FEATURE_CAPSULES) ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
-    if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(contactShadows, pixel).r);
+    if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(sunShadows, pixel).r);
     if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
         vec3 albedo = bakedAlbedo(s);
         color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(min(s.ao, open.y)), withBounces(around.a, albedo)));
@@ -39,7 +46,7 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
-    vec3 direct = directLight(at, pixel, open.x);
+    vec3 direct = directLight(at, pixel, open.x, tracedShadows(s, pixel));
     if (BAKED_SCENE || s.model != MODEL_DEFAULT) at.around = surroundingsOf(p); // The gather has all that the rest need.
     return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }

@@ -19,9 +19,9 @@ func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.Scr
 			Class: uint32(class), Surfaces: &s, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
 			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights()} },
 		})
-		p.Consume(gpu.Indirect, with.Tiles.Counts)
+		p.Consume(gpu.Indirect, with.Tiles.Classes)
 		p.When(func() bool { return mayHave(b.View, class) }).Record(func(c *graph.Context) {
-			c.DispatchIndirect(c.Buffer(with.Tiles.Counts), gpu.SizeOf[spirv.TileCount](class))
+			c.DispatchIndirect(c.Buffer(with.Tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
 		})
 	}
 	return s

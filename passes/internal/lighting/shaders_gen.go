@@ -26,9 +26,9 @@ type lightingShader struct {
 	Tiles       frame.Tiles
 	ScreenLight frame.ScreenLight
 	Indirect    frame.Indirect
-	Froxels     graph.Image
 	Environment frame.Environment
 	Lights      frame.Lights
+	Froxels     graph.Image
 	Class       uint32
 	Push        func() lightingPush
 }
@@ -50,14 +50,12 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
 	b.Sample(9, "gbufferE", s.Surfaces.E)
-	b.Read(11, "ClassCounts", s.Tiles.Counts)
-	b.Read(12, "ClassLists", s.Tiles.Lists)
-	b.Sample(13, "ambient", s.ScreenLight.Ambient)
-	b.Sample(14, "gathered", s.Indirect.Gathered)
-	b.Sample(15, "contactShadows", s.ScreenLight.ContactShadows)
+	b.Read(11, "TileClasses", s.Tiles.Classes)
+	b.Sample(12, "ambient", s.ScreenLight.Ambient)
+	b.Sample(13, "gathered", s.Indirect.Gathered)
 	b.Sample(16, "capsuleShadows", s.ScreenLight.CapsuleShadows)
-	b.Sample(17, "froxels", s.Froxels)
-	b.Modify(18, "sceneColor", &s.Surfaces.Color)
+	b.Sample(17, "sunShadows", s.ScreenLight.SunShadows)
+	b.Sample(18, "lampShadows", s.ScreenLight.LampShadows)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
@@ -70,6 +68,8 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Read(29, "TileLights", s.Tiles.Lights)
 	b.Sample(30, "lightVolume", s.Environment.Volume)
-	b.Store(31, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Sample(31, "froxels", s.Froxels)
+	b.Modify(32, "sceneColor", &s.Surfaces.Color)
+	b.Store(33, "sceneUnlit", &s.Surfaces.Unlit)
 	frame.Push(b, s.Push)
 }

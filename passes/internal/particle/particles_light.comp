@@ -50,12 +50,12 @@ float sunOn(Light sun, vec3 p, float radius) {
 vec3 scattered(vec3 p, vec3 v, float radius) {
     if (!enabled(FEATURE_LIGHTING)) return vec3(1.0);
     Surroundings here = surroundingsOf(p);
+    TracedShadows traced = shadowsInVolume(p, true);
     vec3 sum = 0.5 * (diffuseRadiance(here, vec3(0.0, 1.0, 0.0)) + diffuseRadiance(here, vec3(0.0, -1.0, 0.0)));
-    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * phase(FORWARD, -lights[i].direction, v) * sunOn(lights[i], p, radius);
+    for (uint i = 0u; i < frame.suns; i++) sum += lights[i].color * shareOfSun(traced, lights[i]) * phase(FORWARD, -lights[i].direction, v) * sunOn(lights[i], p, radius);
     for (uint i = frame.suns; i < frame.lights; i++) {
-        vec3 l;
-        float lux = min(falloff(lights[i], p, l), 1.0 / square(max(radius, 0.1))); // The light may be the sprite's own.
-        if (lux > 0.0) sum += lights[i].color * lux * phase(FORWARD, l, v) * localShadow(lights[i], p, l, l);
+        vec3 l, lux = min(lampLux(lights[i], p, l), lights[i].color / square(max(radius, 0.1))); // The light may be the sprite's own.
+        if (largest(lux) > 0.0) sum += lux * shareOfLamp(traced, lights[i]) * phase(FORWARD, l, v) * localShadow(lights[i], p, l, l);
     }
     return sum;
 }

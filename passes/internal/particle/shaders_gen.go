@@ -128,8 +128,8 @@ type particlesLightShader struct {
 	Looks       graph.Buffer
 	Froxels     graph.Image
 	Binned      *binned
-	Environment frame.Environment
 	Lights      frame.Lights
+	Environment frame.Environment
 	Push        func() particlesLightPush
 }
 
@@ -147,6 +147,7 @@ func (s particlesLightShader) Bind(b frame.Binder) {
 	b.StoreBuffer(5, "Splats", &s.Binned.splats)
 	b.StoreBuffer(6, "Large", &s.Binned.large)
 	b.ModifyBuffer(7, "ParticleTiles", &s.Binned.tiles)
+	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)

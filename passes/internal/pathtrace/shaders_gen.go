@@ -54,7 +54,7 @@ func (s pathsShader) Bind(b frame.Binder) {
 	b.Store(11, "resolved", &s.Resolved.Color)
 	b.Store(12, "resolvedUnlit", &s.Resolved.Unlit)
 	b.Store(13, "sceneDepth", &s.Surfaces.Depth)
-	b.Store(14, "gbufferC", &s.Surfaces.C)
+	b.Store(16, "gbufferC", &s.Surfaces.C)
 	b.Read(17, "LampNodes", s.Rays.LampNodes)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)

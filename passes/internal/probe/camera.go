@@ -20,7 +20,7 @@ const size = 128
 func Config(main *settings.Settings) frame.Config {
 	s := settings.Neutral()
 	s.TAA, s.SSR, s.Probes, s.InsetShadows = false, false, false, 0
-	s.Particles, s.FlashlightGI, s.GI = false, false, false
+	s.Particles, s.FlashlightGI, s.GI, s.TracedShadows = false, false, false, false
 	s.Fluids, s.BakedLighting = false, main.BakedLighting
 	s.Geometry, s.OcclusionCulling = main.Geometry, false
 	s.Shadows, s.ShadowSize, s.Anisotropy = main.Shadows, min(main.ShadowSize, 512), 1

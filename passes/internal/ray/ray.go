@@ -29,7 +29,7 @@ type state struct {
 func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 	c := b.View.Context
 	trees, sky, own := frame.PerScene[gpuscene.Trees](c), frame.PerScene[skyTable](c), frame.PerScene[state](c)
-	if !b.Reference && !b.HasGI() {
+	if !b.Reference && !b.HasGI() && !b.TracesShadows() {
 		b.OnUpdate(func() { trees.CloseIfUnused(c.Scene) })
 		return frame.Rays{}
 	}

@@ -21,6 +21,8 @@ type atlas struct {
 	maps  []shadowMap
 	views []spirv.ShadowView // What lighting knows of each map.
 
+	unmapped []cells // For each map.
+
 	// due lists the maps that this frame draws, and cullViews what from.
 	due       []int
 	cullViews []spirv.CullView
@@ -29,11 +31,12 @@ type atlas struct {
 	drawnWith drawnWith
 	frame     int // The latest that was begun.
 
-	sun      int // Among the scene's lights, or -1.
-	toSun    mgl32.Vec3
-	sunFaces [frame.MaxViews]int
-	lamps    []lamp // For each of the scene's lights.
-	byRank   []int  // The lamps that could have maps.
+	sun         int // Among the scene's lights, or -1.
+	toSun       mgl32.Vec3
+	sunFaces    [frame.MaxViews]int
+	lamps       []lamp // For each of the scene's lights.
+	localsInUse int
+	byRank      []int // The lamps that could have maps.
 
 	// sunMaps says, by caster, where its shadow from the sun is drawn.
 	sunMaps     []uint32
@@ -95,6 +98,7 @@ func (l layout) size() graph.Size {
 func (a *atlas) layOut(l layout) {
 	n := l.mapCount()
 	a.layout, a.maps, a.views = l, make([]shadowMap, n), make([]spirv.ShadowView, n)
+	a.unmapped = make([]cells, n)
 	a.due, a.cullViews, a.sunMaps = make([]int, 0, n), make([]spirv.CullView, 0, n), a.sunMaps[:0]
 	for i := range n {
 		area := l.area(i)
@@ -133,6 +137,7 @@ func (a *atlas) update(c *frame.Context, l layout, lost bool) {
 	}
 	a.aimInsets()
 	a.aimLamps()
+	a.markUnmapped()
 	c.Counts.ShadowMaps = len(a.due)
 }
 

@@ -39,7 +39,8 @@ func (a *atlas) aimCascades(v *frame.View) int {
 			center, radius, view.Reach = sceneCenter, sceneRadius, math.MaxFloat32
 			far = v.Camera.Eye.Sub(center).Len() + radius
 		}
-		border := a.cascadeBorder()
+		view.Margin = float32(frame.Bit(a.Settings.TracedShadows)) * view.Size / 64 // For rays toward the rim of the sun.
+		border := a.cascadeBorder() + view.Margin
 		radius *= view.Size / (view.Size - 2*border)
 		worldToClip := a.sunToClip(i, center, radius)
 		part := footprint{window: footprintOf(cornersOf(a.Scene.Bounds), worldToClip, view.Size, border).window}
@@ -67,7 +68,11 @@ func (a *atlas) sunToClip(i int, center mgl32.Vec3, radius float32) mgl32.Mat4 {
 	for axis := range center {
 		center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
 	}
-	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -radius, Far: radius}.Projection(1)
+	near := radius
+	if a.Settings.TracedShadows { // Rays ask how far off a caster is, and all that lies before the near plane is drawn on it.
+		near = max(near, min(roundUp(2*a.Scene.Bounds.Radius(), 1), 256*radius))
+	}
+	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -near, Far: radius}.Projection(1)
 	return projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight)
 }
 

@@ -61,6 +61,7 @@ func (a *atlas) aimLamps() {
 			a.aimLight(&lights[i], maps.first)
 		}
 	}
+	a.localsInUse = next - a.firstLocal()
 }
 
 func (a *atlas) aimLight(l *gpuscene.Light, first int) {

@@ -13,18 +13,19 @@ import (
 )
 
 type shared struct {
-	views graph.Buffer
-	atlas graph.Image
+	views, unmapped graph.Buffer
+	atlas           graph.Image
 }
 
 // Add returns the shadow maps. The first view draws those that are out of date, for all.
 func Add(b *frame.Builder, m frame.Meshes) frame.Shadows {
 	if !b.Settings.Shadows {
-		return frame.Shadows{Views: b.Zeros(), Atlas: b.White(), MapsOf: func(int) (first, count int) { return 0, 0 }}
+		return frame.Shadows{Views: b.Zeros(), Atlas: b.White(), Unmapped: b.Zeros(), MapsOf: func(int) (first, count int) { return 0, 0 }}
 	}
 	a, view := frame.PerScene[atlas](b.View.Context), b.View.Index
 	maps := frame.Once(b, func() shared { return declare(b, m, a) })
-	return frame.Shadows{Views: maps.views, Atlas: maps.atlas, Capsules: &a.capsules, MapsOf: func(light int) (first, count int) {
+	complete := func() bool { return a.holdsAll(view) }
+	return frame.Shadows{Views: maps.views, Atlas: maps.atlas, Unmapped: maps.unmapped, Complete: complete, Capsules: &a.capsules, MapsOf: func(light int) (first, count int) {
 		if light == a.sun {
 			return view * cascades, a.sunFaces[view]
 		}
@@ -46,7 +47,7 @@ func declare(b *frame.Builder, m frame.Meshes, a *atlas) shared {
 	lost := frame.Lost(b, image)
 	b.OnUpdate(func() { a.update(b.View.Context, l, lost()) })
 	draw(b, m, meshdraw.CullForShadows(b, stage, m, frame.List(b, "SunMaps", 0, &a.sunMaps)), &image)
-	return shared{frame.List(b, "ShadowViews", 0, &a.views), image}
+	return shared{frame.List(b, "ShadowViews", 0, &a.views), frame.List(b, "Unmapped", 0, &a.unmapped), image}
 }
 
 // drawInSoftware uses the compute rasteriser.

@@ -10,8 +10,7 @@ uniform sampler2D sceneDepth;
 uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
 writeonly buffer Tiles { Tile tiles[]; };
-buffer ClassCounts { TileCount counts[CLASSES]; };
-writeonly buffer ClassLists { uint lists[]; }; // The classes take turns.
+buffer TileClasses { TileCount counts[CLASSES]; uint lists[]; };
 layout(r32f) uniform writeonly image2D sparseDepth;
 
 const uint SKY = 1u << 31;

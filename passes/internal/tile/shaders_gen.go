@@ -52,7 +52,6 @@ func (s classifyShader) Bind(b frame.Binder) {
 	b.Sample(2, "gbufferA", s.Surfaces.A)
 	b.Sample(3, "gbufferB", s.Surfaces.B)
 	b.StoreBuffer(4, "Tiles", &s.Tiles.Info)
-	b.ModifyBuffer(5, "ClassCounts", &s.Tiles.Counts)
-	b.StoreBuffer(6, "ClassLists", &s.Tiles.Lists)
-	b.Store(7, "sparseDepth", &s.Tiles.SparseDepth)
+	b.ModifyBuffer(5, "TileClasses", &s.Tiles.Classes)
+	b.Store(6, "sparseDepth", &s.Tiles.SparseDepth)
 }

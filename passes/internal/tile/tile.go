@@ -12,8 +12,7 @@ import (
 func Add(b *frame.Builder, s frame.Surfaces, lights frame.Lights) frame.Tiles {
 	t := frame.Tiles{
 		Info:        b.Buffer("Tiles", gpu.SizeOf[spirv.Tile](b.TileCount())),
-		Counts:      b.Zeroed("TileCounts", gpu.SizeOf[spirv.TileCount](spirv.Classes), nil),
-		Lists:       b.Buffer("TileLists", gpu.SizeOf[uint32](spirv.Classes*b.TileCount())),
+		Classes:     b.Zeroed("TileClasses", gpu.SizeOf[spirv.TileCount](spirv.Classes)+gpu.SizeOf[uint32](spirv.Classes*b.TileCount()), nil),
 		SparseDepth: b.Image("SparseDepth", gpu.R32F, b.SceneSize.Divided(spirv.SparseStep)),
 	}
 	b.Compute("classify", b.ScreenQueue(), classifyShader{Surfaces: s, Tiles: &t}).Over(b.SceneSize.Divided(2))

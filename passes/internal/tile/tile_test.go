@@ -28,6 +28,8 @@ type classified struct {
 
 const width, height = 4*size - 3, 2*size - 5
 
+const countWords = 4 // Of a spirv.TileCount.
+
 func newClassified(t *testing.T, classes bool, lights ...spirv.Light) (c classified) {
 	s := settings.Neutral()
 	s.TileClasses = classes
@@ -38,8 +40,8 @@ func newClassified(t *testing.T, classes bool, lights ...spirv.Light) (c classif
 		}
 		tiles := Add(b, in.Surfaces, in.Lights)
 		c.tiles = rendertest.ReadBuffer[spirv.Tile](b, tiles.Info, b.TileCount())
-		c.counts = rendertest.ReadBuffer[spirv.TileCount](b, tiles.Counts, spirv.Classes)
-		c.lists = rendertest.ReadBuffer[uint32](b, tiles.Lists, spirv.Classes*b.TileCount())
+		c.counts = rendertest.ReadBuffer[spirv.TileCount](b, tiles.Classes, spirv.Classes)
+		c.lists = rendertest.ReadBuffer[uint32](b, tiles.Classes, spirv.Classes*(countWords+b.TileCount()))
 		c.lights = rendertest.ReadBuffer[uint32](b, tiles.Lights, in.Lights.Capacity/32*b.TileCount())
 		return tiles.SparseDepth
 	})
@@ -98,7 +100,7 @@ func TestATileKnowsItsClassAndItsDistances(t *testing.T) {
 			for class, count := range c.counts() {
 				var got []uint32
 				for place := range int(count.Tiles) {
-					got = append(got, c.lists()[place*spirv.Classes+class])
+					got = append(got, c.lists()[(countWords+place)*spirv.Classes+class])
 				}
 				if slices.Sort(got); !slices.Equal(got, wantLists[class]) || count.GroupsX*count.GroupsY*count.GroupsZ != count.Tiles {
 					t.Errorf("at a width of %d, class %d lists %x in a dispatch of %+v; want %x", sceneWidth, class, got, count, wantLists[class])

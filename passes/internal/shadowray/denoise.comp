@@ -1,0 +1,121 @@
+#version 460
+// Turns the samples into the share of their lights that reaches each pixel. A frame's estimate is the mean of
+// the neighbours, and as much of the pixel's own difference from that as its history is long enough to
+// average. So a still picture grows sharp, and exact samples are left as they are.
+#include "motion.glsl"
+#include "samples.glsl"
+#include "types.glsl"
+
+const int GROUP = 16, RADIUS = 3, SIDE = GROUP + 2 * RADIUS;
+
+layout(local_size_x = GROUP, local_size_y = GROUP) in;
+
+uniform sampler2D sceneDepth;
+uniform sampler2D gbufferA;
+uniform sampler2D gbufferB;
+uniform sampler2D gbufferF;
+uniform sampler2D sampledShadowed;
+uniform sampler2D sampledWhole;
+uniform sampler2D lastRatios;
+uniform usampler2D lastAges;
+layout(rgba16f) uniform writeonly image2D ratios; // In alpha is the luminance of the neighbours' mean, averaged alike.
+layout(r16ui) uniform writeonly uimage2D ages;    // The frames that a ratio holds, under its distance's code.
+
+layout(push_constant) uniform Constants { Tracing tracing; };
+
+shared uvec4 texels[SIDE * SIDE]; // The halves of a sample.
+shared float depths[SIDE * SIDE];
+shared uint someNoise;
+
+ShadowSample sampleAt(int i) {
+    uvec4 t = texels[i];
+    vec2 last = unpackHalf2x16(t.y);
+    return ShadowSample(vec3(unpackHalf2x16(t.x), last.x), vec3(unpackHalf2x16(t.z), unpackHalf2x16(t.w).x), last.y);
+}
+
+// Steps of 1%, which repeat every 16 octaves.
+uint distanceCode(float distance) { return uint(int(floor(64.0 * log2(abs(distance) + 1e-20)))) & 1023u; }
+
+void store(ivec2 pixel, float depth, vec4 ratio, float frames) {
+    imageStore(ratios, pixel, vec4(forHalf(min(ratio.rgb, RATIO_SCALE)), forHalf(ratio.aaa).r));
+    imageStore(ages, pixel, uvec4(distanceCode(viewDistance(depth)) * (LONGEST_MEMORY + 1u) + uint(frames + 0.5)));
+}
+
+// Returns the frames that it holds. Slack is how much the distance changes within a pixel.
+float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(frame.sceneSize);
+    if (frame.history == HISTORY_MOVED) uv -= fetchMotion(gbufferA, gbufferB, gbufferF, pixel, depth);
+    vec4 clip = frame.viewToPreviousClip * vec4(viewPosition(pixel, depth), 1.0);
+    vec2 at = uv * vec2(frame.previousSceneSize) - 0.5;
+    float distance = orthographic() ? viewDistance(clip.z) : clip.w, weights = 0.0, frames = 0.0;
+    ratio = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        ivec2 there = ivec2(floor(at)) + ivec2(i & 1, i >> 1);
+        vec2 near = 1.001 - abs(at - vec2(there));
+        if (any(greaterThanEqual(uvec2(there), uvec2(frame.previousSceneSize)))) continue;
+        uint age = texelFetch(lastAges, there, 0).r, count = age & LONGEST_MEMORY;
+        int gap = bitfieldExtract(int(age / (LONGEST_MEMORY + 1u) - distanceCode(distance)), 0, 10);
+        float weight = square(near.x * near.y); // Sharper than bilinear, since every frame blurs it again.
+        if (count > 0u && float(abs(gap)) < 2.5 + 150.0 * slack / abs(distance)) ratio += weight * texelFetch(lastRatios, there, 0), frames += weight * float(count), weights += weight;
+    }
+    ratio /= max(weights, 1e-30);
+    return frames / max(weights, 1e-30);
+}
+
+float gentler(float a, float b) { return abs(a) < abs(b) ? a : b; }
+
+void main() {
+    if (gl_LocalInvocationIndex == 0u) someNoise = 0u;
+    barrier();
+    for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE; i += GROUP * GROUP) {
+        ivec2 there = ivec2(gl_WorkGroupID.xy) * GROUP - RADIUS + ivec2(i % SIDE, i / SIDE);
+        vec4 shadowed = fetchScene(sampledShadowed, there), whole = fetchScene(sampledWhole, there);
+        texels[i] = inScene(there) ? uvec4(packHalf2x16(shadowed.xy), packHalf2x16(shadowed.zw), packHalf2x16(whole.xy), packHalf2x16(whole.zw)) : uvec4(0u);
+        depths[i] = inScene(there) ? fetchDepth(sceneDepth, there) : -1.0;
+        if (shadowed.a > 0.0) atomicOr(someNoise, 1u);
+    }
+    barrier();
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inScene(pixel)) return;
+    int own = (int(gl_LocalInvocationID.y) + RADIUS) * SIDE + int(gl_LocalInvocationID.x) + RADIUS;
+    ShadowSample s = sampleAt(own);
+    float depth = depths[own];
+    if (someNoise == 0u || depth == 0.0) {
+        store(pixel, depth, vec4(s.shadowed, luminance(s.shadowed)), largest(s.whole));
+        return;
+    }
+
+    // Depth is linear across a plane, and neighbours count if they are within a few pixels of this one's.
+    vec2 gradient = vec2(gentler(depths[own + 1] - depth, depth - depths[own - 1]), gentler(depths[own + SIDE] - depth, depth - depths[own - SIDE]));
+    float distance = viewDistance(depth), perMetre = orthographic() ? 1.0 / abs(frame.far - frame.near) : depth / distance;
+    float slope = abs(gradient.x) + abs(gradient.y), tolerance = perMetre / abs(pixelsPerMetre(distance).y) + 0.25 * slope + 2e-7 * depth;
+    ShadowSample sum = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
+    vec3 moments = vec3(0.0);
+    for (int y = -RADIUS; y <= RADIUS; y++) {
+        for (int x = -RADIUS; x <= RADIUS; x++) {
+            int i = own + y * SIDE + x;
+            float alike = saturate(2.0 - abs(depths[i] - depth - dot(gradient, vec2(x, y))) / tolerance), weight = alike * float((RADIUS + 1 - abs(x)) * (RADIUS + 1 - abs(y)));
+            ShadowSample other = sampleAt(i);
+            sum = ShadowSample(sum.shadowed + weight * other.shadowed, sum.whole + weight * other.whole, max(sum.noise, alike * other.noise));
+            vec2 both = weight * vec2(luminance(other.shadowed), luminance(other.whole));
+            moments += both.xxy * both.xyy;
+        }
+    }
+    vec3 mean = ratioOf(sum.shadowed, sum.whole);
+    float whole = luminance(sum.whole), level = luminance(sum.shadowed) / max(whole, 1e-30);
+    float error = sqrt(max(dot(moments, vec3(1.0, -2.0 * level, level * level)), 0.0)) / max(whole, 1e-18);
+
+    vec4 past = vec4(0.0);
+    float frames = tracing.memory > 0.0 ? min(lastRatio(pixel, depth, slope / perMetre, past) + 1.0, tracing.memory) : 1.0;
+    if (frame.history == HISTORY_MOVED && sum.noise > 0.0) frames = min(frames, 1.0 + 2.0 * sum.noise);
+    if (sum.noise <= 0.01) {
+        // Only the faint rim of a penumbra can have no noisy sample.
+        if (largest(abs(s.shadowed - s.whole * past.rgb)) > 0.05 * largest(past.rgb) && error > 0.0 || abs(level - past.a) > 0.05 * RATIO_SCALE) frames = 1.0;
+    }
+    if ((tracing.flags & SCENE_CHANGES) != 0u) {
+        float surprise = abs(level - past.a) / (error + 0.02 * max(level, past.a) + 1e-9);
+        frames = max(frames / (1.0 + 4.0 * square(max(surprise - 2.0, 0.0))), 1.0);
+    }
+    vec3 detail = (s.shadowed - s.whole * mean) * frames / (frames + sum.noise);
+    store(pixel, depth, max(mix(past, vec4(mean + detail, level), 1.0 / frames), 0.0), whole > 0.0 ? frames : 0.0);
+}

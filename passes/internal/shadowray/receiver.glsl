@@ -1,0 +1,94 @@
+// The surface under a pixel, and its shadow rays.
+#define MAPS_BY_FOOTPRINT
+#define SHADOW_FILTER 1
+#include "material.glsl"
+
+struct Receiver {
+    vec3 p, v;
+    vec3 n, other; // Light arrives from in front of either: a leaf has a back, and a coat a base.
+    vec3 plane;
+    float pixel;   // The width of one there.
+    float horizon; // The least cosine from which it takes light.
+    float diffuse, specular, alpha;
+    bool hair;
+} receiver;
+
+#define SPARES_RECEIVER
+#include "rays.glsl"
+#include "depth_plane.glsl"
+#include "lights.glsl"
+#include "sampler.glsl"
+#include "surfaces.glsl"
+#include "samples.glsl"
+#include "types.glsl"
+
+layout(rgba16f) uniform writeonly image2D sampledShadowed;
+layout(rgba16f) uniform writeonly image2D sampledWhole;
+
+layout(push_constant) uniform Constants { Tracing tracing; };
+
+#include "map_test.glsl"
+
+void storeSample(ivec2 pixel, ShadowSample s) {
+    imageStore(sampledShadowed, pixel, vec4(forHalf(s.shadowed * RATIO_SCALE), s.noise));
+    imageStore(sampledWhole, pixel, vec4(forHalf(s.whole), 0.0));
+}
+
+bool findReceiver(ivec2 pixel) {
+    float depth = fetchDepth(sceneDepth, pixel);
+    if (depth == 0.0 || !inScene(pixel)) return false;
+    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    vec3 view = viewPosition(pixel, depth);
+    receiver.p = worldPoint(view), receiver.v = worldVector(viewToEye(view)), receiver.pixel = 1.0 / abs(pixelsPerMetre(-view.z).y);
+    receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
+    receiver.other = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.model == MODEL_FOLIAGE ? -s.normal : receiver.n;
+    receiver.plane = receiver.hair ? receiver.v : planeAt(sceneDepth, pixel, depth, s.normal);
+    receiver.horizon = receiver.hair ? -2.0 : s.model == MODEL_SUBSURFACE ? -0.4 : 0.0;
+    receiver.diffuse = luminance(s.baseColor) * (1.0 - s.metallic) + 0.01, receiver.alpha = max(square(s.roughness), 0.03);
+    receiver.specular = mix(0.16 * square(s.specular), luminance(s.baseColor), s.metallic);
+    return s.model != MODEL_UNLIT;
+}
+
+// What is left of the cosine toward a light that spans some angle.
+float cosineToward(vec3 l, float angle) { return max(max(dot(receiver.n, l), dot(receiver.other, l)) + angle - receiver.horizon, 0.0); }
+
+// Roughly what it reflects of a light, which is all that weighing one against another needs.
+float responseTo(vec3 l, float angle) {
+    float a2 = square(min(receiver.alpha + 0.5 * angle, 1.0)), NoH = dot(receiver.n, direction(l + receiver.v));
+    return cosineToward(l, angle) * (receiver.diffuse + 0.25 * receiver.specular * a2 / square(NoH * NoH * (a2 - 1.0) + 1.0));
+}
+
+// Whether a triangle is only more of the receiver's own smooth surface. A coarse mesh would otherwise
+// shadow itself along its terminator, and a fine one the coarser level that was drawn.
+bool sparesReceiver(Ray ray, Hit hit) {
+    vec3 offset = ray.origin + ray.direction * hit.distance - receiver.p;
+    if (receiver.hair || abs(dot(receiver.plane, ray.direction)) > 0.6 && hit.distance > 4.0 * receiver.pixel * tracing.lift) return false;
+    if (dot(offset, receiver.plane) > 3.0 * receiver.pixel * tracing.lift) return false;
+    uvec3 vertices = verticesAt(hit);
+    mat3x4 toWorld = instances.at[hit.instance].toWorld;
+    Vertex a = fetchVertex(toWorld, vertices.x), b = fetchVertex(toWorld, vertices.y), c = fetchVertex(toWorld, vertices.z);
+    vec3 n = direction(mat3(a.normal, b.normal, c.normal) * vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights));
+    float alike = dot(n, receiver.plane), size = distance(a.position, b.position) + distance(b.position, c.position) + distance(c.position, a.position);
+    return abs(alike) > 0.6 && dot(n, ray.direction) * sign(alike) > receiver.horizon && (receiver.horizon < 0.0 || hit.distance < size + 8.0 * receiver.pixel);
+}
+
+// The share of a light that arrives from a point of it. The angle is the light's radius, as the receiver sees it.
+// Map is the one that shows the light from here, or NO_MAP.
+vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout float noise) {
+    bool behind = dot(receiver.other, receiver.n) < -0.99 && dot(receiver.n, l) < 0.0;
+    float lift = receiver.pixel * tracing.lift + 1e-6 * largest(abs(receiver.p));
+    vec3 origin = receiver.p + lift * (receiver.hair ? 4.0 * l : behind ? -2.0 * receiver.plane : 0.5 * (receiver.plane + receiver.v)), passed;
+    if (reach < 1e30) {
+        l = receiver.p + l * reach - origin, reach = length(l), l /= max(reach, 1e-30);
+        reach = 0.9999 * reach - 1e-6 * largest(abs(origin));
+    }
+    Hit hit = walk(Ray(origin, l, reach, flags, 0u), true, passed);
+    if (passed != vec3(1.0)) {
+        float penumbra = 2.0 * angle * lastCrossing / max(1.0 - lastCrossing / reach, 1e-3) / receiver.pixel;
+        noise = max(noise, min(square(penumbra), MOST_NOISE));
+    }
+    // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
+    bool byMap = hit.instance == NO_HIT ? (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);
+    if (!byMap || map == NO_MAP) return passed;
+    return (hit.instance == NO_HIT ? passed : vec3(1.0)) * filterShadow(shadowViews[map], shadowCoordinates(shadowViews[map], receiver.p, behind ? -receiver.n : receiver.n, l));
+}

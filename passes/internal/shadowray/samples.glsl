@@ -1,0 +1,13 @@
+// A pixel's sample is two estimates of some lights' share of its light: with their shadows, and without.
+// The second has a mean of 1, or is 0 where they give nothing. Both are filtered alike, and divided
+// last, so what nothing hides has no noise (Heitz, Hill and McGuire, 2018).
+#include "color.glsl"
+
+struct ShadowSample {
+    vec3 shadowed, whole;
+    float noise; // How many such samples the mean of its neighbours is worth. It is 0 for an exact one.
+};
+
+const float MOST_NOISE = 48.0;
+
+vec3 ratioOf(vec3 part, vec3 whole) { return part / max(whole, 1e-30); }

@@ -1,0 +1,22 @@
+#version 460
+// Samples one point of each sun from each pixel.
+#include "receiver.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
+    uint suns = findReceiver(pixel) ? frame.suns : 0u;
+    vec2 point = onDisc(beginSamples(uvec2(pixel), tracing.clock));
+    for (uint i = 0u; i < suns; i++) {
+        Light sun = lights[i];
+        vec3 light = sun.color * responseTo(-sun.direction, 0.0), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));
+        if (sun.caster == 0u || light == vec3(0.0)) continue;
+        int map = cascadeAt(sun, receiver.p, 0.0);
+        uint verdict = map == NO_MAP ? UNSURE : testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span));
+        s.shadowed += light * (verdict == UNSURE ? traceShadow(l, 1e30, tracing.sunRay, sun.extent, map, s.noise) : vec3(verdict == LIT));
+        s.whole += light;
+    }
+    if (inScene(pixel)) storeSample(pixel, ShadowSample(ratioOf(s.shadowed, s.whole), sign(s.whole), s.noise));
+}
