@@ -110,6 +110,6 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
     }
     if (!ended) return Incoming(light, vec3(0.0));
-    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, q.visitor, sharp ? 6 : 1, nextPair());
+    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, distance(x.p, from), q.visitor, sharp ? 6 : 1, nextPair());
     return Incoming(light + throughput * withPunctualLight((x.brdf.diffuse + x.brdf.specular) * cached, x, -q.ray.direction, sharp), vec3(0.0));
 }

@@ -502,6 +502,7 @@ const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
 const int MATERIAL_BLENDED = 1 << 1;
 const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
+const int MATERIAL_CLEAR_PANE = 1 << 4; // It is glass that neither bends nor blurs what is behind it, and only tints that.
 
 // MapTransform takes a vertex's texture coordinates to a map's.
 struct MapTransform {

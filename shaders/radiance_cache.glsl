@@ -51,18 +51,23 @@ void requestCell(CacheSlot slot, vec3 p, vec3 n, Visitor who) {
     atomicMax(requests[slot.index], who.life << VISIT_BITS | who.index);
 }
 
-// The Light of a CacheCell, at a point whose normal is n. Near the border between two sizes of cell, noise
-// chooses one, and the other stands in if that is missing. More taps than one blur the cells.
-vec3 cachedLight(vec3 p, vec3 n, Visitor who, int taps, vec2 noise) {
+// A ray that is shorter than so many cells may end in one that a wall divides, so it prefers one of a finer level.
+const float SHORT_RAY = 2.0, FINE_LEVELS = 2.0;
+
+// The Light of a CacheCell, at a point whose normal is n, and which a ray of some length met. Near the border
+// between two sizes of cell, noise chooses one, and the other stands in if that is missing. More taps than one blur the cells.
+vec3 cachedLight(vec3 p, vec3 n, float rayLength, Visitor who, int taps, vec2 noise) {
     float size = log2(max(length(vec4(p, 1.0) * cache.cellSize[who.shot]), 1e-20)), finer = floor(size);
     float coarser = floor(size + 0.5 + 0.3 * (noise.x - 0.5)) - finer;
+    bool isShort = taps == 1 && rayLength < SHORT_RAY * exp2(size), asksFine = isShort && noise.y < 0.75;
+    if (asksFine) who.life = max(who.life, 3u * LIFE_PER_BOUNCE) - 3u * LIFE_PER_BOUNCE; // So a full table keeps the usual cells.
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < taps + 1 && (i < taps || sum.a == 0.0); i++) {
-        float level = finer + (i < taps ? coarser : 1.0 - coarser);
+    for (int i = -int(isShort); i < taps + 1 && (i < taps && taps > 1 || sum.a == 0.0 || i == 0 && !asksFine); i++) {
+        float level = finer + (i < 0 ? coarser - FINE_LEVELS : i < taps ? coarser : 1.0 - coarser);
         vec3 aside = i > 0 && i < taps ? basisAround(n) * vec3((1.2 + 0.6 * noise.x) * exp2(level) * discPoint(float(i - 1), float(taps - 1), noise.y), 0.0) : vec3(0.0);
         CacheSlot slot = findCell(p + aside, n, level);
-        if (i == 0) requestCell(slot, p, n, who);
-        if (slot.found && cells[slot.index].calm > 0.0) sum += vec4(cells[slot.index].light, 1.0);
+        if (i == -int(asksFine)) requestCell(slot, p, n, who);
+        if (slot.found && cells[slot.index].calm > 0.0 && (taps > 1 || sum.a == 0.0)) sum += vec4(cells[slot.index].light, 1.0);
     }
     return sum.rgb / max(sum.a, 1.0);
 }

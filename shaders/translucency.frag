@@ -4,6 +4,7 @@
 #include "fragment.glsl"
 #include "shading.glsl"
 
+layout(constant_id = 4) const bool DRAWS_TINT = false;  // Set to draw what a clear pane multiplies the picture by.
 layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
 // Set to draw the front layer, from which reflections are traced: a normal, a roughness and a depth.
 layout(constant_id = 8) const bool DRAWS_FRONT_LAYER = false;
@@ -73,18 +74,23 @@ void main() {
         through = at.base.diffuse * transmission * at.underCoat;
         at.base.diffuse *= 1.0 - transmission;
     }
+    if (DRAWS_TINT) {
+        premultiplied = vec4(mix(vec3(1.0), through, coverage), 1.0), unlitCoverage = vec4(1.0);
+        return;
+    }
     vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0, shadowsInVolume(at.p, false));
     at.around = surroundingsOf(at.p);
     vec4 result = vec4(emission * preExposure() + direct + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;
     unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 
-    if (transmission > 0.0) {
+    if (transmission > 0.0 || hasFlag(m, MATERIAL_CLEAR_PANE)) {
         float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, v.at).g * worldPosition.w;
         through *= exp(-materials.at[m].absorption * thickness);
         if (thickness == 0.0) unlitCoverage *= 1.0 - saturate(luminance(through)); // A pane moves nothing that is behind it.
         // What is seen through it has the fog in front of it already.
-        if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials.at[m].ior, thickness, -position.z) - fog.rgb);
+        if (hasFlag(m, MATERIAL_CLEAR_PANE)) result -= vec4(through * fog.rgb, 1.0);
+        else if (enabled(FEATURE_REFRACTION)) result.rgb += through * (refracted(at, materials.at[m].ior, thickness, -position.z) - fog.rgb);
         else result -= vec4(fog.rgb, 1.0) * luminance(through);
     }
     premultiplied = vec4(finite(result.rgb), result.a) * coverage;

@@ -24,6 +24,8 @@ type benchCase struct {
 	name          string
 	lights, cubes int
 	geometry      settings.Geometry
+	// These cases are Keel's alone: the lamps move, and with shadows every light casts one.
+	moving, shadows bool
 }
 
 var cases = []benchCase{
@@ -33,6 +35,10 @@ var cases = []benchCase{
 	{name: "cubes-100k", cubes: 100_000},
 	{name: "sponza-raster", geometry: settings.RasterGeometry},
 	{name: "sponza-4096", lights: 4096},
+	{name: "moving-256", lights: 256, moving: true},
+	{name: "moving-256-shadows", lights: 256, moving: true, shadows: true},
+	{name: "moving-1000", lights: 1000, moving: true},
+	{name: "moving-1000-shadows", lights: 1000, moving: true, shadows: true},
 }
 
 func caseNames() (names []string) {
@@ -65,7 +71,7 @@ var sunDirection = mgl32.Vec3{-0.3, -1, -0.1}
 // shows the same sides of a surface as the camera would.
 func rivalsWork() settings.Settings {
 	s := settings.Campaign()
-	s.GI = false // The rivals have none.
+	s.GI, s.TracedShadows = false, false // The rivals have no rays.
 	s.Scale, s.BudgetMS, s.DetailError, s.ShadowCache, s.ShadowDistance = 1, 0, 0, false, 100
 	s.TwoSidedShadows = false
 	s.AutoExposure, s.EnvironmentStrength = false, skyStrength
@@ -76,7 +82,7 @@ func rivalsWork() settings.Settings {
 
 func (o *options) prepare(t benchCase) (w work, err error) {
 	w = work{benchCase: t, settings: rivalsWork()}
-	w.settings.Geometry = t.geometry
+	w.settings.Geometry, w.settings.TracedShadows = t.geometry, t.shadows
 	for _, change := range o.settings {
 		name, value, _ := strings.Cut(change, "=")
 		if err := w.settings.Set(name, value); err != nil {
@@ -103,7 +109,20 @@ func (o *options) prepare(t benchCase) (w work, err error) {
 			return w, err
 		}
 	}
-	return w, addLamps(w.world, o.lights, t.lights)
+	return w, addLamps(w.world, o.lights, t.lights, t.shadows)
+}
+
+// moveLamps takes each one step round a circle of 0.5 m, at about 1 m/s.
+func (w *work) moveLamps(frame int) error {
+	for id := range w.world.Nodes() {
+		if w.world.Light(id).Kind == scene.Point {
+			sin, cos := math.Sincos(float64(frame)/30 + float64(id.Index()))
+			if err := w.world.Move(id, mgl32.Translate3D(float32(cos)/60, 0, float32(sin)/60).Mul4(w.world.World(id))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // cubes is a square grid 40 m across, of one mesh at five heights.
@@ -126,7 +145,7 @@ type lamp struct {
 }
 
 // addLamps adds the file's lights. If it has too few, the rest are as wide and fill the same space.
-func addLamps(world *scene.Scene, path string, count int) error {
+func addLamps(world *scene.Scene, path string, count int, shadows bool) error {
 	if count == 0 {
 		return nil
 	}
@@ -141,7 +160,7 @@ func addLamps(world *scene.Scene, path string, count int) error {
 			l.position[axis] = lamps[random.IntN(len(lamps))].position[axis]
 		}
 		world.Add(scene.Node{Transform: mgl32.Translate3D(l.position.Elem()), Light: scene.Light{
-			Kind: scene.Point, Color: l.color, Intensity: lampCandela * min(256/float32(count), 1), Range: l.radius, NoShadow: true,
+			Kind: scene.Point, Color: l.color, Intensity: lampCandela * min(256/float32(count), 1), Range: l.radius, NoShadow: !shadows,
 		}})
 	}
 	return nil

@@ -48,7 +48,7 @@ func TestARunGivesEveryStageAndTheRivalsTime(t *testing.T) {
 
 func TestMoreLampsThanTheFileHasFillTheSameSpace(t *testing.T) {
 	world := &scene.Scene{}
-	if err := addLamps(world, write(t, "1 2 3 1 0 0 4\r\n\r\n5 6 7 0 1 0 4\r\n", 0o600), 50); err != nil {
+	if err := addLamps(world, write(t, "1 2 3 1 0 0 4\r\n\r\n5 6 7 0 1 0 4\r\n", 0o600), 50, false); err != nil {
 		t.Fatal(err)
 	}
 	var places [][3]float32

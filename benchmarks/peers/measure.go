@@ -27,7 +27,12 @@ func (o *options) time(r *engine.Renderer, w work, with settings.Settings, frame
 	for _, count := range [...]int{o.warm, frames} {
 		t = timing{frames: make([]engine.Stats, 0, count)}
 		start := time.Now()
-		for range count {
+		for frame := range count {
+			if w.moving {
+				if err := w.moveLamps(frame); err != nil {
+					return t, err
+				}
+			}
 			stats, err := r.Render(w.world, w.camera, time.Second/60)
 			if err != nil {
 				return t, err

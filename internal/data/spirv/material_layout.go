@@ -32,6 +32,7 @@ const (
 	MaterialBlended            = 1 << 1
 	MaterialDoubleSided        = 1 << 2
 	MaterialCustomHoles        = 1 << 3 // Its own shader decides its alpha, which rays cannot run.
+	MaterialClearPane          = 1 << 4 // It is glass that neither bends nor blurs what is behind it, and only tints that.
 )
 
 // MapTransform takes a vertex's texture coordinates to a map's.

@@ -64,6 +64,16 @@ func isTransformed(m scene.Map) bool {
 	return cmp.Or(m.Transform, mgl32.Ident3()) != mgl32.Ident3() || m.UVSet != 0
 }
 
+// roughestClear blurs by less than a pixel at 4K.
+const roughestClear = 0.05
+
+func isClearPane(m *scene.Material) bool {
+	return transmits(m) && m.Thickness == 0 && m.Roughness <= roughestClear && m.Shader == nil && !m.SpecularGlossiness
+}
+
+// IsClearPane reports whether it has spirv.MaterialClearPane.
+func (m *Material) IsClearPane() bool { return isClearPane(&m.Material) }
+
 func packMaterial(m *scene.Material) spirv.Material {
 	p := spirv.Material{
 		BaseColor: m.BaseColor, Emissive: m.Emissive, Metallic: m.Metallic, Roughness: m.Roughness,
@@ -80,6 +90,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 		p.SpecularColor = m.SpecularColor.Mul(contrast * contrast)
 	}
 	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
+	p.Flags |= flagIf(isClearPane(m), spirv.MaterialClearPane)
 	if m.IOR < 1 {
 		p.IOR = 1000 // In glTF, 0 stands for an endless one.
 	}

@@ -275,6 +275,7 @@ type TranslucencyFrag struct {
 	Plain           bool
 	TestsDepth      bool
 	DrawsFrontLayer bool
+	DrawsTint       bool
 }
 
 func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
@@ -282,6 +283,7 @@ func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[5] |= frame.Bit(s.TestsDepth)
 	d.Constants[8] |= frame.Bit(s.DrawsFrontLayer)
+	d.Constants[4] |= frame.Bit(s.DrawsTint)
 	return true
 }
 

@@ -6,42 +6,64 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 uniform usampler2D guides;
+uniform sampler2D sceneDepth;
+uniform usampler2D lastLinks;
 uniform sampler2D noisyLight;
 uniform sampler2D noisyLean;
 layout(rgba16f) uniform writeonly image2D smoothLight;
 layout(rgba16f) uniform writeonly image2D smoothLean;
 
+layout(r8ui) uniform writeonly uimage2D links; // A bit for each tap that no wall stands before.
+
 layout(push_constant) uniform Constants { int stride, spacing; };
 
 // In standard errors of a difference.
-const float TOLERANCE = 5.0;
+const float TOLERANCE = 5.0, TOLERANCE_PAST_WALL = 1.0;
 // Between the taps of a level, from the levels before. With it each level quarters the variance, as it should.
 const float CORRELATION = 0.128;
+
+// Whether nothing rises from a texel's plane on the way to a tap. The level before has each half of that way.
+bool isLinked(ivec2 texel, ivec2 offset, uint bit, vec3 p, vec3 plane, float slack) {
+    if (spacing > 1) return (texelFetch(lastLinks, texel, 0).r & texelFetch(lastLinks, texel + offset * spacing / 2, 0).r & bit) != 0u;
+    float height = 0.0;
+    for (int i = 1; i <= 2; i++) {
+        ivec2 pixel = pixelOf(texel, stride) + offset * (i * stride / 2);
+        height = max(height, abs(dot(viewPosition(pixel, fetchDepth(sceneDepth, pixel)) - p, plane)));
+    }
+    return height < 2.0 * slack * float(stride + 1);
+}
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = gatherSize(frame.sceneSize, stride);
     if (!inGrid(texel, size)) return;
     Guide guide = fetchGuide(guides, texel);
-    if (guide.distance == 0.0) return;
+    if (guide.distance == 0.0) {
+        imageStore(links, texel, uvec4(0u));
+        return;
+    }
     vec4 light = texelFetch(noisyLight, texel, 0), lean = texelFetch(noisyLean, texel, 0);
     vec3 p = viewPoint(vec2(pixelOf(texel, stride)) + 0.5, guide.distance), plane = mat3(frame.worldToView) * guide.plane;
     float slack = 0.5 / abs(pixelsPerMetre(guide.distance).y), all = 4.0, kept = 4.0, variance = 0.0, errors = 0.0;
     vec4 lightFlow = vec4(0.0);
     vec3 leanFlow = vec3(0.0);
+    uint linked = 0u;
     for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1, there = texel + offset * spacing;
         if (i == 4 || !inGrid(there, size)) continue;
+        uint bit = 1u << i - int(i > 4);
+        if (isLinked(texel, offset, bit, p, plane, slack)) linked |= bit;
         Guide other = fetchGuide(guides, there);
         float weight = sameSurface(viewPoint(vec2(pixelOf(there, stride)) + 0.5, other.distance) - p, plane, slack, dot(guide.normal, other.normal));
         if (other.distance == 0.0 || weight == 0.0) continue;
         weight *= i % 2 == 1 ? 2.0 : 1.0;
         vec4 lightGap = texelFetch(noisyLight, there, 0) - light, otherLean = texelFetch(noisyLean, there, 0);
-        float flow = weight * exp(-dot(lightGap.rgb, lightGap.rgb) / (TOLERANCE * TOLERANCE * (square(lean.w) + square(otherLean.w)) + 1e-20));
+        float flow = weight * exp(-dot(lightGap.rgb, lightGap.rgb) / (square((linked & bit) != 0u ? TOLERANCE : TOLERANCE_PAST_WALL) * (square(lean.w) + square(otherLean.w)) + 1e-20));
         lightFlow += flow * lightGap, leanFlow += flow * (otherLean.xyz - lean.xyz), variance += square(flow * otherLean.w), errors += flow * otherLean.w;
         all += weight, kept += weight - flow;
     }
     light += lightFlow / all;
     variance = mix(variance + square(kept * lean.w), square(errors + kept * lean.w), spacing > 1 ? CORRELATION : 0.0);
+    imageStore(links, texel, uvec4(linked));
     imageStore(smoothLight, texel, vec4(forHalf(light.rgb), light.a));
     imageStore(smoothLean, texel, vec4(forSignedHalf(lean.xyz + leanFlow / all), sqrt(variance) / all));
 }

@@ -44,7 +44,7 @@ func (g *Passes) Resolve(s frame.Surfaces, around frame.Environment, occlusion g
 		return frame.Indirect{Gathered: g.White()}, around
 	}
 	around.Volume = g.fillVolume(g.samples.volume)
-	light := g.filter(g.accumulate(s, occlusion, g.samples.pixels))
+	light := g.filter(s, g.accumulate(s, occlusion, g.samples.pixels))
 	found := frame.Indirect{Gathered: g.Image("Gathered", gpu.RGBA16F, g.SceneSize)}
 	g.compute("gi-upsample", upsampleShader{
 		Environment: around, Surfaces: s, Guides: g.guides, SmoothLight: light.light, SmoothLean: light.lean, Indirect: &found,
@@ -90,14 +90,15 @@ func (g *Passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gat
 	return mean
 }
 
-func (g *Passes) filter(noisy gathered) gathered {
+func (g *Passes) filter(s frame.Surfaces, noisy gathered) gathered {
+	lastLinks := g.guides // The first level reads none.
 	for level := range g.filterLevels {
-		smooth := g.newGathered(fmt.Sprint("Filtered", level+1))
+		smooth, links := g.newGathered(fmt.Sprint("Filtered", level+1)), g.Image(fmt.Sprint("Links", level+1), gpu.R8UI, g.gather)
 		g.compute(fmt.Sprint("gi-filter-", level+1), filterShader{
-			Guides: g.guides, NoisyLight: noisy.light, NoisyLean: noisy.lean, SmoothLight: &smooth.light, SmoothLean: &smooth.lean,
+			Surfaces: s, LastLinks: lastLinks, Links: &links, Guides: g.guides, NoisyLight: noisy.light, NoisyLean: noisy.lean, SmoothLight: &smooth.light, SmoothLean: &smooth.lean,
 			Push: func() filterPush { return filterPush{int32(g.stride), 1 << level} },
 		})
-		noisy = smooth
+		noisy, lastLinks = smooth, links
 	}
 	return noisy
 }

@@ -80,10 +80,13 @@ var filterCode string
 // filterShader is what filter.comp is given.
 type filterShader struct {
 	Guides      graph.Image
+	Surfaces    frame.Surfaces
+	LastLinks   graph.Image
 	NoisyLight  graph.Image
 	NoisyLean   graph.Image
 	SmoothLight *graph.Image
 	SmoothLean  *graph.Image
+	Links       *graph.Image
 	Push        func() filterPush
 }
 
@@ -95,10 +98,13 @@ func (s filterShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
 func (s filterShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Sample(1, "guides", s.Guides)
-	b.Sample(2, "noisyLight", s.NoisyLight)
-	b.Sample(3, "noisyLean", s.NoisyLean)
-	b.Store(4, "smoothLight", s.SmoothLight)
-	b.Store(5, "smoothLean", s.SmoothLean)
+	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(3, "lastLinks", s.LastLinks)
+	b.Sample(4, "noisyLight", s.NoisyLight)
+	b.Sample(5, "noisyLean", s.NoisyLean)
+	b.Store(6, "smoothLight", s.SmoothLight)
+	b.Store(7, "smoothLean", s.SmoothLean)
+	b.Store(8, "links", s.Links)
 	frame.Push(b, s.Push)
 }
 

@@ -91,8 +91,13 @@ void main() {
     float slope = abs(gradient.x) + abs(gradient.y), tolerance = perMetre / abs(pixelsPerMetre(distance).y) + 0.25 * slope + 2e-7 * depth;
     ShadowSample sum = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     vec3 moments = vec3(0.0);
-    for (int y = -RADIUS; y <= RADIUS; y++) {
-        for (int x = -RADIUS; x <= RADIUS; x++) {
+    ivec4 reach = ivec4(0); // It ends at the first that does not, since a floor may go on behind a wall.
+    for (int i = 1; i <= RADIUS; i++) {
+        vec4 gaps = vec4(depths[own - i], depths[own - i * SIDE], depths[own + i], depths[own + i * SIDE]) - depth - float(i) * vec4(-gradient, gradient);
+        reach += ivec4(equal(reach, ivec4(i - 1))) * ivec4(lessThan(abs(gaps), vec4(2.0 * tolerance)));
+    }
+    for (int y = -reach.y; y <= reach.w; y++) {
+        for (int x = -reach.x; x <= reach.z; x++) {
             int i = own + y * SIDE + x;
             float alike = saturate(2.0 - abs(depths[i] - depth - dot(gradient, vec2(x, y))) / tolerance), weight = alike * float((RADIUS + 1 - abs(x)) * (RADIUS + 1 - abs(y)));
             ShadowSample other = sampleAt(i);
@@ -116,6 +121,6 @@ void main() {
         float surprise = abs(level - past.a) / (error + 0.02 * max(level, past.a) + 1e-9);
         frames = max(frames / (1.0 + 4.0 * square(max(surprise - 2.0, 0.0))), 1.0);
     }
-    vec3 detail = (s.shadowed - s.whole * mean) * frames / (frames + sum.noise);
+    vec3 detail = (s.shadowed - s.whole * mean) / (1.0 + 4.0 * sum.noise / square(frames));
     store(pixel, depth, max(mix(past, vec4(mean + detail, level), 1.0 / frames), 0.0), whole > 0.0 ? frames : 0.0);
 }

@@ -5,7 +5,7 @@
 
 struct ShadowSample {
     vec3 shadowed, whole;
-    float noise; // How many such samples the mean of its neighbours is worth. It is 0 for an exact one.
+    float noise; // From 0, for an exact sample, to MOST_NOISE.
 };
 
 const float MOST_NOISE = 48.0;

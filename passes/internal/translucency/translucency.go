@@ -38,7 +38,9 @@ func Begin(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.FrontLa
 		for i := range l.sorted {
 			if layer := &l.sorted[i]; layer.mayBeGlossy() {
 				c.Use(b.Variant(pipeline, layer.Batch))
-				layer.drawSides(c, v)
+				for _, cull := range layer.sides() {
+					layer.draw(c, v, cull)
+				}
 			}
 		}
 		c.EndRaster()
@@ -89,6 +91,8 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 		desc.Corners = 3 - topology
 		pipelines[topology] = b.Pipeline(desc, vertex, fragment)
 	}
+	desc.Name, desc.Corners, desc.Blend, fragment.DrawsTint = "translucency-tint", 3, gpu.Blends{gpu.BlendMultiply, gpu.BlendMultiply}, true
+	tint := b.Pipeline(desc, vertex, fragment)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred(), pipelines[k.Topology]) })
 	p.Long()
 	p.When(func() bool { return len(l.sorted) > 0 && (!behindGlass || l.refract()) }).Record(func(c *graph.Context) {
@@ -99,8 +103,14 @@ func (l *layers) shade(b *frame.Builder, behindGlass bool, s *frame.Surfaces, wi
 			if l.behindGlass(i) != behindGlass {
 				continue
 			}
-			c.Use(b.Variant(pipelines[layer.Topology], layer.Batch))
-			layer.drawSides(c, v)
+			for _, cull := range layer.sides() {
+				if layer.isClearPane() {
+					c.Use(tint)
+					layer.draw(c, v, cull)
+				}
+				c.Use(b.Variant(pipelines[layer.Topology], layer.Batch))
+				layer.draw(c, v, cull)
+			}
 		}
 		c.EndRaster()
 	})
@@ -135,7 +145,7 @@ func (l *layers) addVolumes(b *frame.Builder, s *frame.Surfaces, m frame.Meshes,
 // layers is the translucent instances in view, farthest first.
 type layers struct {
 	sorted []layer
-	// nearestGlass is the place of the last that lets light through, or -1.
+	// nearestGlass is the place of the last that refracts, or -1.
 	nearestGlass int
 }
 
@@ -161,7 +171,7 @@ func (l *layers) update(v *frame.View) {
 	l.sorted = slices.Grow(l.sorted, all-len(l.sorted)) // So that no later view has to grow it.
 	slices.SortStableFunc(l.sorted, func(a, b layer) int { return cmp.Compare(b.distance, a.distance) })
 	for i, layer := range l.sorted {
-		if v.Counts.Triangles += layer.Triangles(); layer.Material.Transmits() && v.Settings.Refraction {
+		if v.Counts.Triangles += layer.Triangles(); layer.refracts() && v.Settings.Refraction {
 			l.nearestGlass = i
 		}
 		v.Enable(spirv.FeatureFrontLayer, v.Has(spirv.FeatureGI) && layer.mayBeGlossy())
@@ -172,7 +182,7 @@ func (l *layers) refract() bool { return l.nearestGlass >= 0 }
 
 // behindGlass reports whether a layer must be drawn early, to be part of what glass refracts.
 func (l *layers) behindGlass(i int) bool {
-	return i < l.nearestGlass && !l.sorted[i].Material.Transmits()
+	return i < l.nearestGlass && !l.sorted[i].refracts()
 }
 
 // roughestGlossy is where tracedShare in shaders/environment.glsl ends.
@@ -184,12 +194,20 @@ func (l *layer) mayBeGlossy() bool {
 	return glossy && l.Triangles() > 0 && !l.Is(spirv.BatchUnlit) && m.Hair == nil
 }
 
-// drawSides draws back faces first, which sorts a convex shape. A volume is only seen from outside.
-func (l *layer) drawSides(c *graph.Context, v *frame.View) {
+func (l *layer) isClearPane() bool {
+	return l.Material.IsClearPane() && l.Triangles() > 0 && !l.Is(spirv.BatchUnlit)
+}
+
+func (l *layer) refracts() bool { return l.Material.Transmits() && !l.isClearPane() }
+
+var backThenFront = [...]gpu.Cull{gpu.CullFront, gpu.CullBack}
+
+// sides has back faces drawn first, which sorts a convex shape. A volume is only seen from outside.
+func (l *layer) sides() []gpu.Cull {
 	if l.Material.DoubleSided && l.Material.Thickness == 0 && l.Triangles() > 0 {
-		l.draw(c, v, gpu.CullFront)
+		return backThenFront[:]
 	}
-	l.draw(c, v, gpu.CullBack)
+	return backThenFront[1:]
 }
 
 // draw draws all of a layer, with the pipeline in use.
