@@ -81,7 +81,7 @@ func declareLive(b *frame.Builder) {
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
 
-	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, lights, around)}
+	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
 	front := reflections.OfFrontLayer(b, surfaces, translucency.Begin(b, surfaces, shading))
 	surfaces = lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)

@@ -130,10 +130,8 @@ bool enclosesEnd(Ray ray, Hit hit) {
     return all(lessThan(abs(offset), submeshes.at[hit.submesh].extent * mat3(abs(toWorld[0].xyz), abs(toWorld[1].xyz), abs(toWorld[2].xyz))));
 }
 
-#ifdef SPARES_RECEIVER
-bool sparesReceiver(Ray ray, Hit hit);
-float lastCrossing; // How far along the ray the last triangle was that dimmed it.
-#endif
+// How far along the latest ray the last surface was that dimmed it.
+float lastCrossing;
 
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
 const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
@@ -149,16 +147,11 @@ void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit,
     met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
     if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
     if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return;
-#ifdef SPARES_RECEIVER
-    if (sparesReceiver(ray, met)) return;
-#endif
     bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
     vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
     if (through == vec3(0.0)) hit = met;
     if (anyHit) passed *= through;
-#ifdef SPARES_RECEIVER
-    if (through != vec3(1.0)) lastCrossing = met.distance;
-#endif
+    if (anyHit && through != vec3(1.0)) lastCrossing = met.distance;
 }
 
 // Each turn takes at most one node and one triangle, which keeps a GPU's threads together: an inner

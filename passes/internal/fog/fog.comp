@@ -12,6 +12,7 @@
 layout(local_size_x = FOG_SLICES) in;
 
 readonly buffer Volumes { Volume volumes[]; };
+uniform sampler2D sceneDepth;
 uniform sampler2D lastSunlit;
 layout(rg16) uniform writeonly image2D sunlit;
 layout(rgba16f) uniform writeonly image2D froxels;
@@ -20,7 +21,7 @@ layout(push_constant) uniform Constants { Air air; };
 
 const float STILL_MEMORY = 32.0, MOVING_MEMORY = 10.0; // In frames.
 const float OPAQUE = 32.0;                             // An optical depth.
-const float SUN_TAPS = 2.0, LAMP_TAPS = 4.0;
+const float SUN_TAPS = 2.0, LAMP_TAPS = 4.0, SLICES_BEHIND = 4.0;
 
 shared uint lampsInColumn[(MAX_LIGHTS + 31) / 32];
 shared vec4 column[FOG_SLICES];
@@ -28,6 +29,15 @@ shared vec4 column[FOG_SLICES];
 vec2 cell; // The distance between columns, in screens.
 
 vec3 viewAt(vec2 uv, float distance) { return viewPoint(uv * vec2(frame.sceneSize) + frame.jitter, distance); }
+
+// Where to look up the shadow on a point of a froxel. A surface reads the slices on both sides of it, so
+// those just behind it take the shadows of the air before it. Daylight would otherwise come through a wall.
+vec3 inOpenAir(vec3 p) {
+    vec3 view = (frame.worldToView * vec4(p, 1.0)).xyz;
+    vec2 point = vec2(clamp(ivec2(imagePoint(view)), ivec2(0), frame.sceneSize - 1)) + 0.5;
+    float surface = viewDistance(fetchDepth(sceneDepth, ivec2(point))), nearer = 0.95 * surface;
+    return -view.z > nearer && surface > 0.0 && fogSlice(-view.z) < fogSlice(surface) + SLICES_BEHIND ? worldPoint(viewPoint(point, nearer)) : p;
+}
 
 // The share of a froxel that the sun reaches. The history holds a sum of such shares, and their number.
 float sunlitShare(vec2 uv, float near, float far, ivec2 texel) {
@@ -46,7 +56,7 @@ float sunlitShare(vec2 uv, float near, float far, ivec2 texel) {
     for (float tap = 0.0; tap < SUN_TAPS; tap++) {
         vec3 p = worldPoint(viewAt(uv + (jitter.xy - 0.5) * cell * (2.0 * tap - 1.0), mix(near, far, (tap + jitter.z) / SUN_TAPS)));
         for (uint i = 0u; i < frame.suns; i++) {
-            if (lights[i].faces != 0u) lit += sunShadow(lights[i], intoView(p), vec3(0.0), 0.5);
+            if (lights[i].faces != 0u) lit += sunShadow(lights[i], inOpenAir(intoView(p)), vec3(0.0), 0.5);
         }
     }
     vec2 sum = past + vec2(lit / SUN_TAPS, 1.0);
@@ -67,7 +77,8 @@ vec3 lampOn(Light lamp, Segment s, float width) {
         float distance2 = square(distance(lamp.position, p));
         vec3 share = lampLux(lamp, p, l) * distance2;
         if (lamp.cone.x != 0.0) share *= distance2 / (distance2 + square(2.5 * width)); // A beam that is thinner than a column would flicker.
-        if (largest(share) > 0.0) sum += share * phase(air.anisotropy, l, -s.along) * localShadow(lamp, p, vec3(0.0), l);
+        if (largest(share) > 0.0 && lamp.faces != 0u) p = inOpenAir(p), share *= localShadow(lamp, p, vec3(0.0), direction(lamp.position - p));
+        sum += share * phase(air.anisotropy, l, -s.along);
     }
     return sum / LAMP_TAPS * span / (miss * s.size);
 }

@@ -26,7 +26,7 @@ type state struct {
 var tooMany = fmt.Sprintf("over %d volumes of fog are in view, so the farthest are not drawn", MaxVolumes)
 
 // Add returns what lies between the eye and the far end of each froxel, for fog.glsl to read.
-func Add(b *frame.Builder, lights frame.Lights, around frame.Environment) graph.Image {
+func Add(b *frame.Builder, s frame.Surfaces, lights frame.Lights, around frame.Environment) graph.Image {
 	if !b.Settings.Fog || !b.ShowsColor() {
 		return b.White()
 	}
@@ -40,7 +40,7 @@ func Add(b *frame.Builder, lights frame.Lights, around frame.Environment) graph.
 	v, own, all, lost := b.View, frame.PerView[state](b.View), frame.PerScene[volumes](b.View.Context), frame.Lost(b, lastSunlit)
 	b.OnUpdate(func() { own.update(v, all.follow(v.Context), lost()) })
 	b.Tagged(frame.Weather).Compute("fog", graph.Async, fogShader{
-		Lights: lights, Environment: around, Volumes: frame.List(b, "FogVolumes", 0, &own.packed), LastSunlit: lastSunlit, Sunlit: &sunlit, Froxels: &froxels,
+		Surfaces: s, Lights: lights, Environment: around, Volumes: frame.List(b, "FogVolumes", 0, &own.packed), LastSunlit: lastSunlit, Sunlit: &sunlit, Froxels: &froxels,
 		Push: func() Air { return own.air },
 	}).When(func() bool { return v.Has(spirv.FeatureFog) })
 	return froxels

@@ -16,6 +16,7 @@ var fogCode string
 // fogShader is what fog.comp is given.
 type fogShader struct {
 	Volumes     graph.Buffer
+	Surfaces    frame.Surfaces
 	LastSunlit  graph.Image
 	Sunlit      *graph.Image
 	Froxels     *graph.Image
@@ -33,9 +34,10 @@ func (s fogShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
 	b.Read(2, "Volumes", s.Volumes)
-	b.Sample(3, "lastSunlit", s.LastSunlit)
-	b.Store(4, "sunlit", s.Sunlit)
-	b.Store(5, "froxels", s.Froxels)
+	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(4, "lastSunlit", s.LastSunlit)
+	b.Store(5, "sunlit", s.Sunlit)
+	b.Store(6, "froxels", s.Froxels)
 	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Read(21, "Lights", s.Lights.List)

@@ -75,7 +75,11 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 			var room [clearBands]image.Rectangle
 			m := &a.maps[i]
 			c.BeginRaster(m.drawnArea(), c.Targets)
-			c.ClearDepth(m.part.appendBands(room[:0], m.area.Min))
+			bands := m.part.appendBands(room[:0], m.area.Min)
+			if b.Settings.TracedShadows { // A ray toward the sun's rim may look anywhere in the window.
+				bands = append(room[:0], m.drawnArea())
+			}
+			c.ClearDepth(bands)
 			c.EndRaster()
 		}
 	})

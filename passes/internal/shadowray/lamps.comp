@@ -5,7 +5,8 @@
 #include "receiver.glsl"
 #include "tiles.glsl"
 
-layout(local_size_x = SEEN_TILE, local_size_y = SEEN_TILE) in;
+// Four groups share a tile. Each takes the pixels of like dither, whose rays then go to the same few lamps.
+layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
 
 readonly buffer TileLights { uint tileLights[]; };
 readonly buffer LastSeen { uint lastSeen[]; };
@@ -13,21 +14,25 @@ writeonly buffer Seen { uint seen[]; };
 
 // The most of the rays that look for lamps which were not seen.
 const float SEARCHING = 0.2;
+// That of a ray which could have gone to any lamp.
+const float LOTTERY_NOISE = 48.0;
 
 shared uint wasSeen[SEEN_WORDS], isSeen[SEEN_WORDS];
 
 uint wordOf(uint lamp) { return lights[lamp].caster / 32u % SEEN_WORDS; }
 uint bitOf(uint lamp) { return 1u << lights[lamp].caster % 32u; }
 void markSeen(uint lamp) { atomicOr(isSeen[wordOf(lamp)], bitOf(lamp)); }
-uint firstWordOf(ivec2 tile, ivec2 sceneSize) { return (tile.y * ((sceneSize.x + SEEN_TILE - 1) / SEEN_TILE) + tile.x) * SEEN_WORDS; }
+ivec2 tileOfGroup() { return ivec2(gl_WorkGroupID.xy / 2u); }
+ivec2 groupsOver(ivec2 sceneSize) { return 2 * ((sceneSize + TILE_SIZE - 1) / TILE_SIZE); }
+uint firstWordOf(ivec2 group, ivec2 sceneSize) { return (group.y * groupsOver(sceneSize).x + group.x) * SEEN_WORDS; }
 
-// One word of the lamps that were seen around where this tile was.
+// One word of the lamps that were seen in the 3×3 tiles around where this one was.
 uint recall(uint word) {
-    ivec2 middle = min(ivec2(gl_WorkGroupID.xy) * SEEN_TILE + SEEN_TILE / 2, frame.sceneSize - 1);
+    ivec2 middle = min(tileOfGroup() * TILE_SIZE + TILE_SIZE / 2, frame.sceneSize - 1), last = groupsOver(frame.previousSceneSize) - 1;
     vec2 uv = screenUV(vec2(middle) + 0.5) - cameraMotion(middle, fetchDepth(sceneDepth, middle));
-    ivec2 was = ivec2(saturate(uv) * vec2(frame.previousSceneSize)) / SEEN_TILE, last = (frame.previousSceneSize - 1) / SEEN_TILE;
+    ivec2 first = 2 * (ivec2(saturate(uv) * vec2(frame.previousSceneSize)) / TILE_SIZE - 1);
     uint bits = 0u;
-    for (int i = 0; i < 9; i++) bits |= lastSeen[firstWordOf(clamp(was + ivec2(i % 3, i / 3) - 1, ivec2(0), last), frame.previousSceneSize) + word];
+    for (int i = 0; i < 36; i++) bits |= lastSeen[firstWordOf(clamp(first + ivec2(i % 6, i / 6), ivec2(0), last), frame.previousSceneSize) + word];
     return tracing.memory > 0.0 ? bits : 0u;
 }
 
@@ -40,6 +45,11 @@ vec3 estimate(uint lamp) {
     return response > 0.0 ? response * lampLux(lights[lamp], receiver.p, l) : vec3(0.0);
 }
 
+// Where many lamps share a ray, a map would cost more than it saves. It shows only the middle of a lamp with a size.
+const uint MOST_WITH_MAPS = 8u;
+uint lampsInTile;
+bool asksMap(uint lamp) { return lampsInTile <= MOST_WITH_MAPS && lights[lamp].faces != 0u && lights[lamp].extent == 0.0; }
+
 float weightOf(vec3 light) { return light.r + light.g + light.b; }
 
 // The lamps that wait for a ray, of one kind.
@@ -51,7 +61,7 @@ struct Group {
 struct Survey {
     vec3 all, lit;
     Group seen, unseen;
-    uint settled; // A bit for each of the first lamps that have maps.
+    uint settled; // A bit for each lamp whose map is asked.
 };
 
 Survey survey(uint firstWord) {
@@ -63,7 +73,7 @@ Survey survey(uint firstWord) {
             uint lamp = frame.suns + 32u * word + findLSB(bits), verdict = UNSURE;
             vec3 light = estimate(lamp);
             if (light == vec3(0.0)) continue;
-            if (lights[lamp].faces != 0u && lights[lamp].extent == 0.0 && nextMapped != 0u) {
+            if (asksMap(lamp)) {
                 vec3 l = direction(lights[lamp].position - receiver.p);
                 verdict = testMap(mapToward(lights[lamp], l), l, l, 0.0);
                 if (verdict == LIT && (tracing.flags & SOME_ONE_SIDED) != 0u) verdict = UNSURE;
@@ -86,17 +96,18 @@ struct Choices {
 };
 
 // The lamps that were seen share the numbers up to a split. Half of the rest go out evenly, or a dim lamp
-// would never be found among bright ones. With a split of 0 and no weight, all do.
-Choices choose(uint firstWord, Survey s, vec4 numbers, float split, bool evenly) {
+// would never be found among bright ones.
+Choices choose(uint firstWord, Survey s, float rays, float u, float split, bool evenly) {
     Choices c = Choices(uvec4(0u), vec4(0.0), vec4(0.0));
     vec2 starts = vec2(0.0, split);
+    vec4 numbers = (vec4(0.0, 1.0, 2.0, 3.0) + u) / rays;
     uint nextMapped = 1u;
-    for (uint word = 0u; word < lightWords(); word++) {
+    for (uint word = 0u; word < lightWords() && dot(sign(c.chance), vec4(1.0)) < rays; word++) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
             uint lamp = frame.suns + 32u * word + findLSB(bits), settled = 0u;
             float weight = weightOf(estimate(lamp));
             if (weight == 0.0) continue;
-            if (lights[lamp].faces != 0u && lights[lamp].extent == 0.0) settled = s.settled & nextMapped, nextMapped <<= 1;
+            if (asksMap(lamp)) settled = s.settled & nextMapped, nextMapped <<= 1;
             if (settled != 0u) continue;
             bool known = !evenly && (wasSeen[wordOf(lamp)] & bitOf(lamp)) != 0u;
             float chance = known ? split * weight / weightOf(s.seen.light) :
@@ -112,19 +123,21 @@ Choices choose(uint firstWord, Survey s, vec4 numbers, float split, bool evenly)
 
 ShadowSample sampleLamps(ivec2 pixel) {
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
+    lampsInTile = 0u;
+    for (uint word = 0u; word < lightWords(); word++) lampsInTile += bitCount(tileLights[firstWord + word]);
     Survey s = survey(firstWord);
-    float rays = min(s.seen.count + s.unseen.count, float(tracing.rays));
+    float waiting = s.seen.count + s.unseen.count, rays = waiting <= float(tracing.exactLamps) ? waiting : float(tracing.rays);
     if (rays == 0.0) return ShadowSample(ratioOf(s.lit, s.all), sign(s.all), 0.0);
-    bool eachHasRay = rays == s.seen.count + s.unseen.count, guided = !eachHasRay && s.seen.count > 0.0;
+    bool eachHasRay = rays == waiting, guided = !eachHasRay && s.seen.count > 0.0;
     float split = guided ? 1.0 - min(SEARCHING, 4.0 * weightOf(s.unseen.light) / weightOf(s.seen.light)) : 0.0;
-    vec2 u = beginSamples(uvec2(pixel), tracing.clock);
-    Choices c = choose(firstWord, s, (vec4(0.0, 1.0, 2.0, 3.0) + mix(0.0001, 0.9999, u.x)) / rays, split, eachHasRay);
+    vec2 u = ditherAt(pixel);
+    Choices c = choose(firstWord, s, rays, mix(0.0001, 0.9999, u.x), split, eachHasRay);
 
     // What the unseen lamps would add to the whole is left out of it, since it is nearly all noise.
     vec3 expected = s.lit + s.seen.light + (guided ? vec3(0.0) : s.unseen.light), passed;
     Group lottery = guided ? s.seen : s.unseen;
     float disagreement = (square(weightOf(lottery.light)) - lottery.squares) / square(weightOf(expected)) + (1.0 - split) * float(guided);
-    ShadowSample sum = ShadowSample(s.lit, s.lit, eachHasRay ? 0.0 : MOST_NOISE * saturate(disagreement) / rays + 0.01);
+    ShadowSample sum = ShadowSample(s.lit, s.lit, eachHasRay ? 0.0 : LOTTERY_NOISE * saturate(disagreement) / rays + 0.01);
     for (uint traced = ~0u, k = 0u; k < uint(rays); k++) {
         if (c.chance.x > 0.0) {
             Light lamp = lights[c.lamp.x];
@@ -153,7 +166,8 @@ void main() {
     uint word = gl_LocalInvocationIndex;
     if (word < SEEN_WORDS) wasSeen[word] = recall(word), isSeen[word] = 0u;
     barrier();
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 block = ivec2(word & 3u, word >> 2 & 3u), digit = ivec2(word >> 4 ^ word >> 5, word >> 4) & 1;
+    ivec2 pixel = tileOfGroup() * TILE_SIZE + 4 * block + 2 * digit + ivec2(gl_WorkGroupID.xy & 1u);
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     if (findReceiver(pixel)) s = sampleLamps(pixel);
     if (inScene(pixel)) storeSample(pixel, s);

@@ -23,15 +23,17 @@ uint testMap(int map, vec3 toEye, vec3 l, float reach) {
     ShadowView view = shadowViews[map];
     vec3 p = receiver.p, at = texelOf(view, p);
     float cosine = dot(receiver.plane, toEye), texel = view.texel * (view.worldToClip * vec4(p, 1.0)).w;
-    if (!isDrawn(view, at.xy) || lacksCasters(map, at.xy) || cosine < 0.02 && !receiver.hair) return UNSURE;
+    if (!isDrawn(view, at.xy) || lacksCasters(map, at.xy)) return UNSURE;
 
     // Depth is linear across a map, on a plane and along a ray. Unit is that of one texel's width.
     float stride = 4.0 * texel + 1e-4 * largest(abs(p)), unit = (texelOf(view, p + stride * toEye).z - at.z) * texel / stride + 2e-7 * abs(at.z);
     vec2 drift = (mat3(view.worldToClip) * (l - toEye)).xy * 0.5 * view.size * texel / unit;
     float blocker = least(gatherShadow(round(at.xy))) - at.z, clearance = unit * (3.0 + 3.0 * (receiver.pixel * tracing.lift / texel + 1.0) / max(cosine, 0.1));
+    // A facet that is turned away has its own mesh before it, but hardly for more than the height of the view.
+    if (cosine < 0.02 && !receiver.hair) clearance = max(clearance, unit * receiver.pixel * float(frame.sceneSize.y) / texel);
     if (blocker > clearance) {
         vec2 offset = drift * blocker;
-        if (!isDrawn(view, at.xy + offset) || length(offset) > view.margin) return UNSURE;
+        if (!isDrawn(view, at.xy + offset)) return UNSURE;
         vec2 over = heightsOver(vec3(at.xy + offset, at.z), vec2(0.0));
         return over.x > clearance && length(drift) * (blocker - over.x) < 1.0 && length(drift) * (over.y - blocker) < 1.0 ? HIDDEN : UNSURE;
     }

@@ -2,6 +2,12 @@
 #define MAPS_BY_FOOTPRINT
 #define SHADOW_FILTER 1
 #include "material.glsl"
+#include "rays.glsl"
+#include "depth_plane.glsl"
+#include "lights.glsl"
+#include "surfaces.glsl"
+#include "samples.glsl"
+#include "types.glsl"
 
 struct Receiver {
     vec3 p, v;
@@ -13,15 +19,6 @@ struct Receiver {
     bool hair;
 } receiver;
 
-#define SPARES_RECEIVER
-#include "rays.glsl"
-#include "depth_plane.glsl"
-#include "lights.glsl"
-#include "sampler.glsl"
-#include "surfaces.glsl"
-#include "samples.glsl"
-#include "types.glsl"
-
 layout(rgba16f) uniform writeonly image2D sampledShadowed;
 layout(rgba16f) uniform writeonly image2D sampledWhole;
 
@@ -32,6 +29,15 @@ layout(push_constant) uniform Constants { Tracing tracing; };
 void storeSample(ivec2 pixel, ShadowSample s) {
     imageStore(sampledShadowed, pixel, vec4(forHalf(s.shadowed * RATIO_SCALE), s.noise));
     imageStore(sampledWhole, pixel, vec4(forHalf(s.whole), 0.0));
+}
+
+// Two numbers for a pixel. Every 4×4 pixels cover their range evenly, in a pattern that the denoiser's tent
+// cancels, and so does each pixel over a run of frames. The first is a Bayer matrix's.
+vec2 ditherAt(ivec2 pixel) {
+    uint rank = 0u;
+    for (int bit = 0; bit < 4; bit++) rank = rank << 2 | ((pixel.x ^ pixel.y) >> bit & 1) << 1 | pixel.y >> bit & 1;
+    vec2 place = vec2(rank, (rank >> 4) * 112u + (rank & 15u) * 5u % 16u) / 256.0;
+    return fract(place + vec2(tracing.clock * uvec2(2654435769u, 1779033704u) >> 8) / 16777216.0);
 }
 
 bool findReceiver(ivec2 pixel) {
@@ -60,7 +66,7 @@ float responseTo(vec3 l, float angle) {
 
 // Whether a triangle is only more of the receiver's own smooth surface. A coarse mesh would otherwise
 // shadow itself along its terminator, and a fine one the coarser level that was drawn.
-bool sparesReceiver(Ray ray, Hit hit) {
+bool isReceiver(Ray ray, Hit hit) {
     vec3 offset = ray.origin + ray.direction * hit.distance - receiver.p;
     if (receiver.hair || abs(dot(receiver.plane, ray.direction)) > 0.6 && hit.distance > 4.0 * receiver.pixel * tracing.lift) return false;
     if (dot(offset, receiver.plane) > 3.0 * receiver.pixel * tracing.lift) return false;
@@ -72,6 +78,9 @@ bool sparesReceiver(Ray ray, Hit hit) {
     return abs(alike) > 0.6 && dot(n, ray.direction) * sign(alike) > receiver.horizon && (receiver.horizon < 0.0 || hit.distance < size + 8.0 * receiver.pixel);
 }
 
+// A ray that meets its receiver starts again from there.
+const int MOST_STARTS = 3;
+
 // The share of a light that arrives from a point of it. The angle is the light's radius, as the receiver sees it.
 // Map is the one that shows the light from here, or NO_MAP.
 vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout float noise) {
@@ -82,10 +91,18 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
         l = receiver.p + l * reach - origin, reach = length(l), l /= max(reach, 1e-30);
         reach = 0.9999 * reach - 1e-6 * largest(abs(origin));
     }
-    Hit hit = walk(Ray(origin, l, reach, flags, 0u), true, passed);
+    Hit hit;
+    float gone = 0.0;
+    for (int start = 0; start < MOST_STARTS; start++) {
+        Ray ray = Ray(origin + gone * l, l, reach - gone, flags, 0u);
+        hit = walk(ray, true, passed);
+        if (hit.instance == NO_HIT || !isReceiver(ray, hit)) break;
+        gone += hit.distance + lift;
+    }
     if (passed != vec3(1.0)) {
+        lastCrossing += gone;
         float penumbra = 2.0 * angle * lastCrossing / max(1.0 - lastCrossing / reach, 1e-3) / receiver.pixel;
-        noise = max(noise, min(square(penumbra), MOST_NOISE));
+        noise = max(noise, min(square(penumbra) - 0.25, MOST_NOISE)); // TAA smooths half a pixel.
     }
     // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
     bool byMap = hit.instance == NO_HIT ? (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);

@@ -5,9 +5,9 @@
 
 struct ShadowSample {
     vec3 shadowed, whole;
-    float noise; // From 0, for an exact sample, to MOST_NOISE.
+    float noise; // About the square of the pixels over which it may be blurred. It is 0 for an exact sample.
 };
 
-const float MOST_NOISE = 48.0;
+const float MOST_NOISE = 256.0;
 
 vec3 ratioOf(vec3 part, vec3 whole) { return part / max(whole, 1e-30); }

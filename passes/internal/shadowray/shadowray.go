@@ -13,7 +13,8 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-var lampRays = [...]uint32{settings.Low: 1, settings.Medium: 1, settings.High: 2, settings.Ultra: 4}
+// qualities has the ExactLamps and the Rays of Tracing.
+var qualities = [...]struct{ exact, rays uint32 }{settings.Low: {1, 1}, settings.Medium: {2, 1}, settings.High: {2, 1}, settings.Ultra: {4, 3}}
 
 // The frames that a mean remembers while the scene changes, and while only the camera moves.
 const changingMemory, movingMemory = 8, 24
@@ -69,14 +70,16 @@ func (p *passes) ofSuns() graph.Image {
 }
 
 func (p *passes) ofLamps(tiles frame.Tiles) graph.Image {
-	grid := p.SceneSize.Divided(SeenTile)
-	last, seen := p.Graph.BufferHistory("SeenLamps", gpu.SizeOf[uint32](grid.Width*grid.Height*SeenWords))
+	grid := p.SceneSize.Divided(spirv.TileSize)
+	last, seen := p.Graph.BufferHistory("SeenLamps", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
 	some := func() bool { return p.lights.Casting.Lamps > 0 }
 	return p.ratios("lamp", &p.lamps, some, func(shadowed, whole *graph.Image) *graph.Pass {
-		return p.Compute("lamp-rays", p.ScreenQueue(), lampsShader{
+		pass := p.Compute("lamp-rays", p.ScreenQueue(), lampsShader{
 			Meshes: p.meshes, Rays: p.rays, Surfaces: p.surfaces, Lights: p.lights, Tiles: tiles, LastSeen: last, Seen: &seen,
 			SampledShadowed: shadowed, SampledWhole: whole, Push: p.lamps.constants,
 		})
+		pass.Record(func(c *graph.Context) { c.Dispatch(c.InUse(grid).Dx()*spirv.TileSize, grid.Height*spirv.TileSize) })
+		return pass
 	})
 }
 
@@ -127,8 +130,9 @@ func (h *history) constants() Tracing { return h.tracing }
 
 func tracingFor(v *frame.View, age, quiet int) Tracing {
 	oneSided := slices.ContainsFunc(v.Scene.Batches, func(b *gpuscene.Batch) bool { return b.Casts() && !b.Is(spirv.BatchDoubleSided) })
+	q := qualities[v.Settings.ShadowQuality]
 	t := Tracing{
-		Clock: uint32(age), Rays: lampRays[v.Settings.ShadowQuality], SunRay: frame.Bit(!v.Settings.TwoSidedShadows) * spirv.RayPassesFronts,
+		Clock: uint32(age), ExactLamps: q.exact, Rays: q.rays, SunRay: frame.Bit(!v.Settings.TwoSidedShadows) * spirv.RayPassesFronts,
 		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges,
 		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(),
 	}

@@ -1,6 +1,7 @@
 #version 460
 // Samples one point of each sun from each pixel.
 #include "receiver.glsl"
+#include "sampler.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -8,7 +9,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     uint suns = findReceiver(pixel) ? frame.suns : 0u;
-    vec2 point = onDisc(beginSamples(uvec2(pixel), tracing.clock));
+    vec2 point = onDisc(ditherAt(pixel));
     for (uint i = 0u; i < suns; i++) {
         Light sun = lights[i];
         vec3 light = sun.color * responseTo(-sun.direction, 0.0), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));

@@ -5,7 +5,7 @@
 // Tracing is the push constants of the shaders that trace.
 struct Tracing {
     uint clock; // Counts frames for noise, with or without TAA.
-    uint rays; // The most that a pixel sends toward lamps.
+    uint exactLamps, rays;
     uint sunRay; // The flags of a ray toward a sun.
     uint flags;
     float lift; // In pixels: how far the triangles that were drawn may be from those that are traced.
@@ -19,8 +19,7 @@ const int TREES_INCOMPLETE = 1 << 0;
 const int SOME_ONE_SIDED = 1 << 1; // A lamp's map may lack a surface that stops rays.
 const int SCENE_CHANGES = 1 << 2;
 
-// The side of a tile that remembers which lamps it saw, and the words of its bits.
-const int SEEN_TILE = 8;
+// SeenWords holds the bits of the lamps that a work group saw.
 const int SEEN_WORDS = 32;
 
 // LongestMemory is the most frames that a ratio's history can count.

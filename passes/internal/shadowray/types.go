@@ -2,14 +2,15 @@ package shadowray
 
 // Tracing is the push constants of the shaders that trace.
 type Tracing struct {
-	Clock   uint32 // Counts frames for noise, with or without TAA.
-	Rays    uint32 // The most that a pixel sends toward lamps.
-	SunRay  uint32 // The flags of a ray toward a sun.
-	Flags   uint32
-	Lift    float32 // In pixels: how far the triangles that were drawn may be from those that are traced.
-	Ceiling float32 // The height of the scene's top.
-	Memory  float32 // The frames that a mean may remember, or 0 if there is no history.
-	Span    float32 // The scene's diameter.
+	Clock uint32 // Counts frames for noise, with or without TAA.
+	// A pixel that so many lamps reach has a ray for each. With more, it has so many Rays.
+	ExactLamps, Rays uint32
+	SunRay           uint32 // The flags of a ray toward a sun.
+	Flags            uint32
+	Lift             float32 // In pixels: how far the triangles that were drawn may be from those that are traced.
+	Ceiling          float32 // The height of the scene's top.
+	Memory           float32 // The frames that a mean may remember, or 0 if there is no history.
+	Span             float32 // The scene's diameter.
 }
 
 // The flags of Tracing.
@@ -19,11 +20,8 @@ const (
 	SceneChanges    = 1 << 2
 )
 
-// The side of a tile that remembers which lamps it saw, and the words of its bits.
-const (
-	SeenTile  = 8
-	SeenWords = 32
-)
+// SeenWords holds the bits of the lamps that a work group saw.
+const SeenWords = 32
 
 // LongestMemory is the most frames that a ratio's history can count.
 const LongestMemory = 63
