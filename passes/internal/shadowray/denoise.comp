@@ -85,10 +85,10 @@ void main() {
         return;
     }
 
-    // Depth is linear across a plane, and neighbours count if they are within a few pixels of this one's.
+    // Depth is linear across a plane, and neighbours count if they are within a pixel of this one's.
     vec2 gradient = vec2(gentler(depths[own + 1] - depth, depth - depths[own - 1]), gentler(depths[own + SIDE] - depth, depth - depths[own - SIDE]));
     float distance = viewDistance(depth), perMetre = orthographic() ? 1.0 / abs(frame.far - frame.near) : depth / distance;
-    float slope = abs(gradient.x) + abs(gradient.y), tolerance = perMetre / abs(pixelsPerMetre(distance).y) + 0.25 * slope + 2e-7 * depth;
+    float slope = abs(gradient.x) + abs(gradient.y), tolerance = 0.35 * perMetre / abs(pixelsPerMetre(distance).y) + 0.1 * slope + 2e-7 * depth;
     ShadowSample sum = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     vec3 moments = vec3(0.0);
     ivec4 reach = ivec4(0); // It ends at the first that does not, since a floor may go on behind a wall.

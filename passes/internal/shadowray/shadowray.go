@@ -136,8 +136,8 @@ func tracingFor(v *frame.View, age, quiet int) Tracing {
 		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges,
 		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(),
 	}
-	if age > 0 { // The first frames are blurred, so a mean forgets them early.
-		t.Memory = float32(min(2*age/3+2, max(quiet/2, changingMemory), LongestMemory))
+	if age > 0 { // The first frame knows no lamps, and the next few are blurred, so a mean forgets them early.
+		t.Memory = float32(min(3*age/4+1, max(quiet/2, changingMemory), LongestMemory))
 	}
 	if v.Constants.History == spirv.HistoryMoved {
 		t.Memory = min(t.Memory, movingMemory)
