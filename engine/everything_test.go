@@ -104,7 +104,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
 		"depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
-		"gi": {"", "on"}, "gi-quality": {"gi=on", "low"},
+		"traced-shadows": {"", "on"}, "gi": {"", "on"}, "gi-quality": {"gi=on", "low"},
 		"particle-density": {"", "0.25"}, "weather-budget-ms": {"budget-ms=10000 weather-budget-ms=0", "0.00001"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
 	}

@@ -26,7 +26,7 @@ var references = []struct {
 	{"hair", "hair", "portrait", 0, ""},
 	{"fluids", "fluids", "cave", 2, ""},
 	{"baked", "room", "door", 0, ""},
-	{"gi", "room", "door", 0, "baked-lighting=off gi=on"},
+	{"gi", "room", "door", 0, "baked-lighting=off gi=on traced-shadows=on"},
 	{"city", "city:2000:20", "skyline", 1, ""},
 	{"everything", "", "", 0, ""},
 }

@@ -50,7 +50,7 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
 	slow.Test(t)
 	nan, black := float32(math.NaN()), float32(0)
-	for _, changes := range []string{"scale=0.61", "scale=0.61 gi=on", "scale=0.52 taa=off supersample=1.5"} {
+	for _, changes := range []string{"scale=0.61", "scale=0.61 gi=on traced-shadows=on", "scale=0.52 taa=off supersample=1.5"} {
 		var images []*hdr.Image
 		for _, poison := range []*float32{nil, &nan, &black} {
 			s := everything().using(campaign(changes))
@@ -65,7 +65,7 @@ func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	slow.Test(t)
-	s := everything().using(campaign("hud=on gi=on"))
+	s := everything().using(campaign("hud=on gi=on traced-shadows=on"))
 	s.width, s.height, s.frames = 64, 36, 4
 	warm := s.play(t)
 	for warm.AwaitingShaders > 0 { // A frame is not steady while the fluids' shaders compile.
@@ -148,7 +148,7 @@ func TestTheQueuesDoNotChangeTheImage(t *testing.T) {
 	slow.Test(t)
 	var images []*hdr.Image
 	for _, async := range []string{"on", "off"} {
-		s := everything().using(campaign("gi=on exposure=0 async-compute=" + async))
+		s := everything().using(campaign("gi=on traced-shadows=on exposure=0 async-compute=" + async))
 		s.width, s.height, s.frames = 64, 36, 4
 		stats := s.play(t)
 		aside := map[string][]string{"raster": {"ssao", "reflections", "gi-trace"}, "compute": {"shadows", "gi-trace"}}[stats.Geometry]

@@ -19,13 +19,13 @@ record() {
 	mv "$work/costs" "$out/$name.json"
 }
 
-# GI takes the place of some effects, and its cost would hide the smallest.
-record 1-showcase builtin:showcase:0 --set gi=off
+# Rays take the place of some effects, and their cost would hide the smallest.
+record 1-showcase builtin:showcase:0 --set gi=off --set traced-shadows=off
 # The rest are measured again where they have work to do.
-record 2-storm builtin:showcase:100 --only particles,particle-density,wind,geometry-caches,effect-texture-size --set gi=off
-record 3-city builtin:city --only detail-error,occlusion-culling,significance,shadow-distance --set gi=off
-record 4-room builtin:room --only baked-lighting --set gi=off
-record 5-fluids builtin:fluids --only fluids --set gi=off
-record 6-hair builtin:hair --only depth-of-field --camera strands --set gi=off
-record 7-raster builtin:showcase:0 --only depth-prepass --set geometry=raster --set gi=off
-record 8-gi builtin:showcase:0 --only gi,gi-quality
+record 2-storm builtin:showcase:100 --only particles,particle-density,wind,geometry-caches,effect-texture-size --set gi=off --set traced-shadows=off
+record 3-city builtin:city --only detail-error,occlusion-culling,significance,shadow-distance --set gi=off --set traced-shadows=off
+record 4-room builtin:room --only baked-lighting --set gi=off --set traced-shadows=off
+record 5-fluids builtin:fluids --only fluids --set gi=off --set traced-shadows=off
+record 6-hair builtin:hair --only depth-of-field --camera strands --set gi=off --set traced-shadows=off
+record 7-raster builtin:showcase:0 --only depth-prepass --set geometry=raster --set gi=off --set traced-shadows=off
+record 8-gi builtin:showcase:0 --only gi,gi-quality,traced-shadows,shadow-quality

@@ -18,11 +18,11 @@ func Add(b *frame.Builder, s frame.Surfaces, t frame.Tiles) graph.Image {
 	}
 	live, occlusion := &b.View.Settings, b.Image("AO", gpu.R8, b.SceneSize)
 	b.Compute("ssao", b.ScreenQueue(), ssaoShader{Surfaces: s, Tiles: t, Occlusion: &occlusion, Push: func() ssaoPush {
-		widest := float32(0.15)
-		if live.GI { // Rays see all but the finest detail, and so has a bake.
-			widest = 0.04
+		longest, widest := live.SSAORadius, float32(0.15)
+		if live.GI { // Rays see all but the finest detail, and so has a bake. What they miss is a matter of pixels, at any scale.
+			longest, widest = math.MaxFloat32, 0.04
 		}
-		return ssaoPush{LongestRadius: live.SSAORadius, Widest: widest, Slices: samples[live.SSAOQuality][0], Steps: samples[live.SSAOQuality][1]}
+		return ssaoPush{LongestRadius: longest, Widest: widest, Slices: samples[live.SSAOQuality][0], Steps: samples[live.SSAOQuality][1]}
 	}})
 	return occlusion
 }
