@@ -176,7 +176,8 @@ func TestAShaderCutsHolesInASurfaceAndItsShadow(t *testing.T) {
 		place(world, matte(grey(1)), meshgen.Floor(10), 0, 0, 0)
 		place(world, roof, meshgen.Quad(vec3{}, vec3{3, 0, 0}, vec3{0, 0, -0.5}), 0, 2, -1)
 		s := shot{world: world, camera: fromAbove, settings: plain(geometry), frames: 2}.preloaded(t)
-		for _, edge := range []float32{-1, 1} {
+		for _, edge := range []float32{-1, 0, 1} {
+			s.settings.TracedShadows = edge == 0
 			// The first frame fills the shadow cache at another time.
 			s.before = func(frame int, _ *shot) { world.SetTime(float64(edge) * float64(2*frame-1)) }
 			m := s.draw(t)

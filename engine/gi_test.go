@@ -14,7 +14,9 @@ import (
 	"github.com/keel/keel/settings"
 )
 
-func withGI(changes ...string) settings.Settings { return neutral(append(changes, "gi=on traced-shadows=on")...) }
+func withGI(changes ...string) settings.Settings {
+	return neutral(append(changes, "gi=on traced-shadows=on")...)
+}
 
 func slab(world *scene.Scene, m *scene.Material, low, high vec3) {
 	middle := low.Add(high).Mul(0.5)

@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/scene"
@@ -30,4 +32,23 @@ func readView(t *table) scene.Camera {
 		t.fail("target", "its target is at its eye")
 	}
 	return c
+}
+
+// scaleCameras has those of a model see what they did, once it is scaled, until restore. In a scene, as in
+// glTF, a camera's lengths do not follow its node.
+func scaleCameras(model *scene.Scene, by mgl32.Mat4) (restore func()) {
+	scale, was := float32(math.Cbrt(math.Abs(float64(by.Det())))), map[scene.NodeID]scene.Node{}
+	for id, n := range model.Nodes() {
+		if n.Camera != nil && mgl32.Abs(scale-1) > 1e-5 {
+			c := *n.Camera
+			c.Near, c.Far, c.OrthoHeight = c.Near*scale, c.Far*scale, c.OrthoHeight*scale
+			was[id], n.Camera = n, &c
+			_ = model.Set(id, n) // The node exists.
+		}
+	}
+	return func() {
+		for id, n := range was {
+			_ = model.Set(id, n)
+		}
+	}
 }

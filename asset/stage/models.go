@@ -48,6 +48,7 @@ func (l *loader) readModel(t *table) {
 			return t.errorAt("animation", err)
 		}
 		root.Name = cmp.Or(root.Name, m.scene.Name)
+		defer scaleCameras(m.scene, root.Transform)()
 		l.scene.Insert(m.scene, root)
 		return nil
 	})

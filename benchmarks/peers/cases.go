@@ -24,7 +24,7 @@ type benchCase struct {
 	name          string
 	lights, cubes int
 	geometry      settings.Geometry
-	// These cases are Keel's alone: the lamps move, and with shadows every light casts one.
+	// These cases are Keel's alone: the lamps move, and the sun's shadows are traced. With shadows, so are theirs.
 	moving, shadows bool
 }
 
@@ -82,7 +82,7 @@ func rivalsWork() settings.Settings {
 
 func (o *options) prepare(t benchCase) (w work, err error) {
 	w = work{benchCase: t, settings: rivalsWork()}
-	w.settings.Geometry, w.settings.TracedShadows = t.geometry, t.shadows
+	w.settings.Geometry, w.settings.TracedShadows = t.geometry, t.moving
 	for _, change := range o.settings {
 		name, value, _ := strings.Cut(change, "=")
 		if err := w.settings.Set(name, value); err != nil {

@@ -2,6 +2,8 @@
 package ssao
 
 import (
+	"math"
+
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
