@@ -170,6 +170,38 @@ func TestGlassAndBlendsCastTintedPartialShadows(t *testing.T) {
 	}
 }
 
+// The lower of two blends is not the front layer, and has the volume's shadows.
+func TestBlendsAndFogLieInTheShadowsOfLightsWithNoMap(t *testing.T) {
+	slow.Test(t)
+	film, veil := matte(grey(1)), matte(vec3{})
+	film.AlphaMode, film.BaseColor[3], veil.AlphaMode, veil.BaseColor[3] = scene.AlphaBlend, 0.999, scene.AlphaBlend, 0.001
+	for name, light := range map[string]scene.Node{"a sun": scene.Sun(vec3{0, -1, 0}, 1), "a lamp": lamp(vec3{0, 40, 0}, 1600)} {
+		for _, on := range []struct {
+			name   string
+			border float32 // How near to the shadow's edge it must be right.
+			add    func(*scene.Scene)
+		}{
+			{"a blend", 0.25, func(world *scene.Scene) { place(world, film, meshgen.Floor(12), 0, 0, 0) }},
+			{"a blend behind another", 2, func(world *scene.Scene) {
+				place(world, film, meshgen.Floor(12), 0, 0, 0)
+				place(world, veil, meshgen.Floor(12), 0, 1, 0)
+			}},
+			{"fog", 2, func(world *scene.Scene) { world.Fog = scene.Fog{Density: 0.1, Height: 2, Falloff: 0.1} }},
+		} {
+			s := shot{world: uniform(0), camera: fromAbove, settings: withRays("fog=on shadow-distance=1 local-shadows=0")}
+			place(s.world, matte(vec3{}), meshgen.Floor(12), 0, -1, 0)
+			s.world.Add(light)
+			on.add(s.world)
+			open := s.draw(t)
+			slab(s.world, matte(vec3{}), vec3{0, 11, -6}, vec3{6, 11.1, 6})
+			m := s.draw(t)
+			share := func(x float32) vec3 { return s.lux(m, x, 0).Mul(1 / s.lux(open, x, 0)[0]) }
+			near(t, name+" on "+on.name, share(-on.border), grey(1), 0.035) // A step of blue in R11G11B10.
+			near(t, name+" behind a roof, on "+on.name, share(on.border), vec3{}, 0)
+		}
+	}
+}
+
 func TestALampShinesOutOfItsBulb(t *testing.T) {
 	s := overFloor()
 	s.world.Add(lamp(vec3{0, 1, 0}, 1))

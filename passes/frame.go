@@ -72,7 +72,8 @@ func declareLive(b *frame.Builder) {
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: sky, Cache: indirectRays.Cache}
 	occlusion := ssao.Add(b, surfaces, tiles)
 	reflected := reflections.Trace(b, surfaces, history.Last)
-	sunShadows, lampShadows, lights := shadowray.Add(b, meshes, rays, surfaces, lights, tiles)
+	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
+	sunShadows, lampShadows, lights := shadowRays.Add(b)
 	indirect, around := indirectRays.Resolve(surfaces, sky, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
@@ -82,7 +83,7 @@ func declareLive(b *frame.Builder) {
 	}
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
-	front := reflections.OfFrontLayer(b, surfaces, translucency.Begin(b, surfaces, shading))
+	front := reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, translucency.Begin(b, surfaces, shading)))
 	surfaces = lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
 	surfaces = translucency.Add(b, surfaces, shading, front)

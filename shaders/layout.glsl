@@ -55,6 +55,7 @@ const int FEATURE_GI = 1 << 10;
 const int FEATURE_FRONT_LAYER = 1 << 11; // The nearest translucent surfaces have traced reflections.
 const int FEATURE_TRACED_SHADOWS = 1 << 12;
 const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shadows on what is not in the G-buffer.
+const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces have traced shadows.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.

@@ -6,7 +6,7 @@
 
 layout(constant_id = 4) const bool DRAWS_TINT = false;  // Set to draw what a clear pane multiplies the picture by.
 layout(constant_id = 5) const bool TESTS_DEPTH = false; // Set where depth is no attachment.
-// Set to draw the front layer, from which reflections are traced: a normal, a roughness and a depth.
+// Set to draw the front layer, from which rays are traced: a normal, a roughness and a depth.
 layout(constant_id = 8) const bool DRAWS_FRONT_LAYER = false;
 
 layout(binding = 32) uniform sampler2D background;
@@ -14,6 +14,8 @@ layout(binding = 33) uniform sampler2D froxels;
 layout(binding = 34) uniform sampler2D sceneDepth;
 layout(binding = 35) uniform sampler2D frontLayer;
 layout(binding = 36) uniform sampler2D frontReflections;
+layout(binding = 37) uniform sampler2D frontSunShadows;
+layout(binding = 38) uniform sampler2D frontLampShadows;
 
 layout(location = 0) out vec4 premultiplied;
 layout(location = 1) out vec4 unlitCoverage;
@@ -32,11 +34,20 @@ vec3 refracted(Shading at, float ior, float thickness, float distance) {
     return sum.a > 0.0 ? sum.rgb / sum.a : fetchScene(background, ivec2(gl_FragCoord.xy)).rgb;
 }
 
+bool isFrontLayer() { return abs(fetchScene(frontLayer, ivec2(gl_FragCoord.xy)).w - gl_FragCoord.z) <= 1e-4 * gl_FragCoord.z; }
+
+// The back of a leaf has had no ray.
+TracedShadows tracedShadows(Shading at) {
+    if (!enabled(FEATURE_FRONT_SHADOWS) || at.s.model == MODEL_FOLIAGE || !isFrontLayer()) return shadowsInVolume(at.p, false);
+    vec3 suns = fetchScene(frontSunShadows, ivec2(gl_FragCoord.xy)).rgb / RATIO_SCALE;
+    return TracedShadows(suns, suns, fetchScene(frontLampShadows, ivec2(gl_FragCoord.xy)).rgb / RATIO_SCALE, true);
+}
+
 // The pre-exposed radiance in the top layer's lobe.
 vec3 reflectedLight(Shading at) {
     float roughness = topRoughness(at.s);
     vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.around, lobe, roughness)) * preExposure();
-    if (!enabled(FEATURE_FRONT_LAYER) || abs(fetchScene(frontLayer, ivec2(gl_FragCoord.xy)).w - gl_FragCoord.z) > 1e-4 * gl_FragCoord.z) return estimate;
+    if (!enabled(FEATURE_FRONT_LAYER) || !isFrontLayer()) return estimate;
     vec4 traced = fetchScene(frontReflections, ivec2(gl_FragCoord.xy));
     return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(roughness, 0.0));
 }
@@ -78,7 +89,7 @@ void main() {
         premultiplied = vec4(mix(vec3(1.0), through, coverage), 1.0), unlitCoverage = vec4(1.0);
         return;
     }
-    vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0, shadowsInVolume(at.p, false));
+    vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0, tracedShadows(at));
     at.around = surroundingsOf(at.p);
     vec4 result = vec4(emission * preExposure() + direct + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
     result.rgb = result.rgb * fog.a + fog.rgb;

@@ -67,6 +67,7 @@ const (
 	FeatureFrontLayer    = 1 << 11 // The nearest translucent surfaces have traced reflections.
 	FeatureTracedShadows = 1 << 12
 	FeatureShadowVolume  = 1 << 13 // Without it, maps have all the shadows on what is not in the G-buffer.
+	FeatureFrontShadows  = 1 << 14 // The nearest translucent surfaces have traced shadows.
 )
 
 // What the last frame's image is worth.

@@ -145,12 +145,16 @@ type Indirect struct {
 	Gathered graph.Image `glsl:"gathered"`
 }
 
-// FrontLayer is the nearest translucent surface in each pixel, in a frame that has spirv.FeatureFrontLayer.
+// FrontLayer is the nearest translucent surface in each pixel, in a frame that has spirv.FeatureFrontLayer or
+// spirv.FeatureFrontShadows.
 type FrontLayer struct {
 	// Surfaces has an octahedral normal, a roughness and a depth, which is 0 where there is none.
 	Surfaces graph.Image `glsl:"frontLayer"`
 	// Reflections has what their rays met, pre-exposed, and in alpha the share of the sky that this hides. That is -1 with no ray.
 	Reflections graph.Image `glsl:"frontReflections"`
+	// These are as those of ScreenLight.
+	SunShadows  graph.Image `glsl:"frontSunShadows"`
+	LampShadows graph.Image `glsl:"frontLampShadows"`
 }
 
 // Tiles is what is known of each square of spirv.TileSize pixels.

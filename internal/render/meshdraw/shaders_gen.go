@@ -310,4 +310,6 @@ func (s TranslucencyFrag) Bind(b frame.Binder) {
 	b.Sample(34, "sceneDepth", s.Surfaces.Depth)
 	b.Sample(35, "frontLayer", s.FrontLayer.Surfaces)
 	b.Sample(36, "frontReflections", s.FrontLayer.Reflections)
+	b.Sample(37, "frontSunShadows", s.FrontLayer.SunShadows)
+	b.Sample(38, "frontLampShadows", s.FrontLayer.LampShadows)
 }

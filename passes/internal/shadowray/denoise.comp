@@ -4,24 +4,17 @@
 // average. So a still picture grows sharp, and exact samples are left as they are.
 #include "motion.glsl"
 #include "samples.glsl"
-#include "types.glsl"
 
 const int GROUP = 16, RADIUS = 3, SIDE = GROUP + 2 * RADIUS;
 
 layout(local_size_x = GROUP, local_size_y = GROUP) in;
 
-uniform sampler2D sceneDepth;
-uniform sampler2D gbufferA;
-uniform sampler2D gbufferB;
-uniform sampler2D gbufferF;
 uniform sampler2D sampledShadowed;
 uniform sampler2D sampledWhole;
 uniform sampler2D lastRatios;
-uniform usampler2D lastAges;
+uniform sampler2D lastAges;
 layout(rgba16f) uniform writeonly image2D ratios; // In alpha is the luminance of the neighbours' mean, averaged alike.
-layout(r16ui) uniform writeonly uimage2D ages;    // The frames that a ratio holds, under its distance's code.
-
-layout(push_constant) uniform Constants { Tracing tracing; };
+layout(rg8) uniform writeonly image2D ages;       // The frames that a ratio holds, under its distance's code.
 
 shared uvec4 texels[SIDE * SIDE]; // The halves of a sample.
 shared float depths[SIDE * SIDE];
@@ -38,7 +31,7 @@ uint distanceCode(float distance) { return uint(int(floor(64.0 * log2(abs(distan
 
 void store(ivec2 pixel, float depth, vec4 ratio, float frames) {
     imageStore(ratios, pixel, vec4(forHalf(min(ratio.rgb, RATIO_SCALE)), forHalf(ratio.aaa).r));
-    imageStore(ages, pixel, uvec4(distanceCode(viewDistance(depth)) * (LONGEST_MEMORY + 1u) + uint(frames + 0.5)));
+    imageStore(ages, pixel, unpackUnorm4x8(distanceCode(viewDistance(depth)) * (LONGEST_MEMORY + 1u) + uint(frames + 0.5)));
 }
 
 // Returns the frames that it holds. Slack is how much the distance changes within a pixel.
@@ -53,7 +46,7 @@ float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
         ivec2 there = ivec2(floor(at)) + ivec2(i & 1, i >> 1);
         vec2 near = 1.001 - abs(at - vec2(there));
         if (any(greaterThanEqual(uvec2(there), uvec2(frame.previousSceneSize)))) continue;
-        uint age = texelFetch(lastAges, there, 0).r, count = age & LONGEST_MEMORY;
+        uint age = packUnorm4x8(texelFetch(lastAges, there, 0)) & 0xffffu, count = age & LONGEST_MEMORY;
         int gap = bitfieldExtract(int(age / (LONGEST_MEMORY + 1u) - distanceCode(distance)), 0, 10);
         float weight = square(near.x * near.y); // Sharper than bilinear, since every frame blurs it again.
         if (count > 0u && float(abs(gap)) < 2.5 + 150.0 * slack / abs(distance)) ratio += weight * texelFetch(lastRatios, there, 0), frames += weight * float(count), weights += weight;
@@ -71,7 +64,7 @@ void main() {
         ivec2 there = ivec2(gl_WorkGroupID.xy) * GROUP - RADIUS + ivec2(i % SIDE, i / SIDE);
         vec4 shadowed = fetchScene(sampledShadowed, there), whole = fetchScene(sampledWhole, there);
         texels[i] = inScene(there) ? uvec4(packHalf2x16(shadowed.xy), packHalf2x16(shadowed.zw), packHalf2x16(whole.xy), packHalf2x16(whole.zw)) : uvec4(0u);
-        depths[i] = inScene(there) ? fetchDepth(sceneDepth, there) : -1.0;
+        depths[i] = inScene(there) ? receiverDepth(there) : -1.0;
         if (shadowed.a > 0.0) atomicOr(someNoise, 1u);
     }
     barrier();
@@ -121,6 +114,6 @@ void main() {
         float surprise = abs(level - past.a) / (error + 0.02 * max(level, past.a) + 1e-9);
         frames = max(frames / (1.0 + 4.0 * square(max(surprise - 2.0, 0.0))), 1.0);
     }
-    vec3 detail = (s.shadowed - s.whole * mean) / (1.0 + 4.0 * sum.noise / square(frames));
+    vec3 detail = (s.shadowed - s.whole * mean) / (1.0 + 4.0 * sum.noise / square(frames + 1.0));
     store(pixel, depth, max(mix(past, vec4(mean + detail, level), 1.0 / frames), 0.0), whole > 0.0 ? frames : 0.0);
 }

@@ -33,7 +33,7 @@ uint recall(uint word) {
     ivec2 first = 2 * (ivec2(saturate(uv) * vec2(frame.previousSceneSize)) / TILE_SIZE - 1);
     uint bits = 0u;
     for (int i = 0; i < 36; i++) bits |= lastSeen[firstWordOf(clamp(first + ivec2(i % 6, i / 6), ivec2(0), last), frame.previousSceneSize) + word];
-    return tracing.memory > 0.0 ? bits : 0u;
+    return tracing.clock > 0u ? bits : 0u;
 }
 
 // What the receiver would reflect of a lamp that casts, with no shadow.

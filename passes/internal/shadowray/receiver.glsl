@@ -5,9 +5,7 @@
 #include "rays.glsl"
 #include "depth_plane.glsl"
 #include "lights.glsl"
-#include "surfaces.glsl"
 #include "samples.glsl"
-#include "types.glsl"
 
 struct Receiver {
     vec3 p, v;
@@ -21,8 +19,6 @@ struct Receiver {
 
 layout(rgba16f) uniform writeonly image2D sampledShadowed;
 layout(rgba16f) uniform writeonly image2D sampledWhole;
-
-layout(push_constant) uniform Constants { Tracing tracing; };
 
 #include "map_test.glsl"
 
@@ -40,15 +36,23 @@ vec2 ditherAt(ivec2 pixel) {
     return fract(place + vec2(tracing.clock * uvec2(2654435769u, 1779033704u) >> 8) / 16777216.0);
 }
 
+// The layer has no colours, so this is a grey plastic.
+Surface layerSurface(ivec2 pixel) {
+    vec4 layer = fetchScene(frontLayer, pixel);
+    Surface s = blankSurface();
+    s.model = MODEL_DEFAULT, s.normal = decodeOctahedral(layer.xy), s.roughness = layer.z, s.baseColor = vec3(0.25), s.specular = 0.5;
+    return s;
+}
+
 bool findReceiver(ivec2 pixel) {
-    float depth = fetchDepth(sceneDepth, pixel);
+    float depth = receiverDepth(pixel);
     if (depth == 0.0 || !inScene(pixel)) return false;
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = ofFrontLayer() ? layerSurface(pixel) : fetchSurface(pixel, HAS_CUSTOM);
     vec3 view = viewPosition(pixel, depth);
     receiver.p = worldPoint(view), receiver.v = worldVector(viewToEye(view)), receiver.pixel = 1.0 / abs(pixelsPerMetre(-view.z).y);
     receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
     receiver.other = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.model == MODEL_FOLIAGE ? -s.normal : receiver.n;
-    receiver.plane = receiver.hair ? receiver.v : planeAt(sceneDepth, pixel, depth, s.normal);
+    receiver.plane = receiver.hair || ofFrontLayer() ? receiver.n : planeAt(sceneDepth, pixel, depth, s.normal);
     receiver.horizon = receiver.hair ? -2.0 : s.model == MODEL_SUBSURFACE ? -0.4 : 0.0;
     receiver.diffuse = luminance(s.baseColor) * (1.0 - s.metallic) + 0.01, receiver.alpha = max(square(s.roughness), 0.03);
     receiver.specular = mix(0.16 * square(s.specular), luminance(s.baseColor), s.metallic);

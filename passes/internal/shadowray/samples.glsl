@@ -2,6 +2,15 @@
 // The second has a mean of 1, or is 0 where they give nothing. Both are filtered alike, and divided
 // last, so what nothing hides has no noise (Heitz, Hill and McGuire, 2018).
 #include "color.glsl"
+#include "surfaces.glsl"
+#include "types.glsl"
+
+uniform sampler2D frontLayer;
+
+layout(push_constant) uniform Constants { Tracing tracing; };
+
+bool ofFrontLayer() { return (tracing.flags & OF_FRONT_LAYER) != 0u; }
+float receiverDepth(ivec2 pixel) { return ofFrontLayer() ? fetchScene(frontLayer, pixel).w : fetchDepth(sceneDepth, pixel); }
 
 struct ShadowSample {
     vec3 shadowed, whole;

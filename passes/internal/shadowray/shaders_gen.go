@@ -16,6 +16,7 @@ var denoiseCode string
 // denoiseShader is what denoise.comp is given.
 type denoiseShader struct {
 	Surfaces        frame.Surfaces
+	FrontLayer      frame.FrontLayer
 	SampledShadowed graph.Image
 	SampledWhole    graph.Image
 	LastRatios      graph.Image
@@ -36,12 +37,13 @@ func (s denoiseShader) Bind(b frame.Binder) {
 	b.Sample(2, "gbufferA", s.Surfaces.A)
 	b.Sample(3, "gbufferB", s.Surfaces.B)
 	b.Sample(4, "gbufferF", s.Surfaces.F)
-	b.Sample(5, "sampledShadowed", s.SampledShadowed)
-	b.Sample(6, "sampledWhole", s.SampledWhole)
-	b.Sample(7, "lastRatios", s.LastRatios)
-	b.Sample(8, "lastAges", s.LastAges)
-	b.Store(9, "ratios", s.Ratios)
-	b.Store(10, "ages", s.Ages)
+	b.Sample(5, "frontLayer", s.FrontLayer.Surfaces)
+	b.Sample(6, "sampledShadowed", s.SampledShadowed)
+	b.Sample(7, "sampledWhole", s.SampledWhole)
+	b.Sample(8, "lastRatios", s.LastRatios)
+	b.Sample(9, "lastAges", s.LastAges)
+	b.Store(10, "ratios", s.Ratios)
+	b.Store(11, "ages", s.Ages)
 	frame.Push(b, s.Push)
 }
 
@@ -53,10 +55,11 @@ type lampsShader struct {
 	Surfaces        frame.Surfaces
 	Meshes          frame.Meshes
 	Rays            frame.Rays
+	FrontLayer      frame.FrontLayer
 	SampledShadowed *graph.Image
 	SampledWhole    *graph.Image
-	Tiles           frame.Tiles
 	Lights          frame.Lights
+	Tiles           frame.Tiles
 	LastSeen        graph.Buffer
 	Seen            *graph.Buffer
 	Plain           bool
@@ -80,12 +83,13 @@ func (s lampsShader) Bind(b frame.Binder) {
 	b.Sample(6, "gbufferB", s.Surfaces.B)
 	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
-	b.Store(11, "sampledShadowed", s.SampledShadowed)
-	b.Store(12, "sampledWhole", s.SampledWhole)
-	b.Read(13, "TileLights", s.Tiles.Lights)
+	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
+	b.Store(12, "sampledShadowed", s.SampledShadowed)
+	b.Store(13, "sampledWhole", s.SampledWhole)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
-	b.Read(16, "LastSeen", s.LastSeen)
-	b.StoreBuffer(17, "Seen", s.Seen)
+	b.Read(16, "TileLights", s.Tiles.Lights)
+	b.Read(17, "LastSeen", s.LastSeen)
+	b.StoreBuffer(18, "Seen", s.Seen)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
@@ -100,6 +104,7 @@ type sunsShader struct {
 	Surfaces        frame.Surfaces
 	Meshes          frame.Meshes
 	Rays            frame.Rays
+	FrontLayer      frame.FrontLayer
 	SampledShadowed *graph.Image
 	SampledWhole    *graph.Image
 	Lights          frame.Lights
@@ -124,8 +129,9 @@ func (s sunsShader) Bind(b frame.Binder) {
 	b.Sample(6, "gbufferB", s.Surfaces.B)
 	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
-	b.Store(11, "sampledShadowed", s.SampledShadowed)
-	b.Store(12, "sampledWhole", s.SampledWhole)
+	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
+	b.Store(12, "sampledShadowed", s.SampledShadowed)
+	b.Store(13, "sampledWhole", s.SampledWhole)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)

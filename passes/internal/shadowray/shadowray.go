@@ -21,8 +21,9 @@ const changingMemory, movingMemory = 8, 24
 
 // state is a view's.
 type state struct {
-	quiet              int // The frames since the scene changed.
-	suns, lamps, space history
+	quiet         int // The frames since the scene changed.
+	opaque, front struct{ suns, lamps history }
+	space         history
 }
 
 // history is that of one of the results.
@@ -32,21 +33,28 @@ type history struct {
 	age     int
 }
 
+// Tracer is what shadow rays start from, and what they meet.
+type Tracer struct {
+	Meshes   frame.Meshes
+	Rays     frame.Rays
+	Surfaces frame.Surfaces
+	Lights   frame.Lights
+	Tiles    frame.Tiles
+}
+
 type passes struct {
 	*frame.Builder
 	*state
-	meshes   frame.Meshes
-	rays     frame.Rays
-	surfaces frame.Surfaces
-	lights   frame.Lights
+	Tracer
+	layer *frame.FrontLayer // Nil for the G-buffer.
 }
 
 // Add returns the shadows on the G-buffer, and the lights with the volume of them for all else.
-func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, lights frame.Lights, tiles frame.Tiles) (suns, lamps graph.Image, withVolume frame.Lights) {
+func (t Tracer) Add(b *frame.Builder) (suns, lamps graph.Image, withVolume frame.Lights) {
 	if !b.TracesShadows() {
-		return b.White(), b.White(), lights
+		return b.White(), b.White(), t.Lights
 	}
-	v, p := b.View, passes{b, frame.PerView[state](b.View), m, rays, s, lights}
+	v, p := b.View, passes{b, frame.PerView[state](b.View), t, nil}
 	b.OnUpdate(func() {
 		v.Enable(spirv.FeatureTracedShadows, v.Settings.Lighting)
 		if p.quiet++; v.Age == 0 {
@@ -55,28 +63,42 @@ func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, li
 			p.quiet = 0
 		}
 	})
-	suns, lamps = p.ofSuns(), p.ofLamps(tiles)
-	lights.ShadowVolume = p.volume()
-	return suns, lamps, lights
+	suns, lamps = p.ofSuns("sun", &p.opaque.suns), p.ofLamps("lamp", &p.opaque.lamps)
+	t.Lights.ShadowVolume = p.volume()
+	return suns, lamps, t.Lights
 }
 
-func (p *passes) ofSuns() graph.Image {
-	some := func() bool { return p.lights.Casting.Suns > 0 }
-	return p.ratios("sun", &p.suns, some, func(shadowed, whole *graph.Image) *graph.Pass {
-		return p.Compute("sun-rays", p.ScreenQueue(), sunsShader{
-			Meshes: p.meshes, Rays: p.rays, Surfaces: p.surfaces, Lights: p.lights, SampledShadowed: shadowed, SampledWhole: whole, Push: p.suns.constants,
+// OfFrontLayer adds its shadows to the front layer of translucent surfaces. It has no history but TAA's.
+func (t Tracer) OfFrontLayer(b *frame.Builder, layer frame.FrontLayer) frame.FrontLayer {
+	if t.Tiles.Lights = t.Tiles.LightsInFront; b.TracesShadows() {
+		p := passes{b, frame.PerView[state](b.View), t, &layer}
+		layer.SunShadows, layer.LampShadows = p.ofSuns("translucent-sun", &p.front.suns), p.ofLamps("translucent-lamp", &p.front.lamps)
+	}
+	return layer
+}
+
+func (p *passes) frontLayer() frame.FrontLayer {
+	if p.layer == nil {
+		return frame.FrontLayer{Surfaces: p.White()}
+	}
+	return *p.layer
+}
+
+func (p *passes) ofSuns(name string, h *history) graph.Image {
+	return p.ratios(name, h, &p.Lights.Casting.Suns, func() bool { return false }, func(shadowed, whole *graph.Image) *graph.Pass {
+		return p.Compute(name+"-rays", p.ScreenQueue(), sunsShader{
+			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		})
 	})
 }
 
-func (p *passes) ofLamps(tiles frame.Tiles) graph.Image {
+func (p *passes) ofLamps(name string, h *history) graph.Image {
 	grid := p.SceneSize.Divided(spirv.TileSize)
-	last, seen := p.Graph.BufferHistory("SeenLamps", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
-	some := func() bool { return p.lights.Casting.Lamps > 0 }
-	return p.ratios("lamp", &p.lamps, some, func(shadowed, whole *graph.Image) *graph.Pass {
-		pass := p.Compute("lamp-rays", p.ScreenQueue(), lampsShader{
-			Meshes: p.meshes, Rays: p.rays, Surfaces: p.surfaces, Lights: p.lights, Tiles: tiles, LastSeen: last, Seen: &seen,
-			SampledShadowed: shadowed, SampledWhole: whole, Push: p.lamps.constants,
+	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
+	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image) *graph.Pass {
+		pass := p.Compute(name+"-rays", p.ScreenQueue(), lampsShader{
+			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
+			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		})
 		pass.Record(func(c *graph.Context) { c.Dispatch(c.InUse(grid).Dx()*spirv.TileSize, grid.Height*spirv.TileSize) })
 		return pass
@@ -84,33 +106,23 @@ func (p *passes) ofLamps(tiles frame.Tiles) graph.Image {
 }
 
 // ratios has one kind of light sampled and denoised, in the frames that have some.
-func (p *passes) ratios(kind string, h *history, some func() bool, sample func(shadowed, whole *graph.Image) *graph.Pass) graph.Image {
-	denoise := denoiseShader{Surfaces: p.surfaces, Ratios: new(graph.Image), Ages: new(graph.Image), Push: h.constants}
-	denoise.LastRatios, *denoise.Ratios = p.Graph.ImageHistory(kind+"-shadows", gpu.RGBA16F, p.SceneSize)
-	denoise.LastAges, *denoise.Ages = p.Graph.ImageHistory(kind+"-shadow-ages", gpu.R16UI, p.SceneSize)
-	denoise.SampledShadowed, denoise.SampledWhole = p.Image(kind+"-samples", gpu.RGBA16F, p.SceneSize), p.Image(kind+"-sample-weights", gpu.RGBA16F, p.SceneSize)
-	needed := p.follow(h, some, frame.Lost(p.Builder, denoise.LastRatios))
+func (p *passes) ratios(name string, h *history, casting *int, lost func() bool, sample func(shadowed, whole *graph.Image) *graph.Pass) graph.Image {
+	var ratios, ages graph.Image
+	denoise := denoiseShader{
+		Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), LastRatios: p.White(), LastAges: p.White(), Ratios: &ratios, Ages: &ages, Push: h.constants,
+		SampledShadowed: p.Image(name+"-samples", gpu.RGBA16F, p.SceneSize), SampledWhole: p.Image(name+"-sample-weights", gpu.RGBA16F, p.SceneSize),
+	}
+	if p.layer == nil {
+		denoise.LastRatios, ratios = p.Graph.ImageHistory(name+"-shadows", gpu.RGBA16F, p.SceneSize)
+		denoise.LastAges, ages = p.Graph.ImageHistory(name+"-shadow-ages", gpu.RG8, p.SceneSize)
+		lost = frame.Lost(p.Builder, denoise.LastRatios)
+	} else {
+		ratios, ages = p.Image(name+"-shadows", gpu.RGBA16F, p.SceneSize), p.Image(name+"-shadow-ages", gpu.RG8, p.SceneSize)
+	}
+	needed := p.follow(h, func() bool { return *casting > 0 && (p.layer == nil || p.View.Has(spirv.FeatureFrontShadows)) }, lost)
 	sample(&denoise.SampledShadowed, &denoise.SampledWhole).When(needed)
-	p.Compute(kind+"-shadows-denoise", p.ScreenQueue(), denoise).When(needed)
-	return *denoise.Ratios
-}
-
-func (p *passes) volume() graph.Image {
-	rows := min(max(p.Height/32, 8), 36)
-	size := graph.Size{Width: min(max(rows*p.Width/p.Height, 3), 4*rows), Height: rows}
-	desc := graph.ImageDesc{Format: gpu.RGBA16F, Size: size, Depth: 2 * spirv.ShadowSlices}
-	last, mean := p.Graph.NewImageHistory("MeanShadowVolume", desc)
-	v, smooth := p.View, p.Graph.NewImage("ShadowVolume", desc, graph.Transient)
-	needed := p.follow(&p.space, func() bool {
-		read := v.Scene.HasTranslucent || v.Settings.Fog && (v.Source.Fog.Density > 0 || len(v.Scene.FogVolumes.IDs) > 0) || v.Settings.Particles && hasEffects(v)
-		return read && p.lights.Casting.PastMaps
-	}, frame.Lost(p.Builder, last))
-	p.OnUpdate(func() { v.Enable(spirv.FeatureShadowVolume, needed()) })
-	p.Compute("shadow-volume", p.ScreenQueue(), volumeShader{
-		Meshes: p.meshes, Rays: p.rays, Surfaces: p.surfaces, Lights: p.lights, LastVolume: last, MeanVolume: &mean, Push: p.space.constants,
-	}).When(needed)
-	p.Compute("shadow-volume-filter", p.ScreenQueue(), volumeFilterShader{MeanVolume: mean, SmoothVolume: &smooth}).When(needed)
-	return smooth
+	p.Compute(name+"-shadows-denoise", p.ScreenQueue(), denoise).When(needed)
+	return ratios
 }
 
 // follow keeps a history's constants, and returns the function that says whether this frame has it.
@@ -121,6 +133,10 @@ func (p *passes) follow(h *history, wanted, lost func() bool) (needed func() boo
 		if h.drawn = 0; v.Has(spirv.FeatureTracedShadows) && wanted() {
 			h.drawn, h.age = v.Counts.Frame, (h.age+1)*int(frame.Bit(continues))
 			h.tracing = tracingFor(v, h.age, p.quiet)
+		}
+		if p.layer != nil {
+			h.tracing.Flags, h.tracing.Memory = h.tracing.Flags|OfFrontLayer, 0
+			h.tracing.Clock *= frame.Bit(v.Settings.TAA) // Without it, nothing would average the frames.
 		}
 	})
 	return func() bool { return h.drawn != 0 }
@@ -144,5 +160,3 @@ func tracingFor(v *frame.View, age, quiet int) Tracing {
 	}
 	return t
 }
-
-func hasEffects(v *frame.View) bool { return cap(v.Scene.ParticleLights) > 0 }

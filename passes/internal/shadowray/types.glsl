@@ -18,6 +18,7 @@ struct Tracing {
 const int TREES_INCOMPLETE = 1 << 0;
 const int SOME_ONE_SIDED = 1 << 1; // A lamp's map may lack a surface that stops rays.
 const int SCENE_CHANGES = 1 << 2;
+const int OF_FRONT_LAYER = 1 << 3; // The receivers are the nearest translucent surfaces, and not the G-buffer's.
 
 // SeenWords holds the bits of the lamps that a work group saw.
 const int SEEN_WORDS = 32;

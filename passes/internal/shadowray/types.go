@@ -18,6 +18,7 @@ const (
 	TreesIncomplete = 1 << 0
 	SomeOneSided    = 1 << 1 // A lamp's map may lack a surface that stops rays.
 	SceneChanges    = 1 << 2
+	OfFrontLayer    = 1 << 3 // The receivers are the nearest translucent surfaces, and not the G-buffer's.
 )
 
 // SeenWords holds the bits of the lamps that a work group saw.

@@ -7,15 +7,11 @@
 #include "lights.glsl"
 #include "sampler.glsl"
 #include "samples.glsl"
-#include "types.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-uniform sampler2D sceneDepth;
 uniform sampler3D lastVolume;
 layout(rgba16f) uniform writeonly image3D meanVolume;
-
-layout(push_constant) uniform Constants { Tracing tracing; };
 
 const uint SAMPLES = 2u;
 

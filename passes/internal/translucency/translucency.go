@@ -14,17 +14,18 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Begin sorts them. With GI it draws the nearest that are glossy, for rays to be reflected from.
+// Begin sorts them. It draws the nearest, for reflected rays and shadow rays to start from.
 func Begin(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.FrontLayer {
-	v, l, none := b.View, frame.PerView[layers](b.View), frame.FrontLayer{Surfaces: b.White(), Reflections: b.White()}
+	v, l, none := b.View, frame.PerView[layers](b.View), frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
 	b.OnUpdate(func() { l.update(v) })
-	if !b.HasGI() {
+	if !b.HasGI() && !b.TracesShadows() {
 		return none
 	}
 	vertex, fragment := shadersFor(with, none, b.White())
 	fragment.DrawsFrontLayer, fragment.TestsDepth, fragment.Surfaces = true, true, s
 	desc := gpu.PipelineDesc{Name: "front-layer", Targets: gpu.Targets{Colors: [7]gpu.Format{gpu.RGBA32F, gpu.R8}}, Untouched: 1 << 1}
-	front, some := frame.FrontLayer{Surfaces: b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)}, func() bool { return v.Has(spirv.FeatureFrontLayer) }
+	front, some := none, func() bool { return v.Has(spirv.FeatureFrontLayer | spirv.FeatureFrontShadows) }
+	front.Surfaces = b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)
 	b.Compute("translucency-front-clear", graph.Main, clearFrontShader{FrontLayer: &front}).When(some)
 	pipeline, p := b.Pipeline(desc, vertex, fragment), b.Raster("translucency-front", vertex, fragment)
 	front.Surfaces = p.Draw(front.Surfaces, gpu.Keep)
@@ -36,7 +37,7 @@ func Begin(b *frame.Builder, s frame.Surfaces, with frame.Shading) frame.FrontLa
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
 		c.UseIndices(v.Scene.Topology)
 		for i := range l.sorted {
-			if layer := &l.sorted[i]; layer.mayBeGlossy() {
+			if layer := &l.sorted[i]; layer.mayBeGlossy() || v.Has(spirv.FeatureFrontShadows) && layer.takesRays() {
 				c.Use(b.Variant(pipeline, layer.Batch))
 				for _, cull := range layer.sides() {
 					layer.draw(c, v, cull)
@@ -175,6 +176,7 @@ func (l *layers) update(v *frame.View) {
 			l.nearestGlass = i
 		}
 		v.Enable(spirv.FeatureFrontLayer, v.Has(spirv.FeatureGI) && layer.mayBeGlossy())
+		v.Enable(spirv.FeatureFrontShadows, v.Has(spirv.FeatureTracedShadows) && layer.takesRays())
 	}
 }
 
@@ -191,7 +193,11 @@ const roughestGlossy = 0.45
 func (l *layer) mayBeGlossy() bool {
 	m := l.Material
 	glossy := m.Roughness < roughestGlossy || m.ClearCoat > 0 || m.MetallicRoughnessMap.Image != nil || m.SpecularGlossiness || m.Shader != nil
-	return glossy && l.Triangles() > 0 && !l.Is(spirv.BatchUnlit) && m.Hair == nil
+	return glossy && l.takesRays()
+}
+
+func (l *layer) takesRays() bool {
+	return l.Triangles() > 0 && !l.Is(spirv.BatchUnlit) && l.Material.Hair == nil
 }
 
 func (l *layer) isClearPane() bool {
