@@ -1,7 +1,8 @@
 // Package bc7 compresses textures to BC7, at one byte a texel.
 //
-// Of the format's eight modes it uses two. Mode 6 puts a block's texels on one line through RGBA,
-// in 16 steps. Mode 5 gives one channel a line of its own, which suits maps of unrelated channels.
+// Of the format's eight modes, its encoder uses two. Mode 6 puts a block's texels on one line
+// through RGBA, in 16 steps. Mode 5 gives one channel a line of its own, which suits maps of
+// unrelated channels. A transcoder, which knows its lines already, packs them with [Block].
 package bc7
 
 import (
@@ -21,37 +22,51 @@ func Size(width, height int) int { return (width + 3) / 4 * ((height + 3) / 4) *
 // Encode compresses tightly packed RGBA8 texels, on all cores. An alpha that is 255 or 0
 // throughout a block stays so.
 func Encode(pix []byte, width, height int) []byte {
-	out, across := make([]byte, Size(width, height)), (width+3)/4
+	out := make([]byte, Size(width, height))
 	parallel.For(len(out)/BlockBytes, 256, func(first, end int) {
 		for i := first; i < end; i++ {
-			var b block
-			for t := range b {
-				x, y := min(i%across*4+t%4, width-1), min(i/across*4+t/4, height-1)
-				for c := range 4 {
-					b[t][c] = int(pix[4*(y*width+x)+c])
-				}
-			}
-			encodeBlock(&b, out[i*BlockBytes:])
+			encodeBlock(gather(pix, width, height, i), out[i*BlockBytes:], 0)
 		}
 	})
 	return out
 }
 
-func encodeBlock(b *block, out []byte) {
+// Draft is [Encode] for load time: it runs on the caller's goroutine alone, and settles for the
+// first mode that is within about 3 of 255 in each colour.
+func Draft(out, pix []byte, width, height int) {
+	for i := range Size(width, height) / BlockBytes {
+		encodeBlock(gather(pix, width, height, i), out[i*BlockBytes:], 16*3*3*3)
+	}
+}
+
+// gather returns an image's ith block. The last row and column repeat past the edges.
+func gather(pix []byte, width, height, i int) (b block) {
+	across := (width + 3) / 4
+	left, top := i%across*4, i/across*4
+	for t := range b {
+		x, y := min(left+t%4, width-1), min(top+t/4, height-1)
+		for c := range 4 {
+			b[t][c] = int(pix[4*(y*width+x)+c])
+		}
+	}
+	return b
+}
+
+// encodeBlock tries modes until the sum of the squared errors is no more than tolerance.
+func encodeBlock(b block, out []byte, tolerance int) {
 	alpha := b[0][3]
 	for _, texel := range b {
 		if texel[3] != alpha || alpha != 0 && alpha != 255 {
 			alpha = -1
 		}
 	}
-	best, least := mode6(b, alpha)
-	for rotation := 0; rotation < 4 && least > 0; rotation++ {
-		if packed, squares := mode5(*b, rotation); squares < least {
+	best, least := mode6(&b, alpha)
+	for rotation := 0; rotation < 4 && least > tolerance; rotation++ {
+		if packed, squares := mode5(b, rotation); squares < least {
 			best, least = packed, squares
 		}
 	}
-	binary.LittleEndian.PutUint64(out, best.words[0])
-	binary.LittleEndian.PutUint64(out[8:], best.words[1])
+	best.store(out)
 }
 
 // mode6 has ends of 7 bits a channel, and an eighth bit that an end's channels share.
@@ -107,15 +122,18 @@ func clamp(value, most int) int { return min(max(value, 0), most) }
 
 // bits is a block, filled from its lowest bit.
 type bits struct {
-	words [2]uint64
-	used  int
+	low, high uint64
 }
 
+// put shifts a value in from the top, so a block's first field is in place once all 128 bits are put.
 func (w *bits) put(value, count int) {
-	for i := range count {
-		w.words[w.used/64] |= uint64(value>>i&1) << (w.used % 64)
-		w.used++
-	}
+	w.low = w.low>>uint(count) | w.high<<uint(64-count)
+	w.high = w.high>>uint(count) | uint64(value)<<uint(64-count)
+}
+
+func (w *bits) store(out []byte) {
+	binary.LittleEndian.PutUint64(out, w.low)
+	binary.LittleEndian.PutUint64(out[8:], w.high)
 }
 
 func (w *bits) putEnds(l *line, first, end, count int) {

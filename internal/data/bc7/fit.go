@@ -3,6 +3,7 @@ package bc7
 // How far along a line each index is, in 64ths.
 var (
 	weights2 = []int{0, 21, 43, 64}
+	weights3 = []int{0, 9, 18, 27, 37, 46, 55, 64}
 	weights4 = []int{0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64}
 )
 
