@@ -48,9 +48,9 @@ func TestTheAdvisedCommandCanBePasted(t *testing.T) {
 func TestMissingConvertersAreNamed(t *testing.T) {
 	install(t, "")
 	_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needing(triangle(), `"`+draco+`","`+basis+`"`).glb())
-	wantNear(t, "error", fmt.Sprint(err), "hall.glb needs KHR_texture_basisu, which Keel does not read; export it with PNG, JPEG or WebP textures, "+
-		"or install gltf-transform (npm install --global @gltf-transform/cli) and ktx (KTX-Software 4.4 or later) "+
-		"and run: gltf-transform ktxdecompress hall.glb hall.plain.glb")
+	wantNear(t, "error", fmt.Sprint(err), "hall.glb needs KHR_draco_mesh_compression, which Keel does not read; export it without compression, "+
+		"or install gltf-transform (npm install --global @gltf-transform/cli) "+
+		"and run: gltf-transform copy hall.glb hall.plain.glb")
 }
 
 func TestConversionWorksOnCopies(t *testing.T) {
@@ -60,8 +60,8 @@ func TestConversionWorksOnCopies(t *testing.T) {
 	t.Setenv("TMPDIR", temporary)
 	write(t, "plain.glb", triangle().glb())
 	oak := write(t, filepath.Join(home, "wood", "oak.png"), encodePNG(image.NewGray(image.Rect(0, 0, 1, 1))))
-	write(t, "hall.glb", needing(pictured("wood/oak.png"), `"`+basis+`"`).glb())
-	install(t, fmt.Sprintf(`echo "$@" * >'%[1]s/seen'; cp '%[1]s/plain.glb' "$3"`, home), converter, "ktx")
+	write(t, "hall.glb", needing(pictured("wood/oak.png"), `"`+draco+`"`).glb())
+	install(t, fmt.Sprintf(`echo "$@" * >'%[1]s/seen'; cp '%[1]s/plain.glb' "$3"`, home), converter)
 
 	s, err := Options{Convert: true}.Load("hall.glb")
 	if err != nil {
@@ -69,7 +69,7 @@ func TestConversionWorksOnCopies(t *testing.T) {
 	}
 	seen, _ := os.ReadFile("seen")
 	left, _ := os.ReadDir(temporary)
-	wantNear(t, "arguments and files", string(seen), "ktxdecompress in.gltf out.glb buffer0 image0.png in.gltf\n")
+	wantNear(t, "arguments and files", string(seen), "copy in.gltf out.glb buffer0 image0.png in.gltf\n")
 	wantNear(t, "name and files", append(s.Files, s.Name), []string{"hall.glb", oak, "hall.glb"})
 	wantNear(t, "positions", len(first(s).Positions), 3)
 	wantNear(t, "temporary files", len(left), 0)

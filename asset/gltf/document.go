@@ -197,6 +197,9 @@ type textureJSON struct {
 		WebP struct {
 			Source ref `json:"source"`
 		} `json:"EXT_texture_webp"`
+		Basis struct {
+			Source ref `json:"source"`
+		} `json:"KHR_texture_basisu"`
 	} `json:"extensions"`
 }
 

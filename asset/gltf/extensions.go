@@ -21,6 +21,7 @@ var supported = map[string]bool{
 	"KHR_materials_volume":                true,
 	"KHR_mesh_quantization":               true,
 	"KHR_meshopt_compression":             true,
+	"KHR_texture_basisu":                  true,
 	"KHR_texture_transform":               true,
 }
 
@@ -28,20 +29,17 @@ var supported = map[string]bool{
 var waysOut = map[string]string{
 	"EXT_texture_avif": "with PNG, JPEG or WebP textures",
 	draco:              "without compression",
-	basis:              "with PNG, JPEG or WebP textures",
 	"MSFT_texture_dds": "with PNG, JPEG or WebP textures",
 }
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] && name != draco && name != basis {
+		if !supported[name] && name != draco {
 			return refusal(name)
 		}
 	}
-	for _, name := range [...]string{basis, draco} { // Undoing the first undoes both.
-		if slices.Contains(extensions, name) {
-			return compression(name)
-		}
+	if slices.Contains(extensions, draco) {
+		return compression(draco)
 	}
 	return nil
 }

@@ -24,8 +24,8 @@ type Options struct {
 	// AllowOutside lets the model name buffers and images outside its own folder.
 	// Even then it cannot reach the network.
 	AllowOutside bool
-	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs Draco or
-	// KTX2. The program works on copies in a temporary folder. Otherwise such a model is an error,
+	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs Draco.
+	// The program works on copies in a temporary folder. Otherwise such a model is an error,
 	// which gives the command that converts it.
 	Convert bool
 	// FS holds the model and the files that it names, if it is not nil. It is asked for one file
@@ -88,6 +88,7 @@ func (o Options) read(ctx context.Context, path string, data []byte) (*scene.Sce
 		materials:  map[ref]*material{},
 		images:     map[imageSource]*image.NRGBA{},
 		compressed: map[*image.NRGBA]*scene.Compressed{},
+		basis:      map[*image.NRGBA]*basisImage{},
 		skins:      map[ref]*scene.Skin{},
 		keys:       map[keysID][]float32{},
 	}
@@ -120,6 +121,7 @@ type loader struct {
 	materials  map[ref]*material
 	images     map[imageSource]*image.NRGBA
 	compressed map[*image.NRGBA]*scene.Compressed
+	basis      map[*image.NRGBA]*basisImage
 	texels     int64 // Of all images.
 	skins      map[ref]*scene.Skin
 	keys       map[keysID][]float32

@@ -7,6 +7,7 @@ import (
 	"image"
 
 	"github.com/keel/keel/asset/internal/imagefile"
+	"github.com/keel/keel/asset/internal/ktx2"
 	"github.com/keel/keel/internal/base/limits"
 )
 
@@ -34,6 +35,10 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, located(name, err)
 	}
+	if ktx2.Is(data) {
+		l.images[source], err = l.ktx2Image(data, name)
+		return l.images[source], located(name, err)
+	}
 	texels, err := l.checkImage(data)
 	if err != nil {
 		return nil, located(name, err)
@@ -58,19 +63,23 @@ func (l *loader) imageBytes(source imageSource) ([]byte, error) {
 	return nil, errors.New("it has neither a URI nor a buffer view")
 }
 
-// checkImage counts an image's claimed size against the model's limits.
 func (l *loader) checkImage(data []byte) (texels int, err error) {
 	size, err := imagefile.Size(data)
 	if err != nil {
 		return 0, err
 	}
+	return l.countTexels(size, len(data))
+}
+
+// countTexels counts an image's claimed size against the model's limits.
+func (l *loader) countTexels(size image.Point, fileBytes int) (texels int, err error) {
 	texels = size.X * size.Y
 	if l.texels += int64(texels); 4*l.texels > limits.ModelImageBytes {
 		return 0, fmt.Errorf("with it, the model's images pass %s; make them smaller", limits.Bytes(limits.ModelImageBytes))
 	}
-	// A flat WebP can honestly be denser than any PNG, so the budget has the last word.
-	if texels/maxTexelsPerByte > len(data) && l.budget.spend(texels, 4) != nil {
-		return 0, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, len(data))
+	// A flat WebP or KTX2 can honestly be denser than any PNG, so the budget has the last word.
+	if texels/maxTexelsPerByte > fileBytes && l.budget.spend(texels, 4) != nil {
+		return 0, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, fileBytes)
 	}
 	return texels, nil
 }

@@ -104,7 +104,7 @@ func TestHigherTexCoordsAreRemapped(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	s := triangle().material(`{"extras":{"textureGroup":"sky"},"emissiveTexture":{"index":0,"texCoord":1},"normalTexture":{"index":1}}`).
-		push("textures", `{"extensions":{"KHR_texture_basisu":{"source":0}}}`).
+		push("textures", `{"extensions":{"EXT_texture_avif":{"source":0}}}`).
 		set("extensionsUsed", `["KHR_materials_sheen","KHR_materials_ior","KHR_materials_sheen"]`).
 		set("extensionsRequired", `["KHR_mesh_quantization"]`).load(t)
 	wantNear(t, "warnings", s.Warnings, []string{

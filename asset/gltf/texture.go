@@ -38,6 +38,7 @@ func (l *loader) bindMaps(m *material, maps []binding, name string) error {
 		if b.target.Image != nil {
 			b.target.UVSet, b.target.Transform = slot, b.source.Extensions.Transform.matrix()
 			m.needs.sampled[slot] = true
+			l.wantBlocks(m.Material, b.target)
 		}
 	}
 	switch {
@@ -100,7 +101,7 @@ func (l *loader) texture(r ref) (scene.Map, error) {
 		return m, err
 	}
 	name := label("texture", r.index, texture.Name)
-	source := cmp.Or(texture.Extensions.WebP.Source, texture.Source)
+	source := cmp.Or(texture.Extensions.Basis.Source, texture.Extensions.WebP.Source, texture.Source)
 	if !source.set {
 		l.warn("%s: it has no image that Keel reads, so it is left out", name)
 		return m, nil
