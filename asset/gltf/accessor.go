@@ -26,14 +26,23 @@ type accessor struct {
 // span is a run of elements.
 type span struct{ first, count int }
 
-// open checks an accessor that must have one of the given shapes. Its window is the whole of it.
-func (l *loader) open(r ref, shapes ...string) (*accessor, error) {
+// describe finds an accessor that must have one of the given shapes.
+func (l *loader) describe(r ref, shapes []string) (*accessorJSON, error) {
 	source, err := find(l.doc.Accessors, r, "accessor")
 	if err != nil {
 		return nil, err
 	}
 	if !slices.Contains(shapes, source.Type) {
 		return nil, fmt.Errorf("accessor %d: its type is %.20q, not %s", r.index, source.Type, strings.Join(shapes, " or "))
+	}
+	return source, nil
+}
+
+// open checks an accessor that must have one of the given shapes. Its window is the whole of it.
+func (l *loader) open(r ref, shapes ...string) (*accessor, error) {
+	source, err := l.describe(r, shapes)
+	if err != nil {
+		return nil, err
 	}
 	a := &accessor{count: int(source.Count), window: span{count: int(source.Count)}}
 	a.format, err = newFormat(source.Type, source.ComponentType, source.Normalized)

@@ -19,6 +19,12 @@ type budget struct {
 
 func (b *budget) allow(fileBytes int) { b.earned += limits.Growth * int64(fileBytes) }
 
+// allowDraco counts again, for what they stand for, those of the allowed bytes that are Draco's.
+// Views may overlap or lie, so no more count than were allowed.
+func (b *budget) allowDraco(viewBytes int64) {
+	b.earned += (limits.DracoDensity - 1) * min(limits.Growth*viewBytes, b.earned)
+}
+
 // spend asks for count things of the given size, before they are allocated.
 func (b *budget) spend(count, bytesEach int) error {
 	allowed := limits.FreeBytes + b.earned

@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	draco = "KHR_draco_mesh_compression"
 	basis = "KHR_texture_basisu"
 
 	converter = "gltf-transform"

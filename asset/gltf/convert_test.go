@@ -25,29 +25,29 @@ func install(t *testing.T, script string, names ...string) {
 	t.Setenv("PATH", bin)
 }
 
-func needing(f *file, extensions string) *file {
-	return f.set("extensionsRequired", "[%s]", extensions)
+func needingBasis(f *file) *file {
+	return f.set("extensionsRequired", "[%q]", basis)
 }
 
 func TestTheAdvisedCommandCanBePasted(t *testing.T) {
 	t.Chdir(t.TempDir())
-	install(t, `printf '%s|' "$@"; touch ran`, converter)
+	install(t, `printf '%s|' "$@"; touch ran`, converter, "ktx")
 	for _, name := range []string{"hall", "-o", `Ann's  "best" $HOME; *`} {
-		_, err := Load(write(t, name+".glb", needing(triangle(), `"`+draco+`"`).glb()))
+		_, err := Load(write(t, name+".glb", needingBasis(triangle()).glb()))
 		if _, statErr := os.Stat("ran"); statErr == nil {
 			t.Fatal("the converter was run unasked")
 		}
 		_, command, _ := strings.Cut(fmt.Sprint(err), ", or run: ")
 		arguments, _ := exec.Command("/bin/sh", "-c", command).Output()
 		name = strings.Replace(name, "-", "./-", 1)
-		wantNear(t, command, string(arguments), "copy|"+name+".glb|"+name+".plain.glb|")
+		wantNear(t, command, string(arguments), "ktxdecompress|"+name+".glb|"+name+".plain.glb|")
 		_ = os.Remove("ran")
 	}
 }
 
 func TestMissingConvertersAreNamed(t *testing.T) {
 	install(t, "")
-	_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needing(triangle(), `"`+draco+`","`+basis+`"`).glb())
+	_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needingBasis(triangle()).glb())
 	wantNear(t, "error", fmt.Sprint(err), "hall.glb needs KHR_texture_basisu, which Keel does not read; export it with PNG, JPEG or WebP textures, "+
 		"or install gltf-transform (npm install --global @gltf-transform/cli) and ktx (KTX-Software 4.4 or later) "+
 		"and run: gltf-transform ktxdecompress hall.glb hall.plain.glb")
@@ -60,7 +60,7 @@ func TestConversionWorksOnCopies(t *testing.T) {
 	t.Setenv("TMPDIR", temporary)
 	write(t, "plain.glb", triangle().glb())
 	oak := write(t, filepath.Join(home, "wood", "oak.png"), encodePNG(image.NewGray(image.Rect(0, 0, 1, 1))))
-	write(t, "hall.glb", needing(pictured("wood/oak.png"), `"`+basis+`"`).glb())
+	write(t, "hall.glb", needingBasis(pictured("wood/oak.png")).glb())
 	install(t, fmt.Sprintf(`echo "$@" * >'%[1]s/seen'; cp '%[1]s/plain.glb' "$3"`, home), converter, "ktx")
 
 	s, err := Options{Convert: true}.Load("hall.glb")
@@ -74,7 +74,7 @@ func TestConversionWorksOnCopies(t *testing.T) {
 	wantNear(t, "positions", len(first(s).Positions), 3)
 	wantNear(t, "temporary files", len(left), 0)
 
-	_, err = Options{Convert: true}.decode(t.Context(), "wood/hall.glb", needing(pictured("../plain.glb"), `"`+draco+`"`).glb())
+	_, err = Options{Convert: true}.decode(t.Context(), "wood/hall.glb", needingBasis(pictured("../plain.glb")).glb())
 	if !errors.Is(err, errOutside) {
 		t.Errorf("an image outside the folder: %v", err)
 	}
@@ -82,12 +82,12 @@ func TestConversionWorksOnCopies(t *testing.T) {
 
 func TestAConvertersFailureIsOneLine(t *testing.T) {
 	for script, want := range map[string]string{
-		`echo "no good"; echo "at all" >&2; exit 3`: `hall.glb: gltf-transform could not undo KHR_draco_mesh_compression: exit status 3: "no good at all"`,
+		`echo "no good"; echo "at all" >&2; exit 3`: `hall.glb: gltf-transform could not undo KHR_texture_basisu: exit status 3: "no good at all"`,
 		`true`:         "hall.glb: gltf-transform left no result: no such file or directory",
-		`cp "$2" "$3"`: "hall.glb needs KHR_draco_mesh_compression, which Keel does not read; export it without compression; gltf-transform left it in",
+		`cp "$2" "$3"`: "hall.glb needs KHR_texture_basisu, which Keel does not read; export it with PNG, JPEG or WebP textures; gltf-transform left it in",
 	} {
-		install(t, script, converter)
-		_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needing(triangle(), `"`+draco+`"`).glb())
+		install(t, script, converter, "ktx")
+		_, err := Options{Convert: true}.decode(t.Context(), "hall.glb", needingBasis(triangle()).glb())
 		wantNear(t, script, fmt.Sprint(err), want)
 	}
 }

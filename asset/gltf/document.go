@@ -68,6 +68,9 @@ type primitiveJSON struct {
 	Material   ref              `json:"material"`
 	Mode       *integer         `json:"mode"`
 	Targets    []map[string]ref `json:"targets"`
+	Extensions struct {
+		Draco *dracoJSON `json:"KHR_draco_mesh_compression"`
+	} `json:"extensions"`
 }
 
 type skinJSON struct {

@@ -10,6 +10,7 @@ var supported = map[string]bool{
 	"EXT_mesh_gpu_instancing":             true,
 	"EXT_meshopt_compression":             true,
 	"EXT_texture_webp":                    true,
+	"KHR_draco_mesh_compression":          true,
 	"KHR_lights_punctual":                 true,
 	"KHR_materials_clearcoat":             true,
 	"KHR_materials_emissive_strength":     true,
@@ -27,21 +28,18 @@ var supported = map[string]bool{
 // waysOut says how to export a model without an extension that exporters often require.
 var waysOut = map[string]string{
 	"EXT_texture_avif": "with PNG, JPEG or WebP textures",
-	draco:              "without compression",
 	basis:              "with PNG, JPEG or WebP textures",
 	"MSFT_texture_dds": "with PNG, JPEG or WebP textures",
 }
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] && name != draco && name != basis {
+		if !supported[name] && name != basis {
 			return refusal(name)
 		}
 	}
-	for _, name := range [...]string{basis, draco} { // Undoing the first undoes both.
-		if slices.Contains(extensions, name) {
-			return compression(name)
-		}
+	if slices.Contains(extensions, basis) {
+		return compression(basis)
 	}
 	return nil
 }

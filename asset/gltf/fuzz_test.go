@@ -18,6 +18,7 @@ func goodFiles() []*file {
 	files := []*file{
 		triangle().primitive(``, `,"mode":5`), sparse(`"bufferView":0,`, 0, 2), morphed(), skinned(), animated(0, 1), instanced(),
 		cameras(), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`), pictured(losslessWebP), pictured(lossyAlphaWebP),
+		withDraco(dracoTriangle, dracoPrimitive),
 	}
 	for json := range materials {
 		files = append(files, triangle().material(json))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/gltf/internal/draco"
 	"github.com/keel/keel/scene"
 )
 
@@ -20,10 +21,11 @@ type geometry struct {
 // geometry returns the result of a job that reads a primitive for use with a material.
 // Primitives that differ only in the look of their materials share their slices.
 func (l *loader) geometry(source *primitiveJSON, m *material, meshLabel string) (*geometry, error) {
-	key := fmt.Sprint(source.Attributes, source.Indices, or(source.Mode, modeTriangles), source.Targets, m.needs)
+	key := fmt.Sprint(source.Attributes, source.Indices, source.mode(), source.Targets, source.Extensions.Draco, m.needs)
 	g, ok := l.geometries[key]
 	if !ok {
-		if err := l.priceGeometry(source, m.needs); err != nil {
+		vertices, corners := l.claimedSize(source)
+		if err := l.priceGeometry(source, m.needs, vertices, corners); err != nil {
 			return nil, err
 		}
 		g = new(geometry)
@@ -41,8 +43,9 @@ type geometryReader struct {
 	source *primitiveJSON
 	needs  requirements
 
-	vertices int  // In each attribute's accessor.
-	window   span // The vertices to read.
+	unpacked *draco.Mesh // Nil unless the primitive is compressed. Other readers may share it.
+	vertices int         // In each attribute's accessor.
+	window   span        // The vertices to read.
 	err      error
 }
 
@@ -51,7 +54,10 @@ func (r *geometryReader) read() error {
 		r.note("skipped a primitive that has no positions")
 		return nil
 	}
-	positions, err := r.loader.open(r.source.Attributes["POSITION"], "VEC3")
+	if err := r.unpackDraco(); err != nil {
+		return err
+	}
+	positions, err := r.open("POSITION", "VEC3")
 	if err != nil {
 		return fmt.Errorf("POSITION: %w", err)
 	}
@@ -84,7 +90,7 @@ func (r *geometryReader) readIndices() error {
 	if err != nil {
 		return fmt.Errorf("indices: %w", err)
 	}
-	mode := or(r.source.Mode, modeTriangles)
+	mode := r.source.mode()
 	if r.Topology, r.Indices, err = toList(mode, indices); err != nil || len(r.Indices) == 0 {
 		return err
 	}
@@ -104,6 +110,9 @@ func (r *geometryReader) readIndices() error {
 }
 
 func (r *geometryReader) storedIndices() ([]uint32, error) {
+	if r.unpacked != nil {
+		return slices.Clone(r.unpacked.Indices), nil
+	}
 	if r.source.Indices.set {
 		a, err := r.loader.open(r.source.Indices, "SCALAR")
 		if err != nil {
@@ -118,12 +127,25 @@ func (r *geometryReader) storedIndices() ([]uint32, error) {
 	return indices, nil
 }
 
-// attribute returns the window of one of a primitive's or a morph target's attributes, or nil.
-func (r *geometryReader) attribute(attributes map[string]ref, name string, shapes ...string) *accessor {
-	if r.err != nil || !attributes[name].set {
+// attribute returns the window of one of the primitive's attributes, or nil.
+func (r *geometryReader) attribute(name string, shapes ...string) *accessor {
+	if r.err != nil || !r.source.Attributes[name].set {
 		return nil
 	}
-	a, err := r.loader.open(attributes[name], shapes...)
+	a, err := r.open(name, shapes...)
+	return r.windowed(name, a, err)
+}
+
+// displacement returns the window of one of a morph target's attributes, or nil.
+func (r *geometryReader) displacement(target map[string]ref, name string, shapes ...string) *accessor {
+	if r.err != nil || !target[name].set {
+		return nil
+	}
+	a, err := r.loader.open(target[name], shapes...)
+	return r.windowed(name, a, err)
+}
+
+func (r *geometryReader) windowed(name string, a *accessor, err error) *accessor {
 	if err == nil && a.count != r.vertices {
 		err = fmt.Errorf("it has %d elements for %d vertices", a.count, r.vertices)
 	}
@@ -136,20 +158,19 @@ func (r *geometryReader) attribute(attributes map[string]ref, name string, shape
 }
 
 func (r *geometryReader) readAttributes() {
-	attributes := r.source.Attributes
-	r.Positions = vectors[mgl32.Vec3](r.attribute(attributes, "POSITION", "VEC3"))
-	r.Normals = vectors[mgl32.Vec3](r.attribute(attributes, "NORMAL", "VEC3"))
+	r.Positions = vectors[mgl32.Vec3](r.attribute("POSITION", "VEC3"))
+	r.Normals = vectors[mgl32.Vec3](r.attribute("NORMAL", "VEC3"))
 	if r.Normals != nil && r.Topology == scene.Triangles {
-		r.Tangents = vectors[mgl32.Vec4](r.attribute(attributes, "TANGENT", "VEC4"))
+		r.Tangents = vectors[mgl32.Vec4](r.attribute("TANGENT", "VEC4"))
 	}
 	for slot, set := range r.needs.texCoords {
 		name := fmt.Sprint("TEXCOORD_", set)
-		r.UV[slot] = vectors[mgl32.Vec2](r.attribute(attributes, name, "VEC2"))
+		r.UV[slot] = vectors[mgl32.Vec2](r.attribute(name, "VEC2"))
 		if r.UV[slot] == nil && r.needs.sampled[slot] {
 			r.note("it has no " + name + ", which its material needs")
 		}
 	}
-	if colors := r.attribute(attributes, "COLOR_0", "VEC3", "VEC4"); colors != nil {
+	if colors := r.attribute("COLOR_0", "VEC3", "VEC4"); colors != nil {
 		r.Colors = vectors[mgl32.Vec4](colors)
 		for i := 0; colors.rows == 3 && i < len(r.Colors); i++ {
 			r.Colors[i][3] = 1
@@ -159,8 +180,8 @@ func (r *geometryReader) readAttributes() {
 
 func (r *geometryReader) readInfluences() {
 	for set := 0; ; set++ {
-		joints := r.attribute(r.source.Attributes, fmt.Sprint("JOINTS_", set), "VEC4")
-		weights := r.attribute(r.source.Attributes, fmt.Sprint("WEIGHTS_", set), "VEC4")
+		joints := r.attribute(fmt.Sprint("JOINTS_", set), "VEC4")
+		weights := r.attribute(fmt.Sprint("WEIGHTS_", set), "VEC4")
 		switch {
 		case r.err != nil || joints == nil && weights == nil:
 			return
@@ -190,12 +211,12 @@ func (r *geometryReader) readTargets() {
 		if r.err != nil {
 			return
 		}
-		target := scene.MorphTarget{Positions: vectors[mgl32.Vec3](r.attribute(attributes, "POSITION", "VEC3"))}
+		target := scene.MorphTarget{Positions: vectors[mgl32.Vec3](r.displacement(attributes, "POSITION", "VEC3"))}
 		if r.Normals != nil {
-			target.Normals = vectors[mgl32.Vec3](r.attribute(attributes, "NORMAL", "VEC3"))
+			target.Normals = vectors[mgl32.Vec3](r.displacement(attributes, "NORMAL", "VEC3"))
 		}
 		if r.Tangents != nil {
-			target.Tangents = vectors[mgl32.Vec3](r.attribute(attributes, "TANGENT", "VEC3", "VEC4"))
+			target.Tangents = vectors[mgl32.Vec3](r.displacement(attributes, "TANGENT", "VEC3", "VEC4"))
 		}
 		if r.err == nil && zeroNonFinite(target.Positions) {
 			r.err = errors.New("a position is not finite")

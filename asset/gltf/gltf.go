@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
+	"github.com/keel/keel/asset/gltf/internal/draco"
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/scene"
 )
@@ -24,7 +25,7 @@ type Options struct {
 	// AllowOutside lets the model name buffers and images outside its own folder.
 	// Even then it cannot reach the network.
 	AllowOutside bool
-	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs Draco or
+	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs
 	// KTX2. The program works on copies in a temporary folder. Otherwise such a model is an error,
 	// which gives the command that converts it.
 	Convert bool
@@ -113,6 +114,8 @@ type loader struct {
 	jobs     []job
 	warned   map[string]bool
 
+	dracoMeshes map[ref]func() (*draco.Mesh, error) // By buffer view.
+
 	nodes      []placement // One for each of doc.Nodes.
 	tops       []int       // The nodes that the scene lists.
 	meshes     map[ref]*mesh
@@ -142,7 +145,7 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
+		l.planDraco, l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
 		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {

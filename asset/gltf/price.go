@@ -76,20 +76,24 @@ func (l *loader) priceAnimations() error {
 	return nil
 }
 
-// priceGeometry pays for the most that reading and completing a primitive can take.
-func (l *loader) priceGeometry(source *primitiveJSON, needs requirements) error {
-	vertices := l.count(source.Attributes["POSITION"])
+// claimedSize returns the vertices and indices that a primitive's accessors say it has.
+func (l *loader) claimedSize(source *primitiveJSON) (vertices, corners int) {
+	return l.count(source.Attributes["POSITION"]), l.count(cmp.Or(source.Indices, source.Attributes["POSITION"]))
+}
+
+// priceGeometry pays for the most that reading and completing a primitive of some size can take.
+func (l *loader) priceGeometry(source *primitiveJSON, needs requirements, vertices, corners int) error {
 	if vertices > limits.Vertices {
 		return fmt.Errorf("a primitive has %d vertices, and the limit is %d; split it", vertices, limits.Vertices)
 	}
-	mode, corners := or(source.Mode, modeTriangles), l.count(cmp.Or(source.Indices, source.Attributes["POSITION"]))
+	mode := source.mode()
 	if mode != modeTriangles {
 		corners *= 3 // As a list.
 	}
 	if err := l.budget.spend(corners, 4); err != nil {
 		return err
 	}
-	if source.Indices.set && vertices > corners {
+	if source.Indices.set && source.Extensions.Draco == nil && vertices > corners {
 		vertices = min(vertices, l.reach(source.Indices))
 	}
 	stored := 16 * len(source.Attributes)

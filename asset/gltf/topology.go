@@ -17,6 +17,15 @@ const (
 	modeTriangleFan
 )
 
+// mode returns how a primitive's indices are to be read. Draco gives a list even for a strip.
+func (p *primitiveJSON) mode() integer {
+	mode := or(p.Mode, modeTriangles)
+	if mode == modeTriangleStrip && p.Extensions.Draco != nil {
+		return modeTriangles
+	}
+	return mode
+}
+
 // toList turns indices of any mode into a plain list. Those at the end that complete no
 // line or triangle are dropped, as a GPU would.
 func toList(mode integer, indices []uint32) (scene.Topology, []uint32, error) {

@@ -26,7 +26,7 @@ type Options struct {
 	// AllowOutside lets each model name buffers and images outside its own folder.
 	// The stage itself may always name files anywhere.
 	AllowOutside bool
-	// Convert lets a model that needs Draco or KTX2 be converted by another program, as
+	// Convert lets a model that needs KTX2 be converted by another program, as
 	// [gltf.Options] describes.
 	Convert bool
 	// Unbaked leaves out the stage's baked lighting, which then need not exist.

@@ -39,6 +39,8 @@ const (
 const (
 	FreeBytes = 256 << 20
 	Growth    = 128
+	// DracoDensity is the bytes that one of Draco's counts as: it can hold a triangle in less than one.
+	DracoDensity = 8
 )
 
 // The entries along each axis of a colour table.
