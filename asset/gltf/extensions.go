@@ -3,13 +3,13 @@ package gltf
 import (
 	"cmp"
 	"fmt"
-	"slices"
 )
 
 var supported = map[string]bool{
 	"EXT_mesh_gpu_instancing":             true,
 	"EXT_meshopt_compression":             true,
 	"EXT_texture_webp":                    true,
+	"KHR_draco_mesh_compression":          true,
 	"KHR_lights_punctual":                 true,
 	"KHR_materials_clearcoat":             true,
 	"KHR_materials_emissive_strength":     true,
@@ -28,25 +28,17 @@ var supported = map[string]bool{
 // waysOut says how to export a model without an extension that exporters often require.
 var waysOut = map[string]string{
 	"EXT_texture_avif": "with PNG, JPEG or WebP textures",
-	draco:              "without compression",
 	"MSFT_texture_dds": "with PNG, JPEG or WebP textures",
 }
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] && name != draco {
-			return refusal(name)
+		if !supported[name] {
+			return fileError(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
+				oneLine(name), cmp.Or(waysOut[name], "without that extension")))
 		}
 	}
-	if slices.Contains(extensions, draco) {
-		return compression(draco)
-	}
 	return nil
-}
-
-func refusal(extension string) fileError {
-	return fileError(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
-		oneLine(extension), cmp.Or(waysOut[extension], "without that extension")))
 }
 
 func (l *loader) warnOfExtensions() {

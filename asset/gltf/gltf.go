@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
+	"github.com/keel/keel/asset/gltf/internal/draco"
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/scene"
 )
@@ -24,10 +25,6 @@ type Options struct {
 	// AllowOutside lets the model name buffers and images outside its own folder.
 	// Even then it cannot reach the network.
 	AllowOutside bool
-	// Convert lets Load start gltf-transform, if it is on PATH, for a model that needs Draco.
-	// The program works on copies in a temporary folder. Otherwise such a model is an error,
-	// which gives the command that converts it.
-	Convert bool
 	// FS holds the model and the files that it names, if it is not nil. It is asked for one file
 	// at a time. Its symbolic links are checked if it is an [fs.ReadLinkFS], as [os.DirFS] is.
 	FS fs.FS
@@ -61,9 +58,6 @@ func (o Options) LoadContext(ctx context.Context, path string) (*scene.Scene, er
 
 func (o Options) decode(ctx context.Context, path string, data []byte) (*scene.Scene, error) {
 	world, err := o.read(ctx, path, data)
-	if c, ok := errors.AsType[compression](err); ok {
-		world, err = o.loadConverted(ctx, path, data, c)
-	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", path, ctx.Err())
@@ -114,6 +108,8 @@ type loader struct {
 	jobs     []job
 	warned   map[string]bool
 
+	dracoMeshes map[ref]func() (*draco.Mesh, error) // By buffer view.
+
 	nodes      []placement // One for each of doc.Nodes.
 	tops       []int       // The nodes that the scene lists.
 	meshes     map[ref]*mesh
@@ -144,7 +140,7 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
+		l.planDraco, l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
 		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {

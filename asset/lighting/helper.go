@@ -84,9 +84,9 @@ func (o Options) cook(ctx context.Context, job *cook.Job, light func(*scene.Scen
 // loadUnbaked can give a model with no light the sky and sun that the demo would.
 func loadUnbaked(ctx context.Context, file string, allowOutside, withDaylight bool) (*scene.Scene, error) {
 	if strings.EqualFold(filepath.Ext(file), ".toml") {
-		return stage.Options{AllowOutside: allowOutside, Unbaked: true, Convert: true}.LoadContext(ctx, file)
+		return stage.Options{AllowOutside: allowOutside, Unbaked: true}.LoadContext(ctx, file)
 	}
-	world, err := gltf.Options{AllowOutside: allowOutside, Convert: true}.LoadContext(ctx, file)
+	world, err := gltf.Options{AllowOutside: allowOutside}.LoadContext(ctx, file)
 	if err == nil && withDaylight && lights.LacksLight(world) {
 		lights.AddDaylight(world)
 	}
