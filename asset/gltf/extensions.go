@@ -34,7 +34,7 @@ var waysOut = map[string]string{
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] && name != draco && name != basis {
+		if !supported[name] && !metadata[name] && name != draco && name != basis {
 			return refusal(name)
 		}
 	}
@@ -53,7 +53,7 @@ func refusal(extension string) fileError {
 
 func (l *loader) warnOfExtensions() {
 	for _, name := range l.doc.ExtensionsUsed {
-		if !supported[name] {
+		if !supported[name] && !metadata[name] {
 			l.warn("ignored %s, which Keel does not read", oneLine(name))
 		}
 	}
