@@ -53,6 +53,9 @@ type nodeJSON struct {
 		Instancing struct {
 			Attributes map[string]ref `json:"attributes"`
 		} `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct {
+			Visible *bool `json:"visible"`
+		} `json:"KHR_node_visibility"`
 	} `json:"extensions"`
 }
 

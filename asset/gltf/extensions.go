@@ -21,6 +21,7 @@ var supported = map[string]bool{
 	"KHR_materials_volume":                true,
 	"KHR_mesh_quantization":               true,
 	"KHR_meshopt_compression":             true,
+	"KHR_node_visibility":                 true,
 	"KHR_texture_transform":               true,
 }
 

@@ -198,10 +198,10 @@ func (l *loader) model(i int) (scene.Node, error) {
 	return n, nil
 }
 
-// addNode gives n the name and transform of node i, and adds it under that node's parent.
+// addNode gives n the name, transform and visibility of node i, and adds it under that node's parent.
 func (l *loader) addNode(i int, n scene.Node) (err error) {
 	source, at := &l.doc.Nodes[i], &l.nodes[i]
-	n.Name, n.Transform = source.Name, source.transform()
+	n.Name, n.Transform, n.Hidden = source.Name, source.transform(), !or(source.Extensions.Visibility.Visible, true)
 	var parent scene.NodeID
 	if at.parent.set {
 		parent = l.nodes[at.parent.index].id
