@@ -36,6 +36,12 @@ func (s *Scene) markTeleported(root int32) {
 	}
 }
 
+// markReplaced notes a change that is more than a move, in something that no other node inherits.
+func (s *Scene) markReplaced(i int32) {
+	s.touch(i)
+	s.slots[i].replaced = s.revision
+}
+
 // touch moves a slot to the new end of a list that is ordered by the time of last change.
 func (s *Scene) touch(i int32) {
 	s.revision++

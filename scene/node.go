@@ -16,6 +16,8 @@ type Node struct {
 	// shadow and are lit by probes, and lights have no baked bounce. See [Scene.Stationary].
 	Movable bool
 	Mesh    *Mesh
+	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
+	Variants []Variant
 	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
 	// detail is picked for them. Zero means that of the parent, and at the root 1.
 	Coarseness float32

@@ -32,6 +32,7 @@ type document struct {
 		Punctual struct {
 			Lights []lightJSON `json:"lights"`
 		} `json:"KHR_lights_punctual"`
+		Variants variantsJSON `json:"KHR_materials_variants"`
 	} `json:"extensions"`
 }
 
@@ -71,6 +72,9 @@ type primitiveJSON struct {
 	Material   ref              `json:"material"`
 	Mode       *integer         `json:"mode"`
 	Targets    []map[string]ref `json:"targets"`
+	Extensions struct {
+		Variants mappingsJSON `json:"KHR_materials_variants"`
+	} `json:"extensions"`
 }
 
 type skinJSON struct {

@@ -18,6 +18,7 @@ var supported = map[string]bool{
 	"KHR_materials_specular":              true,
 	"KHR_materials_transmission":          true,
 	"KHR_materials_unlit":                 true,
+	"KHR_materials_variants":              true,
 	"KHR_materials_volume":                true,
 	"KHR_mesh_quantization":               true,
 	"KHR_meshopt_compression":             true,

@@ -13,6 +13,9 @@ type mesh struct {
 	parts      []part
 	hasJoints  bool
 	skinJoints int // The joints of the smallest skin to which a node binds it; zero for none.
+
+	variants     []scene.Variant
+	variantParts map[*scene.Mesh][]part // Of those that differ from the default.
 }
 
 type part struct {
@@ -49,7 +52,7 @@ func (l *loader) mesh(r ref) (*mesh, error) {
 		copy(m.Weights, source.Weights)
 	}
 	l.meshes[r] = m
-	return m, nil
+	return m, located(m.label, l.readVariants(m, source))
 }
 
 // finishMeshes fills each mesh with the geometry that the jobs have read.
@@ -59,23 +62,36 @@ func (l *loader) finishMeshes() error {
 		if !used {
 			continue
 		}
-		for _, part := range m.parts {
-			for _, note := range part.geometry.notes {
-				l.warn("%s: %s", m.label, note)
-			}
-			p := part.geometry.Primitive
-			if len(p.Indices) == 0 {
-				continue
-			}
-			skinned := m.skinJoints > 0 && len(p.Influences) > 0
-			if last := part.geometry.lastJoint; skinned && last >= m.skinJoints {
-				return fmt.Errorf("%s: joint %d is past the %d of its skin", m.label, last, m.skinJoints)
-			}
-			if p.Material = part.material.Material; p.Material != nil && !part.material.groupIsChosen && (skinned || len(p.Targets) > 0) {
-				p.Material.TextureGroup = scene.CharacterTextures
-			}
-			m.Primitives = append(m.Primitives, p)
+		if err := l.finishMesh(m, m.Mesh, m.parts); err != nil {
+			return err
 		}
+		for _, v := range m.variants {
+			if err := l.finishMesh(m, v.Mesh, m.variantParts[v.Mesh]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// finishMesh fills m itself, or one of its variants.
+func (l *loader) finishMesh(m *mesh, into *scene.Mesh, parts []part) error {
+	for _, part := range parts {
+		for _, note := range part.geometry.notes {
+			l.warn("%s: %s", m.label, note)
+		}
+		p := part.geometry.Primitive
+		if len(p.Indices) == 0 {
+			continue
+		}
+		skinned := m.skinJoints > 0 && len(p.Influences) > 0
+		if last := part.geometry.lastJoint; skinned && last >= m.skinJoints {
+			return fmt.Errorf("%s: joint %d is past the %d of its skin", m.label, last, m.skinJoints)
+		}
+		if p.Material = part.material.Material; p.Material != nil && !part.material.groupIsChosen && (skinned || len(p.Targets) > 0) {
+			p.Material.TextureGroup = scene.CharacterTextures
+		}
+		into.Primitives = append(into.Primitives, p)
 	}
 	return nil
 }

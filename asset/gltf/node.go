@@ -160,7 +160,7 @@ func (l *loader) placeNode(i int) (err error) {
 		return fmt.Errorf("instances: %w", err)
 	}
 	if poses == nil {
-		n.Mesh, n.Skin, n.Weights = model.Mesh, model.Skin, model.Weights
+		n.Mesh, n.Variants, n.Skin, n.Weights = model.Mesh, model.Variants, model.Skin, model.Weights
 	}
 	if err := l.addNode(i, n); err != nil {
 		return err
@@ -168,14 +168,14 @@ func (l *loader) placeNode(i int) (err error) {
 	return l.addInstances(i, model, poses)
 }
 
-// model returns a node with only the mesh, skin and morph weights of node i.
+// model returns a node with only the mesh, variants, skin and morph weights of node i.
 func (l *loader) model(i int) (scene.Node, error) {
 	source := &l.doc.Nodes[i]
 	m, err := l.mesh(source.Mesh)
 	if err != nil {
 		return scene.Node{}, err
 	}
-	n := scene.Node{Mesh: m.Mesh}
+	n := scene.Node{Mesh: m.Mesh, Variants: m.variants}
 	l.nodes[i].morphTargets = len(m.Weights)
 	if len(source.Weights) == len(m.Weights) {
 		n.Weights = source.Weights

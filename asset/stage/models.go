@@ -36,6 +36,7 @@ func (l *loader) readModel(t *table) {
 	if _, isName := animation.(string); given && !isName && animation != false {
 		t.refuse("animation", `the name of a clip, or "none"`)
 	}
+	variant := t.text("variant")
 	var m *model
 	l.modelSteps = append(l.modelSteps, func() (err error) {
 		if m, err = l.model(path); err == nil {
@@ -49,7 +50,9 @@ func (l *loader) readModel(t *table) {
 		}
 		root.Name = cmp.Or(root.Name, m.scene.Name)
 		defer scaleCameras(m.scene, root.Transform)()
-		l.scene.Insert(m.scene, root)
+		if err := l.scene.SetVariant(l.scene.Insert(m.scene, root), variant); err != nil {
+			return t.errorAt("variant", m.noVariant(variant))
+		}
 		return nil
 	})
 }
@@ -151,4 +154,12 @@ func (m *model) choose(animation any) ([]scene.Animation, error) {
 		return nil, fmt.Errorf("%s has no animations", m.scene.Name)
 	}
 	return nil, fmt.Errorf("%s has no animation %.60q; %s", m.scene.Name, name, m.clipNames.nearest(name))
+}
+
+func (m *model) noVariant(name string) error {
+	names := m.scene.Variants(scene.NodeID{})
+	if names == nil {
+		return fmt.Errorf("%s has no variants", m.scene.Name)
+	}
+	return fmt.Errorf("%s has no variant %.60q; %s", m.scene.Name, name, listNearest(name, names))
 }

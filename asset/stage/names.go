@@ -46,17 +46,24 @@ func (l *loader) named() *names {
 		if n.Light.Kind != scene.NoLight {
 			l.names.lights.add(n.Name, id)
 		}
-		if seen[n.Mesh] {
-			continue
-		}
-		seen[n.Mesh] = true
-		for i := range n.Mesh.Primitives {
-			if p := &n.Mesh.Primitives[i]; p.Material != nil {
-				l.names.primitives.add(p.Material.Name, p)
-			}
+		l.names.addMesh(n.Mesh, seen)
+		for _, v := range n.Variants {
+			l.names.addMesh(v.Mesh, seen)
 		}
 	}
 	return l.names
+}
+
+func (n *names) addMesh(mesh *scene.Mesh, seen map[*scene.Mesh]bool) {
+	if seen[mesh] {
+		return
+	}
+	seen[mesh] = true
+	for i := range mesh.Primitives {
+		if p := &mesh.Primitives[i]; p.Material != nil {
+			n.primitives.add(p.Material.Name, p)
+		}
+	}
 }
 
 func indexEmitters(s *scene.Scene) index[*fx.Player] {

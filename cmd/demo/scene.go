@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -25,7 +26,7 @@ import (
 // sceneFlags choose the world, its light, and the point of view.
 type sceneFlags struct {
 	lights                     lightflags.Sources
-	camera, lighting           string
+	camera, lighting, variant  string
 	seconds                    float64
 	allowOutside, noCameraCuts bool
 }
@@ -35,6 +36,7 @@ func (f *sceneFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.camera, "camera", "", "`ex,ey,ez,tx,ty,tz,fov` (eye, target, vertical degrees), or a camera's name")
 	f.lights.Register(flags)
 	flags.StringVar(&f.lighting, "lighting", "", "a .lighting `FILE` that cook lighting baked for the scene")
+	flags.StringVar(&f.variant, "variant", "", "the `NAME` of a material variant, for every model that has it")
 	flags.Float64Var(&f.seconds, "time", 0, "where animations and the sequence stand, in `SECONDS`")
 	flags.BoolVar(&f.noCameraCuts, "no-camera-cuts", false, "keep the renderer's history through the sequence's cuts")
 	flags.BoolVar(&f.allowOutside, "allow-outside", false, "let a model name files outside its folder")
@@ -61,6 +63,9 @@ func (f *sceneFlags) load(args []string) (*playback.Content, error) {
 		s.Sequence.NoCameraCuts = true
 	}
 	world := s.World
+	if err := f.applyVariant(world); err != nil {
+		return nil, err
+	}
 	for _, warning := range world.Warnings {
 		fmt.Fprintln(os.Stderr, "warning:", warning)
 	}
@@ -94,6 +99,17 @@ func isStage(path string) bool { return strings.EqualFold(filepath.Ext(path), ".
 // start is --time.
 func (f *sceneFlags) start() time.Duration {
 	return time.Duration(math.Round(f.seconds * float64(time.Second)))
+}
+
+func (f *sceneFlags) applyVariant(world *scene.Scene) error {
+	if f.variant == "" || world.SetVariant(scene.NodeID{}, f.variant) == nil {
+		return nil
+	}
+	var names []string
+	for _, name := range world.Variants(scene.NodeID{}) {
+		names = append(names, fmt.Sprintf("%q", name))
+	}
+	return cli.Usagef("--variant %s: %s has no variant of that name; it has %s", f.variant, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 func (f *sceneFlags) applyLighting(world *scene.Scene) error {
