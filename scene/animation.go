@@ -14,6 +14,8 @@ type Skin struct {
 type Animation struct {
 	Name   string
 	Tracks []Track
+	// Properties animate materials, lights, cameras and visibility.
+	Properties []PropertyTrack
 }
 
 // Duration returns the time of the clip's last key, in seconds.
@@ -25,6 +27,11 @@ func (a *Animation) Duration() float64 {
 			if c.width() > 0 && c.Seconds[len(c.Seconds)-1] > duration {
 				duration = c.Seconds[len(c.Seconds)-1]
 			}
+		}
+	}
+	for i := range a.Properties {
+		if c := &a.Properties[i].Curve; c.width() > 0 && c.Seconds[len(c.Seconds)-1] > duration {
+			duration = c.Seconds[len(c.Seconds)-1]
 		}
 	}
 	return float64(duration)

@@ -14,7 +14,7 @@ type Bake lightmap.Sealed
 type BakeDevice lightmap.Device
 
 // Stationary yields the nodes that a bake takes in, in the order of [NodeID.Index]. It leaves out
-// those at or under a node that is hidden, is Movable, has Shadows of its own or is moved by a clip,
+// those at or under a node that is hidden, is Movable, has Shadows of its own or is named by a clip,
 // and those with a skin, morph targets, a cache or a light that bounces.
 func (s *Scene) Stationary() iter.Seq2[NodeID, Node] {
 	return func(yield func(NodeID, Node) bool) {
@@ -43,11 +43,21 @@ func (s *Scene) animated() []bool {
 				named[id.index] = true
 			}
 		}
+		for i := range clip.Properties {
+			if id := clip.Properties[i].target().node; s.has(id) {
+				named[id.index] = true
+			}
+		}
 	}
 	for _, a := range s.animators {
 		for i := range a.joints {
 			if id := a.joints[i].node; s.has(id) {
 				named[id.index] = true
+			}
+		}
+		for _, b := range a.properties.bindings {
+			if s.has(b.node) {
+				named[b.node.index] = true
 			}
 		}
 	}

@@ -16,6 +16,25 @@ func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
 	return ids, s.revision
 }
 
+// MaterialChanges appends to materials each that a clip changed after since, in no fixed order.
+// It is for renderers, like [Scene.Changes]. Its cost follows the number of animated materials.
+func (s *Scene) MaterialChanges(materials []*Material, since Revision) []*Material {
+	for m, changed := range s.materialsChanged {
+		if changed > since {
+			materials = append(materials, m)
+		}
+	}
+	return materials
+}
+
+func (s *Scene) touchMaterial(m *Material) {
+	if s.materialsChanged == nil {
+		s.materialsChanged = map[*Material]Revision{}
+	}
+	s.revision++
+	s.materialsChanged[m] = s.revision
+}
+
 // OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
 // its place and, by an animation or [Scene.SetWeights], its morph weights.
 func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {

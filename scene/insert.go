@@ -11,7 +11,8 @@ import (
 // skins of their own, and an [Animator] that plays the model's clips on them, so a model may be
 // inserted many times and posed apart. Models that were inserted into model keep their animators.
 //
-// Meshes, cameras and the clips' tracks are shared, so leave the tracks unchanged. The model's Files
+// Meshes, cameras and the clips' tracks are shared, so leave the tracks unchanged. Only a camera or a
+// material that a clip animates is copied, the material with the meshes that have it. The model's Files
 // join the scene's; its environment and warnings are left behind. So is its Bake, which holds only
 // where the model stood alone: the copies are lit as any other added nodes are, and Warnings says so.
 // A nil model is an empty one.
@@ -30,8 +31,10 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	c.copies[0] = top.index
 	c.nodes()
 	c.deformations()
+	earlier := len(s.animators)
 	c.animators()
 	c.leaveBake(cmp.Or(model.Name, root.Name, "a model"))
+	c.properties(s.animators[earlier:])
 	for _, path := range model.Files {
 		if !slices.Contains(s.Files, path) {
 			s.Files = append(s.Files, path)

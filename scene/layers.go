@@ -97,6 +97,7 @@ func newAnimator(model *Scene) *animator {
 func (a *animator) clone() *animator {
 	c := *a
 	c.layers, c.joints, c.scratch = slices.Clone(a.layers), slices.Clone(a.joints), nil
+	c.properties = a.properties.clone()
 	for i := range c.joints {
 		c.joints[i].morph = nil
 	}
@@ -123,6 +124,9 @@ func (s *Scene) schedule(a *animator, interval int) {
 
 func (s *Scene) dropAnimator(root int32) {
 	if place := s.slots[root].animator; place != 0 {
+		for _, b := range s.animators[place-1].properties.bindings {
+			delete(s.materialsChanged, b.material)
+		}
 		last := len(s.animators) - 1
 		moved := s.animators[last]
 		s.animators[place-1], s.slots[moved.root].animator = moved, place

@@ -41,6 +41,8 @@ type rig struct {
 	joints  []joint
 	places  []int32 // By the index of a track's node: one more than that of its joint, or 0.
 	scratch []float32
+
+	properties propertyRig
 }
 
 // joint gathers what several clips may say of one node.
@@ -62,6 +64,7 @@ type joint struct {
 // bind adds a joint for each node of a scene that clips name.
 func (r *rig) bind(s *Scene, clips []Animation) {
 	for _, clip := range clips {
+		r.properties.bind(&clip)
 		for i := range clip.Tracks {
 			id := clip.Tracks[i].Node
 			if !s.has(id) || r.joint(id) != nil {
@@ -81,6 +84,7 @@ func (r *rig) unbind() {
 		r.places[r.joints[i].source.index] = 0
 	}
 	r.joints = r.joints[:0]
+	r.properties.unbind()
 }
 
 // joint returns that of a track's node, or nil.
@@ -95,7 +99,7 @@ func (r *rig) joint(source NodeID) *joint {
 
 // claim marks the properties that a clip animates, and reports whether all were free.
 func (r *rig) claim(clip *Animation) bool {
-	free := true
+	free := r.properties.claim(clip)
 	for i := 0; i < len(clip.Tracks) && free; i++ {
 		j := r.joint(clip.Tracks[i].Node)
 		free = j == nil || j.claimed == 0 || j.claimed&clip.Tracks[i].properties() == 0
@@ -111,6 +115,7 @@ func (r *rig) claim(clip *Animation) bool {
 // sample blends a clip into the pose in the making.
 func (r *rig) sample(clip *Animation, step clipStep, weight float32) {
 	seconds, loops := step.to, step.loops()
+	r.properties.sample(clip, seconds, weight)
 	share := func(total *float32) float32 {
 		*total += weight
 		return weight / *total
@@ -232,7 +237,7 @@ func (s *Scene) underPosed(i int32) bool {
 	return false
 }
 
-// report puts what was placed in the list of changes.
+// report puts what was placed in the list of changes, and applies the property tracks.
 func (r *rig) report(s *Scene) {
 	before := s.revision
 	for i := range r.joints {
@@ -248,4 +253,5 @@ func (r *rig) report(s *Scene) {
 		}
 		j.jumps = false
 	}
+	r.properties.apply(s)
 }

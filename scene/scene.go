@@ -51,6 +51,8 @@ type Scene struct {
 	revision Revision
 	// teleported is the revision of the latest jump of any node.
 	teleported Revision
+	// materialsChanged has the revision at which a clip last changed each.
+	materialsChanged map[*Material]Revision
 
 	seconds   float64
 	own       rig // For Animations.

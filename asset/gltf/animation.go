@@ -13,13 +13,18 @@ import (
 var interpolations = map[string]scene.Interpolation{"LINEAR": scene.Linear, "STEP": scene.Step, "CUBICSPLINE": scene.CubicSpline}
 
 func (l *loader) readAnimations() error {
+	pointers := pointerReader{loader: l}
 	for i := range l.doc.Animations {
 		source := &l.doc.Animations[i]
 		tracks, err := l.tracks(source)
 		if err != nil {
 			return located(label("animation", i, source.Name), err)
 		}
-		l.scene.Animations = append(l.scene.Animations, scene.Animation{Name: source.Name, Tracks: tracks})
+		pointed, err := pointers.tracks(source)
+		if err != nil {
+			return located(label("animation", i, source.Name), err)
+		}
+		l.scene.Animations = append(l.scene.Animations, scene.Animation{Name: source.Name, Tracks: tracks, Properties: pointed})
 	}
 	return nil
 }

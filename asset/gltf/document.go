@@ -92,8 +92,13 @@ type animationJSON struct {
 type channelJSON struct {
 	Sampler ref `json:"sampler"`
 	Target  struct {
-		Node ref    `json:"node"`
-		Path string `json:"path"`
+		Node       ref    `json:"node"`
+		Path       string `json:"path"`
+		Extensions struct {
+			Pointer struct {
+				Pointer string `json:"pointer"`
+			} `json:"KHR_animation_pointer"`
+		} `json:"extensions"`
 	} `json:"target"`
 }
 

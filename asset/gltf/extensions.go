@@ -10,6 +10,7 @@ var supported = map[string]bool{
 	"EXT_mesh_gpu_instancing":             true,
 	"EXT_meshopt_compression":             true,
 	"EXT_texture_webp":                    true,
+	"KHR_animation_pointer":               true,
 	"KHR_lights_punctual":                 true,
 	"KHR_materials_clearcoat":             true,
 	"KHR_materials_emissive_strength":     true,

@@ -143,7 +143,7 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.linkNodes, l.chooseScene, l.nameVariants, l.priceScene, l.priceAnimations,
+		l.linkNodes, l.chooseScene, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
 		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {

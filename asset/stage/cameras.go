@@ -2,6 +2,7 @@ package stage
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -46,9 +47,35 @@ func scaleCameras(model *scene.Scene, by mgl32.Mat4) (restore func()) {
 			_ = model.Set(id, n) // The node exists.
 		}
 	}
+	clips := model.Animations
+	if len(was) > 0 {
+		model.Animations = scaleCameraTracks(clips, scale)
+	}
 	return func() {
+		model.Animations = clips
 		for id, n := range was {
 			_ = model.Set(id, n)
 		}
 	}
+}
+
+func scaleCameraTracks(clips []scene.Animation, scale float32) []scene.Animation {
+	scaled := func(lengths []float32) []float32 {
+		lengths = slices.Clone(lengths)
+		for i := range lengths {
+			lengths[i] *= scale
+		}
+		return lengths
+	}
+	clips = slices.Clone(clips)
+	for i := range clips {
+		clips[i].Properties = slices.Clone(clips[i].Properties)
+		for k := range clips[i].Properties {
+			switch t := &clips[i].Properties[k]; t.Property {
+			case "Camera.Near", "Camera.Far", "Camera.OrthoHeight":
+				t.Rest, t.Curve.Values = scaled(t.Rest), scaled(t.Curve.Values)
+			}
+		}
+	}
+	return clips
 }

@@ -3,6 +3,10 @@ package stage
 import (
 	"testing"
 	"testing/fstest"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/scene"
 )
 
 func TestAScaledModelsCamerasSeeWhatTheyDid(t *testing.T) {
@@ -20,4 +24,18 @@ func TestAScaledModelsCamerasSeeWhatTheyDid(t *testing.T) {
 		got = append(got, [3]float32{c.Near, c.Far, c.OrthoHeight})
 	}
 	wantNear(t, "near, far and height", got, [][3]float32{{0.125, 2, 0.5}, {0.5, 8, 2}})
+}
+
+func TestAScaledModelsCameraTracksAreScaledToo(t *testing.T) {
+	model := &scene.Scene{}
+	model.Animations = []scene.Animation{{Properties: []scene.PropertyTrack{{
+		Node: model.Add(scene.Node{Camera: &scene.Camera{}}), Property: "Camera.Near", Curve: scene.Curve{Seconds: []float32{0, 2}, Values: []float32{2, 6}},
+	}}}}
+	world := &scene.Scene{}
+	restore := scaleCameras(model, mgl32.Scale3D(0.25, 0.25, 0.25))
+	world.Insert(model, scene.Node{})
+	restore()
+	world.Insert(model, scene.Node{})
+	world.SetTime(1)
+	wantNear(t, "near", []float32{world.Cameras()[0].Near, world.Cameras()[1].Near}, []float32{1, 4})
 }

@@ -82,6 +82,9 @@ type contents struct {
 	nodes    []node
 	touched  []uint32 // For each node, the tick of its last change.
 
+	animatedMaterials []*scene.Material // Those that clips changed since the last frame.
+	emissionChanged   bool              // One of them is brighter or dimmer.
+
 	// Since the last frame: the instances that changed in more than their place and pose, whether any
 	// material did, and whether a model or a deformed instance has gone.
 	altered                     []int
@@ -277,6 +280,7 @@ func (sc *Scene) invalidateAll() {
 func (sc *Scene) Drawn() {
 	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
 	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
+	sc.emissionChanged = false
 	sc.Jumped, sc.Vanished, sc.relocations = scene.Box{}, scene.Box{}, sc.relocations[:0]
 	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false

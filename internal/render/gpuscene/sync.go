@@ -69,6 +69,9 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 }
 
 func (sc *Scene) followChanges(with *settings.Settings) error {
+	if err := sc.followAnimatedMaterials(); err != nil {
+		return err
+	}
 	sc.classifyChanges()
 	sc.replaceOutdated()
 	if err := sc.addModels(); err != nil {

@@ -163,7 +163,7 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	if sc.ownersGone {
 		t.drop(sc, func(owner treeOwner, _ *meshTree) bool { return !owner.isIn(sc) })
 	}
-	if sc.materialsEdited {
+	if t.relist = t.relist || sc.emissionChanged; sc.materialsEdited {
 		t.findEmitters(sc)
 	}
 	t.regroup = t.regroup || t.newWork > max(t.groupWork/2, quickWork)

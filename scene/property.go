@@ -1,0 +1,149 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// PropertyTrack animates a field of a material, or one of a node other than its pose. A track with
+// an unknown Property, or whose Curve does not fit within it, is ignored.
+type PropertyTrack struct {
+	// Material is the target if it is not nil, and otherwise Node is.
+	Material *Material
+	Node     NodeID
+	// Property names the field as Go does: "Roughness", "NormalMap.Transform", "Light.Color", "Hidden".
+	// docs/scene.md lists them, and the components of each.
+	Property string
+	// Rest has a value for each component, which holds where no curve applies. Any that it lacks is zero.
+	Rest []float32
+	// Curve drives as many components as its keys have, starting at FirstComponent.
+	Curve          Curve
+	FirstComponent int
+}
+
+// field says how a property is written. It has one of the two setters.
+type field struct {
+	width       int // Zero means as wide as the track's Rest.
+	setMaterial func(*Material, []float32)
+	// setNode reports the change to the scene itself.
+	setNode func(s *Scene, i int32, values []float32)
+}
+
+// The setters keep values within their ranges, which a cubic spline may overshoot.
+const (
+	endless = math.MaxFloat32
+	// least stands in for a zero that would mean "the default".
+	least = 1e-6
+)
+
+var materialFields = map[string]*field{
+	"BaseColor":            factor(4, 0, endless, func(m *Material) []float32 { return m.BaseColor[:] }),
+	"SpecularColor":        factor(3, 0, endless, func(m *Material) []float32 { return m.SpecularColor[:] }),
+	"AttenuationColor":     factor(3, 0, 1, func(m *Material) []float32 { return m.AttenuationColor[:] }),
+	"Metallic":             scalar(0, 1, func(m *Material) *float32 { return &m.Metallic }),
+	"Roughness":            scalar(0, 1, func(m *Material) *float32 { return &m.Roughness }),
+	"NormalScale":          scalar(-endless, endless, func(m *Material) *float32 { return &m.NormalScale }),
+	"OcclusionStrength":    scalar(0, 1, func(m *Material) *float32 { return &m.OcclusionStrength }),
+	"IOR":                  scalar(0, endless, func(m *Material) *float32 { return &m.IOR }),
+	"Specular":             scalar(0, 1, func(m *Material) *float32 { return &m.Specular }),
+	"ClearCoat":            scalar(0, 1, func(m *Material) *float32 { return &m.ClearCoat }),
+	"ClearCoatRoughness":   scalar(0, 1, func(m *Material) *float32 { return &m.ClearCoatRoughness }),
+	"ClearCoatNormalScale": scalar(-endless, endless, func(m *Material) *float32 { return &m.ClearCoatNormalScale }),
+	"Transmission":         scalar(0, 1, func(m *Material) *float32 { return &m.Transmission }),
+	"Thickness":            scalar(0, endless, func(m *Material) *float32 { return &m.Thickness }),
+	"AttenuationDistance":  scalar(0, endless, func(m *Material) *float32 { return &m.AttenuationDistance }),
+	"AlphaCutoff":          scalar(0, endless, func(m *Material) *float32 { return &m.AlphaCutoff }),
+	"Emissive":             {width: 4, setMaterial: setEmissive},
+
+	"BaseColorMap.Transform":          mapTransform(func(m *Material) *Map { return &m.BaseColorMap }),
+	"MetallicRoughnessMap.Transform":  mapTransform(func(m *Material) *Map { return &m.MetallicRoughnessMap }),
+	"NormalMap.Transform":             mapTransform(func(m *Material) *Map { return &m.NormalMap }),
+	"OcclusionMap.Transform":          mapTransform(func(m *Material) *Map { return &m.OcclusionMap }),
+	"EmissiveMap.Transform":           mapTransform(func(m *Material) *Map { return &m.EmissiveMap }),
+	"SpecularMap.Transform":           mapTransform(func(m *Material) *Map { return &m.SpecularMap }),
+	"SpecularColorMap.Transform":      mapTransform(func(m *Material) *Map { return &m.SpecularColorMap }),
+	"ClearCoatMap.Transform":          mapTransform(func(m *Material) *Map { return &m.ClearCoatMap }),
+	"ClearCoatRoughnessMap.Transform": mapTransform(func(m *Material) *Map { return &m.ClearCoatRoughnessMap }),
+	"ClearCoatNormalMap.Transform":    mapTransform(func(m *Material) *Map { return &m.ClearCoatNormalMap }),
+	"TransmissionMap.Transform":       mapTransform(func(m *Material) *Map { return &m.TransmissionMap }),
+	"ThicknessMap.Transform":          mapTransform(func(m *Material) *Map { return &m.ThicknessMap }),
+}
+
+var nodeFields = map[string]*field{
+	"Hidden":             {width: 1, setNode: setHidden},
+	"Weights":            {setNode: setWeights},
+	"Light.Color":        {width: 3, setNode: setLightColor},
+	"Light.Intensity":    lightScalar(0, endless, func(l *Light) *float32 { return &l.Intensity }),
+	"Light.Range":        lightScalar(0, endless, func(l *Light) *float32 { return &l.Range }),
+	"Light.InnerAngle":   lightScalar(0, 90, func(l *Light) *float32 { return &l.InnerAngle }),
+	"Light.OuterAngle":   lightScalar(least, 90, func(l *Light) *float32 { return &l.OuterAngle }),
+	"Camera.FieldOfView": cameraScalar(least, 179.9, func(c *Camera) *float32 { return &c.FieldOfView }),
+	"Camera.OrthoHeight": cameraScalar(least, endless, func(c *Camera) *float32 { return &c.OrthoHeight }),
+	"Camera.Near":        cameraScalar(0, endless, func(c *Camera) *float32 { return &c.Near }),
+	"Camera.Far":         cameraScalar(least, endless, func(c *Camera) *float32 { return &c.Far }),
+}
+
+func factor(width int, low, high float32, of func(*Material) []float32) *field {
+	return &field{width: width, setMaterial: func(m *Material, values []float32) {
+		for i, x := range values {
+			of(m)[i] = mgl32.Clamp(x, low, high)
+		}
+	}}
+}
+
+func scalar(low, high float32, of func(*Material) *float32) *field {
+	return &field{width: 1, setMaterial: func(m *Material, values []float32) { *of(m) = mgl32.Clamp(values[0], low, high) }}
+}
+
+// setEmissive takes a colour and a strength.
+func setEmissive(m *Material, values []float32) {
+	for i := range m.Emissive {
+		m.Emissive[i] = min(max(values[i], 0)*max(values[3], 0), endless)
+	}
+}
+
+// mapTransform takes an offset, a rotation in degrees and a scale, as KHR_texture_transform combines them.
+func mapTransform(of func(*Material) *Map) *field {
+	return &field{width: 5, setMaterial: func(m *Material, values []float32) {
+		sin64, cos64 := math.Sincos(float64(values[2]) * math.Pi / 180)
+		sin, cos, u, v := float32(sin64), float32(cos64), values[3], values[4]
+		of(m).Transform = mgl32.Mat3{cos * u, -sin * u, 0, sin * v, cos * v, 0, values[0], values[1], 1}
+	}}
+}
+
+func setHidden(s *Scene, i int32, values []float32) {
+	_ = s.SetHidden(s.id(i), values[0] > 0.5) // The node exists.
+}
+
+func setWeights(s *Scene, i int32, values []float32) {
+	if s.slots[i].overridden&weights == 0 && s.content(i).setWeights(values) {
+		s.touch(i)
+	}
+}
+
+func setLightColor(s *Scene, i int32, values []float32) {
+	n, color := s.content(i), mgl32.Vec3{max(values[0], 0), max(values[1], 0), max(values[2], 0)}
+	if n.Light.Kind != NoLight && (n.Light.Color != color || !n.tinted) {
+		n.Light.Color, n.tinted = color, true
+		s.markReplaced(i)
+	}
+}
+
+func lightScalar(low, high float32, of func(*Light) *float32) *field {
+	return &field{width: 1, setNode: func(s *Scene, i int32, values []float32) {
+		if to, x := of(&s.content(i).Light), mgl32.Clamp(values[0], low, high); *to != x {
+			*to = x
+			s.markReplaced(i)
+		}
+	}}
+}
+
+// cameraScalar reports nothing, since a renderer is handed its camera in each frame.
+func cameraScalar(low, high float32, of func(*Camera) *float32) *field {
+	return &field{width: 1, setNode: func(s *Scene, i int32, values []float32) {
+		if c := s.content(i).Camera; c != nil {
+			*of(c) = mgl32.Clamp(values[0], low, high)
+		}
+	}}
+}
