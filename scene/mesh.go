@@ -59,6 +59,9 @@ type Influence struct {
 // MorphTarget holds offsets that are added to a primitive's attributes, times a weight.
 type MorphTarget struct {
 	Positions, Normals, Tangents []mgl32.Vec3
+	UV                           [2][]mgl32.Vec2
+	// Colors may be negative. The sum is kept within 0 to 1.
+	Colors []mgl32.Vec4
 }
 
 // Validate reports an attribute of the wrong length, or an index that names no vertex.
@@ -81,7 +84,7 @@ func (p *Primitive) Validate() error {
 		}
 	}
 	for i, target := range p.Targets {
-		for _, length := range [...]int{len(target.Positions), len(target.Normals), len(target.Tangents)} {
+		for _, length := range [...]int{len(target.Positions), len(target.Normals), len(target.Tangents), len(target.UV[0]), len(target.UV[1]), len(target.Colors)} {
 			if length != 0 && length != count {
 				return fmt.Errorf("morph target %d has %d offsets for %d vertices", i, length, count)
 			}

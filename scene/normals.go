@@ -84,7 +84,10 @@ func (p *Primitive) gather(sources []uint32) {
 	}
 	p.Targets = slices.Clone(p.Targets)
 	for i, t := range p.Targets {
-		p.Targets[i] = MorphTarget{pick(t.Positions, sources), pick(t.Normals, sources), pick(t.Tangents, sources)}
+		p.Targets[i] = MorphTarget{
+			Positions: pick(t.Positions, sources), Normals: pick(t.Normals, sources), Tangents: pick(t.Tangents, sources),
+			UV: [2][]mgl32.Vec2{pick(t.UV[0], sources), pick(t.UV[1], sources)}, Colors: pick(t.Colors, sources),
+		}
 	}
 }
 

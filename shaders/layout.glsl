@@ -307,6 +307,7 @@ struct DeformJob {
     uint vertices;
     uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
     uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
+    uint morphsSurface; // If 1, two pairs of texture coordinates and a colour follow each tangent.
     uint pose, joints; // Three rows for each joint, then a weight for each morph.
     uint cached;
     float seconds;

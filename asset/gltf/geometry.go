@@ -197,14 +197,12 @@ func (r *geometryReader) readTargets() {
 		if r.Tangents != nil {
 			target.Tangents = vectors[mgl32.Vec3](r.attribute(attributes, "TANGENT", "VEC3", "VEC4"))
 		}
+		r.readSurfaceOffsets(&target, attributes)
 		if r.err == nil && zeroNonFinite(target.Positions) {
 			r.err = errors.New("a position is not finite")
 		}
 		if r.err != nil {
 			r.err = fmt.Errorf("morph target %d: %w", i, r.err)
-		}
-		if attributes["TEXCOORD_0"].set || attributes["TEXCOORD_1"].set || attributes["COLOR_0"].set {
-			r.note("ignored the morphing of texture coordinates and colours")
 		}
 		r.Targets = append(r.Targets, target)
 	}

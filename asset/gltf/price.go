@@ -92,7 +92,8 @@ func (l *loader) priceGeometry(source *primitiveJSON, needs requirements) error 
 	if source.Indices.set && vertices > corners {
 		vertices = min(vertices, l.reach(source.Indices))
 	}
-	stored := 16 * len(source.Attributes)
+	surface := surfaceOffsetBytes(source, needs)
+	stored := 16*len(source.Attributes) + surface
 	for _, target := range source.Targets {
 		stored += 12 * len(target)
 	}
@@ -100,7 +101,7 @@ func (l *loader) priceGeometry(source *primitiveJSON, needs requirements) error 
 		return err
 	}
 	// Generating may unshare every corner, or copy every vertex twice.
-	whole, flat := 96+16*len(source.Attributes)+36*len(source.Targets), !source.Attributes["NORMAL"].set
+	whole, flat := 96+16*len(source.Attributes)+36*len(source.Targets)+surface, !source.Attributes["NORMAL"].set
 	generated := 0
 	if flat {
 		vertices, generated = corners, corners

@@ -199,6 +199,7 @@ type DeformJob struct {
 	Vertices                                uint32
 	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
 	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
+	MorphsSurface                           uint32 // If 1, two pairs of texture coordinates and a colour follow each tangent.
 	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
 	// If Cached, Influences has the place of each vertex's track, counted from there.
 	Cached  uint32

@@ -91,7 +91,7 @@ func (sc *Scene) planDeformation() {
 			d.Jobs = append(d.Jobs, spirv.DeformJob{
 				FirstThread: uint32(d.Vertices), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
 				Vertices: uint32(p.primitive.vertices.count), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
-				Pose: uint32(len(d.Poses)), Joints: uint32(dyn.pose.joints), Seconds: dyn.pose.seconds,
+				Pose: uint32(len(d.Poses)), Joints: uint32(dyn.pose.joints), Seconds: dyn.pose.seconds, MorphsSurface: flagIf(p.morphsSurface, 1),
 			})
 			if p.sweep != nil {
 				d.Jobs[len(d.Jobs)-1].Cached = 1

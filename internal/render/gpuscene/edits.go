@@ -204,7 +204,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	defer p.editing.Unlock()
 	was := p.shape
 	if checksumOf(&source) != p.checksum || len(source.Positions) != p.vertices.count || rig.sets != was.sets || rig.morphs != was.morphs ||
-		was.unlit != (len(source.Normals) == 0) || was.sweep != nil || rig.sweep != nil {
+		rig.morphsSurface != was.morphsSurface || was.unlit != (len(source.Normals) == 0) || was.sweep != nil || rig.sweep != nil {
 		return false, nil
 	}
 	refit(p.finest, &source)

@@ -2,6 +2,7 @@ package gpuscene
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,6 +16,7 @@ var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
 // rig is what deforming a primitive takes.
 type rig struct {
 	influences, sets, offsets, morphs uint32
+	morphsSurface                     bool // Its morphs hold texture coordinates and colours too.
 
 	rest       scene.Box
 	byJoint    []scene.Box  // Around the vertices that each joint pulls.
@@ -51,12 +53,17 @@ func packRig(p *scene.Primitive) (r rig, data []uint32) {
 		}
 	}
 	r.offsets = uint32(len(data))
+	r.morphsSurface = slices.ContainsFunc(p.Targets, func(t scene.MorphTarget) bool { return len(t.UV[0])+len(t.UV[1])+len(t.Colors) > 0 })
 	for _, target := range p.Targets {
 		var reach mgl32.Vec3
 		for v := range p.Positions {
 			for _, offsets := range [...][]mgl32.Vec3{target.Positions, target.Normals, target.Tangents} {
 				offset := valueOr(offsets, v, mgl32.Vec3{})
 				floats(offset[:])
+			}
+			if r.morphsSurface {
+				first, second, color := valueOr(target.UV[0], v, mgl32.Vec2{}), valueOr(target.UV[1], v, mgl32.Vec2{}), valueOr(target.Colors, v, mgl32.Vec4{})
+				floats([]float32{first[0], first[1], second[0], second[1], color[0], color[1], color[2], color[3]})
 			}
 			for axis, x := range valueOr(target.Positions, v, mgl32.Vec3{}) {
 				reach[axis] = max(reach[axis], mgl32.Abs(x))

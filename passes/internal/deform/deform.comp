@@ -14,6 +14,7 @@ buffer VertexAttributes { Attributes attributes[]; };
 layout(push_constant) uniform Constants { uint jobCount, threads; };
 
 vec3 loadOffset(uint i) { return uintBitsToFloat(uvec3(data[i], data[i + 1], data[i + 2])); }
+vec2 loadPair(uint i) { return uintBitsToFloat(uvec2(data[i], data[i + 1])); }
 
 #include "cache.glsl"
 #include "jobs.glsl"
@@ -45,12 +46,17 @@ void main() {
     vec3 normal = decodeOctahedral(unpackSnorm2x16(a.normal)), tangent = decodeOctahedral(unpackSnorm2x16(a.tangent));
     uint flipped = a.tangent & 1u;
     if (job.cached != 0u) playTrack(job.influences + data[job.influences + vertex], job.seconds, position, normal, tangent);
+    vec4 color = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
     for (uint morph = 0u; morph < job.morphs; morph++) {
         float weight = pose[job.pose + 3u * job.joints + morph].x;
         if (weight == 0.0) continue;
-        uint at = job.offsets + 9u * (morph * job.vertices + vertex);
+        uint at = job.offsets + (9u + 8u * job.morphsSurface) * (morph * job.vertices + vertex);
         position += weight * loadOffset(at), normal += weight * loadOffset(at + 3u), tangent += weight * loadOffset(at + 6u);
+        if (job.morphsSurface == 0u) continue;
+        a.uv[0] += weight * loadPair(at + 9u), a.uv[1] += weight * loadPair(at + 11u);
+        color += weight * vec4(loadPair(at + 13u), loadPair(at + 15u));
     }
+    if (job.morphsSurface != 0u) a.color = uvec2(packUnorm2x16(color.xy), packUnorm2x16(color.zw));
     if (job.joints > 0u) {
         mat3x4 rows = skinning(job, vertex);
         mat3 m = transpose(mat3(rows));
