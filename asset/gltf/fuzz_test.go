@@ -18,6 +18,8 @@ func goodFiles() []*file {
 	files := []*file{
 		triangle().primitive(``, `,"mode":5`), sparse(`"bufferView":0,`, 0, 2), morphed(), skinned(), animated(0, 1), instanced(),
 		cameras(), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`), pictured(losslessWebP), pictured(lossyAlphaWebP),
+		wardrobe(`[{"material":2,"variants":[1]}]`), morphed().point("/nodes/0/weights/0", "SCALAR", 0, 1),
+		triangle().material(`{}`).point("/materials/0/emissiveFactor", "VEC3", 0, 0, 0, 1, 1, 1),
 	}
 	for json := range materials {
 		files = append(files, triangle().material(json))
