@@ -32,6 +32,7 @@ type document struct {
 		Punctual struct {
 			Lights []lightJSON `json:"lights"`
 		} `json:"KHR_lights_punctual"`
+		Variants variantsJSON `json:"KHR_materials_variants"`
 	} `json:"extensions"`
 }
 
@@ -53,6 +54,9 @@ type nodeJSON struct {
 		Instancing struct {
 			Attributes map[string]ref `json:"attributes"`
 		} `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct {
+			Visible *bool `json:"visible"`
+		} `json:"KHR_node_visibility"`
 	} `json:"extensions"`
 }
 
@@ -69,7 +73,8 @@ type primitiveJSON struct {
 	Mode       *integer         `json:"mode"`
 	Targets    []map[string]ref `json:"targets"`
 	Extensions struct {
-		Draco *dracoJSON `json:"KHR_draco_mesh_compression"`
+		Draco    *dracoJSON   `json:"KHR_draco_mesh_compression"`
+		Variants mappingsJSON `json:"KHR_materials_variants"`
 	} `json:"extensions"`
 }
 
@@ -88,8 +93,13 @@ type animationJSON struct {
 type channelJSON struct {
 	Sampler ref `json:"sampler"`
 	Target  struct {
-		Node ref    `json:"node"`
-		Path string `json:"path"`
+		Node       ref    `json:"node"`
+		Path       string `json:"path"`
+		Extensions struct {
+			Pointer struct {
+				Pointer string `json:"pointer"`
+			} `json:"KHR_animation_pointer"`
+		} `json:"extensions"`
 	} `json:"target"`
 }
 

@@ -9,6 +9,7 @@ var supported = map[string]bool{
 	"EXT_mesh_gpu_instancing":             true,
 	"EXT_meshopt_compression":             true,
 	"EXT_texture_webp":                    true,
+	"KHR_animation_pointer":               true,
 	"KHR_draco_mesh_compression":          true,
 	"KHR_lights_punctual":                 true,
 	"KHR_materials_clearcoat":             true,
@@ -18,9 +19,11 @@ var supported = map[string]bool{
 	"KHR_materials_specular":              true,
 	"KHR_materials_transmission":          true,
 	"KHR_materials_unlit":                 true,
+	"KHR_materials_variants":              true,
 	"KHR_materials_volume":                true,
 	"KHR_mesh_quantization":               true,
 	"KHR_meshopt_compression":             true,
+	"KHR_node_visibility":                 true,
 	"KHR_texture_basisu":                  true,
 	"KHR_texture_transform":               true,
 }
@@ -33,7 +36,7 @@ var waysOut = map[string]string{
 
 func checkRequired(extensions []string) error {
 	for _, name := range extensions {
-		if !supported[name] {
+		if !supported[name] && !metadata[name] {
 			return fileError(fmt.Sprintf("needs %s, which Keel does not read; export it %s",
 				oneLine(name), cmp.Or(waysOut[name], "without that extension")))
 		}
@@ -43,7 +46,7 @@ func checkRequired(extensions []string) error {
 
 func (l *loader) warnOfExtensions() {
 	for _, name := range l.doc.ExtensionsUsed {
-		if !supported[name] {
+		if !supported[name] && !metadata[name] {
 			l.warn("ignored %s, which Keel does not read", oneLine(name))
 		}
 	}

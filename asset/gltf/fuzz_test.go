@@ -19,6 +19,8 @@ func goodFiles() []*file {
 		triangle().primitive(``, `,"mode":5`), sparse(`"bufferView":0,`, 0, 2), morphed(), skinned(), animated(0, 1), instanced(),
 		cameras(), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`), pictured(losslessWebP), pictured(lossyAlphaWebP),
 		withDraco(dracoTriangle, dracoPrimitive),
+		wardrobe(`[{"material":2,"variants":[1]}]`), morphed().point("/nodes/0/weights/0", "SCALAR", 0, 1),
+		triangle().material(`{}`).point("/materials/0/emissiveFactor", "VEC3", 0, 0, 0, 1, 1, 1),
 	}
 	for json := range materials {
 		files = append(files, triangle().material(json))

@@ -121,6 +121,7 @@ type loader struct {
 	texels     int64 // Of all images.
 	skins      map[ref]*scene.Skin
 	keys       map[keysID][]float32
+	variants   []string // Their names.
 }
 
 func (l *loader) load(data []byte) error {
@@ -140,7 +141,7 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.planDraco, l.linkNodes, l.chooseScene, l.priceScene, l.priceAnimations,
+		l.planDraco, l.linkNodes, l.chooseScene, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
 		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
