@@ -9,6 +9,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -74,10 +75,19 @@ func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 	return release, nil
 }
 
+func traitsOf(world *scene.Scene) frame.Traits {
+	shaped := false
+	for _, n := range world.Nodes() {
+		shaped = shaped || lights.Shaped(n.Light)
+	}
+	return frame.TraitsOf(gpuscene.HasBake(world), shaped)
+}
+
 func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {
 	keys, seen := map[frame.MaterialKey]bool{}, map[*scene.Mesh]bool{nil: true}
-	if gpuscene.HasBake(world) {
-		keys[frame.BakedKey] = true
+	traits := traitsOf(world)
+	if traits != 0 {
+		keys[frame.MaterialKey{Traits: traits}] = true
 	}
 	for _, n := range world.Nodes() {
 		if seen[n.Mesh] {
@@ -89,7 +99,7 @@ func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {
 				if err := gpuscene.CheckShader(p.Material); err != nil {
 					return nil, err
 				}
-				keys[frame.KeyOf(gpuscene.BatchKeyFor(p), gpuscene.HasBake(world))] = true
+				keys[frame.KeyOf(gpuscene.BatchKeyFor(p), traits)] = true
 			}
 		}
 	}

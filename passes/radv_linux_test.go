@@ -54,7 +54,7 @@ func startEveryPipeline(t *testing.T, device *gpu.Device) {
 		plan := (&frame.Context{Scene: &gpuscene.Scene{}}).Declare(device, config, declare)
 		_, err := plan.Compile(device, rendertest.NoMemory{}) // RADV's null device crashes when asked what an image needs.
 		rendertest.Check(t, err)
-		plan.Materials.Start(device, frame.BakedKey)
+		plan.Materials.Start(device, frame.MaterialKey{Traits: frame.Baked | frame.ShapedLights})
 		for permutation := range uint32(spirv.FluidPermutations) {
 			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
 		}

@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // LightKind is the shape of a light.
 type LightKind uint8
@@ -11,17 +15,23 @@ const (
 	Directional
 	Point
 	Spot
+	Rectangle // Width by Height, along the node's X and Y. It shines from one side.
+	Disc      // It has a Radius, and shines from one side.
+	Sphere    // It has a Radius.
+	Tube      // A Length along the node's Z, with a Radius and round ends.
 )
 
-// Light is a punctual light, as in glTF.
+// Light is a sun or a lamp. A directional light, a point and a spot are as in glTF. A light has no
+// body: it shows in highlights, but no camera sees it, and it stops no other light.
 type Light struct {
 	Kind LightKind
 	// Color tints the light. Zero means white until the node's light has been given a colour, and
 	// black from then on, so that a light can fade out.
 	Color mgl32.Vec3
-	// Intensity is in lux for a directional light, and in candela for the others.
+	// Intensity is in lux for a directional light, and in candela for the others, where
+	// they are brightest. So a size changes nothing that is far away.
 	Intensity float32
-	// Range is where a point or spot light has faded out. Zero means where it is too faint to
+	// Range is how far from its middle a lamp has faded out. Zero means where it is too faint to
 	// see at the present exposure.
 	Range float32
 	// InnerAngle and OuterAngle are the degrees from a spot's axis at which it starts to
@@ -33,6 +43,17 @@ type Light struct {
 	// The four most important such lights in a frame do. With the setting GI every light
 	// bounces, and this counts only on baked surfaces.
 	Bounce bool
+
+	// These are the metres that its kind asks for, at least 0.1 mm. The node's scale leaves them
+	// alone. A spot with a Radius is a sphere, and without one a point.
+	Width, Height, Radius, Length float32
+	// AngularDiameter is the degrees across a directional light, up to 30. Zero means the sun's 0.53.
+	AngularDiameter float32
+	// Cookie is an sRGB picture that a spot projects, with its top toward the node's +Y. Its colour
+	// and alpha multiply the light. The cone, then of at most 85°, touches its four sides.
+	Cookie *image.NRGBA
+	// Profile shapes a spot's light in every direction, in place of its angles and its cookie.
+	Profile *Profile
 }
 
 // Light returns a node's light as it shines: with its colour filled in, and with no intensity if

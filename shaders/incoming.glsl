@@ -3,7 +3,7 @@
 #define MAPS_BY_FOOTPRINT
 #include "material.glsl"
 #include "rays.glsl"
-#include "brdf.glsl"
+#include "area_light.glsl"
 #include "exposure.glsl"
 #include "radiance_cache.glsl"
 #include "sampler.glsl"
@@ -51,15 +51,26 @@ vec3 ifWorthARay(vec3 light, vec3 other) {
     return chance == 1.0 ? light : nextPair().x < chance ? light / chance : vec3(0.0);
 }
 
+// One sample of a lamp with a size would sparkle in a narrow lobe, so there it says only what is in shadow.
+vec3 highlightOf(bool isLamp, ChosenLight chosen, LightSample s, HitPoint x, vec3 v) {
+    if (SHAPED_LIGHTS && isLamp && spans(sceneLights[chosen.index], x.p, 0.3 * x.brdf.alpha)) {
+        Light lamp = sceneLights[chosen.index];
+        return chosen.odds * lampRadiance(lamp, x.p) * lobeOver(outlineOf(shrunkFor(lamp, x.p), x.p, x.n, v), x.brdf);
+    }
+    return s.lux * specularLobe(x.brdf, x.n, v, s.l);
+}
+
 // Adds to some radiance back along a ray that from one of the suns and one of the lamps. A point of light
 // in a narrow lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
 vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
     vec3 matte = x.brdf.diffuse + (sharp ? vec3(0.0) : x.brdf.specular);
     for (int lamps = 0; lamps < 2; lamps++) {
         if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
-        LightSample s = sampleLights(lamps != 0, x.p, x.n, 0.5 * largest(x.behind), nextPair().x, sharp ? nextPair() : vec2(0.0));
+        ChosenLight chosen = chooseLight(lamps != 0, x.p, x.n, 0.5 * largest(x.behind), nextPair().x);
+        LightSample s = sampleChosen(lamps != 0, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0));
         float NoL = dot(x.n, s.l);
-        vec3 light = s.lux * (NoL < 0.0 ? x.brdf.diffuse * x.behind * -NoL / PI : matte * NoL / PI + (sharp ? specularLobe(x.brdf, x.n, v, s.l) : vec3(0.0)));
+        vec3 light = s.lux * (NoL < 0.0 ? x.brdf.diffuse * x.behind * -NoL / PI : matte * NoL / PI);
+        if (sharp && s.lux != vec3(0.0)) light += highlightOf(lamps != 0, chosen, s, x, v);
         vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
         if (!sharp && s.casts) light = ifWorthARay(light, sum);
         if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, lamps != 0 ? RAY_TO_LAMP : 0u, nextSeed()));

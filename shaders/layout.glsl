@@ -402,8 +402,26 @@ struct Light {
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
     float extent; // The radius of all that gives its light: in metres, or for a sun in radians.
     uint caster; // 0 if it casts no shadow. Otherwise a number that stays its own from frame to frame.
-    uvec2 unused88;
+    uint shape;
+    uint pattern; // The texture of its cookie, or with no cone of its profile. It is 0 for none.
+    vec3 across;
+    float breadth; // Half of a rectangle's height, or a radius.
 };
+
+// The shapes of a light. The flat ones come last.
+const int SHAPE_POINT = 0;
+const int SHAPE_SPHERE = 1;
+const int SHAPE_TUBE = 2;
+const int SHAPE_RECTANGLE = 3;
+const int SHAPE_DISC = 4;
+
+// ShapedConstant is the specialisation constant of the shaders for a scene in which some light has a shape or a pattern.
+const int SHAPED_CONSTANT = 9;
+
+// The size of a profile's texture. Its rows are half a degree apart, from the axis to its opposite, and its
+// columns 2.5°. So the angles at which luminaires are measured are among them.
+const int PROFILE_COLUMNS = 144;
+const int PROFILE_ROWS = 361;
 
 // The limits of a frame.
 const int MAX_LIGHTS = 4096 + 32; // Past it, the least important are dropped.

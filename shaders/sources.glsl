@@ -47,21 +47,37 @@ uint chooseLamps(vec3 p, inout float u, out float chance) {
     return first;
 }
 
+struct ChosenLight {
+    uint index;
+    float odds; // The inverse of its chance, or 0 if no light reaches the point.
+};
+
 // Picks a lamp, or else a sun, by the light that it would give with no shadow. Those behind the normal count for a share.
-LightSample sampleLights(bool lamp, vec3 p, vec3 n, float behind, float u, vec2 point) {
+ChosenLight chooseLight(bool lamp, vec3 p, vec3 n, float behind, float u) {
     float chance = 1.0, sum = 0.0, chosenWeight = 1.0;
-    uint first = lamp ? chooseLamps(p, u, chance) : 0u, end = lamp ? min(first + LEAF_LAMPS, rayScene.lights) : rayScene.suns;
-    LightSample chosen = noLight();
+    uint first = lamp ? chooseLamps(p, u, chance) : 0u, end = lamp ? min(first + LEAF_LAMPS, rayScene.lights) : rayScene.suns, chosen = 0u;
     for (uint i = first; i < end && chance > 0.0; i++) {
         Light light = sceneLights[i];
-        LightSample s = LightSample(vec3(0.0), distance(light.position, p), light.color, 0.0, light.faces != 0u);
-        if (lamp) s.lux *= falloff(light, p, s.l);
-        else s = sampleSun(light, point);
-        float weight = largest(s.lux) * max(dot(n, s.l), behind);
-        if (weight > 0.0 && takes(weight / (sum += weight), u)) chosen = s, chosenWeight = weight;
+        vec3 l = -light.direction, lux = light.color;
+        if (lamp) lux = lampLux(light, p, l);
+        float angle = !lamp ? light.extent : SHAPED_LIGHTS ? min(light.extent / max(distance(light.position, p), 1e-9), 1.5) : 0.0;
+        float weight = largest(lux) * max(min(dot(n, l) + angle, 1.0), behind);
+        if (weight > 0.0 && takes(weight / (sum += weight), u)) chosen = i, chosenWeight = weight;
     }
-    chosen.lux *= sum / (chosenWeight * max(chance, 1e-30));
-    return chosen;
+    return ChosenLight(chosen, sum / (chosenWeight * max(chance, 1e-30)));
+}
+
+LightSample sampleChosen(bool lamp, ChosenLight chosen, vec3 p, vec2 u) {
+    if (chosen.odds == 0.0) return noLight();
+    Light light = sceneLights[chosen.index];
+    light.color *= chosen.odds;
+    if (!lamp) return sampleSun(light, u);
+    LampPoint point = sampleLamp(light, p, u);
+    return LightSample(point.l, point.distance, point.lux, 0.0, light.faces != 0u);
+}
+
+LightSample sampleLights(bool lamp, vec3 p, vec3 n, float behind, float u, vec2 point) {
+    return sampleChosen(lamp, chooseLight(lamp, p, n, behind, u), p, point);
 }
 
 LightSample sampleEmission(vec3 p, float choice, vec2 point) {

@@ -74,11 +74,12 @@ func (b *baker) shadows(center vec3, spread func(tap, taps int) tracer.Point) (s
 		shares[channel] = 1
 		found := slices.IndexFunc(lamps, func(l *tracer.Lamp) bool { return l.Reaches(center) })
 		for taps := few; found >= 0 && taps <= many; taps += many - few {
-			lit := 0
+			var lit, all float32
 			for tap := range taps {
-				lit += index(b.world.Lit(lamps[found], spread(tap, taps), 1/b.Density))
+				reaches, weight := b.world.Lit(lamps[found], spread(tap, taps), 1/b.Density, tap, taps)
+				lit, all = lit+weight*float32(index(reaches)), all+weight
 			}
-			if shares[channel] = float32(lit) / float32(taps); lit == 0 || lit == taps {
+			if shares[channel] = lit / all; (lit == 0 || lit == all) && !lamps[found].Sized() {
 				break
 			}
 		}

@@ -6,12 +6,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"testing"
 
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/internal/test/slow"
 )
+
+var allLights = flag.Bool("all-lights", false, "bake area lights on a CPU device too, which compiles another shader")
 
 func useDevice(t *testing.T) {
 	slow.Test(t)
@@ -27,6 +30,14 @@ func TestADeviceFindsTheSameLight(t *testing.T) {
 	} {
 		t.Run(name, test)
 	}
+}
+
+func TestADeviceBakesEveryKindOfLamp(t *testing.T) {
+	if must(engine.Devices())[0].Kind == "cpu" && !*allLights {
+		t.Skip("on a CPU this needs -all-lights")
+	}
+	useDevice(t)
+	TestEveryKindOfLampBouncesItsLumens(t)
 }
 
 func TestABakeOnADeviceRepeatsAndCanBeCancelled(t *testing.T) {

@@ -65,6 +65,9 @@ func writeBindings(folder string, shaders []shader, shared *translator) error {
 	return writeGo(folder, body)
 }
 
+// traitOf has the constants that the frame sets, by what the scene has.
+var traitOf = map[string]string{"BAKED_SCENE": "frame.Baked", "SHAPED_LIGHTS": "frame.ShapedLights"}
+
 // declaration is the Go for one shader: a struct that is a frame.Shader.
 type declaration struct {
 	shader
@@ -74,7 +77,7 @@ type declaration struct {
 	fields                []string
 	types                 map[string]string // Of the fields.
 	describe, bind, other string
-	bakes                 bool
+	traits                []string
 }
 
 func (d *declaration) field(name, kind string) {
@@ -101,8 +104,8 @@ func (d *declaration) build() error {
 	for _, c := range d.Constants {
 		switch name := exported(c.Name); {
 		case c.Name == "FILTER_BY_HAND": // The device sets it.
-		case c.Name == "BAKED_SCENE":
-			d.bakes = true
+		case traitOf[c.Name] != "":
+			d.traits = append(d.traits, traitOf[c.Name])
 		case c.Bool:
 			d.field(name, "bool")
 			d.describe += fmt.Sprintf("d.Constants[%d] |= frame.Bit(s.%s)\n", c.ID, name)
@@ -180,6 +183,6 @@ func (d *declaration) String() string {
 	for _, field := range d.fields {
 		text += field + " " + d.types[field] + "\n"
 	}
-	return text + fmt.Sprintf("}\n\nfunc (s %s) Describe(d *gpu.PipelineDesc) (bakes bool) {\nd.%s = %s\n%sreturn %t\n}\n\nfunc (s %[1]s) Bind(b frame.Binder) {\n%[6]s}\n",
-		name, stage, code, d.describe, d.bakes, d.bind)
+	return text + fmt.Sprintf("}\n\nfunc (s %s) Describe(d *gpu.PipelineDesc) frame.Traits {\nd.%s = %s\n%sreturn %s\n}\n\nfunc (s %[1]s) Bind(b frame.Binder) {\n%[6]s}\n",
+		name, stage, code, d.describe, cmp.Or(strings.Join(d.traits, " | "), "0"), d.bind)
 }

@@ -53,7 +53,7 @@ type Mesh struct {
 type Light struct {
 	Name              Name
 	ToWorld           mgl32.Mat4
-	Kind              uint32
+	Kind              uint32 // As lights.Form gives it.
 	Range, OuterAngle float32
 	Channel           uint32 // From 1, or 0 for none.
 }

@@ -67,7 +67,7 @@ func NewSurvey(world *scene.Scene) (*Survey, error) {
 		}
 		if l := n.Light; l.Kind != scene.NoLight {
 			s.Lights = append(s.Lights, p)
-			s.File.Lights = append(s.File.Lights, Light{Name: name, ToWorld: p.ToWorld, Kind: uint32(l.Kind), Range: l.Range, OuterAngle: l.OuterAngle})
+			s.File.Lights = append(s.File.Lights, Light{Name: name, ToWorld: p.ToWorld, Kind: lights.Form(l), Range: l.Range, OuterAngle: l.OuterAngle})
 		}
 	}
 	return s, nil

@@ -12,7 +12,7 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Lamp is a sun, a point light or a spot.
+// Lamp is a sun, or a lamp of any kind.
 type Lamp struct {
 	lights.Light
 	Sun, CastsShadow bool
@@ -31,6 +31,9 @@ func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
 	endless := !(source.Range > 0) && placed.Strength() > 0
 	if endless {
 		source.Range = vecmath.Sqrt(placed.Strength() / shadowLux)
+		if source.Kind != scene.Directional {
+			source.Range += placed.Extent
+		}
 		placed, _ = lights.Place(source, toWorld)
 	}
 	return Lamp{placed, source.Kind == scene.Directional, !source.NoShadow, endless}
@@ -39,30 +42,26 @@ func newLamp(source scene.Light, toWorld mgl32.Mat4) Lamp {
 // Reaches reports whether a point is in the lamp's sphere.
 func (l *Lamp) Reaches(p vec3) bool { return l.Sun || p.Sub(l.Center).LenSqr() < l.Radius*l.Radius }
 
-// toward returns the direction and the distance to the lamp.
-func (l *Lamp) toward(p vec3) (vec3, float32) {
-	if l.Sun {
-		return l.Direction.Mul(-1), vecmath.Inf
-	}
-	d := l.Position.Sub(p)
-	return vecmath.UnitOr(d, vec3{0, 1, 0}), d.Len()
-}
-
-// light is what a point would get without shadows. It follows falloff in lights.glsl.
-func (l *Lamp) light(at Point) vec3 {
+// light estimates what a point would get without shadows. It follows falloff.glsl.
+func (l *Lamp) light(at Point, u mgl32.Vec2) vec3 {
 	if !l.Endless && !l.Reaches(at.Position) {
 		return vec3{}
 	}
-	direction, distance := l.toward(at.Position)
-	share := max(direction.Dot(at.Normal), 0) / math.Pi
-	if !l.Sun {
-		squared, cone := max(distance*distance, 1e-8), mgl32.Clamp(l.Cone[1]-direction.Dot(l.Direction)*l.Cone[0], 0, 1)
-		share *= cone * cone / squared
-		if fade := squared / (l.Range * l.Range); !l.Endless {
-			share *= max(1-fade*fade, 0)
-		}
+	from := l.sample(at.Position, u)
+	share := max(from.direction.Dot(at.Normal), 0) / math.Pi
+	if l.Sun || share == 0 {
+		return l.Color.Mul(share)
 	}
-	return l.Color.Mul(share)
+	outward, distance := from.direction.Mul(-1), from.distance
+	if offset := at.Position.Sub(l.Position); l.Sized() {
+		outward, distance = vecmath.UnitOr(offset, l.Direction), offset.Len()
+	}
+	cone := mgl32.Clamp(l.Cone[1]+outward.Dot(l.Direction)*l.Cone[0], 0, 1)
+	share *= cone * cone * from.lux
+	if fade := max(distance*distance, 1e-8) / (l.Range * l.Range); !l.Endless {
+		share *= max(1-fade*fade, 0)
+	}
+	return l.candela(outward).Mul(share)
 }
 
 // castsShadow reports whether a face stops the light from a direction. As in shadow maps, a
@@ -71,25 +70,33 @@ func (f *Face) castsShadow(toLight vec3, sun bool) bool {
 	return f.material.DoubleSided || sun && !f.material.Unlit || f.Normal.Dot(toLight) > 0
 }
 
-// unoccluded reports whether nothing hides a lamp.
-func (w *World) unoccluded(l *Lamp, from vec3, withSwaying bool) bool {
-	direction, distance := l.toward(from)
-	return !l.CastsShadow || !w.tree.BlockedBy(from, direction, distance*0.999, func(hit bvh.Hit) bool {
+// unoccluded reports whether nothing hides the point of a lamp that u picks.
+func (w *World) unoccluded(l *Lamp, from vec3, u mgl32.Vec2, withSwaying bool) bool {
+	to := l.sample(from, u)
+	return !l.CastsShadow || !w.tree.BlockedBy(from, to.direction, to.distance*0.999, func(hit bvh.Hit) bool {
 		f := &w.Faces[hit.Triangle]
-		return f.castsShadow(direction, l.Sun) && (withSwaying || !f.material.Sway.Moves()) && w.covers(hit)
+		return f.castsShadow(to.direction, l.Sun) && (withSwaying || !f.material.Sway.Moves()) && w.covers(hit)
 	})
 }
 
 // Lit reports whether a lamp gets to a point past all that stands still. Texel is the size of
-// the detail that matters.
-func (w *World) Lit(l *Lamp, at Point, texel float32) bool {
-	direction, _ := l.toward(at.Position)
+// the detail that matters. Some taps are spread over a lamp that has a size.
+//
+// It also returns how much that tap counts: as much as the light that it stands for, if the lamp has a size.
+func (w *World) Lit(l *Lamp, at Point, texel float32, tap, taps int) (lit bool, weight float32) {
+	var u mgl32.Vec2
+	u[0], u[1] = lattice(tap*11%taps, taps) // Out of step with the taps' own places.
+	from := l.sample(at.Position, u)
+	direction := from.direction
+	if weight = 1; l.Sized() {
+		weight = max(from.lux*max(direction.Dot(at.Normal), 0.01), 1e-20)
+	}
 	// A curved surface is lit a little further round than its flat faces are.
 	lift := texel * at.Normal.Cross(at.Face).Len()
 	if direction.Dot(at.Face) < 0 && direction.Dot(at.Normal) <= 0 {
 		lift = -2 * clearance(at.Position) // A leaf is lit from behind.
 	}
-	return w.unoccluded(l, at.Position.Add(at.Face.Mul(lift)), false)
+	return w.unoccluded(l, at.Position.Add(at.Face.Mul(lift)), u, false), weight
 }
 
 // Direct estimates the light from all lamps with one ray. Pick is from 0 to 1.
@@ -102,8 +109,9 @@ func (w *World) Direct(at Point, pick float32) vec3 {
 func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 	chosen = -1
 	var total float32
+	u := scatter(at.Position, pick)
 	for i := range w.Lamps {
-		c := w.Lamps[i].light(at)
+		c := w.Lamps[i].light(at, u)
 		weight := Luminance(c)
 		if !(weight > 0) {
 			continue
@@ -116,7 +124,7 @@ func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 			pick = (pick - share) / cmp.Or(1-share, 1)
 		}
 	}
-	if chosen < 0 || !w.unoccluded(&w.Lamps[chosen], at.Position, true) {
+	if chosen < 0 || !w.unoccluded(&w.Lamps[chosen], at.Position, u, true) {
 		return vec3{}, -1
 	}
 	return light.Mul(total), chosen

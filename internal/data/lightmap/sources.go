@@ -24,7 +24,7 @@ type Light struct {
 	Color  mgl32.Vec3
 	Weight float32
 
-	Kind       uint32
+	Kind       uint32 // As lights.Form gives it.
 	ToWorld    mgl32.Mat4
 	OuterAngle float32
 	// Channel, from 1, holds its shadows as far as Range.

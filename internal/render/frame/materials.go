@@ -13,37 +13,48 @@ import (
 	"github.com/keel/keel/internal/render/gpuscene"
 )
 
+// Traits are what only some scenes have. Each gets variants of the shaders, so that other scenes pay nothing for it.
+type Traits uint8
+
+// A scene may have baked lighting, and lights with a size or a pattern.
+const (
+	Baked Traits = 1 << iota
+	ShapedLights
+)
+
+// TraitsOf returns those that are asked for.
+func TraitsOf(baked, shapedLights bool) Traits {
+	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights))
+}
+
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
 // program, it stands for the standard material.
 type MaterialKey struct {
 	gpuscene.BatchKey
-	Baked bool
+	Traits Traits
 }
-
-// BakedKey is that of the standard pipelines in a scene with baked lighting, for which others pay nothing.
-var BakedKey = MaterialKey{Baked: true}
 
 // KeyOf returns that of a batch with a custom material.
-func KeyOf(batch gpuscene.BatchKey, baked bool) MaterialKey {
+func KeyOf(batch gpuscene.BatchKey, traits Traits) MaterialKey {
 	batch.Flags &= spirv.BatchDeferred | spirv.BatchCasts | spirv.BatchCutout
-	return MaterialKey{batch, baked}
+	return MaterialKey{batch, traits}
 }
 
-// Materials is a plan's pipelines that custom materials and baked lighting have variants of.
+// Materials is a plan's pipelines that custom materials and a scene's traits have variants of.
 type Materials struct {
 	// These do not change once the plan is built, so any goroutine may read them.
 	choices  []func(MaterialKey) *gpu.Pipeline
 	standard map[*gpu.Pipeline]standardPipeline
 
 	variants Variants[MaterialKey]
-	baked    bool
+	traits   Traits
 	waiting  int // The batches that lack their variants.
 	seconds  float64
 }
 
 type standardPipeline struct {
 	gpu.PipelineDesc
-	bakes bool
+	traits Traits
 }
 
 // EvaluatesMaterials declares a place where that happens. Choose returns the standard pipeline that
@@ -56,10 +67,10 @@ func (b *Builder) EvaluatesMaterials(choose func(MaterialKey) *gpu.Pipeline) {
 func (b *Builder) Variant(standard *gpu.Pipeline, batch *gpuscene.Batch) (variant *gpu.Pipeline) {
 	m := &b.plan.Materials
 	if batch != nil && batch.Program != nil {
-		variant = m.variants.Pipeline(KeyOf(batch.BatchKey, m.baked), standard)
+		variant = m.variants.Pipeline(KeyOf(batch.BatchKey, m.traits), standard)
 	}
-	if variant == nil && m.baked {
-		variant = m.variants.Pipeline(BakedKey, standard)
+	if variant == nil && m.traits != 0 {
+		variant = m.variants.Pipeline(MaterialKey{Traits: m.traits}, standard)
 	}
 	return cmp.Or(variant, standard)
 }
@@ -69,7 +80,10 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 	variant := Variant{}
 	start := func(standard *gpu.Pipeline) {
 		desc := m.standard[standard]
-		if key.Baked && desc.bakes {
+		if key.Traits&desc.traits&ShapedLights != 0 {
+			desc.Constants[spirv.ShapedConstant] = 1
+		}
+		if key.Traits&desc.traits&Baked != 0 {
 			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
 		}
 		if p := key.Program; p != nil {
@@ -78,12 +92,12 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 		variant[standard] = device.StartPipeline(desc.PipelineDesc)
 	}
 	for standard, desc := range m.standard {
-		if key == BakedKey && desc.bakes {
+		if key.Program == nil && key.Traits&desc.traits != 0 {
 			start(standard)
 		}
 	}
 	for _, choose := range m.choices {
-		if standard := choose(key); key != BakedKey && standard != nil {
+		if standard := choose(key); key.Program != nil && standard != nil {
 			start(standard)
 		}
 	}
@@ -106,14 +120,15 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.baked = seconds, 0, c.UsesBake()
-	if m.baked && m.variants.byKey[BakedKey] == nil { // These have no fallback.
-		if err := m.Compile(context.Background(), c.Device, BakedKey); err != nil {
+	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights)
+	standard := MaterialKey{Traits: m.traits}
+	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
+		if err := m.Compile(context.Background(), c.Device, standard); err != nil {
 			return err
 		}
 	}
-	if m.baked {
-		if _, _, err := m.variants.Want(c, BakedKey); err != nil {
+	if m.traits != 0 {
+		if _, _, err := m.variants.Want(c, standard); err != nil {
 			return err
 		}
 	}
@@ -121,7 +136,7 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 		if b.Program == nil {
 			continue
 		}
-		key := KeyOf(b.BatchKey, m.baked)
+		key := KeyOf(b.BatchKey, m.traits)
 		ready, arrived, err := m.variants.Want(c, key)
 		if err != nil {
 			return err

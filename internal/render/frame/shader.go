@@ -11,8 +11,8 @@ import (
 // Shader is one of the structs that shadergen makes. Its fields are the shader's constants and
 // bindings, by name. What it writes is given by pointer, which then holds the new version.
 type Shader interface {
-	// Describe adds its code and constants, and reports whether it has a variant for baked lighting.
-	Describe(*gpu.PipelineDesc) (bakes bool)
+	// Describe adds its code and constants, and returns the traits that it has variants for.
+	Describe(*gpu.PipelineDesc) Traits
 	Bind(Binder)
 }
 
@@ -20,9 +20,9 @@ type Shader interface {
 // pixel of the first image that it writes.
 func (b *Builder) Compute(name string, queue gpu.Queue, shader Shader) *graph.Pass {
 	desc := gpu.PipelineDesc{Name: b.Graph.Prefix + name}
-	bakes := shader.Describe(&desc)
+	traits := shader.Describe(&desc)
 	p := b.Graph.Compute(name, desc.Compute, queue, desc.Constants[:]...).Tag(b.tag)
-	if shader.Bind(Binder{b, p}); bakes {
+	if shader.Bind(Binder{b, p}); traits != 0 {
 		b.Pipeline(gpu.PipelineDesc{Name: desc.Name}, shader)
 		p.Substitute(func(standard *gpu.Pipeline) *gpu.Pipeline { return b.Variant(standard, nil) })
 	}
@@ -48,12 +48,12 @@ func (b *Builder) Raster(name string, shaders ...Shader) *graph.Pass {
 // Pipeline starts compiling one, which is ready before the first frame is recorded. Of the shaders,
 // only the constants count.
 func (b *Builder) Pipeline(desc gpu.PipelineDesc, shaders ...Shader) *gpu.Pipeline {
-	bakes := false
+	var traits Traits
 	for _, s := range shaders {
-		bakes = s.Describe(&desc) || bakes
+		traits |= s.Describe(&desc)
 	}
 	p := b.Device.StartPipeline(desc)
-	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, bakes}
+	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, traits}
 	return p
 }
 

@@ -132,19 +132,23 @@ func (sc *Scene) findBakedLight(id scene.NodeID, light scene.Light, toWorld mgl3
 }
 
 func standsAsBaked(was *lightmap.Light, light scene.Light, toWorld mgl32.Mat4) bool {
-	return was.Kind == uint32(light.Kind) && was.OuterAngle == light.OuterAngle && !lightmap.Moved(was.ToWorld, toWorld)
+	return was.OuterAngle == light.OuterAngle && !lightmap.Moved(was.ToWorld, toWorld) && was.Kind == lights.Form(light)
 }
 
 // misplaced estimates the share of a light that falls elsewhere than it was baked. That is all of
 // it once it has turned by 60°, or moved by its range or by half the scene's diagonal.
 func (sc *Scene) misplaced(was *lightmap.Light, light scene.Light, toWorld mgl32.Mat4) (share float32) {
-	then, _ := lights.Place(scene.Light{Kind: scene.LightKind(was.Kind), OuterAngle: was.OuterAngle}, was.ToWorld)
-	now, _ := lights.Place(light, toWorld)
-	if was.Kind != uint32(light.Kind) {
+	if was.Kind != lights.Form(light) {
 		return 1
 	}
-	if light.Kind != scene.Point {
+	now, _ := lights.Place(light, toWorld)
+	light.OuterAngle = was.OuterAngle
+	then, _ := lights.Place(light, was.ToWorld)
+	if light.Kind != scene.Point && light.Kind != scene.Sphere {
 		share = now.Direction.Sub(then.Direction).Len() + mgl32.Abs(float32(now.OuterAngle/then.OuterAngle)-1)
+	}
+	if light.Kind == scene.Rectangle || now.Pattern != (lights.Pattern{}) {
+		share = max(share, now.Across.Normalize().Sub(then.Across.Normalize()).Len())
 	}
 	if light.Kind != scene.Directional {
 		g := sc.lighting.Grid

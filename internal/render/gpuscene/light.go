@@ -15,13 +15,15 @@ type Light struct {
 	spirv.Light
 	Kind                 scene.LightKind
 	CastsShadow, Bounces bool
-	// OuterAngle is the radians from a spot's axis to its edge, and π for a point light.
+	// OuterAngle is the radians from its axis past which it gives nothing.
 	OuterAngle float64
-	// Center and Radius are those of a sphere around all that a point or spot light reaches.
+	// Center and Radius are those of a sphere around all that a lamp reaches.
 	Center mgl32.Vec3
 	Radius float32
 	// Node is the index of its node.
 	Node int
+
+	pattern lights.Pattern
 }
 
 // Strength returns the light's brightest channel.
@@ -34,9 +36,12 @@ func (sc *Scene) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, sh
 		p, sound = lights.Place(source, toWorld)
 	}
 	return Light{
-		Light: spirv.Light{Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone, Extent: p.Extent},
-		Kind:  source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,
-		OuterAngle: p.OuterAngle, Center: p.Center, Radius: p.Radius,
+		Light: spirv.Light{
+			Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone,
+			Extent: p.Extent, Shape: p.Shape, Across: p.Across, Breadth: p.Breadth,
+		},
+		Kind: source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,
+		OuterAngle: p.OuterAngle, Center: p.Center, Radius: p.Radius, pattern: p.Pattern,
 	}, sound && p.Strength() > 0
 }
 

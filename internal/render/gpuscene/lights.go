@@ -8,6 +8,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -22,7 +23,7 @@ func (sc *Scene) followExposure(exposure float32, automatic bool) {
 	sc.lampExposure = step
 	for i := len(sc.Lights) - 1; i >= 0; i-- {
 		id := sc.nodes[sc.Lights[i].Node].id
-		if l := sc.source.Light(id); (l.Kind == scene.Point || l.Kind == scene.Spot) && !(l.Range > 0) {
+		if l := sc.source.Light(id); l.Kind != scene.Directional && !(l.Range > 0) {
 			sc.updateLight(id)
 			sc.Changed = true
 		}
@@ -40,11 +41,15 @@ func (sc *Scene) updateLight(id scene.NodeID) {
 	n, source := &sc.nodes[id.Index()], sc.source.Light(id)
 	channel, channelRange := sc.followBakedLight(id, source)
 	source.Intensity *= sc.strengths.lights // Before a range is derived from it.
+	sc.ShapedLights = sc.ShapedLights || lights.Shaped(source)
 	if sc.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
 	light, shines := sc.placeLight(source, sc.source.World(id))
 	light.Node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
+	if shines {
+		light.Pattern = sc.patterns.indexOf(light.pattern)
+	}
 	switch {
 	case shines && n.light == 0:
 		sc.Lights = append(sc.Lights, light)

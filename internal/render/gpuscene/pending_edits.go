@@ -102,6 +102,7 @@ func castsAlike(a, b *scene.Material) bool {
 }
 
 func (sc *Scene) noteImages(edited map[*image.NRGBA]image.Rectangle) {
+	sc.Changed = sc.Changed || sc.hasCookie(edited)
 	isEdited := func(t *texture) bool { return t != nil && !edited[t.source].Empty() }
 	for _, m := range sc.materials {
 		if slices.ContainsFunc(m.held[:], isEdited) {

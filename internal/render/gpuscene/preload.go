@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -25,6 +26,7 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 	limits := limitsOf(how.Settings, device)
 	meshes, materials := map[*scene.Mesh]bool{}, map[*scene.Material]bool{}
 	for id, n := range s.Nodes() {
+		wanted.addPattern(lights.PatternOf(n.Light))
 		if n.Decal != nil {
 			wanted.addDecal(n.Decal, limits)
 		}

@@ -73,6 +73,8 @@ type contents struct {
 	// Jumped holds the instances that were teleported since the last frame, in both their places.
 	// Vanished holds those that were removed or hidden.
 	Jumped, Vanished scene.Box
+	// ShapedLights says that some light has had a size or a pattern. It stays set, so that one which blinks changes no shader.
+	ShapedLights bool
 	// InstanceCount is the number of primitives that nodes have.
 	InstanceCount int
 
@@ -101,6 +103,7 @@ type contents struct {
 	motion
 	dynamics, changedDynamics []*dynamicInstance
 	particleLights            particleLights
+	patterns                  patterns
 	castersByNode             map[scene.NodeID]*Caster
 	freeCasters               []*Caster
 	refit                     boundsRefit
@@ -189,6 +192,7 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 			old.dropModel(m)
 		}
 		old.releaseBake(sc.assets)
+		old.patterns.held.Release()
 	}
 }
 

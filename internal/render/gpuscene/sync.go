@@ -63,7 +63,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	if s.Environment.Panorama != sc.shown.Panorama {
 		sc.LightingRevision++
 	}
-	err = cmp.Or(sc.commit(by.Eye), sc.syncDecals(), sc.syncEnvironment(s.Environment))
+	err = cmp.Or(sc.commit(by.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
 	sc.fitBake()
 	return err
 }

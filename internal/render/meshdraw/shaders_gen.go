@@ -24,11 +24,11 @@ type cullShader struct {
 	InSoftware bool
 }
 
-func (s cullShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s cullShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = cullCode
 	d.Constants[0] |= frame.Bit(s.Late)
 	d.Constants[1] |= frame.Bit(s.InSoftware)
-	return false
+	return 0
 }
 
 func (s cullShader) Bind(b frame.Binder) {
@@ -54,10 +54,10 @@ type cullShadowsShader struct {
 	InSoftware bool
 }
 
-func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = cullShadowsCode
 	d.Constants[1] |= frame.Bit(s.InSoftware)
-	return false
+	return 0
 }
 
 func (s cullShadowsShader) Bind(b frame.Binder) {
@@ -84,9 +84,9 @@ type drawsShader struct {
 	Push   func() drawsPush
 }
 
-func (s drawsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s drawsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = drawsCode
-	return false
+	return 0
 }
 
 func (s drawsShader) Bind(b frame.Binder) {
@@ -111,11 +111,11 @@ type GBufferShader struct {
 	Push             func() spirv.Draw
 }
 
-func (s GBufferShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s GBufferShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.GBuffer
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[2] |= s.OnlyModel
-	return true
+	return frame.Baked
 }
 
 func (s GBufferShader) Bind(b frame.Binder) {
@@ -149,12 +149,12 @@ type RasterizeShadowsShader struct {
 	Push        func() spirv.Rasterizing
 }
 
-func (s RasterizeShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s RasterizeShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.RasterizeShadows
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
-	return false
+	return 0
 }
 
 func (s RasterizeShadowsShader) Bind(b frame.Binder) {
@@ -180,12 +180,12 @@ type RasterizeVisibilityShader struct {
 	Push             func() spirv.Rasterizing
 }
 
-func (s RasterizeVisibilityShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s RasterizeVisibilityShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.RasterizeVisibility
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
-	return false
+	return 0
 }
 
 func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
@@ -206,10 +206,10 @@ type MeshVert struct {
 	Moving bool
 }
 
-func (s MeshVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s MeshVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = spirv.MeshVert
 	d.Constants[1] |= frame.Bit(s.Moving)
-	return false
+	return 0
 }
 
 func (s MeshVert) Bind(b frame.Binder) {
@@ -227,13 +227,13 @@ type GBufferFrag struct {
 	Moving    bool
 }
 
-func (s GBufferFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s GBufferFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = spirv.GBufferFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[2] |= s.OnlyModel
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.Moving)
-	return true
+	return frame.Baked
 }
 
 func (s GBufferFrag) Bind(b frame.Binder) {
@@ -250,10 +250,10 @@ type ShadowsCutoutFrag struct {
 	Plain  bool
 }
 
-func (s ShadowsCutoutFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s ShadowsCutoutFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = spirv.ShadowsCutoutFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return 0
 }
 
 func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
@@ -278,13 +278,13 @@ type TranslucencyFrag struct {
 	DrawsTint       bool
 }
 
-func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = spirv.TranslucencyFrag
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[5] |= frame.Bit(s.TestsDepth)
 	d.Constants[8] |= frame.Bit(s.DrawsFrontLayer)
 	d.Constants[4] |= frame.Bit(s.DrawsTint)
-	return true
+	return frame.ShapedLights | frame.Baked
 }
 
 func (s TranslucencyFrag) Bind(b frame.Binder) {

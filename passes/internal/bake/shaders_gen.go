@@ -33,10 +33,10 @@ type gatherShader struct {
 	Push        func() gatherPush
 }
 
-func (s gatherShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s gatherShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = gatherCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s gatherShader) Bind(b frame.Binder) {

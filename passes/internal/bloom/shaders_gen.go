@@ -19,9 +19,9 @@ type bloomDownShader struct {
 	Smaller *graph.Image
 }
 
-func (s bloomDownShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bloomDownShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bloomDownCode
-	return false
+	return 0
 }
 
 func (s bloomDownShader) Bind(b frame.Binder) {
@@ -44,9 +44,9 @@ type bloomUpShader struct {
 	Push    func() bloomUpPush
 }
 
-func (s bloomUpShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bloomUpShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bloomUpCode
-	return false
+	return 0
 }
 
 func (s bloomUpShader) Bind(b frame.Binder) {
@@ -64,9 +64,9 @@ type flaresShader struct {
 	Glow   *frame.Glow
 }
 
-func (s flaresShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s flaresShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = flaresCode
-	return false
+	return 0
 }
 
 func (s flaresShader) Bind(b frame.Binder) {

@@ -2,6 +2,7 @@
 // Turns each block of a reflective shadow map into one virtual light, and each quadrant into another.
 // A light is at the mean of what it stands for, weighted by flux, so it glides as the beam moves.
 #include "bounce_map.glsl"
+#include "falloff.glsl"
 
 layout(local_size_x = BOUNCE_BLOCKS) in;
 
@@ -30,8 +31,8 @@ VirtualLight lightOf(ivec2 texel) {
     float slope2 = 1.0 / dot(rows[0].xyz, rows[0].xyz);
     vec3 ray = light.direction + mat2x3(rows[0].xyz, rows[1].xyz) * ((vec2(texel) + 0.5) * 2.0 / BOUNCE_SIZE - 1.0) * slope2;
     float cosine = 1.0 / length(ray), steradians = slope2 * square(2.0 / BOUNCE_SIZE) * cosine * cosine * cosine, distance2 = square(r.distance / cosine);
-    float strength = square(saturate(cosine * light.cone.x + light.cone.y)) * saturate(1.0 - square(distance2 / square(light.range)));
-    return VirtualLight(light.position + ray * r.distance, steradians * distance2 / PI, r.normal, light.range, light.color * r.color * strength * steradians, 0u);
+    vec3 candela = candelaFrom(light, -ray * cosine) * fade(light, -ray * cosine, distance2);
+    return VirtualLight(light.position + ray * r.distance, steradians * distance2 / PI, r.normal, light.range, candela * r.color * steradians, 0u);
 }
 
 void main() {

@@ -20,9 +20,9 @@ type bounceLightsShader struct {
 	Bounce         *frame.Bounce
 }
 
-func (s bounceLightsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bounceLightsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bounceLightsCode
-	return false
+	return frame.ShapedLights
 }
 
 func (s bounceLightsShader) Bind(b frame.Binder) {
@@ -43,10 +43,10 @@ type bounceMapShader struct {
 	Push           func() MapDraw
 }
 
-func (s bounceMapShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bounceMapShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bounceMapCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return 0
 }
 
 func (s bounceMapShader) Bind(b frame.Binder) {

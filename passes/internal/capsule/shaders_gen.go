@@ -26,9 +26,9 @@ type capsulesShader struct {
 	Push     func() capsulesPush
 }
 
-func (s capsulesShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s capsulesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = capsulesCode
-	return false
+	return 0
 }
 
 func (s capsulesShader) Bind(b frame.Binder) {

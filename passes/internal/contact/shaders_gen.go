@@ -19,9 +19,9 @@ type contactShader struct {
 	Lit      *graph.Image
 }
 
-func (s contactShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s contactShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = contactCode
-	return false
+	return 0
 }
 
 func (s contactShader) Bind(b frame.Binder) {

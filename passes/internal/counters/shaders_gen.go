@@ -25,9 +25,9 @@ type pickShader struct {
 	Push       func() pickPush
 }
 
-func (s pickShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s pickShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pickCode
-	return false
+	return 0
 }
 
 func (s pickShader) Bind(b frame.Binder) {

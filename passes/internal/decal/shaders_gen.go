@@ -25,9 +25,9 @@ type decalsShader struct {
 	Push     func() decalsPush
 }
 
-func (s decalsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s decalsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = decalsCode
-	return false
+	return 0
 }
 
 func (s decalsShader) Bind(b frame.Binder) {

@@ -30,9 +30,9 @@ type deformShader struct {
 	Push   func() deformPush
 }
 
-func (s deformShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s deformShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = deformCode
-	return false
+	return 0
 }
 
 func (s deformShader) Bind(b frame.Binder) {
@@ -60,9 +60,9 @@ type moveShader struct {
 	Push   func() movePush
 }
 
-func (s moveShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s moveShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = moveCode
-	return false
+	return 0
 }
 
 func (s moveShader) Bind(b frame.Binder) {
@@ -90,9 +90,9 @@ type swayShader struct {
 	Push    func() swayPush
 }
 
-func (s swayShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s swayShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = swayCode
-	return false
+	return 0
 }
 
 func (s swayShader) Bind(b frame.Binder) {

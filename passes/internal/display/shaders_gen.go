@@ -25,11 +25,11 @@ type presentShader struct {
 	Push        func() Display
 }
 
-func (s presentShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s presentShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = presentCode
 	d.Constants[0] |= s.Encoding
 	d.Constants[1] |= frame.Bit(s.InNits)
-	return false
+	return 0
 }
 
 func (s presentShader) Bind(b frame.Binder) {
@@ -62,10 +62,10 @@ type previewShader struct {
 	Push         func() Display
 }
 
-func (s previewShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s previewShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = previewCode
 	d.Constants[0] |= s.Encoding
-	return false
+	return 0
 }
 
 func (s previewShader) Bind(b frame.Binder) {
@@ -96,9 +96,9 @@ type scopesShader struct {
 	Push     func() Display
 }
 
-func (s scopesShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s scopesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = scopesCode
-	return false
+	return 0
 }
 
 func (s scopesShader) Bind(b frame.Binder) {
@@ -129,10 +129,10 @@ type viewShader struct {
 	Push              func() Display
 }
 
-func (s viewShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s viewShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = viewCode
 	d.Constants[0] |= s.Encoding
-	return false
+	return 0
 }
 
 func (s viewShader) Bind(b frame.Binder) {

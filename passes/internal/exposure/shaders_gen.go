@@ -28,9 +28,9 @@ type meteringShader struct {
 	Push     func() meteringPush
 }
 
-func (s meteringShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s meteringShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = meteringCode
-	return false
+	return 0
 }
 
 func (s meteringShader) Bind(b frame.Binder) {

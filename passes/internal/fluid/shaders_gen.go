@@ -34,11 +34,11 @@ type fluidsShader struct {
 	Push              func() fluidsPush
 }
 
-func (s fluidsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s fluidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fluidsCode
 	d.Constants[1] |= s.Permutation
 	d.Constants[0] |= frame.Bit(s.StoredDepth)
-	return false
+	return 0
 }
 
 func (s fluidsShader) Bind(b frame.Binder) {
@@ -80,10 +80,10 @@ type fluidsClassifyShader struct {
 	Push              func() fluidsClassifyPush
 }
 
-func (s fluidsClassifyShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s fluidsClassifyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fluidsClassifyCode
 	d.Constants[0] |= frame.Bit(s.StoredDepth)
-	return false
+	return 0
 }
 
 func (s fluidsClassifyShader) Bind(b frame.Binder) {
@@ -105,9 +105,9 @@ var screenVertCode string
 type screenVert struct {
 }
 
-func (s screenVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s screenVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = screenVertCode
-	return false
+	return 0
 }
 
 func (s screenVert) Bind(b frame.Binder) {
@@ -121,9 +121,9 @@ type fluidsDepthFrag struct {
 	FluidDepth graph.Image
 }
 
-func (s fluidsDepthFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s fluidsDepthFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = fluidsDepthFragCode
-	return false
+	return 0
 }
 
 func (s fluidsDepthFrag) Bind(b frame.Binder) {

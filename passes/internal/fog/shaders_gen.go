@@ -25,9 +25,9 @@ type fogShader struct {
 	Push        func() Air
 }
 
-func (s fogShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s fogShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fogCode
-	return false
+	return frame.ShapedLights
 }
 
 func (s fogShader) Bind(b frame.Binder) {

@@ -20,9 +20,9 @@ type occludedShader struct {
 	Outlines   *graph.Image
 }
 
-func (s occludedShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s occludedShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = occludedCode
-	return false
+	return 0
 }
 
 func (s occludedShader) Bind(b frame.Binder) {
@@ -42,9 +42,9 @@ type pyramidShader struct {
 	Pyramid  *graph.Buffer
 }
 
-func (s pyramidShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s pyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pyramidCode
-	return false
+	return 0
 }
 
 func (s pyramidShader) Bind(b frame.Binder) {
@@ -62,9 +62,9 @@ type pyramidVisibilityShader struct {
 	Pyramid          *graph.Buffer
 }
 
-func (s pyramidVisibilityShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s pyramidVisibilityShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pyramidVisibilityCode
-	return false
+	return 0
 }
 
 func (s pyramidVisibilityShader) Bind(b frame.Binder) {
@@ -93,10 +93,10 @@ type sortTilesShader struct {
 	Push             func() sortTilesPush
 }
 
-func (s sortTilesShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s sortTilesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = sortTilesCode
 	d.Constants[0] |= s.Step
-	return false
+	return 0
 }
 
 func (s sortTilesShader) Bind(b frame.Binder) {
@@ -119,9 +119,9 @@ type depthVert struct {
 	Meshes frame.Meshes
 }
 
-func (s depthVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = depthVertCode
-	return false
+	return 0
 }
 
 func (s depthVert) Bind(b frame.Binder) {

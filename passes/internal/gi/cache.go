@@ -69,7 +69,7 @@ func (g *Passes) settle(trace traceShader, update updateShader) {
 			if round < roughRounds {
 				samples = 1
 			}
-			c.Use(tracing)
+			c.Use(g.Variant(tracing, nil))
 			if t.fromCells(g.slots, samples); round%4 == 0 {
 				t.run(FromScouts, g.scouts, g.scouts)
 			}

@@ -39,10 +39,10 @@ type accumulateShader struct {
 	Push         func() accumulatePush
 }
 
-func (s accumulateShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s accumulateShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = accumulateCode
 	d.Constants[0] |= frame.Bit(s.Occluded)
-	return false
+	return 0
 }
 
 func (s accumulateShader) Bind(b frame.Binder) {
@@ -90,9 +90,9 @@ type filterShader struct {
 	Push        func() filterPush
 }
 
-func (s filterShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s filterShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = filterCode
-	return false
+	return 0
 }
 
 func (s filterShader) Bind(b frame.Binder) {
@@ -128,10 +128,10 @@ type traceShader struct {
 	Push          func() Tracing
 }
 
-func (s traceShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = traceCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s traceShader) Bind(b frame.Binder) {
@@ -180,9 +180,9 @@ type trendShader struct {
 	Push   func() trendPush
 }
 
-func (s trendShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s trendShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = trendCode
-	return false
+	return 0
 }
 
 func (s trendShader) Bind(b frame.Binder) {
@@ -206,9 +206,9 @@ type updateShader struct {
 	Push              func() Updating
 }
 
-func (s updateShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s updateShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = updateCode
-	return false
+	return 0
 }
 
 func (s updateShader) Bind(b frame.Binder) {
@@ -245,9 +245,9 @@ type upsampleShader struct {
 	Push        func() upsamplePush
 }
 
-func (s upsampleShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s upsampleShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = upsampleCode
-	return false
+	return 0
 }
 
 func (s upsampleShader) Bind(b frame.Binder) {
@@ -285,9 +285,9 @@ type volumeAccumulateShader struct {
 	Push          func() volumeAccumulatePush
 }
 
-func (s volumeAccumulateShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumeAccumulateShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = volumeAccumulateCode
-	return false
+	return 0
 }
 
 func (s volumeAccumulateShader) Bind(b frame.Binder) {
@@ -309,9 +309,9 @@ type volumeFilterShader struct {
 	SmoothVolume *graph.Image
 }
 
-func (s volumeFilterShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumeFilterShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = volumeFilterCode
-	return false
+	return 0
 }
 
 func (s volumeFilterShader) Bind(b frame.Binder) {

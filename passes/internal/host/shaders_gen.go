@@ -19,9 +19,9 @@ type copyShader struct {
 	Copy   *graph.Image
 }
 
-func (s copyShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s copyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = copyCode
-	return false
+	return 0
 }
 
 func (s copyShader) Bind(b frame.Binder) {
@@ -46,9 +46,9 @@ type customFrameShader struct {
 	Push   func() customFramePush
 }
 
-func (s customFrameShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s customFrameShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = customFrameCode
-	return false
+	return 0
 }
 
 func (s customFrameShader) Bind(b frame.Binder) {

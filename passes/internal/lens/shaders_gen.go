@@ -20,9 +20,9 @@ type depthOfFieldShader struct {
 	Push     func() Lens
 }
 
-func (s depthOfFieldShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s depthOfFieldShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = depthOfFieldCode
-	return false
+	return 0
 }
 
 func (s depthOfFieldShader) Bind(b frame.Binder) {
@@ -44,9 +44,9 @@ type depthOfFieldFillShader struct {
 	Blurring *blurring
 }
 
-func (s depthOfFieldFillShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s depthOfFieldFillShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = depthOfFieldFillCode
-	return false
+	return 0
 }
 
 func (s depthOfFieldFillShader) Bind(b frame.Binder) {
@@ -68,9 +68,9 @@ type lensShader struct {
 	Push      func() Lens
 }
 
-func (s lensShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s lensShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lensCode
-	return false
+	return 0
 }
 
 func (s lensShader) Bind(b frame.Binder) {
@@ -94,9 +94,9 @@ type lensSpreadShader struct {
 	Push      func() Lens
 }
 
-func (s lensSpreadShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s lensSpreadShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lensSpreadCode
-	return false
+	return 0
 }
 
 func (s lensSpreadShader) Bind(b frame.Binder) {
@@ -115,9 +115,9 @@ type motionBlurShader struct {
 	Push     func() Lens
 }
 
-func (s motionBlurShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s motionBlurShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = motionBlurCode
-	return false
+	return 0
 }
 
 func (s motionBlurShader) Bind(b frame.Binder) {

@@ -33,10 +33,10 @@ type lightingShader struct {
 	Push        func() lightingPush
 }
 
-func (s lightingShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s lightingShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lightingCode
 	d.Constants[0] |= s.Class
-	return true
+	return frame.ShapedLights | frame.Baked
 }
 
 func (s lightingShader) Bind(b frame.Binder) {

@@ -27,9 +27,9 @@ type applyShader struct {
 	Push         func() applyPush
 }
 
-func (s applyShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s applyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = applyCode
-	return false
+	return 0
 }
 
 func (s applyShader) Bind(b frame.Binder) {
@@ -59,9 +59,9 @@ type gridShader struct {
 	Push         func() gridPush
 }
 
-func (s gridShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s gridShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = gridCode
-	return false
+	return 0
 }
 
 func (s gridShader) Bind(b frame.Binder) {

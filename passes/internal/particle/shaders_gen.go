@@ -21,9 +21,9 @@ type particlesShader struct {
 	Underneath *graph.Image
 }
 
-func (s particlesShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s particlesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = particlesCode
-	return false
+	return 0
 }
 
 func (s particlesShader) Bind(b frame.Binder) {
@@ -51,9 +51,9 @@ type particlesAllotShader struct {
 	Push   func() particlesAllotPush
 }
 
-func (s particlesAllotShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s particlesAllotShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = particlesAllotCode
-	return false
+	return 0
 }
 
 func (s particlesAllotShader) Bind(b frame.Binder) {
@@ -77,9 +77,9 @@ type particlesBinShader struct {
 	Push   func() particlesBinPush
 }
 
-func (s particlesBinShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s particlesBinShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = particlesBinCode
-	return false
+	return 0
 }
 
 func (s particlesBinShader) Bind(b frame.Binder) {
@@ -101,9 +101,9 @@ type particlesEraseShader struct {
 	Resolved   *frame.Resolved
 }
 
-func (s particlesEraseShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s particlesEraseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = particlesEraseCode
-	return false
+	return 0
 }
 
 func (s particlesEraseShader) Bind(b frame.Binder) {
@@ -133,9 +133,9 @@ type particlesLightShader struct {
 	Push        func() particlesLightPush
 }
 
-func (s particlesLightShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s particlesLightShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = particlesLightCode
-	return false
+	return frame.ShapedLights
 }
 
 func (s particlesLightShader) Bind(b frame.Binder) {

@@ -24,6 +24,7 @@ layout(push_constant) uniform Constants {
 };
 
 #include "scattering.glsl"
+#include "wide_lamps.glsl"
 
 const int MOST_BOUNCES = 64, CERTAIN_BOUNCES = 3;
 // A lobe of this alpha or more scatters. Narrower ones show a picture of what they reflect.
@@ -88,18 +89,21 @@ BRDF withoutCaustics(BRDF b) {
 // The light that a surface sends along the path straight from each sun, a lamp, an emitter and the sky.
 vec3 sampleSources(Path path, PathVertex x) {
     vec3 sum = vec3(0.0);
-    for (uint i = 0u; i < rayScene.suns + 3u; i++) {
+    Shading forLamps = x.at;
+    if (path.scattered) forLamps.base = withoutCaustics(x.at.base), forLamps.coat = withoutCaustics(x.at.coat);
+    for (uint i = 0u; i < rayScene.suns + (SHAPED_LIGHTS ? 4u : 3u); i++) {
         vec2 u = nextPair(), point = nextPair();
         uint seed = nextSeed();
         LightSample s = noLight();
         if (i < rayScene.suns) s = sampleSun(sceneLights[i], u);
-        else if (i == rayScene.suns && rayScene.lights > rayScene.suns) s = sampleLights(true, x.at.p, x.at.n, 0.1, u.x, point);
+        else if (i == rayScene.suns && rayScene.lights > rayScene.suns) s = sampleAnyLamp(forLamps, u.x, point);
         else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u.x, point);
         else if (i == rayScene.suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
+        else if (SHAPED_LIGHTS && i == rayScene.suns + 3u && rayScene.lights > rayScene.suns) s = sampleLampsInLobe(forLamps, u, point);
         if (s.lux == vec3(0.0)) continue;
         Shading at = x.at;
+        if (s.density == 0.0) at.base = forLamps.base, at.coat = forLamps.coat;
         if (s.density == 0.0 && x.hair) at.s.model = MODEL_HAIR;
-        if (s.density == 0.0 && path.scattered) at.base = withoutCaustics(at.base), at.coat = withoutCaustics(at.coat);
         vec3 light = s.lux * reflectLight(at, s.l, 1.0) * powerHeuristic(s.density, scatterDensity(x.at, x.shares, s.l));
         bool crosses = at.s.model == MODEL_HAIR || at.s.model == MODEL_FOLIAGE && dot(at.n, s.l) < 0.0;
         // Light from behind the triangle's plane reaches only a smooth surface's terminator.

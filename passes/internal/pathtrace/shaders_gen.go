@@ -33,10 +33,10 @@ type pathsShader struct {
 	Push        func() pathsPush
 }
 
-func (s pathsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s pathsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pathsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s pathsShader) Bind(b frame.Binder) {

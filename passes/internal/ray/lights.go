@@ -3,6 +3,8 @@ package ray
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/render/frame"
@@ -53,7 +55,8 @@ func (l *lights) follow(all []gpuscene.Light, shadows bool) {
 func (l *lights) fit(node int, lamps []spirv.Light, span int) {
 	n, box := spirv.LampNode{}, vecmath.EmptyAABB
 	for i := 0; span == spirv.LeafLamps && i < len(lamps); i++ {
-		box.AddPoint(lamps[i].Position)
+		extent := mgl32.Vec3{1, 1, 1}.Mul(lamps[i].Extent)
+		box.Add(&vecmath.AABB{Min: lamps[i].Position.Sub(extent), Max: lamps[i].Position.Add(extent)})
 		n.Strength, n.Range = n.Strength+slices.Max(lamps[i].Color[:]), max(n.Range, lamps[i].Range)
 	}
 	for k := 0; span > spirv.LeafLamps && k < 4; k++ {

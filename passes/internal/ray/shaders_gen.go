@@ -21,9 +21,9 @@ type placeShader struct {
 	Push   func() spirv.Placing
 }
 
-func (s placeShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s placeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = placeCode
-	return false
+	return 0
 }
 
 func (s placeShader) Bind(b frame.Binder) {
@@ -48,9 +48,9 @@ type refitShader struct {
 	Push   func() refitPush
 }
 
-func (s refitShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s refitShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = refitCode
-	return false
+	return 0
 }
 
 func (s refitShader) Bind(b frame.Binder) {

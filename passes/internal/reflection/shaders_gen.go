@@ -32,9 +32,9 @@ type denoiseShader struct {
 	Push          func() denoisePush
 }
 
-func (s denoiseShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s denoiseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = denoiseCode
-	return false
+	return 0
 }
 
 func (s denoiseShader) Bind(b frame.Binder) {
@@ -72,12 +72,12 @@ type reflectionsShader struct {
 	OnScreen       bool
 }
 
-func (s reflectionsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s reflectionsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = reflectionsCode
 	d.Constants[2] |= frame.Bit(s.Traced)
 	d.Constants[0] |= frame.Bit(s.Occluded)
 	d.Constants[1] |= frame.Bit(s.OnScreen)
-	return true
+	return frame.Baked
 }
 
 func (s reflectionsShader) Bind(b frame.Binder) {
@@ -117,9 +117,9 @@ type ssrShader struct {
 	Push      func() ssrPush
 }
 
-func (s ssrShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s ssrShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = ssrCode
-	return false
+	return 0
 }
 
 func (s ssrShader) Bind(b frame.Binder) {
@@ -160,10 +160,10 @@ type traceShader struct {
 	Push          func() tracePush
 }
 
-func (s traceShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = traceCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s traceShader) Bind(b frame.Binder) {

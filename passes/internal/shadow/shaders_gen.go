@@ -25,9 +25,9 @@ type clearShadowsShader struct {
 	Push      func() clearShadowsPush
 }
 
-func (s clearShadowsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s clearShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = clearShadowsCode
-	return false
+	return 0
 }
 
 func (s clearShadowsShader) Bind(b frame.Binder) {
@@ -44,9 +44,9 @@ type shadowsVert struct {
 	Meshes frame.Meshes
 }
 
-func (s shadowsVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s shadowsVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = shadowsVertCode
-	return false
+	return 0
 }
 
 func (s shadowsVert) Bind(b frame.Binder) {

@@ -26,9 +26,9 @@ type denoiseShader struct {
 	Push            func() Tracing
 }
 
-func (s denoiseShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s denoiseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = denoiseCode
-	return false
+	return 0
 }
 
 func (s denoiseShader) Bind(b frame.Binder) {
@@ -66,10 +66,10 @@ type lampsShader struct {
 	Push            func() Tracing
 }
 
-func (s lampsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s lampsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lampsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s lampsShader) Bind(b frame.Binder) {
@@ -112,10 +112,10 @@ type sunsShader struct {
 	Push            func() Tracing
 }
 
-func (s sunsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s sunsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = sunsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return 0
 }
 
 func (s sunsShader) Bind(b frame.Binder) {
@@ -154,10 +154,10 @@ type volumeShader struct {
 	Push       func() Tracing
 }
 
-func (s volumeShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = volumeCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s volumeShader) Bind(b frame.Binder) {
@@ -184,9 +184,9 @@ type volumeFilterShader struct {
 	SmoothVolume *graph.Image
 }
 
-func (s volumeFilterShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumeFilterShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = volumeFilterCode
-	return false
+	return 0
 }
 
 func (s volumeFilterShader) Bind(b frame.Binder) {

@@ -29,9 +29,9 @@ type ssaoShader struct {
 	Push      func() ssaoPush
 }
 
-func (s ssaoShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s ssaoShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = ssaoCode
-	return false
+	return 0
 }
 
 func (s ssaoShader) Bind(b frame.Binder) {

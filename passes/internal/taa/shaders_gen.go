@@ -19,9 +19,9 @@ type resampleShader struct {
 	Resolved *frame.Resolved
 }
 
-func (s resampleShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s resampleShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = resampleCode
-	return false
+	return 0
 }
 
 func (s resampleShader) Bind(b frame.Binder) {
@@ -50,9 +50,9 @@ type taaShader struct {
 	Push         func() taaPush
 }
 
-func (s taaShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s taaShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = taaCode
-	return false
+	return 0
 }
 
 func (s taaShader) Bind(b frame.Binder) {

@@ -19,10 +19,10 @@ type binLightsShader struct {
 	InFront bool
 }
 
-func (s binLightsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s binLightsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = binLightsCode
 	d.Constants[0] |= frame.Bit(s.InFront)
-	return false
+	return 0
 }
 
 func (s binLightsShader) Bind(b frame.Binder) {
@@ -41,9 +41,9 @@ type classifyShader struct {
 	Tiles    *frame.Tiles
 }
 
-func (s classifyShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s classifyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = classifyCode
-	return false
+	return 0
 }
 
 func (s classifyShader) Bind(b frame.Binder) {

@@ -19,9 +19,9 @@ type backgroundShader struct {
 	Background *graph.Image
 }
 
-func (s backgroundShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s backgroundShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = backgroundCode
-	return false
+	return 0
 }
 
 func (s backgroundShader) Bind(b frame.Binder) {
@@ -39,9 +39,9 @@ type clearFrontShader struct {
 	FrontLayer *frame.FrontLayer
 }
 
-func (s clearFrontShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s clearFrontShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = clearFrontCode
-	return false
+	return 0
 }
 
 func (s clearFrontShader) Bind(b frame.Binder) {
@@ -56,9 +56,9 @@ var volumesFragCode string
 type volumesFrag struct {
 }
 
-func (s volumesFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumesFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = volumesFragCode
-	return false
+	return 0
 }
 
 func (s volumesFrag) Bind(b frame.Binder) {
@@ -73,9 +73,9 @@ type volumesStoredFrag struct {
 	Background graph.Image
 }
 
-func (s volumesStoredFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s volumesStoredFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = volumesStoredFragCode
-	return false
+	return 0
 }
 
 func (s volumesStoredFrag) Bind(b frame.Binder) {

@@ -18,9 +18,9 @@ type linesVert struct {
 	Lines graph.Buffer
 }
 
-func (s linesVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s linesVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = linesVertCode
-	return false
+	return 0
 }
 
 func (s linesVert) Bind(b frame.Binder) {
@@ -36,9 +36,9 @@ type uiVert struct {
 	Vertices graph.Buffer
 }
 
-func (s uiVert) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s uiVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = uiVertCode
-	return false
+	return 0
 }
 
 func (s uiVert) Bind(b frame.Binder) {
@@ -53,9 +53,9 @@ type linesFrag struct {
 	Surfaces frame.Surfaces
 }
 
-func (s linesFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s linesFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = linesFragCode
-	return false
+	return 0
 }
 
 func (s linesFrag) Bind(b frame.Binder) {
@@ -71,9 +71,9 @@ type uiFrag struct {
 	Picture graph.Image
 }
 
-func (s uiFrag) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s uiFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Fragment = uiFragCode
-	return false
+	return 0
 }
 
 func (s uiFrag) Bind(b frame.Binder) {

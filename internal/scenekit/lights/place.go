@@ -19,17 +19,19 @@ type Light struct {
 	Range               float32
 	// Extent is the radius of all that gives its light: in metres, or for a sun in radians.
 	Extent float32
+	// Shape, Across and Breadth are those of a spirv.Light.
+	Shape   uint32
+	Across  mgl32.Vec3
+	Breadth float32
+	Pattern
 	// Cone is the scale and offset from the cosine off its axis to its strength.
 	Cone mgl32.Vec2
-	// OuterAngle is the radians from a spot's axis to its edge, and π for a point light.
+	// OuterAngle is the radians from its axis past which it gives nothing.
 	OuterAngle float64
-	// Center and Radius are those of a sphere around all that a point or spot light reaches.
+	// Center and Radius are those of a sphere around all that a lamp reaches.
 	Center mgl32.Vec3
 	Radius float32
 }
-
-// SunRadius is that of the sun as the Earth sees it, in radians.
-const SunRadius = 0.265 * math.Pi / 180
 
 // faintestLux is where a light with no range is taken to end, at an exposure of 1.
 const faintestLux = 0.002
@@ -45,22 +47,45 @@ func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
 	if sum := l.Position.LenSqr() + l.Direction.LenSqr(); !vecmath.Finite(sum) || source.Kind == scene.NoLight || !(l.Strength() >= 0) {
 		return l, false
 	}
+	l.Across, l.Pattern = squareTo(l.Direction, toWorld.Col(0).Vec3()), PatternOf(source)
+	l.takeSize(source)
 	if l.Range = source.Range; !(l.Range > 0) {
 		l.Range = float32(math.Sqrt(float64(l.Strength()) / faintestLux))
-	}
-	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
-	if source.Kind == scene.Directional {
-		l.Extent = SunRadius
-	}
-	if source.Kind == scene.Spot {
-		l.OuterAngle = float64(mgl32.DegToRad(mgl32.Clamp(cmp.Or(source.OuterAngle, 45), 0.01, 180)))
-		outer := math.Cos(l.OuterAngle)
-		scale := 1 / max(math.Cos(float64(mgl32.DegToRad(source.InnerAngle)))-outer, 0.001)
-		l.Cone = mgl32.Vec2{float32(scale), float32(-outer * scale)}
-		if outer > 0.5 { // The sphere through a narrow cone's tip and rim is the smaller.
-			l.Radius = l.Range / float32(2*outer)
-			l.Center = l.Position.Add(l.Direction.Mul(l.Radius))
+		if source.Kind != scene.Directional {
+			l.Range += l.Extent
 		}
 	}
+	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
+	switch {
+	case l.Flat():
+		l.OuterAngle = math.Pi / 2
+	case l.Profile != nil:
+		l.OuterAngle = float64(mgl32.DegToRad(max(l.Profile.Spread(), 0.01)))
+	case source.Kind == scene.Spot:
+		l.takeCone(source)
+	}
+	if outer := math.Cos(l.OuterAngle); outer > 0.5 { // The sphere through a narrow cone's tip and rim is the smaller.
+		l.Radius = l.Range / float32(2*outer)
+		l.Center = l.Position.Add(l.Direction.Mul(l.Radius))
+	}
 	return l, true
+}
+
+func (l *Light) takeCone(source scene.Light) {
+	l.OuterAngle = float64(mgl32.DegToRad(mgl32.Clamp(cmp.Or(source.OuterAngle, 45), 0.01, 180)))
+	if l.Cookie != nil {
+		l.OuterAngle = min(l.OuterAngle, WidestCookie*math.Pi/180)
+		l.Across = l.Across.Mul(float32(1 / math.Tan(l.OuterAngle)))
+	}
+	outer := math.Cos(l.OuterAngle)
+	scale := 1 / max(math.Cos(float64(mgl32.DegToRad(source.InnerAngle)))-outer, 0.001)
+	l.Cone = mgl32.Vec2{float32(scale), float32(-outer * scale)}
+}
+
+// squareTo returns the unit vector at a right angle to an axis that is nearest to another, or any if none is.
+func squareTo(axis, near mgl32.Vec3) mgl32.Vec3 {
+	if v := near.Sub(axis.Mul(axis.Dot(near))); v.Len() > 1e-4*near.Len() && vecmath.Finite(v.Len()) {
+		return v.Normalize()
+	}
+	return scene.Camera{Target: axis}.View().Row(0).Vec3()
 }
