@@ -3,6 +3,8 @@ package stage
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/ies"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -11,39 +13,104 @@ var (
 	down  = mgl32.Vec3{0, -1, 0}
 )
 
+var lampKinds = map[string]scene.LightKind{
+	"point": scene.Point, "spot": scene.Spot, "rectangle": scene.Rectangle, "disc": scene.Disc, "sphere": scene.Sphere, "tube": scene.Tube,
+}
+
 func (l *loader) readLight(t *table) {
-	t.require("type", "position", "candela")
-	position, kind := t.vec3("position", coordinate, mgl32.Vec3{}), t.choice("type", "point", "spot")
+	if t.require("type", "position"); !t.has("profile") {
+		t.require("candela")
+	}
+	position, kind := t.vec3("position", coordinate, mgl32.Vec3{}), lampKinds[t.choice("type", "point", "spot", "rectangle", "disc", "sphere", "tube")]
 	n := scene.Node{
 		Name:      t.text("name"),
 		Transform: mgl32.Translate3D(position.Elem()),
-		Light:     scene.Light{Kind: scene.Point, Intensity: t.number("candela", brightness, 0), Range: t.number("range", length, 0)},
+		Light:     scene.Light{Kind: kind, Intensity: t.number("candela", brightness, 1), Range: t.number("range", length, 0)},
 	}
 	readBeam(t, &n)
-	t.onlyIf(kind != "point", `type = "spot"`, "target", "direction", "inner-angle", "outer-angle", "bounce")
-	if kind == "spot" {
-		direction := down
-		switch t.oneOf("target", "direction") {
-		case "target":
-			direction = aim(t, "target", position)
-		case "direction":
-			direction = aim(t, "direction", mgl32.Vec3{})
-		}
-		n.Transform = n.Transform.Mul4(scene.Camera{Target: direction}.View().Inv())
-		n.Light.Kind, n.Light.Bounce = scene.Spot, t.flag("bounce", false)
-		n.Light.OuterAngle = t.number("outer-angle", span{0.1, 90}, 45)
-		n.Light.InnerAngle = t.number("inner-angle", span{0, 90}, 0)
-		if n.Light.InnerAngle > n.Light.OuterAngle {
-			t.fail("inner-angle", "inner-angle %g is wider than outer-angle %g", n.Light.InnerAngle, n.Light.OuterAngle)
-		}
+	readSize(t, &n.Light)
+	aimed := kind != scene.Point && kind != scene.Sphere
+	t.onlyIf(aimed, `type = "spot", "rectangle", "disc" or "tube"`, "target", "direction")
+	t.onlyIf(kind == scene.Rectangle || t.has("cookie") || t.has("profile"), "a rectangle, a cookie or a profile", "roll")
+	t.onlyIf(kind == scene.Spot, `type = "spot"`, "inner-angle", "outer-angle", "bounce", "cookie", "profile")
+	if aimed && kind != scene.NoLight {
+		n.Transform = n.Transform.Mul4(readTurn(t, position))
 	}
-	l.scene.Add(n)
+	if kind == scene.Spot {
+		l.readSpot(t, &n.Light)
+	}
+	if id := l.scene.Add(n); kind == scene.Spot && t.has("profile") {
+		l.readProfile(t, id)
+	}
+}
+
+func readSize(t *table, light *scene.Light) {
+	kind := light.Kind
+	switch kind {
+	case scene.Rectangle:
+		t.require("width", "height")
+	case scene.Tube:
+		t.require("length", "radius")
+	case scene.Disc, scene.Sphere:
+		t.require("radius")
+	}
+	t.onlyIf(kind == scene.Rectangle, `type = "rectangle"`, "width", "height")
+	t.onlyIf(kind == scene.Tube, `type = "tube"`, "length")
+	t.onlyIf(kind != scene.Point && kind != scene.Rectangle, `type = "sphere", "spot", "disc" or "tube"`, "radius")
+	light.Width, light.Height = t.number("width", length, 0), t.number("height", length, 0)
+	light.Radius, light.Length = t.number("radius", length, 0), t.number("length", length, 0)
+}
+
+func readTurn(t *table, position mgl32.Vec3) mgl32.Mat4 {
+	direction := down
+	switch t.oneOf("target", "direction") {
+	case "target":
+		direction = aim(t, "target", position)
+	case "direction":
+		direction = aim(t, "direction", mgl32.Vec3{})
+	}
+	return scene.Camera{Target: direction}.View().Inv().Mul4(mgl32.HomogRotate3DZ(mgl32.DegToRad(t.number("roll", degrees, 0))))
+}
+
+func (l *loader) readSpot(t *table, light *scene.Light) {
+	t.onlyIf(!t.has("profile"), "a spot with no profile", "inner-angle", "outer-angle", "cookie")
+	light.Bounce, light.Cookie = t.flag("bounce", false), l.texture(t, "cookie", scene.Clamp).Image
+	widest := 90.0
+	if light.Cookie != nil {
+		widest = lights.WidestCookie
+	}
+	light.OuterAngle = t.number("outer-angle", span{0.1, widest}, 45)
+	light.InnerAngle = t.number("inner-angle", span{0, 90}, 0)
+	if light.InnerAngle > light.OuterAngle {
+		t.fail("inner-angle", "inner-angle %g is wider than outer-angle %g", light.InnerAngle, light.OuterAngle)
+	}
+}
+
+// readProfile leaves a light that gives no candela as bright as its file says.
+func (l *loader) readProfile(t *table, id scene.NodeID) {
+	path := l.path(t, "profile")
+	l.later(func() (err error) {
+		if l.profiles[path] == nil {
+			if l.profiles[path], err = ies.Load(l.FS, path); err != nil {
+				return t.blame("profile", err)
+			}
+			l.reportFile(1)
+		}
+		n, _ := l.scene.Node(id)
+		if n.Light.Profile = l.profiles[path]; !t.has("candela") {
+			n.Light.Intensity *= n.Light.Profile.Peak()
+		}
+		return t.blame("profile", l.scene.Set(id, n))
+	})
 }
 
 // readBeam reads what all lights have.
 func readBeam(t *table, n *scene.Node) {
 	light := &n.Light
 	n.Movable = t.flag("movable", false)
+	if light.Kind == scene.Directional {
+		light.AngularDiameter = t.number("angular-diameter", span{0.01, lights.WidestSun}, 0)
+	}
 	light.NoShadow = !t.flag("shadow", true)
 	if light.Color = t.vec3("color", fraction, white); light.Color == (mgl32.Vec3{}) {
 		light.Intensity = 0 // To a scene, a zero colour means white.

@@ -102,6 +102,7 @@ type loader struct {
 	wind        windParams
 	cameraNames map[string]bool
 	images      map[string]*image.NRGBA // By path.
+	profiles    map[string]*scene.Profile
 	shaders     map[string]*scene.Shader
 	caches      map[string]*scene.Mesh
 }
@@ -117,6 +118,7 @@ func (o Options) newLoader(path string) *loader {
 		models:      map[string]*model{},
 		lookalikes:  map[fileStamp][]*model{},
 		images:      map[string]*image.NRGBA{},
+		profiles:    map[string]*scene.Profile{},
 		shaders:     map[string]*scene.Shader{},
 		caches:      map[string]*scene.Mesh{},
 		cameraNames: map[string]bool{},

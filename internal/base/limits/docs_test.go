@@ -41,6 +41,7 @@ func TestTheDocsStateTheLimits(t *testing.T) {
 	row("Depth of a model's nodes | %d", NodeDepth)
 	row("Lights of a model or a stage | %d", Lights)
 	row("A LUT | %d entries on a side, or %d in 1D", CubeSize, CurveSize)
+	row("An IES profile | %s, and %d angles each way", Bytes(ProfileBytes), ProfileAngles)
 	row("The output | %d pixels on a side", OutputSide)
 	row("A video that is played | %d pixels on a side", VideoSide)
 	row("A line of dialog | %d samples", SoundSamples)

@@ -49,6 +49,12 @@ const (
 	CubeSize  = 160 // 47 MiB, well within the smallest storage buffer that Vulkan allows.
 )
 
+// An IES profile, and its angles each way.
+const (
+	ProfileBytes  = 16 << 20
+	ProfileAngles = 4096
+)
+
 // SoundSamples bounds a line of dialog, at the rate that it is cooked to.
 const SoundSamples = 1 << 27
 
