@@ -5,7 +5,11 @@
 #include "textures.glsl"
 
 // Set for a scene in which some light has a size, a cookie or a profile.
+#ifdef NO_SHAPED_LIGHTS
+const bool SHAPED_LIGHTS = false;
+#else
 layout(constant_id = SHAPED_CONSTANT) const bool SHAPED_LIGHTS = false;
+#endif
 
 #include "lamp_shape.glsl"
 

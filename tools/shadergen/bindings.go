@@ -179,6 +179,9 @@ func (d *declaration) String() string {
 	if stage == "Compute" {
 		name += "Shader"
 	}
+	if d.hasShapedModule() {
+		text += embed(d.file+".shaped", code+"Shaped") + fmt.Sprintf("\nfunc (%s) ShapedCode() string { return %sShaped }\n", name, code)
+	}
 	text += fmt.Sprintf("\n// %s is what %s is given.\ntype %[1]s struct {\n", name, d.file)
 	for _, field := range d.fields {
 		text += field + " " + d.types[field] + "\n"

@@ -54,7 +54,8 @@ type Materials struct {
 
 type standardPipeline struct {
 	gpu.PipelineDesc
-	traits Traits
+	traits     Traits
+	shapedCode string // A compute shader has another module for shaped lights.
 }
 
 // EvaluatesMaterials declares a place where that happens. Choose returns the standard pipeline that
@@ -81,7 +82,7 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 	start := func(standard *gpu.Pipeline) {
 		desc := m.standard[standard]
 		if key.Traits&desc.traits&ShapedLights != 0 {
-			desc.Constants[spirv.ShapedConstant] = 1
+			desc.Constants[spirv.ShapedConstant], desc.Compute = 1, desc.shapedCode
 		}
 		if key.Traits&desc.traits&Baked != 0 {
 			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE

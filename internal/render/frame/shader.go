@@ -49,11 +49,15 @@ func (b *Builder) Raster(name string, shaders ...Shader) *graph.Pass {
 // only the constants count.
 func (b *Builder) Pipeline(desc gpu.PipelineDesc, shaders ...Shader) *gpu.Pipeline {
 	var traits Traits
+	var shapedCode string
 	for _, s := range shaders {
 		traits |= s.Describe(&desc)
+		if split, ok := s.(interface{ ShapedCode() string }); ok {
+			shapedCode = split.ShapedCode()
+		}
 	}
 	p := b.Device.StartPipeline(desc)
-	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, traits}
+	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, traits, shapedCode}
 	return p
 }
 

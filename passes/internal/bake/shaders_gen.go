@@ -22,6 +22,11 @@ type gatherPush struct {
 //go:embed spv/gather.comp.spv
 var gatherCode string
 
+//go:embed spv/gather.comp.shaped.spv
+var gatherCodeShaped string
+
+func (gatherShader) ShapedCode() string { return gatherCodeShaped }
+
 // gatherShader is what gather.comp is given.
 type gatherShader struct {
 	Meshes      frame.Meshes

@@ -13,6 +13,11 @@ import (
 //go:embed spv/bounce_lights.comp.spv
 var bounceLightsCode string
 
+//go:embed spv/bounce_lights.comp.shaped.spv
+var bounceLightsCodeShaped string
+
+func (bounceLightsShader) ShapedCode() string { return bounceLightsCodeShaped }
+
 // bounceLightsShader is what bounce_lights.comp is given.
 type bounceLightsShader struct {
 	Flashlights    graph.Buffer

@@ -13,6 +13,11 @@ import (
 //go:embed spv/fog.comp.spv
 var fogCode string
 
+//go:embed spv/fog.comp.shaped.spv
+var fogCodeShaped string
+
+func (fogShader) ShapedCode() string { return fogCodeShaped }
+
 // fogShader is what fog.comp is given.
 type fogShader struct {
 	Volumes     graph.Buffer

@@ -111,6 +111,11 @@ func (s filterShader) Bind(b frame.Binder) {
 //go:embed spv/trace.comp.spv
 var traceCode string
 
+//go:embed spv/trace.comp.shaped.spv
+var traceCodeShaped string
+
+func (traceShader) ShapedCode() string { return traceCodeShaped }
+
 // traceShader is what trace.comp is given.
 type traceShader struct {
 	Meshes        frame.Meshes

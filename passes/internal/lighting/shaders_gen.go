@@ -18,6 +18,11 @@ type lightingPush struct {
 //go:embed spv/lighting.comp.spv
 var lightingCode string
 
+//go:embed spv/lighting.comp.shaped.spv
+var lightingCodeShaped string
+
+func (lightingShader) ShapedCode() string { return lightingCodeShaped }
+
 // lightingShader is what lighting.comp is given.
 type lightingShader struct {
 	Bounce      frame.Bounce

@@ -122,6 +122,11 @@ type particlesLightPush struct {
 //go:embed spv/particles_light.comp.spv
 var particlesLightCode string
 
+//go:embed spv/particles_light.comp.shaped.spv
+var particlesLightCodeShaped string
+
+func (particlesLightShader) ShapedCode() string { return particlesLightCodeShaped }
+
 // particlesLightShader is what particles_light.comp is given.
 type particlesLightShader struct {
 	Sprites     graph.Buffer

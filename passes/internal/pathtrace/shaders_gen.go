@@ -20,6 +20,11 @@ type pathsPush struct {
 //go:embed spv/paths.comp.spv
 var pathsCode string
 
+//go:embed spv/paths.comp.shaped.spv
+var pathsCodeShaped string
+
+func (pathsShader) ShapedCode() string { return pathsCodeShaped }
+
 // pathsShader is what paths.comp is given.
 type pathsShader struct {
 	Meshes      frame.Meshes

@@ -146,6 +146,11 @@ type tracePush struct {
 //go:embed spv/trace.comp.spv
 var traceCode string
 
+//go:embed spv/trace.comp.shaped.spv
+var traceCodeShaped string
+
+func (traceShader) ShapedCode() string { return traceCodeShaped }
+
 // traceShader is what trace.comp is given.
 type traceShader struct {
 	Meshes        frame.Meshes

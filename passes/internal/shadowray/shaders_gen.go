@@ -50,6 +50,11 @@ func (s denoiseShader) Bind(b frame.Binder) {
 //go:embed spv/lamps.comp.spv
 var lampsCode string
 
+//go:embed spv/lamps.comp.shaped.spv
+var lampsCodeShaped string
+
+func (lampsShader) ShapedCode() string { return lampsCodeShaped }
+
 // lampsShader is what lamps.comp is given.
 type lampsShader struct {
 	Surfaces        frame.Surfaces
@@ -141,6 +146,11 @@ func (s sunsShader) Bind(b frame.Binder) {
 
 //go:embed spv/volume.comp.spv
 var volumeCode string
+
+//go:embed spv/volume.comp.shaped.spv
+var volumeCodeShaped string
+
+func (volumeShader) ShapedCode() string { return volumeCodeShaped }
 
 // volumeShader is what volume.comp is given.
 type volumeShader struct {
