@@ -18,6 +18,7 @@ import (
 	"github.com/keel/keel/asset/dialog"
 	"github.com/keel/keel/asset/geocache"
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/ies"
 	"github.com/keel/keel/asset/layered"
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/asset/shader"
