@@ -85,7 +85,7 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
         if (lift == vec3(0.0)) continue;
         float lit = bakedShadow(at, sun);
         if (lit > 0.0 && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
-        if (lit > 0.0) sum += sun.color * shareOfSun(traced, sun) * reflectLight(at, -sun.direction, lit);
+        if (lit > 0.0) sum += shareOfSun(traced, sun) * reflectSun(at, sun, lit);
     }
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
     for (uint word = 0u; word < lightWords(); word++) {

@@ -12,11 +12,11 @@ import (
 func (r *geometryReader) readSurfaceOffsets(target *scene.MorphTarget, attributes map[string]ref) {
 	for slot, set := range r.needs.texCoords {
 		if r.UV[slot] != nil {
-			target.UV[slot] = vectors[mgl32.Vec2](r.attribute(attributes, fmt.Sprint("TEXCOORD_", set), "VEC2"))
+			target.UV[slot] = vectors[mgl32.Vec2](r.displacement(attributes, fmt.Sprint("TEXCOORD_", set), "VEC2"))
 		}
 	}
 	if r.Colors != nil {
-		target.Colors = vectors[mgl32.Vec4](r.attribute(attributes, "COLOR_0", "VEC3", "VEC4"))
+		target.Colors = vectors[mgl32.Vec4](r.displacement(attributes, "COLOR_0", "VEC3", "VEC4"))
 	}
 	for _, repaired := range [...]bool{zeroNonFinite(target.UV[0]), zeroNonFinite(target.UV[1]), zeroNonFinite(target.Colors)} {
 		if repaired {

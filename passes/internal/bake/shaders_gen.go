@@ -22,6 +22,11 @@ type gatherPush struct {
 //go:embed spv/gather.comp.spv
 var gatherCode string
 
+//go:embed spv/gather.comp.shaped.spv
+var gatherCodeShaped string
+
+func (gatherShader) ShapedCode() string { return gatherCodeShaped }
+
 // gatherShader is what gather.comp is given.
 type gatherShader struct {
 	Meshes      frame.Meshes
@@ -33,10 +38,10 @@ type gatherShader struct {
 	Push        func() gatherPush
 }
 
-func (s gatherShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s gatherShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = gatherCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s gatherShader) Bind(b frame.Binder) {

@@ -13,6 +13,11 @@ import (
 //go:embed spv/bounce_lights.comp.spv
 var bounceLightsCode string
 
+//go:embed spv/bounce_lights.comp.shaped.spv
+var bounceLightsCodeShaped string
+
+func (bounceLightsShader) ShapedCode() string { return bounceLightsCodeShaped }
+
 // bounceLightsShader is what bounce_lights.comp is given.
 type bounceLightsShader struct {
 	Flashlights    graph.Buffer
@@ -20,9 +25,9 @@ type bounceLightsShader struct {
 	Bounce         *frame.Bounce
 }
 
-func (s bounceLightsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bounceLightsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bounceLightsCode
-	return false
+	return frame.ShapedLights
 }
 
 func (s bounceLightsShader) Bind(b frame.Binder) {
@@ -43,10 +48,10 @@ type bounceMapShader struct {
 	Push           func() MapDraw
 }
 
-func (s bounceMapShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s bounceMapShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bounceMapCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return 0
 }
 
 func (s bounceMapShader) Bind(b frame.Binder) {

@@ -13,6 +13,11 @@ import (
 //go:embed spv/fog.comp.spv
 var fogCode string
 
+//go:embed spv/fog.comp.shaped.spv
+var fogCodeShaped string
+
+func (fogShader) ShapedCode() string { return fogCodeShaped }
+
 // fogShader is what fog.comp is given.
 type fogShader struct {
 	Volumes     graph.Buffer
@@ -25,9 +30,9 @@ type fogShader struct {
 	Push        func() Air
 }
 
-func (s fogShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s fogShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fogCode
-	return false
+	return frame.ShapedLights
 }
 
 func (s fogShader) Bind(b frame.Binder) {

@@ -18,6 +18,11 @@ type lightingPush struct {
 //go:embed spv/lighting.comp.spv
 var lightingCode string
 
+//go:embed spv/lighting.comp.shaped.spv
+var lightingCodeShaped string
+
+func (lightingShader) ShapedCode() string { return lightingCodeShaped }
+
 // lightingShader is what lighting.comp is given.
 type lightingShader struct {
 	Bounce      frame.Bounce
@@ -33,10 +38,10 @@ type lightingShader struct {
 	Push        func() lightingPush
 }
 
-func (s lightingShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s lightingShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lightingCode
 	d.Constants[0] |= s.Class
-	return true
+	return frame.ShapedLights | frame.Baked
 }
 
 func (s lightingShader) Bind(b frame.Binder) {

@@ -20,6 +20,11 @@ type pathsPush struct {
 //go:embed spv/paths.comp.spv
 var pathsCode string
 
+//go:embed spv/paths.comp.shaped.spv
+var pathsCodeShaped string
+
+func (pathsShader) ShapedCode() string { return pathsCodeShaped }
+
 // pathsShader is what paths.comp is given.
 type pathsShader struct {
 	Meshes      frame.Meshes
@@ -33,10 +38,10 @@ type pathsShader struct {
 	Push        func() pathsPush
 }
 
-func (s pathsShader) Describe(d *gpu.PipelineDesc) (bakes bool) {
+func (s pathsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pathsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return false
+	return frame.ShapedLights
 }
 
 func (s pathsShader) Bind(b frame.Binder) {

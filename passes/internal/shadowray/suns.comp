@@ -12,7 +12,7 @@ void main() {
     vec2 point = onDisc(ditherAt(pixel));
     for (uint i = 0u; i < suns; i++) {
         Light sun = lights[i];
-        vec3 light = sun.color * responseTo(-sun.direction, 0.0), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));
+        vec3 light = sun.color * responseTo(-sun.direction, sun.shape == SHAPE_POINT ? 0.0 : sun.extent), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));
         if (sun.caster == 0u || light == vec3(0.0)) continue;
         int map = cascadeAt(sun, receiver.p, 0.0);
         uint verdict = map == NO_MAP ? UNSURE : testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span));
