@@ -23,8 +23,14 @@ vec3 inEnvironment(vec3 d) {
 
 vec2 panoramaPoint(vec3 d) { return vec2(0.5 + atan(d.x, 1e-12 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI); }
 
-// The sky's radiance from a direction of the world.
+// The sky's radiance from a direction of the world, without its sun, which is one of the lights.
 vec3 backdropRadiance(vec3 d) { return textureLod(backdrop, panoramaPoint(inEnvironment(d)), 0.0).rgb * environment.tint; }
+
+// The same with the sun, for the camera.
+vec3 backdropAsSeen(vec3 d) {
+    vec4 texel = textureLod(backdrop, panoramaPoint(inEnvironment(d)), 0.0);
+    return texel.rgb * environment.tint + texel.a * environment.sunTint;
+}
 
 float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade)); }
 

@@ -494,6 +494,8 @@ struct Environment {
     uint probeCount;
     vec2 turn; // The cosine and sine of the sky's rotation about +Y.
     uvec2 unused24;
+    vec3 sunTint; // Multiplies the backdrop's alpha.
+    uint unused44;
     Probe probes[8]; // Smallest first.
 };
 

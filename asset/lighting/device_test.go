@@ -26,7 +26,7 @@ func TestADeviceFindsTheSameLight(t *testing.T) {
 	useDevice(t)
 	for name, test := range map[string]func(*testing.T){
 		"furnace": TestAFurnaceSumsEveryBounce, "panel": TestAPanelLightsAFloorByItsFormFactor, "dim lamp": TestALampWithNoRangeBouncesHoweverDimItIs,
-		"panorama": TestASunInAPanoramaLightsFromItsSide,
+		"panorama": TestAPeakInAPanoramaLightsFromItsSide, "sun": TestOnlyTheBounceOfAPanoramasSunIsBaked,
 	} {
 		t.Run(name, test)
 	}

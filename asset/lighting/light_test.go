@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/internal/bakefile"
+	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
@@ -84,7 +86,7 @@ func TestALampBouncesInASphere(t *testing.T) {
 	}
 }
 
-func TestASunInAPanoramaLightsFromItsSide(t *testing.T) {
+func TestAPeakInAPanoramaLightsFromItsSide(t *testing.T) {
 	const width, height, row = 64, 32, 7
 	world := &scene.Scene{Environment: scene.Environment{Panorama: hdr.NewImage(width, height)}}
 	world.Environment.Panorama.Set(3*width/4, row, grey(1000)) // Toward +X.
@@ -97,6 +99,31 @@ func TestASunInAPanoramaLightsFromItsSide(t *testing.T) {
 	near(t, "the front", got.light, grey(float32(1000*(2*math.Pi/width)*(math.Pi/height)*sin*cos/math.Pi)), 0.03)
 	near(t, "its lean", got.lean.Add(grey(1)), vec3{1 + float32(sin/cos), 1, 1 + float32(sin/cos*math.Pi/width)}, 0.03)
 	near(t, "the back", read(world, floor, vec3{}, true).light, vec3{}, 0)
+}
+
+func TestOnlyTheBounceOfAPanoramasSunIsBaked(t *testing.T) {
+	const width, height, row, radiance = 256, 128, 8, 10000
+	world := &scene.Scene{Environment: scene.Environment{Panorama: hdr.NewImage(width, height)}}
+	world.Environment.Panorama.Set(0, row, grey(radiance))
+	floor := place(world, matte(grey(0.5), vec3{}), meshgen.Floor(10), vec3{})
+	result, _ := bake(t, Options{Density: 0.5, Samples: 64, ProbeSpacing: 5}, world)
+	near(t, "the floor", read(world, floor, vec3{}, false).light, vec3{}, 0)
+	if lightingOf(world).HoldsPanoramaSun {
+		t.Error("the renderer would not draw the sun")
+	}
+
+	sheet := matte(vec3{}, vec3{})
+	sheet.DoubleSided = true
+	older := must(loadBytes(stream.Format{Kind: "lighting", Version: 2}.Encode(must(bakefile.Format.Decode("", result.Encode())))))
+	if err := older.Apply(world); err != nil || !lightingOf(world).HoldsPanoramaSun {
+		t.Errorf("the renderer would add the sun to a bake of version 2, which has it: %v", err)
+	}
+
+	above := place(world, sheet, meshgen.Floor(0.05), vec3{0, 0.5, 0})
+	bake(t, Options{Density: 0.5, Samples: 64, ProbeSpacing: 5}, world)
+	sin, cos := math.Sincos(math.Pi * (row + 0.5) / height)
+	lit := float32(radiance * (2 * math.Pi / width) * (math.Pi / height) * sin * cos / math.Pi)
+	near(t, "the underside of a sheet", read(world, above, vec3{0, 0.5, 0}, true).light, grey(lit/2), 0.05)
 }
 
 func TestNoLightLeaksIntoAShutRoom(t *testing.T) {

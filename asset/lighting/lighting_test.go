@@ -206,7 +206,7 @@ func TestADamagedFileIsRefusedByName(t *testing.T) {
 		want error
 	}{
 		{file[:len(file)-1], stream.ErrCutShort}, {flipped, stream.ErrCorrupt},
-		{stream.Format{Kind: "lighting", Version: 3}.Encode(payload), stream.ErrVersion}, {version1.Encode(older), stream.ErrCorrupt},
+		{stream.Format{Kind: "lighting", Version: 4}.Encode(payload), stream.ErrVersion}, {version1.Encode(older), stream.ErrCorrupt},
 		{bakefile.Format.Encode(payload[:len(payload)-1]), stream.ErrCorrupt}, {bakefile.Format.Encode(boastful), stream.ErrCorrupt},
 	} {
 		if _, err := loadBytes(c.file); !errors.Is(err, c.want) || !strings.HasPrefix(err.Error(), "yard.lighting: ") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
@@ -52,6 +53,7 @@ func (f *File) Apply(world *scene.Scene) error {
 		sources = f.migrate(s, world.Environment, matches)
 	}
 	l.Sources = lightmap.Sources{Sky: sources.Sky, SkyWeight: sources.SkyWeight, EmissiveShare: sources.EmissiveShare, LightStrength: sources.LightStrength}
+	l.HoldsPanoramaSun = f.older != stream.Format{}
 	for i, was := range f.Lights {
 		light := lightmap.Light{
 			Name: was.Name.String(), Color: sources.Lights[i].Color, Weight: sources.Lights[i].Weight,

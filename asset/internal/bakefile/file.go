@@ -3,6 +3,7 @@ package bakefile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -17,13 +18,17 @@ import (
 )
 
 // Format is that of a .lighting file. docs/baking.md has the payload's layout.
-var Format = stream.Format{Kind: "lighting", Version: 2}
+var Format = stream.Format{Kind: "lighting", Version: 3}
+
+// version2 has the same layout. Like version 1, it holds the direct light of a panorama's sun.
+var version2 = stream.Format{Kind: Format.Kind, Version: 2}
 
 // File is the light of a scene, and enough of that scene to know it again.
 type File struct {
 	// Sources is nil in a file of version 1, which has moments.
 	Sources *Sources
 	moments moments
+	older   stream.Format // That which it was read in, unless that is Format.
 
 	Meshes  []Mesh
 	Lights  []Light
@@ -76,7 +81,7 @@ func (f *File) Encode() []byte {
 	h := header{uint32(len(f.Meshes)), uint32(len(f.Lights)), uint32(len(f.Layouts)), f.Grid, uint16(f.Lightmap.Width), uint16(f.Lightmap.Height)}
 	format, parts := version1, []any{f.moments}
 	if f.Sources != nil {
-		format, parts = Format, f.Sources.parts()
+		format, parts = cmp.Or(f.older, Format), f.Sources.parts()
 	}
 	parts = append(parts, h, f.Meshes, f.Lights)
 	for _, layout := range f.Layouts {
@@ -97,9 +102,11 @@ func Read(ctx context.Context, fsys fs.FS, name string) (*File, error) {
 	}
 	format := Format
 	payload, err := format.Decode(name, data)
-	if errors.Is(err, stream.ErrVersion) {
-		if older, olderErr := version1.Decode(name, data); olderErr == nil {
-			format, payload, err = version1, older, nil
+	for _, older := range [...]stream.Format{version2, version1} {
+		if errors.Is(err, stream.ErrVersion) {
+			if found, olderErr := older.Decode(name, data); olderErr == nil {
+				format, payload, err = older, found, nil
+			}
 		}
 	}
 	if err != nil {
@@ -141,6 +148,9 @@ func one[T any](r *reader, what string) (item T) {
 
 func decode(format stream.Format, payload []byte) (*File, error) {
 	r, f := &reader{rest: payload}, new(File)
+	if format != Format {
+		f.older = format
+	}
 	if format == version1 {
 		f.moments = one[moments](r, "environment")
 	} else {

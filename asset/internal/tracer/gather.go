@@ -195,7 +195,9 @@ func (p *path) along(from, direction vec3, density float32, bounce int) (radianc
 	}
 	at := f.At(hit.U, hit.V, back)
 	light, lamp := p.direct(at, p.uniform())
-	if p.bySource != nil && lamp >= 0 {
+	if p.bySource != nil && lamp == len(p.Lamps) {
+		p.bySource.Sky += p.counted(times(albedo, light))
+	} else if p.bySource != nil && lamp >= 0 {
 		p.bySource.Lamps[lamp] += p.counted(times(albedo, light))
 	}
 	if survives = min(vecmath.Sqrt(survives), 0.97); bounce < maxBounces && p.uniform() < survives {

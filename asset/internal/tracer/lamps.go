@@ -110,8 +110,8 @@ func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 	chosen = -1
 	var total float32
 	u := scatter(at.Position, pick)
-	for i := range w.Lamps {
-		c := w.Lamps[i].light(at, u)
+	for i := range w.shining {
+		c := w.shining[i].light(at, u)
 		weight := Luminance(c)
 		if !(weight > 0) {
 			continue
@@ -124,7 +124,7 @@ func (w *World) direct(at Point, pick float32) (light vec3, chosen int) {
 			pick = (pick - share) / cmp.Or(1-share, 1)
 		}
 	}
-	if chosen < 0 || !w.unoccluded(&w.Lamps[chosen], at.Position, u, true) {
+	if chosen < 0 || !w.unoccluded(&w.shining[chosen], at.Position, u, true) {
 		return vec3{}, -1
 	}
 	return light.Mul(total), chosen

@@ -2,9 +2,13 @@ package tracer
 
 import (
 	"math"
+	"slices"
 	"sort"
 
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/ibl"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
 
@@ -58,7 +62,7 @@ func newEmitters(faces []Face) (e emitters) {
 }
 
 // sky is the environment in two parts. Rays that miss everything find the even part. The peaks
-// above that, such as a sun, are aimed at.
+// above that, such as windows, are aimed at.
 type sky struct {
 	width, height int
 	even          []vec3
@@ -79,6 +83,20 @@ const (
 	// evenSky is how many times the mean radiance the even part may have.
 	evenSky = 4
 )
+
+// withoutSun lifts a panorama's sun out as the renderer does, which draws its direct light live.
+func withoutSun(e scene.Environment, strength, degrees float32) (scene.Environment, []Lamp) {
+	if e.Panorama == nil {
+		return e, nil
+	}
+	e.Panorama = &hdr.Image{Width: e.Panorama.Width, Height: e.Panorama.Height, Pix: slices.Clone(e.Panorama.Pix)}
+	sun := ibl.LiftSun(e.Panorama)
+	light := lights.Light{Direction: sun.Turned(degrees).Mul(-1), Color: sun.Lux.Mul(strength), Extent: sun.Radius}
+	if !(light.Strength() > 0) {
+		return e, nil
+	}
+	return e, []Lamp{{Light: light, Sun: true, CastsShadow: true}}
+}
 
 func newSky(e scene.Environment, strength, degrees float32) sky {
 	m := e.Panorama

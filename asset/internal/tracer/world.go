@@ -6,6 +6,7 @@ package tracer
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -27,8 +28,10 @@ type World struct {
 	Lamps  []Lamp
 	Bounds scene.Box
 
-	tree     *bvh.Tree
-	sky      sky
+	tree *bvh.Tree
+	sky  sky
+	// shining is Lamps, and then a panorama's sun if there is one.
+	shining  []Lamp
 	emitters emitters
 }
 
@@ -56,6 +59,7 @@ type Point = lightmap.Point
 
 // New takes in a survey. Of the settings, it takes the strengths of the light and the environment's rotation.
 func New(s *bakefile.Survey, environment scene.Environment, with *settings.Settings) *World {
+	environment, sun := withoutSun(environment, with.EnvironmentStrength, with.EnvironmentRotation)
 	w := &World{sky: newSky(environment, with.EnvironmentStrength, with.EnvironmentRotation)}
 	var solid [][3]vec3
 	for _, node := range s.Meshes {
@@ -72,6 +76,7 @@ func New(s *bakefile.Survey, environment scene.Environment, with *settings.Setti
 		node.Light.Intensity *= with.LightStrength
 		w.Lamps = append(w.Lamps, newLamp(node.Light, node.ToWorld))
 	}
+	w.shining = slices.Concat(w.Lamps, sun)
 	return w
 }
 
@@ -165,7 +170,7 @@ func (w *World) Sees(from, to vec3) bool {
 func (w *World) Empty(box *vecmath.AABB) bool { return w.tree.Empty(box) }
 
 // Dark reports whether nothing shines.
-func (w *World) Dark() bool { return len(w.Lamps) == 0 && len(w.emitters.faces) == 0 && w.sky.dark }
+func (w *World) Dark() bool { return len(w.shining) == 0 && len(w.emitters.faces) == 0 && w.sky.dark }
 
 func times(a, b vec3) vec3 { return vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
 

@@ -20,7 +20,7 @@ type vec = vecmath.Vec[float32]
 
 // Light is an environment, ready to upload. Its textures must not be changed.
 type Light struct {
-	// Backdrop is the panorama itself, in one level.
+	// Backdrop is the panorama without its sun, in one level. Alpha has the sun's luminance.
 	Backdrop Texture
 	// Specular is a cube of radiance under the GGX lobe, for N = V = R. Of its n levels,
 	// level i is for the perceptual roughness r at which i/(n-1) = r(2-r).
@@ -29,6 +29,10 @@ type Light struct {
 	Irradiance Texture
 	// Scale takes a texel of any of the three to cd/m². It is a power of two.
 	Scale float32
+	// Sun is in no cube. Its lux are in the units of texels.
+	Sun Sun
+	// Distribution is that of the backdrop.
+	Distribution []float32
 }
 
 // The sides of cubes, in texels.
@@ -42,24 +46,24 @@ const (
 // Prepare filters a panorama of any size. NaN, infinite and negative values count as 0, and
 // a panorama that lacks its pixels as black. The backdrop is shrunk if either of its sides
 // exceeds maxBackdropWidth, for which zero means no limit.
-func Prepare(panorama *hdr.Image, maxBackdropWidth int) *Light {
-	if panorama == nil || panorama.Width < 1 || panorama.Height < 1 ||
-		len(panorama.Pix)/3/panorama.Width < panorama.Height {
+func Prepare(panorama *hdr.Image, maxBackdropWidth int, liftSun bool) *Light {
+	if !hasPixels(panorama) {
 		return Uniform([3]float32{})
 	}
 	light := &Light{Scale: scaleFor(panorama.Pix)}
 	width, height := panorama.Width, panorama.Height
 	size := min(max(1<<bits.Len(uint(width-1))/4, smallestMirror), largestMirror)
 
-	source := resize(panorama, min(width, 4*size), min(height, 2*size), 1/light.Scale)
+	sourceWidth, sourceHeight := min(width, 4*size), min(height, 2*size)
 	if longer := max(width, height); maxBackdropWidth > 0 && longer > maxBackdropWidth {
 		width, height = max(1, width*maxBackdropWidth/longer), max(1, height*maxBackdropWidth/longer)
 	}
-	if width == source.Width && height == source.Height {
-		light.Backdrop = flatTexture(source)
-	} else {
-		light.Backdrop = flatTexture(resize(panorama, width, height, 1/light.Scale))
+	backdrop := resize(panorama, width, height, 1/light.Scale)
+	if liftSun {
+		light.Sun = LiftSun(backdrop)
 	}
+	light.Backdrop, light.Distribution = flatTexture(backdrop, &light.Sun), Distribution(backdrop)
+	source := resize(backdrop, sourceWidth, sourceHeight, 1)
 
 	tree := newLightTree(source, size)
 	light.Specular = Texture{size, size, [][]uint16{mirror(source, size)}}

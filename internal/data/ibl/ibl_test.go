@@ -110,7 +110,7 @@ func TestUniformLightStaysUniform(t *testing.T) {
 		{301, 149, [3]float32{}},
 	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			requireUniform(t, Prepare(plain(c.width, c.height, c.rgb), 200), widen(c.rgb))
+			requireUniform(t, Prepare(plain(c.width, c.height, c.rgb), 200, false), widen(c.rgb))
 			requireUniform(t, Uniform(c.rgb), widen(c.rgb))
 		})
 	}
@@ -119,11 +119,11 @@ func TestUniformLightStaysUniform(t *testing.T) {
 func TestUnusableInputIsBlack(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	for _, rgb := range [][3]float32{{nan, inf, 2}, {-1, -inf, 2}} {
-		requireUniform(t, Prepare(plain(4, 2, rgb), 0), mgl64.Vec3{0, 0, 2})
+		requireUniform(t, Prepare(plain(4, 2, rgb), 0, false), mgl64.Vec3{0, 0, 2})
 		requireUniform(t, Uniform(rgb), mgl64.Vec3{0, 0, 2})
 	}
 	for _, m := range []*hdr.Image{nil, {}, {Width: 4, Height: 2}} {
-		requireUniform(t, Prepare(m, 0), mgl64.Vec3{})
+		requireUniform(t, Prepare(m, 0, false), mgl64.Vec3{})
 	}
 }
 
@@ -133,7 +133,7 @@ func TestSizes(t *testing.T) {
 		{512, 0, 512, 128, 5},
 		{1500, 1000, 1000, 256, 6},
 	} {
-		light := Prepare(hdr.NewImage(c.width, c.width/2), c.limit)
+		light := Prepare(hdr.NewImage(c.width, c.width/2), c.limit, false)
 		got := [...]int{light.Backdrop.Width, light.Backdrop.Height, light.Specular.Width, len(light.Specular.Levels)}
 		if want := [...]int{c.backdrop, c.backdrop / 2, c.specular, c.levels}; got != want {
 			t.Errorf("width %d: backdrop size, specular size and levels are %v, want %v", c.width, got, want)
@@ -145,7 +145,7 @@ func TestSizes(t *testing.T) {
 func TestOrientation(t *testing.T) {
 	light := Prepare(paint(256, 128, func(d mgl64.Vec3) [3]float32 {
 		return [3]float32{2 + float32(d[0]), 2 + float32(d[1]), 2 + float32(d[2])}
-	}), 0)
+	}), 0, false)
 	for slope, cube := range map[float64]Texture{1: light.Specular, 2.0 / 3: light.Irradiance} {
 		for i := range len(cube.Levels[0]) / 4 {
 			n, _ := cubeTexel(i, cube.Width)
@@ -166,7 +166,7 @@ func TestSunKeepsItsEnergyAndHue(t *testing.T) {
 			m.Set(at[0], at[1], sun)
 			toSun, solidAngle := panoramaTexel(m, at[0], at[1])
 			power, ambient := widen(sun).Mul(solidAngle), mgl64.Vec3{sky, sky, sky}
-			light := Prepare(m, 0)
+			light := Prepare(m, 0, false)
 
 			if got := texel(light.Backdrop.Levels[0], at[1]*m.Width+at[0], light.Scale); !(relativeError(got, widen(sun)) < 0.001) {
 				t.Errorf("the backdrop's sun is %v, want %v", got, sun)
@@ -235,7 +235,7 @@ func TestRealPanoramasMatchBruteForce(t *testing.T) {
 	for _, name := range panoramas {
 		t.Run(name, func(t *testing.T) {
 			m := load(t, name)
-			light, exact := Prepare(m, 0), bruteForce(m)
+			light, exact := Prepare(m, 0, false), bruteForce(m)
 			check := func(level []uint16, size int, roughness float64) {
 				const samples = 60
 				var worst, mean float64
@@ -261,9 +261,9 @@ func TestRealPanoramasMatchBruteForce(t *testing.T) {
 
 func TestResultDoesNotDependOnCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one := Prepare(Sky([3]float32{1, 1, 0}), 0)
+	one := Prepare(Sky([3]float32{1, 1, 0}), 0, false)
 	runtime.GOMAXPROCS(5)
-	if !reflect.DeepEqual(one, Prepare(Sky([3]float32{1, 1, 0}), 0)) {
+	if !reflect.DeepEqual(one, Prepare(Sky([3]float32{1, 1, 0}), 0, false)) {
 		t.Error("five cores give other textures than one")
 	}
 }
@@ -273,13 +273,13 @@ func BenchmarkPrepare(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			m := load(b, name)
 			for b.Loop() {
-				Prepare(m, 4096)
+				Prepare(m, 4096, false)
 			}
 		})
 	}
 	b.Run("sky", func(b *testing.B) {
 		for b.Loop() {
-			Prepare(Sky([3]float32{1, 1, 0}), 4096)
+			Prepare(Sky([3]float32{1, 1, 0}), 4096, false)
 		}
 	})
 }

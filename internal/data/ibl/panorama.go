@@ -44,6 +44,15 @@ func pixel(m *hdr.Image, x, y int) vec {
 	return vec{X: p[0], Y: p[1], Z: p[2]}
 }
 
+func usablePixel(m *hdr.Image, x, y int) vec {
+	p := pixel(m, x, y)
+	return vec{X: usable(p.X), Y: usable(p.Y), Z: usable(p.Z)}
+}
+
+func hasPixels(m *hdr.Image) bool {
+	return m != nil && m.Width > 0 && m.Height > 0 && len(m.Pix)/3/m.Width >= m.Height
+}
+
 func setPixel(m *hdr.Image, x, y int, rgb vec) {
 	i := 3 * (y*m.Width + x)
 	p := m.Pix[i : i+3]
@@ -60,8 +69,7 @@ func resize(src *hdr.Image, width, height int, gain float32) *hdr.Image {
 		line := make([]vec, src.Width)
 		for _, t := range rows[y] {
 			for x := range line {
-				p := pixel(src, x, t.index)
-				line[x] = line[x].Add(vec{X: usable(p.X), Y: usable(p.Y), Z: usable(p.Z)}.Mul(gain).Mul(t.weight))
+				line[x] = line[x].Add(usablePixel(src, x, t.index).Mul(gain).Mul(t.weight))
 			}
 		}
 		for x, taps := range columns {

@@ -19,21 +19,23 @@ type Texture struct {
 
 // store writes the i-th texel of a level.
 func store(level []uint16, i int, rgb vec) {
-	const one = 0x3c00
 	texel := level[4*i : 4*i+4]
 	texel[0] = float16.Fromfloat32(rgb.X).Bits()
 	texel[1] = float16.Fromfloat32(rgb.Y).Bits()
 	texel[2] = float16.Fromfloat32(rgb.Z).Bits()
-	texel[3] = one
 }
 
-func flatTexture(m *hdr.Image) Texture {
+// flatTexture has in alpha the luminance of the sun that was lifted from a panorama.
+func flatTexture(m *hdr.Image, sun *Sun) Texture {
 	level := make([]uint16, 4*m.Width*m.Height)
 	inParallel(m.Height, func(y int) {
 		for x := range m.Width {
 			store(level, y*m.Width+x, pixel(m, x, y))
 		}
 	})
+	for _, t := range sun.disc {
+		level[4*(t.y*m.Width+t.x)+3] = float16.Fromfloat32(t.luminance).Bits()
+	}
 	return Texture{m.Width, m.Height, [][]uint16{level}}
 }
 

@@ -8,6 +8,8 @@ type Sources struct {
 	// Sky includes the environment's strength and rotation. A black one has a weight too.
 	Sky       Sky
 	SkyWeight float32
+	// HoldsPanoramaSun says that the baked light has the direct light of a panorama's sun, and not only its bounces.
+	HoldsPanoramaSun bool
 	// EmissiveShare is that of all surfaces that give light.
 	EmissiveShare float32
 	// LightStrength multiplied the colour of each of Lights.

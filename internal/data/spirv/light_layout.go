@@ -78,5 +78,7 @@ type Environment struct {
 	ProbeCount uint32
 	Turn       mgl32.Vec2 // The cosine and sine of the sky's rotation about +Y.
 	_          [2]uint32
+	SunTint    mgl32.Vec3 // Multiplies the backdrop's alpha.
+	_          uint32
 	Probes     [MaxProbes]Probe // Smallest first.
 }

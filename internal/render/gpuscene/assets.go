@@ -30,8 +30,8 @@ type Assets struct {
 	users    int
 	scenes   []*Scene
 	edits    edits
-	garbage  []*gpu.Image // For the next frame to retire.
-	lastUser any          // What drew the last frame.
+	garbage  []interface{ Close() } // For the next frame to retire.
+	lastUser any                    // What drew the last frame.
 }
 
 // An assetKey is a comparable value that says how to make something from a scene's data.

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/internal/gpu"
@@ -18,6 +19,10 @@ type Environment struct {
 	Backdrop, Prefiltered, Irradiance, DFG gpu.Binding
 	// Tint takes the maps' texels to cd/m². A uniform environment is white maps, tinted.
 	Tint mgl32.Vec3
+	// SunTint does that for the backdrop's alpha.
+	SunTint mgl32.Vec3
+	// Distribution is the panorama's, or nil.
+	Distribution *gpu.Buffer
 	// UniformLuminance is that of an environment of one colour, and -1 for a panorama.
 	UniformLuminance float32
 	// Turn is the cosine and sine of its rotation about +Y.
@@ -37,16 +42,16 @@ func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
 
 func (sc *Scene) syncEnvironment(source scene.Environment) (err error) {
 	e, with := &sc.Environment, sc.strengths
-	if e.sky == nil || source.Panorama != e.shown.Panorama {
+	if key := skyKeyOf(sc.source, with.baked, sc.device); e.sky == nil || key != e.sky.key {
 		if e.Backdrop.Sampler, err = sc.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
 			return err
 		}
-		next, err := acquire[*sky](sc, skyKeyOf(source.Panorama, sc.device), skyName)
+		next, err := acquire[*sky](sc, key, skyName)
 		if err != nil {
 			return err
 		}
 		e.releaseSky(sc.assets)
-		e.sky = next
+		e.sky, e.Distribution = next, next.distribution
 		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
 	}
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
@@ -56,7 +61,20 @@ func (sc *Scene) syncEnvironment(source scene.Environment) (err error) {
 	}
 	sin, cos := math.Sincos(float64(with.rotation) * math.Pi / 180)
 	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}
+	e.SunTint = e.sky.sun.Hue().Mul(e.sky.scale * with.environment)
+	sc.followPanoramaSun()
 	return nil
+}
+
+// followPanoramaSun makes it the light of index 0, which no node has.
+func (sc *Scene) followPanoramaSun() {
+	sun, with := &sc.sky.sun, sc.strengths
+	light := Light{Kind: scene.Directional, CastsShadow: true, OuterAngle: math.Pi}
+	light.Direction, light.Color, light.Extent = sun.Turned(with.rotation).Mul(-1), sun.Lux.Mul(sc.sky.scale*with.environment), sun.Radius
+	if len(sc.nodes) == 0 {
+		sc.nodes, sc.touched = lengthen(sc.nodes, 1), lengthen(sc.touched, 1)
+	}
+	sc.setLight(light, light.Strength() > 0 && vecmath.Finite(light.Strength()))
 }
 
 func (e *Environment) releaseSky(a *Assets) {
@@ -70,19 +88,25 @@ func (e *Environment) releaseSky(a *Assets) {
 type skyKey struct {
 	panorama *hdr.Image
 	widest   int
+	liftsSun bool
 }
 
 type sky struct {
 	refCount
 	backdrop, prefiltered, irradiance *gpu.Image
 	scale                             float32
+	sun                               ibl.Sun
+	distribution                      *gpu.Buffer
 	coarse                            *lightmap.SkyMap // Nil for a uniform one.
 }
 
 const skyName = "the environment"
 
-func skyKeyOf(panorama *hdr.Image, device *gpu.Device) skyKey {
-	return skyKey{panorama, min(widestBackdrop, device.MaxImageSize())}
+// skyKeyOf leaves the sun in the panorama where baked light has it already.
+func skyKeyOf(s *scene.Scene, usesBake bool, device *gpu.Device) skyKey {
+	m, l := s.Environment.Panorama, lightingOf(s)
+	sunIsBaked := usesBake && l != nil && l.HoldsPanoramaSun
+	return skyKey{m, min(widestBackdrop, device.MaxImageSize()), m != nil && !sunIsBaked}
 }
 
 func (k skyKey) work() int {
@@ -95,20 +119,29 @@ func (k skyKey) work() int {
 func (k skyKey) build(l *loader, _ string) (asset, error) {
 	light := ibl.Uniform([3]float32{1, 1, 1})
 	if k.panorama != nil {
-		light = ibl.Prepare(k.panorama, k.widest)
+		light = ibl.Prepare(k.panorama, k.widest, k.liftsSun)
 	}
-	s := &sky{scale: light.Scale}
+	s := &sky{scale: light.Scale, sun: light.Sun}
 	if m := k.panorama; m != nil {
 		s.coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
 	}
-	var errs [3]error
+	var errs [4]error
 	s.backdrop, errs[0] = l.image(Halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
 	s.prefiltered, errs[1] = l.image(Halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
 	s.irradiance, errs[2] = l.image(Halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
+	if light.Distribution != nil {
+		l.turn.Lock()
+		defer l.turn.Unlock()
+		s.distribution, errs[3] = l.device.NewBufferWith("the panorama's distribution", gpu.StorageRead, gpu.Bytes(light.Distribution))
+	}
 	return s, cmp.Or(errs[:]...)
 }
 
-func (s *sky) free(a *Assets) { a.discard(s.backdrop, s.prefiltered, s.irradiance) }
+func (s *sky) free(a *Assets) {
+	if a.discard(s.backdrop, s.prefiltered, s.irradiance); s.distribution != nil {
+		a.garbage = append(a.garbage, s.distribution)
+	}
+}
 
 // Halves describes an image of desc's kind with one texture for each layer, all of one size.
 func Halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {

@@ -38,7 +38,7 @@ func (sc *Scene) LengthenLamps() (restore func()) {
 }
 
 func (sc *Scene) updateLight(id scene.NodeID) {
-	n, source := &sc.nodes[id.Index()], sc.source.Light(id)
+	source := sc.source.Light(id)
 	channel, channelRange := sc.followBakedLight(id, source)
 	source.Intensity *= sc.strengths.lights // Before a range is derived from it.
 	sc.ShapedLights = sc.ShapedLights || lights.Shaped(source)
@@ -50,7 +50,12 @@ func (sc *Scene) updateLight(id scene.NodeID) {
 	if shines {
 		light.Pattern = sc.patterns.indexOf(light.pattern)
 	}
-	switch {
+	sc.setLight(light, shines)
+}
+
+// setLight adds, replaces or removes the light of its node.
+func (sc *Scene) setLight(light Light, shines bool) {
+	switch n := &sc.nodes[light.Node]; {
 	case shines && n.light == 0:
 		sc.Lights = append(sc.Lights, light)
 		n.light = int32(len(sc.Lights))

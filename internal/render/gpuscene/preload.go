@@ -54,7 +54,7 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 	if l := lightingOf(s); l != nil {
 		wanted.add(lightmapKey{l.Lightmap}, lightmapName)
 	}
-	wanted.add(skyKeyOf(s.Environment.Panorama, device), skyName)
+	wanted.add(skyKeyOf(s, how.Settings.BakedLighting, device), skyName)
 	return a.background(ctx, device, how).load(ctx, wanted)
 }
 

@@ -63,7 +63,7 @@ void main() {
     vec3 color;
     bool unlit = false;
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
-        color = backdropRadiance(-v) * preExposure();
+        color = backdropAsSeen(-v) * preExposure();
     } else {
         Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
         // A constant model lets the compiler drop the code of all the others.

@@ -178,7 +178,8 @@ void main() {
     for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         Hit hit = closestHit(path.ray);
         if (hit.instance == NO_HIT) {
-            path.light += path.throughput * backdropRadiance(path.ray.direction) * powerHeuristic(path.density, skyDensity(path.ray.direction));
+            vec3 l = path.ray.direction;
+            path.light += path.throughput * (path.density == 0.0 ? backdropAsSeen(l) : backdropRadiance(l) * powerHeuristic(path.density, skyDensity(l)));
             break;
         }
         vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);

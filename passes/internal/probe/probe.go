@@ -28,6 +28,8 @@ type probes struct {
 	pictures                   map[scene.NodeID]*ibl.Light
 	revision, lightingRevision int
 	tick                       uint32 // When the pictures were taken.
+	// isCamera marks the context that takes them. They leave out the sun, which is a light of its own.
+	isCamera bool
 }
 
 func (p *probes) Close(device *gpu.Device) { device.RetireBindings(&p.prefiltered, &p.irradiance) }
@@ -42,6 +44,9 @@ func Add(b *frame.Builder) frame.Environment {
 		}
 		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes && !v.Settings.GI {
 			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
+		}
+		if !p.isCamera {
+			constants.SunTint = sky.SunTint
 		}
 	})
 	return frame.Environment{
@@ -82,7 +87,7 @@ func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) e
 			if err != nil {
 				return err
 			}
-			light = ibl.Prepare(panorama, 1)
+			light = ibl.Prepare(panorama, 0, false)
 		}
 		lights, pictures[id] = append(lights, light), light
 		list = append(list, spirv.Probe{WorldToBox: vecmath.InverseRows(box), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})

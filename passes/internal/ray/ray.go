@@ -20,6 +20,7 @@ const coarsened = "the scene is too large for rays to meet all its triangles, so
 type state struct {
 	constants spirv.RayScene
 	lights    lights
+	skyTable  gpu.Binding
 	top       []spirv.Refit
 	frame     int // The last that was prepared.
 }
@@ -28,16 +29,16 @@ type state struct {
 // work is done once, for all views.
 func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 	c := b.View.Context
-	trees, sky, own := frame.PerScene[gpuscene.Trees](c), frame.PerScene[skyTable](c), frame.PerScene[state](c)
+	trees, own := frame.PerScene[gpuscene.Trees](c), frame.PerScene[state](c)
 	if !b.Reference && !b.HasGI() && !b.TracesShadows() {
 		b.OnUpdate(func() { trees.CloseIfUnused(c.Scene) })
 		return frame.Rays{}
 	}
 	return frame.Once(b, func() frame.Rays {
-		b.OnUpdate(func() { c.Fail(own.update(b.View, trees, sky)) })
+		b.OnUpdate(func() { c.Fail(own.update(b.View, trees)) })
 		rays := frame.Rays{
 			Constants: frame.Uniform(b, "RayScene", &own.constants), Lights: frame.List(b, "SceneLights", 0, &own.lights.list),
-			LampNodes: frame.List(b, "LampNodes", 0, &own.lights.nodes), SkyTable: graph.Table(&sky.Binding),
+			LampNodes: frame.List(b, "LampNodes", 0, &own.lights.nodes), SkyTable: graph.Table(&own.skyTable),
 			Instances: b.Graph.Import("RayInstances", &trees.Leaves), Emitters: b.Graph.Import("Emitters", &trees.Emitters),
 		}
 		refit := func(name string, jobs *[]spirv.Refit) {
@@ -59,14 +60,14 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 	})
 }
 
-func (s *state) update(v *frame.View, trees *gpuscene.Trees, sky *skyTable) error {
+func (s *state) update(v *frame.View, trees *gpuscene.Trees) error {
 	continues := s.frame != 0 && s.frame == v.Counts.Frame-1
 	if s.frame = v.Counts.Frame; !continues {
 		trees.Forget()
 	}
 	waits := v.Reference || v.Settings.BudgetMS == 0
 	options := gpuscene.TreeOptions{Room: cmp.Or(v.Debug.TreeRoom, int(v.Device.MemoryBytes/memoryShare)), Wait: waits, Restart: waits && v.Age == 0}
-	if err := cmp.Or(trees.Follow(v.Scene, options), sky.follow(v.Device, v.Source.Environment.Panorama)); err != nil {
+	if err := trees.Follow(v.Scene, options); err != nil {
 		return err
 	}
 	if v.Counts.BuildingTrees = trees.Building(); trees.Coarser > 0 {
@@ -78,9 +79,10 @@ func (s *state) update(v *frame.View, trees *gpuscene.Trees, sky *skyTable) erro
 	if v.Relit() || !continues {
 		s.lights.follow(v.Scene.Lights, v.Settings.Shadows)
 	}
+	s.skyTable.Buffer = cmp.Or(v.Scene.Distribution, v.Zeros().Buffer)
 	s.constants = spirv.RayScene{
 		Top: trees.Nodes.Address, Grouped: trees.Grouped.Address, Root: trees.Root(), Emitters: uint32(trees.EmitterCount()),
-		Suns: uint32(s.lights.suns), Lights: uint32(len(s.lights.list)), LampSpan: uint32(s.lights.span), HasSkyTable: frame.Bit(sky.peaked),
+		Suns: uint32(s.lights.suns), Lights: uint32(len(s.lights.list)), LampSpan: uint32(s.lights.span), HasSkyTable: frame.Bit(v.Scene.Distribution != nil),
 	}
 	return nil
 }
