@@ -70,7 +70,7 @@ vec3 diffuseRadiance(Surroundings here, vec3 n) {
     float left = 1.0;
     for (uint i = 0u, count = environment.probeCount; i < count; i++) {
         float weight = left * probeWeight(i, vec4(p, 1.0) * environment.probes[i].worldToBox);
-        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * environment.probes[i].scale * weight;
+        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * weight;
         left -= weight;
     }
     return sum + withIndirect(diffuseSky(n), here, n) * left;
@@ -95,7 +95,7 @@ vec3 glossyRadiance(Surroundings here, vec3 lobe, float roughness) {
         vec3 exits = max(0.5 - sign(along) * inBox, 0.0) / max(abs(along), 1e-9);
         vec3 seen = p + lobe * min(exits.x, min(exits.y, exits.z)) - environment.probes[i].center;
         vec4 at = vec4(mix(direction(seen), lobe, roughness * roughness), i);
-        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * environment.probes[i].scale * weight;
+        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * weight;
         left -= weight;
     }
     return sum + withIndirect(glossySky(lobe, roughness), here, lobe) * left;

@@ -483,7 +483,7 @@ const int MAX_PROBES = 8;
 struct Probe {
     mat3x4 worldToBox; // The box runs from -0.5 to 0.5.
     vec3 center;
-    float scale; // Takes its texels to cd/m².
+    uint unused60;
     vec3 fade; // How fast its weight falls outside the box, along each of its axes.
     uint unused76;
 };

@@ -57,6 +57,17 @@ func (c *Commands) CopyImage(to, from Source) {
 	c.relayOut(to.Image, written, to.Layout)
 }
 
+// CopyMirrored is CopyImage for one level and layer, with left and right swapped. It converts between float formats.
+func (c *Commands) CopyMirrored(to, from Source) {
+	c.relayOut(from.Image, from.Layout, read)
+	c.relayOut(to.Image, to.Layout, written)
+	region := vk.ImageBlit{SrcSubresource: from.layer(0, 0), SrcOffsets: from.corners(0), DstSubresource: to.layer(0, 0), DstOffsets: to.corners(0)}
+	region.DstOffsets[0].X, region.DstOffsets[1].X = region.DstOffsets[1].X, 0
+	c.vk.CmdBlitImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterNearest)
+	c.relayOut(from.Image, read, from.Layout)
+	c.relayOut(to.Image, written, to.Layout)
+}
+
 func (c *Commands) halveLevel(m *Image, level int) {
 	region := vk.ImageBlit{
 		SrcSubresource: m.layer(level-1, 0), SrcOffsets: m.corners(level - 1),

@@ -38,10 +38,10 @@ func embed(file, name string) string {
 	return fmt.Sprintf("\n//go:embed spv/%s.spv\nvar %s string\n", file, name)
 }
 
-func writeEmbeds(folder string, shaders []shader) error {
+func writeEmbeds(folder string, shaders []shader, suffix string) error {
 	var body string
 	for _, s := range shaders {
-		body += embed(s.file, s.goName())
+		body += embed(s.file, s.goName()+suffix)
 	}
 	return writeGo(folder, body)
 }

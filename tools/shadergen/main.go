@@ -10,6 +10,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -28,6 +29,8 @@ const (
 	sharedGo   = "internal/data/spirv"
 	frameGo    = "internal/render/frame"
 	meshdrawGo = "internal/render/meshdraw"
+	// prefilterGo also runs its shaders outside the frame, so it binds them by number.
+	prefilterGo = "internal/render/prefilter"
 )
 
 func main() {
@@ -45,7 +48,11 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	if err := writeEmbeds(sharedGo, materials); err != nil {
+	if err := writeEmbeds(sharedGo, materials, ""); err != nil {
+		return err
+	}
+	filters, err := compileAll(prefilterGo, prefilterGo+"/spv")
+	if err := cmp.Or(err, writeEmbeds(prefilterGo, filters, "Code")); err != nil {
 		return err
 	}
 	for _, folder := range append(glob("passes/internal/*"), meshdrawGo) {

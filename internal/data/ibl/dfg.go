@@ -32,7 +32,7 @@ func computeDFG() Texture {
 			store(level, j*dfgSize+i, vec{X: float32(f0), Y: float32(f90), Z: 0})
 		}
 	})
-	return Texture{dfgSize, dfgSize, [][]uint16{level}}
+	return Texture{dfgSize, dfgSize, level}
 }
 
 // reflectance integrates over half vectors, by the cosine of their azimuth and by t, where

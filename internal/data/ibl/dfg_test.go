@@ -32,8 +32,8 @@ func sampledReflectance(nv, alpha float64) (f0, f90 float64) {
 
 func TestDFG(t *testing.T) {
 	table := DFG()
-	if table.Width != 64 || table.Height != 64 || len(table.Levels) != 1 || len(table.Levels[0]) != 4*64*64 {
-		t.Fatalf("the table is %d×%d with %d levels", table.Width, table.Height, len(table.Levels))
+	if table.Width != 64 || table.Height != 64 || len(table.Texels) != 4*64*64 {
+		t.Fatalf("the table is %d×%d with %d values", table.Width, table.Height, len(table.Texels))
 	}
 	spots := []int{0, 1, 2, 4, 7, 12, 20, 32, 48, 63}
 	var worst float64
@@ -41,7 +41,7 @@ func TestDFG(t *testing.T) {
 		for _, i := range spots {
 			roughness := (float64(j) + 0.5) / 64
 			f0, f90 := sampledReflectance((float64(i)+0.5)/64, roughness*roughness)
-			got := texel(table.Levels[0], 64*j+i, 1)
+			got := texel(table.Texels, 64*j+i, 1)
 			// Neither a metal nor a dielectric may be off.
 			e := relativeError(mgl64.Vec3{got[0], got[0] + got[1], 0.04*got[0] + got[1]}, mgl64.Vec3{f0, f0 + f90, 0.04*f0 + f90})
 			if worst = max(worst, e); !(e < 0.005) {

@@ -7,10 +7,11 @@ import (
 	"github.com/keel/keel/internal/data/spirv"
 )
 
-// Distribution returns, for each of spirv.SkyColumns × spirv.SkyRows cells of a panorama, the share of
-// the light that is in it and those before. It is nil unless much of the light is in small, bright
-// places, since aiming rays at it would gain nothing.
-func Distribution(m *hdr.Image) []float32 {
+// distribution is nil unless much of the light is in small, bright places.
+func distribution(m *hdr.Image) []float32 {
+	if len(m.Pix) == 3 { // One texel has no places.
+		return nil
+	}
 	if shares := cumulativeShares(m); shareOfPeaks(shares) > 0.05 {
 		return shares
 	}

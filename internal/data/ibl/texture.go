@@ -8,13 +8,11 @@ import (
 	"github.com/keel/keel/hdr"
 )
 
-// Texture is a 2D image or a cube.
+// Texture is a 2D image.
 type Texture struct {
-	// Width and Height are those of the first level. Each later level halves them.
 	Width, Height int
-	// Levels hold RGBA half floats, top row first. A cube's level holds its six faces in
-	// Vulkan's order (+X, -X, +Y, -Y, +Z, -Z) and orientation.
-	Levels [][]uint16
+	// Texels are RGBA half floats, top row first.
+	Texels []uint16
 }
 
 // store writes the i-th texel of a level.
@@ -36,7 +34,7 @@ func flatTexture(m *hdr.Image, sun *Sun) Texture {
 	for _, t := range sun.disc {
 		level[4*(t.y*m.Width+t.x)+3] = float16.Fromfloat32(t.luminance).Bits()
 	}
-	return Texture{m.Width, m.Height, [][]uint16{level}}
+	return Texture{m.Width, m.Height, level}
 }
 
 // scaleFor returns the power of two that puts the largest of values between 2¹⁴ and 2¹⁵.

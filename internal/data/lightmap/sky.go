@@ -20,7 +20,7 @@ type SkyMap [skyBands][skyColumns]mgl32.Vec3
 // NewSkyMap takes the red, green and blue of an equirectangular image.
 func NewSkyMap(width, height int, pix []float32) *SkyMap {
 	m := new(SkyMap)
-	if width*height == 0 {
+	if width < 1 || height < 1 || len(pix)/3/width < height {
 		return m
 	}
 	var sums [skyBands][skyColumns][3]float64

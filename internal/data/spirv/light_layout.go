@@ -67,7 +67,7 @@ const MaxProbes = 8
 type Probe struct {
 	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
 	Center     mgl32.Vec3
-	Scale      float32    // Takes its texels to cd/m².
+	_          uint32
 	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
 	_          uint32
 }

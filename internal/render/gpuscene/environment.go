@@ -1,7 +1,6 @@
 package gpuscene
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -11,10 +10,11 @@ import (
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/render/prefilter"
 	"github.com/keel/keel/scene"
 )
 
-// Environment is the maps of image-based light; package ibl says what each holds.
+// Environment is the maps of image-based light; packages ibl and prefilter say what each holds.
 type Environment struct {
 	Backdrop, Prefiltered, Irradiance, DFG gpu.Binding
 	// Tint takes the maps' texels to cd/m². A uniform environment is white maps, tinted.
@@ -36,23 +36,20 @@ type Environment struct {
 const widestBackdrop = 8192
 
 func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
-	e.DFG.Image, err = device.NewTexture(Halves(gpu.ImageDesc{Name: "DFG"}, ibl.DFG()))
+	e.DFG.Image, err = device.NewTexture(halves("DFG", ibl.DFG()))
 	return err
 }
 
-func (sc *Scene) syncEnvironment(source scene.Environment) (err error) {
+func (sc *Scene) syncEnvironment(source scene.Environment) error {
 	e, with := &sc.Environment, sc.strengths
 	if key := skyKeyOf(sc.source, with.baked, sc.device); e.sky == nil || key != e.sky.key {
-		if e.Backdrop.Sampler, err = sc.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
-			return err
-		}
 		next, err := acquire[*sky](sc, key, skyName)
 		if err != nil {
 			return err
 		}
 		e.releaseSky(sc.assets)
 		e.sky, e.Distribution = next, next.distribution
-		e.Backdrop.Image, e.Prefiltered.Image, e.Irradiance.Image = e.sky.backdrop, e.sky.prefiltered, e.sky.irradiance
+		e.Backdrop, e.Prefiltered.Image, e.Irradiance.Image = next.backdrop, next.cubes.Prefiltered, next.cubes.Irradiance
 	}
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
 	e.UniformLuminance = source.Color.Dot(mgl32.Vec3{0.2126, 0.7152, 0.0722}) * with.environment
@@ -93,11 +90,12 @@ type skyKey struct {
 
 type sky struct {
 	refCount
-	backdrop, prefiltered, irradiance *gpu.Image
-	scale                             float32
-	sun                               ibl.Sun
-	distribution                      *gpu.Buffer
-	coarse                            *lightmap.SkyMap // Nil for a uniform one.
+	backdrop     gpu.Binding
+	cubes        prefilter.Cubes
+	scale        float32
+	sun          ibl.Sun
+	distribution *gpu.Buffer
+	coarse       *lightmap.SkyMap // Nil for a uniform one.
 }
 
 const skyName = "the environment"
@@ -116,41 +114,38 @@ func (k skyKey) work() int {
 	return 4 * len(k.panorama.Pix)
 }
 
-func (k skyKey) build(l *loader, _ string) (asset, error) {
-	light := ibl.Uniform([3]float32{1, 1, 1})
-	if k.panorama != nil {
-		light = ibl.Prepare(k.panorama, k.widest, k.liftsSun)
-	}
-	s := &sky{scale: light.Scale, sun: light.Sun}
-	if m := k.panorama; m != nil {
+func (k skyKey) build(l *loader, _ string) (_ asset, err error) {
+	s, m := new(sky), k.panorama
+	if m == nil {
+		m = &hdr.Image{Width: 1, Height: 1, Pix: []float32{1, 1, 1}}
+	} else {
 		s.coarse = lightmap.NewSkyMap(m.Width, m.Height, m.Pix)
 	}
-	var errs [4]error
-	s.backdrop, errs[0] = l.image(Halves(gpu.ImageDesc{Name: "the backdrop"}, light.Backdrop))
-	s.prefiltered, errs[1] = l.image(Halves(gpu.ImageDesc{Name: "the environment's reflections", Cube: true}, light.Specular))
-	s.irradiance, errs[2] = l.image(Halves(gpu.ImageDesc{Name: "the environment's irradiance", Cube: true}, light.Irradiance))
-	if light.Distribution != nil {
-		l.turn.Lock()
-		defer l.turn.Unlock()
-		s.distribution, errs[3] = l.device.NewBufferWith("the panorama's distribution", gpu.StorageRead, gpu.Bytes(light.Distribution))
+	light := ibl.Prepare(m, k.widest, k.liftsSun)
+	s.scale, s.sun = light.Scale, light.Sun
+	if s.backdrop.Image, err = l.image(halves("the backdrop", light.Backdrop)); err != nil {
+		return s, err
 	}
-	return s, cmp.Or(errs[:]...)
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	if s.backdrop.Sampler, err = l.device.Sampler(gpu.SamplerDesc{WrapV: gpu.Clamp}); err != nil {
+		return s, err
+	}
+	if k.panorama == nil {
+		s.cubes, err = prefilter.Uniform(l.device, 1/s.scale, 0)
+		return s, err
+	}
+	if s.cubes, err = prefilter.FromPanorama(l.device, s.backdrop); err == nil && light.Distribution != nil {
+		s.distribution, err = l.device.NewBufferWith("the panorama's distribution", gpu.StorageRead, gpu.Bytes(light.Distribution))
+	}
+	return s, err
 }
 
 func (s *sky) free(a *Assets) {
-	if a.discard(s.backdrop, s.prefiltered, s.irradiance); s.distribution != nil {
-		a.garbage = append(a.garbage, s.distribution)
-	}
+	a.discard(s.backdrop.Image)
+	a.garbage = append(a.garbage, s.cubes, s.distribution)
 }
 
-// Halves describes an image of desc's kind with one texture for each layer, all of one size.
-func Halves(desc gpu.ImageDesc, layers ...ibl.Texture) (gpu.ImageDesc, [][]byte) {
-	desc.Format, desc.Width, desc.Height, desc.Shared = gpu.RGBA16F, layers[0].Width, layers[0].Height, true
-	levels := make([][]byte, len(layers[0].Levels))
-	for _, layer := range layers {
-		for i, level := range layer.Levels {
-			levels[i] = append(levels[i], gpu.Bytes(level)...)
-		}
-	}
-	return desc, levels
+func halves(name string, t ibl.Texture) (gpu.ImageDesc, [][]byte) {
+	return gpu.ImageDesc{Name: name, Format: gpu.RGBA16F, Width: t.Width, Height: t.Height, Shared: true}, [][]byte{gpu.Bytes(t.Texels)}
 }

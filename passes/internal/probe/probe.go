@@ -9,12 +9,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
-	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
-	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/prefilter"
 	"github.com/keel/keel/scene"
 )
 
@@ -25,14 +24,27 @@ type probes struct {
 	// list has the smallest first, so that one inside another takes precedence.
 	list []spirv.Probe
 
-	pictures                   map[scene.NodeID]*ibl.Light
+	pictures                   map[scene.NodeID]prefilter.Cubes
 	revision, lightingRevision int
 	tick                       uint32 // When the pictures were taken.
 	// isCamera marks the context that takes them. They leave out the sun, which is a light of its own.
 	isCamera bool
 }
 
-func (p *probes) Close(device *gpu.Device) { device.RetireBindings(&p.prefiltered, &p.irradiance) }
+func (p *probes) Close(device *gpu.Device) {
+	device.RetireBindings(&p.prefiltered, &p.irradiance)
+	p.keepOnly(device, nil)
+}
+
+// keepOnly retires the pictures of all other probes.
+func (p *probes) keepOnly(device *gpu.Device, ids []scene.NodeID) {
+	for id, picture := range p.pictures {
+		if !slices.Contains(ids, id) {
+			device.Retire(picture)
+			delete(p.pictures, id)
+		}
+	}
+}
 
 // Add returns the light that arrives from all around.
 func Add(b *frame.Builder) frame.Environment {
@@ -40,7 +52,7 @@ func Add(b *frame.Builder) frame.Environment {
 	constants := new(spirv.Environment)
 	b.OnUpdate(func() {
 		if p.irradiance.Image == nil {
-			v.Fail(p.upload(v.Device, nil))
+			v.Fail(p.gather(v.Device, nil))
 		}
 		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes && !v.Settings.GI {
 			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
@@ -76,41 +88,63 @@ func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) e
 
 	camera := camera{main: c, source: source, declare: declare}
 	defer camera.close()
-	var lights []*ibl.Light
+	p.keepOnly(c.Device, ids)
 	var list []spirv.Probe
-	pictures := map[scene.NodeID]*ibl.Light{}
 	for _, id := range ids {
-		box, light := source.World(id), p.pictures[id]
+		box := source.World(id)
 		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
-		if light == nil || relit || c.Scene.ChangedSince(id, p.tick) {
-			panorama, err := camera.panorama(center)
-			if err != nil {
+		if _, taken := p.pictures[id]; !taken || relit || c.Scene.ChangedSince(id, p.tick) {
+			if err := p.take(&camera, id, center); err != nil {
 				return err
 			}
-			light = ibl.Prepare(panorama, 0, false)
 		}
-		lights, pictures[id] = append(lights, light), light
-		list = append(list, spirv.Probe{WorldToBox: vecmath.InverseRows(box), Center: center, Scale: light.Scale, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})
+		list = append(list, spirv.Probe{WorldToBox: vecmath.InverseRows(box), Center: center, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})
 	}
-	if err := p.upload(c.Device, lights); err != nil {
+	if err := p.gather(c.Device, ids); err != nil {
 		return err
 	}
-	p.list, p.pictures, p.revision, p.lightingRevision, p.tick = list, pictures, nodes.Revision, c.Scene.LightingRevision, c.Scene.Tick
+	p.list, p.revision, p.lightingRevision, p.tick = list, nodes.Revision, c.Scene.LightingRevision, c.Scene.Tick
 	return nil
 }
 
-func (p *probes) upload(device *gpu.Device, lights []*ibl.Light) (err error) {
-	if p.Close(device); lights == nil { // Shaders need something bound even with no probes.
-		p.list, lights = nil, []*ibl.Light{ibl.Uniform([3]float32{})}
+// take replaces a probe's picture. After a failure it has none.
+func (p *probes) take(with *camera, id scene.NodeID, center mgl32.Vec3) (err error) {
+	device := with.main.Device
+	picture, taken := p.pictures[id]
+	if !taken {
+		picture, err = prefilter.New(device, size, 0)
 	}
-	var prefiltered, irradiance []ibl.Texture
-	for _, light := range lights {
-		prefiltered, irradiance = append(prefiltered, light.Specular), append(irradiance, light.Irradiance)
+	if err == nil {
+		err = with.capture(center, picture)
 	}
-	desc := gpu.ImageDesc{Name: "the probes", Cube: true, Layers: len(prefiltered)}
-	if p.prefiltered.Image, err = device.NewTexture(gpuscene.Halves(desc, prefiltered...)); err != nil {
+	if err != nil {
+		device.Retire(picture)
+		delete(p.pictures, id)
 		return err
 	}
-	p.irradiance.Image, err = device.NewTexture(gpuscene.Halves(desc, irradiance...))
-	return err
+	if p.pictures == nil {
+		p.pictures = map[scene.NodeID]prefilter.Cubes{}
+	}
+	p.pictures[id] = picture
+	return nil
+}
+
+// gather copies the pictures of some probes into the arrays that shaders read.
+func (p *probes) gather(device *gpu.Device, ids []scene.NodeID) (err error) {
+	var arrays prefilter.Cubes
+	if len(ids) == 0 { // Shaders need something bound even with no probes.
+		arrays, err = prefilter.Uniform(device, 0, 1)
+	} else {
+		arrays, err = prefilter.New(device, size, len(ids))
+	}
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = p.pictures[ids[i]].CopyTo(device, arrays, i)
+	}
+	if err != nil {
+		device.Retire(arrays)
+		return err
+	}
+	device.RetireBindings(&p.prefiltered, &p.irradiance)
+	p.prefiltered.Image, p.irradiance.Image = arrays.Prefiltered, arrays.Irradiance
+	return nil
 }
