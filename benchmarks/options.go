@@ -30,6 +30,8 @@ type Setup struct {
 	// Storm is told, before each frame of a workload, how strong the scene's own weather should be:
 	// from 0, when calm, to 1 at the peak of a storm or a squall. Nil means that it has none.
 	Storm func(strength float32)
+	// Nightfall is told, at the same time, how far the workload has come, from 0 to 1. Nil means that the scene's light stays.
+	Nightfall func(progress float32)
 	// Repeat is how many times each cost is measured. Zero means a few.
 	Repeat int
 	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.

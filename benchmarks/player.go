@@ -23,15 +23,16 @@ const squallLoad = 2
 // A player draws a workload or a sequence. After its first error, or an interrupt, its methods draw nothing and
 // return zeros, so that a series of measurements needs only one check.
 type player struct {
-	ctx      context.Context
-	config   engine.Config
-	renderer *engine.Renderer
-	world    *scene.Scene
-	director *playback.Director
-	workload *workload.Workload     // Nil if a sequence is played.
-	storm    func(strength float32) // Nil without a workload, or weather.
-	frames   int
-	script   script
+	ctx       context.Context
+	config    engine.Config
+	renderer  *engine.Renderer
+	world     *scene.Scene
+	director  *playback.Director
+	workload  *workload.Workload     // Nil if a sequence is played.
+	storm     func(strength float32) // Nil without a workload, or weather.
+	nightfall func(progress float32)
+	frames    int
+	script    script
 
 	base, keyed settings.Settings // What was asked for, and what the sequence made of it.
 	late        []engine.Stats    // Of frames that had to be waited for, oldest first.
@@ -75,7 +76,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		loads = []workload.Load{load}
 	}
 	if setup.Sequence == nil {
-		p.workload, p.storm = workload.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm
+		p.workload, p.storm, p.nightfall = workload.New(world, setup.Start, p.aspect(), frames, loads), setup.Storm, setup.Nightfall
 	}
 	p.setLength(frames)
 	return p, nil
@@ -96,6 +97,9 @@ func (p *player) close() error {
 	p.director.Close()
 	if p.storm != nil {
 		p.storm(0)
+	}
+	if p.nightfall != nil {
+		p.nightfall(0)
 	}
 	if p.workload != nil {
 		p.workload.Close()
@@ -154,6 +158,9 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 	start := clock.Now()
 	if p.storm != nil {
 		p.storm(m.Weather())
+	}
+	if p.nightfall != nil {
+		p.nightfall(float32(m.Frame) / float32(p.frames))
 	}
 	f := p.director.Cue(playback.FrameTime(m.Frame, frameRate))
 	if p.workload != nil {

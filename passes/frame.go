@@ -29,6 +29,7 @@ import (
 	"github.com/keel/keel/passes/internal/reflection"
 	"github.com/keel/keel/passes/internal/shadow"
 	"github.com/keel/keel/passes/internal/shadowray"
+	"github.com/keel/keel/passes/internal/sky"
 	"github.com/keel/keel/passes/internal/ssao"
 	"github.com/keel/keel/passes/internal/taa"
 	"github.com/keel/keel/passes/internal/tile"
@@ -64,17 +65,17 @@ func declareLive(b *frame.Builder) {
 	shadows := shadow.Add(b, meshes)
 	bounced := bounce.Add(b, meshes)
 	lights := light.Add(b, shadows)
-	sky := probe.Add(b)
+	distant := sky.Add(b, probe.Add(b))
 
 	// These run beside the shadow maps.
 	tiles := tile.Add(b, surfaces, lights)
-	indirectRays := gi.Trace(b, meshes, rays, surfaces, sky)
-	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: sky, Cache: indirectRays.Cache}
+	indirectRays := gi.Trace(b, meshes, rays, surfaces, distant)
+	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: distant, Cache: indirectRays.Cache}
 	occlusion := ssao.Add(b, surfaces, tiles)
 	reflected := reflections.Trace(b, surfaces, history.Last)
 	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
 	sunShadows, lampShadows, lights := shadowRays.Add(b)
-	indirect, around := indirectRays.Resolve(surfaces, sky, occlusion)
+	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
 		SunShadows:     contact.Add(b, surfaces, sunShadows),
@@ -84,6 +85,7 @@ func declareLive(b *frame.Builder) {
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
 	front := reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, translucency.Begin(b, surfaces, shading)))
+	surfaces = sky.Draw(b, surfaces, distant)
 	surfaces = lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
 	surfaces = translucency.Add(b, surfaces, shading, front)
@@ -108,7 +110,7 @@ func declareLive(b *frame.Builder) {
 func declareReference(b *frame.Builder) {
 	meter := exposure.Begin(b)
 	meshes := deform.Add(b)
-	picture, surfaces := pathtrace.Add(b, meshes, ray.Add(b, meshes), probe.Add(b))
+	picture, surfaces := pathtrace.Add(b, meshes, ray.Add(b, meshes), sky.Add(b, probe.Add(b)))
 	exposed := meter.Measure(b, picture, surfaces)
 	picture = localexposure.Add(b, picture, exposed)
 	display.Add(b, display.Picture{Resolved: picture, Glow: bloom.Add(b, picture), Exposure: exposed}, display.Intermediates{}, ui.Add(b, surfaces))

@@ -69,8 +69,10 @@ type Scene struct {
 type Environment struct {
 	// Panorama is an equirectangular image whose centre lies along -Z.
 	Panorama *hdr.Image
-	// Color is a uniform radiance, used when Panorama is nil.
+	// Color is a uniform radiance, used when there is neither a Panorama nor a Sky.
 	Color mgl32.Vec3
+	// Sky is used when Panorama is nil.
+	Sky Sky
 }
 
 // NodeID names a node of one scene. The zero NodeID names none.

@@ -1,5 +1,7 @@
 // The grid of froxels, and how to read the fog from it. Its outermost columns lie on the screen's
 // edges. A column's slices are side by side in a texture, whose rows run across the screen.
+#ifndef FOG_GLSL
+#define FOG_GLSL
 #include "frame.glsl"
 
 // Half of the slices end within this distance, and the last at 252 times it.
@@ -35,3 +37,5 @@ float phase(float g, vec3 l, vec3 v) {
     float spread = 1.0 + g * g + 2.0 * g * dot(l, v);
     return (1.0 - g * g) / (4.0 * PI * spread * sqrt(spread));
 }
+
+#endif

@@ -2,6 +2,45 @@
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
+// The planet and its air, in metres.
+const int PLANET_RADIUS = 6360000;
+const int ATMOSPHERE_HEIGHT = 100000;
+const int RAYLEIGH_HEIGHT = 8000; // Over this, the air thins by a factor of e.
+const int MIE_HEIGHT = 1200; // The same for haze.
+const int OZONE_HEIGHT = 25000;
+const int OZONE_HALF_WIDTH = 15000;
+const int CLOUD_HEIGHT = 2000; // Above the scene.
+
+// How haze scatters.
+const int MIE_ALBEDO_PERCENT = 90;
+const int MIE_ANISOTROPY_PERCENT = 76;
+
+// CloudPeriod is the number of cells after which the clouds' noise repeats.
+const int CLOUD_PERIOD = 256;
+
+// SkyGain multiplies the sky's radiance under a sun of 1 lux, so that half floats hold its night.
+const int SKY_GAIN = 4096;
+
+// Sky is the physical sky. Its lengths are in kilometres, and its coefficients those at the ground.
+struct Sky {
+    vec3 toSun;
+    uint present;
+    vec3 rayleigh;
+    float height; // That of the scene.
+    vec3 mie; // Extinction.
+    float overcast; // The share of the sun that clouds hide.
+    vec3 ozone; // Absorption, where it is densest.
+    float cloudThreshold; // There is cloud where its noise exceeds this.
+    vec3 ground;
+    float cloudCell; // The side of a cell of that noise.
+    vec3 glow; // The night's radiance, for each lux.
+    float sunRadius;
+    vec3 sunlight; // The lux that reach the scene's air.
+    uint aerial;
+    vec2 cloudOffset; // In cells.
+    uvec2 unused120;
+};
+
 // Frame is what every pass may know of a view.
 struct Frame {
     mat4 worldToClip; // With jitter.
@@ -56,6 +95,7 @@ const int FEATURE_FRONT_LAYER = 1 << 11; // The nearest translucent surfaces hav
 const int FEATURE_TRACED_SHADOWS = 1 << 12;
 const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shadows on what is not in the G-buffer.
 const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces have traced shadows.
+const int FEATURE_SKY = 1 << 16; // Pixels with no surface have the physical sky in them before they are lit.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -496,6 +536,7 @@ struct Environment {
     uvec2 unused24;
     vec3 sunTint; // Multiplies the backdrop's alpha.
     uint unused44;
+    Sky sky;
     Probe probes[8]; // Smallest first.
 };
 

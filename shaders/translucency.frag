@@ -1,5 +1,6 @@
 #version 460
 // Lights a surface that cannot go into the G-buffer, and returns it premultiplied by its coverage.
+#include "aerial.glsl"
 #include "fog.glsl"
 #include "fragment.glsl"
 #include "shading.glsl"
@@ -92,7 +93,8 @@ void main() {
     vec3 direct = directLight(at, ivec2(gl_FragCoord.xy), 1.0, tracedShadows(at));
     at.around = surroundingsOf(at.p);
     vec4 result = vec4(emission * preExposure() + direct + ambientLight(at, reflectedLight(at), vec2(1.0)), 1.0);
-    result.rgb = result.rgb * fog.a + fog.rgb;
+    Veil air = airBefore(position);
+    result.rgb = result.rgb * air.transmittance * fog.a + (fog.rgb += air.light * preExposure() * fog.a);
     unlitCoverage = vec4(0.0, 0.0, 0.0, coverage);
 
     if (transmission > 0.0 || hasFlag(m, MATERIAL_CLEAR_PANE)) {

@@ -10,15 +10,15 @@ import (
 const endless = 1e9
 
 // openDevice gives the device a scene of only what is stationary.
-func (b *baker) openDevice(environment scene.Environment) (err error) {
+func (b *baker) openDevice(around surroundings) (err error) {
 	if b.Device == nil {
 		return nil
 	}
-	world := &scene.Scene{Environment: environment}
+	world := &scene.Scene{Environment: around.environment}
 	for _, p := range b.survey.Meshes {
 		world.Add(scene.Node{Name: p.Name, Mesh: p.Mesh, Transform: p.ToWorld})
 	}
-	for _, p := range b.survey.Lights {
+	for _, p := range around.survey.Lights {
 		if p.Light.Kind != scene.Directional && !(p.Light.Range > 0) {
 			p.Light.Range = endless
 		}

@@ -57,16 +57,16 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (_ *Baked, _ Repo
 	if b.survey, err = bakefile.NewSurvey(world); err != nil {
 		return nil, Report{}, err
 	}
-	with := o.Settings
-	b.file, b.world = b.survey.File, tracer.New(b.survey, world.Environment, with)
-	b.file.Sources = &bakefile.Sources{Sky: bakefile.SkyOf(world.Environment, with.EnvironmentStrength, with.EnvironmentRotation), LightStrength: with.LightStrength}
+	around := b.surroundingsOf(world)
+	b.file, b.world = b.survey.File, tracer.New(around.survey, around.environment, b.Settings)
+	b.file.Sources = &bakefile.Sources{Sky: around.recorded, LightStrength: b.Settings.LightStrength}
 	switch {
 	case !(b.world.Bounds.Radius() > 0 && b.world.Bounds.Radius() < 1e9):
 		return nil, Report{}, errors.New("it has no stationary triangles to bake, or some are out of all reach")
 	case b.world.Dark():
 		return nil, Report{}, errors.New("it has no light to bake; give it a sun, a lamp, an environment or an emissive material")
 	}
-	if err := b.openDevice(world.Environment); err != nil {
+	if err := b.openDevice(around); err != nil {
 		return nil, Report{}, err
 	} else if b.device != nil {
 		defer func() { err = cmp.Or(err, b.device.Close()) }()

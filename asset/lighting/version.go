@@ -3,8 +3,8 @@ package lighting
 // Checksums of the baker's code, and of what it makes of one scene. A test keeps them true, so a
 // change to the baker changes the recipe's version, and every bake is cooked again.
 const (
-	codeChecksum   = "1bf260e6"
-	outputChecksum = "3b0eea7c"
+	codeChecksum   = "2ed6f8e6"
+	outputChecksum = "0271659f"
 )
 
 const bakerVersion = codeChecksum + outputChecksum

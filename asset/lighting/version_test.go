@@ -21,7 +21,7 @@ import (
 var bakerCode = []string{
 	"*.go", "../internal/tracer/*.go", "../internal/bakefile/*.go", "../internal/uvatlas/*.go", "../../internal/scenekit/lights/daylight.go",
 	"../../internal/data/lightmap/lightmap.go", "../../internal/data/lightmap/sky.go", "../../scene/bake.go",
-	"../../passes/internal/bake/gather.comp",
+	"../../passes/internal/bake/gather.comp", "../../internal/data/ibl/sun.go",
 }
 
 func TestTheRecipeFollowsTheBakersCode(t *testing.T) {

@@ -157,7 +157,7 @@ func (l *loader) read(text string) error {
 	if err := checkVersion(root); err != nil {
 		return err
 	}
-	l.readEnvironment(root.section("environment"), l.readSun(root.section("sun")))
+	l.readEnvironment(root.section("environment"), root.section("sun"))
 	// Cameras go first, to come before the models' own. Materials are found in the models.
 	for _, kind := range [...]reader{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel}, {"cache", l.readCache},

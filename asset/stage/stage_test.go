@@ -20,7 +20,7 @@ var dot = &image.NRGBA{Pix: []byte{10, 20, 30, 40}, Stride: 4, Rect: image.Rect(
 
 func wantNear[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5)); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.EquateComparable(scene.NodeID{})); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -98,6 +98,12 @@ func TestLights(t *testing.T) {
 func TestEnvironments(t *testing.T) {
 	wantNear(t, "panorama's width", yard(t).Environment.Panorama.Width, 2)
 	wantNear(t, "colour", staged(t, "environment.color = [1, 2, 3]").Environment, scene.Environment{Color: mgl32.Vec3{1, 2, 3}})
+	air := staged(t, "sun.direction = [0, -1, 0]\n[environment.atmosphere]\nhaze = 2\nclouds = 0.5\ncloud-offset = [3, 4]\nground = [0.1, 0.2, 0.3]\naltitude = 5\nnight-glow = 6\naerial-perspective = false")
+	sun, _ := air.Find(scene.NodeID{}, "Sun")
+	want := scene.Sky{Sun: sun, Haze: 2, Clouds: 0.5, CloudOffset: mgl32.Vec2{3, 4}, Ground: mgl32.Vec3{0.1, 0.2, 0.3}, Altitude: 5, NightGlow: 6, NoAerialPerspective: true}
+	if air.Environment.Sky != want {
+		t.Errorf("the atmosphere is %+v", air.Environment.Sky)
+	}
 	wantNear(t, "none", staged(t, "").Environment, scene.Environment{})
 	sky := staged(t, "[environment]\nsky = true\n[sun]\ndirection = [-2, 0, 0]").Environment.Panorama
 	wantNear(t, "the sky follows the sun", sky.Pix[:len(sky.Pix)/64], ibl.Sky([3]float32{1, 0, 0}).Pix[:len(sky.Pix)/64])

@@ -46,7 +46,7 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 		return nil, err
 	}
 	world := loaded.World
-	if s.Sequence, s.Characters, s.Storm = loaded.Sequence, loaded.Characters, loaded.Storm; f.scene.camera == "" {
+	if s.Sequence, s.Characters, s.Storm, s.Nightfall = loaded.Sequence, loaded.Characters, loaded.Storm, loaded.Nightfall; f.scene.camera == "" {
 		return world, nil
 	}
 	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))

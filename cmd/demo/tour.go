@@ -43,7 +43,7 @@ func tour() error {
 		return err
 	}
 	world := loaded.World
-	bench.Storm = loaded.Storm
+	bench.Storm, bench.Nightfall = loaded.Storm, loaded.Nightfall
 	camera, err := showcase.pickCamera(world, 16.0/9)
 	if err != nil {
 		return err

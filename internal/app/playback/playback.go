@@ -23,6 +23,8 @@ type Content struct {
 	Characters map[scene.NodeID]significance.Character
 	// Storm sets the strength of the scene's weather, from 0 to 1. It is nil if there is none to set.
 	Storm func(strength float32)
+	// Nightfall takes the scene from day at 0 to night at 1. It too may be nil.
+	Nightfall func(progress float32)
 }
 
 // Save writes one output of a renderer's last frame: as an EXR if it is linear, and else as a PNG.

@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/playback"
-	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
 )
 
@@ -23,7 +22,7 @@ var scenes = map[string]struct {
 	counts []count
 	build  func(counts ...int) *playback.Content
 }{
-	"showcase":  {[]count{{"storm", 0, 100}}, stormyShowcase},
+	"showcase":  {[]count{{"storm", 0, 100}, {"day", 1, 86_400}}, stormyShowcase},
 	"hair":      {build: func(...int) *playback.Content { return &playback.Content{World: hair()} }},
 	"fluids":    {build: func(...int) *playback.Content { return &playback.Content{World: fluids()} }},
 	"room":      {build: func(...int) *playback.Content { return &playback.Content{World: room()} }},
@@ -77,8 +76,7 @@ func Open(name string) (*playback.Content, error) {
 }
 
 func addSunAndSky(s *scene.Scene, toSun mgl32.Vec3, lux float32) {
-	s.Environment.Panorama = ibl.Sky(toSun)
-	s.Add(scene.Sun(toSun.Mul(-1), lux))
+	s.Environment.Sky = scene.Sky{Sun: s.Add(scene.Sun(toSun.Mul(-1), lux)), Haze: 2, Clouds: 0.4}
 }
 
 func addCameras(s *scene.Scene, cameras ...scene.Camera) {

@@ -228,3 +228,15 @@ func TestTheStormRainsInTheCourtAndNotInTheWalks(t *testing.T) {
 		t.Error("it does not calm down")
 	}
 }
+
+func TestNightFallsInTheSecondHalfOfTheFlight(t *testing.T) {
+	s := newSite()
+	s.afternoon()
+	elevation := func(progress float32) float32 {
+		s.nightfall(progress)
+		return s.World(s.Environment.Sky.Sun).Col(2).Y()
+	}
+	if start, half, end := elevation(0), elevation(0.5), elevation(1); start < 0.5 || half != start || end > -0.2 || elevation(0) != start {
+		t.Errorf("the sine of the sun's elevation goes from %v through %v to %v", start, half, end)
+	}
+}

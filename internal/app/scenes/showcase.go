@@ -1,12 +1,8 @@
 package scenes
 
 import (
-	"github.com/keel/keel/hdr"
-	"github.com/keel/keel/internal/app/scenes/curve"
 	"github.com/keel/keel/internal/app/scenes/figure"
 	"github.com/keel/keel/internal/app/scenes/paint"
-	"github.com/keel/keel/internal/base/vecmath"
-	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
 )
 
@@ -43,28 +39,6 @@ func showcase() site {
 	figure.Patrol(s.Scene, guard, 16, -0.03, scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow)
 	figure.Post(s.Scene, guard, s.side(east).at(1.4, podium, -2.4).turned(0, 35, 0).frame, scene.CapsuleShadow)
 	return s
-}
-
-func (s site) afternoon() {
-	toSun := vec{-0.77, 0.58, 0.27}
-	sun := scene.Sun(toSun.Mul(-1), 11)
-	sun.Light.Color = vec{1, 0.78, 0.52}
-	s.Add(sun)
-	// The sky is painted for a lower sun, which warms its horizon and clouds.
-	s.Environment.Panorama = ibl.Sky(toSun.Sub(vec{0, 0.3, 0}))
-	paintHills(s.Environment.Panorama)
-}
-
-// paintHills draws ridges along a panorama's horizon, each less hazy than the one behind it.
-func paintHills(sky *hdr.Image) {
-	for ridge, top := range [...]float32{0.06, 0.035, 0.012} {
-		for x := range sky.Width {
-			crest := float32(sky.Height) * (0.5 - top + 0.07*(curve.Noise(float32(x)/float32(sky.Width), top*9, 16<<ridge, 4, 3)-0.35)/float32(1+ridge))
-			for y := int(crest) - 1; y < sky.Height; y++ {
-				sky.Set(x, y, vecmath.Lerp3(sky.At(x, y), vec{0.07, 0.12, 0.14}, 0.55*vecmath.Smoothstep(-0.7, 0.7, float32(y)-crest)))
-			}
-		}
-	}
 }
 
 func (s site) decals() {

@@ -12,22 +12,25 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// stormyShowcase holds its storm at a percentage. Without one, it is calm until a benchmark raises it.
-func stormyShowcase(percent ...int) *playback.Content {
+// stormyShowcase holds its storm at a percentage, and may take some seconds over each day. With
+// neither, it is a calm afternoon until a benchmark changes that.
+func stormyShowcase(counts ...int) *playback.Content {
 	s := &storm{site: showcase()}
-	if len(percent) == 0 {
-		return &playback.Content{World: s.Scene, Storm: s.setStrength}
+	if len(counts) == 0 {
+		return &playback.Content{World: s.Scene, Storm: s.setStrength, Nightfall: s.nightfall}
 	}
-	s.setStrength(float32(percent[0]) / 100)
+	if s.setStrength(float32(counts[0]) / 100); len(counts) > 1 {
+		s.turnDays(float32(counts[1]))
+	}
 	return &playback.Content{World: s.Scene}
 }
 
 // storm is a squall from the south-west.
 type storm struct {
 	site
-	rain               *fx.Player
-	heaviest, sunshine float32
-	sun, oldWall       scene.NodeID
+	rain     *fx.Player
+	heaviest float32
+	oldWall  scene.NodeID
 }
 
 // The old wall gives way once a storm of this strength has blown for so long.
@@ -38,9 +41,7 @@ func (s *storm) setStrength(strength float32) {
 	if s.rain == nil {
 		s.Wind = fx.Wind{Gusts: 0.7, Shelter: s.Shelter(scene.Box{Min: vec{-28, 0, -28}, Max: vec{28, 0, 28}})}
 		s.rain = s.at(-7, 14, 4).play("rain")
-		s.sun, _ = s.Find(scene.NodeID{}, "Sun")
-		sun, _ := s.Node(s.sun)
-		s.heaviest, s.sunshine = s.rain.Emitter.Rate, sun.Light.Intensity
+		s.heaviest = s.rain.Emitter.Rate
 		s.at(0, 2.5, 0).play("spray")
 		s.at(-3.7, 0, -0.6).brazier()
 		s.oldWall = s.at(-1.1, 0, -6.2).ruin()
@@ -51,10 +52,7 @@ func (s *storm) setStrength(strength float32) {
 	}
 	s.Wind.Velocity, s.rain.Emitter.Rate = vec{10, 0, -5.5}.Mul(strength), s.heaviest*strength
 	s.Fog.Density, s.Fog.Falloff = calmFog.Density*(1+1.5*strength), calmFog.Falloff*(1+3*strength)
-	if sun, _ := s.Node(s.sun); sun.Light.Intensity != s.sunshine*(1-0.7*strength) {
-		sun.Light.Intensity = s.sunshine * (1 - 0.7*strength)
-		_ = s.Set(s.sun, sun) // The showcase has a sun.
-	}
+	s.Environment.Sky.Clouds = fairClouds + 0.42*strength
 }
 
 func (s site) play(effect string) *fx.Player {

@@ -33,7 +33,7 @@ var (
 	groundAlbedo = rgb(0.172, 0.142, 0.113)
 )
 
-// Sky paints the built-in sky for a sun in the given direction, or overhead if that is
+// Sky paints the sky of a stage's `sky = true`, for a sun in the given direction, or overhead if that is
 // none. It has no sun disc: a directional light of about 8 lux should supply that. By day
 // its mean luminance above the horizon is about 0.8 cd/m². A low sun turns it to dusk.
 func Sky(toSun [3]float32) *hdr.Image {

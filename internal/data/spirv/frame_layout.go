@@ -68,6 +68,7 @@ const (
 	FeatureTracedShadows = 1 << 12
 	FeatureShadowVolume  = 1 << 13 // Without it, maps have all the shadows on what is not in the G-buffer.
 	FeatureFrontShadows  = 1 << 14 // The nearest translucent surfaces have traced shadows.
+	FeatureSky           = 1 << 16 // Pixels with no surface have the physical sky in them before they are lit.
 )
 
 // What the last frame's image is worth.

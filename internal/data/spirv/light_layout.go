@@ -80,5 +80,6 @@ type Environment struct {
 	_          [2]uint32
 	SunTint    mgl32.Vec3 // Multiplies the backdrop's alpha.
 	_          uint32
+	Sky        Sky
 	Probes     [MaxProbes]Probe // Smallest first.
 }

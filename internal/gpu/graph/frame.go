@@ -162,7 +162,7 @@ func (r *Runner) record(c *Context, i int) {
 		return
 	}
 	for _, b := range s.bindings {
-		if b.fixed != nil {
+		if b.fixed != nil && (b.slot == 0 || b.fixed.Image != nil) {
 			c.Bind(b.number, *b.fixed)
 		} else {
 			c.Bind(b.number, r.object(b.index(), b.part))

@@ -66,7 +66,7 @@ type handle struct {
 	slot    int // The resource's index plus one, so that the zero handle names nothing.
 	version int
 	part    gpu.Part
-	fixed   *gpu.Binding // Set, in place of those, for what the graph does not track.
+	fixed   *gpu.Binding // What the graph does not track. Beside a slot, it is the texture of [Image.Unless].
 }
 
 func (h handle) index() int { return h.slot - 1 }

@@ -50,6 +50,12 @@ func (m Image) Layer(layer int) Image {
 	return m
 }
 
+// Unless has the shaders that sample m read a texture in its place, in the frames in which there is one.
+func (m Image) Unless(texture *gpu.Binding) Image {
+	m.fixed = texture
+	return m
+}
+
 // Image declares a 2D image with one level.
 func (g *Graph) Image(name string, format gpu.Format, size Size, lifetime Lifetime) Image {
 	return g.NewImage(name, ImageDesc{Format: format, Size: size}, lifetime)

@@ -60,6 +60,9 @@ func (c *Context) Fork() *Context {
 	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, white: c.white, whiteVolume: c.whiteVolume, zeros: c.zeros, forked: true}
 }
 
+// IsFork reports whether Fork made it, as for the pictures of probes.
+func (c *Context) IsFork() bool { return c.forked }
+
 // Close retires all that the features hold.
 func (c *Context) Close() {
 	if c.state.close(c.Device); !c.forked {

@@ -124,6 +124,8 @@ type Environment struct {
 	ProbesPrefiltered graph.Image  `glsl:"probesPrefiltered"`
 	ProbesIrradiance  graph.Image  `glsl:"probesIrradiance"`
 	DFG               graph.Image  `glsl:"dfg"`
+	// SkyView is what sky.glsl explains, if the scene has a physical sky.
+	SkyView graph.Image `glsl:"skyView"`
 	// Volume is what light_volume.glsl explains, in a frame that has spirv.FeatureGI.
 	Volume graph.Image `glsl:"lightVolume"`
 }

@@ -29,6 +29,7 @@ type stationaryLight struct {
 type fittedTo struct {
 	sky       *lightmap.SkyMap
 	color     mgl32.Vec3
+	physical  lights.Sky
 	strengths strengths
 	told      bool
 }
@@ -64,9 +65,13 @@ func (sc *Scene) fitBake() {
 		return
 	}
 	with := sc.strengths
-	if now := (fittedTo{sc.sky.coarse, sc.shown.Color, with, true}); now != sc.fitted {
+	physical := sc.physical.now
+	physical.CloudOffset = mgl32.Vec2{}
+	if now := (fittedTo{sc.sky.coarse, sc.shown.Color, physical, with, true}); now != sc.fitted {
 		sky := lightmap.NewSky(now.sky, now.color, with.environment, with.rotation)
-		sc.fitted = now
+		if sc.fitted = now; sc.Sky.Present != 0 {
+			sky = sc.physical.summarize(with.environment)
+		}
 		sc.fit.SetSettings(&sky, with.lights)
 	}
 	inUse := sc.Baked()

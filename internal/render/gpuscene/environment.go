@@ -9,6 +9,7 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/internal/data/lightmap"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/prefilter"
 	"github.com/keel/keel/scene"
@@ -27,9 +28,12 @@ type Environment struct {
 	UniformLuminance float32
 	// Turn is the cosine and sine of its rotation about +Y.
 	Turn mgl32.Vec2
+	// Sky is zero unless the scene has a physical one. Tint is then for that, and the maps are not used.
+	Sky spirv.Sky
 
-	shown scene.Environment
-	sky   *sky
+	shown    scene.Environment
+	physical physicalSky
+	sky      *sky
 }
 
 // widestBackdrop keeps a panorama within 256 MiB.
@@ -51,6 +55,7 @@ func (sc *Scene) syncEnvironment(source scene.Environment) error {
 		e.sky, e.Distribution = next, next.distribution
 		e.Backdrop, e.Prefiltered.Image, e.Irradiance.Image = next.backdrop, next.cubes.Prefiltered, next.cubes.Irradiance
 	}
+	sc.followSkySun(&e.shown, &source)
 	e.shown, e.Tint = source, source.Color.Mul(e.sky.scale)
 	e.UniformLuminance = source.Color.Dot(mgl32.Vec3{0.2126, 0.7152, 0.0722}) * with.environment
 	if source.Panorama != nil {
@@ -60,6 +65,7 @@ func (sc *Scene) syncEnvironment(source scene.Environment) error {
 	e.Tint, e.Turn = e.Tint.Mul(with.environment), mgl32.Vec2{float32(cos), float32(sin)}
 	e.SunTint = e.sky.sun.Hue().Mul(e.sky.scale * with.environment)
 	sc.followPanoramaSun()
+	sc.followPhysicalSky()
 	return nil
 }
 

@@ -40,6 +40,7 @@ func (sc *Scene) LengthenLamps() (restore func()) {
 func (sc *Scene) updateLight(id scene.NodeID) {
 	source := sc.source.Light(id)
 	channel, channelRange := sc.followBakedLight(id, source)
+	source = lights.ThroughAir(sc.source, id, source)
 	source.Intensity *= sc.strengths.lights // Before a range is derived from it.
 	sc.ShapedLights = sc.ShapedLights || lights.Shaped(source)
 	if sc.source.Inherited(id).Hidden {

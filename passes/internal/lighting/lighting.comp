@@ -1,5 +1,6 @@
 #version 460
 // Lights the tiles of one class. The sum stays in registers, and is stored once.
+#include "aerial.glsl"
 #include "bounce.glsl"
 #include "fog.glsl"
 #include "shading.glsl"
@@ -63,7 +64,7 @@ void main() {
     vec3 color;
     bool unlit = false;
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
-        color = backdropAsSeen(-v) * preExposure();
+        color = enabled(FEATURE_SKY) ? imageLoad(sceneColor, pixel).rgb : backdropAsSeen(-v) * preExposure();
     } else {
         Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
         // A constant model lets the compiler drop the code of all the others.
@@ -71,7 +72,7 @@ void main() {
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
         color = imageLoad(sceneColor, pixel).rgb;
         unlit = s.model == MODEL_UNLIT;
-        if (!unlit) color = shade(s, pixel, worldPoint(position), v, color);
+        if (!unlit) color = veiled(shade(s, pixel, worldPoint(position), v, color), airBefore(position));
     }
     vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
     imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));

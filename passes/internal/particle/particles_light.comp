@@ -1,6 +1,7 @@
 #version 460
 // Places each sprite on the screen, and lights it once, at its middle.
 #include "color.glsl"
+#include "aerial.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
 #include "fog.glsl"
@@ -89,7 +90,8 @@ void main() {
     color.a *= weight(pixels, spine) / weight(s.radius, spine) * saturate(room / radius); // It fades as it meets the lens.
     vec3 radiance = color.rgb * (look.glow + scattered(p, worldVector(viewToEye(head)), radius));
     vec4 fog = fogBefore(froxels, s.head / vec2(frame.outputSize), -head.z);
-    s.color = vec4(finite(radiance * preExposure()) * fog.a + fog.rgb * look.hides, look.hides) * color.a;
+    Veil air = airBefore(head);
+    s.color = vec4(finite((radiance * air.transmittance + air.light * look.hides) * preExposure()) * fog.a + fog.rgb * look.hides, look.hides) * color.a;
     splats[i] = s;
     if (box.z * box.w > MOST_TILES_OF_A_THREAD) large[atomicAdd(largeCount, 1u)] = i;
 }

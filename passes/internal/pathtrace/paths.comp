@@ -6,6 +6,7 @@
 #include "rays.glsl"
 #include "sampler.glsl"
 #include "shading.glsl"
+#include "sky.glsl"
 #include "sources.glsl"
 #include "unlit.glsl"
 
@@ -169,6 +170,16 @@ vec3 visit(inout Path path, Hit hit) {
     return s.baseColor;
 }
 
+// What a path from the camera meets, if it has only passed through glass.
+vec3 seenAlong(vec3 l) { return environment.sky.present != 0u ? skyAsSeen(l, 0.0) : backdropAsSeen(l); }
+
+// As in the live frame, only the air before the first surface counts, and not before an unlit one.
+void crossAir(inout Path path, Hit hit) {
+    if (materials.at[materialAt(hit)].model == MODEL_UNLIT) return;
+    Veil air = airBefore(path.ray.origin + path.ray.direction * hit.distance, -path.ray.direction, hit.distance);
+    path.light += air.light, path.throughput *= air.transmittance;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
@@ -179,10 +190,11 @@ void main() {
         Hit hit = closestHit(path.ray);
         if (hit.instance == NO_HIT) {
             vec3 l = path.ray.direction;
-            path.light += path.throughput * (path.density == 0.0 ? backdropAsSeen(l) : backdropRadiance(l) * powerHeuristic(path.density, skyDensity(l)));
+            path.light += path.throughput * (path.density == 0.0 ? seenAlong(l) : backdropRadiance(l) * powerHeuristic(path.density, skyDensity(l)));
             break;
         }
         vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);
+        if (bounce == 0) crossAir(path, hit);
         vec3 baseColor = visit(path, hit);
         if (bounce == 0) first = vec4(encodeSRGB(baseColor), clip.z / clip.w);
         float survival = bounce < CERTAIN_BOUNCES ? float(largest(path.throughput) > 0.0) : min(largest(path.throughput), 1.0);

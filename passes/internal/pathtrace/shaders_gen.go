@@ -61,8 +61,10 @@ func (s pathsShader) Bind(b frame.Binder) {
 	b.Store(13, "sceneDepth", &s.Surfaces.Depth)
 	b.Store(16, "gbufferC", &s.Surfaces.C)
 	b.Read(17, "LampNodes", s.Rays.LampNodes)
+	b.Sample(18, "skyView", s.Environment.SkyView)
 	b.Sample(19, "backdrop", s.Environment.Backdrop)
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
+	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	frame.Push(b, s.Push)
 }

@@ -39,7 +39,6 @@ type camera struct {
 func (c *camera) open() error {
 	config := Config(&c.main.Settings)
 	c.context = c.main.Fork()
-	frame.PerScene[probes](c.context).isCamera = true
 	c.context.Configure(config)
 	plan := c.context.Declare(c.main.Device, config, c.declare)
 	if err := plan.Build(context.Background(), c.main.Device); err != nil {

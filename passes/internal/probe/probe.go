@@ -27,8 +27,6 @@ type probes struct {
 	pictures                   map[scene.NodeID]prefilter.Cubes
 	revision, lightingRevision int
 	tick                       uint32 // When the pictures were taken.
-	// isCamera marks the context that takes them. They leave out the sun, which is a light of its own.
-	isCamera bool
 }
 
 func (p *probes) Close(device *gpu.Device) {
@@ -54,10 +52,10 @@ func Add(b *frame.Builder) frame.Environment {
 		if p.irradiance.Image == nil {
 			v.Fail(p.gather(v.Device, nil))
 		}
-		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn}); v.Settings.Probes && !v.Settings.GI {
+		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn, Sky: sky.Sky}); v.Settings.Probes && !v.Settings.GI {
 			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
 		}
-		if !p.isCamera {
+		if !v.IsFork() { // A probe's picture leaves out the sun, which is a light of its own.
 			constants.SunTint = sky.SunTint
 		}
 	})
