@@ -95,6 +95,7 @@ func withoutSun(e scene.Environment, strength, degrees float32) (scene.Environme
 	if !(light.Strength() > 0) {
 		return e, nil
 	}
+	light.Across, _ = Across(light.Direction)
 	return e, []Lamp{{Light: light, Sun: true, CastsShadow: true}}
 }
 
