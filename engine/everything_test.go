@@ -39,7 +39,7 @@ func everything() shot {
 	} {
 		place(world, m, meshgen.Sphere(0.3, 8), 0.7*float32(i)-2.1, 0.3, 1.6)
 	}
-	place(world, glowing(grey(24000)), meshgen.Sphere(0.06, 8), 1, 1.5, 1.7) // Small and bright enough to flare.
+	place(world, glowing(grey(20000)), meshgen.Sphere(0.06, 8), 1, 1.5, 1.7) // Small and bright enough to flare.
 	place(world, textured(scene.CharacterTextures), card(40, 40), -21.5, 20, -3)
 	place(world, textured(scene.EffectTextures), card(40, 40), 21.5, 20, -3)
 	place(world, nil, meshgen.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), 2, 2, 1) // A ceiling with no roof.

@@ -33,7 +33,7 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 		"dynamic-resolution=off":       {128, 72},
 	} {
 		s := yard().using(campaign(changes))
-		s.frames = 3
+		s.frames = 4 // Each slot of the read-backs has been used.
 		warm := s.play(t)
 		forgetTimes()
 		s.frames, s.settings.BudgetMS = 8, 0.001

@@ -98,17 +98,18 @@ type Settings struct {
 	SSAO bool
 	// SSAOQuality is the setting "ssao-quality". How many samples ambient occlusion takes.
 	SSAOQuality Quality
-	// SSAORadius is the setting "ssao-radius". How far ambient occlusion looks, in metres.
+	// SSAORadius is the setting "ssao-radius". How far ambient occlusion looks without GI, in metres.
 	SSAORadius float32
-	// Shadows is the setting "shadows". Shadow maps, for the sun and for local lights.
+	// Shadows is the setting "shadows". Shadows, from suns and lamps.
 	Shadows bool
 	// ShadowSize is the setting "shadow-size". The side of one of the sun's cascades, in texels. It
 	// is a power of two.
 	ShadowSize int
-	// ShadowDistance is the setting "shadow-distance". How far from the camera the sun's shadows
-	// reach, in metres.
+	// ShadowDistance is the setting "shadow-distance". How far from the camera the sun's maps reach
+	// before rays take over, in metres.
 	ShadowDistance float32
-	// ShadowQuality is the setting "shadow-quality". The width of the shadow filter.
+	// ShadowQuality is the setting "shadow-quality". The width of the maps' filter, and the rays that
+	// a pixel sends to lamps.
 	ShadowQuality Quality
 	// ShadowCache is the setting "shadow-cache". Redraws a shadow map only when something in it
 	// changed.
@@ -117,7 +118,7 @@ type Settings struct {
 	// the sun too, so that a ceiling with no roof keeps it out.
 	TwoSidedShadows bool
 	// LocalShadows is the setting "local-shadows". Shadow maps for local lights: a spot takes 1 and a
-	// point 6.
+	// point 6. The rest get rays.
 	LocalShadows int
 	// InsetShadows is the setting "inset-shadows". How many objects may have a shadow map of their
 	// own, half a cascade's size.
@@ -126,7 +127,7 @@ type Settings struct {
 	// soft by the light's size, and tinted by glass. Off leaves only the maps.
 	TracedShadows bool
 	// ContactShadows is the setting "contact-shadows". The sun's finest shadows, traced on the screen
-	// for objects that ask.
+	// for objects that ask, where traced-shadows is off.
 	ContactShadows bool
 	// CapsuleShadows is the setting "capsule-shadows". Soft shadows from capsules fitted to
 	// skeletons.
@@ -406,12 +407,12 @@ var table = []row{{
 }, {
 	name:    "ssao-radius",
 	value:   number{0.01, 10, func(s *Settings) *float32 { return &s.SSAORadius }},
-	help:    "How far ambient occlusion looks, in metres.",
+	help:    "How far ambient occlusion looks without GI, in metres.",
 	presets: [4]string{"1", "", "", ""},
 }, {
 	name:    "shadows",
 	value:   toggle(func(s *Settings) *bool { return &s.Shadows }),
-	help:    "Shadow maps, for the sun and for local lights.",
+	help:    "Shadows, from suns and lamps.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
@@ -424,14 +425,14 @@ var table = []row{{
 }, {
 	name:    "shadow-distance",
 	value:   number{1, 10000, func(s *Settings) *float32 { return &s.ShadowDistance }},
-	help:    "How far from the camera the sun's shadows reach, in metres.",
+	help:    "How far from the camera the sun's maps reach before rays take over, in metres.",
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"60", "120", "200", "400"},
 	cost:    [2]string{"60", "400"},
 }, {
 	name:    "shadow-quality",
 	value:   quality(func(s *Settings) *Quality { return &s.ShadowQuality }),
-	help:    "The width of the shadow filter.",
+	help:    "The width of the maps' filter, and the rays that a pixel sends to lamps.",
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"low", "medium", "high", "ultra"},
 	cost:    [2]string{"low", "ultra"},
@@ -450,7 +451,7 @@ var table = []row{{
 }, {
 	name:    "local-shadows",
 	value:   count{0, 64, func(s *Settings) *int { return &s.LocalShadows }},
-	help:    "Shadow maps for local lights: a spot takes 1 and a point 6.",
+	help:    "Shadow maps for local lights: a spot takes 1 and a point 6. The rest get rays.",
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"4", "8", "16", "32"},
 	cost:    [2]string{"0", "64"},
@@ -470,7 +471,7 @@ var table = []row{{
 }, {
 	name:    "contact-shadows",
 	value:   toggle(func(s *Settings) *bool { return &s.ContactShadows }),
-	help:    "The sun's finest shadows, traced on the screen for objects that ask.",
+	help:    "The sun's finest shadows, traced on the screen for objects that ask, where traced-shadows is off.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {

@@ -23,20 +23,16 @@ func (s site) lanterns() {
 		down := mgl32.Translate3D(0, -drop, 0).Mul4(curve.Turn(-90, 0, 0).Mat4())
 		_, _ = s.AddChild(lantern, scene.Node{Name: "flame", Light: light, Transform: down}) // The parent was just added.
 	}
-	glow := func(lantern scene.NodeID, shadowed bool) {
-		kindle(lantern, 0.46, scene.Light{Kind: scene.Point, Color: amber, Intensity: 3.5, Range: 5.5, NoShadow: !shadowed})
+	glow := func(lantern scene.NodeID) {
+		kindle(lantern, 0.46, scene.Light{Kind: scene.Sphere, Radius: 0.025, Color: amber, Intensity: 5, Range: 5.5})
 	}
-	for _, lamp := range [...]struct {
-		side, x  float32
-		shadowed bool
-	}{{east, -2.5, true}, {east, -8.5, false}, {north, -1.5, true}, {north, 3.5, false}, {south, -1.5, false}} {
-		glow(hook(lamp.side, lamp.x).place(scene.Node{Name: "lantern", Mesh: mesh}), lamp.shadowed)
+	for _, lamp := range [...]struct{ side, x float32 }{{east, -2.5}, {east, -8.5}, {north, -1.5}, {north, 3.5}, {south, -1.5}} {
+		glow(hook(lamp.side, lamp.x).place(scene.Node{Name: "lantern", Mesh: mesh}))
 	}
 
-	// It is shadowed as a spot, so that each frame draws one map again and not six.
 	pivot := hook(east, 2.5).frame.Col(3).Vec3()
 	swing := s.Add(scene.Node{Name: "swinging lantern", Mesh: mesh, Shadows: scene.InsetShadow})
-	glow(swing, false)
+	glow(swing)
 	kindle(swing, 0.7, scene.Light{Kind: scene.Spot, Color: amber, Intensity: 7, Range: 6, InnerAngle: 20, OuterAngle: 45})
 	s.animate("swing", curve.Track(swing, 1.5, 36, func(phase float32) (vec, mgl32.Quat) {
 		return pivot, curve.Turn(7*curve.Cos(phase), 0, 32*curve.Sin(phase))
@@ -50,7 +46,7 @@ func (s site) lantern() {
 	for yaw := float32(0); yaw < 360; yaw += 60 {
 		s.turned(0, yaw, 0).put(s.metal, iron, meshgen.Rod(4, vec{0, -0.3, 0.145}, vec{0, -0.63, 0.1}, 0.007))
 	}
-	// The light sits just above the flame, which would otherwise hide it from its shadow map.
+	// The light sits just above the flame, which would otherwise hide it.
 	s.put(s.flame, white, meshgen.Lathe(6, []vec2{{0, -0.49}, {0.012, -0.54}, {0.022, -0.58}, {0, -0.61}}...))
 	horn := paint.Plain("lantern panes", 0.2)
 	horn.BaseColor, horn.Emissive, horn.AlphaMode, horn.DoubleSided = mgl32.Vec4{0.03, 0.02, 0.01, 0.3}, vec{20, 8, 1.5}, scene.AlphaBlend, true

@@ -3,6 +3,7 @@ package lights
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
 )
 
@@ -16,8 +17,9 @@ func LacksLight(world *scene.Scene) bool {
 	return world.Environment == scene.Environment{}
 }
 
-// AddDaylight gives a scene the default sky and sun. A file's lengths may not be metres, so the air veils nothing.
+// AddDaylight gives a scene the default sky and sun.
 func AddDaylight(world *scene.Scene) {
-	sun := world.Add(scene.Sun(mgl32.Vec3{-0.45, -1, -0.18}.Normalize(), 8))
-	world.Environment.Sky = scene.Sky{Sun: sun, Haze: 2, Clouds: 0.4, NoAerialPerspective: true}
+	toSun := mgl32.Vec3{0.45, 1, 0.18}.Normalize()
+	world.Environment.Panorama = ibl.Sky(toSun)
+	world.Add(scene.Sun(toSun.Mul(-1), 8))
 }
