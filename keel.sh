@@ -192,7 +192,7 @@ fi
 cd "$root"
 # Unoptimised, lavapipe's shaders compile three times as fast and run half as fast, which suits small pictures.
 export GALLIVM_PERF=${GALLIVM_PERF-nopt}
-go test -timeout 20m ./... "$@"
+go test -timeout 20m ./engine ./... "$@" # The longest starts first, or it would end alone.
 [[ " $* " != *" -short "* ]] || exit 0
 say "again, checking every pointer that crosses into C"
 GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/gpu/... "$@"

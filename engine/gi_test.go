@@ -15,7 +15,7 @@ import (
 )
 
 func withGI(changes ...string) settings.Settings {
-	return neutral(append(changes, "gi=on traced-shadows=on")...)
+	return neutral(append(changes, "gi=on")...)
 }
 
 func slab(world *scene.Scene, m *scene.Material, low, high vec3) {

@@ -35,7 +35,7 @@ func TestWithAColdCacheAllIsCompiledAhead(t *testing.T) {
 	succeed(err)
 	before := device.Compilations()
 	config.Settings = settings.Campaign()
-	config.Settings.ShadowSize = 256
+	config.Settings.ShadowSize, config.Settings.GI = 256, false // With GI, probes take no pictures.
 	if err := r.Prepare(cancelled, config); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled Prepare: %v", err)
 	}

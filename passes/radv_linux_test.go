@@ -59,8 +59,8 @@ func startEveryPipeline(t *testing.T, device *gpu.Device) {
 			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
 		}
 	}
-	for _, path := range []string{"custom_frame", "copy"} { // Only a host's passes need these.
-		code, err := os.ReadFile("internal/host/spv/" + path + ".comp.spv")
+	for _, path := range []string{"internal/host/spv/custom_frame", "internal/host/spv/copy", "../internal/render/prefilter/spv/cube_tree"} { // No plan has these.
+		code, err := os.ReadFile(path + ".comp.spv")
 		rendertest.Check(t, err)
 		device.StartPipeline(gpu.PipelineDesc{Name: path, Compute: string(code)})
 	}

@@ -15,12 +15,19 @@ type Node struct {
 	// Movable leaves the node and everything under it out of baked lighting: meshes cast no baked
 	// shadow and are lit by probes, and lights have no baked bounce. See [Scene.Stationary].
 	Movable bool
-	Mesh    *Mesh
-	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
-	Variants []Variant
+	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
+	// picture of the scene, and not from the environment. The picture is taken from the box's
+	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
+	// Probes count only while the setting GI is off.
+	Probe bool
+	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
+	Shadows Shadows
 	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
 	// detail is picked for them. Zero means that of the parent, and at the root 1.
 	Coarseness float32
+	Mesh       *Mesh
+	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
+	Variants []Variant
 	// Light shines along the node's -Z. The zero Light is none.
 	Light Light
 	// Camera is given in the node's space.
@@ -32,17 +39,10 @@ type Node struct {
 	Weights []float32
 	// CacheTiming says when Mesh's geometry cache plays, if it has one.
 	CacheTiming CacheTiming
-	// Shadows makes the node and everything under it one character or prop, with shadows of its own.
-	Shadows Shadows
 	// Decal is a material that is projected along -Z onto the surfaces in the node's box, which runs
 	// from -0.5 to 0.5 on each axis. It gives them its base colour, roughness and metallic, and
 	// its normals if it has a map of them, as far as its alpha says. Hair and unlit surfaces take none.
 	Decal *Material
-	// Probe makes the surfaces in the node's box take their ambient light and reflections from a
-	// picture of the scene, and not from the environment. The picture is taken from the box's
-	// centre, when the node is first drawn, whenever it is set or moved, and with a new panorama.
-	// Taking it waits for the device. Probes count only while the setting GI is off.
-	Probe bool
 	// Fog fills the node's box.
 	Fog FogVolume
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/base/outputfile"
+	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
@@ -26,16 +27,18 @@ func tour() error {
 	}
 	picture, frames := engine.Config{Width: 1920, Height: 1080, Settings: settings.Campaign()}, 32
 	bench := benchmarks.Options{Duration: 20 * time.Second, Setup: benchmarks.Setup{Progress: os.Stderr}}
-	if len(devices) > 0 && devices[0].Kind == "cpu" {
+	onCPU := len(devices) > 0 && devices[0].Kind == "cpu"
+	if onCPU {
 		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes two minutes or so.")
-		picture.Width, picture.Height, frames = 960, 540, 6
+		picture.Width, picture.Height, frames = 640, 360, 6
 		picture.Settings.GIQuality = settings.Low
-		bench.Config.Settings = settings.Campaign()
+		bench.Config = engine.Config{Width: 192, Height: 108, Settings: settings.Campaign()}
 		if err := bench.Config.Settings.Set("quality", "low"); err != nil {
 			return err
 		}
-		// A shader for each class of tile takes longer to compile than it saves in so few frames.
+		// Compiling takes most of the time there, so the tour does without the shaders that it can spare.
 		picture.Settings.TileClasses, bench.Config.Settings.TileClasses = false, false
+		picture.Settings.TracedShadows, bench.Config.Settings.TracedShadows = false, false
 	}
 	var showcase sceneFlags
 	loaded, err := showcase.load(nil)
@@ -43,6 +46,9 @@ func tour() error {
 		return err
 	}
 	world := loaded.World
+	if onCPU {
+		shrinkLamps(world)
+	}
 	bench.Storm, bench.Nightfall = loaded.Storm, loaded.Nightfall
 	camera, err := showcase.pickCamera(world, 16.0/9)
 	if err != nil {
@@ -61,4 +67,14 @@ func tour() error {
 	ctx, stop := cli.UntilInterrupt()
 	defer stop()
 	return benchmarks.Run(ctx, world, tourFolder, os.Stdout, bench)
+}
+
+// shrinkLamps makes spheres points, whose shaders are far shorter.
+func shrinkLamps(world *scene.Scene) {
+	for id, n := range world.Nodes() {
+		if n.Light.Kind == scene.Sphere {
+			n.Light.Kind, n.Light.Radius = scene.Point, 0
+			_ = world.Set(id, n) // The node exists.
+		}
+	}
 }

@@ -3,6 +3,8 @@ package main
 
 import (
 	"context"
+	"embed"
+	"fmt"
 	"image"
 	"image/color"
 	"io/fs"
@@ -14,11 +16,24 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/dialog"
+	"github.com/keel/keel/asset/geocache"
+	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/ies"
+	"github.com/keel/keel/asset/layered"
+	"github.com/keel/keel/asset/lighting"
+	"github.com/keel/keel/asset/shader"
+	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/fx/fluid"
+	"github.com/keel/keel/gbuffer"
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/scaling"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
 	"github.com/keel/keel/settings"
+	"github.com/keel/keel/significance"
+	"github.com/keel/keel/video"
 )
 
 var (

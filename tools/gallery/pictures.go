@@ -20,6 +20,7 @@ type picture struct {
 
 var pictures = []picture{
 	{title: "Showcase", scene: "showcase", camera: "courtyard"},
+	{title: "Night", scene: "showcase:0:60", camera: "courtyard", seconds: 22, note: "The sun has set, and every lantern casts shadows."},
 	{title: "Global illumination", scene: "showcase", camera: "arcade", center: image.Pt(640, 360), off: "gi=off", note: "The scene's probes then stand in."},
 	{
 		title: "Hair", scene: "hair", camera: "strands", center: image.Pt(860, 260), note: "Left: the same cards, shaded as any other surface.",
@@ -33,7 +34,7 @@ var pictures = []picture{
 	},
 	{title: "Refraction", scene: "showcase", camera: "table", center: image.Pt(440, 380), off: "refraction=off", both: "depth-of-field=off"},
 	{title: "Specular anti-aliasing", scene: "showcase", camera: "sunward", center: image.Pt(860, 540), off: "specular-aa=off", both: "taa=off"},
-	{title: "Traced shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "traced-shadows=off"},
+	{title: "Traced shadows", scene: "showcase:0:60", camera: "arcade", seconds: 22, center: image.Pt(640, 360), zoom: 0.5, off: "traced-shadows=off"},
 	{title: "Shadow maps", scene: "showcase", camera: "courtyard", center: image.Pt(400, 400), off: "shadows=off", both: "traced-shadows=off"},
 	{title: "Inset shadows", scene: "showcase", camera: "guard", center: image.Pt(800, 540), off: "inset-shadows=0", both: "traced-shadows=off capsule-shadows=off contact-shadows=off"},
 	{

@@ -117,7 +117,7 @@ func TestShowcaseUsesEveryFeature(t *testing.T) {
 			"decal": n.Decal != nil, "probe": n.Probe, "depth of field": n.Camera != nil && n.Camera.FStop > 0,
 			"figure with every shadow":   n.Skin != nil && caster.Shadows == scene.InsetShadow|scene.ContactShadow|scene.CapsuleShadow,
 			"figure with capsules alone": n.Skin != nil && caster.Shadows == scene.CapsuleShadow,
-			"shadowed point light":       n.Light.Kind == scene.Point && !n.Light.NoShadow,
+			"shadowed area light":        n.Light.Kind == scene.Sphere && !n.Light.NoShadow,
 			"fog":                        s.Fog.Density > 0, "fog volume": n.Fog.Density > 0, "flashlight": n.Light.Bounce,
 			"shadowed spot light": n.Light.Kind == scene.Spot && !n.Light.NoShadow,
 		})

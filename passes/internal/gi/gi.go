@@ -86,7 +86,9 @@ func (g *Passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gat
 	pass.LastLean, mean.lean = g.history("Lean", gpu.RGBA16F, g.gather)
 	pass.LastFrames, *pass.Frames = g.history("Frames", gpu.R16F, g.gather)
 	g.compute("gi-accumulate", pass)
-	g.compute("gi-trend", trendShader{Trends: *pass.Trends, Change: &g.change, Push: func() trendPush { return trendPush{int32(g.stride)} }})
+	g.compute("gi-trend", trendShader{Trends: *pass.Trends, LastChange: g.lastChange, Change: &g.change, Push: func() trendPush {
+		return trendPush{int32(g.stride), lingering * min(g.memory, 1)}
+	}})
 	return mean
 }
 

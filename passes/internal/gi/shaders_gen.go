@@ -173,6 +173,7 @@ func (s traceShader) Bind(b frame.Binder) {
 // trendPush is the push constants of trend.comp.
 type trendPush struct {
 	Stride int32
+	Kept   float32
 }
 
 //go:embed spv/trend.comp.spv
@@ -180,9 +181,10 @@ var trendCode string
 
 // trendShader is what trend.comp is given.
 type trendShader struct {
-	Trends graph.Image
-	Change *graph.Image
-	Push   func() trendPush
+	Trends     graph.Image
+	LastChange graph.Image
+	Change     *graph.Image
+	Push       func() trendPush
 }
 
 func (s trendShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -193,7 +195,8 @@ func (s trendShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 func (s trendShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Sample(1, "trends", s.Trends)
-	b.Store(2, "change", s.Change)
+	b.Sample(2, "lastChange", s.LastChange)
+	b.Store(3, "change", s.Change)
 	frame.Push(b, s.Push)
 }
 

@@ -20,6 +20,9 @@ const (
 	stillMemory    = 256
 )
 
+// A change that was found fades by this factor in each frame, since its last bounces are too faint to tell from noise.
+const lingering = 0.88
+
 // state is a view's, and says what this frame does.
 type state struct {
 	constants spirv.Cache

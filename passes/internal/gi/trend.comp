@@ -6,9 +6,13 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 uniform sampler2D trends;
+uniform sampler2D lastChange;
 layout(r16f) uniform writeonly image2D change;
 
-layout(push_constant) uniform Constants { int stride; };
+layout(push_constant) uniform Constants {
+    int stride;
+    float kept; // The share of the last frame's change that still counts.
+};
 
 float changeIn(vec4 sum) {
     float difference = abs(sum.x - sum.y);
@@ -24,5 +28,6 @@ void main() {
         vec4 sum = inGrid(tile + offset, size) ? texelFetch(trends, tile + offset, 0) : vec4(0.0);
         wide += sum, near += max(abs(offset.x), abs(offset.y)) <= 1 ? sum : vec4(0.0);
     }
-    imageStore(change, tile, vec4(frame.history == HISTORY_STILL ? 0.0 : max(changeIn(own), max(changeIn(near), changeIn(wide)))));
+    float lingering = kept > 0.0 ? kept * changeAt(lastChange, (vec2(tile) + 0.5) / vec2(size), frame.previousSceneSize, stride) : 0.0;
+    imageStore(change, tile, vec4(frame.history == HISTORY_STILL ? 0.0 : max(largest(vec3(changeIn(own), changeIn(near), changeIn(wide))), lingering)));
 }
