@@ -156,32 +156,37 @@ func (s shot) means(t *testing.T) (all []float64) {
 	return all
 }
 
+// At so few pixels, the light that is left wanders by a tenth of the change while memories are short. So
+// where some is left, the change is made at three moments.
 func TestLightReactsWithinTwentyFrames(t *testing.T) {
 	slow.Test(t)
-	const when = 40
-	for _, name := range []string{"a lamp goes out", "one of two lamps goes out", "a door shuts", "a door opens"} {
-		c, change := newCell(100), func() error { return nil }
-		switch name {
-		case "one of two lamps goes out":
-			c.world.Add(lamp(vec3{1, 2, 1.9}, 2))
-			fallthrough
-		case "a lamp goes out":
-			id := c.world.Add(lamp(vec3{-1, 2, 1.9}, 1))
-			change = func() error { return c.world.Remove(id) }
-		case "a door shuts":
-			check(t, c.world.Move(c.door, doorOpen))
-			change = func() error { return c.world.Move(c.door, doorShut) }
-		default:
-			change = func() error { return c.world.Move(c.door, doorOpen) }
-		}
-		c.frames, c.before = when+20, func(frame int, _ *shot) {
-			if frame == when {
-				check(t, change())
+	for name, moments := range map[string][]int{"a lamp goes out": {40}, "one of two lamps goes out": {40, 54, 68}, "a door shuts": {40}, "a door opens": {40, 54, 68}} {
+		var c cell
+		var before, after float64
+		for _, when := range moments {
+			c = newCell(100)
+			change := func() error { return c.world.Move(c.door, doorOpen) }
+			switch name {
+			case "one of two lamps goes out":
+				c.world.Add(lamp(vec3{1, 2, 1.9}, 2))
+				fallthrough
+			case "a lamp goes out":
+				id := c.world.Add(lamp(vec3{-1, 2, 1.9}, 1))
+				change = func() error { return c.world.Remove(id) }
+			case "a door shuts":
+				check(t, c.world.Move(c.door, doorOpen))
+				change = func() error { return c.world.Move(c.door, doorShut) }
 			}
+			c.frames, c.before = when+20, func(frame int, _ *shot) {
+				if frame == when {
+					check(t, change())
+				}
+			}
+			seen := c.means(t)
+			before, after = before+seen[when-1]/float64(len(moments)), after+seen[when+19]/float64(len(moments))
 		}
-		seen := c.means(t)
 		c.frames, c.before = 24, nil
-		arrived := (seen[when+19] - seen[when-1]) / (mean(c.draw(t)) - seen[when-1])
+		arrived := (after - before) / (mean(c.draw(t)) - before)
 		if t.Logf("%s: %.0f%%", name, 100*arrived); !(arrived > 0.9 && arrived < 1.15) {
 			t.Errorf("when %s, the light is slow to follow", name)
 		}

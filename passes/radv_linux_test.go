@@ -49,12 +49,12 @@ func everyConfig() (all []frame.Config) {
 	return all
 }
 
-func startEveryPipeline(t *testing.T, device *gpu.Device) {
+func startEveryPipeline(t *testing.T, device *gpu.Device, traits frame.Traits) {
 	for _, config := range everyConfig() {
 		plan := (&frame.Context{Scene: &gpuscene.Scene{}}).Declare(device, config, declare)
 		_, err := plan.Compile(device, rendertest.NoMemory{}) // RADV's null device crashes when asked what an image needs.
 		rendertest.Check(t, err)
-		plan.Materials.Start(device, frame.MaterialKey{Traits: frame.Baked | frame.ShapedLights})
+		plan.Materials.Start(device, frame.MaterialKey{Traits: traits})
 		for permutation := range uint32(spirv.FluidPermutations) {
 			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
 		}
@@ -78,14 +78,15 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 		t.Fatal("RADV is missing; install mesa-vulkan-drivers, or name its manifest in KEEL_RADV")
 	}
 	t.Setenv("VK_DRIVER_FILES", driver)
-	for _, family := range []string{"polaris10", "navi21"} {
+	// The variants for shaped lights take long, so one family has them.
+	for family, traits := range map[string]frame.Traits{"polaris10": frame.Baked, "navi21": frame.Baked | frame.ShapedLights} {
 		t.Run(family, func(t *testing.T) {
 			t.Setenv("RADV_FORCE_FAMILY", family)
 			device, err := gpu.Open(gpu.Options{Name: family, CompileOnly: true})
 			if err != nil {
 				t.Fatal(err)
 			}
-			startEveryPipeline(t, device)
+			startEveryPipeline(t, device, traits)
 			compiled, lines := map[string]bool{}, map[string]bool{}
 			for desc, p := range device.Pipelines() {
 				if err := p.Wait(); err != nil {
@@ -102,7 +103,7 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 			}
 			t.Logf("%s, %s:\n%s", device.Name, device.Driver, strings.Join(slices.Sorted(maps.Keys(lines)), "\n"))
 			for _, path := range binaries {
-				if code, _ := os.ReadFile(path); !compiled[string(code)] {
+				if code, _ := os.ReadFile(path); !compiled[string(code)] && (traits&frame.ShapedLights != 0 || !strings.Contains(path, ".shaped.")) {
 					t.Errorf("no pipeline has %s", filepath.Base(path))
 				}
 			}

@@ -32,7 +32,7 @@ func tour() error {
 		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes two minutes or so.")
 		picture.Width, picture.Height, frames = 640, 360, 6
 		picture.Settings.GIQuality = settings.Low
-		bench.Config = engine.Config{Width: 192, Height: 108, Settings: settings.Campaign()}
+		bench.Config = engine.Config{Width: 160, Height: 90, Settings: settings.Campaign()}
 		if err := bench.Config.Settings.Set("quality", "low"); err != nil {
 			return err
 		}
