@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 const module = "github.com/keel/keel/"
@@ -141,6 +143,7 @@ func list(t *testing.T, flags ...string) map[string]listed {
 }
 
 func TestDataPackagesNeedNoCgo(t *testing.T) {
+	slow.Test(t)
 	packages := list(t)
 	needsCgo := func(p listed) bool {
 		return slices.ContainsFunc(append(p.Deps, p.ImportPath), func(path string) bool {
@@ -158,6 +161,7 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 }
 
 func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
+	slow.Test(t)
 	for tags, want := range map[string][]string{"": {"cmd/demo", "examples/cutscene", "examples/game", "examples/window", "window"}, "nowindow": nil} {
 		var got []string
 		for path, p := range list(t, "-tags", tags) {

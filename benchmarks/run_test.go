@@ -152,6 +152,7 @@ func releasedCopy(t *testing.T) (dir string, wantUntouched func()) {
 }
 
 func TestAnInterruptLeavesAWholeReportAlone(t *testing.T) {
+	slow.Test(t)
 	dir, wantUntouched := releasedCopy(t)
 	var out strings.Builder
 	err := Run(&countdown{t.Context(), 70}, smallScene(), dir, &out, Options{Setup: smallSetup(), Frames: 5000})
@@ -186,6 +187,7 @@ func TestSettingsSurviveAReport(t *testing.T) {
 }
 
 func TestMeasureSettingsFindsTheMemoryOfSupersampling(t *testing.T) {
+	slow.Test(t)
 	var out bytes.Buffer
 	o := SettingsOptions{Setup: smallSetup(), Only: []string{"supersample", "sharpen"}, JSON: true}
 	o.Repeat = 2

@@ -142,6 +142,7 @@ func TestMemoryIsFreedWithItsLastUser(t *testing.T) {
 }
 
 func TestPreloadingKeepsToItsBudgetBesideFrames(t *testing.T) {
+	slow.Test(t)
 	model := &scene.Scene{}
 	for i := range 8 {
 		place(model, screenOf(checkerboard(256, 4+i)), meshgen.Sphere(0.4, 40), float32(i)-3.5, 0, 0)

@@ -9,6 +9,8 @@ import (
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func bakeLight(t *testing.T, world *scene.Scene) {
@@ -39,6 +41,7 @@ func cellar() shot {
 }
 
 func TestALightmapLightsBothRasterisersAlike(t *testing.T) {
+	slow.Test(t)
 	world := &scene.Scene{}
 	place(world, matte(vec3{1, 0.5, 0.25}), meshgen.Floor(3), 0, 0, 0)
 	place(world, glowing(grey(2)), meshgen.Quad(vec3{}, vec3{0.5, 0, 0}, vec3{0, 0, 0.5}), -0.5, 1, -0.5)

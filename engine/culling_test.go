@@ -92,6 +92,7 @@ func TestCullingNeverChangesDepth(t *testing.T) {
 }
 
 func TestCullingNeverChangesShadows(t *testing.T) {
+	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		world, _, _ := clutter(rand.New(rand.NewPCG(3, 4)), 1)
 		world.Add(scene.Sun(vec3{-1, -2, -0.5}, 2))

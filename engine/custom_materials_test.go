@@ -130,6 +130,7 @@ func TestAShaderGetsItsInputs(t *testing.T) {
 }
 
 func TestAShaderSetsTheGBuffer(t *testing.T) {
+	slow.Test(t)
 	inBothFrontEnds(t, func(t *testing.T, geometry string) {
 		world, m := uniform(0), shaded(matte(grey(1)), setsAll, mgl32.Vec4{1, 1, 1})
 		place(world, m, card(2, 2), 0, 0, 0)

@@ -16,6 +16,8 @@ import (
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/shaders"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // glslc compiles a compute shader as a host would, with only the exported includes.
@@ -68,6 +70,7 @@ func affineShader(t testing.TB, size, format string) []byte {
 }
 
 func TestCustomPassesRunAtEachPoint(t *testing.T) {
+	slow.Test(t)
 	world := uniform(0)
 	place(world, glowing(grey(1)), card(4, 4), 0, 0, 0)
 	veil := matte(vec3{})
@@ -116,6 +119,7 @@ func TestCustomPassesRunAtEachPoint(t *testing.T) {
 
 // The pass shows one fact of the scene, as its constant chooses.
 func TestCustomPassesDecodeSurfacesAndPositions(t *testing.T) {
+	slow.Test(t)
 	var fact int32
 	setPasses(t, CustomPass{
 		Name: "facts", At: AfterTAA, Constants: &fact,

@@ -9,6 +9,8 @@ import (
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestHundredsOfDecalsWithTheirOwnMaterialsAreAllDrawn(t *testing.T) {
@@ -50,6 +52,7 @@ func TestHundredsOfDecalsWithTheirOwnMaterialsAreAllDrawn(t *testing.T) {
 
 // An array of images would have room for 2,048 at most.
 func TestThousandsOfDecalsMayEachHaveAnImage(t *testing.T) {
+	slow.Test(t)
 	s := shot{world: &scene.Scene{}, camera: fromAbove, view: "base-color"}
 	place(s.world, matte(grey(0.2)), meshgen.Floor(8), 0, 0, 0)
 	for i := range 2100 {

@@ -229,6 +229,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 }
 
 func TestTileClassesGiveTheImageOfTheAllModelsShader(t *testing.T) {
+	slow.Test(t)
 	s := everything()
 	place(s.world, hair(vec3{0.4, 0.2, 0.1}), card(2, 2), -1.5, 1.5, 2)
 	s.before, s.width, s.height, s.view = nil, 256, 144, "tiles"

@@ -11,6 +11,8 @@ import (
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // through is Beer and Lambert's law.
@@ -112,6 +114,7 @@ func TestAShaftIsDarkWhereItIsShadowed(t *testing.T) {
 }
 
 func TestShaftsAreSteadyWhileTheCameraAndTheScaleChange(t *testing.T) {
+	slow.Test(t)
 	s := shafts(scene.Sun(vec3{0, -1, 0}, 100))
 	for z := float32(-2); z < 2; z += 0.7 { // Slats, which are finer than the slices.
 		place(s.world, matte(grey(0)), meshgen.Box(10, 0.1, 0.35), 5, 3, z+0.2)

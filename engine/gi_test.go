@@ -107,6 +107,7 @@ func TestGIAgreesWithThePathTracer(t *testing.T) {
 }
 
 func TestAWhiteFurnaceStaysWhiteWithGIAndWithout(t *testing.T) {
+	slow.Test(t)
 	for name, m := range map[string]*scene.Material{"matte": matte(grey(1)), "plastic": material(grey(1), 0, 0.3), "a mirror": material(grey(1), 1, 0), "rough metal": material(grey(1), 1, 0.8)} {
 		world := uniform(1)
 		for _, at := range []vec3{{-0.5, -0.3, 0}, {0.5, -0.3, 0}, {0, 0.55, 0}, {0, 0, -0.85}} {
@@ -122,6 +123,7 @@ func TestAWhiteFurnaceStaysWhiteWithGIAndWithout(t *testing.T) {
 // Where every wall gives off 1 and reflects a share r, the radiance is 1 + r + r² + … everywhere. So
 // it is of white things in the air, and of a pane whatever it reflects.
 func TestGILightsWhatIsNotInTheGBuffer(t *testing.T) {
+	slow.Test(t)
 	wall, film := matte(vec3{0.2, 0.5, 0.75}), matte(grey(1))
 	wall.Emissive, wall.DoubleSided = grey(1), true
 	film.AlphaMode, film.BaseColor[3] = scene.AlphaBlend, 0.9
@@ -247,6 +249,7 @@ func TestAnExpectedCutFindsItsLightReady(t *testing.T) {
 }
 
 func TestEveryWidthKeepsTheLight(t *testing.T) {
+	slow.Test(t)
 	c := newCell(0)
 	slab(c.world, glowing(grey(20)), vec3{-1, 2.4, -1}, vec3{0, 2.5, 0})
 	c.frames, c.settings = 16, withGI("taa=off")

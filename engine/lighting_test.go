@@ -13,9 +13,12 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestAWhiteSphereVanishesInAUniformEnvironment(t *testing.T) {
+	slow.Test(t)
 	const radiance = 0.7
 	var worst float64
 	for _, metallic := range []float32{0, 0.5, 1} {
@@ -57,6 +60,7 @@ func TestAHighlightFollowsTheGLTFFormula(t *testing.T) {
 }
 
 func TestAPointLightFallsWithTheSquareOfDistance(t *testing.T) {
+	slow.Test(t)
 	for _, height := range []float32{0.5, 1, 2, 4} {
 		world := &scene.Scene{}
 		place(world, matte(grey(1)), meshgen.Floor(20), 0, 0, 0)

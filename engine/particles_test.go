@@ -11,6 +11,8 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // puff is some particles that stand still in one place.
@@ -116,6 +118,7 @@ func TestAStreakUnderAPixelWideKeepsItsLight(t *testing.T) {
 }
 
 func TestParticlesLeaveNoTraceInTheHistory(t *testing.T) {
+	slow.Test(t)
 	draw := func(count int) *hdr.Image {
 		s := yard()
 		node := emit(s.world, lookingLike(puff(count, 2, vec3{1, 0, 1}, 1), fx.Look{Glow: 5}), 0, 1, 2)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestAMirrorFloorReflectsTheScreenAndThenTheSky(t *testing.T) {
@@ -27,6 +29,7 @@ func TestAMirrorFloorReflectsTheScreenAndThenTheSky(t *testing.T) {
 }
 
 func TestAProbeReflectsItsBoxWithParallax(t *testing.T) {
+	slow.Test(t)
 	atEachScale(t, func(t *testing.T, scale string) {
 		// A ceiling, green past x = 1, over a mirror that is seen from just under it. Straight up
 		// from the probe's centre, all would be red.
@@ -44,6 +47,7 @@ func TestAProbeReflectsItsBoxWithParallax(t *testing.T) {
 }
 
 func TestAProbeLightsARoomWithItsOwnWalls(t *testing.T) {
+	slow.Test(t)
 	s := shot{world: uniform(5), camera: scene.Camera{Eye: vec3{0, 0, 1.5}, Target: vec3{0, 0, -1}}}
 	walls := glowing(vec3{0.2, 0.4, 0.8})
 	walls.DoubleSided = true

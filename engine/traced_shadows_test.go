@@ -72,6 +72,7 @@ func TestADimLampIsFoundAmongBrightOnesBehindWalls(t *testing.T) {
 }
 
 func TestEachSunCastsAtAnyDistanceAndScale(t *testing.T) {
+	slow.Test(t)
 	for _, scale := range []float32{0.01, 1, 1000} {
 		s := shot{world: uniform(0), camera: scene.Camera{Eye: vec3{0, 10 * scale, 0.01 * scale}, FieldOfView: 25}, settings: withRays()}
 		place(s.world, matte(grey(1)), meshgen.Floor(12*scale), 0, 0, 0)

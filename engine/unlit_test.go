@@ -11,6 +11,8 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func unlit(c color.NRGBA) *scene.Material {
@@ -21,6 +23,7 @@ func unlit(c color.NRGBA) *scene.Material {
 }
 
 func TestUnlitColoursAreShownAsAuthoredBesideAnySun(t *testing.T) {
+	slow.Test(t)
 	swatches := []color.NRGBA{{255, 255, 255, 255}, {128, 128, 128, 255}, {255, 0, 0, 255}, {200, 100, 50, 255}}
 	for _, changes := range []string{"tonemap=aces", "tonemap=agx taa=off"} {
 		s := shot{world: uniform(200), camera: fromFront, settings: campaign(changes), outputs: SDR | HDR10, frames: 5}

@@ -8,6 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 const selective = HasCustom | HasShadows | HasVelocity
@@ -161,6 +163,7 @@ func TestVelocityIsFinestWhenSlow(t *testing.T) {
 }
 
 func TestSurfacesComeBackWithinHalfACode(t *testing.T) {
+	slow.Test(t)
 	r := rand.New(rand.NewPCG(3, 4))
 	unit := r.Float32
 	within := func(half float64, fields ...string) cmp.Option {

@@ -129,6 +129,7 @@ func TestASecondViewRepeatsNoneOfTheScenesWork(t *testing.T) {
 }
 
 func TestSwitchingBloomOffKeepsTheHistoryAndTheShadows(t *testing.T) {
+	slow.Test(t)
 	device, y, off := openDevice(t), newYard(true), withShadowsAndTAA()
 	on, switched, never := off, newStudio(t, device), newStudio(t, device)
 	on.Settings.Bloom = true

@@ -8,9 +8,12 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestCtrlCDuringABenchmarkStillWritesItsReport(t *testing.T) {
+	slow.Test(t)
 	enterFolder(t)
 	const bench = "bench triangle.gltf --size 48x32 --set shadow-size=128 --frames 8 --repeat 1000 --env 1,1,1 --camera 0,0,3,0,0,0,50 --out a"
 	demo := launch(t, exec.Command("demo", strings.Fields(bench)...))

@@ -8,9 +8,12 @@ import (
 	"testing"
 
 	"github.com/keel/keel/engine"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestItWritesAPictureOfTheCone(t *testing.T) {
+	slow.Test(t)
 	t.Chdir(t.TempDir())
 	if err := run(engine.Config{Width: 64, Height: 36, View: "base-color", Validate: true, CacheDir: os.DevNull}); err != nil {
 		t.Fatal(err)

@@ -44,6 +44,7 @@ func validatedHost(t *testing.T, format uint32) (*host, engine.Config) {
 }
 
 func TestKeelDrawsIntoTheHostsImageAndLeavesItsDeviceWhole(t *testing.T) {
+	slow.Test(t)
 	h, config := validatedHost(t, formatRGBA8)
 	drawn, err := draw(h, config)
 	check(t, err)

@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keel/keel/internal/test/browsertest"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {
@@ -47,6 +49,7 @@ func TestADeviceWithNoTimerStillGetsAPage(t *testing.T) {
 }
 
 func TestPageInABrowser(t *testing.T) {
+	slow.Test(t)
 	const name = `<script>console.error("ran")</script></title></text>"'&amp;`
 	r := madeUp(50)
 	r.Workload.Scene, r.Workload.Shots[0].Name, r.Device, r.DeviceKind = name, name, name, "cpu"

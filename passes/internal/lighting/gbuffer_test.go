@@ -15,6 +15,8 @@ import (
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/test/rendertest"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 //go:embed testdata/spv/packing.comp.spv
@@ -121,6 +123,7 @@ func onlyTiesDiffer(s gbuffer.Surface, got gbuffer.Texel) bool {
 // An input within float error of a rounding tie may land on either code. Such channels are left
 // out, and must be rare; every other bit must be the same.
 func TestGoAndGLSLPackTheGBufferAlike(t *testing.T) {
+	slow.Test(t)
 	r := rand.New(rand.NewPCG(5, 6))
 	var surfaces []gbuffer.Surface
 	var rows []surfaceRows

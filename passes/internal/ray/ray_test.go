@@ -23,6 +23,8 @@ import (
 	"github.com/keel/keel/passes/internal/deform"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 //go:embed testdata/spv/trace.comp.spv
@@ -127,6 +129,7 @@ func (tr *tracer) agreeWithTheCPU(t *testing.T, what string, world *scene.Scene,
 }
 
 func TestRaysAgreeWithTheCPUsAsTheSceneChanges(t *testing.T) {
+	slow.Test(t)
 	tr := newTracer(t, 4096, frame.Debug{})
 	for _, c := range []struct{ offset, tolerance float32 }{{0, 1e-4}, {2000, 0.02}} {
 		random, world, center := rand.New(rand.NewPCG(3, 4)), new(scene.Scene), vec3{c.offset, 0, -c.offset}
@@ -288,6 +291,7 @@ func TestLargeTreesAreBuiltBesideTheFrames(t *testing.T) {
 }
 
 func TestManyInstancesComeMoveAndGo(t *testing.T) {
+	slow.Test(t)
 	tr, world, random := newTracer(t, 1024, frame.Debug{}), new(scene.Scene), rand.New(rand.NewPCG(9, 10))
 	mesh, ids := meshgen.Mesh(nil, meshgen.Box(0.3, 0.2, 0.1)), []scene.NodeID(nil)
 	anywhere := func() mgl32.Mat4 { return mgl32.Translate3D(randomVector(random).Mul(2).Elem()) }

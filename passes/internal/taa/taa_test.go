@@ -10,6 +10,8 @@ import (
 	"github.com/keel/keel/internal/test/rendertest"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 const side = 32
@@ -62,6 +64,7 @@ func expectPicture(t *testing.T, m rendertest.Image, tolerance float64, want fun
 }
 
 func TestAStillEdgeConvergesToItsCoverageAtAnyWidth(t *testing.T) {
+	slow.Test(t)
 	f := newTAA(t)
 	for _, widths := range [][]int{{side}, {side / 2}, {side, 19, 25}} {
 		shot := mural(0, slantedEdge)

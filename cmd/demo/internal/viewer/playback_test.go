@@ -9,9 +9,12 @@ import (
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
+
+	"github.com/keel/keel/internal/test/slow"
 )
 
 func TestTheSequenceHasTheCameraUntilItIsMoved(t *testing.T) {
+	slow.Test(t)
 	s := start(t)
 	shot := func(x float32) sequence.Shot {
 		return sequence.Shot{Length: time.Second, Path: []sequence.Key[scene.Camera]{{Value: scene.Camera{Eye: mgl32.Vec3{x, 0, 2}}}}}

@@ -210,6 +210,7 @@ func TestDividerAndCalibration(t *testing.T) {
 }
 
 func TestMenuShowsOnlyCostsThatWereMeasured(t *testing.T) {
+	slow.Test(t)
 	s := start(t)
 	s.tap("tab")
 	for s.menu.rows[s.menu.selected].Name != "supersample" {
