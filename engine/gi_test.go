@@ -162,7 +162,11 @@ func (s shot) means(t *testing.T) (all []float64) {
 // where some is left, the change is made at three moments.
 func TestLightReactsWithinTwentyFrames(t *testing.T) {
 	slow.Test(t)
-	for name, moments := range map[string][]int{"a lamp goes out": {40}, "one of two lamps goes out": {40, 54, 68}, "a door shuts": {40}, "a door opens": {40, 54, 68}} {
+	cases := map[string][]int{"one of two lamps goes out": {40, 54, 68}, "a door opens": {40, 54, 68}}
+	if effort(0, 1) == 1 { // A change to black is the easier.
+		cases["a lamp goes out"], cases["a door shuts"] = []int{40}, []int{40}
+	}
+	for name, moments := range cases {
 		var c cell
 		var before, after float64
 		for _, when := range moments {

@@ -28,7 +28,7 @@ var references = []struct {
 	{"baked", "room", "door", 0, ""},
 	{"gi", "room", "door", 0, "baked-lighting=off gi=on traced-shadows=on"},
 	{"city", "city:2000:20", "skyline", 1, ""},
-	{"everything", "", "", 0, ""},
+	{"everything", "", "", 0, "exposure=0"}, // TAA magnifies the least change of exposure at its tiny emitter.
 }
 
 // referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on
@@ -51,6 +51,7 @@ func TestTheReferenceImages(t *testing.T) {
 			var err error
 			worlds[r.scene], err = scenes.Load(r.scene)
 			rendertest.Check(t, err)
+			scenes.ShrinkLamps(worlds[r.scene]) // Sizes have tests of their own.
 		}
 		for _, geometry := range []string{"compute", "raster"} {
 			t.Run(r.name+"/"+geometry, func(t *testing.T) {

@@ -107,7 +107,7 @@ func TestResizingKeepsMemoryBounded(t *testing.T) {
 		return m.HeapAlloc
 	}
 	heapBefore := heap()
-	for i := range 1000 {
+	for i := range effort(300, 1000) {
 		check(t, shared.Resize(1+i%37, 1+i%23))
 	}
 	if after, heapAfter := s.play(t).DeviceBytes, heap(); after != before || heapAfter > heapBefore+1<<20 {

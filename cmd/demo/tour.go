@@ -8,8 +8,8 @@ import (
 	"github.com/keel/keel/benchmarks"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/cli"
+	"github.com/keel/keel/internal/app/scenes"
 	"github.com/keel/keel/internal/base/outputfile"
-	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
@@ -47,7 +47,7 @@ func tour() error {
 	}
 	world := loaded.World
 	if onCPU {
-		shrinkLamps(world)
+		scenes.ShrinkLamps(world)
 	}
 	bench.Storm, bench.Nightfall = loaded.Storm, loaded.Nightfall
 	camera, err := showcase.pickCamera(world, 16.0/9)
@@ -67,14 +67,4 @@ func tour() error {
 	ctx, stop := cli.UntilInterrupt()
 	defer stop()
 	return benchmarks.Run(ctx, world, tourFolder, os.Stdout, bench)
-}
-
-// shrinkLamps makes spheres points, whose shaders are far shorter.
-func shrinkLamps(world *scene.Scene) {
-	for id, n := range world.Nodes() {
-		if n.Light.Kind == scene.Sphere {
-			n.Light.Kind, n.Light.Radius = scene.Point, 0
-			_ = world.Set(id, n) // The node exists.
-		}
-	}
 }

@@ -84,3 +84,13 @@ func addCameras(s *scene.Scene, cameras ...scene.Camera) {
 		s.Add(scene.Node{Name: c.Name, Camera: &c})
 	}
 }
+
+// ShrinkLamps makes spheres points. A CPU compiles their shaders in far less time.
+func ShrinkLamps(world *scene.Scene) {
+	for id, n := range world.Nodes() {
+		if n.Light.Kind == scene.Sphere {
+			n.Light.Kind, n.Light.Radius = scene.Point, 0
+			_ = world.Set(id, n) // The node exists.
+		}
+	}
+}

@@ -18,7 +18,7 @@ layout(r8ui) uniform writeonly uimage2D links; // A bit for each tap that no wal
 layout(push_constant) uniform Constants { int stride, spacing; };
 
 // In standard errors of a difference.
-const float TOLERANCE = 5.0, TOLERANCE_PAST_WALL = 1.0;
+const float TOLERANCE = 5.0, TOLERANCE_PAST_WALL = 0.3;
 // Between the taps of a level, from the levels before. With it each level quarters the variance, as it should.
 const float CORRELATION = 0.128;
 
@@ -30,7 +30,7 @@ bool isLinked(ivec2 texel, ivec2 offset, uint bit, vec3 p, vec3 plane, float sla
         ivec2 pixel = pixelOf(texel, stride) + offset * (i * stride / 2);
         height = max(height, abs(dot(viewPosition(pixel, fetchDepth(sceneDepth, pixel)) - p, plane)));
     }
-    return height < 2.0 * slack * float(stride + 1);
+    return height < slack * float(stride + 1);
 }
 
 void main() {
