@@ -73,6 +73,7 @@ func TestALightmapLightsBothRasterisersAlike(t *testing.T) {
 }
 
 func TestAnInsetShadowMergesWithABakedOne(t *testing.T) {
+	slow.Test(t)
 	s, roof := roofed(matte(vec3{}))
 	s.world.Environment.Color = grey(0.25)
 	bakeLight(t, s.world)

@@ -149,6 +149,7 @@ func TestAShaderSetsTheGBuffer(t *testing.T) {
 
 // It keeps custom_surface.glsl in step with material.glsl, for every shading model.
 func TestAShaderThatChangesNothingDrawsTheStandardMaterial(t *testing.T) {
+	slow.Test(t)
 	s := yard().using(plain())
 	var materials []*scene.Material
 	for _, n := range s.world.Nodes() {
