@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/test/panoramatest"
 )
 
 // sampledReflectance takes another route to the same integral: an even grid of visible normals.
@@ -43,7 +45,7 @@ func TestDFG(t *testing.T) {
 			f0, f90 := sampledReflectance((float64(i)+0.5)/64, roughness*roughness)
 			got := texel(table.Texels, 64*j+i, 1)
 			// Neither a metal nor a dielectric may be off.
-			e := relativeError(mgl64.Vec3{got[0], got[0] + got[1], 0.04*got[0] + got[1]}, mgl64.Vec3{f0, f0 + f90, 0.04*f0 + f90})
+			e := panoramatest.RelativeError(mgl64.Vec3{got[0], got[0] + got[1], 0.04*got[0] + got[1]}, mgl64.Vec3{f0, f0 + f90, 0.04*f0 + f90})
 			if worst = max(worst, e); !(e < 0.005) {
 				t.Errorf("texel (%d, %d) is %.5f, %.5f; want %.5f, %.5f", i, j, got[0], got[1], f0, f90)
 			}

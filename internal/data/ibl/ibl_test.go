@@ -11,6 +11,8 @@ import (
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/test/assettest"
+
+	"github.com/keel/keel/internal/test/panoramatest"
 )
 
 func texel(level []uint16, i int, scale float32) (rgb mgl64.Vec3) {
@@ -20,44 +22,6 @@ func texel(level []uint16, i int, scale float32) (rgb mgl64.Vec3) {
 	return rgb
 }
 
-// panoramaTexel returns the direction and solid angle of a panorama's texel.
-func panoramaTexel(m *hdr.Image, x, y int) (mgl64.Vec3, float64) {
-	step := math.Pi / float64(m.Height)
-	zenith, azimuth := (float64(y)+0.5)*step, 2*math.Pi*((float64(x)+0.5)/float64(m.Width)-0.5)
-	sin := math.Sin(zenith)
-	return mgl64.Vec3{sin * math.Sin(azimuth), math.Cos(zenith), -sin * math.Cos(azimuth)},
-		4 * math.Pi * sin * math.Sin(step/2) / float64(m.Width)
-}
-
-func paint(width, height int, color func(d mgl64.Vec3) [3]float32) *hdr.Image {
-	m := hdr.NewImage(width, height)
-	for y := range height {
-		for x := range width {
-			d, _ := panoramaTexel(m, x, y)
-			m.Set(x, y, color(d))
-		}
-	}
-	return m
-}
-
-func plain(width, height int, rgb [3]float32) *hdr.Image {
-	return paint(width, height, func(mgl64.Vec3) [3]float32 { return rgb })
-}
-
-func widen(rgb [3]float32) mgl64.Vec3 {
-	return mgl64.Vec3{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}
-}
-
-// relativeError is that of the worst channel, and NaN if any is.
-func relativeError(got, want mgl64.Vec3) (worst float64) {
-	for c := range got {
-		if got[c] != want[c] {
-			worst = max(worst, math.Abs(got[c]/want[c]-1))
-		}
-	}
-	return worst
-}
-
 func TestTheBackdropKeepsUsableLightOfAnySize(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	for _, c := range []struct {
@@ -65,11 +29,11 @@ func TestTheBackdropKeepsUsableLightOfAnySize(t *testing.T) {
 		width, height int
 		want          mgl64.Vec3
 	}{
-		{plain(3, 7, [3]float32{3e38, 1e38, 1e35}), 3, 7, mgl64.Vec3{3e38, 1e38, 1e35}},
-		{plain(700, 1, [3]float32{1e-20, 2e-20, 0}), 200, 1, mgl64.Vec3{1e-20, 2e-20, 0}},
-		{plain(300, 150, [3]float32{0.3, 0.7, 2}), 200, 100, mgl64.Vec3{0.3, 0.7, 2}},
-		{plain(4, 2, [3]float32{nan, inf, 2}), 4, 2, mgl64.Vec3{0, 0, 2}},
-		{plain(4, 2, [3]float32{-1, -inf, 2}), 4, 2, mgl64.Vec3{0, 0, 2}},
+		{panoramatest.Plain(3, 7, [3]float32{3e38, 1e38, 1e35}), 3, 7, mgl64.Vec3{3e38, 1e38, 1e35}},
+		{panoramatest.Plain(700, 1, [3]float32{1e-20, 2e-20, 0}), 200, 1, mgl64.Vec3{1e-20, 2e-20, 0}},
+		{panoramatest.Plain(300, 150, [3]float32{0.3, 0.7, 2}), 200, 100, mgl64.Vec3{0.3, 0.7, 2}},
+		{panoramatest.Plain(4, 2, [3]float32{nan, inf, 2}), 4, 2, mgl64.Vec3{0, 0, 2}},
+		{panoramatest.Plain(4, 2, [3]float32{-1, -inf, 2}), 4, 2, mgl64.Vec3{0, 0, 2}},
 		{nil, 1, 1, mgl64.Vec3{}}, {&hdr.Image{}, 1, 1, mgl64.Vec3{}}, {&hdr.Image{Width: 4, Height: 2}, 1, 1, mgl64.Vec3{}},
 	} {
 		light := Prepare(c.m, 200, true)
@@ -77,7 +41,7 @@ func TestTheBackdropKeepsUsableLightOfAnySize(t *testing.T) {
 			t.Fatalf("the backdrop is %dx%d, want %dx%d", b.Width, b.Height, c.width, c.height)
 		}
 		for i := range c.width * c.height {
-			if got := texel(light.Backdrop.Texels, i, light.Scale); !(relativeError(got, c.want) < 0.001) {
+			if got := texel(light.Backdrop.Texels, i, light.Scale); !(panoramatest.RelativeError(got, c.want) < 0.001) {
 				t.Fatalf("texel %d is %v, want %v", i, got, c.want)
 			}
 		}

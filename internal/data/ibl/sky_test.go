@@ -8,13 +8,15 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/hdr"
+
+	"github.com/keel/keel/internal/test/panoramatest"
 )
 
 func meanAboveHorizon(m *hdr.Image) (mean mgl64.Vec3) {
 	for y := range m.Height / 2 {
 		for x := range m.Width {
-			_, solidAngle := panoramaTexel(m, x, y)
-			mean = mean.Add(widen(m.At(x, y)).Mul(solidAngle / (2 * math.Pi)))
+			_, solidAngle := panoramatest.Texel(m, x, y)
+			mean = mean.Add(panoramatest.Widen(m.At(x, y)).Mul(solidAngle / (2 * math.Pi)))
 		}
 	}
 	return mean

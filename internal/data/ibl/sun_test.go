@@ -8,13 +8,15 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/hdr"
+
+	"github.com/keel/keel/internal/test/panoramatest"
 )
 
 func energyOf(m *hdr.Image) (sum mgl64.Vec3) {
 	for y := range m.Height {
-		_, solidAngle := panoramaTexel(m, 0, y)
+		_, solidAngle := panoramatest.Texel(m, 0, y)
 		for x := range m.Width {
-			sum = sum.Add(widen(m.At(x, y)).Mul(solidAngle))
+			sum = sum.Add(panoramatest.Widen(m.At(x, y)).Mul(solidAngle))
 		}
 	}
 	return sum
@@ -23,7 +25,7 @@ func energyOf(m *hdr.Image) (sum mgl64.Vec3) {
 // withDisc paints a disc of some degrees' radius on a blue sky.
 func withDisc(toward mgl64.Vec3, degrees float64, radiance float32) *hdr.Image {
 	edge := math.Cos(mgl64.DegToRad(degrees))
-	return paint(512, 256, func(d mgl64.Vec3) [3]float32 {
+	return panoramatest.Paint(512, 256, func(d mgl64.Vec3) [3]float32 {
 		if d.Dot(toward) > edge {
 			return [3]float32{radiance, radiance / 2, radiance / 4}
 		}
@@ -36,10 +38,10 @@ func TestASunIsLiftedWithItsEnergyPlaceAndSize(t *testing.T) {
 		m := withDisc(toward, 2, 4000)
 		before := energyOf(m)
 		sun := LiftSun(m)
-		if after := energyOf(m).Add(widen(sun.Lux)); !(relativeError(after, before) < 1e-4) {
+		if after := energyOf(m).Add(panoramatest.Widen(sun.Lux)); !(panoramatest.RelativeError(after, before) < 1e-4) {
 			t.Errorf("%s: the sun and the rest have %v, and the panorama had %v", name, after, before)
 		}
-		if off := widen(sun.Toward).Sub(toward).Len(); off > 0.003 || math.Abs(mgl64.RadToDeg(float64(sun.Radius))-2) > 0.15 {
+		if off := panoramatest.Widen(sun.Toward).Sub(toward).Len(); off > 0.003 || math.Abs(mgl64.RadToDeg(float64(sun.Radius))-2) > 0.15 {
 			t.Errorf("%s: the sun is toward %v, with a radius of %v", name, sun.Toward, sun.Radius)
 		}
 		if left := slices.Max(m.Pix); left > 2 {
@@ -52,8 +54,8 @@ func TestAPanoramaWithNoSunStaysAsItIs(t *testing.T) {
 	toward := mgl64.Vec3{0.6, 0.8, 0}
 	for name, m := range map[string]*hdr.Image{
 		"a window": withDisc(toward, 20, 4000), "a soft box": withDisc(toward, 4, 4000), "a glint": withDisc(toward, 1, 100),
-		"the painted sky": Sky([3]float32{1, 0.1, 0}), "black": hdr.NewImage(8, 4), "one texel": plain(1, 1, [3]float32{1, 1, 1}),
-		"too bright to sum": plain(64, 32, [3]float32{3e38, 3e38, 3e38}), "no pixels": {Width: 4, Height: 2},
+		"the painted sky": Sky([3]float32{1, 0.1, 0}), "black": hdr.NewImage(8, 4), "one texel": panoramatest.Plain(1, 1, [3]float32{1, 1, 1}),
+		"too bright to sum": panoramatest.Plain(64, 32, [3]float32{3e38, 3e38, 3e38}), "no pixels": {Width: 4, Height: 2},
 	} {
 		before := slices.Clone(m.Pix)
 		if sun := LiftSun(m); sun.Radius != 0 || !slices.Equal(m.Pix, before) {

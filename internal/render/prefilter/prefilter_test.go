@@ -14,6 +14,8 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/internal/test/slow"
+
+	"github.com/keel/keel/internal/test/panoramatest"
 )
 
 // filtered is what the device has made of a panorama, in cd/m².
@@ -59,7 +61,7 @@ func openFilter(t *testing.T) func(*hdr.Image) filtered {
 				halves := make([][4]float16.Float16, l.size*l.size)
 				copy(gpu.Bytes(halves), data)
 				for _, h := range halves {
-					l.texels = append(l.texels, widen([3]float32{h[0].Float32(), h[1].Float32(), h[2].Float32()}).Mul(float64(light.Scale)))
+					l.texels = append(l.texels, panoramatest.Widen([3]float32{h[0].Float32(), h[1].Float32(), h[2].Float32()}).Mul(float64(light.Scale)))
 				}
 			}
 			return l
@@ -89,51 +91,13 @@ func cubeTexel(i, size int) (mgl64.Vec3, float64) {
 	return d.Mul(1 / length), step * step / (length * length * length)
 }
 
-// panoramaTexel returns the direction and solid angle of a panorama's texel.
-func panoramaTexel(m *hdr.Image, x, y int) (mgl64.Vec3, float64) {
-	step := math.Pi / float64(m.Height)
-	zenith, azimuth := (float64(y)+0.5)*step, 2*math.Pi*((float64(x)+0.5)/float64(m.Width)-0.5)
-	sin := math.Sin(zenith)
-	return mgl64.Vec3{sin * math.Sin(azimuth), math.Cos(zenith), -sin * math.Cos(azimuth)},
-		4 * math.Pi * sin * math.Sin(step/2) / float64(m.Width)
-}
-
-func paint(width, height int, color func(d mgl64.Vec3) [3]float32) *hdr.Image {
-	m := hdr.NewImage(width, height)
-	for y := range height {
-		for x := range width {
-			d, _ := panoramaTexel(m, x, y)
-			m.Set(x, y, color(d))
-		}
-	}
-	return m
-}
-
-func plain(width, height int, rgb [3]float32) *hdr.Image {
-	return paint(width, height, func(mgl64.Vec3) [3]float32 { return rgb })
-}
-
-func widen(rgb [3]float32) mgl64.Vec3 {
-	return mgl64.Vec3{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}
-}
-
-// relativeError is that of the worst channel, and NaN if any is.
-func relativeError(got, want mgl64.Vec3) (worst float64) {
-	for c := range got {
-		if got[c] != want[c] {
-			worst = max(worst, math.Abs(got[c]/want[c]-1))
-		}
-	}
-	return worst
-}
-
 func TestUniformLightStaysUniform(t *testing.T) {
 	filter := openFilter(t)
-	for _, m := range []*hdr.Image{plain(3, 7, [3]float32{3e38, 1e38, 1e35}), plain(1, 1, [3]float32{})} {
-		f, want := filter(m), widen(m.At(0, 0))
+	for _, m := range []*hdr.Image{panoramatest.Plain(3, 7, [3]float32{3e38, 1e38, 1e35}), panoramatest.Plain(1, 1, [3]float32{})} {
+		f, want := filter(m), panoramatest.Widen(m.At(0, 0))
 		for _, l := range append(f.specular, f.irradiance) {
 			for i, got := range l.texels {
-				if !(relativeError(got, want) < 0.001) {
+				if !(panoramatest.RelativeError(got, want) < 0.001) {
 					t.Fatalf("texel %d of the level of %d is %v, want %v", i, l.size, got, want)
 				}
 			}
@@ -143,13 +107,13 @@ func TestUniformLightStaysUniform(t *testing.T) {
 
 // Radiance of 2 + d mirrors as 2 + n, and gives an irradiance of π(2 + ⅔n).
 func TestOrientation(t *testing.T) {
-	f := openFilter(t)(paint(256, 128, func(d mgl64.Vec3) [3]float32 {
+	f := openFilter(t)(panoramatest.Paint(256, 128, func(d mgl64.Vec3) [3]float32 {
 		return [3]float32{2 + float32(d[0]), 2 + float32(d[1]), 2 + float32(d[2])}
 	}))
 	for slope, l := range map[float64]level{1: f.specular[0], 2.0 / 3: f.irradiance} {
 		for i, got := range l.texels {
 			n, _ := cubeTexel(i, l.size)
-			if want := n.Mul(slope).Add(mgl64.Vec3{2, 2, 2}); !(relativeError(got, want) < 0.005) {
+			if want := n.Mul(slope).Add(mgl64.Vec3{2, 2, 2}); !(panoramatest.RelativeError(got, want) < 0.005) {
 				t.Fatalf("cube of %d along %v: got %v, want %v", l.size, n, got, want)
 			}
 		}
@@ -160,10 +124,10 @@ func TestOneBrightTexelKeepsItsEnergyAndHue(t *testing.T) {
 	const sky = 0.01
 	filter, lamp := openFilter(t), [3]float32{300000, 200000, 100000}
 	for name, at := range map[string][2]int{"seam": {0, 127}, "cube corner": {64, 78}, "zenith": {100, 0}} {
-		m := plain(512, 256, [3]float32{sky, sky, sky})
+		m := panoramatest.Plain(512, 256, [3]float32{sky, sky, sky})
 		m.Set(at[0], at[1], lamp)
-		toLamp, solidAngle := panoramaTexel(m, at[0], at[1])
-		power, ambient := widen(lamp).Mul(solidAngle), mgl64.Vec3{sky, sky, sky}
+		toLamp, solidAngle := panoramatest.Texel(m, at[0], at[1])
+		power, ambient := panoramatest.Widen(lamp).Mul(solidAngle), mgl64.Vec3{sky, sky, sky}
 		f := filter(m)
 		for i, got := range f.irradiance.texels {
 			n, _ := cubeTexel(i, f.irradiance.size)
@@ -178,7 +142,7 @@ func TestOneBrightTexelKeepsItsEnergyAndHue(t *testing.T) {
 				_, solidAngle := cubeTexel(i, l.size)
 				total = total.Add(got.Sub(ambient).Mul(solidAngle))
 			}
-			if !(relativeError(total, power) < 0.03) {
+			if !(panoramatest.RelativeError(total, power) < 0.03) {
 				t.Errorf("%s: the level of %d holds %v, want %v", name, l.size, total, power)
 			}
 		}
@@ -189,7 +153,7 @@ func TestOneBrightTexelKeepsItsEnergyAndHue(t *testing.T) {
 func bruteForce(m *hdr.Image) func(n mgl64.Vec3, roughness float64) mgl64.Vec3 {
 	lights := make([]struct{ x, y, z, solidAngle float64 }, m.Width*m.Height)
 	for i := range lights {
-		d, solidAngle := panoramaTexel(m, i%m.Width, i/m.Width)
+		d, solidAngle := panoramatest.Texel(m, i%m.Width, i/m.Width)
 		lights[i].x, lights[i].y, lights[i].z, lights[i].solidAngle = d[0], d[1], d[2], solidAngle
 	}
 	return func(n mgl64.Vec3, roughness float64) mgl64.Vec3 {
@@ -223,7 +187,7 @@ func TestRealPanoramasMatchBruteForce(t *testing.T) {
 			for k := range samples {
 				at := k * 104729 % len(l.texels)
 				n, _ := cubeTexel(at, l.size)
-				e := relativeError(l.texels[at], exact(n, roughness))
+				e := panoramatest.RelativeError(l.texels[at], exact(n, roughness))
 				worst, mean = max(worst, e), mean+e/samples
 			}
 			report := fmt.Sprintf("%s, size %d, roughness %.2f: mean error %.2f%%, worst %.2f%%", name, l.size, roughness, 100*mean, 100*worst)
