@@ -2,18 +2,16 @@
 // the top-left rule, and shared edges are clipped alike, so a closed mesh has no cracks.
 //
 // A thread takes a triangle, and draws it if it is small. It cuts a large one into strips of rows,
-// which a second dispatch shares out. The includer gives the target, as SHADOWS, isBehind and plot.
+// which a second dispatch shares out. The includer gives SHADOWS, CUTOUT, and the functions that are only declared here.
 #include "material.glsl"
 #include "clusters.glsl"
 #include "interpolate.glsl"
 
 layout(local_size_x = 128) in;
 
-layout(constant_id = 0) const bool CUTOUT = false;
 layout(constant_id = 1) const bool DRAWS_STRIPS = false;
 
 layout(binding = 32) readonly buffer CullViews { CullView cullViews[]; };
-layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; }; // A view and an ID, and a cluster.
 layout(binding = 35) buffer RasterBins { RasterBin bins[]; };
 layout(binding = 36) buffer Strips { Strip strips[]; };
 
@@ -24,8 +22,14 @@ const int SMALL_AREA = CUTOUT ? 16 : 128, SMALL_SIDE = 64; // In pixels. The sid
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 256 : SHADOWS ? 4096 : 2048;
 const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
 
-// The triangle at hand. Its corners and its material are used only by a cut-out's test.
-uint id, viewIndex, material;
+// Gives drawTriangle a thread's share of one of the bin's items.
+void drawCluster(uint item, uint lane);
+ClusterGroup groupWith(uint id);
+// Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
+void shade(ivec2 pixel, float depth, vec2 slope);
+
+// The triangle at hand. Its first index, its corners and its material are kept only for a cut-out.
+uint id, viewIndex, triangle, material;
 ivec2 origin, size;
 mat3x4 toWorld, corners;
 uvec3 vertices;
@@ -34,20 +38,8 @@ void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origi
 
 void fetchTriangle(ClusterGroup group, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
-    if (CUTOUT) material = submeshes.at[group.submesh].material;
+    if (CUTOUT) triangle = firstIndex, material = submeshes.at[group.submesh].material;
     corners = clipCorners(cullViews[viewIndex].worldToClip, toWorld, vertices);
-}
-
-void shade(ivec2 pixel, float depth) {
-    if (!(depth > 0.0)) return;
-    depth = min(depth, 1.0);
-    if (CUTOUT) {
-        if (isBehind(origin + pixel, depth)) return;
-        vec2 point = vec2(pixel) + 0.5;
-        Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
-        if (evaluateBaseColor(material, v).a < (SHADOWS ? materials.at[material].alphaCutoff : cutoffAt(material, point))) return;
-    }
-    plot(origin + pixel, depth, id);
 }
 
 int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
@@ -94,7 +86,7 @@ void narrow(inout ivec2 span, ivec2 from, ivec2 to, int row) {
 void drawRow(Strip t, DepthPlane plane, int row, int lane, int stride) {
     ivec2 span = ivec2(0, size.x - 1);
     narrow(span, t.a, t.b, row), narrow(span, t.b, t.c, row), narrow(span, t.c, t.a, row);
-    for (int x = span.x + ((lane - span.x) & (stride - 1)); x <= span.y; x += stride) shade(ivec2(x, row), depthAt(t, plane, ivec2(x, row)));
+    for (int x = span.x + ((lane - span.x) & (stride - 1)); x <= span.y; x += stride) shade(ivec2(x, row), depthAt(t, plane, ivec2(x, row)), plane.slope);
 }
 
 void drawSmall(Strip t, ivec4 box) {
@@ -104,7 +96,7 @@ void drawSmall(Strip t, ivec4 box) {
     ivec3 nextRow = (dx + dy * (box.z - box.x + 1)) * ONE;
     DepthPlane plane = depthPlane(t);
     for (ivec2 pixel = box.xy; pixel.y <= box.w;) {
-        if ((edges.x | edges.y | edges.z) >= 0) shade(pixel, depthAt(t, plane, pixel));
+        if ((edges.x | edges.y | edges.z) >= 0) shade(pixel, depthAt(t, plane, pixel), plane.slope);
         edges -= dy * ONE;
         if (++pixel.x > box.z) pixel = ivec2(box.x, pixel.y + 1), edges += nextRow;
     }
@@ -116,7 +108,7 @@ void drawSmall(Strip t, ivec4 box) {
 // If both are full, the thread draws the rest itself.
 void drawLarge(Strip t, ivec4 box, float area) {
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
-    int laneBits = clamp(findMSB(width / 2), 0, 3), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
+    int laneBits = max(clamp(findMSB(width / 2), 0, 3), CUTOUT ? min(findMSB(width / 16), 5) : 0), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
     // Strips grow as the list fills, so that it hardly ever does.
     rowBits = min(rowBits + int(8u * min(bins[work.bin].parts, work.strips) / max(work.strips, 1u)), 7);
     int row = box.y & ~1, count = ((box.w - row) >> rowBits) + 1;
@@ -210,22 +202,10 @@ void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearP
     }
 }
 
-void drawCluster(uvec2 entry, uint lane) {
-    chooseView(entry.x >> (GROUP_BITS + CLUSTER_BITS));
-    ClusterGroup group = groups.at[groupOf(entry.x << TRIANGLE_BITS)];
-    uint flags = batches.at[group.batch].flags;
-    bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
-    int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
-    for (uint i = lane; i < clusters.at[entry.y].triangles; i += work.lanes) {
-        id = entry.x << TRIANGLE_BITS | i;
-        drawTriangle(group, clusters.at[entry.y].firstIndex + 3u * i, hidden, !sun);
-    }
-}
-
 void drawStrip(Strip t, int lane) {
     chooseView(t.rows & 0xffu);
     id = t.id;
-    if (CUTOUT) fetchTriangle(groups.at[groupOf(id)], t.firstIndex);
+    if (CUTOUT) fetchTriangle(groupWith(id), t.firstIndex);
     int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
     DepthPlane plane = depthPlane(t);
     for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);
@@ -236,6 +216,6 @@ void main() {
     uint count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(binned[work.binStart + i], lane);
+        else drawCluster(work.binStart + i, lane);
     }
 }

@@ -11,4 +11,4 @@ bool isBehind(ivec2 pixel, float depth) { return floatBitsToUint(depth) <= image
 
 void plot(ivec2 pixel, float depth, uint id) { imageAtomicMax(atlas, pixel, floatBitsToUint(depth)); }
 
-#include "rasterize.glsl"
+#include "rasterize_clusters.glsl"

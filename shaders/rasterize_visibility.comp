@@ -14,4 +14,4 @@ void plot(ivec2 pixel, float depth, uint id) {
     atomicMax(visibility[pixel.y * frame.sceneSize.x + pixel.x], packUint2x32(uvec2(id, floatBitsToUint(depth))));
 }
 
-#include "rasterize.glsl"
+#include "rasterize_clusters.glsl"

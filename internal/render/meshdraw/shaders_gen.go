@@ -98,6 +98,38 @@ func (s drawsShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+//go:embed spv/screen.vert.spv
+var screenVertCode string
+
+// screenVert is what screen.vert is given.
+type screenVert struct {
+}
+
+func (s screenVert) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Vertex = screenVertCode
+	return 0
+}
+
+func (s screenVert) Bind(b frame.Binder) {
+}
+
+//go:embed spv/merge_depth.frag.spv
+var mergeDepthFragCode string
+
+// mergeDepthFrag is what merge_depth.frag is given.
+type mergeDepthFrag struct {
+	NewDepth graph.Image
+}
+
+func (s mergeDepthFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = mergeDepthFragCode
+	return 0
+}
+
+func (s mergeDepthFrag) Bind(b frame.Binder) {
+	b.Sample(0, "newDepth", s.NewDepth)
+}
+
 // GBufferShader is what gbuffer.comp is given.
 type GBufferShader struct {
 	Meshes           frame.Meshes

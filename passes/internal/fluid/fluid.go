@@ -8,6 +8,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/meshdraw"
 )
 
 const everyKind = spirv.FluidPermutations - 1
@@ -46,7 +47,7 @@ func Add(b *frame.Builder, s frame.Surfaces) (_ frame.Surfaces, permutations gra
 		shader.OldDepth, shader.NewDepth = b.White(), &s.Depth
 	}
 	if own.paint(b, shader, seen); !stored {
-		s.Depth = mergeDepth(b, s.Depth, depth, seen)
+		s.Depth = meshdraw.MergeDepth(b, "fluids-depth", s.Depth, depth, seen)
 	}
 	return s, permutations
 }
@@ -93,18 +94,4 @@ func Pipeline(storedDepth bool, permutation uint32) gpu.PipelineDesc {
 	desc := gpu.PipelineDesc{Name: "fluids"}
 	fluidsShader{StoredDepth: storedDepth, Permutation: permutation}.Describe(&desc)
 	return desc
-}
-
-// mergeDepth draws the fluids' depth into a D32 image, wherever it is nearer.
-func mergeDepth(b *frame.Builder, scene, fluids graph.Image, seen func() bool) graph.Image {
-	shader := fluidsDepthFrag{FluidDepth: fluids}
-	pipeline := b.Pipeline(gpu.PipelineDesc{Name: "fluids-depth", Targets: gpu.Targets{Depth: frame.SurfaceFormats.Depth}}, screenVert{}, shader)
-	p := b.Raster("fluids-depth", shader).When(seen)
-	p.Record(func(c *graph.Context) {
-		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.Use(pipeline)
-		c.Draw(3)
-		c.EndRaster()
-	})
-	return p.Draw(scene, gpu.Keep)
 }

@@ -97,35 +97,3 @@ func (s fluidsClassifyShader) Bind(b frame.Binder) {
 	b.Store(7, "fluidDepth", s.FluidDepth)
 	frame.Push(b, s.Push)
 }
-
-//go:embed spv/screen.vert.spv
-var screenVertCode string
-
-// screenVert is what screen.vert is given.
-type screenVert struct {
-}
-
-func (s screenVert) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Vertex = screenVertCode
-	return 0
-}
-
-func (s screenVert) Bind(b frame.Binder) {
-}
-
-//go:embed spv/fluids_depth.frag.spv
-var fluidsDepthFragCode string
-
-// fluidsDepthFrag is what fluids_depth.frag is given.
-type fluidsDepthFrag struct {
-	FluidDepth graph.Image
-}
-
-func (s fluidsDepthFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = fluidsDepthFragCode
-	return 0
-}
-
-func (s fluidsDepthFrag) Bind(b frame.Binder) {
-	b.Sample(0, "fluidDepth", s.FluidDepth)
-}

@@ -1,0 +1,33 @@
+// Rasterises the clusters that culling has binned. The includer gives the target, as SHADOWS, isBehind and plot.
+layout(constant_id = 0) const bool CUTOUT = false;
+
+#include "rasterize.glsl"
+
+layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; }; // A view and an ID, and a cluster.
+
+ClusterGroup groupWith(uint id) { return groups.at[groupOf(id)]; }
+
+void shade(ivec2 pixel, float depth, vec2 slope) {
+    if (!(depth > 0.0)) return;
+    depth = min(depth, 1.0);
+    if (CUTOUT) {
+        if (isBehind(origin + pixel, depth)) return;
+        vec2 point = vec2(pixel) + 0.5;
+        Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
+        if (evaluateBaseColor(material, v).a < (SHADOWS ? materials.at[material].alphaCutoff : cutoffAt(material, point))) return;
+    }
+    plot(origin + pixel, depth, id);
+}
+
+void drawCluster(uint item, uint lane) {
+    uvec2 entry = binned[item];
+    chooseView(entry.x >> (GROUP_BITS + CLUSTER_BITS));
+    ClusterGroup group = groups.at[groupOf(entry.x << TRIANGLE_BITS)];
+    uint flags = batches.at[group.batch].flags;
+    bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
+    int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
+    for (uint i = lane; i < clusters.at[entry.y].triangles; i += work.lanes) {
+        id = entry.x << TRIANGLE_BITS | i;
+        drawTriangle(group, clusters.at[entry.y].firstIndex + 3u * i, hidden, !sun);
+    }
+}
