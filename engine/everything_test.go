@@ -194,7 +194,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			trial[1] = otherValue(info)
 		}
 		before := usual
-		special, weather := info.Name == "subsurface" || info.Name == "refraction", slices.Contains(needWeather, info.Name)
+		special, weather := info.Name == "subsurface" || info.Name == "skin-samples" || info.Name == "refraction", slices.Contains(needWeather, info.Name)
 		if weather {
 			before = inWeather
 		}

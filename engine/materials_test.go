@@ -108,12 +108,36 @@ func TestLightWrapsAroundSkinAndCrossesLeaves(t *testing.T) {
 	near(t, "it without scattering", s.at(s.using(plain("subsurface=off")).draw(t), vec3{}), vec3{}, 0)
 
 	// At the terminator, red has wrap/(1 + wrap)² of the light, with a wrap of 0.4.
-	s = shot{world: &scene.Scene{}, camera: fromFront, width: 129, settings: plain("shadows=off")}
+	s = shot{world: &scene.Scene{}, camera: fromFront, width: 129, settings: plain("shadows=off", "skin-samples=0")}
 	place(s.world, skin(grey(1)), meshgen.Sphere(2, 32), 0, 0, 0)
 	s.world.Add(scene.Sun(vec3{1, 0, 0}, math.Pi))
 	if got := s.at(s.draw(t), vec3{}); mgl32.Abs(got[0]-0.4/1.96) > 0.01 || got[1] > 0.01 {
 		t.Errorf("the terminator is %v", got)
 	}
+}
+
+// At the edge of a lit half of a plane, the profile takes half of the light across. The highlight stays.
+func TestDiffuseLightAloneSpreadsInSkin(t *testing.T) {
+	slow.Test(t)
+	m := skin(grey(0.5))
+	m.Roughness, m.Specular, m.ScatterDistance = 0.5, 1, 0.25
+	s := shot{world: &scene.Scene{}, camera: fromFront, settings: plain("shadows=off", "skin-samples=256")}
+	place(s.world, m, card(4, 9), -2, 0, 0)
+	away := card(4, 9)
+	for i := range away.Normals {
+		away.Normals[i] = vec3{0.8, 0, 0.6}
+	}
+	place(s.world, m, away, 2, 0, 0)
+	s.world.Add(scene.Sun(vec3{0.61, 0, -0.79}, 1))
+	spread := s.draw(t)
+	sharp := s.using(plain("shadows=off", "subsurface=off")).draw(t)
+	x, y := spread.Width/2, spread.Height/2
+	lit, dark, was := spread.At(x-1, y), spread.At(x, y), sharp.At(x-1, y)
+	if diffuse := float32(0.79 * 0.5 * 0.96 / math.Pi); dark[0] < 0.3*diffuse || dark[0] > 0.5*diffuse || mgl32.Abs(lit[0]+dark[0]-was[0]) > 0.06*diffuse {
+		t.Errorf("red beside the edge is %v and %v, from %v", lit[0], dark[0], was[0])
+	}
+	near(t, "green and blue, which do not scatter", vec3{dark[1], lit[1], lit[2]}, vec3{0, was[1], was[2]}, 0.001)
+	near(t, "skin far from the edge", spread.At(4, y), sharp.At(4, y), 0.01)
 }
 
 func TestAClearCoatAddsItsOwnLobeAndKeepsEnergy(t *testing.T) {

@@ -29,6 +29,7 @@ import (
 	"github.com/keel/keel/passes/internal/reflection"
 	"github.com/keel/keel/passes/internal/shadow"
 	"github.com/keel/keel/passes/internal/shadowray"
+	"github.com/keel/keel/passes/internal/skin"
 	"github.com/keel/keel/passes/internal/sky"
 	"github.com/keel/keel/passes/internal/ssao"
 	"github.com/keel/keel/passes/internal/taa"
@@ -86,7 +87,8 @@ func declareLive(b *frame.Builder) {
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
 	front := reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, translucency.Begin(b, surfaces, shading)))
 	surfaces = sky.Draw(b, surfaces, distant)
-	surfaces = lighting.Add(b, surfaces, shading, found, indirect, bounced)
+	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
+	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
 	surfaces = translucency.Add(b, surfaces, shading, front)
 	hosts.Add(hostpass.AfterTranslucency, &surfaces, &surfaces.Color)

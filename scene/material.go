@@ -64,6 +64,9 @@ type Material struct {
 	// channel does. A clear coat takes its place.
 	Scattering   Scattering
 	ScatterColor mgl32.Vec3
+	// ScatterDistance is the diffuse mean free path in skin, in metres, of a channel whose ScatterColor
+	// is 1. It may be 0.0001 to 0.5. Zero means 0.005, as for red light in human skin.
+	ScatterDistance float32
 
 	// Hair, if not nil, replaces all of the above but the base colour and the normal, occlusion
 	// and emissive maps. Blended hair is dithered, and TAA resolves it.

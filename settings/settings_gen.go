@@ -142,6 +142,9 @@ type Settings struct {
 	// SpecularAA is the setting "specular-aa". Roughens a surface by the normal detail that its mips
 	// lose, so that it does not sparkle.
 	SpecularAA bool
+	// SkinSamples is the setting "skin-samples". How many samples spread light under skin. At 0,
+	// light only wraps around it.
+	SkinSamples int
 	// Decals is the setting "decals". Marks projected onto surfaces.
 	Decals bool
 	// SSR is the setting "ssr". Screen-space reflections.
@@ -504,6 +507,13 @@ var table = []row{{
 	help:    "Roughens a surface by the normal detail that its mips lose, so that it does not sparkle.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
+}, {
+	name:    "skin-samples",
+	value:   count{0, 256, func(s *Settings) *int { return &s.SkinSamples }},
+	help:    "How many samples spread light under skin. At 0, light only wraps around it.",
+	presets: [4]string{"", "", "0", ""},
+	levels:  [4]string{"12", "20", "32", "64"},
+	cost:    [2]string{"0", "64"},
 }, {
 	name:    "decals",
 	value:   toggle(func(s *Settings) *bool { return &s.Decals }),

@@ -96,6 +96,7 @@ const int FEATURE_TRACED_SHADOWS = 1 << 12;
 const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shadows on what is not in the G-buffer.
 const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces have traced shadows.
 const int FEATURE_SKY = 1 << 16; // Pixels with no surface have the physical sky in them before they are lit.
+const int FEATURE_SKIN = 1 << 20; // Light diffuses across skin in the G-buffer, which then does not wrap it.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -567,6 +568,10 @@ const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
 const int MATERIAL_CLEAR_PANE = 1 << 4; // It is glass that neither bends nor blurs what is behind it, and only tints that.
 
+// GBufferD's alpha holds skin's scatter distance as a byte. Each code from 1 is a step further, and 0 means none.
+const int SCATTER_SHORTEST_INVERSE = 10000; // The inverse of the distance that code 1 stands for.
+const int SCATTER_CODES_PER_STOP = 20;
+
 // MapTransform takes a vertex's texture coordinates to a map's.
 struct MapTransform {
     vec3 u;
@@ -593,7 +598,7 @@ struct Material {
     uint model;
     uint flags;
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
-    uint unused152;
+    float scatterCode; // As EncodeScatterDistance gives it.
     uint textures[13]; // As gpu.Device.TextureIndex gives them. An absent map has 0.
     MapTransform transforms[13];
     vec4 parameters[4]; // For a custom shader.

@@ -137,7 +137,7 @@ Strand evaluateStrand(uint m, Interpolants v) {
 // Adds what the surface's model keeps in GBufferD, or falls back on the default model.
 void evaluateCustomData(inout Surface s, uint m, Interpolants v) {
     if (s.model == MODEL_CLEAR_COAT) evaluateCoat(s, m, v);
-    else if (s.model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, 0.0);
+    else if (s.model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, materials.at[m].scatterCode);
     else s.model = MODEL_DEFAULT;
     if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
 }

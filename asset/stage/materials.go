@@ -64,6 +64,7 @@ func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 	}
 	m.Metallic, m.Roughness = t.number("metallic", fraction, m.Metallic), t.number("roughness", fraction, m.Roughness)
 	m.ScatterColor = t.vec3("scatter-color", fraction, m.ScatterColor)
+	m.ScatterDistance = t.number("scatter-distance", span{0.0001, 0.5}, m.ScatterDistance)
 	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)
 	m.ClearCoatRoughness = t.number("clear-coat-roughness", fraction, m.ClearCoatRoughness)
 	readSway(t, &m.Sway)
@@ -72,6 +73,7 @@ func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 	if shading != "" || !t.has("shading") { // A wrong value is fault enough.
 		t.onlyIf(shading == "hair", `shading = "hair"`, append(hairKeys, "shift-texture")...)
 		t.onlyIf(shading == "skin" || shading == "foliage", `shading = "skin" or "foliage"`, "scatter-color")
+		t.onlyIf(shading == "skin", `shading = "skin"`, "scatter-distance")
 		t.onlyIf(shading == "", "a material without shading: a surface has one or the other", "clear-coat", "clear-coat-roughness")
 		t.onlyIf(shading != "hair", "a material that is not hair", "metallic", "roughness")
 	}

@@ -69,6 +69,7 @@ const (
 	FeatureShadowVolume  = 1 << 13 // Without it, maps have all the shadows on what is not in the G-buffer.
 	FeatureFrontShadows  = 1 << 14 // The nearest translucent surfaces have traced shadows.
 	FeatureSky           = 1 << 16 // Pixels with no surface have the physical sky in them before they are lit.
+	FeatureSkin          = 1 << 20 // Light diffuses across skin in the G-buffer, which then does not wrap it.
 )
 
 // What the last frame's image is worth.

@@ -1,6 +1,8 @@
 package spirv
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -35,6 +37,21 @@ const (
 	MaterialClearPane          = 1 << 4 // It is glass that neither bends nor blurs what is behind it, and only tints that.
 )
 
+// GBufferD's alpha holds skin's scatter distance as a byte. Each code from 1 is a step further, and 0 means none.
+const (
+	ScatterShortestInverse = 10000 // The inverse of the distance that code 1 stands for.
+	ScatterCodesPerStop    = 20
+)
+
+// EncodeScatterDistance returns the alpha for a distance in metres.
+func EncodeScatterDistance(metres float32) float32 {
+	stops := math.Log2(float64(metres) * ScatterShortestInverse)
+	if !(stops > 0) {
+		stops = 0
+	}
+	return float32(min(1+math.Round(stops*ScatterCodesPerStop), 255) / 255)
+}
+
 // MapTransform takes a vertex's texture coordinates to a map's.
 type MapTransform struct {
 	U   mgl32.Vec3
@@ -64,8 +81,8 @@ type Material struct {
 	Model        uint32
 
 	Flags       uint32
-	Transformed uint32 // A bit for each map that does not use the first coordinates as they are.
-	_           uint32
+	Transformed uint32       // A bit for each map that does not use the first coordinates as they are.
+	ScatterCode float32      // As EncodeScatterDistance gives it.
 	Textures    [Maps]uint32 // As gpu.Device.TextureIndex gives them. An absent map has 0.
 	Transforms  [Maps]MapTransform
 	Parameters  [4]mgl32.Vec4 // For a custom shader.

@@ -67,6 +67,12 @@ func (g *Graph) Compute(name, spirv string, queue gpu.Queue, constants ...uint32
 	return p
 }
 
+// Suffix lengthens a pass's name. Passes that were declared with one name and shader share a pipeline.
+func (p *Pass) Suffix(suffix string) *Pass {
+	p.name += suffix
+	return p
+}
+
 // Raster declares a pass that draws triangles, in the function given to [Pass.Record].
 func (g *Graph) Raster(name string) *Pass { return g.addPass(Pass{name: name, raster: true}) }
 

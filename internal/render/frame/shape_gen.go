@@ -30,6 +30,9 @@ func Shape(s settings.Settings) settings.Settings {
 	shape.TracedShadows = s.TracedShadows
 	shape.ContactShadows = s.ContactShadows
 	shape.CapsuleShadows = s.CapsuleShadows
+	if s.SkinSamples != 0 {
+		shape.SkinSamples = 1
+	}
 	shape.Decals = s.Decals
 	shape.SSR = s.SSR
 	shape.Refraction = s.Refraction

@@ -74,6 +74,8 @@ func isClearPane(m *scene.Material) bool {
 // IsClearPane reports whether it has spirv.MaterialClearPane.
 func (m *Material) IsClearPane() bool { return isClearPane(&m.Material) }
 
+const humanScatterDistance = 0.005
+
 func packMaterial(m *scene.Material) spirv.Material {
 	p := spirv.Material{
 		BaseColor: m.BaseColor, Emissive: m.Emissive, Metallic: m.Metallic, Roughness: m.Roughness,
@@ -91,6 +93,9 @@ func packMaterial(m *scene.Material) spirv.Material {
 	}
 	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
 	p.Flags |= flagIf(isClearPane(m), spirv.MaterialClearPane)
+	if m.Scattering == scene.SkinScattering {
+		p.ScatterCode = spirv.EncodeScatterDistance(cmp.Or(m.ScatterDistance, humanScatterDistance))
+	}
 	if m.IOR < 1 {
 		p.IOR = 1000 // In glTF, 0 stands for an endless one.
 	}

@@ -3,8 +3,6 @@
 
 readonly buffer VirtualLights { VirtualLight virtualLights[]; };
 
-layout(push_constant) uniform Constants { uint flashlights; };
-
 // A matte disc, whose size keeps it finite from close by.
 vec3 luxFrom(VirtualLight disc, vec3 p, vec3 n) {
     vec3 d = p - disc.position;

@@ -1,5 +1,11 @@
 #version 460
 // Lights the tiles of one class. The sum stays in registers, and is stored once.
+
+layout(push_constant) uniform Constants {
+    uint flashlights;
+    uint skinOnly; // If not 0, sceneColor is black, and gets only the diffuse light of skin, over its albedo.
+};
+
 #include "aerial.glsl"
 #include "bounce.glsl"
 #include "fog.glsl"
@@ -20,6 +26,8 @@ uniform sampler2D lampShadows;
 uniform sampler2D froxels;
 layout(r11f_g11f_b10f) uniform image2D sceneColor;
 layout(r8) uniform writeonly image2D sceneUnlit;
+
+const float LEAST_SKIN_LIGHT = 1.0 / 16384.0; // The least that R11G11B10 surely keeps from 0.
 
 TracedShadows tracedShadows(Surface s, ivec2 pixel) {
     if (!enabled(FEATURE_TRACED_SHADOWS)) return noTracedShadows();
@@ -61,8 +69,9 @@ void main() {
 
     float depth = CLASS == CLASS_SKY ? 0.0 : fetchDepth(sceneDepth, pixel);
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
-    vec3 color;
-    bool unlit = false;
+    vec3 color, albedo = vec3(1.0);
+    bool unlit = false, findsSkinLight = CLASS == CLASS_ANY && skinOnly != 0u;
+    if (findsSkinLight && depth == 0.0) return;
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
         color = enabled(FEATURE_SKY) ? imageLoad(sceneColor, pixel).rgb : backdropAsSeen(-v) * preExposure();
     } else {
@@ -70,11 +79,20 @@ void main() {
         // A constant model lets the compiler drop the code of all the others.
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
+        if (enabled(FEATURE_SKIN) && s.model == MODEL_SUBSURFACE && s.custom.a > 0.0) s.model = MODEL_DEFAULT;
+        else if (findsSkinLight) return;
+        // The true colour is lit and divided out, since the light that bounces in creases depends on it.
+        if (findsSkinLight) s.metallic = s.specular = 0.0, s.baseColor = albedo = max(s.baseColor, 1e-3);
         color = imageLoad(sceneColor, pixel).rgb;
         unlit = s.model == MODEL_UNLIT;
-        if (!unlit) color = veiled(shade(s, pixel, worldPoint(position), v, color), airBefore(position));
+        if (!unlit) {
+            color = shade(s, pixel, worldPoint(position), v, color);
+            Veil air = airBefore(position);
+            color = findsSkinLight ? color * air.transmittance : veiled(color, air);
+        }
     }
     vec4 fog = fogBefore(froxels, screenUV(vec2(pixel) + 0.5), -position.z);
-    imageStore(sceneColor, pixel, vec4(forR11G11B10(color * fog.a + fog.rgb), 0.0));
-    storeUnlit(sceneUnlit, pixel, unlit ? fog.a : 0.0);
+    color = findsSkinLight ? max(color * fog.a / albedo, LEAST_SKIN_LIGHT) : color * fog.a + fog.rgb;
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(color), 0.0));
+    if (!findsSkinLight) storeUnlit(sceneUnlit, pixel, unlit ? fog.a : 0.0);
 }

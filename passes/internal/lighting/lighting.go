@@ -12,19 +12,34 @@ import (
 var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault: "default", spirv.ClassHair: "hair", spirv.ClassAny: "any"}
 
 // Add adds all light to the scene's colour, and the fog, with a shader specialised for each class of tile.
-func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, indirect frame.Indirect, bounce frame.Bounce) frame.Surfaces {
-	s.Unlit = b.Image("UnlitCoverage", gpu.R8, b.SceneSize)
-	for class, name := range classNames {
-		p := b.Compute("lighting-"+name, graph.Main, lightingShader{
-			Class: uint32(class), Surfaces: &s, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights()} },
+//
+// In a frame that has spirv.FeatureSkin, skinLight is the diffuse light that the eye gets from each pixel of skin,
+// over its albedo. It is 0 in just those pixels that are not skin.
+func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, indirect frame.Indirect, bounce frame.Bounce) (_ frame.Surfaces, skinLight graph.Image) {
+	light := func(class int, to *frame.Surfaces, skinOnly bool) *graph.Pass {
+		p := b.Compute("lighting-"+classNames[class], graph.Main, lightingShader{
+			Class: uint32(class), Surfaces: to, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
+			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights(), frame.Bit(skinOnly)} },
 		})
 		p.Consume(gpu.Indirect, with.Tiles.Classes)
-		p.When(func() bool { return mayHave(b.View, class) }).Record(func(c *graph.Context) {
+		p.Record(func(c *graph.Context) {
 			c.DispatchIndirect(c.Buffer(with.Tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
 		})
+		return p
 	}
-	return s
+	s.Unlit = b.Image("UnlitCoverage", gpu.R8, b.SceneSize)
+	for class := range classNames {
+		light(class, &s, false).When(func() bool { return mayHave(b.View, class) })
+	}
+
+	// A second run of the same shader needs no further binding, registers or compiling in the first.
+	skin, hasSkin := s, func() bool { return b.View.Has(spirv.FeatureSkin) }
+	p := b.Graph.Transfer("skin-light-clear", graph.Main).When(hasSkin)
+	black := p.ClearTo(b.Image("SkinLight", gpu.R11G11B10F, b.SceneSize))
+	p.Record(func(c *graph.Context) { c.Clear(c.Image(black), 0) })
+	skin.Color, skin.Unlit = black, b.Image("SkinUnlit", gpu.R8, graph.Size{Width: 1, Height: 1})
+	light(spirv.ClassAny, &skin, true).Suffix("-skin").When(hasSkin)
+	return s, skin.Color
 }
 
 // mayHave reports whether any tile could be of a class. A CPU's driver compiles a shader even for an

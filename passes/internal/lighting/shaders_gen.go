@@ -13,6 +13,7 @@ import (
 // lightingPush is the push constants of lighting.comp.
 type lightingPush struct {
 	Flashlights uint32
+	SkinOnly    uint32
 }
 
 //go:embed spv/lighting.comp.spv
