@@ -17,6 +17,9 @@ const (
 	Hair       ShadingModel = 7
 )
 
+// WithLobes is added to the model of a pixel that also wrote GBufferG, which holds sheen, anisotropy and the like.
+const WithLobes ShadingModel = 8
+
 // Mask says which of the selective targets a pixel wrote, and where its indirect light comes from.
 type Mask uint8
 

@@ -76,11 +76,15 @@ func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 }
 
 func traitsOf(world *scene.Scene) frame.Traits {
-	shaped := false
+	shaped, lobes, seen := false, false, map[*scene.Mesh]bool{nil: true}
 	for _, n := range world.Nodes() {
 		shaped = shaped || lights.Shaped(n.Light)
+		if !seen[n.Mesh] {
+			seen[n.Mesh] = true
+			lobes = lobes || slices.ContainsFunc(n.Mesh.Primitives, func(p scene.Primitive) bool { return gpuscene.NeedsLobeShaders(p.Material) })
+		}
 	}
-	return frame.TraitsOf(gpuscene.HasBake(world), shaped)
+	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes)
 }
 
 func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {

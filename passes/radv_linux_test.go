@@ -66,6 +66,14 @@ func startEveryPipeline(t *testing.T, device *gpu.Device, traits frame.Traits) {
 	}
 }
 
+// isNeeded reports whether a module is the plain one of its shader, or the one with all of some traits.
+func isNeeded(path string, traits frame.Traits) bool {
+	source, rest, _ := strings.Cut(path, ".comp.")
+	others, _ := filepath.Glob(source + ".comp.*.spv")
+	isFullest := !slices.ContainsFunc(others, func(other string) bool { return len(other) > len(path) })
+	return rest == "" || rest == "spv" || isFullest && traits&frame.ShapedLights != 0
+}
+
 // With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 	slow.Test(t)
@@ -78,8 +86,8 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 		t.Fatal("RADV is missing; install mesa-vulkan-drivers, or name its manifest in KEEL_RADV")
 	}
 	t.Setenv("VK_DRIVER_FILES", driver)
-	// The variants for shaped lights take long, so one family has them.
-	for family, traits := range map[string]frame.Traits{"polaris10": frame.Baked, "navi21": frame.Baked | frame.ShapedLights} {
+	// The variants for shaped lights and lobes take long, so one family has them.
+	for family, traits := range map[string]frame.Traits{"polaris10": frame.Baked, "navi21": frame.Baked | frame.ShapedLights | frame.Lobes} {
 		t.Run(family, func(t *testing.T) {
 			t.Setenv("RADV_FORCE_FAMILY", family)
 			device, err := gpu.Open(gpu.Options{Name: family, CompileOnly: true})
@@ -103,7 +111,7 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 			}
 			t.Logf("%s, %s:\n%s", device.Name, device.Driver, strings.Join(slices.Sorted(maps.Keys(lines)), "\n"))
 			for _, path := range binaries {
-				if code, _ := os.ReadFile(path); !compiled[string(code)] && (traits&frame.ShapedLights != 0 || !strings.Contains(path, ".shaped.")) {
+				if code, _ := os.ReadFile(path); !compiled[string(code)] && isNeeded(path, traits) {
 					t.Errorf("no pipeline has %s", filepath.Base(path))
 				}
 			}

@@ -27,8 +27,8 @@ type Material struct {
 	Emissive    mgl32.Vec3 // In cd/m².
 	EmissiveMap Map        // sRGB.
 
-	// IOR, Specular and SpecularColor set how much a dielectric reflects. The G-buffer
-	// keeps one number for this, so only the luminance of SpecularColor counts.
+	// IOR, Specular and SpecularColor set how much a dielectric reflects. Specular scales all
+	// of that, and SpecularColor what is seen head on.
 	IOR              float32
 	Specular         float32
 	SpecularMap      Map // Alpha.
@@ -48,6 +48,33 @@ type Material struct {
 	ClearCoatNormalScale  float32
 	ClearCoatNormalMap    Map
 
+	// SheenColor is that of a layer of fibres, as on velvet. It lies under any clear coat.
+	SheenColor        mgl32.Vec3
+	SheenColorMap     Map // sRGB.
+	SheenRoughness    float32
+	SheenRoughnessMap Map // Alpha.
+
+	// Anisotropy, 0 to 1, makes the surface rougher in one direction, as brushing does. That is
+	// the mesh's tangent, turned toward its bitangent by AnisotropyRotation degrees.
+	Anisotropy, AnisotropyRotation float32
+	AnisotropyMap                  Map // A direction in red and green, as in a normal map, and the strength in blue.
+
+	// Iridescence is the share of the surface that has a thin film, whose colour changes with the view.
+	Iridescence    float32
+	IridescenceMap Map // Red.
+	IridescenceIOR float32
+	// The film's thickness is in nanometres. The map's green takes it from the first to the
+	// second, which is the thickness if there is no map.
+	IridescenceThicknessMin, IridescenceThicknessMax float32
+	IridescenceThicknessMap                          Map
+
+	// DiffuseTransmission is the share of a dielectric's diffuse light that leaves by the far side,
+	// as through paper. That light takes DiffuseTransmissionColor in place of the base colour.
+	DiffuseTransmission         float32
+	DiffuseTransmissionMap      Map // Alpha.
+	DiffuseTransmissionColor    mgl32.Vec3
+	DiffuseTransmissionColorMap Map // sRGB.
+
 	// Transmission is the share of a dielectric's diffuse light that passes through it instead.
 	Transmission    float32
 	TransmissionMap Map // Red.
@@ -59,9 +86,11 @@ type Material struct {
 	// A zero distance means that none is absorbed.
 	AttenuationColor    mgl32.Vec3
 	AttenuationDistance float32
+	// Dispersion is 20 over the volume's Abbe number: it bends blue light more than red. Glass has about 0.33.
+	Dispersion float32
 
 	// Scattering says how light spreads under the surface, and ScatterColor how much of each
-	// channel does. A clear coat takes its place.
+	// channel does.
 	Scattering   Scattering
 	ScatterColor mgl32.Vec3
 	// ScatterDistance is the diffuse mean free path in skin, in metres, of a channel whose ScatterColor
@@ -94,7 +123,8 @@ func NewMaterial() *Material {
 	return &Material{
 		BaseColor: mgl32.Vec4{1, 1, 1, 1}, Metallic: 1, Roughness: 1,
 		NormalScale: 1, ClearCoatNormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
-		IOR: 1.5, Specular: 1, SpecularColor: mgl32.Vec3{1, 1, 1},
+		IOR: 1.5, Specular: 1, SpecularColor: mgl32.Vec3{1, 1, 1}, DiffuseTransmissionColor: mgl32.Vec3{1, 1, 1},
+		IridescenceIOR: 1.3, IridescenceThicknessMin: 100, IridescenceThicknessMax: 400,
 	}
 }
 

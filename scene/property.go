@@ -56,6 +56,18 @@ var materialFields = map[string]*field{
 	"AlphaCutoff":          scalar(0, endless, func(m *Material) *float32 { return &m.AlphaCutoff }),
 	"Emissive":             {width: 4, setMaterial: setEmissive},
 
+	"SheenColor":               factor(3, 0, 1, func(m *Material) []float32 { return m.SheenColor[:] }),
+	"SheenRoughness":           scalar(0, 1, func(m *Material) *float32 { return &m.SheenRoughness }),
+	"Anisotropy":               scalar(0, 1, func(m *Material) *float32 { return &m.Anisotropy }),
+	"AnisotropyRotation":       scalar(-endless, endless, func(m *Material) *float32 { return &m.AnisotropyRotation }),
+	"Iridescence":              scalar(0, 1, func(m *Material) *float32 { return &m.Iridescence }),
+	"IridescenceIOR":           scalar(1, endless, func(m *Material) *float32 { return &m.IridescenceIOR }),
+	"IridescenceThicknessMin":  scalar(0, endless, func(m *Material) *float32 { return &m.IridescenceThicknessMin }),
+	"IridescenceThicknessMax":  scalar(0, endless, func(m *Material) *float32 { return &m.IridescenceThicknessMax }),
+	"DiffuseTransmission":      scalar(0, 1, func(m *Material) *float32 { return &m.DiffuseTransmission }),
+	"DiffuseTransmissionColor": factor(3, 0, 1, func(m *Material) []float32 { return m.DiffuseTransmissionColor[:] }),
+	"Dispersion":               scalar(0, endless, func(m *Material) *float32 { return &m.Dispersion }),
+
 	"BaseColorMap.Transform":          mapTransform(func(m *Material) *Map { return &m.BaseColorMap }),
 	"MetallicRoughnessMap.Transform":  mapTransform(func(m *Material) *Map { return &m.MetallicRoughnessMap }),
 	"NormalMap.Transform":             mapTransform(func(m *Material) *Map { return &m.NormalMap }),
@@ -68,6 +80,14 @@ var materialFields = map[string]*field{
 	"ClearCoatNormalMap.Transform":    mapTransform(func(m *Material) *Map { return &m.ClearCoatNormalMap }),
 	"TransmissionMap.Transform":       mapTransform(func(m *Material) *Map { return &m.TransmissionMap }),
 	"ThicknessMap.Transform":          mapTransform(func(m *Material) *Map { return &m.ThicknessMap }),
+
+	"SheenColorMap.Transform":               mapTransform(func(m *Material) *Map { return &m.SheenColorMap }),
+	"SheenRoughnessMap.Transform":           mapTransform(func(m *Material) *Map { return &m.SheenRoughnessMap }),
+	"AnisotropyMap.Transform":               mapTransform(func(m *Material) *Map { return &m.AnisotropyMap }),
+	"IridescenceMap.Transform":              mapTransform(func(m *Material) *Map { return &m.IridescenceMap }),
+	"IridescenceThicknessMap.Transform":     mapTransform(func(m *Material) *Map { return &m.IridescenceThicknessMap }),
+	"DiffuseTransmissionMap.Transform":      mapTransform(func(m *Material) *Map { return &m.DiffuseTransmissionMap }),
+	"DiffuseTransmissionColorMap.Transform": mapTransform(func(m *Material) *Map { return &m.DiffuseTransmissionColorMap }),
 }
 
 var nodeFields = map[string]*field{

@@ -65,10 +65,9 @@ vec3 edgeTerm(vec3 a, vec3 b) {
     return 0.5 * normal * (cosine > 0.995 ? 1.0 + sine2 * (1.0 / 6.0 + 0.075 * sine2) : atan(sqrt(sine2), cosine) * inversesqrt(max(sine2, 1e-20)));
 }
 
-Outline outlineOf(Light lamp, vec3 p, vec3 n, vec3 v) {
+Outline outlineOf(Light lamp, vec3 p, mat3 basis, vec3 v) {
     Arc first, second;
-    arcsOf(lamp, p, reflect(-v, n), first, second);
-    mat3 basis = basisAround(n);
+    arcsOf(lamp, p, reflect(-v, basis[2]), first, second);
     int steps = lamp.shape == SHAPE_RECTANGLE ? 1 : ARC_STEPS;
     Outline o;
     o.count = 0, o.v = v * basis, o.sum = vec3(0.0);
@@ -84,14 +83,15 @@ Outline outlineOf(Light lamp, vec3 p, vec3 n, vec3 v) {
     return o;
 }
 
-vec3 stretchedHalfVector(BRDF b, vec3 v, vec3 l) { return direction((v + l) * vec3(1.0, 1.0, b.alpha)); }
+vec3 stretchedHalfVector(BRDF b, vec3 v, vec3 l) { return direction((v + l) * vec3(LOBES ? b.alpha / b.alphaAlong : 1.0, 1.0, b.alpha)); }
 
 // The share of its light that the microfacet with such a normal reflects, and that no other one stops.
 vec3 microfacetShare(BRDF b, vec3 v, vec3 stretched) {
-    vec3 h = direction(stretched * vec3(b.alpha, b.alpha, 1.0));
-    float a2 = b.alpha * b.alpha, NoL = saturate(2.0 * dot(v, h) * h.z - v.z), grazing = 1.0 - saturate(abs(dot(v, h)));
+    vec3 h = direction(stretched * vec3(alphasOf(b), 1.0));
+    float a2 = b.alpha * b.alpha, NoL = saturate(2.0 * dot(v, h) * h.z - v.z);
     float towardEye = sqrt(a2 + (1.0 - a2) * v.z * v.z), towardLamp = sqrt(a2 + (1.0 - a2) * NoL * NoL);
-    return mix(b.f0, b.f90, square(square(grazing)) * grazing) * (NoL * (v.z + towardEye) / (v.z * towardLamp + NoL * towardEye));
+    float open = isStretched(b) ? unshadowed(alphasOf(b), v, reflect(-v, h)) : NoL * (v.z + towardEye) / (v.z * towardLamp + NoL * towardEye);
+    return fresnel(b, saturate(abs(dot(v, h)))) * open;
 }
 
 // The mean of that over a spherical triangle, from three points around its centroid. Their spread was fitted to brute force.
@@ -110,8 +110,8 @@ vec3 meanShare(BRDF b, vec3 v, vec3 seen, mat3 corners, vec3 mean) {
 // so each is cut into pieces, which grow from its point nearest to the mirror direction. With the
 // lamp's middle each piece makes a triangle, which has its own Fresnel and shadowing.
 vec3 lobeOver(Outline o, BRDF b) {
-    if (!(o.sum.z > 0.0) || b.f90 == vec3(0.0)) return vec3(0.0);
-    vec3 v = direction(vec3(o.v.x, o.v.y, b.NoV)), mirror = v * vec3(-1.0, -1.0, 1.0), seen = direction(v * vec3(b.alpha, b.alpha, 1.0));
+    if (!(o.sum.z > 0.0) || b.f90 == vec3(0.0) && !hasFilm(b)) return vec3(0.0);
+    vec3 v = direction(vec3(o.v.x, o.v.y, b.NoV)), mirror = v * vec3(-1.0, -1.0, 1.0), seen = direction(v * vec3(alphasOf(b), 1.0));
     vec3 middle = stretchedHalfVector(b, v, direction(o.sum)), from = o.corners[o.count - 1];
     vec3 h = stretchedHalfVector(b, v, from), spoke = edgeTerm(middle, h), sum = vec3(0.0);
     float shortest = 0.01 + 0.03 * v.z; // In radians.

@@ -2,19 +2,50 @@
 // gets only what the specular layer lets through, so a white surface reflects all that reaches it.
 #ifndef BRDF_GLSL
 #define BRDF_GLSL
-#include "math.glsl"
+#include "lobes.glsl"
+#include "microfacet.glsl"
+#include "sheen.glsl"
+#include "thin_film.glsl"
+
+const float LEAST_ROUGHNESS = 0.045; // A smoother lobe would overflow under a point of light.
 
 struct BRDF {
     vec3 diffuse;  // The share of light that is reflected diffusely.
     vec3 specular; // The share that is reflected in the lobe.
     vec3 f0, f90;
     float alpha, NoV;
+
+    // These differ from a plain surface's only in what lobed_brdf.glsl makes.
+    vec3 tangent;
+    float alphaAlong; // The alpha along the tangent.
+    Film film;        // F0 and F90 are of the part that it leaves bare.
+    Sheen sheen;
+    vec3 entering;    // The share that is left for glass or the diffuse lobe, in the base colour.
+    vec3 transmitted; // The share of the light from behind that comes through diffusely.
 };
+
+bool isStretched(BRDF b) { return LOBES && b.alphaAlong > b.alpha; }
+bool hasFilm(BRDF b) { return LOBES && b.film.strength > 0.0; }
+vec2 alphasOf(BRDF b) { return vec2(LOBES ? b.alphaAlong : b.alpha, b.alpha); }
+mat3 basisOf(BRDF b, vec3 n) { return isStretched(b) ? mat3(b.tangent, cross(n, b.tangent), n) : basisAround(n); }
+
+// The share of light that the lobes with no highlight reflect.
+vec3 matteAlbedo(BRDF b) { return LOBES ? b.diffuse + b.sheen.albedo : b.diffuse; }
+
+void scaleSpecular(inout BRDF b, float share) {
+    b.f0 *= share, b.f90 *= share, b.specular *= share, b.film.weights *= share;
+    if (share == 0.0) b.film.strength = 0.0;
+}
+
+vec3 fresnel(BRDF b, float VoH) {
+    vec3 bare = mix(b.f0, b.f90, schlickWeight(VoH));
+    return hasFilm(b) ? bare + weighed(b.film, filmReflectance(b.film, VoH)) : bare;
+}
 
 // dfg holds the lobe's integral, as factors of F0 and F90, by N·V and roughness.
 BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, float roughness, float NoV) {
     BRDF b;
-    roughness = max(roughness, 0.045); // A smoother lobe would overflow under a point of light.
+    roughness = max(roughness, LEAST_ROUGHNESS);
     b.alpha = roughness * roughness;
     b.NoV = clamp(NoV, 1e-3, 1.0);
     vec2 integral = textureLod(dfg, vec2(b.NoV, roughness), 0.0).rg;
@@ -27,6 +58,8 @@ BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, 
     b.f90 = mix(vec3(dielectric.y), metalGain, metallic);
     b.specular = b.f0 * integral.x + b.f90 * integral.y;
     b.diffuse = baseColor * (1.0 - metallic) * (1.0 - dot(dielectric, integral));
+    b.tangent = b.transmitted = vec3(0.0), b.alphaAlong = b.alpha, b.entering = b.diffuse;
+    b.film = Film(0.0, 1.0, 0.0, mat2x3(0.0), mat2x3(0.0)), b.sheen = Sheen(vec3(0.0), vec3(0.0), 1.0, 0.0);
     return b;
 }
 
@@ -37,9 +70,16 @@ vec3 specularLobe(BRDF b, vec3 n, vec3 v, vec3 l) {
     float a2 = b.alpha * b.alpha;
     float d = a2 / (PI * square(dot(NxH, NxH) + a2 * square(dot(n, h)))); // The cross product keeps precision at the peak.
     float visibility = 0.5 / (b.NoV * sqrt(a2 + (1.0 - a2) * NoL * NoL) + NoL * sqrt(a2 + (1.0 - a2) * b.NoV * b.NoV));
-    float grazing = 1.0 - saturate(dot(v, h));
-    return mix(b.f0, b.f90, square(square(grazing)) * grazing) * (d * visibility * NoL);
+    if (isStretched(b)) {
+        mat3 basis = basisOf(b, n);
+        d = microfacetDensity(alphasOf(b), h * basis);
+        visibility = 0.5 / (b.NoV * smithLength(alphasOf(b), vec3((l * basis).xy, NoL)) + NoL * smithLength(alphasOf(b), vec3((v * basis).xy, b.NoV)) + 1e-12);
+    }
+    return fresnel(b, saturate(dot(v, h))) * (d * visibility * NoL);
 }
+
+// The same for sheen and diffuse transmission.
+vec3 wideLobes(BRDF b, vec3 n, vec3 v, vec3 l) { return sheenLobe(b.sheen, b.NoV, n, v, l) + b.transmitted / PI * max(-dot(n, l), 0.0); }
 
 // Occluders are lit too, and bright ones give some light back (Jimenez et al. 2016).
 vec3 withBounces(float visibility, vec3 albedo) {
@@ -55,7 +95,7 @@ float lobeVisibility(BRDF b, float visibility) {
 // The radiance toward the eye from the surroundings. Material and screen-space occlusion see
 // many of the same occluders, so the darker counts. The latter is given for diffuse light, and for glossy.
 vec3 reflectAmbient(BRDF b, vec3 diffuseLight, vec3 glossyLight, float materialAO, vec2 screenAO) {
-    return b.diffuse * diffuseLight * min(vec3(materialAO), withBounces(screenAO.x, b.diffuse)) +
+    return matteAlbedo(b) * diffuseLight * min(vec3(materialAO), withBounces(screenAO.x, matteAlbedo(b))) +
         b.specular * glossyLight * min(vec3(lobeVisibility(b, materialAO)), withBounces(lobeVisibility(b, screenAO.y), b.specular));
 }
 

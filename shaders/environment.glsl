@@ -5,6 +5,8 @@
 #define ENVIRONMENT_GLSL
 #include "exposure.glsl"
 #include "light_volume.glsl"
+#include "lobes.glsl"
+#include "microfacet.glsl"
 
 layout(binding = 20, std140) uniform EnvironmentBlock { Environment environment; };
 layout(binding = 19) uniform sampler2D backdrop;
@@ -99,6 +101,49 @@ vec3 glossyRadiance(Surroundings here, vec3 lobe, float roughness) {
         left -= weight;
     }
     return sum + withIndirect(glossySky(lobe, roughness), here, lobe) * left;
+}
+
+// A stretched lobe is taken as a row of round ones, on microfacets that lean along the tangent.
+const float STRETCH_TAPS = 24.0;
+
+struct Tap {
+    vec3 lobe;
+    float roughness, weight;
+};
+
+float tapsOf(Gloss g) { return LOBES && g.anisotropy > 0.0 ? STRETCH_TAPS : 1.0; }
+
+Tap tapOf(Gloss g, vec3 v, float i) {
+    if (tapsOf(g) == 1.0) return Tap(lobeDirection(g.n, v, g.roughness), g.roughness, 1.0);
+    vec2 alphas = stretchedAlphas(g.roughness, g.anisotropy);
+    float blur = max(alphas.y, alphas.x / STRETCH_TAPS), spread = pow(max(alphas.x * sqrt(alphas.x) - blur * sqrt(blur), 1e-9), 2.0 / 3.0);
+    mat3 basis = basisAlong(g.n, g.tangent);
+    vec3 toEye = vec3((v * basis).xy, max(dot(g.n, v), 1e-3));
+    // GGX's slopes along one axis are even in their sine. Beyond these two, they reflect what is under the horizon.
+    vec2 ends = (toEye.x + vec2(-1.0, 1.0) * length(toEye.xz)) / (toEye.z * spread), sines = ends * inversesqrt(1.0 + ends * ends);
+    float sine = mix(sines.x, sines.y, (i + 0.5) / STRETCH_TAPS);
+    vec3 h = normalize(vec3(spread * sine, 0.0, sqrt(1.0 - sine * sine))), l = reflect(-toEye, h);
+    return Tap(mix(basis * l, g.n, square(blur)), sqrt(blur), dot(toEye, h) / h.z * unshadowed(alphas, toEye, l) + 1e-9);
+}
+
+vec3 glossySky(Gloss g, vec3 v) {
+    if (!LOBES) return glossySky(lobeDirection(g.n, v, g.roughness), g.roughness);
+    vec4 sum = vec4(0.0);
+    for (float i = 0.0; i < tapsOf(g); i++) {
+        Tap tap = tapOf(g, v, i);
+        sum += tap.weight * vec4(glossySky(tap.lobe, tap.roughness), 1.0);
+    }
+    return sum.rgb / sum.a;
+}
+
+vec3 glossyRadiance(Surroundings here, Gloss g, vec3 v) {
+    if (!LOBES) return glossyRadiance(here, lobeDirection(g.n, v, g.roughness), g.roughness);
+    vec4 sum = vec4(0.0);
+    for (float i = 0.0; i < tapsOf(g); i++) {
+        Tap tap = tapOf(g, v, i);
+        sum += tap.weight * vec4(glossyRadiance(here, tap.lobe, tap.roughness), 1.0);
+    }
+    return sum.rgb / sum.a;
 }
 
 #endif

@@ -2,9 +2,11 @@
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 #include "color.glsl"
+#include "lobes.glsl"
 
 const uint MODEL_UNLIT = 0u, MODEL_DEFAULT = 1u, MODEL_SUBSURFACE = 2u, MODEL_CLEAR_COAT = 4u, MODEL_FOLIAGE = 6u, MODEL_HAIR = 7u;
 const uint HAS_CUSTOM = 1u, HAS_SHADOWS = 2u, HAS_VELOCITY = 4u, BAKED = 8u;
+const uint HAS_LOBES = 16u; // The pixel wrote GBufferG. This is stored as 8 added to its model.
 
 struct Strand {
     vec3 tangent;
@@ -24,6 +26,7 @@ struct Surface {
     vec4 custom, shadows;
     vec2 velocity;
     Strand strand;
+    Lobes lobes;
 };
 
 // One pixel of the targets A to F, as a shader writes and reads them.
@@ -34,8 +37,24 @@ struct Texel {
 
 Surface blankSurface() {
     return Surface(MODEL_UNLIT, 0u, vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, false, 1.0, 0.0, vec4(0.0), vec4(1.0), vec2(0.0),
-        Strand(vec3(0.0), vec3(0.0), 0.0, vec2(0.0), vec2(0.0)));
+        Strand(vec3(0.0), vec3(0.0), 0.0, vec2(0.0), vec2(0.0)), noLobes());
 }
+
+bool hasLobes(Surface s) { return LOBES && (s.mask & HAS_LOBES) != 0u; }
+
+// What skin or a leaf keeps in GBufferD, unless a coat has taken that.
+vec4 scatterOf(Surface s) { return LOBES && s.model == MODEL_CLEAR_COAT ? s.lobes.scatter : s.custom; }
+
+// The model that a surface would have without its coat.
+uint scatteringOf(Surface s) {
+    if (!LOBES || s.model != MODEL_CLEAR_COAT) return s.model;
+    return s.lobes.scatter.a > 0.0 ? MODEL_SUBSURFACE : s.lobes.scatter != vec4(0.0) ? MODEL_FOLIAGE : MODEL_DEFAULT;
+}
+
+void removeScattering(inout Surface s) { s.model = s.model == MODEL_CLEAR_COAT ? s.model : MODEL_DEFAULT, s.lobes.scatter = vec4(0.0); }
+
+// Whether light from behind shows on it.
+bool isBacklit(Surface s) { return scatteringOf(s) == MODEL_FOLIAGE || LOBES && s.lobes.transmission.a > 0.0; }
 
 // Values are put exactly on their codes here, because hardware may round a store either way.
 #define quantize(x, top) floor(saturate(x) * top + 0.5)
@@ -70,7 +89,7 @@ Texel packSurface(Surface s) {
         t.e = toByte(vec4((h.width - 1.0) / 31.0, h.offset / 32.0 + 0.5).xzyw);
         return t;
     }
-    t.b = vec4(withFlag(quantize(s.metallic, 127.0), s.castsContactShadow), toByte(vec2(s.specular, s.roughness)), float(s.model | s.mask << 4) / 255.0);
+    t.b = vec4(withFlag(quantize(s.metallic, 127.0), s.castsContactShadow), toByte(vec2(s.specular, s.roughness)), float(s.model | (s.mask & HAS_LOBES) >> 1 | (s.mask & 15u) << 4) / 255.0);
     if ((s.mask & BAKED) != 0u) t.c.a = toByte(log2(max(s.irradiance, 0.0) + IRRADIANCE_BIAS) / 16.0 + 0.5);
     t.d = toByte(s.custom);
     t.e = toByte(s.shadows);
@@ -83,8 +102,8 @@ vec4 swapRedBlue(vec4 texel) { return texel.bgra; }
 // These read single facts, for passes that need no whole surface.
 bool isHair(vec4 a) { return a.a > 1.0 / 6.0; }
 vec3 unpackNormal(vec4 a) { return normalize(a.xyz * 2.0 - 1.0); }
-uint unpackModel(vec4 a, vec4 b) { return isHair(a) ? MODEL_HAIR : byteOf(b.a) & 15u; }
-uint unpackMask(vec4 a, vec4 b) { return isHair(a) ? HAS_CUSTOM | HAS_SHADOWS | HAS_VELOCITY : byteOf(b.a) >> 4; }
+uint unpackModel(vec4 a, vec4 b) { return isHair(a) ? MODEL_HAIR : byteOf(b.a) & 7u; }
+uint unpackMask(vec4 a, vec4 b) { return isHair(a) ? HAS_CUSTOM | HAS_SHADOWS | HAS_VELOCITY : byteOf(b.a) >> 4 | (byteOf(b.a) & 8u) << 1; }
 
 vec2 unpackVelocity(vec2 f) {
     vec2 root = (floor(f * 65535.0 + 0.5) - 32767.0) / 32767.0;
@@ -98,8 +117,12 @@ vec4 packCoat(float strength, float roughness, vec3 coatNormal, vec3 baseNormal)
     return vec4(strength, roughness, ((baseNormal * basisAround(asStored)).xy + 1.0) * 127.0 / 255.0);
 }
 
-// The roughness of the outermost layer.
-float topRoughness(Surface s) { return s.model == MODEL_CLEAR_COAT ? s.custom.g : s.roughness; }
+// The lobe of the outermost layer.
+Gloss topGloss(Surface s) {
+    return s.model == MODEL_CLEAR_COAT ? Gloss(s.normal, vec3(0.0), s.custom.g, 0.0) : Gloss(s.normal, s.lobes.tangent, s.roughness, s.lobes.anisotropy);
+}
+
+float topRoughness(Surface s) { return meanRoughness(topGloss(s)); }
 
 vec3 normalUnderCoat(Surface s) {
     vec2 offset = s.custom.ba * 255.0 / 127.0 - 1.0;

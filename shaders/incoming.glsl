@@ -5,6 +5,7 @@
 #include "rays.glsl"
 #include "area_light.glsl"
 #include "exposure.glsl"
+#include "lobed_brdf.glsl"
 #include "radiance_cache.glsl"
 #include "sampler.glsl"
 #include "sources.glsl"
@@ -32,7 +33,7 @@ struct HitPoint {
     vec3 plane; // The triangle's normal, on the ray's side.
     float rounding;
     BRDF brdf;
-    vec3 behind; // The share of its diffuse colour with which a leaf lets light through.
+    vec3 behind; // The share of the light from behind that comes through.
 };
 
 // Reads textures as blurred as a cone is wide.
@@ -55,7 +56,7 @@ vec3 ifWorthARay(vec3 light, vec3 other) {
 vec3 highlightOf(bool isLamp, ChosenLight chosen, LightSample s, HitPoint x, vec3 v) {
     if (SHAPED_LIGHTS && isLamp && spans(sceneLights[chosen.index], x.p, 0.3 * x.brdf.alpha)) {
         Light lamp = sceneLights[chosen.index];
-        return chosen.odds * lampRadiance(lamp, x.p) * lobeOver(outlineOf(shrunkFor(lamp, x.p), x.p, x.n, v), x.brdf);
+        return chosen.odds * lampRadiance(lamp, x.p) * lobeOver(outlineOf(shrunkFor(lamp, x.p), x.p, basisOf(x.brdf, x.n), v), x.brdf);
     }
     return s.lux * specularLobe(x.brdf, x.n, v, s.l);
 }
@@ -63,14 +64,15 @@ vec3 highlightOf(bool isLamp, ChosenLight chosen, LightSample s, HitPoint x, vec
 // Adds to some radiance back along a ray that from one of the suns and one of the lamps. A point of light
 // in a narrow lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
 vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
-    vec3 matte = x.brdf.diffuse + (sharp ? vec3(0.0) : x.brdf.specular);
+    vec3 matte = (sharp ? x.brdf.diffuse : matteAlbedo(x.brdf)) + (sharp ? vec3(0.0) : x.brdf.specular);
     for (int lamps = 0; lamps < 2; lamps++) {
         if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
-        ChosenLight chosen = chooseLight(lamps != 0, x.p, x.n, 0.5 * largest(x.behind), nextPair().x);
+        ChosenLight chosen = chooseLight(lamps != 0, x.p, x.n, 0.5 * largest(x.behind) / max(largest(x.behind + x.brdf.diffuse), 1e-6), nextPair().x);
         LightSample s = sampleChosen(lamps != 0, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0));
         float NoL = dot(x.n, s.l);
-        vec3 light = s.lux * (NoL < 0.0 ? x.brdf.diffuse * x.behind * -NoL / PI : matte * NoL / PI);
+        vec3 light = s.lux * (NoL < 0.0 ? x.behind * -NoL / PI : matte * NoL / PI);
         if (sharp && s.lux != vec3(0.0)) light += highlightOf(lamps != 0, chosen, s, x, v);
+        if (sharp && LOBES) light += s.lux * sheenLobe(x.brdf.sheen, x.brdf.NoV, x.n, v, s.l);
         vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
         if (!sharp && s.casts) light = ifWorthARay(light, sum);
         if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, lamps != 0 ? RAY_TO_LAMP : 0u, nextSeed()));
@@ -103,11 +105,14 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners);
         x.n = sharp ? evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v).xyz : x.plane;
         x.n = dot(x.n, x.plane) > 0.0 ? x.n : x.plane;
-        x.brdf = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0), dot(x.n, toEye));
-        x.behind = materials.at[m].model == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE) ? materials.at[m].scatterColor : vec3(0.0);
+        if (LOBES && hasFlag(m, MATERIAL_LOBES)) s.mask = HAS_LOBES, s.lobes = evaluateLobes(m, v, largestScale(instances.at[hit.instance].toWorld));
+        float roughness = topRoughness(s);
+        s.roughness = max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0);
+        x.brdf = makeBRDF(dfg, s, x.n, toEye), x.behind = x.brdf.transmitted;
+        if (materials.at[m].scattering == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE)) x.behind += x.brdf.diffuse * materials.at[m].scatterColor;
 
         // Glass bends nothing, and a solid is tinted once, as in a shadow.
-        float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, s.roughness));
+        float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, roughness));
         float choice = glass + mirror > 0.0 ? nextPair().x : 1.0;
         ended = choice >= glass + mirror || choice >= glass && segment == MOST_SEGMENTS - 1;
         if (ended) continue;
@@ -121,6 +126,12 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
     }
     if (!ended) return Incoming(light, vec3(0.0));
-    vec3 cached = cachedLight(x.p + x.plane * x.rounding, x.plane, distance(x.p, from), q.visitor, sharp ? 6 : 1, nextPair());
-    return Incoming(light + throughput * withPunctualLight((x.brdf.diffuse + x.brdf.specular) * cached, x, -q.ray.direction, sharp), vec3(0.0));
+    vec3 albedo = matteAlbedo(x.brdf) + x.brdf.specular, side = x.plane;
+    if (LOBES && x.brdf.transmitted != vec3(0.0)) { // It asks the cache about one of its sides.
+        float chance = largest(x.brdf.transmitted) / (largest(x.brdf.transmitted) + largest(albedo));
+        if (nextPair().x < chance) albedo = x.brdf.transmitted / chance, side = -side;
+        else albedo /= 1.0 - chance;
+    }
+    vec3 cached = cachedLight(x.p + side * x.rounding, side, distance(x.p, from), q.visitor, sharp ? 6 : 1, nextPair());
+    return Incoming(light + throughput * withPunctualLight(albedo * cached, x, -q.ray.direction, sharp), vec3(0.0));
 }

@@ -1,15 +1,15 @@
 // What a surface reflects of a lamp. It follows reflectLight in shading.glsl.
 #include "area_light.glsl"
 
-// What hair reflects of a lamp with a size, or what skin and leaves add to a matte surface, for each
+// What hair reflects of a lamp with a size, or what skin, leaves and sheen add to a matte surface, for each
 // cd/m². Those lobes are wide, so a Fibonacci lattice of directions is enough.
 vec3 scatteredOver(Shading at, Light lamp, float lit) {
     const float POINTS = 13.0, STRIDE = 8.0;
-    at.base.f0 = at.base.f90 = vec3(0.0);
+    scaleSpecular(at.base, 0.0), scaleSpecular(at.coat, 0.0);
     vec3 sum = vec3(0.0);
     for (float i = 0.0; i < POINTS; i++) {
         Aim aim = aimAt(lamp, lamp.position - at.p, fract((vec2(i, i * STRIDE) + 0.5) / POINTS));
-        vec3 matte = at.s.model == MODEL_HAIR ? vec3(0.0) : at.base.diffuse / PI * max(dot(at.n, aim.l), 0.0) * lit;
+        vec3 matte = at.s.model == MODEL_HAIR ? vec3(0.0) : at.base.diffuse / PI * max(dot(at.n, aim.l), 0.0) * lit * at.underCoat;
         sum += (reflectLight(at, aim.l, lit) - matte) * aim.steradians;
     }
     return sum / POINTS;
@@ -18,10 +18,11 @@ vec3 scatteredOver(Shading at, Light lamp, float lit) {
 // The radiance toward the eye for each cd/m² of a lamp with a size.
 vec3 reflectArea(Shading at, Light lamp, float lit) {
     uint model = at.s.model;
-    vec3 sum = model == MODEL_HAIR || model == MODEL_SUBSURFACE || model == MODEL_FOLIAGE ? scatteredOver(at, lamp, lit) : vec3(0.0);
+    bool scatters = model == MODEL_HAIR || scatteringOf(at.s) == MODEL_SUBSURFACE || isBacklit(at.s) || LOBES && at.s.lobes.sheen.rgb != vec3(0.0);
+    vec3 sum = scatters ? scatteredOver(at, lamp, lit) : vec3(0.0);
     for (int layer = 0; layer < (model == MODEL_HAIR ? 0 : model == MODEL_CLEAR_COAT ? 2 : 1); layer++) {
         BRDF b = layer == 0 ? at.base : at.coat;
-        Outline o = outlineOf(lamp, at.p, layer == 0 ? at.n : at.s.normal, at.v);
+        Outline o = outlineOf(lamp, at.p, basisOf(b, layer == 0 ? at.n : at.s.normal), at.v);
         sum += (b.diffuse / PI * o.sum.z + lobeOver(o, b)) * lit * (layer == 0 ? at.underCoat : at.s.custom.r);
     }
     return max(sum, 0.0);

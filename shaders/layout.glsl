@@ -544,6 +544,12 @@ struct Environment {
 // PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
 const int PLAIN_CONSTANT = 6;
 
+// LobesConstant is that of the shaders for a scene in which some material has MaterialLobes, or dispersion.
+const int LOBES_CONSTANT = 10;
+
+// LobeLayers is the number of GBufferG's, each of two words.
+const int LOBE_LAYERS = 3;
+
 // The maps of a material.
 const int MAP_BASE_COLOR = 0;
 const int MAP_METALLIC_ROUGHNESS = 1;
@@ -558,7 +564,14 @@ const int MAP_COAT_NORMAL = 9;
 const int MAP_TRANSMISSION = 10;
 const int MAP_THICKNESS = 11;
 const int MAP_HAIR_SHIFT = 12;
-const int MAPS = 13;
+const int MAP_SHEEN_COLOR = 13;
+const int MAP_SHEEN_ROUGHNESS = 14;
+const int MAP_ANISOTROPY = 15;
+const int MAP_FILM = 16;
+const int MAP_FILM_THICKNESS = 17;
+const int MAP_DIFFUSE_TRANSMISSION = 18;
+const int MAP_DIFFUSE_TRANSMISSION_COLOR = 19;
+const int MAPS = 20;
 const int PLAIN_MAPS = 15; // The first four, as bits.
 
 // The flags of a material.
@@ -567,6 +580,8 @@ const int MATERIAL_BLENDED = 1 << 1;
 const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
 const int MATERIAL_CLEAR_PANE = 1 << 4; // It is glass that neither bends nor blurs what is behind it, and only tints that.
+const int MATERIAL_LOBES = 1 << 5; // It has something that only GBufferG can hold.
+const int MATERIAL_SPECULAR_COLOR = 1 << 6; // That includes its reflectance.
 
 // GBufferD's alpha holds skin's scatter distance as a byte. Each code from 1 is a step further, and 0 means none.
 const int SCATTER_SHORTEST_INVERSE = 10000; // The inverse of the distance that code 1 stands for.
@@ -596,11 +611,19 @@ struct Material {
     vec4 hairShape; // The widths of the first two lobes, then their offsets.
     vec3 hairStrength;
     uint model;
+    vec3 sheenColor;
+    float sheenRoughness;
+    vec4 diffuseTransmission; // Its colour, and its share.
+    vec4 film; // Its strength, its index of refraction, and its thicknesses at black and white.
+    vec2 anisotropyTurn; // A cosine and a sine.
+    float anisotropy;
+    float dispersion; // How far the indices of red and blue are from IOR.
     uint flags;
     uint transformed; // A bit for each map that does not use the first coordinates as they are.
     float scatterCode; // As EncodeScatterDistance gives it.
-    uint textures[13]; // As gpu.Device.TextureIndex gives them. An absent map has 0.
-    MapTransform transforms[13];
+    uint scattering; // The model that it would have without its coat.
+    uint textures[20]; // As gpu.Device.TextureIndex gives them. An absent map has 0.
+    MapTransform transforms[20];
     vec4 parameters[4]; // For a custom shader.
 };
 

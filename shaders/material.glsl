@@ -140,10 +140,41 @@ void evaluateCustomData(inout Surface s, uint m, Interpolants v) {
     else if (s.model != MODEL_DEFAULT && enabled(FEATURE_SUBSURFACE)) s.custom = vec4(materials.at[m].scatterColor, materials.at[m].scatterCode);
     else s.model = MODEL_DEFAULT;
     if (s.model != MODEL_DEFAULT) s.mask |= HAS_CUSTOM;
+    if (!PLAIN && hasFlag(m, MATERIAL_LOBES)) s.mask |= HAS_LOBES;
+}
+
+// The direction in which a surface is rougher, and in w by how much.
+vec4 evaluateAnisotropy(uint m, Interpolants v) {
+    vec3 local = vec3(1.0, 0.0, 1.0), n = direction(v.normal), t = direction(v.tangent.xyz - n * dot(n, v.tangent.xyz));
+    if (hasMap(m, MAP_ANISOTROPY)) local = readMap(m, MAP_ANISOTROPY, v.at).rgb * vec3(2.0, 2.0, 1.0) - vec3(1.0, 1.0, 0.0);
+    vec2 turn = materials.at[m].anisotropyTurn, along = mat2(turn, -turn.y, turn.x) * local.xy;
+    if (isTransformed(m, MAP_ANISOTROPY)) along = toMeshTangents(materials.at[m].transforms[MAP_ANISOTROPY]) * along;
+    return vec4(direction(t * along.x + cross(n, t) * sign(v.tangent.w) * along.y), materials.at[m].anisotropy * local.z);
+}
+
+vec4 evaluateDiffuseTransmission(uint m, Coordinates at) {
+    return materials.at[m].diffuseTransmission * vec4(readMap(m, MAP_DIFFUSE_TRANSMISSION_COLOR, at).rgb, readMap(m, MAP_DIFFUSE_TRANSMISSION, at).a);
+}
+
+// For a material with MATERIAL_LOBES. Metres is the length of the mesh's unit, or 0 to leave out what its volume absorbs.
+Lobes evaluateLobes(uint m, Interpolants v, float metres) {
+    Lobes o = noLobes();
+    vec4 stretch = evaluateAnisotropy(m, v), film = materials.at[m].film;
+    o.tangent = stretch.xyz, o.anisotropy = stretch.w, o.front = v.front, o.solid = v.front && materials.at[m].thickness > 0.0;
+    if (hasFlag(m, MATERIAL_SPECULAR_COLOR)) {
+        vec3 f0 = saturate(materials.at[m].specularColor * readMap(m, MAP_SPECULAR_COLOR, v.at).rgb);
+        o.specular = vec4(f0, 1.0) * saturate(materials.at[m].specular * readMap(m, MAP_SPECULAR, v.at).a);
+    }
+    o.sheen = vec4(materials.at[m].sheenColor * readMap(m, MAP_SHEEN_COLOR, v.at).rgb, materials.at[m].sheenRoughness * readMap(m, MAP_SHEEN_ROUGHNESS, v.at).a);
+    o.film = vec3(film.x * readMap(m, MAP_FILM, v.at).r, film.y, mix(film.z, film.w, readMap(m, MAP_FILM_THICKNESS, v.at).g));
+    o.transmission = evaluateDiffuseTransmission(m, v.at);
+    if (metres > 0.0 && o.transmission.a > 0.0) o.transmission.rgb *= exp(-materials.at[m].absorption * materials.at[m].thickness * readMap(m, MAP_THICKNESS, v.at).g * metres);
+    if (enabled(FEATURE_SUBSURFACE) && materials.at[m].scattering != MODEL_DEFAULT) o.scatter = vec4(materials.at[m].scatterColor, materials.at[m].scatterCode);
+    return o;
 }
 
 // model is the material's own; a caller that knows it as a constant gets a shorter shader.
-// Emission is in cd/m², and leaves out an unlit surface's colour.
+// Emission is in cd/m², and leaves out an unlit surface's colour. Its lobes are left to evaluateLobes.
 Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
     Surface s = blankSurface();
     vec4 normal = evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v);

@@ -1,4 +1,5 @@
 // Pairs of Sobol's first two dimensions, each shuffled and Owen-scrambled by a hash (Burley, 2020).
+#include "microfacet.glsl"
 
 uint samplerSeed, samplerIndex;
 
@@ -28,18 +29,8 @@ bool takes(float share, inout float u) {
     return taken;
 }
 
-vec2 onDisc(vec2 u) { return sqrt(u.x) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y)); }
-
 // By its cosine from n.
 vec3 onHemisphere(vec3 n, vec2 u) { return basisAround(n) * vec3(onDisc(u), sqrt(1.0 - u.x)); }
-
-// A microfacet of GGX, by how much of it v sees (Dupuy and Benyoub, 2023).
-vec3 sampleMicrofacet(vec3 n, vec3 v, float alpha, vec2 u) {
-    mat3 basis = basisAround(n);
-    vec3 stretch = vec3(alpha, alpha, 1.0), seen = normalize(v * basis * stretch);
-    float z = (1.0 - u.x) * (1.0 + seen.z) - seen.z;
-    return basis * direction((vec3(onDisc(vec2(saturate(1.0 - z * z), u.y)), z) + seen) * stretch);
-}
 
 // Starts the samples of a point of a grid, and returns the first. In each frame, every square of points
 // covers the sample space evenly, and so does every point over a run of frames.

@@ -1,10 +1,10 @@
 // Lights a surface by its shading model, for the G-buffer and for translucency alike.
 #include "baked.glsl"
-#include "brdf.glsl"
 #include "environment.glsl"
 #include "exposure.glsl"
 #include "hair.glsl"
 #include "lights.glsl"
+#include "lobed_brdf.glsl"
 #include "tiles.glsl"
 
 layout(binding = 29) readonly buffer TileLights { uint tileLights[]; };
@@ -28,12 +28,19 @@ Shading beginShading(Surface s, vec3 p, vec3 v) {
     at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
     if (s.model == MODEL_HAIR) return at;
-    at.base = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, dot(at.n, v));
+    at.base = makeBRDF(dfg, s, at.n, v);
+    if (BAKED_SCENE && hasLobes(s) && (s.mask & BAKED) != 0u && isBacklit(s)) at.baked.behind = readProbes(p, -at.n, -at.n).behind;
     if (s.model == MODEL_CLEAR_COAT) {
-        at.coat = makeBRDF(dfg, vec3(0.0), 0.0, 0.04, s.custom.g, dot(s.normal, v));
+        at.coat = makeCoat(dfg, s, v);
         at.underCoat = 1.0 - s.custom.r * at.coat.specular.r;
     }
     return at;
+}
+
+// Gives glass its share of the diffuse lobes, and returns the share of light that goes through it.
+vec3 takeTransmission(inout Shading at, float transmission) {
+    at.base.diffuse *= 1.0 - transmission, at.base.transmitted *= 1.0 - transmission;
+    return at.base.entering * transmission * at.underCoat;
 }
 
 // The radiance toward the eye for each lux from l, of which the share lit arrives.
@@ -42,15 +49,16 @@ vec3 reflectLight(Shading at, vec3 l, float lit) {
     if (s.model == MODEL_HAIR) return reflectOffHair(s.strand, s.baseColor, at.v, l) * lit;
     float NoL = dot(at.n, l);
     vec3 diffuse = vec3(max(NoL, 0.0) * lit);
-    if (s.model == MODEL_SUBSURFACE) {
+    if (scatteringOf(s) == MODEL_SUBSURFACE) {
         // The channels that scatter wrap around the terminator, and bleed into a shadow's edge.
-        vec3 wrap = 0.4 * s.custom.rgb;
+        vec3 wrap = 0.4 * scatterOf(s).rgb;
         diffuse = max(NoL + wrap, 0.0) / ((1.0 + wrap) * (1.0 + wrap)) * pow(vec3(lit), 1.0 - wrap);
-    } else if (s.model == MODEL_FOLIAGE) {
+    } else if (scatteringOf(s) == MODEL_FOLIAGE) {
         // Most of what comes through a leaf is diffuse, and some keeps its direction.
-        diffuse += s.custom.rgb * max(-NoL, 0.0) * lit * (0.75 + 1.25 * pow(saturate(-dot(l, at.v)), 8.0));
+        diffuse += scatterOf(s).rgb * max(-NoL, 0.0) * lit * (0.75 + 1.25 * pow(saturate(-dot(l, at.v)), 8.0));
     }
     vec3 radiance = (at.base.diffuse / PI * diffuse + specularLobe(at.base, at.n, at.v, l) * lit) * at.underCoat;
+    if (hasLobes(s)) radiance += wideLobes(at.base, at.n, at.v, l) * (lit * at.underCoat);
     if (s.model == MODEL_CLEAR_COAT) radiance += specularLobe(at.coat, s.normal, at.v, l) * (s.custom.r * lit);
     return radiance;
 }
@@ -60,9 +68,9 @@ vec3 reflectLight(Shading at, vec3 l, float lit) {
 // The direction in which a point is lifted before its shadow is looked up, or zero if the light cannot reach it.
 vec3 shadowLift(Shading at, vec3 l) {
     vec3 n = at.s.normal;
-    switch (at.s.model) {
+    if (isBacklit(at.s)) return dot(n, l) < 0.0 ? -n : n;
+    switch (scatteringOf(at.s)) {
     case MODEL_HAIR: return 4.0 * l;
-    case MODEL_FOLIAGE: return dot(n, l) < 0.0 ? -n : n;
     case MODEL_SUBSURFACE: return dot(n, l) > -0.4 ? 2.0 * n : vec3(0.0);
     default: return max(dot(n, l), dot(at.n, l)) > 0.0 ? n : vec3(0.0);
     }
@@ -92,7 +100,7 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
             uint i = frame.suns + 32u * word + findLSB(bits);
             vec3 toLight = lights[i].position - at.p;
-            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && dot(toLight, at.n) <= -lights[i].extent) continue;
+            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && !isBacklit(at.s) && dot(toLight, at.n) <= -lights[i].extent) continue;
             Light light = lights[i];
             vec3 l = direction(toLight), lift = shadowLift(at, l);
             float lit = lift != vec3(0.0) || light.extent > 0.0 ? 1.0 : 0.0;
@@ -143,10 +151,17 @@ vec3 ambientLight(Shading at, vec3 reflected, vec2 screenAO) {
     Surface s = at.s;
     if (s.model == MODEL_HAIR) return ambientOnHair(at) * preExposure() * min(s.ao, screenAO.x);
     vec3 diffuse = diffuseInFront(at), coat = vec3(0.0);
-    if (s.model == MODEL_FOLIAGE) diffuse += s.custom.rgb * diffuseAround(at, -at.n, at.baked.behind);
+    vec3 behind = isBacklit(s) ? diffuseAround(at, -at.n, at.baked.behind) : vec3(0.0);
+    // A lightmap has given a leaf with no coat the light of its back already.
+    bool inLightmap = hasLobes(s) && s.model == MODEL_FOLIAGE && (s.mask & BAKED) != 0u;
+    if (scatteringOf(s) == MODEL_FOLIAGE && !inLightmap) diffuse += scatterOf(s).rgb * behind;
     if (s.model == MODEL_CLEAR_COAT) {
         coat = s.custom.r * reflectAmbient(at.coat, vec3(0.0), reflected, s.ao, screenAO);
-        reflected = glossyAround(at, glossyRadiance(at.around, lobeDirection(at.n, at.v, s.roughness), s.roughness)) * preExposure();
+        reflected = glossyAround(at, glossyRadiance(at.around, Gloss(at.n, s.lobes.tangent, s.roughness, s.lobes.anisotropy), at.v)) * preExposure();
     }
-    return coat + at.underCoat * reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
+    vec3 base = reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
+    // The light in a solid has come through its surface once already, and bounces inside.
+    if (LOBES && s.lobes.solid) behind *= saturate(at.base.transmitted / max(1.0 - matteAlbedo(at.base) - at.base.specular, 1e-3));
+    if (hasLobes(s)) base += at.base.transmitted * behind * (s.ao * preExposure());
+    return coat + at.underCoat * base;
 }

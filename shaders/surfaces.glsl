@@ -9,6 +9,7 @@ uniform sampler2D gbufferC;
 uniform sampler2D gbufferD;
 uniform sampler2D gbufferE;
 uniform sampler2D gbufferF;
+layout(binding = 60) uniform usampler2DArray gbufferG;
 
 // Reads a pixel that is not sky. Of the selective targets, it reads only those in wanted.
 Surface fetchSurface(ivec2 pixel, uint wanted) {
@@ -18,4 +19,12 @@ Surface fetchSurface(ivec2 pixel, uint wanted) {
     if ((wanted & HAS_SHADOWS) != 0u) t.e = fetchScene(gbufferE, pixel);
     if ((wanted & HAS_VELOCITY) != 0u) t.f = fetchScene(gbufferF, pixel).rg;
     return unpackSurface(t);
+}
+
+// The same, with its lobes.
+Surface fetchWholeSurface(ivec2 pixel, uint wanted) {
+    Surface s = fetchSurface(pixel, wanted);
+    ivec2 at = clamp(pixel, ivec2(0), frame.sceneSize - 1);
+    if (hasLobes(s)) s.lobes = unpackLobes(texelFetch(gbufferG, ivec3(at, 0), 0).xy, texelFetch(gbufferG, ivec3(at, 1), 0).xy, texelFetch(gbufferG, ivec3(at, 2), 0).xy);
+    return s;
 }

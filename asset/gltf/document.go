@@ -166,6 +166,12 @@ type materialJSON struct {
 		ClearCoat          clearCoatJSON           `json:"KHR_materials_clearcoat"`
 		Transmission       transmissionJSON        `json:"KHR_materials_transmission"`
 		Volume             *volumeJSON             `json:"KHR_materials_volume"`
+
+		Sheen               sheenJSON               `json:"KHR_materials_sheen"`
+		Anisotropy          anisotropyJSON          `json:"KHR_materials_anisotropy"`
+		Iridescence         iridescenceJSON         `json:"KHR_materials_iridescence"`
+		DiffuseTransmission diffuseTransmissionJSON `json:"KHR_materials_diffuse_transmission"`
+		Dispersion          dispersionJSON          `json:"KHR_materials_dispersion"`
 	} `json:"extensions"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
@@ -100,7 +101,7 @@ func readShading(m *scene.Material, source *materialJSON) []binding {
 	m.OcclusionStrength = vecmath.Saturate(or(or(source.OcclusionTexture, mapJSON{}).Strength, 1))
 	maps = append(maps, binding{&m.NormalMap, source.NormalTexture},
 		binding{&m.EmissiveMap, source.EmissiveTexture}, binding{&m.OcclusionMap, source.OcclusionTexture})
-	return append(maps, readLayers(m, source)...)
+	return slices.Concat(maps, readLayers(m, source), readLobes(m, source))
 }
 
 var textureGroups = map[string]scene.TextureGroup{

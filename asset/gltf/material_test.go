@@ -32,6 +32,22 @@ var materials = map[string]func(*scene.Material){
 	`{"extensions":{"KHR_materials_volume":{"thicknessFactor":2,"thicknessTexture":{"index":0},"attenuationDistance":3,"attenuationColor":[0.5,1,-1]}}}`: func(m *scene.Material) {
 		m.Thickness, m.ThicknessMap, m.AttenuationDistance, m.AttenuationColor = 2, textured, 3, mgl32.Vec3{0.5, 1, 0}
 	},
+	`{"extensions":{"KHR_materials_sheen":{"sheenColorFactor":[2,0.5,0],"sheenRoughnessFactor":0.25,"sheenColorTexture":{"index":0}},
+		"KHR_materials_anisotropy":{"anisotropyStrength":0.5,"anisotropyRotation":3.14159265,"anisotropyTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.SheenColor, m.SheenRoughness, m.SheenColorMap = mgl32.Vec3{1, 0.5, 0}, 0.25, textured
+		m.Anisotropy, m.AnisotropyRotation, m.AnisotropyMap = 0.5, 180, textured
+	},
+	`{"extensions":{"KHR_materials_iridescence":{"iridescenceFactor":1,"iridescenceIor":0,"iridescenceThicknessMinimum":700,"iridescenceTexture":{"index":0}},
+		"KHR_materials_diffuse_transmission":{"diffuseTransmissionFactor":0.5,"diffuseTransmissionTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.Iridescence, m.IridescenceIOR, m.IridescenceThicknessMin, m.IridescenceMap = 1, 1, 700, textured
+		m.DiffuseTransmission, m.DiffuseTransmissionMap = 0.5, textured
+	},
+	`{"extensions":{"KHR_materials_iridescence":{"iridescenceThicknessMaximum":0,"iridescenceThicknessTexture":{"index":0}},
+		"KHR_materials_sheen":{"sheenRoughnessTexture":{"index":0}},"KHR_materials_dispersion":{"dispersion":2},
+		"KHR_materials_diffuse_transmission":{"diffuseTransmissionColorFactor":[1,0,0],"diffuseTransmissionColorTexture":{"index":0}}}}`: func(m *scene.Material) {
+		m.IridescenceThicknessMax, m.IridescenceThicknessMap, m.SheenRoughnessMap, m.Dispersion = 0, textured, textured, 2
+		m.DiffuseTransmissionColor, m.DiffuseTransmissionColorMap = mgl32.Vec3{1, 0, 0}, textured
+	},
 	`{"extras":{"hair":{}}}`: func(m *scene.Material) { m.Hair, m.TextureGroup = scene.NewHair(), scene.CharacterTextures },
 	`{"normalTexture":{"index":0,"scale":-2},"occlusionTexture":{"index":0,"strength":0}}`: func(m *scene.Material) {
 		m.NormalMap, m.NormalScale, m.OcclusionMap, m.OcclusionStrength = textured, -2, textured, 0
@@ -105,10 +121,10 @@ func TestHigherTexCoordsAreRemapped(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	s := triangle().material(`{"extras":{"textureGroup":"sky"},"emissiveTexture":{"index":0,"texCoord":1},"normalTexture":{"index":1}}`).
 		push("textures", `{"extensions":{"EXT_texture_avif":{"source":0}}}`).
-		set("extensionsUsed", `["KHR_materials_sheen","KHR_materials_ior","KHR_materials_sheen"]`).
+		set("extensionsUsed", `["ACME_fur","KHR_materials_ior","ACME_fur"]`).
 		set("extensionsRequired", `["KHR_mesh_quantization"]`).load(t)
 	wantNear(t, "warnings", s.Warnings, []string{
-		"hall.glb: ignored KHR_materials_sheen, which Keel does not read",
+		"hall.glb: ignored ACME_fur, which Keel does not read",
 		"hall.glb: texture 1: it has no image that Keel reads, so it is left out",
 		`hall.glb: material 0: ignored extras.textureGroup "sky"; use "world", "character" or "effects"`,
 		`hall.glb: mesh "Door": it has no TEXCOORD_1, which its material needs`,

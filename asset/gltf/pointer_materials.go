@@ -15,6 +15,11 @@ const (
 	inClearCoat    = "extensions/KHR_materials_clearcoat/"
 	inTransmission = "extensions/KHR_materials_transmission/"
 	inVolume       = "extensions/KHR_materials_volume/"
+
+	inSheen               = "extensions/KHR_materials_sheen/"
+	inAnisotropy          = "extensions/KHR_materials_anisotropy/"
+	inIridescence         = "extensions/KHR_materials_iridescence/"
+	inDiffuseTransmission = "extensions/KHR_materials_diffuse_transmission/"
 )
 
 func (r *pointerReader) inMaterial(material ref, path string) (to pointee, err error) {
@@ -80,6 +85,34 @@ func factorAt(m *scene.Material, source *materialJSON, path string) pointee {
 	case inVolume + "attenuationColor":
 		return whole("AttenuationColor", m.AttenuationColor.X(), m.AttenuationColor.Y(), m.AttenuationColor.Z())
 	}
+	return lobeFactorAt(m, path)
+}
+
+func lobeFactorAt(m *scene.Material, path string) pointee {
+	switch path {
+	case inSheen + "sheenColorFactor":
+		return whole("SheenColor", m.SheenColor.X(), m.SheenColor.Y(), m.SheenColor.Z())
+	case inSheen + "sheenRoughnessFactor":
+		return whole("SheenRoughness", m.SheenRoughness)
+	case inAnisotropy + "anisotropyStrength":
+		return whole("Anisotropy", m.Anisotropy)
+	case inAnisotropy + "anisotropyRotation":
+		return whole("AnisotropyRotation", m.AnisotropyRotation).converted(toDegrees)
+	case inIridescence + "iridescenceFactor":
+		return whole("Iridescence", m.Iridescence)
+	case inIridescence + "iridescenceIor":
+		return whole("IridescenceIOR", m.IridescenceIOR)
+	case inIridescence + "iridescenceThicknessMinimum":
+		return whole("IridescenceThicknessMin", m.IridescenceThicknessMin)
+	case inIridescence + "iridescenceThicknessMaximum":
+		return whole("IridescenceThicknessMax", m.IridescenceThicknessMax)
+	case inDiffuseTransmission + "diffuseTransmissionFactor":
+		return whole("DiffuseTransmission", m.DiffuseTransmission)
+	case inDiffuseTransmission + "diffuseTransmissionColorFactor":
+		return whole("DiffuseTransmissionColor", m.DiffuseTransmissionColor.X(), m.DiffuseTransmissionColor.Y(), m.DiffuseTransmissionColor.Z())
+	case "extensions/KHR_materials_dispersion/dispersion":
+		return whole("Dispersion", m.Dispersion)
+	}
 	return pointee{}
 }
 
@@ -136,6 +169,20 @@ func mapAt(source *materialJSON, path string) (string, *mapJSON) {
 		return "TransmissionMap", extensions.Transmission.TransmissionTexture
 	case inVolume + "thicknessTexture":
 		return "ThicknessMap", or(extensions.Volume, volumeJSON{}).ThicknessTexture
+	case inSheen + "sheenColorTexture":
+		return "SheenColorMap", extensions.Sheen.SheenColorTexture
+	case inSheen + "sheenRoughnessTexture":
+		return "SheenRoughnessMap", extensions.Sheen.SheenRoughnessTexture
+	case inAnisotropy + "anisotropyTexture":
+		return "AnisotropyMap", extensions.Anisotropy.AnisotropyTexture
+	case inIridescence + "iridescenceTexture":
+		return "IridescenceMap", extensions.Iridescence.IridescenceTexture
+	case inIridescence + "iridescenceThicknessTexture":
+		return "IridescenceThicknessMap", extensions.Iridescence.IridescenceThicknessTexture
+	case inDiffuseTransmission + "diffuseTransmissionTexture":
+		return "DiffuseTransmissionMap", extensions.DiffuseTransmission.DiffuseTransmissionTexture
+	case inDiffuseTransmission + "diffuseTransmissionColorTexture":
+		return "DiffuseTransmissionColorMap", extensions.DiffuseTransmission.DiffuseTransmissionColorTexture
 	}
 	return "", nil
 }

@@ -40,14 +40,21 @@ func TestAnAnimatedMaterialIsTheOneThatAFileWouldState(t *testing.T) {
 			inPBR + "metallicFactor", inPBR + "roughnessFactor", inGlossiness + "glossinessFactor", "alphaCutoff",
 			"extensions/KHR_materials_ior/ior", inSpecular + "specularFactor", inClearCoat + "clearcoatFactor",
 			inClearCoat + "clearcoatRoughnessFactor", inTransmission + "transmissionFactor", inVolume + "thicknessFactor", inVolume + "attenuationDistance",
+			inSheen + "sheenRoughnessFactor", inAnisotropy + "anisotropyStrength", inAnisotropy + "anisotropyRotation", inIridescence + "iridescenceFactor",
+			inIridescence + "iridescenceThicknessMinimum", inIridescence + "iridescenceThicknessMaximum",
+			inDiffuseTransmission + "diffuseTransmissionFactor", "extensions/KHR_materials_dispersion/dispersion",
 		},
-		3: {"emissiveFactor", inSpecular + "specularColorFactor", inGlossiness + "specularFactor", inVolume + "attenuationColor"},
+		3: {
+			"emissiveFactor", inSpecular + "specularColorFactor", inGlossiness + "specularFactor", inVolume + "attenuationColor",
+			inSheen + "sheenColorFactor", inDiffuseTransmission + "diffuseTransmissionColorFactor",
+		},
 		4: {inPBR + "baseColorFactor", inGlossiness + "diffuseFactor"},
 	} {
 		for _, path := range paths {
 			changes = append(changes, change{path, nested(path, "%s"), []float32{0.125, 0.25, 0.375, 0.5}[:width]})
 		}
 	}
+	changes = append(changes, change{inIridescence + "iridescenceIor", nested(inIridescence+"iridescenceIor", "%s"), []float32{1.5}})
 	for _, path := range []string{"normalTexture/scale", "occlusionTexture/strength", inClearCoat + "clearcoatNormalTexture/scale"} {
 		changes = append(changes, change{path, nested(path, `%s,"index":0`), []float32{0.25}})
 	}
@@ -55,7 +62,9 @@ func TestAnAnimatedMaterialIsTheOneThatAFileWouldState(t *testing.T) {
 		inPBR + "baseColorTexture", inPBR + "metallicRoughnessTexture", "normalTexture", "occlusionTexture", "emissiveTexture",
 		inGlossiness + "diffuseTexture", inGlossiness + "specularGlossinessTexture", inSpecular + "specularTexture", inSpecular + "specularColorTexture",
 		inClearCoat + "clearcoatTexture", inClearCoat + "clearcoatRoughnessTexture", inClearCoat + "clearcoatNormalTexture",
-		inTransmission + "transmissionTexture", inVolume + "thicknessTexture",
+		inTransmission + "transmissionTexture", inVolume + "thicknessTexture", inSheen + "sheenColorTexture", inSheen + "sheenRoughnessTexture",
+		inAnisotropy + "anisotropyTexture", inIridescence + "iridescenceTexture", inIridescence + "iridescenceThicknessTexture",
+		inDiffuseTransmission + "diffuseTransmissionTexture", inDiffuseTransmission + "diffuseTransmissionColorTexture",
 	} {
 		for part, c := range map[string]change{
 			"offset":   {json: `"offset":%s,"rotation":1,"scale":[2,3]`, halfway: []float32{0.25, 0.5}},

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"math"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -32,9 +31,8 @@ func primitives(s *scene.Scene) (all []scene.Primitive) {
 }
 
 func TestEverySampleLoads(t *testing.T) {
-	expected := regexp.MustCompile(`ignored KHR_materials_anisotropy,`)
 	count := 0
-	err := filepath.WalkDir(assettest.Path(t, "models"), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(assettest.Path(t, "."), func(path string, _ fs.DirEntry, err error) error {
 		if extension := filepath.Ext(path); err != nil || extension != ".gltf" && extension != ".glb" {
 			return err
 		}
@@ -49,15 +47,13 @@ func TestEverySampleLoads(t *testing.T) {
 				t.Error("there is nothing to see")
 			}
 			for _, warning := range s.Warnings {
-				if !expected.MatchString(warning) {
-					t.Error(warning)
-				}
+				t.Error(warning)
 			}
 		})
 		return nil
 	})
-	if err != nil || count < 32 {
-		t.Errorf("found %d models, want at least 32; error: %v", count, err)
+	if err != nil || count < 41 {
+		t.Errorf("found %d models, want at least 41; error: %v", count, err)
 	}
 }
 

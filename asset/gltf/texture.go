@@ -48,6 +48,8 @@ func (l *loader) bindMaps(m *material, maps []binding, name string) error {
 		m.needs.tangents, m.needs.sampled[0] = true, true
 	case m.ClearCoatNormalMap.Image != nil:
 		m.needs.tangents, m.needs.tangentUVSet = true, m.ClearCoatNormalMap.UVSet
+	case m.Anisotropy > 0:
+		m.needs.tangents, m.needs.tangentUVSet = true, m.AnisotropyMap.UVSet
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ var refusals = map[string]string{
 	mane + "primary = 1":                                              `5: material: primary needs shading = "hair"`,
 	mane + "primary = 1\nshading = 'fur'":                             `6: material: shading is "fur"; it takes "hair", "skin" or "foliage"`,
 	mane + "shading = 'hair'\nprimary-width = 33":                     "6: material: primary-width is 33; it takes a number from 1 to 32",
-	mane + "shading = 'skin'\nclear-coat = 1":                         "6: material: clear-coat needs a material without shading",
+	mane + "shading = 'hair'\nclear-coat = 1":                         "6: material: clear-coat needs a material that is not hair",
 	mane + "scatter-color = [1, 1, 1]":                                `5: material: scatter-color needs shading = "skin" or "foliage"`,
 }
 

@@ -44,8 +44,8 @@ func (l *loader) readMaterial(t *table) {
 func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 	shading := t.choice("shading", "hair", "skin", "foliage")
 	if shading != "" {
-		// Any of these would take the place of what was asked for.
-		m.Unlit, m.ClearCoat, m.Scattering = false, 0, scene.NoScattering
+		// Either would take the place of what was asked for.
+		m.Unlit, m.Scattering = false, scene.NoScattering
 	}
 	switch shading {
 	case "hair":
@@ -67,6 +67,7 @@ func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 	m.ScatterDistance = t.number("scatter-distance", span{0.0001, 0.5}, m.ScatterDistance)
 	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)
 	m.ClearCoatRoughness = t.number("clear-coat-roughness", fraction, m.ClearCoatRoughness)
+	lobeKeys := readLobes(t, m)
 	readSway(t, &m.Sway)
 	hairKeys := readHair(t, cmp.Or(m.Hair, new(scene.Hair)))
 
@@ -74,25 +75,49 @@ func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 		t.onlyIf(shading == "hair", `shading = "hair"`, append(hairKeys, "shift-texture")...)
 		t.onlyIf(shading == "skin" || shading == "foliage", `shading = "skin" or "foliage"`, "scatter-color")
 		t.onlyIf(shading == "skin", `shading = "skin"`, "scatter-distance")
-		t.onlyIf(shading == "", "a material without shading: a surface has one or the other", "clear-coat", "clear-coat-roughness")
-		t.onlyIf(shading != "hair", "a material that is not hair", "metallic", "roughness")
+		t.onlyIf(shading != "hair", "a material that is not hair", append(lobeKeys, "metallic", "roughness", "clear-coat", "clear-coat-roughness")...)
 	}
 }
 
+// readLobes sets the factors of sheen, anisotropy, iridescence and what passes through, and returns their keys.
+func readLobes(t *table, m *scene.Material) (keys []string) {
+	for _, color := range [...]struct {
+		key   string
+		value *mgl32.Vec3
+	}{{"specular-color", &m.SpecularColor}, {"sheen-color", &m.SheenColor}, {"diffuse-transmission-color", &m.DiffuseTransmissionColor}} {
+		*color.value = t.vec3(color.key, fraction, *color.value)
+		keys = append(keys, color.key)
+	}
+	return append(keys, readControls(t, []control{
+		{"sheen-roughness", fraction, &m.SheenRoughness},
+		{"anisotropy", fraction, &m.Anisotropy}, {"anisotropy-rotation", span{-360, 360}, &m.AnisotropyRotation},
+		{"iridescence", fraction, &m.Iridescence}, {"iridescence-ior", span{1, 5}, &m.IridescenceIOR},
+		{"iridescence-thickness", span{0, 4000}, &m.IridescenceThicknessMax},
+		{"diffuse-transmission", fraction, &m.DiffuseTransmission}, {"dispersion", span{0, 20}, &m.Dispersion},
+	})...)
+}
+
 // readHair sets the seven controls, and returns their keys.
-func readHair(t *table, h *scene.Hair) (keys []string) {
+func readHair(t *table, h *scene.Hair) []string {
 	width, offset := span{1, 32}, span{-16, 16}
-	for _, control := range [...]struct {
-		key    string
-		within span
-		value  *float32
-	}{
+	return readControls(t, []control{
 		{"primary", fraction, &h.Primary}, {"secondary", fraction, &h.Secondary}, {"tertiary", fraction, &h.Tertiary},
 		{"primary-width", width, &h.PrimaryWidth}, {"primary-offset", offset, &h.PrimaryOffset},
 		{"secondary-width", width, &h.SecondaryWidth}, {"secondary-offset", offset, &h.SecondaryOffset},
-	} {
-		*control.value = t.number(control.key, control.within, *control.value)
-		keys = append(keys, control.key)
+	})
+}
+
+// control is a number that a section may set.
+type control struct {
+	key    string
+	within span
+	value  *float32
+}
+
+func readControls(t *table, controls []control) (keys []string) {
+	for _, c := range controls {
+		*c.value = t.number(c.key, c.within, *c.value)
+		keys = append(keys, c.key)
 	}
 	return keys
 }

@@ -28,10 +28,19 @@ type PipelineDesc struct {
 	Corners int
 	// Blend is by colour target. A pipeline that blends into any leaves depth as it is.
 	Blend Blends
+	// DepthEqual draws only where the depth is the one that is there already.
+	DepthEqual bool
 	// DepthClamp keeps triangles that pass the near or the far plane.
 	DepthClamp bool
 	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
 	SlopeBias float32
+}
+
+func (desc *PipelineDesc) depthTest() vk.CompareOp {
+	if desc.DepthEqual {
+		return vk.CompareOpEqual
+	}
+	return vk.CompareOpGreaterOrEqual
 }
 
 // Constants are specialisation constants, by ID.
@@ -263,7 +272,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		}),
 		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
 		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && desc.Blend == Blends{}), DepthCompareOp: vk.CompareOpGreaterOrEqual,
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && desc.Blend == Blends{}), DepthCompareOp: desc.depthTest(),
 		}),
 		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
 		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),

@@ -34,14 +34,17 @@ func writeGo(folder, body string) error {
 	return os.WriteFile(filepath.Join(folder, "shaders_gen.go"), text, 0o666)
 }
 
-func embed(file, name string) string {
-	return fmt.Sprintf("\n//go:embed spv/%s.spv\nvar %s string\n", file, name)
+func (s shader) embeds(name string) (text string) {
+	for _, m := range s.modules() {
+		text += fmt.Sprintf("\n//go:embed spv/%s.spv\nvar %s string\n", s.file+m.suffix, name+exported(m.suffix))
+	}
+	return text
 }
 
 func writeEmbeds(folder string, shaders []shader, suffix string) error {
 	var body string
 	for _, s := range shaders {
-		body += embed(s.file, s.goName()+suffix)
+		body += s.embeds(s.goName() + suffix)
 	}
 	return writeGo(folder, body)
 }
@@ -66,7 +69,7 @@ func writeBindings(folder string, shaders []shader, shared *translator) error {
 }
 
 // traitOf has the constants that the frame sets, by what the scene has.
-var traitOf = map[string]string{"BAKED_SCENE": "frame.Baked", "SHAPED_LIGHTS": "frame.ShapedLights"}
+var traitOf = map[string]string{"BAKED_SCENE": "frame.Baked", "SHAPED_LIGHTS": "frame.ShapedLights", "LOBES": "frame.Lobes"}
 
 // declaration is the Go for one shader: a struct that is a frame.Shader.
 type declaration struct {
@@ -173,14 +176,19 @@ func (d *declaration) String() string {
 	name, code, text := d.goName(), "spirv."+d.goName(), d.other
 	if !d.shader.shared {
 		code = name + "Code"
-		text += embed(d.file, code)
+		text += d.embeds(code)
 	}
 	stage := map[string]string{".comp": "Compute", ".vert": "Vertex", ".frag": "Fragment"}[filepath.Ext(d.file)]
 	if stage == "Compute" {
 		name += "Shader"
 	}
-	if d.hasShapedModule() {
-		text += embed(d.file+".shaped", code+"Shaped") + fmt.Sprintf("\nfunc (%s) ShapedCode() string { return %sShaped }\n", name, code)
+	if others := d.modules()[1:]; len(others) > 0 {
+		var cases string
+		for _, m := range others {
+			cases += fmt.Sprintf("case %s:\nreturn %s\n", strings.Join(m.traits, " | "), code+exported(m.suffix))
+		}
+		text += fmt.Sprintf("\nfunc (%s) Code(traits frame.Traits) string {\nswitch traits & (%s) {\n%s}\nreturn %s\n}\n",
+			name, strings.Join(others[len(others)-1].traits, " | "), cases, code)
 	}
 	text += fmt.Sprintf("\n// %s is what %s is given.\ntype %[1]s struct {\n", name, d.file)
 	for _, field := range d.fields {

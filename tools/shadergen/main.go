@@ -20,8 +20,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/keel/keel/internal/base/spirvreflect"
 )
 
 const (
@@ -102,33 +100,13 @@ func compileAll(folder, binaries string) ([]shader, error) {
 	for i, source := range sources {
 		group.Go(func() (err error) {
 			binary := filepath.Join(binaries, filepath.Base(source))
-			if shaders[i], err = compile(source, binary+".spv"); err != nil || !shaders[i].hasShapedModule() {
+			if shaders[i], err = compile(source, binary+".spv"); err != nil {
 				return err
 			}
-			return splitOffShaped(shaders[i], source, binary)
+			return split(shaders[i], source, binary)
 		})
 	}
 	return shaders, group.Wait()
-}
-
-// hasShapedModule reports whether the code for shaped lights is kept apart. A driver spends time
-// even on code that a constant turns off. A fragment shader keeps it, as a custom material's must.
-func (s shader) hasShapedModule() bool {
-	return filepath.Ext(s.file) == ".comp" && slices.ContainsFunc(s.Constants, func(c spirvreflect.Constant) bool { return c.Name == "SHAPED_LIGHTS" })
-}
-
-// splitOffShaped renames a shader's binary, and puts one without that code in its place.
-func splitOffShaped(whole shader, source, binary string) error {
-	if err := os.Rename(binary+".spv", binary+".shaped.spv"); err != nil {
-		return err
-	}
-	plain, err := compile(source, binary+".spv", "-DNO_SHAPED_LIGHTS")
-	for _, r := range plain.Resources {
-		if !slices.ContainsFunc(whole.Resources, func(w spirvreflect.Resource) bool { return w.Name == r.Name && w.Binding == r.Binding }) {
-			return fmt.Errorf("%s: %s has another binding with shaped lights; give it a number", source, r.Name)
-		}
-	}
-	return err
 }
 
 // compile targets Vulkan 1.2, whose SPIR-V gives a work group's size as plain numbers. A binding that

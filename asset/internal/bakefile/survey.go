@@ -133,6 +133,8 @@ func ReadsSecondUV(m *scene.Material) bool {
 	for _, source := range [...]scene.Map{
 		m.BaseColorMap, m.MetallicRoughnessMap, m.NormalMap, m.OcclusionMap, m.EmissiveMap, m.SpecularMap, m.SpecularColorMap,
 		m.ClearCoatMap, m.ClearCoatRoughnessMap, m.ClearCoatNormalMap, m.TransmissionMap, m.ThicknessMap,
+		m.SheenColorMap, m.SheenRoughnessMap, m.AnisotropyMap, m.IridescenceMap, m.IridescenceThicknessMap,
+		m.DiffuseTransmissionMap, m.DiffuseTransmissionColorMap,
 	} {
 		if source.Image != nil && source.UVSet == 1 {
 			return true

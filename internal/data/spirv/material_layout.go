@@ -9,6 +9,12 @@ import (
 // PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
 const PlainConstant = 6
 
+// LobesConstant is that of the shaders for a scene in which some material has MaterialLobes, or dispersion.
+const LobesConstant = 10
+
+// LobeLayers is the number of GBufferG's, each of two words.
+const LobeLayers = 3
+
 // The maps of a material.
 const (
 	MapBaseColor         = 0
@@ -24,8 +30,17 @@ const (
 	MapTransmission      = 10
 	MapThickness         = 11
 	MapHairShift         = 12
-	Maps                 = 13
-	PlainMaps            = 15 // The first four, as bits.
+
+	MapSheenColor               = 13
+	MapSheenRoughness           = 14
+	MapAnisotropy               = 15
+	MapFilm                     = 16
+	MapFilmThickness            = 17
+	MapDiffuseTransmission      = 18
+	MapDiffuseTransmissionColor = 19
+
+	Maps      = 20
+	PlainMaps = 15 // The first four, as bits.
 )
 
 // The flags of a material.
@@ -35,6 +50,8 @@ const (
 	MaterialDoubleSided        = 1 << 2
 	MaterialCustomHoles        = 1 << 3 // Its own shader decides its alpha, which rays cannot run.
 	MaterialClearPane          = 1 << 4 // It is glass that neither bends nor blurs what is behind it, and only tints that.
+	MaterialLobes              = 1 << 5 // It has something that only GBufferG can hold.
+	MaterialSpecularColor      = 1 << 6 // That includes its reflectance.
 )
 
 // GBufferD's alpha holds skin's scatter distance as a byte. Each code from 1 is a step further, and 0 means none.
@@ -80,9 +97,18 @@ type Material struct {
 	HairStrength mgl32.Vec3
 	Model        uint32
 
+	SheenColor          mgl32.Vec3
+	SheenRoughness      float32
+	DiffuseTransmission mgl32.Vec4 // Its colour, and its share.
+	Film                mgl32.Vec4 // Its strength, its index of refraction, and its thicknesses at black and white.
+	AnisotropyTurn      mgl32.Vec2 // A cosine and a sine.
+	Anisotropy          float32
+	Dispersion          float32 // How far the indices of red and blue are from IOR.
+
 	Flags       uint32
 	Transformed uint32       // A bit for each map that does not use the first coordinates as they are.
 	ScatterCode float32      // As EncodeScatterDistance gives it.
+	Scattering  uint32       // The model that it would have without its coat.
 	Textures    [Maps]uint32 // As gpu.Device.TextureIndex gives them. An absent map has 0.
 	Transforms  [Maps]MapTransform
 	Parameters  [4]mgl32.Vec4 // For a custom shader.

@@ -50,6 +50,12 @@ func (m Image) Layer(layer int) Image {
 	return m
 }
 
+// Whole selects all of the image again.
+func (m Image) Whole() Image {
+	m.part = gpu.Part{}
+	return m
+}
+
 // Unless has the shaders that sample m read a texture in its place, in the frames in which there is one.
 func (m Image) Unless(texture *gpu.Binding) Image {
 	m.fixed = texture

@@ -20,9 +20,10 @@ func (g *Graph) Import(name string, source **gpu.Buffer) Buffer {
 	return Buffer{g.add(resource{name: name, lifetime: imported, external: external{buffer: source}})}
 }
 
-// ImportImage is [Graph.Import] for an image, which must fit desc. Each frame finds all of it in
-// the layout entry, and leaves it in exit, ready for any later work on the graphics queue. An entry
-// of [gpu.Undefined] discards what it held. If an Async pass uses it, it must be shared.
+// ImportImage is [Graph.Import] for an image, which must fit desc, or be one texel in a frame that
+// has no use for it. Each frame finds all of it in the layout entry, and leaves it in exit, ready
+// for any later work on the graphics queue. An entry of [gpu.Undefined] discards what it held.
+// If an Async pass uses it, it must be shared.
 func (g *Graph) ImportImage(name string, desc ImageDesc, source **gpu.Image, entry, exit gpu.Layout) Image {
 	if exit == gpu.Undefined {
 		g.fail("%s has no layout to be left in", g.Prefix+name)
@@ -72,7 +73,11 @@ func (p *placement) checkImport(m *gpu.Image) error {
 	if usage&storage != 0 {
 		usage |= storage // Vulkan has one flag for both.
 	}
-	switch given := (ImageDesc{m.Format, Size{m.Width, m.Height, p.Size.DynamicWidth}, m.Depth, max(m.Levels, 1), m.Layers, m.Cube}); {
+	size := Size{m.Width, m.Height, p.Size.DynamicWidth}
+	if m.Width*m.Height == 1 {
+		size = p.Size
+	}
+	switch given := (ImageDesc{m.Format, size, m.Depth, max(m.Levels, 1), m.Layers, m.Cube}); {
 	case given != p.ImageDesc:
 		return fmt.Errorf("render graph: the imported image %s is %+v, and was declared as %+v", p.name, given, p.ImageDesc)
 	case p.usage&^usage != 0:

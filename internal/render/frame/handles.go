@@ -53,6 +53,8 @@ type Surfaces struct {
 	E     graph.Image `glsl:"gbufferE"`
 	F     graph.Image `glsl:"gbufferF"`
 	Depth graph.Image `glsl:"sceneDepth"`
+	// G is what lobes.glsl explains, in a scene with the trait Lobes.
+	G graph.Image `glsl:"gbufferG"`
 	// Unlit is the coverage that unlit.glsl explains, from lighting on.
 	Unlit graph.Image `glsl:"sceneUnlit"`
 }

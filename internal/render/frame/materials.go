@@ -16,15 +16,16 @@ import (
 // Traits are what only some scenes have. Each gets variants of the shaders, so that other scenes pay nothing for it.
 type Traits uint8
 
-// A scene may have baked lighting, and lights with a size or a pattern.
+// A scene may have baked lighting, lights with a size or a pattern, and materials with lobes.
 const (
 	Baked Traits = 1 << iota
 	ShapedLights
+	Lobes
 )
 
 // TraitsOf returns those that are asked for.
-func TraitsOf(baked, shapedLights bool) Traits {
-	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights))
+func TraitsOf(baked, shapedLights, lobes bool) Traits {
+	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes))
 }
 
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
@@ -54,9 +55,12 @@ type Materials struct {
 
 type standardPipeline struct {
 	gpu.PipelineDesc
-	traits     Traits
-	shapedCode string // A compute shader has another module for shaped lights.
+	traits Traits
+	split  splitShader // Or nil.
 }
+
+// splitShader is a compute shader that has other modules for some traits.
+type splitShader interface{ Code(Traits) string }
 
 // EvaluatesMaterials declares a place where that happens. Choose returns the standard pipeline that
 // a custom material's is modelled on, or nil if it needs none there.
@@ -81,9 +85,10 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 	variant := Variant{}
 	start := func(standard *gpu.Pipeline) {
 		desc := m.standard[standard]
-		if key.Traits&desc.traits&ShapedLights != 0 {
-			desc.Constants[spirv.ShapedConstant], desc.Compute = 1, desc.shapedCode
+		if desc.split != nil && key.Program == nil { // A custom material has one module for all.
+			desc.Compute = desc.split.Code(key.Traits & desc.traits)
 		}
+		desc.Constants[spirv.ShapedConstant], desc.Constants[spirv.LobesConstant] = Bit(key.Traits&desc.traits&ShapedLights != 0), Bit(key.Traits&desc.traits&Lobes != 0)
 		if key.Traits&desc.traits&Baked != 0 {
 			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
 		}
@@ -121,7 +126,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights)
+	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes)
 	standard := MaterialKey{Traits: m.traits}
 	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, standard); err != nil {

@@ -49,15 +49,15 @@ func (b *Builder) Raster(name string, shaders ...Shader) *graph.Pass {
 // only the constants count.
 func (b *Builder) Pipeline(desc gpu.PipelineDesc, shaders ...Shader) *gpu.Pipeline {
 	var traits Traits
-	var shapedCode string
+	var split splitShader
 	for _, s := range shaders {
 		traits |= s.Describe(&desc)
-		if split, ok := s.(interface{ ShapedCode() string }); ok {
-			shapedCode = split.ShapedCode()
+		if s, ok := s.(splitShader); ok {
+			split = s
 		}
 	}
 	p := b.Device.StartPipeline(desc)
-	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, traits, shapedCode}
+	b.plan.compiling, b.plan.Materials.standard[p] = append(b.plan.compiling, p), standardPipeline{desc, traits, split}
 	return p
 }
 

@@ -26,7 +26,7 @@ func (m *Material) differsOnlyInFactors(other *scene.Material) bool {
 			return false
 		}
 	}
-	return m.key == batchKeyOf(other) && needsOf(&m.Material) == needsOf(other) &&
+	return m.key == batchKeyOf(other) && needsOf(&m.Material) == needsOf(other) && NeedsLobeShaders(&m.Material) == NeedsLobeShaders(other) &&
 		m.AlphaMode == other.AlphaMode && m.Sway == other.Sway && m.TextureGroup == other.TextureGroup
 }
 

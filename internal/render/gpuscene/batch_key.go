@@ -15,9 +15,13 @@ type BatchKey struct {
 	Program *materialshader.Program
 	Model   gbuffer.ShadingModel
 	// Plain says that a shader which knows only spirv.PlainMaps will do.
-	Plain    bool
-	Topology scene.Topology
-	Flags    uint32 // Package spirv's.
+	Plain bool
+	// Lobes says that the materials have spirv.MaterialLobes.
+	Lobes bool
+	// CoatedSkin says that skin lies under their clear coat.
+	CoatedSkin bool
+	Topology   scene.Topology
+	Flags      uint32 // Package spirv's.
 }
 
 // Is reports whether the key has one of package spirv's flags.
@@ -41,12 +45,13 @@ func flagIf(holds bool, flag uint32) uint32 {
 
 // batchKeyOf returns the key of a material's triangles.
 func batchKeyOf(m *scene.Material) BatchKey {
-	plain := m.Shader == nil && !m.SpecularGlossiness && modelOf(m) == gbuffer.DefaultLit
+	plain := m.Shader == nil && !m.SpecularGlossiness && modelOf(m) == gbuffer.DefaultLit && !hasLobes(m)
 	for slot, source := range mapsOf(m) {
 		plain = plain && (source.Image == nil || spirv.PlainMaps>>slot&1 != 0 && !isTransformed(source))
 	}
 	return BatchKey{
-		Program: (*materialshader.Program)(m.Shader), Model: modelOf(m), Plain: plain,
+		Program: (*materialshader.Program)(m.Shader), Model: modelOf(m), Plain: plain, Lobes: hasLobes(m),
+		CoatedSkin: modelOf(m) == gbuffer.ClearCoat && m.Scattering == scene.SkinScattering,
 		Flags: flagIf(!isTranslucent(m), spirv.BatchDeferred) | flagIf(!transmits(m), spirv.BatchCasts) | flagIf(m.AlphaMode != scene.AlphaOpaque, spirv.BatchCutout) |
 			flagIf(m.DoubleSided, spirv.BatchDoubleSided) | flagIf(m.Unlit, spirv.BatchUnlit),
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 )
@@ -51,7 +52,7 @@ type Layout struct {
 	// BatchSlots is more than any batch's Index, and GroupSlots is more than any cluster group's place.
 	// Clusters is how many there are in all the raster bins.
 	BatchSlots, GroupSlots, Clusters int
-	// Models has a bit for the shading model of each batch that goes into the G-buffer.
+	// Models has a bit for the shading model of each batch that goes into the G-buffer, and for skin under a coat.
 	Models uint32
 	// HasUnlit says that some batch is unlit, in the G-buffer or not.
 	HasUnlit bool
@@ -190,7 +191,7 @@ func (sc *Scene) arrange() error {
 		b.FirstGroup, b.Groups = uint32(b.room.first*spirv.BlockGroups), uint32(len(b.groups.items))
 		packed := spirv.Batch{FirstGroup: b.FirstGroup, Groups: b.Groups, Flags: b.Flags}
 		if sc.HasUnlit = sc.HasUnlit || b.Is(spirv.BatchUnlit); b.Deferred() {
-			sc.Models |= 1 << b.Model
+			sc.Models |= 1<<b.Model | flagIf(b.CoatedSkin, 1<<gbuffer.Subsurface)
 		} else {
 			sc.HasTranslucent = true
 		}

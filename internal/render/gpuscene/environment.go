@@ -44,6 +44,19 @@ func (e *Environment) uploadDFG(device *gpu.Device) (err error) {
 	return err
 }
 
+// uploadLobeTables replaces DFG with the texture that has them too.
+func (e *Environment) uploadLobeTables(device *gpu.Device) error {
+	tables := ibl.LobeTables()
+	desc, levels := halves("DFG", tables[0])
+	desc.Levels = len(tables)
+	m, err := device.NewTexture(desc, append(levels, gpu.Bytes(tables[1].Texels)))
+	if err == nil {
+		device.RetireBindings(&e.DFG)
+		e.DFG.Image = m
+	}
+	return err
+}
+
 func (sc *Scene) syncEnvironment(source scene.Environment) error {
 	e, with := &sc.Environment, sc.strengths
 	if key := skyKeyOf(sc.source, with.baked, sc.device); e.sky == nil || key != e.sky.key {

@@ -1,6 +1,8 @@
 package gpuscene
 
 import (
+	"cmp"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -56,7 +58,7 @@ func (sc *Scene) updateMaterial(m *Material, refs *References, like *scene.Mater
 		}
 	}
 	sc.materialTable.set(int(m.index), packed)
-	return CheckShader(like)
+	return cmp.Or(CheckShader(like), sc.admitLobes(like))
 }
 
 // updateMaterials takes in new limits on textures, or with fromSource what the host has changed.

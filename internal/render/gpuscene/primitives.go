@@ -34,11 +34,11 @@ type geometryNeeds struct {
 }
 
 func needsOf(m *scene.Material) geometryNeeds {
-	bumps, secondUV := cmp.Or(m.NormalMap, m.ClearCoatNormalMap), m.Shader != nil
+	bumps, secondUV := cmp.Or(m.NormalMap, m.ClearCoatNormalMap, m.AnisotropyMap), m.Shader != nil
 	for _, source := range mapsOf(m) {
 		secondUV = secondUV || source.Image != nil && source.UVSet != 0
 	}
-	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil, bumps.UVSet, isTranslucent(m), secondUV}
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, bumps.UVSet, isTranslucent(m), secondUV}
 }
 
 func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {

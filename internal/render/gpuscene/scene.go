@@ -75,6 +75,8 @@ type contents struct {
 	Jumped, Vanished scene.Box
 	// ShapedLights says that some light has had a size or a pattern. It stays set, so that one which blinks changes no shader.
 	ShapedLights bool
+	// Lobes is the same for materials that need the shaders with spirv.LobesConstant.
+	Lobes bool
 	// InstanceCount is the number of primitives that nodes have.
 	InstanceCount int
 

@@ -31,9 +31,15 @@ func modelOf(m *scene.Material) gbuffer.ShadingModel {
 		return gbuffer.Hair
 	case m.ClearCoat > 0:
 		return gbuffer.ClearCoat
-	case m.Scattering == scene.SkinScattering:
+	}
+	return scatteringOf(m)
+}
+
+func scatteringOf(m *scene.Material) gbuffer.ShadingModel {
+	switch m.Scattering {
+	case scene.SkinScattering:
 		return gbuffer.Subsurface
-	case m.Scattering == scene.FoliageScattering:
+	case scene.FoliageScattering:
 		return gbuffer.Foliage
 	}
 	return gbuffer.DefaultLit
@@ -47,6 +53,9 @@ func mapsOf(m *scene.Material) [spirv.Maps]scene.Map {
 		spirv.MapSpecular: m.SpecularMap, spirv.MapSpecularColor: m.SpecularColorMap,
 		spirv.MapCoat: m.ClearCoatMap, spirv.MapCoatRoughness: m.ClearCoatRoughnessMap, spirv.MapCoatNormal: m.ClearCoatNormalMap,
 		spirv.MapTransmission: m.TransmissionMap, spirv.MapThickness: m.ThicknessMap,
+		spirv.MapSheenColor: m.SheenColorMap, spirv.MapSheenRoughness: m.SheenRoughnessMap, spirv.MapAnisotropy: m.AnisotropyMap,
+		spirv.MapFilm: m.IridescenceMap, spirv.MapFilmThickness: m.IridescenceThicknessMap,
+		spirv.MapDiffuseTransmission: m.DiffuseTransmissionMap, spirv.MapDiffuseTransmissionColor: m.DiffuseTransmissionColorMap,
 	}
 	if m.Hair != nil {
 		maps[spirv.MapHairShift] = m.Hair.ShiftMap
@@ -56,7 +65,7 @@ func mapsOf(m *scene.Material) [spirv.Maps]scene.Map {
 
 // These have a bit for each map that holds colours, or normals.
 const (
-	srgbMaps   = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor
+	srgbMaps   = 1<<spirv.MapBaseColor | 1<<spirv.MapEmissive | 1<<spirv.MapSpecularColor | 1<<spirv.MapSheenColor | 1<<spirv.MapDiffuseTransmissionColor
 	normalMaps = 1<<spirv.MapNormal | 1<<spirv.MapCoatNormal
 )
 
@@ -83,13 +92,12 @@ func packMaterial(m *scene.Material) spirv.Material {
 		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength, Model: uint32(modelOf(m)),
 		Coat: m.ClearCoat, CoatRoughness: m.ClearCoatRoughness, CoatNormalScale: m.ClearCoatNormalScale,
 		Transmission: min(m.Transmission, 1), Thickness: m.Thickness, IOR: m.IOR, ScatterColor: m.ScatterColor,
-		Parameters: m.ShaderParameters,
+		Scattering: uint32(scatteringOf(m)), Parameters: m.ShaderParameters,
 	}
 	if p.Flags = flagIf(m.DoubleSided, spirv.MaterialDoubleSided); m.SpecularGlossiness {
 		p.Flags |= spirv.MaterialSpecularGlossiness
 	} else {
-		contrast := (m.IOR - 1) / (m.IOR + 1)
-		p.SpecularColor = m.SpecularColor.Mul(contrast * contrast)
+		p.SpecularColor = reflectanceOf(m)
 	}
 	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
 	p.Flags |= flagIf(isClearPane(m), spirv.MaterialClearPane)
@@ -99,7 +107,7 @@ func packMaterial(m *scene.Material) spirv.Material {
 	if m.IOR < 1 {
 		p.IOR = 1000 // In glTF, 0 stands for an endless one.
 	}
-	if m.Unlit {
+	if packLobes(&p, m); m.Unlit {
 		p.Emissive, p.Transmission = mgl32.Vec3{}, 0
 	}
 	for i := 0; i < 3 && m.AttenuationDistance > 0; i++ {

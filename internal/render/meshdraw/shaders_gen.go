@@ -316,7 +316,7 @@ func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Constants[5] |= frame.Bit(s.TestsDepth)
 	d.Constants[8] |= frame.Bit(s.DrawsFrontLayer)
 	d.Constants[4] |= frame.Bit(s.DrawsTint)
-	return frame.ShapedLights | frame.Baked
+	return frame.Lobes | frame.ShapedLights | frame.Baked
 }
 
 func (s TranslucencyFrag) Bind(b frame.Binder) {

@@ -25,7 +25,13 @@ var gatherCode string
 //go:embed spv/gather.comp.shaped.spv
 var gatherCodeShaped string
 
-func (gatherShader) ShapedCode() string { return gatherCodeShaped }
+func (gatherShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights) {
+	case frame.ShapedLights:
+		return gatherCodeShaped
+	}
+	return gatherCode
+}
 
 // gatherShader is what gather.comp is given.
 type gatherShader struct {

@@ -16,7 +16,13 @@ var bounceLightsCode string
 //go:embed spv/bounce_lights.comp.shaped.spv
 var bounceLightsCodeShaped string
 
-func (bounceLightsShader) ShapedCode() string { return bounceLightsCodeShaped }
+func (bounceLightsShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights) {
+	case frame.ShapedLights:
+		return bounceLightsCodeShaped
+	}
+	return bounceLightsCode
+}
 
 // bounceLightsShader is what bounce_lights.comp is given.
 type bounceLightsShader struct {

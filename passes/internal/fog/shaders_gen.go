@@ -16,7 +16,13 @@ var fogCode string
 //go:embed spv/fog.comp.shaped.spv
 var fogCodeShaped string
 
-func (fogShader) ShapedCode() string { return fogCodeShaped }
+func (fogShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights) {
+	case frame.ShapedLights:
+		return fogCodeShaped
+	}
+	return fogCode
+}
 
 // fogShader is what fog.comp is given.
 type fogShader struct {

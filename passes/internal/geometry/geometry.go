@@ -30,12 +30,14 @@ func Add(b *frame.Builder, m frame.Meshes) (frame.Surfaces, frame.Visibility) {
 		}
 		return resolveVisibility(b, m, seen, visibility), seen
 	}
-	s := newSurfaces(b, frame.SurfaceFormats.Depth)
-	if drawSurfaces(b, m, cull("", graph.Buffer{}), &s, gpu.Discard, gpu.Clear); b.Settings.OcclusionCulling {
+	s, stages := newSurfaces(b, frame.SurfaceFormats.Depth), []meshdraw.Lists{cull("", graph.Buffer{})}
+	if drawSurfaces(b, m, stages[0], &s, gpu.Discard, gpu.Clear); b.Settings.OcclusionCulling {
 		pyramid := newPyramid(b)
 		reduceDepth(b, pyramidShader{Surfaces: s, Pyramid: &pyramid})
-		drawSurfaces(b, m, cull("-late", pyramid), &s, gpu.Keep, gpu.Keep)
+		stages = append(stages, cull("-late", pyramid))
+		drawSurfaces(b, m, stages[1], &s, gpu.Keep, gpu.Keep)
 	}
+	drawLobes(b, m, &s, stages...)
 	return s, seen
 }
 
@@ -44,7 +46,7 @@ func newSurfaces(b *frame.Builder, depth gpu.Format) (s frame.Surfaces) {
 	for i, target := range s.Targets() {
 		*target = b.Image(names[i], frame.SurfaceFormats.Colors[i], b.SceneSize)
 	}
-	s.Depth = b.Image("Depth", depth, b.SceneSize)
+	s.G, s.Depth = newLobeTarget(b), b.Image("Depth", depth, b.SceneSize)
 	return s
 }
 

@@ -5,10 +5,55 @@ package geometry
 import (
 	_ "embed"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 )
+
+//go:embed spv/lobes.comp.spv
+var lobesCode string
+
+//go:embed spv/lobes.comp.lobes.spv
+var lobesCodeLobes string
+
+func (lobesShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return lobesCodeLobes
+	}
+	return lobesCode
+}
+
+// lobesShader is what lobes.comp is given.
+type lobesShader struct {
+	Surfaces         *frame.Surfaces
+	Meshes           frame.Meshes
+	Visibility       frame.Visibility
+	VisibilityBuffer graph.Buffer
+	BatchRanges      graph.Buffer
+	BatchTileList    graph.Buffer
+	Plain            bool
+	Push             func() spirv.Draw
+}
+
+func (s lobesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = lobesCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes
+}
+
+func (s lobesShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Store(1, "gbufferG", &s.Surfaces.G)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(32, "States", s.Visibility.States)
+	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
+	b.Read(34, "BatchRanges", s.BatchRanges)
+	b.Read(35, "BatchTileList", s.BatchTileList)
+	frame.Push(b, s.Push)
+}
 
 //go:embed spv/occluded.comp.spv
 var occludedCode string
@@ -125,6 +170,27 @@ func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s depthVert) Bind(b frame.Binder) {
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+}
+
+//go:embed spv/lobes.frag.spv
+var lobesFragCode string
+
+// lobesFrag is what lobes.frag is given.
+type lobesFrag struct {
+	Meshes frame.Meshes
+	Plain  bool
+}
+
+func (s lobesFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = lobesFragCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes
+}
+
+func (s lobesFrag) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 }

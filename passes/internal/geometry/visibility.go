@@ -5,6 +5,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/render/meshdraw"
 )
 
@@ -41,14 +42,20 @@ func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, 
 		for _, batch := range v.Scene.Batches {
 			if batch.Deferred() {
 				c.Use(b.Variant(pipelines[kindOf(batch.Model, batch.Plain)], batch))
-				meshdraw.Push(c, batch, &v.Constants.WorldToClip)
-				c.DispatchIndirect(c.Buffer(ranges), rangeOffset(batch.Index))
-				c.Disjoint()
-				c.Draws++
+				dispatchBatch(c, v, batch, ranges)
 			}
 		}
 	})
+	resolveLobes(b, shader)
 	return s
+}
+
+// dispatchBatch runs the pipeline in use over a batch's tiles.
+func dispatchBatch(c *graph.Context, v *frame.View, batch *gpuscene.Batch, ranges graph.Buffer) {
+	meshdraw.Push(c, batch, &v.Constants.WorldToClip)
+	c.DispatchIndirect(c.Buffer(ranges), rangeOffset(batch.Index))
+	c.Disjoint()
+	c.Draws++
 }
 
 // sortTiles lists each batch's tiles, and writes depth on its way.

@@ -114,7 +114,23 @@ var traceCode string
 //go:embed spv/trace.comp.shaped.spv
 var traceCodeShaped string
 
-func (traceShader) ShapedCode() string { return traceCodeShaped }
+//go:embed spv/trace.comp.lobes.spv
+var traceCodeLobes string
+
+//go:embed spv/trace.comp.shaped.lobes.spv
+var traceCodeShapedLobes string
+
+func (traceShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return traceCodeShaped
+	case frame.Lobes:
+		return traceCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return traceCodeShapedLobes
+	}
+	return traceCode
+}
 
 // traceShader is what trace.comp is given.
 type traceShader struct {
@@ -136,7 +152,7 @@ type traceShader struct {
 func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = traceCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.ShapedLights
+	return frame.Lobes | frame.ShapedLights
 }
 
 func (s traceShader) Bind(b frame.Binder) {

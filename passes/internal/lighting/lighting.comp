@@ -32,7 +32,7 @@ const float LEAST_SKIN_LIGHT = 1.0 / 16384.0; // The least that R11G11B10 surely
 TracedShadows tracedShadows(Surface s, ivec2 pixel) {
     if (!enabled(FEATURE_TRACED_SHADOWS)) return noTracedShadows();
     vec3 suns = fetchScene(sunShadows, pixel).rgb / RATIO_SCALE;
-    if (s.model == MODEL_SUBSURFACE) suns = pow(suns, 1.0 - 0.4 * s.custom.rgb); // As reflectLight does with a map's.
+    if (scatteringOf(s) == MODEL_SUBSURFACE) suns = pow(suns, 1.0 - 0.4 * scatterOf(s).rgb); // As reflectLight does with a map's.
     return TracedShadows(suns, suns, fetchScene(lampShadows, pixel).rgb / RATIO_SCALE, true);
 }
 
@@ -41,22 +41,23 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     vec4 around = fetchScene(ambient, pixel);
     vec2 open = enabled(FEATURE_CAPSULES) ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
     if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(sunShadows, pixel).r);
-    if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
-        vec3 albedo = bakedAlbedo(s);
-        color -= min(albedo * bakedLightIn(s, color), color) * (1.0 - min(vec3(min(s.ao, open.y)), withBounces(around.a, albedo)));
-    }
     Shading at = beginShading(s, p, v);
-    vec3 matte = s.model == MODEL_HAIR ? s.baseColor : at.base.diffuse * at.underCoat;
+    vec3 matte = s.model == MODEL_HAIR ? s.baseColor : matteAlbedo(at.base) * at.underCoat;
+    if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
+        vec3 albedo = bakedAlbedo(s), light = bakedLightIn(s, color), left = min(vec3(min(s.ao, open.y)), withBounces(around.a, albedo));
+        color -= min(albedo * light, color) * (1.0 - left);
+        if (hasLobes(s)) color = max(color + (matte - albedo) * light * left, 0.0); // The G-buffer's pass knew no lobes.
+    }
     // Rays see what capsules, virtual lights and SSAO stand in for. Of SSAO, only the detail is kept that their filter has blurred.
     float traced = enabled(FEATURE_GI) ? (BAKED_SCENE ? 1.0 - at.baked.share : 1.0) : 0.0;
     if (traced > 0.0) {
         vec4 found = fetchScene(gathered, pixel);
-        at.gathered = vec4(found.rgb / (s.model == MODEL_HAIR ? vec3(found.a) : withBounces(found.a, at.base.diffuse)) / preExposure(), 1.0);
+        at.gathered = vec4(found.rgb / (s.model == MODEL_HAIR ? vec3(found.a) : withBounces(found.a, matteAlbedo(at.base))) / preExposure(), 1.0);
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
     vec3 direct = directLight(at, pixel, open.x, tracedShadows(s, pixel));
-    if (BAKED_SCENE || s.model != MODEL_DEFAULT) at.around = surroundingsOf(p); // The gather has all that the rest need.
+    if (BAKED_SCENE || s.model != MODEL_DEFAULT || isBacklit(s)) at.around = surroundingsOf(p); // The gather has all that the rest need.
     return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }
 
@@ -75,14 +76,15 @@ void main() {
     if (CLASS == CLASS_SKY || CLASS != CLASS_HAIR && depth == 0.0) {
         color = enabled(FEATURE_SKY) ? imageLoad(sceneColor, pixel).rgb : backdropAsSeen(-v) * preExposure();
     } else {
-        Surface s = fetchSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
+        Surface s = fetchWholeSurface(pixel, CLASS != CLASS_DEFAULT ? HAS_CUSTOM | HAS_SHADOWS : BAKED_SCENE ? HAS_SHADOWS : 0u);
         // A constant model lets the compiler drop the code of all the others.
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
-        if (enabled(FEATURE_SKIN) && s.model == MODEL_SUBSURFACE && s.custom.a > 0.0) s.model = MODEL_DEFAULT;
+        if (LOBES && CLASS != CLASS_ANY) s.mask &= ~HAS_LOBES, s.lobes = noLobes();
+        if (enabled(FEATURE_SKIN) && scatteringOf(s) == MODEL_SUBSURFACE && scatterOf(s).a > 0.0) removeScattering(s);
         else if (findsSkinLight) return;
         // The true colour is lit and divided out, since the light that bounces in creases depends on it.
-        if (findsSkinLight) s.metallic = s.specular = 0.0, s.baseColor = albedo = max(s.baseColor, 1e-3);
+        if (findsSkinLight) s.metallic = s.specular = s.custom.r = 0.0, s.baseColor = albedo = max(s.baseColor, 1e-3), s.lobes = noLobes();
         color = imageLoad(sceneColor, pixel).rgb;
         unlit = s.model == MODEL_UNLIT;
         if (!unlit) {

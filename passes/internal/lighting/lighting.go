@@ -17,10 +17,10 @@ var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault
 // over its albedo. It is 0 in just those pixels that are not skin.
 func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, indirect frame.Indirect, bounce frame.Bounce) (_ frame.Surfaces, skinLight graph.Image) {
 	light := func(class int, to *frame.Surfaces, skinOnly bool) *graph.Pass {
-		p := b.Compute("lighting-"+classNames[class], graph.Main, lightingShader{
+		p := b.Compute("lighting-"+classNames[class], graph.Main, classShader{lightingShader{
 			Class: uint32(class), Surfaces: to, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
 			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights(), frame.Bit(skinOnly)} },
-		})
+		}})
 		p.Consume(gpu.Indirect, with.Tiles.Classes)
 		p.Record(func(c *graph.Context) {
 			c.DispatchIndirect(c.Buffer(with.Tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
@@ -42,6 +42,16 @@ func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.Scr
 	return s, skin.Color
 }
 
+// classShader has variants for lobes only in the class whose tiles may hold them.
+type classShader struct{ lightingShader }
+
+func (s classShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	if s.Class == spirv.ClassAny {
+		return s.lightingShader.Describe(d)
+	}
+	return s.lightingShader.Describe(d) &^ frame.Lobes
+}
+
 // mayHave reports whether any tile could be of a class. A CPU's driver compiles a shader even for an
 // empty dispatch, and takes seconds over these.
 func mayHave(v *frame.View, class int) bool {
@@ -53,7 +63,7 @@ func mayHave(v *frame.View, class int) bool {
 	case class == spirv.ClassHair:
 		return v.Scene.Models&(1<<gbuffer.Hair) != 0
 	case class == spirv.ClassAny:
-		return v.Scene.Models&^(1<<gbuffer.DefaultLit) != 0 || !v.Settings.Lighting
+		return v.Scene.Models&^(1<<gbuffer.DefaultLit) != 0 || v.Scene.Lobes || !v.Settings.Lighting
 	}
 	return true
 }

@@ -22,7 +22,23 @@ var lightingCode string
 //go:embed spv/lighting.comp.shaped.spv
 var lightingCodeShaped string
 
-func (lightingShader) ShapedCode() string { return lightingCodeShaped }
+//go:embed spv/lighting.comp.lobes.spv
+var lightingCodeLobes string
+
+//go:embed spv/lighting.comp.shaped.lobes.spv
+var lightingCodeShapedLobes string
+
+func (lightingShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return lightingCodeShaped
+	case frame.Lobes:
+		return lightingCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return lightingCodeShapedLobes
+	}
+	return lightingCode
+}
 
 // lightingShader is what lighting.comp is given.
 type lightingShader struct {
@@ -42,7 +58,7 @@ type lightingShader struct {
 func (s lightingShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lightingCode
 	d.Constants[0] |= s.Class
-	return frame.ShapedLights | frame.Baked
+	return frame.Lobes | frame.ShapedLights | frame.Baked
 }
 
 func (s lightingShader) Bind(b frame.Binder) {
@@ -77,5 +93,6 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(31, "froxels", s.Froxels)
 	b.Modify(32, "sceneColor", &s.Surfaces.Color)
 	b.Store(33, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }

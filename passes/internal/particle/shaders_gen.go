@@ -125,7 +125,13 @@ var particlesLightCode string
 //go:embed spv/particles_light.comp.shaped.spv
 var particlesLightCodeShaped string
 
-func (particlesLightShader) ShapedCode() string { return particlesLightCodeShaped }
+func (particlesLightShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights) {
+	case frame.ShapedLights:
+		return particlesLightCodeShaped
+	}
+	return particlesLightCode
+}
 
 // particlesLightShader is what particles_light.comp is given.
 type particlesLightShader struct {

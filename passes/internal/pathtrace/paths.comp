@@ -31,6 +31,8 @@ const int MOST_BOUNCES = 64, CERTAIN_BOUNCES = 3;
 // A lobe of this alpha or more scatters. Narrower ones show a picture of what they reflect.
 const float SCATTERING_ALPHA = 0.06;
 
+const float WHITE = 9.0;
+
 struct Path {
     Ray ray;
     vec3 throughput, light;
@@ -38,6 +40,7 @@ struct Path {
     vec3 from;     // The last point at which lights were sampled.
     float density; // That of the direction taken there, or 0 if there is no such point.
     bool scattered;
+    float hue;     // Its place in the spectrum, from -1.5 to 1.5, or WHITE until glass has split it.
 };
 
 // Where a path has met a surface.
@@ -74,7 +77,7 @@ vec3 bulgeAt(Hit hit, mat3 corners, vec3 p) {
 // Skin and hair bounce light as matte surfaces do. Their own models stand for many bounces at once.
 Surface forBounces(Surface s, vec3 v) {
     if (s.model == MODEL_HAIR) s.roughness = 0.5, s.specular = 0.5;
-    if (s.model == MODEL_HAIR || s.model == MODEL_SUBSURFACE) s.model = MODEL_DEFAULT;
+    if (s.model == MODEL_HAIR || scatteringOf(s) == MODEL_SUBSURFACE) removeScattering(s);
     s.normal = direction(s.normal + v * max(0.01 - dot(s.normal, v), 0.0)); // A bump may face away.
     return s;
 }
@@ -82,8 +85,10 @@ Surface forBounces(Surface s, vec3 v) {
 // A point of light in a narrow lobe is too rare to find from a surface that scatters. So a mirror
 // throws no caustic of one, and glossy lobes throw a wider one.
 BRDF withoutCaustics(BRDF b) {
-    float kept = smoothstep(0.005, 0.02, b.alpha);
-    b.f0 *= kept, b.f90 *= kept, b.alpha = max(b.alpha, SCATTERING_ALPHA);
+    float kept = smoothstep(0.005, 0.02, meanAlpha(b));
+    vec3 albedo = b.specular;
+    scaleSpecular(b, kept);
+    b.specular = albedo, b.alpha = max(b.alpha, SCATTERING_ALPHA), b.alphaAlong = max(b.alphaAlong, SCATTERING_ALPHA);
     return b;
 }
 
@@ -106,7 +111,7 @@ vec3 sampleSources(Path path, PathVertex x) {
         if (s.density == 0.0) at.base = forLamps.base, at.coat = forLamps.coat;
         if (s.density == 0.0 && x.hair) at.s.model = MODEL_HAIR;
         vec3 light = s.lux * reflectLight(at, s.l, 1.0) * powerHeuristic(s.density, scatterDensity(x.at, x.shares, s.l));
-        bool crosses = at.s.model == MODEL_HAIR || at.s.model == MODEL_FOLIAGE && dot(at.n, s.l) < 0.0;
+        bool crosses = at.s.model == MODEL_HAIR || isBacklit(at.s) && dot(at.n, s.l) < 0.0;
         // Light from behind the triangle's plane reaches only a smooth surface's terminator.
         vec3 origin = crosses ? offSurface(x, s.l) : offSurface(x, x.plane) + (s.density == 0.0 ? x.bulge * saturate(1.0 - 3.0 * dot(x.plane, s.l)) : vec3(0.0));
         if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, 0u, seed));
@@ -115,13 +120,21 @@ vec3 sampleSources(Path path, PathVertex x) {
     return sum;
 }
 
+// The index of refraction that a path finds. Dispersion leaves it one hue, and each channel has a third of the hues.
+float iorFor(inout Path path, uint m) {
+    if (!LOBES || materials.at[m].dispersion == 0.0) return materials.at[m].ior;
+    float u = nextPair().x;
+    if (path.hue == WHITE) path.hue = 3.0 * u - 1.5, path.throughput *= 3.0 * vec3(equal(ivec3(3.0 * u), ivec3(0, 1, 2)));
+    return max(materials.at[m].ior + materials.at[m].dispersion * path.hue, 1.0);
+}
+
 // Takes the path on from a surface, whose glass lets the given share through.
-void scatter(inout Path path, PathVertex x, vec3 through, bool solid, float ior) {
+void scatter(inout Path path, PathVertex x, vec3 through, bool solid, uint m) {
     vec2 u = nextPair();
     float choice = nextPair().x, reflecting = dot(x.shares, vec4(1.0)), alpha;
     vec3 l;
     if (choice >= reflecting && largest(through) > 0.0) {
-        l = sampleTransmission(x.at, solid, ior, u);
+        l = sampleTransmission(x.at, solid, solid ? iorFor(path, m) : materials.at[m].ior, u);
         if (dot(l, x.plane) > 0.0) l = reflect(l, x.plane);
         path.throughput *= through / (1.0 - reflecting);
     } else {
@@ -150,23 +163,24 @@ vec3 visit(inout Path path, Hit hit) {
         path.throughput = vec3(0.0);
         return s.baseColor;
     }
+    if (hasLobes(s)) s.lobes = evaluateLobes(m, v, 0.0);
     PathVertex x;
     x.plane = faceforward(plane, -toEye, plane), x.bulge = bulgeAt(hit, corners, v.position), x.rounding = roundingAt(corners), x.hair = s.model == MODEL_HAIR;
     x.at = beginShading(forBounces(s, toEye), v.position, toEye);
     float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
     bool solid = transmission > 0.0 && materials.at[m].thickness > 0.0;
     if (solid && !hit.front) {
-        vec3 l = sampleExit(x.at, materials.at[m].ior, nextPair(), nextPair().x);
+        vec3 l = sampleExit(x.at, iorFor(path, m), nextPair(), nextPair().x);
         path.throughput *= exp(-materials.at[m].absorption * hit.distance);
         path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
         return s.baseColor;
     }
-    vec3 through = x.at.base.diffuse * transmission * x.at.underCoat;
-    x.at.base.diffuse *= 1.0 - transmission;
+    if (LOBES && s.lobes.transmission.a > 0.0 && materials.at[m].thickness > 0.0 && !hit.front) path.throughput *= exp(-materials.at[m].absorption * hit.distance);
+    vec3 through = takeTransmission(x.at, transmission);
     x.shares = lobeShares(x.at);
     x.shares /= max(dot(x.shares, vec4(1.0)) + largest(through), 1e-20);
     path.light += path.throughput * sampleSources(path, x);
-    scatter(path, x, through, solid, materials.at[m].ior);
+    scatter(path, x, through, solid, m);
     return s.baseColor;
 }
 
@@ -184,7 +198,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
     samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = samples;
-    Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false);
+    Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false, WHITE);
     vec4 first = vec4(0.0); // The base colour and the depth of the first surface.
     for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         Hit hit = closestHit(path.ray);

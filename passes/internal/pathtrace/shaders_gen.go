@@ -23,7 +23,23 @@ var pathsCode string
 //go:embed spv/paths.comp.shaped.spv
 var pathsCodeShaped string
 
-func (pathsShader) ShapedCode() string { return pathsCodeShaped }
+//go:embed spv/paths.comp.lobes.spv
+var pathsCodeLobes string
+
+//go:embed spv/paths.comp.shaped.lobes.spv
+var pathsCodeShapedLobes string
+
+func (pathsShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return pathsCodeShaped
+	case frame.Lobes:
+		return pathsCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return pathsCodeShapedLobes
+	}
+	return pathsCode
+}
 
 // pathsShader is what paths.comp is given.
 type pathsShader struct {
@@ -41,7 +57,7 @@ type pathsShader struct {
 func (s pathsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pathsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.ShapedLights
+	return frame.Lobes | frame.ShapedLights
 }
 
 func (s pathsShader) Bind(b frame.Binder) {

@@ -64,7 +64,7 @@ void main() {
         imageStore(distances, pixel, vec4(NONE));
         return;
     }
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     float depth = fetchDepth(sceneDepth, pixel), roughness = topRoughness(s);
     vec3 p = viewPosition(pixel, depth);
     light = aroundPixel(pixel, light, p, s, roughness);

@@ -25,13 +25,13 @@ vec3 fromGathered(vec3 matte, vec3 sky, vec3 n) {
 }
 
 // What the lobe sees if no ray is traced, in cd/m².
-vec3 estimate(Surface s, ivec2 pixel, vec3 p, vec3 lobe, float roughness) {
+vec3 estimate(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 sky) {
     ProbeLight probes = ProbeLight(vec3(s.irradiance / (PI * preExposure())), vec3(0.0), vec4(0.0), float(BAKED_SCENE));
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) probes = readProbes(p, s.normal, s.normal);
     bool hasGI = TRACED && enabled(FEATURE_GI);
     Surroundings here = BAKED_SCENE ? surroundingsOf(p) : openSurroundings(p);
-    vec3 around = hasGI && probes.share == 0.0 ? vec3(0.0) : glossyRadiance(here, lobe, roughness);
-    vec3 live = hasGI ? fromGathered(fetchScene(gathered, pixel).rgb / preExposure(), glossySky(lobe, roughness), s.normal) : around;
+    vec3 around = hasGI && probes.share == 0.0 ? vec3(0.0) : glossyRadiance(here, topGloss(s), v);
+    vec3 live = hasGI ? fromGathered(fetchScene(gathered, pixel).rgb / preExposure(), sky, s.normal) : around;
     return BAKED_SCENE ? mix(live, fitReflection(around, luminance(probes.front), luminance(diffuseRadiance(here, s.normal))), probes.share) : live;
 }
 
@@ -43,7 +43,7 @@ void main() {
         imageStore(ambient, pixel, vec4(0.0, 0.0, 0.0, 1.0));
         return;
     }
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     vec3 p = viewPosition(pixel, depth), plane = mat3(frame.worldToView) * s.normal * pixelsPerMetre(-p.z).y;
     float roughness = topRoughness(s);
 
@@ -57,11 +57,12 @@ void main() {
         if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
         if (ON_SCREEN) hits += fetchScene(rays, there) * weight, hitWeight += weight;
     }
-    vec3 lobe = lobeDirection(s.normal, worldVector(viewToEye(p)), roughness), reflected = estimate(s, pixel, worldPoint(p), lobe, roughness) * preExposure();
+    vec3 v = worldVector(viewToEye(p)), sky = TRACED && enabled(FEATURE_GI) ? glossySky(topGloss(s), v) : vec3(0.0);
+    vec3 reflected = estimate(s, pixel, worldPoint(p), v, sky) * preExposure();
     if (hits.a > 0.0) reflected = mix(reflected, hits.rgb / hits.a, hits.a / hitWeight);
     if (TRACED && enabled(FEATURE_GI) && tracedShare(s) > 0.0) {
         hits = fetchScene(rays, pixel);
-        reflected = mix(reflected, hits.rgb + (1.0 - hits.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(s));
+        reflected = mix(reflected, hits.rgb + (1.0 - hits.a) * sky * preExposure(), tracedShare(s));
     }
     imageStore(ambient, pixel, vec4(forHalf(reflected), OCCLUDED ? open / openWeight : 1.0));
 }

@@ -20,6 +20,17 @@ type denoisePush struct {
 //go:embed spv/denoise.comp.spv
 var denoiseCode string
 
+//go:embed spv/denoise.comp.lobes.spv
+var denoiseCodeLobes string
+
+func (denoiseShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return denoiseCodeLobes
+	}
+	return denoiseCode
+}
+
 // denoiseShader is what denoise.comp is given.
 type denoiseShader struct {
 	Surfaces      frame.Surfaces
@@ -34,7 +45,7 @@ type denoiseShader struct {
 
 func (s denoiseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = denoiseCode
-	return 0
+	return frame.Lobes
 }
 
 func (s denoiseShader) Bind(b frame.Binder) {
@@ -52,11 +63,23 @@ func (s denoiseShader) Bind(b frame.Binder) {
 	b.Sample(12, "lastDistances", s.LastDistances)
 	b.Store(13, "reflected", s.Reflected)
 	b.Store(14, "distances", s.Distances)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
 
 //go:embed spv/reflections.comp.spv
 var reflectionsCode string
+
+//go:embed spv/reflections.comp.lobes.spv
+var reflectionsCodeLobes string
+
+func (reflectionsShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return reflectionsCodeLobes
+	}
+	return reflectionsCode
+}
 
 // reflectionsShader is what reflections.comp is given.
 type reflectionsShader struct {
@@ -77,7 +100,7 @@ func (s reflectionsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Constants[2] |= frame.Bit(s.Traced)
 	d.Constants[0] |= frame.Bit(s.Occluded)
 	d.Constants[1] |= frame.Bit(s.OnScreen)
-	return frame.Baked
+	return frame.Lobes | frame.Baked
 }
 
 func (s reflectionsShader) Bind(b frame.Binder) {
@@ -99,6 +122,7 @@ func (s reflectionsShader) Bind(b frame.Binder) {
 	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
 	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(30, "lightVolume", s.Environment.Volume)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 }
 
 // ssrPush is the push constants of ssr.comp.
@@ -108,6 +132,17 @@ type ssrPush struct {
 
 //go:embed spv/ssr.comp.spv
 var ssrCode string
+
+//go:embed spv/ssr.comp.lobes.spv
+var ssrCodeLobes string
+
+func (ssrShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return ssrCodeLobes
+	}
+	return ssrCode
+}
 
 // ssrShader is what ssr.comp is given.
 type ssrShader struct {
@@ -119,7 +154,7 @@ type ssrShader struct {
 
 func (s ssrShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = ssrCode
-	return 0
+	return frame.Lobes
 }
 
 func (s ssrShader) Bind(b frame.Binder) {
@@ -132,6 +167,7 @@ func (s ssrShader) Bind(b frame.Binder) {
 	b.Sample(8, "gbufferF", s.Surfaces.F)
 	b.Sample(9, "lastFrame", s.LastFrame)
 	b.Store(10, "rays", s.Rays)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
 
@@ -149,7 +185,23 @@ var traceCode string
 //go:embed spv/trace.comp.shaped.spv
 var traceCodeShaped string
 
-func (traceShader) ShapedCode() string { return traceCodeShaped }
+//go:embed spv/trace.comp.lobes.spv
+var traceCodeLobes string
+
+//go:embed spv/trace.comp.shaped.lobes.spv
+var traceCodeShapedLobes string
+
+func (traceShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return traceCodeShaped
+	case frame.Lobes:
+		return traceCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return traceCodeShapedLobes
+	}
+	return traceCode
+}
 
 // traceShader is what trace.comp is given.
 type traceShader struct {
@@ -168,7 +220,7 @@ type traceShader struct {
 func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = traceCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.ShapedLights
+	return frame.Lobes | frame.ShapedLights
 }
 
 func (s traceShader) Bind(b frame.Binder) {
@@ -196,5 +248,6 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Sample(29, "onScreen", s.OnScreen)
 	b.Store(31, "traced", s.Traced)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }

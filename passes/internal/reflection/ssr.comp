@@ -49,15 +49,17 @@ float trace(ScreenRay ray, vec3 p, vec3 n, float noise) {
 }
 
 vec4 reflection(ivec2 pixel, float depth) {
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     float roughness = topRoughness(s), confidence = 1.0 - smoothstep(ROUGHEST.x, ROUGHEST.y, roughness);
     if (confidence == 0.0 || s.model == MODEL_HAIR || s.model == MODEL_UNLIT) return vec4(0.0);
 
     // A microfacet from GGX, without the long tail that would make most of the noise.
     vec3 p = viewPosition(pixel, depth), v = viewToEye(p), n = mat3(frame.worldToView) * s.normal;
     vec2 noise = vec2(gradientNoise(vec2(pixel), frame.sequence), whiteNoise(uvec2(pixel), frame.sequence).x);
-    float slope = roughness * roughness * sqrt(0.7 * noise.y / (1.0 - 0.7 * noise.y));
-    vec3 along = reflect(-v, basisAround(n) * normalize(vec3(slope * cos(2.0 * PI * noise.x), slope * sin(2.0 * PI * noise.x), 1.0)));
+    Gloss g = topGloss(s);
+    mat3 basis = LOBES && g.anisotropy > 0.0 ? basisAlong(n, mat3(frame.worldToView) * g.tangent) : basisAround(n);
+    vec2 slope = stretchedAlphas(g.roughness, g.anisotropy) * sqrt(0.7 * noise.y / (1.0 - 0.7 * noise.y));
+    vec3 along = reflect(-v, basis * normalize(vec3(slope * vec2(cos(2.0 * PI * noise.x), sin(2.0 * PI * noise.x)), 1.0)));
     if (dot(along, n) <= 0.0) along = reflect(-v, n);
 
     ScreenRay ray = screenRay(p, along, 16.0 * max(abs(p.z), abs(frame.unproject.y)));

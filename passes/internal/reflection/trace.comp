@@ -20,7 +20,7 @@ layout(push_constant) uniform Constants {
 };
 
 struct Reflector {
-    vec3 normal;
+    Gloss gloss;
     float depth, roughness;
     bool wantsRay;
     vec4 onScreen;
@@ -29,12 +29,12 @@ struct Reflector {
 Reflector reflectorAt(ivec2 pixel) {
     if (ofFrontLayer != 0u) {
         vec4 layer = fetchScene(frontLayer, pixel);
-        return Reflector(decodeOctahedral(layer.xy), layer.w, layer.z, layer.w > 0.0 && tracedShare(layer.z, 0.0) > 0.0, vec4(0.0));
+        return Reflector(Gloss(decodeOctahedral(layer.xy), vec3(0.0), layer.z, 0.0), layer.w, layer.z, layer.w > 0.0 && tracedShare(layer.z, 0.0) > 0.0, vec4(0.0));
     }
     float depth = fetchDepth(sceneDepth, pixel);
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     bool wanted = depth > 0.0 && tracedShare(s) > 0.0;
-    return Reflector(s.normal, depth, topRoughness(s), wanted, wanted && hasScreenRays != 0u ? fetchScene(onScreen, pixel) : vec4(0.0));
+    return Reflector(topGloss(s), depth, topRoughness(s), wanted, wanted && hasScreenRays != 0u ? fetchScene(onScreen, pixel) : vec4(0.0));
 }
 
 // In each frame, another of a tile's pixels asks for its cell.
@@ -47,11 +47,13 @@ Visitor visitorAt(ivec2 first, int side) {
 }
 
 vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
+    Gloss g = r.gloss;
     vec3 view = viewPosition(pixel, r.depth), v = worldVector(viewToEye(view));
-    vec3 plane = ofFrontLayer != 0u ? r.normal : planeAt(sceneDepth, pixel, r.depth, r.normal);
-    vec3 n = direction(r.normal + v * max(0.01 - dot(r.normal, v), 0.0));
+    vec3 plane = ofFrontLayer != 0u ? g.n : planeAt(sceneDepth, pixel, r.depth, g.n);
+    vec3 n = direction(g.n + v * max(0.01 - dot(g.n, v), 0.0));
     float alpha = square(r.roughness), pixelWidth = 1.0 / abs(pixelsPerMetre(-view.z).y);
-    vec3 l = reflect(-v, sampleMicrofacet(n, v, alpha + 1e-6, u * vec2(0.98, 1.0)));
+    mat3 basis = LOBES && g.anisotropy > 0.0 ? basisAlong(n, g.tangent) : basisAround(n);
+    vec3 l = reflect(-v, sampleMicrofacet(basis, v, stretchedAlphas(g.roughness, g.anisotropy) + 1e-6, u * vec2(0.98, 1.0)));
     if (dot(l, plane) < 0.0) l = reflect(l, plane);
     Query q = Query(Ray(rayOrigin(view, plane), l, FAR, 0u, nextSeed()), 0.0, pixelWidth, (orthographic() ? 0.0 : pixelWidth / -view.z) + 0.5 * alpha, who);
     Incoming found = traceIncoming(q, true);

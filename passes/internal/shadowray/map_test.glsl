@@ -23,7 +23,7 @@ uint testMap(int map, vec3 toEye, vec3 l, float reach) {
     ShadowView view = shadowViews[map];
     vec3 p = receiver.p, at = texelOf(view, p);
     float cosine = dot(receiver.plane, toEye), texel = view.texel * (view.worldToClip * vec4(p, 1.0)).w;
-    if (!isDrawn(view, at.xy) || lacksCasters(map, at.xy)) return UNSURE;
+    if (!isDrawn(view, at.xy) || lacksCasters(map, at.xy) || LOBES && receiver.wall && cosine < 0.02) return UNSURE;
 
     // Depth is linear across a map, on a plane and along a ray. Unit is that of one texel's width.
     float stride = 4.0 * texel + 1e-4 * largest(abs(p)), unit = (texelOf(view, p + stride * toEye).z - at.z) * texel / stride + 2e-7 * abs(at.z);

@@ -15,6 +15,7 @@ struct Receiver {
     float horizon; // The least cosine from which it takes light.
     float diffuse, specular, alpha;
     bool hair;
+    bool wall;     // It may be the outside of a thin wall that light comes through, such as a cup's.
 } receiver;
 
 layout(rgba16f) uniform writeonly image2D sampledShadowed;
@@ -47,15 +48,17 @@ Surface layerSurface(ivec2 pixel) {
 bool findReceiver(ivec2 pixel) {
     float depth = receiverDepth(pixel);
     if (depth == 0.0 || !inScene(pixel)) return false;
-    Surface s = ofFrontLayer() ? layerSurface(pixel) : fetchSurface(pixel, HAS_CUSTOM);
+    Surface s = ofFrontLayer() ? layerSurface(pixel) : fetchWholeSurface(pixel, HAS_CUSTOM);
     vec3 view = viewPosition(pixel, depth);
     receiver.p = worldPoint(view), receiver.v = worldVector(viewToEye(view)), receiver.pixel = 1.0 / abs(pixelsPerMetre(-view.z).y);
     receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
-    receiver.other = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.model == MODEL_FOLIAGE ? -s.normal : receiver.n;
+    receiver.other = isBacklit(s) ? -s.normal : s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : receiver.n;
+    receiver.wall = LOBES && s.lobes.front && s.lobes.transmission.a > 0.0;
     receiver.plane = receiver.hair || ofFrontLayer() ? receiver.n : planeAt(sceneDepth, pixel, depth, s.normal);
-    receiver.horizon = receiver.hair ? -2.0 : s.model == MODEL_SUBSURFACE ? -0.4 : 0.0;
+    receiver.horizon = receiver.hair ? -2.0 : scatteringOf(s) == MODEL_SUBSURFACE ? -0.4 : 0.0;
     receiver.diffuse = luminance(s.baseColor) * (1.0 - s.metallic) + 0.01, receiver.alpha = max(square(s.roughness), 0.03);
     receiver.specular = mix(0.16 * square(s.specular), luminance(s.baseColor), s.metallic);
+    if (hasLobes(s)) receiver.diffuse += luminance(0.25 * s.lobes.sheen.rgb + s.lobes.transmission.rgb * s.lobes.transmission.a), receiver.alpha = max(square(topRoughness(s)), receiver.alpha);
     return s.model != MODEL_UNLIT;
 }
 
@@ -82,6 +85,14 @@ bool isReceiver(Ray ray, Hit hit) {
     return abs(alike) > 0.6 && dot(n, ray.direction) * sign(alike) > receiver.horizon && (receiver.horizon < 0.0 || hit.distance < size + 8.0 * receiver.pixel);
 }
 
+// The share of the light on a wall's far face that it passes on to the near one. The wall's volume is in the receiver's colour.
+vec3 throughFarFace(Hit hit) {
+    uint m = materialAt(hit);
+    if (hit.front || materials.at[m].diffuseTransmission.a == 0.0) return vec3(0.0);
+    vec4 transmission = evaluateDiffuseTransmission(m, interpolantsAt(hit).at);
+    return transmission.rgb * transmission.a;
+}
+
 // A ray that meets its receiver starts again from there.
 const int MOST_STARTS = 3;
 
@@ -97,10 +108,15 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
     }
     Hit hit;
     float gone = 0.0;
+    bool inWall = LOBES && behind && receiver.wall;
+    vec3 tint = vec3(1.0);
     for (int start = 0; start < MOST_STARTS; start++) {
         Ray ray = Ray(origin + gone * l, l, reach - gone, flags, 0u);
         hit = walk(ray, true, passed);
-        if (hit.instance == NO_HIT || !isReceiver(ray, hit)) break;
+        if (hit.instance == NO_HIT) break;
+        vec3 through = inWall ? throughFarFace(hit) : vec3(0.0);
+        if (through != vec3(0.0)) tint = through, inWall = false;
+        else if (!isReceiver(ray, hit)) break;
         gone += hit.distance + lift;
     }
     if (passed != vec3(1.0)) {
@@ -108,6 +124,7 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
         float penumbra = 2.0 * angle * lastCrossing / max(1.0 - lastCrossing / reach, 1e-3) / receiver.pixel;
         noise = max(noise, min(square(penumbra) - 0.25, MOST_NOISE)); // TAA smooths half a pixel.
     }
+    passed *= tint;
     // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
     bool byMap = hit.instance == NO_HIT ? (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);
     if (!byMap || map == NO_MAP) return passed;

@@ -53,7 +53,23 @@ var lampsCode string
 //go:embed spv/lamps.comp.shaped.spv
 var lampsCodeShaped string
 
-func (lampsShader) ShapedCode() string { return lampsCodeShaped }
+//go:embed spv/lamps.comp.lobes.spv
+var lampsCodeLobes string
+
+//go:embed spv/lamps.comp.shaped.lobes.spv
+var lampsCodeShapedLobes string
+
+func (lampsShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return lampsCodeShaped
+	case frame.Lobes:
+		return lampsCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return lampsCodeShapedLobes
+	}
+	return lampsCode
+}
 
 // lampsShader is what lamps.comp is given.
 type lampsShader struct {
@@ -74,7 +90,7 @@ type lampsShader struct {
 func (s lampsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lampsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.ShapedLights
+	return frame.Lobes | frame.ShapedLights
 }
 
 func (s lampsShader) Bind(b frame.Binder) {
@@ -98,11 +114,23 @@ func (s lampsShader) Bind(b frame.Binder) {
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
 
 //go:embed spv/suns.comp.spv
 var sunsCode string
+
+//go:embed spv/suns.comp.lobes.spv
+var sunsCodeLobes string
+
+func (sunsShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return sunsCodeLobes
+	}
+	return sunsCode
+}
 
 // sunsShader is what suns.comp is given.
 type sunsShader struct {
@@ -120,7 +148,7 @@ type sunsShader struct {
 func (s sunsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = sunsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return 0
+	return frame.Lobes
 }
 
 func (s sunsShader) Bind(b frame.Binder) {
@@ -141,6 +169,7 @@ func (s sunsShader) Bind(b frame.Binder) {
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
 
@@ -150,7 +179,13 @@ var volumeCode string
 //go:embed spv/volume.comp.shaped.spv
 var volumeCodeShaped string
 
-func (volumeShader) ShapedCode() string { return volumeCodeShaped }
+func (volumeShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights) {
+	case frame.ShapedLights:
+		return volumeCodeShaped
+	}
+	return volumeCode
+}
 
 // volumeShader is what volume.comp is given.
 type volumeShader struct {

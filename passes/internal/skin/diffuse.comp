@@ -1,8 +1,8 @@
 #version 460
 // Convolves the light in skin with Burley's profile, over the surface, and adds what that changes
 // to the scene's colour. The albedo applies afterwards, since a map of it is blurred by nature already.
-#include "brdf.glsl"
 #include "depth_plane.glsl"
+#include "lobed_brdf.glsl"
 #include "surfaces.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -32,8 +32,8 @@ void main() {
     if (!inScene(pixel)) return;
     vec3 own = fetchScene(skinLight, pixel).rgb;
     if (own.r == 0.0) return;
-    Surface s = fetchSurface(pixel, HAS_CUSTOM);
-    vec3 path = max(s.custom.rgb * exp2((255.0 * s.custom.a - 1.0) / SCATTER_CODES_PER_STOP) / SCATTER_SHORTEST_INVERSE, 1e-7);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
+    vec3 path = max(scatterOf(s).rgb * exp2((255.0 * scatterOf(s).a - 1.0) / SCATTER_CODES_PER_STOP) / SCATTER_SHORTEST_INVERSE, 1e-7);
     float depth = fetchDepth(sceneDepth, pixel);
     vec3 p = viewPosition(pixel, depth);
     vec2 pixelSize = 1.0 / abs(pixelsPerMetre(-p.z));
@@ -61,8 +61,8 @@ void main() {
         vec3 weight = isSkin ? shareAt(max(r, apart - slack), path) * stride : vec3(0.0);
         change += weight * (light - own), kept += weight;
     }
-    float NoV = dot(s.normal, worldVector(viewToEye(p)));
-    vec3 albedo = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, NoV).diffuse;
+    vec3 v = worldVector(viewToEye(p)), albedo = makeBRDF(dfg, s, s.normal, v).diffuse;
+    if (LOBES && s.model == MODEL_CLEAR_COAT) albedo *= 1.0 - s.custom.r * makeCoat(dfg, s, v).specular.r;
     // Light that would have left the skin, or crossed a gap, stays where it is.
     change *= min(leaving / max(kept, 1e-20), 1.0);
     imageStore(sceneColor, pixel, vec4(forR11G11B10(imageLoad(sceneColor, pixel).rgb + albedo * change), 0.0));

@@ -18,6 +18,17 @@ type diffusePush struct {
 //go:embed spv/diffuse.comp.spv
 var diffuseCode string
 
+//go:embed spv/diffuse.comp.lobes.spv
+var diffuseCodeLobes string
+
+func (diffuseShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return diffuseCodeLobes
+	}
+	return diffuseCode
+}
+
 // diffuseShader is what diffuse.comp is given.
 type diffuseShader struct {
 	Surfaces    *frame.Surfaces
@@ -28,7 +39,7 @@ type diffuseShader struct {
 
 func (s diffuseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = diffuseCode
-	return 0
+	return frame.Lobes
 }
 
 func (s diffuseShader) Bind(b frame.Binder) {
@@ -41,5 +52,6 @@ func (s diffuseShader) Bind(b frame.Binder) {
 	b.Sample(8, "skinLight", s.SkinLight)
 	b.Sample(9, "dfg", s.Environment.DFG)
 	b.Modify(10, "sceneColor", &s.Surfaces.Color)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }

@@ -40,7 +40,8 @@ void main() {
             mine |= SKY;
             continue;
         }
-        mine |= 1u << unpackModel(fetchScene(gbufferA, pixel), fetchScene(gbufferB, pixel));
+        vec4 a = fetchScene(gbufferA, pixel), b = fetchScene(gbufferB, pixel);
+        mine |= 1u << (unpackModel(a, b) | unpackMask(a, b) & HAS_LOBES);
         distances[i] = max(viewDistance(depth) - origin, 0.0);
         low = min(low, floatBitsToUint(distances[i]));
         high = max(high, floatBitsToUint(distances[i]));

@@ -21,7 +21,7 @@ uint keelByte(float channel) { return uint(channel * 255.0 + 0.5); }
 bool keelIsHair(vec4 a) { return a.a > 1.0 / 6.0; }
 
 vec3 keelNormal(vec4 a) { return normalize(a.xyz * 2.0 - 1.0); }
-uint keelModel(vec4 a, vec4 b) { return keelIsHair(a) ? KEEL_HAIR : keelByte(b.a) & 15u; }
+uint keelModel(vec4 a, vec4 b) { return keelIsHair(a) ? KEEL_HAIR : keelByte(b.a) & 7u; }
 uint keelMask(vec4 a, vec4 b) { return keelIsHair(a) ? KEEL_HAS_CUSTOM | KEEL_HAS_SHADOWS | KEEL_HAS_VELOCITY : keelByte(b.a) >> 4; }
 
 KeelPixel keelDecodePixel(vec4 a, vec4 b, vec4 c) {

@@ -16,7 +16,7 @@ layout(binding = 7, rgba32f) writeonly uniform image2D unpacked; // ROWS texels 
 
 Surface fromRows(vec4 r[ROWS]) {
     return Surface(uint(r[8].x), uint(r[8].y), r[0].xyz, r[1].xyz, r[0].w, r[1].w, r[2].x, r[8].z != 0.0, r[2].y, r[2].z,
-        r[3], r[4], vec2(r[5].w, r[6].w), Strand(r[5].xyz, r[6].xyz, r[2].w, r[7].xy, r[7].zw));
+        r[3], r[4], vec2(r[5].w, r[6].w), Strand(r[5].xyz, r[6].xyz, r[2].w, r[7].xy, r[7].zw), noLobes());
 }
 
 vec4[ROWS] toRows(Surface s) {

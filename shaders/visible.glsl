@@ -1,0 +1,36 @@
+// A shader that runs over one batch's pixels of the visibility buffer, in the tiles where it is seen.
+// It follows material.glsl.
+#include "clusters.glsl"
+#include "interpolate.glsl"
+
+layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
+
+layout(binding = 32) readonly buffer States { uint states[]; };
+layout(binding = 33) readonly buffer VisibilityBuffer { uvec2 visibility[]; };
+layout(binding = 34) readonly buffer BatchRanges { uint listed; BatchTiles ranges[]; };
+layout(binding = 35) readonly buffer BatchTileList { uint list[]; };
+
+layout(push_constant) uniform DrawBlock { Draw draw; };
+
+// The shader defines what to do with each.
+void resolve(ivec2 pixel, ClusterGroup group, uvec3 vertices, Barycentrics weights, Interpolants v);
+
+void visit(ivec2 pixel, uint id, ClusterGroup group) {
+    uint cluster = firstClusterOf(group, levelOf(states[groupOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
+    uvec3 vertices = verticesOf(group, clusters.at[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
+    mat3x4 toWorld = instances.at[group.instance].toWorld;
+    Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), vec2(pixel) + 0.5, frame.sceneSize);
+    Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
+    resolve(pixel, group, vertices, weights, v);
+}
+
+void main() {
+    ivec2 inTile = ivec2(gl_WorkGroupID.x & 1u, gl_WorkGroupID.x >> 1) * (TILE_SIZE / 2) + ivec2(gl_LocalInvocationID.xy);
+    for (uint i = gl_WorkGroupID.y; i < ranges[draw.batch].tiles; i += gl_NumWorkGroups.y) {
+        uint tile = list[ranges[draw.batch].first + i];
+        ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
+        uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
+        if (nearest.y != 0u && groups.at[groupOf(nearest.x)].batch == draw.batch) visit(pixel, nearest.x, groups.at[groupOf(nearest.x)]);
+    }
+}
