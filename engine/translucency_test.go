@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/scene"
 )
@@ -60,7 +61,7 @@ func TestGlassBendsAndTintsWhatIsBehindIt(t *testing.T) {
 
 		straight := s.using(plain(scale, "refraction=off")).draw(t)
 		near(t, "where it would have moved to", s.at(straight, vec3{}), vec3{}, 0)
-		near(t, "it, unmoved", s.at(straight, vec3{-0.87, 0, 0}), grey(through.Dot(vec3{0.2126, 0.7152, 0.0722})), 0.04)
+		near(t, "it, unmoved", s.at(straight, vec3{-0.87, 0, 0}), through, 0.04)
 	})
 }
 
@@ -87,4 +88,37 @@ func TestBlendedSurfacesShowBehindAndBeforeGlass(t *testing.T) {
 	}
 	place(s.world, glass(0), card(2, 2), 0, 0, 0)
 	near(t, "the stack", s.at(s.draw(t), vec3{}), vec3{0.5 * 0.96 * 0.5, 0.5, 0}, 0.04)
+}
+
+func TestGlassShowsGlassBehindIt(t *testing.T) {
+	s := shot{world: uniform(0), camera: fromFront}
+	place(s.world, glowing(grey(1)), card(9, 9), 0, 0, -5)
+	wine, frosted := glass(1), glass(0)
+	wine.BaseColor, frosted.Roughness = mgl32.Vec4{1, 0.1, 0.1, 1}, 0.6
+	place(s.world, glass(0.01), meshgen.Sphere(1.5, 32), -2, 0, 0)
+	place(s.world, wine, meshgen.Sphere(0.7, 32), -2, 0, 0)
+	place(s.world, frosted, card(3, 3), 2, 0, 1)
+	place(s.world, wine, card(1, 3), 2.5, 0, 0)
+	m, wanted := s.draw(t), vec3{1, 0.1, 0.1}.Mul(0.96*0.96)
+	near(t, "wine in a glass", s.at(m, vec3{-2, 0, 0}), wanted, 0.03)
+	near(t, "wine behind frosted glass", s.at(m, vec3{2.5, 0, 0}), wanted, 0.03)
+	if edge := s.at(m, vec3{2.03, 0, 0}); edge[1] < 0.25 || edge[1] > 0.7 {
+		t.Errorf("its edge is %v, which is not blurred", edge)
+	}
+}
+
+func TestGlassAndBlendsShowParticlesBehindThem(t *testing.T) {
+	s := shot{world: uniform(0), camera: fromFront}
+	solid := glass(0.1)
+	solid.BaseColor = mgl32.Vec4{1, 0.5, 0.25, 1}
+	place(s.world, solid, card(2, 4), -2, 0, 0)
+	place(s.world, film(vec3{0, 0, 1}, 0.5), card(2, 4), 2, 0, 0)
+	for _, p := range []vec3{{-2, 1, -1}, {-2, -1, 1}, {2, 1, -1}, {2, -1, 1}} {
+		emit(s.world, lookingLike(puff(1, 1, vec3{1, 1, 0}, 0.5), fx.Look{Glow: 1}), p[0], p[1], p[2])
+	}
+	m := s.draw(t)
+	near(t, "one behind the glass", s.at(m, vec3{-2, 1, 0}), vec3{0.5, 0.25, 0}.Mul(0.96), 0.02)
+	near(t, "one before it", s.at(m, vec3{-2, -1, 0}), vec3{0.5, 0.5, 0}, 0.02)
+	near(t, "one behind the blend", s.at(m, vec3{2, 1, 0}), vec3{0.25, 0.25, 0.5}, 0.02)
+	near(t, "one before it", s.at(m, vec3{2, -1, 0}), vec3{0.5, 0.5, 0.25}, 0.02)
 }

@@ -85,16 +85,17 @@ func declareLive(b *frame.Builder) {
 	}
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
-	front := reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, translucency.Begin(b, surfaces, shading)))
+	fragments, front := translucency.Collect(b, surfaces, meshes)
+	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
 	surfaces = sky.Draw(b, surfaces, distant)
 	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
-	surfaces = translucency.Add(b, surfaces, shading, front)
+	surfaces, layers := fragments.Add(b, surfaces, shading, front)
 	hosts.Add(hostpass.AfterTranslucency, &surfaces, &surfaces.Color)
 
-	picture := history.Resolve(b, surfaces)
-	picture, eraseParticles := particle.Add(b, picture, surfaces, shading)
+	picture := history.Resolve(b, surfaces, layers)
+	picture, eraseParticles := particle.Add(b, picture, surfaces, layers, shading)
 	hosts.Add(hostpass.AfterTAA, &surfaces, &picture.Color)
 	exposed := meter.Measure(b, picture, surfaces)
 	picture = lens.Add(b, picture, surfaces)

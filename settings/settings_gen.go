@@ -158,6 +158,10 @@ type Settings struct {
 	Probes bool
 	// Refraction is the setting "refraction". Bends and blurs what is seen through glass.
 	Refraction bool
+	// TranslucentLayers is the setting "translucent-layers". The memory for glass and blended
+	// surfaces, as so many layers over the whole screen. Where they cover less, a pixel keeps up to
+	// 32.
+	TranslucentLayers int
 	// FlashlightGI is the setting "flashlight-gi". One bounce of light from the spot lights that ask
 	// for it, where there is no GI.
 	FlashlightGI bool
@@ -551,6 +555,13 @@ var table = []row{{
 	help:    "Bends and blurs what is seen through glass.",
 	presets: [4]string{"on", "off", "off", ""},
 	cost:    [2]string{"off", "on"},
+}, {
+	name:    "translucent-layers",
+	value:   count{1, 32, func(s *Settings) *int { return &s.TranslucentLayers }},
+	help:    "The memory for glass and blended surfaces, as so many layers over the whole screen. Where they cover less, a pixel keeps up to 32.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"2", "3", "5", "8"},
+	cost:    [2]string{"1", "8"},
 }, {
 	name:    "flashlight-gi",
 	value:   toggle(func(s *Settings) *bool { return &s.FlashlightGI }),

@@ -42,13 +42,15 @@ vec3 finite(vec3 c) {
 vec3 numbersOf(vec3 c) { return mix(c, vec3(0.0), greaterThanEqual(floatBitsToUint(c), uvec3(0x7f800000u))); }
 
 // A store to a small float may round toward zero, so colours are rounded to nearest first.
-vec3 rounded(vec3 c, uvec3 mantissaBits) {
+// A threshold other than a half, from 0 to under 1, dithers them.
+vec3 rounded(vec3 c, uvec3 mantissaBits, float threshold) {
     uvec3 dropped = 23u - mantissaBits;
-    return uintBitsToFloat((floatBitsToUint(finite(c)) + (uvec3(1u) << (dropped - 1u))) >> dropped << dropped);
+    return uintBitsToFloat((floatBitsToUint(finite(c)) + uvec3(threshold * vec3(uvec3(1u) << dropped))) >> dropped << dropped);
 }
 
-vec3 forR11G11B10(vec3 c) { return rounded(c, uvec3(6u, 6u, 5u)); }
-vec3 forHalf(vec3 c) { return rounded(c, uvec3(10u)); }
+vec3 forR11G11B10(vec3 c, float threshold) { return rounded(c, uvec3(6u, 6u, 5u), threshold); }
+vec3 forR11G11B10(vec3 c) { return forR11G11B10(c, 0.5); }
+vec3 forHalf(vec3 c) { return rounded(c, uvec3(10u), 0.5); }
 
 // An invertible squeeze into 0..1, so that one bright sample cannot dominate a filter.
 vec3 compress(vec3 c) { return c / (1.0 + largest(c)); }

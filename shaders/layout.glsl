@@ -95,6 +95,7 @@ const int FEATURE_FRONT_LAYER = 1 << 11; // The nearest translucent surfaces hav
 const int FEATURE_TRACED_SHADOWS = 1 << 12;
 const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shadows on what is not in the G-buffer.
 const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces have traced shadows.
+const int FEATURE_LAYERS = 1 << 15; // Something translucent is in view. Otherwise the lists of layers hold anything.
 const int FEATURE_SKY = 1 << 16; // Pixels with no surface have the physical sky in them before they are lit.
 const int FEATURE_SKIN = 1 << 20; // Light diffuses across skin in the G-buffer, which then does not wrap it.
 
@@ -332,6 +333,9 @@ struct Counters {
     uint picked; // A score, and below it an instance.
     float pickedDistance;
 };
+
+// AnyBatch is the index of none.
+const int ANY_BATCH = 1 << 30;
 
 // Draw is the push constants of a draw.
 struct Draw {
@@ -579,7 +583,6 @@ const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
 const int MATERIAL_BLENDED = 1 << 1;
 const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
-const int MATERIAL_CLEAR_PANE = 1 << 4; // It is glass that neither bends nor blurs what is behind it, and only tints that.
 const int MATERIAL_LOBES = 1 << 5; // It has something that only GBufferG can hold.
 const int MATERIAL_SPECULAR_COLOR = 1 << 6; // That includes its reflectance.
 

@@ -60,6 +60,9 @@ vec4 evaluateBaseColor(uint m, Interpolants v) {
     return materials.at[m].baseColor * v.color * readMap(m, MAP_BASE_COLOR, v.at);
 }
 
+// The share of a pixel that a surface covers, given its base colour's alpha.
+float coverageOf(uint m, float alpha) { return hasFlag(m, MATERIAL_BLENDED) ? saturate(alpha) : step(materials.at[m].alphaCutoff, alpha); }
+
 // The alpha under which a surface is left out of the G-buffer. Blending would corrupt packed bits,
 // so coverage is dithered, and TAA resolves it.
 float cutoffAt(uint m, vec2 point) {

@@ -93,22 +93,25 @@ func (c *Commands) Faces(cull Cull, clockwise bool) {
 	c.vk.CmdSetFrontFace(c.handle, front)
 }
 
-// UseIndices sets the buffer of 32-bit indices for DrawIndexed.
+// UseIndices sets the buffer of 32-bit indices for DrawIndexed and DrawIndirect.
 func (c *Commands) UseIndices(b *Buffer) {
 	c.vk.CmdBindIndexBuffer(c.handle, b.handle, 0, vk.IndexTypeUint32)
 }
 
 // Draw draws a list of triangles.
-func (c *Commands) Draw(vertices int) {
+func (c *Commands) Draw(vertices int) { c.DrawInstances(vertices, 0, 1) }
+
+// DrawInstances is Draw for some instances.
+func (c *Commands) DrawInstances(vertices, first, instances int) {
 	if c.ready() {
-		c.vk.CmdDraw(c.handle, uint32(vertices), 1, 0, 0)
+		c.vk.CmdDraw(c.handle, uint32(vertices), uint32(instances), 0, uint32(first))
 	}
 }
 
-// DrawIndexed draws instances of a range of the indices, to which baseVertex is added.
-func (c *Commands) DrawIndexed(firstIndex, indices, baseVertex, firstInstance, instances int) {
+// DrawIndexed draws a range of the indices.
+func (c *Commands) DrawIndexed(first, indices int) {
 	if c.ready() {
-		c.vk.CmdDrawIndexed(c.handle, uint32(indices), uint32(instances), uint32(firstIndex), int32(baseVertex), uint32(firstInstance))
+		c.vk.CmdDrawIndexed(c.handle, uint32(indices), 1, uint32(first), 0, 0)
 	}
 }
 

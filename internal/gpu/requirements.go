@@ -26,6 +26,7 @@ var requirements = []struct {
 	{name: "drawIndirectCount"},
 	{name: "drawIndirectFirstInstance"},
 	{name: "dynamicRendering"},
+	{name: "fragmentStoresAndAtomics"},
 	{name: "hostQueryReset"},
 	{name: "imageCubeArray"},
 	{name: "independentBlend"},

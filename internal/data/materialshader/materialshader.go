@@ -17,7 +17,8 @@ var Variants = [...]Variant{
 	{File: "rasterize_visibility.comp", Standard: spirv.RasterizeVisibility},
 	{File: "rasterize_shadows.comp", Standard: spirv.RasterizeShadows, Shadows: true},
 	{File: "shadows_cutout.frag", Standard: spirv.ShadowsCutoutFrag, Shadows: true},
-	{File: "translucency.frag", Standard: spirv.TranslucencyFrag, Translucency: true},
+	{File: "translucency.comp", Standard: spirv.Translucency, Translucency: true},
+	{File: "front_layer.comp", Standard: spirv.FrontLayer, Translucency: true},
 }
 
 // Modules is the SPIR-V of each variant.

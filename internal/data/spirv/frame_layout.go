@@ -68,6 +68,7 @@ const (
 	FeatureTracedShadows = 1 << 12
 	FeatureShadowVolume  = 1 << 13 // Without it, maps have all the shadows on what is not in the G-buffer.
 	FeatureFrontShadows  = 1 << 14 // The nearest translucent surfaces have traced shadows.
+	FeatureLayers        = 1 << 15 // Something translucent is in view. Otherwise the lists of layers hold anything.
 	FeatureSky           = 1 << 16 // Pixels with no surface have the physical sky in them before they are lit.
 	FeatureSkin          = 1 << 20 // Light diffuses across skin in the G-buffer, which then does not wrap it.
 )

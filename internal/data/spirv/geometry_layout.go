@@ -184,6 +184,9 @@ type Counters struct {
 	PickedDistance      float32
 }
 
+// AnyBatch is the index of none.
+const AnyBatch = 1 << 30
+
 // Draw is the push constants of a draw.
 type Draw struct {
 	WorldToClip mgl32.Mat4

@@ -49,7 +49,6 @@ const (
 	MaterialBlended            = 1 << 1
 	MaterialDoubleSided        = 1 << 2
 	MaterialCustomHoles        = 1 << 3 // Its own shader decides its alpha, which rays cannot run.
-	MaterialClearPane          = 1 << 4 // It is glass that neither bends nor blurs what is behind it, and only tints that.
 	MaterialLobes              = 1 << 5 // It has something that only GBufferG can hold.
 	MaterialSpecularColor      = 1 << 6 // That includes its reflectance.
 )

@@ -6,6 +6,12 @@ import (
 	_ "embed"
 )
 
+//go:embed spv/front_layer.comp.spv
+var FrontLayer string
+
+//go:embed spv/front_layer.comp.lobes.spv
+var FrontLayerLobes string
+
 //go:embed spv/gbuffer.comp.spv
 var GBuffer string
 
@@ -15,6 +21,18 @@ var RasterizeShadows string
 //go:embed spv/rasterize_visibility.comp.spv
 var RasterizeVisibility string
 
+//go:embed spv/translucency.comp.spv
+var Translucency string
+
+//go:embed spv/translucency.comp.shaped.spv
+var TranslucencyShaped string
+
+//go:embed spv/translucency.comp.lobes.spv
+var TranslucencyLobes string
+
+//go:embed spv/translucency.comp.shaped.lobes.spv
+var TranslucencyShapedLobes string
+
 //go:embed spv/mesh.vert.spv
 var MeshVert string
 
@@ -23,6 +41,3 @@ var GBufferFrag string
 
 //go:embed spv/shadows_cutout.frag.spv
 var ShadowsCutoutFrag string
-
-//go:embed spv/translucency.frag.spv
-var TranslucencyFrag string

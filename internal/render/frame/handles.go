@@ -149,7 +149,17 @@ type Indirect struct {
 	Gathered graph.Image `glsl:"gathered"`
 }
 
-// FrontLayer is the nearest translucent surface in each pixel, in a frame that has spirv.FeatureFrontLayer or
+// Layers is what layers.glsl explains, in a frame that has spirv.FeatureLayers.
+type Layers struct {
+	Lists graph.Buffer `glsl:"LayerLists"`
+	Pool  graph.Buffer `glsl:"LayerPool"`
+	// Limits has, once the lists are sorted, the distance of each pixel's opaque surface.
+	Limits graph.Buffer `glsl:"LayerLimits"`
+	// Motion is that which TAA follows, in the output's pixels, in a frame in which something moved.
+	Motion graph.Image `glsl:"layerMotion"`
+}
+
+// FrontLayer is the translucent surface that counts most in each pixel, in a frame that has spirv.FeatureFrontLayer or
 // spirv.FeatureFrontShadows.
 type FrontLayer struct {
 	// Surfaces has an octahedral normal, a roughness and a depth, which is 0 where there is none.

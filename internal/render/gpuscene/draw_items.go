@@ -2,7 +2,6 @@ package gpuscene
 
 import (
 	"github.com/keel/keel/internal/base/vecmath"
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
@@ -12,22 +11,17 @@ type DrawItem struct {
 	Material *Material
 	Bounds   scene.Box
 
-	group                            int
-	firstIndex, indices, firstVertex uint32
+	// Group is its first cluster group.
+	Group, FirstIndex uint32
+
+	indices uint32
 }
 
-// Triangles returns the number in the item.
-func (d *DrawItem) Triangles() int {
-	if d.Topology != scene.Triangles {
-		return 0
-	}
-	return int(d.indices / 3)
-}
+// Corners returns 3 for triangles, 2 for lines and 1 for points.
+func (d *DrawItem) Corners() int { return 3 - int(d.Topology) }
 
-// Draw records its draw.
-func (d *DrawItem) Draw(c *gpu.Commands) {
-	c.DrawIndexed(int(d.firstIndex), int(d.indices), int(d.firstVertex), d.group, 1)
-}
+// Primitives returns the number of its triangles, lines or points.
+func (d *DrawItem) Primitives() int { return int(d.indices) / d.Corners() }
 
 // DrawItems yields those of a batch that are not hidden.
 func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
@@ -37,6 +31,6 @@ func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 		}
 		p := &sc.submeshes.items[group.Submesh]
 		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &sc.instances.items[group.Instance].ToWorld)
-		yield(DrawItem{b, sc.materialAt[p.Material], bounds, int(b.FirstGroup) + i, p.FirstIndex, p.Indices, p.FirstVertex})
+		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, p.Indices})
 	}
 }

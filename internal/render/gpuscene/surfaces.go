@@ -73,16 +73,6 @@ func isTransformed(m scene.Map) bool {
 	return cmp.Or(m.Transform, mgl32.Ident3()) != mgl32.Ident3() || m.UVSet != 0
 }
 
-// roughestClear blurs by less than a pixel at 4K.
-const roughestClear = 0.05
-
-func isClearPane(m *scene.Material) bool {
-	return transmits(m) && m.Thickness == 0 && m.Roughness <= roughestClear && m.Shader == nil && !m.SpecularGlossiness
-}
-
-// IsClearPane reports whether it has spirv.MaterialClearPane.
-func (m *Material) IsClearPane() bool { return isClearPane(&m.Material) }
-
 const humanScatterDistance = 0.005
 
 func packMaterial(m *scene.Material) spirv.Material {
@@ -100,7 +90,6 @@ func packMaterial(m *scene.Material) spirv.Material {
 		p.SpecularColor = reflectanceOf(m)
 	}
 	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
-	p.Flags |= flagIf(isClearPane(m), spirv.MaterialClearPane)
 	if m.Scattering == scene.SkinScattering {
 		p.ScatterCode = spirv.EncodeScatterDistance(cmp.Or(m.ScatterDistance, humanScatterDistance))
 	}

@@ -130,6 +130,44 @@ func (s mergeDepthFrag) Bind(b frame.Binder) {
 	b.Sample(0, "newDepth", s.NewDepth)
 }
 
+// FrontLayerPush is the push constants of front_layer.comp.
+type FrontLayerPush struct {
+	Batch uint32
+}
+
+func (FrontLayerShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return spirv.FrontLayerLobes
+	}
+	return spirv.FrontLayer
+}
+
+// FrontLayerShader is what front_layer.comp is given.
+type FrontLayerShader struct {
+	Meshes     frame.Meshes
+	Layers     frame.Layers
+	FrontLayer *frame.FrontLayer
+	Plain      bool
+	Push       func() FrontLayerPush
+}
+
+func (s FrontLayerShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = spirv.FrontLayer
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes
+}
+
+func (s FrontLayerShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(32, "LayerLists", s.Layers.Lists)
+	b.Read(33, "LayerPool", s.Layers.Pool)
+	b.Store(34, "frontLayer", &s.FrontLayer.Surfaces)
+	frame.Push(b, s.Push)
+}
+
 // GBufferShader is what gbuffer.comp is given.
 type GBufferShader struct {
 	Meshes           frame.Meshes
@@ -232,6 +270,72 @@ func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+// TranslucencyPush is the push constants of translucency.comp.
+type TranslucencyPush struct {
+	Batch uint32
+}
+
+func (TranslucencyShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return spirv.TranslucencyShaped
+	case frame.Lobes:
+		return spirv.TranslucencyLobes
+	case frame.ShapedLights | frame.Lobes:
+		return spirv.TranslucencyShapedLobes
+	}
+	return spirv.Translucency
+}
+
+// TranslucencyShader is what translucency.comp is given.
+type TranslucencyShader struct {
+	Meshes         frame.Meshes
+	Lights         frame.Lights
+	Environment    frame.Environment
+	Tiles          frame.Tiles
+	Layers         *frame.Layers
+	Froxels        graph.Image
+	FrontLayer     frame.FrontLayer
+	StrongestLayer *graph.Image
+	Plain          bool
+	Push           func() TranslucencyPush
+}
+
+func (s TranslucencyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = spirv.Translucency
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes | frame.ShapedLights | frame.Baked
+}
+
+func (s TranslucencyShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Bake", s.Meshes.Bake)
+	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
+	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
+	b.Read(21, "Lights", s.Lights.List)
+	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
+	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
+	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
+	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
+	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
+	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
+	b.Sample(28, "dfg", s.Environment.DFG)
+	b.Read(29, "TileLights", s.Tiles.Lights)
+	b.Sample(30, "lightVolume", s.Environment.Volume)
+	b.Read(32, "LayerLists", s.Layers.Lists)
+	b.ModifyBuffer(33, "LayerPool", &s.Layers.Pool)
+	b.Sample(34, "froxels", s.Froxels)
+	b.Sample(35, "frontLayer", s.FrontLayer.Surfaces)
+	b.Sample(36, "frontReflections", s.FrontLayer.Reflections)
+	b.Sample(37, "frontSunShadows", s.FrontLayer.SunShadows)
+	b.Sample(38, "frontLampShadows", s.FrontLayer.LampShadows)
+	b.Modify(39, "strongestLayer", s.StrongestLayer)
+	frame.Push(b, s.Push)
+}
+
 // MeshVert is what mesh.vert is given.
 type MeshVert struct {
 	Meshes frame.Meshes
@@ -292,56 +396,4 @@ func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-}
-
-// TranslucencyFrag is what translucency.frag is given.
-type TranslucencyFrag struct {
-	Meshes          frame.Meshes
-	Lights          frame.Lights
-	Environment     frame.Environment
-	Tiles           frame.Tiles
-	Background      graph.Image
-	Froxels         graph.Image
-	Surfaces        frame.Surfaces
-	FrontLayer      frame.FrontLayer
-	Plain           bool
-	TestsDepth      bool
-	DrawsFrontLayer bool
-	DrawsTint       bool
-}
-
-func (s TranslucencyFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = spirv.TranslucencyFrag
-	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[5] |= frame.Bit(s.TestsDepth)
-	d.Constants[8] |= frame.Bit(s.DrawsFrontLayer)
-	d.Constants[4] |= frame.Bit(s.DrawsTint)
-	return frame.Lobes | frame.ShapedLights | frame.Baked
-}
-
-func (s TranslucencyFrag) Bind(b frame.Binder) {
-	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
-	b.ReadMeshes(s.Meshes)
-	b.Read(3, "Bake", s.Meshes.Bake)
-	b.Sample(15, "shadowVolume", s.Lights.ShadowVolume)
-	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
-	b.Read(21, "Lights", s.Lights.List)
-	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
-	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
-	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
-	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
-	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
-	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
-	b.Sample(28, "dfg", s.Environment.DFG)
-	b.Read(29, "TileLights", s.Tiles.Lights)
-	b.Sample(30, "lightVolume", s.Environment.Volume)
-	b.Sample(32, "background", s.Background)
-	b.Sample(33, "froxels", s.Froxels)
-	b.Sample(34, "sceneDepth", s.Surfaces.Depth)
-	b.Sample(35, "frontLayer", s.FrontLayer.Surfaces)
-	b.Sample(36, "frontReflections", s.FrontLayer.Reflections)
-	b.Sample(37, "frontSunShadows", s.FrontLayer.SunShadows)
-	b.Sample(38, "frontLampShadows", s.FrontLayer.LampShadows)
 }

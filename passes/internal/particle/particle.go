@@ -80,7 +80,7 @@ type binned struct {
 // Add draws particles in compute, over the resolved image. They have no velocities, so TAA would
 // smear them, and they need none of it. That image may be TAA's history too: erase then declares
 // the pass that takes them out again, which costs a frame without particles less than a copy would.
-func Add(b *frame.Builder, over frame.Resolved, surfaces frame.Surfaces, with frame.Shading) (_ frame.Resolved, erase func()) {
+func Add(b *frame.Builder, over frame.Resolved, surfaces frame.Surfaces, layers frame.Layers, with frame.Shading) (_ frame.Resolved, erase func()) {
 	if !b.Settings.Particles || !b.ShowsColor() {
 		return over, func() {}
 	}
@@ -89,7 +89,7 @@ func Add(b *frame.Builder, over frame.Resolved, surfaces frame.Surfaces, with fr
 	s := frame.PerScene[sprites](b.View.Context)
 	lists := s.bin(b, frame.Once(b, func() uploaded { return s.upload(b) }), with)
 	underneath := b.Image("UnderParticles", gpu.RGBA16F, b.OutputSize)
-	b.Compute("particles", graph.Main, particlesShader{Binned: &lists, Surfaces: surfaces, Resolved: &over, Underneath: &underneath}).When(s.some)
+	b.Compute("particles", graph.Main, particlesShader{Binned: &lists, Surfaces: surfaces, Layers: layers, Resolved: &over, Underneath: &underneath}).When(s.some)
 	return over, func() {
 		if b.Graph.Outlives(over.Color) {
 			b.Compute("particles-erase", graph.Main, particlesEraseShader{Binned: lists, Underneath: underneath, Resolved: &over}).When(s.some)

@@ -16,6 +16,7 @@ var particlesCode string
 // particlesShader is what particles.comp is given.
 type particlesShader struct {
 	Binned     *binned
+	Layers     frame.Layers
 	Surfaces   frame.Surfaces
 	Resolved   *frame.Resolved
 	Underneath *graph.Image
@@ -31,10 +32,13 @@ func (s particlesShader) Bind(b frame.Binder) {
 	b.Read(1, "Splats", s.Binned.splats)
 	b.Read(2, "ParticleTiles", s.Binned.tiles)
 	b.ModifyBuffer(3, "Keys", &s.Binned.keys)
-	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
-	b.Modify(5, "resolved", &s.Resolved.Color)
-	b.Store(6, "underneath", s.Underneath)
-	b.Modify(7, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Read(4, "LayerLists", s.Layers.Lists)
+	b.Read(5, "LayerPool", s.Layers.Pool)
+	b.Read(6, "LayerLimits", s.Layers.Limits)
+	b.Sample(7, "sceneDepth", s.Surfaces.Depth)
+	b.Modify(8, "resolved", &s.Resolved.Color)
+	b.Store(9, "underneath", s.Underneath)
+	b.Modify(10, "resolvedUnlit", &s.Resolved.Unlit)
 }
 
 // particlesAllotPush is the push constants of particles_allot.comp.

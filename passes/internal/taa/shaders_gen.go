@@ -43,6 +43,7 @@ var taaCode string
 // taaShader is what taa.comp is given.
 type taaShader struct {
 	Surfaces     frame.Surfaces
+	Layers       frame.Layers
 	History      graph.Image
 	Resolved     *frame.Resolved
 	LastUnlit    graph.Image
@@ -63,11 +64,12 @@ func (s taaShader) Bind(b frame.Binder) {
 	b.Sample(4, "gbufferA", s.Surfaces.A)
 	b.Sample(5, "gbufferB", s.Surfaces.B)
 	b.Sample(6, "gbufferF", s.Surfaces.F)
-	b.Sample(7, "history", s.History)
-	b.Store(8, "resolved", &s.Resolved.Color)
-	b.Sample(9, "sceneUnlit", s.Surfaces.Unlit)
-	b.Sample(10, "lastUnlit", s.LastUnlit)
-	b.Store(11, "unlitHistory", s.UnlitHistory)
-	b.Store(12, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Sample(7, "layerMotion", s.Layers.Motion)
+	b.Sample(8, "history", s.History)
+	b.Store(9, "resolved", &s.Resolved.Color)
+	b.Sample(10, "sceneUnlit", s.Surfaces.Unlit)
+	b.Sample(11, "lastUnlit", s.LastUnlit)
+	b.Store(12, "unlitHistory", s.UnlitHistory)
+	b.Store(13, "resolvedUnlit", &s.Resolved.Unlit)
 	frame.Push(b, s.Push)
 }

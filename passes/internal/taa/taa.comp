@@ -3,6 +3,7 @@
 // of the samples that fell in each output pixel, with their total weight in alpha. It knows nothing
 // of the scene's size, so a change of scale leaves it whole.
 #include "exposure.glsl"
+#include "layers.glsl"
 #include "motion.glsl"
 #include "unlit.glsl"
 
@@ -13,6 +14,7 @@ uniform sampler2D sceneDepth;
 uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
 uniform sampler2D gbufferF;
+uniform sampler2D layerMotion;
 uniform sampler2D history;
 layout(rgba16f) uniform writeonly image2D resolved;
 uniform sampler2D sceneUnlit;
@@ -89,6 +91,7 @@ void main() {
 
     // An edge moves with whatever is in front.
     vec2 motion = frame.history == HISTORY_MOVED ? fetchMotion(gbufferA, gbufferB, gbufferF, closest, closestDepth) * vec2(frame.outputSize) : vec2(0.0);
+    if (frame.history == HISTORY_MOVED && enabled(FEATURE_LAYERS) && fetchScene(layerMotion, center).x != NO_MOTION) motion = fetchScene(layerMotion, center).xy;
     vec2 was = vec2(pixel) + 0.5 - motion;
     float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, was / vec2(frame.outputSize), 0.0).r : 0.0;
     float gain = mix(historyGain(), 1.0, pastUnlit);

@@ -21,7 +21,7 @@ func Begin(b *frame.Builder) (h History) {
 }
 
 // Resolve brings the scene to the output's size, through TAA if that is on.
-func (h History) Resolve(b *frame.Builder, s frame.Surfaces) frame.Resolved {
+func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers) frame.Resolved {
 	to := frame.Resolved{Color: h.next, Unlit: b.Image("ResolvedUnlit", gpu.R8, b.OutputSize)}
 	if !b.Settings.TAA {
 		b.Compute("resample", graph.Main, resampleShader{Surfaces: s, Resolved: &to})
@@ -31,7 +31,7 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces) frame.Resolved {
 	lastUnlit, unlit := b.Graph.ImageHistory("UnlitHistory", gpu.R16F, b.OutputSize)
 	frame.RestartIfLost(b, lastUnlit)
 	b.Compute("taa", graph.Main, taaShader{
-		Surfaces: s, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to,
+		Surfaces: s, Layers: layers, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to,
 		Push: func() taaPush { return taaPush{v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished))} },
 	})
 	return to

@@ -20,7 +20,7 @@ func newTAA(t *testing.T) *rendertest.Feature {
 	s := settings.Neutral()
 	s.TAA = true
 	return rendertest.NewFeature(t, s, side, side, func(b *frame.Builder, in rendertest.Inputs) graph.Image {
-		return Begin(b).Resolve(b, in.Surfaces).Color
+		return Begin(b).Resolve(b, in.Surfaces, frame.Layers{Motion: b.White()}).Color
 	})
 }
 

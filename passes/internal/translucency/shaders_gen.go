@@ -5,10 +5,40 @@ package translucency
 import (
 	_ "embed"
 
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 )
+
+// allotPush is the push constants of allot.comp.
+type allotPush struct {
+	PoolSize uint32
+}
+
+//go:embed spv/allot.comp.spv
+var allotCode string
+
+// allotShader is what allot.comp is given.
+type allotShader struct {
+	Lists  *lists
+	Layers *frame.Layers
+	Push   func() allotPush
+}
+
+func (s allotShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = allotCode
+	return 0
+}
+
+func (s allotShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.ModifyBuffer(1, "LayerCounts", &s.Lists.counts)
+	b.ModifyBuffer(2, "LayerTotals", &s.Lists.totals)
+	b.StoreBuffer(3, "LayerLists", &s.Layers.Lists)
+	b.StoreBuffer(4, "LayerPool", &s.Layers.Pool)
+	frame.Push(b, s.Push)
+}
 
 //go:embed spv/background.comp.spv
 var backgroundCode string
@@ -27,58 +57,234 @@ func (s backgroundShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 func (s backgroundShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Sample(1, "sceneColor", s.Surfaces.Color)
-	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(2, "sceneUnlit", s.Surfaces.Unlit)
 	b.Store(3, "background", s.Background)
 }
 
-//go:embed spv/clear_front.comp.spv
-var clearFrontCode string
+//go:embed spv/collect.comp.spv
+var collectCode string
 
-// clearFrontShader is what clear_front.comp is given.
-type clearFrontShader struct {
-	FrontLayer *frame.FrontLayer
+// collectShader is what collect.comp is given.
+type collectShader struct {
+	Meshes      frame.Meshes
+	Lists       *lists
+	Layers      *frame.Layers
+	Surfaces    frame.Surfaces
+	Plain       bool
+	DrawsStrips bool
+	Push        func() spirv.Rasterizing
 }
 
-func (s clearFrontShader) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Compute = clearFrontCode
+func (s collectShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = collectCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	d.Constants[1] |= frame.Bit(s.DrawsStrips)
 	return 0
 }
 
-func (s clearFrontShader) Bind(b frame.Binder) {
+func (s collectShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Store(1, "frontLayer", &s.FrontLayer.Surfaces)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(32, "CullViews", s.Lists.views)
+	b.ModifyBuffer(35, "RasterBins", &s.Lists.bins)
+	b.ModifyBuffer(36, "Strips", &s.Lists.strips)
+	b.Read(38, "Runs", s.Lists.runs)
+	b.Read(39, "LayerTotals", s.Lists.totals)
+	b.ModifyBuffer(40, "LayerCounts", &s.Lists.counts)
+	b.Read(41, "LayerLists", s.Layers.Lists)
+	b.ModifyBuffer(42, "LayerLimits", &s.Layers.Limits)
+	b.ModifyBuffer(43, "LayerPool", &s.Layers.Pool)
+	b.Sample(44, "sceneDepth", s.Surfaces.Depth)
+	frame.Push(b, s.Push)
 }
 
-//go:embed spv/volumes.frag.spv
-var volumesFragCode string
-
-// volumesFrag is what volumes.frag is given.
-type volumesFrag struct {
+// compositePush is the push constants of composite.comp.
+type compositePush struct {
+	HasBackground uint32
+	Dithers       uint32
 }
 
-func (s volumesFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = volumesFragCode
+//go:embed spv/composite.comp.spv
+var compositeCode string
+
+// compositeShader is what composite.comp is given.
+type compositeShader struct {
+	Layers         frame.Layers
+	Background     graph.Image
+	Surfaces       *frame.Surfaces
+	StrongestLayer *graph.Image
+	Push           func() compositePush
+}
+
+func (s compositeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = compositeCode
 	return 0
 }
 
-func (s volumesFrag) Bind(b frame.Binder) {
+func (s compositeShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LayerLists", s.Layers.Lists)
+	b.Read(2, "LayerPool", s.Layers.Pool)
+	b.Read(3, "LayerLimits", s.Layers.Limits)
+	b.Sample(4, "background", s.Background)
+	b.Modify(5, "sceneColor", &s.Surfaces.Color)
+	b.Modify(6, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Modify(7, "strongestLayer", s.StrongestLayer)
+	frame.Push(b, s.Push)
 }
 
-//go:embed spv/volumes_stored.frag.spv
-var volumesStoredFragCode string
+//go:embed spv/histogram.comp.spv
+var histogramCode string
 
-// volumesStoredFrag is what volumes_stored.frag is given.
-type volumesStoredFrag struct {
-	Background graph.Image
+// histogramShader is what histogram.comp is given.
+type histogramShader struct {
+	Lists *lists
 }
 
-func (s volumesStoredFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = volumesStoredFragCode
+func (s histogramShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = histogramCode
 	return 0
 }
 
-func (s volumesStoredFrag) Bind(b frame.Binder) {
+func (s histogramShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Sample(32, "background", s.Background)
+	b.Read(1, "LayerCounts", s.Lists.counts)
+	b.ModifyBuffer(2, "LayerTotals", &s.Lists.totals)
+}
+
+//go:embed spv/motion.comp.spv
+var motionCode string
+
+// motionShader is what motion.comp is given.
+type motionShader struct {
+	StrongestLayer graph.Image
+	Surfaces       frame.Surfaces
+	Layers         *frame.Layers
+}
+
+func (s motionShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = motionCode
+	return 0
+}
+
+func (s motionShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(1, "strongestLayer", s.StrongestLayer)
+	b.Sample(2, "sceneColor", s.Surfaces.Color)
+	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
+	b.Read(4, "LayerLists", s.Layers.Lists)
+	b.Read(5, "LayerPool", s.Layers.Pool)
+	b.Store(6, "layerMotion", &s.Layers.Motion)
+}
+
+//go:embed spv/solids.comp.spv
+var solidsCode string
+
+// solidsShader is what solids.comp is given.
+type solidsShader struct {
+	Layers      frame.Layers
+	Meshes      frame.Meshes
+	Surfaces    *frame.Surfaces
+	NewDepth    *graph.Image
+	StoredDepth bool
+}
+
+func (s solidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = solidsCode
+	d.Constants[0] |= frame.Bit(s.StoredDepth)
+	return 0
+}
+
+func (s solidsShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LayerLists", s.Layers.Lists)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "LayerPool", s.Layers.Pool)
+	b.Store(4, "gbufferA", &s.Surfaces.A)
+	b.Store(5, "gbufferB", &s.Surfaces.B)
+	b.Store(6, "gbufferC", &s.Surfaces.C)
+	b.Store(7, "gbufferF", &s.Surfaces.F)
+	b.Store(8, "newDepth", s.NewDepth)
+}
+
+//go:embed spv/sort.comp.spv
+var sortCode string
+
+// sortShader is what sort.comp is given.
+type sortShader struct {
+	Surfaces       frame.Surfaces
+	Meshes         frame.Meshes
+	Lists          lists
+	Layers         *frame.Layers
+	StrongestLayer *graph.Image
+}
+
+func (s sortShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = sortCode
+	return 0
+}
+
+func (s sortShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "LayerCounts", s.Lists.counts)
+	b.ModifyBuffer(4, "LayerLists", &s.Layers.Lists)
+	b.ModifyBuffer(5, "LayerPool", &s.Layers.Pool)
+	b.StoreBuffer(6, "LayerLimits", &s.Layers.Limits)
+	b.Store(7, "strongestLayer", s.StrongestLayer)
+}
+
+//go:embed spv/collect.vert.spv
+var collectVertCode string
+
+// collectVert is what collect.vert is given.
+type collectVert struct {
+	Meshes frame.Meshes
+	Lists  lists
+}
+
+func (s collectVert) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Vertex = collectVertCode
+	return 0
+}
+
+func (s collectVert) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(38, "Runs", s.Lists.runs)
+	b.Read(39, "LayerTotals", s.Lists.totals)
+}
+
+//go:embed spv/collect.frag.spv
+var collectFragCode string
+
+// collectFrag is what collect.frag is given.
+type collectFrag struct {
+	Meshes   frame.Meshes
+	Lists    *lists
+	Layers   *frame.Layers
+	Surfaces frame.Surfaces
+	Plain    bool
+}
+
+func (s collectFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = collectFragCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return 0
+}
+
+func (s collectFrag) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.ModifyBuffer(40, "LayerCounts", &s.Lists.counts)
+	b.Read(41, "LayerLists", s.Layers.Lists)
+	b.ModifyBuffer(42, "LayerLimits", &s.Layers.Limits)
+	b.ModifyBuffer(43, "LayerPool", &s.Layers.Pool)
+	b.Sample(44, "sceneDepth", s.Surfaces.Depth)
 }

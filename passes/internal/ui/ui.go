@@ -82,6 +82,6 @@ func (o *overlay) drawRuns(c *graph.Context, v *frame.View) {
 		}
 		c.Bind(textureBinding, texture)
 		c.Push(gpu.BytesOf(&push))
-		c.DrawIndexed(d.First, d.Count, 0, 0, 1)
+		c.DrawIndexed(d.First, d.Count)
 	}
 }

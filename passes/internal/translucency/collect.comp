@@ -1,0 +1,24 @@
+#version 460
+// Collects the fragments of translucent triangles with the compute rasteriser. Its bin is the step.
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+const bool SHADOWS = false, CUTOUT = true;
+
+#include "rasterize.glsl"
+#include "runs.glsl"
+#include "collect.glsl"
+
+ClusterGroup groupWith(uint id) { return groups.at[id]; }
+
+void shade(ivec2 pixel, float depth, vec2 slope) {
+    if (!(depth > 0.0) || !isWanted(work.bin, pixel, depth, slope)) return;
+    Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, vec2(pixel) + 0.5, size), frame.textureScale);
+    collect(work.bin, pixel, Fragment(min(depth, 1.0), id, 3u, triangle, evaluateBaseColor(material, v).a, 0u), slope, material);
+}
+
+void drawCluster(uint item, uint lane) {
+    Run run = runs[item];
+    chooseView(0u);
+    id = run.group;
+    if (lane < run.count && isNeeded(work.bin)) drawTriangle(groupWith(id), run.firstIndex + 3u * lane, run.hidden, true);
+}

@@ -1,0 +1,85 @@
+#version 460
+// Lays each pixel's layers over the lit scene, from near to far. Where glass bends the view, it goes on
+// with the layers of the pixel that it has come to. The sum stays in registers, and is stored once.
+#include "layers.glsl"
+#include "types.glsl"
+#include "unlit.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+readonly buffer LayerLists { uint lists[]; };
+readonly buffer LayerPool { uvec4 pool[]; };
+readonly buffer LayerLimits { float opaqueDistances[]; };
+uniform sampler2D background;
+layout(r11f_g11f_b10f) uniform image2D sceneColor;
+layout(r8) uniform image2D sceneUnlit;
+// To the motion of the strongest layer it adds, as luminances, the light of all and what they let through.
+layout(rgba16f) uniform image2D strongestLayer;
+
+layout(push_constant) uniform Constants { uint hasBackground, dithers; };
+
+const float BLUR_TAPS = 16.0;
+
+vec2 blurRadius(Layer l) { return 0.24 * l.blur * abs(pixelsPerMetre(1.0) * frame.unproject.y); }
+bool blurs(Layer l) { return blurRadius(l).y >= 0.5; }
+bool bends(Layer l) { return hasBackground != 0u && (l.offset != vec2(0.0) || blurs(l)); }
+
+// A pixel's layers that lie behind some glass. A curved surface has another distance there, so it
+// is also known by how many surfaces of glass come before it.
+LayerList layersBehind(ivec2 pixel, float distance, uint crossed) {
+    LayerList list = unpackList(lists[pixelIndex(pixel)]);
+    for (uint i = list.first, glass = 0u; i < list.end; i++) {
+        Layer l = unpackLayer(pool[i]);
+        if (bends(l) && ++glass <= crossed || l.distance < distance) list.first = i + 1u;
+    }
+    return list;
+}
+
+struct View {
+    vec4 light; // With its unlit coverage.
+    vec3 through;
+    vec2 point;
+    float weight;
+};
+
+View lookThrough(ivec2 pixel, LayerList list, float tap, float taps) {
+    View v = View(vec4(0.0), vec3(1.0), vec2(pixel) + 0.5, 1.0);
+    float turn = gradientNoise(v.point, frame.sequence);
+    for (uint passed = 0u, crossed = 0u; list.first < list.end && passed < MOST_LAYERS; passed++) {
+        Layer l = unpackLayer(pool[list.first++]);
+        v.light += vec4(v.through * l.light, luminance(v.through) * l.unlit * l.opacity.g);
+        v.through *= 1.0 - l.opacity;
+        if (!bends(l)) continue;
+        vec2 spread = blurs(l) ? blurRadius(l) * discPoint(tap, taps, turn + 0.618034 * tap * float(crossed)) : vec2(0.0);
+        vec2 to = clamp(v.point + l.offset + spread, vec2(0.5), vec2(frame.sceneSize) - 0.5);
+        crossed++;
+        // What stands in front of glass is not seen through it.
+        if (opaqueDistances[pixelIndex(ivec2(to))] < 0.99 * l.distance) v.weight *= 1e-3;
+        else if (ivec2(to) != ivec2(v.point)) list = layersBehind(ivec2(to), l.distance, crossed), v.point = to;
+    }
+    return v;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inScene(pixel)) return;
+    LayerList list = unpackList(lists[pixelIndex(pixel)]);
+    if (list.first == list.end) return;
+    float taps = 1.0;
+    for (uint i = list.first; i < list.end && hasBackground != 0u; i++) taps = blurs(unpackLayer(pool[i])) ? BLUR_TAPS : taps;
+
+    vec4 own = vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0), sum = vec4(0.0);
+    vec3 parts = vec3(0.0); // The layers' light, what they let through, and the weight.
+    for (float tap = 0.0; tap < taps; tap++) {
+        View v = lookThrough(pixel, list, tap, taps);
+        vec4 behind = hasBackground != 0u ? fetchScene(background, ivec2(v.point)) : own;
+        float weight = max(v.weight, 1e-12);
+        sum += weight * (v.light + vec4(v.through, luminance(v.through)) * behind);
+        parts += weight * vec3(luminance(v.light.rgb), luminance(v.through), 1.0);
+    }
+    sum /= parts.z;
+    // A faint layer may change the colour by less than a step of its format. TAA averages the dither away.
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(sum.rgb, dithers != 0u ? gradientNoise(vec2(pixel), frame.sequence) : 0.5), 0.0));
+    storeUnlit(sceneUnlit, pixel, sum.a);
+    if (frame.history == HISTORY_MOVED) imageStore(strongestLayer, pixel, vec4(imageLoad(strongestLayer, pixel).xy, min(parts.xy / parts.z, BRIGHTEST)));
+}

@@ -1,6 +1,0 @@
-#version 460
-#include "volumes.glsl"
-
-void main() {
-    standInGBuffer();
-}

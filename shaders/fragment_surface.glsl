@@ -1,0 +1,47 @@
+// From a translucent fragment back to its surface.
+#include "material.glsl"
+#include "clusters.glsl"
+#include "interpolate.glsl"
+#include "layers.glsl"
+
+// A line repeats its last vertex, and a point has one three times.
+uvec3 verticesOf(ClusterGroup group, uint firstIndex, uint corners) {
+    uint last = firstIndex + corners - 1u;
+    return uvec3(indices.at[firstIndex], indices.at[min(firstIndex + 1u, last)], indices.at[last]) + submeshes.at[group.submesh].firstVertex;
+}
+
+// Whether the eye looks at it and not through it: a solid of glass, or a blend where that is opaque.
+bool isSolid(Fragment f, uint m) { return f.corners == 3u && f.alpha == 1.0 && (materials.at[m].transmission == 0.0 || materials.at[m].thickness > 0.0); }
+
+// Those of the point on a line that is nearest to a point of the image.
+Barycentrics alongLine(mat3x4 corners, vec2 point) {
+    vec2 size = vec2(frame.sceneSize), ndc = 2.0 * point / size - 1.0;
+    vec2 from = (corners[0].xy - ndc * corners[0].w) * size, along = (corners[1].xy - ndc * corners[1].w) * size - from;
+    float t = saturate(-dot(from, along) / max(dot(along, along), 1e-30));
+    return Barycentrics(vec3(1.0 - t, t, 0.0), vec3(0.0), vec3(0.0), true);
+}
+
+struct FragmentSurface {
+    ClusterGroup group;
+    uint material;
+    uvec3 vertices;
+    vec3 weights;
+    Interpolants v;
+};
+
+FragmentSurface surfaceOf(Fragment f, vec2 point) {
+    ClusterGroup group = groups.at[f.group];
+    uvec3 vertices = verticesOf(group, f.firstIndex, f.corners);
+    mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, toWorld, vertices);
+    Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
+    Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    uint flags = batches.at[group.batch].flags;
+    v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
+    return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);
+}
+
+uint modelOf(FragmentSurface at) { return (batches.at[at.group.batch].flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[at.material].model; }
+
+vec2 motionOf(FragmentSurface at, vec2 point) {
+    return motionFrom(point, mat3x4(previousClipOf(at.group, at.vertices.x), previousClipOf(at.group, at.vertices.y), previousClipOf(at.group, at.vertices.z)) * at.weights);
+}

@@ -1,0 +1,67 @@
+// The translucent surfaces in each pixel, as lists in one pool. The rasterisers collect them as
+// fragments, and shading turns each into a layer, in its place.
+#ifndef LAYERS_GLSL
+#define LAYERS_GLSL
+#include "color.glsl"
+#include "frame.glsl"
+
+// A pixel's place in the buffers that have a word for each.
+uint pixelIndex(ivec2 pixel) { return pixel.y * frame.sceneSize.x + pixel.x; }
+
+// The part of the pool that a pixel has, nearest first.
+struct LayerList {
+    uint first, end;
+};
+
+const uint LAYER_COUNT_BITS = 6u;
+
+uint packList(uint first, uint count) { return first << LAYER_COUNT_BITS | count; }
+LayerList unpackList(uint word) { return LayerList(word >> LAYER_COUNT_BITS, (word >> LAYER_COUNT_BITS) + bitfieldExtract(word, 0, int(LAYER_COUNT_BITS))); }
+
+struct Fragment {
+    float depth;
+    uint group, corners, firstIndex; // The triangle, line or point.
+    float alpha;                     // To 8 bits, and a half for a custom material.
+    // Until the list is sorted, the slope of its depth. Then, in the last, the optical depth of all that had no room.
+    uint rest;
+};
+
+uvec4 packFragment(Fragment f) { return uvec4(floatBitsToUint(f.depth), f.group << 10 | f.corners << 8 | uint(f.alpha * 255.0 + 0.5), f.firstIndex, f.rest); }
+Fragment unpackFragment(uvec4 w) { return Fragment(uintBitsToFloat(w.x), w.y >> 10, w.y >> 8 & 3u, w.z, float(w.y & 255u) / 255.0, w.w); }
+
+// A pixel shows light + (1 - opacity) times what is behind.
+struct Layer {
+    vec3 light, opacity; // The light is pre-exposed.
+    float distance;
+    float unlit; // The coverage that unlit.glsl explains.
+    vec2 offset; // How far refraction moves what is behind, in pixels.
+    float blur;  // From 0 to 1.
+};
+
+// Nine bits of each channel under one exponent, so that a faint layer is as precise as a strong one.
+uint packSharedExponent(vec3 c) {
+    c = finite(c);
+    int exponent = max(int(floatBitsToUint(largest(c) * (1.0 + 1.0 / 1024.0)) >> 23) - 111, 0);
+    uvec3 mantissas = uvec3(c * exp2(float(24 - exponent)) + 0.5);
+    return min(mantissas.r, 511u) | min(mantissas.g, 511u) << 9 | min(mantissas.b, 511u) << 18 | exponent << 27;
+}
+
+vec3 unpackSharedExponent(uint word) { return vec3(uvec3(word, word >> 9, word >> 18) & 511u) * exp2(float(word >> 27) - 24.0); }
+
+// The distance is stored negated, which tells a layer from a fragment.
+uvec4 packLayer(Layer l) {
+    uint first = packHalf2x16(vec2(0.0, -clamp(l.distance, 1e-4, BRIGHTEST))) | packUnorm4x8(vec4(l.unlit, sqrt(l.blur), 0.0, 0.0));
+    return uvec4(first, packSharedExponent(l.light), packSharedExponent(l.opacity), packHalf2x16(clamp(l.offset, -BRIGHTEST, BRIGHTEST)));
+}
+
+bool isShaded(uvec4 w) { return int(w.x) < 0; }
+
+Layer unpackLayer(uvec4 w) {
+    vec2 shares = unpackUnorm4x8(w.x).xy;
+    return Layer(unpackSharedExponent(w.y), unpackSharedExponent(w.z), -unpackHalf2x16(w.x).y, shares.x, unpackHalf2x16(w.w), square(shares.y));
+}
+
+// In the images of translucent motion, a pixel that moves as the G-buffer says.
+const float NO_MOTION = 32768.0;
+
+#endif

@@ -1,0 +1,112 @@
+#version 460
+// Lights each pixel's translucent fragments, and leaves layers in their places.
+#include "aerial.glsl"
+#include "fog.glsl"
+#include "fragment_surface.glsl"
+#include "shading.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 32) readonly buffer LayerLists { uint lists[]; };
+layout(binding = 33) buffer LayerPool { uvec4 pool[]; };
+layout(binding = 34) uniform sampler2D froxels;
+layout(binding = 35) uniform sampler2D frontLayer;
+layout(binding = 36) uniform sampler2D frontReflections;
+layout(binding = 37) uniform sampler2D frontSunShadows;
+layout(binding = 38) uniform sampler2D frontLampShadows;
+layout(binding = 39, rgba16f) uniform image2D strongestLayer; // Its motion in pixels, and its share of the pixel.
+
+layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
+
+// Nothing shows behind layers that let less than this through.
+const float HIDDEN = 1e-5;
+
+// The back of a leaf has had no ray.
+TracedShadows tracedShadows(Shading at, ivec2 pixel, bool isFront) {
+    if (!enabled(FEATURE_FRONT_SHADOWS) || at.s.model == MODEL_FOLIAGE || !isFront) return shadowsInVolume(at.p, false);
+    vec3 suns = fetchScene(frontSunShadows, pixel).rgb / RATIO_SCALE;
+    return TracedShadows(suns, suns, fetchScene(frontLampShadows, pixel).rgb / RATIO_SCALE, true);
+}
+
+// The pre-exposed radiance in the top layer's lobe.
+vec3 reflectedLight(Shading at, ivec2 pixel, bool isFront) {
+    float roughness = topRoughness(at.s);
+    vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.around, lobe, roughness)) * preExposure();
+    if (!enabled(FEATURE_FRONT_LAYER) || !isFront) return estimate;
+    vec4 traced = fetchScene(frontReflections, pixel);
+    return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(roughness, 0.0));
+}
+
+// How far across the image a ray has gone when it has crossed a volume.
+vec2 refractionOffset(Shading at, vec2 point, float ior, float thickness) {
+    vec3 leaves = (frame.worldToView * vec4(at.p + refract(-at.v, at.n, 1.0 / ior) * thickness, 1.0)).xyz;
+    return thickness > 0.0 && (leaves.z < 0.0 || orthographic()) ? imagePoint(leaves) - point : vec2(0.0);
+}
+
+// Beyond is the optical depth of the surfaces behind, for which this one stands in.
+Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float beyond) {
+    uint m = on.material;
+    vec3 emission;
+    vec2 point = vec2(pixel) + 0.5;
+    vec4 base = evaluateBaseColor(m, on.v), fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
+    float coverage = 1.0 - (1.0 - coverageOf(m, base.a)) * exp(-beyond);
+    float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
+    Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
+    if (s.model == MODEL_UNLIT) {
+        coverage *= 1.0 - 0.8 * transmission;
+        return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(depth), fog.a, vec2(0.0), 0.0);
+    }
+
+    vec3 position = viewPoint(point, viewDistance(depth));
+    Shading at = beginShading(s, worldPoint(position), worldVector(viewToEye(position)));
+    Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0);
+    if (transmission > 0.0) {
+        mat3 axes = transpose(mat3(instances.at[on.group.instance].toWorld));
+        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * (length(axes[0]) + length(axes[1]) + length(axes[2])) / 3.0;
+        layer.opacity -= at.base.diffuse * transmission * at.underCoat * exp(-materials.at[m].absorption * thickness);
+        at.base.diffuse *= 1.0 - transmission;
+        if (enabled(FEATURE_REFRACTION)) {
+            layer.offset = refractionOffset(at, point, materials.at[m].ior, thickness) * coverage;
+            layer.blur = square(s.roughness) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
+        }
+    }
+    vec3 direct = directLight(at, pixel, 1.0, tracedShadows(at, pixel, isFront));
+    at.around = surroundingsOf(at.p);
+    vec3 light = emission * preExposure() + direct + ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0));
+    // What is seen through it has the air and the fog in front of it already.
+    Veil air = airBefore(position);
+    layer.light = (light * air.transmittance * fog.a + (fog.rgb + air.light * preExposure() * fog.a) * layer.opacity) * coverage;
+    layer.opacity *= coverage;
+    return layer;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inScene(pixel)) return;
+    LayerList list = unpackList(lists[pixelIndex(pixel)]);
+    if (list.first == list.end) return;
+    float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
+    vec4 strongest = imageLoad(strongestLayer, pixel);
+    bool followsMotion = frame.history == HISTORY_MOVED;
+    for (uint i = list.first; i < list.end; i++) {
+        uvec4 words = pool[i];
+        if (isShaded(words)) {
+            through *= largest(1.0 - unpackLayer(words).opacity);
+            continue;
+        }
+        Fragment f = unpackFragment(words);
+        if (batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
+        Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0);
+        if (through > HIDDEN) {
+            FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
+            followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
+            vec2 motion = followsMotion ? motionOf(on, vec2(pixel) + 0.5) * vec2(frame.outputSize) : vec2(NO_MOTION);
+            layer = shade(on, pixel, f.depth, f.depth == frontDepth, i + 1u == list.end ? uintBitsToFloat(f.rest) : 0.0);
+            float share = through * luminance(layer.opacity);
+            if (followsMotion && share > strongest.z) strongest.xyz = vec3(motion, share);
+        }
+        pool[i] = packLayer(layer);
+        through *= largest(1.0 - layer.opacity);
+    }
+    imageStore(strongestLayer, pixel, strongest);
+}
