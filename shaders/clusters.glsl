@@ -1,18 +1,7 @@
 // The meshes' triangles, and the clusters that hold them.
 #include "mesh.glsl"
 
-const uint ALL_CLUSTERS = (1u << GROUP_CLUSTERS) - 1u;
-
-uint levelOf(uint state) { return state >> STATE_LEVEL_SHIFT & 7u; }
-uint firstClusterOf(ClusterGroup group, uint level) { return submeshes.at[group.submesh].levels[level].firstCluster + group.firstCluster; }
-uint groupOf(uint id) { return id >> (CLUSTER_BITS + TRIANGLE_BITS); }
-
-// The coarsest level whose error is less than allowed, in the units of the vertices.
-uint coarsestLevel(ClusterGroup group, float allowed) {
-    uint level = 0u;
-    while (level + 1u < submeshes.at[group.submesh].levelCount && submeshes.at[group.submesh].levels[level + 1u].error < allowed) level++;
-    return level;
-}
+uint groupOf(ListedCluster c) { return c.group % (1u << GROUP_BITS); }
 
 // An unlit surface's back hides nothing from the sun, since a sky dome is one.
 bool showsBackFaces(uint viewFlags, uint batchFlags) {

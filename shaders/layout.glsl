@@ -209,28 +209,31 @@ struct Attributes {
     uint tangent; // The same. The lowest bit is set if the bitangent is flipped.
 };
 
-// Cluster is a run of triangles that lie close together.
+// ErrorBound is how far some simplified triangles may be off, in the units of the vertices, and a box around them.
+struct ErrorBound {
+    vec3 center;
+    float error;
+    vec3 extent;
+    uint unused28;
+};
+
+// Cluster is a run of triangles that lie close together. Package meshlet explains it.
 struct Cluster {
     vec3 center;
     uint firstIndex;
     vec3 extent; // Half of its box.
     uint triangles;
     vec4 cone; // An axis, and the least cosine from it to any of its faces.
+    ErrorBound own, parent;
 };
 
-// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
-const int MAX_LEVELS = 6;
+// How geometry is divided. A triangle's ID is its cluster's place among the ListedClusters, and its own in that.
 const int TRIANGLE_BITS = 7;
-const int CLUSTER_BITS = 3;
 const int GROUP_BITS = 22;
-const int GROUP_CLUSTERS = 8;
 const int BLOCK_GROUPS = 64; // The cluster groups of one work group, which are all in one batch.
-
-// Level is a level of detail.
-struct Level {
-    uint firstCluster, clusters;
-    float error; // In the units of the vertices.
-};
+const int CHUNK_CLUSTERS = 64; // The clusters of one work group, which are all from one block.
+const int CHUNK_ROW = 1024; // The work groups in a row of a dispatch over chunks.
+const int HISTORY_BITS = 23; // The logarithm of the size of the table of clusters that were seen.
 
 // Submesh is a primitive. One that is deformed belongs to one instance.
 struct Submesh {
@@ -239,30 +242,39 @@ struct Submesh {
     vec3 extent;
     uint toPrevious; // How far on in the positions a deformed vertex's last place is.
     uint posed; // The tick of the frame in which those count.
-    uint levelCount;
+    uint material;
     uint firstIndex, indices; // Of the finest level.
-    Level levels[6];
-    uint material, unused124;
+    uint firstCluster, clusters; // Of all levels.
+    uint roots, unused60; // Its first clusters, which have no parents.
 };
 
-// ClusterGroup is what one thread culls: a few clusters of one submesh of one instance, at any level.
+// ClusterGroup is all the clusters of one submesh of one instance.
 struct ClusterGroup {
     uint instance; // 0 marks a gap.
     uint submesh;
-    uint firstCluster; // Within the level.
-    uint batch;
+    uint batch, unused12;
 };
 
-// What is remembered of a cluster group. Its low bits are those of its clusters that were seen.
-const int STATE_LEVEL_SHIFT = 8;
-const int STATE_OCCLUDED = 1 << 11; // Its whole instance was hidden.
+// What the camera's culling did with a cluster group.
+const int STATE_DRAWN = 1; // The early stage drew some of it.
+const int STATE_OCCLUDED = 2; // None of it was drawn, since it was hidden.
+
+// ListedCluster is one that the camera's culling has looked at.
+struct ListedCluster {
+    uint group; // Its flags are above GroupBits.
+    uint cluster;
+};
+
+// The flags of a ListedCluster.
+const int LISTED_EXISTS = 1 << 22;
+const int LISTED_IN_VIEW = 1 << 23; // It also has the right level of detail.
+const int LISTED_DRAWN = 1 << 24;
 
 // Batch is the cluster groups that are drawn with one pipeline and one winding.
 struct Batch {
     uint firstGroup, groups;
     uint flags;
     uint bin; // The RasterBin that its clusters join.
-    uint binStart; // Where that starts, if there is one view.
 };
 
 // The flags of a batch.
@@ -279,7 +291,10 @@ struct CullView {
     vec4 sides[4]; // For a shadow map: planes in its clip space, outside which nothing is read.
     vec4 eye; // A point, or with w = 0 the direction toward an orthographic view.
     ivec2 origin, size; // Its pixels.
-    float lodScale; // An error of a metre at a distance of 1, as a multiple of what may show.
+    float pixel; // The width of one, at a distance of 1.
+    float pixelsOff; // The error that may show.
+    vec2 tangents; // Of half the angles of view. With zeros, the error is that in the middle.
+    uint unused176;
     float slopeBias;
     uint flags;
     uint casters; // Which objects with shadows of their own it shows.
@@ -291,6 +306,7 @@ const int CULL_OCCLUDES = 1 << 1;
 const int CULL_RESET_HISTORY = 1 << 2; // What was seen in the last frame says nothing of this one.
 const int CULL_NOTHING = 1 << 3;
 const int CULL_TWO_SIDED = 1 << 4; // It sees both sides of everything.
+const int CULL_SHADOWS = 1 << 5; // It shows only what casts them.
 
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
 const int IN_CASCADES = 0;
@@ -332,6 +348,7 @@ struct Counters {
     uint occluded, triangles;
     uint picked; // A score, and below it an instance.
     float pickedDistance;
+    uint coarsened; // If 1, the lists had no room for the detail that was asked for.
 };
 
 // AnyBatch is the index of none.

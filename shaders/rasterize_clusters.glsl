@@ -3,9 +3,12 @@ layout(constant_id = 0) const bool CUTOUT = false;
 
 #include "rasterize.glsl"
 
-layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; }; // A view and an ID, and a cluster.
+layout(binding = 33) readonly buffer ListedClusters { ListedCluster listed[]; };
+// A view above a cluster group, and then a cluster, or for the camera its place among the listed ones.
+layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; };
 
-ClusterGroup groupWith(uint id) { return groups.at[groupOf(id)]; }
+// A shadow map's triangle has its cluster group for an ID.
+ClusterGroup groupWith(uint id) { return groups.at[SHADOWS ? id : groupOf(listed[id >> TRIANGLE_BITS])]; }
 
 void shade(ivec2 pixel, float depth, vec2 slope) {
     if (!(depth > 0.0)) return;
@@ -21,13 +24,14 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
 
 void drawCluster(uint item, uint lane) {
     uvec2 entry = binned[item];
-    chooseView(entry.x >> (GROUP_BITS + CLUSTER_BITS));
-    ClusterGroup group = groups.at[groupOf(entry.x << TRIANGLE_BITS)];
+    chooseView(entry.x >> GROUP_BITS);
+    uint groupIndex = entry.x % (1u << GROUP_BITS), cluster = SHADOWS ? entry.y : listed[entry.y].cluster;
+    ClusterGroup group = groups.at[groupIndex];
     uint flags = batches.at[group.batch].flags;
     bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
     int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
-    for (uint i = lane; i < clusters.at[entry.y].triangles; i += work.lanes) {
-        id = entry.x << TRIANGLE_BITS | i;
-        drawTriangle(group, clusters.at[entry.y].firstIndex + 3u * i, hidden, !sun);
+    for (uint i = lane; i < clusters.at[cluster].triangles; i += work.lanes) {
+        id = SHADOWS ? groupIndex : entry.y << TRIANGLE_BITS | i;
+        drawTriangle(group, clusters.at[cluster].firstIndex + 3u * i, hidden, !sun);
     }
 }

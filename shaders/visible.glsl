@@ -5,7 +5,7 @@
 
 layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
 
-layout(binding = 32) readonly buffer States { uint states[]; };
+layout(binding = 32) readonly buffer ListedClusters { ListedCluster listedClusters[]; };
 layout(binding = 33) readonly buffer VisibilityBuffer { uvec2 visibility[]; };
 layout(binding = 34) readonly buffer BatchRanges { uint listed; BatchTiles ranges[]; };
 layout(binding = 35) readonly buffer BatchTileList { uint list[]; };
@@ -16,7 +16,7 @@ layout(push_constant) uniform DrawBlock { Draw draw; };
 void resolve(ivec2 pixel, ClusterGroup group, uvec3 vertices, Barycentrics weights, Interpolants v);
 
 void visit(ivec2 pixel, uint id, ClusterGroup group) {
-    uint cluster = firstClusterOf(group, levelOf(states[groupOf(id)])) + bitfieldExtract(id, TRIANGLE_BITS, CLUSTER_BITS);
+    uint cluster = listedClusters[id >> TRIANGLE_BITS].cluster;
     uvec3 vertices = verticesOf(group, clusters.at[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
     mat3x4 toWorld = instances.at[group.instance].toWorld;
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), vec2(pixel) + 0.5, frame.sceneSize);
@@ -31,6 +31,7 @@ void main() {
         uint tile = list[ranges[draw.batch].first + i];
         ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
         uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
-        if (nearest.y != 0u && groups.at[groupOf(nearest.x)].batch == draw.batch) visit(pixel, nearest.x, groups.at[groupOf(nearest.x)]);
+        ClusterGroup group = groups.at[nearest.y != 0u ? groupOf(listedClusters[nearest.x >> TRIANGLE_BITS]) : 0u];
+        if (nearest.y != 0u && group.batch == draw.batch) visit(pixel, nearest.x, group);
     }
 }

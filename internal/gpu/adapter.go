@@ -210,7 +210,7 @@ func (in *instance) findLack(a *adapter) string {
 		has  bool
 	}{
 		{"a graphics queue with timestamps", len(a.families) > 0},
-		{"four million draws in one call", limits.MaxDrawIndirectCount >= 1<<22},
+		{"four million draws in one call", limits.MaxDrawIndirectCount >= MostDraws},
 		{"7 colour attachments", min(limits.MaxColorAttachments, limits.MaxFragmentOutputAttachments) >= MaxColorTargets},
 		{"16 storage buffers in a shader", limits.MaxPerStageDescriptorStorageBuffers >= 16},
 		{"65,536 textures in a shader", a.indexing.MaxPerStageDescriptorUpdateAfterBindSampledImages >= MaxTextures+MaxBindings},

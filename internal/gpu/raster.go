@@ -118,6 +118,9 @@ func (c *Commands) DrawIndexed(first, indices int) {
 // DrawBytes is the size of one draw in a buffer: the five words of VkDrawIndexedIndirectCommand.
 const DrawBytes = 20
 
+// MostDraws is how many every device can make in one call.
+const MostDraws = 1 << 22
+
 // DrawIndirect makes the draws that a buffer holds from the first on. Their number, which is at
 // most limit, is the word of counts at countOffset.
 func (c *Commands) DrawIndirect(draws *Buffer, first, limit int, counts *Buffer, countOffset int) {

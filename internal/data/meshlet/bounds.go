@@ -13,29 +13,26 @@ const coneMargin = 1e-6
 
 var infinite = vecmath.Widen(&vecmath.EmptyAABB.Min)
 
-// Refit finds the boxes and cones again, after vertices have moved. It does not allocate.
-func Refit(clusters []Cluster, indices []uint32, positions []mgl32.Vec3) {
+// Fit finds the box and the cone of the cluster's triangles. It does not allocate.
+func (c *Cluster) Fit(indices []uint32, positions []mgl32.Vec3) {
 	var buffer [MaxTriangles]vector
-	for i := range clusters {
-		c := &clusters[i]
-		low, high, normals := infinite, infinite.Mul(-1), buffer[:0]
-		for t := indices[c.FirstIndex:][:3*c.Triangles]; len(t) >= 3; t = t[3:] {
-			corners := [3]vector{vecmath.Widen(&positions[t[0]]), vecmath.Widen(&positions[t[1]]), vecmath.Widen(&positions[t[2]])}
-			for _, p := range corners {
-				if p.Finite() {
-					low, high = low.Min(p), high.Max(p)
-				}
-			}
-			if n := vecmath.AreaNormal(corners[0], corners[1], corners[2]).Unit(); n != (vector{}) {
-				normals = append(normals, n)
+	low, high, normals := infinite, infinite.Mul(-1), buffer[:0]
+	for t := indices; len(t) >= 3; t = t[3:] {
+		corners := [3]vector{vecmath.Widen(&positions[t[0]]), vecmath.Widen(&positions[t[1]]), vecmath.Widen(&positions[t[2]])}
+		for _, p := range corners {
+			if p.Finite() {
+				low, high = low.Min(p), high.Max(p)
 			}
 		}
-		if low == infinite {
-			low, high = vector{}, vector{}
+		if n := vecmath.AreaNormal(corners[0], corners[1], corners[2]).Unit(); n != (vector{}) {
+			normals = append(normals, n)
 		}
-		c.Min, c.Max = low.Vec3(), high.Vec3()
-		c.ConeAxis, c.ConeCos = cone(normals)
 	}
+	if low == infinite {
+		low, high = vector{}, vector{}
+	}
+	c.Min, c.Max = low.Vec3(), high.Vec3()
+	c.ConeAxis, c.ConeCos = cone(normals)
 }
 
 // cone tries two axes: the mean suits an even spread of normals, and the middle of their box a lopsided one.

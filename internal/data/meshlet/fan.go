@@ -25,12 +25,17 @@ type fan struct {
 	spokes [maxSpokes]spoke
 	target int
 	seams  []int // two spokes or none, as stored
+	// junction says that seams end or meet at the hub. The fan then counts as having none, and the
+	// hub's vertices go to the target with the attributes that they have.
+	junction bool
 
 	// across is the spoke by which a seam goes on, counted from the target, or n with no seam.
 	across int
 	// center is where the hub lies in the plane. On a seam it is moved onto the
 	// seam's new course, so that each side maps to itself.
 	center flat
+	// shading is the most that the collapse changes it, as sample.shading counts that.
+	shading float64
 
 	seamBuffer [maxSpokes]int
 }
@@ -73,7 +78,7 @@ func (f *fan) targetVertex(i int) uint32 {
 	return f.spoke(f.n - 1).vertex[2]
 }
 
-// gather finds a point's fan. It fails on a border, where the mesh is not manifold, and where seams end or meet.
+// gather finds a point's fan. It fails on a border, where the mesh is not manifold, and at a junction that must stay.
 func (s *simplifier) gather(f *fan, hub uint32) bool {
 	var buffer [maxSpokes + 1]uint32
 	corners := s.corners(buffer[:0], hub)
@@ -100,7 +105,9 @@ func (s *simplifier) gather(f *fan, hub uint32) bool {
 		}
 		before = spoke
 	}
-	s.points[hub].fixed = len(f.seams) != 0 && len(f.seams) != 2
+	if f.junction = len(f.seams) != 0 && len(f.seams) != 2; f.junction {
+		f.seams, s.points[hub].fixed = f.seams[:0], !s.mayAdd
+	}
 	return !s.points[hub].fixed
 }
 
@@ -168,7 +175,9 @@ func (f *fan) rateEdges() {
 	for i := range f.n {
 		p := f.spokes[i].position
 		f.spokes[i].cost = diagonal.Dot(p.MulElem(p)) + 2*mixed.Dot(vector{X: p.X * p.Y, Y: p.Y * p.Z, Z: p.Z * p.X})
-		if len(f.seams) > 0 && i != f.seams[0] && i != f.seams[1] {
+		if f.junction {
+			f.spokes[i].cost = p.Dot(p)
+		} else if len(f.seams) > 0 && i != f.seams[0] && i != f.seams[1] {
 			f.spokes[i].cost = math.Inf(1)
 		}
 	}

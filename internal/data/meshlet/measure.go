@@ -3,6 +3,8 @@ package meshlet
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
@@ -10,10 +12,14 @@ import (
 // along an edge stands for a bump as high as this share of the edge, times the slope.
 const reliefShare = 0.5
 
+// colorContrast is the change of a colour that counts as much as if the triangle had moved by its own length.
+const colorContrast = 1.0 / 8
+
 // sample is a place on a surface, and what is drawn there.
 type sample struct {
 	position, normal vector
-	uv               flat
+	uv               [2]flat
+	color            [4]float64
 }
 
 // term is a vertex, at its position from the hub, in a weighted sum.
@@ -23,23 +29,52 @@ type term struct {
 	weight   float64
 }
 
-func sum(m *Mesh, terms *[4]term) sample {
-	var position, normal vector
-	var texture flat
+func (s *sample) sum(m *Mesh, terms *[4]term) {
 	for i := range terms {
 		t := &terms[i]
-		position = position.Add(t.position.Mul(t.weight))
-		if m.Normals != nil {
-			normal = normal.Add(vecmath.Widen(&m.Normals[t.vertex]).Mul(t.weight))
+		s.position = s.position.Add(t.position.Mul(t.weight))
+		if len(m.Normals) > 0 {
+			s.normal = s.normal.Add(vecmath.Widen(&m.Normals[t.vertex]).Mul(t.weight))
 		}
-		if m.UV != nil {
-			texture = texture.add(uv(m, t.vertex).scale(t.weight))
+		for set := range m.UV {
+			if len(m.UV[set]) > 0 {
+				s.uv[set] = s.uv[set].add(uv(m.UV[set], t.vertex).scale(t.weight))
+			}
+		}
+		if len(m.Colors) > 0 {
+			for channel, value := range &m.Colors[t.vertex] {
+				s.color[channel] += float64(value) * t.weight
+			}
 		}
 	}
-	return sample{position, normal, texture}
 }
 
-func uv(m *Mesh, vertex uint32) flat { return flat{float64(m.UV[vertex][0]), float64(m.UV[vertex][1])} }
+// shading returns the square of what a change of normal and colour stands for, as a share of an edge.
+func (s *sample) shading() float64 {
+	c := &s.color
+	return max(reliefShare*reliefShare*s.normal.Dot(s.normal), min((c[0]*c[0]+c[1]*c[1]+c[2]*c[2]+c[3]*c[3])/(colorContrast*colorContrast), 1))
+}
+
+func uv(set []mgl32.Vec2, vertex uint32) flat {
+	return flat{float64(set[vertex][0]), float64(set[vertex][1])}
+}
+
+// stretch is how far textures slide when a junction moves, and its triangles take their attributes along.
+// Their shading changes by as much as differs around the hub.
+func (f *fan) stretch(m *Mesh) (slide float64) {
+	for i := range f.n {
+		for _, vertex := range f.spokes[i].vertex {
+			var change sample
+			change.sum(m, &[4]term{{&vector{}, vertex, 1}, {&vector{}, f.spoke(0).vertex[0], -1}, {position: &vector{}}, {position: &vector{}}})
+			if f.shading = max(f.shading, min(change.shading(), 1)); change.uv != [2]flat{} {
+				slide = f.spoke(0).position.Len()
+			}
+		}
+	}
+	return slide
+}
+
+var noAttributes Mesh
 
 // measure finds the error that each triangle would have after the collapse, and returns the largest.
 //
@@ -47,9 +82,14 @@ func uv(m *Mesh, vertex uint32) flat { return flat{float64(m.UV[vertex][0]), flo
 // successive mappings). Both are linear between their edges, so they are furthest apart at the
 // hub or where an old edge crosses a new one. That gap, added to the error that the old
 // triangle had, bounds the distance to the original surface in both directions.
+// What shading loses is an estimate, and does not add up.
 func (f *fan) measure(m *Mesh) float64 {
+	var stretch float64
+	if f.shading = 0; f.junction {
+		stretch, m = f.stretch(m), &noAttributes
+	}
 	for i := range f.n {
-		f.spoke(i).newError = f.spoke(i).error
+		f.spoke(i).newError = f.spoke(i).error + stretch
 	}
 	// The hub lies between the new edges to spokes left and right.
 	left, right := f.across-1, f.across+1
@@ -72,6 +112,10 @@ func (f *fan) measure(m *Mesh) float64 {
 		}
 	}
 	var largest float64
+	for i := range f.n { // A change of shading spreads over the whole fan.
+		largest = max(largest, f.shading*f.spokes[i].position.Dot(f.spokes[i].position))
+	}
+	largest = math.Sqrt(largest)
 	for i := 1; i < f.n-1; i++ {
 		largest = max(largest, f.spoke(i).newError)
 	}
@@ -99,7 +143,8 @@ func (f *fan) measureHub(m *Mesh, i, first, end int) {
 	perArea := 1 / toA.cross(toB)
 	u, v := toHub.cross(toB)*perArea, toA.cross(toHub)*perArea
 
-	change := sum(m, &[4]term{
+	var change sample
+	change.sum(m, &[4]term{
 		{&vector{}, a.vertex[0], -1},
 		{&target.position, f.targetVertex(i), 1 - u - v},
 		{&a.position, a.vertex[1], u},
@@ -120,7 +165,8 @@ func (f *fan) measureCrossing(m *Mesh, i, edge int) {
 	perArea := 1 / alongOld.cross(alongNew)
 	u, v := toTarget.cross(alongNew)*perArea, toTarget.cross(alongOld)*perArea
 
-	change := sum(m, &[4]term{
+	var change sample
+	change.sum(m, &[4]term{
 		{&vector{}, old.vertex[0], u - 1},
 		{&old.position, old.vertex[1], -u},
 		{&target.position, f.targetVertex(edge), 1 - v},
@@ -132,20 +178,24 @@ func (f *fan) measureCrossing(m *Mesh, i, edge int) {
 	end.newError = max(end.newError, distance)
 }
 
-// distance is the largest of how far the surface, its texture and its apparent relief move, near old triangle i.
+// distance is the larger of how far the surface and its textures move, near old triangle i.
 func (f *fan) distance(m *Mesh, change *sample, i int) float64 {
-	edge := f.spoke(0).position
-	squared := max(change.position.Dot(change.position), reliefShare*reliefShare*change.normal.Dot(change.normal)*edge.Dot(edge))
-	if m.UV != nil {
+	f.shading = max(f.shading, change.shading())
+	squared := change.position.Dot(change.position)
+	for k := range m.UV {
+		set, moved := m.UV[k], change.uv[k]
+		if len(set) == 0 {
+			continue
+		}
 		a, b := f.spoke(i), f.spoke(i+1)
-		origin := uv(m, a.vertex[0])
-		toA, toB := uv(m, a.vertex[1]).sub(origin), uv(m, a.vertex[2]).sub(origin)
+		origin := uv(set, a.vertex[0])
+		toA, toB := uv(set, a.vertex[1]).sub(origin), uv(set, a.vertex[2]).sub(origin)
 		// Where UVs have no area the slide has no bound, but nothing moves further than the triangle is long.
 		slide := max(a.position.Dot(a.position), b.position.Dot(b.position))
 		if area := toA.cross(toB); area != 0 {
-			shift := a.position.Mul(change.uv.cross(toB)).Add(b.position.Mul(toA.cross(change.uv))).Mul(1 / area).Sub(change.position)
+			shift := a.position.Mul(moved.cross(toB)).Add(b.position.Mul(toA.cross(moved))).Mul(1 / area).Sub(change.position)
 			slide = min(slide, shift.Dot(shift))
-		} else if change.uv.dot(change.uv) <= 1e-12 {
+		} else if moved.dot(moved) <= 1e-12 {
 			slide = 0
 		}
 		squared = max(squared, slide)

@@ -1,109 +1,111 @@
-// Package meshlet splits a triangle mesh into clusters, the unit of culling,
-// and makes its detail levels.
+// Package meshlet splits a triangle mesh into clusters, the unit of culling, and simplifies those
+// into a hierarchy, from which each part of the mesh can be drawn at its own level of detail.
 //
-// The same mesh always gives the same result, and calls share no state.
+// Neighbouring clusters are grouped, a group is simplified to half with its border in place, and the
+// result is split into new clusters, the group's parents. Those are grouped afresh, across the old borders.
+//
+// The same mesh always gives the same result, on any number of cores, and calls share no state.
 package meshlet
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
-const (
-	// MaxTriangles is the size of every cluster but a level's last.
-	MaxTriangles = 128
-	// MaxLevels is the most levels that a mesh gets, itself included.
-	MaxLevels = 6
-
-	// minTriangles is the least that is worth simplifying.
-	minTriangles = 64
-)
+// MaxTriangles is the most that a cluster has.
+const MaxTriangles = 128
 
 // Mesh is a list of triangles. Its indices must be in range; all else may be degenerate.
 type Mesh struct {
 	Indices   []uint32
 	Positions []mgl32.Vec3
-	Normals   []mgl32.Vec3 // may be nil
-	UV        []mgl32.Vec2 // may be nil
+	// These may be empty. The error counts what changes in all but the tangents.
+	Normals          []mgl32.Vec3
+	UV               [2][]mgl32.Vec2
+	Colors, Tangents []mgl32.Vec4
+}
+
+// Options says how far a mesh may be changed. The zero value only splits it into clusters.
+type Options struct {
+	// Simplify removes vertices, and moves none. Open borders and the ends of seams stay.
+	Simplify bool
+	// Rigid says that the vertices have nothing besides the mesh's attributes, so that new ones can be
+	// made. Seams then give way too, at a price.
+	Rigid bool
+	// Foliage lets a rigid mesh's loose pieces merge into fewer and larger ones, of the same area.
+	Foliage bool
+	// Neighbours are the meshes that it may be joined to, or nil. A piece that touches one is not loose.
+	Neighbours iter.Seq[Mesh]
 }
 
 // Cluster is a run of triangles that lie close together.
 type Cluster struct {
-	// FirstIndex and Triangles locate it in Levels.Indices.
-	FirstIndex, Triangles int
+	// FirstIndex and Triangles locate it in Hierarchy.Indices.
+	FirstIndex, Triangles int32
 	// Min and Max are the tight box of its finite vertices.
 	Min, Max mgl32.Vec3
 	// The unit normal n of every counter-clockwise face with an area has
 	// dot(n, ConeAxis) >= ConeCos. ConeCos <= 0 means that there is no useful cone.
 	ConeAxis mgl32.Vec3
 	ConeCos  float32
+	// Own is that of the group that it was made from, and Parent that of the group that it is in.
+	// It is drawn when its own error would not show and its parents' would.
+	Own, Parent Bound
 }
 
-// Level is the whole mesh at one degree of detail.
-type Level struct {
-	FirstCluster, Clusters int
-	// Error is how far the level may be off the original, in the mesh's units.
-	// It bounds the distance between the two surfaces, both ways, and includes
-	// estimates of how far textures slide and of the relief that normals lose.
-	// It is 0 for level 0, and rises from there.
+// Bound is how far the triangles made from a group may be off the original, and where they are. Its error
+// is above those of the group's clusters, and its box holds theirs.
+type Bound struct {
+	vecmath.AABB
+	// Error is in the mesh's units. It bounds the distance between the two surfaces, both ways, and includes
+	// estimates of how far textures slide, of what normals and colours lose, and of how far foliage moves.
+	// It is 0 for the mesh's own triangles, and NoParent where there is no group.
 	Error float32
 }
 
-// Levels holds a mesh's levels, finest first and with no gaps. All index the mesh's own vertices.
-type Levels struct {
-	Indices  []uint32
+// NoParent is the Parent.Error of a cluster that nothing replaces.
+const NoParent = math.MaxFloat32
+
+// In reports whether the cluster is one of those that make up the mesh, when an error is allowed everywhere.
+func (c *Cluster) In(allowed float32) bool { return c.Own.Error <= allowed && allowed < c.Parent.Error }
+
+// Vertex is one that simplifying has added. It has the attributes of one of the mesh's, in another place.
+type Vertex struct {
+	Source   uint32
+	Position mgl32.Vec3
+}
+
+// Hierarchy is a mesh at every level of detail.
+type Hierarchy struct {
+	// Indices begin with the mesh's own triangles, in another order.
+	Indices []uint32
+	// Clusters are in order of falling Parent.Error, so those that an error needs are among the first so many.
 	Clusters []Cluster
-	Levels   []Level
+	// Added are numbered after the mesh's own vertices, and lie within their box.
+	Added []Vertex
 }
 
-// Build makes from 1 to maxLevels levels. Level 0 has the mesh's triangles, in another order.
-func Build(m Mesh, maxLevels int) Levels {
-	triangles := len(m.Indices) / 3
-	m.Indices = m.Indices[:3*triangles]
-	b := builder{positions: m.Positions, items: make([]item, triangles), order: newFanOrder(len(m.Positions))}
-	if maxLevels <= 1 || triangles < minTriangles {
-		b.add(m.Indices, 0)
-		return b.out
-	}
+// IndicesOf returns those of one of its clusters.
+func (h *Hierarchy) IndicesOf(c *Cluster) []uint32 { return h.Indices[c.FirstIndex:][:3*c.Triangles] }
 
-	// A large mesh takes longer steps, so that its last level is small too.
-	share := min(max(math.Pow(2*MaxTriangles/float64(triangles), 1.0/(MaxLevels-1)), 0.25), 0.5)
-	b.out.Indices = make([]uint32, 0, int(float64(len(m.Indices))/(0.9-share))) // Levels often stop short of their share.
-	b.add(m.Indices, 0)
-	s := newSimplifier(m)
-	var indices []uint32
-	for len(b.out.Levels) < min(maxLevels, MaxLevels) && triangles >= minTriangles {
-		s.reduce(int(share*float64(triangles)), triangles*2/3)
-		distance := math.Nextafter32(max(float32(s.error), b.out.Levels[len(b.out.Levels)-1].Error), math.MaxFloat32)
-		if s.live == 0 || 4*s.live > 3*triangles || distance >= math.MaxFloat32 {
-			break
+// Triangles returns how many the mesh has, when an error is allowed everywhere.
+func (h *Hierarchy) Triangles(allowed float32) (count int) {
+	for i := range h.Clusters {
+		if c := &h.Clusters[i]; c.In(allowed) {
+			count += int(c.Triangles)
 		}
-		indices = s.appendIndices(indices[:0])
-		b.add(indices, distance)
-		triangles = s.live
 	}
-	return b.out
+	return count
 }
 
-// builder holds the scratch memory that a mesh's levels share.
-type builder struct {
-	out       Levels
-	positions []mgl32.Vec3
-	items     []item
-	order     fanOrder
-}
-
-func (b *builder) add(indices []uint32, distance float32) {
-	l, items := &b.out, b.items[:len(indices)/3]
-	first := len(l.Clusters)
-	l.Indices = slices.Grow(l.Indices, len(indices))
-	partition(items, indices, b.positions)
-	for triangles := range slices.Chunk(items, MaxTriangles) {
-		l.Clusters = append(l.Clusters, Cluster{FirstIndex: len(l.Indices), Triangles: len(triangles)})
-		l.Indices = b.order.append(l.Indices, indices, triangles)
+// Roots returns the number of clusters that have no parent.
+func (h *Hierarchy) Roots() (count int) {
+	for count < len(h.Clusters) && h.Clusters[count].Parent.Error == NoParent {
+		count++
 	}
-	Refit(l.Clusters[first:], l.Indices, b.positions)
-	l.Levels = append(l.Levels, Level{FirstCluster: first, Clusters: len(l.Clusters) - first, Error: distance})
+	return count
 }

@@ -3,6 +3,7 @@ package meshlet
 import (
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -13,22 +14,62 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
-func (l Levels) indices(level int) []uint32 {
-	clusters := l.Clusters[l.Levels[level].FirstCluster:][:l.Levels[level].Clusters]
-	if len(clusters) == 0 {
-		return nil
-	}
-	last := clusters[len(clusters)-1]
-	return l.Indices[clusters[0].FirstIndex : last.FirstIndex+3*last.Triangles]
+var (
+	deformed = Options{Simplify: true}
+	rigid    = Options{Simplify: true, Rigid: true}
+	leafy    = Options{Simplify: true, Rigid: true, Foliage: true}
+)
+
+// built is a hierarchy, and its mesh with the added vertices.
+type built struct {
+	*Hierarchy
+	whole Mesh
 }
+
+func build(m Mesh, o Options) built {
+	b := built{Build(m, o), m}
+	b.whole.Positions, b.whole.UV[0], b.whole.Colors = slices.Clone(m.Positions), slices.Clone(m.UV[0]), slices.Clone(m.Colors)
+	for _, v := range b.Added {
+		b.whole.Positions = append(b.whole.Positions, v.Position)
+		b.whole.UV[0], b.whole.Colors = appendFrom(b.whole.UV[0], m.UV[0], v.Source), appendFrom(b.whole.Colors, m.Colors, v.Source)
+	}
+	return b
+}
+
+// cut returns the triangles that are drawn when each box is allowed some error.
+func (b built) cut(allowed func(vecmath.AABB) float32) (indices []uint32) {
+	for i := range b.Clusters {
+		if c := &b.Clusters[i]; c.Own.Error <= allowed(c.Own.AABB) && (c.Parent.Error == NoParent || c.Parent.Error > allowed(c.Parent.AABB)) {
+			indices = append(indices, b.IndicesOf(c)...)
+		}
+	}
+	return indices
+}
+
+func (b built) at(allowed float32) []uint32 {
+	return b.cut(func(vecmath.AABB) float32 { return allowed })
+}
+
+// errors returns those at which the triangles have fallen by another third, and the largest.
+func (b built) errors() (rising []float32) {
+	last, children := b.Triangles(0), b.Clusters[b.Roots():]
+	for i, c := range slices.Backward(children) {
+		if now := b.Triangles(c.Parent.Error); 3*now <= 2*last || i == 0 && now < last {
+			rising, last = append(rising, c.Parent.Error), now
+		}
+	}
+	return rising
+}
+
+func (b built) coarsest() []uint32 { return b.at(math.Nextafter32(NoParent, 0)) }
 
 func wide(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 func anyShape(t *rapid.T) Mesh {
-	a, b := rapid.IntRange(3, 28).Draw(t, "columns"), rapid.IntRange(3, 28).Draw(t, "rows")
+	a, b := rapid.IntRange(3, 56).Draw(t, "columns"), rapid.IntRange(3, 56).Draw(t, "rows")
 	m := []Mesh{sphere(a, b), torus(a, b), terrain(a, 0.01, uint64(b)), plane(a)}[rapid.IntRange(0, 3).Draw(t, "shape")]
 	if rapid.Bool().Draw(t, "bare") {
-		m.Normals, m.UV = nil, nil
+		m.Normals, m.UV[0] = nil, nil
 	}
 	scale := rapid.SampledFrom([]float32{1, 1e-30, 1e-3, 1e30}).Draw(t, "scale")
 	for i := range m.Positions {
@@ -62,46 +103,41 @@ func anyDamagedShape(t *rapid.T) Mesh {
 			m.Positions[v][at%2] = odd.Draw(t, "position")
 		case 7:
 			if m.Normals != nil {
-				m.Normals[v][0], m.UV[a][1] = odd.Draw(t, "normal"), odd.Draw(t, "uv")
+				m.Normals[v][0], m.UV[0][a][1] = odd.Draw(t, "normal"), odd.Draw(t, "uv")
 			}
 		}
 	}
 	return m
 }
 
-func checkLayout(t rapid.TB, m Mesh, l Levels) {
+func checkLayout(t rapid.TB, m Mesh, b built) {
 	sorted := func(indices []uint32) [][]uint32 {
 		return slices.SortedFunc(slices.Chunk(indices, 3), slices.Compare)
 	}
-	if !reflect.DeepEqual(sorted(l.indices(0)), sorted(m.Indices)) || l.Levels[0].Error != 0 {
-		t.Fatal("level 0 is not the mesh")
+	if !slices.Equal(b.at(0), b.Indices[:len(m.Indices)]) || !reflect.DeepEqual(sorted(b.at(0)), sorted(m.Indices)) {
+		t.Fatal("the finest level is not the mesh")
 	}
-	index, cluster := 0, 0
-	for i, level := range l.Levels {
-		triangles := len(l.indices(i)) / 3
-		if level.FirstCluster != cluster || level.Clusters != (triangles+MaxTriangles-1)/MaxTriangles {
-			t.Fatalf("level %d of %d triangles is %+v, after %d clusters", i, triangles, level, cluster)
+	indices := 0
+	for i, c := range b.Clusters {
+		holds := c.Parent.AABB
+		holds.Add(&c.Own.AABB)
+		if c.Triangles < 1 || c.Triangles > MaxTriangles || !(c.Own.Error < c.Parent.Error) || c.Parent.Error != NoParent && holds != c.Parent.AABB {
+			t.Fatalf("cluster %d is %+v", i, c)
 		}
-		cluster += level.Clusters
-		if i > 0 && (triangles == 0 || 4*triangles > len(l.indices(i-1)) || !(level.Error > l.Levels[i-1].Error && level.Error <= math.MaxFloat32)) {
-			t.Fatalf("level %d has %d triangles after %d; levels are %+v", i, triangles, len(l.indices(i-1))/3, l.Levels)
+		if indices += 3 * int(c.Triangles); c.Parent.Error > b.Clusters[max(i-1, 0)].Parent.Error {
+			t.Fatalf("cluster %d is out of order", i)
 		}
 	}
-	for _, c := range l.Clusters {
-		if c.FirstIndex != index || c.Triangles < 1 || c.Triangles > MaxTriangles {
-			t.Fatalf("after index %d comes %+v", index, c)
-		}
-		index += 3 * c.Triangles
-	}
-	if index != len(l.Indices) || cluster != len(l.Clusters) {
-		t.Fatal("indices or clusters are left over")
+	if indices != len(b.Indices) {
+		t.Fatal("indices are left over")
 	}
 }
 
-func checkBounds(t rapid.TB, l Levels, positions []mgl32.Vec3) {
+func checkBounds(t rapid.TB, l built) {
+	positions := l.whole.Positions
 	for _, c := range l.Clusters {
 		var coordinates [3][]float32
-		for triangle := range slices.Chunk(l.Indices[c.FirstIndex:][:3*c.Triangles], 3) {
+		for triangle := range slices.Chunk(l.IndicesOf(&c), 3) {
 			for _, i := range triangle {
 				for axis := range 3 {
 					if wide(positions[i]).Len() < math.Inf(1) {
@@ -125,45 +161,36 @@ func checkBounds(t rapid.TB, l Levels, positions []mgl32.Vec3) {
 
 func TestAnyMeshGivesSoundClusters(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, limit := anyDamagedShape(t), MaxLevels+1-rapid.IntRange(0, MaxLevels+1).Draw(t, "fewer levels")
-		l := Build(m, limit)
-		if len(l.Levels) > max(1, min(limit, MaxLevels)) {
-			t.Fatalf("%d levels with a limit of %d", len(l.Levels), limit)
+		m, o := anyDamagedShape(t), rapid.SampledFrom([]Options{{}, deformed, rigid, leafy}).Draw(t, "options")
+		b := build(m, o)
+		checkLayout(t, m, b)
+		checkBounds(t, b)
+		if !o.Simplify && b.Roots() != len(b.Clusters) || !o.Rigid && len(b.Added) > 0 {
+			t.Fatalf("with %+v, %d of %d clusters are roots, and %d vertices are added", o, b.Roots(), len(b.Clusters), len(b.Added))
 		}
-		checkLayout(t, m, l)
-		checkBounds(t, l, m.Positions)
-		if !reflect.DeepEqual(l, Build(m, limit)) {
-			t.Fatal("two builds differ")
-		}
-		for i, p := range m.Positions {
-			m.Positions[i] = mgl32.Vec3{p[2], p[1] + p[0], 2 * p[0]}
-		}
-		Refit(l.Clusters, l.Indices, m.Positions)
-		checkBounds(t, l, m.Positions)
 	})
 }
 
-func TestAnEmptyMeshHasOneEmptyLevel(t *testing.T) {
-	if l := Build(Mesh{}, MaxLevels); !slices.Equal(l.Levels, []Level{{}}) || len(l.Clusters) != 0 {
-		t.Errorf("got %+v", l)
+func TestTheResultDoesNotDependOnTheCores(t *testing.T) {
+	m := faceted(torus(130, 70))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := Build(m, rigid)
+	if runtime.GOMAXPROCS(5); !reflect.DeepEqual(alone, Build(m, rigid)) || len(alone.Added) == 0 {
+		t.Error("two builds differ, or add no vertices")
+	}
+}
+
+func TestAnEmptyMeshHasNoClusters(t *testing.T) {
+	if h := Build(Mesh{}, leafy); len(h.Clusters) != 0 {
+		t.Errorf("got %+v", h)
 	}
 }
 
 func TestAGridIsCutIntoSquares(t *testing.T) {
-	l := Build(plane(64), 1)
+	l := Build(plane(64), Options{})
 	for i, c := range l.Clusters {
 		if size := c.Max.Sub(c.Min); size != (mgl32.Vec3{0.125, 0.125, 0}) || c.ConeAxis[2] != 1 || c.ConeCos < 0.9999 {
 			t.Fatalf("cluster %d is %+v", i, c)
-		}
-	}
-	for run := range slices.Chunk(l.Clusters, 8) {
-		bounds := vecmath.EmptyAABB
-		for _, c := range run {
-			bounds.AddPoint(c.Min)
-			bounds.AddPoint(c.Max)
-		}
-		if size := bounds.Size(); size[0]+size[1] != 0.75 {
-			t.Errorf("a run spans %v, want a half by a quarter", size)
 		}
 	}
 	// A cluster has 81 vertices. In no order, nearly all 384 corners would miss.

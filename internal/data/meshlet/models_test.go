@@ -20,7 +20,7 @@ func load(tb testing.TB, path string) (meshes []Mesh) {
 		}
 		for _, p := range node.Mesh.Primitives {
 			if p.Topology == scene.Triangles {
-				meshes = append(meshes, Mesh{p.Indices, p.Positions, p.Normals, p.UV[0]})
+				meshes = append(meshes, Mesh{p.Indices, p.Positions, p.Normals, p.UV, p.Colors, p.Tangents})
 			}
 		}
 	}
@@ -33,13 +33,13 @@ func TestRealModels(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			all, coarsest := 0, 0
 			for _, m := range load(t, path) {
-				l := Build(m, MaxLevels)
-				all, coarsest = all+len(m.Indices), coarsest+len(l.indices(len(l.Levels)-1))
+				l := build(m, rigid)
+				all, coarsest = all+len(m.Indices), coarsest+len(l.coarsest())
 				checkLayout(t, m, l)
-				checkBounds(t, l, m.Positions)
+				checkBounds(t, l)
 				if len(m.Indices) < 3*5000 { // brute force is quadratic
 					checkBorders(t, m, l)
-					checkError(t, m, l)
+					checkError(t, l)
 				}
 			}
 			if 4*coarsest > all {
@@ -49,12 +49,12 @@ func TestRealModels(t *testing.T) {
 	}
 }
 
-func benchmark(b *testing.B, meshes []Mesh, levels int) {
+func benchmark(b *testing.B, meshes []Mesh, o Options) {
 	b.ReportAllocs()
 	triangles := 0
 	for b.Loop() {
 		for _, m := range meshes {
-			Build(m, levels)
+			Build(m, o)
 			triangles += len(m.Indices) / 3
 		}
 	}
@@ -63,11 +63,11 @@ func benchmark(b *testing.B, meshes []Mesh, levels int) {
 
 func BenchmarkSponza(b *testing.B) {
 	meshes := load(b, "scene/Sponza.gltf")
-	b.Run("clusters", func(b *testing.B) { benchmark(b, meshes, 1) })
-	b.Run("levels", func(b *testing.B) { benchmark(b, meshes, MaxLevels) })
+	b.Run("clusters", func(b *testing.B) { benchmark(b, meshes, Options{}) })
+	b.Run("levels", func(b *testing.B) { benchmark(b, meshes, rigid) })
 }
 
 func BenchmarkTorus(b *testing.B) {
-	b.Run("10k", func(b *testing.B) { benchmark(b, []Mesh{torus(100, 50)}, MaxLevels) })
-	b.Run("1M", func(b *testing.B) { benchmark(b, []Mesh{torus(1000, 500)}, MaxLevels) })
+	b.Run("10k", func(b *testing.B) { benchmark(b, []Mesh{torus(100, 50)}, rigid) })
+	b.Run("1M", func(b *testing.B) { benchmark(b, []Mesh{torus(1000, 500)}, rigid) })
 }

@@ -3,38 +3,29 @@ package meshlet
 // cacheSize is the number of vertices that a GPU is assumed to remember.
 const cacheSize = 16
 
-// fanOrder orders a cluster's triangles for the vertex cache, as Tipsify does:
+// inCacheOrder yields a cluster's triangles in an order that suits the vertex cache, as Tipsify does:
 // it emits the fan around a vertex, then moves to one that is still in the cache.
-type fanOrder struct {
-	// local numbers the mesh's vertices from 1 within the cluster. It is all zero between clusters.
-	local []uint16
-}
-
-func newFanOrder(vertices int) fanOrder { return fanOrder{make([]uint16, vertices)} }
-
-func (o fanOrder) append(out, indices []uint32, triangles []item) []uint32 {
+func inCacheOrder(indices []uint32, triangles []item, yield func(triangle uint32)) {
 	const corners = 3 * MaxTriangles
 	var (
 		vertices [corners + 1]struct{ lastCorner, live, cachedAt int } // corners count from 1 too
 		previous [corners + 1]int                                      // the vertex's corner before this one
 		emitted  [MaxTriangles]bool
 		buffer   [corners]uint16
-		count    uint16
+		local    [corners]uint16 // The vertices, numbered from 1.
 	)
-	triangle := func(t int) []uint32 { return indices[3*int(triangles[t].triangle):][:3] }
+	var numbers numbering
+	numbers.reset(corners)
 	for t := range triangles {
-		for k, index := range triangle(t) {
-			if o.local[index] == 0 {
-				count++
-				o.local[index] = count
-			}
-			v, corner := &vertices[o.local[index]], 3*t+k+1
+		for k, index := range indices[3*int(triangles[t].index):][:3] {
+			local[3*t+k] = uint16(numbers.of(index)) + 1
+			v, corner := &vertices[local[3*t+k]], 3*t+k+1
 			previous[corner], v.lastCorner = v.lastCorner, corner
 			v.live++
 		}
 	}
 
-	start, clock, recent := len(out), cacheSize+1, buffer[:0]
+	count, clock, recent := uint16(len(numbers.keys)), cacheSize+1, buffer[:0]
 	for unvisited := uint16(1); unvisited <= count; {
 		if vertices[unvisited].live == 0 {
 			unvisited++
@@ -48,9 +39,10 @@ func (o fanOrder) append(out, indices []uint32, triangles []item) []uint32 {
 					continue
 				}
 				emitted[t] = true
-				for _, index := range triangle(t) {
-					out, recent = append(out, index), append(recent, o.local[index])
-					v := &vertices[o.local[index]]
+				yield(triangles[t].index)
+				for _, id := range local[3*t:][:3] {
+					recent = append(recent, id)
+					v := &vertices[id]
 					v.live--
 					if clock-v.cachedAt > cacheSize {
 						v.cachedAt = clock
@@ -73,8 +65,4 @@ func (o fanOrder) append(out, indices []uint32, triangles []item) []uint32 {
 			}
 		}
 	}
-	for _, index := range out[start:] {
-		o.local[index] = 0
-	}
-	return out
 }

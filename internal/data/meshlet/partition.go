@@ -8,50 +8,60 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
 const (
-	// runTriangles fill the eight clusters that the renderer culls as one.
-	runTriangles = 8 * MaxTriangles
+	// facingTriangles is the most that are parted by the way they face.
+	facingTriangles = 4 * MaxTriangles
 	// facingSpread is the variance of a normal's component past which
 	// triangles are parted by the way they face, not by where they lie.
 	facingSpread = 0.3
+	// sharedTriangles is the least that are worth sharing among cores.
+	sharedTriangles = 1 << 14
 )
 
-// item is a triangle being sorted into a cluster.
+// item is a triangle being sorted into a cluster, or a small group into a larger one.
 type item struct {
 	center, normal mgl32.Vec3
 	key            float32
-	triangle       uint32
+	index          uint32
 }
 
-// partition fills items with the triangles, as the leaves of a k-d tree. Every cut falls
-// on a multiple of a run, or within a run on a multiple of a cluster.
-func partition(items []item, indices []uint32, positions []mgl32.Vec3) {
-	for t := range items {
-		a, b, c := vecmath.Widen(&positions[indices[3*t]]), vecmath.Widen(&positions[indices[3*t+1]]), vecmath.Widen(&positions[indices[3*t+2]])
-		items[t] = item{triangle: uint32(t)}
-		if center := a.Add(b).Add(c).Mul(1.0 / 3); center.Finite() {
-			items[t].center, items[t].normal = center.Vec3(), vecmath.AreaNormal(a, b, c).Unit().Vec3()
+// partition returns the triangles as the leaves of a k-d tree. Every cut falls on a multiple of a cluster.
+func partition(indices []uint32, positions []mgl32.Vec3) []item {
+	items := make([]item, len(indices)/3)
+	parallel.For(len(items), sharedTriangles, func(first, end int) {
+		for t := first; t < end; t++ {
+			a, b, c := vecmath.Widen(&positions[indices[3*t]]), vecmath.Widen(&positions[indices[3*t+1]]), vecmath.Widen(&positions[indices[3*t+2]])
+			items[t].index = uint32(t)
+			if center := a.Add(b).Add(c).Mul(1.0 / 3); center.Finite() {
+				items[t].center, items[t].normal = center.Vec3(), vecmath.AreaNormal(a, b, c).Unit().Vec3()
+			}
 		}
+	})
+	parts := [][]item{items}
+	for len(parts[0]) > sharedTriangles {
+		halves := make([][]item, 2*len(parts))
+		parallel.For(len(parts), 1, func(i, _ int) { halves[2*i], halves[2*i+1] = halve(parts[i]) })
+		parts = halves
 	}
-	split(items)
+	parallel.For(len(parts), 1, func(i, _ int) { subdivide(parts[i]) })
+	return items
 }
 
-func split(items []item) {
-	if len(items) <= MaxTriangles {
-		return
+func subdivide(items []item) {
+	if len(items) > MaxTriangles {
+		first, second := halve(items)
+		subdivide(first)
+		subdivide(second)
 	}
-	unit := runTriangles
-	if len(items) <= runTriangles {
-		unit = MaxTriangles
-	}
-	axis, variance := widest(items, func(it *item) vector { return vecmath.Widen(&it.center).Sub(vecmath.Widen(&items[0].center)) })
-	for i := range items {
-		items[i].key = items[i].center[axis]
-	}
-	if len(items) <= runTriangles/2 {
+}
+
+func halve(items []item) (first, second []item) {
+	variance := keyByPlace(items)
+	if len(items) <= facingTriangles {
 		if facing, spread := widest(items, func(it *item) vector { return vecmath.Widen(&it.normal) }); spread > facingSpread && variance > 0 {
 			// Position still parts the triangles that face alike.
 			origin, weight := float64(items[0].key), 0.1/math.Sqrt(variance)
@@ -60,10 +70,18 @@ func split(items []item) {
 			}
 		}
 	}
-	cut := (len(items) + unit - 1) / unit / 2 * unit
+	cut := (len(items) + MaxTriangles - 1) / MaxTriangles / 2 * MaxTriangles
 	selectSmallest(items, cut)
-	split(items[:cut])
-	split(items[cut:])
+	return items[:cut], items[cut:]
+}
+
+// keyByPlace gives items their places along the axis on which those vary most, and returns the variance.
+func keyByPlace(items []item) float64 {
+	axis, variance := widest(items, func(it *item) vector { return vecmath.Widen(&it.center).Sub(vecmath.Widen(&items[0].center)) })
+	for i := range items {
+		items[i].key = items[i].center[axis]
+	}
+	return variance
 }
 
 // widest finds the axis along which a feature varies most.

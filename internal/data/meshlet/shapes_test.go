@@ -3,6 +3,7 @@ package meshlet
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -15,7 +16,7 @@ func sheet(columns, rows int, surface func(u, v float64) (position, normal vecto
 			u, v := float64(x)/float64(columns), float64(y)/float64(rows)
 			p, n := surface(u, v)
 			m.Positions, m.Normals = append(m.Positions, p.Vec3()), append(m.Normals, n.Unit().Vec3())
-			m.UV = append(m.UV, mgl32.Vec2{float32(u), float32(v)})
+			m.UV[0] = append(m.UV[0], mgl32.Vec2{float32(u), float32(v)})
 			if x < columns && y < rows {
 				i, up := uint32(y*(columns+1)+x), uint32(columns+1)
 				m.Indices = append(m.Indices, i, i+1, i+up+1, i, i+up+1, i+up)
@@ -57,5 +58,15 @@ func terrain(size int, noise float64, seed uint64) Mesh {
 		return vector{X: u, Y: v, Z: 0.1*math.Sin(7*u)*math.Cos(5*v) + noise*random.Float64()}, vector{}
 	})
 	m.Normals = nil
+	return m
+}
+
+// faceted gives each triangle vertices of its own, with its normal.
+func faceted(smooth Mesh) (m Mesh) {
+	for v := range slices.Chunk(smooth.Indices, 3) {
+		a, b, c := smooth.Positions[v[0]], smooth.Positions[v[1]], smooth.Positions[v[2]]
+		n, first := b.Sub(a).Cross(c.Sub(a)).Normalize(), uint32(len(m.Positions))
+		m.Indices, m.Positions, m.Normals = append(m.Indices, first, first+1, first+2), append(m.Positions, a, b, c), append(m.Normals, n, n, n)
+	}
 	return m
 }

@@ -28,6 +28,8 @@ const (
 // first. Collapses move whole points, so seams cannot open.
 type simplifier struct {
 	mesh      Mesh
+	sources   []uint32 // By vertex: the one of the whole mesh that has its attributes.
+	mayAdd    bool     // It may add vertices.
 	points    []point
 	triangles []triangle
 	live      int     // triangles
@@ -41,11 +43,14 @@ type simplifier struct {
 	fan fan
 }
 
+// point has an entry for each vertex. All but its first field count only for the first vertex of a point.
 type point struct {
+	first      uint32
 	corner     uint32 // the first of its list; a corner is 4 × triangle + 0, 1 or 2
 	restsUntil uint16 // a rank
 	queued     bool
-	fixed      bool // on a border, not manifold, where seams end or meet, or gone
+	locked     bool // another group has it too
+	fixed      bool // locked, on a border, not manifold, where seams end or meet and must stay, or gone
 }
 
 type triangle struct {
@@ -56,31 +61,58 @@ type triangle struct {
 	dead          bool
 }
 
-func newSimplifier(m Mesh) *simplifier {
-	s := &simplifier{mesh: m, points: make([]point, len(m.Positions)), triangles: make([]triangle, 0, len(m.Indices)/3)}
-	for i := range s.points {
-		s.points[i].corner = none
+// reset empties it, and keeps its memory.
+func (s *simplifier) reset(mayAdd bool) {
+	m := &s.mesh
+	*m = Mesh{Indices: m.Indices[:0], Positions: m.Positions[:0], Normals: m.Normals[:0], UV: [2][]mgl32.Vec2{m.UV[0][:0], m.UV[1][:0]}, Colors: m.Colors[:0]}
+	s.sources, s.points, s.triangles, s.mayAdd, s.live, s.error = s.sources[:0], s.points[:0], s.triangles[:0], mayAdd, 0, 0
+	for ; s.rank < ranks; s.rank++ {
+		s.recycle()
 	}
-	pointOf := weld(m.Positions)
-	for v := m.Indices; len(v) > 0; v = v[3:] {
-		a, b, c := pointOf[v[0]], pointOf[v[1]], pointOf[v[2]]
+	s.rank = 0
+}
+
+// addVertex adds one with the attributes of a mesh's vertex, at the point of another or at its own.
+func (s *simplifier) addVertex(from *Mesh, vertex uint32, position mgl32.Vec3, first uint32) {
+	m := &s.mesh
+	m.Positions, m.Normals, m.Colors = append(m.Positions, position), appendFrom(m.Normals, from.Normals, vertex), appendFrom(m.Colors, from.Colors, vertex)
+	m.UV[0], m.UV[1] = appendFrom(m.UV[0], from.UV[0], vertex), appendFrom(m.UV[1], from.UV[1], vertex)
+	s.sources, s.points = append(s.sources, vertex), append(s.points, point{first: first, corner: none})
+}
+
+func appendFrom[T any](to, from []T, i uint32) []T {
+	if len(from) == 0 {
+		return to
+	}
+	return append(to, from[i])
+}
+
+// copyVertex is addVertex for one of its own, and returns the copy.
+func (s *simplifier) copyVertex(vertex uint32, position mgl32.Vec3, first uint32) uint32 {
+	s.addVertex(&s.mesh, vertex, position, first)
+	s.sources[len(s.sources)-1] = s.sources[vertex]
+	return uint32(len(s.sources) - 1)
+}
+
+// start comes after the vertices and the indices, with the error that each triangle has so far.
+func (s *simplifier) start(errors []float32) {
+	for i, v := 0, s.mesh.Indices; len(v) > 0; i, v = i+1, v[3:] {
+		a, b, c := s.points[v[0]].first, s.points[v[1]].first, s.points[v[2]].first
 		if a == b || b == c || c == a {
 			continue
 		}
 		facing := vecmath.AreaNormal(s.position(a), s.position(b), s.position(c)).Unit().Vec3()
-		s.triangles = append(s.triangles, triangle{vertex: [3]uint32(v), facing: facing})
+		s.triangles = append(s.triangles, triangle{vertex: [3]uint32(v), facing: facing, error: errors[i]})
 		for k, p := range [3]uint32{a, b, c} {
 			s.attach(uint32(4*s.live+k), p)
 		}
 		s.live++
 	}
-	s.queue[0] = make([]uint32, 0, len(s.points))
 	for p := range s.points {
-		if s.points[p].corner != none {
+		if s.points[p].fixed = s.points[p].locked; s.points[p].corner != none {
 			s.enqueue(uint32(p), 0)
 		}
 	}
-	return s
 }
 
 func (s *simplifier) position(vertex uint32) vector { return vecmath.Widen(&s.mesh.Positions[vertex]) }
@@ -117,12 +149,11 @@ func (s *simplifier) enqueue(p uint32, rank int) {
 }
 
 // reduce collapses edges until at most target triangles are left, or none can go.
-// It finishes the rank that it is in, as that adds little error. Once down
-// to enough triangles, it also stops where more would cost much and gain little.
+// Once down to enough triangles, it also stops where more would cost much and gain little.
 func (s *simplifier) reduce(target, enough int) {
 	for ; s.live > target && s.rank < ranks && (s.live > enough || !s.stalled()); s.rank++ {
 		slices.Sort(s.queue[s.rank]) // to walk memory in order
-		for i := 0; i < len(s.queue[s.rank]); i++ {
+		for i := 0; i < len(s.queue[s.rank]) && s.live > target; i++ {
 			p := s.queue[s.rank][i]
 			s.points[p].queued = false
 			if rest := int(s.points[p].restsUntil); rest > s.rank {
@@ -131,9 +162,14 @@ func (s *simplifier) reduce(target, enough int) {
 				s.visit(p)
 			}
 		}
-		if done := s.queue[s.rank]; done != nil {
-			s.queue[s.rank], s.spare = nil, append(s.spare, done[:0])
-		}
+		s.recycle()
+	}
+}
+
+// recycle empties the list of the present rank.
+func (s *simplifier) recycle() {
+	if done := s.queue[s.rank]; done != nil {
+		s.queue[s.rank], s.spare = nil, append(s.spare, done[:0])
 	}
 }
 
@@ -153,22 +189,41 @@ func (s *simplifier) visit(p uint32) {
 	if !s.gather(f, p) || !f.flatten() {
 		return
 	}
+	if !s.tryEdges(f) && len(f.seams) > 0 && s.mayAdd { // It cannot follow its seam, so it may leave it.
+		f.seams, f.junction, f.target = f.seams[:0], true, 0
+		s.tryEdges(f)
+	}
+}
+
+// tryEdges reports whether it found one.
+func (s *simplifier) tryEdges(f *fan) bool {
 	f.rateEdges()
 	for f.nextTarget() {
-		if !f.staysUnfolded() {
+		if !f.staysUnfolded() || s.joinsLocked(f) {
 			continue
 		}
 		distance := f.measure(&s.mesh)
 		if due := rank(distance + lengthCost*f.spoke(0).position.Len()); due > s.rank {
-			s.enqueue(p, due)
-			return
+			s.enqueue(f.hub, due)
+			return true
 		}
 		if s.staysManifold(f) {
 			s.collapse(f)
 			s.error = max(s.error, distance)
-			return
+			return true
 		}
 	}
+	return false
+}
+
+// joinsLocked tells whether the collapse makes an edge between two points that another group has, and may join too.
+func (s *simplifier) joinsLocked(f *fan) bool {
+	for i := 2; i < f.n-1 && s.points[f.spoke(0).point].locked; i++ {
+		if s.points[f.spoke(i).point].locked {
+			return true
+		}
+	}
+	return false
 }
 
 // staysManifold is the link condition: no edge that the collapse makes may exist already.
@@ -194,6 +249,7 @@ func (s *simplifier) staysManifold(f *fan) bool {
 
 func (s *simplifier) collapse(f *fan) {
 	s.points[f.hub].fixed = true
+	var was, now uint32 = none, none // The hub's vertex in the last triangle, and what took its place.
 	for i := range f.n {
 		spoke := f.spoke(i)
 		t := &s.triangles[spoke.corner/4]
@@ -201,20 +257,21 @@ func (s *simplifier) collapse(f *fan) {
 			t.dead = true
 			s.live--
 		} else {
-			t.vertex[spoke.corner%4], t.error = f.targetVertex(i), float32(spoke.newError)
+			switch first, last := f.spoke(0), f.spoke(f.n-1); {
+			case !f.junction:
+				now = f.targetVertex(i)
+			case spoke.vertex[0] == first.vertex[0]:
+				now = first.vertex[1]
+			case spoke.vertex[0] == last.vertex[0]:
+				now = last.vertex[2]
+			case spoke.vertex[0] != was:
+				now = s.copyVertex(spoke.vertex[0], s.mesh.Positions[first.point], first.point)
+			}
+			was = spoke.vertex[0]
+			t.vertex[spoke.corner%4], t.error = now, float32(spoke.newError)
 			s.attach(spoke.corner, f.spoke(0).point)
 		}
 		s.points[spoke.point].restsUntil = uint16(s.rank + restRanks)
 		s.enqueue(spoke.point, s.rank+restRanks)
 	}
-}
-
-func (s *simplifier) appendIndices(indices []uint32) []uint32 {
-	indices = slices.Grow(indices, 3*s.live)
-	for i := range s.triangles {
-		if t := &s.triangles[i]; !t.dead {
-			indices = append(indices, t.vertex[:]...)
-		}
-	}
-	return indices
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/test/slow"
 )
 
 // openEdges counts, by position, how often each edge is used more in one direction than in the other.
@@ -36,19 +37,31 @@ func openEdges(indices []uint32, positions []mgl32.Vec3) map[[2][3]uint32]int {
 	return edges
 }
 
-func checkBorders(t rapid.TB, m Mesh, l Levels) {
-	want := openEdges(m.Indices, m.Positions)
-	for i := range l.Levels {
-		if got := openEdges(l.indices(i), m.Positions); !maps.Equal(got, want) {
-			t.Fatalf("level %d has %d open edges that are not the mesh's %d", i, len(got), len(want))
+// checkBorders looks from a corner of the mesh, so that clusters of different levels meet.
+func checkBorders(t rapid.TB, m Mesh, b built) {
+	want, first := openEdges(m.Indices, m.Positions), &b.Clusters[len(b.Clusters)-1]
+	eye, size := vecmath.Widen(&first.Min), wide(first.Max).Sub(wide(first.Min)).Len()
+	for _, allowed := range b.errors() {
+		for _, reach := range []float64{1e-9, 1, 4} {
+			cut := b.cut(func(box vecmath.AABB) float32 {
+				distance := eye.Max(vecmath.Widen(&box.Min)).Min(vecmath.Widen(&box.Max)).Sub(eye).Len()
+				return float32(min(float64(allowed)*(distance+1e-8*size)/max(reach*size, 1e-300), 3e38))
+			})
+			if got := openEdges(cut, b.whole.Positions); !maps.Equal(got, want) {
+				t.Fatalf("at an error of %g, %d open edges are not the mesh's %d", allowed, len(got), len(want))
+			}
 		}
 	}
 }
 
 func TestBordersStayAndNoCracksOpen(t *testing.T) {
+	slow.Test(t)
 	rapid.Check(t, func(t *rapid.T) {
 		m := anyDamagedShape(t)
-		checkBorders(t, m, Build(m, MaxLevels))
+		if rapid.Bool().Draw(t, "faceted") {
+			m = faceted(m)
+		}
+		checkBorders(t, m, build(m, rapid.SampledFrom([]Options{deformed, rigid}).Draw(t, "options")))
 	})
 }
 
@@ -110,12 +123,12 @@ func farthest(positions []mgl32.Vec3, from, to []uint32) float64 {
 }
 
 // checkError returns the largest ratio of a level's Error to its true distance.
-func checkError(t rapid.TB, m Mesh, l Levels) (slack float64) {
-	size := wide(l.Clusters[0].Max).Sub(wide(l.Clusters[0].Min)).Len()
-	for i := 1; i < len(l.Levels); i++ {
-		claimed := float64(l.Levels[i].Error)
-		distance := max(farthest(m.Positions, l.indices(0), l.indices(i)), farthest(m.Positions, l.indices(i), l.indices(0)))
-		t.Logf("level %d: %d triangles, error %.3g, distance %.3g", i, len(l.indices(i))/3, claimed, distance)
+func checkError(t rapid.TB, b built) (slack float64) {
+	size, positions := wide(b.Clusters[0].Max).Sub(wide(b.Clusters[0].Min)).Len(), b.whole.Positions
+	for i, allowed := range b.errors() {
+		claimed := float64(allowed)
+		distance := max(farthest(positions, b.at(0), b.at(allowed)), farthest(positions, b.at(allowed), b.at(0)))
+		t.Logf("level %d: %d triangles, error %.3g, distance %.3g", i, b.Triangles(allowed), claimed, distance)
 		if distance > claimed+1e-6*size {
 			t.Fatalf("level %d is %v off, but claims %v", i, distance, claimed)
 		}
@@ -127,11 +140,11 @@ func checkError(t rapid.TB, m Mesh, l Levels) (slack float64) {
 func bare(m Mesh) Mesh { return Mesh{Indices: m.Indices, Positions: m.Positions} }
 
 func TestErrorIsCloseAboveTheTrueDistance(t *testing.T) {
-	for name, m := range map[string]Mesh{"sphere": sphere(48, 24), "torus": torus(48, 24), "hills": terrain(36, 0, 0), "noise": terrain(36, 0.02, 1)} {
+	for name, m := range map[string]Mesh{"sphere": sphere(48, 24), "torus": torus(64, 28), "hills": terrain(36, 0, 0), "noise": terrain(36, 0.02, 1)} {
 		t.Run(name, func(t *testing.T) {
-			l := Build(bare(m), MaxLevels)
-			if slack := checkError(t, m, l); slack > 4 || len(l.Levels) < 4 {
-				t.Errorf("%d levels, with errors of up to %.1f times the distance", len(l.Levels), slack)
+			l := build(bare(m), rigid)
+			if slack := checkError(t, l); slack > 4 || len(l.errors()) < 3 {
+				t.Errorf("%d levels, with errors of up to %.1f times the distance", len(l.errors()), slack)
 			}
 		})
 	}
@@ -140,20 +153,20 @@ func TestErrorIsCloseAboveTheTrueDistance(t *testing.T) {
 func TestATorusStaysManifoldAndKeepsItsWholeTexture(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := torus(rapid.IntRange(16, 40).Draw(t, "columns"), rapid.IntRange(12, 24).Draw(t, "rows"))
-		l := Build(m, MaxLevels)
-		if len(l.Levels) < 3 {
-			t.Fatalf("only %d levels", len(l.Levels))
+		l, set := build(m, deformed), m.UV[0]
+		if len(l.errors()) < 2 {
+			t.Fatalf("only %d levels", len(l.errors()))
 		}
-		for i := range l.Levels {
+		for i, allowed := range l.errors() {
 			edges, area := map[[2]mgl32.Vec3]bool{}, 0.0
-			for v := range slices.Chunk(l.indices(i), 3) {
-				area += uv(&m, v[1]).sub(uv(&m, v[0])).cross(uv(&m, v[2]).sub(uv(&m, v[0]))) / 2
+			for v := range slices.Chunk(l.at(allowed), 3) {
+				area += uv(set, v[1]).sub(uv(set, v[0])).cross(uv(set, v[2]).sub(uv(set, v[0]))) / 2
 				for k := range 3 {
 					edges[[2]mgl32.Vec3{m.Positions[v[k]], m.Positions[v[(k+1)%3]]}] = true
 				}
 			}
-			if len(edges) != len(l.indices(i)) || math.Abs(area-1) > 1e-6 {
-				t.Fatalf("level %d has %d distinct edges of %d, and a UV area of %v", i, len(edges), len(l.indices(i)), area)
+			if len(edges) != len(l.at(allowed)) || math.Abs(area-1) > 1e-6 {
+				t.Fatalf("level %d has %d distinct edges of %d, and a UV area of %v", i, len(edges), len(l.at(allowed)), area)
 			}
 		}
 	})
@@ -166,7 +179,7 @@ func TestNoTriangleTurnsOver(t *testing.T) {
 		for i, p := range m.Positions {
 			m.Positions[i] = p.Add(mgl32.Vec3{random.Float32(), random.Float32(), 0}.Mul(0.018))
 		}
-		for v := range slices.Chunk(Build(bare(m), MaxLevels).Indices, 3) {
+		for v := range slices.Chunk(Build(bare(m), rigid).Indices, 3) {
 			if c := corners(m.Positions, v); c[1].Sub(c[0]).Cross(c[2].Sub(c[0])).Z() <= 0 {
 				t.Fatalf("triangle %v faces down", v)
 			}
@@ -194,14 +207,14 @@ func TestAWindingSeamMovesNoFurtherThanTheError(t *testing.T) {
 		}
 		return half
 	}
-	l := Build(m, MaxLevels)
+	l := build(m, deformed)
 	checkBorders(t, m, l)
 	var moved float64
-	for i, level := range l.Levels {
-		before, after := right(m.Indices), right(l.indices(i))
+	for i, allowed := range l.errors() {
+		before, after := right(m.Indices), right(l.at(allowed))
 		moved = max(farthest(m.Positions, before, after), farthest(m.Positions, after, before))
-		if moved > float64(level.Error)+1e-6 {
-			t.Errorf("level %d moves the seam by %v, but claims %v", i, moved, level.Error)
+		if moved > float64(allowed)+1e-6 {
+			t.Errorf("level %d moves the seam by %v, but claims %v", i, moved, allowed)
 		}
 	}
 	if moved < 1e-4 {
@@ -228,31 +241,26 @@ func interpolate(indices []uint32, positions []mgl32.Vec3, at mgl32.Vec3, value 
 
 func TestErrorCountsWhatAFlatGridLosesInShading(t *testing.T) {
 	const size = 24
-	levels := func(m Mesh) Levels {
-		l := Build(m, 3)
-		if len(l.Levels) != 3 {
-			t.Fatalf("only %d levels", len(l.Levels))
-		}
-		return l
-	}
-	if got := levels(plane(size)).Levels[2].Error; got > 1e-6 {
+	// The error of the level that has a quarter of the triangles.
+	quartered := func(m Mesh) float32 { return build(m, rigid).errors()[1] }
+	if got := quartered(plane(size)); got > 1e-6 {
 		t.Errorf("a plain grid loses nothing, but claims %v", got)
 	}
 
 	// With u = exp(x), a texel belongs at x = log(u), and likewise for v.
 	m := plane(size)
 	for i, p := range m.Positions {
-		m.UV[i] = mgl32.Vec2{float32(math.Exp(float64(p[0]))), float32(math.Exp(float64(p[1])))}
+		m.UV[0][i] = mgl32.Vec2{float32(math.Exp(float64(p[0]))), float32(math.Exp(float64(p[1])))}
 	}
-	l := levels(m)
-	for i := 1; i < len(l.Levels); i++ {
+	l := build(m, rigid)
+	for i, allowed := range l.errors()[:2] {
 		var slide float64
 		for _, p := range m.Positions {
-			u := interpolate(l.indices(i), m.Positions, p, func(v uint32) float32 { return m.UV[v][0] })
-			v := interpolate(l.indices(i), m.Positions, p, func(v uint32) float32 { return m.UV[v][1] })
+			u := interpolate(l.at(allowed), m.Positions, p, func(v uint32) float32 { return m.UV[0][v][0] })
+			v := interpolate(l.at(allowed), m.Positions, p, func(v uint32) float32 { return m.UV[0][v][1] })
 			slide = max(slide, math.Hypot(math.Log(u)-float64(p[0]), math.Log(v)-float64(p[1])))
 		}
-		if claimed := float64(l.Levels[i].Error); !(claimed >= 0.95*slide && claimed < 4*slide) {
+		if claimed := float64(allowed); !(claimed >= 0.95*slide && claimed < 4*slide) {
 			t.Errorf("level %d slides the texture by %v, but claims %v", i, slide, claimed)
 		}
 	}
@@ -265,19 +273,46 @@ func TestErrorCountsWhatAFlatGridLosesInShading(t *testing.T) {
 		sv, cv := math.Sincos(frequency * v)
 		return vector{X: u, Y: v, Z: 0}, vector{X: -height * frequency * cu * sv, Y: -height * frequency * su * cv, Z: 1}
 	})
-	if got := levels(m).Levels[2].Error; got < 0.004 || got > 0.04 {
+	if got := quartered(m); got < 0.004 || got > 0.04 {
 		t.Errorf("a relief of 0.004 is lost, for an error of %v", got)
 	}
 }
 
-func TestSmallAndFacetedMeshesGetNoLevels(t *testing.T) {
-	smooth, faceted := torus(16, 16), Mesh{}
-	for i, v := range smooth.Indices {
-		faceted.Indices, faceted.Positions = append(faceted.Indices, uint32(i)), append(faceted.Positions, smooth.Positions[v])
+func TestColoursMoveNoFurtherThanTheError(t *testing.T) {
+	// A disc that is painted on a flat grid. Only its edge needs vertices.
+	m := plane(48)
+	radius := func(p mgl32.Vec3) float32 { return p.Sub(mgl32.Vec3{0.5, 0.5}).Len() }
+	for _, p := range m.Positions {
+		m.Colors = append(m.Colors, mgl32.Vec4{vecmath.Saturate((0.3 - radius(p)) * 48), 0, 0, 1})
 	}
-	for _, m := range []Mesh{torus(6, 5), faceted} {
-		if l := Build(m, MaxLevels); len(l.Levels) != 1 {
-			t.Errorf("%d triangles got levels %+v", len(m.Indices)/3, l.Levels)
+	b := build(m, rigid)
+	if kept := b.Triangles(1e-4); 2*kept > b.Triangles(0) {
+		t.Errorf("%d of %d triangles are left, though most are of one colour", kept, b.Triangles(0))
+	}
+	for _, allowed := range b.errors() {
+		cut := b.at(allowed)
+		for i := 0; i < len(m.Positions); i += 5 {
+			p := m.Positions[i]
+			red := interpolate(cut, b.whole.Positions, p, func(v uint32) float32 { return b.whole.Colors[v][0] })
+			if math.Abs(red-float64(m.Colors[i][0])) > colorContrast && mgl32.Abs(radius(p)-0.29) > allowed+2.0/48 {
+				t.Fatalf("at an error of %g, red is %.2f at a radius of %.2f", allowed, red, radius(p))
+			}
 		}
+	}
+}
+
+func TestClosedMeshesEndSmall(t *testing.T) {
+	// The sines of π and 2π leave this one's seam and pole open by 1e-16.
+	computed := sheet(96, 48, func(u, v float64) (vector, vector) {
+		p := vector{X: math.Sin(math.Pi*v) * math.Sin(2*math.Pi*u), Y: math.Cos(math.Pi * v), Z: math.Sin(math.Pi*v) * math.Cos(2*math.Pi*u)}
+		return p, p
+	})
+	for name, m := range map[string]Mesh{"computed": computed, "faceted": faceted(torus(64, 32))} {
+		if left := len(build(m, rigid).coarsest()) / 3; left > 64 {
+			t.Errorf("%s: %d triangles are left", name, left)
+		}
+	}
+	if b := build(faceted(torus(16, 16)), deformed); b.Roots() != len(b.Clusters) {
+		t.Error("a faceted mesh cannot be simplified with its own vertices")
 	}
 }

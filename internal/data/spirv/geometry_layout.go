@@ -46,30 +46,33 @@ type Attributes struct {
 	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
 }
 
-// Cluster is a run of triangles that lie close together.
+// ErrorBound is how far some simplified triangles may be off, in the units of the vertices, and a box around them.
+type ErrorBound struct {
+	Center mgl32.Vec3
+	Error  float32
+	Extent mgl32.Vec3
+	_      uint32
+}
+
+// Cluster is a run of triangles that lie close together. Package meshlet explains it.
 type Cluster struct {
-	Center     mgl32.Vec3
-	FirstIndex uint32
-	Extent     mgl32.Vec3 // Half of its box.
-	Triangles  uint32
-	Cone       mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
+	Center      mgl32.Vec3
+	FirstIndex  uint32
+	Extent      mgl32.Vec3 // Half of its box.
+	Triangles   uint32
+	Cone        mgl32.Vec4 // An axis, and the least cosine from it to any of its faces.
+	Own, Parent ErrorBound
 }
 
-// How geometry is divided. A triangle's ID is its cluster group, its cluster in that, and its place in that.
+// How geometry is divided. A triangle's ID is its cluster's place among the ListedClusters, and its own in that.
 const (
-	MaxLevels     = 6
 	TriangleBits  = 7
-	ClusterBits   = 3
 	GroupBits     = 22
-	GroupClusters = 8
-	BlockGroups   = 64 // The cluster groups of one work group, which are all in one batch.
+	BlockGroups   = 64   // The cluster groups of one work group, which are all in one batch.
+	ChunkClusters = 64   // The clusters of one work group, which are all from one block.
+	ChunkRow      = 1024 // The work groups in a row of a dispatch over chunks.
+	HistoryBits   = 23   // The logarithm of the size of the table of clusters that were seen.
 )
-
-// Level is a level of detail.
-type Level struct {
-	FirstCluster, Clusters uint32
-	Error                  float32 // In the units of the vertices.
-}
 
 // Submesh is a primitive. One that is deformed belongs to one instance.
 type Submesh struct {
@@ -79,24 +82,37 @@ type Submesh struct {
 	ToPrevious  uint32 // How far on in the positions a deformed vertex's last place is.
 
 	Posed               uint32 // The tick of the frame in which those count.
-	LevelCount          uint32
+	Material            uint32
 	FirstIndex, Indices uint32 // Of the finest level.
-	Levels              [MaxLevels]Level
-	Material, _         uint32
+
+	FirstCluster, Clusters uint32 // Of all levels.
+	Roots, _               uint32 // Its first clusters, which have no parents.
 }
 
-// ClusterGroup is what one thread culls: a few clusters of one submesh of one instance, at any level.
+// ClusterGroup is all the clusters of one submesh of one instance.
 type ClusterGroup struct {
-	Instance     uint32 // 0 marks a gap.
-	Submesh      uint32
-	FirstCluster uint32 // Within the level.
-	Batch        uint32
+	Instance uint32 // 0 marks a gap.
+	Submesh  uint32
+	Batch, _ uint32
 }
 
-// What is remembered of a cluster group. Its low bits are those of its clusters that were seen.
+// What the camera's culling did with a cluster group.
 const (
-	StateLevelShift = 8
-	StateOccluded   = 1 << 11 // Its whole instance was hidden.
+	StateDrawn    = 1 // The early stage drew some of it.
+	StateOccluded = 2 // None of it was drawn, since it was hidden.
+)
+
+// ListedCluster is one that the camera's culling has looked at.
+type ListedCluster struct {
+	Group   uint32 // Its flags are above GroupBits.
+	Cluster uint32
+}
+
+// The flags of a ListedCluster.
+const (
+	ListedExists = 1 << 22
+	ListedInView = 1 << 23 // It also has the right level of detail.
+	ListedDrawn  = 1 << 24
 )
 
 // Batch is the cluster groups that are drawn with one pipeline and one winding.
@@ -104,7 +120,6 @@ type Batch struct {
 	FirstGroup, Groups uint32
 	Flags              uint32
 	Bin                uint32 // The RasterBin that its clusters join.
-	BinStart           uint32 // Where that starts, if there is one view.
 }
 
 // The flags of a batch.
@@ -123,7 +138,10 @@ type CullView struct {
 	Sides        [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
 	Eye          mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
 	Origin, Size [2]int32      // Its pixels.
-	LODScale     float32       // An error of a metre at a distance of 1, as a multiple of what may show.
+	Pixel        float32       // The width of one, at a distance of 1.
+	PixelsOff    float32       // The error that may show.
+	Tangents     mgl32.Vec2    // Of half the angles of view. With zeros, the error is that in the middle.
+	_            uint32
 	SlopeBias    float32
 	Flags        uint32
 	Casters      uint32 // Which objects with shadows of their own it shows.
@@ -136,6 +154,7 @@ const (
 	CullResetHistory = 1 << 2 // What was seen in the last frame says nothing of this one.
 	CullNothing      = 1 << 3
 	CullTwoSided     = 1 << 4 // It sees both sides of everything.
+	CullShadows      = 1 << 5 // It shows only what casts them.
 )
 
 // Where an object's shadow from the sun is drawn, besides the index of an inset map.
@@ -182,6 +201,7 @@ type Counters struct {
 	Occluded, Triangles uint32
 	Picked              uint32 // A score, and below it an instance.
 	PickedDistance      float32
+	Coarsened           uint32 // If 1, the lists had no room for the detail that was asked for.
 }
 
 // AnyBatch is the index of none.

@@ -51,6 +51,8 @@ type Debug struct {
 	StripRoom, KeyRoom int
 	// TreeRoom, if not zero, is the bytes that the trees of meshes may take.
 	TreeRoom int
+	// ClusterRoom, if not zero, is how many clusters a batch may list besides its coarsest.
+	ClusterRoom int
 }
 
 // Shape keeps what a plan is declared from. Configs of one shape need only one.

@@ -39,6 +39,9 @@ type Rays struct {
 
 // Visibility is what culling found for a view.
 type Visibility struct {
+	// Listed has the clusters that it looked at, in chunks, and Chunks begins with a dispatch over those and their number.
+	Listed   graph.Buffer `glsl:"ListedClusters"`
+	Chunks   graph.Buffer `glsl:"ListedChunks"`
 	States   graph.Buffer `glsl:"States"`        // A word for each cluster group.
 	Counters graph.Buffer `glsl:"FrameCounters"` // A spirv.Counters, and a bit for each instance that was seen.
 }

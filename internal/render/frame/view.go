@@ -191,14 +191,6 @@ func (v *View) Aperture() (radius, focus float32) {
 	return focalLength / (2 * c.FStop) * focus / (focus - focalLength), focus
 }
 
-// LODScale is that of a view whose pixels are so many metres wide, at a distance of 1.
-func (c *Context) LODScale(pixel float32) float32 {
-	if c.Settings.DetailError == 0 {
-		return 0
-	}
-	return 1 / (pixel * c.Settings.DetailError)
-}
-
 // Bit is a bool as a shader's number.
 func Bit(b bool) uint32 {
 	if b {

@@ -17,6 +17,10 @@ type Batch struct {
 	BatchKey
 	Index              int
 	FirstGroup, Groups uint32
+	// Bin is its place among the RasterBins, if it casts shadows.
+	Bin int
+	// Clusters counts those of all levels, and Roots those of the coarsest. MostClusters is the most that one group has had.
+	Clusters, Roots, MostClusters int
 
 	groups mirror[spirv.ClusterGroup]
 	gaps   []int32
@@ -24,10 +28,10 @@ type Batch struct {
 	room   span           // In blocks.
 	moved  atomic.Uint32  // The latest tick in which one of its surfaces moved.
 
-	clusters, triangles int
+	triangles int // In all those clusters.
 }
 
-// run is the places that a batch keeps for more instances of a small submesh. Neighbours that show
+// run is the places that a batch keeps for more instances of a submesh. Neighbours that show
 // the same triangles become one instanced draw.
 type run struct {
 	instances int
@@ -40,8 +44,8 @@ type RasterBin struct {
 	Cutout *Batch
 	// Deferred says that it holds work for the camera, and not only for shadow maps.
 	Deferred bool
-	// Start counts the clusters of the bins before it.
-	Start, Clusters, Triangles int
+	// These count all levels.
+	Clusters, Triangles int
 }
 
 // Layout is how a scene's geometry is divided among draws and threads.
@@ -63,7 +67,6 @@ type Layout struct {
 	batchTable     table[spirv.Batch]
 	blocks         gpu.Ranges
 	batchesChanged bool
-	relocations    []relocation
 }
 
 // Moving reports whether any of a batch's surfaces is not where it was in the last frame.
@@ -112,6 +115,17 @@ func (sc *Scene) batchOf(key BatchKey) *Batch {
 	return b
 }
 
+// countClusters adds an instance to the sums of its batches, or with -1 takes it out.
+func (sc *Scene) countClusters(instance, sign int) {
+	n := &sc.nodes[instance]
+	for i := range n.model.submeshes {
+		p := &n.model.submeshes[i]
+		b := p.batches[flagIf(n.mirrored, 1)]
+		b.Clusters, b.Roots, b.triangles = b.Clusters+sign*int(p.Clusters), b.Roots+sign*int(p.Roots), b.triangles+sign*(len(p.hierarchy.Indices)/3)
+	}
+	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+sign*len(n.model.submeshes), true
+}
+
 // addGroups has an instance drawn.
 func (sc *Scene) addGroups(instance int) {
 	n := &sc.nodes[instance]
@@ -122,39 +136,23 @@ func (sc *Scene) addGroups(instance int) {
 		if p.batches[flagIf(n.mirrored, 1)] = b; n.dynamic.deformed() {
 			group.Submesh = uint32(n.dynamic.submeshes[i])
 		}
-		for j := range p.groups() {
-			var place int32
-			if group.FirstCluster = uint32(j * spirv.GroupClusters); p.groups() == 1 {
-				place = b.takeFromRun(group.Submesh)
-			} else {
-				place = b.takeGap()
-			}
-			b.groups.set(int(place), group)
-			n.groups = append(n.groups, place)
-		}
-		b.clusters, b.triangles = b.clusters+p.clusters, b.triangles+p.triangles()
+		place := b.takeFromRun(group.Submesh)
+		b.groups.set(int(place), group)
+		n.groups, b.MostClusters = append(n.groups, place), max(b.MostClusters, int(p.Clusters))
 	}
-	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+len(n.model.submeshes), true
+	sc.countClusters(instance, 1)
 }
 
 func (sc *Scene) removeGroups(instance int) {
 	n := &sc.nodes[instance]
-	left := n.groups
-	for i := range n.model.submeshes {
+	for i, place := range n.groups {
 		p := &n.model.submeshes[i]
 		b := p.batches[flagIf(n.mirrored, 1)]
-		for _, place := range slices.Backward(left[:p.groups()]) {
-			if p.groups() == 1 {
-				b.giveToRun(b.groups.items[place].Submesh, place)
-			} else {
-				b.gaps = append(b.gaps, place)
-			}
-			b.groups.set(int(place), spirv.ClusterGroup{Batch: uint32(b.Index)})
-		}
-		left, b.clusters, b.triangles = left[p.groups():], b.clusters-p.clusters, b.triangles-p.triangles()
+		b.giveToRun(b.groups.items[place].Submesh, place)
+		b.groups.set(int(place), spirv.ClusterGroup{Batch: uint32(b.Index)})
 	}
 	n.groups = n.groups[:0]
-	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount-len(n.model.submeshes), true
+	sc.countClusters(instance, -1)
 }
 
 // rebatch moves the instances of the models that have some materials, whose keys have changed.
@@ -195,8 +193,9 @@ func (sc *Scene) arrange() error {
 		} else {
 			sc.HasTranslucent = true
 		}
-		if b.Casts() {
-			packed.Bin, packed.BinStart = sc.addToBin(b)
+		if b.Bin = 0; b.Casts() {
+			sc.addToBin(b)
+			packed.Bin = uint32(b.Bin)
 		}
 		if sc.batchTable.items[b.Index] != packed {
 			sc.batchTable.set(b.Index, packed)
@@ -220,19 +219,19 @@ func (sc *Scene) dropIfEmpty(b *Batch) bool {
 	return true
 }
 
-func (sc *Scene) addToBin(b *Batch) (index, start uint32) {
+func (sc *Scene) addToBin(b *Batch) {
 	if b.Cutout() {
-		sc.RasterBins = append(sc.RasterBins, RasterBin{Cutout: b, Deferred: b.Deferred(), Start: sc.Clusters})
+		sc.RasterBins = append(sc.RasterBins, RasterBin{Cutout: b, Deferred: b.Deferred()})
 	}
 	bin := &sc.RasterBins[len(sc.RasterBins)-1]
-	bin.Clusters, bin.Triangles, sc.Clusters = bin.Clusters+b.clusters, bin.Triangles+b.triangles, sc.Clusters+b.clusters
-	return uint32(len(sc.RasterBins) - 1), uint32(bin.Start)
+	bin.Clusters, bin.Triangles, sc.Clusters = bin.Clusters+b.Clusters, bin.Triangles+b.triangles, sc.Clusters+b.Clusters
+	b.Bin = len(sc.RasterBins) - 1
 }
 
 // InvalidateBatch notes that the shadows of a batch's surfaces are out of date.
 func (sc *Scene) InvalidateBatch(b *Batch) {
 	for _, group := range b.groups.items {
-		if group.Instance == 0 || group.FirstCluster != 0 {
+		if group.Instance == 0 {
 			continue
 		}
 		sc.invalidate(int(group.Instance))

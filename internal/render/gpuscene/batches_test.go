@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -17,7 +18,7 @@ func sceneOf(meshes ...[]*scene.Material) (*Scene, []*model) {
 	for _, materials := range meshes {
 		m := new(model)
 		for _, source := range materials {
-			m.submeshes, index = append(m.submeshes, submesh{shape: &shape{clusters: 1}, material: &Material{key: batchKeyOf(source)}, index: index}), index+1
+			m.submeshes, index = append(m.submeshes, submesh{shape: &shape{Submesh: spirv.Submesh{Clusters: 1, Roots: 1}, hierarchy: new(meshlet.Hierarchy)}, material: &Material{key: batchKeyOf(source)}, index: index}), index+1
 		}
 		models = append(models, m)
 	}
@@ -78,7 +79,7 @@ func TestInstancesOfASubmeshLieInRunsHoweverTheyAreAdded(t *testing.T) {
 func TestPlacesAreNeverSharedAndAllComeBack(t *testing.T) {
 	m, random := scene.NewMaterial(), rand.New(rand.NewPCG(1, 2))
 	w, models := sceneOf([]*scene.Material{m, m}, []*scene.Material{m}, []*scene.Material{m})
-	models[2].submeshes[0].clusters = 3 * spirv.GroupClusters
+	models[2].submeshes[0].Clusters = 24
 	var shown []int
 	for step := range 2000 {
 		if i := random.IntN(len(shown) + 1); i < len(shown) && random.IntN(2000) < step {
@@ -98,7 +99,7 @@ func TestPlacesAreNeverSharedAndAllComeBack(t *testing.T) {
 	for _, instance := range shown {
 		w.removeGroups(instance)
 	}
-	if b := w.Batches[0]; len(b.gaps) != len(b.groups.items) || len(b.runs) != 0 {
-		t.Errorf("%d of %d places are free, and %d runs are left", len(b.gaps), len(b.groups.items), len(b.runs))
+	if b := w.Batches[0]; len(b.gaps) != len(b.groups.items) || len(b.runs) != 0 || b.Clusters != 0 || b.Roots != 0 {
+		t.Errorf("%d of %d places are free, and %d runs and %d clusters are left", len(b.gaps), len(b.groups.items), len(b.runs), b.Clusters)
 	}
 }

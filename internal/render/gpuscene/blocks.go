@@ -17,8 +17,7 @@ func (sc *Scene) allocateBlocks(b *Batch) error {
 	}
 	was, room := b.room, span{count: blocks + min(blocks, b.room.count)/4}
 	if end := sc.blocks.End() + room.count; end > maxBlocks {
-		return fmt.Errorf("its instances make %d cluster groups of up to %d triangles, and the limit is %d",
-			end*spirv.BlockGroups, spirv.GroupClusters<<spirv.TriangleBits, maxBlocks*spirv.BlockGroups)
+		return fmt.Errorf("its instances take %d places for their primitives, and the limit is %d", end*spirv.BlockGroups, maxBlocks*spirv.BlockGroups)
 	} else if err := sc.reserveGroups(end); err != nil {
 		return err
 	}
@@ -26,31 +25,7 @@ func (sc *Scene) allocateBlocks(b *Batch) error {
 	sc.blocks.Give(was.first, was.count)
 	b.room = room
 	b.groups.touchAll()
-	if was.count > 0 {
-		sc.relocations = append(sc.relocations, relocation{was, room.first})
-	}
 	return nil
-}
-
-// relocation is some blocks that have moved since the last frame.
-type relocation struct {
-	from span
-	to   int
-}
-
-// FollowGroups keeps a buffer that has a word for each cluster group in step with the layout.
-// The words of new groups are zeros, or those of groups that are gone.
-func (sc *Scene) FollowGroups(words **gpu.Buffer, name string) error {
-	const blockBytes = spirv.BlockGroups * wordBytes
-	if err := sc.device.Extend(words, name, sc.blocks.Size()*blockBytes); err != nil || len(sc.relocations) == 0 {
-		return err
-	}
-	return sc.device.Setup(func(c *gpu.Commands) {
-		for _, r := range sc.relocations {
-			c.CopyPart(*words, r.to*blockBytes, *words, r.from.first*blockBytes, r.from.count*blockBytes)
-			c.Fence()
-		}
-	})
 }
 
 // reserveGroups makes room for blocks of cluster groups. What lies between batches must be zeros, or

@@ -203,15 +203,13 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	p.editing.Lock()
 	defer p.editing.Unlock()
 	was := p.shape
-	if checksumOf(&source) != p.checksum || len(source.Positions) != p.vertices.count || rig.sets != was.sets || rig.morphs != was.morphs ||
+	if checksumOf(&source) != p.checksum || len(source.Positions) != p.vertices.count-p.added || rig.sets != was.sets || rig.morphs != was.morphs ||
 		rig.morphsSurface != was.morphsSurface || was.unlit != (len(source.Normals) == 0) || was.sweep != nil || rig.sweep != nil {
 		return false, nil
 	}
-	refit(p.finest, &source)
-	now := p.shapeOf(&source, rig, p.finest, int(was.FirstIndex))
-	now.clusters = was.clusters // Instances have cluster groups for that many.
+	now := p.shapeOf(&source, rig, finestOf(was.hierarchy, &source), int(was.FirstIndex))
 	l.mu.Lock()
 	p.shape = now
 	l.mu.Unlock()
-	return true, p.fill(l, &source, now, p.finest.Clusters, rigData)
+	return true, p.fill(l, &source, now, rigData)
 }

@@ -60,7 +60,7 @@ func partOf(p *submesh, coarser int) treePart {
 	if p.material.emits() {
 		coarser = 0
 	}
-	return treePart{shape: p.shape, material: p.material, submesh: uint32(p.index), flags: p.material.key.Flags, level: min(coarser, int(p.LevelCount)-1)}
+	return treePart{shape: p.shape, material: p.material, submesh: uint32(p.index), flags: p.material.key.Flags, level: min(coarser, len(p.rayLevels)-1)}
 }
 
 func appendParts(parts []treePart, m *model, coarser int) []treePart {
@@ -70,7 +70,7 @@ func appendParts(parts []treePart, m *model, coarser int) []treePart {
 	return parts
 }
 
-func (p treePart) indices() []uint32 { return p.levels[p.level] }
+func (p treePart) size() int { return p.rayLevels[p.level].triangles }
 
 // fits reports whether the tree has the triangles that a model's should, or finer ones, wherever their vertices are.
 func (t *meshTree) fits(m *model, coarser int) bool {
@@ -109,13 +109,13 @@ type restTree struct {
 }
 
 func (t *restTree) build(parts []treePart) {
-	var all []spirv.RayTriangle
-	var boxes []vecmath.AABB
+	size := 0
+	for _, part := range parts {
+		size += part.size()
+	}
+	all, boxes := make([]spirv.RayTriangle, 0, size), make([]vecmath.AABB, 0, size)
 	for i, part := range parts {
-		positions, indices, first := part.positions, part.indices(), part.FirstIndex
-		for _, finer := range part.levels[:part.level] {
-			first += uint32(len(finer))
-		}
+		positions := part.positions
 		if part.toWorld != (vecmath.Rows{}) {
 			toWorld := vecmath.MatrixOf(&part.toWorld)
 			positions = make([]mgl32.Vec3, len(positions))
@@ -123,12 +123,16 @@ func (t *restTree) build(parts []treePart) {
 				positions[i] = toWorld.Mul4x1(p.Vec4(1)).Vec3()
 			}
 		}
-		for at := 0; at+2 < len(indices); at += 3 {
-			a, b, c, box := positions[indices[at]], positions[indices[at+1]], positions[indices[at+2]], vecmath.EmptyAABB
-			box.AddPoint(a)
-			box.AddPoint(b)
-			box.AddPoint(c)
-			all, boxes = append(all, spirv.RayTriangle{A: a, B: b, C: c, Submesh: uint32(i), FirstIndex: first + uint32(at), Flags: part.flags}), append(boxes, box)
+		for k := range part.hierarchy.Clusters {
+			cluster := &part.hierarchy.Clusters[k]
+			indices, first := part.hierarchy.IndicesOf(cluster), part.FirstIndex+uint32(cluster.FirstIndex)
+			for at := 0; at < len(indices) && cluster.In(part.rayLevels[part.level].error); at += 3 {
+				a, b, c, box := positions[indices[at]], positions[indices[at+1]], positions[indices[at+2]], vecmath.EmptyAABB
+				box.AddPoint(a)
+				box.AddPoint(b)
+				box.AddPoint(c)
+				all, boxes = append(all, spirv.RayTriangle{A: a, B: b, C: c, Submesh: uint32(i), FirstIndex: first + uint32(at), Flags: part.flags}), append(boxes, box)
+			}
 		}
 	}
 	t.Wide = bvh.NewWide(boxes, leafTriangles)

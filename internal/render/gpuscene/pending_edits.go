@@ -131,9 +131,11 @@ func (m *model) matchesSource() bool {
 func (sc *Scene) remeasure(m *model) error {
 	for _, i := range m.instances {
 		sc.invalidate(i)
+		sc.countClusters(i, -1)
 	}
 	sc.measure(m)
 	for _, i := range m.instances {
+		sc.countClusters(i, 1)
 		dyn := sc.nodes[i].dynamic
 		if dyn.deformed() {
 			sc.copySubmeshes(dyn)

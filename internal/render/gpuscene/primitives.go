@@ -29,16 +29,13 @@ type geometryNeeds struct {
 	tangentSet int
 	// inOrder keeps the triangles as they are, since blending shows their order.
 	inOrder bool
-	// secondUV says that more than a lightmap may read those coordinates.
-	secondUV bool
+	// foliage says that loose pieces may be leaves.
+	foliage bool
 }
 
 func needsOf(m *scene.Material) geometryNeeds {
-	bumps, secondUV := cmp.Or(m.NormalMap, m.ClearCoatNormalMap, m.AnisotropyMap), m.Shader != nil
-	for _, source := range mapsOf(m) {
-		secondUV = secondUV || source.Image != nil && source.UVSet != 0
-	}
-	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, bumps.UVSet, isTranslucent(m), secondUV}
+	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap, m.AnisotropyMap)
+	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, bumps.UVSet, isTranslucent(m), m.AlphaMode == scene.AlphaMask || m.DoubleSided}
 }
 
 func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
@@ -53,9 +50,9 @@ type primitive struct {
 	// shape is replaced, under the assets' lock, when the vertices are edited.
 	shape *shape
 
-	// What an edit needs: the finest level, and a checksum of the indices that it came from.
+	// What an edit needs: a checksum of the indices, and how many of the vertices simplifying added.
 	editing  sync.Mutex
-	finest   meshlet.Levels
+	added    int
 	checksum uint32
 }
 
@@ -65,14 +62,12 @@ type shape struct {
 	rig
 	topology scene.Topology
 	unlit    bool // It has no normals.
-	clusters int  // The most in any level.
 
 	// Trees are built from these, on any goroutine.
 	positions []mgl32.Vec3
-	levels    [spirv.MaxLevels][]uint32 // The indices of each, which follow one another on the device.
+	hierarchy *meshlet.Hierarchy
+	rayLevels []rayLevel
 }
-
-func (s *shape) groups() int { return (s.clusters + spirv.GroupClusters - 1) / spirv.GroupClusters }
 
 func (s *shape) triangles() int {
 	if s.topology != scene.Triangles {
@@ -116,105 +111,48 @@ func checksumOf(p *scene.Primitive) uint32 {
 	return crc32.Update(uint32(p.Topology), crc32.IEEETable, gpu.Bytes(p.Indices))
 }
 
-const indicesPerUnit = 12
+var indicesPerUnit = gpu.SizeOf[spirv.Cluster](1) / wordBytes
 
 func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	source, err := k.source()
 	if err != nil {
 		return nil, err
 	}
-	levels := k.buildLevels(&source)
-	p := &primitive{mesh: k.mesh, finest: finestOf(levels, len(source.Indices)), checksum: checksumOf(&source)}
+	h := k.buildHierarchy(&source)
+	p := &primitive{mesh: k.mesh, added: len(h.Added), checksum: checksumOf(&source)}
+	addVertices(&source, h.Added)
 	rig, rigData := packRig(&source)
 	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
 		return p, err
 	}
-	if p.topology, err = l.reserve(&l.topology, len(levels.Clusters)+(len(levels.Indices)+indicesPerUnit-1)/indicesPerUnit); err != nil {
+	if p.topology, err = l.reserve(&l.topology, len(h.Clusters)+(len(h.Indices)+indicesPerUnit-1)/indicesPerUnit); err != nil {
 		return p, err
 	}
 	if p.rigData, err = l.reserve(&l.rigs, len(rigData)); err != nil {
 		return p, err
 	}
-	firstIndex := p.topology.first + len(levels.Clusters)
-	p.shape = p.shapeOf(&source, rig, levels, firstIndex*indicesPerUnit)
-	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(levels.Indices)), p.fill(l, &source, p.shape, levels.Clusters, rigData))
+	firstIndex := p.topology.first + len(h.Clusters)
+	p.shape = p.shapeOf(&source, rig, h, firstIndex*indicesPerUnit)
+	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(h.Indices)), p.fill(l, &source, p.shape, rigData))
 }
 
-func (n geometryNeeds) buildLevels(p *scene.Primitive) meshlet.Levels {
-	if p.Topology != scene.Triangles || n.inOrder {
-		return inOrder(p)
-	}
-	return meshlet.Build(meshlet.Mesh{Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, UV: p.UV[0]}, n.levelsFor(p))
-}
-
-// levelsFor leaves a primitive whole if it has detail that simplifying does not measure.
-func (n geometryNeeds) levelsFor(p *scene.Primitive) int {
-	if len(p.Colors) > 0 || len(p.UV[1]) > 0 && n.secondUV || len(p.Targets) > 0 || p.Cache != nil {
-		return 1
-	}
-	return spirv.MaxLevels
-}
-
-// inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.
-func inOrder(p *scene.Primitive) meshlet.Levels {
-	levels := meshlet.Levels{Indices: slices.Clone(p.Indices)}
-	if p.Topology == scene.Triangles {
-		for first := 0; first < len(p.Indices); first += 3 * meshlet.MaxTriangles {
-			levels.Clusters = append(levels.Clusters, meshlet.Cluster{FirstIndex: first, Triangles: min((len(p.Indices)-first)/3, meshlet.MaxTriangles)})
-		}
-	} else if len(p.Indices) > 0 {
-		levels.Clusters = make([]meshlet.Cluster, 1)
-	}
-	refit(levels, p)
-	levels.Levels = []meshlet.Level{{Clusters: len(levels.Clusters)}}
-	return levels
-}
-
-func refit(levels meshlet.Levels, p *scene.Primitive) {
-	if p.Topology == scene.Triangles {
-		meshlet.Refit(levels.Clusters, levels.Indices, p.Positions)
-	} else if bounds := p.Bounds(); len(levels.Clusters) > 0 {
-		levels.Clusters[0].Min, levels.Clusters[0].Max = bounds.Min, bounds.Max
-	}
-}
-
-func finestOf(levels meshlet.Levels, indices int) meshlet.Levels {
-	return meshlet.Levels{
-		Indices:  levels.Indices[:indices],
-		Clusters: append([]meshlet.Cluster(nil), levels.Clusters[:levels.Levels[0].Clusters]...),
-		Levels:   levels.Levels[:1],
-	}
-}
-
-func (p *primitive) shapeOf(source *scene.Primitive, r rig, levels meshlet.Levels, firstIndex int) *shape {
+func (p *primitive) shapeOf(source *scene.Primitive, r rig, h *meshlet.Hierarchy, firstIndex int) *shape {
 	r.influences, r.offsets = r.influences+uint32(p.rigData.first), r.offsets+uint32(p.rigData.first)
 	s := &shape{rig: r, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{
-		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)), LevelCount: uint32(len(levels.Levels)),
+		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)),
+		FirstCluster: uint32(p.topology.first), Clusters: uint32(len(h.Clusters)), Roots: uint32(h.Roots()),
 	}}
 	s.Center, s.Extent = vecmath.CenterAndExtent(r.rest)
-	s.positions = slices.Clone(source.Positions)
-	for i, level := range levels.Levels {
-		if clusters := levels.Clusters[level.FirstCluster:][:level.Clusters]; len(clusters) > 0 {
-			last := &clusters[len(clusters)-1]
-			s.levels[i] = levels.Indices[clusters[0].FirstIndex : last.FirstIndex+3*last.Triangles]
-		}
-		s.Levels[i] = spirv.Level{FirstCluster: uint32(p.topology.first + level.FirstCluster), Clusters: uint32(level.Clusters), Error: level.Error}
-		s.clusters = max(s.clusters, level.Clusters)
-	}
+	s.positions, s.hierarchy, s.rayLevels = slices.Clone(source.Positions), h, rayLevelsOf(h)
 	return s
 }
 
 // fill sends all that depends on the vertices.
-func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, clusters []meshlet.Cluster, rigData []uint32) error {
-	packed := make([]spirv.Cluster, len(clusters))
-	for i, c := range clusters {
-		packed[i] = spirv.Cluster{FirstIndex: s.FirstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos)}
-		packed[i].Center, packed[i].Extent = vecmath.CenterAndExtent(scene.Box{Min: c.Min, Max: c.Max})
-	}
+func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, rigData []uint32) error {
 	return cmp.Or(
 		l.write(&l.vertices, 0, p.vertices.first, gpu.Bytes(source.Positions)),
 		l.write(&l.vertices, 1, p.vertices.first, gpu.Bytes(packAttributes(source))),
-		l.write(&l.topology, 0, p.topology.first, gpu.Bytes(packed)),
+		l.write(&l.topology, 0, p.topology.first, gpu.Bytes(packClusters(s.hierarchy.Clusters, s.FirstIndex))),
 		l.write(&l.rigs, 0, p.rigData.first, gpu.Bytes(rigData)),
 	)
 }

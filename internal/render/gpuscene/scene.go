@@ -287,7 +287,7 @@ func (sc *Scene) Drawn() {
 	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
 	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
 	sc.emissionChanged = false
-	sc.Jumped, sc.Vanished, sc.relocations = scene.Box{}, scene.Box{}, sc.relocations[:0]
+	sc.Jumped, sc.Vanished = scene.Box{}, scene.Box{}
 	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false
 	}

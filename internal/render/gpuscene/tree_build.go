@@ -80,7 +80,7 @@ func (t *Trees) restOf(m *model) *restTree {
 func (b *treeBuild) add(tree *meshTree) {
 	b.order = append(b.order, tree)
 	for _, part := range tree.parts {
-		b.work += len(part.indices()) / 3
+		b.work += part.size()
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -249,7 +248,7 @@ func (t *Trees) refit(sc *Scene, tree *meshTree) {
 }
 
 func coarseningFor(sc *Scene, room int) (coarser int) {
-	for ; coarser < spirv.MaxLevels-1; coarser++ {
+	for ; coarser < maxRayLevels-1; coarser++ {
 		triangles := 0
 		for _, m := range sc.models {
 			copies := 1
@@ -257,7 +256,7 @@ func coarseningFor(sc *Scene, room int) (coarser int) {
 				copies = len(m.instances)
 			}
 			for i := range m.submeshes {
-				triangles += copies * len(partOf(&m.submeshes[i], coarser).indices()) / 3
+				triangles += copies * partOf(&m.submeshes[i], coarser).size()
 			}
 		}
 		if triangles*bytesPerTriangle <= room {

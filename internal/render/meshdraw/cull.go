@@ -3,8 +3,6 @@
 package meshdraw
 
 import (
-	"cmp"
-
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -24,69 +22,132 @@ type Stage struct {
 	MostViews func() int
 }
 
+// Candidates is the clusters that a stage's views may need, as chunks.glsl explains.
+type Candidates struct {
+	Stage
+	CullViews   graph.Buffer `glsl:"CullViews"`
+	Rooms       graph.Buffer `glsl:"Rooms"`
+	ChunkCounts graph.Buffer `glsl:"ChunkCounts"`
+	Chunks      graph.Buffer `glsl:"Chunks"`
+	Ends        graph.Buffer `glsl:"CandidateEnds"`
+
+	scene *gpuscene.Scene
+	rooms *rooms
+}
+
 // Lists is what a stage is to draw: bins of clusters for the compute rasteriser, or else indirect
 // draws, and the counts of either.
 type Lists struct {
-	Stage
-	CullViews graph.Buffer `glsl:"CullViews"`
-	Counts    graph.Buffer `glsl:"DrawCounts RasterBins"`
-	Wanted    graph.Buffer `glsl:"Wanted BinnedClusters"`
-	Draws     graph.Buffer `glsl:"Draws"`
-	Strips    graph.Buffer `glsl:"Strips"`
+	Candidates
+	Counts graph.Buffer `glsl:"DrawCounts RasterBins"`
+	Wanted graph.Buffer `glsl:"Wanted BinnedClusters"`
+	Draws  graph.Buffer `glsl:"Draws"`
+	Strips graph.Buffer `glsl:"Strips"`
+}
 
-	scene *gpuscene.Scene
+// History has a bit for each cluster that the camera saw in the last frame, and gets those of this one.
+type History struct {
+	Last graph.Buffer `glsl:"LastSeenClusters"`
+	This graph.Buffer `glsl:"SeenClusters"`
+}
+
+// CullInstances finds a stage's candidates. SunMaps says, by caster, which of the sun's maps shows it.
+func CullInstances(b *frame.Builder, stage Stage, m frame.Meshes, sunMaps graph.Buffer) Candidates {
+	v, s, r := b.View, b.View.Scene, new(rooms)
+	b.OnUpdate(func() {
+		views := max(stage.MostViews(), 1)
+		v.Fail(r.divide(s, views, min(maxChunks, b.Device.MaxBufferBytes()/chunkBytes(stage.Software)/views), b.Debug.ClusterRoom))
+	})
+	counts := func(views int) int {
+		const dispatchWords = 4
+		return gpu.SizeOf[uint32](dispatchWords + views*((blocksOf(s.GroupSlots)+SpanBlocks-1)/SpanBlocks+s.BatchSlots*Coarsenings))
+	}
+	c := Candidates{
+		Stage: stage, scene: s, rooms: r,
+		CullViews: frame.List(b, "CullViews"+stage.Suffix, 0, stage.Views), Rooms: frame.List(b, "Rooms"+stage.Suffix, 0, &r.byBatch),
+		ChunkCounts: b.Counters("ChunkCounts"+stage.Suffix, gpu.Indirect, func() int { return counts(stage.MostViews()) }, func() int { return counts(len(*stage.Views)) }),
+		Chunks:      b.Growing("Chunks"+stage.Suffix, 0, func() int { return gpu.SizeOf[Chunk](stage.MostViews() * r.chunks) }),
+		Ends:        b.Growing("CandidateEnds"+stage.Suffix, 0, func() int { return gpu.SizeOf[uint32](stage.MostViews() * s.GroupSlots) }),
+	}
+	push := new(Culling)
+	b.Compute("cull-instances"+stage.Suffix, stage.Queue, cullInstancesShader{Meshes: m, Candidates: &c, SunMaps: sunMaps}).When(stage.hasViews).Record(func(commands *graph.Context) {
+		for *push = c.constants(); ; push.Measures = 0 {
+			commands.Push(gpu.BytesOf(push))
+			if commands.Dispatch(s.GroupSlots, len(*stage.Views)); push.Measures == 0 {
+				return
+			}
+			commands.Iterate()
+		}
+	})
+	return c
+}
+
+func (s Stage) hasViews() bool { return len(*s.Views) > 0 }
+
+func (c *Candidates) constants() Culling {
+	return Culling{
+		Views: uint32(len(*c.Views)), Blocks: uint32(blocksOf(c.scene.GroupSlots)), Batches: uint32(c.scene.BatchSlots),
+		Chunks: uint32(c.rooms.chunks), Measures: frame.Bit(c.rooms.tight),
+	}
+}
+
+// room is how many candidates all the views may have.
+func (c *Candidates) room() int { return c.MostViews() * c.rooms.chunks * spirv.ChunkClusters }
+
+// NewVisibility declares what CullForCamera fills.
+func (c Candidates) NewVisibility(b *frame.Builder) frame.Visibility {
+	counters, states := c.scene.CounterBytes, func() int { return gpu.SizeOf[uint32](c.scene.GroupSlots) }
+	return frame.Visibility{
+		Listed: b.Growing("ListedClusters", 0, func() int { return gpu.SizeOf[spirv.ListedCluster](c.room()) }), Chunks: c.ChunkCounts,
+		States: b.Counters("States", 0, states, states), Counters: b.Counters("Counters", gpu.CopySource, counters, counters),
+	}
 }
 
 // CullForCamera lists the clusters that a view draws, each at its level of detail. Only the late
 // stage has a pyramid.
-func CullForCamera(b *frame.Builder, stage Stage, m frame.Meshes, seen *frame.Visibility, pyramid graph.Buffer) Lists {
-	l := newLists(b, stage)
+func (c Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, pyramid graph.Buffer) Lists {
 	late := pyramid != graph.Buffer{}
-	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Lists: &l, Visibility: seen, Pyramid: cmp.Or(pyramid, b.Zeros())})
+	if late {
+		c.Suffix += "-late"
+	} else {
+		pyramid = b.Zeros()
+	}
+	l := c.newLists(b)
+	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: c, Lists: &l, Visibility: seen, History: history, Pyramid: pyramid, Push: c.constants})
 	return l
 }
 
-// CullForShadows is the same for shadow maps. SunMaps says, by caster, which of them shows it.
-func CullForShadows(b *frame.Builder, stage Stage, m frame.Meshes, sunMaps graph.Buffer) Lists {
-	l := newLists(b, stage)
-	l.cull(b, m, cullShadowsShader{InSoftware: l.Software, Meshes: m, Lists: &l, SunMaps: sunMaps})
+// CullForShadows is the same for views that hide nothing.
+func (c Candidates) CullForShadows(b *frame.Builder, m frame.Meshes) Lists {
+	l := c.newLists(b)
+	l.cull(b, m, cullShadowsShader{InSoftware: l.Software, Meshes: m, Candidates: c, Lists: &l, Push: c.constants})
 	return l
 }
 
-func newLists(b *frame.Builder, stage Stage) Lists {
-	s := b.View.Scene
-	counts := func(views int) int {
-		if stage.Software {
-			return gpu.SizeOf[spirv.RasterBin](len(s.RasterBins))
+func (c Candidates) newLists(b *frame.Builder) Lists {
+	s := c.scene
+	if c.Software {
+		bins := func() int { return gpu.SizeOf[spirv.RasterBin](len(s.RasterBins)) }
+		return Lists{
+			Candidates: c, Counts: b.Counters("Counts"+c.Suffix, 0, bins, bins),
+			Wanted: b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[[2]uint32](c.room()) }),
 		}
-		return gpu.SizeOf[uint32](views * (s.GroupSlots/spirv.BlockGroups + s.BatchSlots))
 	}
+	counts := func() int { return gpu.SizeOf[uint32](c.MostViews() * (s.BatchSlots + c.rooms.chunks)) }
 	return Lists{
-		Stage: stage, scene: s, CullViews: frame.List(b, "CullViews"+stage.Suffix, 0, stage.Views),
-		Counts: b.Counters("Counts"+stage.Suffix, gpu.Indirect, func() int { return counts(stage.MostViews()) }, func() int { return counts(len(*stage.Views)) }),
-		Wanted: b.Growing("Wanted"+stage.Suffix, 0, func() int {
-			if stage.Software {
-				return stage.MostViews() * BytesPerView(s, true)
-			}
-			return stage.MostViews() * gpu.SizeOf[uint32](s.GroupSlots)
-		}),
+		Candidates: c, Counts: b.Counters("Counts"+c.Suffix, gpu.Indirect, counts, func() int { return gpu.SizeOf[uint32](len(*c.Views) * s.BatchSlots) }),
+		Wanted: b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[MergedDraw](c.room()) }),
+		Draws:  b.Growing("Draws"+c.Suffix, gpu.Indirect, func() int { return c.room() * gpu.DrawBytes }),
 	}
-}
-
-// BytesPerView is the most that one view can add to the largest of a stage's lists.
-func BytesPerView(s *gpuscene.Scene, software bool) int {
-	if software {
-		return gpu.SizeOf[[2]uint32](s.Clusters)
-	}
-	return s.GroupSlots * gpu.DrawBytes
 }
 
 func (l *Lists) cull(b *frame.Builder, m frame.Meshes, shader frame.Shader) {
-	s, stage := l.scene, l.Stage
-	everyGroup := func(c *graph.Context) { c.Dispatch(s.GroupSlots, len(*stage.Views)) }
-	if b.Compute("cull"+l.Suffix, l.Queue, shader).Record(everyGroup); l.Software {
-		return
+	overChunks := func(name string, shader frame.Shader) {
+		p, chunks := b.Compute(name+l.Suffix, l.Queue, shader), l.ChunkCounts
+		p.Consume(gpu.Indirect, chunks)
+		p.When(l.hasViews).Record(func(c *graph.Context) { c.DispatchIndirect(c.Buffer(chunks), 0) })
 	}
-	l.Draws = b.Growing("Draws"+l.Suffix, gpu.Indirect, func() int { return stage.MostViews() * BytesPerView(s, false) })
-	b.Compute("draws"+l.Suffix, l.Queue, drawsShader{Meshes: m, Lists: l, Push: func() drawsPush { return drawsPush{uint32(s.BatchSlots)} }}).Record(everyGroup)
+	if overChunks("cull", shader); !l.Software {
+		overChunks("draws", drawsShader{Meshes: m, Candidates: l.Candidates, Lists: l, Push: l.constants})
+	}
 }

@@ -1,5 +1,13 @@
 #version 460
-// Culls for the shadow maps that are due.
-const bool SHADOWS = true, LATE = false;
+// Culls clusters for the shadow maps that are due.
+#include "cull_clusters.glsl"
 
-#include "cull.glsl"
+void main() {
+    uint place = begin();
+    Chunk chunk = chunks[min(place, chunkCount - 1u)];
+    if (place >= chunkCount) return;
+    chooseView(chunk.view);
+    Candidate c = candidateIn(chunk, !IN_SOFTWARE);
+    ClusterGroup group = groups.at[c.group];
+    list(c, group, c.exists && isInView(c, group, batches.at[group.batch].flags), c.cluster);
+}

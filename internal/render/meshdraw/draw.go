@@ -14,16 +14,16 @@ import (
 )
 
 // RasterizeVisibility keeps the nearest triangle in each pixel.
-func (l Lists) RasterizeVisibility(b *frame.Builder, m frame.Meshes, visibility *graph.Buffer) {
+func (l Lists) RasterizeVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility *graph.Buffer) {
 	l.rasterize(b, "visibility"+l.Suffix, b.SceneSize, func(strips, cutout bool) frame.Shader {
-		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Lists: &l, VisibilityBuffer: visibility}
+		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Candidates: l.Candidates, Lists: &l, Visibility: seen, VisibilityBuffer: visibility}
 	})
 }
 
 // RasterizeShadows keeps the nearest depth in each texel. It expects to fill about the given size.
 func (l Lists) RasterizeShadows(b *frame.Builder, m frame.Meshes, atlas *graph.Image, over graph.Size) {
 	l.rasterize(b, "shadows", over, func(strips, cutout bool) frame.Shader {
-		return RasterizeShadowsShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Lists: &l, Atlas: atlas}
+		return RasterizeShadowsShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Candidates: l.Candidates, Lists: &l, Atlas: atlas}
 	})
 }
 
@@ -53,12 +53,12 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 		if views*bin.Clusters == 0 || !bin.Deferred && !l.Shadows {
 			continue
 		}
-		work := spirv.Rasterizing{Bin: uint32(i), BinStart: uint32(bin.Start * views), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin)}
+		work := spirv.Rasterizing{Bin: uint32(i), BinStart: l.BinStart(i), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin)}
 		if first += 2 * work.Strips; bin.Cutout != nil {
 			c.Use(b.Variant(cutout, bin.Cutout))
 			c.Disjoint()
 		}
-		threads := views * bin.Clusters * int(work.Lanes)
+		threads := l.MostInBin(i) * int(work.Lanes)
 		if strips {
 			threads = 32 * min(2*int(work.Strips), 64*views*bin.Triangles)
 		}
@@ -66,6 +66,16 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 		c.Dispatch(min(threads, b.Device.Threads()), 1)
 		c.Draws++
 	}
+}
+
+// BinStart returns where a raster bin begins in Wanted.
+func (l *Lists) BinStart(bin int) uint32 {
+	return l.rooms.bins[bin].First * uint32(len(*l.Views)*spirv.ChunkClusters)
+}
+
+// MostInBin returns how many clusters a raster bin may have.
+func (l *Lists) MostInBin(bin int) int {
+	return len(*l.Views) * min(l.scene.RasterBins[bin].Clusters, int(l.rooms.bins[bin].Chunks)*spirv.ChunkClusters)
 }
 
 // stripsFor returns a bin's share of the room. Solid surfaces get a third, if there are others.
@@ -99,8 +109,9 @@ func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bo
 		cull = gpu.CullNone
 	}
 	c.Faces(cull, b.Is(spirv.BatchMirrored))
-	count := len(*l.Views)*s.GroupSlots/spirv.BlockGroups + view*s.BatchSlots + b.Index
-	c.DrawIndirect(c.Buffer(l.Draws), view*s.GroupSlots+int(b.FirstGroup), int(b.Groups), c.Buffer(l.Counts), gpu.SizeOf[uint32](count))
+	room := l.rooms.byBatch[b.Index]
+	first, most := (view*l.rooms.chunks+int(room.First))*spirv.ChunkClusters, min(int(room.Chunks)*spirv.ChunkClusters, b.Clusters, gpu.MostDraws)
+	c.DrawIndirect(c.Buffer(l.Draws), first, most, c.Buffer(l.Counts), gpu.SizeOf[uint32](view*s.BatchSlots+b.Index))
 	c.Draws++
 }
 

@@ -1,37 +1,35 @@
 #version 460
-// Packs the draws that cull.comp wants to the start of each batch's range, in order.
-#include "clusters.glsl"
-
-layout(local_size_x = BLOCK_GROUPS) in;
+// Packs the chunks' draws to the start of each batch's room, in order.
+#define CANDIDATES readonly
+#include "chunks.glsl"
 
 struct IndexedDraw {
     uint indices, instances, firstIndex, firstVertex, firstInstance;
 };
 
-buffer DrawCounts { uint counts[]; }; // For each view: those of the blocks, and after all of them those of the batches.
-readonly buffer Wanted { uint wanted[]; };
+buffer DrawCounts { uint counts[]; }; // Those of each view's batches, and then those of each view's chunks, by rank.
+readonly buffer Wanted { MergedDraw wanted[]; };
 writeonly buffer Draws { IndexedDraw draws[]; };
 
-layout(push_constant) uniform Constants { uint batchCount; };
-
-shared uint earlier;
+shared uint firstRank, blockRank, earlier;
 
 void main() {
-    uint blocks = gl_NumWorkGroups.x, view = gl_WorkGroupID.y, block = gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
-    uint batchIndex = groups.at[block * BLOCK_GROUPS].batch, own = counts[view * blocks + block];
-    uint firstBlock = own != 0u ? batches.at[batchIndex].firstGroup / BLOCK_GROUPS : block, sum = 0u;
-    if (thread == 0u) earlier = 0u;
+    uint place = gl_WorkGroupID.y * CHUNK_ROW + gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
+    Chunk chunk = chunks[min(place, chunkCount - 1u)];
+    if (place >= chunkCount) return;
+    if (thread == 0u) firstRank = blockRank = earlier = 0u;
     barrier();
-    for (uint other = firstBlock + thread; other < block; other += BLOCK_GROUPS) sum += counts[view * blocks + other];
+    uint batch = batchOf(chunk.block), firstChunk = chunk.view * culling.chunks, firstCount = culling.views * culling.batches + firstChunk;
+    atomicAdd(firstRank, shareOfRank(chunk.view, batches.at[batch].firstGroup / BLOCK_GROUPS));
+    atomicAdd(blockRank, shareOfRank(chunk.view, chunk.block));
+    barrier();
+    uint rank = blockRank + chunk.index, own = counts[firstCount + rank], sum = 0u;
+    for (uint other = firstRank + thread; other < rank && own != 0u; other += CHUNK_CLUSTERS) sum += counts[firstCount + other];
     if (sum != 0u) atomicAdd(earlier, sum);
     barrier();
-    if (thread == 0u && own != 0u) atomicAdd(counts[gl_NumWorkGroups.y * blocks + view * batchCount + batchIndex], own);
+    if (thread == 0u && own != 0u) atomicAdd(counts[chunk.view * culling.batches + batch], own);
 
-    uint want = wanted[(view * blocks + block) * BLOCK_GROUPS + thread];
-    if (want == 0u) return;
-    // One draw spans from the first cluster that is wanted to the last.
-    ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
-    uint base = firstClusterOf(group, levelOf(want)), first = clusters.at[base + findLSB(want)].firstIndex, last = base + findMSB(want & ALL_CLUSTERS);
-    draws[(view * blocks + firstBlock) * BLOCK_GROUPS + earlier + (want >> 24)] = IndexedDraw(
-        clusters.at[last].firstIndex + 3u * clusters.at[last].triangles - first, want >> 16 & 0xffu, first, submeshes.at[group.submesh].firstVertex, gl_GlobalInvocationID.x);
+    MergedDraw d = wanted[(firstChunk + rank) * CHUNK_CLUSTERS + thread];
+    uint group = thread < own ? d.groups % (1u << GROUP_BITS) : 0u, firstVertex = submeshes.at[groups.at[group].submesh].firstVertex;
+    if (thread < own) draws[(firstChunk + rooms[batch].first) * CHUNK_CLUSTERS + earlier + thread] = IndexedDraw(d.indices, d.groups >> GROUP_BITS, d.firstIndex, firstVertex, group);
 }

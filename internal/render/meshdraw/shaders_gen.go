@@ -16,31 +16,70 @@ var cullCode string
 
 // cullShader is what cull.comp is given.
 type cullShader struct {
-	Lists      *Lists
+	Candidates Candidates
 	Meshes     frame.Meshes
+	Lists      *Lists
 	Visibility *frame.Visibility
+	History    *History
 	Pyramid    graph.Buffer
-	Late       bool
 	InSoftware bool
+	Late       bool
+	Push       func() Culling
 }
 
 func (s cullShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = cullCode
-	d.Constants[0] |= frame.Bit(s.Late)
 	d.Constants[1] |= frame.Bit(s.InSoftware)
+	d.Constants[0] |= frame.Bit(s.Late)
 	return 0
 }
 
 func (s cullShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "CullViews", s.Lists.CullViews)
+	b.Read(1, "CullViews", s.Candidates.CullViews)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.ModifyBuffer(4, "DrawCounts", &s.Lists.Counts)
-	b.StoreBuffer(5, "Wanted", &s.Lists.Wanted)
-	b.ModifyBuffer(6, "States", &s.Visibility.States)
-	b.ModifyBuffer(7, "FrameCounters", &s.Visibility.Counters)
-	b.Read(8, "Pyramid", s.Pyramid)
+	b.Read(3, "Rooms", s.Candidates.Rooms)
+	b.Read(4, "ChunkCounts", s.Candidates.ChunkCounts)
+	b.Read(5, "Chunks", s.Candidates.Chunks)
+	b.Read(6, "CandidateEnds", s.Candidates.Ends)
+	b.ModifyBuffer(7, "DrawCounts", &s.Lists.Counts)
+	b.StoreBuffer(8, "Wanted", &s.Lists.Wanted)
+	b.ModifyBuffer(9, "ListedClusters", &s.Visibility.Listed)
+	b.ModifyBuffer(10, "States", &s.Visibility.States)
+	b.ModifyBuffer(11, "FrameCounters", &s.Visibility.Counters)
+	b.Read(12, "LastSeenClusters", s.History.Last)
+	b.ModifyBuffer(13, "SeenClusters", &s.History.This)
+	b.Read(14, "Pyramid", s.Pyramid)
+	frame.Push(b, s.Push)
+}
+
+//go:embed spv/cull_instances.comp.spv
+var cullInstancesCode string
+
+// cullInstancesShader is what cull_instances.comp is given.
+type cullInstancesShader struct {
+	Candidates *Candidates
+	Meshes     frame.Meshes
+	SunMaps    graph.Buffer
+	Push       func() Culling
+}
+
+func (s cullInstancesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = cullInstancesCode
+	return 0
+}
+
+func (s cullInstancesShader) Bind(b frame.Binder) {
+	b.Read(1, "CullViews", s.Candidates.CullViews)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "Rooms", s.Candidates.Rooms)
+	b.ModifyBuffer(4, "ChunkCounts", &s.Candidates.ChunkCounts)
+	b.ModifyBuffer(5, "Chunks", &s.Candidates.Chunks)
+	b.ModifyBuffer(6, "CandidateEnds", &s.Candidates.Ends)
+	b.Read(7, "SunMaps", s.SunMaps)
+	frame.Push(b, s.Push)
 }
 
 //go:embed spv/cull_shadows.comp.spv
@@ -48,10 +87,11 @@ var cullShadowsCode string
 
 // cullShadowsShader is what cull_shadows.comp is given.
 type cullShadowsShader struct {
-	Lists      *Lists
+	Candidates Candidates
 	Meshes     frame.Meshes
-	SunMaps    graph.Buffer
+	Lists      *Lists
 	InSoftware bool
+	Push       func() Culling
 }
 
 func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -61,17 +101,16 @@ func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s cullShadowsShader) Bind(b frame.Binder) {
-	b.Read(1, "CullViews", s.Lists.CullViews)
+	b.Read(1, "CullViews", s.Candidates.CullViews)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(3, "SunMaps", s.SunMaps)
-	b.ModifyBuffer(4, "DrawCounts", &s.Lists.Counts)
-	b.StoreBuffer(5, "Wanted", &s.Lists.Wanted)
-}
-
-// drawsPush is the push constants of draws.comp.
-type drawsPush struct {
-	BatchCount uint32
+	b.Read(3, "Rooms", s.Candidates.Rooms)
+	b.Read(4, "ChunkCounts", s.Candidates.ChunkCounts)
+	b.Read(5, "Chunks", s.Candidates.Chunks)
+	b.Read(6, "CandidateEnds", s.Candidates.Ends)
+	b.ModifyBuffer(7, "DrawCounts", &s.Lists.Counts)
+	b.StoreBuffer(8, "Wanted", &s.Lists.Wanted)
+	frame.Push(b, s.Push)
 }
 
 //go:embed spv/draws.comp.spv
@@ -79,9 +118,10 @@ var drawsCode string
 
 // drawsShader is what draws.comp is given.
 type drawsShader struct {
-	Lists  *Lists
-	Meshes frame.Meshes
-	Push   func() drawsPush
+	Candidates Candidates
+	Meshes     frame.Meshes
+	Lists      *Lists
+	Push       func() Culling
 }
 
 func (s drawsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -90,11 +130,15 @@ func (s drawsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s drawsShader) Bind(b frame.Binder) {
-	b.ModifyBuffer(1, "DrawCounts", &s.Lists.Counts)
+	b.Read(1, "Rooms", s.Candidates.Rooms)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(3, "Wanted", s.Lists.Wanted)
-	b.StoreBuffer(4, "Draws", &s.Lists.Draws)
+	b.Read(3, "ChunkCounts", s.Candidates.ChunkCounts)
+	b.Read(4, "Chunks", s.Candidates.Chunks)
+	b.Read(5, "CandidateEnds", s.Candidates.Ends)
+	b.ModifyBuffer(6, "DrawCounts", &s.Lists.Counts)
+	b.Read(7, "Wanted", s.Lists.Wanted)
+	b.StoreBuffer(8, "Draws", &s.Lists.Draws)
 	frame.Push(b, s.Push)
 }
 
@@ -194,7 +238,7 @@ func (s GBufferShader) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "Bake", s.Meshes.Bake)
-	b.Read(32, "States", s.Visibility.States)
+	b.Read(32, "ListedClusters", s.Visibility.Listed)
 	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
 	b.Read(34, "BatchRanges", s.BatchRanges)
 	b.Read(35, "BatchTileList", s.BatchTileList)
@@ -211,6 +255,7 @@ func (s GBufferShader) Bind(b frame.Binder) {
 // RasterizeShadowsShader is what rasterize_shadows.comp is given.
 type RasterizeShadowsShader struct {
 	Meshes      frame.Meshes
+	Candidates  Candidates
 	Lists       *Lists
 	Atlas       *graph.Image
 	Plain       bool
@@ -231,7 +276,7 @@ func (s RasterizeShadowsShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(32, "CullViews", s.Lists.CullViews)
+	b.Read(32, "CullViews", s.Candidates.CullViews)
 	b.Read(34, "BinnedClusters", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
 	b.ModifyBuffer(36, "Strips", &s.Lists.Strips)
@@ -242,6 +287,8 @@ func (s RasterizeShadowsShader) Bind(b frame.Binder) {
 // RasterizeVisibilityShader is what rasterize_visibility.comp is given.
 type RasterizeVisibilityShader struct {
 	Meshes           frame.Meshes
+	Candidates       Candidates
+	Visibility       frame.Visibility
 	Lists            *Lists
 	VisibilityBuffer *graph.Buffer
 	Plain            bool
@@ -262,7 +309,8 @@ func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(32, "CullViews", s.Lists.CullViews)
+	b.Read(32, "CullViews", s.Candidates.CullViews)
+	b.Read(33, "ListedClusters", s.Visibility.Listed)
 	b.Read(34, "BinnedClusters", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
 	b.ModifyBuffer(36, "Strips", &s.Lists.Strips)

@@ -12,6 +12,7 @@ import (
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/meshdraw"
 )
 
 // widest is the most radians from its axis that a light's map covers.
@@ -20,10 +21,15 @@ const widest = 70 * math.Pi / 180
 type state struct {
 	flashlights [MaxFlashlights]Flashlight
 	count       int
+	views       []spirv.CullView
+	mostViews   int // So far.
 }
 
+// allowedError is that of a level of detail, in texels.
+const allowedError = 0.25
+
 // Add draws a reflective shadow map for each flashlight, and returns the virtual lights that
-// stand for what it shows. The maps are so small that one compute shader culls, rasterises and
+// stand for what it shows. The maps are so small that one compute shader rasterises and
 // shades them, whatever draws the rest of the geometry.
 func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 	if !b.Settings.FlashlightGI || !b.ShowsColor() {
@@ -34,13 +40,15 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 	some := func() bool { return own.count > 0 }
 	flashlights := frame.Uniform(b, "Flashlights", &own.flashlights)
 	maps := b.Zeroed("BounceMaps", gpu.SizeOf[[3]uint32](MaxFlashlights*BounceSize*BounceSize), some)
-	p := b.Compute("bounce-map", graph.Main, bounceMapShader{Meshes: m, Flashlights: flashlights, ReflectiveMaps: &maps})
+	stage := meshdraw.Stage{Suffix: "-bounce", Shadows: true, Software: true, Views: &own.views, MostViews: func() int { return own.mostViews }}
+	lists := meshdraw.CullInstances(b, stage, m, b.Zeros()).CullForShadows(b, m)
+	p := b.Compute("bounce-map", graph.Main, bounceMapShader{Meshes: m, RasterBins: lists.Counts, BinnedClusters: lists.Wanted, Flashlights: flashlights, ReflectiveMaps: &maps})
 	p.When(some).Record(func(c *graph.Context) {
 		const threads, mostWorkGroups = 128, 4096
-		for _, batch := range v.Scene.Batches {
-			if batch.Deferred() {
-				c.Push(gpu.BytesOf(&MapDraw{batch.FirstGroup, batch.Groups, batch.Flags}))
-				c.Dispatch(threads*min(int(batch.Groups), mostWorkGroups), own.count)
+		for i, bin := range v.Scene.RasterBins {
+			if bin.Deferred && bin.Clusters > 0 {
+				c.Push(gpu.BytesOf(&MapDraw{uint32(i), lists.BinStart(i)}))
+				c.Dispatch(threads*min(lists.MostInBin(i), mostWorkGroups), own.count)
 				c.Disjoint()
 			}
 		}
@@ -70,9 +78,13 @@ func (s *state) update(v *frame.View) {
 		}
 	}
 	askew := mgl32.HomogRotate3DZ(0.55) // So that an upright edge does not cross a whole column of texels at once.
-	s.count = len(chosen)
+	s.count, s.mostViews, s.views = len(chosen), max(s.mostViews, len(chosen)), s.views[:0]
 	for i, l := range chosen {
 		slope := float32(math.Tan(min(l.OuterAngle, widest)))
 		s.flashlights[i] = Flashlight{WorldToClip: askew.Mul4(l.ToClip(l.Direction, slope)), Light: l.Light}
+		s.views = append(s.views, spirv.CullView{
+			WorldToClip: s.flashlights[i].WorldToClip, Eye: l.Position.Vec4(1), Pixel: 2 * slope / BounceSize, PixelsOff: allowedError,
+			Flags: spirv.CullShadows, Casters: spirv.InAnyMap,
+		})
 	}
 }

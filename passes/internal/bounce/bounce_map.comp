@@ -1,23 +1,23 @@
 #version 460
-// Draws one batch into the flashlights' reflective shadow maps. A work group takes a cluster group, and a
+// Draws one raster bin into the flashlights' reflective shadow maps. A work group takes a cluster, and a
 // thread a triangle. A triangle that covers many texels is left for the whole work group.
 #include "material.glsl"
 #include "bounce_map.glsl"
-#include "bounds.glsl"
 #include "clusters.glsl"
 
 layout(local_size_x = 128) in;
 
+readonly buffer RasterBins { RasterBin bins[]; };
+readonly buffer BinnedClusters { uvec2 binned[]; }; // A flashlight above a cluster group, and a cluster.
 buffer ReflectiveMaps { uint words[]; };
 
 layout(push_constant) uniform DrawBlock { MapDraw draw; };
 
-const float ALLOWED_ERROR = 0.25; // Of a level of detail, in texels.
-const int SMALL = 32;             // The most texels in the box of a triangle that one thread draws.
+const int SMALL = 32; // The most texels in the box of a triangle that one thread draws.
 
-uint material; // That of the cluster group at hand.
+uint material, batchFlags; // Those of the cluster at hand.
 
-bool batchIs(int flag) { return (draw.flags & flag) != 0u; }
+bool batchIs(int flag) { return (batchFlags & flag) != 0u; }
 
 vec4 colorAt(uvec3 vertices, Barycentrics weights) {
     mat3x4 uvs, tints;
@@ -71,41 +71,26 @@ bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
     return true;
 }
 
-// The clusters of a cluster group that are worth drawing: the first, and one past the last.
-uvec2 clustersOf(ClusterGroup group, mat3x4 toWorld) {
-    ClipBox box = clipBox(flashlight.worldToClip, toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
-    if (group.instance == 0u || (instances.at[group.instance].flags & INSTANCE_HIDDEN) != 0u || !inFrustum(box, true)) return uvec2(0u);
-    float texel = 2.0 / BOUNCE_SIZE / length(transpose(flashlight.worldToClip)[0].xyz);
-    float allowed = ALLOWED_ERROR * texel * nearestW(box) / largestScale(toWorld);
-    uint level = coarsestLevel(group, allowed);
-    uint total = submeshes.at[group.submesh].levels[level].clusters;
-    return firstClusterOf(group, level) + uvec2(0u, min(total - min(total, group.firstCluster), GROUP_CLUSTERS));
-}
-
-shared uint largeCount, large[GROUP_CLUSTERS << TRIANGLE_BITS]; // Where their indices begin.
+shared uint largeCount, large[1 << TRIANGLE_BITS]; // Where their indices begin.
 
 // The loops whose reads are the same in every thread test at their ends; scene.glsl says why.
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    uint index = gl_WorkGroupID.x;
+    uint index = gl_WorkGroupID.x, count = bins[draw.bin].clusters;
     do {
-        ClusterGroup group = groups.at[draw.firstGroup + index];
+        uvec2 entry = index < count ? binned[draw.binStart + index] : uvec2(0u);
+        ClusterGroup group = groups.at[entry.x % (1u << GROUP_BITS)];
         mat3x4 toWorld = instances.at[group.instance].toWorld;
-        material = submeshes.at[group.submesh].material;
+        material = submeshes.at[group.submesh].material, batchFlags = batches.at[group.batch].flags;
         if (thread == 0) largeCount = 0u;
         barrier();
-        uvec2 range = clustersOf(group, toWorld);
-        if (range.x < range.y) do {
-            Cluster c = clusters.at[range.x];
-            bool inView = submeshes.at[group.submesh].toPrevious != 0u || inFrustum(clipBox(flashlight.worldToClip, toWorld, c.center, c.extent), true);
-            for (uint i = thread; inView && i < c.triangles; i += gl_WorkGroupSize.x) {
-                uint first = c.firstIndex + 3u * i;
-                if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
-            }
-        } while (++range.x < range.y);
+        uint first = clusters.at[entry.y].firstIndex + 3u * thread;
+        if (index < count && entry.x >> GROUP_BITS == gl_WorkGroupID.y && batchIs(BATCH_DEFERRED) && thread < clusters.at[entry.y].triangles) {
+            if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
+        }
         barrier();
         uint left = largeCount;
         if (left != 0u) do drawTriangle(toWorld, verticesOf(group, large[--left]), thread, int(gl_WorkGroupSize.x)); while (left != 0u);
         barrier();
-    } while ((index += gl_NumWorkGroups.x) < draw.groups);
+    } while ((index += gl_NumWorkGroups.x) < count);
 }

@@ -49,6 +49,8 @@ var bounceMapCode string
 type bounceMapShader struct {
 	Flashlights    graph.Buffer
 	Meshes         frame.Meshes
+	RasterBins     graph.Buffer
+	BinnedClusters graph.Buffer
 	ReflectiveMaps *graph.Buffer
 	Plain          bool
 	Push           func() MapDraw
@@ -65,6 +67,8 @@ func (s bounceMapShader) Bind(b frame.Binder) {
 	b.Uniform(1, "Flashlights", s.Flashlights)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.ModifyBuffer(3, "ReflectiveMaps", s.ReflectiveMaps)
+	b.Read(3, "RasterBins", s.RasterBins)
+	b.Read(4, "BinnedClusters", s.BinnedClusters)
+	b.ModifyBuffer(5, "ReflectiveMaps", s.ReflectiveMaps)
 	frame.Push(b, s.Push)
 }

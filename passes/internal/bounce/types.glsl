@@ -12,9 +12,9 @@ struct Flashlight {
     Light light;
 };
 
-// MapDraw is the push constants with which a batch is drawn into the maps.
+// MapDraw is the push constants with which a raster bin is drawn into the maps.
 struct MapDraw {
-    uint firstGroup, groups, flags;
+    uint bin, binStart;
 };
 
 #endif

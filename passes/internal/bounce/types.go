@@ -18,7 +18,7 @@ type Flashlight struct {
 	Light       spirv.Light
 }
 
-// MapDraw is the push constants with which a batch is drawn into the maps.
+// MapDraw is the push constants with which a raster bin is drawn into the maps.
 type MapDraw struct {
-	FirstGroup, Groups, Flags uint32
+	Bin, BinStart uint32
 }

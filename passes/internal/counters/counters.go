@@ -16,7 +16,10 @@ import (
 type state struct {
 	frame.Readback[question]
 	collected int // The frame.
+	coarsened bool
 }
+
+const coarsened = "more triangles are in view than there is room to list, so meshes are drawn coarser than detail-error asks"
 
 // question is what a frame was asked.
 type question struct {
@@ -30,13 +33,17 @@ type question struct {
 func Add(b *frame.Builder, m frame.Meshes, seen frame.Visibility, s frame.Surfaces) {
 	v, own := b.View, frame.PerView[state](b.View)
 	b.OnUpdate(func() {
+		if own.coarsened {
+			v.Warn(coarsened)
+		}
 		q := question{tick: v.Scene.Tick, instances: v.Scene.NodeSlots()}
 		q.origin, q.step = rayThrough(v, pickedPixel(v))
 		own.Begin(v.Context, "the counters' copy", v.Scene.CounterBytes(), q)
 	})
 	p := b.Compute("pick", graph.Main, pickShader{Meshes: m, Visibility: &seen, Surfaces: s, Push: func() pickPush { return pickPush{pickedPixel(v)} }})
 	p.When(func() bool { return v.Picks && v.Pick.In(image.Rect(0, 0, v.Width, v.Height)) })
-	p.Record(func(c *graph.Context) { c.Dispatch(v.Scene.GroupSlots, 1) })
+	p.Consume(gpu.Indirect, seen.Chunks)
+	p.Record(func(c *graph.Context) { c.DispatchIndirect(c.Buffer(seen.Chunks), 0) })
 
 	p = b.Graph.Transfer("counters", graph.Main)
 	p.Consume(gpu.CopySource, seen.Counters)
@@ -76,6 +83,7 @@ func Collect(v *frame.View, number int) frame.Findings {
 	}
 	var counters spirv.Counters
 	copy(gpu.BytesOf(&counters), slot.Mapped)
+	own.coarsened = counters.Coarsened != 0
 	found, q := frame.Findings{Occluded: int(counters.Occluded), Triangles: int(counters.Triangles)}, &slot.Note
 	if id, ok := v.Scene.NodeAt(int(counters.Picked%(1<<spirv.GroupBits)), q.tick); ok {
 		found.Picked, found.Position = id, q.origin.Add(q.step.Mul(counters.PickedDistance))

@@ -3,10 +3,11 @@
 #include "bounds.glsl"
 #include "clusters.glsl"
 
-layout(local_size_x = BLOCK_GROUPS) in;
+layout(local_size_x = CHUNK_CLUSTERS) in;
 
 uniform sampler2D sceneDepth;
-readonly buffer States { uint states[]; };
+readonly buffer ListedChunks { uvec3 dispatch; uint chunkCount; };
+readonly buffer ListedClusters { ListedCluster listed[]; };
 buffer FrameCounters { Counters counters; };
 
 layout(push_constant) uniform Constants { ivec2 pixel; };
@@ -21,17 +22,16 @@ float misfit(mat3x4 corners, float depth) {
 
 void main() {
     float depth = fetchDepth(sceneDepth, pixel), best = 1.0;
-    uint state = states[gl_GlobalInvocationID.x];
-    if (depth == 0.0 || (state & ALL_CLUSTERS) == 0u) return;
-    ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
+    uint chunk = gl_WorkGroupID.y * CHUNK_ROW + gl_WorkGroupID.x;
+    ListedCluster own = listed[min(chunk, chunkCount - 1u) * CHUNK_CLUSTERS + gl_LocalInvocationIndex];
+    if (depth == 0.0 || chunk >= chunkCount || (own.group & LISTED_DRAWN) == 0u) return;
+    ClusterGroup group = groups.at[groupOf(own)];
     mat3x4 toWorld = instances.at[group.instance].toWorld;
-    for (uint left = state & ALL_CLUSTERS; left != 0u; left &= left - 1u) {
-        Cluster c = clusters.at[firstClusterOf(group, levelOf(state)) + findLSB(left)];
-        if (submeshes.at[group.submesh].toPrevious != 0u) c.center = submeshes.at[group.submesh].center, c.extent = submeshes.at[group.submesh].extent;
-        Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
-        if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) continue;
-        for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));
-    }
+    Cluster c = clusters.at[own.cluster];
+    if (submeshes.at[group.submesh].toPrevious != 0u) c.center = submeshes.at[group.submesh].center, c.extent = submeshes.at[group.submesh].extent;
+    Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
+    if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) return;
+    for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));
     if (!(best < 1.0)) return;
     atomicMax(counters.picked, uint(-40.0 * log2(max(best, 1e-7))) << GROUP_BITS | group.instance);
     counters.pickedDistance = viewDistance(depth);

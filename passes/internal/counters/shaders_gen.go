@@ -35,7 +35,8 @@ func (s pickShader) Bind(b frame.Binder) {
 	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(3, "States", s.Visibility.States)
-	b.ModifyBuffer(4, "FrameCounters", &s.Visibility.Counters)
+	b.Read(3, "ListedChunks", s.Visibility.Chunks)
+	b.Read(4, "ListedClusters", s.Visibility.Listed)
+	b.ModifyBuffer(5, "FrameCounters", &s.Visibility.Counters)
 	frame.Push(b, s.Push)
 }

@@ -13,28 +13,31 @@ import (
 // second whatever else that does not hide.
 func Add(b *frame.Builder, m frame.Meshes) (frame.Surfaces, frame.Visibility) {
 	v, o := b.View, frame.PerView[occlusion](b.View)
-	b.OnUpdate(func() { o.update(v) })
-	counted := func() int { return v.Scene.CounterBytes() }
-	seen := frame.Visibility{States: b.Graph.Import("States", &o.states), Counters: b.Counters("Counters", gpu.CopySource, counted, counted)}
-	cull := func(suffix string, pyramid graph.Buffer) meshdraw.Lists {
-		stage := meshdraw.Stage{Suffix: suffix, Software: b.HasVisibilityBuffer(), Views: &o.views, MostViews: func() int { return 1 }}
-		return meshdraw.CullForCamera(b, stage, m, &seen, pyramid)
+	history := newHistory(b)
+	lost := frame.Lost(b, history.Last)
+	b.OnUpdate(func() { o.update(v, lost()) })
+	candidates := meshdraw.CullInstances(b, meshdraw.Stage{Software: b.HasVisibilityBuffer(), Views: &o.views, MostViews: func() int { return 1 }}, m, b.Zeros())
+	seen := candidates.NewVisibility(b)
+	cull := func(pyramid graph.Buffer) meshdraw.Lists {
+		return candidates.CullForCamera(b, m, &seen, &history, pyramid)
 	}
 
 	if b.HasVisibilityBuffer() {
 		visibility := newVisibilityBuffer(b)
-		if cull("", graph.Buffer{}).RasterizeVisibility(b, m, &visibility); b.Settings.OcclusionCulling {
+		early := cull(graph.Buffer{})
+		if early.RasterizeVisibility(b, m, seen, &visibility); b.Settings.OcclusionCulling {
 			pyramid := newPyramid(b)
 			reduceDepth(b, pyramidVisibilityShader{VisibilityBuffer: visibility, Pyramid: &pyramid})
-			cull("-late", pyramid).RasterizeVisibility(b, m, &visibility)
+			late := cull(pyramid)
+			late.RasterizeVisibility(b, m, seen, &visibility)
 		}
 		return resolveVisibility(b, m, seen, visibility), seen
 	}
-	s, stages := newSurfaces(b, frame.SurfaceFormats.Depth), []meshdraw.Lists{cull("", graph.Buffer{})}
+	s, stages := newSurfaces(b, frame.SurfaceFormats.Depth), []meshdraw.Lists{cull(graph.Buffer{})}
 	if drawSurfaces(b, m, stages[0], &s, gpu.Discard, gpu.Clear); b.Settings.OcclusionCulling {
 		pyramid := newPyramid(b)
 		reduceDepth(b, pyramidShader{Surfaces: s, Pyramid: &pyramid})
-		stages = append(stages, cull("-late", pyramid))
+		stages = append(stages, cull(pyramid))
 		drawSurfaces(b, m, stages[1], &s, gpu.Keep, gpu.Keep)
 	}
 	drawLobes(b, m, &s, stages...)

@@ -18,7 +18,7 @@ void drawEdge(vec4 from, vec4 to) {
 }
 
 void main() {
-    if ((states[gl_GlobalInvocationID.x] & STATE_OCCLUDED) == 0u) return;
+    if (states[gl_GlobalInvocationID.x] != STATE_OCCLUDED) return;
     ClusterGroup group = groups.at[gl_GlobalInvocationID.x];
     ClipBox box = clipBox(frame.worldToClip, instances.at[group.instance].toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
     for (int corner = 0; corner < 8; corner++) {

@@ -10,30 +10,29 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/meshdraw"
 )
 
-// occlusion is what a view saw in its last frame.
+// occlusion is how a view stood in its last frame.
 type occlusion struct {
-	states       *gpu.Buffer // A word for each cluster group.
 	views        []spirv.CullView
 	eye, forward mgl32.Vec3
 }
 
-func (o *occlusion) Close(device *gpu.Device) { device.Retire(o.states) }
+func newHistory(b *frame.Builder) meshdraw.History {
+	last, this := b.Graph.BufferHistory("SeenClusters", 1<<spirv.HistoryBits/8)
+	return meshdraw.History{Last: last, This: b.Fill(this, func(c *graph.Context, to *gpu.Buffer) { c.Fill(to, 0) })}
+}
 
-func (o *occlusion) update(v *frame.View) {
+func (o *occlusion) update(v *frame.View, lost bool) {
 	c, dropped := &v.Constants, o.doubt(v)
-	if v.NewScene {
-		o.Close(v.Device)
-		o.states = nil
-	}
-	v.Fail(v.Scene.FollowGroups(&o.states, "what was seen of the scene"))
 	view := spirv.CullView{
-		WorldToClip: c.WorldToClip, Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize, LODScale: v.LODScale(2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height)),
-		Flags: frame.Bit(v.Settings.OcclusionCulling)*spirv.CullOccludes | frame.Bit(dropped != "")*spirv.CullResetHistory | frame.Bit(v.Debug.Unculled)*spirv.CullNothing,
+		WorldToClip: c.WorldToClip, Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize,
+		Pixel: 2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height), PixelsOff: v.Settings.DetailError, Tangents: c.Unproject,
+		Flags: frame.Bit(v.Settings.OcclusionCulling)*spirv.CullOccludes | frame.Bit(dropped != "" || lost)*spirv.CullResetHistory | frame.Bit(v.Debug.Unculled)*spirv.CullNothing,
 	}
 	if c.Far != 0 {
-		view.Eye = c.ViewToWorld.Col(2)
+		view.Eye, view.Tangents = c.ViewToWorld.Col(2), mgl32.Vec2{}
 	}
 	if o.views = append(o.views[:0], view); v.Settings.OcclusionCulling {
 		v.Counts.HistoryDropped = cmp.Or(v.Counts.HistoryDropped, dropped)
@@ -48,7 +47,7 @@ func (o *occlusion) doubt(v *frame.View) string {
 	o.eye, o.forward = v.Camera.Eye, v.Constants.WorldToView.Row(2).Vec3()
 	turn := math.Atan2(float64(o.forward.Cross(last.forward).Len()), float64(o.forward.Dot(last.forward)))
 	switch {
-	case v.NewScene || o.states == nil:
+	case v.NewScene || o.views == nil:
 		return "first-frame"
 	case v.ResetOcclusion:
 		return "forced"

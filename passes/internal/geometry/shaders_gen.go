@@ -48,7 +48,7 @@ func (s lobesShader) Bind(b frame.Binder) {
 	b.Store(1, "gbufferG", &s.Surfaces.G)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(32, "States", s.Visibility.States)
+	b.Read(32, "ListedClusters", s.Visibility.Listed)
 	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
 	b.Read(34, "BatchRanges", s.BatchRanges)
 	b.Read(35, "BatchTileList", s.BatchTileList)
@@ -130,6 +130,7 @@ var sortTilesCode string
 type sortTilesShader struct {
 	VisibilityBuffer graph.Buffer
 	Meshes           frame.Meshes
+	Visibility       frame.Visibility
 	BatchRanges      *graph.Buffer
 	Finds            *graph.Buffer
 	BatchTileList    *graph.Buffer
@@ -149,10 +150,11 @@ func (s sortTilesShader) Bind(b frame.Binder) {
 	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.ModifyBuffer(3, "BatchRanges", s.BatchRanges)
-	b.ModifyBuffer(4, "Finds", s.Finds)
-	b.StoreBuffer(5, "BatchTileList", s.BatchTileList)
-	b.Store(6, "sceneDepth", &s.Surfaces.Depth)
+	b.Read(3, "ListedClusters", s.Visibility.Listed)
+	b.ModifyBuffer(4, "BatchRanges", s.BatchRanges)
+	b.ModifyBuffer(5, "Finds", s.Finds)
+	b.StoreBuffer(6, "BatchTileList", s.BatchTileList)
+	b.Store(7, "sceneDepth", &s.Surfaces.Depth)
 	frame.Push(b, s.Push)
 }
 

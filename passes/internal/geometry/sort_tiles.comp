@@ -10,6 +10,7 @@ layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 layout(constant_id = 0) const uint STEP = 0u;
 
 readonly buffer VisibilityBuffer { uvec2 visibility[]; };
+readonly buffer ListedClusters { ListedCluster listedClusters[]; };
 buffer BatchRanges { uint listed; BatchTiles ranges[]; };
 // A row with each tile's number of batches, then a row with the first batch of each and its rank in that, and so on.
 buffer Finds { uvec2 finds[]; };
@@ -30,7 +31,7 @@ void countTile() {
     if (inScene(pixel)) {
         uvec2 nearest = visibility[pixel.y * frame.sceneSize.x + pixel.x];
         imageStore(sceneDepth, pixel, vec4(uintBitsToFloat(nearest.y)));
-        if (nearest.y != 0u) batch = groups.at[groupOf(nearest.x)].batch;
+        if (nearest.y != 0u) batch = groups.at[groupOf(listedClusters[nearest.x >> TRIANGLE_BITS])].batch;
     }
     seen[thread] = batch;
     if (thread == 0u) candidateCount = found = 0u;

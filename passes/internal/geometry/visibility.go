@@ -23,7 +23,7 @@ func rangeOffset(batch int) int { return gpu.SizeOf[uint32](1) + gpu.SizeOf[spir
 // of its own, over the tiles in which it is seen.
 func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer) frame.Surfaces {
 	v, s := b.View, newSurfaces(b, gpu.R32F)
-	ranges, list := sortTiles(b, m, visibility, &s)
+	ranges, list := sortTiles(b, m, seen, visibility, &s)
 	shader := meshdraw.GBufferShader{
 		Meshes: m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: ranges, BatchTileList: list, Surfaces: &s,
 	}
@@ -59,7 +59,7 @@ func dispatchBatch(c *graph.Context, v *frame.View, batch *gpuscene.Batch, range
 }
 
 // sortTiles lists each batch's tiles, and writes depth on its way.
-func sortTiles(b *frame.Builder, m frame.Meshes, visibility graph.Buffer, s *frame.Surfaces) (ranges, list graph.Buffer) {
+func sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer, s *frame.Surfaces) (ranges, list graph.Buffer) {
 	const pixels = spirv.TileSize * spirv.TileSize // Each could be in another batch.
 	scene := b.View.Scene
 	bytes := func() int { return rangeOffset(scene.BatchSlots) }
@@ -67,7 +67,7 @@ func sortTiles(b *frame.Builder, m frame.Meshes, visibility graph.Buffer, s *fra
 	finds := b.Buffer("TileBatches", gpu.SizeOf[[2]uint32]((pixels+1)*b.TileCount()))
 	for step, name := range [...]string{"sort-tiles", "sort-tiles-ranges", "sort-tiles-list"} {
 		p := b.Compute(name, graph.Main, sortTilesShader{
-			Step: uint32(step), Meshes: m, VisibilityBuffer: visibility, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
+			Step: uint32(step), Meshes: m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
 			Push: func() sortTilesPush { return sortTilesPush{uint32(scene.BatchSlots)} },
 		})
 		if step > 0 {

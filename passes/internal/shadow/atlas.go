@@ -167,10 +167,10 @@ func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 	v := spirv.CullView{
 		WorldToClip: drawn, Sides: sides, Eye: eye, Origin: [2]int32{int32(at.Min.X), int32(at.Min.Y)}, Size: [2]int32{int32(at.Dx()), int32(at.Dy())},
 		// A map's error stays within half a texel, which lighting's own offset covers.
-		LODScale: a.LODScale(view.Texel / 2),
+		Pixel: view.Texel / 2, PixelsOff: a.Settings.DetailError,
 		// The bias keeps a surface behind its own depth across the whole filter.
 		SlopeBias: float32(filterRadius(&a.Settings)),
-		Flags:     frame.Bit(a.Debug.Unculled) * spirv.CullNothing, Casters: spirv.InAnyMap,
+		Flags:     spirv.CullShadows | frame.Bit(a.Debug.Unculled)*spirv.CullNothing, Casters: spirv.InAnyMap,
 	}
 	if eye.W() == 0 { // A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
 		v.Flags |= spirv.CullSun | frame.Bit(a.Settings.TwoSidedShadows)*spirv.CullTwoSided

@@ -46,7 +46,7 @@ func declare(b *frame.Builder, m frame.Meshes, a *atlas) shared {
 	image := b.Graph.Image("ShadowAtlas", format, l.size(), graph.Persistent)
 	lost := frame.Lost(b, image)
 	b.OnUpdate(func() { a.update(b.View.Context, l, lost()) })
-	draw(b, m, meshdraw.CullForShadows(b, stage, m, frame.List(b, "SunMaps", 0, &a.sunMaps)), &image)
+	draw(b, m, meshdraw.CullInstances(b, stage, m, frame.List(b, "SunMaps", 0, &a.sunMaps)).CullForShadows(b, m), &image)
 	return shared{frame.List(b, "ShadowViews", 0, &a.views), frame.List(b, "Unmapped", 0, &a.unmapped), image}
 }
 

@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
+	"github.com/keel/keel/scene"
+)
+
+// boulder is a closed mesh of 4·rings² triangles, about 1 m in radius, which glows.
+func boulder(rings int) *scene.Mesh {
+	p := meshgen.Sphere(1, rings)
+	for i, at := range p.Positions {
+		x, y, z := float64(at[0]), float64(at[1]), float64(at[2])
+		p.Positions[i] = at.Mul(float32(1 + 0.15*math.Sin(4*x+1)*math.Sin(3*y+z) + 0.03*math.Sin(17*z+9*y)*math.Sin(13*x)))
+	}
+	return meshgen.Mesh(glowing(grey(1)), p)
+}
+
+// strayPixels counts those of a picture whose value no pixel within a radius has in the reference.
+func strayPixels(m, reference *hdr.Image, radius int) (count int) {
+	for y := radius; y < m.Height-radius; y++ {
+		for x := radius; x < m.Width-radius; x++ {
+			found := false
+			for k := range (2*radius + 1) * (2*radius + 1) {
+				found = found || m.At(x, y)[0] > 0.5 == (reference.At(x+k%(2*radius+1)-radius, y+k/(2*radius+1)-radius)[0] > 0.5)
+			}
+			if !found {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// A crack would show the black background, far from any that the finest level shows.
+func TestClustersOfEveryLevelMeetAndStayWithinTheError(t *testing.T) {
+	slow.Test(t)
+	world, mesh := &scene.Scene{}, boulder(96)
+	world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Scale3D(1, 0.7, 3)})
+	eachGeometry(t, func(t *testing.T, geometry string) {
+		last := math.MaxInt
+		for i, distance := range []float32{1.5, 3, 6, 12, 24, 48} {
+			eye := vec3{0.5 * distance, 0.2 * distance, 2 + distance}
+			s := shot{world: world, camera: scene.Camera{Eye: eye, Target: vec3{float32(i%2) * distance / 2, 0, 0}}, debug: debug{Unculled: true}}
+			finest := s.using(plain(geometry)).draw(t)
+			s.settings = plain(geometry, "detail-error=1")
+			drawn, stray := s.play(t).Triangles, strayPixels(must(shared.Linear()), finest, 1)
+			if stray > 0 || drawn >= last || mean(finest) == 0 {
+				t.Errorf("from %g m, %d pixels are off, with %d triangles after %d", distance, stray, drawn, last)
+			}
+			last = drawn
+		}
+		if last > 256 {
+			t.Errorf("%d triangles are drawn for a few pixels", last)
+		}
+	})
+}
+
+// boulderField is side² boulders in a square, 3 m apart, seen from above.
+func boulderField(side, rings int) shot {
+	world, mesh := &scene.Scene{}, boulder(rings)
+	for i := range side * side {
+		world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Translate3D(3*float32(i%side-side/2), 0, -3*float32(i/side))})
+	}
+	return shot{world: world, camera: scene.Camera{Eye: vec3{0, 2.5 * float32(side), -float32(side)}, Target: vec3{0, 0, -1.5 * float32(side)}}}
+}
+
+func TestFullListsCoarsenAndDropNothing(t *testing.T) {
+	eachGeometry(t, func(t *testing.T, geometry string) {
+		s := boulderField(6, 32)
+		s.settings, s.frames = plain(geometry, "occlusion-culling=off"), 4
+		warned := func(stats Stats) bool {
+			return slices.ContainsFunc(stats.Warnings, func(w string) bool { return strings.Contains(w, "coarser than detail-error") })
+		}
+		roomy, want := s.play(t), must(shared.Linear())
+		s.debug.ClusterRoom = 300
+		tight, stray := s.play(t), strayPixels(must(shared.Linear()), want, 1)
+		if warned(roomy) || !warned(tight) || 2*tight.Triangles > roomy.Triangles || stray > 0 {
+			t.Errorf("%d triangles become %d, with %d pixels off and the warnings %q", roomy.Triangles, tight.Triangles, stray, tight.Warnings)
+		}
+	})
+}

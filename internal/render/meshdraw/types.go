@@ -1,0 +1,35 @@
+package meshdraw
+
+// How the clusters that may be drawn, the candidates, are shared among work groups.
+const (
+	// Coarsenings is how many errors a batch may be drawn with. Each allows twice the last, and the last any.
+	Coarsenings = 8
+	// SpanBlocks is how many blocks share a sum of their chunks.
+	SpanBlocks = 64
+)
+
+// Chunk is the candidates of one work group, which all come from one block of cluster groups.
+type Chunk struct {
+	View, Block uint32
+	Index       uint32 // Among the block's.
+	Coarsening  uint32
+}
+
+// Room is a batch's share of one view's lists, in chunks.
+type Room struct {
+	First, Chunks uint32
+	BinFirst      uint32 // That of the first batch in its raster bin.
+}
+
+// Culling is the push constants of culling.
+type Culling struct {
+	Views, Blocks, Batches uint32
+	Chunks                 uint32 // The room of one view.
+	Measures               uint32 // If 1, it only finds what each coarsening would take.
+}
+
+// MergedDraw is some triangles of a run of cluster groups.
+type MergedDraw struct {
+	Groups              uint32 // The first, and above spirv.GroupBits their number.
+	FirstIndex, Indices uint32
+}
