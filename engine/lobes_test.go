@@ -99,6 +99,7 @@ func TestLobesUnderASun(t *testing.T) {
 		near(t, "paper, lit from behind", got[0], vec3{0.3, 0.15, 0}, 0.02)
 		near(t, "a leaf under a coat", got[1], vec3{0, 0.96 * 0.5 * 0.5 * 0.755, 0}, 0.03)
 		near(t, "paper from maps", got[2], got[0], 0.02)
+		near(t, "paper, lit from right behind", cardRow(t, lit(vec3{0, 0, -1}), paper())[0], vec3{0.6, 0.3, 0}, 0.02)
 	}
 }
 
@@ -114,6 +115,30 @@ func TestLobesUnderAUniformSky(t *testing.T) {
 	// A quarter of a green wave reflects ((1.5 - 2²) / (1.5 + 2²))².
 	near(t, "a film's green", grey(got[1][1]), grey(0.2066), 0.03)
 	near(t, "the same from maps", got[2], got[1], 0.02)
+}
+
+func TestGlassAndBlendsHaveLobes(t *testing.T) {
+	slow.Test(t)
+	got := cardRow(t, shot{world: sunlit(vec3{0.5, 0.5, math.Sqrt2 / 2}), settings: plain("shadows=off")},
+		velvet(), changed(velvet(), func(m *scene.Material) { m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.5 }),
+		brushed(45), changed(brushed(45), func(m *scene.Material) { m.AlphaMode = scene.AlphaBlend }))
+	near(t, "blended sheen", got[1], got[0].Mul(0.5), 0.03)
+	near(t, "blended brushed metal", got[3], got[2], 0.03)
+	got = cardRow(t, shot{world: uniform(1)}, filmed(69), changed(filmed(69), func(m *scene.Material) { m.Transmission = 1 }))
+	near(t, "a film on black glass", got[1], got[0], 0.03)
+
+	// The wedge moves red, green and blue by 24.3, 27.9 and 30.9 pixels, and the light begins 29.5 away.
+	world := wedge(3)
+	place(world, glowing(grey(1)), card(4, 8), -2-29.5/32, 0, -3)
+	edge := shot{world: world, camera: scene.Camera{Eye: vec3{1.0 / 64, 0, 5}, Target: vec3{1.0 / 64, 0, 0}, OrthoHeight: 0.25}, width: 80, height: 8}.draw(t)
+	near(t, "the edge of a light, through a wedge", edge.At(39, 4), vec3{0, 0, 0.958}, 0.03)
+}
+
+// wedge is glass that is turned by 45 degrees, with indices of 1.4, 1.5 and 1.6.
+func wedge(thickness float32) *scene.Scene {
+	world, m := new(scene.Scene), changed(glass(thickness), func(m *scene.Material) { m.Roughness, m.Dispersion = 0, 8 })
+	world.Add(scene.Node{Mesh: meshgen.Mesh(m, card(2, 2)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
+	return world
 }
 
 func everyLobe(m *scene.Material, strength float32) *scene.Material {
@@ -156,9 +181,8 @@ func TestThePathTracerAgreesOnLobes(t *testing.T) {
 	}
 
 	// Through a wedge, the edge of a light is further round in blue than in red.
-	world, prism := new(scene.Scene), changed(glass(1), func(m *scene.Material) { m.Roughness, m.Dispersion = 0, 4 })
-	world.Add(scene.Node{Mesh: meshgen.Mesh(prism, card(4, 4)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
+	world := wedge(1)
 	bent := func(ior float64) float32 { return float32(-10 * math.Tan(math.Pi/4-math.Asin(math.Sqrt2/2/ior))) }
-	place(world, glowing(grey(1)), card(4, 4), bent(1.525)-2, 0, -10)
+	place(world, glowing(grey(1)), card(4, 4), bent(1.55)-2, 0, -10)
 	near(t, "the edge", meanColor(traced(world, scene.Camera{Eye: vec3{0, 0, 3}, OrthoHeight: 1e-3}, 16).draw(t)), vec3{0, 0, 0.958}, 0.03)
 }

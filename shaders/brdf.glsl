@@ -66,6 +66,7 @@ BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, 
 // The lobe's radiance toward v for each lux from l.
 vec3 specularLobe(BRDF b, vec3 n, vec3 v, vec3 l) {
     float NoL = saturate(dot(n, l));
+    if (NoL == 0.0) return vec3(0.0); // A light that is right behind a leaf has no half vector.
     vec3 h = direction(v + l), NxH = cross(n, h);
     float a2 = b.alpha * b.alpha;
     float d = a2 / (PI * square(dot(NxH, NxH) + a2 * square(dot(n, h)))); // The cross product keeps precision at the peak.

@@ -105,7 +105,7 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners);
         x.n = sharp ? evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v).xyz : x.plane;
         x.n = dot(x.n, x.plane) > 0.0 ? x.n : x.plane;
-        if (LOBES && hasFlag(m, MATERIAL_LOBES)) s.mask = HAS_LOBES, s.lobes = evaluateLobes(m, v, largestScale(instances.at[hit.instance].toWorld));
+        if (LOBES && hasFlag(m, MATERIAL_LOBES)) s.mask = HAS_LOBES, s.lobes = evaluateLobes(m, v, metresPerUnit(instances.at[hit.instance].toWorld));
         float roughness = topRoughness(s);
         s.roughness = max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0);
         x.brdf = makeBRDF(dfg, s, x.n, toEye), x.behind = x.brdf.transmitted;

@@ -36,6 +36,7 @@ struct Layer {
     float unlit; // The coverage that unlit.glsl explains.
     vec2 offset; // How far refraction moves what is behind, in pixels.
     float blur;  // From 0 to 1.
+    float dispersion; // The share of the offset by which blue goes further, and red less far.
 };
 
 // Nine bits of each channel under one exponent, so that a faint layer is as precise as a strong one.
@@ -48,17 +49,20 @@ uint packSharedExponent(vec3 c) {
 
 vec3 unpackSharedExponent(uint word) { return vec3(uvec3(word, word >> 9, word >> 18) & 511u) * exp2(float(word >> 27) - 24.0); }
 
-// The distance is stored negated, which tells a layer from a fragment.
+// The distance is stored negated, which tells a layer from a fragment. One with an offset is never
+// unlit, so its dispersion takes that byte.
 uvec4 packLayer(Layer l) {
-    uint first = packHalf2x16(vec2(0.0, -clamp(l.distance, 1e-4, BRIGHTEST))) | packUnorm4x8(vec4(l.unlit, sqrt(l.blur), 0.0, 0.0));
-    return uvec4(first, packSharedExponent(l.light), packSharedExponent(l.opacity), packHalf2x16(clamp(l.offset, -BRIGHTEST, BRIGHTEST)));
+    uint offset = packHalf2x16(clamp(l.offset, -BRIGHTEST, BRIGHTEST));
+    uint first = packHalf2x16(vec2(0.0, -clamp(l.distance, 1e-4, BRIGHTEST))) | packUnorm4x8(vec4(offset != 0u ? sqrt(l.dispersion) : l.unlit, sqrt(l.blur), 0.0, 0.0));
+    return uvec4(first, packSharedExponent(l.light), packSharedExponent(l.opacity), offset);
 }
 
 bool isShaded(uvec4 w) { return int(w.x) < 0; }
 
 Layer unpackLayer(uvec4 w) {
     vec2 shares = unpackUnorm4x8(w.x).xy;
-    return Layer(unpackSharedExponent(w.y), unpackSharedExponent(w.z), -unpackHalf2x16(w.x).y, shares.x, unpackHalf2x16(w.w), square(shares.y));
+    float unlit = w.w != 0u ? 0.0 : shares.x;
+    return Layer(unpackSharedExponent(w.y), unpackSharedExponent(w.z), -unpackHalf2x16(w.x).y, unlit, unpackHalf2x16(w.w), square(shares.y), square(shares.x - unlit));
 }
 
 // In the images of translucent motion, a pixel that moves as the G-buffer says.

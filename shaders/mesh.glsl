@@ -12,6 +12,9 @@ vec4 colorOf(Attributes a) { return vec4(unpackUnorm2x16(a.color.x), unpackUnorm
 
 float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz)); }
 
+// The mean length of a mesh's unit, by which a volume's thickness scales.
+float metresPerUnit(mat3x4 m) { return dot(sqrt(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz), vec3(1.0 / 3.0)); }
+
 bool isMoving(ClusterGroup group) { return instances.at[group.instance].moved == frame.tick || submeshes.at[group.submesh].posed == frame.tick; }
 
 vec4 previousClipOf(ClusterGroup group, uint vertex) {

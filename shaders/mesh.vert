@@ -17,8 +17,7 @@ void main() {
     traits |= submeshes.at[group.submesh].material << MATERIAL_SHIFT;
     place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
 
-    mat3 m = transpose(mat3(instances.at[group.instance].toWorld));
     Vertex v = fetchVertex(instances.at[group.instance].toWorld, gl_VertexIndex);
     uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;
-    worldPosition = vec4(v.position, (length(m[0]) + length(m[1]) + length(m[2])) / 3.0);
+    worldPosition = vec4(v.position, metresPerUnit(instances.at[group.instance].toWorld));
 }

@@ -37,6 +37,8 @@ Shading beginShading(Surface s, vec3 p, vec3 v) {
     return at;
 }
 
+Gloss baseGloss(Shading at) { return Gloss(at.n, at.s.lobes.tangent, at.s.roughness, at.s.lobes.anisotropy); }
+
 // Gives glass its share of the diffuse lobes, and returns the share of light that goes through it.
 vec3 takeTransmission(inout Shading at, float transmission) {
     at.base.diffuse *= 1.0 - transmission, at.base.transmitted *= 1.0 - transmission;
@@ -157,7 +159,7 @@ vec3 ambientLight(Shading at, vec3 reflected, vec2 screenAO) {
     if (scatteringOf(s) == MODEL_FOLIAGE && !inLightmap) diffuse += scatterOf(s).rgb * behind;
     if (s.model == MODEL_CLEAR_COAT) {
         coat = s.custom.r * reflectAmbient(at.coat, vec3(0.0), reflected, s.ao, screenAO);
-        reflected = glossyAround(at, glossyRadiance(at.around, Gloss(at.n, s.lobes.tangent, s.roughness, s.lobes.anisotropy), at.v)) * preExposure();
+        reflected = glossyAround(at, glossyRadiance(at.around, baseGloss(at), at.v)) * preExposure();
     }
     vec3 base = reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
     // The light in a solid has come through its surface once already, and bounces inside.

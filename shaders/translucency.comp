@@ -23,18 +23,19 @@ const float HIDDEN = 1e-5;
 
 // The back of a leaf has had no ray.
 TracedShadows tracedShadows(Shading at, ivec2 pixel, bool isFront) {
-    if (!enabled(FEATURE_FRONT_SHADOWS) || at.s.model == MODEL_FOLIAGE || !isFront) return shadowsInVolume(at.p, false);
+    if (!enabled(FEATURE_FRONT_SHADOWS) || isBacklit(at.s) || !isFront) return shadowsInVolume(at.p, false);
     vec3 suns = fetchScene(frontSunShadows, pixel).rgb / RATIO_SCALE;
     return TracedShadows(suns, suns, fetchScene(frontLampShadows, pixel).rgb / RATIO_SCALE, true);
 }
 
-// The pre-exposed radiance in the top layer's lobe.
+// The pre-exposed radiance in the top layer's lobe. The front layer's rays know only round ones.
 vec3 reflectedLight(Shading at, ivec2 pixel, bool isFront) {
-    float roughness = topRoughness(at.s);
-    vec3 lobe = lobeDirection(at.s.normal, at.v, roughness), estimate = glossyAround(at, glossyRadiance(at.around, lobe, roughness)) * preExposure();
+    Gloss g = topGloss(at.s);
+    vec3 estimate = glossyAround(at, glossyRadiance(at.around, g, at.v)) * preExposure();
     if (!enabled(FEATURE_FRONT_LAYER) || !isFront) return estimate;
     vec4 traced = fetchScene(frontReflections, pixel);
-    return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobe, roughness) * preExposure(), tracedShare(roughness, 0.0));
+    float share = tracedShare(g.roughness, 0.0) * saturate(1.0 - 4.0 * g.anisotropy);
+    return traced.a < 0.0 ? estimate : mix(estimate, traced.rgb + (1.0 - traced.a) * glossySky(lobeDirection(g.n, at.v, g.roughness), g.roughness) * preExposure(), share);
 }
 
 // How far across the image a ray has gone when it has crossed a volume.
@@ -54,20 +55,24 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
     if (s.model == MODEL_UNLIT) {
         coverage *= 1.0 - 0.8 * transmission;
-        return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(depth), fog.a, vec2(0.0), 0.0);
+        return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(depth), fog.a, vec2(0.0), 0.0, 0.0);
     }
 
     vec3 position = viewPoint(point, viewDistance(depth));
+    float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
+    if (hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
     Shading at = beginShading(s, worldPoint(position), worldVector(viewToEye(position)));
-    Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0);
+    Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0, 0.0);
     if (transmission > 0.0) {
-        mat3 axes = transpose(mat3(instances.at[on.group.instance].toWorld));
-        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * (length(axes[0]) + length(axes[1]) + length(axes[2])) / 3.0;
-        layer.opacity -= at.base.diffuse * transmission * at.underCoat * exp(-materials.at[m].absorption * thickness);
-        at.base.diffuse *= 1.0 - transmission;
+        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres;
+        layer.opacity -= takeTransmission(at, transmission) * exp(-materials.at[m].absorption * thickness);
         if (enabled(FEATURE_REFRACTION)) {
             layer.offset = refractionOffset(at, point, materials.at[m].ior, thickness) * coverage;
-            layer.blur = square(s.roughness) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
+            layer.blur = square(meanRoughness(baseGloss(at))) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
+            if (LOBES && materials.at[m].dispersion > 0.0) {
+                vec2 blue = refractionOffset(at, point, materials.at[m].ior + materials.at[m].dispersion, thickness) * coverage;
+                layer.dispersion = saturate(distance(blue, layer.offset) / (length(layer.offset) + 1e-20));
+            }
         }
     }
     vec3 direct = directLight(at, pixel, 1.0, tracedShadows(at, pixel, isFront));
@@ -96,7 +101,7 @@ void main() {
         }
         Fragment f = unpackFragment(words);
         if (batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
-        Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0);
+        Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0, 0.0);
         if (through > HIDDEN) {
             FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
             followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.

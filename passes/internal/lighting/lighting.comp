@@ -80,7 +80,6 @@ void main() {
         // A constant model lets the compiler drop the code of all the others.
         if (CLASS == CLASS_DEFAULT) s.model = MODEL_DEFAULT;
         if (CLASS == CLASS_HAIR) s.model = MODEL_HAIR;
-        if (LOBES && CLASS != CLASS_ANY) s.mask &= ~HAS_LOBES, s.lobes = noLobes();
         if (enabled(FEATURE_SKIN) && scatteringOf(s) == MODEL_SUBSURFACE && scatterOf(s).a > 0.0) removeScattering(s);
         else if (findsSkinLight) return;
         // The true colour is lit and divided out, since the light that bounces in creases depends on it.

@@ -2,6 +2,7 @@
 // Lays each pixel's layers over the lit scene, from near to far. Where glass bends the view, it goes on
 // with the layers of the pixel that it has come to. The sum stays in registers, and is stored once.
 #include "layers.glsl"
+#include "lobes.glsl"
 #include "types.glsl"
 #include "unlit.glsl"
 
@@ -18,7 +19,7 @@ layout(rgba16f) uniform image2D strongestLayer;
 
 layout(push_constant) uniform Constants { uint hasBackground, dithers; };
 
-const float BLUR_TAPS = 16.0;
+const float BLUR_TAPS = 16.0, HUES_PER_CHANNEL = 3.0;
 
 vec2 blurRadius(Layer l) { return 0.24 * l.blur * abs(pixelsPerMetre(1.0) * frame.unproject.y); }
 bool blurs(Layer l) { return blurRadius(l).y >= 0.5; }
@@ -42,7 +43,8 @@ struct View {
     float weight;
 };
 
-View lookThrough(ivec2 pixel, LayerList list, float tap, float taps) {
+// Hue is -1 in the middle of red, and 1 in that of blue.
+View lookThrough(ivec2 pixel, LayerList list, float tap, float taps, float hue) {
     View v = View(vec4(0.0), vec3(1.0), vec2(pixel) + 0.5, 1.0);
     float turn = gradientNoise(v.point, frame.sequence);
     for (uint passed = 0u, crossed = 0u; list.first < list.end && passed < MOST_LAYERS; passed++) {
@@ -51,7 +53,7 @@ View lookThrough(ivec2 pixel, LayerList list, float tap, float taps) {
         v.through *= 1.0 - l.opacity;
         if (!bends(l)) continue;
         vec2 spread = blurs(l) ? blurRadius(l) * discPoint(tap, taps, turn + 0.618034 * tap * float(crossed)) : vec2(0.0);
-        vec2 to = clamp(v.point + l.offset + spread, vec2(0.5), vec2(frame.sceneSize) - 0.5);
+        vec2 to = clamp(v.point + l.offset * (1.0 + hue * l.dispersion) + spread, vec2(0.5), vec2(frame.sceneSize) - 0.5);
         crossed++;
         // What stands in front of glass is not seen through it.
         if (opaqueDistances[pixelIndex(ivec2(to))] < 0.99 * l.distance) v.weight *= 1e-3;
@@ -67,17 +69,23 @@ void main() {
     if (list.first == list.end) return;
     float taps = 1.0;
     for (uint i = list.first; i < list.end && hasBackground != 0u; i++) taps = blurs(unpackLayer(pool[i])) ? BLUR_TAPS : taps;
+    bool disperses = false;
+    for (uint i = list.first; LOBES && i < list.end && hasBackground != 0u; i++) disperses = disperses || unpackLayer(pool[i]).dispersion > 0.0;
+    if (disperses) taps = max(taps, HUES_PER_CHANNEL);
 
     vec4 own = vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0), sum = vec4(0.0);
     vec3 parts = vec3(0.0); // The layers' light, what they let through, and the weight.
-    for (float tap = 0.0; tap < taps; tap++) {
-        View v = lookThrough(pixel, list, tap, taps);
+    vec4 weights = vec4(0.0);
+    for (float i = 0.0; i < (disperses ? 3.0 * taps : taps); i++) {
+        float channel = floor((i + 0.5) / taps); // With dispersion, each has its own taps.
+        View v = lookThrough(pixel, list, i - channel * taps, taps, disperses ? (i + 0.5) / taps - 1.5 : 0.0);
         vec4 behind = hasBackground != 0u ? fetchScene(background, ivec2(v.point)) : own;
         float weight = max(v.weight, 1e-12);
-        sum += weight * (v.light + vec4(v.through, luminance(v.through)) * behind);
+        vec4 shares = weight * (disperses ? vec4(equal(vec4(channel), vec4(0.0, 1.0, 2.0, 1.0))) : vec4(1.0));
+        sum += shares * (v.light + vec4(v.through, luminance(v.through)) * behind), weights += shares;
         parts += weight * vec3(luminance(v.light.rgb), luminance(v.through), 1.0);
     }
-    sum /= parts.z;
+    sum /= LOBES ? weights : parts.zzzz;
     // A faint layer may change the colour by less than a step of its format. TAA averages the dither away.
     imageStore(sceneColor, pixel, vec4(forR11G11B10(sum.rgb, dithers != 0u ? gradientNoise(vec2(pixel), frame.sequence) : 0.5), 0.0));
     storeUnlit(sceneUnlit, pixel, sum.a);

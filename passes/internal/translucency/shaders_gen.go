@@ -108,6 +108,17 @@ type compositePush struct {
 //go:embed spv/composite.comp.spv
 var compositeCode string
 
+//go:embed spv/composite.comp.lobes.spv
+var compositeCodeLobes string
+
+func (compositeShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return compositeCodeLobes
+	}
+	return compositeCode
+}
+
 // compositeShader is what composite.comp is given.
 type compositeShader struct {
 	Layers         frame.Layers
@@ -119,7 +130,7 @@ type compositeShader struct {
 
 func (s compositeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = compositeCode
-	return 0
+	return frame.Lobes
 }
 
 func (s compositeShader) Bind(b frame.Binder) {
