@@ -11,6 +11,8 @@ const (
 	bins     = 16
 	leafSize = 4
 	maxDepth = 60 // So that a ray's stack has a fixed size.
+	// samples is about the most boxes by which a split is chosen.
+	samples = 1 << 12
 )
 
 // Tree is a bounding volume hierarchy. It is safe for concurrent use.
@@ -97,12 +99,14 @@ func (t *Tree) build(at int, items []item, first, depth int) {
 
 // partition moves the cheapest left side to the front, and returns its length: 0 if all centres are one.
 func partition(items []item) (left int) {
-	centres := vecmath.EmptyAABB
-	for _, it := range items {
-		centres.AddPoint(it.Center())
+	centres, stride := vecmath.EmptyAABB, len(items)/(4*samples)*4+1
+	for i := 0; i < len(items); i += stride {
+		centres.AddPoint(items[i].Center())
 	}
+	used := min(bins, 2*len(items))
 	binOf := func(it *item, axis int) int {
-		return min(int(bins*((it.Center()[axis]-centres.Min[axis])/(centres.Max[axis]-centres.Min[axis]))), bins-1)
+		share := ((it.Min[axis]+it.Max[axis])*0.5 - centres.Min[axis]) / (centres.Max[axis] - centres.Min[axis])
+		return min(int(float32(used)*min(max(share, 0), 1)), used-1)
 	}
 	best, bestAxis, bestBin := vecmath.Inf, 0, 0
 	for axis := range 3 {
@@ -111,22 +115,22 @@ func partition(items []item) (left int) {
 		}
 		var boxes [bins]vecmath.AABB
 		var counts, above [bins]float32
-		for i := range boxes {
+		for i := range used {
 			boxes[i] = vecmath.EmptyAABB
 		}
-		for i := range items {
+		for i := 0; i < len(items); i += stride {
 			bin := binOf(&items[i], axis)
 			boxes[bin].Add(&items[i].AABB)
 			counts[bin]++
 		}
 		side, count := vecmath.EmptyAABB, float32(0)
-		for bin := bins - 1; bin > 0; bin-- {
+		for bin := used - 1; bin > 0; bin-- {
 			side.Add(&boxes[bin])
 			count += counts[bin]
 			above[bin] = count * halfArea(&side)
 		}
 		side, count = vecmath.EmptyAABB, 0
-		for bin := 1; bin < bins; bin++ {
+		for bin := 1; bin < used; bin++ {
 			side.Add(&boxes[bin-1])
 			count += counts[bin-1]
 			if cost := count*halfArea(&side) + above[bin]; cost < best {

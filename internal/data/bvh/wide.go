@@ -45,10 +45,10 @@ func NewWide(boxes []vecmath.AABB, leafSize int) *Wide {
 		}
 	}
 	whole := runOf(items, 0, len(items))
-	t := &Wide{Bounds: whole.bounds}
+	t := &Wide{Bounds: whole.bounds, Nodes: make([]spirv.TreeNode, 0, len(items)/leafSize/2+1), Order: make([]int32, len(items))}
 	for level := []run{whole}; len(level) > 0; {
 		children, halve := make([][4]run, len(level)), len(t.FirstNodes) >= heuristicDepth
-		parallel.For(len(level), max(len(level)/64, 1), func(first, end int) {
+		parallel.For(len(level), max(len(level)/256, 1), func(first, end int) {
 			for i := first; i < end; i++ {
 				children[i] = quarter(items, level[i], leafSize, halve)
 			}
@@ -58,7 +58,7 @@ func NewWide(boxes []vecmath.AABB, leafSize int) *Wide {
 	}
 	t.FirstNodes = append(t.FirstNodes, uint32(len(t.Nodes)))
 	for i := range items {
-		t.Order = append(t.Order, items[i].index)
+		t.Order[i] = items[i].index
 	}
 	return t
 }
@@ -93,9 +93,10 @@ func quarter(items []item, whole run, leafSize int, halve bool) (parts [4]run) {
 // addNodes adds those of one depth, and returns the runs of the next.
 func (t *Wide) addNodes(children [][4]run, leafSize int) (next []run) {
 	firstChild := len(t.Nodes) + len(children)
-	for _, parts := range children {
+	next = make([]run, 0, 4*len(children))
+	for i := range children {
 		var n spirv.TreeNode
-		for slot, p := range parts {
+		for slot, p := range &children[i] {
 			switch count := p.end - p.first; {
 			case count == 0:
 				p.bounds = vecmath.EmptyAABB

@@ -32,6 +32,7 @@ type builder struct {
 	welding
 	// locked says, by point, that more than one group has it.
 	locked  []bool
+	owners  []int32 // Scratch memory, by point.
 	foliage func() *foliage
 }
 
@@ -110,8 +111,11 @@ func (b *builder) listPoints(clusters []*draft) {
 // round simplifies the clusters that have no parent yet. It returns those that have none after that,
 // and those of them that are new.
 func (b *builder) round(roots []*draft) (left, fresh []*draft) {
-	groups := group(roots, len(b.Positions))
-	b.locked = sharedPoints(groups, len(b.Positions))
+	if more := len(b.Positions) - len(b.locked); more > 0 {
+		b.owners, b.locked = append(b.owners, make([]int32, more)...), append(b.locked, make([]bool, more)...)
+	}
+	groups := group(roots, b.owners)
+	markShared(groups, b.owners, b.locked)
 	results := make([]simplified, len(groups))
 	parallel.For(len(groups), 1, func(i, _ int) {
 		w := workers.Get().(*worker)

@@ -2,7 +2,6 @@ package meshlet
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/keel/keel/internal/base/vecmath"
@@ -12,23 +11,28 @@ import (
 const groupTriangles = 24 * MaxTriangles
 
 // border is the points that two clusters, or two groups, have in common.
-type border struct{ a, b, points int32 }
+type border struct {
+	a, b, points int32
+	weight       float32
+}
 
 // group joins clusters in pairs, and those in pairs again, across their longest borders first.
 // A border that was locked in the last round has the most points, so it ends up inside a group.
-func group(clusters []*draft, points int) [][]*draft {
+func group(clusters []*draft, owner []int32) [][]*draft {
 	groups, sizes := make([][]*draft, len(clusters)), make([]int, len(clusters))
 	for i, c := range clusters {
 		groups[i], sizes[i] = clusters[i:i+1:i+1], int(c.Triangles)
 	}
 	into := make([]int32, len(clusters)) // Where a group has gone, in this pass, or -1.
-	borders := bordersOf(clusters, points)
+	borders := bordersOf(clusters, owner)
 	for len(borders) > 0 {
 		for i := range into {
 			into[i] = -1
 		}
-		weight := func(e border) float64 { return float64(e.points) / math.Sqrt(float64(min(sizes[e.a], sizes[e.b]))) }
-		slices.SortStableFunc(borders, func(x, y border) int { return cmp.Compare(weight(y), weight(x)) })
+		for i, e := range borders {
+			borders[i].weight = float32(e.points) / vecmath.Sqrt(float32(min(sizes[e.a], sizes[e.b])))
+		}
+		slices.SortFunc(borders, func(x, y border) int { return cmp.Or(cmp.Compare(y.weight, x.weight), int(x.a-y.a), int(x.b-y.b)) })
 		for _, e := range borders {
 			if into[e.a] < 0 && into[e.b] < 0 && sizes[e.a]+sizes[e.b] <= groupTriangles {
 				groups[e.a], groups[e.b], sizes[e.a] = append(groups[e.a], groups[e.b]...), nil, sizes[e.a]+sizes[e.b]
@@ -39,7 +43,7 @@ func group(clusters []*draft, points int) [][]*draft {
 		for _, e := range borders {
 			a, b := cmp.Or(into[e.a]+1, e.a+1)-1, cmp.Or(into[e.b]+1, e.b+1)-1
 			if a != b && sizes[a]+sizes[b] <= groupTriangles {
-				left = append(left, border{min(a, b), max(a, b), e.points})
+				left = append(left, border{a: min(a, b), b: max(a, b), points: e.points})
 			}
 		}
 		borders = sumBorders(left)
@@ -47,8 +51,9 @@ func group(clusters []*draft, points int) [][]*draft {
 	return joinSmall(slices.DeleteFunc(groups, func(g []*draft) bool { return g == nil }))
 }
 
-func bordersOf(clusters []*draft, points int) (borders []border) {
-	owner := make([]int32, points) // The latest cluster that has it, plus 1.
+// bordersOf leaves, for each point, the last cluster that has it, plus 1.
+func bordersOf(clusters []*draft, owner []int32) (borders []border) {
+	clear(owner)
 	for i, c := range clusters {
 		first := len(borders)
 		for _, p := range c.points {
@@ -113,8 +118,9 @@ func joinSmall(groups [][]*draft) (joined [][]*draft) {
 	return joined
 }
 
-func sharedPoints(groups [][]*draft, points int) []bool {
-	owner, shared := make([]int32, points), make([]bool, points)
+func markShared(groups [][]*draft, owner []int32, shared []bool) {
+	clear(owner)
+	clear(shared)
 	for i, g := range groups {
 		for _, c := range g {
 			for _, p := range c.points {
@@ -122,5 +128,4 @@ func sharedPoints(groups [][]*draft, points int) []bool {
 			}
 		}
 	}
-	return shared
 }

@@ -87,11 +87,12 @@ func keyByPlace(items []item) float64 {
 // widest finds the axis along which a feature varies most.
 func widest(items []item, feature func(*item) vector) (axis int, variance float64) {
 	var sum, squares vector
-	for i := range items {
+	count := 0.0
+	for i, stride := 0, len(items)/sharedTriangles*2+1; i < len(items); i += stride { // Some thousands tell as much as all.
 		v := feature(&items[i])
-		sum, squares = sum.Add(v), squares.Add(v.MulElem(v))
+		sum, squares, count = sum.Add(v), squares.Add(v.MulElem(v)), count+1
 	}
-	mean, squares := sum.Mul(1/float64(len(items))), squares.Mul(1/float64(len(items)))
+	mean, squares := sum.Mul(1/count), squares.Mul(1/count)
 	for i, v := range [3]float64{squares.X - mean.X*mean.X, squares.Y - mean.Y*mean.Y, squares.Z - mean.Z*mean.Z} {
 		if v > variance {
 			axis, variance = i, v

@@ -6,8 +6,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
+	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 )
@@ -108,38 +110,60 @@ type restTree struct {
 	triangles []spirv.RayTriangle
 }
 
+// placedCluster is a cluster of a tree's part, and the place of its first triangle among all the tree's.
+type placedCluster struct {
+	*meshlet.Cluster
+	part, first int
+}
+
+// triangleGrain is the triangles that are worth a core.
+const triangleGrain = 1 << 15
+
 func (t *restTree) build(parts []treePart) {
+	var clusters []placedCluster
 	size := 0
-	for _, part := range parts {
-		size += part.size()
-	}
-	all, boxes := make([]spirv.RayTriangle, 0, size), make([]vecmath.AABB, 0, size)
 	for i, part := range parts {
-		positions := part.positions
-		if part.toWorld != (vecmath.Rows{}) {
-			toWorld := vecmath.MatrixOf(&part.toWorld)
-			positions = make([]mgl32.Vec3, len(positions))
-			for i, p := range part.positions {
-				positions[i] = toWorld.Mul4x1(p.Vec4(1)).Vec3()
-			}
-		}
 		for k := range part.hierarchy.Clusters {
-			cluster := &part.hierarchy.Clusters[k]
-			indices, first := part.hierarchy.IndicesOf(cluster), part.FirstIndex+uint32(cluster.FirstIndex)
-			for at := 0; at < len(indices) && cluster.In(part.rayLevels[part.level].error); at += 3 {
-				a, b, c, box := positions[indices[at]], positions[indices[at+1]], positions[indices[at+2]], vecmath.EmptyAABB
-				box.AddPoint(a)
-				box.AddPoint(b)
-				box.AddPoint(c)
-				all, boxes = append(all, spirv.RayTriangle{A: a, B: b, C: c, Submesh: uint32(i), FirstIndex: first + uint32(at), Flags: part.flags}), append(boxes, box)
+			if c := &part.hierarchy.Clusters[k]; c.In(part.rayLevels[part.level].error) {
+				clusters, size = append(clusters, placedCluster{c, i, size}), size+int(c.Triangles)
 			}
 		}
 	}
+	boxes, owners := make([]vecmath.AABB, size), make([]int32, size)
+	triangle := func(i int32) spirv.RayTriangle {
+		c := &clusters[owners[i]]
+		return parts[c.part].triangle(c.part, c.FirstIndex+3*(i-int32(c.first)))
+	}
+	parallel.For(len(clusters), triangleGrain/meshlet.MaxTriangles, func(first, end int) {
+		for k := first; k < end; k++ {
+			for i := clusters[k].first; i < clusters[k].first+int(clusters[k].Triangles); i++ {
+				owners[i], boxes[i] = int32(k), vecmath.EmptyAABB
+				corners := triangle(int32(i))
+				boxes[i].AddPoint(corners.A)
+				boxes[i].AddPoint(corners.B)
+				boxes[i].AddPoint(corners.C)
+			}
+		}
+	})
 	t.Wide = bvh.NewWide(boxes, leafTriangles)
 	t.triangles = make([]spirv.RayTriangle, len(t.Order))
-	for place, i := range t.Order {
-		t.triangles[place] = all[i]
+	parallel.For(len(t.Order), triangleGrain, func(first, end int) {
+		for place := first; place < end; place++ {
+			t.triangles[place] = triangle(t.Order[place])
+		}
+	})
+}
+
+// triangle returns the one whose indices begin at some place in the hierarchy, as that of a part with some number.
+func (p *treePart) triangle(number int, at int32) spirv.RayTriangle {
+	var corners [3]mgl32.Vec3
+	for k := range corners {
+		if corners[k] = p.positions[p.hierarchy.Indices[int(at)+k]]; p.toWorld != (vecmath.Rows{}) {
+			local := corners[k].Vec4(1)
+			corners[k] = mgl32.Vec3{p.toWorld[0].Dot(local), p.toWorld[1].Dot(local), p.toWorld[2].Dot(local)}
+		}
 	}
+	return spirv.RayTriangle{A: corners[0], B: corners[1], C: corners[2], Submesh: uint32(number), FirstIndex: p.FirstIndex + uint32(at), Flags: p.flags}
 }
 
 // build sets up its copy to the device too.
@@ -148,7 +172,10 @@ func (t *meshTree) build(device *gpu.Device) (err error) {
 	if rest.Wide == nil {
 		rest.build(t.parts)
 	}
-	triangles, nodes := slices.Clone(rest.triangles), gpu.Bytes(rest.Nodes)
+	triangles, nodes := rest.triangles, gpu.Bytes(rest.Nodes)
+	if t.rest != nil {
+		triangles = slices.Clone(triangles)
+	}
 	for i := range triangles {
 		triangles[i].Submesh = t.parts[triangles[i].Submesh].submesh
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -14,18 +15,20 @@ const positionBytes = 12
 
 func packAttributes(p *scene.Primitive) []spirv.Attributes {
 	packed := make([]spirv.Attributes, len(p.Positions))
-	for i := range packed {
-		color, tangent := valueOr(p.Colors, i, mgl32.Vec4{1, 1, 1, 1}), valueOr(p.Tangents, i, mgl32.Vec4{1, 0, 0, 1})
-		packed[i] = spirv.Attributes{
-			UV:      [2]mgl32.Vec2{valueOr(p.UV[0], i, mgl32.Vec2{}), valueOr(p.UV[1], i, mgl32.Vec2{})},
-			Color:   [2]uint32{packFractions(color[0], color[1]), packFractions(color[2], color[3])},
-			Normal:  packDirection(valueOr(p.Normals, i, mgl32.Vec3{})),
-			Tangent: packDirection(tangent.Vec3()) &^ 1,
+	parallel.For(len(packed), 1<<15, func(first, end int) {
+		for i := first; i < end; i++ {
+			color, tangent := valueOr(p.Colors, i, mgl32.Vec4{1, 1, 1, 1}), valueOr(p.Tangents, i, mgl32.Vec4{1, 0, 0, 1})
+			packed[i] = spirv.Attributes{
+				UV:      [2]mgl32.Vec2{valueOr(p.UV[0], i, mgl32.Vec2{}), valueOr(p.UV[1], i, mgl32.Vec2{})},
+				Color:   [2]uint32{packFractions(color[0], color[1]), packFractions(color[2], color[3])},
+				Normal:  packDirection(valueOr(p.Normals, i, mgl32.Vec3{})),
+				Tangent: packDirection(tangent.Vec3()) &^ 1,
+			}
+			if tangent.W() < 0 {
+				packed[i].Tangent |= 1
+			}
 		}
-		if tangent.W() < 0 {
-			packed[i].Tangent |= 1
-		}
-	}
+	})
 	return packed
 }
 
