@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/data/meshlet"
 )
 
 // Mesh is a shape made of parts, each with one material.
@@ -12,7 +14,12 @@ type Mesh struct {
 	Primitives []Primitive
 	// Weights are the default weights of the primitives' morph targets.
 	Weights []float32
+	// Clusters, if not nil, saves a renderer the building of levels of detail, for the primitives that are as they were cooked.
+	Clusters *Clusters
 }
+
+// Clusters is the cooked levels of detail of a model's meshes. Loading the model finds them.
+type Clusters meshlet.Library
 
 // Topology says what a primitive's indices form.
 type Topology uint8

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"image"
 	"io/fs"
+	"net/url"
 
+	"github.com/keel/keel/asset/internal/clusterfile"
 	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/asset/internal/texture"
+	"github.com/keel/keel/internal/data/meshlet"
+	"github.com/keel/keel/scene"
 )
 
 // readCooked finds the compressed copy that an image's extras name, if any.
@@ -37,4 +41,27 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 		l.warn("%s: it has changed since %s was cooked, so it is drawn uncompressed", name, cookedName)
 	}
 	return err
+}
+
+// readClusters gives the meshes the levels of detail that were cooked for the model, if any lie beside it.
+func (l *loader) readClusters() error {
+	name := l.scene.Name + clusterfile.Suffix
+	if _, err := l.folder.locate(name); err != nil {
+		return nil //nolint:nilerr // The model does not name the file, so it need not be there.
+	}
+	var library *meshlet.Library
+	file, err := l.folder.read(url.PathEscape(name))
+	if err == nil {
+		library, err = clusterfile.Decode(oneLine(name), file)
+	}
+	if err != nil {
+		l.warn("its levels of detail are built anew: %v", err)
+	}
+	for _, m := range l.meshes {
+		m.Clusters = (*scene.Clusters)(library)
+		for _, v := range m.variants {
+			v.Mesh.Clusters = m.Clusters
+		}
+	}
+	return nil
 }

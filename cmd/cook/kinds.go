@@ -15,6 +15,7 @@ import (
 	"github.com/keel/keel/asset/dialog"
 	"github.com/keel/keel/asset/geocache"
 	"github.com/keel/keel/asset/layered"
+	"github.com/keel/keel/asset/mesh"
 	"github.com/keel/keel/asset/shader"
 	"github.com/keel/keel/internal/app/cli"
 )
@@ -48,6 +49,7 @@ var kinds = []kind{
 	effectsKind(),
 	lightingKind(),
 	{name: "material", short: "Bake stacks of layers down to glTF materials", takes: "[[material]] table", helper: layered.Helper},
+	{name: "mesh", short: "Build the levels of detail of a glTF file's meshes", takes: "[[mesh]] table, and is no glTF file", helper: mesh.Helper},
 	{
 		name: "shader", short: "Compile custom materials' GLSL for Keel's passes",
 		takes: "GLSL that defines keelSurface", helper: shader.Helper, noModels: true,

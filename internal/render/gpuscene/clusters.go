@@ -15,18 +15,7 @@ func (k primitiveKey) buildHierarchy(p *scene.Primitive) *meshlet.Hierarchy {
 	if p.Topology != scene.Triangles || k.inOrder {
 		return inOrder(p)
 	}
-	m := meshlet.Mesh{Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, UV: p.UV, Colors: p.Colors, Tangents: p.Tangents}
-	o := meshlet.Options{Simplify: len(p.Targets) == 0 && p.Cache == nil, Rigid: len(p.Influences) == 0, Foliage: k.foliage}
-	if o.Foliage {
-		o.Neighbours = func(yield func(meshlet.Mesh) bool) {
-			for i := range k.mesh.Primitives {
-				if other := &k.mesh.Primitives[i]; i != k.index && !yield(meshlet.Mesh{Indices: other.Indices, Positions: other.Positions}) {
-					return
-				}
-			}
-		}
-	}
-	return meshlet.Build(m, o)
+	return k.Of(k.mesh, k.index, p)
 }
 
 // inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/scenekit/clusters"
 	"github.com/keel/keel/scene"
 )
 
@@ -25,17 +26,13 @@ type primitiveKey struct {
 
 // geometryNeeds is what a material asks of the triangles that it is on.
 type geometryNeeds struct {
-	tangents   bool
-	tangentSet int
+	clusters.Needs
 	// inOrder keeps the triangles as they are, since blending shows their order.
 	inOrder bool
-	// foliage says that loose pieces may be leaves.
-	foliage bool
 }
 
 func needsOf(m *scene.Material) geometryNeeds {
-	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap, m.AnisotropyMap)
-	return geometryNeeds{bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, bumps.UVSet, isTranslucent(m), m.AlphaMode == scene.AlphaMask || m.DoubleSided}
+	return geometryNeeds{clusters.NeedsOf(m), isTranslucent(m)}
 }
 
 func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
@@ -98,13 +95,7 @@ func (k primitiveKey) source() (scene.Primitive, error) {
 	if err := validate(k.mesh, k.index); err != nil {
 		return p, err
 	}
-	if p.Topology == scene.Triangles && len(p.Normals) == 0 {
-		p.GenerateNormals()
-	}
-	if p.Topology == scene.Triangles && len(p.Tangents) == 0 && k.tangents {
-		p.GenerateTangents(k.tangentSet)
-	}
-	return p, nil
+	return k.Complete(p), nil
 }
 
 func checksumOf(p *scene.Primitive) uint32 {
