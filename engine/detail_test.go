@@ -88,3 +88,27 @@ func TestFullListsCoarsenAndDropNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestDrawRangesChooseALevelAndItsShadow(t *testing.T) {
+	world := uniform(0)
+	place(world, matte(grey(1)), card(9, 9), 0, 0, -2)
+	world.Add(scene.Sun(vec3{0, -1, -1}, math.Pi*math.Sqrt2))
+	all := world.Add(scene.Node{Range: scene.DrawRange{MaxDistance: 30}})
+	// The picture is 8 by 4.5 m, of which a sphere of 1 m covers 8.7%.
+	for i, r := range []scene.DrawRange{{MaxDistance: 10}, {MinDistance: 10, MinCoverage: 0.08}, {MinDistance: 10, MaxCoverage: 0.08}} {
+		r.Center, r.Radius = vec3{1 - float32(i), -1, 0}, 1
+		must(world.AddChild(all, scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), card(0.5, 0.5)), Transform: mgl32.Translate3D(float32(i)-1, 1, 0), Range: r}))
+	}
+	for _, c := range []struct {
+		distance, height float32
+		level            int
+	}{{10.9, 4.5, 0}, {11.1, 4.5, 1}, {11.1, 4.8, 2}, {31, 4.5, -1}, {5, 4.8, 0}} {
+		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, c.distance}, OrthoHeight: c.height}}
+		m := s.draw(t)
+		for i := range 3 {
+			if seen, shaded := s.at(m, vec3{float32(i) - 1, 1, 0})[0] < 0.5, s.at(m, vec3{float32(i) - 1, -1, 0})[0] < 0.5; seen != (i == c.level) || shaded != seen {
+				t.Errorf("%+v: level %d is seen: %v, and casts a shadow: %v", c, i, seen, shaded)
+			}
+		}
+	}
+}

@@ -82,7 +82,7 @@ func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
 }
 
 func (r *Renderer) draw(in *frame.Input) error {
-	by := gpuscene.Observer{Eye: in.Cameras[0].Camera.Eye}
+	by := gpuscene.Observer{Camera: in.Cameras[0].Camera, Aspect: float32(r.Views[0].Width) / float32(r.Views[0].Height)}
 	for _, v := range r.Views {
 		by.Exposure = max(by.Exposure, exposure.Expected(v, in))
 	}

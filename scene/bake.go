@@ -24,7 +24,7 @@ func (s *Scene) Stationary() iter.Seq2[NodeID, Node] {
 				break
 			}
 			n := s.content(i)
-			moves[i] = moves[i] || moves[s.slots[i].parent] || n.Hidden || n.Movable || n.Shadows != 0
+			moves[i] = moves[i] || moves[s.slots[i].parent] || n.Hidden || n.Movable || n.Range.standsIn() || n.Shadows != 0
 		}
 		for id, n := range s.Nodes() {
 			if !moves[id.index] && n.Skin == nil && !n.Mesh.deforms() && !n.Light.Bounce && !yield(id, n) {

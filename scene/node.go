@@ -25,7 +25,9 @@ type Node struct {
 	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
 	// detail is picked for them. Zero means that of the parent, and at the root 1.
 	Coarseness float32
-	Mesh       *Mesh
+	// Range limits where the camera may be for the meshes at and under the node to be drawn.
+	Range DrawRange
+	Mesh  *Mesh
 	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
 	Variants []Variant
 	// Light shines along the node's -Z. The zero Light is none.
@@ -46,6 +48,24 @@ type Node struct {
 	// Fog fills the node's box.
 	Fog FogVolume
 }
+
+// DrawRange is a draw distance, or the range of an authored level of detail. The zero DrawRange has no limits.
+// A mesh is drawn while it is within every range above it.
+//
+// Rays and bakes cannot follow the camera. They always meet a mesh, unless a MinDistance or a MaxCoverage
+// shows that it stands in for a finer one, and then they never do.
+type DrawRange struct {
+	// MinDistance and MaxDistance are in metres, from the eye to the surface of the sphere. Zero means no limit.
+	MinDistance, MaxDistance float32
+	// MinCoverage and MaxCoverage are shares of the picture's area, which the sphere would cover in its middle. Zero means no limit.
+	MinCoverage, MaxCoverage float32
+	// Center and Radius are the sphere, in the node's space. Levels of one thing need the same sphere, so that one
+	// ends just where the next begins. With a Radius of zero, each mesh is measured by its own bounds.
+	Center mgl32.Vec3
+	Radius float32
+}
+
+func (r *DrawRange) standsIn() bool { return r.MinDistance > 0 || r.MaxCoverage > 0 }
 
 // Shadows is a set of the shadows that an object can have besides the lights' own maps.
 type Shadows uint8

@@ -102,9 +102,9 @@ type slot struct {
 	replaced                      Revision // The last change that was more than a move.
 
 	// What it inherits.
-	caster     int32
-	coarseness float32
-	hidden     bool
+	caster, ranged  int32
+	coarseness      float32
+	hidden, standIn bool
 
 	alive, skinned bool
 	overridden     properties // What clips must leave alone.
@@ -252,6 +252,9 @@ type Inherited struct {
 	Caster     NodeID
 	Hidden     bool
 	Coarseness float32
+	// Range is the nearest node that has one, or the zero NodeID. StandIn says that rays and bakes pass its meshes by.
+	Range   NodeID
+	StandIn bool
 }
 
 // Inherited returns what holds for a node. It is zero if there is no such node.
@@ -260,7 +263,7 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 		return Inherited{}
 	}
 	at := &s.slots[id.index]
-	return Inherited{s.id(at.caster), at.hidden, at.coarseness}
+	return Inherited{s.id(at.caster), at.hidden, at.coarseness, s.id(at.ranged), at.standIn}
 }
 
 // Nodes yields every node, in the order of [NodeID.Index].

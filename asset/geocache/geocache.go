@@ -61,7 +61,7 @@ func (o Options) bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, err
 	}
 	var nodes []scene.NodeID
 	for id, n := range model.Nodes() {
-		if n.Mesh != nil && !model.Inherited(id).Hidden {
+		if inherited := model.Inherited(id); n.Mesh != nil && !inherited.Hidden && !inherited.StandIn {
 			nodes = append(nodes, id)
 		}
 	}

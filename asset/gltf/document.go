@@ -57,7 +57,11 @@ type nodeJSON struct {
 		Visibility struct {
 			Visible *bool `json:"visible"`
 		} `json:"KHR_node_visibility"`
+		Levels struct {
+			IDs []ref `json:"ids"`
+		} `json:"MSFT_lod"`
 	} `json:"extensions"`
+	Extras json.RawMessage `json:"extras"`
 }
 
 type meshJSON struct {

@@ -31,6 +31,7 @@ var supported = map[string]bool{
 	"KHR_node_visibility":                 true,
 	"KHR_texture_basisu":                  true,
 	"KHR_texture_transform":               true,
+	"MSFT_lod":                            true,
 }
 
 // waysOut says how to export a model without an extension that exporters often require.

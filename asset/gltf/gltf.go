@@ -112,6 +112,7 @@ type loader struct {
 
 	nodes      []placement // One for each of doc.Nodes.
 	tops       []int       // The nodes that the scene lists.
+	levels     []levelSet
 	meshes     map[ref]*mesh
 	geometries map[string]*geometry
 	materials  map[ref]*material
@@ -141,8 +142,8 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.planDraco, l.linkNodes, l.chooseScene, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
-		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes, l.readClusters,
+		l.planDraco, l.linkNodes, l.chooseScene, l.linkLevels, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
+		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes, l.readClusters, l.setRanges,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err

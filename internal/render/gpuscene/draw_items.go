@@ -26,7 +26,7 @@ func (d *DrawItem) Primitives() int { return int(d.indices) / d.Corners() }
 // DrawItems yields those of a batch that are not hidden.
 func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 	for i, group := range b.groups.items {
-		if group.Instance == 0 || sc.nodes[group.Instance].hidden {
+		if group.Instance == 0 || sc.nodes[group.Instance].hidden || sc.nodes[group.Instance].outOfRange {
 			continue
 		}
 		p := &sc.submeshes.items[group.Submesh]

@@ -31,7 +31,7 @@ func (m *model) emits() bool {
 
 func (e *emitters) noteEmitter(sc *Scene, i int) {
 	n := &sc.nodes[i]
-	emits := n.model != nil && !n.hidden && n.model.emits()
+	emits := n.isTraced() && n.model.emits()
 	e.relist = e.relist || emits || e.emissive.Test(uint(i))
 	e.emissive.SetTo(uint(i), emits)
 }

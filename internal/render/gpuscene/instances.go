@@ -17,12 +17,17 @@ type node struct {
 	place   int32   // Among its model's instances.
 	born    uint32  // The tick in which it got its first mesh.
 	light   int32   // Its place in Lights, plus one.
+	ranged  int32   // The same, among the instances that have draw ranges.
 
 	mirrored, hidden bool
+	// outOfRange hides it from all but rays, and standIn from those alone.
+	outOfRange, standIn bool
 	// fixture says that moving it concerns more than its mesh.
 	fixture bool
 	isBox   [3]bool // By its place in nodeLists.
 }
+
+func (n *node) isTraced() bool { return n.model != nil && !n.hidden && !n.standIn }
 
 const maxNodes = 1 << spirv.GroupBits
 
@@ -83,6 +88,7 @@ func (sc *Scene) removeInstance(i int) {
 	sc.invalidate(i)
 	sc.Vanished = sc.Vanished.Union(sc.boxOf(i))
 	sc.removeGroups(i)
+	sc.setRanges(i, scene.NodeID{})
 	if n.dynamic != nil {
 		sc.removeDynamic(n.dynamic)
 	}
@@ -107,9 +113,12 @@ func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
 			sc.loosen(afterLoss)
 		}
 	}
+	if sc.setRanges(i, inherited.Range); n.standIn != inherited.StandIn {
+		n.standIn, sc.altered = inherited.StandIn, append(sc.altered, i)
+	}
 	was := *instance
 	instance.Flags, instance.Caster, instance.Coarseness = sc.lightmapPlace(n)|was.Flags&spirv.InstanceSkyDome, 0, inherited.Coarseness
-	if n.hidden {
+	if n.hidden || n.outOfRange {
 		instance.Flags |= spirv.InstanceHidden
 	}
 	if c := sc.setCaster(i, inherited.Caster); c != nil {

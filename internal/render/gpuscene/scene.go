@@ -113,6 +113,7 @@ type contents struct {
 	freeCasters               []*Caster
 	refit                     boundsRefit
 	skyDomes                  skyDomes
+	drawRanges                drawRanges
 	// lampExposure is that which lamps with no range have been given theirs for.
 	lampExposure float32
 }
@@ -185,7 +186,7 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 	sc.contents = contents{
 		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: sc.classifyRange},
 		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
-		castersByNode: map[scene.NodeID]*Caster{},
+		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges},
 	}
 	for _, list := range sc.nodeLists() {
 		list.reset()

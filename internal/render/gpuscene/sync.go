@@ -14,7 +14,9 @@ import (
 
 // Observer is what a scene's copy must know of how it is seen.
 type Observer struct {
-	Eye mgl32.Vec3
+	Camera scene.Camera
+	// Aspect is the picture's width over its height.
+	Aspect float32
 	// Exposure is what light will be multiplied by, as nearly as is known.
 	Exposure float32
 }
@@ -59,11 +61,12 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 		return err
 	}
 	sc.Changed = sc.adjust(with) || sc.Changed || len(sc.changes) > 0 || s.Environment != sc.shown
+	sc.followRanges(viewpointOf(&by.Camera, by.Aspect))
 	sc.followParticleLights(with.Particles)
 	if s.Environment.Panorama != sc.shown.Panorama {
 		sc.LightingRevision++
 	}
-	err = cmp.Or(sc.commit(by.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
+	err = cmp.Or(sc.commit(by.Camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
 	sc.fitBake()
 	return err
 }

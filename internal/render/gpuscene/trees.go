@@ -146,7 +146,7 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	t.places = lengthen(t.places, len(sc.nodes)-len(t.places))
 	newMesh := false
 	for _, i := range sc.altered {
-		if n := &sc.nodes[i]; n.model != nil && t.places[i].owner != n.treeOwner() && !n.hidden {
+		if n := &sc.nodes[i]; n.isTraced() && t.places[i].owner != n.treeOwner() {
 			newMesh = newMesh || t.meshes[n.treeOwner()] == nil
 			if t.moved.Clear(uint(i)); n.born == sc.Tick && !n.dynamic.deformed() {
 				t.newWork += n.groupWork()
@@ -214,7 +214,7 @@ func (t *Trees) placeWaiting(sc *Scene, wait bool) {
 		p, n := &t.places[i], &sc.nodes[i]
 		switch {
 		case p.state != waiting:
-		case n.model == nil || n.hidden:
+		case !n.isTraced():
 			p.state = absent
 		case t.readyTree(sc, p.owner) != nil:
 			t.addLoose(i)

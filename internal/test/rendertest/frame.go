@@ -49,7 +49,7 @@ func (f *Frame) draw(world *scene.Scene, camera scene.Camera, sceneWidth int) {
 	fullWidth, _ := f.Plan.Shape.SceneSize()
 	in := frame.Input{Source: world, Elapsed: time.Second / 60, SceneWidth: cmp.Or(sceneWidth, fullWidth), ParticleDensity: 1}
 	in.Cameras[0].Camera = camera
-	Check(f.t, f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Eye: camera.Eye}))
+	Check(f.t, f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Camera: camera, Aspect: 1}))
 	Check(f.t, f.Plan.Materials.Follow(f.Context, world.Time()))
 	Check(f.t, f.Plan.Draw(&in))
 	f.Scene.Drawn()
