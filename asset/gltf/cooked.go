@@ -6,10 +6,12 @@ import (
 	"image"
 	"io/fs"
 	"net/url"
+	"path/filepath"
 
 	"github.com/keel/keel/asset/internal/clusterfile"
 	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/asset/internal/texture"
+	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/scene"
 )
@@ -46,7 +48,7 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 // readClusters gives the meshes the levels of detail that were cooked for the model, if any lie beside it.
 func (l *loader) readClusters() error {
 	name := l.scene.Name + clusterfile.Suffix
-	if _, err := l.folder.locate(name); err != nil {
+	if _, err := inputfile.CheckFS(l.folder.fsys, filepath.Join(l.folder.path, name)); err != nil {
 		return nil //nolint:nilerr // The model does not name the file, so it need not be there.
 	}
 	var library *meshlet.Library

@@ -1,15 +1,18 @@
-package meshlet
+package meshlet_test
 
 import (
 	"testing"
 
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
-func load(tb testing.TB, path string) (meshes []Mesh) {
+var rigid = meshlet.Options{Simplify: true, Rigid: true}
+
+func load(tb testing.TB, path string) (meshes []meshlet.Mesh) {
 	s, err := gltf.Load(assettest.Path(tb, path))
 	if err != nil {
 		tb.Fatal(err)
@@ -20,7 +23,7 @@ func load(tb testing.TB, path string) (meshes []Mesh) {
 		}
 		for _, p := range node.Mesh.Primitives {
 			if p.Topology == scene.Triangles {
-				meshes = append(meshes, Mesh{p.Indices, p.Positions, p.Normals, p.UV, p.Colors, p.Tangents})
+				meshes = append(meshes, meshlet.Mesh{Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, UV: p.UV})
 			}
 		}
 	}
@@ -33,14 +36,7 @@ func TestRealModels(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			all, coarsest := 0, 0
 			for _, m := range load(t, path) {
-				l := build(m, rigid)
-				all, coarsest = all+len(m.Indices), coarsest+len(l.coarsest())
-				checkLayout(t, m, l)
-				checkBounds(t, l)
-				if len(m.Indices) < 3*5000 { // brute force is quadratic
-					checkBorders(t, m, l)
-					checkError(t, l)
-				}
+				all, coarsest = all+len(m.Indices), coarsest+meshlet.Check(t, m)
 			}
 			if 4*coarsest > all {
 				t.Errorf("%d of %d triangles are left", coarsest/3, all/3)
@@ -49,12 +45,12 @@ func TestRealModels(t *testing.T) {
 	}
 }
 
-func benchmark(b *testing.B, meshes []Mesh, o Options) {
+func benchmark(b *testing.B, meshes []meshlet.Mesh, o meshlet.Options) {
 	b.ReportAllocs()
 	triangles := 0
 	for b.Loop() {
 		for _, m := range meshes {
-			Build(m, o)
+			meshlet.Build(m, o)
 			triangles += len(m.Indices) / 3
 		}
 	}
@@ -63,11 +59,11 @@ func benchmark(b *testing.B, meshes []Mesh, o Options) {
 
 func BenchmarkSponza(b *testing.B) {
 	meshes := load(b, "scene/Sponza.gltf")
-	b.Run("clusters", func(b *testing.B) { benchmark(b, meshes, Options{}) })
+	b.Run("clusters", func(b *testing.B) { benchmark(b, meshes, meshlet.Options{}) })
 	b.Run("levels", func(b *testing.B) { benchmark(b, meshes, rigid) })
 }
 
 func BenchmarkTorus(b *testing.B) {
-	b.Run("10k", func(b *testing.B) { benchmark(b, []Mesh{torus(100, 50)}, rigid) })
-	b.Run("1M", func(b *testing.B) { benchmark(b, []Mesh{torus(1000, 500)}, rigid) })
+	b.Run("10k", func(b *testing.B) { benchmark(b, []meshlet.Mesh{meshlet.Torus(100, 50)}, rigid) })
+	b.Run("1M", func(b *testing.B) { benchmark(b, []meshlet.Mesh{meshlet.Torus(1000, 500)}, rigid) })
 }
