@@ -48,8 +48,8 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 // readClusters gives the meshes the levels of detail that were cooked for the model, if any lie beside it.
 func (l *loader) readClusters() error {
 	name := l.scene.Name + clusterfile.Suffix
-	if _, err := inputfile.CheckFS(l.folder.fsys, filepath.Join(l.folder.path, name)); err != nil {
-		return nil //nolint:nilerr // The model does not name the file, so it need not be there.
+	if !inputfile.Exists(l.folder.fsys, filepath.Join(l.folder.path, name)) {
+		return nil
 	}
 	var library *meshlet.Library
 	file, err := l.folder.read(url.PathEscape(name))

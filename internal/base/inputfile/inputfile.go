@@ -69,6 +69,12 @@ func CheckFS(fsys fs.FS, path string) (fs.FileInfo, error) {
 	return info, nil
 }
 
+// Exists takes one look, and tries no other spelling.
+func Exists(fsys fs.FS, path string) bool {
+	_, err := stat(fsys, path)
+	return err == nil
+}
+
 // Check is [CheckFS] for a file of the operating system's.
 func Check(path string) error {
 	_, err := CheckFS(nil, path)
