@@ -176,7 +176,7 @@ func (in *instance) queueFamilies(physical vk.PhysicalDevice) []vk.QueueFamilyPr
 	})
 }
 
-// findQueues picks a family for graphics and, if there is one, a family for compute alone.
+// findQueues picks a family for graphics and, if there are such, one for compute alone and one for copies.
 func (in *instance) findQueues(a *adapter) {
 	families := in.queueFamilies(a.physical)
 	const both = vk.QueueGraphicsBit | vk.QueueComputeBit
@@ -192,6 +192,7 @@ func (in *instance) findQueues(a *adapter) {
 		a.clockBits = min(a.clockBits, families[i].TimestampValidBits)
 	}
 	a.AsyncCompute = len(a.families) > 1
+	a.findTransferQueue(families)
 }
 
 // findLack checks what Vulkan 1.3 leaves optional.

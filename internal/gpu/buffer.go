@@ -45,7 +45,7 @@ func (d *Device) bufferInfo(a *vk.Arena, desc BufferDesc) *vk.BufferCreateInfo {
 	if _, info.Usage = desc.Usage.flags(); desc.Usage&storage != 0 {
 		info.Usage |= vk.BufferUsageShaderDeviceAddressBit
 	}
-	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared, desc.Location == Upload)
 	return info
 }
 

@@ -49,7 +49,7 @@ func (d *Device) SetClock() error {
 	if err := d.WaitIdle(); err != nil {
 		return err
 	}
-	c, err := r.restart()
+	c, err := r.restart(Graphics)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	// CompileOnly opens a device that runs nothing, as a driver with no GPU allows. It makes
 	// pipelines, and has their [Device.Statistics].
 	CompileOnly bool
+	// MemoryLimit is what [Device.LimitMemory] takes.
+	MemoryLimit uint64
 	// Logger may be nil.
 	Logger *slog.Logger
 	// Compiled, if not nil, is told of each pipeline, from the goroutine that compiled it.
@@ -43,6 +45,9 @@ type Device struct {
 	retired  []retiredObject
 	givesWay bool // Whether its work gives way to frames.
 
+	transfers    uploads
+	transferring bool // Whether some were submitted since the last Send.
+
 	stalls   int
 	requests atomic.Int64
 }
@@ -52,7 +57,7 @@ type core struct {
 	instance
 	adapter
 	device      vk.Device
-	queues      [MaxQueues]queue
+	queues      [allQueues]queue
 	cache       pipelineCache
 	bindless    bindless
 	wideAtomics bool
@@ -68,11 +73,13 @@ type core struct {
 	compilers    chan struct{}  // Holds a token for each pipeline that is being compiled.
 
 	// tables guards what follows. It is never held over a slow call into the driver.
-	tables    sync.Mutex
-	blocks    []*block
-	clock     clock
-	samplers  map[SamplerDesc]Sampler
-	pipelines map[PipelineDesc]*Pipeline
+	tables sync.Mutex
+	blocks []*block
+	// committed is the size of the blocks in the main heap, which may not pass a memoryLimit other than zero.
+	committed, memoryLimit uint64
+	clock                  clock
+	samplers               map[SamplerDesc]Sampler
+	pipelines              map[PipelineDesc]*Pipeline
 }
 
 // Fork returns another handle on the device, for another goroutine. Each handle must be closed.
@@ -92,7 +99,7 @@ func Open(o Options) (*Device, error) {
 	d := (&Device{core: &core{
 		samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{},
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)), Log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
-		compiled: o.Compiled, compileOnly: o.CompileOnly,
+		compiled: o.Compiled, compileOnly: o.CompileOnly, memoryLimit: o.MemoryLimit,
 	}}).Fork()
 	if err := d.start(o); err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -192,7 +199,7 @@ func (d *Device) Close() error {
 	if d.cache.handle != 0 && !d.compileOnly { // The last thing that Open makes.
 		err = d.WaitIdle()
 	}
-	for _, r := range d.uploads.recorders {
+	for _, r := range slices.Concat(d.uploads.recorders[:], d.transfers.recorders[:]) {
 		r.Close()
 	}
 	d.arena.Free()
@@ -249,12 +256,15 @@ func (d *Device) name(kind vk.ObjectType, handle uint64, name string) {
 	}
 }
 
-// sharing returns how a resource is shared: concurrently, if two queue families use it.
-func (d *Device) sharing(a *vk.Arena, shared bool) (mode vk.SharingMode, count uint32, families *uint32) {
-	if shared && d.AsyncCompute && d.families[Graphics] != d.families[Compute] {
-		return vk.SharingModeConcurrent, MaxQueues, vk.Plain(a, d.families...)
+// sharing returns how a resource is shared: concurrently, if several queue families use it.
+func (d *Device) sharing(a *vk.Arena, shared, transferred bool) (mode vk.SharingMode, count uint32, families *uint32) {
+	if !shared || !d.AsyncCompute || d.families[Graphics] == d.families[Compute] {
+		return vk.SharingModeExclusive, 0, nil
 	}
-	return vk.SharingModeExclusive, 0, nil
+	if count = MaxQueues; transferred && d.hasTransferQueue() {
+		count++
+	}
+	return vk.SharingModeConcurrent, count, vk.Plain(a, d.families...)
 }
 
 // Shares reports whether two handles are on one device.

@@ -126,18 +126,24 @@ func TestOnlyWhatTwoQueuesShareIsConcurrent(t *testing.T) {
 	d := Device{core: &core{}}
 	defer d.arena.Free()
 	d.families, d.AsyncCompute = []uint32{0, 2}, true
-	if mode, count, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeConcurrent || count != 2 {
+	if mode, count, _ := d.sharing(d.scratch(), true, false); mode != vk.SharingModeConcurrent || count != 2 {
 		t.Errorf("shared: mode %v among %d families", mode, count)
 	}
-	if mode, _, _ := d.sharing(d.scratch(), false); mode != vk.SharingModeExclusive {
+	if mode, _, _ := d.sharing(d.scratch(), false, false); mode != vk.SharingModeExclusive {
 		t.Errorf("not shared: mode %v", mode)
 	}
+	d.families = []uint32{0, 2, 1}
+	for transferred, want := range map[bool]uint32{false: 2, true: 3} {
+		if _, count, _ := d.sharing(d.scratch(), true, transferred); count != want {
+			t.Errorf("with a transfer queue, %d families share it, want %d", count, want)
+		}
+	}
 	d.families = []uint32{1, 1}
-	if mode, _, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeExclusive {
+	if mode, _, _ := d.sharing(d.scratch(), true, false); mode != vk.SharingModeExclusive {
 		t.Errorf("two queues of one family: mode %v", mode)
 	}
 	d.families, d.AsyncCompute = []uint32{0}, false
-	if mode, _, _ := d.sharing(d.scratch(), true); mode != vk.SharingModeExclusive {
+	if mode, _, _ := d.sharing(d.scratch(), true, false); mode != vk.SharingModeExclusive {
 		t.Errorf("one queue: mode %v", mode)
 	}
 }

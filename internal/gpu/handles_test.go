@@ -21,7 +21,7 @@ func hold(t *testing.T, d *Device) (done uint64, release func()) {
 		PNext: vk.Next(a, vk.SemaphoreTypeCreateInfo{SemaphoreType: vk.SemaphoreTypeTimeline}),
 	}), "gate"))(t)
 	r := must(d.NewRecorder(0))(t)
-	done = must(r.submit(must(r.restart())(t), semaphoreAt(gate, 1), vk.SemaphoreSubmitInfo{}))(t)
+	done = must(r.submit(must(r.restart(Graphics))(t), semaphoreAt(gate, 1), vk.SemaphoreSubmitInfo{}))(t)
 	release = sync.OnceFunc(func() {
 		succeed(t, check(d.vk.SignalSemaphore(d.device, vk.New(d.scratch(), vk.SemaphoreSignalInfo{Semaphore: gate, Value: 1})), "opening the gate"))
 		succeed(t, r.Wait())

@@ -32,7 +32,7 @@ func (h *Host) Requirements() (Requirements, error) {
 	var in instance
 	defer in.close()
 	a, err := in.borrow(h)
-	a.enabled.Families = a.families
+	a.enabled.Families = a.families[:min(len(a.families), MaxQueues)]
 	return a.enabled, err
 }
 

@@ -21,6 +21,8 @@ type ImageDesc struct {
 	Shared bool
 	// MayPad says that shaders address it by texel, so that it may be made a little larger.
 	MayPad bool
+
+	transferred bool // The transfer queue uses it too.
 }
 
 // Image is a 2D, 3D or cube image, or a [Part] of one.
@@ -85,7 +87,7 @@ func (d *Device) imageInfo(a *vk.Arena, desc ImageDesc) *vk.ImageCreateInfo {
 		})
 	}
 	info.Usage, _ = desc.Usage.flags()
-	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared)
+	info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = d.sharing(a, desc.Shared, desc.transferred)
 	return info
 }
 

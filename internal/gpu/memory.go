@@ -49,7 +49,7 @@ type block struct {
 // blockSize is that of a shared block. A resource over half of it gets a block of its own.
 const blockSize = 32 << 20
 
-func (d *Device) needs(r vk.MemoryRequirements, where Location) Needs {
+func (d *core) needs(r vk.MemoryRequirements, where Location) Needs {
 	const host = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
 	choices := [...][2]vk.MemoryPropertyFlags{ // The preferred flags, then what Vulkan guarantees.
 		OnDevice: {vk.MemoryPropertyDeviceLocalBit, 0},
@@ -78,13 +78,18 @@ func (d *Device) Allocate(what string, n Needs) (Memory, error) {
 		size = blockSize
 	}
 	what = fmt.Sprintf("%s (%d MiB)", what, n.Size>>20)
-	b, err := d.newBlock(what, n.Type, size)
+	size, err := d.commit(what, n.Type, n.Size, size)
 	if err != nil {
 		return Memory{}, err
 	}
-	s, _ := b.free.take(n.Size, n.Align)
+	b, err := d.newBlock(what, n.Type, size)
 	d.tables.Lock()
 	defer d.tables.Unlock()
+	if err != nil {
+		d.uncommit(n.Type, size)
+		return Memory{}, err
+	}
+	s, _ := b.free.take(n.Size, n.Align)
 	d.blocks = append(d.blocks, b)
 	return Memory{b, s}, nil
 }
@@ -145,6 +150,7 @@ func (d *core) Free(m Memory) {
 			d.awaitFrameGap()
 			d.vk.FreeMemory(d.device, m.block.handle)
 		})
+		d.uncommit(m.block.kind, m.block.size)
 		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })
 	}
 }
@@ -154,10 +160,15 @@ func (d *Device) UsedBytes() (used uint64) {
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	for _, b := range d.blocks {
-		used += b.size
-		for _, s := range b.free {
-			used -= s.size
-		}
+		used += b.used()
+	}
+	return used
+}
+
+func (b *block) used() uint64 {
+	used := b.size
+	for _, s := range b.free {
+		used -= s.size
 	}
 	return used
 }

@@ -45,7 +45,7 @@ func (c *OutputCopier) Close() {
 
 func (c *OutputCopier) begin() (*Commands, error) {
 	c.turn = (c.turn + 1) % len(c.recorders)
-	return c.recorders[c.turn].restart()
+	return c.recorders[c.turn].restart(Graphics)
 }
 
 // Download is a copy of an image into a Readback buffer.

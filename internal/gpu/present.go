@@ -18,7 +18,7 @@ type Pane struct {
 // window is not ready for is dropped, which is no error.
 func (s *Swapchain) Present(peakNits float32, panes ...Pane) error {
 	b := &s.blits[s.shown%len(s.blits)]
-	c, err := b.restart() // Were this to fail after acquiring, nothing would take the image or its semaphore.
+	c, err := b.restart(Graphics) // Were this to fail after acquiring, nothing would take the image or its semaphore.
 	if err != nil {
 		return err
 	}

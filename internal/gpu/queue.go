@@ -17,9 +17,13 @@ const (
 	Graphics Queue = iota
 	Compute
 	MaxQueues = 2
+
+	// transferQueue is outside the frames, and only a device with both the others has it.
+	transferQueue Queue = MaxQueues
+	allQueues           = MaxQueues + 1
 )
 
-func (q Queue) String() string { return [...]string{"graphics", "compute"}[q] }
+func (q Queue) String() string { return [...]string{"graphics", "compute", "transfer"}[q] }
 
 // Other returns the queue that q is not.
 func (q Queue) Other() Queue { return 1 - q }
@@ -32,9 +36,10 @@ type queue struct {
 }
 
 // moment is a value on each queue's timeline.
-type moment [MaxQueues]uint64
+type moment [allQueues]uint64
 
-// latest returns the moment at which all that has been submitted is over.
+// latest returns the moment at which all that has been submitted is over. It leaves out the
+// transfer queue, which Send waits for.
 func (d *Device) latest() moment {
 	return moment{d.queues[Graphics].submitted.Load(), d.queues[Compute].submitted.Load()}
 }
@@ -47,7 +52,7 @@ func (d *Device) await(m moment, timeout uint64) vk.Result {
 	a := d.scratch()
 	return d.vk.WaitSemaphores(d.device, vk.New(a, vk.SemaphoreWaitInfo{
 		SemaphoreCount: uint32(len(d.families)),
-		PSemaphores:    vk.Plain(a, d.queues[Graphics].timeline, d.queues[Compute].timeline),
+		PSemaphores:    vk.Plain(a, d.queues[Graphics].timeline, d.queues[Compute].timeline, d.queues[transferQueue].timeline),
 		PValues:        vk.Plain(a, m[:]...),
 	}), timeout)
 }

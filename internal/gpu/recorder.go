@@ -14,7 +14,7 @@ import (
 // timestamps. Its cycle is Reset, any number of Begin and Submit, and Wait.
 type Recorder struct {
 	device    *Device
-	pools     [MaxQueues]commandPool
+	pools     [allQueues]commandPool
 	done      moment    // When its work is over.
 	submitted time.Time // When the first of that was sent.
 
@@ -85,15 +85,15 @@ func (r *Recorder) Reset() error {
 	return nil
 }
 
-// restart waits for the recorder's old work, and begins anew on the graphics queue.
-func (r *Recorder) restart() (*Commands, error) {
+// restart waits for the recorder's old work, and begins anew on a queue.
+func (r *Recorder) restart(q Queue) (*Commands, error) {
 	if err := r.Wait(); err != nil {
 		return nil, err
 	}
 	if err := r.Reset(); err != nil {
 		return nil, err
 	}
-	return r.Begin(Graphics)
+	return r.Begin(q)
 }
 
 // ReserveCommands makes the command buffers that so many calls of Begin would. It has each bind

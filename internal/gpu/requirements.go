@@ -50,6 +50,7 @@ var requirements = []struct {
 	{name: "shaderSampledImageArrayNonUniformIndexing", what: "non-uniform indexing of texture arrays"},
 
 	{name: "VK_EXT_calibrated_timestamps", optional: true}, // Promises that the clocks of the two queues agree.
+	{name: budgetExtension, optional: true},
 	{name: portabilityExtension, optional: true},
 	{name: "fullDrawIndexUint32", optional: true},
 	{name: "largePoints", optional: true},

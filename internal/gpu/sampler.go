@@ -19,6 +19,8 @@ type SamplerDesc struct {
 	NearestMip, NoMips     bool
 	// Anisotropy is the most taps along a slanted surface. Zero means 1.
 	Anisotropy int
+	// MinLevel keeps it from the mips that are finer than this.
+	MinLevel float32
 }
 
 // Sampler says how a shader reads an image. The device owns it.
@@ -33,7 +35,7 @@ func (d *Device) Sampler(desc SamplerDesc) (Sampler, error) {
 	}
 	info := vk.SamplerCreateInfo{
 		MagFilter: vk.FilterLinear, MinFilter: vk.FilterLinear, MipmapMode: vk.SamplerMipmapModeLinear,
-		AddressModeU: desc.WrapU, AddressModeV: desc.WrapV, AddressModeW: Clamp, MaxLod: vk.LodClampNone,
+		AddressModeU: desc.WrapU, AddressModeV: desc.WrapV, AddressModeW: Clamp, MinLod: desc.MinLevel, MaxLod: vk.LodClampNone,
 		// Drivers that filter anisotropically ignore a request for the nearest texel.
 		AnisotropyEnable: vk.BoolOf(desc.Anisotropy > 1 && d.filtersAnisotropically() && !desc.NearestMag && !desc.NearestMin && !desc.NoMips),
 		MaxAnisotropy:    min(float32(desc.Anisotropy), d.properties.Limits.MaxSamplerAnisotropy),

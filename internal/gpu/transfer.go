@@ -19,22 +19,26 @@ const sendBytes = minStagingBytes / 2
 // Setup records commands that run on the graphics queue after all that was submitted before the
 // next Send, and before all that is submitted to that queue later.
 func (d *Device) Setup(record func(*Commands)) error {
-	c, err := d.setupCommands()
-	if err != nil {
+	if full, err := d.uploads.record(d, Graphics, record); !full {
 		return err
+	}
+	return d.Send()
+}
+
+// record adds to the open commands, and reports whether it is time to submit them.
+func (u *uploads) record(d *Device, q Queue, record func(*Commands)) (full bool, err error) {
+	c, err := u.commands(d, q)
+	if err != nil {
+		return false, err
 	}
 	if record(c); c.err != nil { // Only that command is missing, and those of others must still be sent.
 		err, c.err = c.err, nil
-		return err
+		return false, err
 	}
-	if len(c.recorder.staging) > 1 || c.recorder.staged >= sendBytes {
-		return d.Send()
-	}
-	return nil
+	return len(c.recorder.staging) > 1 || c.recorder.staged >= sendBytes, nil
 }
 
-func (d *Device) setupCommands() (c *Commands, err error) {
-	u := &d.uploads
+func (u *uploads) commands(d *Device, q Queue) (c *Commands, err error) {
 	if u.open != nil {
 		return u.open, nil
 	}
@@ -44,7 +48,7 @@ func (d *Device) setupCommands() (c *Commands, err error) {
 			return nil, err
 		}
 	}
-	if c, err = u.recorders[u.turn].restart(); err != nil {
+	if c, err = u.recorders[u.turn].restart(q); err != nil {
 		return nil, err
 	}
 	c.Fence()
@@ -52,13 +56,15 @@ func (d *Device) setupCommands() (c *Commands, err error) {
 	return c, nil
 }
 
-// Send submits what Setup recorded, and does not wait for it. It also closes the retired things
-// that the device has finished with.
-func (d *Device) Send() (err error) {
+// Send submits what Setup recorded, and does not wait for it. It does wait for the transfer queue
+// to finish this handle's uploads. It also closes the retired things that the device has finished with.
+func (d *Device) Send() error {
+	err := d.finishTransfers()
 	if c := d.uploads.open; c != nil {
 		d.uploads.open = nil
 		c.Barriers(Barrier{Before: Everything, After: Everything.Or(hostReads)})
-		_, err = c.recorder.Submit(c, d.latest()[Compute])
+		_, failure := c.recorder.Submit(c, d.latest()[Compute])
+		err = cmp.Or(err, failure)
 	}
 	d.collect()
 	return err
@@ -74,10 +80,11 @@ func (d *Device) Flush() error {
 	return err
 }
 
-// Warm makes the command buffers and the staging memory that Setup would make when first used.
+// Warm makes the command buffers and the staging memory that Setup and uploads would make when first used.
 func (d *Device) Warm() error {
+	reserve := func(c *Commands) { c.err = c.recorder.Reserve() }
 	for range d.uploads.recorders {
-		if err := cmp.Or(d.Setup(func(c *Commands) { c.err = c.recorder.Reserve() }), d.Send()); err != nil {
+		if err := cmp.Or(d.Setup(reserve), d.transfer(reserve), d.Send()); err != nil {
 			return err
 		}
 	}

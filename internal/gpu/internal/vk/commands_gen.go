@@ -14,6 +14,7 @@ static int32_t keelEnumerateDeviceExtensionProperties(void *f, uint64_t physical
 static void keelGetPhysicalDeviceProperties2(void *f, uint64_t physicalDevice, void * pProperties) { ((void (*)(uint64_t, void *))f)(physicalDevice, pProperties); }
 static void keelGetPhysicalDeviceFeatures2(void *f, uint64_t physicalDevice, void * pFeatures) { ((void (*)(uint64_t, void *))f)(physicalDevice, pFeatures); }
 static void keelGetPhysicalDeviceMemoryProperties(void *f, uint64_t physicalDevice, void * pMemoryProperties) { ((void (*)(uint64_t, void *))f)(physicalDevice, pMemoryProperties); }
+static void keelGetPhysicalDeviceMemoryProperties2(void *f, uint64_t physicalDevice, void * pMemoryProperties) { ((void (*)(uint64_t, void *))f)(physicalDevice, pMemoryProperties); }
 static void keelGetPhysicalDeviceFormatProperties(void *f, uint64_t physicalDevice, int32_t format, void * pFormatProperties) { ((void (*)(uint64_t, int32_t, void *))f)(physicalDevice, format, pFormatProperties); }
 static void keelGetPhysicalDeviceQueueFamilyProperties(void *f, uint64_t physicalDevice, void * pQueueFamilyPropertyCount, void * pQueueFamilyProperties) { ((void (*)(uint64_t, void *, void *))f)(physicalDevice, pQueueFamilyPropertyCount, pQueueFamilyProperties); }
 static int32_t keelGetPhysicalDeviceToolProperties(void *f, uint64_t physicalDevice, void * pToolCount, void * pToolProperties) { return ((int32_t (*)(uint64_t, void *, void *))f)(physicalDevice, pToolCount, pToolProperties); }
@@ -131,6 +132,7 @@ type Table struct {
 	pGetPhysicalDeviceProperties2            unsafe.Pointer
 	pGetPhysicalDeviceFeatures2              unsafe.Pointer
 	pGetPhysicalDeviceMemoryProperties       unsafe.Pointer
+	pGetPhysicalDeviceMemoryProperties2      unsafe.Pointer
 	pGetPhysicalDeviceFormatProperties       unsafe.Pointer
 	pGetPhysicalDeviceQueueFamilyProperties  unsafe.Pointer
 	pGetPhysicalDeviceToolProperties         unsafe.Pointer
@@ -248,6 +250,7 @@ func (t *Table) findInstance(find func(string) unsafe.Pointer) {
 	t.pGetPhysicalDeviceProperties2 = find("vkGetPhysicalDeviceProperties2")
 	t.pGetPhysicalDeviceFeatures2 = find("vkGetPhysicalDeviceFeatures2")
 	t.pGetPhysicalDeviceMemoryProperties = find("vkGetPhysicalDeviceMemoryProperties")
+	t.pGetPhysicalDeviceMemoryProperties2 = find("vkGetPhysicalDeviceMemoryProperties2")
 	t.pGetPhysicalDeviceFormatProperties = find("vkGetPhysicalDeviceFormatProperties")
 	t.pGetPhysicalDeviceQueueFamilyProperties = find("vkGetPhysicalDeviceQueueFamilyProperties")
 	t.pGetPhysicalDeviceToolProperties = find("vkGetPhysicalDeviceToolProperties")
@@ -403,6 +406,10 @@ func (t *Table) GetPhysicalDeviceFeatures2(physicalDevice PhysicalDevice, pFeatu
 
 func (t *Table) GetPhysicalDeviceMemoryProperties(physicalDevice PhysicalDevice, pMemoryProperties *PhysicalDeviceMemoryProperties) {
 	C.keelGetPhysicalDeviceMemoryProperties(t.pGetPhysicalDeviceMemoryProperties, C.uint64_t(physicalDevice), unsafe.Pointer(pMemoryProperties))
+}
+
+func (t *Table) GetPhysicalDeviceMemoryProperties2(physicalDevice PhysicalDevice, pMemoryProperties *PhysicalDeviceMemoryProperties2) {
+	C.keelGetPhysicalDeviceMemoryProperties2(t.pGetPhysicalDeviceMemoryProperties2, C.uint64_t(physicalDevice), unsafe.Pointer(pMemoryProperties))
 }
 
 func (t *Table) GetPhysicalDeviceFormatProperties(physicalDevice PhysicalDevice, format Format, pFormatProperties *FormatProperties) {

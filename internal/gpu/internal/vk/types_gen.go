@@ -1735,11 +1735,32 @@ func (PhysicalDeviceMaintenance4Properties) structureType() StructureType {
 	return StructureTypePhysicalDeviceMaintenance4Properties
 }
 
+type PhysicalDeviceMemoryBudgetPropertiesEXT struct {
+	SType      StructureType
+	PNext      unsafe.Pointer
+	HeapBudget [16]uint64
+	HeapUsage  [16]uint64
+}
+
+func (PhysicalDeviceMemoryBudgetPropertiesEXT) structureType() StructureType {
+	return StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT
+}
+
 type PhysicalDeviceMemoryProperties struct {
 	MemoryTypeCount uint32
 	MemoryTypes     [32]MemoryType
 	MemoryHeapCount uint32
 	MemoryHeaps     [16]MemoryHeap
+}
+
+type PhysicalDeviceMemoryProperties2 struct {
+	SType            StructureType
+	PNext            unsafe.Pointer
+	MemoryProperties PhysicalDeviceMemoryProperties
+}
+
+func (PhysicalDeviceMemoryProperties2) structureType() StructureType {
+	return StructureTypePhysicalDeviceMemoryProperties2
 }
 
 type PhysicalDevicePipelineExecutablePropertiesFeaturesKHR struct {
@@ -2895,6 +2916,7 @@ const (
 	StructureTypeDebugUtilsLabelEXT                                    StructureType = 1000128002
 	StructureTypeDebugUtilsMessengerCallbackDataEXT                    StructureType = 1000128003
 	StructureTypeDebugUtilsMessengerCreateInfoEXT                      StructureType = 1000128004
+	StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT               StructureType = 1000237000
 	StructureTypeValidationFeaturesEXT                                 StructureType = 1000247000
 	StructureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKHR StructureType = 1000269000
 	StructureTypePipelineInfoKHR                                       StructureType = 1000269001

@@ -7,8 +7,8 @@ import "strings"
 var commands = strings.Fields(`
 	CreateInstance DestroyInstance EnumerateInstanceLayerProperties EnumerateInstanceExtensionProperties
 	EnumeratePhysicalDevices EnumerateDeviceExtensionProperties GetPhysicalDeviceProperties2
-	GetPhysicalDeviceFeatures2 GetPhysicalDeviceMemoryProperties GetPhysicalDeviceFormatProperties
-	GetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceToolProperties
+	GetPhysicalDeviceFeatures2 GetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties2
+	GetPhysicalDeviceFormatProperties GetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceToolProperties
 
 	CreateDebugUtilsMessengerEXT DestroyDebugUtilsMessengerEXT SetDebugUtilsObjectNameEXT
 	CmdBeginDebugUtilsLabelEXT CmdEndDebugUtilsLabelEXT
@@ -49,6 +49,7 @@ var extraTypes = strings.Fields(`
 	VkPhysicalDeviceMaintenance3Properties VkPhysicalDeviceMaintenance4Properties
 	VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR VkImageFormatListCreateInfo
 	VkDescriptorSetLayoutBindingFlagsCreateInfo VkPhysicalDeviceDescriptorIndexingProperties VkMemoryAllocateFlagsInfo
+	VkPhysicalDeviceMemoryBudgetPropertiesEXT
 `)
 
 // features are the core versions and extensions whose enum values are included.
@@ -56,5 +57,5 @@ var features = strings.Fields(`
 	VK_VERSION_1_0 VK_VERSION_1_1 VK_VERSION_1_2 VK_VERSION_1_3
 	VK_KHR_push_descriptor VK_KHR_portability_enumeration VK_EXT_debug_utils VK_EXT_validation_features
 	VK_KHR_surface VK_KHR_swapchain VK_EXT_swapchain_colorspace VK_EXT_hdr_metadata
-	VK_KHR_pipeline_executable_properties
+	VK_KHR_pipeline_executable_properties VK_EXT_memory_budget
 `)
