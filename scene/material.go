@@ -186,7 +186,9 @@ type Map struct {
 	// Compressed, if it is of this Image, is drawn in its place, in a quarter of the memory.
 	// Set it to nil before changing the image's texels.
 	Compressed *Compressed
-	Sampler    Sampler
+	// Source, if it is of this Image, has the texels while the image has no Pix. See [Map.Texels].
+	Source  *ImageSource `json:"-"`
+	Sampler Sampler
 	// UVSet picks Primitive.UV[0] or [1].
 	UVSet int
 	// Transform is applied to (u, v, 1). Zero means the identity.
@@ -200,6 +202,8 @@ type Compressed struct {
 	Image *image.NRGBA
 	// Levels are blocks, row by row, for each size from the image's down to 1×1.
 	Levels [][]byte
+	// Read, if Levels is nil, returns them whenever a renderer needs some. Any goroutine may call it.
+	Read func() ([][]byte, error) `json:"-"`
 	// SRGB says that the mips were made for a colour map, and Normals for a normal map.
 	SRGB, Normals bool
 }

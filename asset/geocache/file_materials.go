@@ -38,6 +38,7 @@ func (w *writer) materials(parts []part) (map[*scene.Material]int, error) {
 	numbers := map[*scene.Material]int{nil: 0}
 	var images []*image.NRGBA
 	var texts [][]byte
+	maps := map[*image.NRGBA]scene.Map{}
 	for _, p := range parts {
 		if _, known := numbers[p.Material]; known {
 			continue
@@ -51,7 +52,7 @@ func (w *writer) materials(parts []part) (map[*scene.Material]int, error) {
 		}
 		for name, m := range s.maps {
 			if m.Image != nil && !slices.Contains(images, m.Image) {
-				images = append(images, m.Image)
+				images, maps[m.Image] = append(images, m.Image), *m
 			}
 			if m.Image != nil {
 				s.Images[name] = slices.Index(images, m.Image)
@@ -67,8 +68,12 @@ func (w *writer) materials(parts []part) (map[*scene.Material]int, error) {
 	}
 	w.int(int64(w.count("images", len(images), mostParts)))
 	for _, m := range images {
+		texels, err := maps[m].Texels()
+		if err != nil {
+			return nil, err
+		}
 		var file bytes.Buffer
-		if err := png.Encode(&file, m); err != nil {
+		if err := png.Encode(&file, texels); err != nil {
 			return nil, err
 		}
 		w.count("texels", m.Rect.Dx()*m.Rect.Dy(), mostTexels)

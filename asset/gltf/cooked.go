@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/keel/keel/asset/internal/clusterfile"
-	"github.com/keel/keel/asset/internal/imagefile"
 	"github.com/keel/keel/asset/internal/texture"
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/data/meshlet"
@@ -17,7 +16,7 @@ import (
 )
 
 // readCooked finds the compressed copy that an image's extras name, if any.
-func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessage, name string) error {
+func (l *loader) readCooked(m *image.NRGBA, source []byte, size image.Point, extras json.RawMessage, name string) error {
 	var known struct {
 		CookedTexture string `json:"cookedTexture"`
 	}
@@ -32,13 +31,12 @@ func (l *loader) readCooked(m *image.NRGBA, source []byte, extras json.RawMessag
 	} else if err != nil {
 		return located(cookedName, err)
 	}
-	size, err := imagefile.Size(source)
-	if err != nil {
-		return err
-	}
-	compressed, err := texture.Decode(cookedName, file, source, size)
+	checksum := texture.Checksum(source)
+	compressed, err := texture.Decode(cookedName, file, checksum, size)
 	if compressed != nil {
-		compressed.Image, l.compressed[m] = m, compressed
+		if compressed.Image, l.compressed[m] = m, compressed; l.sources[m] != nil {
+			l.deferCooked(compressed, known.CookedTexture, checksum, size)
+		}
 	} else if err == nil {
 		l.warn("%s: it has changed since %s was cooked, so it is drawn uncompressed", name, cookedName)
 	}

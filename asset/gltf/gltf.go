@@ -28,6 +28,10 @@ type Options struct {
 	// FS holds the model and the files that it names, if it is not nil. It is asked for one file
 	// at a time. Its symbolic links are checked if it is an [fs.ReadLinkFS], as [os.DirFS] is.
 	FS fs.FS
+	// DeferImages saves the host's memory. Past the first 64 MiB of texels, an image gets a
+	// [scene.ImageSource] and no Pix, and is decoded whenever a renderer needs its mips. Damage in
+	// it is then reported by the renderer. Cooked textures are read from their files again, so FS must stay open.
+	DeferImages bool
 	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
 	// if there are more than four, so that a load in the background leaves room for the frame.
 	Workers int
@@ -82,6 +86,7 @@ func (o Options) read(ctx context.Context, path string, data []byte) (*scene.Sce
 		materials:  map[ref]*material{},
 		images:     map[imageSource]*image.NRGBA{},
 		compressed: map[*image.NRGBA]*scene.Compressed{},
+		sources:    map[*image.NRGBA]*scene.ImageSource{},
 		basis:      map[*image.NRGBA]*basisImage{},
 		skins:      map[ref]*scene.Skin{},
 		keys:       map[keysID][]float32{},
@@ -119,10 +124,12 @@ type loader struct {
 	images     map[imageSource]*image.NRGBA
 	compressed map[*image.NRGBA]*scene.Compressed
 	basis      map[*image.NRGBA]*basisImage
-	texels     int64 // Of all images.
+	sources    map[*image.NRGBA]*scene.ImageSource
 	skins      map[ref]*scene.Skin
 	keys       map[keysID][]float32
 	variants   []string // Their names.
+
+	texels, deferredTexels int64 // Of the images that are decoded now, and of the others.
 }
 
 func (l *loader) load(data []byte) error {

@@ -39,16 +39,23 @@ func (l *loader) image(r ref) (*image.NRGBA, error) {
 		l.images[source], err = l.ktx2Image(data, name)
 		return l.images[source], located(name, err)
 	}
-	texels, err := l.checkImage(data)
+	size, err := imagefile.Size(data)
+	if err != nil {
+		return nil, located(name, err)
+	}
+	deferred, err := l.countTexels(size, len(data))
 	if err != nil {
 		return nil, located(name, err)
 	}
 	result := new(image.NRGBA)
-	if err := l.readCooked(result, data, entry.Extras, name); err != nil {
+	if l.images[source] = result; deferred {
+		l.deferImage(result, size, data, name)
+	} else {
+		l.jobs = append(l.jobs, job{size.X * size.Y, func() error { return located(name, imagefile.Decode(l.ctx, result, data)) }})
+	}
+	if err := l.readCooked(result, data, size, entry.Extras, name); err != nil {
 		return nil, located(name, err)
 	}
-	l.images[source] = result
-	l.jobs = append(l.jobs, job{texels, func() error { return located(name, imagefile.Decode(l.ctx, result, data)) }})
 	return result, nil
 }
 
@@ -63,23 +70,18 @@ func (l *loader) imageBytes(source imageSource) ([]byte, error) {
 	return nil, errors.New("it has neither a URI nor a buffer view")
 }
 
-func (l *loader) checkImage(data []byte) (texels int, err error) {
-	size, err := imagefile.Size(data)
-	if err != nil {
-		return 0, err
+// countTexels counts an image's claimed size against the model's limits, and reports whether its decoding is deferred.
+func (l *loader) countTexels(size image.Point, fileBytes int) (deferred bool, err error) {
+	texels, sum, limit := size.X*size.Y, &l.texels, int64(limits.ModelImageBytes)
+	if deferred = l.defers(size); deferred {
+		sum, limit = &l.deferredTexels, limits.DeferredImageBytes
 	}
-	return l.countTexels(size, len(data))
-}
-
-// countTexels counts an image's claimed size against the model's limits.
-func (l *loader) countTexels(size image.Point, fileBytes int) (texels int, err error) {
-	texels = size.X * size.Y
-	if l.texels += int64(texels); 4*l.texels > limits.ModelImageBytes {
-		return 0, fmt.Errorf("with it, the model's images pass %s; make them smaller", limits.Bytes(limits.ModelImageBytes))
+	if *sum += int64(texels); 4**sum > limit {
+		return false, fmt.Errorf("with it, the model's images pass %s; make them smaller", limits.Bytes(limit))
 	}
 	// A flat WebP or KTX2 can honestly be denser than any PNG, so the budget has the last word.
 	if texels/maxTexelsPerByte > fileBytes && l.budget.spend(texels, 4) != nil {
-		return 0, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, fileBytes)
+		return false, fmt.Errorf("it claims %d×%d texels in only %d bytes", size.X, size.Y, fileBytes)
 	}
-	return texels, nil
+	return deferred, nil
 }

@@ -17,6 +17,8 @@ type basisImage struct {
 	file   *ktx2.File
 	texels *image.NRGBA
 	chains map[mip.Options]*scene.Compressed
+	// deferred, if not nil, makes a chain in place of that job.
+	deferred func(mip.Options) ([][]byte, error)
 }
 
 // ktx2Image is [loader.image] for a KTX2 file.
@@ -25,13 +27,16 @@ func (l *loader) ktx2Image(data []byte, name string) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	texels, err := l.countTexels(file.Size, len(data))
+	deferred, err := l.countTexels(file.Size, len(data))
 	if err != nil {
 		return nil, err
 	}
-	b := &basisImage{file, new(image.NRGBA), map[mip.Options]*scene.Compressed{}}
-	l.basis[b.texels] = b
-	l.jobs = append(l.jobs, job{2 * texels, func() error { return located(name, l.transcode(b)) }})
+	b := &basisImage{file: file, texels: new(image.NRGBA), chains: map[mip.Options]*scene.Compressed{}}
+	if l.basis[b.texels] = b; deferred {
+		l.deferImage(b.texels, file.Size, data, name)
+	} else {
+		l.jobs = append(l.jobs, job{2 * file.Size.X * file.Size.Y, func() error { return located(name, l.transcode(b)) }})
+	}
 	return b.texels, nil
 }
 
@@ -51,7 +56,11 @@ func (l *loader) wantBlocks(m *scene.Material, target *scene.Map) {
 	}
 	if b.chains[options] == nil && len(b.chains) < maxChains {
 		b.chains[options] = &scene.Compressed{Image: b.texels, SRGB: options.SRGB}
-		l.texels += int64(b.file.Size.X * b.file.Size.Y / 3) // A chain takes a third of the texels' bytes.
+		if transcode := b.deferred; transcode != nil {
+			b.chains[options].Read = func() ([][]byte, error) { return transcode(options) }
+		} else {
+			l.texels += int64(b.file.Size.X * b.file.Size.Y / 3) // A chain takes a third of the texels' bytes.
+		}
 	}
 	target.Compressed = b.chains[options]
 }

@@ -116,7 +116,7 @@ func (l *loader) texture(r ref) (scene.Map, error) {
 		m.Sampler = sampler.convert()
 	}
 	m.Image, err = l.image(source)
-	m.Compressed = l.compressed[m.Image]
+	m.Compressed, m.Source = l.compressed[m.Image], l.sources[m.Image]
 	return m, located(name, err)
 }
 

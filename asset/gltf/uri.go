@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/keel/keel/internal/base/inputfile"
@@ -40,12 +41,14 @@ type folder struct {
 	allowOutside bool
 	files        map[string][]byte // By real path, so that each is read once.
 	bytesRead    int
+	last         string      // The real path of the last that was asked for.
+	later        *sync.Mutex // Held to read after the load.
 }
 
 func (o Options) folderOf(ctx context.Context, model string) folder {
 	return folder{
 		ctx: ctx, fsys: o.FS, path: filepath.Dir(model), finder: inputfile.Finder{FS: o.FS},
-		allowOutside: o.AllowOutside, files: map[string][]byte{},
+		allowOutside: o.AllowOutside, files: map[string][]byte{}, later: new(sync.Mutex),
 	}
 }
 
@@ -56,6 +59,7 @@ func (f *folder) list(model string) []string {
 
 // read returns the bytes that a URI stands for.
 func (f *folder) read(uri string) ([]byte, error) {
+	f.last = ""
 	if uri = strings.TrimSpace(unbroken.Replace(uri)); isData(uri) {
 		return decodeData(uri)
 	}
@@ -75,8 +79,8 @@ func (f *folder) read(uri string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if data, ok := f.files[path]; ok {
-		return data, nil
+	if f.last = path; f.files[path] != nil {
+		return f.files[path], nil
 	}
 	data, err := inputfile.ReadFS(f.ctx, f.fsys, path)
 	if err != nil {
@@ -177,4 +181,18 @@ func fileName(uri string) string {
 		return ""
 	}
 	return uri
+}
+
+// readLater lets go of the file that was last read, and returns a function that reads it again.
+func (f *folder) readLater(uri string) func() ([]byte, error) {
+	fsys, path, turn := f.fsys, f.last, f.later
+	if path == "" {
+		return func() ([]byte, error) { return decodeData(strings.TrimSpace(unbroken.Replace(uri))) }
+	}
+	f.files[path] = nil
+	return func() ([]byte, error) {
+		turn.Lock()
+		defer turn.Unlock()
+		return inputfile.ReadFS(context.Background(), fsys, path)
+	}
 }

@@ -57,6 +57,9 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (_ *Baked, _ Repo
 	if b.survey, err = bakefile.NewSurvey(world); err != nil {
 		return nil, Report{}, err
 	}
+	if b.survey.Deferred {
+		return nil, Report{}, errors.New("some of its images have no texels in memory; load it without DeferImages")
+	}
 	around := b.surroundingsOf(world)
 	b.file, b.world = b.survey.File, tracer.New(around.survey, around.environment, b.Settings)
 	b.file.Sources = &bakefile.Sources{Sky: around.recorded, LightStrength: b.Settings.LightStrength}

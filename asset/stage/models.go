@@ -98,7 +98,7 @@ func (l *loader) model(path string) (*model, error) {
 		}
 	}
 	loaded, err := gltf.Options{
-		AllowOutside: l.AllowOutside, FS: l.FS, Workers: l.Workers, Progress: l.reportFile,
+		AllowOutside: l.AllowOutside, DeferImages: l.DeferImages, FS: l.FS, Workers: l.Workers, Progress: l.reportFile,
 	}.LoadContext(l.ctx, path)
 	if err != nil {
 		return nil, err

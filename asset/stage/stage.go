@@ -30,6 +30,8 @@ type Options struct {
 	Unbaked bool
 	// FS holds the stage and all the files that it names, if it is not nil.
 	FS fs.FS
+	// DeferImages is that of [gltf.Options], for each model.
+	DeferImages bool
 	// Workers is the most goroutines that decode at once. Zero means one for each core, less two
 	// if there are more than four, so that a load in the background leaves room for the frame.
 	Workers int

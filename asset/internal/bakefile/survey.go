@@ -42,6 +42,8 @@ type Survey struct {
 	Meshes, Lights []Placed
 	// File has what a file records of those, and no light.
 	File *File
+	// Deferred says that some image that a bake reads has no texels in memory.
+	Deferred bool
 }
 
 // NewSurvey fails if a mesh is unsound.
@@ -69,6 +71,9 @@ func NewSurvey(world *scene.Scene) (*Survey, error) {
 			s.Lights = append(s.Lights, p)
 			s.File.Lights = append(s.File.Lights, Light{Name: name, ToWorld: p.ToWorld, Kind: lights.Form(l), Range: l.Range, OuterAngle: l.OuterAngle})
 		}
+	}
+	for m := range sums.images {
+		s.Deferred = s.Deferred || m != nil && len(m.Pix) == 0 && !m.Rect.Empty()
 	}
 	return s, nil
 }
@@ -106,7 +111,11 @@ func (c checksums) ofMesh(mesh *scene.Mesh) ([2]uint32, error) {
 		add(look, m.DoubleSided, m.Unlit, m.Hair != nil, m.Transmission > 0, m.Sway.Moves(), ReadsSecondUV(m))
 		add(look, m.AlphaMode)
 		for _, source := range [...]scene.Map{m.BaseColorMap, m.EmissiveMap} {
-			add(look, c.ofImage(source.Image), uint32(source.UVSet), uint32(source.Sampler.WrapU), uint32(source.Sampler.WrapV))
+			texels, err := c.ofImage(source)
+			if err != nil {
+				return sum, fmt.Errorf("material %q: %w", m.Name, err)
+			}
+			add(look, texels, uint32(source.UVSet), uint32(source.Sampler.WrapU), uint32(source.Sampler.WrapV))
 			add(look, source.Transform)
 		}
 	}
@@ -114,13 +123,17 @@ func (c checksums) ofMesh(mesh *scene.Mesh) ([2]uint32, error) {
 	return sum, nil
 }
 
-func (c checksums) ofImage(m *image.NRGBA) uint32 {
-	sum, known := c.images[m]
+func (c checksums) ofImage(m scene.Map) (uint32, error) {
+	sum, known := c.images[m.Image]
 	if !known {
-		add(&sum, m.Pix...)
-		c.images[m] = sum
+		texels, err := m.Texels()
+		if err != nil {
+			return 0, err
+		}
+		add(&sum, texels.Pix...)
+		c.images[m.Image] = sum
 	}
-	return sum
+	return sum, nil
 }
 
 var defaultMaterial = scene.NewMaterial()

@@ -18,7 +18,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(payload[:40], uint8(4), uint8(1))
 	f.Fuzz(func(t *testing.T, payload []byte, right, bottom uint8) {
 		m := image.NewNRGBA(image.Rect(0, 0, int(right%16)+1, int(bottom%16)+1))
-		c, err := Decode("a", format.Encode(payload), nil, m.Rect.Max)
+		c, err := Decode("a", format.Encode(payload), Checksum(nil), m.Rect.Max)
 		if assettest.Refused(t, err) || c == nil {
 			return
 		}

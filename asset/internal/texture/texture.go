@@ -28,9 +28,12 @@ const (
 	flagNormals
 )
 
+// Checksum returns that by which a texture knows the file of its image.
+func Checksum(source []byte) uint32 { return crc32.ChecksumIEEE(source) }
+
 // Encode returns the file for an image, whose own file is source.
 func Encode(m *image.NRGBA, source []byte, options mip.Options) []byte {
-	h := header{Width: uint32(m.Rect.Dx()), Height: uint32(m.Rect.Dy()), Source: crc32.ChecksumIEEE(source)}
+	h := header{Width: uint32(m.Rect.Dx()), Height: uint32(m.Rect.Dy()), Source: Checksum(source)}
 	if options.SRGB {
 		h.Flags |= flagSRGB
 	}
@@ -45,8 +48,8 @@ func Encode(m *image.NRGBA, source []byte, options mip.Options) []byte {
 }
 
 // Decode returns the texture in a file, without its Image. It returns nil if that was cooked
-// from an image file other than source, which is of the given size.
-func Decode(name string, file, source []byte, size image.Point) (*scene.Compressed, error) {
+// from an image file other than that of the given checksum and size.
+func Decode(name string, file []byte, source uint32, size image.Point) (*scene.Compressed, error) {
 	payload, err := format.Decode(name, file)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func Decode(name string, file, source []byte, size image.Point) (*scene.Compress
 	if binary.Read(bytes.NewReader(payload), binary.LittleEndian, &h) != nil {
 		return nil, misfit
 	}
-	if h.Source != crc32.ChecksumIEEE(source) || size != image.Pt(int(h.Width), int(h.Height)) {
+	if h.Source != source || size != image.Pt(int(h.Width), int(h.Height)) {
 		return nil, nil
 	}
 	c, rest := &scene.Compressed{SRGB: h.Flags&flagSRGB != 0, Normals: h.Flags&flagNormals != 0}, payload[binary.Size(h):]

@@ -33,7 +33,7 @@ func TestTheDocsStateTheLimits(t *testing.T) {
 	row("GLSL, with all that it includes | %s", Bytes(ShaderBytes))
 	row("A geometry cache | %s, inflated", Bytes(CacheBytes))
 	row("An image | %d texels on a side", ImageSide)
-	row("All images of a model | %s, decoded", Bytes(ModelImageBytes))
+	row("All images of a model | %s, decoded; %s if they are [deferred](textures.md#on-the-host)", Bytes(ModelImageBytes), Bytes(DeferredImageBytes))
 	row("A panorama | %d pixels; as `.hdr`, %d on a side", PanoramaPixels, PanoramaSide)
 	row("Vertices of a primitive | %d", Vertices)
 	row("A model's geometry, keys and instances | %s decoded, plus %d times the bytes of the model and its buffers", Bytes(FreeBytes), Growth)

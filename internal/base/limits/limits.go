@@ -18,12 +18,13 @@ const TOMLDepth = 64
 
 // Pictures.
 const (
-	ImageSide       = 16384
-	ModelImageBytes = 8 << 30 // Of all of a model's images, decoded.
-	PanoramaPixels  = 1 << 28 // Twice a 16k panorama.
-	PanoramaSide    = 1 << 17
-	OutputSide      = 16384
-	VideoSide       = 8192 // Of one that is played.
+	ImageSide          = 16384
+	ModelImageBytes    = 8 << 30  // Of all of a model's images, decoded.
+	DeferredImageBytes = 64 << 30 // The same, of those that are decoded only as they are drawn.
+	PanoramaPixels     = 1 << 28  // Twice a 16k panorama.
+	PanoramaSide       = 1 << 17
+	OutputSide         = 16384
+	VideoSide          = 8192 // Of one that is played.
 )
 
 // The contents of a model or a stage.
