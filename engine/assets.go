@@ -115,7 +115,7 @@ func (r *Renderer) UpdateMaterial(m *scene.Material) error {
 
 // UpdateImage says that the texels in a part of an image have changed. The next frame on the device
 // reads them again, for the materials, the UI and the custom passes that use the image. For a decal,
-// call UpdateMaterial.
+// call UpdateMaterial. From then on the image keeps all its mips on the device, and does not stream.
 func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 	if r.passes == nil {
 		return errClosed

@@ -45,11 +45,14 @@ type Config struct {
 	Host *Host
 	// Share is a renderer whose device to draw on, as for a split screen. Each keeps its own size,
 	// settings and history, and they may be closed in any order. With it, Window, Host and Device
-	// must be zero, and that renderer's Validate, CacheDir and Logger apply, as does its Trace if this has none.
+	// must be zero, and that renderer's DeviceMemoryMiB, Validate, CacheDir and Logger apply, as does its Trace if this has none.
 	Share *Renderer
 
 	// Device picks a device by a part of its name. Empty means the first of [Devices].
 	Device string
+	// DeviceMemoryMiB has the device act as one with only so much memory, for tests and benchmarks, or
+	// to leave the rest to the host. Zero means all that the driver offers.
+	DeviceMemoryMiB int
 	// Validate turns on Vulkan's validation, synchronisation included. Any message from it
 	// becomes an error.
 	Validate bool
@@ -107,6 +110,8 @@ func (c Config) resolved() (frame.Config, error) {
 		return d, fmt.Errorf("the output is %dx%d, and must be at least 1x1", c.Width, c.Height)
 	case max(c.Width, c.Height) > limits.OutputSide:
 		return d, gpu.Unsupported("the output is %dx%d, and no side may be over %d", c.Width, c.Height, limits.OutputSide)
+	case c.DeviceMemoryMiB < 0 || c.DeviceMemoryMiB > 1<<30:
+		return d, fmt.Errorf("the device's memory cannot be limited to %d MiB", c.DeviceMemoryMiB)
 	case c.Outputs&^(SDR|HDR10|Linear) != 0:
 		return d, fmt.Errorf("outputs %#b are not all known", c.Outputs)
 	case view < 0:
@@ -146,7 +151,7 @@ func (c Config) open() (*gpu.Device, error) {
 	}
 	return gpu.Open(gpu.Options{
 		Name: c.Device, Validate: c.Validate, CacheDir: c.cacheDir(), Window: (*gpu.Window)(c.Window),
-		Host: c.Host.lent(), Logger: c.Logger, Compiled: c.Trace.compiled,
+		Host: c.Host.lent(), Logger: c.Logger, Compiled: c.Trace.compiled, MemoryLimit: uint64(c.DeviceMemoryMiB) << 20,
 	})
 }
 

@@ -106,7 +106,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
 		"traced-shadows": {"", "on"}, "gi": {"", "on"}, "gi-quality": {"gi=on", "low"},
 		"particle-density": {"", "0.25"}, "weather-budget-ms": {"budget-ms=10000 weather-budget-ms=0", "0.00001"},
-		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"},
+		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"}, "texture-memory-mib": {"", "1"},
 	}
 	type outcome struct {
 		pixels             string
@@ -219,7 +219,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			s.world.Environment.Panorama = nil
 		case "tile-classes":
 			changed = mean(tiles("tile-classes=off")) > mean(tiles(""))
-		case "character-texture-size", "effect-texture-size":
+		case "character-texture-size", "effect-texture-size", "texture-memory-mib":
 			changed = after.deviceBytes < before.deviceBytes-4<<20
 		}
 		if !changed {

@@ -83,7 +83,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
 		AwaitingShaders: counts.AwaitingShaders, BuildingTrees: counts.BuildingTrees,
 		Particles: counts.Particles, ParticleDensity: density, WeatherBudgetMS: float64(r.config.Settings.WeatherBudgetMS),
-		DeviceBytes: r.device.UsedBytes(), VulkanAllocations: r.device.Allocations(),
+		DeviceBytes: r.device.UsedBytes(), TextureBytes: r.passes.Scene.Assets().TextureBytes(), VulkanAllocations: r.device.Allocations(),
 		Warnings: r.warn(counts.Warnings), CPUMS: clock.Since(preciseStart).Seconds() * 1000,
 	})
 	r.requests = requests{}

@@ -67,6 +67,8 @@ type Stats struct {
 	PeakLiveBytes  uint64 `json:"peak_live_bytes"`
 	// DeviceBytes is all the Vulkan memory in use, the scene's included.
 	DeviceBytes uint64 `json:"device_bytes"`
+	// TextureBytes is the part of it that the textures of materials, decals and the UI hold.
+	TextureBytes uint64 `json:"texture_bytes"`
 	// VulkanAllocations counts the memory blocks and Vulkan objects made so far, by all the renderers on the device.
 	VulkanAllocations int `json:"vulkan_allocations"`
 

@@ -85,7 +85,7 @@ func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.C
 	if !config.Reference && !config.Settings.GI {
 		forProbes = append(forProbes, r.Fork().Declare(device, probe.Config(&config.Settings), declare))
 	}
-	if err := plan.Build(ctx, device, forProbes...); err != nil {
+	if err := r.Scene.Assets().MakeRoom(device, func() error { return plan.Build(ctx, device, forProbes...) }); err != nil {
 		return nil, err
 	}
 	if err := plan.Materials.Compile(ctx, device, r.expected.keys()...); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/passes/internal/counters"
 	"github.com/keel/keel/passes/internal/display"
 	"github.com/keel/keel/passes/internal/exposure"
+	"github.com/keel/keel/passes/internal/mips"
 	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/passes/internal/ui"
 	"github.com/keel/keel/scene"
@@ -74,8 +75,13 @@ func (r *Renderer) Runner() *graph.Runner {
 
 // Draw submits a frame.
 func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
-	if err := r.draw(in); err != nil {
-		_ = r.Scene.Send() // The first failure is the one to report.
+	if err := r.Scene.Assets().MakeRoom(r.Device, func() error {
+		err := r.draw(in)
+		if err != nil {
+			_ = r.Scene.Send() // The first failure is the one to report.
+		}
+		return err
+	}); err != nil {
 		return frame.Counts{}, err
 	}
 	return r.Counts, r.ageOutgoing()
@@ -96,8 +102,16 @@ func (r *Renderer) draw(in *frame.Input) error {
 	if err := probe.Sync(r.Context, in.Source, declare); err != nil {
 		return err
 	}
+	if r.Scene.Streams {
+		if err := mips.Sync(r.Context, in, probe.Config, declare); err != nil {
+			return err
+		}
+	}
 	if err := r.plan.Draw(in); err != nil {
 		return err
+	}
+	if r.Scene.Streams {
+		mips.Finish(r.Context)
 	}
 	if stale := r.Scene.StaleBake(); stale != "" {
 		r.Warn(stale)

@@ -48,7 +48,7 @@ func (e *expected) noteDrawn(m *frame.Materials) {
 // follows the loading of the meshes, which has checked them. It may be called beside any other call,
 // with a handle of its own on the device.
 func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world *scene.Scene) (release func(), err error) {
-	keys, err := keysIn(world)
+	keys, err := keysIn(world, r.Scene.Assets().Streams())
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 	return release, nil
 }
 
-func traitsOf(world *scene.Scene) frame.Traits {
+func traitsOf(world *scene.Scene, streamed bool) frame.Traits {
 	shaped, lobes, seen := false, false, map[*scene.Mesh]bool{nil: true}
 	for _, n := range world.Nodes() {
 		shaped = shaped || lights.Shaped(n.Light)
@@ -84,12 +84,12 @@ func traitsOf(world *scene.Scene) frame.Traits {
 			lobes = lobes || slices.ContainsFunc(n.Mesh.Primitives, func(p scene.Primitive) bool { return gpuscene.NeedsLobeShaders(p.Material) })
 		}
 	}
-	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes)
+	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes, streamed)
 }
 
-func keysIn(world *scene.Scene) ([]frame.MaterialKey, error) {
+func keysIn(world *scene.Scene, streamed bool) ([]frame.MaterialKey, error) {
 	keys, seen := map[frame.MaterialKey]bool{}, map[*scene.Mesh]bool{nil: true}
-	traits := traitsOf(world)
+	traits := traitsOf(world, streamed)
 	if traits != 0 {
 		keys[frame.MaterialKey{Traits: traits}] = true
 	}

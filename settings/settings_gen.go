@@ -201,6 +201,9 @@ type Settings struct {
 	// EffectTextureSize is the setting "effect-texture-size". The largest side of an effect's
 	// texture. It is a power of two.
 	EffectTextureSize int
+	// TextureMemoryMiB is the setting "texture-memory-mib". The device memory that textures may take.
+	// Past it, they stream by what is seen. Auto leaves it to the device.
+	TextureMemoryMiB float32
 	// HUD is the setting "hud". Draws frame times, the scale and pass times over the image.
 	HUD bool
 	// LocalExposure is the setting "local-exposure". Dims bright regions and lifts dark ones, as an
@@ -661,6 +664,11 @@ var table = []row{{
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"1024", "2048", "4096", "16384"},
 	cost:    [2]string{"256", "16384"},
+}, {
+	name:    "texture-memory-mib",
+	value:   zeroIsAuto{number{1, 1048576, func(s *Settings) *float32 { return &s.TextureMemoryMiB }}},
+	help:    "The device memory that textures may take. Past it, they stream by what is seen. Auto leaves it to the device.",
+	presets: [4]string{"auto", "", "", ""},
 }, {
 	name:    "hud",
 	value:   toggle(func(s *Settings) *bool { return &s.HUD }),

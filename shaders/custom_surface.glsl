@@ -5,9 +5,11 @@
 layout(constant_id = TIME_MARK) const float TIME_IS_READ = 0.0;
 
 uint customMaterialIndex;
+bool countsCustomMaps = false;
 
 vec4 readCustomMap(int map, Coordinates at) {
     const int maps[] = {MAP_BASE_COLOR, MAP_METALLIC_ROUGHNESS, MAP_NORMAL, MAP_OCCLUSION, MAP_EMISSIVE, MAP_COAT, MAP_COAT_ROUGHNESS, MAP_THICKNESS};
+    if (STREAMED_TEXTURES && countsCustomMaps && uint(map) < maps.length()) requestMap(customMaterialIndex, maps[map & 7], at);
     vec4 texel = uint(map) < maps.length() ? readMap(customMaterialIndex, maps[map & 7], at) : vec4(1.0);
     return map == KEEL_NORMAL_MAP ? vec4(texel.rgb, 1.0) : texel;
 }
@@ -58,6 +60,8 @@ vec4 customBaseColor(uint m, Interpolants v) {
 // It follows evaluateMaterial step by step. Calling that would leave its reads in the shader twice.
 Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
     float variance;
+    requestMaps(m, v);
+    countsCustomMaps = STREAMED_TEXTURES && firstCountedMap(v.position) == 0u;
     KeelSurface host = customSurface(m, v, variance);
     Surface s = blankSurface();
     s.baseColor = host.baseColor, s.normal = host.normal, emission = host.emission;

@@ -93,6 +93,7 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         mat3 corners = cornersAt(hit);
         vec3 toEye = -q.ray.direction, across = cross(corners[1] - corners[0], corners[2] - corners[0]);
         Interpolants v = interpolantsInCone(hit, length(across), q.width += q.spread * hit.distance);
+        if (sharp) requestMaps(m, v);
         Surface s = blankSurface();
         s.baseColor = evaluateBaseColor(m, v).rgb;
         vec3 emission = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb;

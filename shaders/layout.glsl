@@ -68,6 +68,9 @@ struct Frame {
     float anisotropy;
     ivec2 previousSceneSize;
     vec2 volumeRange, previousVolumeRange;
+    uvec2 mipRequests;
+    uint mipPeriod;
+    float mipBias;
 };
 
 // The kinds of package fluid. A permutation has a bit for each.
@@ -762,5 +765,11 @@ const int RAY_PASSES_BACKS = 1 << 0;
 const int RAY_PASSES_FRONTS = 1 << 1;
 const int RAY_MEETS_DOME = 1 << 2;
 const int RAY_TO_LAMP = 1 << 3; // It passes the fronts of a mesh around its end, so that a lamp shines out of its bulb.
+
+// What shaders are told of streamed textures.
+const int STREAMED_CONSTANT = 11;
+const int MIP_BINS = 16;
+const int MIP_BIN_OF_TOP = 8; // The bin of an image's first level. Those before it are for levels that it lacks.
+const int MIP_WEIGHTS = 8; // What a sample counts for, if it takes nothing from the next level.
 
 #endif

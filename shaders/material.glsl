@@ -2,8 +2,8 @@
 // no fragment input, so that any kind of shader can call it.
 #include "frame.glsl"
 #include "gbuffer.glsl"
+#include "mip_requests.glsl"
 #include "scene.glsl"
-#include "textures.glsl"
 
 // Package gpu sets it where the device's own anisotropic filter cannot be used.
 layout(constant_id = 101) const bool FILTER_BY_HAND = false;
@@ -38,9 +38,8 @@ vec4 filterByHand(uint index, vec2 uv, vec2 dx, vec2 dy) {
     return sum / taps;
 }
 
-// An absent map reads as white.
-vec4 readMap(uint m, int map, Coordinates at) {
-    if (!hasMap(m, map)) return vec4(1.0);
+// A map's own coordinates, and their two derivatives.
+mat3x2 mapCoordinates(uint m, int map, Coordinates at) {
     mat3x2 c = mat3x2(at.uv.xy, at.dx.xy, at.dy.xy);
     if (isTransformed(m, map)) {
         MapTransform t = materials.at[m].transforms[map];
@@ -48,6 +47,28 @@ vec4 readMap(uint m, int map, Coordinates at) {
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
         c[0] += vec2(t.u.z, t.v.z);
     }
+    return c;
+}
+
+void requestMap(uint m, int map, Coordinates at) {
+    if (!hasMap(m, map)) return;
+    mat3x2 c = mapCoordinates(m, map, at);
+#ifdef MAPS_BY_FOOTPRINT
+    c[2] = c[1];
+#endif
+    requestMip(materials.at[m].textures[map], c[1], c[2]);
+}
+
+// Has the mips streamed in that a seen point's maps need.
+void requestMaps(uint m, Interpolants v) {
+    if (!STREAMED_TEXTURES) return;
+    for (uint map = firstCountedMap(v.position); map < MAPS; map += frame.mipPeriod) requestMap(m, int(map), v.at);
+}
+
+// An absent map reads as white.
+vec4 readMap(uint m, int map, Coordinates at) {
+    if (!hasMap(m, map)) return vec4(1.0);
+    mat3x2 c = mapCoordinates(m, map, at);
     uint index = materials.at[m].textures[map];
 #ifdef MAPS_BY_FOOTPRINT // A ray has one width, which is the length of dx.
     return textureLod(textureAt(index), c[0], log2(max(length(c[1] * vec2(textureSize(textureAt(index), 0))), 1e-3)));
@@ -179,6 +200,7 @@ Lobes evaluateLobes(uint m, Interpolants v, float metres) {
 // model is the material's own; a caller that knows it as a constant gets a shorter shader.
 // Emission is in cd/m², and leaves out an unlit surface's colour. Its lobes are left to evaluateLobes.
 Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out vec3 emission) {
+    requestMaps(m, v);
     Surface s = blankSurface();
     vec4 normal = evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v);
     s.baseColor = baseColor;

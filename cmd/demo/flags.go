@@ -22,6 +22,7 @@ type rendererFlags struct {
 	size              string
 	view, lut, device string
 	validate          bool
+	deviceMemoryMiB   int
 	trace             *engine.Trace
 	tracePath         string
 }
@@ -34,6 +35,7 @@ func (f *rendererFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.view, "view", "final", "what to show: "+strings.Join(engine.Views(), ", "))
 	flags.StringVar(&f.lut, "lut", "", "grade the colours with a .cube `FILE`")
 	flags.StringVar(&f.device, "device", "", "pick a GPU by a part of its `NAME`")
+	flags.IntVar(&f.deviceMemoryMiB, "device-memory-mib", 0, "act as if the GPU had only `N` MiB of memory")
 	flags.BoolVar(&f.validate, "validate", false, "turn on Vulkan validation, and fail on any message")
 }
 
@@ -42,9 +44,12 @@ func (f *rendererFlags) given(flag string) bool { return f.command.Flags().Chang
 // config applies the preset, then the file, then each --set, then the budget. The preset's own
 // budget counts only if paced is set.
 func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
-	c = engine.Config{View: f.view, Device: f.device, Validate: f.validate, Trace: f.trace, Logger: slog.New(warningPrinter{})}
+	c = engine.Config{View: f.view, Device: f.device, DeviceMemoryMiB: f.deviceMemoryMiB, Validate: f.validate, Trace: f.trace, Logger: slog.New(warningPrinter{})}
 	if c.Width, c.Height, err = parseSize(f.size); err != nil {
 		return c, err
+	}
+	if f.deviceMemoryMiB < 0 {
+		return c, cli.Usagef("--device-memory-mib %d: want a number above 0", f.deviceMemoryMiB)
 	}
 	if !slices.Contains(engine.Views(), f.view) {
 		return c, cli.Usagef("--view %s: there are %s", f.view, strings.Join(engine.Views(), ", "))

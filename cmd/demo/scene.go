@@ -87,10 +87,10 @@ func (f *sceneFlags) open(path string) (*playback.Content, error) {
 		return scenes.Open(name)
 	}
 	if isStage(path) {
-		s, err := stage.Options{AllowOutside: f.allowOutside}.Open(context.Background(), path)
+		s, err := stage.Options{AllowOutside: f.allowOutside, DeferImages: true}.Open(context.Background(), path)
 		return &playback.Content{World: s.World, Sequence: s.Sequence}, err
 	}
-	world, err := gltf.Options{AllowOutside: f.allowOutside}.Load(path)
+	world, err := gltf.Options{AllowOutside: f.allowOutside, DeferImages: true}.Load(path)
 	return &playback.Content{World: world}, err
 }
 

@@ -38,6 +38,11 @@ type Frame struct {
 	PreviousSceneSize [2]int32
 	// The distance at which the slices of the indirect light's volume start, and the logarithm of the factor that they span.
 	VolumeRange, PreviousVolumeRange mgl32.Vec2
+
+	// The address of the counts that mip_requests.glsl explains, a power of two, and what is added to each level.
+	MipRequests [2]uint32
+	MipPeriod   uint32
+	MipBias     float32
 }
 
 // The kinds of package fluid. A permutation has a bit for each.

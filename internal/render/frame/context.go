@@ -29,6 +29,8 @@ type Context struct {
 	NewScene bool
 	// ExpectedDraws is about how many draws the passes will record. Features add to it.
 	ExpectedDraws int
+	// Surveys is set in a fork that only finds the mips which another context's views will sample.
+	Surveys *Context
 
 	views                     [MaxViews]View
 	white, whiteVolume, zeros gpu.Binding

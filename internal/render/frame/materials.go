@@ -16,16 +16,17 @@ import (
 // Traits are what only some scenes have. Each gets variants of the shaders, so that other scenes pay nothing for it.
 type Traits uint8
 
-// A scene may have baked lighting, lights with a size or a pattern, and materials with lobes.
+// A scene may have baked lighting, lights with a size or a pattern, materials with lobes, and textures that stream.
 const (
 	Baked Traits = 1 << iota
 	ShapedLights
 	Lobes
+	Streamed
 )
 
 // TraitsOf returns those that are asked for.
-func TraitsOf(baked, shapedLights, lobes bool) Traits {
-	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes))
+func TraitsOf(baked, shapedLights, lobes, streamed bool) Traits {
+	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes)) | Streamed*Traits(Bit(streamed))
 }
 
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
@@ -92,6 +93,9 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 		if key.Traits&desc.traits&Baked != 0 {
 			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
 		}
+		if key.Traits&desc.traits&Streamed != 0 {
+			desc.Constants[spirv.StreamedConstant] = 1
+		}
 		if p := key.Program; p != nil {
 			desc.Name, desc.Compute, desc.Fragment = fmt.Sprintf("%s (%s)", p.Name(), desc.Name), p.InPlaceOf(desc.Compute), p.InPlaceOf(desc.Fragment)
 		}
@@ -126,7 +130,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes)
+	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams)
 	standard := MaterialKey{Traits: m.traits}
 	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, standard); err != nil {
@@ -143,6 +147,12 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 			continue
 		}
 		key := KeyOf(b.BatchKey, m.traits)
+		// A material that is drawn must not lose its shader for a time because textures begin or cease to stream.
+		if other := KeyOf(b.BatchKey, m.traits^Streamed); m.variants.byKey[key] == nil && (m.variants.byKey[other] != nil || c.Surveys != nil) {
+			if err := m.Compile(context.Background(), c.Device, key); err != nil {
+				return err
+			}
+		}
 		ready, arrived, err := m.variants.Want(c, key)
 		if err != nil {
 			return err

@@ -52,7 +52,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.
-	case now.view != last.view || now.projection != last.projection || v.Relit():
+	case now.view != last.view || now.projection != last.projection || v.Relit() || v.Scene.Retextured && !v.Reference:
 		c.History, v.unsettled = spirv.HistoryMoved, settleFrames
 	case v.unsettled > 0:
 		c.History, v.unsettled = spirv.HistorySettling, v.unsettled-1
@@ -63,6 +63,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	c.SceneSize, c.PreviousSceneSize, c.OutputSize = size, last.sceneSize, [2]int32{int32(v.Width), int32(v.Height)}
 	c.VolumeRange, c.PreviousVolumeRange = now.volumeRange, last.volumeRange
 	v.jitter()
+	v.requestMips()
 	shift := mgl32.Translate3D(2*c.Jitter[0]/float32(c.SceneSize[0]), 2*c.Jitter[1]/float32(c.SceneSize[1]), 0)
 	c.WorldToClip = shift.Mul4(now.projection).Mul4(now.view)
 	c.WorldToView, c.ViewToWorld = now.view, now.view.Mat3().Transpose().Mat4()

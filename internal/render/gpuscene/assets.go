@@ -1,9 +1,12 @@
 package gpuscene
 
 import (
+	"context"
 	"image"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -26,6 +29,9 @@ type Assets struct {
 	primitives map[*scene.Mesh][]*primitive
 	// A unit of topology is one cluster, or as many indices as fit in its place.
 	vertices, topology, rigs pool
+
+	streaming streaming
+	decoding  *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
 
 	users    int
 	scenes   []*Scene
@@ -61,11 +67,12 @@ func NewAssets(device *gpu.Device) (*Assets, error) {
 	const storage = gpu.StorageRead
 	a := &Assets{
 		byKey: map[assetKey]asset{}, alive: map[asset]bool{},
-		textures: map[*image.NRGBA][]*texture{}, primitives: map[*scene.Mesh][]*primitive{}, users: 1,
+		textures: map[*image.NRGBA][]*texture{}, primitives: map[*scene.Mesh][]*primitive{}, users: 1, decoding: semaphore.NewWeighted(decodingBytes),
 		vertices: pool{name: "the scene's vertices", least: 1 << 14, usage: storage | gpu.StorageWrite, strides: []int{positionBytes, gpu.SizeOf[spirv.Attributes](1)}},
 		topology: pool{name: "the scene's triangles", least: 1 << 13, usage: storage | gpu.Indices, strides: []int{gpu.SizeOf[spirv.Cluster](1)}},
 		rigs:     pool{name: "the scene's skins and morphs", least: 1 << 14, usage: storage, strides: []int{wordBytes}},
 	}
+	a.streaming.ctx, a.streaming.cancel = context.WithCancel(context.Background())
 	for _, p := range a.pools() {
 		if err := a.resize(device, p, 0, p.least); err != nil {
 			a.Close(device)
@@ -88,10 +95,15 @@ func (a *Assets) Share() *Assets {
 // Close gives up a share. The last waits for the device and frees everything, held or not.
 func (a *Assets) Close(device *gpu.Device) {
 	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.users--; a.users > 0 {
+	a.users--
+	last := a.users == 0
+	a.mu.Unlock()
+	if !last {
 		return
 	}
+	a.streaming.close()
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	for p := range a.alive {
 		p.free(a)
 	}
@@ -104,6 +116,7 @@ func (a *Assets) Close(device *gpu.Device) {
 }
 
 func (a *Assets) retireGarbage(device *gpu.Device) {
+	a.discardReplaced()
 	for _, m := range a.garbage {
 		device.Retire(m)
 	}

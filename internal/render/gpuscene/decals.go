@@ -2,7 +2,6 @@ package gpuscene
 
 import (
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -32,17 +31,17 @@ type Decal struct {
 func (limits textureLimits) decalKeys(m *scene.Material) (keys [3]textureKey) {
 	like := scene.Material{AlphaMode: scene.AlphaBlend, TextureGroup: scene.EffectTextures}
 	slots := [...]int{spirv.MapBaseColor, spirv.MapNormal, spirv.MapMetallicRoughness}
-	for i, source := range decalImagesOf(m) {
-		if source != nil {
-			keys[i] = limits.key(&like, slots[i], scene.Map{Image: source})
+	for i, source := range decalMapsOf(m) {
+		if source.Image != nil {
+			keys[i] = limits.key(&like, slots[i], scene.Map{Image: source.Image, Source: source.Source})
 			keys[i].decal = true
 		}
 	}
 	return keys
 }
 
-func decalImagesOf(m *scene.Material) [3]*image.NRGBA {
-	return [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image}
+func decalMapsOf(m *scene.Material) [3]scene.Map {
+	return [...]scene.Map{m.BaseColorMap, m.NormalMap, m.MetallicRoughnessMap}
 }
 
 func (rs *requests) addDecal(m *scene.Material, limits textureLimits) {
@@ -67,7 +66,7 @@ func (sc *Scene) syncDecals() error {
 		for i, key := range sc.limits.decalKeys(m) {
 			if t := d.texture(key); t != nil {
 				var err error
-				if maps[i], err = sc.device.TextureIndex(t.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp}); err != nil {
+				if maps[i], err = sc.useTexture(t, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp}, false); err != nil {
 					return err
 				}
 			}

@@ -71,14 +71,14 @@ func (a *Assets) EditMaterial(m *scene.Material) {
 	for _, sc := range a.scenes {
 		put(&sc.pending.materials, m, true)
 	}
-	for _, source := range decalImagesOf(m) {
-		for _, t := range a.textures[source] {
+	for _, source := range decalMapsOf(m) {
+		for _, t := range a.textures[source.Image] {
 			if !t.decal {
 				continue
 			}
 			delete(a.byKey, t.key)
 			for _, sc := range a.scenes {
-				put(&sc.pending.decalImages, source, true)
+				put(&sc.pending.decalImages, source.Image, true)
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (sc *Scene) applyEdits() (err error) {
 	if alone || len(todo.images)+len(todo.meshes) == 0 {
 		return err
 	}
-	return cmp.Or(err, sc.Send()) // Another scene's frame may be submitted before this one's.
+	return cmp.Or(err, sc.send()) // Another scene's frame may be submitted before this one's.
 }
 
 func (a *Assets) tell(note func(pending *edits)) {
@@ -137,17 +137,20 @@ func (sc *Scene) rewrite(t *texture, part image.Rectangle) error {
 	if part = part.Intersect(t.source.Rect); part.Empty() {
 		return nil
 	}
+	if err := sc.pin(t); err != nil {
+		return err
+	}
 	t.edits.Add(1)
 	if t.Options == (mip.Options{SRGB: t.SRGB}) {
-		err := sc.device.WriteTexels(t.image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
-		return cmp.Or(err, sc.device.RemakeMips(t.image))
+		err := sc.device.WriteTexels(t.chain.Image, gpu.Texels{Rectangle: part.Sub(t.source.Rect.Min)}, gpu.TexelsOf(t.source, part))
+		return cmp.Or(err, sc.device.RemakeMips(t.chain.Image))
 	}
-	for i, level := range t.levels() {
-		if err := sc.device.WriteTexels(t.image, gpu.Texels{Rectangle: image.Rect(0, 0, level.Width, level.Height), Level: i}, level.Pix); err != nil {
-			return err
-		}
+	levels, err := t.levels(t.source)
+	for i := 0; i < len(levels) && err == nil; i++ {
+		level := t.whole.Smaller(i)
+		err = sc.device.WriteTexels(t.chain.Image, gpu.Texels{Rectangle: image.Rect(0, 0, level.Width, level.Height), Level: i}, levels[i])
 	}
-	return nil
+	return err
 }
 
 // Paint sets up a copy of a frame's 8-bit output over every texture that was made from an image
@@ -159,9 +162,11 @@ func (sc *Scene) Paint(m *image.NRGBA, from gpu.Source) (err error) {
 			err = cmp.Or(err, errCompressed)
 		case t.MaxSize != 0:
 			err = cmp.Or(err, fmt.Errorf("the image is past the settings' limit of %d for a texture's side", t.MaxSize))
-		default:
-			t.edits.Add(1)
-			err = cmp.Or(err, sc.device.Paint(t.image, from))
+		case err == nil:
+			if err = sc.pin(t); err == nil {
+				t.edits.Add(1)
+				err = sc.device.Paint(t.chain.Image, from)
+			}
 		}
 	}
 	sc.assets.tell(func(pending *edits) { put(&pending.images, m, m.Rect) })

@@ -28,6 +28,9 @@ func (rs *requests) add(k assetKey, name string) {
 // loader builds assets on several cores, which take turns at one handle on the device.
 type loader struct {
 	*Assets
+	ctx      context.Context         // If set, it ends a wait for room to decode in.
+	limitMiB int                     // On the memory of textures, or 0.
+	admitted map[textureKey]*texture // Those that are being loaded.
 	workers  int
 	pace     func(bytes int) error // If set, it is asked before anything is sent.
 	progress func(share float64)
@@ -54,6 +57,11 @@ func (l *loader) load(ctx context.Context, wanted requests) (*References, error)
 	missing := l.referencePresent(refs, wanted.order)
 	if len(missing) == 0 {
 		return refs, nil
+	}
+	defer func() { l.admitted = nil }()
+	if err := l.admit(missing, wanted.names); err != nil {
+		refs.Release()
+		return nil, err
 	}
 	// The largest go first, so that no core is left with a long one at the end.
 	slices.SortStableFunc(missing, func(a, b assetKey) int { return cmp.Compare(b.work(), a.work()) })
@@ -121,6 +129,7 @@ func (a *Assets) publish(refs *References, keys []assetKey, made []asset, whole 
 			switch p := p.(type) {
 			case *texture:
 				a.textures[p.source] = append(a.textures[p.source], p)
+				a.streaming.add(p)
 			case *primitive:
 				a.primitives[p.mesh] = append(a.primitives[p.mesh], p)
 			}
@@ -184,10 +193,13 @@ func (l *loader) wait(bytes int) error {
 // image returns a texture that holds levels, largest first. Unless it is nil, the caller must
 // discard it even after an error.
 func (l *loader) image(desc gpu.ImageDesc, levels [][]byte) (*gpu.Image, error) {
-	desc.Levels, desc.Usage, desc.Shared = len(levels), gpu.CopySource, true
+	desc.Levels = len(levels)
 	l.turn.Lock()
-	m, err := l.device.NewTexture(desc, nil)
+	m, err := l.device.NewUpload(desc)
 	l.turn.Unlock()
+	if err != nil {
+		return nil, err
+	}
 	for level := 0; level < len(levels) && err == nil; level++ {
 		err = m.EachStrip(level, levels[level], func(at gpu.Texels, strip []byte) error {
 			l.turn.Lock()
@@ -195,8 +207,8 @@ func (l *loader) image(desc gpu.ImageDesc, levels [][]byte) (*gpu.Image, error) 
 			if err := l.wait(len(strip)); err != nil {
 				return err
 			}
-			return l.device.WriteTexels(m, at, strip)
+			return m.Write(at, strip)
 		})
 	}
-	return m, err
+	return m.Image, err
 }

@@ -53,7 +53,7 @@ func (sc *Scene) updateMaterial(m *Material, refs *References, like *scene.Mater
 			continue
 		}
 		m.held[slot] = take[*texture](refs, sc.limits.key(like, slot, source))
-		if packed.Textures[slot], err = sc.device.TextureIndex(m.held[slot].image, sc.limits.sampler(source.Sampler)); err != nil {
+		if packed.Textures[slot], err = sc.useTexture(m.held[slot], sc.limits.sampler(source.Sampler), slot == spirv.MapBaseColor && m.key.Cutout()); err != nil {
 			return err
 		}
 	}

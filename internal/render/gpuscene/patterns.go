@@ -25,7 +25,7 @@ func patternKey(p lights.Pattern) assetKey {
 	if p.Profile != nil {
 		return profileKey{p.Profile}
 	}
-	key := textureKey{source: p.Cookie, Options: mip.Options{SRGB: true}}
+	key := textureKey{source: p.Cookie, pinned: true, Options: mip.Options{SRGB: true}}
 	if size := p.Cookie.Rect.Size(); max(size.X, size.Y) > largestCookie {
 		key.MaxSize = largestCookie
 	}
@@ -70,7 +70,7 @@ func (sc *Scene) syncPatterns() error {
 		}
 		switch a := held.byKey[patternKey(l.pattern)].(type) {
 		case *texture:
-			l.Pattern, err = sc.device.TextureIndex(a.image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp})
+			l.Pattern, err = sc.device.TextureIndex(a.chain.Image, gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp})
 		case *profile:
 			l.Pattern, err = sc.device.TextureIndex(a.image, gpu.SamplerDesc{WrapV: gpu.Clamp})
 		}

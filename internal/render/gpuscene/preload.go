@@ -55,7 +55,14 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 		wanted.add(lightmapKey{l.Lightmap}, lightmapName)
 	}
 	wanted.add(skyKeyOf(s, how.Settings.BakedLighting, device), skyName)
-	return a.background(ctx, device, how).load(ctx, wanted)
+	l := a.background(ctx, device, how)
+	l.limitMiB = int(how.Settings.TextureMemoryMiB)
+	var refs *References
+	err := a.MakeRoom(device, func() (err error) {
+		refs, err = l.load(ctx, wanted)
+		return err
+	})
+	return refs, err
 }
 
 // DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.
@@ -119,7 +126,7 @@ func (sc *Scene) publishCopy(m *Material, snapshot *scene.Material) {
 func (a *Assets) background(ctx context.Context, device *gpu.Device, how Preloading) *loader {
 	var frame, sent int
 	return &loader{
-		Assets: a, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
+		Assets: a, ctx: ctx, device: device, workers: max(runtime.GOMAXPROCS(0)/2, 1), progress: how.Progress,
 		pace: func(bytes int) error {
 			for ctx.Err() == nil {
 				now, ago := device.LastFrame()

@@ -43,6 +43,8 @@ type Scene struct {
 	Tick uint32
 	// Changed says that anything at all differs from the last frame, and Replaced that all of it is new.
 	Changed, Replaced bool
+	// Retextured says that some texture has other mips than in the last frame, and NewTextures that no frame has shown some that may stream.
+	Retextured, NewTextures bool
 
 	device         *gpu.Device
 	assets         *Assets
@@ -54,6 +56,12 @@ type Scene struct {
 	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The assets' lock guards this.
 	ahead          atomic.Pointer[retextured]
 	follow         func(first, end int)
+
+	requests  mipRequests
+	mipSerial int // That of the latest image which the requests have room for.
+	// The assets' lock guards these. While it is drawing, the scene reads the images of its revision.
+	textureMiB, mipRevision int
+	drawing                 bool
 }
 
 // contents is all that is forgotten when the scene is replaced.
@@ -77,6 +85,8 @@ type contents struct {
 	ShapedLights bool
 	// Lobes is the same for materials that need the shaders with spirv.LobesConstant.
 	Lobes bool
+	// Streams says that the textures do not all fit whole, so that shaders must count what they sample.
+	Streams bool
 	// InstanceCount is the number of primitives that nodes have.
 	InstanceCount int
 
@@ -161,6 +171,7 @@ func (sc *Scene) Close() {
 	sc.giveBack()
 	sc.releaseSky(sc.assets)
 	sc.device.RetireBindings(&sc.DFG)
+	sc.requests.retire(sc.device)
 
 	assets := sc.assets
 	assets.mu.Lock()
@@ -222,9 +233,14 @@ func acquire[A asset](sc *Scene, key assetKey, name string) (none A, err error) 
 	return take[A](refs, key), nil
 }
 
-// Send submits what Sync has set up, as Begin would. A frame that fails before Begin must call it,
-// since the next one's copies could otherwise overtake its own.
-func (sc *Scene) Send() error { return cmp.Or(sc.loader.flush(), sc.device.Send()) }
+// Send submits what Sync has set up, as Begin would. A frame that fails must call it, since the
+// next one's copies could otherwise overtake its own.
+func (sc *Scene) Send() error {
+	sc.stopDrawing()
+	return sc.send()
+}
+
+func (sc *Scene) send() error { return cmp.Or(sc.loader.flush(), sc.device.Send()) }
 
 // Begin takes the assets for a frame, until End. User is the frame's plan, whose barriers know
 // nothing of any other's.
@@ -287,7 +303,8 @@ func (sc *Scene) invalidateAll() {
 func (sc *Scene) Drawn() {
 	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
 	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
-	sc.emissionChanged = false
+	sc.emissionChanged, sc.Retextured, sc.NewTextures = false, false, false
+	sc.stopDrawing()
 	sc.Jumped, sc.Vanished = scene.Box{}, scene.Box{}
 	for _, c := range sc.Casters {
 		c.Invalidated, c.Regrouped = scene.Box{}, false

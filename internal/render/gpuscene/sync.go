@@ -31,6 +31,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 			sc.source = nil // However far it got, the next call starts again.
 		}
 	}()
+	sc.followBudget(int(with.TextureMemoryMiB))
 	if err := sc.applyEdits(); err != nil {
 		return err
 	}
@@ -67,8 +68,11 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 		sc.LightingRevision++
 	}
 	err = cmp.Or(sc.commit(by.Camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
-	sc.fitBake()
-	return err
+	if sc.fitBake(); err != nil {
+		return err
+	}
+	sc.chooseStreaming()
+	return sc.followMips()
 }
 
 func (sc *Scene) followChanges(with *settings.Settings) error {
@@ -185,11 +189,15 @@ func (sc *Scene) commit(eye mgl32.Vec3) error {
 	}
 	sc.followSkyDomes(eye)
 	err := cmp.Or(
-		sc.materialTable.commit(sc.device, &sc.materialBuffer, "the scene's materials"),
+		sc.commitMaterials(),
 		sc.bakeTable.commit(sc.device, &sc.Bake.Buffer, "the scene's baked lighting"),
 		sc.instances.commit(sc.device, &sc.Instances, "the scene's instances"),
 		sc.submeshes.commit(sc.device, &sc.Submeshes, "the scene's submeshes"),
 	)
 	sc.planDeformation() // After the submeshes, since it leaves some for UploadSubmeshes.
 	return cmp.Or(err, sc.planSway(), sc.assets.trim(sc.device))
+}
+
+func (sc *Scene) commitMaterials() error {
+	return sc.materialTable.commit(sc.device, &sc.materialBuffer, "the scene's materials")
 }

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math/bits"
 	"sync/atomic"
 
-	"github.com/keel/keel/internal/data/bc7"
 	"github.com/keel/keel/internal/data/mip"
+	"github.com/keel/keel/internal/data/residency"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -21,19 +20,34 @@ type textureKey struct {
 	mip.Options
 	// flat leaves out the mips.
 	flat bool
+	// pinned keeps all the mips on the device.
+	pinned bool
 	// decal says that an edit of its material reads its texels again.
 	decal bool
 	// compressed, if not nil, has the mips ready made.
 	compressed *scene.Compressed
+	// lazy, if not nil, has the texels that the source lacks.
+	lazy *scene.ImageSource
 }
 
 type texture struct {
 	refCount
 	textureKey
-	image *gpu.Image
-	size  image.Point // That of the source.
+	texels image.NRGBA   // The source as it first was, which is read again for the mips that the device lacks.
+	size   image.Point   // That of the source.
+	whole  gpu.ImageDesc // With every level that the settings allow.
+	sizes  []int         // Its bytes on the device, by its top level.
 	// edits counts the times that its texels were replaced.
 	edits atomic.Uint32
+
+	// The assets' lock guards these.
+	residency.Texture
+	chain           *mipChain
+	place           int // In the list of all textures.
+	index, serial   int // The chain's in the bindless set, or 0, and when it got that.
+	changed, recast int // The last revisions that concern its materials, and their cached shadows.
+	fade            int // The frames until its new levels are fully in use.
+	unreadable      bool
 }
 
 // textureLimits are the settings that textures depend on.
@@ -58,6 +72,9 @@ func (limits textureLimits) key(m *scene.Material, slot int, from scene.Map) tex
 	if limit := limits.sizes[min(m.TextureGroup, scene.EffectTextures)]; max(source.Rect.Dx(), source.Rect.Dy()) > limit {
 		k.MaxSize = limit
 	}
+	if s := from.Source; s != nil && s.Image == source && s.Decode != nil {
+		k.lazy = s
+	}
 	if c := from.Compressed; c != nil && limits.compressed && c.Image == source && c.SRGB == k.SRGB && c.Normals == k.Normals {
 		k.compressed = c
 		return k
@@ -80,47 +97,18 @@ func (rs *requests) addTextures(m *scene.Material, limits textureLimits) {
 }
 
 func (k textureKey) work() int {
+	texels := k.source.Rect.Dx() * k.source.Rect.Dy()
 	if k.compressed != nil {
-		return len(k.source.Pix) / 3
+		return texels * 4 / 3
 	}
-	return len(k.source.Pix) * 4 / 3
-}
-
-func (k textureKey) build(l *loader, name string) (_ asset, err error) {
-	if !gpu.HasPixels(k.source) {
-		return nil, fmt.Errorf("%s lacks its pixels", name)
-	}
-	t := &texture{textureKey: k, size: k.source.Rect.Size()}
-	if k.compressed != nil {
-		t.image, err = k.buildCompressed(l, name)
-	} else {
-		t.image, err = l.chain(name, k.SRGB, k.levels())
-	}
-	return t, err
-}
-
-func (k textureKey) levels() []mip.Level {
-	if k.flat {
-		return []mip.Level{{Width: k.source.Rect.Dx(), Height: k.source.Rect.Dy(), Pix: gpu.TexelsOf(k.source, k.source.Rect)}}
-	}
-	return mip.Chain(k.source, k.Options)
-}
-
-// chain is [loader.image] for 8-bit mips.
-func (l *loader) chain(name string, srgb bool, chain []mip.Level) (*gpu.Image, error) {
-	levels := make([][]byte, len(chain))
-	for i, level := range chain {
-		levels[i] = level.Pix
-	}
-	desc := gpu.ImageDesc{Name: name, Format: gpu.RGBA8, Width: chain[0].Width, Height: chain[0].Height}
-	if srgb {
-		desc.Format = gpu.RGBA8sRGB
-	}
-	return l.image(desc, levels)
+	return texels * 16 / 3
 }
 
 func (t *texture) free(a *Assets) {
-	a.discard(t.image)
+	if t.chain != nil {
+		a.streaming.remove(t)
+		a.garbage = append(a.garbage, t.chain)
+	}
 	unlist(a.textures, t.source, t)
 }
 
@@ -134,27 +122,6 @@ func (limits textureLimits) sampler(s scene.Sampler) gpu.SamplerDesc {
 }
 
 var errCompressed = errors.New("the image is drawn from its compressed form; set the map's Compressed to nil to change it")
-
-// buildCompressed sends the blocks as they are, less the levels that are past the limit.
-func (k textureKey) buildCompressed(l *loader, name string) (*gpu.Image, error) {
-	levels, width, height := k.compressed.Levels, k.source.Rect.Dx(), k.source.Rect.Dy()
-	if want := bits.Len(uint(max(width, height))); len(levels) != want {
-		return nil, fmt.Errorf("%s has %d compressed levels, and needs %d", name, len(levels), want)
-	}
-	for i, level := range levels {
-		if want := bc7.Size(max(width>>i, 1), max(height>>i, 1)); len(level) != want {
-			return nil, fmt.Errorf("%s: compressed level %d has %d bytes, and needs %d", name, i, len(level), want)
-		}
-	}
-	desc := gpu.ImageDesc{Name: name, Format: gpu.BC7, Width: width, Height: height}
-	if k.SRGB {
-		desc.Format = gpu.BC7sRGB
-	}
-	for k.MaxSize > 0 && max(desc.Width, desc.Height) > k.MaxSize {
-		levels, desc.Width, desc.Height = levels[1:], max(desc.Width/2, 1), max(desc.Height/2, 1)
-	}
-	return l.image(desc, levels)
-}
 
 // Picture is an image as it is, with no mips, for the UI and for custom passes.
 type Picture struct {
@@ -172,7 +139,7 @@ func (sc *Scene) AcquirePicture(m *image.NRGBA) (*Picture, error) {
 }
 
 // Binding returns what a shader samples it by.
-func (p *Picture) Binding() gpu.Binding { return gpu.Binding{Image: p.texture.image} }
+func (p *Picture) Binding() gpu.Binding { return gpu.Binding{Image: p.texture.chain.Image} }
 
 // Edits counts the times that its texels were replaced.
 func (p *Picture) Edits() uint32 { return p.texture.edits.Load() }

@@ -199,7 +199,7 @@ type FrontLayerShader struct {
 func (s FrontLayerShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.FrontLayer
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes
+	return frame.Lobes | frame.Streamed
 }
 
 func (s FrontLayerShader) Bind(b frame.Binder) {
@@ -229,7 +229,7 @@ func (s GBufferShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.GBuffer
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[2] |= s.OnlyModel
-	return frame.Baked
+	return frame.Streamed | frame.Baked
 }
 
 func (s GBufferShader) Bind(b frame.Binder) {
@@ -352,7 +352,7 @@ type TranslucencyShader struct {
 func (s TranslucencyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.Translucency
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes | frame.ShapedLights | frame.Baked
+	return frame.Lobes | frame.Streamed | frame.ShapedLights | frame.Baked
 }
 
 func (s TranslucencyShader) Bind(b frame.Binder) {
@@ -417,7 +417,7 @@ func (s GBufferFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Constants[2] |= s.OnlyModel
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.Moving)
-	return frame.Baked
+	return frame.Streamed | frame.Baked
 }
 
 func (s GBufferFrag) Bind(b frame.Binder) {

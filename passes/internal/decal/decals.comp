@@ -2,7 +2,7 @@
 // Paints decals into the G-buffer. Blending would corrupt packed bits, so it decodes, mixes and encodes.
 #include "frame.glsl"
 #include "gbuffer.glsl"
-#include "textures.glsl"
+#include "mip_requests.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -15,6 +15,8 @@ layout(r11f_g11f_b10f) uniform image2D sceneColor;
 
 layout(push_constant) uniform Constants { uint count; };
 
+bool countsMaps;
+
 // The shorter of the steps to the two neighbours along an axis, which is the one on the same surface.
 vec3 stepAlong(ivec2 pixel, ivec2 axis, vec3 position) {
     vec3 ahead = viewPosition(pixel + axis, fetchDepth(sceneDepth, pixel + axis)) - position;
@@ -25,6 +27,7 @@ vec3 stepAlong(ivec2 pixel, ivec2 axis, vec3 position) {
 // An absent map reads as white. Footprint is the width of a pixel, as a share of the map's.
 vec4 readMap(uint map, vec2 uv, vec2 footprint) {
     if (map == 0u) return vec4(1.0);
+    if (countsMaps) requestMip(map, vec2(footprint.x, 0.0), vec2(0.0, footprint.y));
     vec2 texels = footprint * vec2(textureSize(textureAt(map), 0));
     return textureLod(textureAt(map), uv, log2(max(texels.x, texels.y)));
 }
@@ -61,6 +64,7 @@ void main() {
     if (depth == 0.0) return;
     vec3 position = viewPosition(pixel, depth), p = worldPoint(position);
 
+    countsMaps = STREAMED_TEXTURES && firstCountedMap(p) == 0u;
     Surface s;
     vec3 plane;
     bool loaded = false;

@@ -27,7 +27,7 @@ type decalsShader struct {
 
 func (s decalsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = decalsCode
-	return 0
+	return frame.Streamed
 }
 
 func (s decalsShader) Bind(b frame.Binder) {

@@ -57,7 +57,7 @@ type pathsShader struct {
 func (s pathsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pathsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes | frame.ShapedLights
+	return frame.Lobes | frame.Streamed | frame.ShapedLights
 }
 
 func (s pathsShader) Bind(b frame.Binder) {

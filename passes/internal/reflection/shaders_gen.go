@@ -220,7 +220,7 @@ type traceShader struct {
 func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = traceCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes | frame.ShapedLights
+	return frame.Lobes | frame.Streamed | frame.ShapedLights
 }
 
 func (s traceShader) Bind(b frame.Binder) {
