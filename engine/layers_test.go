@@ -165,3 +165,38 @@ func TestTAAFollowsWhicheverOfABlendAndItsBackgroundHasTheDetail(t *testing.T) {
 		t.Error("a blend smears more than an opaque card")
 	}
 }
+
+// BenchmarkLayers reports the GPU time of the yard at 1080p, behind four layers that fill the screen, and with none.
+// With -v it lists the passes.
+func BenchmarkLayers(b *testing.B) {
+	blend := material(grey(0.5), 0, 0.5)
+	blend.AlphaMode, blend.BaseColor[3], blend.BaseColorMap = scene.AlphaBlend, 0.5, scene.Map{Image: checkerboard(1024, 64)}
+	frosted := glass(0)
+	frosted.Roughness = 0.3
+	for _, rays := range []string{"on", "off"} {
+		for _, c := range []struct {
+			name string
+			m    *scene.Material
+		}{{"none", nil}, {"blends", blend}, {"panes", glass(0)}, {"solids", glass(0.05)}, {"frosted", frosted}} {
+			b.Run("rays="+rays+"/"+c.name, func(b *testing.B) {
+				s := yard()
+				for i := 0; i < 4 && c.m != nil; i++ {
+					s.world.Add(scene.Node{Mesh: meshgen.Mesh(c.m, card(3, 2)), Transform: s.camera.View().Inv().Mul4(mgl32.Translate3D(0, 0, -0.5-0.1*float32(i)))})
+				}
+				r := must(New(Config{Width: 1920, Height: 1080, Settings: campaign("scale=1", "gi="+rays, "traced-shadows="+rays)}))
+				var frames []Stats
+				for b.Loop() {
+					s.camera.Eye[0] += 1e-4
+					frames = append(frames, must(r.Render(s.world, s.camera, step)))
+				}
+				slices.SortFunc(frames, func(a, b Stats) int { return cmp.Compare(a.GPUMS, b.GPUMS) })
+				b.ReportMetric(frames[len(frames)/2].GPUMS, "gpu-ms")
+				b.ReportMetric(float64(frames[len(frames)/2].DeviceBytes>>20), "MiB")
+				if testing.Verbose() {
+					b.Log(must(r.Finish())[0].Passes)
+				}
+				check(b, r.Close())
+			})
+		}
+	}
+}

@@ -76,6 +76,8 @@ func declareLive(b *frame.Builder) {
 	reflected := reflections.Trace(b, surfaces, history.Last)
 	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
 	sunShadows, lampShadows, lights := shadowRays.Add(b)
+	fragments, front := translucency.Collect(b, surfaces, meshes)
+	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
@@ -85,8 +87,6 @@ func declareLive(b *frame.Builder) {
 	}
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
-	fragments, front := translucency.Collect(b, surfaces, meshes)
-	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
 	surfaces = sky.Draw(b, surfaces, distant)
 	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)

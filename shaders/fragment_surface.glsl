@@ -40,7 +40,10 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);
 }
 
-uint modelOf(FragmentSurface at) { return (batches.at[at.group.batch].flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[at.material].model; }
+uint modelOf(FragmentSurface at) {
+    if (PLAIN) return MODEL_DEFAULT;
+    return (batches.at[at.group.batch].flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[at.material].model;
+}
 
 vec2 motionOf(FragmentSurface at, vec2 point) {
     return motionFrom(point, mat3x4(previousClipOf(at.group, at.vertices.x), previousClipOf(at.group, at.vertices.y), previousClipOf(at.group, at.vertices.z)) * at.weights);

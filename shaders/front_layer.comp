@@ -10,13 +10,16 @@ layout(binding = 34, rgba32f) uniform writeonly image2D frontLayer;
 
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH.
 
+// A layer that gives less than this share of a pixel is marked, by the sign of its roughness, as needing fewer rays.
+const float FAINT = 0.75;
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     Fragment front = unpackFragment(uvec4(0u));
     float most = 0.0, through = 1.0;
-    for (uint i = list.first; i < list.end && through > most; i++) {
+    for (uint i = list.first; i < list.end && through > most; i += LAYER_STRIDE) {
         Fragment f = unpackFragment(pool[i]);
         float share = through * max(f.alpha, 1.0 / 255.0);
         if (f.corners == 3u && share > most) front = f, most = share;
@@ -29,6 +32,7 @@ void main() {
         FragmentSurface at = surfaceOf(front, vec2(pixel) + 0.5);
         Surface s = evaluateMaterial(at.material, modelOf(at), at.v, evaluateBaseColor(at.material, at.v).rgb, emission);
         if (s.model != MODEL_UNLIT && s.model != MODEL_HAIR) found = vec4(encodeOctahedral(s.normal), topRoughness(s), front.depth);
+        if (most * (1.0 - materials.at[at.material].transmission) < FAINT) found.z = -found.z - 1e-6;
     }
     imageStore(frontLayer, pixel, found);
 }

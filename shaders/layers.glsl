@@ -8,23 +8,27 @@
 // A pixel's place in the buffers that have a word for each.
 uint pixelIndex(ivec2 pixel) { return pixel.y * frame.sceneSize.x + pixel.x; }
 
-// The part of the pool that a pixel has, nearest first.
+// The part of the pool that a pixel has, nearest first. So many pixels of a row take turns in it, so
+// that neighbours read and write whole lines of the cache.
 struct LayerList {
     uint first, end;
 };
 
-const uint LAYER_COUNT_BITS = 6u;
+const uint LAYER_STRIDE = 4u, LAYER_COUNT_BITS = 6u;
 
 uint packList(uint first, uint count) { return first << LAYER_COUNT_BITS | count; }
-LayerList unpackList(uint word) { return LayerList(word >> LAYER_COUNT_BITS, (word >> LAYER_COUNT_BITS) + bitfieldExtract(word, 0, int(LAYER_COUNT_BITS))); }
+LayerList unpackList(uint word) { return LayerList(word >> LAYER_COUNT_BITS, (word >> LAYER_COUNT_BITS) + LAYER_STRIDE * bitfieldExtract(word, 0, int(LAYER_COUNT_BITS))); }
 
 struct Fragment {
     float depth;
     uint group, corners, firstIndex; // The triangle, line or point.
     float alpha;                     // To 8 bits, and a half for a custom material.
-    // Until the list is sorted, the slope of its depth. Then, in the last, the optical depth of all that had no room.
-    uint rest;
+    uint rest;                       // The slope of its depth, or a tail.
 };
+
+// The last fragment of a list that is too short has the optical depth of all that had no room. No slope has those low bits.
+uint packTail(float opticalDepth) { return packHalf2x16(vec2(0.0, opticalDepth)) | 0xffffu; }
+float tailOf(Fragment f) { return (f.rest & 0xffffu) == 0xffffu ? unpackHalf2x16(f.rest).y : 0.0; }
 
 uvec4 packFragment(Fragment f) { return uvec4(floatBitsToUint(f.depth), f.group << 10 | f.corners << 8 | uint(f.alpha * 255.0 + 0.5), f.firstIndex, f.rest); }
 Fragment unpackFragment(uvec4 w) { return Fragment(uintBitsToFloat(w.x), w.y >> 10, w.y >> 8 & 3u, w.z, float(w.y & 255u) / 255.0, w.w); }

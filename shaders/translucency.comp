@@ -1,5 +1,7 @@
 #version 460
 // Lights each pixel's translucent fragments, and leaves layers in their places.
+int shadowFilter; // A layer that is half hidden gets the narrowest.
+#define SHADOW_FILTER shadowFilter
 #include "aerial.glsl"
 #include "fog.glsl"
 #include "fragment_surface.glsl"
@@ -19,7 +21,7 @@ layout(binding = 39, rgba16f) uniform image2D strongestLayer; // Its motion in p
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
 
 // Nothing shows behind layers that let less than this through.
-const float HIDDEN = 1e-5;
+const float HIDDEN = 1e-4;
 
 // The back of a leaf has had no ray.
 TracedShadows tracedShadows(Shading at, ivec2 pixel, bool isFront) {
@@ -91,10 +93,13 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) return;
     float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
-    vec4 strongest = imageLoad(strongestLayer, pixel);
+    float most = imageLoad(strongestLayer, pixel).z;
+    uvec4 strongest = uvec4(0u);
     bool followsMotion = frame.history == HISTORY_MOVED;
-    for (uint i = list.first; i < list.end; i++) {
-        uvec4 words = pool[i];
+    uvec4 next = pool[list.first]; // Read a turn ahead, which hides the wait.
+    for (uint i = list.first; i < list.end; i += LAYER_STRIDE) {
+        uvec4 words = next;
+        next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
         if (isShaded(words)) {
             through *= largest(1.0 - unpackLayer(words).opacity);
             continue;
@@ -105,13 +110,15 @@ void main() {
         if (through > HIDDEN) {
             FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
             followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
-            vec2 motion = followsMotion ? motionOf(on, vec2(pixel) + 0.5) * vec2(frame.outputSize) : vec2(NO_MOTION);
-            layer = shade(on, pixel, f.depth, f.depth == frontDepth, i + 1u == list.end ? uintBitsToFloat(f.rest) : 0.0);
+            shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
+            layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
             float share = through * luminance(layer.opacity);
-            if (followsMotion && share > strongest.z) strongest.xyz = vec3(motion, share);
+            if (followsMotion && share > most) strongest = words, most = share;
         }
         pool[i] = packLayer(layer);
         through *= largest(1.0 - layer.opacity);
     }
-    imageStore(strongestLayer, pixel, strongest);
+    if (strongest.x == 0u) return;
+    vec2 motion = motionOf(surfaceOf(unpackFragment(strongest), vec2(pixel) + 0.5), vec2(pixel) + 0.5);
+    imageStore(strongestLayer, pixel, vec4(motion * vec2(frame.outputSize), most, 0.0));
 }

@@ -165,7 +165,7 @@ type Layers struct {
 // FrontLayer is the translucent surface that counts most in each pixel, in a frame that has spirv.FeatureFrontLayer or
 // spirv.FeatureFrontShadows.
 type FrontLayer struct {
-	// Surfaces has an octahedral normal, a roughness and a depth, which is 0 where there is none.
+	// Surfaces has an octahedral normal, a roughness, negated if the surface is faint, and a depth, which is 0 where there is none.
 	Surfaces graph.Image `glsl:"frontLayer"`
 	// Reflections has what their rays met, pre-exposed, and in alpha the share of the sky that this hides. That is -1 with no ray.
 	Reflections graph.Image `glsl:"frontReflections"`

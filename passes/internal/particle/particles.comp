@@ -88,7 +88,7 @@ void main() {
         float along, inside = 1.0 - fromSpine(s, point, along) / square(s.radius);
         if (inside <= 0.0) continue;
         float distance = mix(s.distances.x, s.distances.y, along);
-        for (; ahead.first < ahead.end; ahead.first++) {
+        for (; ahead.first < ahead.end; ahead.first += LAYER_STRIDE) {
             Layer layer = unpackLayer(pool[ahead.first]);
             if (layer.distance > distance) break;
             layersLight = min(layersLight + layersThrough * layer.light, behind.rgb), layersThrough *= 1.0 - layer.opacity;

@@ -29,6 +29,7 @@ struct Reflector {
 Reflector reflectorAt(ivec2 pixel) {
     if (ofFrontLayer != 0u) {
         vec4 layer = fetchScene(frontLayer, pixel);
+        layer.z = abs(layer.z);
         return Reflector(Gloss(decodeOctahedral(layer.xy), vec3(0.0), layer.z, 0.0), layer.w, layer.z, layer.w > 0.0 && tracedShare(layer.z, 0.0) > 0.0, vec4(0.0));
     }
     float depth = fetchDepth(sceneDepth, pixel);

@@ -169,8 +169,9 @@ void main() {
     ivec2 block = ivec2(word & 3u, word >> 2 & 3u), digit = ivec2(word >> 4 ^ word >> 5, word >> 4) & 1;
     ivec2 pixel = tileOfGroup() * TILE_SIZE + 4 * block + 2 * digit + ivec2(gl_WorkGroupID.xy & 1u);
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
-    if (findReceiver(pixel)) s = sampleLamps(pixel);
-    if (inScene(pixel)) storeSample(pixel, s);
+    bool samples = takesSample(pixel, ivec2(0)); // Always the same, since each group remembers its own lamps.
+    if (samples && findReceiver(pixel)) s = sampleLamps(pixel);
+    if (samples) storeSample(pixel, s);
     barrier();
     if (word < SEEN_WORDS) seen[firstWordOf(ivec2(gl_WorkGroupID.xy), frame.sceneSize) + word] = isSeen[word];
 }

@@ -23,15 +23,34 @@ layout(rgba16f) uniform writeonly image2D sampledWhole;
 
 #include "map_test.glsl"
 
+// Set if the pixel is one of 2×2 that show one faint translucent surface. One of them samples for all.
+bool sharesRays = false;
+
+bool takesSample(ivec2 pixel, ivec2 turn) {
+    if (!ofFrontLayer() || !inScene(pixel | 1)) return inScene(pixel);
+    vec4 depths;
+    sharesRays = true;
+    for (int i = 0; i < 4; i++) {
+        vec4 layer = fetchScene(frontLayer, pixel & ~1 | ivec2(i & 1, i >> 1));
+        depths[i] = viewDistance(layer.w), sharesRays = sharesRays && layer.w > 0.0 && layer.z < 0.0;
+    }
+    vec4 gaps = abs(depths - depths.x) * abs(pixelsPerMetre(depths.x).y);
+    sharesRays = sharesRays && largest(gaps.yzw) < 8.0;
+    return !sharesRays || (pixel & 1) == turn;
+}
+
 void storeSample(ivec2 pixel, ShadowSample s) {
-    imageStore(sampledShadowed, pixel, vec4(forHalf(s.shadowed * RATIO_SCALE), s.noise));
-    imageStore(sampledWhole, pixel, vec4(forHalf(s.whole), 0.0));
+    for (int i = 0; i < (sharesRays ? 4 : 1); i++) {
+        imageStore(sampledShadowed, pixel ^ ivec2(i & 1, i >> 1), vec4(forHalf(s.shadowed * RATIO_SCALE), s.noise));
+        imageStore(sampledWhole, pixel ^ ivec2(i & 1, i >> 1), vec4(forHalf(s.whole), 0.0));
+    }
 }
 
 // Two numbers for a pixel. Every 4×4 pixels cover their range evenly, in a pattern that the denoiser's tent
 // cancels, and so does each pixel over a run of frames. The first is a Bayer matrix's.
 vec2 ditherAt(ivec2 pixel) {
     uint rank = 0u;
+    pixel >>= int(sharesRays);
     for (int bit = 0; bit < 4; bit++) rank = rank << 2 | ((pixel.x ^ pixel.y) >> bit & 1) << 1 | pixel.y >> bit & 1;
     vec2 place = vec2(rank, (rank >> 4) * 112u + (rank & 15u) * 5u % 16u) / 256.0;
     return fract(place + vec2(tracing.clock * uvec2(2654435769u, 1779033704u) >> 8) / 16777216.0);
@@ -41,7 +60,7 @@ vec2 ditherAt(ivec2 pixel) {
 Surface layerSurface(ivec2 pixel) {
     vec4 layer = fetchScene(frontLayer, pixel);
     Surface s = blankSurface();
-    s.model = MODEL_DEFAULT, s.normal = decodeOctahedral(layer.xy), s.roughness = layer.z, s.baseColor = vec3(0.25), s.specular = 0.5;
+    s.model = MODEL_DEFAULT, s.normal = decodeOctahedral(layer.xy), s.roughness = abs(layer.z), s.baseColor = vec3(0.25), s.specular = 0.5;
     return s;
 }
 

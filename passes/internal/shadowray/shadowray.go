@@ -86,23 +86,29 @@ func (p *passes) frontLayer() frame.FrontLayer {
 
 func (p *passes) ofSuns(name string, h *history) graph.Image {
 	return p.ratios(name, h, &p.Lights.Casting.Suns, func() bool { return false }, func(shadowed, whole *graph.Image) *graph.Pass {
-		return p.Compute(name+"-rays", p.ScreenQueue(), sunsShader{
+		pass := p.Compute(name+"-rays", p.ScreenQueue(), sunsShader{
 			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		})
+		pass.Record(p.overTiles)
+		return pass
 	})
 }
 
 func (p *passes) ofLamps(name string, h *history) graph.Image {
-	grid := p.SceneSize.Divided(spirv.TileSize)
 	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
 	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image) *graph.Pass {
 		pass := p.Compute(name+"-rays", p.ScreenQueue(), lampsShader{
 			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
 			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		})
-		pass.Record(func(c *graph.Context) { c.Dispatch(c.InUse(grid).Dx()*spirv.TileSize, grid.Height*spirv.TileSize) })
+		pass.Record(p.overTiles)
 		return pass
 	})
+}
+
+func (p *passes) overTiles(c *graph.Context) {
+	grid := p.SceneSize.Divided(spirv.TileSize)
+	c.Dispatch(c.InUse(grid).Dx()*spirv.TileSize, grid.Height*spirv.TileSize)
 }
 
 // ratios has one kind of light sampled and denoised, in the frames that have some.

@@ -6,7 +6,10 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), group = ivec2(gl_WorkGroupID.xy);
+    // Pixels that may share their rays are in different groups, so that those with none to trace end at once.
+    if (ofFrontLayer()) pixel = (group & ~1) * 8 + 2 * ivec2(gl_LocalInvocationID.xy) + (group & 1);
+    if (!takesSample(pixel, ivec2(tracing.clock ^ tracing.clock >> 1, tracing.clock) & 1)) return;
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     uint suns = findReceiver(pixel) ? frame.suns : 0u;
     vec2 point = onDisc(ditherAt(pixel));
@@ -19,5 +22,5 @@ void main() {
         s.shadowed += light * (verdict == UNSURE ? traceShadow(l, 1e30, tracing.sunRay, sun.extent, map, s.noise) : vec3(verdict == LIT));
         s.whole += light;
     }
-    if (inScene(pixel)) storeSample(pixel, ShadowSample(ratioOf(s.shadowed, s.whole), sign(s.whole), s.noise));
+    storeSample(pixel, ShadowSample(ratioOf(s.shadowed, s.whole), sign(s.whole), s.noise));
 }

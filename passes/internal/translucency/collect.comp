@@ -11,9 +11,10 @@ const bool SHADOWS = false, CUTOUT = true;
 ClusterGroup groupWith(uint id) { return groups.at[id]; }
 
 void shade(ivec2 pixel, float depth, vec2 slope) {
-    if (!(depth > 0.0) || !isWanted(work.bin, pixel, depth, slope)) return;
+    Pixel p = readPixel(work.bin, pixel);
+    if (!isWanted(work.bin, p, depth, slope)) return;
     Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, vec2(pixel) + 0.5, size), frame.textureScale);
-    collect(work.bin, pixel, Fragment(min(depth, 1.0), id, 3u, triangle, evaluateBaseColor(material, v).a, 0u), slope, material);
+    collect(work.bin, p, Fragment(min(depth, 1.0), id, 3u, triangle, evaluateBaseColor(material, v).a, 0u), slope, material);
 }
 
 void drawCluster(uint item, uint lane) {

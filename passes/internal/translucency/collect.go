@@ -10,6 +10,7 @@ import (
 
 const (
 	fragmentBytes = 16
+	spanPixels    = 4         // LAYER_STRIDE in shaders/layers.glsl.
 	mostFragments = 1<<26 - 1 // A list's word has room for no more.
 	// leastPixels gives a small picture more layers for each pixel, since they take little memory.
 	leastPixels = 512 * 512
@@ -23,6 +24,7 @@ type collector struct {
 	surfaces frame.Surfaces
 	layers   frame.Layers
 	lists    lists
+	totals   Totals
 }
 
 type lists struct {
@@ -39,10 +41,13 @@ type lists struct {
 func (c *collector) collect(strongest *graph.Image) {
 	c.declareBuffers()
 	c.rasterize(StepCount, "translucency-count")
-	c.Compute("translucency-histogram", graph.Main, histogramShader{Lists: &c.lists}).Over(c.SceneSize).When(c.some)
+	spans := func(g *graph.Context) {
+		g.Dispatch((g.InUse(c.SceneSize).Dx()+spanPixels-1)/spanPixels, c.SceneSize.Height)
+	}
+	c.Compute("translucency-histogram", graph.Main, histogramShader{Lists: &c.lists}).When(c.some).Record(spans)
 	c.Compute("translucency-allot", graph.Main, allotShader{
 		Lists: &c.lists, Layers: &c.layers, Push: func() allotPush { return allotPush{uint32(c.poolSize())} },
-	}).Over(c.SceneSize).When(c.some)
+	}).When(c.some).Record(spans)
 	c.rasterize(StepSelect, "translucency-select")
 	c.rasterize(StepStore, "translucency-store")
 	c.Compute("translucency-sort", graph.Main, sortShader{Meshes: c.meshes, Surfaces: c.surfaces, Lists: c.lists, Layers: &c.layers, StrongestLayer: strongest}).When(c.some)
@@ -50,8 +55,13 @@ func (c *collector) collect(strongest *graph.Image) {
 
 func (c *collector) pixels() int { return c.SceneSize.Width * c.SceneSize.Height }
 
+// inSpans counts the pixels of a scene of some width, with those that fill its last spans.
+func (c *collector) inSpans(width int) int {
+	return (width + spanPixels - 1) / spanPixels * spanPixels * c.SceneSize.Height
+}
+
 func (c *collector) poolSize() int {
-	return min(c.View.Settings.TranslucentLayers*max(c.pixels(), leastPixels), c.Device.MaxBufferBytes()/fragmentBytes, mostFragments)
+	return min(c.View.Settings.TranslucentLayers*max(c.inSpans(c.SceneSize.Width), leastPixels), c.Device.MaxBufferBytes()/fragmentBytes, mostFragments)
 }
 
 func (c *collector) stripRoom() int { return max(c.pixels()/16, 1<<13) }
@@ -72,8 +82,11 @@ func (c *collector) declareBuffers() {
 	}
 	c.lists = lists{
 		runs: frame.List(c.Builder, "TranslucentRuns", 0, &c.runs), counts: c.Counters("LayerCounts", 0, words, wordsInUse),
-		totals: c.Zeroed("LayerTotals", gpu.SizeOf[Totals](1), c.some),
+		totals: frame.Uniform(c.Builder, "LayerTotals", &c.totals),
 	}
+	c.OnUpdate(func() {
+		c.totals.EvenShare = uint32(min(c.poolSize()/c.inSpans(int(v.Constants.SceneSize[0])), MostLayers))
+	})
 	if !c.HasVisibilityBuffer() {
 		return
 	}

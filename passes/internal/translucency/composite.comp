@@ -17,7 +17,7 @@ layout(r8) uniform image2D sceneUnlit;
 // To the motion of the strongest layer it adds, as luminances, the light of all and what they let through.
 layout(rgba16f) uniform image2D strongestLayer;
 
-layout(push_constant) uniform Constants { uint hasBackground, dithers; };
+layout(push_constant) uniform Constants { uint hasBackground, averaged; }; // The latter is set if TAA follows.
 
 const float BLUR_TAPS = 16.0, HUES_PER_CHANNEL = 3.0;
 
@@ -29,9 +29,10 @@ bool bends(Layer l) { return hasBackground != 0u && (l.offset != vec2(0.0) || bl
 // is also known by how many surfaces of glass come before it.
 LayerList layersBehind(ivec2 pixel, float distance, uint crossed) {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
-    for (uint i = list.first, glass = 0u; i < list.end; i++) {
+    for (uint i = list.first, glass = 0u; i < list.end; i += LAYER_STRIDE) {
         Layer l = unpackLayer(pool[i]);
-        if (bends(l) && ++glass <= crossed || l.distance < distance) list.first = i + 1u;
+        if (bends(l) && ++glass <= crossed || l.distance < distance) list.first = i + LAYER_STRIDE;
+        if (glass >= crossed && l.distance >= distance) break;
     }
     return list;
 }
@@ -48,7 +49,8 @@ View lookThrough(ivec2 pixel, LayerList list, float tap, float taps, float hue) 
     View v = View(vec4(0.0), vec3(1.0), vec2(pixel) + 0.5, 1.0);
     float turn = gradientNoise(v.point, frame.sequence);
     for (uint passed = 0u, crossed = 0u; list.first < list.end && passed < MOST_LAYERS; passed++) {
-        Layer l = unpackLayer(pool[list.first++]);
+        Layer l = unpackLayer(pool[list.first]);
+        list.first += LAYER_STRIDE;
         v.light += vec4(v.through * l.light, luminance(v.through) * l.unlit * l.opacity.g);
         v.through *= 1.0 - l.opacity;
         if (!bends(l)) continue;
@@ -68,9 +70,12 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) return;
     float taps = 1.0;
-    for (uint i = list.first; i < list.end && hasBackground != 0u; i++) taps = blurs(unpackLayer(pool[i])) ? BLUR_TAPS : taps;
     bool disperses = false;
-    for (uint i = list.first; LOBES && i < list.end && hasBackground != 0u; i++) disperses = disperses || unpackLayer(pool[i]).dispersion > 0.0;
+    for (uint i = list.first; i < list.end && hasBackground != 0u; i += LAYER_STRIDE) {
+        Layer l = unpackLayer(pool[i]);
+        if (blurs(l)) taps = (averaged != 0u ? 0.5 : 1.0) * BLUR_TAPS;
+        disperses = disperses || LOBES && l.dispersion > 0.0;
+    }
     if (disperses) taps = max(taps, HUES_PER_CHANNEL);
 
     vec4 own = vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0), sum = vec4(0.0);
@@ -87,7 +92,7 @@ void main() {
     }
     sum /= LOBES ? weights : parts.zzzz;
     // A faint layer may change the colour by less than a step of its format. TAA averages the dither away.
-    imageStore(sceneColor, pixel, vec4(forR11G11B10(sum.rgb, dithers != 0u ? gradientNoise(vec2(pixel), frame.sequence) : 0.5), 0.0));
+    imageStore(sceneColor, pixel, vec4(forR11G11B10(sum.rgb, averaged != 0u ? gradientNoise(vec2(pixel), frame.sequence) : 0.5), 0.0));
     storeUnlit(sceneUnlit, pixel, sum.a);
     if (frame.history == HISTORY_MOVED) imageStore(strongestLayer, pixel, vec4(imageLoad(strongestLayer, pixel).xy, min(parts.xy / parts.z, BRIGHTEST)));
 }

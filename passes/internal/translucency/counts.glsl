@@ -16,3 +16,9 @@ const float SLOPE_SCALE = 1024.0;
 
 uint packSlope(vec2 slope, float depth) { return packHalf2x16(clamp(slope / depth * SLOPE_SCALE, -BRIGHTEST, BRIGHTEST)); }
 vec2 slopeOf(Fragment f) { return unpackHalf2x16(f.rest) * f.depth / SLOPE_SCALE; }
+
+// Where a pixel's list starts while each has the same share of the pool.
+uint evenStart(ivec2 pixel, uint share) {
+    uint span = pixel.y * ((frame.sceneSize.x + LAYER_STRIDE - 1u) / LAYER_STRIDE) + pixel.x / LAYER_STRIDE;
+    return span * share * LAYER_STRIDE + pixel.x % LAYER_STRIDE;
+}

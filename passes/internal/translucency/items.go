@@ -17,12 +17,14 @@ type items struct {
 	custom   []*gpuscene.Batch // Those with shaders of their own.
 	// refract says that some glass may bend or blur the view, and solid that some surface may stand in the G-buffer.
 	refract, solid bool
+	// plain says that the shorter shaders will do for all the standard materials.
+	plain bool
 }
 
 func (s *items) some() bool { return len(s.runs) > 0 }
 
 func (s *items) update(v *frame.View) {
-	*s = items{runs: s.runs[:0], custom: slices.Delete(s.custom, 0, len(s.custom))}
+	*s = items{runs: s.runs[:0], custom: slices.Delete(s.custom, 0, len(s.custom)), plain: true}
 	all := 0
 	for topology := range scene.Points + 1 {
 		for _, b := range v.Scene.Batches {
@@ -58,6 +60,7 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		v.Counts.Triangles += item.Primitives()
 		s.solid = s.solid || mayBeSolid(m)
 	}
+	s.plain = s.plain && (item.Program != nil || item.Plain && !item.Is(spirv.BatchUnlit))
 	s.refract = s.refract || v.Settings.Refraction && mayRefract(m)
 	for first := 0; first < item.Primitives(); first += RunLength {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))

@@ -1,7 +1,6 @@
 // What is to be rasterised.
-#include "types.glsl"
+#include "totals.glsl"
 
 layout(binding = 38) readonly buffer Runs { Run runs[]; };
-layout(binding = 39) readonly buffer LayerTotals { Totals totals; };
 
-bool isNeeded(uint step) { return step != STEP_SELECT || totals.overflows != 0u; }
+bool isNeeded(uint step) { return step == STEP_COUNT || (step == STEP_SELECT ? totals.overflows : totals.uneven) != 0u; }

@@ -102,7 +102,7 @@ func (s collectShader) Bind(b frame.Binder) {
 // compositePush is the push constants of composite.comp.
 type compositePush struct {
 	HasBackground uint32
-	Dithers       uint32
+	Averaged      uint32
 }
 
 //go:embed spv/composite.comp.spv
@@ -160,7 +160,7 @@ func (s histogramShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s histogramShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "LayerCounts", s.Lists.counts)
+	b.ModifyBuffer(1, "LayerCounts", &s.Lists.counts)
 	b.ModifyBuffer(2, "LayerTotals", &s.Lists.totals)
 }
 
@@ -243,10 +243,11 @@ func (s sortShader) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "LayerCounts", s.Lists.counts)
-	b.ModifyBuffer(4, "LayerLists", &s.Layers.Lists)
-	b.ModifyBuffer(5, "LayerPool", &s.Layers.Pool)
-	b.StoreBuffer(6, "LayerLimits", &s.Layers.Limits)
-	b.Store(7, "strongestLayer", s.StrongestLayer)
+	b.Read(4, "LayerTotals", s.Lists.totals)
+	b.ModifyBuffer(5, "LayerLists", &s.Layers.Lists)
+	b.ModifyBuffer(6, "LayerPool", &s.Layers.Pool)
+	b.StoreBuffer(7, "LayerLimits", &s.Layers.Limits)
+	b.Store(8, "strongestLayer", s.StrongestLayer)
 }
 
 //go:embed spv/collect.vert.spv
@@ -293,6 +294,7 @@ func (s collectFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
+	b.Read(39, "LayerTotals", s.Lists.totals)
 	b.ModifyBuffer(40, "LayerCounts", &s.Lists.counts)
 	b.Read(41, "LayerLists", s.Layers.Lists)
 	b.ModifyBuffer(42, "LayerLimits", &s.Layers.Limits)

@@ -20,7 +20,7 @@ void main() {
     if (!inScene(pixel)) return;
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     Fragment solid = unpackFragment(uvec4(0u));
-    for (uint i = list.first; i < list.end && solid.depth == 0.0; i++) {
+    for (uint i = list.first; i < list.end && solid.depth == 0.0; i += LAYER_STRIDE) {
         Fragment f = unpackFragment(pool[i]);
         if (f.alpha == 1.0 && isSolid(f, submeshes.at[groups.at[f.group].submesh].material)) solid = f;
     }

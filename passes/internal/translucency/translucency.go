@@ -29,7 +29,7 @@ func Collect(b *frame.Builder, s frame.Surfaces, m frame.Meshes) (Fragments, fra
 	f, front := Fragments{c.items, c.layers, strongest}, frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
 	if b.HasGI() || b.TracesShadows() {
 		front.Surfaces = b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)
-		p := f.forEachProgram(b, "translucency-front", meshdraw.FrontLayerShader{Meshes: m, Layers: f.layers, FrontLayer: &front}, standardFirst)
+		p := f.forEachProgram(b, "translucency-front", meshdraw.FrontLayerShader{Meshes: m, Layers: f.layers, FrontLayer: &front}, meshdraw.FrontLayerShader{Plain: true}, standardFirst)
 		p.When(func() bool { return v.Has(spirv.FeatureFrontLayer | spirv.FeatureFrontShadows) })
 	}
 	return f, front
@@ -45,7 +45,7 @@ func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, f
 	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
 		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
 		FrontLayer: front, Layers: &f.layers, StrongestLayer: &f.strongest,
-	}, standardLast).When(f.some).Long()
+	}, meshdraw.TranslucencyShader{Plain: true}, standardLast).When(f.some).Long()
 
 	background := b.White()
 	if b.Settings.Refraction {
@@ -70,11 +70,16 @@ const (
 )
 
 // forEachProgram declares a pass that evaluates materials, with a dispatch for each batch that has a custom one.
-func (f Fragments) forEachProgram(b *frame.Builder, name string, shader frame.Shader, standardIsFirst bool) *graph.Pass {
+func (f Fragments) forEachProgram(b *frame.Builder, name string, shader, plainShader frame.Shader, standardIsFirst bool) *graph.Pass {
 	p, standard := b.Compute(name, graph.Main, shader), b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, shader)
+	plain := b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, plainShader)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred(), standard) })
 	dispatch := func(c *graph.Context, batch *gpuscene.Batch, index uint32) {
-		c.Use(b.Variant(standard, batch))
+		if batch == nil && f.plain {
+			c.Use(b.Variant(plain, nil))
+		} else {
+			c.Use(b.Variant(standard, batch))
+		}
 		c.Push(gpu.BytesOf(&index))
 		c.Dispatch(c.InUse(b.SceneSize).Dx(), b.SceneSize.Height)
 		c.Draws++

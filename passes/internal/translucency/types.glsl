@@ -6,8 +6,8 @@
 const int MOST_LAYERS = 32;
 const int RUN_LENGTH = 32;
 
-// The three times that translucent surfaces are rasterised.
-const int STEP_COUNT = 0; // Each pixel counts its fragments.
+// The times that translucent surfaces are rasterised. The first is enough if no pixel has more than its even share of the pool.
+const int STEP_COUNT = 0; // Each pixel counts its fragments, and stores as many as that share.
 const int STEP_SELECT = 1; // A pixel that has no room for them all finds the depth of the nearest that it must leave out.
 const int STEP_STORE = 2;
 const int STEPS = 3;
@@ -25,8 +25,9 @@ struct Collecting {
 
 // Totals is what the pixels together ask of the pool, and get.
 struct Totals {
-    uint allotted, overflows;
-    uint pixelsWith[32]; // By their count of fragments less one. The last has all with more too.
+    uint evenShare; // The CPU gives it.
+    uint uneven, overflows, allotted;
+    uint spansWith[32];
 };
 
 #endif

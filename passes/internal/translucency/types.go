@@ -6,9 +6,9 @@ const (
 	RunLength  = 32
 )
 
-// The three times that translucent surfaces are rasterised.
+// The times that translucent surfaces are rasterised. The first is enough if no pixel has more than its even share of the pool.
 const (
-	StepCount  = 0 // Each pixel counts its fragments.
+	StepCount  = 0 // Each pixel counts its fragments, and stores as many as that share.
 	StepSelect = 1 // A pixel that has no room for them all finds the depth of the nearest that it must leave out.
 	StepStore  = 2
 	Steps      = 3
@@ -27,6 +27,9 @@ type Collecting struct {
 
 // Totals is what the pixels together ask of the pool, and get.
 type Totals struct {
-	Allotted, Overflows uint32
-	PixelsWith          [MostLayers]uint32 // By their count of fragments less one. The last has all with more too.
+	EvenShare uint32 // The CPU gives it.
+	// Uneven is 1 if some pixel has more, and Overflows if some pixel has more than it can be given.
+	Uneven, Overflows, Allotted uint32
+	// SpansWith counts the spans of pixels that take turns in the pool, by their longest list less one. The last has the longer too.
+	SpansWith [MostLayers]uint32
 }

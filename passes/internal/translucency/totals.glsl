@@ -1,0 +1,3 @@
+#include "types.glsl"
+
+layout(binding = 39) readonly buffer LayerTotals { Totals totals; };
