@@ -24,7 +24,6 @@ import (
 func everything() shot {
 	s := yard()
 	world := s.world
-	changed := func(m *scene.Material, change func(*scene.Material)) *scene.Material { change(m); return m }
 	textured := func(group scene.TextureGroup) *scene.Material {
 		return changed(matte(grey(1)), func(m *scene.Material) { m.BaseColorMap.Image, m.TextureGroup = checkerboard(1024, 2), group })
 	}

@@ -25,13 +25,17 @@ func rightHalf(c color.NRGBA) scene.Map {
 }
 
 // cardRow puts a row of cards in a world, and returns what each shows. Each is two pixels wide.
-func cardRow(t *testing.T, s shot, materials ...*scene.Material) (colors []vec3) {
-	s.camera, s.width, s.height = scene.Camera{Eye: vec3{0, 0, 10}, OrthoHeight: 2}, 32, 4
+func cardRow(t *testing.T, s shot, materials ...*scene.Material) []vec3 {
 	for i, m := range materials {
 		place(s.world, m, card(1, 2), float32(i)-7.5, 0, 0)
 	}
+	return shownCards(t, s, len(materials))
+}
+
+func shownCards(t *testing.T, s shot, count int) (colors []vec3) {
+	s.camera, s.width, s.height = scene.Camera{Eye: vec3{0, 0, 10}, OrthoHeight: 2}, 32, 4
 	picture := s.draw(t)
-	for i := range materials {
+	for i := range count {
 		var sum vec3
 		for k := range 8 {
 			sum = sum.Add(picture.At(2*i+k%2, k/2))
@@ -139,6 +143,30 @@ func wedge(thickness float32) *scene.Scene {
 	world, m := new(scene.Scene), changed(glass(thickness), func(m *scene.Material) { m.Roughness, m.Dispersion = 0, 8 })
 	world.Add(scene.Node{Mesh: meshgen.Mesh(m, card(2, 2)), Transform: mgl32.HomogRotate3DY(math.Pi / 4)})
 	return world
+}
+
+func TestALobeThatIsAnimatedFromZeroGetsItsTangentsAndAllocatesNothing(t *testing.T) {
+	slow.Test(t)
+	toward := vec3{0.5, 0.5, math.Sqrt2 / 2}
+	want := cardRow(t, shot{world: sunlit(toward), settings: plain("shadows=off")}, brushed(45))[0]
+	m, bare := brushed(45), card(9, 9)
+	m.Anisotropy, bare.Tangents = 0, nil
+	s := shot{world: sunlit(toward), camera: fromFront, settings: plain("shadows=off"), width: 32, height: 4}
+	place(s.world, m, bare, 0, 0, 0)
+	s.world.Animations = []scene.Animation{{Properties: []scene.PropertyTrack{
+		{Material: m, Property: "Anisotropy", Curve: scene.Curve{Seconds: []float32{0, 10}, Values: []float32{0, 1}}},
+	}}}
+	if before := s.draw(t).At(16, 2); before[0] > 0.1*want[0] {
+		t.Errorf("at zero it shows %v", before)
+	}
+	s.world.SetTime(8)
+	near(t, "the highlight", s.draw(t).At(16, 2), want, 0.02)
+	if n := testing.AllocsPerRun(2, func() {
+		s.world.Advance(step)
+		must(shared.Render(s.world, s.camera, step))
+	}); n != 0 {
+		t.Errorf("a frame allocates %v times", n)
+	}
 }
 
 func everyLobe(m *scene.Material, strength float32) *scene.Material {

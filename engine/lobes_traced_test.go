@@ -50,3 +50,25 @@ func TestRaysSeeLobes(t *testing.T) {
 	mirrored.Add(scene.Node{Mesh: meshgen.Mesh(material(grey(1), 1, 0), card(1, 1)), Transform: mgl32.Translate3D(0, 0, 3).Mul4(mgl32.HomogRotate3DY(3 * math.Pi / 4))})
 	near(t, "velvet in a mirror", live(mirrored, scene.Camera{Eye: vec3{3, 0, 3}, Target: vec3{0, 0, 3}, OrthoHeight: 0.2}), vec3{1, 0.5, 0}.Mul(0.0727), 0.1)
 }
+
+func TestBakedAndCustomSurfacesKeepTheirLobes(t *testing.T) {
+	onlyWithAllLights(t)
+	row := func() []*scene.Material {
+		return []*scene.Material{velvet(), paper(), filmed(69), changed(velvet(), func(m *scene.Material) { m.BaseColor = mgl32.Vec4{0, 0.5, 0.5, 1} })}
+	}
+	inBothFrontEnds(t, func(t *testing.T, geometry string) {
+		s := shot{world: uniform(1), settings: forBakes(geometry)}
+		want := cardRow(t, s, row()...)
+		bakeLight(t, s.world)
+		for i, got := range shownCards(t, s, len(want)) {
+			near(t, fmt.Sprint("baked card ", i), got, want[i], 0.06)
+		}
+		s.world = uniform(1)
+		for i, m := range row() {
+			place(s.world, shaded(m, leavesAlone, mgl32.Vec4{}), card(1, 2), float32(i)-7.5, 0, 0)
+		}
+		for i, got := range shownCards(t, s.preloaded(t), len(want)) {
+			near(t, fmt.Sprint("custom card ", i), got, want[i], 0.01)
+		}
+	})
+}

@@ -130,6 +130,9 @@ func TestMaterials(t *testing.T) {
 		},
 		"Paint": func(m *scene.Material) {
 			m.BaseColor, m.Metallic, m.Roughness, m.ClearCoat, m.ClearCoatRoughness = mgl32.Vec4{0.5, 0, 0, 1}, 0.25, 0.5, 1, 0.1
+			m.SpecularColor, m.SheenColor, m.SheenRoughness = mgl32.Vec3{1, 0.5, 0}, mgl32.Vec3{0, 0.5, 1}, 0.2
+			m.Anisotropy, m.AnisotropyRotation, m.Iridescence, m.IridescenceIOR, m.IridescenceThicknessMax = 0.3, -45, 0.4, 2, 250
+			m.DiffuseTransmission, m.DiffuseTransmissionColor, m.Dispersion = 0.6, mgl32.Vec3{0, 1, 0}, 0.7
 		},
 	}
 	parts := named(yard(t), "Body")[0].Mesh.Primitives
