@@ -33,10 +33,11 @@ func TestEveryLobeTakesAnAreaLight(t *testing.T) {
 
 func TestRaysSeeLobes(t *testing.T) {
 	onlyWithAllLights(t)
-	live := func(world *scene.Scene, camera scene.Camera) vec3 {
-		return meanColor(shot{world: world, camera: camera, width: 32, height: 32, frames: 48, settings: neutral("gi=on traced-shadows=on")}.draw(t))
+	live := func(world *scene.Scene, camera scene.Camera, changes ...string) vec3 {
+		return meanColor(shot{world: world, camera: camera, width: 32, height: 32, frames: 48, settings: neutral(append([]string{"gi=on traced-shadows=on"}, changes...)...)}.draw(t))
 	}
 	shade, cup, mirrored := uniform(0), sunlit(vec3{0, 0, -1}), sunlit(vec3{1, 0, 1}.Normalize())
+	screen, middle := uniform(0), scene.Camera{Eye: vec3{0, 0, 3}, OrthoHeight: 0.2}
 	place(shade, matte(grey(0.5)), meshgen.Floor(4), 0, 0, 0)
 	place(shade, changed(paper(), func(m *scene.Material) { m.BaseColor = mgl32.Vec4{0, 0, 0, 1} }), meshgen.Sphere(0.7, 16), 0, 1, 0)
 	shade.Add(lamp(vec3{0, 1, 0}, 10))
@@ -44,7 +45,12 @@ func TestRaysSeeLobes(t *testing.T) {
 	near(t, "the floor under a paper lantern", live(shade, closeUp()), vec3{0.6, 0.3, 0}.Mul(10*0.5/math.Pi), 0.1)
 
 	place(cup, changed(paper(), func(m *scene.Material) { m.BaseColor, m.DoubleSided = mgl32.Vec4{0, 0, 0, 1}, false }), meshgen.Box(4, 4, 0.05), 0, 0, 0)
-	near(t, "a wall with two faces", live(cup, scene.Camera{Eye: vec3{0, 0, 3}, OrthoHeight: 0.2}), vec3{0.36, 0.09, 0}, 0.1)
+	near(t, "a wall with two faces", live(cup, middle), vec3{0.36, 0.09, 0}, 0.1)
+	near(t, "the same without GI", live(cup, middle, "gi=off"), vec3{0.36, 0.09, 0}, 0.02)
+
+	place(screen, paper(), card(8, 8), 0, 0, 0)
+	place(screen, glowing(grey(1)), card(40, 40), 0, 0, -1)
+	near(t, "a screen before a glowing wall", live(screen, middle), vec3{0.6, 0.3, 0}, 0.1)
 
 	place(mirrored, velvet(), card(1, 1), 0, 0, 0)
 	mirrored.Add(scene.Node{Mesh: meshgen.Mesh(material(grey(1), 1, 0), card(1, 1)), Transform: mgl32.Translate3D(0, 0, 3).Mul4(mgl32.HomogRotate3DY(3 * math.Pi / 4))})

@@ -52,6 +52,10 @@ Lobes unpackLobes(uvec2 first, uvec2 second, uvec2 third) {
         unpackColorAndShare(third.x), unpackColorAndShare(third.y), (first.x >> 22 & 1u) != 0u, (first.x >> 23 & 1u) != 0u);
 }
 
+Lobes fetchLobes(usampler2DArray target, ivec2 pixel) {
+    return unpackLobes(texelFetch(target, ivec3(pixel, 0), 0).xy, texelFetch(target, ivec3(pixel, 1), 0).xy, texelFetch(target, ivec3(pixel, 2), 0).xy);
+}
+
 // GGX's alphas along the tangent and across it.
 vec2 stretchedAlphas(float roughness, float anisotropy) { return vec2(mix(square(roughness), 1.0, square(anisotropy)), square(roughness)); }
 

@@ -164,6 +164,7 @@ vec3 ambientLight(Shading at, vec3 reflected, vec2 screenAO) {
     vec3 base = reflectAmbient(at.base, diffuse * preExposure(), reflected, s.ao, screenAO);
     // The light in a solid has come through its surface once already, and bounces inside.
     if (LOBES && s.lobes.solid) behind *= saturate(at.base.transmitted / max(1.0 - matteAlbedo(at.base) - at.base.specular, 1e-3));
+    if (at.gathered.a != 0.0) behind = BAKED_SCENE ? mix(at.gathered.rgb, behind, at.baked.share) : at.gathered.rgb; // GI has gathered from both sides.
     if (hasLobes(s)) base += at.base.transmitted * behind * (s.ao * preExposure());
     return coat + at.underCoat * base;
 }

@@ -24,7 +24,6 @@ Surface fetchSurface(ivec2 pixel, uint wanted) {
 // The same, with its lobes.
 Surface fetchWholeSurface(ivec2 pixel, uint wanted) {
     Surface s = fetchSurface(pixel, wanted);
-    ivec2 at = clamp(pixel, ivec2(0), frame.sceneSize - 1);
-    if (hasLobes(s)) s.lobes = unpackLobes(texelFetch(gbufferG, ivec3(at, 0), 0).xy, texelFetch(gbufferG, ivec3(at, 1), 0).xy, texelFetch(gbufferG, ivec3(at, 2), 0).xy);
+    if (hasLobes(s)) s.lobes = fetchLobes(gbufferG, clamp(pixel, ivec2(0), frame.sceneSize - 1));
     return s;
 }

@@ -148,7 +148,8 @@ type RadianceCache struct {
 
 // Indirect is what global illumination found, in a frame that has spirv.FeatureGI.
 type Indirect struct {
-	// Gathered is the pre-exposed mean radiance that each pixel's surface sees. In alpha is as much of SSAO as that holds already.
+	// Gathered is the pre-exposed mean radiance that each pixel's surface sees, on both sides if it
+	// has diffuse transmission. In alpha is as much of SSAO as that holds already.
 	Gathered graph.Image `glsl:"gathered"`
 }
 

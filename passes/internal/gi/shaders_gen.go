@@ -183,6 +183,8 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Store(29, "sampledLight", s.SampledLight)
 	b.Store(32, "sampledLean", s.SampledLean)
 	b.Store(33, "guides", s.Guides)
+	b.Sample(59, "gbufferC", s.Surfaces.C)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
 

@@ -11,6 +11,8 @@ layout(local_size_x = 8, local_size_y = 8) in;
 uniform sampler2D sceneDepth;
 uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
+layout(binding = 59) uniform sampler2D gbufferC;
+layout(binding = 60) uniform usampler2DArray gbufferG;
 writeonly buffer VolumeSamples { mat3x4 volumeSamples[]; };
 layout(rgba16f) uniform writeonly image2D sampledLight;
 layout(rgba16f) uniform writeonly image2D sampledLean;
@@ -65,6 +67,18 @@ bool fromFroxel(out Receiver r) {
     return froxel < columns * VOLUME_SLICES;
 }
 
+// The share of the light that a pixel's diffuse lobes take from behind it, in each channel.
+vec3 shareFromBehind(ivec2 pixel, vec4 a, vec4 b) {
+    if (!LOBES || (unpackMask(a, b) & HAS_LOBES) == 0u) return vec3(0.0);
+    Lobes o = fetchLobes(gbufferG, pixel);
+    vec3 behind = o.transmission.rgb * o.transmission.a;
+    return behind / (behind + decodeSRGB(fetchScene(gbufferC, pixel).rgb) * (1.0 - o.transmission.a) + 0.25 * o.sheen.rgb + 1e-4);
+}
+
+// A pixel that light comes through samples one of its sides, so that the mean is of both.
+vec3 sideWeight = vec3(1.0);
+bool isBehind = false;
+
 bool fromPixel(out Receiver r) {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = gatherSize(frame.sceneSize, cache.stride), pixel = pixelOf(texel, cache.stride);
     if (!inGrid(texel, size)) return false;
@@ -76,11 +90,18 @@ bool fromPixel(out Receiver r) {
     }
     vec3 view = viewPosition(pixel, depth), n = unpackNormal(a), plane = planeAt(sceneDepth, pixel, depth, n);
     imageStore(guides, texel, packGuide(Guide(-view.z != 0.0 ? -view.z : 1e-20, n, plane)));
-    vec3 l = onHemisphere(n, beginSamples(uvec2(texel), tracing.clock));
+    vec2 u = beginSamples(uvec2(texel), tracing.clock);
+    vec3 origin = rayOrigin(view, plane), behind = shareFromBehind(pixel, a, b);
+    if (behind != vec3(0.0)) {
+        float chance = largest(behind) / (largest(behind) + largest(1.0 - behind));
+        isBehind = takes(chance, u.y), sideWeight = isBehind ? behind / chance : (1.0 - behind) / (1.0 - chance);
+    }
+    if (isBehind) n = -n, plane = -plane, origin = mix(worldPoint(view), origin, -1.5); // As deep as a shadow ray starts.
+    vec3 l = onHemisphere(n, u);
     // One in four is enough to keep the cells alive.
     bool visits = (texel.x & 1 | (texel.y & 1) << 1) == tracing.clock % 4u;
     Visitor who = Visitor(cache.firstGatherVisit + texel.y / 2 * ((size.x + 1) / 2) + texel.x / 2, visits ? FULL_LIFE : 0u, 0u);
-    r = Receiver(rayOrigin(view, plane), n, plane, dot(l, plane) < 0.0 ? reflect(l, plane) : l, who, 0u);
+    r = Receiver(origin, n, plane, dot(l, plane) < 0.0 ? reflect(l, plane) : l, who, 0u);
     return true;
 }
 
@@ -111,6 +132,7 @@ void main() {
     }
 
     light = numbersOf(light);
+    if (LOBES) moment *= luminance(light * sideWeight) / max(luminance(light), 1e-30) * (isBehind ? -1.0 : 1.0), light *= sideWeight;
     if (tracing.kind == FROM_CELLS) {
         cellSamples[r.result] = vec4(light, 0.0);
         return;
