@@ -147,3 +147,13 @@ func (a *Assets) lowerCeiling(numerator, denominator int) bool {
 
 // TextureBytes returns the device's memory that textures hold now, with those on their way in or out.
 func (a *Assets) TextureBytes() uint64 { return uint64(a.streaming.held.Load()) }
+
+// TextureWarning says why the textures are not as the budget would have them, or is empty.
+func (sc *Scene) TextureWarning() string {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	if sc.assets.streaming.overBudget {
+		return "textures are over their budget with only their smallest mips; raise texture-memory-mib, or free some of the device's memory"
+	}
+	return sc.assets.streaming.warning
+}
