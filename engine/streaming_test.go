@@ -63,7 +63,9 @@ func newGallery() *gallery {
 			m.BaseColorMap = scene.Map{Image: texels}
 		}
 		place(g.world, m, card(side, side), x, 0, 0)
-		g.images = append(g.images, m.BaseColorMap.Image)
+		if g.images = append(g.images, m.BaseColorMap.Image); wall == editedWall {
+			place(g.world, m, card(side, side), 0, 0, -1) // The first wall hides this.
+		}
 	}
 	return g
 }
@@ -116,6 +118,11 @@ func TestTexturesStreamWithinTheirBudget(t *testing.T) {
 		}
 		if a, b := held(tiledWall), held(opaqueWall); a != b {
 			t.Errorf("textures hold %d bytes or %d", a, b)
+		}
+	})
+	t.Run("a hidden surface asks for nothing", func(t *testing.T) {
+		if a, b := g.of(opaqueWall, tightBudget).play(t).TextureBytes, g.of(tiledWall, tightBudget).play(t).TextureBytes; a != b {
+			t.Errorf("textures hold %d bytes with one, and %d without", a, b)
 		}
 	})
 	t.Run("a recording follows a jump at once, and other moves two frames late", func(t *testing.T) {

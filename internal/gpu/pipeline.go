@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/keel/keel/internal/base/spirvreflect"
 	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
@@ -30,6 +31,8 @@ type PipelineDesc struct {
 	Blend Blends
 	// DepthEqual draws only where the depth is the one that is there already.
 	DepthEqual bool
+	// EarlyTests has depth tested and written before the fragment shader runs, even one that stores to memory.
+	EarlyTests bool
 	// DepthClamp keeps triangles that pass the near or the far plane.
 	DepthClamp bool
 	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
@@ -166,6 +169,9 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		}
 	}()
 	for stage, code := range desc.shaders {
+		if desc.EarlyTests && stage == vk.ShaderStageFragmentBit {
+			code = spirvreflect.WithEarlyTests(code)
+		}
 		info := vk.ShaderModuleCreateInfo{CodeSize: uintptr(len(code)), PCode: (*uint32)(unsafe.Pointer(a.String(code)))}
 		module, err := create(d.vk.CreateShaderModule, d.device, vk.New(a, info), "module")
 		if err != nil {

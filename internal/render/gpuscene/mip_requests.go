@@ -62,6 +62,7 @@ func (sc *Scene) MipRequests() gpu.Address {
 func (sc *Scene) CollectRequests(share float32) error {
 	r := &sc.requests
 	r.frame++
+	defer sc.device.NoteFrame()
 	to := &r.copies[r.frame%len(r.copies)]
 	if err := sc.device.ReserveAs(&to.Buffer, gpu.BufferDesc{Name: "the requests for mips", Bytes: r.counts.Bytes, Location: gpu.Readback}); err != nil {
 		return err

@@ -276,7 +276,9 @@ func (sc *Scene) UploadSubmeshes(c *gpu.Commands) {
 // End gives the assets back. A frame that was submitted has taken in the moves and the poses.
 func (sc *Scene) End(submitted bool) {
 	sc.assets.mu.Unlock()
-	sc.device.NoteFrame()
+	if !sc.Streams { // Otherwise CollectRequests has more to submit.
+		sc.device.NoteFrame()
+	}
 	if sc.giveBack(); submitted {
 		sc.results = sc.results[:0]
 		sc.Deformation.done()

@@ -23,7 +23,7 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 	for kind, k := range surfaceKinds {
 		for cutout := range 2 {
 			for moving := range uint8(2) {
-				desc := gpu.PipelineDesc{Name: "gbuffer", Targets: frame.SurfaceFormats, Untouched: k.untouched &^ (frame.TargetF * moving)}
+				desc := gpu.PipelineDesc{Name: "gbuffer", Targets: frame.SurfaceFormats, Untouched: k.untouched &^ (frame.TargetF * moving), EarlyTests: cutout == 0}
 				pipelines[kind][cutout][moving] = b.Pipeline(desc, meshdraw.MeshVert{}, meshdraw.GBufferFrag{
 					Cutout: cutout == 1, Moving: desc.Untouched&frame.TargetF == 0, OnlyModel: uint32(k.onlyModel), Plain: k.plain,
 				})
@@ -43,8 +43,9 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
 		c.UseIndices(v.Scene.Topology)
 		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
+		// The mips that are counted then do not depend on the order of the draws either.
 		for _, batch := range v.Scene.Batches {
-			if v.Settings.DepthPrepass && batch.Deferred() && !batch.Cutout() {
+			if (v.Settings.DepthPrepass || v.Scene.Streams) && batch.Deferred() && !batch.Cutout() {
 				draw(c, batch, depthOnly)
 			}
 		}

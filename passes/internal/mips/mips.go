@@ -54,10 +54,6 @@ func survey(main *frame.Context, in *frame.Input, config frame.Config, declare f
 	if s.Shadows, s.SSAO, s.Bloom, s.Fog = false, false, false, false; main.Views[0].Reference {
 		*s = main.Settings
 	}
-	draws := 1
-	if main.Settings.Geometry == settings.RasterGeometry && main.Settings.OcclusionCulling && !main.Views[0].Reference {
-		draws, s.OcclusionCulling = 2, true // Hidden fragments are counted too, so the first only finds what is hidden.
-	}
 	config.ViewConfig = small(main.Views[0])
 	for i, v := range main.Views[1:] {
 		config.Others[i] = small(v)
@@ -79,15 +75,10 @@ func survey(main *frame.Context, in *frame.Input, config frame.Config, declare f
 		trial.Cameras[i].Camera = in.Cameras[i].Camera
 		trial.Cameras[i].Camera.Cut = true
 	}
-	for range draws {
-		if err := plan.Draw(&trial); err != nil {
-			return err
-		}
-		if err := collect(c); err != nil {
-			return err
-		}
+	if err := plan.Draw(&trial); err != nil {
+		return err
 	}
-	return nil
+	return collect(c)
 }
 
 // Finish follows a frame. That is submitted, so a failure here only loses its counts.
