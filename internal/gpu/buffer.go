@@ -127,8 +127,11 @@ func (d *Device) Reserve(b **Buffer, name string, usage Usage, bytes int) error 
 
 // ReserveAs is Reserve for any kind of buffer.
 func (d *Device) ReserveAs(b **Buffer, desc BufferDesc) error {
-	if *b != nil && (*b).Bytes >= desc.Bytes {
-		return nil
+	if old := *b; old != nil {
+		if old.Bytes >= desc.Bytes && old.Usage&desc.Usage == desc.Usage {
+			return nil
+		}
+		desc.Usage |= old.Usage // Two plans may take turns at it.
 	}
 	const least, doubled = 16 << 10, 1 << 20
 	roomy := int(AlignUp(uint64(desc.Bytes+max(desc.Bytes/4, min(desc.Bytes, doubled))), 16))

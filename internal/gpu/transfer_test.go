@@ -129,3 +129,15 @@ func TestAShaderSeesItsTextureBuffersAndConstants(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAReservedBufferGainsTheUsagesThatItLacks(t *testing.T) {
+	d := openDevice(t)
+	var b *Buffer
+	succeed(t, d.Reserve(&b, "counts", StorageRead, 16))
+	succeed(t, d.Reserve(&b, "counts", Indirect, 16))
+	defer d.Retire(b)
+	both := b
+	if succeed(t, d.Reserve(&b, "counts", StorageRead, 16)); b != both || b.Usage&(StorageRead|Indirect) != StorageRead|Indirect {
+		t.Errorf("its usages are %b, and it was replaced again: %v", b.Usage, b != both)
+	}
+}
