@@ -76,5 +76,6 @@ Surface customMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out v
     return s;
 }
 
+#define evaluateAlpha(m, v) customBaseColor(m, v).a
 #define evaluateBaseColor customBaseColor
 #define evaluateMaterial customMaterial

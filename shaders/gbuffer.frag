@@ -16,11 +16,10 @@ layout(location = 6) out vec2 f;
 void main() {
     uint material = traits >> MATERIAL_SHIFT;
     Interpolants v = fragmentInterpolants(frame.textureScale);
-    vec4 base = evaluateBaseColor(material, v);
-    if (CUTOUT && base.a < cutoffAt(material, gl_FragCoord.xy)) discard;
+    if (CUTOUT && isHole(material, v, gl_FragCoord.xy)) discard;
     vec3 emission;
     vec2 velocity = MOVING ? motionFrom(gl_FragCoord.xy, previousClip) : vec2(0.0);
-    Texel t = deferredTexel(material, v, base.rgb, place, (traits & CASTS_CONTACT_SHADOW) != 0u, MOVING && (traits & IS_MOVING) != 0u, velocity, emission);
+    Texel t = deferredTexel(material, v, evaluateBaseColor(material, v).rgb, place, (traits & CASTS_CONTACT_SHADOW) != 0u, MOVING && (traits & IS_MOVING) != 0u, velocity, emission);
     sceneColor = vec4(emission, 0.0);
     a = t.a, b = swapRedBlue(t.b), c = swapRedBlue(t.c), d = swapRedBlue(t.d), e = swapRedBlue(t.e), f = t.f;
 }

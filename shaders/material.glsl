@@ -77,8 +77,17 @@ vec4 readMap(uint m, int map, Coordinates at) {
 #endif
 }
 
+// A cut-out's is read unfiltered, as rays read it, so its holes are sampled as geometry is. A test of
+// filtered alpha would lose thin twigs and close small holes, however the mips were made.
+float evaluateAlpha(uint m, Interpolants v) {
+    if (!hasFlag(m, MATERIAL_BLENDED)) v.at.dx = v.at.dy = vec4(0.0);
+    return materials.at[m].baseColor.a * v.color.a * readMap(m, MAP_BASE_COLOR, v.at).a;
+}
+
 vec4 evaluateBaseColor(uint m, Interpolants v) {
-    return materials.at[m].baseColor * v.color * readMap(m, MAP_BASE_COLOR, v.at);
+    vec4 base = materials.at[m].baseColor * v.color * readMap(m, MAP_BASE_COLOR, v.at);
+    if (!hasFlag(m, MATERIAL_BLENDED) && materials.at[m].alphaCutoff > 0.0) base.a = evaluateAlpha(m, v);
+    return base;
 }
 
 // The share of a pixel that a surface covers, given its base colour's alpha.
@@ -222,3 +231,15 @@ Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out
 #ifdef CUSTOM_SURFACE
 #include "custom_surface.glsl"
 #endif
+
+// Whether the camera sees through a point. Where a pixel spans many texels of a cut-out, each pixel takes
+// its own sequence of points in them for TAA, or a mesh of wires would beat against the pixels.
+bool isHole(uint m, Interpolants v, vec2 point) {
+    if (frame.sequence != 0u && !hasFlag(m, MATERIAL_BLENDED) && hasMap(m, MAP_BASE_COLOR)) {
+        vec2 size = vec2(textureSize(textureAt(materials.at[m].textures[MAP_BASE_COLOR]), 0));
+        vec2 texels = vec2(length(v.at.dx.xy * size), length(v.at.dy.xy * size)); // In half a pixel.
+        vec2 offset = fract(whiteNoise(uvec2(point), 0u) + vec2(0.56984, 0.75488) * float(frame.sequence & 1023u)) * 2.0 - 1.0;
+        v.at.uv += mat2x4(v.at.dx, v.at.dy) * (offset * saturate(0.5 * texels - 0.5));
+    }
+    return evaluateAlpha(m, v) < cutoffAt(m, point);
+}

@@ -17,7 +17,7 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
         if (isBehind(origin + pixel, depth)) return;
         vec2 point = vec2(pixel) + 0.5;
         Interpolants v = interpolate(toWorld, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
-        if (evaluateBaseColor(material, v).a < (SHADOWS ? materials.at[material].alphaCutoff : cutoffAt(material, point))) return;
+        if (SHADOWS ? evaluateAlpha(material, v) < materials.at[material].alphaCutoff : isHole(material, v, point)) return;
     }
     plot(origin + pixel, depth, id);
 }

@@ -3,5 +3,5 @@
 
 void main() {
     uint material = traits >> MATERIAL_SHIFT;
-    if (evaluateBaseColor(material, fragmentInterpolants(vec2(1.0))).a < materials.at[material].alphaCutoff) discard;
+    if (evaluateAlpha(material, fragmentInterpolants(vec2(1.0))) < materials.at[material].alphaCutoff) discard;
 }

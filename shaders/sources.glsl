@@ -89,7 +89,7 @@ LightSample sampleEmission(vec3 p, float choice, vec2 point) {
     outward *= dot(outward, v.normal) < 0.0 ? -1.0 : 1.0;
     float density = emitterDensity(hit, corners, offset);
     if (!(density > 0.0) || dot(outward, offset) > 0.0 && !hasFlag(m, MATERIAL_DOUBLE_SIDED)) return noLight();
-    float alpha = evaluateBaseColor(m, v).a, coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(alpha) : step(materials.at[m].alphaCutoff, alpha);
+    float alpha = evaluateAlpha(m, v), coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(alpha) : step(materials.at[m].alphaCutoff, alpha);
     vec3 radiance = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb * coverage;
     float margin = roundingAt(corners) / max(abs(dot(direction(outward), direction(offset))), 1e-3);
     return LightSample(direction(offset), 0.9999 * length(offset) - margin, radiance / density, density, true);

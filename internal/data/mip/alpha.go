@@ -19,61 +19,46 @@ func fillTransparent(mips []plane) {
 	}
 }
 
-// alphaTest describes how an image fares under a cutoff. The zero value is no test.
-type alphaTest struct {
-	pass     uint32  // The lowest 8-bit alpha that passes.
-	coverage float64 // The share of texels that do.
-}
-
-func newAlphaTest(l Level, cutoff float32) alphaTest {
-	pass := uint32(math.Ceil(float64(255 * cutoff)))
-	passed := 0
-	for i := 3; i < len(l.Pix); i += 4 {
-		if uint32(l.Pix[i]) >= pass {
+// coverage is the share of an image that passes an alpha test, when it is read bilinearly and repeats.
+// It takes a fixed number of points, by Roberts' R2 sequence.
+func coverage(width, height int, cutoff float32, alpha func(index int) byte) float64 {
+	points, passed := min(64*width*height, 1<<14), 0
+	for i := range uint32(points) {
+		u, v := uint64(i*3242174889)*uint64(width), uint64(i*2447445413)*uint64(height) // With 32 bits of fraction.
+		x, y, right, down := int(u>>32), int(v>>32), float32(uint32(u))/(1<<32), float32(uint32(v))/(1<<32)
+		along := func(y int) float32 {
+			return float32(float32(alpha(y*width+x))*(1-right)) + float32(float32(alpha(y*width+(x+1)%width))*right)
+		}
+		if float32(along(y)*(1-down))+float32(along((y+1)%height)*down) >= 255*cutoff-0.001 {
 			passed++
 		}
 	}
-	return alphaTest{pass, float64(passed) / float64(l.Width*l.Height)}
+	return float64(passed) / float64(points)
 }
 
-// keepCoverage rewrites the alpha of l, which was encoded from p, so that the test's share
-// of it passes, as nearly as one scale factor can bring about.
-func (t alphaTest) keepCoverage(l Level, p plane) {
-	if t.pass == 0 {
-		return
+// keepCoverage rewrites the alpha of l, which was encoded from p, so that a share of it passes a
+// test, as nearly as one scale factor can bring about.
+func keepCoverage(l Level, p plane, cutoff float32, share float64) {
+	const one = 1 << 10
+	scaled := func(index int, scale uint64) byte {
+		return byte(min((uint64(p.texels[index].a)*scale/one+128)/257, 255))
 	}
-	threshold, ok := t.betterThreshold(l, p)
-	if !ok {
-		return
+	excess := func(scale uint64) float64 {
+		return coverage(p.width, p.height, cutoff, func(index int) byte { return scaled(index, scale) }) - share
 	}
-	for i, texel := range p.texels {
-		l.Pix[4*i+3] = byte(min(uint32(texel.a)*t.pass/threshold, 255))
-	}
-}
-
-// betterThreshold finds the 16-bit alpha that the right share of p reaches, and reports
-// whether that comes closer than l does as it stands.
-func (t alphaTest) betterThreshold(l Level, p plane) (threshold uint32, ok bool) {
-	const binWidth = 32
-	var histogram [(opaque + 1) / binWidth]int
-	passing := 0
-	for i, texel := range p.texels {
-		histogram[texel.a/binWidth]++
-		if uint32(l.Pix[4*i+3]) >= t.pass {
-			passing++
+	best, leastMiss := uint64(one), math.Inf(1)
+	for low, scale, high := uint64(1), best, uint64(one*one); low < scale && leastMiss > 0.005*share; scale = uint64(math.Sqrt(float64(low * high))) {
+		over := excess(scale)
+		if math.Abs(over) < leastMiss {
+			best, leastMiss = scale, math.Abs(over)
+		}
+		if over < 0 {
+			low = scale
+		} else {
+			high = scale
 		}
 	}
-	// The quarter texel settles ties in favour of staying visible.
-	want := t.coverage*float64(len(p.texels)) + 0.25
-	leastMiss := math.Abs(float64(passing) - want)
-	tooMany := float64(passing) > want
-	reached := 0
-	for bin := len(histogram) - 1; bin > 0; bin-- {
-		reached += histogram[bin]
-		// Of thresholds that are equally good, take the one that changes alpha least.
-		if miss := math.Abs(float64(reached) - want); miss < leastMiss || miss == leastMiss && ok && tooMany {
-			leastMiss, threshold, ok = miss, uint32(bin*binWidth), true
-		}
+	for i := range p.texels {
+		l.Pix[4*i+3] = scaled(i, best)
 	}
-	return threshold, ok
 }

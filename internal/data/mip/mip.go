@@ -14,7 +14,7 @@ type Options struct {
 	// stays out of the mips.
 	AlphaWeighted bool
 	// AlphaCutoff is the threshold of an alpha test. Each mip's alpha is scaled so that
-	// the same share of its texels pass as in the image. Zero means no test.
+	// the same share of it passes as of the image, when read bilinearly. Zero means no test.
 	AlphaCutoff float32
 	// Normals marks a tangent-space normal map, to which the options above do not apply. A mip's
 	// colour is the direction of the mean of the unit normals under it. Its alpha is the detail
@@ -66,15 +66,17 @@ func colorChain(top Level, o Options) []Level {
 	if o.AlphaWeighted {
 		fillTransparent(mips)
 	}
-	var test alphaTest
-	if o.AlphaCutoff > 0 && o.AlphaCutoff <= 1 {
-		test = newAlphaTest(top, o.AlphaCutoff)
+	tested, share := o.AlphaCutoff > 0 && o.AlphaCutoff <= 1, 0.0
+	if tested {
+		share = coverage(top.Width, top.Height, o.AlphaCutoff, func(index int) byte { return top.Pix[4*index+3] })
 	}
 
 	levels := []Level{top}
 	for _, p := range mips {
 		level := code.encode(p)
-		test.keepCoverage(level, p)
+		if tested {
+			keepCoverage(level, p, o.AlphaCutoff, share)
+		}
 		levels = append(levels, level)
 	}
 	return levels

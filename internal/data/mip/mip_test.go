@@ -153,9 +153,13 @@ func TestTransparentColorStaysOut(t *testing.T) {
 func TestCoverageIsKept(t *testing.T) {
 	for _, cutoff := range []float32{0.1, 0.5, 0.8} {
 		coverage := func(l Level) (share float64) {
-			for i := 3; i < len(l.Pix); i += 4 {
-				if float32(l.Pix[i])/255 >= cutoff {
-					share += 1 / float64(l.Width*l.Height)
+			const n = 6 // Points across a texel.
+			at := func(x, y int) float64 { return float64(l.Pix[4*(y/n%l.Height*l.Width+x/n%l.Width)+3]) / 255 }
+			for i := range n * n * l.Width * l.Height {
+				x, y := i%(n*l.Width), i/(n*l.Width)
+				u, v := (float64(x%n)+0.5)/n, (float64(y%n)+0.5)/n
+				if (at(x, y)*(1-u)+at(x+n, y)*u)*(1-v)+(at(x, y+n)*(1-u)+at(x+n, y+n)*u)*v >= float64(cutoff) {
+					share += 1 / float64(n*n*l.Width*l.Height)
 				}
 			}
 			return share

@@ -25,8 +25,9 @@ vec4 colorAt(uvec3 vertices, Barycentrics weights) {
         Attributes a = attributes.at[vertices[i]];
         uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = colorOf(a);
     }
-    Coordinates at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy);
-    return materials.at[material].baseColor * (tints * weights.at) * readMap(material, MAP_BASE_COLOR, at);
+    Interpolants v;
+    v.at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy), v.color = tints * weights.at;
+    return evaluateBaseColor(material, v);
 }
 
 // The first and last texels whose centres a triangle may cover. Only what is in front of the light counts.
