@@ -69,7 +69,9 @@ func TestOneImageServesACutOutAndABlend(t *testing.T) {
 	masked := changed(twigs(0.3, 200, 100), func(m *scene.Material) { m.Unlit = true })
 	s := shot{world: &scene.Scene{}, camera: fromFront}
 	place(s.world, masked, card(9, 9), -4.5, 0, 0)
-	place(s.world, changed(masked, func(m *scene.Material) { m.AlphaMode = scene.AlphaBlend }), card(9, 9), 4.5, 0, 0)
+	blended := *masked
+	blended.AlphaMode = scene.AlphaBlend
+	place(s.world, &blended, card(9, 9), 4.5, 0, 0)
 	m, halves := s.draw(t), vec3{}
 	for i := range m.Width * m.Height {
 		halves[2*(i%m.Width)/m.Width] += 2 * m.At(i%m.Width, i/m.Width)[0] / float32(m.Width*m.Height)

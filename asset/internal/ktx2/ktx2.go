@@ -50,7 +50,7 @@ func (f *File) Decode(ctx context.Context) (_ *Texture, err error) {
 }
 
 // BC7 returns the blocks of each level down to 1×1. The mips that the file lacks are made as the
-// options say. With an AlphaCutoff all are, since a file's own let a cut-out thin with distance.
+// options say. With an AlphaCutoff all are, since a file's own would not keep a cut-out's cover.
 // Normals and MaxSize must be zero. The results of two calls may share memory.
 func (t *Texture) BC7(ctx context.Context, options mip.Options) (chain [][]byte, err error) {
 	own := len(t.levels)

@@ -11,6 +11,7 @@ uniform sampler2D flares;
 uniform sampler2D resolvedUnlit;
 
 // An unsharp mask that stays within the range of the neighbours, so that edges get no halo.
+// It fades out beside what is far over white, whose energy it would double.
 vec3 sharpened(ivec2 pixel, vec3 color) {
     vec3 center = compress(color), low = center, high = center, mean = vec3(0.0);
     for (int i = 0; i < 4; i++) {
@@ -18,7 +19,8 @@ vec3 sharpened(ivec2 pixel, vec3 color) {
         vec3 c = compress(texelFetch(resolved, clamp(pixel + side, ivec2(0), frame.outputSize - 1), 0).rgb);
         low = min(low, c), high = max(high, c), mean += c / 4.0;
     }
-    return expand(clamp(center + 2.0 * display.sharpen * (center - mean), low, high));
+    float strength = display.sharpen * saturate(4.0 * (0.8 - largest(high)));
+    return expand(clamp(center + 2.0 * strength * (center - mean), low, high));
 }
 
 // Exposed, and not yet tone mapped. Alpha is its unlit coverage.

@@ -27,10 +27,10 @@ void main() {
         for (int x = -1; x <= 1; x++) {
             vec2 there = floor(point) + vec2(x, y);
             vec2 covered = max(min(there + 1.0, point + reach) - max(there, point - reach), 0.0);
-            sum += vec4(compress(fetchScene(sceneColor, ivec2(there)).rgb), 1.0) * covered.x * covered.y;
+            sum += vec4(fetchScene(sceneColor, ivec2(there)).rgb, 1.0) * covered.x * covered.y;
             if (enabled(FEATURE_UNLIT)) unlit += fetchScene(sceneUnlit, ivec2(there)).r * covered.x * covered.y;
         }
     }
-    imageStore(resolved, pixel, vec4(forHalf(expand(sum.rgb / sum.a)), 1.0));
+    imageStore(resolved, pixel, vec4(forHalf(sum.rgb / sum.a), 1.0));
     storeUnlit(resolvedUnlit, pixel, unlit / sum.a);
 }

@@ -35,6 +35,7 @@ func (s resampleShader) Bind(b frame.Binder) {
 // taaPush is the push constants of taa.comp.
 type taaPush struct {
 	Discontinuous [4]int32
+	Columns       uint32
 }
 
 //go:embed spv/taa.comp.spv
@@ -48,6 +49,7 @@ type taaShader struct {
 	Resolved     *frame.Resolved
 	LastUnlit    graph.Image
 	UnlitHistory *graph.Image
+	Highlights   graph.Buffer
 	Push         func() taaPush
 }
 
@@ -71,5 +73,44 @@ func (s taaShader) Bind(b frame.Binder) {
 	b.Sample(11, "lastUnlit", s.LastUnlit)
 	b.Store(12, "unlitHistory", s.UnlitHistory)
 	b.Store(13, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Read(14, "Highlights", s.Highlights)
+	frame.Push(b, s.Push)
+}
+
+// trackPush is the push constants of track.comp.
+type trackPush struct {
+	Discontinuous [4]int32
+	Columns       uint32
+	Continues     uint32
+}
+
+//go:embed spv/track.comp.spv
+var trackCode string
+
+// trackShader is what track.comp is given.
+type trackShader struct {
+	Surfaces       frame.Surfaces
+	Layers         frame.Layers
+	LastHighlights graph.Buffer
+	Highlights     *graph.Buffer
+	Push           func() trackPush
+}
+
+func (s trackShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = trackCode
+	return 0
+}
+
+func (s trackShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Sample(2, "sceneColor", s.Surfaces.Color)
+	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(4, "gbufferA", s.Surfaces.A)
+	b.Sample(5, "gbufferB", s.Surfaces.B)
+	b.Sample(6, "gbufferF", s.Surfaces.F)
+	b.Sample(7, "layerMotion", s.Layers.Motion)
+	b.Read(8, "LastHighlights", s.LastHighlights)
+	b.StoreBuffer(9, "Highlights", s.Highlights)
 	frame.Push(b, s.Push)
 }

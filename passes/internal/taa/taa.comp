@@ -3,6 +3,7 @@
 // of the samples that fell in each output pixel, with their total weight in alpha. It knows nothing
 // of the scene's size, so a change of scale leaves it whole.
 #include "exposure.glsl"
+#include "highlights.glsl"
 #include "layers.glsl"
 #include "motion.glsl"
 #include "unlit.glsl"
@@ -21,9 +22,11 @@ uniform sampler2D sceneUnlit;
 uniform sampler2D lastUnlit;
 layout(r16f) uniform writeonly image2D unlitHistory;
 layout(r8) uniform writeonly image2D resolvedUnlit; // The same, for particles to draw over.
+readonly buffer Highlights { Highlight highlights[]; };
 
 layout(push_constant) uniform Constants {
     ivec4 discontinuous; // Left, top, right and bottom of all that jumped, came or went since the last frame.
+    uint columns;        // Of the highlights' cells, at full width.
 };
 
 // How many samples a pixel remembers: if nothing in the scene changed, if the pixel stood still, and if it moves.
@@ -65,23 +68,56 @@ float resolveUnlit(vec2 point, vec2 ratio, float past, float pastWeight) {
     return (sums.x + past * pastWeight + sums.y / weights.y * lacking) / (weights.x + pastWeight + lacking);
 }
 
+// A bit for each of the 8×8 cells around the group that has a highlight to draw. That is none in a still
+// picture, which needs no clamp, and none that was seen only once, which may be noise.
+shared uint highlighted[2];
+
+// Every thread calls it. It returns the first of those cells.
+ivec2 listHighlights(vec2 ratio) {
+    const float reach = 4.0; // In the scene's pixels.
+    vec2 corner = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy);
+    ivec2 first = ivec2(floor((corner * ratio - reach) / CELL_SIZE)), end = ivec2(ceil(((corner + 8.0) * ratio + reach) / CELL_SIZE));
+    if (frame.history == HISTORY_STILL) return first;
+    ivec2 cell = first + ivec2(gl_LocalInvocationID.xy);
+    uint thread = gl_LocalInvocationIndex;
+    if (thread < 2u) highlighted[thread] = 0u;
+    barrier();
+    if (within(ivec4(0, 0, min(end, cellsIn(frame.sceneSize))), cell) && highlights[cellIndex(cell, columns)].hits > 1.0) {
+        atomicOr(highlighted[thread / 32u], 1u << thread % 32u);
+    }
+    barrier();
+    return first;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!inOutput(pixel)) return;
     vec2 ratio = vec2(frame.sceneSize) / vec2(frame.outputSize);
+    ivec2 firstCell = listHighlights(ratio);
+    if (!inOutput(pixel)) return;
     vec2 point = (vec2(pixel) + 0.5) * ratio + frame.jitter;
     ivec2 center = ivec2(floor(point)), closest = center;
 
+    vec3 samples[9], highlight = vec3(0.0);
+    bool byHighlight = false;
+    for (int i = 0; i < 9; i++) samples[i] = fetchScene(sceneColor, center + ivec2(i % 3, i / 3) - 1).rgb;
+    for (int word = 0; word < 2 && frame.history != HISTORY_STILL; word++) {
+        for (uint bits = highlighted[word]; bits != 0u; bits &= bits - 1u) {
+            Highlight h = highlights[cellIndex(firstCell + ivec2(findLSB(bits) % 8, findLSB(bits) / 8 + 4 * word), columns)];
+            for (int i = 0; i < 9; i++) samples[i] = withoutHighlight(h, center + ivec2(i % 3, i / 3) - 1, samples[i]);
+            highlight += highlightIn(h, pixel), byHighlight = byHighlight || distance(h.position, vec2(pixel) + 0.5) < 3.0;
+        }
+    }
+
     vec4 inside = vec4(0.0), around = vec4(0.0); // Weighted sums over the output pixel, and a wider area.
-    vec3 low = vec3(1.0), high = vec3(-1.0), mean = vec3(0.0), meanSquare = vec3(0.0);
+    vec3 low = vec3(BRIGHTEST), high = -low, mean = vec3(0.0), meanSquare = vec3(0.0);
     float closestDepth = -1.0;
     for (int y = -1; y <= 1; y++) {
         for (int x = -1; x <= 1; x++) {
             ivec2 there = center + ivec2(x, y);
-            vec3 c = toYCoCg(compress(fetchScene(sceneColor, there).rgb));
+            vec3 color = samples[3 * y + x + 4], c = toYCoCg(color);
             vec2 weights = weightsAt(vec2(there) + 0.5 - point, ratio);
-            inside += vec4(c, 1.0) * weights.x;
-            around += vec4(c, 1.0) * weights.y;
+            inside += vec4(color, 1.0) * weights.x;
+            around += vec4(color, 1.0) * weights.y;
             low = min(low, c), high = max(high, c);
             mean += c / 9.0, meanSquare += c * c / 9.0;
             float depth = fetchDepth(sceneDepth, there);
@@ -98,24 +134,27 @@ void main() {
     vec4 sum = inside;
     if (frame.history == HISTORY_STILL) {
         vec4 past = texelFetch(history, pixel, 0);
-        sum += vec4(toYCoCg(compress(finite(past.rgb * gain))), 1.0) * min(past.a, STILL_MEMORY);
+        sum += vec4(finite(past.rgb * gain), 1.0) * min(past.a, STILL_MEMORY);
     } else if (frame.history != HISTORY_NONE && was == clamp(was, vec2(0.0), vec2(frame.outputSize))) {
         vec4 past = readHistory(was);
-        vec3 color = toYCoCg(compress(finite(past.rgb * gain)));
+        vec3 color = toYCoCg(finite(past.rgb * gain));
 
         // History that the new samples could not have produced is pulled back to them, and trusted less.
         float moving = saturate(4.0 * length(motion));
         vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
-        vec3 pull = clamp(color, max(low, mean - spread), min(high, mean + spread)) - color;
+        vec3 clamped = clamp(color, max(low, mean - spread), min(high, mean + spread));
+        float scale = (1.0 + color.x) * (1.0 + clamped.x); // A change among bright colours shows less.
         // A pixel that has long been at rest holds detail that one frame's samples can miss, the more
         // so the fewer they are. It gives way over a few frames, unless the change is large.
-        float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * length(pull));
-        if (within(discontinuous, center)) settled = 0.0;
-        pull *= mix(1.0, 0.6 * square(min(ratio.x, 1.0)), settled);
-        float surprise = length(pull) / (length(high - low) + 0.02);
+        float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * distance(color, clamped) / scale);
+        if (byHighlight || within(discontinuous, center)) settled = 0.0;
+        vec3 kept = clamped + (color - clamped) * settled * (1.0 - 0.6 * square(min(ratio.x, 1.0)));
+        float surprise = distance(color, kept) / (length(high - low) + 0.02 * scale);
+        // Brightness that the history knows nothing of comes in over a few frames, or a thin line would flash.
+        sum.rgb *= min((1.0 + 16.0 * max(color.x, kept.x)) * inside.a / max(toYCoCg(inside.rgb).x, 1e-20), 1.0);
         // Before a still picture starts to build up, the last change is flushed out.
         float memory = frame.history == HISTORY_SETTLING ? max(MOVING_MEMORY * ratio.x * ratio.y, 2.0) : mix(RESTING_MEMORY, MOVING_MEMORY, moving);
-        sum += vec4(color + pull, 1.0) * min(past.a, memory) / (1.0 + 4.0 * surprise * surprise);
+        sum += vec4(max(fromYCoCg(kept), 0.0), 1.0) * min(past.a, memory) / (1.0 + 4.0 * surprise * surprise);
     }
     if (enabled(FEATURE_UNLIT)) {
         vec4 share = vec4(resolveUnlit(point, ratio, pastUnlit, sum.a - inside.a));
@@ -124,5 +163,5 @@ void main() {
     }
     // Until a pixel has a sample of its own, its neighbours stand in.
     sum += around / around.a * max(0.5 - sum.a, 0.0);
-    imageStore(resolved, pixel, vec4(forHalf(expand(max(fromYCoCg(sum.rgb / sum.a), 0.0))), sum.a));
+    imageStore(resolved, pixel, vec4(forHalf(sum.rgb / sum.a + highlight), sum.a));
 }

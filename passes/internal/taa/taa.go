@@ -2,6 +2,7 @@
 package taa
 
 import (
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -30,9 +31,17 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	v := b.View
 	lastUnlit, unlit := b.Graph.ImageHistory("UnlitHistory", gpu.R16F, b.OutputSize)
 	frame.RestartIfLost(b, lastUnlit)
+	discontinuous := func() [4]int32 { return v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished)) }
+
+	cells := b.SceneSize.Divided(CellSize)
+	lastHighlights, highlights := b.Graph.BufferHistory("Highlights", gpu.SizeOf[Highlight](cells.Width*cells.Height))
+	lost := frame.Lost(b, lastHighlights)
+	b.Compute("taa-highlights", graph.Main, trackShader{Surfaces: s, Layers: layers, LastHighlights: lastHighlights, Highlights: &highlights, Push: func() trackPush {
+		return trackPush{Discontinuous: discontinuous(), Columns: uint32(cells.Width), Continues: frame.Bit(!lost() && v.Constants.History != spirv.HistoryNone)}
+	}}).Over(cells)
 	b.Compute("taa", graph.Main, taaShader{
-		Surfaces: s, Layers: layers, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to,
-		Push: func() taaPush { return taaPush{v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished))} },
+		Surfaces: s, Layers: layers, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to, Highlights: highlights,
+		Push: func() taaPush { return taaPush{Discontinuous: discontinuous(), Columns: uint32(cells.Width)} },
 	})
 	return to
 }

@@ -24,7 +24,6 @@ func newTAA(t *testing.T) *rendertest.Feature {
 	})
 }
 
-// white is so dim that TAA's weighting of bright samples leaves a plain mean.
 const white = 1.0 / 64
 
 // mural shows a wall that is a pixel to the metre, with the world's origin at the picture's top left
