@@ -68,6 +68,24 @@ float resolveUnlit(vec2 point, vec2 ratio, float past, float pastWeight) {
     return (sums.x + past * pastWeight + sums.y / weights.y * lacking) / (weights.x + pastWeight + lacking);
 }
 
+// Twigs that are finer than a pixel may be missed by all nine samples. Two pixels away they show as specks,
+// whose depth is unlike both neighbours' in that ring. This lets history return as far as their colours.
+vec3 allowingForSpecks(ivec2 center, vec3 color, vec3 clamped) {
+    vec3 low = clamped, high = clamped;
+    ivec2 offset = ivec2(-2, -2), along = ivec2(1, 0);
+    float before = fetchDepth(sceneDepth, center + ivec2(-2, -1)), depth = fetchDepth(sceneDepth, center + offset);
+    for (int i = 0; i < 16; i++) {
+        float after = fetchDepth(sceneDepth, center + offset + along);
+        if (0.98 * depth > max(before, after) || depth < 0.98 * min(before, after)) {
+            vec3 c = toYCoCg(fetchScene(sceneColor, center + offset).rgb);
+            low = min(low, c), high = max(high, c);
+        }
+        offset += along, before = depth, depth = after;
+        if (i % 4 == 3) along = ivec2(-along.y, along.x);
+    }
+    return clamp(color, low, high);
+}
+
 // A bit for each of the 8×8 cells around the group that has a highlight to draw. That is none in a still
 // picture, which needs no clamp, and none that was seen only once, which may be noise.
 shared uint highlighted[2];
@@ -144,10 +162,12 @@ void main() {
         vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
         vec3 clamped = clamp(color, max(low, mean - spread), min(high, mean + spread));
         float scale = (1.0 + color.x) * (1.0 + clamped.x); // A change among bright colours shows less.
+        bool stale = byHighlight || within(discontinuous, center); // A highlight is drawn anew in each frame.
+        if (!stale && distance(color, clamped) > 0.25 * distance(low, high) + 0.03 * clamped.x) clamped = allowingForSpecks(center, color, clamped);
         // A pixel that has long been at rest holds detail that one frame's samples can miss, the more
         // so the fewer they are. It gives way over a few frames, unless the change is large.
         float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * distance(color, clamped) / scale);
-        if (byHighlight || within(discontinuous, center)) settled = 0.0;
+        if (stale) settled = 0.0;
         vec3 kept = clamped + (color - clamped) * settled * (1.0 - 0.6 * square(min(ratio.x, 1.0)));
         float surprise = distance(color, kept) / (length(high - low) + 0.02 * scale);
         // Brightness that the history knows nothing of comes in over a few frames, or a thin line would flash.

@@ -1,6 +1,7 @@
 package taa
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -96,4 +97,25 @@ func TestHistoryFollowsAPanningCamera(t *testing.T) {
 		m = f.Draw(mural(speed*float32(i), ramp))
 	}
 	expectPicture(t, m, step/4, func(x, y int) float64 { return coverage(ramp, x+frames*speed, y) })
+}
+
+// In a seventh of the pixels, all nine samples miss them.
+func TestFineTwigsKeepTheirCoverInMotion(t *testing.T) {
+	const frames, cover = 24, 0.2
+	f, random := newTAA(t), rand.New(rand.NewPCG(1, 2))
+	var m rendertest.Image
+	for i := range frames {
+		shot := mural(0.3*float32(i), func(_, _ float32) float32 { return 1 })
+		wall := shot.Surfaces
+		shot.Surfaces = func(r rendertest.Ray) rendertest.Hit {
+			if random.Float64() < cover {
+				return wall(r)
+			}
+			return rendertest.Hit{}
+		}
+		m = f.Draw(shot)
+	}
+	if sum, _ := energy(m); !rendertest.Near(sum/white/(side*side), cover, 0.1*cover) {
+		t.Errorf("they cover %.3f; want %v", sum/white/(side*side), cover)
+	}
 }
