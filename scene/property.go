@@ -38,9 +38,9 @@ const (
 )
 
 var materialFields = map[string]*field{
-	"BaseColor":            factor(4, 0, endless, func(m *Material) []float32 { return m.BaseColor[:] }),
-	"SpecularColor":        factor(3, 0, endless, func(m *Material) []float32 { return m.SpecularColor[:] }),
-	"AttenuationColor":     factor(3, 0, 1, func(m *Material) []float32 { return m.AttenuationColor[:] }),
+	"BaseColor":            factor(4, endless, func(m *Material) []float32 { return m.BaseColor[:] }),
+	"SpecularColor":        factor(3, endless, func(m *Material) []float32 { return m.SpecularColor[:] }),
+	"AttenuationColor":     factor(3, 1, func(m *Material) []float32 { return m.AttenuationColor[:] }),
 	"Metallic":             scalar(0, 1, func(m *Material) *float32 { return &m.Metallic }),
 	"Roughness":            scalar(0, 1, func(m *Material) *float32 { return &m.Roughness }),
 	"NormalScale":          scalar(-endless, endless, func(m *Material) *float32 { return &m.NormalScale }),
@@ -56,7 +56,7 @@ var materialFields = map[string]*field{
 	"AlphaCutoff":          scalar(0, endless, func(m *Material) *float32 { return &m.AlphaCutoff }),
 	"Emissive":             {width: 4, setMaterial: setEmissive},
 
-	"SheenColor":               factor(3, 0, 1, func(m *Material) []float32 { return m.SheenColor[:] }),
+	"SheenColor":               factor(3, 1, func(m *Material) []float32 { return m.SheenColor[:] }),
 	"SheenRoughness":           scalar(0, 1, func(m *Material) *float32 { return &m.SheenRoughness }),
 	"Anisotropy":               scalar(0, 1, func(m *Material) *float32 { return &m.Anisotropy }),
 	"AnisotropyRotation":       scalar(-endless, endless, func(m *Material) *float32 { return &m.AnisotropyRotation }),
@@ -65,7 +65,7 @@ var materialFields = map[string]*field{
 	"IridescenceThicknessMin":  scalar(0, endless, func(m *Material) *float32 { return &m.IridescenceThicknessMin }),
 	"IridescenceThicknessMax":  scalar(0, endless, func(m *Material) *float32 { return &m.IridescenceThicknessMax }),
 	"DiffuseTransmission":      scalar(0, 1, func(m *Material) *float32 { return &m.DiffuseTransmission }),
-	"DiffuseTransmissionColor": factor(3, 0, 1, func(m *Material) []float32 { return m.DiffuseTransmissionColor[:] }),
+	"DiffuseTransmissionColor": factor(3, 1, func(m *Material) []float32 { return m.DiffuseTransmissionColor[:] }),
 	"Dispersion":               scalar(0, endless, func(m *Material) *float32 { return &m.Dispersion }),
 
 	"BaseColorMap.Transform":          mapTransform(func(m *Material) *Map { return &m.BaseColorMap }),
@@ -104,10 +104,10 @@ var nodeFields = map[string]*field{
 	"Camera.Far":         cameraScalar(least, endless, func(c *Camera) *float32 { return &c.Far }),
 }
 
-func factor(width int, low, high float32, of func(*Material) []float32) *field {
+func factor(width int, high float32, of func(*Material) []float32) *field {
 	return &field{width: width, setMaterial: func(m *Material, values []float32) {
 		for i, x := range values {
-			of(m)[i] = mgl32.Clamp(x, low, high)
+			of(m)[i] = mgl32.Clamp(x, 0, high)
 		}
 	}}
 }

@@ -104,7 +104,7 @@ func sensitivity(difference float64, shift mgl64.Vec3) mgl64.Vec3 {
 
 // fresnel is Schlick's term under the film of KHR_materials_iridescence.
 func (m *lobed) fresnel(f0 mgl64.Vec3, f90, cosine float64) (f mgl64.Vec3) {
-	headOn := func(a, b float64) float64 { return math.Pow((a-b)/(a+b), 2) }
+	headOn := func(a, b float64) float64 { return (a - b) * (a - b) / ((a + b) * (a + b)) }
 	inside := math.Sqrt(1 - (1-cosine*cosine)/(m.filmIOR*m.filmIOR))
 	r12 := schlick(headOn(m.filmIOR, 1), 1, cosine)
 	var r23, shift mgl64.Vec3
