@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -9,6 +10,7 @@ import (
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -114,4 +116,52 @@ func TestFlutterHoldsTheRoot(t *testing.T) {
 		root, tip = root+s.at(picture, vec3{0, 1.8, 0})[0]/10, tip+s.at(picture, vec3{-0.3, -1.8, 0})[0]/10
 	}
 	near(t, "the root and the tip", vec3{root, tip}, vec3{1, 0}, 0.01)
+}
+
+// thicket is one crown in view, and enough of the same far behind the camera to make a crowd.
+func thicket(others int) *scene.Scene {
+	world := uniform(0)
+	crown(world, scene.Sway{Bend: 2, Flutter: 0.2}, -4.5) // Out of view, until it bends.
+	var one scene.Node
+	for _, one = range world.Nodes() {
+	}
+	for i := range others {
+		world.Add(scene.Node{Mesh: one.Mesh, Transform: mgl32.Translate3D(float32(i%8), 0, 12).Mul4(one.Transform)})
+	}
+	place(world, matte(grey(0.5)), card(9, 9), 0, 0, -2)
+	world.Add(scene.Sun(vec3{0, -1, -1}, 2))
+	return world
+}
+
+func TestACrowdSwaysAsOneDoesAndIsNotCopied(t *testing.T) {
+	slow.Test(t)
+	for _, changes := range []string{"geometry=raster", "geometry=compute", "geometry=compute traced-shadows=on"} {
+		draw := func(others int, view string) (picture *hdr.Image, copied int) {
+			s := shot{world: thicket(others), camera: fromFront, frames: 3, settings: plain(changes, "shadow-size=1024"), view: view}
+			s.before = func(frame int, s *shot) {
+				s.world.Wind.Velocity = vec3{float32(frame * 8), 0, 0}
+				s.world.Advance(step)
+			}
+			picture = s.draw(t)
+			return picture, shared.passes.Counts.DeformedVertices
+		}
+		for _, view := range []string{"", "velocity"} {
+			if view != "" && strings.Contains(changes, "traced") {
+				continue
+			}
+			want, few := draw(8, view)
+			got, many := draw(2000, view)
+			if few != 9*4 || many != 0 {
+				t.Errorf("%s: %d and %d vertices are copied", changes, few, many)
+			}
+			var off, all float32
+			for i, x := range want.Pix {
+				off, all = off+mgl32.Abs(got.Pix[i]-x), all+mgl32.Abs(x-want.Pix[0])
+			}
+			// A map's edge is not quite a ray's.
+			if limit := map[bool]float32{false: 0.01, true: 0.05}[strings.Contains(changes, "traced")]; !(off < limit*all) {
+				t.Errorf("%s, view %q: it is off by %g of %g", changes, view, off, all)
+			}
+		}
+	}
 }

@@ -12,19 +12,6 @@ uvec3 verticesOf(ClusterGroup group, uint firstIndex) {
     return uvec3(indices.at[firstIndex], indices.at[firstIndex + 1u], indices.at[firstIndex + 2u]) + submeshes.at[group.submesh].firstVertex;
 }
 
-// Each step is spelt out, so that a vertex lands on the same bits in every triangle that shares it.
-vec4 clipPosition(mat4 worldToClip, mat3x4 toWorld, uint vertex) {
-    vec4 p = fetchPosition(vertex);
-    mat4x3 m = transpose(toWorld);
-    precise vec3 world = fma(m[0], p.xxx, fma(m[1], p.yyy, fma(m[2], p.zzz, m[3])));
-    precise vec4 clip = fma(worldToClip[0], world.xxxx, fma(worldToClip[1], world.yyyy, fma(worldToClip[2], world.zzzz, worldToClip[3])));
-    return clip;
-}
-
-mat3x4 clipCorners(mat4 worldToClip, mat3x4 toWorld, uvec3 vertices) {
-    return mat3x4(clipPosition(worldToClip, toWorld, vertices.x), clipPosition(worldToClip, toWorld, vertices.y), clipPosition(worldToClip, toWorld, vertices.z));
-}
-
 // How much each corner counts at a point, with perspective, and how that changes from pixel to pixel.
 struct Barycentrics {
     vec3 at, dx, dy;

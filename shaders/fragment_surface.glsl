@@ -1,6 +1,7 @@
 // From a translucent fragment back to its surface.
 #include "material.glsl"
 #include "clusters.glsl"
+#include "placement.glsl"
 #include "interpolate.glsl"
 #include "layers.glsl"
 
@@ -32,9 +33,11 @@ struct FragmentSurface {
 FragmentSurface surfaceOf(Fragment f, vec2 point) {
     ClusterGroup group = groups.at[f.group];
     uvec3 vertices = verticesOf(group, f.firstIndex, f.corners);
-    mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, toWorld, vertices);
+    mat3 inWorld = cornersOf(group, vertices);
+    mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, inWorld);
     Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
     Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    v.position = inWorld * weights.at;
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
     return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);

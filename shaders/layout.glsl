@@ -172,13 +172,44 @@ const int WARN_CLIPPED = 0x20c8ff;
 const int WARN_PEAK = 0x4030ff;
 const int WARN_GAMUT = 0xff8020;
 
-// SceneBuffers has the addresses through which shaders read the scene.
+// The shelter's shape, as package windfield has it.
+const int SHELTER_SIDE = 256;
+const int SHELTER_HEADINGS = 8;
+
+// Wind is package windfield's Field, and the Grid of its shelter.
+struct Wind {
+    vec3 velocity;
+    float gusts;
+    vec3 aside;
+    float turn;
+    vec4 phase, perX, perZ;
+    vec2 corner;
+    float cellsPerMetre;
+    float fade;
+    float top;
+    uint heading;
+    float stillest;
+    int unused108;
+    vec2 shake; // Two phases of swaying, in cycles.
+    ivec2 unused120;
+};
+
+// Sway is a scene.Sway. Its Height is above zero, unless all of it is zero.
+struct Sway {
+    float bend, height, flutter, root;
+};
+
+// SwayConstant is the specialisation constant of the shaders for a scene in which instances sway that have no vertices of their own.
+const int SWAY_CONSTANT = 3;
+
+// SceneBuffers has the addresses through which shaders read the scene, and the wind.
 struct SceneBuffers {
     uvec2 instances, submeshes;
     uvec2 positions, attributes;
     uvec2 groups, batches;
     uvec2 indices, clusters; // One buffer holds both.
-    uvec2 materials, unused72;
+    uvec2 materials, lees;
+    Wind wind, lastWind;
 };
 
 // Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
@@ -249,6 +280,7 @@ struct Submesh {
     uint firstIndex, indices; // Of the finest level.
     uint firstCluster, clusters; // Of all levels.
     uint roots, unused60; // Its first clusters, which have no parents.
+    Sway sway; // How the wind moves its vertices as they are drawn.
 };
 
 // ClusterGroup is all the clusters of one submesh of one instance.
@@ -378,30 +410,10 @@ struct DeformJob {
     float seconds;
 };
 
-// The shelter's shape, as package windfield has it.
-const int SHELTER_SIDE = 256;
-const int SHELTER_HEADINGS = 8;
-
-// Wind is package windfield's Field, and the Grid of its shelter.
-struct Wind {
-    vec3 velocity;
-    float gusts;
-    vec3 aside;
-    float turn;
-    vec4 phase, perX, perZ;
-    vec2 corner;
-    float cellsPerMetre;
-    float fade;
-    float top;
-    uint heading;
-    float stillest;
-    int unused108;
-};
-
 // SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 struct SwayJob {
     mat3x4 toWorld, fromWorld;
-    float bend, height, flutter, root;
+    Sway sway;
     uint firstThread, target;
     float ground; // The height from which it bends.
     int unused124;

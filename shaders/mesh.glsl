@@ -15,14 +15,8 @@ float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xy
 // The mean length of a mesh's unit, by which a volume's thickness scales.
 float metresPerUnit(mat3x4 m) { return dot(sqrt(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz), vec3(1.0 / 3.0)); }
 
-bool isMoving(ClusterGroup group) { return instances.at[group.instance].moved == frame.tick || submeshes.at[group.submesh].posed == frame.tick; }
-
-vec4 previousClipOf(ClusterGroup group, uint vertex) {
-    if (submeshes.at[group.submesh].posed == frame.tick) vertex += submeshes.at[group.submesh].toPrevious;
-    bool moved = instances.at[group.instance].moved == frame.tick;
-    mat3x4 toWorld = moved ? instances.at[group.instance].previousToWorld : instances.at[group.instance].toWorld;
-    return frame.worldToPreviousClip * vec4(fetchPosition(vertex) * toWorld, 1.0);
-}
+// No vertex sways by more, in the world.
+float swayReach(uint submesh) { return 1.25 * submeshes.at[submesh].sway.bend + submeshes.at[submesh].sway.flutter; }
 
 // What is interpolated across a triangle. Its vectors are in the world's space.
 struct Vertex {

@@ -19,5 +19,5 @@ void main() {
 
     Vertex v = fetchVertex(instances.at[group.instance].toWorld, gl_VertexIndex);
     uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;
-    worldPosition = vec4(v.position, metresPerUnit(instances.at[group.instance].toWorld));
+    worldPosition = vec4(worldPositionOf(group, gl_VertexIndex), metresPerUnit(instances.at[group.instance].toWorld));
 }

@@ -5,6 +5,7 @@
 // which a second dispatch shares out. The includer gives SHADOWS, CUTOUT, and the functions that are only declared here.
 #include "material.glsl"
 #include "clusters.glsl"
+#include "placement.glsl"
 #include "interpolate.glsl"
 
 layout(local_size_x = 128) in;
@@ -39,7 +40,7 @@ void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origi
 void fetchTriangle(ClusterGroup group, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
     if (CUTOUT) triangle = firstIndex, material = submeshes.at[group.submesh].material;
-    corners = clipCorners(cullViews[viewIndex].worldToClip, toWorld, vertices);
+    corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, vertices));
 }
 
 int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }

@@ -28,6 +28,8 @@ layout(binding = 2, std140) uniform SceneBlock {
     IndexList indices;
     ClusterList clusters;
     MaterialList materials;
+    FloatList lees;
+    Wind wind, lastWind;
 };
 
 #endif

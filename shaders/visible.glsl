@@ -1,6 +1,7 @@
 // A shader that runs over one batch's pixels of the visibility buffer, in the tiles where it is seen.
 // It follows material.glsl.
 #include "clusters.glsl"
+#include "placement.glsl"
 #include "interpolate.glsl"
 
 layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
@@ -19,8 +20,10 @@ void visit(ivec2 pixel, uint id, ClusterGroup group) {
     uint cluster = listedClusters[id >> TRIANGLE_BITS].cluster;
     uvec3 vertices = verticesOf(group, clusters.at[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
     mat3x4 toWorld = instances.at[group.instance].toWorld;
-    Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, toWorld, vertices), vec2(pixel) + 0.5, frame.sceneSize);
+    mat3 corners = cornersOf(group, vertices);
+    Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, corners), vec2(pixel) + 0.5, frame.sceneSize);
     Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    v.position = corners * weights.at;
     v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
     resolve(pixel, group, vertices, weights, v);
 }

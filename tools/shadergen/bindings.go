@@ -69,7 +69,7 @@ func writeBindings(folder string, shaders []shader, shared *translator) error {
 }
 
 // traitOf has the constants that the frame sets, by what the scene has.
-var traitOf = map[string]string{"BAKED_SCENE": "frame.Baked", "SHAPED_LIGHTS": "frame.ShapedLights", "LOBES": "frame.Lobes", "STREAMED_TEXTURES": "frame.Streamed"}
+var traitOf = map[string]string{"BAKED_SCENE": "frame.Baked", "SHAPED_LIGHTS": "frame.ShapedLights", "LOBES": "frame.Lobes", "STREAMED_TEXTURES": "frame.Streamed", "SWAYS": "frame.Sways"}
 
 // declaration is the Go for one shader: a struct that is a frame.Shader.
 type declaration struct {

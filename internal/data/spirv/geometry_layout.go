@@ -4,13 +4,44 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// SceneBuffers has the addresses through which shaders read the scene.
+// The shelter's shape, as package windfield has it.
+const (
+	ShelterSide     = 256
+	ShelterHeadings = 8
+)
+
+// Wind is package windfield's Field, and the Grid of its shelter.
+type Wind struct {
+	Velocity          mgl32.Vec3
+	Gusts             float32
+	Aside             mgl32.Vec3
+	Turn              float32
+	Phase, PerX, PerZ mgl32.Vec4
+	Corner            mgl32.Vec2
+	CellsPerMetre     float32
+	Fade              float32
+	Top               float32
+	Heading           uint32
+	Stillest          float32
+	_                 int32
+	Shake             mgl32.Vec2 // Two phases of swaying, in cycles.
+	_                 [2]int32
+}
+
+// Sway is a scene.Sway. Its Height is above zero, unless all of it is zero.
+type Sway struct{ Bend, Height, Flutter, Root float32 }
+
+// SwayConstant is the specialisation constant of the shaders for a scene in which instances sway that have no vertices of their own.
+const SwayConstant = 3
+
+// SceneBuffers has the addresses through which shaders read the scene, and the wind.
 type SceneBuffers struct {
 	Instances, Submeshes  [2]uint32
 	Positions, Attributes [2]uint32
 	Groups, Batches       [2]uint32
 	Indices, Clusters     [2]uint32 // One buffer holds both.
-	Materials, _          [2]uint32
+	Materials, Lees       [2]uint32
+	Wind, LastWind        Wind
 }
 
 // Instance places a mesh. Its transforms are the rows of a 3×4 matrix.
@@ -87,6 +118,8 @@ type Submesh struct {
 
 	FirstCluster, Clusters uint32 // Of all levels.
 	Roots, _               uint32 // Its first clusters, which have no parents.
+
+	Sway Sway // How the wind moves its vertices as they are drawn.
 }
 
 // ClusterGroup is all the clusters of one submesh of one instance.
@@ -229,35 +262,13 @@ type DeformJob struct {
 	Seconds float32
 }
 
-// The shelter's shape, as package windfield has it.
-const (
-	ShelterSide     = 256
-	ShelterHeadings = 8
-)
-
-// Wind is package windfield's Field, and the Grid of its shelter.
-type Wind struct {
-	Velocity          mgl32.Vec3
-	Gusts             float32
-	Aside             mgl32.Vec3
-	Turn              float32
-	Phase, PerX, PerZ mgl32.Vec4
-	Corner            mgl32.Vec2
-	CellsPerMetre     float32
-	Fade              float32
-	Top               float32
-	Heading           uint32
-	Stillest          float32
-	_                 int32
-}
-
 // SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 type SwayJob struct {
-	ToWorld, FromWorld          [3]mgl32.Vec4
-	Bend, Height, Flutter, Root float32
-	FirstThread, Target         uint32
-	Ground                      float32 // The height from which it bends.
-	_                           int32
+	ToWorld, FromWorld  [3]mgl32.Vec4
+	Sway                Sway
+	FirstThread, Target uint32
+	Ground              float32 // The height from which it bends.
+	_                   int32
 }
 
 // BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.

@@ -16,12 +16,14 @@ import (
 // Traits are what only some scenes have. Each gets variants of the shaders, so that other scenes pay nothing for it.
 type Traits uint8
 
-// A scene may have baked lighting, lights with a size or a pattern, materials with lobes, and textures that stream.
+// A scene may have baked lighting, lights with a size or a pattern, materials with lobes, textures that stream,
+// and instances that sway as they are drawn.
 const (
 	Baked Traits = 1 << iota
 	ShapedLights
 	Lobes
 	Streamed
+	Sways
 )
 
 // TraitsOf returns those that are asked for.
@@ -90,6 +92,7 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 			desc.Compute = desc.split.Code(key.Traits & desc.traits)
 		}
 		desc.Constants[spirv.ShapedConstant], desc.Constants[spirv.LobesConstant] = Bit(key.Traits&desc.traits&ShapedLights != 0), Bit(key.Traits&desc.traits&Lobes != 0)
+		desc.Constants[spirv.SwayConstant] = Bit(key.Traits&desc.traits&Sways != 0)
 		if key.Traits&desc.traits&Baked != 0 {
 			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
 		}
@@ -130,7 +133,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams)
+	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams)|Sways*Traits(Bit(s.Sway.HasCrowds))
 	standard := MaterialKey{Traits: m.traits}
 	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, standard); err != nil {

@@ -48,7 +48,7 @@ func (sc *Scene) copySubmeshes(dyn *dynamicInstance) {
 	m, next := sc.nodes[dyn.node].model, dyn.vertices.first
 	for i, p := range m.submeshes {
 		own := p.packed()
-		own.FirstVertex, own.ToPrevious = uint32(next), uint32(m.vertices)
+		own.FirstVertex, own.ToPrevious, own.Sway = uint32(next), uint32(m.vertices), spirv.Sway{}
 		sc.submeshes.set(dyn.submeshes[i], own)
 		next += p.primitive.vertices.count
 	}

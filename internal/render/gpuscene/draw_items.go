@@ -1,6 +1,8 @@
 package gpuscene
 
 import (
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
@@ -31,6 +33,9 @@ func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 		}
 		p := &sc.submeshes.items[group.Submesh]
 		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &sc.instances.items[group.Instance].ToWorld)
+		if reach := reachOf(p.Sway); reach > 0 {
+			bounds = vecmath.Grown(bounds, mgl32.Vec3{reach, reach, reach})
+		}
 		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, p.Indices})
 	}
 }

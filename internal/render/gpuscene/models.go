@@ -25,6 +25,9 @@ type model struct {
 	capsules  *capsules // Nil until some node wants them.
 	// hollow counts once it has been surveyed, as a sky dome.
 	hollow, surveyed bool
+	// numerous says that it has had too many instances to deform each for the wind. Reach is then how far they sway.
+	numerous bool
+	reach    float32
 }
 
 // submesh is one of its primitives, other than an empty one.
@@ -32,14 +35,15 @@ type submesh struct {
 	primitive *primitive
 	*shape
 	material *Material
-	index    int // In the device's table.
+	index    int        // In the device's table.
+	sway     spirv.Sway // Zero unless its model is numerous.
 	// batches are those that its instances were last put in, as they are and mirrored.
 	batches [2]*Batch
 }
 
 func (p *submesh) packed() spirv.Submesh {
 	packed := p.Submesh
-	packed.Material = p.material.index
+	packed.Material, packed.Sway = p.material.index, p.sway
 	return packed
 }
 

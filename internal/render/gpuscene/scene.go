@@ -261,6 +261,7 @@ func (sc *Scene) Begin(user any) (err error) {
 	sc.Addresses = spirv.SceneBuffers{
 		Instances: sc.Instances.Address, Submeshes: sc.Submeshes.Address, Positions: sc.Positions.Address, Attributes: sc.Attributes.Address,
 		Groups: sc.groups.Address, Batches: sc.batches.Address, Indices: sc.Topology.Address, Clusters: sc.Topology.Address, Materials: sc.materialBuffer.Address,
+		Lees: sc.Shelter.Buffer.Address, Wind: sc.Sway.Wind, LastWind: sc.Sway.lastWind,
 	}
 	if err = cmp.Or(err, sc.device.Send()); err != nil {
 		assets.mu.Unlock()

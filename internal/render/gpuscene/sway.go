@@ -14,42 +14,89 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// Sway is the wind, and what it moves in a frame. An instance that sways is deformed, and so
-// has vertices of its own. Until a scene has wind or a shelter, none does.
+// Sway is the wind, and what it moves in a frame. Until a scene has wind or a shelter, nothing sways.
+//
+// A few instances of a model are deformed, and so have vertices of their own, which rays meet too.
+// Many are a crowd, whose vertices are moved as they are drawn.
 type Sway struct {
 	windy           bool
 	materialChanged bool // A material's Sway has changed.
 	changed         bool // Those that do must be posed again.
 	Field           windfield.Field
-	Shake           mgl32.Vec2
+	Wind, lastWind  spirv.Wind
 	shelter         *windfield.Shelter // That which is on the device.
 
 	Jobs     []spirv.SwayJob
 	Vertices int
+
+	// HasCrowds says that there has been one. It stays set, so that shaders change once at most.
+	HasCrowds bool
+	crowds    []*model
+	recast    bool      // A model has become a crowd, or may have.
+	bounds    scene.Box // Around all the places where crowds have stood.
+	reach     float32   // The most that one of their vertices moves.
 }
+
+// MovesCrowds reports whether some instances are drawn in other places than rays meet them.
+func (s *Sway) MovesCrowds() bool { return len(s.crowds) > 0 && s.Field.Velocity != mgl32.Vec3{} }
+
+// UsualOffset is about how far a crowd is drawn from its rest: half of what the wind's speed allows.
+func (s *Sway) UsualOffset() float32 {
+	const stiffness = 12 // As in wind.glsl.
+	if !s.MovesCrowds() {
+		return 0
+	}
+	speed := s.Field.Velocity.Len()
+	return s.reach / 2 * speed / mgl32.Vec2{speed, stiffness}.Len()
+}
+
+// A model with more instances, or more vertices in all of them, is a crowd.
+const fewInstances, fewVertices = 1 << 10, 1 << 18
+
+func isNumerous(m *model, instances int) bool {
+	return instances > fewInstances || instances*m.vertices > fewVertices
+}
+
+// packSway returns zero for one that is still, or no number.
+func packSway(s scene.Sway) spirv.Sway {
+	packed := spirv.Sway{Bend: max(s.Bend, 0), Height: cmp.Or(max(s.Height, 0), 1), Flutter: max(s.Flutter, 0), Root: s.Root}
+	if !s.Moves() || !vecmath.Finite(packed.Bend+packed.Height+packed.Flutter+packed.Root) {
+		return spirv.Sway{}
+	}
+	return packed
+}
+
+// reachOf is swayReach in GLSL.
+func reachOf(s spirv.Sway) float32 { return 1.25*s.Bend + s.Flutter }
+
+func (m *model) isSwayingCrowd() bool { return m.reach > 0 }
 
 func (m *model) sways() bool {
 	return slices.ContainsFunc(m.submeshes, func(p submesh) bool { return p.material.Sway.Moves() })
 }
 
 func (sc *Scene) deforms(m *model, skin *scene.Skin) bool {
-	return skin != nil || m.morphs > 0 || m.cached || sc.Sway.windy && m.sways()
+	return skin != nil || m.morphs > 0 || m.cached || sc.Sway.windy && !m.numerous && m.sways()
 }
 
 // followWind comes after the changed nodes, and before the dynamic instances.
 func (sc *Scene) followWind(on bool) error {
 	sway, source := &sc.Sway, sc.source.Wind
 	var field windfield.Field
-	var shake mgl32.Vec2
 	if on {
 		field = windfield.NewField(source.Velocity, source.Gusts, (*windfield.Shelter)(source.Shelter), sc.source.Time())
 	}
+	wind := PackWind(&field)
 	if field.Velocity != (mgl32.Vec3{}) {
-		shake = mgl32.Vec2{float32(math.Mod(0.53*sc.source.Time(), 1)), float32(math.Mod(0.61*sc.source.Time(), 1))}
+		wind.Shake = mgl32.Vec2{float32(math.Mod(0.53*sc.source.Time(), 1)), float32(math.Mod(0.61*sc.source.Time(), 1))}
 	}
-	recast := sway.materialChanged || !sway.windy && field != windfield.Field{}
-	sway.windy = sway.windy || field != windfield.Field{}
-	sway.changed, sway.Field, sway.Shake = field != sway.Field || shake != sway.Shake, field, shake
+	first := !sway.windy && field != windfield.Field{}
+	recast := sway.materialChanged || first || sway.recast && sway.windy
+	sway.windy, sway.recast = sway.windy || first, false
+	sway.changed, sway.Field, sway.Wind, sway.lastWind = field != sway.Field || wind != sway.Wind, field, wind, sway.Wind
+	if recast {
+		sc.findCrowds()
+	}
 	if sway.changed && slices.ContainsFunc(sc.dynamics, func(dyn *dynamicInstance) bool { return sc.swaysNow(dyn) && !sc.nodes[dyn.node].hidden }) {
 		sc.Changed = true
 	}
@@ -68,6 +115,83 @@ func (sc *Scene) followWind(on bool) error {
 	return nil
 }
 
+// findCrowds gives the submeshes of numerous models their materials' sway.
+func (sc *Scene) findCrowds() {
+	sway := &sc.Sway
+	sc.Invalidated = sc.Invalidated.Union(sway.swept())
+	sway.crowds, sway.bounds, sway.reach = slices.Delete(sway.crowds, 0, len(sway.crowds)), scene.Box{}, 0
+	for _, m := range sc.models {
+		m.reach = 0
+		for i := 0; m.numerous && sway.windy && i < len(m.submeshes); i++ {
+			p := &m.submeshes[i]
+			p.sway = packSway(p.material.Sway)
+			m.reach = max(m.reach, reachOf(p.sway))
+			sc.submeshes.set(p.index, p.packed())
+		}
+		if m.isSwayingCrowd() {
+			sway.crowds, sway.reach, sway.HasCrowds = append(sway.crowds, m), max(sway.reach, m.reach), true
+			for _, i := range m.instances {
+				sway.bounds = sway.bounds.Union(sc.boxOf(i))
+			}
+		}
+	}
+	sc.Invalidated = sc.Invalidated.Union(sway.swept())
+}
+
+// swept is the box that crowds stay in.
+func (s *Sway) swept() scene.Box {
+	if s.bounds.Empty() {
+		return s.bounds
+	}
+	return vecmath.Grown(s.bounds, mgl32.Vec3{s.reach, s.reach, s.reach})
+}
+
+// followCrowds comes after all other changes. Its cost does not follow the size of a crowd.
+func (sc *Scene) followCrowds() {
+	sway := &sc.Sway
+	if sway.crowds = slices.DeleteFunc(sway.crowds, func(m *model) bool { return len(m.instances) == 0 }); len(sway.crowds) == 0 {
+		return
+	}
+	include := func(i int) {
+		if m := sc.nodes[i].model; m != nil && m.isSwayingCrowd() {
+			sway.bounds = sway.bounds.Union(sc.boxOf(i))
+		}
+	}
+	for _, i := range sc.altered {
+		include(i)
+	}
+	for i := range sc.results {
+		for k := range sc.results[i].moves {
+			include(int(sc.results[i].moves[k].Instance))
+		}
+	}
+	if sc.enclose(sway.swept()); !sway.changed {
+		return
+	}
+	sc.Changed, sc.Invalidated = true, sc.Invalidated.Union(sway.swept())
+	for _, m := range sway.crowds {
+		m.noteMove(sc.Tick)
+	}
+	for _, dyn := range sc.dynamics {
+		if dyn.caster != nil && sc.nodes[dyn.node].model.isSwayingCrowd() {
+			dyn.caster.Invalidated = dyn.caster.Invalidated.Union(dyn.box)
+		}
+	}
+}
+
+// PackWind leaves out its phases of swaying.
+func PackWind(f *windfield.Field) spirv.Wind {
+	packed := spirv.Wind{
+		Velocity: f.Velocity, Gusts: f.Gusts, Aside: f.Aside, Turn: f.Turn, Heading: uint32(f.Heading),
+		Phase: f.Phase, PerX: f.PerX, PerZ: f.PerZ, Stillest: windfield.Stillest,
+	}
+	if f.Shelter != nil { // Without cells, every point is outside them.
+		g := f.Shelter.Grid()
+		packed.Corner, packed.CellsPerMetre, packed.Fade, packed.Top = mgl32.Vec2{g.X, g.Z}, g.CellsPerMetre, g.Fade, g.Top
+	}
+	return packed
+}
+
 // swaysNow reports whether the wind gives a dynamic instance a new pose in this frame.
 func (sc *Scene) swaysNow(dyn *dynamicInstance) bool {
 	carried := sc.Sway.Field.Velocity != mgl32.Vec3{} && sc.instances.items[dyn.node].Moved == sc.Tick
@@ -77,22 +201,22 @@ func (sc *Scene) swaysNow(dyn *dynamicInstance) bool {
 // swayOf returns the job for one of a dynamic instance's submeshes, and how far that moves any
 // vertex along each axis of the mesh. It reports whether there is such a job.
 func (sc *Scene) swayOf(dyn *dynamicInstance, submesh int) (job spirv.SwayJob, reach mgl32.Vec3, sways bool) {
-	s := sc.nodes[dyn.node].model.submeshes[submesh].material.Sway
-	if !s.Moves() || sc.Sway.Field.Velocity == (mgl32.Vec3{}) {
+	s := packSway(sc.nodes[dyn.node].model.submeshes[submesh].material.Sway)
+	if s == (spirv.Sway{}) || sc.Sway.Field.Velocity == (mgl32.Vec3{}) {
 		return job, reach, false
 	}
 	toWorld := &sc.instances.items[dyn.node].ToWorld
 	job = spirv.SwayJob{
 		ToWorld: *toWorld, FromWorld: vecmath.RowsOf(vecmath.Inverse(vecmath.MatrixOf(toWorld))), Ground: toWorld[1][3],
-		Bend: max(s.Bend, 0), Height: cmp.Or(max(s.Height, 0), 1), Flutter: max(s.Flutter, 0), Root: s.Root,
+		Sway: s,
 	}
 	if dyn.skin != nil {
 		job.Ground = dyn.pose.joint(0)[1][3]
 	}
 	for axis, row := range job.FromWorld {
-		reach[axis] = row.Vec3().Len() * (1.25*job.Bend + job.Flutter)
+		reach[axis] = row.Vec3().Len() * reachOf(s)
 	}
-	if sum := reach.LenSqr() + job.Height + job.Root; sum-sum != 0 {
+	if !vecmath.Finite(reach.LenSqr()) {
 		return job, mgl32.Vec3{}, false
 	}
 	return job, reach, true

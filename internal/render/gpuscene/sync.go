@@ -101,6 +101,7 @@ func (sc *Scene) followChanges(with *settings.Settings) error {
 	}
 	sc.dropUnusedModels()
 	sc.tighten()
+	sc.followCrowds()
 	return nil
 }
 

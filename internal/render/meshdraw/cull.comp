@@ -38,7 +38,7 @@ bool isLarge(ClipBox box) {
 }
 
 ClipBox boxOf(ClusterGroup group) {
-    return clipBox(view.worldToClip, instances.at[group.instance].toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent);
+    return clipBox(view.worldToClip, instances.at[group.instance].toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent, swayReach(group.submesh));
 }
 
 // Clusters may share a bit, since a wrong guess costs only time.
@@ -61,7 +61,7 @@ bool staysInView(Candidate c, ClusterGroup group, bool inView, bool deferred) {
     if (hidden || !inView) return false;
     if (submeshes.at[group.submesh].clusters == 1u || viewIs(CULL_NOTHING)) return true;
     Cluster cluster = clusterOf(group, c.cluster);
-    return !isOccluded(clipBox(view.worldToClip, instances.at[group.instance].toWorld, cluster.center, cluster.extent));
+    return !isOccluded(clipBox(view.worldToClip, instances.at[group.instance].toWorld, cluster.center, cluster.extent, swayReach(group.submesh)));
 }
 
 void noteSeen(ClusterGroup group, uint cluster) {

@@ -69,7 +69,7 @@ void main() {
 
     // What lies beyond a batch's end is left over from other batches.
     bool shown = index - batch.firstGroup < batch.groups && isShown(group, batch);
-    uint count = shown && inView(clipBox(view.worldToClip, instances.at[group.instance].toWorld, s.center, s.extent)) ? s.clusters : 0u;
+    uint count = shown && inView(clipBox(view.worldToClip, instances.at[group.instance].toWorld, s.center, s.extent, swayReach(group.submesh))) ? s.clusters : 0u;
 
     // Measuring and listing share their code, so that they agree to the last bit.
     bool measures = culling.measures != 0u;

@@ -199,7 +199,7 @@ type FrontLayerShader struct {
 func (s FrontLayerShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.FrontLayer
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes | frame.Streamed
+	return frame.Lobes | frame.Streamed | frame.Sways
 }
 
 func (s FrontLayerShader) Bind(b frame.Binder) {
@@ -229,7 +229,7 @@ func (s GBufferShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.GBuffer
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[2] |= s.OnlyModel
-	return frame.Streamed | frame.Baked
+	return frame.Streamed | frame.Baked | frame.Sways
 }
 
 func (s GBufferShader) Bind(b frame.Binder) {
@@ -269,7 +269,7 @@ func (s RasterizeShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
-	return 0
+	return frame.Sways
 }
 
 func (s RasterizeShadowsShader) Bind(b frame.Binder) {
@@ -302,7 +302,7 @@ func (s RasterizeVisibilityShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[0] |= frame.Bit(s.Cutout)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
-	return 0
+	return frame.Sways
 }
 
 func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
@@ -352,7 +352,7 @@ type TranslucencyShader struct {
 func (s TranslucencyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.Translucency
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes | frame.Streamed | frame.ShapedLights | frame.Baked
+	return frame.Lobes | frame.Streamed | frame.Sways | frame.ShapedLights | frame.Baked
 }
 
 func (s TranslucencyShader) Bind(b frame.Binder) {
@@ -393,7 +393,7 @@ type MeshVert struct {
 func (s MeshVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = spirv.MeshVert
 	d.Constants[1] |= frame.Bit(s.Moving)
-	return 0
+	return frame.Sways
 }
 
 func (s MeshVert) Bind(b frame.Binder) {

@@ -4,6 +4,7 @@
 #include "material.glsl"
 #include "bounce_map.glsl"
 #include "clusters.glsl"
+#include "placement.glsl"
 
 layout(local_size_x = 128) in;
 
@@ -46,8 +47,8 @@ ivec4 texelsUnder(mat3x4 corners) {
 }
 
 // Draws every stride-th texel of the triangle's box. Alone, a thread refuses a large one, and returns false.
-bool drawTriangle(mat3x4 toWorld, uvec3 vertices, int first, int stride) {
-    mat3 p = mat3(fetchPosition(vertices.x) * toWorld, fetchPosition(vertices.y) * toWorld, fetchPosition(vertices.z) * toWorld);
+bool drawTriangle(ClusterGroup group, uvec3 vertices, int first, int stride) {
+    mat3 p = cornersOf(group, vertices);
     mat3x4 corners = flashlight.worldToClip * mat3x4(vec4(p[0], 1.0), vec4(p[1], 1.0), vec4(p[2], 1.0));
     vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
     float facing = dot(normal, flashlight.light.position - p[0]);
@@ -81,17 +82,16 @@ void main() {
     do {
         uvec2 entry = index < count ? binned[draw.binStart + index] : uvec2(0u);
         ClusterGroup group = groups.at[entry.x % (1u << GROUP_BITS)];
-        mat3x4 toWorld = instances.at[group.instance].toWorld;
         material = submeshes.at[group.submesh].material, batchFlags = batches.at[group.batch].flags;
         if (thread == 0) largeCount = 0u;
         barrier();
         uint first = clusters.at[entry.y].firstIndex + 3u * thread;
         if (index < count && entry.x >> GROUP_BITS == gl_WorkGroupID.y && batchIs(BATCH_DEFERRED) && thread < clusters.at[entry.y].triangles) {
-            if (!drawTriangle(toWorld, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
+            if (!drawTriangle(group, verticesOf(group, first), 0, 1)) large[atomicAdd(largeCount, 1u)] = first;
         }
         barrier();
         uint left = largeCount;
-        if (left != 0u) do drawTriangle(toWorld, verticesOf(group, large[--left]), thread, int(gl_WorkGroupSize.x)); while (left != 0u);
+        if (left != 0u) do drawTriangle(group, verticesOf(group, large[--left]), thread, int(gl_WorkGroupSize.x)); while (left != 0u);
         barrier();
     } while ((index += gl_NumWorkGroups.x) < count);
 }

@@ -59,7 +59,7 @@ type bounceMapShader struct {
 func (s bounceMapShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = bounceMapCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return 0
+	return frame.Sways
 }
 
 func (s bounceMapShader) Bind(b frame.Binder) {

@@ -2,6 +2,7 @@
 // Finds the instance in one pixel: of the triangles that cover it, the one that best explains its depth.
 #include "bounds.glsl"
 #include "clusters.glsl"
+#include "placement.glsl"
 
 layout(local_size_x = CHUNK_CLUSTERS) in;
 
@@ -29,9 +30,9 @@ void main() {
     mat3x4 toWorld = instances.at[group.instance].toWorld;
     Cluster c = clusters.at[own.cluster];
     if (submeshes.at[group.submesh].toPrevious != 0u) c.center = submeshes.at[group.submesh].center, c.extent = submeshes.at[group.submesh].extent;
-    Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent), frame.sceneSize);
+    Footprint f = footprintOf(clipBox(frame.worldToClip, toWorld, c.center, c.extent, swayReach(group.submesh)), frame.sceneSize);
     if (vec2(pixel) + 0.5 != clamp(vec2(pixel) + 0.5, f.low, f.high)) return;
-    for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, toWorld, verticesOf(group, c.firstIndex + 3u * i)), depth));
+    for (uint i = 0u; i < c.triangles; i++) best = min(best, misfit(clipCorners(frame.worldToClip, cornersOf(group, verticesOf(group, c.firstIndex + 3u * i))), depth));
     if (!(best < 1.0)) return;
     atomicMax(counters.picked, uint(-40.0 * log2(max(best, 1e-7))) << GROUP_BITS | group.instance);
     counters.pickedDistance = viewDistance(depth);

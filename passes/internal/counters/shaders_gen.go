@@ -27,7 +27,7 @@ type pickShader struct {
 
 func (s pickShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = pickCode
-	return 0
+	return frame.Sways
 }
 
 func (s pickShader) Bind(b frame.Binder) {

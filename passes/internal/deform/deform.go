@@ -2,10 +2,7 @@
 package deform
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/keel/keel/internal/data/spirv"
-	"github.com/keel/keel/internal/data/windfield"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -56,24 +53,12 @@ func deform(b *frame.Builder, m *frame.Meshes) {
 func sway(b *frame.Builder, m *frame.Meshes) {
 	s := &b.View.Scene.Sway
 	perVertex(&s.Vertices, b.Tagged(frame.Weather).Compute("sway", graph.Main, swayShader{
-		Meshes: m, Jobs: frame.List(b, "SwayJobs", 0, &s.Jobs), Shelter: graph.Table(&b.View.Scene.Shelter),
-		Push: func() swayPush { return swayPush{packWind(&s.Field), s.Shake, uint32(len(s.Jobs)), uint32(s.Vertices)} },
+		Meshes: m, Jobs: frame.List(b, "SwayJobs", 0, &s.Jobs), Shelter: graph.Table(&b.View.Scene.Shelter), WindBlock: m.Addresses,
+		Push: func() swayPush { return swayPush{uint32(len(s.Jobs)), uint32(s.Vertices)} },
 	}))
 }
 
 func perVertex(vertices *int, p *graph.Pass) {
 	const row = 1 << 20 // Threads, since a row of work groups is limited.
 	p.When(func() bool { return *vertices > 0 }).Record(func(c *graph.Context) { c.Dispatch(min(*vertices, row), (*vertices+row-1)/row) })
-}
-
-func packWind(f *windfield.Field) spirv.Wind {
-	packed := spirv.Wind{
-		Velocity: f.Velocity, Gusts: f.Gusts, Aside: f.Aside, Turn: f.Turn, Heading: uint32(f.Heading),
-		Phase: f.Phase, PerX: f.PerX, PerZ: f.PerZ, Stillest: windfield.Stillest,
-	}
-	if f.Shelter != nil { // Without cells, every point is outside them.
-		g := f.Shelter.Grid()
-		packed.Corner, packed.CellsPerMetre, packed.Fade, packed.Top = mgl32.Vec2{g.X, g.Z}, g.CellsPerMetre, g.Fade, g.Top
-	}
-	return packed
 }

@@ -5,8 +5,6 @@ package deform
 import (
 	_ "embed"
 
-	"github.com/go-gl/mathgl/mgl32"
-	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -73,8 +71,6 @@ func (s moveShader) Bind(b frame.Binder) {
 
 // swayPush is the push constants of sway.comp.
 type swayPush struct {
-	Wind     spirv.Wind
-	Shake    mgl32.Vec2
 	JobCount uint32
 	Threads  uint32
 }
@@ -84,10 +80,11 @@ var swayCode string
 
 // swayShader is what sway.comp is given.
 type swayShader struct {
-	Shelter graph.Buffer
-	Jobs    graph.Buffer
-	Meshes  *frame.Meshes
-	Push    func() swayPush
+	Shelter   graph.Buffer
+	Jobs      graph.Buffer
+	Meshes    *frame.Meshes
+	WindBlock graph.Buffer
+	Push      func() swayPush
 }
 
 func (s swayShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -100,5 +97,6 @@ func (s swayShader) Bind(b frame.Binder) {
 	b.Read(1, "Jobs", s.Jobs)
 	b.Read(2, "VertexAttributes", s.Meshes.Attributes)
 	b.ModifyBuffer(3, "Positions", &s.Meshes.Positions)
+	b.Uniform(4, "WindBlock", s.WindBlock)
 	frame.Push(b, s.Push)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/internal/data/windfield"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/test/rendertest"
 )
 
@@ -33,7 +34,7 @@ func TestWindOnTheGPUAgreesWithTheCPU(t *testing.T) {
 			winds[i].Shelter = shelter
 		}
 		field := windfield.NewField(winds[i].Velocity, winds[i].Gusts, (*windfield.Shelter)(winds[i].Shelter), seconds(i))
-		packed := packWind(&field)
+		packed := gpuscene.PackWind(&field)
 		data = append(data, gpu.BytesOf(&packed)...)
 	}
 	var got [fields][points]mgl32.Vec4

@@ -46,7 +46,7 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 		// The mips that are counted then do not depend on the order of the draws either.
 		for _, batch := range v.Scene.Batches {
 			if (v.Settings.DepthPrepass || v.Scene.Streams) && batch.Deferred() && !batch.Cutout() {
-				draw(c, batch, depthOnly)
+				draw(c, batch, b.Variant(depthOnly, nil))
 			}
 		}
 		for _, batch := range v.Scene.Batches {

@@ -40,7 +40,7 @@ type lobesShader struct {
 func (s lobesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lobesCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes
+	return frame.Sways | frame.Lobes
 }
 
 func (s lobesShader) Bind(b frame.Binder) {
@@ -168,7 +168,7 @@ type depthVert struct {
 
 func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = depthVertCode
-	return 0
+	return frame.Sways
 }
 
 func (s depthVert) Bind(b frame.Binder) {

@@ -46,7 +46,7 @@ type shadowsVert struct {
 
 func (s shadowsVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = shadowsVertCode
-	return 0
+	return frame.Sways
 }
 
 func (s shadowsVert) Bind(b frame.Binder) {

@@ -108,7 +108,7 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 					c.Use(b.Variant(cutout, batch))
 					meshdraw.Push(c, batch, &v.WorldToClip)
 				default:
-					c.Use(solid)
+					c.Use(b.Variant(solid, nil))
 					c.Push(gpu.BytesOf(&draw))
 				}
 				from.Draw(c, view, batch, v.Flags&spirv.CullTwoSided != 0 && !batch.Is(spirv.BatchUnlit) || batch.Is(spirv.BatchDoubleSided))

@@ -120,16 +120,17 @@ const int MOST_STARTS = 3;
 vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout float noise) {
     bool behind = dot(receiver.other, receiver.n) < -0.99 && dot(receiver.n, l) < 0.0;
     float lift = receiver.pixel * tracing.lift + 1e-6 * largest(abs(receiver.p));
-    vec3 origin = receiver.p + lift * (receiver.hair ? 4.0 * l : behind ? -2.0 * receiver.plane : 0.5 * (receiver.plane + receiver.v)), passed;
+    vec3 origin = receiver.p + lift * (receiver.hair ? 4.0 * l : behind ? -2.0 * receiver.plane : 0.5 * (receiver.plane + receiver.v)), passed = vec3(1.0);
     if (reach < 1e30) {
         l = receiver.p + l * reach - origin, reach = length(l), l /= max(reach, 1e-30);
         reach = 0.9999 * reach - 1e-6 * largest(abs(origin));
     }
-    Hit hit;
-    float gone = 0.0;
+    bool mapAlone = (tracing.flags & MAPS_ALONE) != 0u && map != NO_MAP && !lacksCasters(max(map, 0), texelOf(shadowViews[max(map, 0)], receiver.p).xy);
+    Hit hit = Hit(NO_HIT, 0u, 0u, 0.0, vec2(0.0), true);
+    float gone = map == NO_MAP && reach >= 1e30 ? tracing.swayed : 0.0; // Or a distant leaf would lie in the shade of its own crown at rest.
     bool inWall = LOBES && behind && receiver.wall;
     vec3 tint = vec3(1.0);
-    for (int start = 0; start < MOST_STARTS; start++) {
+    for (int start = 0; start < MOST_STARTS && !mapAlone; start++) {
         Ray ray = Ray(origin + gone * l, l, reach - gone, flags, 0u);
         hit = walk(ray, true, passed);
         if (hit.instance == NO_HIT) break;
@@ -145,7 +146,7 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
     }
     passed *= tint;
     // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
-    bool byMap = hit.instance == NO_HIT ? (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);
+    bool byMap = hit.instance == NO_HIT ? mapAlone || (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);
     if (!byMap || map == NO_MAP) return passed;
     return (hit.instance == NO_HIT ? passed : vec3(1.0)) * filterShadow(shadowViews[map], shadowCoordinates(shadowViews[map], receiver.p, behind ? -receiver.n : receiver.n, l));
 }

@@ -155,8 +155,8 @@ func tracingFor(v *frame.View, age, quiet int) Tracing {
 	q := qualities[v.Settings.ShadowQuality]
 	t := Tracing{
 		Clock: uint32(age), ExactLamps: q.exact, Rays: q.rays, SunRay: frame.Bit(!v.Settings.TwoSidedShadows) * spirv.RayPassesFronts,
-		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges,
-		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(),
+		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges | frame.Bit(v.Scene.Sway.MovesCrowds())*MapsAlone,
+		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(), Swayed: v.Scene.Sway.UsualOffset(),
 	}
 	if age > 0 { // The first frame knows no lamps, and the next few are blurred, so a mean forgets them early.
 		t.Memory = float32(min(3*age/4+1, max(quiet/2, changingMemory), LongestMemory))

@@ -12,6 +12,7 @@ struct Tracing {
     float ceiling; // The height of the scene's top.
     float memory; // The frames that a mean may remember, or 0 if there is no history.
     float span; // The scene's diameter.
+    float swayed; // With MapsAlone: about how far things are drawn from where rays meet them.
 };
 
 // The flags of Tracing.
@@ -19,6 +20,7 @@ const int TREES_INCOMPLETE = 1 << 0;
 const int SOME_ONE_SIDED = 1 << 1; // A lamp's map may lack a surface that stops rays.
 const int SCENE_CHANGES = 1 << 2;
 const int OF_FRONT_LAYER = 1 << 3; // The receivers are the nearest translucent surfaces, and not the G-buffer's.
+const int MAPS_ALONE = 1 << 4; // Some things sway that rays meet at rest, so rays serve only where there is no map.
 
 // SeenWords holds the bits of the lamps that a work group saw.
 const int SEEN_WORDS = 32;

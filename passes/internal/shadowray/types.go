@@ -11,6 +11,7 @@ type Tracing struct {
 	Ceiling          float32 // The height of the scene's top.
 	Memory           float32 // The frames that a mean may remember, or 0 if there is no history.
 	Span             float32 // The scene's diameter.
+	Swayed float32 // With MapsAlone: about how far things are drawn from where rays meet them.
 }
 
 // The flags of Tracing.
@@ -19,6 +20,7 @@ const (
 	SomeOneSided    = 1 << 1 // A lamp's map may lack a surface that stops rays.
 	SceneChanges    = 1 << 2
 	OfFrontLayer    = 1 << 3 // The receivers are the nearest translucent surfaces, and not the G-buffer's.
+	MapsAlone       = 1 << 4 // Some things sway that rays meet at rest, so rays serve only where there is no map.
 )
 
 // SeenWords holds the bits of the lamps that a work group saw.

@@ -117,7 +117,7 @@ func (c *collector) rasterize(step uint32, name string) {
 		g.BeginRaster(g.InUse(c.SceneSize), nil)
 		for topology := first; topology <= scene.Points; topology++ {
 			if from, to, corners := c.firstRun[topology], c.firstRun[topology+1], 3-int(topology); from < to {
-				g.Use(pipelines[topology])
+				g.Use(c.Variant(pipelines[topology], nil))
 				g.Push(gpu.BytesOf(&Collecting{step, uint32(corners)}))
 				g.DrawInstances(corners*RunLength, from, to-from)
 				g.Draws++
@@ -136,7 +136,7 @@ func (c *collector) inCompute(step uint32, name string) {
 		g.Push(gpu.BytesOf(&work))
 		g.Dispatch(min(c.firstRun[scene.Lines]*RunLength, c.Device.Threads()), 1)
 		g.Iterate()
-		g.Use(strips)
+		g.Use(c.Variant(strips, nil))
 		g.Push(gpu.BytesOf(&work))
 		g.Dispatch(c.Device.Threads(), 1)
 		g.Draws += 2

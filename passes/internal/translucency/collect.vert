@@ -1,7 +1,7 @@
 #version 460
 // An instance is a run. It takes no index buffer, so that a vertex knows which triangle it is of.
 #define VARYING out
-#include "mesh.glsl"
+#include "placement.glsl"
 #include "runs.glsl"
 #include "collect_varyings.glsl"
 
@@ -9,9 +9,10 @@ void main() {
     Run run = runs[gl_InstanceIndex];
     ClusterGroup group = groups.at[run.group];
     uint index = run.firstIndex + min(gl_VertexIndex, run.count * draw.corners - 1u);
-    Vertex v = fetchVertex(instances.at[group.instance].toWorld, indices.at[index] + submeshes.at[group.submesh].firstVertex);
+    uint vertex = indices.at[index] + submeshes.at[group.submesh].firstVertex;
+    Vertex v = fetchVertex(instances.at[group.instance].toWorld, vertex);
     uv = v.uv, color = v.color, hidden = run.hidden;
     primitive = uvec3(run.group, index - gl_VertexIndex % draw.corners, submeshes.at[group.submesh].material);
-    gl_Position = gl_VertexIndex < run.count * draw.corners && isNeeded(draw.step) ? frame.worldToClip * vec4(v.position, 1.0) : vec4(0.0, 0.0, -1.0, 1.0);
+    gl_Position = gl_VertexIndex < run.count * draw.corners && isNeeded(draw.step) ? frame.worldToClip * vec4(worldPositionOf(group, vertex), 1.0) : vec4(0.0, 0.0, -1.0, 1.0);
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
 }

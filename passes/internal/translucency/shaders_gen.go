@@ -79,7 +79,7 @@ func (s collectShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = collectCode
 	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[1] |= frame.Bit(s.DrawsStrips)
-	return 0
+	return frame.Sways
 }
 
 func (s collectShader) Bind(b frame.Binder) {
@@ -204,7 +204,7 @@ type solidsShader struct {
 func (s solidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = solidsCode
 	d.Constants[0] |= frame.Bit(s.StoredDepth)
-	return 0
+	return frame.Sways
 }
 
 func (s solidsShader) Bind(b frame.Binder) {
@@ -261,7 +261,7 @@ type collectVert struct {
 
 func (s collectVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = collectVertCode
-	return 0
+	return frame.Sways
 }
 
 func (s collectVert) Bind(b frame.Binder) {

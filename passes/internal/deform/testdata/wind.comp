@@ -1,6 +1,10 @@
 #version 460
 // Samples the wind at a grid of points, which wind_test.go knows too.
-#include "../wind.glsl"
+#include "layout.glsl"
+
+layout(binding = 0) readonly buffer Shelter { float lees[]; };
+#define LEES lees
+#include "wind.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
