@@ -113,9 +113,12 @@ func (r *Runner) recordSome(first, end int) {
 		if run.opens {
 			f.stamps[run.steps[0]][0] = c.Timestamp()
 		}
-		for _, step := range run.steps {
-			r.record(c, step)
-			f.stamps[step][1] = c.Timestamp()
+		for n, step := range run.steps {
+			if ran := r.record(c, step); ran || n == 0 {
+				f.stamps[step][1] = c.Timestamp()
+			} else { // A timestamp takes a microsecond, and most frames skip dozens of passes.
+				f.stamps[step][1] = f.stamps[run.steps[n-1]][1]
+			}
 		}
 	}
 }
@@ -148,7 +151,8 @@ func (r *Runner) submitBatches(f *frameInFlight) (err error) {
 	return nil
 }
 
-func (r *Runner) record(c *Context, i int) {
+// record reports whether the frame needs the step.
+func (r *Runner) record(c *Context, i int) bool {
 	s := &r.steps[i]
 	c.Targets, c.barriers = c.Targets[:0], c.barriers[:0]
 	c.BeginLabel(s.name)
@@ -159,7 +163,7 @@ func (r *Runner) record(c *Context, i int) {
 	}
 	c.Barriers(c.barriers...)
 	if s.needed != nil && !s.needed() {
-		return
+		return false
 	}
 	for _, b := range s.bindings {
 		if b.fixed != nil && (b.slot == 0 || b.fixed.Image != nil) {
@@ -185,4 +189,5 @@ func (r *Runner) record(c *Context, i int) {
 		threads := c.InUse(s.size)
 		c.Dispatch3D(threads.Dx(), threads.Dy(), s.depth)
 	}
+	return true
 }
