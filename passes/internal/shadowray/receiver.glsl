@@ -15,7 +15,8 @@ struct Receiver {
     float horizon; // The least cosine from which it takes light.
     float diffuse, specular, alpha;
     bool hair;
-    bool wall;     // It may be the outside of a thin wall that light comes through, such as a cup's, and GI does not see into it.
+    bool outside;  // It may be that of a closed thing which light comes through, such as a cup.
+    bool wall;     // The same, where GI does not see into that.
 } receiver;
 
 layout(rgba16f) uniform writeonly image2D sampledShadowed;
@@ -72,7 +73,8 @@ bool findReceiver(ivec2 pixel) {
     receiver.p = worldPoint(view), receiver.v = worldVector(viewToEye(view)), receiver.pixel = 1.0 / abs(pixelsPerMetre(-view.z).y);
     receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
     receiver.other = isBacklit(s) ? -s.normal : s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : receiver.n;
-    receiver.wall = LOBES && s.lobes.front && s.lobes.transmission.a > 0.0 && (!enabled(FEATURE_GI) || (s.mask & BAKED) != 0u);
+    receiver.outside = LOBES && s.lobes.front && s.lobes.transmission.a > 0.0;
+    receiver.wall = receiver.outside && (!enabled(FEATURE_GI) || (s.mask & BAKED) != 0u);
     receiver.plane = receiver.hair || ofFrontLayer() ? receiver.n : planeAt(sceneDepth, pixel, depth, s.normal);
     receiver.horizon = receiver.hair ? -2.0 : scatteringOf(s) == MODEL_SUBSURFACE ? -0.4 : 0.0;
     receiver.diffuse = luminance(s.baseColor) * (1.0 - s.metallic) + 0.01, receiver.alpha = max(square(s.roughness), 0.03);
@@ -136,7 +138,7 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
         if (hit.instance == NO_HIT) break;
         vec3 through = inWall ? throughFarFace(hit) : vec3(0.0);
         if (through != vec3(0.0)) tint = through, inWall = false;
-        else if (!isReceiver(ray, hit)) break;
+        else if (LOBES && behind && receiver.outside || !isReceiver(ray, hit)) break; // Its own far face casts a true shadow.
         gone += hit.distance + lift;
     }
     if (passed != vec3(1.0)) {
