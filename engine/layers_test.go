@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
 
 // film is a blend that glows.
@@ -167,23 +168,27 @@ func TestTAAFollowsWhicheverOfABlendAndItsBackgroundHasTheDetail(t *testing.T) {
 }
 
 // BenchmarkLayers reports the GPU time of the yard at 1080p, behind four layers that fill the screen, and with none.
-// With -v it lists the passes.
+// The camera moves. With -v it lists the passes.
 func BenchmarkLayers(b *testing.B) {
 	blend := material(grey(0.5), 0, 0.5)
 	blend.AlphaMode, blend.BaseColor[3], blend.BaseColorMap = scene.AlphaBlend, 0.5, scene.Map{Image: checkerboard(1024, 64)}
 	frosted := glass(0)
 	frosted.Roughness = 0.3
-	for _, rays := range []string{"on", "off"} {
+	for _, light := range []string{"sun", "sun+lamp", "no-rays"} {
 		for _, c := range []struct {
 			name string
 			m    *scene.Material
 		}{{"none", nil}, {"blends", blend}, {"panes", glass(0)}, {"solids", glass(0.05)}, {"frosted", frosted}} {
-			b.Run("rays="+rays+"/"+c.name, func(b *testing.B) {
-				s := yard()
+			b.Run(light+"/"+c.name, func(b *testing.B) {
+				s, with := yard(), settings.Campaign()
+				with.Scale, with.GI, with.TracedShadows = 1, light != "no-rays", light != "no-rays"
+				for id, n := range s.world.Nodes() {
+					check(b, s.world.SetHidden(id, n.Light.Kind == scene.Point && light == "sun"))
+				}
 				for i := 0; i < 4 && c.m != nil; i++ {
 					s.world.Add(scene.Node{Mesh: meshgen.Mesh(c.m, card(3, 2)), Transform: s.camera.View().Inv().Mul4(mgl32.Translate3D(0, 0, -0.5-0.1*float32(i)))})
 				}
-				r := must(New(Config{Width: 1920, Height: 1080, Settings: campaign("scale=1", "gi="+rays, "traced-shadows="+rays)}))
+				r := must(New(Config{Width: 1920, Height: 1080, Settings: with}))
 				var frames []Stats
 				for b.Loop() {
 					s.camera.Eye[0] += 1e-4
