@@ -22,6 +22,14 @@ Barycentrics alongLine(mat3x4 corners, vec2 point) {
     return Barycentrics(vec3(1.0 - t, t, 0.0), vec3(0.0), vec3(0.0), true);
 }
 
+// Every layer of a pixel pays for these, so the normal is transformed once, and the tangent only if it is needed.
+void simplifyVectors(inout Interpolants v, mat3x4 toWorld, uvec3 vertices, vec3 weights, bool withTangent) {
+    mat3 normals;
+    for (int i = 0; i < 3; i++) normals[i] = decodeOctahedral(unpackSnorm2x16(attributes.at[vertices[i]].normal));
+    v.normal = direction(normalMatrix(transpose(mat3(toWorld))) * (normals * weights)), v.tangent = vec4(0.0);
+    for (int i = 0; i < 3 && withTangent; i++) v.tangent += weights[i] * fetchVertex(toWorld, vertices[i]).tangent;
+}
+
 struct FragmentSurface {
     ClusterGroup group;
     uint material;
@@ -38,6 +46,7 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
     Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
     v.position = inWorld * weights.at;
+    simplifyVectors(v, toWorld, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
     return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);
@@ -48,6 +57,9 @@ uint modelOf(FragmentSurface at) {
     return (batches.at[at.group.batch].flags & BATCH_UNLIT) != 0u ? MODEL_UNLIT : materials.at[at.material].model;
 }
 
-vec2 motionOf(FragmentSurface at, vec2 point) {
+vec2 motionOf(Fragment f, ivec2 pixel) {
+    if (!isMoving(groups.at[f.group])) return cameraMotion(pixel, f.depth);
+    vec2 point = vec2(pixel) + 0.5;
+    FragmentSurface at = surfaceOf(f, point);
     return motionFrom(point, mat3x4(previousClipOf(at.group, at.vertices.x), previousClipOf(at.group, at.vertices.y), previousClipOf(at.group, at.vertices.z)) * at.weights);
 }

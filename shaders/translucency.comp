@@ -119,6 +119,6 @@ void main() {
         through *= largest(1.0 - layer.opacity);
     }
     if (strongest.x == 0u) return;
-    vec2 motion = motionOf(surfaceOf(unpackFragment(strongest), vec2(pixel) + 0.5), vec2(pixel) + 0.5);
+    vec2 motion = motionOf(unpackFragment(strongest), pixel);
     imageStore(strongestLayer, pixel, vec4(motion * vec2(frame.outputSize), most, 0.0));
 }

@@ -3,7 +3,9 @@
 // there than what is behind them. So a label is followed, and a window is looked through.
 #include "layers.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+const int GROUP = 16, SIDE = GROUP + 2;
+
+layout(local_size_x = GROUP, local_size_y = GROUP) in;
 
 uniform sampler2D strongestLayer;
 uniform sampler2D sceneColor;
@@ -12,40 +14,45 @@ readonly buffer LayerLists { uint lists[]; };
 readonly buffer LayerPool { uvec4 pool[]; };
 layout(rg16f) uniform writeonly image2D layerMotion;
 
-ivec2 neighbour(ivec2 pixel, int i) { return clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), frame.sceneSize - 1); }
+// For the group's pixels and a border. As luminances: the layers' light, the share that they let through, and what
+// they pass on of the scene. Last is the depth.
+shared vec4 texels[SIDE * SIDE];
+shared bool moves[SIDE * SIDE];
 
-// Takes the pixel's and its neighbours' texels of strongestLayer.
-bool showsMoreDetail(ivec2 pixel, vec4 layers[9]) {
-    // A neighbour counts toward what is behind as far as it shows that.
-    float through = 0.0, passed[9], behind = 0.0;
-    for (int i = 0; i < 9; i++) {
-        passed[i] = max(luminance(fetchScene(sceneColor, neighbour(pixel, i)).rgb) - layers[i].z, 0.0);
-        through += layers[i].w, behind += passed[i];
-    }
-    behind /= max(through, 1e-3);
+ivec2 pixelAt(int i) { return clamp(ivec2(gl_WorkGroupID.xy) * GROUP - 1 + ivec2(i % SIDE, i / SIDE), ivec2(0), frame.sceneSize - 1); }
+int neighbour(int i) { return (int(gl_LocalInvocationID.y) + i / 3) * SIDE + int(gl_LocalInvocationID.x) + i % 3; }
+
+// Compares how much the 3×3 pixels would vary over an even background with how much the background adds to that.
+bool layersShowMoreDetail() {
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 9; i++) sum += texels[neighbour(i)];
+    float behind = sum.z / max(sum.y, 1e-3);
     vec2 low = vec2(BRIGHTEST), high = -low;
     for (int i = 0; i < 9; i++) {
-        vec2 own = vec2(layers[i].z + layers[i].w * behind, passed[i] - layers[i].w * behind);
-        low = min(low, own), high = max(high, own);
+        vec4 t = texels[neighbour(i)];
+        vec2 parts = vec2(t.x + t.y * behind, t.z - t.y * behind);
+        low = min(low, parts), high = max(high, parts);
     }
     return high.x - low.x > high.y - low.y;
 }
 
 void main() {
+    for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE; i += GROUP * GROUP) {
+        vec4 layers = fetchScene(strongestLayer, pixelAt(i));
+        texels[i] = vec4(layers.zw, max(luminance(fetchScene(sceneColor, pixelAt(i)).rgb) - layers.z, 0.0), fetchDepth(sceneDepth, pixelAt(i)));
+        moves[i] = layers.x != NO_MOTION;
+    }
+    barrier();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
-    vec4 layers[9], densest = vec4(NO_MOTION, NO_MOTION, 0.0, 2.0);
-    ivec2 source = pixel;
+    int densest = -1;
+    float least = 2.0, nearest = 0.0;
     for (int i = 0; i < 9; i++) {
-        layers[i] = fetchScene(strongestLayer, neighbour(pixel, i));
-        if (layers[i].x != NO_MOTION && layers[i].w < densest.w) densest = layers[i], source = neighbour(pixel, i);
+        if (moves[neighbour(i)] && texels[neighbour(i)].y < least) densest = neighbour(i), least = texels[densest].y;
+        nearest = max(nearest, texels[neighbour(i)].w);
     }
-    bool followed = densest.x != NO_MOTION;
-    if (followed) {
-        // An edge moves with whatever is in front.
-        float nearest = 0.0;
-        for (int i = 0; i < 9; i++) nearest = max(nearest, fetchDepth(sceneDepth, neighbour(pixel, i)));
-        followed = viewDistance(nearest) > 0.97 * unpackLayer(pool[unpackList(lists[pixelIndex(source)]).first]).distance && showsMoreDetail(pixel, layers);
-    }
-    imageStore(layerMotion, pixel, followed ? densest : vec4(NO_MOTION));
+    // An edge moves with whatever is in front.
+    bool followed = densest >= 0 && layersShowMoreDetail() &&
+        viewDistance(nearest) > 0.97 * unpackLayer(pool[unpackList(lists[pixelIndex(pixelAt(densest))]).first]).distance;
+    imageStore(layerMotion, pixel, followed ? fetchScene(strongestLayer, pixelAt(densest)) : vec4(NO_MOTION));
 }

@@ -198,11 +198,13 @@ type solidsShader struct {
 	Meshes      frame.Meshes
 	Surfaces    *frame.Surfaces
 	NewDepth    *graph.Image
+	Plain       bool
 	StoredDepth bool
 }
 
 func (s solidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = solidsCode
+	d.Constants[6] |= frame.Bit(s.Plain)
 	d.Constants[0] |= frame.Bit(s.StoredDepth)
 	return frame.Sways
 }

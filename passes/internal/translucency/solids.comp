@@ -30,7 +30,7 @@ void main() {
     FragmentSurface at = surfaceOf(solid, vec2(pixel) + 0.5);
     Surface s = blankSurface();
     s.normal = direction(at.v.front ? at.v.normal : -at.v.normal), s.baseColor = materials.at[at.material].baseColor.rgb;
-    s.mask = HAS_VELOCITY, s.velocity = motionOf(at, vec2(pixel) + 0.5);
+    s.mask = HAS_VELOCITY, s.velocity = motionOf(solid, pixel);
     Texel t = packSurface(s);
     imageStore(gbufferA, pixel, t.a);
     imageStore(gbufferB, pixel, swapRedBlue(t.b));
