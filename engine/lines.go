@@ -6,6 +6,7 @@ import (
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/passes"
@@ -14,6 +15,8 @@ import (
 // Line is a segment in the world, for debugging. One of no length is a dot.
 type Line struct {
 	From, To mgl32.Vec3
+	// Origin is the point that they are measured from, as in [scene.Camera].
+	Origin mgl64.Vec3
 	// Color is sRGB, and as bright as the UI, whatever the exposure.
 	Color color.NRGBA
 	// Width is in output pixels. Zero means 1.
@@ -32,14 +35,16 @@ func (r *Renderer) SetLines(lines ...Line) error {
 	}
 	r.spareLines = r.spareLines[:0]
 	for i, l := range lines {
-		if !vecmath.Finite(l.From.Dot(l.From) + l.To.Dot(l.To)) {
+		if !vecmath.Finite(l.From.Dot(l.From) + l.To.Dot(l.To) + float32(l.Origin.LenSqr())) {
 			return fmt.Errorf("line %d, from %v to %v, is not finite", i, l.From, l.To)
 		}
 		if !(l.Width >= 0 && l.Width <= farthestPixel) {
 			return fmt.Errorf("line %d is %v pixels wide; give a positive width, or 0 for 1", i, l.Width)
 		}
+		origin := vecmath.To32(l.Origin)
+		rest := l.Origin.Sub(vecmath.To64(origin))
 		packed := passes.Line{
-			From: l.From, To: l.To, Width: cmp.Or(l.Width, 1),
+			From: vecmath.Shifted(l.From, rest), To: vecmath.Shifted(l.To, rest), Origin: origin, Width: cmp.Or(l.Width, 1),
 			Color: uint32(l.Color.R) | uint32(l.Color.G)<<8 | uint32(l.Color.B)<<16 | uint32(l.Color.A)<<24,
 		}
 		if l.OnTop {

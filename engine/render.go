@@ -172,7 +172,7 @@ func checkCamera(c *scene.Camera) error {
 	projection := c.Projection(1)
 	for _, x := range projection.Mul4(c.View()) {
 		if !vecmath.Finite(x) {
-			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Eye, c.Target)
+			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Position(), c.Origin.Add(vecmath.To64(c.Target)))
 		}
 	}
 	if c.OrthoHeight < 0 || c.OrthoHeight == 0 && c.Near < 0 || projection[10] < 0 {

@@ -4,7 +4,9 @@ import (
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -28,6 +30,8 @@ type Pick struct {
 	// Position is the point of the mesh in the world, and Distance is how far that is from the camera.
 	Position mgl32.Vec3
 	Distance float32
+	// Position64 is Position with all its digits, for a point that is far from the world's origin.
+	Position64 mgl64.Vec3
 }
 
 // Pick asks what the next frame shows in a pixel of the output. Nothing waits for it: the answer is
@@ -59,5 +63,6 @@ var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.Comp
 // complete adds what only the GPU knew.
 func (s *Stats) complete(found frame.Findings) {
 	s.Occluded, s.Triangles = found.Occluded, s.Triangles+found.Triangles
-	s.Pick.Node, s.Pick.Position, s.Pick.Distance = found.Picked, found.Position, found.Distance
+	s.Pick.Node, s.Pick.Distance = found.Picked, found.Distance
+	s.Pick.Position, s.Pick.Position64 = vecmath.To32(found.Position), found.Position
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/fx/kernel"
 	"github.com/keel/keel/internal/base/parallel"
@@ -47,7 +48,7 @@ type Player struct {
 	lanes   [laneCount]lane
 	pending int // What Burst has asked for.
 
-	// What the step in hand needs.
+	// What the step in hand needs. Positions are measured from drawing.origin.
 	toWorld, lastToWorld, fromWorld mgl32.Mat4
 	field                           windfield.Field
 	coasting, feeling               kernel.Step
@@ -128,12 +129,22 @@ func stepAt(seconds float64) (step int64, share float32) {
 // To go back, or far ahead, it replays the longest life that a particle has. That gives the same
 // particles as playing through would have, if the emitter and the wind were the same all along.
 func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
+	p.RunFrom(mgl64.Vec3{}, seconds, toWorld, w)
+}
+
+// RunFrom is [Player.RunTo] with toWorld measured from a point of the world. Particles are simulated
+// around the emitter's first place, so they are as precise anywhere. After 16 km they are replayed around its new one.
+func (p *Player) RunFrom(origin mgl64.Vec3, seconds float64, toWorld mgl32.Mat4, w Wind) {
 	if sum := toWorld.Mul4x1(mgl32.Vec4{1, 1, 1, 1}).LenSqr(); toWorld == (mgl32.Mat4{}) || !vecmath.Finite(sum) {
 		toWorld = mgl32.Ident4()
 	}
 	target, share := stepAt(seconds)
 	earliest := target - int64(p.program.life.Max*stepsPerSecond) - 2
-	if !p.running || target < p.now || p.now < earliest {
+	restarts := !p.running || target < p.now || p.now < earliest
+	if own, moves := p.chooseOrigin(origin.Add(vecmath.To64(toWorld.Col(3).Vec3())), w); moves || restarts {
+		p.drawing.origin, restarts = own, restarts || !p.program.local
+	}
+	if toWorld = vecmath.Translated(toWorld, origin.Sub(p.drawing.origin)); restarts {
 		p.now, p.running, p.lastToWorld = earliest, true, toWorld
 		for i := range p.lanes {
 			p.lanes[i].clear()
@@ -143,10 +154,19 @@ func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
 		p.now = max(p.now, min(p.start, target))
 	}
 	for p.prepareSteps(toWorld, w); p.now < target; p.now++ {
-		p.setAir(w.field(float64(p.now) / stepsPerSecond))
+		p.setAir(w.field(float64(p.now) / stepsPerSecond).From(p.drawing.origin))
 		p.step(1 / float32(target-p.now))
 	}
 	p.drawing.view = kernel.View{Steps: share, Seconds: share * kernel.StepSeconds, ToWorld: rows(toWorld), Scale: mgl32.ExtractMaxScale(toWorld)}
+}
+
+// chooseOrigin returns one for an emitter, and whether the present one will not do.
+func (p *Player) chooseOrigin(emitter mgl64.Vec3, w Wind) (origin mgl64.Vec3, moves bool) {
+	const farthest = 4 * vecmath.NearMetres
+	if w.Shelter != nil { // Compiled code reads its heights as they are.
+		emitter[1], moves = 0, p.drawing.origin[1] != 0
+	}
+	return vecmath.OriginNear(emitter), moves || vecmath.Reach(emitter.Sub(p.drawing.origin)) > farthest
 }
 
 func rows(m mgl32.Mat4) kernel.Transform { return kernel.Transform{m.Row(0), m.Row(1), m.Row(2)} }
@@ -162,7 +182,8 @@ func (p *Player) prepareSteps(toWorld mgl32.Mat4, w Wind) {
 	}
 	if shelter := (*windfield.Shelter)(w.Shelter); shelter != nil && shelter.Heights() != nil {
 		g := shelter.Grid()
-		s.Ground = kernel.Ground{X: g.X, Z: g.Z, CellsPerMetre: g.CellsPerMetre, Top: g.Top, Heights: (*[windfield.Side * windfield.Side]float32)(shelter.Heights())}
+		corner := vecmath.Shifted(mgl32.Vec3{g.X, 0, g.Z}, p.drawing.origin.Mul(-1))
+		s.Ground = kernel.Ground{X: corner.X(), Z: corner.Z(), CellsPerMetre: g.CellsPerMetre, Top: g.Top, Heights: (*[windfield.Side * windfield.Side]float32)(shelter.Heights())}
 	}
 	if s.Air = p.feeling.Air; s.Air == nil && p.program.feelsAir {
 		s.Air = p.air

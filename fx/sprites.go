@@ -5,9 +5,11 @@ import (
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/fx/kernel"
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Sprite is a particle as it is drawn, in the world's space.
@@ -28,6 +30,8 @@ type PointLight struct {
 type drawing struct {
 	sync.Mutex
 	view       kernel.View
+	origin     mgl64.Vec3 // What the particles are measured from.
+	shift      mgl32.Vec3 // From there to the sprites' positions.
 	jobs       []drawJob
 	sprites    []Sprite
 	carriers   []Sprite
@@ -43,11 +47,16 @@ type drawJob struct {
 // of them to take, which is rounded to eighths. A lower one takes some of the same particles,
 // and all those that carry lights.
 func (p *Player) Sprites(sprites []Sprite, density float32) []Sprite {
+	return p.SpritesFrom(mgl64.Vec3{}, sprites, density)
+}
+
+// SpritesFrom is [Player.Sprites] with positions measured from a point of the world.
+func (p *Player) SpritesFrom(origin mgl64.Vec3, sprites []Sprite, density float32) []Sprite {
 	d := &p.drawing
 	d.Lock()
 	defer d.Unlock()
 	end, taken := len(sprites), int(Range{0, 1}.clamp(density)*plainLanes+0.5)
-	d.jobs = d.jobs[:0]
+	d.jobs, d.shift = d.jobs[:0], vecmath.To32(d.origin.Sub(origin))
 	for i := range p.lanes {
 		if i < taken || i == lightLane {
 			for _, b := range p.lanes[i].blocks {
@@ -65,12 +74,20 @@ func (p *Player) Sprites(sprites []Sprite, density float32) []Sprite {
 
 func (d *drawing) drawRange(first, end int) {
 	for _, job := range d.jobs[first:end] {
-		job.Draw(&d.view, d.sprites[job.first:job.first+job.count])
+		sprites := d.sprites[job.first : job.first+job.count]
+		if job.Draw(&d.view, sprites); d.shift != (mgl32.Vec3{}) {
+			for i := range sprites {
+				sprites[i].Position = d.shift.Add(sprites[i].Position)
+			}
+		}
 	}
 }
 
 // Lights appends those of the youngest [MaxLights] particles that carry one.
-func (p *Player) Lights(lights []PointLight) []PointLight {
+func (p *Player) Lights(lights []PointLight) []PointLight { return p.LightsFrom(mgl64.Vec3{}, lights) }
+
+// LightsFrom is [Player.Lights] with positions measured from a point of the world.
+func (p *Player) LightsFrom(origin mgl64.Vec3, lights []PointLight) []PointLight {
 	d, l, light := &p.drawing, &p.lanes[lightLane], p.effect.Light
 	d.Lock()
 	defer d.Unlock()
@@ -80,7 +97,7 @@ func (p *Player) Lights(lights []PointLight) []PointLight {
 		l.blocks[i].Draw(&d.view, d.carriers)
 		for _, s := range d.carriers[max(len(d.carriers)-(limit-len(lights)), 0):] {
 			color := mgl32.Vec3{float32(s.Color[0]), float32(s.Color[1]), float32(s.Color[2])}
-			lights = append(lights, PointLight{s.Position, color.Mul(light.Candela * float32(s.Color[3]) / (65535 * 65535)), light.Range})
+			lights = append(lights, PointLight{vecmath.Shifted(s.Position, d.origin.Sub(origin)), color.Mul(light.Candela * float32(s.Color[3]) / (65535 * 65535)), light.Range})
 		}
 	}
 	return lights

@@ -88,7 +88,7 @@ func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
 }
 
 func (r *Renderer) draw(in *frame.Input) error {
-	by := gpuscene.Observer{Camera: in.Cameras[0].Camera, Aspect: float32(r.Views[0].Width) / float32(r.Views[0].Height)}
+	by := gpuscene.Observer{Camera: in.Cameras[0].Camera, Aspect: float32(r.Views[0].Width) / float32(r.Views[0].Height), KeepsWorldSpace: r.Views[0].Bakes}
 	for _, v := range r.Views {
 		by.Exposure = max(by.Exposure, exposure.Expected(v, in))
 	}

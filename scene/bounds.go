@@ -2,6 +2,7 @@ package scene
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 )
@@ -53,13 +54,16 @@ func (p *Primitive) Bounds() Box {
 
 // MeshToWorld returns the transform that places a node's mesh. It is the node's own,
 // unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
-func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
+func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 { return s.MeshToWorldFrom(id, mgl64.Vec3{}) }
+
+// MeshToWorldFrom is [Scene.MeshToWorld] with positions measured from a point of the world.
+func (s *Scene) MeshToWorldFrom(id NodeID, origin mgl64.Vec3) mgl32.Mat4 {
 	if s.has(id) && s.slots[id.index].skinned {
 		if skin := s.content(id.index).Skin; len(skin.Joints) > 0 && len(skin.InverseBind) > 0 {
-			return s.World(skin.Joints[0]).Mul4(skin.InverseBind[0])
+			return s.WorldFrom(skin.Joints[0], origin).Mul4(skin.InverseBind[0])
 		}
 	}
-	return s.World(id)
+	return s.WorldFrom(id, origin)
 }
 
 // Bounds returns the box around all meshes that are not hidden, as they are posed now.
@@ -67,25 +71,28 @@ func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
 func (s *Scene) Bounds() Box { return s.BoundsOf(NodeID{}) }
 
 // BoundsOf is [Scene.Bounds] for a node and everything under it. The box is in the world's space.
-func (s *Scene) BoundsOf(root NodeID) Box {
+func (s *Scene) BoundsOf(root NodeID) Box { return s.BoundsFrom(root, mgl64.Vec3{}) }
+
+// BoundsFrom is [Scene.BoundsOf] with positions measured from a point of the world.
+func (s *Scene) BoundsFrom(root NodeID, origin mgl64.Vec3) Box {
 	if !s.hasOrIsRoot(root) || s.slots == nil {
 		return Box{}
 	}
 	known := map[*Mesh]Box{}
-	all := s.meshBounds(root.index, known)
+	all := s.meshBounds(root.index, origin, known)
 	for i := s.after(root.index, root.index); i != 0; i = s.after(i, root.index) {
-		all = all.Union(s.meshBounds(i, known))
+		all = all.Union(s.meshBounds(i, origin, known))
 	}
 	return all
 }
 
-func (s *Scene) meshBounds(i int32, known map[*Mesh]Box) Box {
+func (s *Scene) meshBounds(i int32, origin mgl64.Vec3, known map[*Mesh]Box) Box {
 	n := &s.content(i).Node
 	if n.Mesh == nil || s.slots[i].hidden {
 		return Box{}
 	}
 	if n.deformed() {
-		return s.posedBounds(s.id(i), n)
+		return s.posedBounds(s.id(i), n, origin)
 	}
 	b, ok := known[n.Mesh]
 	if !ok {
@@ -94,5 +101,5 @@ func (s *Scene) meshBounds(i int32, known map[*Mesh]Box) Box {
 		}
 		known[n.Mesh] = b
 	}
-	return b.Transformed(s.slots[i].world)
+	return b.Transformed(s.WorldFrom(s.id(i), origin))
 }

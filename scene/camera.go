@@ -5,12 +5,18 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Camera is a point of view. The zero Camera stands at the origin and looks along -Z.
 type Camera struct {
 	Name        string
 	Eye, Target mgl32.Vec3
+	// Origin is the point that Eye and Target are measured from, for a camera that is too far away for
+	// float32. A change of it alone is a move like any other.
+	Origin mgl64.Vec3
 	// Up is the direction that points up the screen. Zero means +Y.
 	Up mgl32.Vec3
 	// FieldOfView is the vertical angle in degrees. Zero means 60.
@@ -32,6 +38,25 @@ type Camera struct {
 
 const defaultFieldOfView = 60
 
+// Position returns where the eye is in the world.
+func (c Camera) Position() mgl64.Vec3 { return c.Origin.Add(vecmath.To64(c.Eye)) }
+
+// LookAt returns the camera with its eye and its target at two points of the world. Its Origin is
+// zero if the eye is within 4 km of the world's on each axis, and otherwise near the eye.
+func (c Camera) LookAt(eye, target mgl64.Vec3) Camera {
+	c.Origin = vecmath.OriginNear(eye)
+	c.Eye, c.Target = vecmath.To32(eye.Sub(c.Origin)), vecmath.To32(target.Sub(c.Origin))
+	return c
+}
+
+// From returns the same camera with another Origin.
+func (c Camera) From(origin mgl64.Vec3) Camera {
+	if shift := c.Origin.Sub(origin); shift != (mgl64.Vec3{}) {
+		c.Origin, c.Eye, c.Target = origin, vecmath.Shifted(c.Eye, shift), vecmath.Shifted(c.Target, shift)
+	}
+	return c
+}
+
 // View returns the transform from the world to the camera's space, where it looks along -Z.
 func (c Camera) View() mgl32.Mat4 {
 	back := cmp.Or(c.Eye.Sub(c.Target), mgl32.Vec3{0, 0, 1}).Normalize()
@@ -45,7 +70,7 @@ func (c Camera) View() mgl32.Mat4 {
 	right = right.Normalize()
 	rotation := mgl32.Mat3FromRows(right, back.Cross(right), back)
 	view := rotation.Mat4()
-	view.SetCol(3, rotation.Mul3x1(c.Eye).Mul(-1).Vec4(1))
+	view.SetCol(3, rotation.Mul3x1(vecmath.To32(c.Position())).Mul(-1).Vec4(1))
 	return view
 }
 
@@ -86,38 +111,53 @@ func halfTangent(degrees float32) float32 {
 }
 
 // Cameras returns the cameras of the scene's nodes, placed in the world.
-// One with no name takes its node's.
+// One with no name takes its node's. One that is far away has an Origin, as from [Camera.LookAt].
 func (s *Scene) Cameras() []Camera {
 	var cameras []Camera
-	for id, n := range s.Nodes() {
-		if n.Camera == nil {
-			continue
+	for id := range s.Nodes() {
+		if c, ok := s.Camera(id); ok {
+			cameras = append(cameras, c)
 		}
-		c, world := *n.Camera, s.World(id)
-		toWorld := world.Mul4(c.View().Inv())
-		distance := cmp.Or(c.Target.Sub(c.Eye).Len(), 1)
-		c.Name = cmp.Or(c.Name, n.Name)
-		c.Eye = toWorld.Col(3).Vec3()
-		c.Target = c.Eye.Sub(cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(distance))
-		c.Up = toWorld.Col(1).Vec3()
-		cameras = append(cameras, c)
 	}
 	return cameras
+}
+
+// Camera returns one of [Scene.Cameras], and whether the node has one.
+func (s *Scene) Camera(id NodeID) (Camera, bool) {
+	if !s.has(id) || s.content(id.index).Camera == nil {
+		return Camera{}, false
+	}
+	n, world := s.content(id.index), &s.slots[id.index].world
+	c := n.Camera.From(vecmath.OriginNear(n.Camera.Position()))
+	origin := vecmath.OriginNear(s.Position(id).Add(vecmath.TransformVector(world, c.Position())))
+	toOrigin := s.WorldFrom(id, origin.Sub(vecmath.TransformVector(world, c.Origin)))
+	c.Origin = mgl64.Vec3{}
+	toWorld := toOrigin.Mul4(c.View().Inv())
+	distance := cmp.Or(c.Target.Sub(c.Eye).Len(), 1)
+	c.Name, c.Origin = cmp.Or(c.Name, n.Name), origin
+	c.Eye = toWorld.Col(3).Vec3()
+	c.Target = c.Eye.Sub(cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(distance))
+	c.Up = toWorld.Col(1).Vec3()
+	return c, true
 }
 
 // Overview returns a camera that sees the whole scene from the front and a little above,
 // on a screen of the given width over height.
 func (s *Scene) Overview(aspect float32) Camera {
 	box := s.Bounds()
+	origin := vecmath.OriginNear(vecmath.To64(box.Center()))
+	if origin != (mgl64.Vec3{}) {
+		box = s.BoundsFrom(NodeID{}, origin)
+	}
 	if box.Radius() == 0 {
-		return Camera{Eye: box.Center().Add(mgl32.Vec3{0, 0, 1}), Target: box.Center()}
+		return Camera{Origin: origin, Eye: box.Center().Add(mgl32.Vec3{0, 0, 1}), Target: box.Center()}
 	}
 	const margin = 1.1
 	back := mgl32.Vec3{0.2, 0.25, 1}.Normalize()
 	if size := box.Max.Sub(box.Min); size.Y() < 0.2*size.Z() && size.Y() < 0.2*size.X() {
 		back = mgl32.Vec3{0, 1, 0.8}.Normalize() // A flat scene shows little from the front.
 	}
-	c := Camera{Eye: box.Center().Add(back), Target: box.Center(), FieldOfView: 40, Near: box.Radius() / 1000}
+	c := Camera{Origin: origin, Eye: box.Center().Add(back), Target: box.Center(), FieldOfView: 40, Near: box.Radius() / 1000}
 	toView, slope := c.View().Mat3(), halfTangent(c.FieldOfView)/margin
 	var distance float32
 	for corner := range 8 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // morphWeights returns the weights in force.
@@ -20,16 +21,16 @@ func (n *Node) deformed() bool {
 		slices.ContainsFunc(n.Mesh.Primitives, func(p Primitive) bool { return p.Cache != nil })
 }
 
-// posedBounds returns the box around a node's vertices, as they are posed, in the world.
-func (s *Scene) posedBounds(id NodeID, n *Node) Box {
+// posedBounds returns the box around a node's vertices, as they are posed, measured from a point of the world.
+func (s *Scene) posedBounds(id NodeID, n *Node, origin mgl64.Vec3) Box {
 	var joints []mgl32.Mat4
 	if n.Skin != nil {
 		for i := range min(len(n.Skin.Joints), len(n.Skin.InverseBind)) {
-			joints = append(joints, s.World(n.Skin.Joints[i]).Mul4(n.Skin.InverseBind[i]))
+			joints = append(joints, s.WorldFrom(n.Skin.Joints[i], origin).Mul4(n.Skin.InverseBind[i]))
 		}
 	}
 	var b Box
-	rigid, seconds, first := s.MeshToWorld(id), s.CacheTime(id), true
+	rigid, seconds, first := s.MeshToWorldFrom(id, origin), s.CacheTime(id), true
 	for i := range n.Mesh.Primitives {
 		p := &n.Mesh.Primitives[i]
 		for vertex := range p.Positions {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // emitter is an effect that plays at a node.
@@ -47,6 +48,7 @@ func (s *Scene) Effects() iter.Seq2[NodeID, *fx.Player] {
 func (s *Scene) runEffects() {
 	s.emitters = slices.DeleteFunc(s.emitters, func(e emitter) bool { return !s.hasOrIsRoot(e.node) })
 	for _, e := range s.emitters {
-		e.player.RunTo(s.seconds, s.World(e.node), s.Wind)
+		origin := vecmath.OriginNear(s.Position(e.node))
+		e.player.RunFrom(origin, s.seconds, s.WorldFrom(e.node, origin), s.Wind)
 	}
 }

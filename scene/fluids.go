@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/fluid"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 type placedFluid struct {
@@ -52,7 +53,8 @@ func (s *Scene) runFluids() {
 // that node's space, for [fluid.Fluid.SetWalls]. It leaves out those that are hidden, skinned or
 // swaying. It reads every triangle, so call it once for a level.
 func (s *Scene) Section(at NodeID) (lines []fluid.Shape) {
-	toPlane := s.World(at).Inv()
+	origin := vecmath.OriginNear(s.Position(at))
+	toPlane := s.WorldFrom(at, origin).Inv()
 	cut := func(corners [3]mgl32.Vec3) bool {
 		ends := make([]mgl32.Vec2, 0, 2)
 		for i, a := range corners {
@@ -65,6 +67,6 @@ func (s *Scene) Section(at NodeID) (lines []fluid.Shape) {
 		}
 		return true
 	}
-	s.solidTriangles(func(id NodeID) mgl32.Mat4 { return toPlane.Mul4(s.World(id)) }, cut)
+	s.solidTriangles(func(id NodeID) mgl32.Mat4 { return toPlane.Mul4(s.WorldFrom(id, origin)) }, cut)
 	return lines
 }

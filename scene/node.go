@@ -2,6 +2,7 @@ package scene
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Node is a place in the world, and what stands there.
@@ -9,6 +10,9 @@ type Node struct {
 	Name string
 	// Transform takes the node's space to its parent's. Zero means the identity.
 	Transform mgl32.Mat4
+	// Origin is added to Transform's translation. It is for offsets that are too large for float32,
+	// which has steps of a millimetre at 10 km. Moves and clips leave it alone.
+	Origin mgl64.Vec3
 	// Hidden leaves out the node and everything under it: meshes, shadows, lights, decals, probes and fog.
 	// Their memory on the device is kept, so showing them again costs nothing.
 	Hidden bool

@@ -14,6 +14,7 @@ import (
 	"iter"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/hdr"
@@ -89,9 +90,13 @@ type mark byte
 // in a slice. A later node may reuse it.
 func (id NodeID) Index() int { return int(id.index) }
 
-// slot is all that moving a node, or following it, needs: three cache lines, with no pointers.
+// slot is all that moving a node, or following it, needs: about three cache lines, with no pointers.
 type slot struct {
 	local, world mgl32.Mat4
+	// remainder is what world's translation has lost by rounding. It counts only if far is set.
+	remainder      mgl32.Vec3
+	far, hasOrigin bool
+	alive, skinned bool
 
 	generation uint32
 
@@ -106,9 +111,8 @@ type slot struct {
 	coarseness      float32
 	hidden, standIn bool
 
-	alive, skinned bool
-	overridden     properties // What clips must leave alone.
-	posed          bool       // The pose in the making has changed it, and it is yet to be placed.
+	overridden properties // What clips must leave alone.
+	posed      bool       // The pose in the making has changed it, and it is yet to be placed.
 }
 
 const pageSize = 128
@@ -148,7 +152,7 @@ func (s *Scene) Set(id NodeID, n Node) error {
 		return ErrNoNode
 	}
 	s.content(id.index).replace(n)
-	s.slots[id.index].local = n.Transform
+	s.slots[id.index].local, s.slots[id.index].hasOrigin = n.Transform, n.Origin != mgl64.Vec3{}
 	s.inherit(id.index)
 	return nil
 }
@@ -238,7 +242,7 @@ func (s *Scene) Find(root NodeID, name string) (NodeID, bool) {
 }
 
 // World returns the transform from a node's space to the world's, or the identity if
-// there is no such node.
+// there is no such node. Far from the world's origin, [Scene.WorldFrom] is more precise.
 func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	if !s.has(id) {
 		return mgl32.Ident4()

@@ -4,6 +4,9 @@ import (
 	"cmp"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 func (s *Scene) id(i int32) NodeID {
@@ -50,7 +53,7 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 	}
 	at := &s.slots[i]
 	at.generation++
-	at.alive, at.child, at.local = true, 0, n.Transform
+	at.alive, at.child, at.local, at.hasOrigin = true, 0, n.Transform, n.Origin != mgl64.Vec3{}
 	s.content(i).replace(n)
 	s.attach(i, parent)
 	return s.id(i)
@@ -84,12 +87,12 @@ func (s *Scene) place(root int32) {
 
 // compose sets a slot's world transform from its parent's.
 func (s *Scene) compose(i int32) {
-	parent := s.slots[i].parent
-	world, a, b := &s.slots[i].world, &s.slots[parent].world, &s.slots[i].local
+	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
+	world, a, b := &at.world, &parent.world, &at.local
 	switch {
 	case b[15] == 0 && *b == mgl32.Mat4{}:
 		*world = *a
-	case parent == 0:
+	case at.parent == 0:
 		*world = *b
 	default: // Mat4.Mul4 would copy all three.
 		for c := 0; c <= 12; c += 4 {
@@ -99,6 +102,10 @@ func (s *Scene) compose(i int32) {
 			world[c+2] = a[2]*x + a[6]*y + a[10]*z + a[14]*w
 			world[c+3] = a[3]*x + a[7]*y + a[11]*z + a[15]*w
 		}
+	}
+	x, y, z := world[12], world[13], world[14]
+	if at.far = at.hasOrigin || at.parent != 0 && (parent.far || x*x+y*y+z*z > 3*vecmath.NearMetres*vecmath.NearMetres); at.far {
+		s.composeTranslation(i)
 	}
 }
 

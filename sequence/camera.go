@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
@@ -13,49 +14,40 @@ import (
 // at returns the shot's own camera, some time after its start.
 func (s *Shot) at(since time.Duration, world *scene.Scene) scene.Camera {
 	if len(s.Path) == 0 {
-		return placedCamera(world, s.Camera)
+		c, _ := world.Camera(s.Camera)
+		return c
 	}
 	from, to, share := locate(s.Path, since)
 	if share == 0 {
 		return s.Path[from].Value
 	}
-	c := mixLenses(&s.Path[from].Value, &s.Path[to].Value, share*share*(3-2*share))
-	c.Eye = s.spline(from, share, func(c *scene.Camera) mgl32.Vec3 { return c.Eye })
-	c.Target = s.spline(from, share, func(c *scene.Camera) mgl32.Vec3 { return c.Target })
-	c.Up = s.spline(from, share, func(c *scene.Camera) mgl32.Vec3 { return cmp.Or(c.Up, mgl32.Vec3{0, 1, 0}) })
+	a, b := &s.Path[from].Value, &s.Path[to].Value
+	c := mixLenses(a, b, share*share*(3-2*share))
+	c.Up = vecmath.To32(s.spline(from, share, func(c *scene.Camera) mgl64.Vec3 { return vecmath.To64(cmp.Or(c.Up, mgl32.Vec3{0, 1, 0})) }))
+	eye := s.spline(from, share, (*scene.Camera).Position)
+	target := s.spline(from, share, func(c *scene.Camera) mgl64.Vec3 { return c.Origin.Add(vecmath.To64(c.Target)) })
+	if c = c.LookAt(eye, target); a.Origin == b.Origin {
+		return c.From(a.Origin)
+	}
 	return c
 }
 
 // spline is the cubic Hermite curve from a key to the next.
-func (s *Shot) spline(key int, t float32, point func(*scene.Camera) mgl32.Vec3) mgl32.Vec3 {
-	a, b := point(&s.Path[key].Value), point(&s.Path[key+1].Value)
+func (s *Shot) spline(key int, share float32, point func(*scene.Camera) mgl64.Vec3) mgl64.Vec3 {
+	a, b, t := point(&s.Path[key].Value), point(&s.Path[key+1].Value), float64(share)
 	bulge := s.velocity(key, point).Mul(1 - t).Sub(s.velocity(key+1, point).Mul(t))
-	return vecmath.Lerp3(a, b, t*t*(3-2*t)).Add(bulge.Mul(s.gap(key) * t * (1 - t)))
+	return a.Add(b.Sub(a).Mul(t * t * (3 - 2*t))).Add(bulge.Mul((s.Path[key+1].At - s.Path[key].At).Seconds() * t * (1 - t)))
 }
 
 // velocity is Catmull and Rom's, for keys that are unevenly spaced in time. It is zero beside a
 // repeated point, so that a camera can be held still.
-func (s *Shot) velocity(key int, point func(*scene.Camera) mgl32.Vec3) mgl32.Vec3 {
+func (s *Shot) velocity(key int, point func(*scene.Camera) mgl64.Vec3) mgl64.Vec3 {
 	before, after := max(key-1, 0), min(key+1, len(s.Path)-1)
 	a, here, b := point(&s.Path[before].Value), point(&s.Path[key].Value), point(&s.Path[after].Value)
 	if isEnd := before == key || after == key; isEnd && s.Ease || !isEnd && (a == here || here == b) {
-		return mgl32.Vec3{}
+		return mgl64.Vec3{}
 	}
-	return b.Sub(a).Mul(float32(1 / (s.Path[after].At - s.Path[before].At).Seconds()))
-}
-
-func (s *Shot) gap(key int) float32 { return float32((s.Path[key+1].At - s.Path[key].At).Seconds()) }
-
-// placedCamera is one of [scene.Scene.Cameras], without the list.
-func placedCamera(world *scene.Scene, id scene.NodeID) scene.Camera {
-	n, _ := world.Node(id)
-	if n.Camera == nil {
-		return scene.Camera{}
-	}
-	c := *n.Camera
-	toWorld := world.World(id).Mul4(c.View().Inv())
-	aim(&c, toWorld.Col(3).Vec3(), toWorld.Mat3(), reach(&c))
-	return c
+	return b.Sub(a).Mul(1 / (s.Path[after].At - s.Path[before].At).Seconds())
 }
 
 func aim(c *scene.Camera, eye mgl32.Vec3, toWorld mgl32.Mat3, distance float32) {
@@ -73,7 +65,11 @@ func blend(a, b scene.Camera, share float32) scene.Camera {
 		to = to.Scale(-1)
 	}
 	c := mixLenses(&a, &b, share)
-	aim(&c, vecmath.Lerp3(a.Eye, b.Eye, share), mgl32.QuatSlerp(from, to, share).Mat4().Mat3(), vecmath.Lerp(reach(&a), reach(&b), share))
+	eye := a.Position().Add(b.Position().Sub(a.Position()).Mul(float64(share)))
+	if c.Origin = a.Origin; a.Origin != b.Origin {
+		c.Origin = vecmath.OriginNear(eye)
+	}
+	aim(&c, vecmath.To32(eye.Sub(c.Origin)), mgl32.QuatSlerp(from, to, share).Mat4().Mat3(), vecmath.Lerp(reach(&a), reach(&b), share))
 	return c
 }
 

@@ -59,7 +59,7 @@ func (s *Shot) check(world *scene.Scene, first bool) error {
 		return errors.New("it needs a path, or a node of the scene that has a camera")
 	}
 	return checkKeys(s.Path, func(c scene.Camera) error {
-		if extent := c.Eye.Len() + c.Target.Len() + c.Up.Len(); checkAmounts(extent) != nil {
+		if extent := c.Eye.Len() + c.Target.Len() + c.Up.Len() + float32(c.Origin.Len()); checkAmounts(extent) != nil {
 			return errors.New("its eye, target or up is not finite")
 		}
 		if c.FieldOfView >= 180 {

@@ -27,7 +27,7 @@ struct Veil {
 // For a point that is a distance away from the eye, which lies toward v.
 Veil airBefore(vec3 p, vec3 v, float distance) {
     if (environment.sky.aerial == 0u || distance <= CLEAR_AIR) return Veil(vec3(1.0), vec3(0.0));
-    vec2 heights = max(vec2(p.y, p.y + v.y * distance), 0.0) / 1000.0;
+    vec2 heights = max(vec2(p.y, p.y + v.y * distance) + frame.origin.y, 0.0) / 1000.0;
     vec2 columns = meanDensities(heights.x, heights.y) * (distance - CLEAR_AIR) / 1000.0;
     vec3 air = environment.sky.rayleigh * columns.x, haze = environment.sky.mie * columns.y, toSun = environment.sky.toSun;
     vec3 around = 0.5 * (diffuseSky(v) + diffuseSky(-v)), sunlight = environment.sky.sunlight, transmittance = exp(-air - haze);

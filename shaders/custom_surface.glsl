@@ -22,7 +22,7 @@ KeelPoint customPoint(uint m, Interpolants v) {
     mat3 axes = mat3(t, cross(n, t) * sign(v.tangent.w), n) * (v.front ? 1.0 : -1.0);
     vec3 toEye = orthographic() ? frame.viewToWorld[2].xyz : direction(frame.viewToWorld[3].xyz - v.position);
     return KeelPoint(
-        v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position, axes[2], axes[0], axes[1],
+        v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position + frame.origin, axes[2], axes[0], axes[1],
         FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters);
 }
 

@@ -71,7 +71,12 @@ struct Frame {
     uvec2 mipRequests;
     uint mipPeriod;
     float mipBias;
+    vec3 origin;
+    uint unused492;
 };
+
+// OriginBits is the power of two that divides each coordinate of a frame's origin.
+const int ORIGIN_BITS = 8;
 
 // The kinds of package fluid. A permutation has a bit for each.
 const int FLUID_WATER = 0;
@@ -192,6 +197,8 @@ struct Wind {
     int unused108;
     vec2 shake; // Two phases of swaying, in cycles.
     ivec2 unused120;
+    vec3 origin; // The point of the world that positions, Corner and Top are measured from.
+    int unused140;
 };
 
 // Sway is a scene.Sway. Its Height is above zero, unless all of it is zero.
@@ -754,7 +761,8 @@ struct RayScene {
     uint suns, lights; // Directional lights come first. A light's Faces is 1 if it casts shadows.
     uint hasSkyTable;
     uint lampSpan; // The lamps that the root of their tree has room for.
-    uvec2 unused40;
+    float rounding; // How far triangles may be from their instances, for a while after the origin has moved.
+    uint unused44;
 };
 
 // LampNode is some lamps that lie close together. The children of node i are 4i+1 to 4i+4.

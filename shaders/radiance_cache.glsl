@@ -27,10 +27,15 @@ struct CacheSlot {
     bool found; // Otherwise it is the slot whose cell has the least life.
 };
 
+// The number of cells from the world's origin to the frame's. With it, they keep their keys when that moves.
+ivec3 cellsToOrigin(int level) {
+    return ivec3(frame.origin / float(1 << ORIGIN_BITS)) << clamp(ORIGIN_BITS - level, 0, 31) >> clamp(level - ORIGIN_BITS, 0, 31);
+}
+
 CacheSlot findCell(vec3 p, vec3 n, float level) {
     vec3 size = abs(n);
     int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    uvec3 at = uvec3(ivec3(floor(p * exp2(-level) + 0.37))); // The shift keeps floors and walls off the borders of cells.
+    uvec3 at = uvec3(ivec3(floor(p * exp2(-level) + 0.37)) + cellsToOrigin(int(level))); // The shift keeps floors and walls off the borders of cells.
     uint kind = uint(int(level) * 8 + 2 * axis) + uint(n[axis] < 0.0);
     uint first = hashed(at.x + hashed(at.y + hashed(at.z + hashed(kind)))) % cache.buckets * BUCKET_KEYS;
     uint checksum = hashed(at.x * 0x9e3779b1u + at.y * 0x85ebca77u + at.z * 0xc2b2ae3du + kind * 0x27d4eb2fu) & ~uint(LIFE_MASK);

@@ -18,7 +18,7 @@ struct LightSample {
 const float FAR = 1e30;
 
 // How far from a triangle a ray must start, so as not to meet it again.
-float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))) + 1e-12; }
+float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))) + 1e-12 + rayScene.rounding; }
 
 float powerHeuristic(float own, float other) { return own > 0.0 ? 1.0 / (1.0 + square(other / own)) : 1.0; }
 

@@ -15,7 +15,7 @@ float openness(Wind w, vec3 p) {
     for (uint corner = 0u; corner < 4u; corner++) {
         uvec2 cell = uvec2(at) + uvec2(corner & 1u, corner >> 1);
         uint i = (cell.y * SHELTER_SIDE + cell.x) * SHELTER_HEADINGS;
-        vec2 under = saturate((vec2(LEES[i + w.heading], LEES[i + (w.heading + 1u) % SHELTER_HEADINGS]) - p.y) * w.fade);
+        vec2 under = saturate((vec2(LEES[i + w.heading], LEES[i + (w.heading + 1u) % SHELTER_HEADINGS]) - (p.y + w.origin.y)) * w.fade);
         vec2 weight = 1.0 - abs(at - vec2(cell));
         depth += weight.x * weight.y * mix(under.x, under.y, w.turn);
     }
@@ -32,7 +32,8 @@ vec3 windAt(Wind w, vec3 p) {
 vec3 displacement(Wind w, Sway sway, float ground, vec3 p, float v) {
     const float STIFFNESS = 12.0; // The speed at which things lean by 1/√2 of their most.
     vec3 air = windAt(w, p), lean = air * inversesqrt(dot(air, air) + square(STIFFNESS));
-    vec4 shaking = wave(vec4(w.shake.x * vec3(4.0, 5.0, 7.0), w.shake.y) + p * mat4x3(0.9, 0.3, 0.5, 0.4, 1.1, 0.7, 0.6, 0.5, 1.3, 0.11, 0.03, 0.07));
+    vec3 place = p + mod(w.origin, 100.0); // The shaking repeats after so many metres.
+    vec4 shaking = wave(vec4(w.shake.x * vec3(4.0, 5.0, 7.0), w.shake.y) + place * mat4x3(0.9, 0.3, 0.5, 0.4, 1.1, 0.7, 0.6, 0.5, 1.3, 0.11, 0.03, 0.07));
     vec2 bend = lean.xz * sway.bend * square(saturate((p.y - ground) / sway.height)) * (1.0 - 0.15 * w.gusts * (1.0 + shaking.w));
     float drop = dot(bend, bend) / (2.0 * max(sway.height, sway.bend)); // A stem keeps about its length.
     return vec3(bend.x, -drop, bend.y) + sway.flutter * saturate(abs(v - sway.root)) * (0.5 * lean + 0.288 * length(lean) * shaking.xyz);

@@ -50,10 +50,10 @@ func (c *character) observe(s *scene.Scene, v *view, visible func(scene.NodeID) 
 	if !exists(s, c.Anchor) {
 		c.Anchor, c.measured = c.root, false
 	}
-	world := s.World(c.Anchor)
+	world := s.WorldFrom(c.Anchor, v.origin)
 	scale := vecmath.Sqrt(max(world.Col(0).LenSqr(), world.Col(1).LenSqr(), world.Col(2).LenSqr()))
 	if !c.measured && scale > 0 {
-		box := s.BoundsOf(c.root)
+		box := s.BoundsFrom(c.root, v.origin)
 		c.center, c.radius, c.measured = world.Inv().Mul4x1(box.Center().Vec4(1)).Vec3(), box.Radius()/scale, true
 	}
 	center, radius := world.Mul4x1(c.center.Vec4(1)).Vec3(), c.radius*scale

@@ -2,7 +2,9 @@ package significance
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -12,6 +14,7 @@ const halfDistance = 50
 
 // view is a camera, ready to judge many spheres.
 type view struct {
+	origin       mgl64.Vec3 // What its positions are measured from.
 	eye          mgl32.Vec3
 	planes       [6]mgl32.Vec4 // Facing in.
 	zoom         float32
@@ -20,10 +23,13 @@ type view struct {
 }
 
 func newView(c scene.Camera, aspect float32) view {
+	origin := vecmath.OriginNear(c.Position())
+	c = c.From(origin)
+	c.Origin = mgl64.Vec3{}
 	projection := c.Projection(aspect)
 	x, y, z, w := projection.Mul4(c.View()).Rows()
 	v := view{
-		eye: c.Eye, zoom: -projection[5], orthographic: c.OrthoHeight != 0, cut: c.Cut,
+		origin: origin, eye: c.Eye, zoom: -projection[5], orthographic: c.OrthoHeight != 0, cut: c.Cut,
 		planes: [6]mgl32.Vec4{w.Add(x), w.Sub(x), w.Add(y), w.Sub(y), w.Sub(z), z},
 	}
 	for i, plane := range v.planes {

@@ -74,7 +74,7 @@ func (s *source) chainOf(id scene.NodeID) *nodeChain {
 			return copies[id]
 		}
 		parent := copyOf(s.model.Parent(id))
-		copies[id], _ = o.scene.AddChild(parent, scene.Node{Transform: n.Transform, Mesh: n.Mesh, Weights: n.Weights}) // The parent is there.
+		copies[id], _ = o.scene.AddChild(parent, scene.Node{Transform: n.Transform, Origin: n.Origin, Mesh: n.Mesh, Weights: n.Weights}) // The parent is there.
 		for _, t := range s.tracks[id] {
 			t.Node = copies[id]
 			clip.Tracks = append(clip.Tracks, t)

@@ -202,6 +202,9 @@ func (l *loader) model(i int) (scene.Node, error) {
 func (l *loader) addNode(i int, n scene.Node) (err error) {
 	source, at := &l.doc.Nodes[i], &l.nodes[i]
 	n.Name, n.Transform, n.Hidden = source.Name, source.transform(), !or(source.Extensions.Visibility.Visible, true)
+	if n.Origin = source.Translation.remainder; source.hasMatrix() {
+		n.Origin = source.Matrix.remainder
+	}
 	var parent scene.NodeID
 	if at.parent.set {
 		parent = l.nodes[at.parent.index].id

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 )
@@ -78,6 +79,28 @@ func (t tuple[V]) or(fallback V) V {
 		return t.value
 	}
 	return fallback
+}
+
+// translating is a translation or a matrix, with what float32 loses of a large translation.
+type translating[V mgl32.Vec3 | mgl32.Mat4] struct {
+	tuple[V]
+	remainder mgl64.Vec3
+}
+
+func (t *translating[V]) UnmarshalJSON(text []byte) error {
+	if err := t.tuple.UnmarshalJSON(text); err != nil {
+		return err
+	}
+	var rounded mgl64.Vec3
+	first := max(len(t.value)-4, 0)
+	for axis := range rounded {
+		rounded[axis] = float64(t.value[first+axis])
+	}
+	var exact []float64
+	if t.remainder = (mgl64.Vec3{}); t.set && vecmath.IsFar(rounded) && json.Unmarshal(text, &exact) == nil {
+		t.remainder = mgl64.Vec3(exact[first:]).Sub(rounded)
+	}
+	return nil
 }
 
 // numbers is a list of any length.

@@ -15,11 +15,14 @@ func (l *loader) readDecal(t *table) {
 	m.Roughness, m.MetallicRoughnessMap = t.number("roughness", fraction, 1), l.texture(t, "roughness-texture", scene.Clamp)
 	m.Metallic = t.number("metallic", fraction, 0)
 	t.onlyIf(t.has("normal-texture"), "a normal-texture", "normal-scale")
-	l.scene.Add(scene.Node{Name: m.Name, Transform: t.transform(t.extent("size", length)), Decal: m})
+	n := t.turnedNode(t.extent("size", length))
+	n.Decal = m
+	l.scene.Add(n)
 }
 
 func (l *loader) readProbe(t *table) {
 	t.require("position", "size")
-	position, size := t.vec3("position", coordinate, mgl32.Vec3{}), t.extent("size", length)
-	l.scene.Add(scene.Node{Name: t.text("name"), Transform: mgl32.Translate3D(position.Elem()).Mul4(mgl32.Scale3D(size.Elem())), Probe: true})
+	n := t.placedNode()
+	n.Transform, n.Probe = n.Transform.Mul4(mgl32.Scale3D(t.extent("size", length).Elem())), true
+	l.scene.Add(n)
 }

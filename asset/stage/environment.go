@@ -2,6 +2,7 @@ package stage
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/data/ibl"
 	"github.com/keel/keel/scene"
@@ -14,7 +15,7 @@ func (l *loader) readSun(t *table) (mgl32.Vec3, scene.NodeID) {
 	}
 	const suitsTheSky = 8
 	t.require("direction")
-	direction := aim(t, "direction", mgl32.Vec3{})
+	direction := aim(t, "direction", mgl64.Vec3{})
 	sun := scene.Sun(direction, t.number("lux", brightness, suitsTheSky))
 	readBeam(t, &sun)
 	return direction, l.scene.Add(sun)

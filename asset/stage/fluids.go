@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/fluid"
-	"github.com/keel/keel/scene"
 )
 
 // fluidKinds are in the order of fluid.Kind.
@@ -15,7 +14,7 @@ var fluidKinds = []string{"water", "lava", "rock", "ice", "steam"}
 // readFluid comes after the models, which it may collide with.
 func (l *loader) readFluid(t *table) {
 	t.require("size")
-	node := scene.Node{Name: t.text("name"), Transform: t.transform(mgl32.Vec3{1, 1, 1})}
+	node := t.turnedNode(mgl32.Vec3{1, 1, 1})
 	o := fluid.Options{
 		Size: t.vec2("size", length), Spacing: t.number("spacing", span{0.01, 10}, 0),
 		SteamSeconds: t.number("steam-seconds", span{0, 1e6}, 0), Glow: t.number("glow", span{1e-4, 1e9}, 0),

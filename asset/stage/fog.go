@@ -19,10 +19,9 @@ func (l *loader) readFog(t *table) {
 
 func (l *loader) readFogVolume(t *table) {
 	t.require("position", "size", "density")
-	l.scene.Add(scene.Node{
-		Name: t.text("name"), Transform: t.transform(t.extent("size", length)),
-		Fog: scene.FogVolume{Density: t.number("density", fogDensity, 0), Color: readFogColor(t), Round: t.flag("round", false)},
-	})
+	n := t.turnedNode(t.extent("size", length))
+	n.Fog = scene.FogVolume{Density: t.number("density", fogDensity, 0), Color: readFogColor(t), Round: t.flag("round", false)}
+	l.scene.Add(n)
 }
 
 func readFogColor(t *table) mgl32.Vec3 {

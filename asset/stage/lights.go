@@ -2,8 +2,10 @@ package stage
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/asset/ies"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 )
@@ -21,12 +23,8 @@ func (l *loader) readLight(t *table) {
 	if t.require("type", "position"); !t.has("profile") {
 		t.require("candela")
 	}
-	position, kind := t.vec3("position", coordinate, mgl32.Vec3{}), lampKinds[t.choice("type", "point", "spot", "rectangle", "disc", "sphere", "tube")]
-	n := scene.Node{
-		Name:      t.text("name"),
-		Transform: mgl32.Translate3D(position.Elem()),
-		Light:     scene.Light{Kind: kind, Intensity: t.number("candela", brightness, 1), Range: t.number("range", length, 0)},
-	}
+	n, kind := t.placedNode(), lampKinds[t.choice("type", "point", "spot", "rectangle", "disc", "sphere", "tube")]
+	n.Light = scene.Light{Kind: kind, Intensity: t.number("candela", brightness, 1), Range: t.number("range", length, 0)}
 	readBeam(t, &n)
 	readSize(t, &n.Light)
 	aimed := kind != scene.Point && kind != scene.Sphere
@@ -34,7 +32,7 @@ func (l *loader) readLight(t *table) {
 	t.onlyIf(kind == scene.Rectangle || t.has("cookie") || t.has("profile"), "a rectangle, a cookie or a profile", "roll")
 	t.onlyIf(kind == scene.Spot, `type = "spot"`, "inner-angle", "outer-angle", "bounce", "cookie", "profile")
 	if aimed && kind != scene.NoLight {
-		n.Transform = n.Transform.Mul4(readTurn(t, position))
+		n.Transform = n.Transform.Mul4(readTurn(t, n.Origin.Add(vecmath.To64(n.Transform.Col(3).Vec3()))))
 	}
 	if kind == scene.Spot {
 		l.readSpot(t, &n.Light)
@@ -61,13 +59,13 @@ func readSize(t *table, light *scene.Light) {
 	light.Radius, light.Length = t.number("radius", length, 0), t.number("length", length, 0)
 }
 
-func readTurn(t *table, position mgl32.Vec3) mgl32.Mat4 {
+func readTurn(t *table, position mgl64.Vec3) mgl32.Mat4 {
 	direction := down
 	switch t.oneOf("target", "direction") {
 	case "target":
 		direction = aim(t, "target", position)
 	case "direction":
-		direction = aim(t, "direction", mgl32.Vec3{})
+		direction = aim(t, "direction", mgl64.Vec3{})
 	}
 	return scene.Camera{Target: direction}.View().Inv().Mul4(mgl32.HomogRotate3DZ(mgl32.DegToRad(t.number("roll", degrees, 0))))
 }
@@ -118,12 +116,11 @@ func readBeam(t *table, n *scene.Node) {
 }
 
 // aim returns the unit vector from a point toward the one under key.
-func aim(t *table, key string, from mgl32.Vec3) mgl32.Vec3 {
-	n := t.numbers(key, coordinate, 3)
-	if n == nil {
+func aim(t *table, key string, from mgl64.Vec3) mgl32.Vec3 {
+	if t.numbers(key, coordinate, 3) == nil {
 		return down
 	}
-	direction := mgl32.Vec3(n).Sub(from)
+	direction := vecmath.To32(t.point(key).Sub(from))
 	if direction.Len() < 1e-6 {
 		t.fail(key, "%s is %s, which points nowhere", key, describe(t.values[key]))
 		return down

@@ -63,7 +63,9 @@ func readRoot(t *table) scene.Node {
 	if slices.ContainsFunc(scale[:], func(s float32) bool { return mgl32.Abs(s) < 1e-6 }) {
 		t.fail("scale", "scale is %s, which flattens the model", describe(t.values["scale"]))
 	}
-	return scene.Node{Name: t.text("name"), Transform: t.transform(scale), Shadows: readShadows(t)}
+	n := t.turnedNode(scale)
+	n.Shadows = readShadows(t)
+	return n
 }
 
 var shadowKinds = map[string]scene.Shadows{"inset": scene.InsetShadow, "contact": scene.ContactShadow, "capsule": scene.CapsuleShadow}

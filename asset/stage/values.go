@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/suggest"
 	"github.com/keel/keel/internal/base/tomlfile"
+	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/scene"
 )
 
 // span is the numbers that a key takes, with both ends.
@@ -91,6 +94,17 @@ func (t *table) vec3(key string, within span, fallback mgl32.Vec3) mgl32.Vec3 {
 	return fallback
 }
 
+// point is a vec3 of coordinates with all their digits. It is zero by default.
+func (t *table) point(key string) (p mgl64.Vec3) {
+	if t.numbers(key, coordinate, len(p)) != nil {
+		items, _ := t.values[key].([]any)
+		for axis, item := range items {
+			p[axis], _ = tomlfile.Number(item)
+		}
+	}
+	return p
+}
+
 // extent is a vec3 for which one number stands for all three. Each defaults to 1.
 func (t *table) extent(key string, within span) mgl32.Vec3 {
 	if _, isList := t.values[key].([]any); isList {
@@ -135,10 +149,17 @@ func (t *table) choice(key string, words ...string) string {
 	return ""
 }
 
-// transform scales, turns about the world's X, Y and Z in that order, and then moves.
-func (t *table) transform(scale mgl32.Vec3) mgl32.Mat4 {
-	position, turn := t.vec3("position", coordinate, mgl32.Vec3{}), t.vec3("rotation", degrees, mgl32.Vec3{}).Mul(mgl32.DegToRad(1))
-	return mgl32.Translate3D(position.Elem()).
+// placedNode returns a node with a name and a position.
+func (t *table) placedNode() scene.Node {
+	position := t.point("position")
+	return scene.Node{Name: t.text("name"), Transform: mgl32.Translate3D(vecmath.To32(position).Elem()), Origin: vecmath.Remainder(position)}
+}
+
+// turnedNode is a placedNode that is first scaled, and turned about the world's X, Y and Z in that order.
+func (t *table) turnedNode(scale mgl32.Vec3) scene.Node {
+	n, turn := t.placedNode(), t.vec3("rotation", degrees, mgl32.Vec3{}).Mul(mgl32.DegToRad(1))
+	n.Transform = n.Transform.
 		Mul4(mgl32.HomogRotate3DZ(turn.Z())).Mul4(mgl32.HomogRotate3DY(turn.Y())).Mul4(mgl32.HomogRotate3DX(turn.X())).
 		Mul4(mgl32.Scale3D(scale.Elem()))
+	return n
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/scene"
@@ -37,7 +38,7 @@ type windParams struct {
 // readWindParams changes what a section gives.
 func readWindParams(t *table, g windParams) (fx.Wind, windParams) {
 	if t.has("direction") {
-		g.direction = aim(t, "direction", mgl32.Vec3{})
+		g.direction = aim(t, "direction", mgl64.Vec3{})
 	}
 	g.speed, g.gusts = t.number("speed", windSpeed, g.speed), t.number("gusts", fraction, g.gusts)
 	return fx.Wind{Velocity: g.direction.Mul(g.speed), Gusts: g.gusts}, g
@@ -55,7 +56,7 @@ func readSway(t *table, s *scene.Sway) {
 // readPlacedEffect reads an [[emitter]]. Its effect's file is small, and is read at once.
 func (l *loader) readPlacedEffect(t *table) {
 	t.require("effect")
-	node := l.scene.Add(scene.Node{Name: t.text("name"), Transform: t.transform(mgl32.Vec3{1, 1, 1})})
+	node := l.scene.Add(t.turnedNode(mgl32.Vec3{1, 1, 1}))
 	emitter, path := &fx.Emitter{Shape: fx.Area, Size: mgl32.Vec2{1, 1}}, l.path(t, "effect") // A spare, to check the keys.
 	if len(t.errors) == 0 {
 		var player *fx.Player

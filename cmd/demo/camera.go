@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
@@ -51,11 +51,11 @@ func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camer
 		}
 		return scene.Camera{}, cli.Usagef("--camera %s: %s has no camera of that name; it has %s", f.camera, world.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
-	n, err := lightflags.ParseNumbers("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
+	n, err := lightflags.ParseNumbers[float64]("camera", f.camera, "ex,ey,ez,tx,ty,tz,fov")
 	if err != nil {
 		return scene.Camera{}, err
 	}
-	c := scene.Camera{Eye: mgl32.Vec3(n), Target: mgl32.Vec3(n[3:]), FieldOfView: n[6]}
+	c := scene.Camera{FieldOfView: float32(n[6])}.LookAt(mgl64.Vec3(n), mgl64.Vec3(n[3:]))
 	if c.Eye == c.Target || c.FieldOfView <= 0 || c.FieldOfView >= 180 {
 		return c, cli.Usagef("--camera %s: want a target apart from the eye, and between 0 and 180 degrees", f.camera)
 	}

@@ -53,7 +53,7 @@ func (f Sources) parseSun() (scene.Node, error) {
 	if f.Sun == "" {
 		return scene.Node{}, nil
 	}
-	n, err := ParseNumbers("sun", f.Sun, "dx,dy,dz,lux")
+	n, err := ParseNumbers[float32]("sun", f.Sun, "dx,dy,dz,lux")
 	if err != nil {
 		return scene.Node{}, err
 	}
@@ -71,7 +71,7 @@ func (f Sources) loadEnvironment() (e scene.Environment, err error) {
 		e.Panorama, err = hdr.Load(f.Env)
 		return e, err
 	}
-	rgb, err := ParseNumbers("env", f.Env, "r,g,b")
+	rgb, err := ParseNumbers[float32]("env", f.Env, "r,g,b")
 	if err != nil {
 		return e, err
 	}
@@ -87,15 +87,15 @@ func LooksNumeric(text string) bool {
 }
 
 // ParseNumbers reads a list with as many finite numbers as form has names.
-func ParseNumbers(flag, text, form string) ([]float32, error) {
+func ParseNumbers[T float32 | float64](flag, text, form string) ([]T, error) {
 	wrong := cli.Usagef("--%s %s: want the numbers %s", flag, text, form)
-	var numbers []float32
+	var numbers []T
 	for field := range strings.SplitSeq(text, ",") {
-		x, err := strconv.ParseFloat(strings.TrimSpace(field), 32)
-		if err != nil || !vecmath.Finite(x) {
+		x, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+		if err != nil || !vecmath.Finite(float32(x)) {
 			return nil, wrong
 		}
-		numbers = append(numbers, float32(x))
+		numbers = append(numbers, T(x))
 	}
 	if len(numbers) != strings.Count(form, ",")+1 {
 		return nil, wrong

@@ -2,13 +2,17 @@ package workload
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
 // obstacles is a scene's triangles, as they stood when it was made, for casting rays at.
-type obstacles []obstacle
+type obstacles struct {
+	origin mgl64.Vec3 // What they, the shots and the sparks are measured from.
+	list   []obstacle
+}
 
 type obstacle struct {
 	bounds  scene.Box // In the world.
@@ -34,6 +38,7 @@ type hit struct {
 var miss = hit{distance: vecmath.Inf}
 
 func newObstacles(world *scene.Scene) (all obstacles) {
+	all.origin = vecmath.OriginNear(vecmath.To64(world.Bounds().Center()))
 	trees := map[*scene.Primitive]*bvhNode{}
 	for id, n := range world.Nodes() {
 		if n.Mesh == nil {
@@ -46,8 +51,8 @@ func newObstacles(world *scene.Scene) (all obstacles) {
 				root = newBVHNode(p.Positions, p.Indices[:len(p.Indices)/3*3])
 			}
 			if trees[p] = root; root != nil {
-				toWorld := world.MeshToWorld(id)
-				all = append(all, obstacle{root.bounds.Transformed(toWorld), toWorld.Inv(), root})
+				toWorld := world.MeshToWorldFrom(id, all.origin)
+				all.list = append(all.list, obstacle{root.bounds.Transformed(toWorld), toWorld.Inv(), root})
 			}
 		}
 	}
@@ -70,8 +75,8 @@ func newBVHNode(positions []mgl32.Vec3, indices []uint32) *bvhNode {
 // cast returns the nearest hit, in lengths of direction.
 func (all obstacles) cast(origin, direction mgl32.Vec3) hit {
 	nearest := miss
-	for i := range all {
-		if o := &all[i]; enters(o.bounds, origin, direction, nearest.distance) {
+	for i := range all.list {
+		if o := &all.list[i]; enters(o.bounds, origin, direction, nearest.distance) {
 			o.root.cast(o.toLocal.Mul4x1(origin.Vec4(1)).Vec3(), o.toLocal.Mul4x1(direction.Vec4(0)).Vec3(), &nearest)
 		}
 	}

@@ -41,9 +41,12 @@ func planShots(world *scene.Scene, solid obstacles, start *scene.Camera, aspect 
 func planViews(world *scene.Scene, solid obstacles, start *scene.Camera, aspect float32) []scene.Camera {
 	views := world.Cameras()
 	for i := range views {
-		views[i] = views[i].Fit(aspect)
+		views[i] = views[i].Fit(aspect).From(solid.origin)
 	}
-	bounds := world.Bounds()
+	if start != nil {
+		start = new(start.From(solid.origin))
+	}
+	bounds := world.BoundsFrom(scene.NodeID{}, solid.origin)
 	switch {
 	case len(views) > 0 && start == nil:
 		return views
@@ -60,7 +63,7 @@ func planViews(world *scene.Scene, solid obstacles, start *scene.Camera, aspect 
 	if solid.enclose(middle) {
 		return viewsWithin(longestView(middle, solid).Fit(aspect), solid, bounds)
 	}
-	return viewsAround(world.Overview(aspect))
+	return viewsAround(world.Overview(aspect).From(solid.origin))
 }
 
 const bearings = 16
@@ -84,7 +87,7 @@ func (all obstacles) enclose(point mgl32.Vec3) bool {
 
 // longestView looks along the longest line from wall to wall through a point.
 func longestView(point mgl32.Vec3, solid obstacles) scene.Camera {
-	view, longest := scene.Camera{Name: "along", Eye: point, Target: point.Add(bearing(0))}, float32(0)
+	view, longest := scene.Camera{Name: "along", Origin: solid.origin, Eye: point, Target: point.Add(bearing(0))}, float32(0)
 	for i := range bearings / 2 {
 		way := bearing(i)
 		behind, ahead := solid.cast(point, way).distance, solid.cast(point, way.Mul(-1)).distance
@@ -103,7 +106,7 @@ func viewsWithin(first scene.Camera, solid obstacles, bounds scene.Box) []scene.
 	sight = sight.Mul(min(1, 0.85*solid.cast(first.Eye, sight).distance))
 	onSight := func(share float32) mgl32.Vec3 { return first.Eye.Add(sight.Mul(share)) }
 	view := func(name string, eye, target mgl32.Vec3) scene.Camera {
-		return scene.Camera{Name: name, Eye: eye, Target: target, FieldOfView: first.FieldOfView, Near: first.Near}
+		return scene.Camera{Name: name, Origin: first.Origin, Eye: eye, Target: target, FieldOfView: first.FieldOfView, Near: first.Near}
 	}
 	aside := sight.Cross(up).Mul(0.15)
 	headroom := min(solid.cast(onSight(0.2), up).distance, bounds.Max.Y()-onSight(0.2).Y())

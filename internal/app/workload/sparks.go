@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/scene"
 )
@@ -13,6 +14,7 @@ import (
 // proportion to its distance from the camera, so each covers about as much of the screen, and
 // the cost of lighting follows their number.
 type spark struct {
+	origin mgl64.Vec3
 	anchor mgl32.Vec3
 	size   float32 // The height of the view, in metres, at its distance.
 	phase  float64 // Radians.
@@ -53,6 +55,7 @@ func (s *lightSet) grow(count int, view *shot, solid obstacles, aspect float32) 
 			size = 2 * h.distance / -camera.Projection(1)[5]
 		}
 		s.sparks = append(s.sparks, spark{
+			origin: solid.origin,
 			anchor: origin.Add(direction.Mul(h.distance)).Sub(direction.Normalize().Mul(sparkHover * size)),
 			size:   size,
 			phase:  2 * math.Pi * float64(s.next()),
@@ -86,7 +89,7 @@ func (s *spark) node(seconds float64, phase Phase, reach, lux float32) scene.Nod
 	at := s.anchor.Add(mgl32.Vec3{float32(cos), float32(sin * cos), float32(sin)}.Mul(sparkOrbit * s.size))
 	hover, colors := sparkHover*s.size, &palettes[phase]
 	return scene.Node{
-		Transform: mgl32.Translate3D(at.Elem()),
+		Transform: mgl32.Translate3D(at.Elem()), Origin: s.origin,
 		Light: scene.Light{
 			Kind: scene.Point, NoShadow: true, Range: reach * s.size, Intensity: lux * hover * hover,
 			Color: colors[0].Mul(1 - s.hue).Add(colors[1].Mul(s.hue)),

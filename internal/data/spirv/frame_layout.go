@@ -43,7 +43,14 @@ type Frame struct {
 	MipRequests [2]uint32
 	MipPeriod   uint32
 	MipBias     float32
+
+	// Origin is the point of the world that all other positions are measured from.
+	Origin mgl32.Vec3
+	_      uint32
 }
+
+// OriginBits is the power of two that divides each coordinate of a frame's origin.
+const OriginBits = 8
 
 // The kinds of package fluid. A permutation has a bit for each.
 const (

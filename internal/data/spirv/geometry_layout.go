@@ -26,6 +26,8 @@ type Wind struct {
 	_                 int32
 	Shake             mgl32.Vec2 // Two phases of swaying, in cycles.
 	_                 [2]int32
+	Origin            mgl32.Vec3 // The point of the world that positions, Corner and Top are measured from.
+	_                 int32
 }
 
 // Sway is a scene.Sway. Its Height is above zero, unless all of it is zero.

@@ -76,8 +76,9 @@ type RayScene struct {
 	Emitters     uint32
 	Suns, Lights uint32 // Directional lights come first. A light's Faces is 1 if it casts shadows.
 	HasSkyTable  uint32
-	LampSpan     uint32 // The lamps that the root of their tree has room for.
-	_            [2]uint32
+	LampSpan     uint32  // The lamps that the root of their tree has room for.
+	Rounding     float32 // How far triangles may be from their instances, for a while after the origin has moved.
+	_            uint32
 }
 
 // LampNode is some lamps that lie close together. The children of node i are 4i+1 to 4i+4.

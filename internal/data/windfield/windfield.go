@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 )
@@ -28,6 +29,8 @@ type Field struct {
 	Heading int
 	Turn    float32
 	Shelter *Shelter
+	// Origin is the point of the world that positions are measured from.
+	Origin mgl32.Vec3
 }
 
 // NewField returns a calm if a number is not finite.
@@ -50,11 +53,25 @@ func NewField(velocity mgl32.Vec3, gustiness float32, shelter *Shelter, seconds 
 	return f
 }
 
+// From returns the same wind, for positions that are measured from another point.
+func (f Field) From(origin mgl64.Vec3) Field {
+	shift := origin.Sub(vecmath.To64(f.Origin))
+	if shift == (mgl64.Vec3{}) || f == (Field{}) {
+		return f
+	}
+	for i := range f.Phase {
+		cycles := float64(f.Phase[i]) + shift[0]*float64(f.PerX[i]) + shift[2]*float64(f.PerZ[i])
+		f.Phase[i] = float32(cycles - math.Floor(cycles))
+	}
+	f.Origin = vecmath.To32(origin)
+	return f
+}
+
 // At returns the air's velocity at a point.
 func (f *Field) At(x, y, z float32) (vx, vy, vz float32) {
 	a, b := wave(f.Phase[0]+x*f.PerX[0]+z*f.PerZ[0]), wave(f.Phase[1]+x*f.PerX[1]+z*f.PerZ[1])
 	c, d := wave(f.Phase[2]+x*f.PerX[2]+z*f.PerZ[2]), wave(f.Phase[3]+x*f.PerX[3]+z*f.PerZ[3])
-	open := f.Shelter.openness(x, y, z, f.Heading, f.Turn)
+	open := f.Shelter.openness(x+f.Origin[0], y+f.Origin[1], z+f.Origin[2], f.Heading, f.Turn)
 	along, aside := open*(1+f.Gusts*(0.45*a+0.3*b+0.15*c)), open*f.Gusts*(0.25*d+0.1*c)
 	return f.Velocity[0]*along + f.Aside[0]*aside, f.Velocity[1] * along, f.Velocity[2]*along + f.Aside[2]*aside
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/render/hud"
@@ -25,7 +25,7 @@ type Input struct {
 	Cameras         [MaxViews]ViewInput
 }
 
-// ViewInput is what one view of it shows.
+// ViewInput is what one view of it shows. Its cameras are in the world, and a [View] measures its copies from the scene's Origin.
 type ViewInput struct {
 	Camera scene.Camera
 	// NextShot is the camera that a cut will soon go to, if CutsSoon is set.
@@ -62,7 +62,7 @@ type Findings struct {
 	Occluded, Triangles int
 	// Picked is the node in the pixel that was asked for, or zero. Position is where it is hit.
 	Picked   scene.NodeID
-	Position mgl32.Vec3
+	Position mgl64.Vec3
 	Distance float32
 }
 

@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/render/hostpass"
@@ -23,6 +25,8 @@ type View struct {
 	Frustum   Frustum
 	// Age counts the frames since the last cut.
 	Age int
+	// Shift takes a position of its last frame to this one's space. It is zero unless the scene's Origin has moved.
+	Shift mgl32.Vec3
 
 	last lastFrame
 	// unsettled counts down the frames for which TAA's history may still hold what has changed.
@@ -38,6 +42,25 @@ type lastFrame struct {
 	eye              mgl32.Vec3
 	sceneSize        [2]int32
 	volumeRange      mgl32.Vec2
+	origin           mgl64.Vec3
+}
+
+// viewFrom returns the transform to the space of a camera at some eye, which is turned as another's.
+func viewFrom(eye mgl32.Vec3, turned mgl32.Mat4) mgl32.Mat4 {
+	turned.SetCol(3, turned.Mat3().Mul3x1(eye).Mul(-1).Vec4(1))
+	return turned
+}
+
+// localize measures the view's cameras, and its last frame, from the scene's origin. It returns the
+// transform to the camera's space, whose direction has not been rounded by that.
+func (v *View) localize() mgl32.Mat4 {
+	turned, last, shift := v.Camera.View(), &v.last, v.last.origin.Sub(v.Scene.Origin)
+	v.Camera, v.NextShot, v.Shift = v.Scene.Local(v.Camera), v.Scene.Local(v.NextShot), vecmath.To32(shift)
+	if shift != (mgl64.Vec3{}) {
+		last.eye = vecmath.Shifted(last.eye, shift)
+		last.view = viewFrom(last.eye, last.view)
+	}
+	return viewFrom(v.Camera.Eye, turned)
 }
 
 // settleFrames is how long TAA takes to forget a change.
@@ -45,10 +68,11 @@ const settleFrames = 32
 
 // advance starts a frame. With restart, the view's histories are gone.
 func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
+	view := v.localize()
 	c, last, camera := &v.Constants, v.last, &v.Camera
 	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
-	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, camera.View(), camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange()}
-	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale()}, now
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin}
+	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale(), Origin: vecmath.To32(now.origin)}, now
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.

@@ -61,7 +61,7 @@ func (sc *Scene) syncDecals() error {
 		return err
 	}
 	d.List = d.List[:0]
-	for n, toWorld := range sc.DecalNodes.Shown(sc.source) {
+	for n, toWorld := range sc.DecalNodes.Shown(sc) {
 		m, maps := n.Decal, [3]uint32{}
 		for i, key := range sc.limits.decalKeys(m) {
 			if t := d.texture(key); t != nil {

@@ -110,7 +110,7 @@ func (sc *Scene) sphereOf(r *ownedRange, instance int) mgl32.Vec4 {
 		box := sc.boxOf(instance)
 		return box.Center().Vec4(box.Radius())
 	}
-	toWorld := sc.source.World(r.owner)
+	toWorld := sc.World(r.owner)
 	return toWorld.Mul4x1(r.Center.Vec4(1)).Vec3().Vec4(r.Radius * mgl32.ExtractMaxScale(toWorld))
 }
 

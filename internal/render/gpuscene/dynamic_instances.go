@@ -122,7 +122,7 @@ func (sc *Scene) touches(dyn *dynamicInstance) bool {
 func (sc *Scene) readPose(dyn *dynamicInstance) (changed bool) {
 	changed, dyn.pose.seconds = dyn.pose.seconds != dyn.cacheSeconds, dyn.cacheSeconds
 	for j := range dyn.pose.joints {
-		joint := sc.source.World(valueOr(dyn.skin.Joints, j, scene.NodeID{}))
+		joint := sc.World(valueOr(dyn.skin.Joints, j, scene.NodeID{}))
 		if j < len(dyn.skin.InverseBind) {
 			joint = joint.Mul4(dyn.skin.InverseBind[j])
 		}

@@ -68,7 +68,7 @@ func (sc *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) 
 	case continues:
 		instance.ToWorld = sc.instances.items[i].ToWorld
 	case skin == nil:
-		instance.ToWorld = vecmath.RowsOf(sc.source.World(n.id))
+		instance.ToWorld = vecmath.RowsOf(sc.World(n.id))
 	}
 	sc.instances.set(i, instance)
 	n.model, n.hidden, n.mirrored = m, true, vecmath.Mirrors(&instance.ToWorld)

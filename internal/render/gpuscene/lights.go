@@ -46,7 +46,7 @@ func (sc *Scene) updateLight(id scene.NodeID) {
 	if sc.source.Inherited(id).Hidden {
 		source = scene.Light{}
 	}
-	light, shines := sc.placeLight(source, sc.source.World(id))
+	light, shines := sc.placeLight(source, sc.World(id))
 	light.Node, light.Channel, light.ChannelRange = id.Index(), channel, channelRange
 	if shines {
 		light.Pattern = sc.patterns.indexOf(light.pattern)
@@ -77,7 +77,7 @@ func (sc *Scene) followParticleLights(on bool) {
 	s.now, s.before = s.before[:0], s.now
 	for node, player := range sc.source.Effects() {
 		if room += fx.MaxLights; on && !sc.source.Inherited(node).Hidden {
-			s.now = player.Lights(slices.Grow(s.now, room-len(s.now)))
+			s.now = player.LightsFrom(sc.Origin, slices.Grow(s.now, room-len(s.now)))
 		}
 	}
 	sc.Changed = sc.Changed || !slices.Equal(s.now, s.before)

@@ -60,7 +60,7 @@ func (sc *Scene) classifyRange(first, end int) {
 }
 
 func (sc *Scene) listMove(s *workerResult, id scene.NodeID) {
-	m := sc.source.World(id)
+	m := sc.World(id)
 	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
 	to := &s.moves[len(s.moves)-1].ToWorld
 	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]

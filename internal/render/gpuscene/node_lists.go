@@ -31,11 +31,11 @@ func (l *NodeList) update(id scene.NodeID, belongs bool) {
 }
 
 // Shown yields the nodes that are not hidden and whose boxes have a volume, each with its transform.
-func (l *NodeList) Shown(s *scene.Scene) iter.Seq2[scene.Node, mgl32.Mat4] {
+func (l *NodeList) Shown(sc *Scene) iter.Seq2[scene.Node, mgl32.Mat4] {
 	return func(yield func(scene.Node, mgl32.Mat4) bool) {
 		for _, id := range l.IDs {
-			n, _ := s.Node(id)
-			if box := s.World(id); mgl32.Abs(box.Det()) > 0 && !s.Inherited(id).Hidden && !yield(n, box) {
+			n, _ := sc.source.Node(id)
+			if box := sc.World(id); mgl32.Abs(box.Det()) > 0 && !sc.source.Inherited(id).Hidden && !yield(n, box) {
 				return
 			}
 		}

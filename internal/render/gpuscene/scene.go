@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -43,6 +45,8 @@ type Scene struct {
 	Tick uint32
 	// Changed says that anything at all differs from the last frame, and Replaced that all of it is new.
 	Changed, Replaced bool
+	// Rebased says that Origin has moved since the last frame.
+	Rebased bool
 	// Retextured says that some texture has other mips than in the last frame, and NewTextures that no frame has shown some that may stream.
 	Retextured, NewTextures bool
 
@@ -67,6 +71,10 @@ type Scene struct {
 // contents is all that is forgotten when the scene is replaced.
 type contents struct {
 	Layout
+	// Origin is the point of the world that every position here, and in shaders, is measured from. It
+	// stays near the camera, and is zero while that is near the world's own.
+	Origin mgl64.Vec3
+
 	Lights         []Light
 	ParticleLights []Light // Those that particles carry.
 	Deformation    Deformation
@@ -304,7 +312,7 @@ func (sc *Scene) invalidateAll() {
 
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (sc *Scene) Drawn() {
-	sc.Invalidated, sc.Changed, sc.Replaced = scene.Box{}, false, false
+	sc.Invalidated, sc.Changed, sc.Replaced, sc.Rebased = scene.Box{}, false, false, false
 	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
 	sc.emissionChanged, sc.Retextured, sc.NewTextures = false, false, false
 	sc.stopDrawing()

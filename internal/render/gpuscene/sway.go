@@ -84,7 +84,7 @@ func (sc *Scene) followWind(on bool) error {
 	sway, source := &sc.Sway, sc.source.Wind
 	var field windfield.Field
 	if on {
-		field = windfield.NewField(source.Velocity, source.Gusts, (*windfield.Shelter)(source.Shelter), sc.source.Time())
+		field = windfield.NewField(source.Velocity, source.Gusts, (*windfield.Shelter)(source.Shelter), sc.source.Time()).From(sc.Origin)
 	}
 	wind := PackWind(&field)
 	if field.Velocity != (mgl32.Vec3{}) {
@@ -183,11 +183,11 @@ func (sc *Scene) followCrowds() {
 func PackWind(f *windfield.Field) spirv.Wind {
 	packed := spirv.Wind{
 		Velocity: f.Velocity, Gusts: f.Gusts, Aside: f.Aside, Turn: f.Turn, Heading: uint32(f.Heading),
-		Phase: f.Phase, PerX: f.PerX, PerZ: f.PerZ, Stillest: windfield.Stillest,
+		Phase: f.Phase, PerX: f.PerX, PerZ: f.PerZ, Stillest: windfield.Stillest, Origin: f.Origin,
 	}
 	if f.Shelter != nil { // Without cells, every point is outside them.
 		g := f.Shelter.Grid()
-		packed.Corner, packed.CellsPerMetre, packed.Fade, packed.Top = mgl32.Vec2{g.X, g.Z}, g.CellsPerMetre, g.Fade, g.Top
+		packed.Corner, packed.CellsPerMetre, packed.Fade, packed.Top = mgl32.Vec2{g.X - f.Origin[0], g.Z - f.Origin[2]}, g.CellsPerMetre, g.Fade, g.Top-f.Origin[1]
 	}
 	return packed
 }

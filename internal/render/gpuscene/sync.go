@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/scene"
@@ -19,6 +20,8 @@ type Observer struct {
 	Aspect float32
 	// Exposure is what light will be multiplied by, as nearly as is known.
 	Exposure float32
+	// KeepsWorldSpace holds the origin at zero, for a bake, whose points are in the world.
+	KeepsWorldSpace bool
 }
 
 // Sync follows a scene's changes, at a cost that follows their number. Meshes and images that
@@ -45,6 +48,8 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 		if err := sc.takeBake(s); err != nil {
 			return err
 		}
+		sc.Origin = sc.originFor(&by, true)
+		sc.placeBake()
 	}
 	if limits != before {
 		sc.DecalNodes.Revision++
@@ -58,16 +63,17 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	}
 	sc.keepUnsentMoves()
 	sc.followExposure(by.Exposure, with.AutoExposure)
-	if err := sc.followChanges(with); err != nil {
+	if err := sc.followChanges(with, sc.originFor(&by, by.Camera.Cut && with.BudgetMS == 0)); err != nil {
 		return err
 	}
 	sc.Changed = sc.adjust(with) || sc.Changed || len(sc.changes) > 0 || s.Environment != sc.shown
-	sc.followRanges(viewpointOf(&by.Camera, by.Aspect))
+	camera := sc.Local(by.Camera)
+	sc.followRanges(viewpointOf(&camera, by.Aspect))
 	sc.followParticleLights(with.Particles)
 	if s.Environment.Panorama != sc.shown.Panorama {
 		sc.LightingRevision++
 	}
-	err = cmp.Or(sc.commit(by.Camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
+	err = cmp.Or(sc.commit(camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
 	if sc.fitBake(); err != nil {
 		return err
 	}
@@ -75,7 +81,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	return sc.followMips()
 }
 
-func (sc *Scene) followChanges(with *settings.Settings) error {
+func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error {
 	if err := sc.followAnimatedMaterials(); err != nil {
 		return err
 	}
@@ -90,6 +96,7 @@ func (sc *Scene) followChanges(with *settings.Settings) error {
 		}
 	}
 	sc.gatherMoves()
+	sc.moveOrigin(origin)
 	if err := sc.followWind(with.Wind); err != nil {
 		return err
 	}

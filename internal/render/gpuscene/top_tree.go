@@ -27,6 +27,8 @@ type topTree struct {
 	Fit     bool
 	Placing spirv.Placing
 	Above   spirv.Refit
+	// Rounding is how far the scenery may be from its instances, while it is measured from an earlier origin.
+	Rounding float32
 
 	places  []placement
 	moved   bitset.BitSet // Since the last restart.
@@ -73,7 +75,7 @@ func (t *topTree) setRoot(group []spirv.TreeNode, root spirv.TreeNode) {
 	t.nodes.touchAll()
 	t.leaves.touchAll()
 	t.bits.touchAll()
-	t.Above.FirstNodes[0], t.laidOut, t.regrown = uint32(len(group)), -1, true
+	t.Above.FirstNodes[0], t.laidOut, t.regrown, t.Rounding = uint32(len(group)), -1, true, 0
 }
 
 // setGroup leaves out those that have lost their places since the tick at which it was planned.

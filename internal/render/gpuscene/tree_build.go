@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/bvh"
@@ -23,6 +24,7 @@ type treeBuild struct {
 	work   int
 
 	tick     uint32
+	origin   mgl64.Vec3
 	outdated bool // The trees have restarted since.
 	done     chan struct{}
 	err      error
@@ -120,7 +122,7 @@ func (t *Trees) planGroup(sc *Scene) {
 }
 
 func (b *treeBuild) start(sc *Scene, wait bool) {
-	b.tick, b.done = sc.Tick, make(chan struct{})
+	b.tick, b.origin, b.done = sc.Tick, sc.Origin, make(chan struct{})
 	if wait || b.work <= quickWork {
 		b.err = b.run(sc.device)
 		close(b.done)
@@ -182,6 +184,7 @@ func (t *Trees) install(sc *Scene) error {
 		}
 		t.scenery = g.scenery
 		t.setGroup(sc, g, t.meshes, b.tick)
+		t.shiftGroup(b.origin.Sub(sc.Origin))
 	}
 	return nil
 }

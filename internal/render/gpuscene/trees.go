@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -25,8 +28,9 @@ type Trees struct {
 	// The work that the group took to build, and what the instances that came since would add to that.
 	groupWork, newWork int
 	regroup            bool
-	disturbed          bool   // Something has changed since the last restart.
-	tick               uint32 // The scene's, when they last followed it.
+	disturbed          bool       // Something has changed since the last restart.
+	tick               uint32     // The scene's, when they last followed it.
+	origin             mgl64.Vec3 // The same.
 }
 
 // TreeOptions says how Trees follow a scene.
@@ -94,12 +98,16 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 	}()
 	t.begin()
 	t.disturbed = t.disturbed || len(sc.altered)+sc.MoveCount()+len(sc.Deformation.due) > 0
-	if t.tick == 0 || t.tick != sc.Tick-1 || sc.Replaced || o.Restart && t.disturbed {
+	shift := t.origin.Sub(sc.Origin)
+	shifts, leaps := shift != mgl64.Vec3{}, vecmath.Reach(shift) > 4*vecmath.NearMetres
+	if t.tick == 0 || t.tick != sc.Tick-1 || sc.Replaced || o.Restart && t.disturbed || shifts && o.Wait || leaps {
 		t.restart(sc, o.Room)
 	} else {
+		t.shiftGroup(shift)
+		t.regroup = t.regroup || shifts
 		t.followChanges(sc, o.Room)
 	}
-	t.tick = sc.Tick
+	t.tick, t.origin = sc.Tick, sc.Origin
 	for {
 		if t.build != nil && (o.Wait || t.build.finished()) {
 			if err := t.install(sc); err != nil {

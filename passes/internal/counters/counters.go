@@ -5,7 +5,9 @@ import (
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -27,6 +29,7 @@ type question struct {
 	instances int
 	// The picked pixel's ray, which advances by step for each metre from the camera's plane.
 	origin, step mgl32.Vec3
+	sceneOrigin  mgl64.Vec3
 }
 
 // Add finds what is in the pixel that the host asked about, and sends the view's counts to the CPU.
@@ -36,7 +39,7 @@ func Add(b *frame.Builder, m frame.Meshes, seen frame.Visibility, s frame.Surfac
 		if own.coarsened {
 			v.Warn(coarsened)
 		}
-		q := question{tick: v.Scene.Tick, instances: v.Scene.NodeSlots()}
+		q := question{tick: v.Scene.Tick, instances: v.Scene.NodeSlots(), sceneOrigin: v.Scene.Origin}
 		q.origin, q.step = rayThrough(v, pickedPixel(v))
 		own.Begin(v.Context, "the counters' copy", v.Scene.CounterBytes(), q)
 	})
@@ -86,8 +89,8 @@ func Collect(v *frame.View, number int) frame.Findings {
 	own.coarsened = counters.Coarsened != 0
 	found, q := frame.Findings{Occluded: int(counters.Occluded), Triangles: int(counters.Triangles)}, &slot.Note
 	if id, ok := v.Scene.NodeAt(int(counters.Picked%(1<<spirv.GroupBits)), q.tick); ok {
-		found.Picked, found.Position = id, q.origin.Add(q.step.Mul(counters.PickedDistance))
-		found.Distance = found.Position.Sub(q.origin).Len()
+		hit := q.origin.Add(q.step.Mul(counters.PickedDistance))
+		found.Picked, found.Position, found.Distance = id, q.sceneOrigin.Add(vecmath.To64(hit)), hit.Sub(q.origin).Len()
 	}
 	return found
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx/fluid"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -40,9 +41,9 @@ func (s *planes) update(v *frame.View) {
 		if count == len(s.all) {
 			s.all = append(s.all, snapshot{})
 		}
-		p, toWorld, size := &s.all[count], v.Source.World(node), source.Size()
+		p, toWorld, size := &s.all[count], v.Scene.World(node), source.Size()
 		count++
-		if p.source != source {
+		if p.toWorld = vecmath.Translated(p.toWorld, vecmath.To64(v.Shift)); p.source != source {
 			p.source, p.toWorld = source, toWorld
 		}
 		bounds := scene.Box{Min: mgl32.Vec3{0, 0, -0.01}, Max: size.Vec3(0.01)}.Transformed(toWorld)

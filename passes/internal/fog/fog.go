@@ -48,6 +48,7 @@ func Add(b *frame.Builder, s frame.Surfaces, lights frame.Lights, around frame.E
 
 func (s *state) update(v *frame.View, all []placedVolume, lost bool) {
 	air := airOf(&v.Source.Fog)
+	air.Height = float32(float64(air.Height) - v.Scene.Origin.Y())
 	if s.air.Volumes, s.air.Continues = 0, 0; air != s.air {
 		v.Unsettle()
 	}
@@ -114,7 +115,7 @@ func airOf(source *scene.Fog) Air {
 func (f *volumes) follow(c *frame.Context) []placedVolume {
 	if nodes := &c.Scene.FogVolumes; f.revision != nodes.Revision {
 		f.placed, f.revision = f.placed[:0], nodes.Revision
-		for n, box := range nodes.Shown(c.Source) {
+		for n, box := range nodes.Shown(c.Scene) {
 			f.placed = append(f.placed, placedVolume{
 				Volume{WorldToBox: vecmath.InverseRows(box), Color: fogColor(n.Fog.Color), Density: min(n.Fog.Density, densestFog), Round: frame.Bit(n.Fog.Round)},
 				box.Col(3).Vec3(), (box.Col(0).Len() + box.Col(1).Len() + box.Col(2).Len()) / 2,

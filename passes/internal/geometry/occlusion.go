@@ -57,7 +57,7 @@ func (o *occlusion) doubt(v *frame.View) string {
 		return "probably-visible-time"
 	case mgl32.RadToDeg(float32(turn)) > s.CameraRotationThreshold:
 		return "camera-rotation-threshold"
-	case o.eye.Sub(last.eye).Len() > s.CameraTranslationThreshold:
+	case o.eye.Sub(last.eye.Add(v.Shift)).Len() > s.CameraTranslationThreshold:
 		return "camera-translation-threshold"
 	}
 	return ""

@@ -59,7 +59,7 @@ func (s *state) update(v *frame.View, sizes *sizes, lost bool) {
 		v.Unsettle()
 	}
 	s.updating = Updating{
-		CellSamples: uint32(sizes.cellSamples), MostCalm: float32(min(s.quiet+changingMemory, 4*stillMemory)),
+		Shift: v.Shift, CellSamples: uint32(sizes.cellSamples), MostCalm: float32(min(s.quiet+changingMemory, 4*stillMemory)),
 		Reset: frame.Bit(reset), FollowsTrend: frame.Bit(continues), Clock: s.constants.Clock,
 	}
 	if s.memory = min(max(float32(s.quiet)/2, 2), stillMemory) * float32(frame.Bit(continues)); v.Constants.History == spirv.HistoryMoved {

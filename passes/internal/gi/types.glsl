@@ -25,6 +25,7 @@ struct Tracing {
 
 // Updating is the push constants of update.comp.
 struct Updating {
+    vec3 shift; // Takes the last frame's positions to this one's space.
     uint cellSamples; // Those that the last trace took.
     float mostCalm;
     uint reset; // 1 empties the cache.

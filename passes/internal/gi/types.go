@@ -33,7 +33,8 @@ type Tracing struct {
 
 // Updating is the push constants of update.comp.
 type Updating struct {
-	CellSamples  uint32 // Those that the last trace took.
+	Shift        mgl32.Vec3 // Takes the last frame's positions to this one's space.
+	CellSamples  uint32     // Those that the last trace took.
 	MostCalm     float32
 	Reset        uint32 // 1 empties the cache.
 	FollowsTrend uint32 // 1 if the last frame left one.

@@ -28,6 +28,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) listed = 0u;
     if (updating.reset != 0u) key = request = reflected = 0u;
     CacheCell cell = cells[slot];
+    cell.position += updating.shift;
     if ((key & LIFE_MASK) != 0u) {
         vec3 sum = vec3(0.0);
         for (uint i = 0u; i < updating.cellSamples; i++) sum += cellSamples[slot * updating.cellSamples + i].rgb;
@@ -42,7 +43,7 @@ void main() {
         if (byReflection) visit = reflectedVisits[request & (1u << VISIT_BITS) - 1u];
         else visit = visits[request & (1u << VISIT_BITS) - 1u];
         if (key == 0u || visit.checksum != (key & ~uint(LIFE_MASK))) cell.light = vec3(0.0), cell.calm = 0.0;
-        cell.position = visit.position, cell.normal = visit.normal, key = visit.checksum | request >> VISIT_BITS;
+        cell.position = visit.position + updating.shift, cell.normal = visit.normal, key = visit.checksum | request >> VISIT_BITS;
     }
     cacheKeys[slot / 4u][slot % 4u] = key, cells[slot] = cell, requests[slot] = reflectedRequests[slot] = 0u;
 

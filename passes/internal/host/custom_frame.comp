@@ -26,7 +26,9 @@ void main() {
         toClip[2].w = -1.0;
         toView[2].w = 1.0 / b, toView[3].z = -1.0;
     }
-    result = KeelFrame(frame.worldToView, frame.viewToWorld, toClip, toView, frame.viewToPreviousClip,
+    mat4 worldToView = frame.worldToView, viewToWorld = frame.viewToWorld;
+    worldToView[3].xyz -= mat3(worldToView) * frame.origin, viewToWorld[3].xyz += frame.origin;
+    result = KeelFrame(worldToView, viewToWorld, toClip, toView, frame.viewToPreviousClip,
         frame.sceneSize, age == 0u ? frame.sceneSize : previousSceneSize, frame.outputSize, frame.jitter,
         time, deltaTime, preExposure(), age);
 }

@@ -19,7 +19,7 @@ func Sync(c *frame.Context, in *frame.Input, single func(*settings.Settings) fra
 	own, waits := frame.PerScene[state](c), c.Settings.BudgetMS == 0 || c.Views[0].Reference
 	unlike := own.view != c.Views[0].ViewConfig || own.tick != c.Scene.Tick-1 || c.Scene.Replaced || c.Scene.NewTextures
 	for _, v := range c.Views {
-		unlike = unlike || jumps(v, &in.Cameras[v.Index].Camera)
+		unlike = unlike || jumps(v, c.Scene.Local(in.Cameras[v.Index].Camera))
 	}
 	if !waits || !unlike || c.Views[0].Bakes {
 		return c.Scene.Stream(waits)
@@ -28,7 +28,7 @@ func Sync(c *frame.Context, in *frame.Input, single func(*settings.Settings) fra
 }
 
 // jumps reports whether a view's last frame is no guide to what a camera sees.
-func jumps(v *frame.View, to *scene.Camera) bool {
+func jumps(v *frame.View, to scene.Camera) bool {
 	from, s := &v.Camera, &v.Settings
 	turn := math.Acos(float64(min(from.View().Row(2).Vec3().Dot(to.View().Row(2).Vec3()), 1)))
 	return to.Cut || to.Eye.Sub(from.Eye).Len() > s.CameraTranslationThreshold || mgl32.RadToDeg(float32(turn)) > s.CameraRotationThreshold

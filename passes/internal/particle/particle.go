@@ -42,7 +42,7 @@ func (s *sprites) update(c *frame.Context, source *scene.Scene) {
 	for node, player := range source.Effects() {
 		if first, look := len(s.all), player.Look(); first < fx.MaxParticles && !source.Inherited(node).Hidden {
 			s.looks = append(s.looks, Look{FirstSprite: uint32(first), Glow: look.Glow, Hides: float32(frame.Bit(!look.Additive)), Softness: look.Softness})
-			s.all = player.Sprites(s.all, c.ParticleDensity)
+			s.all = player.SpritesFrom(c.Scene.Origin, s.all, c.ParticleDensity)
 		}
 	}
 	if len(s.all) > fx.MaxParticles {

@@ -68,7 +68,7 @@ func (c *camera) capture(from mgl32.Vec3, into prefilter.Cubes) error {
 	for face, direction := range frame.CubeFaces {
 		in := frame.Input{Source: c.source, SceneWidth: size}
 		up := mgl32.Vec3{0, 1 - mgl32.Abs(direction.Y()), -direction.Y()}
-		in.Cameras[0].Camera = scene.Camera{Eye: from, Target: from.Add(direction), Up: up, FieldOfView: 90, Cut: true}
+		in.Cameras[0].Camera = scene.Camera{Origin: c.main.Scene.Origin, Eye: from, Target: from.Add(direction), Up: up, FieldOfView: 90, Cut: true}
 		if err := c.plan.Draw(&in); err != nil {
 			return err
 		}

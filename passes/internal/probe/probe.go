@@ -89,7 +89,7 @@ func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) e
 	p.keepOnly(c.Device, ids)
 	var list []spirv.Probe
 	for _, id := range ids {
-		box := source.World(id)
+		box := c.Scene.World(id)
 		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
 		if _, taken := p.pictures[id]; !taken || relit || c.Scene.ChangedSince(id, p.tick) {
 			if err := p.take(&camera, id, center); err != nil {

@@ -81,7 +81,7 @@ func (s *state) update(v *frame.View, trees *gpuscene.Trees) error {
 	}
 	s.skyTable.Buffer = cmp.Or(v.Scene.Distribution, v.Zeros().Buffer)
 	s.constants = spirv.RayScene{
-		Top: trees.Nodes.Address, Grouped: trees.Grouped.Address, Root: trees.Root(), Emitters: uint32(trees.EmitterCount()),
+		Top: trees.Nodes.Address, Grouped: trees.Grouped.Address, Root: trees.Root(), Rounding: trees.Rounding, Emitters: uint32(trees.EmitterCount()),
 		Suns: uint32(s.lights.suns), Lights: uint32(len(s.lights.list)), LampSpan: uint32(s.lights.span), HasSkyTable: frame.Bit(v.Scene.Distribution != nil),
 	}
 	return nil

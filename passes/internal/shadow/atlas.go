@@ -116,7 +116,7 @@ func (a *atlas) update(c *frame.Context, l layout, lost bool) {
 	}
 	s, with := c.Scene, drawnWith{c.Settings.DetailError, c.Settings.TwoSidedShadows, filterRadius(&c.Settings)}
 	neverDrawn := a.frame == c.Counts.Frame // The last try at this frame failed.
-	allOutdated := !c.Settings.ShadowCache || s.Replaced || with != a.drawnWith || neverDrawn
+	allOutdated := !c.Settings.ShadowCache || s.Replaced || s.Rebased || with != a.drawnWith || neverDrawn
 	a.due, a.cullViews, a.drawnWith, a.frame = a.due[:0], a.cullViews[:0], with, c.Counts.Frame
 	a.sunMaps = append(a.sunMaps, make([]uint32, max(s.CasterSlots-len(a.sunMaps), 0))...)[:s.CasterSlots]
 	a.possible = a.possibleMaps()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
@@ -65,8 +66,9 @@ func (a *atlas) sunToClip(i int, center mgl32.Vec3, radius float32) mgl32.Mat4 {
 	toLight := scene.Camera{Target: a.toSun.Mul(-1)}.View()
 	texel := 2 * radius / a.views[i].Size
 	center = toLight.Mul4x1(center.Vec4(1)).Vec3()
-	for axis := range center {
-		center[axis] = -texel * float32(math.Round(float64(center[axis]/texel)))
+	for axis, origin := range vecmath.TransformVector(&toLight, a.Scene.Origin) {
+		phase := float32(math.Mod(origin, float64(texel))) // Texels stay where they are in the world when the origin moves.
+		center[axis] = phase - texel*float32(math.Round(float64((center[axis]+phase)/texel)))
 	}
 	near := radius
 	if a.Settings.TracedShadows { // Rays ask how far off a caster is, and all that lies before the near plane is drawn on it.

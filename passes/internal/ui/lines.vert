@@ -35,7 +35,8 @@ void main() {
 
     // The sides clip too, since an end on the near plane may lie too far out for a float to place.
     vec2 edge = 1.0 + 2.0 * reach / size;
-    vec4 a = project(line.from), b = project(line.to);
+    precise vec3 shift = line.origin - frame.origin;
+    vec4 a = project(line.from + shift), b = project(line.to + shift);
     bool seen = clip(a, b, vec4(0.0, 0.0, -1.0, 1.0)) && clip(a, b, vec4(0.0, 0.0, 1.0, 0.0)) &&
         clip(a, b, vec4(1.0, 0.0, 0.0, edge.x)) && clip(a, b, vec4(-1.0, 0.0, 0.0, edge.x)) &&
         clip(a, b, vec4(0.0, 1.0, 0.0, edge.y)) && clip(a, b, vec4(0.0, -1.0, 0.0, edge.y));

@@ -21,6 +21,8 @@ struct Line {
     uint color;
     vec3 to;
     float width; // In output pixels. It is negative if nothing hides the line.
+    vec3 origin; // The point of the world that its ends are measured from.
+    uint unused44;
 };
 
 #endif

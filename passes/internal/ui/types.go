@@ -23,4 +23,7 @@ type Line struct {
 	Color uint32
 	To    mgl32.Vec3
 	Width float32 // In output pixels. It is negative if nothing hides the line.
+
+	Origin mgl32.Vec3 // The point of the world that its ends are measured from.
+	_      uint32
 }

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/cmd/demo/internal/viewer/rig"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/keymap"
+	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
 
@@ -27,7 +31,7 @@ func (v *Viewer) do(a keymap.Action) {
 	case keymap.NextCamera:
 		v.showCamera(v.cameraIndex + 1)
 	case keymap.FrameScene:
-		v.rig = rig.New(v.World.Overview(v.aspect()), v.World.Bounds())
+		v.rig = newRig(v.World, v.World.Overview(v.aspect()))
 	case keymap.PrintCamera:
 		v.printCamera()
 	case keymap.Pause:
@@ -119,12 +123,24 @@ func (v *Viewer) showCamera(index int) {
 		camera = cameras[v.cameraIndex].Fit(v.aspect())
 		v.say("camera %d of %d: %s", v.cameraIndex+1, len(cameras), camera.Name)
 	}
-	v.rig, v.playback.following = rig.New(camera, v.World.Bounds()), false
+	v.rig, v.playback.following = newRig(v.World, camera), false
+}
+
+func newRig(world *scene.Scene, c scene.Camera) rig.Rig {
+	return rig.New(c, world.BoundsFrom(scene.NodeID{}, c.Origin))
 }
 
 func (v *Viewer) printCamera() {
-	e, t := v.rig.Eye, v.rig.Target
-	flag := fmt.Sprintf("--camera %.6g,%.6g,%.6g,%.6g,%.6g,%.6g,%.4g", e[0], e[1], e[2], t[0], t[1], t[2], cmp.Or(v.rig.FieldOfView, 60))
+	flag, digits := "--camera ", 6
+	if vecmath.IsFar(v.rig.Position()) {
+		digits = 12
+	}
+	for _, point := range [...]mgl32.Vec3{v.rig.Eye, v.rig.Target} {
+		for _, x := range v.rig.Origin.Add(vecmath.To64(point)) {
+			flag += fmt.Sprintf("%.*g,", digits, x)
+		}
+	}
+	flag += fmt.Sprintf("%.4g", cmp.Or(v.rig.FieldOfView, 60))
 	fmt.Fprintln(v.Out, flag)
 	v.overlay.show(flag)
 }

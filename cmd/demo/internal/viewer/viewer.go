@@ -76,7 +76,7 @@ type Viewer struct {
 
 // New makes the renderer, and starts watching the files.
 func New(window Window, o Options) (*Viewer, error) {
-	v := &Viewer{Options: o, window: window, rig: rig.New(o.Camera, o.World.Bounds()), reshaped: true}
+	v := &Viewer{Options: o, window: window, rig: newRig(o.World, o.Camera), reshaped: true}
 	if width, height := window.Size(); min(width, height) > 0 {
 		v.Config.Width, v.Config.Height = width, height
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -17,7 +18,7 @@ type Rig struct {
 	nearest, furthest float32 // Of the target.
 }
 
-// New returns a rig that starts with a camera's view, as a cut.
+// New returns a rig that starts with a camera's view, as a cut. The scene's bounds are measured from the camera's Origin.
 func New(c scene.Camera, bounds scene.Box) Rig {
 	distance := cmp.Or(c.Target.Sub(c.Eye).Len(), 1)
 	size := max(bounds.Radius(), distance)
@@ -48,7 +49,12 @@ func (r *Rig) Pan(x, y float32) {
 	r.shift(up.Mul(y).Sub(right.Mul(x)).Mul(height))
 }
 
-func (r *Rig) shift(by mgl32.Vec3) { r.Eye, r.Target = r.Eye.Add(by), r.Target.Add(by) }
+// shift takes the Origin along on a long flight.
+func (r *Rig) shift(by mgl32.Vec3) {
+	if r.Eye, r.Target = r.Eye.Add(by), r.Target.Add(by); vecmath.IsFar(vecmath.To64(r.Target)) {
+		r.Camera = r.From(vecmath.OriginNear(r.Origin.Add(vecmath.To64(r.Target))))
+	}
+}
 
 // Zoom multiplies the distance to the target, which comes into focus.
 func (r *Rig) Zoom(factor float32) {

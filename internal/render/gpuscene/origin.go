@@ -1,0 +1,130 @@
+package gpuscene
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/scene"
+)
+
+// originRange is how far the camera may stray from an origin other than the world's.
+const originRange = 1024
+
+// World returns the transform from a node's space to that in which the scene is drawn.
+func (sc *Scene) World(id scene.NodeID) mgl32.Mat4 { return sc.source.WorldFrom(id, sc.Origin) }
+
+// Local returns a camera in that space, with no Origin of its own.
+func (sc *Scene) Local(c scene.Camera) scene.Camera {
+	c = c.From(sc.Origin)
+	c.Origin = mgl64.Vec3{}
+	return c
+}
+
+// originFor keeps the origin while it is near enough. With afresh, it does not depend on earlier frames.
+func (sc *Scene) originFor(by *Observer, afresh bool) mgl64.Vec3 {
+	eye := by.Camera.Position()
+	switch {
+	case by.KeepsWorldSpace:
+		return mgl64.Vec3{}
+	case !afresh && vecmath.Reach(eye.Sub(sc.Origin)) <= originRange:
+		return sc.Origin
+	}
+	return vecmath.OriginNear(eye)
+}
+
+// moveOrigin comes after the instances' moves, and before the wind and the poses.
+func (sc *Scene) moveOrigin(to mgl64.Vec3) {
+	if to == sc.Origin {
+		return
+	}
+	shift := sc.Origin.Sub(to)
+	sc.Origin, sc.Rebased, sc.Changed = to, true, true
+	sc.Bounds, sc.Vanished, sc.refit = scene.Box{}, shifted(sc.Vanished, shift), boundsRefit{}
+	for i := range sc.nodes {
+		if sc.nodes[i].model != nil {
+			sc.shiftInstance(i, shift)
+		}
+	}
+	sc.instances.touchAll()
+	for i := len(sc.Lights) - 1; i >= 0; i-- {
+		if id := sc.nodes[sc.Lights[i].Node].id; id != (scene.NodeID{}) {
+			sc.updateLight(id)
+		}
+	}
+	for _, list := range sc.nodeLists() {
+		list.Revision++
+	}
+	sc.placeBake()
+	sc.Sway.moveOrigin(to)
+}
+
+// moveOrigin measures the last frame's wind from it, and has the crowds bounded again.
+func (s *Sway) moveOrigin(to mgl64.Vec3) {
+	shake := s.Wind.Shake
+	s.Field, s.recast = s.Field.From(to), true
+	s.Wind = PackWind(&s.Field)
+	s.Wind.Shake = shake
+}
+
+// shiftInstance moves an instance, and where it was in the last frame, so that it shows no false motion.
+func (sc *Scene) shiftInstance(i int, by mgl64.Vec3) {
+	n, instance := &sc.nodes[i], &sc.instances.items[i]
+	if instance.Moved != sc.Tick {
+		instance.PreviousToWorld = instance.ToWorld
+	}
+	instance.PreviousToWorld = vecmath.RowsOf(vecmath.Translated(vecmath.MatrixOf(&instance.PreviousToWorld), by))
+	// A skin has no transform of its own. It is posed again, and its last vertices are shifted as a whole.
+	if n.dynamic.skinOrNil() == nil {
+		instance.ToWorld = vecmath.RowsOf(sc.World(n.id))
+	}
+	if dyn := n.dynamic; dyn == nil {
+		sc.enclose(sc.boxOf(i))
+	} else if dyn.box, sc.touched[i] = shifted(dyn.box, by), sc.Tick; !dyn.fresh {
+		instance.Moved = sc.Tick
+	}
+}
+
+func shifted(b scene.Box, by mgl64.Vec3) scene.Box {
+	if b.Empty() {
+		return b
+	}
+	return scene.Box{Min: vecmath.Shifted(b.Min, by), Max: vecmath.Shifted(b.Max, by)}
+}
+
+// placeBake measures the grid of baked probes from the origin.
+func (sc *Scene) placeBake() {
+	if sc.lighting != nil {
+		var table spirv.BakeTable
+		stored := gpu.Bytes(sc.bakeTable.items)
+		copy(gpu.BytesOf(&table), stored)
+		table.Origin = vecmath.Shifted(sc.lighting.Grid.Origin, sc.Origin.Mul(-1))
+		copy(stored, gpu.BytesOf(&table))
+		sc.bakeTable.touch(0)
+	}
+}
+
+// shiftGroup moves the boxes of the grouped instances, and the scenery. Those then serve until they are built again.
+func (t *topTree) shiftGroup(by mgl64.Vec3) {
+	if by == (mgl64.Vec3{}) {
+		return
+	}
+	margin := 1e-6 * vecmath.Reach(by)
+	for i := range t.nodes.items[:t.Root()+1] {
+		for side := range t.nodes.items[i].Sides {
+			sides := &t.nodes.items[i].Sides[side]
+			for slot, x := range sides {
+				sides[slot] = float32(float64(x) + by[side/2] + margin*float64(side%2*2-1))
+			}
+		}
+		t.nodes.touch(i)
+	}
+	scenery := int(t.Placing.FirstLoose) - 1
+	for axis, x := range by {
+		t.leaves.items[scenery].FromWorld[axis][3] -= float32(x)
+	}
+	t.leaves.touch(scenery)
+	t.regrown, t.Rounding = true, t.Rounding+float32(margin/2)
+}

@@ -1,0 +1,57 @@
+package scene
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
+
+// SetOrigin replaces only a node's [Node.Origin]. It costs what [Scene.Move] does.
+func (s *Scene) SetOrigin(id NodeID, origin mgl64.Vec3) error {
+	if !s.has(id) {
+		return ErrNoNode
+	}
+	s.content(id.index).Origin, s.slots[id.index].hasOrigin = origin, origin != mgl64.Vec3{}
+	s.place(id.index)
+	return nil
+}
+
+// Position returns where a node is in the world, in float64. It is zero if there is no such node.
+func (s *Scene) Position(id NodeID) mgl64.Vec3 {
+	if !s.has(id) {
+		return mgl64.Vec3{}
+	}
+	return s.slots[id.index].position()
+}
+
+// WorldFrom is [Scene.World] with positions measured from a point of the world. It is precise near
+// that point, however far away that is.
+func (s *Scene) WorldFrom(id NodeID, origin mgl64.Vec3) mgl32.Mat4 {
+	m := s.World(id)
+	if origin != (mgl64.Vec3{}) {
+		m[12], m[13], m[14] = vecmath.To32(s.Position(id).Sub(origin)).Elem()
+	}
+	return m
+}
+
+func (at *slot) position() mgl64.Vec3 {
+	p := vecmath.To64(mgl32.Vec3(at.world[12:]))
+	if at.far {
+		p = p.Add(vecmath.To64(at.remainder))
+	}
+	return p
+}
+
+// composeTranslation works out that of a slot's world transform again, in float64.
+func (s *Scene) composeTranslation(i int32) {
+	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
+	offset := vecmath.To64(mgl32.Vec3(at.local[12:]))
+	if at.hasOrigin {
+		offset = offset.Add(s.content(i).Origin)
+	}
+	p := parent.position().Add(vecmath.TransformVector(&parent.world, offset))
+	rounded := vecmath.To32(p)
+	at.world[12], at.world[13], at.world[14] = rounded.Elem()
+	at.remainder = vecmath.To32(p.Sub(vecmath.To64(rounded)))
+}
