@@ -47,7 +47,7 @@ func TestClustersOfEveryLevelMeetAndStayWithinTheError(t *testing.T) {
 	world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Scale3D(1, 0.7, 3)})
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		last := math.MaxInt
-		for i, distance := range []float32{1.5, 3, 6, 12, 24, 48} {
+		for i, distance := range []float32{1.5, 3, 6, 12, 24, 48, 80} {
 			eye := vec3{0.5 * distance, 0.2 * distance, 2 + distance}
 			s := shot{world: world, camera: scene.Camera{Eye: eye, Target: vec3{float32(i%2) * distance / 2, 0, 0}}, debug: debug{Unculled: true}}
 			finest := s.using(plain(geometry)).draw(t)
@@ -93,11 +93,11 @@ func TestDrawRangesChooseALevelAndItsShadow(t *testing.T) {
 	world := uniform(0)
 	place(world, matte(grey(1)), card(9, 9), 0, 0, -2)
 	world.Add(scene.Sun(vec3{0, -1, -1}, math.Pi*math.Sqrt2))
-	all := world.Add(scene.Node{Range: scene.DrawRange{MaxDistance: 30}})
+	all := world.Add(scene.Node{Range: &scene.DrawRange{MaxDistance: 30}})
 	// The picture is 8 by 4.5 m, of which a sphere of 1 m covers 8.7%.
 	for i, r := range []scene.DrawRange{{MaxDistance: 10}, {MinDistance: 10, MinCoverage: 0.08}, {MinDistance: 10, MaxCoverage: 0.08}} {
 		r.Center, r.Radius = vec3{1 - float32(i), -1, 0}, 1
-		must(world.AddChild(all, scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), card(0.5, 0.5)), Transform: mgl32.Translate3D(float32(i)-1, 1, 0), Range: r}))
+		must(world.AddChild(all, scene.Node{Mesh: meshgen.Mesh(matte(vec3{}), card(0.5, 0.5)), Transform: mgl32.Translate3D(float32(i)-1, 1, 0), Range: &r}))
 	}
 	for _, c := range []struct {
 		distance, height float32

@@ -29,8 +29,9 @@ type Node struct {
 	// Coarseness multiplies the error that meshes at and under the node may show, when a level of
 	// detail is picked for them. Zero means that of the parent, and at the root 1.
 	Coarseness float32
-	// Range limits where the camera may be for the meshes at and under the node to be drawn.
-	Range DrawRange
+	// Range, if not nil, limits where the camera may be for the meshes at and under the node to be drawn.
+	// Nodes may share one. To change it, set the node with another.
+	Range *DrawRange
 	Mesh  *Mesh
 	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
 	Variants []Variant
@@ -69,7 +70,7 @@ type DrawRange struct {
 	Radius float32
 }
 
-func (r *DrawRange) standsIn() bool { return r.MinDistance > 0 || r.MaxCoverage > 0 }
+func (r *DrawRange) standsIn() bool { return r != nil && (r.MinDistance > 0 || r.MaxCoverage > 0) }
 
 // Shadows is a set of the shadows that an object can have besides the lights' own maps.
 type Shadows uint8

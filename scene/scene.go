@@ -107,15 +107,15 @@ type slot struct {
 	replaced                      Revision // The last change that was more than a move.
 
 	// What it inherits.
-	caster, ranged  int32
-	coarseness      float32
-	hidden, standIn bool
+	caster         int32
+	coarseness     float32
+	hidden, ranged bool
 
 	overridden properties // What clips must leave alone.
 	posed      bool       // The pose in the making has changed it, and it is yet to be placed.
 }
 
-const pageSize = 128
+const pageSize = 124 // So many contents just fit in 40 KiB, to which Go rounds a page up.
 
 // content is the rest of a node.
 type content struct {
@@ -267,7 +267,13 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 		return Inherited{}
 	}
 	at := &s.slots[id.index]
-	return Inherited{s.id(at.caster), at.hidden, at.coarseness, s.id(at.ranged), at.standIn}
+	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness}
+	for i := id.index; s.slots[i].ranged; i = s.slots[i].parent {
+		if r := s.content(i).Range; r != nil {
+			all.Range, all.StandIn = cmp.Or(all.Range, s.id(i)), all.StandIn || r.standsIn()
+		}
+	}
+	return all
 }
 
 // Nodes yields every node, in the order of [NodeID.Index].

@@ -120,9 +120,7 @@ func (s *Scene) inherit(root int32) {
 		if at.caster = parent.caster; n.Shadows != 0 {
 			at.caster = i
 		}
-		if at.ranged, at.standIn = parent.ranged, parent.standIn || n.Range.standsIn(); n.Range != (DrawRange{}) {
-			at.ranged = i
-		}
+		at.ranged = parent.ranged || n.Range != nil
 	}
 }
 

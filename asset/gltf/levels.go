@@ -115,7 +115,7 @@ func (l *loader) setRange(id scene.NodeID, r scene.DrawRange, inWorld scene.Box)
 	n, _ := l.scene.Node(id)
 	toWorld := l.scene.World(id)
 	r.Center, r.Radius = mgl32.TransformCoordinate(inWorld.Center(), vecmath.Inverse(toWorld)), inWorld.Radius()/mgl32.ExtractMaxScale(toWorld)
-	if n.Range = r; !allFinite(r.Center.Vec4(r.Radius)) {
+	if n.Range = &r; !allFinite(r.Center.Vec4(r.Radius)) {
 		n.Range.Center, n.Range.Radius = mgl32.Vec3{}, 0
 	}
 	_ = l.scene.Set(id, n) // The node exists.

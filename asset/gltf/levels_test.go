@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func TestAuthoredLevelsShareOneSphereAndMeet(t *testing.T) {
 		got, warnings := map[string]scene.DrawRange{}, strings.Join(s.Warnings, " ")
 		for _, n := range s.Nodes() {
 			if n.Name != "" {
-				got[n.Name] = n.Range
+				got[n.Name] = *cmp.Or(n.Range, new(scene.DrawRange))
 			}
 		}
 		if fmt.Sprint(got) != fmt.Sprint(c.want) || !strings.Contains(warnings, c.problem) || c.problem == "" && warnings != "" {

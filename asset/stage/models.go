@@ -31,7 +31,10 @@ type fileStamp struct{ size, modified int64 }
 func (l *loader) readModel(t *table) {
 	t.require("file")
 	path, root := l.path(t, "file"), readRoot(t)
-	root.Movable, root.Range.MaxDistance = t.flag("movable", false), t.number("draw-distance", span{0, 1e9}, 0)
+	root.Movable = t.flag("movable", false)
+	if distance := t.number("draw-distance", span{0, 1e9}, 0); distance > 0 {
+		root.Range = &scene.DrawRange{MaxDistance: distance}
+	}
 	animation, given := t.get("animation")
 	if _, isName := animation.(string); given && !isName && animation != false {
 		t.refuse("animation", `the name of a clip, or "none"`)

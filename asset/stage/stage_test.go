@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/go-cmp/cmp"
@@ -218,4 +219,15 @@ func TestFilesListsWhatWasRead(t *testing.T) {
 		names = append(names, filepath.Base(path))
 	}
 	wantNear(t, "files", names, []string{"yard.toml", "dusk.hdr", "puppet.gltf", "dot.png"})
+}
+
+func TestADrawDistanceIsInMetresAtAnyScale(t *testing.T) {
+	world, err := Options{FS: fstest.MapFS{
+		"a.gltf":   {Data: []byte(`{"asset": {"version": "2.0"}, "nodes": [{"name": "Part"}]}`)},
+		"far.toml": {Data: []byte("[[model]]\nfile = 'a.gltf'\nscale = 4\ndraw-distance = 80\n")},
+	}}.Load("far.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNear(t, "its range", *named(world, "a.gltf")[0].Range, scene.DrawRange{MaxDistance: 80})
 }

@@ -58,7 +58,7 @@ func (sc *Scene) setRanges(i int, nearest scene.NodeID) {
 	r := rangedInstance{node: i}
 	for id := nearest; id != (scene.NodeID{}); id = sc.source.Inherited(sc.source.Parent(id)).Range {
 		owner, _ := sc.source.Node(id)
-		r.ranges = append(r.ranges, ownedRange{owner.Range, id})
+		r.ranges = append(r.ranges, ownedRange{*owner.Range, id})
 	}
 	*all = append(*all, r)
 	n.ranged = int32(len(*all))

@@ -11,7 +11,7 @@ type Tracing struct {
 	Ceiling          float32 // The height of the scene's top.
 	Memory           float32 // The frames that a mean may remember, or 0 if there is no history.
 	Span             float32 // The scene's diameter.
-	Swayed float32 // With MapsAlone: about how far things are drawn from where rays meet them.
+	Swayed           float32 // With MapsAlone: about how far things are drawn from where rays meet them.
 }
 
 // The flags of Tracing.
