@@ -8,12 +8,12 @@ import (
 )
 
 // DrawReference draws a scene for its reference image. Without one, it draws everything().
-func DrawReference(t *testing.T, world *scene.Scene, camera scene.Camera, changes string) *hdr.Image {
+func DrawReference(t *testing.T, world *scene.Scene, camera scene.Camera, frames int, changes string) *hdr.Image {
 	s := shot{world: world, camera: camera}
 	if world == nil {
 		s = everything()
 	}
-	s.width, s.height, s.frames = 192, 108, 4
+	s.width, s.height, s.frames = 192, 108, frames
 	return s.using(campaign(changes)).draw(t)
 }
 

@@ -64,7 +64,11 @@ func TestTheReferenceImages(t *testing.T) {
 						}
 					}
 				}
-				got := engine.DrawReference(t, world, camera, strings.TrimSpace("geometry="+geometry+" "+r.changes))
+				frames := 4
+				if r.name == "sunward" { // One sample of a glint, or of the sky between leaves, outweighs several others.
+					frames = 24
+				}
+				got := engine.DrawReference(t, world, camera, frames, strings.TrimSpace("geometry="+geometry+" "+r.changes))
 				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, limit)
 			})
 		}
