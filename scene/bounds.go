@@ -54,7 +54,12 @@ func (p *Primitive) Bounds() Box {
 
 // MeshToWorld returns the transform that places a node's mesh. It is the node's own,
 // unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
-func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 { return s.MeshToWorldFrom(id, mgl64.Vec3{}) }
+func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
+	if s.has(id) && !s.slots[id.index].skinned {
+		return s.slots[id.index].world
+	}
+	return s.MeshToWorldFrom(id, mgl64.Vec3{})
+}
 
 // MeshToWorldFrom is [Scene.MeshToWorld] with positions measured from a point of the world.
 func (s *Scene) MeshToWorldFrom(id NodeID, origin mgl64.Vec3) mgl32.Mat4 {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
@@ -60,7 +62,10 @@ func (sc *Scene) classifyRange(first, end int) {
 }
 
 func (sc *Scene) listMove(s *workerResult, id scene.NodeID) {
-	m := sc.World(id)
+	m := sc.source.World(id) // Scene.World would copy it twice more.
+	if sc.Origin != (mgl64.Vec3{}) {
+		m[12], m[13], m[14] = vecmath.To32(sc.source.Position(id).Sub(sc.Origin)).Elem()
+	}
 	s.moves = append(s.moves, spirv.Mover{Instance: uint32(id.Index())})
 	to := &s.moves[len(s.moves)-1].ToWorld
 	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]
