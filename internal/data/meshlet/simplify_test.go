@@ -16,10 +16,11 @@ import (
 )
 
 // openEdges counts, by position, how often each edge is used more in one direction than in the other.
-func openEdges(indices []uint32, positions []mgl32.Vec3) map[[2][3]uint32]int {
+// Positions are rounded to the step at which vertices are welded.
+func openEdges(indices []uint32, positions []mgl32.Vec3, step float32) map[[2][3]uint32]int {
 	bits := func(p mgl32.Vec3) (key [3]uint32) {
 		for i, x := range p {
-			if x != 0 {
+			if x := float32(math.Floor(float64(x)/float64(step)+0.5) * float64(step)); x != 0 {
 				key[i] = math.Float32bits(x)
 			}
 		}
@@ -39,7 +40,8 @@ func openEdges(indices []uint32, positions []mgl32.Vec3) map[[2][3]uint32]int {
 
 // checkBorders looks from a corner of the mesh, so that clusters of different levels meet.
 func checkBorders(t rapid.TB, m Mesh, b built) {
-	want, first := openEdges(m.Indices, m.Positions), &b.Clusters[len(b.Clusters)-1]
+	step := weldStep(&m)
+	want, first := openEdges(m.Indices, m.Positions, step), &b.Clusters[len(b.Clusters)-1]
 	eye, size := vecmath.Widen(&first.Min), wide(first.Max).Sub(wide(first.Min)).Len()
 	for _, allowed := range b.errors() {
 		for _, reach := range []float64{1e-9, 1, 4} {
@@ -47,7 +49,7 @@ func checkBorders(t rapid.TB, m Mesh, b built) {
 				distance := eye.Max(vecmath.Widen(&box.Min)).Min(vecmath.Widen(&box.Max)).Sub(eye).Len()
 				return float32(min(float64(allowed)*(distance+1e-8*size)/max(reach*size, 1e-300), 3e38))
 			})
-			if got := openEdges(cut, b.whole.Positions); !maps.Equal(got, want) {
+			if got := openEdges(cut, b.whole.Positions, step); !maps.Equal(got, want) {
 				t.Fatalf("at an error of %g, %d open edges are not the mesh's %d", allowed, len(got), len(want))
 			}
 		}
