@@ -120,3 +120,25 @@ func TestHostsGetPositionsInTheWorld(t *testing.T) {
 	}
 	near(t, "a custom material's position", s.draw(t).At(64, 36), vecmath.To32(offset), 0.03)
 }
+
+func TestBakedProbesStayInPlaceWhenTheOriginIsNotTheWorlds(t *testing.T) {
+	slow.Test(t)
+	draw := func(offset mgl64.Vec3) *hdr.Image {
+		s := shot{world: &scene.Scene{}, camera: fromFront, settings: forBakes()}
+		place(s.world, glowing(vec3{1, 0, 0}), meshgen.Floor(4), -2, -1, 0)
+		place(s.world, glowing(vec3{0, 1, 0}), meshgen.Floor(4), 2, -1, 0)
+		place(s.world, matte(grey(0.5)), card(8, 4), 0, 1, -2)
+		for _, x := range []float32{-2, 2} {
+			s.world.Add(scene.Node{Movable: true, Mesh: meshgen.Mesh(matte(grey(1)), meshgen.Sphere(0.8, 12)), Transform: mgl32.Translate3D(x, 0, 0)})
+		}
+		s = s.movedTo(t, offset)
+		bakeLight(t, s.world)
+		return s.draw(t)
+	}
+	far, want := draw(mgl64.Vec3{5000, 0, 0}), draw(mgl64.Vec3{})
+	for i, x := range []int{32, 96} {
+		if got, want := far.At(x, 42)[i], want.At(x, 42)[i]; !(want > 0.2 && mgl32.Abs(got/want-1) < 0.15) {
+			t.Errorf("ball %d has %v of the floor's colour, and %v at the origin", i, got, want)
+		}
+	}
+}
