@@ -49,8 +49,6 @@ func TestThePictureIsTheSameFarFromTheOrigin(t *testing.T) {
 	} {
 		draw := func(offset mgl64.Vec3) shot {
 			s := c.build().movedTo(t, offset).using(campaign("exposure=0", c.settings))
-			// The sun's maps are coarse here, and their texels keep to a grid in the world.
-			s.settings.Shadows = s.settings.TracedShadows || c.name == "reference"
 			s.width, s.height, s.frames, s.reference = 96, 54, 4, c.name == "reference"
 			return s
 		}
