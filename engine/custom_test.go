@@ -171,7 +171,7 @@ func TestExportedGLSLAgreesWithKeelsOwn(t *testing.T) {
 		if (!isHair(t.a) && unpackModel(t.a, t.b) == MODEL_HAIR) t.b.a = 0.0; // No pixel is stored so.
 		Surface s = unpackSurface(t);
 		KeelPixel k = keelDecodePixel(t.a, t.b, t.c);
-		bool decodes = k == KeelPixel(s.model, s.mask, s.normal, s.baseColor, s.metallic, s.specular, s.roughness, s.ao) &&
+		bool decodes = k == KeelPixel(s.model, s.mask & ~HAS_LOBES, s.normal, s.baseColor, s.metallic, s.specular, s.roughness, s.ao) &&
 			keelVelocity(r[3]) == unpackVelocity(t.f);
 		s.normal = normalize(r[3].xyz - 0.5), s.baseColor = r[3].wzy, s.roughness = r[0].w * 0.9;
 		Texel changed = packSurface(s);
@@ -342,7 +342,7 @@ func TestTheOutlineExampleInksSilhouettesAndCreases(t *testing.T) {
 		m := shot{world: world, camera: fromFront, settings: plain(scale), debug: debug{Poison: &notANumber}}.draw(t)
 		var inked []int
 		for x := range m.Width {
-			if m.At(x, 36)[2] > 1 {
+			if m.At(x, 36)[2] > 4 { // Half of the ink.
 				inked = append(inked, x)
 			}
 		}

@@ -103,6 +103,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
 		"depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
+		"subsurface":     {"skin-samples=0", "off"}, // Light diffuses by less than a pixel here.
 		"traced-shadows": {"", "on"}, "gi": {"", "on"}, "gi-quality": {"gi=on", "low"},
 		"particle-density": {"", "0.25"}, "weather-budget-ms": {"budget-ms=10000 weather-budget-ms=0", "0.00001"},
 		"world-texture-size": {"", "16"}, "character-texture-size": {"", "16"}, "effect-texture-size": {"", "16"}, "texture-memory-mib": {"", "1"},
@@ -193,11 +194,11 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			trial[1] = otherValue(info)
 		}
 		before := usual
-		special, weather := info.Name == "subsurface" || info.Name == "skin-samples" || info.Name == "refraction", slices.Contains(needWeather, info.Name)
+		special, weather := slices.Contains(strings.Fields("subsurface skin-samples refraction translucent-layers"), info.Name), slices.Contains(needWeather, info.Name)
 		if weather {
 			before = inWeather
 		}
-		if showCostly(special, weather); special || trial[0] != "" {
+		if showCostly(special, weather); special || trial[0] != "" || strings.Contains(info.Name, "texture-") { // Earlier trials have grown some buffers.
 			before = try(trial[0])
 		}
 		after := try(trial[0], info.Name+"="+trial[1])
@@ -218,7 +219,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 			s.world.Environment.Panorama = nil
 		case "tile-classes":
 			changed = mean(tiles("tile-classes=off")) > mean(tiles(""))
-		case "character-texture-size", "effect-texture-size", "texture-memory-mib":
+		case "character-texture-size", "effect-texture-size", "texture-memory-mib", "translucent-layers":
 			changed = after.deviceBytes < before.deviceBytes-4<<20
 		}
 		if !changed {

@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	fragmentBytes = 16
 	spanPixels    = 4         // LAYER_STRIDE in shaders/layers.glsl.
 	mostFragments = 1<<26 - 1 // A list's word has room for no more.
 	// leastPixels gives a small picture more layers for each pixel, since they take little memory.
@@ -78,7 +77,7 @@ func (c *collector) declareBuffers() {
 	}
 	c.layers = frame.Layers{
 		Lists: c.Growing("LayerLists", 0, words), Limits: c.Counters("LayerLimits", 0, words, wordsInUse),
-		Pool: c.Growing("LayerPool", 0, ifNeeded(func() int { return fragmentBytes * c.poolSize() })),
+		Pool: frame.PerView[pool](v).declare(c.Builder, c.poolSize),
 	}
 	c.lists = lists{
 		runs: frame.List(c.Builder, "TranslucentRuns", 0, &c.runs), counts: c.Counters("LayerCounts", 0, words, wordsInUse),

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -48,7 +49,7 @@ func stepped(info settings.Info, now string, direction int) string {
 	}
 	x, err := strconv.ParseFloat(now, 64)
 	if err != nil { // From auto or custom, to the first value that is sure to mean something.
-		return info.Cheapest
+		return cmp.Or(info.Cheapest, all[len(all)/2])
 	}
 	if direction < 0 {
 		slices.Reverse(all)
@@ -77,8 +78,8 @@ func values(info settings.Info) (all []string) {
 	switch {
 	case info.Name == "budget-ms":
 		numbers = []float64{0, 1000.0 / 240, 1000.0 / 120, 1000.0 / 90, 1000.0 / 60, 1000.0 / 40, 1000.0 / 30, 50, 100}
-	case strings.Contains(info.Range, "power of two"):
-		for x := least; x <= most; x *= 2 {
+	case strings.Contains(info.Range, "power of two") || strings.HasSuffix(info.Name, "-mib") || strings.Contains(info.Range, "whole number") && most > 200:
+		for x := least; x <= most; x = max(2*x, 1) {
 			numbers = append(numbers, x)
 		}
 	case strings.Contains(info.Range, "whole number"):
