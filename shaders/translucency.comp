@@ -16,7 +16,7 @@ layout(binding = 35) uniform sampler2D frontLayer;
 layout(binding = 36) uniform sampler2D frontReflections;
 layout(binding = 37) uniform sampler2D frontSunShadows;
 layout(binding = 38) uniform sampler2D frontLampShadows;
-layout(binding = 39, rgba16f) uniform image2D strongestLayer; // Its motion in pixels, and its share of the pixel.
+layout(binding = 39, rg16f) uniform writeonly image2D strongestMotion; // In the output's pixels, of the layer that counts most.
 
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
 
@@ -93,7 +93,7 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) return;
     float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
-    float most = imageLoad(strongestLayer, pixel).z;
+    float most = 0.0;
     uvec4 strongest = uvec4(0u);
     bool followsMotion = frame.history == HISTORY_MOVED;
     uvec4 next = pool[list.first]; // Read a turn ahead, which hides the wait.
@@ -101,7 +101,9 @@ void main() {
         uvec4 words = next;
         next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
         if (isShaded(words)) {
-            through *= largest(1.0 - unpackLayer(words).opacity);
+            vec3 opacity = unpackLayer(words).opacity;
+            if (through * luminance(opacity) > most) strongest.x = 0u, most = through * luminance(opacity);
+            through *= largest(1.0 - opacity);
             continue;
         }
         Fragment f = unpackFragment(words);
@@ -120,5 +122,5 @@ void main() {
     }
     if (strongest.x == 0u) return;
     vec2 motion = motionOf(unpackFragment(strongest), pixel);
-    imageStore(strongestLayer, pixel, vec4(motion * vec2(frame.outputSize), most, 0.0));
+    imageStore(strongestMotion, pixel, vec4(motion * vec2(frame.outputSize), 0.0, 0.0));
 }

@@ -337,16 +337,16 @@ func (TranslucencyShader) Code(traits frame.Traits) string {
 
 // TranslucencyShader is what translucency.comp is given.
 type TranslucencyShader struct {
-	Meshes         frame.Meshes
-	Lights         frame.Lights
-	Environment    frame.Environment
-	Tiles          frame.Tiles
-	Layers         *frame.Layers
-	Froxels        graph.Image
-	FrontLayer     frame.FrontLayer
-	StrongestLayer *graph.Image
-	Plain          bool
-	Push           func() TranslucencyPush
+	Meshes          frame.Meshes
+	Lights          frame.Lights
+	Environment     frame.Environment
+	Tiles           frame.Tiles
+	Layers          *frame.Layers
+	Froxels         graph.Image
+	FrontLayer      frame.FrontLayer
+	StrongestMotion *graph.Image
+	Plain           bool
+	Push            func() TranslucencyPush
 }
 
 func (s TranslucencyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -380,7 +380,7 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 	b.Sample(36, "frontReflections", s.FrontLayer.Reflections)
 	b.Sample(37, "frontSunShadows", s.FrontLayer.SunShadows)
 	b.Sample(38, "frontLampShadows", s.FrontLayer.LampShadows)
-	b.Modify(39, "strongestLayer", s.StrongestLayer)
+	b.Store(39, "strongestMotion", s.StrongestMotion)
 	frame.Push(b, s.Push)
 }
 

@@ -29,14 +29,10 @@ bool sharesRays = false;
 
 bool takesSample(ivec2 pixel, ivec2 turn) {
     if (!ofFrontLayer() || !inScene(pixel | 1)) return inScene(pixel);
-    vec4 depths;
-    sharesRays = true;
-    for (int i = 0; i < 4; i++) {
-        vec4 layer = fetchScene(frontLayer, pixel & ~1 | ivec2(i & 1, i >> 1));
-        depths[i] = viewDistance(layer.w), sharesRays = sharesRays && layer.w > 0.0 && layer.z < 0.0;
-    }
-    vec4 gaps = abs(depths - depths.x) * abs(pixelsPerMetre(depths.x).y);
-    sharesRays = sharesRays && largest(gaps.yzw) < 8.0;
+    vec2 middle = vec2(pixel | 1) / vec2(textureSize(frontLayer, 0));
+    vec4 depths = textureGather(frontLayer, middle, 3), roughnesses = textureGather(frontLayer, middle, 2);
+    float nearest = viewDistance(max(depths.x, largest(depths.yzw))), farthest = viewDistance(-max(-depths.x, largest(-depths.yzw)));
+    sharesRays = all(lessThan(roughnesses, vec4(0.0))) && (farthest - nearest) * abs(pixelsPerMetre(nearest).y) < 8.0;
     return !sharesRays || (pixel & 1) == turn;
 }
 

@@ -36,7 +36,7 @@ type lists struct {
 	strips graph.Buffer `glsl:"Strips"`
 }
 
-// collect lists the fragments in each pixel, nearest first. It also clears the image of the strongest layer.
+// collect lists the fragments in each pixel, nearest first. It also clears the image of the strongest layer's motion.
 func (c *collector) collect(strongest *graph.Image) {
 	c.declareBuffers()
 	c.rasterize(StepCount, "translucency-count")
@@ -49,7 +49,7 @@ func (c *collector) collect(strongest *graph.Image) {
 	}).When(c.some).Record(spans)
 	c.rasterize(StepSelect, "translucency-select")
 	c.rasterize(StepStore, "translucency-store")
-	c.Compute("translucency-sort", graph.Main, sortShader{Meshes: c.meshes, Surfaces: c.surfaces, Lists: c.lists, Layers: &c.layers, StrongestLayer: strongest}).When(c.some)
+	c.Compute("translucency-sort", graph.Main, sortShader{Meshes: c.meshes, Surfaces: c.surfaces, Lists: c.lists, Layers: &c.layers, StrongestMotion: strongest}).When(c.some)
 }
 
 func (c *collector) pixels() int { return c.SceneSize.Width * c.SceneSize.Height }

@@ -14,8 +14,7 @@ readonly buffer LayerLimits { float opaqueDistances[]; };
 uniform sampler2D background;
 layout(r11f_g11f_b10f) uniform image2D sceneColor;
 layout(r8) uniform image2D sceneUnlit;
-// To the motion of the strongest layer it adds, as luminances, the light of all and what they let through.
-layout(rgba16f) uniform image2D strongestLayer;
+layout(rg16f) uniform writeonly image2D layerSums; // As luminances, the light of the layers and what they let through.
 
 layout(push_constant) uniform Constants { uint hasBackground, averaged; }; // The latter is set if TAA follows.
 
@@ -68,6 +67,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
+    if (list.first == list.end && frame.history == HISTORY_MOVED) imageStore(layerSums, pixel, vec4(0.0, 1.0, 0.0, 0.0));
     if (list.first == list.end) return;
     float taps = 1.0;
     bool disperses = false;
@@ -94,5 +94,5 @@ void main() {
     // A faint layer may change the colour by less than a step of its format. TAA averages the dither away.
     imageStore(sceneColor, pixel, vec4(forR11G11B10(sum.rgb, averaged != 0u ? gradientNoise(vec2(pixel), frame.sequence) : 0.5), 0.0));
     storeUnlit(sceneUnlit, pixel, sum.a);
-    if (frame.history == HISTORY_MOVED) imageStore(strongestLayer, pixel, vec4(imageLoad(strongestLayer, pixel).xy, min(parts.xy / parts.z, BRIGHTEST)));
+    if (frame.history == HISTORY_MOVED) imageStore(layerSums, pixel, min(parts.xyxy / parts.z, BRIGHTEST));
 }

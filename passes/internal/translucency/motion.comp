@@ -7,7 +7,8 @@ const int GROUP = 16, SIDE = GROUP + 2;
 
 layout(local_size_x = GROUP, local_size_y = GROUP) in;
 
-uniform sampler2D strongestLayer;
+uniform sampler2D strongestMotion;
+uniform sampler2D layerSums;
 uniform sampler2D sceneColor;
 uniform sampler2D sceneDepth;
 readonly buffer LayerLists { uint lists[]; };
@@ -38,9 +39,9 @@ bool layersShowMoreDetail() {
 
 void main() {
     for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE; i += GROUP * GROUP) {
-        vec4 layers = fetchScene(strongestLayer, pixelAt(i));
-        texels[i] = vec4(layers.zw, max(luminance(fetchScene(sceneColor, pixelAt(i)).rgb) - layers.z, 0.0), fetchDepth(sceneDepth, pixelAt(i)));
-        moves[i] = layers.x != NO_MOTION;
+        vec2 sums = fetchScene(layerSums, pixelAt(i)).xy;
+        texels[i] = vec4(sums, max(luminance(fetchScene(sceneColor, pixelAt(i)).rgb) - sums.x, 0.0), fetchDepth(sceneDepth, pixelAt(i)));
+        moves[i] = fetchScene(strongestMotion, pixelAt(i)).x != NO_MOTION;
     }
     barrier();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -54,5 +55,5 @@ void main() {
     // An edge moves with whatever is in front.
     bool followed = densest >= 0 && layersShowMoreDetail() &&
         viewDistance(nearest) > 0.97 * unpackLayer(pool[unpackList(lists[pixelIndex(pixelAt(densest))]).first]).distance;
-    imageStore(layerMotion, pixel, followed ? fetchScene(strongestLayer, pixelAt(densest)) : vec4(NO_MOTION));
+    imageStore(layerMotion, pixel, followed ? fetchScene(strongestMotion, pixelAt(densest)) : vec4(NO_MOTION));
 }

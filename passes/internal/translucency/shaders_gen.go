@@ -121,11 +121,11 @@ func (compositeShader) Code(traits frame.Traits) string {
 
 // compositeShader is what composite.comp is given.
 type compositeShader struct {
-	Layers         frame.Layers
-	Background     graph.Image
-	Surfaces       *frame.Surfaces
-	StrongestLayer *graph.Image
-	Push           func() compositePush
+	Layers     frame.Layers
+	Background graph.Image
+	Surfaces   *frame.Surfaces
+	LayerSums  *graph.Image
+	Push       func() compositePush
 }
 
 func (s compositeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -141,7 +141,7 @@ func (s compositeShader) Bind(b frame.Binder) {
 	b.Sample(4, "background", s.Background)
 	b.Modify(5, "sceneColor", &s.Surfaces.Color)
 	b.Modify(6, "sceneUnlit", &s.Surfaces.Unlit)
-	b.Modify(7, "strongestLayer", s.StrongestLayer)
+	b.Store(7, "layerSums", s.LayerSums)
 	frame.Push(b, s.Push)
 }
 
@@ -169,9 +169,10 @@ var motionCode string
 
 // motionShader is what motion.comp is given.
 type motionShader struct {
-	StrongestLayer graph.Image
-	Surfaces       frame.Surfaces
-	Layers         *frame.Layers
+	StrongestMotion graph.Image
+	LayerSums       graph.Image
+	Surfaces        frame.Surfaces
+	Layers          *frame.Layers
 }
 
 func (s motionShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -181,12 +182,13 @@ func (s motionShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s motionShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Sample(1, "strongestLayer", s.StrongestLayer)
-	b.Sample(2, "sceneColor", s.Surfaces.Color)
-	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
-	b.Read(4, "LayerLists", s.Layers.Lists)
-	b.Read(5, "LayerPool", s.Layers.Pool)
-	b.Store(6, "layerMotion", &s.Layers.Motion)
+	b.Sample(1, "strongestMotion", s.StrongestMotion)
+	b.Sample(2, "layerSums", s.LayerSums)
+	b.Sample(3, "sceneColor", s.Surfaces.Color)
+	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
+	b.Read(5, "LayerLists", s.Layers.Lists)
+	b.Read(6, "LayerPool", s.Layers.Pool)
+	b.Store(7, "layerMotion", &s.Layers.Motion)
 }
 
 //go:embed spv/solids.comp.spv
@@ -227,11 +229,11 @@ var sortCode string
 
 // sortShader is what sort.comp is given.
 type sortShader struct {
-	Surfaces       frame.Surfaces
-	Meshes         frame.Meshes
-	Lists          lists
-	Layers         *frame.Layers
-	StrongestLayer *graph.Image
+	Surfaces        frame.Surfaces
+	Meshes          frame.Meshes
+	Lists           lists
+	Layers          *frame.Layers
+	StrongestMotion *graph.Image
 }
 
 func (s sortShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -249,7 +251,7 @@ func (s sortShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(5, "LayerLists", &s.Layers.Lists)
 	b.ModifyBuffer(6, "LayerPool", &s.Layers.Pool)
 	b.StoreBuffer(7, "LayerLimits", &s.Layers.Limits)
-	b.Store(8, "strongestLayer", s.StrongestLayer)
+	b.Store(8, "strongestMotion", s.StrongestMotion)
 }
 
 //go:embed spv/collect.vert.spv

@@ -12,7 +12,7 @@ readonly buffer LayerTotals { Totals totals; };
 buffer LayerLists { uint lists[]; };
 buffer LayerPool { uvec4 pool[]; };
 writeonly buffer LayerLimits { float opaqueDistances[]; };
-layout(rgba16f) uniform writeonly image2D strongestLayer;
+layout(rg16f) uniform writeonly image2D strongestMotion;
 
 // Where two surfaces cross, their slopes decide, so that their order in the scene does not.
 bool isNearer(uvec4 a, uvec4 b) { return a.x != b.x ? a.x > b.x : a.w != b.w ? a.w > b.w : a.y != b.y ? a.y > b.y : a.z > b.z; }
@@ -66,7 +66,7 @@ void main() {
     list.end = min(list.end, list.first + LAYER_STRIDE * (count & STORED));
     lists[index] = packList(list.first, (list.end - list.first) / LAYER_STRIDE);
     opaqueDistances[index] = viewDistance(fetchDepth(sceneDepth, pixel));
-    imageStore(strongestLayer, pixel, vec4(NO_MOTION, NO_MOTION, 0.0, 1.0));
+    if (frame.history == HISTORY_MOVED) imageStore(strongestMotion, pixel, vec4(NO_MOTION));
     if (list.first == list.end) return;
     if (list.end > list.first + LAYER_STRIDE && (list.end > list.first + 4u * LAYER_STRIDE || !sortFew(list))) insertionSort(list, false), insertionSort(list, true);
     if (opticalDepthOf(count) > 0.0) pool[list.end - LAYER_STRIDE].w = packTail(opticalDepthOf(count));

@@ -23,7 +23,7 @@ func Collect(b *frame.Builder, s frame.Surfaces, m frame.Meshes) (Fragments, fra
 	v := b.View
 	c := &collector{Builder: b, items: frame.PerView[items](v), meshes: m, surfaces: s}
 	b.OnUpdate(func() { c.update(v) })
-	strongest := b.Image("StrongestLayer", gpu.RGBA16F, b.SceneSize)
+	strongest := b.Image("StrongestMotion", gpu.RG16F, b.SceneSize)
 	c.collect(&strongest)
 
 	f, front := Fragments{c.items, c.layers, strongest}, frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
@@ -44,21 +44,21 @@ func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, f
 	with.Tiles.Lights = with.Tiles.LightsInFront
 	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
 		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-		FrontLayer: front, Layers: &f.layers, StrongestLayer: &f.strongest,
+		FrontLayer: front, Layers: &f.layers, StrongestMotion: &f.strongest,
 	}, meshdraw.TranslucencyShader{Plain: true}, standardLast).When(f.some).Long()
 
-	background := b.White()
+	background, sums := b.White(), b.Image("LayerSums", gpu.RG16F, b.SceneSize)
 	if b.Settings.Refraction {
 		background = b.Image("Background", gpu.RGBA16F, b.SceneSize)
 		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(func() bool { return f.refract })
 	}
 	b.Compute("translucency-composite", graph.Main, compositeShader{
-		Surfaces: &s, Layers: f.layers, Background: background, StrongestLayer: &f.strongest,
+		Surfaces: &s, Layers: f.layers, Background: background, LayerSums: &sums,
 		Push: func() compositePush { return compositePush{frame.Bit(f.refract), frame.Bit(v.Settings.TAA)} },
 	}).When(f.some)
 
 	f.layers.Motion = b.Image("LayerMotion", gpu.RG16F, b.SceneSize)
-	p := b.Compute("translucency-motion", graph.Main, motionShader{Surfaces: s, StrongestLayer: f.strongest, Layers: &f.layers})
+	p := b.Compute("translucency-motion", graph.Main, motionShader{Surfaces: s, StrongestMotion: f.strongest, LayerSums: sums, Layers: &f.layers})
 	p.When(func() bool { return f.some() && v.Constants.History == spirv.HistoryMoved })
 	return s, f.layers
 }
