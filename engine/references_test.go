@@ -31,6 +31,9 @@ var references = []struct {
 	{"everything", "", "", 0, "exposure=0"}, // TAA magnifies the least change of exposure at its tiny emitter.
 }
 
+// longer has the frames of the pictures in which one sample of a lantern, a glint or the sky between leaves outweighs several others.
+var longer = map[string]int{"arcade": 12, "sunward": 24}
+
 // referenceLimit leaves room for what differs between rasterisers and drivers: a few pixels on
 // edges, and a bin of the exposure's histogram.
 // The references were drawn on a CPU. Each GPU has an anisotropic filter of its own, which at this
@@ -64,11 +67,7 @@ func TestTheReferenceImages(t *testing.T) {
 						}
 					}
 				}
-				frames := 4
-				if r.name == "sunward" { // One sample of a glint, or of the sky between leaves, outweighs several others.
-					frames = 24
-				}
-				got := engine.DrawReference(t, world, camera, frames, strings.TrimSpace("geometry="+geometry+" "+r.changes))
+				got := engine.DrawReference(t, world, camera, max(4, longer[r.name]), strings.TrimSpace("geometry="+geometry+" "+r.changes))
 				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, limit)
 			})
 		}

@@ -44,7 +44,8 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 		i, s.free = s.free[last], s.free[:last]
 	} else {
 		if len(s.slots) == cap(s.slots) {
-			s.slots = append(make([]slot, 0, 2*len(s.slots)), s.slots...) // Append's own steps would copy four times as much.
+			// Append's own steps would copy four times as much. While the waste is small, the steps are longer still.
+			s.slots = append(make([]slot, 0, max(2*len(s.slots), min(4*len(s.slots), 1<<14))), s.slots...)
 		}
 		s.slots = append(s.slots, slot{})
 		if i%pageSize == 0 {

@@ -29,3 +29,4 @@ record 5-fluids builtin:fluids --only fluids --set gi=off --set traced-shadows=o
 record 6-hair builtin:hair --only depth-of-field --camera strands --set gi=off --set traced-shadows=off
 record 7-raster builtin:showcase:0 --only depth-prepass --set geometry=raster --set gi=off --set traced-shadows=off
 record 8-gi builtin:showcase:0 --only gi,gi-quality,traced-shadows,shadow-quality
+record 9-skin builtin:hair --only skin-samples --camera portrait --set gi=off --set traced-shadows=off

@@ -235,7 +235,7 @@ func (n *nodeJSON) transform() mgl32.Mat4 {
 }
 
 // hasMatrix discounts the identity, which some exporters write beside the real pose.
-func (n *nodeJSON) hasMatrix() bool { return n.Matrix.set && n.Matrix.value != mgl32.Ident4() }
+func (n *nodeJSON) hasMatrix() bool { return n.Matrix != nil && n.Matrix.value != mgl32.Ident4() }
 
 // pose returns the node's transform in parts. A matrix loses any shear.
 func (n *nodeJSON) pose() scene.Pose {

@@ -91,6 +91,7 @@ var trackCode string
 type trackShader struct {
 	Surfaces       frame.Surfaces
 	Layers         frame.Layers
+	History        graph.Image
 	LastHighlights graph.Buffer
 	Highlights     *graph.Buffer
 	Push           func() trackPush
@@ -110,7 +111,8 @@ func (s trackShader) Bind(b frame.Binder) {
 	b.Sample(5, "gbufferB", s.Surfaces.B)
 	b.Sample(6, "gbufferF", s.Surfaces.F)
 	b.Sample(7, "layerMotion", s.Layers.Motion)
-	b.Read(8, "LastHighlights", s.LastHighlights)
-	b.StoreBuffer(9, "Highlights", s.Highlights)
+	b.Sample(8, "history", s.History)
+	b.Read(9, "LastHighlights", s.LastHighlights)
+	b.StoreBuffer(10, "Highlights", s.Highlights)
 	frame.Push(b, s.Push)
 }

@@ -36,7 +36,7 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	cells := b.SceneSize.Divided(CellSize)
 	lastHighlights, highlights := b.Graph.BufferHistory("Highlights", gpu.SizeOf[Highlight](cells.Width*cells.Height))
 	lost := frame.Lost(b, lastHighlights)
-	b.Compute("taa-highlights", graph.Main, trackShader{Surfaces: s, Layers: layers, LastHighlights: lastHighlights, Highlights: &highlights, Push: func() trackPush {
+	b.Compute("taa-highlights", graph.Main, trackShader{Surfaces: s, Layers: layers, History: h.Last, LastHighlights: lastHighlights, Highlights: &highlights, Push: func() trackPush {
 		return trackPush{Discontinuous: discontinuous(), Columns: uint32(cells.Width), Continues: frame.Bit(!lost() && v.Constants.History != spirv.HistoryNone)}
 	}}).Over(cells)
 	b.Compute("taa", graph.Main, taaShader{

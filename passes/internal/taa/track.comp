@@ -13,6 +13,7 @@ uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
 uniform sampler2D gbufferF;
 uniform sampler2D layerMotion;
+uniform sampler2D history;
 readonly buffer LastHighlights { Highlight lastHighlights[]; };
 writeonly buffer Highlights { Highlight highlights[]; };
 
@@ -79,6 +80,17 @@ bool findHighlight(ivec2 corner, out Highlight h) {
     return true;
 }
 
+// A streak that is thinner or shorter than the samples are apart shows in them as a dot. The history has it whole, and keeps it better.
+bool isStreak(Highlight h, vec2 was) {
+    vec2 reach = 2.0 / vec2(frame.outputSize);
+    float around = 0.0;
+    for (int i = 0; i < 25; i++) {
+        vec2 offset = vec2(i % 5, i / 5) * 0.5 - 1.0;
+        if (max(abs(offset.x), abs(offset.y)) == 1.0) around = max(around, largest(textureLod(history, was + offset * reach, 0.0).rgb));
+    }
+    return around * historyGain() > max(1.25 * largest(h.surround), 0.15 * largest(textureLod(history, was, 0.0).rgb) * historyGain());
+}
+
 Highlight advanced(Highlight h) {
     if (frame.history != HISTORY_MOVED) h.drift = vec2(0.0);
     // Motion is known by where it ends, so a first guess finds that.
@@ -130,6 +142,6 @@ void main() {
     uint index = cellIndex(cell, columns);
     if (match.hits > 0.0) highlights[index] = foundAgain(match, found);
     else if (carried.hits > (finds ? 1.0 : 0.0)) highlights[index] = carried;
-    else if (finds) highlights[index] = found;
+    else if (finds && (continues == 0u || !isStreak(found, was / vec2(frame.previousSceneSize)))) highlights[index] = found;
     else highlights[index].hits = 0.0;
 }
