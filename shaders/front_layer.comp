@@ -2,7 +2,7 @@
 // Finds the translucent surface that counts most in each pixel, for rays to start from.
 #include "fragment_surface.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 
 layout(binding = 32) readonly buffer LayerLists { uint lists[]; };
 layout(binding = 33) readonly buffer LayerPool { uvec4 pool[]; };

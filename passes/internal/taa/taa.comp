@@ -41,12 +41,14 @@ vec4 readHistory(vec2 point) {
     vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5), after = t * t * (0.5 * t - 0.5), middle = 1.0 - before - after;
     vec2 uv = (center + t * (0.5 + t * (2.0 - 1.5 * t)) / middle) * texel, low = (center - 1.0) * texel, high = (center + 2.0) * texel;
     vec4 inner = textureLod(history, uv, 0.0);
-    vec4 sum = vec4(inner.rgb, 1.0) * middle.x * middle.y;
-    sum += vec4(textureLod(history, vec2(low.x, uv.y), 0.0).rgb, 1.0) * before.x * middle.y;
-    sum += vec4(textureLod(history, vec2(high.x, uv.y), 0.0).rgb, 1.0) * after.x * middle.y;
-    sum += vec4(textureLod(history, vec2(uv.x, low.y), 0.0).rgb, 1.0) * middle.x * before.y;
-    sum += vec4(textureLod(history, vec2(uv.x, high.y), 0.0).rgb, 1.0) * middle.x * after.y;
-    return vec4(sum.rgb / sum.a, inner.a);
+    mat4x3 outer = mat4x3(
+        textureLod(history, vec2(low.x, uv.y), 0.0).rgb, textureLod(history, vec2(high.x, uv.y), 0.0).rgb,
+        textureLod(history, vec2(uv.x, low.y), 0.0).rgb, textureLod(history, vec2(uv.x, high.y), 0.0).rgb);
+    vec4 weights = vec4(before.x, after.x, before.y, after.y) * middle.yyxx;
+    vec3 color = (inner.rgb * middle.x * middle.y + outer * weights) / (middle.x * middle.y + dot(weights, vec4(1.0)));
+    // Beside a glint, the negative lobes would draw a dark ring.
+    bool byGlint = largest(max(max(outer[0], outer[1]), max(outer[2], outer[3]))) > 1.0 + 3.0 * largest(inner.rgb);
+    return vec4(byGlint ? inner.rgb : color, inner.a);
 }
 
 // A sample's weight in an output pixel, and in a wider area, given its offset in the scene's pixels.

@@ -44,7 +44,8 @@ void collect(uint step, Pixel p, Fragment f, vec2 slope, uint m) {
     f.alpha = hasFlag(m, MATERIAL_CUSTOM_HOLES) ? 0.5 : coverageOf(m, f.alpha);
     if (!(f.alpha >= FAINTEST)) return;
     float opacity = f.alpha * (1.0 - materials.at[m].transmission);
-    uint index = p.index, key = keyOf(f.depth) | hashed(f.group * 0x9e3779b1u + f.firstIndex) & 15u;
+    uint index = p.index, key = ~0u;
+    if (step != STEP_COUNT) key = keyOf(f.depth) | hashed(f.group * 0x9e3779b1u + f.firstIndex) & 15u;
     LayerList list = unpackList(p.list);
     if (step == STEP_SELECT) {
         if (key > p.limit) select(index, list, key);

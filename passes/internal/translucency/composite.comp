@@ -6,7 +6,7 @@
 #include "types.glsl"
 #include "unlit.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4) in;
 
 readonly buffer LayerLists { uint lists[]; };
 readonly buffer LayerPool { uvec4 pool[]; };
@@ -41,11 +41,12 @@ struct View {
     vec3 through;
     vec2 point;
     float weight;
+    bool blurred;
 };
 
 // Hue is -1 in the middle of red, and 1 in that of blue.
 View lookThrough(ivec2 pixel, LayerList list, float tap, float taps, float hue) {
-    View v = View(vec4(0.0), vec3(1.0), vec2(pixel) + 0.5, 1.0);
+    View v = View(vec4(0.0), vec3(1.0), vec2(pixel) + 0.5, 1.0, false);
     float turn = gradientNoise(v.point, frame.sequence);
     for (uint passed = 0u, crossed = 0u; list.first < list.end && passed < MOST_LAYERS; passed++) {
         Layer l = unpackLayer(pool[list.first]);
@@ -53,9 +54,10 @@ View lookThrough(ivec2 pixel, LayerList list, float tap, float taps, float hue) 
         v.light += vec4(v.through * l.light, luminance(v.through) * l.unlit * l.opacity.g);
         v.through *= 1.0 - l.opacity;
         if (!bends(l)) continue;
-        vec2 spread = blurs(l) ? blurRadius(l) * discPoint(tap, taps, turn + 0.618034 * tap * float(crossed)) : vec2(0.0);
+        // Each surface takes the disc's points in another order, so that their blurs add as unrelated ones do.
+        vec2 spread = blurs(l) ? blurRadius(l) * discPoint(mod(tap * float(2u * crossed + 1u), taps), taps, turn + 0.37 * float(crossed)) : vec2(0.0);
         vec2 to = clamp(v.point + l.offset * (1.0 + hue * l.dispersion) + spread, vec2(0.5), vec2(frame.sceneSize) - 0.5);
-        crossed++;
+        crossed++, v.blurred = v.blurred || blurs(l);
         // What stands in front of glass is not seen through it.
         if (opaqueDistances[pixelIndex(ivec2(to))] < 0.99 * l.distance) v.weight *= 1e-3;
         else if (ivec2(to) != ivec2(v.point)) list = layersBehind(ivec2(to), l.distance, crossed), v.point = to;
@@ -69,11 +71,11 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end && frame.history == HISTORY_MOVED) imageStore(layerSums, pixel, vec4(0.0, 1.0, 0.0, 0.0));
     if (list.first == list.end) return;
-    float taps = 1.0;
+    float taps = 1.0, blurTaps = (averaged != 0u ? 0.5 : 1.0) * BLUR_TAPS;
     bool disperses = false;
     for (uint i = list.first; i < list.end && hasBackground != 0u; i += LAYER_STRIDE) {
         Layer l = unpackLayer(pool[i]);
-        if (blurs(l)) taps = (averaged != 0u ? 0.5 : 1.0) * BLUR_TAPS;
+        if (blurs(l)) taps = blurTaps;
         disperses = disperses || LOBES && l.dispersion > 0.0;
     }
     if (disperses) taps = max(taps, HUES_PER_CHANNEL);
@@ -84,6 +86,10 @@ void main() {
     for (float i = 0.0; i < (disperses ? 3.0 * taps : taps); i++) {
         float channel = floor((i + 0.5) / taps); // With dispersion, each has its own taps.
         View v = lookThrough(pixel, list, i - channel * taps, taps, disperses ? (i + 0.5) / taps - 1.5 : 0.0);
+        if (v.blurred && taps < blurTaps) { // The view has been bent toward rough glass, so it starts again.
+            taps = blurTaps, i = -1.0, sum = weights = vec4(0.0), parts = vec3(0.0);
+            continue;
+        }
         vec4 behind = hasBackground != 0u ? fetchScene(background, ivec2(v.point)) : own;
         float weight = max(v.weight, 1e-12);
         vec4 shares = weight * (disperses ? vec4(equal(vec4(channel), vec4(0.0, 1.0, 2.0, 1.0))) : vec4(1.0));

@@ -4,7 +4,7 @@
 #include "scene.glsl"
 #include "types.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4) in;
 
 uniform sampler2D sceneDepth;
 readonly buffer LayerCounts { uint counts[]; };
