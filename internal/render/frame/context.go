@@ -27,8 +27,6 @@ type Context struct {
 	Counts Counts
 	// NewScene says that the last frame showed another.
 	NewScene bool
-	// ExpectedDraws is about how many draws the passes will record. Features add to it.
-	ExpectedDraws int
 	// Surveys is set in a fork that only finds the mips which another context's views will sample.
 	Surveys *Context
 

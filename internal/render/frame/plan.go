@@ -109,7 +109,7 @@ const manyDraws = 64
 // Draw does the CPU's share of a frame of a scene that has been brought up to date, and submits the rest.
 func (p *Plan) Draw(in *Input) error {
 	c := p.context
-	c.Input, c.err, c.ExpectedDraws = *in, nil, len(c.Scene.Batches)
+	c.Input, c.err = *in, nil
 	c.Counts = Counts{
 		Frame: c.NextFrame(), Instances: c.Scene.InstanceCount, AwaitingShaders: p.Materials.waiting,
 		Geometry: c.Settings.Geometry, Warnings: c.Counts.Warnings[:0],
@@ -137,7 +137,7 @@ func (p *Plan) Draw(in *Input) error {
 	if err := c.Scene.Begin(p.Runner); err != nil {
 		return err
 	}
-	err := p.Runner.Run(scale, c.ExpectedDraws >= manyDraws)
+	err := p.Runner.Run(scale, len(c.Scene.Batches) >= manyDraws)
 	if c.Scene.End(err == nil); err == nil {
 		c.Counts.Draws, c.altered = p.Runner.Draws(), false
 		c.submitted++

@@ -27,7 +27,7 @@ type primitiveKey struct {
 // geometryNeeds is what a material asks of the triangles that it is on.
 type geometryNeeds struct {
 	clusters.Needs
-	// inOrder keeps the triangles as they are, since blending shows their order.
+	// inOrder keeps the triangles as they are, since of two translucent ones in one plane the later is on top.
 	inOrder bool
 }
 
