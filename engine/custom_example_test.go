@@ -46,7 +46,7 @@ func ExampleUIList() {
 }
 
 func ExampleTextSize() {
-	const words = "GAME OVER\nPress Enter"
+	const words = "GAME OVER\nDrücke Ende"
 	var ui engine.UIList
 	middle, size := image.Pt(640, 360), engine.TextSize(2, words)
 	fmt.Println(size, ui.CenteredText(middle.Sub(image.Pt(0, size.Y/2)), 2, words, color.NRGBA{255, 255, 255, 255}))

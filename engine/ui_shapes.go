@@ -22,8 +22,9 @@ func (l *UIList) Image(r image.Rectangle, texture *image.NRGBA, tint color.NRGBA
 	l.quad(UICommand{Texture: texture}, r, [4]float32{0, 0, 1, 1}, tint)
 }
 
-// Text adds text in the built-in font, which holds printable ASCII, and returns its bounds. Its top
-// left is at corner, and each character is 8 × 16 pixels times zoom. A line feed starts a new line.
+// Text adds text in the built-in font, and returns its bounds. Its top left is at corner, and each
+// character is 8 × 16 pixels times zoom. A line feed starts a new line. The font holds Europe's
+// Latin, Greek and Cyrillic letters and common symbols; any other character is drawn as an empty box.
 func (l *UIList) Text(corner image.Point, zoom int, text string, c color.NRGBA) image.Rectangle {
 	at := corner
 	for line := range strings.Lines(text) {

@@ -35,7 +35,7 @@ func (c *Canvas) Reset(width, height int) image.Point {
 
 // Fill draws a rectangle of one colour.
 func (c *Canvas) Fill(r image.Rectangle, tint color.NRGBA) {
-	c.quad(r, glyphCell(solidGlyph).Min.Add(image.Pt(GlyphWidth/2, GlyphHeight/2)), 0, tint)
+	c.quad(r, cellBounds(solidCell).Min.Add(image.Pt(GlyphWidth/2, GlyphHeight/2)), 0, tint)
 }
 
 // Text draws a line from its top-left corner, and returns the x at which it ends.

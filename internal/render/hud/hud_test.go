@@ -236,9 +236,9 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 
 func TestAtlasCutsOffNoStroke(t *testing.T) {
 	atlas := Atlas()
-	for char := byte(firstGlyph); char <= lastGlyph; char++ {
-		cell := glyphCell(char)
-		bounds, mask, origin, _, _ := inconsolata.Regular8x16.Glyph(fixed.P(cell.Min.X, cell.Min.Y+baseline), rune(char))
+	for char := firstGlyph; char <= lastASCII; char++ {
+		cell := Glyph(char)
+		bounds, mask, origin, _, _ := inconsolata.Regular8x16.Glyph(fixed.P(cell.Min.X, cell.Min.Y+baseline), char)
 		for i := range bounds.Dx() * bounds.Dy() {
 			offset := image.Pt(i%bounds.Dx(), i/bounds.Dx())
 			want := mask.(*image.Alpha).AlphaAt(origin.X+offset.X, origin.Y+offset.Y)
@@ -255,5 +255,31 @@ func TestPanelNamesTheDisplay(t *testing.T) {
 	vertices, _ := h.Triangles(1920, 1080)
 	if text := readText(vertices); !strings.Contains(text, "\ndisplayHDR10mailbox\npass") {
 		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestTextBeyondASCII(t *testing.T) {
+	atlas, seen := Atlas(), map[string]rune{}
+	for _, char := range "?oöOÖßéÅñçłřőğāșΩλЖя€→♥█\uffff" {
+		var texels []byte
+		for cell, y := Glyph(char), 0; y < GlyphHeight; y++ {
+			texels = append(texels, atlas.Pix[atlas.PixOffset(cell.Min.X, cell.Min.Y+y):][:GlyphWidth]...)
+		}
+		if other, ok := seen[string(texels)]; ok || slices.Max(texels) < 128 {
+			t.Errorf("%q is blank, or looks like %q", char, other)
+		}
+		seen[string(texels)] = char
+	}
+	if dots := Glyph('Ä'); slices.Max(atlas.Pix[atlas.PixOffset(dots.Min.X, dots.Min.Y+1):][:GlyphWidth]) < 64 {
+		t.Error("a capital has lost its accent")
+	}
+	if Glyph('漢') != Glyph('\uffff') || Glyph('\t') != Glyph('\uffff') {
+		t.Error("the characters that the font lacks are not all one box")
+	}
+	var joined, apart Canvas
+	joined.Reset(99, 99)
+	apart.Reset(99, 99)
+	if end := apart.Text(0, 0, "Gro\u0308ße", textColor); end != joined.Text(0, 0, "Größe", textColor) || end != 5*GlyphWidth || !slices.Equal(apart.Vertices, joined.Vertices) {
+		t.Error("a combining accent is not drawn on its letter")
 	}
 }
