@@ -36,6 +36,10 @@ type Playback struct {
 	StartSeconds float64
 	// Hold stops the clip at its last key, or backward at its first. Otherwise it loops.
 	Hold bool
+	// InPhase keeps the clip at the same share of its length as the animator's other clips that have
+	// it, so that the steps of a walk and of a run fall together. They cycle at the weighted mean of
+	// their own rates. A clip that joins them ignores StartSeconds, and none of them can Hold.
+	InPhase bool
 }
 
 // Play fades a clip in and all others out. A clip that is playing already keeps its place and
@@ -53,14 +57,20 @@ func (a Animator) blend(name string, weight float32, how Playback, alone bool) e
 		return fmt.Errorf("scene: clip %q has weight %v, speed %v and start %v; give finite numbers, and a weight of 0 or more",
 			name, weight, how.Speed, how.StartSeconds)
 	}
+	if how.Hold && how.InPhase {
+		return fmt.Errorf("scene: clip %q has both Hold and InPhase; only clips that loop keep in phase", name)
+	}
 	state, l, err := a.layer(name)
 	if err != nil {
 		return err
 	}
-	now, seconds := state.clock.at(a.scene.seconds), how.StartSeconds
-	playing := state.directed && (l.to > 0 || l.weight(now) > 0)
+	now, seconds := state.markPhase(a.scene.seconds), how.StartSeconds
+	playing := state.directed && l.playing(now)
 	if playing {
-		seconds = l.seconds(now)
+		seconds, _ = state.timeOf(l, now)
+	}
+	if how.InPhase && weight > 0 && !state.phase.running {
+		state.seekPhase(l, seconds)
 	}
 	if l.hasSpeed = playing && l.hasSpeed && l.hold == how.Hold || how.Speed != 0; !l.hasSpeed {
 		how.Speed = 1
@@ -68,7 +78,7 @@ func (a Animator) blend(name string, weight float32, how Playback, alone bool) e
 	if alone || !state.directed {
 		state.fadeOut(l, now, how.Fade)
 	}
-	l.clock, l.hold = clock{seconds, now, how.Speed}, how.Hold
+	l.clock, l.hold, l.inPhase = clock{seconds, now, how.Speed}, how.Hold, how.InPhase
 	l.fade(weight, now, how.Fade)
 	return nil
 }
@@ -77,21 +87,25 @@ func (a Animator) blend(name string, weight float32, how Playback, alone bool) e
 func (a Animator) Stop(fade time.Duration) error {
 	state, err := a.state()
 	if state != nil {
-		state.fadeOut(nil, state.clock.at(a.scene.seconds), fade)
+		state.fadeOut(nil, state.markPhase(a.scene.seconds), fade)
+		state.phase.running = state.phase.running && fade > 0
 	}
 	return err
 }
 
-// Seek moves a clip that is playing to a time within it.
+// Seek moves a clip that is playing to a time within it. Those that are in phase with it go along.
 func (a Animator) Seek(clip string, seconds float64) error {
 	if !vecmath.Finite(seconds) {
 		return fmt.Errorf("scene: clip %q cannot go to %v seconds; give a finite time", clip, seconds)
 	}
 	state, l, err := a.layer(clip)
-	if err == nil {
-		l.clock.reading, l.clock.since = seconds, state.clock.at(a.scene.seconds)
+	if err != nil {
+		return err
 	}
-	return err
+	if l.clock.reading, l.clock.since = seconds, state.markPhase(a.scene.seconds); l.inPhase {
+		state.seekPhase(l, seconds)
+	}
+	return nil
 }
 
 // SetSpeed multiplies the time of all clips and fades. It is 1 at first, and 0 pauses.
@@ -138,7 +152,8 @@ func (a Animator) State(clip string) (ClipState, error) {
 		return ClipState{}, err
 	}
 	now := state.clock.at(a.scene.seconds)
-	at := ClipState{Seconds: l.seconds(now), Duration: l.duration, Weight: l.weight(now)}
+	at := ClipState{Duration: l.duration, Weight: l.weight(now)}
+	at.Seconds, _ = state.timeOf(l, now)
 	at.Ended = l.hold && (l.clock.speed > 0 && at.Seconds == l.duration || l.clock.speed < 0 && at.Seconds == 0)
 	return at, nil
 }

@@ -182,7 +182,7 @@ func TestHandlesDetectMisuse(t *testing.T) {
 			_, err := a.State("up")
 			for i, err := range []error{
 				err, a.Play("up", scene.Playback{}), a.Blend("up", 1, scene.Playback{}), a.Stop(0), a.Seek("up", 0), a.SetSpeed(1), a.SetInterval(2),
-				s.SetPose(id, scene.Pose{}), s.SetWeights(id, nil), s.ReleasePose(id), s.SetHidden(id, true), s.SetParent(id, kept.root),
+				s.SetPose(id, scene.Pose{}), s.SetWeights(id, nil), s.ReleasePose(id), s.AdjustPose(id, mgl32.Mat4{}), s.SetHidden(id, true), s.SetParent(id, kept.root),
 				scene.Animator{}.Stop(0),
 			} {
 				if !errors.Is(err, scene.ErrNoNode) {
@@ -296,7 +296,8 @@ func TestAdvanceAllocatesNothing(t *testing.T) {
 	s := crowd(t, 40)
 	c := newCast(t, s)
 	wantNear(t, "allocations", testing.AllocsPerRun(20, func() {
-		_ = c.Play("twist", scene.Playback{Fade: time.Second})
+		_ = c.Play("twist", scene.Playback{Fade: time.Second, InPhase: true})
+		_ = s.AdjustPose(c.hip, mgl32.Translate3D(float32(s.Time()), 0, 0))
 		s.Advance(time.Millisecond)
 	}), 0)
 }

@@ -69,3 +69,64 @@ func ExampleAnimator() {
 	// 2 true
 	// 2 true
 }
+
+func ExampleScene_AdjustPose() {
+	var model, world scene.Scene
+	model.Animations = []scene.Animation{{Name: "step", Tracks: []scene.Track{{
+		Node:        model.Add(scene.Node{Name: "foot"}),
+		Translation: scene.Curve{Seconds: []float32{0, 1}, Values: []float32{0, 0, 0, 4, 0, 0}},
+	}}}}
+	foot, _ := world.Find(world.Insert(&model, scene.Node{}), "foot")
+
+	for range 3 {
+		world.Advance(time.Second / 4)
+		// The clip is for level ground. Lift the foot onto a slope of one in two.
+		ground := world.Pose(foot).Translation.X() / 2
+		_ = world.AdjustPose(foot, mgl32.Translate3D(0, ground, 0))
+		fmt.Println(world.World(foot).Col(3).Vec3())
+	}
+	// Output:
+	// [1 0.5 0]
+	// [2 1 0]
+	// [3 1.5 0]
+}
+
+func ExamplePlayback_inPhase() {
+	var model, world scene.Scene
+	foot := model.Add(scene.Node{})
+	stride := func(name string, seconds float32) scene.Animation {
+		lift := scene.Curve{Seconds: []float32{0, seconds / 2, seconds}, Values: []float32{0, 0, 0, 0, 0.2, 0, 0, 0, 0}}
+		return scene.Animation{Name: name, Tracks: []scene.Track{{Node: foot, Translation: lift}}}
+	}
+	model.Animations = []scene.Animation{stride("walk", 1), stride("run", 0.5)}
+
+	animator := world.Animator(world.Insert(&model, scene.Node{}))
+	_ = animator.Blend("walk", 0.5, scene.Playback{InPhase: true})
+	_ = animator.Blend("run", 0.5, scene.Playback{InPhase: true})
+	world.Advance(time.Second / 2)
+	for _, clip := range animator.Clips() {
+		state, _ := animator.State(clip)
+		fmt.Println(clip, state.Seconds/state.Duration)
+	}
+	// Output:
+	// walk 0.75
+	// run 0.75
+}
+
+func ExampleScene_SetLight() {
+	var world scene.Scene
+	chandelier := world.Add(scene.Node{})
+	for _, x := range []float32{-1, 1} {
+		_, _ = world.AddChild(chandelier, scene.Node{Transform: mgl32.Translate3D(x, 0, 0), Light: scene.Light{Kind: scene.Point, Intensity: 20}})
+	}
+
+	for candle := range world.Children(chandelier) {
+		node, _ := world.Node(candle)
+		node.Light.Intensity /= 2
+		_ = world.SetLight(candle, node.Light)
+		fmt.Println(world.Position(candle), world.Light(candle).Intensity)
+	}
+	// Output:
+	// [-1 0 0] 10
+	// [1 0 0] 10
+}

@@ -23,7 +23,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	case s:
 		model = &Scene{
 			Name: s.Name, Bake: s.Bake, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
-			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents,
+			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents, adjustments: s.adjustments,
 		}
 	}
 	top := s.Add(root)
@@ -67,6 +67,10 @@ func (c *copier) nodes() {
 			c.copies[at] = c.to.add(c.copies[slots[at].parent], c.from.node(at)).index
 			c.to.slots[c.copies[at]].overridden = slots[at].overridden
 			c.to.content(c.copies[at]).tinted = c.from.content(at).tinted
+			if slots[at].adjusted {
+				c.to.adjust(c.copies[at], c.from.adjustments[at])
+				c.to.place(c.copies[at])
+			}
 		}
 	}
 }

@@ -13,6 +13,7 @@ type animator struct {
 	directed       bool // The host has chosen what plays.
 	root           int32
 	clock          clock // Runs on the scene's.
+	phase          phase
 	layers         []layer
 	rig
 }
@@ -28,6 +29,7 @@ type layer struct {
 	duration float64
 	clock    clock
 	hold     bool
+	inPhase  bool    // The animator's phase gives its time, and its clock only a speed.
 	hasSpeed bool    // The host has given one since the clip started.
 	sampled  float32 // The time within the clip of the last pose.
 
@@ -35,12 +37,18 @@ type layer struct {
 	fadeStart, fadeEnd float64
 }
 
-func (l *layer) seconds(now float64) float64 {
-	if l.hold {
-		return min(max(l.clock.at(now), 0), l.duration)
+// timeOf returns the time within a layer's clip, and a number whose sign is the way that it runs.
+func (a *animator) timeOf(l *layer, now float64) (seconds, direction float64) {
+	switch {
+	case l.inPhase:
+		return loop(a.cyclesAt(now)*l.duration, l.duration), a.cycleRate(now)
+	case l.hold:
+		return min(max(l.clock.at(now), 0), l.duration), l.clock.speed
 	}
-	return loop(l.clock.at(now), l.duration)
+	return loop(l.clock.at(now), l.duration), l.clock.speed
 }
+
+func (l *layer) playing(now float64) bool { return l.to > 0 || l.weight(now) > 0 }
 
 func (l *layer) weight(now float64) float32 {
 	if now >= l.fadeEnd || l.fadeStart >= l.fadeEnd {
@@ -70,7 +78,8 @@ func (a *animator) sampleLayers(sceneSeconds, elapsed float64) {
 	for i := range a.layers {
 		l := &a.layers[i]
 		if weight := l.weight(now); weight > 0 {
-			at := clipStep{l.sampled, float32(l.seconds(now)), elapsed * l.clock.speed}
+			seconds, direction := a.timeOf(l, now)
+			at := clipStep{l.sampled, float32(seconds), elapsed * direction}
 			a.sample(&l.clip, at, weight)
 			l.sampled = at.to
 		}

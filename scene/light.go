@@ -74,6 +74,21 @@ func (s *Scene) Light(id NodeID) Light {
 	return l
 }
 
+// SetLight replaces only a node's light. The zero Light removes it. To change one field, start from
+// the Light of [Scene.Node].
+func (s *Scene) SetLight(id NodeID, l Light) error {
+	if !s.has(id) {
+		return ErrNoNode
+	}
+	c := s.content(id.index)
+	if n := c.Node; n.Light != l {
+		n.Light = l
+		c.replace(n)
+		s.markReplaced(id.index)
+	}
+	return nil
+}
+
 // Sun returns a node with a white directional light that shines along direction.
 func Sun(direction mgl32.Vec3, lux float32) Node {
 	return Node{

@@ -44,9 +44,9 @@ func (at *slot) position() mgl64.Vec3 {
 }
 
 // composeTranslation works out that of a slot's world transform again, in float64.
-func (s *Scene) composeTranslation(i int32) {
+func (s *Scene) composeTranslation(i int32, translation mgl32.Vec3) {
 	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
-	offset := vecmath.To64(mgl32.Vec3(at.local[12:]))
+	offset := vecmath.To64(translation)
 	if at.hasOrigin {
 		offset = offset.Add(s.content(i).Origin)
 	}

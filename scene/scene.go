@@ -60,6 +60,8 @@ type Scene struct {
 	animators []*animator
 	frame     int         // Counts calls of Advance.
 	turns     map[int]int // By interval: how many animators have been given it.
+	// adjustments has those of AdjustPose, by slot.
+	adjustments map[int32]mgl32.Mat4
 
 	emitters     []emitter
 	effectsAdded uint32
@@ -113,6 +115,7 @@ type slot struct {
 
 	overridden properties // What clips must leave alone.
 	posed      bool       // The pose in the making has changed it, and it is yet to be placed.
+	adjusted   bool       // It is in Scene.adjustments.
 }
 
 const pageSize = 124 // So many contents just fit in 40 KiB, to which Go rounds a page up.
@@ -213,6 +216,26 @@ func (s *Scene) Parent(id NodeID) NodeID {
 	return s.id(s.slots[id.index].parent)
 }
 
+// Children yields the nodes directly under one, in the order that they were put there. Those of the
+// zero NodeID are at the root of the scene. The child in hand may be removed, or given another parent.
+func (s *Scene) Children(id NodeID) iter.Seq[NodeID] {
+	return func(yield func(NodeID) bool) {
+		if !s.hasOrIsRoot(id) || s.slots == nil {
+			return
+		}
+		i := s.slots[id.index].child // The newest.
+		for i != 0 && s.slots[i].next != 0 {
+			i = s.slots[i].next
+		}
+		for i != 0 {
+			child := s.id(i)
+			if i = s.slots[i].previous; !yield(child) {
+				return
+			}
+		}
+	}
+}
+
 // Remove takes a node and everything under it out of the scene, with their animators.
 func (s *Scene) Remove(id NodeID) error {
 	if !s.has(id) {
@@ -221,6 +244,7 @@ func (s *Scene) Remove(id NodeID) error {
 	s.detach(id.index)
 	for i := id.index; i != 0; i = s.after(i, id.index) {
 		s.dropAnimator(i)
+		s.adjust(i, mgl32.Mat4{})
 		*s.content(i), s.slots[i].alive, s.slots[i].overridden = content{}, false, 0
 		s.free = append(s.free, i)
 		s.touch(i)

@@ -88,8 +88,16 @@ func (s *Scene) place(root int32) {
 
 // compose sets a slot's world transform from its parent's.
 func (s *Scene) compose(i int32) {
+	if at := &s.slots[i]; at.adjusted {
+		s.composeAdjusted(i)
+	} else {
+		s.composeWith(i, &at.local)
+	}
+}
+
+func (s *Scene) composeWith(i int32, local *mgl32.Mat4) {
 	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
-	world, a, b := &at.world, &parent.world, &at.local
+	world, a, b := &at.world, &parent.world, local
 	switch {
 	case b[15] == 0 && *b == mgl32.Mat4{}:
 		*world = *a
@@ -106,7 +114,7 @@ func (s *Scene) compose(i int32) {
 	}
 	x, y, z := world[12], world[13], world[14]
 	if at.far = at.hasOrigin || at.parent != 0 && (parent.far || x*x+y*y+z*z > 3*vecmath.NearMetres*vecmath.NearMetres); at.far {
-		s.composeTranslation(i)
+		s.composeTranslation(i, mgl32.Vec3(local[12:]))
 	}
 }
 

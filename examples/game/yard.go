@@ -85,10 +85,9 @@ func (g *game) tendFire() {
 		size := (0.6 + 0.6*phase + 0.15*sin((1.7+phase)*now+3*phase)) * (1 + 0.6*g.flare)
 		g.check(g.world.Move(flame, placed(around(3*phase+0.1*now, 0.6*(1-phase)).Add(vec{0, 0.35, 0}), now, size)))
 	}
-	g.check(g.world.Set(g.yard.fire, scene.Node{
-		Transform: placed(vec{0, 2.4 + g.flare, 0}, 0, 1),
-		Light:     scene.Light{Kind: scene.Point, Color: amber, Intensity: (34 + 3*sin(2.3*now) + 2*sin(5.1*now)) * (1 + 3*g.flare), Range: 16},
-	}))
+	flicker := (34 + 3*sin(2.3*now) + 2*sin(5.1*now)) * (1 + 3*g.flare)
+	g.check(g.world.Move(g.yard.fire, placed(vec{0, 2.4 + g.flare, 0}, 0, 1)))
+	g.check(g.world.SetLight(g.yard.fire, scene.Light{Kind: scene.Point, Color: amber, Intensity: flicker, Range: 16}))
 	for i, lantern := range g.yard.lanterns {
 		g.check(g.world.SetHidden(lantern, g.score < (i+1)*pointsPerLantern))
 	}

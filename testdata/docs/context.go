@@ -55,7 +55,7 @@ var (
 
 	world, model, nothing                 *scene.Scene
 	camera, first, second, behindTheGlass scene.Camera
-	node, torch, hero, fox                scene.NodeID
+	node, torch, hero, fox, head          scene.NodeID
 	material                              *scene.Material
 	box                                   mgl32.Mat4
 	a, b                                  mgl32.Vec3
