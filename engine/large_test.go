@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -58,23 +59,54 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	})
 }
 
-// BenchmarkCPU reports the median of [Stats.CPUMS], which holds neither the host's moves nor the wait for the GPU.
+// BenchmarkCPU reports the median of [Stats.CPUMS], which holds neither the host's changes nor the wait for the GPU,
+// and that of the host's changes.
 func BenchmarkCPU(b *testing.B) {
-	for _, c := range []struct{ cubes, moving, materials int }{{1000, 0, 1}, {100_000, 0, 1}, {100_000, 10_000, 1}, {100_000, 100_000, 1}, {100_000, 0, 1000}} {
-		b.Run(fmt.Sprintf("cubes=%d/moving=%d/materials=%d", c.cubes, c.moving, c.materials), func(b *testing.B) {
-			s, move := field(c.cubes, c.materials)
-			with := settings.Campaign()
-			with.Scale = 1
-			r := must(New(Config{Width: 1920, Height: 1080, Settings: with}))
-			var times []float64
-			for frame := 0; b.Loop(); frame++ {
-				move(frame, c.moving)
-				times = append(times, must(r.Render(s.world, s.camera, step)).CPUMS)
+	for _, c := range []struct {
+		cubes, moving, materials int
+		gi                       bool
+		also                     string
+	}{
+		{1000, 0, 1, false, ""}, {100_000, 0, 1, false, ""}, {100_000, 10_000, 1, false, ""}, {100_000, 100_000, 1, false, ""},
+		{100_000, 0, 1000, false, ""}, {100_000, 0, 1, false, "origin-steps"}, {100_000, 100_000, 1, true, ""}, {100_000, 0, 1, true, "origin-steps"},
+	} {
+		var r *Renderer
+		var s shot
+		var move func(frame, count int)
+		frame := 0
+		b.Run(strings.TrimSuffix(fmt.Sprintf("cubes=%d/moving=%d/materials=%d/gi=%t/%s", c.cubes, c.moving, c.materials, c.gi, c.also), "/"), func(b *testing.B) {
+			if r == nil {
+				with := settings.Campaign()
+				with.Scale, with.GI = 1, c.gi
+				r = must(New(Config{Width: 1920, Height: 1080, Settings: with}))
+				s, move = field(c.cubes, c.materials)
 			}
-			check(b, r.Close())
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2], "cpu-ms")
+			var host, render []float64
+			var all []Stats
+			counts := func(i int) bool { return c.also != "origin-steps" || i%10 == 0 }
+			for i := range b.N { // With b.Loop, the first number after -cpu would not count.
+				start := time.Now()
+				frame++
+				if move(frame, c.moving); c.also == "origin-steps" && counts(i) {
+					s.camera.Origin[0] = 5000 - s.camera.Origin[0]
+				}
+				host = append(host, time.Since(start).Seconds()*1000)
+				all = append(all, must(r.Render(s.world, s.camera, step)))
+			}
+			all = append(all, must(r.Finish())...)
+			for i, stats := range all[len(all)-b.N:] {
+				if counts(i) {
+					render = append(render, stats.CPUMS)
+				}
+			}
+			slices.Sort(host)
+			slices.Sort(render)
+			b.ReportMetric(render[len(render)/2], "cpu-ms")
+			b.ReportMetric(host[len(host)/2], "host-ms")
 		})
+		if r != nil {
+			check(b, r.Close())
+		}
 	}
 }
 

@@ -5,13 +5,14 @@ type Revision uint64
 
 // Changes appends to ids each node that was added, set, moved or removed after since, and
 // returns them with the present revision. Its cost follows the number of changed nodes.
-// It does not alter the scene, so any number of renderers may follow one.
+// It does not alter the scene, so any number of renderers may follow one. Those that only moved come
+// first, in the order of [NodeID.Index], and the rest follow in the order of their changes.
 //
 // Each [NodeID.Index] appears once, so a removed node whose index has been reused is
 // reported only through the node that took its place.
 func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
-	for i := s.newest; i != 0 && s.slots[i].changed > since; i = s.slots[i].older {
-		ids = append(ids, s.id(i))
+	if s.revision > since && s.log != nil {
+		ids = s.log.list(ids, since)
 	}
 	return ids, s.revision
 }
@@ -38,7 +39,7 @@ func (s *Scene) touchMaterial(m *Material) {
 // OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
 // its place and, by an animation or [Scene.SetWeights], its morph weights.
 func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
-	return s.has(id) && s.slots[id.index].replaced <= since
+	return s.has(id) && s.log.stamps[id.index].replaced <= since
 }
 
 // Teleported reports whether a node has jumped since a revision: by [Scene.Teleport], by a [Step]
@@ -55,23 +56,14 @@ func (s *Scene) markTeleported(root int32) {
 	}
 }
 
-// markReplaced notes a change that is more than a move, in something that no other node inherits.
+// markReplaced notes a change that is more than a move.
 func (s *Scene) markReplaced(i int32) {
 	s.touch(i)
-	s.slots[i].replaced = s.revision
+	s.log.stamps[i].replaced = s.revision
 }
 
-// touch moves a slot to the new end of a list that is ordered by the time of last change.
+// touch notes a change in a slot.
 func (s *Scene) touch(i int32) {
 	s.revision++
-	at := &s.slots[i]
-	at.changed = s.revision
-	if s.newest == i {
-		return
-	}
-	s.slots[at.older].newer = at.newer
-	s.slots[at.newer].older = at.older
-	at.older, at.newer = s.newest, 0
-	s.slots[s.newest].newer = i
-	s.newest = i
+	s.log.note(i, s.revision)
 }

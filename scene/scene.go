@@ -48,7 +48,7 @@ type Scene struct {
 
 	mark     *mark
 	free     []int32
-	newest   int32 // The end of the list of changes; see touch.
+	log      *changeLog
 	revision Revision
 	// teleported is the revision of the latest jump of any node.
 	teleported Revision
@@ -103,10 +103,7 @@ type slot struct {
 	generation uint32
 
 	parent, child, previous, next int32 // The tree: first child, and siblings.
-	older, newer                  int32 // The list of changes.
 	animator                      int32 // One more than its index in Scene.animators, or 0.
-	changed                       Revision
-	replaced                      Revision // The last change that was more than a move.
 
 	// What it inherits.
 	caster         int32
@@ -247,7 +244,7 @@ func (s *Scene) Remove(id NodeID) error {
 		s.adjust(i, mgl32.Mat4{})
 		*s.content(i), s.slots[i].alive, s.slots[i].overridden = content{}, false, 0
 		s.free = append(s.free, i)
-		s.touch(i)
+		s.markReplaced(i)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package scene_test
 import (
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -225,5 +226,29 @@ func TestSunShinesAlongItsDirection(t *testing.T) {
 		sun := scene.Sun(direction, 5)
 		wantNear(t, "-Z", sun.Transform.Col(2).Vec3().Mul(-1), direction.Normalize())
 		wantNear(t, "the light", sun.Light, scene.Light{Kind: scene.Directional, Intensity: 5})
+	}
+}
+
+func TestChangesComeInOneOrderOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	var s scene.Scene
+	ids := make([]scene.NodeID, 30_000)
+	for i := range ids {
+		ids[i] = s.Add(scene.Node{})
+	}
+	_, since := s.Changes(nil, 0)
+	want := []scene.NodeID{{}} // The caller's own.
+	for i := len(ids) - 1; i >= 0; i -= 7 {
+		must(t, s.Move(ids[i], mgl32.Translate3D(1, 0, 0)))
+		want = append(want, ids[i])
+	}
+	slices.Reverse(want[1:])
+	must(t, s.Remove(ids[20_000]), s.Set(ids[0], scene.Node{}), s.Remove(ids[10_001]))
+	want = append(want, ids[20_000], ids[0], s.Add(scene.Node{}))
+	for _, cores := range []int{1, 8} {
+		runtime.GOMAXPROCS(cores)
+		if got, _ := s.Changes([]scene.NodeID{{}}, since); !slices.Equal(got, want) {
+			t.Errorf("on %d cores, %d changes end in %v; want %d that end in %v", cores, len(got), got[len(got)-3:], len(want), want[len(want)-3:])
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (c *content) replace(n Node) {
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
 		s.mark, s.slots = new(mark), []slot{{world: mgl32.Ident4(), coarseness: 1}}
-		s.contents = append(s.contents, new([pageSize]content))
+		s.contents, s.log = append(s.contents, new([pageSize]content)), newChangeLog(s.mark)
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
@@ -54,6 +54,7 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 	}
 	at := &s.slots[i]
 	at.generation++
+	s.log.admit(i, at.generation)
 	at.alive, at.child, at.local, at.hasOrigin = true, 0, n.Transform, n.Origin != mgl64.Vec3{}
 	s.content(i).replace(n)
 	s.attach(i, parent)
@@ -120,11 +121,12 @@ func (s *Scene) composeWith(i int32, local *mgl32.Mat4) {
 
 // inherit places a subtree whose root is new or has been replaced.
 func (s *Scene) inherit(root int32) {
-	s.place(root)
 	for i := root; i != 0; i = s.after(i, root) {
+		s.compose(i)
+		s.markReplaced(i)
 		at, n := &s.slots[i], s.content(i)
 		parent := &s.slots[at.parent]
-		at.replaced, at.skinned = at.changed, n.Skin != nil
+		at.skinned = n.Skin != nil
 		at.hidden, at.coarseness = parent.hidden || n.Hidden, cmp.Or(n.Coarseness, parent.coarseness)
 		if at.caster = parent.caster; n.Shadows != 0 {
 			at.caster = i

@@ -234,6 +234,20 @@ func (c *Commands) Write(b *Buffer, offset int, data []byte) {
 	}
 }
 
+// Stage is Write to the start of b, of items that the caller fills in before the commands are submitted.
+// They are slow to read. It returns nil if there are none, or if the commands have failed.
+func Stage[T any](c *Commands, b *Buffer, count int) []T {
+	if count == 0 {
+		return nil
+	}
+	source, at, err := c.recorder.takeStaging(SizeOf[T](count))
+	if c.err = cmp.Or(c.err, err); err != nil {
+		return nil
+	}
+	c.CopyPart(b, 0, source, at, SizeOf[T](count))
+	return unsafe.Slice((*T)(unsafe.Pointer(&source.Mapped[at])), count)
+}
+
 // Copy copies the first bytes of one buffer into another.
 func (c *Commands) Copy(to, from *Buffer, bytes int) { c.CopyPart(to, 0, from, 0, bytes) }
 

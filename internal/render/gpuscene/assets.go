@@ -16,9 +16,11 @@ import (
 // Assets holds the meshes and images that the scenes on one device share. Its methods may be
 // called from any goroutine, each with a handle of its own on the device.
 type Assets struct {
-	// mu is held by a frame from its first command until it is submitted, and by a loader only
-	// for as long as it takes to send a piece. So no slow call into the driver is made under it.
+	// mu guards the fields. No frame is recorded under it, and no slow call into the driver is made.
 	mu sync.Mutex
+	// submitting is taken before mu. A frame holds it from its first command until it is submitted, and a loader
+	// while it sends a piece. So the pools' buffers stay, and no loader's barrier falls inside a frame.
+	submitting sync.Mutex
 	// applying is held while a frame takes in the edits, so that no other draws a part of them.
 	applying sync.Mutex
 

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -43,12 +44,7 @@ func (sc *Scene) moveOrigin(to mgl64.Vec3) {
 	shift := sc.Origin.Sub(to)
 	sc.Origin, sc.Rebased, sc.Changed = to, true, true
 	sc.Bounds, sc.Vanished, sc.refit = scene.Box{}, shifted(sc.Vanished, shift), boundsRefit{}
-	for i := range sc.nodes {
-		if sc.nodes[i].model != nil {
-			sc.shiftInstance(i, shift)
-		}
-	}
-	sc.instances.touchAll()
+	sc.shiftInstances(shift)
 	for i := len(sc.Lights) - 1; i >= 0; i-- {
 		if id := sc.nodes[sc.Lights[i].Node].id; id != (scene.NodeID{}) {
 			sc.updateLight(id)
@@ -69,21 +65,53 @@ func (s *Sway) moveOrigin(to mgl64.Vec3) {
 	s.Wind.Shake = shake
 }
 
+// originStep is the work of moving all instances to a new origin.
+type originStep struct {
+	shift      mgl64.Vec3
+	stepBounds []vecmath.AABB       // One for each worker.
+	shiftSome  func(first, end int) // shiftRange, bound once.
+}
+
+func (sc *Scene) shiftInstances(by mgl64.Vec3) {
+	sc.shift, sc.stepBounds = by, lengthen(sc.stepBounds[:0], (len(sc.nodes)+changesPerWorker-1)/changesPerWorker)
+	parallel.For(len(sc.nodes), changesPerWorker, sc.shiftSome)
+	for _, b := range sc.stepBounds {
+		sc.enclose(scene.Box(b.OrZero()))
+	}
+	sc.instances.touchAll()
+}
+
+func (sc *Scene) shiftRange(first, end int) {
+	bounds := vecmath.EmptyAABB
+	for i := first; i < end; i++ {
+		n := &sc.nodes[i]
+		if n.model == nil {
+			continue
+		}
+		if sc.shiftInstance(i, sc.shift); n.dynamic == nil && !n.hidden {
+			bounds.AddTransformed((*vecmath.AABB)(&n.model.bounds), &sc.instances.items[i].ToWorld)
+		}
+	}
+	sc.stepBounds[first/changesPerWorker] = bounds
+}
+
 // shiftInstance moves an instance, and where it was in the last frame, so that it shows no false motion.
 func (sc *Scene) shiftInstance(i int, by mgl64.Vec3) {
 	n, instance := &sc.nodes[i], &sc.instances.items[i]
 	if instance.Moved != sc.Tick {
 		instance.PreviousToWorld = instance.ToWorld
 	}
-	instance.PreviousToWorld = vecmath.RowsOf(vecmath.Translated(vecmath.MatrixOf(&instance.PreviousToWorld), by))
+	for axis, x := range by {
+		instance.PreviousToWorld[axis][3] = float32(float64(instance.PreviousToWorld[axis][3]) + x)
+	}
 	// A skin has no transform of its own. It is posed again, and its last vertices are shifted as a whole.
 	if n.dynamic.skinOrNil() == nil {
-		instance.ToWorld = vecmath.RowsOf(sc.World(n.id))
+		sc.readRows(&instance.ToWorld, n.id)
 	}
-	if dyn := n.dynamic; dyn == nil {
-		sc.enclose(sc.boxOf(i))
-	} else if dyn.box, sc.touched[i] = shifted(dyn.box, by), sc.Tick; !dyn.fresh {
-		instance.Moved = sc.Tick
+	if dyn := n.dynamic; dyn != nil {
+		if dyn.box, sc.touched[i] = shifted(dyn.box, by), sc.Tick; !dyn.fresh {
+			instance.Moved = sc.Tick
+		}
 	}
 }
 

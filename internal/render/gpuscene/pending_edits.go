@@ -4,7 +4,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -88,7 +87,7 @@ func (sc *Scene) replaceOutdated() {
 	if len(sc.outdated) == 0 {
 		return
 	}
-	s := workerResult{was: vecmath.EmptyAABB, now: vecmath.EmptyAABB}
+	s := newWorkerResult()
 	for i := range sc.nodes {
 		if n := &sc.nodes[i]; n.model != nil && n.model.outdated && sc.source.OnlyMoved(n.id, sc.since) {
 			s.replaced = append(s.replaced, n.id)

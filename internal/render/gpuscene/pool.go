@@ -101,6 +101,8 @@ func (a *Assets) send(device *gpu.Device, record func(*gpu.Commands)) error {
 	if err := device.Setup(func(*gpu.Commands) {}); err != nil {
 		return err
 	}
+	a.submitting.Lock()
+	defer a.submitting.Unlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return cmp.Or(device.Setup(record), device.Send())

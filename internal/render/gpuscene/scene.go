@@ -124,6 +124,7 @@ type contents struct {
 
 	bake
 	motion
+	originStep
 	dynamics, changedDynamics []*dynamicInstance
 	particleLights            particleLights
 	patterns                  patterns
@@ -203,9 +204,9 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 	}
 	old := &Scene{contents: sc.contents, assets: sc.assets, materialCopies: sc.materialCopies}
 	sc.contents = contents{
-		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: sc.classifyRange},
+		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: sc.classifyRange, stageMoves: sc.stageMovesOf},
 		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
-		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges},
+		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges}, originStep: originStep{shiftSome: sc.shiftRange},
 	}
 	for _, list := range sc.nodeLists() {
 		list.reset()
@@ -250,11 +251,13 @@ func (sc *Scene) Send() error {
 
 func (sc *Scene) send() error { return cmp.Or(sc.loader.flush(), sc.device.Send()) }
 
-// Begin takes the assets for a frame, until End. User is the frame's plan, whose barriers know
+// Begin gives a frame its turn on the device, until End. User is the frame's plan, whose barriers know
 // nothing of any other's.
 func (sc *Scene) Begin(user any) (err error) {
 	assets := sc.assets
+	assets.submitting.Lock()
 	assets.mu.Lock()
+	defer assets.mu.Unlock()
 	if assets.lastUser != user || len(sc.loader.pending) > 0 {
 		assets.lastUser, err = user, sc.device.Setup(sc.loader.recordPending)
 	}
@@ -272,7 +275,7 @@ func (sc *Scene) Begin(user any) (err error) {
 		Lees: sc.Shelter.Buffer.Address, Wind: sc.Sway.Wind, LastWind: sc.Sway.lastWind,
 	}
 	if err = cmp.Or(err, sc.device.Send()); err != nil {
-		assets.mu.Unlock()
+		assets.submitting.Unlock()
 	}
 	return err
 }
@@ -282,9 +285,9 @@ func (sc *Scene) UploadSubmeshes(c *gpu.Commands) {
 	_ = sc.submeshes.send(func(offset int, data []byte) error { c.Write(sc.Submeshes, offset, data); return nil })
 }
 
-// End gives the assets back. A frame that was submitted has taken in the moves and the poses.
+// End ends that turn. A frame that was submitted has taken in the moves and the poses.
 func (sc *Scene) End(submitted bool) {
-	sc.assets.mu.Unlock()
+	sc.assets.submitting.Unlock()
 	if !sc.Streams { // Otherwise CollectRequests has more to submit.
 		sc.device.NoteFrame()
 	}

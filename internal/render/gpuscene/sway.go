@@ -152,18 +152,13 @@ func (sc *Scene) followCrowds() {
 	if sway.crowds = slices.DeleteFunc(sway.crowds, func(m *model) bool { return len(m.instances) == 0 }); len(sway.crowds) == 0 {
 		return
 	}
-	include := func(i int) {
+	for _, i := range sc.altered {
 		if m := sc.nodes[i].model; m != nil && m.isSwayingCrowd() {
 			sway.bounds = sway.bounds.Union(sc.boxOf(i))
 		}
 	}
-	for _, i := range sc.altered {
-		include(i)
-	}
 	for i := range sc.results {
-		for k := range sc.results[i].moves {
-			include(int(sc.results[i].moves[k].Instance))
-		}
+		sway.bounds = sway.bounds.Union(scene.Box(sc.results[i].swaying.OrZero()))
 	}
 	if sc.enclose(sway.swept()); !sway.changed {
 		return

@@ -163,8 +163,8 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 		t.displace(sc, i)
 	}
 	for i := range sc.results {
-		for k := range sc.results[i].moves {
-			t.followMove(sc, int(sc.results[i].moves[k].Instance))
+		for _, word := range sc.results[i].moved.words {
+			t.followMoves(sc, word)
 		}
 	}
 	if sc.ownersGone {
@@ -193,13 +193,15 @@ func (t *Trees) hasCoarseEmitter() bool {
 	})
 }
 
-func (t *Trees) followMove(sc *Scene, i int) {
-	if !t.moved.Test(uint(i)) { // Only a first move waits for its place to come from memory.
+// followMoves visits only the instances that have not moved before.
+func (t *Trees) followMoves(sc *Scene, moved instanceWord) {
+	t.Fit, t.relist = true, t.relist || moved.bits&valueOr(t.emissive.Words(), moved.index, 0) != 0
+	moved.bits &^= valueOr(t.moved.Words(), moved.index, 0)
+	for i := range moved.instances() {
 		if t.moved.Set(uint(i)); t.places[i].state == grouped {
 			t.displace(sc, i)
 		}
 	}
-	t.Fit, t.relist = true, t.relist || t.emissive.Test(uint(i))
 }
 
 // displace takes an instance out of the trees, to wait for a new place if it is still shown.
