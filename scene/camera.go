@@ -32,6 +32,9 @@ type Camera struct {
 	FStop float32
 	// FocusDistance is how far away the sharpest plane is. Zero means as far as Target.
 	FocusDistance float32
+	// Layers selects the meshes that it sees, directly, in reflections and by the light that they bounce
+	// or emit. The others still cast shadows. Zero means all.
+	Layers LayerMask
 	// Cut says that this frame does not continue the last, so that the two are not blended.
 	Cut bool
 }

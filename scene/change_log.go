@@ -52,12 +52,20 @@ func newChangeLog(mark *mark) *changeLog {
 // admit makes room for a slot, which has a new node.
 func (l *changeLog) admit(i int32, generation uint32) {
 	if int(i) >= len(l.slots) {
-		l.slots, l.stamps, l.chunks = append(l.slots, make([]Revision, chunkSize)...), append(l.stamps, make([]stamp, chunkSize)...), append(l.chunks, 0)
+		l.slots, l.stamps, l.chunks = lengthened(l.slots, chunkSize), lengthened(l.stamps, chunkSize), append(l.chunks, 0)
 		if len(l.chunks) > chunkSize*len(l.blocks) {
 			l.blocks = append(l.blocks, 0)
 		}
 	}
 	l.stamps[i].generation = generation
+}
+
+// lengthened adds zeros. Append's own steps would copy a long slice four times as much.
+func lengthened[T any](s []T, by int) []T {
+	if len(s)+by > cap(s) {
+		s = append(make([]T, 0, max(2*len(s), len(s)+by)), s...)
+	}
+	return s[:len(s)+by]
 }
 
 func (l *changeLog) note(i int32, now Revision) {

@@ -37,7 +37,8 @@ func (s *Scene) touchMaterial(m *Material) {
 }
 
 // OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
-// its place and, by an animation or [Scene.SetWeights], its morph weights.
+// its place, its morph weights by an animation or [Scene.SetWeights], and by [Scene.SetAppearance]
+// all of its appearance but the material.
 func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
 	return s.has(id) && s.log.stamps[id.index].replaced <= since
 }

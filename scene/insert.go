@@ -19,7 +19,7 @@ import (
 func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	switch model {
 	case nil:
-		return s.Add(root)
+		model = new(Scene)
 	case s:
 		model = &Scene{
 			Name: s.Name, Bake: s.Bake, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
@@ -27,6 +27,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 		}
 	}
 	top := s.Add(root)
+	s.content(top.index).inserted = true
 	c := copier{from: model, to: s, copies: make([]int32, max(len(model.slots), 1))}
 	c.copies[0] = top.index
 	c.nodes()

@@ -39,6 +39,8 @@ type Light struct {
 	InnerAngle, OuterAngle float32
 	// NoShadow keeps the light from being given a shadow map.
 	NoShadow bool
+	// Layers selects the meshes that it lights. It shines through the others. Zero means all.
+	Layers LayerMask
 	// Bounce makes what a spot shines on light its surroundings in turn, as for a flashlight.
 	// The four most important such lights in a frame do. With the setting GI every light
 	// bounces, and this counts only on baked surfaces.

@@ -32,7 +32,9 @@ type Node struct {
 	// Range, if not nil, limits where the camera may be for the meshes at and under the node to be drawn.
 	// Nodes may share one. To change it, set the node with another.
 	Range *DrawRange
-	Mesh  *Mesh
+	// Appearance has the layers, shadows, tint and outline of the meshes at and under the node.
+	Appearance Appearance
+	Mesh       *Mesh
 	// Variants are the meshes that [Scene.SetVariant] may put in Mesh. Nodes may share the slice.
 	Variants []Variant
 	// Light shines along the node's -Z. The zero Light is none.

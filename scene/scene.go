@@ -50,8 +50,10 @@ type Scene struct {
 	free     []int32
 	log      *changeLog
 	revision Revision
-	// teleported is the revision of the latest jump of any node.
-	teleported Revision
+	// These are the revisions of the latest jump of any node, and of the latest change in an appearance.
+	teleported, appearanceChanged Revision
+	// appearances is by NodeID.Index too, and ends after the last that has not always been zero.
+	appearances []inheritedAppearance
 	// materialsChanged has the revision at which a clip last changed each.
 	materialsChanged map[*Material]Revision
 
@@ -115,13 +117,14 @@ type slot struct {
 	adjusted   bool       // It is in Scene.adjustments.
 }
 
-const pageSize = 124 // So many contents just fit in 40 KiB, to which Go rounds a page up.
+const pageSize = 102 // So many contents just fit in 40 KiB, to which Go rounds a page up.
 
 // content is the rest of a node.
 type content struct {
 	Node                 // Its Transform is stale; the slot has the true one.
 	ownWeights []float32 // Where the scene keeps Weights that it has set.
 	teleported Revision  // That of its latest jump.
+	inserted   bool      // Insert has made it the root of a model.
 	tinted     bool      // Its light has been given a colour, so that zero is black.
 }
 
@@ -233,6 +236,20 @@ func (s *Scene) Children(id NodeID) iter.Seq[NodeID] {
 	}
 }
 
+// ModelRoot returns the nearest node at or above id that [Scene.Insert] returned, or id itself if there
+// is none. So it leads from a picked mesh to its model. It is zero if there is no such node.
+func (s *Scene) ModelRoot(id NodeID) NodeID {
+	if !s.has(id) {
+		return NodeID{}
+	}
+	for i := id.index; i != 0; i = s.slots[i].parent {
+		if s.content(i).inserted {
+			return s.id(i)
+		}
+	}
+	return id
+}
+
 // Remove takes a node and everything under it out of the scene, with their animators.
 func (s *Scene) Remove(id NodeID) error {
 	if !s.has(id) {
@@ -280,6 +297,8 @@ type Inherited struct {
 	// Range is the nearest node that has one, or the zero NodeID. StandIn says that rays and bakes pass its meshes by.
 	Range   NodeID
 	StandIn bool
+	// Appearance has the product of all tints, with an alpha of 1, or zero if there is none.
+	Appearance Appearance
 }
 
 // Inherited returns what holds for a node. It is zero if there is no such node.
@@ -288,7 +307,7 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 		return Inherited{}
 	}
 	at := &s.slots[id.index]
-	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness}
+	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness, Appearance: s.appearanceOf(id.index)}
 	for i := id.index; s.slots[i].ranged; i = s.slots[i].parent {
 		if r := s.content(i).Range; r != nil {
 			all.Range, all.StandIn = cmp.Or(all.Range, s.id(i)), all.StandIn || r.standsIn()

@@ -132,6 +132,7 @@ func (s *Scene) inherit(root int32) {
 			at.caster = i
 		}
 		at.ranged = parent.ranged || n.Range != nil
+		s.inheritAppearance(i)
 	}
 }
 

@@ -100,7 +100,7 @@ func TestMemoryIsLinearInNodes(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		forest(&scene.Scene{}, size)
 		runtime.ReadMemStats(&after)
-		// A node keeps about 400 bytes, and growing by doubling makes garbage of up to 600 more.
+		// A node keeps about 600 bytes, and growing by doubling makes garbage of up to 400 more.
 		if each := int(after.TotalAlloc-before.TotalAlloc) / size; each > 1024 {
 			t.Errorf("each of %d nodes allocates %d bytes", size, each)
 		}
