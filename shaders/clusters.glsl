@@ -9,7 +9,7 @@ bool showsBackFaces(uint viewFlags, uint batchFlags) {
 }
 
 uvec3 verticesOf(ClusterGroup group, uint firstIndex) {
-    return uvec3(indices.at[firstIndex], indices.at[firstIndex + 1u], indices.at[firstIndex + 2u]) + submeshes.at[group.submesh].firstVertex;
+    return uvec3(fetchIndex(group.submesh, firstIndex), fetchIndex(group.submesh, firstIndex + 1u), fetchIndex(group.submesh, firstIndex + 2u));
 }
 
 // How much each corner counts at a point, with perspective, and how that changes from pixel to pixel.

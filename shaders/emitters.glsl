@@ -5,7 +5,7 @@ layout(binding = 6) readonly buffer Emitters { Emitter emitters[]; };
 mat3 cornersAt(Hit hit) {
     mat3x4 toWorld = instances.at[hit.instance].toWorld;
     uvec3 vertices = verticesAt(hit);
-    return mat3(fetchPosition(vertices.x) * toWorld, fetchPosition(vertices.y) * toWorld, fetchPosition(vertices.z) * toWorld);
+    return mat3(fetchPosition(hit.submesh, vertices.x) * toWorld, fetchPosition(hit.submesh, vertices.y) * toWorld, fetchPosition(hit.submesh, vertices.z) * toWorld);
 }
 
 // Its brightness, times the area of its box. gpuscene lists the emitters by the same.

@@ -8,7 +8,7 @@
 // A line repeats its last vertex, and a point has one three times.
 uvec3 verticesOf(ClusterGroup group, uint firstIndex, uint corners) {
     uint last = firstIndex + corners - 1u;
-    return uvec3(indices.at[firstIndex], indices.at[min(firstIndex + 1u, last)], indices.at[last]) + submeshes.at[group.submesh].firstVertex;
+    return uvec3(fetchIndex(group.submesh, firstIndex), fetchIndex(group.submesh, min(firstIndex + 1u, last)), fetchIndex(group.submesh, last));
 }
 
 // Whether the eye looks at it and not through it: a solid of glass, or a blend where that is opaque.
@@ -23,11 +23,11 @@ Barycentrics alongLine(mat3x4 corners, vec2 point) {
 }
 
 // Every layer of a pixel pays for these, so the normal is transformed once, and the tangent only if it is needed.
-void simplifyVectors(inout Interpolants v, mat3x4 toWorld, uvec3 vertices, vec3 weights, bool withTangent) {
+void simplifyVectors(inout Interpolants v, mat3x4 toWorld, uint submesh, uvec3 vertices, vec3 weights, bool withTangent) {
     mat3 normals;
-    for (int i = 0; i < 3; i++) normals[i] = decodeOctahedral(unpackSnorm2x16(attributes.at[vertices[i]].normal));
+    for (int i = 0; i < 3; i++) normals[i] = unpackDirection(fetchAttributes(submesh, vertices[i]).normal);
     v.normal = direction(normalMatrix(transpose(mat3(toWorld))) * (normals * weights)), v.tangent = vec4(0.0);
-    for (int i = 0; i < 3 && withTangent; i++) v.tangent += weights[i] * fetchVertex(toWorld, vertices[i]).tangent;
+    for (int i = 0; i < 3 && withTangent; i++) v.tangent += weights[i] * fetchVertex(toWorld, submesh, vertices[i]).tangent;
 }
 
 struct FragmentSurface {
@@ -44,9 +44,9 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     mat3 inWorld = cornersOf(group, vertices);
     mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, inWorld);
     Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
-    Interpolants v = interpolate(toWorld, vertices, weights, frame.textureScale);
+    Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale);
     v.position = inWorld * weights.at;
-    simplifyVectors(v, toWorld, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
+    simplifyVectors(v, toWorld, group.submesh, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
     return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);

@@ -40,8 +40,8 @@ struct HitPoint {
 Interpolants interpolantsInCone(Hit hit, float area, float width) {
     Interpolants v = interpolantsAt(hit);
     uvec3 vertices = verticesAt(hit);
-    vec2 corner = attributes.at[vertices.x].uv[0];
-    float uvArea = abs(determinant(mat2(attributes.at[vertices.y].uv[0] - corner, attributes.at[vertices.z].uv[0] - corner)));
+    vec2 corner = fetchAttributes(hit.submesh, vertices.x).uv.xy;
+    float uvArea = abs(determinant(mat2(fetchAttributes(hit.submesh, vertices.y).uv.xy - corner, fetchAttributes(hit.submesh, vertices.z).uv.xy - corner)));
     v.at.dx = vec4(min(width * sqrt(uvArea / max(area, 1e-30)), 1.0 / 16.0), 0.0, 0.0, 0.0).xyxy;
     return v;
 }

@@ -1,7 +1,7 @@
 // A material's inputs without a hardware rasteriser. It follows clusters.glsl and material.glsl.
 
-Interpolants interpolate(mat3x4 toWorld, uvec3 vertices, Barycentrics weights, vec2 textureScale) {
-    Vertex a = fetchVertex(toWorld, vertices.x), b = fetchVertex(toWorld, vertices.y), c = fetchVertex(toWorld, vertices.z);
+Interpolants interpolate(mat3x4 toWorld, uint submesh, uvec3 vertices, Barycentrics weights, vec2 textureScale) {
+    Vertex a = fetchVertex(toWorld, submesh, vertices.x), b = fetchVertex(toWorld, submesh, vertices.y), c = fetchVertex(toWorld, submesh, vertices.z);
     mat2x4 along = mat2x4(b.uv - a.uv, c.uv - a.uv); // Differences keep their precision far from a texture's origin.
     Coordinates at = Coordinates(a.uv + along * weights.at.yz, along * weights.dx.yz * textureScale.x, along * weights.dy.yz * textureScale.y);
     return Interpolants(

@@ -242,13 +242,32 @@ struct Mover {
     ivec2 unused56;
 };
 
-// Attributes are all of a vertex but its position.
-struct Attributes {
-    vec2 uv[2];
-    uvec2 color; // Four 16-bit fractions.
-    uint normal; // Octahedral, in two signed 16-bit fractions.
-    uint tangent; // The same. The lowest bit is set if the bitangent is flipped.
+// VertexLayout says where a submesh's vertices are, and how they are packed. shaders/vertices.glsl unpacks them.
+struct VertexLayout {
+    uint positions, attributes; // Their first words.
+    uint exact;
+    uint format;
+    vec3 origin; // Of that grid.
+    float step;
 };
+
+// The parts of a VertexLayout's Format. A vertex's attributes are a normal, a pair of texture
+// coordinates, and then those that it has of the others, in this order.
+const int VERTEX_WORDS_MASK = 15; // The words that they take.
+const int VERTEX_FLOAT_UV = 1 << 4;
+const int VERTEX_TANGENT = 1 << 5;
+const int VERTEX_SECOND_UV = 1 << 6;
+const int VERTEX_FLOAT_SECOND_UV = 1 << 7;
+const int VERTEX_COLOR = 1 << 8; // Four 16-bit fractions.
+const int VERTEX_SHORT_INDICES = 1 << 9; // Indices take 16 bits, and their places count those.
+const int VERTEX_BITS_SHIFT_X = 16; // To the bits that a point of the grid has for x.
+const int VERTEX_BITS_SHIFT_Y = 24;
+
+// StepsPerUV is those in a unit of a texture coordinate that takes 16 bits. It runs from -0.5 to 1.5.
+const int STEPS_PER_UV = 1 << 15;
+
+// DeformedWords is those of the attributes of a deformed vertex, which has them all, with floats.
+const int DEFORMED_WORDS = 8;
 
 // ErrorBound is how far some simplified triangles may be off, in the units of the vertices, and a box around them.
 struct ErrorBound {
@@ -279,7 +298,7 @@ const int HISTORY_BITS = 23; // The logarithm of the size of the table of cluste
 // Submesh is a primitive. One that is deformed belongs to one instance.
 struct Submesh {
     vec3 center;
-    uint firstVertex;
+    uint unused12;
     vec3 extent;
     uint toPrevious; // How far on in the positions a deformed vertex's last place is.
     uint posed; // The tick of the frame in which those count.
@@ -288,6 +307,7 @@ struct Submesh {
     uint firstCluster, clusters; // Of all levels.
     uint roots, unused60; // Its first clusters, which have no parents.
     Sway sway; // How the wind moves its vertices as they are drawn.
+    VertexLayout vertices;
 };
 
 // ClusterGroup is all the clusters of one submesh of one instance.
@@ -404,26 +424,29 @@ struct Draw {
     uvec2 unused72;
 };
 
-// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
-// deformation data, or vectors of the pose.
+// DeformJob is one primitive to be morphed and skinned. Its places count words, or
+// vectors of the pose.
 struct DeformJob {
-    uint firstThread, source, target, toPrevious;
-    uint vertices;
+    VertexLayout source;
+    uint positions, attributes; // Where they go. The last positions follow the new ones.
+    uint firstThread, vertices;
     uint influences, sets; // For each vertex and set: four 16-bit joints, and four weights.
     uint offsets, morphs; // For each morph and vertex: a position, a normal and a tangent.
     uint morphsSurface; // If 1, two pairs of texture coordinates and a colour follow each tangent.
     uint pose, joints; // Three rows for each joint, then a weight for each morph.
     uint cached;
     float seconds;
+    uint unused84, unused88, unused92;
 };
 
 // SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 struct SwayJob {
     mat3x4 toWorld, fromWorld;
     Sway sway;
-    uint firstThread, target;
+    VertexLayout target;
+    uint firstThread;
     float ground; // The height from which it bends.
-    int unused124;
+    ivec2 unused152;
 };
 
 // BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.

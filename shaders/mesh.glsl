@@ -3,12 +3,19 @@
 #define MESH_GLSL
 #include "frame.glsl"
 #include "scene.glsl"
+#define POSITION_WORDS positions.at
+#define ATTRIBUTE_WORDS attributes.at
+#include "vertices.glsl"
 
-vec4 fetchPosition(uint vertex) {
-    return vec4(positions.at[3 * vertex], positions.at[3 * vertex + 1], positions.at[3 * vertex + 2], 1.0);
+// Returns the vertex that one of a submesh's indices names. Each submesh counts its vertices from 0.
+uint fetchIndex(uint submesh, uint index) {
+    uint halved = uint((submeshes.at[submesh].vertices.format & VERTEX_SHORT_INDICES) != 0u);
+    return indices.at[index >> halved] >> 16u * (index & halved) & ~0u >> 16u * halved;
 }
 
-vec4 colorOf(Attributes a) { return vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y)); }
+vec4 fetchPosition(uint submesh, uint vertex) { return vec4(unpackPosition(submeshes.at[submesh].vertices, vertex), 1.0); }
+
+Attributes fetchAttributes(uint submesh, uint vertex) { return unpackAttributes(submeshes.at[submesh].vertices, vertex); }
 
 float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz)); }
 
@@ -25,13 +32,12 @@ struct Vertex {
     vec4 tangent;
 };
 
-Vertex fetchVertex(mat3x4 toWorld, uint vertex) {
+Vertex fetchVertex(mat3x4 toWorld, uint submesh, uint vertex) {
     mat3 m = transpose(mat3(toWorld));
-    Attributes a = attributes.at[vertex];
+    Attributes a = fetchAttributes(submesh, vertex);
     return Vertex(
-        vec4(a.uv[0], a.uv[1]), colorOf(a), fetchPosition(vertex) * toWorld,
-        direction(normalMatrix(m) * decodeOctahedral(unpackSnorm2x16(a.normal))),
-        vec4(direction(m * decodeOctahedral(unpackSnorm2x16(a.tangent))), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
+        a.uv, a.color, fetchPosition(submesh, vertex) * toWorld, direction(normalMatrix(m) * unpackDirection(a.normal)),
+        vec4(direction(m * unpackDirection(a.tangent)), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
 }
 
 #endif

@@ -17,7 +17,7 @@ void main() {
     traits |= submeshes.at[group.submesh].material << MATERIAL_SHIFT;
     place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
 
-    Vertex v = fetchVertex(instances.at[group.instance].toWorld, gl_VertexIndex);
+    Vertex v = fetchVertex(instances.at[group.instance].toWorld, group.submesh, gl_VertexIndex);
     uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;
     worldPosition = vec4(worldPositionOf(group, gl_VertexIndex), metresPerUnit(instances.at[group.instance].toWorld));
 }

@@ -11,10 +11,10 @@ bool sways(ClusterGroup group) { return SWAYS && submeshes.at[group.submesh].swa
 
 // Each step is spelt out, so that a vertex lands on the same bits in every triangle that shares it.
 vec3 placed(ClusterGroup group, mat3x4 toWorld, Wind w, uint vertex) {
-    vec4 p = fetchPosition(vertex);
+    vec4 p = fetchPosition(group.submesh, vertex);
     mat4x3 m = transpose(toWorld);
     precise vec3 world = fma(m[0], p.xxx, fma(m[1], p.yyy, fma(m[2], p.zzz, m[3])));
-    if (sways(group)) world += displacement(w, submeshes.at[group.submesh].sway, m[3].y, world, attributes.at[vertex].uv[0].y);
+    if (sways(group)) world += displacement(w, submeshes.at[group.submesh].sway, m[3].y, world, fetchAttributes(group.submesh, vertex).uv.y);
     return world;
 }
 

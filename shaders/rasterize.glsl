@@ -29,8 +29,8 @@ ClusterGroup groupWith(uint id);
 // Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
 void shade(ivec2 pixel, float depth, vec2 slope);
 
-// The triangle at hand. Its first index, its corners and its material are kept only for a cut-out.
-uint id, viewIndex, triangle, material;
+// The triangle at hand. Its first index, its corners, its submesh and its material are kept only for a cut-out.
+uint id, viewIndex, triangle, submesh, material;
 ivec2 origin, size;
 mat3x4 toWorld, corners;
 uvec3 vertices;
@@ -39,7 +39,7 @@ void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origi
 
 void fetchTriangle(ClusterGroup group, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
-    if (CUTOUT) triangle = firstIndex, material = submeshes.at[group.submesh].material;
+    if (CUTOUT) triangle = firstIndex, submesh = group.submesh, material = submeshes.at[group.submesh].material;
     corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, vertices));
 }
 

@@ -40,7 +40,7 @@ uvec3 verticesAt(Hit hit) { return verticesOf(ClusterGroup(hit.instance, hit.sub
 // Textures are read at their finest.
 Interpolants interpolantsAt(Hit hit) {
     Barycentrics weights = Barycentrics(vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights), vec3(0.0), vec3(0.0), true);
-    Interpolants v = interpolate(instances.at[hit.instance].toWorld, verticesAt(hit), weights, vec2(0.0));
+    Interpolants v = interpolate(instances.at[hit.instance].toWorld, hit.submesh, verticesAt(hit), weights, vec2(0.0));
     v.front = hit.front;
     return v;
 }
@@ -109,9 +109,9 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
     uvec3 vertices = verticesAt(hit);
     vec4 uv = vec4(0.0), color = vec4(0.0);
     for (int i = 0; i < 3; i++) {
-        Attributes a = attributes.at[vertices[i]];
+        Attributes a = fetchAttributes(hit.submesh, vertices[i]);
         float weight = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights)[i];
-        uv += vec4(a.uv[0], a.uv[1]) * weight, color += colorOf(a) * weight;
+        uv += a.uv * weight, color += a.color * weight;
     }
     Coordinates at = Coordinates(uv, vec4(0.0), vec4(0.0));
     color *= materials.at[m].baseColor * readMap(m, MAP_BASE_COLOR, at);

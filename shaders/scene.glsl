@@ -11,7 +11,6 @@
 LIST(InstanceList, Instance, 16);
 LIST(SubmeshList, Submesh, 16);
 LIST(FloatList, float, 4);
-LIST(AttributeList, Attributes, 16);
 LIST(GroupList, ClusterGroup, 16);
 LIST(BatchList, Batch, 4);
 LIST(IndexList, uint, 4);
@@ -21,8 +20,8 @@ LIST(MaterialList, Material, 16);
 layout(binding = 2, std140) uniform SceneBlock {
     InstanceList instances;
     SubmeshList submeshes;
-    FloatList positions;
-    AttributeList attributes;
+    IndexList positions;
+    IndexList attributes;
     GroupList groups;
     BatchList batches;
     IndexList indices;

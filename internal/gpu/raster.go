@@ -93,9 +93,13 @@ func (c *Commands) Faces(cull Cull, clockwise bool) {
 	c.vk.CmdSetFrontFace(c.handle, front)
 }
 
-// UseIndices sets the buffer of 32-bit indices for DrawIndexed and DrawIndirect.
-func (c *Commands) UseIndices(b *Buffer) {
-	c.vk.CmdBindIndexBuffer(c.handle, b.handle, 0, vk.IndexTypeUint32)
+// UseIndices sets the buffer of indices for DrawIndexed and DrawIndirect. Short ones have 16 bits, and others 32.
+func (c *Commands) UseIndices(b *Buffer, short bool) {
+	kind := vk.IndexTypeUint32
+	if short {
+		kind = vk.IndexTypeUint16
+	}
+	c.vk.CmdBindIndexBuffer(c.handle, b.handle, 0, kind)
 }
 
 // Draw draws a list of triangles.

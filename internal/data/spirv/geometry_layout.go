@@ -71,13 +71,35 @@ type Mover struct {
 	_        [2]int32
 }
 
-// Attributes are all of a vertex but its position.
-type Attributes struct {
-	UV      [2]mgl32.Vec2
-	Color   [2]uint32 // Four 16-bit fractions.
-	Normal  uint32    // Octahedral, in two signed 16-bit fractions.
-	Tangent uint32    // The same. The lowest bit is set if the bitangent is flipped.
+// VertexLayout says where a submesh's vertices are, and how they are packed. shaders/vertices.glsl unpacks them.
+type VertexLayout struct {
+	Positions, Attributes uint32 // Their first words.
+	// So many positions come first, in three floats each. The others are points of a grid, in two words.
+	Exact  uint32
+	Format uint32
+	Origin mgl32.Vec3 // Of that grid.
+	Step   float32
 }
+
+// The parts of a VertexLayout's Format. A vertex's attributes are a normal, a pair of texture
+// coordinates, and then those that it has of the others, in this order.
+const (
+	VertexWordsMask     = 15 // The words that they take.
+	VertexFloatUV       = 1 << 4
+	VertexTangent       = 1 << 5
+	VertexSecondUV      = 1 << 6
+	VertexFloatSecondUV = 1 << 7
+	VertexColor         = 1 << 8 // Four 16-bit fractions.
+	VertexShortIndices  = 1 << 9 // Indices take 16 bits, and their places count those.
+	VertexBitsShiftX    = 16     // To the bits that a point of the grid has for x.
+	VertexBitsShiftY    = 24
+)
+
+// StepsPerUV is those in a unit of a texture coordinate that takes 16 bits. It runs from -0.5 to 1.5.
+const StepsPerUV = 1 << 15
+
+// DeformedWords is those of the attributes of a deformed vertex, which has them all, with floats.
+const DeformedWords = 8
 
 // ErrorBound is how far some simplified triangles may be off, in the units of the vertices, and a box around them.
 type ErrorBound struct {
@@ -109,10 +131,10 @@ const (
 
 // Submesh is a primitive. One that is deformed belongs to one instance.
 type Submesh struct {
-	Center      mgl32.Vec3
-	FirstVertex uint32
-	Extent      mgl32.Vec3
-	ToPrevious  uint32 // How far on in the positions a deformed vertex's last place is.
+	Center     mgl32.Vec3
+	_          uint32
+	Extent     mgl32.Vec3
+	ToPrevious uint32 // How far on in the positions a deformed vertex's last place is.
 
 	Posed               uint32 // The tick of the frame in which those count.
 	Material            uint32
@@ -122,6 +144,8 @@ type Submesh struct {
 	Roots, _               uint32 // Its first clusters, which have no parents.
 
 	Sway Sway // How the wind moves its vertices as they are drawn.
+
+	Vertices VertexLayout
 }
 
 // ClusterGroup is all the clusters of one submesh of one instance.
@@ -250,27 +274,30 @@ type Draw struct {
 	_           [2]uint32
 }
 
-// DeformJob is one primitive to be morphed and skinned. Its places count vertices, words of the
-// deformation data, or vectors of the pose.
+// DeformJob is one primitive to be morphed and skinned. Its places count words, or
+// vectors of the pose.
 type DeformJob struct {
-	FirstThread, Source, Target, ToPrevious uint32
-	Vertices                                uint32
-	Influences, Sets                        uint32 // For each vertex and set: four 16-bit joints, and four weights.
-	Offsets, Morphs                         uint32 // For each morph and vertex: a position, a normal and a tangent.
-	MorphsSurface                           uint32 // If 1, two pairs of texture coordinates and a colour follow each tangent.
-	Pose, Joints                            uint32 // Three rows for each joint, then a weight for each morph.
+	Source                VertexLayout
+	Positions, Attributes uint32 // Where they go. The last positions follow the new ones.
+	FirstThread, Vertices uint32
+	Influences, Sets      uint32 // For each vertex and set: four 16-bit joints, and four weights.
+	Offsets, Morphs       uint32 // For each morph and vertex: a position, a normal and a tangent.
+	MorphsSurface         uint32 // If 1, two pairs of texture coordinates and a colour follow each tangent.
+	Pose, Joints          uint32 // Three rows for each joint, then a weight for each morph.
 	// If Cached, Influences has the place of each vertex's track, counted from there.
 	Cached  uint32
 	Seconds float32
+	_, _, _ uint32
 }
 
 // SwayJob is the vertices of one submesh of one instance, and how the wind moves them.
 type SwayJob struct {
-	ToWorld, FromWorld  [3]mgl32.Vec4
-	Sway                Sway
-	FirstThread, Target uint32
-	Ground              float32 // The height from which it bends.
-	_                   int32
+	ToWorld, FromWorld [3]mgl32.Vec4
+	Sway               Sway
+	Target             VertexLayout
+	FirstThread        uint32
+	Ground             float32 // The height from which it bends.
+	_                  [2]int32
 }
 
 // BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.

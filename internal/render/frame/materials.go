@@ -41,6 +41,7 @@ type MaterialKey struct {
 // KeyOf returns that of a batch with a custom material.
 func KeyOf(batch gpuscene.BatchKey, traits Traits) MaterialKey {
 	batch.Flags &= spirv.BatchDeferred | spirv.BatchCasts | spirv.BatchCutout
+	batch.ShortIndices = false
 	return MaterialKey{batch, traits}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
@@ -29,8 +28,8 @@ type Assets struct {
 	// These list the assets that an edit of an image or a mesh concerns.
 	textures   map[*image.NRGBA][]*texture
 	primitives map[*scene.Mesh][]*primitive
-	// A unit of topology is one cluster, or as many indices as fit in its place.
-	vertices, topology, rigs pool
+	// A unit of topology is one cluster, or as many indices as fit in its place. The others count words.
+	positions, attributes, topology, rigs pool
 
 	streaming streaming
 	decoding  *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
@@ -70,9 +69,10 @@ func NewAssets(device *gpu.Device) (*Assets, error) {
 	a := &Assets{
 		byKey: map[assetKey]asset{}, alive: map[asset]bool{},
 		textures: map[*image.NRGBA][]*texture{}, primitives: map[*scene.Mesh][]*primitive{}, users: 1, decoding: semaphore.NewWeighted(decodingBytes),
-		vertices: pool{name: "the scene's vertices", least: 1 << 14, usage: storage | gpu.StorageWrite, strides: []int{positionBytes, gpu.SizeOf[spirv.Attributes](1)}},
-		topology: pool{name: "the scene's triangles", least: 1 << 13, usage: storage | gpu.Indices, strides: []int{gpu.SizeOf[spirv.Cluster](1)}},
-		rigs:     pool{name: "the scene's skins and morphs", least: 1 << 14, usage: storage, strides: []int{wordBytes}},
+		positions:  pool{name: "the scene's positions", least: 1 << 16, usage: storage | gpu.StorageWrite, stride: wordBytes},
+		attributes: pool{name: "the scene's vertices", least: 1 << 17, usage: storage | gpu.StorageWrite, stride: wordBytes},
+		topology:   pool{name: "the scene's triangles", least: 1 << 13, usage: storage | gpu.Indices, stride: clusterBytes},
+		rigs:       pool{name: "the scene's skins and morphs", least: 1 << 14, usage: storage, stride: wordBytes},
 	}
 	a.streaming.ctx, a.streaming.cancel = context.WithCancel(context.Background())
 	for _, p := range a.pools() {
@@ -84,7 +84,9 @@ func NewAssets(device *gpu.Device) (*Assets, error) {
 	return a, nil
 }
 
-func (a *Assets) pools() [3]*pool { return [...]*pool{&a.vertices, &a.topology, &a.rigs} }
+func (a *Assets) pools() [4]*pool {
+	return [...]*pool{&a.positions, &a.attributes, &a.topology, &a.rigs}
+}
 
 // Share returns the assets for one more user, who must close them.
 func (a *Assets) Share() *Assets {
@@ -112,7 +114,7 @@ func (a *Assets) Close(device *gpu.Device) {
 	a.byKey, a.alive = nil, nil
 	a.retireGarbage(device)
 	for _, p := range a.pools() {
-		p.retire(device)
+		device.Retire(p.buffer)
 	}
 	_ = device.WaitIdle() // A lost device is as good as an idle one here.
 }

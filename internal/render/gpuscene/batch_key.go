@@ -20,8 +20,10 @@ type BatchKey struct {
 	Lobes bool
 	// CoatedSkin says that skin lies under their clear coat.
 	CoatedSkin bool
-	Topology   scene.Topology
-	Flags      uint32 // Package spirv's.
+	// ShortIndices says that they take 16 bits.
+	ShortIndices bool
+	Topology     scene.Topology
+	Flags        uint32 // Package spirv's.
 }
 
 // Is reports whether the key has one of package spirv's flags.
@@ -66,6 +68,7 @@ func (k BatchKey) withTopology(topology scene.Topology) BatchKey {
 
 func (p *submesh) batchKey(mirrored bool) BatchKey {
 	key := p.material.key.withTopology(p.topology)
+	key.ShortIndices = p.Vertices.Format&spirv.VertexShortIndices != 0
 	key.Flags |= flagIf(mirrored, spirv.BatchMirrored) | flagIf(p.unlit, spirv.BatchUnlit)
 	return key
 }

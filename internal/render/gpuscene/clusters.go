@@ -5,6 +5,9 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
@@ -33,7 +36,7 @@ func inOrder(p *scene.Primitive) *meshlet.Hierarchy {
 
 // finestOf returns a hierarchy's finest level alone, fitted to a primitive's vertices.
 func finestOf(h *meshlet.Hierarchy, p *scene.Primitive) *meshlet.Hierarchy {
-	finest := &meshlet.Hierarchy{Indices: h.Indices[:len(p.Indices)]}
+	finest := &meshlet.Hierarchy{Indices: h.Indices[:len(p.Indices)], Added: h.Added}
 	for _, c := range h.Clusters {
 		if c.Own.Error != 0 {
 			continue
@@ -49,41 +52,23 @@ func finestOf(h *meshlet.Hierarchy, p *scene.Primitive) *meshlet.Hierarchy {
 	return finest
 }
 
-// addVertices gives a primitive new lists, with the vertices that simplifying added.
-func addVertices(p *scene.Primitive, added []meshlet.Vertex) {
-	if len(added) == 0 {
-		return
-	}
-	p.Normals, p.Tangents, p.Colors = withCopies(p.Normals, added), withCopies(p.Tangents, added), withCopies(p.Colors, added)
-	p.UV[0], p.UV[1], p.Positions = withCopies(p.UV[0], added), withCopies(p.UV[1], added), slices.Clip(p.Positions)
-	for _, v := range added {
-		p.Positions = append(p.Positions, v.Position)
-	}
-}
-
-func withCopies[T any](values []T, added []meshlet.Vertex) []T {
-	if len(values) == 0 {
-		return nil
-	}
-	values = slices.Grow(slices.Clip(values), len(added))
-	for _, v := range added {
-		values = append(values, values[v.Source])
-	}
-	return values
-}
-
-func packClusters(clusters []meshlet.Cluster, firstIndex uint32) []spirv.Cluster {
+// packClusters widens their bounds by what a grid of some step, or of none, does to their vertices.
+func packClusters(clusters []meshlet.Cluster, firstIndex uint32, step float32) []spirv.Cluster {
 	bound := func(b meshlet.Bound) spirv.ErrorBound {
 		center, extent := vecmath.CenterAndExtent(b.AABB)
 		return spirv.ErrorBound{Center: center, Extent: extent, Error: b.Error}
 	}
 	packed := make([]spirv.Cluster, len(clusters))
-	for i, c := range clusters {
-		packed[i] = spirv.Cluster{
-			FirstIndex: firstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos), Own: bound(c.Own), Parent: bound(c.Parent),
+	parallel.For(len(clusters), 1<<12, func(first, end int) {
+		for i := first; i < end; i++ {
+			c, to := &clusters[i], &packed[i]
+			*to = spirv.Cluster{FirstIndex: firstIndex + uint32(c.FirstIndex), Triangles: uint32(c.Triangles), Cone: c.ConeAxis.Vec4(c.ConeCos), Own: bound(c.Own), Parent: bound(c.Parent)}
+			to.Center, to.Extent = vecmath.CenterAndExtent(vecmath.Grown(scene.Box{Min: c.Min, Max: c.Max}, mgl32.Vec3{step, step, step}))
+			if step > 0 && c.ConeCos > 0 {
+				to.Cone[3] = float32(math.Cos(math.Acos(float64(min(c.ConeCos, 1))) + mostTilt))
+			}
 		}
-		packed[i].Center, packed[i].Extent = vecmath.CenterAndExtent(scene.Box{Min: c.Min, Max: c.Max})
-	}
+	})
 	return packed
 }
 

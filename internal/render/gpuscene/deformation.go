@@ -1,6 +1,7 @@
 package gpuscene
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,10 +21,12 @@ type Deformation struct {
 	mostJobs, mostVectors int
 }
 
+const deformedFormat = spirv.DeformedWords | floatUVs | spirv.VertexTangent | spirv.VertexSecondUV | spirv.VertexColor
+
 // addDeformed gives an instance vertices and submeshes of its own.
 func (sc *Scene) addDeformed(i int, skin *scene.Skin) error {
 	m := sc.nodes[i].model
-	vertices, err := sc.assets.take(sc.device, &sc.assets.vertices, 2*m.vertices)
+	vertices, err := sc.loader.reserveVertices(2*3*m.vertices, spirv.DeformedWords*m.vertices)
 	if err != nil {
 		return err
 	}
@@ -45,12 +48,15 @@ func (sc *Scene) addDeformed(i int, skin *scene.Skin) error {
 
 // copySubmeshes makes a dynamic instance's submeshes like its model's.
 func (sc *Scene) copySubmeshes(dyn *dynamicInstance) {
-	m, next := sc.nodes[dyn.node].model, dyn.vertices.first
+	m, next := sc.nodes[dyn.node].model, spirv.VertexLayout{
+		Positions: uint32(dyn.vertices.positions.first), Attributes: uint32(dyn.vertices.attributes.first), Exact: math.MaxUint32,
+	}
 	for i, p := range m.submeshes {
 		own := p.packed()
-		own.FirstVertex, own.ToPrevious, own.Sway = uint32(next), uint32(m.vertices), spirv.Sway{}
+		next.Format = deformedFormat | p.Vertices.Format&spirv.VertexShortIndices
+		own.Vertices, own.ToPrevious, own.Sway = next, uint32(p.vertices), spirv.Sway{}
 		sc.submeshes.set(dyn.submeshes[i], own)
-		next += p.primitive.vertices.count
+		next.Positions, next.Attributes = next.Positions+2*3*uint32(p.vertices), next.Attributes+spirv.DeformedWords*uint32(p.vertices)
 	}
 	dyn.fresh = true
 }
@@ -71,7 +77,7 @@ func (sc *Scene) removeDeformed(dyn *dynamicInstance) {
 func (sc *Scene) giveVertices(dyn *dynamicInstance) {
 	sc.assets.mu.Lock()
 	defer sc.assets.mu.Unlock()
-	sc.assets.vertices.give(dyn.vertices)
+	sc.assets.giveVertices(dyn.vertices)
 }
 
 func (sc *Scene) scheduleDeform(dyn *dynamicInstance) {
@@ -89,14 +95,14 @@ func (sc *Scene) planDeformation() {
 		for i, index := range dyn.submeshes {
 			p, own := &sc.nodes[dyn.node].model.submeshes[i], &sc.submeshes.items[index]
 			d.Jobs = append(d.Jobs, spirv.DeformJob{
-				FirstThread: uint32(d.Vertices), Source: p.FirstVertex, Target: own.FirstVertex, ToPrevious: own.ToPrevious,
-				Vertices: uint32(p.primitive.vertices.count), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
+				FirstThread: uint32(d.Vertices), Source: p.Vertices, Positions: own.Vertices.Positions, Attributes: own.Vertices.Attributes,
+				Vertices: uint32(p.vertices), Influences: p.influences, Sets: p.sets, Offsets: p.offsets, Morphs: p.morphs,
 				Pose: uint32(len(d.Poses)), Joints: uint32(dyn.pose.joints), Seconds: dyn.pose.seconds, MorphsSurface: flagIf(p.morphsSurface, 1),
 			})
 			if p.sweep != nil {
 				d.Jobs[len(d.Jobs)-1].Cached = 1
 			}
-			d.Vertices += p.primitive.vertices.count
+			d.Vertices += p.vertices
 			sc.submeshes.touch(index)
 		}
 		if dyn.deformed() {

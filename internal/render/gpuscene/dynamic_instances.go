@@ -20,9 +20,9 @@ type dynamicInstance struct {
 	// Those of a deformed one.
 	skin         *scene.Skin
 	pose         pose
-	submeshes    []int   // Its own, in Scene.submeshes.
-	vertices     span    // Where they are, and then where they were.
-	cacheSeconds float32 // Where its cache should stand.
+	submeshes    []int       // Its own, in Scene.submeshes.
+	vertices     vertexSpans // Each submesh has where they are, and then where they were.
+	cacheSeconds float32     // Where its cache should stand.
 
 	fresh bool // It has no last frame to have moved from.
 	due   bool // Its vertices are not in its pose yet.

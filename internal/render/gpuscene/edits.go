@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/internal/data/mip"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
@@ -194,7 +195,8 @@ func (sc *Scene) reshape(m *scene.Mesh) (fits bool, err error) {
 	return fits, err
 }
 
-// reshape keeps only the finest level, since the others' errors no longer hold.
+// reshape keeps only the finest level, since the others' errors no longer hold. Vertices that are
+// edited once may be again, so they move to a layout that holds any values.
 func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	k := p.key.(primitiveKey)
 	if k.index >= len(k.mesh.Primitives) {
@@ -208,13 +210,21 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	p.editing.Lock()
 	defer p.editing.Unlock()
 	was := p.shape
-	if checksumOf(&source) != p.checksum || len(source.Positions) != p.vertices.count-p.added || rig.sets != was.sets || rig.morphs != was.morphs ||
+	if checksumOf(&source) != p.checksum || len(source.Positions) != len(was.positions)-len(was.hierarchy.Added) || rig.sets != was.sets || rig.morphs != was.morphs ||
 		rig.morphsSurface != was.morphsSurface || was.unlit != (len(source.Normals) == 0) || was.sweep != nil || rig.sweep != nil {
 		return false, nil
 	}
-	now := p.shapeOf(&source, rig, finestOf(was.hierarchy, &source), int(was.FirstIndex))
+	now := &shape{rig: rig, topology: was.topology, unlit: was.unlit, vertices: was.vertices, Submesh: was.Submesh}
+	now.setGeometry(finestOf(was.hierarchy, &source), positionsOf(&source, was.hierarchy))
+	format := withWords(was.Vertices.Format | attributeFormat(&source, true))
+	if format != was.Vertices.Format || int(was.Vertices.Exact) < was.vertices {
+		if now.Vertices, err = p.placeVertices(l, spirv.VertexLayout{Exact: uint32(was.vertices), Format: format}, was.vertices); err != nil {
+			return false, err
+		}
+	}
+	now.influences, now.offsets = was.influences, was.offsets
 	l.mu.Lock()
 	p.shape = now
 	l.mu.Unlock()
-	return true, p.fill(l, &source, now, rigData)
+	return true, p.fill(l, &source, now, new(positionGrid), rigData)
 }

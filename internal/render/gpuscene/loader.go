@@ -148,13 +148,13 @@ func (l *loader) reserve(p *pool, count int) (span, error) {
 	return l.take(l.device, p, count)
 }
 
-// write has data copied into one of a pool's buffers, from a unit on. It keeps data until the next flush.
-func (l *loader) write(p *pool, buffer, unit int, data []byte) error {
+// write has data copied into a pool, from a unit on. It keeps data until the next flush.
+func (l *loader) write(p *pool, unit int, data []byte) error {
 	l.turn.Lock()
 	defer l.turn.Unlock()
-	offset := unit * p.strides[buffer]
+	offset := unit * p.stride
 	for piece := range slices.Chunk(data, pieceBytes) {
-		l.pending = append(l.pending, write{&p.buffers[buffer], offset, piece})
+		l.pending = append(l.pending, write{&p.buffer, offset, piece})
 		offset += len(piece)
 		if l.unsent += len(piece); l.pace != nil && l.unsent >= pieceBytes || l.unsent >= 2*pieceBytes {
 			if err := l.flush(); err != nil {

@@ -86,7 +86,7 @@ func (sc *Scene) measure(m *model) {
 		p := &m.submeshes[i]
 		p.shape = sc.shapeOf(p.primitive)
 		sc.submeshes.set(p.index, p.packed())
-		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.primitive.vertices.count
+		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.vertices
 		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
 		m.cached = m.cached || p.sweep != nil
 	}

@@ -65,10 +65,10 @@ func (sc *Scene) followMaterials(edited map[*scene.Material]bool) error {
 	if slices.ContainsFunc(materials, func(m *Material) bool { return !castsAlike(&m.Material, m.source) }) {
 		sc.invalidateAll()
 	}
-	needsOther := func(m *Material) bool { return edited[m.source] && needsOf(m.source) != needsOf(&m.Material) }
-	if slices.ContainsFunc(materials, needsOther) {
+	if slices.ContainsFunc(materials, func(m *Material) bool { return needsOf(m.source) != needsOf(&m.Material) }) {
+		needsOther := func(p submesh) bool { return edited[p.material.source] && !p.primitive.needs.suit(p.material.source) }
 		for _, m := range sc.models {
-			if slices.ContainsFunc(m.submeshes, func(p submesh) bool { return needsOther(p.material) }) {
+			if slices.ContainsFunc(m.submeshes, needsOther) {
 				sc.outdate(m)
 			}
 		}

@@ -3,38 +3,28 @@ package gpuscene
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/keel/keel/internal/gpu"
 )
 
-// pool shares out the units of one buffer, or of two that are indexed alike, and resizes them
-// to fit. The assets' lock guards it.
+// pool shares out the units of a buffer, and resizes it to fit. The assets' lock guards it.
 //
 // Units may be taken again as soon as they are given back: whatever fills them is queued behind
 // the frames that still read them.
 type pool struct {
-	name    string
-	least   int
-	usage   gpu.Usage
-	strides []int // The bytes of a unit in each buffer.
+	name   string
+	least  int
+	usage  gpu.Usage
+	stride int // The bytes of a unit.
 
 	gpu.Ranges
-	buffers [2]*gpu.Buffer
+	buffer *gpu.Buffer
 }
 
 // span is some consecutive units of a pool.
 type span struct{ first, count int }
 
 func (p *pool) give(s span) { p.Give(s.first, s.count) }
-
-func (p *pool) retire(device *gpu.Device) {
-	for _, b := range p.buffers {
-		if b != nil {
-			device.Retire(b)
-		}
-	}
-}
 
 // take finds room in a pool.
 func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
@@ -46,11 +36,10 @@ func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
 		if ok {
 			return span{first, count}, nil
 		}
-		stride := slices.Max(p.strides)
-		limit := device.MaxBufferBytes() / stride
+		limit := device.MaxBufferBytes() / p.stride
 		if needed > limit {
 			return span{}, fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
-				p.name, needed*stride>>20, device.MaxBufferBytes()>>20, device.Name)
+				p.name, needed*p.stride>>20, device.MaxBufferBytes()>>20, device.Name)
 		}
 		if err := a.resize(device, p, size, min(max(needed, size+size/2), limit)); err != nil {
 			return span{}, err
@@ -73,25 +62,19 @@ func (a *Assets) trim(device *gpu.Device) error {
 	return nil
 }
 
-// resize moves a pool into new buffers, unless another goroutine gets in the way.
-func (a *Assets) resize(device *gpu.Device, p *pool, from, to int) (err error) {
-	var spare pool
-	defer spare.retire(device)
-	for i, stride := range p.strides {
-		desc := gpu.BufferDesc{Name: p.name, Bytes: to * stride, Usage: p.usage | gpu.CopySource | gpu.CopyTarget, Shared: true}
-		if spare.buffers[i], err = device.NewBuffer(desc, gpu.Memory{}); err != nil {
-			return err
-		}
+// resize moves a pool into a new buffer, unless another goroutine gets in the way.
+func (a *Assets) resize(device *gpu.Device, p *pool, from, to int) error {
+	spare, err := device.NewBuffer(gpu.BufferDesc{Name: p.name, Bytes: to * p.stride, Usage: p.usage | gpu.CopySource | gpu.CopyTarget, Shared: true}, gpu.Memory{})
+	if err != nil {
+		return err
 	}
+	defer func() { device.Retire(spare) }()
 	return a.send(device, func(c *gpu.Commands) {
-		if p.Size() != from || p.End() > to {
-			return
+		if p.Size() == from && p.End() <= to {
+			c.Copy(spare, p.buffer, p.End()*p.stride)
+			p.buffer, spare = spare, p.buffer
+			p.Resize(to)
 		}
-		for i, stride := range p.strides {
-			c.Copy(spare.buffers[i], p.buffers[i], p.End()*stride)
-		}
-		p.buffers, spare.buffers = spare.buffers, p.buffers
-		p.Resize(to)
 	})
 }
 

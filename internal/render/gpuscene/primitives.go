@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -29,10 +28,19 @@ type geometryNeeds struct {
 	clusters.Needs
 	// inOrder keeps the triangles as they are, since of two translucent ones in one plane the later is on top.
 	inOrder bool
+	// floatUV says that 16 bits could show in its textures.
+	floatUV bool
 }
 
 func needsOf(m *scene.Material) geometryNeeds {
-	return geometryNeeds{clusters.NeedsOf(m), isTranslucent(m)}
+	return geometryNeeds{clusters.NeedsOf(m), isTranslucent(m), needsFloatUV(m)}
+}
+
+// suit reports whether triangles that were made for these will do for a material.
+func (n geometryNeeds) suit(m *scene.Material) bool {
+	wanted := needsOf(m)
+	wanted.floatUV = wanted.floatUV || n.floatUV
+	return wanted == n
 }
 
 func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
@@ -42,15 +50,18 @@ func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
 // primitive is the vertices and triangles of one, in the assets' pools.
 type primitive struct {
 	refCount
-	mesh                        *scene.Mesh
-	vertices, topology, rigData span
+	mesh  *scene.Mesh
+	needs geometryNeeds
+	// vertices ends with those in use. Other scenes may still draw the ones that an edit has outgrown.
+	vertices          []vertexSpans
+	topology, rigData span
+	// order has the source's vertex for each on the device, or is nil if they are the same.
+	order []uint32
 	// shape is replaced, under the assets' lock, when the vertices are edited.
 	shape *shape
 
-	// What an edit needs: a checksum of the indices, and how many of the vertices simplifying added.
 	editing  sync.Mutex
-	added    int
-	checksum uint32
+	checksum uint32 // Of the indices, which an edit must leave as they are.
 }
 
 // shape is what a scene needs to know of a primitive. It never changes.
@@ -59,8 +70,9 @@ type shape struct {
 	rig
 	topology scene.Topology
 	unlit    bool // It has no normals.
+	vertices int  // On the device.
 
-	// Trees are built from these, on any goroutine.
+	// Trees are built from these, on any goroutine. They number the vertices as the source does.
 	positions []mgl32.Vec3
 	hierarchy *meshlet.Hierarchy
 	rayLevels []rayLevel
@@ -71,6 +83,12 @@ func (s *shape) triangles() int {
 		return 0
 	}
 	return int(s.Indices) / 3
+}
+
+func (s *shape) setGeometry(h *meshlet.Hierarchy, positions []mgl32.Vec3) {
+	s.positions, s.hierarchy, s.rayLevels = positions, h, rayLevelsOf(h)
+	s.Clusters, s.Roots = uint32(len(h.Clusters)), uint32(h.Roots())
+	s.Center, s.Extent = vecmath.CenterAndExtent(s.rest)
 }
 
 func (k primitiveKey) work() int { return 256 * len(k.mesh.Primitives[k.index].Positions) }
@@ -102,54 +120,58 @@ func checksumOf(p *scene.Primitive) uint32 {
 	return crc32.Update(uint32(p.Topology), crc32.IEEETable, gpu.Bytes(p.Indices))
 }
 
-var indicesPerUnit = gpu.SizeOf[spirv.Cluster](1) / wordBytes
+var clusterBytes = gpu.SizeOf[spirv.Cluster](1)
 
 func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	source, err := k.source()
 	if err != nil {
 		return nil, err
 	}
+	p := &primitive{mesh: k.mesh, needs: k.geometryNeeds, checksum: checksumOf(&source)}
 	h := k.buildHierarchy(&source)
-	p := &primitive{mesh: k.mesh, added: len(h.Added), checksum: checksumOf(&source)}
-	addVertices(&source, h.Added)
 	rig, rigData := packRig(&source)
-	if p.vertices, err = l.reserve(&l.vertices, len(source.Positions)); err != nil {
+	s := &shape{rig: rig, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{Indices: uint32(len(source.Indices))}}
+	s.setGeometry(h, positionsOf(&source, h))
+	o := orderVertices(s, len(rigData) > 0)
+	p.shape, p.order, s.vertices = s, o.order, o.count
+	if s.Vertices, err = p.placeVertices(l, o.layout(attributeFormat(&source, k.floatUV)), o.count); err != nil {
 		return p, err
 	}
-	if p.topology, err = l.reserve(&l.topology, len(h.Clusters)+(len(h.Indices)+indicesPerUnit-1)/indicesPerUnit); err != nil {
+	indices := o.packIndices(h.Indices)
+	if p.topology, err = l.reserve(&l.topology, len(h.Clusters)+(len(indices)+clusterBytes-1)/clusterBytes); err != nil {
 		return p, err
 	}
 	if p.rigData, err = l.reserve(&l.rigs, len(rigData)); err != nil {
 		return p, err
 	}
-	firstIndex := p.topology.first + len(h.Clusters)
-	p.shape = p.shapeOf(&source, rig, h, firstIndex*indicesPerUnit)
-	return p, cmp.Or(l.write(&l.topology, 0, firstIndex, gpu.Bytes(h.Indices)), p.fill(l, &source, p.shape, rigData))
+	indexUnit := p.topology.first + len(h.Clusters)
+	s.FirstCluster, s.FirstIndex = uint32(p.topology.first), uint32(indexUnit*clusterBytes/o.indexBytes())
+	s.influences, s.offsets = s.influences+uint32(p.rigData.first), s.offsets+uint32(p.rigData.first)
+	return p, cmp.Or(l.write(&l.topology, indexUnit, indices), p.fill(l, &source, s, &o.grid, rigData))
 }
 
-func (p *primitive) shapeOf(source *scene.Primitive, r rig, h *meshlet.Hierarchy, firstIndex int) *shape {
-	r.influences, r.offsets = r.influences+uint32(p.rigData.first), r.offsets+uint32(p.rigData.first)
-	s := &shape{rig: r, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{
-		FirstVertex: uint32(p.vertices.first), FirstIndex: uint32(firstIndex), Indices: uint32(len(source.Indices)),
-		FirstCluster: uint32(p.topology.first), Clusters: uint32(len(h.Clusters)), Roots: uint32(h.Roots()),
-	}}
-	s.Center, s.Extent = vecmath.CenterAndExtent(r.rest)
-	s.positions, s.hierarchy, s.rayLevels = slices.Clone(source.Positions), h, rayLevelsOf(h)
-	return s
+// placeVertices returns a layout with room of its own for so many.
+func (p *primitive) placeVertices(l *loader, layout spirv.VertexLayout, count int) (spirv.VertexLayout, error) {
+	spans, err := l.reserveVertices(2*count+int(layout.Exact), count*int(layout.Format&spirv.VertexWordsMask))
+	p.vertices = append(p.vertices, spans)
+	layout.Positions, layout.Attributes = uint32(spans.positions.first), uint32(spans.attributes.first)
+	return layout, err
 }
 
 // fill sends all that depends on the vertices.
-func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, rigData []uint32) error {
+func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, grid *positionGrid, rigData []uint32) error {
 	return cmp.Or(
-		l.write(&l.vertices, 0, p.vertices.first, gpu.Bytes(source.Positions)),
-		l.write(&l.vertices, 1, p.vertices.first, gpu.Bytes(packAttributes(source))),
-		l.write(&l.topology, 0, p.topology.first, gpu.Bytes(packClusters(s.hierarchy.Clusters, s.FirstIndex))),
-		l.write(&l.rigs, 0, p.rigData.first, gpu.Bytes(rigData)),
+		l.write(&l.positions, int(s.Vertices.Positions), gpu.Bytes(packPositions(s, p.order, grid))),
+		l.write(&l.attributes, int(s.Vertices.Attributes), gpu.Bytes(packAttributes(source, s, p.order))),
+		l.write(&l.topology, p.topology.first, gpu.Bytes(packClusters(s.hierarchy.Clusters, s.FirstIndex, float32(grid.step)))),
+		l.write(&l.rigs, p.rigData.first, gpu.Bytes(rigData)),
 	)
 }
 
 func (p *primitive) free(a *Assets) {
-	a.vertices.give(p.vertices)
+	for _, spans := range p.vertices {
+		a.giveVertices(spans)
+	}
 	a.topology.give(p.topology)
 	a.rigs.give(p.rigData)
 	unlist(a.primitives, p.mesh, p)

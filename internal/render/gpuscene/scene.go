@@ -267,8 +267,8 @@ func (sc *Scene) Begin(user any) (err error) {
 		}
 	}
 	assets.retireGarbage(sc.device)
-	sc.Topology, sc.Rigs.Buffer = assets.topology.buffers[0], assets.rigs.buffers[0]
-	sc.Positions, sc.Attributes = assets.vertices.buffers[0], assets.vertices.buffers[1]
+	sc.Topology, sc.Rigs.Buffer = assets.topology.buffer, assets.rigs.buffer
+	sc.Positions, sc.Attributes = assets.positions.buffer, assets.attributes.buffer
 	sc.Addresses = spirv.SceneBuffers{
 		Instances: sc.Instances.Address, Submeshes: sc.Submeshes.Address, Positions: sc.Positions.Address, Attributes: sc.Attributes.Address,
 		Groups: sc.groups.Address, Batches: sc.batches.Address, Indices: sc.Topology.Address, Clusters: sc.Topology.Address, Materials: sc.materialBuffer.Address,

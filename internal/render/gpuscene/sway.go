@@ -227,8 +227,8 @@ func (sc *Scene) planSway() error {
 	for _, dyn := range sc.Deformation.due {
 		for i, index := range dyn.submeshes {
 			if job, _, sways := sc.swayOf(dyn, i); sways {
-				job.FirstThread, job.Target = uint32(sway.Vertices), sc.submeshes.items[index].FirstVertex
-				sway.Jobs, sway.Vertices = append(sway.Jobs, job), sway.Vertices+sc.nodes[dyn.node].model.submeshes[i].primitive.vertices.count
+				job.FirstThread, job.Target = uint32(sway.Vertices), sc.submeshes.items[index].Vertices
+				sway.Jobs, sway.Vertices = append(sway.Jobs, job), sway.Vertices+sc.nodes[dyn.node].model.submeshes[i].vertices
 			}
 		}
 	}

@@ -109,6 +109,7 @@ func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bo
 		cull = gpu.CullNone
 	}
 	c.Faces(cull, b.Is(spirv.BatchMirrored))
+	c.UseIndices(s.Topology, b.ShortIndices)
 	room := l.rooms.byBatch[b.Index]
 	first, most := (view*l.rooms.chunks+int(room.First))*spirv.ChunkClusters, min(int(room.Chunks)*spirv.ChunkClusters, b.Clusters, gpu.MostDraws)
 	c.DrawIndirect(c.Buffer(l.Draws), first, most, c.Buffer(l.Counts), gpu.SizeOf[uint32](view*s.BatchSlots+b.Index))

@@ -30,6 +30,5 @@ void main() {
     if (thread == 0u && own != 0u) atomicAdd(counts[chunk.view * culling.batches + batch], own);
 
     MergedDraw d = wanted[(firstChunk + rank) * CHUNK_CLUSTERS + thread];
-    uint group = thread < own ? d.groups % (1u << GROUP_BITS) : 0u, firstVertex = submeshes.at[groups.at[group].submesh].firstVertex;
-    if (thread < own) draws[(firstChunk + rooms[batch].first) * CHUNK_CLUSTERS + earlier + thread] = IndexedDraw(d.indices, d.groups >> GROUP_BITS, d.firstIndex, firstVertex, group);
+    if (thread < own) draws[(firstChunk + rooms[batch].first) * CHUNK_CLUSTERS + earlier + thread] = IndexedDraw(d.indices, d.groups >> GROUP_BITS, d.firstIndex, 0u, d.groups % (1u << GROUP_BITS));
 }

@@ -20,11 +20,11 @@ uint material, batchFlags; // Those of the cluster at hand.
 
 bool batchIs(int flag) { return (batchFlags & flag) != 0u; }
 
-vec4 colorAt(uvec3 vertices, Barycentrics weights) {
+vec4 colorAt(uint submesh, uvec3 vertices, Barycentrics weights) {
     mat3x4 uvs, tints;
     for (int i = 0; i < 3; i++) {
-        Attributes a = attributes.at[vertices[i]];
-        uvs[i] = vec4(a.uv[0], a.uv[1]), tints[i] = colorOf(a);
+        Attributes a = fetchAttributes(submesh, vertices[i]);
+        uvs[i] = a.uv, tints[i] = a.color;
     }
     Interpolants v;
     v.at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy), v.color = tints * weights.at;
@@ -63,7 +63,7 @@ bool drawTriangle(ClusterGroup group, uvec3 vertices, int first, int stride) {
         Barycentrics weights = barycentrics(corners, vec2(at) + 0.5, ivec2(BOUNCE_SIZE));
         float distance = (corners * weights.at).w;
         if (largest(-weights.at) < 1e-5 && distance > 1e-3 && distance < flashlight.light.range) {
-            vec4 color = colorAt(vertices, weights);
+            vec4 color = colorAt(group.submesh, vertices, weights);
             if (batchIs(BATCH_UNLIT)) color.rgb = vec3(0.0);
             uvec3 texel = packReflector(Reflector(distance, normal * sign(facing), color.rgb), flashlight.light.range);
             if (batchIs(BATCH_CUTOUT) && color.a < cutoffAt(material, vec2(at))) texel = uvec3(0u);

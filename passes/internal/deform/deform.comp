@@ -8,8 +8,8 @@ layout(local_size_x = 64) in;
 readonly buffer Jobs { DeformJob jobs[]; };
 readonly buffer Rigs { uint data[]; };
 readonly buffer Pose { vec4 pose[]; };
-buffer Positions { float positions[]; };
-buffer VertexAttributes { Attributes attributes[]; };
+buffer Positions { uint positions[]; };
+buffer VertexAttributes { uint attributes[]; };
 
 layout(push_constant) uniform Constants { uint jobCount, threads; };
 
@@ -20,6 +20,12 @@ vec2 loadPair(uint i) { return uintBitsToFloat(uvec2(data[i], data[i + 1])); }
 #include "jobs.glsl"
 
 uint packDirection(vec3 v) { return dot(v, v) > 0.0 ? packSnorm2x16(encodeOctahedral(v)) : 0u; }
+
+void storeAttributes(uint at, Attributes a) {
+    uvec4 uv = floatBitsToUint(a.uv);
+    attributes[at] = a.normal, attributes[at + 1u] = uv.x, attributes[at + 2u] = uv.y, attributes[at + 3u] = a.tangent;
+    attributes[at + 4u] = uv.z, attributes[at + 5u] = uv.w, attributes[at + 6u] = packUnorm2x16(a.color.xy), attributes[at + 7u] = packUnorm2x16(a.color.zw);
+}
 
 mat3x4 skinning(DeformJob job, uint vertex) {
     mat3x4 sum = mat3x4(0.0);
@@ -39,24 +45,22 @@ void main() {
     uint thread = threadIndex();
     if (thread >= threads) return;
     DeformJob job = jobs[jobOf(thread)];
-    uint vertex = thread - job.firstThread, target = job.target + vertex;
+    uint vertex = thread - job.firstThread, target = job.positions + 3u * vertex;
 
-    Attributes a = attributes[job.source + vertex];
-    vec3 position = loadPosition(job.source + vertex);
-    vec3 normal = decodeOctahedral(unpackSnorm2x16(a.normal)), tangent = decodeOctahedral(unpackSnorm2x16(a.tangent));
+    Attributes a = unpackAttributes(job.source, vertex);
+    vec3 position = unpackPosition(job.source, vertex);
+    vec3 normal = unpackDirection(a.normal), tangent = unpackDirection(a.tangent);
     uint flipped = a.tangent & 1u;
     if (job.cached != 0u) playTrack(job.influences + data[job.influences + vertex], job.seconds, position, normal, tangent);
-    vec4 color = vec4(unpackUnorm2x16(a.color.x), unpackUnorm2x16(a.color.y));
     for (uint morph = 0u; morph < job.morphs; morph++) {
         float weight = pose[job.pose + 3u * job.joints + morph].x;
         if (weight == 0.0) continue;
         uint at = job.offsets + (9u + 8u * job.morphsSurface) * (morph * job.vertices + vertex);
         position += weight * loadOffset(at), normal += weight * loadOffset(at + 3u), tangent += weight * loadOffset(at + 6u);
         if (job.morphsSurface == 0u) continue;
-        a.uv[0] += weight * loadPair(at + 9u), a.uv[1] += weight * loadPair(at + 11u);
-        color += weight * vec4(loadPair(at + 13u), loadPair(at + 15u));
+        a.uv += weight * vec4(loadPair(at + 9u), loadPair(at + 11u));
+        a.color += weight * vec4(loadPair(at + 13u), loadPair(at + 15u));
     }
-    if (job.morphsSurface != 0u) a.color = uvec2(packUnorm2x16(color.xy), packUnorm2x16(color.zw));
     if (job.joints > 0u) {
         mat3x4 rows = skinning(job, vertex);
         mat3 m = transpose(mat3(rows));
@@ -64,7 +68,7 @@ void main() {
         flipped ^= uint(determinant(m) < 0.0);
     }
     a.normal = packDirection(normal), a.tangent = packDirection(tangent) & ~1u | flipped;
-    attributes[target] = a;
-    storePosition(target + job.toPrevious, loadPosition(target));
-    storePosition(target, position);
+    storeAttributes(job.attributes + DEFORMED_WORDS * vertex, a);
+    storePosition(target + 3u * job.vertices, loadPosition(target));
+    storePosition(target, floatBitsToUint(position));
 }

@@ -1,7 +1,11 @@
-// A thread for each vertex of a list of jobs. The includer declares jobs, jobCount and positions.
+// A thread for each vertex of a list of jobs. The includer declares jobs, jobCount, positions and attributes.
+#define POSITION_WORDS positions
+#define ATTRIBUTE_WORDS attributes
+#include "vertices.glsl"
 
-vec3 loadPosition(uint i) { return vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]); }
-void storePosition(uint i, vec3 p) { positions[3 * i] = p.x, positions[3 * i + 1] = p.y, positions[3 * i + 2] = p.z; }
+// A deformed vertex is never on a grid. Its place counts words.
+uvec3 loadPosition(uint at) { return uvec3(positions[at], positions[at + 1u], positions[at + 2u]); }
+void storePosition(uint at, uvec3 words) { positions[at] = words.x, positions[at + 1u] = words.y, positions[at + 2u] = words.z; }
 
 uint threadIndex() { return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x; }
 

@@ -9,8 +9,8 @@ layout(binding = 0) readonly buffer Shelter { float lees[]; };
 layout(local_size_x = 64) in;
 
 readonly buffer Jobs { SwayJob jobs[]; };
-readonly buffer VertexAttributes { Attributes attributes[]; };
-buffer Positions { float positions[]; };
+readonly buffer VertexAttributes { uint attributes[]; };
+buffer Positions { uint positions[]; };
 
 layout(std140) uniform WindBlock { SceneBuffers scene; };
 
@@ -22,8 +22,8 @@ void main() {
     uint thread = threadIndex();
     if (thread >= threads) return;
     SwayJob job = jobs[jobOf(thread)];
-    uint i = job.target + thread - job.firstThread;
-    vec3 p = loadPosition(i);
-    p += vec4(displacement(scene.wind, job.sway, job.ground, vec4(p, 1.0) * job.toWorld, attributes[i].uv[0].y), 0.0) * job.fromWorld;
-    storePosition(i, p);
+    uint vertex = thread - job.firstThread, at = job.target.positions + 3u * vertex;
+    vec3 p = uintBitsToFloat(loadPosition(at));
+    p += vec4(displacement(scene.wind, job.sway, job.ground, vec4(p, 1.0) * job.toWorld, unpackAttributes(job.target, vertex).uv.y), 0.0) * job.fromWorld;
+    storePosition(at, floatBitsToUint(p));
 }

@@ -41,7 +41,6 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 	}
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.UseIndices(v.Scene.Topology)
 		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
 		// The mips that are counted then do not depend on the order of the draws either.
 		for _, batch := range v.Scene.Batches {

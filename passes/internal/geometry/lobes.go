@@ -40,7 +40,6 @@ func drawLobes(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...me
 	pipeline := b.Pipeline(desc, meshdraw.MeshVert{}, lobesFrag{})
 	p.When(someWriteLobes(v)).Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.UseIndices(v.Scene.Topology)
 		c.Use(b.Variant(pipeline, nil))
 		for i := range stages {
 			for _, batch := range v.Scene.Batches {

@@ -68,7 +68,7 @@ vec3 bulgeAt(Hit hit, mat3 corners, vec3 p) {
     vec3 bulge = vec3(0.0), weights = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights);
     uvec3 vertices = verticesAt(hit);
     for (int i = 0; i < 3; i++) {
-        vec3 n = fetchVertex(instances.at[hit.instance].toWorld, vertices[i]).normal * (hit.front ? 1.0 : -1.0);
+        vec3 n = fetchVertex(instances.at[hit.instance].toWorld, hit.submesh, vertices[i]).normal * (hit.front ? 1.0 : -1.0);
         bulge += weights[i] * max(dot(corners[i] - p, n), 0.0) * n;
     }
     return bulge;

@@ -29,8 +29,9 @@ void main() {
     Nodes nodes = Nodes(refits[job].nodes);
     Triangles triangles = Triangles(refits[job].triangles);
     for (uint i = thread; i < refits[job].triangleCount; i += gl_WorkGroupSize.x) {
-        uvec3 vertices = verticesOf(ClusterGroup(0u, triangles.at[i].submesh, 0u, 0u), triangles.at[i].firstIndex);
-        triangles.at[i].a = fetchPosition(vertices.x).xyz, triangles.at[i].b = fetchPosition(vertices.y).xyz, triangles.at[i].c = fetchPosition(vertices.z).xyz;
+        uint submesh = triangles.at[i].submesh;
+        uvec3 vertices = verticesOf(ClusterGroup(0u, submesh, 0u, 0u), triangles.at[i].firstIndex);
+        triangles.at[i].a = fetchPosition(submesh, vertices.x).xyz, triangles.at[i].b = fetchPosition(submesh, vertices.y).xyz, triangles.at[i].c = fetchPosition(submesh, vertices.z).xyz;
     }
     for (uint depth = refits[job].depths; depth > 0u; depth--) {
         memoryBarrierBuffer();

@@ -92,7 +92,6 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 	solid, cutout := b.Pipeline(desc, shadowsVert{}), b.Pipeline(desc, vertex, fragment)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(k.Casts() && k.Cutout(), cutout) })
 	p.Record(func(c *graph.Context) {
-		c.UseIndices(a.Scene.Topology)
 		for view, i := range a.due {
 			v := &a.cullViews[view]
 			c.BeginRaster(a.maps[i].drawnArea(), c.Targets)

@@ -96,7 +96,7 @@ bool isReceiver(Ray ray, Hit hit) {
     if (dot(offset, receiver.plane) > 3.0 * receiver.pixel * tracing.lift) return false;
     uvec3 vertices = verticesAt(hit);
     mat3x4 toWorld = instances.at[hit.instance].toWorld;
-    Vertex a = fetchVertex(toWorld, vertices.x), b = fetchVertex(toWorld, vertices.y), c = fetchVertex(toWorld, vertices.z);
+    Vertex a = fetchVertex(toWorld, hit.submesh, vertices.x), b = fetchVertex(toWorld, hit.submesh, vertices.y), c = fetchVertex(toWorld, hit.submesh, vertices.z);
     vec3 n = direction(mat3(a.normal, b.normal, c.normal) * vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights));
     float alike = dot(n, receiver.plane), size = distance(a.position, b.position) + distance(b.position, c.position) + distance(c.position, a.position);
     return abs(alike) > 0.6 && dot(n, ray.direction) * sign(alike) > receiver.horizon && (receiver.horizon < 0.0 || hit.distance < size + 8.0 * receiver.pixel);

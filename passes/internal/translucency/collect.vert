@@ -9,8 +9,8 @@ void main() {
     Run run = runs[gl_InstanceIndex];
     ClusterGroup group = groups.at[run.group];
     uint index = run.firstIndex + min(gl_VertexIndex, run.count * draw.corners - 1u);
-    uint vertex = indices.at[index] + submeshes.at[group.submesh].firstVertex;
-    Vertex v = fetchVertex(instances.at[group.instance].toWorld, vertex);
+    uint vertex = fetchIndex(group.submesh, index);
+    Vertex v = fetchVertex(instances.at[group.instance].toWorld, group.submesh, vertex);
     uv = v.uv, color = v.color, hidden = run.hidden;
     primitive = uvec3(run.group, index - gl_VertexIndex % draw.corners, submeshes.at[group.submesh].material);
     gl_Position = gl_VertexIndex < run.count * draw.corners && isNeeded(draw.step) ? frame.worldToClip * vec4(worldPositionOf(group, vertex), 1.0) : vec4(0.0, 0.0, -1.0, 1.0);

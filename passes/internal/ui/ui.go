@@ -43,7 +43,7 @@ func Add(b *frame.Builder, s frame.Surfaces) frame.Overlay {
 			c.Draw(len(o.hud))
 		}
 		c.Bind(vertexBinding, gpu.Binding{Buffer: c.Buffer(vertices)})
-		c.UseIndices(c.Buffer(indices))
+		c.UseIndices(c.Buffer(indices), false)
 		o.drawRuns(c, v)
 		c.EndRaster()
 	})
