@@ -3,19 +3,20 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/keel/keel/internal/render/hostpass"
 )
 
-// CustomPass is a compute shader of the host's, run at a point of each frame. Like Keel's own
-// passes, it says what it reads and writes, and the barriers, memory and timing follow from that.
+// CustomPass is a compute shader or a draw of the host's, run at a point of each frame. Like Keel's
+// own passes, it says what it reads and writes, and the barriers, memory and timing follow from that.
 // Package shaders has the GLSL that it may include, and docs/passes.md is the manual.
 type CustomPass struct {
 	// Name is its name in [Stats.Passes], in errors and in debuggers.
 	Name string
 	// At is where it runs. Passes at one point run in the order given.
 	At FramePoint
-	// SPIRV is a compute shader whose entry point is main.
+	// SPIRV is a compute shader whose entry point is main, or with Draw a fragment shader.
 	SPIRV []byte
 	// Bindings are the shader's bindings from 1 on, in set 0. Binding 0 is the block in keel/frame.glsl.
 	Bindings []PassBinding
@@ -30,6 +31,26 @@ type CustomPass struct {
 	// Animated says that its result changes while the scene, the camera and Constants do not, as
 	// when it reads the time. Before TAA, that keeps a still picture from building up over it.
 	Animated bool
+	// Draw, if not nil, makes the pass rasterise triangles. It then takes neither Threads nor Async.
+	Draw *PassDraw
+}
+
+// PassDraw is the triangles of a [CustomPass]. Both of their sides are drawn, where the scene does
+// not hide them. They leave the scene's [Depth] as it is.
+type PassDraw struct {
+	// SPIRV is a vertex shader, which has the pass's Bindings and Constants too. It has no inputs,
+	// and reads what it needs by gl_VertexIndex. Keel applies the scene's scale and jitter after it.
+	SPIRV []byte
+	// Vertices is three for each triangle. Each call of Render reads it.
+	Vertices int
+	// Target takes the fragment shader's output. It is SceneColor, Resolved or a [PassImage]: its
+	// Modify to draw over what it holds, or its Write to start from zeros.
+	Target PassBinding
+	// Blend lays the output over the target, as premultiplied colour, so an alpha of 0 adds light.
+	// Without it, the nearest triangle replaces what was there.
+	Blend bool
+	// OnTop leaves out the depth test, so later triangles go over the scene and over earlier ones.
+	OnTop bool
 }
 
 // FramePoint is a place in the frame where custom passes run.
@@ -51,9 +72,9 @@ const (
 
 // SetPasses replaces the custom passes. With none, it removes them. If it fails, the old ones stay.
 //
-// It checks each pass against its shader, compiles it, and copies all but its pictures and what
-// Constants points to. It waits for the device, and resets the image's
-// history. A pass that leads to no output is left out of the frame.
+// It checks each pass against its shader, compiles it, and copies all but its pictures and the memory
+// that each frame reads or fills. It waits for the device, and resets the image's history. A pass that
+// leads to no output and to no [PassBuffer.ReadBack] is left out of the frame.
 func (r *Renderer) SetPasses(passes ...CustomPass) error {
 	if r.passes == nil {
 		return errClosed
@@ -84,13 +105,18 @@ func declarePasses(passes []CustomPass) (declared []hostpass.Pass, err error) {
 			Name: p.Name, At: hostpass.Point(p.At), Code: string(p.SPIRV), Constants: p.Constants,
 			Threads: p.Threads.size, Async: p.Async, Animated: p.Animated,
 		}
+		if d := p.Draw; d != nil {
+			pass.Draw = &hostpass.Draw{Code: string(d.SPIRV), Blend: d.Blend, OnTop: d.OnTop, Count: &d.Vertices}
+			p.Bindings = append(slices.Clip(p.Bindings), d.Target)
+		}
+		pass.Bindings = make([]hostpass.Binding, len(p.Bindings))
 		for i, b := range p.Bindings {
 			if resources[b.of] == nil {
 				if resources[b.of], err = b.resource(); err != nil {
-					return nil, fmt.Errorf("pass %q: binding %d: %w", p.Name, i+1, err)
+					return nil, fmt.Errorf("pass %q: %s: %w", p.Name, pass.NameOf(i), err)
 				}
 			}
-			pass.Bindings = append(pass.Bindings, hostpass.Binding{Resource: resources[b.of], Access: b.access})
+			pass.Bindings[i] = hostpass.Binding{Resource: resources[b.of], Access: b.access}
 		}
 		declared = append(declared, pass)
 	}

@@ -106,8 +106,14 @@ func FixedSize(width, height int) PassSize {
 type PassBuffer struct {
 	// Name is its name in errors and in debuggers.
 	Name string
-	// Bytes is its size, a multiple of 4.
+	// Bytes is its size, a multiple of 4. Zero means that of Upload or ReadBack.
 	Bytes int
+	// Upload, if not nil, is what the buffer holds from its first byte on when a frame starts. It is a
+	// slice of or a pointer to float32, int32 and uint32, in arrays and structs. Each call of Render reads it.
+	Upload any
+	// ReadBack is the same kind of memory, for what the passes leave in the buffer. Nothing waits for it:
+	// it is filled by the call that returns that frame's [Stats], which is Render two calls later, or Finish.
+	ReadBack any
 }
 
 // Read binds what an earlier pass of the frame wrote, as a readonly buffer.
@@ -141,7 +147,8 @@ func (b PassBinding) resource() (*hostpass.Resource, error) {
 		}
 	case *PassBuffer:
 		if of != nil {
-			return &hostpass.Resource{Name: cmp.Or(of.Name, "an unnamed buffer"), Bytes: of.Bytes}, nil
+			r := &hostpass.Resource{Name: cmp.Or(of.Name, "an unnamed buffer"), Bytes: of.Bytes}
+			return r, r.FindMemory(of.Upload, of.ReadBack)
 		}
 	case *image.NRGBA:
 		if of != nil {

@@ -20,12 +20,12 @@ import (
 	"github.com/keel/keel/internal/test/slow"
 )
 
-// glslc compiles a compute shader as a host would, with only the exported includes.
+// glslc compiles a shader as a host would, with only the exported includes. It is for compute unless a flag says otherwise.
 func glslc(t testing.TB, source string, flags ...string) []byte {
 	t.Helper()
 	includes := t.TempDir()
 	check(t, os.CopyFS(includes, shaders.Includes()))
-	command := exec.Command("glslc", append(flags, "-Werror", "-fshader-stage=comp", "-I", includes, "-o", "-", "-")...)
+	command := exec.Command("glslc", slices.Concat([]string{"-Werror", "-fshader-stage=comp", "-I", includes}, flags, []string{"-o", "-", "-"})...)
 	command.Dir, command.Stdin, command.Stderr = includes, strings.NewReader("#version 460\n"+source), t.Output()
 	code, err := command.Output()
 	check(t, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/keel/keel/passes/internal/counters"
 	"github.com/keel/keel/passes/internal/display"
 	"github.com/keel/keel/passes/internal/exposure"
+	"github.com/keel/keel/passes/internal/host"
 	"github.com/keel/keel/passes/internal/mips"
 	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/passes/internal/ui"
@@ -124,6 +125,7 @@ func (r *Renderer) draw(in *frame.Input) error {
 func (r *Renderer) Collect(number int) frame.Findings {
 	for _, v := range r.Views {
 		exposure.Collect(v, number)
+		host.Collect(v, number)
 	}
 	return counters.Collect(r.Views[0], number)
 }

@@ -260,8 +260,11 @@ func (c *Commands) CopyPart(to *Buffer, toOffset int, from *Buffer, fromOffset, 
 }
 
 // ReadBack is Copy to a Readback buffer, which the CPU may read once the commands are over.
-func (c *Commands) ReadBack(to, from *Buffer, bytes int) {
-	c.Copy(to, from, bytes)
+func (c *Commands) ReadBack(to, from *Buffer, bytes int) { c.ReadBackAt(to, 0, from, bytes) }
+
+// ReadBackAt is ReadBack to any offset.
+func (c *Commands) ReadBackAt(to *Buffer, offset int, from *Buffer, bytes int) {
+	c.CopyPart(to, offset, from, 0, bytes)
 	c.Barriers(Barrier{Before: CopyTarget.Scope(false), After: hostReads})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
-// Shader is what someone else's compute shader asks of whoever runs it.
+// Shader is what someone else's compute shader, or pair of a vertex and a fragment shader, asks of whoever runs it.
 type Shader struct {
 	Resources []Resource
 	// Group is the width and height of its work group.
@@ -36,16 +36,50 @@ var qualifiers = []string{
 // Inspect reads a compute shader, and checks that the device can run it. It does not look into
 // the shader's functions.
 func (d *Device) Inspect(code string) (*Shader, error) {
-	m, err := spirvreflect.Parse(code)
-	switch {
-	case err != nil:
+	m, err := parseWhole(code)
+	if err != nil {
 		return nil, err
-	case !m.Whole:
-		return nil, spirvreflect.ErrCutShort
-	case !m.HasMain:
+	}
+	if !m.HasMain {
 		return nil, errors.New("the SPIR-V has no compute shader named main")
 	}
-	s := &Shader{Group: [2]int(m.Group[:]), PushBytes: m.Push.Bytes}
+	if slices.Min(m.Group[:]) == 0 {
+		return nil, errors.New("the shader gives no size for its work group")
+	}
+	s := &Shader{Group: [2]int(m.Group[:])}
+	return s, d.addModule(s, m)
+}
+
+// InspectRaster is Inspect for a vertex and a fragment shader that draw into one colour target.
+func (d *Device) InspectRaster(vertexCode, fragmentCode string) (*Shader, error) {
+	s := &Shader{}
+	vertex, err := parseWhole(vertexCode)
+	if err == nil {
+		err = cmp.Or(checkVertexShader(vertex), d.addModule(s, vertex))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its vertex shader: %w", err)
+	}
+	fragment, err := parseWhole(fragmentCode)
+	if err == nil {
+		err = cmp.Or(checkFragmentShader(fragment, vertex.Outputs), d.addModule(s, fragment))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its fragment shader: %w", err)
+	}
+	return s, nil
+}
+
+func parseWhole(code string) (*spirvreflect.Module, error) {
+	m, err := spirvreflect.Parse(code)
+	if err == nil && !m.Whole {
+		return nil, spirvreflect.ErrCutShort
+	}
+	return m, err
+}
+
+func (d *Device) addModule(s *Shader, m *spirvreflect.Module) error {
+	s.PushBytes = max(s.PushBytes, m.Push.Bytes)
 	for _, c := range m.Constants {
 		if int(c.ID) < len(s.Defaults) {
 			s.Defaults[c.ID] = c.Default
@@ -53,11 +87,45 @@ func (d *Device) Inspect(code string) (*Shader, error) {
 	}
 	for _, r := range m.Resources {
 		if err := checkResource(r); err != nil {
-			return nil, fmt.Errorf("binding %d %w", r.Binding, err)
+			return fmt.Errorf("binding %d %w", r.Binding, err)
 		}
 		s.Resources = append(s.Resources, Resource{r, qualifiers[r.Format]})
 	}
-	return s, cmp.Or(d.checkFeatures(m), d.checkLimits(m, s))
+	return cmp.Or(d.checkFeatures(m), d.checkLimits(m, s))
+}
+
+func checkVertexShader(m *spirvreflect.Module) error {
+	switch {
+	case !m.HasVertexMain:
+		return errors.New("the SPIR-V has no vertex shader named main")
+	case len(m.Inputs) > 0:
+		return fmt.Errorf("it has an input at location %d, and there are no vertex attributes; read a buffer by gl_VertexIndex", m.Inputs[0].Location)
+	}
+	for _, r := range m.Resources {
+		if (r.Kind == StorageBuffer || r.Kind == StorageImage) && !r.ReadOnly {
+			return fmt.Errorf("binding %d must be readonly there, since only a fragment shader may write", r.Binding)
+		}
+	}
+	return nil
+}
+
+func checkFragmentShader(m *spirvreflect.Module, given []spirvreflect.Varying) error {
+	switch {
+	case !m.HasFragmentMain:
+		return errors.New("the SPIR-V has no fragment shader named main")
+	case len(m.Outputs) != 1 || m.Outputs[0].Location != 0 || m.Outputs[0].Name != "float" || m.Outputs[0].Rows != 4:
+		return errors.New("it must have one output, a vec4 at location 0")
+	}
+	for _, in := range m.Inputs {
+		i := slices.IndexFunc(given, func(out spirvreflect.Varying) bool { return out.Location == in.Location })
+		if i < 0 {
+			return fmt.Errorf("it has an input at location %d, where the vertex shader has no output", in.Location)
+		}
+		if out := given[i]; out.Bytes != in.Bytes || out.Members == nil && out.Name != in.Name {
+			return fmt.Errorf("its input at location %d has another type than the vertex shader's output", in.Location)
+		}
+	}
+	return nil
 }
 
 func checkResource(r spirvreflect.Resource) error {
@@ -116,9 +184,6 @@ func (d *Device) checkFeatures(m *spirvreflect.Module) error {
 }
 
 func (d *Device) checkLimits(m *spirvreflect.Module, s *Shader) error {
-	if slices.Min(m.Group[:]) == 0 {
-		return errors.New("the shader gives no size for its work group")
-	}
 	limits, in := &d.properties.Limits, Interface{Group: m.Group}
 	for _, r := range s.Resources {
 		in.Bindings[r.Binding%MaxBindings] = r.Kind // A binding past the limit is refused elsewhere.

@@ -51,10 +51,15 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 	info.ColorAttachmentCount, info.PColorAttachments = uint32(len(colors)), vk.New(a, colors...)
 	c.vk.CmdBeginRendering(c.handle, info)
 
-	viewport := vk.Viewport{X: float32(area.Min.X), Y: float32(area.Min.Y), Width: float32(area.Dx()), Height: float32(area.Dy()), MaxDepth: 1}
-	c.vk.CmdSetViewport(c.handle, 0, 1, vk.Plain(a, viewport))
 	c.vk.CmdSetScissor(c.handle, 0, 1, vk.Plain(a, info.RenderArea))
+	c.Viewport(area, 0, 0)
 	c.Faces(CullNone, false)
+}
+
+// Viewport lays clip space over an area, shifted by some pixels.
+func (c *Commands) Viewport(area image.Rectangle, x, y float32) {
+	viewport := vk.Viewport{X: float32(area.Min.X) + x, Y: float32(area.Min.Y) + y, Width: float32(area.Dx()), Height: float32(area.Dy()), MaxDepth: 1}
+	c.vk.CmdSetViewport(c.handle, 0, 1, vk.Plain(c.scratch(), viewport))
 }
 
 // ClearDepth empties parts of the area that is being drawn.

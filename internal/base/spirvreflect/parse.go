@@ -42,6 +42,8 @@ const (
 	opMemberDecorate        = 72
 	opExecutionModeID       = 331
 
+	modelVertex          = 0
+	modelFragment        = 4
 	modelCompute         = 5
 	modeLocalSize        = 17
 	modeLocalSizeID      = 38
@@ -55,12 +57,15 @@ const (
 	decorationBuiltIn      = 11
 	decorationNonWritable  = 24
 	decorationNonReadable  = 25
+	decorationLocation     = 30
 	decorationBinding      = 33
 	decorationSet          = 34
 	decorationOffset       = 35
 
 	classUniformConstant = 0
+	classInput           = 1
 	classUniform         = 2
+	classOutput          = 3
 	classWorkgroup       = 4
 	classPushConstant    = 9
 	classStorageBuffer   = 12
@@ -166,8 +171,14 @@ func (p *parser) declare(op uint32, o operands) {
 	case opExtension:
 		p.Extensions = append(p.Extensions, o.text())
 	case opEntryPoint:
-		if p.expect(o.at(1)); o.at(0) == modelCompute && o.from(2).text() == "main" {
+		switch p.expect(o.at(1)); {
+		case o.from(2).text() != "main":
+		case o.at(0) == modelCompute:
 			p.main, p.HasMain = o.at(1), true
+		case o.at(0) == modelVertex:
+			p.HasVertexMain = true
+		case o.at(0) == modelFragment:
+			p.HasFragmentMain = true
 		}
 	case opExecutionMode, opExecutionModeID:
 		if o.at(0) == p.main && o.at(1) == modeLocalSize {

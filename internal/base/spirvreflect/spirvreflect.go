@@ -15,6 +15,10 @@ type Module struct {
 	// HasMain says that it has a compute entry point of that name, whose work group has the size Group.
 	HasMain bool
 	Group   [3]int
+	// HasVertexMain and HasFragmentMain say the same of the other stages.
+	HasVertexMain, HasFragmentMain bool
+	// Inputs and Outputs are the variables that have a location.
+	Inputs, Outputs []Varying
 	// Whole says that each function that it names is there.
 	Whole bool
 	// Resources are in the order of their bindings. Two may share one.
@@ -55,6 +59,12 @@ type Resource struct {
 	Format int
 }
 
+// Varying is an input or an output of a stage.
+type Varying struct {
+	Location int
+	Type
+}
+
 // Constant is a specialisation constant.
 type Constant struct {
 	Name        string
@@ -74,7 +84,15 @@ func Parse(code string) (*Module, error) {
 		m.Whole = m.Whole && whole
 	}
 	for _, v := range p.variables {
-		switch v.class {
+		switch location, located := p.decorations[decoration{v.id, whole, decorationLocation}]; v.class {
+		case classInput:
+			if located {
+				m.Inputs = append(m.Inputs, Varying{int(location), v.Type})
+			}
+		case classOutput:
+			if located {
+				m.Outputs = append(m.Outputs, Varying{int(location), v.Type})
+			}
 		case classPushConstant:
 			if v.Bytes >= m.Push.Bytes {
 				m.Push = v.Type

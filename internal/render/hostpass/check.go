@@ -21,13 +21,16 @@ func (s *Set) checkDeclaration(p *Pass) error {
 		return errors.New("another pass has that name")
 	case p.At < AfterGBuffer || p.At > AfterLens:
 		return fmt.Errorf("its At is %d, which is no point of the frame", p.At)
-	case len(p.Bindings) >= gpu.MaxBindings:
-		return fmt.Errorf("it has %d bindings, and the limit is %d", len(p.Bindings), gpu.MaxBindings-1)
+	case len(p.ShaderBindings()) >= gpu.MaxBindings:
+		return fmt.Errorf("it has %d bindings, and the limit is %d", len(p.ShaderBindings()), gpu.MaxBindings-1)
 	}
 	for i, b := range p.Bindings {
 		if err := s.checkBinding(p, i, earlier); err != nil {
-			return fmt.Errorf("binding %d: %s %w", i+1, b.Name, err)
+			return fmt.Errorf("%s: %s %w", p.NameOf(i), b.Name, err)
 		}
+	}
+	if p.Draw != nil {
+		return p.checkDraw()
 	}
 	if !slices.ContainsFunc(p.Bindings, func(b Binding) bool { return b.Access.Writes() }) {
 		return errors.New("it writes nothing")
@@ -41,6 +44,26 @@ func (s *Set) checkDeclaration(p *Pass) error {
 		return fmt.Errorf("its Threads %w", err)
 	}
 	return nil
+}
+
+// NameOf returns what errors call one of its Bindings.
+func (p *Pass) NameOf(binding int) string {
+	if binding == len(p.ShaderBindings()) {
+		return "its Target"
+	}
+	return fmt.Sprint("binding ", binding+1)
+}
+
+func (p *Pass) checkDraw() error {
+	switch target := p.Bindings[len(p.Bindings)-1]; {
+	case p.Async || p.Threads != Size{}:
+		return errors.New("it draws, so it can have neither Async nor Threads")
+	case target.Format == 0 || !target.Access.Writes() || target.Target != 0 && target.Target != SceneColor && target.Target != Resolved:
+		return errors.New("its Target must be the Modify or the Write of SceneColor, Resolved or a PassImage")
+	default:
+		p.Threads = target.Size
+		return nil
+	}
 }
 
 func (s *Set) checkBinding(p *Pass, i int, earlier []Pass) error {
@@ -59,9 +82,9 @@ func (s *Set) checkBinding(p *Pass, i int, earlier []Pass) error {
 		return nil
 	case b.Format == 0 && (b.Bytes < 4 || b.Bytes%4 != 0 || b.Bytes > s.device.MaxBufferBytes()):
 		return fmt.Errorf("has %d bytes, and needs a multiple of 4 from 4 to %d", b.Bytes, s.device.MaxBufferBytes())
-	case b.Access == Read && !anyWrites(earlier, b.Resource):
+	case b.Access == Read && b.Sent.Bytes == nil && !anyWrites(earlier, b.Resource):
 		return errors.New("is read before any pass writes it; Previous reads the last frame's")
-	case b.Access == Previous && !anyWrites(s.Passes, b.Resource):
+	case b.Access == Previous && b.Sent.Bytes == nil && !anyWrites(s.Passes, b.Resource):
 		return errors.New("is never written, so it has no Previous")
 	}
 	return s.checkSize(b.Size)
@@ -97,15 +120,20 @@ func (s *Set) checkSize(size Size) error {
 
 // checkShader checks that the shader asks for what the pass declares. It need not use all of that.
 func (s *Set) checkShader(p *Pass) (err error) {
-	if p.Shader, err = s.device.Inspect(p.Code); err != nil {
+	if p.Draw != nil {
+		p.Shader, err = s.device.InspectRaster(p.Draw.Code, p.Code)
+	} else {
+		p.Shader, err = s.device.Inspect(p.Code)
+	}
+	if err != nil {
 		return err
 	}
 	for _, wanted := range p.Shader.Resources {
 		switch {
 		case wanted.Binding == 0 && (wanted.Kind != gpu.UniformBuffer || wanted.Bytes > FrameBytes):
 			return errors.New("binding 0 is for the block in keel/frame.glsl, and the shader has something else there")
-		case wanted.Binding > len(p.Bindings):
-			return fmt.Errorf("the shader has %v at binding %d, and Bindings ends at %d", wanted.Kind, wanted.Binding, len(p.Bindings))
+		case wanted.Binding > len(p.ShaderBindings()):
+			return fmt.Errorf("the shader has %v at binding %d, and Bindings ends at %d", wanted.Kind, wanted.Binding, len(p.ShaderBindings()))
 		case wanted.Binding > 0:
 			if err := p.Bindings[wanted.Binding-1].check(wanted); err != nil {
 				return fmt.Errorf("binding %d: %w", wanted.Binding, err)

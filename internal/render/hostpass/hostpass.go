@@ -94,6 +94,9 @@ type Resource struct {
 	// Target is set if it is one of Keel's, and Texture if it is a picture of the host's.
 	Target  Target
 	Texture *image.NRGBA
+	// Sent is what a buffer starts each frame with, and Received is the host's memory for what it ends with.
+	Sent     Snapshot
+	Received []byte
 
 	// History says that some pass reads what the last frame left in it. [New] sets it, and Uploaded.
 	History  bool
@@ -130,20 +133,56 @@ type Binding struct {
 	Access Access
 }
 
-// Pass is a compute shader, and what it is given from binding 1 on.
+// Pass is a compute shader or a draw, and what it is given from binding 1 on.
 type Pass struct {
-	Name     string
-	At       Point
-	Code     string
+	Name string
+	At   Point
+	Code string
+	// Bindings ends with the target, if the pass draws.
 	Bindings []Binding
-	// Threads, if zero, is set by [New] to the size of the first image that the pass writes.
+	// Threads, if zero, is set by [New] to the size of its target, or of the first image that it writes.
 	Threads         Size
 	Async, Animated bool
 	// Constants is a pointer of the host's, or nil.
 	Constants any
+	// Draw is nil for a compute shader. Otherwise Code is the fragment shader.
+	Draw *Draw
 
-	// Shader and Push are set by [New]. Push holds the constants as the current frame found them.
+	// Shader and Push are set by [New].
 	Shader *gpu.Shader
-	Push   []byte
-	source []byte // The memory that Constants points to.
+	Push   Snapshot
+}
+
+// Draw is what a pass that rasterises has besides.
+type Draw struct {
+	Code         string
+	Blend, OnTop bool
+	// Count is the host's number of vertices, and Vertices is what this frame found there.
+	Count    *int
+	Vertices int
+}
+
+// ShaderBindings leaves out the target.
+func (p *Pass) ShaderBindings() []Binding {
+	if p.Draw != nil {
+		return p.Bindings[:len(p.Bindings)-1]
+	}
+	return p.Bindings
+}
+
+// Pipeline describes that of a pass that has been checked.
+func (p *Pass) Pipeline() gpu.PipelineDesc {
+	desc := gpu.PipelineDesc{Name: p.Name, Constants: p.Shader.Defaults}
+	if p.Draw == nil {
+		desc.Compute = p.Code
+		return desc
+	}
+	desc.Vertex, desc.Fragment, desc.Colors[0] = p.Draw.Code, p.Code, p.Bindings[len(p.Bindings)-1].Format
+	if p.Draw.Blend {
+		desc.Blend[0] = gpu.BlendOver
+	}
+	if !p.Draw.OnTop {
+		desc.Depth = gpu.D32F
+	}
+	return desc
 }

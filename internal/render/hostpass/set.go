@@ -1,14 +1,11 @@
 package hostpass
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"reflect"
+	"math"
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/gpuscene"
@@ -69,7 +66,7 @@ func (s *Set) eachBinding(visit func(Binding)) {
 
 // compile is also for a pass that today's frame drops, so that a later one finds it ready.
 func (s *Set) compile(p *Pass) error {
-	_, err := s.device.Pipeline(gpu.PipelineDesc{Name: p.Name, Compute: p.Code, Constants: p.Shader.Defaults})
+	_, err := s.device.Pipeline(p.Pipeline())
 	return err
 }
 
@@ -91,62 +88,26 @@ func (s *Set) upload(scene *gpuscene.Scene, p *Pass) error {
 }
 
 // Advance starts a frame, and reports whether the passes may change what TAA sees.
-func (s *Set) Advance(step time.Duration) (changed bool) {
+func (s *Set) Advance(step time.Duration) (changed bool, err error) {
 	s.Time += step
 	for i := range s.Passes {
 		p := &s.Passes[i]
-		changed = changed || p.At < AfterTAA && (p.Animated || !bytes.Equal(p.Push, p.source))
-		copy(p.Push, p.source)
+		differs := p.Push.take()
+		for _, b := range p.Bindings { // The first pass that has a buffer is the earliest that could show it.
+			differs = b.Sent.take() || differs
+		}
+		if d := p.Draw; d != nil {
+			differs, d.Vertices = differs || d.Vertices != *d.Count, *d.Count
+			if d.Vertices < 0 || d.Vertices > math.MaxInt32 {
+				return false, fmt.Errorf("pass %q has %d Vertices, and may have 0 to %d", p.Name, d.Vertices, math.MaxInt32)
+			}
+		}
+		changed = changed || p.At < AfterTAA && (p.Animated || differs)
 	}
 	for i := range s.pictures {
 		if p := &s.pictures[i]; p.beforeTAA && p.Edits() != p.seenEdits {
 			changed, p.seenEdits = true, p.Edits()
 		}
 	}
-	return changed
-}
-
-// findConstants finds the memory that the shader's push constants come from.
-func (p *Pass) findConstants() error {
-	wanted := p.Shader.PushBytes
-	if p.Constants == nil && wanted == 0 {
-		return nil
-	}
-	v := reflect.ValueOf(p.Constants)
-	switch {
-	case p.Constants == nil:
-		return fmt.Errorf("the shader has %d bytes of push constants, and Constants is nil", wanted)
-	case v.Kind() != reflect.Pointer || v.IsNil():
-		return errors.New("give Constants as a pointer that is not nil, so that each frame can read it")
-	}
-	t := v.Type().Elem()
-	if odd := oddPart(t); odd != nil {
-		return fmt.Errorf("the type of Constants holds a %v; use only float32, int32 and uint32, in arrays and structs", odd)
-	}
-	if int(t.Size()) < wanted {
-		return fmt.Errorf("the shader has %d bytes of push constants, and Constants has %d; GLSL aligns a vec2 to 8 bytes, and a vec3 or vec4 to 16", wanted, t.Size())
-	}
-	if wanted > 0 {
-		p.source = unsafe.Slice((*byte)(v.UnsafePointer()), wanted)
-		p.Push = slices.Clone(p.source)
-	}
-	return nil
-}
-
-// oddPart returns the first part of a type that GLSL has no like of, or nil.
-func oddPart(t reflect.Type) reflect.Type {
-	switch t.Kind() {
-	case reflect.Float32, reflect.Int32, reflect.Uint32:
-		return nil
-	case reflect.Array:
-		return oddPart(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if odd := oddPart(field.Type); odd != nil {
-				return odd
-			}
-		}
-		return nil
-	}
-	return t
+	return changed, nil
 }

@@ -15,6 +15,9 @@ type Passes struct {
 	*frame.Builder
 	block     graph.Buffer // Holds a KeelFrame.
 	resources map[*hostpass.Resource]*versions
+	// received is the host's memory for each buffer that is read back, and receivedBytes their sum.
+	received      [][]byte
+	receivedBytes int
 }
 
 // versions holds the latest version of an image or a buffer, and the last frame's.
@@ -33,7 +36,8 @@ func Begin(b *frame.Builder) *Passes {
 	}
 	v, lastSize := b.View, frame.PerView[sceneSize](b.View)
 	b.OnUpdate(func() {
-		if b.Custom.Advance(v.Elapsed) {
+		changed, err := b.Custom.Advance(v.Elapsed)
+		if v.Fail(err); changed {
 			v.Unsettle()
 		}
 	})
@@ -66,12 +70,19 @@ func (h *Passes) Add(at hostpass.Point, s *frame.Surfaces, color *graph.Image) {
 		for _, b := range pass.Bindings {
 			bound = append(bound, h.readyFor(pass, b, targets[b.Target]))
 		}
-		h.declarePass(pass, bound)
+		if pass.Draw != nil {
+			h.declareDraw(pass, bound, s.Depth)
+		} else {
+			p := h.Graph.Compute(pass.Name, pass.Code, queueOf(pass), pass.Shader.Defaults[:]...)
+			p.Push(pass.Push.Bytes)
+			h.bind(p, pass, bound)
+		}
 		for i, b := range pass.Bindings {
 			if b.Target != 0 {
 				*targets[b.Target] = bound[i].image
 			}
 		}
+		h.readBack(i)
 	}
 }
 
@@ -88,7 +99,9 @@ func (h *Passes) readyFor(pass *hostpass.Pass, b hostpass.Binding, target *graph
 	r := h.resources[b.Resource]
 	if r == nil {
 		r = h.declare(b.Resource)
-		h.resources[b.Resource] = r
+		if h.resources[b.Resource] = r; b.Sent.Bytes != nil {
+			r.buffer, r.written = h.Fill(r.buffer, func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, b.Sent.Bytes) }), true
+		}
 	}
 	if target != nil {
 		r.image, r.written = *target, true
@@ -139,11 +152,9 @@ func (h *Passes) clear(of *hostpass.Resource, r *versions, queue gpu.Queue) {
 	}
 }
 
-func (h *Passes) declarePass(pass *hostpass.Pass, bound []*versions) {
-	g := h.Graph
-	p := g.Compute(pass.Name, pass.Code, queueOf(pass), pass.Shader.Defaults[:]...)
+// bind gives a pass its size, its bindings and its target.
+func (h *Passes) bind(p *graph.Pass, pass *hostpass.Pass, bound []*versions) {
 	p.Over(pass.Threads.In(h.SceneSize, h.OutputSize))
-	p.Push(pass.Push)
 	p.Uniform(h.block)
 
 	var before []versions // A read finds what was there before the pass, wherever it is listed.
@@ -158,6 +169,10 @@ func (h *Passes) declarePass(pass *hostpass.Pass, bound []*versions) {
 			was = *h.declare(&renamed)
 		}
 		switch isImage := b.Format != 0; {
+		case i == len(pass.ShaderBindings()) && b.Access == hostpass.Write:
+			r.image = p.Draw(was.image, gpu.Clear)
+		case i == len(pass.ShaderBindings()):
+			r.image = p.Draw(was.image, gpu.Keep)
 		case b.Texture != nil:
 			p.Sample(graph.Texture(&b.Uploaded))
 		case b.Access == hostpass.Read && isImage:

@@ -57,3 +57,36 @@ func (s customFrameShader) Bind(b frame.Binder) {
 	b.StoreBuffer(2, "Result", s.Result)
 	frame.Push(b, s.Push)
 }
+
+//go:embed spv/screen.vert.spv
+var screenVertCode string
+
+// screenVert is what screen.vert is given.
+type screenVert struct {
+}
+
+func (s screenVert) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Vertex = screenVertCode
+	return 0
+}
+
+func (s screenVert) Bind(b frame.Binder) {
+}
+
+//go:embed spv/copy_depth.frag.spv
+var copyDepthFragCode string
+
+// copyDepthFrag is what copy_depth.frag is given.
+type copyDepthFrag struct {
+	Source graph.Image
+}
+
+func (s copyDepthFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = copyDepthFragCode
+	return 0
+}
+
+func (s copyDepthFrag) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(3, "source", s.Source)
+}
