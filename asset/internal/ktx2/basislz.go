@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+
+	"github.com/keel/keel/internal/base/parallel"
 )
 
 // globalHeader starts BasisLZ's global data. An imageEntry for each level follows it, and then the sections.
@@ -26,7 +28,7 @@ type codebooks struct {
 	palettes  []palette
 	selectors []selectors
 
-	predictions, endpointDeltas, selectorCodes, selectorRuns huffman
+	predictions, endpointDeltas, selectorCodes, selectorRuns *huffman
 	historyLength                                            int
 
 	ramps [rampKinds][]ramp // By palette and the selectors in use, made as they are needed.
@@ -44,22 +46,31 @@ func (f *File) readETC1S(ctx context.Context) ([]level, error) {
 		if entries[i].Flags&flagPFrame != 0 {
 			return nil, brokenLevel(i, errors.New("it is a frame of a video"))
 		}
-		places, l := entries[i].Slices[:1], &etc1sLevel{codebooks: books}
-		if f.Alpha || f.greenInAlpha {
-			places = entries[i].Slices[:]
+		if levels[i], err = f.readSlices(ctx, books, i, entries[i]); err != nil {
+			return nil, cmp.Or(ctx.Err(), brokenLevel(i, err))
 		}
-		for s, place := range places {
-			data, ok := span(f.levels[i], uint64(place.Offset), uint64(place.Length))
-			if !ok {
-				return nil, brokenLevel(i, errCutOff)
-			}
-			if l.slices[s], err = books.readSlice(ctx, data, f.levelGrid(i)); err != nil {
-				return nil, cmp.Or(ctx.Err(), brokenLevel(i, err))
-			}
-		}
-		levels[i] = l
 	}
+	parallel.For(2*len(levels), 1, func(job, _ int) {
+		books.resolve(levels[job/2].(*etc1sLevel).slices[job%2], f.levelGrid(job/2).X)
+	})
 	return levels, nil
+}
+
+// readSlices reads a level's colour and its alpha at the same time.
+func (f *File) readSlices(ctx context.Context, books *codebooks, index int, entry imageEntry) (*etc1sLevel, error) {
+	places, l := entry.Slices[:1], &etc1sLevel{codebooks: books}
+	if f.Alpha || f.greenInAlpha {
+		places = entry.Slices[:]
+	}
+	var errs [len(entry.Slices)]error
+	parallel.For(len(places), 1, func(s, _ int) {
+		if data, ok := span(f.levels[index], uint64(places[s].Offset), uint64(places[s].Length)); ok {
+			l.slices[s], errs[s] = books.readSlice(ctx, data, f.levelGrid(index))
+		} else {
+			errs[s] = errCutOff
+		}
+	})
+	return l, cmp.Or(errs[:]...)
 }
 
 func readGlobalData(data []byte, entries []imageEntry) (*codebooks, error) {
@@ -118,7 +129,7 @@ func (c *codebooks) readSelectors(r *bitReader) {
 		r.fail(errors.New("it refers to a codebook outside the file"))
 	}
 	raw := r.take(1) == 1
-	var changes huffman
+	var changes *huffman
 	if !raw {
 		changes = r.table()
 	}

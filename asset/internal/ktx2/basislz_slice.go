@@ -17,23 +17,25 @@ const (
 	fromDelta
 )
 
-// sliceReader decodes one image's references to the codebooks.
+// symbolBits is enough for any symbol, since a table gives its count in as many.
+const symbolBits = 14
+
+// sliceReader reads one image's symbols.
 type sliceReader struct {
 	*codebooks
 	bitReader
 
 	prediction    uint8 // The last group's.
 	predictionRun int   // Groups that are yet to repeat it.
-	endpoint      int   // The last block's.
-	history       []uint16
-	nextInHistory int
-	selectorRun   int // Blocks that are yet to take the first of the history.
+	selectorRun   int   // Blocks that are yet to take the first of the history.
 }
 
+// readSlice finds any damage, and does no more, so that a refusal is quick. Until [codebooks.resolve],
+// a block's palette is a prediction above the symbol of a delta, and its selectors are a symbol.
 func (c *codebooks) readSlice(ctx context.Context, data []byte, grid image.Point) ([]etc1sBlock, error) {
-	r := sliceReader{codebooks: c, bitReader: bitReader{data: data}, history: make([]uint16, c.historyLength), nextInHistory: c.historyLength / 2}
+	r := sliceReader{codebooks: c, bitReader: bitReader{data: data}}
 	groups := make([]uint8, (grid.X+1)/2)
-	var blocks, above []etc1sBlock
+	var blocks []etc1sBlock
 	for y := range grid.Y {
 		if len(blocks) == cap(blocks) { // Memory follows the rows that prove sound, not those that are claimed.
 			blocks = append(make([]etc1sBlock, 0, grid.X*min(8*y+16, grid.Y)), blocks...)
@@ -44,13 +46,12 @@ func (c *codebooks) readSlice(ctx context.Context, data []byte, grid image.Point
 			if (x|y)&1 == 0 {
 				groups[x/2] = r.readPrediction()
 			}
-			row[x].palette = r.readEndpoint(groups[x/2]>>(4*(y&1)+2*(x&1))&3, above, x)
+			row[x].palette = r.readEndpoint(groups[x/2]>>(4*(y&1)+2*(x&1))&3, x, y)
 			row[x].selectors = r.readSelector()
 		}
 		if err := cmp.Or(r.err(), ctx.Err()); err != nil {
 			return nil, err
 		}
-		above = row
 	}
 	return blocks, nil
 }
@@ -68,24 +69,16 @@ func (r *sliceReader) readPrediction() uint8 {
 	return r.prediction
 }
 
-func (r *sliceReader) readEndpoint(prediction uint8, above []etc1sBlock, x int) uint16 {
-	switch {
-	case prediction == fromLeft && x > 0:
-	case prediction == fromAbove && above != nil:
-		r.endpoint = int(above[x].palette)
-	case prediction == fromAboveLeft && above != nil && x > 0:
-		r.endpoint = int(above[x-1].palette)
-	case prediction == fromDelta:
-		delta := r.symbol(r.endpointDeltas)
-		if delta >= len(r.palettes) {
-			r.fail(errReference)
-		} else if r.endpoint += delta; r.endpoint >= len(r.palettes) {
-			r.endpoint -= len(r.palettes)
-		}
-	default:
+func (r *sliceReader) readEndpoint(prediction uint8, x, y int) uint16 {
+	delta := 0
+	if prediction == fromDelta {
+		delta = r.symbol(r.endpointDeltas)
+	}
+	if delta >= len(r.palettes) || x == 0 && (prediction == fromLeft || prediction == fromAboveLeft) ||
+		y == 0 && (prediction == fromAbove || prediction == fromAboveLeft) {
 		r.fail(errReference)
 	}
-	return uint16(r.endpoint)
+	return uint16(prediction)<<symbolBits | uint16(delta)
 }
 
 // readSelector reads a symbol that is an entry of the codebook, or past those an entry of the
@@ -94,35 +87,48 @@ func (r *sliceReader) readSelector() uint16 {
 	const longRun, shortestRun = 63, 3
 	if r.selectorRun > 0 {
 		r.selectorRun--
-		return r.history[0]
+		return uint16(len(r.selectors))
 	}
 	symbol := r.symbol(r.selectorCodes)
 	switch recent := symbol - len(r.selectors); {
-	case recent < 0:
-		r.remember(uint16(symbol))
+	case recent < r.historyLength:
 		return uint16(symbol)
-	case recent < len(r.history): // It moves halfway to the front.
-		r.history[recent/2], r.history[recent] = r.history[recent], r.history[recent/2]
-		return r.history[recent/2]
-	case recent == len(r.history) && recent > 0:
+	case recent == r.historyLength && recent > 0:
 		run := r.symbol(r.selectorRuns)
 		if run == longRun {
 			run = r.runLength(7)
 		}
 		r.selectorRun = run + shortestRun - 1
-		return r.history[0]
+		return uint16(len(r.selectors))
 	}
 	r.fail(errReference)
 	return 0
 }
 
-// remember writes round and round the back half of the history.
-func (r *sliceReader) remember(selector uint16) {
-	if len(r.history) == 0 {
-		return
-	}
-	r.history[r.nextInHistory] = selector
-	if r.nextInHistory++; r.nextInHistory == len(r.history) {
-		r.nextInHistory /= 2
+// resolve turns the symbols of a sound slice into indices into the codebooks.
+func (c *codebooks) resolve(blocks []etc1sBlock, width int) {
+	endpoint, history, next := 0, make([]uint16, c.historyLength), c.historyLength/2
+	for i := range blocks {
+		b := &blocks[i]
+		switch b.palette >> symbolBits {
+		case fromAbove:
+			endpoint = int(blocks[i-width].palette)
+		case fromAboveLeft:
+			endpoint = int(blocks[i-width-1].palette)
+		case fromDelta:
+			if endpoint += int(b.palette % (1 << symbolBits)); endpoint >= len(c.palettes) {
+				endpoint -= len(c.palettes)
+			}
+		}
+		b.palette = uint16(endpoint)
+		if recent := int(b.selectors) - len(c.selectors); recent >= 0 { // It moves halfway to the front.
+			history[recent/2], history[recent] = history[recent], history[recent/2]
+			b.selectors = history[recent/2]
+		} else if len(history) > 0 { // New entries go round and round the back half.
+			history[next] = b.selectors
+			if next++; next == len(history) {
+				next /= 2
+			}
+		}
 	}
 }

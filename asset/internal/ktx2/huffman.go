@@ -14,16 +14,14 @@ var (
 
 // bitReader reads a BasisLZ stream, lowest bit first. After a fault it goes on with harmless values.
 type bitReader struct {
-	data     []byte // What has yet to enter the buffer.
-	buffer   uint64
-	buffered int
-	padding  int // The zero bits that have entered it since data ran out.
-	fault    error
+	data  []byte
+	at    uint64 // In bits. Past the end, all are zero.
+	fault error
 }
 
 // err returns the first fault. Having passed the end explains any other.
 func (r *bitReader) err() error {
-	if r.buffered < r.padding {
+	if r.at > 8*uint64(len(r.data)) {
 		return errCutOff
 	}
 	return r.fault
@@ -35,25 +33,21 @@ func (r *bitReader) fail(cause error) {
 	}
 }
 
-// refill adds 32 bits to the buffer.
-func (r *bitReader) refill() {
-	var word [4]byte
-	if len(r.data) >= len(word) {
-		word, r.data = [4]byte(r.data), r.data[len(word):]
-	} else {
-		r.padding += 8 * (len(word) - copy(word[:], r.data))
-		r.data = nil
+// peek returns the next 25 bits or more.
+func (r *bitReader) peek() uint32 {
+	if first := r.at / 8; first+4 <= uint64(len(r.data)) {
+		return binary.LittleEndian.Uint32(r.data[first:first+4]) >> (r.at % 8)
 	}
-	r.buffer |= uint64(binary.LittleEndian.Uint32(word[:])) << (r.buffered & 63)
-	r.buffered += 32
+	var word uint32
+	for i := uint64(len(r.data)); i > r.at/8; i-- {
+		word = word<<8 | uint32(r.data[i-1])
+	}
+	return word >> (r.at % 8)
 }
 
 func (r *bitReader) take(count int) int {
-	if r.buffered < count {
-		r.refill()
-	}
-	value := r.buffer & (1<<count - 1)
-	r.buffer, r.buffered = r.buffer>>count, r.buffered-count
+	value := r.peek() & (1<<count - 1)
+	r.at += uint64(count)
 	return int(value)
 }
 
@@ -70,26 +64,31 @@ func (r *bitReader) runLength(chunkBits int) (length int) {
 }
 
 // huffman is indexed by as many of a stream's bits as its longest code has. A length of 0 is no code.
-type huffman []struct{ symbol, length uint16 }
+// Reading waits only for the lengths, so they are kept apart, where more of them stay in the cache.
+type huffman struct {
+	lengths []uint8
+	symbols []uint16
+}
 
-func (r *bitReader) symbol(table huffman) int {
-	const longestCode = 16
-	if r.buffered < longestCode {
-		r.refill()
-	}
-	entry := table[r.buffer&uint64(len(table)-1)]
-	if entry.length == 0 {
+func newHuffman(longestCode uint8) *huffman {
+	return &huffman{make([]uint8, 1<<longestCode), make([]uint16, 1<<longestCode)}
+}
+
+func (r *bitReader) symbol(table *huffman) int {
+	index := int(r.peek()) & (len(table.lengths) - 1)
+	length := table.lengths[index]
+	if length == 0 {
 		r.fail(errCode)
 	}
-	r.buffer, r.buffered = r.buffer>>(entry.length&63), r.buffered-int(entry.length)
-	return int(entry.symbol)
+	r.at += uint64(length)
+	return int(table.symbols[index])
 }
 
 // table reads the lengths of a table's codes, which have a Huffman code of their own, with runs.
-func (r *bitReader) table() huffman {
-	count := r.take(14)
+func (r *bitReader) table() *huffman {
+	count := r.take(symbolBits)
 	if count == 0 {
-		return make(huffman, 1)
+		return newHuffman(0)
 	}
 	order := [...]uint8{17, 18, 19, 20, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15, 16}
 	sent := r.take(5)
@@ -126,12 +125,12 @@ func (r *bitReader) table() huffman {
 }
 
 // canonical gives out codes as Deflate does: the shortest first, and in the order of the symbols.
-func (r *bitReader) canonical(lengths []uint8) huffman {
+func (r *bitReader) canonical(lengths []uint8) *huffman {
 	if r.fault != nil {
-		return make(huffman, 1)
+		return newHuffman(0)
 	}
-	table, code := make(huffman, 1<<slices.Max(lengths)), 0
-	for length := 1; 1<<length <= len(table); length, code = length+1, code<<1 {
+	table, code := newHuffman(slices.Max(lengths)), 0
+	for length := 1; 1<<length <= len(table.lengths); length, code = length+1, code<<1 {
 		for symbol := range lengths {
 			if int(lengths[symbol]) != length {
 				continue
@@ -140,8 +139,8 @@ func (r *bitReader) canonical(lengths []uint8) huffman {
 				r.fail(errTable)
 				return table
 			}
-			for i := int(bits.Reverse16(uint16(code)) >> (16 - length)); i < len(table); i += 1 << length {
-				table[i].symbol, table[i].length = uint16(symbol), uint16(length)
+			for i := int(bits.Reverse16(uint16(code)) >> (16 - length)); i < len(table.lengths); i += 1 << length {
+				table.symbols[i], table.lengths[i] = uint16(symbol), uint8(length)
 			}
 			code++
 		}

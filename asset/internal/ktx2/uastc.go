@@ -1,11 +1,14 @@
 package ktx2
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/data/bc7"
 )
 
@@ -33,28 +36,28 @@ func (f *File) checkUASTCLength(index int, entry levelEntry) error {
 	return nil
 }
 
-// readUASTC starts with the smallest level, where damage is the cheapest to find.
+// readUASTC reads the largest level while other cores read the rest.
 func (f *File) readUASTC(ctx context.Context) ([]level, error) {
-	inflater, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+	inflater, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecodeAllCapLimit(true))
 	if err != nil {
 		return nil, err
 	}
 	defer inflater.Close()
-	levels := make([]level, len(f.levels))
-	for i := len(levels) - 1; i >= 0; i-- {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	levels, errs := make([]level, len(f.levels)), make([]error, len(f.levels))
+	parallel.For(len(levels), 1, func(i, _ int) {
+		blocks, err := uastcLevel(f.levels[i]), ctx.Err()
+		if err == nil && f.scheme == schemeZstandard {
+			blocks, err = inflate(inflater, blocks, f.uastcLength(i))
 		}
-		blocks := uastcLevel(f.levels[i])
-		if f.scheme == schemeZstandard {
-			if blocks, err = inflate(inflater, blocks, f.uastcLength(i)); err != nil {
-				return nil, brokenLevel(i, err)
-			}
+		if err == nil {
+			err = blocks.check()
 		}
-		if err := blocks.check(); err != nil {
-			return nil, brokenLevel(i, err)
+		levels[i], errs[i] = blocks, err
+	})
+	for i, err := range slices.Backward(errs) {
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), brokenLevel(i, err))
 		}
-		levels[i] = blocks
 	}
 	return levels, nil
 }
