@@ -113,6 +113,7 @@ install_missing() {
 		exit 1
 	fi
 	say "installing them: $command"
+	[[ $job == windows ]] || compile_standard_library &>/dev/null &
 	# One unreachable source fails the update, and need not stop the install.
 	$sudo apt-get update >&2 || true
 	# shellcheck disable=SC2086 # $install is a list of words.
@@ -120,6 +121,12 @@ install_missing() {
 		say "this failed: $command"
 		exit 1
 	fi
+	wait
+}
+
+# Installing leaves a core idle, and most of Go's own packages need nothing that it brings.
+compile_standard_library() {
+	go list -C "$root" -e -deps -f '{{if .Standard}}{{.ImportPath}}{{end}}' ./cmd/demo | xargs go build -C "$root"
 }
 
 # may_sudo asks for a password only where someone can type it.
