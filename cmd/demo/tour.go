@@ -29,7 +29,7 @@ func tour() error {
 	bench := benchmarks.Options{Duration: 20 * time.Second, Setup: benchmarks.Setup{Progress: os.Stderr}}
 	onCPU := len(devices) > 0 && devices[0].Kind == "cpu"
 	if onCPU {
-		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes two minutes or so.")
+		fmt.Fprintln(os.Stderr, "There is no GPU, so the CPU draws. The first picture takes a minute or two.")
 		picture.Width, picture.Height, frames = 640, 360, 6
 		picture.Settings.GIQuality = settings.Low
 		bench.Config = engine.Config{Width: 160, Height: 90, Settings: settings.Campaign()}

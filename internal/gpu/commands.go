@@ -27,6 +27,8 @@ type Commands struct {
 	unbound  bool // Whether that is a deferred one, which the next draw or dispatch must bind.
 	bindings [bindingNumbers]Binding
 	stale    uint64 // The bindings that must be pushed before the next draw or dispatch.
+
+	firstUses []*Pipeline // The deferred compute pipelines that no commands have had before.
 }
 
 // Binding is an image or a buffer for a shader, which says how it is to be used.
@@ -155,9 +157,11 @@ func (c *Commands) Push(data []byte) {
 // ready does what must come before a draw or a dispatch, and reports whether that may follow.
 func (c *Commands) ready() bool {
 	if p := c.pipeline; c.unbound {
-		if err := c.recorder.device.compileDeferred(p); err != nil {
+		if isNew, err := c.recorder.device.compileDeferred(p); err != nil {
 			c.err = cmp.Or(c.err, err)
 			return false
+		} else if isNew && p.point == vk.PipelineBindPointCompute {
+			c.firstUses = append(c.firstUses, p)
 		}
 		c.unbound = false
 		c.vk.CmdBindPipeline(c.handle, p.point, p.handle)

@@ -58,7 +58,8 @@ func TestAPipelineThatRanOutOfMemoryIsTriedAgain(t *testing.T) {
 			if err != nil || p.deferred == nil {
 				return err
 			}
-			return d.compileDeferred(p)
+			_, err = d.compileDeferred(p)
+			return err
 		})
 		if failures != 4 {
 			t.Errorf("%d steps failed, want the two layouts, the module and the pipeline", failures)

@@ -111,7 +111,7 @@ func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	d.compilers <- struct{}{}
 	start := time.Now()
 	err := d.describe(p, desc)
-	if err == nil && d.defers() {
+	if err == nil && d.Defers() {
 		p.deferred = &deferral{desc: *desc}
 	} else if err == nil {
 		err = d.compile(p, desc)

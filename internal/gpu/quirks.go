@@ -18,10 +18,10 @@ func (d *Device) side(texels int, mayPad bool) uint32 {
 	return uint32(texels)
 }
 
-// defers reports whether pipelines are left for their first draw or dispatch to compile. That is
+// Defers reports whether pipelines are left for their first draw or dispatch to compile. That is
 // when a CPU's driver does the larger half of the work anyway, and most pipelines never have one.
 // Validation is to see them all.
-func (d *Device) defers() bool { return d.isCPU() && !d.validated }
+func (d *Device) Defers() bool { return d.isCPU() && !d.validated }
 
 // filtersAnisotropically reports whether samplers honour Anisotropy. Lavapipe's filter goes wrong
 // with explicit gradients, in Mesa 26 too. Shaders that use the bindless set then filter by hand, as
@@ -57,17 +57,17 @@ type deferral struct {
 	desc PipelineDesc
 }
 
-// compileDeferred makes sure that the driver has a pipeline. Any goroutine may call it.
-func (d *Device) compileDeferred(p *Pipeline) error {
+// compileDeferred makes sure that the driver has a pipeline, and reports whether it is new. Any goroutine may call it.
+func (d *Device) compileDeferred(p *Pipeline) (isNew bool, err error) {
 	p.deferred.Lock()
 	defer p.deferred.Unlock()
 	if p.handle != 0 {
-		return nil
+		return false, nil
 	}
 	own := &Device{core: d.core}
 	defer own.arena.Free()
 	if err := own.compile(p, &p.deferred.desc); err != nil {
-		return fmt.Errorf("shader %s: %w", p.deferred.desc.Name, err)
+		return false, fmt.Errorf("shader %s: %w", p.deferred.desc.Name, err)
 	}
-	return nil
+	return true, nil
 }

@@ -138,7 +138,7 @@ func (r *Recorder) Begin(q Queue) (*Commands, error) {
 	}
 	c := pool.buffers[pool.used]
 	pool.used++
-	c.err, c.pipeline, c.Next = nil, nil, nil
+	c.err, c.pipeline, c.Next, c.firstUses = nil, nil, nil, nil
 	info := vk.New(a, vk.CommandBufferBeginInfo{Flags: vk.CommandBufferUsageOneTimeSubmitBit})
 	return c, check(d.vk.BeginCommandBuffer(c.handle, info), "beginning commands")
 }
@@ -169,8 +169,9 @@ func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uin
 	}
 	a, q := d.scratch(), &d.queues[c.queue]
 	buffers := vk.Make[vk.CommandBufferSubmitInfo](a, count)[:0]
+	var firstUses []*Pipeline
 	for each := c; each != nil; each = each.Next {
-		buffers = append(buffers, vk.CommandBufferSubmitInfo{CommandBuffer: each.handle})
+		buffers, firstUses = append(buffers, vk.CommandBufferSubmitInfo{CommandBuffer: each.handle}), append(firstUses, each.firstUses...)
 	}
 	q.Lock()
 	defer q.Unlock()
@@ -191,7 +192,9 @@ func (r *Recorder) submit(c *Commands, wait, signal vk.SemaphoreSubmitInfo) (uin
 	if err := checkSending(d.vk.QueueSubmit2(q.handle, 1, info, 0), "submitting commands"); err != nil {
 		return 0, err
 	}
-	r.done[c.queue] = q.submitted.Add(1)
+	if r.done[c.queue] = q.submitted.Add(1); len(firstUses) > 0 {
+		d.precompileIfSlow(firstUses, r.done)
+	}
 	return r.done[c.queue], nil
 }
 

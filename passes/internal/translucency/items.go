@@ -35,6 +35,8 @@ func (s *items) update(v *frame.View) {
 			v.Scene.DrawItems(b, func(item gpuscene.DrawItem) {
 				if all += (item.Primitives() + RunLength - 1) / RunLength; v.Frustum.Touches(item.Bounds) {
 					s.add(v, &item)
+				} else if v.Device.Defers() { // Compiling both shaders would take far longer than the shorter could save.
+					s.plain = s.plain && isPlain(&item)
 				}
 			})
 			if s.custom = slices.Grow(s.custom, len(v.Scene.Batches)-len(s.custom)); b.Program != nil && len(s.runs) > before {
@@ -60,7 +62,7 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		v.Counts.Triangles += item.Primitives()
 		s.solid = s.solid || mayBeSolid(m)
 	}
-	s.plain = s.plain && (item.Program != nil || item.Plain && !item.Is(spirv.BatchUnlit))
+	s.plain = s.plain && isPlain(item)
 	s.refract = s.refract || v.Settings.Refraction && mayRefract(m)
 	for first := 0; first < item.Primitives(); first += RunLength {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))
@@ -72,6 +74,10 @@ const (
 	roughestGlossy = 0.45 // Where tracedShare in shaders/environment.glsl ends.
 	roughestClear  = 0.03 // It blurs by less than half a pixel at 8K.
 )
+
+func isPlain(item *gpuscene.DrawItem) bool {
+	return item.Program != nil || item.Plain && !item.Is(spirv.BatchUnlit)
+}
 
 func mayBeGlossy(m *gpuscene.Material) bool {
 	return m.Roughness < roughestGlossy || m.ClearCoat > 0 || m.MetallicRoughnessMap.Image != nil || m.SpecularGlossiness || m.Shader != nil
