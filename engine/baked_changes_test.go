@@ -178,31 +178,3 @@ func TestABakeDoesNotShortenALampWithNoRange(t *testing.T) {
 	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0.9, 0}, OrthoHeight: 4.5}, settings: forBakes()}
 	near(t, "the floor", s.at(s.draw(t), vec3{}), grey(1), 0.03)
 }
-
-func TestAnInsertedModelIsLitLive(t *testing.T) {
-	slow.Test(t)
-	model := func() *scene.Scene {
-		world := uniform(9)
-		place(world, matte(grey(0.5)), meshgen.Floor(1), 0, 0, 0)
-		world.Add(scene.Node{Transform: mgl32.Translate3D(0, 1, 0), Light: scene.Light{Kind: scene.Point, Intensity: 3.1416, Range: 50}})
-		return world
-	}
-	baked := model()
-	bakeLight(t, baked)
-	// The lamp gives 1. The cellar's walls give 2, and its probes end well before 10 m.
-	for _, c := range []struct {
-		host  func() *scene.Scene
-		at    vec3
-		light float32
-	}{
-		{func() *scene.Scene { return uniform(3) }, vec3{}, 4},
-		{func() *scene.Scene { w := cellar().world; bakeLight(t, w); return w }, vec3{0, 0.5, 0}, 3},
-		{func() *scene.Scene { w := cellar().world; bakeLight(t, w); return w }, vec3{10, 0.5, 0}, 51},
-	} {
-		s := shot{world: c.host(), camera: scene.Camera{Eye: c.at.Add(vec3{0, 0.9, 0}), Target: c.at, OrthoHeight: 4.5}, settings: forBakes()}
-		s.world.Insert(baked, scene.Node{Transform: mgl32.Translate3D(c.at.Elem())})
-		if near(t, fmt.Sprint("the model at ", c.at), s.at(s.draw(t), c.at), grey(c.light/2), 0.05); len(s.world.Warnings) != 1 {
-			t.Errorf("the warnings are %q", s.world.Warnings)
-		}
-	}
-}

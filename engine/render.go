@@ -19,9 +19,9 @@ import (
 // pixel will be about factor times what it is now, as when a storm starts.
 func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 
-// ExpectCut says that a cut to a camera is near, so that the light which that will see is found
-// ahead. Call it before each of the last 30 frames or so of a shot. With no time budget it does
-// nothing, since a shot then settles its own light first.
+// ExpectCut says that a cut to a camera is near, so that the light and the mips which that will see are
+// found ahead. Call it before each of the last 30 frames or so of a shot. With no time budget it does
+// nothing, since a shot then settles its own first.
 func (r *Renderer) ExpectCut(to scene.Camera) {
 	r.requests.nextShot, r.requests.cutsSoon = to, checkCamera(&to) == nil && r.config.Settings.BudgetMS != 0
 }

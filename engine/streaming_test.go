@@ -162,6 +162,27 @@ func TestTexturesStreamWithinTheirBudget(t *testing.T) {
 			}
 		}
 	})
+	t.Run("a cut that is expected has its mips ahead", func(t *testing.T) {
+		live := plain(tightBudget, "budget-ms=1000 scale=1")
+		for _, expected := range []bool{false, true} {
+			g.of(opaqueWall, tightBudget).play(t)
+			check(t, shared.SetSettings(live))
+			for start, before, after := time.Now(), g.decodes.Load(), 0; after < 40 && time.Since(start) < 20*time.Second; {
+				if expected {
+					shared.ExpectCut(facing(tiledWall))
+				}
+				if g.render(t, opaqueWall); !expected || g.decodes.Load() > before {
+					after++
+				}
+			}
+			if !showsNow(sharp[opaqueWall]) {
+				t.Error("the shot before the cut has lost its mips")
+			}
+			if g.render(t, tiledWall); showsNow(sharp[tiledWall]) != expected {
+				t.Errorf("after a cut that is expected: %v, being sharp is not", expected)
+			}
+		}
+	})
 	t.Run("an edit of a reduced image shows, and lasts", func(t *testing.T) {
 		g.of(opaqueWall, tightBudget).play(t)
 		edited := g.images[editedWall]

@@ -100,7 +100,7 @@ func (r *Renderer) draw(in *frame.Input) error {
 		return err
 	}
 	r.expected.noteDrawn(&r.plan.Materials)
-	if err := probe.Sync(r.Context, in.Source, declare); err != nil {
+	if err := probe.Sync(r.Context, in, declare); err != nil {
 		return err
 	}
 	if r.Scene.Streams {
@@ -114,7 +114,9 @@ func (r *Renderer) draw(in *frame.Input) error {
 	if r.Scene.Streams {
 		mips.Finish(r.Context)
 	}
-	if stale := r.Scene.StaleBake(); stale != "" {
+	mips.FetchAhead(r.Context, in, probe.Config, declare)
+	probe.Finish(r.Context, in.Source, declare)
+	for stale := range r.Scene.StaleBakes {
 		r.Warn(stale)
 	}
 	r.Scene.Drawn()

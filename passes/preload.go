@@ -57,6 +57,7 @@ func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 	if e.preloaded == nil {
 		e.preloaded = map[*[]frame.MaterialKey]bool{}
 	}
+	keys = withDrawn(keys, e.drawn)
 	e.preloaded[&keys] = true
 	current, next := e.materials, r.prepared.Load()
 	e.Unlock()
@@ -73,6 +74,20 @@ func (r *Renderer) PreloadShaders(ctx context.Context, device *gpu.Device, world
 		return nil, err
 	}
 	return release, nil
+}
+
+// withDrawn adds the variants that a model and the scene being drawn need once they are one.
+func withDrawn(keys, drawn []frame.MaterialKey) []frame.MaterialKey {
+	both, traits := slices.Concat(keys, drawn), frame.Traits(0)
+	for _, key := range both {
+		traits |= key.Traits
+	}
+	for _, key := range both {
+		if key.Traits = traits; !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func traitsOf(world *scene.Scene, streamed bool) frame.Traits {

@@ -1,10 +1,7 @@
 package scene
 
 import (
-	"cmp"
 	"slices"
-
-	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // Insert adds root, and under it a copy of all the nodes of model, in their order. The copies have
@@ -13,16 +10,15 @@ import (
 //
 // Meshes, cameras and the clips' tracks are shared, so leave the tracks unchanged. Only a camera or a
 // material that a clip animates is copied, the material with the meshes that have it. The model's Files
-// join the scene's; its environment and warnings are left behind. So is its Bake, which holds only
-// where the model stood alone: the copies are lit as any other added nodes are, and Warnings says so.
-// A nil model is an empty one.
+// join the scene's; its environment and warnings are left behind. Its baked lighting goes with the
+// copies, follows root's transform, and is removed with root. A nil model is an empty one.
 func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	switch model {
 	case nil:
 		model = new(Scene)
 	case s:
 		model = &Scene{
-			Name: s.Name, Bake: s.Bake, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
+			Name: s.Name, Bake: s.Bake, bakes: s.bakes, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
 			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents, adjustments: s.adjustments,
 		}
 	}
@@ -34,8 +30,8 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	c.deformations()
 	earlier := len(s.animators)
 	c.animators()
-	c.leaveBake(cmp.Or(model.Name, root.Name, "a model"))
 	c.properties(s.animators[earlier:])
+	c.bakes()
 	for _, path := range model.Files {
 		if !slices.Contains(s.Files, path) {
 			s.Files = append(s.Files, path)
@@ -73,23 +69,6 @@ func (c *copier) nodes() {
 				c.to.place(c.copies[at])
 			}
 		}
-	}
-}
-
-// leaveBake gives the copies the meshes that the model had before it was baked.
-func (c *copier) leaveBake(name string) {
-	lighting := (*lightmap.Sealed)(c.from.Bake).Open()
-	if lighting == nil {
-		return
-	}
-	for id, n := range c.from.Nodes() {
-		if baked := lighting.Nodes[id]; baked.Mesh == any(n.Mesh) {
-			c.to.content(c.copies[id.index]).Mesh, _ = baked.Original.(*Mesh)
-		}
-	}
-	warning := name + ": its baked lighting does not go with it into another scene, so it is lit live; bake the scene that it is in"
-	if !slices.Contains(c.to.Warnings, warning) {
-		c.to.Warnings = append(c.to.Warnings, warning)
 	}
 }
 

@@ -30,7 +30,7 @@ type Scene struct {
 	Name        string
 	Environment Environment
 	Fog         Fog
-	// Bake is the scene's baked lighting, or nil.
+	// Bake is the scene's own baked lighting, or nil. An inserted model keeps the one that it had.
 	Bake *Bake
 	// Wind moves particles, and the materials that sway.
 	Wind fx.Wind
@@ -68,6 +68,7 @@ type Scene struct {
 	emitters     []emitter
 	effectsAdded uint32
 	fluids       []placedFluid
+	bakes        []insertedBake
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.
@@ -263,6 +264,7 @@ func (s *Scene) Remove(id NodeID) error {
 		s.free = append(s.free, i)
 		s.markReplaced(i)
 	}
+	s.dropRemovedBakes()
 	return nil
 }
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/keel/keel/internal/data/lightmap"
 )
 
 // ErrNoVariant reports a name that none of a model's variants has.
@@ -62,8 +60,11 @@ func (s *Scene) SetVariant(root NodeID, name string) error {
 
 // lightmapped returns the bake's version of a mesh, if the node was baked with it.
 func (s *Scene) lightmapped(id NodeID, mesh *Mesh) *Mesh {
-	if lighting := (*lightmap.Sealed)(s.Bake).Open(); lighting != nil && lighting.Nodes[id].Original == any(mesh) {
-		mesh, _ = lighting.Nodes[id].Mesh.(*Mesh)
+	for _, bake := range s.Bakes() {
+		if baked := bake.lighting().Nodes[id]; baked.Original == any(mesh) {
+			mesh, _ = baked.Mesh.(*Mesh)
+			break
+		}
 	}
 	return mesh
 }

@@ -7,13 +7,12 @@
 #include "light_volume.glsl"
 #include "lobes.glsl"
 #include "microfacet.glsl"
+#include "textures.glsl"
 
 layout(binding = 20, std140) uniform EnvironmentBlock { Environment environment; };
 layout(binding = 19) uniform sampler2D backdrop;
 layout(binding = 24) uniform samplerCube skyPrefiltered;
 layout(binding = 25) uniform samplerCube skyIrradiance;
-layout(binding = 26) uniform samplerCubeArray probesPrefiltered;
-layout(binding = 27) uniform samplerCubeArray probesIrradiance;
 layout(binding = 28) uniform sampler2D dfg;
 layout(binding = 30) uniform sampler3D lightVolume;
 
@@ -34,7 +33,9 @@ vec3 backdropAsSeen(vec3 d) {
     return texel.rgb * environment.tint + texel.a * environment.sunTint;
 }
 
-float probeWeight(uint i, vec3 inBox) { return smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade)); }
+float probeWeight(uint i, vec3 inBox) {
+    return environment.probes[i].weight * smoothstep(0.0, 1.0, 1.0 - largest((abs(inBox) - 0.5) * environment.probes[i].fade));
+}
 
 vec3 diffuseSky(vec3 n) { return textureLod(skyIrradiance, inEnvironment(n), 0.0).rgb * environment.tint; }
 
@@ -72,7 +73,7 @@ vec3 diffuseRadiance(Surroundings here, vec3 n) {
     float left = 1.0;
     for (uint i = 0u, count = environment.probeCount; i < count; i++) {
         float weight = left * probeWeight(i, vec4(p, 1.0) * environment.probes[i].worldToBox);
-        if (weight > 0.0) sum += textureLod(probesIrradiance, vec4(n, i), 0.0).rgb * weight;
+        if (weight > 0.0) sum += textureLod(cubeAt(environment.probes[i].irradiance), n, 0.0).rgb * weight;
         left -= weight;
     }
     return sum + withIndirect(diffuseSky(n), here, n) * left;
@@ -96,8 +97,8 @@ vec3 glossyRadiance(Surroundings here, vec3 lobe, float roughness) {
         vec3 along = vec4(lobe, 0.0) * environment.probes[i].worldToBox;
         vec3 exits = max(0.5 - sign(along) * inBox, 0.0) / max(abs(along), 1e-9);
         vec3 seen = p + lobe * min(exits.x, min(exits.y, exits.z)) - environment.probes[i].center;
-        vec4 at = vec4(mix(direction(seen), lobe, roughness * roughness), i);
-        sum += textureLod(probesPrefiltered, at, blur * float(textureQueryLevels(probesPrefiltered) - 1)).rgb * weight;
+        vec3 at = mix(direction(seen), lobe, roughness * roughness);
+        sum += textureLod(cubeAt(environment.probes[i].prefiltered), at, blur * environment.probes[i].lastLevel).rgb * weight;
         left -= weight;
     }
     return sum + withIndirect(glossySky(lobe, roughness), here, lobe) * left;

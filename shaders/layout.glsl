@@ -58,7 +58,8 @@ struct Frame {
     uint features; // The Feature bits that are on.
     uint history; // One of the History constants.
     float preExposure; // 0 means the exposure that the last frame measured.
-    vec3 bakeScale; // Multiplies baked light.
+    uvec2 lightmapPlaces; // The address of a LightmapPlace for each instance that has one.
+    uint firstLevel; // The smallest BakedLevel in use, from 1.
     uint tick; // Counts the scene's frames, from 1.
     vec3 toSun; // Toward the sun that casts shadows.
     int shadowFilter; // The filter's radius in texels.
@@ -505,7 +506,7 @@ struct Light {
     vec3 direction;
     uint faces; // The number of its shadow views, which may be 0.
     vec2 cone; // Scale and offset from the cosine off its axis to its strength.
-    uint channel; // That of its baked shadows, from 1.
+    uint channel; // That of its baked shadows, from 1. See also ChannelTagShift.
     float channelRange; // Past this, that channel may be another lamp's.
     vec4 viewSphere; // The centre, in view space, and radius of all that it reaches.
     float extent; // The radius of all that gives its light: in metres, or for a sun in radians.
@@ -583,16 +584,18 @@ struct VirtualLight {
     uint unused44;
 };
 
-// MaxProbes is the most that a scene may have.
-const int MAX_PROBES = 8;
+// MaxProbes is the most that light a view at once.
+const int MAX_PROBES = 64;
 
 // Probe is a box with its own picture of the surroundings.
 struct Probe {
     mat3x4 worldToBox; // The box runs from -0.5 to 0.5.
     vec3 center;
-    uint unused60;
+    float weight;
     vec3 fade; // How fast its weight falls outside the box, along each of its axes.
-    uint unused76;
+    float lastLevel; // That of Prefiltered.
+    uint prefiltered, irradiance; // Its cubes, among the textures.
+    uvec2 unused88;
 };
 
 // Environment says how the maps of the sky and of the probes are read.
@@ -604,7 +607,7 @@ struct Environment {
     vec3 sunTint; // Multiplies the backdrop's alpha.
     uint unused44;
     Sky sky;
-    Probe probes[8]; // Smallest first.
+    Probe probes[64]; // Smallest first.
 };
 
 // PlainConstant is the specialisation constant of the shaders that know only PlainMaps.
@@ -695,16 +698,28 @@ struct Material {
 // What shaders are told of baked lighting.
 const int BAKED_CONSTANT = 7;
 const int INSTANCE_PLACE_SHIFT = 8;
+const int LEVEL_TAGS = 16;
+const int CHANNEL_TAG_SHIFT = 8;
 
-// BakeTable starts the buffer of baked lighting. Rows of four words follow: one for each place in the
-// lightmap, and two for each probe, as package lightmap has them.
-struct BakeTable {
-    vec3 origin;
-    float spacing;
-    uint x, y, z; // The number of probes each way.
-    uint firstProbe; // Its row.
+// BakedLevel is a bake as it stands in the world. It is all zero while it is not in use.
+struct BakedLevel {
+    mat3x4 worldToGrid; // To the cells between its probes.
+    vec3 scale; // Multiplies its light.
     uint lightmap; // Its texture.
-    uint unused36[3];
+    vec3 low; // With High, the box of its meshes, in cells.
+    float spacing; // The side of a cell.
+    vec3 high;
+    uint tag; // Plus LevelTags. It is 0 in a scene of one level.
+    uint x, y, z; // The number of probes each way.
+    uint next; // The next larger level, from 1.
+    uvec2 probes; // The address of eight words for each, as package lightmap has them.
+    uvec2 unused120;
+};
+
+// LightmapPlace is a lightmap.Place, with each pair of numbers in a word.
+struct LightmapPlace {
+    uint size, front, back;
+    uint level;
 };
 
 // Decal is a box that paints the surfaces in it.

@@ -82,7 +82,7 @@ vec3 shadowLift(Shading at, vec3 l) {
 // the lightmap gives up the outer half of its blur, and the probes have no say.
 float bakedShadow(Shading at, Light light) {
     if (!BAKED_SCENE || light.channel == 0u || light.caster != 0u && enabled(FEATURE_TRACED_SHADOWS)) return 1.0;
-    float lit = dot(at.baked.shadows, vec4(equal(uvec4(light.channel), uvec4(1u, 2u, 3u, 4u))));
+    float lit = shadowIn(at.baked.shadows, light.channel);
     return light.faces == 0u ? lit : (at.s.mask & BAKED) != 0u ? min(2.0 * lit, 1.0) : 1.0;
 }
 

@@ -241,23 +241,42 @@ func FuzzLoad(f *testing.F) {
 	})
 }
 
-func TestAnInsertedModelLeavesItsBakeBehindAndSaysSo(t *testing.T) {
-	model, world := yard(), &scene.Scene{}
-	model.Name = "yard.glb"
-	var unbaked *scene.Mesh
-	edit(model, "crate", func(n *scene.Node) { unbaked = n.Mesh })
+func TestAnInsertedModelKeepsItsBakeUntilItIsRemovedOrTheSceneIsBaked(t *testing.T) {
+	model, world, outer := yard(), &scene.Scene{}, &scene.Scene{}
+	world.Environment = model.Environment
 	bake(t, quick, model)
-	world.Insert(model, scene.Node{})
-	world.Insert(model, scene.Node{})
-	model.Insert(model, scene.Node{})
-	for _, s := range []*scene.Scene{world, model} {
-		if len(s.Warnings) != 1 || !strings.HasPrefix(s.Warnings[0], "yard.glb: its baked lighting") {
-			t.Errorf("the warnings are %q", s.Warnings)
+	covered := func(s *scene.Scene) (bakes, nodes int) {
+		for _, b := range s.Bakes() {
+			bakes++
+			for id, baked := range (*lightmap.Sealed)(b).Open().Nodes {
+				if n, _ := s.Node(id.(scene.NodeID)); baked.Mesh == any(n.Mesh) {
+					nodes++
+				}
+			}
+		}
+		return bakes, nodes
+	}
+	_, each := covered(model)
+	want := func(what string, s *scene.Scene, bakes, copies int) {
+		t.Helper()
+		if gotBakes, nodes := covered(s); gotBakes != bakes || nodes != copies*each || each == 0 {
+			t.Errorf("%s, %d bakes cover %d nodes; want %d and %d", what, gotBakes, nodes, bakes, copies*each)
 		}
 	}
-	edit(world, "crate", func(n *scene.Node) {
-		if n.Mesh != unbaked {
-			t.Error("the copy has the mesh that was cut up for the lightmap")
-		}
-	})
+	first := world.Insert(model, scene.Node{})
+	world.Insert(model, scene.Node{Transform: mgl32.Translate3D(30, 0, 0)})
+	want("inserted twice", world, 2, 2)
+	outer.Insert(world, scene.Node{})
+	outer.Insert(outer, scene.Node{})
+	want("nested and doubled", outer, 4, 4)
+	_ = world.Remove(first)
+	want("with one removed", world, 1, 1)
+
+	whole, _ := bake(t, quick, world)
+	want("baked as a whole", world, 1, 1)
+	unbaked := &scene.Scene{}
+	unbaked.Insert(yard(), scene.Node{Transform: mgl32.Translate3D(30, 0, 0)})
+	if err := whole.Apply(unbaked); err != nil {
+		t.Errorf("that bake was not made from the model's own meshes: %v", err)
+	}
 }

@@ -55,7 +55,7 @@ func (d *Device) createBindlessSet() (err error) {
 	return err
 }
 
-// TextureIndex returns the number by which shaders read a 2D texture through a sampler, for as long
+// TextureIndex returns the number by which shaders read a 2D texture or a cube through a sampler, for as long
 // as the texture lasts. It has the image in its low 16 bits and the sampler above, and is never 0.
 func (d *Device) TextureIndex(m *Image, desc SamplerDesc) (uint32, error) {
 	sampler, err := d.Sampler(desc)

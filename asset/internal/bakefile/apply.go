@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/stream"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/lightmap"
 	"github.com/keel/keel/scene"
 )
@@ -27,7 +28,7 @@ func (f *File) Apply(world *scene.Scene) error {
 	if err := cmp.Or(f.compareMeshes(s), lightsErr); err != nil {
 		return fmt.Errorf("%w: %w; bake it again", ErrStale, err)
 	}
-	l := &lightmap.Lighting{Lightmap: &f.Lightmap, Grid: f.Grid, Probes: f.Probes, Nodes: map[any]lightmap.Node{}}
+	l := &lightmap.Lighting{Lightmap: &f.Lightmap, Grid: f.Grid, Probes: f.Probes, Nodes: map[any]lightmap.Node{}, Bounds: boundsOf(s.Meshes)}
 	type use struct {
 		mesh   *scene.Mesh
 		layout uint32
@@ -66,6 +67,25 @@ func (f *File) Apply(world *scene.Scene) error {
 	}
 	world.Bake = (*scene.Bake)(lightmap.Seal(l))
 	return nil
+}
+
+func boundsOf(meshes []Placed) vecmath.AABB {
+	all, own := vecmath.EmptyAABB, map[*scene.Mesh]vecmath.AABB{}
+	for _, p := range meshes {
+		box, known := own[p.Mesh]
+		if !known {
+			box = vecmath.EmptyAABB
+			for i := range p.Mesh.Primitives {
+				for _, position := range p.Mesh.Primitives[i].Positions {
+					box.AddPoint(position)
+				}
+			}
+			box = box.OrZero()
+			own[p.Mesh] = box
+		}
+		all.AddTransformed(&box, new(vecmath.RowsOf(p.ToWorld)))
+	}
+	return all.OrZero()
 }
 
 // compareMeshes returns the first difference from a scene.

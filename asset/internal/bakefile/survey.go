@@ -49,12 +49,17 @@ type Survey struct {
 // NewSurvey fails if a mesh is unsound.
 func NewSurvey(world *scene.Scene) (*Survey, error) {
 	s := &Survey{File: new(File)}
-	earlier := (*lightmap.Sealed)(world.Bake).Open()
+	earlier := map[any]lightmap.Node{}
+	for _, bake := range world.Bakes() {
+		for id, baked := range (*lightmap.Sealed)(bake).Open().Nodes {
+			earlier[id] = cmp.Or(earlier[id], baked)
+		}
+	}
 	sums := checksums{meshes: map[*scene.Mesh][2]uint32{}, images: map[*image.NRGBA]uint32{nil: 0}}
 	for id, n := range world.Stationary() {
 		n.Light = world.Light(id)
-		if earlier != nil && earlier.Nodes[id].Mesh == any(n.Mesh) {
-			n.Mesh, _ = earlier.Nodes[id].Original.(*scene.Mesh)
+		if earlier[id].Mesh == any(n.Mesh) {
+			n.Mesh, _ = earlier[id].Original.(*scene.Mesh)
 		}
 		p := Placed{n, id, world.World(id)}
 		var name Name

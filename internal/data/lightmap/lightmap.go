@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Channels is how many stationary lights can overlap and still have baked shadows.
@@ -82,7 +84,13 @@ type Lighting struct {
 	Probes   []Probe
 	// Nodes are by scene.NodeID.
 	Nodes map[any]Node
+	// Bounds holds the stationary meshes.
+	Bounds vecmath.AABB
 	Sources
+
+	// An inserted model's is a copy with other nodes, and has a name for warnings.
+	CopyOf *Lighting
+	Name   string
 }
 
 // Sealed hides a Lighting from the users of package scene.

@@ -115,3 +115,21 @@ func (s *Sky) misplaced(other *Sky) (share mgl32.Vec3) {
 	}
 	return share
 }
+
+// NewTurnedSky is NewSky as a model sees it whose directions a transform takes to the world's.
+func NewTurnedSky(m *SkyMap, color mgl32.Vec3, strength, degrees float32, toWorld mgl32.Mat3) Sky {
+	if m == nil || toWorld == mgl32.Ident3().Mul(mgl32.Abs(toWorld[0])) {
+		return NewSky(m, color, strength, degrees)
+	}
+	var seen SkyMap
+	for b := range seen {
+		y := 1 - (2*float64(b)+1)/skyBands
+		for column := range seen[b] {
+			sin, cos := math.Sincos(2 * math.Pi * ((float64(column)+0.5)/skyColumns - 0.5))
+			d := toWorld.Mul3x1(mgl32.Vec3{float32(sin * math.Sqrt(1-y*y)), float32(y), float32(-cos * math.Sqrt(1-y*y))}).Normalize()
+			turn := 0.5 + math.Atan2(float64(d[0]), float64(-d[2]))/(2*math.Pi) + float64(degrees)/360
+			seen[b][column] = m[min(max(int((1-d[1])/2*skyBands), 0), skyBands-1)][int((turn-math.Floor(turn))*skyColumns)&(skyColumns-1)]
+		}
+	}
+	return NewSky(&seen, color, strength, 0)
+}

@@ -29,8 +29,8 @@ type Texture struct {
 	// Top is the first level that is held, and Target the first that should be.
 	Top, Target int
 
-	demand [MaxLevels]float32
-	ranks  [MaxLevels]uint16
+	demand, expected [MaxLevels]float32
+	ranks            [MaxLevels]uint16
 }
 
 // Tail returns the largest Top.
@@ -59,17 +59,28 @@ var decay = float32(math.Exp2(-1.0 / halfLife))
 // Note takes in a frame's samples, by the finer of the two levels that each blends. A sample counts
 // for that level's share in the blend, and all of a picture's for about a half.
 func (t *Texture) Note(samples *[MaxLevels]float32) {
-	var finer float32
+	now := t.demandOf(samples)
 	for level := range t.Tail() {
-		t.demand[level] = max(t.demand[level]*decay, samples[level]+2*finer)
-		if finer += samples[level]; t.demand[level] < leastDemand/16 {
+		if t.demand[level] = max(t.demand[level]*decay, now[level], t.expected[level]); t.demand[level] < leastDemand/16 {
 			t.demand[level] = 0
 		}
 	}
 }
 
+// Expect takes the samples of a picture that is to come. They count in every frame, until the next call.
+func (t *Texture) Expect(samples *[MaxLevels]float32) { t.expected = t.demandOf(samples) }
+
+func (t *Texture) demandOf(samples *[MaxLevels]float32) (demand [MaxLevels]float32) {
+	var finer float32
+	for level := range t.Tail() {
+		demand[level] = samples[level] + 2*finer
+		finer += samples[level]
+	}
+	return demand
+}
+
 // Forget drops all that was noted.
-func (t *Texture) Forget() { t.demand = [MaxLevels]float32{} }
+func (t *Texture) Forget() { t.demand, t.expected = [MaxLevels]float32{}, [MaxLevels]float32{} }
 
 // Rank orders the levels above the tail by their value in the last plan. It is 0 for one that is not wanted.
 func (t *Texture) Rank(level int) int { return int(t.ranks[level]) }

@@ -24,8 +24,9 @@ type Frame struct {
 	History     uint32  // One of the History constants.
 	PreExposure float32 // 0 means the exposure that the last frame measured.
 
-	BakeScale mgl32.Vec3 // Multiplies baked light.
-	Tick      uint32     // Counts the scene's frames, from 1.
+	LightmapPlaces [2]uint32 // The address of a LightmapPlace for each instance that has one.
+	FirstLevel     uint32    // The smallest BakedLevel in use, from 1.
+	Tick           uint32    // Counts the scene's frames, from 1.
 
 	ToSun              mgl32.Vec3 // Toward the sun that casts shadows.
 	ShadowFilter       int32      // The filter's radius in texels.

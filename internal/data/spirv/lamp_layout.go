@@ -13,7 +13,7 @@ type Light struct {
 	Direction    mgl32.Vec3
 	Faces        uint32     // The number of its shadow views, which may be 0.
 	Cone         mgl32.Vec2 // Scale and offset from the cosine off its axis to its strength.
-	Channel      uint32     // That of its baked shadows, from 1.
+	Channel      uint32     // That of its baked shadows, from 1. See also ChannelTagShift.
 	ChannelRange float32    // Past this, that channel may be another lamp's.
 	ViewSphere   mgl32.Vec4 // The centre, in view space, and radius of all that it reaches.
 	Extent       float32    // The radius of all that gives its light: in metres, or for a sun in radians.

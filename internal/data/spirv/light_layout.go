@@ -60,16 +60,18 @@ type VirtualLight struct {
 	_        uint32
 }
 
-// MaxProbes is the most that a scene may have.
-const MaxProbes = 8
+// MaxProbes is the most that light a view at once.
+const MaxProbes = 64
 
 // Probe is a box with its own picture of the surroundings.
 type Probe struct {
-	WorldToBox [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
-	Center     mgl32.Vec3
-	_          uint32
-	Fade       mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
-	_          uint32
+	WorldToBox              [3]mgl32.Vec4 // The box runs from -0.5 to 0.5.
+	Center                  mgl32.Vec3
+	Weight                  float32
+	Fade                    mgl32.Vec3 // How fast its weight falls outside the box, along each of its axes.
+	LastLevel               float32    // That of Prefiltered.
+	Prefiltered, Irradiance uint32     // Its cubes, among the textures.
+	_                       [2]uint32
 }
 
 // Environment says how the maps of the sky and of the probes are read.

@@ -117,19 +117,33 @@ type Material struct {
 const (
 	// BakedConstant is the specialisation constant of the shaders that a scene with a bake uses.
 	BakedConstant = 7
-	// InstancePlaceShift is where an instance's flags hold its place in the lightmap, from 1.
+	// InstancePlaceShift is where an instance's flags hold its LightmapPlace, from 1.
 	InstancePlaceShift = 8
+	// LevelTags is the number of tags by which the baked shadows of several levels are told apart.
+	LevelTags = 16
+	// ChannelTagShift is where a light's channel then has a bit for the tag of each level that it was baked in.
+	ChannelTagShift = 8
 )
 
-// BakeTable starts the buffer of baked lighting. Rows of four words follow: one for each place in the
-// lightmap, and two for each probe, as package lightmap has them.
-type BakeTable struct {
-	Origin     mgl32.Vec3
-	Spacing    float32
-	X, Y, Z    uint32 // The number of probes each way.
-	FirstProbe uint32 // Its row.
-	Lightmap   uint32 // Its texture.
-	_          [3]uint32
+// BakedLevel is a bake as it stands in the world. It is all zero while it is not in use.
+type BakedLevel struct {
+	WorldToGrid [3]mgl32.Vec4 // To the cells between its probes.
+	Scale       mgl32.Vec3    // Multiplies its light.
+	Lightmap    uint32        // Its texture.
+	Low         mgl32.Vec3    // With High, the box of its meshes, in cells.
+	Spacing     float32       // The side of a cell.
+	High        mgl32.Vec3
+	Tag         uint32    // Plus LevelTags. It is 0 in a scene of one level.
+	X, Y, Z     uint32    // The number of probes each way.
+	Next        uint32    // The next larger level, from 1.
+	Probes      [2]uint32 // The address of eight words for each, as package lightmap has them.
+	_           [2]uint32
+}
+
+// LightmapPlace is a lightmap.Place, with each pair of numbers in a word.
+type LightmapPlace struct {
+	Size, Front, Back uint32
+	Level             uint32
 }
 
 // Decal is a box that paints the surfaces in it.

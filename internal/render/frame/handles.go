@@ -122,13 +122,11 @@ type Casting struct {
 
 // Environment is the light from all around.
 type Environment struct {
-	Constants         graph.Buffer `glsl:"EnvironmentBlock"`
-	Backdrop          graph.Image  `glsl:"backdrop"`
-	SkyPrefiltered    graph.Image  `glsl:"skyPrefiltered"`
-	SkyIrradiance     graph.Image  `glsl:"skyIrradiance"`
-	ProbesPrefiltered graph.Image  `glsl:"probesPrefiltered"`
-	ProbesIrradiance  graph.Image  `glsl:"probesIrradiance"`
-	DFG               graph.Image  `glsl:"dfg"`
+	Constants      graph.Buffer `glsl:"EnvironmentBlock"`
+	Backdrop       graph.Image  `glsl:"backdrop"`
+	SkyPrefiltered graph.Image  `glsl:"skyPrefiltered"`
+	SkyIrradiance  graph.Image  `glsl:"skyIrradiance"`
+	DFG            graph.Image  `glsl:"dfg"`
 	// SkyView is what sky.glsl explains, if the scene has a physical sky.
 	SkyView graph.Image `glsl:"skyView"`
 	// Volume is what light_volume.glsl explains, in a frame that has spirv.FeatureGI.

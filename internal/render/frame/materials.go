@@ -31,6 +31,11 @@ func TraitsOf(baked, shapedLights, lobes, streamed bool) Traits {
 	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes)) | Streamed*Traits(Bit(streamed))
 }
 
+func (c *Context) traits() Traits {
+	s := c.Scene
+	return TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams) | Sways*Traits(Bit(s.Sway.HasCrowds))
+}
+
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a
 // program, it stands for the standard material.
 type MaterialKey struct {
@@ -134,7 +139,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 // a material that has changed. A surface, its holes and its shadow all change in one frame.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
-	m.seconds, m.waiting, m.traits = seconds, 0, TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams)|Sways*Traits(Bit(s.Sway.HasCrowds))
+	m.seconds, m.waiting, m.traits = seconds, 0, c.traits()
 	standard := MaterialKey{Traits: m.traits}
 	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, standard); err != nil {

@@ -72,7 +72,8 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	c, last, camera := &v.Constants, v.last, &v.Camera
 	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
 	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin}
-	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), BakeScale: v.Scene.BakeScale(), Origin: vecmath.To32(now.origin)}, now
+	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), Origin: vecmath.To32(now.origin)}, now
+	c.LightmapPlaces, c.FirstLevel = v.Scene.BakedLevels()
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.

@@ -121,8 +121,10 @@ const skyName = "the environment"
 
 // skyKeyOf leaves the sun in the panorama where baked light has it already.
 func skyKeyOf(s *scene.Scene, usesBake bool, device *gpu.Device) skyKey {
-	m, l := s.Environment.Panorama, lightingOf(s)
-	sunIsBaked := usesBake && l != nil && l.HoldsPanoramaSun
+	m, sunIsBaked := s.Environment.Panorama, false
+	for _, bake := range s.Bakes() {
+		sunIsBaked = sunIsBaked || usesBake && lightingOf(bake).HoldsPanoramaSun
+	}
 	return skyKey{m, min(widestBackdrop, device.MaxImageSize()), m != nil && !sunIsBaked}
 }
 
@@ -151,7 +153,7 @@ func (k skyKey) build(l *loader, _ string) (_ asset, err error) {
 		return s, err
 	}
 	if k.panorama == nil {
-		s.cubes, err = prefilter.Uniform(l.device, 1/s.scale, 0)
+		s.cubes, err = prefilter.Uniform(l.device, 1/s.scale)
 		return s, err
 	}
 	if s.cubes, err = prefilter.FromPanorama(l.device, s.backdrop); err == nil && light.Distribution != nil {

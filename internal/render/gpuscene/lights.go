@@ -37,6 +37,15 @@ func (sc *Scene) LengthenLamps() (restore func()) {
 	return func() { sc.followExposure(exposure, false) }
 }
 
+// updateLights takes in again all those that shine.
+func (sc *Scene) updateLights() {
+	for i := len(sc.Lights) - 1; i >= 0; i-- {
+		if id := sc.nodes[sc.Lights[i].Node].id; id != (scene.NodeID{}) {
+			sc.updateLight(id)
+		}
+	}
+}
+
 func (sc *Scene) updateLight(id scene.NodeID) {
 	source := sc.source.Light(id)
 	channel, channelRange := sc.followBakedLight(id, source)
@@ -99,7 +108,7 @@ type strengths struct {
 // adjust follows a change in those settings, and reports whether there was one.
 func (sc *Scene) adjust(with *settings.Settings) bool {
 	was := sc.strengths
-	sc.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && sc.lighting != nil}
+	sc.strengths = strengths{with.LightStrength, with.EnvironmentStrength, with.EnvironmentRotation, with.BakedLighting && (sc.lighting != nil || sc.hasHadInserted)}
 	if sc.strengths.lights != was.lights {
 		for id := range sc.source.Nodes() {
 			sc.updateLight(id)

@@ -15,6 +15,7 @@ type mipRequests struct {
 	// A frame's counts are read two frames later, when it is known to be over.
 	copies [3]requestsCopy
 	frame  int
+	ahead  requestsCopy // Those of the next shot.
 }
 
 type requestsCopy struct {
@@ -31,6 +32,7 @@ func (r *mipRequests) retire(device *gpu.Device) {
 	for _, c := range r.copies {
 		device.Retire(c.Buffer)
 	}
+	device.Retire(r.ahead.Buffer)
 	*r = mipRequests{}
 }
 
@@ -63,7 +65,24 @@ func (sc *Scene) CollectRequests(share float32) error {
 	r := &sc.requests
 	r.frame++
 	defer sc.device.NoteFrame()
-	to := &r.copies[r.frame%len(r.copies)]
+	return sc.collectInto(&r.copies[r.frame%len(r.copies)], share)
+}
+
+// CollectAhead is CollectRequests for a trial frame of the next shot. Its counts are taken in when they arrive.
+func (sc *Scene) CollectAhead(share float32) error { return sc.collectInto(&sc.requests.ahead, share) }
+
+// ForgetAhead lets the demand for that shot's mips fade, unless frames now sample them.
+func (sc *Scene) ForgetAhead() {
+	sc.requests.ahead.share = 0
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	for _, t := range sc.assets.streaming.all {
+		t.Expect(&[residency.MaxLevels]float32{})
+	}
+}
+
+func (sc *Scene) collectInto(to *requestsCopy, share float32) error {
+	r := &sc.requests
 	if err := sc.device.ReserveAs(&to.Buffer, gpu.BufferDesc{Name: "the requests for mips", Bytes: r.counts.Bytes, Location: gpu.Readback}); err != nil {
 		return err
 	}
@@ -78,10 +97,13 @@ func (sc *Scene) CollectRequests(share float32) error {
 	return err
 }
 
-// noteRequests tells the textures what the frame of so many collections ago sampled.
-func (sc *Scene) noteRequests(age int) error {
-	r := &sc.requests
-	from := &r.copies[(r.frame+len(r.copies)-age)%len(r.copies)]
+// ago returns the counts of so many collections ago.
+func (r *mipRequests) ago(age int) *requestsCopy {
+	return &r.copies[(r.frame+len(r.copies)-age)%len(r.copies)]
+}
+
+// noteRequests tells the textures what a frame sampled.
+func (sc *Scene) noteRequests(from *requestsCopy) error {
 	if from.share == 0 {
 		return nil
 	}
@@ -99,7 +121,11 @@ func (sc *Scene) noteRequests(age int) error {
 				samples[max(t.Top+bin-spirv.MipBinOfTop, 0)] += count * from.share / spirv.MipWeights
 			}
 		}
-		t.Note(&samples)
+		if from == &sc.requests.ahead {
+			t.Expect(&samples)
+		} else {
+			t.Note(&samples)
+		}
 	}
 	from.share = 0
 	return nil
@@ -108,8 +134,13 @@ func (sc *Scene) noteRequests(age int) error {
 // Stream moves the textures toward the mips that recent frames sampled. If it waits, they get there
 // before this frame, whatever the timing.
 func (sc *Scene) Stream(waits bool) error {
-	if err := sc.noteRequests(1); err != nil {
+	if err := sc.noteRequests(sc.requests.ago(1)); err != nil {
 		return err
+	}
+	if ahead := &sc.requests.ahead; ahead.share != 0 && sc.device.Reached(ahead.done) {
+		if err := sc.noteRequests(ahead); err != nil {
+			return err
+		}
 	}
 	sc.assets.stepFades(waits)
 	if waits {
@@ -140,7 +171,7 @@ func (sc *Scene) Survey(draw func() error) error {
 		a.streaming.all[i].Forget()
 	}
 	a.mu.Unlock()
-	if err := sc.noteRequests(0); err != nil {
+	if err := sc.noteRequests(sc.requests.ago(0)); err != nil {
 		return err
 	}
 	a.stepFades(true)

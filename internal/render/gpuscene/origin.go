@@ -6,8 +6,6 @@ import (
 
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
-	"github.com/keel/keel/internal/data/spirv"
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
@@ -45,15 +43,10 @@ func (sc *Scene) moveOrigin(to mgl64.Vec3) {
 	sc.Origin, sc.Rebased, sc.Changed = to, true, true
 	sc.Bounds, sc.Vanished, sc.refit = scene.Box{}, shifted(sc.Vanished, shift), boundsRefit{}
 	sc.shiftInstances(shift)
-	for i := len(sc.Lights) - 1; i >= 0; i-- {
-		if id := sc.nodes[sc.Lights[i].Node].id; id != (scene.NodeID{}) {
-			sc.updateLight(id)
-		}
-	}
+	sc.updateLights()
 	for _, list := range sc.nodeLists() {
 		list.Revision++
 	}
-	sc.placeBake()
 	sc.Sway.moveOrigin(to)
 }
 
@@ -120,18 +113,6 @@ func shifted(b scene.Box, by mgl64.Vec3) scene.Box {
 		return b
 	}
 	return scene.Box{Min: vecmath.Shifted(b.Min, by), Max: vecmath.Shifted(b.Max, by)}
-}
-
-// placeBake measures the grid of baked probes from the origin.
-func (sc *Scene) placeBake() {
-	if sc.lighting != nil {
-		var table spirv.BakeTable
-		stored := gpu.Bytes(sc.bakeTable.items)
-		copy(gpu.BytesOf(&table), stored)
-		table.Origin = vecmath.Shifted(sc.lighting.Grid.Origin, sc.Origin.Mul(-1))
-		copy(stored, gpu.BytesOf(&table))
-		sc.bakeTable.touch(0)
-	}
 }
 
 // shiftGroup moves the boxes of the grouped instances, and the scenery. Those then serve until they are built again.

@@ -16,8 +16,9 @@ type physicalSky struct {
 	// pictured is what it was when it last outdated the pictures of the scene.
 	pictured lights.Sky
 	// These are for comparing it with a bake's.
-	model   *atmosphere.Model
-	summary *lightmap.SkyMap
+	model      *atmosphere.Model
+	summary    *lightmap.SkyMap
+	summarized lights.Sky
 }
 
 // followSkySun gives the sky's sun its colour through the air, and a sun that was the sky's its own again.
@@ -60,12 +61,15 @@ func looksDifferent(a, b *lights.Sky) bool {
 		mgl32.Abs(a.Clouds-b.Clouds) > share/2 || differ(a.Haze, b.Haze) || differ(a.NightGlow, b.NightGlow) || differ(a.Altitude+1000, b.Altitude+1000)
 }
 
-// summarize returns the sky as a bake records one.
-func (p *physicalSky) summarize(strength float32) lightmap.Sky {
+// summarize returns a sky's map, as a bake compares it.
+func (p *physicalSky) summarize(s lights.Sky) *lightmap.SkyMap {
 	if p.model == nil {
 		p.model, p.summary = new(atmosphere.Model), new(lightmap.SkyMap)
 	}
-	p.model.Set(p.now.Sky)
-	p.model.Summarize(p.now.Lux, p.summary)
-	return lightmap.NewSky(p.summary, mgl32.Vec3{}, strength, 0)
+	if s != p.summarized {
+		p.summarized = s
+		p.model.Set(s.Sky)
+		p.model.Summarize(s.Lux, p.summary)
+	}
+	return p.summary
 }

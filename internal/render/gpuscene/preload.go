@@ -51,8 +51,8 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 			}
 		}
 	}
-	if l := lightingOf(s); l != nil {
-		wanted.add(lightmapKey{l.Lightmap}, lightmapName)
+	for _, bake := range s.Bakes() {
+		wanted.add(bakeKeyOf(lightingOf(bake)), lightmapName)
 	}
 	wanted.add(skyKeyOf(s, how.Settings.BakedLighting, device), skyName)
 	l := a.background(ctx, device, how)

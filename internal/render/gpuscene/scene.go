@@ -31,6 +31,7 @@ type Scene struct {
 
 	// Only Sync writes these.
 	groups, batches, materialBuffer *gpu.Buffer
+	lightmapPlaces                  *gpu.Buffer
 	Bake                            gpu.Binding
 	// Topology holds indices and clusters, and Rigs the joints, weights and morphs of vertices.
 	// Like Positions and Attributes they belong to the assets. Those and Addresses are valid from Begin to End.
@@ -122,7 +123,7 @@ type contents struct {
 	submeshes     table[spirv.Submesh]
 	instances     table[spirv.Instance]
 
-	bake
+	bakes
 	motion
 	originStep
 	dynamics, changedDynamics []*dynamicInstance
@@ -198,7 +199,7 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 		sc.giveVertices(dyn)
 	}
 	sc.device.RetireBindings(&sc.Bake, &sc.Shelter)
-	for _, b := range [...]**gpu.Buffer{&sc.groups, &sc.batches, &sc.materialBuffer, &sc.Submeshes, &sc.Instances} {
+	for _, b := range [...]**gpu.Buffer{&sc.groups, &sc.batches, &sc.materialBuffer, &sc.lightmapPlaces, &sc.Submeshes, &sc.Instances} {
 		sc.device.Retire(*b)
 		*b = nil
 	}
@@ -217,7 +218,7 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
 			old.dropModel(m)
 		}
-		old.releaseBake(sc.assets)
+		old.releaseBakes(sc.assets)
 		old.patterns.held.Release()
 	}
 }

@@ -43,13 +43,9 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	if err := sc.followPendingEdits(s); err != nil {
 		return err
 	}
-	if s != sc.source || lightingOf(s) != sc.lighting {
+	if s != sc.source || lightingOf(s.Bake) != sc.lighting {
 		defer sc.forget(s)()
-		if err := sc.takeBake(s); err != nil {
-			return err
-		}
-		sc.Origin = sc.originFor(&by, true)
-		sc.placeBake()
+		sc.lighting, sc.Origin = lightingOf(s.Bake), sc.originFor(&by, true)
 	}
 	if limits != before {
 		sc.DecalNodes.Revision++
@@ -73,8 +69,11 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	if s.Environment.Panorama != sc.shown.Panorama {
 		sc.LightingRevision++
 	}
-	err = cmp.Or(sc.commit(camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment))
-	if sc.fitBake(); err != nil {
+	if err := cmp.Or(sc.commit(camera.Eye), sc.syncDecals(), sc.syncPatterns(), sc.syncEnvironment(s.Environment)); err != nil {
+		return err
+	}
+	sc.fitBakes()
+	if err := sc.commitLevels(); err != nil {
 		return err
 	}
 	sc.chooseStreaming()
@@ -87,13 +86,17 @@ func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error
 	}
 	sc.classifyChanges()
 	sc.replaceOutdated()
-	if err := sc.addModels(); err != nil {
+	if err := cmp.Or(sc.followLevels(), sc.addModels()); err != nil {
 		return err
 	}
 	for s, id := range sc.replaced {
 		if err := sc.update(s, id); err != nil {
 			return err
 		}
+	}
+	if sc.matchesLight {
+		sc.updateLights()
+		sc.matchesLight = false
 	}
 	sc.gatherMoves()
 	sc.moveOrigin(origin)
@@ -198,7 +201,6 @@ func (sc *Scene) commit(eye mgl32.Vec3) error {
 	sc.followSkyDomes(eye)
 	err := cmp.Or(
 		sc.commitMaterials(),
-		sc.bakeTable.commit(sc.device, &sc.Bake.Buffer, "the scene's baked lighting"),
 		sc.instances.commit(sc.device, &sc.Instances, "the scene's instances"),
 		sc.submeshes.commit(sc.device, &sc.Submeshes, "the scene's submeshes"),
 	)

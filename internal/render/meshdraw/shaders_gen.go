@@ -368,8 +368,6 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
 	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
-	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
-	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Read(29, "TileLights", s.Tiles.Lights)
 	b.Sample(30, "lightVolume", s.Environment.Volume)

@@ -13,15 +13,15 @@ type Cubes struct{ Prefiltered, Irradiance *gpu.Image }
 
 var sampled, stored = gpu.Sampled.Layout(), gpu.StorageWrite.Layout()
 
-// Uniform returns cubes that have one value everywhere. With layers, they are arrays.
-func Uniform(device *gpu.Device, value float32, layers int) (c Cubes, err error) {
+// Uniform returns cubes that have one value everywhere.
+func Uniform(device *gpu.Device, value float32) (c Cubes, err error) {
 	// With mips, like any other: lavapipe would compile shaders again for a cube without them.
-	return newCubes(device, gpu.ImageDesc{Layers: layers}, value, 2, 2, 1)
+	return newCubes(device, gpu.ImageDesc{}, value, 2, 2, 1)
 }
 
-// New returns black cubes whose first level has a size. With layers, they are arrays.
-func New(device *gpu.Device, size, layers int) (Cubes, error) {
-	desc := gpu.ImageDesc{Layers: layers, Usage: gpu.StorageRead | gpu.StorageWrite | gpu.CopySource}
+// New returns black cubes whose first level has a size.
+func New(device *gpu.Device, size int) (Cubes, error) {
+	desc := gpu.ImageDesc{Usage: gpu.StorageRead | gpu.StorageWrite | gpu.CopySource}
 	return newCubes(device, desc, 0, size, levelsOf(size), irradianceSize)
 }
 
@@ -40,7 +40,7 @@ func newCubes(device *gpu.Device, desc gpu.ImageDesc, value float32, size, level
 func FromPanorama(device *gpu.Device, panorama gpu.Binding) (Cubes, error) {
 	m := panorama.Image
 	size := min(max(1<<bits.Len(uint(m.Width-1))/4, SmallestSize), largestSize)
-	c, err := New(device, size, 0)
+	c, err := New(device, size)
 	if err != nil {
 		return c, err
 	}
@@ -60,15 +60,6 @@ func (c Cubes) SetFace(device *gpu.Device, face int, picture gpu.Source) error {
 // Filter makes the rest from the first level.
 func (c Cubes) Filter(device *gpu.Device) error {
 	return c.filter(device, cubeTree, func(*gpu.Commands) {})
-}
-
-// CopyTo makes them one layer of arrays.
-func (c Cubes) CopyTo(device *gpu.Device, arrays Cubes, layer int) error {
-	faces := gpu.Part{Layer: 6 * layer, Layers: 6}
-	return device.Setup(func(commands *gpu.Commands) {
-		commands.CopyImage(gpu.Source{Image: arrays.Prefiltered.Part(faces), Layout: sampled}, gpu.Source{Image: c.Prefiltered, Layout: sampled})
-		commands.CopyImage(gpu.Source{Image: arrays.Irradiance.Part(faces), Layout: sampled}, gpu.Source{Image: c.Irradiance, Layout: sampled})
-	})
 }
 
 // Close frees them, and does nothing to those that are nil.

@@ -55,7 +55,6 @@ func (s fogShader) Bind(b frame.Binder) {
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
 	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
-	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(30, "lightVolume", s.Environment.Volume)
 	frame.Push(b, s.Push)
 }

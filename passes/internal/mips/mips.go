@@ -2,12 +2,12 @@
 package mips
 
 import (
-	"context"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
@@ -24,7 +24,41 @@ func Sync(c *frame.Context, in *frame.Input, single func(*settings.Settings) fra
 	if !waits || !unlike || c.Views[0].Bakes {
 		return c.Scene.Stream(waits)
 	}
-	return c.Scene.Survey(func() error { return survey(c, in, single(&c.Settings), declare) })
+	return c.Scene.Survey(func() error {
+		survey := newSurvey(c, single(&c.Settings), surveySide, declare, true)
+		defer survey.Close()
+		if _, err := survey.Ready(); err != nil {
+			return err
+		}
+		if err := draw(survey, in, false); err != nil {
+			return err
+		}
+		return c.Scene.CollectRequests(sampleShare(survey.Context))
+	})
+}
+
+// FetchAhead follows a frame. Once for each cut that is expected, it draws the next shot small, so that
+// the mips which that samples are loaded before it. It waits for nothing, and a failure only loses the head start.
+func FetchAhead(c *frame.Context, in *frame.Input, single func(*settings.Settings) frame.Config, declare func(*frame.Builder)) {
+	own, expected, cut := frame.PerScene[state](c), false, false
+	for i := range c.Views {
+		expected, cut = expected || in.Cameras[i].CutsSoon, cut || in.Cameras[i].Camera.Cut
+	}
+	if own.fetched && (cut || !expected) {
+		own.fetched = false
+		c.Scene.ForgetAhead()
+	}
+	if own.fetched || !expected || !c.Scene.Streams || own.ahead != nil && len(own.ahead.Views) != len(c.Views) {
+		own.Close(c.Device)
+		return
+	}
+	if own.ahead == nil {
+		own.ahead = newSurvey(c, single(&c.Settings), aheadSide, declare, false)
+	}
+	ready, err := own.ahead.Ready()
+	if own.fetched = ready || err != nil; ready && draw(own.ahead, in, true) == nil {
+		_ = c.Scene.CollectAhead(sampleShare(own.ahead.Context))
+	}
 }
 
 // jumps reports whether a view's last frame is no guide to what a camera sees.
@@ -34,19 +68,27 @@ func jumps(v *frame.View, to scene.Camera) bool {
 	return to.Cut || to.Eye.Sub(from.Eye).Len() > s.CameraTranslationThreshold || mgl32.RadToDeg(float32(turn)) > s.CameraRotationThreshold
 }
 
-// state is the last frame that streamed.
 type state struct {
+	// These are of the last frame that streamed.
 	view frame.ViewConfig
 	tick uint32
+
+	ahead   *frame.Auxiliary // It surveys the next shot.
+	fetched bool             // That has been done for the cut that is expected.
 }
 
-// surveySide is about the longest of a survey's picture.
-const surveySide = 640
+func (s *state) Close(*gpu.Device) {
+	s.ahead.Close()
+	s.ahead = nil
+}
 
-// survey draws the views with a plan of its own, so that it disturbs no history.
-func survey(main *frame.Context, in *frame.Input, config frame.Config, declare func(*frame.Builder)) error {
+// These are about the longest sides of the pictures of a survey: of this frame, and of the next shot.
+const surveySide, aheadSide = 640, 320
+
+// newSurvey returns what draws the views only to count their samples.
+func newSurvey(main *frame.Context, config frame.Config, side int, declare func(*frame.Builder), atOnce bool) *frame.Auxiliary {
 	small := func(v *frame.View) frame.ViewConfig {
-		by := (max(v.Width, v.Height) + surveySide - 1) / surveySide
+		by := (max(v.Width, v.Height) + side - 1) / side
 		return frame.ViewConfig{Width: max(v.Width/by, 1), Height: max(v.Height/by, 1), Outputs: 1 << spirv.EncodeLinear, Reference: v.Reference}
 	}
 	s := &config.Settings
@@ -58,39 +100,35 @@ func survey(main *frame.Context, in *frame.Input, config frame.Config, declare f
 	for i, v := range main.Views[1:] {
 		config.Others[i] = small(v)
 	}
-	c := main.Fork()
-	defer c.Close()
-	c.Configure(config)
-	c.Surveys = main
-	plan := c.Declare(main.Device, config, declare)
-	if err := plan.Build(context.Background(), main.Device); err != nil {
-		return err
-	}
-	defer main.Device.Discard(plan.Free)
-	if err := plan.Materials.Follow(c, in.Source.Time()); err != nil {
-		return err
-	}
-	trial := frame.Input{Source: in.Source, SceneWidth: config.Width}
-	for i := range c.Views {
-		trial.Cameras[i].Camera = in.Cameras[i].Camera
+	survey := main.NewAuxiliary(config, declare, atOnce)
+	survey.Surveys = main
+	return survey
+}
+
+// draw shows each view's camera, or with ahead the one that it will cut to, if there is one.
+func draw(survey *frame.Auxiliary, in *frame.Input, ahead bool) error {
+	trial := frame.Input{Source: in.Source, SceneWidth: survey.Views[0].Width}
+	for i := range survey.Views {
+		if trial.Cameras[i].Camera = in.Cameras[i].Camera; ahead && in.Cameras[i].CutsSoon {
+			trial.Cameras[i].Camera = in.Cameras[i].NextShot
+		}
 		trial.Cameras[i].Camera.Cut = true
 	}
-	if err := plan.Draw(&trial); err != nil {
-		return err
-	}
-	return collect(c)
+	return survey.Draw(&trial)
 }
 
 // Finish follows a frame. That is submitted, so a failure here only loses its counts.
 func Finish(c *frame.Context) {
-	_ = collect(c)
-	*frame.PerScene[state](c) = state{c.Views[0].ViewConfig, c.Scene.Tick}
+	_ = c.Scene.CollectRequests(sampleShare(c))
+	own := frame.PerScene[state](c)
+	own.view, own.tick = c.Views[0].ViewConfig, c.Scene.Tick
 	if warning := c.Scene.TextureWarning(); warning != "" {
 		c.Warn(warning)
 	}
 }
 
-func collect(c *frame.Context) error {
+// sampleShare is that of the last frame's picture which one sample stands for.
+func sampleShare(c *frame.Context) float32 {
 	constants := &c.Views[0].Constants
-	return c.Scene.CollectRequests(float32(constants.MipPeriod) / float32(constants.SceneSize[0]*constants.SceneSize[1]))
+	return float32(constants.MipPeriod) / float32(constants.SceneSize[0]*constants.SceneSize[1])
 }

@@ -3,44 +3,32 @@ package probe
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
-	"github.com/keel/keel/internal/render/prefilter"
 	"github.com/keel/keel/scene"
 )
 
 // probes is the scene's local probes, and their pictures of it.
 type probes struct {
-	// These have a cube for each of list, like those of the environment.
-	prefiltered, irradiance gpu.Binding
-	// list has the smallest first, so that one inside another takes precedence.
-	list []spirv.Probe
+	all      []*probe // Nearest first.
+	shown    []*probe // Those that give light. The smallest is first, so that one inside another takes precedence.
+	revision int
 
-	pictures                   map[scene.NodeID]prefilter.Cubes
-	revision, lightingRevision int
-	tick                       uint32 // When the pictures were taken.
+	// With a time budget, a camera draws one face of one picture after each frame.
+	camera  *frame.Auxiliary
+	subject *probe
+	next    picture
+	resumes uint32 // The tick before which a picture that failed is not tried again.
 }
 
 func (p *probes) Close(device *gpu.Device) {
-	device.RetireBindings(&p.prefiltered, &p.irradiance)
-	p.keepOnly(device, nil)
-}
-
-// keepOnly retires the pictures of all other probes.
-func (p *probes) keepOnly(device *gpu.Device, ids []scene.NodeID) {
-	for id, picture := range p.pictures {
-		if !slices.Contains(ids, id) {
-			device.Retire(picture)
-			delete(p.pictures, id)
-		}
+	p.stopTaking(device)
+	for _, each := range p.all {
+		each.retire(device)
 	}
 }
 
@@ -49,100 +37,120 @@ func Add(b *frame.Builder) frame.Environment {
 	v, sky, p := b.View, &b.View.Scene.Environment, frame.PerScene[probes](b.View.Context)
 	constants := new(spirv.Environment)
 	b.OnUpdate(func() {
-		if p.irradiance.Image == nil {
-			v.Fail(p.gather(v.Device, nil))
-		}
-		if *constants = (spirv.Environment{Tint: sky.Tint, Turn: sky.Turn, Sky: sky.Sky}); v.Settings.Probes && !v.Settings.GI {
-			constants.ProbeCount = uint32(copy(constants.Probes[:], p.list))
+		*constants = spirv.Environment{Tint: sky.Tint, Turn: sky.Turn, Sky: sky.Sky}
+		for _, each := range p.shown {
+			if constants.ProbeCount < spirv.MaxProbes && v.Frustum.TouchesSphere(each.placed.Center, (1+2*border)*each.radius) {
+				constants.Probes[constants.ProbeCount] = each.packed()
+				constants.ProbeCount++
+			}
 		}
 		if !v.IsFork() { // A probe's picture leaves out the sun, which is a light of its own.
 			constants.SunTint = sky.SunTint
 		}
 	})
 	return frame.Environment{
-		Constants: frame.Uniform(b, "Environment", constants),
-		Backdrop:  graph.Texture(&sky.Backdrop), SkyPrefiltered: graph.Texture(&sky.Prefiltered), SkyIrradiance: graph.Texture(&sky.Irradiance),
-		ProbesPrefiltered: graph.Texture(&p.prefiltered), ProbesIrradiance: graph.Texture(&p.irradiance), DFG: graph.Texture(&sky.DFG), Volume: b.WhiteVolume(),
+		Constants: frame.Uniform(b, "Environment", constants), DFG: graph.Texture(&sky.DFG), Volume: b.WhiteVolume(),
+		Backdrop: graph.Texture(&sky.Backdrop), SkyPrefiltered: graph.Texture(&sky.Prefiltered), SkyIrradiance: graph.Texture(&sky.Irradiance),
 	}
 }
 
-// border is how far outside its box a probe fades out, as a share of the box's shortest side.
-const border = 0.15
+func inUse(c *frame.Context) bool { return c.Settings.Probes && !c.Settings.GI }
 
-// Sync takes a new picture for each probe that has changed, before the frame that shows it.
-// Declare is the function that declares a view.
-func Sync(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) error {
-	p, nodes := frame.PerScene[probes](c), &c.Scene.Probes
-	relit := p.lightingRevision != c.Scene.LightingRevision
-	if !c.Settings.Probes || c.Settings.GI || p.revision == nodes.Revision && (!relit || len(nodes.IDs) == 0) {
+// Sync comes before a frame, and chooses the probes that light it. With no time budget, and in a scene's
+// first frame, it takes the pictures that they lack. Declare is the function that declares a view.
+func Sync(c *frame.Context, in *frame.Input, declare func(*frame.Builder)) error {
+	p := frame.PerScene[probes](c)
+	if p.shown = p.shown[:0]; !inUse(c) {
+		p.stopTaking(c.Device)
 		return nil
 	}
-	if n := len(nodes.IDs); n > spirv.MaxProbes {
-		return fmt.Errorf("it has %d probes, and the limit is %d", n, spirv.MaxProbes)
+	if p.revision != c.Scene.Probes.Revision {
+		p.list(c, in.Source)
 	}
-	volume := func(id scene.NodeID) float32 { return mgl32.Abs(source.World(id).Det()) }
-	ids := slices.DeleteFunc(slices.Clone(nodes.IDs), func(id scene.NodeID) bool { return !(volume(id) > 0) || source.Inherited(id).Hidden })
-	slices.SortStableFunc(ids, func(a, b scene.NodeID) int { return cmp.Compare(volume(a), volume(b)) })
-
-	camera := camera{main: c, source: source, declare: declare}
-	defer camera.close()
-	p.keepOnly(c.Device, ids)
-	var list []spirv.Probe
-	for _, id := range ids {
-		box := c.Scene.World(id)
-		center, sides := box.Col(3).Vec3(), mgl32.Vec3{box.Col(0).Len(), box.Col(1).Len(), box.Col(2).Len()}
-		if _, taken := p.pictures[id]; !taken || relit || c.Scene.ChangedSince(id, p.tick) {
-			if err := p.take(&camera, id, center); err != nil {
-				return err
-			}
+	p.rank(c, in)
+	waits := c.Settings.BudgetMS == 0 || c.Scene.Replaced
+	if waits {
+		if err := p.takeAll(c, in.Source, declare); err != nil {
+			return err
 		}
-		list = append(list, spirv.Probe{WorldToBox: vecmath.InverseRows(box), Center: center, Fade: sides.Mul(1 / (border * slices.Min(sides[:])))})
 	}
-	if err := p.gather(c.Device, ids); err != nil {
-		return err
+	for i, each := range p.all {
+		if each.fade(waits || in.Cameras[0].Camera.Cut) {
+			c.Scene.Changed = true
+		}
+		if each.weight > 0 {
+			p.shown = append(p.shown, each)
+		} else if i >= spirv.MaxProbes {
+			each.retire(c.Device)
+		}
 	}
-	p.list, p.revision, p.lightingRevision, p.tick = list, nodes.Revision, c.Scene.LightingRevision, c.Scene.Tick
+	slices.SortFunc(p.shown, func(a, b *probe) int { return cmp.Or(cmp.Compare(a.volume, b.volume), a.order-b.order) })
 	return nil
 }
 
-// take replaces a probe's picture. After a failure it has none.
-func (p *probes) take(with *camera, id scene.NodeID, center mgl32.Vec3) (err error) {
-	device := with.main.Device
-	picture, taken := p.pictures[id]
-	if !taken {
-		picture, err = prefilter.New(device, size, 0)
+// neediest returns the nearest wanted probe that has no picture, or else the one whose outdated picture is the oldest.
+func (p *probes) neediest(c *frame.Context) (found *probe) {
+	for _, each := range p.all {
+		switch {
+		case each.wanted == 0:
+			return found
+		case !each.isWhole():
+			return each
+		case (each.lighting != c.Scene.LightingRevision || c.Scene.ChangedSince(each.id, each.tick)) && (found == nil || each.tick < found.tick):
+			found = each
+		}
 	}
-	if err == nil {
-		err = with.capture(center, picture)
+	return found
+}
+
+func (p *probes) takeAll(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) error {
+	p.stopTaking(c.Device)
+	defer p.stopTaking(c.Device)
+	for p.subject = p.neediest(c); p.subject != nil; p.subject = cmp.Or(p.subject, p.neediest(c)) {
+		if err := p.addFace(c, source, declare, true); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		device.Retire(picture)
-		delete(p.pictures, id)
-		return err
-	}
-	if p.pictures == nil {
-		p.pictures = map[scene.NodeID]prefilter.Cubes{}
-	}
-	p.pictures[id] = picture
 	return nil
 }
 
-// gather copies the pictures of some probes into the arrays that shaders read.
-func (p *probes) gather(device *gpu.Device, ids []scene.NodeID) (err error) {
-	var arrays prefilter.Cubes
-	if len(ids) == 0 { // Shaders need something bound even with no probes.
-		arrays, err = prefilter.Uniform(device, 0, 1)
-	} else {
-		arrays, err = prefilter.New(device, size, len(ids))
+// retryFrames is the wait after a picture has failed, as when memory is short.
+const retryFrames = 120
+
+// Finish follows a frame, and goes on with a picture that is missing or outdated. The frame is
+// submitted, so a failure here is only a warning.
+func Finish(c *frame.Context, source *scene.Scene, declare func(*frame.Builder)) {
+	p := frame.PerScene[probes](c)
+	if !inUse(c) || c.Settings.BudgetMS == 0 || c.Scene.Tick < p.resumes {
+		return
 	}
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = p.pictures[ids[i]].CopyTo(device, arrays, i)
+	if p.subject = cmp.Or(p.subject, p.neediest(c)); p.subject == nil {
+		p.stopTaking(c.Device)
+	} else if err := p.addFace(c, source, declare, false); err != nil {
+		c.Warn("a probe has no new picture: " + err.Error())
+		p.stopTaking(c.Device)
+		p.resumes = c.Scene.Tick + retryFrames
 	}
-	if err != nil {
-		device.Retire(arrays)
+}
+
+// addFace gives the subject its picture once that is whole, and then has none.
+func (p *probes) addFace(c *frame.Context, source *scene.Scene, declare func(*frame.Builder), waits bool) error {
+	if p.camera == nil {
+		p.camera = c.NewAuxiliary(Config(&c.Settings), declare, waits)
+	}
+	if ready, err := p.camera.Ready(); !ready {
 		return err
 	}
-	device.RetireBindings(&p.prefiltered, &p.irradiance)
-	p.prefiltered.Image, p.irradiance.Image = arrays.Prefiltered, arrays.Irradiance
+	if err := p.next.addFace(p.camera, source, p.subject.placed.Center); err != nil || !p.next.isWhole() {
+		return err
+	}
+	p.subject.retire(c.Device)
+	p.subject.picture, p.subject.retaken, p.next, p.subject = p.next, true, picture{}, nil
 	return nil
+}
+
+func (p *probes) stopTaking(device *gpu.Device) {
+	p.camera.Close()
+	p.next.retire(device)
+	p.camera, p.subject = nil, nil
 }

@@ -119,8 +119,6 @@ func (s reflectionsShader) Bind(b frame.Binder) {
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
 	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
-	b.Sample(26, "probesPrefiltered", s.Environment.ProbesPrefiltered)
-	b.Sample(27, "probesIrradiance", s.Environment.ProbesIrradiance)
 	b.Sample(30, "lightVolume", s.Environment.Volume)
 	b.Sample(60, "gbufferG", s.Surfaces.G)
 }
@@ -245,9 +243,9 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
 	b.Sample(23, "frontLayer", s.FrontLayer.Surfaces)
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
+	b.Sample(26, "onScreen", s.OnScreen)
+	b.Store(27, "traced", s.Traced)
 	b.Sample(28, "dfg", s.Environment.DFG)
-	b.Sample(29, "onScreen", s.OnScreen)
-	b.Store(31, "traced", s.Traced)
 	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
 }
