@@ -36,6 +36,9 @@ const (
 	// Resolved is the same from [AfterTAA] on, as rgba16f at the output's size. Its alpha means
 	// nothing, and changing it leaves TAA's history alone.
 	Resolved = FrameTarget(hostpass.Resolved)
+	// ObjectID has in red the [scene.NodeID.Index] of the mesh in each pixel of the G-buffer, and 0 for the
+	// sky. Read it with texelFetch. It can be sampled at every point, and is drawn only if some pass does.
+	ObjectID = FrameTarget(hostpass.ObjectID)
 )
 
 // Sample binds the target as a sampler2D.

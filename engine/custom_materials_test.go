@@ -38,6 +38,7 @@ void keelSurface(KeelPoint p, inout KeelSurface s) {
     if (mode == 7) s.alpha = given.a, s.emission = given.rgb;
     if (mode == 8) s.emission = vec3(1.0 + p.time);
     if (mode == 9) s = KeelSurface(given.rgb, given.a, given.rgb, given.r, given.r, given.r, given.r, given.rgb);
+    if (mode == 10) s.alpha = p.nodeParameters.a, s.emission = p.nodeParameters.rgb;
 }`
 
 const (
@@ -51,6 +52,7 @@ const (
 	blends
 	glowsByTime
 	setsAllToOneValue
+	cutsByNode
 )
 
 var testShader = sync.OnceValue(func() *scene.Shader {

@@ -43,6 +43,13 @@ func field(cubes, materials int) (s shot, move func(frame, count int)) {
 	}
 }
 
+// tintAll gives each mesh of a field a tint of its own.
+func tintAll(world *scene.Scene, frame int) {
+	for id := range world.Meshes(scene.NodeID{}) {
+		_ = world.SetAppearance(id, scene.Appearance{Tint: mgl32.Vec4{1, float32((id.Index()+frame)%7) / 7, 0.5, 1}})
+	}
+}
+
 func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	slow.Test(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
@@ -50,7 +57,10 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 		draw := func(cores int) []float32 {
 			runtime.GOMAXPROCS(cores)
 			s, move := field(9000, 80)
-			s.settings, s.frames, s.before = plain(geometry), 3, func(frame int, _ *shot) { move(frame, 9000) }
+			s.settings, s.frames, s.before = plain(geometry), 3, func(frame int, _ *shot) {
+				move(frame, 9000)
+				tintAll(s.world, frame)
+			}
 			return s.draw(t).Pix
 		}
 		if !slices.Equal(draw(1), draw(8)) {
@@ -68,7 +78,7 @@ func BenchmarkCPU(b *testing.B) {
 		also                     string
 	}{
 		{1000, 0, 1, false, ""}, {100_000, 0, 1, false, ""}, {100_000, 10_000, 1, false, ""}, {100_000, 100_000, 1, false, ""},
-		{100_000, 0, 1000, false, ""}, {100_000, 0, 1, false, "origin-steps"}, {100_000, 100_000, 1, true, ""}, {100_000, 0, 1, true, "origin-steps"},
+		{10_000, 0, 1, false, "tints"}, {100_000, 0, 1000, false, ""}, {100_000, 0, 1, false, "origin-steps"}, {100_000, 100_000, 1, true, ""}, {100_000, 0, 1, true, "origin-steps"},
 	} {
 		var r *Renderer
 		var s shot
@@ -89,6 +99,9 @@ func BenchmarkCPU(b *testing.B) {
 				frame++
 				if move(frame, c.moving); c.also == "origin-steps" && counts(i) {
 					s.camera.Origin[0] = 5000 - s.camera.Origin[0]
+				}
+				if c.also == "tints" {
+					tintAll(s.world, frame)
 				}
 				host = append(host, time.Since(start).Seconds()*1000)
 				all = append(all, must(r.Render(s.world, s.camera, step)))

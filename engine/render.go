@@ -68,7 +68,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		Source: world, Elapsed: dt, SceneWidth: width, ParticleDensity: float32(density),
 		Cameras: [frame.MaxViews]frame.ViewInput{{
 			Camera: camera, NextShot: r.requests.nextShot, CutsSoon: r.requests.cutsSoon,
-			HUD: &r.hud, ResetOcclusion: r.requests.reset, Pick: r.requests.pick.Pixel, Picks: r.requests.pick.Asked,
+			HUD: &r.hud, ResetOcclusion: r.requests.reset, Picks: r.requests.picks,
 		}},
 	})
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
@@ -78,7 +78,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 	r.stats.open(Stats{
 		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
 		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
-		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Pick: r.requests.pick,
+		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Picks: r.stats.keepPicks(r.requests.picks),
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
 		AwaitingShaders: counts.AwaitingShaders, BuildingTrees: counts.BuildingTrees,
@@ -86,7 +86,7 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 		DeviceBytes: r.device.UsedBytes(), TextureBytes: r.passes.Scene.Assets().TextureBytes(), VulkanAllocations: r.device.Allocations(),
 		Warnings: r.warn(counts.Warnings), CPUMS: clock.Since(preciseStart).Seconds() * 1000,
 	})
-	r.requests = requests{}
+	r.requests = requests{picks: r.requests.picks[:0]}
 	return finished, cmp.Or(r.present(), r.device.ValidationErrors())
 }
 

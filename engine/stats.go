@@ -75,8 +75,10 @@ type Stats struct {
 	// Warnings says, one line each, why the frame does not show all that the scene asks for.
 	Warnings []string `json:"warnings,omitempty"`
 
-	// Pick is the answer to [Renderer.Pick].
-	Pick Pick `json:"-"`
+	// Picks are the answers to [Renderer.Pick] and [Renderer.PickNearest], in the order of the calls,
+	// and Pick is the last of them. The slice is reused as Passes is.
+	Pick  Pick   `json:"-"`
+	Picks []Pick `json:"-"`
 
 	Targets []TargetStats `json:"targets"`
 	// Passes are in the order that they started. The next call of Render or Finish reuses
@@ -86,7 +88,7 @@ type Stats struct {
 
 // Clone returns statistics that later frames do not overwrite.
 func (s Stats) Clone() Stats {
-	s.Passes = slices.Clone(s.Passes)
+	s.Passes, s.Picks = slices.Clone(s.Passes), slices.Clone(s.Picks)
 	return s
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/hud"
 	"github.com/keel/keel/scaling"
 )
@@ -15,7 +16,8 @@ type statsRing struct {
 	submitted, inFlight int
 	pending             [graph.FramesInFlight]Stats
 	ranOn               [graph.FramesInFlight]*graph.Runner
-	runner              *graph.Runner // That of the frames to come.
+	runner              *graph.Runner                    // That of the frames to come.
+	picks               [graph.FramesInFlight + 1][]Pick // The host has one of them.
 
 	sampled int        // The frames given to the controller since the last restart.
 	fixedMS [8]float64 // Those of the latest.
@@ -47,6 +49,16 @@ func (r *statsRing) open(s Stats) {
 	r.pending[i], r.ranOn[i] = s, r.runner
 	r.submitted++
 	r.inFlight++
+}
+
+// keepPicks returns the picks of the frame that is about to be opened, with no answers yet.
+func (r *statsRing) keepPicks(asked []frame.Pick) []Pick {
+	picks := &r.picks[r.submitted%len(r.picks)]
+	*picks = (*picks)[:0]
+	for _, p := range asked {
+		*picks = append(*picks, Pick{Asked: true, Pixel: p.Pixel})
+	}
+	return *picks
 }
 
 // oldest returns the runner of the oldest frame in flight, and how many frames that has run since.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -15,7 +16,7 @@ import (
 // requests are what the host has asked of the next frame.
 type requests struct {
 	reset    bool
-	pick     Pick
+	picks    []frame.Pick
 	nextShot scene.Camera
 	cutsSoon bool
 }
@@ -36,8 +37,24 @@ type Pick struct {
 
 // Pick asks what the next frame shows in a pixel of the output. Nothing waits for it: the answer is
 // in that frame's [Stats], which Render returns two calls later, and [Renderer.Finish] at once.
-// It looks through glass, blended surfaces, lines and points.
-func (r *Renderer) Pick(pixel image.Point) { r.requests.pick = Pick{Asked: true, Pixel: pixel} }
+// It looks through glass, blended surfaces, lines and points. A frame answers its last 256 calls, and
+// [scene.Scene.ModelRoot] leads from an answer to its model.
+func (r *Renderer) Pick(pixel image.Point) { r.pick(frame.Pick{Pixel: pixel}) }
+
+// PickNearest is [Renderer.Pick] that stops at glass, and at blended surfaces whose alpha is 0.1 or more.
+func (r *Renderer) PickNearest(pixel image.Point) {
+	r.pick(frame.Pick{Pixel: pixel, Translucent: true})
+}
+
+const maxPicks = 256
+
+// pick keeps the latest, since [Stats.Pick] is the answer to that.
+func (r *Renderer) pick(p frame.Pick) {
+	if len(r.requests.picks) == maxPicks {
+		r.requests.picks = slices.Delete(r.requests.picks, 0, 1)
+	}
+	r.requests.picks = append(r.requests.picks, p)
+}
 
 // ResetOcclusion has the next frame drop the history of occlusion culling, as it does by itself
 // when the camera jumps. It changes only how much is drawn, never the image.
@@ -63,6 +80,11 @@ var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.Comp
 // complete adds what only the GPU knew.
 func (s *Stats) complete(found frame.Findings) {
 	s.Occluded, s.Triangles = found.Occluded, s.Triangles+found.Triangles
-	s.Pick.Node, s.Pick.Distance = found.Picked, found.Distance
-	s.Pick.Position, s.Pick.Position64 = vecmath.To32(found.Position), found.Position
+	for i, hit := range found.Picks {
+		p := &s.Picks[i]
+		p.Node, p.Distance, p.Position, p.Position64 = hit.Node, hit.Distance, vecmath.To32(hit.Position), hit.Position
+	}
+	if len(s.Picks) > 0 {
+		s.Pick = s.Picks[len(s.Picks)-1]
+	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/keel/keel/passes/internal/light"
 	"github.com/keel/keel/passes/internal/lighting"
 	"github.com/keel/keel/passes/internal/localexposure"
+	"github.com/keel/keel/passes/internal/outline"
 	"github.com/keel/keel/passes/internal/particle"
 	"github.com/keel/keel/passes/internal/pathtrace"
 	"github.com/keel/keel/passes/internal/probe"
@@ -60,7 +61,7 @@ func declareLive(b *frame.Builder) {
 	surfaces, seen := geometry.Add(b, meshes)
 	surfaces = decal.Add(b, surfaces)
 	surfaces, fluids := fluid.Add(b, surfaces)
-	counters.Add(b, meshes, seen, surfaces)
+	counters.Add(b, seen)
 	hosts.Add(hostpass.AfterGBuffer, &surfaces, &surfaces.Color)
 
 	shadows := shadow.Add(b, meshes)
@@ -77,6 +78,8 @@ func declareLive(b *frame.Builder) {
 	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
 	sunShadows, lampShadows, lights := shadowRays.Add(b)
 	fragments, front := translucency.Collect(b, surfaces, meshes)
+	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
+	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())
 	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
@@ -103,7 +106,7 @@ func declareLive(b *frame.Builder) {
 	picture = localexposure.Add(b, picture, exposed)
 	glow := bloom.Add(b, picture)
 
-	overlay := ui.Add(b, surfaces)
+	overlay := outlined.Add(b, ui.Add(b, surfaces))
 	parts := display.Intermediates{Surfaces: surfaces, Tiles: tiles, ScreenLight: found, FluidPermutations: fluids, Outlines: geometry.Outlines(b, meshes, seen)}
 	display.Add(b, display.Picture{Resolved: picture, Glow: glow, Exposure: exposed}, parts, overlay)
 	eraseParticles()

@@ -91,35 +91,28 @@ func withDrawn(keys, drawn []frame.MaterialKey) []frame.MaterialKey {
 }
 
 func traitsOf(world *scene.Scene, streamed bool) frame.Traits {
-	shaped, lobes, seen := false, false, map[*scene.Mesh]bool{nil: true}
+	shaped, lobes := false, false
 	for _, n := range world.Nodes() {
 		shaped = shaped || lights.Shaped(n.Light)
-		if !seen[n.Mesh] {
-			seen[n.Mesh] = true
-			lobes = lobes || slices.ContainsFunc(n.Mesh.Primitives, func(p scene.Primitive) bool { return gpuscene.NeedsLobeShaders(p.Material) })
-		}
+	}
+	for p := range gpuscene.Primitives(world) {
+		lobes = lobes || gpuscene.NeedsLobeShaders(p.Material)
 	}
 	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes, streamed)
 }
 
 func keysIn(world *scene.Scene, streamed bool) ([]frame.MaterialKey, error) {
-	keys, seen := map[frame.MaterialKey]bool{}, map[*scene.Mesh]bool{nil: true}
+	keys := map[frame.MaterialKey]bool{}
 	traits := traitsOf(world, streamed)
 	if traits != 0 {
 		keys[frame.MaterialKey{Traits: traits}] = true
 	}
-	for _, n := range world.Nodes() {
-		if seen[n.Mesh] {
-			continue
-		}
-		seen[n.Mesh] = true
-		for i := range n.Mesh.Primitives {
-			if p := &n.Mesh.Primitives[i]; p.Material != nil && p.Material.Shader != nil {
-				if err := gpuscene.CheckShader(p.Material); err != nil {
-					return nil, err
-				}
-				keys[frame.KeyOf(gpuscene.BatchKeyFor(p), traits)] = true
+	for p := range gpuscene.Primitives(world) {
+		if p.Material.Shader != nil {
+			if err := gpuscene.CheckShader(p.Material); err != nil {
+				return nil, err
 			}
+			keys[frame.KeyOf(gpuscene.BatchKeyFor(p), traits)] = true
 		}
 	}
 	return slices.Collect(maps.Keys(keys)), nil

@@ -23,7 +23,7 @@ KeelPoint customPoint(uint m, Interpolants v) {
     vec3 toEye = orthographic() ? frame.viewToWorld[2].xyz : direction(frame.viewToWorld[3].xyz - v.position);
     return KeelPoint(
         v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position + frame.origin, axes[2], axes[0], axes[1],
-        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters);
+        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters, appearanceOf(v.instance).parameters);
 }
 
 // Clamps, and takes NaN to 0: one would spread over the screen, through bloom and the histories.

@@ -45,7 +45,7 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, inWorld);
     Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
     Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale);
-    v.position = inWorld * weights.at;
+    v.position = inWorld * weights.at, v.instance = group.instance;
     simplifyVectors(v, toWorld, group.submesh, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);

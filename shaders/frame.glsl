@@ -11,6 +11,9 @@ layout(binding = 0, std140) uniform FrameBlock { Frame frame; };
 
 bool enabled(int feature) { return (frame.features & feature) != 0u; }
 
+// Whether a light reaches a mesh that has these flags in its appearance.
+bool shinesOn(uint ignoredLayers, uint appearance) { return !enabled(FEATURE_SELECTIVE_LIGHTS) || (appearance & ~ignoredLayers & ALL_LAYERS) != 0u; }
+
 bool inScene(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.sceneSize))); }
 bool inOutput(ivec2 pixel) { return all(lessThan(pixel, frame.outputSize)); }
 

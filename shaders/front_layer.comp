@@ -32,6 +32,7 @@ void main() {
         FragmentSurface at = surfaceOf(front, vec2(pixel) + 0.5);
         Surface s = evaluateMaterial(at.material, modelOf(at), at.v, evaluateBaseColor(at.material, at.v).rgb, emission);
         if (s.model != MODEL_UNLIT && s.model != MODEL_HAIR) found = vec4(encodeOctahedral(s.normal), topRoughness(s), front.depth);
+        if (enabled(FEATURE_SELECTIVE_LIGHTS)) found = withLayers(found, appearanceFlagsOf(at.group.instance));
         if (most * (1.0 - materials.at[at.material].transmission) < FAINT) found.z = -found.z - 1e-6;
     }
     imageStore(frontLayer, pixel, found);

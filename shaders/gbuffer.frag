@@ -14,7 +14,7 @@ layout(location = 5) out vec4 e;
 layout(location = 6) out vec2 f;
 
 void main() {
-    uint material = traits >> MATERIAL_SHIFT;
+    uint material = traits >> MATERIAL_SHIFT, place = instances.at[instance].flags >> INSTANCE_PLACE_SHIFT;
     Interpolants v = fragmentInterpolants(frame.textureScale);
     if (CUTOUT && isHole(material, v, gl_FragCoord.xy)) discard;
     vec3 emission;

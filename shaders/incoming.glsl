@@ -34,6 +34,7 @@ struct HitPoint {
     float rounding;
     BRDF brdf;
     vec3 behind; // The share of the light from behind that comes through.
+    uint appearance; // Its flags.
 };
 
 // Reads textures as blurred as a cone is wide.
@@ -68,14 +69,14 @@ vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
     for (int lamps = 0; lamps < 2; lamps++) {
         if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
         ChosenLight chosen = chooseLight(lamps != 0, x.p, x.n, 0.5 * largest(x.behind) / max(largest(x.behind + x.brdf.diffuse), 1e-6), nextPair().x);
-        LightSample s = sampleChosen(lamps != 0, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0));
+        LightSample s = receivedBy(x.appearance, sampleChosen(lamps != 0, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0)));
         float NoL = dot(x.n, s.l);
         vec3 light = s.lux * (NoL < 0.0 ? x.behind * -NoL / PI : matte * NoL / PI);
         if (sharp && s.lux != vec3(0.0)) light += highlightOf(lamps != 0, chosen, s, x, v);
         if (sharp && LOBES) light += s.lux * sheenLobe(x.brdf.sheen, x.brdf.NoV, x.n, v, s.l);
         vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
         if (!sharp && s.casts) light = ifWorthARay(light, sum);
-        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, lamps != 0 ? RAY_TO_LAMP : 0u, nextSeed()));
+        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, s.ray | (lamps != 0 ? RAY_TO_LAMP : 0u), nextSeed()));
         sum += max(light, 0.0);
     }
     return sum;
@@ -103,7 +104,7 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         if (materials.at[m].model == MODEL_UNLIT) return Incoming(light + throughput * s.baseColor / (sharp ? preExposure() : 1.0), vec3(0.0));
 
         evaluateReflectance(s, m, v.at);
-        x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners);
+        x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners), x.appearance = appearanceFlagsOf(hit.instance);
         x.n = sharp ? evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v).xyz : x.plane;
         x.n = dot(x.n, x.plane) > 0.0 ? x.n : x.plane;
         if (LOBES && hasFlag(m, MATERIAL_LOBES)) s.mask = HAS_LOBES, s.lobes = evaluateLobes(m, v, metresPerUnit(instances.at[hit.instance].toWorld));

@@ -26,6 +26,17 @@ struct Fragment {
     uint rest;                       // The slope of its depth, or a tail.
 };
 
+// Whether it is strong enough to be picked or outlined.
+bool isNoticed(Fragment f) { return f.alpha >= 0.1; }
+
+// With FEATURE_SELECTIVE_LIGHTS, a texel of the front layer has its mesh's layers in the lowest bits of its normal.
+vec4 withLayers(vec4 front, uint appearance) {
+    front.x = uintBitsToFloat(floatBitsToUint(abs(front.x) < 1e-9 ? 1e-9 : front.x) & ~ALL_LAYERS | appearance & ALL_LAYERS);
+    return front;
+}
+
+uint layersIn(vec4 front) { return floatBitsToUint(front.x) & ALL_LAYERS; }
+
 // The last fragment of a list that is too short has the optical depth of all that had no room. No slope has those low bits.
 uint packTail(float opticalDepth) { return packHalf2x16(vec2(0.0, opticalDepth)) | 0xffffu; }
 float tailOf(Fragment f) { return (f.rest & 0xffffu) == 0xffffu ? unpackHalf2x16(f.rest).y : 0.0; }

@@ -2,6 +2,33 @@
 #ifndef LAYOUT_GLSL
 #define LAYOUT_GLSL
 
+// Appearance is what a host has set on an instance. That of instance 0 is the default, and stands for all past the table's end.
+struct Appearance {
+    vec3 tint;
+    uint flags;
+    vec4 parameters;
+    uint outline; // In sRGB, as 0xAABBGGRR. It is 0 for none.
+    uint instance; // Only in a list of changes.
+    uvec2 unused40;
+};
+
+// The flags of an appearance. The lowest byte has its layers, and the next those in which it casts shadows.
+const int ALL_LAYERS = 255;
+const int CASTING_SHIFT = 8;
+const int APPEARANCE_UNSHADOWED = 1 << 16;
+const int DEFAULT_APPEARANCE = 257; // It is on the first layer, and casts.
+
+// PickedPoint is a pixel that the host has asked about, and what is there.
+struct PickedPoint {
+    vec3 origin; // The pixel's ray advances from here by Step, for each metre from the camera's plane.
+    uint best; // A score, and below it an instance.
+    vec3 step;
+    float distance;
+    ivec2 pixel;
+    uint translucent; // If 1, such surfaces count.
+    uint unused44;
+};
+
 // The planet and its air, in metres.
 const int PLANET_RADIUS = 6360000;
 const int ATMOSPHERE_HEIGHT = 100000;
@@ -72,8 +99,11 @@ struct Frame {
     uvec2 mipRequests;
     uint mipPeriod;
     float mipBias;
+    uint ignoredLayers; // It does not see a mesh that is on no others.
+    uint objectID; // That target's texture, with FeatureSelectiveLights.
+    uvec2 unused488;
     vec3 origin;
-    uint unused492;
+    uint unused508;
 };
 
 // OriginBits is the power of two that divides each coordinate of a frame's origin.
@@ -107,6 +137,7 @@ const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces h
 const int FEATURE_LAYERS = 1 << 15; // Something translucent is in view. Otherwise the lists of layers hold anything.
 const int FEATURE_SKY = 1 << 16; // Pixels with no surface have the physical sky in them before they are lit.
 const int FEATURE_SKIN = 1 << 20; // Light diffuses across skin in the G-buffer, which then does not wrap it.
+const int FEATURE_SELECTIVE_LIGHTS = 1 << 24; // Some light ignores some layers, or some mesh is unshadowed.
 
 // What the last frame's image is worth.
 const int HISTORY_NONE = 0; // It shows something else.
@@ -217,6 +248,8 @@ struct SceneBuffers {
     uvec2 groups, batches;
     uvec2 indices, clusters; // One buffer holds both.
     uvec2 materials, lees;
+    uvec2 appearances;
+    uint appearanceCount, unused92;
     Wind wind, lastWind;
 };
 
@@ -357,7 +390,7 @@ struct CullView {
     float pixel; // The width of one, at a distance of 1.
     float pixelsOff; // The error that may show.
     vec2 tangents; // Of half the angles of view. With zeros, the error is that in the middle.
-    uint unused176;
+    uint ignoredLayers;
     float slopeBias;
     uint flags;
     uint casters; // Which objects with shadows of their own it shows.
@@ -409,8 +442,6 @@ struct Rasterizing {
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
 struct Counters {
     uint occluded, triangles;
-    uint picked; // A score, and below it an instance.
-    float pickedDistance;
     uint coarsened; // If 1, the lists had no room for the detail that was asked for.
 };
 
@@ -515,6 +546,8 @@ struct Light {
     uint pattern; // The texture of its cookie, or with no cone of its profile. It is 0 for none.
     vec3 across;
     float breadth; // Half of a rectangle's height, or a radius.
+    uint ignoredLayers; // It neither lights a mesh that is on no others, nor is stopped by one.
+    uint unused116[3];
 };
 
 // The shapes of a light. The flat ones come last.
@@ -823,6 +856,7 @@ const int RAY_PASSES_BACKS = 1 << 0;
 const int RAY_PASSES_FRONTS = 1 << 1;
 const int RAY_MEETS_DOME = 1 << 2;
 const int RAY_TO_LAMP = 1 << 3; // It passes the fronts of a mesh around its end, so that a lamp shines out of its bulb.
+const int RAY_TO_LIGHT = 1 << 4; // Only what casts shadows stops it. Its light's IgnoredLayers are at CastingShift. Other rays have the view's.
 
 // What shaders are told of streamed textures.
 const int STREAMED_CONSTANT = 11;

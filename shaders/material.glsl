@@ -21,6 +21,7 @@ struct Interpolants {
     vec3 position, normal; // In the world.
     vec4 tangent;
     bool front;
+    uint instance;
 };
 
 bool hasFlag(uint m, int flag) { return (materials.at[m].flags & flag) != 0u; }
@@ -85,7 +86,7 @@ float evaluateAlpha(uint m, Interpolants v) {
 }
 
 vec4 evaluateBaseColor(uint m, Interpolants v) {
-    vec4 base = materials.at[m].baseColor * v.color * readMap(m, MAP_BASE_COLOR, v.at);
+    vec4 base = materials.at[m].baseColor * v.color * vec4(tintOf(v.instance), 1.0) * readMap(m, MAP_BASE_COLOR, v.at);
     if (!hasFlag(m, MATERIAL_BLENDED) && materials.at[m].alphaCutoff > 0.0) base.a = evaluateAlpha(m, v);
     return base;
 }

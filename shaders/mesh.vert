@@ -15,7 +15,7 @@ void main() {
     traits = MOVING && isMoving(group) ? IS_MOVING : 0u;
     if ((instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
     traits |= submeshes.at[group.submesh].material << MATERIAL_SHIFT;
-    place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
+    instance = group.instance;
 
     Vertex v = fetchVertex(instances.at[group.instance].toWorld, group.submesh, gl_VertexIndex);
     uv = v.uv, color = v.color, normal = v.normal, tangent = v.tangent;

@@ -17,6 +17,7 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
         if (isBehind(origin + pixel, depth)) return;
         vec2 point = vec2(pixel) + 0.5;
         Interpolants v = interpolate(toWorld, submesh, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
+        v.instance = groupWith(id).instance; // Only a custom material reads it.
         if (SHADOWS ? evaluateAlpha(material, v) < materials.at[material].alphaCutoff : isHole(material, v, point)) return;
     }
     plot(origin + pixel, depth, id);

@@ -23,6 +23,8 @@ struct Ray {
     uint seed;   // Decides which blended surfaces closestHit meets.
 };
 
+uint rayToward(Light light) { return RAY_TO_LIGHT | light.ignoredLayers << CASTING_SHIFT; }
+
 struct Hit {
     uint instance; // Or NO_HIT.
     uint submesh, firstIndex;
@@ -41,7 +43,7 @@ uvec3 verticesAt(Hit hit) { return verticesOf(ClusterGroup(hit.instance, hit.sub
 Interpolants interpolantsAt(Hit hit) {
     Barycentrics weights = Barycentrics(vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights), vec3(0.0), vec3(0.0), true);
     Interpolants v = interpolate(instances.at[hit.instance].toWorld, hit.submesh, verticesAt(hit), weights, vec2(0.0));
-    v.front = hit.front;
+    v.front = hit.front, v.instance = hit.instance;
     return v;
 }
 
@@ -114,7 +116,7 @@ vec3 passesSurface(Ray ray, Hit hit, bool tints) {
         uv += a.uv * weight, color += a.color * weight;
     }
     Coordinates at = Coordinates(uv, vec4(0.0), vec4(0.0));
-    color *= materials.at[m].baseColor * readMap(m, MAP_BASE_COLOR, at);
+    color *= materials.at[m].baseColor * vec4(tintOf(hit.instance), 1.0) * readMap(m, MAP_BASE_COLOR, at);
     bool blended = hasFlag(m, MATERIAL_BLENDED);
     uint triangle = hit.firstIndex - submeshes.at[hit.submesh].firstIndex + floatBitsToUint(hit.weights.x); // Not where it happens to be stored.
     float cutoff = blended ? float(hashed(ray.seed ^ hashed(triangle + hashed(hit.instance))) >> 8 | 1u) / 16777216.0 : materials.at[m].alphaCutoff;
@@ -138,12 +140,21 @@ const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
 // A ray whose numbers overflow may enter an absent child, which leads back to the root.
 const int MOST_TURNS = 1 << 15;
 
+// During a walk, a ray's flags have from here on those of an appearance of which an instance needs one. With none, all will do.
+const uint NEEDS_SHIFT = 16u;
+
+uint needsOf(Ray ray) {
+    uint needs = (ray.flags & RAY_TO_LIGHT) != 0u ? ~ray.flags & ALL_LAYERS << CASTING_SHIFT : ~frame.ignoredLayers & ALL_LAYERS;
+    return appearanceCount > 1u || (needs & DEFAULT_APPEARANCE) == 0u ? needs : 0u;
+}
+
 // Whether a triangle ends a ray, or else how it tints it.
 void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit, inout Hit hit, inout vec3 passed) {
     Hit met = hit;
     if (!meetsTriangle(local, t, met)) return;
     met.instance = rayInstances[leaf].instance | t.flags >> RAY_INSTANCE_SHIFT;
     if (t.flags >> RAY_INSTANCE_SHIFT != 0u && !isStillGrouped(met.instance)) return;
+    if (ray.flags >> NEEDS_SHIFT != 0u && (appearanceOf(met.instance).flags & ray.flags >> NEEDS_SHIFT) == 0u) return;
     met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
     if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
     if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return;
@@ -163,7 +174,7 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     TriangleList triangles = TriangleList(rayScene.top);
     int stack[STACK], size = 1, leaf = -1; // Leaf is the instance that the ray is in.
     int node = any(isnan(ray.origin + ray.direction)) ? DONE : int(rayScene.root); // Such a ray would enter every box.
-    stack[0] = DONE, passed = vec3(1.0);
+    stack[0] = DONE, passed = vec3(1.0), ray.flags |= needsOf(ray) << NEEDS_SHIFT;
     for (int turn = 0; node != DONE && turn < MOST_TURNS; turn++) {
         if (uint(node) < DONE) {
             ivec4 children = nodes.at[node].children;

@@ -16,6 +16,7 @@ LIST(BatchList, Batch, 4);
 LIST(IndexList, uint, 4);
 LIST(ClusterList, Cluster, 16);
 LIST(MaterialList, Material, 16);
+LIST(AppearanceList, Appearance, 16);
 
 layout(binding = 2, std140) uniform SceneBlock {
     InstanceList instances;
@@ -28,7 +29,14 @@ layout(binding = 2, std140) uniform SceneBlock {
     ClusterList clusters;
     MaterialList materials;
     FloatList lees;
+    AppearanceList appearances;
+    uint appearanceCount;
     Wind wind, lastWind;
 };
+
+// A scene in which no node has an appearance reads none.
+#define appearanceOf(instance) appearances.at[(instance) < appearanceCount ? (instance) : 0u]
+uint appearanceFlagsOf(uint instance) { return appearanceCount > 1u ? appearanceOf(instance).flags : DEFAULT_APPEARANCE; }
+vec3 tintOf(uint instance) { return appearanceCount > 1u ? appearanceOf(instance).tint : vec3(1.0); }
 
 #endif

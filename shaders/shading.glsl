@@ -19,11 +19,12 @@ struct Shading {
     ProbeLight baked; // All black where the lightmap has given the light already.
     Surroundings around;
     vec4 gathered;    // If alpha is 1, what GI has found for this very pixel, in place of diffuseRadiance.
+    uint appearance;  // Its flags.
 };
 
 Shading beginShading(Surface s, vec3 p, vec3 v) {
     Shading at;
-    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.around = openSurroundings(p), at.gathered = vec4(0.0);
+    at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.around = openSurroundings(p), at.gathered = vec4(0.0), at.appearance = DEFAULT_APPEARANCE;
     at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
     at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
     if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
@@ -86,13 +87,19 @@ float bakedShadow(Shading at, Light light) {
     return light.faces == 0u ? lit : (at.s.mask & BAKED) != 0u ? min(2.0 * lit, 1.0) : 1.0;
 }
 
+// An unshadowed mesh gets a light as if it cast no shadows.
+Light asReceived(Shading at, Light light) {
+    if ((at.appearance & APPEARANCE_UNSHADOWED) != 0u) light.faces = light.caster = light.channel = 0u;
+    return light;
+}
+
 // The pre-exposed radiance from all suns and lamps. sunLit is what the screen-space shadows leave of the sun.
 vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < frame.suns; i++) {
-        Light sun = lights[i];
+        Light sun = asReceived(at, lights[i]);
         vec3 lift = shadowLift(at, -sun.direction);
-        if (lift == vec3(0.0)) continue;
+        if (lift == vec3(0.0) || !shinesOn(sun.ignoredLayers, at.appearance)) continue;
         float lit = bakedShadow(at, sun);
         if (lit > 0.0 && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
         if (lit > 0.0) sum += shareOfSun(traced, sun) * reflectSun(at, sun, lit);
@@ -103,7 +110,8 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
             uint i = frame.suns + 32u * word + findLSB(bits);
             vec3 toLight = lights[i].position - at.p;
             if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && !isBacklit(at.s) && dot(toLight, at.n) <= -lights[i].extent) continue;
-            Light light = lights[i];
+            if (!shinesOn(lights[i].ignoredLayers, at.appearance)) continue;
+            Light light = asReceived(at, lights[i]);
             vec3 l = direction(toLight), lift = shadowLift(at, l);
             float lit = lift != vec3(0.0) || light.extent > 0.0 ? 1.0 : 0.0;
             if (BAKED_SCENE && dot(toLight, toLight) < square(light.channelRange)) lit *= bakedShadow(at, light);

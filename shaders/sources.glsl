@@ -13,6 +13,7 @@ struct LightSample {
     vec3 lux;      // Divided by the probability of the sample.
     float density; // For each steradian. It is 0 for a light that no path can meet.
     bool casts;
+    uint ray;      // The flags of one toward it.
 };
 
 const float FAR = 1e30;
@@ -22,10 +23,17 @@ float roundingAt(mat3 corners) { return 1e-6 * largest(max(abs(corners[0]), max(
 
 float powerHeuristic(float own, float other) { return own > 0.0 ? 1.0 / (1.0 + square(other / own)) : 1.0; }
 
-LightSample noLight() { return LightSample(vec3(0.0), 0.0, vec3(0.0), 0.0, false); }
+LightSample noLight() { return LightSample(vec3(0.0), 0.0, vec3(0.0), 0.0, false, 0u); }
+
+// What a sample comes to on a mesh that has these flags in its appearance.
+LightSample receivedBy(uint appearance, LightSample s) {
+    if ((appearance & ~(s.ray >> CASTING_SHIFT) & ALL_LAYERS) == 0u) s.lux = vec3(0.0);
+    if ((appearance & APPEARANCE_UNSHADOWED) != 0u && s.ray != 0u) s.casts = false;
+    return s;
+}
 
 LightSample sampleSun(Light sun, vec2 u) {
-    return LightSample(normalize(basisAround(-sun.direction) * vec3(sun.extent * onDisc(u), 1.0)), FAR, sun.color, 0.0, sun.faces != 0u);
+    return LightSample(normalize(basisAround(-sun.direction) * vec3(sun.extent * onDisc(u), 1.0)), FAR, sun.color, 0.0, sun.faces != 0u, rayToward(sun));
 }
 
 // Goes down the tree of lamps to a leaf, and returns its first. The chance is 0 if none reaches the point.
@@ -73,7 +81,7 @@ LightSample sampleChosen(bool lamp, ChosenLight chosen, vec3 p, vec2 u) {
     light.color *= chosen.odds;
     if (!lamp) return sampleSun(light, u);
     LampPoint point = sampleLamp(light, p, u);
-    return LightSample(point.l, point.distance, point.lux, 0.0, light.faces != 0u);
+    return LightSample(point.l, point.distance, point.lux, 0.0, light.faces != 0u, rayToward(light));
 }
 
 LightSample sampleLights(bool lamp, vec3 p, vec3 n, float behind, float u, vec2 point) {
@@ -88,11 +96,12 @@ LightSample sampleEmission(vec3 p, float choice, vec2 point) {
     vec3 offset = v.position - p, outward = cross(corners[1] - corners[0], corners[2] - corners[0]);
     outward *= dot(outward, v.normal) < 0.0 ? -1.0 : 1.0;
     float density = emitterDensity(hit, corners, offset);
+    if ((appearanceFlagsOf(hit.instance) & ~frame.ignoredLayers & ALL_LAYERS) == 0u) return noLight();
     if (!(density > 0.0) || dot(outward, offset) > 0.0 && !hasFlag(m, MATERIAL_DOUBLE_SIDED)) return noLight();
     float alpha = evaluateAlpha(m, v), coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(alpha) : step(materials.at[m].alphaCutoff, alpha);
     vec3 radiance = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb * coverage;
     float margin = roundingAt(corners) / max(abs(dot(direction(outward), direction(offset))), 1e-3);
-    return LightSample(direction(offset), 0.9999 * length(offset) - margin, radiance / density, density, true);
+    return LightSample(direction(offset), 0.9999 * length(offset) - margin, radiance / density, density, true, 0u);
 }
 
 float skyDensityIn(ivec2 cell, float v) {
@@ -113,5 +122,5 @@ LightSample sampleSky(float choice, vec2 point) {
     float around = 2.0 * PI * (uv.x - 0.5), density = skyDensityIn(at, uv.y);
     vec3 d = vec3(sin(PI * uv.y) * sin(around), cos(PI * uv.y), -sin(PI * uv.y) * cos(around));
     vec3 l = vec3(environment.turn.x * d.x + environment.turn.y * d.z, d.y, environment.turn.x * d.z - environment.turn.y * d.x);
-    return density > 0.0 ? LightSample(l, FAR, backdropRadiance(l) / density, density, true) : noLight();
+    return density > 0.0 ? LightSample(l, FAR, backdropRadiance(l) / density, density, true, 0u) : noLight();
 }

@@ -64,6 +64,7 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
     if (hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
     Shading at = beginShading(s, worldPoint(position), worldVector(viewToEye(position)));
+    at.appearance = appearanceFlagsOf(on.group.instance);
     Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0, 0.0);
     if (transmission > 0.0) {
         float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres;

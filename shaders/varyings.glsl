@@ -8,6 +8,6 @@ layout(location = 3) VARYING vec3 normal;
 layout(location = 4) VARYING vec4 tangent;
 layout(location = 5) VARYING vec4 previousClip;
 layout(location = 6) flat VARYING uint traits; // The bits below, and above them the material.
-layout(location = 7) flat VARYING uint place;  // The instance's in the lightmap.
+layout(location = 7) flat VARYING uint instance;
 
 const uint IS_MOVING = 1u, CASTS_CONTACT_SHADOW = 2u, MATERIAL_SHIFT = 2u;

@@ -23,7 +23,7 @@ void visit(ivec2 pixel, uint id, ClusterGroup group) {
     mat3 corners = cornersOf(group, vertices);
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, corners), vec2(pixel) + 0.5, frame.sceneSize);
     Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale);
-    v.position = corners * weights.at;
+    v.position = corners * weights.at, v.instance = group.instance;
     v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
     resolve(pixel, group, vertices, weights, v);
 }

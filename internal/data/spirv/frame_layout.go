@@ -45,6 +45,10 @@ type Frame struct {
 	MipPeriod   uint32
 	MipBias     float32
 
+	IgnoredLayers uint32 // It does not see a mesh that is on no others.
+	ObjectID      uint32 // That target's texture, with FeatureSelectiveLights.
+	_             [2]uint32
+
 	// Origin is the point of the world that all other positions are measured from.
 	Origin mgl32.Vec3
 	_      uint32
@@ -84,6 +88,8 @@ const (
 	FeatureLayers        = 1 << 15 // Something translucent is in view. Otherwise the lists of layers hold anything.
 	FeatureSky           = 1 << 16 // Pixels with no surface have the physical sky in them before they are lit.
 	FeatureSkin          = 1 << 20 // Light diffuses across skin in the G-buffer, which then does not wrap it.
+
+	FeatureSelectiveLights = 1 << 24 // Some light ignores some layers, or some mesh is unshadowed.
 )
 
 // What the last frame's image is worth.

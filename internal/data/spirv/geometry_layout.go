@@ -43,6 +43,8 @@ type SceneBuffers struct {
 	Groups, Batches       [2]uint32
 	Indices, Clusters     [2]uint32 // One buffer holds both.
 	Materials, Lees       [2]uint32
+	Appearances           [2]uint32
+	AppearanceCount, _    uint32
 	Wind, LastWind        Wind
 }
 
@@ -193,17 +195,17 @@ const (
 
 // CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 type CullView struct {
-	WorldToClip  mgl32.Mat4
-	Sides        [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
-	Eye          mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
-	Origin, Size [2]int32      // Its pixels.
-	Pixel        float32       // The width of one, at a distance of 1.
-	PixelsOff    float32       // The error that may show.
-	Tangents     mgl32.Vec2    // Of half the angles of view. With zeros, the error is that in the middle.
-	_            uint32
-	SlopeBias    float32
-	Flags        uint32
-	Casters      uint32 // Which objects with shadows of their own it shows.
+	WorldToClip   mgl32.Mat4
+	Sides         [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
+	Eye           mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
+	Origin, Size  [2]int32      // Its pixels.
+	Pixel         float32       // The width of one, at a distance of 1.
+	PixelsOff     float32       // The error that may show.
+	Tangents      mgl32.Vec2    // Of half the angles of view. With zeros, the error is that in the middle.
+	IgnoredLayers uint32
+	SlopeBias     float32
+	Flags         uint32
+	Casters       uint32 // Which objects with shadows of their own it shows.
 }
 
 // The flags of a CullView.
@@ -258,8 +260,6 @@ type Rasterizing struct {
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.
 type Counters struct {
 	Occluded, Triangles uint32
-	Picked              uint32 // A score, and below it an instance.
-	PickedDistance      float32
 	Coarsened           uint32 // If 1, the lists had no room for the detail that was asked for.
 }
 

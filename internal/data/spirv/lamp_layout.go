@@ -24,6 +24,9 @@ type Light struct {
 	// unit vector, or for a cookie one over the tangent of the cone.
 	Across  mgl32.Vec3
 	Breadth float32 // Half of a rectangle's height, or a radius.
+
+	IgnoredLayers uint32 // It neither lights a mesh that is on no others, nor is stopped by one.
+	_             [3]uint32
 }
 
 // The shapes of a light. The flat ones come last.

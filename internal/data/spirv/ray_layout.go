@@ -104,4 +104,5 @@ const (
 	RayPassesFronts = 1 << 1
 	RayMeetsDome    = 1 << 2
 	RayToLamp       = 1 << 3 // It passes the fronts of a mesh around its end, so that a lamp shines out of its bulb.
+	RayToLight      = 1 << 4 // Only what casts shadows stops it. Its light's IgnoredLayers are at CastingShift. Other rays have the view's.
 )

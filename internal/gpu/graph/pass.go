@@ -201,6 +201,9 @@ func (p *Pass) Consume(usage gpu.Usage, buffers ...Buffer) {
 	}
 }
 
+// ConsumeTexture declares that the pass samples an image through the bindless set.
+func (p *Pass) ConsumeTexture(m Image) { p.use(m.handle, gpu.Sampled, false) }
+
 func (p *Pass) bind(kind gpu.BindingKind, h handle, usage gpu.Usage, discards bool) handle {
 	number := p.next
 	p.next++

@@ -18,12 +18,13 @@ type Common struct {
 // Meshes is the scene's geometry and materials. A shader that has the block of their addresses
 // reads them all. One that writes a buffer binds it.
 type Meshes struct {
-	Addresses  graph.Buffer `glsl:"SceneBlock"` // A spirv.SceneBuffers.
-	Instances  graph.Buffer `glsl:"Instances"`
-	Submeshes  graph.Buffer
-	Positions  graph.Buffer `glsl:"Positions"`
-	Attributes graph.Buffer `glsl:"VertexAttributes"`
-	Bake       graph.Buffer `glsl:"Bake"`
+	Addresses   graph.Buffer `glsl:"SceneBlock"` // A spirv.SceneBuffers.
+	Instances   graph.Buffer `glsl:"Instances"`
+	Appearances graph.Buffer `glsl:"Appearances"`
+	Submeshes   graph.Buffer
+	Positions   graph.Buffer `glsl:"Positions"`
+	Attributes  graph.Buffer `glsl:"VertexAttributes"`
+	Bake        graph.Buffer `glsl:"Bake"`
 }
 
 // Rays is what shaders/rays.glsl walks, and the sources that sources.glsl samples. Trees are reached by
@@ -58,6 +59,8 @@ type Surfaces struct {
 	Depth graph.Image `glsl:"sceneDepth"`
 	// G is what lobes.glsl explains, in a scene with the trait Lobes.
 	G graph.Image `glsl:"gbufferG"`
+	// ObjectID is what object_id.glsl explains, in a frame that has outlines, selective lights or a host's pass that reads it.
+	ObjectID graph.Image `glsl:"objectID"`
 	// Unlit is the coverage that unlit.glsl explains, from lighting on.
 	Unlit graph.Image `glsl:"sceneUnlit"`
 }

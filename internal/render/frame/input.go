@@ -34,9 +34,20 @@ type ViewInput struct {
 	HUD      *hud.HUD
 	// ResetOcclusion drops the history of occlusion culling.
 	ResetOcclusion bool
-	// Pick is a pixel of the output, if Picks is set.
-	Pick  image.Point
-	Picks bool
+	Picks          []Pick
+}
+
+// Pick is a pixel of the output that the host asks about.
+type Pick struct {
+	Pixel       image.Point
+	Translucent bool // Such surfaces count.
+}
+
+// Picked is the node in such a pixel, or zero, and where it is hit.
+type Picked struct {
+	Node     scene.NodeID
+	Position mgl64.Vec3
+	Distance float32
 }
 
 // Counts says how much a frame drew, in all its views.
@@ -60,10 +71,8 @@ type Counts struct {
 // Findings are what only the GPU knows of a frame.
 type Findings struct {
 	Occluded, Triangles int
-	// Picked is the node in the pixel that was asked for, or zero. Position is where it is hit.
-	Picked   scene.NodeID
-	Position mgl64.Vec3
-	Distance float32
+	// Picks are in the order of the asking, and valid until the next frame's are collected.
+	Picks []Picked
 }
 
 // LinearImage decodes the texels of the linear output, which are RGBA32F.

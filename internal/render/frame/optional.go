@@ -16,6 +16,13 @@ func (o *OptionalImage) Close(device *gpu.Device) {
 	o.image = nil
 }
 
+// TextureIndex returns the number by which shaders fetch its texels in this frame, with no binding.
+func (o *OptionalImage) TextureIndex(v *View) uint32 {
+	index, err := v.Device.TextureIndex(o.image, gpu.SamplerDesc{NearestMag: true, NearestMin: true, NearestMip: true})
+	v.Fail(err)
+	return index
+}
+
 // Declare returns it, with contents that last a frame. While it is not needed it is one texel, which no shader may use.
 func (o *OptionalImage) Declare(b *Builder, name string, desc graph.ImageDesc, needed func() bool) graph.Image {
 	v := b.View

@@ -94,7 +94,7 @@ func (b Binder) Uniform(binding int, name string, of graph.Buffer) {
 
 // ReadMeshes declares the reads that go through the scene's addresses.
 func (b Binder) ReadMeshes(m Meshes) {
-	b.pass.Consume(gpu.StorageRead, m.Instances, m.Submeshes, m.Positions, m.Attributes)
+	b.pass.Consume(gpu.StorageRead, m.Instances, m.Appearances, m.Submeshes, m.Positions, m.Attributes)
 }
 
 // Read binds a readonly buffer.

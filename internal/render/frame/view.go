@@ -43,6 +43,7 @@ type lastFrame struct {
 	sceneSize        [2]int32
 	volumeRange      mgl32.Vec2
 	origin           mgl64.Vec3
+	layers           scene.LayerMask
 }
 
 // viewFrom returns the transform to the space of a camera at some eye, which is turned as another's.
@@ -71,13 +72,13 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	view := v.localize()
 	c, last, camera := &v.Constants, v.last, &v.Camera
 	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
-	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin}
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin, camera.Layers}
 	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), Origin: vecmath.To32(now.origin)}, now
 	c.LightmapPlaces, c.FirstLevel = v.Scene.BakedLevels()
 	switch v.Age++; {
 	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.
-	case now.view != last.view || now.projection != last.projection || v.Relit() || v.Scene.Retextured && !v.Reference:
+	case now.view != last.view || now.projection != last.projection || now.layers != last.layers || v.Relit() || v.Scene.Retextured && !v.Reference:
 		c.History, v.unsettled = spirv.HistoryMoved, settleFrames
 	case v.unsettled > 0:
 		c.History, v.unsettled = spirv.HistorySettling, v.unsettled-1
@@ -86,6 +87,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	}
 
 	c.SceneSize, c.PreviousSceneSize, c.OutputSize = size, last.sceneSize, [2]int32{int32(v.Width), int32(v.Height)}
+	c.IgnoredLayers = gpuscene.IgnoredLayers(camera.Layers)
 	c.VolumeRange, c.PreviousVolumeRange = now.volumeRange, last.volumeRange
 	v.jitter()
 	v.requestMips()

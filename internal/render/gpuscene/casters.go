@@ -102,7 +102,7 @@ func (sc *Scene) chooseCapsules(c *Caster) {
 	c.withCapsules, c.Capsules = slices.Delete(c.withCapsules, 0, len(c.withCapsules)), 0
 	for _, dyn := range c.members {
 		// Small parts, such as eyes and buckles, would add little but cost.
-		if n := &sc.nodes[dyn.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && dyn.box.Radius() >= c.Bounds.Radius()/8 {
+		if n := &sc.nodes[dyn.node]; c.Shadows&scene.CapsuleShadow != 0 && !n.hidden && sc.castsShadows(dyn.node) && dyn.box.Radius() >= c.Bounds.Radius()/8 {
 			c.withCapsules, c.Capsules = append(c.withCapsules, dyn), c.Capsules+len(n.model.capsules.fitted)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
 
@@ -15,6 +16,7 @@ type DrawItem struct {
 
 	// Group is its first cluster group.
 	Group, FirstIndex uint32
+	Layers            uint32
 
 	indices uint32
 }
@@ -36,6 +38,6 @@ func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 		if reach := reachOf(p.Sway); reach > 0 {
 			bounds = vecmath.Grown(bounds, mgl32.Vec3{reach, reach, reach})
 		}
-		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, p.Indices})
+		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, sc.appearanceOf(int(group.Instance)).Flags & spirv.AllLayers, p.Indices})
 	}
 }

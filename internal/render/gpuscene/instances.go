@@ -34,7 +34,7 @@ const maxNodes = 1 << spirv.GroupBits
 // updateInstance follows a node whose mesh, if it has one, is among the scene's models.
 func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
 	i := id.Index()
-	n, m := &sc.nodes[i], sc.models[source.Mesh]
+	n, m := &sc.nodes[i], sc.models[modelKey{source.Mesh, inherited.Appearance.Material}]
 	skin := m.skinOf(source)
 	continues := n.model != nil && n.id == id && n.dynamic.skinOrNil() == nil && skin == nil
 	if n.model == nil || n.id != id {
@@ -44,6 +44,7 @@ func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.
 		sc.removeInstance(i)
 	}
 	if m == nil {
+		sc.setAppearance(s, i, &defaultAppearance)
 		return nil
 	}
 	if i >= maxNodes {
@@ -54,6 +55,8 @@ func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.
 			return err
 		}
 	}
+	appearance := packAppearance(&inherited.Appearance)
+	sc.setAppearance(s, i, &appearance)
 	if sc.setTraits(i, inherited); continues {
 		sc.move(s, id)
 	}
@@ -125,7 +128,7 @@ func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
 		instance.Flags |= spirv.InstanceHidden
 	}
 	if c := sc.setCaster(i, inherited.Caster); c != nil {
-		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 {
+		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 && sc.castsShadows(i) {
 			instance.Flags |= spirv.InstanceContactShadow
 		}
 	}

@@ -38,7 +38,7 @@ func (n *node) treeOwner() treeOwner {
 }
 
 func (o treeOwner) isIn(sc *Scene) bool {
-	return sc.models[o.source] == o.model && (o.dynamicInstance == nil || o.deformed())
+	return sc.models[o.modelKey] == o.model && (o.dynamicInstance == nil || o.deformed())
 }
 
 // treePart is all that a tree takes from one submesh.

@@ -1,15 +1,45 @@
 package gpuscene
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
 
+// modelKey is a mesh, and the material that takes the place of its own, or nil.
+type modelKey struct {
+	source   *scene.Mesh
+	override *scene.Material
+}
+
+func (k modelKey) materialOf(primitive int) *scene.Material {
+	return cmp.Or(k.override, materialOf(&k.source.Primitives[primitive]))
+}
+
+// Primitives yields a scene's, once for each material that they are drawn with, which they then have.
+func Primitives(s *scene.Scene) iter.Seq[*scene.Primitive] {
+	return func(yield func(*scene.Primitive) bool) {
+		seen := map[modelKey]bool{}
+		for id, n := range s.Nodes() {
+			key := modelKey{n.Mesh, s.Inherited(id).Appearance.Material}
+			for i := 0; n.Mesh != nil && !seen[key] && i < len(n.Mesh.Primitives); i++ {
+				p := n.Mesh.Primitives[i]
+				if p.Material = key.materialOf(i); !yield(&p) {
+					return
+				}
+			}
+			seen[key] = true
+		}
+	}
+}
+
 // model is a mesh that some of a scene's nodes have.
 type model struct {
-	source    *scene.Mesh
+	modelKey
+	originals *References // With an override, what the device had of the mesh as it is, so that going back loads nothing.
 	submeshes []submesh
 	instances []int
 	serial    int // Orders the models by age.
@@ -48,20 +78,35 @@ func (p *submesh) packed() spirv.Submesh {
 }
 
 // requestModel adds what a mesh needs that the scene lacks.
-func (sc *Scene) requestModel(wanted *requests, mesh *scene.Mesh) {
-	for i := range mesh.Primitives {
-		wanted.addPrimitive(mesh, i, sc.requestMaterial(wanted, materialOf(&mesh.Primitives[i])))
+func (sc *Scene) requestModel(wanted *requests, key modelKey) {
+	for i := range key.source.Primitives {
+		wanted.addPrimitive(key.source, i, sc.requestMaterial(wanted, key.materialOf(i)))
 	}
 }
 
-func (sc *Scene) addModel(refs *References, mesh *scene.Mesh) error {
-	m := &model{source: mesh, serial: sc.modelSerial}
-	sc.models[mesh], sc.modelSerial, sc.skyDomes.current = m, sc.modelSerial+1, false
+func (sc *Scene) referenceOriginals(mesh *scene.Mesh) *References {
+	var wanted requests
+	for i := range mesh.Primitives {
+		material := materialOf(&mesh.Primitives[i])
+		wanted.addPrimitive(mesh, i, material)
+		wanted.addTextures(material, sc.limits)
+	}
+	refs := &References{sc.assets, map[assetKey]asset{}}
+	sc.assets.referencePresent(refs, wanted.order)
+	return refs
+}
+
+func (sc *Scene) addModel(refs *References, key modelKey) error {
+	m, mesh := &model{modelKey: key, serial: sc.modelSerial}, key.source
+	if key.override != nil {
+		m.originals = sc.referenceOriginals(mesh)
+	}
+	sc.models[key], sc.modelSerial, sc.skyDomes.current = m, sc.modelSerial+1, false
 	for i := range mesh.Primitives {
 		if len(mesh.Primitives[i].Indices) == 0 {
 			continue
 		}
-		material, err := sc.acquireMaterial(refs, materialOf(&mesh.Primitives[i]))
+		material, err := sc.acquireMaterial(refs, key.materialOf(i))
 		p := submesh{primitive: take[*primitive](refs, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
 		p.index = sc.submeshes.add(spirv.Submesh{})
 		if m.submeshes = append(m.submeshes, p); err != nil {
@@ -114,9 +159,9 @@ func (m *model) noteMove(tick uint32) {
 // dropUnusedModels comes last, so that a mesh which only passes from one node to another stays.
 func (sc *Scene) dropUnusedModels() {
 	for _, m := range sc.unused {
-		if len(m.instances) == 0 && sc.models[m.source] == m {
+		if len(m.instances) == 0 && sc.models[m.modelKey] == m {
 			sc.dropModel(m)
-			delete(sc.models, m.source)
+			delete(sc.models, m.modelKey)
 		}
 	}
 	for _, m := range sc.outdated {
@@ -132,7 +177,7 @@ func (sc *Scene) dropModel(m *model) {
 		sc.releaseMaterial(p.material)
 		sc.assets.release(p.primitive)
 	}
-	if m.capsules != nil {
+	if m.originals.Release(); m.capsules != nil {
 		sc.assets.release(m.capsules)
 	}
 }

@@ -1,8 +1,6 @@
 package gpuscene
 
 import (
-	"iter"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -12,28 +10,28 @@ import (
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
-// motion is the instances that move in this frame. They go to the device as a list, and a shader
-// puts each in its place.
+// motion is the instances that move in this frame, or get another appearance.
 type motion struct {
-	since      scene.Revision
-	results    []workerResult
-	movedWords []instanceWord // Each worker has a part, with room for all its changes.
-	movers     []spirv.Mover  // Staging memory, while it is filled.
-
-	classify, stageMoves func(first, end int) // classifyRange and stageMovesOf, bound once.
+	changeLists
+	since    scene.Revision
+	results  []workerResult
+	words    [changeKinds][]instanceWord // Each worker has a part, with room for all its changes.
+	counts   [changeKinds]int
+	classify func(first, end int) // classifyRange, bound once.
 }
 
 // workerResult is what one core made of some of the scene's changes.
 type workerResult struct {
-	moved instanceSet
+	changed [changeKinds]instanceSet
 	// replaced are the changes that were more than a move, and flipped the moves that turned a mesh inside out.
 	replaced, flipped, jumped []scene.NodeID
 	// These hold the instances that moved, and swaying those of them that are in crowds.
 	was, now, swaying vecmath.AABB
+	// These are what it adds to the scene's counts.
+	outlined, unshadowed int
 
 	_ cpu.CacheLinePad
 }
@@ -42,73 +40,50 @@ func newWorkerResult() workerResult {
 	return workerResult{was: vecmath.EmptyAABB, now: vecmath.EmptyAABB, swaying: vecmath.EmptyAABB}
 }
 
-// instanceSet is those words of a set of bits that are not zero. It is shortest if it is filled in order.
-type instanceSet struct {
-	words []instanceWord
-	count int
-	first int // The place of its instances among those of all workers.
-}
-
-type instanceWord struct {
-	index int
-	bits  uint64
-}
-
-func (s *instanceSet) add(instance int) {
-	if len(s.words) == 0 || s.words[len(s.words)-1].index != instance>>6 {
-		s.words = append(s.words, instanceWord{index: instance >> 6})
-	}
-	s.words[len(s.words)-1].bits |= 1 << (instance & 63)
-	s.count++
-}
-
-func (w instanceWord) instances() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for left := w.bits; left != 0; left &= left - 1 {
-			if !yield(w.index<<6 + bits.TrailingZeros64(left)) {
-				return
-			}
-		}
-	}
-}
-
 // changesPerWorker is small because a worker mostly waits for memory, which many cores can do at once.
 const changesPerWorker = 512
 
-// classifyChanges follows the changes that are only moves, on all cores, and lists the rest.
+// classifyChanges follows the changes of place and of appearance, on all cores, and lists the rest.
 func (sc *Scene) classifyChanges() {
 	sc.since = sc.revision
 	sc.changes, sc.revision = sc.source.Changes(sc.changes[:0], sc.since)
 	workers := (len(sc.changes) + changesPerWorker - 1) / changesPerWorker
-	sc.results, sc.movedWords = slices.Grow(sc.results[:0], workers)[:workers], slices.Grow(sc.movedWords[:0], len(sc.changes))
+	sc.results = slices.Grow(sc.results[:0], workers)[:workers]
+	for kind, words := range sc.words {
+		sc.words[kind] = slices.Grow(words, len(sc.changes))
+	}
 	parallel.For(len(sc.changes), changesPerWorker, sc.classify)
 }
 
 func (sc *Scene) classifyRange(first, end int) {
 	s := &sc.results[first/changesPerWorker]
 	fresh := newWorkerResult()
-	fresh.moved.words, fresh.replaced, fresh.flipped, fresh.jumped = sc.movedWords[first:first:end], s.replaced[:0], s.flipped[:0], s.jumped[:0]
+	fresh.replaced, fresh.flipped, fresh.jumped = s.replaced[:0], s.flipped[:0], s.jumped[:0]
+	for kind, words := range sc.words {
+		fresh.changed[kind].words = words[first:first:end]
+	}
 	*s = fresh
 	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
 	// them in the cache for the next.
-	var moves [64]spirv.Mover
-	for some := range slices.Chunk(sc.changes[first:end], len(moves)) {
+	var movers [64]spirv.Mover
+	for some := range slices.Chunk(sc.changes[first:end], len(movers)) {
 		count := 0
 		for _, id := range some {
 			if sc.source.Teleported(id, sc.since) {
 				s.jumped = append(s.jumped, id)
 			}
 			i := id.Index()
-			if i >= len(sc.nodes) || sc.nodes[i].fixture || !sc.source.OnlyMoved(id, sc.since) {
+			if i >= len(sc.nodes) || sc.nodes[i].fixture || !sc.source.OnlyMoved(id, sc.since) ||
+				sc.source.AppearanceChanged(id, sc.since) && sc.nodes[i].model != nil && !sc.followAppearance(s, id) {
 				s.replaced = append(s.replaced, id)
 				continue
 			}
 			if sc.touched[i] = sc.Tick; sc.nodes[i].model != nil && sc.nodes[i].dynamic.skinOrNil() == nil {
-				sc.readRows(&moves[count].ToWorld, id)
-				moves[count].Instance, count = uint32(i), count+1
+				sc.readRows(&movers[count].ToWorld, id)
+				movers[count].Instance, count = uint32(i), count+1
 			}
 		}
-		sc.applyMoves(s, moves[:count])
+		sc.applyMoves(s, movers[:count])
 	}
 }
 
@@ -130,16 +105,16 @@ func differ(a, b *vecmath.Rows) bool {
 }
 
 // applyMoves takes up to 64 moves, and drops those that end where they began.
-func (sc *Scene) applyMoves(s *workerResult, moves []spirv.Mover) {
+func (sc *Scene) applyMoves(s *workerResult, movers []spirv.Mover) {
 	var kept instanceWord
-	for k := range moves {
-		if move := &moves[k]; differ(&move.ToWorld, &sc.instances.items[move.Instance].ToWorld) {
+	for k := range movers {
+		if move := &movers[k]; differ(&move.ToWorld, &sc.instances.items[move.Instance].ToWorld) {
 			kept.bits |= 1 << k
 		}
 	}
 	var noted *model
 	for k := range kept.instances() {
-		move := &moves[k]
+		move := &movers[k]
 		n, instance := &sc.nodes[move.Instance], &sc.instances.items[move.Instance]
 		if n.model != noted {
 			noted = n.model
@@ -158,68 +133,27 @@ func (sc *Scene) applyMoves(s *workerResult, moves []spirv.Mover) {
 		}
 		instance.PreviousToWorld = instance.ToWorld
 		instance.ToWorld, instance.Moved = move.ToWorld, sc.Tick
-		s.moved.add(int(move.Instance))
+		s.changed[moves].add(int(move.Instance))
 	}
 }
 
 // move follows one node that was replaced, and may also have moved.
 func (sc *Scene) move(s *workerResult, id scene.NodeID) {
-	moves := [...]spirv.Mover{{Instance: uint32(id.Index())}}
-	sc.readRows(&moves[0].ToWorld, id)
-	sc.applyMoves(s, moves[:])
+	movers := [...]spirv.Mover{{Instance: uint32(id.Index())}}
+	sc.readRows(&movers[0].ToWorld, id)
+	sc.applyMoves(s, movers[:])
 }
 
 // gatherMoves takes in what the workers found.
 func (sc *Scene) gatherMoves() {
+	sc.numberChanges()
 	for i := range sc.results {
 		s := &sc.results[i]
 		sc.Invalidated = sc.Invalidated.Union(scene.Box(s.was.OrZero())).Union(scene.Box(s.now.OrZero()))
 		sc.enclose(scene.Box(s.now.OrZero()))
+		sc.Outlined, sc.Unshadowed = sc.Outlined+s.outlined, sc.Unshadowed+s.unshadowed
 		for _, id := range s.flipped {
 			sc.setMirrored(id.Index(), vecmath.Mirrors(&sc.instances.items[id.Index()].ToWorld))
-		}
-	}
-}
-
-// MoveCount returns the number of instances that move in this frame.
-func (m *motion) MoveCount() (count int) {
-	for i := range m.results {
-		count += m.results[i].moved.count
-	}
-	return count
-}
-
-// keepUnsentMoves makes up for a frame that failed before it sent them.
-func (sc *Scene) keepUnsentMoves() {
-	for i := range sc.results {
-		for _, word := range sc.results[i].moved.words {
-			for instance := range word.instances() {
-				sc.instances.touch(instance)
-			}
-		}
-	}
-	sc.results = sc.results[:0]
-}
-
-// UploadMoves records their copy into a buffer.
-func (sc *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) {
-	count := 0
-	for i := range sc.results {
-		sc.results[i].moved.first, count = count, count+sc.results[i].moved.count
-	}
-	if sc.movers = gpu.Stage[spirv.Mover](c, to, count); sc.movers != nil {
-		parallel.For(len(sc.results), 1, sc.stageMoves)
-	}
-}
-
-func (sc *Scene) stageMovesOf(first, end int) {
-	for i := first; i < end; i++ {
-		next := sc.results[i].moved.first
-		for _, word := range sc.results[i].moved.words {
-			for instance := range word.instances() {
-				sc.movers[next] = spirv.Mover{ToWorld: sc.instances.items[instance].ToWorld, Instance: uint32(instance)}
-				next++
-			}
 		}
 	}
 }

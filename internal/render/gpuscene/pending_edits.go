@@ -40,16 +40,26 @@ func (sc *Scene) followPendingEdits(next *scene.Scene) error {
 	if len(pending.images) > 0 {
 		sc.noteImages(pending.images)
 	}
-	for source, reload := range pending.meshes {
-		if m := sc.models[source]; m != nil && (reload || !m.matchesSource()) {
+	if err := sc.followMeshes(pending.meshes); err != nil {
+		return err
+	}
+	return sc.followMaterials(pending.materials)
+}
+
+func (sc *Scene) followMeshes(edited map[*scene.Mesh]bool) error {
+	if len(edited) == 0 {
+		return nil
+	}
+	for key, m := range sc.models {
+		if reload, ok := edited[key.source]; ok && (reload || !m.matchesSource()) {
 			sc.outdate(m)
-		} else if m != nil {
+		} else if ok {
 			if err := sc.remeasure(m); err != nil {
 				return err
 			}
 		}
 	}
-	return sc.followMaterials(pending.materials)
+	return nil
 }
 
 func (sc *Scene) followMaterials(edited map[*scene.Material]bool) error {
@@ -78,7 +88,7 @@ func (sc *Scene) followMaterials(edited map[*scene.Material]bool) error {
 
 // outdate has a model's nodes take a new one. The old lasts until then, so that what the two share stays.
 func (sc *Scene) outdate(m *model) {
-	delete(sc.models, m.source)
+	delete(sc.models, m.modelKey)
 	m.outdated, sc.outdated, sc.Changed = true, append(sc.outdated, m), true
 }
 
@@ -117,7 +127,7 @@ func (m *model) matchesSource() bool {
 	submeshes := m.submeshes
 	for i := range m.source.Primitives {
 		if p := &m.source.Primitives[i]; len(p.Indices) > 0 {
-			if len(submeshes) == 0 || submeshes[0].material.source != materialOf(p) {
+			if len(submeshes) == 0 || submeshes[0].material.source != m.materialOf(i) {
 				return false
 			}
 			submeshes = submeshes[1:]

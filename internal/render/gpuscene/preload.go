@@ -24,7 +24,7 @@ type Preloading struct {
 func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene, how Preloading) (*References, error) {
 	var wanted requests
 	limits := limitsOf(how.Settings, device)
-	meshes, materials := map[*scene.Mesh]bool{}, map[*scene.Material]bool{}
+	meshes, materials := map[modelKey]bool{}, map[*scene.Material]bool{}
 	for id, n := range s.Nodes() {
 		wanted.addPattern(lights.PatternOf(n.Light))
 		if n.Decal != nil {
@@ -37,12 +37,13 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 		if n.Skin != nil || shadowsOf(s, id)&scene.CapsuleShadow != 0 {
 			wanted.add(capsulesKey{n.Mesh}, n.Mesh.Name)
 		}
-		if meshes[n.Mesh] {
+		key := modelKey{n.Mesh, s.Inherited(id).Appearance.Material}
+		if meshes[key] {
 			continue
 		}
-		meshes[n.Mesh] = true
+		meshes[key] = true
 		for i := range n.Mesh.Primitives {
-			m := materialOf(&n.Mesh.Primitives[i])
+			m := key.materialOf(i)
 			if wanted.addPrimitive(n.Mesh, i, m); !materials[m] {
 				materials[m] = true
 				if err := wanted.addMaterial(m, limits, device); err != nil {

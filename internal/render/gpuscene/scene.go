@@ -39,8 +39,8 @@ type Scene struct {
 	Rigs                            gpu.Binding
 	Addresses                       spirv.SceneBuffers
 	// A frame writes parts of these, and Sync the rest.
-	Submeshes, Instances *gpu.Buffer
-	Shelter              gpu.Binding
+	Submeshes, Instances, Appearances *gpu.Buffer
+	Shelter                           gpu.Binding
 
 	// Tick counts the calls of Sync.
 	Tick uint32
@@ -113,7 +113,7 @@ type contents struct {
 	altered                     []int
 	materialsEdited, ownersGone bool
 
-	models        map[*scene.Mesh]*model
+	models        map[modelKey]*model
 	modelSerial   int
 	unused        []*model
 	outdated      []*model
@@ -125,6 +125,7 @@ type contents struct {
 
 	bakes
 	motion
+	appearances
 	originStep
 	dynamics, changedDynamics []*dynamicInstance
 	particleLights            particleLights
@@ -199,16 +200,18 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 		sc.giveVertices(dyn)
 	}
 	sc.device.RetireBindings(&sc.Bake, &sc.Shelter)
-	for _, b := range [...]**gpu.Buffer{&sc.groups, &sc.batches, &sc.materialBuffer, &sc.lightmapPlaces, &sc.Submeshes, &sc.Instances} {
+	for _, b := range [...]**gpu.Buffer{&sc.groups, &sc.batches, &sc.materialBuffer, &sc.lightmapPlaces, &sc.Submeshes, &sc.Instances, &sc.Appearances} {
 		sc.device.Retire(*b)
 		*b = nil
 	}
 	old := &Scene{contents: sc.contents, assets: sc.assets, materialCopies: sc.materialCopies}
 	sc.contents = contents{
-		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next, motion: motion{classify: sc.classifyRange, stageMoves: sc.stageMovesOf},
-		models: map[*scene.Mesh]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
+		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next,
+		motion: motion{classify: sc.classifyRange, changeLists: changeLists{stageMoves: sc.stageMovesOf, stageRestyles: sc.stageRestylesOf}},
+		models: map[modelKey]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
 		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges}, originStep: originStep{shiftSome: sc.shiftRange},
 	}
+	sc.appearanceTable.set(0, defaultAppearance)
 	for _, list := range sc.nodeLists() {
 		list.reset()
 	}
@@ -273,6 +276,7 @@ func (sc *Scene) Begin(user any) (err error) {
 	sc.Addresses = spirv.SceneBuffers{
 		Instances: sc.Instances.Address, Submeshes: sc.Submeshes.Address, Positions: sc.Positions.Address, Attributes: sc.Attributes.Address,
 		Groups: sc.groups.Address, Batches: sc.batches.Address, Indices: sc.Topology.Address, Clusters: sc.Topology.Address, Materials: sc.materialBuffer.Address,
+		Appearances: sc.Appearances.Address, AppearanceCount: uint32(len(sc.appearanceTable.items)),
 		Lees: sc.Shelter.Buffer.Address, Wind: sc.Sway.Wind, LastWind: sc.Sway.lastWind,
 	}
 	if err = cmp.Or(err, sc.device.Send()); err != nil {
@@ -293,7 +297,7 @@ func (sc *Scene) End(submitted bool) {
 		sc.device.NoteFrame()
 	}
 	if sc.giveBack(); submitted {
-		sc.results = sc.results[:0]
+		sc.forgetChanges()
 		sc.Deformation.done()
 		sc.Sway.Vertices = 0
 	}

@@ -57,7 +57,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	if ahead := sc.ahead.Load(); ahead != nil && ahead.limits == limits && sc.ahead.CompareAndSwap(ahead, nil) {
 		ahead.release()
 	}
-	sc.keepUnsentMoves()
+	sc.keepUnsentChanges()
 	sc.followExposure(by.Exposure, with.AutoExposure)
 	if err := sc.followChanges(with, sc.originFor(&by, by.Camera.Cut && with.BudgetMS == 0)); err != nil {
 		return err
@@ -129,25 +129,26 @@ func (sc *Scene) replaced(yield func(*workerResult, scene.NodeID) bool) {
 // addModels loads the meshes and the capsules that the changed nodes are the first to need.
 func (sc *Scene) addModels() error {
 	var wanted requests
-	var meshes, fitted []*scene.Mesh
-	var seen map[*scene.Mesh]bool
+	var added, fitted []modelKey
+	var seen map[modelKey]bool
 	for _, id := range sc.replaced {
 		n, _ := sc.source.Node(id)
 		if n.Mesh == nil {
 			continue
 		}
-		m := sc.models[n.Mesh]
-		if m == nil && !seen[n.Mesh] {
-			put(&seen, n.Mesh, true)
-			meshes = append(meshes, n.Mesh)
-			sc.requestModel(&wanted, n.Mesh)
+		key := modelKey{n.Mesh, sc.source.Inherited(id).Appearance.Material}
+		m := sc.models[key]
+		if m == nil && !seen[key] {
+			put(&seen, key, true)
+			added = append(added, key)
+			sc.requestModel(&wanted, key)
 		}
 		if (m == nil || m.capsules == nil) && shadowsOf(sc.source, id)&scene.CapsuleShadow != 0 {
-			fitted = append(fitted, n.Mesh)
+			fitted = append(fitted, key)
 			wanted.add(capsulesKey{n.Mesh}, n.Mesh.Name)
 		}
 	}
-	if len(meshes)+len(fitted) == 0 {
+	if len(added)+len(fitted) == 0 {
 		return nil
 	}
 	refs, err := sc.load(wanted)
@@ -155,14 +156,14 @@ func (sc *Scene) addModels() error {
 		return err
 	}
 	defer refs.Release()
-	for _, mesh := range meshes {
-		if err := sc.addModel(refs, mesh); err != nil {
+	for _, key := range added {
+		if err := sc.addModel(refs, key); err != nil {
 			return err
 		}
 	}
-	for _, mesh := range fitted {
-		if m := sc.models[mesh]; m.capsules == nil {
-			m.capsules = take[*capsules](refs, capsulesKey{mesh})
+	for _, key := range fitted {
+		if m := sc.models[key]; m.capsules == nil {
+			m.capsules = take[*capsules](refs, capsulesKey{key.source})
 		}
 	}
 	return nil
@@ -201,6 +202,7 @@ func (sc *Scene) commit(eye mgl32.Vec3) error {
 	sc.followSkyDomes(eye)
 	err := cmp.Or(
 		sc.commitMaterials(),
+		sc.appearanceTable.commit(sc.device, &sc.Appearances, "the scene's appearances"),
 		sc.instances.commit(sc.device, &sc.Instances, "the scene's instances"),
 		sc.submeshes.commit(sc.device, &sc.Submeshes, "the scene's submeshes"),
 	)

@@ -163,7 +163,7 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 		t.displace(sc, i)
 	}
 	for i := range sc.results {
-		for _, word := range sc.results[i].moved.words {
+		for _, word := range sc.results[i].changed[moves].words {
 			t.followMoves(sc, word)
 		}
 	}

@@ -37,6 +37,7 @@ const (
 	GBufferF
 	SceneColor
 	Resolved
+	ObjectID
 	Targets // One past the last.
 )
 
@@ -54,6 +55,7 @@ var targets = [Targets]struct {
 	GBufferF:   {Resource{Name: "GBufferF", Format: gpu.RG16}, AfterGBuffer, AfterLens, AfterGBuffer},
 	SceneColor: {Resource{Name: "SceneColor", Format: gpu.R11G11B10F}, AfterGBuffer, AfterTranslucency, AfterTranslucency},
 	Resolved:   {Resource{Name: "Resolved", Format: gpu.RGBA16F, Size: Size{Basis: OfOutput, Divisor: 1}}, AfterTAA, AfterLens, AfterLens},
+	ObjectID:   {Resource{Name: "ObjectID", Format: gpu.RG32F}, AfterGBuffer, AfterLens, 0},
 }
 
 // Basis is what a size follows.

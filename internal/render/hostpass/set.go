@@ -56,6 +56,14 @@ func (s *Set) Close() {
 	s.pictures = nil
 }
 
+// Binds reports whether some pass has a target. Nil has none.
+func (s *Set) Binds(t Target) (found bool) {
+	if s != nil {
+		s.eachBinding(func(b Binding) { found = found || b.Target == t })
+	}
+	return found
+}
+
 func (s *Set) eachBinding(visit func(Binding)) {
 	for _, p := range s.Passes {
 		for _, b := range p.Bindings {

@@ -11,6 +11,8 @@ readonly buffer SunMaps { uint sunMaps[]; }; // By caster.
 bool isShown(ClusterGroup group, Batch batch) {
     uint flags = instances.at[group.instance].flags;
     if (group.instance == 0u || (flags & INSTANCE_HIDDEN) != 0u) return false;
+    uint layers = appearanceFlagsOf(group.instance) >> (viewIs(CULL_SHADOWS) ? CASTING_SHIFT : 0);
+    if ((layers & ~view.ignoredLayers & ALL_LAYERS) == 0u) return false;
     if (!viewIs(CULL_SHADOWS)) return true;
     if ((flags & INSTANCE_SKY_DOME) != 0u || (batch.flags & BATCH_CASTS) == 0u) return false;
     return view.casters == IN_ANY_MAP || view.casters == sunMaps[instances.at[group.instance].caster];

@@ -76,7 +76,7 @@ func declareInputs(b *frame.Builder, shot *Shot) Inputs {
 		v.Fail(v.Device.Flush())
 	})
 	in := Inputs{
-		Surfaces: frame.Surfaces{Depth: graph.Texture(&t.depth), Unlit: graph.Texture(&t.unlit), G: b.White()},
+		Surfaces: frame.Surfaces{Depth: graph.Texture(&t.depth), Unlit: graph.Texture(&t.unlit), G: b.White(), ObjectID: b.White()},
 		Picture:  frame.Resolved{Color: graph.Texture(&t.pictureColor), Unlit: graph.Texture(&t.pictureUnlit)},
 		Lights:   frame.Lights{List: b.Zeros(), ShadowViews: b.Zeros(), ShadowAtlas: b.White(), Unmapped: b.Zeros(), ShadowVolume: b.WhiteVolume(), Capacity: 32},
 	}

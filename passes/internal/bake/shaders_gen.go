@@ -51,6 +51,7 @@ func (s gatherShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s gatherShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "Points", s.Points)

@@ -84,7 +84,7 @@ func (s *state) update(v *frame.View) {
 		s.flashlights[i] = Flashlight{WorldToClip: askew.Mul4(l.ToClip(l.Direction, slope)), Light: l.Light}
 		s.views = append(s.views, spirv.CullView{
 			WorldToClip: s.flashlights[i].WorldToClip, Eye: l.Position.Vec4(1), Pixel: 2 * slope / BounceSize, PixelsOff: allowedError,
-			Flags: spirv.CullShadows, Casters: spirv.InAnyMap,
+			Flags: spirv.CullShadows, Casters: spirv.InAnyMap, IgnoredLayers: l.IgnoredLayers,
 		})
 	}
 }

@@ -16,7 +16,7 @@ layout(push_constant) uniform DrawBlock { MapDraw draw; };
 
 const int SMALL = 32; // The most texels in the box of a triangle that one thread draws.
 
-uint material, batchFlags; // Those of the cluster at hand.
+uint material, instance, batchFlags; // Those of the cluster at hand.
 
 bool batchIs(int flag) { return (batchFlags & flag) != 0u; }
 
@@ -27,7 +27,7 @@ vec4 colorAt(uint submesh, uvec3 vertices, Barycentrics weights) {
         uvs[i] = a.uv, tints[i] = a.color;
     }
     Interpolants v;
-    v.at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy), v.color = tints * weights.at;
+    v.at = Coordinates(uvs * weights.at, uvs * weights.dx, uvs * weights.dy), v.color = tints * weights.at, v.instance = instance;
     return evaluateBaseColor(material, v);
 }
 
@@ -82,7 +82,7 @@ void main() {
     do {
         uvec2 entry = index < count ? binned[draw.binStart + index] : uvec2(0u);
         ClusterGroup group = groups.at[entry.x % (1u << GROUP_BITS)];
-        material = submeshes.at[group.submesh].material, batchFlags = batches.at[group.batch].flags;
+        material = submeshes.at[group.submesh].material, instance = group.instance, batchFlags = batches.at[group.batch].flags;
         if (thread == 0) largeCount = 0u;
         barrier();
         uint first = clusters.at[entry.y].firstIndex + 3u * thread;

@@ -6,12 +6,13 @@ import (
 	_ "embed"
 
 	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 )
 
 // pickPush is the push constants of pick.comp.
 type pickPush struct {
-	Pixel [2]int32
+	Count uint32
 }
 
 //go:embed spv/pick.comp.spv
@@ -19,10 +20,11 @@ var pickCode string
 
 // pickShader is what pick.comp is given.
 type pickShader struct {
-	Surfaces   frame.Surfaces
-	Meshes     frame.Meshes
-	Visibility *frame.Visibility
-	Push       func() pickPush
+	Surfaces     frame.Surfaces
+	Meshes       frame.Meshes
+	Visibility   frame.Visibility
+	PickedPoints *graph.Buffer
+	Push         func() pickPush
 }
 
 func (s pickShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -37,6 +39,37 @@ func (s pickShader) Bind(b frame.Binder) {
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "ListedChunks", s.Visibility.Chunks)
 	b.Read(4, "ListedClusters", s.Visibility.Listed)
-	b.ModifyBuffer(5, "FrameCounters", &s.Visibility.Counters)
+	b.ModifyBuffer(5, "PickedPoints", s.PickedPoints)
+	frame.Push(b, s.Push)
+}
+
+// pickTranslucentPush is the push constants of pick_translucent.comp.
+type pickTranslucentPush struct {
+	Count uint32
+}
+
+//go:embed spv/pick_translucent.comp.spv
+var pickTranslucentCode string
+
+// pickTranslucentShader is what pick_translucent.comp is given.
+type pickTranslucentShader struct {
+	Layers       frame.Layers
+	Meshes       frame.Meshes
+	PickedPoints *graph.Buffer
+	Push         func() pickTranslucentPush
+}
+
+func (s pickTranslucentShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = pickTranslucentCode
+	return 0
+}
+
+func (s pickTranslucentShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LayerLists", s.Layers.Lists)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "LayerPool", s.Layers.Pool)
+	b.ModifyBuffer(4, "PickedPoints", s.PickedPoints)
 	frame.Push(b, s.Push)
 }

@@ -13,6 +13,7 @@ func Add(b *frame.Builder) frame.Meshes {
 	return frame.Once(b, func() frame.Meshes {
 		m := upload(b)
 		move(b, &m)
+		restyle(b, &m)
 		deform(b, &m)
 		sway(b, &m)
 		return m
@@ -23,9 +24,10 @@ func upload(b *frame.Builder) frame.Meshes {
 	g, s := b.Graph, b.View.Scene
 	return frame.Meshes{
 		Instances: g.Import("Instances", &s.Instances), Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
-		Submeshes: b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
-		Bake:      graph.Table(&s.Bake),
-		Addresses: frame.Uniform(b, "SceneBuffers", &s.Addresses),
+		Submeshes:   b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
+		Appearances: g.Import("Appearances", &s.Appearances),
+		Bake:        graph.Table(&s.Bake),
+		Addresses:   frame.Uniform(b, "SceneBuffers", &s.Addresses),
 	}
 }
 
@@ -37,6 +39,16 @@ func move(b *frame.Builder, m *frame.Meshes) {
 	})
 	p := b.Compute("move", graph.Main, moveShader{Meshes: m, Moves: moves, Push: func() movePush { return movePush{uint32(s.MoveCount()), s.Tick} }})
 	p.When(func() bool { return s.MoveCount() > 0 }).Record(func(c *graph.Context) { c.Dispatch(s.MoveCount(), 1) })
+}
+
+// restyle gives instances their new appearances.
+func restyle(b *frame.Builder, m *frame.Meshes) {
+	s := b.View.Scene
+	list := b.Fill(b.Growing("Restyles", 0, func() int { return gpu.SizeOf[spirv.Appearance](s.RestyleCount()) }), func(c *graph.Context, to *gpu.Buffer) {
+		s.UploadRestyles(c.Commands, to)
+	})
+	p := b.Compute("restyle", graph.Main, restyleShader{Meshes: m, Restyles: list, Push: func() restylePush { return restylePush{uint32(s.RestyleCount())} }})
+	p.When(func() bool { return s.RestyleCount() > 0 }).Record(func(c *graph.Context) { c.Dispatch(s.RestyleCount(), 1) })
 }
 
 // deform morphs and skins vertices, and plays their caches.

@@ -69,6 +69,32 @@ func (s moveShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+// restylePush is the push constants of restyle.comp.
+type restylePush struct {
+	Count uint32
+}
+
+//go:embed spv/restyle.comp.spv
+var restyleCode string
+
+// restyleShader is what restyle.comp is given.
+type restyleShader struct {
+	Restyles graph.Buffer
+	Meshes   *frame.Meshes
+	Push     func() restylePush
+}
+
+func (s restyleShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = restyleCode
+	return 0
+}
+
+func (s restyleShader) Bind(b frame.Binder) {
+	b.Read(0, "Restyles", s.Restyles)
+	b.ModifyBuffer(1, "Appearances", &s.Meshes.Appearances)
+	frame.Push(b, s.Push)
+}
+
 // swayPush is the push constants of sway.comp.
 type swayPush struct {
 	JobCount uint32

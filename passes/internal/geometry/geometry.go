@@ -41,6 +41,7 @@ func Add(b *frame.Builder, m frame.Meshes) (frame.Surfaces, frame.Visibility) {
 		drawSurfaces(b, m, stages[1], &s, gpu.Keep, gpu.Keep)
 	}
 	drawLobes(b, m, &s, stages...)
+	drawIDs(b, m, &s, stages...)
 	return s, seen
 }
 
@@ -49,7 +50,7 @@ func newSurfaces(b *frame.Builder, depth gpu.Format) (s frame.Surfaces) {
 	for i, target := range s.Targets() {
 		*target = b.Image(names[i], frame.SurfaceFormats.Colors[i], b.SceneSize)
 	}
-	s.G, s.Depth = newLobeTarget(b), b.Image("Depth", depth, b.SceneSize)
+	s.G, s.ObjectID, s.Depth = newLobeTarget(b), newIDTarget(b), b.Image("Depth", depth, b.SceneSize)
 	return s
 }
 

@@ -56,3 +56,21 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 		c.EndRaster()
 	})
 }
+
+// redraw returns the record of a pass that draws again what culling has left of some batches.
+func redraw(b *frame.Builder, pipeline *gpu.Pipeline, stages []meshdraw.Lists, wanted func(*gpuscene.Batch) bool) func(*graph.Context) {
+	v := b.View
+	return func(c *graph.Context) {
+		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
+		c.Use(b.Variant(pipeline, nil))
+		for i := range stages {
+			for _, batch := range v.Scene.Batches {
+				if wanted(batch) {
+					meshdraw.Push(c, batch, &v.Constants.WorldToClip)
+					stages[i].Draw(c, 0, batch, batch.Is(spirv.BatchDoubleSided))
+				}
+			}
+		}
+		c.EndRaster()
+	}
+}

@@ -37,20 +37,7 @@ func drawLobes(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...me
 		s.G, desc.Colors[layer] = p.Draw(s.G.Layer(layer), gpu.Discard).Whole(), gpu.RG32UI
 	}
 	s.Depth = p.Draw(s.Depth, gpu.Keep)
-	pipeline := b.Pipeline(desc, meshdraw.MeshVert{}, lobesFrag{})
-	p.When(someWriteLobes(v)).Record(func(c *graph.Context) {
-		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.Use(b.Variant(pipeline, nil))
-		for i := range stages {
-			for _, batch := range v.Scene.Batches {
-				if writesLobes(batch) {
-					meshdraw.Push(c, batch, &v.Constants.WorldToClip)
-					stages[i].Draw(c, 0, batch, batch.Is(spirv.BatchDoubleSided))
-				}
-			}
-		}
-		c.EndRaster()
-	})
+	p.When(someWriteLobes(v)).Record(redraw(b, b.Pipeline(desc, meshdraw.MeshVert{}, lobesFrag{}), stages, writesLobes))
 }
 
 // resolveLobes does the same from the visibility buffer.

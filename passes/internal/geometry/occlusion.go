@@ -27,7 +27,7 @@ func newHistory(b *frame.Builder) meshdraw.History {
 func (o *occlusion) update(v *frame.View, lost bool) {
 	c, dropped := &v.Constants, o.doubt(v)
 	view := spirv.CullView{
-		WorldToClip: c.WorldToClip, Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize,
+		WorldToClip: c.WorldToClip, Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize, IgnoredLayers: c.IgnoredLayers,
 		Pixel: 2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height), PixelsOff: v.Settings.DetailError, Tangents: c.Unproject,
 		Flags: frame.Bit(v.Settings.OcclusionCulling)*spirv.CullOccludes | frame.Bit(dropped != "" || lost)*spirv.CullResetHistory | frame.Bit(v.Debug.Unculled)*spirv.CullNothing,
 	}

@@ -11,6 +11,31 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
+//go:embed spv/ids.comp.spv
+var idsCode string
+
+// idsShader is what ids.comp is given.
+type idsShader struct {
+	VisibilityBuffer graph.Buffer
+	Meshes           frame.Meshes
+	Visibility       frame.Visibility
+	Surfaces         *frame.Surfaces
+}
+
+func (s idsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = idsCode
+	return 0
+}
+
+func (s idsShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "ListedClusters", s.Visibility.Listed)
+	b.Store(4, "objectID", &s.Surfaces.ObjectID)
+}
+
 //go:embed spv/lobes.comp.spv
 var lobesCode string
 
@@ -172,6 +197,24 @@ func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s depthVert) Bind(b frame.Binder) {
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+}
+
+//go:embed spv/ids.frag.spv
+var idsFragCode string
+
+// idsFrag is what ids.frag is given.
+type idsFrag struct {
+	Meshes frame.Meshes
+}
+
+func (s idsFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = idsFragCode
+	return 0
+}
+
+func (s idsFrag) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 }

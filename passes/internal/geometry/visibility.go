@@ -47,6 +47,7 @@ func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, 
 		}
 	})
 	resolveLobes(b, shader)
+	resolveIDs(b, m, seen, visibility, &s)
 	return s
 }
 

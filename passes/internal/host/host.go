@@ -60,6 +60,7 @@ func (h *Passes) Add(at hostpass.Point, s *frame.Surfaces, color *graph.Image) {
 	targets := [hostpass.Targets]*graph.Image{
 		hostpass.Depth: &s.Depth, hostpass.GBufferA: &s.A, hostpass.GBufferB: &s.B, hostpass.GBufferC: &s.C,
 		hostpass.GBufferD: &s.D, hostpass.GBufferE: &s.E, hostpass.GBufferF: &s.F, hostpass.SceneColor: color, hostpass.Resolved: color,
+		hostpass.ObjectID: &s.ObjectID,
 	}
 	for i := range h.Custom.Passes {
 		pass := &h.Custom.Passes[i]

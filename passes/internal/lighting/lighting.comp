@@ -9,6 +9,7 @@ layout(push_constant) uniform Constants {
 #include "aerial.glsl"
 #include "bounce.glsl"
 #include "fog.glsl"
+#include "object_id.glsl"
 #include "shading.glsl"
 #include "surfaces.glsl"
 #include "unlit.glsl"
@@ -42,6 +43,7 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     vec2 open = enabled(FEATURE_CAPSULES) ? fetchScene(capsuleShadows, pixel).rg : vec2(1.0); // To the sun, and the sky.
     if (enabled(FEATURE_CONTACT)) open.x = min(open.x, fetchScene(sunShadows, pixel).r);
     Shading at = beginShading(s, p, v);
+    at.appearance = appearanceAt(pixel);
     vec3 matte = s.model == MODEL_HAIR ? s.baseColor : matteAlbedo(at.base) * at.underCoat;
     if (BAKED_SCENE && (s.mask & BAKED) != 0u) {
         vec3 albedo = bakedAlbedo(s), light = bakedLightIn(s, color), left = min(vec3(min(s.ao, open.y)), withBounces(around.a, albedo));

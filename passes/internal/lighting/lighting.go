@@ -22,6 +22,7 @@ func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.Scr
 			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights(), frame.Bit(skinOnly)} },
 		}})
 		p.Consume(gpu.Indirect, with.Tiles.Classes)
+		p.ConsumeTexture(to.ObjectID)
 		p.Record(func(c *graph.Context) {
 			c.DispatchIndirect(c.Buffer(with.Tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
 		})

@@ -106,6 +106,7 @@ vec3 sampleSources(Path path, PathVertex x) {
         else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u.x, point);
         else if (i == rayScene.suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
         else if (SHAPED_LIGHTS && i == rayScene.suns + 3u && rayScene.lights > rayScene.suns) s = sampleLampsInLobe(forLamps, u, point);
+        s = receivedBy(x.at.appearance, s);
         if (s.lux == vec3(0.0)) continue;
         Shading at = x.at;
         if (s.density == 0.0) at.base = forLamps.base, at.coat = forLamps.coat;
@@ -114,7 +115,7 @@ vec3 sampleSources(Path path, PathVertex x) {
         bool crosses = at.s.model == MODEL_HAIR || isBacklit(at.s) && dot(at.n, s.l) < 0.0;
         // Light from behind the triangle's plane reaches only a smooth surface's terminator.
         vec3 origin = crosses ? offSurface(x, s.l) : offSurface(x, x.plane) + (s.density == 0.0 ? x.bulge * saturate(1.0 - 3.0 * dot(x.plane, s.l)) : vec3(0.0));
-        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, 0u, seed));
+        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, s.ray, seed));
         sum += max(light, 0.0);
     }
     return sum;
@@ -167,6 +168,7 @@ vec3 visit(inout Path path, Hit hit) {
     PathVertex x;
     x.plane = faceforward(plane, -toEye, plane), x.bulge = bulgeAt(hit, corners, v.position), x.rounding = roundingAt(corners), x.hair = s.model == MODEL_HAIR;
     x.at = beginShading(forBounces(s, toEye), v.position, toEye);
+    x.at.appearance = appearanceFlagsOf(hit.instance);
     float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
     bool solid = transmission > 0.0 && materials.at[m].thickness > 0.0;
     if (solid && !hit.front) {

@@ -11,7 +11,7 @@ LightSample weighedSample(Shading at, Light lamp, Aim aim, bool fromLobes) {
     float odds = float(min(rayScene.lights - rayScene.suns, 16u));
     float ratio = odds * scatterDensity(at, glossyShares(at), aim.l) * aim.steradians; // Of the lobes' density to the lamp's.
     vec3 lux = lampRadiance(lamp, at.p) * aim.steradians * (fromLobes ? odds * ratio : 1.0) / (1.0 + ratio * ratio);
-    return LightSample(aim.l, distanceAlong(shrunkFor(lamp, at.p), lamp.position - at.p, aim.l), lux, 0.0, lamp.faces != 0u);
+    return LightSample(aim.l, distanceAlong(shrunkFor(lamp, at.p), lamp.position - at.p, aim.l), lux, 0.0, lamp.faces != 0u, rayToward(lamp));
 }
 
 LightSample sampleAnyLamp(Shading at, float choice, vec2 u) {

@@ -57,6 +57,7 @@ type shadowMap struct {
 	holds   mgl32.Mat4       // The view that its texels show, or zero.
 	part    footprint        // The texels that show it.
 	only    *gpuscene.Caster // The object of an inset map.
+	ignored uint32           // The layers that its light shines through.
 }
 
 func (m *shadowMap) drawnArea() image.Rectangle { return m.part.window.Add(m.area.Min) }
@@ -155,14 +156,14 @@ func (a *atlas) allOf(i int) footprint {
 
 // aim sets what a part of a map shows in this frame, from a point or a direction. Span is the width
 // that the whole map covers, at a distance of 1.
-func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32, eye mgl32.Vec4) {
+func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32, eye mgl32.Vec4, light *gpuscene.Light) {
 	m, view := &a.maps[i], &a.views[i]
-	if view.WorldToClip, view.Texel = worldToClip, span/view.Size; m.holds == worldToClip && m.part == part {
+	if view.WorldToClip, view.Texel = worldToClip, span/view.Size; m.holds == worldToClip && m.part == part && m.ignored == light.IgnoredLayers {
 		return
 	}
 	toWindow, sides := part.crop(view.Size)
 	drawn, at := toWindow.Mul4(worldToClip), part.window.Add(m.area.Min)
-	m.holds, m.part, m.frustum = worldToClip, part, frame.FrustumOf(drawn)
+	m.holds, m.part, m.ignored, m.frustum = worldToClip, part, light.IgnoredLayers, frame.FrustumOf(drawn)
 	view.Window = mgl32.Vec4{float32(at.Min.X), float32(at.Min.Y), float32(at.Max.X), float32(at.Max.Y)}
 	v := spirv.CullView{
 		WorldToClip: drawn, Sides: sides, Eye: eye, Origin: [2]int32{int32(at.Min.X), int32(at.Min.Y)}, Size: [2]int32{int32(at.Dx()), int32(at.Dy())},
@@ -170,7 +171,7 @@ func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 		Pixel: view.Texel / 2, PixelsOff: a.Settings.DetailError,
 		// The bias keeps a surface behind its own depth across the whole filter.
 		SlopeBias: float32(filterRadius(&a.Settings)),
-		Flags:     spirv.CullShadows | frame.Bit(a.Debug.Unculled)*spirv.CullNothing, Casters: spirv.InAnyMap,
+		Flags:     spirv.CullShadows | frame.Bit(a.Debug.Unculled)*spirv.CullNothing, Casters: spirv.InAnyMap, IgnoredLayers: m.ignored,
 	}
 	if eye.W() == 0 { // A one-sided roof must still stop the sun, but a lamp must shine out of its bulb.
 		v.Flags |= spirv.CullSun | frame.Bit(a.Settings.TwoSidedShadows)*spirv.CullTwoSided

@@ -49,7 +49,7 @@ func (a *atlas) aimCascades(v *frame.View) int {
 			slice := footprintOf(sliceCorners(&v.Constants, near, far), worldToClip, view.Size, border)
 			part = footprint{within(slice.window, part.window), slice.sides}
 		}
-		a.aim(i, worldToClip, part, 2*radius, a.toSun.Vec4(0))
+		a.aim(i, worldToClip, part, 2*radius, a.toSun.Vec4(0), &a.Scene.Lights[a.sun])
 		if whole {
 			return cascade + 1
 		}

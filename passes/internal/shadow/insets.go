@@ -85,6 +85,6 @@ func (a *atlas) aimInsets() {
 		bounds, size := a.maps[i].only.Bounds, a.views[i].Size
 		margin := size / (size - 4*float32(filterRadius(&a.Settings))) // The filter finds nothing at the edges.
 		radius := roundUp(bounds.Radius()*margin, 4)
-		a.aim(i, a.sunToClip(i, bounds.Center(), radius), a.allOf(i), 2*radius, a.toSun.Vec4(0))
+		a.aim(i, a.sunToClip(i, bounds.Center(), radius), a.allOf(i), 2*radius, a.toSun.Vec4(0), &a.Scene.Lights[a.sun])
 	}
 }

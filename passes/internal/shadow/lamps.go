@@ -73,6 +73,6 @@ func (a *atlas) aimLight(l *gpuscene.Light, first int) {
 	slope *= size / (size - 2*float32(filterRadius(&a.Settings)+2)) // Room for the filter at the edges.
 
 	for i, direction := range directions {
-		a.aim(first+i, l.ToClip(direction, slope), a.allOf(first), 2*slope, l.Position.Vec4(1))
+		a.aim(first+i, l.ToClip(direction, slope), a.allOf(first), 2*slope, l.Position.Vec4(1), l)
 	}
 }

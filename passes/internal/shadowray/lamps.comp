@@ -40,7 +40,7 @@ uint recall(uint word) {
 vec3 estimate(uint lamp) {
     vec3 l = lights[lamp].position - receiver.p;
     float distance2 = dot(l, l);
-    if (distance2 >= square(lights[lamp].range) || lights[lamp].caster == 0u) return vec3(0.0);
+    if (distance2 >= square(lights[lamp].range) || lights[lamp].caster == 0u || !shinesOn(lights[lamp].ignoredLayers, receiver.appearance)) return vec3(0.0);
     float response = responseTo(direction(l), min(lights[lamp].extent * inversesqrt(distance2), 1.0));
     return response > 0.0 ? response * lampLux(lights[lamp], receiver.p, l) : vec3(0.0);
 }
@@ -150,7 +150,7 @@ ShadowSample sampleLamps(ivec2 pixel) {
                 sum.noise = max(sum.noise, 0.01);
             }
             if (light != vec3(0.0) && (c.lamp.x != traced || lamp.extent > 0.0)) {
-                passed = traceShadow(point.l, point.distance, RAY_TO_LAMP, lamp.extent / point.distance, mapToward(lamp, l), sum.noise), traced = c.lamp.x;
+                passed = traceShadow(point.l, point.distance, RAY_TO_LAMP | rayToward(lamp), lamp.extent / point.distance, mapToward(lamp, l), sum.noise), traced = c.lamp.x;
             }
             if (light != vec3(0.0)) sum.shadowed += light * passed;
             if (light != vec3(0.0) && passed != vec3(0.0)) markSeen(c.lamp.x);

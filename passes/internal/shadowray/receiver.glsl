@@ -4,6 +4,7 @@
 #include "material.glsl"
 #include "rays.glsl"
 #include "depth_plane.glsl"
+#include "layers.glsl"
 #include "lights.glsl"
 #include "samples.glsl"
 
@@ -14,11 +15,13 @@ struct Receiver {
     float pixel;   // The width of one there.
     float horizon; // The least cosine from which it takes light.
     float diffuse, specular, alpha;
+    uint appearance; // Its flags.
     bool hair;
     bool outside;  // It may be that of a closed thing which light comes through, such as a cup.
     bool wall;     // The same, where GI does not see into that.
 } receiver;
 
+uniform sampler2D objectID;
 layout(rgba16f) uniform writeonly image2D sampledShadowed;
 layout(rgba16f) uniform writeonly image2D sampledWhole;
 
@@ -76,7 +79,8 @@ bool findReceiver(ivec2 pixel) {
     receiver.diffuse = luminance(s.baseColor) * (1.0 - s.metallic) + 0.01, receiver.alpha = max(square(s.roughness), 0.03);
     receiver.specular = mix(0.16 * square(s.specular), luminance(s.baseColor), s.metallic);
     if (hasLobes(s)) receiver.diffuse += luminance(0.25 * s.lobes.sheen.rgb + s.lobes.transmission.rgb * s.lobes.transmission.a), receiver.alpha = max(square(topRoughness(s)), receiver.alpha);
-    return s.model != MODEL_UNLIT;
+    receiver.appearance = !enabled(FEATURE_SELECTIVE_LIGHTS) ? DEFAULT_APPEARANCE : ofFrontLayer() ? layersIn(fetchScene(frontLayer, pixel)) : uint(fetchScene(objectID, pixel).g);
+    return s.model != MODEL_UNLIT && (receiver.appearance & APPEARANCE_UNSHADOWED) == 0u;
 }
 
 // What is left of the cosine toward a light that spans some angle.

@@ -78,8 +78,8 @@ type lampsShader struct {
 	Rays            frame.Rays
 	FrontLayer      frame.FrontLayer
 	SampledShadowed *graph.Image
-	SampledWhole    *graph.Image
 	Lights          frame.Lights
+	SampledWhole    *graph.Image
 	Tiles           frame.Tiles
 	LastSeen        graph.Buffer
 	Seen            *graph.Buffer
@@ -105,12 +105,13 @@ func (s lampsShader) Bind(b frame.Binder) {
 	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
 	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
-	b.Store(12, "sampledShadowed", s.SampledShadowed)
-	b.Store(13, "sampledWhole", s.SampledWhole)
+	b.Sample(12, "objectID", s.Surfaces.ObjectID)
+	b.Store(13, "sampledShadowed", s.SampledShadowed)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
-	b.Read(16, "TileLights", s.Tiles.Lights)
-	b.Read(17, "LastSeen", s.LastSeen)
-	b.StoreBuffer(18, "Seen", s.Seen)
+	b.Store(16, "sampledWhole", s.SampledWhole)
+	b.Read(17, "TileLights", s.Tiles.Lights)
+	b.Read(18, "LastSeen", s.LastSeen)
+	b.StoreBuffer(19, "Seen", s.Seen)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
@@ -139,8 +140,8 @@ type sunsShader struct {
 	Rays            frame.Rays
 	FrontLayer      frame.FrontLayer
 	SampledShadowed *graph.Image
-	SampledWhole    *graph.Image
 	Lights          frame.Lights
+	SampledWhole    *graph.Image
 	Plain           bool
 	Push            func() Tracing
 }
@@ -163,9 +164,10 @@ func (s sunsShader) Bind(b frame.Binder) {
 	b.Sample(7, "gbufferC", s.Surfaces.C)
 	b.Sample(8, "gbufferD", s.Surfaces.D)
 	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
-	b.Store(12, "sampledShadowed", s.SampledShadowed)
-	b.Store(13, "sampledWhole", s.SampledWhole)
+	b.Sample(12, "objectID", s.Surfaces.ObjectID)
+	b.Store(13, "sampledShadowed", s.SampledShadowed)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
+	b.Store(16, "sampledWhole", s.SampledWhole)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)

@@ -16,10 +16,10 @@ void main() {
     for (uint i = 0u; i < suns; i++) {
         Light sun = lights[i];
         vec3 light = sun.color * responseTo(-sun.direction, sun.shape == SHAPE_POINT ? 0.0 : sun.extent), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));
-        if (sun.caster == 0u || light == vec3(0.0)) continue;
+        if (sun.caster == 0u || !shinesOn(sun.ignoredLayers, receiver.appearance) || light == vec3(0.0)) continue;
         int map = cascadeAt(sun, receiver.p, 0.0);
         uint verdict = map == NO_MAP ? UNSURE : testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span));
-        s.shadowed += light * (verdict == UNSURE ? traceShadow(l, 1e30, tracing.sunRay, sun.extent, map, s.noise) : vec3(verdict == LIT));
+        s.shadowed += light * (verdict == UNSURE ? traceShadow(l, 1e30, tracing.sunRay | rayToward(sun), sun.extent, map, s.noise) : vec3(verdict == LIT));
         s.whole += light;
     }
     storeSample(pixel, ShadowSample(ratioOf(s.shadowed, s.whole), sign(s.whole), s.noise));

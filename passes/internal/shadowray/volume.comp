@@ -52,6 +52,7 @@ void main() {
             LampPoint point = sampleLamp(source, p, u);
             ray = Ray(p, point.l, 0.9999 * point.distance, RAY_TO_LAMP, 0u);
         }
+        ray.flags |= rayToward(source);
         vec3 passed = map == NO_MAP || lacksCasters(map, texelOf(shadowViews[map], p).xy) ? transmittance(ray) : vec3(1.0);
         float open = float(passed != vec3(0.0));
         vec4 weight = vec4(ratioOf(light * sum, all), 1.0) * (map == NO_MAP ? 1.0 : open) / float(SAMPLES);

@@ -33,7 +33,7 @@ func (s *items) update(v *frame.View) {
 			}
 			before := len(s.runs)
 			v.Scene.DrawItems(b, func(item gpuscene.DrawItem) {
-				if all += (item.Primitives() + RunLength - 1) / RunLength; v.Frustum.Touches(item.Bounds) {
+				if all += (item.Primitives() + RunLength - 1) / RunLength; item.Layers&^v.Constants.IgnoredLayers != 0 && v.Frustum.Touches(item.Bounds) {
 					s.add(v, &item)
 				} else if v.Device.Defers() { // Compiling both shaders would take far longer than the shorter could save.
 					s.plain = s.plain && isPlain(&item)

@@ -35,6 +35,9 @@ func Collect(b *frame.Builder, s frame.Surfaces, m frame.Meshes) (Fragments, fra
 	return f, front
 }
 
+// Layers returns their lists, which hold fragments until Add.
+func (f Fragments) Layers() frame.Layers { return f.layers }
+
 // Add lights them, and lays them over the lit scene.
 func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, front frame.FrontLayer) (frame.Surfaces, frame.Layers) {
 	v := b.View

@@ -15,6 +15,7 @@ struct KeelPoint {
     vec4 color;             // The vertices'.
     float time;             // The scene's clock, in seconds.
     vec4 parameters[4];     // The material's ShaderParameters.
+    vec4 nodeParameters;    // The Parameters of the node's Appearance.
 };
 
 // Colours are linear. All but normal and emission are clamped to 0..1 afterwards.

@@ -1,0 +1,59 @@
+package geometry
+
+import (
+	"slices"
+
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
+	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
+	"github.com/keel/keel/internal/render/hostpass"
+	"github.com/keel/keel/internal/render/meshdraw"
+)
+
+// idTarget is ObjectID. Like GBufferG it has a pass of its own, which only the frames that read it run.
+type idTarget struct {
+	frame.OptionalImage
+	drawn bool // In this frame.
+	kept  bool // For the rest of the scene's life, so that an outline which comes and goes allocates once.
+}
+
+func newIDTarget(b *frame.Builder) graph.Image {
+	v, own, hostReads := b.View, frame.PerView[idTarget](b.View), b.Custom.Binds(hostpass.ObjectID)
+	m := own.Declare(b, "ObjectID", graph.ImageDesc{Format: gpu.RG32F, Size: b.SceneSize, Levels: 1}, func() bool {
+		selective := v.Scene.Unshadowed > 0 || slices.ContainsFunc(v.Scene.Lights, func(l gpuscene.Light) bool { return l.IgnoredLayers != 0 })
+		v.Enable(spirv.FeatureSelectiveLights, selective)
+		own.drawn = hostReads || selective || v.Scene.Outlined > 0
+		own.kept = own.drawn || own.kept && !v.NewScene
+		return own.kept
+	})
+	b.OnUpdate(func() {
+		if v.Has(spirv.FeatureSelectiveLights) {
+			v.Constants.ObjectID = own.TextureIndex(v)
+		}
+	})
+	return m
+}
+
+func drawsIDs(v *frame.View) func() bool {
+	own := frame.PerView[idTarget](v)
+	return func() bool { return own.drawn }
+}
+
+// drawIDs draws the surfaces again, where their depth is that of the G-buffer.
+func drawIDs(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...meshdraw.Lists) {
+	v, desc := b.View, gpu.PipelineDesc{Name: "object-id", DepthEqual: true, Targets: gpu.Targets{Depth: frame.SurfaceFormats.Depth}}
+	desc.Colors[0] = gpu.RG32F
+	p := b.Raster("object-id", meshdraw.MeshVert{Meshes: m}, idsFrag{Meshes: m})
+	for i := range stages {
+		stages[i].Consume(p)
+	}
+	s.ObjectID, s.Depth = p.Draw(s.ObjectID, gpu.Clear), p.Draw(s.Depth, gpu.Keep)
+	p.When(drawsIDs(v)).Record(redraw(b, b.Pipeline(desc, meshdraw.MeshVert{}, idsFrag{}), stages, func(batch *gpuscene.Batch) bool { return batch.Deferred() }))
+}
+
+// resolveIDs reads them from the visibility buffer.
+func resolveIDs(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer, s *frame.Surfaces) {
+	b.Compute("object-id", graph.Main, idsShader{Meshes: m, Visibility: seen, VisibilityBuffer: visibility, Surfaces: s}).When(drawsIDs(b.View))
+}
