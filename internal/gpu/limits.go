@@ -86,8 +86,8 @@ func (d *Device) checkBuffer(desc *BufferDesc) error {
 
 // checkTargets returns why the device cannot draw as a raster pipeline would, or nil.
 func (d *Device) checkTargets(desc *PipelineDesc) error {
-	for i, f := range desc.Colors {
-		if desc.Blend[i] != BlendNone && f != 0 && d.formatFeatures(f)&vk.FormatFeatureColorAttachmentBlendBit == 0 {
+	for _, f := range desc.Colors {
+		if desc.Blends && f != 0 && d.formatFeatures(f)&vk.FormatFeatureColorAttachmentBlendBit == 0 {
 			return Unsupported("%s cannot blend into %v", d.Name, f)
 		}
 	}

@@ -27,8 +27,8 @@ type PipelineDesc struct {
 	Untouched uint8
 	// Corners is 1 for points and 2 for lines. Zero means triangles.
 	Corners int
-	// Blend is by colour target. A pipeline that blends into any leaves depth as it is.
-	Blend Blends
+	// Blends lays premultiplied colour over what the targets hold, and leaves depth as it is.
+	Blends bool
 	// DepthEqual draws only where the depth is the one that is there already.
 	DepthEqual bool
 	// EarlyTests has depth tested and written before the fragment shader runs, even one that stores to memory.
@@ -258,7 +258,11 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		if format == 0 {
 			break
 		}
-		blend := desc.Blend[i].state()
+		blend := vk.PipelineColorBlendAttachmentState{
+			BlendEnable:         vk.BoolOf(desc.Blends),
+			SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
+			SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
+		}
 		if desc.Untouched>>i&1 == 0 {
 			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 		}
@@ -278,7 +282,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		}),
 		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
 		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && desc.Blend == Blends{}), DepthCompareOp: desc.depthTest(),
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blends), DepthCompareOp: desc.depthTest(),
 		}),
 		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
 		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),

@@ -53,7 +53,7 @@ func (c *Commands) BeginRaster(area image.Rectangle, targets []Attachment) {
 
 	c.vk.CmdSetScissor(c.handle, 0, 1, vk.Plain(a, info.RenderArea))
 	c.Viewport(area, 0, 0)
-	c.Faces(CullNone, false)
+	c.Faces(false, false)
 }
 
 // Viewport lays clip space over an area, shifted by some pixels.
@@ -78,18 +78,12 @@ func (c *Commands) ClearDepth(parts []image.Rectangle) {
 // EndRaster ends what BeginRaster began.
 func (c *Commands) EndRaster() { c.vk.CmdEndRendering(c.handle) }
 
-// Cull says which side of a triangle is not drawn.
-type Cull = vk.CullModeFlags
-
-// The sides to cull.
-const (
-	CullNone  = vk.CullModeNone
-	CullBack  = vk.CullModeBackBit
-	CullFront = vk.CullModeFrontBit
-)
-
-// Faces says which side of triangles is culled, and whether their fronts wind clockwise.
-func (c *Commands) Faces(cull Cull, clockwise bool) {
+// Faces says whether the backs of triangles are culled, and whether their fronts wind clockwise.
+func (c *Commands) Faces(cullBacks, clockwise bool) {
+	cull := vk.CullModeNone
+	if cullBacks {
+		cull = vk.CullModeBackBit
+	}
 	front := vk.FrontFaceCounterClockwise
 	if clockwise {
 		front = vk.FrontFaceClockwise
@@ -135,35 +129,5 @@ const MostDraws = 1 << 22
 func (c *Commands) DrawIndirect(draws *Buffer, first, limit int, counts *Buffer, countOffset int) {
 	if c.ready() {
 		c.vk.CmdDrawIndexedIndirectCount(c.handle, draws.handle, uint64(first*DrawBytes), counts.handle, uint64(countOffset), uint32(limit), DrawBytes)
-	}
-}
-
-// Blend says how a fragment's colour, src, is combined with what a target holds, dst.
-type Blend uint8
-
-// The ways to blend. Each treats alpha as it does colour.
-const (
-	BlendNone      Blend = iota // src
-	BlendOver                   // src + dst × (1 − src's alpha), for premultiplied colour
-	BlendAdd                    // src + dst
-	BlendMultiply               // dst × src
-	BlendRevealage              // dst × (1 − src), for weighted order-independent transparency
-)
-
-// Blends has a Blend for each colour target.
-type Blends [MaxColorTargets]Blend
-
-var blendFactors = [...]struct{ src, dst vk.BlendFactor }{
-	BlendOver:      {vk.BlendFactorOne, vk.BlendFactorOneMinusSrcAlpha},
-	BlendAdd:       {vk.BlendFactorOne, vk.BlendFactorOne},
-	BlendMultiply:  {vk.BlendFactorZero, vk.BlendFactorSrcColor},
-	BlendRevealage: {vk.BlendFactorZero, vk.BlendFactorOneMinusSrcColor},
-}
-
-func (b Blend) state() vk.PipelineColorBlendAttachmentState {
-	f := blendFactors[b]
-	return vk.PipelineColorBlendAttachmentState{
-		BlendEnable:         vk.BoolOf(b != BlendNone),
-		SrcColorBlendFactor: f.src, DstColorBlendFactor: f.dst, SrcAlphaBlendFactor: f.src, DstAlphaBlendFactor: f.dst,
 	}
 }

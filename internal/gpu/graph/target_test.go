@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/keel/keel/internal/gpu"
@@ -73,15 +74,12 @@ func TestFloatFormatsAreClearedAsFloatsAndFloatBitsIsStoredAsIntegers(t *testing
 	wantTexels(t, r, sampled, math.Float32frombits(1<<30-1))
 }
 
-func TestEachTargetBlendsInItsOwnWay(t *testing.T) {
+func TestBlendingLaysColourOverEveryTargetAndLeavesDepth(t *testing.T) {
 	device, g := openDevice(t), &Graph{}
 	desc := gpu.PipelineDesc{
-		Name: "tint", Vertex: coverShader, Fragment: tintShader, Targets: gpu.Targets{Depth: gpu.D32F},
-		Blend: gpu.Blends{gpu.BlendNone, gpu.BlendOver, gpu.BlendAdd, gpu.BlendMultiply, gpu.BlendRevealage},
+		Name: "tint", Vertex: coverShader, Fragment: tintShader, Targets: gpu.Targets{Depth: gpu.D32F}, Blends: true,
 	}
-	want := [][]float32{ // (0.125, 0.5, 0, 0.25) into 2.
-		{0.125, 0.5, 0, 0.25}, {1.625, 2, 1.5, 1.75}, {2.125, 2.5, 2, 2.25}, {0.25, 1, 0, 0.5}, {1.75, 1, 2, 1.5},
-	}
+	want := slices.Repeat([][]float32{{1.625, 2, 1.5, 1.75}}, 5) // (0.125, 0.5, 0, 0.25) over 2.
 	p := g.Raster("tint")
 	var targets []Image
 	for i := range want {

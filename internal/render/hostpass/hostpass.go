@@ -180,10 +180,7 @@ func (p *Pass) Pipeline() gpu.PipelineDesc {
 		return desc
 	}
 	desc.Vertex, desc.Fragment, desc.Colors[0] = p.Draw.Code, p.Code, p.Bindings[len(p.Bindings)-1].Format
-	if p.Draw.Blend {
-		desc.Blend[0] = gpu.BlendOver
-	}
-	if !p.Draw.OnTop {
+	if desc.Blends = p.Draw.Blend; !p.Draw.OnTop {
 		desc.Depth = gpu.D32F
 	}
 	return desc

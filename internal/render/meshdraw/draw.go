@@ -104,11 +104,8 @@ func (l *Lists) Consume(p *graph.Pass) {
 
 // Draw draws what is left of a batch from one of the views, with the pipeline in use.
 func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bool) {
-	s, cull := l.scene, gpu.CullBack
-	if bothSides {
-		cull = gpu.CullNone
-	}
-	c.Faces(cull, b.Is(spirv.BatchMirrored))
+	s := l.scene
+	c.Faces(!bothSides, b.Is(spirv.BatchMirrored))
 	c.UseIndices(s.Topology, b.ShortIndices)
 	room := l.rooms.byBatch[b.Index]
 	first, most := (view*l.rooms.chunks+int(room.First))*spirv.ChunkClusters, min(int(room.Chunks)*spirv.ChunkClusters, b.Clusters, gpu.MostDraws)

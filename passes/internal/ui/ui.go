@@ -31,8 +31,8 @@ func Add(b *frame.Builder, s frame.Surfaces) frame.Overlay {
 	p := b.Raster("ui", linesVert{Lines: frame.List(b, "Lines", 0, &o.lines)}, linesFrag{Surfaces: s}, uiVert{Vertices: hudVertices}, uiFrag{Picture: graph.Texture(&v.Font)})
 	p.Consume(gpu.StorageRead, vertices)
 	p.Consume(gpu.Indices, indices)
-	lines := b.Pipeline(gpu.PipelineDesc{Name: "lines", Targets: target, Blend: gpu.Blends{gpu.BlendOver}}, linesVert{}, linesFrag{})
-	triangles := b.Pipeline(gpu.PipelineDesc{Name: "ui", Targets: target, Blend: gpu.Blends{gpu.BlendOver}}, uiVert{}, uiFrag{})
+	lines := b.Pipeline(gpu.PipelineDesc{Name: "lines", Targets: target, Blends: true}, linesVert{}, linesFrag{})
+	triangles := b.Pipeline(gpu.PipelineDesc{Name: "ui", Targets: target, Blends: true}, uiVert{}, uiFrag{})
 	p.When(func() bool { return !o.bounds.Empty() }).Record(func(c *graph.Context) {
 		if c.BeginRaster(o.bounds, c.Targets); len(o.lines) > 0 {
 			c.Use(lines)
