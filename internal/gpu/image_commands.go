@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -33,11 +34,7 @@ func (d *Device) RemakeMips(texture *Image) error {
 // Paint sets up a copy of an image's bits over a texture of the same size, and makes its mips again.
 func (d *Device) Paint(texture *Image, from Source) error {
 	err := d.Setup(func(c *Commands) {
-		c.relayOut(from.Image, from.Layout, read)
-		c.relayOut(texture, sampled, written)
-		c.copyBits(from.Image, texture, image.Rect(0, 0, texture.Width, texture.Height))
-		c.relayOut(from.Image, read, from.Layout)
-		c.relayOut(texture, written, sampled)
+		c.copying(Source{texture, sampled}, from, func() { c.copyBits(from.Image, texture, image.Rect(0, 0, texture.Width, texture.Height)) })
 	})
 	if err != nil {
 		return err
@@ -45,27 +42,33 @@ func (d *Device) Paint(texture *Image, from Source) error {
 	return d.RemakeMips(texture)
 }
 
-// CopyImage copies all of an image over another like it, and leaves each in the layout that it was in.
+// CopyImage fills an image from another like it, or from as many of the other's smallest levels as it has.
 func (c *Commands) CopyImage(to, from Source) {
-	c.relayOut(from.Image, from.Layout, read)
-	c.relayOut(to.Image, to.Layout, written)
-	for level := range max(to.Levels, 1) {
-		region := vk.ImageCopy{SrcSubresource: from.level(level), DstSubresource: to.level(level), Extent: to.extent(level)}
-		c.vk.CmdCopyImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region))
-	}
-	c.relayOut(from.Image, read, from.Layout)
-	c.relayOut(to.Image, written, to.Layout)
+	c.copying(to, from, func() {
+		skipped := max(from.Levels, 1) - max(to.Levels, 1)
+		for level := range max(to.Levels, 1) {
+			region := vk.ImageCopy{SrcSubresource: from.level(skipped + level), DstSubresource: to.level(level), Extent: to.extent(level)}
+			c.vk.CmdCopyImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region))
+		}
+	})
 }
 
 // CopyMirrored is CopyImage for one level and layer, with left and right swapped. It converts between float formats.
 func (c *Commands) CopyMirrored(to, from Source) {
-	c.relayOut(from.Image, from.Layout, read)
-	c.relayOut(to.Image, to.Layout, written)
 	region := vk.ImageBlit{SrcSubresource: from.layer(0, 0), SrcOffsets: from.corners(0), DstSubresource: to.layer(0, 0), DstOffsets: to.corners(0)}
 	region.DstOffsets[0].X, region.DstOffsets[1].X = region.DstOffsets[1].X, 0
-	c.vk.CmdBlitImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterNearest)
+	c.copying(to, from, func() {
+		c.vk.CmdBlitImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region), vk.FilterNearest)
+	})
+}
+
+// copying lays out two images for a copy, and then each as it was. A new one is left to be sampled.
+func (c *Commands) copying(to, from Source, record func()) {
+	c.relayOut(from.Image, from.Layout, read)
+	c.relayOut(to.Image, to.Layout, written)
+	record()
 	c.relayOut(from.Image, read, from.Layout)
-	c.relayOut(to.Image, written, to.Layout)
+	c.relayOut(to.Image, written, cmp.Or(to.Layout, sampled))
 }
 
 func (c *Commands) halveLevel(m *Image, level int) {

@@ -12,35 +12,34 @@ import (
 // NewTexture returns a sampled image that holds levels, largest first, after the next Send.
 // With no levels it has desc.Levels of them, for [Device.WriteTexels] to fill.
 func (d *Device) NewTexture(desc ImageDesc, levels [][]byte) (*Image, error) {
-	desc.Levels, desc.Usage = cmp.Or(len(levels), desc.Levels), desc.Usage|Sampled|CopyTarget
+	desc.Levels = cmp.Or(len(levels), desc.Levels)
 	for level, data := range levels {
 		if want := desc.levelBytes(level); len(data) != want {
 			return nil, fmt.Errorf("%s: level %d has %d bytes, and needs %d", desc.Name, level, len(data), want)
 		}
 	}
-	m, err := d.NewImage(desc, Memory{})
-	if err != nil {
-		return nil, err
-	}
-	err = d.Setup(func(c *Commands) { c.Barriers(Barrier{After: Everything, Image: m, To: Sampled.Layout()}) })
-	for level, data := range levels {
-		err = cmp.Or(err, m.EachStrip(level, data, func(at Texels, strip []byte) error { return d.WriteTexels(m, at, strip) }))
-	}
-	if err != nil {
-		d.Retire(m)
-		return nil, err
-	}
-	return m, nil
+	return d.newTexture(desc, func(m *Image) error {
+		err := d.Setup(func(c *Commands) { c.Barriers(Barrier{After: Everything, Image: m, To: sampled}) })
+		for level, data := range levels {
+			err = cmp.Or(err, m.EachStrip(level, data, func(at Texels, strip []byte) error { return d.WriteTexels(m, at, strip) }))
+		}
+		return err
+	})
 }
 
 // NewFilledTexture returns a sampled image that has one value in every channel, after the next Send.
 func (d *Device) NewFilledTexture(desc ImageDesc, value float32) (*Image, error) {
+	return d.newTexture(desc, func(m *Image) error { return d.Setup(func(c *Commands) { c.ClearFor(m, value, sampled) }) })
+}
+
+// newTexture makes an image to copy to and sample, and retires it again if its first commands cannot be set up.
+func (d *Device) newTexture(desc ImageDesc, setUp func(*Image) error) (*Image, error) {
 	desc.Usage |= Sampled | CopyTarget
 	m, err := d.NewImage(desc, Memory{})
 	if err != nil {
 		return nil, err
 	}
-	if err := d.Setup(func(c *Commands) { c.ClearFor(m, value, Sampled.Layout()) }); err != nil {
+	if err := setUp(m); err != nil {
 		d.Retire(m)
 		return nil, err
 	}

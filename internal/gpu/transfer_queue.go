@@ -28,15 +28,10 @@ type TextureUpload struct {
 
 // NewUpload makes a texture that any queue may sample once all of it is written and sent.
 func (d *Device) NewUpload(desc ImageDesc) (*TextureUpload, error) {
-	m, err := d.NewImage(Uploaded(desc), Memory{})
-	if err != nil {
-		return nil, err
-	}
-	err = d.transfer(func(c *Commands) {
-		c.Barriers(Barrier{After: CopyTarget.Scope(false), Image: m, To: written})
+	m, err := d.newTexture(Uploaded(desc), func(m *Image) error {
+		return d.transfer(func(c *Commands) { c.Barriers(Barrier{After: CopyTarget.Scope(false), Image: m, To: written}) })
 	})
 	if err != nil {
-		d.Retire(m)
 		return nil, err
 	}
 	return &TextureUpload{m, m.Bytes()}, nil
@@ -102,16 +97,4 @@ func (desc ImageDesc) Bytes() (bytes int) {
 		bytes += desc.levelBytes(level)
 	}
 	return bytes
-}
-
-// CopySmaller fills a new image from the smallest levels of a texture, and leaves both to be sampled.
-func (c *Commands) CopySmaller(to, from *Image) {
-	c.relayOut(from, sampled, read)
-	c.relayOut(to, Undefined, written)
-	for level := range to.Levels {
-		region := vk.ImageCopy{SrcSubresource: from.level(level + from.Levels - to.Levels), DstSubresource: to.level(level), Extent: to.extent(level)}
-		c.vk.CmdCopyImage(c.handle, from.handle, read, to.handle, written, 1, vk.Plain(c.scratch(), region))
-	}
-	c.relayOut(from, read, sampled)
-	c.relayOut(to, written, sampled)
 }

@@ -35,7 +35,7 @@ func TestAnUploadedTextureHasEveryLevel(t *testing.T) {
 		}
 		for level := range desc.Levels {
 			smaller := must(d.NewImage(Uploaded(desc.Smaller(level)), Memory{}))(t)
-			succeed(t, d.Setup(func(c *Commands) { c.CopySmaller(smaller, u.Image) }))
+			succeed(t, d.Setup(func(c *Commands) { c.CopyImage(Source{Image: smaller}, Source{u.Image, sampled}) }))
 			if !bytes.Equal(must(d.Read(smaller, sampled))(t), noise(desc.levelBytes(level))) {
 				t.Errorf("with %s, level %d differs", queue, level)
 			}

@@ -220,7 +220,7 @@ func (l *loader) shrink(t *texture, top int, gradually bool) error {
 	unused := l.chainOf(m, t, top)
 	err = l.send(l.device, func(c *gpu.Commands) {
 		if top <= t.Tail() { // Unless it has been pinned meanwhile.
-			c.CopySmaller(m, t.chain.Image)
+			c.CopyImage(gpu.Source{Image: m}, gpu.Source{Image: t.chain.Image, Layout: gpu.Sampled.Layout()})
 			l.streaming.swap(t, unused, top, gradually)
 			unused = nil
 		}
