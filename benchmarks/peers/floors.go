@@ -79,35 +79,15 @@ func measureBandwidth(name string) (_ float64, err error) {
 	defer recorder.Close()
 	fastest := math.Inf(1)
 	for range 8 {
-		ms, err := timeFill(recorder, buffer)
+		times, err := recorder.Time(func(c *gpu.Commands) {
+			c.Timestamp()
+			c.Fill(buffer, 0x12345678)
+			c.Timestamp()
+		})
 		if err != nil {
 			return 0, err
 		}
-		fastest = min(fastest, ms)
+		fastest = min(fastest, times[1])
 	}
 	return float64(bytes) / (fastest / 1000), nil
-}
-
-func timeFill(r *gpu.Recorder, b *gpu.Buffer) (ms float64, err error) {
-	if err := r.Reset(); err != nil {
-		return 0, err
-	}
-	c, err := r.Begin(gpu.Graphics)
-	if err != nil {
-		return 0, err
-	}
-	c.Timestamp()
-	c.Fill(b, 0x12345678)
-	c.Timestamp()
-	if _, err := r.Submit(c, 0); err != nil {
-		return 0, err
-	}
-	if err := r.Wait(); err != nil {
-		return 0, err
-	}
-	times, err := r.Times()
-	if err != nil {
-		return 0, err
-	}
-	return times[1], nil
 }

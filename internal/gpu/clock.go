@@ -49,19 +49,24 @@ func (d *Device) SetClock() error {
 	if err := d.WaitIdle(); err != nil {
 		return err
 	}
-	c, err := r.restart(Graphics)
-	if err != nil {
-		return err
-	}
-	c.Timestamp()
-	if _, err := r.Submit(c, 0); err != nil {
-		return err
-	}
-	if err := r.Wait(); err != nil {
-		return err
-	}
-	if _, err = r.Times(); err == nil {
+	if _, err = r.Time(func(c *Commands) { c.Timestamp() }); err == nil {
 		r.Started()
 	}
 	return err
+}
+
+// Time runs some commands on the graphics queue, waits for them, and returns their [Recorder.Times].
+func (r *Recorder) Time(record func(*Commands)) ([]float64, error) {
+	c, err := r.restart(Graphics)
+	if err != nil {
+		return nil, err
+	}
+	record(c)
+	if _, err := r.Submit(c, 0); err != nil {
+		return nil, err
+	}
+	if err := r.Wait(); err != nil {
+		return nil, err
+	}
+	return r.Times()
 }
