@@ -1,6 +1,8 @@
 package gltf
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -41,79 +43,60 @@ func (r *pointerReader) inMaterial(material ref, path string) (to pointee, err e
 	return to, nil
 }
 
+// factors has the field of scene.Material that each path animates as a whole.
+var factors = map[string]string{
+	inPBR + "baseColorFactor":                                "BaseColor",
+	inGlossiness + "diffuseFactor":                           "BaseColor",
+	inPBR + "metallicFactor":                                 "Metallic",
+	inPBR + "roughnessFactor":                                "Roughness",
+	inGlossiness + "glossinessFactor":                        "Roughness",
+	"alphaCutoff":                                            "AlphaCutoff",
+	"normalTexture/scale":                                    "NormalScale",
+	"occlusionTexture/strength":                              "OcclusionStrength",
+	"extensions/KHR_materials_ior/ior":                       "IOR",
+	inSpecular + "specularFactor":                            "Specular",
+	inSpecular + "specularColorFactor":                       "SpecularColor",
+	inGlossiness + "specularFactor":                          "SpecularColor",
+	inClearCoat + "clearcoatFactor":                          "ClearCoat",
+	inClearCoat + "clearcoatRoughnessFactor":                 "ClearCoatRoughness",
+	inClearCoat + "clearcoatNormalTexture/scale":             "ClearCoatNormalScale",
+	inTransmission + "transmissionFactor":                    "Transmission",
+	inVolume + "thicknessFactor":                             "Thickness",
+	inVolume + "attenuationDistance":                         "AttenuationDistance",
+	inVolume + "attenuationColor":                            "AttenuationColor",
+	inSheen + "sheenColorFactor":                             "SheenColor",
+	inSheen + "sheenRoughnessFactor":                         "SheenRoughness",
+	inAnisotropy + "anisotropyStrength":                      "Anisotropy",
+	inAnisotropy + "anisotropyRotation":                      "AnisotropyRotation",
+	inIridescence + "iridescenceFactor":                      "Iridescence",
+	inIridescence + "iridescenceIor":                         "IridescenceIOR",
+	inIridescence + "iridescenceThicknessMinimum":            "IridescenceThicknessMin",
+	inIridescence + "iridescenceThicknessMaximum":            "IridescenceThicknessMax",
+	inDiffuseTransmission + "diffuseTransmissionFactor":      "DiffuseTransmission",
+	inDiffuseTransmission + "diffuseTransmissionColorFactor": "DiffuseTransmissionColor",
+	"extensions/KHR_materials_dispersion/dispersion":         "Dispersion",
+}
+
 // factorAt returns the zero pointee for a path that it does not know.
-func factorAt(m *scene.Material, source *materialJSON, path string) pointee {
+func factorAt(m *scene.Material, source *materialJSON, path string) (to pointee) {
+	switch field := reflect.ValueOf(m).Elem().FieldByName(factors[path]); field.Kind() {
+	case reflect.Float32:
+		to = whole(factors[path], float32(field.Float()))
+	case reflect.Array:
+		to = whole(factors[path], slices.Clone(field.Slice(0, field.Len()).Interface().([]float32))...)
+	}
 	emissive := source.EmissiveFactor.value.Vec4(or(source.Extensions.Emissive.EmissiveStrength, 1))
 	switch path {
-	case inPBR + "baseColorFactor", inGlossiness + "diffuseFactor":
-		color := m.BaseColor
-		return whole("BaseColor", color[:]...)
-	case inPBR + "metallicFactor":
-		return whole("Metallic", m.Metallic)
-	case inPBR + "roughnessFactor":
-		return whole("Roughness", m.Roughness)
-	case inGlossiness + "glossinessFactor":
-		return whole("Roughness", m.Roughness).converted(conversion{scale: -1, offset: 1})
-	case "alphaCutoff":
-		return whole("AlphaCutoff", m.AlphaCutoff)
 	case "emissiveFactor":
 		return partOf("Emissive", 0, 3, emissive[:]...)
 	case "extensions/KHR_materials_emissive_strength/emissiveStrength":
 		return partOf("Emissive", 3, 1, emissive[:]...)
-	case "normalTexture/scale":
-		return whole("NormalScale", m.NormalScale)
-	case "occlusionTexture/strength":
-		return whole("OcclusionStrength", m.OcclusionStrength)
-	case "extensions/KHR_materials_ior/ior":
-		return whole("IOR", m.IOR)
-	case inSpecular + "specularFactor":
-		return whole("Specular", m.Specular)
-	case inSpecular + "specularColorFactor", inGlossiness + "specularFactor":
-		return whole("SpecularColor", m.SpecularColor.X(), m.SpecularColor.Y(), m.SpecularColor.Z())
-	case inClearCoat + "clearcoatFactor":
-		return whole("ClearCoat", m.ClearCoat)
-	case inClearCoat + "clearcoatRoughnessFactor":
-		return whole("ClearCoatRoughness", m.ClearCoatRoughness)
-	case inClearCoat + "clearcoatNormalTexture/scale":
-		return whole("ClearCoatNormalScale", m.ClearCoatNormalScale)
-	case inTransmission + "transmissionFactor":
-		return whole("Transmission", m.Transmission)
-	case inVolume + "thicknessFactor":
-		return whole("Thickness", m.Thickness)
-	case inVolume + "attenuationDistance":
-		return whole("AttenuationDistance", m.AttenuationDistance)
-	case inVolume + "attenuationColor":
-		return whole("AttenuationColor", m.AttenuationColor.X(), m.AttenuationColor.Y(), m.AttenuationColor.Z())
-	}
-	return lobeFactorAt(m, path)
-}
-
-func lobeFactorAt(m *scene.Material, path string) pointee {
-	switch path {
-	case inSheen + "sheenColorFactor":
-		return whole("SheenColor", m.SheenColor.X(), m.SheenColor.Y(), m.SheenColor.Z())
-	case inSheen + "sheenRoughnessFactor":
-		return whole("SheenRoughness", m.SheenRoughness)
-	case inAnisotropy + "anisotropyStrength":
-		return whole("Anisotropy", m.Anisotropy)
+	case inGlossiness + "glossinessFactor":
+		return to.converted(conversion{scale: -1, offset: 1})
 	case inAnisotropy + "anisotropyRotation":
-		return whole("AnisotropyRotation", m.AnisotropyRotation).converted(toDegrees)
-	case inIridescence + "iridescenceFactor":
-		return whole("Iridescence", m.Iridescence)
-	case inIridescence + "iridescenceIor":
-		return whole("IridescenceIOR", m.IridescenceIOR)
-	case inIridescence + "iridescenceThicknessMinimum":
-		return whole("IridescenceThicknessMin", m.IridescenceThicknessMin)
-	case inIridescence + "iridescenceThicknessMaximum":
-		return whole("IridescenceThicknessMax", m.IridescenceThicknessMax)
-	case inDiffuseTransmission + "diffuseTransmissionFactor":
-		return whole("DiffuseTransmission", m.DiffuseTransmission)
-	case inDiffuseTransmission + "diffuseTransmissionColorFactor":
-		return whole("DiffuseTransmissionColor", m.DiffuseTransmissionColor.X(), m.DiffuseTransmissionColor.Y(), m.DiffuseTransmissionColor.Z())
-	case "extensions/KHR_materials_dispersion/dispersion":
-		return whole("Dispersion", m.Dispersion)
+		return to.converted(toDegrees)
 	}
-	return pointee{}
+	return to
 }
 
 // transformAt returns the zero pointee unless the material has that texture.
@@ -138,51 +121,32 @@ func transformAt(source *materialJSON, texture, part string) pointee {
 
 // mapAt returns the field of scene.Material that a texture fills, and what the file says of it.
 func mapAt(source *materialJSON, path string) (string, *mapJSON) {
-	pbr, extensions := &source.PbrMetallicRoughness, &source.Extensions
-	old := or(extensions.SpecularGlossiness, specularGlossinessJSON{})
-	switch path {
-	case inPBR + "baseColorTexture":
-		return "BaseColorMap", pbr.BaseColorTexture
-	case inPBR + "metallicRoughnessTexture":
-		return "MetallicRoughnessMap", pbr.MetallicRoughnessTexture
-	case "normalTexture":
-		return "NormalMap", source.NormalTexture
-	case "occlusionTexture":
-		return "OcclusionMap", source.OcclusionTexture
-	case "emissiveTexture":
-		return "EmissiveMap", source.EmissiveTexture
-	case inGlossiness + "diffuseTexture":
-		return "BaseColorMap", old.DiffuseTexture
-	case inGlossiness + "specularGlossinessTexture":
-		return "SpecularColorMap", old.SpecularGlossinessTexture
-	case inSpecular + "specularTexture":
-		return "SpecularMap", extensions.Specular.SpecularTexture
-	case inSpecular + "specularColorTexture":
-		return "SpecularColorMap", extensions.Specular.SpecularColorTexture
-	case inClearCoat + "clearcoatTexture":
-		return "ClearCoatMap", extensions.ClearCoat.ClearcoatTexture
-	case inClearCoat + "clearcoatRoughnessTexture":
-		return "ClearCoatRoughnessMap", extensions.ClearCoat.ClearcoatRoughnessTexture
-	case inClearCoat + "clearcoatNormalTexture":
-		return "ClearCoatNormalMap", extensions.ClearCoat.ClearcoatNormalTexture
-	case inTransmission + "transmissionTexture":
-		return "TransmissionMap", extensions.Transmission.TransmissionTexture
-	case inVolume + "thicknessTexture":
-		return "ThicknessMap", or(extensions.Volume, volumeJSON{}).ThicknessTexture
-	case inSheen + "sheenColorTexture":
-		return "SheenColorMap", extensions.Sheen.SheenColorTexture
-	case inSheen + "sheenRoughnessTexture":
-		return "SheenRoughnessMap", extensions.Sheen.SheenRoughnessTexture
-	case inAnisotropy + "anisotropyTexture":
-		return "AnisotropyMap", extensions.Anisotropy.AnisotropyTexture
-	case inIridescence + "iridescenceTexture":
-		return "IridescenceMap", extensions.Iridescence.IridescenceTexture
-	case inIridescence + "iridescenceThicknessTexture":
-		return "IridescenceThicknessMap", extensions.Iridescence.IridescenceThicknessTexture
-	case inDiffuseTransmission + "diffuseTransmissionTexture":
-		return "DiffuseTransmissionMap", extensions.DiffuseTransmission.DiffuseTransmissionTexture
-	case inDiffuseTransmission + "diffuseTransmissionColorTexture":
-		return "DiffuseTransmissionColorMap", extensions.DiffuseTransmission.DiffuseTransmissionColorTexture
+	lit, m, info := *source, new(scene.Material), memberAt(reflect.ValueOf(source), path)
+	lit.Extensions.Unlit = nil
+	for _, b := range readShading(m, &lit) {
+		if !info.IsValid() || b.source != info.Interface() {
+			continue
+		}
+		for field, value := range reflect.ValueOf(m).Elem().Fields() {
+			if field.IsExported() && value.Addr().Interface() == b.target {
+				return field.Name, b.source
+			}
+		}
 	}
 	return "", nil
+}
+
+// memberAt follows a path of JSON names into a struct. It returns the zero Value if there is no such member.
+func memberAt(v reflect.Value, path string) reflect.Value {
+	name, rest, goesOn := strings.Cut(path, "/")
+	if v = reflect.Indirect(v); v.Kind() == reflect.Struct && name != "" {
+		for field, member := range v.Fields() {
+			if field.Tag.Get("json") == name && goesOn {
+				return memberAt(member, rest)
+			} else if field.Tag.Get("json") == name {
+				return member
+			}
+		}
+	}
+	return reflect.Value{}
 }
