@@ -41,16 +41,6 @@ func DecodeSRGB(encoded float64) float64 {
 	return math.Pow((encoded+0.055)/1.055, 2.4)
 }
 
-// matrix holds rows, and acts on column vectors.
-type matrix [3][3]float64
-
-func (m *matrix) times(v [3]float64) (product [3]float64) {
-	for i, row := range m {
-		product[i] = row[0]*v[0] + row[1]*v[1] + row[2]*v[2]
-	}
-	return product
-}
-
 // limit clamps v to 0..top, and takes NaN to 0.
 func limit(v, top float64) float64 {
 	if v > 0 {

@@ -10,8 +10,6 @@ import (
 	"github.com/keel/keel/hdr/internal/exr"
 )
 
-const exrMagic = exr.Magic
-
 // EncodeEXR writes m as an uncompressed OpenEXR image of 32-bit floats, with no loss.
 // It is tagged as linear BT.709.
 func EncodeEXR(w io.Writer, m *Image) error {
@@ -54,7 +52,7 @@ func exrHeader(width, height int) []byte {
 	window := appendWords(nil, 0, 0, uint32(width-1), uint32(height-1))
 	one := appendWords(nil, math.Float32bits(1))
 
-	header := appendWords([]byte(exrMagic), version)
+	header := appendWords([]byte(exr.Magic), version)
 	attribute := func(name, kind string, value []byte) {
 		header = fmt.Appendf(header, "%s\x00%s\x00", name, kind)
 		header = append(appendWords(header, uint32(len(value))), value...)
@@ -72,8 +70,6 @@ func exrHeader(width, height int) []byte {
 }
 
 func appendWords(b []byte, words ...uint32) []byte {
-	for _, word := range words {
-		b = binary.LittleEndian.AppendUint32(b, word)
-	}
+	b, _ = binary.Append(b, binary.LittleEndian, words) // It fails only for a type of no fixed size.
 	return b
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/keel/keel/hdr/internal/exr"
 	"github.com/keel/keel/internal/base/limits"
 	"github.com/keel/keel/internal/test/assettest"
 )
@@ -56,10 +57,10 @@ var goodFiles = map[string]struct {
 }
 
 var badFiles = map[string]string{
-	"":                            "empty",
-	exrMagic + "\x02\x00\x00\x00": "cut off in its header",
-	"\x89PNG\r\n\x1a\n":           "not a Radiance",
-	"#?RGBE\nFORMAT=other\n\n":    `FORMAT is "other"`,
+	"":                             "empty",
+	exr.Magic + "\x02\x00\x00\x00": "cut off in its header",
+	"\x89PNG\r\n\x1a\n":            "not a Radiance",
+	"#?RGBE\nFORMAT=other\n\n":     `FORMAT is "other"`,
 
 	header + "-Y 0 +X 4\n":                         "resolution",
 	header + "-Y -2 +X 4\n":                        "resolution",

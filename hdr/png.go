@@ -20,10 +20,7 @@ func EncodeSRGBPNG(w io.Writer, m *image.RGBA) error {
 	}
 	// For readers that lack the sRGB chunk, PNG prescribes a gamma, and the x and y of white, red,
 	// green and blue, all in units of 0.00001.
-	var primaries []byte
-	for _, v := range []uint32{31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000} {
-		primaries = binary.BigEndian.AppendUint32(primaries, v)
-	}
+	primaries, _ := binary.Append(nil, binary.BigEndian, []uint32{31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000})
 	const perceptualIntent, gamma = 0, 45455
 	tags := appendChunk(nil, "sRGB", []byte{perceptualIntent})
 	tags = appendChunk(tags, "gAMA", binary.BigEndian.AppendUint32(nil, gamma))
@@ -44,10 +41,7 @@ func EncodePQPNG(w io.Writer, m *image.RGBA64, peakNits float64) error {
 	}
 
 	// The x and y of BT.2020's red, green, blue and white, in units of 0.00002.
-	var display []byte
-	for _, v := range []uint16{35400, 14600, 8500, 39850, 6550, 2300, 15635, 16450} {
-		display = binary.BigEndian.AppendUint16(display, v)
-	}
+	display, _ := binary.Append(nil, binary.BigEndian, []uint16{35400, 14600, 8500, 39850, 6550, 2300, 15635, 16450})
 	const blackNits = 0.0001
 	const primariesBT2020, transferPQ, matrixRGB, fullRange = 9, 16, 0, 1
 

@@ -9,10 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/keel/keel/internal/base/limits"
 )
 
-var xyzToBT709 = matrix{{3.240970, -1.537383, -.498611}, {-.969244, 1.875968, .041555}, {.055630, -.203977, 1.056972}}
+var xyzToBT709 = mgl64.Mat3FromRows(mgl64.Vec3{3.240970, -1.537383, -.498611}, mgl64.Vec3{-.969244, 1.875968, .041555}, mgl64.Vec3{.055630, -.203977, 1.056972})
 
 type radianceHeader struct {
 	xyz      bool
@@ -60,7 +62,7 @@ func decodeRadiance(data []byte, pixelLimit int, proceed func(done float64) erro
 			unit := units[p[3]]
 			color := [3]float64{(float64(p[0]) + 0.5) * unit, (float64(p[1]) + 0.5) * unit, (float64(p[2]) + 0.5) * unit}
 			if h.xyz {
-				color = xyzToBT709.times(color)
+				color = xyzToBT709.Mul3x1(color)
 			}
 			out := m.Pix[3*(start+h.along.offset(j, width)):]
 			for c, v := range color {
