@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // MaxParticles is the most that one player holds, and that a renderer draws in a frame.
@@ -111,12 +113,7 @@ func (r Range) check(values ...float32) error {
 }
 
 // clamp takes NaN as 0.
-func (r Range) clamp(v float32) float32 {
-	if v != v {
-		v = 0
-	}
-	return min(max(v, r.Min), r.Max)
-}
+func (r Range) clamp(v float32) float32 { return vecmath.ClampOrZero(v, r.Min, r.Max) }
 
 // hash changes with any of the effect's values, and with the meaning of compiled code.
 func (e *Effect) hash() string {

@@ -1,6 +1,10 @@
 package hdr
 
-import "math"
+import (
+	"math"
+
+	"github.com/keel/keel/internal/base/vecmath"
+)
 
 // The constants of SMPTE ST 2084.
 const (
@@ -15,13 +19,13 @@ const (
 
 // EncodePQ encodes a luminance as an ST 2084 signal from 0 to 1. It clamps nits to 0..10000.
 func EncodePQ(nits float64) float64 {
-	y := math.Pow(limit(nits/pqPeakNits, 1), pqM1)
+	y := math.Pow(vecmath.Clamp(nits/pqPeakNits, 0, 1), pqM1)
 	return math.Pow((pqC1+pqC2*y)/(1+pqC3*y), pqM2)
 }
 
 // DecodePQ is the inverse of [EncodePQ]. It clamps pq to 0..1.
 func DecodePQ(pq float64) float64 {
-	p := math.Pow(limit(pq, 1), 1/pqM2)
+	p := math.Pow(vecmath.Clamp(pq, 0, 1), 1/pqM2)
 	return pqPeakNits * math.Pow(max(p-pqC1, 0)/(pqC2-pqC3*p), 1/pqM1)
 }
 
@@ -39,12 +43,4 @@ func DecodeSRGB(encoded float64) float64 {
 		return encoded / 12.92
 	}
 	return math.Pow((encoded+0.055)/1.055, 2.4)
-}
-
-// limit clamps v to 0..top, and takes NaN to 0.
-func limit(v, top float64) float64 {
-	if v > 0 {
-		return min(v, top)
-	}
-	return 0
 }

@@ -88,7 +88,7 @@ func (l *LUT) Apply(rgb [3]float64) [3]float64 {
 // locate returns, for each channel, the sample below it and how far it is toward the next.
 func (t *Table) locate(rgb [3]float64) (cell [3]int, within [3]float64) {
 	for i, v := range rgb {
-		at := limit((v-float64(t.Min[i]))/float64(t.Max[i]-t.Min[i]), 1) * float64(t.Size-1)
+		at := vecmath.Clamp((v-float64(t.Min[i]))/float64(t.Max[i]-t.Min[i]), 0, 1) * float64(t.Size-1)
 		cell[i] = min(int(at), t.Size-2)
 		within[i] = at - float64(cell[i])
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/limits"
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 var xyzToBT709 = mgl64.Mat3FromRows(mgl64.Vec3{3.240970, -1.537383, -.498611}, mgl64.Vec3{-.969244, 1.875968, .041555}, mgl64.Vec3{.055630, -.203977, 1.056972})
@@ -66,7 +67,7 @@ func decodeRadiance(data []byte, pixelLimit int, proceed func(done float64) erro
 			}
 			out := m.Pix[3*(start+h.along.offset(j, width)):]
 			for c, v := range color {
-				out[c] = float32(limit(v, math.MaxFloat32))
+				out[c] = float32(vecmath.Clamp(v, 0, math.MaxFloat32))
 			}
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // LayerMask has a bit for each of eight layers. Meshes are on some, and cameras and lights select some.
@@ -82,12 +84,12 @@ func (s *Scene) inheritAppearance(i int32) {
 
 // under returns what it comes to under a parent's, whose tint has an alpha of 0 or 1, as the result's has.
 func (a *Appearance) under(parent Appearance) Appearance {
-	if strength := fraction(a.Tint[3]); strength > 0 {
+	if strength := vecmath.Saturate(a.Tint[3]); strength > 0 {
 		if parent.Tint[3] == 0 {
 			parent.Tint = mgl32.Vec4{1, 1, 1, 1}
 		}
 		for c := range 3 {
-			parent.Tint[c] *= 1 - strength + strength*fraction(a.Tint[c])
+			parent.Tint[c] *= 1 - strength + strength*vecmath.Saturate(a.Tint[c])
 		}
 	}
 	if a.Parameters != (mgl32.Vec4{}) {
@@ -96,12 +98,4 @@ func (a *Appearance) under(parent Appearance) Appearance {
 	parent.Material, parent.Outline, parent.Layers = cmp.Or(a.Material, parent.Material), cmp.Or(a.Outline, parent.Outline), cmp.Or(a.Layers, parent.Layers)
 	parent.NoShadow, parent.Unshadowed = parent.NoShadow || a.NoShadow, parent.Unshadowed || a.Unshadowed
 	return parent
-}
-
-// fraction clamps to 0 and 1, and takes NaN to 0.
-func fraction(x float32) float32 {
-	if x > 0 {
-		return min(x, 1)
-	}
-	return 0
 }

@@ -42,6 +42,6 @@ func readLayers(m *scene.Material, source *materialJSON) []binding {
 		return maps
 	}
 	m.Thickness, m.AttenuationDistance = max(volume.ThicknessFactor, 0), max(volume.AttenuationDistance, 0)
-	m.AttenuationColor = saturateColor(volume.AttenuationColor.or(mgl32.Vec3{1, 1, 1}))
+	m.AttenuationColor = vecmath.Saturate3(volume.AttenuationColor.or(mgl32.Vec3{1, 1, 1}))
 	return append(maps, binding{&m.ThicknessMap, volume.ThicknessTexture})
 }

@@ -46,14 +46,14 @@ type dispersionJSON struct {
 func readLobes(m *scene.Material, source *materialJSON) []binding {
 	extensions := &source.Extensions
 	sheen, anisotropy, film, through := &extensions.Sheen, &extensions.Anisotropy, &extensions.Iridescence, &extensions.DiffuseTransmission
-	m.SheenColor, m.SheenRoughness = saturateColor(sheen.SheenColorFactor.value), vecmath.Saturate(sheen.SheenRoughnessFactor)
+	m.SheenColor, m.SheenRoughness = vecmath.Saturate3(sheen.SheenColorFactor.value), vecmath.Saturate(sheen.SheenRoughnessFactor)
 	m.Anisotropy = vecmath.Saturate(anisotropy.AnisotropyStrength)
 	m.AnisotropyRotation = mgl32.Clamp(mgl32.RadToDeg(anisotropy.AnisotropyRotation), -math.MaxFloat32, math.MaxFloat32)
 	m.Iridescence, m.IridescenceIOR = vecmath.Saturate(film.IridescenceFactor), max(or(film.IridescenceIor, m.IridescenceIOR), 1)
 	m.IridescenceThicknessMin = max(or(film.IridescenceThicknessMinimum, m.IridescenceThicknessMin), 0)
 	m.IridescenceThicknessMax = max(or(film.IridescenceThicknessMaximum, m.IridescenceThicknessMax), 0)
 	m.DiffuseTransmission = vecmath.Saturate(through.DiffuseTransmissionFactor)
-	m.DiffuseTransmissionColor = saturateColor(through.DiffuseTransmissionColorFactor.or(m.DiffuseTransmissionColor))
+	m.DiffuseTransmissionColor = vecmath.Saturate3(through.DiffuseTransmissionColorFactor.or(m.DiffuseTransmissionColor))
 	m.Dispersion = max(extensions.Dispersion.Dispersion, 0)
 	return []binding{
 		{&m.SheenColorMap, sheen.SheenColorTexture}, {&m.SheenRoughnessMap, sheen.SheenRoughnessTexture},
@@ -61,8 +61,4 @@ func readLobes(m *scene.Material, source *materialJSON) []binding {
 		{&m.IridescenceMap, film.IridescenceTexture}, {&m.IridescenceThicknessMap, film.IridescenceThicknessTexture},
 		{&m.DiffuseTransmissionMap, through.DiffuseTransmissionTexture}, {&m.DiffuseTransmissionColorMap, through.DiffuseTransmissionColorTexture},
 	}
-}
-
-func saturateColor(c mgl32.Vec3) mgl32.Vec3 {
-	return mgl32.Vec3{vecmath.Saturate(c[0]), vecmath.Saturate(c[1]), vecmath.Saturate(c[2])}
 }

@@ -19,15 +19,26 @@ func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 // Lerp runs from a to b as t runs from 0 to 1.
 func Lerp(a, b, t float32) float32 { return a + (b-a)*t }
 
-// Saturate clamps x to 0..1, and takes NaN to 0.
-func Saturate(x float32) float32 {
-	if x > 1 {
-		return 1
-	} else if x > 0 {
+// Clamp takes NaN to low.
+func Clamp[T float32 | float64](x, low, high T) T {
+	if x > high {
+		return high
+	} else if x > low {
 		return x
 	}
-	return 0
+	return low
 }
+
+// ClampOrZero takes NaN to 0, even if that is out of range.
+func ClampOrZero(x, low, high float32) float32 {
+	if x != x {
+		return 0
+	}
+	return min(max(x, low), high)
+}
+
+// Saturate clamps to 0 and 1, and takes NaN to 0.
+func Saturate(x float32) float32 { return Clamp(x, 0, 1) }
 
 // Smoothstep eases from 0, where x is from, to 1, where x is to. Either may be the greater.
 func Smoothstep(from, to, x float32) float32 {

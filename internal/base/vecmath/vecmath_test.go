@@ -57,3 +57,11 @@ func TestBoxes(t *testing.T) {
 	equal(t, "a zero box, transformed", Transformed(AABB{}, &quarterTurn), AABB{})
 	equal(t, "a box at infinity", Transformed(b, &Rows{{1, 0, 0, Inf}}), AABB{})
 }
+
+func TestClampsTakeNaNToANumber(t *testing.T) {
+	for _, c := range []struct{ x, toLow, toZero float32 }{{nan, 2, 0}, {-Inf, 2, 2}, {2.5, 2.5, 2.5}, {Inf, 3, 3}} {
+		if low, zero := Clamp(c.x, 2, 3), ClampOrZero(c.x, 2, 3); low != c.toLow || zero != c.toZero {
+			t.Errorf("%v became %v and %v, want %v and %v", c.x, low, zero, c.toLow, c.toZero)
+		}
+	}
+}

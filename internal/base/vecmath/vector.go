@@ -9,6 +9,11 @@ import (
 // Lerp3 is [Lerp] for points and colours.
 func Lerp3(a, b mgl32.Vec3, t float32) mgl32.Vec3 { return a.Add(b.Sub(a).Mul(t)) }
 
+// Saturate3 is [Saturate] for each component.
+func Saturate3(v mgl32.Vec3) mgl32.Vec3 {
+	return mgl32.Vec3{Saturate(v[0]), Saturate(v[1]), Saturate(v[2])}
+}
+
 // UnitOr returns v at length 1, or fallback if float32 cannot square its length.
 func UnitOr(v, fallback mgl32.Vec3) mgl32.Vec3 {
 	if length := v.Len(); length > 1e-18 && length < Inf {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -39,36 +40,24 @@ func NeedsLobeShaders(m *scene.Material) bool {
 	return m != nil && (hasLobes(m) || m.Dispersion > 0 && m.Thickness > 0 && transmits(m))
 }
 
-// within clamps, and takes NaN to low.
-func within(x, low, high float32) float32 {
-	if x > low {
-		return min(x, high)
-	}
-	return low
-}
-
-func fractions(c mgl32.Vec3) mgl32.Vec3 {
-	return mgl32.Vec3{within(c[0], 0, 1), within(c[1], 0, 1), within(c[2], 0, 1)}
-}
-
 // A film's limits are those of GBufferG. A thicker one has no colour left.
 const highestFilmIOR, thickestFilm = 5, 4095
 
 // packLobes needs the IOR in place.
 func packLobes(p *spirv.Material, m *scene.Material) {
-	p.Dispersion = (p.IOR - 1) * 0.025 * within(m.Dispersion, 0, 1000)
+	p.Dispersion = (p.IOR - 1) * 0.025 * vecmath.Clamp(m.Dispersion, 0, 1000)
 	if !hasLobes(m) {
 		return
 	}
 	p.Flags |= spirv.MaterialLobes | flagIf(hasSpecularColor(m), spirv.MaterialSpecularColor)
-	p.SheenColor, p.SheenRoughness = fractions(m.SheenColor), within(m.SheenRoughness, 0, 1)
-	p.DiffuseTransmission = fractions(m.DiffuseTransmissionColor).Vec4(within(m.DiffuseTransmission, 0, 1))
+	p.SheenColor, p.SheenRoughness = vecmath.Saturate3(m.SheenColor), vecmath.Saturate(m.SheenRoughness)
+	p.DiffuseTransmission = vecmath.Saturate3(m.DiffuseTransmissionColor).Vec4(vecmath.Saturate(m.DiffuseTransmission))
 	p.Film = mgl32.Vec4{
-		within(m.Iridescence, 0, 1), within(m.IridescenceIOR, 1, highestFilmIOR),
-		within(m.IridescenceThicknessMin, 0, thickestFilm), within(m.IridescenceThicknessMax, 0, thickestFilm),
+		vecmath.Saturate(m.Iridescence), vecmath.Clamp(m.IridescenceIOR, 1, highestFilmIOR),
+		vecmath.Clamp(m.IridescenceThicknessMin, 0, thickestFilm), vecmath.Clamp(m.IridescenceThicknessMax, 0, thickestFilm),
 	}
-	sin, cos := math.Sincos(float64(within(m.AnisotropyRotation, -math.MaxFloat32, math.MaxFloat32)) * math.Pi / 180)
-	p.Anisotropy, p.AnisotropyTurn = within(m.Anisotropy, 0, 1), mgl32.Vec2{float32(cos), float32(sin)}
+	sin, cos := math.Sincos(float64(vecmath.Clamp(m.AnisotropyRotation, -math.MaxFloat32, math.MaxFloat32)) * math.Pi / 180)
+	p.Anisotropy, p.AnisotropyTurn = vecmath.Saturate(m.Anisotropy), mgl32.Vec2{float32(cos), float32(sin)}
 }
 
 // admitLobes readies the scene for the first material that needs their shaders.

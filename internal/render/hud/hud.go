@@ -4,9 +4,10 @@ package hud
 
 import (
 	"image"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // Pass is the GPU time of one pass. Passes whose names agree up to the first hyphen
@@ -124,9 +125,4 @@ func (h *HUD) recent(yield func(int, point) bool) {
 }
 
 // sane turns NaN and negative times into 0, and keeps sums of the rest finite.
-func sane(x float32) float32 {
-	if math.IsNaN(float64(x)) || x <= 0 {
-		return 0
-	}
-	return min(x, 1e9)
-}
+func sane(x float32) float32 { return vecmath.Clamp(x, 0, 1e9) }

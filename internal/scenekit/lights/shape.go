@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
@@ -33,12 +34,7 @@ func shapeOf(l scene.Light) uint32 {
 }
 
 // metres keeps a size from being nothing, or more than a float can square.
-func metres(size float32) float32 {
-	if !(size > 0) {
-		size = 0
-	}
-	return mgl32.Clamp(size, 1e-4, 1e7)
-}
+func metres(size float32) float32 { return vecmath.Clamp(size, 1e-4, 1e7) }
 
 // takeSize follows the light's direction, and its unit vector Across.
 func (l *Light) takeSize(source scene.Light) {

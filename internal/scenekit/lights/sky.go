@@ -26,16 +26,16 @@ func HasSky(e *scene.Environment) bool { return e.Panorama == nil && e.Sky != sc
 func SkyOf(world *scene.Scene) Sky {
 	source := &world.Environment.Sky
 	s := Sky{Sky: atmosphere.Sky{
-		ToSun: mgl32.Vec3{0, 1, 0}, SunRadius: SunRadius, Haze: within(orOne(source.Haze), 0, 30), Clouds: within(source.Clouds, 0, 1),
-		NightGlow: within(orOne(source.NightGlow), 0, 10000), Altitude: within(source.Altitude, 0, 10000),
-		CloudOffset: mgl32.Vec2{within(source.CloudOffset[0], -1e12, 1e12), within(source.CloudOffset[1], -1e12, 1e12)},
+		ToSun: mgl32.Vec3{0, 1, 0}, SunRadius: SunRadius, Haze: vecmath.ClampOrZero(orOne(source.Haze), 0, 30), Clouds: vecmath.Saturate(source.Clouds),
+		NightGlow: vecmath.ClampOrZero(orOne(source.NightGlow), 0, 10000), Altitude: vecmath.ClampOrZero(source.Altitude, 0, 10000),
+		CloudOffset: mgl32.Vec2{vecmath.ClampOrZero(source.CloudOffset[0], -1e12, 1e12), vecmath.ClampOrZero(source.CloudOffset[1], -1e12, 1e12)},
 	}}
 	for c, albedo := range cmp.Or(source.Ground, dullBrown) {
-		s.Ground[c] = within(albedo, 0, 1)
+		s.Ground[c] = vecmath.Saturate(albedo)
 	}
 	if sun := world.Light(source.Sun); sun.Kind == scene.Directional && !world.Inherited(source.Sun).Hidden {
 		if placed, sound := Place(sun, world.World(source.Sun)); sound && vecmath.Finite(placed.Strength()) {
-			s.ToSun, s.SunRadius = placed.Direction.Mul(-1), within(placed.Extent, 1e-5, 0.5)
+			s.ToSun, s.SunRadius = placed.Direction.Mul(-1), vecmath.ClampOrZero(placed.Extent, 1e-5, 0.5)
 			for c, lux := range placed.Color {
 				s.Lux[c] = max(lux, 0)
 			}
@@ -58,14 +58,6 @@ func ThroughAir(world *scene.Scene, id scene.NodeID, light scene.Light) scene.Li
 		light.Intensity = 0
 	}
 	return light
-}
-
-// within clamps x, and takes NaN to 0.
-func within(x, low, high float32) float32 {
-	if x != x {
-		return 0
-	}
-	return min(max(x, low), high)
 }
 
 func orOne(x float32) float32 {

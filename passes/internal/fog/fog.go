@@ -92,23 +92,15 @@ const (
 	farthest   = 1e7
 )
 
-// within clamps x, and takes NaN to 0.
-func within(x, low, high float32) float32 {
-	if x != x {
-		return 0
-	}
-	return min(max(x, low), high)
-}
-
 func fogColor(c mgl32.Vec3) mgl32.Vec3 {
 	c = cmp.Or(c, mgl32.Vec3{1, 1, 1})
-	return mgl32.Vec3{within(c[0], 0, 1), within(c[1], 0, 1), within(c[2], 0, 1)}
+	return vecmath.Saturate3(c)
 }
 
 func airOf(source *scene.Fog) Air {
 	return Air{
-		Color: fogColor(source.Color), Density: within(source.Density, 0, densestFog), Anisotropy: within(source.Anisotropy, -0.95, 0.95),
-		Height: within(source.Height, -farthest, farthest), Falloff: within(source.Falloff, 0, farthest),
+		Color: fogColor(source.Color), Density: vecmath.ClampOrZero(source.Density, 0, densestFog), Anisotropy: vecmath.ClampOrZero(source.Anisotropy, -0.95, 0.95),
+		Height: vecmath.ClampOrZero(source.Height, -farthest, farthest), Falloff: vecmath.ClampOrZero(source.Falloff, 0, farthest),
 	}
 }
 
