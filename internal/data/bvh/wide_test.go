@@ -25,7 +25,7 @@ func TestAWideTreeHoldsEachBoxOnceAndStaysShallow(t *testing.T) {
 			at := mgl32.Vec3{place(i), place(i), place(i)}
 			boxes[i] = vecmath.AABB{Min: at, Max: at.Mul(1.01)}
 		}
-		tree, seen := NewWide(boxes, 4), map[int32]int{}
+		tree, seen := NewWide(boxes, 4, 0), map[int32]int{}
 		var visit func(node int32, depth int, around vecmath.AABB)
 		visit = func(node int32, depth int, around vecmath.AABB) {
 			if uint32(node) < tree.FirstNodes[depth] || uint32(node) >= tree.FirstNodes[depth+1] {

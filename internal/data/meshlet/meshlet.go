@@ -94,7 +94,7 @@ func (h *Hierarchy) IndicesOf(c *Cluster) []uint32 { return h.Indices[c.FirstInd
 
 // Triangles returns how many the mesh has, when an error is allowed everywhere.
 func (h *Hierarchy) Triangles(allowed float32) (count int) {
-	for i := range h.Clusters {
+	for i := 0; i < len(h.Clusters) && allowed < h.Clusters[i].Parent.Error; i++ {
 		if c := &h.Clusters[i]; c.In(allowed) {
 			count += int(c.Triangles)
 		}

@@ -15,3 +15,10 @@ func (n *TreeNode) SetBox(slot int, box vecmath.AABB) {
 		n.Sides[2*axis][slot], n.Sides[2*axis+1][slot] = box.Min[axis], box.Max[axis]+min(max(vecmath.Abs(box.Max[axis])*2e-7, 1e-15), 1e30)
 	}
 }
+
+// Bound sets a box to the triangle's.
+func (t *RayTriangle) Bound(box *vecmath.AABB) {
+	for axis := range 3 {
+		box.Min[axis], box.Max[axis] = min(t.A[axis], t.B[axis], t.C[axis]), max(t.A[axis], t.B[axis], t.C[axis])
+	}
+}

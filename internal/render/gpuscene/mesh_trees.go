@@ -1,15 +1,9 @@
 package gpuscene
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
-	"github.com/keel/keel/internal/data/bvh"
-	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 )
@@ -102,93 +96,4 @@ func (t *meshTree) retire(device *gpu.Device) {
 	if t != nil {
 		device.Retire(t.buffer)
 	}
-}
-
-// restTree is a tree in its rest pose, whose triangles name their submeshes by their places among its parts.
-type restTree struct {
-	*bvh.Wide
-	triangles []spirv.RayTriangle
-}
-
-// placedCluster is a cluster of a tree's part, and the place of its first triangle among all the tree's.
-type placedCluster struct {
-	*meshlet.Cluster
-	part, first int
-}
-
-// triangleGrain is the triangles that are worth a core.
-const triangleGrain = 1 << 15
-
-func (t *restTree) build(parts []treePart) {
-	var clusters []placedCluster
-	size := 0
-	for i, part := range parts {
-		for k := range part.hierarchy.Clusters {
-			if c := &part.hierarchy.Clusters[k]; c.In(part.rayLevels[part.level].error) {
-				clusters, size = append(clusters, placedCluster{c, i, size}), size+int(c.Triangles)
-			}
-		}
-	}
-	boxes, owners := make([]vecmath.AABB, size), make([]int32, size)
-	triangle := func(i int32) spirv.RayTriangle {
-		c := &clusters[owners[i]]
-		return parts[c.part].triangle(c.part, c.FirstIndex+3*(i-int32(c.first)))
-	}
-	parallel.For(len(clusters), triangleGrain/meshlet.MaxTriangles, func(first, end int) {
-		for k := first; k < end; k++ {
-			for i := clusters[k].first; i < clusters[k].first+int(clusters[k].Triangles); i++ {
-				owners[i], boxes[i] = int32(k), vecmath.EmptyAABB
-				corners := triangle(int32(i))
-				boxes[i].AddPoint(corners.A)
-				boxes[i].AddPoint(corners.B)
-				boxes[i].AddPoint(corners.C)
-			}
-		}
-	})
-	t.Wide = bvh.NewWide(boxes, leafTriangles)
-	t.triangles = make([]spirv.RayTriangle, len(t.Order))
-	parallel.For(len(t.Order), triangleGrain, func(first, end int) {
-		for place := first; place < end; place++ {
-			t.triangles[place] = triangle(t.Order[place])
-		}
-	})
-}
-
-// triangle returns the one whose indices begin at some place in the hierarchy, as that of a part with some number.
-func (p *treePart) triangle(number int, at int32) spirv.RayTriangle {
-	var corners [3]mgl32.Vec3
-	for k := range corners {
-		if corners[k] = p.positions[p.hierarchy.Indices[int(at)+k]]; p.toWorld != (vecmath.Rows{}) {
-			local := corners[k].Vec4(1)
-			corners[k] = mgl32.Vec3{p.toWorld[0].Dot(local), p.toWorld[1].Dot(local), p.toWorld[2].Dot(local)}
-		}
-	}
-	return spirv.RayTriangle{A: corners[0], B: corners[1], C: corners[2], Submesh: uint32(number), FirstIndex: p.FirstIndex + uint32(at), Flags: p.flags}
-}
-
-// build sets up its copy to the device too.
-func (t *meshTree) build(device *gpu.Device) (err error) {
-	rest := cmp.Or(t.rest, new(restTree))
-	if rest.Wide == nil {
-		rest.build(t.parts)
-	}
-	triangles, nodes := rest.triangles, gpu.Bytes(rest.Nodes)
-	if t.rest != nil {
-		triangles = slices.Clone(triangles)
-	}
-	for i := range triangles {
-		triangles[i].Submesh = t.parts[triangles[i].Submesh].submesh
-	}
-	t.buffer, err = device.NewBuffer(gpu.BufferDesc{
-		Name: "a tree of triangles", Bytes: len(nodes) + gpu.SizeOf[spirv.RayTriangle](len(triangles)),
-		Usage: gpu.StorageRead | gpu.StorageWrite | gpu.CopyTarget, Shared: true, ByAddress: true,
-	}, gpu.Memory{})
-	if err != nil {
-		return err
-	}
-	t.bounds, t.refit = rest.Bounds, spirv.Refit{
-		Nodes: t.buffer.Address, Triangles: t.buffer.Address.Plus(uint64(len(nodes))), TriangleCount: uint32(len(triangles)), Depths: uint32(len(rest.FirstNodes) - 1),
-	}
-	copy(t.refit.FirstNodes[:], rest.FirstNodes)
-	return cmp.Or(device.Write(t.buffer, 0, nodes), device.Write(t.buffer, len(nodes), gpu.Bytes(triangles)))
 }

@@ -90,7 +90,7 @@ func (e *exactCells) has(p *mgl32.Vec3) bool {
 // still do, whatever their grids and transforms.
 func (g *positionGrid) snap(positions []mgl32.Vec3, h *meshlet.Hierarchy, box scene.Box) (snapped []bool) {
 	exact := exactCells{g, make([]atomic.Uint32, len(positions)/4+1)}
-	parallel.For(len(h.Clusters), triangleGrain/meshlet.MaxTriangles, func(first, end int) {
+	parallel.For(len(h.Clusters), clusterGrain, func(first, end int) {
 		for i := first; i < end; i++ {
 			root := h.Clusters[i].Parent.Error == meshlet.NoParent
 			for t := h.IndicesOf(&h.Clusters[i]); len(t) >= 3; t = t[3:] {

@@ -142,7 +142,7 @@ func (b *treeBuild) run(device *gpu.Device) error {
 		}
 	}
 	if b.group != nil {
-		b.group.tree = bvh.NewWide(b.group.boxes, 1)
+		b.group.tree = bvh.NewWide(b.group.boxes, 1, 0)
 	}
 	return nil
 }
