@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // accessor is an array whose every byte is known to exist, so that reading it cannot fail.
@@ -107,6 +108,18 @@ func (a *accessor) stored() iter.Seq2[int, []byte] {
 	}
 }
 
+// copyOf returns the window in one copy, if its bytes are those of a list of T, whose components are of some type.
+// Every machine that Keel runs on is little-endian.
+func copyOf[T any](a *accessor, component integer) (values []T, ok bool) {
+	size := int(unsafe.Sizeof(*new(T)))
+	if a.component != component || a.normalized || a.size() != size || a.stride != size || a.data == nil || len(a.replaced) > 0 {
+		return nil, false
+	}
+	values = make([]T, a.window.count)
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), size*len(values)), a.data[a.window.first*size:])
+	return values, true
+}
+
 // floats returns the components of each element in turn.
 func (a *accessor) floats() []float32 {
 	width := a.components()
@@ -122,6 +135,9 @@ func (a *accessor) indices() ([]uint32, error) {
 	if !a.unsigned() {
 		return nil, errors.New("they are not unsigned integers")
 	}
+	if values, ok := copyOf[uint32](a, unsignedInt); ok {
+		return values, nil
+	}
 	values := make([]uint32, a.window.count)
 	for i, data := range a.stored() {
 		values[i] = a.uint(data)
@@ -134,6 +150,9 @@ func (a *accessor) indices() ([]uint32, error) {
 func vectors[V vector](a *accessor) []V {
 	if a == nil {
 		return nil
+	}
+	if values, ok := copyOf[V](a, float); ok {
+		return values
 	}
 	values := make([]V, a.window.count)
 	var element [16]float32

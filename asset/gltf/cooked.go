@@ -10,8 +10,8 @@ import (
 
 	"github.com/keel/keel/asset/internal/clusterfile"
 	"github.com/keel/keel/asset/internal/texture"
+	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/base/inputfile"
-	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/scene"
 )
 
@@ -49,13 +49,14 @@ func (l *loader) readClusters() error {
 	if !inputfile.Exists(l.folder.fsys, filepath.Join(l.folder.path, name)) {
 		return nil
 	}
-	var library *meshlet.Library
 	file, err := l.folder.read(url.PathEscape(name))
-	if err == nil {
-		library, err = clusterfile.Decode(oneLine(name), file)
-	}
 	if err != nil {
+		return located(oneLine(name), err)
+	}
+	library, err := clusterfile.Decode(oneLine(name), file)
+	if errors.Is(err, stream.ErrVersion) {
 		l.warn("its levels of detail are built anew: %v", err)
+		return nil
 	}
 	for _, m := range l.meshes {
 		m.Clusters = (*scene.Clusters)(library)
@@ -63,5 +64,5 @@ func (l *loader) readClusters() error {
 			v.Mesh.Clusters = m.Clusters
 		}
 	}
-	return nil
+	return err
 }

@@ -97,13 +97,16 @@ func (r *geometryReader) readIndices() error {
 	if (mode == modeTriangles || mode == modeLines) && len(r.Indices) < len(indices) {
 		r.note("dropped an incomplete triangle or line")
 	}
-	first, last := slices.Min(r.Indices), slices.Max(r.Indices)
+	first, last := r.Indices[0], r.Indices[0]
+	for _, index := range r.Indices {
+		first, last = min(first, index), max(last, index)
+	}
 	if int64(last) >= int64(r.vertices) {
 		return fmt.Errorf("index %d is past its %d vertices", last, r.vertices)
 	}
 	// Exporters may put a whole model in one set of accessors, of which each primitive uses a run.
 	r.window = span{int(first), int(last-first) + 1}
-	for i := range r.Indices {
+	for i := 0; first > 0 && i < len(r.Indices); i++ {
 		r.Indices[i] -= first
 	}
 	return nil

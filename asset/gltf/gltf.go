@@ -150,7 +150,7 @@ func (l *loader) load(data []byte) error {
 	}
 	for _, step := range [...]func() error{
 		l.planDraco, l.linkNodes, l.chooseScene, l.linkLevels, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
-		l.placeScene, l.bindSkins, l.readAnimations, l.runJobs, l.finishMeshes, l.readClusters, l.setRanges,
+		l.placeScene, l.bindSkins, l.readAnimations, l.readClusters, l.runJobs, l.finishMeshes, l.setRanges,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {
 			return err

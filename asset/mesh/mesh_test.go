@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"encoding/binary"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/keel/keel/asset/cook"
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/asset/stream"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/scenekit/clusters"
 )
@@ -53,6 +55,10 @@ func TestACookedModelHasItsClustersUntilItChanges(t *testing.T) {
 	expect("as it was cooked", true, "")
 	write("out/meshes/boat/data/corners.bin", corners(2))
 	expect("with other vertices", false, "")
+	write("out/meshes/boat/sail.gltf.clusters", stream.Format{Kind: "clusters", Version: 1}.Encode(nil))
+	expect("of another version", false, "sail.gltf.clusters: the file is of another version")
 	write("out/meshes/boat/sail.gltf.clusters", []byte("KEELCOOK"))
-	expect("cut short", false, "sail.gltf.clusters: the file is cut short")
+	if _, err := gltf.Load(filepath.Join(folder, "out/meshes/boat/sail.gltf")); !errors.Is(err, stream.ErrCutShort) || !strings.Contains(err.Error(), "sail.gltf.clusters") {
+		t.Errorf("a file that is cut short gives %v", err)
+	}
 }

@@ -105,6 +105,8 @@ func (f *renderFlags) render(args []string) (err error) {
 		}
 		defer out.close()
 	}
+	renderer := startRenderer(config)
+	defer renderer.abandon()
 	loaded, err := f.scene.load(args)
 	if err != nil {
 		return err
@@ -131,7 +133,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	if err := f.checkOutputs(outputs, loaded.World.Files...); err != nil {
 		return err
 	}
-	r, err := engine.New(config)
+	r, err := renderer.wait()
 	if err != nil {
 		return err
 	}

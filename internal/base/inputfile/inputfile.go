@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/keel/keel/internal/base/limits"
 )
 
@@ -86,7 +88,8 @@ func ReadFS(ctx context.Context, fsys fs.FS, path string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := CheckFS(fsys, path); err != nil {
+	info, err := CheckFS(fsys, path)
+	if err != nil {
 		return nil, err
 	}
 	file, err := Open(fsys, path)
@@ -94,7 +97,34 @@ func ReadFS(ctx context.Context, fsys fs.FS, path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	if own, ok := file.(*os.File); ok && info.Size() > 4*pieceBytes {
+		return readInPieces(ctx, own, info.Size())
+	}
 	return Slurp(file, Interruptible(ctx, file), limits.FileBytes)
+}
+
+const pieceBytes = 4 << 20
+
+// readInPieces uses several cores, since one cannot fill new memory as fast as a disk's cache gives it.
+func readInPieces(ctx context.Context, file *os.File, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	var group errgroup.Group
+	group.SetLimit(max(Workers(0)/2, 1))
+	for at := int64(0); at < size; at += pieceBytes {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			_, err := file.ReadAt(data[at:min(at+pieceBytes, size)], at)
+			return err
+		})
+	}
+	if err := group.Wait(); errors.Is(err, io.EOF) {
+		return nil, errors.New("it grew shorter while it was read")
+	} else if err != nil {
+		return nil, Cause(err)
+	}
+	return data, nil
 }
 
 // Slurp returns all that r reads from a file, which may be a pipe, unless that is over limit bytes.

@@ -2,16 +2,20 @@ package meshlet
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"unsafe"
+
+	"github.com/keel/keel/internal/base/parallel"
 )
 
 // Version rises whenever an encoded Library changes its layout, or Build its results.
-const Version = 1
+const Version = 2
 
 // Library is hierarchies that were built ahead of time, by a checksum of what they were built from. Nil is empty.
 type Library struct{ byKey map[uint64]*Hierarchy }
@@ -23,15 +27,20 @@ func bytesOf[T any](s []T) []byte {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+// keyOf joins two checksums of each list, which cores take in turn.
 func keyOf(m Mesh, o Options) uint64 {
-	var a, b uint32
-	for _, data := range [...][]byte{
-		bytesOf([]bool{o.Simplify, o.Rigid, o.Foliage}), bytesOf(m.Indices), bytesOf(m.Positions), bytesOf(m.Normals),
-		bytesOf(m.UV[0]), bytesOf(m.UV[1]), bytesOf(m.Colors), bytesOf(m.Tangents),
-	} {
-		a, b = crc32.Update(a+uint32(len(data)), castagnoli, data), crc32.Update(b, crc32.IEEETable, data)
+	lists := [...][]byte{
+		bytesOf(m.Indices), bytesOf(m.Positions), bytesOf(m.Normals), bytesOf(m.UV[0]), bytesOf(m.UV[1]), bytesOf(m.Colors), bytesOf(m.Tangents),
+		bytesOf([]bool{o.Simplify, o.Rigid, o.Foliage}),
 	}
-	return uint64(a)<<32 | uint64(b)
+	sums := make([]uint32, 2*len(lists))
+	parallel.For(len(sums), 1+len(sums)*sharedTriangles/max(len(m.Indices), 1), func(first, end int) {
+		for i := first; i < end; i++ {
+			sums[i] = crc32.Update(uint32(len(lists[i/2])), [...]*crc32.Table{castagnoli, crc32.IEEETable}[i%2], lists[i/2])
+		}
+	})
+	hash := sha256.Sum256(bytesOf(sums))
+	return binary.LittleEndian.Uint64(hash[:])
 }
 
 // Add builds a mesh's hierarchy, unless it has that already.
@@ -50,11 +59,22 @@ func (l *Library) Find(m Mesh, o Options) *Hierarchy {
 		return nil
 	}
 	h := l.byKey[keyOf(m, o)]
-	if h == nil || len(m.Indices) == 0 || 3*h.Triangles(0) != len(m.Indices) || !o.Rigid && len(h.Added) > 0 || int(slices.Max(h.Indices)) >= len(m.Positions)+len(h.Added) ||
-		int(slices.Max(h.Indices[:len(m.Indices)])) >= len(m.Positions) || slices.ContainsFunc(h.Added, func(v Vertex) bool { return int(v.Source) >= len(m.Positions) }) {
+	if h == nil || len(m.Indices) == 0 || 3*h.Triangles(0) != len(m.Indices) || !o.Rigid && len(h.Added) > 0 ||
+		!allBelow(h.Indices[:len(m.Indices)], len(m.Positions)) || !allBelow(h.Indices[len(m.Indices):], len(m.Positions)+len(h.Added)) ||
+		slices.ContainsFunc(h.Added, func(v Vertex) bool { return int(v.Source) >= len(m.Positions) }) {
 		return nil
 	}
 	return h
+}
+
+func allBelow(indices []uint32, limit int) bool {
+	var past atomic.Bool
+	parallel.For(len(indices), 1<<18, func(first, end int) {
+		if int(slices.Max(indices[first:end])) >= limit {
+			past.Store(true)
+		}
+	})
+	return !past.Load()
 }
 
 // entry comes before a hierarchy's clusters, indices and vertices.
@@ -73,9 +93,12 @@ func (l *Library) Encode() []byte {
 
 var errMalformed = errors.New("its clusters are malformed")
 
-// DecodeLibrary takes data from anywhere.
+// DecodeLibrary takes data from anywhere, and keeps it.
 func DecodeLibrary(data []byte) (*Library, error) {
 	l := &Library{map[uint64]*Hierarchy{}}
+	if uintptr(unsafe.Pointer(unsafe.SliceData(data)))%unsafe.Alignof(Cluster{}) != 0 {
+		data = slices.Clone(data)
+	}
 	for len(data) > 0 {
 		var head entry
 		size, err := binary.Decode(data, binary.LittleEndian, &head)
@@ -97,9 +120,9 @@ func take[T any](data *[]byte, into *[]T, count uint64) bool {
 		return false
 	}
 	if count > 0 {
-		*into = make([]T, count)
+		*into = unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*data))), count)
 	}
-	*data = (*data)[copy(bytesOf(*into), *data):]
+	*data = (*data)[len(bytesOf(*into)):]
 	return true
 }
 
