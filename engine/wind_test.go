@@ -133,6 +133,20 @@ func thicket(others int) *scene.Scene {
 	return world
 }
 
+// It comes before the other tests of crowds, which compile the same variants.
+func TestAPreloadedCrowdCompilesNothingInTheWind(t *testing.T) {
+	slow.Test(t)
+	s := shot{world: thicket(8), camera: fromFront, settings: plain("geometry=raster shadow-size=1024")}
+	s.play(t)
+	s.world = thicket(2000)
+	defer must(shared.Preload(t.Context(), s.world, PreloadOptions{})).Release()
+	before := len(shared.device.Pipelines())
+	s.world.Wind.Velocity = vec3{8, 0, 0}
+	if s.play(t); len(shared.device.Pipelines()) != before || !shared.passes.Scene.Sway.HasCrowds {
+		t.Errorf("its first frame made %d pipelines", len(shared.device.Pipelines())-before)
+	}
+}
+
 func TestACrowdSwaysAsOneDoesAndIsNotCopied(t *testing.T) {
 	slow.Test(t)
 	for _, changes := range []string{"geometry=raster", "geometry=compute", "geometry=compute traced-shadows=on"} {

@@ -3,11 +3,13 @@ package passes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
+	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/passes/internal/probe"
 )
 
@@ -28,7 +30,7 @@ func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
 		plan := r.prepared.Load()
 		if prepared = plan != nil && plan.Shape == shape && r.prepared.CompareAndSwap(plan, nil); prepared {
 			plan.Runner.MoveTo(r.Device)
-		} else if plan, err = r.build(context.Background(), r.Device, config); err != nil {
+		} else if plan, err = r.build(context.Background(), r.Device, config, r.Scene.MakeRoomForTargets); err != nil {
 			return false, err
 		}
 		if err := r.replacePlan(plan, prepared); err != nil {
@@ -72,20 +74,22 @@ func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error)
 	if plan := r.prepared.Load(); shape == *r.shape.Load() || plan != nil && plan.Shape == shape {
 		return nil
 	}
-	plan, err := r.build(ctx, device, config)
-	if err == nil {
+	plan, err := r.build(ctx, device, config, func(try func() error) error { return r.Scene.Assets().MakeRoom(device, try) })
+	if errors.Is(err, gpuscene.ErrLeftToFrame) {
+		return nil // Configure will make room.
+	} else if err == nil {
 		r.prepared.Swap(plan).Free()
 	}
 	return err
 }
 
 // build makes a plan, and every pipeline that drawing it could come to need.
-func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config) (*frame.Plan, error) {
+func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config, makeRoom func(try func() error) error) (*frame.Plan, error) {
 	plan, forProbes := r.Declare(device, config, declare), []*frame.Plan(nil)
 	if !config.Reference && !config.Settings.GI {
 		forProbes = append(forProbes, r.Fork().Declare(device, probe.Config(&config.Settings), declare))
 	}
-	if err := r.Scene.Assets().MakeRoom(device, func() error { return plan.Build(ctx, device, forProbes...) }); err != nil {
+	if err := makeRoom(func() error { return plan.Build(ctx, device, forProbes...) }); err != nil {
 		return nil, err
 	}
 	if err := plan.Materials.Compile(ctx, device, r.expected.keys()...); err != nil {

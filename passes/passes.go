@@ -74,9 +74,11 @@ func (r *Renderer) Runner() *graph.Runner {
 	return r.plan.Runner
 }
 
+const coarsened = "the device is short of memory, so the largest meshes lack their finest levels of detail"
+
 // Draw submits a frame.
 func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
-	if err := r.Scene.Assets().MakeRoom(r.Device, func() error {
+	if err := r.Scene.MakeRoom(func() error {
 		err := r.draw(in)
 		if err != nil {
 			_ = r.Scene.Send() // The first failure is the one to report.
@@ -118,6 +120,9 @@ func (r *Renderer) draw(in *frame.Input) error {
 	probe.Finish(r.Context, in.Source, declare)
 	for stale := range r.Scene.StaleBakes {
 		r.Warn(stale)
+	}
+	if r.Scene.Coarsened() {
+		r.Warn(coarsened)
 	}
 	r.Scene.Drawn()
 	return nil

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"unsafe"
@@ -25,6 +26,13 @@ func (d *Device) LimitMemory(bytes uint64) {
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	d.memoryLimit = bytes
+}
+
+// Capacity returns the bytes of the device's own memory, or its limit. Other programs do not change it.
+func (d *Device) Capacity() uint64 {
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	return min(d.MemoryBytes, cmp.Or(d.memoryLimit, d.MemoryBytes))
 }
 
 // MemoryBudget returns how much of the device's own memory its resources may take, and how much

@@ -62,7 +62,7 @@ func Build(m Mesh, o Options) *Hierarchy {
 			}
 		}
 	}
-	return b.assemble(all)
+	return assemble(all, len(m.Indices), b.added)
 }
 
 func trianglesIn(clusters []*draft) (count int) {
@@ -179,10 +179,10 @@ func (b *builder) source(vertex uint32) uint32 {
 	return b.added[int(vertex)-b.own].Source
 }
 
-func (b *builder) assemble(all []*draft) *Hierarchy {
+func assemble(all []*draft, finestIndices int, added []Vertex) *Hierarchy {
 	slices.SortStableFunc(all, func(a, b *draft) int { return cmp.Compare(b.Parent.Error, a.Parent.Error) })
-	h := &Hierarchy{Indices: make([]uint32, 3*trianglesIn(all)), Clusters: make([]Cluster, len(all)), Added: b.added}
-	finest, coarser := int32(0), int32(len(b.Indices))
+	h := &Hierarchy{Indices: make([]uint32, 3*trianglesIn(all)), Clusters: make([]Cluster, len(all)), Added: added}
+	finest, coarser := int32(0), int32(finestIndices)
 	for _, c := range all {
 		next := &coarser
 		if c.Own.Error == 0 {

@@ -27,8 +27,8 @@ func bytesOf[T any](s []T) []byte {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// keyOf joins two checksums of each list, which cores take in turn.
-func keyOf(m Mesh, o Options) uint64 {
+// KeyOf returns a checksum of what a hierarchy is built from, but for the neighbours.
+func KeyOf(m Mesh, o Options) uint64 {
 	lists := [...][]byte{
 		bytesOf(m.Indices), bytesOf(m.Positions), bytesOf(m.Normals), bytesOf(m.UV[0]), bytesOf(m.UV[1]), bytesOf(m.Colors), bytesOf(m.Tangents),
 		bytesOf([]bool{o.Simplify, o.Rigid, o.Foliage}),
@@ -48,7 +48,7 @@ func (l *Library) Add(m Mesh, o Options) {
 	if l.byKey == nil {
 		l.byKey = map[uint64]*Hierarchy{}
 	}
-	if key := keyOf(m, o); l.byKey[key] == nil {
+	if key := KeyOf(m, o); l.byKey[key] == nil {
 		l.byKey[key] = Build(m, o)
 	}
 }
@@ -58,7 +58,7 @@ func (l *Library) Find(m Mesh, o Options) *Hierarchy {
 	if l == nil {
 		return nil
 	}
-	h := l.byKey[keyOf(m, o)]
+	h := l.byKey[KeyOf(m, o)]
 	if h == nil || len(m.Indices) == 0 || 3*h.Triangles(0) != len(m.Indices) || !o.Rigid && len(h.Added) > 0 ||
 		!allBelow(h.Indices[:len(m.Indices)], len(m.Positions)) || !allBelow(h.Indices[len(m.Indices):], len(m.Positions)+len(h.Added)) ||
 		slices.ContainsFunc(h.Added, func(v Vertex) bool { return int(v.Source) >= len(m.Positions) }) {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
@@ -31,8 +32,9 @@ type Assets struct {
 	// A unit of topology is one cluster, or as many indices as fit in its place. The others count words.
 	positions, attributes, topology, rigs pool
 
-	streaming streaming
-	decoding  *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
+	meshBudget meshBudget
+	streaming  streaming
+	decoding   *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
 
 	users    int
 	scenes   []*Scene
@@ -140,6 +142,10 @@ func (a *Assets) discard(images ...*gpu.Image) {
 func (a *Assets) release(p asset) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.releaseLocked(p)
+}
+
+func (a *Assets) releaseLocked(p asset) {
 	count := p.counted()
 	if count.references--; count.references > 0 || a.byKey == nil {
 		return
@@ -162,6 +168,8 @@ func unlist[K, P comparable](lists map[K][]P, key K, p P) {
 type References struct {
 	assets *Assets
 	byKey  map[assetKey]asset
+	// hierarchies saves building again those of the primitives that there was no room for.
+	hierarchies map[*meshlet.Hierarchy]bool
 }
 
 // Release lets go of them. A second call does nothing, and so does one on nil.
@@ -169,10 +177,13 @@ func (refs *References) Release() {
 	if refs == nil {
 		return
 	}
+	refs.assets.mu.Lock()
+	delete(refs.assets.meshBudget.preloaded, refs)
+	refs.assets.mu.Unlock()
 	for _, p := range refs.byKey {
 		refs.assets.release(p)
 	}
-	refs.byKey = nil
+	refs.byKey, refs.hierarchies = nil, nil
 }
 
 // take returns one of the referenced assets, which the caller must release.

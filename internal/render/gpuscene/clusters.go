@@ -3,7 +3,6 @@ package gpuscene
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -83,14 +82,11 @@ type rayLevel struct {
 
 // rayLevelsOf makes each half as large as the last. A large mesh takes longer steps, so that its last level is small too.
 func rayLevelsOf(h *meshlet.Hierarchy) []rayLevel {
-	levels, children := []rayLevel{{0, h.Triangles(0)}}, h.Clusters[h.Roots():]
+	levels, coarsest := []rayLevel{{0, h.Triangles(0)}}, h.ErrorWithin(0)
 	share := min(max(math.Pow(2*meshlet.MaxTriangles/float64(levels[0].triangles), 1.0/(maxRayLevels-1)), 0.25), 0.5)
-	for len(levels) < maxRayLevels && len(children) > 0 {
-		most := int(share * float64(levels[len(levels)-1].triangles))
-		tooFine := sort.Search(len(children), func(i int) bool { return h.Triangles(children[i].Parent.Error) > most })
-		allowed := children[max(tooFine-1, 0)].Parent.Error
-		levels = append(levels, rayLevel{allowed, h.Triangles(allowed)})
-		children = children[:sort.Search(len(children), func(i int) bool { return children[i].Parent.Error <= allowed })]
+	for last := levels[0]; len(levels) < maxRayLevels && last.error < coarsest; levels = append(levels, last) {
+		last.error = h.ErrorWithin(int(share * float64(last.triangles)))
+		last.triangles = h.Triangles(last.error)
 	}
 	return levels
 }

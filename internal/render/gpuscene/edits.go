@@ -210,7 +210,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	p.editing.Lock()
 	defer p.editing.Unlock()
 	was := p.shape
-	if checksumOf(&source) != p.checksum || len(source.Positions) != len(was.positions)-len(was.hierarchy.Added) || rig.sets != was.sets || rig.morphs != was.morphs ||
+	if was.coarsened || checksumOf(&source) != p.checksum || len(source.Positions) != len(was.positions)-len(was.hierarchy.Added) || rig.sets != was.sets || rig.morphs != was.morphs ||
 		rig.morphsSurface != was.morphsSurface || was.unlit != (len(source.Normals) == 0) || was.sweep != nil || rig.sweep != nil {
 		return false, nil
 	}
@@ -224,7 +224,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	}
 	now.influences, now.offsets = was.influences, was.offsets
 	l.mu.Lock()
-	p.shape = now
+	p.shape, p.levels = now, nil
 	l.mu.Unlock()
 	return true, p.fill(l, &source, now, new(positionGrid), rigData)
 }

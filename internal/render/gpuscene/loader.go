@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -39,6 +40,15 @@ type loader struct {
 	device  *gpu.Device
 	pending []write
 	unsent  int
+	// hierarchies keeps those that it has built, for a load that has to be tried again.
+	hierarchies map[*meshlet.Hierarchy]bool
+}
+
+// keep does nothing with nil.
+func (l *loader) keep(h *meshlet.Hierarchy) {
+	if h != nil {
+		put(&l.hierarchies, h, true)
+	}
 }
 
 // write is data on its way into a pool.
@@ -53,7 +63,7 @@ const pieceBytes = 512 << 10
 
 // load returns references to what is requested, and makes what the assets lack.
 func (l *loader) load(ctx context.Context, wanted requests) (*References, error) {
-	refs := &References{l.Assets, map[assetKey]asset{}}
+	refs := &References{assets: l.Assets, byKey: map[assetKey]asset{}}
 	missing := l.referencePresent(refs, wanted.order)
 	if len(missing) == 0 {
 		return refs, nil

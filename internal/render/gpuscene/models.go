@@ -80,7 +80,7 @@ func (p *submesh) packed() spirv.Submesh {
 // requestModel adds what a mesh needs that the scene lacks.
 func (sc *Scene) requestModel(wanted *requests, key modelKey) {
 	for i := range key.source.Primitives {
-		wanted.addPrimitive(key.source, i, sc.requestMaterial(wanted, key.materialOf(i)))
+		wanted.addPrimitive(key.source, i, sc.requestMaterial(wanted, key.materialOf(i)), sc.mostTriangles)
 	}
 }
 
@@ -88,10 +88,10 @@ func (sc *Scene) referenceOriginals(mesh *scene.Mesh) *References {
 	var wanted requests
 	for i := range mesh.Primitives {
 		material := materialOf(&mesh.Primitives[i])
-		wanted.addPrimitive(mesh, i, material)
+		wanted.addPrimitive(mesh, i, material, sc.mostTriangles)
 		wanted.addTextures(material, sc.limits)
 	}
-	refs := &References{sc.assets, map[assetKey]asset{}}
+	refs := &References{assets: sc.assets, byKey: map[assetKey]asset{}}
 	sc.assets.referencePresent(refs, wanted.order)
 	return refs
 }
@@ -107,7 +107,7 @@ func (sc *Scene) addModel(refs *References, key modelKey) error {
 			continue
 		}
 		material, err := sc.acquireMaterial(refs, key.materialOf(i))
-		p := submesh{primitive: take[*primitive](refs, primitiveKey{mesh, i, needsOf(&material.Material)}), material: material}
+		p := submesh{primitive: take[*primitive](refs, primitiveKeyOf(mesh, i, &material.Material, sc.mostTriangles)), material: material}
 		p.index = sc.submeshes.add(spirv.Submesh{})
 		if m.submeshes = append(m.submeshes, p); err != nil {
 			return err
@@ -133,6 +133,7 @@ func (sc *Scene) measure(m *model) {
 		sc.submeshes.set(p.index, p.packed())
 		m.bounds, m.vertices = m.bounds.Union(p.rest), m.vertices+p.vertices
 		m.morphs, m.skinnable = max(m.morphs, int(p.morphs)), m.skinnable || p.sets > 0
+		sc.coarsened = sc.coarsened || p.coarsened
 		m.cached = m.cached || p.sweep != nil
 	}
 }

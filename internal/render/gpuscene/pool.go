@@ -38,10 +38,17 @@ func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
 		}
 		limit := device.MaxBufferBytes() / p.stride
 		if needed > limit {
-			return span{}, fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
-				p.name, needed*p.stride>>20, device.MaxBufferBytes()>>20, device.Name)
+			return span{}, fullPoolError{fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
+				p.name, needed*p.stride>>20, device.MaxBufferBytes()>>20, device.Name)}
 		}
-		if err := a.resize(device, p, size, min(max(needed, size+size/2), limit)); err != nil {
+		roomy := min(max(needed, size+size/2), limit)
+		err := a.resize(device, p, size, roomy)
+		if isShortage(err) && (roomy-needed)*p.stride >= leastSpare {
+			if err = device.WaitIdle(); err == nil { // That frees the buffers that were outgrown before.
+				err = a.resize(device, p, size, needed+leastSpare/2/p.stride)
+			}
+		}
+		if err != nil {
 			return span{}, err
 		}
 	}

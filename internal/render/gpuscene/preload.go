@@ -20,10 +20,11 @@ type Preloading struct {
 	Progress      func(share float64)
 }
 
-// Preload puts on the device all that drawing a scene would.
+// Preload puts on the device all that drawing a scene would. If its meshes fit only once
+// some give up detail, it leaves them to the first frame that has them.
 func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene, how Preloading) (*References, error) {
 	var wanted requests
-	limits := limitsOf(how.Settings, device)
+	limits, mostTriangles := limitsOf(how.Settings, device), a.triangleLimit()
 	meshes, materials := map[modelKey]bool{}, map[*scene.Material]bool{}
 	for id, n := range s.Nodes() {
 		wanted.addPattern(lights.PatternOf(n.Light))
@@ -44,7 +45,7 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 		meshes[key] = true
 		for i := range n.Mesh.Primitives {
 			m := key.materialOf(i)
-			if wanted.addPrimitive(n.Mesh, i, m); !materials[m] {
+			if wanted.addPrimitive(n.Mesh, i, m, mostTriangles); !materials[m] {
 				materials[m] = true
 				if err := wanted.addMaterial(m, limits, device); err != nil {
 					return nil, err
@@ -59,11 +60,22 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 	l := a.background(ctx, device, how)
 	l.limitMiB = int(how.Settings.TextureMemoryMiB)
 	var refs *References
-	err := a.MakeRoom(device, func() (err error) {
+	meshesWait := false
+	err := a.makeRoom(device, func() (err error) {
 		refs, err = l.load(ctx, wanted)
 		return err
+	}, func() int { return a.spareMeshBytes(l.hierarchies) * int(flagIf(!meshesWait, 1)) }, func() error {
+		meshesWait, wanted.order = true, slices.DeleteFunc(wanted.order, func(k assetKey) bool { _, ok := k.(primitiveKey); return ok })
+		return nil
 	})
-	return refs, err
+	if err != nil {
+		return nil, err
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	refs.hierarchies = l.hierarchies
+	put(&a.meshBudget.preloaded, refs, true)
+	return refs, nil
 }
 
 // DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.

@@ -21,6 +21,14 @@ type primitiveKey struct {
 	mesh  *scene.Mesh
 	index int
 	geometryNeeds
+	mostTriangles int // Of its finest level, or 0 if it may have all.
+}
+
+func primitiveKeyOf(mesh *scene.Mesh, i int, m *scene.Material, mostTriangles int) primitiveKey {
+	if len(mesh.Primitives[i].Indices)/3 <= mostTriangles {
+		mostTriangles = 0
+	}
+	return primitiveKey{mesh, i, needsOf(m), mostTriangles}
 }
 
 // geometryNeeds is what a material asks of the triangles that it is on.
@@ -43,8 +51,8 @@ func (n geometryNeeds) suit(m *scene.Material) bool {
 	return wanted == n
 }
 
-func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material) {
-	rs.add(primitiveKey{mesh, i, needsOf(m)}, mesh.Name)
+func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material, mostTriangles int) {
+	rs.add(primitiveKeyOf(mesh, i, m, mostTriangles), mesh.Name)
 }
 
 // primitive is the vertices and triangles of one, in the assets' pools.
@@ -59,6 +67,8 @@ type primitive struct {
 	order []uint32
 	// shape is replaced, under the assets' lock, when the vertices are edited.
 	shape *shape
+	// levels has even those that the shape lacks. It is nil if there is only one, as after an edit. The same lock guards it.
+	levels *meshlet.Hierarchy
 
 	editing  sync.Mutex
 	checksum uint32 // Of the indices, which an edit must leave as they are.
@@ -68,9 +78,10 @@ type primitive struct {
 type shape struct {
 	spirv.Submesh
 	rig
-	topology scene.Topology
-	unlit    bool // It has no normals.
-	vertices int  // On the device.
+	topology  scene.Topology
+	unlit     bool // It has no normals.
+	coarsened bool // It lacks its finest levels.
+	vertices  int  // On the device.
 
 	// Trees are built from these, on any goroutine. They number the vertices as the source does.
 	positions []mgl32.Vec3
@@ -83,6 +94,11 @@ func (s *shape) triangles() int {
 		return 0
 	}
 	return int(s.Indices) / 3
+}
+
+// differsUnder reports whether a new limit on triangles may give it other levels.
+func (s *shape) differsUnder(mostTriangles int) bool {
+	return s.coarsened || mostTriangles != 0 && s.triangles() > mostTriangles && s.Roots < s.Clusters
 }
 
 func (s *shape) setGeometry(h *meshlet.Hierarchy, positions []mgl32.Vec3) {
@@ -131,6 +147,15 @@ func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	h := k.buildHierarchy(&source)
 	rig, rigData := packRig(&source)
 	s := &shape{rig: rig, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{Indices: uint32(len(source.Indices))}}
+	if h.Roots() < len(h.Clusters) {
+		l.turn.Lock()
+		l.keep(h)
+		l.turn.Unlock()
+		if p.levels = h; k.mostTriangles != 0 {
+			h = h.Coarsened(h.ErrorWithin(k.mostTriangles))
+			s.coarsened, s.Indices = h != p.levels, uint32(3*h.Triangles(0))
+		}
+	}
 	s.setGeometry(h, positionsOf(&source, h))
 	o := orderVertices(s, len(rigData) > 0)
 	p.shape, p.order, s.vertices = s, o.order, o.count

@@ -62,6 +62,10 @@ type Scene struct {
 	ahead          atomic.Pointer[retextured]
 	follow         func(first, end int)
 
+	mostTriangles int             // The assets' limit, as of the last Sync.
+	trees         map[*Trees]bool // Those that follow it.
+	kept          []*texture      // While its meshes are loaded again.
+
 	requests  mipRequests
 	mipSerial int // That of the latest image which the requests have room for.
 	// The assets' lock guards these. While it is drawing, the scene reads the images of its revision.
@@ -114,6 +118,7 @@ type contents struct {
 	materialsEdited, ownersGone bool
 
 	models        map[modelKey]*model
+	coarsened     bool // Some model has lacked its finest levels.
 	modelSerial   int
 	unused        []*model
 	outdated      []*model
@@ -177,6 +182,7 @@ func (sc *Scene) Close() {
 	}
 	_ = sc.device.WaitIdle() // A lost device is as good as an idle one here.
 	sc.forget(nil)()
+	sc.releaseKept()
 	sc.ahead.Swap(nil).release()
 	sc.Decals.held.Release()
 	sc.giveBack()
@@ -320,6 +326,9 @@ func (sc *Scene) invalidateAll() {
 
 // Drawn says that the camera's frame has taken in all the changes so far.
 func (sc *Scene) Drawn() {
+	if sc.Replaced || sc.Tick%measureFrames == 0 {
+		sc.reviewTriangleLimit()
+	}
 	sc.Invalidated, sc.Changed, sc.Replaced, sc.Rebased = scene.Box{}, false, false, false
 	sc.altered, sc.materialsEdited, sc.ownersGone = sc.altered[:0], false, false
 	sc.emissionChanged, sc.Retextured, sc.NewTextures = false, false, false

@@ -35,7 +35,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 		}
 	}()
 	sc.followBudget(int(with.TextureMemoryMiB))
-	if err := sc.applyEdits(); err != nil {
+	if err := cmp.Or(sc.followTriangleLimit(), sc.applyEdits()); err != nil {
 		return err
 	}
 	limits, before := limitsOf(with, sc.device), sc.limits

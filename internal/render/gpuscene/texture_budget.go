@@ -1,7 +1,6 @@
 package gpuscene
 
 import (
-	"errors"
 	"math"
 	"math/bits"
 
@@ -20,9 +19,8 @@ type textureBudget struct {
 }
 
 const (
-	measureFrames = 64      // Between two questions to the driver.
-	ceilingFrames = 600     // Before textures may try to grow again.
-	leastSpare    = 1 << 20 // Giving up fewer bytes would hardly free a block of memory.
+	measureFrames = 64  // Between two questions to the driver.
+	ceilingFrames = 600 // Before textures may try to grow again.
 )
 
 // budget returns the bytes that textures may take, given one more limit in MiB, or 0. It needs the assets locked.
@@ -112,24 +110,17 @@ func spareBytes(textures []*residency.Texture) (bytes int) {
 	return bytes
 }
 
-func isShortage(err error) bool {
-	return errors.Is(err, gpu.ErrOutOfMemory) && !errors.Is(err, gpu.ErrDeviceLost)
-}
-
-// MakeRoom calls try until it does not run out of memory. Each time that it does, the textures give
-// up half of theirs, until only their smallest mips are left.
-func (a *Assets) MakeRoom(device *gpu.Device, try func() error) error {
-	err := try()
-	if !isShortage(err) {
-		return err
-	}
-	for isShortage(err) && a.lowerCeiling(1, 2) && a.settle(&loader{Assets: a, device: device}, false) == nil {
-		err = try()
-	}
+func (a *Assets) spareTextureBytes() int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.streaming.ceilingFrames = min(a.streaming.ceilingFrames, 1) // Measuring again will show what is really left.
-	return err
+	return max(spareBytes(a.streaming.states), a.streaming.attemptedSpare)
+}
+
+// endShortage lifts the ceiling. Measuring again will show what is really left.
+func (a *Assets) endShortage() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.streaming.ceilingFrames = min(a.streaming.ceilingFrames, 1)
 }
 
 // lowerCeiling holds the textures to a fraction of what they have, and reports whether they have any to give.

@@ -21,6 +21,7 @@ type Trees struct {
 	// Coarser is how many levels of detail under the finest the meshes are traced, so that their trees fit.
 	Coarser int
 
+	scene   *Scene // The one that they follow.
 	meshes  map[treeOwner]*meshTree
 	scenery *meshTree
 	waiting []int // The instances that have no place yet.
@@ -73,6 +74,9 @@ func (t *Trees) Close(device *gpu.Device) {
 		tree.retire(device)
 	}
 	t.scenery.retire(device)
+	if t.scene != nil {
+		delete(t.scene.trees, t)
+	}
 	*t = Trees{}
 }
 
@@ -96,7 +100,10 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 			t.Forget()
 		}
 	}()
-	t.begin()
+	if t.begin(); t.scene == nil {
+		t.scene = sc
+		put(&sc.trees, t, true)
+	}
 	t.disturbed = t.disturbed || len(sc.altered)+sc.MoveCount()+len(sc.Deformation.due) > 0
 	shift := t.origin.Sub(sc.Origin)
 	shifts, leaps := shift != mgl64.Vec3{}, vecmath.Reach(shift) > 4*vecmath.NearMetres

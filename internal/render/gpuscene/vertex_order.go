@@ -17,25 +17,36 @@ type vertexOrder struct {
 	order, places []uint32
 }
 
-// orderVertices snaps a shape's positions to its grid. Those of a rig keep their values and their order.
+// orderVertices snaps a shape's positions to its grid, and leaves out those of the levels that it lacks.
+// A rig's all stay, with their values and their order.
 func orderVertices(s *shape, rigged bool) vertexOrder {
 	o := vertexOrder{count: len(s.positions), exact: len(s.positions)}
 	if !rigged && s.Roots < s.Clusters {
 		o.grid = gridOver(s.rest)
 	}
-	if o.grid.step == 0 {
+	var snapped, used []bool
+	if o.grid.step != 0 {
+		snapped = o.grid.snap(s.positions, s.hierarchy, s.rest)
+	}
+	if s.coarsened && !rigged {
+		used = make([]bool, o.count)
+		for _, v := range s.hierarchy.Indices {
+			used[v] = true
+		}
+	}
+	if snapped == nil && used == nil {
 		return o
 	}
-	snapped := o.grid.snap(s.positions, s.hierarchy, s.rest)
-	o.order, o.places = make([]uint32, 0, o.count), make([]uint32, o.count)
+	o.order, o.places = make([]uint32, 0, min(o.count, len(s.hierarchy.Indices))), make([]uint32, o.count)
 	for _, onGrid := range [...]bool{false, true} {
 		o.exact = len(o.order)
-		for v := range snapped {
-			if snapped[v] == onGrid {
+		for v := range o.places {
+			if valueOr(snapped, v, false) == onGrid && valueOr(used, v, true) {
 				o.places[v], o.order = uint32(len(o.order)), append(o.order, uint32(v))
 			}
 		}
 	}
+	o.count = len(o.order)
 	return o
 }
 

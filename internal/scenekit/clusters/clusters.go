@@ -3,6 +3,9 @@ package clusters
 
 import (
 	"cmp"
+	"runtime"
+	"sync"
+	"weak"
 
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/scene"
@@ -51,11 +54,31 @@ func (n Needs) Input(mesh *scene.Mesh, index int, p *scene.Primitive) (meshlet.M
 	return meshlet.Mesh{Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, UV: p.UV, Colors: p.Colors, Tangents: p.Tangents}, o
 }
 
-// Of returns the hierarchy that was cooked for that input, or else builds it.
+// built has a weak pointer to each hierarchy, by its builtKey.
+var built sync.Map
+
+type builtKey struct {
+	mesh     weak.Pointer[scene.Mesh]
+	index    int
+	checksum uint64
+}
+
+// Of returns the hierarchy that was cooked for that input, or one that was built for it and that someone
+// still holds, or else builds it.
 func (n Needs) Of(mesh *scene.Mesh, index int, p *scene.Primitive) *meshlet.Hierarchy {
 	m, o := n.Input(mesh, index, p)
 	if h := (*meshlet.Library)(mesh.Clusters).Find(m, o); h != nil {
 		return h
 	}
-	return meshlet.Build(m, o)
+	key := builtKey{weak.Make(mesh), index, meshlet.KeyOf(m, o)}
+	if known, ok := built.Load(key); ok {
+		if h := known.(weak.Pointer[meshlet.Hierarchy]).Value(); h != nil {
+			return h
+		}
+	}
+	h := meshlet.Build(m, o)
+	entry := weak.Make(h)
+	built.Store(key, entry)
+	runtime.AddCleanup(h, func(key builtKey) { built.CompareAndDelete(key, entry) }, key)
+	return h
 }
