@@ -98,7 +98,7 @@ func traitsOf(world *scene.Scene, streamed bool) frame.Traits {
 	for p := range gpuscene.Primitives(world) {
 		lobes = lobes || gpuscene.NeedsLobeShaders(p.Material)
 	}
-	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes, streamed)
+	return frame.TraitsOf(gpuscene.HasBake(world), shaped, lobes, streamed, gpuscene.HasCrowds(world))
 }
 
 func keysIn(world *scene.Scene, streamed bool) ([]frame.MaterialKey, error) {
@@ -113,6 +113,11 @@ func keysIn(world *scene.Scene, streamed bool) ([]frame.MaterialKey, error) {
 				return nil, err
 			}
 			keys[frame.KeyOf(gpuscene.BatchKeyFor(p), traits)] = true
+		}
+	}
+	for key := range keys { // A crowd needs its variants only from the first wind on.
+		if key.Traits &^= frame.Sways; key != (frame.MaterialKey{}) {
+			keys[key] = true
 		}
 	}
 	return slices.Collect(maps.Keys(keys)), nil

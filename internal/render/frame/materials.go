@@ -27,13 +27,14 @@ const (
 )
 
 // TraitsOf returns those that are asked for.
-func TraitsOf(baked, shapedLights, lobes, streamed bool) Traits {
-	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes)) | Streamed*Traits(Bit(streamed))
+func TraitsOf(baked, shapedLights, lobes, streamed, sways bool) Traits {
+	return Baked*Traits(Bit(baked)) | ShapedLights*Traits(Bit(shapedLights)) | Lobes*Traits(Bit(lobes)) | Streamed*Traits(Bit(streamed)) |
+		Sways*Traits(Bit(sways))
 }
 
 func (c *Context) traits() Traits {
 	s := c.Scene
-	return TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams) | Sways*Traits(Bit(s.Sway.HasCrowds))
+	return TraitsOf(c.UsesBake(), s.ShapedLights, s.Lobes, s.Streams, s.Sway.HasCrowds)
 }
 
 // MaterialKey is all that decides which variants of the pipelines a surface needs. Without a

@@ -53,8 +53,26 @@ func (s *Sway) UsualOffset() float32 {
 // A model with more instances, or more vertices in all of them, is a crowd.
 const fewInstances, fewVertices = 1 << 10, 1 << 18
 
-func isNumerous(m *model, instances int) bool {
-	return instances > fewInstances || instances*m.vertices > fewVertices
+func isNumerous(mesh *scene.Mesh, instances int) bool {
+	vertices := 0
+	for i := range mesh.Primitives {
+		vertices += len(mesh.Primitives[i].Positions)
+	}
+	return instances > fewInstances || instances*vertices > fewVertices
+}
+
+// HasCrowds reports whether a scene would have one in a wind.
+func HasCrowds(s *scene.Scene) bool {
+	instances := map[*scene.Mesh]int{}
+	for _, n := range s.Nodes() {
+		instances[n.Mesh]++
+	}
+	for mesh, count := range instances {
+		if mesh != nil && isNumerous(mesh, count) && slices.ContainsFunc(mesh.Primitives, func(p scene.Primitive) bool { return materialOf(&p).Sway.Moves() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // packSway returns zero for one that is still, or no number.
