@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/keel/keel/internal/data/mip"
-	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
@@ -216,9 +215,10 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	}
 	now := &shape{rig: rig, topology: was.topology, unlit: was.unlit, vertices: was.vertices, Submesh: was.Submesh}
 	now.setGeometry(finestOf(was.hierarchy, &source), positionsOf(&source, was.hierarchy))
-	format := withWords(was.Vertices.Format | attributeFormat(&source, true))
-	if format != was.Vertices.Format || int(was.Vertices.Exact) < was.vertices {
-		if now.Vertices, err = p.placeVertices(l, spirv.VertexLayout{Exact: uint32(was.vertices), Format: format}, was.vertices); err != nil {
+	now.Vertices.Format, now.Vertices.Exact, now.Vertices.Step = withWords(was.Vertices.Format|attributeFormat(&source, true)), uint32(was.vertices), 0
+	packed := &packedPrimitive{positions: packPositions(now, p.order, nil), attributes: packAttributes(&source, now, p.order), rig: rigData}
+	if now.Vertices.Format != was.Vertices.Format || now.Vertices.Exact != was.Vertices.Exact {
+		if err := p.placeVertices(l, now, packed); err != nil {
 			return false, err
 		}
 	}
@@ -226,5 +226,5 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	l.mu.Lock()
 	p.shape, p.levels = now, nil
 	l.mu.Unlock()
-	return true, p.fill(l, &source, now, new(positionGrid), rigData)
+	return true, p.fill(l, now, packed)
 }

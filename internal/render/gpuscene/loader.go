@@ -40,6 +40,7 @@ type loader struct {
 	device  *gpu.Device
 	pending []write
 	unsent  int
+	coming  map[*pool]int // The units that are yet to be reserved.
 	// hierarchies keeps those that it has built, for a load that has to be tried again.
 	hierarchies map[*meshlet.Hierarchy]bool
 }
@@ -75,10 +76,7 @@ func (l *loader) load(ctx context.Context, wanted requests) (*References, error)
 	}
 	// The largest go first, so that no core is left with a long one at the end.
 	slices.SortStableFunc(missing, func(a, b assetKey) int { return cmp.Compare(b.work(), a.work()) })
-	total, done := 0, 0
-	for _, k := range missing {
-		total += k.work() + 1
-	}
+	report := l.reporter(missing)
 	made := make([]asset, len(missing))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(l.workers, runtime.GOMAXPROCS(0)))
@@ -87,17 +85,16 @@ func (l *loader) load(ctx context.Context, wanted requests) (*References, error)
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if made[i], err = k.build(l, wanted.names[k]); err != nil || l.progress == nil {
-				return err
+			if made[i], err = k.build(l, wanted.names[k]); err == nil {
+				report(i)
 			}
-			l.turn.Lock()
-			defer l.turn.Unlock()
-			done += k.work() + 1
-			l.progress(float64(done) / float64(total))
-			return nil
+			return err
 		})
 	}
 	err := group.Wait()
+	if err == nil {
+		err = l.place(made, report)
+	}
 	if err == nil {
 		err = l.flush()
 	}
@@ -108,6 +105,22 @@ func (l *loader) load(ctx context.Context, wanted requests) (*References, error)
 		return nil, err
 	}
 	return refs, nil
+}
+
+// reporter returns the function that tells of progress with one of some keys: once it is built, and for a primitive again once it is placed.
+func (l *loader) reporter(keys []assetKey) func(i int) {
+	total, done := 0, 0
+	for _, k := range keys {
+		_, placed := k.(primitiveKey)
+		total += (k.work() + 1) << flagIf(placed, 1)
+	}
+	return func(i int) {
+		l.turn.Lock()
+		defer l.turn.Unlock()
+		if done += keys[i].work() + 1; l.progress != nil {
+			l.progress(float64(done) / float64(total))
+		}
+	}
 }
 
 func (a *Assets) referencePresent(refs *References, wanted []assetKey) (missing []assetKey) {
@@ -155,7 +168,10 @@ func (a *Assets) publish(refs *References, keys []assetKey, made []asset, whole 
 func (l *loader) reserve(p *pool, count int) (span, error) {
 	l.turn.Lock()
 	defer l.turn.Unlock()
-	return l.take(l.device, p, count)
+	if l.coming != nil {
+		l.coming[p] -= count
+	}
+	return l.take(l.device, p, count, l.coming[p])
 }
 
 // write has data copied into a pool, from a unit on. It keeps data until the next flush.

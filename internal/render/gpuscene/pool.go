@@ -26,8 +26,8 @@ type span struct{ first, count int }
 
 func (p *pool) give(s span) { p.Give(s.first, s.count) }
 
-// take finds room in a pool.
-func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
+// take finds room in a pool. If that has to grow, it allows for so many more units.
+func (a *Assets) take(device *gpu.Device, p *pool, count, more int) (span, error) {
 	for {
 		a.mu.Lock()
 		first, ok := p.Take(count)
@@ -41,7 +41,8 @@ func (a *Assets) take(device *gpu.Device, p *pool, count int) (span, error) {
 			return span{}, fullPoolError{fmt.Errorf("%s would take %d MiB, past the %d MiB that %s allows a buffer",
 				p.name, needed*p.stride>>20, device.MaxBufferBytes()>>20, device.Name)}
 		}
-		roomy := min(max(needed, size+size/2), limit)
+		needed += more
+		roomy := min(max(needed+needed/16, size+size/2), limit)
 		err := a.resize(device, p, size, roomy)
 		if isShortage(err) && (roomy-needed)*p.stride >= leastSpare {
 			if err = device.WaitIdle(); err == nil { // That frees the buffers that were outgrown before.

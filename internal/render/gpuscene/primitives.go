@@ -1,7 +1,6 @@
 package gpuscene
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
 	"sync"
@@ -70,6 +69,8 @@ type primitive struct {
 	// levels has even those that the shape lacks. It is nil if there is only one, as after an edit. The same lock guards it.
 	levels *meshlet.Hierarchy
 
+	unplaced *packedPrimitive // While it is being loaded.
+
 	editing  sync.Mutex
 	checksum uint32 // Of the indices, which an edit must leave as they are.
 }
@@ -136,9 +137,8 @@ func checksumOf(p *scene.Primitive) uint32 {
 	return crc32.Update(uint32(p.Topology), crc32.IEEETable, gpu.Bytes(p.Indices))
 }
 
-var clusterBytes = gpu.SizeOf[spirv.Cluster](1)
-
-func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
+// build leaves the primitive for [loader.place].
+func (k primitiveKey) build(l *loader, _ string) (asset, error) {
 	source, err := k.source()
 	if err != nil {
 		return nil, err
@@ -159,38 +159,11 @@ func (k primitiveKey) build(l *loader, _ string) (_ asset, err error) {
 	s.setGeometry(h, positionsOf(&source, h))
 	o := orderVertices(s, len(rigData) > 0)
 	p.shape, p.order, s.vertices = s, o.order, o.count
-	if s.Vertices, err = p.placeVertices(l, o.layout(attributeFormat(&source, k.floatUV)), o.count); err != nil {
-		return p, err
+	s.Vertices = o.layout(attributeFormat(&source, k.floatUV))
+	p.unplaced = &packedPrimitive{
+		positions: packPositions(s, o.order, &o.grid), attributes: packAttributes(&source, s, o.order), indices: o.packIndices(h.Indices), rig: rigData,
 	}
-	indices := o.packIndices(h.Indices)
-	if p.topology, err = l.reserve(&l.topology, len(h.Clusters)+(len(indices)+clusterBytes-1)/clusterBytes); err != nil {
-		return p, err
-	}
-	if p.rigData, err = l.reserve(&l.rigs, len(rigData)); err != nil {
-		return p, err
-	}
-	indexUnit := p.topology.first + len(h.Clusters)
-	s.FirstCluster, s.FirstIndex = uint32(p.topology.first), uint32(indexUnit*clusterBytes/o.indexBytes())
-	s.influences, s.offsets = s.influences+uint32(p.rigData.first), s.offsets+uint32(p.rigData.first)
-	return p, cmp.Or(l.write(&l.topology, indexUnit, indices), p.fill(l, &source, s, &o.grid, rigData))
-}
-
-// placeVertices returns a layout with room of its own for so many.
-func (p *primitive) placeVertices(l *loader, layout spirv.VertexLayout, count int) (spirv.VertexLayout, error) {
-	spans, err := l.reserveVertices(2*count+int(layout.Exact), count*int(layout.Format&spirv.VertexWordsMask))
-	p.vertices = append(p.vertices, spans)
-	layout.Positions, layout.Attributes = uint32(spans.positions.first), uint32(spans.attributes.first)
-	return layout, err
-}
-
-// fill sends all that depends on the vertices.
-func (p *primitive) fill(l *loader, source *scene.Primitive, s *shape, grid *positionGrid, rigData []uint32) error {
-	return cmp.Or(
-		l.write(&l.positions, int(s.Vertices.Positions), gpu.Bytes(packPositions(s, p.order, grid))),
-		l.write(&l.attributes, int(s.Vertices.Attributes), gpu.Bytes(packAttributes(source, s, p.order))),
-		l.write(&l.topology, p.topology.first, gpu.Bytes(packClusters(s.hierarchy.Clusters, s.FirstIndex, float32(grid.step)))),
-		l.write(&l.rigs, p.rigData.first, gpu.Bytes(rigData)),
-	)
+	return p, nil
 }
 
 func (p *primitive) free(a *Assets) {

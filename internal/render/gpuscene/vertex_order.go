@@ -50,8 +50,8 @@ func orderVertices(s *shape, rigged bool) vertexOrder {
 	return o
 }
 
-func (o *vertexOrder) indexBytes() int {
-	if o.count <= 1<<16 {
+func indexBytes(vertices int) int {
+	if vertices <= 1<<16 {
 		return 2
 	}
 	return 4
@@ -60,14 +60,14 @@ func (o *vertexOrder) indexBytes() int {
 // layout returns one with a format for the attributes, and no place yet.
 func (o *vertexOrder) layout(format uint32) spirv.VertexLayout {
 	g := &o.grid
-	format |= flagIf(o.indexBytes() == 2, spirv.VertexShortIndices) | uint32(g.bits[0]<<spirv.VertexBitsShiftX|g.bits[1]<<spirv.VertexBitsShiftY)
+	format |= flagIf(indexBytes(o.count) == 2, spirv.VertexShortIndices) | uint32(g.bits[0]<<spirv.VertexBitsShiftX|g.bits[1]<<spirv.VertexBitsShiftY)
 	origin := mgl32.Vec3{g.length(g.origin[0]), g.length(g.origin[1]), g.length(g.origin[2])}
 	return spirv.VertexLayout{Exact: uint32(o.exact), Format: format, Origin: origin, Step: float32(g.step)}
 }
 
 // packIndices fills whole words.
 func (o *vertexOrder) packIndices(indices []uint32) []byte {
-	size := o.indexBytes()
+	size := indexBytes(o.count)
 	packed := make([]byte, (size*len(indices)+wordBytes-1)/wordBytes*wordBytes)
 	parallel.For(len(indices), 4*vertexGrain, func(first, end int) {
 		for i := first; i < end; i++ {

@@ -19,12 +19,15 @@ const vertexGrain = 1 << 15
 // vertexSpans is the room for some vertices. Positions stand apart, so that shadow maps read nothing else.
 type vertexSpans struct{ positions, attributes span }
 
-// reserveVertices takes so many words of each kind, and the one that shaders/vertices.glsl reads past them.
+// spareWords is how far shaders/vertices.glsl reads past a vertex.
+const spareWords = 1
+
+// reserveVertices takes so many words of each kind.
 func (l *loader) reserveVertices(positions, attributes int) (s vertexSpans, err error) {
-	if s.positions, err = l.reserve(&l.positions, positions+1); err != nil {
+	if s.positions, err = l.reserve(&l.positions, positions+spareWords); err != nil {
 		return s, err
 	}
-	if s.attributes, err = l.reserve(&l.attributes, attributes+1); err != nil {
+	if s.attributes, err = l.reserve(&l.attributes, attributes+spareWords); err != nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.giveVertices(s)
