@@ -50,6 +50,7 @@ func (p *Preloaded) Release() {
 // go on meanwhile. The scene must not change until it returns. [Renderer.Close] ends it with an error.
 //
 // Without it, a mesh is freed with the last node that has it. So preload what comes and goes often.
+// A device that is short of memory may still leave meshes to the first frame that shows them.
 func (r *Renderer) Preload(ctx context.Context, world *scene.Scene, options PreloadOptions) (_ *Preloaded, err error) {
 	if world == nil {
 		return nil, errors.New("the scene is nil")

@@ -18,10 +18,27 @@ import (
 func boulder(rings int) *scene.Mesh {
 	p := meshgen.Sphere(1, rings)
 	for i, at := range p.Positions {
-		x, y, z := float64(at[0]), float64(at[1]), float64(at[2])
-		p.Positions[i] = at.Mul(float32(1 + 0.15*math.Sin(4*x+1)*math.Sin(3*y+z) + 0.03*math.Sin(17*z+9*y)*math.Sin(13*x)))
+		p.Positions[i] = at.Mul(boulderRadius(at))
 	}
 	return meshgen.Mesh(glowing(grey(1)), p)
+}
+
+func boulderRadius(direction vec3) float32 {
+	x, y, z := float64(direction[0]), float64(direction[1]), float64(direction[2])
+	return float32(1 + 0.15*math.Sin(4*x+1)*math.Sin(3*y+z) + 0.03*math.Sin(17*z+9*y)*math.Sin(13*x))
+}
+
+// offBoulder returns the distance from a point to a boulder's surface, or a little more.
+func offBoulder(p vec3) float32 {
+	best, distance := p.Normalize(), float32(math.MaxFloat32)
+	for i := range 9 * 24 {
+		aside := vec3{float32(i%3 - 1), float32(i/3%3 - 1), float32(i/9%3 - 1)}.Mul(0.1 / float32(int(1)<<(i/27)))
+		try := best.Add(aside).Normalize()
+		if d := try.Mul(boulderRadius(try)).Sub(p).Len(); d < distance {
+			best, distance = try, d
+		}
+	}
+	return distance
 }
 
 // strayPixels counts those of a picture whose value no pixel within a radius has in the reference.
@@ -62,6 +79,52 @@ func TestClustersOfEveryLevelMeetAndStayWithinTheError(t *testing.T) {
 			t.Errorf("%d triangles are drawn for a few pixels", last)
 		}
 	})
+}
+
+// Outlines show only some of the error. Here every pixel's point is measured against the true surface.
+func TestEveryPixelIsWithinTheErrorOfTheSurface(t *testing.T) {
+	slow.Test(t)
+	world := &scene.Scene{}
+	world.Add(scene.Node{Mesh: boulder(64), Transform: mgl32.Scale3D(4, 4, 4)})
+	eachGeometry(t, func(t *testing.T, geometry string) {
+		var worst float32
+		for _, c := range []struct{ distance, pixels float32 }{{7, 1}, {7, 3}, {14, 1}, {14, 4}, {40, 1}, {90, 1}} {
+			s := shot{world: world, camera: scene.Camera{Eye: vec3{1, 0, c.distance}, Target: vec3{1, 0, 0}}, view: "depth", settings: plain(geometry)}
+			s.settings.DetailError = c.pixels
+			m, tangent := s.draw(t), 1/mgl32.Abs(s.camera.Projection(1)[5])
+			for y := range m.Height {
+				for x := range m.Width {
+					pixel, depth := 2*tangent/float32(m.Height), m.At(x, y)[0]
+					ray := vec3{(float32(x-m.Width/2) + 0.5) * pixel, (float32(m.Height/2-y) - 0.5) * pixel, -1}
+					if depth > 0 {
+						worst = max(worst, 4*offBoulder(s.camera.Eye.Add(ray.Mul(depth)).Mul(0.25))/(c.pixels*pixel*depth))
+					} else if s.camera.Eye.Cross(ray.Normalize()).Len() < 4*0.82-c.pixels*pixel*c.distance {
+						t.Fatalf("%+v: the background shows at %d, %d", c, x, y)
+					}
+				}
+			}
+		}
+		if worst > 1 || worst < 0.25 {
+			t.Errorf("the farthest point is off by %g of what is allowed", worst)
+		}
+	})
+}
+
+func TestTranslucentMeshesHaveLevelsToo(t *testing.T) {
+	world, mesh := &scene.Scene{}, boulder(48)
+	m := mesh.Primitives[0].Material
+	m.AlphaMode, m.BaseColor[3] = scene.AlphaBlend, 0.8
+	world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Scale3D(3, 2, 3)})
+	last := 4 * 48 * 48
+	for _, distance := range []float32{20, 45, 100} {
+		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, distance}}}
+		finest := s.draw(t)
+		drawn := s.using(plain("detail-error=1")).play(t).Triangles
+		if stray := strayPixels(must(shared.Linear()), finest, 1); stray > 0 || drawn >= last || mean(finest) == 0 {
+			t.Errorf("from %g m, %d pixels are off, with %d triangles after %d", distance, stray, drawn, last)
+		}
+		last = drawn
+	}
 }
 
 // boulderField is side² boulders in a square, 3 m apart, seen from above.

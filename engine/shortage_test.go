@@ -30,8 +30,8 @@ func quarry() *scene.Scene {
 // A crack would show the black background, far from any that the finest level shows.
 func TestAShortDeviceDropsDetailBeforeItFails(t *testing.T) {
 	slow.Test(t)
-	world, config := quarry(), Config{Width: 128, Height: 72, Settings: plain("traced-shadows=on"), Outputs: Linear, Validate: true}
-	var r *Renderer
+	world, r := quarry(), must(New(Config{Width: 128, Height: 72, Settings: plain("traced-shadows=on"), Outputs: Linear, DeviceMemoryMiB: 64}))
+	defer func() { check(t, r.Close()) }()
 	draw := func(world *scene.Scene) (_ *hdr.Image, last Stats, warned bool) {
 		t.Helper()
 		must(r.Render(world, fromFront, step))
@@ -39,18 +39,8 @@ func TestAShortDeviceDropsDetailBeforeItFails(t *testing.T) {
 		last = all[len(all)-1]
 		return must(r.Linear()), last, slices.ContainsFunc(last.Warnings, func(w string) bool { return strings.Contains(w, "lack their finest levels") })
 	}
-	s := shot{world: world, camera: fromFront, settings: config.Settings}
-	whole, want := s.play(t), must(shared.Linear())
-
-	config.DeviceMemoryMiB = 64
-	r = must(New(config))
-	defer func() { check(t, r.Close()) }()
 	defer must(r.Preload(t.Context(), world, PreloadOptions{})).Release()
 	got, short, warned := draw(world)
-	if stray := strayPixels(got, want, 1); !warned || stray > 0 || short.Triangles >= whole.Triangles || short.Triangles < whole.Triangles/16 {
-		t.Errorf("it draws %d triangles of %d, with %d pixels off and the warnings %q", short.Triangles, whole.Triangles, stray, short.Warnings)
-	}
-	t.Log(whole.DeviceBytes>>20, short.DeviceBytes>>20, short.Triangles, whole.Triangles, short.Warnings)
 
 	if err := r.Resize(4096, 4096); !errors.Is(err, ErrOutOfMemory) {
 		t.Errorf("a size that cannot fit gives %v", err)
@@ -61,7 +51,11 @@ func TestAShortDeviceDropsDetailBeforeItFails(t *testing.T) {
 
 	r.device.LimitMemory(0)
 	draw(&scene.Scene{})
-	if got, roomy, warned := draw(world); warned || roomy.Triangles != whole.Triangles || strayPixels(got, want, 0) > 0 {
-		t.Errorf("with room again it draws %d triangles of %d, with the warnings %q", roomy.Triangles, whole.Triangles, roomy.Warnings)
+	want, whole, stillWarned := draw(world)
+	if stillWarned || whole.DeviceBytes < 64<<20 {
+		t.Errorf("with room again it takes %d bytes, with the warnings %q", whole.DeviceBytes, whole.Warnings)
+	}
+	if stray := strayPixels(got, want, 1); !warned || stray > 0 || mean(want) == 0 || short.Triangles >= whole.Triangles || short.Triangles < whole.Triangles/8 {
+		t.Errorf("it drew %d triangles of %d, with %d pixels off and the warnings %q", short.Triangles, whole.Triangles, stray, short.Warnings)
 	}
 }

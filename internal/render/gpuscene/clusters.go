@@ -13,24 +13,12 @@ import (
 	"github.com/keel/keel/scene"
 )
 
+// buildHierarchy gives lines and points one cluster, without triangles.
 func (k primitiveKey) buildHierarchy(p *scene.Primitive) *meshlet.Hierarchy {
-	if p.Topology != scene.Triangles || k.inOrder {
-		return inOrder(p)
-	}
-	return k.Of(k.mesh, k.index, p)
-}
-
-// inOrder makes one level of clusters from consecutive triangles. Lines and points get one without any.
-func inOrder(p *scene.Primitive) *meshlet.Hierarchy {
-	h := &meshlet.Hierarchy{Indices: slices.Clone(p.Indices)}
 	if p.Topology == scene.Triangles {
-		for first := 0; first < len(p.Indices); first += 3 * meshlet.MaxTriangles {
-			h.Clusters = append(h.Clusters, meshlet.Cluster{FirstIndex: int32(first), Triangles: int32(min((len(p.Indices)-first)/3, meshlet.MaxTriangles))})
-		}
-	} else if len(p.Indices) > 0 {
-		h.Clusters = make([]meshlet.Cluster, 1)
+		return k.Of(k.mesh, k.index, p)
 	}
-	return finestOf(h, p)
+	return finestOf(&meshlet.Hierarchy{Indices: slices.Clone(p.Indices), Clusters: make([]meshlet.Cluster, min(len(p.Indices), 1))}, p)
 }
 
 // finestOf returns a hierarchy's finest level alone, fitted to a primitive's vertices.

@@ -8,7 +8,7 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// DrawItem is one primitive of one instance, at its finest.
+// DrawItem is one primitive of one instance, at its finest until it is simplified.
 type DrawItem struct {
 	*Batch
 	Material *Material
@@ -19,6 +19,8 @@ type DrawItem struct {
 	Layers            uint32
 
 	indices uint32
+	scene   *Scene
+	group   spirv.ClusterGroup
 }
 
 // Corners returns 3 for triangles, 2 for lines and 1 for points.
@@ -26,6 +28,22 @@ func (d *DrawItem) Corners() int { return 3 - int(d.Topology) }
 
 // Primitives returns the number of its triangles, lines or points.
 func (d *DrawItem) Primitives() int { return int(d.indices) / d.Corners() }
+
+// Simplify takes the coarsest level of a translucent one that is off by no more than some length in the world, times its node's Coarseness.
+func (d *DrawItem) Simplify(allowed float32) {
+	packed, n, instance := &d.scene.submeshes.items[d.group.Submesh], &d.scene.nodes[d.group.Instance], &d.scene.instances.items[d.group.Instance]
+	if packed.Roots == packed.Clusters {
+		return
+	}
+	toWorld := vecmath.MatrixOf(&instance.ToWorld)
+	allowed *= instance.Coarseness / max(toWorld.Col(0).Len(), toWorld.Col(1).Len(), toWorld.Col(2).Len())
+	for i := range n.model.submeshes {
+		if p := &n.model.submeshes[i]; p.FirstCluster == packed.FirstCluster && allowed > 0 {
+			first, count := p.hierarchy.RunAt(allowed)
+			d.FirstIndex, d.indices = p.FirstIndex+uint32(first), uint32(count)
+		}
+	}
+}
 
 // DrawItems yields those of a batch that are not hidden.
 func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
@@ -38,6 +56,6 @@ func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 		if reach := reachOf(p.Sway); reach > 0 {
 			bounds = vecmath.Grown(bounds, mgl32.Vec3{reach, reach, reach})
 		}
-		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, sc.appearanceOf(int(group.Instance)).Flags & spirv.AllLayers, p.Indices})
+		yield(DrawItem{b, sc.materialAt[p.Material], bounds, b.FirstGroup + uint32(i), p.FirstIndex, sc.appearanceOf(int(group.Instance)).Flags & spirv.AllLayers, p.Indices, sc, group})
 	}
 }

@@ -33,7 +33,7 @@ func primitiveKeyOf(mesh *scene.Mesh, i int, m *scene.Material, mostTriangles in
 // geometryNeeds is what a material asks of the triangles that it is on.
 type geometryNeeds struct {
 	clusters.Needs
-	// inOrder keeps the triangles as they are, since of two translucent ones in one plane the later is on top.
+	// inOrder keeps the triangles in their order, since of two translucent ones in one plane the later is on top.
 	inOrder bool
 	// floatUV says that 16 bits could show in its textures.
 	floatUV bool
@@ -156,7 +156,11 @@ func (k primitiveKey) build(l *loader, _ string) (asset, error) {
 			s.coarsened, s.Indices = h != p.levels, uint32(3*h.Triangles(0))
 		}
 	}
-	s.setGeometry(h, positionsOf(&source, h))
+	positions := positionsOf(&source, h)
+	if k.inOrder && source.Topology == scene.Triangles {
+		h = h.InOrder(source.Indices, positions)
+	}
+	s.setGeometry(h, positions)
 	o := orderVertices(s, len(rigData) > 0)
 	p.shape, p.order, s.vertices = s, o.order, o.count
 	s.Vertices = o.layout(attributeFormat(&source, k.floatUV))

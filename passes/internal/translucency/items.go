@@ -52,6 +52,7 @@ func (s *items) update(v *frame.View) {
 func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 	m, run := item.Material, Run{Group: item.Group}
 	if item.Topology == scene.Triangles {
+		item.Simplify(allowedError(v, item.Bounds))
 		// A volume is only seen from outside.
 		if !m.DoubleSided || m.Transmits() && m.Thickness > 0 {
 			run.Hidden = 1 - 2*int32(frame.Bit(item.Is(spirv.BatchMirrored)))
@@ -68,6 +69,19 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))
 		s.runs = append(s.runs, run)
 	}
+}
+
+// allowedError is the length that spans detail-error pixels at a box's nearest, in a corner of the picture, where perspective stretches it most.
+func allowedError(v *frame.View, box scene.Box) float32 {
+	c, w := &v.Constants, v.Constants.WorldToClip.Row(3)
+	nearest := w[3]
+	for axis := range 3 {
+		nearest += min(w[axis]*box.Min[axis], w[axis]*box.Max[axis])
+	}
+	if c.Far == 0 {
+		nearest /= c.Unproject.Vec3(1).Len()
+	}
+	return v.Settings.DetailError * nearest * 2 * max(c.Unproject[1], -c.Unproject[1]) / float32(v.Height)
 }
 
 const (
