@@ -42,6 +42,8 @@ type draft struct {
 	indices []uint32
 	errors  []float32 // By triangle, or nil for the mesh's own.
 	points  []uint32  // Each once.
+	// originals is nil unless it comes from foliage that was thinned.
+	originals *originals
 }
 
 // Build makes a mesh's hierarchy, on all cores.
@@ -138,7 +140,7 @@ func (b *builder) round(roots []*draft) (left, fresh []*draft) {
 			bound.Add(&c.Own.AABB)
 		}
 		for _, c := range groups[i] {
-			c.Parent, c.errors, c.points = bound, nil, nil
+			c.Parent, c.errors, c.points, c.originals = bound, nil, nil, nil
 		}
 		for _, c := range r.parents {
 			c.Own = bound

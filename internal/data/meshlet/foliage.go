@@ -14,6 +14,9 @@ import (
 // minPieces is the fewest loose pieces in a group that count as foliage.
 const minPieces = 12
 
+// widestPiece is how many times the error a merged piece may be wide. Its light is even all across, so wider ones mottle a crown.
+const widestPiece = 3
+
 // foliage is what thinning needs to know of the whole mesh.
 type foliage struct {
 	// joints are the cells, of a grid with a side of step, that the mesh has in common with a neighbour.
@@ -83,11 +86,12 @@ type merger struct {
 	error      float64
 }
 
-// thin merges loose pieces in pairs. A crown of half as many leaves, each of twice the area, hides as much.
-func (s *simplifier) thin(whole func() *foliage) {
+// thin merges loose pieces in pairs, and reports whether it found any. A crown of half as many leaves, each of
+// twice the area, hides as much. The error counts only their size, and leaves their distance to measureFoliage.
+func (s *simplifier) thin(whole func() *foliage) bool {
 	pieces := s.loosePieces()
 	if len(pieces) < minPieces {
-		return
+		return false
 	}
 	f := whole()
 	pieces = slices.DeleteFunc(pieces, func(p *piece) bool {
@@ -96,7 +100,7 @@ func (s *simplifier) thin(whole func() *foliage) {
 		})
 	})
 	// A piece whose best partner is taken looks again. The last are far apart, and wait for another round.
-	limit := 0.0
+	var limit, area, count float64
 	for pass := 0; pass < 4 && len(pieces) >= minPieces/2; pass++ {
 		mergers := make([]merger, len(pieces))
 		for i, p := range pieces {
@@ -107,10 +111,13 @@ func (s *simplifier) thin(whole func() *foliage) {
 		for _, m := range mergers {
 			if m.error <= limit && !m.kept.merged && !m.lost.merged {
 				s.merge(m, f)
+				area, count = area+m.kept.area+m.lost.area, count+1
 			}
 		}
 		pieces = slices.DeleteFunc(pieces, func(p *piece) bool { return p.merged })
 	}
+	s.error = max(s.error, math.Sqrt(area/max(count, 1))/widestPiece)
+	return count > 0
 }
 
 // loosePieces returns those that have an area, and no point in another group.
@@ -175,7 +182,7 @@ func bestMerger(p *piece, pieces []*piece) merger {
 }
 
 func (s *simplifier) merge(m merger, f *foliage) {
-	m.kept.merged, m.lost.merged, s.error = true, true, max(s.error, m.error)
+	m.kept.merged, m.lost.merged = true, true
 	for _, t := range m.lost.triangles {
 		t.dead = true
 	}

@@ -64,6 +64,17 @@ func TestFoliageKeepsItsBulk(t *testing.T) {
 	}
 }
 
+func TestThinnedFoliageIsWithinItsError(t *testing.T) {
+	for name, m := range map[string]Mesh{"sparse": crown(1000, 0.035), "dense": crown(1000, 0.25)} {
+		t.Run(name, func(t *testing.T) {
+			b := build(m, leafy)
+			if slack := checkError(t, b); slack > 2 || len(b.errors()) < 6 {
+				t.Errorf("%d levels, with errors of up to %.1f times the distance", len(b.errors()), slack)
+			}
+		})
+	}
+}
+
 func TestOnlyLoosePiecesOfFoliageMerge(t *testing.T) {
 	m, joined := crown(200, 0.1), leafy
 	joined.Neighbours = slices.Values([]Mesh{m})

@@ -34,9 +34,8 @@ func (w *worker) simplify(b *builder, group []*draft) simplified {
 	if target > MaxTriangles {
 		target = (target + MaxTriangles/2) / MaxTriangles * MaxTriangles // The parents are then full.
 	}
-	if w.reduce(target, before*2/3); b.Rigid && b.Foliage && 4*w.live > 3*before {
-		w.thin(b.foliage)
-	}
+	w.reduce(target, before*2/3)
+	thinned := b.Rigid && b.Foliage && 4*w.live > 3*before && w.thin(b.foliage)
 	if w.live == 0 || float64(w.live) > mostKept*float64(before) || !(w.error < NoParent/2) {
 		return simplified{}
 	}
@@ -49,6 +48,11 @@ func (w *worker) simplify(b *builder, group []*draft) simplified {
 		}
 	}
 	r := simplified{parents: split(m.Indices, m.Positions, w.errors), error: float32(w.error)}
+	if thinned || slices.ContainsFunc(group, func(c *draft) bool { return c.originals != nil }) {
+		if r.error = max(r.error, measureFoliage(group, r.parents, b.Positions, m.Positions)); !(r.error < NoParent/2) {
+			return simplified{}
+		}
+	}
 	w.export(b, &r)
 	return r
 }
