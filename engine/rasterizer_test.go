@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/scenekit/meshgen"
@@ -144,5 +146,33 @@ func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
 	s.debug.StripRoom = 7
 	if _, largest := difference(want, s.draw(t)); largest != 0 {
 		t.Errorf("a pixel differs by %g", largest)
+	}
+}
+
+// The floor runs through the near plane, and its holes come from a turned map on the second coordinates, and from its vertices.
+func TestBothRasterisersCutTheSameHoles(t *testing.T) {
+	leaves := matte(grey(1))
+	leaves.AlphaMode, leaves.DoubleSided = scene.AlphaMask, true
+	leaves.BaseColorMap = scene.Map{Image: holes(), UVSet: 1, Transform: mgl32.HomogRotate2D(0.4).Mul3(mgl32.Scale2D(3, 2))}
+	p := card(8, 8)
+	p.UV[1], p.UV[0] = p.UV[0], make([]mgl32.Vec2, len(p.Positions))
+	for _, position := range p.Positions {
+		p.Colors = append(p.Colors, mgl32.Vec4{1, 1, 1, 0.6 + 0.1*position[0]})
+	}
+	world := &scene.Scene{}
+	place(world, leaves, p, 0, 0, 0)
+	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, -1, 0.8}, Target: vec3{0.2, 1, 0}}, width: 96, height: 54, view: "base-color"}
+	want, got := s.using(plain("geometry=raster probes=off")).draw(t), s.using(plain("geometry=compute probes=off")).draw(t)
+	covered, apart := 0, 0
+	for i, x := range want.Pix {
+		if x > 0.5 {
+			covered++
+		}
+		if x > 0.5 != (got.Pix[i] > 0.5) {
+			apart++
+		}
+	}
+	if all := len(want.Pix); covered < all/10 || covered > all/2 || apart > all/200 {
+		t.Errorf("of %d values, %d are covered and %d differ", all, covered, apart)
 	}
 }

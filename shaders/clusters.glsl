@@ -18,13 +18,18 @@ struct Barycentrics {
     bool counterClockwise;
 };
 
-// It works on the corners' offsets from the ray through the point, which keeps a small triangle
-// precise, and needs no corner to be in front of the eye.
-Barycentrics barycentrics(mat3x4 corners, vec2 point, ivec2 size) {
+// The barycentrics of a point before they are divided by their sum, and their two derivatives. It works on the corners'
+// offsets from the ray through the point, which keeps a small triangle precise, and needs no corner to be in front of the eye.
+mat3 areasAround(mat3x4 corners, vec2 point, ivec2 size) {
     mat4x3 c = transpose(corners);
     vec2 pixel = 2.0 / vec2(size), ndc = point * pixel - 1.0;
     vec3 x = c[0] - ndc.x * c[3], y = c[1] - ndc.y * c[3];
-    vec3 areas = cross(x, y), dx = cross(y, c[3]) * pixel.x, dy = cross(c[3], x) * pixel.y;
+    return mat3(cross(x, y), cross(y, c[3]) * pixel.x, cross(c[3], x) * pixel.y);
+}
+
+Barycentrics barycentrics(mat3x4 corners, vec2 point, ivec2 size) {
+    mat3 around = areasAround(corners, point, size);
+    vec3 areas = around[0], dx = around[1], dy = around[2];
     float sum = dot(areas, vec3(1.0)), scale = 1.0 / sum;
     if (abs(sum) < 1e-30) return Barycentrics(vec3(1.0 / 3.0), vec3(0.0), vec3(0.0), true);
     vec3 at = areas * scale;

@@ -66,17 +66,16 @@ void requestMaps(uint m, Interpolants v) {
     for (uint map = firstCountedMap(v.position); map < MAPS; map += frame.mipPeriod) requestMap(m, int(map), v.at);
 }
 
-// An absent map reads as white.
-vec4 readMap(uint m, int map, Coordinates at) {
-    if (!hasMap(m, map)) return vec4(1.0);
-    mat3x2 c = mapCoordinates(m, map, at);
-    uint index = materials.at[m].textures[map];
+vec4 readTexture(uint index, mat3x2 c) {
 #ifdef MAPS_BY_FOOTPRINT // A ray has one width, which is the length of dx.
     return textureLod(textureAt(index), c[0], log2(max(length(c[1] * vec2(textureSize(textureAt(index), 0))), 1e-3)));
 #else
     return FILTER_BY_HAND ? filterByHand(index, c[0], c[1], c[2]) : textureGrad(textureAt(index), c[0], c[1], c[2]);
 #endif
 }
+
+// An absent map reads as white.
+vec4 readMap(uint m, int map, Coordinates at) { return hasMap(m, map) ? readTexture(materials.at[m].textures[map], mapCoordinates(m, map, at)) : vec4(1.0); }
 
 // A cut-out's is read unfiltered, as rays read it, so its holes are sampled as geometry is. A test of
 // filtered alpha would lose thin twigs and close small holes, however the mips were made.
@@ -96,9 +95,8 @@ float coverageOf(uint m, float alpha) { return hasFlag(m, MATERIAL_BLENDED) ? sa
 
 // The alpha under which a surface is left out of the G-buffer. Blending would corrupt packed bits,
 // so coverage is dithered, and TAA resolves it.
-float cutoffAt(uint m, vec2 point) {
-    return hasFlag(m, MATERIAL_BLENDED) ? max(gradientNoise(point, frame.sequence), 1e-3) : materials.at[m].alphaCutoff;
-}
+float ditheredCutoff(vec2 point) { return max(gradientNoise(point, frame.sequence), 1e-3); }
+float cutoffAt(uint m, vec2 point) { return hasFlag(m, MATERIAL_BLENDED) ? ditheredCutoff(point) : materials.at[m].alphaCutoff; }
 
 // The tangent and bitangent that a map's transformed coordinates would have, in the mesh's own.
 // The bitangent points against V.
@@ -233,14 +231,20 @@ Surface evaluateMaterial(uint m, uint model, Interpolants v, vec3 baseColor, out
 #include "custom_surface.glsl"
 #endif
 
-// Whether the camera sees through a point. Where a pixel spans many texels of a cut-out, each pixel takes
-// its own sequence of points in them for TAA, or a mesh of wires would beat against the pixels.
+// Where a pixel spans many texels of a cut-out, each pixel takes its own sequence of points in them for TAA, or
+// a mesh of wires would beat against the pixels. The offset is in the derivatives, which span half a pixel.
+vec2 cutoutOffset(mat3x2 c, vec2 mapSize, vec2 point) {
+    vec2 texels = vec2(length(c[1] * mapSize), length(c[2] * mapSize));
+    vec2 offset = fract(whiteNoise(uvec2(point), 0u) + vec2(0.56984, 0.75488) * float(frame.sequence & 1023u)) * 2.0 - 1.0;
+    return offset * saturate(0.5 * texels - 0.5);
+}
+
+vec2 baseColorMapSize(uint m) { return vec2(textureSize(textureAt(materials.at[m].textures[MAP_BASE_COLOR]), 0)); }
+
+// Whether the camera sees through a point.
 bool isHole(uint m, Interpolants v, vec2 point) {
     if (frame.sequence != 0u && !hasFlag(m, MATERIAL_BLENDED) && hasMap(m, MAP_BASE_COLOR)) {
-        vec2 size = vec2(textureSize(textureAt(materials.at[m].textures[MAP_BASE_COLOR]), 0));
-        vec2 texels = vec2(length(v.at.dx.xy * size), length(v.at.dy.xy * size)); // In half a pixel.
-        vec2 offset = fract(whiteNoise(uvec2(point), 0u) + vec2(0.56984, 0.75488) * float(frame.sequence & 1023u)) * 2.0 - 1.0;
-        v.at.uv += mat2x4(v.at.dx, v.at.dy) * (offset * saturate(0.5 * texels - 0.5));
+        v.at.uv += mat2x4(v.at.dx, v.at.dy) * cutoutOffset(mapCoordinates(m, MAP_BASE_COLOR, v.at), baseColorMapSize(m), point);
     }
     return evaluateAlpha(m, v) < cutoffAt(m, point);
 }

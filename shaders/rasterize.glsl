@@ -19,12 +19,14 @@ layout(binding = 36) buffer Strips { Strip strips[]; };
 layout(push_constant) uniform Constants { Rasterizing work; };
 
 const int SUBPIXEL = 8, ONE = 1 << SUBPIXEL;
-const int SMALL_AREA = CUTOUT ? 16 : 128, SMALL_SIDE = 64; // In pixels. The side keeps products within 32 bits.
-const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 256 : SHADOWS ? 4096 : 2048;
+const int SMALL_SIDE = 64; // In pixels. It keeps products within 32 bits.
+const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 512 : SHADOWS ? 4096 : 2048;
+// So many clusters keep a GPU busy even if each thread takes several triangles, and larger ones. That saves much setting up.
+const uint MANY_CLUSTERS = 4096u;
 const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
 
 // Gives drawTriangle a thread's share of one of the bin's items.
-void drawCluster(uint item, uint lane);
+void drawCluster(uint item, uint lane, uint lanes);
 ClusterGroup groupWith(uint id);
 // Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
 void shade(ivec2 pixel, float depth, vec2 slope);
@@ -35,12 +37,17 @@ ivec2 origin, size;
 mat3x4 toWorld, corners;
 uvec3 vertices;
 
+int smallArea; // The most pixels in the box of a triangle that one thread draws.
+
+#include "rasterize_alpha.glsl"
+
 void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origin, size = cullViews[index].size; }
 
 void fetchTriangle(ClusterGroup group, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
     if (CUTOUT) triangle = firstIndex, submesh = group.submesh, material = submeshes.at[group.submesh].material;
     corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, vertices));
+    if (CUTOUT) setUpAlpha();
 }
 
 int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
@@ -96,10 +103,28 @@ void drawSmall(Strip t, ivec4 box) {
     ivec3 edges = dx * (first.y - ivec3(t.a.y, t.b.y, t.c.y)) - dy * (first.x - ivec3(t.a.x, t.b.x, t.c.x)) + ivec3(tieBreak(ab), tieBreak(bc), tieBreak(ca));
     ivec3 nextRow = (dx + dy * (box.z - box.x + 1)) * ONE;
     DepthPlane plane = depthPlane(t);
-    for (ivec2 pixel = box.xy; pixel.y <= box.w;) {
-        if ((edges.x | edges.y | edges.z) >= 0) shade(pixel, depthAt(t, plane, pixel), plane.slope);
-        edges -= dy * ONE;
-        if (++pixel.x > box.z) pixel = ivec2(box.x, pixel.y + 1), edges += nextRow;
+    if (!CUTOUT) {
+        for (ivec2 pixel = box.xy; pixel.y <= box.w;) {
+            if ((edges.x | edges.y | edges.z) >= 0) shade(pixel, depthAt(t, plane, pixel), plane.slope);
+            edges -= dy * ONE;
+            if (++pixel.x > box.z) pixel = ivec2(box.x, pixel.y + 1), edges += nextRow;
+        }
+        return;
+    }
+    // A cut-out's pixel waits for memory, so threads first find their next covered ones, and then wait together.
+    int width = box.z - box.x + 1, area = width * (box.w - box.y + 1);
+    for (int done = 0, x = 0; done < area;) {
+        uint covered = 0u;
+        for (int end = min(done + 32, area); done < end; done++) {
+            covered = covered << 1 | uint(~(edges.x | edges.y | edges.z)) >> 31;
+            edges -= dy * ONE;
+            if (++x == width) x = 0, edges += nextRow;
+        }
+        for (; covered != 0u; covered &= covered - 1u) {
+            int i = done - 1 - findLSB(covered), row = int((float(i) + 0.5) * (1.0 / float(width)));
+            ivec2 pixel = box.xy + ivec2(i - row * width, row);
+            shade(pixel, depthAt(t, plane, pixel), plane.slope);
+        }
     }
 }
 
@@ -153,7 +178,7 @@ void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
         t.za -= bias, t.zb -= bias, t.zc -= bias;
     }
     ivec2 pixels = box.zw - box.xy + 1, sides = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c));
-    if (pixels.x * pixels.y <= SMALL_AREA && max(sides.x, sides.y) < SMALL_SIDE * ONE) drawSmall(t, box);
+    if (pixels.x * pixels.y <= smallArea && max(sides.x, sides.y) < SMALL_SIDE * ONE) drawSmall(t, box);
     else drawLarge(t, box, 0.5 * abs(float(area)));
 }
 
@@ -213,10 +238,12 @@ void drawStrip(Strip t, int lane) {
 }
 
 void main() {
-    uint lanes = DRAWS_STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes, cut = min(bins[work.bin].parts, work.strips);
-    uint count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
+    uint cut = min(bins[work.bin].parts, work.strips), count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
+    bool many = count >= MANY_CLUSTERS;
+    uint lanes = DRAWS_STRIPS ? STRIP_LANES : many ? min(work.lanes, 32u) : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
+    smallArea = !CUTOUT ? 128 : many ? 256 : 32;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(work.binStart + i, lane);
+        else drawCluster(work.binStart + i, lane, lanes);
     }
 }

@@ -13,17 +13,11 @@ ClusterGroup groupWith(uint id) { return groups.at[SHADOWS ? id : groupOf(listed
 void shade(ivec2 pixel, float depth, vec2 slope) {
     if (!(depth > 0.0)) return;
     depth = min(depth, 1.0);
-    if (CUTOUT) {
-        if (isBehind(origin + pixel, depth)) return;
-        vec2 point = vec2(pixel) + 0.5;
-        Interpolants v = interpolate(toWorld, submesh, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
-        v.instance = groupWith(id).instance; // Only a custom material reads it.
-        if (SHADOWS ? evaluateAlpha(material, v) < materials.at[material].alphaCutoff : isHole(material, v, point)) return;
-    }
+    if (CUTOUT && (isBehind(origin + pixel, depth) || isHoleAt(vec2(pixel) + 0.5))) return;
     plot(origin + pixel, depth, id);
 }
 
-void drawCluster(uint item, uint lane) {
+void drawCluster(uint item, uint lane, uint lanes) {
     uvec2 entry = binned[item];
     chooseView(entry.x >> GROUP_BITS);
     uint groupIndex = entry.x % (1u << GROUP_BITS), cluster = SHADOWS ? entry.y : listed[entry.y].cluster;
@@ -31,7 +25,7 @@ void drawCluster(uint item, uint lane) {
     uint flags = batches.at[group.batch].flags;
     bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
     int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
-    for (uint i = lane; i < clusters.at[cluster].triangles; i += work.lanes) {
+    for (uint i = lane; i < clusters.at[cluster].triangles; i += lanes) {
         id = SHADOWS ? groupIndex : entry.y << TRIANGLE_BITS | i;
         drawTriangle(group, clusters.at[cluster].firstIndex + 3u * i, hidden, !sun);
     }

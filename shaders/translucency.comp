@@ -1,8 +1,10 @@
 #version 460
-// Lights each pixel's translucent fragments, and leaves layers in their places.
+// Lights each pixel's translucent fragments, and leaves layers in their places. The last dispatch also composites
+// the pixels in which none of them bends the view.
 int shadowFilter; // A layer that is half hidden gets the narrowest.
 #define SHADOW_FILTER shadowFilter
 #include "aerial.glsl"
+#include "composite.glsl"
 #include "fog.glsl"
 #include "fragment_surface.glsl"
 #include "shading.glsl"
@@ -88,10 +90,23 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     return layer;
 }
 
+// The layers are read again, since their sum would take registers all through shading.
+void compositeIfStraight(ivec2 pixel, LayerList list) {
+    vec4 behind = vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0);
+    LayerSum sum = NO_LAYERS;
+    for (uint i = list.first; i < list.end; i += LAYER_STRIDE) {
+        Layer l = unpackLayer(pool[i]);
+        if (enabled(FEATURE_REFRACTION) && bends(l)) return;
+        addBehind(sum, l);
+    }
+    storeComposite(pixel, over(sum, behind), luminances(sum));
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
+    if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
     float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
     float most = 0.0;
@@ -121,6 +136,7 @@ void main() {
         pool[i] = packLayer(layer);
         through *= largest(1.0 - layer.opacity);
     }
+    if (batch == ANY_BATCH) compositeIfStraight(pixel, list);
     if (strongest.x == 0u) return;
     vec2 motion = motionOf(unpackFragment(strongest), pixel);
     imageStore(strongestMotion, pixel, vec4(motion * vec2(frame.outputSize), 0.0, 0.0));

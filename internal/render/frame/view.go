@@ -112,7 +112,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	s := &v.Settings
 	c.Features = Bit(s.Lighting)*spirv.FeatureLighting | Bit(s.TileClasses)*spirv.FeatureTileClasses |
 		Bit(s.Subsurface)*spirv.FeatureSubsurface | Bit(s.SpecularAA)*spirv.FeatureSpecularAA |
-		Bit(s.Refraction)*spirv.FeatureRefraction | Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
+		Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
 }
 
 // volumeRange is that of the grids of froxels. It reaches past the scene, to a power of two, so that it seldom changes.

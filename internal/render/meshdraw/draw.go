@@ -58,12 +58,12 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 			c.Use(b.Variant(cutout, bin.Cutout))
 			c.Disjoint()
 		}
-		threads := l.MostInBin(i) * int(work.Lanes)
+		threads := min(l.MostInBin(i)*int(work.Lanes), 4*b.Device.Threads()) // With fewer, the last round leaves much of it idle.
 		if strips {
-			threads = 32 * min(2*int(work.Strips), 64*views*bin.Triangles)
+			threads = min(32*min(2*int(work.Strips), 64*views*bin.Triangles), b.Device.Threads())
 		}
 		c.Push(gpu.BytesOf(&work))
-		c.Dispatch(min(threads, b.Device.Threads()), 1)
+		c.Dispatch(threads, 1)
 		c.Draws++
 	}
 }

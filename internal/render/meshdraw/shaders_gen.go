@@ -345,6 +345,8 @@ type TranslucencyShader struct {
 	Froxels         graph.Image
 	FrontLayer      frame.FrontLayer
 	StrongestMotion *graph.Image
+	Surfaces        *frame.Surfaces
+	LayerSums       *graph.Image
 	Plain           bool
 	Push            func() TranslucencyPush
 }
@@ -379,6 +381,9 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 	b.Sample(37, "frontSunShadows", s.FrontLayer.SunShadows)
 	b.Sample(38, "frontLampShadows", s.FrontLayer.LampShadows)
 	b.Store(39, "strongestMotion", s.StrongestMotion)
+	b.Modify(40, "sceneColor", &s.Surfaces.Color)
+	b.Modify(41, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Store(42, "layerSums", s.LayerSums)
 	frame.Push(b, s.Push)
 }
 

@@ -114,20 +114,30 @@ vec3 throughFarFace(Hit hit) {
     return transmission.rgb * transmission.a;
 }
 
+bool isFromBehind(vec3 l) { return dot(receiver.other, receiver.n) < -0.99 && dot(receiver.n, l) < 0.0; }
+
+bool isLeftToMap(int map) {
+    return (tracing.flags & MAPS_ALONE) != 0u && map != NO_MAP && !lacksCasters(max(map, 0), texelOf(shadowViews[max(map, 0)], receiver.p).xy);
+}
+
+float shadowInMap(int map, vec3 l) {
+    return filterShadow(shadowViews[map], shadowCoordinates(shadowViews[map], receiver.p, isFromBehind(l) ? -receiver.n : receiver.n, l));
+}
+
 // A ray that meets its receiver starts again from there.
 const int MOST_STARTS = 3;
 
 // The share of a light that arrives from a point of it. The angle is the light's radius, as the receiver sees it.
 // Map is the one that shows the light from here, or NO_MAP.
 vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout float noise) {
-    bool behind = dot(receiver.other, receiver.n) < -0.99 && dot(receiver.n, l) < 0.0;
+    bool behind = isFromBehind(l);
     float lift = receiver.pixel * tracing.lift + 1e-6 * largest(abs(receiver.p));
     vec3 origin = receiver.p + lift * (receiver.hair ? 4.0 * l : behind ? -2.0 * receiver.plane : 0.5 * (receiver.plane + receiver.v)), passed = vec3(1.0);
     if (reach < 1e30) {
         l = receiver.p + l * reach - origin, reach = length(l), l /= max(reach, 1e-30);
         reach = 0.9999 * reach - 1e-6 * largest(abs(origin));
     }
-    bool mapAlone = (tracing.flags & MAPS_ALONE) != 0u && map != NO_MAP && !lacksCasters(max(map, 0), texelOf(shadowViews[max(map, 0)], receiver.p).xy);
+    bool mapAlone = isLeftToMap(map);
     Hit hit = Hit(NO_HIT, 0u, 0u, 0.0, vec2(0.0), true);
     float gone = map == NO_MAP && reach >= 1e30 ? tracing.swayed : 0.0; // Or a distant leaf would lie in the shade of its own crown at rest.
     bool inWall = LOBES && behind && receiver.wall;
@@ -150,5 +160,5 @@ vec3 traceShadow(vec3 l, float reach, uint flags, float angle, int map, inout fl
     // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
     bool byMap = hit.instance == NO_HIT ? mapAlone || (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);
     if (!byMap || map == NO_MAP) return passed;
-    return (hit.instance == NO_HIT ? passed : vec3(1.0)) * filterShadow(shadowViews[map], shadowCoordinates(shadowViews[map], receiver.p, behind ? -receiver.n : receiver.n, l));
+    return (hit.instance == NO_HIT ? passed : vec3(1.0)) * shadowInMap(map, l);
 }

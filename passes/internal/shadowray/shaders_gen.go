@@ -142,13 +142,17 @@ type sunsShader struct {
 	SampledShadowed *graph.Image
 	Lights          frame.Lights
 	SampledWhole    *graph.Image
+	RayCount        *graph.Buffer
+	RayPixels       *graph.Buffer
 	Plain           bool
+	Traces          bool
 	Push            func() Tracing
 }
 
 func (s sunsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = sunsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
+	d.Constants[0] |= frame.Bit(s.Traces)
 	return frame.Lobes
 }
 
@@ -168,6 +172,8 @@ func (s sunsShader) Bind(b frame.Binder) {
 	b.Store(13, "sampledShadowed", s.SampledShadowed)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
 	b.Store(16, "sampledWhole", s.SampledWhole)
+	b.ModifyBuffer(17, "RayCount", s.RayCount)
+	b.ModifyBuffer(18, "RayPixels", s.RayPixels)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)

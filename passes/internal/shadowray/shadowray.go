@@ -85,24 +85,24 @@ func (p *passes) frontLayer() frame.FrontLayer {
 }
 
 func (p *passes) ofSuns(name string, h *history) graph.Image {
-	return p.ratios(name, h, &p.Lights.Casting.Suns, func() bool { return false }, func(shadowed, whole *graph.Image) *graph.Pass {
-		pass := p.Compute(name+"-rays", p.ScreenQueue(), sunsShader{
-			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
-		})
-		pass.Record(p.overTiles)
-		return pass
+	count, pixels := p.Zeroed(name+"-ray-count", gpu.SizeOf[uint32](1), nil), p.Buffer(name+"-ray-pixels", gpu.SizeOf[uint32](p.SceneSize.Width*p.SceneSize.Height))
+	return p.ratios(name, h, &p.Lights.Casting.Suns, func() bool { return false }, func(shadowed, whole *graph.Image, needed func() bool) {
+		for step, suffix := range [...]string{"-maps", "-rays"} {
+			p.Compute(name+suffix, p.ScreenQueue(), sunsShader{
+				Traces: step == 1, Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, RayCount: &count, RayPixels: &pixels,
+				SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
+			}).When(needed).Record(p.overTiles)
+		}
 	})
 }
 
 func (p *passes) ofLamps(name string, h *history) graph.Image {
 	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
-	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image) *graph.Pass {
-		pass := p.Compute(name+"-rays", p.ScreenQueue(), lampsShader{
+	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image, needed func() bool) {
+		p.Compute(name+"-rays", p.ScreenQueue(), lampsShader{
 			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
 			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
-		})
-		pass.Record(p.overTiles)
-		return pass
+		}).When(needed).Record(p.overTiles)
 	})
 }
 
@@ -112,7 +112,7 @@ func (p *passes) overTiles(c *graph.Context) {
 }
 
 // ratios has one kind of light sampled and denoised, in the frames that have some.
-func (p *passes) ratios(name string, h *history, casting *int, lost func() bool, sample func(shadowed, whole *graph.Image) *graph.Pass) graph.Image {
+func (p *passes) ratios(name string, h *history, casting *int, lost func() bool, sample func(shadowed, whole *graph.Image, needed func() bool)) graph.Image {
 	var ratios, ages graph.Image
 	denoise := denoiseShader{
 		Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), LastRatios: p.White(), LastAges: p.White(), Ratios: &ratios, Ages: &ages, Push: h.constants,
@@ -126,7 +126,7 @@ func (p *passes) ratios(name string, h *history, casting *int, lost func() bool,
 		ratios, ages = p.Image(name+"-shadows", gpu.RGBA16F, p.SceneSize), p.Image(name+"-shadow-ages", gpu.RG8, p.SceneSize)
 	}
 	needed := p.follow(h, func() bool { return *casting > 0 && (p.layer == nil || p.View.Has(spirv.FeatureFrontShadows)) }, lost)
-	sample(&denoise.SampledShadowed, &denoise.SampledWhole).When(needed)
+	sample(&denoise.SampledShadowed, &denoise.SampledWhole, needed)
 	p.Compute(name+"-shadows-denoise", p.ScreenQueue(), denoise).When(needed)
 	return ratios
 }

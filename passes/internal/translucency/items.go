@@ -15,8 +15,7 @@ type items struct {
 	runs     []Run
 	firstRun [scene.Points + 2]int
 	custom   []*gpuscene.Batch // Those with shaders of their own.
-	// refract says that some glass may bend or blur the view, and solid that some surface may stand in the G-buffer.
-	refract, solid bool
+	solid    bool              // Some surface may stand in the G-buffer.
 	// plain says that the shorter shaders will do for all the standard materials.
 	plain bool
 }
@@ -64,7 +63,7 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		s.solid = s.solid || mayBeSolid(m)
 	}
 	s.plain = s.plain && isPlain(item)
-	s.refract = s.refract || v.Settings.Refraction && mayRefract(m)
+	v.Enable(spirv.FeatureRefraction, v.Settings.Refraction && mayRefract(m))
 	for first := 0; first < item.Primitives(); first += RunLength {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))
 		s.runs = append(s.runs, run)

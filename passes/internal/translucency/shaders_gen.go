@@ -99,52 +99,6 @@ func (s collectShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
-// compositePush is the push constants of composite.comp.
-type compositePush struct {
-	HasBackground uint32
-	Averaged      uint32
-}
-
-//go:embed spv/composite.comp.spv
-var compositeCode string
-
-//go:embed spv/composite.comp.lobes.spv
-var compositeCodeLobes string
-
-func (compositeShader) Code(traits frame.Traits) string {
-	switch traits & (frame.Lobes) {
-	case frame.Lobes:
-		return compositeCodeLobes
-	}
-	return compositeCode
-}
-
-// compositeShader is what composite.comp is given.
-type compositeShader struct {
-	Layers     frame.Layers
-	Background graph.Image
-	Surfaces   *frame.Surfaces
-	LayerSums  *graph.Image
-	Push       func() compositePush
-}
-
-func (s compositeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Compute = compositeCode
-	return frame.Lobes
-}
-
-func (s compositeShader) Bind(b frame.Binder) {
-	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "LayerLists", s.Layers.Lists)
-	b.Read(2, "LayerPool", s.Layers.Pool)
-	b.Read(3, "LayerLimits", s.Layers.Limits)
-	b.Sample(4, "background", s.Background)
-	b.Modify(5, "sceneColor", &s.Surfaces.Color)
-	b.Modify(6, "sceneUnlit", &s.Surfaces.Unlit)
-	b.Store(7, "layerSums", s.LayerSums)
-	frame.Push(b, s.Push)
-}
-
 //go:embed spv/histogram.comp.spv
 var histogramCode string
 
@@ -189,6 +143,44 @@ func (s motionShader) Bind(b frame.Binder) {
 	b.Read(5, "LayerLists", s.Layers.Lists)
 	b.Read(6, "LayerPool", s.Layers.Pool)
 	b.Store(7, "layerMotion", &s.Layers.Motion)
+}
+
+//go:embed spv/refract.comp.spv
+var refractCode string
+
+//go:embed spv/refract.comp.lobes.spv
+var refractCodeLobes string
+
+func (refractShader) Code(traits frame.Traits) string {
+	switch traits & (frame.Lobes) {
+	case frame.Lobes:
+		return refractCodeLobes
+	}
+	return refractCode
+}
+
+// refractShader is what refract.comp is given.
+type refractShader struct {
+	Layers     frame.Layers
+	Background graph.Image
+	Surfaces   *frame.Surfaces
+	LayerSums  *graph.Image
+}
+
+func (s refractShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = refractCode
+	return frame.Lobes
+}
+
+func (s refractShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LayerLists", s.Layers.Lists)
+	b.Read(2, "LayerPool", s.Layers.Pool)
+	b.Read(3, "LayerLimits", s.Layers.Limits)
+	b.Sample(4, "background", s.Background)
+	b.Modify(40, "sceneColor", &s.Surfaces.Color)
+	b.Modify(41, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Store(42, "layerSums", s.LayerSums)
 }
 
 //go:embed spv/solids.comp.spv

@@ -44,21 +44,20 @@ func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, f
 	if b.ShowsColor() {
 		f.addSolids(b, &s, with.Meshes)
 	}
-	with.Tiles.Lights = with.Tiles.LightsInFront
-	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
-		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-		FrontLayer: front, Layers: &f.layers, StrongestMotion: &f.strongest,
-	}, meshdraw.TranslucencyShader{Plain: true}, standardLast).When(f.some).Long()
-
+	refracts := func() bool { return v.Has(spirv.FeatureRefraction) }
 	background, sums := b.White(), b.Image("LayerSums", gpu.RG16F, b.SceneSize)
 	if b.Settings.Refraction {
 		background = b.Image("Background", gpu.RGBA16F, b.SceneSize)
-		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(func() bool { return f.refract })
+		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(refracts)
 	}
-	b.Compute("translucency-composite", graph.Main, compositeShader{
-		Surfaces: &s, Layers: f.layers, Background: background, LayerSums: &sums,
-		Push: func() compositePush { return compositePush{frame.Bit(f.refract), frame.Bit(v.Settings.TAA)} },
-	}).When(f.some)
+	with.Tiles.Lights = with.Tiles.LightsInFront
+	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
+		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
+		FrontLayer: front, Layers: &f.layers, StrongestMotion: &f.strongest, Surfaces: &s, LayerSums: &sums,
+	}, meshdraw.TranslucencyShader{Plain: true}, standardLast).When(f.some).Long()
+	if b.Settings.Refraction {
+		b.Compute("translucency-refract", graph.Main, refractShader{Surfaces: &s, Layers: f.layers, Background: background, LayerSums: &sums}).When(refracts)
+	}
 
 	f.layers.Motion = b.Image("LayerMotion", gpu.RG16F, b.SceneSize)
 	p := b.Compute("translucency-motion", graph.Main, motionShader{Surfaces: s, StrongestMotion: f.strongest, LayerSums: sums, Layers: &f.layers})

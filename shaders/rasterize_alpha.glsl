@@ -1,0 +1,48 @@
+// The alpha of the compute rasteriser's triangle at hand. It gives the results of evaluateAlpha and isHole, but
+// reads the vertices and the material once, which leaves a pixel one read of a texture.
+
+struct AlphaPlanes {
+    vec2 point;      // On the screen and near the triangle, which keeps a small one precise.
+    vec4 at, dx, dy; // There, and from pixel to pixel: the map's coordinates, the alpha that multiplies it, and 1, all over w.
+    uint map;        // Or 0.
+    vec2 mapSize;
+    bool blended;
+    float cutoff;
+} alpha;
+
+void setUpAlpha() {
+    mat3x4 values;
+    for (int i = 0; i < 3; i++) {
+        Attributes a = fetchAttributes(submesh, vertices[i]);
+        vec2 uv = mapCoordinates(material, MAP_BASE_COLOR, Coordinates(a.uv, vec4(0.0), vec4(0.0)))[0];
+        values[i] = vec4(uv, materials.at[material].baseColor.a * a.color.a, 1.0);
+    }
+    alpha.point = (clamp(corners[0].xy / max(corners[0].w, 1e-30), -1.0, 1.0) + 1.0) * 0.5 * vec2(size);
+    mat3 areas = areasAround(corners, alpha.point, size);
+    alpha.at = values * areas[0], alpha.dx = values * areas[1], alpha.dy = values * areas[2];
+    alpha.map = materials.at[material].textures[MAP_BASE_COLOR], alpha.mapSize = alpha.map != 0u ? baseColorMapSize(material) : vec2(0.0);
+    alpha.blended = hasFlag(material, MATERIAL_BLENDED), alpha.cutoff = materials.at[material].alphaCutoff;
+}
+
+// With jitter, a cut-out is read where isHole reads it.
+float alphaAt(vec2 point, vec2 textureScale, bool jitter) {
+    vec4 overW = alpha.at + alpha.dx * (point.x - alpha.point.x) + alpha.dy * (point.y - alpha.point.y);
+    float w = 1.0 / overW.w;
+    vec3 v = overW.xyz * w;
+    mat3x2 c = mat3x2(v.xy, (alpha.dx.xy - v.xy * alpha.dx.w) * (w * textureScale.x), (alpha.dy.xy - v.xy * alpha.dy.w) * (w * textureScale.y));
+    if (alpha.map == 0u) return v.z;
+    if (alpha.blended) return v.z * readTexture(alpha.map, c).a;
+    if (jitter) c[0] += mat2(c[1], c[2]) * cutoutOffset(c, alpha.mapSize, point);
+    return v.z * textureLod(textureAt(alpha.map), c[0], 0.0).a;
+}
+
+bool isHoleAt(vec2 point) {
+#ifdef CUSTOM_SURFACE
+    Interpolants v = interpolate(toWorld, submesh, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
+    v.instance = groupWith(id).instance;
+    return SHADOWS ? evaluateAlpha(material, v) < alpha.cutoff : isHole(material, v, point);
+#else
+    if (SHADOWS) return alphaAt(point, vec2(1.0), false) < alpha.cutoff;
+    return alphaAt(point, frame.textureScale, frame.sequence != 0u) < (alpha.blended ? ditheredCutoff(point) : alpha.cutoff);
+#endif
+}
