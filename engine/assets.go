@@ -128,7 +128,7 @@ func (r *Renderer) UpdateImage(m *image.NRGBA, part image.Rectangle) error {
 }
 
 // DrawInto copies the last frame's SDR output into the device's textures of an image, as for a
-// mirror or a monitor. It does not wait, and leaves the image's own Pix as it is.
+// monitor that shows another scene. For a view of the same one, see [Viewport]. It does not wait, and leaves the image's own Pix as it is.
 //
 // The image must be of the output's size. The call does nothing unless the image is on the device:
 // drawn or preloaded, by this renderer or by one that shares its device.

@@ -43,7 +43,7 @@ type Config struct {
 	// Host is a Vulkan device of the program's own to draw on. Nil means that Keel makes one.
 	// With it, Window, Device and Validate must be zero.
 	Host *Host
-	// Share is a renderer whose device to draw on, as for a split screen. Each keeps its own size,
+	// Share is a renderer whose device to draw on, as for a second scene. Each keeps its own size,
 	// settings and history, and they may be closed in any order. With it, Window, Host and Device
 	// must be zero, and that renderer's DeviceMemoryMiB, Validate, CacheDir and Logger apply, as does its Trace if this has none.
 	Share *Renderer
@@ -67,6 +67,7 @@ type Config struct {
 
 	sharesWindow bool // The renderer that it shares has a window.
 	custom       *hostpass.Set
+	viewports    frame.Viewports // Those of the last frame.
 	debug        frame.Debug
 	apart        bool // With Share, it shares no meshes or images.
 }
@@ -99,7 +100,7 @@ var defaultSettings = settings.Campaign()
 func (c Config) resolved() (frame.Config, error) {
 	view := slices.Index(views[:], cmp.Or(c.View, "final"))
 	d := frame.Config{
-		Settings: cmp.Or(c.Settings, defaultSettings), Debug: c.debug,
+		Settings: cmp.Or(c.Settings, defaultSettings), Debug: c.debug, Viewports: c.viewports,
 		ViewConfig: frame.ViewConfig{Width: c.Width, Height: c.Height, Outputs: uint8(cmp.Or(c.Outputs, SDR)), Shown: uint32(view), Custom: c.custom, Reference: c.Reference},
 	}
 	if c.Settings == (settings.Settings{}) && c.Window == nil && c.Host == nil && !c.sharesWindow {

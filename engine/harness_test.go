@@ -87,6 +87,8 @@ type shot struct {
 	reference     bool
 	world         *scene.Scene
 	camera        scene.Camera
+	area          image.Rectangle // The camera's.
+	others        []Viewport
 	settings      settings.Settings
 	width, height int
 	frames        int
@@ -127,9 +129,11 @@ func (s shot) play(t testing.TB) Stats {
 			s.before(frame, &s)
 			check(t, shared.SetSettings(cmp.Or(s.settings, plain())))
 		}
-		camera := s.camera
-		camera.Cut = camera.Cut || frame == 0
-		_, err := shared.Render(s.world, camera, step)
+		viewports := append([]Viewport{{Camera: s.camera, Area: s.area}}, s.others...)
+		for i := range viewports {
+			viewports[i].Camera.Cut = viewports[i].Camera.Cut || frame == 0
+		}
+		_, err := shared.RenderViews(s.world, step, viewports...)
 		check(t, err)
 		if s.after != nil {
 			s.after(frame)

@@ -50,7 +50,7 @@ func (r *Renderer) output(encoding int) (gpu.Source, error) {
 	if r.passes == nil {
 		return gpu.Source{}, errClosed
 	}
-	return r.passes.Output(0, encoding)
+	return r.passes.Output(encoding)
 }
 
 func (r *Renderer) read(encoding int) ([]byte, image.Rectangle, error) {

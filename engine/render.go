@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/keel/keel/internal/base/clock"
-	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/scene"
@@ -21,7 +20,7 @@ func (r *Renderer) ExpectLoad(factor float32) { r.controller.Expect(factor) }
 
 // ExpectCut says that a cut to a camera is near, so that the light and the mips which that will see are
 // found ahead. Call it before each of the last 30 frames or so of a shot. With no time budget it does
-// nothing, since a shot then settles its own first.
+// nothing, since a shot then settles its own first. Of several viewports, it concerns the first.
 func (r *Renderer) ExpectCut(to scene.Camera) {
 	r.requests.nextShot, r.requests.cutsSoon = to, checkCamera(&to) == nil && r.config.Settings.BudgetMS != 0
 }
@@ -40,13 +39,26 @@ func (r *Renderer) ExpectCut(to scene.Camera) {
 // With a window, Render also presents the frame, and may wait for the display to take it: that
 // counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.
 func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Duration) (Stats, error) {
+	return r.RenderViews(world, dt, Viewport{Camera: camera})
+}
+
+// RenderViews is [Renderer.Render] for up to eight views of the world, as for a split screen, a minimap,
+// a portal or a mirror. They share its skinning, its shadows and its indirect light, and one budget and
+// one scale hold for all. Each has its own exposure and history, and is known from frame to frame by
+// its place in the list. The first must be drawn to the output. What none covers of that is black.
+//
+// A change of their number, their sizes or their kinds needs a new plan, as [Renderer.Resize] does.
+func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports ...Viewport) (Stats, error) {
 	if r.passes == nil {
 		return Stats{}, errClosed
 	}
 	if world == nil {
 		return Stats{}, errors.New("the scene is nil")
 	}
-	if err := checkCamera(&camera); err != nil {
+	if r.screen.minimised { // The host's areas are then empty.
+		return Stats{}, nil
+	}
+	if err := checkViewports(world, r.bounds(), viewports); err != nil {
 		return Stats{}, err
 	}
 	if visible, err := r.prepareScreen(); !visible {
@@ -60,24 +72,26 @@ func (r *Renderer) Render(world *scene.Scene, camera scene.Camera, dt time.Durat
 			return Stats{}, err
 		}
 	}
+	in, config := frame.Input{Source: world, Elapsed: dt, HUD: &r.hud, Picks: r.requests.picks}, r.asked
+	if config.viewports = r.arrange(&in, viewports); config.viewports != r.asked.viewports {
+		if err := r.configure(config); err != nil {
+			return finished, err
+		}
+	}
 	start, preciseStart := time.Now(), clock.Now() // A trace keeps to the clock of the host's own spans.
-	fullWidth, height := r.config.SceneSize()
-	width := r.nextWidth(fullWidth, camera.Cut)
+	fullWidth, height := r.config.SceneSize(0)
+	cut := slices.ContainsFunc(viewports, cuts)
+	width := r.nextWidth(fullWidth, cut)
 	density := r.particleBudget.density(&r.config.Settings)
-	counts, err := r.passes.Draw(&frame.Input{
-		Source: world, Elapsed: dt, SceneWidth: width, ParticleDensity: float32(density),
-		Cameras: [frame.MaxViews]frame.ViewInput{{
-			Camera: camera, NextShot: r.requests.nextShot, CutsSoon: r.requests.cutsSoon,
-			HUD: &r.hud, ResetOcclusion: r.requests.reset, Picks: r.requests.picks,
-		}},
-	})
+	in.SceneWidth, in.ParticleDensity = width, float32(density)
+	counts, err := r.passes.Draw(&in)
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)
 	}
 	r.stats.open(Stats{
 		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
-		Scale: float64(width) / float64(fullWidth), Cut: camera.Cut, BudgetMS: float64(r.config.Settings.BudgetMS),
+		Scale: float64(width) / float64(fullWidth), Cut: cut, BudgetMS: float64(r.config.Settings.BudgetMS),
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Picks: r.stats.keepPicks(r.requests.picks),
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,
@@ -163,20 +177,4 @@ func (r *Renderer) nextWidth(fullWidth int, cut bool) int {
 		return int(max(full*chosen+slack, math.Ceil(full*float64(s.MinScale)-slack), 1))
 	}
 	return fullWidth
-}
-
-func checkCamera(c *scene.Camera) error {
-	if !(c.FieldOfView >= 0 && c.FieldOfView < 180) {
-		return fmt.Errorf("the camera's field of view is %v degrees, and must be between 0 and 180", c.FieldOfView)
-	}
-	projection := c.Projection(1)
-	for _, x := range projection.Mul4(c.View()) {
-		if !vecmath.Finite(x) {
-			return fmt.Errorf("the camera at %v, looking at %v, has a number that is not finite", c.Position(), c.Origin.Add(vecmath.To64(c.Target)))
-		}
-	}
-	if c.OrthoHeight < 0 || c.OrthoHeight == 0 && c.Near < 0 || projection[10] < 0 {
-		return fmt.Errorf("the camera's view is inside out: its near plane is at %v, its far at %v, and its height is %v", c.Near, c.Far, c.OrthoHeight)
-	}
-	return nil
 }

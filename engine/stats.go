@@ -7,7 +7,7 @@ type Stats struct {
 	// Frame counts the renderer's frames from 1.
 	Frame  int    `json:"frame"`
 	Device string `json:"device"`
-	// Output and SceneSize are a width and a height.
+	// Output and SceneSize are a width and a height. The latter is the first viewport's.
 	Output    [2]int `json:"output"`
 	SceneSize [2]int `json:"scene_size"`
 	// Scale is the scene's width as a share of its full width.

@@ -19,7 +19,12 @@ import (
 // chooseGeometry leaves a config with a rasteriser that the device has.
 func chooseGeometry(device *gpu.Device, config *frame.Config) error {
 	g := &config.Settings.Geometry
-	width, height := config.SceneSize()
+	var width, height int
+	for view := range config.Others + 1 {
+		if w, h := config.SceneSize(view); w*h > width*height {
+			width, height = w, h
+		}
+	}
 	// The lists that sort tiles by batch are the largest buffers: a little over 8 bytes a pixel.
 	fits := 9*(width+spirv.TileSize)*(height+spirv.TileSize) <= device.MaxBufferBytes()
 	switch computes := *g == settings.ComputeGeometry || *g == settings.HybridGeometry; {

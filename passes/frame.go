@@ -22,6 +22,7 @@ import (
 	"github.com/keel/keel/passes/internal/light"
 	"github.com/keel/keel/passes/internal/lighting"
 	"github.com/keel/keel/passes/internal/localexposure"
+	"github.com/keel/keel/passes/internal/offscreen"
 	"github.com/keel/keel/passes/internal/outline"
 	"github.com/keel/keel/passes/internal/particle"
 	"github.com/keel/keel/passes/internal/pathtrace"
@@ -88,6 +89,7 @@ func declareLive(b *frame.Builder) {
 		LampShadows:    lampShadows,
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
+	offscreen.ShowMirrors(b, surfaces, &found, &front)
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
 	surfaces = sky.Draw(b, surfaces, distant)
@@ -101,6 +103,11 @@ func declareLive(b *frame.Builder) {
 	picture, eraseParticles := particle.Add(b, picture, surfaces, layers, shading)
 	hosts.Add(hostpass.AfterTAA, &surfaces, &picture.Color)
 	exposed := meter.Measure(b, picture, surfaces)
+	if b.Role != frame.OnScreen {
+		offscreen.Keep(b, picture, surfaces, exposed)
+		eraseParticles()
+		return
+	}
 	picture = lens.Add(b, picture, surfaces)
 	hosts.Add(hostpass.AfterLens, &surfaces, &picture.Color)
 	picture = localexposure.Add(b, picture, exposed)
@@ -118,6 +125,10 @@ func declareReference(b *frame.Builder) {
 	meshes := deform.Add(b)
 	picture, surfaces := pathtrace.Add(b, meshes, ray.Add(b, meshes), sky.Add(b, probe.Add(b)))
 	exposed := meter.Measure(b, picture, surfaces)
+	if b.Role != frame.OnScreen {
+		offscreen.Keep(b, picture, surfaces, exposed)
+		return
+	}
 	picture = localexposure.Add(b, picture, exposed)
 	display.Add(b, display.Picture{Resolved: picture, Glow: bloom.Add(b, picture), Exposure: exposed}, display.Intermediates{}, ui.Add(b, surfaces))
 }

@@ -3,6 +3,8 @@
 package passes
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/keel/keel/hdr"
@@ -15,6 +17,7 @@ import (
 	"github.com/keel/keel/passes/internal/exposure"
 	"github.com/keel/keel/passes/internal/host"
 	"github.com/keel/keel/passes/internal/mips"
+	"github.com/keel/keel/passes/internal/offscreen"
 	"github.com/keel/keel/passes/internal/probe"
 	"github.com/keel/keel/passes/internal/ui"
 	"github.com/keel/keel/scene"
@@ -28,6 +31,7 @@ type Renderer struct {
 	prepared atomic.Pointer[frame.Plan]
 	outgoing []outgoing
 	expected expected
+	others   [frame.MaxViews]scene.Camera // Room for those of an observer.
 }
 
 // These are what is drawn over the picture.
@@ -91,13 +95,10 @@ func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
 }
 
 func (r *Renderer) draw(in *frame.Input) error {
-	by := gpuscene.Observer{Camera: in.Cameras[0].Camera, Aspect: float32(r.Views[0].Width) / float32(r.Views[0].Height), KeepsWorldSpace: r.Views[0].Bakes}
-	for _, v := range r.Views {
-		by.Exposure = max(by.Exposure, exposure.Expected(v, in))
-	}
-	if err := r.Scene.Sync(in.Source, &r.Settings, by); err != nil {
+	if err := r.Scene.Sync(in.Source, &r.Settings, r.observer(in)); err != nil {
 		return err
 	}
+	offscreen.AimMirrors(r.Context, in)
 	if err := r.plan.Materials.Follow(r.Context, in.Source.Time()); err != nil {
 		return err
 	}
@@ -128,28 +129,54 @@ func (r *Renderer) draw(in *frame.Input) error {
 	return nil
 }
 
-// Collect returns what the device found for the first view in a frame that is over.
-func (r *Renderer) Collect(number int) frame.Findings {
+func (r *Renderer) observer(in *frame.Input) gpuscene.Observer {
+	aspectOf := func(v *frame.View) float32 { return float32(v.Width) / float32(v.Height) }
+	by := gpuscene.Observer{Camera: in.Cameras[0].Camera, Aspect: aspectOf(r.Views[0]), Others: r.others[:0], KeepsWorldSpace: r.Views[0].Bakes}
+	for i, v := range r.Views {
+		view := &in.Cameras[i]
+		if by.Textures[i] = view.Texture; view.Off || v.Role == frame.InMirror {
+			continue
+		}
+		if v.Role == frame.OnScreen {
+			by.Exposure = max(by.Exposure, exposure.Expected(v, in))
+		}
+		if camera := view.Camera; i > 0 {
+			camera.Aspect = cmp.Or(camera.Aspect, aspectOf(v))
+			by.Others = append(by.Others, camera)
+		}
+	}
+	return by
+}
+
+// Collect returns what the device found in a frame that is over.
+func (r *Renderer) Collect(number int) (all frame.Findings) {
 	for _, v := range r.Views {
 		exposure.Collect(v, number)
 		host.Collect(v, number)
+		found := counters.Collect(v, number)
+		if all.Occluded, all.Triangles = all.Occluded+found.Occluded, all.Triangles+found.Triangles; len(all.Picks) == 0 {
+			all.Picks = found.Picks
+		}
+		for i, hit := range found.Picks { // At most one view has hit anything in a pixel.
+			all.Picks[i] = cmp.Or(all.Picks[i], hit)
+		}
 	}
-	return counters.Collect(r.Views[0], number)
+	return all
 }
 
-// Saw reports whether the frame that was last collected saw a node's mesh.
-func (r *Renderer) Saw(id scene.NodeID) bool { return counters.Saw(r.Views[0], id) }
-
-// Output returns the image that holds one of a view's outputs of the last frame.
-func (r *Renderer) Output(view, encoding int) (gpu.Source, error) {
-	return r.plan.Output(view, encoding)
+// Saw reports whether any view of the frame that was last collected saw a node's mesh.
+func (r *Renderer) Saw(id scene.NodeID) bool {
+	return slices.ContainsFunc(r.Views, func(v *frame.View) bool { return counters.Saw(v, id) })
 }
 
-// SetGrade replaces the first view's grade with a valid one, or with nil for none.
-func (r *Renderer) SetGrade(lut *hdr.LUT) error { return display.SetGrade(r.View(0), lut) }
+// Output returns the image that holds one of the outputs of the last frame.
+func (r *Renderer) Output(encoding int) (gpu.Source, error) { return r.plan.Output(encoding) }
 
-// SwapUI takes what is drawn over the first view, and leaves the last in its place.
-func (r *Renderer) SwapUI(list *UI) error { return ui.Swap(r.View(0), list) }
+// SetGrade replaces the grade with a valid one, or with nil for none.
+func (r *Renderer) SetGrade(lut *hdr.LUT) error { return display.SetGrade(r.Context, lut) }
+
+// SwapUI takes what is drawn over the outputs, and leaves the last in its place.
+func (r *Renderer) SwapUI(list *UI) error { return ui.Swap(r.Context, list) }
 
 // SwapLines is SwapUI for debug lines.
-func (r *Renderer) SwapLines(lines *[]Line) { ui.SwapLines(r.View(0), lines) }
+func (r *Renderer) SwapLines(lines *[]Line) { ui.SwapLines(r.Context, lines) }

@@ -3,6 +3,7 @@ package passes
 import (
 	"bytes"
 	"cmp"
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -76,9 +77,9 @@ func (s studio) draw(config frame.Config, world *scene.Scene, cameras ...scene.C
 	s.t.Helper()
 	_, err := s.Configure(config)
 	rendertest.Check(s.t, err)
-	in := frame.Input{Source: world, SceneWidth: config.Width, Elapsed: time.Second / 60}
+	in := frame.Input{Source: world, SceneWidth: smallView.Width, Elapsed: time.Second / 60}
 	for i, camera := range cameras {
-		in.Cameras[i].Camera = camera
+		in.Cameras[i].Camera, in.Cameras[i].Corner = camera, image.Pt(i*smallView.Width, 0)
 	}
 	counts, err := s.Draw(&in)
 	rendertest.Check(s.t, err)
@@ -87,18 +88,23 @@ func (s studio) draw(config frame.Config, world *scene.Scene, cameras ...scene.C
 
 func (s studio) picture(view int) []byte {
 	s.t.Helper()
-	output, err := s.Output(view, spirv.EncodeLinear)
+	output, err := s.Output(spirv.EncodeLinear)
 	rendertest.Check(s.t, cmp.Or(err, s.Device.WaitIdle()))
 	texels, err := s.Device.Read(output.Image, output.Layout)
 	rendertest.Check(s.t, err)
-	return texels
+	var own []byte
+	for row := range slices.Chunk(texels, 16*output.Width) {
+		own = append(own, row[16*view*smallView.Width:][:16*smallView.Width]...)
+	}
+	return own
 }
 
 func TestASecondViewRepeatsNoneOfTheScenesWork(t *testing.T) {
 	slow.Test(t)
 	device, one := openDevice(t), withShadowsAndTAA()
 	two := one
-	two.Others[0] = smallView
+	two.Width, two.Others = 2*smallView.Width, 1
+	two.Each[0].Size, two.Each[1].Size = image.Pt(48, 32), image.Pt(48, 32)
 	for _, sun := range []bool{false, true} {
 		y, first, second, both := newYard(sun), newStudio(t, device), newStudio(t, device), newStudio(t, device)
 		for i := range 3 {

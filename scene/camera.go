@@ -23,6 +23,15 @@ type Camera struct {
 	FieldOfView float32
 	// OrthoHeight, if not zero, makes the camera orthographic, with a view this many metres high.
 	OrthoHeight float32
+	// Aspect is the view's width over its height. Zero means that of the picture, so that pixels are square.
+	Aspect float32
+	// Shift moves the view right and up without turning it, by shares of its width and its height. That
+	// makes the projection off-axis.
+	Shift mgl32.Vec2
+	// Clip is a plane that cuts the scene open: the camera sees only the points p, measured from Origin,
+	// for which Clip·(p, 1) is not negative. The rest still casts shadows, bounces light and shows in
+	// reflections. Zero means none.
+	Clip mgl32.Vec4
 	// Near is the distance of the near plane. Zero means one millimetre.
 	Near float32
 	// Far is the distance of an orthographic camera's far plane. Zero means one kilometre.
@@ -47,7 +56,7 @@ func (c Camera) Position() mgl64.Vec3 { return c.Origin.Add(vecmath.To64(c.Eye))
 // LookAt returns the camera with its eye and its target at two points of the world. Its Origin is
 // zero if the eye is within 4 km of the world's on each axis, and otherwise near the eye.
 func (c Camera) LookAt(eye, target mgl64.Vec3) Camera {
-	c.Origin = vecmath.OriginNear(eye)
+	c = c.From(vecmath.OriginNear(eye))
 	c.Eye, c.Target = vecmath.To32(eye.Sub(c.Origin)), vecmath.To32(target.Sub(c.Origin))
 	return c
 }
@@ -56,6 +65,7 @@ func (c Camera) LookAt(eye, target mgl64.Vec3) Camera {
 func (c Camera) From(origin mgl64.Vec3) Camera {
 	if shift := c.Origin.Sub(origin); shift != (mgl64.Vec3{}) {
 		c.Origin, c.Eye, c.Target = origin, vecmath.Shifted(c.Eye, shift), vecmath.Shifted(c.Target, shift)
+		c.Clip[3] = float32(float64(c.Clip[3]) - vecmath.To64(c.Clip.Vec3()).Dot(shift))
 	}
 	return c
 }
@@ -80,19 +90,20 @@ func (c Camera) View() mgl32.Mat4 {
 // Projection returns the transform from the camera's space to Vulkan's clip space, for a
 // screen of the given width over height. Depth is reversed: 1 is near and 0 is far.
 func (c Camera) Projection(aspect float32) mgl32.Mat4 {
-	near := cmp.Or(c.Near, 0.001)
+	near, aspect := cmp.Or(c.Near, 0.001), cmp.Or(c.Aspect, aspect)
 	if c.OrthoHeight != 0 {
 		far, y := cmp.Or(c.Far, 1000), 2/c.OrthoHeight
-		return mgl32.Mat4{0: y / aspect, 5: -y, 10: 1 / (far - near), 14: far / (far - near), 15: 1}
+		return mgl32.Mat4{0: y / aspect, 5: -y, 10: 1 / (far - near), 12: -2 * c.Shift[0], 13: 2 * c.Shift[1], 14: far / (far - near), 15: 1}
 	}
 	y := 1 / halfTangent(cmp.Or(c.FieldOfView, defaultFieldOfView))
-	return mgl32.Mat4{0: y / aspect, 5: -y, 11: -1, 14: near}
+	return mgl32.Mat4{0: y / aspect, 5: -y, 8: 2 * c.Shift[0], 9: -2 * c.Shift[1], 11: -1, 14: near}
 }
 
 // Fit adapts a camera that was set up for an ordinary screen to one of the given width over
 // height. On a portrait screen the field of view spans the width, up to 100 degrees from top
 // to bottom. On an ultra-wide one it narrows, to keep within 120 degrees from side to side.
 func (c Camera) Fit(aspect float32) Camera {
+	aspect = cmp.Or(c.Aspect, aspect)
 	if c.OrthoHeight != 0 {
 		c.OrthoHeight /= min(aspect, 1)
 		return c
@@ -141,6 +152,9 @@ func (s *Scene) Camera(id NodeID) (Camera, bool) {
 	c.Eye = toWorld.Col(3).Vec3()
 	c.Target = c.Eye.Sub(cmp.Or(toWorld.Col(2).Vec3(), mgl32.Vec3{0, 0, 1}).Normalize().Mul(distance))
 	c.Up = toWorld.Col(1).Vec3()
+	if c.Clip != (mgl32.Vec4{}) {
+		c.Clip = toOrigin.Inv().Transpose().Mul4x1(c.Clip)
+	}
 	return c, true
 }
 

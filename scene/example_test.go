@@ -2,6 +2,7 @@ package scene_test
 
 import (
 	"fmt"
+	"image"
 	"log"
 	"time"
 
@@ -129,4 +130,15 @@ func ExampleScene_SetLight() {
 	// Output:
 	// [-1 0 0] 10
 	// [1 0 0] 10
+}
+
+func ExampleCamera_Ray() {
+	camera, screen := scene.Camera{Eye: mgl32.Vec3{0, 5, 5}}, image.Rect(0, 0, 1280, 720)
+	start, direction := camera.Ray(image.Pt(900, 500), screen)
+	ground := start.Sub(direction.Mul(start.Y() / direction.Y()))
+	fmt.Printf("%.1f, %.1f\n", ground.X(), ground.Z())
+	fmt.Println(camera.Pixel(ground, screen))
+	// Output:
+	// 2.4, 1.8
+	// (900,500) true
 }

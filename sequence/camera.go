@@ -69,6 +69,7 @@ func blend(a, b scene.Camera, share float32) scene.Camera {
 	if c.Origin = a.Origin; a.Origin != b.Origin {
 		c.Origin = vecmath.OriginNear(eye)
 	}
+	c.Clip = b.From(c.Origin).Clip
 	aim(&c, vecmath.To32(eye.Sub(c.Origin)), mgl32.QuatSlerp(from, to, share).Mat4().Mat3(), vecmath.Lerp(reach(&a), reach(&b), share))
 	return c
 }
@@ -83,6 +84,7 @@ func mixLenses(a, b *scene.Camera, share float32) (c scene.Camera) {
 		return vecmath.Lerp(cmp.Or(x, zeroX), cmp.Or(y, zeroY), share)
 	}
 	c.FieldOfView = mix(a.FieldOfView, b.FieldOfView, 60, 60)
+	c.Shift, c.Aspect = mgl32.Vec2{mix(a.Shift[0], b.Shift[0], 0, 0), mix(a.Shift[1], b.Shift[1], 0, 0)}, b.Aspect
 	c.Near, c.Far = mix(a.Near, b.Near, 0.001, 0.001), mix(a.Far, b.Far, 1000, 1000)
 	c.FocusDistance = mix(a.FocusDistance, b.FocusDistance, reach(a), reach(b))
 	c.FStop = reciprocal(vecmath.Lerp(reciprocal(a.FStop), reciprocal(b.FStop), share))

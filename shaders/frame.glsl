@@ -41,7 +41,7 @@ vec2 screenUV(vec2 point) { return (point - frame.jitter) / vec2(frame.sceneSize
 
 // The view-space position behind a point of the scene's image.
 vec3 viewPoint(vec2 point, float distance) {
-    vec2 xy = (screenUV(point) * 2.0 - 1.0) * frame.unproject;
+    vec2 xy = (screenUV(point) * 2.0 - 1.0 - frame.axis) * frame.unproject;
     return vec3(orthographic() ? xy : xy * distance, -distance);
 }
 
@@ -60,7 +60,22 @@ vec3 worldVector(vec3 view) { return mat3(frame.viewToWorld) * view; }
 
 // The point of the scene's image at which a view-space position is drawn.
 vec2 imagePoint(vec3 view) {
-    return (view.xy / frame.unproject / (orthographic() ? 1.0 : -view.z) * 0.5 + 0.5) * vec2(frame.sceneSize) + frame.jitter;
+    return (view.xy / frame.unproject / (orthographic() ? 1.0 : -view.z) * 0.5 + (0.5 + 0.5 * frame.axis)) * vec2(frame.sceneSize) + frame.jitter;
+}
+
+bool isClipped(vec3 p) { return dot(frame.clip, vec4(p, 1.0)) < 0.0; }
+
+// From where to where a clip plane keeps a ray, in lengths of its direction.
+vec2 unclippedSpan(vec4 plane, vec3 origin, vec3 along) {
+    float height = dot(plane, vec4(origin, 1.0)), climb = dot(plane.xyz, along), crossing = -height / (abs(climb) > 1e-20 ? climb : -1e-20);
+    return climb > 1e-20 ? vec2(crossing, 1e20) : vec2(-1e20, crossing);
+}
+
+// The nearest distance to some other, behind a point of the scene's image, that the view does not clip.
+float unclippedDistance(vec2 point, float distance) {
+    vec3 start = viewPoint(point, 0.0);
+    vec2 span = unclippedSpan(frame.clip, worldPoint(start), worldVector(viewPoint(point, 1.0) - start));
+    return min(max(distance, span.x), max(span.y, 0.0));
 }
 
 // The scene's pixel under an output pixel.

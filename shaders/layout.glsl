@@ -104,7 +104,13 @@ struct Frame {
     uvec2 unused488;
     vec3 origin;
     uint unused508;
+    vec4 clip; // What has a negative product with this plane is not drawn.
+    vec2 axis; // Where the camera's axis meets the picture, in NDC.
+    ivec2 corner; // The view's first pixel in the frame's outputs.
 };
+
+// MaxViews is the most that one frame may have.
+const int MAX_VIEWS = 8;
 
 // OriginBits is the power of two that divides each coordinate of a frame's origin.
 const int ORIGIN_BITS = 8;
@@ -384,7 +390,7 @@ const int BATCH_CUTOUT = 1 << 5; // Its surfaces have holes.
 // CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 struct CullView {
     mat4 worldToClip;
-    vec4 sides[4]; // For a shadow map: planes in its clip space, outside which nothing is read.
+    vec4 sides[4]; // Planes in its clip space, outside which nothing is needed. A camera has only the first, which is its clip plane.
     vec4 eye; // A point, or with w = 0 the direction toward an orthographic view.
     ivec2 origin, size; // Its pixels.
     float pixel; // The width of one, at a distance of 1.
@@ -494,21 +500,30 @@ const int VISIT_BITS = 24;
 const int FULL_LIFE = 72;
 const int LIFE_PER_BOUNCE = 8;
 
-// Cache is the constants of the radiance cache.
+// Shot is a camera that the radiance cache serves.
+struct Shot {
+    mat3x4 cellSize;
+    vec4 clip; // As in Frame.
+    uint owner;
+    uint ignoredLayers;
+    uint unused72, unused76;
+};
+
+// Cache is the constants of the radiance cache, as one view has them.
 struct Cache {
-    mat3x4 cellSize[2];
+    Shot shots[9]; // One for each of MaxViews, and one for the camera that a cut will go to.
     uint buckets;
     int stride; // The pixels from one texel of the gather to the next.
     uint clock; // Counts frames for noise, with or without TAA.
-    uint unused108;
-    uint firstScoutVisit, firstVolumeVisit, firstGatherVisit;
-    uint unused124;
+    uint shotMask; // The bits of a Normal that hold the shot of its ray.
+    uint shot; // The view's.
+    uint firstVolumeVisit, firstGatherVisit, firstReflectedVisit;
 };
 
 // Visit is a point at which a ray met a surface.
 struct Visit {
     vec3 position;
-    uint normal; // Octahedral. Its lowest bit is 1 if the ray was of the next shot.
+    uint normal; // Octahedral, above the shot of the ray.
     uint checksum;
     uint unused20[3];
 };

@@ -61,8 +61,8 @@ float filterShadow(ShadowView view, vec3 at) {
 vec3 intoView(vec3 p) {
     vec3 view = (frame.worldToView * vec4(p, 1.0)).xyz;
     view.z = min(view.z, -frame.near);
-    vec2 side = abs(frame.unproject) * (orthographic() ? 1.0 : -view.z);
-    return worldPoint(vec3(clamp(view.xy, -side, side), view.z));
+    vec2 side = frame.unproject * (orthographic() ? 1.0 : -view.z), middle = -frame.axis * side;
+    return worldPoint(vec3(clamp(view.xy, middle - abs(side), middle + abs(side)), view.z));
 }
 
 // For a point in view. Noise dissolves the border between two cascades.

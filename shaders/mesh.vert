@@ -5,10 +5,14 @@
 #include "varyings.glsl"
 
 layout(constant_id = 1) const bool MOVING = false; // Set if any instance may be.
+layout(constant_id = 4) const bool CASTS = false;  // Set for a shadow map, which ignores the camera's clip plane.
+
+out float gl_ClipDistance[1];
 
 void main() {
     ClusterGroup group = groups.at[gl_InstanceIndex];
-    placeVertex(draw.worldToClip);
+    float kept = dot(frame.clip, placeVertex(draw.worldToClip));
+    gl_ClipDistance[0] = CASTS ? 1.0 : kept;
     // Only points use it, but RADV crashes on a write that a specialisation constant removes.
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
     previousClip = MOVING ? previousClipOf(group, gl_VertexIndex) : vec4(0.0);

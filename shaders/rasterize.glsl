@@ -182,8 +182,9 @@ void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
     else drawLarge(t, box, 0.5 * abs(float(area)));
 }
 
-// How far inside one of the five planes a point is. The first is the near plane.
+// How far inside one of the planes a point is. The first is the near plane, and the sixth a camera's clip plane.
 float inside(vec4 p, int plane) {
+    if (!SHADOWS && plane == 5) return dot(p, cullViews[viewIndex].sides[0]);
     precise float distance = plane == 0 ? p.w - p.z : fma(p.w, GUARD, (plane < 3 ? p.x : p.y) * (plane % 2 == 0 ? 1.0 : -1.0));
     return distance;
 }
@@ -216,10 +217,11 @@ void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearP
     if (any(isnan(reach + c[2] + c[3])) || any(isinf(reach))) return;
 
     bool clipped = any(greaterThan(reach, (GUARD - 0.01) * c[3])) || hasNearPlane && any(greaterThan(c[2], c[3]));
+    if (!SHADOWS) clipped = clipped || any(lessThan(cullViews[viewIndex].sides[0] * corners, vec3(0.0)));
     int count = 3;
     if (clipped) {
         polygon[0] = corners[0], polygon[1] = corners[1], polygon[2] = corners[2];
-        for (int plane = hasNearPlane ? 0 : 1; plane < 5; plane++) count = clipPolygon(count, plane);
+        for (int plane = hasNearPlane ? 0 : 1; plane < (SHADOWS ? 5 : 6); plane++) count = clipPolygon(count, plane);
     }
     mat3x4 piece = corners;
     for (int i = 2; i < count; i++) {

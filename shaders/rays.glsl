@@ -13,6 +13,8 @@ layout(binding = 4, std140) uniform RayBlock { RayScene rayBlock; };
 RayScene rayScene = rayBlock; // Lavapipe 26 loses a binding that is first read in a loop, and then after it.
 layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; };
 
+uint unseenLayers = frame.ignoredLayers; // A ray for another view sets that one's.
+
 const uint RAY_FROM_CAMERA = RAY_PASSES_BACKS | RAY_MEETS_DOME;
 const uint NO_HIT = ~0u;
 
@@ -144,7 +146,7 @@ const int MOST_TURNS = 1 << 15;
 const uint NEEDS_SHIFT = 16u;
 
 uint needsOf(Ray ray) {
-    uint needs = (ray.flags & RAY_TO_LIGHT) != 0u ? ~ray.flags & ALL_LAYERS << CASTING_SHIFT : ~frame.ignoredLayers & ALL_LAYERS;
+    uint needs = (ray.flags & RAY_TO_LIGHT) != 0u ? ~ray.flags & ALL_LAYERS << CASTING_SHIFT : ~unseenLayers & ALL_LAYERS;
     return appearanceCount > 1u || (needs & DEFAULT_APPEARANCE) == 0u ? needs : 0u;
 }
 

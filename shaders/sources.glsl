@@ -96,7 +96,7 @@ LightSample sampleEmission(vec3 p, float choice, vec2 point) {
     vec3 offset = v.position - p, outward = cross(corners[1] - corners[0], corners[2] - corners[0]);
     outward *= dot(outward, v.normal) < 0.0 ? -1.0 : 1.0;
     float density = emitterDensity(hit, corners, offset);
-    if ((appearanceFlagsOf(hit.instance) & ~frame.ignoredLayers & ALL_LAYERS) == 0u) return noLight();
+    if ((appearanceFlagsOf(hit.instance) & ~unseenLayers & ALL_LAYERS) == 0u) return noLight();
     if (!(density > 0.0) || dot(outward, offset) > 0.0 && !hasFlag(m, MATERIAL_DOUBLE_SIDED)) return noLight();
     float alpha = evaluateAlpha(m, v), coverage = hasFlag(m, MATERIAL_BLENDED) ? saturate(alpha) : step(materials.at[m].alphaCutoff, alpha);
     vec3 radiance = materials.at[m].emissive * readMap(m, MAP_EMISSIVE, v.at).rgb * coverage;

@@ -52,7 +52,14 @@ type Frame struct {
 	// Origin is the point of the world that all other positions are measured from.
 	Origin mgl32.Vec3
 	_      uint32
+
+	Clip   mgl32.Vec4 // What has a negative product with this plane is not drawn.
+	Axis   mgl32.Vec2 // Where the camera's axis meets the picture, in NDC.
+	Corner [2]int32   // The view's first pixel in the frame's outputs.
 }
+
+// MaxViews is the most that one frame may have.
+const MaxViews = 8
 
 // OriginBits is the power of two that divides each coordinate of a frame's origin.
 const OriginBits = 8

@@ -196,7 +196,7 @@ const (
 // CullView is where geometry is culled and drawn from: the camera, which comes first, or a shadow map.
 type CullView struct {
 	WorldToClip   mgl32.Mat4
-	Sides         [4]mgl32.Vec4 // For a shadow map: planes in its clip space, outside which nothing is read.
+	Sides         [4]mgl32.Vec4 // Planes in its clip space, outside which nothing is needed. A camera has only the first, which is its clip plane.
 	Eye           mgl32.Vec4    // A point, or with w = 0 the direction toward an orthographic view.
 	Origin, Size  [2]int32      // Its pixels.
 	Pixel         float32       // The width of one, at a distance of 1.

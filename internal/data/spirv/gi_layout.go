@@ -13,25 +13,36 @@ const (
 	LifePerBounce = 8
 )
 
-// Cache is the constants of the radiance cache.
+// Shot is a camera that the radiance cache serves.
+type Shot struct {
+	// The length of a point's product with this is the size of the cells there.
+	CellSize [3]mgl32.Vec4
+	Clip     mgl32.Vec4 // As in Frame.
+	// Owner is the view whose cells it uses. A cell may reach through a wall, and is lit on the side that is
+	// seen. So a mirror shares those of the view that it serves, but views that may be in other rooms cannot.
+	Owner         uint32
+	IgnoredLayers uint32
+	_, _          uint32
+}
+
+// Cache is the constants of the radiance cache, as one view has them.
 type Cache struct {
-	// The length of a point's product with one of these is the size of the cells there: for this shot, and for the next.
-	CellSize [2][3]mgl32.Vec4
+	Shots [9]Shot // One for each of MaxViews, and one for the camera that a cut will go to.
 
-	Buckets uint32
-	Stride  int32  // The pixels from one texel of the gather to the next.
-	Clock   uint32 // Counts frames for noise, with or without TAA.
-	_       uint32
+	Buckets  uint32
+	Stride   int32  // The pixels from one texel of the gather to the next.
+	Clock    uint32 // Counts frames for noise, with or without TAA.
+	ShotMask uint32 // The bits of a Normal that hold the shot of its ray.
 
-	// Where the visits of each kind of ray start. Those of the cells come first.
-	FirstScoutVisit, FirstVolumeVisit, FirstGatherVisit uint32
-	_                                                   uint32
+	Shot uint32 // The view's.
+	// Where the view's visits of each kind start.
+	FirstVolumeVisit, FirstGatherVisit, FirstReflectedVisit uint32
 }
 
 // Visit is a point at which a ray met a surface.
 type Visit struct {
 	Position mgl32.Vec3
-	Normal   uint32 // Octahedral. Its lowest bit is 1 if the ray was of the next shot.
+	Normal   uint32 // Octahedral, above the shot of the ray.
 	Checksum uint32
 	_        [3]uint32
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/keel/keel/internal/gpu"
 )
@@ -123,7 +124,7 @@ func (p *Pass) poison(h handle) bool {
 	for _, s := range r.subresources(h.part) {
 		unwritten[s] = r.writtenAt[s] == 0
 	}
-	fill := &Pass{graph: g, name: "poison " + r.name, queue: p.queue}
+	fill := &Pass{graph: g, name: p.prefix + "poison " + strings.TrimPrefix(r.name, p.prefix), prefix: p.prefix, queue: p.queue}
 	for _, region := range regions(&r.ImageDesc, func(s int) bool { return unwritten[s] }) {
 		fill.accesses = append(fill.accesses, access{handle{slot: h.slot, part: region.part}, gpu.CopyTarget, true})
 	}

@@ -179,7 +179,13 @@ func (c *checker) barrier(s step, b barrier, o *object) error {
 func (c *checker) access(s step, a access, o *object) error {
 	name := c.placements[a.index()].name
 	touches, layout := meaning(a.usage, s.raster)
-	want := c.expected(s.Pass, a.index(), o.cell)
+	users := []*Pass{s.Pass}
+	if s.members != nil {
+		users = slices.DeleteFunc(slices.Clone(s.members), func(p *Pass) bool {
+			return !slices.ContainsFunc(p.accesses, func(own access) bool { return own.slot == a.slot })
+		})
+	}
+	want := c.expected(users[0], a.index(), o.cell)
 	if o.released = a.usage == 0; o.released { // The owner reads whatever the passes that ran have left.
 		touches, layout, want = []mask{{stageFragment, readSampled}, {stageCompute, readSampled}}, o.exit, contents{}
 	}
@@ -197,7 +203,7 @@ func (c *checker) access(s step, a access, o *object) error {
 	}
 	for _, touch := range touches {
 		if c.add(s, "the use of "+name, event{object: o, touch: touch}).writes() {
-			c.store(o, contents{s.name, c.frame})
+			c.store(o, contents{users[len(users)-1].name, c.frame})
 		}
 	}
 	return nil

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bits-and-blooms/bitset"
-
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -96,17 +94,6 @@ func (g *Graph) Compile(hardware Hardware, async bool) (*Plan, error) {
 	p.alias()
 	p.synchronize()
 	return p, nil
-}
-
-// schedule keeps the order of declaration, in which every write precedes its readers.
-func (p *Plan) schedule(passes []*Pass, needed *bitset.BitSet, async bool) {
-	for i := range needed.EachSet() {
-		s := step{Pass: passes[i]}
-		if async {
-			s.queue = s.Pass.queue
-		}
-		p.steps = append(p.steps, s)
-	}
 }
 
 // measure finds when and how each resource is used, and so the memory that it needs.

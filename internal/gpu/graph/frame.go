@@ -154,7 +154,7 @@ func (r *Runner) submitBatches(f *frameInFlight) (err error) {
 // record reports whether the frame needs the step.
 func (r *Runner) record(c *Context, i int) bool {
 	s := &r.steps[i]
-	c.Targets, c.barriers = c.Targets[:0], c.barriers[:0]
+	c.barriers = c.barriers[:0]
 	c.BeginLabel(s.name)
 	defer c.EndLabel()
 
@@ -162,32 +162,47 @@ func (r *Runner) record(c *Context, i int) bool {
 		c.barriers = append(c.barriers, gpu.Barrier{Before: b.before, After: b.after, Image: r.object(b.resource, b.part).Image, From: b.from, To: b.to})
 	}
 	c.Barriers(c.barriers...)
-	if s.needed != nil && !s.needed() {
+	if s.members == nil {
+		return r.recordPass(c, s.Pass, r.pipelines[i])
+	}
+	ran := false
+	for _, p := range s.members {
+		if ran && p.disjoint {
+			c.Disjoint()
+		}
+		ran = r.recordPass(c, p, r.pipelines[i]) || ran
+	}
+	return ran
+}
+
+func (r *Runner) recordPass(c *Context, p *Pass, pipeline *gpu.Pipeline) bool {
+	if p.paused != nil && *p.paused || p.needed != nil && !p.needed() {
 		return false
 	}
-	for _, b := range s.bindings {
+	c.Targets = c.Targets[:0]
+	for _, b := range p.bindings {
 		if b.fixed != nil && (b.slot == 0 || b.fixed.Image != nil) {
 			c.Bind(b.number, *b.fixed)
 		} else {
 			c.Bind(b.number, r.object(b.index(), b.part))
 		}
 	}
-	for _, t := range s.targets {
+	for _, t := range p.targets {
 		c.Targets = append(c.Targets, gpu.Attachment{Image: c.Image(Image{t.handle}), Load: t.load})
 	}
-	if s.variant != nil {
-		c.Use(s.variant(r.pipelines[i]))
-	} else if r.pipelines[i] != nil {
-		c.Use(r.pipelines[i])
+	if p.variant != nil {
+		c.Use(p.variant(pipeline))
+	} else if pipeline != nil {
+		c.Use(pipeline)
 	}
-	if s.push != nil {
-		c.Push(s.push)
+	if p.push != nil {
+		c.Push(p.push)
 	}
-	if s.record != nil {
-		s.record(c)
+	if p.record != nil {
+		p.record(c)
 	} else {
-		threads := c.InUse(s.size)
-		c.Dispatch3D(threads.Dx(), threads.Dy(), s.depth)
+		threads := c.InUse(p.size)
+		c.Dispatch3D(threads.Dx(), threads.Dy(), p.depth)
 	}
 	return true
 }

@@ -17,8 +17,11 @@ type Graph struct {
 	// use, and every transient buffer or integer image is filled with ones, to expose reads of
 	// stale memory.
 	Poison *float32
-	// Prefix starts the name of each pass and resource that is declared while it is set.
+	// Prefix starts the name of each pass and resource that is declared while it is set. Passes whose
+	// names differ only by it run side by side, where their data allows.
 	Prefix string
+	// Paused, if not nil, says which frames leave out the passes that are declared while it is set.
+	Paused *bool
 
 	resources []*resource
 	passes    []*Pass

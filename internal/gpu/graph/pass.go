@@ -11,6 +11,8 @@ import (
 type Pass struct {
 	graph  *Graph
 	name   string
+	prefix string // That of the name.
+	paused *bool
 	queue  gpu.Queue // The queue that it prefers.
 	raster bool
 	kept   bool
@@ -30,6 +32,9 @@ type Pass struct {
 
 	needed  func() bool
 	variant func(*gpu.Pipeline) *gpu.Pipeline
+
+	disjoint bool
+	members  []*Pass // Those that it stands for in a step. Nil means only itself.
 }
 
 // Tag sorts passes into kinds of the caller's own, such as those that share a budget.
@@ -53,7 +58,7 @@ const (
 )
 
 func (g *Graph) addPass(p Pass) *Pass {
-	p.graph, p.name = g, g.Prefix+p.name
+	p.graph, p.name, p.prefix, p.paused = g, g.Prefix+p.name, g.Prefix, g.Paused
 	g.passes = append(g.passes, &p)
 	return &p
 }
@@ -89,6 +94,19 @@ func (p *Pass) Record(record func(*Context)) { p.record = record }
 // write then holds anything.
 func (p *Pass) When(needed func() bool) *Pass {
 	p.needed = needed
+	return p
+}
+
+// Disjoint says that passes with other prefixes, if they say so too, write what this one does only
+// atomically or in other places. They then need no order.
+func (p *Pass) Disjoint() *Pass {
+	p.disjoint = true
+	return p
+}
+
+// Always exempts the pass from [Graph.Paused].
+func (p *Pass) Always() *Pass {
+	p.paused = nil
 	return p
 }
 

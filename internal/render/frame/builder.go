@@ -16,9 +16,13 @@ type Builder struct {
 	ViewConfig
 	Debug                 Debug
 	SceneSize, OutputSize graph.Size
-	Common                Common
-	Graph                 *graph.Graph
-	Device                *gpu.Device
+	// Whole is the size of the frame's outputs, and WholeScene that of the scene of a view that fills them.
+	Whole, WholeScene graph.Size
+	// All has the builder of each view, by its index. Only their settings, sizes and roles are for the others.
+	All    []*Builder
+	Common Common
+	Graph  *graph.Graph
+	Device *gpu.Device
 	// View is for the functions that run in each frame. Until then, only addresses in it may be used.
 	View *View
 
@@ -45,13 +49,16 @@ func (b *Builder) OnUpdate(update func()) { b.plan.updates = append(b.plan.updat
 func Once[T any](b *Builder, declare func() T) T {
 	kind := reflect.TypeFor[T]()
 	if b.plan.shared[kind] == nil {
+		prefix, paused := b.Graph.Prefix, b.Graph.Paused
+		b.Graph.Prefix, b.Graph.Paused = "", nil
 		b.plan.shared[kind] = declare()
+		b.Graph.Prefix, b.Graph.Paused = prefix, paused
 	}
 	return b.plan.shared[kind].(T)
 }
 
-// ViewCount returns the number of views in the plan.
-func (b *Builder) ViewCount() int { return len(b.plan.views) }
+// Texture returns the image that a view InTexture draws. Shaders that read materials depend on its latest version.
+func (b *Builder) Texture() *graph.Image { return &b.plan.views[b.View.Index].texture }
 
 // Image declares a transient one.
 func (b *Builder) Image(name string, format gpu.Format, size graph.Size) graph.Image {
@@ -87,10 +94,10 @@ func RestartIfLost[H graph.Image | graph.Buffer](b *Builder, previous H) {
 // IsFirstFrame reports whether the plan has drawn none yet.
 func (b *Builder) IsFirstFrame() bool { return b.plan.drawn == 0 }
 
-// Output makes an image the view's result in one of package spirv's encodings.
+// Output makes an image the frame's result in one of package spirv's encodings.
 func (b *Builder) Output(encoding int, m graph.Image) {
 	b.Graph.Output(m)
-	b.plan.views[b.View.Index].outputs[encoding] = m
+	b.plan.outputs[encoding] = m
 }
 
 // TileCount is the number of the scene's tiles at full width.

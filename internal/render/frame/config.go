@@ -7,6 +7,8 @@
 package frame
 
 import (
+	"image"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/hostpass"
@@ -14,20 +16,44 @@ import (
 )
 
 // MaxViews is the most cameras that one frame may have.
-const MaxViews = 8
+const MaxViews = spirv.MaxViews
 
 // Config is what stays the same from frame to frame.
 type Config struct {
 	Settings settings.Settings
 	Debug    Debug
+	// ViewConfig is that of a view which fills the outputs.
 	ViewConfig
-	// Others are further views of the scene, up to the first that has no size.
-	Others [MaxViews - 1]ViewConfig
+	Viewports
 }
+
+// Viewports are a frame's views. The zero value has one, which fills the outputs.
+type Viewports struct {
+	// Others is how many follow the first, which is always on the screen.
+	Others int
+	Each   [MaxViews]Viewport
+}
+
+// Viewport is what sets one view apart. With no size, it has that of the outputs.
+type Viewport struct {
+	Size image.Point
+	Role Role
+}
+
+// Role says where a view's picture goes.
+type Role uint8
+
+// The roles. A mirror serves the nearest view before it that is not one.
+const (
+	OnScreen Role = iota
+	InTexture
+	InMirror
+)
 
 // ViewConfig is what a view makes.
 type ViewConfig struct {
 	Width, Height int
+	Role          Role
 	// Outputs has a bit for each of package spirv's encodings that is wanted.
 	Outputs uint8
 	// Shown is one of package spirv's View constants.
@@ -61,24 +87,37 @@ func (c Config) Shape() Config {
 	return c
 }
 
-func (c *Config) viewCount() int {
-	n := 1
-	for n < MaxViews && c.Others[n-1].Width != 0 {
-		n++
-	}
-	return n
-}
-
 func (c *Config) view(i int) ViewConfig {
-	if i == 0 {
-		return c.ViewConfig
+	view, own := c.ViewConfig, c.Each[i]
+	if own.Size != (image.Point{}) {
+		view.Width, view.Height = own.Size.X, own.Size.Y
 	}
-	return c.Others[i-1]
+	if view.Role = own.Role; view.Role != OnScreen {
+		view.Custom = nil
+	}
+	return view
 }
 
-// SceneSize returns the size of the first view's scene at full width.
-func (c *Config) SceneSize() (width, height int) {
-	size := c.sceneSize(&c.Settings)
+// drawingOrder has the textures before the screen, and each mirror just before the view that it serves.
+func (c *Config) drawingOrder() (order []int) {
+	for _, role := range [...]Role{InTexture, OnScreen} {
+		for i, view := range c.Each[:c.Others+1] {
+			if view.Role != role {
+				continue
+			}
+			for mirror := i + 1; mirror <= c.Others && c.Each[mirror].Role == InMirror; mirror++ {
+				order = append(order, mirror)
+			}
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+// SceneSize returns the size of a view's scene at full width.
+func (c *Config) SceneSize(view int) (width, height int) {
+	config := c.view(view)
+	size := config.sceneSize(&c.Settings)
 	return size.Width, size.Height
 }
 

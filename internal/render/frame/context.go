@@ -2,6 +2,7 @@ package frame
 
 import (
 	"cmp"
+	"image"
 	"reflect"
 	"slices"
 	"sync"
@@ -22,6 +23,8 @@ type Context struct {
 	// These are those of the frame that is being drawn.
 	Settings settings.Settings
 	Debug    Debug
+	// Screen is all the pixels of the outputs.
+	Screen image.Rectangle
 	Input
 	Views  []*View
 	Counts Counts
@@ -84,9 +87,9 @@ func (c *Context) View(index int) *View {
 // Configure sets what the next frames are drawn with, by a plan of that shape.
 func (c *Context) Configure(config Config) {
 	c.altered = c.altered || upToTAA(c.Settings) != upToTAA(config.Settings) || c.Debug != config.Debug
-	c.Settings, c.Debug = config.Settings, config.Debug
+	c.Settings, c.Debug, c.Screen = config.Settings, config.Debug, image.Rect(0, 0, config.Width, config.Height)
 	c.Views = c.Views[:0]
-	for i := 0; i < config.viewCount(); i++ {
+	for i := range config.Others + 1 {
 		c.Views = append(c.Views, c.View(i))
 		c.Views[i].ViewConfig = config.view(i)
 	}

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"image"
+
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/gpuscene"
@@ -220,8 +222,8 @@ type Glow struct {
 // Overlay is what is drawn over the finished picture, in premultiplied sRGB.
 type Overlay struct {
 	Image graph.Image `glsl:"ui"`
-	// Bounds returns its left, top, right and bottom in this frame. Outside them it holds anything.
-	Bounds func() [4]int32
+	// Bounds returns them in this frame, in the pixels of the outputs. Outside them it holds anything.
+	Bounds func() image.Rectangle
 }
 
 // Shading is all that lighting a surface takes, in the G-buffer or not.

@@ -22,19 +22,25 @@ type Input struct {
 	SceneWidth int
 	// ParticleDensity is the share of particles to draw.
 	ParticleDensity float32
+	HUD             *hud.HUD
+	Picks           []Pick
 	Cameras         [MaxViews]ViewInput
 }
 
 // ViewInput is what one view of it shows. Its cameras are in the world, and a [View] measures its copies from the scene's Origin.
 type ViewInput struct {
 	Camera scene.Camera
+	// Corner is its first pixel in the outputs. Texture or Mirror takes its picture instead, by its Role.
+	Corner  image.Point
+	Texture *image.NRGBA
+	Mirror  scene.NodeID
+	// Off leaves out its passes. The first view never is.
+	Off bool
 	// NextShot is the camera that a cut will soon go to, if CutsSoon is set.
 	NextShot scene.Camera
 	CutsSoon bool
-	HUD      *hud.HUD
 	// ResetOcclusion drops the history of occlusion culling.
 	ResetOcclusion bool
-	Picks          []Pick
 }
 
 // Pick is a pixel of the output that the host asks about.

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/bits"
 	"reflect"
 	"slices"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
+	"github.com/keel/keel/internal/render/gpuscene"
 )
 
 // Plan is the passes for one shape of config, compiled.
@@ -23,6 +25,7 @@ type Plan struct {
 	context   *Context
 	graph     graph.Graph
 	views     []viewPlan
+	outputs   [spirv.EncodeScRGB + 1]graph.Image
 	updates   []func()
 	growing   []growingBuffer
 	shared    map[reflect.Type]any
@@ -34,7 +37,7 @@ type Plan struct {
 type viewPlan struct {
 	*View
 	sceneSize graph.Size
-	outputs   [spirv.EncodeScRGB + 1]graph.Image
+	texture   graph.Image
 	lost      []func() bool
 }
 
@@ -42,17 +45,26 @@ type viewPlan struct {
 // a handle of its own on the device.
 func (c *Context) Declare(device *gpu.Device, config Config, declare func(*Builder)) *Plan {
 	shape := config.Shape()
-	p := &Plan{Shape: shape, context: c, views: make([]viewPlan, shape.viewCount()), shared: map[reflect.Type]any{}}
+	p := &Plan{Shape: shape, context: c, views: make([]viewPlan, shape.Others+1), shared: map[reflect.Type]any{}}
 	p.Materials.standard, p.Materials.variants.Start = map[*gpu.Pipeline]standardPipeline{}, p.Materials.Start
 	p.graph.Poison = shape.Debug.Poison
-	for i := range p.views {
+	all := make([]*Builder, len(p.views))
+	for i := range all {
 		config := shape.view(i)
-		b := &Builder{
-			Settings: shape.Settings, ViewConfig: config, Debug: shape.Debug, Graph: &p.graph, Device: device, View: c.View(i), plan: p,
+		all[i] = &Builder{
+			Settings: shape.Settings, ViewConfig: config, Debug: shape.Debug, Graph: &p.graph, Device: device, View: c.View(i), All: all, plan: p,
 			SceneSize: config.sceneSize(&shape.Settings), OutputSize: graph.Size{Width: config.Width, Height: config.Height},
+			WholeScene: shape.sceneSize(&shape.Settings), Whole: graph.Size{Width: shape.Width, Height: shape.Height},
 		}
-		if p.views[i] = (viewPlan{View: b.View, sceneSize: b.SceneSize}); i > 0 {
-			p.graph.Prefix = fmt.Sprintf("view %d: ", i+1)
+		if p.views[i] = (viewPlan{View: all[i].View, sceneSize: all[i].SceneSize}); config.Role == InTexture {
+			desc := graph.ImageDesc{Format: gpuscene.ViewTextureFormat, Size: all[i].OutputSize, Levels: bits.Len(uint(max(config.Width, config.Height)))}
+			p.views[i].texture = p.graph.ImportImage(fmt.Sprint("Texture", i+1), desc, &c.Scene.ViewTextures[i].Image, gpu.Sampled.Layout(), gpu.Sampled.Layout())
+		}
+	}
+	for _, i := range shape.drawingOrder() {
+		b := all[i]
+		if p.graph.Prefix, p.graph.Paused = "", nil; i > 0 {
+			p.graph.Prefix, p.graph.Paused = fmt.Sprintf("view %d: ", i+1), &b.View.Off
 		}
 		b.BeginUploads("upload")
 		b.Common.Frame = Uniform(b, "Constants", &b.View.Constants)
@@ -151,9 +163,9 @@ var (
 	errNoFrame      = errors.New("no frame has been drawn at this size and with these settings")
 )
 
-// Output returns the image that holds one of a view's outputs of the last frame.
-func (p *Plan) Output(view, encoding int) (s gpu.Source, err error) {
-	switch m := p.views[view].outputs[encoding]; {
+// Output returns the image that holds one of the outputs of the last frame.
+func (p *Plan) Output(encoding int) (s gpu.Source, err error) {
+	switch m := p.outputs[encoding]; {
 	case m == graph.Image{}:
 		return s, errNoSuchOutput
 	case p.drawn == 0:

@@ -19,7 +19,7 @@ type Shader interface {
 // Compute declares a pass that runs a shader. Unless told otherwise, that has a thread for each
 // pixel of the first image that it writes.
 func (b *Builder) Compute(name string, queue gpu.Queue, shader Shader) *graph.Pass {
-	desc := gpu.PipelineDesc{Name: b.Graph.Prefix + name}
+	desc := gpu.PipelineDesc{Name: name}
 	traits := shader.Describe(&desc)
 	p := b.Graph.Compute(name, desc.Compute, queue, desc.Constants[:]...).Tag(b.tag)
 	if shader.Bind(Binder{b, p}); traits != 0 {
@@ -33,7 +33,7 @@ func (b *Builder) Compute(name string, queue gpu.Queue, shader Shader) *graph.Pa
 // the first. No number may stand for two things, and what either writes the first must.
 func (b *Builder) Alternate(p *graph.Pass, name string, shader Shader) *gpu.Pipeline {
 	shader.Bind(Binder{b, p})
-	return b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, shader)
+	return b.Pipeline(gpu.PipelineDesc{Name: name}, shader)
 }
 
 // Raster declares a pass with the bindings of some shaders. It records its own draws.
@@ -92,9 +92,14 @@ func (b Binder) Uniform(binding int, name string, of graph.Buffer) {
 	at(b, binding, name, of).Uniform(of)
 }
 
-// ReadMeshes declares the reads that go through the scene's addresses.
+// ReadMeshes declares the reads that go through the scene's addresses, and those of the textures that views draw.
 func (b Binder) ReadMeshes(m Meshes) {
 	b.pass.Consume(gpu.StorageRead, m.Instances, m.Appearances, m.Submeshes, m.Positions, m.Attributes)
+	for _, v := range b.plan.views {
+		if v.texture != (graph.Image{}) {
+			b.pass.ConsumeTexture(v.texture)
+		}
+	}
 }
 
 // Read binds a readonly buffer.

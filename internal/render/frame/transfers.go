@@ -13,7 +13,7 @@ type uploads struct {
 
 // BeginUploads declares the pass that makes the builder's later copies. A view begins with one.
 func (b *Builder) BeginUploads(name string) {
-	u := &uploads{pass: b.Graph.Transfer(name, graph.Main).Tag(b.tag)}
+	u := &uploads{pass: b.Graph.Transfer(name, graph.Main).Tag(b.tag).Always()} // What all views share may be among its copies.
 	u.pass.Record(func(c *graph.Context) {
 		for _, record := range u.copies {
 			record(c)

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"cmp"
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,6 +26,8 @@ type View struct {
 	Frustum   Frustum
 	// Age counts the frames since the last cut.
 	Age int
+	// Resumes says that the view was off in the last frame, or had another role.
+	Resumes bool
 	// Shift takes a position of its last frame to this one's space. It is zero unless the scene's Origin has moved.
 	Shift mgl32.Vec3
 
@@ -44,6 +47,9 @@ type lastFrame struct {
 	volumeRange      mgl32.Vec2
 	origin           mgl64.Vec3
 	layers           scene.LayerMask
+	clip             mgl32.Vec4
+	role             Role
+	off              bool
 }
 
 // viewFrom returns the transform to the space of a camera at some eye, which is turned as another's.
@@ -72,13 +78,14 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	view := v.localize()
 	c, last, camera := &v.Constants, v.last, &v.Camera
 	size := [2]int32{int32(sceneWidth), int32(sceneHeight)}
-	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin, camera.Layers}
+	now := lastFrame{v.Counts.Frame, v.Source, v.Custom, view, camera.Projection(float32(v.Width) / float32(v.Height)), camera.Eye, size, v.volumeRange(), v.Scene.Origin, camera.Layers, ClipOf(camera), v.Role, v.Off}
 	*c, v.last = spirv.Frame{Tick: v.Scene.Tick, Time: float32(v.Source.Time()), Origin: vecmath.To32(now.origin)}, now
 	c.LightmapPlaces, c.FirstLevel = v.Scene.BakedLevels()
+	v.Resumes = last.off || last.role != now.role
 	switch v.Age++; {
-	case restart || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
+	case restart || v.Resumes || camera.Cut || now.scene != last.scene || now.custom != last.custom || last.number < v.submitted:
 		c.History, v.Age, v.unsettled, last = spirv.HistoryNone, 0, 1, now // A first frame lacks only its reflections.
-	case now.view != last.view || now.projection != last.projection || now.layers != last.layers || v.Relit() || v.Scene.Retextured && !v.Reference:
+	case now.view != last.view || now.projection != last.projection || now.layers != last.layers || now.clip != last.clip || v.Relit() || v.Scene.Retextured && !v.Reference:
 		c.History, v.unsettled = spirv.HistoryMoved, settleFrames
 	case v.unsettled > 0:
 		c.History, v.unsettled = spirv.HistorySettling, v.unsettled-1
@@ -107,13 +114,43 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	if camera.OrthoHeight != 0 {
 		c.Near, c.Far = (p[14]-1)/p[10], cmp.Or(p[14]/p[10], 1e-30)
 	}
-	v.Frustum = FrustumOf(c.WorldToClip)
+	c.Clip, c.Axis, c.Corner = now.clip, mgl32.Vec2{-2 * camera.Shift[0], 2 * camera.Shift[1]}, [2]int32{int32(v.Corner.X), int32(v.Corner.Y)}
+	if v.Frustum = FrustumOf(c.WorldToClip); v.Off {
+		v.Frustum[0] = mgl32.Vec4{3: -math.MaxFloat32} // It touches nothing.
+	}
 
 	s := &v.Settings
 	c.Features = Bit(s.Lighting)*spirv.FeatureLighting | Bit(s.TileClasses)*spirv.FeatureTileClasses |
 		Bit(s.Subsurface)*spirv.FeatureSubsurface | Bit(s.SpecularAA)*spirv.FeatureSpecularAA |
 		Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
 }
+
+// ClipOf returns a camera's clip plane as shaders have it.
+func ClipOf(c *scene.Camera) mgl32.Vec4 {
+	if length := c.Clip.Vec3().Len(); length > 0 {
+		return c.Clip.Mul(1 / length)
+	}
+	return mgl32.Vec4{3: 1}
+}
+
+// Sides returns those of the view's spirv.CullView.
+func (v *View) Sides() (sides [4]mgl32.Vec4) {
+	c := &v.Constants
+	if c.Clip.Vec3() == (mgl32.Vec3{}) {
+		return sides
+	}
+	var toClip mgl64.Mat4
+	for i, x := range c.WorldToClip {
+		toClip[i] = float64(x)
+	}
+	for i, x := range toClip.Inv().Transpose().Mul4x1(vecmath.To64(c.Clip.Vec3()).Vec4(float64(c.Clip[3]))) {
+		sides[0][i] = float32(x)
+	}
+	return sides
+}
+
+// Area returns the view's pixels in the outputs.
+func (v *View) Area() image.Rectangle { return image.Rect(0, 0, v.Width, v.Height).Add(v.Corner) }
 
 // volumeRange is that of the grids of froxels. It reaches past the scene, to a power of two, so that it seldom changes.
 func (v *View) volumeRange() mgl32.Vec2 {
@@ -225,4 +262,9 @@ func Bit(b bool) uint32 {
 		return 1
 	}
 	return 0
+}
+
+// EdgesOf is a rectangle as a shader's bounds: its left, top, right and bottom.
+func EdgesOf(r image.Rectangle) [4]int32 {
+	return [4]int32{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)}
 }

@@ -15,7 +15,7 @@ import (
 // that, so that cached shadows and translucent surfaces follow.
 type drawRanges struct {
 	ranged  []rangedInstance
-	from    viewpoint // Where they were last measured from.
+	from    viewpoints // Where they were last measured from.
 	measure func(first, end int)
 }
 
@@ -27,9 +27,22 @@ type viewpoint struct {
 	orthographic bool
 }
 
-func viewpointOf(c *scene.Camera, aspect float32) viewpoint {
-	p := c.Projection(aspect)
-	return viewpoint{c.Eye, mgl32.Abs(4 / (p[0] * p[5])), c.OrthoHeight != 0}
+type viewpoints struct {
+	each  [spirv.MaxViews]viewpoint
+	count int
+}
+
+func (sc *Scene) viewpointsOf(by *Observer) (all viewpoints) {
+	add := func(c scene.Camera) {
+		p := c.Projection(by.Aspect)
+		all.each[all.count] = viewpoint{sc.Local(c).Eye, mgl32.Abs(4 / (p[0] * p[5])), c.OrthoHeight != 0}
+		all.count++
+	}
+	add(by.Camera)
+	for _, c := range by.Others {
+		add(c)
+	}
+	return all
 }
 
 type rangedInstance struct {
@@ -78,7 +91,7 @@ func (sc *Scene) setOutOfRange(i int, outside bool) {
 }
 
 // followRanges comes after the instances' moves and poses.
-func (sc *Scene) followRanges(from viewpoint) {
+func (sc *Scene) followRanges(from viewpoints) {
 	d := &sc.drawRanges
 	if from == d.from && !sc.Changed {
 		return
@@ -114,11 +127,20 @@ func (sc *Scene) sphereOf(r *ownedRange, instance int) mgl32.Vec4 {
 	return toWorld.Mul4x1(r.Center.Vec4(1)).Vec3().Vec4(r.Radius * mgl32.ExtractMaxScale(toWorld))
 }
 
-func (v *viewpoint) isWithin(r *scene.DrawRange, sphere mgl32.Vec4) bool {
+func (v *viewpoint) measure(sphere mgl32.Vec4) (gap, coverage float32) {
 	distance, radius := sphere.Vec3().Sub(v.eye).Len(), sphere.W()
-	gap, coverage := max(distance-radius, 0), math.Pi*radius*radius/v.pictureArea
-	if !v.orthographic {
+	if coverage = math.Pi * radius * radius / v.pictureArea; !v.orthographic {
 		coverage /= distance * distance
+	}
+	return max(distance-radius, 0), coverage
+}
+
+// isWithin goes by the least distance and the most coverage, so that ranges which take turns still do.
+func (all *viewpoints) isWithin(r *scene.DrawRange, sphere mgl32.Vec4) bool {
+	gap, coverage := all.each[0].measure(sphere)
+	for i := 1; i < all.count; i++ {
+		otherGap, otherCoverage := all.each[i].measure(sphere)
+		gap, coverage = min(gap, otherGap), max(coverage, otherCoverage)
 	}
 	// What is no number counts as near.
 	return !(r.MaxDistance > 0 && gap >= r.MaxDistance) && !(coverage < r.MinCoverage) &&

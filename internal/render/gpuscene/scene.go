@@ -24,6 +24,8 @@ type Scene struct {
 	contents
 	Environment
 	Decals Decals
+	// ViewTextures are by the index of the view.
+	ViewTextures [spirv.MaxViews]ViewTexture
 	// These are the nodes that are boxes of some kind.
 	DecalNodes, Probes, FogVolumes NodeList
 	// LightingRevision counts the changes that outdate every picture of the scene.
@@ -170,6 +172,14 @@ func (sc *Scene) Assets() *Assets { return sc.assets }
 // NodeSlots is more than the index of any instance.
 func (sc *Scene) NodeSlots() int { return len(sc.instances.items) }
 
+// MeshBounds returns those of a node's mesh at rest, in its own space. They are empty if it has none, or is hidden.
+func (sc *Scene) MeshBounds(id scene.NodeID) scene.Box {
+	if i := id.Index(); i < len(sc.nodes) && sc.nodes[i].id == id && sc.nodes[i].model != nil && !sc.nodes[i].hidden {
+		return sc.nodes[i].model.bounds
+	}
+	return scene.Box{}
+}
+
 // CounterBytes is the size of a spirv.Counters with a bit for each of those.
 func (sc *Scene) CounterBytes() int {
 	return gpu.SizeOf[spirv.Counters](1) + gpu.SizeOf[uint32]((sc.NodeSlots()+31)/32)
@@ -189,6 +199,9 @@ func (sc *Scene) Close() {
 	sc.releaseSky(sc.assets)
 	sc.device.RetireBindings(&sc.DFG)
 	sc.requests.retire(sc.device)
+	for i := range sc.ViewTextures {
+		sc.ViewTextures[i].retire(sc.device)
+	}
 
 	assets := sc.assets
 	assets.mu.Lock()

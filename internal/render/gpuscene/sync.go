@@ -2,6 +2,7 @@ package gpuscene
 
 import (
 	"cmp"
+	"image"
 	"maps"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/parallel"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -18,6 +20,10 @@ type Observer struct {
 	Camera scene.Camera
 	// Aspect is the picture's width over its height.
 	Aspect float32
+	// Others are the cameras of further views, each with its Aspect. Draw ranges suit the most demanding of all.
+	Others []scene.Camera
+	// Textures has the image that each view draws into, or nil.
+	Textures [spirv.MaxViews]*image.NRGBA
 	// Exposure is what light will be multiplied by, as nearly as is known.
 	Exposure float32
 	// KeepsWorldSpace holds the origin at zero, for a bake, whose points are in the world.
@@ -54,6 +60,9 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 			return err
 		}
 	}
+	if err := sc.followViewTextures(&by.Textures); err != nil {
+		return err
+	}
 	if ahead := sc.ahead.Load(); ahead != nil && ahead.limits == limits && sc.ahead.CompareAndSwap(ahead, nil) {
 		ahead.release()
 	}
@@ -64,7 +73,7 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	}
 	sc.Changed = sc.adjust(with) || sc.Changed || len(sc.changes) > 0 || s.Environment != sc.shown
 	camera := sc.Local(by.Camera)
-	sc.followRanges(viewpointOf(&camera, by.Aspect))
+	sc.followRanges(sc.viewpointsOf(&by))
 	sc.followParticleLights(with.Particles)
 	if s.Environment.Panorama != sc.shown.Panorama {
 		sc.LightingRevision++

@@ -26,6 +26,11 @@ func (sc *Scene) textureIndex(t *texture, sampler gpu.SamplerDesc) (uint32, erro
 	if !sampler.NoMips {
 		sampler.MinLevel = float32(t.fade) / fadeSteps
 	}
+	if drawn := sc.viewTextureOf(t); drawn != nil {
+		index, err := sc.device.TextureIndex(drawn, sampler)
+		sc.assets.streaming.indices = max(sc.assets.streaming.indices, int(index%gpu.MaxTextures)+1) // Shaders count its samples too.
+		return index, err
+	}
 	index, err := sc.device.TextureIndex(t.chain.Image, sampler)
 	if s := &sc.assets.streaming; err == nil && t.index == 0 {
 		s.serial++

@@ -8,7 +8,7 @@ bool viewIs(int flag) { return (view.flags & flag) != 0u; }
 
 bool inView(ClipBox box) {
     bool inside = inFrustum(box, !viewIs(CULL_SUN));
-    for (int i = 0; i < 4 && viewIs(CULL_SHADOWS); i++) inside = inside && reachOf(box, cullViews[viewIndex].sides[i]) >= 0.0;
+    for (int i = 0; i < (viewIs(CULL_SHADOWS) ? 4 : 1); i++) inside = inside && reachOf(box, cullViews[viewIndex].sides[i]) >= 0.0;
     return inside || viewIs(CULL_NOTHING);
 }
 

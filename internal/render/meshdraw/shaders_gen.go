@@ -390,11 +390,13 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 // MeshVert is what mesh.vert is given.
 type MeshVert struct {
 	Meshes frame.Meshes
+	Casts  bool
 	Moving bool
 }
 
 func (s MeshVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = spirv.MeshVert
+	d.Constants[4] |= frame.Bit(s.Casts)
 	d.Constants[1] |= frame.Bit(s.Moving)
 	return frame.Sways
 }

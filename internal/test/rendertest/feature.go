@@ -79,7 +79,7 @@ func (f *Feature) Draw(shot Shot) Image {
 	}
 	texels, err := f.frame.Plan.Runner.Read(f.result)
 	Check(f.frame.t, err)
-	fullWidth, _ := f.frame.Plan.Shape.SceneSize()
+	fullWidth, _ := f.frame.Plan.Shape.SceneSize(0)
 	m := Image{Width: f.size.WidthAt(float64(f.frame.SceneWidth) / float64(fullWidth)), Height: f.size.Height}
 	m.Pix = make([]mgl32.Vec4, m.Width*m.Height)
 	for y := range m.Height {

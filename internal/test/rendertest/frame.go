@@ -46,7 +46,7 @@ func (f *Frame) Draw(world *scene.Scene, camera scene.Camera) {
 
 func (f *Frame) draw(world *scene.Scene, camera scene.Camera, sceneWidth int) {
 	f.t.Helper()
-	fullWidth, _ := f.Plan.Shape.SceneSize()
+	fullWidth, _ := f.Plan.Shape.SceneSize(0)
 	in := frame.Input{Source: world, Elapsed: time.Second / 60, SceneWidth: cmp.Or(sceneWidth, fullWidth), ParticleDensity: 1}
 	in.Cameras[0].Camera = camera
 	Check(f.t, f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Camera: camera, Aspect: 1}))

@@ -160,7 +160,7 @@ func newTexture(v *frame.View, format gpu.Format, size graph.Size, texels []byte
 func rayThrough(c *spirv.Frame, x, y int) Ray {
 	var across mgl32.Vec2
 	for axis, pixel := range [...]int{x, y} {
-		across[axis] = (2*(float32(pixel)+0.5-c.Jitter[axis])/float32(c.SceneSize[axis]) - 1) * c.Unproject[axis]
+		across[axis] = (2*(float32(pixel)+0.5-c.Jitter[axis])/float32(c.SceneSize[axis]) - 1 - c.Axis[axis]) * c.Unproject[axis]
 	}
 	origin, direction := mgl32.Vec4{3: 1}, across.Vec4(-1, 0)
 	if c.Far != 0 { // It is orthographic.

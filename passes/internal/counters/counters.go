@@ -27,6 +27,9 @@ type question struct {
 func Add(b *frame.Builder, seen frame.Visibility) {
 	v, own := b.View, frame.PerView[state](b.View)
 	b.OnUpdate(func() {
+		if v.Off {
+			return
+		}
 		if own.coarsened {
 			v.Warn(coarsened)
 		}
@@ -57,7 +60,10 @@ func Collect(v *frame.View, number int) frame.Findings {
 func Saw(v *frame.View, id scene.NodeID) bool {
 	own, i := frame.PerView[state](v), id.Index()
 	slot := own.Of(own.collected)
-	if slot == nil || i >= slot.Note.instances {
+	if slot == nil {
+		return v.Index == 0 // Any other was off.
+	}
+	if i >= slot.Note.instances {
 		return true
 	}
 	then, _ := v.Scene.NodeAt(i, slot.Note.tick)

@@ -2,6 +2,7 @@ package counters
 
 import (
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -52,20 +53,30 @@ func Pick(b *frame.Builder, m frame.Meshes, seen frame.Visibility, s frame.Surfa
 
 func (p *picking) update(v *frame.View) {
 	p.points = p.points[:0]
-	p.Begin(v.Context, "the picks' copy", gpu.SizeOf[spirv.PickedPoint](len(v.Picks)), pickQuestion{v.Scene.Tick, v.Scene.Origin, len(v.Picks)})
-	for _, pick := range v.Picks {
+	asked := v.Picks
+	if !slices.ContainsFunc(asked, func(pick frame.Pick) bool { return shows(v, pick.Pixel) }) {
+		asked = nil
+	}
+	p.Begin(v.Context, "the picks' copy", gpu.SizeOf[spirv.PickedPoint](len(v.Picks)), pickQuestion{v.Scene.Tick, v.Scene.Origin, len(asked)})
+	for _, pick := range asked {
 		point := spirv.PickedPoint{Pixel: scenePixel(v, pick.Pixel), Translucent: frame.Bit(pick.Translucent)}
 		point.Origin, point.Step = rayThrough(v, point.Pixel)
 		p.points = append(p.points, point)
 	}
 }
 
+// shows reports whether a view is the topmost in one of the output's pixels.
+func shows(v *frame.View, at image.Point) bool {
+	covers := func(v *frame.View) bool { return v.Role == frame.OnScreen && !v.Off && at.In(v.Area()) }
+	return covers(v) && !slices.ContainsFunc(v.Views[v.Index+1:], covers)
+}
+
 // scenePixel returns that under one of the output's, or one outside the scene.
 func scenePixel(v *frame.View, at image.Point) (pixel [2]int32) {
-	if !at.In(image.Rect(0, 0, v.Width, v.Height)) {
+	if !shows(v, at) {
 		return [2]int32{-1, -1}
 	}
-	for axis, x := range [...]int{at.X, at.Y} {
+	for axis, x := range [...]int{at.X - v.Corner.X, at.Y - v.Corner.Y} {
 		pixel[axis] = int32((2*x + 1) * int(v.Constants.SceneSize[axis]) / int(2*v.Constants.OutputSize[axis]))
 	}
 	return pixel
@@ -75,7 +86,7 @@ func rayThrough(v *frame.View, pixel [2]int32) (origin, step mgl32.Vec3) {
 	c := &v.Constants
 	var across mgl32.Vec2
 	for axis := range across {
-		across[axis] = (2*(float32(pixel[axis])+0.5-c.Jitter[axis])/float32(c.SceneSize[axis]) - 1) * c.Unproject[axis]
+		across[axis] = (2*(float32(pixel[axis])+0.5-c.Jitter[axis])/float32(c.SceneSize[axis]) - 1 - c.Axis[axis]) * c.Unproject[axis]
 	}
 	from, along := mgl32.Vec4{3: 1}, across.Vec4(-1, 0)
 	if c.Far != 0 {

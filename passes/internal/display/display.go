@@ -44,43 +44,52 @@ type tone struct {
 	grade    graph.Buffer `glsl:"Grade"`
 }
 
-// Add makes each of the view's outputs.
+// outputs are the frame's, by encoding.
+type outputs [len(outputFormats)]graph.Image
+
+// Add draws the view's part of each output.
 func Add(b *frame.Builder, picture Picture, parts Intermediates, ui frame.Overlay) {
-	v, own := b.View, frame.PerView[grade](b.View)
+	v, own := b.View, frame.PerScene[grade](b.View.Context)
 	b.OnUpdate(func() { own.Buffer = cmp.Or(own.tables, v.Zeros().Buffer) })
 	t := tone{picture.Exposure, graph.Table(&own.Binding)}
 	push := func() Display {
 		s := &v.Settings
 		return Display{
-			UIBounds: ui.Bounds(), BloomStrength: s.BloomStrength * float32(frame.Bit(s.Bloom)), FlareStrength: s.LensFlare, Sharpen: s.Sharpen, Dither: float32(frame.Bit(s.Dither)),
+			UIBounds: frame.EdgesOf(ui.Bounds()), BloomStrength: s.BloomStrength * float32(frame.Bit(s.Bloom)), FlareStrength: s.LensFlare, Sharpen: s.Sharpen, Dither: float32(frame.Bit(s.Dither)),
 			ToneMap: uint32(s.ToneMap), PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, UINits: min(s.UINits, s.PeakNits), Shown: b.Shown,
 		}
 	}
 	preview, hasPreview := newPreview(b, previewShader{Resolved: picture.Resolved, Glow: picture.Glow, Tone: t, Overlay: ui, Push: push})
+	all := frame.Once(b, func() *outputs { return new(outputs) })
 	for i, kind := range outputFormats {
 		if b.Outputs>>i&1 == 0 {
 			continue
 		}
-		encoding, output := uint32(i), b.Graph.Image("Output-"+kind.name, kind.format, b.OutputSize, graph.Persistent)
+		encoding, output := uint32(i), &all[i]
+		if v.Index == 0 {
+			if *output = b.Graph.Image("Output-"+kind.name, kind.format, b.Whole, graph.Persistent); b.OutputSize != b.Whole {
+				b.Compute("blank-"+kind.name, graph.Main, blankShader{Encoding: encoding, Overlay: ui, OutputImage: output, Push: push})
+			}
+		}
 		switch {
 		case !b.ShowsColor():
 			b.Compute("view-"+kind.name, graph.Main, viewShader{
 				Encoding: encoding, Surfaces: parts.Surfaces, Tiles: parts.Tiles, ScreenLight: parts.ScreenLight,
-				FluidPermutations: parts.FluidPermutations, Outlines: parts.Outlines, Overlay: ui, OutputImage: &output, Push: push,
-			})
+				FluidPermutations: parts.FluidPermutations, Outlines: parts.Outlines, Overlay: ui, OutputImage: output, Push: push,
+			}).Over(b.OutputSize)
 		case hasPreview && encoding != spirv.EncodeLinear:
-			preview.Encoding, preview.OutputImage = encoding, &output
-			b.Compute("preview-"+kind.name, graph.Main, preview)
+			preview.Encoding, preview.OutputImage = encoding, output
+			b.Compute("preview-"+kind.name, graph.Main, preview).Over(b.OutputSize)
 		default:
 			b.Compute("present-"+kind.name, graph.Main, presentShader{
-				Encoding: encoding, InNits: b.Shown == spirv.ViewNits, Resolved: picture.Resolved, Glow: picture.Glow, Tone: t, Overlay: ui, OutputImage: &output, Push: push,
-			})
+				Encoding: encoding, InNits: b.Shown == spirv.ViewNits, Resolved: picture.Resolved, Glow: picture.Glow, Tone: t, Overlay: ui, OutputImage: output, Push: push,
+			}).Over(b.OutputSize)
 		}
-		b.Output(i, output)
+		b.Output(i, *output)
 	}
 }
 
-// grade is a view's tables, as grade.glsl reads them. With none, it binds zeros.
+// grade is the tables, as grade.glsl reads them. With none, it binds zeros.
 type grade struct {
 	gpu.Binding
 	tables *gpu.Buffer
@@ -88,8 +97,8 @@ type grade struct {
 
 func (g *grade) Close(device *gpu.Device) { device.Retire(g.tables) }
 
-// SetGrade replaces a view's grade with a valid one, or with nil for none.
-func SetGrade(v *frame.View, lut *hdr.LUT) (err error) {
+// SetGrade replaces the grade with a valid one, or with nil for none.
+func SetGrade(c *frame.Context, lut *hdr.LUT) (err error) {
 	var buffer *gpu.Buffer
 	if lut != nil {
 		curve, cube := &lut.Curve, &lut.Cube
@@ -97,12 +106,12 @@ func SetGrade(v *frame.View, lut *hdr.LUT) (err error) {
 			{Low: curve.Min, High: curve.Max, Size: int32(curve.Size)},
 			{Low: cube.Min, High: cube.Max, Size: int32(cube.Size), First: int32(curve.Size)},
 		}
-		if buffer, err = v.Device.NewBufferWith("the grade", gpu.StorageRead, slices.Concat(gpu.Bytes(tables), gpu.Bytes(curve.Values), gpu.Bytes(cube.Values))); err != nil {
+		if buffer, err = c.Device.NewBufferWith("the grade", gpu.StorageRead, slices.Concat(gpu.Bytes(tables), gpu.Bytes(curve.Values), gpu.Bytes(cube.Values))); err != nil {
 			return err
 		}
 	}
-	own := frame.PerView[grade](v)
-	own.Close(v.Device)
+	own := frame.PerScene[grade](c)
+	own.Close(c.Device)
 	own.tables = buffer
-	return v.Device.Send()
+	return c.Device.Send()
 }

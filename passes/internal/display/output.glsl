@@ -14,8 +14,9 @@ vec3 dithered(vec3 encoded, ivec2 pixel, float codes, float top) {
     return encoded + display.dither * (noise.x - noise.y) * saturate(min(encoded, top - encoded) * codes) / codes;
 }
 
-// shown is linear BT.709, in units of paper white.
+// The pixel is the view's. Shown is linear BT.709, in units of paper white.
 void writeDisplay(ivec2 pixel, vec3 shown, float dither) {
+    pixel += frame.corner;
     vec4 over = vec4(0.0);
     if (within(display.uiBounds, pixel)) over = texelFetch(ui, pixel, 0);
     vec3 uiLight = decodeSRGB(saturate(over.rgb / max(over.a, 1e-6))) * over.a;
@@ -35,4 +36,4 @@ void writeDisplay(ivec2 pixel, vec3 shown, float dither) {
     imageStore(outputImage, pixel, vec4(encoded, 1.0));
 }
 
-void writeLinear(ivec2 pixel, vec3 value) { imageStore(outputImage, pixel, vec4(value, 1.0)); }
+void writeLinear(ivec2 pixel, vec3 value) { imageStore(outputImage, pixel + frame.corner, vec4(value, 1.0)); }

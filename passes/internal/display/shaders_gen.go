@@ -10,6 +10,29 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
+//go:embed spv/blank.comp.spv
+var blankCode string
+
+// blankShader is what blank.comp is given.
+type blankShader struct {
+	Overlay     frame.Overlay
+	OutputImage *graph.Image
+	Encoding    uint32
+	Push        func() Display
+}
+
+func (s blankShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = blankCode
+	d.Constants[0] |= s.Encoding
+	return 0
+}
+
+func (s blankShader) Bind(b frame.Binder) {
+	b.Sample(1, "ui", s.Overlay.Image)
+	b.Store(2, "outputImage", s.OutputImage)
+	frame.Push(b, s.Push)
+}
+
 //go:embed spv/present.comp.spv
 var presentCode string
 

@@ -35,12 +35,16 @@ type Meter struct{ next graph.Buffer }
 func Begin(b *frame.Builder) (m Meter) {
 	b.Common.LastExposure, m.next = b.Graph.BufferHistory("Exposure", gpu.SizeOf[spirv.Exposure](1))
 	v, own, lost := b.View, frame.PerView[metered](b.View), frame.Lost(b, b.Common.LastExposure)
+	first := frame.PerView[metered](b.All[0].View)
 	b.OnUpdate(func() {
 		switch {
 		case !v.Settings.AutoExposure:
 			v.Constants.PreExposure = stops(v.Settings.Exposure)
 		case lost() || b.IsFirstFrame() && v.Age == 0 || !b.ShowsColor():
 			v.Constants.PreExposure = 1
+		case v.Off:
+		case v.Resumes: // Its history holds anything, and the first view's is the best guess.
+			v.Constants.PreExposure = cmp.Or(first.exposure, 1)
 		case v.Counts.Frame > own.since:
 			own.Begin(v.Context, "the exposure's copy", gpu.SizeOf[spirv.Exposure](1), struct{}{})
 		}

@@ -15,7 +15,7 @@ float hitPlane(Plane plane, ivec2 pixel, out vec2 at) {
     float distance = -from.z / (abs(along.z) > 1e-12 ? along.z : 1e-12);
     float depth = orthographic() ? (frame.far - distance) / (frame.far - frame.near) : frame.near / distance;
     at = from.xy + distance * along.xy;
-    return depth > 0.0 && depth <= 1.0 && all(greaterThanEqual(at, vec2(1.0))) && all(lessThan(at, plane.corner - 0.01)) ? depth : 0.0;
+    return depth > 0.0 && depth <= 1.0 && !isClipped(worldPoint(viewPoint(point, distance))) && all(greaterThanEqual(at, vec2(1.0))) && all(lessThan(at, plane.corner - 0.01)) ? depth : 0.0;
 }
 
 // The index of a cell beside the one that holds a place.

@@ -129,7 +129,8 @@ void main() {
     vec3 origin = viewAt(uv, 0.0), stride = viewAt(uv, 1.0) - origin;
     findLamps(Segment(origin, normalize(stride), 1e9));
 
-    float near = fogDistance(max(float(slice) - 1.0, 0.0)), far = fogDistance(float(slice));
+    vec2 point = uv * vec2(frame.sceneSize) + frame.jitter;
+    float near = unclippedDistance(point, fogDistance(max(float(slice) - 1.0, 0.0))), far = unclippedDistance(point, fogDistance(float(slice)));
     Segment s = Segment(worldPoint(origin + near * stride), worldVector(normalize(stride)), (far - near) * length(stride));
     vec4 medium = vec4(air.color, 1.0) * depthInAir(air, s);
     for (uint i = 0u; i < air.volumes; i++) medium += vec4(volumes[i].color, 1.0) * depthInVolume(volumes[i], s);

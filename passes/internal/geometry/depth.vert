@@ -4,6 +4,8 @@
 
 layout(push_constant) uniform DrawBlock { Draw draw; };
 
+out float gl_ClipDistance[1];
+
 void main() {
-    placeVertex(draw.worldToClip);
+    gl_ClipDistance[0] = dot(frame.clip, placeVertex(draw.worldToClip));
 }

@@ -197,6 +197,7 @@ func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s depthVert) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 }

@@ -1,6 +1,8 @@
 package gi
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/data/spirv"
@@ -15,72 +17,118 @@ type samples struct {
 	volume graph.Buffer
 }
 
-func (g *Passes) lasting(name string, bytes int) graph.Buffer {
-	buffer := g.Graph.Buffer(name, bytes, graph.Persistent)
-	g.lost = append(g.lost, frame.Lost(g.Builder, buffer))
-	return buffer
+// cache is what the views share while they are declared: the latest version of each buffer.
+type cache struct {
+	*state
+	layout
+	// Reflections are traced beside the other rays, so they have their own requests and visits.
+	diffuse, reflected                  frame.RadianceCache
+	liveCells, cellSamples, cellChanges graph.Buffer
+	lost                                []func() bool
 }
 
-// trace updates the cache, and traces all the rays but reflections. It returns the cache as those use it.
-func (g *Passes) trace(m frame.Meshes, rays frame.Rays, s frame.Surfaces, around frame.Environment) frame.RadianceCache {
-	words, visits := gpu.SizeOf[uint32](g.slots), gpu.SizeOf[spirv.Visit]
-	cache := frame.RadianceCache{
-		Constants: frame.Uniform(g.Builder, "Cache", &g.constants), Keys: g.lasting("CacheKeys", words), Cells: g.lasting("CacheCells", gpu.SizeOf[spirv.CacheCell](g.slots)),
-		Requests: g.lasting("CacheRequests", words), Visits: g.lasting("CacheVisits", visits(g.layOutVisits(new(spirv.Cache)))), Stride: g.stride,
-	}
-	update := updateShader{
-		RadianceCache: &cache, LiveCells: new(g.Buffer("LiveCells", words)), CellSamples: new(g.lasting("CellSamples", gpu.SizeOf[mgl32.Vec4](g.slots*g.cellSamples))),
-		ReflectedRequests: new(g.lasting("ReflectedRequests", words)), ReflectedVisits: g.lasting("ReflectedVisits", visits(g.reflectedVisits())),
-		LastChange: g.lastChange, Push: func() Updating { return g.updating },
-	}
-	g.Compute("gi-cache", graph.Main, update).When(g.isOn).Over(graph.Size{Width: g.slots, Height: 1})
+func (c *cache) isLost() bool {
+	return slices.ContainsFunc(c.lost, func(lost func() bool) bool { return lost() })
+}
 
+func newCache(b *frame.Builder) *cache {
+	c := &cache{state: frame.PerScene[state](b.View.Context), layout: layoutFor(b), cellChanges: b.Zeros()}
+	b.OnUpdate(func() { c.update(b.View.Context, &c.layout, c.isLost()) })
+	lasting := func(name string, bytes int) graph.Buffer {
+		buffer := b.Graph.Buffer(name, bytes, graph.Persistent)
+		c.lost = append(c.lost, frame.Lost(b, buffer))
+		return buffer
+	}
+	words, visits := gpu.SizeOf[uint32](c.slots), gpu.SizeOf[spirv.Visit]
+	c.diffuse = frame.RadianceCache{
+		Keys: lasting("CacheKeys", words), Cells: lasting("CacheCells", gpu.SizeOf[spirv.CacheCell](c.slots)),
+		Requests: lasting("CacheRequests", words), Visits: lasting("CacheVisits", visits(c.visits)),
+	}
+	c.reflected = frame.RadianceCache{Requests: lasting("ReflectedRequests", words), Visits: lasting("ReflectedVisits", visits(c.reflectedVisits))}
+	c.liveCells, c.cellSamples = b.Buffer("LiveCells", words), lasting("CellSamples", gpu.SizeOf[mgl32.Vec4](c.slots*c.samplesPerCell))
+	if len(b.All) > 1 {
+		c.cellChanges = lasting("CellChanges", words)
+	}
+	return c
+}
+
+// updated marks that the passes which update the cache are declared.
+type updated struct{}
+
+// trace traces all the view's rays but reflections. The first view's pass has those of the cells.
+func (g *Passes) trace(m frame.Meshes, rays frame.Rays, s frame.Surfaces, around frame.Environment) {
+	cache := g.cache
+	cache.diffuse.Constants, cache.diffuse.Stride = frame.Uniform(g.Builder, "Cache", &g.constants), g.stride
 	g.samples = samples{g.newGathered("Sampled"), g.Buffer("VolumeSamples", gpu.SizeOf[[3]mgl32.Vec4](g.volumeRays()))}
 	trace := traceShader{
-		Meshes: m, Rays: rays, Surfaces: s, Environment: around, RadianceCache: &cache, LiveCells: update.LiveCells, CellSamples: update.CellSamples,
+		Meshes: m, Rays: rays, Surfaces: s, Environment: around, RadianceCache: &cache.diffuse, LiveCells: &cache.liveCells, CellSamples: &cache.cellSamples,
 		VolumeSamples: &g.samples.volume, SampledLight: &g.samples.pixels.light, SampledLean: &g.samples.pixels.lean, Guides: &g.guides,
 	}
-	g.settle(trace, update)
+	frame.Once(g.Builder, func() updated {
+		update := updateShader{
+			RadianceCache: &cache.diffuse, LiveCells: &cache.liveCells, CellSamples: &cache.cellSamples, CellChanges: cache.cellChanges,
+			ReflectedRequests: &cache.reflected.Requests, ReflectedVisits: cache.reflected.Visits, LastChange: g.lastChange, Push: func() Updating { return cache.updating },
+		}
+		g.Compute("gi-cache", graph.Main, update).When(g.isOn).Over(graph.Size{Width: cache.slots, Height: 1})
+		g.settle(trace, update)
+		return updated{}
+	})
 	t := new(tracer)
-	g.compute("gi-trace", trace).Over(g.gather).Record(func(c *graph.Context) {
+	g.compute("gi-trace", trace).Disjoint().Over(g.gather).Record(func(c *graph.Context) {
 		t.Tracing, t.Context = g.tracing, c
-		t.Clock += uint32(g.settling)
-		if t.fromCells(g.slots, g.cellSamples); t.Shot != 0 {
+		if t.Clock += uint32(cache.settling); g.View.Index == 0 {
+			t.fromCells(cache.slots, cache.samplesPerCell)
+		}
+		if t.Shot != g.constants.Shot {
 			t.run(FromScouts, g.scouts, g.scouts)
 		}
 		t.run(FromVolume, g.volume, inOneRow(g.volumeRays()))
 		inUse := c.InUse(g.gather)
 		t.run(FromPixels, g.gather, graph.Size{Width: inUse.Dx(), Height: inUse.Dy()})
 	})
-	forReflections := cache
-	forReflections.Requests, forReflections.Visits = *update.ReflectedRequests, update.ReflectedVisits
-	return forReflections
+	requests, visits := cache.reflected.Requests, cache.reflected.Visits
+	cache.reflected = cache.diffuse
+	cache.reflected.Requests, cache.reflected.Visits = requests, visits
 }
 
 // settle fills an empty cache, by tracing and updating it in turn.
 func (g *Passes) settle(trace traceShader, update updateShader) {
 	update.Push = nil
-	p, t, updating := g.Compute("gi-settle", graph.Main, update), new(tracer), new(Updating)
-	tracing, updater := g.Alternate(p, "gi-trace", trace), g.Pipeline(gpu.PipelineDesc{Name: g.Graph.Prefix + "gi-settle"}, update)
-	p.When(func() bool { return g.isOn() && g.settling > 0 }).Record(func(c *graph.Context) {
-		t.Tracing, t.Context = g.tracing, c
-		for round := range g.settling {
-			samples := g.cellSamples
+	cache, p, t, updating := g.cache, g.Compute("gi-settle", graph.Main, update), new(tracer), new(Updating)
+	tracing, updater := g.Alternate(p, "gi-trace", trace), g.Pipeline(gpu.PipelineDesc{Name: "gi-settle"}, update)
+	p.When(func() bool { return g.isOn() && cache.settling > 0 }).Record(func(c *graph.Context) {
+		t.Context = c
+		for round := range cache.settling {
+			samples := cache.samplesPerCell
 			if round < roughRounds {
 				samples = 1
 			}
 			c.Use(g.Variant(tracing, nil))
-			if t.fromCells(g.slots, samples); round%4 == 0 {
-				t.run(FromScouts, g.scouts, g.scouts)
+			for i, v := range g.View.Views {
+				t.Tracing = cache.states[i].tracing
+				if t.Clock += uint32(round); i == 0 {
+					t.fromCells(cache.slots, samples)
+				}
+				if scouts := cache.views[i].scouts; round%4 == 0 && !v.Off {
+					t.run(FromScouts, scouts, scouts)
+				}
 			}
-			t.Clock, *updating = t.Clock+1, Updating{CellSamples: uint32(samples), MostCalm: g.updating.MostCalm}
+			*updating = Updating{CellSamples: uint32(samples), MostCalm: cache.updating.MostCalm}
 			c.Iterate()
 			c.Use(updater)
 			c.Push(gpu.BytesOf(updating))
-			c.Dispatch(g.slots, 1)
+			c.Dispatch(cache.slots, 1)
 			c.Iterate()
 		}
 	})
+}
+
+// noteTrend tells a shared cache how the light has changed in this view.
+func (g *Passes) noteTrend() {
+	if cache := g.cache; len(g.All) > 1 {
+		p := g.compute("gi-cell-trend", cellTrendShader{RadianceCache: cache.diffuse, Change: g.change, CellChanges: &cache.cellChanges})
+		p.Disjoint().Over(graph.Size{Width: cache.slots, Height: 1})
+	}
 }
 
 // tracer records dispatches of trace.comp.

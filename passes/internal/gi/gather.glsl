@@ -43,3 +43,9 @@ float changeAt(sampler2D changes, vec2 uv, ivec2 sceneSize, int stride) {
 
 // The frames that a mean may remember while the light changes by some share.
 float memoryDuring(float change) { return max(0.35 / max(change, 1e-6), mix(1.5, 1.0, smoothstep(0.7, 0.95, change))); }
+
+// The change where a cell is on the screen, or where its light may be felt, which is anywhere.
+float changeForCell(sampler2D changes, uint slot, vec4 clip, ivec2 sceneSize, int stride, uint clock) {
+    vec2 anywhere = whiteNoise(uvec2(slot, 0u), clock), own = clip.w > 0.0 ? saturate(clip.xy / clip.w * 0.5 + 0.5) : anywhere;
+    return max(changeAt(changes, own, sceneSize, stride), changeAt(changes, anywhere, sceneSize, stride));
+}

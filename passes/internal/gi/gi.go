@@ -4,7 +4,6 @@ package gi
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -14,27 +13,28 @@ import (
 
 // Passes is what those of one view share while they are declared.
 type Passes struct {
-	// Cache is for reflections to end in, and is zero without GI.
-	Cache frame.RadianceCache
+	// Cache is for reflections to end in, and is nil without GI. It is the view's until the next is declared.
+	Cache *frame.RadianceCache
 
 	*frame.Builder
 	sizes
-	*state
+	*viewState
+	cache              *cache
 	samples            samples
 	lastGuides, guides graph.Image
 	lastChange, change graph.Image
-	lost               []func() bool
 }
 
-// Trace starts the rays.
+// Trace starts the rays. All views share the cache in which they end.
 func Trace(b *frame.Builder, m frame.Meshes, rays frame.Rays, s frame.Surfaces, sky frame.Environment) *Passes {
-	g := &Passes{Builder: b, sizes: sizesFor(b), state: frame.PerView[state](b.View)}
-	if b.HasGI() {
-		b.OnUpdate(func() { g.update(b.View, &g.sizes, g.isLost()) })
-		g.lastChange, g.change = g.history("Change", gpu.R16F, g.gather.Divided(TrendTile))
-		g.lastGuides, g.guides = g.history("Guides", gpu.RG32UI, g.gather)
-		g.Cache = g.trace(m, rays, s, sky)
+	if !b.HasGI() {
+		return &Passes{Builder: b}
 	}
+	shared, view := frame.Once(b, func() *cache { return newCache(b) }), b.View.Index
+	g := &Passes{Cache: &shared.reflected, Builder: b, sizes: shared.views[view].sizes, viewState: &shared.states[view], cache: shared}
+	g.lastChange, g.change = g.history("Change", gpu.R16F, g.gather.Divided(TrendTile))
+	g.lastGuides, g.guides = g.history("Guides", gpu.RG32UI, g.gather)
+	g.trace(m, rays, s, sky)
 	return g
 }
 
@@ -62,12 +62,8 @@ func (g *Passes) newGathered(name string) gathered {
 
 func (g *Passes) history(name string, format gpu.Format, size graph.Size) (last, next graph.Image) {
 	last, next = g.Graph.ImageHistory("GI"+name, format, size)
-	g.lost = append(g.lost, frame.Lost(g.Builder, last))
+	g.cache.lost = append(g.cache.lost, frame.Lost(g.Builder, last))
 	return last, next
-}
-
-func (g *Passes) isLost() bool {
-	return slices.ContainsFunc(g.lost, func(lost func() bool) bool { return lost() })
 }
 
 func (g *Passes) compute(name string, shader frame.Shader) *graph.Pass {
@@ -89,6 +85,7 @@ func (g *Passes) accumulate(s frame.Surfaces, occlusion graph.Image, samples gat
 	g.compute("gi-trend", trendShader{Trends: *pass.Trends, LastChange: g.lastChange, Change: &g.change, Push: func() trendPush {
 		return trendPush{int32(g.stride), lingering * min(g.memory, 1)}
 	}})
+	g.noteTrend()
 	return mean
 }
 
@@ -109,7 +106,7 @@ func (g *Passes) fillVolume(samples graph.Buffer) graph.Image {
 	desc := graph.ImageDesc{Format: gpu.RGBA16F, Size: g.volume, Depth: 3 * spirv.VolumeSlices}
 	last, mean := g.Graph.NewImageHistory("GIVolume", desc)
 	smooth := g.Graph.NewImage("LightVolume", desc, graph.Transient)
-	g.lost = append(g.lost, frame.Lost(g.Builder, last))
+	g.cache.lost = append(g.cache.lost, frame.Lost(g.Builder, last))
 	g.compute("gi-volume", volumeAccumulateShader{VolumeSamples: samples, LastVolume: last, LastChange: g.lastChange, MeanVolume: &mean, Push: func() volumeAccumulatePush {
 		return volumeAccumulatePush{gridOf(g.volume), uint32(g.volumeSamples), int32(g.stride), g.memory}
 	}}).Over3D(g.volume, spirv.VolumeSlices)

@@ -68,6 +68,29 @@ func (s accumulateShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+//go:embed spv/cell_trend.comp.spv
+var cellTrendCode string
+
+// cellTrendShader is what cell_trend.comp is given.
+type cellTrendShader struct {
+	Change        graph.Image
+	CellChanges   *graph.Buffer
+	RadianceCache frame.RadianceCache
+}
+
+func (s cellTrendShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = cellTrendCode
+	return 0
+}
+
+func (s cellTrendShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(1, "change", s.Change)
+	b.StoreBuffer(2, "CellChanges", s.CellChanges)
+	b.Uniform(9, "CacheBlock", s.RadianceCache.Constants)
+	b.Read(11, "CacheCells", s.RadianceCache.Cells)
+}
+
 // filterPush is the push constants of filter.comp.
 type filterPush struct {
 	Stride  int32
@@ -229,6 +252,7 @@ type updateShader struct {
 	LastChange        graph.Image
 	ReflectedRequests *graph.Buffer
 	ReflectedVisits   graph.Buffer
+	CellChanges       graph.Buffer
 	Push              func() Updating
 }
 
@@ -249,6 +273,7 @@ func (s updateShader) Bind(b frame.Binder) {
 	b.Sample(16, "lastChange", s.LastChange)
 	b.ModifyBuffer(18, "ReflectedRequests", s.ReflectedRequests)
 	b.Read(31, "ReflectedVisits", s.ReflectedVisits)
+	b.Read(34, "CellChanges", s.CellChanges)
 	frame.Push(b, s.Push)
 }
 

@@ -26,9 +26,10 @@ type sizes struct {
 	cellSamples, volumeSamples int
 }
 
+// sizesFor spaces a view's rays as those of the whole frame, so that the parts of a split screen take no more.
 func sizesFor(b *frame.Builder) (s sizes) {
 	q := qualities[b.Settings.GIQuality]
-	s.stride = max((b.SceneSize.Height+q.rows/2)/q.rows, q.stride)
+	s.stride = max((max(b.SceneSize.Height, b.WholeScene.Height)+q.rows/2)/q.rows, q.stride)
 	s.gather = b.SceneSize.Divided(s.stride)
 	s.filterLevels = max(bits.Len(uint(s.gather.Height/9)), 4)
 
@@ -50,14 +51,32 @@ func area(s graph.Size) int { return s.Width * s.Height }
 
 func (s *sizes) volumeRays() int { return area(s.volume) * spirv.VolumeSlices * s.volumeSamples }
 
-// layOutVisits gives each kind of ray its places, and returns their number.
-func (s *sizes) layOutVisits(c *spirv.Cache) int {
-	c.FirstScoutVisit = uint32(s.slots * s.cellSamples)
-	c.FirstVolumeVisit = c.FirstScoutVisit + uint32(area(s.scouts))
-	c.FirstGatherVisit = c.FirstVolumeVisit + uint32(s.volumeRays())
-	return int(c.FirstGatherVisit) + area(s.gather.Divided(2))
+// layout is the sizes of every view, and their places in the cache's buffers.
+type layout struct {
+	views                   []viewLayout
+	slots, samplesPerCell   int
+	visits, reflectedVisits int
 }
 
-func (s *sizes) reflectedVisits() int {
-	return spirv.ReflectionKinds * area(s.gather.Divided(spirv.ReflectionVisitTile))
+type viewLayout struct {
+	sizes
+	// Where its visits of each kind start. Those of the cells come before all.
+	firstScout, firstVolume, firstGather, firstReflected int
+}
+
+func layoutFor(b *frame.Builder) (l layout) {
+	for _, view := range b.All {
+		s := sizesFor(view)
+		l.views, l.slots, l.samplesPerCell = append(l.views, viewLayout{sizes: s}), l.slots+s.slots, max(l.samplesPerCell, s.cellSamples)
+	}
+	l.visits = l.slots * l.samplesPerCell
+	for i := range l.views {
+		v := &l.views[i]
+		v.firstScout, v.firstReflected = l.visits, l.reflectedVisits
+		v.firstVolume = v.firstScout + area(v.scouts)
+		v.firstGather = v.firstVolume + v.volumeRays()
+		l.visits = v.firstGather + area(v.gather.Divided(2))
+		l.reflectedVisits += spirv.ReflectionKinds * area(v.gather.Divided(spirv.ReflectionVisitTile))
+	}
+	return l
 }

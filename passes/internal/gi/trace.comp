@@ -39,15 +39,17 @@ bool fromCell(out Receiver r) {
     samplerSeed = key - life, samplerIndex = tracing.clock * tracing.cellSamples + turn;
     vec3 n = decodeOctahedral(unpackSnorm2x16(normal)), p = cells[slot].position;
     r.result = slot * tracing.cellSamples + turn;
-    r = Receiver(p, n, n, onHemisphere(n, nextPair()), Visitor(r.result, max(life, LIFE_PER_BOUNCE) - LIFE_PER_BOUNCE, normal & 1u), r.result);
+    r = Receiver(p, n, n, onHemisphere(n, nextPair()), Visitor(r.result, max(life, LIFE_PER_BOUNCE) - LIFE_PER_BOUNCE, normal & cache.shotMask), r.result);
     return true;
 }
 
 bool fromScout(out Receiver r) {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     vec4 place = vec4((vec2(at) + beginSamples(uvec2(at), tracing.clock)) / vec2(tracing.grid) * 2.0 - 1.0, 0.0, 1.0);
-    Visitor who = Visitor(cache.firstScoutVisit + at.y * tracing.grid.x + at.x, FULL_LIFE, tracing.shot);
-    r = Receiver(place * tracing.scoutOrigin, vec3(0.0), vec3(0.0), normalize(place * tracing.scoutDirection), who, 0u);
+    Visitor who = Visitor(tracing.firstScoutVisit + at.y * tracing.grid.x + at.x, FULL_LIFE, tracing.shot);
+    vec3 origin = place * tracing.scoutOrigin, along = normalize(place * tracing.scoutDirection);
+    origin += along * max(unclippedSpan(cache.shots[tracing.shot].clip, origin, along).x, 0.0);
+    r = Receiver(origin, vec3(0.0), vec3(0.0), along, who, 0u);
     return inGrid(at, tracing.grid);
 }
 
@@ -59,11 +61,11 @@ bool fromFroxel(out Receiver r) {
     vec2 u = nextPair(), point = (vec2(froxel % tracing.grid.x, froxel % columns / tracing.grid.x) + nextPair()) / vec2(tracing.grid) * vec2(frame.sceneSize);
     ivec2 pixel = ivec2(point);
     float surface = viewDistance(fetchDepth(sceneDepth, pixel)), distance = volumeDistance((float(froxel / columns) + nextPair().x) / VOLUME_SLICES);
-    vec3 view = viewPoint(vec2(pixel) + 0.5, min(distance, surface - 0.02 * abs(surface)));
+    vec3 view = viewPoint(vec2(pixel) + 0.5, min(unclippedDistance(vec2(pixel) + 0.5, distance), surface - 0.02 * abs(surface)));
     float z = 1.0 - u.x;
     vec3 l = vec3(onDisc(vec2(1.0 - z * z, u.y)), z) * (turn % 2u == 0u ? 1.0 : -1.0);
     samplerSeed += turn % 2u;
-    r = Receiver(worldPoint(view), vec3(0.0), vec3(0.0), l, Visitor(cache.firstVolumeVisit + thread(), FULL_LIFE - LIFE_PER_BOUNCE, 0u), thread());
+    r = Receiver(worldPoint(view), vec3(0.0), vec3(0.0), l, Visitor(cache.firstVolumeVisit + thread(), FULL_LIFE - LIFE_PER_BOUNCE, cache.shot), thread());
     return froxel < columns * VOLUME_SLICES;
 }
 
@@ -100,7 +102,7 @@ bool fromPixel(out Receiver r) {
     vec3 l = onHemisphere(n, u);
     // One in four is enough to keep the cells alive.
     bool visits = (texel.x & 1 | (texel.y & 1) << 1) == tracing.clock % 4u;
-    Visitor who = Visitor(cache.firstGatherVisit + texel.y / 2 * ((size.x + 1) / 2) + texel.x / 2, visits ? FULL_LIFE : 0u, 0u);
+    Visitor who = Visitor(cache.firstGatherVisit + texel.y / 2 * ((size.x + 1) / 2) + texel.x / 2, visits ? FULL_LIFE : 0u, cache.shot);
     r = Receiver(origin, n, plane, dot(l, plane) < 0.0 ? reflect(l, plane) : l, who, 0u);
     return true;
 }
@@ -111,6 +113,7 @@ float densityToward(Receiver r, vec3 l) { return tracing.kind == FROM_VOLUME ? 0
 void main() {
     Receiver r;
     if (!(tracing.kind == FROM_CELLS ? fromCell(r) : tracing.kind == FROM_SCOUTS ? fromScout(r) : tracing.kind == FROM_VOLUME ? fromFroxel(r) : fromPixel(r))) return;
+    unseenLayers = cache.shots[r.visitor.shot].ignoredLayers;
     Ray ray = Ray(r.p, r.direction, FAR, tracing.kind == FROM_SCOUTS ? RAY_FROM_CAMERA : 0u, nextSeed());
     Query q = Query(ray, max(densityToward(r, r.direction), 1e-6), 0.0, 0.2, r.visitor);
     Incoming found = traceIncoming(q, false);

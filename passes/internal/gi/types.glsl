@@ -8,6 +8,11 @@ const int FROM_SCOUTS = 1; // A camera that is not drawn from yet. Its rays only
 const int FROM_VOLUME = 2;
 const int FROM_PIXELS = 3;
 
+// Where a cell learns how the light has changed: nowhere, in the only view's image of that, or in a list that each view fills.
+const int TREND_NONE = 0;
+const int TREND_OF_VIEW = 1;
+const int TREND_BY_CELL = 2;
+
 // The sizes of work groups that other shaders must know of.
 const int UPDATE_GROUP = 256;
 const int TREND_TILE = 16;
@@ -20,7 +25,7 @@ struct Tracing {
     uint clock; // Unlike the cache's, it counts the rounds of settling.
     uint shot; // Of the scouts.
     uint cellSamples, volumeSamples;
-    uint unused124;
+    uint firstScoutVisit;
 };
 
 // Updating is the push constants of update.comp.
@@ -29,7 +34,7 @@ struct Updating {
     uint cellSamples; // Those that the last trace took.
     float mostCalm;
     uint reset; // 1 empties the cache.
-    uint followsTrend; // 1 if the last frame left one.
+    uint trend; // Where the last frame left one.
     uint clock;
 };
 

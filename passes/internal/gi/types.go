@@ -10,6 +10,13 @@ const (
 	FromPixels = 3
 )
 
+// Where a cell learns how the light has changed: nowhere, in the only view's image of that, or in a list that each view fills.
+const (
+	TrendNone   = 0
+	TrendOfView = 1
+	TrendByCell = 2
+)
+
 // The sizes of work groups that other shaders must know of.
 const (
 	// UpdateGroup is the slots among which the live cells are moved to the front of their list.
@@ -28,15 +35,15 @@ type Tracing struct {
 	Clock                      uint32 // Unlike the cache's, it counts the rounds of settling.
 	Shot                       uint32 // Of the scouts.
 	CellSamples, VolumeSamples uint32
-	_                          uint32
+	FirstScoutVisit            uint32
 }
 
 // Updating is the push constants of update.comp.
 type Updating struct {
-	Shift        mgl32.Vec3 // Takes the last frame's positions to this one's space.
-	CellSamples  uint32     // Those that the last trace took.
-	MostCalm     float32
-	Reset        uint32 // 1 empties the cache.
-	FollowsTrend uint32 // 1 if the last frame left one.
-	Clock        uint32
+	Shift       mgl32.Vec3 // Takes the last frame's positions to this one's space.
+	CellSamples uint32     // Those that the last trace took.
+	MostCalm    float32
+	Reset       uint32 // 1 empties the cache.
+	Trend       uint32 // Where the last frame left one.
+	Clock       uint32
 }

@@ -15,12 +15,10 @@ const float RESTLESS = 12.0;
 
 shared uint listed;
 
-// The change where a cell is on the screen, or where its light may be felt, which is anywhere.
 float changeFor(uint slot, vec3 p) {
-    if (updating.followsTrend == 0u) return 0.0;
-    vec4 clip = frame.worldToPreviousClip * vec4(p, 1.0);
-    vec2 anywhere = whiteNoise(uvec2(slot, 0u), updating.clock), own = clip.w > 0.0 ? saturate(clip.xy / clip.w * 0.5 + 0.5) : anywhere;
-    return max(changeAt(lastChange, own, frame.previousSceneSize, cache.stride), changeAt(lastChange, anywhere, frame.previousSceneSize, cache.stride));
+    if (updating.trend == TREND_BY_CELL) return cellChanges[slot];
+    if (updating.trend == TREND_NONE) return 0.0;
+    return changeForCell(lastChange, slot, frame.worldToPreviousClip * vec4(p, 1.0), frame.previousSceneSize, cache.stride, updating.clock);
 }
 
 void main() {

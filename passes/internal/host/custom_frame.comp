@@ -18,12 +18,12 @@ void main() {
     float a = orthographic() ? 1.0 / (frame.far - frame.near) : 0.0, b = orthographic() ? frame.far * a : frame.near;
     mat4 toClip = mat4(0.0), toView = mat4(0.0);
     toClip[0].x = 1.0 / frame.unproject.x, toClip[1].y = 1.0 / frame.unproject.y, toClip[2].z = a, toClip[3].z = b;
-    toView[0].x = frame.unproject.x, toView[1].y = frame.unproject.y;
+    toView[0].x = frame.unproject.x, toView[1].y = frame.unproject.y, toView[3].xy = -frame.axis * frame.unproject;
     if (orthographic()) {
-        toClip[3].w = 1.0;
+        toClip[3].xyw = vec3(frame.axis, 1.0);
         toView[2].z = frame.far - frame.near, toView[3].zw = vec2(-frame.far, 1.0);
     } else {
-        toClip[2].w = -1.0;
+        toClip[2].xyw = -vec3(frame.axis, 1.0);
         toView[2].w = 1.0 / b, toView[3].z = -1.0;
     }
     mat4 worldToView = frame.worldToView, viewToWorld = frame.viewToWorld;

@@ -36,9 +36,14 @@ func Begin(b *frame.Builder) *Passes {
 	}
 	v, lastSize := b.View, frame.PerView[sceneSize](b.View)
 	b.OnUpdate(func() {
+		if v.Index > 0 {
+			return
+		}
 		changed, err := b.Custom.Advance(v.Elapsed)
 		if v.Fail(err); changed {
-			v.Unsettle()
+			for _, each := range v.Views {
+				each.Unsettle()
+			}
 		}
 	})
 	h.block = b.Buffer("KeelFrame", hostpass.FrameBytes)
@@ -83,7 +88,9 @@ func (h *Passes) Add(at hostpass.Point, s *frame.Surfaces, color *graph.Image) {
 				*targets[b.Target] = bound[i].image
 			}
 		}
-		h.readBack(i)
+		if h.View.Index == 0 {
+			h.readBack(i)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@
 package mips
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -19,7 +20,7 @@ func Sync(c *frame.Context, in *frame.Input, single func(*settings.Settings) fra
 	own, waits := frame.PerScene[state](c), c.Settings.BudgetMS == 0 || c.Views[0].Reference
 	unlike := own.view != c.Views[0].ViewConfig || own.tick != c.Scene.Tick-1 || c.Scene.Replaced || c.Scene.NewTextures
 	for _, v := range c.Views {
-		unlike = unlike || jumps(v, c.Scene.Local(in.Cameras[v.Index].Camera))
+		unlike = unlike || !in.Cameras[v.Index].Off && jumps(v, c.Scene.Local(in.Cameras[v.Index].Camera))
 	}
 	if !waits || !unlike || c.Views[0].Bakes {
 		return c.Scene.Stream(waits)
@@ -87,18 +88,16 @@ const surveySide, aheadSide = 640, 320
 
 // newSurvey returns what draws the views only to count their samples.
 func newSurvey(main *frame.Context, config frame.Config, side int, declare func(*frame.Builder), atOnce bool) *frame.Auxiliary {
-	small := func(v *frame.View) frame.ViewConfig {
-		by := (max(v.Width, v.Height) + side - 1) / side
-		return frame.ViewConfig{Width: max(v.Width/by, 1), Height: max(v.Height/by, 1), Outputs: 1 << spirv.EncodeLinear, Reference: v.Reference}
-	}
 	s := &config.Settings
 	s.Anisotropy, s.Decals, s.DetailError = main.Settings.Anisotropy, main.Settings.Decals, main.Settings.DetailError
 	if s.Shadows, s.SSAO, s.Bloom, s.Fog = false, false, false, false; main.Views[0].Reference {
 		*s = main.Settings
 	}
-	config.ViewConfig = small(main.Views[0])
-	for i, v := range main.Views[1:] {
-		config.Others[i] = small(v)
+	config.ViewConfig = frame.ViewConfig{Outputs: 1 << spirv.EncodeLinear, Reference: main.Views[0].Reference}
+	for i, v := range main.Views { // They lie over one another, since nothing looks at the output.
+		by := (max(v.Width, v.Height) + side - 1) / side
+		size := image.Pt(max(v.Width/by, 1), max(v.Height/by, 1))
+		config.Others, config.Each[i].Size, config.Width, config.Height = i, size, max(config.Width, size.X), max(config.Height, size.Y)
 	}
 	survey := main.NewAuxiliary(config, declare, atOnce)
 	survey.Surveys = main
@@ -112,7 +111,7 @@ func draw(survey *frame.Auxiliary, in *frame.Input, ahead bool) error {
 		if trial.Cameras[i].Camera = in.Cameras[i].Camera; ahead && in.Cameras[i].CutsSoon {
 			trial.Cameras[i].Camera = in.Cameras[i].NextShot
 		}
-		trial.Cameras[i].Camera.Cut = true
+		trial.Cameras[i].Camera.Cut, trial.Cameras[i].Off = true, in.Cameras[i].Off
 	}
 	return survey.Draw(&trial)
 }

@@ -28,6 +28,7 @@ void main() {
             if (share > widened) widened = share, color = other.x;
         }
     }
+    pixel += frame.corner;
     vec4 line = unpackUnorm4x8(color), over = within(uiBounds, pixel) ? imageLoad(ui, pixel) : vec4(0.0);
     imageStore(ui, pixel, over + (1.0 - over.a) * vec4(line.rgb, 1.0) * line.a * (widened - own));
 }

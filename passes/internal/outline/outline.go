@@ -5,6 +5,8 @@
 package outline
 
 import (
+	"image"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -39,7 +41,7 @@ func isDrawn(v *frame.View) bool { return v.Scene.Outlined > 0 }
 
 // Gather finds it, while the layers are still fragments.
 func Gather(b *frame.Builder, m frame.Meshes, s frame.Surfaces, layers frame.Layers) Coverage {
-	if b.Outputs == 1<<spirv.EncodeLinear {
+	if b.Outputs == 1<<spirv.EncodeLinear || b.Role != frame.OnScreen {
 		return Coverage{}
 	}
 	v, own := b.View, frame.PerView[state](b.View)
@@ -73,11 +75,11 @@ func (c Coverage) Add(b *frame.Builder, ui frame.Overlay) frame.Overlay {
 	}
 	v, bounds := b.View, ui.Bounds
 	b.Compute("outline", graph.Main, drawShader{Coverage: c, Overlay: &ui, Push: func() drawPush {
-		return drawPush{bounds(), min(max(float32(b.OutputSize.Height)/rowsPerPixel, 1.5), tileSide)}
+		return drawPush{frame.EdgesOf(bounds()), min(max(float32(b.OutputSize.Height)/rowsPerPixel, 1.5), tileSide)}
 	}}).Over(b.OutputSize).When(func() bool { return isDrawn(v) })
-	ui.Bounds = func() [4]int32 {
+	ui.Bounds = func() image.Rectangle {
 		if isDrawn(v) {
-			return [4]int32{2: int32(b.OutputSize.Width), 3: int32(b.OutputSize.Height)}
+			return bounds().Union(v.Area())
 		}
 		return bounds()
 	}

@@ -75,7 +75,7 @@ void main() {
     vec4 color = vec4(unpackUnorm2x16(sprite.color[0]), unpackUnorm2x16(sprite.color[1]));
     vec3 head = (frame.worldToView * vec4(p, 1.0)).xyz, tail = head - mat3(frame.worldToView) * streak;
     float radius = 0.5 * sprite.size, room = -head.z - frame.near;
-    if (!(room > 0.0 && room < 1e9 && radius * color.a > 0.0)) return;
+    if (!(room > 0.0 && room < 1e9 && radius * color.a > 0.0) || isClipped(p)) return;
     if (tail.z - head.z > 0.5 * room) tail = mix(head, tail, 0.5 * room / (tail.z - head.z));
 
     Splat s;

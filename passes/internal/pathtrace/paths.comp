@@ -59,8 +59,9 @@ Ray cameraRay(ivec2 pixel) {
     vec2 point = vec2(pixel) + nextPair(), lens = lensRadius * onDisc(nextPair());
     vec3 origin = viewPoint(point, 0.0) + vec3(lens, 0.0), toward = viewPoint(point, 1.0) - viewPoint(point, 0.0);
     if (lensRadius > 0.0) toward.xy -= lens / focus;
-    float reach = orthographic() ? frame.far - frame.near : FAR;
-    return Ray(worldPoint(origin + toward * frame.near), worldVector(normalize(toward)), reach, RAY_FROM_CAMERA, nextSeed());
+    vec3 start = worldPoint(origin + toward * frame.near), along = worldVector(normalize(toward));
+    vec2 span = clamp(unclippedSpan(frame.clip, start, along), 0.0, orthographic() ? frame.far - frame.near : FAR);
+    return Ray(start + along * span.x, along, span.y - span.x, RAY_FROM_CAMERA, nextSeed());
 }
 
 // A coarse mesh would shadow itself at its terminator, unless shadow rays start from its tangent planes (Hanika, 2021).

@@ -61,7 +61,7 @@ func (p *picture) addFace(camera *frame.Auxiliary, source *scene.Scene, from mgl
 	if err := camera.Draw(&in); err != nil {
 		return err
 	}
-	output, _ := camera.Output(0, spirv.EncodeLinear) // It has just been drawn.
+	output, _ := camera.Output(spirv.EncodeLinear) // It has just been drawn.
 	if err := p.SetFace(device, p.faces, output); err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 		return frame.Rays{}
 	}
 	return frame.Once(b, func() frame.Rays {
-		b.OnUpdate(func() { c.Fail(own.update(b.View, trees)) })
+		b.OnUpdate(func() { c.Fail(own.update(c.Views[0], trees)) })
 		rays := frame.Rays{
 			Constants: frame.Uniform(b, "RayScene", &own.constants), Lights: frame.List(b, "SceneLights", 0, &own.lights.list),
 			LampNodes: frame.List(b, "LampNodes", 0, &own.lights.nodes), SkyTable: graph.Table(&own.skyTable),

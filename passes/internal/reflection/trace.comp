@@ -43,8 +43,8 @@ Visitor visitorAt(ivec2 first, int side) {
     int tileSide = REFLECTION_VISIT_TILE * cache.stride;
     ivec2 tiles = (frame.sceneSize + tileSide - 1) / tileSide, tile = first / tileSide;
     ivec2 chosen = tile * tileSide + ivec2(whiteNoise(uvec2(0u), cache.clock) * 0.9999 * float(tileSide));
-    uint index = (tile.y * tiles.x + tile.x) * REFLECTION_KINDS + 2u * ofFrontLayer + glossy;
-    return Visitor(index, within(ivec4(first, first + side), chosen) ? FULL_LIFE : 0u, 0u);
+    uint index = cache.firstReflectedVisit + (tile.y * tiles.x + tile.x) * REFLECTION_KINDS + 2u * ofFrontLayer + glossy;
+    return Visitor(index, within(ivec4(first, first + side), chosen) ? FULL_LIFE : 0u, cache.shot);
 }
 
 vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {

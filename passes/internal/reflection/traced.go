@@ -13,7 +13,7 @@ type Tracer struct {
 	Meshes      frame.Meshes
 	Rays        frame.Rays
 	Environment frame.Environment
-	Cache       frame.RadianceCache
+	Cache       *frame.RadianceCache
 }
 
 // roughestMirror is where pixels begin to share rays.
@@ -36,12 +36,12 @@ func (t *Tracer) trace(b *frame.Builder, s frame.Surfaces, onScreen graph.Image,
 	} else if name, feature, push.OfFrontLayer = name+"-translucent", spirv.FeatureFrontLayer, 1; b.Settings.GIQuality < settings.High {
 		push.RoughestMirror = -1 // Glass reflects too little for each pixel to need a ray.
 	}
-	v, traced := b.View, b.Image(name, gpu.RGBA16F, b.SceneSize)
+	v, stride, traced := b.View, t.Cache.Stride, b.Image(name, gpu.RGBA16F, b.SceneSize)
 	b.Compute(name, b.ScreenQueue(), traceShader{
-		Meshes: t.Meshes, Rays: t.Rays, Environment: t.Environment, RadianceCache: &t.Cache,
+		Meshes: t.Meshes, Rays: t.Rays, Environment: t.Environment, RadianceCache: t.Cache,
 		Surfaces: s, FrontLayer: *layer, OnScreen: onScreen, Traced: &traced,
-	}).When(func() bool { return v.Has(feature) }).Record(func(c *graph.Context) {
-		for glossy, side := range [...]int{1, t.Cache.Stride} {
+	}).Disjoint().When(func() bool { return v.Has(feature) }).Record(func(c *graph.Context) {
+		for glossy, side := range [...]int{1, stride} {
 			threads := c.InUse(b.SceneSize.Divided(side))
 			push.Glossy = uint32(glossy)
 			c.Push(gpu.BytesOf(push))
@@ -60,7 +60,7 @@ const longestMemory = 128
 func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, indirect frame.Indirect, traced graph.Image) graph.Image {
 	last, reflected := b.Graph.ImageHistory("Reflected", gpu.RGBA16F, b.SceneSize)
 	lastDistances, distances := b.Graph.ImageHistory("ReflectorDistances", gpu.R16F, b.SceneSize)
-	v, own, lost := b.View, frame.PerView[history](b.View), frame.Lost(b, last)
+	v, stride, own, lost := b.View, float32(t.Cache.Stride), frame.PerView[history](b.View), frame.Lost(b, last)
 	b.Compute("reflections-denoise", graph.Async, denoiseShader{
 		Surfaces: s, Indirect: indirect, Traced: traced, LastReflected: last, LastDistances: lastDistances, Reflected: &reflected, Distances: &distances,
 		Push: func() denoisePush {
@@ -70,7 +70,7 @@ func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, indirect frame.Indi
 				own.still = 0
 			}
 			own.drawn = v.Counts.Frame * int(frame.Bit(v.Has(spirv.FeatureGI)))
-			return denoisePush{float32(t.Cache.Stride), float32(own.still), uint32(own.age)}
+			return denoisePush{stride, float32(own.still), uint32(own.age)}
 		},
 	}).When(func() bool { return v.Has(spirv.FeatureGI) })
 	return reflected

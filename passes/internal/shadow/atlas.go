@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/data/spirv"
-	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/render/meshdraw"
@@ -58,43 +57,15 @@ type shadowMap struct {
 	part    footprint        // The texels that show it.
 	only    *gpuscene.Caster // The object of an inset map.
 	ignored uint32           // The layers that its light shines through.
+	// borrows says that its view is that of another camera's cascade.
+	borrows bool
+}
+
+func (m *shadowMap) blankView() spirv.ShadowView {
+	return spirv.ShadowView{Origin: mgl32.Vec2{float32(m.area.Min.X), float32(m.area.Min.Y)}, Size: float32(m.area.Dx())}
 }
 
 func (m *shadowMap) drawnArea() image.Rectangle { return m.part.window.Add(m.area.Min) }
-
-const (
-	cascades        = 4
-	localsPerRow    = 8
-	insetsPerColumn = 4
-)
-
-// layout has each camera's cascades in a 2×2 block, and to the right of those the inset maps.
-// Under the first are rows of small maps for point and spot lights.
-type layout struct{ cascadeSize, cameras, locals, insets int }
-
-func (l layout) firstLocal() int { return cascades * l.cameras }
-func (l layout) firstInset() int { return l.firstLocal() + l.locals }
-func (l layout) mapCount() int   { return l.firstInset() + l.insets }
-
-func (l layout) area(i int) image.Rectangle {
-	block := 2 * l.cascadeSize
-	square := func(x, y, side int) image.Rectangle { return image.Rect(x, y, x+side, y+side) }
-	if n, side := i-l.firstInset(), block/insetsPerColumn; n >= 0 {
-		return square(l.cameras*block+n/insetsPerColumn*side, n%insetsPerColumn*side, side)
-	}
-	if n, side := i-l.firstLocal(), block/localsPerRow; n >= 0 {
-		return square(n%localsPerRow*side, block+n/localsPerRow*side, side)
-	}
-	return square(i/cascades*block+i%2*l.cascadeSize, i%cascades/2*l.cascadeSize, l.cascadeSize)
-}
-
-func (l layout) size() graph.Size {
-	var all image.Rectangle
-	for i := range l.mapCount() {
-		all = all.Union(l.area(i))
-	}
-	return graph.Size{Width: all.Dx(), Height: all.Dy()}
-}
 
 func (a *atlas) layOut(l layout) {
 	n := l.mapCount()
@@ -102,8 +73,8 @@ func (a *atlas) layOut(l layout) {
 	a.unmapped = make([]cells, n)
 	a.due, a.cullViews, a.sunMaps = make([]int, 0, n), make([]spirv.CullView, 0, n), a.sunMaps[:0]
 	for i := range n {
-		area := l.area(i)
-		a.maps[i].area, a.views[i] = area, spirv.ShadowView{Origin: mgl32.Vec2{float32(area.Min.X), float32(area.Min.Y)}, Size: float32(area.Dx())}
+		a.maps[i].area = l.area(i)
+		a.views[i] = a.maps[i].blankView()
 	}
 }
 

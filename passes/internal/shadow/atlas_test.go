@@ -34,7 +34,7 @@ func (a *atlas) aimAll(cameras ...scene.Camera) {
 	for i, camera := range cameras {
 		v, p := &frame.View{Context: a.Context, Index: i}, camera.Projection(aspect)
 		v.Camera, v.Frustum = camera, frame.FrustumOf(p.Mul4(camera.View()))
-		v.Constants = spirv.Frame{ViewToWorld: camera.View().Inv(), Unproject: mgl32.Vec2{1 / p[0], 1 / p[5]}, Near: camera.Near, Far: camera.Far}
+		v.Constants = spirv.Frame{ViewToWorld: camera.View().Inv(), Unproject: mgl32.Vec2{1 / p[0], 1 / p[5]}, Axis: mgl32.Vec2{-2 * camera.Shift[0], 2 * camera.Shift[1]}, Near: camera.Near, Far: camera.Far}
 		a.Views = append(a.Views, v)
 	}
 	a.assignSunShadows()
@@ -64,13 +64,18 @@ func (a *atlas) addCaster(bounds scene.Box) {
 }
 
 func TestMapsStayInsideTheAtlasAndApart(t *testing.T) {
+	halvings := [frame.MaxViews]int{1, 0, 2, 1, 0, 1, 1, 3}
 	for _, size := range []int{128, 4096} {
 		for _, cameras := range []int{1, 2, frame.MaxViews} {
 			for _, locals := range []int{0, 1, 8, 9, 64} {
 				for _, insets := range []int{0, 1, 4, 5, 8} {
-					l := layout{size, cameras, locals, insets}
+					l := layout{size, cameras, locals, insets, halvings}
 					whole := image.Rect(0, 0, l.size().Width, l.size().Height)
-					sides := slices.Concat(slices.Repeat([]int{size}, 4*cameras), slices.Repeat([]int{size / 4}, locals), slices.Repeat([]int{size / 2}, insets))
+					var sides []int
+					for _, n := range halvings[:cameras] {
+						sides = append(sides, size>>n, size>>n, size>>n, size>>n)
+					}
+					sides = slices.Concat(sides, slices.Repeat([]int{size / 4}, locals), slices.Repeat([]int{size / 2}, insets))
 					if l.mapCount() != len(sides) {
 						t.Fatalf("%+v has %d maps; want %d", l, l.mapCount(), len(sides))
 					}
@@ -93,7 +98,7 @@ func TestMapsStayInsideTheAtlasAndApart(t *testing.T) {
 func TestEachMapHasOneOwnerAndIsDrawnInsideItsArea(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		count := func(name string, least, most int) int { return rapid.IntRange(least, most).Draw(t, name) }
-		l := layout{128 << count("size", 0, 5), count("cameras", 1, 2), count("locals", 0, 64), count("insets", 0, 8)}
+		l := layout{128 << count("size", 0, 5), count("cameras", 1, 2), count("locals", 0, 64), count("insets", 0, 8), [frame.MaxViews]int{count("halvings", 0, 1)}}
 		a := newAtlas(l, cube(mgl32.Vec3{}, 50), drawDirection(t, "sun"))
 		for range count("lamps", 0, 20) {
 			a.addLamp(drawPoint(t, "lamp", 10), rapid.SampledFrom([]float64{0.5, math.Pi}).Draw(t, "angle"), 100)
@@ -141,7 +146,7 @@ func TestEachMapHasOneOwnerAndIsDrawnInsideItsArea(t *testing.T) {
 }
 
 func TestTheMostImportantLampsThatFitGetMaps(t *testing.T) {
-	a := newAtlas(layout{512, 1, 8, 0}, cube(mgl32.Vec3{}, 50), mgl32.Vec3{0, 1, 0})
+	a := newAtlas(layout{cascadeSize: 512, cameras: 1, locals: 8}, cube(mgl32.Vec3{}, 50), mgl32.Vec3{0, 1, 0})
 	ahead, behind := mgl32.Vec3{0, 0, -10}, mgl32.Vec3{0, 0, 10}
 	a.addLamp(ahead, 0.5, 1)       // The last in rank, for which no map is left.
 	a.addLamp(ahead, math.Pi, 400) // The second, whose six do not fit.

@@ -26,16 +26,25 @@ func (a *atlas) chooseSun() {
 // whose size does not change as the camera turns, and which moves in whole texels: so edges do not
 // crawl. Only the texels under its slice of the view are drawn, which are about a quarter.
 func (a *atlas) aimCascades(v *frame.View) int {
+	if v.Off {
+		return 0
+	}
 	sceneCenter, sceneRadius := a.Scene.Bounds.Center(), roundUp(a.Scene.Bounds.Radius(), 8)
 	splits := cascadeSplits(v, sceneCenter, sceneRadius)
 	for cascade := range cascades {
 		i := v.Index*cascades + cascade
 		near, far, view := splits[cascade], splits[cascade+1], &a.views[i]
+		if m := &a.maps[i]; m.borrows {
+			*view, m.borrows = m.blankView(), false
+		}
 		if cascade > 0 {
 			near -= spirv.CascadeBlendPercent / 100.0 * mgl32.Abs(near)
 		}
 		center, radius := sliceSphere(&v.Constants, near, far)
 		whole := radius >= sceneRadius
+		if whole && a.Settings.ShadowCache && a.borrowWhole(i, v.Index) {
+			return cascade + 1
+		}
 		if view.Reach = far; whole {
 			center, radius, view.Reach = sceneCenter, sceneRadius, math.MaxFloat32
 			far = v.Camera.Eye.Sub(center).Len() + radius
@@ -55,6 +64,17 @@ func (a *atlas) aimCascades(v *frame.View) int {
 		}
 	}
 	return cascades
+}
+
+// borrowWhole gives a camera's cascade the map of the whole scene that an earlier one has, if that is as fine.
+func (a *atlas) borrowWhole(i, camera int) bool {
+	for earlier, faces := range a.sunFaces[:camera] {
+		if last := earlier*cascades + faces - 1; faces > 0 && a.views[last].Reach == math.MaxFloat32 && a.views[last].Size >= a.views[i].Size {
+			a.views[i], a.maps[i].borrows, a.maps[i].holds = a.views[last], true, mgl32.Mat4{}
+			return true
+		}
+	}
+	return false
 }
 
 // cascadeBorder is how many texels from a point its shadow may be read: the lift of hair, the
@@ -113,9 +133,15 @@ func cascadeSplits(v *frame.View, sceneCenter mgl32.Vec3, sceneRadius float32) (
 // wideness is the least that a slice's sphere has for a radius, as a share of the slice's reach.
 func wideness(corner float32) float32 { return max(corner, 1.0/6) }
 
+// middleOf returns that of the view, across the camera's axis: at a distance of 1, unless it is orthographic.
+func middleOf(c *spirv.Frame) mgl32.Vec2 {
+	return mgl32.Vec2{-c.Axis[0] * c.Unproject[0], -c.Axis[1] * c.Unproject[1]}
+}
+
 // sliceCorners returns the corners of the view between two distances.
 func sliceCorners(c *spirv.Frame, near, far float32) corners {
-	slice := cornersOf(scene.Box{Min: c.Unproject.Mul(-1).Vec3(-near), Max: c.Unproject.Vec3(-far)})
+	middle := middleOf(c)
+	slice := cornersOf(scene.Box{Min: middle.Sub(c.Unproject).Vec3(-near), Max: middle.Add(c.Unproject).Vec3(-far)})
 	for i, p := range slice {
 		if c.Far == 0 {
 			p[0], p[1] = -p[2]*p[0], -p[2]*p[1]
@@ -125,14 +151,14 @@ func sliceCorners(c *spirv.Frame, near, far float32) corners {
 	return slice
 }
 
-// sliceSphere returns the smallest sphere around the view between two distances.
+// sliceSphere returns a sphere around the view between two distances, which is the smallest unless the view is off-axis.
 func sliceSphere(c *spirv.Frame, near, far float32) (center mgl32.Vec3, radius float32) {
-	corner, distance := c.Unproject.Len(), (near+far)/2
+	corner, distance, middle, shear := c.Unproject.Len(), (near+far)/2, middleOf(c), float32(0)
 	if c.Far == 0 {
 		distance = min(distance*(1+corner*corner), far)
-		corner *= far
+		corner, shear, middle = corner*far, middle.Len()*max(far-distance, distance-near), middle.Mul(distance)
 	}
-	return c.ViewToWorld.Mul4x1(mgl32.Vec4{0, 0, -distance, 1}).Vec3(), roundUp(mgl32.Vec2{corner, far - distance}.Len(), 16)
+	return c.ViewToWorld.Mul4x1(middle.Vec4(-distance, 1)).Vec3(), roundUp(mgl32.Vec2{corner, far - distance}.Len()+shear, 16)
 }
 
 // roundUp returns the next value on a ladder that doubles in the given number of steps.

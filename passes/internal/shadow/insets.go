@@ -67,6 +67,9 @@ func (a *atlas) hasInset(c *gpuscene.Caster) bool { return a.sunMaps[c.Index] >=
 func (a *atlas) prominence(c *gpuscene.Caster) (most float32) {
 	center, radius := c.Bounds.Center(), c.Bounds.Radius()
 	for _, v := range a.Views {
+		if v.Off {
+			continue
+		}
 		size := radius / max(center.Sub(v.Camera.Eye).Len(), radius, 1e-9)
 		if !v.Frustum.TouchesSphere(center, 3*radius) {
 			size /= 8 // At most the end of a long shadow is in view.

@@ -34,7 +34,7 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Shadows {
 }
 
 func declare(b *frame.Builder, m frame.Meshes, a *atlas) shared {
-	l := layout{b.Settings.ShadowSize, b.ViewCount(), b.Settings.LocalShadows, b.Settings.InsetShadows}
+	l := layoutFor(b)
 	stage := meshdraw.Stage{
 		Suffix: "-shadows", Shadows: true, Software: b.Settings.Geometry == settings.ComputeGeometry, Queue: b.ShadowQueue(),
 		Views: &a.cullViews, MostViews: func() int { return a.possible },
@@ -84,7 +84,7 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 		}
 	})
 
-	vertex, fragment := meshdraw.MeshVert{Meshes: m}, meshdraw.ShadowsCutoutFrag{Meshes: m}
+	vertex, fragment := meshdraw.MeshVert{Meshes: m, Casts: true}, meshdraw.ShadowsCutoutFrag{Meshes: m}
 	p = b.Raster("shadows", vertex, fragment)
 	from.Consume(p)
 	*atlas = p.Draw(*atlas, gpu.Keep)

@@ -35,7 +35,7 @@ void main() {
         vec3 place = (froxel + vec3(nextPair(), choice.y)) / vec3(size);
         ivec2 pixel = ivec2(place.xy * vec2(frame.sceneSize));
         float surface = viewDistance(fetchDepth(sceneDepth, pixel)), sum = 0.0;
-        vec3 p = worldPoint(viewPoint(vec2(pixel) + 0.5, min(volumeDistance(place.z), surface - 0.02 * abs(surface)))), all = vec3(0.0), light = all;
+        vec3 p = worldPoint(viewPoint(vec2(pixel) + 0.5, min(unclippedDistance(vec2(pixel) + 0.5, volumeDistance(place.z)), surface - 0.02 * abs(surface)))), all = vec3(0.0), light = all;
         uint chosen = 0u;
         for (uint i = 0u; i < (ofCascades ? frame.suns : frame.lights); i++) {
             vec3 one = estimate(i, p, ofCascades);

@@ -24,7 +24,7 @@ float horizon(ivec2 pixel, vec2 line, vec3 p, vec3 n, vec3 v, float radius, floa
     const float WHOLE = 12582912.0; // Adding this rounds a float, and leaves the integer in its low bits. Conversions are slow.
     float highest = lowest, stride = 1.0 / float(steps), fade = 2.5 / radius, reach = length(line);
     vec2 start = vec2(pixel) + direction(vec3(line, 0.0)).xy;
-    vec2 scale = 2.0 * frame.unproject / vec2(frame.sceneSize), corner = (0.5 - frame.jitter) * scale - frame.unproject;
+    vec2 scale = 2.0 * frame.unproject / vec2(frame.sceneSize), corner = (0.5 - frame.jitter) * scale - frame.unproject * (1.0 + frame.axis);
     float root = noise * stride;
     for (uint i = 0u; i < steps; i++, root += stride) {
         bool far = root * root * reach > FAR;

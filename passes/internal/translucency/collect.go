@@ -91,7 +91,7 @@ func (c *collector) declareBuffers() {
 	}
 	views, bins := make([]spirv.CullView, 1), make([]spirv.RasterBin, Steps)
 	c.OnUpdate(func() {
-		views[0] = spirv.CullView{WorldToClip: v.Constants.WorldToClip, Size: v.Constants.SceneSize}
+		views[0] = spirv.CullView{WorldToClip: v.Constants.WorldToClip, Sides: v.Sides(), Size: v.Constants.SceneSize}
 		for step := range bins {
 			bins[step].Clusters = uint32(c.firstRun[scene.Lines])
 		}

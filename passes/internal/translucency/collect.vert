@@ -5,6 +5,8 @@
 #include "runs.glsl"
 #include "collect_varyings.glsl"
 
+out float gl_ClipDistance[1];
+
 void main() {
     Run run = runs[gl_InstanceIndex];
     ClusterGroup group = groups.at[run.group];
@@ -13,6 +15,8 @@ void main() {
     Vertex v = fetchVertex(instances.at[group.instance].toWorld, group.submesh, vertex);
     uv = v.uv, color = v.color, hidden = run.hidden;
     primitive = uvec3(run.group, index - gl_VertexIndex % draw.corners, submeshes.at[group.submesh].material);
-    gl_Position = gl_VertexIndex < run.count * draw.corners && isNeeded(draw.step) ? frame.worldToClip * vec4(worldPositionOf(group, vertex), 1.0) : vec4(0.0, 0.0, -1.0, 1.0);
+    vec4 world = vec4(worldPositionOf(group, vertex), 1.0);
+    gl_ClipDistance[0] = dot(frame.clip, world);
+    gl_Position = gl_VertexIndex < run.count * draw.corners && isNeeded(draw.step) ? frame.worldToClip * world : vec4(0.0, 0.0, -1.0, 1.0);
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
 }

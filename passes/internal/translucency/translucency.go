@@ -73,8 +73,8 @@ const (
 
 // forEachProgram declares a pass that evaluates materials, with a dispatch for each batch that has a custom one.
 func (f Fragments) forEachProgram(b *frame.Builder, name string, shader, plainShader frame.Shader, standardIsFirst bool) *graph.Pass {
-	p, standard := b.Compute(name, graph.Main, shader), b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, shader)
-	plain := b.Pipeline(gpu.PipelineDesc{Name: b.Graph.Prefix + name}, plainShader)
+	p, standard := b.Compute(name, graph.Main, shader), b.Pipeline(gpu.PipelineDesc{Name: name}, shader)
+	plain := b.Pipeline(gpu.PipelineDesc{Name: name}, plainShader)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred(), standard) })
 	dispatch := func(c *graph.Context, batch *gpuscene.Batch, index uint32) {
 		if batch == nil && f.plain {

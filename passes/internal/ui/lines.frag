@@ -25,11 +25,12 @@ bool hidden(vec3 point) {
 }
 
 void main() {
+    vec2 point = gl_FragCoord.xy - vec2(frame.corner);
     vec3 span = to - from;
-    vec3 nearest = from + span * saturate(dot(gl_FragCoord.xy - from.xy, span.xy) / max(dot(span.xy, span.xy), 1e-12));
+    vec3 nearest = from + span * saturate(dot(point - from.xy, span.xy) / max(dot(span.xy, span.xy), 1e-12));
     if (distance(from.xy, to.xy) < 1e-3) nearest.z = max(from.z, to.z); // It points at the eye.
     // The overlap of the line with a pixel-wide box.
-    float coverage = clamp(0.5 * abs(width) + 0.5 - distance(gl_FragCoord.xy, nearest.xy), 0.0, min(abs(width), 1.0));
+    float coverage = clamp(0.5 * abs(width) + 0.5 - distance(point, nearest.xy), 0.0, min(abs(width), 1.0));
     if (coverage == 0.0 || width > 0.0 && hidden(nearest)) discard;
     premultiplied = vec4(color.rgb, 1.0) * color.a * coverage;
 }

@@ -1,5 +1,5 @@
 #version 460
-// Clips a debug line, and covers it with a quad. The viewport is the whole output.
+// Clips a debug line, and covers it with a quad. The viewport is the view's part of the output.
 #include "frame.glsl"
 #include "types.glsl"
 
@@ -13,7 +13,7 @@ layout(location = 3) flat out float width;
 // Clip space, without jitter.
 vec4 project(vec3 world) {
     vec3 view = (frame.worldToView * vec4(world, 1.0)).xyz;
-    vec2 xy = view.xy / frame.unproject;
+    vec2 xy = view.xy / frame.unproject + frame.axis * (orthographic() ? 1.0 : -view.z);
     return orthographic() ? vec4(xy, (frame.far + view.z) / (frame.far - frame.near), 1.0) : vec4(xy, frame.near, -view.z);
 }
 
@@ -36,8 +36,10 @@ void main() {
     // The sides clip too, since an end on the near plane may lie too far out for a float to place.
     vec2 edge = 1.0 + 2.0 * reach / size;
     precise vec3 shift = line.origin - frame.origin;
-    vec4 a = project(line.from + shift), b = project(line.to + shift);
-    bool seen = clip(a, b, vec4(0.0, 0.0, -1.0, 1.0)) && clip(a, b, vec4(0.0, 0.0, 1.0, 0.0)) &&
+    vec4 a = vec4(line.from + shift, 1.0), b = vec4(line.to + shift, 1.0);
+    bool seen = clip(a, b, frame.clip);
+    a = project(a.xyz), b = project(b.xyz);
+    seen = seen && clip(a, b, vec4(0.0, 0.0, -1.0, 1.0)) && clip(a, b, vec4(0.0, 0.0, 1.0, 0.0)) &&
         clip(a, b, vec4(1.0, 0.0, 0.0, edge.x)) && clip(a, b, vec4(-1.0, 0.0, 0.0, edge.x)) &&
         clip(a, b, vec4(0.0, 1.0, 0.0, edge.y)) && clip(a, b, vec4(0.0, -1.0, 0.0, edge.y));
     a.w = max(a.w, a.z), b.w = max(b.w, b.z); // Rounding may have left an end before the near plane.

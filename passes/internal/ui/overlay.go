@@ -27,7 +27,7 @@ type Run struct {
 	First, Count int
 }
 
-// overlay is what is drawn over a view.
+// overlay is what is drawn over the outputs.
 type overlay struct {
 	List
 	lines    []Line
@@ -37,21 +37,21 @@ type overlay struct {
 
 	// A hud.Vertex has the layout of this package's Vertex.
 	hud               []hud.Vertex
-	hudBounds, bounds image.Rectangle
+	hudBounds, bounds image.Rectangle // The latter holds all but the lines.
 }
 
 func (o *overlay) Close(*gpu.Device) { o.textures.close() }
 
-// SwapLines takes the debug lines of a view, and leaves the last in their place.
-func SwapLines(v *frame.View, lines *[]Line) {
-	o := frame.PerView[overlay](v)
+// SwapLines takes the debug lines, and leaves the last in their place.
+func SwapLines(c *frame.Context, lines *[]Line) {
+	o := frame.PerScene[overlay](c)
 	o.lines, *lines = *lines, o.lines
 }
 
 // Swap is SwapLines for the host's triangles. If it fails, the old ones stay.
-func Swap(v *frame.View, list *List) error {
-	o := frame.PerView[overlay](v)
-	err := o.prepareFor(v, list)
+func Swap(c *frame.Context, list *List) error {
+	o := frame.PerScene[overlay](c)
+	err := o.prepareFor(c, list)
 	if err == nil {
 		o.List, *list = *list, o.List
 	}
@@ -60,24 +60,24 @@ func Swap(v *frame.View, list *List) error {
 		o.textures.keep(d.Texture)
 	}
 	o.textures.sweep()
-	return cmp.Or(err, v.Device.Send())
+	return cmp.Or(err, c.Device.Send())
 }
 
 // prepareFor makes all that a list needs, and leaves the current one able to be drawn.
-func (o *overlay) prepareFor(v *frame.View, list *List) (err error) {
+func (o *overlay) prepareFor(c *frame.Context, list *List) (err error) {
 	for _, d := range list.Draws {
 		if !isText(d) {
-			if err := o.textures.acquire(v.Scene, d.Texture); err != nil {
+			if err := o.textures.acquire(c.Scene, d.Texture); err != nil {
 				return fmt.Errorf("a texture of the UI: %w", err)
 			}
 		}
 	}
 	sampler := gpu.SamplerDesc{WrapU: gpu.Clamp, WrapV: gpu.Clamp, NoMips: true}
-	if o.bilinear, err = v.Device.Sampler(sampler); err != nil {
+	if o.bilinear, err = c.Device.Sampler(sampler); err != nil {
 		return err
 	}
 	sampler.NearestMag, sampler.NearestMin = true, true
-	o.nearest, err = v.Device.Sampler(sampler)
+	o.nearest, err = c.Device.Sampler(sampler)
 	return err
 }
 
@@ -128,9 +128,9 @@ func (t *hostTextures) sweep() {
 }
 
 // binding returns an image that is held, or white for nil.
-func (t *hostTextures) binding(v *frame.View, m *image.NRGBA) gpu.Binding {
+func (t *hostTextures) binding(c *frame.Context, m *image.NRGBA) gpu.Binding {
 	if m == nil {
-		return v.White()
+		return c.White()
 	}
 	return t.held[m].Binding()
 }
