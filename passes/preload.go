@@ -112,7 +112,12 @@ func keysIn(world *scene.Scene, streamed bool) ([]frame.MaterialKey, error) {
 			if err := gpuscene.CheckShader(p.Material); err != nil {
 				return nil, err
 			}
-			keys[frame.KeyOf(gpuscene.BatchKeyFor(p), traits)] = true
+			if batch := gpuscene.BatchKeyFor(p); batch.Program != nil {
+				keys[frame.KeyOf(batch, traits)] = true
+			}
+			if program := gpuscene.VertexProgramOf(p.Material); program != nil {
+				keys[frame.VertexKey(program)] = true
+			}
 		}
 	}
 	for key := range keys { // A crowd needs its variants only from the first wind on.

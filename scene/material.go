@@ -79,7 +79,8 @@ type Material struct {
 	Transmission    float32
 	TransmissionMap Map // Red.
 	// Thickness is that of the volume behind the surface, in the mesh's units. Zero means a thin
-	// sheet, which does not bend light.
+	// sheet, which does not bend light. Infinity means an open volume, such as a pond, which
+	// reaches to the opaque surface behind.
 	Thickness    float32
 	ThicknessMap Map // Green.
 	// AttenuationColor is what white light becomes over AttenuationDistance metres of the volume.
@@ -104,10 +105,13 @@ type Material struct {
 	// Sway lets the wind move the surface.
 	Sway Sway
 
-	// Shader, if not nil, changes the surface that the other fields describe, and is given
-	// ShaderParameters. See docs/materials.md. A decal ignores it.
+	// Shader, if not nil, changes the surface that the other fields describe, or moves its vertices,
+	// and is given ShaderParameters. See docs/materials.md. A decal ignores it.
 	Shader           *Shader
 	ShaderParameters [4]mgl32.Vec4
+	// ShaderReach is the most metres that Shader moves a vertex. Bounds grow by it, and a longer
+	// move is shortened. Zero means 1.
+	ShaderReach float32 `json:"-"`
 
 	// Unlit shows the base colour as a radiance in cd/m², whatever the light.
 	Unlit       bool

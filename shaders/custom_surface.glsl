@@ -1,5 +1,11 @@
 // Puts a host's keelSurface in the place of the standard material. It ends material.glsl in the
 // shaders that package asset/shader compiles, which start with the host's code.
+#ifdef WATER // Keel's own, which shadergen compiles.
+#include "water.glsl"
+#endif
+#ifndef DISTANCE_BEHIND
+#define DISTANCE_BEHIND 1e9
+#endif
 
 // It is never set. It survives optimisation only where the time is used, which is how Go can tell.
 layout(constant_id = TIME_MARK) const float TIME_IS_READ = 0.0;
@@ -21,9 +27,11 @@ KeelPoint customPoint(uint m, Interpolants v) {
     vec3 n = direction(v.normal), t = direction(v.tangent.xyz - n * dot(n, v.tangent.xyz));
     mat3 axes = mat3(t, cross(n, t) * sign(v.tangent.w), n) * (v.front ? 1.0 : -1.0);
     vec3 toEye = orthographic() ? frame.viewToWorld[2].xyz : direction(frame.viewToWorld[3].xyz - v.position);
+    float footprint = 1.0 / abs(pixelsPerMetre((frame.worldToView * vec4(v.position, 1.0)).z).y);
     return KeelPoint(
         v.at.uv.xy, v.at.dx.xy, v.at.dy.xy, v.at.uv.zw, v.at.dx.zw, v.at.dy.zw, v.position + frame.origin, axes[2], axes[0], axes[1],
-        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters, appearanceOf(v.instance).parameters);
+        FOR_SHADOWS ? axes[2] : toEye, v.color, frame.time + TIME_IS_READ, materials.at[m].parameters, appearanceOf(v.instance).parameters,
+        FOR_SHADOWS ? 0.0 : footprint, DISTANCE_BEHIND);
 }
 
 // Clamps, and takes NaN to 0: one would spread over the screen, through bloom and the histories.

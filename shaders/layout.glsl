@@ -487,6 +487,16 @@ struct SwayJob {
     ivec2 unused152;
 };
 
+// DisplaceJob is the vertices of one submesh of one instance, for a custom material to move.
+struct DisplaceJob {
+    mat3x4 fromWorld;
+    uint firstThread, instance, submesh;
+    uint slopes;
+    float spacing; // From one vertex to the next, in their own units.
+    float reach; // In metres.
+    ivec2 unused72;
+};
+
 // BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.
 struct BatchTiles {
     uint groupsX, groupsY, groupsZ, tiles, first;
@@ -691,11 +701,15 @@ const int MAP_DIFFUSE_TRANSMISSION_COLOR = 19;
 const int MAPS = 20;
 const int PLAIN_MAPS = 15; // The first four, as bits.
 
+// TimeMark is the ID of a specialisation constant that a custom material adds to the time wherever that is read.
+const int TIME_MARK = 100;
+
 // The flags of a material.
 const int MATERIAL_SPECULAR_GLOSSINESS = 1 << 0;
 const int MATERIAL_BLENDED = 1 << 1;
 const int MATERIAL_DOUBLE_SIDED = 1 << 2;
 const int MATERIAL_CUSTOM_HOLES = 1 << 3; // Its own shader decides its alpha, which rays cannot run.
+const int MATERIAL_OPEN_VOLUME = 1 << 4; // Its volume reaches to the opaque surface behind.
 const int MATERIAL_LOBES = 1 << 5; // It has something that only GBufferG can hold.
 const int MATERIAL_SPECULAR_COLOR = 1 << 6; // That includes its reflectance.
 

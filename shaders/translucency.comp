@@ -3,6 +3,8 @@
 // the pixels in which none of them bends the view.
 int shadowFilter; // A layer that is half hidden gets the narrowest.
 #define SHADOW_FILTER shadowFilter
+float distanceBehind; // From a layer to the opaque surface, along the view.
+#define DISTANCE_BEHIND distanceBehind
 #include "aerial.glsl"
 #include "composite.glsl"
 #include "fog.glsl"
@@ -19,6 +21,7 @@ layout(binding = 36) uniform sampler2D frontReflections;
 layout(binding = 37) uniform sampler2D frontSunShadows;
 layout(binding = 38) uniform sampler2D frontLampShadows;
 layout(binding = 39, rg16f) uniform writeonly image2D strongestMotion; // In the output's pixels, of the layer that counts most.
+layout(binding = 47) readonly buffer LayerLimits { float opaqueDistances[]; };
 
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
 
@@ -43,9 +46,17 @@ vec3 reflectedLight(Shading at, ivec2 pixel, bool isFront) {
 }
 
 // How far across the image a ray has gone when it has crossed a volume.
-vec2 refractionOffset(Shading at, vec2 point, float ior, float thickness) {
-    vec3 leaves = (frame.worldToView * vec4(at.p + refract(-at.v, at.n, 1.0 / ior) * thickness, 1.0)).xyz;
+vec2 refractionOffset(Shading at, vec3 n, vec2 point, float ior, float thickness) {
+    vec3 leaves = (frame.worldToView * vec4(at.p + refract(-at.v, n, 1.0 / ior) * thickness, 1.0)).xyz;
     return thickness > 0.0 && (leaves.z < 0.0 || orthographic()) ? imagePoint(leaves) - point : vec2(0.0);
+}
+
+// How far a ray goes through an open volume whose bed is parallel to its surface, and for how much of
+// that it is bent, so that it stays near its pixel in deep water.
+vec2 crossOpenVolume(Shading at, vec3 plane, float ior) {
+    const float MOST_BENT = 2.0;
+    float cosine = abs(dot(at.v, direction(plane))), crossed = distanceBehind * max(cosine, 0.02) * inversesqrt(max(1.0 - (1.0 - square(cosine)) / square(ior), 1e-4));
+    return vec2(crossed, crossed * MOST_BENT / (crossed + MOST_BENT));
 }
 
 // Beyond is the optical depth of the surfaces behind, for which this one stands in.
@@ -69,15 +80,21 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     at.appearance = appearanceFlagsOf(on.group.instance);
     Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0, 0.0);
     if (transmission > 0.0) {
-        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres;
+        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres, bent = thickness;
+        if (hasFlag(m, MATERIAL_OPEN_VOLUME)) {
+            vec2 crossing = crossOpenVolume(at, on.v.normal, materials.at[m].ior);
+            thickness = crossing.x, bent = crossing.y;
+        }
         layer.opacity -= takeTransmission(at, transmission) * exp(-materials.at[m].absorption * thickness);
         if (enabled(FEATURE_REFRACTION)) {
-            layer.offset = refractionOffset(at, point, materials.at[m].ior, thickness) * coverage;
+            layer.offset = refractionOffset(at, at.n, point, materials.at[m].ior, bent) * coverage;
             layer.blur = square(meanRoughness(baseGloss(at))) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
             if (LOBES && materials.at[m].dispersion > 0.0) {
-                vec2 blue = refractionOffset(at, point, materials.at[m].ior + materials.at[m].dispersion, thickness) * coverage;
+                vec2 blue = refractionOffset(at, at.n, point, materials.at[m].ior + materials.at[m].dispersion, bent) * coverage;
                 layer.dispersion = saturate(distance(blue, layer.offset) / (length(layer.offset) + 1e-20));
             }
+            // Only its ripples bend the view. Its level would lift what is under it, whose far side the picture lacks.
+            if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
         }
     }
     vec3 direct = directLight(at, pixel, 1.0, tracedShadows(at, pixel, isFront));
@@ -109,7 +126,7 @@ void main() {
     if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
     float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
-    float most = 0.0;
+    float most = 0.0, opaqueDistance = opaqueDistances[pixelIndex(pixel)];
     uvec4 strongest = uvec4(0u);
     bool followsMotion = frame.history == HISTORY_MOVED;
     uvec4 next = pool[list.first]; // Read a turn ahead, which hides the wait.
@@ -129,6 +146,7 @@ void main() {
             FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
             followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
             shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
+            distanceBehind = clamp(opaqueDistance - layer.distance, 0.0, 1e9) / viewToEye(viewPoint(vec2(pixel) + 0.5, 1.0)).z;
             layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
             float share = through * luminance(layer.opacity);
             if (followsMotion && share > most) strongest = words, most = share;

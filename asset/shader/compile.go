@@ -28,8 +28,8 @@ const contract = "include/keel/surface.glsl"
 func variantSource(v *materialshader.Variant, host string) string {
 	text, _ := fs.ReadFile(shaders.Sources(), v.File) // A test compiles each.
 	first, rest, _ := strings.Cut(string(text), "\n")
-	return fmt.Sprintf("%s\n%s\n#define CUSTOM_SURFACE\n#define TIME_MARK %d\n#define FOR_SHADOWS %t\n#define FOR_TRANSLUCENCY %t\n#line 2 %q\n%s",
-		first, host, materialshader.TimeMark, v.Shadows, v.Translucency, v.File, rest)
+	return fmt.Sprintf("%s\n%s\n#define CUSTOM_SURFACE\n#define FOR_SHADOWS %t\n#define FOR_TRANSLUCENCY %t\n#line 2 %q\n%s",
+		first, host, v.Shadows, v.Translucency, v.File, rest)
 }
 
 // fingerprint changes with any of Keel's GLSL that a host's code is compiled with, and with no other.
@@ -53,7 +53,7 @@ var fingerprint = sync.OnceValue(func() string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 })
 
-// compile turns what gather returned into every variant.
+// compile turns what gather returned into every variant that it has a function for.
 func compile(ctx context.Context, source string) (modules materialshader.Modules, err error) {
 	c := compiler{ctx: ctx}
 	if c.program, err = exec.LookPath("glslc"); err != nil {
@@ -66,7 +66,7 @@ func compile(ctx context.Context, source string) (modules materialshader.Modules
 	if err := os.CopyFS(c.folder, shaders.Sources()); err != nil {
 		return modules, err
 	}
-	host, err := c.prepare(source)
+	host, defined, err := c.prepare(source)
 	if err != nil {
 		return modules, err
 	}
@@ -75,8 +75,13 @@ func compile(ctx context.Context, source string) (modules materialshader.Modules
 	var failures [len(modules)]error // So that the one which is reported does not depend on timing.
 	for i := range materialshader.Variants {
 		group.Go(func() error {
-			v := &materialshader.Variants[i]
-			modules[i], failures[i] = c.run(variantSource(v, host), path.Ext(v.File)[1:], "-O")
+			v, stage := &materialshader.Variants[i], "comp"
+			if v.MovesVertices() && !defined.vertex || !v.MovesVertices() && !defined.surface {
+				return nil
+			} else if path.Ext(v.File) == ".frag" {
+				stage = "frag"
+			}
+			modules[i], failures[i] = c.run(variantSource(v, host), stage, "-O")
 			if failures[i] == nil && !v.Fits(modules[i]) {
 				failures[i] = errors.New("it needs a feature that not every device has, such as double precision")
 			}
@@ -93,24 +98,41 @@ type compiler struct {
 	program, folder string
 }
 
+// functions says which of the contract's the host has written.
+type functions struct{ surface, vertex bool }
+
 // stubs make a whole shader of the host's code.
 const stubs = `vec4 keelReadMap(int map, KeelPoint p) { return vec4(1); }
 vec4 keelReadMap(int map, vec2 uv, vec2 dx, vec2 dy) { return vec4(1); }
-void main() { KeelPoint p; KeelSurface s; keelSurface(p, s); }
+void main() { KeelPoint p; KeelSurface s; KeelVertex v; %s }
 `
 
 // prepare checks the host's code alone, so that every fault is found on a line of its own, and
 // returns it with no macro or name that could reach Keel's.
-func (c *compiler) prepare(source string) (string, error) {
+func (c *compiler) prepare(source string) (host string, defined functions, err error) {
 	const start, include = "#version 460\n", "#include \"" + contract + "\"\n"
-	if _, err := c.run(start+include+stubs+strings.TrimSuffix(source, "\n"), "comp"); err != nil {
-		return "", err
-	}
 	expanded, err := c.run(start+include+source, "comp", "-E")
 	if err != nil {
-		return "", err
+		return "", defined, err
 	}
-	return isolate(strings.TrimPrefix(expanded, start))
+	named := map[string]int{} // The contract declares each once.
+	for _, name := range namesEntry.FindAllString(expanded, -1) {
+		named[name]++
+	}
+	defined.vertex = named["keelVertex"] > 1
+	defined.surface = named["keelSurface"] > 1 || !defined.vertex
+	var main string
+	if defined.surface {
+		main += "keelSurface(p, s);"
+	}
+	if defined.vertex {
+		main += "keelVertex(p, v);"
+	}
+	if _, err := c.run(start+include+fmt.Sprintf(stubs, main)+strings.TrimSuffix(source, "\n"), "comp"); err != nil {
+		return "", defined, err
+	}
+	host, err = isolate(strings.TrimPrefix(expanded, start))
+	return host, defined, err
 }
 
 var errorLine = regexp.MustCompile(`(?m)^.*error: .*`)
@@ -124,6 +146,8 @@ func (c *compiler) run(source, stage string, flags ...string) (string, error) {
 	switch text := strings.ReplaceAll(complaints.String(), hostPrefix, ""); {
 	case err == nil || c.ctx.Err() != nil:
 		return string(out), c.ctx.Err()
+	case strings.Contains(text, "No function definition") && namesEntry.FindString(text) == "keelVertex":
+		return "", errors.New("it does not define void keelVertex(KeelPoint p, inout KeelVertex v)")
 	case strings.Contains(text, "No function definition") && namesEntry.MatchString(text):
 		return "", errors.New("it does not define void keelSurface(KeelPoint p, inout KeelSurface s)")
 	case errorLine.MatchString(text): // The first is the cause of most of the rest.

@@ -11,8 +11,8 @@ import (
 	"github.com/keel/keel/internal/base/inputfile"
 )
 
-// Helper cooks each NAME.glsl that has a keelSurface into NAME.kshader, at the same place in the
-// output folder. It leaves other GLSL alone, such as the files that those include.
+// Helper cooks each NAME.glsl that has a keelSurface or a keelVertex into NAME.kshader, at the same
+// place in the output folder. It leaves other GLSL alone, such as the files that those include.
 func Helper() cook.Helper {
 	return cook.Helper{Extensions: []string{sourceExtension}, Cook: func(o *cook.Object) *cook.Recipe {
 		if o.Kind != sourceExtension {

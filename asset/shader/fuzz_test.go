@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/keel/keel/internal/data/materialshader"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/test/assettest"
 )
 
 func FuzzCooked(f *testing.F) {
-	module, _ := binary.Append(make([]byte, 20), binary.LittleEndian, []uint32{2<<16 | 17, 1, 4<<16 | 71, 9, 1, materialshader.TimeMark})
+	module, _ := binary.Append(make([]byte, 20), binary.LittleEndian, []uint32{2<<16 | 17, 1, 4<<16 | 71, 9, 1, spirv.TimeMark})
 	payload, err := format.Decode("", cooked{"source", "print", []string{string(module), ""}}.encode())
 	if err != nil {
 		f.Fatal(err)

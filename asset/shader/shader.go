@@ -1,4 +1,4 @@
-// Package shader loads custom materials: a host's GLSL surface function, as it is written or as
+// Package shader loads custom materials: a host's GLSL for surfaces and vertices, as it is written or as
 // `cook shader` compiled it. docs/materials.md describes the GLSL.
 package shader
 

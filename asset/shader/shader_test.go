@@ -100,19 +100,32 @@ func TestEveryDamageIsAnError(t *testing.T) {
 func TestFaultsNameTheHostsFileAndLine(t *testing.T) {
 	slow.Test(t)
 	for source, want := range map[string]string{
-		"/* One\ntwo */\n" + entry + "{ s.colour = vec3(1); }":              "a.glsl:3: 'colour' : no such field",
-		"#include \"lib/bad.glsl\"":                                         "lib/bad.glsl:2: 'frame' : undeclared",
-		"#include \"lib/good.glsl\"\n" + entry + "{ discard; }":             "a.glsl:2: 'discard'",
-		"\n#include \"gone.glsl\"":                                          "a.glsl:2: cannot include gone.glsl",
-		"\n\n" + entry + "{":                                                "a.glsl:3: syntax error",
-		"\nlayout(binding = 9) uniform sampler2D own;\n" + entry + "{}":     "a.glsl:2: a surface function may declare nothing",
-		"#extension GL_KHR_shader_subgroup_basic : enable\n" + entry + "{}": "a.glsl:1: a surface function may use no extension",
-		"void keelSurface(inout KeelSurface s) {}":                          "does not define void keelSurface(",
+		"/* One\ntwo */\n" + entry + "{ s.colour = vec3(1); }":                       "a.glsl:3: 'colour' : no such field",
+		"#include \"lib/bad.glsl\"":                                                  "lib/bad.glsl:2: 'frame' : undeclared",
+		"#include \"lib/good.glsl\"\n" + entry + "{ discard; }":                      "a.glsl:2: 'discard'",
+		"\n#include \"gone.glsl\"":                                                   "a.glsl:2: cannot include gone.glsl",
+		"\n\n" + entry + "{":                                                         "a.glsl:3: syntax error",
+		"\nlayout(binding = 9) uniform sampler2D own;\n" + entry + "{}":              "a.glsl:2: a surface function may declare nothing",
+		"#extension GL_KHR_shader_subgroup_basic : enable\n" + entry + "{}":          "a.glsl:1: a surface function may use no extension",
+		"void keelSurface(inout KeelSurface s) {}":                                   "does not define void keelSurface(",
+		"void keelVertex(inout KeelVertex v) {}":                                     "does not define void keelVertex(",
+		"void keelVertex(KeelPoint p, inout KeelVertex v) {\nv.position.y += 1.0; }": "a.glsl:2: 'position' : no such field",
 		"v\x00": "save it as UTF-8",
 	} {
 		_, err := Options{FS: filesOf("in/a.glsl", source, "in/lib/good.glsl", "\n\n\nfloat x;", "in/lib/bad.glsl", "\nfloat t = frame.time;")}.Load("in/a.glsl")
 		wantError(t, err, want)
 		wantError(t, err, "in/a.glsl: ")
+	}
+}
+
+func TestAFileMayMoveVerticesAlone(t *testing.T) {
+	slow.Test(t)
+	s, err := Options{FS: filesOf("a.glsl", "#if 0\n"+entry+"{}\n#endif\nvoid keelVertex(KeelPoint p, inout KeelVertex v) { v.offset.y = p.time; }")}.Load("a.glsl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := (*materialshader.Program)(s); p.ForSurfaces() != nil || p.ForVertices() == nil || p.Animated() || !p.AnimatedVertices() {
+		t.Error("it should have only a vertex function, which reads the time")
 	}
 }
 

@@ -17,7 +17,7 @@ var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\s*"([^"]+)"`)
 	versionLine = regexp.MustCompile(`^\s*#\s*version\b`)
 	comments    = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
-	namesEntry  = regexp.MustCompile(`\bkeelSurface\b`)
+	namesEntry  = regexp.MustCompile(`\bkeel(?:Surface|Vertex)\b`)
 	quotable    = strings.NewReplacer(`"`, "'", `\`, "/", "\n", " ")
 )
 

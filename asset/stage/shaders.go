@@ -14,7 +14,8 @@ import (
 // later step loads that, once for each file.
 func (l *loader) readShader(t *table) (apply func(*scene.Material)) {
 	path, parameters := l.path(t, "shader"), readParameters(t)
-	t.onlyIf(t.has("shader"), "a shader", "shader-parameters")
+	t.onlyIf(t.has("shader"), "a shader", "shader-parameters", "shader-reach")
+	reach := t.number("shader-reach", length, 0)
 	if path == "" {
 		return func(*scene.Material) {}
 	}
@@ -28,7 +29,9 @@ func (l *loader) readShader(t *table) (apply func(*scene.Material)) {
 		l.reportFile(1)
 		return nil
 	})
-	return func(m *scene.Material) { m.Shader, m.ShaderParameters = l.shaders[path], parameters }
+	return func(m *scene.Material) {
+		m.Shader, m.ShaderParameters, m.ShaderReach = l.shaders[path], parameters, reach
+	}
 }
 
 // readParameters takes a number or a short list for each vector. What is left out is zero.

@@ -20,7 +20,7 @@ func TestAMaterialTakesAShader(t *testing.T) {
 	if err := os.WriteFile(source, []byte("\n#include \"b.glsl\""), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	text := mane + "shader = '" + source + "'\nshader-parameters = [[1, 2.5], 3]\nalpha-mode = 'mask'"
+	text := mane + "shader = '" + source + "'\nshader-parameters = [[1, 2.5], 3]\nshader-reach = 0.25\nalpha-mode = 'mask'"
 	if err := (Options{}).newLoader("testdata/my.toml").load(text); err == nil || !strings.HasPrefix(err.Error(), "5: material: "+source+": a.glsl:2: cannot include b.glsl") {
 		t.Errorf("without the included file: %v", err)
 	}
@@ -35,7 +35,7 @@ func TestAMaterialTakesAShader(t *testing.T) {
 	shaded := 0
 	for _, p := range named(s, "Body")[0].Mesh.Primitives {
 		if m := p.Material; m.Shader != nil {
-			if shaded++; m.Name != "Mane" || m.AlphaMode != scene.AlphaMask || m.ShaderParameters != [4]mgl32.Vec4{{1, 2.5}, {3}} {
+			if shaded++; m.Name != "Mane" || m.ShaderReach != 0.25 || m.AlphaMode != scene.AlphaMask || m.ShaderParameters != [4]mgl32.Vec4{{1, 2.5}, {3}} {
 				t.Errorf("%s has alpha mode %d and parameters %v", m.Name, m.AlphaMode, m.ShaderParameters)
 			}
 		}

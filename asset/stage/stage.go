@@ -163,7 +163,7 @@ func (l *loader) read(text string) error {
 	// Cameras go first, to come before the models' own. Materials are found in the models.
 	for _, kind := range [...]reader{
 		{"camera", l.readCamera}, {"light", l.readLight}, {"model", l.readModel}, {"cache", l.readCache},
-		{"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
+		{"water", l.readWater}, {"material", l.readMaterial}, {"decal", l.readDecal}, {"probe", l.readProbe},
 		{"emitter", l.readPlacedEffect}, {"fluid", l.readFluid}, {"fog-volume", l.readFogVolume},
 	} {
 		for _, t := range root.sections(kind.key) {

@@ -23,6 +23,7 @@ import (
 	"github.com/keel/keel/asset/lighting"
 	"github.com/keel/keel/asset/shader"
 	"github.com/keel/keel/asset/stage"
+	"github.com/keel/keel/asset/water"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/fx/fluid"

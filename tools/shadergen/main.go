@@ -6,7 +6,7 @@
 //   - shaders_gen.go, with a struct for each shader that names its bindings and constants.
 //
 // The folder shaders/ holds what features share. Its types and its SPIR-V are in package spirv,
-// and its structs in package meshdraw.
+// and its structs in package meshdraw. It also compiles the custom material of package water.
 package main
 
 import (
@@ -47,6 +47,9 @@ func generate() error {
 		return err
 	}
 	if err := writeEmbeds(sharedGo, materials, ""); err != nil {
+		return err
+	}
+	if err := compileWater(); err != nil {
 		return err
 	}
 	filters, err := compileAll(prefilterGo, prefilterGo+"/spv")

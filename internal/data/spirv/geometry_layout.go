@@ -300,6 +300,17 @@ type SwayJob struct {
 	_                  [2]int32
 }
 
+// DisplaceJob is the vertices of one submesh of one instance, for a custom material to move.
+type DisplaceJob struct {
+	FromWorld                      [3]mgl32.Vec4
+	FirstThread, Instance, Submesh uint32
+	// In the rigs' words, each vertex has how its texture coordinates change over Spacing, along its tangent and its bitangent.
+	Slopes  uint32
+	Spacing float32 // From one vertex to the next, in their own units.
+	Reach   float32 // In metres.
+	_       [2]int32
+}
+
 // BatchTiles is the dispatch over the tiles in which a batch is seen, and their place in the list.
 type BatchTiles struct {
 	GroupsX, GroupsY, GroupsZ, Tiles, First uint32

@@ -43,12 +43,16 @@ const (
 	PlainMaps = 15 // The first four, as bits.
 )
 
+// TimeMark is the ID of a specialisation constant that a custom material adds to the time wherever that is read.
+const TimeMark = 100
+
 // The flags of a material.
 const (
 	MaterialSpecularGlossiness = 1 << 0
 	MaterialBlended            = 1 << 1
 	MaterialDoubleSided        = 1 << 2
 	MaterialCustomHoles        = 1 << 3 // Its own shader decides its alpha, which rays cannot run.
+	MaterialOpenVolume         = 1 << 4 // Its volume reaches to the opaque surface behind.
 	MaterialLobes              = 1 << 5 // It has something that only GBufferG can hold.
 	MaterialSpecularColor      = 1 << 6 // That includes its reflectance.
 )

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/render/gpuscene"
@@ -42,13 +43,20 @@ func (c *Context) traits() Traits {
 type MaterialKey struct {
 	gpuscene.BatchKey
 	Traits Traits
+	// Vertices makes it the key of the one pipeline that runs the program's vertex function.
+	Vertices bool
+}
+
+// VertexKey returns that of a program that moves vertices.
+func VertexKey(p *materialshader.Program) MaterialKey {
+	return MaterialKey{BatchKey: gpuscene.BatchKey{Program: p}, Vertices: true}
 }
 
 // KeyOf returns that of a batch with a custom material.
 func KeyOf(batch gpuscene.BatchKey, traits Traits) MaterialKey {
 	batch.Flags &= spirv.BatchDeferred | spirv.BatchCasts | spirv.BatchCutout
 	batch.ShortIndices = false
-	return MaterialKey{batch, traits}
+	return MaterialKey{BatchKey: batch, Traits: traits}
 }
 
 // Materials is a plan's pipelines that custom materials and a scene's traits have variants of.
@@ -90,8 +98,16 @@ func (b *Builder) Variant(standard *gpu.Pipeline, batch *gpuscene.Batch) (varian
 	return cmp.Or(variant, standard)
 }
 
+// VertexPipeline returns the one that moves a program's vertices, or nil while it compiles.
+func (b *Builder) VertexPipeline(p *materialshader.Program) *gpu.Pipeline {
+	return b.plan.Materials.variants.Pipeline(VertexKey(p), nil)
+}
+
 // Start starts compiling what the device lacks of a variant.
 func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
+	if p := key.Program; key.Vertices {
+		return Variant{nil: device.StartPipeline(gpu.PipelineDesc{Name: p.Name() + " (displace)", Compute: p.VertexModule()})}
+	}
 	variant := Variant{}
 	start := func(standard *gpu.Pipeline) {
 		desc := m.standard[standard]
@@ -172,6 +188,13 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 		if key.Cutout() && key.Casts() && (arrived || animated && key.Program.AnimatedAlpha()) {
 			s.InvalidateBatch(b)
 		}
+	}
+	for _, run := range s.Displacement.Runs {
+		ready, _, err := m.variants.Want(c, VertexKey(run.Program))
+		if err != nil {
+			return err
+		}
+		m.waiting, s.Displacement.Outdated = m.waiting+int(Bit(!ready)), s.Displacement.Outdated || !ready
 	}
 	if m.variants.sweep(c); waited && m.waiting == 0 {
 		s.LightingRevision++

@@ -38,7 +38,7 @@ func (sc *Scene) updateFactors(m *Material) {
 	emitted, emissive := m.emits(), m.Emissive
 	hair := m.Hair // The scene's own copy, which no clip changes.
 	m.Material = *m.source
-	m.Hair = hair
+	m.Hair, m.edited = hair, sc.Tick
 	packed := packMaterial(&m.Material)
 	packed.Textures = sc.materialTable.items[m.index].Textures
 	sc.materialTable.set(int(m.index), packed)

@@ -11,7 +11,7 @@ import (
 
 // BatchKey is what surfaces must have in common to be drawn together: a pipeline, and its state.
 type BatchKey struct {
-	// Program is the materials' own shader, or nil.
+	// Program is the materials' own shader if it has a surface function, or nil.
 	Program *materialshader.Program
 	Model   gbuffer.ShadingModel
 	// Plain says that a shader which knows only spirv.PlainMaps will do.
@@ -45,14 +45,18 @@ func flagIf(holds bool, flag uint32) uint32 {
 	return 0
 }
 
+func surfaceProgramOf(m *scene.Material) *materialshader.Program {
+	return (*materialshader.Program)(m.Shader).ForSurfaces()
+}
+
 // batchKeyOf returns the key of a material's triangles.
 func batchKeyOf(m *scene.Material) BatchKey {
-	plain := m.Shader == nil && !m.SpecularGlossiness && modelOf(m) == gbuffer.DefaultLit && !hasLobes(m)
+	plain := surfaceProgramOf(m) == nil && !m.SpecularGlossiness && modelOf(m) == gbuffer.DefaultLit && !hasLobes(m)
 	for slot, source := range mapsOf(m) {
 		plain = plain && (source.Image == nil || spirv.PlainMaps>>slot&1 != 0 && !isTransformed(source))
 	}
 	return BatchKey{
-		Program: (*materialshader.Program)(m.Shader), Model: modelOf(m), Plain: plain, Lobes: hasLobes(m),
+		Program: surfaceProgramOf(m), Model: modelOf(m), Plain: plain, Lobes: hasLobes(m),
 		CoatedSkin: modelOf(m) == gbuffer.ClearCoat && m.Scattering == scene.SkinScattering,
 		Flags: flagIf(!isTranslucent(m), spirv.BatchDeferred) | flagIf(!transmits(m), spirv.BatchCasts) | flagIf(m.AlphaMode != scene.AlphaOpaque, spirv.BatchCutout) |
 			flagIf(m.DoubleSided, spirv.BatchDoubleSided) | flagIf(m.Unlit, spirv.BatchUnlit),

@@ -41,6 +41,9 @@ func (sc *Scene) addDeformed(i int, skin *scene.Skin) error {
 	if sc.copySubmeshes(dyn); m.cached {
 		sc.Deformation.cached = append(sc.Deformation.cached, dyn)
 	}
+	if dyn.displaced = m.isDisplaced(); dyn.displaced {
+		sc.Displacement.instances = append(sc.Displacement.instances, dyn)
+	}
 	sc.Deformation.mostJobs += len(dyn.submeshes)
 	sc.Deformation.mostVectors += len(dyn.pose.vectors)
 	return nil

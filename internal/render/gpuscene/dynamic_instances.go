@@ -23,6 +23,7 @@ type dynamicInstance struct {
 	submeshes    []int       // Its own, in Scene.submeshes.
 	vertices     vertexSpans // Each submesh has where they are, and then where they were.
 	cacheSeconds float32     // Where its cache should stand.
+	displaced    bool        // A material moves its vertices, and may do so by where they are.
 
 	fresh bool // It has no last frame to have moved from.
 	due   bool // Its vertices are not in its pose yet.
@@ -82,7 +83,9 @@ func (sc *Scene) followDynamics() {
 		if dyn.caster != nil {
 			invalid, dyn.caster.moved = &dyn.caster.Invalidated, true
 		}
-		*invalid = invalid.Union(dyn.was).Union(dyn.box)
+		if !dyn.displaced || dyn.was != dyn.box || sc.nodes[dyn.node].model.casts() { // Waves redraw no shadow map.
+			*invalid = invalid.Union(dyn.was).Union(dyn.box)
+		}
 		if sc.enclose(dyn.box); dyn.posed {
 			sc.scheduleDeform(dyn)
 		}
@@ -95,7 +98,7 @@ func (sc *Scene) followDynamics() {
 func (sc *Scene) followRange(first, end int) {
 	for _, dyn := range sc.changedDynamics[first:end] {
 		n, instance := &sc.nodes[dyn.node], &sc.instances.items[dyn.node]
-		dyn.posed = !n.hidden && dyn.deformed() && (sc.readPose(dyn) || dyn.fresh)
+		dyn.posed = !n.hidden && dyn.deformed() && (sc.readPose(dyn) || dyn.fresh || dyn.displaced)
 		dyn.posed = dyn.posed || !n.hidden && sc.swaysNow(dyn)
 		if dyn.moved = dyn.fresh || dyn.posed || !n.hidden && instance.Moved == sc.Tick; !dyn.moved {
 			continue
@@ -149,8 +152,9 @@ func (sc *Scene) readPose(dyn *dynamicInstance) (changed bool) {
 func (sc *Scene) fitSubmeshes(dyn *dynamicInstance) (all scene.Box) {
 	m := sc.nodes[dyn.node].model
 	for i, index := range dyn.submeshes {
-		_, reach, _ := sc.swayOf(dyn, i)
-		bounds, own := vecmath.Grown(m.submeshes[i].posedBounds(dyn.pose), reach), &sc.submeshes.items[index]
+		_, swayed, _ := sc.swayOf(dyn, i)
+		_, displaced, _ := sc.displacementOf(dyn, i)
+		bounds, own := vecmath.Grown(m.submeshes[i].posedBounds(dyn.pose), swayed.Add(displaced)), &sc.submeshes.items[index]
 		own.Center, own.Extent = vecmath.CenterAndExtent(bounds)
 		if all = all.Union(bounds); dyn.posed && !dyn.fresh {
 			own.Posed = sc.Tick

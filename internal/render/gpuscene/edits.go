@@ -205,7 +205,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	rig, rigData := packRig(&source)
+	rig, rigData := k.rigOf(&source)
 	p.editing.Lock()
 	defer p.editing.Unlock()
 	was := p.shape
@@ -222,7 +222,7 @@ func (p *primitive) reshape(l *loader) (fits bool, err error) {
 			return false, err
 		}
 	}
-	now.influences, now.offsets = was.influences, was.offsets
+	now.influences, now.offsets, now.slopes = was.influences, was.offsets, was.slopes
 	l.mu.Lock()
 	p.shape, p.levels = now, nil
 	l.mu.Unlock()

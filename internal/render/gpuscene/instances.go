@@ -75,7 +75,7 @@ func (sc *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) 
 	}
 	sc.instances.set(i, instance)
 	n.model, n.hidden, n.mirrored = m, true, vecmath.Mirrors(&instance.ToWorld)
-	if !m.numerous && skin == nil && m.morphs == 0 && !m.cached && isNumerous(m.source, len(m.instances)+1) {
+	if !m.numerous && skin == nil && m.morphs == 0 && !m.cached && isNumerous(m.source, len(m.instances)+1) && !m.isDisplaced() {
 		m.numerous, sc.Sway.recast = true, sc.Sway.recast || m.sways()
 	}
 	if sc.deforms(m, skin) {

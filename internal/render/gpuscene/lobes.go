@@ -22,11 +22,11 @@ func reflectanceOf(m *scene.Material) mgl32.Vec3 {
 // hasSpecularColor reports whether one number would misstate a material's reflectance. A custom
 // shader sets that number, so beside one it takes a hue to overrule it.
 func hasSpecularColor(m *scene.Material) bool {
-	c, allMetal := m.SpecularColor, m.Metallic >= 1 && m.MetallicRoughnessMap.Image == nil && m.Shader == nil
+	c, allMetal := m.SpecularColor, m.Metallic >= 1 && m.MetallicRoughnessMap.Image == nil && surfaceProgramOf(m) == nil
 	if m.SpecularGlossiness || m.Specular <= 0 || allMetal {
 		return false
 	}
-	return c[0] != c[1] || c[1] != c[2] || m.SpecularColorMap.Image != nil || m.Shader == nil && (c[0] < 1 || reflectanceOf(m)[0] > mostReflectance)
+	return c[0] != c[1] || c[1] != c[2] || m.SpecularColorMap.Image != nil || surfaceProgramOf(m) == nil && (c[0] < 1 || reflectanceOf(m)[0] > mostReflectance)
 }
 
 // hasLobes reports whether a material has something that the targets A to F cannot hold.

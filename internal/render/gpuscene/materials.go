@@ -15,7 +15,8 @@ type Material struct {
 	key    BatchKey
 	source *scene.Material
 	held   [spirv.Maps]*texture
-	users  int // The submeshes that have it.
+	users  int    // The submeshes that have it.
+	edited uint32 // The tick in which it, or one of its images, last changed.
 }
 
 // Transmits reports whether light passes through the material.
@@ -42,7 +43,7 @@ func (sc *Scene) acquireMaterial(refs *References, source *scene.Material) (m *M
 // updateMaterial makes a material a copy of another, whose textures are held.
 func (sc *Scene) updateMaterial(m *Material, refs *References, like *scene.Material) (err error) {
 	defer sc.releaseTextures(m.held)
-	m.Material, m.key, m.held = *like, batchKeyOf(like), [spirv.Maps]*texture{}
+	m.Material, m.key, m.held, m.edited = *like, batchKeyOf(like), [spirv.Maps]*texture{}, sc.Tick
 	if like.Hair != nil {
 		m.Hair = new(*like.Hair)
 	}

@@ -146,6 +146,10 @@ func (m *model) skinOf(n *scene.Node) *scene.Skin {
 	return n.Skin
 }
 
+func (m *model) casts() bool {
+	return slices.ContainsFunc(m.submeshes, func(p submesh) bool { return p.material.key.Casts() })
+}
+
 // noteMove may be called from several goroutines at once.
 func (m *model) noteMove(tick uint32) {
 	for i := range m.submeshes {

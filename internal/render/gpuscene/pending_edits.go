@@ -115,7 +115,7 @@ func (sc *Scene) noteImages(edited map[*image.NRGBA]image.Rectangle) {
 	isEdited := func(t *texture) bool { return t != nil && !edited[t.source].Empty() }
 	for _, m := range sc.materials {
 		if slices.ContainsFunc(m.held[:], isEdited) {
-			if sc.Changed = true; m.AlphaMode != scene.AlphaOpaque {
+			if sc.Changed, m.edited = true, sc.Tick; m.AlphaMode != scene.AlphaOpaque {
 				sc.invalidateAll()
 			}
 		}

@@ -56,7 +56,8 @@ func (p *primitive) place(l *loader) (err error) {
 	}
 	indexUnit := p.topology.first + int(s.Clusters)
 	s.FirstCluster, s.FirstIndex = uint32(p.topology.first), uint32(indexUnit*clusterBytes/indexBytes(s.vertices))
-	s.influences, s.offsets = s.influences+uint32(p.rigData.first), s.offsets+uint32(p.rigData.first)
+	rigStart := uint32(p.rigData.first)
+	s.influences, s.offsets, s.slopes = s.influences+rigStart, s.offsets+rigStart, s.slopes+rigStart
 	p.unplaced = nil
 	return cmp.Or(l.write(&l.topology, indexUnit, packed.indices), p.fill(l, s, packed))
 }

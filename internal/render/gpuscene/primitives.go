@@ -145,7 +145,7 @@ func (k primitiveKey) build(l *loader, _ string) (asset, error) {
 	}
 	p := &primitive{mesh: k.mesh, needs: k.geometryNeeds, checksum: checksumOf(&source)}
 	h := k.buildHierarchy(&source)
-	rig, rigData := packRig(&source)
+	rig, rigData := k.rigOf(&source)
 	s := &shape{rig: rig, topology: source.Topology, unlit: len(source.Normals) == 0, Submesh: spirv.Submesh{Indices: uint32(len(source.Indices))}}
 	if h.Roots() < len(h.Clusters) {
 		l.turn.Lock()

@@ -16,12 +16,29 @@ var speck = mgl32.Vec3{1e-6, 1e-6, 1e-6}
 // rig is what deforming a primitive takes.
 type rig struct {
 	influences, sets, offsets, morphs uint32
-	morphsSurface                     bool // Its morphs hold texture coordinates and colours too.
+	morphsSurface                     bool   // Its morphs hold texture coordinates and colours too.
+	slopes                            uint32 // With spacing, for a material that moves its vertices.
+	spacing                           float32
 
 	rest       scene.Box
 	byJoint    []scene.Box  // Around the vertices that each joint pulls.
 	morphReach []mgl32.Vec3 // How far each morph moves any vertex along each axis.
 	sweep      *sweep       // Nil without a cache.
+}
+
+// rigOf is packRig, and what a material that moves the vertices needs besides.
+func (n geometryNeeds) rigOf(p *scene.Primitive) (r rig, data []uint32) {
+	if r, data = packRig(p); n.Displaced {
+		var slopes []mgl32.Vec4
+		r.slopes = uint32(len(data))
+		r.spacing, slopes = uvSlopes(p)
+		for _, slope := range slopes {
+			for _, x := range slope {
+				data = append(data, math.Float32bits(x))
+			}
+		}
+	}
+	return r, data
 }
 
 // packRig returns the joints, weights and morph offsets of the vertices, as deform.comp reads them.

@@ -86,6 +86,7 @@ type contents struct {
 	ParticleLights []Light // Those that particles carry.
 	Deformation    Deformation
 	Sway           Sway
+	Displacement   Displacement
 	Casters        []*Caster
 	CasterSlots    int
 	// Bounds holds every mesh that is not hidden. While meshes move, it shrinks only if it is far too large.
@@ -318,7 +319,7 @@ func (sc *Scene) End(submitted bool) {
 	if sc.giveBack(); submitted {
 		sc.forgetChanges()
 		sc.Deformation.done()
-		sc.Sway.Vertices = 0
+		sc.Sway.Vertices, sc.Displacement.Vertices = 0, 0
 	}
 }
 

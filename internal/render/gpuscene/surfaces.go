@@ -89,9 +89,12 @@ func packMaterial(m *scene.Material) spirv.Material {
 	} else {
 		p.SpecularColor = reflectanceOf(m)
 	}
-	p.Flags |= flagIf(m.Shader != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
+	p.Flags |= flagIf(surfaceProgramOf(m) != nil && m.AlphaMode != scene.AlphaOpaque, spirv.MaterialCustomHoles)
 	if m.Scattering == scene.SkinScattering {
 		p.ScatterCode = spirv.EncodeScatterDistance(cmp.Or(m.ScatterDistance, humanScatterDistance))
+	}
+	if m.Thickness > math.MaxFloat32 { // Rays that do not follow a volume take it to be one unit deep.
+		p.Flags, p.Thickness = p.Flags|spirv.MaterialOpenVolume, 1
 	}
 	if m.IOR < 1 {
 		p.IOR = 1000 // In glTF, 0 stands for an endless one.

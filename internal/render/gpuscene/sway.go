@@ -94,7 +94,7 @@ func (m *model) sways() bool {
 }
 
 func (sc *Scene) deforms(m *model, skin *scene.Skin) bool {
-	return skin != nil || m.morphs > 0 || m.cached || sc.Sway.windy && !m.numerous && m.sways()
+	return skin != nil || m.morphs > 0 || m.cached || m.isDisplaced() || sc.Sway.windy && !m.numerous && m.sways()
 }
 
 // followWind comes after the changed nodes, and before the dynamic instances.

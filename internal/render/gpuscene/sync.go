@@ -112,6 +112,7 @@ func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error
 	if err := sc.followWind(with.Wind); err != nil {
 		return err
 	}
+	sc.followDisplacement()
 	if sc.followCaches(with.GeometryCaches); len(sc.changes) > 0 || sc.Changed {
 		sc.followDynamics()
 		sc.followCasters()
@@ -216,6 +217,7 @@ func (sc *Scene) commit(eye mgl32.Vec3) error {
 		sc.submeshes.commit(sc.device, &sc.Submeshes, "the scene's submeshes"),
 	)
 	sc.planDeformation() // After the submeshes, since it leaves some for UploadSubmeshes.
+	sc.planDisplacement()
 	return cmp.Or(err, sc.planSway(), sc.assets.trim(sc.device))
 }
 

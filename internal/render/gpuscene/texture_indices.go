@@ -72,7 +72,7 @@ func (sc *Scene) followMips() error {
 		sc.invalidateAll()
 	}
 	if changed {
-		sc.Decals.revision, sc.Retextured = -1, true
+		sc.Decals.revision, sc.Retextured, sc.Displacement.Outdated = -1, true, true
 		err = cmp.Or(err, sc.syncDecals())
 	}
 	if sc.materialTable.dirty { // Sync may have written the same materials just now.

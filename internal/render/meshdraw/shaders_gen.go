@@ -384,6 +384,7 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 	b.Modify(40, "sceneColor", &s.Surfaces.Color)
 	b.Modify(41, "sceneUnlit", &s.Surfaces.Unlit)
 	b.Store(42, "layerSums", s.LayerSums)
+	b.Read(47, "LayerLimits", s.Layers.Limits)
 	frame.Push(b, s.Push)
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/scene"
 )
@@ -17,6 +18,8 @@ type Needs struct {
 	tangentSet int
 	// foliage says that loose pieces may be leaves.
 	foliage bool
+	// Displaced says that its shader moves the vertices, so that no coarser level would have a known error.
+	Displaced bool
 }
 
 // NeedsOf takes nil for the default material.
@@ -25,7 +28,10 @@ func NeedsOf(m *scene.Material) Needs {
 		return Needs{}
 	}
 	bumps := cmp.Or(m.NormalMap, m.ClearCoatNormalMap, m.AnisotropyMap)
-	return Needs{bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, bumps.UVSet, m.AlphaMode == scene.AlphaMask || m.DoubleSided}
+	return Needs{
+		tangents: bumps.Image != nil || m.Hair != nil || m.Shader != nil || m.Anisotropy > 0, tangentSet: bumps.UVSet,
+		foliage: m.AlphaMode == scene.AlphaMask || m.DoubleSided, Displaced: (*materialshader.Program)(m.Shader).ForVertices() != nil,
+	}
 }
 
 // Complete returns a valid primitive with the normals and tangents that are needed.
@@ -41,7 +47,7 @@ func (n Needs) Complete(p scene.Primitive) scene.Primitive {
 
 // Input returns what [meshlet.Build] takes for a mesh's primitive, given that as Complete returns it.
 func (n Needs) Input(mesh *scene.Mesh, index int, p *scene.Primitive) (meshlet.Mesh, meshlet.Options) {
-	o := meshlet.Options{Simplify: len(p.Targets) == 0 && p.Cache == nil, Rigid: len(p.Influences) == 0, Foliage: n.foliage}
+	o := meshlet.Options{Simplify: len(p.Targets) == 0 && p.Cache == nil && !n.Displaced, Rigid: len(p.Influences) == 0, Foliage: n.foliage}
 	if len(mesh.Primitives) > 1 {
 		o.Neighbours = func(yield func(meshlet.Mesh) bool) {
 			for i := range mesh.Primitives {

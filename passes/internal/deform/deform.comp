@@ -19,8 +19,6 @@ vec2 loadPair(uint i) { return uintBitsToFloat(uvec2(data[i], data[i + 1])); }
 #include "cache.glsl"
 #include "jobs.glsl"
 
-uint packDirection(vec3 v) { return dot(v, v) > 0.0 ? packSnorm2x16(encodeOctahedral(v)) : 0u; }
-
 void storeAttributes(uint at, Attributes a) {
     uvec4 uv = floatBitsToUint(a.uv);
     attributes[at] = a.normal, attributes[at + 1u] = uv.x, attributes[at + 2u] = uv.y, attributes[at + 3u] = a.tangent;

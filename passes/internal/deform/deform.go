@@ -1,4 +1,4 @@
-// Package deform moves instances, and skins, morphs and sways their vertices.
+// Package deform moves instances, and skins, morphs, sways and displaces their vertices.
 package deform
 
 import (
@@ -15,7 +15,9 @@ func Add(b *frame.Builder) frame.Meshes {
 		move(b, &m)
 		restyle(b, &m)
 		deform(b, &m)
-		sway(b, &m)
+		if sway(b, &m); !b.Bakes { // A bake must not depend on the clock.
+			displace(b, &m)
+		}
 		return m
 	})
 }
@@ -71,6 +73,10 @@ func sway(b *frame.Builder, m *frame.Meshes) {
 }
 
 func perVertex(vertices *int, p *graph.Pass) {
-	const row = 1 << 20 // Threads, since a row of work groups is limited.
-	p.When(func() bool { return *vertices > 0 }).Record(func(c *graph.Context) { c.Dispatch(min(*vertices, row), (*vertices+row-1)/row) })
+	p.When(func() bool { return *vertices > 0 }).Record(func(c *graph.Context) { dispatch(c, *vertices) })
+}
+
+func dispatch(c *graph.Context, threads int) {
+	const row = 1 << 20 // A row of work groups is limited.
+	c.Dispatch(min(threads, row), (threads+row-1)/row)
 }

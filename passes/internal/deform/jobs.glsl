@@ -2,19 +2,8 @@
 #define POSITION_WORDS positions
 #define ATTRIBUTE_WORDS attributes
 #include "vertices.glsl"
+#include "vertex_jobs.glsl"
 
 // A deformed vertex is never on a grid. Its place counts words.
 uvec3 loadPosition(uint at) { return uvec3(positions[at], positions[at + 1u], positions[at + 2u]); }
 void storePosition(uint at, uvec3 words) { positions[at] = words.x, positions[at + 1u] = words.y, positions[at + 2u] = words.z; }
-
-uint threadIndex() { return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x; }
-
-uint jobOf(uint thread) {
-    uint low = 0u;
-    for (uint high = jobCount; high - low > 1u;) {
-        uint middle = (low + high) / 2u;
-        if (jobs[middle].firstThread <= thread) low = middle;
-        else high = middle;
-    }
-    return low;
-}

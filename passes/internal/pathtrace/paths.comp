@@ -41,6 +41,7 @@ struct Path {
     float density; // That of the direction taken there, or 0 if there is no such point.
     bool scattered;
     float hue;     // Its place in the spectrum, from -1.5 to 1.5, or WHITE until glass has split it.
+    vec3 absorption; // That of the open volume which it is in.
 };
 
 // Where a path has met a surface.
@@ -139,6 +140,7 @@ void scatter(inout Path path, PathVertex x, vec3 through, bool solid, uint m) {
         l = sampleTransmission(x.at, solid, solid ? iorFor(path, m) : materials.at[m].ior, u);
         if (dot(l, x.plane) > 0.0) l = reflect(l, x.plane);
         path.throughput *= through / (1.0 - reflecting);
+        if (hasFlag(m, MATERIAL_OPEN_VOLUME)) path.absorption = materials.at[m].absorption;
     } else {
         l = sampleScatter(x.at, x.shares, choice, u, alpha);
         path.from = x.at.p, path.density = scatterDensity(x.at, x.shares, l), path.scattered = path.scattered || alpha >= SCATTERING_ALPHA;
@@ -175,6 +177,7 @@ vec3 visit(inout Path path, Hit hit) {
     if (solid && !hit.front) {
         vec3 l = sampleExit(x.at, iorFor(path, m), nextPair(), nextPair().x);
         path.throughput *= exp(-materials.at[m].absorption * hit.distance);
+        if (hasFlag(m, MATERIAL_OPEN_VOLUME) && dot(l, x.plane) < 0.0) path.absorption = vec3(0.0);
         path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
         return s.baseColor;
     }
@@ -201,17 +204,19 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
     samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = samples;
-    Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false, WHITE);
+    Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false, WHITE, vec3(0.0));
     vec4 first = vec4(0.0); // The base colour and the depth of the first surface.
     for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         Hit hit = closestHit(path.ray);
         if (hit.instance == NO_HIT) {
             vec3 l = path.ray.direction;
+            path.throughput *= step(path.absorption, vec3(0.0));
             path.light += path.throughput * (path.density == 0.0 ? seenAlong(l) : backdropRadiance(l) * powerHeuristic(path.density, skyDensity(l)));
             break;
         }
         vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);
         if (bounce == 0) crossAir(path, hit);
+        if (!leavesSolid(hit)) path.throughput *= exp(-path.absorption * hit.distance); // A solid's far side does that itself.
         vec3 baseColor = visit(path, hit);
         if (bounce == 0) first = vec4(encodeSRGB(baseColor), clip.z / clip.w);
         float survival = bounce < CERTAIN_BOUNCES ? float(largest(path.throughput) > 0.0) : min(largest(path.throughput), 1.0);
