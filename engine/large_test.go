@@ -2,10 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -69,53 +69,68 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	})
 }
 
-// BenchmarkCPU reports the median of [Stats.CPUMS], which holds neither the host's changes nor the wait for the GPU,
-// and that of the host's changes.
+// BenchmarkCPU reports the medians of [Stats.CPUMS], which holds neither the host's changes nor the wait for the GPU,
+// of the time that those changes take, and of the GPU's.
 func BenchmarkCPU(b *testing.B) {
+	overrides := [...]*scene.Material{matte(grey(0.1)), matte(grey(0.9))}
+	setAll := func(to func(turn int) scene.Appearance) func(*shot, int) {
+		return func(s *shot, frame int) {
+			for id := range s.world.Meshes(scene.NodeID{}) {
+				_ = s.world.SetAppearance(id, to(id.Index()+frame))
+			}
+		}
+	}
+	changes := map[string]func(s *shot, frame int){
+		"moves":     func(*shot, int) {},
+		"tints":     func(s *shot, frame int) { tintAll(s.world, frame) },
+		"shadows":   setAll(func(turn int) scene.Appearance { return scene.Appearance{NoShadow: turn%2 == 0} }),
+		"overrides": setAll(func(turn int) scene.Appearance { return scene.Appearance{Material: overrides[turn%2]} }),
+		"outlines": setAll(func(turn int) scene.Appearance {
+			return scene.Appearance{Outline: color.NRGBA{A: uint8(turn % 2 * 255)}}
+		}),
+		"origin": func(s *shot, _ int) { s.camera.Origin[0] = 5000 - s.camera.Origin[0] },
+	}
 	for _, c := range []struct {
 		cubes, moving, materials int
 		gi                       bool
-		also                     string
+		change                   string
+		every                    int // It comes in one of so many frames, and only those count.
 	}{
-		{1000, 0, 1, false, ""}, {100_000, 0, 1, false, ""}, {100_000, 10_000, 1, false, ""}, {100_000, 100_000, 1, false, ""},
-		{10_000, 0, 1, false, "tints"}, {100_000, 0, 1000, false, ""}, {100_000, 0, 1, false, "origin-steps"}, {100_000, 100_000, 1, true, ""}, {100_000, 0, 1, true, "origin-steps"},
+		{1000, 0, 1, false, "moves", 1}, {100_000, 0, 1, false, "moves", 1}, {100_000, 0, 1000, false, "moves", 1},
+		{100_000, 10_000, 1, false, "moves", 1}, {100_000, 100_000, 1, false, "moves", 1}, {100_000, 100_000, 1, true, "moves", 1},
+		{100_000, 0, 1, false, "origin", 10}, {100_000, 0, 1, true, "origin", 10}, {10_000, 10_000, 1, false, "moves", 1},
+		{10_000, 0, 1, false, "tints", 1}, {10_000, 0, 1, false, "shadows", 1}, {10_000, 0, 1, false, "overrides", 1}, {10_000, 0, 1, false, "outlines", 1},
 	} {
 		var r *Renderer
 		var s shot
 		var move func(frame, count int)
 		frame := 0
-		b.Run(strings.TrimSuffix(fmt.Sprintf("cubes=%d/moving=%d/materials=%d/gi=%t/%s", c.cubes, c.moving, c.materials, c.gi, c.also), "/"), func(b *testing.B) {
+		b.Run(fmt.Sprintf("cubes=%d/moving=%d/materials=%d/gi=%t/%s", c.cubes, c.moving, c.materials, c.gi, c.change), func(b *testing.B) {
 			if r == nil {
 				with := settings.Campaign()
 				with.Scale, with.GI = 1, c.gi
 				r = must(New(Config{Width: 1920, Height: 1080, Settings: with}))
 				s, move = field(c.cubes, c.materials)
 			}
-			var host, render []float64
 			var all []Stats
-			counts := func(i int) bool { return c.also != "origin-steps" || i%10 == 0 }
+			times := map[string][]float64{}
 			for i := range b.N { // With b.Loop, the first number after -cpu would not count.
-				start := time.Now()
-				frame++
-				if move(frame, c.moving); c.also == "origin-steps" && counts(i) {
-					s.camera.Origin[0] = 5000 - s.camera.Origin[0]
+				if start := time.Now(); i%c.every == 0 {
+					frame++
+					move(frame, c.moving)
+					changes[c.change](&s, frame)
+					times["host-ms"] = append(times["host-ms"], time.Since(start).Seconds()*1000)
 				}
-				if c.also == "tints" {
-					tintAll(s.world, frame)
-				}
-				host = append(host, time.Since(start).Seconds()*1000)
 				all = append(all, must(r.Render(s.world, s.camera, step)))
 			}
 			all = append(all, must(r.Finish())...)
-			for i, stats := range all[len(all)-b.N:] {
-				if counts(i) {
-					render = append(render, stats.CPUMS)
-				}
+			for stats := range slices.Chunk(all[len(all)-b.N:], c.every) {
+				times["cpu-ms"], times["gpu-ms"] = append(times["cpu-ms"], stats[0].CPUMS), append(times["gpu-ms"], stats[0].GPUMS)
 			}
-			slices.Sort(host)
-			slices.Sort(render)
-			b.ReportMetric(render[len(render)/2], "cpu-ms")
-			b.ReportMetric(host[len(host)/2], "host-ms")
+			for unit, ms := range times {
+				slices.Sort(ms)
+				b.ReportMetric(ms[len(ms)/2], unit)
+			}
 		})
 		if r != nil {
 			check(b, r.Close())

@@ -74,8 +74,8 @@ func (sc *Scene) setAppearance(s *workerResult, i int, now *spirv.Appearance) {
 	if *now == *sc.appearanceOf(i) {
 		return
 	}
-	if box := (scene.Box{}); sc.changesShadows(i, now) {
-		if box = sc.boxOf(i); !box.Empty() {
+	if sc.changesShadows(i, now) {
+		if box := sc.boxOf(i); !box.Empty() {
 			s.was.Add((*vecmath.AABB)(&box))
 		}
 	}

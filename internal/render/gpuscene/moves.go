@@ -28,7 +28,7 @@ type workerResult struct {
 	changed [changeKinds]instanceSet
 	// replaced are the changes that were more than a move, and flipped the moves that turned a mesh inside out.
 	replaced, flipped, jumped []scene.NodeID
-	// These hold the instances that moved, and swaying those of them that are in crowds.
+	// These hold the instances whose shadows changed, and swaying those that moved in crowds.
 	was, now, swaying vecmath.AABB
 	// These are what it adds to the scene's counts.
 	outlined, unshadowed int
@@ -73,8 +73,11 @@ func (sc *Scene) classifyRange(first, end int) {
 				s.jumped = append(s.jumped, id)
 			}
 			i := id.Index()
-			if i >= len(sc.nodes) || sc.nodes[i].fixture || !sc.source.OnlyMoved(id, sc.since) ||
-				sc.source.AppearanceChanged(id, sc.since) && sc.nodes[i].model != nil && !sc.followAppearance(s, id) {
+			followed := i < len(sc.nodes) && !sc.nodes[i].fixture && sc.source.OnlyMoved(id, sc.since)
+			if followed && sc.source.AppearanceChanged(id, sc.since) && sc.nodes[i].model != nil {
+				followed = sc.followAppearance(s, id)
+			}
+			if !followed {
 				s.replaced = append(s.replaced, id)
 				continue
 			}
