@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -57,45 +56,59 @@ func (s *Scene) AppearanceChanged(id NodeID, since Revision) bool {
 	return s.appearanceChanged > since && s.has(id) && id.Index() < len(s.appearances) && s.appearances[id.index].changed > since
 }
 
-func (s *Scene) appearanceOf(i int32) (a Appearance) {
+var noAppearance Appearance
+
+func (s *Scene) appearanceOf(i int32) *Appearance {
 	if int(i) < len(s.appearances) {
-		return s.appearances[i].Appearance
+		return &s.appearances[i].Appearance
 	}
-	return a
+	return &noAppearance
 }
 
-// inheritAppearance follows a change in a slot's own, or in its parent's.
+// inheritAppearance follows a change in a slot's own, or in its parent's. It works field by field,
+// since copying and comparing whole structs would take twice as long as a move does.
 func (s *Scene) inheritAppearance(i int32) {
-	a := s.content(i).Appearance.under(s.appearanceOf(s.slots[i].parent))
-	was := s.appearanceOf(i)
-	if a == was {
+	own, parent, was := &s.content(i).Appearance, s.appearanceOf(s.slots[i].parent), s.appearanceOf(i)
+	material, outline, layers, parameters := own.Material, own.Outline, own.Layers, &own.Parameters
+	if material == nil {
+		material = parent.Material
+	}
+	if outline == (color.NRGBA{}) {
+		outline = parent.Outline
+	}
+	if layers == 0 {
+		layers = parent.Layers
+	}
+	if *parameters == (mgl32.Vec4{}) {
+		parameters = &parent.Parameters
+	}
+	noShadow, unshadowed := own.NoShadow || parent.NoShadow, own.Unshadowed || parent.Unshadowed
+	r, g, b, a := tintUnder(&own.Tint, &parent.Tint)
+	switch {
+	case material != was.Material:
+		s.markReplaced(i)
+	case r != was.Tint[0] || g != was.Tint[1] || b != was.Tint[2] || a != was.Tint[3] || *parameters != was.Parameters ||
+		outline != was.Outline || layers != was.Layers || noShadow != was.NoShadow || unshadowed != was.Unshadowed:
+		s.touch(i)
+	default:
 		return
 	}
 	if missing := int(i) + 1 - len(s.appearances); missing > 0 {
 		s.appearances = lengthened(s.appearances, missing)
 	}
-	if a.Material != was.Material {
-		s.markReplaced(i)
-	} else {
-		s.touch(i)
-	}
-	s.appearances[i], s.appearanceChanged = inheritedAppearance{a, s.revision}, s.revision
+	now := &s.appearances[i]
+	now.Material, now.Parameters, now.Outline, now.Layers, now.NoShadow, now.Unshadowed = material, *parameters, outline, layers, noShadow, unshadowed
+	now.Tint[0], now.Tint[1], now.Tint[2], now.Tint[3] = r, g, b, a
+	now.changed, s.appearanceChanged = s.revision, s.revision
 }
 
-// under returns what it comes to under a parent's, whose tint has an alpha of 0 or 1, as the result's has.
-func (a *Appearance) under(parent Appearance) Appearance {
-	if strength := vecmath.Saturate(a.Tint[3]); strength > 0 {
-		if parent.Tint[3] == 0 {
-			parent.Tint = mgl32.Vec4{1, 1, 1, 1}
-		}
-		for c := range 3 {
-			parent.Tint[c] *= 1 - strength + strength*vecmath.Saturate(a.Tint[c])
-		}
+// tintUnder returns what a tint comes to under an inherited one. That is zero, or has an alpha of 1, and so is the result.
+func tintUnder(own, parent *mgl32.Vec4) (r, g, b, a float32) {
+	strength := vecmath.Saturate(own[3])
+	if strength == 0 {
+		return parent[0], parent[1], parent[2], parent[3]
 	}
-	if a.Parameters != (mgl32.Vec4{}) {
-		parent.Parameters = a.Parameters
-	}
-	parent.Material, parent.Outline, parent.Layers = cmp.Or(a.Material, parent.Material), cmp.Or(a.Outline, parent.Outline), cmp.Or(a.Layers, parent.Layers)
-	parent.NoShadow, parent.Unshadowed = parent.NoShadow || a.NoShadow, parent.Unshadowed || a.Unshadowed
-	return parent
+	none := 1 - parent[3]
+	channel := func(c int) float32 { return (parent[c] + none) * (1 - strength + strength*vecmath.Saturate(own[c])) }
+	return channel(0), channel(1), channel(2), 1
 }

@@ -36,11 +36,11 @@ func (s *Scene) WorldFrom(id NodeID, origin mgl64.Vec3) mgl32.Mat4 {
 }
 
 func (at *slot) position() mgl64.Vec3 {
-	p := vecmath.To64(mgl32.Vec3(at.world[12:]))
+	x, y, z := float64(at.world[12]), float64(at.world[13]), float64(at.world[14]) // Vectors would go by way of memory.
 	if at.far {
-		p = p.Add(vecmath.To64(at.remainder))
+		x, y, z = x+float64(at.remainder[0]), y+float64(at.remainder[1]), z+float64(at.remainder[2])
 	}
-	return p
+	return mgl64.Vec3{x, y, z}
 }
 
 // composeTranslation works out that of a slot's world transform again, in float64.

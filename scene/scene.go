@@ -309,7 +309,7 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 		return Inherited{}
 	}
 	at := &s.slots[id.index]
-	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness, Appearance: s.appearanceOf(id.index)}
+	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness, Appearance: *s.appearanceOf(id.index)}
 	for i := id.index; s.slots[i].ranged; i = s.slots[i].parent {
 		if r := s.content(i).Range; r != nil {
 			all.Range, all.StandIn = cmp.Or(all.Range, s.id(i)), all.StandIn || r.standsIn()

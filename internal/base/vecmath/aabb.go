@@ -38,7 +38,9 @@ func (b *AABB) grow(low, high *mgl32.Vec3) {
 }
 
 // AddTransformed takes in a box as a transform places it, unless it is zero or that is not finite.
-func (b *AABB) AddTransformed(local *AABB, r *Rows) {
+func (b *AABB) AddTransformed(local *AABB, r *Rows) { addTransformed(b, local, r) }
+
+func addTransformedInGo(b, local *AABB, r *Rows) {
 	x, y, z := (local.Min[0]+local.Max[0])/2, (local.Min[1]+local.Max[1])/2, (local.Min[2]+local.Max[2])/2
 	dx, dy, dz := local.Max[0]-x, local.Max[1]-y, local.Max[2]-z
 	u, v, w := &r[0], &r[1], &r[2]

@@ -1,7 +1,6 @@
 package gpuscene
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -19,21 +18,14 @@ type appearances struct {
 	appearanceTable table[spirv.Appearance]
 }
 
-var defaultAppearance = packAppearance(new(scene.Appearance))
+var defaultAppearance = spirv.Appearance{Tint: mgl32.Vec3{1, 1, 1}, Flags: spirv.DefaultAppearance}
 
-func packAppearance(a *scene.Appearance) spirv.Appearance {
-	layers := uint32(cmp.Or(a.Layers, 1))
-	packed := spirv.Appearance{
-		Tint: mgl32.Vec3{1, 1, 1}, Parameters: a.Parameters,
-		Flags: layers | flagIf(!a.NoShadow, layers<<spirv.CastingShift) | flagIf(a.Unshadowed, spirv.AppearanceUnshadowed),
-	}
-	if a.Tint[3] != 0 {
-		packed.Tint = a.Tint.Vec3()
-	}
-	if c := a.Outline; c.A != 0 {
-		packed.Outline = uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | uint32(c.A)<<24
-	}
-	return packed
+func packAppearance(packed *spirv.Appearance, a *scene.Appearance) {
+	layers, untinted := uint32(a.Layers)|flagIf(a.Layers == 0, 1), 1-a.Tint[3]
+	packed.Tint[0], packed.Tint[1], packed.Tint[2] = a.Tint[0]+untinted, a.Tint[1]+untinted, a.Tint[2]+untinted
+	packed.Flags = layers | flagIf(!a.NoShadow, layers<<spirv.CastingShift) | flagIf(a.Unshadowed, spirv.AppearanceUnshadowed)
+	c := &a.Outline
+	packed.Parameters, packed.Outline = a.Parameters, flagIf(c.A != 0, uint32(c.R)|uint32(c.G)<<8|uint32(c.B)<<16|uint32(c.A)<<24)
 }
 
 // IgnoredLayers returns those that a camera's or a light's mask leaves out.
@@ -55,8 +47,9 @@ func (sc *Scene) castsShadows(i int) bool {
 // followAppearance takes in that of a node with a mesh, on any core. It reports false if that needs more than the node's own data.
 func (sc *Scene) followAppearance(s *workerResult, id scene.NodeID) bool {
 	i, inherited := id.Index(), sc.source.Inherited(id)
-	now, dyn := packAppearance(&inherited.Appearance), sc.nodes[i].dynamic
-	if i >= len(sc.appearanceTable.items) || dyn != nil && dyn.caster != nil && sc.changesShadows(i, &now) {
+	var now spirv.Appearance
+	packAppearance(&now, &inherited.Appearance)
+	if dyn := sc.nodes[i].dynamic; i >= len(sc.appearanceTable.items) || dyn != nil && dyn.caster != nil && sc.changesShadows(i, &now) {
 		return false
 	}
 	sc.setAppearance(s, i, &now)
@@ -71,7 +64,7 @@ func (sc *Scene) changesShadows(i int, now *spirv.Appearance) bool {
 }
 
 func (sc *Scene) setAppearance(s *workerResult, i int, now *spirv.Appearance) {
-	if *now == *sc.appearanceOf(i) {
+	if was := sc.appearanceOf(i); now.Tint == was.Tint && now.Flags == was.Flags && now.Parameters == was.Parameters && now.Outline == was.Outline {
 		return
 	}
 	if sc.changesShadows(i, now) {

@@ -1,6 +1,8 @@
 package gpuscene
 
 import (
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
@@ -30,6 +32,20 @@ func (sc *Scene) boxOf(i int) scene.Box {
 		return n.dynamic.box
 	default:
 		return vecmath.Transformed(n.model.bounds, &sc.instances.items[i].ToWorld)
+	}
+}
+
+// findCenter finds that of a shown instance's box, without its size.
+func (sc *Scene) findCenter(center *mgl32.Vec3, i int) {
+	n := &sc.nodes[i]
+	if n.dynamic != nil {
+		*center = n.dynamic.box.Center()
+		return
+	}
+	b, r := &n.model.bounds, &sc.instances.items[i].ToWorld
+	x, y, z := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
+	for axis := range center {
+		center[axis] = r[axis][0]*x + r[axis][1]*y + r[axis][2]*z + r[axis][3]
 	}
 }
 

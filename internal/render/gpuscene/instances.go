@@ -55,7 +55,8 @@ func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.
 			return err
 		}
 	}
-	appearance := packAppearance(&inherited.Appearance)
+	var appearance spirv.Appearance
+	packAppearance(&appearance, &inherited.Appearance)
 	sc.setAppearance(s, i, &appearance)
 	if sc.setTraits(i, inherited); continues {
 		sc.move(s, id)

@@ -2,9 +2,9 @@ package gpuscene
 
 import (
 	"slices"
+	"sort"
 	"unsafe"
 
-	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/sys/cpu"
 
 	"github.com/keel/keel/internal/base/parallel"
@@ -16,11 +16,12 @@ import (
 // motion is the instances that move in this frame, or get another appearance.
 type motion struct {
 	changeLists
-	since    scene.Revision
-	results  []workerResult
-	words    [changeKinds][]instanceWord // Each worker has a part, with room for all its changes.
-	counts   [changeKinds]int
-	classify func(first, end int) // classifyRange, bound once.
+	since     scene.Revision
+	onlyMoved int // The changes start with so many of those.
+	results   []workerResult
+	words     [changeKinds][]instanceWord // Each worker has a part, with room for all its changes.
+	counts    [changeKinds]int
+	classify  func(first, end int) // classifyRange, bound once.
 }
 
 // workerResult is what one core made of some of the scene's changes.
@@ -47,6 +48,7 @@ const changesPerWorker = 512
 func (sc *Scene) classifyChanges() {
 	sc.since = sc.revision
 	sc.changes, sc.revision = sc.source.Changes(sc.changes[:0], sc.since)
+	sc.onlyMoved = sort.Search(len(sc.changes), func(k int) bool { return !sc.source.OnlyMoved(sc.changes[k], sc.since) })
 	workers := (len(sc.changes) + changesPerWorker - 1) / changesPerWorker
 	sc.results = slices.Grow(sc.results[:0], workers)[:workers]
 	for kind, words := range sc.words {
@@ -63,42 +65,46 @@ func (sc *Scene) classifyRange(first, end int) {
 		fresh.changed[kind].words = words[first:first:end]
 	}
 	*s = fresh
-	// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves
-	// them in the cache for the next.
-	var movers [64]spirv.Mover
-	for some := range slices.Chunk(sc.changes[first:end], len(movers)) {
-		count := 0
-		for _, id := range some {
-			if sc.source.Teleported(id, sc.since) {
-				s.jumped = append(s.jumped, id)
-			}
-			i := id.Index()
-			followed := i < len(sc.nodes) && !sc.nodes[i].fixture && sc.source.OnlyMoved(id, sc.since)
-			if followed && sc.source.AppearanceChanged(id, sc.since) && sc.nodes[i].model != nil {
-				followed = sc.followAppearance(s, id)
-			}
-			if !followed {
-				s.replaced = append(s.replaced, id)
-				continue
-			}
-			if sc.touched[i] = sc.Tick; sc.nodes[i].model != nil && sc.nodes[i].dynamic.skinOrNil() == nil {
-				sc.readRows(&movers[count].ToWorld, id)
-				movers[count].Instance, count = uint32(i), count+1
-			}
-		}
-		sc.applyMoves(s, movers[:count])
+	for ; first < end; first += moversAtOnce {
+		sc.classifySome(s, first, min(first+moversAtOnce, end))
 	}
+}
+
+// Nodes lie far apart in memory. A loop that does little lets their loads overlap, and leaves so many in the cache for the next.
+const moversAtOnce = 64
+
+func (sc *Scene) classifySome(s *workerResult, first, end int) {
+	var movers [moversAtOnce]spirv.Mover
+	source, since, nodes, count := sc.source, sc.since, sc.nodes, 0
+	for k, id := range sc.changes[first:end] {
+		if source.Teleported(id, since) {
+			s.jumped = append(s.jumped, id)
+		}
+		i := id.Index()
+		followed := first+k < sc.onlyMoved && i < len(nodes) && !nodes[i].fixture
+		if followed && source.AppearanceChanged(id, since) && nodes[i].model != nil {
+			followed = sc.followAppearance(s, id)
+		}
+		if !followed {
+			s.replaced = append(s.replaced, id)
+		} else if sc.touched[i] = sc.Tick; nodes[i].model != nil && nodes[i].dynamic.skinOrNil() == nil {
+			sc.readRows(&movers[count].ToWorld, id)
+			movers[count].Instance, count = uint32(i), count+1
+		}
+	}
+	sc.applyMoves(s, movers[:count])
 }
 
 // readRows is Scene.World, which would copy the matrix twice more.
 func (sc *Scene) readRows(to *vecmath.Rows, id scene.NodeID) {
 	m := sc.source.World(id)
-	if sc.Origin != (mgl64.Vec3{}) {
-		m[12], m[13], m[14] = vecmath.To32(sc.source.Position(id).Sub(sc.Origin)).Elem()
-	}
 	to[0][0], to[0][1], to[0][2], to[0][3] = m[0], m[4], m[8], m[12]
 	to[1][0], to[1][1], to[1][2], to[1][3] = m[1], m[5], m[9], m[13]
 	to[2][0], to[2][1], to[2][2], to[2][3] = m[2], m[6], m[10], m[14]
+	if origin := &sc.Origin; origin[0] != 0 || origin[1] != 0 || origin[2] != 0 {
+		p := sc.source.Position(id)
+		to[0][3], to[1][3], to[2][3] = float32(p[0]-origin[0]), float32(p[1]-origin[1]), float32(p[2]-origin[2])
+	}
 }
 
 // differ compares bits, with one branch, so that many can wait for memory at once.
@@ -107,7 +113,7 @@ func differ(a, b *vecmath.Rows) bool {
 	return (x[0]^y[0])|(x[1]^y[1])|(x[2]^y[2])|(x[3]^y[3])|(x[4]^y[4])|(x[5]^y[5]) != 0
 }
 
-// applyMoves takes up to 64 moves, and drops those that end where they began.
+// applyMoves takes up to moversAtOnce, and drops those that end where they began.
 func (sc *Scene) applyMoves(s *workerResult, movers []spirv.Mover) {
 	var kept instanceWord
 	for k := range movers {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
@@ -61,8 +63,11 @@ func (s *Sway) moveOrigin(to mgl64.Vec3) {
 // originStep is the work of moving all instances to a new origin.
 type originStep struct {
 	shift      mgl64.Vec3
-	stepBounds []vecmath.AABB       // One for each worker.
-	shiftSome  func(first, end int) // shiftRange, bound once.
+	stepBounds []vecmath.AABB // One for each worker.
+	unsent     bool           // The frame has yet to send them all.
+	staged     []spirv.Instance
+
+	shiftSome, stageSome func(first, end int) // shiftRange and stageRange, bound once.
 }
 
 func (sc *Scene) shiftInstances(by mgl64.Vec3) {
@@ -71,7 +76,20 @@ func (sc *Scene) shiftInstances(by mgl64.Vec3) {
 	for _, b := range sc.stepBounds {
 		sc.enclose(scene.Box(b.OrZero()))
 	}
-	sc.instances.touchAll()
+	sc.originStep.unsent = true
+}
+
+// UploadInstances records their copy, if the origin has moved. Sent before the frame, so many would wait for staging memory.
+func (sc *Scene) UploadInstances(c *gpu.Commands) {
+	if !sc.originStep.unsent {
+		return
+	}
+	sc.staged = gpu.Stage[spirv.Instance](c, sc.Instances, len(sc.instances.items))
+	parallel.For(len(sc.staged), 8*changesPerWorker, sc.stageSome)
+}
+
+func (sc *Scene) stageRange(first, end int) {
+	copy(sc.staged[first:end], sc.instances.items[first:end])
 }
 
 func (sc *Scene) shiftRange(first, end int) {

@@ -229,7 +229,7 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next,
 		motion: motion{classify: sc.classifyRange, changeLists: changeLists{stageMoves: sc.stageMovesOf, stageRestyles: sc.stageRestylesOf}},
 		models: map[modelKey]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
-		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges}, originStep: originStep{shiftSome: sc.shiftRange},
+		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges}, originStep: originStep{shiftSome: sc.shiftRange, stageSome: sc.stageRange},
 	}
 	sc.appearanceTable.set(0, defaultAppearance)
 	for _, list := range sc.nodeLists() {
@@ -318,6 +318,7 @@ func (sc *Scene) End(submitted bool) {
 	}
 	if sc.giveBack(); submitted {
 		sc.forgetChanges()
+		sc.originStep.unsent = false
 		sc.Deformation.done()
 		sc.Sway.Vertices, sc.Displacement.Vertices = 0, 0
 	}

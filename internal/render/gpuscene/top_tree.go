@@ -43,6 +43,7 @@ type topTree struct {
 	sortBounds vecmath.AABB
 	sortedTo   int
 	sortKeys   []uint64
+	centers    []mgl32.Vec3
 }
 
 // Root is the index of the root among the nodes.
@@ -138,21 +139,27 @@ func (t *topTree) setLoose(place int, i int32) {
 // sort orders all the loose ones if many are new, and otherwise a window that sweeps over them.
 func (t *topTree) sort(sc *Scene) {
 	first, some := 0, t.loose
-	center := func(i int32) mgl32.Vec3 { return sc.boxOf(int(i)).Center() }
-	if len(some) <= sortWindow || 4*t.added > len(some) {
-		t.sortBounds = vecmath.EmptyAABB
-		for _, i := range some {
-			t.sortBounds.AddPoint(center(i))
-		}
-	} else {
+	all := len(some) <= sortWindow || 4*t.added > len(some)
+	if !all {
 		if t.sortedTo += sortWindow / 2; t.sortedTo >= len(some) {
 			t.sortedTo = 0
 		}
 		first, some = t.sortedTo, some[t.sortedTo:min(t.sortedTo+sortWindow, len(some))]
 	}
-	t.sortKeys = slices.Grow(t.sortKeys[:0], len(some))
-	for _, i := range some {
-		t.sortKeys = append(t.sortKeys, uint64(t.sortBounds.MortonCode(center(i)))<<32|uint64(i))
+	t.centers, t.sortKeys = lengthen(t.centers[:0], len(some)), slices.Grow(t.sortKeys[:0], len(some))
+	for k, i := range some { // It does little, so that many instances can wait for memory at once.
+		sc.findCenter(&t.centers[k], int(i))
+	}
+	if all {
+		t.sortBounds = vecmath.EmptyAABB
+		for _, center := range t.centers {
+			if vecmath.Finite(center[0] + center[1] + center[2]) {
+				t.sortBounds.AddPoint(center)
+			}
+		}
+	}
+	for k, i := range some {
+		t.sortKeys = append(t.sortKeys, uint64(t.sortBounds.MortonCode(t.centers[k]))<<32|uint64(i))
 	}
 	slices.Sort(t.sortKeys)
 	for k, key := range t.sortKeys {

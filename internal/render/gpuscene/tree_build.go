@@ -88,7 +88,8 @@ func (b *treeBuild) add(tree *meshTree) {
 
 // planGroup takes in every instance that is at rest. Until the build is over, each stays where it is.
 func (t *Trees) planGroup(sc *Scene) {
-	g := &group{scenery: new(meshTree)}
+	g := &group{scenery: new(meshTree), instanced: make([]int, 0, len(sc.nodes)), boxes: make([]vecmath.AABB, 0, len(sc.nodes))}
+	var asked treeOwner // Neighbours mostly share one.
 	t.build, t.regroup, t.groupWork, t.newWork = &treeBuild{group: g}, false, 0, 0
 	for i := range sc.nodes {
 		n, p := &sc.nodes[i], &t.places[i]
@@ -107,12 +108,11 @@ func (t *Trees) planGroup(sc *Scene) {
 			}
 			continue
 		}
-		box := sc.boxOf(i)
-		rounding := 1e-6 * max(box.Min.Len(), box.Max.Len())
-		g.instanced, g.boxes = append(g.instanced, i), append(g.boxes, vecmath.AABB(vecmath.Grown(box, mgl32.Vec3{rounding, rounding, rounding})))
-		if t.readyTree(sc, p.owner) == nil {
+		g.instanced, g.boxes = append(g.instanced, i), append(g.boxes, vecmath.AABB(sc.boxOf(i)))
+		if p.owner != asked && t.readyTree(sc, p.owner) == nil {
 			t.request(p.owner)
 		}
+		asked = p.owner
 	}
 	if t.build.work += len(g.boxes); t.scenery != nil && slices.Equal(t.scenery.parts, g.scenery.parts) {
 		g.scenery = t.scenery
@@ -142,6 +142,10 @@ func (b *treeBuild) run(device *gpu.Device) error {
 		}
 	}
 	if b.group != nil {
+		for i, box := range b.group.boxes {
+			rounding := 1e-6 * max(box.Min.Len(), box.Max.Len())
+			b.group.boxes[i] = vecmath.Grown(box, mgl32.Vec3{rounding, rounding, rounding})
+		}
 		b.group.tree = bvh.NewWide(b.group.boxes, 1, 0)
 	}
 	return nil

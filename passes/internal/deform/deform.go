@@ -25,7 +25,8 @@ func Add(b *frame.Builder) frame.Meshes {
 func upload(b *frame.Builder) frame.Meshes {
 	g, s := b.Graph, b.View.Scene
 	return frame.Meshes{
-		Instances: g.Import("Instances", &s.Instances), Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
+		Instances: b.Fill(g.Import("Instances", &s.Instances), func(c *graph.Context, _ *gpu.Buffer) { s.UploadInstances(c.Commands) }),
+		Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
 		Submeshes:   b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
 		Appearances: g.Import("Appearances", &s.Appearances),
 		Bake:        graph.Table(&s.Bake),
