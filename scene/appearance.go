@@ -37,7 +37,7 @@ type inheritedAppearance struct {
 	changed Revision
 }
 
-// SetAppearance replaces only a node's [Node.Appearance]. It costs what [Scene.Move] does. Another
+// SetAppearance replaces only a node's [Node.Appearance]. It costs about what [Scene.Move] does. Another
 // Material costs a renderer what another mesh would, for the meshes move to another draw.
 func (s *Scene) SetAppearance(id NodeID, a Appearance) error {
 	if !s.has(id) {
