@@ -26,6 +26,7 @@ func (d *Device) LimitMemory(bytes uint64) {
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	d.memoryLimit = bytes
+	d.freeSpares(len(d.spare))
 }
 
 // Capacity returns the bytes of the device's own memory, or its limit. Other programs do not change it.
@@ -72,6 +73,9 @@ func (d *Device) commit(what string, kind uint32, least, wanted uint64) (uint64,
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	if d.memoryLimit != 0 {
+		if d.committed+wanted > d.memoryLimit {
+			d.freeSpares(len(d.spare))
+		}
 		if d.committed+least > d.memoryLimit {
 			return 0, fmt.Errorf("%s: %w, with the device limited to %d MiB", what, ErrOutOfMemory, d.memoryLimit>>20)
 		}

@@ -75,6 +75,7 @@ type core struct {
 	// tables guards what follows. It is never held over a slow call into the driver.
 	tables sync.Mutex
 	blocks []*block
+	spare  []spareBlock // Oldest first.
 	// committed is the size of the blocks in the main heap, which may not pass a memoryLimit other than zero.
 	committed, memoryLimit uint64
 	clock                  clock
@@ -211,6 +212,9 @@ func (d *Device) Close() error {
 
 func (d *Device) destroy() {
 	d.background.Wait()
+	for _, s := range d.spare {
+		d.vk.FreeMemory(d.device, s.handle)
+	}
 	if d.device != 0 {
 		d.closeCache()
 		for _, p := range d.pipelines {

@@ -17,8 +17,10 @@ type frameClock struct {
 // NoteFrame says that a frame has just been submitted.
 func (d *core) NoteFrame() {
 	d.frames.Lock()
-	defer d.frames.Unlock()
-	d.frames.frames, d.frames.at = d.frames.frames+1, time.Now()
+	frame := d.frames.frames + 1
+	d.frames.frames, d.frames.at = frame, time.Now()
+	d.frames.Unlock()
+	d.ageSpares(frame)
 }
 
 // LastFrame returns the number of the device's frames, and the time since the latest.

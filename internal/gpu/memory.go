@@ -46,8 +46,12 @@ type block struct {
 	free   freeList
 }
 
-// blockSize is that of a shared block. A resource over half of it gets a block of its own.
-const blockSize = 32 << 20
+// These are the sizes of shared blocks. A resource over half of one gets a block of its own.
+const (
+	blockSize = 32 << 20
+	// hostBlockSize is for the host's memory, which NVIDIA's driver takes 0.35 ms a MiB to pin.
+	hostBlockSize = 4 << 20
+)
 
 func (d *core) needs(r vk.MemoryRequirements, where Location) Needs {
 	const host = vk.MemoryPropertyHostVisibleBit | vk.MemoryPropertyHostCoherentBit
@@ -70,12 +74,16 @@ func (d *core) needs(r vk.MemoryRequirements, where Location) Needs {
 
 // Allocate returns memory that meets n. What names it in errors.
 func (d *Device) Allocate(what string, n Needs) (Memory, error) {
-	size := n.Size
-	if size <= blockSize/2 {
-		if m, ok := d.takeFromBlock(n); ok {
-			return m, nil
-		}
-		size = blockSize
+	size := uint64(blockSize)
+	if d.memory.MemoryTypes[n.Type].PropertyFlags&vk.MemoryPropertyDeviceLocalBit == 0 {
+		size = hostBlockSize
+	}
+	shared := n.Size <= size/2
+	if !shared {
+		size = n.Size
+	}
+	if m, ok := d.takeFromBlock(n, shared, size); ok {
+		return m, nil
 	}
 	what = fmt.Sprintf("%s (%d MiB)", what, n.Size>>20)
 	size, err := d.commit(what, n.Type, n.Size, size)
@@ -87,6 +95,7 @@ func (d *Device) Allocate(what string, n Needs) (Memory, error) {
 	defer d.tables.Unlock()
 	if err != nil {
 		d.uncommit(n.Type, size)
+		d.freeSpares(len(d.spare))
 		return Memory{}, err
 	}
 	s, _ := b.free.take(n.Size, n.Align)
@@ -94,18 +103,25 @@ func (d *Device) Allocate(what string, n Needs) (Memory, error) {
 	return Memory{b, s}, nil
 }
 
-func (d *Device) takeFromBlock(n Needs) (Memory, bool) {
+// takeFromBlock tries the blocks in use if it may share one, and then a spare one of some size.
+func (d *Device) takeFromBlock(n Needs, shared bool, size uint64) (Memory, bool) {
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	for _, b := range d.blocks {
-		if b.kind != n.Type {
+		if b.kind != n.Type || !shared {
 			continue
 		}
 		if s, ok := b.free.take(n.Size, n.Align); ok {
 			return Memory{b, s}, true
 		}
 	}
-	return Memory{}, false
+	b := d.takeSpare(n.Type, size)
+	if b == nil {
+		return Memory{}, false
+	}
+	s, _ := b.free.take(n.Size, n.Align)
+	d.blocks = append(d.blocks, b)
+	return Memory{b, s}, true
 }
 
 func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error) {
@@ -136,8 +152,7 @@ func (d *Device) newBlock(what string, kind uint32, size uint64) (*block, error)
 	return b, nil
 }
 
-// Free gives memory back. A block that empties returns to the driver, which can take milliseconds
-// over it, in the background.
+// Free gives memory back.
 func (d *core) Free(m Memory) {
 	if m.block == nil {
 		return
@@ -146,11 +161,7 @@ func (d *core) Free(m Memory) {
 	defer d.tables.Unlock()
 	m.block.free.give(m.span)
 	if m.block.free[0].size == m.block.size {
-		d.background.Go(func() {
-			d.awaitFrameGap()
-			d.vk.FreeMemory(d.device, m.block.handle)
-		})
-		d.uncommit(m.block.kind, m.block.size)
+		d.keepSpare(m.block)
 		d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b == m.block })
 	}
 }

@@ -70,11 +70,11 @@ func TestSmallBuffersShareABlockThatGoesBackWhenEmpty(t *testing.T) {
 	}
 	var buffers []*Buffer
 	for i := range 100 {
-		b := newBuffer(1 + 997*i)
+		b := newBuffer(1 + 499*i)
 		copy(b.Mapped, bytes.Repeat([]byte{byte(i)}, b.Bytes))
 		buffers = append(buffers, b)
 	}
-	if len(d.blocks) != 1 || d.UsedBytes() < 997*4950 {
+	if len(d.blocks) != 1 || d.UsedBytes() < 499*4950 {
 		t.Errorf("%d bytes in %d blocks", d.UsedBytes(), len(d.blocks))
 	}
 	large := newBuffer(blockSize/2 + 1)
@@ -124,4 +124,26 @@ func TestMemoryTypesOfADiscreteGPU(t *testing.T) {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
+}
+
+func TestAnEmptyBlockServesAgainWhileFramesAreDrawn(t *testing.T) {
+	d := openDevice(t)
+	cycle := func(size uint64) (made int) {
+		d.NoteFrame()
+		before := d.Allocations()
+		d.Free(must(d.Allocate("a texture", Needs{Size: size, Align: 256}))(t))
+		return d.Allocations() - before
+	}
+	if first, again, larger := cycle(20<<20), cycle(20<<20), cycle(24<<20); first != 1 || again != 0 || larger != 1 {
+		t.Errorf("they make %d, %d and %d blocks", first, again, larger)
+	}
+	for range spareFrames + 2 {
+		d.NoteFrame()
+	}
+	if len(d.spare) != 0 || d.committed != 0 {
+		t.Errorf("long after, %d blocks and %d bytes are left", len(d.spare), d.committed)
+	}
+	d.LimitMemory(30 << 20)
+	cycle(20 << 20)
+	cycle(24 << 20) // It fits only if the other gives way.
 }

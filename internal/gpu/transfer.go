@@ -5,13 +5,15 @@ import (
 	"slices"
 )
 
-// uploads gathers the transfers outside a frame into command buffers. Three take turns, so that
-// one for each frame never waits.
+// uploads gathers the transfers outside a frame into command buffers, which take turns.
 type uploads struct {
-	recorders [3]*Recorder
+	recorders [frameTurns]*Recorder
 	turn      int
 	open      *Commands
 }
+
+// With frameTurns, two frames in flight can each send four times and never wait. Work that may wait has fewer.
+const frameTurns, otherTurns = 8, 3
 
 // sendBytes bounds the staging memory that loading a scene takes.
 const sendBytes = minStagingBytes / 2
@@ -42,7 +44,9 @@ func (u *uploads) commands(d *Device, q Queue) (c *Commands, err error) {
 	if u.open != nil {
 		return u.open, nil
 	}
-	u.turn = (u.turn + 1) % len(u.recorders)
+	if u.turn = (u.turn + 1) % frameTurns; d.givesWay || q == transferQueue {
+		u.turn %= otherTurns
+	}
 	if u.recorders[u.turn] == nil {
 		if u.recorders[u.turn], err = d.NewRecorder(0); err != nil {
 			return nil, err
@@ -89,6 +93,12 @@ func (d *Device) Warm() error {
 		}
 	}
 	return nil
+}
+
+// Prime does what may be slow in the next Setup and Send, so that a caller can hold a lock over those:
+// it waits for this handle's uploads and for a command buffer, and makes its staging memory.
+func (d *Device) Prime() error {
+	return cmp.Or(d.finishTransfers(), d.Setup(func(c *Commands) { c.err = c.recorder.Reserve() }))
 }
 
 // Write sets up a copy of data into a buffer.

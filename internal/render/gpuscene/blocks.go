@@ -24,8 +24,12 @@ func (sc *Scene) allocateBlocks(b *Batch) error {
 	room.first, _ = sc.blocks.Take(room.count)
 	sc.blocks.Give(was.first, was.count)
 	b.room = room
-	b.groups.touchAll()
-	return nil
+	blockBytes := gpu.SizeOf[spirv.ClusterGroup](spirv.BlockGroups)
+	return sc.device.Setup(func(c *gpu.Commands) { // Sending a large batch again would have the frame wait for the last.
+		c.Fence()
+		c.CopyPart(sc.groups, room.first*blockBytes, sc.groups, was.first*blockBytes, was.count*blockBytes)
+		c.Fence()
+	})
 }
 
 // reserveGroups makes room for blocks of cluster groups. What lies between batches must be zeros, or

@@ -88,8 +88,7 @@ func (a *Assets) resize(device *gpu.Device, p *pool, from, to int) error {
 
 // send records and submits commands that name the pools' buffers, so that none is replaced in between.
 func (a *Assets) send(device *gpu.Device, record func(*gpu.Commands)) error {
-	// This may wait for a command buffer, which must not hold up a frame.
-	if err := device.Setup(func(*gpu.Commands) {}); err != nil {
+	if err := device.Prime(); err != nil {
 		return err
 	}
 	a.submitting.Lock()

@@ -93,7 +93,7 @@ func (t *Trees) planGroup(sc *Scene) {
 	t.build, t.regroup, t.groupWork, t.newWork = &treeBuild{group: g}, false, 0, 0
 	for i := range sc.nodes {
 		n, p := &sc.nodes[i], &t.places[i]
-		if !n.isTraced() || n.dynamic.deformed() || t.moved.Test(uint(i)) {
+		if p.work = 0; !n.isTraced() || n.dynamic.deformed() || t.moved.Test(uint(i)) {
 			continue
 		}
 		if t.groupWork += n.groupWork(); p.state == waiting {

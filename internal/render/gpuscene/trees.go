@@ -50,6 +50,7 @@ type placement struct {
 	state   placementState
 	loose   int32  // Its index among the loose ones.
 	changed uint32 // The tick in which it last lost its place.
+	work    int32  // Its part of newWork.
 }
 
 type placementState uint8
@@ -164,8 +165,10 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 		if n := &sc.nodes[i]; n.isTraced() && t.places[i].owner != n.treeOwner() {
 			newMesh = newMesh || t.meshes[n.treeOwner()] == nil
 			if t.moved.Clear(uint(i)); n.born == sc.Tick && !n.dynamic.deformed() {
-				t.newWork += n.groupWork()
+				t.noteWork(i, n.groupWork())
 			}
+		} else if n.model == nil {
+			t.noteWork(i, 0)
 		}
 		t.displace(sc, i)
 	}
@@ -184,6 +187,11 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	if newMesh && coarseningFor(sc, room) > t.Coarser || sc.materialsEdited && t.hasCoarseEmitter() {
 		t.restart(sc, room)
 	}
+}
+
+// noteWork counts a new instance only while it stays, so that a world whose parts come and go is not grouped again and again.
+func (t *Trees) noteWork(i, work int) {
+	t.newWork, t.places[i].work = t.newWork+work-int(t.places[i].work), int32(work)
 }
 
 // hasCoarseEmitter reports whether a material has begun to emit since its triangles were taken coarser.

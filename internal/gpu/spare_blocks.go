@@ -1,0 +1,73 @@
+package gpu
+
+import (
+	"slices"
+	"time"
+)
+
+// While frames are drawn, a block that empties is kept for the next of its size. The driver lets nothing
+// be submitted while it makes or frees one, and what streams would otherwise have it do so all the time.
+const (
+	mostSpareBytes = 256 << 20
+	spareFrames    = 1200
+)
+
+type spareBlock struct {
+	*block
+	emptied int // The frame.
+}
+
+// keepSpare takes an empty block. It needs the tables locked.
+func (d *core) keepSpare(b *block) {
+	frame, ago := d.LastFrame()
+	most := min(mostSpareBytes, d.MemoryBytes/16)
+	if b.size > most || ago > time.Second {
+		d.freeBlock(b)
+		return
+	}
+	d.spare = append(d.spare, spareBlock{b, frame})
+	var kept uint64
+	for i, s := range slices.Backward(d.spare) {
+		if kept += s.size; kept > most {
+			d.freeSpares(i + 1)
+			break
+		}
+	}
+}
+
+// takeSpare returns one that is hardly larger than a size, or nil. It needs the tables locked.
+func (d *core) takeSpare(kind uint32, size uint64) *block {
+	for i, s := range slices.Backward(d.spare) {
+		if s.kind == kind && s.size >= size && s.size <= size+size/16 {
+			d.spare = slices.Delete(d.spare, i, i+1)
+			return s.block
+		}
+	}
+	return nil
+}
+
+// ageSpares frees the oldest, if it has long been unused.
+func (d *core) ageSpares(frame int) {
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	if len(d.spare) > 0 && frame-d.spare[0].emptied > spareFrames {
+		d.freeSpares(1)
+	}
+}
+
+// freeSpares frees so many of the oldest. It needs the tables locked.
+func (d *core) freeSpares(count int) {
+	for _, s := range d.spare[:count] {
+		d.freeBlock(s.block)
+	}
+	d.spare = slices.Delete(d.spare, 0, count)
+}
+
+// freeBlock does so in the background, since the driver can take milliseconds. It needs the tables locked.
+func (d *core) freeBlock(b *block) {
+	d.background.Go(func() {
+		d.awaitFrameGap()
+		d.vk.FreeMemory(d.device, b.handle)
+	})
+	d.uncommit(b.kind, b.size)
+}
