@@ -32,6 +32,9 @@ type Setup struct {
 	Storm func(strength float32)
 	// Nightfall is told, at the same time, how far the workload has come, from 0 to 1. Nil means that the scene's light stays.
 	Nightfall func(progress float32)
+	// Follow is called before each frame with its camera, for a world whose parts come and go around that.
+	// It may change the frame's settings. Nil means that nothing does.
+	Follow func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error
 	// Repeat is how many times each cost is measured. Zero means a few.
 	Repeat int
 	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.

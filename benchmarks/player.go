@@ -57,7 +57,7 @@ func newPlayer(ctx context.Context, world *scene.Scene, setup Setup, frames int,
 		setup.Sequence = nil
 	}
 	var err error
-	if p.director, err = playback.NewDirector(&playback.Content{World: world, Sequence: setup.Sequence, Characters: setup.Characters}); err != nil {
+	if p.director, err = playback.NewDirector(&playback.Content{World: world, Sequence: setup.Sequence, Characters: setup.Characters, Follow: setup.Follow}); err != nil {
 		return nil, err
 	}
 	p.base, p.keyed = p.config.Settings, p.config.Settings
@@ -172,6 +172,7 @@ func (p *player) draw(m workload.Moment) engine.Stats {
 	s := p.director.Settings(p.base)
 	p.director.Renderer = p.renderer
 	p.director.Focus(f.Camera, p.aspect(), &s)
+	p.fail(p.director.Stage(p.renderer, f.Camera, &s))
 	p.updateMS = clock.Since(start).Seconds() * 1000
 
 	p.follow(s)

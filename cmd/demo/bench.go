@@ -46,6 +46,7 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 		return nil, err
 	}
 	world := loaded.World
+	s.Follow = loaded.Follow
 	if s.Sequence, s.Characters, s.Storm, s.Nightfall = loaded.Sequence, loaded.Characters, loaded.Storm, loaded.Nightfall; f.scene.camera == "" {
 		return world, nil
 	}

@@ -75,6 +75,9 @@ func (f *compareFlags) compare(args []string) error {
 	}
 	camera = f.scene.frameCamera(loaded, director.Cue(f.scene.start()).Camera, camera, aspect)
 	camera.Cut, config.Settings = false, director.Settings(config.Settings)
+	if err := director.Stage(nil, camera, &config.Settings); err != nil {
+		return err
+	}
 	if !f.given("frames") {
 		f.frames = 0
 	}

@@ -131,6 +131,9 @@ func (m *film) draw(r *engine.Renderer, f sequence.Frame, opens bool) error {
 	s, step := m.director.Settings(m.config.Settings), playback.FrameTime(1, m.frameRate)
 	f.Camera.Cut = opens
 	m.director.Focus(f.Camera, m.aspect(), &s)
+	if err := m.director.Stage(r, f.Camera, &s); err != nil {
+		return err
+	}
 	r.ExpectLoad(f.Load)
 	repeats := 0
 	if opens {

@@ -93,6 +93,8 @@ var (
 	ready   chan error
 	levels  chan loaded
 	arrived loaded
+	baked   *lighting.Baked
+	crypt   *scene.Scene
 	results chan result
 )
 

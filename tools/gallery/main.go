@@ -104,10 +104,11 @@ func (p *picture) draw(r *engine.Renderer) (image.Image, error) {
 }
 
 func (p *picture) frame(r *engine.Renderer, off bool) (*image.RGBA, error) {
-	world, err := scenes.Load(p.scene)
+	content, err := scenes.Open(p.scene)
 	if err != nil {
 		return nil, err
 	}
+	world := content.World
 	s, changes := settings.Campaign(), "budget-ms=0 "+p.both
 	if off {
 		changes += " " + p.off
@@ -119,9 +120,6 @@ func (p *picture) frame(r *engine.Renderer, off bool) (*image.RGBA, error) {
 			return nil, err
 		}
 	}
-	if err := r.SetSettings(s); err != nil {
-		return nil, err
-	}
 	cameras := world.Cameras()
 	i := slices.IndexFunc(cameras, func(c scene.Camera) bool { return c.Name == p.camera })
 	if i < 0 {
@@ -129,6 +127,12 @@ func (p *picture) frame(r *engine.Renderer, off bool) (*image.RGBA, error) {
 	}
 	camera := cameras[i]
 	camera.FieldOfView /= cmp.Or(p.zoom, 1)
+	if content.Follow != nil {
+		err = content.Follow(nil, camera, &s)
+	}
+	if err := cmp.Or(err, r.SetSettings(s)); err != nil {
+		return nil, err
+	}
 	for frame := range frames {
 		if p.moving {
 			world.SetTime(p.seconds - float64(frames-1-frame)*step.Seconds())

@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/keel/keel/engine"
@@ -17,7 +18,7 @@ func FrameTime(frame int, rate float64) time.Duration {
 }
 
 // Director takes content to any time. Its sequence loops. For each frame, call Cue, then Settings,
-// then Focus with the camera that will be drawn. In a steady frame, none of them allocates.
+// then Focus and Stage with the camera that will be drawn. In a steady frame, none of them allocates.
 type Director struct {
 	*Content
 	// Renderer says which characters are occluded. Nil means that all in view are seen.
@@ -28,7 +29,8 @@ type Director struct {
 
 	player  *sequence.Player // Nil without a sequence.
 	manager *significance.Manager
-	ranking bool // Whether the manager has the characters.
+	ranking bool              // Whether the manager has the characters.
+	staged  settings.Settings // A local one would move to the heap.
 }
 
 // NewDirector checks the content's sequence and characters against its world.
@@ -132,6 +134,17 @@ func (d *Director) Focus(camera scene.Camera, aspect float32, s *settings.Settin
 	}
 }
 
+// Stage calls the content's Follow, if it has one.
+func (d *Director) Stage(r *engine.Renderer, camera scene.Camera, s *settings.Settings) error {
+	if d.Follow == nil {
+		return nil
+	}
+	d.staged = *s
+	err := d.Follow(r, camera, &d.staged)
+	*s = d.staged
+	return err
+}
+
 // ExpectCut tells a renderer of the sequence's next shot, if that is near.
 func (d *Director) ExpectCut(r *engine.Renderer, aspect float32) {
 	if d.player == nil {
@@ -142,15 +155,16 @@ func (d *Director) ExpectCut(r *engine.Renderer, aspect float32) {
 	}
 }
 
-// Prepare is Settings, Focus and ExpectCut for a frame of a renderer, whose controller it warns of the load.
+// Prepare is Settings, Focus, Stage and ExpectCut for a frame of a renderer, whose controller it warns of the load.
 func (d *Director) Prepare(r *engine.Renderer, f *sequence.Frame, aspect float32, base settings.Settings) error {
 	s := d.Settings(base)
 	d.Focus(f.Camera, aspect, &s)
 	if d.ExpectCut(r, aspect); f.Load != 1 {
 		r.ExpectLoad(f.Load)
 	}
-	if d.KeysSettings() {
-		return r.SetSettings(s)
+	if d.KeysSettings() || d.Follow != nil {
+		err := d.Stage(r, f.Camera, &s)
+		return cmp.Or(err, r.SetSettings(s))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/sequence"
+	"github.com/keel/keel/settings"
 	"github.com/keel/keel/significance"
 )
 
@@ -25,6 +26,9 @@ type Content struct {
 	Storm func(strength float32)
 	// Nightfall takes the scene from day at 0 to night at 1. It too may be nil.
 	Nightfall func(progress float32)
+	// Follow brings the world, and the settings, to the camera that a renderer is about to draw. With a
+	// nil renderer it waits for all that it loads. It is nil if nothing depends on the camera.
+	Follow func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error
 }
 
 // Save writes one output of a renderer's last frame: as an EXR if it is linear, and else as a PNG.

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/app/playback"
+	"github.com/keel/keel/internal/app/scenes/valley"
 	"github.com/keel/keel/scene"
 )
 
@@ -28,6 +29,7 @@ var scenes = map[string]struct {
 	"room":      {build: func(...int) *playback.Content { return &playback.Content{World: room()} }},
 	"occlusion": {build: func(...int) *playback.Content { return occlusion() }},
 	"city":      {[]count{{"instances", 1, 10_000_000}, {"characters", 0, 100_000}}, city},
+	"valley":    {[]count{{"trees", 1, 2_000_000}}, func(counts ...int) *playback.Content { return valley.New(append(counts, valley.Trees)[0]) }},
 }
 
 type count struct {

@@ -33,7 +33,7 @@ func primitives(s *scene.Scene) map[*scene.Primitive]int {
 }
 
 func TestUnknownNameListsTheScenes(t *testing.T) {
-	if _, err := Load("cathedral"); err == nil || !strings.Contains(err.Error(), "builtin:cathedral") || !strings.Contains(err.Error(), "city, fluids, hair, occlusion, room, showcase") {
+	if _, err := Load("cathedral"); err == nil || !strings.Contains(err.Error(), "builtin:cathedral") || !strings.Contains(err.Error(), "city, fluids, hair, occlusion, room, showcase, valley") {
 		t.Errorf("got %v", err)
 	}
 }
