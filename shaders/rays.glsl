@@ -11,6 +11,7 @@ LIST(TriangleList, RayTriangle, 16);
 
 layout(binding = 4, std140) uniform RayBlock { RayScene rayBlock; };
 RayScene rayScene = rayBlock; // Lavapipe 26 loses a binding that is first read in a loop, and then after it.
+bool hasAppearances = appearanceCount > 1u; // The same goes for the scene's block.
 layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; };
 
 uint unseenLayers = frame.ignoredLayers; // A ray for another view sets that one's.
@@ -147,7 +148,7 @@ const uint NEEDS_SHIFT = 16u;
 
 uint needsOf(Ray ray) {
     uint needs = (ray.flags & RAY_TO_LIGHT) != 0u ? ~ray.flags & ALL_LAYERS << CASTING_SHIFT : ~unseenLayers & ALL_LAYERS;
-    return appearanceCount > 1u || (needs & DEFAULT_APPEARANCE) == 0u ? needs : 0u;
+    return hasAppearances || (needs & DEFAULT_APPEARANCE) == 0u ? needs : 0u;
 }
 
 // Whether a triangle ends a ray, or else how it tints it.
