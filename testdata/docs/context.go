@@ -63,6 +63,10 @@ var (
 	minimap                               *image.NRGBA
 	screen                                image.Rectangle
 	white                                 color.NRGBA
+	enemy                                 scene.NodeID
+	selected                              scene.NodeID
+	hurt                                  float32
+	cursor                                image.Point
 )
 
 // A host's own Vulkan.
