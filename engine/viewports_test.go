@@ -90,8 +90,14 @@ func TestAShiftedCameraDrawsAPartOfAWiderPicture(t *testing.T) {
 		part := whole
 		part.width, part.height, part.camera.Shift, part.camera.OrthoHeight = 60, 36, mgl32.Vec2{0.5, -1.0 / 3}, height/2
 		part.camera.FieldOfView = mgl32.RadToDeg(2 * float32(math.Atan(math.Tan(math.Pi/8)/2)))
-		if db := psnr(part.draw(t), cropped(whole.draw(t), image.Rect(60, 30, 120, 66))); db < 50 {
-			t.Errorf("%s: they agree to %.1f dB", name, db)
+		got, want, differing := part.draw(t), cropped(whole.draw(t), image.Rect(60, 30, 120, 66)), 0
+		for i := range 60 * 36 {
+			if vec3(got.At(i%60, i/60)).Sub(want.At(i%60, i/60)).Len() > 0.02 {
+				differing++
+			}
+		}
+		if t.Logf("%s: %d pixels differ", name, differing); differing > 4 { // Vertices snap anew, so an edge may pass a pixel's centre.
+			t.Error("that is too many")
 		}
 	}
 }
