@@ -172,13 +172,15 @@ func TestTAAFollowsWhicheverOfABlendAndItsBackgroundHasTheDetail(t *testing.T) {
 func BenchmarkLayers(b *testing.B) {
 	blend := material(grey(0.5), 0, 0.5)
 	blend.AlphaMode, blend.BaseColor[3], blend.BaseColorMap = scene.AlphaBlend, 0.5, scene.Map{Image: checkerboard(1024, 64)}
+	tint := material(grey(0.5), 0, 0.5)
+	tint.AlphaMode, tint.BaseColor[3] = scene.AlphaBlend, 0.5
 	frosted := glass(0)
 	frosted.Roughness = 0.3
 	for _, light := range []string{"sun", "sun+lamp", "no-rays"} {
 		for _, c := range []struct {
 			name string
 			m    *scene.Material
-		}{{"none", nil}, {"blends", blend}, {"panes", glass(0)}, {"solids", glass(0.05)}, {"frosted", frosted}} {
+		}{{"none", nil}, {"tints", tint}, {"blends", blend}, {"panes", glass(0)}, {"solids", glass(0.05)}, {"frosted", frosted}} {
 			b.Run(light+"/"+c.name, func(b *testing.B) {
 				s, with := yard(), settings.Campaign()
 				with.Scale, with.GI, with.TracedShadows = 1, light != "no-rays", light != "no-rays"

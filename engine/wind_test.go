@@ -179,3 +179,34 @@ func TestACrowdSwaysAsOneDoesAndIsNotCopied(t *testing.T) {
 		}
 	}
 }
+
+// The shadow's edge runs across a swaying wall, which is past the maps.
+func TestACrowdPastTheMapsSharesItsRays(t *testing.T) {
+	slow.Test(t)
+	world, leaves := uniform(0), matte(grey(0.5))
+	leaves.Sway = scene.Sway{Flutter: 0.01}
+	wall := meshgen.Mesh(leaves, card(10, 6))
+	for i := range 2000 {
+		world.Add(scene.Node{Mesh: wall, Transform: mgl32.Translate3D(0, 0, -float32(i)/10)})
+	}
+	world.Add(scene.Node{Mesh: meshgen.Mesh(matte(grey(0.5)), card(20, 20)), Transform: mgl32.HomogRotate3DZ(0.3).Mul4(mgl32.Translate3D(10, 0, 11))})
+	world.Add(scene.Sun(vec3{0, 0, -1}, math.Pi))
+	world.Wind.Velocity = vec3{8, 0, 0}
+	s := shot{world: world, camera: fromFront, frames: 2, before: func(int, *shot) { world.Advance(step) }}
+	s.camera.Far = 10.05
+	draw := func(quality string) *hdr.Image {
+		return s.using(plain("geometry=compute traced-shadows=on shadow-size=128 shadow-distance=1 shadow-quality=" + quality)).draw(t)
+	}
+	want, got := draw("ultra"), draw("high")
+	var own, pooled float32
+	for i, x := range want.Pix {
+		own, pooled = own+x, pooled+got.Pix[i]
+		if column := i / 3 % 128; (column < 46 || column > 82) && mgl32.Abs(got.Pix[i]-x) > 0.01 {
+			t.Fatalf("column %d is %g, not %g", column, got.Pix[i], x)
+		}
+	}
+	near(t, "lit and hidden", vec3{s.at(got, vec3{-2, 0, 0})[0], s.at(got, vec3{2, 0, 0})[0]}, vec3{0.5, 0}, 0.03)
+	if own == pooled || mgl32.Abs(pooled/own-1) > 0.02 {
+		t.Errorf("the picture has %g of light with shared rays, and %g without", pooled, own)
+	}
+}

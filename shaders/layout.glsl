@@ -442,7 +442,7 @@ struct Strip {
 struct Rasterizing {
     uint bin, binStart;
     uint firstStrip, strips; // The bin has room for so many strips of each kind.
-    uint lanes; // The most threads that share a cluster.
+    uint lanes; // The threads that share a cluster.
 };
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.

@@ -21,12 +21,12 @@ layout(push_constant) uniform Constants { Rasterizing work; };
 const int SUBPIXEL = 8, ONE = 1 << SUBPIXEL;
 const int SMALL_SIDE = 64; // In pixels. It keeps products within 32 bits.
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 512 : SHADOWS ? 4096 : 2048;
-// So many clusters keep a GPU busy even if each thread takes several triangles, and larger ones. That saves much setting up.
+// So many clusters keep a GPU busy even if threads draw larger cut-outs themselves, which would else overflow the strips.
 const uint MANY_CLUSTERS = 4096u;
 const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
 
 // Gives drawTriangle a thread's share of one of the bin's items.
-void drawCluster(uint item, uint lane, uint lanes);
+void drawCluster(uint item, uint lane);
 ClusterGroup groupWith(uint id);
 // Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
 void shade(ivec2 pixel, float depth, vec2 slope);
@@ -47,7 +47,6 @@ void fetchTriangle(ClusterGroup group, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
     if (CUTOUT) triangle = firstIndex, submesh = group.submesh, material = submeshes.at[group.submesh].material;
     corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, vertices));
-    if (CUTOUT) setUpAlpha();
 }
 
 int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
@@ -97,6 +96,12 @@ void drawRow(Strip t, DepthPlane plane, int row, int lane, int stride) {
     for (int x = span.x + ((lane - span.x) & (stride - 1)); x <= span.y; x += stride) shade(ivec2(x, row), depthAt(t, plane, ivec2(x, row)), plane.slope);
 }
 
+// A box's pixels are numbered by rows.
+ivec2 pixelIn(ivec4 box, int number) {
+    int width = box.z - box.x + 1, row = int((float(number) + 0.5) * (1.0 / float(width)));
+    return box.xy + ivec2(number - row * width, row);
+}
+
 void drawSmall(Strip t, ivec4 box) {
     ivec2 ab = t.b - t.a, bc = t.c - t.b, ca = t.a - t.c, first = box.xy * ONE;
     ivec3 dx = ivec3(ab.x, bc.x, ca.x), dy = ivec3(ab.y, bc.y, ca.y);
@@ -113,6 +118,7 @@ void drawSmall(Strip t, ivec4 box) {
     }
     // A cut-out's pixel waits for memory, so threads first find their next covered ones, and then wait together.
     int width = box.z - box.x + 1, area = width * (box.w - box.y + 1);
+    setUpAlpha();
     for (int done = 0, x = 0; done < area;) {
         uint covered = 0u;
         for (int end = min(done + 32, area); done < end; done++) {
@@ -121,8 +127,7 @@ void drawSmall(Strip t, ivec4 box) {
             if (++x == width) x = 0, edges += nextRow;
         }
         for (; covered != 0u; covered &= covered - 1u) {
-            int i = done - 1 - findLSB(covered), row = int((float(i) + 0.5) * (1.0 / float(width)));
-            ivec2 pixel = box.xy + ivec2(i - row * width, row);
+            ivec2 pixel = pixelIn(box, done - 1 - findLSB(covered));
             shade(pixel, depthAt(t, plane, pixel), plane.slope);
         }
     }
@@ -132,7 +137,8 @@ void drawSmall(Strip t, ivec4 box) {
 // Whole triangles have a list of their own, so that however many there are, they leave room for
 // the few that would take long. It also takes, in one piece, what the other has no room for.
 // If both are full, the thread draws the rest itself.
-void drawLarge(Strip t, ivec4 box, float area) {
+void drawLarge(Strip t, ivec4 box) {
+    float area = 0.5 * float(cross64(t.b - t.a, t.c - t.a));
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
     int laneBits = max(clamp(findMSB(width / 2), 0, 3), CUTOUT ? min(findMSB(width / 16), 5) : 0), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
     // Strips grow as the list fills, so that it hardly ever does.
@@ -149,6 +155,7 @@ void drawLarge(Strip t, ivec4 box, float area) {
         strips[work.firstStrip + work.strips + place] = t;
         row = box.w + 1;
     }
+    if (CUTOUT && row <= box.w) setUpAlpha();
     for (; row <= box.w; row++) drawRow(t, depthPlane(t), row, 0, 1);
 }
 
@@ -160,13 +167,12 @@ ivec2 snap(vec4 clip, out float depth) {
     return ivec2(fromMiddle) + (size - 1) * (ONE / 2);
 }
 
-// Hidden is the sign of the area of a triangle that faces away, or 0 if both sides show.
-void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
-    Strip t;
-    t.a = snap(a, t.za), t.b = snap(b, t.zb), t.c = snap(c, t.zc), t.id = id, t.firstIndex = firstIndex;
-    ivec4 box = pixelsOf(t);
+// Returns false if it can cover no pixel. Hidden is the sign of the area of a triangle that faces away, or 0 if both sides show.
+bool setUp(mat3x4 clip, int hidden, uint firstIndex, out Strip t, out ivec4 box) {
+    t.a = snap(clip[0], t.za), t.b = snap(clip[1], t.zb), t.c = snap(clip[2], t.zc), t.id = id, t.firstIndex = firstIndex, t.rows = 0u;
+    box = pixelsOf(t);
     int64_t area = cross64(t.b - t.a, t.c - t.a);
-    if (area == 0 || (area > 0 ? 1 : -1) == hidden || box.x > box.z || box.y > box.w) return;
+    if (area == 0 || (area > 0 ? 1 : -1) == hidden || box.x > box.z || box.y > box.w) return false;
 
     // It turns clockwise, from its farthest corner: depth then only adds to the smallest, and stays precise.
     if (area < 0) t = Strip(t.a, t.c, t.b, t.za, t.zc, t.zb, id, firstIndex, 0u);
@@ -177,9 +183,12 @@ void drawClipped(vec4 a, vec4 b, vec4 c, int hidden, uint firstIndex) {
         float bias = cullViews[viewIndex].slopeBias * max(slope.x, slope.y);
         t.za -= bias, t.zb -= bias, t.zc -= bias;
     }
+    return true;
+}
+
+bool isSmall(Strip t, ivec4 box) {
     ivec2 pixels = box.zw - box.xy + 1, sides = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c));
-    if (pixels.x * pixels.y <= smallArea && max(sides.x, sides.y) < SMALL_SIDE * ONE) drawSmall(t, box);
-    else drawLarge(t, box, 0.5 * abs(float(area)));
+    return pixels.x * pixels.y <= smallArea && max(sides.x, sides.y) < SMALL_SIDE * ONE;
 }
 
 // How far inside one of the planes a point is. The first is the near plane, and the sixth a camera's clip plane.
@@ -209,31 +218,38 @@ int clipPolygon(int count, int plane) {
     return left;
 }
 
+// The usual triangle is small and whole, and has a way of its own, which keeps nothing of the clipper's in registers.
 void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearPlane) {
     fetchTriangle(group, firstIndex);
     mat4x3 c = transpose(corners);
-    if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
     vec3 reach = max(abs(c[0]), abs(c[1]));
-    if (any(isnan(reach + c[2] + c[3])) || any(isinf(reach))) return;
-
+    if (!(dot(abs(c[0] + c[1] + c[2] + c[3]), vec3(1.0)) < 3e38)) return;
     bool clipped = any(greaterThan(reach, (GUARD - 0.01) * c[3])) || hasNearPlane && any(greaterThan(c[2], c[3]));
     if (!SHADOWS) clipped = clipped || any(lessThan(cullViews[viewIndex].sides[0] * corners, vec3(0.0)));
+
+    Strip t;
+    ivec4 box;
+    if (!clipped && !setUp(corners, hidden, firstIndex, t, box)) return;
+    if (!clipped && isSmall(t, box)) {
+        drawSmall(t, box);
+        return;
+    }
+
+    if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
     int count = 3;
     if (clipped) {
         polygon[0] = corners[0], polygon[1] = corners[1], polygon[2] = corners[2];
         for (int plane = hasNearPlane ? 0 : 1; plane < (SHADOWS ? 5 : 6); plane++) count = clipPolygon(count, plane);
     }
-    mat3x4 piece = corners;
     for (int i = 2; i < count; i++) {
-        if (clipped) piece = mat3x4(polygon[0], polygon[i - 1], polygon[i]);
-        drawClipped(piece[0], piece[1], piece[2], hidden, firstIndex);
+        if (!clipped || setUp(mat3x4(polygon[0], polygon[i - 1], polygon[i]), hidden, firstIndex, t, box)) drawLarge(t, box);
     }
 }
 
 void drawStrip(Strip t, int lane) {
     chooseView(t.rows & 0xffu);
     id = t.id;
-    if (CUTOUT) fetchTriangle(groupWith(id), t.firstIndex);
+    if (CUTOUT) fetchTriangle(groupWith(id), t.firstIndex), setUpAlpha();
     int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
     DepthPlane plane = depthPlane(t);
     for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);
@@ -241,11 +257,10 @@ void drawStrip(Strip t, int lane) {
 
 void main() {
     uint cut = min(bins[work.bin].parts, work.strips), count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
-    bool many = count >= MANY_CLUSTERS;
-    uint lanes = DRAWS_STRIPS ? STRIP_LANES : many ? min(work.lanes, 32u) : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
-    smallArea = !CUTOUT ? 128 : many ? 256 : 32;
+    uint lanes = DRAWS_STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
+    smallArea = !CUTOUT ? 128 : count >= MANY_CLUSTERS ? 256 : 32;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(work.binStart + i, lane, lanes);
+        else drawCluster(work.binStart + i, lane);
     }
 }

@@ -31,9 +31,11 @@ float alphaAt(vec2 point, vec2 textureScale, bool jitter) {
     vec3 v = overW.xyz * w;
     mat3x2 c = mat3x2(v.xy, (alpha.dx.xy - v.xy * alpha.dx.w) * (w * textureScale.x), (alpha.dy.xy - v.xy * alpha.dy.w) * (w * textureScale.y));
     if (alpha.map == 0u) return v.z;
-    if (alpha.blended) return v.z * readTexture(alpha.map, c).a;
-    if (jitter) c[0] += mat2(c[1], c[2]) * cutoutOffset(c, alpha.mapSize, point);
-    return v.z * textureLod(textureAt(alpha.map), c[0], 0.0).a;
+    if (alpha.blended && !SHADOWS) return v.z * readTexture(alpha.map, c).a;
+    if (jitter && !alpha.blended) c[0] += mat2(c[1], c[2]) * cutoutOffset(c, alpha.mapSize, point);
+    // A blend's shadow is all or nothing, so the mip for its texel's shorter side does as well as a slower filter.
+    float level = alpha.blended ? log2(max(min(length(c[1] * alpha.mapSize), length(c[2] * alpha.mapSize)), 1.0)) : 0.0;
+    return v.z * textureLod(textureAt(alpha.map), c[0], level).a;
 }
 
 bool isHoleAt(vec2 point) {

@@ -3,8 +3,8 @@
 // the pixels in which none of them bends the view.
 int shadowFilter; // A layer that is half hidden gets the narrowest.
 #define SHADOW_FILTER shadowFilter
-float distanceBehind; // From a layer to the opaque surface, along the view.
-#define DISTANCE_BEHIND distanceBehind
+float distanceBehind();
+#define DISTANCE_BEHIND distanceBehind()
 #include "aerial.glsl"
 #include "composite.glsl"
 #include "fog.glsl"
@@ -27,6 +27,14 @@ layout(push_constant) uniform Constants { uint batch; }; // The one that it does
 
 // Nothing shows behind layers that let less than this through.
 const float HIDDEN = 1e-4;
+
+float shadedDepth;
+
+// From the layer that is being shaded to the opaque surface, along the view.
+float distanceBehind() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    return clamp(opaqueDistances[pixelIndex(pixel)] - viewDistance(shadedDepth), 0.0, 1e9) / viewToEye(viewPoint(vec2(pixel) + 0.5, 1.0)).z;
+}
 
 // The back of a leaf has had no ray.
 TracedShadows tracedShadows(Shading at, ivec2 pixel, bool isFront) {
@@ -55,7 +63,7 @@ vec2 refractionOffset(Shading at, vec3 n, vec2 point, float ior, float thickness
 // that it is bent, so that it stays near its pixel in deep water.
 vec2 crossOpenVolume(Shading at, vec3 plane, float ior) {
     const float MOST_BENT = 2.0;
-    float cosine = abs(dot(at.v, direction(plane))), crossed = distanceBehind * max(cosine, 0.02) * inversesqrt(max(1.0 - (1.0 - square(cosine)) / square(ior), 1e-4));
+    float cosine = abs(dot(at.v, direction(plane))), crossed = distanceBehind() * max(cosine, 0.02) * inversesqrt(max(1.0 - (1.0 - square(cosine)) / square(ior), 1e-4));
     return vec2(crossed, crossed * MOST_BENT / (crossed + MOST_BENT));
 }
 
@@ -107,54 +115,45 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     return layer;
 }
 
-// The layers are read again, since their sum would take registers all through shading.
-void compositeIfStraight(ivec2 pixel, LayerList list) {
-    vec4 behind = vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0);
-    LayerSum sum = NO_LAYERS;
-    for (uint i = list.first; i < list.end; i += LAYER_STRIDE) {
-        Layer l = unpackLayer(pool[i]);
-        if (enabled(FEATURE_REFRACTION) && bends(l)) return;
-        addBehind(sum, l);
-    }
-    storeComposite(pixel, over(sum, behind), luminances(sum));
-}
-
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
-    float frontDepth = fetchScene(frontLayer, pixel).w, through = 1.0;
-    float most = 0.0, opaqueDistance = opaqueDistances[pixelIndex(pixel)];
+    float frontDepth = fetchScene(frontLayer, pixel).w, most = 0.0;
+    LayerSum sum = NO_LAYERS;
     uvec4 strongest = uvec4(0u);
-    bool followsMotion = frame.history == HISTORY_MOVED;
+    bool followsMotion = frame.history == HISTORY_MOVED, composites = batch == ANY_BATCH;
     uvec4 next = pool[list.first]; // Read a turn ahead, which hides the wait.
     for (uint i = list.first; i < list.end; i += LAYER_STRIDE) {
         uvec4 words = next;
         next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
-        if (isShaded(words)) {
-            vec3 opacity = unpackLayer(words).opacity;
-            if (through * luminance(opacity) > most) strongest.x = 0u, most = through * luminance(opacity);
-            through *= largest(1.0 - opacity);
-            continue;
-        }
         Fragment f = unpackFragment(words);
-        if (batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
         Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0, 0.0);
-        if (through > HIDDEN) {
-            FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
-            followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
-            shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
-            distanceBehind = clamp(opaqueDistance - layer.distance, 0.0, 1e9) / viewToEye(viewPoint(vec2(pixel) + 0.5, 1.0)).z;
-            layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
-            float share = through * luminance(layer.opacity);
-            if (followsMotion && share > most) strongest = words, most = share;
+        float through = largest(sum.through);
+        if (isShaded(words)) {
+            layer = unpackLayer(words);
+            if (through * luminance(layer.opacity) > most) strongest.x = 0u, most = through * luminance(layer.opacity);
+        } else {
+            if (batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
+            if (through > HIDDEN) {
+                FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
+                followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
+                shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
+                shadedDepth = f.depth;
+                layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
+                layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
+                float share = through * luminance(layer.opacity);
+                if (followsMotion && share > most) strongest = words, most = share;
+            }
+            pool[i] = words = packLayer(layer);
         }
-        pool[i] = packLayer(layer);
-        through *= largest(1.0 - layer.opacity);
+        // It asks the packed layer, as refraction will.
+        composites = composites && !(enabled(FEATURE_REFRACTION) && bends(unpackLayer(words)));
+        addBehind(sum, layer);
     }
-    if (batch == ANY_BATCH) compositeIfStraight(pixel, list);
+    if (composites) storeComposite(pixel, over(sum, vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0)), luminances(sum));
     if (strongest.x == 0u) return;
     vec2 motion = motionOf(unpackFragment(strongest), pixel);
     imageStore(strongestMotion, pixel, vec4(motion * vec2(frame.outputSize), 0.0, 0.0));

@@ -254,7 +254,7 @@ type Strip struct {
 type Rasterizing struct {
 	Bin, BinStart      uint32
 	FirstStrip, Strips uint32 // The bin has room for so many strips of each kind.
-	Lanes              uint32 // The most threads that share a cluster.
+	Lanes              uint32 // The threads that share a cluster.
 }
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.

@@ -16,7 +16,7 @@ struct Receiver {
     float horizon; // The least cosine from which it takes light.
     float diffuse, specular, alpha;
     uint appearance; // Its flags.
-    bool hair;
+    bool hair, moves;
     bool outside;  // It may be that of a closed thing which light comes through, such as a cup.
     bool wall;     // The same, where GI does not see into that.
 } receiver;
@@ -27,20 +27,23 @@ layout(rgba16f) uniform writeonly image2D sampledWhole;
 
 #include "map_test.glsl"
 
-// Set if the pixel is one of 2×2 that show one faint translucent surface. One of them samples for all.
-bool sharesRays = false;
+// Which of the 2×2 pixels take a pixel's sample. Bit i is for the one whose coordinates differ by the bits of i.
+const uint ALONE = 1u, ALL_FOUR = 15u;
+uint sharers = ALONE;
 
+// Where 2×2 pixels show one faint translucent surface, they take turns to sample for all.
 bool takesSample(ivec2 pixel, ivec2 turn) {
     if (!ofFrontLayer() || !inScene(pixel | 1)) return inScene(pixel);
     vec2 middle = vec2(pixel | 1) / vec2(textureSize(frontLayer, 0));
     vec4 depths = textureGather(frontLayer, middle, 3), roughnesses = textureGather(frontLayer, middle, 2);
     float nearest = viewDistance(max(depths.x, largest(depths.yzw))), farthest = viewDistance(-max(-depths.x, largest(-depths.yzw)));
-    sharesRays = all(lessThan(roughnesses, vec4(0.0))) && (farthest - nearest) * abs(pixelsPerMetre(nearest).y) < 8.0;
-    return !sharesRays || (pixel & 1) == turn;
+    if (all(lessThan(roughnesses, vec4(0.0))) && (farthest - nearest) * abs(pixelsPerMetre(nearest).y) < 8.0) sharers = ALL_FOUR;
+    return sharers == ALONE || (pixel & 1) == turn;
 }
 
 void storeSample(ivec2 pixel, ShadowSample s) {
-    for (int i = 0; i < (sharesRays ? 4 : 1); i++) {
+    for (uint left = sharers; left != 0u; left &= left - 1u) {
+        int i = findLSB(left);
         imageStore(sampledShadowed, pixel ^ ivec2(i & 1, i >> 1), vec4(forHalf(s.shadowed * RATIO_SCALE), s.noise));
         imageStore(sampledWhole, pixel ^ ivec2(i & 1, i >> 1), vec4(forHalf(s.whole), 0.0));
     }
@@ -50,7 +53,7 @@ void storeSample(ivec2 pixel, ShadowSample s) {
 // cancels, and so does each pixel over a run of frames. The first is a Bayer matrix's.
 vec2 ditherAt(ivec2 pixel) {
     uint rank = 0u;
-    pixel >>= int(sharesRays);
+    pixel >>= int(sharers != ALONE);
     for (int bit = 0; bit < 4; bit++) rank = rank << 2 | ((pixel.x ^ pixel.y) >> bit & 1) << 1 | pixel.y >> bit & 1;
     vec2 place = vec2(rank, (rank >> 4) * 112u + (rank & 15u) * 5u % 16u) / 256.0;
     return fract(place + vec2(tracing.clock * uvec2(2654435769u, 1779033704u) >> 8) / 16777216.0);
@@ -70,7 +73,7 @@ bool findReceiver(ivec2 pixel) {
     Surface s = ofFrontLayer() ? layerSurface(pixel) : fetchWholeSurface(pixel, HAS_CUSTOM);
     vec3 view = viewPosition(pixel, depth);
     receiver.p = worldPoint(view), receiver.v = worldVector(viewToEye(view)), receiver.pixel = 1.0 / abs(pixelsPerMetre(-view.z).y);
-    receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
+    receiver.moves = (s.mask & HAS_VELOCITY) != 0u, receiver.hair = s.model == MODEL_HAIR, receiver.n = receiver.hair ? receiver.v : s.normal;
     receiver.other = isBacklit(s) ? -s.normal : s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : receiver.n;
     receiver.outside = LOBES && s.lobes.front && s.lobes.transmission.a > 0.0;
     receiver.wall = receiver.outside && (!enabled(FEATURE_GI) || (s.mask & BAKED) != 0u);

@@ -85,21 +85,36 @@ func (p *passes) frontLayer() frame.FrontLayer {
 }
 
 func (p *passes) ofSuns(name string, h *history) graph.Image {
-	count, pixels := p.Zeroed(name+"-ray-count", gpu.SizeOf[uint32](1), nil), p.Buffer(name+"-ray-pixels", gpu.SizeOf[uint32](p.SceneSize.Width*p.SceneSize.Height))
+	room := 1
+	if p.layer == nil {
+		room = p.SceneSize.Width * p.SceneSize.Height
+	}
+	count, pixels := p.Zeroed(name+"-ray-count", gpu.SizeOf[uint32](1), nil), p.Buffer(name+"-ray-pixels", gpu.SizeOf[RayPixel](room))
 	return p.ratios(name, h, &p.Lights.Casting.Suns, func() bool { return false }, func(shadowed, whole *graph.Image, needed func() bool) {
-		for step, suffix := range [...]string{"-maps", "-rays"} {
-			p.Compute(name+suffix, p.ScreenQueue(), sunsShader{
-				Traces: step == 1, Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, RayCount: &count, RayPixels: &pixels,
-				SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
-			}).When(needed).Record(p.overTiles)
+		shader := sunsShader{
+			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, RayCount: &count, RayPixels: &pixels,
+			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		}
+		if p.layer == nil {
+			p.Compute(name+"-maps", p.queue(), shader).When(needed).Record(p.overTiles)
+		}
+		shader.Traces = true
+		p.Compute(name+"-rays", p.queue(), shader).When(needed).Record(p.overTiles)
 	})
+}
+
+// queue is the one that would else be idle once the shadow maps are drawn.
+func (p *passes) queue() gpu.Queue {
+	if p.HasGI() || p.layer != nil {
+		return p.ScreenQueue()
+	}
+	return p.ShadowQueue()
 }
 
 func (p *passes) ofLamps(name string, h *history) graph.Image {
 	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
 	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image, needed func() bool) {
-		p.Compute(name+"-rays", p.ScreenQueue(), lampsShader{
+		p.Compute(name+"-rays", p.queue(), lampsShader{
 			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
 			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		}).When(needed).Record(p.overTiles)
@@ -127,7 +142,7 @@ func (p *passes) ratios(name string, h *history, casting *int, lost func() bool,
 	}
 	needed := p.follow(h, func() bool { return *casting > 0 && (p.layer == nil || p.View.Has(spirv.FeatureFrontShadows)) }, lost)
 	sample(&denoise.SampledShadowed, &denoise.SampledWhole, needed)
-	p.Compute(name+"-shadows-denoise", p.ScreenQueue(), denoise).When(needed)
+	p.Compute(name+"-shadows-denoise", p.queue(), denoise).When(needed)
 	return ratios
 }
 
@@ -158,6 +173,7 @@ func tracingFor(v *frame.View, age, quiet int) Tracing {
 		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges | frame.Bit(v.Scene.Sway.MovesCrowds())*MapsAlone,
 		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(), Swayed: v.Scene.Sway.UsualOffset(),
 	}
+	t.Flags |= frame.Bit(v.Scene.Sway.MovesCrowds() && v.Settings.ShadowQuality < settings.Ultra) * SwayingShares
 	if age > 0 { // The first frame knows no lamps, and the next few are blurred, so a mean forgets them early.
 		t.Memory = float32(min(3*age/4+1, max(quiet/2, changingMemory), LongestMemory))
 	}

@@ -21,6 +21,13 @@ const int SOME_ONE_SIDED = 1 << 1; // A lamp's map may lack a surface that stops
 const int SCENE_CHANGES = 1 << 2;
 const int OF_FRONT_LAYER = 1 << 3; // The receivers are the nearest translucent surfaces, and not the G-buffer's.
 const int MAPS_ALONE = 1 << 4; // Some things sway that rays meet at rest, so rays serve only where there is no map.
+const int SWAYING_SHARES = 1 << 5; // Where those have no map, 2×2 pixels of them share a ray toward each sun.
+
+// RayPixel is one that needs a ray toward a sun.
+struct RayPixel {
+    uint pixel; // Its column, and in the high half its row.
+    uint rest; // The verdict of the cascades, and above two bits the pixels that share its ray.
+};
 
 // SeenWords holds the bits of the lamps that a work group saw.
 const int SEEN_WORDS = 32;

@@ -21,7 +21,14 @@ const (
 	SceneChanges    = 1 << 2
 	OfFrontLayer    = 1 << 3 // The receivers are the nearest translucent surfaces, and not the G-buffer's.
 	MapsAlone       = 1 << 4 // Some things sway that rays meet at rest, so rays serve only where there is no map.
+	SwayingShares = 1 << 5 // Where those have no map, 2×2 pixels of them share a ray toward each sun.
 )
+
+// RayPixel is one that needs a ray toward a sun.
+type RayPixel struct {
+	Pixel uint32 // Its column, and in the high half its row.
+	Rest  uint32 // The verdict of the cascades, and above two bits the pixels that share its ray.
+}
 
 // SeenWords holds the bits of the lamps that a work group saw.
 const SeenWords = 32

@@ -16,7 +16,7 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
     collect(work.bin, p, Fragment(min(depth, 1.0), id, 3u, triangle, alphaAt(vec2(pixel) + 0.5, frame.textureScale, false), 0u), slope, material);
 }
 
-void drawCluster(uint item, uint lane, uint lanes) {
+void drawCluster(uint item, uint lane) {
     Run run = runs[item];
     chooseView(0u);
     id = run.group;
