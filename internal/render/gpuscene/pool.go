@@ -60,8 +60,9 @@ func (a *Assets) trim(device *gpu.Device) error {
 	for _, p := range a.pools() {
 		a.mu.Lock()
 		size, enough := p.Size(), max(p.End()+p.End()/2, p.least)
+		emptied := p.End() == 0 && size > enough
 		a.mu.Unlock()
-		if enough < size/4 {
+		if enough < size/4 || emptied {
 			if err := a.resize(device, p, size, enough); err != nil {
 				return err
 			}
