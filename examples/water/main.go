@@ -38,8 +38,8 @@ func shore() *scene.Scene {
 	for i := range 10 {
 		step := float32(i)
 		world.Add(scene.Node{Mesh: post, Transform: mgl32.Translate3D(1.9+1.4*float32(i%2), -1.1, 1-2.2*float32(i/2))})
-		size, z := 0.15+0.06*float32(i*7%6), 0.5-0.7*step
-		world.Add(scene.Node{Mesh: stone, Transform: mgl32.Translate3D(0.9*float32(i*3%5)-3, 0.17*z-0.05, z).Mul4(mgl32.Scale3D(1.4*size, size, size))})
+		size, z := 0.2+0.06*float32(i*7%6), 0.5-0.7*step
+		world.Add(scene.Node{Mesh: stone, Transform: mgl32.Translate3D(0.9*float32(i*3%5)-3, 0.17*z-0.25+0.6*size, z).Mul4(mgl32.Scale3D(1.4*size, size, size))})
 	}
 	return world
 }

@@ -53,7 +53,7 @@ func TestTheGPUPlaysFiveThousandPiecesWithinAMillimetre(t *testing.T) {
 		p.Keep()
 		p.Record(func(c *graph.Context) {
 			to := back.Of(v.Counts.Frame).Buffer
-			c.CopyPart(to, 0, c.Buffer(m.Positions), bytes(int(v.Scene.Deformation.Jobs[0].Target)), bytes(len(positions)))
+			c.CopyPart(to, 0, c.Buffer(m.Positions), 4*int(v.Scene.Deformation.Jobs[0].Positions), bytes(len(positions)))
 			c.ReadBack(to, nil, 0)
 		})
 	})
