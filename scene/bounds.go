@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
@@ -45,11 +46,26 @@ func (b Box) Transformed(m mgl32.Mat4) Box {
 
 // Bounds returns the box around the primitive's vertices.
 func (p *Primitive) Bounds() Box {
-	b := vecmath.EmptyAABB
-	for _, position := range p.Positions {
-		b.AddPoint(position)
-	}
+	b := boxAround(p.Positions)
 	return Box(b.OrZero())
+}
+
+// boxAround shares a long list among the cores.
+func boxAround(positions []mgl32.Vec3) vecmath.AABB {
+	const grain = 1 << 17
+	b := vecmath.EmptyAABB
+	if len(positions) <= grain {
+		for _, position := range positions {
+			b.AddPoint(position)
+		}
+		return b
+	}
+	parts := make([]vecmath.AABB, (len(positions)+grain-1)/grain)
+	parallel.For(len(positions), grain, func(first, end int) { parts[first/grain] = boxAround(positions[first:end]) })
+	for i := range parts {
+		b.Add(&parts[i])
+	}
+	return b
 }
 
 // MeshToWorld returns the transform that places a node's mesh. It is the node's own,

@@ -11,11 +11,14 @@ float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 // Normalises a vector that may be zero.
 vec3 direction(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 
-vec3 decodeOctahedral(vec2 e) {
+// The point of the octahedron, which is not of unit length.
+vec3 unfoldOctahedral(vec2 e) {
     vec3 n = vec3(e, 1.0 - abs(e.x) - abs(e.y));
     n.xy -= max(-n.z, 0.0) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(n.xy, vec2(0.0)));
-    return normalize(n);
+    return n;
 }
+
+vec3 decodeOctahedral(vec2 e) { return normalize(unfoldOctahedral(e)); }
 
 vec2 encodeOctahedral(vec3 n) {
     n /= abs(n.x) + abs(n.y) + abs(n.z);

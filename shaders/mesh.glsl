@@ -17,6 +17,10 @@ vec4 fetchPosition(uint submesh, uint vertex) { return vec4(unpackPosition(subme
 
 Attributes fetchAttributes(uint submesh, uint vertex) { return unpackAttributes(submeshes.at[submesh].vertices, vertex); }
 
+// Few meshes have these, and each is read behind a branch. A shader that takes them only if this
+// holds leaves the reads of a triangle's other attributes free to overlap.
+bool hasColorOrSecondUV(uint submesh) { return (submeshes.at[submesh].vertices.format & (VERTEX_COLOR | VERTEX_SECOND_UV)) != 0u; }
+
 float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz)); }
 
 // The mean length of a mesh's unit, by which a volume's thickness scales.
@@ -36,8 +40,8 @@ Vertex fetchVertex(mat3x4 toWorld, uint submesh, uint vertex) {
     mat3 m = transpose(mat3(toWorld));
     Attributes a = fetchAttributes(submesh, vertex);
     return Vertex(
-        a.uv, a.color, fetchPosition(submesh, vertex) * toWorld, direction(normalMatrix(m) * unpackDirection(a.normal)),
-        vec4(direction(m * unpackDirection(a.tangent)), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
+        a.uv, a.color, fetchPosition(submesh, vertex) * toWorld, direction(normalMatrix(m) * unfoldOctahedral(unpackSnorm2x16(a.normal))),
+        vec4(direction(m * unfoldOctahedral(unpackSnorm2x16(a.tangent))), ((a.tangent & 1u) != 0u) != (determinant(m) < 0.0) ? -1.0 : 1.0));
 }
 
 #endif

@@ -11,11 +11,18 @@ struct AlphaPlanes {
 } alpha;
 
 void setUpAlpha() {
-    mat3x4 values;
+    mat3x4 uvs, values;
+    vec3 alphas = vec3(1.0);
+    for (int i = 0; i < 3; i++) uvs[i] = vec4(fetchAttributes(submesh, vertices[i]).uv.xy, 0.0, 0.0);
+    if (hasColorOrSecondUV(submesh)) {
+        for (int i = 0; i < 3; i++) {
+            Attributes a = fetchAttributes(submesh, vertices[i]);
+            uvs[i].zw = a.uv.zw, alphas[i] = a.color.a;
+        }
+    }
     for (int i = 0; i < 3; i++) {
-        Attributes a = fetchAttributes(submesh, vertices[i]);
-        vec2 uv = mapCoordinates(material, MAP_BASE_COLOR, Coordinates(a.uv, vec4(0.0), vec4(0.0)))[0];
-        values[i] = vec4(uv, materials.at[material].baseColor.a * a.color.a, 1.0);
+        vec2 uv = mapCoordinates(material, MAP_BASE_COLOR, Coordinates(uvs[i], vec4(0.0), vec4(0.0)))[0];
+        values[i] = vec4(uv, materials.at[material].baseColor.a * alphas[i], 1.0);
     }
     alpha.point = (clamp(corners[0].xy / max(corners[0].w, 1e-30), -1.0, 1.0) + 1.0) * 0.5 * vec2(size);
     mat3 areas = areasAround(corners, alpha.point, size);

@@ -112,11 +112,12 @@ vec3 glassTint(Hit hit, vec3 color) {
 vec3 passesSurface(Ray ray, Hit hit, bool tints) {
     uint m = materialAt(hit);
     uvec3 vertices = verticesAt(hit);
-    vec4 uv = vec4(0.0), color = vec4(0.0);
-    for (int i = 0; i < 3; i++) {
-        Attributes a = fetchAttributes(hit.submesh, vertices[i]);
-        float weight = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights)[i];
-        uv += a.uv * weight, color += a.color * weight;
+    vec3 weights = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights);
+    vec4 uv = vec4(0.0), color = vec4(1.0);
+    for (int i = 0; i < 3; i++) uv.xy += fetchAttributes(hit.submesh, vertices[i]).uv.xy * weights[i];
+    if (hasColorOrSecondUV(hit.submesh)) {
+        Attributes a = fetchAttributes(hit.submesh, vertices.x), b = fetchAttributes(hit.submesh, vertices.y), c = fetchAttributes(hit.submesh, vertices.z);
+        uv.zw = mat3x2(a.uv.zw, b.uv.zw, c.uv.zw) * weights, color = mat3x4(a.color, b.color, c.color) * weights;
     }
     Coordinates at = Coordinates(uv, vec4(0.0), vec4(0.0));
     color *= materials.at[m].baseColor * vec4(tintOf(hit.instance), 1.0) * readMap(m, MAP_BASE_COLOR, at);

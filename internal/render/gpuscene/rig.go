@@ -52,8 +52,8 @@ func packRig(p *scene.Primitive) (r rig, data []uint32) {
 			data = append(data, math.Float32bits(x))
 		}
 	}
-	for v, position := range p.Positions {
-		pulled := false
+	for v := 0; r.sets > 0 && v < len(p.Positions); v++ {
+		position, pulled := p.Positions[v], false
 		for _, set := range p.Influences {
 			joints := set[v].Joints
 			data = append(data, uint32(joints[0])|uint32(joints[1])<<16, uint32(joints[2])|uint32(joints[3])<<16)
@@ -65,7 +65,7 @@ func packRig(p *scene.Primitive) (r rig, data []uint32) {
 				}
 			}
 		}
-		if !pulled && r.sets > 0 {
+		if !pulled {
 			r.attach(0, position)
 		}
 	}

@@ -37,17 +37,35 @@ func orderVertices(s *shape, rigged bool) vertexOrder {
 	if snapped == nil && used == nil {
 		return o
 	}
-	o.order, o.places = make([]uint32, 0, min(o.count, len(s.hierarchy.Indices))), make([]uint32, o.count)
-	for _, onGrid := range [...]bool{false, true} {
-		o.exact = len(o.order)
-		for v := range o.places {
-			if valueOr(snapped, v, false) == onGrid && valueOr(used, v, true) {
-				o.places[v], o.order = uint32(len(o.order)), append(o.order, uint32(v))
+	o.partition(snapped, used)
+	return o
+}
+
+// partition numbers the vertices that are used, with those that are snapped last. Either list may be nil.
+func (o *vertexOrder) partition(snapped, used []bool) {
+	o.places = make([]uint32, o.count)
+	starts := make([][2]uint32, (o.count+vertexGrain-1)/vertexGrain) // Of each core's two kinds.
+	each := func(number func(v int, next *uint32)) {
+		parallel.For(len(o.places), vertexGrain, func(first, end int) {
+			next := starts[first/vertexGrain]
+			for v := first; v < end; v++ {
+				if valueOr(used, v, true) {
+					number(v, &next[flagIf(valueOr(snapped, v, false), 1)])
+				}
 			}
+			starts[first/vertexGrain] = next
+		})
+	}
+	each(func(_ int, next *uint32) { *next++ })
+	o.count = 0
+	for kind := range 2 {
+		o.exact = o.count
+		for i := range starts {
+			starts[i][kind], o.count = uint32(o.count), o.count+int(starts[i][kind])
 		}
 	}
-	o.count = len(o.order)
-	return o
+	o.order = make([]uint32, o.count)
+	each(func(v int, next *uint32) { o.places[v], o.order[*next], *next = *next, uint32(v), *next+1 })
 }
 
 func indexBytes(vertices int) int {
