@@ -40,7 +40,7 @@ type overlay struct {
 	hudBounds, bounds image.Rectangle // The latter holds all but the lines.
 }
 
-func (o *overlay) Close(*gpu.Device) { o.textures.close() }
+func (o *overlay) Close(*gpu.Device) { o.textures.keepOnly(nil) }
 
 // SwapLines takes the debug lines, and leaves the last in their place.
 func SwapLines(c *frame.Context, lines *[]Line) {
@@ -56,10 +56,7 @@ func Swap(c *frame.Context, list *List) error {
 		o.List, *list = *list, o.List
 	}
 	clear(list.Draws)
-	for _, d := range o.Draws {
-		o.textures.keep(d.Texture)
-	}
-	o.textures.sweep()
+	o.textures.keepOnly(o.Draws)
 	return cmp.Or(err, c.Device.Send())
 }
 
@@ -94,7 +91,7 @@ type hostTexture struct {
 	kept bool
 }
 
-// acquire holds an image until a sweep finds it not kept. Nil needs no holding.
+// acquire holds an image until keepOnly finds no run that has it. Nil needs no holding.
 func (t *hostTextures) acquire(scene *gpuscene.Scene, m *image.NRGBA) error {
 	if m == nil || t.held[m] != nil {
 		return nil
@@ -110,14 +107,13 @@ func (t *hostTextures) acquire(scene *gpuscene.Scene, m *image.NRGBA) error {
 	return nil
 }
 
-func (t *hostTextures) keep(m *image.NRGBA) {
-	if held := t.held[m]; held != nil {
-		held.kept = true
+// keepOnly lets go of the images that none of some runs has.
+func (t *hostTextures) keepOnly(runs []Run) {
+	for _, r := range runs {
+		if held := t.held[r.Texture]; held != nil {
+			held.kept = true
+		}
 	}
-}
-
-// sweep lets go of the images that were not kept since the last sweep.
-func (t *hostTextures) sweep() {
 	for m, held := range t.held {
 		if !held.kept {
 			held.Release()
@@ -133,10 +129,4 @@ func (t *hostTextures) binding(c *frame.Context, m *image.NRGBA) gpu.Binding {
 		return c.White()
 	}
 	return t.held[m].Binding()
-}
-
-func (t *hostTextures) close() {
-	for _, held := range t.held {
-		held.Release()
-	}
 }
