@@ -86,6 +86,13 @@ func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 	return g.addPass(Pass{name: name, queue: queue})
 }
 
+// CopyOut declares a transfer from a buffer to something outside the graph. It runs even though no output needs it.
+func (g *Graph) CopyOut(name string, from Buffer) *Pass {
+	p := g.addPass(Pass{name: name, queue: Main, kept: true})
+	p.Consume(gpu.CopySource, from)
+	return p
+}
+
 // Record sets the function that records the pass's commands in each frame. It finds the
 // bindings set and, in a compute pass, the shader in use. It must not write what another pass's function reads.
 func (p *Pass) Record(record func(*Context)) { p.record = record }
@@ -124,9 +131,6 @@ func (p *Pass) At(binding int) *Pass {
 	p.next = binding
 	return p
 }
-
-// Keep makes the pass run even though no output needs it, since its result leaves the graph some other way.
-func (p *Pass) Keep() { p.kept = true }
 
 // Long says that the pass may have many commands to record. Other passes may then be recorded at the same time.
 func (p *Pass) Long() { p.long = true }

@@ -47,10 +47,7 @@ func Add(b *frame.Builder, m frame.Meshes, rays frame.Rays, around frame.Environ
 		return gatherPush{uint32(len(job.Points)), uint32(job.First), uint32(job.End), uint32(job.Paths), job.Seed}
 	}}).Record(func(c *graph.Context) { c.Dispatch(len(job.Points)*lightmap.PathSets, 1) })
 
-	p := b.Graph.Transfer("bake-result", graph.Main)
-	p.Consume(gpu.CopySource, sets)
-	p.Keep()
-	p.When(func() bool { return job.End == job.Paths }).Record(func(c *graph.Context) {
+	b.Graph.CopyOut("bake-result", sets).When(func() bool { return job.End == job.Paths }).Record(func(c *graph.Context) {
 		c.ReadBack(job.result, c.Buffer(sets), gpu.SizeOf[Sets](len(job.Points)))
 	})
 }

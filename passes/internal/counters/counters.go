@@ -35,10 +35,7 @@ func Add(b *frame.Builder, seen frame.Visibility) {
 		}
 		own.Begin(v.Context, "the counters' copy", v.Scene.CounterBytes(), question{v.Scene.Tick, v.Scene.NodeSlots()})
 	})
-	p := b.Graph.Transfer("counters", graph.Main)
-	p.Consume(gpu.CopySource, seen.Counters)
-	p.Keep()
-	p.Record(func(c *graph.Context) {
+	b.Graph.CopyOut("counters", seen.Counters).Record(func(c *graph.Context) {
 		c.ReadBack(own.Of(v.Counts.Frame).Buffer, c.Buffer(seen.Counters), v.Scene.CounterBytes())
 	})
 }

@@ -43,10 +43,7 @@ func Pick(b *frame.Builder, m frame.Meshes, seen frame.Visibility, s frame.Surfa
 	})
 	p.When(func() bool { return asked() && v.Has(spirv.FeatureLayers) }).Record(func(c *graph.Context) { c.Dispatch(len(own.points), 1) })
 
-	p = b.Graph.Transfer("picks", graph.Main)
-	p.Consume(gpu.CopySource, points)
-	p.Keep()
-	p.When(asked).Record(func(c *graph.Context) {
+	b.Graph.CopyOut("picks", points).When(asked).Record(func(c *graph.Context) {
 		c.ReadBack(own.Of(v.Counts.Frame).Buffer, c.Buffer(points), gpu.SizeOf[spirv.PickedPoint](len(own.points)))
 	})
 }

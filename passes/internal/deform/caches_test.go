@@ -48,10 +48,7 @@ func TestTheGPUPlaysFiveThousandPiecesWithinAMillimetre(t *testing.T) {
 	f := rendertest.NewFrame(t, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 1, Height: 1}}, func(b *frame.Builder) {
 		v, m, bytes := b.View, Add(b), gpu.SizeOf[mgl32.Vec3]
 		b.OnUpdate(func() { back.Begin(v.Context, "positions", bytes(len(positions)), struct{}{}) })
-		p := b.Graph.Transfer("read", graph.Main)
-		p.Consume(gpu.CopySource, m.Positions)
-		p.Keep()
-		p.Record(func(c *graph.Context) {
+		b.Graph.CopyOut("read", m.Positions).Record(func(c *graph.Context) {
 			to := back.Of(v.Counts.Frame).Buffer
 			c.CopyPart(to, 0, c.Buffer(m.Positions), 4*int(v.Scene.Deformation.Jobs[0].Positions), bytes(len(positions)))
 			c.ReadBack(to, nil, 0)

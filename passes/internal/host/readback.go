@@ -3,7 +3,6 @@ package host
 import (
 	"slices"
 
-	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/hostpass"
@@ -30,10 +29,7 @@ func (h *Passes) readBack(pass int) {
 		}
 		buffer, offset := h.resources[b.Resource].buffer, h.receivedBytes
 		h.received, h.receivedBytes = append(h.received, b.Received), offset+len(b.Received)
-		p := h.Graph.Transfer("read back "+b.Name, graph.Main)
-		p.Consume(gpu.CopySource, buffer)
-		p.Keep()
-		p.Record(func(c *graph.Context) {
+		h.Graph.CopyOut("read back "+b.Name, buffer).Record(func(c *graph.Context) {
 			c.ReadBackAt(own.Of(v.Counts.Frame).Buffer, offset, c.Buffer(buffer), len(b.Received))
 		})
 	}
