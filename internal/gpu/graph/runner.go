@@ -212,20 +212,6 @@ func (r *Runner) clearPersistent() error {
 	return cmp.Or(err, r.device.Flush())
 }
 
-// Read waits for the device and returns the texels of an output: the first level that the handle
-// selects, one layer after another.
-func (r *Runner) Read(m Image) (texels []byte, err error) {
-	part := r.placements[m.index()].resolve(m.part)
-	for layer := range part.Layers {
-		some, err := r.device.Read(r.Result(m.Layer(part.Layer + layer)))
-		if err != nil || part.Layers == 1 {
-			return some, err
-		}
-		texels = append(texels, some...)
-	}
-	return texels, nil
-}
-
 // Result returns the image that holds the latest frame's output, and the layout that the frame left it
 // in. Since each subresource has its own layout, that is only the first that the handle selects.
 func (r *Runner) Result(m Image) (*gpu.Image, gpu.Layout) {

@@ -16,3 +16,17 @@ func (p *Pass) CreateBuffer(name string, bytes int) Buffer {
 func (p *Pass) ModifyBuffer(b Buffer) Buffer {
 	return Buffer{p.bind(gpu.StorageBuffer, b.handle, gpu.StorageRead|gpu.StorageWrite, false)}
 }
+
+// Read waits for the device and returns the texels of an output: the first level that the handle
+// selects, one layer after another.
+func (r *Runner) Read(m Image) (texels []byte, err error) {
+	part := r.placements[m.index()].resolve(m.part)
+	for layer := range part.Layers {
+		some, err := r.device.Read(r.Result(m.Layer(part.Layer + layer)))
+		if err != nil || part.Layers == 1 {
+			return some, err
+		}
+		texels = append(texels, some...)
+	}
+	return texels, nil
+}

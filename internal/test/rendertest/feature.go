@@ -77,7 +77,7 @@ func (f *Feature) Draw(shot Shot) Image {
 	if f.result == (graph.Image{}) {
 		return Image{}
 	}
-	texels, err := f.frame.Plan.Runner.Read(f.result)
+	texels, err := f.frame.Device.Read(f.frame.Plan.Runner.Result(f.result))
 	Check(f.frame.t, err)
 	fullWidth, _ := f.frame.Plan.Shape.SceneSize(0)
 	m := Image{Width: f.size.WidthAt(float64(f.frame.SceneWidth) / float64(fullWidth)), Height: f.size.Height}

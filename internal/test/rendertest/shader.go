@@ -50,7 +50,7 @@ func (probe Probe) Run(t *testing.T, data []byte, outputs ...graph.Target) (stor
 	defer runner.Close()
 	Check(t, runner.Run(1, false))
 	for _, m := range images {
-		texels, err := runner.Read(m)
+		texels, err := device.Read(runner.Result(m))
 		Check(t, err)
 		stored = append(stored, texels)
 	}
