@@ -57,10 +57,13 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 	})
 }
 
-// redraw returns the record of a pass that draws again what culling has left of some batches.
-func redraw(b *frame.Builder, pipeline *gpu.Pipeline, stages []meshdraw.Lists, wanted func(*gpuscene.Batch) bool) func(*graph.Context) {
+// redraw has a pass draw again what culling has left of some batches.
+func redraw(b *frame.Builder, p *graph.Pass, pipeline *gpu.Pipeline, stages []meshdraw.Lists, wanted func(*gpuscene.Batch) bool) {
+	for i := range stages {
+		stages[i].Consume(p)
+	}
 	v := b.View
-	return func(c *graph.Context) {
+	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
 		c.Use(b.Variant(pipeline, nil))
 		for i := range stages {
@@ -72,5 +75,5 @@ func redraw(b *frame.Builder, pipeline *gpu.Pipeline, stages []meshdraw.Lists, w
 			}
 		}
 		c.EndRaster()
-	}
+	})
 }

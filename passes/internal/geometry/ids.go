@@ -46,11 +46,8 @@ func drawIDs(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...mesh
 	v, desc := b.View, gpu.PipelineDesc{Name: "object-id", DepthEqual: true, Targets: gpu.Targets{Depth: frame.SurfaceFormats.Depth}}
 	desc.Colors[0] = gpu.RG32F
 	p := b.Raster("object-id", meshdraw.MeshVert{Meshes: m}, idsFrag{Meshes: m})
-	for i := range stages {
-		stages[i].Consume(p)
-	}
 	s.ObjectID, s.Depth = p.Draw(s.ObjectID, gpu.Clear), p.Draw(s.Depth, gpu.Keep)
-	p.When(drawsIDs(v)).Record(redraw(b, b.Pipeline(desc, meshdraw.MeshVert{}, idsFrag{}), stages, func(batch *gpuscene.Batch) bool { return batch.Deferred() }))
+	redraw(b, p.When(drawsIDs(v)), b.Pipeline(desc, meshdraw.MeshVert{}, idsFrag{}), stages, func(batch *gpuscene.Batch) bool { return batch.Deferred() })
 }
 
 // resolveIDs reads them from the visibility buffer.

@@ -30,14 +30,11 @@ func someWriteLobes(v *frame.View) func() bool {
 func drawLobes(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...meshdraw.Lists) {
 	v, desc := b.View, gpu.PipelineDesc{Name: "lobes", DepthEqual: true, Targets: gpu.Targets{Depth: frame.SurfaceFormats.Depth}}
 	p := b.Raster("lobes", meshdraw.MeshVert{Meshes: m}, lobesFrag{Meshes: m})
-	for i := range stages {
-		stages[i].Consume(p)
-	}
 	for layer := range spirv.LobeLayers {
 		s.G, desc.Colors[layer] = p.Draw(s.G.Layer(layer), gpu.Discard).Whole(), gpu.RG32UI
 	}
 	s.Depth = p.Draw(s.Depth, gpu.Keep)
-	p.When(someWriteLobes(v)).Record(redraw(b, b.Pipeline(desc, meshdraw.MeshVert{}, lobesFrag{}), stages, writesLobes))
+	redraw(b, p.When(someWriteLobes(v)), b.Pipeline(desc, meshdraw.MeshVert{}, lobesFrag{}), stages, writesLobes)
 }
 
 // resolveLobes does the same from the visibility buffer.
