@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -37,7 +38,7 @@ const (
 	least = 1e-6
 )
 
-var materialFields = map[string]*field{
+var materialFields = withMapTransforms(map[string]*field{
 	"BaseColor":            factor(4, endless, func(m *Material) []float32 { return m.BaseColor[:] }),
 	"SpecularColor":        factor(3, endless, func(m *Material) []float32 { return m.SpecularColor[:] }),
 	"AttenuationColor":     factor(3, 1, func(m *Material) []float32 { return m.AttenuationColor[:] }),
@@ -67,27 +68,16 @@ var materialFields = map[string]*field{
 	"DiffuseTransmission":      scalar(0, 1, func(m *Material) *float32 { return &m.DiffuseTransmission }),
 	"DiffuseTransmissionColor": factor(3, 1, func(m *Material) []float32 { return m.DiffuseTransmissionColor[:] }),
 	"Dispersion":               scalar(0, endless, func(m *Material) *float32 { return &m.Dispersion }),
+})
 
-	"BaseColorMap.Transform":          mapTransform(func(m *Material) *Map { return &m.BaseColorMap }),
-	"MetallicRoughnessMap.Transform":  mapTransform(func(m *Material) *Map { return &m.MetallicRoughnessMap }),
-	"NormalMap.Transform":             mapTransform(func(m *Material) *Map { return &m.NormalMap }),
-	"OcclusionMap.Transform":          mapTransform(func(m *Material) *Map { return &m.OcclusionMap }),
-	"EmissiveMap.Transform":           mapTransform(func(m *Material) *Map { return &m.EmissiveMap }),
-	"SpecularMap.Transform":           mapTransform(func(m *Material) *Map { return &m.SpecularMap }),
-	"SpecularColorMap.Transform":      mapTransform(func(m *Material) *Map { return &m.SpecularColorMap }),
-	"ClearCoatMap.Transform":          mapTransform(func(m *Material) *Map { return &m.ClearCoatMap }),
-	"ClearCoatRoughnessMap.Transform": mapTransform(func(m *Material) *Map { return &m.ClearCoatRoughnessMap }),
-	"ClearCoatNormalMap.Transform":    mapTransform(func(m *Material) *Map { return &m.ClearCoatNormalMap }),
-	"TransmissionMap.Transform":       mapTransform(func(m *Material) *Map { return &m.TransmissionMap }),
-	"ThicknessMap.Transform":          mapTransform(func(m *Material) *Map { return &m.ThicknessMap }),
-
-	"SheenColorMap.Transform":               mapTransform(func(m *Material) *Map { return &m.SheenColorMap }),
-	"SheenRoughnessMap.Transform":           mapTransform(func(m *Material) *Map { return &m.SheenRoughnessMap }),
-	"AnisotropyMap.Transform":               mapTransform(func(m *Material) *Map { return &m.AnisotropyMap }),
-	"IridescenceMap.Transform":              mapTransform(func(m *Material) *Map { return &m.IridescenceMap }),
-	"IridescenceThicknessMap.Transform":     mapTransform(func(m *Material) *Map { return &m.IridescenceThicknessMap }),
-	"DiffuseTransmissionMap.Transform":      mapTransform(func(m *Material) *Map { return &m.DiffuseTransmissionMap }),
-	"DiffuseTransmissionColorMap.Transform": mapTransform(func(m *Material) *Map { return &m.DiffuseTransmissionColorMap }),
+// withMapTransforms adds a field such as "NormalMap.Transform" for each of a material's maps.
+func withMapTransforms(fields map[string]*field) map[string]*field {
+	for f := range reflect.TypeFor[Material]().Fields() {
+		if f.Type == reflect.TypeFor[Map]() {
+			fields[f.Name+".Transform"] = mapTransform(f.Index)
+		}
+	}
+	return fields
 }
 
 var nodeFields = map[string]*field{
@@ -124,11 +114,12 @@ func setEmissive(m *Material, values []float32) {
 }
 
 // mapTransform takes an offset, a rotation in degrees and a scale, as KHR_texture_transform combines them.
-func mapTransform(of func(*Material) *Map) *field {
+func mapTransform(index []int) *field {
 	return &field{width: 5, setMaterial: func(m *Material, values []float32) {
 		sin64, cos64 := math.Sincos(float64(values[2]) * math.Pi / 180)
 		sin, cos, u, v := float32(sin64), float32(cos64), values[3], values[4]
-		of(m).Transform = mgl32.Mat3{cos * u, -sin * u, 0, sin * v, cos * v, 0, values[0], values[1], 1}
+		to := reflect.ValueOf(m).Elem().FieldByIndex(index).Addr().Interface().(*Map)
+		to.Transform = mgl32.Mat3{cos * u, -sin * u, 0, sin * v, cos * v, 0, values[0], values[1], 1}
 	}}
 }
 
