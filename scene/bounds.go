@@ -30,12 +30,10 @@ func (b Box) Union(other Box) Box {
 	if other.Empty() {
 		return b
 	}
-	return b.including(other.Min).including(other.Max)
-}
-
-func (b Box) including(p mgl32.Vec3) Box {
-	(*vecmath.AABB)(&b).AddPoint(p)
-	return b
+	both := vecmath.AABB(b)
+	both.AddPoint(other.Min)
+	both.AddPoint(other.Max)
+	return Box(both)
 }
 
 // Transformed returns the box around b as m moves it, or an empty one if that is not finite.
@@ -96,20 +94,16 @@ func (s *Scene) BoundsOf(root NodeID) Box { return s.BoundsFrom(root, mgl64.Vec3
 
 // BoundsFrom is [Scene.BoundsOf] with positions measured from a point of the world.
 func (s *Scene) BoundsFrom(root NodeID, origin mgl64.Vec3) Box {
-	if !s.hasOrIsRoot(root) || s.slots == nil {
-		return Box{}
-	}
-	known := map[*Mesh]Box{}
-	all := s.meshBounds(root.index, origin, known)
-	for i := s.after(root.index, root.index); i != 0; i = s.after(i, root.index) {
-		all = all.Union(s.meshBounds(i, origin, known))
+	all, known := Box{}, map[*Mesh]Box{}
+	for id := range s.Meshes(root) {
+		all = all.Union(s.meshBounds(id.index, origin, known))
 	}
 	return all
 }
 
 func (s *Scene) meshBounds(i int32, origin mgl64.Vec3, known map[*Mesh]Box) Box {
 	n := &s.content(i).Node
-	if n.Mesh == nil || s.slots[i].hidden {
+	if s.slots[i].hidden {
 		return Box{}
 	}
 	if n.deformed() {

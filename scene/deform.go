@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // morphWeights returns the weights in force.
@@ -29,8 +31,8 @@ func (s *Scene) posedBounds(id NodeID, n *Node, origin mgl64.Vec3) Box {
 			joints = append(joints, s.WorldFrom(n.Skin.Joints[i], origin).Mul4(n.Skin.InverseBind[i]))
 		}
 	}
-	var b Box
-	rigid, seconds, first := s.MeshToWorldFrom(id, origin), s.CacheTime(id), true
+	b := vecmath.EmptyAABB
+	rigid, seconds := s.MeshToWorldFrom(id, origin), s.CacheTime(id)
 	for i := range n.Mesh.Primitives {
 		p := &n.Mesh.Primitives[i]
 		for vertex := range p.Positions {
@@ -39,13 +41,10 @@ func (s *Scene) posedBounds(id NodeID, n *Node, origin mgl64.Vec3) Box {
 			if world.W() == 0 { // No joint pulls on it.
 				world = rigid.Mul4x1(position)
 			}
-			if first {
-				b, first = Box{world.Vec3(), world.Vec3()}, false
-			}
-			b = b.including(world.Vec3())
+			b.AddPoint(world.Vec3())
 		}
 	}
-	return b
+	return Box(b.OrZero())
 }
 
 func (p *Primitive) morphed(vertex int, seconds float64, weights []float32) mgl32.Vec3 {
