@@ -8,10 +8,21 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
-// emitter is an effect that plays at a node.
-type emitter struct {
-	node   NodeID
-	player *fx.Player
+// attached is an effect's player or a fluid, which lasts as long as its node.
+type attached[T any] struct {
+	node  NodeID
+	value T
+}
+
+// living yields those whose node is still in the scene.
+func living[T any](s *Scene, list *[]attached[T]) iter.Seq2[NodeID, T] {
+	return func(yield func(NodeID, T) bool) {
+		for _, a := range *list {
+			if s.hasOrIsRoot(a.node) && !yield(a.node, a.value) {
+				return
+			}
+		}
+	}
 }
 
 // AddEffect starts a particle effect at a node, or with the zero NodeID at the origin. It runs by
@@ -30,25 +41,17 @@ func (s *Scene) AddEffect(at NodeID, e *fx.Effect) (*fx.Player, error) {
 	if _, notice := player.Compiled(); notice != "" && !slices.Contains(s.Warnings, notice) {
 		s.Warnings = append(s.Warnings, notice)
 	}
-	s.emitters, s.effectsAdded = append(s.emitters, emitter{at, player}), s.effectsAdded+1
+	s.emitters, s.effectsAdded = append(s.emitters, attached[*fx.Player]{at, player}), s.effectsAdded+1
 	return player, nil
 }
 
 // Effects yields each effect's node and player, in the order that they were added.
-func (s *Scene) Effects() iter.Seq2[NodeID, *fx.Player] {
-	return func(yield func(NodeID, *fx.Player) bool) {
-		for _, e := range s.emitters {
-			if s.hasOrIsRoot(e.node) && !yield(e.node, e.player) {
-				return
-			}
-		}
-	}
-}
+func (s *Scene) Effects() iter.Seq2[NodeID, *fx.Player] { return living(s, &s.emitters) }
 
 func (s *Scene) runEffects() {
-	s.emitters = slices.DeleteFunc(s.emitters, func(e emitter) bool { return !s.hasOrIsRoot(e.node) })
+	s.emitters = slices.DeleteFunc(s.emitters, func(e attached[*fx.Player]) bool { return !s.hasOrIsRoot(e.node) })
 	for _, e := range s.emitters {
 		origin := vecmath.OriginNear(s.Position(e.node))
-		e.player.RunFrom(origin, s.seconds, s.WorldFrom(e.node, origin), s.Wind)
+		e.value.RunFrom(origin, s.seconds, s.WorldFrom(e.node, origin), s.Wind)
 	}
 }

@@ -10,11 +10,6 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
-type placedFluid struct {
-	node  NodeID
-	fluid *fluid.Fluid
-}
-
 // AddFluid stands a fluid in a node's XY plane, with its lower left corner at the node, or with
 // the zero NodeID at the origin. It runs by the scene's clock, moves and is hidden with the node,
 // and ends when that is removed. [Scene.Insert] does not copy fluids.
@@ -27,25 +22,17 @@ func (s *Scene) AddFluid(at NodeID, o fluid.Options) (*fluid.Fluid, error) {
 		return nil, err
 	}
 	f.RunTo(s.seconds)
-	s.fluids = append(s.fluids, placedFluid{at, f})
+	s.fluids = append(s.fluids, attached[*fluid.Fluid]{at, f})
 	return f, nil
 }
 
 // Fluids yields each fluid and its node, in the order that they were added.
-func (s *Scene) Fluids() iter.Seq2[NodeID, *fluid.Fluid] {
-	return func(yield func(NodeID, *fluid.Fluid) bool) {
-		for _, p := range s.fluids {
-			if s.hasOrIsRoot(p.node) && !yield(p.node, p.fluid) {
-				return
-			}
-		}
-	}
-}
+func (s *Scene) Fluids() iter.Seq2[NodeID, *fluid.Fluid] { return living(s, &s.fluids) }
 
 func (s *Scene) runFluids() {
-	s.fluids = slices.DeleteFunc(s.fluids, func(p placedFluid) bool { return !s.hasOrIsRoot(p.node) })
+	s.fluids = slices.DeleteFunc(s.fluids, func(p attached[*fluid.Fluid]) bool { return !s.hasOrIsRoot(p.node) })
 	for _, p := range s.fluids {
-		p.fluid.RunTo(s.seconds)
+		p.value.RunTo(s.seconds)
 	}
 }
 

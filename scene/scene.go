@@ -17,6 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/fx/fluid"
 	"github.com/keel/keel/hdr"
 )
 
@@ -65,9 +66,9 @@ type Scene struct {
 	// adjustments has those of AdjustPose, by slot.
 	adjustments map[int32]mgl32.Mat4
 
-	emitters     []emitter
+	emitters     []attached[*fx.Player]
 	effectsAdded uint32
-	fluids       []placedFluid
+	fluids       []attached[*fluid.Fluid]
 	bakes        []insertedBake
 }
 
