@@ -90,7 +90,7 @@ func mode6(b *block, alpha int) (w bits, squares int) {
 	w.putEnds(&l, 0, 4, 7)
 	w.put(l.ends[0][0]&1, 1)
 	w.put(l.ends[1][0]&1, 1)
-	w.putIndices(&l, 4)
+	w.putSteps(&l.indices, 4, &undivided, [3]uint8{})
 	return w, l.squares
 }
 
@@ -113,8 +113,8 @@ func mode5(b block, rotation int) (w bits, squares int) {
 	w.put(rotation, 2)
 	w.putEnds(&three, 0, 3, 7)
 	w.putEnds(&one, 3, 4, 8)
-	w.putIndices(&three, 2)
-	w.putIndices(&one, 2)
+	w.putSteps(&three.indices, 2, &undivided, [3]uint8{})
+	w.putSteps(&one.indices, 2, &undivided, [3]uint8{})
 	return w, three.squares + one.squares
 }
 
@@ -140,12 +140,5 @@ func (w *bits) putEnds(l *line, first, end, count int) {
 	for c := first; c < end; c++ {
 		w.put(l.ends[0][c]>>(8-count), count)
 		w.put(l.ends[1][c]>>(8-count), count)
-	}
-}
-
-func (w *bits) putIndices(l *line, count int) {
-	w.put(l.indices[0], count-1)
-	for _, index := range l.indices[1:] {
-		w.put(index, count)
 	}
 }

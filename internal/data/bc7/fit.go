@@ -10,7 +10,7 @@ var (
 // line is some channels of a block, as steps between two ends.
 type line struct {
 	ends    [2][4]int
-	indices [16]int
+	indices [16]uint8
 	squares int // Of the errors.
 }
 
@@ -28,7 +28,7 @@ func fit(b *block, first, end int, weights []int, quantize func([4]float32) [4]i
 			break
 		}
 	}
-	if last := len(weights) - 1; best.indices[0] > last/2 {
+	if last := uint8(len(weights) - 1); best.indices[0] > last/2 {
 		best.ends[0], best.ends[1] = best.ends[1], best.ends[0]
 		for t, index := range best.indices {
 			best.indices[t] = last - index
@@ -95,7 +95,7 @@ func (l *line) index(b *block, first, end int, weights []int) {
 				sum += miss * miss
 			}
 			if sum < least {
-				l.indices[t], least = index, sum
+				l.indices[t], least = uint8(index), sum
 			}
 		}
 		l.squares += least
