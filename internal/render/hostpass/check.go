@@ -91,9 +91,7 @@ func (s *Set) checkBinding(p *Pass, i int, earlier []Pass) error {
 }
 
 func anyWrites(passes []Pass, r *Resource) bool {
-	return slices.ContainsFunc(passes, func(p Pass) bool {
-		return slices.ContainsFunc(p.Bindings, func(b Binding) bool { return b.Resource == r && b.Access.Writes() })
-	})
+	return AnyBinding(passes, func(b Binding) bool { return b.Resource == r && b.Access.Writes() })
 }
 
 func (t Target) check(at Point, access Access) error {

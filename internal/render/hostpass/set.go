@@ -32,7 +32,11 @@ type picture struct {
 func New(device *gpu.Device, scene *gpuscene.Scene, passes []Pass) (*Set, error) {
 	slices.SortStableFunc(passes, func(a, b Pass) int { return cmp.Compare(a.At, b.At) })
 	s := &Set{Passes: passes, device: device}
-	s.eachBinding(func(b Binding) { b.History = b.History || b.Access == Previous })
+	for _, p := range passes {
+		for _, b := range p.Bindings {
+			b.History = b.History || b.Access == Previous
+		}
+	}
 	upload := func(p *Pass) error { return s.upload(scene, p) }
 	for _, step := range []func(*Pass) error{s.checkDeclaration, s.checkShader, s.compile, upload} {
 		for i := range passes {
@@ -57,19 +61,13 @@ func (s *Set) Close() {
 }
 
 // Binds reports whether some pass has a target. Nil has none.
-func (s *Set) Binds(t Target) (found bool) {
-	if s != nil {
-		s.eachBinding(func(b Binding) { found = found || b.Target == t })
-	}
-	return found
+func (s *Set) Binds(t Target) bool {
+	return s != nil && AnyBinding(s.Passes, func(b Binding) bool { return b.Target == t })
 }
 
-func (s *Set) eachBinding(visit func(Binding)) {
-	for _, p := range s.Passes {
-		for _, b := range p.Bindings {
-			visit(b)
-		}
-	}
+// AnyBinding reports whether any of the passes has one that matches.
+func AnyBinding(passes []Pass, matches func(Binding) bool) bool {
+	return slices.ContainsFunc(passes, func(p Pass) bool { return slices.ContainsFunc(p.Bindings, matches) })
 }
 
 // compile is also for a pass that today's frame drops, so that a later one finds it ready.

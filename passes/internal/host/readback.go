@@ -19,8 +19,7 @@ func (h *Passes) readBack(pass int) {
 	passes := h.Custom.Passes
 	for i, b := range passes[pass].Bindings {
 		same := func(other hostpass.Binding) bool { return other.Resource == b.Resource }
-		later := func(p hostpass.Pass) bool { return slices.ContainsFunc(p.Bindings, same) }
-		if b.Received == nil || slices.ContainsFunc(passes[pass].Bindings[i+1:], same) || slices.ContainsFunc(passes[pass+1:], later) {
+		if b.Received == nil || slices.ContainsFunc(passes[pass].Bindings[i+1:], same) || hostpass.AnyBinding(passes[pass+1:], same) {
 			continue
 		}
 		v, own := h.View, frame.PerView[readbacks](h.View)
