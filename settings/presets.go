@@ -3,6 +3,9 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	"github.com/keel/keel/internal/base/suggest"
 )
 
 // The indices of a row's presets.
@@ -12,6 +15,8 @@ const (
 	classic
 	neutral
 )
+
+var presetNames = []string{campaign: "campaign", multiplayer: "multiplayer", classic: "classic", neutral: "neutral"}
 
 // fromTable relies on quality being the first row, so that later rows can overrule its levels.
 func fromTable(preset int) (s Settings) {
@@ -39,15 +44,8 @@ func Neutral() Settings { return fromTable(neutral) }
 
 // Preset returns "campaign", "multiplayer", "classic" or "neutral", in any letter case.
 func Preset(name string) (Settings, error) {
-	switch canonical(name) {
-	case "campaign":
-		return Campaign(), nil
-	case "multiplayer":
-		return Multiplayer(), nil
-	case "classic":
-		return Classic(), nil
-	case "neutral":
-		return Neutral(), nil
+	if preset := slices.Index(presetNames, canonical(name)); preset >= 0 {
+		return fromTable(preset), nil
 	}
-	return Settings{}, fmt.Errorf("there is no preset %q; use campaign, multiplayer, classic or neutral", name)
+	return Settings{}, fmt.Errorf("there is no preset %q; use %s", name, suggest.Either("%s", presetNames))
 }
