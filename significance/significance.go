@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -70,9 +71,7 @@ func New(s *scene.Scene, o Options) *Manager {
 	} else {
 		o.UnseenInterval = max(o.UnseenInterval, o.MaxInterval)
 	}
-	if o.Hysteresis = cmp.Or(o.Hysteresis, 0.25); !(o.Hysteresis > 0) {
-		o.Hysteresis = 0
-	}
+	o.Hysteresis = vecmath.Clamp(cmp.Or(o.Hysteresis, 0.25), 0, vecmath.Inf)
 	return &Manager{scene: s, options: o, byRoot: map[scene.NodeID]*character{}, ladders: [kinds]ladder{
 		detail:   newLadder(cmp.Or(o.FullDetail, 16), o.MaxCoarseness),
 		rate:     newLadder(cmp.Or(o.FullRate, 16), o.MaxInterval),

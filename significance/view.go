@@ -56,8 +56,5 @@ func (v *view) prominence(center mgl32.Vec3, radius float32) float32 {
 	if !v.orthographic {
 		size /= max(distance, radius)
 	}
-	if score := size / (1 + distance/halfDistance); score > 0 {
-		return score
-	}
-	return 0 // NaN too.
+	return vecmath.Clamp(size/(1+distance/halfDistance), 0, vecmath.Inf)
 }

@@ -1,6 +1,7 @@
 package ibl
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/keel/keel/hdr"
@@ -37,10 +38,7 @@ var (
 // none. It has no sun disc: a directional light of about 8 lux should supply that. By day
 // its mean luminance above the horizon is about 0.8 cd/m². A low sun turns it to dusk.
 func Sky(toSun [3]float32) *hdr.Image {
-	sun := vec{X: toSun[0], Y: toSun[1], Z: toSun[2]}
-	if sun = sun.Unit(); usable(sun.Len()) == 0 {
-		sun = vec{Y: 1}
-	}
+	sun := cmp.Or(vec{X: toSun[0], Y: toSun[1], Z: toSun[2]}.Unit(), vec{Y: 1})
 	colors := dusk.mix(day, vecmath.Smoothstep(0.02, 0.42, sun.Y))
 	daylight := 0.04 + 0.96*vecmath.Smoothstep(-0.3, 0, sun.Y)
 	skylight := colors.zenith.Lerp(colors.horizon, 0.5)
@@ -99,7 +97,7 @@ func valueNoise(x, y float32) float32 {
 	const origin = 1024 // Keeps coordinates positive, so that truncation rounds down.
 	x, y = x+origin, y+origin
 	i, j := uint32(x), uint32(y)
-	s, t := ease(x-float32(i)), ease(y-float32(j))
+	s, t := vecmath.Smoothstep(0, 1, x-float32(i)), vecmath.Smoothstep(0, 1, y-float32(j))
 	near := random(i, j)*(1-s) + random(i+1, j)*s
 	far := random(i, j+1)*(1-s) + random(i+1, j+1)*s
 	return near*(1-t) + far*t
@@ -113,7 +111,5 @@ func random(i, j uint32) float32 {
 	h = (h ^ h>>13) * golden
 	return float32(h>>8) / (1 << 24)
 }
-
-func ease(t float32) float32 { return t * t * (3 - 2*t) }
 
 func rgb(r, g, b float32) vec { return vec{X: r, Y: g, Z: b} }

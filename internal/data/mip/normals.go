@@ -72,12 +72,7 @@ func encodeNormals(means []normal) []byte {
 			continue
 		}
 		k := 1 / length
-		var deviation float64
-		if variance := k - 1 - quantisation; variance >= 1 {
-			deviation = 1
-		} else if variance > 0 {
-			deviation = math.Sqrt(float64(variance))
-		}
+		deviation := math.Sqrt(float64(vecmath.Saturate(k - 1 - quantisation)))
 		k *= 127.5
 		out[0], out[1], out[2], out[3] = byte(k*n.X+128), byte(k*n.Y+128), byte(k*n.Z+128), byte(255*deviation+0.5)
 	}

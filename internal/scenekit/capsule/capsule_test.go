@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/asset/gltf"
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/test/assettest"
 	"github.com/keel/keel/scene"
 )
@@ -119,7 +120,7 @@ func TestRealSkinsLieNearTheirCapsules(t *testing.T) {
 		}
 		var total float32
 		for _, sample := range sampleSurface(mesh) {
-			p, outermost := narrow(sample.position), float32(math.Inf(1))
+			p, outermost := vecmath.To32(sample.position), float32(math.Inf(1))
 			for _, c := range capsules {
 				axis := c.B.Sub(c.A)
 				along := mgl32.Clamp(p.Sub(c.A).Dot(axis)/(axis.Dot(axis)+1e-12), 0, 1)

@@ -3,8 +3,9 @@ package capsule
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/vecmath"
 )
 
 // enclose fits a capsule along the points' principal axis, so that its surface passes among them.
@@ -35,7 +36,7 @@ func enclose(points []mgl64.Vec3) Capsule {
 	}
 	// A capsule as wide as a flat part, such as a hand or a cape, would stand far out of it.
 	radius = mgl64.Clamp(2*thinnest(covariance, axis), radius/4, radius)
-	return Capsule{A: narrow(center.Add(axis.Mul(low + inset))), B: narrow(center.Add(axis.Mul(high - inset))), Radius: float32(radius)}
+	return Capsule{A: vecmath.To32(center.Add(axis.Mul(low + inset))), B: vecmath.To32(center.Add(axis.Mul(high - inset))), Radius: float32(radius)}
 }
 
 // axialPoint is a point as seen from an axis.
@@ -93,5 +94,3 @@ func thinnest(covariance mgl64.Mat3, axis mgl64.Vec3) float64 {
 	mean, product := (covariance.Trace()-greatest)/2, covariance.Det()/greatest
 	return math.Sqrt(max(mean-math.Sqrt(max(mean*mean-product, 0)), 0))
 }
-
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }

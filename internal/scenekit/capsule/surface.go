@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -66,8 +67,7 @@ func triangles(mesh *scene.Mesh) iter.Seq[*triangle] {
 			}
 			for face := range slices.Chunk(t.primitive.Indices, 3) {
 				for k, vertex := range face {
-					p := t.primitive.Positions[vertex]
-					t.vertices[k], t.corners[k] = vertex, mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])}
+					t.vertices[k], t.corners[k] = vertex, vecmath.To64(t.primitive.Positions[vertex])
 				}
 				t.area = t.corners[1].Sub(t.corners[0]).Cross(t.corners[2].Sub(t.corners[0])).Len() / 2
 				if t.area > 0 && t.area <= math.MaxFloat64 && !yield(&t) {
