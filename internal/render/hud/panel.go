@@ -68,7 +68,7 @@ func (h *HUD) drawPanel() image.Rectangle {
 
 func (h *HUD) drawTimes(y int) {
 	c, f := &h.canvas, &h.latest
-	reading := func(x int, label string, ms float32, tint color.NRGBA) {
+	reading := func(x, y int, label string, ms float32, tint color.NRGBA) {
 		x = c.Text(x, y, label, tint) + 6*GlyphWidth
 		tint = textColor
 		if f.BudgetMS > 0 && ms > f.BudgetMS {
@@ -77,8 +77,8 @@ func (h *HUD) drawTimes(y int) {
 		c.number(x, y, ms, 2, tint)
 		c.Text(x, y, " ms", labelColor)
 	}
-	reading(left, "GPU", f.GPUMS, gpuColor)
-	reading(right-12*GlyphWidth, "CPU", f.CPUMS, cpuColor)
+	reading(left, y, "GPU", f.GPUMS, gpuColor)
+	reading(right-12*GlyphWidth, y, "CPU", f.CPUMS, cpuColor)
 
 	graph := h.drawWell(y, timeHeight)
 	missed := h.drawTimeGraph(graph)
@@ -88,9 +88,7 @@ func (h *HUD) drawTimes(y int) {
 		c.Text(left, y, "no budget", labelColor)
 		return
 	}
-	x := c.Text(left, y, "budget", labelColor) + 6*GlyphWidth
-	c.number(x, y, f.BudgetMS, 2, textColor)
-	c.Text(x, y, " ms", labelColor)
+	reading(left, y, "budget", f.BudgetMS, labelColor)
 	switch {
 	case f.Overloaded:
 		c.TextRight(right, y, "OVERLOADED", missedColor)
