@@ -123,7 +123,13 @@ func TestEachMapHasOneOwnerAndIsDrawnInsideItsArea(t *testing.T) {
 				}
 			}
 			for view := range cameras {
-				claim("the sun", view*cascades, a.sunFaces[view], 0, l.firstLocal())
+				own := a.sunFaces[view]
+				if last := view*cascades + own - 1; a.maps[last].borrows {
+					if own--; view == 0 || a.views[last] != a.views[a.sunFaces[0]-1] || a.views[last].Size < float32(l.area(last).Dx()) {
+						t.Fatalf("map %d is borrowed, and is not the first camera's last, or is coarser than its own", last)
+					}
+				}
+				claim("the sun", view*cascades, own, 0, l.firstLocal())
 			}
 			for _, lamp := range a.lamps {
 				claim("a lamp", lamp.first, lamp.count, l.firstLocal(), l.firstInset())

@@ -32,6 +32,9 @@ func drawCamera(t *rapid.T, reach float32) scene.Camera {
 	if c.Target = c.Eye.Add(drawDirection(t, "forward")); rapid.IntRange(0, 3).Draw(t, "kind") == 3 {
 		c.OrthoHeight, c.Far = drawBetween(t, "height", 1, 50), 1000
 	}
+	if rapid.Bool().Draw(t, "off-axis") {
+		c.Shift = mgl32.Vec2{drawBetween(t, "shift", -1, 1), drawBetween(t, "shift", -1, 1)}
+	}
 	return c
 }
 
@@ -41,7 +44,7 @@ func pointInView(c scene.Camera, x, y, distance float32) mgl32.Vec3 {
 	if halfHeight == 0 {
 		halfHeight = distance * float32(math.Tan(float64(c.FieldOfView)*math.Pi/360))
 	}
-	return c.Eye.Add(c.View().Mat3().Transpose().Mul3x1(mgl32.Vec3{x * halfHeight * aspect, y * halfHeight, -distance}))
+	return c.Eye.Add(c.View().Mat3().Transpose().Mul3x1(mgl32.Vec3{(x + 2*c.Shift[0]) * halfHeight * aspect, (y + 2*c.Shift[1]) * halfHeight, -distance}))
 }
 
 // texelOf returns where a point is in a map, in its own texels, and its depth.
