@@ -41,8 +41,9 @@ func offBoulder(p vec3) float32 {
 	return distance
 }
 
-// strayPixels counts those of a picture whose value no pixel within a radius has in the reference.
-func strayPixels(m, reference *hdr.Image, radius int) (count int) {
+// strayPixels counts those of a picture whose value no pixel within one of them has in the reference.
+func strayPixels(m, reference *hdr.Image) (count int) {
+	const radius = 1
 	for y := radius; y < m.Height-radius; y++ {
 		for x := radius; x < m.Width-radius; x++ {
 			found := false
@@ -69,7 +70,7 @@ func TestClustersOfEveryLevelMeetAndStayWithinTheError(t *testing.T) {
 			s := shot{world: world, camera: scene.Camera{Eye: eye, Target: vec3{float32(i%2) * distance / 2, 0, 0}}, debug: debug{Unculled: true}}
 			finest := s.using(plain(geometry)).draw(t)
 			s.settings = plain(geometry, "detail-error=1")
-			drawn, stray := s.play(t).Triangles, strayPixels(must(shared.Linear()), finest, 1)
+			drawn, stray := s.play(t).Triangles, strayPixels(must(shared.Linear()), finest)
 			if stray > 0 || drawn >= last || mean(finest) == 0 {
 				t.Errorf("from %g m, %d pixels are off, with %d triangles after %d", distance, stray, drawn, last)
 			}
@@ -120,7 +121,7 @@ func TestTranslucentMeshesHaveLevelsToo(t *testing.T) {
 		s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, distance}}}
 		finest := s.draw(t)
 		drawn := s.using(plain("detail-error=1")).play(t).Triangles
-		if stray := strayPixels(must(shared.Linear()), finest, 1); stray > 0 || drawn >= last || mean(finest) == 0 {
+		if stray := strayPixels(must(shared.Linear()), finest); stray > 0 || drawn >= last || mean(finest) == 0 {
 			t.Errorf("from %g m, %d pixels are off, with %d triangles after %d", distance, stray, drawn, last)
 		}
 		last = drawn
@@ -145,7 +146,7 @@ func TestFullListsCoarsenAndDropNothing(t *testing.T) {
 		}
 		roomy, want := s.play(t), must(shared.Linear())
 		s.debug.ClusterRoom = 300
-		tight, stray := s.play(t), strayPixels(must(shared.Linear()), want, 1)
+		tight, stray := s.play(t), strayPixels(must(shared.Linear()), want)
 		if warned(roomy) || !warned(tight) || 2*tight.Triangles > roomy.Triangles || stray > 0 {
 			t.Errorf("%d triangles become %d, with %d pixels off and the warnings %q", roomy.Triangles, tight.Triangles, stray, tight.Warnings)
 		}

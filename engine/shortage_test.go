@@ -55,7 +55,7 @@ func TestAShortDeviceDropsDetailBeforeItFails(t *testing.T) {
 	if stillWarned || whole.DeviceBytes < 64<<20 {
 		t.Errorf("with room again it takes %d bytes, with the warnings %q", whole.DeviceBytes, whole.Warnings)
 	}
-	if stray := strayPixels(got, want, 1); !warned || stray > 0 || mean(want) == 0 || short.Triangles >= whole.Triangles || short.Triangles < whole.Triangles/8 {
+	if stray := strayPixels(got, want); !warned || stray > 0 || mean(want) == 0 || short.Triangles >= whole.Triangles || short.Triangles < whole.Triangles/8 {
 		t.Errorf("it drew %d triangles of %d, with %d pixels off and the warnings %q", short.Triangles, whole.Triangles, stray, short.Warnings)
 	}
 }

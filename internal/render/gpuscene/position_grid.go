@@ -123,7 +123,7 @@ func (g *positionGrid) snap(positions []mgl32.Vec3, h *meshlet.Hierarchy, box sc
 // disturbs reports whether a triangle is too fine for the grid, or lies between two of its planes, where a decal may lie on it.
 func (g *positionGrid) disturbs(a, b, c *mgl32.Vec3) bool {
 	for axis := range 3 {
-		if x := a[axis]; x == b[axis] && x == c[axis] && g.round(x) != x {
+		if x := a[axis]; x == b[axis] && b[axis] == c[axis] && g.round(x) != x {
 			return true
 		}
 	}

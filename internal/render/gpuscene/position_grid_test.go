@@ -74,7 +74,7 @@ func TestSmallDetailsAndLevelFloorsStayInALargeMesh(t *testing.T) {
 	positions, onGrid := unpacked(t, *p)
 	level := map[uint32]bool{}
 	for corners := p.Indices; len(corners) > 0; corners = corners[3:] {
-		if y := p.Positions[corners[0]][1]; y == p.Positions[corners[1]][1] && y == p.Positions[corners[2]][1] {
+		if a, b, c := p.Positions[corners[0]], p.Positions[corners[1]], p.Positions[corners[2]]; a[1] == b[1] && b[1] == c[1] {
 			level[corners[0]], level[corners[1]], level[corners[2]] = true, true, true
 		}
 	}
