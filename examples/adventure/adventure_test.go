@@ -26,7 +26,7 @@ func TestOnlyAnOpenDoorLetsTheHeroOut(t *testing.T) {
 		t.Errorf("the hero has run through the shut door, to %v", g.hero.position)
 	}
 	g.hover(g.door)
-	g.step(input{click: true}, tick)
+	g.step(input{click: true}, 0)
 	if g.play(input{walk: vec{0, 0, -1}}, 3*time.Second); g.hero.position.Z() > doorway.Min.Z()-2 || g.err != nil {
 		t.Errorf("with the door open the hero is at %v, and the error is %v", g.hero.position, g.err)
 	}

@@ -74,8 +74,8 @@ func (k kit) lathe(at vec, m *scene.Material, profile ...point) kit {
 }
 
 // fire is a light in a flame, which casts no shadow of its own.
-func (k kit) fire(name string, at vec, size float32, light scene.Light) kit {
-	return k.add(at, scene.Node{Name: name, Mesh: flame, Light: light, Transform: mgl32.Scale3D(size, size, size), Appearance: scene.Appearance{NoShadow: true}})
+func (k kit) fire(name string, at vec, size float32, light scene.Light) {
+	k.add(at, scene.Node{Name: name, Mesh: flame, Light: light, Transform: mgl32.Scale3D(size, size, size), Appearance: scene.Appearance{NoShadow: true}})
 }
 
 func (g *game) addHero(at vec) hero {
