@@ -37,28 +37,25 @@ func (s *Scene) Stationary() iter.Seq2[NodeID, Node] {
 // animated tells, by slot, which nodes some clip names.
 func (s *Scene) animated() []bool {
 	named := make([]bool, len(s.slots))
+	name := func(id NodeID) {
+		if s.has(id) {
+			named[id.index] = true
+		}
+	}
 	for _, clip := range s.Animations {
 		for i := range clip.Tracks {
-			if id := clip.Tracks[i].Node; s.has(id) {
-				named[id.index] = true
-			}
+			name(clip.Tracks[i].Node)
 		}
 		for i := range clip.Properties {
-			if id := clip.Properties[i].target().node; s.has(id) {
-				named[id.index] = true
-			}
+			name(clip.Properties[i].target().node)
 		}
 	}
 	for _, a := range s.animators {
 		for i := range a.joints {
-			if id := a.joints[i].node; s.has(id) {
-				named[id.index] = true
-			}
+			name(a.joints[i].node)
 		}
 		for _, b := range a.properties.bindings {
-			if s.has(b.node) {
-				named[b.node.index] = true
-			}
+			name(b.node)
 		}
 	}
 	return named
