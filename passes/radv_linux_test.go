@@ -43,6 +43,8 @@ func everyConfig() (all []frame.Config) {
 			}
 		}
 	}
+	several := frame.Viewports{Others: 2, Each: [frame.MaxViews]frame.Viewport{1: {Role: frame.InMirror}, 2: {Role: frame.InTexture}}}
+	all = append(all, frame.Config{Settings: settings.Campaign(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1}, Viewports: several})
 	for _, bakes := range []bool{false, true} {
 		all = append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true, Bakes: bakes}})
 	}
@@ -59,11 +61,18 @@ func startEveryPipeline(t *testing.T, device *gpu.Device, traits frame.Traits) {
 			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
 		}
 	}
-	for _, path := range []string{"internal/host/spv/custom_frame", "internal/host/spv/copy", "../internal/render/prefilter/spv/cube_tree"} { // No plan has these.
-		code, err := os.ReadFile(path + ".comp.spv")
+	// No plan has the rest.
+	read := func(path string) string {
+		code, err := os.ReadFile(path + ".spv")
 		rendertest.Check(t, err)
-		device.StartPipeline(gpu.PipelineDesc{Name: path, Compute: string(code)})
+		return string(code)
 	}
+	for _, path := range []string{"internal/host/spv/custom_frame", "internal/host/spv/copy", "../internal/render/prefilter/spv/cube_tree"} {
+		device.StartPipeline(gpu.PipelineDesc{Name: path, Compute: read(path + ".comp")})
+	}
+	device.StartPipeline(gpu.PipelineDesc{
+		Name: "copy-depth", Vertex: read("internal/host/spv/screen.vert"), Fragment: read("internal/host/spv/copy_depth.frag"), Targets: gpu.Targets{Depth: gpu.D32F},
+	})
 }
 
 // isNeeded reports whether a module is the plain one of its shader, or the one with all of some traits.

@@ -43,12 +43,6 @@ type dirtyChunk struct {
 	firstMoved, firstReplaced int
 }
 
-func newChangeLog(mark *mark) *changeLog {
-	l := &changeLog{mark: mark}
-	l.scan, l.fill = l.scanChunks, l.fillChunks
-	return l
-}
-
 // admit makes room for a slot, which has a new node.
 func (l *changeLog) admit(i int32, generation uint32) {
 	if int(i) >= len(l.slots) {
@@ -76,6 +70,9 @@ func (l *changeLog) note(i int32, now Revision) {
 func (l *changeLog) list(ids []NodeID, since Revision) []NodeID {
 	l.listing.Lock()
 	defer l.listing.Unlock()
+	if l.scan == nil { // Not before, since a scene with functions in it is never deeply equal to another.
+		l.scan, l.fill = l.scanChunks, l.fillChunks
+	}
 	l.since, l.dirty = since, slices.Grow(l.dirty[:0], len(l.chunks))
 	for block, changed := range l.blocks {
 		for c := block * chunkSize; changed > since && c < min((block+1)*chunkSize, len(l.chunks)); c++ {

@@ -37,7 +37,7 @@ func (c *content) replace(n Node) {
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
 		s.mark, s.slots = new(mark), []slot{{world: mgl32.Ident4(), coarseness: 1}}
-		s.contents, s.log = append(s.contents, new([pageSize]content)), newChangeLog(s.mark)
+		s.contents, s.log = append(s.contents, new([pageSize]content)), &changeLog{mark: s.mark}
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
