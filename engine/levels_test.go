@@ -24,8 +24,8 @@ func bakedRoom(t *testing.T, color vec3) *scene.Scene {
 	return room
 }
 
-func standingAt(x, z, degrees float32) scene.Node {
-	return scene.Node{Transform: mgl32.Translate3D(x, 0, z).Mul4(mgl32.HomogRotate3DY(mgl32.DegToRad(degrees)))}
+func standingAt(x, degrees float32) scene.Node {
+	return scene.Node{Transform: mgl32.Translate3D(x, 0, 0).Mul4(mgl32.HomogRotate3DY(mgl32.DegToRad(degrees)))}
 }
 
 func TestBakedRoomsComeAndGoWhileFramesGoOn(t *testing.T) {
@@ -59,16 +59,16 @@ func TestBakedRoomsComeAndGoWhileFramesGoOn(t *testing.T) {
 	for lap := range emptied {
 		held := must(shared.Preload(t.Context(), redRoom, PreloadOptions{}))
 		compiled := shared.device.Compilations()
-		first := s.world.Insert(redRoom, standingAt(-1.51, 0, 0))
+		first := s.world.Insert(redRoom, standingAt(-1.51, 0))
 		next("with one room", red.Mul(2), grey(50))
 		held.Release()
-		second := s.world.Insert(blueRoom, standingAt(1.51, 0, 90))
+		second := s.world.Insert(blueRoom, standingAt(1.51, 90))
 		next("with two", red.Mul(2), blue.Mul(2))
 		check(t, s.world.SetHidden(second, true))
 		next("with the second hidden", red.Mul(2), grey(50))
 		check(t, s.world.SetHidden(second, false))
-		check(t, s.world.Move(first, standingAt(1.51, 0, 180).Transform))
-		check(t, s.world.Move(second, standingAt(-1.51, 0, 270).Transform))
+		check(t, s.world.Move(first, standingAt(1.51, 180).Transform))
+		check(t, s.world.Move(second, standingAt(-1.51, 270).Transform))
 		next("once they have changed places", blue.Mul(2), red.Mul(2))
 		check(t, s.world.Remove(second))
 		next("with the second removed", grey(50), red.Mul(2))
@@ -127,9 +127,9 @@ func TestALightHasOnlyTheBakedShadowsOfItsOwnLevels(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: scene.Camera{Eye: vec3{0, 0.9, 0}, OrthoHeight: 4.5}, settings: forBakes("shadows=off")}
 	s.world.Add(sun)
 	s.draw(t)
-	s.world.Insert(bySun, standingAt(-2.5, 0, 0))
-	s.world.Insert(bySun, standingAt(0, 0, 90))
-	s.world.Insert(byLamp, standingAt(2.5, 0, 0))
+	s.world.Insert(bySun, standingAt(-2.5, 0))
+	s.world.Insert(bySun, standingAt(0, 90))
+	s.world.Insert(byLamp, standingAt(2.5, 0))
 	m := s.draw(t)
 	for x, under := range map[float32]float32{-2.5: 0.25, 0: 0.25, 2.5: 1} {
 		near(t, fmt.Sprint("the floor under the roof at ", x), s.at(m, vec3{x, 0, 0}), grey(under), 0.03)
@@ -142,8 +142,8 @@ func TestOneLevelGoesStaleByItself(t *testing.T) {
 	level, _ := porch(t, scene.Environment{Color: grey(1)}, 60)
 	want := level.at(level.draw(t), vec3{})
 	s := shot{world: uniform(1), camera: scene.Camera{Eye: vec3{0, 1.2, 0}, OrthoHeight: 9}, settings: forBakes()}
-	s.world.Insert(level.world, standingAt(-4, 0, 90))
-	east := standingAt(4, 0, 0)
+	s.world.Insert(level.world, standingAt(-4, 90))
+	east := standingAt(4, 0)
 	east.Name = "east"
 	lamp, _ := s.world.Find(s.world.Insert(level.world, east), "lamp")
 	check(t, s.world.Remove(lamp))

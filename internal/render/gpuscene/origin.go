@@ -64,7 +64,7 @@ func (s *Sway) moveOrigin(to mgl64.Vec3) {
 type originStep struct {
 	shift      mgl64.Vec3
 	stepBounds []vecmath.AABB // One for each worker.
-	unsent     bool           // The frame has yet to send them all.
+	stepUnsent bool           // The frame has yet to send them all.
 	staged     []spirv.Instance
 
 	shiftSome, stageSome func(first, end int) // shiftRange and stageRange, bound once.
@@ -76,12 +76,12 @@ func (sc *Scene) shiftInstances(by mgl64.Vec3) {
 	for _, b := range sc.stepBounds {
 		sc.enclose(scene.Box(b.OrZero()))
 	}
-	sc.originStep.unsent = true
+	sc.stepUnsent = true
 }
 
 // UploadInstances records their copy, if the origin has moved. Sent before the frame, so many would wait for staging memory.
 func (sc *Scene) UploadInstances(c *gpu.Commands) {
-	if !sc.originStep.unsent {
+	if !sc.stepUnsent {
 		return
 	}
 	sc.staged = gpu.Stage[spirv.Instance](c, sc.Instances, len(sc.instances.items))

@@ -318,7 +318,7 @@ func (sc *Scene) End(submitted bool) {
 	}
 	if sc.giveBack(); submitted {
 		sc.forgetChanges()
-		sc.originStep.unsent = false
+		sc.stepUnsent = false
 		sc.Deformation.done()
 		sc.Sway.Vertices, sc.Displacement.Vertices = 0, 0
 	}

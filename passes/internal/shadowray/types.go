@@ -21,7 +21,7 @@ const (
 	SceneChanges    = 1 << 2
 	OfFrontLayer    = 1 << 3 // The receivers are the nearest translucent surfaces, and not the G-buffer's.
 	MapsAlone       = 1 << 4 // Some things sway that rays meet at rest, so rays serve only where there is no map.
-	SwayingShares = 1 << 5 // Where those have no map, 2×2 pixels of them share a ray toward each sun.
+	SwayingShares   = 1 << 5 // Where those have no map, 2×2 pixels of them share a ray toward each sun.
 )
 
 // RayPixel is one that needs a ray toward a sun.
