@@ -3,6 +3,7 @@ package passes
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"path/filepath"
@@ -43,7 +44,7 @@ func everyConfig() (all []frame.Config) {
 			}
 		}
 	}
-	several := frame.Viewports{Others: 2, Each: [frame.MaxViews]frame.Viewport{1: {Role: frame.InMirror}, 2: {Role: frame.InTexture}}}
+	several := frame.Viewports{Others: 2, Each: [frame.MaxViews]frame.Viewport{{Size: image.Pt(32, 32)}, {Role: frame.InMirror}, {Role: frame.InTexture}}}
 	all = append(all, frame.Config{Settings: settings.Campaign(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1}, Viewports: several})
 	for _, bakes := range []bool{false, true} {
 		all = append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true, Bakes: bakes}})
