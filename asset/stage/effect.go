@@ -66,9 +66,9 @@ func readEffect(text, name string) (*fx.Effect, error) {
 	if wrong, ok := errors.AsType[*fx.FieldError](e.Validate()); ok {
 		at := t.place
 		for key := range strings.SplitSeq(wrong.Key, ".") {
-			at = at.key(key)
+			at = at.Key(key)
 		}
-		return nil, &lineError{at.line, fmt.Errorf("effect: %w", wrong)}
+		return nil, &lineError{at.Line, fmt.Errorf("effect: %w", wrong)}
 	}
 	return e, nil
 }

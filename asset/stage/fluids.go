@@ -33,11 +33,11 @@ func (l *loader) readFluid(t *table) {
 			err = f.SetWalls(walls...)
 		}
 		if err != nil {
-			return &lineError{t.place.line, err}
+			return &lineError{t.place.Line, err}
 		}
 		for i, b := range bodies {
 			if _, err := f.Add(b); err != nil {
-				return &lineError{sections[i].place.key("celsius").line, err}
+				return &lineError{sections[i].place.Key("celsius").Line, err}
 			}
 		}
 		return nil

@@ -25,5 +25,5 @@ func parse(text string) (*table, error) {
 	if err != nil {
 		return nil, &lineError{line, err}
 	}
-	return &table{values: values, place: locate([]byte(text))}, nil
+	return &table{values: values, place: tomlfile.Locate(text)}, nil
 }

@@ -47,7 +47,7 @@ func (l *loader) readSequence(t *table) {
 	}
 	l.later(func() error {
 		if _, err := sequence.NewPlayer(s, l.scene, sequence.Options{}); err != nil {
-			return &lineError{t.place.line, err}
+			return &lineError{t.place.Line, err}
 		}
 		return nil
 	})

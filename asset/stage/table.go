@@ -26,7 +26,7 @@ func (f *lineError) Unwrap() error { return f.cause }
 type table struct {
 	kind     string // Such as "model". The top level has none.
 	values   map[string]any
-	place    *place
+	place    *tomlfile.Place
 	known    []string
 	errors   []*lineError
 	children []*table
@@ -50,7 +50,7 @@ func (t *table) errorAt(key string, cause error) *lineError {
 	if t.kind != "" {
 		cause = fmt.Errorf("%s: %w", t.kind, cause)
 	}
-	return &lineError{t.place.key(key).line, cause}
+	return &lineError{t.place.Key(key).Line, cause}
 }
 
 // blame is errorAt for the outcome of a step, which may be nil.
@@ -110,7 +110,7 @@ func (t *table) section(key string) *table {
 		}
 		return nil
 	}
-	return t.child(key, values, t.place.key(key))
+	return t.child(key, values, t.place.Key(key))
 }
 
 // sections returns the list of tables under key. A lone table counts as a list of one.
@@ -122,7 +122,7 @@ func (t *table) sections(key string) (tables []*table) {
 			t.fail(key, "each %s is a section: write [[%s]], and its keys below", key, t.within(key))
 			return nil
 		}
-		tables = append(tables, t.child(key, values, t.place.key(key).item(i)))
+		tables = append(tables, t.child(key, values, t.place.Key(key).Item(i)))
 	}
 	return tables
 }
@@ -138,7 +138,7 @@ func (t *table) subtree() (all []*table) {
 	return append(all, t)
 }
 
-func (t *table) child(key string, values map[string]any, at *place) *table {
+func (t *table) child(key string, values map[string]any, at *tomlfile.Place) *table {
 	child := &table{kind: t.within(key), values: values, place: at}
 	t.children = append(t.children, child)
 	return child
@@ -152,7 +152,7 @@ func (t *table) firstError() error {
 		others = append(others, section.errors...)
 		unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(section.values)), func(key string) bool { return slices.Contains(section.known, key) })
 		if len(unknown) > 0 {
-			key := slices.MinFunc(unknown, func(a, b string) int { return cmp.Compare(section.place.key(a).line, section.place.key(b).line) })
+			key := slices.MinFunc(unknown, func(a, b string) int { return cmp.Compare(section.place.Key(a).Line, section.place.Key(b).Line) })
 			wrongKeys = append(wrongKeys, section.errorAt(key, fmt.Errorf("there is no key %.60q; %s", key, didYouMean(key, section.known))))
 		}
 	}

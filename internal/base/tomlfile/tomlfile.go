@@ -1,4 +1,4 @@
-// Package tomlfile decodes the TOML that people write, and words their slips.
+// Package tomlfile decodes the TOML that people write, words their slips, and edits it without disturbing their lines.
 package tomlfile
 
 import (
