@@ -3,13 +3,14 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/cmd/demo/internal/hdrpage"
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/base/atomicfile"
@@ -22,6 +23,7 @@ type compareFlags struct {
 	rendererFlags
 	scene  sceneFlags
 	out    string
+	looks  []string
 	frames int
 }
 
@@ -36,6 +38,7 @@ func compareCommand() *cobra.Command {
 	f.register(c)
 	f.scene.register(c)
 	c.Flags().StringVar(&f.out, "out", "", "write index.html into a `DIR`")
+	c.Flags().StringArrayVar(&f.looks, "look", nil, "also show the frame with a settings `FILE` or a .cube applied over the other flags; may repeat")
 	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; without it, a still goes on until it has settled")
 	c.MarkFlagsOneRequired("out")
 	return c
@@ -54,7 +57,10 @@ func (f *compareFlags) compare(args []string) error {
 		return cli.Usagef("--view %s: compare shows the final image; render shows the others", f.view)
 	}
 	outputs := []outputfile.Output{comparisonPage(f.out)}
-	if err := f.checkOutputs(outputs); err != nil {
+	if err := f.checkOutputs(outputs, f.looks...); err != nil {
+		return err
+	}
+	if _, err := f.readLooks(config); err != nil { // To fail before the scene is loaded.
 		return err
 	}
 	loaded, err := f.scene.load(args)
@@ -81,18 +87,50 @@ func (f *compareFlags) compare(args []string) error {
 	if !f.given("frames") {
 		f.frames = 0
 	}
-	frame, err := drawComparison(loaded.World, camera, config, f.frames)
+	looks, err := f.readLooks(config)
 	if err != nil {
 		return err
 	}
-	frame.GradeName = filepath.Base(f.lut)
+	frame, err := drawComparison(loaded.World, camera, config, f.frames, looks...)
+	if err != nil {
+		return err
+	}
 	return writeComparison(frame, f.out)
 }
 
-// drawComparison draws a still in each form that the page shows, with nothing over it. Zero frames settle it.
-func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int) (_ *hdrpage.Frame, err error) {
-	s := &config.Settings
-	config.Outputs, s.Preview, s.Scopes, s.HUD = engine.SDR|engine.HDR10, settings.NoPreview, false, false
+// readLooks returns the look of a configuration, and then what each --look makes of it.
+func (f *compareFlags) readLooks(config engine.Config) (looks []hdrpage.Look, err error) {
+	base := baseLook(config)
+	base.GradeName = filepath.Base(f.lut)
+	looks = append(looks, base)
+	for _, path := range f.looks {
+		look := base
+		look.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if strings.EqualFold(filepath.Ext(path), ".cube") {
+			look.GradeName = filepath.Base(path)
+			look.Grade, err = hdr.LoadCube(path)
+		} else {
+			err = look.Settings.Load(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		looks = append(looks, look)
+	}
+	return looks, nil
+}
+
+func baseLook(config engine.Config) hdrpage.Look {
+	return hdrpage.Look{Name: "Base", Settings: config.Settings, Grade: config.Grade}
+}
+
+// drawComparison draws a still in each look, with nothing over it. Zero frames settle it.
+func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Config, frames int, looks ...hdrpage.Look) (_ *hdrpage.Frame, err error) {
+	for i := range looks {
+		s := &looks[i].Settings
+		s.Preview, s.Scopes, s.HUD, s.BudgetMS = settings.NoPreview, false, false, config.Settings.BudgetMS
+	}
+	config.Outputs, config.Settings = engine.SDR|engine.HDR10, looks[0].Settings
 	r, err := engine.New(config)
 	if err != nil {
 		return nil, err
@@ -101,36 +139,27 @@ func drawComparison(world *scene.Scene, camera scene.Camera, config engine.Confi
 	if err := playback.AwaitShaders(r, world); err != nil {
 		return nil, err
 	}
-	draw := func(preview settings.Preview, frames int) (*image.RGBA, error) {
-		s.Preview = preview
-		if err := r.SetSettings(*s); err != nil {
+	for i := range looks {
+		look := &looks[i]
+		if err := cmp.Or(r.SetSettings(look.Settings), r.SetGrade(look.Grade)); err != nil {
 			return nil, err
 		}
-		err := playback.Still(r, frames, func(int) error {
+		err := playback.Still(r, frames, func(frame int) error {
+			camera.Cut = i > 0 && frame == 0 // So that no look keeps the exposure or the history of the last.
 			_, err := r.Render(world, camera, frameStep)
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		return r.SDR()
+		if look.SDR, err = r.SDR(); err != nil {
+			return nil, err
+		}
+		if look.HDR10, err = r.HDR10(); err != nil {
+			return nil, err
+		}
 	}
-
-	f := &hdrpage.Frame{Scene: world.Name, Device: r.Device().Name, PaperWhiteNits: s.PaperWhiteNits, PeakNits: s.PeakNits, Grade: config.Grade}
-	if f.ToneMap, err = s.Get("tonemap"); err != nil {
-		return nil, err
-	}
-	if f.SDR, err = draw(settings.NoPreview, frames); err != nil {
-		return nil, err
-	}
-	if f.HDR10, err = r.HDR10(); err != nil {
-		return nil, err
-	}
-	if f.FalseColor, err = draw(settings.FalseColorPreview, 1); err != nil {
-		return nil, err
-	}
-	f.Warnings, err = draw(settings.WarningsPreview, 1)
-	return f, err
+	return &hdrpage.Frame{Scene: world.Name, Device: r.Device().Name, Looks: looks}, nil
 }
 
 func comparisonPage(folder string) outputfile.Output {

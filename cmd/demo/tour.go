@@ -57,7 +57,7 @@ func tour() error {
 
 	fmt.Fprintf(os.Stderr, "Drawing %s at %dx%d\n", world.Name, picture.Width, picture.Height)
 	picture.Settings.BudgetMS = 0
-	frame, err := drawComparison(world, camera, picture, frames)
+	frame, err := drawComparison(world, camera, picture, frames, baseLook(picture))
 	if err != nil {
 		return err
 	}

@@ -8,60 +8,72 @@ import (
 	"encoding/base64"
 	"html/template"
 	"image"
-	"image/jpeg"
 	"io"
 	"math"
 	"slices"
 
+	"github.com/keel/keel/cmd/demo/internal/web"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/settings"
 )
 
-// Frame is one frame in each form that the page shows. Its pictures are all of one size.
+// Frame is one frame in one or more looks. Its pictures are all of one size.
 type Frame struct {
-	Scene, Device, ToneMap   string
-	PaperWhiteNits, PeakNits float32
+	Scene, Device string
+	Looks         []Look
+}
+
+// Look is a frame as some settings and a grade draw it.
+type Look struct {
+	Name     string
+	Settings settings.Settings
 	// Grade is nil if there is none, and GradeName is what to call it.
 	Grade     *hdr.LUT
 	GradeName string
 
-	SDR, FalseColor, Warnings *image.RGBA
-	HDR10                     *image.RGBA64
+	SDR   *image.RGBA
+	HDR10 *image.RGBA64
 }
 
-//go:embed page.html page.css page.js signal.js scopes.js
+//go:embed page.html page.css page.js
 var pageFiles embed.FS
 
-var pageTemplate = template.Must(template.ParseFS(pageFiles, "page.html", "*.css", "*.js"))
+var pageTemplate = template.Must(template.Must(template.ParseFS(pageFiles, "page.html", "page.css")).ParseFS(web.Files, "web.css"))
 
 type page struct {
-	*Frame
-	Width, Height   int
-	MaxCLL, MaxFALL float64
-	ClippedCode     uint8
-	ClippedPercent  float64
-
-	LDRSource, HDRSource, FalseColorSource, WarningsSource template.HTMLAttr
+	Scene, Device string
+	Width, Height int
+	Looks         []measuredLook
+	Modules       template.HTML
 }
 
-// Write writes the page. Its script reads the nits out of the ST 2084 PNG, which is thus in it once.
-func (f *Frame) Write(w io.Writer) error {
-	p := page{Frame: f, Width: f.SDR.Rect.Dx(), Height: f.SDR.Rect.Dy(), ClippedCode: clippedCode(f.Grade)}
-	signal := tenBits(f.HDR10)
-	p.MaxCLL, p.MaxFALL = hdr.LightLevels(signal)
-	p.ClippedPercent = 100 * shareFrom(f.SDR, p.ClippedCode)
+type measuredLook struct {
+	Look
+	MaxCLL, MaxFALL  float64
+	ClippedCode      uint8
+	ClippedPercent   float64
+	LDRLink, HDRLink template.HTMLAttr
+}
 
-	var err error
+// Write writes the page. Its script reads the pictures out of the links that save them, so each is in it once.
+func (f *Frame) Write(w io.Writer) (err error) {
+	p := page{Scene: f.Scene, Device: f.Device, Width: f.Looks[0].SDR.Rect.Dx(), Height: f.Looks[0].SDR.Rect.Dy()}
+	p.Modules, err = web.ImportMap(pageFiles)
 	// Whole attributes, since the template would spell out each + of a URL in five bytes.
-	embedded := func(kind string, encode func(io.Writer) error) template.HTMLAttr {
+	link := func(encode func(io.Writer) error) template.HTMLAttr {
 		var file bytes.Buffer
 		err = cmp.Or(err, encode(&file))
-		return template.HTMLAttr(`src="data:image/` + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`)
+		return template.HTMLAttr(`href="data:image/png;base64,` + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`)
 	}
-	p.LDRSource = embedded("png", func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, f.SDR) })
-	p.HDRSource = embedded("png", func(w io.Writer) error { return hdr.EncodePQPNG(w, signal, float64(f.PeakNits)) })
-	p.FalseColorSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.FalseColor, &jpeg.Options{Quality: 80}) })
-	p.WarningsSource = embedded("jpeg", func(w io.Writer) error { return jpeg.Encode(w, f.Warnings, &jpeg.Options{Quality: 90}) })
+	for _, look := range f.Looks {
+		m, signal := measuredLook{Look: look, ClippedCode: clippedCode(look.Grade)}, tenBits(look.HDR10)
+		m.MaxCLL, m.MaxFALL = hdr.LightLevels(signal)
+		m.ClippedPercent = 100 * shareFrom(look.SDR, m.ClippedCode)
+		m.LDRLink = link(func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, look.SDR) })
+		m.HDRLink = link(func(w io.Writer) error { return hdr.EncodePQPNG(w, signal, float64(look.Settings.PeakNits)) })
+		p.Looks = append(p.Looks, m)
+	}
 	if err != nil {
 		return err
 	}

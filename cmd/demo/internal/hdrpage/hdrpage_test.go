@@ -18,24 +18,23 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/test/browsertest"
 	"github.com/keel/keel/internal/test/slow"
+	"github.com/keel/keel/settings"
 )
 
 const hostileName = `<script>console.error("ran")</script></title>"'&amp;`
 
-// madeUp is a frame of 64 × 36 whose last 16 columns are the 10-bit code 667, or 398 nits, and clip
-// in LDR. The rest is noise under 70 nits, so that the PNGs use several filters.
-func madeUp() *Frame {
+// madeUp is a look of 64 × 36 whose last 16 columns are a 10-bit code, and clip in LDR. The code 667
+// is 398 nits. The rest is noise under 70 nits, so that the PNGs use several filters.
+func madeUp(name string, code int) Look {
 	bounds, random := image.Rect(0, 0, 64, 36), rand.New(rand.NewPCG(1, 2))
-	f := &Frame{
-		Scene: hostileName, Device: hostileName, ToneMap: "aces", Grade: &hdr.LUT{}, GradeName: hostileName, PaperWhiteNits: 200, PeakNits: 1000,
-		SDR: image.NewRGBA(bounds), FalseColor: image.NewRGBA(bounds), Warnings: image.NewRGBA(bounds), HDR10: image.NewRGBA64(bounds),
-	}
+	f := Look{Name: name, Settings: settings.Neutral(), Grade: &hdr.LUT{}, GradeName: hostileName, SDR: image.NewRGBA(bounds), HDR10: image.NewRGBA64(bounds)}
+	f.Settings.PaperWhiteNits = 200
 	for i := range 64 * 36 {
 		x, y := i%64, i/64
 		sdr := uint8(2*x + y + random.IntN(1+y%3*12))
 		pq := uint16(math.Round(math.MaxUint16 * hdr.EncodePQ(200*hdr.DecodeSRGB(float64(sdr)/255))))
 		if x >= 48 {
-			sdr, pq = 255, 667*math.MaxUint16/1023
+			sdr, pq = 255, uint16(code*math.MaxUint16/1023)
 		}
 		f.SDR.SetRGBA(x, y, color.RGBA{sdr, sdr, sdr, 255})
 		f.HDR10.SetRGBA64(x, y, color.RGBA64{pq, pq, pq, math.MaxUint16})
@@ -47,7 +46,8 @@ func madeUp() *Frame {
 func open(t *testing.T, head string) (tab context.Context, checkConsole func()) {
 	t.Helper()
 	var page bytes.Buffer
-	if err := madeUp().Write(&page); err != nil {
+	frame := Frame{Scene: hostileName, Device: hostileName, Looks: []Look{madeUp("Base", 667), madeUp(hostileName, 769)}}
+	if err := frame.Write(&page); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "index.html")
@@ -70,12 +70,8 @@ func evaluate[T any](t *testing.T, tab context.Context, script string) T {
 	t.Helper()
 	got, err := chromedp.Run(tab, chromedp.Evaluate[T](`{
 		const $ = query => document.querySelector(query), text = query => $(query).textContent;
-		const reds = id => {
-			const {width, height} = $(id), copy = new OffscreenCanvas(width, height).getContext("2d");
-			copy.drawImage($(id), 0, 0);
-			return copy.getImageData(0, 0, width, height).data.filter((_, i) => i % 4 == 0);
-		};
-		const shown = () => [...document.querySelectorAll(".right [data-mode]")].filter(e => e.checkVisibility()).map(e => e.dataset.mode).join();
+		const red = (side, x) => document.querySelectorAll(".sheet canvas")[side].getContext("2d").getImageData(x, 0, 1, 1).data[0];
+		const texts = query => [...document.querySelectorAll(query)].filter(e => e.checkVisibility()).map(e => e.textContent).join("|");
 		(`+script+`)}`))
 	if err != nil {
 		t.Fatal(err)
@@ -96,35 +92,31 @@ func TestThePageOnAnSDRScreen(t *testing.T) {
 	// The sweep starts one stop down, where 398 nits are nearly white, and LDR's 200 have the code 188.
 	expect(t, tab, `{
 		scene: text("#scene"), scripts: document.scripts.length, requests: performance.getEntriesByType("resource").length,
-		shown: shown(), real: $("[value=real]").disabled, maxCLL: text("#max-cll"), clips: text("#clips"),
-		exposure: text("output"), ldr: reds("#ldr-sweep")[63], hdr: reds("#hdr-sweep")[63],
-		midTonesMatch: (ldr => reds("#hdr-sweep").every((code, i) => i % 64 >= 48 || Math.abs(code - ldr[i]) <= 1))(reds("#ldr-sweep")),
-		scopes: ["#histogram", "#waveform"].every(id => reds(id).some(code => code > 0)),
+		real: $("[value=real]").disabled, maxCLL: texts(".max-cll"), clips: texts(".clips"), exposure: texts("output"), ldr: red(0, 63), hdr: red(1, 63),
+		midTonesMatch: Array.from({length: 48}, (_, x) => Math.abs(red(0, x) - red(1, x)) <= 1).every(Boolean), scopes: document.querySelectorAll(".scope svg").length,
 	}`, map[string]any{
-		"scene": hostileName, "scripts": 1.0, "requests": 0.0, "shown": "sweep", "real": true, "maxCLL": "398nits", "clips": "25.00% of pixels",
-		"exposure": "−1.0 stops", "ldr": 188.0, "hdr": 254.0, "midTonesMatch": true, "scopes": true,
+		"scene": hostileName, "scripts": 2.0, "requests": 0.0, "real": true, "maxCLL": "398nits", "clips": "25.00% of pixels",
+		"exposure": "−1.0 stops", "ldr": 188.0, "hdr": 254.0, "midTonesMatch": true, "scopes": 8.0,
 	})
 
-	box := evaluate[struct{ X, Y, Width, Height float64 }](t, tab, `$("#viewer").getBoundingClientRect().toJSON()`)
-	from, to, y := box.X+box.Width/2, box.X+0.875*box.Width, box.Y+box.Height/2
-	do(t, tab, chromedp.MouseEvent(chromedp.MousePressed, from, y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
-		chromedp.MouseEvent(chromedp.MouseMoved, to, y, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseReleased, to, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-	expect(t, tab, `{
-		clip: getComputedStyle($(".right")).clipPath, readout: $("#readout").checkVisibility(),
-		hdr: text("#hdr-nits"), ldr: text("#ldr-nits"), clipped: $("#clipped").checkVisibility(),
-	}`, map[string]any{"clip": "inset(0px 0px 0px 87.5%)", "readout": true, "hdr": "398", "ldr": "200", "clipped": true})
+	do(t, tab, chromedp.Click("label:has([value=false-color])"))
+	expect(t, tab, `{legend: texts("#view .legend span"), exposure: texts("output")}`, map[string]any{"legend": "Nits|1|6|34|200|over 200|342|585|1000", "exposure": ""})
 
+	// The second look is at the peak, which is red. The first is yellow, since only LDR clips it.
 	do(t, tab, chromedp.Click("label:has([value=warnings])"))
-	expect(t, tab, `{shown: shown(), readout: $("#readout").checkVisibility()}`, map[string]any{"shown": "warnings", "readout": false})
+	const green = `$(".pane + .pane canvas").getContext("2d").getImageData(63, 0, 1, 1).data[1]`
+	expect(t, tab, `{green: `+green+`}`, map[string]any{"green": 200.0})
+	do(t, tab, chromedp.Click("label:has([name=look][value='1'])"), chromedp.Click("label:has([value=side])"), chromedp.Focus("select"), chromedp.KeyEvent("B"))
+	expect(t, tab, `{green: `+green+`, tags: texts(".tag"), maxCLL: texts(".max-cll"), layout: $("#view").dataset.layout}`,
+		map[string]any{"green": 48.0, "tags": "Base in HDR|" + hostileName + " in HDR", "maxCLL": "999nits", "layout": "side"})
 	checkConsole()
 }
 
 func TestThePageOnAnHDRScreen(t *testing.T) {
 	slow.Test(t)
 	tab, checkConsole := open(t, `<script>const ask = matchMedia; matchMedia = query => ask(query == "(dynamic-range: high)" ? "all" : query)</script>`)
-	expect(t, tab, `{shown: shown(), width: $("#hdr").naturalWidth, tagged: atob($("#hdr").src.split(",")[1]).includes("cICP\x09\x10\x00\x01")}`,
-		map[string]any{"shown": "real", "width": 64.0, "tagged": true})
+	expect(t, tab, `{mode: $("[name=mode]:checked").value, width: $(".pane + .pane img").naturalWidth, tagged: atob($("a + a").href.split(",")[1]).includes("cICP\x09\x10\x00\x01")}`,
+		map[string]any{"mode": "real", "width": 64.0, "tagged": true})
 	checkConsole()
 }
 

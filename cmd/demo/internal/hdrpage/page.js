@@ -1,59 +1,87 @@
-// Wires the controls to the frame.
+// Wires the controls to the view and the scopes.
 
-const element = id => document.getElementById(id);
-const paperWhite = Number(document.body.dataset.paperWhite), peak = Number(document.body.dataset.peak);
-const clippedNits = paperWhite * decodeSRGB((document.body.dataset.clipped - 0.5) / 255);
-const viewer = element("viewer"), controls = element("controls").elements, {width, height} = element("hdr-sweep");
+import {decode} from "../web/picture.js";
+import {Scopes} from "../web/scopes.js";
+import {View, hdrScreen} from "../web/view.js";
 
-element("divider").addEventListener("input", event => viewer.style.setProperty("--split", event.target.value + "%"));
-element("save").href = element("hdr").src;
+/** @import {Picture} from "../web/picture.js" */
 
-const wide = await readPNG(element("hdr").src, decodePQ);
-const nits = {ldr: await readPNG(element("ldr").src, v => paperWhite * decodeSRGB(v)), hdr: converted(wide, BT2020_TO_BT709)};
-const levels = {ldr: levelsOf(converted(nits.ldr, BT709_TO_BT2020)), hdr: levelsOf(wide)};
-
-function show() {
-  for (const part of document.querySelectorAll("[data-mode]")) part.hidden = part.dataset.mode !== controls.mode.value;
-  if (controls.mode.value !== "sweep") return;
-  const stops = Number(controls.stops.value);
-  controls.exposure.value = (stops > 0 ? "−" : "") + stops.toFixed(1) + " stops";
-  for (const side in nits) paint(element(side + "-sweep"), nits[side], paperWhite * 2 ** stops);
+/**
+ * @template {Element} T
+ * @param {new () => T} kind
+ * @param {string} query
+ */
+function find(kind, query) {
+  const element = document.querySelector(query);
+  if (element instanceof kind) return element;
+  throw new Error(`the page has no ${query}`);
 }
 
-function followScreen(screen) {
-  controls.mode[0].disabled = !screen.matches;
-  controls.mode.value = screen.matches ? "real" : "sweep";
-  element("screen").textContent = (screen.matches ? "The browser reports an HDR screen." : "The browser reports no HDR screen, so these are previews.") +
-    " Drag across the picture to move the divider, and point at it to read nits.";
-  show();
+/** @param {HTMLElement} section */
+async function readLook(section) {
+  const {name, paperWhite, peak, clipped} = section.dataset;
+  const [ldr, hdr] = await Promise.all([...section.querySelectorAll("a")].map(link => {
+    const text = atob(link.href.slice(link.href.indexOf(",") + 1)), bytes = new Uint8Array(text.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+    return decode(new Blob([bytes], {type: "image/png"}), {paperWhite: Number(paperWhite), peak: Number(peak), clippedCode: Number(clipped)});
+  }));
+  return {section, name, ldr, hdr};
 }
 
-function readOut(event) {
-  const box = viewer.getBoundingClientRect(), u = (event.clientX - box.left) / box.width, v = (event.clientY - box.top) / box.height;
-  const readout = element("readout"), at = 3 * (Math.floor(v * height) * width + Math.floor(u * width));
-  readout.hidden = !(u >= 0 && u < 1 && v >= 0 && v < 1);
-  if (readout.hidden) return;
-  for (const side in nits) {
-    const [r, g, b] = nits[side].subarray(at), luminance = Math.max(0.2126 * r + 0.7152 * g + 0.0722 * b, 0);
-    element(side + "-nits").textContent = luminance.toFixed(luminance < 10 ? 2 : luminance < 100 ? 1 : 0);
-  }
-  element("clipped").hidden = Math.max(...nits.ldr.subarray(at, at + 3)) < clippedNits;
-  const beside = share => share < 0.75 ? "16px" : "calc(-100% - 16px)";
-  Object.assign(readout.style, {left: 100 * u + "%", top: 100 * v + "%", translate: beside(u) + " " + beside(v)});
+/**
+ * Returns how many stops over paper white all but the brightest thousandth of a picture stays.
+ * @param {Picture} picture
+ */
+function brightStops({samples, top, nits, paperWhite}) {
+  const counts = new Uint32Array(top + 1);
+  for (let at = 0; at < samples.length; at += 4) counts[Math.max(samples[at], samples[at + 1], samples[at + 2])]++;
+  let brighter = 0;
+  return Math.log2(nits[counts.findLastIndex(count => (brighter += count) > samples.length / 4000)] / paperWhite);
 }
 
-// The sweep starts where all but the brightest thousandth of the picture fits.
-const bright = decodePQ(levels.hdr.toSorted()[Math.floor(0.999 * levels.hdr.length)]);
-controls.stops.max = Math.max(Math.ceil(Math.log2(peak / paperWhite)), 1);
-controls.stops.value = Math.max(Math.log2(bright / paperWhite), 0.5);
+const form = find(HTMLFormElement, "#controls"), stops = find(HTMLInputElement, "#stops"), view = new View(find(HTMLElement, "#view"));
+const looks = await Promise.all([...document.querySelectorAll("section")].map(readLook));
+const panels = ["left", "right"].map(side => ({
+  title: find(HTMLElement, `#${side}-title`), scopes: new Scopes(find(HTMLElement, `#${side}-scopes`)), measured: /** @type {Picture | null} */ (null),
+}));
 
-const hdrScreen = matchMedia("(dynamic-range: high)");
+async function show() {
+  const chosen = new FormData(form), mode = chosen.get("mode"), look = looks[Number(chosen.get("look"))];
+  const [other, range] = String(chosen.get("beside")).split(" ");
+  const sides = [{look: other ? looks[Number(other)] : look, hdr: range === "hdr"}, {look, hdr: range !== "ldr"}];
+  const pictures = sides.map(({look, hdr}) => hdr ? look.hdr : look.ldr);
+  const labels = sides.map(({look, hdr}) => (looks.length > 1 ? look.name + " in " : "") + (hdr ? "HDR" : "LDR"));
+  const darkened = mode === "sweep" && range !== "ldr";
+
+  for (const {section} of looks) section.hidden = section !== look.section;
+  for (const part of document.querySelectorAll("[data-mode]")) part.toggleAttribute("hidden", part.getAttribute("data-mode") !== mode || mode === "sweep" && !darkened);
+  find(HTMLOutputElement, "#exposure").value = `${stops.valueAsNumber > 0 ? "−" : ""}${stops.valueAsNumber.toFixed(1)} stops`;
+  panels.forEach((panel, i) => {
+    panel.title.textContent = labels[i];
+    if (panel.measured !== pictures[i]) panel.scopes.show(panel.measured = pictures[i], Infinity);
+  });
+  await Promise.all([
+    view.set({
+      labels, layout: chosen.get("layout") === "side" ? "side" : "wipe", stops: darkened ? stops.valueAsNumber : 0,
+      shading: mode === "false-color" || mode === "warnings" ? mode : "picture",
+    }),
+    view.show(pictures[0], pictures[1]),
+  ]);
+}
+
+function followScreen() {
+  find(HTMLInputElement, "[value=real]").disabled = !hdrScreen.matches;
+  find(HTMLInputElement, hdrScreen.matches ? "[value=real]" : "[value=sweep]").checked = true;
+  find(HTMLElement, "#screen").textContent = hdrScreen.matches ? "The browser reports an HDR screen." : "The browser reports no HDR screen, so these are previews.";
+  return show();
+}
+
+stops.max = String(Math.max(...looks.map(({hdr}) => Math.ceil(Math.log2(hdr.peak / hdr.paperWhite))), 1));
+stops.value = String(Math.max(brightStops(looks[0].hdr), 0.5));
 hdrScreen.addEventListener("change", followScreen);
-followScreen(hdrScreen);
-element("controls").addEventListener("input", show);
-viewer.addEventListener("pointermove", readOut);
-viewer.addEventListener("pointerdown", readOut);
-viewer.addEventListener("pointerleave", () => element("readout").hidden = true);
-drawHistogram(element("histogram"), levels, paperWhite, peak);
-drawWaveform(element("waveform"), levels.hdr, width, paperWhite, peak);
-document.body.classList.add("ready");
+form.addEventListener("input", show);
+find(HTMLElement, "#fit").addEventListener("click", () => view.fit());
+find(HTMLElement, "#actual").addEventListener("click", () => view.actualSize());
+find(HTMLElement, "#closer").addEventListener("click", () => view.zoomBy(2));
+await followScreen();
+requestAnimationFrame(() => document.body.classList.add("ready")); // The scopes are drawn by then.
