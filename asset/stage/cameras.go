@@ -1,12 +1,18 @@
 package stage
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/scene"
+)
+
+var (
+	fieldOfView = span{0.1, 179}
+	fStop       = span{0.5, 64}
 )
 
 func (l *loader) readCamera(t *table) {
@@ -16,7 +22,7 @@ func (l *loader) readCamera(t *table) {
 		t.fail("name", "another is already named %.60q", name)
 	}
 	l.cameraNames[name] = true
-	l.scene.Add(scene.Node{Name: name, Camera: &c})
+	l.addOwn("camera", scene.Node{Name: name, Camera: &c})
 }
 
 // readView reads a camera's place and lens.
@@ -24,10 +30,17 @@ func readView(t *table) scene.Camera {
 	t.require("eye", "target")
 	eye, target := t.point("eye"), t.point("target")
 	c := scene.Camera{
-		FieldOfView:   t.number("fov", span{0.1, 179}, 60),
-		FStop:         t.number("f-stop", span{0.5, 64}, 0),
+		FieldOfView:   t.number("fov", fieldOfView, 60),
+		FStop:         t.number("f-stop", fStop, 0),
 		FocusDistance: t.number("focus-distance", length, 0),
+		OrthoHeight:   t.number("ortho-height", length, 0),
+		Near:          t.number("near", span{1e-7, 1e7}, 0),
+		Far:           t.number("far", length, 0),
 	}.LookAt(eye, target)
+	t.onlyIf(t.has("ortho-height"), "ortho-height", "far")
+	if c.OrthoHeight > 0 && c.Near >= cmp.Or(c.Far, 1000) {
+		t.fail("near", "near is not before far")
+	}
 	if len(t.errors) == 0 && c.Target.Sub(c.Eye).Len() < 1e-6 {
 		t.fail("target", "its target is at its eye")
 	}

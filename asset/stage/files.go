@@ -43,12 +43,15 @@ func (l *loader) texture(t *table, key string, wrap scene.Wrap) scene.Map {
 	}
 	if l.images[path] == nil {
 		l.images[path] = new(image.NRGBA)
-		l.later(func() error { return t.blame(key, inputfile.Named(path, l.loadImage(l.images[path], path))) })
 	}
+	l.later(func() error { return t.blame(key, inputfile.Named(path, l.loadImage(l.images[path], path))) })
 	return scene.Map{Image: l.images[path], Sampler: scene.Sampler{WrapU: wrap, WrapV: wrap}}
 }
 
 func (l *loader) loadImage(result *image.NRGBA, path string) error {
+	if result.Pix != nil {
+		return nil
+	}
 	data, err := inputfile.ReadFS(l.ctx, l.FS, path)
 	if err != nil {
 		return err

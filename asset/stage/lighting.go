@@ -22,7 +22,7 @@ func (l *loader) readLighting(t *table) {
 		l.scene.Files = slices.DeleteFunc(l.scene.Files, func(file string) bool { return file == path })
 		return
 	}
-	l.later(func() error {
+	l.lastly(func() error {
 		file, err := bakefile.Read(l.ctx, l.FS, path)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%w; bake it with cook lighting", err)

@@ -13,6 +13,8 @@ import (
 var (
 	white = mgl32.Vec3{1, 1, 1}
 	down  = mgl32.Vec3{0, -1, 0}
+
+	sunSize = span{0.01, lights.WidestSun}
 )
 
 var lampKinds = map[string]scene.LightKind{
@@ -37,8 +39,8 @@ func (l *loader) readLight(t *table) {
 	if kind == scene.Spot {
 		l.readSpot(t, &n.Light)
 	}
-	if id := l.scene.Add(n); kind == scene.Spot && t.has("profile") {
-		l.readProfile(t, id)
+	if own := l.addOwn("light", n); kind == scene.Spot && t.has("profile") {
+		l.readProfile(t, &own.node.Light)
 	}
 }
 
@@ -67,7 +69,7 @@ func readTurn(t *table, position mgl64.Vec3) mgl32.Mat4 {
 	case "direction":
 		direction = aim(t, "direction", mgl64.Vec3{})
 	}
-	return scene.Camera{Target: direction}.View().Inv().Mul4(mgl32.HomogRotate3DZ(mgl32.DegToRad(t.number("roll", degrees, 0))))
+	return lights.Aimed(direction, t.number("roll", degrees, 0))
 }
 
 func (l *loader) readSpot(t *table, light *scene.Light) {
@@ -85,7 +87,7 @@ func (l *loader) readSpot(t *table, light *scene.Light) {
 }
 
 // readProfile leaves a light that gives no candela as bright as its file says.
-func (l *loader) readProfile(t *table, id scene.NodeID) {
+func (l *loader) readProfile(t *table, light *scene.Light) {
 	path := l.path(t, "profile")
 	l.later(func() (err error) {
 		if l.profiles[path] == nil {
@@ -94,20 +96,19 @@ func (l *loader) readProfile(t *table, id scene.NodeID) {
 			}
 			l.reportFile(1)
 		}
-		n, _ := l.scene.Node(id)
-		if n.Light.Profile = l.profiles[path]; !t.has("candela") {
-			n.Light.Intensity *= n.Light.Profile.Peak()
+		if light.Profile = l.profiles[path]; !t.has("candela") {
+			light.Intensity *= light.Profile.Peak()
 		}
-		return t.blame("profile", l.scene.Set(id, n))
+		return nil
 	})
 }
 
 // readBeam reads what all lights have.
 func readBeam(t *table, n *scene.Node) {
 	light := &n.Light
-	n.Movable = t.flag("movable", false)
+	n.Movable, n.Hidden = t.flag("movable", false), t.flag("hidden", false)
 	if light.Kind == scene.Directional {
-		light.AngularDiameter = t.number("angular-diameter", span{0.01, lights.WidestSun}, 0)
+		light.AngularDiameter = t.number("angular-diameter", sunSize, 0)
 	}
 	light.NoShadow = !t.flag("shadow", true)
 	if light.Color = t.vec3("color", fraction, white); light.Color == (mgl32.Vec3{}) {

@@ -3,6 +3,7 @@ package stage
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,29 +16,58 @@ var (
 	alphaModes     = map[string]scene.AlphaMode{"opaque": scene.AlphaOpaque, "mask": scene.AlphaMask, "blend": scene.AlphaBlend}
 )
 
-// readMaterial changes every material of a name, in all models.
+// readMaterial changes the materials of a name, in the base and in all models.
 func (l *loader) readMaterial(t *table) {
 	t.require("name")
-	name, shift := t.text("name"), l.texture(t, "shift-texture", scene.Repeat)
+	name, occurrence, shift := t.text("name"), readOccurrence(t), l.texture(t, "shift-texture", scene.Repeat)
 	overrideMaterial(t, scene.NewMaterial(), shift) // On a spare, to check the keys.
 	applyShader := l.readShader(t)
 	l.later(func() error {
-		primitives, changed := l.named().primitives, map[*scene.Material]bool{}
-		for _, p := range primitives[name] {
-			if !changed[p.Material] {
-				overrideMaterial(t, p.Material, shift)
-				applyShader(p.Material)
-				changed[p.Material] = true
-			}
-			if p.Material.Hair != nil && p.Tangents == nil {
-				p.GenerateTangents(p.Material.NormalMap.UVSet)
-			}
+		all := l.named().materials
+		found, err := nth(all[name], occurrence)
+		if len(all[name]) == 0 {
+			return l.unmatched(t, "name", fmt.Errorf("no model has a material %.60q; %s", name, all.nearest(name)))
+		} else if err != nil {
+			return l.unmatched(t, "occurrence", err)
 		}
-		if len(changed) == 0 {
-			return t.errorAt("name", fmt.Errorf("no model has a material %.60q; %s", name, primitives.nearest(name)))
+		for _, m := range found {
+			overrideMaterial(t, l.changedMaterial(m), shift)
+			applyShader(l.changedMaterial(m))
+		}
+		for _, p := range l.named().primitives[name] {
+			if m := l.changedMaterials[p.Material]; m != nil && m.Hair != nil && p.Tangents == nil {
+				p.GenerateTangents(m.NormalMap.UVSet)
+			}
 		}
 		return nil
 	})
+}
+
+// changedMaterial returns what a material is to be once all sections are read.
+func (l *loader) changedMaterial(m *scene.Material) *scene.Material {
+	if l.originalMaterials[m] == nil {
+		l.originalMaterials[m] = copyMaterial(m)
+	}
+	if l.changedMaterials[m] == nil {
+		l.changedMaterials[m] = copyMaterial(l.originalMaterials[m])
+	}
+	return l.changedMaterials[m]
+}
+
+func copyMaterial(m *scene.Material) *scene.Material {
+	if m = new(*m); m.Hair != nil {
+		m.Hair = new(*m.Hair)
+	}
+	return m
+}
+
+// commitMaterials also puts back those that an earlier text changed.
+func (l *loader) commitMaterials() {
+	for m, original := range l.originalMaterials {
+		if want := cmp.Or(l.changedMaterials[m], original); !reflect.DeepEqual(m, want) {
+			*m, l.updatedMaterials = *copyMaterial(want), append(l.updatedMaterials, m)
+		}
+	}
 }
 
 // overrideMaterial sets what a section gives, and leaves the rest of a material as it is.
@@ -63,6 +93,7 @@ func overrideMaterial(t *table, m *scene.Material, shift scene.Map) {
 		m.AlphaMode = mode
 	}
 	m.Metallic, m.Roughness = t.number("metallic", fraction, m.Metallic), t.number("roughness", fraction, m.Roughness)
+	m.Emissive, m.NormalScale = t.vec3("emissive", brightness, m.Emissive), t.number("normal-scale", span{-16, 16}, m.NormalScale)
 	m.ScatterColor = t.vec3("scatter-color", fraction, m.ScatterColor)
 	m.ScatterDistance = t.number("scatter-distance", span{0.0001, 0.5}, m.ScatterDistance)
 	m.ClearCoat = t.number("clear-coat", fraction, m.ClearCoat)
@@ -89,6 +120,7 @@ func readLobes(t *table, m *scene.Material) (keys []string) {
 		keys = append(keys, color.key)
 	}
 	return append(keys, readControls(t, []control{
+		{"specular", fraction, &m.Specular}, {"ior", span{1, 5}, &m.IOR}, {"transmission", fraction, &m.Transmission},
 		{"sheen-roughness", fraction, &m.SheenRoughness},
 		{"anisotropy", fraction, &m.Anisotropy}, {"anisotropy-rotation", span{-360, 360}, &m.AnisotropyRotation},
 		{"iridescence", fraction, &m.Iridescence}, {"iridescence-ior", span{1, 5}, &m.IridescenceIOR},

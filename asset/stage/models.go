@@ -54,7 +54,7 @@ func (l *loader) readModel(t *table) {
 		root.Name = cmp.Or(root.Name, m.scene.Name)
 		defer scaleCameras(m.scene, root.Transform)()
 		if err := l.scene.SetVariant(l.scene.Insert(m.scene, root), variant); err != nil {
-			return t.errorAt("variant", m.noVariant(variant))
+			return t.errorAt("variant", noVariant(m.scene, variant))
 		}
 		return nil
 	})
@@ -161,10 +161,43 @@ func (m *model) choose(animation any) ([]scene.Animation, error) {
 	return nil, fmt.Errorf("%s has no animation %.60q; %s", m.scene.Name, name, m.clipNames.nearest(name))
 }
 
-func (m *model) noVariant(name string) error {
-	names := m.scene.Variants(scene.NodeID{})
+func noVariant(s *scene.Scene, name string) error {
+	names := s.Variants(scene.NodeID{})
 	if names == nil {
-		return fmt.Errorf("%s has no variants", m.scene.Name)
+		return fmt.Errorf("%s has no variants", s.Name)
 	}
-	return fmt.Errorf("%s has no variant %.60q; %s", m.scene.Name, name, listNearest(name, names))
+	return fmt.Errorf("%s has no variant %.60q; %s", s.Name, name, listNearest(name, names))
+}
+
+// shownVariant is the one that the stage has given to all its models, and the meshes that they had.
+type shownVariant struct {
+	name   string
+	before map[scene.NodeID]*scene.Mesh
+}
+
+func (l *loader) readVariant(root *table) {
+	name := root.text("variant")
+	l.lastly(func() error {
+		if name == l.variant.name {
+			return nil
+		}
+		for id, mesh := range l.variant.before {
+			n, _ := l.scene.Node(id)
+			n.Mesh = mesh
+			_ = l.scene.Set(id, n) // The host may have removed it.
+		}
+		if l.variant = (shownVariant{before: map[scene.NodeID]*scene.Mesh{}}); name == "" {
+			return nil
+		}
+		for id, n := range l.scene.Nodes() {
+			if n.Variants != nil {
+				l.variant.before[id] = n.Mesh
+			}
+		}
+		if l.scene.SetVariant(scene.NodeID{}, name) != nil {
+			return l.unmatched(root, "variant", noVariant(l.scene, name))
+		}
+		l.variant.name = name
+		return nil
+	})
 }

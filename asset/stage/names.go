@@ -26,10 +26,12 @@ func (x index[T]) first(kind, name string) (none T, err error) {
 	return none, fmt.Errorf("there is no %s %.60q; %s", kind, name, x.nearest(name))
 }
 
-// names is what sections may refer to.
+// names is what sections may refer to, but for the stage's own lights and cameras.
 type names struct {
-	cameras, lights index[scene.NodeID]
-	primitives      index[*scene.Primitive] // By their materials' names.
+	lightsAndCameras []scene.NodeID
+	nodes            index[scene.NodeID]     // Made only if it is needed.
+	primitives       index[*scene.Primitive] // By their materials' names.
+	materials        index[*scene.Material]
 }
 
 // named indexes the scene when it is first called, which must be after the models and caches are in it.
@@ -37,33 +39,76 @@ func (l *loader) named() *names {
 	if l.names != nil {
 		return l.names
 	}
-	l.names = &names{index[scene.NodeID]{}, index[scene.NodeID]{}, index[*scene.Primitive]{}}
-	seen := map[*scene.Mesh]bool{nil: true}
+	l.names = &names{primitives: index[*scene.Primitive]{}, materials: index[*scene.Material]{}}
+	seen := map[any]bool{(*scene.Mesh)(nil): true}
 	for id, n := range l.scene.Nodes() {
-		if n.Camera != nil {
-			l.names.cameras.add(cmp.Or(n.Camera.Name, n.Name), id)
+		if (n.Camera != nil || n.Light.Kind != scene.NoLight) && l.ownByID[id] == nil {
+			l.names.lightsAndCameras = append(l.names.lightsAndCameras, id)
 		}
-		if n.Light.Kind != scene.NoLight {
-			l.names.lights.add(n.Name, id)
-		}
-		l.names.addMesh(n.Mesh, seen)
-		for _, v := range n.Variants {
+		for _, v := range n.Variants { // These go first, so that the order is the same whichever is shown.
 			l.names.addMesh(v.Mesh, seen)
 		}
+		l.names.addMesh(n.Mesh, seen)
 	}
 	return l.names
 }
 
-func (n *names) addMesh(mesh *scene.Mesh, seen map[*scene.Mesh]bool) {
+func (n *names) addMesh(mesh *scene.Mesh, seen map[any]bool) {
 	if seen[mesh] {
 		return
 	}
 	seen[mesh] = true
 	for i := range mesh.Primitives {
 		if p := &mesh.Primitives[i]; p.Material != nil {
-			n.primitives.add(p.Material.Name, p)
+			if n.primitives.add(p.Material.Name, p); !seen[p.Material] {
+				n.materials.add(p.Material.Name, p.Material)
+			}
+			seen[p.Material] = true
 		}
 	}
+}
+
+func (l *loader) inheritedNodes() index[scene.NodeID] {
+	names := l.named()
+	if names.nodes == nil {
+		names.nodes = index[scene.NodeID]{}
+		for id, n := range l.scene.Nodes() {
+			if l.ownByID[id] == nil {
+				names.nodes.add(n.Name, id)
+			}
+		}
+	}
+	return names.nodes
+}
+
+// lightsAndCameras lists the stage's own first.
+func (l *loader) lightsAndCameras() (all []scene.NodeID) {
+	for _, o := range slices.Concat(l.own["sun"], l.own["camera"], l.own["light"]) {
+		all = append(all, o.id)
+	}
+	return append(all, l.named().lightsAndCameras...)
+}
+
+// cameras is for the last steps, and indexes the lights too.
+func (l *loader) cameras() index[scene.NodeID] {
+	if l.cameraIndex == nil {
+		l.cameraIndex, l.lightIndex = index[scene.NodeID]{}, index[scene.NodeID]{}
+		for _, id := range l.lightsAndCameras() {
+			n, _ := l.scene.Node(id)
+			if n.Camera != nil {
+				l.cameraIndex.add(cmp.Or(n.Camera.Name, n.Name), id)
+			}
+			if n.Light.Kind != scene.NoLight {
+				l.lightIndex.add(n.Name, id)
+			}
+		}
+	}
+	return l.cameraIndex
+}
+
+func (l *loader) lamps() index[scene.NodeID] {
+	l.cameras()
+	return l.lightIndex
 }
 
 func indexEmitters(s *scene.Scene) index[*fx.Player] {

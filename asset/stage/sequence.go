@@ -45,7 +45,7 @@ func (l *loader) readSequence(t *table) {
 			event.fail("at", "at is %v, and the shots end at %v", e.At.Seconds(), end.Seconds())
 		}
 	}
-	l.later(func() error {
+	l.lastly(func() error {
 		if _, err := sequence.NewPlayer(s, l.scene, sequence.Options{}); err != nil {
 			return &lineError{t.place.Line, err}
 		}
@@ -68,8 +68,8 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 	t.onlyIf(t.has("keys"), "keys", "ease")
 	if t.oneOf("camera", "keys") == "camera" {
 		name := t.text("camera")
-		l.later(func() (err error) {
-			shot.Camera, err = l.named().cameras.first("camera", name)
+		l.lastly(func() (err error) {
+			shot.Camera, err = l.cameras().first("camera", name)
 			return t.blame("camera", err)
 		})
 	}
@@ -81,8 +81,8 @@ func (l *loader) readShot(t *table, shot *sequence.Shot, first bool) {
 func (l *loader) readLightTrack(t *table, track *sequence.LightTrack) {
 	t.require("name", "keys")
 	name := t.text("name")
-	l.later(func() (err error) {
-		track.Node, err = l.named().lights.first("light", name)
+	l.lastly(func() (err error) {
+		track.Node, err = l.lamps().first("light", name)
 		return t.blame("name", err)
 	})
 	t.eachKey(func(key *table, at time.Duration) {

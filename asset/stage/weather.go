@@ -21,7 +21,7 @@ func (l *loader) readWind(t *table) {
 	center, half := t.vec3("shelter-center", coordinate, mgl32.Vec3{}), mgl32.Vec3{size, size, size}.Mul(0.5)
 	t.onlyIf(sheltered, "shelter = true", "shelter-size")
 	t.onlyIf(t.has("shelter-size"), "shelter-size", "shelter-center")
-	l.later(func() error {
+	l.lastly(func() error {
 		if sheltered {
 			l.scene.Wind.Shelter = l.scene.Shelter(scene.Box{Min: center.Sub(half), Max: center.Add(half)})
 		}
@@ -81,9 +81,10 @@ func (l *loader) readWeatherTracks(t *table, s *sequence.Sequence) {
 		if l.wind == (windParams{}) {
 			wind.fail("", "it needs a [wind] in the stage")
 		}
+		last := l.wind
 		wind.eachKey(func(key *table, at time.Duration) {
 			var w fx.Wind
-			w, l.wind = readWindParams(key, l.wind)
+			w, last = readWindParams(key, last)
 			s.Wind = append(s.Wind, sequence.Key[fx.Wind]{At: at, Value: w})
 		})
 	}

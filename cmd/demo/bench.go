@@ -50,7 +50,7 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 	if s.Sequence, s.Characters, s.Storm, s.Nightfall = loaded.Sequence, loaded.Characters, loaded.Storm, loaded.Nightfall; f.scene.camera == "" {
 		return world, nil
 	}
-	start, err := f.scene.pickCamera(world, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))
+	start, err := f.scene.pickCamera(loaded, float32(cmp.Or(s.Config.Width, 16))/float32(cmp.Or(s.Config.Height, 9)))
 	s.Start = &start
 	return world, err
 }

@@ -14,9 +14,10 @@ import (
 )
 
 // ownCamera returns the camera that was asked for, where it stands now, if it is one of the scene's.
-func (f *sceneFlags) ownCamera(world *scene.Scene, aspect float32) (scene.Camera, bool) {
-	for _, c := range world.Cameras() {
-		if f.camera == "" || c.Name == f.camera {
+func (f *sceneFlags) ownCamera(s *playback.Content, aspect float32) (scene.Camera, bool) {
+	name := cmp.Or(f.camera, s.View)
+	for _, c := range s.World.Cameras() {
+		if name == "" || c.Name == name {
 			return c.Fit(aspect), true
 		}
 	}
@@ -29,16 +30,17 @@ func (f *sceneFlags) frameCamera(s *playback.Content, cued, picked scene.Camera,
 	if s.Sequence != nil && f.camera == "" {
 		return cued.Fit(aspect)
 	}
-	if own, ok := f.ownCamera(s.World, aspect); ok {
+	if own, ok := f.ownCamera(s, aspect); ok {
 		return own
 	}
 	return picked
 }
 
-// pickCamera returns the camera that was asked for, or the scene's first, or one that frames it.
+// pickCamera returns the camera that was asked for, or the stage's view, or the scene's first, or one that frames it.
 // One given as numbers is used as it is; the others are fitted to the screen's shape.
-func (f *sceneFlags) pickCamera(world *scene.Scene, aspect float32) (scene.Camera, error) {
-	if c, ok := f.ownCamera(world, aspect); ok {
+func (f *sceneFlags) pickCamera(s *playback.Content, aspect float32) (scene.Camera, error) {
+	world := s.World
+	if c, ok := f.ownCamera(s, aspect); ok {
 		return c, nil
 	}
 	if f.camera == "" {

@@ -71,7 +71,7 @@ func (f *compareFlags) compare(args []string) error {
 		return err
 	}
 	aspect := float32(config.Width) / float32(config.Height)
-	camera, err := f.scene.pickCamera(loaded.World, aspect)
+	camera, err := f.scene.pickCamera(loaded, aspect)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"log/slog"
 	"math"
 	"slices"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/cli"
@@ -41,8 +44,8 @@ func (f *rendererFlags) register(c *cobra.Command) {
 
 func (f *rendererFlags) given(flag string) bool { return f.command.Flags().Changed(flag) }
 
-// config applies the preset, then the file, then each --set, then the budget. The preset's own
-// budget counts only if paced is set.
+// config applies the preset, then the look of a stage, then the file, then each --set, then the budget. That of
+// the preset or the stage counts only if paced is set.
 func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 	c = engine.Config{View: f.view, Device: f.device, DeviceMemoryMiB: f.deviceMemoryMiB, Validate: f.validate, Trace: f.trace, Logger: slog.New(warningPrinter{})}
 	if c.Width, c.Height, err = parseSize(f.size); err != nil {
@@ -58,6 +61,14 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 		return c, err
 	}
 	s := &c.Settings
+	if path := f.command.Flags().Arg(0); isStage(path) {
+		look, err := stage.Options{}.LoadLook(context.Background(), path)
+		if err != nil {
+			return c, err
+		}
+		look.Apply(s)
+		f.lut = cmp.Or(f.lut, look.LUT)
+	}
 	if !paced {
 		s.BudgetMS = 0
 	}

@@ -117,7 +117,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	}
 	director.EveryPose = true
 	aspect := float32(config.Width) / float32(config.Height)
-	camera, err := f.scene.pickCamera(loaded.World, aspect)
+	camera, err := f.scene.pickCamera(loaded, aspect)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/keel/keel/asset/gltf"
 	"github.com/keel/keel/asset/lighting"
-	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
 	"github.com/keel/keel/internal/app/playback"
@@ -87,8 +86,12 @@ func (f *sceneFlags) open(path string) (*playback.Content, error) {
 		return scenes.Open(name)
 	}
 	if isStage(path) {
-		s, err := stage.Options{AllowOutside: f.allowOutside, DeferImages: true}.Open(context.Background(), path)
-		return &playback.Content{World: s.World, Sequence: s.Sequence}, err
+		content := new(playback.Content)
+		s, err := scenes.StageOptions(f.allowOutside, content).Open(context.Background(), path)
+		if err == nil {
+			content.World, content.Sequence, content.View = s.World, s.Sequence, s.Look.View
+		}
+		return content, err
 	}
 	world, err := gltf.Options{AllowOutside: f.allowOutside, DeferImages: true}.Load(path)
 	return &playback.Content{World: world}, err

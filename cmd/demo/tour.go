@@ -50,7 +50,7 @@ func tour() error {
 		scenes.ShrinkLamps(world)
 	}
 	bench.Storm, bench.Nightfall = loaded.Storm, loaded.Nightfall
-	camera, err := showcase.pickCamera(world, 16.0/9)
+	camera, err := showcase.pickCamera(loaded, 16.0/9)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 // options reads all that the flags name, so that a mistake is reported before a window opens.
 func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error) {
 	o = viewer.Options{Load: f.load, Buttons: buttons, Time: f.scene.start(), Follow: f.scene.camera == "", Out: os.Stdout, Log: os.Stderr}
-	o.Files = viewer.Files{Env: f.scene.lights.Env, Grade: f.lut, Keys: f.keysFile()}
+	o.Files = viewer.Files{Env: f.scene.lights.Env, Keys: f.keysFile()}
 	if len(args) > 0 {
 		o.Files.Scene = args[0]
 	}
@@ -30,13 +30,14 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	if o.Config, err = f.config(true); err != nil {
 		return o, err
 	}
+	o.Files.Grade = f.lut
 	if o.Content, err = f.load(o.Files); err != nil {
 		return o, err
 	}
 	if err := f.checkOutputs(nil, append([]string{o.Files.Keys}, o.World.Files...)...); err != nil {
 		return o, err
 	}
-	o.Camera, err = f.scene.pickCamera(o.World, float32(o.Config.Width)/float32(o.Config.Height))
+	o.Camera, err = f.scene.pickCamera(o.Content, float32(o.Config.Width)/float32(o.Config.Height))
 	return o, err
 }
 

@@ -20,6 +20,8 @@ type Content struct {
 	World *scene.Scene
 	// Sequence is nil if the scene has none.
 	Sequence *sequence.Sequence
+	// View names the camera to start with where there is no sequence. Empty means the first.
+	View string
 	// Characters, by their roots, are those that the setting significance applies to.
 	Characters map[scene.NodeID]significance.Character
 	// Storm sets the strength of the scene's weather, from 0 to 1. It is nil if there is none to set.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/app/scenes/valley"
 	"github.com/keel/keel/scene"
@@ -75,6 +76,18 @@ func Open(name string) (*playback.Content, error) {
 		return s, bake(s.World)
 	}
 	return s, nil
+}
+
+// StageOptions are those with which the demo reads a stage. If its base is built in, base gets that scene's content.
+func StageOptions(allowOutside bool, base *playback.Content) stage.Options {
+	return stage.Options{AllowOutside: allowOutside, DeferImages: true, Builtin: func(name string) (stage.Stage, error) {
+		content, err := Open(name)
+		if err != nil {
+			return stage.Stage{}, err
+		}
+		*base = *content
+		return stage.Stage{World: base.World, Sequence: base.Sequence}, nil
+	}}
 }
 
 func addSunAndSky(s *scene.Scene, toSun mgl32.Vec3, lux float32) {
