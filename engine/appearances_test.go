@@ -49,6 +49,9 @@ var appearanceCases = map[string]struct {
 	"unshadowed": {func(s *shadedFloor) { s.set(s.floor, scene.Appearance{Unshadowed: true}) }, grey(1), grey(1), grey(0)},
 	"tint":       {func(s *shadedFloor) { s.set(s.floor, scene.Appearance{Tint: mgl32.Vec4{1, 0.5, 0, 1}}) }, grey(0), vec3{1, 0.5, 0}, grey(0)},
 	"material":   {func(s *shadedFloor) { s.set(s.floor, scene.Appearance{Material: matte(vec3{0, 0.025, 0.05})}) }, grey(0), vec3{0, 0.5, 1}, grey(0)},
+	"a material of nothing but holes": {func(s *shadedFloor) {
+		s.set(s.roof, scene.Appearance{Material: changed(matte(vec3{}), func(m *scene.Material) { m.AlphaMode, m.BaseColor[3] = scene.AlphaMask, 0 })})
+	}, grey(1), grey(1), grey(1)},
 	"the camera leaves out the roof": {func(s *shadedFloor) {
 		s.set(s.roof, scene.Appearance{Layers: 128})
 		s.camera.Layers = 1

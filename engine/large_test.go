@@ -72,7 +72,8 @@ func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
 // BenchmarkCPU reports the medians of [Stats.CPUMS], which holds neither the host's changes nor the wait for the GPU,
 // of the time that those changes take, and of the GPU's.
 func BenchmarkCPU(b *testing.B) {
-	overrides := [...]*scene.Material{matte(grey(0.1)), matte(grey(0.9))}
+	overrides := [...]*scene.Material{matte(grey(0.1)), matte(grey(0.9)), matte(grey(0.5))}
+	overrides[2].AlphaMode = scene.AlphaMask
 	setAll := func(to func(turn int) scene.Appearance) func(*shot, int) {
 		return func(s *shot, frame int) {
 			for id := range s.world.Meshes(scene.NodeID{}) {
@@ -85,6 +86,7 @@ func BenchmarkCPU(b *testing.B) {
 		"tints":     func(s *shot, frame int) { tintAll(s.world, frame) },
 		"shadows":   setAll(func(turn int) scene.Appearance { return scene.Appearance{NoShadow: turn%2 == 0} }),
 		"overrides": setAll(func(turn int) scene.Appearance { return scene.Appearance{Material: overrides[turn%2]} }),
+		"classes":   setAll(func(turn int) scene.Appearance { return scene.Appearance{Material: overrides[1+turn%2]} }),
 		"outlines": setAll(func(turn int) scene.Appearance {
 			return scene.Appearance{Outline: color.NRGBA{A: uint8(turn % 2 * 255)}}
 		}),
@@ -99,7 +101,8 @@ func BenchmarkCPU(b *testing.B) {
 		{1000, 0, 1, false, "moves", 1}, {100_000, 0, 1, false, "moves", 1}, {100_000, 0, 1000, false, "moves", 1},
 		{100_000, 10_000, 1, false, "moves", 1}, {100_000, 100_000, 1, false, "moves", 1}, {100_000, 100_000, 1, true, "moves", 1},
 		{100_000, 0, 1, false, "origin", 10}, {100_000, 0, 1, true, "origin", 10}, {10_000, 10_000, 1, false, "moves", 1},
-		{10_000, 0, 1, false, "tints", 1}, {10_000, 0, 1, false, "shadows", 1}, {10_000, 0, 1, false, "overrides", 1}, {10_000, 0, 1, false, "outlines", 1},
+		{10_000, 0, 1, false, "tints", 1}, {10_000, 0, 1, false, "shadows", 1}, {10_000, 0, 1, false, "overrides", 1},
+		{10_000, 0, 1, false, "classes", 1}, {10_000, 0, 1, false, "outlines", 1},
 	} {
 		var r *Renderer
 		var s shot

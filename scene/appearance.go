@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/nodelog"
 )
 
 // LayerMask has a bit for each of eight layers. Meshes are on some, and cameras and lights select some.
@@ -31,14 +32,7 @@ type Appearance struct {
 	NoShadow, Unshadowed bool
 }
 
-// inheritedAppearance is a node's own, combined with those above it.
-type inheritedAppearance struct {
-	Appearance
-	changed Revision
-}
-
-// SetAppearance replaces only a node's [Node.Appearance]. It costs about what [Scene.Move] does. Another
-// Material costs a renderer what another mesh would, for the meshes move to another draw.
+// SetAppearance replaces only a node's [Node.Appearance]. It costs about what [Scene.Move] does.
 func (s *Scene) SetAppearance(id NodeID, a Appearance) error {
 	if !s.has(id) {
 		return ErrNoNode
@@ -50,17 +44,11 @@ func (s *Scene) SetAppearance(id NodeID, a Appearance) error {
 	return nil
 }
 
-// AppearanceChanged reports whether a node's inherited appearance has changed since a revision. It
-// is for renderers, like [Scene.OnlyMoved].
-func (s *Scene) AppearanceChanged(id NodeID, since Revision) bool {
-	return s.appearanceChanged > since && s.has(id) && id.Index() < len(s.appearances) && s.appearances[id.index].changed > since
-}
-
 var noAppearance Appearance
 
 func (s *Scene) appearanceOf(i int32) *Appearance {
 	if int(i) < len(s.appearances) {
-		return &s.appearances[i].Appearance
+		return &s.appearances[i]
 	}
 	return &noAppearance
 }
@@ -84,22 +72,17 @@ func (s *Scene) inheritAppearance(i int32) {
 	}
 	noShadow, unshadowed := own.NoShadow || parent.NoShadow, own.Unshadowed || parent.Unshadowed
 	r, g, b, a := tintUnder(&own.Tint, &parent.Tint)
-	switch {
-	case material != was.Material:
-		s.markReplaced(i)
-	case r != was.Tint[0] || g != was.Tint[1] || b != was.Tint[2] || a != was.Tint[3] || *parameters != was.Parameters ||
-		outline != was.Outline || layers != was.Layers || noShadow != was.NoShadow || unshadowed != was.Unshadowed:
-		s.touch(i)
-	default:
+	if material == was.Material && r == was.Tint[0] && g == was.Tint[1] && b == was.Tint[2] && a == was.Tint[3] && *parameters == was.Parameters &&
+		outline == was.Outline && layers == was.Layers && noShadow == was.NoShadow && unshadowed == was.Unshadowed {
 		return
 	}
 	if missing := int(i) + 1 - len(s.appearances); missing > 0 {
-		s.appearances = lengthened(s.appearances, missing)
+		s.appearances = nodelog.Lengthened(s.appearances, missing)
 	}
 	now := &s.appearances[i]
 	now.Material, now.Parameters, now.Outline, now.Layers, now.NoShadow, now.Unshadowed = material, *parameters, outline, layers, noShadow, unshadowed
 	now.Tint[0], now.Tint[1], now.Tint[2], now.Tint[3] = r, g, b, a
-	now.changed, s.appearanceChanged = s.revision, s.revision
+	s.log.Note(nodelog.Restyled, int(i))
 }
 
 // tintUnder returns what a tint comes to under an inherited one. That is zero, or has an alpha of 1, and so is the result.

@@ -33,18 +33,18 @@ func TestAppearancesAreInherited(t *testing.T) {
 	want("in a slot that is used again", scene.Appearance{})
 }
 
-func TestOnlyAnotherMaterialIsMoreThanAMove(t *testing.T) {
+func TestAnotherAppearanceIsNoMoreThanAMove(t *testing.T) {
 	var s scene.Scene
-	parent, other := s.Add(scene.Node{}), s.Add(scene.Node{})
+	parent, _ := s.Add(scene.Node{}), s.Add(scene.Node{})
 	child, _ := s.AddChild(parent, scene.Node{})
 	for _, c := range []struct {
 		scene.Appearance
-		changed, onlyMoved bool
-	}{{scene.Appearance{Layers: 2}, true, true}, {scene.Appearance{Layers: 2}, false, true}, {scene.Appearance{Material: scene.NewMaterial()}, true, false}} {
+		changes int
+	}{{scene.Appearance{Layers: 2}, 2}, {scene.Appearance{Layers: 2}, 0}, {scene.Appearance{Material: scene.NewMaterial()}, 2}} {
 		_, since := s.Changes(nil, 0)
 		must(t, s.SetAppearance(parent, c.Appearance))
 		changes, _ := s.Changes(nil, since)
-		wantNear(t, fmt.Sprint(c), []bool{len(changes) == 2, s.AppearanceChanged(child, since), s.OnlyMoved(child, since), s.AppearanceChanged(other, since)}, []bool{c.changed, c.changed, c.onlyMoved, false})
+		wantNear(t, fmt.Sprint(c), len(changes) == c.changes && s.OnlyMoved(child, since), true)
 	}
 }
 

@@ -70,7 +70,7 @@ func boxAround(positions []mgl32.Vec3) vecmath.AABB {
 // unless the mesh is skinned: that stands in its bind pose, where its first joint puts it.
 func (s *Scene) MeshToWorld(id NodeID) mgl32.Mat4 {
 	if s.has(id) && !s.slots[id.index].skinned {
-		return s.slots[id.index].world
+		return s.log.Worlds[id.index]
 	}
 	return s.MeshToWorldFrom(id, mgl64.Vec3{})
 }

@@ -141,7 +141,7 @@ func (s *Scene) Camera(id NodeID) (Camera, bool) {
 	if !s.has(id) || s.content(id.index).Camera == nil {
 		return Camera{}, false
 	}
-	n, world := s.content(id.index), &s.slots[id.index].world
+	n, world := s.content(id.index), &s.log.Worlds[id.index]
 	c := n.Camera.From(vecmath.OriginNear(n.Camera.Position()))
 	origin := vecmath.OriginNear(s.Position(id).Add(vecmath.TransformVector(world, c.Position())))
 	toOrigin := s.WorldFrom(id, origin.Sub(vecmath.TransformVector(world, c.Origin)))

@@ -1,5 +1,7 @@
 package scene
 
+import "github.com/keel/keel/internal/data/nodelog"
+
 // Revision is a moment in a scene's life. The zero Revision is before its first node.
 type Revision uint64
 
@@ -11,11 +13,17 @@ type Revision uint64
 // Each [NodeID.Index] appears once, so a removed node whose index has been reused is
 // reported only through the node that took its place.
 func (s *Scene) Changes(ids []NodeID, since Revision) ([]NodeID, Revision) {
-	if s.revision > since && s.log != nil {
-		ids = s.log.list(ids, since)
+	log, after := &s.log, uint64(since)
+	for chunk := range log.Chunks(after) {
+		changed := log.Changed(nodelog.Placed, chunk, after) | log.Changed(nodelog.Restyled, chunk, after)
+		for i := range (changed &^ log.Changed(nodelog.Replaced, chunk, after)).In(chunk) {
+			ids = append(ids, s.id(int32(i)))
+		}
 	}
-	return ids, s.revision
+	return (*internals)(s).AppendReplaced(ids, after), s.revision()
 }
+
+func (s *Scene) revision() Revision { return Revision(s.log.Revision) }
 
 // MaterialChanges appends to materials each that a clip changed after since, in no fixed order.
 // It is for renderers, like [Scene.Changes]. Its cost follows the number of animated materials.
@@ -32,39 +40,33 @@ func (s *Scene) touchMaterial(m *Material) {
 	if s.materialsChanged == nil {
 		s.materialsChanged = map[*Material]Revision{}
 	}
-	s.revision++
-	s.materialsChanged[m] = s.revision
+	s.log.Revision++
+	s.materialsChanged[m] = s.revision()
 }
 
 // OnlyMoved reports whether a node existed at a revision, and has changed since in nothing but
-// its place, its morph weights by an animation or [Scene.SetWeights], and by [Scene.SetAppearance]
-// all of its appearance but the material.
+// its place, its morph weights by an animation or [Scene.SetWeights], and its appearance by
+// [Scene.SetAppearance].
 func (s *Scene) OnlyMoved(id NodeID, since Revision) bool {
-	return s.has(id) && s.log.stamps[id.index].replaced <= since
+	return s.has(id) && s.log.Last(nodelog.Replaced, id.Index()) <= uint64(since)
 }
 
 // Teleported reports whether a node has jumped since a revision: by [Scene.Teleport], by a [Step]
 // key, or as a clip looped. It is for renderers, like OnlyMoved.
 func (s *Scene) Teleported(id NodeID, since Revision) bool {
-	return s.teleported > since && s.has(id) && s.content(id.index).teleported > since
+	return s.has(id) && s.log.Last(nodelog.Jumped, id.Index()) > uint64(since)
 }
 
 // markTeleported notes that a subtree has jumped.
 func (s *Scene) markTeleported(root int32) {
 	for i := root; i != 0; i = s.after(i, root) {
 		s.touch(i)
-		s.content(i).teleported, s.teleported = s.revision, s.revision
+		s.log.Note(nodelog.Jumped, int(i))
 	}
 }
 
 // markReplaced notes a change that is more than a move.
-func (s *Scene) markReplaced(i int32) {
-	s.touch(i)
-	s.log.stamps[i].replaced = s.revision
-}
+func (s *Scene) markReplaced(i int32) { s.log.Note(nodelog.Replaced, int(i)) }
 
-// touch notes a change in a slot.
-func (s *Scene) touch(i int32) {
-	s.revision++
-	s.log.note(i, s.revision)
-}
+// touch notes a move.
+func (s *Scene) touch(i int32) { s.log.Note(nodelog.Placed, int(i)) }

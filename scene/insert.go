@@ -19,7 +19,7 @@ func (s *Scene) Insert(model *Scene, root Node) NodeID {
 	case s:
 		model = &Scene{
 			Name: s.Name, Bake: s.Bake, bakes: s.bakes, Animations: s.Animations, seconds: s.seconds, animators: s.animators,
-			mark: s.mark, slots: slices.Clone(s.slots), contents: s.contents, adjustments: s.adjustments,
+			mark: s.mark, log: s.log, slots: slices.Clone(s.slots), contents: s.contents, adjustments: s.adjustments,
 		}
 	}
 	top := s.Add(root)

@@ -22,7 +22,7 @@ func (s *Scene) Position(id NodeID) mgl64.Vec3 {
 	if !s.has(id) {
 		return mgl64.Vec3{}
 	}
-	return s.slots[id.index].position()
+	return s.log.Position(id.Index())
 }
 
 // WorldFrom is [Scene.World] with positions measured from a point of the world. It is precise near
@@ -35,23 +35,15 @@ func (s *Scene) WorldFrom(id NodeID, origin mgl64.Vec3) mgl32.Mat4 {
 	return m
 }
 
-func (at *slot) position() mgl64.Vec3 {
-	x, y, z := float64(at.world[12]), float64(at.world[13]), float64(at.world[14]) // Vectors would go by way of memory.
-	if at.far {
-		x, y, z = x+float64(at.remainder[0]), y+float64(at.remainder[1]), z+float64(at.remainder[2])
-	}
-	return mgl64.Vec3{x, y, z}
-}
-
 // composeTranslation works out that of a slot's world transform again, in float64.
 func (s *Scene) composeTranslation(i int32, translation mgl32.Vec3) {
-	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
+	at, world := &s.slots[i], &s.log.Worlds[i]
 	offset := vecmath.To64(translation)
 	if at.hasOrigin {
 		offset = offset.Add(s.content(i).Origin)
 	}
-	p := parent.position().Add(vecmath.TransformVector(&parent.world, offset))
+	p := s.log.Position(int(at.parent)).Add(vecmath.TransformVector(&s.log.Worlds[at.parent], offset))
 	rounded := vecmath.To32(p)
-	at.world[12], at.world[13], at.world[14] = rounded.Elem()
-	at.remainder = vecmath.To32(p.Sub(vecmath.To64(rounded)))
+	world[12], world[13], world[14] = rounded.Elem()
+	s.log.Remainders[i] = vecmath.To32(p.Sub(vecmath.To64(rounded)))
 }

@@ -239,7 +239,7 @@ func (s *Scene) underPosed(i int32) bool {
 
 // report puts what was placed in the list of changes, and applies the property tracks.
 func (r *rig) report(s *Scene) {
-	before := s.revision
+	before := s.revision()
 	for i := range r.joints {
 		j := &r.joints[i]
 		if j.top {

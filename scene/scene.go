@@ -19,6 +19,7 @@ import (
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/fx/fluid"
 	"github.com/keel/keel/hdr"
+	"github.com/keel/keel/internal/data/nodelog"
 )
 
 // ErrNoNode reports a NodeID that names nothing, because its node was removed, never added,
@@ -47,14 +48,11 @@ type Scene struct {
 	slots    []slot
 	contents []*[pageSize]content // In pages, so that growing copies nothing.
 
-	mark     *mark
-	free     []int32
-	log      *changeLog
-	revision Revision
-	// These are the revisions of the latest jump of any node, and of the latest change in an appearance.
-	teleported, appearanceChanged Revision
-	// appearances is by NodeID.Index too, and ends after the last that has not always been zero.
-	appearances []inheritedAppearance
+	mark *mark
+	free []int32
+	log  nodelog.Log
+	// appearances has the inherited ones. It is by NodeID.Index too, and ends after the last that has not always been zero.
+	appearances []Appearance
 	// materialsChanged has the revision at which a clip last changed each.
 	materialsChanged map[*Material]Revision
 
@@ -96,11 +94,10 @@ type mark byte
 // in a slice. A later node may reuse it.
 func (id NodeID) Index() int { return int(id.index) }
 
-// slot is all that moving a node, or following it, needs: about three cache lines, with no pointers.
+// slot is all that moving a node needs beside the log: about two cache lines, with no pointers.
 type slot struct {
-	local, world mgl32.Mat4
-	// remainder is what world's translation has lost by rounding. It counts only if far is set.
-	remainder      mgl32.Vec3
+	local mgl32.Mat4
+	// far says that its position has a remainder.
 	far, hasOrigin bool
 	alive, skinned bool
 
@@ -119,13 +116,12 @@ type slot struct {
 	adjusted   bool       // It is in Scene.adjustments.
 }
 
-const pageSize = 102 // So many contents just fit in 40 KiB, to which Go rounds a page up.
+const pageSize = 104 // So many contents just fit in 40 KiB, to which Go rounds a page up.
 
 // content is the rest of a node.
 type content struct {
 	Node                 // Its Transform is stale; the slot has the true one.
 	ownWeights []float32 // Where the scene keeps Weights that it has set.
-	teleported Revision  // That of its latest jump.
 	inserted   bool      // Insert has made it the root of a model.
 	tinted     bool      // Its light has been given a colour, so that zero is black.
 }
@@ -288,7 +284,7 @@ func (s *Scene) World(id NodeID) mgl32.Mat4 {
 	if !s.has(id) {
 		return mgl32.Ident4()
 	}
-	return s.slots[id.index].world
+	return s.log.Worlds[id.index]
 }
 
 // Inherited is what holds for a node because of it or of those above it.
@@ -297,9 +293,8 @@ type Inherited struct {
 	Caster     NodeID
 	Hidden     bool
 	Coarseness float32
-	// Range is the nearest node that has one, or the zero NodeID. StandIn says that rays and bakes pass its meshes by.
-	Range   NodeID
-	StandIn bool
+	// Range is the nearest node that has one, or the zero NodeID.
+	Range NodeID
 	// Appearance has the product of all tints, with an alpha of 1, or zero if there is none.
 	Appearance Appearance
 }
@@ -311,9 +306,9 @@ func (s *Scene) Inherited(id NodeID) Inherited {
 	}
 	at := &s.slots[id.index]
 	all := Inherited{Caster: s.id(at.caster), Hidden: at.hidden, Coarseness: at.coarseness, Appearance: *s.appearanceOf(id.index)}
-	for i := id.index; s.slots[i].ranged; i = s.slots[i].parent {
-		if r := s.content(i).Range; r != nil {
-			all.Range, all.StandIn = cmp.Or(all.Range, s.id(i)), all.StandIn || r.standsIn()
+	for i := id.index; s.slots[i].ranged && all.Range == (NodeID{}); i = s.slots[i].parent {
+		if s.content(i).Range != nil {
+			all.Range = s.id(i)
 		}
 	}
 	return all

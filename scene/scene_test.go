@@ -3,7 +3,6 @@ package scene_test
 import (
 	"errors"
 	"maps"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -229,8 +228,7 @@ func TestSunShinesAlongItsDirection(t *testing.T) {
 	}
 }
 
-func TestChangesComeInOneOrderOnAnyNumberOfCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+func TestMovesComeByTheirIndexAndThenTheRestByTheirAge(t *testing.T) {
 	var s scene.Scene
 	ids := make([]scene.NodeID, 30_000)
 	for i := range ids {
@@ -245,10 +243,7 @@ func TestChangesComeInOneOrderOnAnyNumberOfCores(t *testing.T) {
 	slices.Reverse(want[1:])
 	must(t, s.Remove(ids[20_000]), s.Set(ids[0], scene.Node{}), s.Remove(ids[10_001]))
 	want = append(want, ids[20_000], ids[0], s.Add(scene.Node{}))
-	for _, cores := range []int{1, 8} {
-		runtime.GOMAXPROCS(cores)
-		if got, _ := s.Changes([]scene.NodeID{{}}, since); !slices.Equal(got, want) {
-			t.Errorf("on %d cores, %d changes end in %v; want %d that end in %v", cores, len(got), got[len(got)-3:], len(want), want[len(want)-3:])
-		}
+	if got, _ := s.Changes([]scene.NodeID{{}}, since); !slices.Equal(got, want) {
+		t.Errorf("%d changes end in %v; want %d that end in %v", len(got), got[len(got)-3:], len(want), want[len(want)-3:])
 	}
 }

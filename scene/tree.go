@@ -36,8 +36,9 @@ func (c *content) replace(n Node) {
 
 func (s *Scene) add(parent int32, n Node) NodeID {
 	if s.slots == nil {
-		s.mark, s.slots = new(mark), []slot{{world: mgl32.Ident4(), coarseness: 1}}
-		s.contents, s.log = append(s.contents, new([pageSize]content)), &changeLog{mark: s.mark}
+		s.mark, s.slots = new(mark), []slot{{coarseness: 1}}
+		s.log.Admit(0)
+		s.contents, s.log.Worlds[0] = append(s.contents, new([pageSize]content)), mgl32.Ident4()
 	}
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
@@ -54,7 +55,7 @@ func (s *Scene) add(parent int32, n Node) NodeID {
 	}
 	at := &s.slots[i]
 	at.generation++
-	s.log.admit(i, at.generation)
+	s.log.Admit(int(i))
 	at.alive, at.child, at.local, at.hasOrigin = true, 0, n.Transform, n.Origin != mgl64.Vec3{}
 	s.content(i).replace(n)
 	s.attach(i, parent)
@@ -98,7 +99,7 @@ func (s *Scene) compose(i int32) {
 
 func (s *Scene) composeWith(i int32, local *mgl32.Mat4) {
 	at, parent := &s.slots[i], &s.slots[s.slots[i].parent]
-	world, a, b := &at.world, &parent.world, local
+	world, a, b := &s.log.Worlds[i], &s.log.Worlds[at.parent], local
 	switch {
 	case b[15] == 0 && *b == mgl32.Mat4{}:
 		*world = *a
@@ -113,9 +114,11 @@ func (s *Scene) composeWith(i int32, local *mgl32.Mat4) {
 			world[c+3] = a[3]*x + a[7]*y + a[11]*z + a[15]*w
 		}
 	}
-	x, y, z := world[12], world[13], world[14]
+	x, y, z, wasFar := world[12], world[13], world[14], at.far
 	if at.far = at.hasOrigin || at.parent != 0 && (parent.far || x*x+y*y+z*z > 3*vecmath.NearMetres*vecmath.NearMetres); at.far {
 		s.composeTranslation(i, mgl32.Vec3(local[12:]))
+	} else if wasFar {
+		s.log.Remainders[i] = mgl32.Vec3{}
 	}
 }
 

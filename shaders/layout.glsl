@@ -9,8 +9,12 @@ struct Appearance {
     vec4 parameters;
     uint outline; // In sRGB, as 0xAABBGGRR. It is 0 for none.
     uint instance; // Only in a list of changes.
-    uvec2 unused40;
+    uint override;
+    uint unused44;
 };
+
+// OverrideShift is where an Override holds its material.
+const int OVERRIDE_SHIFT = 8;
 
 // The flags of an appearance. The lowest byte has its layers, and the next those in which it casts shadows.
 const int ALL_LAYERS = 255;
@@ -274,12 +278,21 @@ const int INSTANCE_HIDDEN = 1 << 0;
 const int INSTANCE_CONTACT_SHADOW = 1 << 1;
 const int INSTANCE_SKY_DOME = 1 << 2; // It casts no shadow.
 
-// Mover is an instance's new transform.
+// Mover is an instance's new transform, or with MoverTraits its other fields.
 struct Mover {
     mat3x4 toWorld;
     uint instance;
-    uint unused52;
-    ivec2 unused56;
+    uint flags, caster;
+    float coarseness;
+};
+
+// MoverTraits is a flag in a Mover's Instance.
+const int MOVER_TRAITS = 1 << 24;
+
+// Rebased is where an instance is, as measured from a new origin.
+struct Rebased {
+    vec3 translation;
+    uint moved; // As the instance is to have it.
 };
 
 // VertexLayout says where a submesh's vertices are, and how they are packed. shaders/vertices.glsl unpacks them.

@@ -39,7 +39,11 @@ struct Hit {
 // An instance that has changed since its group was built is in the tree a second time.
 bool isStillGrouped(uint instance) { return (IndexList(rayScene.grouped).at[instance / 32u] >> instance % 32u & 1u) != 0u; }
 
-uint materialAt(Hit hit) { return submeshes.at[hit.submesh].material; }
+uint materialAt(Hit hit) {
+    uint override = hasAppearances ? appearanceOf(hit.instance).override : 0u;
+    return override != 0u ? (override >> OVERRIDE_SHIFT) - 1u : submeshes.at[hit.submesh].material;
+}
+
 uvec3 verticesAt(Hit hit) { return verticesOf(ClusterGroup(hit.instance, hit.submesh, 0u, 0u), hit.firstIndex); }
 
 // Textures are read at their finest.
@@ -158,7 +162,11 @@ void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit,
     if (!meetsTriangle(local, t, met)) return;
     met.instance = rayInstances[leaf].instance | t.flags >> RAY_INSTANCE_SHIFT;
     if (t.flags >> RAY_INSTANCE_SHIFT != 0u && !isStillGrouped(met.instance)) return;
-    if (ray.flags >> NEEDS_SHIFT != 0u && (appearanceOf(met.instance).flags & ray.flags >> NEEDS_SHIFT) == 0u) return;
+    if (ray.flags >> NEEDS_SHIFT != 0u) {
+        uint override = appearanceOf(met.instance).override;
+        if ((appearanceOf(met.instance).flags & ray.flags >> NEEDS_SHIFT) == 0u) return;
+        if (override != 0u) t.flags = t.flags & BATCH_MIRRORED | override;
+    }
     met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
     if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
     if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return;

@@ -14,6 +14,7 @@ import (
 	"github.com/keel/keel/internal/base/inputfile"
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/data/animcache"
+	"github.com/keel/keel/internal/data/nodelog"
 	"github.com/keel/keel/scene"
 )
 
@@ -61,7 +62,7 @@ func (o Options) bake(ctx context.Context, model *scene.Scene) (*scene.Mesh, err
 	}
 	var nodes []scene.NodeID
 	for id, n := range model.Nodes() {
-		if inherited := model.Inherited(id); n.Mesh != nil && !inherited.Hidden && !inherited.StandIn {
+		if n.Mesh != nil && !model.Inherited(id).Hidden && !nodelog.Open[scene.NodeID, scene.Appearance](model).StandsIn(id) {
 			nodes = append(nodes, id)
 		}
 	}

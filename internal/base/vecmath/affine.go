@@ -10,6 +10,13 @@ func RowsOf(m mgl32.Mat4) Rows {
 	return Rows{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}
 }
 
+// SetRows is [RowsOf] with no copies.
+func SetRows(r *Rows, m *mgl32.Mat4) {
+	r[0][0], r[0][1], r[0][2], r[0][3] = m[0], m[4], m[8], m[12]
+	r[1][0], r[1][1], r[1][2], r[1][3] = m[1], m[5], m[9], m[13]
+	r[2][0], r[2][1], r[2][2], r[2][3] = m[2], m[6], m[10], m[14]
+}
+
 // MatrixOf is the reverse of [RowsOf].
 func MatrixOf(r *Rows) mgl32.Mat4 { return mgl32.Mat4FromRows(r[0], r[1], r[2], mgl32.Vec4{3: 1}) }
 

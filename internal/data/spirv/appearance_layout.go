@@ -9,8 +9,14 @@ type Appearance struct {
 	Parameters mgl32.Vec4
 	Outline    uint32 // In sRGB, as 0xAABBGGRR. It is 0 for none.
 	Instance   uint32 // Only in a list of changes.
-	_          [2]uint32
+	// Override is for rays, whose trees hold another material. It is 0 for none. Otherwise it has one more than
+	// the material's index, from OverrideShift on, and below that the flags of its batches.
+	Override uint32
+	_        uint32
 }
+
+// OverrideShift is where an Override holds its material.
+const OverrideShift = 8
 
 // The flags of an appearance. The lowest byte has its layers, and the next those in which it casts shadows.
 const (

@@ -65,12 +65,21 @@ const (
 	InstanceSkyDome       = 1 << 2 // It casts no shadow.
 )
 
-// Mover is an instance's new transform.
+// Mover is an instance's new transform, or with MoverTraits its other fields.
 type Mover struct {
-	ToWorld  [3]mgl32.Vec4
-	Instance uint32
-	_        uint32
-	_        [2]int32
+	ToWorld       [3]mgl32.Vec4
+	Instance      uint32
+	Flags, Caster uint32
+	Coarseness    float32
+}
+
+// MoverTraits is a flag in a Mover's Instance.
+const MoverTraits = 1 << 24
+
+// Rebased is where an instance is, as measured from a new origin.
+type Rebased struct {
+	Translation mgl32.Vec3
+	Moved       uint32 // As the instance is to have it.
 }
 
 // VertexLayout says where a submesh's vertices are, and how they are packed. shaders/vertices.glsl unpacks them.

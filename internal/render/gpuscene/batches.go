@@ -2,7 +2,6 @@ package gpuscene
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -24,16 +23,20 @@ type Batch struct {
 
 	groups mirror[spirv.ClusterGroup]
 	gaps   []int32
-	runs   map[uint32]run // By submesh.
-	room   span           // In blocks.
-	moved  atomic.Uint32  // The latest tick in which one of its surfaces moved.
+	runs   map[*primitive]*run
+	room   span          // In blocks.
+	active bool          // It has cluster groups, and is among the scene's Batches.
+	moved  atomic.Uint32 // The latest tick in which one of its surfaces moved.
 
 	triangles int // In all those clusters.
 }
 
-// run is the places that a batch keeps for more instances of a submesh. Neighbours that show
-// the same triangles become one instanced draw.
+// run is the places that a batch keeps for more instances of a primitive, in any of its materials.
+// Neighbours that show the same triangles become one instanced draw.
 type run struct {
+	*Batch
+	primitive *primitive
+	users     int // Submeshes. A batch lasts while its runs have some.
 	instances int
 	spare     []int32
 }
@@ -81,38 +84,54 @@ func (b *Batch) takeGap() (place int32) {
 	return int32(len(b.groups.items) - 1)
 }
 
-// takeFromRun doubles a full run, by up to a block.
-func (b *Batch) takeFromRun(submesh uint32) (place int32) {
-	r := b.runs[submesh]
+// take doubles a full run, by up to a block.
+func (r *run) take() (place int32) {
 	if last := len(r.spare) - 1; last >= 0 {
 		place, r.spare = r.spare[last], r.spare[:last]
 	} else {
-		for place = b.takeGap(); len(r.spare)+1 < min(r.instances, spirv.BlockGroups); {
-			r.spare = append(r.spare, b.takeGap())
+		for place = r.takeGap(); len(r.spare)+1 < min(r.instances, spirv.BlockGroups); {
+			r.spare = append(r.spare, r.takeGap())
 		}
 		slices.Reverse(r.spare)
 	}
 	r.instances++
-	b.runs[submesh] = r
 	return place
 }
 
-func (b *Batch) giveToRun(submesh uint32, place int32) {
-	if r := b.runs[submesh]; r.instances > 1 {
-		b.runs[submesh] = run{r.instances - 1, append(r.spare, place)}
-	} else {
-		b.gaps = append(append(b.gaps, r.spare...), place)
-		delete(b.runs, submesh)
+func (r *run) give(place int32) {
+	if r.instances, r.spare = r.instances-1, append(r.spare, place); r.instances == 0 {
+		r.gaps, r.spare = append(r.gaps, r.spare...), r.spare[:0]
 	}
 }
 
-func (sc *Scene) batchOf(key BatchKey) *Batch {
+func (sc *Scene) acquireRun(p *submesh, mirrored bool) *run {
+	key := p.batchKey(mirrored)
 	b := sc.batchesByKey[key]
 	if b == nil {
-		b = &Batch{BatchKey: key, Index: sc.batchTable.add(spirv.Batch{}), runs: map[uint32]run{}}
-		sc.batchesByKey[key], sc.Batches = b, append(sc.Batches, b)
+		b = &Batch{BatchKey: key, runs: map[*primitive]*run{}}
+		sc.batchesByKey[key] = b
 	}
-	return b
+	r := b.runs[p.primitive]
+	if r == nil {
+		r = &run{Batch: b, primitive: p.primitive}
+		b.runs[p.primitive] = r
+	}
+	r.users++
+	return r
+}
+
+// releaseRuns skips nil.
+func (sc *Scene) releaseRuns(runs [2]*run) {
+	for _, r := range runs {
+		if r == nil {
+			continue
+		}
+		if r.users--; r.users == 0 {
+			if delete(r.runs, r.primitive); len(r.runs) == 0 {
+				delete(sc.batchesByKey, r.BatchKey)
+			}
+		}
+	}
 }
 
 // countClusters adds an instance to the sums of its batches, or with -1 takes it out.
@@ -120,24 +139,30 @@ func (sc *Scene) countClusters(instance, sign int) {
 	n := &sc.nodes[instance]
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
-		b := p.batches[flagIf(n.mirrored, 1)]
+		b := p.runs[flagIf(n.mirrored, 1)].Batch
 		b.Clusters, b.Roots, b.triangles = b.Clusters+sign*int(p.Clusters), b.Roots+sign*int(p.Roots), b.triangles+sign*(len(p.hierarchy.Indices)/3)
 	}
 	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+sign*len(n.model.submeshes), true
 }
 
-// addGroups has an instance drawn.
+// addGroups has an instance drawn. One that is deformed shares its triangles with no other, and so lies in no run.
 func (sc *Scene) addGroups(instance int) {
 	n := &sc.nodes[instance]
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
-		b := sc.batchOf(p.batchKey(n.mirrored))
-		group := spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(p.index), Batch: uint32(b.Index)}
-		if p.batches[flagIf(n.mirrored, 1)] = b; n.dynamic.deformed() {
-			group.Submesh = uint32(n.dynamic.submeshes[i])
+		r := p.runs[flagIf(n.mirrored, 1)]
+		b := r.Batch
+		if !b.active {
+			b.active, b.Index, sc.Batches = true, sc.batchTable.add(spirv.Batch{}), append(sc.Batches, b)
 		}
-		place := b.takeFromRun(group.Submesh)
-		b.groups.set(int(place), group)
+		var place int32
+		submesh := p.index
+		if n.dynamic.deformed() {
+			place, submesh = b.takeGap(), n.dynamic.submeshes[i]
+		} else {
+			place = r.take()
+		}
+		b.groups.set(int(place), spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(submesh), Batch: uint32(b.Index)})
 		n.groups, b.MostClusters = append(n.groups, place), max(b.MostClusters, int(p.Clusters))
 	}
 	sc.countClusters(instance, 1)
@@ -146,10 +171,13 @@ func (sc *Scene) addGroups(instance int) {
 func (sc *Scene) removeGroups(instance int) {
 	n := &sc.nodes[instance]
 	for i, place := range n.groups {
-		p := &n.model.submeshes[i]
-		b := p.batches[flagIf(n.mirrored, 1)]
-		b.giveToRun(b.groups.items[place].Submesh, place)
-		b.groups.set(int(place), spirv.ClusterGroup{Batch: uint32(b.Index)})
+		r := n.model.submeshes[i].runs[flagIf(n.mirrored, 1)]
+		if n.dynamic.deformed() {
+			r.gaps = append(r.gaps, place)
+		} else {
+			r.give(place)
+		}
+		r.groups.set(int(place), spirv.ClusterGroup{Batch: uint32(r.Index)})
 	}
 	n.groups = n.groups[:0]
 	sc.countClusters(instance, -1)
@@ -157,17 +185,35 @@ func (sc *Scene) removeGroups(instance int) {
 
 // rebatch moves the instances of the models that have some materials, whose keys have changed.
 func (sc *Scene) rebatch(changed map[*Material]bool) {
-	for _, m := range slices.SortedFunc(maps.Values(sc.models), func(a, b *model) int { return cmp.Compare(a.serial, b.serial) }) {
-		if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return changed[p.material] }) {
-			continue
+	concerns := func(m *model) bool {
+		return slices.ContainsFunc(m.submeshes, func(p submesh) bool { return changed[p.material] })
+	}
+	for _, f := range sc.familiesWith(concerns) {
+		var moving []int
+		for _, i := range f.members {
+			m := sc.nodes[i].model
+			if concerns(m) {
+				sc.removeGroups(i)
+				moving = append(moving, i)
+			}
+			if concerns(m) || concerns(m.traced) || concerns(m.twin) {
+				sc.altered = append(sc.altered, i)
+			}
 		}
-		for _, i := range m.instances {
-			sc.removeGroups(i)
+		for _, m := range f.models {
+			if concerns(m) {
+				m.domes = m.domes[:0]
+				sc.classify(m)
+			}
 		}
-		for _, i := range m.instances {
+		for _, i := range moving {
+			m := sc.nodes[i].model
 			sc.addGroups(i)
+			if m.addDome(i); m.override != nil {
+				sc.appearanceTable.items[i].Override = m.packedOverride
+				sc.appearanceTable.touch(i)
+			}
 		}
-		sc.altered = append(sc.altered, m.instances...)
 	}
 }
 
@@ -215,7 +261,8 @@ func (sc *Scene) dropIfEmpty(b *Batch) bool {
 	}
 	sc.blocks.Give(b.room.first, b.room.count)
 	sc.batchTable.remove(b.Index)
-	delete(sc.batchesByKey, b.BatchKey)
+	b.groups.unsent.ClearAll()
+	b.active, b.room, b.groups.items, b.gaps, b.MostClusters = false, span{}, b.groups.items[:0], b.gaps[:0], 0
 	return true
 }
 

@@ -18,8 +18,9 @@ func sceneOf(meshes ...[]*scene.Material) (*Scene, []*model) {
 	for _, materials := range meshes {
 		m := new(model)
 		for _, source := range materials {
-			m.submeshes, index = append(m.submeshes, submesh{shape: &shape{Submesh: spirv.Submesh{Clusters: 1, Roots: 1}, hierarchy: new(meshlet.Hierarchy)}, material: &Material{key: batchKeyOf(source)}, index: index}), index+1
+			m.submeshes, index = append(m.submeshes, submesh{primitive: new(primitive), shape: &shape{Submesh: spirv.Submesh{Clusters: 1, Roots: 1}, hierarchy: new(meshlet.Hierarchy)}, material: &Material{key: batchKeyOf(source)}, index: index}), index+1
 		}
+		w.classify(m)
 		models = append(models, m)
 	}
 	return w, models
@@ -99,7 +100,7 @@ func TestPlacesAreNeverSharedAndAllComeBack(t *testing.T) {
 	for _, instance := range shown {
 		w.removeGroups(instance)
 	}
-	if b := w.Batches[0]; len(b.gaps) != len(b.groups.items) || len(b.runs) != 0 || b.Clusters != 0 || b.Roots != 0 {
-		t.Errorf("%d of %d places are free, and %d runs and %d clusters are left", len(b.gaps), len(b.groups.items), len(b.runs), b.Clusters)
+	if b := w.Batches[0]; len(b.gaps) != len(b.groups.items) || b.Clusters != 0 || b.Roots != 0 {
+		t.Errorf("%d of %d places are free, and %d clusters are left", len(b.gaps), len(b.groups.items), b.Clusters)
 	}
 }

@@ -31,7 +31,16 @@ func (sc *Scene) boxOf(i int) scene.Box {
 	case n.dynamic != nil:
 		return n.dynamic.box
 	default:
-		return vecmath.Transformed(n.model.bounds, &sc.instances.items[i].ToWorld)
+		return vecmath.Transformed(n.model.bounds, &sc.instances[i].toWorld)
+	}
+}
+
+// addBox adds that to another.
+func (sc *Scene) addBox(to *vecmath.AABB, i int) {
+	if in := &sc.instances[i]; in.model != nil && in.is&(isDynamic|isHidden) == 0 {
+		to.AddTransformed((*vecmath.AABB)(&in.model.bounds), &in.toWorld)
+	} else if box := sc.boxOf(i); !box.Empty() {
+		to.Add((*vecmath.AABB)(&box))
 	}
 }
 
@@ -42,7 +51,7 @@ func (sc *Scene) findCenter(center *mgl32.Vec3, i int) {
 		*center = n.dynamic.box.Center()
 		return
 	}
-	b, r := &n.model.bounds, &sc.instances.items[i].ToWorld
+	b, r := &n.model.bounds, &sc.instances[i].toWorld
 	x, y, z := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
 	for axis := range center {
 		center[axis] = r[axis][0]*x + r[axis][1]*y + r[axis][2]*z + r[axis][3]

@@ -111,7 +111,7 @@ func (sc *Scene) chooseCapsules(c *Caster) {
 // AppendCapsules appends an object's capsules, as it is posed.
 func (sc *Scene) AppendCapsules(list []spirv.Capsule, c *Caster, blocksSun bool) []spirv.Capsule {
 	for _, dyn := range c.withCapsules {
-		toWorld := vecmath.MatrixOf(&sc.instances.items[dyn.node].ToWorld)
+		toWorld := vecmath.MatrixOf(&sc.instances[dyn.node].toWorld)
 		for _, fitted := range sc.nodes[dyn.node].model.capsules.fitted {
 			if dyn.skin != nil {
 				toWorld = vecmath.MatrixOf(dyn.pose.joint(fitted.Joint))

@@ -1,129 +1,114 @@
 package gpuscene
 
 import (
-	"iter"
-	"math/bits"
+	"cmp"
+	"sync/atomic"
+	"unsafe"
 
-	"github.com/keel/keel/internal/base/parallel"
-	"github.com/keel/keel/internal/data/spirv"
+	"golang.org/x/sys/cpu"
+
+	"github.com/keel/keel/internal/data/nodelog"
 	"github.com/keel/keel/internal/gpu"
 )
 
-// The kinds of change that go to the device as a list, for a shader to put each in its place.
-const (
-	moves = iota
-	restyles
-	changeKinds
-)
+// changeList is changes that go to the device as a list, for a shader to put each in its place.
+// Workers write straight into staging memory. No two items are for the same place, so their order shows nowhere.
+type changeList[T any] struct {
+	// staging has a half for each frame in flight, which the device has read at a value of the graphics queue's timeline.
+	staging *gpu.Buffer
+	read    [2]uint64
+	half    int
+	room    []T
+	rest    []T // Those that one core adds.
 
-// changeLists is the staging memory of those lists, while workers fill it.
-type changeLists struct {
-	movers   []spirv.Mover
-	restyled []spirv.Appearance
-
-	stageMoves, stageRestyles func(first, end int) // stageMovesOf and stageRestylesOf, bound once.
+	_      cpu.CacheLinePad
+	listed atomic.Int64
+	_      cpu.CacheLinePad
 }
 
-// instanceSet is those words of a set of bits that are not zero. It is shortest if it is filled in order.
-type instanceSet struct {
-	words []instanceWord
+// begin makes room for the workers to list so many.
+func (l *changeList[T]) begin(device *gpu.Device, name string, most int) error {
+	desc := gpu.BufferDesc{Name: name, Bytes: len(l.read) * gpu.SizeOf[T](most), Usage: gpu.CopySource, Location: gpu.Upload}
+	if err := device.ReserveAs(&l.staging, desc); err != nil || most == 0 {
+		return err
+	}
+	l.room = unsafe.Slice((*T)(unsafe.Pointer(&l.staging.Mapped[l.offset()])), most)
+	return device.WaitFor(l.read[l.half])
+}
+
+func (l *changeList[T]) offset() int {
+	return gpu.SizeOf[T](l.half * (l.staging.Bytes / gpu.SizeOf[T](len(l.read))))
+}
+
+func (l *changeList[T]) count() int { return int(l.listed.Load()) + len(l.rest) }
+
+func (l *changeList[T]) upload(c *gpu.Commands, to *gpu.Buffer) {
+	staged := gpu.SizeOf[T](int(l.listed.Load()))
+	c.CopyPart(to, 0, l.staging, l.offset(), staged)
+	c.Write(to, staged, gpu.Bytes(l.rest))
+}
+
+// end empties it, after any part of a frame that may have read it.
+func (l *changeList[T]) end(device *gpu.Device) {
+	if l.rest = l.rest[:0]; l.listed.Swap(0) > 0 {
+		l.read[l.half], l.half = device.Submitted(gpu.Graphics), 1-l.half
+	}
+}
+
+func (l *changeList[T]) retire(device *gpu.Device) {
+	l.end(device)
+	device.Retire(l.staging)
+	l.staging, l.room, l.rest = nil, nil, nil
+}
+
+// changeBuffer is where a worker gathers some, since staging memory is quick only for long writes.
+type changeBuffer[T any] struct {
+	items [2 * nodelog.ChunkSize]T
 	count int
-	first int // The place of its instances among those of all workers.
 }
 
-type instanceWord struct {
-	index int
-	bits  uint64
-}
-
-func (s *instanceSet) add(instance int) {
-	if len(s.words) == 0 || s.words[len(s.words)-1].index != instance>>6 {
-		s.words = append(s.words, instanceWord{index: instance >> 6})
+// room returns enough for a chunk's.
+func (b *changeBuffer[T]) room(l *changeList[T]) []T {
+	if b.count > nodelog.ChunkSize {
+		b.flush(l)
 	}
-	s.words[len(s.words)-1].bits |= 1 << (instance & 63)
-	s.count++
+	return b.items[b.count:]
 }
 
-// instances yields each with its place among those of all workers.
-func (s *instanceSet) instances() iter.Seq2[int, int] {
-	return func(yield func(place, instance int) bool) {
-		place := s.first
-		for _, w := range s.words {
-			for left := w.bits; left != 0; left, place = left&(left-1), place+1 {
-				if !yield(place, w.index<<6+bits.TrailingZeros64(left)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (w instanceWord) instances() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for left := w.bits; left != 0; left &= left - 1 {
-			if !yield(w.index<<6 + bits.TrailingZeros64(left)) {
-				return
-			}
-		}
-	}
-}
-
-// numberChanges gives each worker's changes their places in the lists.
-func (m *motion) numberChanges() {
-	m.counts = [changeKinds]int{}
-	for i := range m.results {
-		for kind := range m.counts {
-			set := &m.results[i].changed[kind]
-			set.first, m.counts[kind] = m.counts[kind], m.counts[kind]+set.count
-		}
+func (b *changeBuffer[T]) flush(l *changeList[T]) {
+	if b.count > 0 {
+		end := int(l.listed.Add(int64(b.count)))
+		copy(l.room[end-b.count:end], b.items[:b.count])
+		b.count = 0
 	}
 }
 
 // MoveCount returns the number of instances that move in this frame.
-func (m *motion) MoveCount() int { return m.counts[moves] }
+func (sc *Scene) MoveCount() int { return sc.moves.count() }
 
 // RestyleCount returns the number that get another appearance.
-func (m *motion) RestyleCount() int { return m.counts[restyles] }
-
-func (m *motion) forgetChanges() { m.results, m.counts = m.results[:0], [changeKinds]int{} }
-
-// keepUnsentChanges makes up for a frame that failed before it sent them.
-func (sc *Scene) keepUnsentChanges() {
-	for i := range sc.results {
-		for _, instance := range sc.results[i].changed[moves].instances() {
-			sc.instances.touch(instance)
-		}
-		for _, instance := range sc.results[i].changed[restyles].instances() {
-			sc.appearanceTable.touch(instance)
-		}
-	}
-	sc.forgetChanges()
-}
+func (sc *Scene) RestyleCount() int { return sc.restyles.count() }
 
 // UploadMoves records their copy into a buffer.
-func (sc *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) {
-	if sc.movers = gpu.Stage[spirv.Mover](c, to, sc.MoveCount()); sc.movers != nil {
-		parallel.For(len(sc.results), 1, sc.stageMoves)
-	}
-}
+func (sc *Scene) UploadMoves(c *gpu.Commands, to *gpu.Buffer) { sc.moves.upload(c, to) }
 
 // UploadRestyles is the same for appearances.
-func (sc *Scene) UploadRestyles(c *gpu.Commands, to *gpu.Buffer) {
-	if sc.restyled = gpu.Stage[spirv.Appearance](c, to, sc.RestyleCount()); sc.restyled != nil {
-		parallel.For(len(sc.results), 1, sc.stageRestyles)
-	}
+func (sc *Scene) UploadRestyles(c *gpu.Commands, to *gpu.Buffer) { sc.restyles.upload(c, to) }
+
+// endChanges follows a frame that has taken them in.
+func (sc *Scene) endChanges() {
+	sc.moves.end(sc.device)
+	sc.restyles.end(sc.device)
+	sc.stepUnsent = false
 }
 
-func (sc *Scene) stageMovesOf(worker, _ int) {
-	for place, i := range sc.results[worker].changed[moves].instances() {
-		sc.movers[place] = spirv.Mover{ToWorld: sc.instances.items[i].ToWorld, Instance: uint32(i)}
+// resendChanges makes up for a frame that failed before it sent them.
+func (sc *Scene) resendChanges() error {
+	if sc.MoveCount()+sc.RestyleCount()+sc.RebaseCount() == 0 {
+		return nil
 	}
-}
-
-func (sc *Scene) stageRestylesOf(worker, _ int) {
-	for place, i := range sc.results[worker].changed[restyles].instances() {
-		a := sc.appearanceTable.items[i]
-		a.Instance = uint32(i)
-		sc.restyled[place] = a
-	}
+	sc.endChanges()
+	sc.appearanceTable.touchAll()
+	sc.unsent.ClearAll().FlipRange(0, uint(sc.nodeSlots))
+	return cmp.Or(sc.commitInstances(), sc.device.Setup((*gpu.Commands).Fence))
 }

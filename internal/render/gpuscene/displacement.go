@@ -72,7 +72,7 @@ func (sc *Scene) displacementOf(dyn *dynamicInstance, submesh int) (job spirv.Di
 		return job, reach, false
 	}
 	job = spirv.DisplaceJob{
-		FromWorld: vecmath.RowsOf(vecmath.Inverse(vecmath.MatrixOf(&sc.instances.items[dyn.node].ToWorld))),
+		FromWorld: vecmath.RowsOf(vecmath.Inverse(vecmath.MatrixOf(&sc.instances[dyn.node].toWorld))),
 		Instance:  uint32(dyn.node), Submesh: uint32(dyn.submeshes[submesh]), Slopes: p.slopes, Spacing: p.spacing, Reach: 1,
 	}
 	if p.material.ShaderReach > 0 {

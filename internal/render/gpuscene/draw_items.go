@@ -31,12 +31,12 @@ func (d *DrawItem) Primitives() int { return int(d.indices) / d.Corners() }
 
 // Simplify takes the coarsest level of a translucent one that is off by no more than some length in the world, times its node's Coarseness.
 func (d *DrawItem) Simplify(allowed float32) {
-	packed, n, instance := &d.scene.submeshes.items[d.group.Submesh], &d.scene.nodes[d.group.Instance], &d.scene.instances.items[d.group.Instance]
+	packed, n, instance := &d.scene.submeshes.items[d.group.Submesh], &d.scene.nodes[d.group.Instance], &d.scene.instances[d.group.Instance]
 	if packed.Roots == packed.Clusters {
 		return
 	}
-	toWorld := vecmath.MatrixOf(&instance.ToWorld)
-	allowed *= instance.Coarseness / max(toWorld.Col(0).Len(), toWorld.Col(1).Len(), toWorld.Col(2).Len())
+	toWorld := vecmath.MatrixOf(&instance.toWorld)
+	allowed *= n.coarseness / max(toWorld.Col(0).Len(), toWorld.Col(1).Len(), toWorld.Col(2).Len())
 	for i := range n.model.submeshes {
 		if p := &n.model.submeshes[i]; p.FirstCluster == packed.FirstCluster && allowed > 0 {
 			first, count := p.hierarchy.RunAt(allowed)
@@ -52,7 +52,7 @@ func (sc *Scene) DrawItems(b *Batch, yield func(DrawItem)) {
 			continue
 		}
 		p := &sc.submeshes.items[group.Submesh]
-		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &sc.instances.items[group.Instance].ToWorld)
+		bounds := vecmath.Transformed(scene.Box{Min: p.Center.Sub(p.Extent), Max: p.Center.Add(p.Extent)}, &sc.instances[group.Instance].toWorld)
 		if reach := reachOf(p.Sway); reach > 0 {
 			bounds = vecmath.Grown(bounds, mgl32.Vec3{reach, reach, reach})
 		}

@@ -78,7 +78,7 @@ func (sc *Scene) setRanges(i int, nearest scene.NodeID) {
 }
 
 func (sc *Scene) setOutOfRange(i int, outside bool) {
-	n, instance := &sc.nodes[i], &sc.instances.items[i]
+	n := &sc.nodes[i]
 	if n.outOfRange == outside {
 		return
 	}
@@ -86,8 +86,7 @@ func (sc *Scene) setOutOfRange(i int, outside bool) {
 	if n.dynamic != nil && n.dynamic.caster != nil {
 		n.dynamic.caster.Regrouped = true
 	}
-	instance.Flags = instance.Flags&^spirv.InstanceHidden | flagIf(n.hidden || outside, spirv.InstanceHidden)
-	sc.instances.touch(i)
+	sc.setFlag(i, spirv.InstanceHidden, n.hidden || outside)
 }
 
 // followRanges comes after the instances' moves and poses.

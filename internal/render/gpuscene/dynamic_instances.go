@@ -97,10 +97,10 @@ func (sc *Scene) followDynamics() {
 
 func (sc *Scene) followRange(first, end int) {
 	for _, dyn := range sc.changedDynamics[first:end] {
-		n, instance := &sc.nodes[dyn.node], &sc.instances.items[dyn.node]
+		n, instance := &sc.nodes[dyn.node], &sc.instances[dyn.node]
 		dyn.posed = !n.hidden && dyn.deformed() && (sc.readPose(dyn) || dyn.fresh || dyn.displaced)
 		dyn.posed = dyn.posed || !n.hidden && sc.swaysNow(dyn)
-		if dyn.moved = dyn.fresh || dyn.posed || !n.hidden && instance.Moved == sc.Tick; !dyn.moved {
+		if dyn.moved = dyn.fresh || dyn.posed || !n.hidden && instance.moved == sc.Tick; !dyn.moved {
 			continue
 		}
 		var bounds scene.Box
@@ -111,7 +111,7 @@ func (sc *Scene) followRange(first, end int) {
 		default:
 			bounds = n.model.bounds
 		}
-		dyn.was, dyn.box, dyn.fresh = dyn.box, vecmath.Transformed(bounds, &instance.ToWorld), false
+		dyn.was, dyn.box, dyn.fresh = dyn.box, vecmath.Transformed(bounds, &instance.toWorld), false
 	}
 }
 

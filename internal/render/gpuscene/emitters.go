@@ -37,12 +37,12 @@ func (e *emitters) noteEmitter(sc *Scene, i int) {
 }
 
 // findEmitters follows edits of materials.
-func (e *emitters) findEmitters(sc *Scene) {
-	e.emissive.ClearAll()
-	e.relist = true
-	for _, m := range sc.models {
-		for k := 0; m.emits() && k < len(m.instances); k++ {
-			e.noteEmitter(sc, m.instances[k])
+func (t *Trees) findEmitters(sc *Scene) {
+	t.emissive.ClearAll()
+	t.relist = true
+	for _, f := range sc.familiesWith((*model).emits) {
+		for _, i := range f.members {
+			t.followMaterial(sc, i)
 		}
 	}
 }
@@ -55,7 +55,7 @@ func (e *emitters) listEmitters(sc *Scene) error {
 	var sum float64
 	e.list, e.relist = e.list[:0], false
 	for i := range e.emissive.EachSet() {
-		n, toWorld := &sc.nodes[i], vecmath.MatrixOf(&sc.instances.items[i].ToWorld)
+		n, toWorld := &sc.nodes[i], vecmath.MatrixOf(&sc.instances[i].toWorld)
 		for j := range n.model.submeshes {
 			p := &n.model.submeshes[j]
 			if !p.material.emits() || p.triangles() == 0 {

@@ -88,7 +88,7 @@ func (sc *Scene) followPanoramaSun() {
 	light := Light{Kind: scene.Directional, CastsShadow: true, OuterAngle: math.Pi}
 	light.Direction, light.Color, light.Extent = sun.Turned(with.rotation).Mul(-1), sun.Lux.Mul(sc.sky.scale*with.environment), sun.Radius
 	if len(sc.nodes) == 0 {
-		sc.nodes, sc.touched = lengthen(sc.nodes, 1), lengthen(sc.touched, 1)
+		sc.addNodes(1)
 	}
 	sc.setLight(light, light.Strength() > 0 && vecmath.Finite(light.Strength()))
 }

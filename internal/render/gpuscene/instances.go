@@ -2,9 +2,11 @@ package gpuscene
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
 )
 
@@ -14,10 +16,11 @@ type node struct {
 	model   *model
 	dynamic *dynamicInstance
 	groups  []int32 // Their places in their batches, submesh by submesh.
-	place   int32   // Among its model's instances.
+	place   int32   // Among its family's members.
 	born    uint32  // The tick in which it got its first mesh.
 	light   int32   // Its place in Lights, plus one.
 	ranged  int32   // The same, among the instances that have draw ranges.
+	traits
 
 	mirrored, hidden bool
 	// outOfRange hides it from all but rays, and standIn from those alone.
@@ -27,12 +30,47 @@ type node struct {
 	isBox   [3]bool // By its place in nodeLists.
 }
 
+// traits are an instance's fields on the device, but for its motion.
+type traits struct {
+	flags, caster uint32
+	coarseness    float32
+}
+
+// instance is all that following a move takes, in one cache line. Its model and its state repeat its node's.
+type instance struct {
+	toWorld vecmath.Rows
+	model   *model
+	moved   uint32 // The tick of its last move.
+	is      instanceState
+}
+
+type instanceState uint32
+
+const (
+	isMirrored = 1 << iota
+	isHidden
+	isDynamic
+	isSkinned
+	followedAlone // Even a move of it is left to one core.
+)
+
+// summarize follows a change in a node.
+func (sc *Scene) summarize(i int) {
+	n, in := &sc.nodes[i], &sc.instances[i]
+	in.model, in.is = n.model, instanceState(flagIf(n.mirrored, isMirrored)|flagIf(n.hidden, isHidden)|flagIf(n.dynamic != nil, isDynamic)|
+		flagIf(n.dynamic.skinOrNil() != nil, isSkinned)|flagIf(n.fixture || n.model != nil && n.model.outdated, followedAlone))
+}
+
+func (sc *Scene) addNodes(count int) {
+	sc.nodes, sc.instances, sc.touched = lengthen(sc.nodes, count), lengthen(sc.instances, count), lengthen(sc.touched, count)
+}
+
 func (n *node) isTraced() bool { return n.model != nil && !n.hidden && !n.standIn }
 
 const maxNodes = 1 << spirv.GroupBits
 
 // updateInstance follows a node whose mesh, if it has one, is among the scene's models.
-func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
+func (sc *Scene) updateInstance(id scene.NodeID, source *scene.Node, inherited scene.Inherited) error {
 	i := id.Index()
 	n, m := &sc.nodes[i], sc.models[modelKey{source.Mesh, inherited.Appearance.Material}]
 	skin := m.skinOf(source)
@@ -40,11 +78,11 @@ func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.
 	if n.model == nil || n.id != id {
 		n.born = sc.Tick
 	}
-	if n.model != nil && (n.id != id || n.model != m || !n.dynamic.hasSkin(skin)) {
+	if n.model != nil && (n.id != id || !n.dynamic.hasSkin(skin) || n.model != m && !sc.trySwap(i, m)) {
 		sc.removeInstance(i)
 	}
 	if m == nil {
-		sc.setAppearance(s, i, &defaultAppearance)
+		sc.restyle(i, &defaultAppearance)
 		return nil
 	}
 	if i >= maxNodes {
@@ -56,37 +94,38 @@ func (sc *Scene) updateInstance(s *workerResult, id scene.NodeID, source *scene.
 		}
 	}
 	var appearance spirv.Appearance
-	packAppearance(&appearance, &inherited.Appearance)
-	sc.setAppearance(s, i, &appearance)
+	packAppearance(&appearance, &inherited.Appearance, m)
+	sc.restyle(i, &appearance)
 	if sc.setTraits(i, inherited); continues {
-		sc.move(s, id)
+		sc.move(i)
 	}
 	return nil
 }
 
 // addInstance adds one that is hidden. If it continues another, it starts where that was.
 func (sc *Scene) addInstance(i int, m *model, skin *scene.Skin, continues bool) error {
-	n := &sc.nodes[i]
-	instance := spirv.Instance{ToWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}} // Joints place a skinned mesh.
+	n, in := &sc.nodes[i], &sc.instances[i]
 	switch {
 	case continues:
-		instance.ToWorld = sc.instances.items[i].ToWorld
 	case skin == nil:
-		instance.ToWorld = vecmath.RowsOf(sc.World(n.id))
+		in.moved = 0
+		sc.readRows(&in.toWorld, i)
+	default: // Joints place a skinned mesh.
+		*in = instance{toWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}}
 	}
-	sc.instances.set(i, instance)
-	n.model, n.hidden, n.mirrored = m, true, vecmath.Mirrors(&instance.ToWorld)
-	if !m.numerous && skin == nil && m.morphs == 0 && !m.cached && isNumerous(m.source, len(m.instances)+1) && !m.isDisplaced() {
-		m.numerous, sc.Sway.recast = true, sc.Sway.recast || m.sways()
-	}
+	sc.unsent.Set(uint(i))
+	n.model, n.traits, n.hidden, n.mirrored, sc.nodeSlots = m, traits{}, true, vecmath.Mirrors(&in.toWorld), max(sc.nodeSlots, i+1)
 	if sc.deforms(m, skin) {
 		if err := sc.addDeformed(i, skin); err != nil {
 			n.model = nil
 			return err
 		}
 	}
-	n.place, m.instances = int32(len(m.instances)), append(m.instances, i)
+	n.place, m.members = int32(len(m.members)), append(m.members, i)
+	m.count(1, sc.Tick)
+	m.addDome(i)
 	sc.addGroups(i)
+	sc.summarize(i)
 	return nil
 }
 
@@ -99,17 +138,20 @@ func (sc *Scene) removeInstance(i int) {
 	if n.dynamic != nil {
 		sc.removeDynamic(n.dynamic)
 	}
-	others, last := n.model.instances, len(n.model.instances)-1
+	others, last := n.model.members, len(n.model.members)-1
 	others[n.place], sc.nodes[others[last]].place = others[last], n.place
-	if n.model.instances = others[:last]; last == 0 {
-		sc.unused = append(sc.unused, n.model)
+	if n.model.members = others[:last]; last == 0 {
+		sc.unused = append(sc.unused, n.model.family)
 	}
+	n.model.count(-1, sc.Tick)
+	n.model.removeDome(i)
 	n.model, n.groups = nil, nil
+	sc.summarize(i)
 	sc.loosen(afterLoss)
 }
 
 func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
-	n, instance := &sc.nodes[i], &sc.instances.items[i]
+	n := &sc.nodes[i]
 	if n.hidden != inherited.Hidden {
 		sc.invalidate(i)
 		sc.Vanished = sc.Vanished.Union(sc.boxOf(i))
@@ -120,22 +162,25 @@ func (sc *Scene) setTraits(i int, inherited scene.Inherited) {
 			sc.loosen(afterLoss)
 		}
 	}
-	if sc.setRanges(i, inherited.Range); n.standIn != inherited.StandIn {
-		n.standIn, sc.altered = inherited.StandIn, append(sc.altered, i)
+	sc.setRanges(i, inherited.Range)
+	if standIn := n.ranged != 0 && sc.opened.StandsIn(n.id); n.standIn != standIn {
+		n.standIn, sc.altered = standIn, append(sc.altered, i)
 	}
-	was := *instance
-	instance.Flags, instance.Caster, instance.Coarseness = sc.lightmapPlace(n)|was.Flags&spirv.InstanceSkyDome, 0, inherited.Coarseness
-	if n.hidden || n.outOfRange {
-		instance.Flags |= spirv.InstanceHidden
-	}
+	now := traits{flags: sc.lightmapPlace(n) | n.flags&spirv.InstanceSkyDome | flagIf(n.hidden || n.outOfRange, spirv.InstanceHidden), coarseness: inherited.Coarseness}
 	if c := sc.setCaster(i, inherited.Caster); c != nil {
-		if instance.Caster = uint32(c.Index); c.Shadows&scene.ContactShadow != 0 && sc.castsShadows(i) {
-			instance.Flags |= spirv.InstanceContactShadow
-		}
+		now.caster = uint32(c.Index)
+		now.flags |= flagIf(c.Shadows&scene.ContactShadow != 0 && sc.castsShadows(i), spirv.InstanceContactShadow)
 	}
-	if was.Flags != instance.Flags || was.Caster != instance.Caster || was.Coarseness != instance.Coarseness {
-		sc.instances.touch(i)
+	if sc.summarize(i); now != n.traits {
+		n.traits = now
+		sc.unsent.Set(uint(i))
 	}
+}
+
+// setFlag is for one of package spirv's flags of an instance.
+func (sc *Scene) setFlag(i int, flag uint32, on bool) {
+	sc.nodes[i].flags = sc.nodes[i].flags&^flag | flagIf(on, flag)
+	sc.unsent.Set(uint(i))
 }
 
 // setMirrored moves an instance's cluster groups to the batches for its winding.
@@ -144,6 +189,7 @@ func (sc *Scene) setMirrored(i int, mirrored bool) {
 		sc.removeGroups(i)
 		n.mirrored, sc.altered = mirrored, append(sc.altered, i)
 		sc.addGroups(i)
+		sc.summarize(i)
 		n.model.noteMove(sc.Tick)
 	}
 }
@@ -154,4 +200,40 @@ func (sc *Scene) NodeAt(instance int, tick uint32) (scene.NodeID, bool) {
 		return scene.NodeID{}, false
 	}
 	return sc.nodes[instance].id, true
+}
+
+// commitInstances sends those that are new, or have other traits. Only the device knows where one was in the
+// last frame, so one that has moved in this frame is never sent whole.
+func (sc *Scene) commitInstances() error {
+	if err := sc.device.Extend(&sc.Instances, "the scene's instances", gpu.SizeOf[spirv.Instance](sc.nodeSlots)); err != nil {
+		return err
+	}
+	const gap, longest = 8, 4096 // Sending so many is cheaper than starting another copy.
+	hasMoved := func(in instance) bool { return in.moved == sc.Tick }
+	first, end := 0, 0
+	for next, more := sc.unsent.NextSet(0); more; next, more = sc.unsent.NextSet(next + 1) {
+		i := int(next)
+		if n := &sc.nodes[i]; sc.instances[i].moved == sc.Tick {
+			sc.moves.rest = append(sc.moves.rest, spirv.Mover{Instance: uint32(i) | spirv.MoverTraits, Flags: n.flags, Caster: n.caster, Coarseness: n.coarseness})
+			continue
+		}
+		if first == end || i > end+gap || i-first >= longest || slices.ContainsFunc(sc.instances[end:i], hasMoved) {
+			if err := sc.sendInstances(first, end); err != nil {
+				return err
+			}
+			first = i
+		}
+		end = i + 1
+	}
+	sc.unsent.ClearAll()
+	return sc.sendInstances(first, end)
+}
+
+func (sc *Scene) sendInstances(first, end int) error {
+	sc.packed = sc.packed[:0]
+	for i := first; i < end; i++ {
+		n := &sc.nodes[i]
+		sc.packed = append(sc.packed, spirv.Instance{ToWorld: sc.instances[i].toWorld, Flags: n.flags, Caster: n.caster, Coarseness: n.coarseness})
+	}
+	return sc.device.Write(sc.Instances, gpu.SizeOf[spirv.Instance](first), gpu.Bytes(sc.packed))
 }

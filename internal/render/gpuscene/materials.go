@@ -22,12 +22,11 @@ type Material struct {
 // Transmits reports whether light passes through the material.
 func (m *Material) Transmits() bool { return transmits(&m.Material) }
 
-// requestMaterial adds what a material needs unless the scene has it, and returns it as the scene will see it.
-func (sc *Scene) requestMaterial(wanted *requests, source *scene.Material) *scene.Material {
+// copyOf returns a material as the scene sees it, or will.
+func (sc *Scene) copyOf(source *scene.Material) *scene.Material {
 	if m := sc.materials[source]; m != nil {
 		return &m.Material
 	}
-	wanted.addTextures(source, sc.limits)
 	return source
 }
 

@@ -24,11 +24,19 @@ type treeOwner struct {
 	*dynamicInstance
 }
 
-func (n *node) treeOwner() treeOwner {
-	if n.dynamic.deformed() {
-		return treeOwner{n.model, n.dynamic}
+// ownerOf gives an override that emits a tree of its own if the shared one is coarse.
+func (t *Trees) ownerOf(n *node) treeOwner {
+	if n.model == nil {
+		return treeOwner{}
 	}
-	return treeOwner{model: n.model}
+	owner := treeOwner{model: n.model.traced}
+	if n.dynamic.deformed() {
+		owner = treeOwner{n.model.twin, n.dynamic}
+	}
+	if t.Coarser > 0 && n.model.emits() {
+		owner.model = n.model
+	}
+	return owner
 }
 
 func (o treeOwner) isIn(sc *Scene) bool {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
@@ -36,15 +39,16 @@ func Primitives(s *scene.Scene) iter.Seq[*scene.Primitive] {
 	}
 }
 
-// model is a mesh that some of a scene's nodes have.
+// model is a mesh that some of a scene's nodes have, in its own materials or in another.
 type model struct {
 	modelKey
-	originals *References // With an override, what the device had of the mesh as it is, so that going back loads nothing.
+	*family
 	submeshes []submesh
-	instances []int
-	serial    int // Orders the models by age.
-	// outdated says that the mesh has changed too much to be followed.
-	outdated bool
+	// Rays meet the triangles of traced, or for a deformed instance those of twin, which has the same primitives.
+	// Either is the model itself, unless it has an override. So another material needs no other tree.
+	traced, twin *model
+	// packedOverride is that of its instances' appearances.
+	packedOverride uint32
 
 	bounds    scene.Box
 	vertices  int
@@ -52,12 +56,21 @@ type model struct {
 	skinnable bool
 	cached    bool
 	weights   []float32
-	capsules  *capsules // Nil until some node wants them.
+	reach     float32 // How far its instances sway as a crowd.
+	// unlit says that all its materials are. Domes then lists its instances, unless they have been too many to be a sky.
+	unlit bool
+	domes []int
 	// hollow counts once it has been surveyed, as a sky dome.
 	hollow, surveyed bool
-	// numerous says that it has had too many instances to deform each for the wind. Reach is then how far they sway.
-	numerous bool
-	reach    float32
+
+	_     cpu.CacheLinePad // Workers write these while others read the rest.
+	users atomic.Int32     // Its instances.
+	used  atomic.Uint32    // A recent tick in which it had some, or a model that it lends triangles to had.
+}
+
+func (m *model) count(instances int32, tick uint32) {
+	m.users.Add(instances)
+	m.used.Store(tick)
 }
 
 // submesh is one of its primitives, other than an empty one.
@@ -66,9 +79,8 @@ type submesh struct {
 	*shape
 	material *Material
 	index    int        // In the device's table.
-	sway     spirv.Sway // Zero unless its model is numerous.
-	// batches are those that its instances were last put in, as they are and mirrored.
-	batches [2]*Batch
+	sway     spirv.Sway // Zero unless its family is numerous.
+	runs     [2]*run    // For its instances as they are, and mirrored.
 }
 
 func (p *submesh) packed() spirv.Submesh {
@@ -77,44 +89,78 @@ func (p *submesh) packed() spirv.Submesh {
 	return packed
 }
 
+// primitiveKey is for one of the model's, with the materials as the scene has them.
+func (sc *Scene) primitiveKey(key modelKey, i int) primitiveKey {
+	return primitiveKeyOf(key.source, i, needsUnder(sc.copyOf(materialOf(&key.source.Primitives[i])), sc.copyOf(key.override)), sc.mostTriangles)
+}
+
 // requestModel adds what a mesh needs that the scene lacks.
 func (sc *Scene) requestModel(wanted *requests, key modelKey) {
 	for i := range key.source.Primitives {
-		wanted.addPrimitive(key.source, i, sc.requestMaterial(wanted, key.materialOf(i)), sc.mostTriangles)
+		if wanted.add(sc.primitiveKey(key, i), key.source.Name); sc.materials[key.materialOf(i)] == nil {
+			wanted.addTextures(key.materialOf(i), sc.limits)
+		}
 	}
-}
-
-func (sc *Scene) referenceOriginals(mesh *scene.Mesh) *References {
-	var wanted requests
-	for i := range mesh.Primitives {
-		material := materialOf(&mesh.Primitives[i])
-		wanted.addPrimitive(mesh, i, material, sc.mostTriangles)
-		wanted.addTextures(material, sc.limits)
-	}
-	refs := &References{assets: sc.assets, byKey: map[assetKey]asset{}}
-	sc.assets.referencePresent(refs, wanted.order)
-	return refs
 }
 
 func (sc *Scene) addModel(refs *References, key modelKey) error {
-	m, mesh := &model{modelKey: key, serial: sc.modelSerial}, key.source
-	if key.override != nil {
-		m.originals = sc.referenceOriginals(mesh)
+	m, mesh := &model{modelKey: key, family: sc.familyOf(key.source)}, key.source
+	if m.models = append(m.models, m); len(m.models) > 1 && !m.listed {
+		m.listed, sc.varied = true, append(sc.varied, m.family)
 	}
-	sc.models[key], sc.modelSerial, sc.skyDomes.current = m, sc.modelSerial+1, false
+	sc.models[key], sc.skyDomes.current = m, false
 	for i := range mesh.Primitives {
 		if len(mesh.Primitives[i].Indices) == 0 {
 			continue
 		}
 		material, err := sc.acquireMaterial(refs, key.materialOf(i))
-		p := submesh{primitive: take[*primitive](refs, primitiveKeyOf(mesh, i, &material.Material, sc.mostTriangles)), material: material}
+		p := submesh{primitive: take[*primitive](refs, sc.primitiveKey(key, i)), material: material}
 		p.index = sc.submeshes.add(spirv.Submesh{})
 		if m.submeshes = append(m.submeshes, p); err != nil {
 			return err
 		}
 	}
 	sc.measure(m)
+	sc.classify(m)
+	sc.setSway(m)
+	m.chooseTrees()
 	return nil
+}
+
+// classify follows the keys of a model's materials, while it has no cluster groups.
+func (sc *Scene) classify(m *model) {
+	m.unlit = true
+	for i := range m.submeshes {
+		p := &m.submeshes[i]
+		was := p.runs
+		p.runs, m.unlit = [...]*run{sc.acquireRun(p, false), sc.acquireRun(p, true)}, m.unlit && p.material.Unlit
+		if sc.releaseRuns(was); m.override != nil {
+			m.packedOverride = (p.material.index+1)<<spirv.OverrideShift | p.material.key.Flags
+		}
+	}
+}
+
+func (m *model) chooseTrees() {
+	if m.traced, m.twin = m, m; m.override == nil {
+		return
+	}
+	if k := slices.IndexFunc(m.models, func(other *model) bool { return other.twin == other && m.sharesPrimitives(other) }); k >= 0 {
+		m.twin = m.models[k]
+	}
+	if k := slices.IndexFunc(m.models, func(other *model) bool { return other.traced == other && other.servesRaysOf(m) }); k >= 0 {
+		m.traced = m.models[k]
+	}
+}
+
+func (m *model) sharesPrimitives(other *model) bool {
+	return slices.EqualFunc(m.submeshes, other.submeshes, func(a, b submesh) bool { return a.primitive == b.primitive })
+}
+
+// servesRaysOf reports whether its vertices have all that rays read for another's materials.
+func (m *model) servesRaysOf(other *model) bool {
+	return slices.EqualFunc(m.submeshes, other.submeshes, func(a, b submesh) bool {
+		return a.primitive == b.primitive || a.primitive.needs.Cover(rayNeedsOf(b.material.source))
+	})
 }
 
 func (sc *Scene) shapeOf(p *primitive) *shape {
@@ -153,36 +199,23 @@ func (m *model) casts() bool {
 // noteMove may be called from several goroutines at once.
 func (m *model) noteMove(tick uint32) {
 	for i := range m.submeshes {
-		for _, b := range m.submeshes[i].batches {
-			if b != nil && b.moved.Load() != tick {
-				b.moved.Store(tick)
+		for _, r := range m.submeshes[i].runs {
+			if r.moved.Load() != tick {
+				r.moved.Store(tick)
 			}
 		}
 	}
 }
 
-// dropUnusedModels comes last, so that a mesh which only passes from one node to another stays.
-func (sc *Scene) dropUnusedModels() {
-	for _, m := range sc.unused {
-		if len(m.instances) == 0 && sc.models[m.modelKey] == m {
-			sc.dropModel(m)
-			delete(sc.models, m.modelKey)
-		}
-	}
-	for _, m := range sc.outdated {
-		sc.dropModel(m)
-	}
-	sc.unused, sc.outdated = slices.Delete(sc.unused, 0, len(sc.unused)), nil
-}
-
 func (sc *Scene) dropModel(m *model) {
-	sc.skyDomes.current, sc.ownersGone = false, true
+	if sc.models[m.modelKey] == m {
+		delete(sc.models, m.modelKey)
+	}
+	sc.skyDomes.current, sc.ownersGone, m.reach = false, true, 0
 	for _, p := range m.submeshes {
 		sc.submeshes.remove(p.index)
+		sc.releaseRuns(p.runs)
 		sc.releaseMaterial(p.material)
 		sc.assets.release(p.primitive)
-	}
-	if m.originals.Release(); m.capsules != nil {
-		sc.assets.release(m.capsules)
 	}
 }

@@ -43,19 +43,19 @@ func (sc *Scene) moveOrigin(to mgl64.Vec3) {
 	}
 	shift := sc.Origin.Sub(to)
 	sc.Origin, sc.Rebased, sc.Changed = to, true, true
-	sc.Bounds, sc.Vanished, sc.refit = scene.Box{}, shifted(sc.Vanished, shift), boundsRefit{}
+	sc.Bounds, sc.Vanished, sc.Jumped, sc.refit = scene.Box{}, shifted(sc.Vanished, shift), shifted(sc.Jumped, shift), boundsRefit{}
 	sc.shiftInstances(shift)
 	sc.updateLights()
 	for _, list := range sc.nodeLists() {
 		list.Revision++
 	}
-	sc.Sway.moveOrigin(to)
+	sc.Sway.moveOrigin(to, shift)
 }
 
-// moveOrigin measures the last frame's wind from it, and has the crowds bounded again.
-func (s *Sway) moveOrigin(to mgl64.Vec3) {
+// moveOrigin measures the last frame's wind from it, and the crowds.
+func (s *Sway) moveOrigin(to, shift mgl64.Vec3) {
 	shake := s.Wind.Shake
-	s.Field, s.recast = s.Field.From(to), true
+	s.Field, s.bounds = s.Field.From(to), shifted(s.bounds, shift)
 	s.Wind = PackWind(&s.Field)
 	s.Wind.Shake = shake
 }
@@ -65,65 +65,62 @@ type originStep struct {
 	shift      mgl64.Vec3
 	stepBounds []vecmath.AABB // One for each worker.
 	stepUnsent bool           // The frame has yet to send them all.
-	staged     []spirv.Instance
+	staged     []spirv.Rebased
 
 	shiftSome, stageSome func(first, end int) // shiftRange and stageRange, bound once.
 }
 
+const nodesPerWorker = 2048
+
 func (sc *Scene) shiftInstances(by mgl64.Vec3) {
-	sc.shift, sc.stepBounds = by, lengthen(sc.stepBounds[:0], (len(sc.nodes)+changesPerWorker-1)/changesPerWorker)
-	parallel.For(len(sc.nodes), changesPerWorker, sc.shiftSome)
+	sc.shift, sc.stepBounds = by, lengthen(sc.stepBounds[:0], (len(sc.nodes)+nodesPerWorker-1)/nodesPerWorker)
+	parallel.For(len(sc.nodes), nodesPerWorker, sc.shiftSome)
 	for _, b := range sc.stepBounds {
 		sc.enclose(scene.Box(b.OrZero()))
 	}
 	sc.stepUnsent = true
 }
 
-// UploadInstances records their copy, if the origin has moved. Sent before the frame, so many would wait for staging memory.
-func (sc *Scene) UploadInstances(c *gpu.Commands) {
-	if !sc.stepUnsent {
-		return
-	}
-	sc.staged = gpu.Stage[spirv.Instance](c, sc.Instances, len(sc.instances.items))
-	parallel.For(len(sc.staged), 8*changesPerWorker, sc.stageSome)
+// RebaseCount returns the number of instances that this frame must measure from a new origin, after their moves.
+func (sc *Scene) RebaseCount() int { return sc.nodeSlots * int(flagIf(sc.stepUnsent, 1)) }
+
+// Shift returns what that adds to positions.
+func (sc *Scene) Shift() mgl32.Vec3 { return vecmath.To32(sc.shift) }
+
+// UploadRebased records the copy of their new places into a buffer.
+func (sc *Scene) UploadRebased(c *gpu.Commands, to *gpu.Buffer) {
+	sc.staged = gpu.Stage[spirv.Rebased](c, to, sc.RebaseCount())
+	parallel.For(len(sc.staged), nodesPerWorker, sc.stageSome)
 }
 
 func (sc *Scene) stageRange(first, end int) {
-	copy(sc.staged[first:end], sc.instances.items[first:end])
+	for i := first; i < end; i++ {
+		in := &sc.instances[i]
+		sc.staged[i] = spirv.Rebased{Translation: mgl32.Vec3{in.toWorld[0][3], in.toWorld[1][3], in.toWorld[2][3]}, Moved: in.moved}
+	}
 }
 
 func (sc *Scene) shiftRange(first, end int) {
 	bounds := vecmath.EmptyAABB
 	for i := first; i < end; i++ {
-		n := &sc.nodes[i]
-		if n.model == nil {
+		in := &sc.instances[i]
+		if in.model == nil {
 			continue
 		}
-		if sc.shiftInstance(i, sc.shift); n.dynamic == nil && !n.hidden {
-			bounds.AddTransformed((*vecmath.AABB)(&n.model.bounds), &sc.instances.items[i].ToWorld)
+		// A skin has no transform of its own. It is posed again, and its last vertices are shifted as a whole.
+		if in.is&isSkinned == 0 {
+			sc.readRows(&in.toWorld, i)
+		}
+		if in.is&isDynamic == 0 {
+			sc.addBox(&bounds, i)
+			continue
+		}
+		dyn := sc.nodes[i].dynamic
+		if dyn.box, sc.touched[i] = shifted(dyn.box, sc.shift), sc.Tick; !dyn.fresh {
+			in.moved = sc.Tick
 		}
 	}
-	sc.stepBounds[first/changesPerWorker] = bounds
-}
-
-// shiftInstance moves an instance, and where it was in the last frame, so that it shows no false motion.
-func (sc *Scene) shiftInstance(i int, by mgl64.Vec3) {
-	n, instance := &sc.nodes[i], &sc.instances.items[i]
-	if instance.Moved != sc.Tick {
-		instance.PreviousToWorld = instance.ToWorld
-	}
-	for axis, x := range by {
-		instance.PreviousToWorld[axis][3] = float32(float64(instance.PreviousToWorld[axis][3]) + x)
-	}
-	// A skin has no transform of its own. It is posed again, and its last vertices are shifted as a whole.
-	if n.dynamic.skinOrNil() == nil {
-		sc.readRows(&instance.ToWorld, n.id)
-	}
-	if dyn := n.dynamic; dyn != nil {
-		if dyn.box, sc.touched[i] = shifted(dyn.box, by), sc.Tick; !dyn.fresh {
-			instance.Moved = sc.Tick
-		}
-	}
+	sc.stepBounds[first/nodesPerWorker] = bounds
 }
 
 func shifted(b scene.Box, by mgl64.Vec3) scene.Box {

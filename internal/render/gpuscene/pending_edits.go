@@ -47,14 +47,11 @@ func (sc *Scene) followPendingEdits(next *scene.Scene) error {
 }
 
 func (sc *Scene) followMeshes(edited map[*scene.Mesh]bool) error {
-	if len(edited) == 0 {
-		return nil
-	}
-	for key, m := range sc.models {
-		if reload, ok := edited[key.source]; ok && (reload || !m.matchesSource()) {
-			sc.outdate(m)
-		} else if ok {
-			if err := sc.remeasure(m); err != nil {
+	for mesh, reload := range edited {
+		if f := sc.families[mesh]; f != nil && (reload || slices.ContainsFunc(f.models, func(m *model) bool { return !m.matchesSource() })) {
+			sc.outdate(f)
+		} else if f != nil {
+			if err := sc.remeasure(f); err != nil {
 				return err
 			}
 		}
@@ -75,35 +72,20 @@ func (sc *Scene) followMaterials(edited map[*scene.Material]bool) error {
 	if slices.ContainsFunc(materials, func(m *Material) bool { return !castsAlike(&m.Material, m.source) }) {
 		sc.invalidateAll()
 	}
-	if slices.ContainsFunc(materials, func(m *Material) bool { return needsOf(m.source) != needsOf(&m.Material) }) {
-		needsOther := func(p submesh) bool { return edited[p.material.source] && !p.primitive.needs.suit(p.material.source) }
-		for _, m := range sc.models {
-			if slices.ContainsFunc(m.submeshes, needsOther) {
-				sc.outdate(m)
-			}
+	if slices.ContainsFunc(materials, func(m *Material) bool {
+		return needsOf(m.source) != needsOf(&m.Material) || rayNeedsOf(m.source) != rayNeedsOf(&m.Material)
+	}) {
+		for _, f := range sc.familiesWith(func(m *model) bool { return m.needsOtherVertices(edited) }) {
+			sc.outdate(f)
 		}
 	}
 	return sc.updateMaterials(materials, true)
 }
 
-// outdate has a model's nodes take a new one. The old lasts until then, so that what the two share stays.
-func (sc *Scene) outdate(m *model) {
-	delete(sc.models, m.modelKey)
-	m.outdated, sc.outdated, sc.Changed = true, append(sc.outdated, m), true
-}
-
-// replaceOutdated adds the nodes of outdated models to the changes that are more than a move.
-func (sc *Scene) replaceOutdated() {
-	if len(sc.outdated) == 0 {
-		return
-	}
-	s := newWorkerResult()
-	for i := range sc.nodes {
-		if n := &sc.nodes[i]; n.model != nil && n.model.outdated && sc.source.OnlyMoved(n.id, sc.since) {
-			s.replaced = append(s.replaced, n.id)
-		}
-	}
-	sc.results = append(sc.results, s)
+func (m *model) needsOtherVertices(edited map[*scene.Material]bool) bool {
+	return edited[m.override] && !m.traced.servesRaysOf(m) || slices.ContainsFunc(m.submeshes, func(p submesh) bool {
+		return edited[p.material.source] && !p.primitive.needs.suit(p.material.source, m.override != nil)
+	})
 }
 
 func castsAlike(a, b *scene.Material) bool {
@@ -136,14 +118,16 @@ func (m *model) matchesSource() bool {
 	return len(submeshes) == 0
 }
 
-// remeasure follows a model's new vertices.
-func (sc *Scene) remeasure(m *model) error {
-	for _, i := range m.instances {
+// remeasure follows a mesh's new vertices.
+func (sc *Scene) remeasure(f *family) error {
+	for _, i := range f.members {
 		sc.invalidate(i)
 		sc.countClusters(i, -1)
 	}
-	sc.measure(m)
-	for _, i := range m.instances {
+	for _, m := range f.models {
+		sc.measure(m)
+	}
+	for _, i := range f.members {
 		sc.countClusters(i, 1)
 		dyn := sc.nodes[i].dynamic
 		if dyn.deformed() {
@@ -156,13 +140,13 @@ func (sc *Scene) remeasure(m *model) error {
 		}
 		sc.invalidate(i)
 	}
-	if sc.Changed = true; m.capsules == nil {
+	if sc.Changed = true; f.capsules == nil {
 		return nil
 	}
-	fitted, err := acquire[*capsules](sc, capsulesKey{m.source}, m.source.Name)
+	fitted, err := acquire[*capsules](sc, capsulesKey{f.mesh}, f.mesh.Name)
 	if err == nil {
-		sc.assets.release(m.capsules)
-		m.capsules = fitted
+		sc.assets.release(f.capsules)
+		f.capsules = fitted
 	}
 	return err
 }

@@ -45,7 +45,7 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 		meshes[key] = true
 		for i := range n.Mesh.Primitives {
 			m := key.materialOf(i)
-			if wanted.addPrimitive(n.Mesh, i, m, mostTriangles); !materials[m] {
+			if wanted.add(primitiveKeyOf(n.Mesh, i, needsUnder(materialOf(&n.Mesh.Primitives[i]), key.override), mostTriangles), n.Mesh.Name); !materials[m] {
 				materials[m] = true
 				if err := wanted.addMaterial(m, limits, device); err != nil {
 					return nil, err

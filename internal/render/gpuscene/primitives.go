@@ -23,11 +23,11 @@ type primitiveKey struct {
 	mostTriangles int // Of its finest level, or 0 if it may have all.
 }
 
-func primitiveKeyOf(mesh *scene.Mesh, i int, m *scene.Material, mostTriangles int) primitiveKey {
+func primitiveKeyOf(mesh *scene.Mesh, i int, needs geometryNeeds, mostTriangles int) primitiveKey {
 	if len(mesh.Primitives[i].Indices)/3 <= mostTriangles {
 		mostTriangles = 0
 	}
-	return primitiveKey{mesh, i, needsOf(m), mostTriangles}
+	return primitiveKey{mesh, i, needs, mostTriangles}
 }
 
 // geometryNeeds is what a material asks of the triangles that it is on.
@@ -43,15 +43,33 @@ func needsOf(m *scene.Material) geometryNeeds {
 	return geometryNeeds{clusters.NeedsOf(m), isTranslucent(m), needsFloatUV(m)}
 }
 
-// suit reports whether triangles that were made for these will do for a material.
-func (n geometryNeeds) suit(m *scene.Material) bool {
-	wanted := needsOf(m)
-	wanted.floatUV = wanted.floatUV || n.floatUV
-	return wanted == n
+// needsUnder is needsOf for a primitive whose own material may be overridden. It keeps what it can of
+// the own one's needs, so that the two share their vertices, or at least their levels of detail.
+func needsUnder(own, override *scene.Material) geometryNeeds {
+	if override == nil {
+		return needsOf(own)
+	}
+	return needsOf(own).adaptedTo(override)
 }
 
-func (rs *requests) addPrimitive(mesh *scene.Mesh, i int, m *scene.Material, mostTriangles int) {
-	rs.add(primitiveKeyOf(mesh, i, m, mostTriangles), mesh.Name)
+func (n geometryNeeds) adaptedTo(override *scene.Material) geometryNeeds {
+	wanted := needsOf(override)
+	if wanted.floatUV = wanted.floatUV || n.floatUV; n.Cover(wanted.Needs) {
+		wanted.Needs = n.Needs
+	}
+	return wanted
+}
+
+// rayNeedsOf leaves out a material's shader, which rays do not run.
+func rayNeedsOf(m *scene.Material) clusters.Needs {
+	standard := *m
+	standard.Shader = nil
+	return clusters.NeedsOf(&standard)
+}
+
+// suit reports whether triangles that were made for these will do for a material.
+func (n geometryNeeds) suit(m *scene.Material, overrides bool) bool {
+	return n.adaptedTo(m) == n && (overrides || clusters.NeedsOf(m) == n.Needs)
 }
 
 // primitive is the vertices and triangles of one, in the assets' pools.

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/bits-and-blooms/bitset"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/keel/keel/internal/data/nodelog"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/scene"
@@ -63,6 +65,8 @@ type Scene struct {
 	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The assets' lock guards this.
 	ahead          atomic.Pointer[retextured]
 	follow         func(first, end int)
+	moves          changeList[spirv.Mover]
+	restyles       changeList[spirv.Appearance]
 
 	mostTriangles int             // The assets' limit, as of the last Sync.
 	trees         map[*Trees]bool // Those that follow it.
@@ -108,9 +112,13 @@ type contents struct {
 
 	source   *scene.Scene
 	revision scene.Revision
-	changes  []scene.NodeID
-	nodes    []node
-	touched  []uint32 // For each node, the tick of its last change.
+	// These three are by the index of a node. Touched has the tick of its last change.
+	nodes     []node
+	instances []instance
+	touched   []uint32
+	nodeSlots int
+	unsent    bitset.BitSet    // The instances that are new to the device, or whose traits are.
+	packed    []spirv.Instance // Some of those, on their way.
 
 	animatedMaterials []*scene.Material // Those that clips changed since the last frame.
 	emissionChanged   bool              // One of them is brighter or dimmer.
@@ -122,17 +130,18 @@ type contents struct {
 
 	models        map[modelKey]*model
 	coarsened     bool // Some model has lacked its finest levels.
-	modelSerial   int
-	unused        []*model
-	outdated      []*model
 	materials     map[*scene.Material]*Material
 	materialAt    map[uint32]*Material // By their places in materialTable.
 	materialTable table[spirv.Material]
 	submeshes     table[spirv.Submesh]
-	instances     table[spirv.Instance]
+
+	families     map[*scene.Mesh]*family
+	familySerial int
+	// These may have no members, are outdated, have several models, and are about to gain or lose members.
+	unused, outdated, varied, growing []*family
 
 	bakes
-	motion
+	changes
 	appearances
 	originStep
 	dynamics, changedDynamics []*dynamicInstance
@@ -171,7 +180,7 @@ func New(device *gpu.Device, assets *Assets) (_ *Scene, err error) {
 func (sc *Scene) Assets() *Assets { return sc.assets }
 
 // NodeSlots is more than the index of any instance.
-func (sc *Scene) NodeSlots() int { return len(sc.instances.items) }
+func (sc *Scene) NodeSlots() int { return sc.nodeSlots }
 
 // MeshBounds returns those of a node's mesh at rest, in its own space. They are empty if it has none, or is hidden.
 func (sc *Scene) MeshBounds(id scene.NodeID) scene.Box {
@@ -224,12 +233,18 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 		sc.device.Retire(*b)
 		*b = nil
 	}
+	sc.moves.retire(sc.device)
+	sc.restyles.retire(sc.device)
 	old := &Scene{contents: sc.contents, assets: sc.assets, materialCopies: sc.materialCopies}
 	sc.contents = contents{
 		Layout: Layout{batchesByKey: map[BatchKey]*Batch{}, batchesChanged: true}, CasterSlots: 1, source: next,
-		motion: motion{classify: sc.classifyRange, changeLists: changeLists{stageMoves: sc.stageMovesOf, stageRestyles: sc.stageRestylesOf}},
+		changes: changes{followSome: sc.followChunks, restyleWaiting: sc.restyleWaitingChunks}, families: map[*scene.Mesh]*family{},
 		models: map[modelKey]*model{}, materials: map[*scene.Material]*Material{}, materialAt: map[uint32]*Material{},
 		castersByNode: map[scene.NodeID]*Caster{}, drawRanges: drawRanges{measure: sc.measureRanges}, originStep: originStep{shiftSome: sc.shiftRange, stageSome: sc.stageRange},
+	}
+	if next != nil {
+		sc.opened = nodelog.Open[scene.NodeID, scene.Appearance](next)
+		sc.log = sc.opened.Log()
 	}
 	sc.appearanceTable.set(0, defaultAppearance)
 	for _, list := range sc.nodeLists() {
@@ -238,8 +253,8 @@ func (sc *Scene) forget(next *scene.Scene) (release func()) {
 	sc.LightingRevision++
 	sc.Changed, sc.Replaced = true, true
 	return func() {
-		for _, m := range slices.AppendSeq(old.outdated, maps.Values(old.models)) {
-			old.dropModel(m)
+		for _, f := range slices.AppendSeq(old.outdated, maps.Values(old.families)) {
+			old.dropFamily(f)
 		}
 		old.releaseBakes(sc.assets)
 		old.patterns.held.Release()
@@ -317,8 +332,7 @@ func (sc *Scene) End(submitted bool) {
 		sc.device.NoteFrame()
 	}
 	if sc.giveBack(); submitted {
-		sc.forgetChanges()
-		sc.stepUnsent = false
+		sc.endChanges()
 		sc.Deformation.done()
 		sc.Sway.Vertices, sc.Displacement.Vertices = 0, 0
 	}

@@ -18,8 +18,20 @@ type skyDomes struct {
 	current     bool
 }
 
-// mostDomes keeps the search short. A mesh with more instances is a crowd, not a sky.
+// mostDomes keeps the search short. A model with more instances is a crowd, not a sky.
 const mostDomes = 256
+
+func (m *model) addDome(i int) {
+	if m.unlit && len(m.domes) < mostDomes {
+		m.domes = append(m.domes, i)
+	}
+}
+
+func (m *model) removeDome(i int) {
+	if k := slices.Index(m.domes, i); k >= 0 {
+		m.domes = slices.Delete(m.domes, k, k+1)
+	}
+}
 
 func (sc *Scene) followSkyDomes(eye mgl32.Vec3) {
 	d := &sc.skyDomes
@@ -29,15 +41,15 @@ func (sc *Scene) followSkyDomes(eye mgl32.Vec3) {
 	if !d.current && sc.HasUnlit {
 		d.current = true
 		for _, m := range sc.models {
-			if !slices.ContainsFunc(m.submeshes, func(p submesh) bool { return !p.material.Unlit }) {
+			if m.unlit {
 				d.unlit = append(d.unlit, m)
 			}
 		}
 	}
 	d.now, d.before = d.before[:0], d.now
 	for _, m := range d.unlit {
-		for _, i := range m.instances {
-			if len(m.instances) > mostDomes {
+		for _, i := range m.domes {
+			if len(m.domes) < int(m.users.Load()) {
 				break
 			} else if contains(sc.boxOf(i), eye) && m.isHollow() {
 				d.now = append(d.now, i)
@@ -46,18 +58,17 @@ func (sc *Scene) followSkyDomes(eye mgl32.Vec3) {
 	}
 	for _, i := range d.before {
 		if !slices.Contains(d.now, i) {
-			sc.markSkyDome(i, 0)
+			sc.markSkyDome(i, false)
 		}
 	}
 	for _, i := range d.now {
-		sc.markSkyDome(i, spirv.InstanceSkyDome)
+		sc.markSkyDome(i, true)
 	}
 }
 
-func (sc *Scene) markSkyDome(i int, flag uint32) {
-	if instance := &sc.instances.items[i]; instance.Flags&spirv.InstanceSkyDome != flag {
-		instance.Flags ^= spirv.InstanceSkyDome
-		sc.instances.touch(i)
+func (sc *Scene) markSkyDome(i int, on bool) {
+	if sc.nodes[i].flags&spirv.InstanceSkyDome != 0 != on {
+		sc.setFlag(i, spirv.InstanceSkyDome, on)
 		sc.invalidate(i)
 		sc.Changed = true
 	}

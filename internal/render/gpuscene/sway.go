@@ -16,7 +16,7 @@ import (
 
 // Sway is the wind, and what it moves in a frame. Until a scene has wind or a shelter, nothing sways.
 //
-// A few instances of a model are deformed, and so have vertices of their own, which rays meet too.
+// A few instances of a mesh are deformed, and so have vertices of their own, which rays meet too.
 // Many are a crowd, whose vertices are moved as they are drawn.
 type Sway struct {
 	windy           bool
@@ -32,13 +32,14 @@ type Sway struct {
 	// HasCrowds says that there has been one. It stays set, so that shaders change once at most.
 	HasCrowds bool
 	crowds    []*model
-	recast    bool      // A model has become a crowd, or may have.
+	recast    []*family // Those that have become numerous in this frame.
+	retiring  bool      // Some deformed instances may no longer need to be.
 	bounds    scene.Box // Around all the places where crowds have stood.
-	reach     float32   // The most that one of their vertices moves.
+	reach     float32   // The most that a vertex of one of their instances moves.
 }
 
 // MovesCrowds reports whether some instances are drawn in other places than rays meet them.
-func (s *Sway) MovesCrowds() bool { return len(s.crowds) > 0 && s.Field.Velocity != mgl32.Vec3{} }
+func (s *Sway) MovesCrowds() bool { return s.reach > 0 && s.Field.Velocity != mgl32.Vec3{} }
 
 // UsualOffset is about how far a crowd is drawn from its rest: half of what the wind's speed allows.
 func (s *Sway) UsualOffset() float32 {
@@ -50,7 +51,7 @@ func (s *Sway) UsualOffset() float32 {
 	return s.reach / 2 * speed / mgl32.Vec2{speed, stiffness}.Len()
 }
 
-// A model with more instances, or more vertices in all of them, is a crowd.
+// A mesh with more instances, or more vertices in all of them, is a crowd.
 const fewInstances, fewVertices = 1 << 10, 1 << 18
 
 func isNumerous(mesh *scene.Mesh, instances int) bool {
@@ -109,51 +110,100 @@ func (sc *Scene) followWind(on bool) error {
 		wind.Shake = mgl32.Vec2{float32(math.Mod(0.53*sc.source.Time(), 1)), float32(math.Mod(0.61*sc.source.Time(), 1))}
 	}
 	first := !sway.windy && field != windfield.Field{}
-	recast := sway.materialChanged || first || sway.recast && sway.windy
-	sway.windy, sway.recast = sway.windy || first, false
+	sway.windy = sway.windy || first
 	sway.changed, sway.Field, sway.Wind, sway.lastWind = field != sway.Field || wind != sway.Wind, field, wind, sway.Wind
-	if recast {
-		sc.findCrowds()
+	if first || sway.materialChanged {
+		sway.recast = sc.familiesWith(func(m *model) bool { return m.sways() || m.isSwayingCrowd() })
 	}
-	if sway.changed && slices.ContainsFunc(sc.dynamics, func(dyn *dynamicInstance) bool { return sc.swaysNow(dyn) && !sc.nodes[dyn.node].hidden }) {
-		sc.Changed = true
-	}
-	for i := 0; recast && i < len(sc.nodes); i++ {
-		if n, m := &sc.nodes[i], sc.nodes[i].model; m != nil && n.dynamic.deformed() != sc.deforms(m, n.dynamic.skinOrNil()) {
-			sc.removeInstance(i)
-			if err := sc.addInstance(i, m, nil, true); err != nil {
-				return err
-			}
-			sc.setTraits(i, sc.source.Inherited(n.id))
-		} else if sway.materialChanged && n.dynamic.deformed() {
-			n.dynamic.fresh = true // It may have swayed until now.
+	for _, f := range sway.recast {
+		if err := sc.recast(f); err != nil {
+			return err
 		}
 	}
-	sc.Changed, sway.materialChanged = sc.Changed || recast, false
+	for i := 0; sway.materialChanged && i < len(sc.dynamics); i++ {
+		dyn := sc.dynamics[i]
+		dyn.fresh, sway.retiring = dyn.fresh || dyn.deformed(), true // It may have swayed until now.
+	}
+	sc.Changed = sc.Changed || first || sway.materialChanged ||
+		sway.changed && slices.ContainsFunc(sc.dynamics, func(dyn *dynamicInstance) bool { return sc.swaysNow(dyn) && !sc.nodes[dyn.node].hidden })
+	sway.recast, sway.materialChanged = slices.Delete(sway.recast, 0, len(sway.recast)), false
+	return sc.retireDeformed()
+}
+
+// recast follows a change in whether a family's members sway, or in how they do.
+func (sc *Scene) recast(f *family) error {
+	sway := &sc.Sway
+	if !sway.windy || !slices.ContainsFunc(f.models, func(m *model) bool { return m.sways() || m.isSwayingCrowd() }) {
+		return nil
+	}
+	for _, m := range f.models {
+		sc.setSway(m)
+	}
+	bounds := vecmath.EmptyAABB
+	for _, i := range f.members {
+		if sc.instances[i].model.isSwayingCrowd() {
+			sc.addBox(&bounds, i)
+		}
+	}
+	sway.bounds, sway.retiring = sway.bounds.Union(scene.Box(bounds.OrZero())), true
+	sc.Changed, sc.Invalidated = true, sc.Invalidated.Union(sway.swept())
+	if f.numerous {
+		return nil
+	}
+	for _, i := range slices.Clone(f.members) {
+		if n := &sc.nodes[i]; !n.dynamic.deformed() && n.model.sways() {
+			if err := sc.replaceInstance(i); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
-// findCrowds gives the submeshes of numerous models their materials' sway.
-func (sc *Scene) findCrowds() {
-	sway := &sc.Sway
-	sc.Invalidated = sc.Invalidated.Union(sway.swept())
-	sway.crowds, sway.bounds, sway.reach = slices.Delete(sway.crowds, 0, len(sway.crowds)), scene.Box{}, 0
-	for _, m := range sc.models {
-		m.reach = 0
-		for i := 0; m.numerous && sway.windy && i < len(m.submeshes); i++ {
-			p := &m.submeshes[i]
-			p.sway = packSway(p.material.Sway)
-			m.reach = max(m.reach, reachOf(p.sway))
-			sc.submeshes.set(p.index, p.packed())
-		}
-		if m.isSwayingCrowd() {
-			sway.crowds, sway.reach, sway.HasCrowds = append(sway.crowds, m), max(sway.reach, m.reach), true
-			for _, i := range m.instances {
-				sway.bounds = sway.bounds.Union(sc.boxOf(i))
+// retireDeformed takes their own vertices from a few instances that need none. The rest sway as well as ever meanwhile.
+func (sc *Scene) retireDeformed() error {
+	left := 64
+	for k := len(sc.dynamics) - 1; sc.Sway.retiring && k >= 0; k-- {
+		if dyn := sc.dynamics[k]; dyn.deformed() && !sc.deforms(sc.nodes[dyn.node].model, dyn.skin) {
+			sc.Changed, left = true, left-1
+			if err := sc.replaceInstance(dyn.node); err != nil || left == 0 {
+				return err
 			}
 		}
 	}
-	sc.Invalidated = sc.Invalidated.Union(sway.swept())
+	sc.Sway.retiring = false
+	return nil
+}
+
+// replaceInstance gives one that has no skin the kind of vertices that it now needs.
+func (sc *Scene) replaceInstance(i int) error {
+	m := sc.nodes[i].model
+	sc.removeInstance(i)
+	if err := sc.addInstance(i, m, nil, true); err != nil {
+		return err
+	}
+	if sc.setTraits(i, sc.source.Inherited(sc.nodes[i].id)); sc.instances[i].moved == sc.Tick {
+		m.noteMove(sc.Tick)
+	}
+	return nil
+}
+
+// setSway gives the submeshes of a numerous model their materials' sway, unless its instances are deformed anyway.
+func (sc *Scene) setSway(m *model) {
+	if !m.numerous || !sc.Sway.windy || sc.deforms(m, nil) {
+		return
+	}
+	was := m.isSwayingCrowd()
+	m.reach = 0
+	for i := range m.submeshes {
+		p := &m.submeshes[i]
+		p.sway = packSway(p.material.Sway)
+		m.reach = max(m.reach, reachOf(p.sway))
+		sc.submeshes.set(p.index, p.packed())
+	}
+	if m.isSwayingCrowd() && !was {
+		sc.Sway.crowds = append(sc.Sway.crowds, m)
+	}
 }
 
 // swept is the box that crowds stay in.
@@ -167,23 +217,35 @@ func (s *Sway) swept() scene.Box {
 // followCrowds comes after all other changes. Its cost does not follow the size of a crowd.
 func (sc *Scene) followCrowds() {
 	sway := &sc.Sway
-	if sway.crowds = slices.DeleteFunc(sway.crowds, func(m *model) bool { return len(m.instances) == 0 }); len(sway.crowds) == 0 {
+	sway.crowds = slices.DeleteFunc(sway.crowds, func(m *model) bool { return !m.isSwayingCrowd() })
+	var reach float32
+	for _, m := range sway.crowds {
+		if m.users.Load() > 0 {
+			reach = max(reach, m.reach)
+		}
+	}
+	if reach != sway.reach {
+		sway.reach = max(sway.reach, reach)
+		sc.Invalidated, sway.reach = sc.Invalidated.Union(sway.swept()), reach
+	}
+	if reach == 0 {
+		sway.bounds = scene.Box{}
 		return
 	}
+	sway.HasCrowds = true
 	for _, i := range sc.altered {
 		if m := sc.nodes[i].model; m != nil && m.isSwayingCrowd() {
 			sway.bounds = sway.bounds.Union(sc.boxOf(i))
 		}
-	}
-	for i := range sc.results {
-		sway.bounds = sway.bounds.Union(scene.Box(sc.results[i].swaying.OrZero()))
 	}
 	if sc.enclose(sway.swept()); !sway.changed {
 		return
 	}
 	sc.Changed, sc.Invalidated = true, sc.Invalidated.Union(sway.swept())
 	for _, m := range sway.crowds {
-		m.noteMove(sc.Tick)
+		if m.users.Load() > 0 {
+			m.noteMove(sc.Tick)
+		}
 	}
 	for _, dyn := range sc.dynamics {
 		if dyn.caster != nil && sc.nodes[dyn.node].model.isSwayingCrowd() {
@@ -207,7 +269,7 @@ func PackWind(f *windfield.Field) spirv.Wind {
 
 // swaysNow reports whether the wind gives a dynamic instance a new pose in this frame.
 func (sc *Scene) swaysNow(dyn *dynamicInstance) bool {
-	carried := sc.Sway.Field.Velocity != mgl32.Vec3{} && sc.instances.items[dyn.node].Moved == sc.Tick
+	carried := sc.Sway.Field.Velocity != mgl32.Vec3{} && sc.instances[dyn.node].moved == sc.Tick
 	return (sc.Sway.changed || carried) && dyn.deformed() && sc.nodes[dyn.node].model.sways()
 }
 
@@ -218,7 +280,7 @@ func (sc *Scene) swayOf(dyn *dynamicInstance, submesh int) (job spirv.SwayJob, r
 	if s == (spirv.Sway{}) || sc.Sway.Field.Velocity == (mgl32.Vec3{}) {
 		return job, reach, false
 	}
-	toWorld := &sc.instances.items[dyn.node].ToWorld
+	toWorld := &sc.instances[dyn.node].toWorld
 	job = spirv.SwayJob{
 		ToWorld: *toWorld, FromWorld: vecmath.RowsOf(vecmath.Inverse(vecmath.MatrixOf(toWorld))), Ground: toWorld[1][3],
 		Sway: s,

@@ -66,12 +66,14 @@ func (sc *Scene) Sync(s *scene.Scene, with *settings.Settings, by Observer) (err
 	if ahead := sc.ahead.Load(); ahead != nil && ahead.limits == limits && sc.ahead.CompareAndSwap(ahead, nil) {
 		ahead.release()
 	}
-	sc.keepUnsentChanges()
+	if err := sc.resendChanges(); err != nil {
+		return err
+	}
 	sc.followExposure(by.Exposure, with.AutoExposure)
 	if err := sc.followChanges(with, sc.originFor(&by, by.Camera.Cut && with.BudgetMS == 0)); err != nil {
 		return err
 	}
-	sc.Changed = sc.adjust(with) || sc.Changed || len(sc.changes) > 0 || s.Environment != sc.shown
+	sc.Changed = sc.adjust(with) || sc.Changed || len(sc.chunks) > 0 || s.Environment != sc.shown
 	camera := sc.Local(by.Camera)
 	sc.followRanges(sc.viewpointsOf(&by))
 	sc.followParticleLights(with.Particles)
@@ -93,13 +95,16 @@ func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error
 	if err := sc.followAnimatedMaterials(); err != nil {
 		return err
 	}
-	sc.classifyChanges()
+	if err := sc.followPlacesAndAppearances(); err != nil {
+		return err
+	}
 	sc.replaceOutdated()
 	if err := cmp.Or(sc.followLevels(), sc.addModels()); err != nil {
 		return err
 	}
-	for s, id := range sc.replaced {
-		if err := sc.update(s, id); err != nil {
+	sc.finishOverrides()
+	for _, id := range sc.replaced {
+		if err := sc.update(id); err != nil {
 			return err
 		}
 	}
@@ -107,13 +112,13 @@ func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error
 		sc.updateLights()
 		sc.matchesLight = false
 	}
-	sc.gatherMoves()
+	sc.gatherChanges()
 	sc.moveOrigin(origin)
 	if err := sc.followWind(with.Wind); err != nil {
 		return err
 	}
 	sc.followDisplacement()
-	if sc.followCaches(with.GeometryCaches); len(sc.changes) > 0 || sc.Changed {
+	if sc.followCaches(with.GeometryCaches); len(sc.chunks) > 0 || sc.Changed {
 		sc.followDynamics()
 		sc.followCasters()
 		sc.followJumps()
@@ -125,65 +130,8 @@ func (sc *Scene) followChanges(with *settings.Settings, origin mgl64.Vec3) error
 	return nil
 }
 
-// replaced yields the changes that were more than a move, each with its worker's result.
-func (sc *Scene) replaced(yield func(*workerResult, scene.NodeID) bool) {
-	for i := range sc.results {
-		for _, id := range sc.results[i].replaced {
-			if !yield(&sc.results[i], id) {
-				return
-			}
-		}
-	}
-}
-
-// addModels loads the meshes and the capsules that the changed nodes are the first to need.
-func (sc *Scene) addModels() error {
-	var wanted requests
-	var added, fitted []modelKey
-	var seen map[modelKey]bool
-	for _, id := range sc.replaced {
-		n, _ := sc.source.Node(id)
-		if n.Mesh == nil {
-			continue
-		}
-		key := modelKey{n.Mesh, sc.source.Inherited(id).Appearance.Material}
-		m := sc.models[key]
-		if m == nil && !seen[key] {
-			put(&seen, key, true)
-			added = append(added, key)
-			sc.requestModel(&wanted, key)
-		}
-		if (m == nil || m.capsules == nil) && shadowsOf(sc.source, id)&scene.CapsuleShadow != 0 {
-			fitted = append(fitted, key)
-			wanted.add(capsulesKey{n.Mesh}, n.Mesh.Name)
-		}
-	}
-	if len(added)+len(fitted) == 0 {
-		return nil
-	}
-	refs, err := sc.load(wanted)
-	if err != nil {
-		return err
-	}
-	defer refs.Release()
-	for _, key := range added {
-		if err := sc.addModel(refs, key); err != nil {
-			return err
-		}
-	}
-	for _, key := range fitted {
-		if m := sc.models[key]; m.capsules == nil {
-			m.capsules = take[*capsules](refs, capsulesKey{key.source})
-		}
-	}
-	return nil
-}
-
 // update takes in a node that was added, set or removed.
-func (sc *Scene) update(s *workerResult, id scene.NodeID) error {
-	if missing := id.Index() + 1 - len(sc.nodes); missing > 0 {
-		sc.nodes, sc.touched = lengthen(sc.nodes, missing), lengthen(sc.touched, missing)
-	}
+func (sc *Scene) update(id scene.NodeID) error {
 	sc.touched[id.Index()] = sc.Tick
 	n, _ := sc.source.Node(id) // A removed node has neither mesh nor light.
 	known := &sc.nodes[id.Index()]
@@ -196,8 +144,9 @@ func (sc *Scene) update(s *workerResult, id scene.NodeID) error {
 			list.update(id, isBox[kind])
 		}
 	}
-	err := sc.updateInstance(s, id, &n, sc.source.Inherited(id))
+	err := sc.updateInstance(id, &n, sc.source.Inherited(id))
 	known.id, known.isBox, known.fixture = id, isBox, isBox != [len(isBox)]bool{} || n.Light.Kind != scene.NoLight
+	sc.summarize(id.Index())
 	return err
 }
 
@@ -213,7 +162,7 @@ func (sc *Scene) commit(eye mgl32.Vec3) error {
 	err := cmp.Or(
 		sc.commitMaterials(),
 		sc.appearanceTable.commit(sc.device, &sc.Appearances, "the scene's appearances"),
-		sc.instances.commit(sc.device, &sc.Instances, "the scene's instances"),
+		sc.commitInstances(),
 		sc.submeshes.commit(sc.device, &sc.Submeshes, "the scene's submeshes"),
 	)
 	sc.planDeformation() // After the submeshes, since it leaves some for UploadSubmeshes.

@@ -1,8 +1,6 @@
 package gpuscene
 
 import (
-	"slices"
-
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/keel/keel/internal/gpu"
@@ -10,10 +8,10 @@ import (
 
 const wordBytes = 4
 
-// lengthen adds zeros. Append's own steps would copy a long slice four times as much.
+// lengthen adds zeros. A slice that has to move gets room for half as many again, so that a large scene's seldom does.
 func lengthen[T any](s []T, by int) []T {
 	if len(s)+by > cap(s) {
-		s = slices.Grow(s, max(by, len(s)/2))
+		s = append(make([]T, 0, (len(s)+by)*3/2+1), s...)
 	}
 	return append(s, make([]T, by)...)
 }
@@ -52,8 +50,11 @@ func (m *mirror[T]) send(write func(offset int, data []byte) error) error {
 	gap := uint(1024 / gpu.SizeOf[T](1)) // Sending this many is cheaper than starting another copy.
 	for next, more := m.unsent.NextSet(0); more; {
 		first, last := next, next
-		for ; more && next <= last+gap; next, more = m.unsent.NextSet(next + 1) {
-			last = next
+		for ; more && next <= last+gap; next, more = m.unsent.NextSet(last + 1) {
+			end, found := m.unsent.NextClear(next)
+			if last = end - 1; !found {
+				last = m.unsent.Len() - 1
+			}
 		}
 		if err := write(gpu.SizeOf[T](int(first)), gpu.Bytes(m.items[first:last+1])); err != nil {
 			return err

@@ -105,10 +105,10 @@ func (t *topTree) setGroup(sc *Scene, g *group, meshes map[treeOwner]*meshTree, 
 }
 
 func leafOf(sc *Scene, i int, tree *meshTree, flags uint32) spirv.RayInstance {
-	instance := &sc.instances.items[i]
+	n := &sc.nodes[i]
 	return spirv.RayInstance{
 		Nodes: tree.refit.Nodes, Triangles: tree.refit.Triangles, Instance: uint32(i),
-		Flags: flags | flagIf(instance.Flags&spirv.InstanceSkyDome != 0, spirv.RaySkyDome) | flagIf(sc.nodes[i].mirrored != vecmath.Mirrors(&instance.ToWorld), spirv.RayInsideOut),
+		Flags: flags | flagIf(n.flags&spirv.InstanceSkyDome != 0, spirv.RaySkyDome) | flagIf(n.mirrored != vecmath.Mirrors(&sc.instances[i].toWorld), spirv.RayInsideOut),
 	}
 }
 

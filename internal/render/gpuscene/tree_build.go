@@ -43,7 +43,7 @@ type group struct {
 }
 
 func (n *node) groupWork() (work int) {
-	for i := 0; len(n.model.instances) == 1 && i < len(n.model.submeshes); i++ {
+	for i := 0; len(n.model.members) == 1 && i < len(n.model.submeshes); i++ {
 		work += n.model.submeshes[i].triangles()
 	}
 	return work + 1
@@ -70,9 +70,9 @@ func (t *Trees) request(owner treeOwner) {
 
 // restOf returns the shape that the trees of a model's deformed instances share.
 func (t *Trees) restOf(m *model) *restTree {
-	for _, i := range m.instances {
+	for _, i := range m.members {
 		owner := t.places[i].owner
-		if tree := cmp.Or(t.build.meshes[owner], t.meshes[owner]); tree != nil && tree.rest != nil && tree.fits(m, t.Coarser) {
+		if tree := cmp.Or(t.build.meshes[owner], t.meshes[owner]); owner.model == m && tree != nil && tree.rest != nil && tree.fits(m, t.Coarser) {
 			return tree.rest
 		}
 	}
@@ -99,11 +99,11 @@ func (t *Trees) planGroup(sc *Scene) {
 		if t.groupWork += n.groupWork(); p.state == waiting {
 			p.state = grouped
 		}
-		if instance := &sc.instances.items[i]; len(n.model.instances) == 1 && instance.Flags&spirv.InstanceSkyDome == 0 && instance.ToWorld != (vecmath.Rows{}) {
+		if toWorld := &sc.instances[i].toWorld; len(n.model.members) == 1 && n.flags&spirv.InstanceSkyDome == 0 && *toWorld != (vecmath.Rows{}) {
 			first := len(g.scenery.parts)
-			g.inScenery, g.scenery.parts = append(g.inScenery, i), appendParts(g.scenery.parts, n.model, t.Coarser)
+			g.inScenery, g.scenery.parts = append(g.inScenery, i), appendParts(g.scenery.parts, p.owner.model, t.Coarser)
 			for j := first; j < len(g.scenery.parts); j++ {
-				g.scenery.parts[j].toWorld = instance.ToWorld
+				g.scenery.parts[j].toWorld = *toWorld
 				g.scenery.parts[j].flags |= flagIf(n.mirrored, spirv.BatchMirrored) | uint32(i)<<spirv.RayInstanceShift
 			}
 			continue

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/nodelog"
 	"github.com/keel/keel/internal/gpu"
 )
 
@@ -105,7 +106,8 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 		t.scene = sc
 		put(&sc.trees, t, true)
 	}
-	t.disturbed = t.disturbed || len(sc.altered)+sc.MoveCount()+len(sc.Deformation.due) > 0
+	t.disturbed = t.disturbed || len(sc.altered)+len(sc.Deformation.due) > 0 ||
+		slices.ContainsFunc(sc.chunks, func(c changedChunk) bool { return c.moved|c.retraced != 0 })
 	shift := t.origin.Sub(sc.Origin)
 	shifts, leaps := shift != mgl64.Vec3{}, vecmath.Reach(shift) > 4*vecmath.NearMetres
 	if t.tick == 0 || t.tick != sc.Tick-1 || sc.Replaced || o.Restart && t.disturbed || shifts && o.Wait || leaps {
@@ -162,8 +164,8 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	t.places = lengthen(t.places, len(sc.nodes)-len(t.places))
 	newMesh := false
 	for _, i := range sc.altered {
-		if n := &sc.nodes[i]; n.isTraced() && t.places[i].owner != n.treeOwner() {
-			newMesh = newMesh || t.meshes[n.treeOwner()] == nil
+		if n := &sc.nodes[i]; n.isTraced() && t.places[i].owner != t.ownerOf(n) {
+			newMesh = newMesh || t.meshes[t.ownerOf(n)] == nil
 			if t.moved.Clear(uint(i)); n.born == sc.Tick && !n.dynamic.deformed() {
 				t.noteWork(i, n.groupWork())
 			}
@@ -172,9 +174,12 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 		}
 		t.displace(sc, i)
 	}
-	for i := range sc.results {
-		for _, word := range sc.results[i].changed[moves].words {
-			t.followMoves(sc, word)
+	for _, c := range sc.chunks {
+		if c.moved != 0 {
+			t.followMoves(sc, c.index, c.moved)
+		}
+		for i := range c.retraced.In(c.index) {
+			t.followMaterial(sc, i)
 		}
 	}
 	if sc.ownersGone {
@@ -209,13 +214,21 @@ func (t *Trees) hasCoarseEmitter() bool {
 }
 
 // followMoves visits only the instances that have not moved before.
-func (t *Trees) followMoves(sc *Scene, moved instanceWord) {
-	t.Fit, t.relist = true, t.relist || moved.bits&valueOr(t.emissive.Words(), moved.index, 0) != 0
-	moved.bits &^= valueOr(t.moved.Words(), moved.index, 0)
-	for i := range moved.instances() {
+func (t *Trees) followMoves(sc *Scene, chunk int, moved nodelog.Mask) {
+	t.Fit, t.relist = true, t.relist || uint64(moved)&valueOr(t.emissive.Words(), chunk, 0) != 0
+	for i := range (moved &^ nodelog.Mask(valueOr(t.moved.Words(), chunk, 0))).In(chunk) {
 		if t.moved.Set(uint(i)); t.places[i].state == grouped {
 			t.displace(sc, i)
 		}
+	}
+}
+
+// followMaterial leaves an instance where it is, unless it needs another tree.
+func (t *Trees) followMaterial(sc *Scene, i int) {
+	if t.places[i].owner != t.ownerOf(&sc.nodes[i]) {
+		t.displace(sc, i)
+	} else {
+		t.noteEmitter(sc, i)
 	}
 }
 
@@ -223,7 +236,7 @@ func (t *Trees) followMoves(sc *Scene, moved instanceWord) {
 func (t *Trees) displace(sc *Scene, i int) {
 	p, n := &t.places[i], &sc.nodes[i]
 	t.removeFromTop(i)
-	if p.owner, p.changed = n.treeOwner(), sc.Tick; p.state != waiting {
+	if p.owner, p.changed = t.ownerOf(n), sc.Tick; p.state != waiting {
 		p.state, t.waiting = waiting, append(t.waiting, i)
 	}
 	t.noteEmitter(sc, i)
@@ -276,9 +289,9 @@ func coarseningFor(sc *Scene, room int) (coarser int) {
 	for ; coarser < maxRayLevels-1; coarser++ {
 		triangles := 0
 		for _, m := range sc.models {
-			copies := 1
-			if sc.nodes[m.instances[0]].dynamic.deformed() {
-				copies = len(m.instances)
+			copies := int(flagIf(m.traced == m, 1))
+			if sc.nodes[m.members[0]].dynamic.deformed() {
+				copies = int(m.users.Load())
 			}
 			for i := range m.submeshes {
 				triangles += copies * partOf(&m.submeshes[i], coarser).size()

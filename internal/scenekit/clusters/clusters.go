@@ -34,6 +34,11 @@ func NeedsOf(m *scene.Material) Needs {
 	}
 }
 
+// Cover reports whether triangles that were made for these will do for others. Any levels of detail have a known error.
+func (n Needs) Cover(others Needs) bool {
+	return n.Displaced == others.Displaced && (!others.tangents || n.tangents && n.tangentSet == others.tangentSet)
+}
+
 // Complete returns a valid primitive with the normals and tangents that are needed.
 func (n Needs) Complete(p scene.Primitive) scene.Primitive {
 	if p.Topology == scene.Triangles && len(p.Normals) == 0 {

@@ -13,6 +13,7 @@ func Add(b *frame.Builder) frame.Meshes {
 	return frame.Once(b, func() frame.Meshes {
 		m := upload(b)
 		move(b, &m)
+		rebase(b, &m)
 		restyle(b, &m)
 		deform(b, &m)
 		if sway(b, &m); !b.Bakes { // A bake must not depend on the clock.
@@ -25,7 +26,7 @@ func Add(b *frame.Builder) frame.Meshes {
 func upload(b *frame.Builder) frame.Meshes {
 	g, s := b.Graph, b.View.Scene
 	return frame.Meshes{
-		Instances: b.Fill(g.Import("Instances", &s.Instances), func(c *graph.Context, _ *gpu.Buffer) { s.UploadInstances(c.Commands) }),
+		Instances: g.Import("Instances", &s.Instances),
 		Positions: g.Import("Positions", &s.Positions), Attributes: g.Import("Attributes", &s.Attributes),
 		Submeshes:   b.Fill(g.Import("Submeshes", &s.Submeshes), func(c *graph.Context, _ *gpu.Buffer) { s.UploadSubmeshes(c.Commands) }),
 		Appearances: g.Import("Appearances", &s.Appearances),
@@ -42,6 +43,18 @@ func move(b *frame.Builder, m *frame.Meshes) {
 	})
 	p := b.Compute("move", graph.Main, moveShader{Meshes: m, Moves: moves, Push: func() movePush { return movePush{uint32(s.MoveCount()), s.Tick} }})
 	p.When(func() bool { return s.MoveCount() > 0 }).Record(func(c *graph.Context) { c.Dispatch(s.MoveCount(), 1) })
+}
+
+// rebase follows a step of the origin.
+func rebase(b *frame.Builder, m *frame.Meshes) {
+	s := b.View.Scene
+	places := b.Fill(b.Growing("Rebased", 0, func() int { return gpu.SizeOf[spirv.Rebased](s.RebaseCount()) }), func(c *graph.Context, to *gpu.Buffer) {
+		s.UploadRebased(c.Commands, to)
+	})
+	p := b.Compute("rebase", graph.Main, rebaseShader{Meshes: m, Places: places, Push: func() rebasePush {
+		return rebasePush{Shift: s.Shift(), Count: uint32(s.RebaseCount()), Tick: s.Tick}
+	}})
+	p.When(func() bool { return s.RebaseCount() > 0 }).Record(func(c *graph.Context) { dispatch(c, s.RebaseCount()) })
 }
 
 // restyle gives instances their new appearances.

@@ -11,9 +11,13 @@ layout(push_constant) uniform Constants { uint count, tick; };
 
 void main() {
     if (gl_GlobalInvocationID.x >= count) return;
-    uint i = moves[gl_GlobalInvocationID.x].instance;
-    if (instances[i].moved == tick) return; // It has been sent whole.
+    Mover move = moves[gl_GlobalInvocationID.x];
+    uint i = move.instance & ~MOVER_TRAITS;
+    if (i != move.instance) {
+        instances[i].flags = move.flags, instances[i].caster = move.caster, instances[i].coarseness = move.coarseness;
+        return;
+    }
     instances[i].previousToWorld = instances[i].toWorld;
-    instances[i].toWorld = moves[gl_GlobalInvocationID.x].toWorld;
+    instances[i].toWorld = move.toWorld;
     instances[i].moved = tick;
 }

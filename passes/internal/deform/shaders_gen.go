@@ -5,6 +5,7 @@ package deform
 import (
 	_ "embed"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -65,6 +66,34 @@ func (s moveShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s moveShader) Bind(b frame.Binder) {
 	b.Read(0, "Moves", s.Moves)
+	b.ModifyBuffer(1, "Instances", &s.Meshes.Instances)
+	frame.Push(b, s.Push)
+}
+
+// rebasePush is the push constants of rebase.comp.
+type rebasePush struct {
+	Shift mgl32.Vec3
+	Count uint32
+	Tick  uint32
+}
+
+//go:embed spv/rebase.comp.spv
+var rebaseCode string
+
+// rebaseShader is what rebase.comp is given.
+type rebaseShader struct {
+	Places graph.Buffer
+	Meshes *frame.Meshes
+	Push   func() rebasePush
+}
+
+func (s rebaseShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = rebaseCode
+	return 0
+}
+
+func (s rebaseShader) Bind(b frame.Binder) {
+	b.Read(0, "Places", s.Places)
 	b.ModifyBuffer(1, "Instances", &s.Meshes.Instances)
 	frame.Push(b, s.Push)
 }
