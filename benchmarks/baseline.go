@@ -13,7 +13,7 @@ import (
 // Baseline is an earlier run. To repeat it, put it and its fields in [Options].
 type Baseline struct {
 	Source Source
-	// Config has its size, settings and view.
+	// Config has its size, settings, view and limit on memory.
 	Config engine.Config
 	Frames int
 
@@ -36,8 +36,8 @@ func LoadBaseline(path string) (*Baseline, error) {
 		return nil, fmt.Errorf("%s: there is no view %q", path, w.View)
 	}
 	return &Baseline{
-		Source: Source{w.Scene, w.Camera, w.Env, w.Sun, w.Lighting, w.NoCameraCuts},
-		Config: engine.Config{Width: w.Size[0], Height: w.Size[1], Settings: s, View: w.View},
+		Source: Source{w.Scene, w.Variant, w.Camera, w.Env, w.Sun, w.Lighting, w.LUT, w.NoCameraCuts},
+		Config: engine.Config{Width: w.Size[0], Height: w.Size[1], Settings: s, View: w.View, DeviceMemoryMiB: max(w.DeviceMemoryMiB, 0)},
 		Frames: w.Frames, path: path, report: r,
 	}, nil
 }

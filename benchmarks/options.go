@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/report"
@@ -23,7 +22,7 @@ type Setup struct {
 	// Start is the view that the workload begins with. Nil leaves it to the scene.
 	Start *scene.Camera
 	// Sequence is played, round and round, in place of the workload and its lights. A Start or stress
-	// needs the workload, and leaves it unplayed. Nil means none.
+	// needs the workload, and leaves it unplayed. With nil, [Run] plays the scene's animated cameras, if it has any.
 	Sequence *sequence.Sequence
 	// Characters, by their roots, get budgets by their significance while that setting is on.
 	Characters map[scene.NodeID]significance.Character
@@ -35,7 +34,7 @@ type Setup struct {
 	// Follow is called before each frame with its camera, for a world whose parts come and go around that.
 	// It may change the frame's settings. Nil means that nothing does.
 	Follow func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error
-	// Repeat is how many times each cost is measured. Zero means a few.
+	// Repeat is how many times each cost is measured. Zero means a few. A limit on regression takes at least 3.
 	Repeat int
 	// Progress shows how far the work has come: as a bar, if it is a terminal. Nil means nowhere.
 	Progress io.Writer
@@ -44,8 +43,8 @@ type Setup struct {
 // Source says where a scene came from, in the words of the command line.
 // It is stored in a report, so that a later run can load the same scene.
 type Source struct {
-	Scene, Camera, Env, Sun, Lighting string
-	NoCameraCuts                      bool
+	Scene, Variant, Camera, Env, Sun, Lighting, LUT string
+	NoCameraCuts                                    bool
 }
 
 // Options configures [Run].
@@ -65,9 +64,20 @@ type Options struct {
 	Baseline *Baseline
 	// MaxMissed is the percentage of frames that may miss the budget. Nil means any.
 	MaxMissed *float64
-	// MaxRegression is the percentage by which the cost at scale 1, in total or of any pass,
-	// may pass the baseline's. Nil means any.
+	// MinMeanScale is the least that the mean share of the full width may be. Nil means any.
+	MinMeanScale *float64
+	// MaxRegression is the percentage by which the GPU's time at scale 1, in total or of any pass,
+	// the CPU's time and memory may pass the baseline's. Nil means any.
 	MaxRegression *float64
+	// MaxCPURegression and MaxMemoryRegression take its place for those two. Nil means that it holds.
+	MaxCPURegression, MaxMemoryRegression *float64
+}
+
+func (o *Options) limits() report.Limits {
+	return report.Limits{
+		MaxMissed: o.MaxMissed, MinMeanScale: o.MinMeanScale,
+		MaxRegression: o.MaxRegression, MaxCPURegression: o.MaxCPURegression, MaxMemoryRegression: o.MaxMemoryRegression,
+	}
 }
 
 const mostRepeats = 1000
@@ -87,10 +97,8 @@ func (o *Options) stressed() bool {
 
 // Validate reports a wrong option, so that a command can tell a wrong call from a failed run.
 func (o Options) Validate() error {
-	for _, limit := range []*float64{o.MaxMissed, o.MaxRegression} {
-		if limit != nil && !(*limit >= 0 && *limit < math.Inf(1)) {
-			return fmt.Errorf("a limit is %v, and must be a percentage of 0 or more", *limit)
-		}
+	if err := o.limits().Validate(); err != nil {
+		return err
 	}
 	switch budgeted := o.settings().BudgetMS > 0; {
 	case o.Frames < 0 || o.Frames > report.MostFrames:
@@ -99,8 +107,10 @@ func (o Options) Validate() error {
 		return errors.New("stress needs a budget, and the settings have none")
 	case o.MaxMissed != nil && !budgeted:
 		return errors.New("a limit on missed frames needs a budget, and the settings have none")
-	case o.MaxRegression != nil && o.Baseline == nil:
+	case o.limits().NeedBaseline() && o.Baseline == nil:
 		return errors.New("a limit on regression needs a baseline")
+	case o.limits().NeedBaseline() && o.Stress:
+		return errors.New("stress fits new work to the device, which would hide a regression; without it, the baseline's own work is repeated")
 	}
 	return o.validate(1)
 }

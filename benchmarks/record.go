@@ -45,7 +45,10 @@ func (p *player) record(r *report.Report) {
 		recorder.rows[i].UpdateMS = updateMS[i]
 	}
 	last := &recorder.last
-	r.Rows, r.Summary, r.Passes = recorder.rows, report.Summarize(recorder.rows, last.BudgetMS), recorder.meanPasses()
+	runtime.GC() // Garbage would make the heap's size a matter of chance.
+	runtime.ReadMemStats(&after)
+	r.Record(recorder.rows, last.BudgetMS)
+	r.Passes = recorder.meanPasses()
 	r.GoAllocsPerFrame = float64(r.GoAllocs) / float64(r.Frames)
 	r.VulkanAllocations = last.VulkanAllocations - recorder.warmAllocations
 	r.Memory = report.Memory{Device: last.DeviceBytes, Transient: last.TransientBytes, Unaliased: last.UnaliasedBytes, GoHeap: after.HeapAlloc}

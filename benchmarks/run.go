@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/report"
@@ -21,21 +19,15 @@ import (
 // runLengths are few and far apart, so that one device picks the same from run to run.
 var runLengths = [...]int{16, 32, 64, 120, 300, 1000, 3000}
 
-const (
-	// The cost at scale 1 comes from takes of this many frames.
-	costTakeFrames = 5
-	mostCostTakes  = 32
-	costRepeats    = 3
-)
-
-// Run plays a scene's sequence or flies through it, and writes report.html, report.json and
-// frames.csv into dir and a summary to out. During a workload, the world has more lights.
+// Run plays a scene's sequence or flies through it, and writes report.html, report.md, report.json
+// and frames.csv into dir and a summary to out. During a workload, the world has more lights.
 //
 // If a limit is passed, or ctx ends once frames have been measured, it writes all of that and
-// returns an error. But a run that is cut short does not replace a whole report.
+// returns an error, which may be [ErrTooNoisy]. But a run that is cut short does not replace a whole report.
 //
-// It refuses to start if one of the three cannot be written, or would replace the baseline, one of
-// the world's files, or a file that is not from a benchmark.
+// It refuses to start if one of those cannot be written, or would replace the baseline, one of
+// the world's files, or a file that is not from a benchmark. With a limit on regression, it may refuse
+// with [ErrIncomparable].
 func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
@@ -44,8 +36,9 @@ func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o O
 	inputs := slices.Clip(world.Files)
 	if o.Baseline != nil {
 		inputs = append(inputs, o.Baseline.path)
-		if baseline = o.Baseline.report; baseline.Cost == nil && o.MaxRegression != nil {
-			return fmt.Errorf("%s: that run was cut short before its cost was measured; record a new baseline", o.Baseline.path)
+		baseline = o.Baseline.report
+		if err := checkMeasured(baseline, o.Baseline.path); err != nil && o.limits().NeedBaseline() {
+			return err
 		}
 	}
 	if err := outputfile.Check(outputfile.Report(dir), inputs); err != nil {
@@ -55,22 +48,17 @@ func Run(ctx context.Context, world *scene.Scene, dir string, out io.Writer, o O
 	if err != nil {
 		return err
 	}
-	r.Judge(baseline, report.Limits{MaxMissed: o.MaxMissed, MaxRegression: o.MaxRegression})
+	r.Judge(baseline, o.limits())
 	if r.CutShort && report.HasWhole(dir) {
 		return cmp.Or(r.WriteText(out), fmt.Errorf("%w after %d frames; %s keeps the last whole report", errInterrupted, r.Frames, dir))
 	}
 	if err := cmp.Or(r.Write(dir), r.WriteText(out)); err != nil {
 		return err
 	}
-	page := filepath.Join(dir, "report.html")
-	switch _, err := fmt.Fprintln(out, "Report:", page); {
-	case r.CutShort:
-		return fmt.Errorf("%w; %s has the %d frames so far", errInterrupted, page, r.Frames)
-	case len(r.Failures) > 0:
-		return errors.New(strings.Join(r.Failures, "; "))
-	default:
-		return err
+	if err = announce(dir, out); r.CutShort {
+		return fmt.Errorf("%w; %s has the %d frames so far", errInterrupted, pageIn(dir), r.Frames)
 	}
+	return cmp.Or(gateError(r), err)
 }
 
 func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Report, err error) {
@@ -78,8 +66,13 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	if o.Baseline != nil && !o.Stress {
 		loads = o.Baseline.loads()
 	}
-	if o.stressed() {
+	switch {
+	case o.stressed():
 		o.Sequence = nil
+	case o.Sequence == nil && (o.Baseline == nil || o.Baseline.report.Workload.Sequence):
+		if o.Sequence = animatedCameras(world); o.Sequence != nil {
+			o.Sequence.NoCameraCuts = o.Source.NoCameraCuts
+		}
 	}
 	p, err := newPlayer(ctx, world, o.Setup, cmp.Or(o.Frames, runLengths[0]), loads)
 	if err != nil {
@@ -88,7 +81,6 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 	defer func() { err = cmp.Or(err, p.close()) }()
 
 	r = &report.Report{Format: report.Format, Date: time.Now().UTC().Truncate(time.Second), Machine: p.machine()}
-	repeats := cmp.Or(o.Repeat, costRepeats)
 	if o.Frames == 0 {
 		p.setLength(p.affordableFrames(cmp.Or(o.Duration, time.Minute), o.Stress))
 	}
@@ -96,9 +88,19 @@ func measure(ctx context.Context, world *scene.Scene, o Options) (r *report.Repo
 		r.Notes = p.calibrate(o.Config.Width == 0)
 	}
 	r.Workload = p.describeWorkload(o)
-	p.record(r)
+	repeats, sampled := cmp.Or(o.Repeat, costRepeats), p.frames
+	if o.Baseline != nil && o.Baseline.report.Cost != nil && !o.Stress {
+		sampled = o.Baseline.report.SampledFrom() // Only the same frames can be compared.
+	}
+	if o.limits().NeedBaseline() {
+		p.fail(checkComparable(o.Baseline.report, r))
+		repeats = max(repeats, fewestGatedRepeats)
+	}
 	if p.ok() {
-		r.Cost = p.costAtScale1(repeats)
+		p.record(r)
+	}
+	if p.ok() {
+		r.Cost = p.costAtScale1(sampled, repeats)
 	}
 	if p.ok() {
 		r.Screenshots = p.screenshots(r.Rows)
@@ -135,30 +137,6 @@ func (p *player) affordableFrames(within time.Duration, stress bool) int {
 	return fitting
 }
 
-func costTakes(frames int) int { return min(max(frames/(3*costTakeFrames), 1), mostCostTakes) }
-
-// costAtScale1 returns nil if it is interrupted.
-func (p *player) costAtScale1(repeats int) *report.Cost {
-	p.progress.Begin("Measuring the cost at scale 1", repeats)
-	p.fixScale(1)
-	takes := p.sample(costTakes(p.frames), costTakeFrames)
-	samples := make([][]report.Sample, repeats)
-	for i := range samples {
-		for _, stats := range p.play(takes...) {
-			sample := report.Sample{GPUMS: stats.GPUMS}
-			for _, pass := range stats.Passes {
-				sample.Passes = append(sample.Passes, report.Pass(pass))
-			}
-			samples[i] = append(samples[i], sample)
-		}
-		if !p.ok() {
-			return nil
-		}
-		p.progress.Reach(i + 1)
-	}
-	return report.NewCost(samples)
-}
-
 func (p *player) machine() report.Machine {
 	d := p.renderer.Device()
 	return report.Machine{
@@ -170,6 +148,7 @@ func (p *player) machine() report.Machine {
 func (p *player) describeWorkload(o Options) report.Workload {
 	w := report.Workload{
 		Scene: cmp.Or(o.Source.Scene, p.world.Name), Camera: o.Source.Camera, Env: o.Source.Env, Sun: o.Source.Sun, Lighting: o.Source.Lighting,
+		Variant: o.Source.Variant, LUT: o.Source.LUT, DeviceMemoryMiB: p.config.DeviceMemoryMiB,
 		View: p.config.View, Validate: p.config.Validate, Size: [2]int{p.config.Width, p.config.Height}, Frames: p.frames,
 		Stress: o.stressed(), Sequence: p.workload == nil, NoCameraCuts: o.Source.NoCameraCuts,
 		Settings: settingsAsText(p.config.Settings),

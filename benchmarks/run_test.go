@@ -37,7 +37,7 @@ func smallScene() *scene.Scene {
 func smallSetup() Setup {
 	s := settings.Campaign()
 	s.ShadowSize, s.BudgetMS = 128, 1e-4
-	return Setup{Config: engine.Config{Width: 64, Height: 36, Settings: s}}
+	return Setup{Config: engine.Config{Width: 64, Height: 36, Settings: s}, Repeat: 2}
 }
 
 func readColumns(t *testing.T, dir string) map[string][]string {
@@ -87,12 +87,18 @@ func TestARunAndItsRepeat(t *testing.T) {
 	}
 
 	var out strings.Builder
-	err = Run(t.Context(), world, second, &out, Options{Setup: Setup{Config: b.Config}, Source: b.Source, Frames: b.Frames, Baseline: b, MaxMissed: new(99.0)})
+	err = Run(t.Context(), world, second, &out, Options{Setup: Setup{Config: b.Config, Repeat: 1}, Source: b.Source, Frames: b.Frames, Baseline: b, MaxMissed: new(99.0)})
 	if err == nil || !strings.Contains(err.Error(), "100.00% of frames missed") {
 		t.Errorf("the gate said %v", err)
 	}
 	if !strings.Contains(out.String(), "MS AT SCALE 1") || strings.Contains(out.String(), "Not as in the baseline") {
 		t.Errorf("the repeat printed:\n%s", &out)
+	}
+	if c := r.Cost; len(c.Control.GPUMS) != c.Repeats || !(slices.Min(c.Control.GPUMS) > 0) || !(slices.Min(c.Control.CPUMS) > 0) || !(c.CPU.MS > 0) {
+		t.Errorf("the cost is %+v", c)
+	}
+	if !strings.Contains(out.String(), "The shots are made up, and so are ") {
+		t.Errorf("nothing says that the shots are made up:\n%s", &out)
 	}
 	for _, name := range []string{"lights", "triangles", "shadow_maps", "phase"} {
 		if diff := cmp.Diff(columns[name], readColumns(t, second)[name]); diff != "" {

@@ -39,7 +39,7 @@ func (p *player) screenshots(rows []report.Row) (shots []report.Screenshot) {
 		}
 		var file bytes.Buffer
 		p.fail(jpeg.Encode(&file, shrink(picture, screenshotSide), &jpeg.Options{Quality: 85}))
-		shots = append(shots, report.Screenshot{Frame: frame, JPEG: file.Bytes()})
+		shots = append(shots, report.Screenshot{Row: rows[frame], JPEG: file.Bytes()})
 		p.progress.Reach(i + 1)
 	}
 	return shots

@@ -32,28 +32,35 @@ func (p *player) sample(takes, frames int) (sample []take) {
 	return sample
 }
 
+// A played frame has the renderer's figures, and the time of the scene's update before it.
+type played struct {
+	engine.Stats
+	updateMS float64
+}
+
 // play draws takes of one length back to back, and returns the figures of each one's frames
 // but the first, which pays for the jump.
-func (p *player) play(takes ...take) []engine.Stats {
+func (p *player) play(takes ...take) (kept []played) {
 	var all []engine.Stats
+	var updateMS []float64
 	for _, t := range takes {
 		for _, m := range t {
 			if stats := p.draw(m); stats.Frame != 0 {
 				all = append(all, stats.Clone())
 			}
+			updateMS = append(updateMS, p.updateMS)
 		}
 	}
 	if all = append(all, p.finish()...); slices.ContainsFunc(all, func(s engine.Stats) bool { return s.BuildingTrees }) && p.ok() {
 		return p.play(takes...) // Rays that meet nothing are cheap.
 	}
-	kept := all[:0]
 	for i, stats := range all {
 		if i%len(takes[0]) != 0 {
-			kept = append(kept, stats)
+			kept = append(kept, played{stats, updateMS[i]})
 		}
 	}
 	return kept
 }
 
-func gpuMS(s *engine.Stats) float64 { return s.GPUMS }
-func cpuMS(s *engine.Stats) float64 { return s.CPUMS }
+func gpuMS(f *played) float64 { return f.GPUMS }
+func cpuMS(f *played) float64 { return f.CPUMS }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keel/keel/benchmarks"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
@@ -45,6 +47,9 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 	if err != nil {
 		return nil, err
 	}
+	if f.scene.addedDaylight {
+		fmt.Fprintln(os.Stderr, "The scene has no light of its own, so a sun and a sky are made up.")
+	}
 	world := loaded.World
 	s.Follow = loaded.Follow
 	if s.Sequence, s.Characters, s.Storm, s.Nightfall = loaded.Sequence, loaded.Characters, loaded.Storm, loaded.Nightfall; f.scene.camera == "" {
@@ -57,10 +62,10 @@ func (f *workloadFlags) load(args []string, s *benchmarks.Setup) (*scene.Scene, 
 
 type benchFlags struct {
 	workloadFlags
-	out, baseline            string
-	frames                   int
-	stress                   bool
-	maxMissed, maxRegression float64
+	gate          gateFlags
+	out, baseline string
+	frames        int
+	stress        bool
 }
 
 func benchCommand() *cobra.Command {
@@ -71,15 +76,15 @@ func benchCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE:  func(_ *cobra.Command, args []string) error { return f.bench(args) },
 	}
+	c.Long = c.Short + ".\n\n" + gateStatuses
 	f.register(c)
 	f.registerTrace(c)
+	f.gate.register(c)
 	flags := c.Flags()
-	flags.StringVar(&f.out, "out", "", "write report.html, report.json and frames.csv into `DIR`")
+	flags.StringVar(&f.out, "out", "", "write report.html, report.md, report.json and frames.csv into `DIR`")
 	flags.IntVar(&f.frames, "frames", 0, "measure `N` frames (default: the sequence's or 3000, or as fit in about a minute)")
 	flags.BoolVar(&f.stress, "stress", false, "pick the size and the lights at which calm frames use 80% of the budget")
 	flags.StringVar(&f.baseline, "baseline", "", "repeat the workload of a report.json `FILE`, and compare; other flags override it")
-	flags.Float64Var(&f.maxMissed, "max-missed", 0, "fail if more than this `PERCENT` of frames miss the budget")
-	flags.Float64Var(&f.maxRegression, "max-regression", 0, "fail if the cost at scale 1, in total or of a pass, is this `PERCENT` over the baseline's")
 	c.MarkFlagsOneRequired("out")
 	return c
 }
@@ -105,7 +110,7 @@ func (f *benchFlags) bench(args []string) error {
 	}
 	ctx, stop := cli.UntilInterrupt()
 	defer stop()
-	return benchmarks.Run(ctx, world, f.out, os.Stdout, o)
+	return withGateStatus(benchmarks.Run(ctx, world, f.out, os.Stdout, o))
 }
 
 func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
@@ -115,12 +120,10 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 	case f.given("frames") && f.frames < 1:
 		return o, cli.Usagef("--frames %d: want at least 1", f.frames)
 	}
-	o = benchmarks.Options{Frames: f.frames, Stress: f.stress}
-	if f.given("max-missed") {
-		o.MaxMissed = &f.maxMissed
-	}
-	if f.given("max-regression") {
-		o.MaxRegression = &f.maxRegression
+	limits := f.gate.limits()
+	o = benchmarks.Options{
+		Frames: f.frames, Stress: f.stress, MaxMissed: limits.MaxMissed, MinMeanScale: limits.MinMeanScale,
+		MaxRegression: limits.MaxRegression, MaxCPURegression: limits.MaxCPURegression, MaxMemoryRegression: limits.MaxMemoryRegression,
 	}
 	if o.Setup, err = f.setup(); err != nil {
 		return o, err
@@ -130,7 +133,7 @@ func (f *benchFlags) options(args []string) (o benchmarks.Options, err error) {
 			return o, err
 		}
 	}
-	o.Source.Camera, o.Source.NoCameraCuts = f.scene.camera, f.scene.noCameraCuts
+	o.Source.Variant, o.Source.Camera, o.Source.NoCameraCuts, o.Source.LUT = f.scene.variant, f.scene.camera, f.scene.noCameraCuts, f.lut
 	o.Source.Env, o.Source.Sun, o.Source.Lighting = f.scene.lights.Env, f.scene.lights.Sun, f.scene.lighting
 	if len(args) > 0 {
 		o.Source.Scene = args[0]
@@ -157,7 +160,17 @@ func (f *benchFlags) inherit(o *benchmarks.Options) error {
 	inherit("env", &f.scene.lights.Env, b.Source.Env)
 	inherit("sun", &f.scene.lights.Sun, b.Source.Sun)
 	inherit("lighting", &f.scene.lighting, b.Source.Lighting)
+	inherit("variant", &f.scene.variant, b.Source.Variant)
 	inherit("view", &o.Config.View, b.Config.View)
+	if !f.given("lut") && b.Source.LUT != "" {
+		f.lut = b.Source.LUT
+		if o.Config.Grade, err = hdr.LoadCube(f.lut); err != nil {
+			return err
+		}
+	}
+	if !f.given("device-memory-mib") {
+		o.Config.DeviceMemoryMiB = b.Config.DeviceMemoryMiB
+	}
 	if !f.given("no-camera-cuts") {
 		f.scene.noCameraCuts = b.Source.NoCameraCuts
 	}

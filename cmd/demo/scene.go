@@ -28,6 +28,8 @@ type sceneFlags struct {
 	camera, lighting, variant  string
 	seconds                    float64
 	allowOutside, noCameraCuts bool
+
+	addedDaylight bool // Whether load found no light.
 }
 
 func (f *sceneFlags) register(c *cobra.Command) {
@@ -73,6 +75,7 @@ func (f *sceneFlags) load(args []string) (*playback.Content, error) {
 	bakedStage := world.Bake != nil || f.lighting != "" && isStage(path)
 	if f.lights.Env == "" && !bakedStage && lights.LacksLight(world) {
 		lights.AddDaylight(world)
+		f.addedDaylight = true
 	}
 	if err := f.applyLighting(world); err != nil {
 		return nil, err

@@ -27,9 +27,10 @@ const (
 	sharedGo   = "internal/data/spirv"
 	frameGo    = "internal/render/frame"
 	meshdrawGo = "internal/render/meshdraw"
-	// prefilterGo also runs its shaders outside the frame, so it binds them by number.
-	prefilterGo = "internal/render/prefilter"
 )
+
+// outsideTheFrame are the folders that run shaders with no graph, and so bind them by number.
+var outsideTheFrame = []string{"internal/render/prefilter", "benchmarks/internal/control"}
 
 func main() {
 	if err := generate(); err != nil {
@@ -52,9 +53,11 @@ func generate() error {
 	if err := compileWater(); err != nil {
 		return err
 	}
-	filters, err := compileAll(prefilterGo, prefilterGo+"/spv")
-	if err := cmp.Or(err, writeEmbeds(prefilterGo, filters, "Code")); err != nil {
-		return err
+	for _, folder := range outsideTheFrame {
+		shaders, err := compileAll(folder, folder+"/spv")
+		if err := cmp.Or(err, writeEmbeds(folder, shaders, "Code")); err != nil {
+			return err
+		}
 	}
 	for _, folder := range append(glob("passes/internal/*"), meshdrawGo) {
 		if types := glob(folder + "/types.go"); types != nil {

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/keel/keel/internal/app/workload"
@@ -15,8 +13,9 @@ const plotWidth = 1000
 
 // A chart is ready for the template of the same name. Y runs down from the top of the plot.
 type chart struct {
-	Title          string
+	Title, Unit    string
 	Height         float64
+	Frames         int // Along the X axis, or 0 if that has percentiles.
 	XTicks, YTicks []mark
 	Budget         *mark
 	Shots          []mark
@@ -31,14 +30,16 @@ type chart struct {
 type mark struct {
 	At    float64
 	Label string
+	Whole string // What Label was shortened from.
 }
 
 type band struct {
 	X, Width float64
-	Phase    workload.Phase
+	Phase    string
 }
 
-type line struct{ Class, Path string }
+// A line has a column and a value in each point, which hover.js reads back. Its transform places them.
+type line struct{ Class, Name, Points, Transform string }
 
 // newChart spans at least low to high, and ends on round numbers.
 func newChart(title string, height, low, high float64) *chart {
@@ -46,7 +47,7 @@ func newChart(title string, height, low, high float64) *chart {
 	c := &chart{Title: title, Height: height, low: step * math.Floor(low/step), high: step * math.Ceil(high/step)}
 	for i := range int((c.high-c.low)/step+0.5) + 1 {
 		value := c.low + step*float64(i)
-		c.YTicks = append(c.YTicks, mark{c.y(value), fmt.Sprintf("%.6g", value)})
+		c.YTicks = append(c.YTicks, mark{At: c.y(value), Label: fmt.Sprintf("%.6g", value)})
 	}
 	return c
 }
@@ -68,100 +69,110 @@ func (c *chart) y(value float64) float64 {
 
 func tenths(x float64) float64 { return math.Round(10*x) / 10 }
 
-// plot adds a line through values, from edge to edge. Where several fall in one column, it
-// visits the least and the most: so the path has a bounded length, and keeps every spike.
-func (c *chart) plot(class string, values []float64) {
-	var path strings.Builder
-	columns := min(len(values), plotWidth)
-	for i := range columns {
-		column := values[i*len(values)/columns : (i+1)*len(values)/columns]
-		first, second := slices.Min(column), slices.Max(column)
-		if slices.Index(column, second) < slices.Index(column, first) {
-			first, second = second, first
+// plot adds a line from edge to edge, unless the curve is empty.
+func (c *chart) plot(class, name string, curve Curve) {
+	var points strings.Builder
+	for i, most := range curve.Most {
+		if i < len(curve.Least) && curve.Least[i] != most {
+			fmt.Fprintf(&points, "%d,%v ", i, curve.Least[i])
+		} else if len(curve.Most) == 1 { // One point alone would not show.
+			fmt.Fprintf(&points, "%d,%v ", i, most)
 		}
-		x := tenths(plotWidth * (float64(i) + 0.5) / float64(columns))
-		fmt.Fprintf(&path, " %v,%v", x, c.y(first))
-		if second != first || columns == 1 {
-			fmt.Fprintf(&path, " %v,%v", x, c.y(second))
-		}
+		fmt.Fprintf(&points, "%d,%v ", i, most)
 	}
-	c.Lines = append(c.Lines, line{class, "M" + path.String()})
+	if points.Len() > 0 {
+		across, up := plotWidth/float64(len(curve.Most)), c.Height/(c.high-c.low)
+		c.Lines = append(c.Lines, line{class, name, points.String(), fmt.Sprintf("matrix(%g 0 0 %g %g %g)", across, -up, across/2, up*c.high)})
+	}
+}
+
+// baselineCurves are empty if there are none.
+func (v view) baselineCurves() Curves {
+	if was := v.Baseline(); was != nil {
+		return was.Curves
+	}
+	return Curves{}
 }
 
 // millisecondsChart has room for the budget too, unless that would flatten the lines.
-func (r *Report) millisecondsChart(title string, height, mostMS float64) *chart {
-	showsBudget := r.BudgetMS > 0 && r.BudgetMS < 4*mostMS
+func (v view) millisecondsChart(title string, height float64, curves ...Curve) *chart {
+	mostMS := max(highest(curves...), 0.01)
+	showsBudget := v.BudgetMS > 0 && v.BudgetMS < 4*mostMS
 	if showsBudget {
-		mostMS = max(mostMS, r.BudgetMS)
+		mostMS = max(mostMS, v.BudgetMS)
 	}
-	c := newChart(title, height, 0, 1.1*cmp.Or(mostMS, 1))
-	if showsBudget {
-		c.Budget = &mark{c.y(r.BudgetMS), fmt.Sprintf("%.1f", r.BudgetMS)}
+	c := newChart(title, height, 0, 1.1*mostMS)
+	if c.Unit = "ms"; showsBudget {
+		c.Budget = &mark{At: c.y(v.BudgetMS), Label: fmt.Sprintf("%.1f", v.BudgetMS)}
 	}
 	return c
 }
 
-func (r *Report) timeChart() *chart {
-	full := Series(r.Rows, (*Row).fullWidthMS)
-	c := r.millisecondsChart("Frame time in milliseconds, by frame", 280, max(slices.Max(full), r.GPUMS.Max, r.CPUMS.Max))
-	if r.LeastScale < 1 {
-		c.plot("full", full)
+func (v view) TimeChart() *chart {
+	own, was := &v.Curves, v.baselineCurves().GPUMS
+	c := v.millisecondsChart("Frame time in milliseconds, by frame", 280, own.FullWidthMS, own.GPUMS, own.CPUMS, own.UpdateMS, was)
+	c.plot("baseline", "GPU in the baseline", was)
+	if v.LeastScale < 1 {
+		c.plot("full", "GPU at full width, estimated", own.FullWidthMS)
 	}
-	c.plot("cpu", Series(r.Rows, func(f *Row) float64 { return f.CPUMS }))
-	c.plot("gpu", Series(r.Rows, func(f *Row) float64 { return f.GPUMS }))
-	r.markTimeline(c)
+	c.plot("update", "Scene update", own.UpdateMS)
+	c.plot("cpu", "CPU", own.CPUMS)
+	c.plot("gpu", "GPU", own.GPUMS)
+	v.markTimeline(c)
 	c.Named = true
 
 	var missed strings.Builder
-	last := -1
-	for i := range r.Rows {
-		if x := int(r.x(float64(i) + 0.5)); x != last && r.Rows[i].missed(r.BudgetMS) {
-			fmt.Fprintf(&missed, "M%d,1v7", x)
-			last = x
-		}
+	for _, column := range own.Missed {
+		fmt.Fprintf(&missed, "M%v,1v7", tenths(plotWidth*(float64(column)+0.5)/float64(max(len(own.GPUMS.Most), 1))))
 	}
 	c.Missed = missed.String()
 	return c
 }
 
-func (r *Report) scaleChart() *chart {
-	c := newChart("Scale, by frame", 130, min(r.LeastScale, 0.75), 1)
-	c.plot("scale", Series(r.Rows, func(f *Row) float64 { return f.Scale }))
-	r.markTimeline(c)
+func (v view) ScaleChart() *chart {
+	least := v.LeastScale
+	if v.Baseline() != nil {
+		least = min(least, v.Comparison.baseline.LeastScale)
+	}
+	c := newChart("Scale, by frame", 130, min(max(least, 0), 0.75), 1)
+	c.plot("baseline", "In the baseline", v.baselineCurves().Scale)
+	c.plot("scale", "Scale", v.Curves.Scale)
+	v.markTimeline(c)
 	return c
 }
 
-// occludedChart is nil if nothing ever was.
-func (r *Report) occludedChart() *chart {
-	if r.MostOccluded == 0 {
+// OccludedChart is nil if nothing ever was.
+func (v view) OccludedChart() *chart {
+	if v.MostOccluded == 0 {
 		return nil
 	}
-	c := newChart("Occluded instances, by frame", 130, 0, max(1.05*float64(r.MostOccluded), 3))
-	c.plot("scale", Series(r.Rows, func(f *Row) float64 { return float64(f.Occluded) }))
-	r.markTimeline(c)
+	was := v.baselineCurves().Occluded
+	c := newChart("Occluded instances, by frame", 130, 0, max(1.05*highest(v.Curves.Occluded, was), 3))
+	c.plot("baseline", "In the baseline", was)
+	c.plot("scale", "Occluded", v.Curves.Occluded)
+	v.markTimeline(c)
 	return c
 }
 
-func (r *Report) x(frame float64) float64 { return tenths(plotWidth * frame / float64(len(r.Rows))) }
-
-func (r *Report) markTimeline(c *chart) {
-	step := int(roundStep(max(float64(len(r.Rows))/10, 1)))
-	for frame := 0; frame <= len(r.Rows); frame += step {
-		c.XTicks = append(c.XTicks, mark{r.x(float64(frame)), fmt.Sprint(frame)})
+func (v view) markTimeline(c *chart) {
+	c.Frames = max(v.Frames, 1)
+	x := func(frame int) float64 { return tenths(plotWidth * float64(frame) / float64(c.Frames)) }
+	step := int(roundStep(max(float64(c.Frames)/10, 1)))
+	for frame := 0; frame <= c.Frames; frame += step {
+		c.XTicks = append(c.XTicks, mark{At: x(frame), Label: fmt.Sprint(frame)})
 	}
-	for i := range r.Rows {
-		f, x := &r.Rows[i], r.x(float64(i))
-		if i == 0 || f.Cut || f.Shot != r.Rows[i-1].Shot {
-			c.Shots = append(c.Shots, mark{x, r.Workload.Shots[f.Shot].Name})
+	spans := v.Curves.Spans
+	for i, span := range spans {
+		if i == 0 || span.Cut || span.Shot != spans[i-1].Shot {
+			c.Shots = append(c.Shots, mark{At: x(span.Frame), Whole: v.Shot(span.Shot).Name})
 		}
-		if f.Phase == workload.Calm {
-			continue
+		end := c.Frames
+		if i+1 < len(spans) {
+			end = spans[i+1].Frame
 		}
-		if i == 0 || r.Rows[i-1].Phase != f.Phase {
-			c.Spikes = append(c.Spikes, band{X: x, Phase: f.Phase})
+		if span.Phase != workload.Calm.String() {
+			c.Spikes = append(c.Spikes, band{x(span.Frame), tenths(x(end) - x(span.Frame)), span.Phase})
 		}
-		spike := &c.Spikes[len(c.Spikes)-1]
-		spike.Width = tenths(r.x(float64(i+1)) - spike.X)
 	}
 	fitLabels(c.Shots)
 }
@@ -172,47 +183,18 @@ func fitLabels(marks []mark) {
 	end := float64(plotWidth + 40)
 	for i := len(marks) - 1; i >= 0; i-- {
 		m := &marks[i]
-		m.Label, end = fmt.Sprintf("%.*s", max(int(end-m.At)/letterWidth-1, 0), m.Label), m.At
+		m.Label, end = fmt.Sprintf("%.*s", min(max(int(end-m.At)/letterWidth-1, 0), plotWidth), m.Whole), m.At
 	}
 }
 
-func (r *Report) percentileChart() *chart {
-	c := r.millisecondsChart("Frame time in milliseconds, by percentile", 200, max(r.GPUMS.Max, r.CPUMS.Max))
-	c.plot("cpu", slices.Sorted(slices.Values(Series(r.Rows, func(f *Row) float64 { return f.CPUMS }))))
-	c.plot("gpu", slices.Sorted(slices.Values(Series(r.Rows, func(f *Row) float64 { return f.GPUMS }))))
+func (v view) PercentileChart() *chart {
+	own, was := &v.Curves, v.baselineCurves().SortedGPUMS
+	c := v.millisecondsChart("Frame time in milliseconds, by percentile", 200, own.SortedGPUMS, own.SortedCPUMS, was)
+	c.plot("baseline", "GPU in the baseline", was)
+	c.plot("cpu", "CPU", own.SortedCPUMS)
+	c.plot("gpu", "GPU", own.SortedGPUMS)
 	for _, percent := range []float64{0, 25, 50, 75, 90, 95, 100} {
-		c.XTicks = append(c.XTicks, mark{plotWidth * percent / 100, fmt.Sprint(percent, "%")})
+		c.XTicks = append(c.XTicks, mark{At: plotWidth * percent / 100, Label: fmt.Sprint(percent, "%")})
 	}
 	return c
-}
-
-// A lane is the passes of one queue, laid out in percent of the mean frame.
-type lane struct {
-	Queue string
-	Bars  []bar
-}
-
-type bar struct {
-	Pass
-	Left, Width float64
-	FullWidthMS float64
-}
-
-func (r *Report) lanes() (lanes []lane) {
-	endMS := math.SmallestNonzeroFloat32
-	for _, p := range r.Passes {
-		endMS = max(endMS, p.StartMS+p.MS)
-	}
-	for _, p := range r.Passes {
-		i := slices.IndexFunc(lanes, func(l lane) bool { return l.Queue == p.Queue })
-		if i < 0 {
-			i, lanes = len(lanes), append(lanes, lane{Queue: p.Queue})
-		}
-		b := bar{Pass: p, Left: tenths(99.8 * p.StartMS / endMS), Width: max(tenths(99.8*p.MS/endMS), 0.2)}
-		if r.Cost != nil {
-			b.FullWidthMS = r.Cost.passMS(p.Name)
-		}
-		lanes[i].Bars = append(lanes[i].Bars, b)
-	}
-	return lanes
 }

@@ -1,12 +1,6 @@
 package report
 
-import (
-	"bufio"
-	"fmt"
-	"io"
-
-	"github.com/keel/keel/internal/app/workload"
-)
+import "github.com/keel/keel/internal/app/workload"
 
 // Row is one frame's own figures.
 type Row struct {
@@ -26,6 +20,11 @@ type Row struct {
 func (r *Row) fullWidthMS() float64 { return r.FixedMS + r.ScaledMS }
 
 func (r *Row) missed(budgetMS float64) bool { return budgetMS > 0 && max(r.GPUMS, r.CPUMS) > budgetMS }
+
+// wholeMS is the time from frame to frame that a game would have, whose CPU and GPU work side by side.
+func (r *Row) wholeMS() float64 { return max(r.GPUMS, r.CPUMS+r.UpdateMS) }
+
+func (r *Row) missedWithUpdate(budgetMS float64) bool { return budgetMS > 0 && r.wholeMS() > budgetMS }
 
 // Summary is what the frames add up to.
 type Summary struct {
@@ -50,8 +49,12 @@ type Summary struct {
 	Cuts          []Cut   `json:"cuts,omitempty"`
 }
 
-// Summarize adds up at least one frame.
-func Summarize(rows []Row, budgetMS float64) Summary {
+// Record keeps at least one frame, and all that follows from them. The workload must have their shots.
+func (r *Report) Record(rows []Row, budgetMS float64) {
+	r.Rows, r.Summary, r.Pacing = rows, summarize(rows, budgetMS), pacingOf(rows, budgetMS)
+}
+
+func summarize(rows []Row, budgetMS float64) Summary {
 	s := Summary{Frames: len(rows), BudgetMS: budgetMS, LeastScale: 1, LeastOccluded: rows[0].Occluded, Cuts: findCuts(rows)}
 	var gpu, cpu, update, calm []float64
 	var native, scales float64
@@ -78,17 +81,4 @@ func Summarize(rows []Row, budgetMS float64) Summary {
 		s.WorstCutRatio = max(s.WorstCutRatio, cut.Ratio)
 	}
 	return s
-}
-
-func (r *Report) writeCSV(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "frame,gpu_ms,cpu_ms,scale,scene_width,scene_height,fixed_ms,scaled_ms,occluded,cut,missed,shot,phase,lights,triangles,shadow_maps,update_ms,occlusion_reset")
-	bit := map[bool]int{true: 1}
-	for i := range r.Rows {
-		f := &r.Rows[i]
-		fmt.Fprintf(out, "%d,%.6f,%.6f,%.6f,%d,%d,%.6f,%.6f,%d,%d,%d,%d,%s,%d,%d,%d,%.6f,%s\n",
-			f.Frame, f.GPUMS, f.CPUMS, f.Scale, f.SceneSize[0], f.SceneSize[1], f.FixedMS, f.ScaledMS, f.Occluded,
-			bit[f.Cut], bit[f.missed(r.BudgetMS)], f.Shot, f.Phase, f.Lights, f.Triangles, f.ShadowMaps, f.UpdateMS, f.OcclusionReset)
-	}
-	return out.Flush()
 }

@@ -3,144 +3,174 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"time"
 )
 
-// Limits are what a run must keep within, in percent. Nil means no limit.
+// Limits are what a run must keep within. Nil means no limit.
 type Limits struct {
-	MaxMissed     *float64 `json:"max_missed,omitempty"`
-	MaxRegression *float64 `json:"max_regression,omitempty"`
+	// MaxMissed is in percent of the frames, and MinMeanScale a share of the full width.
+	MaxMissed    *float64 `json:"max_missed,omitempty"`
+	MinMeanScale *float64 `json:"min_mean_scale,omitempty"`
+	// These are in percent over the baseline. The first stands in for the others where they are nil.
+	MaxRegression       *float64 `json:"max_regression,omitempty"`
+	MaxCPURegression    *float64 `json:"max_cpu_regression,omitempty"`
+	MaxMemoryRegression *float64 `json:"max_memory_regression,omitempty"`
 }
 
-// A rise in cost counts only if it is more than both of these. Timestamps around a short pass
-// are mostly its barriers, and what the other queue was doing.
+// NeedBaseline reports whether any limit is on a regression.
+func (l Limits) NeedBaseline() bool {
+	return cmp.Or(l.MaxRegression, l.MaxCPURegression, l.MaxMemoryRegression) != nil
+}
+
+// Validate reports a limit that is out of its range.
+func (l Limits) Validate() error {
+	for _, limit := range []*float64{l.MaxMissed, l.MaxRegression, l.MaxCPURegression, l.MaxMemoryRegression} {
+		if limit != nil && !(*limit >= 0 && *limit <= mostPercent) {
+			return fmt.Errorf("a limit is %v, and must be a percentage from 0 to %d", *limit, mostPercent)
+		}
+	}
+	if least := l.MinMeanScale; least != nil && !(*least >= 0 && *least <= 1) {
+		return fmt.Errorf("the least mean scale is %v, and must be 0 to 1", *least)
+	}
+	return nil
+}
+
+const mostPercent = 1_000_000_000
+
+// Outcome is what the gate made of a run.
+type Outcome string
+
+// A run that has no limits has no outcome.
+const (
+	Passed   Outcome = "passed"
+	Failed   Outcome = "failed"
+	TooNoisy Outcome = "too noisy"
+)
+
+// A rise counts only if it is also over these. Timestamps around a short pass are mostly its
+// barriers, and what the other queue was doing.
 const (
 	floorMS           = 0.02
 	floorShareOfFrame = 0.01
+	cpuFloorMS        = 0.25
+	memoryFloorMiB    = 2
 )
 
-// Comparison is a run beside its baseline.
-type Comparison struct {
-	// Date is the baseline's.
-	Date time.Time `json:"date"`
-	// Differences are in the machine or the workload: reasons for a change other than the code.
-	Differences []Difference `json:"differences"`
-	Results     []Change     `json:"results"`
-	// Costs are at scale 1, with the total first. They are missing if either run was cut short.
-	Costs []Change `json:"costs"`
-}
-
-// Difference is something that two runs should have had in common.
-type Difference struct {
-	Name     string `json:"name"`
-	Baseline string `json:"baseline"`
-	Now      string `json:"now"`
-}
-
-// Change is one figure of both runs.
-type Change struct {
-	Name      string  `json:"name"`
-	Baseline  float64 `json:"baseline"`
-	Now       float64 `json:"now"`
-	Regressed bool    `json:"regressed,omitempty"`
-}
-
-// Percent returns the change as text.
-func (c Change) Percent() string {
-	switch {
-	case c.Now == c.Baseline:
-		return "same"
-	case c.Baseline == 0:
-		return "new"
-	}
-	return fmt.Sprintf("%+.1f%%", 100*(c.Now/c.Baseline-1))
-}
-
-// Judge compares the run with a baseline, unless that is nil, and notes the limits that it passed.
+// Judge compares the run with a baseline, unless that is nil, and holds it to the limits.
 func (r *Report) Judge(baseline *Report, limits Limits) {
-	r.Limits, r.Failures = limits, nil
+	r.Limits, r.Comparison, r.Gate, r.Failures, r.Doubts = limits, nil, "", nil, nil
 	if most := limits.MaxMissed; most != nil && r.MissedPercent > *most {
 		r.Failures = append(r.Failures, fmt.Sprintf("%.2f%% of frames missed the budget, and the limit is %v%%", r.MissedPercent, *most))
 	}
-	if baseline == nil {
-		return
+	if least := limits.MinMeanScale; least != nil && r.MeanScale < *least {
+		r.Failures = append(r.Failures, fmt.Sprintf("the mean scale was %.3f, and the limit is %v", r.MeanScale, *least))
 	}
-	r.Comparison = &Comparison{Date: baseline.Date, Differences: differences(baseline, r), Results: []Change{
-		{Name: "missed, %", Baseline: baseline.MissedPercent, Now: r.MissedPercent},
-		{Name: "at full width, %", Baseline: baseline.NativePercent, Now: r.NativePercent},
-		{Name: "mean scale", Baseline: baseline.MeanScale, Now: r.MeanScale},
-		{Name: "GPU p50, ms", Baseline: baseline.GPUMS.P50, Now: r.GPUMS.P50},
-		{Name: "GPU p99, ms", Baseline: baseline.GPUMS.P99, Now: r.GPUMS.P99},
-		{Name: "CPU p50, ms", Baseline: baseline.CPUMS.P50, Now: r.CPUMS.P50},
-		{Name: "device memory, MiB", Baseline: mebibytes(baseline.Memory.Device), Now: mebibytes(r.Memory.Device)},
-	}}
-	if baseline.Cost == nil || r.Cost == nil {
-		return
+	if baseline != nil {
+		r.Comparison = compare(baseline, r)
+		r.judgeTimes()
+		r.judgeMemory()
 	}
-	r.Comparison.Costs = costChanges(baseline.Cost, r.Cost)
-	if limits.MaxRegression != nil {
-		r.judgeCosts(*limits.MaxRegression)
+	switch {
+	case r.CutShort || limits == Limits{}:
+	case len(r.Failures) > 0:
+		r.Gate = Failed
+	case len(r.Doubts) > 0:
+		r.Gate = TooNoisy
+	default:
+		r.Gate = Passed
 	}
 }
 
-func (r *Report) judgeCosts(percent float64) {
-	costs := r.Comparison.Costs
-	floor := max(floorMS, floorShareOfFrame*costs[0].Baseline)
-	var regressed []string
-	for i := range costs {
-		c := &costs[i]
-		if c.Regressed = c.Now-c.Baseline > max(c.Baseline*percent/100, floor); c.Regressed {
-			regressed = append(regressed, c.Name+" "+c.Percent())
+// judge lets the measured value decide where its interval is narrower than the rise that is allowed,
+// since no rerun would move a figure off the limit that it truly lies at.
+func (c *Change) judge(percent, floor float64) {
+	allowed := max(c.Baseline*percent/100, floor)
+	switch c.Limit = c.Baseline + allowed; {
+	case c.Low > c.Limit || c.High <= c.Limit || c.High-c.Low <= allowed:
+		c.Regressed = c.Now > c.Limit
+	default:
+		c.TooNoisy = true
+	}
+}
+
+// judgeSuspect is judge for one of many figures, which needs no proof that it is within its limit.
+// Asking that of all would leave few runs decided.
+func (c *Change) judgeSuspect(percent, floor float64) {
+	c.judge(percent, floor)
+	c.TooNoisy = c.TooNoisy && c.Now > c.Limit
+}
+
+func (r *Report) judgeTimes() {
+	c := r.Comparison
+	if len(c.Costs) == 0 {
+		return
+	}
+	if percent := r.Limits.MaxRegression; percent != nil {
+		floor := max(floorMS, floorShareOfFrame*c.Costs[0].Baseline)
+		c.Costs[0].judge(*percent, floor)
+		for i := range c.Passes() {
+			pass := &c.Passes()[i]
+			pass.judgeSuspect(*percent, floor)
+			pass.TooNoisy = pass.TooNoisy && c.Costs[0].Status() == "" // Otherwise the total has said it.
+		}
+		r.note("the cost at scale 1", *percent, c.Costs...)
+	}
+	switch own, shared := r.Limits.MaxCPURegression, r.Limits.MaxRegression; {
+	case own != nil:
+		c.CPU.judge(*own, cpuFloorMS)
+		r.note("CPU time", *own, c.CPU)
+	case shared != nil:
+		c.CPU.judgeSuspect(*shared, cpuFloorMS)
+		r.note("CPU time", *shared, c.CPU)
+	}
+}
+
+func (r *Report) judgeMemory() {
+	if percent := cmp.Or(r.Limits.MaxMemoryRegression, r.Limits.MaxRegression); percent != nil {
+		for i := range r.Comparison.Memory {
+			r.Comparison.Memory[i].judge(*percent, memoryFloorMiB)
+		}
+		r.note("memory", *percent, r.Comparison.Memory...)
+	}
+}
+
+// note adds the failure and the doubt, if any, that some judged figures amount to.
+func (r *Report) note(subject string, percent float64, changes ...Change) {
+	const mostDoubts = 3
+	var regressed, noisy []string
+	for _, c := range changes {
+		name, _, _ := strings.Cut(c.Name, ",") // Without its unit.
+		if c.Regressed {
+			regressed = append(regressed, name+" "+c.Percent())
+		} else if c.TooNoisy && len(noisy) < mostDoubts {
+			noisy = append(noisy, name+" "+cmp.Or(c.Interval(), c.Percent()))
 		}
 	}
 	if len(regressed) > 0 {
-		r.Failures = append(r.Failures, fmt.Sprintf("the cost at scale 1 rose by more than %v%%: %s", percent, strings.Join(regressed, ", ")))
+		r.Failures = append(r.Failures, fmt.Sprintf("%s rose by more than %v%%: %s", subject, percent, strings.Join(regressed, ", ")))
+	} else if len(noisy) > 0 {
+		r.Doubts = append(r.Doubts, fmt.Sprintf("%s may or may not have risen by %v%%: %s", subject, percent, strings.Join(noisy, ", ")))
 	}
 }
 
-func costChanges(baseline, now *Cost) []Change {
-	changes := []Change{{Name: now.Total.Name, Baseline: baseline.Total.MS, Now: now.Total.MS}}
-	for _, t := range slices.Concat(now.Passes, baseline.Passes) {
-		if !slices.ContainsFunc(changes[1:], func(c Change) bool { return c.Name == t.Name }) {
-			changes = append(changes, Change{Name: t.Name, Baseline: baseline.passMS(t.Name), Now: now.passMS(t.Name)})
-		}
+// Advice says where the noise came from, and what to do about it.
+func (r *Report) Advice() string {
+	was, is := r.Comparison.baseline.Cost, r.Cost
+	gpu, cpu := gpuSlowdowns(was, is), cpuSlowdowns(was, is)
+	slowed, times := gpu, func(c *Control) []float64 { return c.GPUMS }
+	if !r.Comparison.Costs[0].TooNoisy && r.Comparison.CPU.TooNoisy {
+		slowed, times = cpu, func(c *Control) []float64 { return c.CPUMS }
 	}
-	return changes
+	const disturbed = 1.03 // One slowdown over the other.
+	switch control := controlRatio(was, is, times); {
+	case max(was.Repeats, is.Repeats) < 2:
+		return "Neither run has a second repeat to show its noise. Measure with more."
+	case control > disturbed:
+		return fmt.Sprintf("Fixed work took %.0f%% longer than in the baseline, so the machine was busier or slower. Run again when it is quiet.", 100*(control-1))
+	case control < 1/disturbed:
+		return fmt.Sprintf("Fixed work took %.0f%% longer in the baseline, so the machine was busier or slower then. Record the baseline again.", 100*(1/control-1))
+	case slowed.baseline > disturbed*slowed.now:
+		return "The baseline's frames varied much from repeat to repeat. Record it again when the machine is quiet."
+	}
+	return "The frames varied from repeat to repeat. Run again when the machine is quiet, with more frames or repeats, or with a wider limit."
 }
-
-func differences(baseline, now *Report) []Difference {
-	was, is := baseline.conditions(), now.conditions()
-	both := maps.Clone(was)
-	maps.Copy(both, is)
-	found := []Difference{}
-	for _, name := range slices.Sorted(maps.Keys(both)) {
-		if was[name] != is[name] {
-			found = append(found, Difference{name, cmp.Or(was[name], "none"), cmp.Or(is[name], "none")})
-		}
-	}
-	return found
-}
-
-// conditions lists all that two runs must share for their figures to say something of the code.
-func (r *Report) conditions() map[string]string {
-	w := &r.Workload
-	var lights []string
-	for _, s := range w.Shots {
-		lights = append(lights, fmt.Sprintf("%d-%d at %.2g", s.Calm, s.Peak, s.Reach))
-	}
-	all := map[string]string{
-		"device": r.Device, "driver": r.Driver,
-		"scene": w.Scene, "camera": w.Camera, "env": w.Env, "sun": w.Sun, "baked lighting": w.Lighting, "triangles": fmt.Sprint(w.Triangles),
-		"view": w.View, "validation": fmt.Sprint(w.Validate), "size": fmt.Sprintf("%dx%d", w.Size[0], w.Size[1]),
-		"frames": fmt.Sprint(r.Frames), "lights": strings.Join(lights, ", "), "camera cuts": fmt.Sprint(!w.NoCameraCuts),
-	}
-	for name, value := range w.Settings {
-		all["setting "+name] = value
-	}
-	return all
-}
-
-func mebibytes(bytes uint64) float64 { return float64(bytes) / (1 << 20) }

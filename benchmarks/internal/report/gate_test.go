@@ -7,20 +7,25 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+// costOf has no noise, and 1 ms of CPU time.
 func costOf(total, gbuffer, ssao, upload float64) *Cost {
-	return NewCost([][]Sample{{{total, []Pass{{Name: "gbuffer", MS: gbuffer}, {Name: "ssao", MS: ssao}, {Name: "upload", MS: upload}}}}})
+	frames := []Sample{{total, 1, []Pass{{Name: "gbuffer", MS: gbuffer}, {Name: "ssao", MS: ssao}, {Name: "upload", MS: upload}}}}
+	c := NewCost([][]Sample{frames, frames})
+	c.Control = Control{1, []float64{2, 2}, []float64{0.5, 0.5}}
+	return c
 }
 
 func TestCostIgnoresAHitchButNotRareWork(t *testing.T) {
 	frame := func(ms float64) Sample {
-		return Sample{ms, []Pass{{Name: "shadows", MS: ms / 4}, {Name: "shadows", MS: ms / 4}}}
+		return Sample{ms, ms / 2, []Pass{{Name: "shadows", MS: ms / 4}, {Name: "shadows", MS: ms / 4}}}
 	}
 	got := NewCost([][]Sample{
 		{frame(2), frame(2), frame(8)},
 		{frame(92), frame(2), frame(8)},
 		{frame(2), frame(32), frame(8)},
 	})
-	want := &Cost{Frames: 3, Repeats: 3, Total: Timing{"total", 4, []float64{4, 34, 14}}, Passes: []Timing{{"shadows", 2, []float64{2, 17, 7}}}}
+	want := &Cost{Frames: 3, Repeats: 3, Total: Timing{"total", 4, 4, []float64{4, 34, 14}}}
+	want.CPU, want.Passes = Timing{"CPU", 2, 2, []float64{2, 17, 7}}, []Timing{{"shadows", 2, 2, []float64{2, 17, 7}}}
 	if diff := cmp.Diff(want, got, approximately); diff != "" {
 		t.Error(diff)
 	}
@@ -28,7 +33,7 @@ func TestCostIgnoresAHitchButNotRareWork(t *testing.T) {
 
 func TestGateOnCost(t *testing.T) {
 	added := costOf(8.2, 6, 2, 0.004)
-	added.Passes = append(added.Passes, Timing{Name: "fog", MS: 0.2})
+	added.Passes = append(added.Passes, Timing{"fog", 0.2, 0.2, []float64{0.2, 0.2}})
 	for name, c := range map[string]struct {
 		now  *Cost
 		want string
@@ -54,10 +59,65 @@ func TestGateOnCost(t *testing.T) {
 	}
 }
 
+func TestGateOnCPUTimeAndMemory(t *testing.T) {
+	all, cpu, memory := Limits{MaxRegression: new(5.0)}, Limits{MaxCPURegression: new(150.0)}, Limits{MaxMemoryRegression: new(20.0)}
+	cpuMS := func(ms float64) func(*Report) {
+		return func(r *Report) { r.Cost.CPU = Timing{"CPU", ms, ms, []float64{ms, ms}} }
+	}
+	for name, c := range map[string]struct {
+		change func(*Report)
+		limits Limits
+		want   string
+	}{
+		"twice the CPU time":   {cpuMS(2), all, "CPU time rose by more than 5%: CPU at scale 1 +100.0%"},
+		"under its floor":      {cpuMS(1.2), all, ""},
+		"within its own limit": {cpuMS(2), Limits{MaxRegression: all.MaxRegression, MaxCPURegression: cpu.MaxCPURegression}, ""},
+		"past its own limit":   {cpuMS(3), cpu, "CPU time rose by more than 150%: CPU at scale 1 +200.0%"},
+		"on a slower CPU":      {func(r *Report) { cpuMS(2)(r); r.Cost.Control.CPUMS = []float64{1, 1} }, all, ""},
+		"device memory":        {func(r *Report) { r.Memory.Device = 106 << 20 }, all, "memory rose by more than 5%: device memory +6.0%"},
+		"allowed memory":       {func(r *Report) { r.Memory.Device = 106 << 20 }, memory, ""},
+		"a little heap":        {func(r *Report) { r.Memory.GoHeap = 11 << 20 }, all, ""},
+		"much heap":            {func(r *Report) { r.Memory.GoHeap = 13 << 20 }, memory, "memory rose by more than 20%: Go heap +30.0%"},
+	} {
+		r := madeUp(1)
+		c.change(r)
+		if r.Judge(madeUp(1), c.limits); strings.Join(r.Failures, "; ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, r.Failures, c.want)
+		}
+	}
+}
+
+func TestOnlyOtherWorkIsRefused(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*Report)
+		want   string
+	}{
+		"settings, a grade and a driver": {func(r *Report) { r.Workload.Settings, r.Workload.LUT, r.Driver = nil, "a.cube", "2.0" }, ""},
+		"the file edited":                {func(r *Report) { r.Workload.Scene, r.Workload.Triangles = "./hall.glb", 5 }, ""},
+		"the file moved":                 {func(r *Report) { r.Workload.Scene = `D:\ci\hall.glb` }, ""},
+		"a namesake":                     {func(r *Report) { r.Workload.Scene, r.Workload.Triangles = "b/hall.glb", 5 }, "scene"},
+		"another file":                   {func(r *Report) { r.Workload.Scene = "yard.glb" }, "scene"},
+		"a size and a device":            {func(r *Report) { r.Workload.Size[0], r.Device = 32, "Other" }, "device size"},
+		"a camera and lights":            {func(r *Report) { r.Workload.Camera, r.Workload.Shots[0].Peak = "top", 3 }, "camera lights"},
+		"other frames":                   {func(r *Report) { r.Frames, r.Workload.Frames = 9, 9 }, "frames"},
+		"with the baseline's sample":     {func(r *Report) { r.Frames, r.Workload.Frames, r.Cost.SampledFrom = 9, 9, 1 }, ""},
+	} {
+		r := madeUp(1)
+		c.change(r)
+		var got []string
+		for _, d := range r.Mismatches(madeUp(1)) {
+			got = append(got, d.Name)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
 func TestGateOnMissedFrames(t *testing.T) {
 	r := madeUp(200)
 	r.Rows[7].GPUMS = 10.01
-	r.Summary = Summarize(r.Rows, 10)
+	r.Record(r.Rows, 10)
 	for limit, fails := range map[float64]bool{0: true, 0.49: true, 0.5: false} {
 		if r.Judge(nil, Limits{MaxMissed: &limit}); (r.Failures != nil) != fails || r.Held() == fails {
 			t.Errorf("0.5%% against %v%%: %s, %q", limit, r.Verdict(), r.Failures)

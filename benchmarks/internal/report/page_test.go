@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/jpeg"
 	"path/filepath"
@@ -25,13 +24,13 @@ func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {
 		r.Rows[i].Scale -= float64(i%3) / 10
 	}
 	r.Rows[31_415].GPUMS, r.Rows[77_777].Scale = 17, 0.5
-	r.Summary = Summarize(r.Rows, 10)
+	r.Record(r.Rows, 10)
 
 	var page bytes.Buffer
-	if err := r.writePage(&page); err != nil || page.Len() > 200_000 {
+	if err := (view{Report: r}).writePage(&page); err != nil || page.Len() > 200_000 {
 		t.Fatalf("%d bytes, %v", page.Len(), err)
 	}
-	for _, want := range []string{fmt.Sprint(" 314.5,", r.timeChart().y(17)), fmt.Sprint(" 777.5,", r.scaleChart().y(0.5)), `d="M314,1v7"`} {
+	for _, want := range []string{" 314,17 ", " 777,0.5 ", `d="M314.5,1v7"`} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("no chart has %q", want)
 		}
@@ -41,9 +40,9 @@ func TestALongRunStaysLightAndKeepsItsSpikes(t *testing.T) {
 func TestADeviceWithNoTimerStillGetsAPage(t *testing.T) {
 	r := madeUp(1)
 	r.Rows[0], r.Passes, r.Cost = Row{Scale: 1}, nil, nil
-	r.Summary = Summarize(r.Rows, 0)
+	r.Record(r.Rows, 0)
 	var page strings.Builder
-	if err := r.writePage(&page); err != nil || strings.Contains(page.String(), "NaN") || strings.Contains(page.String(), "Inf") {
+	if err := (view{Report: r}).writePage(&page); err != nil || strings.Contains(page.String(), "NaN") || strings.Contains(page.String(), "Inf") {
 		t.Errorf("%v in:\n%s", err, &page)
 	}
 }
@@ -53,12 +52,13 @@ func TestPageInABrowser(t *testing.T) {
 	const name = `<script>console.error("ran")</script></title></text>"'&amp;`
 	r := madeUp(50)
 	r.Workload.Scene, r.Workload.Shots[0].Name, r.Device, r.DeviceKind = name, name, name, "cpu"
-	r.Cost = costOf(9, 7, 2, 0.004)
+	r.Cost, r.Rows[20].GPUMS = costOf(9, 7, 2, 0.004), 9.25
+	r.Record(r.Rows, 10)
 	var picture bytes.Buffer
 	if err := jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 16, 9)), nil); err != nil {
 		t.Fatal(err)
 	}
-	r.Screenshots = []Screenshot{{Frame: 3, JPEG: picture.Bytes()}}
+	r.Screenshots = []Screenshot{{Row: r.Rows[3], JPEG: picture.Bytes()}}
 	r.Judge(madeUp(50), Limits{MaxRegression: new(5.0)})
 	dir := t.TempDir()
 	if err := r.Write(dir); err != nil {
@@ -70,15 +70,22 @@ func TestPageInABrowser(t *testing.T) {
 		scene: document.getElementById("scene").textContent,
 		scripts: document.scripts.length,
 		requests: performance.getEntriesByType("resource").length,
-		top: document.body.innerText.trim().slice(0, 20),
+		notice: document.querySelector("div.notice").innerText.slice(0, 20),
+		gate: document.getElementById("gate").dataset.outcome,
 		verdict: document.querySelector("h1").textContent,
 		regressed: document.querySelectorAll("tr.bad").length,
-		plotted: document.querySelector("path.gpu").getBBox().width,
+		hover: (() => {
+			const line = document.querySelector("polyline.gpu"), svg = line.ownerSVGElement;
+			const at = new DOMPoint(20, 9.25).matrixTransform(line.getScreenCTM());
+			svg.dispatchEvent(new PointerEvent("pointermove", { clientX: at.x, clientY: at.y }));
+			return svg.nextElementSibling.textContent;
+		})(),
 		picture: document.images[0].naturalWidth,
 	})`))
 	want := map[string]any{
-		"scene": name, "scripts": 0.0, "requests": 0.0, "top": "This device is a CPU", "verdict": "Held 100 fps",
-		"regressed": 2.0, "plotted": 980.0, "picture": 16.0,
+		"scene": name, "scripts": 1.0, "requests": 0.0, "notice": "This device is a CPU", "gate": "failed", "verdict": "Held 100 fps",
+		"regressed": 2.0, "picture": 16.0,
+		"hover": "Frame 20 · " + name + "GPU9.25 msCPU1 msScene update0 msGPU in the baseline8 ms",
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Fatal(err, diff)

@@ -3,18 +3,9 @@
 package report
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/keel/keel/internal/app/workload"
-	"github.com/keel/keel/internal/base/atomicfile"
-	"github.com/keel/keel/internal/base/inputfile"
-	"github.com/keel/keel/internal/base/limits"
 )
 
 const (
@@ -33,6 +24,8 @@ type Report struct {
 	// CutShort says that the run was interrupted, so Frames may be fewer than the workload's.
 	CutShort bool `json:"cut_short"`
 	Summary
+	// Pacing is nil in an older report that has no frames.csv beside it.
+	*Pacing
 	GoAllocs          uint64  `json:"go_allocs"`
 	GoAllocsPerFrame  float64 `json:"go_allocs_per_frame"`
 	VulkanAllocations int     `json:"vulkan_allocations"`
@@ -46,8 +39,10 @@ type Report struct {
 	Notes      []string    `json:"notes,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 	Limits     Limits      `json:"limits"`
-	// Failures say which of the limits were passed.
+	Gate       Outcome     `json:"gate,omitempty"`
+	// Failures say which of the limits were passed, and Doubts which could not be told for the noise.
 	Failures []string `json:"failures,omitempty"`
+	Doubts   []string `json:"doubts,omitempty"`
 
 	Rows        []Row        `json:"-"`
 	Screenshots []Screenshot `json:"-"`
@@ -65,12 +60,16 @@ type Machine struct {
 
 // Workload is all that it takes to draw the same frames again.
 type Workload struct {
-	// Scene, Camera, Env, Sun and Lighting are as on the command line.
+	// Scene, Variant, Camera, Env, Sun, Lighting and LUT are as on the command line.
 	Scene    string `json:"scene"`
+	Variant  string `json:"variant,omitempty"`
 	Camera   string `json:"camera,omitempty"`
 	Env      string `json:"env,omitempty"`
 	Sun      string `json:"sun,omitempty"`
 	Lighting string `json:"lighting,omitempty"`
+	LUT      string `json:"lut,omitempty"`
+	// DeviceMemoryMiB is the limit that the renderer was given, or 0.
+	DeviceMemoryMiB int `json:"device_memory_mib,omitempty"`
 	// Triangles counts the scene's, to notice a file that has changed under its name.
 	Triangles int    `json:"triangles"`
 	View      string `json:"view"`
@@ -112,61 +111,6 @@ type Pass struct {
 
 // Screenshot is a frame that was drawn again after the run.
 type Screenshot struct {
-	Frame int
-	JPEG  []byte
-}
-
-// Write writes report.json, frames.csv and report.html into a folder: all, or none.
-func (r *Report) Write(dir string) error {
-	return atomicfile.WriteAll(
-		atomicfile.File{Path: filepath.Join(dir, "report.json"), Fill: r.writeJSON},
-		atomicfile.File{Path: filepath.Join(dir, "frames.csv"), Fill: r.writeCSV},
-		atomicfile.File{Path: filepath.Join(dir, "report.html"), Fill: r.writePage})
-}
-
-// HasWhole reports whether a folder holds the report, in any format, of a run that was not cut short.
-func HasWhole(dir string) bool {
-	var r struct {
-		CutShort bool `json:"cut_short"`
-	}
-	text, err := inputfile.ReadText(nil, filepath.Join(dir, "report.json"), limits.TableBytes)
-	return err == nil && json.Unmarshal([]byte(text), &r) == nil && !r.CutShort
-}
-
-func (r *Report) writeJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
-}
-
-// Load reads a report.json whose workload can be repeated.
-func Load(path string) (*Report, error) {
-	r, err := load(path)
-	return r, inputfile.Named(path, err)
-}
-
-func load(path string) (*Report, error) {
-	text, err := inputfile.ReadText(nil, path, limits.TableBytes)
-	if err != nil {
-		return nil, err
-	}
-	r := &Report{}
-	// A field of the wrong type leaves the others read, so another format is still told apart.
-	err = json.Unmarshal([]byte(text), r)
-	w := &r.Workload
-	switch {
-	case r.Format != 0 && r.Format != Format:
-		return nil, fmt.Errorf("it has format %d, and this version reads %d; record a new baseline", r.Format, Format)
-	case err != nil:
-		return nil, fmt.Errorf("it is not a benchmark's report.json: %w", err)
-	case r.Format == 0:
-		return nil, errors.New("it is not a benchmark's report.json: it has no format")
-	case w.Frames < 1 || w.Frames > MostFrames:
-		return nil, fmt.Errorf("its workload has %d frames, and must have 1 to %d", w.Frames, MostFrames)
-	case min(w.Size[0], w.Size[1]) < 1:
-		return nil, fmt.Errorf("its workload's size is %dx%d, and must be at least 1x1", w.Size[0], w.Size[1])
-	case len(w.Shots) == 0 || slices.ContainsFunc(w.Shots, func(s Shot) bool { return !s.Valid() }):
-		return nil, fmt.Errorf("its workload needs shots with 0 ≤ calm ≤ peak ≤ %d lights, and a reach above 0", workload.MostLights)
-	}
-	return r, nil
+	Row
+	JPEG []byte
 }

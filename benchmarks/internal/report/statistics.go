@@ -42,14 +42,22 @@ func Mean(values []float64) float64 {
 // studentT is the two-sided 95% point of Student's distribution, for 1 degree of freedom and up.
 var studentT = [...]float64{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228}
 
-// Estimated takes at least two samples. Past eleven, its interval is a little too wide.
+// critical returns that point. Past ten degrees of freedom, it is a little too high.
+func critical(freedom float64) float64 { return studentT[min(max(int(freedom), 1), len(studentT))-1] }
+
+// Estimated takes at least two samples.
 func Estimated(samples []float64) settingcost.Estimate {
+	return settingcost.Estimate{Mean: Mean(samples), Noise: critical(float64(len(samples)-1)) * math.Sqrt(varianceOfMean(samples))}
+}
+
+// varianceOfMean is the square of the standard error of at least two samples.
+func varianceOfMean(samples []float64) float64 {
 	mean, n := Mean(samples), float64(len(samples))
 	var squares float64
 	for _, x := range samples {
 		squares += (x - mean) * (x - mean)
 	}
-	return settingcost.Estimate{Mean: mean, Noise: studentT[min(len(samples)-1, len(studentT))-1] * math.Sqrt(squares/(n-1)/n)}
+	return squares / (n - 1) / n
 }
 
 // Series returns one figure of each frame.

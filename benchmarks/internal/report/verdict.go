@@ -1,22 +1,23 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"math"
-	"text/tabwriter"
+	"strings"
 )
 
-// heldPercent is how many frames may miss in a run that held, unless Limits says otherwise.
-const heldPercent = 0.5
+// Unless Limits says otherwise, a run has held if it missed no more than this percentage of its
+// frames, at no less than this mean scale.
+const heldPercent, heldScale = 0.5, 0.5
 
-// Held reports whether the run had a budget, and kept to it.
+func (r *Report) onTime() bool {
+	return r.BudgetMS > 0 && r.MissedPercent <= *cmp.Or(r.Limits.MaxMissed, new(heldPercent))
+}
+
+// Held reports whether the run had a budget, and kept to it with a picture wide enough to count.
 func (r *Report) Held() bool {
-	most := heldPercent
-	if r.Limits.MaxMissed != nil {
-		most = *r.Limits.MaxMissed
-	}
-	return r.BudgetMS > 0 && r.MissedPercent <= most
+	return r.onTime() && r.MeanScale >= *cmp.Or(r.Limits.MinMeanScale, new(heldScale))
 }
 
 // Verdict answers the first question: did it hold?
@@ -24,23 +25,54 @@ func (r *Report) Verdict() string {
 	if r.BudgetMS == 0 {
 		return "Ran with no budget"
 	}
-	fps := math.Round(1e5/r.BudgetMS) / 100
-	if r.Held() {
+	switch fps := math.Round(1e5/r.BudgetMS) / 100; {
+	case r.Held():
 		return fmt.Sprintf("Held %v fps", fps)
+	case r.onTime():
+		return fmt.Sprintf("Reached %v fps only at %.0f%% width", fps, math.Floor(100*r.MeanScale))
+	default:
+		return fmt.Sprintf("Did not hold %v fps", fps)
 	}
-	return fmt.Sprintf("Did not hold %v fps", fps)
 }
 
 // Price answers the second: what did that cost in sharpness?
 func (r *Report) Price() string {
-	frames := fmt.Sprintf("%d of %d frames missed %.1f ms.", r.Missed, r.Frames, r.BudgetMS)
-	if r.BudgetMS == 0 {
-		frames = fmt.Sprintf("%d frames were drawn.", r.Frames)
+	text := fmt.Sprintf("%d of %d frames missed %.1f ms", r.Missed, r.Frames, r.BudgetMS)
+	switch {
+	case r.BudgetMS == 0:
+		text = fmt.Sprintf("%d frames were drawn", r.Frames)
+	case r.Pacing != nil:
+		text += fmt.Sprintf(", and %d with the scene's update counted", r.MissedWithUpdate)
 	}
 	if r.LeastScale == 1 {
-		return frames + " All were at full width."
+		return text + ". All were at full width."
 	}
-	return fmt.Sprintf("%s %.1f%% were at full width; the mean scale was %.3f, and the least %.2f.", frames, r.NativePercent, r.MeanScale, r.LeastScale)
+	return fmt.Sprintf("%s. %.1f%% were at full width; the mean scale was %.3f, and the least %.2f.", text, r.NativePercent, r.MeanScale, r.LeastScale)
+}
+
+// Origin says what of the frames is the scene's own.
+func (w Workload) Origin() string {
+	if w.Sequence {
+		return "The shots are the scene's own, with no lights added."
+	}
+	calm, peak := math.MaxInt, 0
+	for _, s := range w.Shots {
+		calm, peak = min(calm, s.Calm), max(peak, s.Peak)
+	}
+	return fmt.Sprintf("The shots are made up, and so are %d to %d moving lights that were added to the scene.", calm, peak)
+}
+
+// Ruling says what the gate made of the run, and why. It is "" if there was none.
+func (r *Report) Ruling() string {
+	switch r.Gate {
+	case Passed:
+		return "The gate passed."
+	case Failed:
+		return "The gate failed: " + strings.Join(r.Failures, "; ") + "."
+	case TooNoisy:
+		return "Too noisy to tell: " + strings.Join(r.Doubts, "; ") + ". " + r.Advice()
+	}
+	return ""
 }
 
 // Notices returns what a reader must know before trusting the figures.
@@ -54,47 +86,13 @@ func (r *Report) Notices() (notices []string) {
 	if r.Workload.Validate {
 		notices = append(notices, "Vulkan validation was on, which slows the CPU.")
 	}
-	if r.Comparison != nil {
-		for _, d := range r.Comparison.Differences {
-			notices = append(notices, fmt.Sprintf("Not as in the baseline: %s was %s, and is %s.", d.Name, d.Baseline, d.Now))
+	if c := r.Comparison; c != nil {
+		for _, d := range c.Differences {
+			notices = append(notices, fmt.Sprintf("Not as in the baseline: %s.", d))
+		}
+		if was := c.baseline.Cost; was != nil && r.Cost != nil && (was.Control.Version != r.Cost.Control.Version || was.Control.Version == 0) {
+			notices = append(notices, "The runs timed no fixed work in common, so a machine that was steadily slower in one would pass for a change. Record both with this version.")
 		}
 	}
 	return append(notices, r.Notes...)
-}
-
-// WriteText writes the verdict and the main figures, for a terminal or a log.
-func (r *Report) WriteText(w io.Writer) error {
-	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "%s at %dx%d on %s.\n%s\n", r.Verdict(), r.Workload.Size[0], r.Workload.Size[1], r.Device, r.Price())
-	fmt.Fprintf(out, "GPU ms: p50 %.2f, p95 %.2f, p99 %.2f. CPU ms: p50 %.2f, p95 %.2f, p99 %.2f.\n",
-		r.GPUMS.P50, r.GPUMS.P95, r.GPUMS.P99, r.CPUMS.P50, r.CPUMS.P95, r.CPUMS.P99)
-	if r.Workload.Sequence {
-		fmt.Fprintf(out, "Scene update ms: p50 %.2f, p99 %.2f. Occluded: %d to %d.\n", r.UpdateMS.P50, r.UpdateMS.P99, r.LeastOccluded, r.MostOccluded)
-	}
-	if len(r.Cuts) > 0 {
-		fmt.Fprintf(out, "The worst of %d cuts took %.2f times its shot's median GPU time.\n", len(r.Cuts), r.WorstCutRatio)
-	}
-	fmt.Fprintf(out, "Allocations after warm-up: %d in Go, %d in Vulkan.\n", r.GoAllocs, r.VulkanAllocations)
-	for _, notice := range r.Notices() {
-		fmt.Fprintln(out, notice)
-	}
-	if c := r.Comparison; c != nil {
-		writeChanges(out, "RESULT", c.Results)
-		writeChanges(out, "MS AT SCALE 1", c.Costs)
-	}
-	return out.Flush()
-}
-
-func writeChanges(out io.Writer, heading string, changes []Change) {
-	if len(changes) == 0 {
-		return
-	}
-	fmt.Fprintf(out, "\n%s\tBASELINE\tNOW\tCHANGE\n", heading)
-	for _, c := range changes {
-		fmt.Fprintf(out, "%s\t%.3f\t%.3f\t%s", c.Name, c.Baseline, c.Now, c.Percent())
-		if c.Regressed {
-			fmt.Fprint(out, " regressed")
-		}
-		fmt.Fprintln(out)
-	}
 }

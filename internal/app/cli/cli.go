@@ -23,11 +23,19 @@ func (e UsageError) Unwrap() error { return e.error }
 // Usagef is [fmt.Errorf] for a [UsageError].
 func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
+// UndecidedError is that of a check which could neither pass nor fail.
+type UndecidedError struct{ error }
+
+func (e UndecidedError) Unwrap() error { return e.error }
+
+// Undecided makes an error an [UndecidedError].
+func Undecided(err error) error { return UndecidedError{err} }
+
 // lineBreak leaves other spaces alone, since an error may end in a command to paste.
 var lineBreak = regexp.MustCompile(`\s*[\r\n]\s*`)
 
 // Run executes a command, and prints any error as one line. It returns the exit status: 0 for
-// success, 2 for a wrong call, and 1 for any other failure.
+// success, 2 for a wrong call, 3 for an undecided check, and 1 for any other failure.
 func Run(root *cobra.Command) int {
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	understood := false // Cobra's own errors all come before a command runs.
@@ -41,8 +49,11 @@ func Run(root *cobra.Command) int {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, root.Name()+":", lineBreak.ReplaceAllString(strings.TrimSpace(err.Error()), " "))
-	if !understood || errors.As(err, &UsageError{}) {
+	switch {
+	case !understood || errors.As(err, &UsageError{}):
 		return 2
+	case errors.As(err, &UndecidedError{}):
+		return 3
 	}
 	return 1
 }

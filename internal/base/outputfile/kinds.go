@@ -27,9 +27,12 @@ var (
 	Trace          = Kind{"a trace", "", regexp.MustCompile(`^\[\s*\{\s*"ph":`)}
 	ComparisonPage = Kind{"a comparison page", "", regexp.MustCompile(`<title>HDR beside LDR · `)}
 
-	reportJSON = Kind{"a benchmark's report", "", regexp.MustCompile(`^\{\s*"format":\s*\d+,\s*"date":`)}
-	reportCSV  = Kind{"a benchmark's table of frames", "", regexp.MustCompile(`^frame,gpu_ms,cpu_ms,`)}
-	reportPage = Kind{"a benchmark's page", "", regexp.MustCompile(`<title>.* · .* · Keel</title>`)}
+	reportJSON     = Kind{"a benchmark's report", "", regexp.MustCompile(`^\{\s*"format":\s*\d+,\s*"date":`)}
+	reportCSV      = Kind{"a benchmark's table of frames", "", regexp.MustCompile(`^frame,gpu_ms,cpu_ms,`)}
+	reportPage     = Kind{"a benchmark's page", "", regexp.MustCompile(`(?s)<title>.* · .* · Keel</title>`)}
+	reportMarkdown = Kind{"a benchmark's summary", "", regexp.MustCompile(`^<!-- Keel benchmark -->`)}
+	diffPage       = Kind{"the page of a comparison of reports", "", regexp.MustCompile(`(?s)<title>.* · .* · Keel comparison</title>`)}
+	diffMarkdown   = Kind{"the summary of a comparison of reports", "", regexp.MustCompile(`^<!-- Keel comparison -->`)}
 )
 
 // Report returns the files that a benchmark writes into a folder.
@@ -38,7 +41,13 @@ func Report(folder string) []Output {
 		{filepath.Join(folder, "report.json"), reportJSON},
 		{filepath.Join(folder, "frames.csv"), reportCSV},
 		{filepath.Join(folder, "report.html"), reportPage},
+		{filepath.Join(folder, "report.md"), reportMarkdown},
 	}
+}
+
+// Diff returns the files that a comparison of two reports writes into a folder.
+func Diff(folder string) []Output {
+	return []Output{{filepath.Join(folder, "report.html"), diffPage}, {filepath.Join(folder, "report.md"), diffMarkdown}}
 }
 
 // includes reports whether a regular file is of this kind. Its path must not be a symbolic link.
