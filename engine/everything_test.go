@@ -92,7 +92,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	slow.Test(t)
 	// What each needs to be set beside it, and another value for it. The rest are tried at otherValue.
 	trials := map[string][2]string{
-		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"}, "tonemap": {"", "agx"},
+		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"},
 		"paper-white-nits": {"", "300"}, "peak-nits": {"", "400"}, "ui-nits": {"hud=on", "80"}, "bloom-strength": {"", "0.3"},
 		"sharpen": {"", "1"}, "scale": {"", "0.5"}, "min-scale": {"budget-ms=0.001", "0.8"}, "supersample": {"", "2"}, "upscale": {"", "2"},
 		"dynamic-resolution": {"budget-ms=0.001", "off"}, "budget-ms": {"budget-ms=10000", "0.001"}, "ssao-quality": {"", "low"}, "ssao-radius": {"", "0.1"},
@@ -177,6 +177,9 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 	for _, info := range settings.All() {
 		if info.Name == "significance" {
 			continue // It acts on the scene before a frame, and the built-in city's tests show that.
+		}
+		if isOfTheGrade(info) {
+			continue // TestEachSettingOfTheGradeMatchesFloat64 shows more, in far shorter frames.
 		}
 		if info.Name == "baked-lighting" {
 			continue // It has shaders of its own to compile, and TestALightmapLightsBothRasterisersAlike shows it.

@@ -11,7 +11,7 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
-// SetGrade changes the colour grade, which applies in sRGB to every output but Linear. Nil removes
+// SetGrade changes the grade's LUT, which applies to every output but Linear. Nil removes
 // it. It copies the LUT, waits for nothing, compiles nothing and keeps the image's
 // history. If it fails, the old grade stays.
 func (r *Renderer) SetGrade(lut *hdr.LUT) error {

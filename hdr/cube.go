@@ -2,10 +2,13 @@ package hdr
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +20,9 @@ import (
 // LoadCube reads a .cube file in Adobe's or Resolve's dialect, whatever its name ends in: a 1D
 // table, a 3D table, or a 1D shaper and then a 3D table. An error starts with path, and with the
 // line at fault if there is one.
+//
+// The format does not say what a LUT takes. Its Input is the encoding that a comment such as
+// "# Input: S-Log3" names, or else the log encoding that its title or its file's name starts from.
 func LoadCube(path string) (*LUT, error) { return LoadCubeFS(nil, path) }
 
 // LoadCubeFS is [LoadCube] for a file in fsys. Nil means the operating system's files.
@@ -28,7 +34,7 @@ func LoadCubeFS(fsys fs.FS, path string) (*LUT, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	lut, line, err := decodeCube(strings.NewReader(text))
+	lut, line, err := decodeCube(strings.NewReader(text), filepath.Base(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, line, err)
 	}
@@ -41,17 +47,24 @@ type cubeFile struct {
 	domain            Table // DOMAIN_MIN and DOMAIN_MAX, which belong to whichever table is first.
 	hasDomain         bool
 	videoIn, videoOut bool
+	title             string
+	input             Encoding
 	rows              [][3]float32 // Grows with the file, never with the sizes that it claims.
 }
 
+var inputComment = regexp.MustCompile(`(?i)^[\s#]*input[a-z ]*:`)
+
 // decodeCube returns the line at fault with any error.
-func decodeCube(r io.Reader) (lut *LUT, line int, err error) {
+func decodeCube(r io.Reader, name string) (lut *LUT, line int, err error) {
 	unit := Table{Max: [3]float32{1, 1, 1}}
 	f := cubeFile{curve: unit, cube: unit, domain: unit}
 	lines := bufio.NewScanner(r)
 	for lines.Scan() {
 		line++
-		text, _, _ := strings.Cut(lines.Text(), "#")
+		text, comment, _ := strings.Cut(lines.Text(), "#")
+		if len(f.rows) == 0 && f.input == UnknownEncoding && inputComment.MatchString(comment) {
+			f.input = encodingNamed(comment)
+		}
 		if words := strings.Fields(text); len(words) > 0 {
 			if err := f.take(words); err != nil {
 				return nil, line, err
@@ -63,7 +76,7 @@ func decodeCube(r io.Reader) (lut *LUT, line int, err error) {
 	} else if err != nil {
 		return nil, line + 1, inputfile.Cause(err)
 	}
-	lut, err = f.finish()
+	lut, err = f.finish(name)
 	return lut, max(line, 1), err
 }
 
@@ -71,6 +84,7 @@ func (f *cubeFile) take(words []string) error {
 	keyword, arguments := strings.ToUpper(words[0]), words[1:]
 	switch keyword {
 	case "TITLE":
+		f.title = strings.Join(arguments, " ")
 	case "LUT_1D_SIZE":
 		return f.takeSize(&f.curve, keyword, arguments, limits.CurveSize)
 	case "LUT_3D_SIZE":
@@ -159,7 +173,7 @@ func parseNumbers(numbers []float32, words []string) error {
 	return nil
 }
 
-func (f *cubeFile) finish() (*LUT, error) {
+func (f *cubeFile) finish(name string) (*LUT, error) {
 	if f.wantedRows() == 0 {
 		return nil, errors.New("not a .cube file: it has no LUT_3D_SIZE or LUT_1D_SIZE")
 	}
@@ -188,6 +202,7 @@ func (f *cubeFile) finish() (*LUT, error) {
 	if err := lut.Validate(); err != nil {
 		return nil, err
 	}
+	lut.Input = cmp.Or(f.input, lut.guessInput(f.title, name))
 	return lut, nil
 }
 

@@ -147,7 +147,7 @@ func FuzzLoadCube(f *testing.F) {
 		f.Add(text[:min(len(text), 100)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		lut, line, err := decodeCube(strings.NewReader(text))
+		lut, line, err := decodeCube(strings.NewReader(text), "")
 		if err != nil {
 			if line < 1 || strings.ContainsAny(err.Error(), "\r\n") {
 				t.Fatalf("line %d: %q", line, err)

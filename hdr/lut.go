@@ -8,9 +8,12 @@ import (
 	"github.com/keel/keel/internal/base/vecmath"
 )
 
-// LUT is a colour grade, from sRGB-encoded colours to sRGB-encoded colours. A nil or zero LUT
-// changes nothing.
+// LUT is a colour grade. A nil or zero LUT changes nothing.
 type LUT struct {
+	// Input is what it takes, unless the setting lut-input says otherwise. A LUT that takes sRGB gives
+	// sRGB, and follows the tone map. One that takes log either gives sRGB, in the tone map's place, or
+	// gives the same log, before the tone map: see [LUT.AddsDisplayContrast].
+	Input Encoding
 	// Curve maps each channel alone, and applies first. It has Size values.
 	Curve Table
 	// Cube maps whole colours. It has Size³ values, with red running fastest and blue slowest.
@@ -27,11 +30,14 @@ type Table struct {
 	Values [][3]float32
 }
 
-// Validate reports a table that has the wrong number of values, an empty domain, or a number
+// Validate reports an unknown input, or a table that has the wrong number of values, an empty domain, or a number
 // that is not finite. What [LoadCube] returns is valid.
 func (l *LUT) Validate() error {
 	if l == nil {
 		return nil
+	}
+	if l.Input < UnknownEncoding || l.Input > Cineon {
+		return fmt.Errorf("the grade's input %d is no encoding", l.Input)
 	}
 	if err := l.Curve.validate(limits.CurveSize, l.Curve.Size); err != nil {
 		return fmt.Errorf("the grade's curve %w", err)
@@ -70,7 +76,7 @@ func (t *Table) hasDomain() bool {
 	return true
 }
 
-// Apply grades an sRGB-encoded colour: linearly along the curve, then tetrahedrally in the cube.
+// Apply grades an encoded colour: linearly along the curve, then tetrahedrally in the cube.
 // It does not clamp the result. The LUT must be valid.
 func (l *LUT) Apply(rgb [3]float64) [3]float64 {
 	if l == nil {

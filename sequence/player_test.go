@@ -55,6 +55,7 @@ func everything() (*Sequence, *scene.Scene) {
 			{"scale", []Key[string]{{0, "0"}, {2 * second, "0.5"}}},
 			{"bloom", []Key[string]{{0, "on"}, {2 * second, "off"}}},
 			{"shadow-size", []Key[string]{{0, "256"}, {4 * second, "1024"}}},
+			{"gain", []Key[string]{{2 * second, "1"}, {3 * second, "0,0.5,2"}}},
 		},
 		Events: []Event{{5 * second, "end"}, {0, "start"}, {2 * second, "bang"}, {2 * second, "echo"}},
 	}, world
@@ -196,7 +197,7 @@ func TestKeyedLightsAndSettings(t *testing.T) {
 		t.Errorf("auto did not hold until the next key: %+v", got)
 	}
 	p.Seek(2500 * ms)
-	want.AutoExposure, want.Exposure, want.Scale, want.Bloom = false, 1, 0.5, false
+	want.AutoExposure, want.Exposure, want.Scale, want.Bloom, want.Gain = false, 1, 0.5, false, [3]float32{0.5, 0.75, 1.5}
 	if got := p.Settings(base); got != want || light() != (scene.Light{Kind: scene.Point, Intensity: 25, Color: vec{0.375, 0, 0}, Range: 3}) {
 		t.Errorf("got %+v and %+v", light(), got)
 	}

@@ -52,6 +52,8 @@ func parseAssignment(name, text string) (assignment, error) {
 			field.SetUint(1)
 		case field.Kind() == reflect.Bool:
 			field.SetBool(true)
+		case field.Kind() == reflect.Array:
+			field.Index(0).SetFloat(1)
 		}
 	}
 	if err := one.Set(name, text); err != nil {
@@ -76,9 +78,17 @@ func (keys settingKeys) apply(to reflect.Value, at time.Duration) {
 	a, b := &keys[from].Value, &keys[next].Value
 	for _, i := range a.fields {
 		if field := to.Field(i); field.CanFloat() && a.isNumber && b.isNumber {
-			field.SetFloat(float64(vecmath.Lerp(float32(a.values.Field(i).Float()), float32(b.values.Field(i).Float()), share)))
+			lerpField(field, a.values.Field(i), b.values.Field(i), share)
+		} else if field.Kind() == reflect.Array { // A colour.
+			for c := range field.Len() {
+				lerpField(field.Index(c), a.values.Field(i).Index(c), b.values.Field(i).Index(c), share)
+			}
 		} else {
 			field.Set(a.values.Field(i))
 		}
 	}
+}
+
+func lerpField(to, a, b reflect.Value, share float32) {
+	to.SetFloat(float64(vecmath.Lerp(float32(a.Float()), float32(b.Float()), share)))
 }

@@ -8,7 +8,10 @@ import (
 // Info describes one setting. Its values are text that [Settings.Set] accepts.
 type Info struct {
 	Name string `json:"name"`
-	// Range says in words which values the setting takes.
+	// Group is the heading under which a menu shows it.
+	Group string `json:"group"`
+	// Range says in words which values the setting takes. That of a colour starts with
+	// "an RGB colour", and its values are three numbers with commas between them.
 	Range string `json:"range"`
 	// Default is its value in [Campaign].
 	Default string `json:"default"`
@@ -20,13 +23,13 @@ type Info struct {
 	Costliest string `json:"costliest,omitempty"`
 }
 
-// All lists the settings, with related ones together.
+// All lists the settings, group by group.
 func All() []Info {
 	defaults := Campaign()
 	all := make([]Info, len(table))
 	for i, r := range table {
 		all[i] = Info{
-			Name: r.name, Range: r.value.accepts(), Default: r.value.format(&defaults), Help: r.help,
+			Name: r.name, Group: r.group, Range: r.value.accepts(), Default: r.value.format(&defaults), Help: r.help,
 			Cheapest: r.cost[0], Costliest: r.cost[1],
 		}
 	}

@@ -30,7 +30,7 @@ bloom = false
 shadow-size = 4096
 ´´´
 
-In Go, the same settings are the fields of ´settings.Settings´.
+A colour is three numbers, as in ´--set gain=1,0.9,0.8´ or ´gain = [1, 0.9, 0.8]´, or one for all three. In Go, the same settings are the fields of ´settings.Settings´.
 `
 
 const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's workload](benchmarking.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
@@ -66,7 +66,10 @@ func docsPage(costs map[string]settingcost.Cost) string {
 	code := func(name string) string { return "´" + name + "´" }
 
 	section("All settings", "The defaults are those of ´campaign´.", "Name", "Takes", "Default", "What it does")
-	for _, info := range All() {
+	for i, info := range All() {
+		if i == 0 || info.Group != table[i-1].group {
+			line("**"+info.Group+"**", "", "", "")
+		}
 		line(code(info.Name), info.Range, info.Default, info.Help)
 	}
 

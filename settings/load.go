@@ -73,7 +73,9 @@ func (s *Settings) setEntry(e entry) error {
 	case map[string]any:
 		return fmt.Errorf("%q is a table, but settings are flat: write name = value, with no sections", e.key)
 	case []any:
-		return fmt.Errorf("%q is a list, but a setting takes one value", e.key)
+		if r, err := lookUp(e.key); err != nil || !r.isColor() {
+			return fmt.Errorf("%q is a list, but a setting takes one value", e.key)
+		}
 	}
 	return s.Set(e.key, fmt.Sprint(e.value))
 }

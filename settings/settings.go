@@ -34,6 +34,19 @@ const (
 	HybridGeometry
 )
 
+// LUTOutput is what a LUT that takes log gives.
+type LUTOutput int
+
+// The outputs.
+const (
+	// AutoLUTOutput is whichever of the others the LUT's contrast suggests.
+	AutoLUTOutput LUTOutput = iota
+	// DisplayLUTOutput is a finished picture, so the LUT takes the tone map's place.
+	DisplayLUTOutput
+	// LogLUTOutput is the encoding that the LUT took, so the tone map follows it.
+	LogLUTOutput
+)
+
 // Preview is a way to inspect the HDR picture, on an SDR or an HDR screen.
 type Preview int
 

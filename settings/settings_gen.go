@@ -8,47 +8,6 @@ import "github.com/keel/keel/hdr"
 // The zero value is not valid; start from [Campaign], [Multiplayer] or [Neutral].
 // [All] gives the range of each field.
 type Settings struct {
-	// LightStrength is the setting "light-strength". Multiplies every directional, point and spot
-	// light.
-	LightStrength float32
-	// EnvironmentStrength is the setting "environment-strength". Multiplies the environment, as a
-	// backdrop and as a light.
-	EnvironmentStrength float32
-	// EnvironmentRotation is the setting "environment-rotation". Turns the environment about +Y, in
-	// degrees, anticlockwise from above.
-	EnvironmentRotation float32
-	// Exposure is in stops: 0 multiplies by 1. AutoExposure overrides it.
-	Exposure float32
-	// AutoExposure follows the brightness of the scene.
-	AutoExposure bool
-	// ExposureCompensation is in stops, and is added to automatic exposure only.
-	ExposureCompensation float32
-	// ToneMap is the setting "tonemap". The curve from scene light to display light.
-	ToneMap hdr.ToneMap
-	// PaperWhiteNits is the setting "paper-white-nits". How bright SDR white is on an HDR display.
-	PaperWhiteNits float32
-	// PeakNits is the setting "peak-nits". The most that the HDR display can show; at least paper
-	// white.
-	PeakNits float32
-	// UINits is the setting "ui-nits". How bright the UI's white is on an HDR display.
-	UINits float32
-	// Preview replaces the picture in every output but the linear one.
-	Preview Preview
-	// PreviewSplit is where the divider stands, as a share of the width.
-	PreviewSplit float32
-	// PreviewStops is the setting "preview-stops". How far the split and the sweep bring HDR down for
-	// an SDR screen; 2.3 fits 1000 nits.
-	PreviewStops float32
-	// Scopes is the setting "scopes". Draws a waveform and a histogram of the HDR picture, in nits.
-	Scopes bool
-	// Bloom is the setting "bloom". A glow around bright pixels.
-	Bloom bool
-	// BloomStrength is the setting "bloom-strength". The share of the light that bloom spreads.
-	BloomStrength float32
-	// Sharpen restores edge contrast after anti-aliasing. Zero turns it off.
-	Sharpen float32
-	// Dither is the setting "dither". Hides banding in the encoded output.
-	Dither bool
 	// TAA is the setting "taa". Temporal anti-aliasing, which also hides changes of scale.
 	TAA bool
 	// Scale fixes the scene's width, as a share of its full width. Zero leaves it to dynamic
@@ -67,6 +26,94 @@ type Settings struct {
 	// AsyncCompute is the setting "async-compute". Overlaps compute passes with raster ones, where
 	// the GPU has a second queue.
 	AsyncCompute bool
+	// LightStrength is the setting "light-strength". Multiplies every directional, point and spot
+	// light.
+	LightStrength float32
+	// EnvironmentStrength is the setting "environment-strength". Multiplies the environment, as a
+	// backdrop and as a light.
+	EnvironmentStrength float32
+	// EnvironmentRotation is the setting "environment-rotation". Turns the environment about +Y, in
+	// degrees, anticlockwise from above.
+	EnvironmentRotation float32
+	// Exposure is in stops: 0 multiplies by 1. AutoExposure overrides it.
+	Exposure float32
+	// AutoExposure follows the brightness of the scene.
+	AutoExposure bool
+	// ExposureCompensation is in stops, and is added to automatic exposure only.
+	ExposureCompensation float32
+	// LocalExposure is the setting "local-exposure". Dims bright regions and lifts dark ones, as an
+	// eye does, and keeps their detail. At 1 all are equally bright.
+	LocalExposure float32
+	// ToneMap is the setting "tonemap". The curve from scene light to display light.
+	ToneMap hdr.ToneMap
+	// Temperature is the setting "temperature". White balance: the light, in kelvin, that comes out
+	// white. Higher warms the picture.
+	Temperature float32
+	// Tint is the setting "tint". White balance, from green to magenta.
+	Tint float32
+	// Contrast is the setting "contrast". Multiplies each channel's distance from middle grey, in
+	// stops, before the tone map.
+	Contrast float32
+	// Saturation is the setting "saturation". Multiplies each colour's distance from grey, and eases
+	// off at the edge of the gamut.
+	Saturation float32
+	// Lift is the setting "lift". What black becomes. White stays.
+	Lift [3]float32
+	// Gamma is the setting "gamma". Brightens the middle tones above 1, and darkens them below. Black
+	// and white stay.
+	Gamma [3]float32
+	// Gain is the setting "gain". What white becomes. Black stays.
+	Gain [3]float32
+	// LUTInput overrules the Input of the LUT, unless it is zero.
+	LUTInput hdr.Encoding
+	// LUTOutput is the setting "lut-output". What a LUT that takes log gives: a display's picture, in
+	// the tone map's place, or log. Auto goes by its contrast.
+	LUTOutput LUTOutput
+	// HDRExposure is the setting "hdr-exposure". Brightens the HDR picture alone, in stops.
+	HDRExposure float32
+	// HDRContrast is the setting "hdr-contrast". Multiplies contrast, in the HDR picture alone.
+	HDRContrast float32
+	// HDRSaturation is the setting "hdr-saturation". Multiplies saturation, in the HDR picture alone.
+	HDRSaturation float32
+	// HDRHighlights is the setting "hdr-highlights". The share of the stops from paper white to the
+	// peak that highlights use.
+	HDRHighlights float32
+	// HDRGamut is the setting "hdr-gamut". How far saturation may take the colours of the HDR
+	// picture.
+	HDRGamut hdr.Gamut
+	// PaperWhiteNits is the setting "paper-white-nits". How bright SDR white is on an HDR display.
+	PaperWhiteNits float32
+	// PeakNits is the setting "peak-nits". The most that the HDR display can show; at least paper
+	// white.
+	PeakNits float32
+	// UINits is the setting "ui-nits". How bright the UI's white is on an HDR display.
+	UINits float32
+	// Preview replaces the picture in every output but the linear one.
+	Preview Preview
+	// PreviewSplit is where the divider stands, as a share of the width.
+	PreviewSplit float32
+	// PreviewStops is the setting "preview-stops". How far the split and the sweep bring HDR down for
+	// an SDR screen; 2.3 fits 1000 nits.
+	PreviewStops float32
+	// Scopes is the setting "scopes". Draws a waveform and a histogram of the HDR picture, in nits.
+	Scopes bool
+	// HUD is the setting "hud". Draws frame times, the scale and pass times over the image.
+	HUD bool
+	// Bloom is the setting "bloom". A glow around bright pixels.
+	Bloom bool
+	// BloomStrength is the setting "bloom-strength". The share of the light that bloom spreads.
+	BloomStrength float32
+	// Sharpen restores edge contrast after anti-aliasing. Zero turns it off.
+	Sharpen float32
+	// Dither is the setting "dither". Hides banding in the encoded output.
+	Dither bool
+	// MotionBlur is the share of a frame for which the shutter is open. Zero turns it off.
+	MotionBlur float32
+	// DepthOfField is the setting "depth-of-field". Blurs what a camera with an f-stop has out of
+	// focus.
+	DepthOfField bool
+	// LensFlare is the strength of the ghosts of bright lights. Zero turns it off.
+	LensFlare float32
 	// Geometry is the setting "geometry". What rasterises triangles: the GPU's own unit, compute
 	// shaders, or whichever is measured to be faster. Hybrid leaves only shadow maps to the GPU's
 	// unit.
@@ -88,6 +135,9 @@ type Settings struct {
 	// DepthPrepass is the setting "depth-prepass". With geometry=raster, draws depth first, so that
 	// hidden surfaces evaluate no material; it doubles the triangles drawn.
 	DepthPrepass bool
+	// Significance gives the characters that matter less fewer triangles, poses and shadows. A
+	// renderer does not read it: it tells a host to use package significance, as the demo does.
+	Significance bool
 	// GI is the setting "gi". Live global illumination: light that walls block and surfaces bounce,
 	// and reflections of what is off the screen.
 	GI bool
@@ -100,6 +150,18 @@ type Settings struct {
 	SSAOQuality Quality
 	// SSAORadius is the setting "ssao-radius". How far ambient occlusion looks without GI, in metres.
 	SSAORadius float32
+	// SSR is the setting "ssr". Screen-space reflections.
+	SSR bool
+	// SSRQuality is the setting "ssr-quality". How many steps a reflected ray takes.
+	SSRQuality Quality
+	// BakedLighting is the setting "baked-lighting". The lightmaps, baked shadows and light probes of
+	// a scene that has them.
+	BakedLighting bool
+	// Probes lets local probes stand in for the environment, while GI is off.
+	Probes bool
+	// FlashlightGI is the setting "flashlight-gi". One bounce of light from the spot lights that ask
+	// for it, where there is no GI.
+	FlashlightGI bool
 	// Shadows is the setting "shadows". Shadows, from suns and lamps.
 	Shadows bool
 	// ShadowSize is the setting "shadow-size". The side of one of the sun's cascades, in texels. It
@@ -147,24 +209,12 @@ type Settings struct {
 	SkinSamples int
 	// Decals is the setting "decals". Marks projected onto surfaces.
 	Decals bool
-	// SSR is the setting "ssr". Screen-space reflections.
-	SSR bool
-	// SSRQuality is the setting "ssr-quality". How many steps a reflected ray takes.
-	SSRQuality Quality
-	// BakedLighting is the setting "baked-lighting". The lightmaps, baked shadows and light probes of
-	// a scene that has them.
-	BakedLighting bool
-	// Probes lets local probes stand in for the environment, while GI is off.
-	Probes bool
 	// Refraction is the setting "refraction". Bends and blurs what is seen through glass.
 	Refraction bool
 	// TranslucentLayers is the setting "translucent-layers". The memory for glass and blended
 	// surfaces, as so many layers over the whole screen. Where they cover less, a pixel keeps up to
 	// 32.
 	TranslucentLayers int
-	// FlashlightGI is the setting "flashlight-gi". One bounce of light from the spot lights that ask
-	// for it, where there is no GI.
-	FlashlightGI bool
 	// Fog is the setting "fog". Draws the scene's fog, with shafts of light and shadow.
 	Fog bool
 	// Wind moves the materials that sway.
@@ -180,16 +230,6 @@ type Settings struct {
 	WeatherBudgetMS float32
 	// Fluids is the setting "fluids". Draws fluids. They are simulated either way.
 	Fluids bool
-	// Significance gives the characters that matter less fewer triangles, poses and shadows. A
-	// renderer does not read it: it tells a host to use package significance, as the demo does.
-	Significance bool
-	// MotionBlur is the share of a frame for which the shutter is open. Zero turns it off.
-	MotionBlur float32
-	// DepthOfField is the setting "depth-of-field". Blurs what a camera with an f-stop has out of
-	// focus.
-	DepthOfField bool
-	// LensFlare is the strength of the ghosts of bright lights. Zero turns it off.
-	LensFlare float32
 	// Anisotropy is the most samples that a texture read takes. It is a power of two.
 	Anisotropy int
 	// WorldTextureSize is the setting "world-texture-size". The largest side of a texture of the
@@ -204,198 +244,353 @@ type Settings struct {
 	// TextureMemoryMiB is the setting "texture-memory-mib". The device memory that textures may take.
 	// Past it, they stream by what is seen. Auto leaves it to the device.
 	TextureMemoryMiB float32
-	// HUD is the setting "hud". Draws frame times, the scale and pass times over the image.
-	HUD bool
-	// LocalExposure is the setting "local-exposure". Dims bright regions and lifts dark ones, as an
-	// eye does, and keeps their detail. At 1 all are equally bright.
-	LocalExposure float32
 }
 
 var table = []row{{
 	name:    "quality",
+	group:   "Quality",
 	value:   qualityGroup{},
 	help:    "Sets the group of cost settings at once; reads as custom when they match no level.",
 	presets: [4]string{"high", "medium", "", ""},
 	cost:    [2]string{"low", "ultra"},
 }, {
-	name:    "light-strength",
-	value:   number{0, 100000, func(s *Settings) *float32 { return &s.LightStrength }},
-	help:    "Multiplies every directional, point and spot light.",
-	presets: [4]string{"1", "", "", ""},
-}, {
-	name:    "environment-strength",
-	value:   number{0, 100000, func(s *Settings) *float32 { return &s.EnvironmentStrength }},
-	help:    "Multiplies the environment, as a backdrop and as a light.",
-	presets: [4]string{"1", "", "", ""},
-}, {
-	name:    "environment-rotation",
-	value:   number{-360, 360, func(s *Settings) *float32 { return &s.EnvironmentRotation }},
-	help:    "Turns the environment about +Y, in degrees, anticlockwise from above.",
-	presets: [4]string{"0", "", "", ""},
-}, {
-	name:    "exposure",
-	value:   exposureValue,
-	help:    "Stops of exposure, where 0 multiplies by 1; auto follows the scene.",
-	presets: [4]string{"auto", "", "0", "0"},
-	cost:    [2]string{"0", "auto"},
-}, {
-	name:    "exposure-compensation",
-	value:   number{-8, 8, func(s *Settings) *float32 { return &s.ExposureCompensation }},
-	help:    "Stops added to automatic exposure.",
-	presets: [4]string{"0", "", "", ""},
-}, {
-	name:    "tonemap",
-	value:   toneMapValue,
-	help:    "The curve from scene light to display light.",
-	presets: [4]string{"aces", "", "pbr-neutral", "pbr-neutral"},
-}, {
-	name:    "paper-white-nits",
-	value:   number{80, 1000, func(s *Settings) *float32 { return &s.PaperWhiteNits }},
-	help:    "How bright SDR white is on an HDR display.",
-	presets: [4]string{"203", "", "", ""},
-}, {
-	name:    "peak-nits",
-	value:   number{100, 10000, func(s *Settings) *float32 { return &s.PeakNits }},
-	help:    "The most that the HDR display can show; at least paper white.",
-	presets: [4]string{"1000", "", "", ""},
-}, {
-	name:    "ui-nits",
-	value:   number{10, 1000, func(s *Settings) *float32 { return &s.UINits }},
-	help:    "How bright the UI's white is on an HDR display.",
-	presets: [4]string{"203", "", "", ""},
-}, {
-	name:    "preview",
-	value:   previewValue,
-	help:    "A way to inspect the HDR picture, on any screen.",
-	presets: [4]string{"off", "", "", ""},
-}, {
-	name:    "preview-split",
-	value:   number{0, 1, func(s *Settings) *float32 { return &s.PreviewSplit }},
-	help:    "Where the split's divider stands, with LDR on its left and HDR on its right.",
-	presets: [4]string{"0.5", "", "", ""},
-}, {
-	name:    "preview-stops",
-	value:   number{0, 8, func(s *Settings) *float32 { return &s.PreviewStops }},
-	help:    "How far the split and the sweep bring HDR down for an SDR screen; 2.3 fits 1000 nits.",
-	presets: [4]string{"2.3", "", "", ""},
-}, {
-	name:    "scopes",
-	value:   toggle(func(s *Settings) *bool { return &s.Scopes }),
-	help:    "Draws a waveform and a histogram of the HDR picture, in nits.",
-	presets: [4]string{"off", "", "", ""},
-}, {
-	name:    "bloom",
-	value:   toggle(func(s *Settings) *bool { return &s.Bloom }),
-	help:    "A glow around bright pixels.",
-	presets: [4]string{"on", "", "off", "off"},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "bloom-strength",
-	value:   number{0, 0.5, func(s *Settings) *float32 { return &s.BloomStrength }},
-	help:    "The share of the light that bloom spreads.",
-	presets: [4]string{"0.04", "", "", ""},
-}, {
-	name:    "sharpen",
-	value:   number{0, 1, func(s *Settings) *float32 { return &s.Sharpen }},
-	help:    "Restores edge contrast after anti-aliasing.",
-	presets: [4]string{"0.25", "", "", "0"},
-	cost:    [2]string{"0", "1"},
-}, {
-	name:    "dither",
-	value:   toggle(func(s *Settings) *bool { return &s.Dither }),
-	help:    "Hides banding in the encoded output.",
-	presets: [4]string{"on", "", "", "off"},
-}, {
 	name:    "taa",
+	group:   "Quality",
 	value:   toggle(func(s *Settings) *bool { return &s.TAA }),
 	help:    "Temporal anti-aliasing, which also hides changes of scale.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "scale",
+	group:   "Quality",
 	value:   zeroIsAuto{number{0.1, 1, func(s *Settings) *float32 { return &s.Scale }}},
 	help:    "A fixed share of the full scene width; auto leaves it to dynamic resolution.",
 	presets: [4]string{"auto", "", "", "1"},
 	cost:    [2]string{"0.5", "1"},
 }, {
 	name:    "min-scale",
+	group:   "Quality",
 	value:   number{0.1, 1, func(s *Settings) *float32 { return &s.MinScale }},
 	help:    "The narrowest that dynamic resolution may go.",
 	presets: [4]string{"0.5", "", "", ""},
 }, {
 	name:    "supersample",
+	group:   "Quality",
 	value:   number{1, 2, func(s *Settings) *float32 { return &s.Supersample }},
 	help:    "Multiplies the full scene size in each direction.",
 	presets: [4]string{"1", "", "", ""},
 	cost:    [2]string{"1", "2"},
 }, {
 	name:    "upscale",
+	group:   "Quality",
 	value:   number{1, 4, func(s *Settings) *float32 { return &s.Upscale }},
 	help:    "Divides the full scene size in each direction: 2 draws 1080p for a 4K output.",
 	presets: [4]string{"1", "", "", ""},
 	cost:    [2]string{"2", "1"},
 }, {
 	name:    "dynamic-resolution",
+	group:   "Quality",
 	value:   toggle(func(s *Settings) *bool { return &s.DynamicResolution }),
 	help:    "Narrows the scene when the GPU would miss the budget.",
 	presets: [4]string{"on", "", "", ""},
 }, {
 	name:    "budget-ms",
+	group:   "Quality",
 	value:   number{0, 1000000, func(s *Settings) *float32 { return &s.BudgetMS }},
 	help:    "The frame time to hold; 0 means none.",
 	presets: [4]string{"33.333332", "16.666666", "16.666666", "0"},
 }, {
 	name:    "async-compute",
+	group:   "Quality",
 	value:   toggle(func(s *Settings) *bool { return &s.AsyncCompute }),
 	help:    "Overlaps compute passes with raster ones, where the GPU has a second queue.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"on", "off"},
 }, {
+	name:    "light-strength",
+	group:   "Light",
+	value:   number{0, 100000, func(s *Settings) *float32 { return &s.LightStrength }},
+	help:    "Multiplies every directional, point and spot light.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "environment-strength",
+	group:   "Light",
+	value:   number{0, 100000, func(s *Settings) *float32 { return &s.EnvironmentStrength }},
+	help:    "Multiplies the environment, as a backdrop and as a light.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "environment-rotation",
+	group:   "Light",
+	value:   number{-360, 360, func(s *Settings) *float32 { return &s.EnvironmentRotation }},
+	help:    "Turns the environment about +Y, in degrees, anticlockwise from above.",
+	presets: [4]string{"0", "", "", ""},
+}, {
+	name:    "exposure",
+	group:   "Exposure",
+	value:   exposureValue,
+	help:    "Stops of exposure, where 0 multiplies by 1; auto follows the scene.",
+	presets: [4]string{"auto", "", "0", "0"},
+	cost:    [2]string{"0", "auto"},
+}, {
+	name:    "exposure-compensation",
+	group:   "Exposure",
+	value:   number{-8, 8, func(s *Settings) *float32 { return &s.ExposureCompensation }},
+	help:    "Stops added to automatic exposure.",
+	presets: [4]string{"0", "", "", ""},
+}, {
+	name:    "local-exposure",
+	group:   "Exposure",
+	value:   number{0, 1, func(s *Settings) *float32 { return &s.LocalExposure }},
+	help:    "Dims bright regions and lifts dark ones, as an eye does, and keeps their detail. At 1 all are equally bright.",
+	presets: [4]string{"0", "", "", ""},
+}, {
+	name:    "tonemap",
+	group:   "Grade",
+	value:   toneMapValue,
+	help:    "The curve from scene light to display light.",
+	presets: [4]string{"aces", "", "pbr-neutral", "pbr-neutral"},
+}, {
+	name:    "temperature",
+	group:   "Grade",
+	value:   number{2000, 15000, func(s *Settings) *float32 { return &s.Temperature }},
+	help:    "White balance: the light, in kelvin, that comes out white. Higher warms the picture.",
+	presets: [4]string{"6500", "", "", ""},
+}, {
+	name:    "tint",
+	group:   "Grade",
+	value:   number{-1, 1, func(s *Settings) *float32 { return &s.Tint }},
+	help:    "White balance, from green to magenta.",
+	presets: [4]string{"0", "", "", ""},
+}, {
+	name:    "contrast",
+	group:   "Grade",
+	value:   number{0.5, 2, func(s *Settings) *float32 { return &s.Contrast }},
+	help:    "Multiplies each channel's distance from middle grey, in stops, before the tone map.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "saturation",
+	group:   "Grade",
+	value:   number{0, 2, func(s *Settings) *float32 { return &s.Saturation }},
+	help:    "Multiplies each colour's distance from grey, and eases off at the edge of the gamut.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "lift",
+	group:   "Grade",
+	value:   rgb{-0.5, 0.5, func(s *Settings) *[3]float32 { return &s.Lift }},
+	help:    "What black becomes. White stays.",
+	presets: [4]string{"0,0,0", "", "", ""},
+}, {
+	name:    "gamma",
+	group:   "Grade",
+	value:   rgb{0.5, 2, func(s *Settings) *[3]float32 { return &s.Gamma }},
+	help:    "Brightens the middle tones above 1, and darkens them below. Black and white stay.",
+	presets: [4]string{"1,1,1", "", "", ""},
+}, {
+	name:    "gain",
+	group:   "Grade",
+	value:   rgb{0, 2, func(s *Settings) *[3]float32 { return &s.Gain }},
+	help:    "What white becomes. Black stays.",
+	presets: [4]string{"1,1,1", "", "", ""},
+}, {
+	name:    "lut-input",
+	group:   "Grade",
+	value:   lutInputValue,
+	help:    "What the LUT takes. Auto goes by its file's comments, title and name, and else means sRGB.",
+	presets: [4]string{"auto", "", "", ""},
+}, {
+	name:    "lut-output",
+	group:   "Grade",
+	value:   lutOutputValue,
+	help:    "What a LUT that takes log gives: a display's picture, in the tone map's place, or log. Auto goes by its contrast.",
+	presets: [4]string{"auto", "", "", ""},
+}, {
+	name:    "hdr-exposure",
+	group:   "HDR trim",
+	value:   number{-2, 2, func(s *Settings) *float32 { return &s.HDRExposure }},
+	help:    "Brightens the HDR picture alone, in stops.",
+	presets: [4]string{"0", "", "", ""},
+}, {
+	name:    "hdr-contrast",
+	group:   "HDR trim",
+	value:   number{0.5, 2, func(s *Settings) *float32 { return &s.HDRContrast }},
+	help:    "Multiplies contrast, in the HDR picture alone.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "hdr-saturation",
+	group:   "HDR trim",
+	value:   number{0, 2, func(s *Settings) *float32 { return &s.HDRSaturation }},
+	help:    "Multiplies saturation, in the HDR picture alone.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "hdr-highlights",
+	group:   "HDR trim",
+	value:   number{0, 1, func(s *Settings) *float32 { return &s.HDRHighlights }},
+	help:    "The share of the stops from paper white to the peak that highlights use.",
+	presets: [4]string{"1", "", "", ""},
+}, {
+	name:    "hdr-gamut",
+	group:   "HDR trim",
+	value:   gamutValue,
+	help:    "How far saturation may take the colours of the HDR picture.",
+	presets: [4]string{"p3", "", "", ""},
+}, {
+	name:    "paper-white-nits",
+	group:   "HDR display",
+	value:   number{80, 1000, func(s *Settings) *float32 { return &s.PaperWhiteNits }},
+	help:    "How bright SDR white is on an HDR display.",
+	presets: [4]string{"203", "", "", ""},
+}, {
+	name:    "peak-nits",
+	group:   "HDR display",
+	value:   number{100, 10000, func(s *Settings) *float32 { return &s.PeakNits }},
+	help:    "The most that the HDR display can show; at least paper white.",
+	presets: [4]string{"1000", "", "", ""},
+}, {
+	name:    "ui-nits",
+	group:   "HDR display",
+	value:   number{10, 1000, func(s *Settings) *float32 { return &s.UINits }},
+	help:    "How bright the UI's white is on an HDR display.",
+	presets: [4]string{"203", "", "", ""},
+}, {
+	name:    "preview",
+	group:   "Inspection",
+	value:   previewValue,
+	help:    "A way to inspect the HDR picture, on any screen.",
+	presets: [4]string{"off", "", "", ""},
+}, {
+	name:    "preview-split",
+	group:   "Inspection",
+	value:   number{0, 1, func(s *Settings) *float32 { return &s.PreviewSplit }},
+	help:    "Where the split's divider stands, with LDR on its left and HDR on its right.",
+	presets: [4]string{"0.5", "", "", ""},
+}, {
+	name:    "preview-stops",
+	group:   "Inspection",
+	value:   number{0, 8, func(s *Settings) *float32 { return &s.PreviewStops }},
+	help:    "How far the split and the sweep bring HDR down for an SDR screen; 2.3 fits 1000 nits.",
+	presets: [4]string{"2.3", "", "", ""},
+}, {
+	name:    "scopes",
+	group:   "Inspection",
+	value:   toggle(func(s *Settings) *bool { return &s.Scopes }),
+	help:    "Draws a waveform and a histogram of the HDR picture, in nits.",
+	presets: [4]string{"off", "", "", ""},
+}, {
+	name:    "hud",
+	group:   "Inspection",
+	value:   toggle(func(s *Settings) *bool { return &s.HUD }),
+	help:    "Draws frame times, the scale and pass times over the image.",
+	presets: [4]string{"off", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "bloom",
+	group:   "Lens",
+	value:   toggle(func(s *Settings) *bool { return &s.Bloom }),
+	help:    "A glow around bright pixels.",
+	presets: [4]string{"on", "", "off", "off"},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "bloom-strength",
+	group:   "Lens",
+	value:   number{0, 0.5, func(s *Settings) *float32 { return &s.BloomStrength }},
+	help:    "The share of the light that bloom spreads.",
+	presets: [4]string{"0.04", "", "", ""},
+}, {
+	name:    "sharpen",
+	group:   "Lens",
+	value:   number{0, 1, func(s *Settings) *float32 { return &s.Sharpen }},
+	help:    "Restores edge contrast after anti-aliasing.",
+	presets: [4]string{"0.25", "", "", "0"},
+	cost:    [2]string{"0", "1"},
+}, {
+	name:    "dither",
+	group:   "Lens",
+	value:   toggle(func(s *Settings) *bool { return &s.Dither }),
+	help:    "Hides banding in the encoded output.",
+	presets: [4]string{"on", "", "", "off"},
+}, {
+	name:    "motion-blur",
+	group:   "Lens",
+	value:   strength{number{0, 1, func(s *Settings) *float32 { return &s.MotionBlur }}, "0.5"},
+	help:    "The share of a frame for which the shutter is open.",
+	presets: [4]string{"0.5", "0", "0", "0"},
+	cost:    [2]string{"0", "1"},
+}, {
+	name:    "depth-of-field",
+	group:   "Lens",
+	value:   toggle(func(s *Settings) *bool { return &s.DepthOfField }),
+	help:    "Blurs what a camera with an f-stop has out of focus.",
+	presets: [4]string{"on", "", "off", "off"},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "lens-flare",
+	group:   "Lens",
+	value:   strength{number{0, 1, func(s *Settings) *float32 { return &s.LensFlare }}, "0.5"},
+	help:    "The strength of the ghosts of bright lights.",
+	presets: [4]string{"0.5", "0", "0", "0"},
+	cost:    [2]string{"0", "1"},
+}, {
 	name:    "geometry",
+	group:   "Geometry",
 	value:   geometryValue,
 	help:    "What rasterises triangles: the GPU's own unit, compute shaders, or whichever is measured to be faster. Hybrid leaves only shadow maps to the GPU's unit.",
 	presets: [4]string{"auto", "", "", ""},
 }, {
 	name:    "detail-error",
+	group:   "Geometry",
 	value:   number{0, 16, func(s *Settings) *float32 { return &s.DetailError }},
 	help:    "How far a simpler level of a mesh may be off, in pixels; 0 draws only the finest.",
 	presets: [4]string{"1", "", "", "0"},
 	cost:    [2]string{"4", "0"},
 }, {
 	name:    "occlusion-culling",
+	group:   "Geometry",
 	value:   toggle(func(s *Settings) *bool { return &s.OcclusionCulling }),
 	help:    "Leaves out what other things hide.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"on", "off"},
 }, {
 	name:    "probably-visible-time",
+	group:   "Geometry",
 	value:   number{0, 3600, func(s *Settings) *float32 { return &s.ProbablyVisibleTime }},
 	help:    "The longest step between frames, in seconds, over which occlusion culling keeps its history.",
 	presets: [4]string{"8", "", "", ""},
 }, {
 	name:    "camera-rotation-threshold",
+	group:   "Geometry",
 	value:   number{0, 180, func(s *Settings) *float32 { return &s.CameraRotationThreshold }},
 	help:    "The most that the camera may turn in a frame, in degrees, for that history to be kept.",
 	presets: [4]string{"45", "", "", ""},
 }, {
 	name:    "camera-translation-threshold",
+	group:   "Geometry",
 	value:   number{0, 1000000, func(s *Settings) *float32 { return &s.CameraTranslationThreshold }},
 	help:    "The farthest that the camera may move in a frame, in metres, for that history to be kept.",
 	presets: [4]string{"10", "", "", ""},
 }, {
 	name:    "depth-prepass",
+	group:   "Geometry",
 	value:   toggle(func(s *Settings) *bool { return &s.DepthPrepass }),
 	help:    "With geometry=raster, draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"on", "off"},
 }, {
+	name:    "significance",
+	group:   "Geometry",
+	value:   toggle(func(s *Settings) *bool { return &s.Significance }),
+	help:    "Gives the characters of a crowd detail, poses and shadows by how much each matters.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"on", "off"},
+}, {
 	name:    "gi",
+	group:   "Indirect light",
 	value:   toggle(func(s *Settings) *bool { return &s.GI }),
 	help:    "Live global illumination: light that walls block and surfaces bounce, and reflections of what is off the screen.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "gi-quality",
+	group:   "Indirect light",
 	value:   quality(func(s *Settings) *Quality { return &s.GIQuality }),
 	help:    "How many rays global illumination and traced reflections take.",
 	presets: [4]string{"", "", "", ""},
@@ -403,12 +598,14 @@ var table = []row{{
 	cost:    [2]string{"low", "ultra"},
 }, {
 	name:    "ssao",
+	group:   "Indirect light",
 	value:   toggle(func(s *Settings) *bool { return &s.SSAO }),
 	help:    "Screen-space ambient occlusion.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "ssao-quality",
+	group:   "Indirect light",
 	value:   quality(func(s *Settings) *Quality { return &s.SSAOQuality }),
 	help:    "How many samples ambient occlusion takes.",
 	presets: [4]string{"", "", "", ""},
@@ -416,125 +613,20 @@ var table = []row{{
 	cost:    [2]string{"low", "ultra"},
 }, {
 	name:    "ssao-radius",
+	group:   "Indirect light",
 	value:   number{0.01, 10, func(s *Settings) *float32 { return &s.SSAORadius }},
 	help:    "How far ambient occlusion looks without GI, in metres.",
 	presets: [4]string{"1", "", "", ""},
 }, {
-	name:    "shadows",
-	value:   toggle(func(s *Settings) *bool { return &s.Shadows }),
-	help:    "Shadows, from suns and lamps.",
-	presets: [4]string{"on", "", "off", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "shadow-size",
-	value:   powerOfTwo{count{128, 4096, func(s *Settings) *int { return &s.ShadowSize }}},
-	help:    "The side of one of the sun's cascades, in texels.",
-	presets: [4]string{"", "", "", ""},
-	levels:  [4]string{"512", "1024", "2048", "4096"},
-	cost:    [2]string{"512", "4096"},
-}, {
-	name:    "shadow-distance",
-	value:   number{1, 10000, func(s *Settings) *float32 { return &s.ShadowDistance }},
-	help:    "How far from the camera the sun's maps reach before rays take over, in metres.",
-	presets: [4]string{"", "", "", ""},
-	levels:  [4]string{"60", "120", "200", "400"},
-	cost:    [2]string{"60", "400"},
-}, {
-	name:    "shadow-quality",
-	value:   quality(func(s *Settings) *Quality { return &s.ShadowQuality }),
-	help:    "The width of the maps' filter, and the rays that a pixel sends to lamps.",
-	presets: [4]string{"", "", "", ""},
-	levels:  [4]string{"low", "medium", "high", "ultra"},
-	cost:    [2]string{"low", "ultra"},
-}, {
-	name:    "shadow-cache",
-	value:   toggle(func(s *Settings) *bool { return &s.ShadowCache }),
-	help:    "Redraws a shadow map only when something in it changed.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"on", "off"},
-}, {
-	name:    "two-sided-shadows",
-	value:   toggle(func(s *Settings) *bool { return &s.TwoSidedShadows }),
-	help:    "Lets the backs of one-sided surfaces stop the sun too, so that a ceiling with no roof keeps it out.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "local-shadows",
-	value:   count{0, 64, func(s *Settings) *int { return &s.LocalShadows }},
-	help:    "Shadow maps for local lights: a spot takes 1 and a point 6. The rest get rays.",
-	presets: [4]string{"", "", "", ""},
-	levels:  [4]string{"4", "8", "16", "32"},
-	cost:    [2]string{"0", "64"},
-}, {
-	name:    "inset-shadows",
-	value:   count{0, 8, func(s *Settings) *int { return &s.InsetShadows }},
-	help:    "How many objects may have a shadow map of their own, half a cascade's size.",
-	presets: [4]string{"", "", "", ""},
-	levels:  [4]string{"1", "2", "4", "8"},
-	cost:    [2]string{"0", "8"},
-}, {
-	name:    "traced-shadows",
-	value:   toggle(func(s *Settings) *bool { return &s.TracedShadows }),
-	help:    "Rays give every light a shadow, at any distance: soft by the light's size, and tinted by glass. Off leaves only the maps.",
-	presets: [4]string{"on", "", "off", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "contact-shadows",
-	value:   toggle(func(s *Settings) *bool { return &s.ContactShadows }),
-	help:    "The sun's finest shadows, traced on the screen for objects that ask, where traced-shadows is off.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "capsule-shadows",
-	value:   toggle(func(s *Settings) *bool { return &s.CapsuleShadows }),
-	help:    "Soft shadows from capsules fitted to skeletons.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "lighting",
-	value:   toggle(func(s *Settings) *bool { return &s.Lighting }),
-	help:    "Off shows every surface in its flat base colour.",
-	presets: [4]string{"on", "", "off", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "tile-classes",
-	value:   toggle(func(s *Settings) *bool { return &s.TileClasses }),
-	help:    "Lights each tile with a shader specialised for the materials in it.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"on", "off"},
-}, {
-	name:    "subsurface",
-	value:   toggle(func(s *Settings) *bool { return &s.Subsurface }),
-	help:    "Light that scatters in skin and foliage.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "specular-aa",
-	value:   toggle(func(s *Settings) *bool { return &s.SpecularAA }),
-	help:    "Roughens a surface by the normal detail that its mips lose, so that it does not sparkle.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "skin-samples",
-	value:   count{0, 256, func(s *Settings) *int { return &s.SkinSamples }},
-	help:    "How many samples spread light under skin. At 0, light only wraps around it.",
-	presets: [4]string{"", "", "0", ""},
-	levels:  [4]string{"12", "20", "32", "64"},
-	cost:    [2]string{"0", "64"},
-}, {
-	name:    "decals",
-	value:   toggle(func(s *Settings) *bool { return &s.Decals }),
-	help:    "Marks projected onto surfaces.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
 	name:    "ssr",
+	group:   "Indirect light",
 	value:   toggle(func(s *Settings) *bool { return &s.SSR }),
 	help:    "Screen-space reflections.",
 	presets: [4]string{"on", "off", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "ssr-quality",
+	group:   "Indirect light",
 	value:   quality(func(s *Settings) *Quality { return &s.SSRQuality }),
 	help:    "How many steps a reflected ray takes.",
 	presets: [4]string{"", "", "", ""},
@@ -542,102 +634,216 @@ var table = []row{{
 	cost:    [2]string{"low", "ultra"},
 }, {
 	name:    "baked-lighting",
+	group:   "Indirect light",
 	value:   toggle(func(s *Settings) *bool { return &s.BakedLighting }),
 	help:    "The lightmaps, baked shadows and light probes of a scene that has them.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "probes",
+	group:   "Indirect light",
 	value:   toggle(func(s *Settings) *bool { return &s.Probes }),
 	help:    "Ambient light and reflections from the scene's local probes, with gi off.",
 	presets: [4]string{"on", "", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
+	name:    "flashlight-gi",
+	group:   "Indirect light",
+	value:   toggle(func(s *Settings) *bool { return &s.FlashlightGI }),
+	help:    "One bounce of light from the spot lights that ask for it, where there is no GI.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "shadows",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.Shadows }),
+	help:    "Shadows, from suns and lamps.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "shadow-size",
+	group:   "Shadows",
+	value:   powerOfTwo{count{128, 4096, func(s *Settings) *int { return &s.ShadowSize }}},
+	help:    "The side of one of the sun's cascades, in texels.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"512", "1024", "2048", "4096"},
+	cost:    [2]string{"512", "4096"},
+}, {
+	name:    "shadow-distance",
+	group:   "Shadows",
+	value:   number{1, 10000, func(s *Settings) *float32 { return &s.ShadowDistance }},
+	help:    "How far from the camera the sun's maps reach before rays take over, in metres.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"60", "120", "200", "400"},
+	cost:    [2]string{"60", "400"},
+}, {
+	name:    "shadow-quality",
+	group:   "Shadows",
+	value:   quality(func(s *Settings) *Quality { return &s.ShadowQuality }),
+	help:    "The width of the maps' filter, and the rays that a pixel sends to lamps.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"low", "medium", "high", "ultra"},
+	cost:    [2]string{"low", "ultra"},
+}, {
+	name:    "shadow-cache",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.ShadowCache }),
+	help:    "Redraws a shadow map only when something in it changed.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"on", "off"},
+}, {
+	name:    "two-sided-shadows",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.TwoSidedShadows }),
+	help:    "Lets the backs of one-sided surfaces stop the sun too, so that a ceiling with no roof keeps it out.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "local-shadows",
+	group:   "Shadows",
+	value:   count{0, 64, func(s *Settings) *int { return &s.LocalShadows }},
+	help:    "Shadow maps for local lights: a spot takes 1 and a point 6. The rest get rays.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"4", "8", "16", "32"},
+	cost:    [2]string{"0", "64"},
+}, {
+	name:    "inset-shadows",
+	group:   "Shadows",
+	value:   count{0, 8, func(s *Settings) *int { return &s.InsetShadows }},
+	help:    "How many objects may have a shadow map of their own, half a cascade's size.",
+	presets: [4]string{"", "", "", ""},
+	levels:  [4]string{"1", "2", "4", "8"},
+	cost:    [2]string{"0", "8"},
+}, {
+	name:    "traced-shadows",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.TracedShadows }),
+	help:    "Rays give every light a shadow, at any distance: soft by the light's size, and tinted by glass. Off leaves only the maps.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "contact-shadows",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.ContactShadows }),
+	help:    "The sun's finest shadows, traced on the screen for objects that ask, where traced-shadows is off.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "capsule-shadows",
+	group:   "Shadows",
+	value:   toggle(func(s *Settings) *bool { return &s.CapsuleShadows }),
+	help:    "Soft shadows from capsules fitted to skeletons.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "lighting",
+	group:   "Surfaces",
+	value:   toggle(func(s *Settings) *bool { return &s.Lighting }),
+	help:    "Off shows every surface in its flat base colour.",
+	presets: [4]string{"on", "", "off", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "tile-classes",
+	group:   "Surfaces",
+	value:   toggle(func(s *Settings) *bool { return &s.TileClasses }),
+	help:    "Lights each tile with a shader specialised for the materials in it.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"on", "off"},
+}, {
+	name:    "subsurface",
+	group:   "Surfaces",
+	value:   toggle(func(s *Settings) *bool { return &s.Subsurface }),
+	help:    "Light that scatters in skin and foliage.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "specular-aa",
+	group:   "Surfaces",
+	value:   toggle(func(s *Settings) *bool { return &s.SpecularAA }),
+	help:    "Roughens a surface by the normal detail that its mips lose, so that it does not sparkle.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
+	name:    "skin-samples",
+	group:   "Surfaces",
+	value:   count{0, 256, func(s *Settings) *int { return &s.SkinSamples }},
+	help:    "How many samples spread light under skin. At 0, light only wraps around it.",
+	presets: [4]string{"", "", "0", ""},
+	levels:  [4]string{"12", "20", "32", "64"},
+	cost:    [2]string{"0", "64"},
+}, {
+	name:    "decals",
+	group:   "Surfaces",
+	value:   toggle(func(s *Settings) *bool { return &s.Decals }),
+	help:    "Marks projected onto surfaces.",
+	presets: [4]string{"on", "", "", ""},
+	cost:    [2]string{"off", "on"},
+}, {
 	name:    "refraction",
+	group:   "Surfaces",
 	value:   toggle(func(s *Settings) *bool { return &s.Refraction }),
 	help:    "Bends and blurs what is seen through glass.",
 	presets: [4]string{"on", "off", "off", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "translucent-layers",
+	group:   "Surfaces",
 	value:   count{1, 32, func(s *Settings) *int { return &s.TranslucentLayers }},
 	help:    "The memory for glass and blended surfaces, as so many layers over the whole screen. Where they cover less, a pixel keeps up to 32.",
 	presets: [4]string{"", "", "", ""},
 	levels:  [4]string{"2", "3", "5", "8"},
 	cost:    [2]string{"1", "8"},
 }, {
-	name:    "flashlight-gi",
-	value:   toggle(func(s *Settings) *bool { return &s.FlashlightGI }),
-	help:    "One bounce of light from the spot lights that ask for it, where there is no GI.",
-	presets: [4]string{"on", "", "off", ""},
-	cost:    [2]string{"off", "on"},
-}, {
 	name:    "fog",
+	group:   "Effects",
 	value:   toggle(func(s *Settings) *bool { return &s.Fog }),
 	help:    "Draws the scene's fog, with shafts of light and shadow.",
 	presets: [4]string{"on", "", "off", "off"},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "wind",
+	group:   "Effects",
 	value:   toggle(func(s *Settings) *bool { return &s.Wind }),
 	help:    "Lets the wind move foliage, grass and hair.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "geometry-caches",
+	group:   "Effects",
 	value:   toggle(func(s *Settings) *bool { return &s.GeometryCaches }),
 	help:    "Plays baked destruction and cloth. Off holds each at its first frame.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "particles",
+	group:   "Effects",
 	value:   toggle(func(s *Settings) *bool { return &s.Particles }),
 	help:    "Draws particle effects, and the lights that they carry.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {
 	name:    "particle-density",
+	group:   "Effects",
 	value:   number{0.125, 1, func(s *Settings) *float32 { return &s.ParticleDensity }},
 	help:    "The share of particles that is drawn, in eighths.",
 	presets: [4]string{"1", "", "", ""},
 	cost:    [2]string{"0.125", "1"},
 }, {
 	name:    "weather-budget-ms",
+	group:   "Effects",
 	value:   number{0, 1000000, func(s *Settings) *float32 { return &s.WeatherBudgetMS }},
 	help:    "The GPU time for particles, wind and fog. With a budget-ms, fewer particles are drawn to hold it; 0 means none.",
 	presets: [4]string{"5", "", "", ""},
 }, {
 	name:    "fluids",
+	group:   "Effects",
 	value:   toggle(func(s *Settings) *bool { return &s.Fluids }),
 	help:    "Draws fluids. They are simulated either way.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"off", "on"},
 }, {
-	name:    "significance",
-	value:   toggle(func(s *Settings) *bool { return &s.Significance }),
-	help:    "Gives the characters of a crowd detail, poses and shadows by how much each matters.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"on", "off"},
-}, {
-	name:    "motion-blur",
-	value:   strength{number{0, 1, func(s *Settings) *float32 { return &s.MotionBlur }}, "0.5"},
-	help:    "The share of a frame for which the shutter is open.",
-	presets: [4]string{"0.5", "0", "0", "0"},
-	cost:    [2]string{"0", "1"},
-}, {
-	name:    "depth-of-field",
-	value:   toggle(func(s *Settings) *bool { return &s.DepthOfField }),
-	help:    "Blurs what a camera with an f-stop has out of focus.",
-	presets: [4]string{"on", "", "off", "off"},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "lens-flare",
-	value:   strength{number{0, 1, func(s *Settings) *float32 { return &s.LensFlare }}, "0.5"},
-	help:    "The strength of the ghosts of bright lights.",
-	presets: [4]string{"0.5", "0", "0", "0"},
-	cost:    [2]string{"0", "1"},
-}, {
 	name:    "anisotropy",
+	group:   "Textures",
 	value:   powerOfTwo{count{1, 16, func(s *Settings) *int { return &s.Anisotropy }}},
 	help:    "Anisotropic filtering, which keeps slanted textures sharp.",
 	presets: [4]string{"", "", "", ""},
@@ -645,6 +851,7 @@ var table = []row{{
 	cost:    [2]string{"1", "16"},
 }, {
 	name:    "world-texture-size",
+	group:   "Textures",
 	value:   powerOfTwo{count{16, 16384, func(s *Settings) *int { return &s.WorldTextureSize }}},
 	help:    "The largest side of a texture of the world.",
 	presets: [4]string{"", "", "", ""},
@@ -652,6 +859,7 @@ var table = []row{{
 	cost:    [2]string{"256", "16384"},
 }, {
 	name:    "character-texture-size",
+	group:   "Textures",
 	value:   powerOfTwo{count{16, 16384, func(s *Settings) *int { return &s.CharacterTextureSize }}},
 	help:    "The largest side of a character's texture.",
 	presets: [4]string{"", "", "", ""},
@@ -659,6 +867,7 @@ var table = []row{{
 	cost:    [2]string{"256", "16384"},
 }, {
 	name:    "effect-texture-size",
+	group:   "Textures",
 	value:   powerOfTwo{count{16, 16384, func(s *Settings) *int { return &s.EffectTextureSize }}},
 	help:    "The largest side of an effect's texture.",
 	presets: [4]string{"", "", "", ""},
@@ -666,18 +875,8 @@ var table = []row{{
 	cost:    [2]string{"256", "16384"},
 }, {
 	name:    "texture-memory-mib",
+	group:   "Textures",
 	value:   zeroIsAuto{number{1, 1048576, func(s *Settings) *float32 { return &s.TextureMemoryMiB }}},
 	help:    "The device memory that textures may take. Past it, they stream by what is seen. Auto leaves it to the device.",
 	presets: [4]string{"auto", "", "", ""},
-}, {
-	name:    "hud",
-	value:   toggle(func(s *Settings) *bool { return &s.HUD }),
-	help:    "Draws frame times, the scale and pass times over the image.",
-	presets: [4]string{"off", "", "", ""},
-	cost:    [2]string{"off", "on"},
-}, {
-	name:    "local-exposure",
-	value:   number{0, 1, func(s *Settings) *float32 { return &s.LocalExposure }},
-	help:    "Dims bright regions and lifts dark ones, as an eye does, and keeps their detail. At 1 all are equally bright.",
-	presets: [4]string{"0", "", "", ""},
 }}

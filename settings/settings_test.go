@@ -99,6 +99,8 @@ func TestEachFieldBelongsToTheRowOfItsName(t *testing.T) {
 			v.SetFloat(-999)
 		case v.CanInt():
 			v.SetInt(-999)
+		case v.Kind() == reflect.Array:
+			v.Index(1).SetFloat(-999)
 		default:
 			v.SetBool(!v.Bool())
 		}
@@ -136,6 +138,24 @@ func TestStrengthsAlsoTakeOnAndOff(t *testing.T) {
 	}
 }
 
+func TestAColourTakesOneNumberOrThree(t *testing.T) {
+	s, file := Campaign(), "gain = [1, 0.9, 0.8]\ngamma = 1.5\nlift = \"0.1, 0, -0.1\""
+	if _, err := s.apply(file); err != nil || s.Gain != [3]float32{1, 0.9, 0.8} || s.Gamma != [3]float32{1.5, 1.5, 1.5} || s.Lift != [3]float32{0.1, 0, -0.1} {
+		t.Errorf("%v, %v and %v: %v", s.Lift, s.Gamma, s.Gain, err)
+	}
+}
+
+func TestEachGroupIsOneRun(t *testing.T) {
+	var groups []string
+	for _, info := range All() {
+		groups = append(groups, info.Group)
+	}
+	runs := slices.Compact(groups)
+	if slices.Contains(runs, "") || len(slices.Compact(slices.Sorted(slices.Values(runs)))) != len(runs) {
+		t.Errorf("the groups run %q", runs)
+	}
+}
+
 func TestSetRefuses(t *testing.T) {
 	for _, c := range [][3]string{
 		{"blom", "on", `there is no setting "blom"; did you mean "bloom"?`},
@@ -153,6 +173,9 @@ func TestSetRefuses(t *testing.T) {
 		{"scale", "0.05", `scale: "0.05" is not accepted; it takes auto, or 0.1 to 1`},
 		{"motion-blur", "1.5", `motion-blur: "1.5" is not accepted; it takes on, off, or 0 to 1`},
 		{"lens-flare", "lots", `lens-flare: "lots" is not a number; it takes on, off, or 0 to 1`},
+		{"gain", "0,7", `gain: "0,7" is neither one number nor three; it takes an RGB colour from 0 to 2`},
+		{"gain", "1,nan,1", `gain: "1,nan,1" is not a finite number; it takes an RGB colour from 0 to 2`},
+		{"gain", "1,1,3", `gain: "1,1,3" is not accepted; it takes an RGB colour from 0 to 2`},
 		{"anisotropy", "3", `anisotropy: "3" is not accepted; it takes a power of two from 1 to 16`},
 		{"local-shadows", "1.5", `local-shadows: "1.5" is not accepted; it takes a whole number from 0 to 64`},
 		{"quality", "epic\n", `quality: "epic\n" is not accepted; it takes low, medium, high or ultra`},
@@ -202,8 +225,8 @@ func TestValidate(t *testing.T) {
 	nan := Campaign()
 	nan.MinScale = float32(math.NaN())
 	for want, s := range map[string]Settings{
-		`paper-white-nits: "0"`:                       {},
-		`min-scale: "NaN"`:                            nan,
+		`min-scale: "0"`:   {},
+		`min-scale: "NaN"`: nan,
 		"peak-nits 150 is below paper-white-nits 203": with(t, Campaign(), "peak-nits=150"),
 	} {
 		if err := s.Validate(); err == nil || !strings.HasPrefix(err.Error(), want) {
@@ -219,7 +242,7 @@ func TestValidate(t *testing.T) {
 func TestInfoAsJSON(t *testing.T) {
 	all := All()
 	got, err := json.Marshal(all[slices.IndexFunc(all, func(i Info) bool { return i.Name == "bloom" })])
-	want := `{"name":"bloom","range":"on or off","default":"on","help":"A glow around bright pixels.","cheapest":"off","costliest":"on"}`
+	want := `{"name":"bloom","group":"Lens","range":"on or off","default":"on","help":"A glow around bright pixels.","cheapest":"off","costliest":"on"}`
 	if err != nil || string(got) != want {
 		t.Errorf("%s: %v", got, err)
 	}

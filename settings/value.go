@@ -26,6 +26,7 @@ const auto = "auto"
 var (
 	errNotAccepted  = errors.New("is not accepted")
 	errNotANumber   = errors.New("is not a number")
+	errNotAColor    = errors.New("is neither one number nor three")
 	errNotFinite    = errors.New("is not a finite number")
 	errDecimalComma = errors.New("has a comma, but decimals need a point and thousands no mark")
 )
@@ -149,6 +150,41 @@ func (v strength) parse(s *Settings, text string) error {
 }
 
 func (v strength) accepts() string { return "on, off, or " + v.number.accepts() }
+
+// rgb is written as red,green,blue. It also takes one number for all three, and a TOML list as Go prints it.
+type rgb struct {
+	least, most float32
+	field       func(*Settings) *[3]float32
+}
+
+func (c rgb) parse(s *Settings, text string) error {
+	words := strings.FieldsFunc(strings.Trim(text, "[]"), func(r rune) bool { return r == ',' || r == ' ' })
+	if len(words) != 1 && len(words) != 3 {
+		return errNotAColor
+	}
+	for i := range 3 {
+		x, err := parseNumber(words[i%len(words)])
+		if err != nil {
+			return err
+		}
+		c.field(s)[i] = float32(x)
+	}
+	return nil
+}
+
+func (c rgb) format(s *Settings) string {
+	v := c.field(s)
+	return formatNumber(v[0]) + "," + formatNumber(v[1]) + "," + formatNumber(v[2])
+}
+
+func (c rgb) valid(s *Settings) bool {
+	v := c.field(s)
+	return c.least <= min(v[0], v[1], v[2]) && max(v[0], v[1], v[2]) <= c.most
+}
+
+func (c rgb) accepts() string {
+	return "an RGB colour from " + formatNumber(c.least) + " to " + formatNumber(c.most)
+}
 
 // exposure needs a second field for auto, because 0 stops has a meaning.
 type exposure struct{ number }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A kind is a type of value in package settings.
@@ -19,6 +20,7 @@ type kind struct {
 const (
 	strength   = "on, off, or MIN to MAX"
 	powerOfTwo = "a power of two from MIN to MAX"
+	color      = "an RGB colour from MIN to MAX"
 )
 
 // kinds are keyed by the wording of settings.Info.Range.
@@ -30,6 +32,7 @@ var kinds = map[string]kind{
 	strength:                         {"float32", "strength{number{%[2]s, %[1]s}, %[3]q}", nil},
 	"a whole number from MIN to MAX": {"int", "count{%[2]s, %[1]s}", nil},
 	powerOfTwo:                       {"int", "powerOfTwo{count{%[2]s, %[1]s}}", nil},
+	color:                            {"[3]float32", "rgb{%[2]s, %[1]s}", nil},
 }
 
 var span = regexp.MustCompile(`(-?\d+(?:\.\d+)?) to (-?\d+(?:\.\d+)?)$`)
@@ -54,12 +57,19 @@ func (s *setting) resolveKind() (accepts func(any) bool, err error) {
 
 	var least, most float64
 	_, noRange := fmt.Sscanf(ends, "%g to %g", &least, &most)
-	return func(v any) bool {
+	isScalar := func(v any) bool {
 		x, err := strconv.ParseFloat(text(v), 64)
 		if n := int(x); k.goType == "int" && float64(n) != x || wording == powerOfTwo && n&(n-1) != 0 {
 			return false
 		}
 		return slices.Contains(k.words, v) || noRange == nil && err == nil && least <= x && x <= most
+	}
+	if wording != color {
+		return isScalar, nil
+	}
+	return func(v any) bool {
+		channels := strings.Split(text(v), ",")
+		return len(channels) == 3 && isScalar(channels[0]) && isScalar(channels[1]) && isScalar(channels[2])
 	}, nil
 }
 

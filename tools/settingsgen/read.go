@@ -41,7 +41,20 @@ func readAll(module fs.FS) (all []*setting, err error) {
 		return nil
 	})
 	slices.SortStableFunc(all, func(a, b *setting) int { return cmp.Compare(a.Order, b.Order) })
+	gatherGroups(all)
 	return all, err
+}
+
+// gatherGroups gives a setting with no group that of the one before it, and moves each up to the first of its group.
+func gatherGroups(all []*setting) {
+	var groups []string
+	for i, s := range all {
+		if s.Group == "" && i > 0 {
+			s.Group = all[i-1].Group
+		}
+		groups = append(groups, s.Group)
+	}
+	slices.SortStableFunc(all, func(a, b *setting) int { return slices.Index(groups, a.Group) - slices.Index(groups, b.Group) })
 }
 
 func readFile(module fs.FS, path string) (declared []*setting, err error) {

@@ -10,13 +10,13 @@ import (
 
 // A declaration is one table of a settings.toml.
 type declaration struct {
-	Help, Doc, Takes, Value, Type string
-	Extra                         *struct{ Field, Type, Doc string }
-	Default, On, Replan           any
-	Presets                       struct{ Multiplayer, Classic, Neutral any }
-	Levels, Cost                  []any
-	Order                         int
-	Post                          bool
+	Help, Doc, Group, Takes, Value, Type string
+	Extra                                *struct{ Field, Type, Doc string }
+	Default, On, Replan                  any
+	Presets                              struct{ Multiplayer, Classic, Neutral any }
+	Levels, Cost                         []any
+	Order                                int
+	Post                                 bool
 }
 
 // A setting is a declaration that has been checked, and whose Doc, Value and Type are filled in.

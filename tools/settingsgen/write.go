@@ -27,7 +27,8 @@ type Settings struct {
 
 var table = []row{ {{range .}}{
 	name: {{quote .Name}},
-	value: {{.Value}},
+	{{with .Group}}group: {{quote .}},
+	{{end}}value: {{.Value}},
 	help: {{quote .Help}},
 	presets: [4]string{ {{quote .Default}}, {{with .Presets}}{{quote .Multiplayer}}, {{quote .Classic}}, {{quote .Neutral}}{{end}} },
 	{{with .Levels}}levels: [4]string{ {{range .}}{{quote .}}, {{end}} },

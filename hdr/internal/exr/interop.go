@@ -5,7 +5,9 @@ import (
 	"math"
 	"regexp"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/data/colorspace"
 )
 
 // interopID matches the Color Interop Forum's names, such as lin_ap1_scene: a transfer function and
@@ -13,16 +15,14 @@ import (
 var interopID = regexp.MustCompile(`^(?:[^:]*:)?([a-z0-9]+)_([a-z0-9]+)_(?:scene|display)$`)
 
 var (
-	d65, acesWhite = bt709[3], mgl32.Vec2{0.32168, 0.33767}
-
-	interopPrimaries = map[string]chromaticities{
-		"rec709":    bt709,
-		"ap0":       {{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, acesWhite},
-		"ap1":       {{0.713, 0.293}, {0.165, 0.83}, {0.128, 0.044}, acesWhite},
-		"p3d65":     {{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, d65},
-		"rec2020":   {{0.708, 0.292}, {0.17, 0.797}, {0.131, 0.046}, d65},
-		"adobergb":  {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65},
-		"ciexyzd65": {{1, 0}, {0, 1}, {0, 0}, d65},
+	interopPrimaries = map[string]colorspace.Primaries{
+		"rec709":    colorspace.BT709,
+		"ap0":       {{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, colorspace.AP1[3]},
+		"ap1":       colorspace.AP1,
+		"p3d65":     colorspace.P3,
+		"rec2020":   colorspace.BT2020,
+		"adobergb":  {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, colorspace.D65},
+		"ciexyzd65": {{1, 0}, {0, 1}, {0, 0}, colorspace.D65},
 	}
 	interopTransfers = map[string]func(float32) float32{
 		"lin": nil, "srgb": decodeSRGB, "g18": gamma(1.8), "g22": gamma(2.2), "g24": gamma(2.4), "g26": gamma(2.6),
@@ -58,7 +58,8 @@ func (h *header) readInteropID(in *cursor) error {
 		return err
 	}
 	if grey := h.rgb[0] == h.rgb[1]; gamut == "ciexyzd65" && !grey { // Its white is D65's XYZ, and not 1, 1, 1.
-		*h.toBT709 = h.toBT709.Mul3(mgl32.Diag3(d65.Vec3(1 - d65.X() - d65.Y()).Mul(1 / d65.Y())).Inv())
+		d65 := colorspace.D65
+		*h.toBT709 = h.toBT709.Mul3(colorspace.Narrowed(mgl64.Diag3(d65.Vec3(1 - d65.X() - d65.Y()).Mul(1 / d65.Y())).Inv()))
 	}
 	return nil
 }

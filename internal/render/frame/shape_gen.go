@@ -8,20 +8,32 @@ import "github.com/keel/keel/settings"
 // One that matters only as zero or not zero is 0 or 1.
 func Shape(s settings.Settings) settings.Settings {
 	var shape settings.Settings
+	shape.TAA = s.TAA
+	shape.Supersample = s.Supersample
+	shape.Upscale = s.Upscale
+	shape.AsyncCompute = s.AsyncCompute
+	if s.LocalExposure != 0 {
+		shape.LocalExposure = 1
+	}
 	if s.Preview != 0 {
 		shape.Preview = 1
 	}
 	shape.Scopes = s.Scopes
 	shape.Bloom = s.Bloom
-	shape.TAA = s.TAA
-	shape.Supersample = s.Supersample
-	shape.Upscale = s.Upscale
-	shape.AsyncCompute = s.AsyncCompute
+	if s.MotionBlur != 0 {
+		shape.MotionBlur = 1
+	}
+	shape.DepthOfField = s.DepthOfField
+	if s.LensFlare != 0 {
+		shape.LensFlare = 1
+	}
 	shape.Geometry = s.Geometry
 	shape.OcclusionCulling = s.OcclusionCulling
 	shape.GI = s.GI
 	shape.GIQuality = s.GIQuality
 	shape.SSAO = s.SSAO
+	shape.SSR = s.SSR
+	shape.FlashlightGI = s.FlashlightGI
 	shape.Shadows = s.Shadows
 	shape.ShadowSize = s.ShadowSize
 	shape.ShadowQuality = s.ShadowQuality
@@ -34,29 +46,32 @@ func Shape(s settings.Settings) settings.Settings {
 		shape.SkinSamples = 1
 	}
 	shape.Decals = s.Decals
-	shape.SSR = s.SSR
 	shape.Refraction = s.Refraction
-	shape.FlashlightGI = s.FlashlightGI
 	shape.Fog = s.Fog
 	shape.Particles = s.Particles
 	shape.Fluids = s.Fluids
-	if s.MotionBlur != 0 {
-		shape.MotionBlur = 1
-	}
-	shape.DepthOfField = s.DepthOfField
-	if s.LensFlare != 0 {
-		shape.LensFlare = 1
-	}
-	if s.LocalExposure != 0 {
-		shape.LocalExposure = 1
-	}
 	return shape
 }
 
 // upToTAA zeroes the settings that act only on what TAA has resolved.
 func upToTAA(s settings.Settings) settings.Settings {
 	var zero settings.Settings
+	s.LocalExposure = zero.LocalExposure
 	s.ToneMap = zero.ToneMap
+	s.Temperature = zero.Temperature
+	s.Tint = zero.Tint
+	s.Contrast = zero.Contrast
+	s.Saturation = zero.Saturation
+	s.Lift = zero.Lift
+	s.Gamma = zero.Gamma
+	s.Gain = zero.Gain
+	s.LUTInput = zero.LUTInput
+	s.LUTOutput = zero.LUTOutput
+	s.HDRExposure = zero.HDRExposure
+	s.HDRContrast = zero.HDRContrast
+	s.HDRSaturation = zero.HDRSaturation
+	s.HDRHighlights = zero.HDRHighlights
+	s.HDRGamut = zero.HDRGamut
 	s.PaperWhiteNits = zero.PaperWhiteNits
 	s.PeakNits = zero.PeakNits
 	s.UINits = zero.UINits
@@ -64,6 +79,7 @@ func upToTAA(s settings.Settings) settings.Settings {
 	s.PreviewSplit = zero.PreviewSplit
 	s.PreviewStops = zero.PreviewStops
 	s.Scopes = zero.Scopes
+	s.HUD = zero.HUD
 	s.Bloom = zero.Bloom
 	s.BloomStrength = zero.BloomStrength
 	s.Sharpen = zero.Sharpen
@@ -71,7 +87,5 @@ func upToTAA(s settings.Settings) settings.Settings {
 	s.MotionBlur = zero.MotionBlur
 	s.DepthOfField = zero.DepthOfField
 	s.LensFlare = zero.LensFlare
-	s.HUD = zero.HUD
-	s.LocalExposure = zero.LocalExposure
 	return s
 }

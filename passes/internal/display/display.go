@@ -3,9 +3,7 @@ package display
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -41,7 +39,8 @@ type Intermediates struct {
 // tone is what takes the picture's light to a display's.
 type tone struct {
 	exposure graph.Buffer `glsl:"ThisExposure"`
-	grade    graph.Buffer `glsl:"Grade"`
+	lut      graph.Buffer `glsl:"Grade"`
+	grading  graph.Buffer `glsl:"GradingBlock"`
 }
 
 // outputs are the frame's, by encoding.
@@ -49,9 +48,11 @@ type outputs [len(outputFormats)]graph.Image
 
 // Add draws the view's part of each output.
 func Add(b *frame.Builder, picture Picture, parts Intermediates, ui frame.Overlay) {
-	v, own := b.View, frame.PerScene[grade](b.View.Context)
-	b.OnUpdate(func() { own.Buffer = cmp.Or(own.tables, v.Zeros().Buffer) })
-	t := tone{picture.Exposure, graph.Table(&own.Binding)}
+	v, own, constants := b.View, frame.PerScene[grade](b.View.Context), new(Grading)
+	b.OnUpdate(func() {
+		own.Buffer, *constants = cmp.Or(own.tables, v.Zeros().Buffer), newGrading(&v.Settings, own.summary)
+	})
+	t := tone{picture.Exposure, graph.Table(&own.Binding), frame.Uniform(b, "Grading", constants)}
 	push := func() Display {
 		s := &v.Settings
 		return Display{
@@ -87,31 +88,4 @@ func Add(b *frame.Builder, picture Picture, parts Intermediates, ui frame.Overla
 		}
 		b.Output(i, *output)
 	}
-}
-
-// grade is the tables, as grade.glsl reads them. With none, it binds zeros.
-type grade struct {
-	gpu.Binding
-	tables *gpu.Buffer
-}
-
-func (g *grade) Close(device *gpu.Device) { device.Retire(g.tables) }
-
-// SetGrade replaces the grade with a valid one, or with nil for none.
-func SetGrade(c *frame.Context, lut *hdr.LUT) (err error) {
-	var buffer *gpu.Buffer
-	if lut != nil {
-		curve, cube := &lut.Curve, &lut.Cube
-		tables := []GradeTable{
-			{Low: curve.Min, High: curve.Max, Size: int32(curve.Size)},
-			{Low: cube.Min, High: cube.Max, Size: int32(cube.Size), First: int32(curve.Size)},
-		}
-		if buffer, err = c.Device.NewBufferWith("the grade", gpu.StorageRead, slices.Concat(gpu.Bytes(tables), gpu.Bytes(curve.Values), gpu.Bytes(cube.Values))); err != nil {
-			return err
-		}
-	}
-	own := frame.PerScene[grade](c)
-	own.Close(c.Device)
-	own.tables = buffer
-	return c.Device.Send()
 }

@@ -1,44 +1,59 @@
-// The colour grade. Package hdr has the same in float64.
+// The steps of the grade, in their order. internal/test/colorref has the same in float64.
 #include "display.glsl"
+#include "lut.glsl"
+#include "tonemap.glsl"
 
-readonly buffer Grade {
-    GradeTable curve, cube;
-    float gradeValues[];
-};
+layout(std140) uniform GradingBlock { Grading grading; };
 
-bool hasGrade() { return curve.size + cube.size > 0; }
+const uint SDR_LOOK = 0u, HDR_LOOK = 1u;
 
-vec3 gradeValue(int i) { return vec3(gradeValues[3 * i], gradeValues[3 * i + 1], gradeValues[3 * i + 2]); }
+bool takes(uint look, uint steps) { return (grading.looks[look].steps & steps) != 0u; }
 
-// Returns the sample below each channel, and leaves in c how far it is toward the next.
-ivec3 locate(GradeTable table, inout vec3 c) {
-    c = saturate((c - table.low) / (table.high - table.low)) * float(table.size - 1);
-    ivec3 cell = min(ivec3(c), table.size - 2);
-    c -= vec3(cell);
-    return cell;
+// White balance, and contrast about middle grey.
+vec3 balanced(uint look, vec3 light) {
+    if (!takes(look, STEP_LIGHT)) return light;
+    light = max(mat3(grading.looks[look].balance) * light, 0.0);
+    return min(0.18 * pow(light / 0.18, vec3(grading.looks[look].contrast)), BRIGHTEST);
 }
 
-vec3 alongCurve(vec3 c) {
-    ivec3 at = 3 * (curve.first + locate(curve, c)) + ivec3(0, 1, 2);
-    for (int i = 0; i < 3; i++) c[i] = mix(gradeValues[at[i]], gradeValues[at[i] + 3], c[i]);
-    return c;
+vec3 encodeLog(vec3 light) {
+    LogEncoding e = grading.encoding;
+    light = mat3(e.fromBT709) * light;
+    return e.scale * log2(e.gain * max(light, e.toe) + e.bias) + e.offset + e.toeSlope * min(light - e.toe, 0.0);
 }
 
-// Walks from a cell's darkest corner to its brightest, along the axis with the largest fraction first.
-vec3 tetrahedral(vec3 c) {
-    ivec3 cell = locate(cube, c), stride = ivec3(1, cube.size, cube.size * cube.size);
-    int darkest = cube.first + cell.x + cell.y * stride.y + cell.z * stride.z;
-    int brightest = darkest + stride.x + stride.y + stride.z;
-    if (c.x < c.y) c.xy = c.yx, stride.xy = stride.yx;
-    if (c.y < c.z) c.yz = c.zy, stride.yz = stride.zy;
-    if (c.x < c.y) c.xy = c.yx, stride.xy = stride.yx;
-    return (1.0 - c.x) * gradeValue(darkest) + (c.x - c.y) * gradeValue(darkest + stride.x) +
-        (c.y - c.z) * gradeValue(brightest - stride.z) + c.z * gradeValue(brightest);
+vec3 decodeLog(vec3 signal) {
+    LogEncoding e = grading.encoding;
+    vec3 light = (exp2((clamp(signal, e.toeSignal, 2.0) - e.offset) / e.scale) - e.bias) / e.gain + min(signal - e.toeSignal, 0.0) / e.toeSlope;
+    return clamp(mat3(e.toBT709) * light, 0.0, BRIGHTEST);
 }
 
-// From sRGB to sRGB. The result may lie outside 0 to 1.
-vec3 graded(vec3 c) {
-    if (curve.size > 0) c = alongCurve(c);
-    if (cube.size > 0) c = tetrahedral(c);
-    return c;
+// The tone map, with a LUT that takes log. The result is linear, and may leave 0 to 1.
+vec3 toneMapped(vec3 light) {
+    if (takes(SDR_LOOK, STEP_LUT_BEFORE_TONE_MAP | STEP_LUT_INSTEAD_OF_TONE_MAP)) {
+        vec3 signal = lookUp(encodeLog(light));
+        if (takes(SDR_LOOK, STEP_LUT_INSTEAD_OF_TONE_MAP)) return decodeSRGB(signal);
+        light = decodeLog(signal);
+    }
+    return toneMap(display.toneMap, light);
+}
+
+// A LUT that takes sRGB, and lift, gamma and gain. From sRGB to sRGB, which may leave 0 to 1.
+vec3 corrected(vec3 c) {
+    if (takes(SDR_LOOK, STEP_LUT_AFTER_TONE_MAP)) c = lookUp(c);
+    if (!takes(SDR_LOOK, STEP_LIFT_GAMMA_GAIN)) return c;
+    c = mix(grading.lift, grading.gain, saturate(c));
+    return sign(c) * pow(abs(c), grading.inverseGamma);
+}
+
+// Moves a colour along the line from grey, which keeps its luminance. Past half of the way to the edge of
+// the gamut, or to a channel at the top, it slows down and never arrives.
+vec3 saturated(uint look, vec3 c, float top) {
+    if (!takes(look, STEP_SATURATION)) return c;
+    float grey = luminance(c), more = grading.looks[look].saturation - 1.0;
+    vec3 chroma = mat3(grading.looks[look].toGamut) * c - grey;
+    vec3 limit = mix(vec3(grey), vec3(top - grey), greaterThan(chroma, vec3(0.0))) / max(abs(chroma), 1e-9);
+    float room = max(min(limit.r, min(limit.g, limit.b)) - 1.0, 0.0);
+    if (more > room / 2.0) more = room - room * room / (4.0 * more);
+    return c + (c - grey) * more;
 }

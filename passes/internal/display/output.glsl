@@ -31,7 +31,7 @@ void writeDisplay(ivec2 pixel, vec3 shown, float dither) {
         encoded = encodePQ(nits * BT709_TO_BT2020);
         encoded = mix(encoded, dithered(encoded, pixel, 1023.0, encodePQ(vec3(display.peakNits)).x), dither);
     } else {
-        encoded = forHalf(nits / 80.0); // Half floats do not band.
+        encoded = forHalf(nits / 80.0) - forHalf(-nits / 80.0); // Colours outside BT.709 are negative. Half floats do not band.
     }
     imageStore(outputImage, pixel, vec4(encoded, 1.0));
 }

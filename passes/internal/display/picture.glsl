@@ -1,7 +1,6 @@
 // The finished picture: its light, and how SDR and HDR displays show it.
 #include "display.glsl"
 #include "grade.glsl"
-#include "tonemap.glsl"
 #include "unlit.glsl"
 
 readonly buffer ThisExposure { Exposure exposure; };
@@ -40,15 +39,21 @@ vec4 sceneLight(ivec2 pixel) {
 
 float headroom() { return display.peakNits / display.paperWhiteNits; }
 
-// What a display shows of that light, as internal/test/colorref has it: linear, in units of paper white.
-// An SDR display has a headroom of 1.
-vec3 displayTransform(vec4 light, float headroom) {
-    float gain = highlightGain(largest(light.rgb), headroom);
-    vec3 ldr = saturate(toneMap(display.toneMap, light.rgb / gain));
+// What a display shows of that light, as internal/test/colorref has it: linear BT.709, in units of paper
+// white. In HDR a channel may be negative.
+vec3 displayTransform(vec4 light, uint look) {
+    float top = look == SDR_LOOK ? 1.0 : headroom();
+    if (takes(look, STEP_LIGHT)) top = pow(top, grading.looks[look].highlights);
+    light.rgb = balanced(look, light.rgb);
+    float gain = highlightGain(largest(light.rgb), top);
+    vec3 ldr = saturate(toneMapped(light.rgb / gain));
     if (light.a > 0.0) {
-        float unlitGain = clamp(largest(light.rgb), 1.0, headroom);
+        float unlitGain = clamp(largest(light.rgb), 1.0, top);
         ldr = mix(ldr, saturate(light.rgb / unlitGain), light.a), gain = mix(gain, unlitGain, light.a);
     }
-    if (hasGrade()) ldr = decodeSRGB(saturate(graded(encodeSRGB(ldr))));
-    return ldr * gain;
+    if (takes(look, STEP_LUT_AFTER_TONE_MAP | STEP_LIFT_GAMMA_GAIN)) {
+        // What the grade's gain takes past white, HDR has room for.
+        ldr = decodeSRGB(clamp(corrected(encodeSRGB(ldr)), 0.0, takes(look, STEP_LIFT_GAMMA_GAIN) ? encodeSRGB(vec3(top / gain)).x : 1.0));
+    }
+    return saturated(look, ldr * gain, top);
 }

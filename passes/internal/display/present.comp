@@ -11,6 +11,6 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
     vec4 light = sceneLight(pixel);
-    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? displayTransform(light, headroom()) * display.paperWhiteNits : light.rgb);
-    else writeDisplay(pixel, displayTransform(light, ENCODING == ENCODE_SRGB ? 1.0 : headroom()), 1.0 - light.a);
+    if (ENCODING == ENCODE_LINEAR) writeLinear(pixel, IN_NITS ? displayTransform(light, HDR_LOOK) * display.paperWhiteNits : light.rgb);
+    else writeDisplay(pixel, displayTransform(light, ENCODING == ENCODE_SRGB ? SDR_LOOK : HDR_LOOK), 1.0 - light.a);
 }

@@ -28,11 +28,11 @@ vec3 warning(uint color) { return decodeSRGB(unpackUnorm4x8(color).rgb); }
 
 // The picture in grey, under the colour of the worst thing that befalls each pixel.
 vec3 warnings(vec4 light, vec3 hdr) {
-    vec3 mapped = mix(toneMap(display.toneMap, light.rgb), light.rgb, light.a), ldr = graded(encodeSRGB(saturate(mapped)));
-    float white = min(largest(graded(vec3(1.0))), 1.0);
+    light.rgb = balanced(SDR_LOOK, light.rgb);
+    vec3 mapped = mix(toneMapped(light.rgb), light.rgb, light.a), ldr = corrected(encodeSRGB(saturate(mapped)));
     const float SLACK = 0.005; // ACES dips just below zero at black.
     if (largest(hdr) >= PEAK_PERCENT / 100.0 * headroom()) return warning(WARN_PEAK);
-    if (largest(ldr) >= CLIPPED_CODE / 255.0 * white) return warning(WARN_CLIPPED);
+    if (largest(ldr) >= CLIPPED_CODE / 255.0 * grading.white) return warning(WARN_CLIPPED);
     if (largest(-min(mapped, ldr)) > SLACK) return warning(WARN_GAMUT);
     return vec3(0.5 * luminance(decodeSRGB(saturate(ldr))));
 }
@@ -40,7 +40,7 @@ vec3 warnings(vec4 light, vec3 hdr) {
 vec3 picture(ivec2 pixel) {
     vec4 light = sceneLight(pixel);
     bool ldr = preview.mode == PREVIEW_OFF ? SDR : preview.mode == PREVIEW_SPLIT && pixel.x < preview.divider;
-    vec3 shown = displayTransform(light, ldr ? 1.0 : headroom());
+    vec3 shown = displayTransform(light, ldr ? SDR_LOOK : HDR_LOOK);
     switch (preview.mode) {
     case PREVIEW_SPLIT: return SDR ? shown * preview.dimming : shown;
     case PREVIEW_SWEEP: return saturate(shown * preview.dimming);

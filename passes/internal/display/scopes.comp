@@ -15,7 +15,7 @@ void main() {
     counts[thread] = 0u;
     barrier();
     for (int i = thread; i < pixels; i += SCOPE_LEVELS) {
-        float nits = largest(displayTransform(sceneLight(ivec2(left + i % width, i / width)), headroom())) * display.paperWhiteNits;
+        float nits = largest(displayTransform(sceneLight(ivec2(left + i % width, i / width)), HDR_LOOK)) * display.paperWhiteNits;
         atomicAdd(counts[min(int(encodePQ(vec3(nits)).x * SCOPE_LEVELS), SCOPE_LEVELS - 1)], 1u);
     }
     barrier();

@@ -12,12 +12,47 @@ struct Display {
     uint unused52, unused56, unused60;
 };
 
-// GradeTable describes the curve or the cube of a grade. One of size 0 is absent.
+// GradeTable describes the curve or the cube of a LUT. One of size 0 is absent.
 struct GradeTable {
     vec3 low; // The input of its first sample.
     int size;
     vec3 high;
     int first; // Where its values start.
+};
+
+// The steps of the grade. Those that would change nothing are left out.
+const int STEP_LIGHT = 1; // White balance, contrast, and HDR's exposure and highlights.
+const int STEP_LUT_BEFORE_TONE_MAP = 2;
+const int STEP_LUT_INSTEAD_OF_TONE_MAP = 4;
+const int STEP_LUT_AFTER_TONE_MAP = 8;
+const int STEP_LIFT_GAMMA_GAIN = 16;
+const int STEP_SATURATION = 32;
+
+// Look is the part of the grade in which SDR and HDR may differ.
+struct Look {
+    mat4 balance, toGamut; // They act on BT.709.
+    uint steps;
+    float contrast, saturation, highlights;
+};
+
+// LogEncoding is a grading.Log.
+struct LogEncoding {
+    mat4 fromBT709, toBT709;
+    float scale, gain, bias, offset;
+    float toe, toeSlope, toeSignal;
+    uint unused156;
+};
+
+// Grading is the constants of the grade.
+struct Grading {
+    Look looks[2]; // SDR's, and HDR's.
+    LogEncoding encoding;
+    vec3 lift;
+    float white; // The brightest channel of SDR's graded white, in sRGB.
+    vec3 gain;
+    uint unused476;
+    vec3 inverseGamma;
+    uint unused492;
 };
 
 // The previews, numbered as package settings numbers them.

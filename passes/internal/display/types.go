@@ -14,12 +14,49 @@ type Display struct {
 	_, _, _                                       uint32
 }
 
-// GradeTable describes the curve or the cube of a grade. One of size 0 is absent.
+// GradeTable describes the curve or the cube of a LUT. One of size 0 is absent.
 type GradeTable struct {
 	Low   mgl32.Vec3 // The input of its first sample.
 	Size  int32
 	High  mgl32.Vec3
 	First int32 // Where its values start.
+}
+
+// The steps of the grade. Those that would change nothing are left out.
+const (
+	StepLight               = 1 // White balance, contrast, and HDR's exposure and highlights.
+	StepLUTBeforeToneMap    = 2
+	StepLUTInsteadOfToneMap = 4
+	StepLUTAfterToneMap     = 8
+	StepLiftGammaGain       = 16
+	StepSaturation          = 32
+)
+
+// Look is the part of the grade in which SDR and HDR may differ.
+type Look struct {
+	Balance, ToGamut                 mgl32.Mat4 // They act on BT.709.
+	Steps                            uint32
+	Contrast, Saturation, Highlights float32
+}
+
+// LogEncoding is a grading.Log.
+type LogEncoding struct {
+	FromBT709, ToBT709        mgl32.Mat4
+	Scale, Gain, Bias, Offset float32
+	Toe, ToeSlope, ToeSignal  float32
+	_                         uint32
+}
+
+// Grading is the constants of the grade.
+type Grading struct {
+	Looks        [2]Look // SDR's, and HDR's.
+	Encoding     LogEncoding
+	Lift         mgl32.Vec3
+	White        float32 // The brightest channel of SDR's graded white, in sRGB.
+	Gain         mgl32.Vec3
+	_            uint32
+	InverseGamma mgl32.Vec3
+	_            uint32
 }
 
 // The previews, numbered as package settings numbers them.

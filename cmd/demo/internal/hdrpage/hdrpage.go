@@ -15,6 +15,7 @@ import (
 	"github.com/keel/keel/cmd/demo/internal/web"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/spirv"
+	"github.com/keel/keel/internal/render/grading"
 	"github.com/keel/keel/settings"
 )
 
@@ -67,7 +68,7 @@ func (f *Frame) Write(w io.Writer) (err error) {
 		return template.HTMLAttr(`href="data:image/png;base64,` + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`)
 	}
 	for _, look := range f.Looks {
-		m, signal := measuredLook{Look: look, ClippedCode: clippedCode(look.Grade)}, tenBits(look.HDR10)
+		m, signal := measuredLook{Look: look, ClippedCode: clippedCode(look.Grade, &look.Settings)}, tenBits(look.HDR10)
 		m.MaxCLL, m.MaxFALL = hdr.LightLevels(signal)
 		m.ClippedPercent = 100 * shareFrom(look.SDR, m.ClippedCode)
 		m.LDRLink = link(func(w io.Writer) error { return hdr.EncodeSRGBPNG(w, look.SDR) })
@@ -92,9 +93,8 @@ func tenBits(m *image.RGBA64) *image.RGBA64 {
 }
 
 // clippedCode is the 8-bit code from which LDR counts as clipped, as in the warnings preview.
-func clippedCode(grade *hdr.LUT) uint8 {
-	white := grade.Apply([3]float64{1, 1, 1})
-	return uint8(math.Round(spirv.ClippedCode * min(max(white[0], white[1], white[2], 0), 1)))
+func clippedCode(grade *hdr.LUT, s *settings.Settings) uint8 {
+	return uint8(math.Round(spirv.ClippedCode * grading.Summarize(grade).White(s)))
 }
 
 // shareFrom returns the share of pixels that have a channel at or above a code.

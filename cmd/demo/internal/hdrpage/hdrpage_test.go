@@ -122,7 +122,8 @@ func TestThePageOnAnHDRScreen(t *testing.T) {
 
 func TestAGradeWithADimWhiteStillClips(t *testing.T) {
 	dim := &hdr.LUT{Curve: hdr.Table{Size: 2, Max: [3]float32{1, 1, 1}, Values: [][3]float32{{}, {0.8, 0.7, 0.6}}}}
-	if plain, graded := clippedCode(nil), clippedCode(dim); plain != 250 || graded != 200 {
+	s := settings.Campaign()
+	if plain, graded := clippedCode(nil, &s), clippedCode(dim, &s); plain != 250 || graded != 200 {
 		t.Errorf("LDR clips from the code %d, and from %d when graded", plain, graded)
 	}
 }
