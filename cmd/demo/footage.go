@@ -10,8 +10,8 @@ import (
 	"github.com/keel/keel/cmd/demo/internal/mp4"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/cli"
-	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/internal/base/progress"
+	"github.com/keel/keel/settings"
 )
 
 func isVideo(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".mp4") }
@@ -32,7 +32,7 @@ type footage struct {
 	stop             context.CancelFunc
 	videos, pictures []string
 	writers          []*mp4.Writer
-	peakNits         float32
+	settings         settings.Settings
 }
 
 // startFootage comes before the scene is loaded, so that a missing ffmpeg costs no wait.
@@ -44,11 +44,11 @@ func (f *renderFlags) startFootage(config engine.Config, videos, pictures []stri
 	if !(f.frameRate >= 1 && f.frameRate <= 1000) {
 		return nil, cli.Usagef("--frame-rate %v: want 1 to 1000 frames a second", f.frameRate)
 	}
-	o := &footage{videos: videos, pictures: pictures, peakNits: config.Settings.PeakNits}
+	o := &footage{videos: videos, pictures: pictures, settings: config.Settings}
 	o.ctx, o.stop = cli.UntilInterrupt()
 	for _, path := range videos {
 		if format.PeakNits = 0; outputFor(path) == engine.HDR10 {
-			format.PeakNits = float64(o.peakNits)
+			format.PeakNits = float64(o.settings.PeakNits)
 		}
 		w, err := mp4.Create(o.ctx, path, format)
 		if err != nil {
@@ -69,7 +69,7 @@ func (o *footage) close() {
 
 func (o *footage) add(r *engine.Renderer, frame int) (err error) {
 	for _, path := range o.pictures {
-		if err := playback.Save(r, outputFor(path), numbered(path, frame), o.peakNits); err != nil {
+		if err := savePicture(r, numbered(path, frame), &o.settings); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,8 @@ func captures(paths ...string) (outputs []outputfile.Output) {
 			kind = outputfile.MP4
 		} else if outputFor(path) == engine.Linear {
 			kind = outputfile.EXR
+		} else if outputFor(path) == jpegOutputs {
+			kind = outputfile.JPEG
 		}
 		outputs = append(outputs, outputfile.Output{Path: path, Kind: kind})
 	}

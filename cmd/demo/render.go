@@ -16,6 +16,7 @@ import (
 	"github.com/keel/keel/internal/base/atomicfile"
 	"github.com/keel/keel/internal/base/outputfile"
 	"github.com/keel/keel/scene"
+	"github.com/keel/keel/settings"
 )
 
 // frameStep is the time between the frames of a still picture.
@@ -47,7 +48,7 @@ func renderCommand() *cobra.Command {
 	f.register(c)
 	f.registerTrace(c)
 	f.scene.register(c)
-	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
+	c.Flags().StringArrayVar(&f.outs, "out", nil, "write a `FILE`: .png is sRGB, .pq.png is HDR10, .jpg is both, with a gain map, .exr is linear, .mp4 and .pq.mp4 are videos; may repeat")
 	c.Flags().StringVar(&f.stats, "stats", "", "write the last frame's statistics to a JSON `FILE`")
 	c.Flags().IntVar(&f.frames, "frames", 16, "frames drawn before the capture; without it, a still goes on until it has settled. Or the length of a video, which is otherwise that of the sequence, or 10 seconds")
 	c.Flags().Float64Var(&f.frameRate, "frame-rate", 30, "a video's frames a second")
@@ -70,7 +71,7 @@ func (f *renderFlags) render(args []string) (err error) {
 	for _, path := range f.outs {
 		output := outputFor(path)
 		if output == 0 {
-			return cli.Usagef("--out %s: want a name that ends in .png, .pq.png, .exr, .mp4 or .pq.mp4", path)
+			return cli.Usagef("--out %s: want a name that ends in .png, .pq.png, .jpg, .exr, .mp4 or .pq.mp4", path)
 		}
 		if config.Outputs |= output; isVideo(path) {
 			videos = append(videos, path)
@@ -155,7 +156,7 @@ func (f *renderFlags) render(args []string) (err error) {
 		return err
 	}
 	for _, path := range stills {
-		if err := playback.Save(r, outputFor(path), path, config.Settings.PeakNits); err != nil {
+		if err := savePicture(r, path, &config.Settings); err != nil {
 			return err
 		}
 	}
@@ -196,13 +197,24 @@ func (f *renderFlags) drawStill(r *engine.Renderer, director *playback.Director,
 	})
 }
 
-// outputFor returns the output that a file's name asks for, or 0.
+const jpegOutputs = engine.SDR | engine.HDR10
+
+func savePicture(r *engine.Renderer, path string, s *settings.Settings) error {
+	if output := outputFor(path); output != jpegOutputs {
+		return playback.Save(r, output, path, s.PeakNits)
+	}
+	return playback.SaveJPEG(r, path, s.PaperWhiteNits)
+}
+
+// outputFor returns the outputs that a file's name asks for, or 0.
 func outputFor(path string) engine.Output {
 	switch path = strings.ToLower(path); {
 	case strings.HasSuffix(path, ".pq.png"), strings.HasSuffix(path, ".pq.mp4"):
 		return engine.HDR10
 	case strings.HasSuffix(path, ".png"), strings.HasSuffix(path, ".mp4"):
 		return engine.SDR
+	case strings.HasSuffix(path, ".jpg"), strings.HasSuffix(path, ".jpeg"):
+		return jpegOutputs
 	case strings.HasSuffix(path, ".exr"):
 		return engine.Linear
 	}

@@ -45,6 +45,15 @@ func Save(r *engine.Renderer, output engine.Output, path string, peakNits float3
 	return save(path, r.SDR, hdr.EncodeSRGBPNG)
 }
 
+// SaveJPEG writes the SDR and HDR10 outputs of a renderer's last frame as one JPEG with a gain map.
+func SaveJPEG(r *engine.Renderer, path string, paperWhiteNits float32) error {
+	sdr, err := r.SDR()
+	if err != nil {
+		return err
+	}
+	return save(path, r.HDR10, func(w io.Writer, m *image.RGBA64) error { return hdr.EncodeGainMapJPEG(w, sdr, m, float64(paperWhiteNits)) })
+}
+
 func save[M any](path string, read func() (M, error), encode func(io.Writer, M) error) error {
 	m, err := read()
 	if err != nil {

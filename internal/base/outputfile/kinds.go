@@ -20,6 +20,7 @@ type Kind struct {
 // The kinds of the demo's outputs.
 var (
 	PNG            = Kind{"a PNG image", ".png", regexp.MustCompile(`^.PNG\r\n`)}
+	JPEG           = Kind{"a JPEG with a gain map", "", regexp.MustCompile(`(?s)^.{6}JFIF\x00.*<x:xmpmeta xmlns:x="adobe:ns:meta/">\n.* hdrgm:Version=`)}
 	EXR            = Kind{"an OpenEXR image", ".exr", regexp.MustCompile(`^v/1\x01`)}
 	MP4            = Kind{"an MP4 video", ".mp4", regexp.MustCompile(`^(?s:.{4})ftypisom`)}
 	SVG            = Kind{"an SVG drawing", ".svg", regexp.MustCompile(`^<svg `)}
