@@ -16,6 +16,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/cli"
 	"github.com/keel/keel/internal/app/lightflags"
+	"github.com/keel/keel/internal/app/scenes"
 )
 
 // rendererFlags choose what a renderer does.
@@ -61,7 +62,7 @@ func (f *rendererFlags) config(paced bool) (c engine.Config, err error) {
 		return c, err
 	}
 	s := &c.Settings
-	if path := f.command.Flags().Arg(0); isStage(path) {
+	if path := f.command.Flags().Arg(0); scenes.IsStage(path) {
 		look, err := stage.Options{}.LoadLook(context.Background(), path)
 		if err != nil {
 			return c, err

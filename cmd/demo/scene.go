@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -72,7 +71,7 @@ func (f *sceneFlags) load(args []string) (*playback.Content, error) {
 	}
 	light(world)
 	// The cooker gives daylight only to a model, so a baked stage has all the light that it is meant to.
-	bakedStage := world.Bake != nil || f.lighting != "" && isStage(path)
+	bakedStage := world.Bake != nil || f.lighting != "" && scenes.IsStage(path)
 	if f.lights.Env == "" && !bakedStage && lights.LacksLight(world) {
 		lights.AddDaylight(world)
 		f.addedDaylight = true
@@ -88,7 +87,7 @@ func (f *sceneFlags) open(path string) (*playback.Content, error) {
 	if name, ok := strings.CutPrefix(path, scenes.Prefix); ok {
 		return scenes.Open(name)
 	}
-	if isStage(path) {
+	if scenes.IsStage(path) {
 		content := new(playback.Content)
 		s, err := scenes.StageOptions(f.allowOutside, content).Open(context.Background(), path)
 		if err == nil {
@@ -99,8 +98,6 @@ func (f *sceneFlags) open(path string) (*playback.Content, error) {
 	world, err := gltf.Options{AllowOutside: f.allowOutside, DeferImages: true}.Load(path)
 	return &playback.Content{World: world}, err
 }
-
-func isStage(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
 // start is --time.
 func (f *sceneFlags) start() time.Duration {

@@ -16,7 +16,7 @@ import (
 // options reads all that the flags name, so that a mistake is reported before a window opens.
 func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error) {
 	o = viewer.Options{Load: f.load, Buttons: buttons, Time: f.scene.start(), Follow: f.scene.camera == "", Out: os.Stdout, Log: os.Stderr}
-	o.Files = viewer.Files{Env: f.scene.lights.Env, Keys: f.keysFile()}
+	o.Files = viewer.Files{Env: f.scene.lights.Env, Keys: f.keysFile(), Settings: f.settings.File}
 	if len(args) > 0 {
 		o.Files.Scene = args[0]
 	}
@@ -26,7 +26,11 @@ func (f *viewFlags) options(args, buttons []string) (o viewer.Options, err error
 	if o.Keys, err = f.loadKeys(buttons); err != nil {
 		return o, err
 	}
+	o.Sets = f.settings.Sets
 	f.easeForCPU()
+	if o.Preset, err = f.settings.Start(); err != nil {
+		return o, err
+	}
 	if o.Config, err = f.config(true); err != nil {
 		return o, err
 	}

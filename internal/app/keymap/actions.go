@@ -46,6 +46,7 @@ const (
 	Menu
 	HUD
 	Screenshot
+	SaveLook
 	Reload
 	Quit
 
@@ -53,6 +54,8 @@ const (
 
 	MenuUp
 	MenuDown
+	MenuGroupUp
+	MenuGroupDown
 	MenuLess
 	MenuMore
 	MenuReset
@@ -124,24 +127,30 @@ var actions = [Count]struct {
 	Menu:       {"menu", "tab", "settings and their costs", Always},
 	HUD:        {"hud", "f3", "frame and pass times", Always},
 	Screenshot: {"screenshot", "f12", "save a screenshot", Always},
+	SaveLook:   {"save-look", "f2", "save the changed settings", Always},
 	Reload:     {"reload", "f5", "load the files again", Always},
 	Quit:       {"quit", "escape", "quit", Always},
 
 	Close: {"close", "escape", "close what is open", InPanel},
 
-	MenuUp:     {"menu-up", "up wheel-up", "the setting above", InMenu},
-	MenuDown:   {"menu-down", "down wheel-down", "the setting below", InMenu},
-	MenuLess:   {"menu-less", "left", "the value before", InMenu},
-	MenuMore:   {"menu-more", "right", "the value after", InMenu},
-	MenuReset:  {"menu-reset", "backspace", "the default value", InMenu},
-	Measure:    {"measure", "enter", "measure this setting's cost", InMenu},
-	MeasureAll: {"measure-all", "m", "measure every setting's cost", InMenu},
+	MenuUp:        {"menu-up", "up wheel-up", "the setting above", InMenu},
+	MenuDown:      {"menu-down", "down wheel-down", "the setting below", InMenu},
+	MenuGroupUp:   {"menu-group-up", "page-up", "the group above", InMenu},
+	MenuGroupDown: {"menu-group-down", "page-down", "the group below", InMenu},
+	MenuLess:      {"menu-less", "left", "the value before", InMenu},
+	MenuMore:      {"menu-more", "right", "the value after", InMenu},
+	MenuReset:     {"menu-reset", "backspace", "the default value", InMenu},
+	Measure:       {"measure", "enter", "measure this setting's cost", InMenu},
+	MeasureAll:    {"measure-all", "m", "measure every setting's cost", InMenu},
 
 	PeakUp:    {"peak-up", "up", "raise the peak", InCalibration},
 	PeakDown:  {"peak-down", "down", "lower the peak", InCalibration},
 	WhiteUp:   {"white-up", "right", "raise paper white", InCalibration},
 	WhiteDown: {"white-down", "left", "lower paper white", InCalibration},
 }
+
+// yielding are the actions whose default keys give way to a file's, which may have been written before there were such actions.
+var yielding = []Action{SaveLook, MenuGroupUp, MenuGroupDown}
 
 // String returns the action's name in a file.
 func (a Action) String() string { return actions[a].name }

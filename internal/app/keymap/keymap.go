@@ -52,6 +52,7 @@ func Load(path string, buttons []string) (*Map, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		m.unbind(b.actions)
+		m.giveWay(b)
 		own = append(own, b)
 	}
 	m.bindings = append(own, m.bindings...)
@@ -100,6 +101,17 @@ func (m *Map) unbind(actions []Action) {
 	for i := range m.bindings {
 		b := &m.bindings[i]
 		b.actions = slices.DeleteFunc(b.actions, func(a Action) bool { return slices.Contains(actions, a) })
+	}
+}
+
+func (m *Map) giveWay(to binding) {
+	for i := range m.bindings {
+		for _, a := range m.bindings[i].actions {
+			sameLayer := func(other Action) bool { return actions[other].layer == actions[a].layer }
+			if b := &m.bindings[i]; slices.Contains(yielding, a) && slices.ContainsFunc(to.actions, sameLayer) {
+				b.buttons = slices.DeleteFunc(b.buttons, func(button string) bool { return slices.Contains(to.buttons, button) })
+			}
+		}
 	}
 }
 

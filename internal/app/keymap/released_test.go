@@ -26,3 +26,13 @@ func TestAReleasedFileOpensWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatWasFreeInTheReleaseStaysFree(t *testing.T) {
+	m, err := load(t, "hud = 'f2'\nmenu-up = 'page-up'\nrise = 'page-down'")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if save, up, down := m.Buttons(SaveLook), m.Buttons(MenuGroupUp), m.Buttons(MenuGroupDown); len(save)+len(up) > 0 || len(down) != 1 {
+		t.Errorf("the newer actions have %v, %v and %v", save, up, down)
+	}
+}

@@ -4,6 +4,7 @@ package scenes
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,6 +78,9 @@ func Open(name string) (*playback.Content, error) {
 	}
 	return s, nil
 }
+
+// IsStage reports whether a scene's path is that of a stage.
+func IsStage(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
 // StageOptions are those with which the demo reads a stage. If its base is built in, base gets that scene's content.
 func StageOptions(allowOutside bool, base *playback.Content) stage.Options {

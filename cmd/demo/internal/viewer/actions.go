@@ -73,13 +73,15 @@ func (v *Viewer) do(a keymap.Action) {
 		v.window.SetFullScreen(v.fullScreen)
 
 	case keymap.Help:
-		v.overlay.toggle(helpPanel)
+		v.overlay.turnHelp()
 	case keymap.Menu:
 		v.overlay.toggle(menuPanel)
 	case keymap.HUD:
 		v.cycle("hud")
 	case keymap.Screenshot:
 		v.wantsScreenshot = true
+	case keymap.SaveLook:
+		v.saveLook()
 	case keymap.Reload:
 		v.reload(sceneFiles | gradeFile | keysFile)
 	case keymap.Quit:

@@ -15,6 +15,8 @@ type rgba = color.NRGBA
 var (
 	panelColor    = color.NRGBA{18, 20, 25, 240}
 	selectedColor = color.NRGBA{42, 66, 101, 255}
+	fieldColor    = color.NRGBA{33, 37, 46, 255}
+	sliderColor   = color.NRGBA{58, 84, 124, 255}
 	ruleColor     = color.NRGBA{52, 58, 70, 255}
 	textColor     = color.NRGBA{232, 235, 240, 255}
 	labelColor    = color.NRGBA{152, 161, 176, 255}
@@ -41,6 +43,14 @@ func (o *overlay) triangles() engine.UIList {
 	}
 	l.Commands = append(l.Commands, engine.UICommand{Clip: image.Rect(0, 0, limits.OutputSide, limits.OutputSide), Texture: font, Nearest: true, IndexCount: len(l.Indices)})
 	return *l
+}
+
+// shortened cuts ASCII text to some columns, and marks the cut.
+func shortened(text string, columns int) string {
+	if len(text) <= columns {
+		return text
+	}
+	return text[:max(columns-1, 0)] + "~"
 }
 
 // wrap breaks text into at most the given number of lines, between words where it can.

@@ -24,12 +24,15 @@ type input struct {
 	held    [keymap.Count]int
 	tapped  [keymap.Count]bool // Pressed since the last frame, which may be longer ago than a tap lasts.
 	pointer mgl32.Vec2
-	jumps   bool // Whether the pointer's next position may not follow from its last.
+	jumps   bool        // Whether the pointer's next position may not follow from its last.
+	drag    func(x int) // What a slider that is held does.
 }
 
 // Press tells the viewer that a key or a mouse button went down.
 func (v *Viewer) Press(button string) {
-	v.Release(button)
+	if v.Release(button); button == clickButton && v.click() {
+		return
+	}
 	actions := v.Keys.Actions(button, v.layers()...)
 	if slices.Contains(actions, keymap.Divider) && len(actions) > 1 {
 		onDivider := v.onDivider() // A shared button moves either the divider or the camera.
@@ -54,7 +57,7 @@ func (v *Viewer) Repeat(button string) {
 
 var repeating = []keymap.Action{
 	keymap.ZoomIn, keymap.ZoomOut, keymap.Earlier, keymap.Later, keymap.Darker, keymap.Brighter, keymap.FewerStops, keymap.MoreStops,
-	keymap.MenuUp, keymap.MenuDown, keymap.MenuLess, keymap.MenuMore,
+	keymap.MenuUp, keymap.MenuDown, keymap.MenuGroupUp, keymap.MenuGroupDown, keymap.MenuLess, keymap.MenuMore,
 	keymap.PeakUp, keymap.PeakDown, keymap.WhiteUp, keymap.WhiteDown,
 }
 
@@ -63,7 +66,9 @@ func (v *Viewer) Release(button string) {
 	for _, a := range v.input.pressed[button] {
 		v.hold(a, -1)
 	}
-	delete(v.input.pressed, button)
+	if delete(v.input.pressed, button); button == clickButton {
+		v.input.drag = nil
+	}
 }
 
 func (v *Viewer) hold(a keymap.Action, change int) {
@@ -79,6 +84,8 @@ func (v *Viewer) Point(x, y float32) {
 	moved := mgl32.Vec2{x, y}.Sub(in.pointer).Mul(1 / float32(v.Config.Height))
 	in.pointer = mgl32.Vec2{x, y}
 	switch turn := moved.Mul(radiansPerScreen); {
+	case in.drag != nil:
+		in.drag(v.pointerOnCanvas().X)
 	case in.jumps:
 		in.jumps = false
 	case in.held[keymap.Divider] > 0 && v.Config.Settings.Preview == settings.SplitPreview:

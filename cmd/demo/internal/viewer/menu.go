@@ -1,147 +1,133 @@
 package viewer
 
 import (
-	"fmt"
 	"image"
+	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/keel/keel/internal/app/keymap"
-	"github.com/keel/keel/internal/app/settingcost"
 	"github.com/keel/keel/settings"
 )
 
-// menu is the list of settings.
+// menu is the list of settings. The group of the selected one is open, and the others are headings.
 type menu struct {
-	rows            []settings.Info
-	selected, first int // first is the topmost row on screen.
+	rows     []row
+	selected int
+	first    int // The topmost line on screen.
+}
+
+// A row is a setting, or one channel of a colour.
+type row struct {
+	settings.Info
+	channel int // From 1 for red. Zero is the whole setting.
+}
+
+func newMenu() (m menu) {
+	for _, info := range settings.All() {
+		m.rows = append(m.rows, row{Info: info})
+		for channel := 1; channel <= 3 && isColor(info); channel++ {
+			m.rows = append(m.rows, row{info, channel})
+		}
+	}
+	return m
+}
+
+func (m *menu) startsGroup(i int) bool { return i == 0 || m.rows[i].Group != m.rows[i-1].Group }
+
+// move selects the next row up or down that passes a test, and wraps at the ends.
+func (m *menu) move(direction int, stops func(int) bool) {
+	for {
+		if m.selected = (m.selected + len(m.rows) + direction) % len(m.rows); stops(m.selected) {
+			return
+		}
+	}
 }
 
 func (v *Viewer) doInMenu(a keymap.Action) {
 	m := &v.menu
-	switch row := m.rows[m.selected]; a {
+	r := m.rows[m.selected]
+	switch now, _ := v.Config.Settings.Get(r.Name); a {
 	case keymap.MenuUp:
-		m.selected = (m.selected + len(m.rows) - 1) % len(m.rows)
+		m.move(-1, func(int) bool { return true })
 	case keymap.MenuDown:
-		m.selected = (m.selected + 1) % len(m.rows)
+		m.move(1, func(int) bool { return true })
+	case keymap.MenuGroupUp:
+		m.move(-1, func(i int) bool { return m.startsGroup(i) && m.rows[i].Group != r.Group })
+	case keymap.MenuGroupDown:
+		m.move(1, m.startsGroup)
 	case keymap.MenuLess:
-		v.step(row.Name, -1)
+		v.setRow(r, stepped(r.Info, r.part(now), -1))
 	case keymap.MenuMore:
-		v.step(row.Name, 1)
+		v.setRow(r, stepped(r.Info, r.part(now), 1))
 	case keymap.MenuReset:
-		v.set(row.Name, row.Default)
+		if r.channel > 0 {
+			v.setRow(r, r.part(r.Default))
+		} else {
+			v.set(r.Name, r.Default)
+		}
 	case keymap.Measure:
-		if row.Cheapest == "" {
-			v.say("%s has no cost to measure", row.Name)
+		if r.Cheapest == "" {
+			v.say("%s has no cost to measure", r.Name)
 			return
 		}
-		v.costs.asked = []string{row.Name}
-		v.say("measuring %s, with the picture paused; %s stops", row.Name, v.key(keymap.Close))
+		v.costs.asked = []string{r.Name}
+		v.say("measuring %s, with the picture paused; %s stops", r.Name, v.key(keymap.Close))
 	case keymap.MeasureAll:
 		v.costs.asked = []string{}
 		v.say("measuring every setting, with the picture paused; %s stops", v.key(keymap.Close))
 	}
 }
 
-// The menu's columns, from its left edge. The figures end at theirs.
-const (
-	valueColumn  = 24 * charWidth
-	gpuColumn    = 46 * charWidth
-	cpuColumn    = 55 * charWidth
-	memoryColumn = 62 * charWidth
-)
-
-// drawMenu draws at the right of an area, opposite the HUD.
-func (v *Viewer) drawMenu(area image.Rectangle) {
-	const gap, headLines, footLines = 6, 1, 6
-	c, m, known := &v.overlay.Canvas, &v.menu, v.costs.known[v.conditions()]
-	const frame = (headLines+footLines)*lineHeight + 4*gap + 2*padding
-	shown := min(max((area.Dy()-frame)/lineHeight, 1), len(m.rows))
-	m.first = min(max(m.first, m.selected-shown+1), m.selected, len(m.rows)-shown)
-
-	box := image.Rect(0, 0, memoryColumn+2*padding, shown*lineHeight+frame)
-	box = box.Add(image.Pt(max(area.Max.X-box.Dx(), 0), area.Min.Y))
-	c.Fill(box, panelColor)
-	x, y := box.Min.X+padding, box.Min.Y+padding
-	rule := func() {
-		c.Fill(image.Rect(x, y+gap, x+memoryColumn, y+gap+1), ruleColor)
-		y += 2 * gap
+// part returns the row's part of a setting's value. That of a whole colour is its mean.
+func (r row) part(value string) string {
+	if !isColor(r.Info) {
+		return value
 	}
-	c.Text(x, y, "Settings", headingColor)
-	c.TextRight(x+gpuColumn, y, "GPU ms", labelColor)
-	c.TextRight(x+cpuColumn, y, "CPU ms", labelColor)
-	c.TextRight(x+memoryColumn, y, "MiB", labelColor)
-	y += lineHeight
-	rule()
-	if list := shown * lineHeight; shown < len(m.rows) {
-		c.Fill(image.Rect(box.Max.X-5, y+list*m.first/len(m.rows), box.Max.X-2, y+list*(m.first+shown)/len(m.rows)), faintColor)
+	c := channels(value)
+	if r.channel > 0 {
+		return rounded(c[r.channel-1])
 	}
-	for i := m.first; i < m.first+shown; i++ {
-		if i == m.selected {
-			c.Fill(image.Rect(x-gap, y, x+memoryColumn+gap, y+lineHeight), selectedColor)
-		}
-		v.drawMenuRow(x, y, m.rows[i], known)
-		y += lineHeight
-	}
-	rule()
-	v.drawMenuFoot(x, y, m.rows[m.selected], known)
+	return rounded((c[0] + c[1] + c[2]) / 3)
 }
 
-func (v *Viewer) drawMenuRow(x, y int, row settings.Info, known map[string]settingcost.Cost) {
-	c := &v.overlay.Canvas
-	value, _ := v.Config.Settings.Get(row.Name)
-	tint := textColor
-	if value != row.Default {
-		tint = keyColor
-	}
-	if number, err := strconv.ParseFloat(value, 64); err == nil {
-		value = strconv.FormatFloat(number, 'g', 5, 64)
-	}
-	c.Text(x, y, row.Name, textColor)
-	c.Text(x+valueColumn, y, value, tint)
-	cost, ok := known[row.Name]
-	if !ok {
-		if row.Cheapest != "" {
-			c.TextRight(x+gpuColumn, y, "?", faintColor)
-		}
+// setRow changes the row's part of a setting. The channels of a whole colour move together.
+func (v *Viewer) setRow(r row, part string) {
+	now, _ := v.Config.Settings.Get(r.Name)
+	if part == r.part(now) {
 		return
 	}
-	for column, e := range [...]settingcost.Estimate{cost.GPUMS, cost.CPUMS} {
-		text, tint := fmt.Sprintf("%+.2f", e.Mean), costColor
-		if !e.Clear() {
-			text, tint = "("+text+")", labelColor
+	if isColor(r.Info) {
+		least, most, _ := rangeOf(r.Info)
+		words, change := strings.Split(now, ","), number(part)-number(r.part(now))
+		for i, x := range channels(now) {
+			if r.channel == 0 || r.channel == i+1 {
+				words[i] = rounded(min(max(x+change, least), most))
+			}
 		}
-		c.TextRight(x+gpuColumn+column*(cpuColumn-gpuColumn), y, text, tint)
+		part = strings.Join(words, ",")
 	}
-	c.TextRight(x+memoryColumn, y, cost.MemoryMiB(), labelColor)
+	v.set(r.Name, part)
 }
 
-// drawMenuFoot explains the selected setting and its cost, and the keys.
-func (v *Viewer) drawMenuFoot(x, y int, row settings.Info, known map[string]settingcost.Cost) {
-	c := &v.overlay.Canvas
-	paragraph := func(text string, tint rgba) {
-		const lines = 2
-		for i, line := range wrap(text, memoryColumn/charWidth, lines) {
-			c.Text(x, y+i*lineHeight, line, tint)
-		}
-		y += lines * lineHeight
+// slide sets a number to the value at a place along its slider.
+func (v *Viewer) slide(r row, slider image.Rectangle, x int) {
+	all := values(r.Info)
+	at := math.Round(float64((x-slider.Min.X)*(len(all)-1)) / float64(slider.Dx()))
+	v.setRow(r, all[min(max(int(at), 0), len(all)-1)])
+}
+
+// sliderShare returns how far along its slider a number lies. A word lies at the start.
+func sliderShare(info settings.Info, value string) float64 {
+	x, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return 0
 	}
-	paragraph(row.Help, textColor)
-	switch cost, ok := known[row.Name]; {
-	case ok:
-		paragraph(fmt.Sprintf("From %s to %s at %dx%d: %+.2f ms on the GPU, give or take %.2f. Brackets mean within the noise.",
-			row.Cheapest, row.Costliest, v.Config.Width, v.Config.Height, cost.GPUMS.Mean, cost.GPUMS.Noise), labelColor)
-	case row.Cheapest != "":
-		paragraph(fmt.Sprintf("Its cost from %s to %s has not been measured for this scene, size and device.", row.Cheapest, row.Costliest), labelColor)
-	default:
-		paragraph("It takes "+row.Range+".", labelColor)
+	all := values(info)
+	above := slices.IndexFunc(all[1:], func(step string) bool { return number(step) > x })
+	if above < 0 {
+		return 1
 	}
-	hint := func(x, y int, label string, actions ...keymap.Action) int {
-		for _, a := range actions {
-			x = c.Text(x, y, v.key(a)+" ", keyColor)
-		}
-		return c.Text(x, y, label+"   ", labelColor)
-	}
-	hint(hint(hint(x, y, "choose", keymap.MenuUp, keymap.MenuDown), y, "change", keymap.MenuLess, keymap.MenuMore), y, "default", keymap.MenuReset)
-	y += lineHeight
-	hint(hint(hint(x, y, "measure", keymap.Measure), y, "measure all", keymap.MeasureAll), y, "close", keymap.Close)
+	return float64(above) / float64(len(all)-1)
 }

@@ -28,15 +28,27 @@ type overlay struct {
 	list    engine.UIList
 	stale   bool
 	panel   panel
-	message string
-	expires time.Time // Zero until a frame has shown the message.
+	targets []target
+	// The page of help that is shown, and how many the window needs.
+	page, pages int
+	message     string
+	expires     time.Time // Zero until a frame has shown the message.
 }
 
 func (o *overlay) toggle(p panel) {
 	if o.panel == p {
 		p = noPanel
 	}
-	o.panel = p
+	o.panel, o.page = p, 0
+}
+
+// turnHelp opens help, or goes to its next page, or closes it after the last.
+func (o *overlay) turnHelp() {
+	if o.panel == helpPanel && o.page+1 < o.pages {
+		o.page++
+	} else {
+		o.toggle(helpPanel)
+	}
 }
 
 func (o *overlay) show(message string) { o.message, o.expires, o.stale = message, time.Time{}, true }
@@ -62,6 +74,7 @@ func (v *Viewer) updateOverlay(now time.Time) {
 		o.expires = now.Add(messageTime)
 	}
 	size := o.Reset(v.Config.Width, v.Config.Height)
+	o.targets = o.targets[:0]
 	free := image.Rectangle{Max: size}.Inset(margin)
 	if v.Config.Settings.HUD && size.X > 2*hud.Width {
 		free.Min.X += hud.Width
@@ -74,8 +87,12 @@ func (v *Viewer) updateOverlay(now time.Time) {
 	case o.panel == helpPanel:
 		v.drawHelp(free)
 	case o.panel == menuPanel:
-		const messageRoom = lineHeight + padding + margin
-		v.drawMenu(image.Rectangle{free.Min, free.Max.Sub(image.Pt(0, messageRoom))})
+		const messageRoom, roomyHeight = lineHeight + padding + margin, 400
+		area := free
+		if area.Dy() >= roomyHeight {
+			area.Max.Y -= messageRoom
+		}
+		v.drawMenu(area)
 	case v.calibrating():
 		free.Max.Y = v.drawCalibration(free)
 	}

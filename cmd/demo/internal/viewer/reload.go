@@ -12,7 +12,7 @@ import (
 )
 
 // Files names what the viewer shows, as the command line would. Each may be empty.
-type Files struct{ Scene, Env, Grade, Keys string }
+type Files struct{ Scene, Env, Grade, Keys, Settings string }
 
 // The groups of files that are loaded together.
 const (
@@ -161,7 +161,7 @@ func (v *Viewer) showScene(l loaded) {
 		v.showCamera(0)
 		v.follow()
 	}
-	v.apply(v.Config.Settings) // The last sequence may have keyed some.
+	v.followLook() // It applies the settings, which the last sequence may have keyed.
 	v.retitle()
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/keel/keel/engine"
@@ -15,7 +16,7 @@ func (v *Viewer) screenshot(elapsed time.Duration) {
 	v.wantsScreenshot, v.overlay.stale = false, true
 	v.accepted(v.renderer.SetUI())
 	v.draw(elapsed)
-	name := unusedName()
+	name := unusedName(".png", ".pq.png")
 	saved, err := name+".png", playback.Save(v.renderer, engine.SDR, name+".png", 0)
 	if v.renderer.Display().Signal == "HDR10" {
 		saved, err = saved+" and "+name+".pq.png", cmp.Or(err, playback.Save(v.renderer, engine.HDR10, name+".pq.png", v.Config.Settings.PeakNits))
@@ -27,11 +28,11 @@ func (v *Viewer) screenshot(elapsed time.Duration) {
 	}
 }
 
-func unusedName() string {
+// unusedName returns one that no file in the current folder has, with any of some extensions.
+func unusedName(extensions ...string) string {
 	for i := 1; ; i++ {
 		name := fmt.Sprintf("keel-%03d", i)
-		_, errSDR := os.Lstat(name + ".png")
-		if _, errHDR10 := os.Lstat(name + ".pq.png"); errSDR != nil && errHDR10 != nil {
+		if !slices.ContainsFunc(extensions, func(extension string) bool { _, err := os.Lstat(name + extension); return err == nil }) {
 			return name
 		}
 	}

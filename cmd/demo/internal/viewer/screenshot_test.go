@@ -12,7 +12,7 @@ func TestAScreenshotReplacesNeitherOfItsTwoFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := unusedName(); got != "keel-003" {
+	if got := unusedName(".png", ".pq.png"); got != "keel-003" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -28,7 +28,9 @@ func (v *Viewer) set(name, value string) {
 	s := v.Config.Settings
 	if err := s.Set(name, value); err != nil {
 		v.say("%v", err)
-	} else if v.apply(s) {
+	} else if applied := v.apply(s); applied && v.overlay.panel == menuPanel {
+		v.log(name + ": " + value) // The menu shows it, and a message might cover that.
+	} else if applied {
 		v.say("%s: %s", name, value)
 	}
 }
@@ -55,7 +57,7 @@ func stepped(info settings.Info, now string, direction int) string {
 		slices.Reverse(all)
 	}
 	for _, value := range all {
-		if y, _ := strconv.ParseFloat(value, 64); (y-x)*float64(direction) > 0 {
+		if (number(value)-x)*float64(direction) > 0 {
 			return value
 		}
 	}
@@ -66,14 +68,39 @@ const onOrOff = "on or off"
 
 var span = regexp.MustCompile(`(-?[\d.]+) to (-?[\d.]+)$`)
 
+func rangeOf(info settings.Info) (least, most float64, isNumber bool) {
+	if ends := span.FindStringSubmatch(info.Range); ends != nil {
+		return number(ends[1]), number(ends[2]), true
+	}
+	return 0, 0, false
+}
+
+func isColor(info settings.Info) bool { return strings.HasPrefix(info.Range, "an RGB colour") }
+
+func channels(color string) (c [3]float64) {
+	for i, word := range strings.Split(color, ",") {
+		c[i] = number(word)
+	}
+	return c
+}
+
+// number reads one that package settings wrote.
+func number(text string) float64 {
+	x, _ := strconv.ParseFloat(text, 64)
+	return x
+}
+
+// rounded drops what sums of decimals leave over.
+func rounded(x float64) string {
+	return strconv.FormatFloat(cmp.Or(math.Round(x*1e4)/1e4, 0), 'f', -1, 64)
+}
+
 // values lists what a menu offers for a setting, from its range: all of its words, or round numbers.
 func values(info settings.Info) (all []string) {
-	ends := span.FindStringSubmatch(info.Range)
-	if ends == nil {
+	least, most, isNumber := rangeOf(info)
+	if !isNumber {
 		return strings.Split(strings.ReplaceAll(info.Range, " or ", ", "), ", ")
 	}
-	least, _ := strconv.ParseFloat(ends[1], 64)
-	most, _ := strconv.ParseFloat(ends[2], 64)
 	var numbers []float64
 	switch {
 	case info.Name == "budget-ms":
@@ -84,6 +111,12 @@ func values(info settings.Info) (all []string) {
 		}
 	case strings.Contains(info.Range, "whole number"):
 		numbers = evenSteps(least, most, 1)
+	case info.Name == "temperature":
+		numbers = evenSteps(least, most, 100)
+	case info.Name == "lift":
+		numbers = evenSteps(least, most, 0.01)
+	case info.Group == "Grade" || info.Group == "HDR trim":
+		numbers = evenSteps(least, most, 0.05)
 	case least == -360:
 		numbers = evenSteps(least, most, 15)
 	case most >= 100 || least > 0 && most > 20*least:
@@ -105,7 +138,7 @@ func values(info settings.Info) (all []string) {
 
 func evenSteps(least, most, step float64) (numbers []float64) {
 	for i := range int(math.Round((most-least)/step)) + 1 {
-		numbers = append(numbers, min(least+float64(i)*step, most))
+		numbers = append(numbers, min(number(rounded(least+float64(i)*step)), most))
 	}
 	return numbers
 }

@@ -30,8 +30,11 @@ type Window interface {
 type Options struct {
 	// Config makes the renderer, at the window's size.
 	Config engine.Config
-	// Files are where Content, Config.Grade and Keys came from.
+	// Files are where Content, Config.Grade, Keys and some of Config.Settings came from.
 	Files Files
+	// Preset is what a stage's settings change, and Sets are the valid NAME=VALUE of the flags, which no file holds yet.
+	Preset settings.Settings
+	Sets   []string
 	*playback.Content
 	// Load reads a scene as Content was read. It is called from other goroutines.
 	Load func(Files) (*playback.Content, error)
@@ -72,6 +75,7 @@ type Viewer struct {
 	overlay  overlay
 	menu     menu
 	costs    costs
+	look     look
 }
 
 // New makes the renderer, and starts watching the files.
@@ -91,7 +95,8 @@ func New(window Window, o Options) (*Viewer, error) {
 	if v.renderer, err = engine.New(v.Config); err != nil {
 		return nil, err
 	}
-	v.input.pressed, v.menu.rows = map[string][]keymap.Action{}, settings.All()
+	v.input.pressed, v.menu = map[string][]keymap.Action{}, newMenu()
+	v.look = look{v.Config.Settings, v.readLook()}
 	v.costs.read(o.CostFile)
 	v.watchFiles()
 	v.retitle()

@@ -2,7 +2,9 @@ package viewer
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"image"
 	"image/color"
 	"os"
 	"path/filepath"
@@ -24,13 +26,16 @@ import (
 )
 
 // noWindow leaves the renderer headless. Package main's tests use a real window.
-type noWindow struct{ grabbed, full bool }
+type noWindow struct {
+	grabbed, full bool
+	size          image.Point // Zero means 128×72.
+}
 
-func (*noWindow) Size() (width, height int) { return 128, 72 }
-func (*noWindow) RefreshHz() int            { return 0 }
-func (*noWindow) SetTitle(string)           {}
-func (w *noWindow) SetFullScreen(full bool) { w.full = full }
-func (w *noWindow) GrabPointer(grab bool)   { w.grabbed = grab }
+func (w *noWindow) Size() (width, height int) { return cmp.Or(w.size.X, 128), cmp.Or(w.size.Y, 72) }
+func (*noWindow) RefreshHz() int              { return 0 }
+func (*noWindow) SetTitle(string)             {}
+func (w *noWindow) SetFullScreen(full bool)   { w.full = full }
+func (w *noWindow) GrabPointer(grab bool)     { w.grabbed = grab }
 
 type lockedLog struct {
 	sync.Mutex
@@ -94,7 +99,7 @@ func start(t *testing.T) *session {
 	s := &session{t: t}
 	s.save("sky", "0.24")
 	o := Options{
-		Config: engine.Config{Settings: settings.Neutral()}, Files: Files{Scene: "sky"}, Load: loadGrey, Keys: keymap.Default(),
+		Config: engine.Config{Settings: settings.Neutral()}, Files: Files{Scene: "sky"}, Load: loadGrey, Preset: settings.Neutral(), Keys: keymap.Default(),
 		Camera: scene.Camera{Eye: mgl32.Vec3{0, 0, 2}}, CostFile: "costs.json", Out: &s.log, Log: &s.log,
 	}
 	for _, name := range []string{"shadows", "ssao", "ssr", "taa", "decals"} {
@@ -199,7 +204,7 @@ func TestDividerAndCalibration(t *testing.T) {
 	}
 	s.tap("f11")
 	s.Press("mouse-right")
-	if w := *s.window.(*noWindow); w != (noWindow{true, true}) {
+	if w := *s.window.(*noWindow); w != (noWindow{grabbed: true, full: true}) {
 		t.Errorf("looking around in full screen, the window is %+v", w)
 	}
 	s.tap("mouse-right", "k", "up", "left", "left", "escape")
