@@ -128,7 +128,7 @@ func (t *statsRecorder) add(s engine.Stats) {
 	t.last = s
 	t.rows = append(t.rows, report.Row{
 		Moment: t.timeline.At(len(t.rows)),
-		GPUMS:  s.GPUMS, CPUMS: s.CPUMS, FixedMS: s.FixedMS, ScaledMS: s.ScaledMS, Scale: s.Scale, SceneSize: s.SceneSize,
+		GPUMS:  s.GPUMS, CPUMS: s.CPUMS, FixedMS: s.FixedMS, ScaledMS: s.ScaledMS, Scale: s.Scale, Shed: s.Shed, SceneSize: s.SceneSize,
 		OcclusionReset: s.OcclusionReset, Occluded: s.Occluded, Triangles: s.Triangles, Lights: s.Lights, ShadowMaps: s.ShadowMaps,
 	})
 	for i, pass := range s.Passes {

@@ -83,7 +83,7 @@ func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports .
 	cut := slices.ContainsFunc(viewports, cuts)
 	width := r.nextWidth(fullWidth, cut)
 	density := r.particleBudget.density(&r.config.Settings)
-	in.SceneWidth, in.ParticleDensity = width, float32(density)
+	in.SceneWidth, in.Shed, in.ParticleDensity = width, r.controller.Shed(), float32(density)
 	counts, err := r.passes.Draw(&in)
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
@@ -91,7 +91,7 @@ func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports .
 	}
 	r.stats.open(Stats{
 		Device: r.device.Name, Output: [2]int{r.config.Width, r.config.Height}, SceneSize: [2]int{width, height},
-		Scale: float64(width) / float64(fullWidth), Cut: cut, BudgetMS: float64(r.config.Settings.BudgetMS),
+		Scale: float64(width) / float64(fullWidth), Shed: float64(in.Shed), Cut: cut, BudgetMS: float64(r.config.Settings.BudgetMS),
 		Geometry: geometryNames[counts.Geometry], OcclusionReset: counts.HistoryDropped, Picks: r.stats.keepPicks(r.requests.picks),
 		Instances: counts.Instances, Triangles: counts.Triangles, Draws: counts.Draws,
 		Lights: counts.Lights, DroppedLights: counts.DroppedLights, ShadowMaps: counts.ShadowMaps,

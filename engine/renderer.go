@@ -176,7 +176,8 @@ func (r *Renderer) configure(asked Config) error {
 	r.changing.Lock()
 	r.asked, r.config = asked, config
 	r.changing.Unlock()
-	aim := scaling.Config{BudgetMS: config.Settings.BudgetMS, MinScale: config.Settings.MinScale}
+	s := &config.Settings
+	aim := scaling.Config{BudgetMS: s.BudgetMS, MinScale: s.MinScale, Sheds: s.Scale == 0 && s.DynamicResolution}
 	if runner := r.passes.Runner(); runner != before {
 		r.stats.restart(runner, prepared)
 		r.controller = scaling.New(aim) // What it learnt was about other work.

@@ -31,6 +31,7 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 		"min-scale=0.75 supersample=2": {192, 144},
 		"upscale=2":                    {32, 36},
 		"dynamic-resolution=off":       {128, 72},
+		"scale=0.75":                   {96, 72},
 	} {
 		s := yard().using(campaign(changes))
 		s.frames = 4 // Each slot of the read-backs has been used.
@@ -40,6 +41,9 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 		got := s.play(t)
 		if got.SceneSize != want || got.Output != [2]int{128, 72} || !got.Overloaded {
 			t.Errorf("%q: the scene is %v, want %v; overloaded is %v", changes, got.SceneSize, want, got.Overloaded)
+		}
+		if sheds := s.settings.DynamicResolution && s.settings.Scale == 0; got.Shed == 1 != sheds || got.Shed == 0 == sheds {
+			t.Errorf("%q: %v is shed", changes, got.Shed)
 		}
 		if got.VulkanAllocations != warm.VulkanAllocations {
 			t.Errorf("%q: narrowing made %d allocations", changes, got.VulkanAllocations-warm.VulkanAllocations)

@@ -12,7 +12,10 @@ type Stats struct {
 	SceneSize [2]int `json:"scene_size"`
 	// Scale is the scene's width as a share of its full width.
 	Scale float64 `json:"scale"`
-	Cut   bool    `json:"cut"`
+	// Shed is how far rays and detail gave way because the least width was not enough, from 0 to 1.
+	// It is 0 with a fixed scale.
+	Shed float64 `json:"shed"`
+	Cut  bool    `json:"cut"`
 
 	// GPUMS is the time that either queue spent on the frame, with overlap counted once.
 	GPUMS float64 `json:"gpu_ms"`
@@ -23,7 +26,7 @@ type Stats struct {
 	// CPUMS is the time that Render took, less its wait for an earlier frame.
 	CPUMS    float64 `json:"cpu_ms"`
 	BudgetMS float64 `json:"budget_ms"`
-	// Overloaded says that even the smallest scale cannot meet the budget.
+	// Overloaded says that even the smallest scale, with all shed that can be, cannot meet the budget.
 	Overloaded bool `json:"overloaded"`
 
 	// Geometry is what rasterised the frame: "raster", "compute" or "hybrid".

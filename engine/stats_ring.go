@@ -100,7 +100,7 @@ func (r *statsRing) sample(s *Stats) scaling.Sample {
 	}
 	r.fixedMS[r.sampled%len(r.fixedMS)] = s.FixedMS
 	fixed := slices.Max(r.fixedMS[:])
-	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS - s.FixedMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS)}
+	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS - s.FixedMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS), Shed: float32(s.Shed)}
 }
 
 // forHUD returns the figures of the frame that close has just returned.
@@ -110,7 +110,7 @@ func (r *statsRing) forHUD(s *Stats) hud.Frame {
 		r.hudPasses = append(r.hudPasses, hud.Pass{Name: t.Name, Async: t.Queue == gpu.Compute, MS: float32(t.End - t.Start)})
 	}
 	return hud.Frame{
-		GPUMS: float32(s.GPUMS), CPUMS: float32(s.CPUMS), BudgetMS: float32(s.BudgetMS), Scale: float32(s.Scale),
+		GPUMS: float32(s.GPUMS), CPUMS: float32(s.CPUMS), BudgetMS: float32(s.BudgetMS), Scale: float32(s.Scale), Shed: float32(s.Shed),
 		SceneWidth: s.SceneSize[0], SceneHeight: s.SceneSize[1], Overloaded: s.Overloaded, Passes: r.hudPasses,
 		Instances: s.Instances, Occluded: s.Occluded,
 	}

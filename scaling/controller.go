@@ -3,6 +3,7 @@
 // The controller does not hunt for the width, as a PID loop does. It fits
 // time = fixed + scaled × width to the frames that it sees, and solves for the widest
 // that fits, less a margin for their noise. It narrows at once and widens calmly.
+// Where the least width is not enough, it can have the host shed other work.
 //
 // The package depends on nothing else in Keel, and allocates only in [New].
 package scaling
@@ -19,6 +20,8 @@ type Config struct {
 	// MinScale is the narrowest the scene may get, as a share of its full width.
 	// Zero means 0.5.
 	MinScale float32
+	// Sheds says that the host can give up other work, as [Controller.Shed] tells it to.
+	Sheds bool
 }
 
 // Sample is a finished frame. One with no usable Scale or GPUMS is skipped.
@@ -31,6 +34,8 @@ type Sample struct {
 	FixedMS float32
 	// CPUMS is the time that the CPU worked on it, without waits. Zero means unknown.
 	CPUMS float32
+	// Shed is what [Controller.Shed] returned for it.
+	Shed float32
 }
 
 // Controller picks the scale of each frame. For frame n, call [Controller.Observe] with
@@ -38,12 +43,14 @@ type Sample struct {
 // It is not safe for concurrent use.
 type Controller struct {
 	budgetMS, minScale float64
+	sheds              bool
 
 	load   estimator
 	hints  hints
 	cpuMS  [8]float64 // The latest CPU times, newest first.
 	unfit  int        // Samples in a row after which even minScale was forecast to miss.
 	scale  float64
+	shed   shedding
 	wasted float64 // The width that has gone unused, summed over frames in a row with room.
 	resume bool    // The reason for the present width is gone, so there is no call to wait.
 }
@@ -79,8 +86,8 @@ func (c *Controller) Configure(config Config) {
 	if minScale == 0 {
 		minScale = 0.5
 	}
-	if budgetMS != c.budgetMS || minScale != c.minScale {
-		c.budgetMS, c.minScale, c.resume = budgetMS, minScale, true
+	if budgetMS != c.budgetMS || minScale != c.minScale || config.Sheds != c.sheds {
+		c.budgetMS, c.minScale, c.sheds, c.resume = budgetMS, minScale, config.Sheds, true
 	}
 }
 
@@ -102,7 +109,11 @@ func (c *Controller) Observe(s Sample) {
 	case retracted:
 		c.resume = true
 	}
-	if verdict != idling && c.load.now.at(c.minScale, c.load.rigid.share).ms > c.budgetMS {
+	leastMS := c.load.now.at(c.minScale, c.load.rigid.share).ms
+	if c.sheds {
+		leastMS *= kept(1)
+	}
+	if verdict != idling && leastMS > c.budgetMS {
 		c.unfit = min(c.unfit+1, overloadedAfterFrames)
 	} else {
 		c.unfit = 0
@@ -115,7 +126,7 @@ func (c *Controller) Next() float32 {
 	if c.budgetMS > 0 && c.load.started() {
 		c.steer()
 	} else {
-		c.scale = 1
+		c.scale, c.shed = 1, shedding{}
 	}
 	c.hints.advance()
 	c.resume = false
@@ -125,10 +136,17 @@ func (c *Controller) Next() float32 {
 func (c *Controller) steer() {
 	forecast, deviation := c.load.forecast()
 	forecast = c.hints.apply(forecast, c.load.rigid)
-	widest := func(slackSigmas float64, r rigidity) float64 {
+	mostMS := func(slackSigmas float64) float64 {
 		margin := max((marginSigmas+slackSigmas)*deviation, c.load.noise.hitchMargin()+slackSigmas*hitchSlack)
-		ms := max(c.budgetMS/(1+margin), c.cpuBoundMS())
-		return clamp(forecast.widest(ms, r), c.minScale, 1)
+		return max(c.budgetMS/(1+margin), c.cpuBoundMS())
+	}
+	widest := func(slackSigmas float64, r rigidity) float64 {
+		return clamp(forecast.widest(mostMS(slackSigmas), r), c.minScale, 1)
+	}
+	if c.sheds {
+		c.shed.steer(forecast.at(c.minScale, c.load.rigid.share).ms, mostMS(0), c.resume || c.hints.next().abrupt())
+	} else {
+		c.shed = shedding{}
 	}
 	aim, limit := widest(aimSlackSigmas, c.load.rigid), widest(0, c.load.rigid)
 	roomy := c.scale < widest(roomSigmas, c.load.rigid) || aim == 1 && c.scale < 1
@@ -169,12 +187,18 @@ func (c *Controller) Expect(load float32) {
 // frame is measured, the controller allows for as large a rise as recent cuts have brought.
 func (c *Controller) Cut() { c.hints.next().cut = true }
 
-// Overloaded reports whether the GPU would miss the budget even at MinScale.
+// Shed returns how much of the work that it can spare the host should give up, from 0 to 1, in the frame
+// that [Controller.Next] has just picked. It rises only when the frame would not fit even at MinScale,
+// by up to 0.25 a frame unless the change was announced, and falls calmly. It is 0 without Config.Sheds.
+func (c *Controller) Shed() float32 { return float32(c.shed.share) }
+
+// Overloaded reports whether the GPU would miss the budget even at MinScale, with all shed that can be.
 func (c *Controller) Overloaded() bool { return c.budgetMS > 0 && c.unfit >= overloadedAfterFrames }
 
-// cost also reports whether the sample is usable.
+// cost is that with nothing shed. It also reports whether the sample is usable.
 func (s Sample) cost() (cost, bool) {
-	c := cost{scale: positive(s.Scale), ms: positive(s.GPUMS), fixedMS: positive(s.FixedMS)}
+	share := kept(min(positive(s.Shed), 1))
+	c := cost{scale: positive(s.Scale), ms: positive(s.GPUMS) / share, fixedMS: positive(s.FixedMS) / share}
 	c.fixedMS = min(c.fixedMS, c.ms)
 	return c, c.scale >= 1e-3 && c.scale <= 2 && c.ms >= shortestMS && c.ms <= longestMS
 }

@@ -139,16 +139,16 @@ func TestRecoversFromAnything(t *testing.T) {
 		for range rapid.IntRange(1, 80).Draw(t, "frames") {
 			switch rapid.IntRange(0, 8).Draw(t, "event") {
 			case 0:
-				c.Configure(Config{number.Draw(t, "budget"), number.Draw(t, "floor")})
+				c.Configure(Config{number.Draw(t, "budget"), number.Draw(t, "floor"), rapid.Bool().Draw(t, "sheds")})
 			case 1:
 				c.Expect(number.Draw(t, "load"))
 			case 2:
 				c.Cut()
 			default:
-				c.Observe(Sample{rapid.Float32Range(0, 2).Draw(t, "scale"), number.Draw(t, "GPU"), number.Draw(t, "fixed"), number.Draw(t, "CPU")})
+				c.Observe(Sample{rapid.Float32Range(0, 2).Draw(t, "scale"), number.Draw(t, "GPU"), number.Draw(t, "fixed"), number.Draw(t, "CPU"), number.Draw(t, "shed")})
 			}
-			if scale := float64(c.Next()); math.IsNaN(scale) || scale < c.minScale || scale > 1 {
-				t.Fatalf("scale %v", scale)
+			if scale := float64(c.Next()); math.IsNaN(scale) || scale < c.minScale || scale > 1 || !(c.Shed() >= 0 && c.Shed() <= 1) {
+				t.Fatalf("scale %v, with %v shed", scale, c.Shed())
 			}
 		}
 		c.Configure(Config{BudgetMS: budgetMS})
@@ -224,7 +224,7 @@ func TestConfigureActsAtOnceOnWhatWasLearnt(t *testing.T) {
 func TestFrameAllocatesNothing(t *testing.T) {
 	c, ms := New(Config{BudgetMS: budgetMS}), float32(10)
 	if n := testing.AllocsPerRun(100, func() {
-		c.Configure(Config{BudgetMS: budgetMS})
+		c.Configure(Config{BudgetMS: budgetMS, Sheds: true})
 		c.Expect(1.1)
 		c.Cut()
 		for range 5 {

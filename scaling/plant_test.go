@@ -22,6 +22,7 @@ type plant struct {
 	rigid     float64 // The share of the scaled work that ignores width.
 	async     float64 // The share of it that can hide under the fixed work.
 	hideFixed bool    // The host reports no fixed time.
+	saving    float64 // The share of a frame that shedding all saves.
 }
 
 func (p plant) gpuMS(f frame, scale float64) float64 {
@@ -45,9 +46,9 @@ func (p plant) ideal(f frame) float64 {
 // A run is what a controller made of some frames.
 type run struct {
 	plant
-	frames     []frame
-	scales     []float64
-	overloaded []bool
+	frames       []frame
+	scales, shed []float64
+	overloaded   []bool
 }
 
 func (p plant) play(frames ...[]frame) run {
@@ -65,25 +66,32 @@ func (p plant) playWith(c *Controller, frames ...[]frame) run {
 		}
 		if n >= 2 && !r.frames[n-2].unmeasured {
 			done, scale := r.frames[n-2], r.scales[n-2]
-			s := Sample{Scale: float32(scale), GPUMS: float32(p.gpuMS(done, scale)), CPUMS: float32(done.cpuMS)}
+			s := Sample{Scale: float32(scale), GPUMS: float32(r.tookMS(n - 2)), CPUMS: float32(done.cpuMS), Shed: float32(r.shed[n-2])}
 			if !p.hideFixed {
-				s.FixedMS = float32(done.fixedMS)
+				s.FixedMS = float32(done.fixedMS * (1 - p.saving*r.shed[n-2]))
 			}
 			c.Observe(s)
 		}
 		r.scales = append(r.scales, float64(c.Next()))
+		r.shed = append(r.shed, float64(c.Shed()))
 		r.overloaded = append(r.overloaded, c.Overloaded())
 	}
 	return r
 }
 
-// from drops the first frames.
-func (r run) from(n int) run { return run{r.plant, r.frames[n:], r.scales[n:], r.overloaded[n:]} }
+func (r run) tookMS(n int) float64 {
+	return r.gpuMS(r.frames[n], r.scales[n]) * (1 - r.saving*r.shed[n])
+}
 
-// misses lists the frames over budget that scale 0.5 would have fitted.
+// from drops the first frames.
+func (r run) from(n int) run {
+	return run{r.plant, r.frames[n:], r.scales[n:], r.shed[n:], r.overloaded[n:]}
+}
+
+// misses lists the frames over budget that scale 0.5 would have fitted, with all shed.
 func (r run) misses() (frames []int) {
 	for n, f := range r.frames {
-		if r.gpuMS(f, r.scales[n]) > budgetMS && r.gpuMS(f, 0.5) <= budgetMS {
+		if r.tookMS(n) > budgetMS && r.gpuMS(f, 0.5)*(1-r.saving) <= budgetMS {
 			frames = append(frames, n)
 		}
 	}

@@ -141,6 +141,19 @@ func (v view) ScaleChart() *chart {
 	return c
 }
 
+// ShedChart is nil if nothing was, in either run.
+func (v view) ShedChart() *chart {
+	was := v.baselineCurves().Shed
+	if highest(v.Curves.Shed, was) == 0 {
+		return nil
+	}
+	c := newChart("Work shed, by frame", 100, 0, 1)
+	c.plot("baseline", "In the baseline", was)
+	c.plot("full", "Shed", v.Curves.Shed)
+	v.markTimeline(c)
+	return c
+}
+
 // OccludedChart is nil if nothing ever was.
 func (v view) OccludedChart() *chart {
 	if v.MostOccluded == 0 {

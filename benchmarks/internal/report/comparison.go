@@ -101,6 +101,9 @@ func results(baseline, now *Report) (changes []Change) {
 	add("missed, %", func(r *Report) float64 { return r.MissedPercent })
 	add("at full width, %", func(r *Report) float64 { return r.NativePercent })
 	add("mean scale", func(r *Report) float64 { return r.MeanScale })
+	if baseline.MostShed > 0 || now.MostShed > 0 {
+		add("shed, %", func(r *Report) float64 { return r.ShedPercent })
+	}
 	add("GPU p50, ms", func(r *Report) float64 { return r.GPUMS.P50 })
 	add("GPU p99, ms", func(r *Report) float64 { return r.GPUMS.P99 })
 	add("CPU p50, ms", func(r *Report) float64 { return r.CPUMS.P50 })

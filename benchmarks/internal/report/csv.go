@@ -15,14 +15,14 @@ import (
 // writeCSV writes no text that came from a user, which a spreadsheet might run as a formula.
 func (r *Report) writeCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "frame,gpu_ms,cpu_ms,scale,scene_width,scene_height,fixed_ms,scaled_ms,occluded,cut,missed,shot,phase,lights,triangles,shadow_maps,update_ms,occlusion_reset,missed_with_update")
+	fmt.Fprintln(out, "frame,gpu_ms,cpu_ms,scale,scene_width,scene_height,fixed_ms,scaled_ms,occluded,cut,missed,shot,phase,lights,triangles,shadow_maps,update_ms,occlusion_reset,missed_with_update,shed")
 	bit := map[bool]int{true: 1}
 	for i := range r.Rows {
 		f := &r.Rows[i]
-		fmt.Fprintf(out, "%d,%.6f,%.6f,%.6f,%d,%d,%.6f,%.6f,%d,%d,%d,%d,%s,%d,%d,%d,%.6f,%s,%d\n",
+		fmt.Fprintf(out, "%d,%.6f,%.6f,%.6f,%d,%d,%.6f,%.6f,%d,%d,%d,%d,%s,%d,%d,%d,%.6f,%s,%d,%.6f\n",
 			f.Frame, f.GPUMS, f.CPUMS, f.Scale, f.SceneSize[0], f.SceneSize[1], f.FixedMS, f.ScaledMS, f.Occluded,
 			bit[f.Cut], bit[f.missed(r.BudgetMS)], f.Shot, f.Phase, f.Lights, f.Triangles, f.ShadowMaps, f.UpdateMS, f.OcclusionReset,
-			bit[f.missedWithUpdate(r.BudgetMS)])
+			bit[f.missedWithUpdate(r.BudgetMS)], f.Shed)
 	}
 	return out.Flush()
 }

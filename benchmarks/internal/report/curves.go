@@ -17,6 +17,7 @@ type Curves struct {
 	CPUMS       Curve `json:"cpu_ms"`
 	UpdateMS    Curve `json:"update_ms"`
 	Scale       Curve `json:"scale"`
+	Shed        Curve `json:"shed"`
 	Occluded    Curve `json:"occluded"`
 	// SortedGPUMS and SortedCPUMS run from the fastest frame to the slowest.
 	SortedGPUMS Curve `json:"sorted_gpu_ms"`
@@ -50,6 +51,7 @@ func curvesOf(rows []Row, budgetMS float64) Curves {
 		GPUMS: curve(gpuMS), FullWidthMS: curve((*Row).fullWidthMS), CPUMS: curve(cpuMS), SortedGPUMS: sorted(gpuMS), SortedCPUMS: sorted(cpuMS),
 		UpdateMS: curve(func(f *Row) float64 { return f.UpdateMS }),
 		Scale:    curve(func(f *Row) float64 { return f.Scale }),
+		Shed:     curve(func(f *Row) float64 { return f.Shed }),
 		Occluded: curve(func(f *Row) float64 { return float64(f.Occluded) }),
 	}
 	for i, column := range columnsOf(rows) {

@@ -5,7 +5,7 @@ import "github.com/keel/keel/internal/app/workload"
 // Row is one frame's own figures.
 type Row struct {
 	workload.Moment
-	GPUMS, CPUMS, FixedMS, ScaledMS, Scale float64
+	GPUMS, CPUMS, FixedMS, ScaledMS, Scale, Shed float64
 	// UpdateMS is the CPU's time before Render: for animation, the sequence and significance.
 	UpdateMS float64
 
@@ -34,12 +34,15 @@ type Summary struct {
 	Missed        int     `json:"missed"`
 	MissedPercent float64 `json:"missed_percent"`
 	// NativePercent is the share of the frames that were drawn at full width.
-	NativePercent float64     `json:"native_percent"`
-	MeanScale     float64     `json:"mean_scale"`
-	LeastScale    float64     `json:"least_scale"`
-	GPUMS         Percentiles `json:"gpu_ms"`
-	CPUMS         Percentiles `json:"cpu_ms"`
-	UpdateMS      Percentiles `json:"update_ms"`
+	NativePercent float64 `json:"native_percent"`
+	MeanScale     float64 `json:"mean_scale"`
+	LeastScale    float64 `json:"least_scale"`
+	// ShedPercent is the share of the frames in which rays and detail gave way, and MostShed by how much at most.
+	ShedPercent float64     `json:"shed_percent"`
+	MostShed    float64     `json:"most_shed"`
+	GPUMS       Percentiles `json:"gpu_ms"`
+	CPUMS       Percentiles `json:"cpu_ms"`
+	UpdateMS    Percentiles `json:"update_ms"`
 	// CalmGPUMS is the median of the frames outside spikes.
 	CalmGPUMS     float64 `json:"calm_gpu_ms"`
 	LeastOccluded int     `json:"least_occluded"`
@@ -57,7 +60,7 @@ func (r *Report) Record(rows []Row, budgetMS float64) {
 func summarize(rows []Row, budgetMS float64) Summary {
 	s := Summary{Frames: len(rows), BudgetMS: budgetMS, LeastScale: 1, LeastOccluded: rows[0].Occluded, Cuts: findCuts(rows)}
 	var gpu, cpu, update, calm []float64
-	var native, scales float64
+	var native, shed, scales float64
 	for i := range rows {
 		r := &rows[i]
 		gpu, cpu, update = append(gpu, r.GPUMS), append(cpu, r.CPUMS), append(update, r.UpdateMS)
@@ -71,11 +74,15 @@ func summarize(rows []Row, budgetMS float64) Summary {
 		if r.Scale == 1 {
 			native++
 		}
+		if s.MostShed = max(s.MostShed, r.Shed); r.Shed > 0 {
+			shed++
+		}
 		scales += r.Scale
 		s.LeastScale = min(s.LeastScale, r.Scale)
 	}
 	frames := float64(len(rows))
 	s.MissedPercent, s.NativePercent, s.MeanScale = 100*float64(s.Missed)/frames, 100*native/frames, scales/frames
+	s.ShedPercent = 100 * shed / frames
 	s.GPUMS, s.CPUMS, s.UpdateMS, s.CalmGPUMS = percentiles(gpu), percentiles(cpu), percentiles(update), Median(calm)
 	for _, cut := range s.Cuts {
 		s.WorstCutRatio = max(s.WorstCutRatio, cut.Ratio)

@@ -92,6 +92,18 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestARunThatShedSaysSo(t *testing.T) {
+	r := madeUp(50)
+	r.Rows[7].Shed, r.Rows[8].Shed = 0.25, 0.6
+	r.Record(r.Rows, 10)
+	if r.Verdict() != "Held 100 fps by shedding rays and detail" || !strings.HasSuffix(r.Price(), "In 4.0%, rays and detail were shed, by up to 60% of what can be.") {
+		t.Errorf("%s. %s", r.Verdict(), r.Price())
+	}
+	if (view{Report: r}).ShedChart() == nil || (view{Report: madeUp(50)}).ShedChart() != nil {
+		t.Error("only a run that shed should have a chart of it")
+	}
+}
+
 func TestPacingByHand(t *testing.T) {
 	r := madeUp(2000)
 	r.Workload.Shots = append(r.Workload.Shots, r.Workload.Shots[0])

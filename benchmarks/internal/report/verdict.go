@@ -26,6 +26,8 @@ func (r *Report) Verdict() string {
 		return "Ran with no budget"
 	}
 	switch fps := math.Round(1e5/r.BudgetMS) / 100; {
+	case r.Held() && r.ShedPercent > heldPercent:
+		return fmt.Sprintf("Held %v fps by shedding rays and detail", fps)
 	case r.Held():
 		return fmt.Sprintf("Held %v fps", fps)
 	case r.onTime():
@@ -45,9 +47,14 @@ func (r *Report) Price() string {
 		text += fmt.Sprintf(", and %d with the scene's update counted", r.MissedWithUpdate)
 	}
 	if r.LeastScale == 1 {
-		return text + ". All were at full width."
+		text += ". All were at full width."
+	} else {
+		text += fmt.Sprintf(". %.1f%% were at full width; the mean scale was %.3f, and the least %.2f.", r.NativePercent, r.MeanScale, r.LeastScale)
 	}
-	return fmt.Sprintf("%s. %.1f%% were at full width; the mean scale was %.3f, and the least %.2f.", text, r.NativePercent, r.MeanScale, r.LeastScale)
+	if r.MostShed > 0 {
+		text += fmt.Sprintf(" In %.1f%%, rays and detail were shed, by up to %.0f%% of what can be.", r.ShedPercent, 100*r.MostShed)
+	}
+	return text
 }
 
 // Origin says what of the frames is the scene's own.

@@ -104,6 +104,17 @@ func (c *Context) Zeros() gpu.Binding { return c.zeros }
 // NextFrame returns the number of the frame that is to be drawn.
 func (c *Context) NextFrame() int { return c.submitted + 1 }
 
+// DetailError is the setting, and up to three times that while work is shed. The first quarter, which
+// one slow frame can cause, changes no mesh.
+func (c *Context) DetailError() float32 {
+	return c.Settings.DetailError * (1 + max(c.Shed-0.25, 0)*2/0.75)
+}
+
+// Thinned returns a number that goes from its usual value to its last as work is shed.
+func (c *Context) Thinned(usual, last int) int {
+	return int(float32(usual) + c.Shed*float32(last-usual) + 0.5)
+}
+
 // Fail ends the frame after this update, unless err is nil.
 func (c *Context) Fail(err error) { c.err = cmp.Or(c.err, err) }
 

@@ -22,9 +22,11 @@ type Input struct {
 	SceneWidth int
 	// ParticleDensity is the share of particles to draw.
 	ParticleDensity float32
-	HUD             *hud.HUD
-	Picks           []Pick
-	Cameras         [MaxViews]ViewInput
+	// Shed is how far rays and detail give way to the budget, from 0 to 1. A change of it resets nothing.
+	Shed    float32
+	HUD     *hud.HUD
+	Picks   []Pick
+	Cameras [MaxViews]ViewInput
 }
 
 // ViewInput is what one view of it shows. Its cameras are in the world, and a [View] measures its copies from the scene's Origin.

@@ -20,9 +20,9 @@ type Pass struct {
 
 // Frame is the statistics of one finished frame. A BudgetMS of zero means that there is none.
 type Frame struct {
-	GPUMS, CPUMS, BudgetMS, Scale float32
-	SceneWidth, SceneHeight       int
-	Overloaded                    bool
+	GPUMS, CPUMS, BudgetMS, Scale, Shed float32
+	SceneWidth, SceneHeight             int
+	Overloaded                          bool
 	// Occluded is how many of the Instances were hidden by others.
 	Instances, Occluded int
 	Passes              []Pass

@@ -209,7 +209,7 @@ func TestAbsurdFramesFit(t *testing.T) {
 	for _, x := range []float32{float32(math.NaN()), float32(math.Inf(1)), -1, 0, 1e-40, 123456} {
 		var h HUD
 		for range historyFrames {
-			h.Add(Frame{x, x, x, x, math.MaxInt, math.MinInt, true, math.MaxInt, math.MaxInt, passes, "HDR10", "unlocked"})
+			h.Add(Frame{x, x, x, x, x, math.MaxInt, math.MinInt, true, math.MaxInt, math.MaxInt, passes, "HDR10", "unlocked"})
 		}
 		vertices, bounds := h.Triangles(7680, 4320)
 		text := readText(vertices)

@@ -133,8 +133,12 @@ func (h *HUD) drawScale(y int) {
 	x := c.Text(left, y, "scale", scaleColor) + 4*GlyphWidth
 	c.number(x, y, 100*f.Scale, 0, textColor)
 	c.Text(x, y, "%", labelColor)
-	x = c.number(right, y, float32(max(f.SceneHeight, 0)), 0, textColor)
-	c.number(c.TextRight(x, y, " x ", labelColor), y, float32(max(f.SceneWidth, 0)), 0, textColor)
+	if f.Shed > 0 {
+		c.number(c.TextRight(right, y, "% shed", cpuColor), y, 100*f.Shed, 0, cpuColor)
+	} else {
+		x = c.number(right, y, float32(max(f.SceneHeight, 0)), 0, textColor)
+		c.number(c.TextRight(x, y, " x ", labelColor), y, float32(max(f.SceneWidth, 0)), 0, textColor)
+	}
 
 	graph := h.drawWell(y, scaleHeight)
 	for n, p := range h.recent {

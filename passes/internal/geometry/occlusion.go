@@ -28,7 +28,7 @@ func (o *occlusion) update(v *frame.View, lost bool) {
 	c, dropped := &v.Constants, o.doubt(v)
 	view := spirv.CullView{
 		WorldToClip: c.WorldToClip, Sides: v.Sides(), Eye: v.Camera.Eye.Vec4(1), Size: c.SceneSize, IgnoredLayers: c.IgnoredLayers,
-		Pixel: 2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height), PixelsOff: v.Settings.DetailError,
+		Pixel: 2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height), PixelsOff: v.DetailError(),
 		Tangents: mgl32.Vec2{c.Unproject[0] * (1 + mgl32.Abs(c.Axis[0])), c.Unproject[1] * (1 + mgl32.Abs(c.Axis[1]))},
 		Flags:    frame.Bit(v.Settings.OcclusionCulling)*spirv.CullOccludes | frame.Bit(dropped != "" || lost)*spirv.CullResetHistory | frame.Bit(v.Debug.Unculled)*spirv.CullNothing,
 	}

@@ -73,16 +73,25 @@ vec4 accumulate(ivec2 texel, Guide guide) {
     if (frame.history == HISTORY_MOVED) uv -= fetchMotion(gbufferA, gbufferB, gbufferF, pixel, fetchDepth(sceneDepth, pixel));
     Mean past = Mean(vec4(0.0), vec4(0.0), 0.0);
     if (memory > 0.0) past = lastMean(pixel, guide, uv);
-    float count = past.frames > 0.0 ? min(past.frames + 1.0, min(memory, memoryDuring(changeAt(lastChange, uv, frame.previousSceneSize, stride)))) : 1.0;
+    float most = past.frames > 0.0 ? min(memory, memoryDuring(changeAt(lastChange, uv, frame.previousSceneSize, stride))) : 1.0, count = min(past.frames + 1.0, most);
 
-    vec4 light = vec4(texelFetch(sampledLight, texel, 0).rgb, OCCLUDED ? fetchScene(occlusion, pixel).r : 1.0), mean = mix(past.light, light, 1.0 / count);
+    // A texel whose ray was shed keeps its mean. If it has none to trust, it borrows a sample, which adds no frame.
+    ivec2 sampled = partnerOf(texel, uint(texelFetch(sampledLight, texel, 0).a));
+    if (sampled != texel && past.frames > 0.5 && most > 2.5) {
+        imageStore(meanLight, texel, vec4(forHalf(past.light.rgb), forHalf(past.light.aaa).r));
+        imageStore(meanLean, texel, vec4(forSignedHalf(past.lean.xyz), forHalf(past.lean.www).r));
+        imageStore(frames, texel, vec4(min(past.frames, most)));
+        return vec4(0.0);
+    }
+
+    vec4 light = vec4(texelFetch(sampledLight, sampled, 0).rgb, OCCLUDED ? fetchScene(occlusion, pixel).r : 1.0), mean = mix(past.light, light, 1.0 / count);
     float surprise = distance(light.rgb, past.light.rgb), error = length(vec2(past.lean.w * (count - 1.0), surprise)) / count;
     imageStore(meanLight, texel, vec4(forHalf(mean.rgb), forHalf(mean.aaa).r));
-    imageStore(meanLean, texel, vec4(forSignedHalf(mix(past.lean.xyz, texelFetch(sampledLean, texel, 0).xyz, 1.0 / count)), forHalf(vec3(error)).r));
-    imageStore(frames, texel, vec4(count));
+    imageStore(meanLean, texel, vec4(forSignedHalf(mix(past.lean.xyz, texelFetch(sampledLean, sampled, 0).xyz, 1.0 / count)), forHalf(vec3(error)).r));
+    imageStore(frames, texel, vec4(sampled == texel ? count : min(count, past.frames)));
     // A frame may have none of the rare, bright samples, so the variance of earlier ones counts too.
     vec2 both = vec2(luminance(light.rgb), luminance(past.light.rgb));
-    return past.frames > 0.0 ? vec4(both, 0.5 * (square(both.x - both.y) + square(past.lean.w) * past.frames / 3.0), 1.0) : vec4(0.0);
+    return past.frames > 0.0 && sampled == texel ? vec4(both, 0.5 * (square(both.x - both.y) + square(past.lean.w) * past.frames / 3.0), 1.0) : vec4(0.0);
 }
 
 void main() {

@@ -1,6 +1,7 @@
 package gi
 
 import (
+	"image"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -77,14 +78,14 @@ func (g *Passes) trace(m frame.Meshes, rays frame.Rays, s frame.Surfaces, around
 	g.compute("gi-trace", trace).Disjoint().Over(g.gather).Record(func(c *graph.Context) {
 		t.Tracing, t.Context = g.tracing, c
 		if t.Clock += uint32(cache.settling); g.View.Index == 0 {
-			t.fromCells(cache.slots, cache.samplesPerCell)
+			t.fromCells(cache.slots, cache.cellRays)
 		}
 		if t.Shot != g.constants.Shot {
 			t.run(FromScouts, g.scouts, g.scouts)
 		}
-		t.run(FromVolume, g.volume, inOneRow(g.volumeRays()))
-		inUse := c.InUse(g.gather)
-		t.run(FromPixels, g.gather, graph.Size{Width: inUse.Dx(), Height: inUse.Dy()})
+		t.Samples = uint32(g.froxelRays)
+		t.run(FromVolume, g.volume, inOneRow(area(g.volume)*spirv.VolumeSlices*g.froxelRays))
+		t.fromPixels(c.InUse(g.gather).Size(), g.View.Shed)
 	})
 	requests, visits := cache.reflected.Requests, cache.reflected.Visits
 	cache.reflected = cache.diffuse
@@ -145,8 +146,17 @@ func (t *tracer) run(kind uint32, grid, threads graph.Size) {
 }
 
 func (t *tracer) fromCells(slots, samples int) {
-	t.CellSamples = uint32(samples)
+	t.Samples = uint32(samples)
 	t.run(FromCells, graph.Size{}, inOneRow(slots*samples))
+}
+
+func (t *tracer) fromPixels(texels image.Point, shed float32) {
+	threads := graph.Size{Width: texels.X, Height: texels.Y}
+	if t.Shed = shed; shed > 0 {
+		tiles := threads.Divided(TurnTile)
+		threads = graph.Size{Width: tiles.Width * TurnTile, Height: tiles.Height * TurnTile}
+	}
+	t.run(FromPixels, graph.Size{}, threads)
 }
 
 // inOneRow returns the size of a row of trace.comp's square work groups that has so many threads.

@@ -24,6 +24,9 @@ ivec2 gatherSize(ivec2 sceneSize, int stride) { return (sceneSize + stride - 1) 
 ivec2 pixelOf(ivec2 texel, int stride) { return min(texel * stride + (stride - 1) / 2, frame.sceneSize - 1); }
 bool inGrid(ivec2 texel, ivec2 size) { return all(lessThan(uvec2(texel), uvec2(size))); }
 
+// Another texel of the same 2×2. A sample's alpha names the one whose ray stands in for its own, or is 0.
+ivec2 partnerOf(ivec2 texel, uint bits) { return texel ^ ivec2(bits & 1u, bits >> 1); }
+
 // Where a point of the scene's image is, in texels whose centres are whole.
 vec2 gatherPoint(vec2 point, int stride) { return (point - 0.5 - float((stride - 1) / 2)) / float(stride); }
 

@@ -108,7 +108,7 @@ func (g *Passes) fillVolume(samples graph.Buffer) graph.Image {
 	smooth := g.Graph.NewImage("LightVolume", desc, graph.Transient)
 	g.cache.lost = append(g.cache.lost, frame.Lost(g.Builder, last))
 	g.compute("gi-volume", volumeAccumulateShader{VolumeSamples: samples, LastVolume: last, LastChange: g.lastChange, MeanVolume: &mean, Push: func() volumeAccumulatePush {
-		return volumeAccumulatePush{gridOf(g.volume), uint32(g.volumeSamples), int32(g.stride), g.memory}
+		return volumeAccumulatePush{gridOf(g.volume), uint32(g.froxelRays), int32(g.stride), g.memory}
 	}}).Over3D(g.volume, spirv.VolumeSlices)
 	g.compute("gi-volume-filter", volumeFilterShader{MeanVolume: mean, SmoothVolume: &smooth})
 	return smooth

@@ -33,15 +33,17 @@ type state struct {
 	states   [frame.MaxViews]viewState
 	updating Updating
 	settling int
+	cellRays int // In this frame.
 	clock    uint32
 	drawn    int // The last frame that had GI.
 }
 
 type viewState struct {
-	constants spirv.Cache
-	tracing   Tracing
-	memory    float32 // 0 if there is no history.
-	quiet     int     // The frames since the scene changed.
+	constants  spirv.Cache
+	tracing    Tracing
+	froxelRays int     // In this frame.
+	memory     float32 // 0 if there is no history.
+	quiet      int     // The frames since the scene changed.
 }
 
 // startsShot reports whether a view on the screen has had a cut.
@@ -59,7 +61,8 @@ func (s *state) update(c *frame.Context, l *layout, lost bool) {
 	if s.settling = 0; reset {
 		s.clock, s.settling = 0, settlingRounds*int(frame.Bit(waits))
 	}
-	s.updating = Updating{Shift: c.Views[0].Shift, CellSamples: uint32(l.samplesPerCell), MostCalm: 4 * stillMemory, Reset: frame.Bit(reset), Clock: s.clock}
+	s.updating = Updating{Shift: c.Views[0].Shift, CellSamples: uint32(max(s.cellRays, 1)), MostCalm: 4 * stillMemory, Reset: frame.Bit(reset), Clock: s.clock}
+	s.cellRays = c.Thinned(l.samplesPerCell, 1)
 	if len(c.Views) > 1 && !reset {
 		s.updating.Trend = TrendByCell
 	} else if !reset && c.Views[0].Age > 0 {
@@ -111,7 +114,8 @@ func (s *viewState) aim(v *frame.View, l *layout, shared *spirv.Cache, ahead boo
 	*c = *shared
 	c.Shot, c.Stride = uint32(v.Index), int32(own.stride)
 	c.FirstVolumeVisit, c.FirstGatherVisit, c.FirstReflectedVisit = uint32(own.firstVolume), uint32(own.firstGather), uint32(own.firstReflected)
-	s.tracing = Tracing{Clock: c.Clock, Shot: c.Shot, CellSamples: uint32(l.samplesPerCell), VolumeSamples: uint32(own.volumeSamples), FirstScoutVisit: uint32(own.firstScout)}
+	s.tracing = Tracing{Clock: c.Clock, Shot: c.Shot, FirstScoutVisit: uint32(own.firstScout)}
+	s.froxelRays = 2 * v.Thinned(own.volumeSamples/2, 1)
 	scouted := &v.Camera
 	if ahead {
 		scouted, s.tracing.Shot = &v.NextShot, uint32(len(l.views))

@@ -33,12 +33,12 @@ struct Receiver {
 uint thread() { return gl_WorkGroupID.x * 64u + gl_LocalInvocationIndex; }
 
 bool fromCell(out Receiver r) {
-    uint slot = liveCells[thread() / tracing.cellSamples], turn = thread() % tracing.cellSamples;
+    uint slot = liveCells[thread() / tracing.samples], turn = thread() % tracing.samples;
     if (slot == NO_CELL) return false;
     uint key = cacheKeys[slot / 4u][slot % 4u], life = key & LIFE_MASK, normal = cells[slot].normal;
-    samplerSeed = key - life, samplerIndex = tracing.clock * tracing.cellSamples + turn;
+    samplerSeed = key - life, samplerIndex = tracing.clock * tracing.samples + turn;
     vec3 n = decodeOctahedral(unpackSnorm2x16(normal)), p = cells[slot].position;
-    r.result = slot * tracing.cellSamples + turn;
+    r.result = slot * tracing.samples + turn;
     r = Receiver(p, n, n, onHemisphere(n, nextPair()), Visitor(r.result, max(life, LIFE_PER_BOUNCE) - LIFE_PER_BOUNCE, normal & cache.shotMask), r.result);
     return true;
 }
@@ -56,8 +56,8 @@ bool fromScout(out Receiver r) {
 // A froxel is sampled only where the camera sees, so no light comes from behind a wall. Its rays go in
 // opposite pairs, so light that is the same all around has no moment.
 bool fromFroxel(out Receiver r) {
-    uint froxel = thread() / tracing.volumeSamples, turn = thread() % tracing.volumeSamples, columns = tracing.grid.x * tracing.grid.y;
-    samplerSeed = hashed(froxel), samplerIndex = (tracing.clock * tracing.volumeSamples + turn) / 2u;
+    uint froxel = thread() / tracing.samples, turn = thread() % tracing.samples, columns = tracing.grid.x * tracing.grid.y;
+    samplerSeed = hashed(froxel), samplerIndex = (tracing.clock * tracing.samples + turn) / 2u;
     vec2 u = nextPair(), point = (vec2(froxel % tracing.grid.x, froxel % columns / tracing.grid.x) + nextPair()) / vec2(tracing.grid) * vec2(frame.sceneSize);
     ivec2 pixel = ivec2(point);
     float surface = viewDistance(fetchDepth(sceneDepth, pixel)), distance = volumeDistance((float(froxel / columns) + nextPair().x) / VOLUME_SLICES);
@@ -81,17 +81,39 @@ vec3 shareFromBehind(ivec2 pixel, vec4 a, vec4 b) {
 vec3 sideWeight = vec3(1.0);
 bool isBehind = false;
 
+// While rays are shed, a work group has one texel of each 2×2, so that those with none to trace end together.
+ivec2 ownTexel() {
+    ivec2 group = ivec2(gl_WorkGroupID.xy);
+    return tracing.shed > 0.0 ? group / 2 * TURN_TILE + 2 * ivec2(gl_LocalInvocationID.xy) + (group & 1) : ivec2(gl_GlobalInvocationID.xy);
+}
+
+bool gathers(float depth, vec4 a, vec4 b) { return depth != 0.0 && unpackModel(a, b) != MODEL_UNLIT && (unpackMask(a, b) & BAKED) == 0u; }
+
+// The texels of a 2×2 take turns: the first, then the one opposite, then the others. One whose turn does not
+// come may borrow the first's sample, so it traces after all if that has none.
+bool waitsForTurn(ivec2 texel, uint fromFirst, ivec2 size) {
+    float turn = fromFirst == 0u ? 0.0 : float(fromFirst % 3u + 1u);
+    if (turn + 0.999 * whiteNoise(uvec2(texel / TURN_TILE), tracing.clock).x < 4.0 - 3.0 * tracing.shed) return false;
+    ivec2 first = partnerOf(texel, fromFirst), pixel = pixelOf(first, cache.stride);
+    return inGrid(first, size) && gathers(fetchDepth(sceneDepth, pixel), fetchScene(gbufferA, pixel), fetchScene(gbufferB, pixel));
+}
+
 bool fromPixel(out Receiver r) {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = gatherSize(frame.sceneSize, cache.stride), pixel = pixelOf(texel, cache.stride);
+    ivec2 texel = ownTexel(), size = gatherSize(frame.sceneSize, cache.stride), pixel = pixelOf(texel, cache.stride);
     if (!inGrid(texel, size)) return false;
     float depth = fetchDepth(sceneDepth, pixel);
     vec4 a = fetchScene(gbufferA, pixel), b = fetchScene(gbufferB, pixel);
-    if (depth == 0.0 || unpackModel(a, b) == MODEL_UNLIT || (unpackMask(a, b) & BAKED) != 0u) {
+    if (!gathers(depth, a, b)) {
         imageStore(guides, texel, uvec4(0u));
         return false;
     }
     vec3 view = viewPosition(pixel, depth), n = unpackNormal(a), plane = planeAt(sceneDepth, pixel, depth, n);
     imageStore(guides, texel, packGuide(Guide(-view.z != 0.0 ? -view.z : 1e-20, n, plane)));
+    uint fromFirst = (texel.x & 1 | (texel.y & 1) << 1) ^ tracing.clock % 4u;
+    if (waitsForTurn(texel, fromFirst, size)) {
+        imageStore(sampledLight, texel, vec4(vec3(0.0), fromFirst));
+        return false;
+    }
     vec2 u = beginSamples(uvec2(texel), tracing.clock);
     vec3 origin = rayOrigin(view, plane), behind = shareFromBehind(pixel, a, b);
     if (behind != vec3(0.0)) {
@@ -101,7 +123,7 @@ bool fromPixel(out Receiver r) {
     if (isBehind) n = -n, plane = -plane, origin = mix(worldPoint(view), origin, -1.5); // As deep as a shadow ray starts.
     vec3 l = onHemisphere(n, u);
     // One in four is enough to keep the cells alive.
-    bool visits = (texel.x & 1 | (texel.y & 1) << 1) == tracing.clock % 4u;
+    bool visits = fromFirst == 0u;
     Visitor who = Visitor(cache.firstGatherVisit + texel.y / 2 * ((size.x + 1) / 2) + texel.x / 2, visits ? FULL_LIFE : 0u, cache.shot);
     r = Receiver(origin, n, plane, dot(l, plane) < 0.0 ? reflect(l, plane) : l, who, 0u);
     return true;
@@ -147,7 +169,7 @@ void main() {
         float open = leavesSky ? luminance(found.escaped) : 0.0;
         volumeSamples[r.result] = mat3x4(vec4(stored, open), vec4(moment, 0.0), vec4(open * r.direction, 0.0));
     } else {
-        imageStore(sampledLight, ivec2(gl_GlobalInvocationID.xy), vec4(forHalf(stored), 0.0));
-        imageStore(sampledLean, ivec2(gl_GlobalInvocationID.xy), vec4(forSignedHalf(LEAN * (moment - r.n * dot(moment, r.n))), 0.0));
+        imageStore(sampledLight, ownTexel(), vec4(forHalf(stored), 0.0));
+        imageStore(sampledLean, ownTexel(), vec4(forSignedHalf(LEAN * (moment - r.n * dot(moment, r.n))), 0.0));
     }
 }

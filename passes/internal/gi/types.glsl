@@ -16,6 +16,7 @@ const int TREND_BY_CELL = 2;
 // The sizes of work groups that other shaders must know of.
 const int UPDATE_GROUP = 256;
 const int TREND_TILE = 16;
+const int TURN_TILE = 16;
 
 // Tracing is the push constants of trace.comp.
 struct Tracing {
@@ -24,8 +25,9 @@ struct Tracing {
     uint kind;
     uint clock; // Unlike the cache's, it counts the rounds of settling.
     uint shot; // Of the scouts.
-    uint cellSamples, volumeSamples;
+    uint samples; // Of each cell, or of each froxel.
     uint firstScoutVisit;
+    float shed; // At 1, only one texel in four has a ray.
 };
 
 // Updating is the push constants of update.comp.

@@ -23,6 +23,8 @@ const (
 	UpdateGroup = 256
 	// TrendTile is the texels each way whose change is measured together.
 	TrendTile = 16
+	// TurnTile is the texels each way that four work groups share while rays are shed.
+	TurnTile = 16
 )
 
 // Tracing is the push constants of trace.comp.
@@ -30,12 +32,13 @@ type Tracing struct {
 	// A scout's ray is the product of these with its place on the screen, from -1 to 1, and then 0 and 1.
 	ScoutOrigin, ScoutDirection [3]mgl32.Vec4
 
-	Grid                       [2]int32 // Of the scouts, or of the volume's columns.
-	Kind                       uint32
-	Clock                      uint32 // Unlike the cache's, it counts the rounds of settling.
-	Shot                       uint32 // Of the scouts.
-	CellSamples, VolumeSamples uint32
-	FirstScoutVisit            uint32
+	Grid            [2]int32 // Of the scouts, or of the volume's columns.
+	Kind            uint32
+	Clock           uint32 // Unlike the cache's, it counts the rounds of settling.
+	Shot            uint32 // Of the scouts.
+	Samples         uint32 // Of each cell, or of each froxel.
+	FirstScoutVisit uint32
+	Shed            float32 // At 1, only one texel in four has a ray.
 }
 
 // Updating is the push constants of update.comp.

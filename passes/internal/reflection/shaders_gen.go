@@ -174,6 +174,7 @@ type tracePush struct {
 	OfFrontLayer   uint32
 	HasScreenRays  uint32
 	Glossy         uint32
+	Side           int32
 	RoughestMirror float32
 }
 

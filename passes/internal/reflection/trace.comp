@@ -15,7 +15,8 @@ layout(rgba16f) uniform writeonly image2D traced;
 
 layout(push_constant) uniform Constants {
     uint ofFrontLayer, hasScreenRays;
-    uint glossy; // 1 for a thread to each square. Otherwise each pixel has one, and it leaves glossy ones alone.
+    uint glossy; // 1 for the glossy pixels that lack a ray, and 0 for all the others.
+    int side;    // Of the square that a thread has.
     float roughestMirror;
 };
 
@@ -39,7 +40,7 @@ Reflector reflectorAt(ivec2 pixel) {
 }
 
 // In each frame, another of a tile's pixels asks for its cell.
-Visitor visitorAt(ivec2 first, int side) {
+Visitor visitorAt(ivec2 first) {
     int tileSide = REFLECTION_VISIT_TILE * cache.stride;
     ivec2 tiles = (frame.sceneSize + tileSide - 1) / tileSide, tile = first / tileSide;
     ivec2 chosen = tile * tileSide + ivec2(whiteNoise(uvec2(0u), cache.clock) * 0.9999 * float(tileSide));
@@ -71,7 +72,6 @@ bool isThisThreads(Reflector r) { return (lacksRay(r) && r.roughness > roughestM
 
 // The ray is traced between two loops. Within one, a GPU's threads would each take their turn at it.
 void main() {
-    int side = glossy != 0u ? cache.stride : 1;
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) * side, leader = ivec2(-1);
     for (int i = 0; i < side * side && leader.x < 0; i++) {
         int turn = int((uint(i) + cache.clock) % uint(side * side));
@@ -81,7 +81,7 @@ void main() {
     }
     if (leader.x < 0 && glossy != 0u) return;
     vec4 found = vec4(0.0);
-    if (leader.x >= 0) found = reflection(leader, reflectorAt(leader), beginSamples(gl_GlobalInvocationID.xy, cache.clock), visitorAt(first, side));
+    if (leader.x >= 0) found = reflection(leader, reflectorAt(leader), beginSamples(gl_GlobalInvocationID.xy, cache.clock), visitorAt(first));
     for (int i = 0; i < side * side; i++) {
         ivec2 pixel = first + ivec2(i % side, i / side);
         Reflector r = reflectorAt(pixel);

@@ -19,6 +19,14 @@ type Tracer struct {
 // roughestMirror is where pixels begin to share rays.
 const roughestMirror = 0.12
 
+// mirrorSide is that of the pixels of a mirror which share a ray. It is the last to grow as work is shed.
+func mirrorSide(v *frame.View) int { return 1 + int(frame.Bit(v.Shed > 0.75)) }
+
+// glossySide is the same for a glossy surface. One thread fills each square, so a large one would save nothing.
+func glossySide(v *frame.View, stride int) int {
+	return v.Thinned(stride, max(min(2*stride, 6), stride))
+}
+
 // OfFrontLayer adds its reflections to the front layer of translucent surfaces.
 func (t *Tracer) OfFrontLayer(b *frame.Builder, s frame.Surfaces, layer frame.FrontLayer) frame.FrontLayer {
 	if layer.Reflections = b.White(); b.HasGI() {
@@ -41,9 +49,9 @@ func (t *Tracer) trace(b *frame.Builder, s frame.Surfaces, onScreen graph.Image,
 		Meshes: t.Meshes, Rays: t.Rays, Environment: t.Environment, RadianceCache: t.Cache,
 		Surfaces: s, FrontLayer: *layer, OnScreen: onScreen, Traced: &traced,
 	}).Disjoint().When(func() bool { return v.Has(feature) }).Record(func(c *graph.Context) {
-		for glossy, side := range [...]int{1, stride} {
+		for glossy, side := range [...]int{mirrorSide(v), glossySide(v, stride)} {
 			threads := c.InUse(b.SceneSize.Divided(side))
-			push.Glossy = uint32(glossy)
+			push.Glossy, push.Side = uint32(glossy), int32(side)
 			c.Push(gpu.BytesOf(push))
 			c.Dispatch(threads.Dx(), threads.Dy())
 			c.Disjoint()
@@ -60,7 +68,7 @@ const longestMemory = 128
 func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, indirect frame.Indirect, traced graph.Image) graph.Image {
 	last, reflected := b.Graph.ImageHistory("Reflected", gpu.RGBA16F, b.SceneSize)
 	lastDistances, distances := b.Graph.ImageHistory("ReflectorDistances", gpu.R16F, b.SceneSize)
-	v, stride, own, lost := b.View, float32(t.Cache.Stride), frame.PerView[history](b.View), frame.Lost(b, last)
+	v, stride, own, lost := b.View, t.Cache.Stride, frame.PerView[history](b.View), frame.Lost(b, last)
 	b.Compute("reflections-denoise", graph.Async, denoiseShader{
 		Surfaces: s, Indirect: indirect, Traced: traced, LastReflected: last, LastDistances: lastDistances, Reflected: &reflected, Distances: &distances,
 		Push: func() denoisePush {
@@ -70,7 +78,7 @@ func (t *Tracer) denoise(b *frame.Builder, s frame.Surfaces, indirect frame.Indi
 				own.still = 0
 			}
 			own.drawn = v.Counts.Frame * int(frame.Bit(v.Has(spirv.FeatureGI)))
-			return denoisePush{stride, float32(own.still), uint32(own.age)}
+			return denoisePush{float32(glossySide(v, stride)), float32(own.still), uint32(own.age)}
 		},
 	}).When(func() bool { return v.Has(spirv.FeatureGI) })
 	return reflected

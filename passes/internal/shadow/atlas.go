@@ -57,6 +57,8 @@ type shadowMap struct {
 	part    footprint        // The texels that show it.
 	only    *gpuscene.Caster // The object of an inset map.
 	ignored uint32           // The layers that its light shines through.
+	// detailError is what it was drawn with.
+	detailError float32
 	// borrows says that its view is that of another camera's cascade.
 	borrows bool
 }
@@ -93,6 +95,7 @@ func (a *atlas) update(c *frame.Context, l layout, lost bool) {
 	a.sunMaps = append(a.sunMaps, make([]uint32, max(s.CasterSlots-len(a.sunMaps), 0))...)[:s.CasterSlots]
 	a.possible = a.possibleMaps()
 	a.assignSunShadows()
+	a.refineOne()
 	for i := range a.maps {
 		m := &a.maps[i]
 		outdated := allOutdated || m.frustum.Touches(s.Invalidated) && (m.only == nil || m.only.Regrouped)
@@ -111,6 +114,16 @@ func (a *atlas) update(c *frame.Context, l layout, lost bool) {
 	a.aimLamps()
 	a.markUnmapped()
 	c.Counts.ShadowMaps = len(a.due)
+}
+
+// refineOne has a map drawn again that is coarser than it need be, from a time when work was shed.
+func (a *atlas) refineOne() {
+	for i := range a.maps {
+		if m := &a.maps[i]; m.detailError > a.DetailError() && a.DetailError() == a.Settings.DetailError {
+			m.holds, m.detailError = mgl32.Mat4{}, 0
+			return
+		}
+	}
 }
 
 // shows reports whether a map shows an object, or with nil the geometry that is part of none.
@@ -135,11 +148,12 @@ func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 	toWindow, sides := part.crop(view.Size)
 	drawn, at := toWindow.Mul4(worldToClip), part.window.Add(m.area.Min)
 	m.holds, m.part, m.ignored, m.frustum = worldToClip, part, light.IgnoredLayers, frame.FrustumOf(drawn)
+	m.detailError = a.DetailError()
 	view.Window = mgl32.Vec4{float32(at.Min.X), float32(at.Min.Y), float32(at.Max.X), float32(at.Max.Y)}
 	v := spirv.CullView{
 		WorldToClip: drawn, Sides: sides, Eye: eye, Origin: [2]int32{int32(at.Min.X), int32(at.Min.Y)}, Size: [2]int32{int32(at.Dx()), int32(at.Dy())},
 		// A map's error stays within half a texel, which lighting's own offset covers.
-		Pixel: view.Texel / 2, PixelsOff: a.Settings.DetailError,
+		Pixel: view.Texel / 2, PixelsOff: a.DetailError(),
 		// The bias keeps a surface behind its own depth across the whole filter.
 		SlopeBias: float32(filterRadius(&a.Settings)),
 		Flags:     spirv.CullShadows | frame.Bit(a.Debug.Unculled)*spirv.CullNothing, Casters: spirv.InAnyMap, IgnoredLayers: m.ignored,

@@ -167,3 +167,24 @@ func TestTheMostImportantLampsThatFitGetMaps(t *testing.T) {
 		}
 	}
 }
+
+func TestMapsThatWereDrawnCoarseAreRefinedInTurn(t *testing.T) {
+	a := newAtlas(layout{cascadeSize: 256, cameras: 1}, cube(mgl32.Vec3{}, 500), mgl32.Vec3{0, 1, 0})
+	drawn := func(shed float32) (errors []float32) {
+		a.Shed = shed
+		a.refineOne()
+		a.aimAll(scene.Camera{Target: mgl32.Vec3{0, 0, -1}, Near: 0.1})
+		for _, v := range a.cullViews {
+			errors = append(errors, v.PixelsOff)
+		}
+		return errors
+	}
+	for frame, c := range []struct {
+		shed float32
+		want []float32
+	}{{1, []float32{3, 3, 3, 3}}, {0.5, nil}, {0.25, []float32{1}}, {0, []float32{1}}, {0, []float32{1}}, {0, []float32{1}}, {0, nil}, {1, nil}} {
+		if got := drawn(c.shed); !slices.Equal(got, c.want) {
+			t.Errorf("frame %d draws maps with errors of %v, want %v", frame, got, c.want)
+		}
+	}
+}

@@ -169,7 +169,7 @@ void main() {
     ivec2 block = ivec2(word & 3u, word >> 2 & 3u), digit = ivec2(word >> 4 ^ word >> 5, word >> 4) & 1;
     ivec2 pixel = tileOfGroup() * TILE_SIZE + 4 * block + 2 * digit + ivec2(gl_WorkGroupID.xy & 1u);
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
-    bool samples = takesSample(pixel, ivec2(0)); // Always the same, since each group remembers its own lamps.
+    bool samples = takesSample(pixel, ofFrontLayer() ? ivec2(0) : turnOfSharers());
     if (samples && findReceiver(pixel)) s = sampleLamps(pixel);
     if (samples) storeSample(pixel, s);
     barrier();

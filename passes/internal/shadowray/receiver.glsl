@@ -31,14 +31,26 @@ layout(rgba16f) uniform writeonly image2D sampledWhole;
 const uint ALONE = 1u, ALL_FOUR = 15u;
 uint sharers = ALONE;
 
-// Where 2×2 pixels show one faint translucent surface, they take turns to sample for all.
-bool takesSample(ivec2 pixel, ivec2 turn) {
-    if (!ofFrontLayer() || !inScene(pixel | 1)) return inScene(pixel);
-    vec2 middle = vec2(pixel | 1) / vec2(textureSize(frontLayer, 0));
-    vec4 depths = textureGather(frontLayer, middle, 3), roughnesses = textureGather(frontLayer, middle, 2);
+ivec2 turnOfSharers() { return ivec2(tracing.clock ^ tracing.clock >> 1, tracing.clock) & 1; }
+
+bool isShed(ivec2 pixel) { return whiteNoise(uvec2(pixel / TILE_SIZE), 0u).x < tracing.shed; }
+
+vec4 gatherAround(sampler2D image, ivec2 pixel, int channel) {
+    vec2 middle = vec2(pixel | 1) / vec2(textureSize(image, 0));
+    return channel == 0 ? textureGather(image, middle, 0) : channel == 2 ? textureGather(image, middle, 2) : textureGather(image, middle, 3);
+}
+
+// For the 2×2 pixels that one belongs to.
+bool showsOneSurface(ivec2 pixel) {
+    vec4 depths = ofFrontLayer() ? gatherAround(frontLayer, pixel, 3) : gatherAround(sceneDepth, pixel, 0);
     float nearest = viewDistance(max(depths.x, largest(depths.yzw))), farthest = viewDistance(-max(-depths.x, largest(-depths.yzw)));
-    if (all(lessThan(roughnesses, vec4(0.0))) && (farthest - nearest) * abs(pixelsPerMetre(nearest).y) < 8.0) sharers = ALL_FOUR;
-    return sharers == ALONE || (pixel & 1) == turn;
+    return inScene(pixel | 1) && (farthest - nearest) * abs(pixelsPerMetre(nearest).y) < 8.0;
+}
+
+// Where 2×2 pixels show one surface that is faint and translucent, or whose rays are shed, they take turns to sample for all.
+bool takesSample(ivec2 pixel, ivec2 turn) {
+    if ((isShed(pixel) || ofFrontLayer() && all(lessThan(gatherAround(frontLayer, pixel, 2), vec4(0.0)))) && showsOneSurface(pixel)) sharers = ALL_FOUR;
+    return sharers == ALONE ? inScene(pixel) : (pixel & 1) == turn;
 }
 
 void storeSample(ivec2 pixel, ShadowSample s) {

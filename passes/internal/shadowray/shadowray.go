@@ -14,7 +14,7 @@ import (
 )
 
 // qualities has the ExactLamps and the Rays of Tracing.
-var qualities = [...]struct{ exact, rays uint32 }{settings.Low: {1, 1}, settings.Medium: {2, 1}, settings.High: {2, 1}, settings.Ultra: {4, 3}}
+var qualities = [...]struct{ exact, rays int }{settings.Low: {1, 1}, settings.Medium: {2, 1}, settings.High: {2, 1}, settings.Ultra: {4, 3}}
 
 // The frames that a mean remembers while the scene changes, and while only the camera moves.
 const changingMemory, movingMemory = 8, 24
@@ -169,9 +169,9 @@ func tracingFor(v *frame.View, age, quiet int) Tracing {
 	oneSided := slices.ContainsFunc(v.Scene.Batches, func(b *gpuscene.Batch) bool { return b.Casts() && !b.Is(spirv.BatchDoubleSided) })
 	q := qualities[v.Settings.ShadowQuality]
 	t := Tracing{
-		Clock: uint32(age), ExactLamps: q.exact, Rays: q.rays, SunRay: frame.Bit(!v.Settings.TwoSidedShadows) * spirv.RayPassesFronts,
+		Clock: uint32(age), ExactLamps: uint32(v.Thinned(q.exact, 1)), Rays: uint32(v.Thinned(q.rays, 1)), Shed: v.Shed, SunRay: frame.Bit(!v.Settings.TwoSidedShadows) * spirv.RayPassesFronts,
 		Flags: frame.Bit(v.Counts.BuildingTrees)*TreesIncomplete | frame.Bit(oneSided)*SomeOneSided | frame.Bit(quiet < changingMemory)*SceneChanges | frame.Bit(v.Scene.Sway.MovesCrowds())*MapsAlone,
-		Lift:  0.25 + 0.5*v.Settings.DetailError, Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(), Swayed: v.Scene.Sway.UsualOffset(),
+		Lift:  0.25 + 0.5*v.DetailError(), Ceiling: v.Scene.Bounds.Max.Y(), Span: 2 * v.Scene.Bounds.Radius(), Swayed: v.Scene.Sway.UsualOffset(),
 	}
 	t.Flags |= frame.Bit(v.Scene.Sway.MovesCrowds() && v.Settings.ShadowQuality < settings.Ultra) * SwayingShares
 	if age > 0 { // The first frame knows no lamps, and the next few are blurred, so a mean forgets them early.

@@ -13,8 +13,6 @@ layout(constant_id = 0) const bool TRACES = false;
 buffer RayCount { uint rayCount; };
 buffer RayPixels { RayPixel rayPixels[]; };
 
-ivec2 turnOfSharers() { return ivec2(tracing.clock ^ tracing.clock >> 1, tracing.clock) & 1; }
-
 // Returns false if it lacks a ray. Only one sun has cascades, and the verdict is theirs.
 bool sampleSuns(ivec2 pixel, inout uint verdict, inout bool mapped) {
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
@@ -55,7 +53,7 @@ shared uint listed, firstListed;
 shared bool shares[SIDE * SIDE];
 
 // A ray from something that sways meets it at rest, and so is only a sample of how deep the shade is there. Where no map
-// shows more, those of 2×2 pixels take turns. It returns false if it is another's.
+// shows more, those of 2×2 pixels take turns, as all do where rays are shed. It returns false if it is another's.
 bool takeTurn(ivec2 pixel) {
     ivec2 turn = turnOfSharers() ^ pixel & 1;
     uint thread = gl_LocalInvocationIndex, own = turn.x | turn.y << 1;
@@ -71,7 +69,7 @@ void settleOrList() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     uint verdict = UNSURE;
     bool mapped = false, lacksRay = inScene(pixel) && !sampleSuns(pixel, verdict, mapped);
-    shares[gl_LocalInvocationIndex] = lacksRay && (tracing.flags & SWAYING_SHARES) != 0u && receiver.moves && !mapped;
+    shares[gl_LocalInvocationIndex] = lacksRay && ((tracing.flags & SWAYING_SHARES) != 0u && receiver.moves && !mapped || isShed(pixel) && showsOneSurface(pixel));
     if (gl_LocalInvocationIndex == 0u) listed = 0u;
     barrier();
     lacksRay = lacksRay && takeTurn(pixel);

@@ -13,6 +13,7 @@ struct Tracing {
     float memory; // The frames that a mean may remember, or 0 if there is no history.
     float span; // The scene's diameter.
     float swayed; // With MapsAlone: about how far things are drawn from where rays meet them.
+    float shed; // The share of the tiles in which 2×2 pixels of one surface take turns.
 };
 
 // The flags of Tracing.

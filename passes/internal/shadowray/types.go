@@ -12,6 +12,7 @@ type Tracing struct {
 	Memory           float32 // The frames that a mean may remember, or 0 if there is no history.
 	Span             float32 // The scene's diameter.
 	Swayed           float32 // With MapsAlone: about how far things are drawn from where rays meet them.
+	Shed             float32 // The share of the tiles in which 2×2 pixels of one surface take turns.
 }
 
 // The flags of Tracing.
