@@ -68,3 +68,21 @@ func TestTheEnvironmentTurnsAndBrightensAsOne(t *testing.T) {
 		}
 	}
 }
+
+// Blender's Standard exports were once drawn with light-strength=0.001464, which also dims the other lights.
+func TestLightsAreNotDividedBy683Twice(t *testing.T) {
+	lit := func(divided bool, lux float32, strength string) shot {
+		s := shot{world: uniform(0.05), camera: fromAbove}
+		place(s.world, matte(grey(0.8)), meshgen.Floor(12), 0, 0, 0)
+		bulb := lamp(vec3{0, 2, 0}, 2)
+		bulb.Light.DividedBy683 = divided
+		s.world.Add(bulb)
+		s.world.Add(scene.Sun(vec3{1, -1, 0}, lux))
+		return s.using(plain("light-strength=" + strength))
+	}
+	for strength, lux := range map[string]float32{"0.001464": 683, "1": 1} {
+		if _, largest := difference(lit(true, lux, strength).draw(t), lit(false, 1, "1").draw(t)); largest > 0.02 { // The lamp gives 0.13.
+			t.Errorf("at light-strength=%s the picture is off by %v", strength, largest)
+		}
+	}
+}

@@ -31,6 +31,9 @@ type Light struct {
 	// Intensity is in lux for a directional light, and in candela for the others, where
 	// they are brightest. So a size changes nothing that is far away.
 	Intensity float32
+	// DividedBy683 is set by a loader that has done so to the Intensity of a file from Blender. A
+	// light-strength of 0.001464, which is meant to do the same, then leaves this light alone.
+	DividedBy683 bool
 	// Range is how far from its middle a lamp has faded out. Zero means where it is too faint to
 	// see at the present exposure.
 	Range float32

@@ -96,6 +96,7 @@ type header struct {
 	Asset struct {
 		Version    any `json:"version"` // Strings, but numbers in some old files.
 		MinVersion any `json:"minVersion"`
+		Generator  any `json:"generator"`
 	} `json:"asset"`
 	ExtensionsRequired []string `json:"extensionsRequired"`
 }

@@ -131,7 +131,7 @@ type lightJSON struct {
 	Name      string            `json:"name"`
 	Type      string            `json:"type"`
 	Color     tuple[mgl32.Vec3] `json:"color"`
-	Intensity *float32          `json:"intensity"`
+	Intensity *float64          `json:"intensity"` // Its last digits tell Blender's modes apart.
 	Range     float32           `json:"range"`
 	Spot      struct {
 		InnerConeAngle float32  `json:"innerConeAngle"`

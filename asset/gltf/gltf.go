@@ -129,6 +129,8 @@ type loader struct {
 	keys       map[keysID][]float32
 	variants   []string // Their names.
 
+	lightingMode lightingMode
+
 	texels, deferredTexels int64 // Of the images that are decoded now, and of the others.
 }
 
@@ -149,7 +151,7 @@ func (l *loader) load(data []byte) error {
 		return err
 	}
 	for _, step := range [...]func() error{
-		l.planDraco, l.linkNodes, l.chooseScene, l.linkLevels, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
+		l.findLightingMode, l.planDraco, l.linkNodes, l.chooseScene, l.linkLevels, l.nameVariants, l.priceScene, l.retargetPosePointers, l.priceAnimations,
 		l.placeScene, l.bindSkins, l.readAnimations, l.readClusters, l.runJobs, l.finishMeshes, l.setRanges,
 	} {
 		if err := cmp.Or(step(), l.ctx.Err()); err != nil {

@@ -30,7 +30,7 @@ func explainJSON(err error, text []byte) error {
 	}
 	wanted := cmp.Or(map[reflect.Kind]string{
 		reflect.Bool: "true or false", reflect.String: "a string", reflect.Slice: "a list",
-		reflect.Int: "a whole number from 0 to 4294967295", reflect.Float32: "a finite 32-bit number",
+		reflect.Int: "a whole number from 0 to 4294967295", reflect.Float32: "a finite 32-bit number", reflect.Float64: "a finite number",
 	}[mismatch.Type.Kind()], "an object")
 	if mismatch.Type.Kind() == reflect.Array {
 		wanted = fmt.Sprintf("a list of %d finite numbers", mismatch.Type.Len())

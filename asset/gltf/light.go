@@ -1,11 +1,13 @@
 package gltf
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )
 
@@ -23,11 +25,16 @@ func (l *loader) light(r ref) (scene.Light, error) {
 	light := scene.Light{
 		Kind:      lightKinds[source.Type],
 		Color:     source.Color.or(mgl32.Vec3{1, 1, 1}),
-		Intensity: max(or(source.Intensity, 1), 0),
+		Intensity: l.intensity(source),
 		Range:     max(source.Range, 0),
+
+		DividedBy683: l.lightingMode == standard,
 	}
 	if light.Kind == scene.NoLight {
 		return light, located(label("light", r.index, source.Name), fmt.Errorf("type %.20q is unknown", source.Type))
+	}
+	if !vecmath.Finite(light.Intensity) {
+		return light, located(label("light", r.index, source.Name), errors.New("its intensity is too large"))
 	}
 	for i, channel := range light.Color {
 		light.Color[i] = max(channel, 0)
@@ -41,4 +48,8 @@ func (l *loader) light(r ref) (scene.Light, error) {
 		light.Intensity = 0
 	}
 	return light, nil
+}
+
+func (l *loader) intensity(light *lightJSON) float32 {
+	return float32(max(or(light.Intensity, 1), 0) / l.lightingMode.excess(light))
 }

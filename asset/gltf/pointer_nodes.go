@@ -91,13 +91,13 @@ func (r *pointerReader) inLight(light ref, path string) (to pointee, err error) 
 	if r.findLightsAndCameras(); err != nil || r.withLight[light] == nil {
 		return to, err
 	}
-	nodes, intensity := r.withLight[light], max(or(source.Intensity, 1), 0)
+	nodes, intensity := r.withLight[light], r.intensity(source)
 	n, _ := r.scene.Node(nodes[0])
 	switch path {
 	case "color":
 		to = whole("Light.Color", n.Light.Color[:]...)
 	case "intensity":
-		to = whole("Light.Intensity", intensity)
+		to = whole("Light.Intensity", intensity).converted(conversion{scale: float32(1 / r.lightingMode.excess(source))})
 	case "range":
 		to = whole("Light.Range", n.Light.Range)
 	case "spot/innerConeAngle":

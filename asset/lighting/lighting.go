@@ -12,6 +12,7 @@ import (
 
 	"github.com/keel/keel/asset/internal/bakefile"
 	"github.com/keel/keel/asset/internal/tracer"
+	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
 )
@@ -59,6 +60,9 @@ func (o Options) Bake(ctx context.Context, world *scene.Scene) (_ *Baked, _ Repo
 	}
 	if b.survey.Deferred {
 		return nil, Report{}, errors.New("some of its images have no texels in memory; load it without DeferImages")
+	}
+	for i, p := range b.survey.Lights {
+		b.survey.Lights[i].Light = lights.BeforeStrength(p.Light, b.Settings.LightStrength)
 	}
 	around := b.surroundingsOf(world)
 	b.file, b.world = b.survey.File, tracer.New(around.survey, around.environment, b.Settings)

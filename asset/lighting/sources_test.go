@@ -110,3 +110,15 @@ func TestAFileWithOtherLightingIsScaledOrStale(t *testing.T) {
 		t.Errorf("without its sun: %v", err)
 	}
 }
+
+func TestABakeDoesNotDivideALightBy683Twice(t *testing.T) {
+	light := func(strength float32) vec3 {
+		world, o := yard(), quick
+		edit(world, "Sun", func(n *scene.Node) { n.Light.DividedBy683 = true })
+		o.Settings = strengths(strength, 1, 0)
+		bake(t, o, world)
+		l := lightingOf(world)
+		return l.Lights[0].Color.Mul(l.LightStrength)
+	}
+	near(t, "the sun as it was baked", light(0.001464), light(1), 0.001)
+}

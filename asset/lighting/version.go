@@ -3,7 +3,7 @@ package lighting
 // Checksums of the baker's code, and of what it makes of one scene. A test keeps them true, so a
 // change to the baker changes the recipe's version, and every bake is cooked again.
 const (
-	codeChecksum   = "2a0c94bc"
+	codeChecksum   = "aaeb5a2f"
 	outputChecksum = "3b0eea7c"
 )
 

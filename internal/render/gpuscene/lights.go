@@ -47,7 +47,7 @@ func (sc *Scene) updateLights() {
 }
 
 func (sc *Scene) updateLight(id scene.NodeID) {
-	source := sc.source.Light(id)
+	source := lights.BeforeStrength(sc.source.Light(id), sc.strengths.lights)
 	channel, channelRange := sc.followBakedLight(id, source)
 	source = lights.ThroughAir(sc.source, id, source)
 	source.Intensity *= sc.strengths.lights // Before a range is derived from it.
