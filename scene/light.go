@@ -38,7 +38,8 @@ type Light struct {
 	// see at the present exposure.
 	Range float32
 	// InnerAngle and OuterAngle are the degrees from a spot's axis at which it starts to
-	// fade and is gone. A zero OuterAngle means 45.
+	// fade and is gone. A zero OuterAngle means 45. A rectangle or a disc that has an OuterAngle
+	// fades in the same way, as seen from its middle.
 	InnerAngle, OuterAngle float32
 	// NoShadow keeps the light from being given a shadow map.
 	NoShadow bool

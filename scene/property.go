@@ -92,6 +92,8 @@ var nodeFields = map[string]*field{
 	"Camera.OrthoHeight": cameraScalar(least, endless, func(c *Camera) *float32 { return &c.OrthoHeight }),
 	"Camera.Near":        cameraScalar(0, endless, func(c *Camera) *float32 { return &c.Near }),
 	"Camera.Far":         cameraScalar(least, endless, func(c *Camera) *float32 { return &c.Far }),
+
+	"Camera.FocusDistance": cameraScalar(least, endless, func(c *Camera) *float32 { return &c.FocusDistance }),
 }
 
 func factor(width int, high float32, of func(*Material) []float32) *field {

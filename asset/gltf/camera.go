@@ -36,5 +36,5 @@ func (l *loader) camera(r ref) (*scene.Camera, error) {
 		l.warn("%s: its view is impossible, so it gets the default lens", name)
 		return &scene.Camera{Name: source.Name}, nil
 	}
-	return c, nil
+	return c, located(name, readCameraExtras(c, source.Extras))
 }

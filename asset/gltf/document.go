@@ -125,6 +125,7 @@ type cameraJSON struct {
 		Znear float32 `json:"znear"`
 		Zfar  float32 `json:"zfar"`
 	} `json:"orthographic"`
+	Extras json.RawMessage `json:"extras"`
 }
 
 type lightJSON struct {
@@ -137,6 +138,7 @@ type lightJSON struct {
 		InnerConeAngle float32  `json:"innerConeAngle"`
 		OuterConeAngle *float32 `json:"outerConeAngle"`
 	} `json:"spot"`
+	Extras json.RawMessage `json:"extras"`
 }
 
 type materialJSON struct {

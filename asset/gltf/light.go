@@ -47,7 +47,8 @@ func (l *loader) light(r ref) (scene.Light, error) {
 	if light.Color == (mgl32.Vec3{}) || light.Kind == scene.Spot && light.OuterAngle == 0 {
 		light.Intensity = 0
 	}
-	return light, nil
+	err = readLightExtras(&light, source.Extras)
+	return light, located(label("light", r.index, source.Name), err)
 }
 
 func (l *loader) intensity(light *lightJSON) float32 {

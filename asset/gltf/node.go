@@ -148,6 +148,9 @@ func (l *loader) placeNode(i int) (err error) {
 	if n.Light, err = l.light(source.Extensions.Punctual.Light); err != nil {
 		return err
 	}
+	if err := readNodeExtras(&n, source.Extras); err != nil {
+		return err
+	}
 	if !source.Mesh.set {
 		return l.addNode(i, n)
 	}

@@ -75,6 +75,8 @@ func (r *pointerReader) inCamera(camera ref, path string) (to pointee, err error
 		to = whole("Camera.Near", c.Near)
 	case path == "perspective/yfov" && c.FieldOfView != 0:
 		to = whole("Camera.FieldOfView", c.FieldOfView).converted(toDegrees)
+	case path == "extras/keel/focusDistance":
+		to = whole("Camera.FocusDistance", c.FocusDistance)
 	case path == "orthographic/ymag" && c.OrthoHeight != 0:
 		to = whole("Camera.OrthoHeight", c.OrthoHeight).converted(conversion{scale: 2})
 	case path == "orthographic/zfar" && c.OrthoHeight != 0:

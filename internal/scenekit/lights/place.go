@@ -58,7 +58,10 @@ func Place(source scene.Light, toWorld mgl32.Mat4) (l Light, sound bool) {
 	l.Cone, l.Center, l.Radius = mgl32.Vec2{0, 1}, l.Position, l.Range
 	switch {
 	case l.Flat():
-		l.OuterAngle = math.Pi / 2
+		if source.OuterAngle > 0 {
+			l.takeCone(source)
+		}
+		l.OuterAngle = math.Pi / 2 // Rays to its edges leave the cone.
 	case l.Profile != nil:
 		l.OuterAngle = float64(mgl32.DegToRad(max(l.Profile.Spread(), 0.01)))
 	case source.Kind == scene.Spot:
