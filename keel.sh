@@ -81,6 +81,7 @@ find_missing_to_test() {
 	has_program git || missing+=(git)
 	has_program glslc || missing+=(glslc)
 	has_program ffmpeg || missing+=(ffmpeg)
+	has_program blender || missing+=(blender python3-numpy) # Its glTF exporter needs NumPy.
 	if has_program chromium chromium-browser google-chrome google-chrome-stable; then
 		return
 	elif is_ubuntu; then # A snap needs a running snapd, which containers lack.
@@ -156,6 +157,7 @@ pack_for_windows() {
 		exit 1
 	fi
 	cp "$root/LICENSE" "$stage/keel/LICENSE.txt"
+	cp "$root/tools/blender/keel.py" "$stage/keel/"
 	cp "$root/docs/windows.txt" "$stage/keel/README.txt"
 	notices >"$stage/keel/NOTICES.txt"
 	(cd "$stage" && zip -qr keel.zip keel)

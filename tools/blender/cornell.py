@@ -44,9 +44,7 @@ def plane(size: float, at: Vector, degrees: Vector, color: Vector, glow: float =
 
 
 def block(height: float, x: float, y: float, degrees: float) -> None:
-    bpy.ops.mesh.primitive_cube_add(
-        size=1, location=(x, y, height / 2), rotation=(0, 0, math.radians(degrees)), scale=(0.6, 0.6, height)
-    )
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(x, y, height / 2), rotation=(0, 0, math.radians(degrees)), scale=(0.6, 0.6, height))
     paint(WHITE)
 
 
@@ -72,14 +70,21 @@ def build(case: str) -> None:
 
 
 def draw_with_keel(cook: Path, demo: Path, model: Path, path: Path) -> None:
-    # The option's name gained a prefix after Blender 3.4.
-    options = bpy.ops.export_scene.gltf.get_rna_type().properties.keys()
-    mode = next(name for name in options if name.endswith("convert_lighting_mode"))
-    bpy.ops.export_scene.gltf(filepath=str(model), export_lights=True, export_cameras=True, **{mode: "COMPAT"})
+    bpy.ops.export_scene.gltf(filepath=str(model), export_lights=True, export_cameras=True)
     stage = model.with_suffix(".toml")
     stage.write_text(f'[[model]]\nfile = "{model.name}"\n\n[lighting]\nfile = "lighting/{model.stem}.lighting"\n')
     subprocess.run([cook, "lighting", stage, "--out", stage.parent, "--samples", "1024"], check=True)
-    command = [demo, "render", stage, "--out", path, "--out", path.with_suffix(".png"), "--size", f"{4 * SIZE}x{4 * SIZE}"]
+    command: list[Path | str] = [
+        demo,
+        "render",
+        stage,
+        "--out",
+        path,
+        "--out",
+        path.with_suffix(".png"),
+        "--size",
+        f"{4 * SIZE}x{4 * SIZE}",
+    ]
     command += ["--preset", "neutral", "--set", "gi=off", "--env", "0,0,0", "--frames", "1"]
     for setting in ("taa", "ssao", "ssr"):
         command += ["--set", f"{setting}=off"]
@@ -107,7 +112,7 @@ def draw_with_cycles(path: Path) -> None:
 def read_blocks(path: Path) -> Pixels:
     pixels = np.array(bpy.data.images.load(str(path)).pixels, dtype=np.float32)
     side = math.isqrt(pixels.size // 4) // BLOCKS
-    return pixels.reshape(BLOCKS, side, BLOCKS, side, 4).mean(axis=(1, 3))[..., :3]
+    return np.array(pixels.reshape(BLOCKS, side, BLOCKS, side, 4).mean(axis=(1, 3))[..., :3])
 
 
 def differences(keel: Pixels, cycles: Pixels) -> tuple[float, ...]:
