@@ -127,7 +127,7 @@ var actions = [Count]struct {
 	Menu:       {"menu", "tab", "settings and their costs", Always},
 	HUD:        {"hud", "f3", "frame and pass times", Always},
 	Screenshot: {"screenshot", "f12", "save a screenshot", Always},
-	SaveLook:   {"save-look", "f2", "save the changed settings", Always},
+	SaveLook:   {"save-look", "f2", "save the look", Always},
 	Reload:     {"reload", "f5", "load the files again", Always},
 	Quit:       {"quit", "escape", "quit", Always},
 

@@ -52,7 +52,7 @@ func (v *Viewer) helpColumns(width, height int) [][]helpLine {
 
 // drawHelp lists the keys as they are bound, in the middle of an area, on as many pages as that needs.
 func (v *Viewer) drawHelp(area image.Rectangle) {
-	const keyWidth, widest, tallest = 13, 40, 29
+	const keyWidth, widest, tallest = 13, 38, 29
 	o, across := &v.overlay, max((area.Dx()-padding)/charWidth, keyWidth+1)
 	width, height := min(across, widest), min(max((area.Dy()-padding)/lineHeight-1, 1), tallest)
 	pages := slices.Collect(slices.Chunk(v.helpColumns(width, height), across/width))
