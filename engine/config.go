@@ -34,7 +34,7 @@ type Config struct {
 	// sample to every pixel, until the scene, the camera or the lighting changes. The first waits
 	// while trees are built. View must be "final" or "nits", and it runs no custom passes.
 	Reference bool
-	// Grade is the colour grade to start with; see [Renderer.SetGrade]. Nil means none.
+	// Grade is the grade's LUT to start with; see [Renderer.SetGrade]. Nil means none.
 	Grade *hdr.LUT
 	// Window is where each frame is presented. Nil means nowhere. With a window, zero Outputs
 	// means only the one that it shows.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/xml"
+	"errors"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -37,7 +38,7 @@ func xmpNumbers(t *testing.T, file []byte) map[string]float64 {
 	numbers := map[string]float64{}
 	for decoder := xml.NewDecoder(bytes.NewReader(text)); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return numbers
 		} else if err != nil {
 			t.Fatal(err)

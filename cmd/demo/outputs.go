@@ -22,11 +22,12 @@ func (f *rendererFlags) checkOutputs(outputs []outputfile.Output, inputs ...stri
 func captures(paths ...string) (outputs []outputfile.Output) {
 	for _, path := range paths {
 		kind := outputfile.PNG
-		if isVideo(path) {
+		switch {
+		case isVideo(path):
 			kind = outputfile.MP4
-		} else if outputFor(path) == engine.Linear {
+		case outputFor(path) == engine.Linear:
 			kind = outputfile.EXR
-		} else if outputFor(path) == jpegOutputs {
+		case outputFor(path) == jpegOutputs:
 			kind = outputfile.JPEG
 		}
 		outputs = append(outputs, outputfile.Output{Path: path, Kind: kind})

@@ -51,7 +51,9 @@ func SaveJPEG(r *engine.Renderer, path string, paperWhiteNits float32) error {
 	if err != nil {
 		return err
 	}
-	return save(path, r.HDR10, func(w io.Writer, m *image.RGBA64) error { return hdr.EncodeGainMapJPEG(w, sdr, m, float64(paperWhiteNits)) })
+	return save(path, r.HDR10, func(w io.Writer, m *image.RGBA64) error {
+		return hdr.EncodeGainMapJPEG(w, sdr, m, float64(paperWhiteNits))
+	})
 }
 
 func save[M any](path string, read func() (M, error), encode func(io.Writer, M) error) error {

@@ -28,24 +28,28 @@ type stagedLook struct {
 	lut      string
 }
 
-func (v *Viewer) readLook() stagedLook {
+// readLook returns false if the stage has been broken since it loaded. Mending it loads it again.
+func (v *Viewer) readLook() (stagedLook, bool) {
 	l := stagedLook{settings: v.Preset}
 	if !scenes.IsStage(v.Files.Scene) {
-		return l
+		return l, true
 	}
-	// The scene has just loaded, so only a later save can fail this, and that loads it again.
 	found, err := stage.Options{AllowOutside: true}.LoadLook(context.Background(), v.Files.Scene)
 	if err != nil {
-		return v.look.staged
+		return l, false
 	}
 	found.Apply(&l.settings)
 	l.lut = found.LUT
-	return l
+	return l, true
 }
 
 // followLook takes over what has changed in the stage's look, and leaves the other settings as the user has them.
 func (v *Viewer) followLook() {
-	before, now, s := v.look.staged, v.readLook(), v.Config.Settings
+	before, s := v.look.staged, v.Config.Settings
+	now, ok := v.readLook()
+	if !ok {
+		now = before
+	}
 	for name, value := range differences(before.settings, now.settings) {
 		_, _ = s.Set(name, value), v.look.saved.Set(name, value) // Get wrote it.
 	}
@@ -53,7 +57,7 @@ func (v *Viewer) followLook() {
 	switch v.look.staged = now; {
 	case now.lut == before.lut:
 	case now.lut != "":
-		v.Drop(now.lut)
+		v.loadGrade(now.lut)
 	case v.accepted(v.renderer.SetGrade(nil)):
 		v.Files.Grade, v.reloads.wanted.Grade, v.Config.Grade = "", "", nil
 	}

@@ -77,9 +77,7 @@ func (v *Viewer) Drop(path string) {
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".cube":
-		wanted.Grade = path
-		v.watch(gradeFile, path)
-		v.reload(gradeFile)
+		v.loadGrade(path)
 		return
 	case ".hdr", ".exr":
 		wanted.Env = path
@@ -89,6 +87,12 @@ func (v *Viewer) Drop(path string) {
 	v.watch(sceneFiles, append([]string{path}, v.World.Files...)...)
 	v.say("loading %s", filepath.Base(path))
 	v.reload(sceneFiles)
+}
+
+func (v *Viewer) loadGrade(path string) {
+	v.reloads.wanted.Grade = path
+	v.watch(gradeFile, path)
+	v.reload(gradeFile)
 }
 
 func (v *Viewer) pollFiles() {

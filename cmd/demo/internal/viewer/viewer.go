@@ -96,7 +96,8 @@ func New(window Window, o Options) (*Viewer, error) {
 		return nil, err
 	}
 	v.input.pressed, v.menu = map[string][]keymap.Action{}, newMenu()
-	v.look = look{v.Config.Settings, v.readLook()}
+	v.look.saved = v.Config.Settings
+	v.look.staged, _ = v.readLook()
 	v.costs.read(o.CostFile)
 	v.watchFiles()
 	v.retitle()
