@@ -93,10 +93,12 @@ func TestViewOnX11(t *testing.T) {
 
 	x.do("key c key Tab")
 	x.shows("the menu", image.Pt(3, 30), isPanel)
-	x.do("key Down key Right")
+	x.do("key Page_Down key Right")
 	demo.says("light-strength: 1.1")
 	x.do("key F12")
 	demo.says("saved keel-001.png")
+	x.do("mousemove 150 60 click 1") // The row's right arrow, now that a frame has laid the menu out.
+	demo.says("light-strength: 1.2")
 	if m := readPNG(t, "keel-001.png"); m.Bounds().Max != image.Pt(160, 120) || !isRed(color.RGBAModel.Convert(m.At(80, 60)).(color.RGBA)) {
 		t.Errorf("the screenshot is %v, with %v in the middle, where the menu should not be", m.Bounds(), m.At(80, 60))
 	}
