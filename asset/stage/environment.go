@@ -19,12 +19,11 @@ func (l *loader) readSun(t *table) mgl32.Vec3 {
 	if t == nil {
 		return down
 	}
-	const suitsTheSky = 8
 	direction, given := readSunDirection(t)
 	if !given {
 		t.fail("", "it needs direction or hour")
 	}
-	sun := scene.Sun(direction, t.number("lux", brightness, suitsTheSky))
+	sun := scene.Sun(direction, t.number("lux", brightness, lights.DefaultLux))
 	readBeam(t, &sun)
 	l.addOwn("sun", sun)
 	return direction

@@ -93,6 +93,9 @@ func (f *File) Save(values Table) (*File, error) {
 	return saved, nil
 }
 
+// Same reports whether two readings found the same bytes.
+func (f *File) Same(other *File) bool { return f.stored == other.stored }
+
 // checkUnchanged passes a file that has been deleted, since writing it loses nothing.
 func (f *File) checkUnchanged() error {
 	stored, exists, err := readStored(f.Path)

@@ -84,9 +84,12 @@ func (c *Context) View(index int) *View {
 	return v
 }
 
+// Relights reports whether a change of settings shows in TAA's history, so that the picture must settle again.
+func Relights(from, to settings.Settings) bool { return upToTAA(from) != upToTAA(to) }
+
 // Configure sets what the next frames are drawn with, by a plan of that shape.
 func (c *Context) Configure(config Config) {
-	c.altered = c.altered || upToTAA(c.Settings) != upToTAA(config.Settings) || c.Debug != config.Debug
+	c.altered = c.altered || Relights(c.Settings, config.Settings) || c.Debug != config.Debug
 	c.Settings, c.Debug, c.Screen = config.Settings, config.Debug, image.Rect(0, 0, config.Width, config.Height)
 	c.Views = c.Views[:0]
 	for i := range config.Others + 1 {

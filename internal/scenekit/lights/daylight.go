@@ -17,9 +17,14 @@ func LacksLight(world *scene.Scene) bool {
 	return world.Environment == scene.Environment{}
 }
 
+// ToDefaultSun is the way to the default sun, which has DefaultLux.
+var ToDefaultSun = mgl32.Vec3{0.45, 1, 0.18}.Normalize()
+
+// DefaultLux suits the painted sky.
+const DefaultLux = 8
+
 // AddDaylight gives a scene the default sky and sun.
 func AddDaylight(world *scene.Scene) {
-	toSun := mgl32.Vec3{0.45, 1, 0.18}.Normalize()
-	world.Environment.Panorama = ibl.Sky(toSun)
-	world.Add(scene.Sun(toSun.Mul(-1), 8))
+	world.Environment.Panorama = ibl.Sky(ToDefaultSun)
+	world.Add(scene.Sun(ToDefaultSun.Mul(-1), DefaultLux))
 }
