@@ -34,7 +34,7 @@ func rootCommand() *cobra.Command {
 			return tour()
 		},
 	}
-	root.AddCommand(view, renderCommand(), benchCommand(), diffCommand(), compareCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
+	root.AddCommand(view, studioCommand(), renderCommand(), benchCommand(), diffCommand(), compareCommand(), settingsCommand(), replayCommand(), graphCommand(), devicesCommand())
 	refuseRepeats(root)
 	return root
 }

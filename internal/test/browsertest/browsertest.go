@@ -19,10 +19,15 @@ import (
 // fails it if KEEL_REQUIRE_ASSETS is set.
 func Open(tb testing.TB, path string) (tab context.Context, checkConsole func()) {
 	tb.Helper()
+	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
+	return navigate(tb, address.String())
+}
+
+func navigate(tb testing.TB, address string, first ...chromedp.Action[chromedp.Void]) (tab context.Context, checkConsole func()) {
+	tb.Helper()
 	tab = start(tb)
 	console := chromedp.Console(tab)
-	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
-	if err := chromedp.Do(tab, chromedp.Navigate(address.String())); err != nil {
+	if err := chromedp.Do(tab, append(first, chromedp.Navigate(address))...); err != nil {
 		tb.Fatal(err)
 	}
 	return tab, func() {

@@ -30,6 +30,7 @@
 //	view.fit(); view.zoomBy(2); view.actualSize();
 //	view.pointAt(event)             // {u, v, side: 0 or 1}, or null off the picture.
 //	view.claims = event => false;   // True leaves a pointerdown, wheel or keydown to the page.
+//	view.overlay                    // An element over the left picture, for the page's own marks.
 //	hdrScreen                       // A MediaQueryList: whether the screen shows HDR.
 //
 // At zero stops a PQ picture is shown in true HDR where the screen can, and elsewhere clipped at paper

@@ -64,6 +64,8 @@ async function imageOf(file) {
 export class View {
   /** @type {(event: PointerEvent | WheelEvent | KeyboardEvent) => boolean} */
   claims = () => false;
+  /** It lies over the left picture, and follows its zoom and pan. */
+  overlay = make("div", "sheet overlay");
 
   #element;
   #panes = [new Pane(), new Pane()];
@@ -84,7 +86,7 @@ export class View {
   constructor(element) {
     this.#element = element;
     element.classList.add("view");
-    element.append(...this.#panes.map(pane => pane.element), this.#divider, make("div", "foot", this.#readout, this.#legend));
+    element.append(...this.#panes.map(pane => pane.element), this.overlay, this.#divider, make("div", "foot", this.#readout, this.#legend));
     Object.assign(element, {tabIndex: 0, role: "group", ariaLabel: element.ariaLabel ?? "The picture. Arrows pan, plus and minus zoom, 0 fits and 1 is the actual size."});
     Object.assign(this.#divider, {tabIndex: 0, role: "slider", ariaLabel: "Divider"});
     this.#listen();
@@ -176,7 +178,7 @@ export class View {
     this.#center = this.#center.map((place, i) => clamp(place, limits[i], 1 - limits[i]));
     const [left, top] = this.#center.map((place, i) => pane[i] / 2 - place * sheet[i]);
     const style = {left: left + "px", top: top + "px", width: sheet[0] + "px", height: sheet[1] + "px", imageRendering: this.#magnification() >= 3 ? "pixelated" : "auto"};
-    for (const pane of this.#panes) Object.assign(pane.sheet.style, style);
+    for (const sheet of [...this.#panes.map(pane => pane.sheet), this.overlay]) Object.assign(sheet.style, style);
     this.#element.dataset.layout = this.#layout();
     this.#element.style.setProperty("--split", percent(this.#split));
     this.#divider.ariaValueNow = (100 * this.#split).toFixed(0);

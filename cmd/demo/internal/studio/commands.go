@@ -1,0 +1,179 @@
+package studio
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/keel/keel/internal/base/tomlfile"
+)
+
+// command is all that the page can ask for. Do says which of the other fields count.
+type command struct {
+	Do          string
+	Item, Field string
+	Value       any
+	// Gesture is alike for the edits that are undone together.
+	Gesture string
+	Place   mgl64.Vec2
+	Motion  motion
+}
+
+// outcome is the answer to a command.
+type outcome struct {
+	// Revision is that of the first picture to show it, and State the number of the first state.
+	Revision int    `json:"revision"`
+	State    int    `json:"state"`
+	Message  string `json:"message,omitempty"`
+	// Error says why it was refused. The request itself was sound, so its status is still OK.
+	Error string `json:"error,omitempty"`
+}
+
+// comparison is what the renderer draws beside the picture.
+type comparison struct {
+	with string // Empty, keptLook or pathTracer.
+	kept table
+	// inScene says that the scene shows the kept look, and not the document.
+	inScene bool
+}
+
+const (
+	keptLook   = "kept"
+	pathTracer = "traced"
+)
+
+// run does a command, or takes a file.
+func (s *Studio) run(do func() (message string, err error)) (o outcome) {
+	err := s.change(func() (err error) {
+		o.Message, err = do()
+		s.view.last = s.camera()
+		o.Revision, o.State = s.revisions.Picture, s.changed.count+1
+		return err
+	})
+	if err != nil {
+		o.Error = err.Error()
+	}
+	return o
+}
+
+func (s *Studio) do(c command) (message string, err error) {
+	d := s.document
+	word, _ := c.Value.(string)
+	switch c.Do {
+	case "set":
+		err = s.set(c.Item, c.Field, c.Value, c.Gesture)
+	case "undo":
+		err = d.travel(&d.undo, &d.redo, s.show)
+	case "redo":
+		err = d.travel(&d.redo, &d.undo, s.show)
+	case "save":
+		message, err = s.save()
+	case "revert":
+		d.conflicts = nil
+		err = s.replace("reverting", d.saved)
+		s.reloadSoon()
+	case "resolve":
+		if word == "theirs" {
+			err = s.replace("taking the file's values", d.withTheirs())
+		}
+		if err == nil {
+			d.conflicts = nil
+		}
+	case "add-light":
+		err = s.addLamp(word)
+	case "bookmark":
+		err = s.edit("adding a bookmark", "", s.addBookmark)
+	case "drag":
+		err = s.dragLamp(s.live.node(c.Item), c.Place, c.Gesture)
+	default:
+		err = s.look(c, word)
+	}
+	return message, err
+}
+
+// look does the commands that are no edits, but for a swap.
+func (s *Studio) look(c command, word string) error {
+	switch c.Do {
+	case "select":
+		s.selectItem(c.Item)
+	case "click":
+		s.click = &click{c.Place, word}
+	case "search":
+		s.search = word
+	case "outline":
+		s.outlined = c.Value == true
+		s.outline()
+	case "move":
+		s.move(c.Motion)
+	case "frame":
+		s.frameSelection()
+	case "compare":
+		if !slices.Contains([]string{"", keptLook, pathTracer}, word) {
+			return fmt.Errorf("there is no %.60q to compare with", word)
+		}
+		s.compare.with = word
+	case "keep", "swap":
+		present := s.document.values
+		if c.Do == "swap" {
+			if err := s.replace("swapping the looks", s.compare.kept); err != nil {
+				return err
+			}
+		}
+		s.compare.kept = present
+		s.redraw(regraded)
+		s.revisions.Framed = s.revisions.Picture
+	default:
+		return fmt.Errorf("there is no command %.60q", c.Do)
+	}
+	return nil
+}
+
+// state is all that the page shows, but for the pictures.
+type state struct {
+	Number int `json:"number"`
+	// Revision is that of the picture which shows it.
+	Revision int    `json:"revision"`
+	File     string `json:"file"`
+	Device   string `json:"device"`
+	Unsaved  bool   `json:"unsaved"`
+	// Text is the stage while it is unsaved, so that the page can offer it if the studio stops.
+	Text string `json:"text"`
+	// Undo and Redo say what those would do, or are empty.
+	Undo      string   `json:"undo"`
+	Redo      string   `json:"redo"`
+	Problem   string   `json:"problem"`
+	Conflicts []string `json:"conflicts"`
+	Warnings  []string `json:"warnings"`
+
+	Through   string     `json:"through"`
+	Outliner  []*heading `json:"outliner"`
+	Inspector panel      `json:"inspector"`
+	Grade     panel      `json:"grade"`
+	Settings  panel      `json:"settings"`
+}
+
+func (s *Studio) state() state {
+	_ = s.showDocument() // It was shown before.
+	d := s.document
+	st := state{
+		Number: s.changed.count, Revision: s.revisions.Picture, File: filepath.Base(d.file.Path), Device: s.renderer.Device().Name, Unsaved: d.unsaved(),
+		Conflicts: d.conflictPlaces(), Warnings: slices.Concat(s.live.World.Warnings, s.frameWarnings), Through: s.view.through,
+		Outliner: s.outliner(), Inspector: s.panel(s.item), Grade: s.panel("grade"), Settings: s.panel("settings"),
+	}
+	if st.Unsaved {
+		st.Text, _ = tomlfile.Update(d.file.Text, d.values) // The scene was revised from it.
+	}
+	if len(d.undo) > 0 {
+		st.Undo = d.undo[len(d.undo)-1].label
+	}
+	if len(d.redo) > 0 {
+		st.Redo = d.redo[len(d.redo)-1].label
+	}
+	if err := errors.Join(s.problem, s.failure); err != nil {
+		st.Problem = err.Error()
+	}
+	return st
+}
