@@ -194,6 +194,33 @@ func TestBinningLosesNoLight(t *testing.T) {
 	}
 }
 
+// Without classes of tile, every lamp takes the general way.
+func TestSimpleLampsLightAsAllOthersDo(t *testing.T) {
+	world, random := uniform(0), rand.New(rand.NewPCG(5, 6))
+	for i, roughness := range []float32{0.1, 0.15, 0.4, 1} {
+		place(world, material(vec3{0.9, 0.5, 0.2}, 0, roughness), meshgen.Sphere(0.9, 12), 2*float32(i)-3, 1, 0)
+		place(world, material(vec3{0.9, 0.5, 0.2}, 1, roughness), meshgen.Sphere(0.9, 12), 2*float32(i)-3, -1, 0)
+	}
+	for i := range 100 {
+		n := lamp(vec3{8*random.Float32() - 4, 4*random.Float32() - 2, 4*random.Float32() - 2}, 0.1)
+		n.Light.Color, n.Light.Range, n.Light.NoShadow = vec3{random.Float32(), random.Float32(), 1}, 3, true
+		if i%3 == 0 {
+			n.Light.Kind, n.Light.OuterAngle = scene.Spot, 60
+		}
+		world.Add(n)
+	}
+	s := shot{world: world, camera: fromFront}
+	want, got := s.using(plain("tile-classes=off")).draw(t), s.using(plain()).draw(t)
+	for i, x := range want.Pix {
+		if mgl32.Abs(got.Pix[i]-x) > x/31+1e-4 { // One step of the scene's colour.
+			t.Fatalf("pixel %d,%d is %g, not %g", i/3%128, i/3/128, got.Pix[i], x)
+		}
+	}
+	if ratio := mean(got) / mean(want); !(math.Abs(ratio-1) < 0.001) {
+		t.Errorf("it has %g times the light", ratio)
+	}
+}
+
 func TestAMirroredMeshGivesAMirroredImage(t *testing.T) {
 	for _, doubleSided := range []bool{false, true} {
 		var images [2]*hdr.Image

@@ -180,6 +180,30 @@ func TestACrowdSwaysAsOneDoesAndIsNotCopied(t *testing.T) {
 	}
 }
 
+// Its flutter spans 3 pixels at most, so a detail-error of 5 lets it bend as one.
+func TestASmallPlantOfACrowdBendsWithoutFluttering(t *testing.T) {
+	world := thicket(2000)
+	world.Wind.Velocity = vec3{fx.Gale, 0, 0}
+	for id, n := range world.Nodes() {
+		check(t, world.SetHidden(id, n.Mesh == nil || n.Mesh.Primitives[0].Material.Sway == scene.Sway{}))
+	}
+	bend := 2 * leanAt(fx.Gale)
+	for _, geometry := range []string{"geometry=raster", "geometry=compute"} {
+		s := shot{world: world, camera: fromFront, settings: plain(geometry, "detail-error=5")}
+		first := s.draw(t)
+		if got, want := middleOfLight(first), (vec3{bend - 4.5, 1.25 - bend*bend/4}); !(got.Sub(want).Len() < 0.045) {
+			t.Errorf("%s: it is at %v; want %v", geometry, got, want)
+		}
+		world.Advance(7 * step)
+		if _, off := difference(first, s.draw(t)); off != 0 {
+			t.Errorf("%s: in a steady wind, it changes by %g", geometry, off)
+		}
+		if _, off := difference(first, s.using(plain(geometry, "detail-error=3")).draw(t)); off == 0 {
+			t.Errorf("%s: with less error allowed, it still does not flutter", geometry)
+		}
+	}
+}
+
 // The shadow's edge runs across a swaying wall, which is past the maps.
 func TestACrowdPastTheMapsSharesItsRays(t *testing.T) {
 	slow.Test(t)

@@ -15,10 +15,10 @@ ClipBox clipBox(mat4 worldToClip, mat3x4 toWorld, vec3 center, vec3 extent) {
     return ClipBox(worldToClip * vec4(vec4(center, 1.0) * toWorld, 1.0), mat3x4(axes[0] * extent.x, axes[1] * extent.y, axes[2] * extent.z), slack);
 }
 
-// The same, with room for what is in it to move so far in the world.
-ClipBox clipBox(mat4 worldToClip, mat3x4 toWorld, vec3 center, vec3 extent, float reach) {
+// The same, with room for what is in it to move so far along the world's axes.
+ClipBox clipBox(mat4 worldToClip, mat3x4 toWorld, vec3 center, vec3 extent, vec3 reach) {
     ClipBox b = clipBox(worldToClip, toWorld, center, extent);
-    b.slack += reach * (abs(worldToClip[0]) + abs(worldToClip[1]) + abs(worldToClip[2]));
+    b.slack += mat3x4(abs(worldToClip[0]), abs(worldToClip[1]), abs(worldToClip[2])) * reach;
     return b;
 }
 

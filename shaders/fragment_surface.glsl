@@ -61,5 +61,5 @@ vec2 motionOf(Fragment f, ivec2 pixel) {
     if (!isMoving(groups.at[f.group])) return cameraMotion(pixel, f.depth);
     vec2 point = vec2(pixel) + 0.5;
     FragmentSurface at = surfaceOf(f, point);
-    return motionFrom(point, mat3x4(previousClipOf(at.group, at.vertices.x), previousClipOf(at.group, at.vertices.y), previousClipOf(at.group, at.vertices.z)) * at.weights);
+    return motionFrom(point, previousClipOf(at.group, at.vertices) * at.weights);
 }

@@ -26,9 +26,7 @@ void store(ivec2 pixel, vec3 emission, Texel t) {
 void resolve(ivec2 pixel, ClusterGroup group, uvec3 vertices, Barycentrics weights, Interpolants v) {
     vec2 point = vec2(pixel) + 0.5, velocity = vec2(0.0);
     bool moving = isMoving(group), contact = (instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u;
-    if (moving || ONLY_MODEL == MODEL_HAIR) {
-        velocity = motionFrom(point, mat3x4(previousClipOf(group, vertices.x), previousClipOf(group, vertices.y), previousClipOf(group, vertices.z)) * weights.at);
-    }
+    if (moving || ONLY_MODEL == MODEL_HAIR) velocity = motionFrom(point, previousClipOf(group, vertices) * weights.at);
     vec3 emission;
     uint m = submeshes.at[group.submesh].material, place = instances.at[group.instance].flags >> INSTANCE_PLACE_SHIFT;
     Texel t = deferredTexel(m, v, evaluateBaseColor(m, v).rgb, place, contact, moving, velocity, emission);

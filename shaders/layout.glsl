@@ -105,9 +105,10 @@ struct Frame {
     float mipBias;
     uint ignoredLayers; // It does not see a mesh that is on no others.
     uint objectID; // That target's texture, with FeatureSelectiveLights.
-    uvec2 unused488;
+    uint firstSimple; // The lights from here on are bare points that cast no shadows.
+    uint unused492;
     vec3 origin;
-    uint unused508;
+    float detailError;
     vec4 clip; // What has a negative product with this plane is not drawn.
     vec2 axis; // Where the camera's axis meets the picture, in NDC.
     ivec2 corner; // The view's first pixel in the frame's outputs.
@@ -429,8 +430,8 @@ const int IN_NO_MAP = 1;
 const int IN_ANY_MAP = 2; // For a CullView that shows every object.
 
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
-const int PYRAMID_BASE = 2;
-const int PYRAMID_TILE = 6; // The last that one work group makes alone.
+const int PYRAMID_BASE = 1;
+const int PYRAMID_TILE = 5; // The last that one work group makes alone.
 const int PYRAMID_TOP = 9;
 
 // SparseStep is how many pixels apart the samples of the sparse depth are.
@@ -585,7 +586,8 @@ struct Light {
     vec3 across;
     float breadth; // Half of a rectangle's height, or a radius.
     uint ignoredLayers; // It neither lights a mesh that is on no others, nor is stopped by one.
-    uint unused116[3];
+    float inverseRange2;
+    uvec2 unused120;
 };
 
 // The shapes of a light. The flat ones come last.

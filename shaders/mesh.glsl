@@ -6,6 +6,8 @@
 #define POSITION_WORDS positions.at
 #define ATTRIBUTE_WORDS attributes.at
 #include "vertices.glsl"
+#define LEES lees.at
+#include "wind.glsl"
 
 // Returns the vertex that one of a submesh's indices names. Each submesh counts its vertices from 0.
 uint fetchIndex(uint submesh, uint index) {
@@ -26,8 +28,8 @@ float largestScale(mat3x4 m) { return sqrt(largest(m[0].xyz * m[0].xyz + m[1].xy
 // The mean length of a mesh's unit, by which a volume's thickness scales.
 float metresPerUnit(mat3x4 m) { return dot(sqrt(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz), vec3(1.0 / 3.0)); }
 
-// No vertex sways by more, in the world.
-float swayReach(uint submesh) { return 1.25 * submeshes.at[submesh].sway.bend + submeshes.at[submesh].sway.flutter; }
+// No vertex sways by more along the world's axes.
+vec3 swayReach(uint submesh) { return farthestSway(wind, submeshes.at[submesh].sway); }
 
 // What is interpolated across a triangle. Its vectors are in the world's space.
 struct Vertex {

@@ -15,7 +15,7 @@ void main() {
     gl_ClipDistance[0] = CASTS ? 1.0 : kept;
     // Only points use it, but RADV crashes on a write that a specialisation constant removes.
     gl_PointSize = max(float(frame.sceneSize.y) / 270.0, 2.0);
-    previousClip = MOVING ? previousClipOf(group, gl_VertexIndex) : vec4(0.0);
+    previousClip = MOVING ? previousClipOf(group, uvec3(gl_VertexIndex))[0] : vec4(0.0);
     traits = MOVING && isMoving(group) ? IS_MOVING : 0u;
     if ((instances.at[group.instance].flags & INSTANCE_CONTACT_SHADOW) != 0u) traits |= CASTS_CONTACT_SHADOW;
     traits |= submeshes.at[group.submesh].material << MATERIAL_SHIFT;

@@ -23,10 +23,11 @@ const int SMALL_SIDE = 64; // In pixels. It keeps products within 32 bits.
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 512 : SHADOWS ? 4096 : 2048;
 // So many clusters keep a GPU busy even if threads draw larger cut-outs themselves, which would else overflow the strips.
 const uint MANY_CLUSTERS = 4096u;
-const float GUARD = 1.5; // How far out, in half screens, triangles are clipped.
+// With eight times as many, a cluster gets so few threads. Each then reads what its triangles share only once.
+const uint FEW_LANES = 32u;
 
-// Gives drawTriangle a thread's share of one of the bin's items.
-void drawCluster(uint item, uint lane);
+// Gives drawTriangle the share of one of the bin's items that falls to one of some threads.
+void drawCluster(uint item, uint lane, uint lanes);
 ClusterGroup groupWith(uint id);
 // Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
 void shade(ivec2 pixel, float depth, vec2 slope);
@@ -40,13 +41,14 @@ uvec3 vertices;
 int smallArea; // The most pixels in the box of a triangle that one thread draws.
 
 #include "rasterize_alpha.glsl"
+#include "rasterize_clip.glsl"
 
 void chooseView(uint index) { viewIndex = index, origin = cullViews[index].origin, size = cullViews[index].size; }
 
-void fetchTriangle(ClusterGroup group, uint firstIndex) {
+void fetchTriangle(ClusterGroup group, Swaying swaying, uint firstIndex) {
     toWorld = instances.at[group.instance].toWorld, vertices = verticesOf(group, firstIndex);
     if (CUTOUT) triangle = firstIndex, submesh = group.submesh, material = submeshes.at[group.submesh].material;
-    corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, vertices));
+    corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, swaying, vertices));
 }
 
 int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
@@ -155,7 +157,8 @@ void drawLarge(Strip t, ivec4 box) {
         strips[work.firstStrip + work.strips + place] = t;
         row = box.w + 1;
     }
-    if (CUTOUT && row <= box.w) setUpAlpha();
+    if (row > box.w) return;
+    if (CUTOUT) setUpAlpha();
     for (; row <= box.w; row++) drawRow(t, depthPlane(t), row, 0, 1);
 }
 
@@ -191,65 +194,39 @@ bool isSmall(Strip t, ivec4 box) {
     return pixels.x * pixels.y <= smallArea && max(sides.x, sides.y) < SMALL_SIDE * ONE;
 }
 
-// How far inside one of the planes a point is. The first is the near plane, and the sixth a camera's clip plane.
-float inside(vec4 p, int plane) {
-    if (!SHADOWS && plane == 5) return dot(p, cullViews[viewIndex].sides[0]);
-    precise float distance = plane == 0 ? p.w - p.z : fma(p.w, GUARD, (plane < 3 ? p.x : p.y) * (plane % 2 == 0 ? 1.0 : -1.0));
-    return distance;
-}
-
-vec4 polygon[8];
-
-// Returns how many corners the polygon has left.
-int clipPolygon(int count, int plane) {
-    vec4 kept[8];
-    int left = 0;
-    for (int i = 0; i < count; i++) {
-        vec4 from = polygon[i], to = polygon[i + 1 < count ? i + 1 : 0];
-        bool leaves = inside(from, plane) >= 0.0;
-        if (leaves && left < 8) kept[left++] = from;
-        if (leaves == inside(to, plane) >= 0.0 || left == 8) continue;
-        vec4 within = leaves ? from : to, without = leaves ? to : from; // The same for the triangle on the edge's other side.
-        precise float share = inside(within, plane) / (inside(within, plane) - inside(without, plane));
-        precise vec4 crossing = fma(without - within, vec4(share), within);
-        kept[left++] = crossing;
-    }
-    for (int i = 0; i < left; i++) polygon[i] = kept[i];
-    return left;
-}
-
-// The usual triangle is small and whole, and has a way of its own, which keeps nothing of the clipper's in registers.
-void drawTriangle(ClusterGroup group, uint firstIndex, int hidden, bool hasNearPlane) {
-    fetchTriangle(group, firstIndex);
+// Draws the triangle at hand, or if that must be clipped, the piece that a path leads to.
+void drawPiece(inout uint path, uint firstIndex, int hidden, bool hasNearPlane) {
     mat4x3 c = transpose(corners);
     vec3 reach = max(abs(c[0]), abs(c[1]));
     if (!(dot(abs(c[0] + c[1] + c[2] + c[3]), vec3(1.0)) < 3e38)) return;
     bool clipped = any(greaterThan(reach, (GUARD - 0.01) * c[3])) || hasNearPlane && any(greaterThan(c[2], c[3]));
     if (!SHADOWS) clipped = clipped || any(lessThan(cullViews[viewIndex].sides[0] * corners, vec3(0.0)));
 
+    mat3x4 piece = corners;
+    if (clipped) {
+        if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
+        if (!clipToPiece(piece, path, hasNearPlane)) return;
+    }
     Strip t;
     ivec4 box;
-    if (!clipped && !setUp(corners, hidden, firstIndex, t, box)) return;
-    if (!clipped && isSmall(t, box)) {
-        drawSmall(t, box);
-        return;
-    }
+    if (!setUp(piece, hidden, firstIndex, t, box)) return;
+    if (!clipped && isSmall(t, box)) drawSmall(t, box);
+    else drawLarge(t, box);
+}
 
-    if (all(greaterThan(c[0], c[3])) || all(lessThan(c[0], -c[3])) || all(greaterThan(c[1], c[3])) || all(lessThan(c[1], -c[3]))) return;
-    int count = 3;
-    if (clipped) {
-        polygon[0] = corners[0], polygon[1] = corners[1], polygon[2] = corners[2];
-        for (int plane = hasNearPlane ? 0 : 1; plane < (SHADOWS ? 5 : 6); plane++) count = clipPolygon(count, plane);
-    }
-    for (int i = 2; i < count; i++) {
-        if (!clipped || setUp(mat3x4(polygon[0], polygon[i - 1], polygon[i]), hidden, firstIndex, t, box)) drawLarge(t, box);
-    }
+// Each piece fetches the triangle again, so that no register holds it meanwhile.
+void drawTriangle(ClusterGroup group, Swaying swaying, uint firstIndex, int hidden, bool hasNearPlane) {
+    uint path = 0u;
+    do {
+        fetchTriangle(group, swaying, firstIndex);
+        drawPiece(path, firstIndex, hidden, hasNearPlane);
+    } while (path != 0u);
 }
 
 void drawStrip(Strip t, int lane) {
     chooseView(t.rows & 0xffu);
     id = t.id;
-    if (CUTOUT) fetchTriangle(groupWith(id), t.firstIndex), setUpAlpha();
+    if (CUTOUT) fetchTriangle(groupWith(id), swayingOf(groupWith(id)), t.firstIndex), setUpAlpha();
     int laneBits = int(bitfieldExtract(t.rows, 8, 4)), first = int(t.rows >> 16), last = min(first + (1 << bitfieldExtract(t.rows, 12, 4)) - 1, pixelsOf(t).w);
     DepthPlane plane = depthPlane(t);
     for (int row = first + (lane >> laneBits); row <= last; row += STRIP_LANES >> laneBits) drawRow(t, plane, row, lane, 1 << laneBits);
@@ -257,10 +234,10 @@ void drawStrip(Strip t, int lane) {
 
 void main() {
     uint cut = min(bins[work.bin].parts, work.strips), count = DRAWS_STRIPS ? cut + min(bins[work.bin].wholes, work.strips) : bins[work.bin].clusters;
-    uint lanes = DRAWS_STRIPS ? STRIP_LANES : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
+    uint lanes = DRAWS_STRIPS ? STRIP_LANES : count >= 8u * MANY_CLUSTERS ? min(work.lanes, FEW_LANES) : work.lanes, lane = gl_GlobalInvocationID.x % lanes;
     smallArea = !CUTOUT ? 128 : count >= MANY_CLUSTERS ? 256 : 32;
     for (uint i = gl_GlobalInvocationID.x / lanes; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
         if (DRAWS_STRIPS) drawStrip(strips[work.firstStrip + (i < cut ? i : i - cut + work.strips)], int(lane));
-        else drawCluster(work.binStart + i, lane);
+        else drawCluster(work.binStart + i, lane, lanes);
     }
 }

@@ -17,7 +17,7 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
     plot(origin + pixel, depth, id);
 }
 
-void drawCluster(uint item, uint lane) {
+void drawCluster(uint item, uint lane, uint lanes) {
     uvec2 entry = binned[item];
     chooseView(entry.x >> GROUP_BITS);
     uint groupIndex = entry.x % (1u << GROUP_BITS), cluster = SHADOWS ? entry.y : listed[entry.y].cluster;
@@ -25,8 +25,9 @@ void drawCluster(uint item, uint lane) {
     uint flags = batches.at[group.batch].flags;
     bool sun = (cullViews[viewIndex].flags & CULL_SUN) != 0u;
     int hidden = showsBackFaces(cullViews[viewIndex].flags, flags) ? 0 : (flags & BATCH_MIRRORED) != 0u ? -1 : 1;
-    for (uint i = lane; i < clusters.at[cluster].triangles; i += work.lanes) {
+    Swaying swaying = swayingOf(group);
+    for (uint i = lane; i < clusters.at[cluster].triangles; i += lanes) {
         id = SHADOWS ? groupIndex : entry.y << TRIANGLE_BITS | i;
-        drawTriangle(group, clusters.at[cluster].firstIndex + 3u * i, hidden, !sun);
+        drawTriangle(group, swaying, clusters.at[cluster].firstIndex + 3u * i, hidden, !sun);
     }
 }

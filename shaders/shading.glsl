@@ -93,8 +93,8 @@ Light asReceived(Shading at, Light light) {
     return light;
 }
 
-// The pre-exposed radiance from all suns and lamps. sunLit is what the screen-space shadows leave of the sun.
-vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
+// The pre-exposed radiance from the lights before the given end. sunLit is what the screen-space shadows leave of the sun.
+vec3 directLight(Shading at, ivec2 pixel, uint end, float sunLit, TracedShadows traced) {
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < frame.suns; i++) {
         Light sun = asReceived(at, lights[i]);
@@ -105,9 +105,10 @@ vec3 directLight(Shading at, ivec2 pixel, float sunLit, TracedShadows traced) {
         if (lit > 0.0) sum += shareOfSun(traced, sun) * reflectSun(at, sun, lit);
     }
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
-    for (uint word = 0u; word < lightWords(); word++) {
+    for (uint word = 0u; 32u * word < end - frame.suns; word++) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
             uint i = frame.suns + 32u * word + findLSB(bits);
+            if (i >= end) break;
             vec3 toLight = lights[i].position - at.p;
             if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && !isBacklit(at.s) && dot(toLight, at.n) <= -lights[i].extent) continue;
             if (!shinesOn(lights[i].ignoredLayers, at.appearance)) continue;

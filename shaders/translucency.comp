@@ -105,7 +105,7 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
             if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
         }
     }
-    vec3 direct = directLight(at, pixel, 1.0, tracedShadows(at, pixel, isFront));
+    vec3 direct = directLight(at, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
     at.around = surroundingsOf(at.p);
     vec3 light = emission * preExposure() + direct + ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0));
     // What is seen through it has the air and the fog in front of it already.

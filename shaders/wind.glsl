@@ -1,5 +1,7 @@
 // The wind's field and its shelter, of which package windfield has the same in Go, and how that moves a surface.
 // The includer gives the shelter's cells, as LEES.
+#ifndef WIND_GLSL
+#define WIND_GLSL
 #include "layout.glsl"
 #include "math.glsl"
 
@@ -27,14 +29,38 @@ vec3 windAt(Wind w, vec3 p) {
     return openness(w, p) * (w.velocity * (1.0 + dot(gusts.xyz, vec3(0.45, 0.3, 0.15))) + w.aside * dot(gusts.zw, vec2(0.1, 0.25)));
 }
 
-// How far a point with some V coordinate is moved, on a mesh that bends from some height. Bounds rely
-// on this being shorter than swayReach.
-vec3 displacement(Wind w, Sway sway, float ground, vec3 p, float v) {
-    const float STIFFNESS = 12.0; // The speed at which things lean by 1/√2 of their most.
-    vec3 air = windAt(w, p), lean = air * inversesqrt(dot(air, air) + square(STIFFNESS));
-    vec3 place = p + mod(w.origin, 100.0); // The shaking repeats after so many metres.
-    vec4 shaking = wave(vec4(w.shake.x * vec3(4.0, 5.0, 7.0), w.shake.y) + place * mat4x3(0.9, 0.3, 0.5, 0.4, 1.1, 0.7, 0.6, 0.5, 1.3, 0.11, 0.03, 0.07));
-    vec2 bend = lean.xz * sway.bend * square(saturate((p.y - ground) / sway.height)) * (1.0 - 0.15 * w.gusts * (1.0 + shaking.w));
-    float drop = dot(bend, bend) / (2.0 * max(sway.height, sway.bend)); // A stem keeps about its length.
-    return vec3(bend.x, -drop, bend.y) + sway.flutter * saturate(abs(v - sway.root)) * (0.5 * lean + 0.288 * length(lean) * shaking.xyz);
+// How far things lean in air of some velocity, as a share of their most.
+vec3 leanIn(vec3 air) {
+    const float STIFFNESS = 12.0; // The speed at which that is 1/√2.
+    return air * inversesqrt(dot(air, air) + square(STIFFNESS));
 }
+
+// Three quick waves for flutter, and a slow one for bending.
+vec4 shakingAt(Wind w, vec3 p) {
+    vec3 place = p + mod(w.origin, 100.0); // They repeat after so many metres.
+    return wave(vec4(w.shake.x * vec3(4.0, 5.0, 7.0), w.shake.y) + place * mat4x3(0.9, 0.3, 0.5, 0.4, 1.1, 0.7, 0.6, 0.5, 1.3, 0.11, 0.03, 0.07));
+}
+
+// How far the top of a stem is pushed.
+vec2 bendOf(Wind w, Sway sway, vec3 lean, vec4 shaking) { return lean.xz * sway.bend * (1.0 - 0.15 * w.gusts * (1.0 + shaking.w)); }
+
+// How that moves a point at some height above the ground. A stem keeps about its length.
+vec3 bentBy(vec2 bend, Sway sway, float height) {
+    bend *= square(saturate(height / sway.height));
+    return vec3(bend.x, -dot(bend, bend) / (2.0 * max(sway.height, sway.bend)), bend.y);
+}
+
+// How far a point with some V coordinate is moved, on a mesh that bends from some height.
+vec3 displacement(Wind w, Sway sway, float ground, vec3 p, float v) {
+    vec3 lean = leanIn(windAt(w, p));
+    vec4 shaking = shakingAt(w, p);
+    return bentBy(bendOf(w, sway, lean, shaking), sway, p.y - ground) + sway.flutter * saturate(abs(v - sway.root)) * (0.5 * lean + 0.288 * length(lean) * shaking.xyz);
+}
+
+// No point is moved further along any axis.
+vec3 farthestSway(Wind w, Sway sway) {
+    float lean = length(leanIn(w.velocity * (1.0 + 1.25 * w.gusts))), bend = lean * sway.bend;
+    return vec3(bend, square(bend) / (2.0 * max(max(sway.height, sway.bend), 1e-9)), bend) + lean * sway.flutter;
+}
+
+#endif

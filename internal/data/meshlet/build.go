@@ -51,7 +51,7 @@ func Build(m Mesh, o Options) *Hierarchy {
 	m.Indices, m.Positions = m.Indices[:len(m.Indices)/3*3], slices.Clip(m.Positions)
 	b := &builder{Mesh: m, Options: o, own: len(m.Positions)}
 	b.foliage = sync.OnceValue(func() *foliage { return newFoliage(m, o.Neighbours) })
-	roots := split(m.Indices, m.Positions, nil)
+	roots := o.split(m.Indices, m.Positions, nil)
 	all := slices.Clone(roots)
 	if o.Simplify && len(m.Indices) >= 3*minTriangles {
 		b.welding = weld(&m, o.Rigid)
@@ -75,8 +75,8 @@ func trianglesIn(clusters []*draft) (count int) {
 }
 
 // split makes clusters of some triangles, whose errors may be nil.
-func split(indices []uint32, positions []mgl32.Vec3, errors []float32) []*draft {
-	items := partition(indices, positions)
+func (o Options) split(indices []uint32, positions []mgl32.Vec3, errors []float32) []*draft {
+	items := partition(indices, positions, o.Foliage)
 	clusters := make([]*draft, (len(items)+MaxTriangles-1)/MaxTriangles)
 	parallel.For(len(clusters), 64, func(first, end int) {
 		for i := first; i < end; i++ {

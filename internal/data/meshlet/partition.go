@@ -30,14 +30,19 @@ type item struct {
 }
 
 // partition returns the triangles as the leaves of a k-d tree. Every cut falls on a multiple of a cluster.
-func partition(indices []uint32, positions []mgl32.Vec3) []item {
+// Foliage is not parted by the way it faces: its cones cull little, and tight boxes hide one another more often.
+func partition(indices []uint32, positions []mgl32.Vec3, foliage bool) []item {
 	items := make([]item, len(indices)/3)
 	parallel.For(len(items), sharedTriangles, func(first, end int) {
 		for t := first; t < end; t++ {
 			a, b, c := vecmath.Widen(&positions[indices[3*t]]), vecmath.Widen(&positions[indices[3*t+1]]), vecmath.Widen(&positions[indices[3*t+2]])
 			items[t].index = uint32(t)
-			if center := a.Add(b).Add(c).Mul(1.0 / 3); center.Finite() {
-				items[t].center, items[t].normal = center.Vec3(), vecmath.AreaNormal(a, b, c).Unit().Vec3()
+			center := a.Add(b).Add(c).Mul(1.0 / 3)
+			if !center.Finite() {
+				continue
+			}
+			if items[t].center = center.Vec3(); !foliage {
+				items[t].normal = vecmath.AreaNormal(a, b, c).Unit().Vec3()
 			}
 		}
 	})

@@ -47,7 +47,7 @@ func (w *worker) simplify(b *builder, group []*draft) simplified {
 			m.Indices, w.errors = append(m.Indices, t.vertex[:]...), append(w.errors, t.error)
 		}
 	}
-	r := simplified{parents: split(m.Indices, m.Positions, w.errors), error: float32(w.error)}
+	r := simplified{parents: b.split(m.Indices, m.Positions, w.errors), error: float32(w.error)}
 	if thinned || slices.ContainsFunc(group, func(c *draft) bool { return c.originals != nil }) {
 		if r.error = max(r.error, measureFoliage(group, r.parents, b.Positions, m.Positions)); !(r.error < NoParent/2) {
 			return simplified{}

@@ -47,11 +47,13 @@ type Frame struct {
 
 	IgnoredLayers uint32 // It does not see a mesh that is on no others.
 	ObjectID      uint32 // That target's texture, with FeatureSelectiveLights.
-	_             [2]uint32
+	FirstSimple   uint32 // The lights from here on are bare points that cast no shadows.
+	_             uint32
 
 	// Origin is the point of the world that all other positions are measured from.
 	Origin mgl32.Vec3
-	_      uint32
+	// DetailError is the error that may show at a distance of 1, in metres.
+	DetailError float32
 
 	Clip   mgl32.Vec4 // What has a negative product with this plane is not drawn.
 	Axis   mgl32.Vec2 // Where the camera's axis meets the picture, in NDC.

@@ -26,7 +26,8 @@ type Light struct {
 	Breadth float32 // Half of a rectangle's height, or a radius.
 
 	IgnoredLayers uint32 // It neither lights a mesh that is on no others, nor is stopped by one.
-	_             [3]uint32
+	InverseRange2 float32
+	_             [2]uint32
 }
 
 // The shapes of a light. The flat ones come last.

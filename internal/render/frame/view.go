@@ -114,6 +114,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	if camera.OrthoHeight != 0 {
 		c.Near, c.Far = (p[14]-1)/p[10], cmp.Or(p[14]/p[10], 1e-30)
 	}
+	c.DetailError = v.DetailError() * 2 * mgl32.Abs(c.Unproject[1]) / float32(v.Height)
 	c.Clip, c.Axis, c.Corner = now.clip, mgl32.Vec2{-2 * camera.Shift[0], 2 * camera.Shift[1]}, [2]int32{int32(v.Corner.X), int32(v.Corner.Y)}
 	if v.Frustum = FrustumOf(c.WorldToClip); v.Off {
 		v.Frustum[0] = mgl32.Vec4{3: -math.MaxFloat32} // It touches nothing.

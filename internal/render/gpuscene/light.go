@@ -37,7 +37,7 @@ func (sc *Scene) placeLight(source scene.Light, toWorld mgl32.Mat4) (l Light, sh
 	}
 	return Light{
 		Light: spirv.Light{
-			Position: p.Position, Range: p.Range, Color: p.Color, Direction: p.Direction, Cone: p.Cone,
+			Position: p.Position, Range: p.Range, InverseRange2: 1 / (p.Range * p.Range), Color: p.Color, Direction: p.Direction, Cone: p.Cone,
 			Extent: p.Extent, Shape: p.Shape, Across: p.Across, Breadth: p.Breadth, IgnoredLayers: IgnoredLayers(source.Layers),
 		},
 		Kind: source.Kind, CastsShadow: !source.NoShadow, Bounces: source.Bounce && source.Kind == scene.Spot,

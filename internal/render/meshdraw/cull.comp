@@ -19,14 +19,14 @@ const float LARGE = 1.0 / 128.0;
 bool isOccluded(ClipBox box) {
     Footprint f = footprintOf(box, view.size);
     ivec2 high = min(ivec2(max(f.high, 0.0)), view.size - 1), low = min(ivec2(min(f.low, vec2(view.size))), high);
-    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y)) - 1, PYRAMID_BASE, PYRAMID_TOP);
+    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y)) - 2, PYRAMID_BASE, PYRAMID_TOP);
     int start = pyramidStart(level), width = pyramidSize(level).x;
     low >>= level, high >>= level;
     if (!(f.depth < 1.0)) return false;
     for (int y = low.y; y <= high.y; y++) {
-        for (int x = low.x; x <= high.x; x++) {
-            if (!(pyramid[start + y * width + x] > f.depth)) return false;
-        }
+        bool hides = true; // With no exit from a row, its reads overlap.
+        for (int x = low.x; x <= high.x; x++) hides = pyramid[start + y * width + x] > f.depth && hides;
+        if (!hides) return false;
     }
     return true;
 }

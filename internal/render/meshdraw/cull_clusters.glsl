@@ -55,8 +55,8 @@ bool isInView(Candidate candidate, ClusterGroup group, uint batchFlags) {
         if (c.parent.error <= allowedError(d, c.parent.center, c.parent.extent, candidate.coarsening)) return false;
     }
     mat3x4 toWorld = instances.at[group.instance].toWorld;
-    float reach = swayReach(group.submesh);
-    if (c.cone.w > 0.0 && reach == 0.0 && !showsBackFaces(view.flags, batchFlags) && !viewIs(CULL_NOTHING)) {
+    vec3 reach = swayReach(group.submesh);
+    if (c.cone.w > 0.0 && reach == vec3(0.0) && !showsBackFaces(view.flags, batchFlags) && !viewIs(CULL_NOTHING)) {
         vec3 toEye = view.eye.xyz - vec3(toWorld[0].w, toWorld[1].w, toWorld[2].w) * view.eye.w;
         if (facesAway(c, vec4(toEye * inverse(mat3(toWorld)), view.eye.w))) return false;
     }

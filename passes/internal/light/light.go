@@ -64,7 +64,24 @@ func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
 		v.Warn(tooMany)
 	}
 	l.casting = frame.Casting{}
+	l.pack(v, shadows, false)
+	v.Constants.FirstSimple = uint32(len(l.packed))
+	l.pack(v, shadows, true)
+	v.Counts.Lights += len(l.packed)
+	v.Constants.Suns, v.Constants.Lights = uint32(min(suns, len(l.packed))), uint32(len(l.packed))
+}
+
+// isSimple reports whether a light is a bare point that shines on everything, and casts no shadow.
+func (s source) isSimple() bool {
+	return s.Kind == scene.Point && !s.CastsShadow && s.Shape == spirv.ShapePoint && s.Pattern|s.Channel|s.IgnoredLayers == 0
+}
+
+// pack appends the simple lights, or the others.
+func (l *list) pack(v *frame.View, shadows frame.Shadows, simple bool) {
 	for _, s := range l.sources {
+		if s.isSimple() != simple {
+			continue
+		}
 		packed := s.Light.Light
 		if packed.ViewSphere = v.Constants.WorldToView.Mul4x1(s.Center.Vec4(1)).Vec3().Vec4(s.Radius); s.index >= 0 {
 			first, count := shadows.MapsOf(s.index)
@@ -76,8 +93,6 @@ func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
 		}
 		l.packed = append(l.packed, packed)
 	}
-	v.Counts.Lights += len(l.packed)
-	v.Constants.Suns, v.Constants.Lights = uint32(min(suns, len(l.packed))), uint32(len(l.packed))
 }
 
 func (l *list) count(kind scene.LightKind, mapped bool) {

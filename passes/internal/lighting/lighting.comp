@@ -11,6 +11,7 @@ layout(push_constant) uniform Constants {
 #include "fog.glsl"
 #include "object_id.glsl"
 #include "shading.glsl"
+#include "simple_lamps.glsl"
 #include "surfaces.glsl"
 #include "unlit.glsl"
 
@@ -58,7 +59,9 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
-    vec3 direct = directLight(at, pixel, open.x, tracedShadows(s, pixel));
+    bool simple = CLASS == CLASS_DEFAULT && frame.firstSimple < frame.lights && takesSimpleLamps(at);
+    vec3 direct = directLight(at, pixel, simple ? frame.firstSimple : frame.lights, open.x, tracedShadows(s, pixel));
+    if (simple) direct += simpleLampLight(at, pixel);
     if (BAKED_SCENE || s.model != MODEL_DEFAULT || isBacklit(s)) at.around = surroundingsOf(p); // The gather has all that the rest need.
     return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }

@@ -50,6 +50,7 @@ func (s shadowsVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s shadowsVert) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 }

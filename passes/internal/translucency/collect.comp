@@ -16,9 +16,9 @@ void shade(ivec2 pixel, float depth, vec2 slope) {
     collect(work.bin, p, Fragment(min(depth, 1.0), id, 3u, triangle, alphaAt(vec2(pixel) + 0.5, frame.textureScale, false), 0u), slope, material);
 }
 
-void drawCluster(uint item, uint lane) {
+void drawCluster(uint item, uint lane, uint lanes) {
     Run run = runs[item];
     chooseView(0u);
     id = run.group;
-    if (lane < run.count && isNeeded(work.bin)) drawTriangle(groupWith(id), run.firstIndex + 3u * lane, run.hidden, true);
+    for (uint i = lane; i < run.count && isNeeded(work.bin); i += lanes) drawTriangle(groupWith(id), swayingOf(groupWith(id)), run.firstIndex + 3u * i, run.hidden, true);
 }

@@ -80,7 +80,7 @@ func allowedError(v *frame.View, box scene.Box) float32 {
 	if c.Far == 0 {
 		nearest /= c.Unproject.Vec3(1).Len()
 	}
-	return v.DetailError() * nearest * 2 * max(c.Unproject[1], -c.Unproject[1]) / float32(v.Height)
+	return c.DetailError * nearest
 }
 
 const (
