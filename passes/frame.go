@@ -74,14 +74,15 @@ func declareLive(b *frame.Builder) {
 	tiles := tile.Add(b, surfaces, lights)
 	indirectRays := gi.Trace(b, meshes, rays, surfaces, distant)
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: distant, Cache: indirectRays.Cache}
+	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
+	sunShadows := shadowRays.OfSuns(b)
 	occlusion := ssao.Add(b, surfaces, tiles)
 	reflected := reflections.Trace(b, surfaces, history.Last)
-	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
-	sunShadows, lampShadows, lights := shadowRays.Add(b)
 	fragments, front := translucency.Collect(b, surfaces, meshes)
+	lampShadows, lights := shadowRays.OfLamps(b)
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
 	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())
-	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
+	front = reflections.OfFrontLayer(b, surfaces, front)
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
@@ -89,6 +90,7 @@ func declareLive(b *frame.Builder) {
 		LampShadows:    lampShadows,
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
+	front = shadowRays.OfFrontLayer(b, front)
 	offscreen.ShowMirrors(b, surfaces, &found, &front)
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}

@@ -23,8 +23,8 @@ const int SMALL_SIDE = 64; // In pixels. It keeps products within 32 bits.
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 512 : SHADOWS ? 4096 : 2048;
 // So many clusters keep a GPU busy even if threads draw larger cut-outs themselves, which would else overflow the strips.
 const uint MANY_CLUSTERS = 4096u;
-// With eight times as many, a cluster gets so few threads. Each then reads what its triangles share only once.
-const uint FEW_LANES = 32u;
+// With eight times as many, a cluster gets so few threads, which read what their triangles share only once. With fewer, the last clusters end late.
+const uint FEW_LANES = 64u;
 
 // Gives drawTriangle the share of one of the bin's items that falls to one of some threads.
 void drawCluster(uint item, uint lane, uint lanes);

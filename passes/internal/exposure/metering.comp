@@ -4,7 +4,7 @@
 #include "exposure.glsl"
 #include "unlit.glsl"
 
-layout(local_size_x = 16, local_size_y = 16) in;
+layout(local_size_x = 32, local_size_y = 16) in;
 
 uniform sampler2D resolved;
 uniform sampler2D resolvedUnlit;
@@ -37,10 +37,11 @@ shared float weights[BINS], sums[BINS];
 
 float stopsOf(uint bin) { return DARKEST + (float(bin) + 0.5) * STOPS / float(BINS); }
 
+// It reads before it branches, so that its reads overlap.
 bool isBackdrop(ivec2 pixel, float y) {
-    if (fetchDepth(sceneDepth, pixel) > 0.0) return largest(fetchScene(gbufferC, pixel).rgb) < BLACK_SURFACE;
+    float depth = fetchDepth(sceneDepth, pixel), albedo = largest(fetchScene(gbufferC, pixel).rgb);
     // Over an even sky, what is translucent stands out, though it has no depth.
-    return uniformBackdrop < 0.0 || y < 2.0 * uniformBackdrop * preExposure();
+    return depth > 0.0 ? albedo < BLACK_SURFACE : uniformBackdrop < 0.0 || y < 2.0 * uniformBackdrop * preExposure();
 }
 
 // Every thread calls it, and those of the bins give their weights. It returns the mean stops
@@ -66,7 +67,7 @@ void main() {
     uint bin = gl_LocalInvocationIndex % BINS;
     subject[bin] = backdrop[bin] = 0u;
     barrier();
-    for (uint i = gl_LocalInvocationIndex; i < GRID.x * GRID.y; i += 256u) {
+    for (uint i = gl_LocalInvocationIndex; i < GRID.x * GRID.y; i += gl_WorkGroupSize.x * gl_WorkGroupSize.y) {
         vec2 uv = (vec2(i % GRID.x, i / GRID.x) + 0.5) / vec2(GRID);
         float y = luminance(textureLod(resolved, uv, 0.0).rgb);
         bool behind = isBackdrop(ivec2(uv * vec2(frame.sceneSize)), y);

@@ -38,11 +38,12 @@ func Add(b *frame.Builder, picture frame.Resolved, s frame.Surfaces) frame.Resol
 		return &step
 	}
 	if b.Settings.DepthOfField {
-		b.Compute("defocus", graph.Main, depthOfFieldShader{Blurs: all, Blurring: into("Gathered"), Push: push})
-		b.Compute("defocus-fill", graph.Main, depthOfFieldFillShader{Blurring: into("Defocused")})
+		read := func() bool { return lens.Defocus > 0 || b.Settings.MotionBlur == 0 }
+		b.Compute("defocus", graph.Main, depthOfFieldShader{Blurs: all, Blurring: into("Gathered"), Push: push}).When(read)
+		b.Compute("defocus-fill", graph.Main, depthOfFieldFillShader{Blurring: into("Defocused")}).When(read)
 	}
 	if b.Settings.MotionBlur != 0 {
-		b.Compute("smear", graph.Main, motionBlurShader{Blurs: all, Blurring: into("Smeared"), Push: push})
+		b.Compute("smear", graph.Main, motionBlurShader{Blurs: all, Resolved: picture, Blurring: into("Smeared"), Push: push})
 	}
 	return frame.Resolved{Color: step.blurred, Unlit: step.blurredUnlit}
 }

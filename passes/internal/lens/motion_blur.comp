@@ -2,6 +2,12 @@
 // Gathers along the strongest motion nearby (McGuire et al. 2012, with the weights of Jimenez 2014).
 #include "blur.glsl"
 
+// The picture before depth of field, whose passes are left out of a frame with nothing out of focus.
+uniform sampler2D resolved;
+uniform sampler2D resolvedUnlit;
+
+vec4 fetchUnsmeared(ivec2 pixel) { return lens.defocus > 0.0 ? fetchSharp(pixel) : vec4(texelFetch(resolved, pixel, 0).rgb, fetchUnlit(resolvedUnlit, pixel)); }
+
 vec4 smeared(ivec2 pixel, vec4 center) {
     vec2 strongest = texelFetch(reaching, pixel / TILE_SIZE, 0).xy;
     float reach = length(strongest);
@@ -18,7 +24,7 @@ vec4 smeared(ivec2 pixel, vec4 center) {
         for (int side = 0; side < 2; side++) {
             ivec2 there = outputPixelAt(vec2(pixel) + 0.5 + strongest * along * float(2 * side - 1));
             vec4 blur = texelFetch(blurs, there, 0);
-            colors[side] = fetchSharp(there), distances[side] = blur.z, speeds[side] = length(blur.xy);
+            colors[side] = fetchUnsmeared(there), distances[side] = blur.z, speeds[side] = length(blur.xy);
             // A nearer tap counts if its motion brings it here; a farther one, if this pixel's motion uncovers it.
             float farther = saturate(0.5 + 50.0 * (blur.z / own.z - 1.0));
             weights[side] = saturate(mix(speeds[side], length(own.xy), farther) - reach * along + 0.5);
@@ -34,6 +40,6 @@ vec4 smeared(ivec2 pixel, vec4 center) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inOutput(pixel)) return;
-    vec4 color = fetchSharp(pixel);
+    vec4 color = fetchUnsmeared(pixel);
     storeBlurred(pixel, lens.shutter > 0.0 ? smeared(pixel, color) : color, 1.0);
 }

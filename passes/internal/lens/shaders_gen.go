@@ -112,6 +112,7 @@ var motionBlurCode string
 type motionBlurShader struct {
 	Blurring *blurring
 	Blurs    blurs
+	Resolved frame.Resolved
 	Push     func() Lens
 }
 
@@ -128,5 +129,7 @@ func (s motionBlurShader) Bind(b frame.Binder) {
 	b.Store(4, "blurred", &s.Blurring.blurred)
 	b.Sample(5, "sharpUnlit", s.Blurring.sharpUnlit)
 	b.Store(6, "blurredUnlit", &s.Blurring.blurredUnlit)
+	b.Sample(7, "resolved", s.Resolved.Color)
+	b.Sample(8, "resolvedUnlit", s.Resolved.Unlit)
 	frame.Push(b, s.Push)
 }

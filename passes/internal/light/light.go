@@ -24,6 +24,9 @@ type source struct {
 	index int
 }
 
+// leastSimple is how many simple lamps are worth a pass of their own.
+const leastSimple = 48
+
 const tooMany = "more lights reach the view than can be drawn, so the least important are dropped; give lamps shorter ranges"
 
 // Add lists the lights of a view.
@@ -65,8 +68,11 @@ func (l *list) update(v *frame.View, shadows frame.Shadows, capacity int) {
 	}
 	l.casting = frame.Casting{}
 	l.pack(v, shadows, false)
-	v.Constants.FirstSimple = uint32(len(l.packed))
-	l.pack(v, shadows, true)
+	others := len(l.packed)
+	if l.pack(v, shadows, true); len(l.packed)-others < leastSimple {
+		others = len(l.packed)
+	}
+	v.Constants.FirstSimple = uint32(others)
 	v.Counts.Lights += len(l.packed)
 	v.Constants.Suns, v.Constants.Lights = uint32(min(suns, len(l.packed))), uint32(len(l.packed))
 }

@@ -11,20 +11,19 @@ layout(push_constant) uniform Constants {
 #include "fog.glsl"
 #include "object_id.glsl"
 #include "shading.glsl"
-#include "simple_lamps.glsl"
 #include "surfaces.glsl"
 #include "unlit.glsl"
-
-layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
+#include "simple_lamps.glsl"
+#include "tile_pixel.glsl"
 
 layout(constant_id = 0) const uint CLASS = CLASS_ANY;
 
-readonly buffer TileClasses { TileCount counts[CLASSES]; uint lists[]; };
 uniform sampler2D ambient;
 uniform sampler2D gathered;
 uniform sampler2D capsuleShadows;
 uniform sampler2D sunShadows;
 uniform sampler2D lampShadows;
+uniform sampler2D simpleLampLight;
 uniform sampler2D froxels;
 layout(r11f_g11f_b10f) uniform image2D sceneColor;
 layout(r8) uniform writeonly image2D sceneUnlit;
@@ -59,19 +58,16 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
-    bool simple = CLASS == CLASS_DEFAULT && frame.firstSimple < frame.lights && takesSimpleLamps(at);
+    bool simple = CLASS == CLASS_DEFAULT && takesSimpleLamps(s);
     vec3 direct = directLight(at, pixel, simple ? frame.firstSimple : frame.lights, open.x, tracedShadows(s, pixel));
-    if (simple) direct += simpleLampLight(at, pixel);
+    if (simple) direct += fetchScene(simpleLampLight, pixel).rgb;
     if (BAKED_SCENE || s.model != MODEL_DEFAULT || isBacklit(s)) at.around = surroundingsOf(p); // The gather has all that the rest need.
     return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
 }
 
 void main() {
-    uint place = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
-    if (place >= counts[CLASS].tiles) return;
-    uint tile = lists[place * CLASSES + CLASS];
-    ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + ivec2(gl_LocalInvocationID.xy);
-    if (!inScene(pixel)) return;
+    ivec2 pixel;
+    if (!findPixel(CLASS, pixel)) return;
 
     float depth = CLASS == CLASS_SKY ? 0.0 : fetchDepth(sceneDepth, pixel);
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));

@@ -16,17 +16,15 @@ var classNames = [spirv.Classes]string{spirv.ClassSky: "sky", spirv.ClassDefault
 // In a frame that has spirv.FeatureSkin, skinLight is the diffuse light that the eye gets from each pixel of skin,
 // over its albedo. It is 0 in just those pixels that are not skin.
 func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.ScreenLight, indirect frame.Indirect, bounce frame.Bounce) (_ frame.Surfaces, skinLight graph.Image) {
+	simple := sumSimpleLamps(b, s, with)
 	light := func(class int, to *frame.Surfaces, skinOnly bool) *graph.Pass {
 		p := b.Compute("lighting-"+classNames[class], graph.Main, classShader{lightingShader{
 			Class: uint32(class), Surfaces: to, Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-			ScreenLight: found, Indirect: indirect, Bounce: bounce, Push: func() lightingPush { return lightingPush{bounce.Flashlights(), frame.Bit(skinOnly)} },
+			ScreenLight: found, Indirect: indirect, Bounce: bounce, SimpleLampLight: simple,
+			Push: func() lightingPush { return lightingPush{bounce.Flashlights(), frame.Bit(skinOnly)} },
 		}})
-		p.Consume(gpu.Indirect, with.Tiles.Classes)
 		p.ConsumeTexture(to.ObjectID)
-		p.Record(func(c *graph.Context) {
-			c.DispatchIndirect(c.Buffer(with.Tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
-		})
-		return p
+		return overClass(p, with.Tiles, class)
 	}
 	s.Unlit = b.Image("UnlitCoverage", gpu.R8, b.SceneSize)
 	for class := range classNames {
@@ -41,6 +39,21 @@ func Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, found frame.Scr
 	skin.Color, skin.Unlit = black, b.Image("SkinUnlit", gpu.R8, graph.Size{Width: 1, Height: 1})
 	light(spirv.ClassAny, &skin, true).Suffix("-skin").When(hasSkin)
 	return s, skin.Color
+}
+
+func sumSimpleLamps(b *frame.Builder, s frame.Surfaces, with frame.Shading) graph.Image {
+	v, sum := b.View, b.Image("SimpleLampLight", gpu.RGBA16F, b.SceneSize)
+	p := b.Compute("lighting-simple-lamps", graph.Main, simpleLampsShader{Surfaces: s, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, SimpleLampLight: &sum})
+	overClass(p, with.Tiles, spirv.ClassDefault).When(func() bool { return v.Constants.FirstSimple < v.Constants.Lights })
+	return sum
+}
+
+func overClass(p *graph.Pass, tiles frame.Tiles, class int) *graph.Pass {
+	p.Consume(gpu.Indirect, tiles.Classes)
+	p.Record(func(c *graph.Context) {
+		c.DispatchIndirect(c.Buffer(tiles.Classes), gpu.SizeOf[spirv.TileCount](class))
+	})
+	return p
 }
 
 // classShader has variants for lobes only in the class whose tiles may hold them.

@@ -42,17 +42,18 @@ func (lightingShader) Code(traits frame.Traits) string {
 
 // lightingShader is what lighting.comp is given.
 type lightingShader struct {
-	Bounce      frame.Bounce
-	Meshes      frame.Meshes
-	Surfaces    *frame.Surfaces
-	Tiles       frame.Tiles
-	ScreenLight frame.ScreenLight
-	Indirect    frame.Indirect
-	Environment frame.Environment
-	Lights      frame.Lights
-	Froxels     graph.Image
-	Class       uint32
-	Push        func() lightingPush
+	Bounce          frame.Bounce
+	Meshes          frame.Meshes
+	Surfaces        *frame.Surfaces
+	Tiles           frame.Tiles
+	ScreenLight     frame.ScreenLight
+	Indirect        frame.Indirect
+	Environment     frame.Environment
+	Lights          frame.Lights
+	SimpleLampLight graph.Image
+	Froxels         graph.Image
+	Class           uint32
+	Push            func() lightingPush
 }
 
 func (s lightingShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -85,12 +86,44 @@ func (s lightingShader) Bind(b frame.Binder) {
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
 	b.Sample(24, "skyPrefiltered", s.Environment.SkyPrefiltered)
 	b.Sample(25, "skyIrradiance", s.Environment.SkyIrradiance)
-	b.Sample(26, "froxels", s.Froxels)
-	b.Modify(27, "sceneColor", &s.Surfaces.Color)
+	b.Sample(26, "simpleLampLight", s.SimpleLampLight)
+	b.Sample(27, "froxels", s.Froxels)
 	b.Sample(28, "dfg", s.Environment.DFG)
 	b.Read(29, "TileLights", s.Tiles.Lights)
 	b.Sample(30, "lightVolume", s.Environment.Volume)
-	b.Store(31, "sceneUnlit", &s.Surfaces.Unlit)
+	b.Modify(31, "sceneColor", &s.Surfaces.Color)
+	b.Store(32, "sceneUnlit", &s.Surfaces.Unlit)
 	b.Sample(60, "gbufferG", s.Surfaces.G)
 	frame.Push(b, s.Push)
+}
+
+//go:embed spv/simple_lamps.comp.spv
+var simpleLampsCode string
+
+// simpleLampsShader is what simple_lamps.comp is given.
+type simpleLampsShader struct {
+	Surfaces        frame.Surfaces
+	Tiles           frame.Tiles
+	Lights          frame.Lights
+	Environment     frame.Environment
+	SimpleLampLight *graph.Image
+}
+
+func (s simpleLampsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = simpleLampsCode
+	return 0
+}
+
+func (s simpleLampsShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Sample(2, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(3, "gbufferA", s.Surfaces.A)
+	b.Sample(4, "gbufferB", s.Surfaces.B)
+	b.Sample(5, "gbufferC", s.Surfaces.C)
+	b.Read(9, "TileClasses", s.Tiles.Classes)
+	b.Read(10, "Lights", s.Lights.List)
+	b.Read(11, "TileLights", s.Tiles.Lights)
+	b.Sample(12, "dfg", s.Environment.DFG)
+	b.Store(13, "simpleLampLight", s.SimpleLampLight)
 }

@@ -49,10 +49,10 @@ type passes struct {
 	layer *frame.FrontLayer // Nil for the G-buffer.
 }
 
-// Add returns the shadows on the G-buffer, and the lights with the volume of them for all else.
-func (t Tracer) Add(b *frame.Builder) (suns, lamps graph.Image, withVolume frame.Lights) {
+// OfSuns returns their shadows on the G-buffer. It comes before the others.
+func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
 	if !b.TracesShadows() {
-		return b.White(), b.White(), t.Lights
+		return b.White()
 	}
 	v, p := b.View, passes{b, frame.PerView[state](b.View), t, nil}
 	b.OnUpdate(func() {
@@ -63,9 +63,18 @@ func (t Tracer) Add(b *frame.Builder) (suns, lamps graph.Image, withVolume frame
 			p.quiet = 0
 		}
 	})
-	suns, lamps = p.ofSuns("sun", &p.opaque.suns), p.ofLamps("lamp", &p.opaque.lamps)
+	return p.ofSuns("sun", &p.opaque.suns)
+}
+
+// OfLamps returns their shadows on the G-buffer, and the lights with the volume of all shadows for what is not in that.
+func (t Tracer) OfLamps(b *frame.Builder) (lamps graph.Image, withVolume frame.Lights) {
+	if !b.TracesShadows() {
+		return b.White(), t.Lights
+	}
+	p := passes{b, frame.PerView[state](b.View), t, nil}
+	lamps = p.ofLamps("lamp", &p.opaque.lamps)
 	t.Lights.ShadowVolume = p.volume()
-	return suns, lamps, t.Lights
+	return lamps, t.Lights
 }
 
 // OfFrontLayer adds its shadows to the front layer of translucent surfaces. It has no history but TAA's.
@@ -103,9 +112,9 @@ func (p *passes) ofSuns(name string, h *history) graph.Image {
 	})
 }
 
-// queue is the one that would else be idle once the shadow maps are drawn.
+// queue is the one that would else be idle once the shadow maps are drawn. GI keeps that busy until the front layer is known.
 func (p *passes) queue() gpu.Queue {
-	if p.HasGI() || p.layer != nil {
+	if p.HasGI() && p.layer == nil {
 		return p.ScreenQueue()
 	}
 	return p.ShadowQueue()
