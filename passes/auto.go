@@ -3,7 +3,7 @@ package passes
 import (
 	"cmp"
 	"context"
-	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -45,21 +45,48 @@ func chooseGeometry(device *gpu.Device, config *frame.Config) error {
 	return err
 }
 
-// raceGeometry names the rasteriser that fills the G-buffer sooner. The hardware's wins a near tie,
-// since it needs less memory.
-func raceGeometry(device *gpu.Device) (string, error) {
+// raceGeometry names the rasteriser that fills the G-buffer sooner.
+func raceGeometry(device *gpu.Device) (faster string, err error) {
 	own := device.Fork()
-	raster, errRaster := timeGeometry(own, settings.RasterGeometry)
-	compute, errCompute := timeGeometry(own, settings.ComputeGeometry)
-	if err := cmp.Or(errRaster, errCompute, own.Close()); err != nil || compute > 0.8*raster {
-		return "raster", err
+	defer func() { err = cmp.Or(err, own.Close()) }()
+	var timers [2]func() (float64, error)
+	for i, geometry := range [...]settings.Geometry{settings.RasterGeometry, settings.ComputeGeometry} {
+		trial, err := New(own, nil)
+		if err != nil {
+			return "", err
+		}
+		defer trial.Close()
+		if timers[i], err = trial.timeGeometry(own, geometry); err != nil {
+			return "", err
+		}
 	}
-	return "compute", nil
+	return race(timers[0], timers[1])
 }
 
-// timeGeometry returns the milliseconds of the fastest of a few frames, of a scene with both large
-// and small triangles.
-func timeGeometry(device *gpu.Device, geometry settings.Geometry) (fastest float64, err error) {
+// A GPU that has been idle runs slowly at first, and its memory and its cores speed up at different times. So the
+// rasterisers take turns for raceMS of GPU time, and only the later half counts.
+const raceMS, leastTurns, mostTurns = 300, 4, 1000
+
+// race takes functions that time a frame. The hardware's rasteriser wins a near tie, since it needs less memory.
+func race(raster, compute func() (ms float64, err error)) (string, error) {
+	var ratios []float64
+	for spent := 0.0; len(ratios) < leastTurns || spent < raceMS && len(ratios) < mostTurns; {
+		rasterMS, errRaster := raster()
+		computeMS, errCompute := compute()
+		if err := cmp.Or(errRaster, errCompute); err != nil {
+			return "", err
+		}
+		ratios, spent = append(ratios, (computeMS+1e-6)/(rasterMS+1e-6)), spent+rasterMS+computeMS
+	}
+	ratios = ratios[len(ratios)/2:]
+	if slices.Sort(ratios); ratios[len(ratios)/2] < 0.8 {
+		return "compute", nil
+	}
+	return "raster", nil
+}
+
+// timeGeometry returns a function that times a frame, of a scene with both large and small triangles.
+func (r *Renderer) timeGeometry(device *gpu.Device, geometry settings.Geometry) (func() (float64, error), error) {
 	world, ball := &scene.Scene{}, meshgen.Mesh(nil, meshgen.Sphere(0.4, 24))
 	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Floor(200))})
 	for i := range 256 {
@@ -69,29 +96,20 @@ func timeGeometry(device *gpu.Device, geometry settings.Geometry) (fastest float
 	s.Geometry, s.DetailError, s.Decals, s.TAA, s.AsyncCompute = geometry, 0, false, false, false
 	config := frame.Config{Settings: s, ViewConfig: frame.ViewConfig{Width: 1280, Height: 720, Outputs: 1 << spirv.EncodeLinear, Shown: spirv.ViewDepth}}
 
-	trial, err := New(device, nil)
-	if err != nil {
-		return 0, err
-	}
-	defer trial.Close()
-	trial.Context.Configure(config)
-	plan := trial.Declare(device, config, declare)
+	r.Context.Configure(config)
+	plan := r.Declare(device, config, declare)
 	if err := plan.Build(context.Background(), device); err != nil {
-		return 0, err
+		return nil, err
 	}
-	trial.plan, fastest = plan, math.Inf(1)
+	r.plan = plan
 	in := frame.Input{Source: world, SceneWidth: config.Width}
 	in.Cameras[0].Camera = scene.Camera{Eye: mgl32.Vec3{0, 3, 3}, Target: mgl32.Vec3{0, 0, -3}}
-	for range 6 {
-		if _, err := trial.Draw(&in); err != nil {
+	return func() (float64, error) {
+		if _, err := r.Draw(&in); err != nil {
 			return 0, err
 		}
-		timings, err := trial.Runner().Timings(nil, 0)
-		if err != nil {
-			return 0, err
-		}
+		timings, err := r.Runner().Timings(nil, 0)
 		total, _ := graph.Busy(timings)
-		fastest = min(fastest, total)
-	}
-	return fastest, nil
+		return total, err
+	}, nil
 }
