@@ -24,8 +24,9 @@ type benchCase struct {
 	name          string
 	lights, cubes int
 	geometry      settings.Geometry
-	// These cases are Keel's alone: the lamps move, and the sun's shadows are traced. With shadows, so are theirs.
-	moving, shadows bool
+	// These cases are Keel's alone. Moving lamps come with traced shadows, and gi with all of Keel's default effects.
+	moving, gi bool
+	shadows    bool // Those of the lamps.
 }
 
 var cases = []benchCase{
@@ -35,6 +36,8 @@ var cases = []benchCase{
 	{name: "cubes-100k", cubes: 100_000},
 	{name: "sponza-raster", geometry: settings.RasterGeometry},
 	{name: "sponza-4096", lights: 4096},
+	{name: "sponza-gi", gi: true},
+	{name: "sponza-gi-256-shadows", gi: true, lights: 256, shadows: true},
 	{name: "moving-256", lights: 256, moving: true},
 	{name: "moving-256-shadows", lights: 256, moving: true, shadows: true},
 	{name: "moving-1000", lights: 1000, moving: true},
@@ -66,23 +69,22 @@ const (
 
 var sunDirection = mgl32.Vec3{-0.3, -1, -0.1}
 
-// rivalsWork is the campaign's quality, with the effects that the rivals had and no others. Every
-// triangle is drawn at its finest, and every cascade in every frame. As in theirs, a shadow map
-// shows the same sides of a surface as the camera would.
-func rivalsWork() settings.Settings {
+// defaults are Keel's own, with every triangle at its finest and every cascade drawn in every frame.
+// A case without GI has the effects that the rivals had, and no others.
+func (t benchCase) defaults() settings.Settings {
 	s := settings.Campaign()
-	s.GI, s.TracedShadows = false, false // The rivals have no rays.
-	s.Scale, s.BudgetMS, s.DetailError, s.ShadowCache, s.ShadowDistance = 1, 0, 0, false, 100
-	s.TwoSidedShadows = false
-	s.AutoExposure, s.EnvironmentStrength = false, skyStrength
+	s.Geometry, s.Scale, s.BudgetMS, s.DetailError, s.ShadowCache = t.geometry, 1, 0, 0, false
+	if s.EnvironmentStrength = skyStrength; t.gi {
+		return s
+	}
+	s.GI, s.TracedShadows, s.ShadowDistance, s.AutoExposure = false, t.moving, 100, false
 	s.SSR, s.Refraction, s.Decals, s.ContactShadows, s.CapsuleShadows = false, false, false, false, false
 	s.MotionBlur, s.LensFlare, s.DepthOfField = 0, 0, false
 	return s
 }
 
 func (o *options) prepare(t benchCase) (w work, err error) {
-	w = work{benchCase: t, settings: rivalsWork()}
-	w.settings.Geometry, w.settings.TracedShadows = t.geometry, t.moving
+	w = work{benchCase: t, settings: t.defaults()}
 	for _, change := range o.settings {
 		name, value, _ := strings.Cut(change, "=")
 		if err := w.settings.Set(name, value); err != nil {

@@ -23,7 +23,7 @@ var wallTime = regexp.MustCompile(`wall_ms=([0-9.]+)`)
 
 // beside returns the end of a case's line.
 func (f *filament) beside(o *options, w work, size image.Point, name string, keelMS float64) string {
-	if f.program == "" || w.lights > 256 { // It would draw no more than that.
+	if f.program == "" || w.lights > 256 || w.gi || w.moving { // It would not draw the same.
 		return ""
 	}
 	triple := func(v mgl32.Vec3) string { return fmt.Sprintf("%g,%g,%g", v[0], v[1], v[2]) }

@@ -29,6 +29,8 @@ var stages = []stage{
 	{"G-buffer", []string{"sort-tiles", "gbuffer"}, 8 + 4*5, 0},
 	{"tiles and light bins", []string{"classify", "binning"}, 4 * 3, 0},
 	{"SSAO and ambient", []string{"ssao", "reflections"}, 4*2 + 1 + 1 + 4*3 + 8, 0},
+	{"GI", []string{"gi-"}, 4*3 + 8 + 8, 0},
+	{"other rays", []string{"ssr", "reflected", "sun-", "lamp-"}, 4*3 + 8, 0},
 	{"lighting", []string{"lighting"}, 4*5 + 8 + 4, 0},
 	{"TAA", []string{"taa"}, 4*3 + 8 + 8, 0},
 	{"bloom", []string{"bloom"}, 8 + 3*4.0/3, 0},
@@ -47,7 +49,9 @@ func printPasses(out io.Writer, t *timing, with *settings.Settings, bandwidth fl
 	first := &t.frames[0]
 	for i, p := range first.Passes {
 		ms, s := t.median(func(s *engine.Stats) float64 { return s.Passes[i].MS }), stageOf(p.Name)
-		times[s], parts[s] = times[s]+ms, append(parts[s], fmt.Sprintf("%s %.3f", p.Name, ms))
+		if times[s] += ms; ms > 0 {
+			parts[s] = append(parts[s], fmt.Sprintf("%s %.3f", p.Name, ms))
+		}
 	}
 	pixels, texels := float64(first.SceneSize[0]*first.SceneSize[1]), float64(first.ShadowMaps*with.ShadowSize*with.ShadowSize)
 	for i, s := range stages {
