@@ -28,7 +28,7 @@ func For(n, grain int, body func(first, end int)) {
 	grain = max(grain, 1)
 	ranges, helpers := (n+grain-1)/grain, 0
 	if ranges > 1 {
-		helpers = min(ranges, runtime.GOMAXPROCS(0)) - 1
+		helpers = min(ranges, max(runtime.GOMAXPROCS(0)>>min(halved.Load(), 1), 1)) - 1
 	}
 	if helpers == 0 {
 		for first := 0; first < n; first += grain {
@@ -53,6 +53,14 @@ func For(n, grain int, body func(first, end int)) {
 func Stay() { stays.Add(1) }
 
 var stays atomic.Uint64
+
+// Halve holds every loop to half of the cores until restore, so that long work beside the frames leaves them the rest.
+func Halve() (restore func()) {
+	halved.Add(1)
+	return func() { halved.Add(-1) }
+}
+
+var halved atomic.Int32
 
 // pool runs one loop at a time. The caller works too, and waits only for ranges that have been
 // claimed, so a helper that wakes late delays nobody.

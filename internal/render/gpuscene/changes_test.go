@@ -203,6 +203,66 @@ func TestOverridesThatTakeTurnsAllocateNothing(t *testing.T) {
 	}
 }
 
+// arrive adds a few instances in each frame, until they start a regrouping.
+func (f *follower) arrive(mesh *scene.Mesh) (ids []scene.NodeID) {
+	for f.trees.next == nil {
+		ids = append(ids, f.add(mesh, 500)...)
+		f.frame()
+	}
+	return ids
+}
+
+func TestInstancesAreGroupedAgainOverSomeFrames(t *testing.T) {
+	f, mesh, once := newFollower(t), box(nil), box(nil)
+	old := slices.Concat(f.add(once, 1), f.add(mesh, 2*planStep))
+	f.frame()
+	f.add(once, 1)
+	added := f.arrive(mesh)
+	lost := []scene.NodeID{old[1], added[0], old[2], added[len(added)-1]}
+	frames := 0
+	for ; f.trees.next != nil; frames++ {
+		if frames < 4 { // Before they are planned, and after.
+			f.check(f.world.Move(lost[frames], mgl32.Translate3D(0, -1, 0)))
+		} else if frames == 4 {
+			f.check(f.world.Remove(old[3]))
+			lost = append(lost, f.add(box(nil), 1)...)
+		}
+		if f.frame(); f.trees.Building() {
+			t.Fatal("rays miss something meanwhile")
+		}
+	}
+	if want := (f.nodeSlots-1)/planStep + buildFrames; frames != want {
+		t.Errorf("it took %d frames, want %d on any machine", frames, want)
+	}
+	f.wantSource()
+	inGroup := map[uint32]bool{uint32(old[0].Index()): true} // That one stays scenery.
+	for _, leaf := range f.trees.leaves.items[:f.trees.Placing.FirstLoose] {
+		inGroup[leaf.Instance] = true
+	}
+	for id := range f.world.Nodes() {
+		i, isLoose := id.Index(), slices.Contains(lost, id)
+		if bit := f.trees.bits.items[i/32]>>(i%32)&1 != 0; bit == isLoose || bit && !inGroup[uint32(i)] || slices.Contains(f.trees.loose, int32(i)) != isLoose {
+			t.Fatalf("node %d has the bit %t, and is at %+v", i, bit, f.trees.places[i])
+		}
+	}
+}
+
+func TestAMeshBecomesACrowdAFewInstancesAtATime(t *testing.T) {
+	f, tree := newFollower(t), box(someClasses()[8])
+	f.world.Wind.Velocity[0] = 1
+	f.add(tree, 200)
+	f.frame()
+	f.add(tree, fewInstances)
+	for _, want := range []int{136, 72, 8, 0} {
+		if f.frame(); len(f.dynamics) != want || !f.Sway.MovesCrowds() {
+			t.Errorf("%d have vertices of their own, want %d", len(f.dynamics), want)
+		}
+	}
+	if f.wantSource(); !contains(f.Sway.swept(), mgl32.Vec3{299, 1, 2}) {
+		t.Errorf("the crowd stays within %v", f.Sway.swept())
+	}
+}
+
 // BenchmarkFollow times the CPU's share of some changes, with no frame around it.
 func BenchmarkFollow(b *testing.B) {
 	classes := someClasses()

@@ -86,14 +86,10 @@ func (t *table[T]) remove(index int) {
 	t.free = append(t.free, index)
 }
 
-// commit sets up the copies that bring a buffer up to date, and replaces it if it is too small.
+// commit sets up the copies that bring a buffer up to date, and extends it if it is too small.
 func (t *table[T]) commit(device *gpu.Device, b **gpu.Buffer, name string) error {
-	before := *b
-	if err := device.Reserve(b, name, gpu.StorageRead|gpu.StorageWrite, gpu.SizeOf[T](len(t.items))); err != nil {
+	if err := device.Extend(b, name, gpu.SizeOf[T](len(t.items))); err != nil {
 		return err
-	}
-	if *b != before {
-		t.touchAll()
 	}
 	return t.send(func(offset int, data []byte) error { return device.Write(*b, offset, data) })
 }

@@ -18,7 +18,7 @@ import (
 //
 // The tree of the loose ones is complete, over a list that is kept near the order of a Morton curve.
 type topTree struct {
-	Nodes, Leaves *gpu.Buffer
+	topTables
 	// Grouped has a bit for each instance that is still where its group has it.
 	Grouped *gpu.Buffer
 	// Refits lists the trees of meshes that this frame must fit to their vertices.
@@ -32,8 +32,6 @@ type topTree struct {
 
 	places  []placement
 	moved   bitset.BitSet // Since the last restart.
-	nodes   table[spirv.TreeNode]
-	leaves  table[spirv.RayInstance]
 	bits    table[uint32]
 	loose   []int32
 	laidOut int  // The number of loose ones that the nodes are for, or -1.
@@ -44,6 +42,23 @@ type topTree struct {
 	sortedTo   int
 	sortKeys   []uint64
 	centers    []mgl32.Vec3
+}
+
+// topTables is the nodes and the leaves of a tree of instances.
+type topTables struct {
+	Nodes, Leaves *gpu.Buffer
+
+	nodes  table[spirv.TreeNode]
+	leaves table[spirv.RayInstance]
+}
+
+func (t *topTables) commit(device *gpu.Device) error {
+	return cmp.Or(t.nodes.commit(device, &t.Nodes, "the tree of instances"), t.leaves.commit(device, &t.Leaves, "the instances that rays meet"))
+}
+
+func (t *topTables) retire(device *gpu.Device) {
+	device.Retire(t.Nodes)
+	device.Retire(t.Leaves)
 }
 
 // Root is the index of the root among the nodes.
@@ -64,52 +79,27 @@ func (t *topTree) begin() { t.Refits, t.Fit, t.added = t.Refits[:0], false, 0 }
 func (t *topTree) clearTop(instances int) {
 	t.places, t.loose, t.sortedTo = lengthen(t.places[:0], instances), t.loose[:0], 0
 	t.moved.ClearAll()
-	t.setRoot(nil, emptyNode)
-	t.leaves.set(0, spirv.RayInstance{})
-	t.Placing.FirstLoose = 1
-}
-
-// setRoot starts the nodes and the leaves again, after the nodes of a group.
-func (t *topTree) setRoot(group []spirv.TreeNode, root spirv.TreeNode) {
-	t.nodes.items, t.leaves.items = append(append(t.nodes.items[:0], group...), root), t.leaves.items[:0]
-	t.bits.items = lengthen(t.bits.items[:0], len(t.places)/32+1)
+	t.nodes.items, t.leaves.items = append(t.nodes.items[:0], emptyNode), append(t.leaves.items[:0], spirv.RayInstance{})
 	t.nodes.touchAll()
 	t.leaves.touchAll()
+	t.startAfterGroup()
+}
+
+// startAfterGroup takes tables that end with the root and with the scenery, and clears all the bits.
+func (t *topTree) startAfterGroup() {
+	t.bits.items = lengthen(t.bits.items[:0], 2*(len(t.places)/64+1))
 	t.bits.touchAll()
-	t.Above.FirstNodes[0], t.laidOut, t.regrown, t.Rounding = uint32(len(group)), -1, true, 0
+	t.Above.FirstNodes[0], t.Placing.FirstLoose = uint32(len(t.nodes.items)-1), uint32(len(t.leaves.items))
+	t.laidOut, t.regrown, t.Rounding = -1, true, 0
 }
 
-// setGroup leaves out those that have lost their places since the tick at which it was planned.
-func (t *topTree) setGroup(sc *Scene, g *group, meshes map[treeOwner]*meshTree, planned uint32) {
-	root := emptyNode
-	root.SetBox(0, g.tree.Bounds)
-	root.SetBox(1, g.scenery.bounds)
-	root.Children[1] = ^int32(len(g.tree.Order) << spirv.LeafCountBits)
-	t.setRoot(g.tree.Nodes, root)
-	for _, i := range slices.Concat(g.inScenery, g.instanced) {
-		if p := &t.places[i]; p.changed <= planned && !t.moved.Test(uint(i)) {
-			t.removeFromTop(i)
-			p.state = grouped
-			t.bits.items[i/32] |= 1 << (i % 32)
-		}
-	}
-	for place, k := range g.tree.Order {
-		leaf := spirv.RayInstance{Flags: spirv.RayGrouped}
-		if i := g.instanced[k]; t.places[i].state == grouped {
-			leaf = leafOf(sc, i, meshes[t.places[i].owner], spirv.RayGrouped)
-		}
-		t.leaves.set(place, leaf)
-	}
-	t.leaves.set(len(g.tree.Order), spirv.RayInstance{FromWorld: vecmath.Rows{{0: 1}, {1: 1}, {2: 1}}, Nodes: g.scenery.refit.Nodes, Triangles: g.scenery.refit.Triangles})
-	t.Placing.FirstLoose = uint32(len(t.leaves.items))
+func (t *meshTree) leaf(instance, flags uint32) spirv.RayInstance {
+	return spirv.RayInstance{Nodes: t.refit.Nodes, Triangles: t.refit.Triangles, Instance: instance, Flags: flags}
 }
 
-func leafOf(sc *Scene, i int, tree *meshTree, flags uint32) spirv.RayInstance {
+func leafFlags(sc *Scene, i int) uint32 {
 	n := &sc.nodes[i]
-	return spirv.RayInstance{
-		Nodes: tree.refit.Nodes, Triangles: tree.refit.Triangles, Instance: uint32(i),
-		Flags: flags | flagIf(n.flags&spirv.InstanceSkyDome != 0, spirv.RaySkyDome) | flagIf(n.mirrored != vecmath.Mirrors(&sc.instances[i].toWorld), spirv.RayInsideOut),
-	}
+	return flagIf(n.flags&spirv.InstanceSkyDome != 0, spirv.RaySkyDome) | flagIf(n.mirrored != vecmath.Mirrors(&sc.instances[i].toWorld), spirv.RayInsideOut)
 }
 
 func (t *topTree) removeFromTop(i int) {
@@ -207,23 +197,17 @@ func (t *topTree) commitTop(sc *Scene, meshes map[treeOwner]*meshTree) error {
 	}
 	for leaf, more := t.leaves.unsent.NextSet(uint(first)); more && int(leaf) < first+len(t.loose); leaf, more = t.leaves.unsent.NextSet(leaf + 1) {
 		i := int(t.loose[int(leaf)-first])
-		t.leaves.items[leaf] = leafOf(sc, i, meshes[t.places[i].owner], 0)
+		t.leaves.items[leaf] = meshes[t.places[i].owner].leaf(uint32(i), leafFlags(sc, i))
 	}
 	if t.laidOut != len(t.loose) {
 		t.layOut()
 	}
-	before := t.Leaves
 	t.Fit = t.Fit || t.nodes.dirty || t.leaves.dirty
-	err := cmp.Or(
-		t.nodes.commit(sc.device, &t.Nodes, "the tree of instances"),
-		t.leaves.commit(sc.device, &t.Leaves, "the instances that rays meet"),
-		t.bits.commit(sc.device, &t.Grouped, "the grouped instances"),
-	)
-	if err != nil {
+	if err := cmp.Or(t.commit(sc.device), t.bits.commit(sc.device, &t.Grouped, "the grouped instances")); err != nil {
 		return err
 	}
 	t.Placing.First, t.Placing.End = t.Placing.FirstLoose, t.Placing.FirstLoose+uint32(len(t.loose))
-	if t.regrown || t.Leaves != before {
+	if t.regrown {
 		t.Placing.First, t.regrown = 0, false
 	}
 	t.Above.Nodes, t.Placing.Nodes = t.Nodes.Address, t.Nodes.Address

@@ -25,11 +25,12 @@ type Trees struct {
 	scene   *Scene // The one that they follow.
 	meshes  map[treeOwner]*meshTree
 	scenery *meshTree
-	waiting []int // The instances that have no place yet.
-	build   *treeBuild
+	waiting []int      // The instances that have no place yet.
+	build   *treeBuild // What those are waiting for.
+	next    *treeBuild // A gradual regrouping.
 	// The work that the group took to build, and what the instances that came since would add to that.
 	groupWork, newWork int
-	regroup            bool
+	regroup            regrouping
 	disturbed          bool       // Something has changed since the last restart.
 	tick               uint32     // The scene's, when they last followed it.
 	origin             mgl64.Vec3 // The same.
@@ -47,11 +48,10 @@ type TreeOptions struct {
 
 // placement is where an instance is among the trees.
 type placement struct {
-	owner   treeOwner
-	state   placementState
-	loose   int32  // Its index among the loose ones.
-	changed uint32 // The tick in which it last lost its place.
-	work    int32  // Its part of newWork.
+	owner treeOwner
+	state placementState
+	loose int32 // Its index among the loose ones.
+	work  int32 // Its part of newWork.
 }
 
 type placementState uint8
@@ -65,13 +65,11 @@ const (
 
 // Close waits for what is being built, and retires them.
 func (t *Trees) Close(device *gpu.Device) {
-	if t.build != nil {
-		<-t.build.done
-		t.build.retire(device)
-	}
-	for _, b := range [...]*gpu.Buffer{t.Nodes, t.Leaves, t.Grouped, t.Emitters} {
-		device.Retire(b)
-	}
+	t.build.retire(device)
+	t.next.retire(device)
+	t.retire(device)
+	device.Retire(t.Grouped)
+	device.Retire(t.Emitters)
 	for _, tree := range t.meshes {
 		tree.retire(device)
 	}
@@ -84,7 +82,7 @@ func (t *Trees) Close(device *gpu.Device) {
 
 // CloseIfUnused frees trees that no longer follow the scene.
 func (t *Trees) CloseIfUnused(sc *Scene) {
-	if t.Nodes != nil && sc.Tick-t.tick > 1 && (t.build == nil || t.build.finished()) {
+	if t.Nodes != nil && sc.Tick-t.tick > 1 && !t.build.running() && !t.next.running() {
 		t.Close(sc.device)
 	}
 }
@@ -114,13 +112,20 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 		t.restart(sc, o.Room)
 	} else {
 		t.shiftGroup(shift)
-		t.regroup = t.regroup || shifts
+		if shifts {
+			t.abandonNext()
+			t.regroup = max(t.regroup, gradually)
+		}
 		t.followChanges(sc, o.Room)
 	}
 	t.tick, t.origin = sc.Tick, sc.Origin
+	if err := t.regroupGradually(sc, o.Wait); err != nil {
+		return err
+	}
 	for {
-		if t.build != nil && (o.Wait || t.build.finished()) {
-			if err := t.install(sc); err != nil {
+		if b := t.build; b != nil && (o.Wait || b.finished()) {
+			t.build = nil
+			if err := t.install(sc, b); err != nil {
 				return err
 			}
 		}
@@ -140,9 +145,10 @@ func (t *Trees) restart(sc *Scene, room int) {
 	if t.build != nil {
 		t.build.outdated = true
 	}
+	t.abandonNext()
 	t.clearTop(len(sc.nodes))
 	t.emissive.ClearAll()
-	t.waiting, t.Coarser, t.regroup, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, room), true, true, false
+	t.waiting, t.Coarser, t.regroup, t.newWork, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, room), atOnce, 0, true, false
 	t.drop(sc, func(owner treeOwner, tree *meshTree) bool {
 		return !owner.isIn(sc) || !tree.isAtLevel(owner.model, t.Coarser)
 	})
@@ -162,7 +168,7 @@ func (t *Trees) drop(sc *Scene, unwanted func(treeOwner, *meshTree) bool) {
 
 func (t *Trees) followChanges(sc *Scene, room int) {
 	t.places = lengthen(t.places, len(sc.nodes)-len(t.places))
-	newMesh := false
+	newMesh, earlierWork := false, t.newWork
 	for _, i := range sc.altered {
 		if n := &sc.nodes[i]; n.isTraced() && t.places[i].owner != t.ownerOf(n) {
 			newMesh = newMesh || t.meshes[t.ownerOf(n)] == nil
@@ -188,7 +194,11 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	if t.relist = t.relist || sc.emissionChanged; sc.materialsEdited {
 		t.findEmitters(sc)
 	}
-	t.regroup = t.regroup || t.newWork > max(t.groupWork/2, quickWork)
+	if enough := max(t.groupWork/2, quickWork); t.newWork-earlierWork > enough && sc.nodeSlots <= planStep+4*len(t.waiting) {
+		t.regroup = atOnce
+	} else if t.newWork > enough && t.next == nil {
+		t.regroup = max(t.regroup, gradually)
+	}
 	if newMesh && coarseningFor(sc, room) > t.Coarser || sc.materialsEdited && t.hasCoarseEmitter() {
 		t.restart(sc, room)
 	}
@@ -205,8 +215,10 @@ func (t *Trees) hasCoarseEmitter() bool {
 		return false
 	}
 	all := append(slices.Collect(maps.Values(t.meshes)), cmp.Or(t.scenery, new(meshTree)))
-	if t.build != nil {
-		all = append(all, t.build.order...)
+	for _, b := range [...]*treeBuild{t.build, t.next} {
+		if b != nil {
+			all = append(all, b.order...)
+		}
 	}
 	return slices.ContainsFunc(all, func(tree *meshTree) bool {
 		return slices.ContainsFunc(tree.parts, func(p treePart) bool { return p.level > 0 && p.material.emits() })
@@ -236,7 +248,12 @@ func (t *Trees) followMaterial(sc *Scene, i int) {
 func (t *Trees) displace(sc *Scene, i int) {
 	p, n := &t.places[i], &sc.nodes[i]
 	t.removeFromTop(i)
-	if p.owner, p.changed = t.ownerOf(n), sc.Tick; p.state != waiting {
+	for _, b := range [...]*treeBuild{t.build, t.next} {
+		if b != nil && b.group != nil {
+			b.group.members.Clear(uint(i))
+		}
+	}
+	if p.owner = t.ownerOf(n); p.state != waiting {
 		p.state, t.waiting = waiting, append(t.waiting, i)
 	}
 	t.noteEmitter(sc, i)
@@ -245,8 +262,10 @@ func (t *Trees) displace(sc *Scene, i int) {
 // placeWaiting makes loose those whose trees are ready, and starts building what the others need.
 func (t *Trees) placeWaiting(sc *Scene, wait bool) {
 	idle := t.build == nil
-	if idle && t.regroup {
-		t.planGroup(sc)
+	if idle && t.regroup == atOnce {
+		t.abandonNext()
+		t.build, t.regroup = newGroupBuild(sc, atOnce), never
+		t.planGroup(sc, t.build, sc.nodeSlots)
 	}
 	t.waiting = slices.DeleteFunc(t.waiting, func(i int) bool {
 		p, n := &t.places[i], &sc.nodes[i]
