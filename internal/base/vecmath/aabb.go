@@ -1,6 +1,11 @@
 package vecmath
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // AABB is an axis-aligned box. A scene.Box converts to one, and so does a pointer to it.
 type AABB struct{ Min, Max mgl32.Vec3 }
@@ -38,7 +43,23 @@ func (b *AABB) grow(low, high *mgl32.Vec3) {
 }
 
 // AddTransformed takes in a box as a transform places it, unless it is zero or that is not finite.
-func (b *AABB) AddTransformed(local *AABB, r *Rows) { addTransformed(b, local, r) }
+func (b *AABB) AddTransformed(local *AABB, r *Rows) { addEach(b, local, r, 1) }
+
+// RowsStride is the bytes from one of the transforms of AddEach to the next.
+const RowsStride = 64
+
+// AddEach is AddTransformed for up to 64 transforms in one array, which are picked by the bits of a mask.
+func (b *AABB) AddEach(local *AABB, first *Rows, mask uint64) {
+	if mask != 0 {
+		addEach(b, local, first, mask)
+	}
+}
+
+func addEachInGo(b, local *AABB, first *Rows, mask uint64) {
+	for ; mask != 0; mask &= mask - 1 {
+		addTransformedInGo(b, local, (*Rows)(unsafe.Add(unsafe.Pointer(first), RowsStride*bits.TrailingZeros64(mask))))
+	}
+}
 
 func addTransformedInGo(b, local *AABB, r *Rows) {
 	x, y, z := (local.Min[0]+local.Max[0])/2, (local.Min[1]+local.Max[1])/2, (local.Min[2]+local.Max[2])/2

@@ -1,7 +1,7 @@
 package vecmath
 
-// addTransformed gives the bits that addTransformedInGo does. Go does not vectorise, and that one
+// addEach gives the bits that addEachInGo does, for a mask that is not zero. Go does not vectorise, and that one
 // would take nearly half of the time of following a move.
 //
 //go:noescape
-func addTransformed(b, local *AABB, r *Rows)
+func addEach(b, local *AABB, first *Rows, mask uint64)

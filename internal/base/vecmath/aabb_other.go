@@ -2,4 +2,4 @@
 
 package vecmath
 
-func addTransformed(b, local *AABB, r *Rows) { addTransformedInGo(b, local, r) }
+func addEach(b, local *AABB, first *Rows, mask uint64) { addEachInGo(b, local, first, mask) }

@@ -84,10 +84,11 @@ func (sc *Scene) tighten() {
 	if r.running == 0 {
 		return
 	}
-	for end := min(r.next+int(r.running), len(sc.nodes)); r.next < end; r.next++ {
-		r.found = r.found.Union(sc.boxOf(r.next))
+	found := vecmath.EmptyAABB
+	for end := min(r.next+int(r.running), sc.nodeSlots); r.next < end; r.next++ {
+		sc.addBox(&found, r.next)
 	}
-	if r.next < len(sc.nodes) {
+	if r.found = r.found.Union(scene.Box(found.OrZero())); r.next < sc.nodeSlots {
 		return
 	}
 	if r.running == afterLoss || r.found.Radius() < sc.Bounds.Radius()/2 {

@@ -3,6 +3,7 @@ package gpuscene
 import (
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/internal/data/spirv"
@@ -43,6 +44,8 @@ type instance struct {
 	moved   uint32 // The tick of its last move.
 	is      instanceState
 }
+
+var _ [vecmath.RowsStride]byte = [unsafe.Sizeof(instance{})]byte{}
 
 type instanceState uint32
 

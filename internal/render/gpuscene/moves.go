@@ -43,39 +43,55 @@ func differ(a, b *vecmath.Rows) bool {
 
 // applyMoves takes those of one chunk. It drops those that end where they began, and returns how many are left.
 func (sc *Scene) applyMoves(s *workerResult, c *changedChunk, movers []spirv.Mover, jumped nodelog.Mask) (kept int) {
-	var noted *model
 	for k := range movers {
-		move := &movers[k]
-		in, bit := &sc.instances[move.Instance], nodelog.Bit(int(move.Instance))
-		if !differ(&move.ToWorld, &in.toWorld) {
-			continue
+		if move := &movers[k]; differ(&move.ToWorld, &sc.instances[move.Instance].toWorld) {
+			if kept != k {
+				movers[kept] = *move
+			}
+			kept++
 		}
-		if in.model != noted {
-			noted = in.model
-			noted.noteMove(sc.Tick)
+	}
+	for left := movers[:kept]; len(left) > 0; {
+		left = left[sc.applyRun(s, c, left, jumped):]
+	}
+	return kept
+}
+
+// applyRun takes the first movers, as long as they have one model, and returns their number.
+func (sc *Scene) applyRun(s *workerResult, c *changedChunk, movers []spirv.Mover, jumped nodelog.Mask) (count int) {
+	chunk := (*[nodelog.ChunkSize]instance)(sc.instances[c.index*nodelog.ChunkSize:])
+	m := chunk[movers[0].Instance%nodelog.ChunkSize].model
+	var moved, shown, bounded nodelog.Mask // Dynamic instances are bounded by themselves.
+	for ; count < len(movers); count++ {
+		move := &movers[count]
+		in, bit := &chunk[move.Instance%nodelog.ChunkSize], nodelog.Bit(int(move.Instance))
+		if in.model != m {
+			break
 		}
 		if vecmath.Mirrors(&move.ToWorld) != (in.is&isMirrored != 0) {
 			c.flipped |= bit
 		}
-		bounds := (*vecmath.AABB)(&noted.bounds)
+		if moved |= bit; in.is&isHidden == 0 {
+			shown |= bit
+		}
 		if in.is&(isDynamic|isHidden) == 0 {
-			s.was.AddTransformed(bounds, &in.toWorld)
-			s.now.AddTransformed(bounds, &move.ToWorld)
-			if jumped&bit != 0 {
-				s.jumped.AddTransformed(bounds, &in.toWorld)
-				s.jumped.AddTransformed(bounds, &move.ToWorld)
-			}
+			bounded |= bit
 		}
-		if noted.isSwayingCrowd() && in.is&isHidden == 0 {
-			s.swaying.AddTransformed(bounds, &move.ToWorld)
-		}
-		in.toWorld[0], in.toWorld[1], in.toWorld[2], in.moved = move.ToWorld[0], move.ToWorld[1], move.ToWorld[2], sc.Tick // Whole, it would be a call.
-		if c.moved |= bit; kept != k {
-			movers[kept] = *move
-		}
-		kept++
 	}
-	return kept
+	bounds, first := (*vecmath.AABB)(&m.bounds), &chunk[0].toWorld
+	s.was.AddEach(bounds, first, uint64(bounded))
+	s.jumped.AddEach(bounds, first, uint64(bounded&jumped))
+	for k := range movers[:count] {
+		in, to := &chunk[movers[k].Instance%nodelog.ChunkSize], &movers[k].ToWorld
+		in.toWorld[0], in.toWorld[1], in.toWorld[2], in.moved = to[0], to[1], to[2], sc.Tick // Whole, it would be a call.
+	}
+	s.now.AddEach(bounds, first, uint64(bounded))
+	s.jumped.AddEach(bounds, first, uint64(bounded&jumped))
+	if c.moved |= moved; m.isSwayingCrowd() {
+		s.swaying.AddEach(bounds, first, uint64(shown))
+	}
+	m.noteMove(sc.Tick)
+	return count
 }
 
 // move follows one node that was replaced, and may also have moved.
