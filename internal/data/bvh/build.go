@@ -40,10 +40,32 @@ type item struct {
 	index int32
 }
 
-func halfArea(b *vecmath.AABB) float32 {
-	s := b.Size()
-	return s[0]*s[1] + s[1]*s[2] + s[2]*s[0]
+// box is an AABB that the compiler keeps in registers, as it does no array.
+type box struct{ low, high corner }
+
+type corner struct{ x, y, z float32 }
+
+var emptyBox = boxOf(&vecmath.EmptyAABB)
+
+func boxOf(b *vecmath.AABB) box {
+	return box{corner{b.Min[0], b.Min[1], b.Min[2]}, corner{b.Max[0], b.Max[1], b.Max[2]}}
 }
+
+func (a box) aabb() vecmath.AABB {
+	return vecmath.AABB{Min: mgl32.Vec3{a.low.x, a.low.y, a.low.z}, Max: mgl32.Vec3{a.high.x, a.high.y, a.high.z}}
+}
+
+func (a corner) min(b corner) corner { return corner{min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)} }
+func (a corner) max(b corner) corner { return corner{max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)} }
+
+func (a box) union(b box) box { return box{a.low.min(b.low), a.high.max(b.high)} }
+
+func (a box) halfArea() float32 {
+	x, y, z := a.high.x-a.low.x, a.high.y-a.low.y, a.high.z-a.low.z
+	return x*y + y*z + z*x
+}
+
+func halfArea(b *vecmath.AABB) float32 { return boxOf(b).halfArea() }
 
 // New builds a tree by the surface area heuristic. Triangles that are not finite are left out.
 func New(triangles [][3]mgl32.Vec3) *Tree {
@@ -99,10 +121,13 @@ func (t *Tree) build(at int, items []item, first, depth int) {
 
 // partition moves the cheapest left side to the front, and returns its length: 0 if all centres are one.
 func partition(items []item) (left int) {
-	centres, stride := vecmath.EmptyAABB, len(items)/(4*samples)*4+1
+	around, stride := emptyBox, len(items)/(4*samples)*4+1
 	for i := 0; i < len(items); i += stride {
-		centres.AddPoint(items[i].Center())
+		b := boxOf(&items[i].AABB)
+		centre := corner{(b.low.x + b.high.x) * 0.5, (b.low.y + b.high.y) * 0.5, (b.low.z + b.high.z) * 0.5}
+		around = around.union(box{centre, centre})
 	}
+	centres := around.aabb()
 	used := min(bins, 2*len(items))
 	binOf := func(it *item, axis int) int {
 		share := ((it.Min[axis]+it.Max[axis])*0.5 - centres.Min[axis]) / (centres.Max[axis] - centres.Min[axis])
@@ -113,27 +138,31 @@ func partition(items []item) (left int) {
 		if centres.Max[axis] == centres.Min[axis] {
 			continue
 		}
-		var boxes [bins]vecmath.AABB
+		var boxes [bins]box
 		var counts, above [bins]float32
 		for i := range used {
-			boxes[i] = vecmath.EmptyAABB
+			boxes[i] = emptyBox
 		}
 		for i := 0; i < len(items); i += stride {
 			bin := binOf(&items[i], axis)
-			boxes[bin].Add(&items[i].AABB)
+			boxes[bin] = boxes[bin].union(boxOf(&items[i].AABB))
 			counts[bin]++
 		}
-		side, count := vecmath.EmptyAABB, float32(0)
+		side, count, cost := emptyBox, float32(0), vecmath.Inf
 		for bin := used - 1; bin > 0; bin-- {
-			side.Add(&boxes[bin])
-			count += counts[bin]
-			above[bin] = count * halfArea(&side)
+			if counts[bin] > 0 {
+				side, count = side.union(boxes[bin]), count+counts[bin]
+				cost = count * side.halfArea()
+			}
+			above[bin] = cost
 		}
-		side, count = vecmath.EmptyAABB, 0
+		side, count = emptyBox, 0
 		for bin := 1; bin < used; bin++ {
-			side.Add(&boxes[bin-1])
-			count += counts[bin-1]
-			if cost := count*halfArea(&side) + above[bin]; cost < best {
+			if counts[bin-1] == 0 {
+				continue
+			}
+			side, count = side.union(boxes[bin-1]), count+counts[bin-1]
+			if cost := count*side.halfArea() + above[bin]; cost < best {
 				best, bestAxis, bestBin = cost, axis, bin
 			}
 		}

@@ -32,11 +32,11 @@ type run struct {
 }
 
 func runOf(items []item, first, end int) run {
-	r := run{first, end, vecmath.EmptyAABB}
+	bounds := emptyBox
 	for i := first; i < end; i++ {
-		r.bounds.Add(&items[i].AABB)
+		bounds = bounds.union(boxOf(&items[i].AABB))
 	}
-	return r
+	return run{first, end, bounds.aabb()}
 }
 
 // NewWide builds a tree with up to so many boxes in a leaf, on all cores. Its shape does not depend
