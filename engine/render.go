@@ -85,6 +85,9 @@ func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports .
 	density := r.particleBudget.density(&r.config.Settings)
 	in.SceneWidth, in.Shed, in.ParticleDensity = width, r.controller.Shed(), float32(density)
 	counts, err := r.passes.Draw(&in)
+	if runner := r.passes.Runner(); runner != r.stats.runner { // Memory pressure has changed.
+		r.stats.restart(runner, true)
+	}
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {
 		return finished, fmt.Errorf("%s: %w", cmp.Or(world.Name, "the scene"), err)

@@ -26,31 +26,37 @@ func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
 	if err := chooseGeometry(r.Device, &config); err != nil {
 		return false, err
 	}
-	if shape := config.Shape(); r.plan == nil || r.plan.Shape != shape {
+	pressure := r.pressure.Load()
+	if shape := underPressure(config, pressure).Shape(); r.plan == nil || r.plan.Shape != shape {
 		plan := r.prepared.Load()
 		if prepared = plan != nil && plan.Shape == shape && r.prepared.CompareAndSwap(plan, nil); prepared {
 			plan.Runner.MoveTo(r.Device)
-		} else if plan, err = r.build(context.Background(), r.Device, config, r.Scene.MakeRoomForTargets); err != nil {
-			return false, err
+		}
+		for ; !prepared; pressure++ {
+			if plan, err = r.build(context.Background(), r.Device, underPressure(config, pressure), r.Scene.MakeRoomForTargets); err == nil {
+				break
+			} else if !mayRaise(pressure, r.Device, err) {
+				return false, err
+			}
 		}
 		if err := r.replacePlan(plan, prepared); err != nil {
 			return false, err
 		}
 	}
-	r.Context.Configure(config)
+	r.configureContext(config, pressure)
 	return prepared, nil
 }
 
 // replacePlan hands on the histories that both plans have.
-func (r *Renderer) replacePlan(plan *frame.Plan, prepared bool) error {
-	if r.plan != nil {
+func (r *Renderer) replacePlan(plan *frame.Plan, oldLasts bool) error {
+	if r.plan != nil && r.plan.HasTargets() {
 		if err := plan.Runner.Inherit(r.plan.Runner); err != nil {
 			plan.Runner.Close()
 			return err
 		}
 	}
 	switch {
-	case !prepared:
+	case !oldLasts:
 		r.closePlans()
 	case r.plan.HasDrawn():
 		r.outgoing = append(r.outgoing, outgoing{Plan: r.plan})
@@ -70,12 +76,14 @@ func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error)
 	if err := cmp.Or(chooseGeometry(device, &config), r.Scene.Prepare(ctx, device, &config.Settings)); err != nil {
 		return err
 	}
+	pressure := r.pressure.Load()
+	config = underPressure(config, pressure)
 	shape := config.Shape()
 	if plan := r.prepared.Load(); shape == *r.shape.Load() || plan != nil && plan.Shape == shape {
 		return nil
 	}
 	plan, err := r.build(ctx, device, config, func(try func() error) error { return r.Scene.Assets().MakeRoom(device, try) })
-	if errors.Is(err, gpuscene.ErrLeftToFrame) {
+	if errors.Is(err, gpuscene.ErrLeftToFrame) || mayRaise(pressure, device, err) {
 		return nil // Configure will make room.
 	} else if err == nil {
 		r.prepared.Swap(plan).Free()

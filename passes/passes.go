@@ -26,6 +26,10 @@ import (
 // Renderer draws frames of one scene at a time.
 type Renderer struct {
 	*frame.Context
+	config     frame.Config // As it was asked for, whatever the memory pressure.
+	pressure   atomic.Int32 // The context's MemoryPressure, for Prepare.
+	freedBytes int          // About what that has freed.
+
 	plan     *frame.Plan
 	shape    atomic.Pointer[frame.Config] // That of the plan, for Prepare.
 	prepared atomic.Pointer[frame.Plan]
@@ -70,7 +74,7 @@ func (r *Renderer) Close() {
 	r.Scene.Close()
 }
 
-// Runner returns the compiled frame.
+// Runner returns the compiled frame. A Draw that is short of memory may replace it, as if that had been prepared for.
 func (r *Renderer) Runner() *graph.Runner {
 	if r.plan == nil {
 		return nil
@@ -82,19 +86,19 @@ const coarsened = "the device is short of memory, so the largest meshes lack the
 
 // Draw submits a frame.
 func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
-	if err := r.Scene.MakeRoom(func() error {
-		err := r.draw(in)
-		if err != nil {
-			_ = r.Scene.Send() // The first failure is the one to report.
-		}
-		return err
-	}); err != nil {
+	r.reviewPressure()
+	if err := r.Scene.MakeRoom(func() error { return r.drawOrRaisePressure(in) }); err != nil {
 		return frame.Counts{}, err
 	}
 	return r.Counts, r.ageOutgoing()
 }
 
 func (r *Renderer) draw(in *frame.Input) error {
+	if !r.plan.HasTargets() {
+		if err := r.replan(); err != nil {
+			return err
+		}
+	}
 	if err := r.Scene.Sync(in.Source, &r.Settings, r.observer(in)); err != nil {
 		return err
 	}
@@ -124,6 +128,9 @@ func (r *Renderer) draw(in *frame.Input) error {
 	}
 	if r.Scene.Coarsened() {
 		r.Warn(coarsened)
+	}
+	if r.MemoryPressure > 0 {
+		r.Warn(pressureWarning)
 	}
 	r.Scene.Drawn()
 	return nil

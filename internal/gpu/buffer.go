@@ -134,7 +134,8 @@ func (d *Device) ReserveAs(b **Buffer, desc BufferDesc) error {
 		desc.Usage |= old.Usage // Two plans may take turns at it.
 	}
 	const least, doubled = 16 << 10, 1 << 20
-	roomy := int(AlignUp(uint64(desc.Bytes+max(desc.Bytes/4, min(desc.Bytes, doubled))), 16))
+	spare := min(max(desc.Bytes/4, min(desc.Bytes, doubled)), max(desc.Bytes/16, int(d.Capacity()/1024))) // A small device has less to spare.
+	roomy := int(AlignUp(uint64(desc.Bytes+spare), 16))
 	desc.Bytes, desc.Usage, desc.Shared = max(min(roomy, d.MaxBufferBytes()&^15), desc.Bytes, least), desc.Usage|CopyTarget, true
 	grown, err := d.NewBuffer(desc, Memory{})
 	if err != nil {

@@ -71,6 +71,11 @@ func (r *Runner) Free() {
 	for _, f := range r.inFlight {
 		f.Close()
 	}
+	r.FreeResources()
+}
+
+// FreeResources is Free for the images and the buffers alone. The runner can still give the timings of its last frames, and run no more.
+func (r *Runner) FreeResources() {
 	for i, object := range r.objects {
 		if r.placements[i].lifetime != imported {
 			object.Image.Close()
@@ -80,6 +85,7 @@ func (r *Runner) Free() {
 	for _, heap := range r.heaps {
 		r.device.Free(heap)
 	}
+	r.objects, r.heaps = nil, nil
 }
 
 // MoveTo hands the runner to another handle on its device.

@@ -28,6 +28,8 @@ type Context struct {
 	Input
 	Views  []*View
 	Counts Counts
+	// MemoryPressure is above zero while the device is short of memory. The higher it is, the less room a feature keeps.
+	MemoryPressure int
 	// NewScene says that the last frame showed another.
 	NewScene bool
 	// Surveys is set in a fork that only finds the mips which another context's views will sample.
@@ -60,7 +62,7 @@ func NewContext(device *gpu.Device, scene *gpuscene.Scene) (*Context, error) {
 
 // Fork returns a context for the same scene, in which no feature has any state yet.
 func (c *Context) Fork() *Context {
-	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, white: c.white, whiteVolume: c.whiteVolume, zeros: c.zeros, forked: true}
+	return &Context{Device: c.Device, Scene: c.Scene, Font: c.Font, MemoryPressure: c.MemoryPressure, white: c.white, whiteVolume: c.whiteVolume, zeros: c.zeros, forked: true}
 }
 
 // IsFork reports whether Fork made it, as for the pictures of probes.
@@ -72,6 +74,9 @@ func (c *Context) Close() {
 		c.Device.RetireBindings(&c.Font, &c.white, &c.whiteVolume, &c.zeros)
 	}
 }
+
+// RetireLists frees the buffers that grow with the scene. The next frame makes them as large as it needs.
+func (c *Context) RetireLists() { c.state.retireBuffers(c.Device) }
 
 // View returns the view of a number, which is in no frame unless the config has it.
 func (c *Context) View(index int) *View {

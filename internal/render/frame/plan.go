@@ -31,7 +31,9 @@ type Plan struct {
 	shared    map[reflect.Type]any
 	compiling []*gpu.Pipeline
 	err       error // The first mistake in the declarations.
-	drawn     int
+
+	drawn        int
+	targetsFreed bool
 }
 
 type viewPlan struct {
@@ -112,6 +114,23 @@ func (p *Plan) Free() {
 	}
 }
 
+// FreeTargets makes room for the next plan's. The device must have finished with them, and this plan draws no more.
+func (p *Plan) FreeTargets() {
+	p.Runner.FreeResources()
+	p.targetsFreed = true
+}
+
+// HasTargets reports whether the plan can still draw.
+func (p *Plan) HasTargets() bool { return !p.targetsFreed }
+
+// GrowingBytes returns what the buffers that follow the scene's size wanted in the last try at a frame.
+func (p *Plan) GrowingBytes() (bytes int) {
+	for _, g := range p.growing {
+		bytes += g.Bytes
+	}
+	return bytes
+}
+
 // HasDrawn reports whether the plan has submitted a frame.
 func (p *Plan) HasDrawn() bool { return p.drawn > 0 }
 
@@ -127,7 +146,7 @@ func (p *Plan) Draw(in *Input) error {
 		Geometry: c.Settings.Geometry, Warnings: c.Counts.Warnings[:0],
 	}
 	if c.NewScene, c.tick = c.Scene.Replaced && c.tick != c.Scene.Tick, c.Scene.Tick; c.NewScene {
-		c.state.retireBuffers(c.Device) // They may be far too large for the new scene.
+		c.RetireLists() // They may be far too large for the new scene.
 	}
 	scale := float64(in.SceneWidth) / float64(p.views[0].sceneSize.Width)
 	for i := range p.views {
@@ -140,8 +159,10 @@ func (p *Plan) Draw(in *Input) error {
 			return c.err
 		}
 	}
+	for i := range p.growing {
+		p.growing[i].Bytes = p.growing[i].bytes()
+	}
 	for _, g := range p.growing {
-		g.Bytes = g.bytes()
 		if err := c.Device.ReserveAs(g.buffer, g.BufferDesc); err != nil {
 			return err
 		}
@@ -168,7 +189,7 @@ func (p *Plan) Output(encoding int) (s gpu.Source, err error) {
 	switch m := p.outputs[encoding]; {
 	case m == graph.Image{}:
 		return s, errNoSuchOutput
-	case p.drawn == 0:
+	case p.drawn == 0 || p.targetsFreed:
 		return s, errNoFrame
 	default:
 		s.Image, s.Layout = p.Runner.Result(m)

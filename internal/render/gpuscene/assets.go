@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -34,7 +35,9 @@ type Assets struct {
 
 	meshBudget meshBudget
 	streaming  streaming
-	decoding   *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
+	// comingTrees is about the bytes that trees are being built for. Textures leave room for them.
+	comingTrees atomic.Int64
+	decoding    *semaphore.Weighted // Counts the bytes of images that loaders have decoded.
 
 	users    int
 	scenes   []*Scene

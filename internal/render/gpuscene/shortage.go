@@ -49,3 +49,8 @@ var ErrLeftToFrame = errors.New("meshes must give up detail first")
 func (a *Assets) MakeRoom(device *gpu.Device, try func() error) error {
 	return a.makeRoom(device, try, func() int { return a.spareMeshBytes(nil) }, func() error { return ErrLeftToFrame })
 }
+
+// SpareBytes returns what the textures or the meshes could give up, whichever is more.
+func (sc *Scene) SpareBytes() int {
+	return max(sc.assets.spareTextureBytes(), sc.assets.spareMeshBytes(sc.loader.hierarchies))
+}

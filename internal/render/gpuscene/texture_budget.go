@@ -45,7 +45,7 @@ func (a *Assets) budget(limitMiB int) int {
 // A quarter of that stays free for what frames allocate, and for gaps.
 func (a *Assets) measure(device *gpu.Device, coming int) {
 	budget, used := device.MemoryBudget()
-	others := int(used) - int(a.streaming.held.Load()) + coming
+	others := int(used) - int(a.streaming.held.Load()) + coming + int(a.comingTrees.Load())
 	available := max(int(budget)-others, 0) / 4 * 3
 	available &^= 1<<max(bits.Len(uint(available))-5, 0) - 1 // Small changes in other programs' use then change no picture.
 	a.mu.Lock()
@@ -116,11 +116,13 @@ func (a *Assets) spareTextureBytes() int {
 	return max(spareBytes(a.streaming.states), a.streaming.attemptedSpare)
 }
 
-// endShortage lifts the ceiling. Measuring again will show what is really left.
+// endShortage lifts the ceiling, unless trees are still to show whether they fit. Measuring again will show what is really left.
 func (a *Assets) endShortage() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.streaming.ceilingFrames = min(a.streaming.ceilingFrames, 1)
+	if a.comingTrees.Load() == 0 {
+		a.streaming.ceilingFrames = min(a.streaming.ceilingFrames, 1)
+	}
 }
 
 // lowerCeiling holds the textures to a fraction of what they have, and reports whether they have any to give.

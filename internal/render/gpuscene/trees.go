@@ -22,12 +22,13 @@ type Trees struct {
 	// Coarser is how many levels of detail under the finest the meshes are traced, so that their trees fit.
 	Coarser int
 
-	scene   *Scene // The one that they follow.
-	meshes  map[treeOwner]*meshTree
-	scenery *meshTree
-	waiting []int      // The instances that have no place yet.
-	build   *treeBuild // What those are waiting for.
-	next    *treeBuild // A gradual regrouping.
+	scene        *Scene // The one that they follow.
+	room, coming int    // In bytes.
+	meshes       map[treeOwner]*meshTree
+	scenery      *meshTree
+	waiting      []int      // The instances that have no place yet.
+	build        *treeBuild // What those are waiting for.
+	next         *treeBuild // A gradual regrouping.
 	// The work that the group took to build, and what the instances that came since would add to that.
 	groupWork, newWork int
 	regroup            regrouping
@@ -75,6 +76,7 @@ func (t *Trees) Close(device *gpu.Device) {
 	}
 	t.scenery.retire(device)
 	if t.scene != nil {
+		t.expectBytes(0)
 		delete(t.scene.trees, t)
 	}
 	*t = Trees{}
@@ -100,8 +102,14 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 			t.Forget()
 		}
 	}()
+	if t.scene != nil && o.Room != t.room { // There may be no room for new trees beside the old.
+		t.Close(sc.device)
+		if err := sc.device.WaitIdle(); err != nil {
+			return err
+		}
+	}
 	if t.begin(); t.scene == nil {
-		t.scene = sc
+		t.scene, t.room = sc, o.Room
 		put(&sc.trees, t, true)
 	}
 	t.disturbed = t.disturbed || len(sc.altered)+len(sc.Deformation.due) > 0 ||
@@ -109,14 +117,14 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 	shift := t.origin.Sub(sc.Origin)
 	shifts, leaps := shift != mgl64.Vec3{}, vecmath.Reach(shift) > 4*vecmath.NearMetres
 	if t.tick == 0 || t.tick != sc.Tick-1 || sc.Replaced || o.Restart && t.disturbed || shifts && o.Wait || leaps {
-		t.restart(sc, o.Room)
+		t.restart(sc)
 	} else {
 		t.shiftGroup(shift)
 		if shifts {
 			t.abandonNext()
 			t.regroup = max(t.regroup, gradually)
 		}
-		t.followChanges(sc, o.Room)
+		t.followChanges(sc)
 	}
 	t.tick, t.origin = sc.Tick, sc.Origin
 	if err := t.regroupGradually(sc, o.Wait); err != nil {
@@ -128,6 +136,7 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 			if err := t.install(sc, b); err != nil {
 				return err
 			}
+			t.expectBytes(0)
 		}
 		if t.placeWaiting(sc, o.Wait); t.build == nil || !o.Wait && !t.build.finished() {
 			break
@@ -141,14 +150,14 @@ func (t *Trees) Follow(sc *Scene, o TreeOptions) (err error) {
 	return cmp.Or(t.commitTop(sc, t.meshes), t.listEmitters(sc))
 }
 
-func (t *Trees) restart(sc *Scene, room int) {
+func (t *Trees) restart(sc *Scene) {
 	if t.build != nil {
 		t.build.outdated = true
 	}
 	t.abandonNext()
 	t.clearTop(len(sc.nodes))
 	t.emissive.ClearAll()
-	t.waiting, t.Coarser, t.regroup, t.newWork, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, room), atOnce, 0, true, false
+	t.waiting, t.Coarser, t.regroup, t.newWork, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, t.room), atOnce, 0, true, false
 	t.drop(sc, func(owner treeOwner, tree *meshTree) bool {
 		return !owner.isIn(sc) || !tree.isAtLevel(owner.model, t.Coarser)
 	})
@@ -166,7 +175,7 @@ func (t *Trees) drop(sc *Scene, unwanted func(treeOwner, *meshTree) bool) {
 	}
 }
 
-func (t *Trees) followChanges(sc *Scene, room int) {
+func (t *Trees) followChanges(sc *Scene) {
 	t.places = lengthen(t.places, len(sc.nodes)-len(t.places))
 	newMesh, earlierWork := false, t.newWork
 	for _, i := range sc.altered {
@@ -199,8 +208,8 @@ func (t *Trees) followChanges(sc *Scene, room int) {
 	} else if t.newWork > enough && t.next == nil {
 		t.regroup = max(t.regroup, gradually)
 	}
-	if newMesh && coarseningFor(sc, room) > t.Coarser || sc.materialsEdited && t.hasCoarseEmitter() {
-		t.restart(sc, room)
+	if newMesh && coarseningFor(sc, t.room) > t.Coarser || sc.materialsEdited && t.hasCoarseEmitter() {
+		t.restart(sc)
 	}
 }
 
@@ -281,8 +290,15 @@ func (t *Trees) placeWaiting(sc *Scene, wait bool) {
 		return p.state != waiting
 	})
 	if idle && t.build != nil {
+		t.expectBytes(t.build.work * bytesPerTriangle)
 		t.build.start(sc, wait)
 	}
+}
+
+// expectBytes holds until a build has succeeded, so that textures do not take back what they gave up for one that failed.
+func (t *Trees) expectBytes(bytes int) {
+	t.scene.assets.comingTrees.Add(int64(bytes - t.coming))
+	t.coming = bytes
 }
 
 // readyTree returns an owner's tree, unless that has to be built. It follows edits of its vertices.

@@ -33,6 +33,8 @@ type Candidates struct {
 
 	scene *gpuscene.Scene
 	rooms *rooms
+	// binned is the compute rasteriser's list from the early stage. The late one comes after it is drawn, and fills it again.
+	binned graph.Buffer
 }
 
 // Lists is what a stage is to draw: bins of clusters for the compute rasteriser, or else indirect
@@ -56,7 +58,7 @@ func CullInstances(b *frame.Builder, stage Stage, m frame.Meshes, sunMaps graph.
 	v, s, r := b.View, b.View.Scene, new(rooms)
 	b.OnUpdate(func() {
 		views := max(stage.MostViews(), 1)
-		v.Fail(r.divide(s, views, min(maxChunks, b.Device.MaxBufferBytes()/chunkBytes(stage.Software)/views), b.Debug.ClusterRoom))
+		v.Fail(r.divide(s, views, v.MemoryPressure, min(maxChunks, b.Device.MaxBufferBytes()/chunkBytes(stage.Software)/views), b.Debug.ClusterRoom))
 	})
 	counts := func(views int) int {
 		const dispatchWords = 4
@@ -105,15 +107,16 @@ func (c Candidates) NewVisibility(b *frame.Builder) frame.Visibility {
 
 // CullForCamera lists the clusters that a view draws, each at its level of detail. Only the late
 // stage has a pyramid.
-func (c Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, pyramid graph.Buffer) Lists {
-	late := pyramid != graph.Buffer{}
+func (c *Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, pyramid graph.Buffer) Lists {
+	stage, late := *c, pyramid != graph.Buffer{}
 	if late {
-		c.Suffix += "-late"
+		stage.Suffix += "-late"
 	} else {
 		pyramid = b.Zeros()
 	}
-	l := c.newLists(b)
-	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: c, Lists: &l, Visibility: seen, History: history, Pyramid: pyramid, Push: c.constants})
+	l := stage.newLists(b)
+	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: stage, Lists: &l, Visibility: seen, History: history, Pyramid: pyramid, Push: stage.constants})
+	c.binned = l.Wanted
 	return l
 }
 
@@ -128,10 +131,11 @@ func (c Candidates) newLists(b *frame.Builder) Lists {
 	s := c.scene
 	if c.Software {
 		bins := func() int { return gpu.SizeOf[spirv.RasterBin](len(s.RasterBins)) }
-		return Lists{
-			Candidates: c, Counts: b.Counters("Counts"+c.Suffix, 0, bins, bins),
-			Wanted: b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[[2]uint32](c.room()) }),
+		l := Lists{Candidates: c, Counts: b.Counters("Counts"+c.Suffix, 0, bins, bins), Wanted: c.binned}
+		if l.Wanted == (graph.Buffer{}) {
+			l.Wanted = b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[[2]uint32](c.room()) })
 		}
+		return l
 	}
 	counts := func() int { return gpu.SizeOf[uint32](c.MostViews() * (s.BatchSlots + c.rooms.chunks)) }
 	return Lists{

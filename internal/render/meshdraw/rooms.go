@@ -36,7 +36,7 @@ func chunksFor(b *gpuscene.Batch, clusters int) int {
 // usual allows for the distant instances' first levels, and for the few that are near enough to need all.
 func usual(b *gpuscene.Batch) int { return b.Roots + 4*b.MostClusters }
 
-func (r *rooms) divide(s *gpuscene.Scene, views, mostChunks, debugClusters int) error {
+func (r *rooms) divide(s *gpuscene.Scene, views, pressure, mostChunks, debugClusters int) error {
 	large := 0
 	for _, b := range s.Batches {
 		if b.Clusters > b.Roots+usual(b) {
@@ -49,7 +49,7 @@ func (r *rooms) divide(s *gpuscene.Scene, views, mostChunks, debugClusters int) 
 		r.chunks, r.tight = 0, false
 		clear(r.bins)
 		for _, b := range s.Batches {
-			extra := (usual(b) + spare) >> halvings
+			extra := (usual(b) + spare) >> (pressure*(pressure+1)/2 + halvings) // Memory pressure leaves a half, and then an eighth.
 			if debugClusters != 0 {
 				extra = min(extra, debugClusters)
 			}

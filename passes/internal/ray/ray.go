@@ -66,7 +66,7 @@ func (s *state) update(v *frame.View, trees *gpuscene.Trees) error {
 		trees.Forget()
 	}
 	waits := v.Reference || v.Settings.BudgetMS == 0
-	options := gpuscene.TreeOptions{Room: cmp.Or(v.Debug.TreeRoom, int(v.Device.Capacity()/memoryShare)), Wait: waits, Restart: waits && v.Age == 0}
+	options := gpuscene.TreeOptions{Room: cmp.Or(v.Debug.TreeRoom, int(v.Device.Capacity()/memoryShare)>>v.MemoryPressure), Wait: waits, Restart: waits && v.Age == 0}
 	if err := trees.Follow(v.Scene, options); err != nil {
 		return err
 	}
