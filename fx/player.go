@@ -12,10 +12,13 @@ import (
 	"github.com/keel/keel/fx/kernel"
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/fxorigin"
 	"github.com/keel/keel/internal/data/windfield"
 )
 
 const stepsPerSecond = 60
+
+func init() { fxorigin.Register((*Player).runFrom, (*Player).spritesFrom, (*Player).lightsFrom) }
 
 // Options adjusts how an effect is played.
 type Options struct {
@@ -129,12 +132,12 @@ func stepAt(seconds float64) (step int64, share float32) {
 // To go back, or far ahead, it replays the longest life that a particle has. That gives the same
 // particles as playing through would have, if the emitter and the wind were the same all along.
 func (p *Player) RunTo(seconds float64, toWorld mgl32.Mat4, w Wind) {
-	p.RunFrom(mgl64.Vec3{}, seconds, toWorld, w)
+	p.runFrom(mgl64.Vec3{}, seconds, toWorld, w)
 }
 
-// RunFrom is [Player.RunTo] with toWorld measured from a point of the world. Particles are simulated
+// runFrom is [Player.RunTo] with toWorld measured from a point of the world. Particles are simulated
 // around the emitter's first place, so they are as precise anywhere. After 16 km they are replayed around its new one.
-func (p *Player) RunFrom(origin mgl64.Vec3, seconds float64, toWorld mgl32.Mat4, w Wind) {
+func (p *Player) runFrom(origin mgl64.Vec3, seconds float64, toWorld mgl32.Mat4, w Wind) {
 	if sum := toWorld.Mul4x1(mgl32.Vec4{1, 1, 1, 1}).LenSqr(); toWorld == (mgl32.Mat4{}) || !vecmath.Finite(sum) {
 		toWorld = mgl32.Ident4()
 	}

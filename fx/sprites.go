@@ -47,11 +47,11 @@ type drawJob struct {
 // of them to take, which is rounded to eighths. A lower one takes some of the same particles,
 // and all those that carry lights.
 func (p *Player) Sprites(sprites []Sprite, density float32) []Sprite {
-	return p.SpritesFrom(mgl64.Vec3{}, sprites, density)
+	return p.spritesFrom(mgl64.Vec3{}, sprites, density)
 }
 
-// SpritesFrom is [Player.Sprites] with positions measured from a point of the world.
-func (p *Player) SpritesFrom(origin mgl64.Vec3, sprites []Sprite, density float32) []Sprite {
+// spritesFrom is [Player.Sprites] with positions measured from a point of the world.
+func (p *Player) spritesFrom(origin mgl64.Vec3, sprites []Sprite, density float32) []Sprite {
 	d := &p.drawing
 	d.Lock()
 	defer d.Unlock()
@@ -84,10 +84,10 @@ func (d *drawing) drawRange(first, end int) {
 }
 
 // Lights appends those of the youngest [MaxLights] particles that carry one.
-func (p *Player) Lights(lights []PointLight) []PointLight { return p.LightsFrom(mgl64.Vec3{}, lights) }
+func (p *Player) Lights(lights []PointLight) []PointLight { return p.lightsFrom(mgl64.Vec3{}, lights) }
 
-// LightsFrom is [Player.Lights] with positions measured from a point of the world.
-func (p *Player) LightsFrom(origin mgl64.Vec3, lights []PointLight) []PointLight {
+// lightsFrom is [Player.Lights] with positions measured from a point of the world.
+func (p *Player) lightsFrom(origin mgl64.Vec3, lights []PointLight) []PointLight {
 	d, l, light := &p.drawing, &p.lanes[lightLane], p.effect.Light
 	d.Lock()
 	defer d.Unlock()

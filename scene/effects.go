@@ -6,6 +6,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/base/vecmath"
+	"github.com/keel/keel/internal/data/fxorigin"
 )
 
 // attached is an effect's player or a fluid, which lasts as long as its node.
@@ -52,6 +53,6 @@ func (s *Scene) runEffects() {
 	s.emitters = slices.DeleteFunc(s.emitters, func(e attached[*fx.Player]) bool { return !s.hasOrIsRoot(e.node) })
 	for _, e := range s.emitters {
 		origin := vecmath.OriginNear(s.Position(e.node))
-		e.value.RunFrom(origin, s.seconds, s.WorldFrom(e.node, origin), s.Wind)
+		fxorigin.RunTo(e.value, origin, s.seconds, s.WorldFrom(e.node, origin), s.Wind)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/data/fxorigin"
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/scenekit/lights"
 	"github.com/keel/keel/scene"
@@ -86,7 +87,7 @@ func (sc *Scene) followParticleLights(on bool) {
 	s.now, s.before = s.before[:0], s.now
 	for node, player := range sc.source.Effects() {
 		if room += fx.MaxLights; on && !sc.source.Inherited(node).Hidden {
-			s.now = player.LightsFrom(sc.Origin, slices.Grow(s.now, room-len(s.now)))
+			s.now = fxorigin.Lights(player, sc.Origin, slices.Grow(s.now, room-len(s.now)))
 		}
 	}
 	sc.Changed = sc.Changed || !slices.Equal(s.now, s.before)

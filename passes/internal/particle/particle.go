@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/keel/keel/fx"
+	"github.com/keel/keel/internal/data/fxorigin"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -42,7 +43,7 @@ func (s *sprites) update(c *frame.Context, source *scene.Scene) {
 	for node, player := range source.Effects() {
 		if first, look := len(s.all), player.Look(); first < fx.MaxParticles && !source.Inherited(node).Hidden {
 			s.looks = append(s.looks, Look{FirstSprite: uint32(first), Glow: look.Glow, Hides: float32(frame.Bit(!look.Additive)), Softness: look.Softness})
-			s.all = player.SpritesFrom(c.Scene.Origin, s.all, c.ParticleDensity)
+			s.all = fxorigin.Sprites(player, c.Scene.Origin, s.all, c.ParticleDensity)
 		}
 	}
 	if len(s.all) > fx.MaxParticles {
