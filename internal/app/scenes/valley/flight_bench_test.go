@@ -42,22 +42,22 @@ func BenchmarkFlight(b *testing.B) {
 		s = draw(0)
 	}
 
-	var gpu, whole []float64
+	var gpu, cpu, whole []float64
 	for frames := int(flightTime.Seconds()) * *frameRate; b.Loop(); {
 		var most engine.Stats
 		lap := len(gpu)
 		// A frame is reported two later, so each lap's figures start at its cut.
 		for frame := lap + min(lap, 2); len(gpu) < lap+frames; frame++ {
 			if s := draw(frame); frame >= 2 {
-				gpu, whole = append(gpu, s.GPUMS), append(whole, s.GPUMS+s.CPUMS+updates[s.Frame-1])
+				gpu, cpu, whole = append(gpu, s.GPUMS), append(cpu, s.CPUMS), append(whole, s.GPUMS+s.CPUMS+updates[s.Frame-1])
 				most.DeviceBytes, most.TextureBytes = max(most.DeviceBytes, s.DeviceBytes), max(most.TextureBytes, s.TextureBytes)
 			}
 		}
 		var host runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&host)
-		b.Logf("at most %d MiB on the device, %d of them textures, and then %d of Go's heap\ngpu: %s\nframe: %s",
-			most.DeviceBytes>>20, most.TextureBytes>>20, host.HeapAlloc>>20, summarize(gpu[lap:]), summarize(whole[lap:]))
+		b.Logf("at most %d MiB on the device, %d of them textures, and then %d of Go's heap\ngpu: %s\nRender: %s\nframe: %s",
+			most.DeviceBytes>>20, most.TextureBytes>>20, host.HeapAlloc>>20, summarize(gpu[lap:]), summarize(cpu[lap:]), summarize(whole[lap:]))
 	}
 	b.ReportMetric(median(gpu), "gpu-ms")
 	b.ReportMetric(median(whole), "frame-ms")
