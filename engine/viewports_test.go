@@ -189,7 +189,7 @@ func TestViewportsWithGIAgreeWithThePathTracer(t *testing.T) {
 	truth := c.byThePathTracer(t)
 	c.others = []Viewport{{Mirror: mirror}}
 	stops := stopsOff(c.draw(t), truth)
-	if t.Logf("a mirror that fills the view is %.3f stops off", stops); !(stops < 0.15) {
+	if t.Logf("a mirror that fills the view is %.3f stops off", stops); !(stops < 0.12) {
 		t.Error("that is too far")
 	}
 

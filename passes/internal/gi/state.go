@@ -73,7 +73,8 @@ func (s *state) update(c *frame.Context, l *layout, lost bool) {
 	for i, v := range c.Views {
 		shared.Shots[i] = shotOf(&v.Camera, l.views[i].cellAngle)
 		if shared.Shots[i].Owner = uint32(i); v.Role == frame.InMirror {
-			shared.Shots[i].Owner = shared.Shots[i-1].Owner
+			// Its own camera is behind the glass, from where the same surfaces would get a second set of coarser cells.
+			shared.Shots[i].Owner, shared.Shots[i].CellSize = shared.Shots[i-1].Owner, shared.Shots[i-1].CellSize
 		}
 	}
 	shared.Shots[len(c.Views)] = shotOf(&c.Views[0].NextShot, l.views[0].cellAngle)
