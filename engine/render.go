@@ -79,7 +79,7 @@ func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports .
 		}
 	}
 	start, preciseStart := time.Now(), clock.Now() // A trace keeps to the clock of the host's own spans.
-	fullWidth, height := r.config.SceneSize(0)
+	fullWidth, height := r.passes.SceneSize()
 	cut := slices.ContainsFunc(viewports, cuts)
 	width := r.nextWidth(fullWidth, cut)
 	density := r.particleBudget.density(&r.config.Settings)
@@ -87,6 +87,8 @@ func (r *Renderer) RenderViews(world *scene.Scene, dt time.Duration, viewports .
 	counts, err := r.passes.Draw(&in)
 	if runner := r.passes.Runner(); runner != r.stats.runner { // Memory pressure has changed.
 		r.stats.restart(runner, true)
+		fullWidth, height = r.passes.SceneSize()
+		width = in.SceneWidth
 	}
 	r.trace.cpu.Since("record", start, r.stats.submitted+1)
 	if err != nil {

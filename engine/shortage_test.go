@@ -11,6 +11,7 @@ import (
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/data/meshlet"
 	"github.com/keel/keel/internal/scenekit/clusters"
+	"github.com/keel/keel/internal/scenekit/meshgen"
 	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
@@ -57,5 +58,47 @@ func TestAShortDeviceDropsDetailBeforeItFails(t *testing.T) {
 	}
 	if stray := strayPixels(got, want); !warned || stray > 0 || mean(want) == 0 || short.Triangles >= whole.Triangles || short.Triangles < whole.Triangles/8 {
 		t.Errorf("it drew %d triangles of %d, with %d pixels off and the warnings %q", short.Triangles, whole.Triangles, stray, short.Warnings)
+	}
+}
+
+func TestAShortDeviceShrinksTheRendererBeforeItFails(t *testing.T) {
+	slow.Test(t)
+	s, with := yard(), neutral("shadow-size=4096") // Those maps alone would take 400 MiB.
+	r := must(New(Config{Width: 96, Height: 54, Settings: with, Outputs: Linear, DeviceMemoryMiB: 150, Validate: true}))
+	defer func() { check(t, r.Close()) }()
+	var reported []Stats
+	draw := func(world *scene.Scene) {
+		if stats := must(r.Render(world, s.camera, step)); stats.Frame != 0 {
+			reported = append(reported, stats.Clone())
+		}
+	}
+	draw(s.world)
+	draw(s.world)
+
+	mesh := meshgen.Mesh(nil, card(1, 1))
+	for range 50_000 {
+		s.world.Add(scene.Node{Mesh: mesh, Hidden: true})
+	}
+	draw(s.world)
+	smaller := must(r.Linear())
+	r.device.LimitMemory(0)
+	draw(yard().world)
+
+	if reported = append(reported, must(r.Finish())...); len(reported) != 4 {
+		t.Fatalf("%d of 4 frames were reported", len(reported))
+	}
+	for i, want := range []struct {
+		size    [2]int
+		warning string
+	}{{[2]int{96, 54}, "is short of"}, {[2]int{96, 54}, "is short of"}, {[2]int{64, 36}, "is very short of"}, {[2]int{96, 54}, ""}} {
+		got := reported[i]
+		if warnings := strings.Join(got.Warnings, "; "); got.SceneSize != want.size || got.GPUMS == 0 || !strings.Contains(warnings, want.warning) || want.warning == "" && warnings != "" {
+			t.Errorf("frame %d has a scene of %v, takes %v ms and warns %q", got.Frame, got.SceneSize, got.GPUMS, warnings)
+		}
+	}
+	s = yard().using(neutral("shadow-size=1024 upscale=1.5"))
+	s.width, s.height = 96, 54
+	if dB := psnr(smaller, s.draw(t)); dB < 50 {
+		t.Errorf("the second step is %.1f dB from the picture with such settings", dB)
 	}
 }

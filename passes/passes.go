@@ -26,9 +26,8 @@ import (
 // Renderer draws frames of one scene at a time.
 type Renderer struct {
 	*frame.Context
-	config     frame.Config // As it was asked for, whatever the memory pressure.
-	pressure   atomic.Int32 // The context's MemoryPressure, for Prepare.
-	freedBytes int          // About what that has freed.
+	config   frame.Config // As it was asked for, whatever the memory pressure.
+	pressure atomic.Int32 // The context's MemoryPressure, for Prepare.
 
 	plan     *frame.Plan
 	shape    atomic.Pointer[frame.Config] // That of the plan, for Prepare.
@@ -84,9 +83,9 @@ func (r *Renderer) Runner() *graph.Runner {
 
 const coarsened = "the device is short of memory, so the largest meshes lack their finest levels of detail"
 
-// Draw submits a frame.
+// Draw submits a frame. If memory pressure changes the scene's size, it changes the input's SceneWidth to suit.
 func (r *Renderer) Draw(in *frame.Input) (frame.Counts, error) {
-	r.reviewPressure()
+	r.reviewPressure(in)
 	if err := r.Scene.MakeRoom(func() error { return r.drawOrRaisePressure(in) }); err != nil {
 		return frame.Counts{}, err
 	}
@@ -130,7 +129,7 @@ func (r *Renderer) draw(in *frame.Input) error {
 		r.Warn(coarsened)
 	}
 	if r.MemoryPressure > 0 {
-		r.Warn(pressureWarning)
+		r.Warn(pressureWarnings[r.MemoryPressure])
 	}
 	r.Scene.Drawn()
 	return nil

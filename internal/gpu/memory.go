@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -85,7 +86,16 @@ func (d *Device) Allocate(what string, n Needs) (Memory, error) {
 	if m, ok := d.takeFromBlock(n, shared, size); ok {
 		return m, nil
 	}
-	what = fmt.Sprintf("%s (%d MiB)", what, n.Size>>20)
+	m, err := d.takeFromNewBlock(fmt.Sprintf("%s (%d MiB)", what, n.Size>>20), n, size)
+	if errors.Is(err, ErrOutOfMemory) && !shared { // With no room for a block of its own, a gap in another will do.
+		if m, ok := d.takeFromBlock(n, true, size); ok {
+			return m, nil
+		}
+	}
+	return m, err
+}
+
+func (d *Device) takeFromNewBlock(what string, n Needs, size uint64) (Memory, error) {
 	size, err := d.commit(what, n.Type, n.Size, size)
 	if err != nil {
 		return Memory{}, err

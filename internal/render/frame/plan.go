@@ -20,6 +20,7 @@ import (
 type Plan struct {
 	Shape     Config
 	Runner    *graph.Runner
+	Memory    graph.Memory // The Runner's.
 	Materials Materials
 
 	context   *Context
@@ -103,6 +104,7 @@ func (p *Plan) Build(ctx context.Context, device *gpu.Device, others ...*Plan) e
 	if err := waitFor(ctx, p.compiling); err != nil {
 		return err
 	}
+	p.Memory = compiled.Memory()
 	p.Runner, err = graph.NewRunner(device, compiled, own...)
 	return err
 }

@@ -54,3 +54,13 @@ func (a *Assets) MakeRoom(device *gpu.Device, try func() error) error {
 func (sc *Scene) SpareBytes() int {
 	return max(sc.assets.spareTextureBytes(), sc.assets.spareMeshBytes(sc.loader.hierarchies))
 }
+
+// RegainDetail follows the freeing of much other memory. Textures and meshes then start again from all that they want.
+func (sc *Scene) RegainDetail() {
+	a := sc.assets
+	a.setTriangleLimit(0)
+	a.measure(sc.device, 0)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.streaming.ceilingFrames = 0
+}

@@ -150,3 +150,11 @@ func (sc *Scene) TextureWarning() string {
 	}
 	return sc.assets.streaming.warning
 }
+
+// TexturesLack reports whether the device leaves them fewer than so many bytes, and they could use more.
+func (sc *Scene) TexturesLack(bytes int) bool {
+	sc.assets.mu.Lock()
+	defer sc.assets.mu.Unlock()
+	s := &sc.assets.streaming
+	return s.available < min(bytes, s.whole)
+}
