@@ -85,6 +85,7 @@ func BenchmarkCPU(b *testing.B) {
 		"moves":     func(*shot, int) {},
 		"tints":     func(s *shot, frame int) { tintAll(s.world, frame) },
 		"shadows":   setAll(func(turn int) scene.Appearance { return scene.Appearance{NoShadow: turn%2 == 0} }),
+		"layers":    setAll(func(turn int) scene.Appearance { return scene.Appearance{Layers: 1 << (turn % 2)} }),
 		"overrides": setAll(func(turn int) scene.Appearance { return scene.Appearance{Material: overrides[turn%2]} }),
 		"classes":   setAll(func(turn int) scene.Appearance { return scene.Appearance{Material: overrides[1+turn%2]} }),
 		"outlines": setAll(func(turn int) scene.Appearance {
@@ -102,7 +103,7 @@ func BenchmarkCPU(b *testing.B) {
 		{100_000, 10_000, 1, false, "moves", 1}, {100_000, 100_000, 1, false, "moves", 1}, {100_000, 100_000, 1, true, "moves", 1},
 		{100_000, 0, 1, false, "origin", 10}, {100_000, 0, 1, true, "origin", 10}, {10_000, 10_000, 1, false, "moves", 1},
 		{10_000, 0, 1, false, "tints", 1}, {10_000, 0, 1, false, "shadows", 1}, {10_000, 0, 1, false, "overrides", 1},
-		{10_000, 0, 1, false, "classes", 1}, {10_000, 0, 1, false, "outlines", 1},
+		{10_000, 0, 1, false, "classes", 1}, {10_000, 0, 1, false, "layers", 1}, {10_000, 0, 1, false, "outlines", 1},
 	} {
 		var r *Renderer
 		var s shot

@@ -134,15 +134,22 @@ func (sc *Scene) releaseRuns(runs [2]*run) {
 	}
 }
 
-// countClusters adds an instance to the sums of its batches, or with -1 takes it out.
-func (sc *Scene) countClusters(instance, sign int) {
+// countClusters adds so many instances like one to the sums of its batches. A negative number takes them out.
+func (sc *Scene) countClusters(instance, copies int) {
 	n := &sc.nodes[instance]
 	for i := range n.model.submeshes {
 		p := &n.model.submeshes[i]
 		b := p.runs[flagIf(n.mirrored, 1)].Batch
-		b.Clusters, b.Roots, b.triangles = b.Clusters+sign*int(p.Clusters), b.Roots+sign*int(p.Roots), b.triangles+sign*(len(p.hierarchy.Indices)/3)
+		b.Clusters, b.Roots, b.triangles = b.Clusters+copies*int(p.Clusters), b.Roots+copies*int(p.Roots), b.triangles+copies*(len(p.hierarchy.Indices)/3)
 	}
-	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+sign*len(n.model.submeshes), true
+	sc.InstanceCount, sc.batchesChanged = sc.InstanceCount+copies*len(n.model.submeshes), true
+}
+
+// admit readies a batch for cluster groups of a submesh.
+func (sc *Scene) admit(b *Batch, p *submesh) {
+	if b.MostClusters = max(b.MostClusters, int(p.Clusters)); !b.active {
+		b.active, b.Index, sc.Batches = true, sc.batchTable.add(spirv.Batch{}), append(sc.Batches, b)
+	}
 }
 
 // addGroups has an instance drawn. One that is deformed shares its triangles with no other, and so lies in no run.
@@ -152,9 +159,7 @@ func (sc *Scene) addGroups(instance int) {
 		p := &n.model.submeshes[i]
 		r := p.runs[flagIf(n.mirrored, 1)]
 		b := r.Batch
-		if !b.active {
-			b.active, b.Index, sc.Batches = true, sc.batchTable.add(spirv.Batch{}), append(sc.Batches, b)
-		}
+		sc.admit(b, p)
 		var place int32
 		submesh := p.index
 		if n.dynamic.deformed() {
@@ -163,7 +168,7 @@ func (sc *Scene) addGroups(instance int) {
 			place = r.take()
 		}
 		b.groups.set(int(place), spirv.ClusterGroup{Instance: uint32(instance), Submesh: uint32(submesh), Batch: uint32(b.Index)})
-		n.groups, b.MostClusters = append(n.groups, place), max(b.MostClusters, int(p.Clusters))
+		n.groups = append(n.groups, place)
 	}
 	sc.countClusters(instance, 1)
 }

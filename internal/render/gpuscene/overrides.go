@@ -1,11 +1,13 @@
 package gpuscene
 
 import (
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
 	"github.com/keel/keel/internal/base/parallel"
 	"github.com/keel/keel/internal/data/nodelog"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/scene"
 )
 
@@ -136,10 +138,44 @@ func (sc *Scene) finishOverrides() {
 		sc.takeDeferred()
 	}
 	for _, c := range sc.chunks {
-		for i := range c.regrouped.In(c.index) {
-			sc.regroup(i)
+		for left := c.regrouped; left != 0; {
+			left &^= sc.regroupAlike(c.index, left)
 		}
 	}
+}
+
+// regroupAlike is regroup for the first of some instances that are not dynamic, and for all that make the same swap. It returns those.
+func (sc *Scene) regroupAlike(chunk int, some nodelog.Mask) (alike nodelog.Mask) {
+	first := chunk*nodelog.ChunkSize + bits.TrailingZeros64(uint64(some))
+	from, to, mirrored := sc.nodes[first].model, sc.instances[first].model, sc.nodes[first].mirrored
+	if from.unlit || to.unlit { // It may be a sky dome.
+		sc.regroup(first)
+		return nodelog.Bit(first)
+	}
+	moved := false
+	for i := range some.In(chunk) {
+		if n, in := &sc.nodes[i], &sc.instances[i]; n.model == from && in.model == to && n.mirrored == mirrored {
+			alike, moved = alike|nodelog.Bit(i), moved || in.moved == sc.Tick
+		}
+	}
+	count := bits.OnesCount64(uint64(alike))
+	sc.countClusters(first, -count)
+	for k := range to.submeshes {
+		p := &to.submeshes[k]
+		was, now := from.submeshes[k].runs[flagIf(mirrored, 1)], p.runs[flagIf(mirrored, 1)]
+		sc.admit(now.Batch, p)
+		for i := range alike.In(chunk) {
+			n := &sc.nodes[i]
+			was.give(n.groups[k])
+			was.groups.replace(int(n.groups[k]), spirv.ClusterGroup{Batch: uint32(was.Index)})
+			n.model, n.groups[k] = to, now.take()
+			now.groups.replace(int(n.groups[k]), spirv.ClusterGroup{Instance: uint32(i), Submesh: uint32(p.index), Batch: uint32(now.Index)})
+		}
+	}
+	if sc.countClusters(first, count); moved {
+		to.noteMove(sc.Tick)
+	}
+	return alike
 }
 
 // regroup gives a node its instance's model.

@@ -37,6 +37,12 @@ func (m *mirror[T]) set(i int, item T) {
 	m.touch(i)
 }
 
+// replace is a quicker set, for an item that has been set before.
+func (m *mirror[T]) replace(i int, item T) {
+	m.items[i], m.dirty = item, true
+	m.unsent.Words()[i/64] |= 1 << (i % 64)
+}
+
 func (m *mirror[T]) touchAll() {
 	m.unsent.ClearAll().FlipRange(0, uint(len(m.items)))
 	m.dirty = true
