@@ -45,6 +45,14 @@ func TestABrightWindowDoesNotDarkenTheRoom(t *testing.T) {
 	near(t, "the wall", s.at(s.draw(t), vec3{}), grey(0.26), 0.35)
 }
 
+func TestStatsSayWhereTheExposureStands(t *testing.T) {
+	s := autoExposed()
+	s.world.Add(scene.Sun(vec3{0, 0, -1}, math.Pi/8))
+	place(s.world, matte(grey(0.5)), card(9, 9), 0, 0, -1)
+	near(t, "automatic, for 1/16 cd/m²", grey(float32(s.play(t).Exposure)), grey(0.26*16), 0.1)
+	near(t, "fixed", grey(float32(s.using(plain("shadows=off exposure=-2")).play(t).Exposure)), grey(0.25), 0)
+}
+
 func TestALampWithNoRangeReachesAsFarAsTheExposureShows(t *testing.T) {
 	for _, metres := range []float32{5, 25} {
 		s := autoExposed()

@@ -16,6 +16,9 @@ type Stats struct {
 	// It is 0 with a fixed scale.
 	Shed float64 `json:"shed"`
 	Cut  bool    `json:"cut"`
+	// Exposure is what the first viewport's light is multiplied by, so its logarithm to base 2 is the setting
+	// that would hold it. An automatic one is that of the frame before, or 0 if nothing has been measured.
+	Exposure float64 `json:"exposure"`
 
 	// GPUMS is the time that either queue spent on the frame, with overlap counted once.
 	GPUMS float64 `json:"gpu_ms"`

@@ -80,6 +80,7 @@ var geometryNames = [...]string{settings.RasterGeometry: "raster", settings.Comp
 // complete adds what only the GPU knew.
 func (s *Stats) complete(found frame.Findings) {
 	s.Occluded, s.Triangles = found.Occluded, s.Triangles+found.Triangles
+	s.Exposure = float64(found.Exposure)
 	for i, hit := range found.Picks {
 		p := &s.Picks[i]
 		p.Node, p.Distance, p.Position, p.Position64 = hit.Node, hit.Distance, vecmath.To32(hit.Position), hit.Position

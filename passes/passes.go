@@ -157,7 +157,9 @@ func (r *Renderer) observer(in *frame.Input) gpuscene.Observer {
 // Collect returns what the device found in a frame that is over.
 func (r *Renderer) Collect(number int) (all frame.Findings) {
 	for _, v := range r.Views {
-		exposure.Collect(v, number)
+		if exposed := exposure.Collect(v, number); v.Index == 0 {
+			all.Exposure = exposed
+		}
 		host.Collect(v, number)
 		found := counters.Collect(v, number)
 		if all.Occluded, all.Triangles = all.Occluded+found.Occluded, all.Triangles+found.Triangles; len(all.Picks) == 0 {

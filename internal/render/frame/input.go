@@ -79,6 +79,7 @@ type Counts struct {
 // Findings are what only the GPU knows of a frame.
 type Findings struct {
 	Occluded, Triangles int
+	Exposure            float32 // The first view's.
 	// Picks are in the order of the asking, and valid until the next frame's are collected.
 	Picks []Picked
 }

@@ -91,12 +91,16 @@ func Expected(v *frame.View, in *frame.Input) float32 {
 	return cmp.Or(own.exposure, spirv.MaxAutoExposure)
 }
 
-// Collect learns from a frame that is over.
-func Collect(v *frame.View, number int) {
+// Collect learns from a frame that is over. It returns the view's exposure, or zero if none is known.
+func Collect(v *frame.View, number int) float32 {
 	own := frame.PerView[metered](v)
 	if slot := own.Of(number); slot != nil && slot.Buffer != nil && number > own.since {
 		var e spirv.Exposure
 		copy(gpu.BytesOf(&e), slot.Mapped)
 		own.exposure = e.Wanted * float32(1-e.Black)
 	}
+	if !v.Settings.AutoExposure {
+		return stops(v.Settings.Exposure)
+	}
+	return own.exposure
 }
