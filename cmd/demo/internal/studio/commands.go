@@ -137,7 +137,9 @@ type state struct {
 	// Revision is that of the picture which shows it.
 	Revision int    `json:"revision"`
 	File     string `json:"file"`
+	Folder   string `json:"folder"`
 	Device   string `json:"device"`
+	Loading  bool   `json:"loading"`
 	Unsaved  bool   `json:"unsaved"`
 	// Text is the stage while it is unsaved, so that the page can offer it if the studio stops.
 	Text string `json:"text"`
@@ -160,6 +162,7 @@ func (s *Studio) state() state {
 	d := s.document
 	st := state{
 		Number: s.changed.count, Revision: s.revisions.Picture, File: filepath.Base(d.file.Path), Device: s.renderer.Device().Name, Unsaved: d.unsaved(),
+		Folder: filepath.Base(s.folder()), Loading: s.loading,
 		Conflicts: d.conflictPlaces(), Warnings: slices.Concat(s.live.World.Warnings, s.frameWarnings), Through: s.view.through,
 		Outliner: s.outliner(), Inspector: s.panel(s.item), Grade: s.panel("grade"), Settings: s.panel("settings"),
 	}

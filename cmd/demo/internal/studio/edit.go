@@ -116,11 +116,15 @@ func (s *Studio) changeSettings(values table, want settings.Settings) {
 	values["settings"] = settingsfile.Changed(at("settings")(values, false), s.live.settings, want)
 }
 
+func (s *Studio) folder() string {
+	folder, _ := filepath.Abs(filepath.Dir(s.document.file.Path)) // Without a working folder, the scene would not have opened.
+	return folder
+}
+
 // fromStage returns a path as the stage would name it.
 func (s *Studio) fromStage(path string) string {
-	path, _ = filepath.Abs(path) // Without a working folder, the scene would not have opened.
-	folder, _ := filepath.Abs(filepath.Dir(s.document.file.Path))
-	if relative, err := filepath.Rel(folder, path); err == nil {
+	path, _ = filepath.Abs(path)
+	if relative, err := filepath.Rel(s.folder(), path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)

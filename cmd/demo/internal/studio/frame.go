@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/keel/keel/engine"
@@ -169,11 +170,15 @@ func (l *loop) submit(c *canvas, r request, p *picture) (asked *click, err error
 
 // learn takes what only a frame could tell.
 func (l *loop) learn(stats engine.Stats, asked *click) error {
-	if asked == nil && len(stats.Warnings)+len(l.frameWarnings) == 0 {
+	metered := l.metered
+	if stats.Exposure > 0 {
+		metered = rounded(math.Log2(stats.Exposure), 2)
+	}
+	if asked == nil && metered == l.metered && slices.Equal(stats.Warnings, l.frameWarnings) {
 		return nil
 	}
 	defer l.changed.raise()
-	if l.frameWarnings = stats.Warnings; asked == nil {
+	if l.frameWarnings, l.metered = slices.Clone(stats.Warnings), metered; asked == nil {
 		return nil
 	}
 	return l.answer(*asked, stats.Pick)

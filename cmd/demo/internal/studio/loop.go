@@ -75,10 +75,11 @@ func (l *loop) next() (job func(context.Context) error, pause time.Duration) {
 	r, compare := l.revisions, l.compare.with
 	resting := max(shortestRest, min(l.frameTime(), time.Second)) - time.Since(r.at)
 	switch {
-	case l.shown == 0 && l.click == nil:
+	case l.shown == 0 && l.click == nil && !l.loading:
 		return l.settle, 0
 	case l.shown != r.Picture || l.click != nil || l.view.playing:
 		return l.sketch, 0
+	case l.loading:
 	case l.final != r.Picture && resting > 0 && l.divisor() == 1:
 		return l.sketch, 0 // Its history builds up meanwhile.
 	case l.final != r.Picture && resting > 0:
@@ -189,7 +190,7 @@ func (l *loop) still(ctx context.Context, frames int, r request, at revisions) (
 			last.close()
 		}
 		l.mutex.Lock()
-		outdated := l.revisions.Picture != at.Picture || l.click != nil || r.source != "" && r.source != l.compare.with
+		outdated := l.revisions.Picture != at.Picture || l.click != nil || l.loading || r.source != "" && r.source != l.compare.with
 		l.mutex.Unlock()
 		if last = nil; outdated || ctx.Err() != nil {
 			return errOutdated

@@ -32,6 +32,8 @@ type field struct {
 	scale
 	// Choices are a choice's values, the word that a number may be instead, or a file's extensions.
 	Choices []string `json:"choices,omitempty"`
+	// Automatic is the number that such a word now stands for.
+	Automatic float64 `json:"automatic"`
 	// Changed says that the stage gives it a value, which null takes back.
 	Changed bool `json:"changed"`
 

@@ -48,21 +48,21 @@ func (s *Studio) materialGroups(m *material) []group {
 		return []group{{Title: "Surface", Fields: surface}, emission}
 	}
 	surface = append(surface, f.number("metallic", "Metallic", m.Metallic, fraction), f.number("roughness", "Roughness", m.Roughness, fraction),
-		f.number("specular", "Specular", m.Specular, fraction))
+		f.number("specular", "Specular", m.Specular, fraction), f.color("specular-color", "Its colour", m.SpecularColor))
 	if m.NormalMap.Image != nil {
 		surface = append(surface, f.number("normal-scale", "Normal map", m.NormalScale, scale{Max: 4, Step: 0.05}))
 	}
 	return []group{
 		{Title: "Surface", Fields: surface}, emission,
-		{Title: "Coat and sheen", Closed: true, Fields: []field{
-			f.number("clear-coat", "Clear coat", m.ClearCoat, fraction), f.number("clear-coat-roughness", "Coat roughness", m.ClearCoatRoughness, fraction),
-			f.color("sheen-color", "Sheen", m.SheenColor), f.number("sheen-roughness", "Sheen roughness", m.SheenRoughness, fraction),
+		{Title: "Coat and sheen", Closed: m.ClearCoat+m.SheenColor.Len()+m.Anisotropy+m.Iridescence == 0, Fields: []field{
+			f.number("clear-coat", "Clear coat", m.ClearCoat, fraction), f.number("clear-coat-roughness", "Its roughness", m.ClearCoatRoughness, fraction),
+			f.color("sheen-color", "Sheen", m.SheenColor), f.number("sheen-roughness", "Its roughness", m.SheenRoughness, fraction),
 			f.number("anisotropy", "Anisotropy", m.Anisotropy, fraction), f.number("anisotropy-rotation", "Its direction", m.AnisotropyRotation, turn),
 			f.number("iridescence", "Iridescence", m.Iridescence, fraction),
 			f.number("iridescence-thickness", "Film thickness", m.IridescenceThicknessMax, scale{Max: 1200, Step: 5, Unit: "nm"}),
 		}},
-		{Title: "Transmission", Closed: true, Fields: []field{
-			f.number("transmission", "Clear", m.Transmission, fraction), f.number("ior", "Refractive index", m.IOR, scale{Min: 1, Max: 2.5, Step: 0.01}),
+		{Title: "Transmission", Closed: m.Transmission+m.DiffuseTransmission == 0, Fields: []field{
+			f.number("transmission", "Clear", m.Transmission, fraction), f.number("ior", "IOR", m.IOR, scale{Min: 1, Max: 2.5, Step: 0.01}),
 			f.number("dispersion", "Dispersion", m.Dispersion, scale{Max: 5, Step: 0.05}),
 			f.number("diffuse-transmission", "Diffuse", m.DiffuseTransmission, fraction), f.color("diffuse-transmission-color", "Its colour", m.DiffuseTransmissionColor),
 		}},

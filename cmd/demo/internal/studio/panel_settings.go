@@ -29,7 +29,7 @@ var sliders = map[string]scale{
 
 // labels are for those in the grade's panel whose names do not read well there.
 var labels = map[string]string{
-	"exposure-compensation": "Compensation", "tonemap": "Tone map", "lut-input": "LUT takes", "lut-output": "LUT gives",
+	"exposure-compensation": "Compensation", "local-exposure": "Local", "tonemap": "Tone map", "lut-input": "LUT takes", "lut-output": "LUT gives",
 	"paper-white-nits": "Paper white", "peak-nits": "Peak", "ui-nits": "Overlays",
 }
 
@@ -109,7 +109,7 @@ func (s *Studio) settingField(name, label string) field {
 	}
 	span := vectorOf(numbers(limits[1:]...))
 	least, most := span[0], span[1]
-	f.Kind, f.Value, f.scale = "number", numbers(text)[0], scale{Min: least, Max: most, Step: math.Pow10(int(math.Floor(math.Log10((most - least) / 50))))}
+	f.Kind, f.Value, f.scale = "number", significant(numberOf(numbers(text)[0]), 5), scale{Min: least, Max: most, Step: math.Pow10(int(math.Floor(math.Log10((most - least) / 50))))}
 	switch {
 	case strings.Contains(info.Range, "RGB"):
 		f.Kind, f.Value = "wheel", numbers(strings.Split(text, ",")...)
@@ -127,8 +127,11 @@ func (s *Studio) settingField(name, label string) field {
 		f.Unit = "nits"
 	}
 	if strings.HasPrefix(info.Range, "auto") {
-		if f.Choices = []string{"auto"}; text == "auto" {
+		if f.Choices, f.Automatic = []string{"auto"}, f.Max; text == "auto" {
 			f.Value = text
+		}
+		if name == "exposure" {
+			f.Automatic = s.metered
 		}
 	}
 	return f

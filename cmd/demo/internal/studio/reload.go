@@ -62,6 +62,8 @@ func (s *Studio) reload(ctx context.Context, groups uint) error {
 	if file.Same(known) && groups == stageFile && !broken { // The studio itself has saved it.
 		return nil
 	}
+	s.setLoading(true)
+	defer s.setLoading(false)
 	next, err := load(ctx, file, saved, s.options.AllowOutside)
 	if err == nil {
 		err = next.preload(ctx, s.renderer)
@@ -82,6 +84,11 @@ func (s *Studio) reload(ctx context.Context, groups uint) error {
 		next = last
 		return nil
 	})
+}
+
+// setLoading stops all but light pictures meanwhile, since on a slow device each upload would wait for a frame.
+func (s *Studio) setLoading(loading bool) {
+	_ = s.change(func() error { s.loading = loading; return nil })
 }
 
 // take gives a scene that was loaded again the unsaved edits, and the place of the last.

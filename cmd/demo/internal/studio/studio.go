@@ -57,10 +57,12 @@ type Studio struct {
 	selection
 	compare comparison
 	search  string
+	loading bool
 	problem error // Why the files did not load.
 	failure error // Why the last frame was not drawn.
 	// frameWarnings are those of the last frame.
 	frameWarnings []string
+	metered       float64 // The stops of that frame's exposure.
 	revisions     revisions
 	changed       signal // Of anything that the page shows.
 }

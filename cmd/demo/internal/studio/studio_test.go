@@ -277,6 +277,19 @@ func TestBookmarksBecomeASequenceAndTheViewIsSaved(t *testing.T) {
 	want(t, "reopened", d.open("room.gltf").camera().View(), d.camera().View())
 }
 
+func TestAnUnmovedViewIsSavedOnceRenderWouldChooseAnother(t *testing.T) {
+	d := newDesk(t, "my.toml", "my.toml", "model.file = 'triangle.gltf'\n")
+	d.write("triangle.gltf", strings.Replace(d.read("triangle.gltf"), `"nodes": [0, 1]`, `"nodes": [0]`, 1)) // No camera.
+	d = d.open("my.toml")
+	d.must(save)
+	want(t, "at first", d.read("my.toml"), "model.file = 'triangle.gltf'\n")
+	d.write("my.toml", "model = {file = 'triangle.gltf', position = [9, 0, 0]}\n")
+	want(t, "reloading", d.reloaded(), nil)
+	d.must(save)
+	want(t, "reopened", d.open("my.toml").camera().View(), d.camera().View())
+	want(t, "it is written", strings.Contains(d.read("my.toml"), savedView), true)
+}
+
 func TestALampIsDraggedAndAimed(t *testing.T) {
 	d := newDesk(t, "room.gltf")
 	key := d.live.node("node/0/Key")

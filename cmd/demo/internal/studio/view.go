@@ -28,9 +28,7 @@ const savedView = "Studio view"
 type view struct {
 	through string // An item.
 	rig     rig.Rig
-	// untouched says that the free view is still the one that demo render gives a scene with no camera.
-	untouched bool
-	last      scene.Camera // As camera last returned it.
+	last    scene.Camera // As camera last returned it.
 
 	time    time.Duration
 	playing bool
@@ -84,7 +82,6 @@ func (s *Studio) startView() error {
 		s.view.through = s.live.item(id)
 	default:
 		s.setFree(s.live.World.Overview(s.aspect()))
-		s.view.untouched = true
 	}
 	s.view.last = s.camera()
 	return nil
@@ -115,7 +112,7 @@ func (s *Studio) rigAt(c scene.Camera) rig.Rig {
 }
 
 func (s *Studio) setFree(c scene.Camera) {
-	s.view.through, s.view.rig, s.view.untouched = freeView, s.rigAt(c), false
+	s.view.through, s.view.rig = freeView, s.rigAt(c)
 }
 
 // free leaves any camera, and returns the rig to move.
@@ -123,7 +120,6 @@ func (s *Studio) free() *rig.Rig {
 	if s.view.through != freeView {
 		s.setFree(s.camera())
 	}
-	s.view.untouched = false
 	s.redraw(reframed)
 	return &s.view.rig
 }
@@ -139,7 +135,7 @@ func (s *Studio) lookThrough(item string) {
 
 // keepView comes before a reload, after which a camera of the stage may have another place in its list.
 func (s *Studio) keepView(next *live) {
-	s.view.last, s.view.untouched = s.camera(), false
+	s.view.last = s.camera()
 	if was := s.live.node(s.view.through); was != (scene.NodeID{}) && isOwn(s.live.Node(was)) {
 		s.view.through = ""
 		for _, id := range next.LightsAndCameras() {
@@ -245,7 +241,7 @@ func (s *Studio) recordView(values table) string {
 	case s.view.through == sequenceView:
 		delete(values, "view")
 		return ""
-	case s.view.untouched && len(s.cameras()) == 0:
+	case len(s.cameras()) == 0 && s.live.Sequence == nil && c == s.rigAt(s.live.World.Overview(s.aspect())).Camera: // As demo render chooses it.
 		return ""
 	case id != scene.NodeID{} && id == s.cameraNamed(s.live.Look.View) && s.live.Sequence == nil:
 		return ""

@@ -23,7 +23,7 @@
 //	const view = new View(element); // It fills the element, whose size the page sets.
 //	await view.show(left, right);   // Pictures. With one missing, the other fills the view.
 //	view.set({layout: "wipe"});     // Or "side", "left" or "right".
-//	view.set({labels: ["LDR", "HDR"]});
+//	view.set({labels: ["A", "B"]}); // The readout leaves out what follows " · " in one.
 //	view.set({stops: 1});           // Darkens both sides, so that HDR's highlights fit an SDR screen.
 //	view.set({shading: "picture"}); // Or "false-color" or "warnings": the right side, with a legend.
 //	view.set({size: [1920, 1080]}); // What 100% means, if smaller pictures stand in. Else the larger one's.

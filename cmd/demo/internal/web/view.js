@@ -190,7 +190,7 @@ export class View {
     const parts = this.#pictures.flatMap((picture, side) => {
       if (!probe || !picture) return [];
       const {codes, luminance} = picture.at(probe.u, probe.v), clipped = picture.encoding === "srgb" && Math.max(...codes) >= picture.clippedCode;
-      return make("span", "", make("b", "", this.#options.labels[side] ?? ""), ` RGB ${codes.join(" ")}, `, make("b", "", nits(luminance)), clipped ? " nits, clipped" : " nits");
+      return make("span", "", make("b", "", this.#options.labels[side]?.split(" · ")[0] ?? ""), ` RGB ${codes.join(" ")}, `, make("b", "", nits(luminance)), clipped ? " nits, clipped" : " nits");
     });
     if (probe) parts.unshift(make("span", "", this.#sizes().frame.map((pixels, i) => Math.floor(pixels * (i ? probe.v : probe.u))).join(", ")));
     if (this.#zoom !== 1) parts.unshift(make("span", "", `${(100 * this.#magnification()).toFixed(0)}%`));

@@ -6,7 +6,7 @@ import {box, input, slider} from "./inputs.js";
 import {wheel} from "./wheel.js";
 
 /** @import {Field} from "./types.js" */
-/** @typedef {(field: Field, send: (value: unknown) => void) => {parts: HTMLElement[], show: (value: any) => void}} Control */
+/** @typedef {(field: Field, send: (value: unknown) => void) => {parts: HTMLElement[], show: (value: any, automatic?: number) => void}} Control */
 
 /** @type {Record<Exclude<Field["kind"], "button">, Control>} */
 export const CONTROLS = {
@@ -18,9 +18,10 @@ export const CONTROLS = {
     const amount = box("number", `${field.label}, as a number`, text => send(Number(text)));
     const parts = [range.element, make("span", "amount", amount.element, make("small", "", field.unit ?? ""))];
     const [word] = field.choices ?? [], instead = input("checkbox", {ariaLabel: `${field.label}: ${word}`});
-    instead.addEventListener("change", () => send(instead.checked ? word : field.min < 0 ? 0 : field.max));
-    return {parts: word ? [make("label", "", instead, word), ...parts] : parts, show(value) {
+    instead.addEventListener("change", () => send(instead.checked ? word : Number(amount.element.placeholder)));
+    return {parts: word ? [make("label", "", instead, word), ...parts] : parts, show(value, automatic) {
       instead.checked = value === word;
+      amount.element.placeholder = word ? String(automatic) : "";
       amount.show(instead.checked ? "" : value);
       if (!instead.checked) range.show(value);
     }};

@@ -80,6 +80,12 @@ export class Display {
     }
   }
 
+  /** @param {Header} header */
+  #hdrLabel({paperWhite, peak}) {
+    const {stops, shading} = this.#choices(), white = paperWhite * 2 ** stops;
+    return shading !== "picture" || white >= peak || hdrScreen.matches && stops === 0 ? "HDR" : `HDR · clipped here at ${white.toFixed(0)} nits`;
+  }
+
   /**
    * Returns the right side and its label. While the renderer is yet to draw that, the left stands in for it.
    * @param {Frame} main
@@ -87,19 +93,19 @@ export class Display {
    */
   #rightOf(main) {
     const {against, rendered, signal} = this.#choices(), other = this.#other.frame;
-    if (against === "signals") return [main.hdr, "HDR"];
+    if (against === "signals") return [main.hdr, this.#hdrLabel(main.header)];
     if (against === "image" && this.#reference) return [this.#reference.picture, this.#reference.name];
     if (!rendered) return [null, ""];
     const name = against === "kept" ? "Kept look" : "Path tracer", basis = against === "kept" ? "framed" : "lit";
-    if (other?.header.source !== against || other.header[basis] !== main.header[basis]) return [main[signal], name + ": waiting"];
-    return [other[signal], against === "traced" ? `${name}: ${other.header.samples} samples` : other.header.final ? name : name + ": refining"];
+    if (other?.header.source !== against || other.header[basis] !== main.header[basis]) return [main[signal], name + " · waiting"];
+    return [other[signal], against === "traced" ? `${name} · ${other.header.samples} samples` : other.header.final ? name : name + " · refining"];
   }
 
   async #show() {
     const main = this.#main.frame, {against, signal, layout, shading, stops, scopes} = this.#choices();
     const left = main?.[against === "signals" ? "ldr" : signal];
     if (!main || !left) return;
-    const [right, label] = this.#rightOf(main), own = against === "signals" ? "LDR" : right ? "Live" : signal.toUpperCase();
+    const [right, label] = this.#rightOf(main), own = against === "signals" ? "LDR" : right ? "Live" : signal === "ldr" ? "LDR" : this.#hdrLabel(main.header);
     // The warnings mark on the HDR picture what LDR loses.
     const warned = shading === "warnings" && !right && main.ldr && main.hdr;
     if (scopes) this.#scopes.show(main[signal] ?? left);
@@ -111,9 +117,10 @@ export class Display {
 
   showProgress() {
     const header = this.#shown, server = this.#server, progress = byId("progress");
-    const settled = Boolean(header?.final && header.revision >= (server.state?.revision ?? 0) && !server.behind);
+    const settled = Boolean(header?.final && header.revision >= (server.state?.revision ?? 0) && !server.behind && !server.state?.loading);
     progress.classList.toggle("settled", settled);
     progress.title = server.state?.device ?? "";
-    setText(progress, document.body.matches(".stopped") ? "Stopped" : !header ? "Compiling shaders…" : `${settled ? "Settled" : "Refining"} · ${header.size.join(" × ")}`);
+    const stage = server.state?.loading ? "Loading" : settled ? "Settled" : "Refining";
+    setText(progress, document.body.matches(".stopped") ? "Stopped" : header ? `${stage} · ${header.size.join(" × ")}` : "Compiling shaders…");
   }
 }

@@ -74,14 +74,15 @@ const SHORTCUTS = {
   "ctrl s": () => server.send({do: "save"}), "ctrl z": () => server.send({do: "undo"}),
   "ctrl shift z": () => server.send({do: "redo"}), "ctrl y": () => server.send({do: "redo"}),
   "f": () => server.send({do: "frame"}), "b": () => server.send({do: "bookmark"}),
-  "v": () => byId("view").focus(), "o": () => outliner.focus(),
+  "v": () => byId("view").focus(), "o": () => outliner.focus(), "p": () => panel.focus(),
+  "t": () => openTab({inspector: "grade", grade: "settings", settings: "inspector"}[tab()]),
   "/": () => (settingSearch.hidden ? byId("find") : settingSearch).focus(), "?": () => byId("help").togglePopover(),
 };
 
 addEventListener("keydown", event => {
   const control = event.ctrlKey || event.metaKey, name = (control ? event.shiftKey ? "ctrl shift " : "ctrl " : "") + event.key.toLowerCase();
   const target = event.target instanceof HTMLElement ? event.target : document.body, typed = target.matches("[data-typed]");
-  if (!Object.hasOwn(SHORTCUTS, name) || event.altKey || !control && target.matches("select, [type=text], [type=search], [type=number]")) return;
+  if (!Object.hasOwn(SHORTCUTS, name) || event.altKey || !control && target.matches("select, [type=text], [type=search]")) return;
   if (typed && name !== "ctrl s") return; // The box has an undo of its own.
   if (typed) target.dispatchEvent(new Event("change"));
   event.preventDefault();

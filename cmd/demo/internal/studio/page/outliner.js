@@ -44,6 +44,7 @@ export class Outliner {
         return Object.assign(make("details", "", make("summary", "", title), make("div", "")), {open: searching || title !== "Objects"});
       });
       const rows = (entries ?? []).map(entry => this.#row(entry, entry.item === through, entry.item === inspector.item));
+      if (this.#selected !== inspector.item && entries?.some(entry => entry.item === inspector.item)) section.setAttribute("open", "");
       reconcile(section.children[1], more ? [...rows, make("p", "note", "Search to find the rest.")] : rows);
       return section;
     }));
@@ -62,7 +63,7 @@ export class Outliner {
    */
   #row({item, label, kind, color, hidden}, seenThrough, selected) {
     const row = this.#made.get(item, () => {
-      const button = make("button", "entry", make("i", ""), make("span", ""), make("small", ""));
+      const button = make("button", "entry", make("i", ""), make("span", "", make("span", ""), make("span", "")), make("small", ""));
       button.dataset.item = item;
       button.addEventListener("click", () => this.#server.send({do: "select", item}));
       button.addEventListener("dblclick", () => this.#server.state?.through === item || this.#server.send({do: "frame"}));
@@ -71,7 +72,9 @@ export class Outliner {
     const [dot, name, note] = /** @type {HTMLElement[]} */ ([...row.children]);
     dot.hidden = !color;
     dot.style.background = color ? toHex(color) : "";
-    setText(name, row.title = label);
+    const letters = [...row.title = label], TAIL = 8; // Long names often differ only at their ends.
+    setText(name.firstElementChild, letters.slice(0, -TAIL).join(""));
+    setText(name.lastElementChild, letters.slice(-TAIL).join(""));
     setText(note, seenThrough ? "viewing" : kind);
     row.classList.toggle("off", hidden);
     row.ariaCurrent = String(selected);

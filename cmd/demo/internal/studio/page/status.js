@@ -19,7 +19,8 @@ export function listenToHeader(server) {
 
 /** @param {State} state */
 export function showStatus(state) {
-  document.title = `${state.unsaved ? "• " : ""}${state.file} · Keel studio`;
+  document.title = `${state.unsaved ? "• " : ""}${state.folder}/${state.file} · Keel studio`;
+  setText(byId("folder"), state.folder + "/");
   setText(byId("file"), state.file);
   byId("unsaved").hidden = byId("download").hidden = !state.unsaved;
   Object.assign(byId("undo"), {disabled: !state.undo, title: `Undo ${state.undo} (Ctrl+Z)`});

@@ -12,6 +12,7 @@
  * @property {number} step
  * @property {string} [unit]
  * @property {string[]} [choices]
+ * @property {number} automatic
  * @property {boolean} changed
  */
 
@@ -27,6 +28,8 @@
  * @property {number} revision
  * @property {string} file
  * @property {string} device
+ * @property {string} folder
+ * @property {boolean} loading
  * @property {boolean} unsaved
  * @property {string} text
  * @property {string} undo
