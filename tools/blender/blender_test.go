@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"net"
@@ -15,7 +16,10 @@ import (
 	"github.com/keel/keel/asset/stage"
 )
 
-var blender = flag.String("blender", "blender", "the Blender to test")
+var (
+	blender = flag.String("blender", "blender", "the Blender to test")
+	demo    = flag.String("demo", "", "the absolute path of a real demo for the add-on to start")
+)
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "studio" && os.Args[2] == "--no-browser" {
@@ -34,7 +38,7 @@ func serveAsStudio(path string) error {
 		return err
 	}
 	time.AfterFunc(5*time.Minute, func() { os.Exit(1) }) // A test that fails does not close it.
-	http.HandleFunc("GET /token/state", func(http.ResponseWriter, *http.Request) {})
+	http.HandleFunc("GET /token/{$}", func(http.ResponseWriter, *http.Request) {})
 	fmt.Printf("http://%s/token/\n", listener.Addr())
 	return http.Serve(listener, nil)
 }
@@ -58,7 +62,7 @@ func run(t *testing.T, script string, args ...string) string {
 	c := exec.CommandContext(t.Context(), *blender, append([]string{
 		"--background", "--factory-startup", "--python-exit-code", "1", "--python", filepath.Join("testdata", script), "--",
 	}, args...)...)
-	c.Env = append(os.Environ(), "KEEL_DEMO="+self, "BLENDER_USER_CONFIG="+t.TempDir())
+	c.Env = append(os.Environ(), "KEEL_DEMO="+cmp.Or(*demo, self), "BLENDER_USER_CONFIG="+t.TempDir())
 	out, err := c.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v; keel.sh test installs Blender\n%s", err, out[max(len(out)-4000, 0):])

@@ -1285,7 +1285,7 @@ class Studio:
             contextlib.suppress(OSError, http.client.HTTPException),
             contextlib.closing(http.client.HTTPConnection(address.netloc, timeout=5)) as connection,
         ):
-            connection.request("GET", address.path + "state")
+            connection.request("GET", address.path)  # The page itself never waits for the renderer.
             return connection.getresponse().status == http.client.OK
         return False
 

@@ -48,7 +48,8 @@ func TestARoomLooksAsInCyclesAfterOneClick(t *testing.T) {
 }
 
 func draw(t *testing.T, s stage.Stage, width, height, frames int) *hdr.Image {
-	with := settings.Neutral()
+	with := settings.Campaign() // As the studio draws it.
+	with.BudgetMS = 0
 	if s.Look.Apply(&with); !*allRooms {
 		with.ShadowSize = 256
 	}
