@@ -135,16 +135,29 @@ func TestTheStudioInABrowser(t *testing.T) {
 	compare("that is undone", graded, true)
 
 	page.Do(chromedp.Focus("[name=against]"))
-	press(kb.ArrowDown + kb.ArrowDown)
+	press(kb.ArrowDown)
+	page.Await(`$(".pane + .pane .tag").textContent.startsWith("HDR")`)
+	page.Do(chromedp.MouseEvent(chromedp.MouseMoved, 600, 300))
+	// Below paper white, both signals stand for the same light.
+	page.Await(`(([, ldr, , hdr]) => ldr > 1 && Math.abs(hdr / ldr - 1) < 0.1)([...$(".readout").querySelectorAll("b")].map(b => b.textContent))`)
+	press(kb.ArrowDown)
 	page.Await(`$(".pane + .pane .tag").textContent == "Kept look"`)
-	page.Do(chromedp.Focus("#view"))
 	if apart := codesApart(settledPicture(page, right), first); apart > 2 {
 		t.Errorf("the kept look is %.2f codes from the first picture", apart)
 	}
+	press(kb.ArrowDown)
+	page.Await(`/^Path tracer · \d\d+ samples/.test($(".pane + .pane .tag").textContent)`)
+	if traced := settledPicture(page, right); codesApart(traced, graded) > codesApart(traced, first)/2 {
+		t.Errorf("the path tracer's picture is %.2f codes from the live one", codesApart(traced, graded))
+	}
+	press(kb.Home)
+	page.Do(chromedp.Focus("#view"))
 
 	const asksFirst = `!dispatchEvent(new Event("beforeunload", {cancelable: true}))`
 	write(litStage + "[[light")
 	page.Await(`$("#problem").textContent.includes("my.toml:15") && ` + asksFirst)
+	press("s", kb.ModifierCtrl)
+	page.Await(`$("#message").textContent.includes("not overwritten") && $("#download").checkVisibility()`)
 	compare("the file is broken", graded, true)
 	write(litStage + "# Mended.\r\n")
 	page.Await(`$("#problem").hidden`)

@@ -51,14 +51,16 @@ func (s *Studio) replace(label string, values table) error {
 	return nil
 }
 
-// lineOfStage starts an error about a text that the user has not seen.
 var lineOfStage = regexp.MustCompile(`^.*?\.(?i:toml):\d+: `)
+
+// withoutLine is for an error about a text that the user has not seen.
+func withoutLine(err error) error { return errors.New(lineOfStage.ReplaceAllString(err.Error(), "")) }
 
 // show draws other values of the document.
 func (s *Studio) show(values table) error {
 	was, before := maps.Clone(s.live.values), s.live.settings
 	if err := s.live.show(values); err != nil {
-		return errors.New(lineOfStage.ReplaceAllString(err.Error(), ""))
+		return withoutLine(err)
 	}
 	now := maps.Clone(values)
 	remove(was, "settings", "lut")

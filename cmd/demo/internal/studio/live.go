@@ -48,7 +48,9 @@ func load(ctx context.Context, file *tomlfile.File, values table, allowOutside b
 	if err != nil {
 		return nil, err
 	}
-	if l.Editor, err = scenes.StageOptions(allowOutside, &l.content).Edit(ctx, file.Path, text); err != nil {
+	if l.Editor, err = scenes.StageOptions(allowOutside, &l.content).Edit(ctx, file.Path, text); err != nil && !file.Exists {
+		return nil, withoutLine(err)
+	} else if err != nil {
 		return nil, err
 	}
 	l.content.World, l.catalog = l.World, newCatalog(l.Editor)

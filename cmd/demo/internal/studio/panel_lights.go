@@ -37,10 +37,9 @@ func (s *Studio) lightForm(section stage.Section) form {
 	if !isOwn(section) {
 		return s.form(sectionOf(section))
 	}
-	required := []string{"position", "candela", "direction", "width", "height", "length", "name"}
-	f := s.form(sectionOf(section), required...)
+	f := s.form(sectionOf(section), "position", "candela", "direction", "width", "height", "length", "name")
 	if f.present["type"] != "spot" {
-		f.required = append(required, "radius")
+		f.required = append(f.required, "radius")
 	}
 	return f
 }

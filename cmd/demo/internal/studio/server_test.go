@@ -16,7 +16,7 @@ import (
 )
 
 func TestTheGuardAdmitsOnlyTheStudiosPage(t *testing.T) {
-	d := newDesk(t, "triangle.gltf")
+	d := newDesk(t, "my.toml", "my.toml", handWritten)
 	g := newGuard(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8123})
 	server, address := g.around(d.routes()), g.address(g.token)
 	const edit = `{"do": "set", "item": "sky", "field": "lux", "value": 1}`
@@ -60,7 +60,7 @@ func TestTheGuardAdmitsOnlyTheStudiosPage(t *testing.T) {
 
 func TestAPickedFileGoesBesideTheStageAndReplacesNone(t *testing.T) {
 	const dim = "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n"
-	d := newDesk(t, "triangle.gltf", "a.cube", "mine")
+	d := newDesk(t, "room.gltf", "a.cube", "mine")
 	for _, upload := range [][2]string{{"..%2F..%5Ca.cube", dim}, {"a.cube", dim}, {"broken.cube", "no table"}} {
 		d.routes().ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("POST", "/file/lut?name="+upload[0], strings.NewReader(upload[1])))
 	}

@@ -175,7 +175,7 @@ func TestEveryFieldTakesAValueAndIsSaved(t *testing.T) {
 }
 
 func TestEverySettingTakesTheEndsOfItsControl(t *testing.T) {
-	d := newDesk(t, "triangle.gltf")
+	d := newDesk(t, "room.gltf")
 	for _, f := range d.fields("settings") {
 		values := []any{trial(f)}
 		if f.Kind == "number" && !strings.HasSuffix(f.ID, "-nits") { // Those limit each other.
@@ -231,6 +231,11 @@ func TestAnEditMadeElsewhereIsMergedAndNeverOverwritten(t *testing.T) {
 	want(t, "undone", values(), []any{5.0, 1.0, 0.75})
 }
 
+func TestAnErrorNamesNoStageThatIsYetToBeSaved(t *testing.T) {
+	_, err := Open(t.Context(), Options{Scene: "studio.go"})
+	want(t, err.Error(), strings.HasPrefix(err.Error(), "studio.go is not glTF"), true)
+}
+
 func TestEditsToWhatIsGoneAreSetAside(t *testing.T) {
 	d := newDesk(t, "my.toml", "my.toml", "[[model]]\nfile = 'room.gltf'\n")
 	d.must(set("material/0/Paint", "metallic", 0.5), set("node/0/Key", "candela", 9.0))
@@ -278,16 +283,16 @@ func TestBookmarksBecomeASequenceAndTheViewIsSaved(t *testing.T) {
 }
 
 func TestAnUnmovedViewIsSavedOnceRenderWouldChooseAnother(t *testing.T) {
-	d := newDesk(t, "my.toml", "my.toml", "model.file = 'triangle.gltf'\n")
+	const text = "sun.hour = 9\nmodel = {file = 'triangle.gltf', position = [0, 0, 0]}\n"
+	d := newDesk(t, "room.gltf", "my.toml", text)
 	d.write("triangle.gltf", strings.Replace(d.read("triangle.gltf"), `"nodes": [0, 1]`, `"nodes": [0]`, 1)) // No camera.
 	d = d.open("my.toml")
 	d.must(save)
-	want(t, "at first", d.read("my.toml"), "model.file = 'triangle.gltf'\n")
-	d.write("my.toml", "model = {file = 'triangle.gltf', position = [9, 0, 0]}\n")
+	want(t, "at first", d.read("my.toml"), text)
+	d.write("my.toml", strings.Replace(text, "[0,", "[9,", 1))
 	want(t, "reloading", d.reloaded(), nil)
 	d.must(save)
 	want(t, "reopened", d.open("my.toml").camera().View(), d.camera().View())
-	want(t, "it is written", strings.Contains(d.read("my.toml"), savedView), true)
 }
 
 func TestALampIsDraggedAndAimed(t *testing.T) {

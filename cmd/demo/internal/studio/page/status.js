@@ -22,7 +22,8 @@ export function showStatus(state) {
   document.title = `${state.unsaved ? "• " : ""}${state.folder}/${state.file} · Keel studio`;
   setText(byId("folder"), state.folder + "/");
   setText(byId("file"), state.file);
-  byId("unsaved").hidden = byId("download").hidden = !state.unsaved;
+  byId("unsaved").hidden = !state.unsaved;
+  byId("download").hidden = !state.unsaved || !document.body.matches(".stopped, .cannot-save");
   Object.assign(byId("undo"), {disabled: !state.undo, title: `Undo ${state.undo} (Ctrl+Z)`});
   Object.assign(byId("redo"), {disabled: !state.redo, title: `Redo ${state.redo} (Ctrl+Shift+Z)`});
   notify("problem", state.problem);
@@ -56,6 +57,7 @@ export function showReach(reachable) {
  */
 export function showAnswer(command, message, failed) {
   if (!message && ["select", "click", "outline", "search", "compare"].includes(command.do)) return;
+  if (command.do === "save") document.body.classList.toggle("cannot-save", failed);
   const line = byId("message");
   line.classList.toggle("error", failed);
   line.title = message;
