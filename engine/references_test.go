@@ -1,21 +1,26 @@
 package engine_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/keel/keel/engine"
+	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/scenes"
 	"github.com/keel/keel/internal/test/rendertest"
 	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
-var references = []struct {
+type reference struct {
 	name, scene, camera string
 	seconds             float64
 	changes             string
-}{
+}
+
+var references = []reference{
 	{"courtyard", "showcase", "courtyard", 0, ""},
 	{"arcade", "showcase", "arcade", 0, ""},
 	{"table", "showcase", "table", 0, ""},
@@ -46,30 +51,41 @@ func referenceLimit(t *testing.T) rendertest.Difference {
 	return rendertest.Difference{RMS: 3, Largest: 200}
 }
 
+// A change of rasteriser draws the sky's maps again, so each takes all of a scene's pictures in turn.
 func TestTheReferenceImages(t *testing.T) {
 	slow.Test(t)
-	worlds, limit := map[string]*scene.Scene{}, referenceLimit(t)
+	byScene, limit := map[string][]reference{}, referenceLimit(t)
 	for _, r := range references {
-		if worlds[r.scene] == nil && r.scene != "" {
-			var err error
-			worlds[r.scene], err = scenes.Load(r.scene)
-			rendertest.Check(t, err)
-			scenes.ShrinkLamps(worlds[r.scene]) // Sizes have tests of their own.
-		}
+		byScene[r.scene] = append(byScene[r.scene], r)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byScene)) {
+		var world *scene.Scene
 		for _, geometry := range []string{"compute", "raster"} {
-			t.Run(r.name+"/"+geometry, func(t *testing.T) {
-				world, camera := worlds[r.scene], scene.Camera{}
-				if world != nil {
-					world.SetTime(r.seconds)
-					for _, c := range world.Cameras() {
-						if c.Name == r.camera {
-							camera = c
-						}
+			for _, r := range byScene[name] {
+				t.Run(r.name+"/"+geometry, func(t *testing.T) {
+					if world == nil && name != "" {
+						var err error
+						world, err = scenes.Load(name)
+						rendertest.Check(t, err)
+						scenes.ShrinkLamps(world) // Sizes have tests of their own.
 					}
-				}
-				got := engine.DrawReference(t, world, camera, max(4, longer[r.name]), strings.TrimSpace("geometry="+geometry+" "+r.changes))
-				rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, limit)
-			})
+					got := r.draw(t, world, geometry)
+					rendertest.MatchReference(t, "testdata/references/"+r.name+".png", got, limit)
+				})
+			}
 		}
 	}
+}
+
+func (r reference) draw(t *testing.T, world *scene.Scene, geometry string) *hdr.Image {
+	var camera scene.Camera
+	if world != nil {
+		world.SetTime(r.seconds)
+		for _, c := range world.Cameras() {
+			if c.Name == r.camera {
+				camera = c
+			}
+		}
+	}
+	return engine.DrawReference(t, world, camera, max(4, longer[r.name]), strings.TrimSpace("geometry="+geometry+" "+r.changes))
 }
