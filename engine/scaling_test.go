@@ -87,11 +87,13 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	for range 4 {
 		render()
 	}
-	// AllocsPerRun rounds its mean down, so all the frames are one run.
+	// AllocsPerRun rounds its mean down, so all the frames are one run. It makes another first, which it does not count.
+	frames := 1
 	if n := testing.AllocsPerRun(1, func() {
-		for range 33 {
+		for range frames {
 			render()
 		}
+		frames = 33
 	}); n != 0 {
 		t.Errorf("33 frames made %v allocations in Go", n)
 	}
