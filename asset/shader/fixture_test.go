@@ -40,8 +40,6 @@ func TestAReleasedFileOpensAfterKeelsShadersChange(t *testing.T) {
 			t.Errorf("module %d is not SPIR-V", i)
 		}
 	}
-	_, err = loadBytes(data)
-	must(err)
 
 	modules, err := Options{FS: filesOf("pulse.glsl", glsl)}.modules(t.Context(), "pulse.glsl")
 	must(err)

@@ -43,7 +43,7 @@ func TestACookedFileOpensInThisVersionAndInOthers(t *testing.T) {
 	slow.Test(t)
 	in, out := t.TempDir(), t.TempDir()
 	if err := os.CopyFS(in, filesOf(
-		"fx/pulse.glsl", "\ufeff#version 450\r\n#include \"../lib/wave.glsl\"\r\n"+entry+"{ s.emission = vec3(wave(p.time)); s.alpha = p.uv.x; }",
+		"fx/pulse.glsl", "\ufeff#version 450\r\n#include \"../lib/wave.glsl\"\r\n"+entry+"{ s = KeelSurface(p.normal, 1, p.normal, 1, 0, 0, 1, p.normal); s.emission = vec3(wave(p.time)); s.alpha = p.uv.x; }",
 		"lib/wave.glsl", "// For a keelSurface.\n#include \"keel/color.glsl\"\nfloat wave(float t) { return sin(t); }",
 	)); err != nil {
 		t.Fatal(err)

@@ -25,7 +25,8 @@ func TestAMaterialTakesAShader(t *testing.T) {
 		t.Errorf("without the included file: %v", err)
 	}
 
-	if err := os.WriteFile(included, []byte("void keelSurface(KeelPoint p, inout KeelSurface s) { s = KeelSurface(p.normal, 1, p.normal, 1, 0, 0, 1, p.normal); }"), 0o666); err != nil {
+	// A vertex function compiles in a tenth of the time that a surface's does.
+	if err := os.WriteFile(included, []byte("void keelVertex(KeelPoint p, inout KeelVertex v) { v.offset = 0.25 * p.normal; }"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	s := staged(t, text)
