@@ -17,7 +17,7 @@ func TestWhatPassesALimitOfTheDeviceIsRefused(t *testing.T) {
 	limits.MaxImageDimensionCube, limits.MaxImageArrayLayers, limits.MaxUniformBufferRange = 64, 11, 1<<14
 	limits.MaxComputeWorkGroupCount[0], limits.MaxPerStageDescriptorSampledImages = 2, 0
 	d.maxBufferBytes, d.maxBlockBytes = 4<<20, 64<<20
-	_, errPipeline := d.Pipeline(PipelineDesc{Name: "again", Compute: gatherShader})
+	_, errPipeline := d.Pipeline(PipelineDesc{Name: "another", Compute: gatherShader, Constants: Constants{99}})
 	for want, err := range map[string]error{
 		"allows sides of 1 to 64":              image(ImageDesc{Width: 65, Height: 65, Cube: true}),
 		"would have 12 layers":                 image(ImageDesc{Width: 1, Height: 1, Cube: true, Layers: 2}),

@@ -58,6 +58,7 @@ type Targets struct {
 // Pipeline is a compiled set of shaders. The device owns it.
 type Pipeline struct {
 	Interface
+	name      string
 	handle    vk.Pipeline
 	layout    vk.PipelineLayout
 	setLayout vk.DescriptorSetLayout
@@ -70,7 +71,13 @@ type Pipeline struct {
 	deferred *deferral
 }
 
-// Pipeline returns the device's one pipeline that fits desc, and compiles it the first time.
+// unnamed is what tells pipelines apart.
+func (desc PipelineDesc) unnamed() PipelineDesc {
+	desc.Name = ""
+	return desc
+}
+
+// Pipeline returns the device's one pipeline that fits desc, and compiles it the first time. It keeps the name that it has then.
 func (d *Device) Pipeline(desc PipelineDesc) (*Pipeline, error) {
 	p := d.StartPipeline(desc)
 	if err := p.Wait(); err != nil {
@@ -85,11 +92,11 @@ func (d *Device) StartPipeline(desc PipelineDesc) *Pipeline {
 	d.requests.Add(1)
 	d.tables.Lock()
 	defer d.tables.Unlock()
-	if p, ok := d.pipelines[desc]; ok {
+	if p, ok := d.pipelines[desc.unnamed()]; ok {
 		return p
 	}
-	p := &Pipeline{point: vk.PipelineBindPointGraphics, compiled: make(chan struct{})}
-	d.pipelines[desc] = p
+	p := &Pipeline{point: vk.PipelineBindPointGraphics, compiled: make(chan struct{}), name: desc.Name}
+	d.pipelines[desc.unnamed()] = p
 	d.compilations.Add(1)
 	d.background.Go(func() { (&Device{core: d.core}).finish(p, &desc) })
 	return p
@@ -129,7 +136,7 @@ func (d *Device) finish(p *Pipeline, desc *PipelineDesc) {
 	d.destroyPipeline(p)
 	d.tables.Lock()
 	defer d.tables.Unlock()
-	delete(d.pipelines, *desc) // There may be memory for it another time.
+	delete(d.pipelines, desc.unnamed()) // There may be memory for it another time.
 }
 
 // shaders yields the stages that have one, and their code.

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"maps"
 	"unsafe"
 
 	"github.com/keel/keel/internal/gpu/internal/vk"
@@ -17,7 +16,12 @@ type ShaderStatistics struct {
 func (d *Device) Pipelines() map[PipelineDesc]*Pipeline {
 	d.tables.Lock()
 	defer d.tables.Unlock()
-	return maps.Clone(d.pipelines)
+	all := map[PipelineDesc]*Pipeline{}
+	for desc, p := range d.pipelines {
+		desc.Name = p.name
+		all[desc] = p
+	}
+	return all
 }
 
 // Statistics returns those of a compiled pipeline. It needs [Options.CompileOnly].
