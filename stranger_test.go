@@ -5,13 +5,16 @@ package keel_test
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"debug/elf"
+	"fmt"
 	"image/color"
 	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -43,8 +46,19 @@ func goEnv(t *testing.T, name string) string {
 
 var graphicsHeaders = regexp.MustCompile(`(?i)^(vulkan|vk_video|x11|xcb|xkb|wayland|e?gl(es\d?|fw)?$)`)
 
+// newHome returns an empty folder whose name is the same in each run from this checkout. Go's build
+// cache knows a package by its folder and its C flags, so it then compiles only what has changed.
+func newHome(t *testing.T, usersCache string) string {
+	checkout, err := os.Getwd()
+	check(t, err)
+	home := filepath.Join(cmp.Or(usersCache, t.TempDir()), "keel", fmt.Sprintf("stranger-%.8x", sha256.Sum256([]byte(checkout))))
+	check(t, os.RemoveAll(home))
+	t.Cleanup(func() { check(t, os.RemoveAll(home)) })
+	return home
+}
+
 // hideGraphicsHeaders gives cgo a copy of the C compiler's search path that lacks them.
-func hideGraphicsHeaders(t *testing.T) {
+func hideGraphicsHeaders(t *testing.T, home string) {
 	compiler := strings.Fields(goEnv(t, "CC"))
 	preprocess := func(source string, flags ...string) (string, error) {
 		command := exec.Command(compiler[0], append(flags, "-E", "-x", "c", "-")...)
@@ -57,10 +71,11 @@ func hideGraphicsHeaders(t *testing.T) {
 	_, said, _ = strings.Cut(said, "<...> search starts here:")
 	said, _, _ = strings.Cut(said, "End of search list")
 	flags := []string{"-nostdinc"}
-	for _, folder := range strings.Fields(said) {
+	for i, folder := range strings.Fields(said) {
 		entries, err := os.ReadDir(folder)
 		check(t, err)
-		bare := t.TempDir()
+		bare := filepath.Join(home, "include", strconv.Itoa(i))
+		check(t, os.MkdirAll(bare, 0o777))
 		for _, e := range entries {
 			if !graphicsHeaders.MatchString(e.Name()) {
 				check(t, os.Symlink(filepath.Join(folder, e.Name()), filepath.Join(bare, e.Name())))
@@ -80,7 +95,7 @@ func hideGraphicsHeaders(t *testing.T) {
 func publish(t *testing.T, version string) (repository, proxy string) {
 	repository, proxy = t.TempDir(), t.TempDir()
 	git := func(words ...string) {
-		run(t, ".", append([]string{"git", "--git-dir", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"}, words...)...)
+		run(t, ".", append([]string{"git", "--git-dir", repository, "-c", "core.compression=0", "-c", "user.name=test", "-c", "user.email=test@example.invalid"}, words...)...)
 	}
 	git("init", "--quiet", "--bare", "--initial-branch=main")
 	git("--work-tree=.", "add", "--all")
@@ -89,7 +104,7 @@ func publish(t *testing.T, version string) (repository, proxy string) {
 
 	stem := filepath.Join(proxy, module, "@v", version)
 	check(t, os.MkdirAll(filepath.Dir(stem), 0o777))
-	git("archive", "--format=zip", "--prefix="+strings.TrimSuffix(module, "/")+"@"+version+"/", "--output="+stem+".zip", version)
+	git("archive", "--format=zip", "-0", "--prefix="+strings.TrimSuffix(module, "/")+"@"+version+"/", "--output="+stem+".zip", version)
 	goMod, err := os.ReadFile("go.mod")
 	check(t, cmp.Or(err, os.WriteFile(stem+".mod", goMod, 0o666), os.WriteFile(stem+".info", []byte(`{"Version":"`+version+`"}`), 0o666)))
 	return repository, proxy
@@ -111,8 +126,9 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	// These fill that cache. A build alone leaves out the go.mod files that go get reads.
 	run(t, ".", "go", "mod", "download")
 	run(t, ".", "go", "mod", "graph")
-	dependencies, modules := "file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"), filepath.Join(t.TempDir(), "modules")
-	usersCache, _ := os.UserCacheDir() // Without one, lavapipe only takes longer.
+	usersCache, _ := os.UserCacheDir() // Without one, this only takes longer.
+	home := newHome(t, usersCache)
+	dependencies, modules := "file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"), filepath.Join(home, "modules")
 	for name, value := range map[string]string{
 		"MESA_SHADER_CACHE_DIR": cmp.Or(os.Getenv("MESA_SHADER_CACHE_DIR"), usersCache),
 
@@ -122,7 +138,7 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	hideGraphicsHeaders(t)
+	hideGraphicsHeaders(t, home)
 	repository, proxy := publish(t, version)
 
 	for from, variables := range map[string]map[string]string{
