@@ -133,6 +133,19 @@ compile_standard_library() {
 # may_sudo asks for a password only where someone can type it.
 may_sudo() { has_program sudo && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; }
 
+# Unoptimised, lavapipe's shaders compile up to five times as fast and run a third as fast, which suits most tests.
+test_unoptimised() { GALLIVM_PERF=${GALLIVM_PERF-nopt} go test -timeout 20m "$@"; }
+
+# test_all runs the tests that begin with slow.Frames beside the others, with optimised shaders.
+test_all() {
+	local frames status=0
+	frames="^($(grep -h -B1 'slow\.Frames(t)' engine/*_test.go | sed -nE 's/^func (Test[^(]*).*/\1/p' | paste -sd'|' -))\$"
+	go test -c -o /dev/null ./engine # Or both would build it.
+	GALLIVM_PERF='' go test -timeout 20m -vet=off -run "$frames" ./engine "$@" &
+	test_unoptimised -skip "$frames" ./engine ./... "$@" || status=$? # The longest starts first, or it would end alone.
+	wait $! && return $status
+}
+
 # notices prints the licences of Go and of each module that the commands link.
 notices() {
 	local name folder file
@@ -199,9 +212,11 @@ if [[ $job == demo ]]; then
 	exec "$root/demo" "$@" # In the caller's folder, where the paths in ARGS make sense.
 fi
 cd "$root"
-# Unoptimised, lavapipe's shaders compile three times as fast and run half as fast, which suits small pictures.
-export GALLIVM_PERF=${GALLIVM_PERF-nopt}
-go test -timeout 20m ./engine ./... "$@" # The longest starts first, or it would end alone.
+if [[ " $*" =~ \ --?(test\.)?(run|skip|short|list|bench|fuzz|cover) ]]; then # These choose tests, or must see them all.
+	test_unoptimised ./engine ./... "$@"
+else
+	test_all "$@"
+fi
 [[ " $* " != *" -short "* ]] || exit 0
 say "again, checking every pointer that crosses into C"
-GOEXPERIMENT=cgocheck2 go test -timeout 20m ./internal/gpu/... "$@"
+GOEXPERIMENT=cgocheck2 test_unoptimised ./internal/gpu/... "$@"

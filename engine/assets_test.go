@@ -52,7 +52,7 @@ func anyNode(random *rand.Rand, joint scene.NodeID) scene.Node {
 
 // A copy of the scene has none of its history.
 func TestASceneLooksTheSameHoweverItCameToBe(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		random, s := rand.New(rand.NewPCG(8, 9)), yard().using(plain(geometry))
 		joint := s.world.Add(scene.Node{})
@@ -199,7 +199,7 @@ func TestAPreloadThatFailsLeavesNothing(t *testing.T) {
 }
 
 func TestEditsInPlaceGiveThePictureOfANewScene(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		s, m := yard().using(plain(geometry)), matte(grey(1))
 		m.BaseColorMap.Image, m.NormalMap.Image = holes(), bumps()

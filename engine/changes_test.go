@@ -66,7 +66,7 @@ func TestANewDecalCoversAnOldOne(t *testing.T) {
 }
 
 func TestAProbeIsTakenAgainWhenItIsSetOrThePanoramaChanges(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s := shot{world: uniform(1), camera: fromAbove}
 	place(s.world, matte(grey(0.5)), meshgen.Floor(1), 0, -1, 0)
 	box := scene.Node{Probe: true, Transform: mgl32.Scale3D(4, 4, 4)}

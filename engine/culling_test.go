@@ -53,7 +53,7 @@ func clutter(random *rand.Rand, size float32) (*scene.Scene, []scene.NodeID, fun
 // The reference draws every cluster. The frames of each case follow one another, so that culling
 // has a history that is good, stale or useless.
 func TestCullingNeverChangesDepth(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		occluded := 0
 		for seed := range uint64(effort(6, 60)) {

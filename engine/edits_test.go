@@ -185,7 +185,7 @@ func newEditor(t *testing.T, seed uint64) *editor {
 var editSeeds = flag.Uint64("edit-seeds", 1, "how many scenes to edit at random")
 
 func TestNoOrderOfEditsLeavesATrace(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		for seed := range *editSeeds {
 			e := newEditor(t, 100*seed+uint64(len(geometry)))

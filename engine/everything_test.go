@@ -89,7 +89,7 @@ func otherValue(info settings.Info) string {
 }
 
 func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	// What each needs to be set beside it, and another value for it. The rest are tried at otherValue.
 	trials := map[string][2]string{
 		"quality": {"quality=high", "low"}, "exposure": {"", "auto"}, "exposure-compensation": {"exposure=auto", "1"},
@@ -232,7 +232,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 }
 
 func TestTileClassesGiveTheImageOfTheAllModelsShader(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s := everything()
 	place(s.world, hair(vec3{0.4, 0.2, 0.1}), card(2, 2), -1.5, 1.5, 2)
 	s.before, s.width, s.height, s.view = nil, 256, 144, "tiles"

@@ -67,7 +67,7 @@ func stopsOff(got, want *hdr.Image) (stops float64) {
 }
 
 func TestGIAgreesWithThePathTracer(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	for name, light := range map[string]func(c *cell){
 		"the sky through a door": func(c *cell) { check(t, c.world.Move(c.door, doorOpen)) },
 		"the sun through a door": func(c *cell) {
@@ -107,7 +107,7 @@ func TestGIAgreesWithThePathTracer(t *testing.T) {
 }
 
 func TestAWhiteFurnaceStaysWhiteWithGIAndWithout(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	for name, m := range map[string]*scene.Material{"matte": matte(grey(1)), "plastic": material(grey(1), 0, 0.3), "a mirror": material(grey(1), 1, 0), "rough metal": material(grey(1), 1, 0.8)} {
 		world := uniform(1)
 		for _, at := range []vec3{{-0.5, -0.3, 0}, {0.5, -0.3, 0}, {0, 0.55, 0}, {0, 0, -0.85}} {
@@ -123,7 +123,7 @@ func TestAWhiteFurnaceStaysWhiteWithGIAndWithout(t *testing.T) {
 // Where every wall gives off 1 and reflects a share r, the radiance is 1 + r + r² + … everywhere. So
 // it is of white things in the air, and of a pane whatever it reflects.
 func TestGILightsWhatIsNotInTheGBuffer(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	wall, film := matte(vec3{0.2, 0.5, 0.75}), matte(grey(1))
 	wall.Emissive, wall.DoubleSided = grey(1), true
 	film.AlphaMode, film.BaseColor[3] = scene.AlphaBlend, 0.9
@@ -161,7 +161,7 @@ func (s shot) means(t *testing.T) (all []float64) {
 // At so few pixels, the light that is left wanders by a tenth of the change while memories are short. So
 // where some is left, the change is made at three moments.
 func TestLightReactsWithinTwentyFrames(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	cases := map[string][]int{"one of two lamps goes out": {40, 54, 68}, "a door opens": {40, 54, 68}}
 	if effort(0, 1) == 1 { // A change to black is the easier.
 		cases["a lamp goes out"], cases["a door shuts"] = []int{40}, []int{40}
@@ -200,7 +200,7 @@ func TestLightReactsWithinTwentyFrames(t *testing.T) {
 }
 
 func TestASettledStillIsSteadyAndRepeats(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c := newCell(3)
 	check(t, c.world.Move(c.door, doorOpen))
 	for _, taa := range []string{"taa=on", "taa=off"} {
@@ -230,7 +230,7 @@ func TestASettledStillIsSteadyAndRepeats(t *testing.T) {
 }
 
 func TestAnExpectedCutFindsItsLightReady(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c := newCell(1)
 	c.world.Add(lamp(vec3{0, 2.3, 1.9}, 3))
 	inside, settled := c.camera, c.draw(t)
@@ -253,7 +253,7 @@ func TestAnExpectedCutFindsItsLightReady(t *testing.T) {
 }
 
 func TestEveryWidthKeepsTheLight(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c := newCell(0)
 	slab(c.world, glowing(grey(20)), vec3{-1, 2.4, -1}, vec3{0, 2.5, 0})
 	c.frames, c.settings = 16, withGI("taa=off")

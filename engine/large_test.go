@@ -51,7 +51,7 @@ func tintAll(world *scene.Scene, frame int) {
 }
 
 func TestAFrameIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		draw := func(cores int) []float32 {

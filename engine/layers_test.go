@@ -85,7 +85,7 @@ func worstError(m, other *hdr.Image, planes []crossingPlane) (worst float32) {
 }
 
 func TestCrossingPlanesGiveOnePictureInAnyOrder(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
 		// The small picture has room for all the planes in each pixel. The large one has for five, as 1080p has by default.
 		for _, c := range []struct {

@@ -163,7 +163,7 @@ func addBooth(world *scene.Scene, x float32, color vec3) {
 }
 
 func TestMoreThanEightProbesEachLightTheirOwnBox(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	const booths = 10
 	s := shot{world: uniform(0), camera: scene.Camera{Eye: vec3{0, 0.015, 0}, Near: 0.001, OrthoHeight: 4.5}}
 	x, color := func(i int) float32 { return 0.7*float32(i) - 3.5 }, func(i int) vec3 { return vec3{1 + float32(i), 11 - float32(i), 1} }

@@ -33,7 +33,7 @@ func (s shot) movedTo(t *testing.T, offset mgl64.Vec3) shot {
 var crossing = mgl64.Vec3{vecmath.NearMetres - 0.75, 0, 0}
 
 func TestThePictureIsTheSameFarFromTheOrigin(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	walk := func() shot {
 		s := yard()
 		s.before = func(frame int, s *shot) { s.camera.Eye[0] = 0.5 + 0.1*float32(frame) }

@@ -118,7 +118,7 @@ func TestAStreakUnderAPixelWideKeepsItsLight(t *testing.T) {
 }
 
 func TestParticlesLeaveNoTraceInTheHistory(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	draw := func(count int) *hdr.Image {
 		s := yard()
 		node := emit(s.world, lookingLike(puff(count, 2, vec3{1, 0, 1}, 1), fx.Look{Glow: 5}), 0, 1, 2)

@@ -34,7 +34,7 @@ func closeUp() scene.Camera {
 }
 
 func TestAWhiteFurnaceStaysWhiteForThePathTracer(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	coated, solid, frosted := material(grey(1), 0, 0.6), glass(0.5), glass(0.5)
 	coated.ClearCoat, solid.Roughness, frosted.Roughness = 1, 0, 0.4
 	for name, m := range map[string]*scene.Material{
@@ -51,7 +51,7 @@ func TestAWhiteFurnaceStaysWhiteForThePathTracer(t *testing.T) {
 
 // Where every wall gives off 1 and reflects a share r, the radiance is 1 + r + r² + … everywhere.
 func TestEveryBounceOfEmittedLightIsCountedOnce(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	wall, world := matte(vec3{0.2, 0.5, 0.8}), new(scene.Scene)
 	wall.Emissive, wall.DoubleSided = grey(1), true
 	world.Add(scene.Node{Mesh: meshgen.Mesh(wall, meshgen.Box(1, 1, 1)), Transform: mgl32.Scale3D(2, 5, -3)})

@@ -60,7 +60,7 @@ func disagreement(t *testing.T, shots ...shot) (shares []float64) {
 }
 
 func TestBothRasterisersFillTheSameGBuffer(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s := everything()
 	s.width, s.height, s.frames = 256, 144, 2
 	if share := disagreement(t, s)[0]; share > 0.01 {
@@ -108,7 +108,7 @@ func closedBall(rings int) scene.Primitive {
 
 // From inside, a crack shows the sky. From outside it shows the sky or the far side.
 func TestAClosedMeshHasNoCracks(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	const width, height, slope = 128, 72, 0.7
 	both := matte(grey(1))
 	both.DoubleSided = true

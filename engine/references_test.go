@@ -53,7 +53,7 @@ func referenceLimit(t *testing.T) rendertest.Difference {
 
 // A change of rasteriser draws the sky's maps again, so each takes all of a scene's pictures in turn.
 func TestTheReferenceImages(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	byScene, limit := map[string][]reference{}, referenceLimit(t)
 	for _, r := range references {
 		byScene[r.scene] = append(byScene[r.scene], r)

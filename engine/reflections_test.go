@@ -29,7 +29,7 @@ func TestAMirrorFloorReflectsTheScreenAndThenTheSky(t *testing.T) {
 }
 
 func TestAProbeReflectsItsBoxWithParallax(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	atEachScale(t, func(t *testing.T, scale string) {
 		// A ceiling, green past x = 1, over a mirror that is seen from just under it. Straight up
 		// from the probe's centre, all would be red.

@@ -24,7 +24,7 @@ func forgetTimes() {
 }
 
 func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	for changes, want := range map[string][2]int{
 		"":                             {64, 72},
 		"min-scale=0.75":               {96, 72},
@@ -52,7 +52,7 @@ func TestAnImpossibleBudgetNarrowsTheSceneAndAllocatesNothing(t *testing.T) {
 }
 
 func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	nan, black := float32(math.NaN()), float32(0)
 	for _, changes := range []string{"scale=0.61", "scale=0.61 gi=on traced-shadows=on", "scale=0.52 taa=off supersample=1.5"} {
 		var images []*hdr.Image
@@ -68,7 +68,7 @@ func TestTheUnusedPartOfTheTargetsIsNeverRead(t *testing.T) {
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s := everything().using(campaign("hud=on gi=on traced-shadows=on"))
 	s.width, s.height, s.frames = 64, 36, 4
 	warm := s.play(t)
@@ -151,7 +151,7 @@ func TestAliasingComesCloseToThePeak(t *testing.T) {
 }
 
 func TestTheQueuesDoNotChangeTheImage(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	var images []*hdr.Image
 	for _, async := range []string{"on", "off"} {
 		s := everything().using(campaign("gi=on traced-shadows=on exposure=0 async-compute=" + async))
@@ -181,7 +181,7 @@ func supersampled(t *testing.T, s shot) *hdr.Image {
 }
 
 func TestTAAConvergesToASupersampledImage(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s := yard().using(neutral())
 	truth := supersampled(t, s)
 	s.frames = 64
@@ -202,7 +202,7 @@ func restless(world *scene.Scene) func() {
 }
 
 func TestChangingTheScaleShowsNoJump(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	random := rand.New(rand.NewPCG(5, 6))
 	s := yard().using(neutral())
 	s.frames = 48

@@ -33,7 +33,7 @@ func (s shot) drawShedding(t *testing.T) *hdr.Image {
 }
 
 func TestSheddingKeepsTheLightAndReadsNoStaleSample(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c, nan := newCell(3), float32(math.NaN())
 	check(t, c.world.Move(c.door, doorOpen))
 	c.world.Add(scene.Sun(vec3{1, -0.8, 0.2}, 20))

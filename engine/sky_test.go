@@ -46,7 +46,7 @@ func whiteFloorUnder(world *scene.Scene) (ofSky, ofSun vec3) {
 }
 
 func TestTheSkyMatchesItsFloat64Version(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	for _, c := range []struct {
 		degrees, clouds float32
 		target          vec3
@@ -99,7 +99,7 @@ func TestLightFollowsTheSkysSunInTheSameFrame(t *testing.T) {
 }
 
 func TestAMovingSunAllocatesNothingAndItsSkyRepeats(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	world := underSky(3, scene.Sky{Clouds: 0.3})
 	s, degrees := shot{world: world, camera: scene.Camera{Target: vec3{0, 0.3, -1}}, frames: 3}, float32(3)
 	first := s.draw(t)
@@ -141,7 +141,7 @@ func TestAirVeilsWhatIsFarAndNotWhatIsNear(t *testing.T) {
 }
 
 func TestAnySkyGivesASanePicture(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	nan, huge := float32(math.NaN()), float32(math.Inf(1))
 	for _, x := range []float32{nan, huge, -huge} {
 		world := underSky(-20, scene.Sky{Haze: x, Clouds: x, CloudOffset: mgl32.Vec2{x, x}, Ground: grey(x), Altitude: x, NightGlow: x})

@@ -43,7 +43,7 @@ func TestLightStrengthMultipliesLightsAndTheirReach(t *testing.T) {
 }
 
 func TestTheEnvironmentTurnsAndBrightensAsOne(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	for _, probe := range []bool{false, true} {
 		s := shot{world: &scene.Scene{Environment: scene.Environment{Panorama: eastLit(1, 0)}}, camera: fromFront}
 		place(s.world, matte(grey(1)), card(1, 1), -1, 0, 0)

@@ -38,7 +38,7 @@ func addLampsOutside(world *scene.Scene, count int) {
 }
 
 func TestASealedRoomStaysBlackWithAThousandLampsAndASunOutside(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	boxes := newCell(0)
 	quads, film := boxes.shot, matte(grey(1))
 	quads.world = uniform(0)
@@ -62,7 +62,7 @@ func TestASealedRoomStaysBlackWithAThousandLampsAndASunOutside(t *testing.T) {
 }
 
 func TestADimLampIsFoundAmongBrightOnesBehindWalls(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c := newCell(0)
 	c.frames, c.settings = 12, withRays()
 	c.world.Add(lamp(vec3{0, 2, 0}, 1))
@@ -228,7 +228,7 @@ func underLamps() (shot, scene.NodeID) {
 }
 
 func TestTheShadowsOfManyLampsHoldStill(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	s, _ := underLamps()
 	var last *hdr.Image
 	s.frames, s.after = 48, func(frame int) {

@@ -180,7 +180,7 @@ func TestAMirrorShowsTheSceneTurnedRound(t *testing.T) {
 }
 
 func TestViewportsWithGIAgreeWithThePathTracer(t *testing.T) {
-	slow.Test(t)
+	slow.Frames(t)
 	c := newCell(100) // The day outside must not reach the room through the wall that the mirror's view clips.
 	c.world.Add(lamp(vec3{-1.5, 2, 1}, 5))
 	slab(c.world, matte(vec3{0.1, 0.6, 0.1}), vec3{0.5, 0, 1.5}, vec3{1.9, 2, 2})

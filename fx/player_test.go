@@ -209,7 +209,7 @@ func TestDensityAndLights(t *testing.T) {
 	}
 }
 
-func TestASteadyFrameAllocatesNothing(t *testing.T) {
+func TestASteadyFrameOfEffectsAllocatesNothing(t *testing.T) {
 	p, w := play(t, busy), Wind{Velocity: vec{5, 0, 2}, Gusts: 1}
 	sprites, lights, frame := make([]Sprite, 0, 30000), make([]PointLight, 0, MaxLights), 0.0
 	if n := testing.AllocsPerRun(1, func() {

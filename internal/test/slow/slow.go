@@ -9,3 +9,11 @@ func Test(t *testing.T) {
 		t.Skip("it is slow")
 	}
 }
+
+// Frames takes Test's place in a test of package engine whose time goes into running shaders that others
+// use too. keel.sh runs these in a process of their own, in which lavapipe optimises. That draws three times
+// as fast, but compiles up to five times as slowly, so a test with large shaders of its own is better without.
+func Frames(t *testing.T) {
+	t.Helper()
+	Test(t)
+}
