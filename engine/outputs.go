@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"encoding/binary"
 	"image"
 	"time"
 
@@ -74,8 +75,10 @@ func hdr10Image(texels []byte, bounds image.Rectangle, err error) (*image.RGBA64
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(texels); i += 2 {
-		texels[i], texels[i+1] = texels[i+1], texels[i] // Package image is big-endian.
+	const lowBytes = 0x00ff00ff00ff00ff
+	for rest := texels; len(rest) >= 8; rest = rest[8:] { // Package image is big-endian.
+		texel := binary.LittleEndian.Uint64(rest)
+		binary.LittleEndian.PutUint64(rest, texel&lowBytes<<8|texel>>8&lowBytes)
 	}
 	return &image.RGBA64{Pix: texels, Stride: 8 * bounds.Dx(), Rect: bounds}, nil
 }

@@ -50,6 +50,12 @@ func shrink(m *image.RGBA, divisor int) *image.RGBA {
 
 // averageRow fills a row that has some bytes for each pixel with the means of squares of RGBA pixels. Of a sample, it takes the first byte.
 func averageRow(row []byte, pixelBytes int, from []byte, stride, sampleBytes, divisor int) {
+	if divisor == 1 {
+		for ; len(row) > 0; row, from = row[pixelBytes:], from[4*sampleBytes:] {
+			row[0], row[1], row[2] = from[0], from[sampleBytes], from[2*sampleBytes]
+		}
+		return
+	}
 	count := divisor * divisor
 	for x := range len(row) / pixelBytes {
 		r, g, b := count/2, count/2, count/2
@@ -126,30 +132,43 @@ func encodePNG(size image.Point, sampleBytes int, chunks []byte, fill func(y int
 	const filterSub, colorRGB = 1, 2
 	pixelBytes := 3 * sampleBytes
 	stride := 1 + size.X*pixelBytes
-	filtered := make([]byte, size.Y*stride)
-	strips, _ := inStrips(size.Y, 1, func(top, bottom int) []byte {
+	type strip struct {
+		chunk            []byte
+		length, checksum uint32
+	}
+	strips, _ := inStrips(size.Y, 1, func(top, bottom int) strip {
+		filtered := make([]byte, (bottom-top)*stride)
 		for y := top; y < bottom; y++ {
-			row := filtered[y*stride+1 : (y+1)*stride]
-			filtered[y*stride] = filterSub
-			fill(y, row)
-			for i := len(row) - 1; i >= pixelBytes; i-- {
-				row[i] -= row[i-pixelBytes]
+			line := filtered[(y-top)*stride:][:stride]
+			line[0] = filterSub
+			fill(y, line[1:])
+			for i := stride - 1; i > pixelBytes; i-- {
+				line[i] -= line[i-pixelBytes]
 			}
 		}
 		var deflated bytes.Buffer
 		w, _ := flate.NewWriter(&deflated, flate.HuffmanOnly) // The level is valid, and a buffer takes all.
-		if _, _ = w.Write(filtered[top*stride : bottom*stride]); bottom < size.Y {
+		if _, _ = w.Write(filtered); bottom < size.Y {
 			_ = w.Flush()
 		} else {
 			_ = w.Close()
 		}
-		return appendChunk(nil, "IDAT", deflated.Bytes())
+		return strip{appendChunk(nil, "IDAT", deflated.Bytes()), uint32(len(filtered)), adler32.Checksum(filtered)}
 	})
 	header, _ := binary.Append(nil, binary.BigEndian, []uint32{uint32(size.X), uint32(size.Y)})
 	start := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, byte(8*sampleBytes), colorRGB, 0, 0, 0))
-	start = appendChunk(append(start, chunks...), "IDAT", []byte{0x78, 0x01}) // That of zlib.
-	end := appendChunk(appendChunk(nil, "IDAT", binary.BigEndian.AppendUint32(nil, adler32.Checksum(filtered))), "IEND", nil)
-	return slices.Concat(slices.Concat([][]byte{start}, strips, [][]byte{end})...)
+	parts, checksum := [][]byte{start, chunks, appendChunk(nil, "IDAT", []byte{0x78, 0x01})}, adler32.Checksum(nil) // With zlib's header.
+	for _, s := range strips {
+		parts, checksum = append(parts, s.chunk), joinAdler32(checksum, s.checksum, s.length)
+	}
+	return bytes.Join(append(parts, appendChunk(nil, "IDAT", binary.BigEndian.AppendUint32(nil, checksum)), appendChunk(nil, "IEND", nil)), nil)
+}
+
+// joinAdler32 returns the checksum of two runs of bytes, from each one's and the length of the second.
+func joinAdler32(first, second, length uint32) uint32 {
+	const modulus = 65521
+	carried := (first&0xffff + modulus - 1) % modulus
+	return (first>>16+second>>16+length%modulus*carried%modulus)%modulus<<16 | (carried+second&0xffff)%modulus
 }
 
 func appendChunk(b []byte, kind string, data []byte) []byte {
