@@ -36,7 +36,7 @@ func newFollower(t testing.TB) *follower {
 	f.check(err)
 	t.Cleanup(func() {
 		f.trees.Close(device)
-		f.Scene.Close()
+		f.Close()
 		f.check(device.Close())
 	})
 	return f
