@@ -53,6 +53,8 @@ type workerResult struct {
 const (
 	// chunksPerWorker is small because a worker mostly waits for memory, which many cores can do at once.
 	chunksPerWorker = 8
+	// mostWorkers bounds the results that one core must gather.
+	mostWorkers = 64
 	// fewChanges take less time than waking a core does.
 	fewChanges = chunksPerWorker * nodelog.ChunkSize
 )
@@ -70,7 +72,7 @@ func (sc *Scene) followPlacesAndAppearances() error {
 		restyled += int(flagIf(sc.log.Has(nodelog.Restyled, index, sc.since), nodelog.ChunkSize))
 	}
 	most := int(min(sc.log.Revision-sc.since, uint64(sc.nodeSlots)))
-	if sc.grain = chunksPerWorker; most <= fewChanges {
+	if sc.grain = max(chunksPerWorker, len(sc.chunks)/mostWorkers); most <= fewChanges {
 		sc.grain = max(len(sc.chunks), 1)
 	}
 	sc.results = lengthen(sc.results[:0], (len(sc.chunks)+sc.grain-1)/sc.grain+1)
