@@ -61,7 +61,9 @@ func TestInspectionKnowsSizesFormatsAndAccess(t *testing.T) {
 func TestAPipelineIsCompiledOnce(t *testing.T) {
 	d := openDevice(t)
 	desc := PipelineDesc{Name: "gather", Compute: gatherShader}
-	first, again := must(d.Pipeline(desc))(t), must(d.Pipeline(desc))(t)
+	first := must(d.Pipeline(desc))(t)
+	desc.Name = "the same by another name"
+	again := must(d.Pipeline(desc))(t)
 	desc.Constants[1] = 1
 	if variant := must(d.Pipeline(desc))(t); again != first || variant == first {
 		t.Errorf("the first is %p, the same again %p, and a variant %p", first, again, variant)
