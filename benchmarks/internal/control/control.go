@@ -5,6 +5,8 @@ package control
 import (
 	"errors"
 	"math"
+	"runtime"
+	"sync"
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/report"
@@ -30,7 +32,6 @@ type Timer struct {
 	pipeline       *gpu.Pipeline
 	source, result *gpu.Buffer
 	threads        int
-	keys           [1 << 13]uint32
 }
 
 // Open takes the name of a device.
@@ -79,7 +80,7 @@ func (t *Timer) Time() (gpuMS, cpuMS float64, err error) {
 			return 0, 0, err
 		}
 		start := clock.Now()
-		t.sortKeys()
+		sortOnEveryCore()
 		device[i], host[i] = times[1]-times[0], float64(clock.Since(start))/float64(time.Millisecond)
 	}
 	return report.Median(device[:]), report.Median(host[:]), nil
@@ -97,9 +98,18 @@ func (t *Timer) record(c *gpu.Commands) {
 	c.Timestamp()
 }
 
+// sortOnEveryCore takes longer if any is busy, as the frames of a large scene do.
+func sortOnEveryCore() {
+	var all sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		all.Go(sortKeys)
+	}
+	all.Wait()
+}
+
 // sortKeys is a Shell sort of fixed numbers. The library's sort may change with Go's version.
-func (t *Timer) sortKeys() {
-	keys, state := t.keys[:], uint32(1)
+func sortKeys() {
+	keys, state := make([]uint32, 1<<14), uint32(1)
 	for i := range keys {
 		state = state*1664525 + 1013904223
 		keys[i] = state

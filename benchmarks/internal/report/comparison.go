@@ -152,12 +152,18 @@ func (c *Comparison) NotablePasses() (passes []Change) {
 	return passes
 }
 
-// Headline says what became of the GPU's time.
-func (c *Comparison) Headline() string {
+// ChangeHeadline says what became of the GPU's time, in a report that has a comparison.
+func (r *Report) ChangeHeadline() string {
+	const widestTelling = 0.1 // An interval, as a share of the baseline.
+	c := r.Comparison
 	if len(c.Costs) == 0 || c.Costs[0].Baseline <= 0 {
 		return "No cost to compare"
 	}
 	switch total := c.Costs[0]; {
+	case len(r.Mismatches(c.baseline)) > 0:
+		return "Runs of different work"
+	case !total.Clear() && total.High-total.Low > widestTelling*total.Baseline:
+		return "Too noisy to tell a change in GPU time"
 	case !total.Clear():
 		return "No clear change in GPU time"
 	case total.Now > total.Baseline:

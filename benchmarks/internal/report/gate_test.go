@@ -114,6 +114,23 @@ func TestOnlyOtherWorkIsRefused(t *testing.T) {
 	}
 }
 
+func TestTheHeadlineOfAComparisonClaimsOnlyWhatIsKnown(t *testing.T) {
+	for want, change := range map[string]func(*Report){
+		"No clear change in GPU time":            func(r *Report) { r.Cost = costOf(8.01, 6, 2, 0) },
+		"25.0% more GPU time":                    func(r *Report) { r.Cost = costOf(10, 6, 2, 0) },
+		"25.0% less GPU time":                    func(r *Report) { r.Cost = costOf(6, 4, 2, 0) },
+		"Too noisy to tell a change in GPU time": func(r *Report) { r.Cost.Total.RepeatMS = []float64{7, 9} },
+		"Runs of different work":                 func(r *Report) { r.Workload.Size[0] = 4 },
+		"No cost to compare":                     func(r *Report) { r.Cost = nil },
+	} {
+		r := madeUp(1)
+		change(r)
+		if r.Judge(madeUp(1), Limits{}); r.ChangeHeadline() != want {
+			t.Errorf("got %q, want %q", r.ChangeHeadline(), want)
+		}
+	}
+}
+
 func TestGateOnMissedFrames(t *testing.T) {
 	r := madeUp(200)
 	r.Rows[7].GPUMS = 10.01

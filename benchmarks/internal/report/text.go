@@ -27,7 +27,7 @@ func (r *Report) WriteText(w io.Writer) error {
 // WriteDiffText is WriteText for the comparison alone, which the report must have.
 func (r *Report) WriteDiffText(w io.Writer) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "%s at %dx%d on %s.\n", r.Comparison.Headline(), r.Workload.Size[0], r.Workload.Size[1], r.Device)
+	fmt.Fprintf(out, "%s at %dx%d on %s.\n", r.ChangeHeadline(), r.Workload.Size[0], r.Workload.Size[1], r.Device)
 	r.writeFindings(out)
 	return out.Flush()
 }

@@ -22,7 +22,7 @@ func (v view) files(dir string) []atomicfile.File {
 
 func (v view) Headline() string {
 	if v.Diff {
-		return v.Comparison.Headline()
+		return v.ChangeHeadline()
 	}
 	return v.Verdict()
 }
