@@ -47,7 +47,7 @@ func TestASmallHighlightKeepsItsEnergyAndItsPlace(t *testing.T) {
 	for _, c := range []struct {
 		size, speed float32
 		widths      []int
-	}{{0.5, 0, []int{side}}, {0.5, 0.37, []int{side}}, {1.4, 0.37, []int{side}}, {3.5, 0.37, []int{side}}, {0.7, 0.37, []int{side, 19, 25}}} {
+	}{{0.5, 0, []int{side}}, {0.5, 0.37, []int{side}}, {1.4, 0.37, []int{side}}, {3.5, 0.37, []int{side}}, {3.5, 0.37, []int{side / 2}}, {0.7, 0.37, []int{side, 19, 25}}} {
 		var mean, flicker, last float64
 		for i := range frames {
 			shot := sparks(c.speed*float32(i), c.size)

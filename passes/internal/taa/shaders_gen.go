@@ -34,6 +34,7 @@ func (s resampleShader) Bind(b frame.Binder) {
 
 // taaPush is the push constants of taa.comp.
 type taaPush struct {
+	Earlier       EarlierCamera
 	Discontinuous [4]int32
 	Columns       uint32
 }
@@ -43,14 +44,16 @@ var taaCode string
 
 // taaShader is what taa.comp is given.
 type taaShader struct {
-	Surfaces     frame.Surfaces
-	Layers       frame.Layers
-	History      graph.Image
-	Resolved     *frame.Resolved
-	LastUnlit    graph.Image
-	UnlitHistory *graph.Image
-	Highlights   graph.Buffer
-	Push         func() taaPush
+	History        graph.Image
+	Surfaces       frame.Surfaces
+	Layers         frame.Layers
+	Resolved       *frame.Resolved
+	LastStatistics graph.Image
+	Statistics     *graph.Image
+	LastUnlit      graph.Image
+	UnlitHistory   *graph.Image
+	Highlights     graph.Buffer
+	Push           func() taaPush
 }
 
 func (s taaShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -61,19 +64,21 @@ func (s taaShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 func (s taaShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Sample(2, "sceneColor", s.Surfaces.Color)
-	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
-	b.Sample(4, "gbufferA", s.Surfaces.A)
-	b.Sample(5, "gbufferB", s.Surfaces.B)
-	b.Sample(6, "gbufferF", s.Surfaces.F)
-	b.Sample(7, "layerMotion", s.Layers.Motion)
-	b.Sample(8, "history", s.History)
+	b.Sample(2, "history", s.History)
+	b.Sample(3, "sceneColor", s.Surfaces.Color)
+	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(5, "gbufferA", s.Surfaces.A)
+	b.Sample(6, "gbufferB", s.Surfaces.B)
+	b.Sample(7, "gbufferF", s.Surfaces.F)
+	b.Sample(8, "layerMotion", s.Layers.Motion)
 	b.Store(9, "resolved", &s.Resolved.Color)
-	b.Sample(10, "sceneUnlit", s.Surfaces.Unlit)
-	b.Sample(11, "lastUnlit", s.LastUnlit)
-	b.Store(12, "unlitHistory", s.UnlitHistory)
-	b.Store(13, "resolvedUnlit", &s.Resolved.Unlit)
-	b.Read(14, "Highlights", s.Highlights)
+	b.Sample(10, "lastStatistics", s.LastStatistics)
+	b.Store(11, "statistics", s.Statistics)
+	b.Sample(12, "sceneUnlit", s.Surfaces.Unlit)
+	b.Sample(13, "lastUnlit", s.LastUnlit)
+	b.Store(14, "unlitHistory", s.UnlitHistory)
+	b.Store(15, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Read(16, "Highlights", s.Highlights)
 	frame.Push(b, s.Push)
 }
 

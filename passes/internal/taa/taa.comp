@@ -2,8 +2,13 @@
 // Temporal anti-aliasing, from the scene's size to the output's. The history is a running mean
 // of the samples that fell in each output pixel, with their total weight in alpha. It knows nothing
 // of the scene's size, so a change of scale leaves it whole.
+//
+// A narrow scene's samples miss much that the history holds, so their range cannot say whether it is
+// still right. The history is instead asked to predict each sample, and is doubted as far as the
+// residuals lean one way, beyond the noise that they usually have at that place.
 #include "exposure.glsl"
 #include "highlights.glsl"
+#include "history.glsl"
 #include "layers.glsl"
 #include "motion.glsl"
 #include "unlit.glsl"
@@ -16,8 +21,9 @@ uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
 uniform sampler2D gbufferF;
 uniform sampler2D layerMotion;
-uniform sampler2D history;
 layout(rgba16f) uniform writeonly image2D resolved;
+uniform sampler2D lastStatistics;
+layout(r11f_g11f_b10f) uniform writeonly image2D statistics;
 uniform sampler2D sceneUnlit;
 uniform sampler2D lastUnlit;
 layout(r16f) uniform writeonly image2D unlitHistory;
@@ -25,67 +31,76 @@ layout(r8) uniform writeonly image2D resolvedUnlit; // The same, for particles t
 readonly buffer Highlights { Highlight highlights[]; };
 
 layout(push_constant) uniform Constants {
+    EarlierCamera earlier;
     ivec4 discontinuous; // Left, top, right and bottom of all that jumped, came or went since the last frame.
     uint columns;        // Of the highlights' cells, at full width.
 };
 
 // How many samples a pixel remembers: if nothing in the scene changed, if the pixel stood still, and if it moves.
-const float STILL_MEMORY = 128.0, RESTING_MEMORY = 16.0, MOVING_MEMORY = 7.0;
+const float STILL_MEMORY = 128.0, RESTING_MEMORY = 24.0, MOVING_MEMORY = 6.0;
 
 vec3 toYCoCg(vec3 c) { return c * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25); }
 vec3 fromYCoCg(vec3 c) { return vec3(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z); }
 
-// Catmull-Rom in five bilinear taps, so that moving history is not blurred.
-vec4 readHistory(vec2 point) {
-    vec2 center = floor(point - 0.5) + 0.5, t = point - center, texel = 1.0 / vec2(frame.outputSize);
-    vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5), after = t * t * (0.5 * t - 0.5), middle = 1.0 - before - after;
-    vec2 uv = (center + t * (0.5 + t * (2.0 - 1.5 * t)) / middle) * texel, low = (center - 1.0) * texel, high = (center + 2.0) * texel;
-    vec4 inner = textureLod(history, uv, 0.0);
-    mat4x3 outer = mat4x3(
-        textureLod(history, vec2(low.x, uv.y), 0.0).rgb, textureLod(history, vec2(high.x, uv.y), 0.0).rgb,
-        textureLod(history, vec2(uv.x, low.y), 0.0).rgb, textureLod(history, vec2(uv.x, high.y), 0.0).rgb);
-    vec4 weights = vec4(before.x, after.x, before.y, after.y) * middle.yyxx;
-    vec3 color = (inner.rgb * middle.x * middle.y + outer * weights) / (middle.x * middle.y + dot(weights, vec4(1.0)));
-    // Beside a glint, the negative lobes would draw a dark ring.
-    bool byGlint = largest(max(max(outer[0], outer[1]), max(outer[2], outer[3]))) > 1.0 + 3.0 * largest(inner.rgb);
-    return vec4(byGlint ? inner.rgb : color, inner.a);
-}
+float lengthSquared(vec3 c) { return dot(c, c); }
 
 // A sample's weight in an output pixel, and in a wider area, given its offset in the scene's pixels.
-vec2 weightsAt(vec2 offset, vec2 ratio) {
-    vec2 box = saturate((0.5 - abs(offset) / ratio) * 3.0 + 0.5), tent = saturate(1.0 - abs(offset) / max(ratio, 1.0));
+// A moving pixel has few samples, so its edge is softer.
+vec2 weightsAt(vec2 offset, vec2 ratio, float moving) {
+    vec2 box = saturate((0.5 - abs(offset) / ratio) * mix(3.0, 1.3, moving) + 0.5), tent = saturate(1.0 - abs(offset) / max(ratio, 1.0));
     return vec2(box.x * box.y, tent.x * tent.y);
 }
 
+// Whether a sample is within an output pixel and a half, or one of the four around the pixel.
+bool isClose(vec2 offset, vec2 ratio) { return all(lessThanEqual(abs(offset), max(1.5 * ratio, 1.0))); }
+
+// Until a pixel has three samples of its own, the wider area stands in with this weight.
+float fillWeight(float weight) { return 0.27 * max(3.0 - weight, 0.0); }
+
 // Averages unlit coverage as the colour was, with the same weight of history.
-float resolveUnlit(vec2 point, vec2 ratio, float past, float pastWeight) {
+float resolveUnlit(vec2 point, vec2 ratio, float moving, float past, float pastWeight) {
     vec2 sums = vec2(0.0), weights = vec2(0.0), range = vec2(1.0, 0.0);
     for (int i = 0; i < 9; i++) {
-        vec2 there = floor(point) + vec2(i % 3 - 1, i / 3 - 1), weight = weightsAt(there + 0.5 - point, ratio);
+        vec2 there = floor(point) + vec2(i % 3 - 1, i / 3 - 1), weight = weightsAt(there + 0.5 - point, ratio, moving);
         float share = fetchScene(sceneUnlit, ivec2(there)).r;
         sums += share * weight, weights += weight, range = vec2(min(range.x, share), max(range.y, share));
     }
     if (frame.history != HISTORY_STILL) past = clamp(past, range.x, range.y);
-    float lacking = max(0.5 - weights.x - pastWeight, 0.0);
-    return (sums.x + past * pastWeight + sums.y / weights.y * lacking) / (weights.x + pastWeight + lacking);
+    float fill = fillWeight(weights.x + pastWeight);
+    return (sums.x + past * pastWeight + sums.y / weights.y * fill) / (weights.x + pastWeight + fill);
 }
 
-// Twigs that are finer than a pixel may be missed by all nine samples. Two pixels away they show as specks,
-// whose depth is unlike both neighbours' in that ring. This lets history return as far as their colours.
-vec3 allowingForSpecks(ivec2 center, vec3 color, vec3 clamped) {
-    vec3 low = clamped, high = clamped;
-    ivec2 offset = ivec2(-2, -2), along = ivec2(1, 0);
-    float before = fetchDepth(sceneDepth, center + ivec2(-2, -1)), depth = fetchDepth(sceneDepth, center + offset);
-    for (int i = 0; i < 16; i++) {
-        float after = fetchDepth(sceneDepth, center + offset + along);
-        if (0.98 * depth > max(before, after) || depth < 0.98 * min(before, after)) {
-            vec3 c = toYCoCg(fetchScene(sceneColor, center + offset).rgb);
-            low = min(low, c), high = max(high, c);
-        }
-        offset += along, before = depth, depth = after;
-        if (i % 4 == 3) along = ivec2(-along.y, along.x);
+// In output pixels: a point's motion since the last frame, and how much more that is than a frame
+// earlier because the camera has changed its pace.
+struct Motion {
+    vec2 velocity, cameraAcceleration;
+};
+
+// An edge moves with whatever is in front, of the close samples.
+Motion motionAt(vec2 point, vec2 ratio) {
+    if (frame.history != HISTORY_MOVED) return Motion(vec2(0.0), vec2(0.0));
+    ivec2 closest = ivec2(0);
+    float depth = -1.0;
+    for (int i = 0; i < 9; i++) {
+        ivec2 there = ivec2(floor(point)) + ivec2(i % 3, i / 3) - 1;
+        if (!isClose(vec2(there) + 0.5 - point, ratio)) continue;
+        float other = fetchDepth(sceneDepth, there);
+        if (other > depth) depth = other, closest = there;
     }
-    return clamp(color, low, high);
+    vec2 inTwoFrames = motionFrom(vec2(closest) + 0.5, earlier.viewToClip * vec4(viewPosition(closest, depth), 1.0));
+    Motion m = Motion(fetchMotion(gbufferA, gbufferB, gbufferF, closest, depth) * vec2(frame.outputSize),
+        (2.0 * cameraMotion(closest, depth) - inTwoFrames) * vec2(frame.outputSize));
+    vec2 ofLayer = enabled(FEATURE_LAYERS) ? fetchScene(layerMotion, ivec2(floor(point))).xy : vec2(NO_MOTION);
+    if (ofLayer.x != NO_MOTION) m.velocity = ofLayer;
+    return m;
+}
+
+// From 0 to 1. History that had another speed is of another surface, which has uncovered this one.
+// A surface may share in the camera's acceleration, or be carried along with the camera.
+float disocclusion(Motion m, float lastSpeed) {
+    float speed = length(m.velocity);
+    float change = min(abs(speed - lastSpeed), abs(distance(m.velocity, m.cameraAcceleration) - lastSpeed));
+    return saturate((change - 0.02 * speed) / (1.0 + 0.1 * speed));
 }
 
 // A bit for each of the 8×8 cells around the group that has a highlight to draw. That is none in a still
@@ -109,81 +124,132 @@ ivec2 listHighlights(vec2 ratio) {
     return first;
 }
 
+// The 3×3 samples around an output pixel, in YCoCg, and by how much the history misses them.
+struct Neighborhood {
+    vec4 inside;                     // Their weighted sum over the output pixel.
+    vec3 around, mean, low, high;    // The first is their weighted mean over a wider area.
+    vec3 residualAround, meanResidual;
+    float variance, meanSquareResidual;
+};
+
+// Was is where the pixel's centre lay in the last frame.
+Neighborhood gather(vec3 samples[9], vec2 point, vec2 ratio, float moving, bool predicts, vec2 was, float gain) {
+    const vec3 zero = vec3(0.0);
+    Neighborhood n = Neighborhood(vec4(0.0), zero, zero, vec3(BRIGHTEST), vec3(-BRIGHTEST), zero, zero, 0.0, 0.0);
+    float aroundWeight = 0.0;
+    for (int i = 0; i < 9; i++) {
+        vec2 offset = floor(point) + vec2(i % 3, i / 3) - 0.5 - point, weights = weightsAt(offset, ratio, moving);
+        vec3 color = toYCoCg(samples[i]);
+        n.inside += vec4(color, 1.0) * weights.x, n.around += color * weights.y, aroundWeight += weights.y;
+        if (isClose(offset, ratio)) n.low = min(n.low, color), n.high = max(n.high, color);
+        n.mean += color / 9.0, n.variance += lengthSquared(color) / 9.0;
+        if (!predicts) continue;
+        vec3 residual = color - toYCoCg(min(historyAt(was + offset / ratio).rgb * gain, BRIGHTEST));
+        n.residualAround += residual * weights.y;
+        n.meanResidual += residual / 9.0, n.meanSquareResidual += lengthSquared(residual) / 9.0;
+    }
+    n.around /= aroundWeight, n.residualAround /= aroundWeight;
+    n.variance = max(n.variance - lengthSquared(n.mean), 0.0);
+    return n;
+}
+
+const float YOUNG_FRAMES = 8.0;
+
+// What a pixel keeps beside its colour.
+struct Statistics {
+    float noise; // The usual variance of its residuals.
+    float speed; // In output pixels.
+    float age;   // The frames since it was uncovered, up to twice YOUNG_FRAMES.
+};
+
+Statistics unpackStatistics(vec4 texel, float gain) { return Statistics(square(min(texel.x * gain, BRIGHTEST)), texel.y, texel.z); }
+vec4 packStatistics(Statistics s) { return vec4(forR11G11B10(vec3(sqrt(s.noise), s.speed, min(s.age, 2.0 * YOUNG_FRAMES))), 0.0); }
+
+// The variance that residuals are taken to have where nothing is known of them.
+float expectedNoise(Neighborhood n) { return 0.02 * lengthSquared(n.high - n.low); }
+
+// From 0 to 1: how far the samples bear out the history. It also moves on noise, the residuals' usual variance.
+float trustIn(Neighborhood n, float uncovered, inout float noise) {
+    float tolerance = noise + 0.1 * n.variance + square(0.03 * (n.mean.x + 0.05));
+    float doubt = min((0.45 * lengthSquared(n.meanResidual) + 0.01 * n.meanSquareResidual) / tolerance, 1e4) + 1.5 * uncovered;
+    float trust = 1.0 / (1.0 + doubt * doubt);
+    // A real change must not pass for noise, so it may add only a little.
+    noise = mix(expectedNoise(n), mix(noise, min(n.meanSquareResidual, 3.0 * tolerance), 0.1), trust * saturate(1.0 - 10.0 * uncovered));
+    return trust;
+}
+
+// How many samples a pixel of a changing picture remembers.
+float memory(vec2 ratio, float moving) {
+    // Before a still picture starts to build up, the last change is flushed out.
+    if (frame.history == HISTORY_SETTLING) return max(MOVING_MEMORY * ratio.x * ratio.y, 2.0);
+    // With fewer samples a frame, each of them is resampled more often.
+    return 1.0 / mix(1.0 / RESTING_MEMORY, inversesqrt(min(ratio.x * ratio.y, 1.0)) / MOVING_MEMORY, moving);
+}
+
+// How far history may lie outside the samples' range, for detail that they have missed. Young history gets no
+// such credit, which clears trails. But among twigs, which cover and uncover a pixel in turn, all history is young.
+float slackOf(Statistics last, float uncovered) { return 3.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
+
+// The weighted sum of the samples and a history that may be out of date.
+vec4 accumulate(Neighborhood n, vec3 past, float weight, float slack, float moving) {
+    // Brightness that the history knows nothing of comes in over a few frames, or a thin line would flash.
+    float most = 1.0 + 16.0 * max(past.x, n.low.x);
+    vec3 inside = n.inside.rgb * min(most * n.inside.a / max(n.inside.x, 1e-20), 1.0);
+    // Samples that fall beside the pixel still correct its broad shading.
+    past += n.residualAround * min(most / max(n.around.x, 1e-20), 1.0) * (0.06 * moving + 0.3 / (1.0 + weight * weight));
+    return vec4(inside, n.inside.a) + vec4(clamp(past, n.low - slack, n.high + slack), 1.0) * weight;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     vec2 ratio = vec2(frame.sceneSize) / vec2(frame.outputSize);
     ivec2 firstCell = listHighlights(ratio);
     if (!inOutput(pixel)) return;
     vec2 point = (vec2(pixel) + 0.5) * ratio + frame.jitter;
-    ivec2 center = ivec2(floor(point)), closest = center;
+    ivec2 center = ivec2(floor(point));
 
     vec3 samples[9], highlight = vec3(0.0);
-    bool byHighlight = false;
+    bool stale = within(discontinuous, center);
     for (int i = 0; i < 9; i++) samples[i] = fetchScene(sceneColor, center + ivec2(i % 3, i / 3) - 1).rgb;
     for (int word = 0; word < 2 && frame.history != HISTORY_STILL; word++) {
         for (uint bits = highlighted[word]; bits != 0u; bits &= bits - 1u) {
             Highlight h = highlights[cellIndex(firstCell + ivec2(findLSB(bits) % 8, findLSB(bits) / 8 + 4 * word), columns)];
             for (int i = 0; i < 9; i++) samples[i] = withoutHighlight(h, center + ivec2(i % 3, i / 3) - 1, samples[i]);
-            highlight += highlightIn(h, pixel), byHighlight = byHighlight || distance(h.position, vec2(pixel) + 0.5) < 3.0;
+            highlight += highlightIn(h, pixel);
+            stale = stale || distance(h.position, vec2(pixel) + 0.5) < 3.0; // It is drawn anew in each frame.
         }
     }
 
-    vec4 inside = vec4(0.0), around = vec4(0.0); // Weighted sums over the output pixel, and a wider area.
-    vec3 low = vec3(BRIGHTEST), high = -low, mean = vec3(0.0), meanSquare = vec3(0.0);
-    float closestDepth = -1.0;
-    for (int y = -1; y <= 1; y++) {
-        for (int x = -1; x <= 1; x++) {
-            ivec2 there = center + ivec2(x, y);
-            vec3 color = samples[3 * y + x + 4], c = toYCoCg(color);
-            vec2 weights = weightsAt(vec2(there) + 0.5 - point, ratio);
-            inside += vec4(color, 1.0) * weights.x;
-            around += vec4(color, 1.0) * weights.y;
-            low = min(low, c), high = max(high, c);
-            mean += c / 9.0, meanSquare += c * c / 9.0;
-            float depth = fetchDepth(sceneDepth, there);
-            if (depth > closestDepth) closestDepth = depth, closest = there;
-        }
-    }
+    Motion motion = motionAt(point, ratio);
+    vec2 was = vec2(pixel) + 0.5 - motion.velocity, lastUV = was / vec2(frame.outputSize);
+    float speed = length(motion.velocity), moving = saturate(2.0 * speed);
+    float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, lastUV, 0.0).r : 0.0, gain = mix(historyGain(), 1.0, pastUnlit);
+    bool predicts = frame.history != HISTORY_STILL && frame.history != HISTORY_NONE && lastUV == saturate(lastUV);
+    Neighborhood n = gather(samples, point, ratio, moving, predicts, was, gain);
 
-    // An edge moves with whatever is in front.
-    vec2 motion = frame.history == HISTORY_MOVED ? fetchMotion(gbufferA, gbufferB, gbufferF, closest, closestDepth) * vec2(frame.outputSize) : vec2(0.0);
-    if (frame.history == HISTORY_MOVED && enabled(FEATURE_LAYERS) && fetchScene(layerMotion, center).x != NO_MOTION) motion = fetchScene(layerMotion, center).xy;
-    vec2 was = vec2(pixel) + 0.5 - motion;
-    float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, was / vec2(frame.outputSize), 0.0).r : 0.0;
-    float gain = mix(historyGain(), 1.0, pastUnlit);
-    vec4 sum = inside;
+    vec4 sum = n.inside;
+    Statistics now = Statistics(expectedNoise(n), speed, 0.0);
     if (frame.history == HISTORY_STILL) {
         vec4 past = texelFetch(history, pixel, 0);
-        sum += vec4(finite(past.rgb * gain), 1.0) * min(past.a, STILL_MEMORY);
-    } else if (frame.history != HISTORY_NONE && was == clamp(was, vec2(0.0), vec2(frame.outputSize))) {
-        vec4 past = readHistory(was);
+        sum += vec4(toYCoCg(finite(past.rgb * gain)), 1.0) * min(past.a, STILL_MEMORY);
+        now = unpackStatistics(texelFetch(lastStatistics, pixel, 0), gain);
+        now.age++;
+    } else if (predicts) {
+        vec4 past = speed < 1e-3 ? texelFetch(history, pixel, 0) : resampleHistory(was);
         vec3 color = toYCoCg(finite(past.rgb * gain));
-
-        // History that the new samples could not have produced is pulled back to them, and trusted less.
-        float moving = saturate(4.0 * length(motion));
-        vec3 spread = mix(3.0, 1.25, moving) * sqrt(max(meanSquare - mean * mean, 0.0));
-        vec3 clamped = clamp(color, max(low, mean - spread), min(high, mean + spread));
-        float scale = (1.0 + color.x) * (1.0 + clamped.x); // A change among bright colours shows less.
-        bool stale = byHighlight || within(discontinuous, center); // A highlight is drawn anew in each frame.
-        if (!stale && distance(color, clamped) > 0.25 * distance(low, high) + 0.03 * clamped.x) clamped = allowingForSpecks(center, color, clamped);
-        // A pixel that has long been at rest holds detail that one frame's samples can miss, the more
-        // so the fewer they are. It gives way over a few frames, unless the change is large.
-        float settled = (1.0 - moving) * saturate(past.a - MOVING_MEMORY - 2.0) * saturate(2.0 - 8.0 * distance(color, clamped) / scale);
-        if (stale) settled = 0.0;
-        vec3 kept = clamped + (color - clamped) * settled * (1.0 - 0.6 * square(min(ratio.x, 1.0)));
-        float surprise = distance(color, kept) / (length(high - low) + 0.02 * scale);
-        // Brightness that the history knows nothing of comes in over a few frames, or a thin line would flash.
-        sum.rgb *= min((1.0 + 16.0 * max(color.x, kept.x)) * inside.a / max(toYCoCg(inside.rgb).x, 1e-20), 1.0);
-        // Before a still picture starts to build up, the last change is flushed out.
-        float memory = frame.history == HISTORY_SETTLING ? max(MOVING_MEMORY * ratio.x * ratio.y, 2.0) : mix(RESTING_MEMORY, MOVING_MEMORY, moving);
-        sum += vec4(max(fromYCoCg(kept), 0.0), 1.0) * min(past.a, memory) / (1.0 + 4.0 * surprise * surprise);
+        Statistics last = unpackStatistics(textureLod(lastStatistics, lastUV, 0.0), gain);
+        if (stale) last.noise = 0.0;
+        float uncovered = disocclusion(motion, last.speed);
+        now.noise = last.noise, now.age = uncovered > 0.2 ? 0.0 : last.age + 1.0;
+        float trust = trustIn(n, uncovered, now.noise);
+        sum = accumulate(n, color, min(past.a, memory(ratio, moving)) * trust, slackOf(last, uncovered) * trust, moving);
     }
+    imageStore(statistics, pixel, packStatistics(now));
     if (enabled(FEATURE_UNLIT)) {
-        vec4 share = vec4(resolveUnlit(point, ratio, pastUnlit, sum.a - inside.a));
+        vec4 share = vec4(resolveUnlit(point, ratio, moving, pastUnlit, sum.a - n.inside.a));
         imageStore(unlitHistory, pixel, share);
         imageStore(resolvedUnlit, pixel, share);
     }
-    // Until a pixel has a sample of its own, its neighbours stand in.
-    sum += around / around.a * max(0.5 - sum.a, 0.0);
-    imageStore(resolved, pixel, vec4(forHalf(sum.rgb / sum.a + highlight), sum.a));
+    sum += vec4(n.around, 1.0) * fillWeight(sum.a);
+    imageStore(resolved, pixel, vec4(forHalf(max(fromYCoCg(sum.rgb / sum.a), 0.0) + highlight), sum.a));
 }

@@ -2,6 +2,8 @@
 package taa
 
 import (
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -31,6 +33,10 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	v := b.View
 	lastUnlit, unlit := b.Graph.ImageHistory("UnlitHistory", gpu.R16F, b.OutputSize)
 	frame.RestartIfLost(b, lastUnlit)
+	lastStatistics, statistics := b.Graph.ImageHistory("TAAStatistics", gpu.R11G11B10F, b.OutputSize)
+	frame.RestartIfLost(b, lastStatistics)
+	cameras := frame.PerView[cameraHistory](v)
+	b.OnUpdate(func() { cameras.advance(v) })
 	discontinuous := func() [4]int32 { return v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished)) }
 
 	cells := b.SceneSize.Divided(CellSize)
@@ -41,7 +47,22 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	}}).Over(cells)
 	b.Compute("taa", graph.Main, taaShader{
 		Surfaces: s, Layers: layers, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to, Highlights: highlights,
-		Push: func() taaPush { return taaPush{Discontinuous: discontinuous(), Columns: uint32(cells.Width)} },
+		LastStatistics: lastStatistics, Statistics: &statistics,
+		Push: func() taaPush {
+			return taaPush{Earlier: cameras.earlier, Discontinuous: discontinuous(), Columns: uint32(cells.Width)}
+		},
 	})
 	return to
+}
+
+// cameraHistory keeps the last frame's WorldToPreviousClip.
+type cameraHistory struct {
+	worldToClip mgl32.Mat4
+	earlier     EarlierCamera
+}
+
+func (h *cameraHistory) advance(v *frame.View) {
+	toLastOrigin := mgl32.Translate3D(v.Shift.Mul(-1).Elem())
+	h.earlier.ViewToClip = h.worldToClip.Mul4(toLastOrigin).Mul4(v.Constants.ViewToWorld)
+	h.worldToClip = v.Constants.WorldToPreviousClip
 }

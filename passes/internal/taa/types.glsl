@@ -19,4 +19,9 @@ struct Highlight {
     uint peak; // Its brightest sample's x, and y in the high half.
 };
 
+// EarlierCamera is that of the frame before the last. With the last one's, it tells how the camera has changed its pace.
+struct EarlierCamera {
+    mat4 viewToClip; // From this frame's view.
+};
+
 #endif

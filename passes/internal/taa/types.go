@@ -23,3 +23,8 @@ type Highlight struct {
 	Surround mgl32.Vec3 // The brightest of the ring of samples around it.
 	Peak     uint32     // Its brightest sample's x, and y in the high half.
 }
+
+// EarlierCamera is that of the frame before the last. With the last one's, it tells how the camera has changed its pace.
+type EarlierCamera struct {
+	ViewToClip mgl32.Mat4 // From this frame's view.
+}
