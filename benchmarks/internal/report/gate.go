@@ -112,6 +112,9 @@ func (r *Report) judgeTimes() {
 			pass := &c.Passes()[i]
 			pass.judgeSuspect(*percent, floor)
 			pass.TooNoisy = pass.TooNoisy && c.Costs[0].Status() == "" // Otherwise the total has said it.
+			if onlyWaited(c.baseline.Cost.pass(pass.Name), r.Cost.pass(pass.Name), pass.Limit-pass.Baseline) {
+				pass.Regressed, pass.TooNoisy = false, false
+			}
 		}
 		r.note("the cost at scale 1", *percent, c.Costs...)
 	}
@@ -123,6 +126,12 @@ func (r *Report) judgeTimes() {
 		c.CPU.judgeSuspect(*shared, cpuFloorMS)
 		r.note("CPU time", *shared, c.CPU)
 	}
+}
+
+// onlyWaited reports whether a pass's least time has kept within the rise that is allowed. Its median
+// includes waiting for the other queue, which falls on other passes from one run to the next.
+func onlyWaited(baseline, now Timing, allowedMS float64) bool {
+	return baseline.LeastMS > 0 && now.LeastMS-baseline.LeastMS <= allowedMS
 }
 
 func (r *Report) judgeMemory() {

@@ -34,6 +34,8 @@ func TestCostIgnoresAHitchButNotRareWork(t *testing.T) {
 func TestGateOnCost(t *testing.T) {
 	added := costOf(8.2, 6, 2, 0.004)
 	added.Passes = append(added.Passes, Timing{"fog", 0.2, 0.2, []float64{0.2, 0.2}})
+	waiting := costOf(8, 6, 2, 0.004)
+	waiting.Passes[2] = Timing{"upload", 0.2, 0.004, []float64{0.2, 0.2}}
 	for name, c := range map[string]struct {
 		now  *Cost
 		want string
@@ -46,6 +48,7 @@ func TestGateOnCost(t *testing.T) {
 		"hidden by another":     {costOf(8, 5.5, 2.5, 0.004), "ssao +25.0%"},
 		"a short pass blown up": {costOf(8.1, 6, 2, 0.104), "upload +2500.0%"},
 		"a new pass":            {added, "fog new"},
+		"a pass that waits":     {waiting, ""},
 	} {
 		r := madeUp(1)
 		r.Cost = c.now
