@@ -299,6 +299,16 @@ func TestBloomStaysCentredAtEveryWidth(t *testing.T) {
 	}
 }
 
+func TestTimeThatMovesBetweenTheQueuesIsNotCountedTwice(t *testing.T) {
+	var l statsRing
+	for frame := range 20 {
+		s := Stats{Scale: 1, GPUMS: 13.5, FixedMS: [...]float64{4.25, 4.25, 5.25}[frame%3]}
+		if got := l.sample(&s); frame > 0 && got.GPUMS != 13.5 {
+			t.Fatalf("frame %d took 13.5 ms, and the controller is told %v", frame, got.GPUMS)
+		}
+	}
+}
+
 func TestShadowsThatAreDrawnNowAndThenCostNoExtraWidth(t *testing.T) {
 	scalesFor := func(fixedMS func(frame int) float64) (scales []float64) {
 		var l statsRing

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -19,8 +18,8 @@ type statsRing struct {
 	runner              *graph.Runner                    // That of the frames to come.
 	picks               [graph.FramesInFlight + 1][]Pick // The host has one of them.
 
-	sampled int        // The frames given to the controller since the last restart.
-	fixedMS [8]float64 // Those of the latest.
+	sampled int          // The frames given to the controller since the last restart.
+	recent  [8]frameCost // Of the latest.
 
 	memory  graph.Memory
 	targets []TargetStats
@@ -36,7 +35,7 @@ func (r *statsRing) restart(runner *graph.Runner, oldLasts bool) {
 		r.inFlight = 0
 	}
 	r.runner, r.memory, r.targets = runner, runner.Memory(), nil
-	r.sampled, r.fixedMS = 0, [len(r.fixedMS)]float64{}
+	r.sampled, r.recent = 0, [len(r.recent)]frameCost{}
 	for _, t := range runner.Targets() {
 		r.targets = append(r.targets, TargetStats{t.Name, t.Format.String(), [2]int{t.Size.Width, t.Size.Height}})
 	}
@@ -90,17 +89,28 @@ func (r *statsRing) close() (s Stats, err error) {
 	return s, nil
 }
 
+type frameCost struct{ scale, fixedMS, scaledMS float64 }
+
 // sample returns what the resolution controller should learn from a finished frame.
 //
 // Cached shadow maps are drawn in some frames and not in others. Taken as noise, that would make
 // the controller keep a wide margin, so it is told the most that recent frames have needed.
+// That is never more than one of them took in all: where the queues overlap, time moves between
+// the fixed and the scaled part while the frame takes no longer.
 func (r *statsRing) sample(s *Stats) scaling.Sample {
 	if r.sampled++; r.sampled == 1 {
 		return scaling.Sample{} // The first frame fills every cache, and a driver may compile in it.
 	}
-	r.fixedMS[r.sampled%len(r.fixedMS)] = s.FixedMS
-	fixed := slices.Max(r.fixedMS[:])
-	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(s.GPUMS - s.FixedMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS), Shed: float32(s.Shed)}
+	now := frameCost{s.Scale, s.FixedMS, s.GPUMS - s.FixedMS}
+	r.recent[r.sampled%len(r.recent)] = now
+	var fixed, longest float64
+	for _, f := range r.recent {
+		if f.scale > 0 {
+			fixed, longest = max(fixed, f.fixedMS), max(longest, f.fixedMS+f.scaledMS*max(now.scale/f.scale, 1))
+		}
+	}
+	fixed = min(fixed, longest-now.scaledMS)
+	return scaling.Sample{Scale: float32(s.Scale), GPUMS: float32(now.scaledMS + fixed), FixedMS: float32(fixed), CPUMS: float32(s.CPUMS), Shed: float32(s.Shed)}
 }
 
 // forHUD returns the figures of the frame that close has just returned.
