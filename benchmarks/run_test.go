@@ -202,6 +202,7 @@ func TestMeasureSettingsFindsTheMemoryOfSupersampling(t *testing.T) {
 		t.Fatal(err)
 	}
 	const extraDepthBytes = 3 * 64 * 36 * 4
+	slices.SortFunc(costs, func(a, b settingcost.Cost) int { return strings.Compare(a.Name, b.Name) })
 	if len(costs) != 2 || costs[0].Name != "sharpen" || costs[0].MemoryBytes != 0 || costs[1].MemoryBytes < extraDepthBytes {
 		t.Errorf("got %+v", costs)
 	}
