@@ -181,7 +181,7 @@ float trustIn(Neighborhood n, float uncovered, inout float noise) {
 // How many samples a pixel of a changing picture remembers.
 float memory(vec2 ratio, float moving) {
     // Before a still picture starts to build up, the last change is flushed out.
-    if (frame.history == HISTORY_SETTLING) return max(MOVING_MEMORY * ratio.x * ratio.y, 2.0);
+    if (frame.history == HISTORY_SETTLING) return max(MOVING_MEMORY * ratio.x * ratio.y, 3.0);
     // With fewer samples a frame, each of them is resampled more often.
     return 1.0 / mix(1.0 / RESTING_MEMORY, inversesqrt(min(ratio.x * ratio.y, 1.0)) / MOVING_MEMORY, moving);
 }
