@@ -2,10 +2,12 @@ package benchmarks
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/keel/keel/benchmarks/internal/report"
@@ -91,6 +93,28 @@ func settleRuntime() {
 			defer runtime.UnlockOSThread()
 			started.Done()
 			started.Wait()
+		})
+	}
+	done.Wait()
+	growWaitLists()
+}
+
+// growWaitLists has each processor wait on many timers at once. A worker that goes to sleep there would
+// otherwise make the runtime grow its heap of timers, and its cache of wait records.
+func growWaitLists() {
+	const waits = 256 // Twice what a processor caches, so that the rest are there for any.
+	var arrived atomic.Int64
+	var done sync.WaitGroup
+	processors := runtime.GOMAXPROCS(0)
+	for range processors {
+		done.Go(func() {
+			for arrived.Add(1); arrived.Load() < int64(processors); { // Spinning keeps the others off this one.
+			}
+			cases := make([]reflect.SelectCase, waits)
+			for i := range cases {
+				cases[i] = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(time.After(50 * time.Millisecond))}
+			}
+			reflect.Select(cases)
 		})
 	}
 	done.Wait()
