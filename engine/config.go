@@ -153,6 +153,7 @@ func (c Config) open() (*gpu.Device, error) {
 	return gpu.Open(gpu.Options{
 		Name: c.Device, Validate: c.Validate, CacheDir: c.cacheDir(), Window: (*gpu.Window)(c.Window),
 		Host: c.Host.lent(), Logger: c.Logger, Compiled: c.Trace.compiled, MemoryLimit: uint64(c.DeviceMemoryMiB) << 20,
+		OtherRayPath: c.debug.OtherRayPath,
 	})
 }
 

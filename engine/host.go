@@ -30,6 +30,8 @@ type Host struct {
 	Graphics, Compute Queue
 	// Enabled names the optional features and extensions that were enabled; Keel uses no others.
 	// With "VK_EXT_debug_utils" of the instance among them, it labels its objects and passes.
+	// It uses ray-tracing hardware if they include "VK_KHR_ray_query", "VK_KHR_acceleration_structure",
+	// "VK_KHR_deferred_host_operations", "rayQuery" and "accelerationStructure", which Requirements does not list.
 	Enabled []string
 }
 

@@ -836,10 +836,11 @@ const int RAY_INSTANCE_SHIFT = 8;
 // RayInstance is a leaf of the tree of instances.
 struct RayInstance {
     mat3x4 fromWorld;
-    uvec2 nodes, triangles; // The addresses of its mesh's tree.
+    uvec2 nodes, triangles; // The addresses of its mesh's tree. With ray queries, Nodes is a bottom-level structure.
     uint instance; // 0 for the scenery.
     uint flags;
-    uvec2 unused72;
+    uint opaque; // With ray queries, the triangles of the first geometry.
+    uint unused76;
 };
 
 // The flags of a RayInstance.
@@ -855,9 +856,30 @@ struct Refit {
     uint firstNodes[32]; // Of each depth, and then the end.
 };
 
+// StructureInstance is a VkAccelerationStructureInstanceKHR.
+struct StructureInstance {
+    mat3x4 toWorld;
+    uint leaf; // Its RayInstance, and from MaskShift on its mask.
+    uint flags;
+    uvec2 structure;
+};
+
+// The masks of a StructureInstance.
+const int MASK_SHIFT = 24;
+const int MASK_OF_MESH = 1;
+const int MASK_OF_DOME = 2;
+const int MASK_OF_NOTHING = 4; // No ray has it. An inactive instance would make lavapipe 26.2 lose the others.
+
+// TopLevel is one of the structures in which ray queries look.
+struct TopLevel {
+    vec4 offset; // From the frame's origin to the one that it was built for.
+    uvec2 structure;
+    uvec2 unused24;
+};
+
 // Placing is the leaves of the tree of instances that must follow their instances.
 struct Placing {
-    uvec2 nodes;
+    uvec2 nodes; // With ray queries, a StructureInstance for each loose one.
     uint first, end;
     uint firstLoose, firstParent;
 };
@@ -871,7 +893,7 @@ struct Emitter {
 // RayScene is where rays start.
 struct RayScene {
     uvec2 top, grouped; // The addresses of the tree of instances, and of a bit for each instance.
-    uint root;
+    uint root; // With ray queries, Top is a list of so many TopLevels.
     uint emitters;
     uint suns, lights; // Directional lights come first. A light's Faces is 1 if it casts shadows.
     uint hasSkyTable;

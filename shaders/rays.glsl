@@ -1,8 +1,9 @@
 // Rays through the scene: closestHit and transmittance. It follows material.glsl.
 //
 // A ray meets both sides of every triangle, and the tests are watertight. A custom material counts
-// as its standard fields.
+// as its standard fields. The triangles are found by walking Keel's trees, or by ray queries.
 #extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_ray_query : require
 #include "clusters.glsl"
 #include "interpolate.glsl"
 
@@ -17,6 +18,7 @@ layout(binding = 5) readonly buffer RayInstances { RayInstance rayInstances[]; }
 uint unseenLayers = frame.ignoredLayers; // A ray for another view sets that one's.
 
 const uint RAY_FROM_CAMERA = RAY_PASSES_BACKS | RAY_MEETS_DOME;
+const uint RAY_ENDS_ANYWHERE = 1u << 7; // It does not matter which surface stops it.
 const uint NO_HIT = ~0u;
 
 struct Ray {
@@ -140,11 +142,14 @@ bool enclosesEnd(Ray ray, Hit hit) {
     return all(lessThan(abs(offset), submeshes.at[hit.submesh].extent * mat3(abs(toWorld[0].xyz), abs(toWorld[1].xyz), abs(toWorld[2].xyz))));
 }
 
+#include "ray_queries.glsl"
+
 // How far along the latest ray the last surface was that dimmed it.
 float lastCrossing;
 
 // Deeper than any path through two trees that the surface area heuristic built. A fuller one drops the farthest child.
-const int STACK = 64, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
+// AMD's compiler would keep up to 256 bytes in registers, and choose among them at every push and pop.
+const int STACK = 65, LEAVE_INSTANCE = 0x7fffffff, DONE = 0x7ffffffe;
 // A ray whose numbers overflow may enter an absent child, which leads back to the root.
 const int MOST_TURNS = 1 << 15;
 
@@ -156,29 +161,25 @@ uint needsOf(Ray ray) {
     return hasAppearances || (needs & DEFAULT_APPEARANCE) == 0u ? needs : 0u;
 }
 
-// Whether a triangle ends a ray, or else how it tints it.
-void testTriangle(Ray ray, LocalRay local, RayTriangle t, int leaf, bool anyHit, inout Hit hit, inout vec3 passed) {
-    Hit met = hit;
-    if (!meetsTriangle(local, t, met)) return;
-    met.instance = rayInstances[leaf].instance | t.flags >> RAY_INSTANCE_SHIFT;
-    if (t.flags >> RAY_INSTANCE_SHIFT != 0u && !isStillGrouped(met.instance)) return;
+// The share of light that goes on through a triangle which a ray has met. It completes the hit.
+vec3 passesTriangle(Ray ray, uint flags, int leaf, bool anyHit, inout Hit met) {
+    met.instance = rayInstances[leaf].instance | flags >> RAY_INSTANCE_SHIFT;
+    bool grouped = flags >> RAY_INSTANCE_SHIFT != 0u || RAY_QUERIES && (rayInstances[leaf].flags & RAY_GROUPED) != 0u;
+    if (grouped && !isStillGrouped(met.instance)) return vec3(1.0);
     if (ray.flags >> NEEDS_SHIFT != 0u) {
         uint override = appearanceOf(met.instance).override;
-        if ((appearanceOf(met.instance).flags & ray.flags >> NEEDS_SHIFT) == 0u) return;
-        if (override != 0u) t.flags = t.flags & BATCH_MIRRORED | override;
+        if ((appearanceOf(met.instance).flags & ray.flags >> NEEDS_SHIFT) == 0u) return vec3(1.0);
+        if (override != 0u) flags = flags & BATCH_MIRRORED | override;
     }
-    met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | t.flags & BATCH_MIRRORED) != 0u);
-    if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (t.flags & BATCH_DOUBLE_SIDED) == 0u) return;
-    if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (t.flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return;
-    bool opaque = (t.flags & BATCH_CUTOUT) == 0u && (!anyHit || (t.flags & BATCH_CASTS) != 0u);
-    vec3 through = opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
-    if (through == vec3(0.0)) hit = met;
-    if (anyHit) passed *= through;
-    if (anyHit && through != vec3(1.0)) lastCrossing = met.distance;
+    met.front = met.front != ((rayInstances[leaf].flags & RAY_INSIDE_OUT | flags & BATCH_MIRRORED) != 0u);
+    if ((ray.flags & (met.front ? RAY_PASSES_FRONTS : RAY_PASSES_BACKS)) != 0u && (flags & BATCH_DOUBLE_SIDED) == 0u) return vec3(1.0);
+    if ((ray.flags & RAY_TO_LAMP) != 0u && met.front && (flags & BATCH_DOUBLE_SIDED) == 0u && enclosesEnd(ray, met)) return vec3(1.0);
+    bool opaque = (flags & BATCH_CUTOUT) == 0u && (!anyHit || (flags & BATCH_CASTS) != 0u);
+    return opaque ? vec3(0.0) : passesSurface(ray, met, anyHit);
 }
 
 // Each turn takes at most one node and one triangle, which keeps a GPU's threads together: an inner
-// loop over either is a third slower on the H100.
+// loop over either is a third slower on the H100. Ray queries share the loop, so that a shader has passesTriangle once.
 Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     Hit hit = Hit(NO_HIT, 0u, 0u, ray.reach, vec2(0.0), true);
     LocalRay local = localRay(ray.origin, ray.direction);
@@ -187,8 +188,9 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
     int stack[STACK], size = 1, leaf = -1; // Leaf is the instance that the ray is in.
     int node = any(isnan(ray.origin + ray.direction)) ? DONE : int(rayScene.root); // Such a ray would enter every box.
     stack[0] = DONE, passed = vec3(1.0), ray.flags |= needsOf(ray) << NEEDS_SHIFT;
+    Search search = beginSearch(ray);
     for (int turn = 0; node != DONE && turn < MOST_TURNS; turn++) {
-        if (uint(node) < DONE) {
+        if (!RAY_QUERIES && uint(node) < DONE) {
             ivec4 children = nodes.at[node].children;
             uvec4 keys = enteredChildren(local, nodes, node, hit.distance);
             if (keys.w != MISSED && size < STACK - 1) stack[size++] = childOf(children, keys.w);
@@ -196,9 +198,20 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
             if (keys.y != MISSED && size < STACK - 1) stack[size++] = childOf(children, keys.y);
             node = keys.x != MISSED ? childOf(children, keys.x) : stack[--size];
         }
-        if (node < 0 && leaf >= 0) {
+        if (RAY_QUERIES || node < 0 && leaf >= 0) {
             int left = ~node & 3; // The last goes first.
-            testTriangle(ray, local, triangles.at[(~node >> LEAF_COUNT_BITS) + left], leaf, anyHit, hit, passed);
+            Hit met = hit;
+            RayTriangle t;
+            if (!RAY_QUERIES) t = triangles.at[(~node >> LEAF_COUNT_BITS) + left];
+            else if (!findTriangle(search, ray, met, leaf, t)) break;
+            if (RAY_QUERIES || meetsTriangle(local, t, met)) {
+                vec3 through = passesTriangle(ray, t.flags, leaf, anyHit, met);
+                if (through == vec3(0.0)) hit = met;
+                if (RAY_QUERIES) answerSearch(search, through, met.distance);
+                else if (anyHit && through != vec3(1.0)) passed *= through, lastCrossing = met.distance;
+            }
+            if (RAY_QUERIES && hit.instance != NO_HIT && (ray.flags & RAY_ENDS_ANYWHERE) != 0u) break;
+            if (RAY_QUERIES) continue;
             node = anyHit && hit.instance != NO_HIT ? DONE : left > 0 ? node + 1 : stack[--size];
         }
         if (node == LEAVE_INSTANCE) leaf = -1, nodes = NodeList(rayScene.top), local = localRay(ray.origin, ray.direction), node = stack[--size];
@@ -212,6 +225,10 @@ Hit walk(Ray ray, bool anyHit, out vec3 passed) {
             node = absent || (flags & RAY_GROUPED) != 0u && !isStillGrouped(rayInstances[leaf].instance) ? stack[--size] : 0;
         }
     }
+    if (RAY_QUERIES && anyHit) {
+        passed = hit.instance != NO_HIT ? vec3(0.0) : exp2(search.stops);
+        lastCrossing = hit.instance != NO_HIT ? hit.distance : search.farthest;
+    }
     return hit;
 }
 
@@ -224,6 +241,7 @@ Hit closestHit(Ray ray) {
 // The share of light that gets from a ray's end to its start. Glass tints it, and does not bend it.
 vec3 transmittance(Ray ray) {
     vec3 passed;
+    ray.flags |= RAY_ENDS_ANYWHERE;
     walk(ray, true, passed);
     return passed;
 }

@@ -23,9 +23,11 @@ type Address [2]uint32
 
 // Plus returns the address so many bytes on.
 func (a Address) Plus(bytes uint64) Address {
-	sum := uint64(a[1])<<32 + uint64(a[0]) + bytes
+	sum := a.number() + bytes
 	return Address{uint32(sum), uint32(sum >> 32)}
 }
+
+func (a Address) number() uint64 { return uint64(a[1])<<32 + uint64(a[0]) }
 
 // Buffer is a range of bytes on the device.
 type Buffer struct {
@@ -57,6 +59,9 @@ func (d *Device) BufferNeeds(desc BufferDesc) (Needs, error) {
 	a := d.scratch()
 	r := vk.New(a, vk.MemoryRequirements2{})
 	d.vk.GetDeviceBufferMemoryRequirements(d.device, vk.New(a, vk.DeviceBufferMemoryRequirements{PCreateInfo: d.bufferInfo(a, desc)}), r)
+	if desc.Usage&Built != 0 {
+		r.MemoryRequirements.Alignment = max(r.MemoryRequirements.Alignment, structureAlign)
+	}
 	return d.needs(r.MemoryRequirements, desc.Location), nil
 }
 

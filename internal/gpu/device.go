@@ -29,6 +29,8 @@ type Options struct {
 	// CompileOnly opens a device that runs nothing, as a driver with no GPU allows. It makes
 	// pipelines, and has their [Device.Statistics].
 	CompileOnly bool
+	// OtherRayPath is for tests. It has a CPU use ray queries, and a GPU do without.
+	OtherRayPath bool
 	// MemoryLimit is what [Device.LimitMemory] takes.
 	MemoryLimit uint64
 	// Logger may be nil.
@@ -61,6 +63,7 @@ type core struct {
 	cache       pipelineCache
 	bindless    bindless
 	wideAtomics bool
+	rayQueries  bool
 	compileOnly bool
 	Log         *slog.Logger
 	compiled    func(name string, start time.Time)
@@ -110,7 +113,7 @@ func Open(o Options) (*Device, error) {
 
 func (d *Device) start(o Options) (err error) {
 	if o.Host != nil {
-		err = d.join(o.Host)
+		err = d.join(o.Host, o.OtherRayPath)
 	} else {
 		err = d.create(o)
 	}
@@ -133,7 +136,7 @@ func (d *Device) start(o Options) (err error) {
 	if err := d.createBindlessSet(); err != nil {
 		return err
 	}
-	d.Log.Info("device opened", "name", d.Name, "driver", d.Driver, "host", d.borrowed, "queues", len(d.families), "wide_atomics", d.wideAtomics)
+	d.Log.Info("device opened", "name", d.Name, "driver", d.Driver, "host", d.borrowed, "queues", len(d.families), "wide_atomics", d.wideAtomics, "ray_queries", d.rayQueries)
 	return d.openCache(o.CacheDir)
 }
 
@@ -149,6 +152,7 @@ func (d *Device) create(o Options) error {
 	if d.adapter, err = choose(all, o.Name); err != nil {
 		return err
 	}
+	d.rayQueries = d.takesRayQueries(o.OtherRayPath)
 	if d.device, err = create(d.vk.CreateDevice, d.physical, d.createInfo(), d.Name); err != nil {
 		return err
 	}
@@ -181,6 +185,10 @@ func (d *Device) createInfo() *vk.DeviceCreateInfo {
 	for _, f := range d.enabled.Features {
 		flag, _, _ := findFeature(features, f.Name)
 		*flag = vk.True
+	}
+	if d.rayQueries {
+		extensions = append(extensions, rayExtensions...)
+		chainRayFeatures(a, features)
 	}
 	if d.compileOnly {
 		extensions = append(extensions, "VK_KHR_pipeline_executable_properties")

@@ -16,7 +16,7 @@ type Host struct {
 	GetInstanceProcAddr uintptr
 	// Queues has a zero Handle for a Compute queue that is not lent.
 	Queues [MaxQueues]HostQueue
-	// Optional names the optional requirements that were enabled.
+	// Optional names the optional requirements that were enabled, and what ray queries need.
 	Optional []string
 }
 
@@ -58,7 +58,7 @@ func (in *instance) borrow(h *Host) (a adapter, err error) {
 }
 
 // join takes up the host's device and queues.
-func (d *Device) join(h *Host) (err error) {
+func (d *Device) join(h *Host, otherRayPath bool) (err error) {
 	graphics, compute := h.Queues[Graphics], h.Queues[Compute]
 	switch {
 	case h.Device == 0 || graphics.Handle == 0:
@@ -88,6 +88,9 @@ func (d *Device) join(h *Host) (err error) {
 	}
 	if d.labels && !d.vk.HasDebugUtils() {
 		return Unsupported("the host names %s, and its instance was created without it", debugExtension)
+	}
+	if d.rayQueries = namesRayQueries(h.Optional) && d.takesRayQueries(otherRayPath); d.rayQueries && !d.vk.HasStructures() {
+		return Unsupported("the host names %s, and its device was created without it", structureExtension)
 	}
 	d.device = vk.Device(h.Device)
 	return nil

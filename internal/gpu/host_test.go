@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"slices"
 	"sync"
 	"testing"
 )
@@ -57,6 +58,25 @@ func TestOptionalFeaturesCountOnlyIfTheHostEnabledThem(t *testing.T) {
 			t.Errorf("with %v, wide atomics are %v", enabled, d.HasWideAtomics())
 		}
 		succeed(t, d.Close())
+	}
+}
+
+func TestAHostsDeviceHasRayQueriesOnlyIfItNamesAllThatTheyNeed(t *testing.T) {
+	all, plain := slices.Concat(rayExtensions, rayFeatures), openDevice(t)
+	force := plain.isCPU()
+	owner := must(Open(Options{Validate: true, OtherRayPath: force}))(t)
+	defer func() { succeed(t, owner.Close()) }()
+	for missing := range len(all) + 1 {
+		named := slices.Delete(slices.Clone(all), missing, min(missing+1, len(all)))
+		d := must(Open(Options{Host: lend(owner, nil, named...), OtherRayPath: force}))(t)
+		if d.HasRayQueries() != (len(named) == len(all) && owner.HasRayQueries()) {
+			t.Errorf("with %v, ray queries are %v", named, d.HasRayQueries())
+		}
+		succeed(t, d.Close())
+	}
+	if force {
+		_, err := Open(Options{Host: lend(plain, nil, all...), OtherRayPath: true})
+		wantError(t, err, "names VK_KHR_acceleration_structure, and its device was created without it")
 	}
 }
 

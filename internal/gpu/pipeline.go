@@ -179,6 +179,9 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		if desc.EarlyTests && stage == vk.ShaderStageFragmentBit {
 			code = spirvreflect.WithEarlyTests(code)
 		}
+		if p.RayQueries && !d.rayQueries {
+			code = spirvreflect.WithoutRayQueries(code)
+		}
 		info := vk.ShaderModuleCreateInfo{CodeSize: uintptr(len(code)), PCode: (*uint32)(unsafe.Pointer(a.String(code)))}
 		module, err := create(d.vk.CreateShaderModule, d.device, vk.New(a, info), "module")
 		if err != nil {
@@ -210,15 +213,19 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 }
 
 func (d *Device) specialization(a *vk.Arena, p *Pipeline, own Constants) *vk.SpecializationInfo {
-	constants := own[:]
+	constants, ids := own[:], make([]uint32, len(own))
+	for i := range ids {
+		ids[i] = uint32(i)
+	}
 	if p.Bindless && !d.filtersAnisotropically() {
-		constants = append(constants, 1)
+		constants, ids = append(constants, 1), append(ids, filterByHand)
+	}
+	if p.RayQueries && d.rayQueries {
+		constants, ids = append(constants, 1), append(ids, useRayQueries)
 	}
 	entries := vk.Make[vk.SpecializationMapEntry](a, len(constants))
-	for i := range entries {
-		if entries[i] = (vk.SpecializationMapEntry{ConstantID: uint32(i), Offset: uint32(4 * i), Size: 4}); i == len(own) {
-			entries[i].ConstantID = filterByHand
-		}
+	for i, id := range ids {
+		entries[i] = vk.SpecializationMapEntry{ConstantID: id, Offset: uint32(4 * i), Size: 4}
 	}
 	return vk.Plain(a, vk.SpecializationInfo{
 		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0],

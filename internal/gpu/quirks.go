@@ -30,6 +30,17 @@ func (a *adapter) filtersAnisotropically() bool { return !a.isCPU() }
 
 const filterByHand = 101
 
+// gainsByRayQueries is false where the driver would walk its own trees in software.
+func (a *adapter) gainsByRayQueries() bool { return !a.isCPU() }
+
+// BuildStep is the triangles or instances that a driver is given to build structures of between two frames.
+func (a *adapter) BuildStep() int {
+	if a.isCPU() {
+		return 1 << 10
+	}
+	return 1 << 17
+}
+
 // Threads is about how many threads it takes to keep the device busy.
 func (a *adapter) Threads() int {
 	if a.isCPU() {

@@ -33,6 +33,8 @@ type Interface struct {
 	Bindings [bindingNumbers]BindingKind
 	// Bindless says that they use the set of all textures.
 	Bindless bool
+	// RayQueries says that they have code for those.
+	RayQueries bool
 	// Group is the size of a compute shader's work group.
 	Group [3]int
 }
@@ -43,7 +45,7 @@ func (in *Interface) read(code string) error {
 	if err != nil {
 		return err
 	}
-	in.Group = m.Group
+	in.Group, in.RayQueries = m.Group, in.RayQueries || m.HasRayQueries()
 	for _, r := range m.Resources {
 		if r.Set == bindlessSet {
 			in.Bindless = true

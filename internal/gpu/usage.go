@@ -21,10 +21,12 @@ const (
 	DepthTarget
 	CopySource
 	CopyTarget // Clears and fills too.
+	Queried    // A [Structure], read by ray queries in a compute shader.
+	Built      // A Structure or its scratch memory, or what it is built from.
 )
 
 // Writes reports whether any of the usages changes the resource.
-func (u Usage) Writes() bool { return u&(StorageWrite|ColorTarget|DepthTarget|CopyTarget) != 0 }
+func (u Usage) Writes() bool { return u&(StorageWrite|ColorTarget|DepthTarget|CopyTarget|Built) != 0 }
 
 // Layout is how an image is arranged in memory.
 type Layout = vk.ImageLayout
@@ -52,7 +54,7 @@ func (s Scope) Covers(other Scope) bool { return s.Or(other) == s }
 // OnlyWrites drops the reads, which a later access must wait for but need not flush.
 func (s Scope) OnlyWrites() Scope {
 	s.Access &= vk.Access2ShaderStorageWriteBit | vk.Access2ColorAttachmentWriteBit |
-		vk.Access2DepthStencilAttachmentWriteBit | vk.Access2TransferWriteBit
+		vk.Access2DepthStencilAttachmentWriteBit | vk.Access2TransferWriteBit | vk.Access2AccelerationStructureWriteBitKHR
 	return s
 }
 
@@ -83,6 +85,14 @@ var usages = [...]struct {
 	},
 	{Scope{vk.PipelineStage2AllTransferBit, vk.Access2TransferReadBit}, vk.ImageLayoutTransferSrcOptimal, vk.ImageUsageTransferSrcBit, vk.BufferUsageTransferSrcBit},
 	{Scope{vk.PipelineStage2AllTransferBit, vk.Access2TransferWriteBit}, vk.ImageLayoutTransferDstOptimal, vk.ImageUsageTransferDstBit, vk.BufferUsageTransferDstBit},
+	{Scope{vk.PipelineStage2ComputeShaderBit, vk.Access2AccelerationStructureReadBitKHR}, Undefined, 0, vk.BufferUsageAccelerationStructureStorageBitKHR},
+	{
+		Scope{
+			vk.PipelineStage2AccelerationStructureBuildBitKHR,
+			vk.Access2AccelerationStructureReadBitKHR | vk.Access2AccelerationStructureWriteBitKHR | vk.Access2ShaderReadBit,
+		},
+		Undefined, 0, vk.BufferUsageAccelerationStructureBuildInputReadOnlyBitKHR,
+	},
 }
 
 // Scope returns where the usages happen, in a raster pass or in any other.

@@ -106,7 +106,7 @@ func (d *declaration) build() error {
 	}
 	for _, c := range d.Constants {
 		switch name := exported(c.Name); {
-		case c.Name == "FILTER_BY_HAND": // The device sets it.
+		case c.Name == "FILTER_BY_HAND" || c.Name == "RAY_QUERIES": // The device sets them.
 		case traitOf[c.Name] != "":
 			d.traits = append(d.traits, traitOf[c.Name])
 		case c.Bool:
@@ -146,8 +146,11 @@ func (d *declaration) addResource(r spirvreflect.Resource) {
 		d.field(exported(r.Name), pointer+kind)
 	}
 	d.bind += fmt.Sprintf("b.%s(%d, %q, %s)\n", method, r.Binding, r.Name, value)
-	if r.Name == "SceneBlock" {
+	switch r.Name {
+	case "SceneBlock":
 		d.bind += "b.ReadMeshes(s.Meshes)\n"
+	case "RayBlock":
+		d.bind += "b.ReadTrees(s.Rays)\n"
 	}
 }
 

@@ -34,10 +34,11 @@ const RayInstanceShift = 8
 // RayInstance is a leaf of the tree of instances.
 type RayInstance struct {
 	FromWorld        [3]mgl32.Vec4
-	Nodes, Triangles [2]uint32 // The addresses of its mesh's tree.
+	Nodes, Triangles [2]uint32 // The addresses of its mesh's tree. With ray queries, Nodes is a bottom-level structure.
 	Instance         uint32    // 0 for the scenery.
 	Flags            uint32
-	_                [2]uint32
+	Opaque           uint32 // With ray queries, the triangles of the first geometry.
+	_                uint32
 }
 
 // The flags of a RayInstance.
@@ -55,9 +56,32 @@ type Refit struct {
 	FirstNodes            [32]uint32 // Of each depth, and then the end.
 }
 
+// StructureInstance is a VkAccelerationStructureInstanceKHR.
+type StructureInstance struct {
+	ToWorld   [3]mgl32.Vec4
+	Leaf      uint32 // Its RayInstance, and from MaskShift on its mask.
+	Flags     uint32
+	Structure [2]uint32
+}
+
+// The masks of a StructureInstance.
+const (
+	MaskShift     = 24
+	MaskOfMesh    = 1
+	MaskOfDome    = 2
+	MaskOfNothing = 4 // No ray has it. An inactive instance would make lavapipe 26.2 lose the others.
+)
+
+// TopLevel is one of the structures in which ray queries look.
+type TopLevel struct {
+	Offset    mgl32.Vec4 // From the frame's origin to the one that it was built for.
+	Structure [2]uint32
+	_         [2]uint32
+}
+
 // Placing is the leaves of the tree of instances that must follow their instances.
 type Placing struct {
-	Nodes      [2]uint32
+	Nodes      [2]uint32 // With ray queries, a StructureInstance for each loose one.
 	First, End uint32
 	// The loose ones also give their boxes to their parents, which have four each.
 	FirstLoose, FirstParent uint32
@@ -72,7 +96,7 @@ type Emitter struct {
 // RayScene is where rays start.
 type RayScene struct {
 	Top, Grouped [2]uint32 // The addresses of the tree of instances, and of a bit for each instance.
-	Root         uint32
+	Root         uint32    // With ray queries, Top is a list of so many TopLevels.
 	Emitters     uint32
 	Suns, Lights uint32 // Directional lights come first. A light's Faces is 1 if it casts shadows.
 	HasSkyTable  uint32

@@ -81,7 +81,7 @@ func (p *Pass) Suffix(suffix string) *Pass {
 // Raster declares a pass that draws triangles, in the function given to [Pass.Record].
 func (g *Graph) Raster(name string) *Pass { return g.addPass(Pass{name: name, raster: true}) }
 
-// Transfer declares a pass that copies or fills, in the function given to [Pass.Record].
+// Transfer declares a pass that copies, fills or builds, in the function given to [Pass.Record].
 func (g *Graph) Transfer(name string, queue gpu.Queue) *Pass {
 	return g.addPass(Pass{name: name, queue: queue})
 }
@@ -211,6 +211,9 @@ func (p *Pass) WriteBuffer(b Buffer) Buffer {
 
 // CopyTo declares that the pass copies into a buffer, or fills it. It takes no binding.
 func (p *Pass) CopyTo(b Buffer) Buffer { return Buffer{p.use(b.handle, gpu.CopyTarget, false)} }
+
+// Build declares that the pass builds acceleration structures, for which a buffer stands. It takes no binding.
+func (p *Pass) Build(b Buffer) Buffer { return Buffer{p.use(b.handle, gpu.Built, false)} }
 
 // ClearTo declares that the pass clears an image, or leaves it as it is. It takes no binding.
 func (p *Pass) ClearTo(m Image) Image { return Image{p.use(m.handle, gpu.CopyTarget, false)} }

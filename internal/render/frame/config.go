@@ -77,6 +77,8 @@ type Debug struct {
 	StripRoom, KeyRoom int
 	// TreeRoom, if not zero, is the bytes that the trees of meshes may take.
 	TreeRoom int
+	// OtherRayPath is passed on to [gpu.Options], so it counts only when a device is opened.
+	OtherRayPath bool
 	// ClusterRoom, if not zero, is how many clusters a batch may list besides its coarsest.
 	ClusterRoom int
 }

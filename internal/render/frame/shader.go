@@ -102,6 +102,13 @@ func (b Binder) ReadMeshes(m Meshes) {
 	}
 }
 
+// ReadTrees declares the reads of ray queries, where the device has them.
+func (b Binder) ReadTrees(r Rays) {
+	if b.Device.HasRayQueries() {
+		b.pass.Consume(gpu.Queried, r.Instances)
+	}
+}
+
 // Read binds a readonly buffer.
 func (b Binder) Read(binding int, name string, of graph.Buffer) { at(b, binding, name, of).Read(of) }
 

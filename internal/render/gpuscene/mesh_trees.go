@@ -16,6 +16,7 @@ type meshTree struct {
 	bounds vecmath.AABB
 	refit  spirv.Refit
 	fitted uint32 // The tick of its last refit.
+	bottomLevels
 }
 
 // treeOwner is a model, and for a tree of its own a deformed instance.
@@ -76,14 +77,14 @@ func appendParts(parts []treePart, m *model, coarser int) []treePart {
 
 func (p treePart) size() int { return p.rayLevels[p.level].triangles }
 
-// fits reports whether the tree has the triangles that a model's should, or finer ones, wherever their vertices are.
+// fits reports whether the tree has the triangles that a model's should, or finer ones, and can follow their vertices.
 func (t *meshTree) fits(m *model, coarser int) bool {
 	for i := range m.submeshes {
 		if want := partOf(&m.submeshes[i], coarser); t.parts[i].flags != want.flags || t.parts[i].level > want.level {
 			return false
 		}
 	}
-	return true
+	return !t.isFixed() || !t.isEdited(m)
 }
 
 func (t *meshTree) isAtLevel(m *model, coarser int) bool {
@@ -99,9 +100,15 @@ func (t *meshTree) emits() bool {
 	return slices.ContainsFunc(t.parts, func(p treePart) bool { return p.material.emits() })
 }
 
-// retire does nothing to nil.
+// retire waits for the last top level that names it. It does nothing to nil.
 func (t *meshTree) retire(device *gpu.Device) {
-	if t != nil {
+	if t == nil {
+		return
+	}
+	if t.dropped = true; t.holders == 0 {
 		device.Retire(t.buffer)
+		for _, s := range t.structures {
+			device.Retire(s)
+		}
 	}
 }

@@ -19,6 +19,7 @@ import (
 // The tree of the loose ones is complete, over a list that is kept near the order of a Morton curve.
 type topTree struct {
 	topTables
+	looseLevel
 	// Grouped has a bit for each instance that is still where its group has it.
 	Grouped *gpu.Buffer
 	// Refits lists the trees of meshes that this frame must fit to their vertices.
@@ -50,6 +51,7 @@ type topTables struct {
 
 	nodes  table[spirv.TreeNode]
 	leaves table[spirv.RayInstance]
+	groupLevels
 }
 
 func (t *topTables) commit(device *gpu.Device) error {
@@ -59,6 +61,7 @@ func (t *topTables) commit(device *gpu.Device) error {
 func (t *topTables) retire(device *gpu.Device) {
 	device.Retire(t.Nodes)
 	device.Retire(t.Leaves)
+	t.groupLevels.retire(device)
 }
 
 // Root is the index of the root among the nodes.
@@ -74,7 +77,9 @@ var emptyNode = func() (n spirv.TreeNode) {
 	return n
 }()
 
-func (t *topTree) begin() { t.Refits, t.Fit, t.added = t.Refits[:0], false, 0 }
+func (t *topTree) begin() {
+	t.Refits, t.Deformed, t.Fit, t.added = t.Refits[:0], t.Deformed[:0], false, 0
+}
 
 func (t *topTree) clearTop(instances int) {
 	t.places, t.loose, t.sortedTo = lengthen(t.places[:0], instances), t.loose[:0], 0
@@ -94,6 +99,9 @@ func (t *topTree) startAfterGroup() {
 }
 
 func (t *meshTree) leaf(instance, flags uint32) spirv.RayInstance {
+	if len(t.structures) > 0 {
+		return leafOf(t.structures[0], instance, flags)
+	}
 	return spirv.RayInstance{Nodes: t.refit.Nodes, Triangles: t.refit.Triangles, Instance: instance, Flags: flags}
 }
 
@@ -118,7 +126,7 @@ func (t *topTree) addLoose(i int) {
 	t.setLoose(len(t.loose)-1, int32(i))
 }
 
-// setLoose leaves the leaf blank, for commitTop.
+// setLoose leaves the leaf blank, for fillLeaves.
 func (t *topTree) setLoose(place int, i int32) {
 	t.loose[place], t.places[i].loose, t.Fit = i, int32(place), true
 	if leaf := int(t.Placing.FirstLoose) + place; leaf < len(t.leaves.items) {
@@ -187,23 +195,36 @@ func (t *topTree) layOut() {
 	}
 }
 
-func (t *topTree) commitTop(sc *Scene, meshes map[treeOwner]*meshTree) error {
-	if t.Fit {
-		t.sort(sc)
-	}
+// fillLeaves writes those of the loose ones that are blank.
+func (t *topTree) fillLeaves(sc *Scene, meshes map[treeOwner]*meshTree) {
 	first := int(t.Placing.FirstLoose)
 	for place := len(t.leaves.items) - first; place < len(t.loose); place++ {
 		t.leaves.set(first+place, spirv.RayInstance{})
 	}
 	for leaf, more := t.leaves.unsent.NextSet(uint(first)); more && int(leaf) < first+len(t.loose); leaf, more = t.leaves.unsent.NextSet(leaf + 1) {
 		i := int(t.loose[int(leaf)-first])
-		t.leaves.items[leaf] = meshes[t.places[i].owner].leaf(uint32(i), leafFlags(sc, i))
+		tree := meshes[t.places[i].owner]
+		if t.leaves.items[leaf] = tree.leaf(uint32(i), leafFlags(sc, i)); len(tree.structures) > 1 {
+			t.divided.Set(uint(i))
+		}
 	}
-	if t.laidOut != len(t.loose) {
+}
+
+func (t *topTree) commitTop(sc *Scene, meshes map[treeOwner]*meshTree) error {
+	if err := t.bits.commit(sc.device, &t.Grouped, "the grouped instances"); err != nil {
+		return err
+	}
+	if sc.device.HasRayQueries() {
+		return t.commitLevels(sc, meshes)
+	}
+	if t.Fit {
+		t.sort(sc)
+	}
+	if t.fillLeaves(sc, meshes); t.laidOut != len(t.loose) {
 		t.layOut()
 	}
 	t.Fit = t.Fit || t.nodes.dirty || t.leaves.dirty
-	if err := cmp.Or(t.commit(sc.device), t.bits.commit(sc.device, &t.Grouped, "the grouped instances")); err != nil {
+	if err := t.commit(sc.device); err != nil {
 		return err
 	}
 	t.Placing.First, t.Placing.End = t.Placing.FirstLoose, t.Placing.FirstLoose+uint32(len(t.loose))

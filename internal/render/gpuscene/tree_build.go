@@ -36,6 +36,7 @@ func (t *Trees) request(owner treeOwner) *meshTree {
 		return tree
 	}
 	tree := &meshTree{parts: appendParts(nil, owner.model, t.Coarser)}
+	tree.changes = owner.dynamicInstance != nil || t.followsEdits(owner)
 	if owner.dynamicInstance != nil {
 		for i := range tree.parts {
 			tree.parts[i].submesh = uint32(owner.dynamicInstance.submeshes[i])
@@ -67,6 +68,9 @@ func (b *treeBuild) add(tree *meshTree) {
 
 func (b *treeBuild) start(sc *Scene, wait bool) {
 	b.tick, b.origin, b.done = sc.Tick, sc.Origin, make(chan struct{})
+	if b.group != nil && sc.device.HasRayQueries() {
+		b.group.hold()
+	}
 	if wait || b.work <= quickWork {
 		b.err = b.run(sc.device)
 		close(b.done)
@@ -83,6 +87,9 @@ func (b *treeBuild) start(sc *Scene, wait bool) {
 }
 
 func (b *treeBuild) run(device *gpu.Device) error {
+	if device.HasRayQueries() {
+		return b.buildLevels(device)
+	}
 	for _, tree := range b.order {
 		if err := tree.build(device); err != nil {
 			return err

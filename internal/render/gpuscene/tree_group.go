@@ -22,6 +22,7 @@ type group struct {
 	scenery   *meshTree
 	instanced []groupMember
 	boxes     []vecmath.AABB // Of the instanced.
+	toWorld   []vecmath.Rows // The same, with ray queries.
 	work      int
 
 	// Frames keep these. Members has those that have not lost their places since they were planned.
@@ -63,12 +64,15 @@ func (n *node) groupWork() (work int) {
 
 func newGroupBuild(sc *Scene, how regrouping) *treeBuild {
 	g := &group{scenery: new(meshTree), instanced: make([]groupMember, 0, sc.nodeSlots), boxes: make([]vecmath.AABB, 0, sc.nodeSlots)}
+	if sc.device.HasRayQueries() {
+		g.toWorld = make([]vecmath.Rows, 0, sc.nodeSlots)
+	}
 	return &treeBuild{group: g, gradual: how == gradually}
 }
 
 // planGroup takes in those at rest among some more nodes, and reports whether it has seen all.
 func (t *Trees) planGroup(sc *Scene, b *treeBuild, nodes int) (done bool) {
-	g := b.group
+	g, queries := b.group, sc.device.HasRayQueries()
 	var asked treeOwner // Neighbours mostly share one.
 	var tree *meshTree
 	for end := min(g.planned+nodes, sc.nodeSlots); g.planned < end; g.planned++ {
@@ -77,7 +81,7 @@ func (t *Trees) planGroup(sc *Scene, b *treeBuild, nodes int) (done bool) {
 		if p.state == waiting && b.gradual {
 			continue
 		}
-		if t.noteWork(i, 0); !n.isTraced() || n.dynamic.deformed() || t.moved.Test(uint(i)) {
+		if t.noteWork(i, 0); !n.isTraced() || n.dynamic.deformed() || t.moved.Test(uint(i)) || queries && t.followsEdits(p.owner) {
 			continue
 		}
 		if g.work += n.groupWork(); p.state == waiting {
@@ -92,6 +96,10 @@ func (t *Trees) planGroup(sc *Scene, b *treeBuild, nodes int) (done bool) {
 		}
 		if !alone && tree != nil {
 			g.instanced, g.boxes = append(g.instanced, groupMember{uint32(i), leafFlags(sc, i) | spirv.RayGrouped, tree}), append(g.boxes, vecmath.AABB(sc.boxOf(i)))
+			if queries {
+				g.toWorld = append(g.toWorld, *toWorld)
+				put(&g.named, tree, true)
+			}
 			continue
 		}
 		first := len(g.scenery.parts) // One that has a place and no tree has been scenery so far.

@@ -69,6 +69,7 @@ func (t *Trees) Close(device *gpu.Device) {
 	t.build.retire(device)
 	t.next.retire(device)
 	t.retire(device)
+	t.retireLoose(device)
 	device.Retire(t.Grouped)
 	device.Retire(t.Emitters)
 	for _, tree := range t.meshes {
@@ -155,11 +156,12 @@ func (t *Trees) restart(sc *Scene) {
 		t.build.outdated = true
 	}
 	t.abandonNext()
+	t.groupLevels.retire(sc.device)
 	t.clearTop(len(sc.nodes))
 	t.emissive.ClearAll()
 	t.waiting, t.Coarser, t.regroup, t.newWork, t.relist, t.disturbed = t.waiting[:0], coarseningFor(sc, t.room), atOnce, 0, true, false
 	t.drop(sc, func(owner treeOwner, tree *meshTree) bool {
-		return !owner.isIn(sc) || !tree.isAtLevel(owner.model, t.Coarser)
+		return !owner.isIn(sc) || !tree.isAtLevel(owner.model, t.Coarser) || t.followsEdits(owner)
 	})
 	for i := range sc.nodes {
 		t.displace(sc, i)
@@ -199,6 +201,9 @@ func (t *Trees) followChanges(sc *Scene) {
 	}
 	if sc.ownersGone {
 		t.drop(sc, func(owner treeOwner, _ *meshTree) bool { return !owner.isIn(sc) })
+		if t.droppedTriangles() > max(t.groupWork/2, quickWork) && t.next == nil {
+			t.regroup = max(t.regroup, gradually)
+		}
 	}
 	if t.relist = t.relist || sc.emissionChanged; sc.materialsEdited {
 		t.findEmitters(sc)
@@ -283,14 +288,16 @@ func (t *Trees) placeWaiting(sc *Scene, wait bool) {
 		case !n.isTraced():
 			p.state = absent
 		case t.readyTree(sc, p.owner) != nil:
-			t.addLoose(i)
+			if p.state = absent; t.meshes[p.owner].refit.TriangleCount > 0 {
+				t.addLoose(i)
+			}
 		case idle:
 			t.request(p.owner)
 		}
 		return p.state != waiting
 	})
 	if idle && t.build != nil {
-		t.expectBytes(t.build.work * bytesPerTriangle)
+		t.expectBytes(t.build.work * treeBytes(sc.device))
 		t.build.start(sc, wait)
 	}
 }
@@ -316,7 +323,7 @@ func (t *Trees) readyTree(sc *Scene, owner treeOwner) *meshTree {
 func (t *Trees) refit(sc *Scene, tree *meshTree) {
 	if tree.fitted != sc.Tick {
 		tree.fitted, t.Fit, t.relist = sc.Tick, true, t.relist || tree.emits()
-		t.Refits = append(t.Refits, tree.refit)
+		t.Refits, t.Deformed = append(t.Refits, tree.refit), append(t.Deformed, tree.structures...)
 	}
 }
 
@@ -332,7 +339,7 @@ func coarseningFor(sc *Scene, room int) (coarser int) {
 				triangles += copies * partOf(&m.submeshes[i], coarser).size()
 			}
 		}
-		if triangles*bytesPerTriangle <= room {
+		if triangles*treeBytes(sc.device) <= room {
 			break
 		}
 	}

@@ -21,7 +21,7 @@ type Frame struct {
 // NewFrame declares a plan. It is closed when the test ends.
 func NewFrame(t testing.TB, config frame.Config, declare func(*frame.Builder)) *Frame {
 	t.Helper()
-	device, err := gpu.Open(gpu.Options{Validate: true})
+	device, err := gpu.Open(gpu.Options{Validate: true, OtherRayPath: config.Debug.OtherRayPath})
 	Check(t, err)
 	t.Cleanup(func() { Check(t, device.Close()) })
 	s, err := gpuscene.New(device, nil)
@@ -46,12 +46,25 @@ func (f *Frame) Draw(world *scene.Scene, camera scene.Camera) {
 
 func (f *Frame) draw(world *scene.Scene, camera scene.Camera, sceneWidth int) {
 	f.t.Helper()
+	Check(f.t, f.try(world, camera, sceneWidth))
+}
+
+// Try is Draw for a frame that may fail.
+func (f *Frame) Try(world *scene.Scene, camera scene.Camera) error { return f.try(world, camera, 0) }
+
+func (f *Frame) try(world *scene.Scene, camera scene.Camera, sceneWidth int) error {
 	fullWidth, _ := f.Plan.Shape.SceneSize(0)
 	in := frame.Input{Source: world, Elapsed: time.Second / 60, SceneWidth: cmp.Or(sceneWidth, fullWidth), ParticleDensity: 1}
 	in.Cameras[0].Camera = camera
-	Check(f.t, f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Camera: camera, Aspect: 1}))
-	Check(f.t, f.Plan.Materials.Follow(f.Context, world.Time()))
-	Check(f.t, f.Plan.Draw(&in))
+	if err := f.Scene.Sync(world, &f.Settings, gpuscene.Observer{Camera: camera, Aspect: 1}); err != nil {
+		return err
+	}
+	if err := f.Plan.Materials.Follow(f.Context, world.Time()); err != nil {
+		return err
+	}
+	if err := f.Plan.Draw(&in); err != nil {
+		return err
+	}
 	f.Scene.Drawn()
-	Check(f.t, cmp.Or(f.Device.WaitIdle(), f.Device.ValidationErrors()))
+	return cmp.Or(f.Device.WaitIdle(), f.Device.ValidationErrors())
 }

@@ -56,6 +56,7 @@ func (s gatherShader) Bind(b frame.Binder) {
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "Points", s.Points)
 	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.ReadTrees(s.Rays)
 	b.Read(5, "RayInstances", s.Rays.Instances)
 	b.Read(6, "Emitters", s.Rays.Emitters)
 	b.Read(7, "SceneLights", s.Rays.Lights)

@@ -185,6 +185,7 @@ func (s traceShader) Bind(b frame.Binder) {
 	b.ReadMeshes(s.Meshes)
 	b.Sample(3, "sceneDepth", s.Surfaces.Depth)
 	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.ReadTrees(s.Rays)
 	b.Read(5, "RayInstances", s.Rays.Instances)
 	b.Read(6, "Emitters", s.Rays.Emitters)
 	b.Read(7, "SceneLights", s.Rays.Lights)

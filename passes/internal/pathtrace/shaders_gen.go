@@ -66,6 +66,7 @@ func (s pathsShader) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.ReadTrees(s.Rays)
 	b.Read(5, "RayInstances", s.Rays.Instances)
 	b.Read(6, "Emitters", s.Rays.Emitters)
 	b.Read(7, "SceneLights", s.Rays.Lights)

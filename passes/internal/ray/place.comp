@@ -6,6 +6,10 @@
 
 layout(local_size_x = 64) in;
 
+layout(constant_id = 0) const bool FOR_QUERIES = false;
+
+layout(buffer_reference, buffer_reference_align = 16) writeonly buffer StructureInstances { StructureInstance at[]; };
+
 buffer RayInstances { RayInstance rayInstances[]; };
 
 layout(push_constant) uniform Constants { Placing placing; };
@@ -30,10 +34,18 @@ void main() {
     rayInstances[leaf].flags = rayInstances[leaf].flags & ~RAY_SINGULAR | (singular ? RAY_SINGULAR : 0u);
     if (leaf < placing.firstLoose) return;
 
+    uint place = leaf - placing.firstLoose;
+    if (FOR_QUERIES) {
+        uint mask = singular ? MASK_OF_NOTHING : (rayInstances[leaf].flags & RAY_SKY_DOME) != 0u ? MASK_OF_DOME : MASK_OF_MESH;
+        if (singular) axes = mat3(1e-6), toWorld[3] = mix(vec3(0.0), toWorld[3], lessThan(floatBitsToUint(abs(toWorld[3])), uvec3(floatBitsToUint(1e9))));
+        mat3x4 rows = transpose(mat4x3(axes[0], axes[1], axes[2], toWorld[3]));
+        StructureInstances(placing.nodes).at[place] = StructureInstance(rows, leaf | mask << MASK_SHIFT, 0u, rayInstances[leaf].nodes);
+        return;
+    }
+
     mat2x3 own = boundsOfNode(Nodes(rayInstances[leaf].nodes), 0), box = mat2x3(vec3(FAR), vec3(-FAR));
     vec3 center = toWorld * vec4(0.5 * (own[0] + own[1]), 1.0), extent = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (0.5 * own[1] - 0.5 * own[0]);
     extent += 1e-6 * largest(abs(center) + extent);
     if (own[0].x <= own[1].x && !singular && dot(extent, vec3(1.0)) < FAR) box = mat2x3(center - extent, center + extent);
-    uint place = leaf - placing.firstLoose;
     setBox(Nodes(placing.nodes), placing.firstParent + place / 4u, int(place % 4u), box);
 }

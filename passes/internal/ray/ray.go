@@ -53,11 +53,26 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 			})
 		}
 		refit("refit-meshes", &trees.Refits)
-		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, Push: func() spirv.Placing { return trees.Placing }})
+		queries := b.Device.HasRayQueries()
+		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, ForQueries: queries, Push: func() spirv.Placing { return trees.Placing }})
 		p.When(func() bool { return trees.Fit }).Record(func(c *graph.Context) { c.Dispatch(int(trees.Placing.End-trees.Placing.First), 1) })
-		refit("refit-instances", &own.top)
+		if queries {
+			rays.Instances = followWithStructures(b, rays.Instances, trees)
+		} else {
+			refit("refit-instances", &own.top)
+		}
 		return rays
 	})
+}
+
+// followWithStructures has the driver bring its trees to the triangles and the instances.
+func followWithStructures(b *frame.Builder, instances graph.Buffer, trees *gpuscene.Trees) graph.Buffer {
+	bottom, top := b.Graph.Transfer("refit-structures", graph.Async), b.Graph.Transfer("refit-instances", graph.Async)
+	bottom.When(func() bool { return len(trees.Deformed) > 0 }).Record(func(c *graph.Context) { c.Refit(trees.Deformed) })
+	top.When(func() bool { return trees.Fit && trees.Placing.End > trees.Placing.First }).Record(func(c *graph.Context) {
+		c.Rebuild(trees.LooseTop, int(trees.Placing.End-trees.Placing.First))
+	})
+	return top.Build(bottom.Build(instances))
 }
 
 func (s *state) update(v *frame.View, trees *gpuscene.Trees) error {
@@ -80,8 +95,9 @@ func (s *state) update(v *frame.View, trees *gpuscene.Trees) error {
 		s.lights.follow(v.Scene.Lights, v.Settings.Shadows)
 	}
 	s.skyTable.Buffer = cmp.Or(v.Scene.Distribution, v.Zeros().Buffer)
+	top, root := trees.Entry()
 	s.constants = spirv.RayScene{
-		Top: trees.Nodes.Address, Grouped: trees.Grouped.Address, Root: trees.Root(), Rounding: trees.Rounding, Emitters: uint32(trees.EmitterCount()),
+		Top: top, Grouped: trees.Grouped.Address, Root: root, Rounding: trees.Rounding, Emitters: uint32(trees.EmitterCount()),
 		Suns: uint32(s.lights.suns), Lights: uint32(len(s.lights.list)), LampSpan: uint32(s.lights.span), HasSkyTable: frame.Bit(v.Scene.Distribution != nil),
 	}
 	return nil

@@ -45,22 +45,33 @@ type answer struct{ distance, instance, front, _ float32 }
 type tracer struct {
 	*rendertest.Frame
 	queries      []query
+	eye          vec3
 	nearest, any func() []answer
 }
 
 func newTracer(t testing.TB, rays int, debug frame.Debug) *tracer {
-	tr := &tracer{queries: make([]query, rays)}
+	tr := &tracer{queries: make([]query, rays), eye: vec3{0, 0, 1}}
 	config := frame.Config{Settings: settings.Neutral(), Debug: debug, ViewConfig: frame.ViewConfig{Width: 1, Height: 1}}
 	tr.Frame = rendertest.NewFrame(t, config, func(b *frame.Builder) {
 		m := deform.Add(b)
 		trees := Add(b, m)
-		queries := b.Fill(b.Buffer("Queries", gpu.SizeOf[query](rays)), func(c *graph.Context, to *gpu.Buffer) { c.Write(to, 0, gpu.Bytes(tr.queries)) })
+		queries := b.Fill(b.Buffer("Queries", gpu.SizeOf[query](rays)), func(c *graph.Context, to *gpu.Buffer) {
+			staged := gpu.Stage[query](c.Commands, to, rays)
+			for i := range staged {
+				q := tr.queries[i]
+				q.origin = vecmath.Shifted(q.origin, tr.Scene.Origin.Mul(-1))
+				staged[i] = q
+			}
+		})
 		trace := func(name string, anyHit uint32) func() []answer {
 			p := b.Graph.Compute(name, traceShader, graph.Main, anyHit).Over(graph.Size{Width: rays, Height: 1})
 			p.Uniform(b.Common.Frame)
 			p.At(2).Uniform(m.Addresses)
 			p.At(4).Uniform(trees.Constants)
 			p.Read(trees.Instances)
+			if b.Device.HasRayQueries() {
+				p.Consume(gpu.Queried, trees.Instances)
+			}
 			p.At(32).Read(queries)
 			p.Consume(gpu.StorageRead, m.Instances, m.Submeshes, m.Positions, m.Attributes)
 			return rendertest.ReadBuffer[answer](b, p.WriteBuffer(b.Buffer(name, gpu.SizeOf[answer](rays))), rays)
@@ -70,8 +81,21 @@ func newTracer(t testing.TB, rays int, debug frame.Debug) *tracer {
 	return tr
 }
 
+// onBothPaths runs a test with the walk and with ray queries, if the device has those.
+func onBothPaths(t *testing.T, rays int, test func(*testing.T, *tracer)) {
+	for i, name := range []string{"usual", "other"} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTracer(t, rays, frame.Debug{OtherRayPath: i == 1})
+			if d := tr.Device; d.Kind == "cpu" && d.HasRayQueries() != (i == 1) {
+				t.Fatalf("on %s, ray queries are %v", d.Driver, d.HasRayQueries())
+			}
+			test(t, tr)
+		})
+	}
+}
+
 func (tr *tracer) trace(world *scene.Scene) (nearest, passed []answer) {
-	tr.Draw(world, scene.Camera{Eye: vec3{0, 0, 1}})
+	tr.Draw(world, scene.Camera{Eye: tr.eye})
 	return tr.nearest(), tr.any()
 }
 
@@ -130,49 +154,50 @@ func (tr *tracer) agreeWithTheCPU(t *testing.T, what string, world *scene.Scene,
 
 func TestRaysAgreeWithTheCPUsAsTheSceneChanges(t *testing.T) {
 	slow.Test(t)
-	tr := newTracer(t, 4096, frame.Debug{})
-	for _, c := range []struct{ offset, tolerance float32 }{{0, 1e-4}, {2000, 0.02}} {
-		random, world, center := rand.New(rand.NewPCG(3, 4)), new(scene.Scene), vec3{c.offset, 0, -c.offset}
-		anywhere := func() mgl32.Mat4 { // Half are mirrored, and all are stretched.
-			side := func() float32 { return (0.5 + random.Float32()) * float32(random.IntN(2)*2-1) }
-			return mgl32.Translate3D(center.Add(randomVector(random).Mul(2)).Elem()).Mul4(mgl32.HomogRotate3D(random.Float32()*6, randomVector(random).Normalize())).Mul4(mgl32.Scale3D(side(), side(), side()))
-		}
-		bent := meshgen.Sphere(0.7, 10)
-		bent.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, len(bent.Positions))}
-		meshes := []*scene.Mesh{meshgen.Mesh(nil, meshgen.Sphere(0.5, 12), meshgen.Box(0.2, 2, 0.2)), meshgen.Mesh(nil, meshgen.Floor(1)), meshgen.Mesh(nil, bent)}
-		var movers []scene.NodeID
-		for i := range 60 {
-			n := scene.Node{Mesh: meshes[i%3], Transform: anywhere()}
-			if i%3 == 2 {
-				n.Mesh = nil
-			} else if i%4 == 3 { // With a mesh of its own, it is scenery until it moves.
-				n.Mesh = meshgen.Mesh(nil, meshgen.Box(1, 0.3, 2))
+	onBothPaths(t, 4096, func(t *testing.T, tr *tracer) {
+		for _, c := range []struct{ offset, tolerance float32 }{{0, 1e-4}, {2000, 0.02}} {
+			random, world, center := rand.New(rand.NewPCG(3, 4)), new(scene.Scene), vec3{c.offset, 0, -c.offset}
+			anywhere := func() mgl32.Mat4 { // Half are mirrored, and all are stretched.
+				side := func() float32 { return (0.5 + random.Float32()) * float32(random.IntN(2)*2-1) }
+				return mgl32.Translate3D(center.Add(randomVector(random).Mul(2)).Elem()).Mul4(mgl32.HomogRotate3D(random.Float32()*6, randomVector(random).Normalize())).Mul4(mgl32.Scale3D(side(), side(), side()))
 			}
-			if movers = append(movers, world.Add(n)); n.Mesh == nil {
-				world.Add(scene.Node{Mesh: meshes[2], Skin: &scene.Skin{Joints: movers[i:]}})
+			bent := meshgen.Sphere(0.7, 10)
+			bent.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, len(bent.Positions))}
+			meshes := []*scene.Mesh{meshgen.Mesh(nil, meshgen.Sphere(0.5, 12), meshgen.Box(0.2, 2, 0.2)), meshgen.Mesh(nil, meshgen.Floor(1)), meshgen.Mesh(nil, bent)}
+			var movers []scene.NodeID
+			for i := range 60 {
+				n := scene.Node{Mesh: meshes[i%3], Transform: anywhere()}
+				if i%3 == 2 {
+					n.Mesh = nil
+				} else if i%4 == 3 { // With a mesh of its own, it is scenery until it moves.
+					n.Mesh = meshgen.Mesh(nil, meshgen.Box(1, 0.3, 2))
+				}
+				if movers = append(movers, world.Add(n)); n.Mesh == nil {
+					world.Add(scene.Node{Mesh: meshes[2], Skin: &scene.Skin{Joints: movers[i:]}})
+				}
 			}
-		}
-		for i := range tr.queries {
-			q := query{origin: center.Add(randomVector(random).Mul(2)), reach: 1 + 8*random.Float32(), direction: randomVector(random).Normalize()}
-			if i%4 == 0 { // Along an axis.
-				q.direction = vec3{}
-				q.direction[i/4%3] = float32(i/12%2*2 - 1)
+			for i := range tr.queries {
+				q := query{origin: center.Add(randomVector(random).Mul(2)), reach: 1 + 8*random.Float32(), direction: randomVector(random).Normalize()}
+				if i%4 == 0 { // Along an axis.
+					q.direction = vec3{}
+					q.direction[i/4%3] = float32(i/12%2*2 - 1)
+				}
+				tr.queries[i] = q
 			}
-			tr.queries[i] = q
+			tr.agreeWithTheCPU(t, "at first", world, c.tolerance)
+			for _, id := range movers[:30] {
+				rendertest.Check(t, world.Move(id, anywhere()))
+			}
+			tr.agreeWithTheCPU(t, "moved and posed", world, c.tolerance)
+			rendertest.Check(t, cmp.Or(world.Remove(movers[0]), world.Set(movers[1], scene.Node{Mesh: meshes[1], Hidden: true})))
+			for i := range meshes[0].Primitives[0].Positions {
+				meshes[0].Primitives[0].Positions[i][0] *= 2
+			}
+			rendertest.Check(t, tr.Scene.Assets().EditMesh(meshes[0]))
+			tr.agreeWithTheCPU(t, "removed, hidden and edited", world, c.tolerance)
+			tr.agreeWithTheCPU(t, "left alone", world, c.tolerance)
 		}
-		tr.agreeWithTheCPU(t, "at first", world, c.tolerance)
-		for _, id := range movers[:30] {
-			rendertest.Check(t, world.Move(id, anywhere()))
-		}
-		tr.agreeWithTheCPU(t, "moved and posed", world, c.tolerance)
-		rendertest.Check(t, cmp.Or(world.Remove(movers[0]), world.Set(movers[1], scene.Node{Mesh: meshes[1], Hidden: true})))
-		for i := range meshes[0].Primitives[0].Positions {
-			meshes[0].Primitives[0].Positions[i][0] *= 2
-		}
-		rendertest.Check(t, tr.Scene.Assets().EditMesh(meshes[0]))
-		tr.agreeWithTheCPU(t, "removed, hidden and edited", world, c.tolerance)
-		tr.agreeWithTheCPU(t, "left alone", world, c.tolerance)
-	}
+	})
 }
 
 func TestNoRayLeavesAClosedMeshByAnEdgeOrACorner(t *testing.T) {
@@ -195,17 +220,19 @@ func TestNoRayLeavesAClosedMeshByAnEdgeOrACorner(t *testing.T) {
 }
 
 func TestEmptyAndFlatThingsAreTraced(t *testing.T) {
-	tr, world := newTracer(t, 1, frame.Debug{}), new(scene.Scene)
-	tr.queries[0] = query{origin: vec3{0.1, 2, 0.2}, reach: 10, direction: vec3{0, -1, 0}}
-	if nearest, _ := tr.trace(world); nearest[0].distance != 10 {
-		t.Errorf("in an empty scene, a ray went %v", nearest[0].distance)
-	}
-	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Box(1, 1, 1)), Transform: mgl32.Translate3D(0, 1, 0).Mul4(mgl32.Scale3D(0, 0, 0))})
-	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, scene.Primitive{Topology: scene.Lines, Positions: []vec3{{-1, 1, -1}, {1, 1, 1}}, Indices: []uint32{0, 1}})})
-	world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Floor(1)), Transform: mgl32.Scale3D(3, 0, 3)})
-	if nearest, _ := tr.trace(world); !rendertest.Near(nearest[0].distance, 2, 1e-4) {
-		t.Errorf("a ray went %v to a floor that is scaled to no height", nearest[0].distance)
-	}
+	onBothPaths(t, 1, func(t *testing.T, tr *tracer) {
+		world := new(scene.Scene)
+		tr.queries[0] = query{origin: vec3{0.1, 2, 0.2}, reach: 10, direction: vec3{0, -1, 0}}
+		if nearest, _ := tr.trace(world); nearest[0].distance != 10 {
+			t.Errorf("in an empty scene, a ray went %v", nearest[0].distance)
+		}
+		world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Box(1, 1, 1)), Transform: mgl32.Translate3D(0, 1, 0).Mul4(mgl32.Scale3D(0, 0, 0))})
+		world.Add(scene.Node{Mesh: meshgen.Mesh(nil, scene.Primitive{Topology: scene.Lines, Positions: []vec3{{-1, 1, -1}, {1, 1, 1}}, Indices: []uint32{0, 1}})})
+		world.Add(scene.Node{Mesh: meshgen.Mesh(nil, meshgen.Floor(1)), Transform: mgl32.Scale3D(3, 0, 3)})
+		if nearest, _ := tr.trace(world); !rendertest.Near(nearest[0].distance, 2, 1e-4) {
+			t.Errorf("a ray went %v to a floor that is scaled to no height", nearest[0].distance)
+		}
+	})
 }
 
 func TestInstancesWithNoVolumeStopNoRay(t *testing.T) {

@@ -31,7 +31,10 @@ void main() {
     for (uint i = thread; i < refits[job].triangleCount; i += gl_WorkGroupSize.x) {
         uint submesh = triangles.at[i].submesh;
         uvec3 vertices = verticesOf(ClusterGroup(0u, submesh, 0u, 0u), triangles.at[i].firstIndex);
-        triangles.at[i].a = fetchPosition(submesh, vertices.x).xyz, triangles.at[i].b = fetchPosition(submesh, vertices.y).xyz, triangles.at[i].c = fetchPosition(submesh, vertices.z).xyz;
+        vec3 a = fetchPosition(submesh, vertices.x).xyz, b = fetchPosition(submesh, vertices.y).xyz, c = fetchPosition(submesh, vertices.z).xyz;
+        // Vulkan takes a triangle with a NaN to be absent, and forbids a refit to change that.
+        if (any(greaterThan(floatBitsToUint(abs(a) + abs(b) + abs(c)), uvec3(floatBitsToUint(FAR))))) a = b = c = vec3(0.0);
+        triangles.at[i].a = a, triangles.at[i].b = b, triangles.at[i].c = c;
     }
     for (uint depth = refits[job].depths; depth > 0u; depth--) {
         memoryBarrierBuffer();

@@ -16,13 +16,15 @@ var placeCode string
 
 // placeShader is what place.comp is given.
 type placeShader struct {
-	Rays   *frame.Rays
-	Meshes frame.Meshes
-	Push   func() spirv.Placing
+	Rays       *frame.Rays
+	Meshes     frame.Meshes
+	ForQueries bool
+	Push       func() spirv.Placing
 }
 
 func (s placeShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = placeCode
+	d.Constants[0] |= frame.Bit(s.ForQueries)
 	return 0
 }
 

@@ -105,6 +105,11 @@ static void keelCmdClearColorImage(void *f, uint64_t commandBuffer, uint64_t ima
 static void keelCmdClearDepthStencilImage(void *f, uint64_t commandBuffer, uint64_t image, int32_t imageLayout, void * pDepthStencil, uint32_t rangeCount, void * pRanges) { ((void (*)(uint64_t, uint64_t, int32_t, void *, uint32_t, void *))f)(commandBuffer, image, imageLayout, pDepthStencil, rangeCount, pRanges); }
 static void keelCmdBlitImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions, int32_t filter) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *, int32_t))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter); }
 static void keelCmdCopyImage(void *f, uint64_t commandBuffer, uint64_t srcImage, int32_t srcImageLayout, uint64_t dstImage, int32_t dstImageLayout, uint32_t regionCount, void * pRegions) { ((void (*)(uint64_t, uint64_t, int32_t, uint64_t, int32_t, uint32_t, void *))f)(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions); }
+static int32_t keelCreateAccelerationStructureKHR(void *f, uint64_t device, void * pCreateInfo, void * pAccelerationStructure) { return ((int32_t (*)(uint64_t, void *, void *, void *))f)(device, pCreateInfo, 0, pAccelerationStructure); }
+static void keelDestroyAccelerationStructureKHR(void *f, uint64_t device, uint64_t accelerationStructure) { ((void (*)(uint64_t, uint64_t, void *))f)(device, accelerationStructure, 0); }
+static void keelGetAccelerationStructureBuildSizesKHR(void *f, uint64_t device, int32_t buildType, void * pBuildInfo, void * pMaxPrimitiveCounts, void * pSizeInfo) { ((void (*)(uint64_t, int32_t, void *, void *, void *))f)(device, buildType, pBuildInfo, pMaxPrimitiveCounts, pSizeInfo); }
+static uint64_t keelGetAccelerationStructureDeviceAddressKHR(void *f, uint64_t device, void * pInfo) { return ((uint64_t (*)(uint64_t, void *))f)(device, pInfo); }
+static void keelCmdBuildAccelerationStructuresKHR(void *f, uint64_t commandBuffer, uint32_t infoCount, void * pInfos, void * ppBuildRangeInfos) { ((void (*)(uint64_t, uint32_t, void *, void *))f)(commandBuffer, infoCount, pInfos, ppBuildRangeInfos); }
 static void keelDestroySurfaceKHR(void *f, uint64_t instance, uint64_t surface) { ((void (*)(uint64_t, uint64_t, void *))f)(instance, surface, 0); }
 static int32_t keelGetPhysicalDeviceSurfaceSupportKHR(void *f, uint64_t physicalDevice, uint32_t queueFamilyIndex, uint64_t surface, void * pSupported) { return ((int32_t (*)(uint64_t, uint32_t, uint64_t, void *))f)(physicalDevice, queueFamilyIndex, surface, pSupported); }
 static int32_t keelGetPhysicalDeviceSurfaceCapabilitiesKHR(void *f, uint64_t physicalDevice, uint64_t surface, void * pSurfaceCapabilities) { return ((int32_t (*)(uint64_t, uint64_t, void *))f)(physicalDevice, surface, pSurfaceCapabilities); }
@@ -123,118 +128,123 @@ import "unsafe"
 
 // Table holds the addresses of the commands, for one instance and one device.
 type Table struct {
-	pCreateInstance                          unsafe.Pointer
-	pDestroyInstance                         unsafe.Pointer
-	pEnumerateInstanceLayerProperties        unsafe.Pointer
-	pEnumerateInstanceExtensionProperties    unsafe.Pointer
-	pEnumeratePhysicalDevices                unsafe.Pointer
-	pEnumerateDeviceExtensionProperties      unsafe.Pointer
-	pGetPhysicalDeviceProperties2            unsafe.Pointer
-	pGetPhysicalDeviceFeatures2              unsafe.Pointer
-	pGetPhysicalDeviceMemoryProperties       unsafe.Pointer
-	pGetPhysicalDeviceMemoryProperties2      unsafe.Pointer
-	pGetPhysicalDeviceFormatProperties       unsafe.Pointer
-	pGetPhysicalDeviceQueueFamilyProperties  unsafe.Pointer
-	pGetPhysicalDeviceToolProperties         unsafe.Pointer
-	pCreateDebugUtilsMessengerEXT            unsafe.Pointer
-	pDestroyDebugUtilsMessengerEXT           unsafe.Pointer
-	pSetDebugUtilsObjectNameEXT              unsafe.Pointer
-	pCmdBeginDebugUtilsLabelEXT              unsafe.Pointer
-	pCmdEndDebugUtilsLabelEXT                unsafe.Pointer
-	pCreateDevice                            unsafe.Pointer
-	pDestroyDevice                           unsafe.Pointer
-	pQueueWaitIdle                           unsafe.Pointer
-	pGetDeviceQueue                          unsafe.Pointer
-	pQueueSubmit2                            unsafe.Pointer
-	pCreateSemaphore                         unsafe.Pointer
-	pDestroySemaphore                        unsafe.Pointer
-	pWaitSemaphores                          unsafe.Pointer
-	pSignalSemaphore                         unsafe.Pointer
-	pGetSemaphoreCounterValue                unsafe.Pointer
-	pCreateQueryPool                         unsafe.Pointer
-	pDestroyQueryPool                        unsafe.Pointer
-	pResetQueryPool                          unsafe.Pointer
-	pGetQueryPoolResults                     unsafe.Pointer
-	pAllocateMemory                          unsafe.Pointer
-	pFreeMemory                              unsafe.Pointer
-	pMapMemory                               unsafe.Pointer
-	pGetDeviceBufferMemoryRequirements       unsafe.Pointer
-	pGetDeviceImageMemoryRequirements        unsafe.Pointer
-	pCreateBuffer                            unsafe.Pointer
-	pDestroyBuffer                           unsafe.Pointer
-	pBindBufferMemory                        unsafe.Pointer
-	pGetBufferDeviceAddress                  unsafe.Pointer
-	pCreateImage                             unsafe.Pointer
-	pDestroyImage                            unsafe.Pointer
-	pBindImageMemory                         unsafe.Pointer
-	pCreateImageView                         unsafe.Pointer
-	pDestroyImageView                        unsafe.Pointer
-	pCreateSampler                           unsafe.Pointer
-	pDestroySampler                          unsafe.Pointer
-	pCreateShaderModule                      unsafe.Pointer
-	pDestroyShaderModule                     unsafe.Pointer
-	pCreateDescriptorSetLayout               unsafe.Pointer
-	pDestroyDescriptorSetLayout              unsafe.Pointer
-	pCreateDescriptorPool                    unsafe.Pointer
-	pDestroyDescriptorPool                   unsafe.Pointer
-	pAllocateDescriptorSets                  unsafe.Pointer
-	pUpdateDescriptorSets                    unsafe.Pointer
-	pCreatePipelineLayout                    unsafe.Pointer
-	pDestroyPipelineLayout                   unsafe.Pointer
-	pCreateComputePipelines                  unsafe.Pointer
-	pCreateGraphicsPipelines                 unsafe.Pointer
-	pDestroyPipeline                         unsafe.Pointer
-	pCreatePipelineCache                     unsafe.Pointer
-	pDestroyPipelineCache                    unsafe.Pointer
-	pGetPipelineCacheData                    unsafe.Pointer
-	pGetPipelineExecutablePropertiesKHR      unsafe.Pointer
-	pGetPipelineExecutableStatisticsKHR      unsafe.Pointer
-	pCreateCommandPool                       unsafe.Pointer
-	pDestroyCommandPool                      unsafe.Pointer
-	pResetCommandPool                        unsafe.Pointer
-	pAllocateCommandBuffers                  unsafe.Pointer
-	pBeginCommandBuffer                      unsafe.Pointer
-	pEndCommandBuffer                        unsafe.Pointer
-	pCmdPipelineBarrier2                     unsafe.Pointer
-	pCmdWriteTimestamp2                      unsafe.Pointer
-	pCmdBindPipeline                         unsafe.Pointer
-	pCmdBindDescriptorSets                   unsafe.Pointer
-	pCmdPushDescriptorSetKHR                 unsafe.Pointer
-	pCmdPushConstants                        unsafe.Pointer
-	pCmdDispatch                             unsafe.Pointer
-	pCmdDispatchIndirect                     unsafe.Pointer
-	pCmdBeginRendering                       unsafe.Pointer
-	pCmdEndRendering                         unsafe.Pointer
-	pCmdSetViewport                          unsafe.Pointer
-	pCmdSetScissor                           unsafe.Pointer
-	pCmdSetCullMode                          unsafe.Pointer
-	pCmdSetFrontFace                         unsafe.Pointer
-	pCmdBindIndexBuffer                      unsafe.Pointer
-	pCmdDraw                                 unsafe.Pointer
-	pCmdDrawIndexed                          unsafe.Pointer
-	pCmdDrawIndexedIndirectCount             unsafe.Pointer
-	pCmdCopyBuffer                           unsafe.Pointer
-	pCmdUpdateBuffer                         unsafe.Pointer
-	pCmdFillBuffer                           unsafe.Pointer
-	pCmdCopyBufferToImage                    unsafe.Pointer
-	pCmdCopyImageToBuffer                    unsafe.Pointer
-	pCmdClearAttachments                     unsafe.Pointer
-	pCmdClearColorImage                      unsafe.Pointer
-	pCmdClearDepthStencilImage               unsafe.Pointer
-	pCmdBlitImage                            unsafe.Pointer
-	pCmdCopyImage                            unsafe.Pointer
-	pDestroySurfaceKHR                       unsafe.Pointer
-	pGetPhysicalDeviceSurfaceSupportKHR      unsafe.Pointer
-	pGetPhysicalDeviceSurfaceCapabilitiesKHR unsafe.Pointer
-	pGetPhysicalDeviceSurfaceFormatsKHR      unsafe.Pointer
-	pGetPhysicalDeviceSurfacePresentModesKHR unsafe.Pointer
-	pCreateSwapchainKHR                      unsafe.Pointer
-	pDestroySwapchainKHR                     unsafe.Pointer
-	pGetSwapchainImagesKHR                   unsafe.Pointer
-	pAcquireNextImageKHR                     unsafe.Pointer
-	pQueuePresentKHR                         unsafe.Pointer
-	pSetHdrMetadataEXT                       unsafe.Pointer
-	pGetInstanceProcAddr                     unsafe.Pointer
+	pCreateInstance                           unsafe.Pointer
+	pDestroyInstance                          unsafe.Pointer
+	pEnumerateInstanceLayerProperties         unsafe.Pointer
+	pEnumerateInstanceExtensionProperties     unsafe.Pointer
+	pEnumeratePhysicalDevices                 unsafe.Pointer
+	pEnumerateDeviceExtensionProperties       unsafe.Pointer
+	pGetPhysicalDeviceProperties2             unsafe.Pointer
+	pGetPhysicalDeviceFeatures2               unsafe.Pointer
+	pGetPhysicalDeviceMemoryProperties        unsafe.Pointer
+	pGetPhysicalDeviceMemoryProperties2       unsafe.Pointer
+	pGetPhysicalDeviceFormatProperties        unsafe.Pointer
+	pGetPhysicalDeviceQueueFamilyProperties   unsafe.Pointer
+	pGetPhysicalDeviceToolProperties          unsafe.Pointer
+	pCreateDebugUtilsMessengerEXT             unsafe.Pointer
+	pDestroyDebugUtilsMessengerEXT            unsafe.Pointer
+	pSetDebugUtilsObjectNameEXT               unsafe.Pointer
+	pCmdBeginDebugUtilsLabelEXT               unsafe.Pointer
+	pCmdEndDebugUtilsLabelEXT                 unsafe.Pointer
+	pCreateDevice                             unsafe.Pointer
+	pDestroyDevice                            unsafe.Pointer
+	pQueueWaitIdle                            unsafe.Pointer
+	pGetDeviceQueue                           unsafe.Pointer
+	pQueueSubmit2                             unsafe.Pointer
+	pCreateSemaphore                          unsafe.Pointer
+	pDestroySemaphore                         unsafe.Pointer
+	pWaitSemaphores                           unsafe.Pointer
+	pSignalSemaphore                          unsafe.Pointer
+	pGetSemaphoreCounterValue                 unsafe.Pointer
+	pCreateQueryPool                          unsafe.Pointer
+	pDestroyQueryPool                         unsafe.Pointer
+	pResetQueryPool                           unsafe.Pointer
+	pGetQueryPoolResults                      unsafe.Pointer
+	pAllocateMemory                           unsafe.Pointer
+	pFreeMemory                               unsafe.Pointer
+	pMapMemory                                unsafe.Pointer
+	pGetDeviceBufferMemoryRequirements        unsafe.Pointer
+	pGetDeviceImageMemoryRequirements         unsafe.Pointer
+	pCreateBuffer                             unsafe.Pointer
+	pDestroyBuffer                            unsafe.Pointer
+	pBindBufferMemory                         unsafe.Pointer
+	pGetBufferDeviceAddress                   unsafe.Pointer
+	pCreateImage                              unsafe.Pointer
+	pDestroyImage                             unsafe.Pointer
+	pBindImageMemory                          unsafe.Pointer
+	pCreateImageView                          unsafe.Pointer
+	pDestroyImageView                         unsafe.Pointer
+	pCreateSampler                            unsafe.Pointer
+	pDestroySampler                           unsafe.Pointer
+	pCreateShaderModule                       unsafe.Pointer
+	pDestroyShaderModule                      unsafe.Pointer
+	pCreateDescriptorSetLayout                unsafe.Pointer
+	pDestroyDescriptorSetLayout               unsafe.Pointer
+	pCreateDescriptorPool                     unsafe.Pointer
+	pDestroyDescriptorPool                    unsafe.Pointer
+	pAllocateDescriptorSets                   unsafe.Pointer
+	pUpdateDescriptorSets                     unsafe.Pointer
+	pCreatePipelineLayout                     unsafe.Pointer
+	pDestroyPipelineLayout                    unsafe.Pointer
+	pCreateComputePipelines                   unsafe.Pointer
+	pCreateGraphicsPipelines                  unsafe.Pointer
+	pDestroyPipeline                          unsafe.Pointer
+	pCreatePipelineCache                      unsafe.Pointer
+	pDestroyPipelineCache                     unsafe.Pointer
+	pGetPipelineCacheData                     unsafe.Pointer
+	pGetPipelineExecutablePropertiesKHR       unsafe.Pointer
+	pGetPipelineExecutableStatisticsKHR       unsafe.Pointer
+	pCreateCommandPool                        unsafe.Pointer
+	pDestroyCommandPool                       unsafe.Pointer
+	pResetCommandPool                         unsafe.Pointer
+	pAllocateCommandBuffers                   unsafe.Pointer
+	pBeginCommandBuffer                       unsafe.Pointer
+	pEndCommandBuffer                         unsafe.Pointer
+	pCmdPipelineBarrier2                      unsafe.Pointer
+	pCmdWriteTimestamp2                       unsafe.Pointer
+	pCmdBindPipeline                          unsafe.Pointer
+	pCmdBindDescriptorSets                    unsafe.Pointer
+	pCmdPushDescriptorSetKHR                  unsafe.Pointer
+	pCmdPushConstants                         unsafe.Pointer
+	pCmdDispatch                              unsafe.Pointer
+	pCmdDispatchIndirect                      unsafe.Pointer
+	pCmdBeginRendering                        unsafe.Pointer
+	pCmdEndRendering                          unsafe.Pointer
+	pCmdSetViewport                           unsafe.Pointer
+	pCmdSetScissor                            unsafe.Pointer
+	pCmdSetCullMode                           unsafe.Pointer
+	pCmdSetFrontFace                          unsafe.Pointer
+	pCmdBindIndexBuffer                       unsafe.Pointer
+	pCmdDraw                                  unsafe.Pointer
+	pCmdDrawIndexed                           unsafe.Pointer
+	pCmdDrawIndexedIndirectCount              unsafe.Pointer
+	pCmdCopyBuffer                            unsafe.Pointer
+	pCmdUpdateBuffer                          unsafe.Pointer
+	pCmdFillBuffer                            unsafe.Pointer
+	pCmdCopyBufferToImage                     unsafe.Pointer
+	pCmdCopyImageToBuffer                     unsafe.Pointer
+	pCmdClearAttachments                      unsafe.Pointer
+	pCmdClearColorImage                       unsafe.Pointer
+	pCmdClearDepthStencilImage                unsafe.Pointer
+	pCmdBlitImage                             unsafe.Pointer
+	pCmdCopyImage                             unsafe.Pointer
+	pCreateAccelerationStructureKHR           unsafe.Pointer
+	pDestroyAccelerationStructureKHR          unsafe.Pointer
+	pGetAccelerationStructureBuildSizesKHR    unsafe.Pointer
+	pGetAccelerationStructureDeviceAddressKHR unsafe.Pointer
+	pCmdBuildAccelerationStructuresKHR        unsafe.Pointer
+	pDestroySurfaceKHR                        unsafe.Pointer
+	pGetPhysicalDeviceSurfaceSupportKHR       unsafe.Pointer
+	pGetPhysicalDeviceSurfaceCapabilitiesKHR  unsafe.Pointer
+	pGetPhysicalDeviceSurfaceFormatsKHR       unsafe.Pointer
+	pGetPhysicalDeviceSurfacePresentModesKHR  unsafe.Pointer
+	pCreateSwapchainKHR                       unsafe.Pointer
+	pDestroySwapchainKHR                      unsafe.Pointer
+	pGetSwapchainImagesKHR                    unsafe.Pointer
+	pAcquireNextImageKHR                      unsafe.Pointer
+	pQueuePresentKHR                          unsafe.Pointer
+	pSetHdrMetadataEXT                        unsafe.Pointer
+	pGetInstanceProcAddr                      unsafe.Pointer
 }
 
 func (t *Table) findGlobal(find func(string) unsafe.Pointer) {
@@ -349,6 +359,11 @@ func (t *Table) findDevice(find func(string) unsafe.Pointer) {
 	t.pCmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage")
 	t.pCmdBlitImage = find("vkCmdBlitImage")
 	t.pCmdCopyImage = find("vkCmdCopyImage")
+	t.pCreateAccelerationStructureKHR = find("vkCreateAccelerationStructureKHR")
+	t.pDestroyAccelerationStructureKHR = find("vkDestroyAccelerationStructureKHR")
+	t.pGetAccelerationStructureBuildSizesKHR = find("vkGetAccelerationStructureBuildSizesKHR")
+	t.pGetAccelerationStructureDeviceAddressKHR = find("vkGetAccelerationStructureDeviceAddressKHR")
+	t.pCmdBuildAccelerationStructuresKHR = find("vkCmdBuildAccelerationStructuresKHR")
 	t.pCreateSwapchainKHR = find("vkCreateSwapchainKHR")
 	t.pDestroySwapchainKHR = find("vkDestroySwapchainKHR")
 	t.pGetSwapchainImagesKHR = find("vkGetSwapchainImagesKHR")
@@ -878,6 +893,29 @@ func (t *Table) CmdBlitImage(commandBuffer CommandBuffer, srcImage Image, srcIma
 
 func (t *Table) CmdCopyImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regionCount uint32, pRegions *ImageCopy) {
 	C.keelCmdCopyImage(t.pCmdCopyImage, C.uint64_t(commandBuffer), C.uint64_t(srcImage), C.int32_t(srcImageLayout), C.uint64_t(dstImage), C.int32_t(dstImageLayout), C.uint32_t(regionCount), unsafe.Pointer(pRegions))
+}
+
+func (t *Table) CreateAccelerationStructureKHR(device Device, pCreateInfo *AccelerationStructureCreateInfoKHR, pAccelerationStructure *AccelerationStructureKHR) Result {
+	if r := injected("CreateAccelerationStructureKHR"); r != Success {
+		return r
+	}
+	return Result(C.keelCreateAccelerationStructureKHR(t.pCreateAccelerationStructureKHR, C.uint64_t(device), unsafe.Pointer(pCreateInfo), unsafe.Pointer(pAccelerationStructure)))
+}
+
+func (t *Table) DestroyAccelerationStructureKHR(device Device, accelerationStructure AccelerationStructureKHR) {
+	C.keelDestroyAccelerationStructureKHR(t.pDestroyAccelerationStructureKHR, C.uint64_t(device), C.uint64_t(accelerationStructure))
+}
+
+func (t *Table) GetAccelerationStructureBuildSizesKHR(device Device, buildType AccelerationStructureBuildTypeKHR, pBuildInfo *AccelerationStructureBuildGeometryInfoKHR, pMaxPrimitiveCounts *uint32, pSizeInfo *AccelerationStructureBuildSizesInfoKHR) {
+	C.keelGetAccelerationStructureBuildSizesKHR(t.pGetAccelerationStructureBuildSizesKHR, C.uint64_t(device), C.int32_t(buildType), unsafe.Pointer(pBuildInfo), unsafe.Pointer(pMaxPrimitiveCounts), unsafe.Pointer(pSizeInfo))
+}
+
+func (t *Table) GetAccelerationStructureDeviceAddressKHR(device Device, pInfo *AccelerationStructureDeviceAddressInfoKHR) uint64 {
+	return uint64(C.keelGetAccelerationStructureDeviceAddressKHR(t.pGetAccelerationStructureDeviceAddressKHR, C.uint64_t(device), unsafe.Pointer(pInfo)))
+}
+
+func (t *Table) CmdBuildAccelerationStructuresKHR(commandBuffer CommandBuffer, infoCount uint32, pInfos *AccelerationStructureBuildGeometryInfoKHR, ppBuildRangeInfos **AccelerationStructureBuildRangeInfoKHR) {
+	C.keelCmdBuildAccelerationStructuresKHR(t.pCmdBuildAccelerationStructuresKHR, C.uint64_t(commandBuffer), C.uint32_t(infoCount), unsafe.Pointer(pInfos), unsafe.Pointer(ppBuildRangeInfos))
 }
 
 func (t *Table) DestroySurfaceKHR(instance Instance, surface SurfaceKHR) {

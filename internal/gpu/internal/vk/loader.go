@@ -86,6 +86,9 @@ func (t *Table) HasDevice13() bool {
 	return t.pQueueSubmit2 != nil && t.pCmdPushDescriptorSetKHR != nil
 }
 
+// HasStructures reports whether the device has VK_KHR_acceleration_structure.
+func (t *Table) HasStructures() bool { return t.pCmdBuildAccelerationStructuresKHR != nil }
+
 // LoadInstance finds the commands of an instance.
 func (t *Table) LoadInstance(instance Instance) {
 	t.findInstance(finder(t.pGetInstanceProcAddr, uint64(instance)))

@@ -4,30 +4,179 @@ package vk
 
 import "unsafe"
 
+type AccelerationStructureBuildGeometryInfoKHR struct {
+	SType                    StructureType
+	PNext                    unsafe.Pointer
+	Type                     AccelerationStructureTypeKHR
+	Flags                    BuildAccelerationStructureFlagsKHR
+	Mode                     BuildAccelerationStructureModeKHR
+	SrcAccelerationStructure AccelerationStructureKHR
+	DstAccelerationStructure AccelerationStructureKHR
+	GeometryCount            uint32
+	PGeometries              *AccelerationStructureGeometryKHR
+	PpGeometries             **AccelerationStructureGeometryKHR
+	ScratchData              DeviceOrHostAddressKHR
+}
+
+func (AccelerationStructureBuildGeometryInfoKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureBuildGeometryInfoKHR
+}
+
+type AccelerationStructureBuildRangeInfoKHR struct {
+	PrimitiveCount  uint32
+	PrimitiveOffset uint32
+	FirstVertex     uint32
+	TransformOffset uint32
+}
+
+type AccelerationStructureBuildSizesInfoKHR struct {
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	AccelerationStructureSize uint64
+	UpdateScratchSize         uint64
+	BuildScratchSize          uint64
+}
+
+func (AccelerationStructureBuildSizesInfoKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureBuildSizesInfoKHR
+}
+
+type AccelerationStructureBuildTypeKHR int32
+
+const (
+	AccelerationStructureBuildTypeHostKHR         AccelerationStructureBuildTypeKHR = 0
+	AccelerationStructureBuildTypeDeviceKHR       AccelerationStructureBuildTypeKHR = 1
+	AccelerationStructureBuildTypeHostOrDeviceKHR AccelerationStructureBuildTypeKHR = 2
+)
+
+type AccelerationStructureCreateFlagsKHR uint32
+
+const (
+	AccelerationStructureCreateDeviceAddressCaptureReplayBitKHR AccelerationStructureCreateFlagsKHR = 1 << 0
+)
+
+type AccelerationStructureCreateInfoKHR struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	CreateFlags   AccelerationStructureCreateFlagsKHR
+	Buffer        Buffer
+	Offset        uint64
+	Size          uint64
+	Type          AccelerationStructureTypeKHR
+	DeviceAddress uint64
+}
+
+func (AccelerationStructureCreateInfoKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureCreateInfoKHR
+}
+
+type AccelerationStructureDeviceAddressInfoKHR struct {
+	SType                 StructureType
+	PNext                 unsafe.Pointer
+	AccelerationStructure AccelerationStructureKHR
+}
+
+func (AccelerationStructureDeviceAddressInfoKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureDeviceAddressInfoKHR
+}
+
+type AccelerationStructureGeometryAabbsDataKHR struct {
+	SType  StructureType
+	PNext  unsafe.Pointer
+	Data   DeviceOrHostAddressConstKHR
+	Stride uint64
+}
+
+func (AccelerationStructureGeometryAabbsDataKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureGeometryAabbsDataKHR
+}
+
+type AccelerationStructureGeometryDataKHR [8]uint64
+
+type AccelerationStructureGeometryInstancesDataKHR struct {
+	SType           StructureType
+	PNext           unsafe.Pointer
+	ArrayOfPointers Bool
+	Data            DeviceOrHostAddressConstKHR
+}
+
+func (AccelerationStructureGeometryInstancesDataKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureGeometryInstancesDataKHR
+}
+
+type AccelerationStructureGeometryKHR struct {
+	SType        StructureType
+	PNext        unsafe.Pointer
+	GeometryType GeometryTypeKHR
+	Geometry     AccelerationStructureGeometryDataKHR
+	Flags        GeometryFlagsKHR
+}
+
+func (AccelerationStructureGeometryKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureGeometryKHR
+}
+
+type AccelerationStructureGeometryTrianglesDataKHR struct {
+	SType         StructureType
+	PNext         unsafe.Pointer
+	VertexFormat  Format
+	VertexData    DeviceOrHostAddressConstKHR
+	VertexStride  uint64
+	MaxVertex     uint32
+	IndexType     IndexType
+	IndexData     DeviceOrHostAddressConstKHR
+	TransformData DeviceOrHostAddressConstKHR
+}
+
+func (AccelerationStructureGeometryTrianglesDataKHR) structureType() StructureType {
+	return StructureTypeAccelerationStructureGeometryTrianglesDataKHR
+}
+
+type AccelerationStructureKHR uint64
+
+type AccelerationStructureTypeKHR int32
+
+const (
+	AccelerationStructureTypeTopLevelKHR    AccelerationStructureTypeKHR = 0
+	AccelerationStructureTypeBottomLevelKHR AccelerationStructureTypeKHR = 1
+	AccelerationStructureTypeGenericKHR     AccelerationStructureTypeKHR = 2
+)
+
 type AccessFlags2 uint64
 
 const (
-	Access2None                           AccessFlags2 = 0
-	Access2IndirectCommandReadBit         AccessFlags2 = 1 << 0
-	Access2IndexReadBit                   AccessFlags2 = 1 << 1
-	Access2VertexAttributeReadBit         AccessFlags2 = 1 << 2
-	Access2UniformReadBit                 AccessFlags2 = 1 << 3
-	Access2InputAttachmentReadBit         AccessFlags2 = 1 << 4
-	Access2ShaderReadBit                  AccessFlags2 = 1 << 5
-	Access2ShaderWriteBit                 AccessFlags2 = 1 << 6
-	Access2ColorAttachmentReadBit         AccessFlags2 = 1 << 7
-	Access2ColorAttachmentWriteBit        AccessFlags2 = 1 << 8
-	Access2DepthStencilAttachmentReadBit  AccessFlags2 = 1 << 9
-	Access2DepthStencilAttachmentWriteBit AccessFlags2 = 1 << 10
-	Access2TransferReadBit                AccessFlags2 = 1 << 11
-	Access2TransferWriteBit               AccessFlags2 = 1 << 12
-	Access2HostReadBit                    AccessFlags2 = 1 << 13
-	Access2HostWriteBit                   AccessFlags2 = 1 << 14
-	Access2MemoryReadBit                  AccessFlags2 = 1 << 15
-	Access2MemoryWriteBit                 AccessFlags2 = 1 << 16
-	Access2ShaderSampledReadBit           AccessFlags2 = 1 << 32
-	Access2ShaderStorageReadBit           AccessFlags2 = 1 << 33
-	Access2ShaderStorageWriteBit          AccessFlags2 = 1 << 34
+	Access2None                                    AccessFlags2 = 0
+	Access2IndirectCommandReadBit                  AccessFlags2 = 1 << 0
+	Access2IndexReadBit                            AccessFlags2 = 1 << 1
+	Access2VertexAttributeReadBit                  AccessFlags2 = 1 << 2
+	Access2UniformReadBit                          AccessFlags2 = 1 << 3
+	Access2InputAttachmentReadBit                  AccessFlags2 = 1 << 4
+	Access2ShaderReadBit                           AccessFlags2 = 1 << 5
+	Access2ShaderWriteBit                          AccessFlags2 = 1 << 6
+	Access2ColorAttachmentReadBit                  AccessFlags2 = 1 << 7
+	Access2ColorAttachmentWriteBit                 AccessFlags2 = 1 << 8
+	Access2DepthStencilAttachmentReadBit           AccessFlags2 = 1 << 9
+	Access2DepthStencilAttachmentWriteBit          AccessFlags2 = 1 << 10
+	Access2TransferReadBit                         AccessFlags2 = 1 << 11
+	Access2TransferWriteBit                        AccessFlags2 = 1 << 12
+	Access2HostReadBit                             AccessFlags2 = 1 << 13
+	Access2HostWriteBit                            AccessFlags2 = 1 << 14
+	Access2MemoryReadBit                           AccessFlags2 = 1 << 15
+	Access2MemoryWriteBit                          AccessFlags2 = 1 << 16
+	Access2ShaderSampledReadBit                    AccessFlags2 = 1 << 32
+	Access2ShaderStorageReadBit                    AccessFlags2 = 1 << 33
+	Access2ShaderStorageWriteBit                   AccessFlags2 = 1 << 34
+	Access2TransformFeedbackWriteBitEXT            AccessFlags2 = 1 << 25
+	Access2TransformFeedbackCounterReadBitEXT      AccessFlags2 = 1 << 26
+	Access2TransformFeedbackCounterWriteBitEXT     AccessFlags2 = 1 << 27
+	Access2ConditionalRenderingReadBitEXT          AccessFlags2 = 1 << 20
+	Access2CommandPreprocessReadBitNv              AccessFlags2 = 1 << 17
+	Access2CommandPreprocessWriteBitNv             AccessFlags2 = 1 << 18
+	Access2FragmentShadingRateAttachmentReadBitKHR AccessFlags2 = 1 << 23
+	Access2AccelerationStructureReadBitKHR         AccessFlags2 = 1 << 21
+	Access2AccelerationStructureWriteBitKHR        AccessFlags2 = 1 << 22
+	Access2FragmentDensityMapReadBitEXT            AccessFlags2 = 1 << 24
+	Access2ColorAttachmentReadNoncoherentBitEXT    AccessFlags2 = 1 << 19
 )
 
 type ApplicationInfo struct {
@@ -172,19 +321,38 @@ func (BufferMemoryBarrier2) structureType() StructureType { return StructureType
 type BufferUsageFlags uint32
 
 const (
-	BufferUsageTransferSrcBit         BufferUsageFlags = 1 << 0
-	BufferUsageTransferDstBit         BufferUsageFlags = 1 << 1
-	BufferUsageUniformTexelBufferBit  BufferUsageFlags = 1 << 2
-	BufferUsageStorageTexelBufferBit  BufferUsageFlags = 1 << 3
-	BufferUsageUniformBufferBit       BufferUsageFlags = 1 << 4
-	BufferUsageStorageBufferBit       BufferUsageFlags = 1 << 5
-	BufferUsageIndexBufferBit         BufferUsageFlags = 1 << 6
-	BufferUsageVertexBufferBit        BufferUsageFlags = 1 << 7
-	BufferUsageIndirectBufferBit      BufferUsageFlags = 1 << 8
-	BufferUsageShaderDeviceAddressBit BufferUsageFlags = 1 << 17
+	BufferUsageTransferSrcBit                                BufferUsageFlags = 1 << 0
+	BufferUsageTransferDstBit                                BufferUsageFlags = 1 << 1
+	BufferUsageUniformTexelBufferBit                         BufferUsageFlags = 1 << 2
+	BufferUsageStorageTexelBufferBit                         BufferUsageFlags = 1 << 3
+	BufferUsageUniformBufferBit                              BufferUsageFlags = 1 << 4
+	BufferUsageStorageBufferBit                              BufferUsageFlags = 1 << 5
+	BufferUsageIndexBufferBit                                BufferUsageFlags = 1 << 6
+	BufferUsageVertexBufferBit                               BufferUsageFlags = 1 << 7
+	BufferUsageIndirectBufferBit                             BufferUsageFlags = 1 << 8
+	BufferUsageShaderDeviceAddressBit                        BufferUsageFlags = 1 << 17
+	BufferUsageAccelerationStructureBuildInputReadOnlyBitKHR BufferUsageFlags = 1 << 19
+	BufferUsageAccelerationStructureStorageBitKHR            BufferUsageFlags = 1 << 20
 )
 
 type BufferView uint64
+
+type BuildAccelerationStructureFlagsKHR uint32
+
+const (
+	BuildAccelerationStructureAllowUpdateBitKHR     BuildAccelerationStructureFlagsKHR = 1 << 0
+	BuildAccelerationStructureAllowCompactionBitKHR BuildAccelerationStructureFlagsKHR = 1 << 1
+	BuildAccelerationStructurePreferFastTraceBitKHR BuildAccelerationStructureFlagsKHR = 1 << 2
+	BuildAccelerationStructurePreferFastBuildBitKHR BuildAccelerationStructureFlagsKHR = 1 << 3
+	BuildAccelerationStructureLowMemoryBitKHR       BuildAccelerationStructureFlagsKHR = 1 << 4
+)
+
+type BuildAccelerationStructureModeKHR int32
+
+const (
+	BuildAccelerationStructureModeBuildKHR  BuildAccelerationStructureModeKHR = 0
+	BuildAccelerationStructureModeUpdateKHR BuildAccelerationStructureModeKHR = 1
+)
 
 type ClearAttachment struct {
 	AspectMask      ImageAspectFlags
@@ -616,18 +784,19 @@ func (DescriptorSetLayoutCreateInfo) structureType() StructureType {
 type DescriptorType int32
 
 const (
-	DescriptorTypeSampler              DescriptorType = 0
-	DescriptorTypeCombinedImageSampler DescriptorType = 1
-	DescriptorTypeSampledImage         DescriptorType = 2
-	DescriptorTypeStorageImage         DescriptorType = 3
-	DescriptorTypeUniformTexelBuffer   DescriptorType = 4
-	DescriptorTypeStorageTexelBuffer   DescriptorType = 5
-	DescriptorTypeUniformBuffer        DescriptorType = 6
-	DescriptorTypeStorageBuffer        DescriptorType = 7
-	DescriptorTypeUniformBufferDynamic DescriptorType = 8
-	DescriptorTypeStorageBufferDynamic DescriptorType = 9
-	DescriptorTypeInputAttachment      DescriptorType = 10
-	DescriptorTypeInlineUniformBlock   DescriptorType = 1000138000
+	DescriptorTypeSampler                  DescriptorType = 0
+	DescriptorTypeCombinedImageSampler     DescriptorType = 1
+	DescriptorTypeSampledImage             DescriptorType = 2
+	DescriptorTypeStorageImage             DescriptorType = 3
+	DescriptorTypeUniformTexelBuffer       DescriptorType = 4
+	DescriptorTypeStorageTexelBuffer       DescriptorType = 5
+	DescriptorTypeUniformBuffer            DescriptorType = 6
+	DescriptorTypeStorageBuffer            DescriptorType = 7
+	DescriptorTypeUniformBufferDynamic     DescriptorType = 8
+	DescriptorTypeStorageBufferDynamic     DescriptorType = 9
+	DescriptorTypeInputAttachment          DescriptorType = 10
+	DescriptorTypeInlineUniformBlock       DescriptorType = 1000138000
+	DescriptorTypeAccelerationStructureKHR DescriptorType = 1000150000
 )
 
 type Device uint64
@@ -671,6 +840,10 @@ func (DeviceImageMemoryRequirements) structureType() StructureType {
 }
 
 type DeviceMemory uint64
+
+type DeviceOrHostAddressConstKHR [1]uint64
+
+type DeviceOrHostAddressKHR [1]uint64
 
 type DeviceQueueCreateFlags uint32
 
@@ -1043,6 +1216,7 @@ const (
 	FormatFeatureDisjointBit                                                         FormatFeatureFlags = 1 << 22
 	FormatFeatureCositedChromaSamplesBit                                             FormatFeatureFlags = 1 << 23
 	FormatFeatureSampledImageFilterMinmaxBit                                         FormatFeatureFlags = 1 << 16
+	FormatFeatureAccelerationStructureVertexBufferBitKHR                             FormatFeatureFlags = 1 << 29
 )
 
 type FormatProperties struct {
@@ -1058,6 +1232,21 @@ type FrontFace int32
 const (
 	FrontFaceCounterClockwise FrontFace = 0
 	FrontFaceClockwise        FrontFace = 1
+)
+
+type GeometryFlagsKHR uint32
+
+const (
+	GeometryOpaqueBitKHR                      GeometryFlagsKHR = 1 << 0
+	GeometryNoDuplicateAnyHitInvocationBitKHR GeometryFlagsKHR = 1 << 1
+)
+
+type GeometryTypeKHR int32
+
+const (
+	GeometryTypeTrianglesKHR GeometryTypeKHR = 0
+	GeometryTypeAabbsKHR     GeometryTypeKHR = 1
+	GeometryTypeInstancesKHR GeometryTypeKHR = 2
 )
 
 type GraphicsPipelineCreateInfo struct {
@@ -1306,8 +1495,9 @@ func (ImageViewUsageCreateInfo) structureType() StructureType {
 type IndexType int32
 
 const (
-	IndexTypeUint16 IndexType = 0
-	IndexTypeUint32 IndexType = 1
+	IndexTypeUint16  IndexType = 0
+	IndexTypeUint32  IndexType = 1
+	IndexTypeNoneKHR IndexType = 1000165000
 )
 
 type Instance uint64
@@ -1477,6 +1667,7 @@ const (
 	ObjectTypeSurfaceKHR               ObjectType = 1000000000
 	ObjectTypeSwapchainKHR             ObjectType = 1000001000
 	ObjectTypeDebugUtilsMessengerEXT   ObjectType = 1000128000
+	ObjectTypeAccelerationStructureKHR ObjectType = 1000150000
 )
 
 type Offset2D struct {
@@ -1491,6 +1682,20 @@ type Offset3D struct {
 }
 
 type PhysicalDevice uint64
+
+type PhysicalDeviceAccelerationStructureFeaturesKHR struct {
+	SType                                                 StructureType
+	PNext                                                 unsafe.Pointer
+	AccelerationStructure                                 Bool
+	AccelerationStructureCaptureReplay                    Bool
+	AccelerationStructureIndirectBuild                    Bool
+	AccelerationStructureHostCommands                     Bool
+	DescriptorBindingAccelerationStructureUpdateAfterBind Bool
+}
+
+func (PhysicalDeviceAccelerationStructureFeaturesKHR) structureType() StructureType {
+	return StructureTypePhysicalDeviceAccelerationStructureFeaturesKHR
+}
 
 type PhysicalDeviceDescriptorIndexingProperties struct {
 	SType                                                StructureType
@@ -1793,6 +1998,16 @@ type PhysicalDeviceProperties2 struct {
 
 func (PhysicalDeviceProperties2) structureType() StructureType {
 	return StructureTypePhysicalDeviceProperties2
+}
+
+type PhysicalDeviceRayQueryFeaturesKHR struct {
+	SType    StructureType
+	PNext    unsafe.Pointer
+	RayQuery Bool
+}
+
+func (PhysicalDeviceRayQueryFeaturesKHR) structureType() StructureType {
+	return StructureTypePhysicalDeviceRayQueryFeaturesKHR
 }
 
 type PhysicalDeviceSparseProperties struct {
@@ -2198,31 +2413,40 @@ func (PipelineShaderStageCreateInfo) structureType() StructureType {
 type PipelineStageFlags2 uint64
 
 const (
-	PipelineStage2None                            PipelineStageFlags2 = 0
-	PipelineStage2TopOfPipeBit                    PipelineStageFlags2 = 1 << 0
-	PipelineStage2DrawIndirectBit                 PipelineStageFlags2 = 1 << 1
-	PipelineStage2VertexInputBit                  PipelineStageFlags2 = 1 << 2
-	PipelineStage2VertexShaderBit                 PipelineStageFlags2 = 1 << 3
-	PipelineStage2TessellationControlShaderBit    PipelineStageFlags2 = 1 << 4
-	PipelineStage2TessellationEvaluationShaderBit PipelineStageFlags2 = 1 << 5
-	PipelineStage2GeometryShaderBit               PipelineStageFlags2 = 1 << 6
-	PipelineStage2FragmentShaderBit               PipelineStageFlags2 = 1 << 7
-	PipelineStage2EarlyFragmentTestsBit           PipelineStageFlags2 = 1 << 8
-	PipelineStage2LateFragmentTestsBit            PipelineStageFlags2 = 1 << 9
-	PipelineStage2ColorAttachmentOutputBit        PipelineStageFlags2 = 1 << 10
-	PipelineStage2ComputeShaderBit                PipelineStageFlags2 = 1 << 11
-	PipelineStage2AllTransferBit                  PipelineStageFlags2 = 1 << 12
-	PipelineStage2BottomOfPipeBit                 PipelineStageFlags2 = 1 << 13
-	PipelineStage2HostBit                         PipelineStageFlags2 = 1 << 14
-	PipelineStage2AllGraphicsBit                  PipelineStageFlags2 = 1 << 15
-	PipelineStage2AllCommandsBit                  PipelineStageFlags2 = 1 << 16
-	PipelineStage2CopyBit                         PipelineStageFlags2 = 1 << 32
-	PipelineStage2ResolveBit                      PipelineStageFlags2 = 1 << 33
-	PipelineStage2BlitBit                         PipelineStageFlags2 = 1 << 34
-	PipelineStage2ClearBit                        PipelineStageFlags2 = 1 << 35
-	PipelineStage2IndexInputBit                   PipelineStageFlags2 = 1 << 36
-	PipelineStage2VertexAttributeInputBit         PipelineStageFlags2 = 1 << 37
-	PipelineStage2PreRasterizationShadersBit      PipelineStageFlags2 = 1 << 38
+	PipelineStage2None                                PipelineStageFlags2 = 0
+	PipelineStage2TopOfPipeBit                        PipelineStageFlags2 = 1 << 0
+	PipelineStage2DrawIndirectBit                     PipelineStageFlags2 = 1 << 1
+	PipelineStage2VertexInputBit                      PipelineStageFlags2 = 1 << 2
+	PipelineStage2VertexShaderBit                     PipelineStageFlags2 = 1 << 3
+	PipelineStage2TessellationControlShaderBit        PipelineStageFlags2 = 1 << 4
+	PipelineStage2TessellationEvaluationShaderBit     PipelineStageFlags2 = 1 << 5
+	PipelineStage2GeometryShaderBit                   PipelineStageFlags2 = 1 << 6
+	PipelineStage2FragmentShaderBit                   PipelineStageFlags2 = 1 << 7
+	PipelineStage2EarlyFragmentTestsBit               PipelineStageFlags2 = 1 << 8
+	PipelineStage2LateFragmentTestsBit                PipelineStageFlags2 = 1 << 9
+	PipelineStage2ColorAttachmentOutputBit            PipelineStageFlags2 = 1 << 10
+	PipelineStage2ComputeShaderBit                    PipelineStageFlags2 = 1 << 11
+	PipelineStage2AllTransferBit                      PipelineStageFlags2 = 1 << 12
+	PipelineStage2BottomOfPipeBit                     PipelineStageFlags2 = 1 << 13
+	PipelineStage2HostBit                             PipelineStageFlags2 = 1 << 14
+	PipelineStage2AllGraphicsBit                      PipelineStageFlags2 = 1 << 15
+	PipelineStage2AllCommandsBit                      PipelineStageFlags2 = 1 << 16
+	PipelineStage2CopyBit                             PipelineStageFlags2 = 1 << 32
+	PipelineStage2ResolveBit                          PipelineStageFlags2 = 1 << 33
+	PipelineStage2BlitBit                             PipelineStageFlags2 = 1 << 34
+	PipelineStage2ClearBit                            PipelineStageFlags2 = 1 << 35
+	PipelineStage2IndexInputBit                       PipelineStageFlags2 = 1 << 36
+	PipelineStage2VertexAttributeInputBit             PipelineStageFlags2 = 1 << 37
+	PipelineStage2PreRasterizationShadersBit          PipelineStageFlags2 = 1 << 38
+	PipelineStage2TransformFeedbackBitEXT             PipelineStageFlags2 = 1 << 24
+	PipelineStage2ConditionalRenderingBitEXT          PipelineStageFlags2 = 1 << 18
+	PipelineStage2CommandPreprocessBitNv              PipelineStageFlags2 = 1 << 17
+	PipelineStage2FragmentShadingRateAttachmentBitKHR PipelineStageFlags2 = 1 << 22
+	PipelineStage2AccelerationStructureBuildBitKHR    PipelineStageFlags2 = 1 << 25
+	PipelineStage2RayTracingShaderBitKHR              PipelineStageFlags2 = 1 << 21
+	PipelineStage2FragmentDensityProcessBitEXT        PipelineStageFlags2 = 1 << 23
+	PipelineStage2TaskShaderBitEXT                    PipelineStageFlags2 = 1 << 19
+	PipelineStage2MeshShaderBitEXT                    PipelineStageFlags2 = 1 << 20
 )
 
 type PipelineTessellationStateCreateFlags uint32
@@ -2371,9 +2595,11 @@ const (
 type QueryType int32
 
 const (
-	QueryTypeOcclusion          QueryType = 0
-	QueryTypePipelineStatistics QueryType = 1
-	QueryTypeTimestamp          QueryType = 2
+	QueryTypeOcclusion                                 QueryType = 0
+	QueryTypePipelineStatistics                        QueryType = 1
+	QueryTypeTimestamp                                 QueryType = 2
+	QueryTypeAccelerationStructureCompactedSizeKHR     QueryType = 1000150000
+	QueryTypeAccelerationStructureSerializationSizeKHR QueryType = 1000150001
 )
 
 type Queue uint64
@@ -2916,6 +3142,22 @@ const (
 	StructureTypeDebugUtilsLabelEXT                                    StructureType = 1000128002
 	StructureTypeDebugUtilsMessengerCallbackDataEXT                    StructureType = 1000128003
 	StructureTypeDebugUtilsMessengerCreateInfoEXT                      StructureType = 1000128004
+	StructureTypeWriteDescriptorSetAccelerationStructureKHR            StructureType = 1000150007
+	StructureTypeAccelerationStructureBuildGeometryInfoKHR             StructureType = 1000150000
+	StructureTypeAccelerationStructureDeviceAddressInfoKHR             StructureType = 1000150002
+	StructureTypeAccelerationStructureGeometryAabbsDataKHR             StructureType = 1000150003
+	StructureTypeAccelerationStructureGeometryInstancesDataKHR         StructureType = 1000150004
+	StructureTypeAccelerationStructureGeometryTrianglesDataKHR         StructureType = 1000150005
+	StructureTypeAccelerationStructureGeometryKHR                      StructureType = 1000150006
+	StructureTypeAccelerationStructureVersionInfoKHR                   StructureType = 1000150009
+	StructureTypeCopyAccelerationStructureInfoKHR                      StructureType = 1000150010
+	StructureTypeCopyAccelerationStructureToMemoryInfoKHR              StructureType = 1000150011
+	StructureTypeCopyMemoryToAccelerationStructureInfoKHR              StructureType = 1000150012
+	StructureTypePhysicalDeviceAccelerationStructureFeaturesKHR        StructureType = 1000150013
+	StructureTypePhysicalDeviceAccelerationStructurePropertiesKHR      StructureType = 1000150014
+	StructureTypeAccelerationStructureCreateInfoKHR                    StructureType = 1000150017
+	StructureTypeAccelerationStructureBuildSizesInfoKHR                StructureType = 1000150020
+	StructureTypePhysicalDeviceRayQueryFeaturesKHR                     StructureType = 1000348013
 	StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT               StructureType = 1000237000
 	StructureTypeValidationFeaturesEXT                                 StructureType = 1000247000
 	StructureTypePhysicalDevicePipelineExecutablePropertiesFeaturesKHR StructureType = 1000269000
@@ -2924,6 +3166,8 @@ const (
 	StructureTypePipelineExecutableInfoKHR                             StructureType = 1000269003
 	StructureTypePipelineExecutableStatisticKHR                        StructureType = 1000269004
 	StructureTypePipelineExecutableInternalRepresentationKHR           StructureType = 1000269005
+	StructureTypeQueueFamilyCheckpointProperties2Nv                    StructureType = 1000314008
+	StructureTypeCheckpointData2Nv                                     StructureType = 1000314009
 )
 
 type SubgroupFeatureFlags uint32

@@ -35,6 +35,9 @@ var commands = strings.Fields(`
 	CmdCopyBuffer CmdUpdateBuffer CmdFillBuffer CmdCopyBufferToImage CmdCopyImageToBuffer
 	CmdClearAttachments CmdClearColorImage CmdClearDepthStencilImage CmdBlitImage CmdCopyImage
 
+	CreateAccelerationStructureKHR DestroyAccelerationStructureKHR GetAccelerationStructureBuildSizesKHR
+	GetAccelerationStructureDeviceAddressKHR CmdBuildAccelerationStructuresKHR
+
 	DestroySurfaceKHR GetPhysicalDeviceSurfaceSupportKHR GetPhysicalDeviceSurfaceCapabilitiesKHR
 	GetPhysicalDeviceSurfaceFormatsKHR GetPhysicalDeviceSurfacePresentModesKHR
 	CreateSwapchainKHR DestroySwapchainKHR GetSwapchainImagesKHR AcquireNextImageKHR QueuePresentKHR
@@ -50,6 +53,7 @@ var extraTypes = strings.Fields(`
 	VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR VkImageFormatListCreateInfo
 	VkDescriptorSetLayoutBindingFlagsCreateInfo VkPhysicalDeviceDescriptorIndexingProperties VkMemoryAllocateFlagsInfo
 	VkPhysicalDeviceMemoryBudgetPropertiesEXT
+	VkPhysicalDeviceAccelerationStructureFeaturesKHR VkPhysicalDeviceRayQueryFeaturesKHR
 `)
 
 // features are the core versions and extensions whose enum values are included.
@@ -58,4 +62,5 @@ var features = strings.Fields(`
 	VK_KHR_push_descriptor VK_KHR_portability_enumeration VK_EXT_debug_utils VK_EXT_validation_features
 	VK_KHR_surface VK_KHR_swapchain VK_EXT_swapchain_colorspace VK_EXT_hdr_metadata
 	VK_KHR_pipeline_executable_properties VK_EXT_memory_budget
+	VK_KHR_acceleration_structure VK_KHR_ray_query VK_KHR_synchronization2
 `)

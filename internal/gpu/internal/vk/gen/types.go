@@ -22,7 +22,10 @@ var scalars = map[string]string{
 }
 
 // unions have no Go form, so each is written as its largest member.
-var unions = map[string]string{"VkClearValue": "[4]float32", "VkClearColorValue": "[4]float32", "VkPipelineExecutableStatisticValueKHR": "[1]uint64"}
+var unions = map[string]string{
+	"VkClearValue": "[4]float32", "VkClearColorValue": "[4]float32", "VkPipelineExecutableStatisticValueKHR": "[1]uint64",
+	"VkDeviceOrHostAddressKHR": "[1]uint64", "VkDeviceOrHostAddressConstKHR": "[1]uint64", "VkAccelerationStructureGeometryDataKHR": "[8]uint64",
+}
 
 var arrayLength = regexp.MustCompile(`\[(\d*)\]`)
 
