@@ -101,7 +101,7 @@ func TestEverySettingChangesTheImageOrItsCost(t *testing.T) {
 		"inset-shadows":   {"", "0"}, "ssr-quality": {"", "low"}, "anisotropy": {"", "1"}, "hud": {"", "on"},
 		"light-strength": {"", "2"}, "environment-strength": {"", "2"}, "environment-rotation": {"", "90"},
 		"preview": {"", "split"}, "preview-split": {"preview=split", "0.2"}, "preview-stops": {"preview=sweep", "1"}, "scopes": {"", "on"},
-		"depth-prepass": {"geometry=raster", "off"}, "detail-error": {"", "16"},
+		"depth-prepass": {"geometry=raster depth-prepass=on", "off"}, "detail-error": {"", "16"},
 		"probably-visible-time": {"", "0.001"}, "camera-rotation-threshold": {"", "0.1"}, "camera-translation-threshold": {"", "0.01"},
 		"subsurface":     {"skin-samples=0", "off"}, // Light diffuses by less than a pixel here.
 		"traced-shadows": {"", "on"}, "gi": {"", "on"}, "gi-quality": {"gi=on", "low"},

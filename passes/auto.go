@@ -25,8 +25,7 @@ func chooseGeometry(device *gpu.Device, config *frame.Config) error {
 			width, height = w, h
 		}
 	}
-	// The lists that sort tiles by batch are the largest buffers: a little over 8 bytes a pixel.
-	fits := 9*(width+spirv.TileSize)*(height+spirv.TileSize) <= device.MaxBufferBytes()
+	fits := gpu.SizeOf[uint64](width*height) <= device.MaxBufferBytes()
 	switch computes := *g == settings.ComputeGeometry || *g == settings.HybridGeometry; {
 	case computes && !device.HasWideAtomics():
 		return gpu.Unsupported("geometry=compute and hybrid need 64-bit atomics, which %s lacks; use auto or raster", device.Name)

@@ -59,7 +59,7 @@ func startEveryPipeline(t *testing.T, device *gpu.Device, traits frame.Traits) {
 		rendertest.Check(t, err)
 		plan.Materials.Start(device, frame.MaterialKey{Traits: traits})
 		for permutation := range uint32(spirv.FluidPermutations) {
-			device.StartPipeline(fluid.Pipeline(config.Settings.Geometry == settings.ComputeGeometry, permutation))
+			device.StartPipeline(fluid.Pipeline(permutation))
 		}
 	}
 	// No plan has the rest.

@@ -133,7 +133,7 @@ type Settings struct {
 	// camera may move in a frame, in metres, for that history to be kept.
 	CameraTranslationThreshold float32
 	// DepthPrepass is the setting "depth-prepass". With geometry=raster, draws depth first, so that
-	// hidden surfaces evaluate no material; it doubles the triangles drawn.
+	// hidden surfaces write nothing else; it doubles the triangles drawn.
 	DepthPrepass bool
 	// Significance gives the characters that matter less fewer triangles, poses and shadows. A
 	// renderer does not read it: it tells a host to use package significance, as the demo does.
@@ -571,9 +571,9 @@ var table = []row{{
 	name:    "depth-prepass",
 	group:   "Geometry",
 	value:   toggle(func(s *Settings) *bool { return &s.DepthPrepass }),
-	help:    "With geometry=raster, draws depth first, so that hidden surfaces evaluate no material; it doubles the triangles drawn.",
-	presets: [4]string{"on", "", "", ""},
-	cost:    [2]string{"on", "off"},
+	help:    "With geometry=raster, draws depth first, so that hidden surfaces write nothing else; it doubles the triangles drawn.",
+	presets: [4]string{"off", "", "", ""},
+	cost:    [2]string{"off", "on"},
 }, {
 	name:    "significance",
 	group:   "Geometry",

@@ -24,7 +24,7 @@ func TestPresets(t *testing.T) {
 		AutoExposure: true, ToneMap: hdr.ACES, PaperWhiteNits: 203, PeakNits: 1000, UINits: 203,
 		PreviewSplit: 0.5, PreviewStops: 2.3, LightStrength: 1, EnvironmentStrength: 1,
 		Bloom: true, BloomStrength: 0.04, Sharpen: 0.25, Dither: true, TAA: true,
-		MinScale: 0.5, Supersample: 1, Upscale: 1, DynamicResolution: true, BudgetMS: 1000.0 / 30, AsyncCompute: true, DepthPrepass: true,
+		MinScale: 0.5, Supersample: 1, Upscale: 1, DynamicResolution: true, BudgetMS: 1000.0 / 30, AsyncCompute: true,
 		TwoSidedShadows: true, DetailError: 1, OcclusionCulling: true, ProbablyVisibleTime: 8, CameraRotationThreshold: 45, CameraTranslationThreshold: 10,
 		SSAO: true, SSAOQuality: High, SSAORadius: 1,
 		Shadows: true, ShadowSize: 2048, ShadowDistance: 200, ShadowQuality: High, ShadowCache: true, LocalShadows: 16,

@@ -1,6 +1,9 @@
 // The meshes' triangles, and the clusters that hold them.
 #include "mesh.glsl"
 
+// The visibility buffer has a cluster group and a first index for each pixel, or this where there is no triangle.
+const uint NO_GROUP = ~0u;
+
 uint groupOf(ListedCluster c) { return c.group % (1u << GROUP_BITS); }
 
 // An unlit surface's back hides nothing from the sun, since a sky dome is one.

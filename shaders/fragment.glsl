@@ -5,5 +5,5 @@
 
 Interpolants fragmentInterpolants(vec2 textureScale) {
     Coordinates at = Coordinates(uv, dFdx(uv) * textureScale.x, dFdy(uv) * textureScale.y);
-    return Interpolants(at, color, worldPosition.xyz, normal, tangent, gl_FrontFacing, instance);
+    return Interpolants(at, color, worldPosition, normal, tangent, gl_FrontFacing, instance);
 }

@@ -6,8 +6,7 @@
 
 layout(local_size_x = TILE_SIZE / 2, local_size_y = TILE_SIZE / 2) in;
 
-layout(binding = 32) readonly buffer ListedClusters { ListedCluster listedClusters[]; };
-layout(binding = 33) readonly buffer VisibilityBuffer { uvec2 visibility[]; };
+layout(binding = 33) uniform usampler2D triangles;
 layout(binding = 34) readonly buffer BatchRanges { uint listed; BatchTiles ranges[]; };
 layout(binding = 35) readonly buffer BatchTileList { uint list[]; };
 
@@ -16,9 +15,8 @@ layout(push_constant) uniform DrawBlock { Draw draw; };
 // The shader defines what to do with each.
 void resolve(ivec2 pixel, ClusterGroup group, uvec3 vertices, Barycentrics weights, Interpolants v);
 
-void visit(ivec2 pixel, uint id, ClusterGroup group) {
-    uint cluster = listedClusters[id >> TRIANGLE_BITS].cluster;
-    uvec3 vertices = verticesOf(group, clusters.at[cluster].firstIndex + 3u * bitfieldExtract(id, 0, TRIANGLE_BITS));
+void visit(ivec2 pixel, ClusterGroup group, uint firstIndex) {
+    uvec3 vertices = verticesOf(group, firstIndex);
     mat3x4 toWorld = instances.at[group.instance].toWorld;
     mat3 corners = cornersOf(group, vertices);
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, corners), vec2(pixel) + 0.5, frame.sceneSize);
@@ -33,8 +31,9 @@ void main() {
     for (uint i = gl_WorkGroupID.y; i < ranges[draw.batch].tiles; i += gl_NumWorkGroups.y) {
         uint tile = list[ranges[draw.batch].first + i];
         ivec2 pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + inTile;
-        uvec2 nearest = inScene(pixel) ? visibility[pixel.y * frame.sceneSize.x + pixel.x] : uvec2(0u);
-        ClusterGroup group = groups.at[nearest.y != 0u ? groupOf(listedClusters[nearest.x >> TRIANGLE_BITS]) : 0u];
-        if (nearest.y != 0u && group.batch == draw.batch) visit(pixel, nearest.x, group);
+        uvec2 triangle = texelFetch(triangles, min(pixel, frame.sceneSize - 1), 0).xy;
+        bool covered = inScene(pixel) && triangle.x != NO_GROUP;
+        ClusterGroup group = groups.at[covered ? triangle.x : 0u];
+        if (covered && group.batch == draw.batch) visit(pixel, group, triangle.y);
     }
 }

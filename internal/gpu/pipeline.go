@@ -23,27 +23,16 @@ type PipelineDesc struct {
 	Constants                 Constants
 
 	Targets
-	// Untouched has a bit for each colour target that the pipeline leaves alone.
-	Untouched uint8
+	// DepthOnly leaves the colour targets alone.
+	DepthOnly bool
 	// Corners is 1 for points and 2 for lines. Zero means triangles.
 	Corners int
 	// Blends lays premultiplied colour over what the targets hold, and leaves depth as it is.
 	Blends bool
-	// DepthEqual draws only where the depth is the one that is there already.
-	DepthEqual bool
-	// EarlyTests has depth tested and written before the fragment shader runs, even one that stores to memory.
-	EarlyTests bool
 	// DepthClamp keeps triangles that pass the near or the far plane.
 	DepthClamp bool
 	// SlopeBias moves a triangle away by this many times the depth that it spans in a pixel.
 	SlopeBias float32
-}
-
-func (desc *PipelineDesc) depthTest() vk.CompareOp {
-	if desc.DepthEqual {
-		return vk.CompareOpEqual
-	}
-	return vk.CompareOpGreaterOrEqual
 }
 
 // Constants are specialisation constants, by ID.
@@ -176,9 +165,6 @@ func (d *Device) compile(p *Pipeline, desc *PipelineDesc) error {
 		}
 	}()
 	for stage, code := range desc.shaders {
-		if desc.EarlyTests && stage == vk.ShaderStageFragmentBit {
-			code = spirvreflect.WithEarlyTests(code)
-		}
 		if p.RayQueries && !d.rayQueries {
 			code = spirvreflect.WithoutRayQueries(code)
 		}
@@ -268,7 +254,7 @@ var topologies = [...]vk.PrimitiveTopology{
 func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo {
 	var formats []vk.Format
 	var blends []vk.PipelineColorBlendAttachmentState
-	for i, format := range desc.Colors {
+	for _, format := range desc.Colors {
 		if format == 0 {
 			break
 		}
@@ -277,7 +263,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 			SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
 			SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
 		}
-		if desc.Untouched>>i&1 == 0 {
+		if !desc.DepthOnly {
 			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 		}
 		formats, blends = append(formats, vk.Format(format.own())), append(blends, blend)
@@ -296,7 +282,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 		}),
 		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
 		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blends), DepthCompareOp: desc.depthTest(),
+			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blends), DepthCompareOp: vk.CompareOpGreaterOrEqual,
 		}),
 		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
 		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),

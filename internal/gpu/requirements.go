@@ -27,6 +27,7 @@ var requirements = []struct {
 	{name: "drawIndirectFirstInstance"},
 	{name: "dynamicRendering"},
 	{name: "fragmentStoresAndAtomics"},
+	{name: "geometryShader"}, // A fragment shader needs it to read gl_PrimitiveID.
 	{name: "hostQueryReset"},
 	{name: "imageCubeArray"},
 	{name: "independentBlend"},

@@ -12,7 +12,7 @@ import (
 const waterBinaries = "asset/water/spv"
 
 // waterVariants says whether each is for translucency. Water leaves alpha alone, so it needs none that only cuts holes.
-var waterVariants = map[string]bool{"gbuffer.frag": false, "gbuffer.comp": false, "translucency.comp": true, "front_layer.comp": true, "displace.glsl": false}
+var waterVariants = map[string]bool{"gbuffer.comp": false, "translucency.comp": true, "front_layer.comp": true, "displace.glsl": false}
 
 // compileWater does for shaders/water.glsl what package asset/shader does for a host's code, so that using it needs no compiler.
 func compileWater() error {

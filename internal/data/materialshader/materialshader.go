@@ -13,7 +13,7 @@ type Variant struct {
 
 // Variants lists them all, in the order of a program's modules.
 var Variants = [...]Variant{
-	{File: "gbuffer.frag", Standard: spirv.GBufferFrag},
+	{File: "visibility_cutout.frag", Standard: spirv.VisibilityCutoutFrag},
 	{File: "gbuffer.comp", Standard: spirv.GBuffer},
 	{File: "rasterize_visibility.comp", Standard: spirv.RasterizeVisibility},
 	{File: "rasterize_shadows.comp", Standard: spirv.RasterizeShadows, Shadows: true},

@@ -36,8 +36,8 @@ var TranslucencyShapedLobes string
 //go:embed spv/mesh.vert.spv
 var MeshVert string
 
-//go:embed spv/gbuffer.frag.spv
-var GBufferFrag string
-
 //go:embed spv/shadows_cutout.frag.spv
 var ShadowsCutoutFrag string
+
+//go:embed spv/visibility_cutout.frag.spv
+var VisibilityCutoutFrag string

@@ -106,9 +106,8 @@ func (b *Builder) TileCount() int {
 	return size.Width * size.Height
 }
 
-// HasVisibilityBuffer reports whether compute shaders rasterise what the camera sees. Depth is then
-// an image that they can write, and no attachment.
-func (b *Builder) HasVisibilityBuffer() bool { return b.Settings.Geometry != settings.RasterGeometry }
+// RasterizesInCompute reports whether compute shaders rasterise what the camera sees.
+func (b *Builder) RasterizesInCompute() bool { return b.Settings.Geometry != settings.RasterGeometry }
 
 // HasGI reports whether the view is lit by live global illumination.
 func (b *Builder) HasGI() bool {

@@ -72,18 +72,8 @@ func (s *Surfaces) Targets() [7]*graph.Image {
 	return [...]*graph.Image{&s.Color, &s.A, &s.B, &s.C, &s.D, &s.E, &s.F}
 }
 
-// SurfaceFormats are those that the hardware's rasteriser draws to.
-var SurfaceFormats = gpu.Targets{
-	Colors: [...]gpu.Format{gpu.R11G11B10F, gpu.RGB10A2, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.RG16},
-	Depth:  gpu.D32F,
-}
-
-// The selective targets, as bits of PipelineDesc.Untouched.
-const (
-	TargetD = 1 << (4 + iota)
-	TargetE
-	TargetF
-)
+// SurfaceFormats are those of the colour and the G-buffer.
+var SurfaceFormats = [...]gpu.Format{gpu.R11G11B10F, gpu.RGB10A2, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.SwizzledBGRA8, gpu.RG16}
 
 // Shadows is the atlas of shadow maps.
 type Shadows struct {

@@ -117,7 +117,7 @@ func (m *Materials) Start(device *gpu.Device, key MaterialKey) Variant {
 		desc.Constants[spirv.ShapedConstant], desc.Constants[spirv.LobesConstant] = Bit(key.Traits&desc.traits&ShapedLights != 0), Bit(key.Traits&desc.traits&Lobes != 0)
 		desc.Constants[spirv.SwayConstant] = Bit(key.Traits&desc.traits&Sways != 0)
 		if key.Traits&desc.traits&Baked != 0 {
-			desc.Constants[spirv.BakedConstant], desc.Untouched = 1, desc.Untouched&^TargetE
+			desc.Constants[spirv.BakedConstant] = 1
 		}
 		if key.Traits&desc.traits&Streamed != 0 {
 			desc.Constants[spirv.StreamedConstant] = 1

@@ -152,6 +152,6 @@ func (l *Lists) cull(b *frame.Builder, m frame.Meshes, shader frame.Shader) {
 		p.When(l.hasViews).Record(func(c *graph.Context) { c.DispatchIndirect(c.Buffer(chunks), 0) })
 	}
 	if overChunks("cull", shader); !l.Software {
-		overChunks("draws", drawsShader{Meshes: m, Candidates: l.Candidates, Lists: l, Push: l.constants})
+		overChunks("draws", drawsShader{ForShadowMaps: l.Shadows, Meshes: m, Candidates: l.Candidates, Lists: l, Push: l.constants})
 	}
 }

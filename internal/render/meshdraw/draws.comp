@@ -3,6 +3,9 @@
 #define CANDIDATES readonly
 #include "chunks.glsl"
 
+// A shadow map's instances are numbered as their cluster groups, and a camera's as drawn.glsl says.
+layout(constant_id = 0) const bool FOR_SHADOW_MAPS = false;
+
 struct IndexedDraw {
     uint indices, instances, firstIndex, firstVertex, firstInstance;
 };
@@ -29,6 +32,8 @@ void main() {
     barrier();
     if (thread == 0u && own != 0u) atomicAdd(counts[chunk.view * culling.batches + batch], own);
 
-    MergedDraw d = wanted[(firstChunk + rank) * CHUNK_CLUSTERS + thread];
-    if (thread < own) draws[(firstChunk + rooms[batch].first) * CHUNK_CLUSTERS + earlier + thread] = IndexedDraw(d.indices, d.groups >> GROUP_BITS, d.firstIndex, 0u, d.groups % (1u << GROUP_BITS));
+    uint merged = (firstChunk + rank) * CHUNK_CLUSTERS + thread;
+    MergedDraw d = wanted[merged];
+    uint firstInstance = FOR_SHADOW_MAPS ? d.groups % (1u << GROUP_BITS) : merged * CHUNK_CLUSTERS;
+    if (thread < own) draws[(firstChunk + rooms[batch].first) * CHUNK_CLUSTERS + earlier + thread] = IndexedDraw(d.indices, d.groups >> GROUP_BITS, d.firstIndex, 0u, firstInstance);
 }

@@ -118,14 +118,16 @@ var drawsCode string
 
 // drawsShader is what draws.comp is given.
 type drawsShader struct {
-	Candidates Candidates
-	Meshes     frame.Meshes
-	Lists      *Lists
-	Push       func() Culling
+	Candidates    Candidates
+	Meshes        frame.Meshes
+	Lists         *Lists
+	ForShadowMaps bool
+	Push          func() Culling
 }
 
 func (s drawsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = drawsCode
+	d.Constants[0] |= frame.Bit(s.ForShadowMaps)
 	return 0
 }
 
@@ -140,38 +142,6 @@ func (s drawsShader) Bind(b frame.Binder) {
 	b.Read(7, "Wanted", s.Lists.Wanted)
 	b.StoreBuffer(8, "Draws", &s.Lists.Draws)
 	frame.Push(b, s.Push)
-}
-
-//go:embed spv/screen.vert.spv
-var screenVertCode string
-
-// screenVert is what screen.vert is given.
-type screenVert struct {
-}
-
-func (s screenVert) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Vertex = screenVertCode
-	return 0
-}
-
-func (s screenVert) Bind(b frame.Binder) {
-}
-
-//go:embed spv/merge_depth.frag.spv
-var mergeDepthFragCode string
-
-// mergeDepthFrag is what merge_depth.frag is given.
-type mergeDepthFrag struct {
-	NewDepth graph.Image
-}
-
-func (s mergeDepthFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = mergeDepthFragCode
-	return 0
-}
-
-func (s mergeDepthFrag) Bind(b frame.Binder) {
-	b.Sample(0, "newDepth", s.NewDepth)
 }
 
 // FrontLayerPush is the push constants of front_layer.comp.
@@ -214,15 +184,14 @@ func (s FrontLayerShader) Bind(b frame.Binder) {
 
 // GBufferShader is what gbuffer.comp is given.
 type GBufferShader struct {
-	Meshes           frame.Meshes
-	Visibility       frame.Visibility
-	VisibilityBuffer graph.Buffer
-	BatchRanges      graph.Buffer
-	BatchTileList    graph.Buffer
-	Surfaces         *frame.Surfaces
-	Plain            bool
-	OnlyModel        uint32
-	Push             func() spirv.Draw
+	Meshes        frame.Meshes
+	Triangles     graph.Image
+	BatchRanges   graph.Buffer
+	BatchTileList graph.Buffer
+	Surfaces      *frame.Surfaces
+	Plain         bool
+	OnlyModel     uint32
+	Push          func() spirv.Draw
 }
 
 func (s GBufferShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -238,8 +207,7 @@ func (s GBufferShader) Bind(b frame.Binder) {
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
 	b.Read(3, "Bake", s.Meshes.Bake)
-	b.Read(32, "ListedClusters", s.Visibility.Listed)
-	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
+	b.Sample(33, "triangles", s.Triangles)
 	b.Read(34, "BatchRanges", s.BatchRanges)
 	b.Read(35, "BatchTileList", s.BatchTileList)
 	b.Store(36, "sceneColor", &s.Surfaces.Color)
@@ -391,14 +359,13 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 // MeshVert is what mesh.vert is given.
 type MeshVert struct {
 	Meshes frame.Meshes
+	Lists  Lists
 	Casts  bool
-	Moving bool
 }
 
 func (s MeshVert) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Vertex = spirv.MeshVert
 	d.Constants[4] |= frame.Bit(s.Casts)
-	d.Constants[1] |= frame.Bit(s.Moving)
 	return frame.Sways
 }
 
@@ -406,32 +373,7 @@ func (s MeshVert) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-}
-
-// GBufferFrag is what gbuffer.frag is given.
-type GBufferFrag struct {
-	Meshes    frame.Meshes
-	Plain     bool
-	OnlyModel uint32
-	Cutout    bool
-	Moving    bool
-}
-
-func (s GBufferFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = spirv.GBufferFrag
-	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[2] |= s.OnlyModel
-	d.Constants[0] |= frame.Bit(s.Cutout)
-	d.Constants[1] |= frame.Bit(s.Moving)
-	return frame.Streamed | frame.Baked
-}
-
-func (s GBufferFrag) Bind(b frame.Binder) {
-	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "LastExposure", b.Common.LastExposure)
-	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
-	b.ReadMeshes(s.Meshes)
-	b.Read(3, "Bake", s.Meshes.Bake)
+	b.Read(34, "Wanted", s.Lists.Wanted)
 }
 
 // ShadowsCutoutFrag is what shadows_cutout.frag is given.
@@ -447,6 +389,24 @@ func (s ShadowsCutoutFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s ShadowsCutoutFrag) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+}
+
+// VisibilityCutoutFrag is what visibility_cutout.frag is given.
+type VisibilityCutoutFrag struct {
+	Meshes frame.Meshes
+	Plain  bool
+}
+
+func (s VisibilityCutoutFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = spirv.VisibilityCutoutFrag
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return 0
+}
+
+func (s VisibilityCutoutFrag) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)

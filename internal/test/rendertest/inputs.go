@@ -55,7 +55,7 @@ func Planes(normals ...mgl32.Vec3) func(Ray) Hit {
 
 // textures hold the inputs. They are made anew for each frame, once its jitter and width are known.
 type textures struct {
-	targets                    [len(frame.SurfaceFormats.Colors)]gpu.Binding
+	targets                    [len(frame.SurfaceFormats)]gpu.Binding
 	depth, unlit               gpu.Binding
 	pictureColor, pictureUnlit gpu.Binding
 }
@@ -135,10 +135,10 @@ func (t *textures) fillSurfaces(v *frame.View, size graph.Size, surfaces func(Ra
 			targets[k][i] = word
 		}
 	}
-	for i, format := range frame.SurfaceFormats.Colors {
+	for i, format := range frame.SurfaceFormats {
 		t.targets[i] = newTexture(v, format, size, gpu.Bytes(targets[i]))
 	}
-	t.depth, t.unlit = newTexture(v, frame.SurfaceFormats.Depth, size, gpu.Bytes(depths)), newTexture(v, gpu.R8, size, unlit)
+	t.depth, t.unlit = newTexture(v, gpu.R32F, size, gpu.Bytes(depths)), newTexture(v, gpu.R8, size, unlit)
 }
 
 func (t *textures) fillPicture(v *frame.View, size graph.Size, picture func(x, y int) mgl32.Vec3) {

@@ -8,7 +8,6 @@ import (
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
-	"github.com/keel/keel/internal/render/meshdraw"
 )
 
 const everyKind = spirv.FluidPermutations - 1
@@ -19,7 +18,7 @@ func Add(b *frame.Builder, s frame.Surfaces) (_ frame.Surfaces, permutations gra
 	if !b.Settings.Fluids {
 		return s, b.Zeros()
 	}
-	v, own, stored := b.View, frame.PerView[planes](b.View), b.HasVisibilityBuffer()
+	v, own := b.View, frame.PerView[planes](b.View)
 	b.OnUpdate(func() { own.update(v) })
 	seen := func() bool { return len(own.inView) > 0 }
 	planes := frame.List(b, "FluidPlanes", 0, &own.inView)
@@ -28,27 +27,12 @@ func Add(b *frame.Builder, s frame.Surfaces) (_ frame.Surfaces, permutations gra
 	counts := b.Zeroed("PermutationCounts", gpu.SizeOf[spirv.TileCount](spirv.FluidPermutations), seen)
 	lists := b.Buffer("PermutationLists", gpu.SizeOf[uint32](spirv.FluidPermutations*b.TileCount()))
 
-	// Compute cannot write D32, so there the fluids' depth goes through an image of its own.
-	size := b.SceneSize
-	if stored {
-		size = graph.Size{Width: 1, Height: 1}
-	}
-	depth := b.Image("FluidDepth", gpu.R32F, size)
 	b.Compute("fluids-classify", graph.Main, fluidsClassifyShader{
-		StoredDepth: stored, Surfaces: s, Planes: planes, Cells: cells, FluidPermutations: &permutations, PermutationCounts: &counts, PermutationLists: &lists, FluidDepth: &depth,
+		Surfaces: s, Planes: planes, Cells: cells, FluidPermutations: &permutations, PermutationCounts: &counts, PermutationLists: &lists,
 		Push: func() fluidsClassifyPush { return fluidsClassifyPush{uint32(len(own.inView))} },
 	}).Over(b.SceneSize).When(seen)
 
-	shader := fluidsShader{
-		StoredDepth: stored, Permutation: everyKind, Surfaces: &s, Planes: planes, Cells: cells, Particles: particles,
-		PermutationCounts: counts, PermutationLists: lists, OldDepth: s.Depth, NewDepth: &depth,
-	}
-	if stored {
-		shader.OldDepth, shader.NewDepth = b.White(), &s.Depth
-	}
-	if own.paint(b, shader, seen); !stored {
-		s.Depth = meshdraw.MergeDepth(b, "fluids-depth", s.Depth, depth, seen)
-	}
+	own.paint(b, fluidsShader{Permutation: everyKind, Surfaces: &s, Planes: planes, Cells: cells, Particles: particles, PermutationCounts: counts, PermutationLists: lists}, seen)
 	return s, permutations
 }
 
@@ -64,7 +48,7 @@ func (s *planes) mayShow(v *frame.View, permutation uint32) bool {
 func (s *planes) paint(b *frame.Builder, shader fluidsShader, seen func() bool) {
 	v, standard := b.View, b.Pipeline(gpu.PipelineDesc{Name: "fluids"}, shader)
 	variants := frame.Variants[uint32]{Start: func(device *gpu.Device, permutation uint32) frame.Variant {
-		return frame.Variant{standard: device.StartPipeline(Pipeline(shader.StoredDepth, permutation))}
+		return frame.Variant{standard: device.StartPipeline(Pipeline(permutation))}
 	}}
 	b.OnUpdate(func() {
 		for permutation := uint32(0); seen() && permutation < everyKind; permutation++ {
@@ -90,8 +74,8 @@ func (s *planes) paint(b *frame.Builder, shader fluidsShader, seen func() bool) 
 }
 
 // Pipeline describes the one that paints the tiles of a permutation.
-func Pipeline(storedDepth bool, permutation uint32) gpu.PipelineDesc {
+func Pipeline(permutation uint32) gpu.PipelineDesc {
 	desc := gpu.PipelineDesc{Name: "fluids"}
-	fluidsShader{StoredDepth: storedDepth, Permutation: permutation}.Describe(&desc)
+	fluidsShader{Permutation: permutation}.Describe(&desc)
 	return desc
 }

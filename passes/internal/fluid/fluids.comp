@@ -15,8 +15,7 @@ layout(rgb10_a2) uniform image2D gbufferA;
 layout(rgba8) uniform image2D gbufferB;
 layout(rgba8) uniform image2D gbufferC;
 layout(rg16) uniform writeonly image2D gbufferF;
-layout(r32f) uniform image2D newDepth;
-uniform sampler2D oldDepth; // Unless STORED_DEPTH, when newDepth is the scene's.
+layout(r32f) uniform image2D sceneDepth;
 
 layout(push_constant) uniform Constants { uint planeCount, list; };
 
@@ -29,7 +28,7 @@ struct Pixel {
 };
 
 Pixel load(ivec2 pixel) {
-    Pixel p = Pixel(blankSurface(), vec3(0.0), STORED_DEPTH ? imageLoad(newDepth, pixel).r : fetchDepth(oldDepth, pixel), false, false);
+    Pixel p = Pixel(blankSurface(), vec3(0.0), imageLoad(sceneDepth, pixel).r, false, false);
     if (p.depth > 0.0) {
         vec4 b = swapRedBlue(imageLoad(gbufferB, pixel)), c = swapRedBlue(imageLoad(gbufferC, pixel));
         p.surface = unpackSurface(Texel(imageLoad(gbufferA, pixel), b, c, vec4(0.0), vec4(0.0), vec2(0.0)));
@@ -87,5 +86,5 @@ void main() {
     imageStore(gbufferC, pixel, swapRedBlue(t.c));
     if (!p.replaced) return;
     imageStore(gbufferF, pixel, vec4(t.f, 0.0, 0.0));
-    imageStore(newDepth, pixel, vec4(p.depth));
+    imageStore(sceneDepth, pixel, vec4(p.depth));
 }

@@ -2,8 +2,6 @@
 #include "tiles.glsl"
 #include "types.glsl"
 
-layout(constant_id = 0) const bool STORED_DEPTH = false; // Whether compute can write the scene's depth.
-
 readonly buffer Planes { Plane planes[]; };
 readonly buffer Cells { Cell cells[]; };
 

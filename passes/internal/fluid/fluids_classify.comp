@@ -8,7 +8,6 @@ uniform sampler2D sceneDepth;
 writeonly buffer FluidPermutations { uint permutations[]; };
 buffer PermutationCounts { TileCount counts[FLUID_PERMUTATIONS]; };
 writeonly buffer PermutationLists { uint lists[]; }; // The permutations take turns.
-layout(r32f) uniform writeonly image2D fluidDepth;
 
 layout(push_constant) uniform Constants { uint planeCount; };
 
@@ -19,7 +18,6 @@ void main() {
     barrier();
 
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!STORED_DEPTH && inScene(pixel)) imageStore(fluidDepth, pixel, vec4(0.0));
     float depth = fetchDepth(sceneDepth, pixel);
     uint trails = 0u;
     for (uint i = 0u; i < planeCount; i++) {

@@ -27,17 +27,13 @@ type fluidsShader struct {
 	PermutationCounts graph.Buffer
 	PermutationLists  graph.Buffer
 	Surfaces          *frame.Surfaces
-	NewDepth          *graph.Image
-	OldDepth          graph.Image
 	Permutation       uint32
-	StoredDepth       bool
 	Push              func() fluidsPush
 }
 
 func (s fluidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fluidsCode
 	d.Constants[1] |= s.Permutation
-	d.Constants[0] |= frame.Bit(s.StoredDepth)
 	return 0
 }
 
@@ -54,8 +50,7 @@ func (s fluidsShader) Bind(b frame.Binder) {
 	b.Modify(9, "gbufferB", &s.Surfaces.B)
 	b.Modify(10, "gbufferC", &s.Surfaces.C)
 	b.Store(11, "gbufferF", &s.Surfaces.F)
-	b.Modify(12, "newDepth", s.NewDepth)
-	b.Sample(13, "oldDepth", s.OldDepth)
+	b.Modify(12, "sceneDepth", &s.Surfaces.Depth)
 	frame.Push(b, s.Push)
 }
 
@@ -75,14 +70,11 @@ type fluidsClassifyShader struct {
 	FluidPermutations *graph.Buffer
 	PermutationCounts *graph.Buffer
 	PermutationLists  *graph.Buffer
-	FluidDepth        *graph.Image
-	StoredDepth       bool
 	Push              func() fluidsClassifyPush
 }
 
 func (s fluidsClassifyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = fluidsClassifyCode
-	d.Constants[0] |= frame.Bit(s.StoredDepth)
 	return 0
 }
 
@@ -94,6 +86,5 @@ func (s fluidsClassifyShader) Bind(b frame.Binder) {
 	b.StoreBuffer(4, "FluidPermutations", s.FluidPermutations)
 	b.ModifyBuffer(5, "PermutationCounts", s.PermutationCounts)
 	b.StoreBuffer(6, "PermutationLists", s.PermutationLists)
-	b.Store(7, "fluidDepth", s.FluidDepth)
 	frame.Push(b, s.Push)
 }

@@ -9,31 +9,20 @@ import (
 	"github.com/keel/keel/internal/render/meshdraw"
 )
 
-// drawSurfaces uses the hardware's rasteriser. Only depth is ever cleared, and a draw leaves alone
-// the selective targets that it does not need, so those cost no bandwidth.
-func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *frame.Surfaces, colors, depth gpu.Load) {
-	p := b.Raster("gbuffer"+from.Suffix, meshdraw.MeshVert{Meshes: m}, meshdraw.GBufferFrag{Meshes: m})
+// drawVisibility uses the hardware's rasteriser. Only depth is ever cleared.
+func drawVisibility(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, to *visibility, triangles, depth gpu.Load) {
+	vertex, fragment := meshdraw.MeshVert{Meshes: m, Lists: from}, meshdraw.VisibilityCutoutFrag{Meshes: m}
+	p := b.Raster("visibility"+from.Suffix, vertex, fragment)
 	from.Consume(p)
-	for _, target := range s.Targets() {
-		*target = p.Draw(*target, colors)
-	}
-	s.Depth = p.Draw(s.Depth, depth)
+	to.triangles, to.depth = p.Draw(to.triangles, triangles), p.Draw(to.depth, depth)
 
-	var pipelines [len(surfaceKinds)][2][2]*gpu.Pipeline
-	for kind, k := range surfaceKinds {
-		for cutout := range 2 {
-			for moving := range uint8(2) {
-				desc := gpu.PipelineDesc{Name: "gbuffer", Targets: frame.SurfaceFormats, Untouched: k.untouched &^ (frame.TargetF * moving), EarlyTests: cutout == 0}
-				pipelines[kind][cutout][moving] = b.Pipeline(desc, meshdraw.MeshVert{}, meshdraw.GBufferFrag{
-					Cutout: cutout == 1, Moving: desc.Untouched&frame.TargetF == 0, OnlyModel: uint32(k.onlyModel), Plain: k.plain,
-				})
-			}
-		}
-	}
-	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
-		return meshdraw.If(k.Deferred(), pipelines[kindOf(k.Model, false)][frame.Bit(k.Cutout())][1])
-	})
-	v, depthOnly := b.View, b.Pipeline(gpu.PipelineDesc{Name: "depth", Targets: frame.SurfaceFormats, Untouched: 0xff}, depthVert{})
+	desc := gpu.PipelineDesc{Name: "visibility", Targets: gpu.Targets{Depth: gpu.D32F}}
+	desc.Colors[0] = gpu.RG32UI
+	solid, cutout := b.Pipeline(desc, solidVert{}, solidFrag{}), b.Pipeline(desc, vertex, fragment)
+	desc.Name, desc.DepthOnly = "depth", true
+	v, depthOnly := b.View, b.Pipeline(desc, solidVert{})
+	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(k.Deferred() && k.Cutout(), cutout) })
+
 	draw := func(c *graph.Context, batch *gpuscene.Batch, with *gpu.Pipeline) {
 		c.Use(with)
 		meshdraw.Push(c, batch, &v.Constants.WorldToClip)
@@ -41,37 +30,16 @@ func drawSurfaces(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, s *fram
 	}
 	p.Record(func(c *graph.Context) {
 		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		// With the solid surfaces' depth in place, each pixel evaluates one material, not all behind it.
-		// The mips that are counted then do not depend on the order of the draws either.
 		for _, batch := range v.Scene.Batches {
-			if (v.Settings.DepthPrepass || v.Scene.Streams) && batch.Deferred() && !batch.Cutout() {
+			if v.Settings.DepthPrepass && batch.Deferred() && !batch.Cutout() {
 				draw(c, batch, b.Variant(depthOnly, nil))
 			}
 		}
 		for _, batch := range v.Scene.Batches {
-			if moving := v.Scene.Moving(batch) || batch.Program != nil; batch.Deferred() {
-				draw(c, batch, b.Variant(pipelines[kindOf(batch.Model, batch.Plain)][frame.Bit(batch.Cutout())][frame.Bit(moving)], batch))
-			}
-		}
-		c.EndRaster()
-	})
-}
-
-// redraw has a pass draw again what culling has left of some batches.
-func redraw(b *frame.Builder, p *graph.Pass, pipeline *gpu.Pipeline, stages []meshdraw.Lists, wanted func(*gpuscene.Batch) bool) {
-	for i := range stages {
-		stages[i].Consume(p)
-	}
-	v := b.View
-	p.Record(func(c *graph.Context) {
-		c.BeginRaster(c.InUse(b.SceneSize), c.Targets)
-		c.Use(b.Variant(pipeline, nil))
-		for i := range stages {
-			for _, batch := range v.Scene.Batches {
-				if wanted(batch) {
-					meshdraw.Push(c, batch, &v.Constants.WorldToClip)
-					stages[i].Draw(c, 0, batch, batch.Is(spirv.BatchDoubleSided))
-				}
+			if batch.Deferred() && batch.Cutout() {
+				draw(c, batch, b.Variant(cutout, batch))
+			} else if batch.Deferred() {
+				draw(c, batch, b.Variant(solid, nil))
 			}
 		}
 		c.EndRaster()

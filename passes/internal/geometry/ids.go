@@ -9,7 +9,6 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/gpuscene"
 	"github.com/keel/keel/internal/render/hostpass"
-	"github.com/keel/keel/internal/render/meshdraw"
 )
 
 // idTarget is ObjectID. Like GBufferG it has a pass of its own, which only the frames that read it run.
@@ -36,21 +35,7 @@ func newIDTarget(b *frame.Builder) graph.Image {
 	return m
 }
 
-func drawsIDs(v *frame.View) func() bool {
-	own := frame.PerView[idTarget](v)
-	return func() bool { return own.drawn }
-}
-
-// drawIDs draws the surfaces again, where their depth is that of the G-buffer.
-func drawIDs(b *frame.Builder, m frame.Meshes, s *frame.Surfaces, stages ...meshdraw.Lists) {
-	v, desc := b.View, gpu.PipelineDesc{Name: "object-id", DepthEqual: true, Targets: gpu.Targets{Depth: frame.SurfaceFormats.Depth}}
-	desc.Colors[0] = gpu.RG32F
-	p := b.Raster("object-id", meshdraw.MeshVert{Meshes: m}, idsFrag{Meshes: m})
-	s.ObjectID, s.Depth = p.Draw(s.ObjectID, gpu.Clear), p.Draw(s.Depth, gpu.Keep)
-	redraw(b, p.When(drawsIDs(v)), b.Pipeline(desc, meshdraw.MeshVert{}, idsFrag{}), stages, func(batch *gpuscene.Batch) bool { return batch.Deferred() })
-}
-
-// resolveIDs reads them from the visibility buffer.
-func resolveIDs(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer, s *frame.Surfaces) {
-	b.Compute("object-id", graph.Main, idsShader{Meshes: m, Visibility: seen, VisibilityBuffer: visibility, Surfaces: s}).When(drawsIDs(b.View))
+func resolveIDs(b *frame.Builder, m frame.Meshes, triangles graph.Image, s *frame.Surfaces) {
+	own := frame.PerView[idTarget](b.View)
+	b.Compute("object-id", graph.Main, idsShader{Meshes: m, Triangles: triangles, Surfaces: s}).When(func() bool { return own.drawn })
 }

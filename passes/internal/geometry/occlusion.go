@@ -80,8 +80,15 @@ func newPyramid(b *frame.Builder) graph.Buffer {
 	})
 }
 
-func reduceDepth(b *frame.Builder, shader frame.Shader) {
+// pyramid reduces the depth that has been drawn so far.
+func (v *visibility) pyramid(b *frame.Builder) graph.Buffer {
+	pyramid := newPyramid(b)
+	var shader frame.Shader = pyramidShader{DrawnDepth: v.depth, Pyramid: &pyramid}
+	if b.RasterizesInCompute() {
+		shader = pyramidPackedShader{VisibilityBuffer: v.packed, Pyramid: &pyramid}
+	}
 	b.Compute("depth-pyramid", graph.Main, shader).Over(b.SceneSize.Divided(1 << spirv.PyramidBase))
+	return pyramid
 }
 
 // Outlines draws the boxes of what occlusion culled, for the view that shows them.

@@ -1,8 +1,8 @@
 #version 460
 #include "frame.glsl"
 
-uniform sampler2D sceneDepth;
+uniform sampler2D drawnDepth;
 
-uint depthAt(ivec2 pixel) { return floatBitsToUint(abs(fetchDepth(sceneDepth, pixel))); }
+uint depthAt(ivec2 pixel) { return floatBitsToUint(abs(fetchDepth(drawnDepth, pixel))); }
 
 #include "reduce_depth.glsl"

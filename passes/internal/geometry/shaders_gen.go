@@ -16,10 +16,9 @@ var idsCode string
 
 // idsShader is what ids.comp is given.
 type idsShader struct {
-	VisibilityBuffer graph.Buffer
-	Meshes           frame.Meshes
-	Visibility       frame.Visibility
-	Surfaces         *frame.Surfaces
+	Triangles graph.Image
+	Meshes    frame.Meshes
+	Surfaces  *frame.Surfaces
 }
 
 func (s idsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -29,11 +28,10 @@ func (s idsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s idsShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
+	b.Sample(1, "triangles", s.Triangles)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(3, "ListedClusters", s.Visibility.Listed)
-	b.Store(4, "objectID", &s.Surfaces.ObjectID)
+	b.Store(3, "objectID", &s.Surfaces.ObjectID)
 }
 
 //go:embed spv/lobes.comp.spv
@@ -52,14 +50,13 @@ func (lobesShader) Code(traits frame.Traits) string {
 
 // lobesShader is what lobes.comp is given.
 type lobesShader struct {
-	Surfaces         *frame.Surfaces
-	Meshes           frame.Meshes
-	Visibility       frame.Visibility
-	VisibilityBuffer graph.Buffer
-	BatchRanges      graph.Buffer
-	BatchTileList    graph.Buffer
-	Plain            bool
-	Push             func() spirv.Draw
+	Surfaces      *frame.Surfaces
+	Meshes        frame.Meshes
+	Triangles     graph.Image
+	BatchRanges   graph.Buffer
+	BatchTileList graph.Buffer
+	Plain         bool
+	Push          func() spirv.Draw
 }
 
 func (s lobesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -73,8 +70,7 @@ func (s lobesShader) Bind(b frame.Binder) {
 	b.Store(1, "gbufferG", &s.Surfaces.G)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
-	b.Read(32, "ListedClusters", s.Visibility.Listed)
-	b.Read(33, "VisibilityBuffer", s.VisibilityBuffer)
+	b.Sample(33, "triangles", s.Triangles)
 	b.Read(34, "BatchRanges", s.BatchRanges)
 	b.Read(35, "BatchTileList", s.BatchTileList)
 	frame.Push(b, s.Push)
@@ -108,8 +104,8 @@ var pyramidCode string
 
 // pyramidShader is what pyramid.comp is given.
 type pyramidShader struct {
-	Surfaces frame.Surfaces
-	Pyramid  *graph.Buffer
+	DrawnDepth graph.Image
+	Pyramid    *graph.Buffer
 }
 
 func (s pyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -119,25 +115,25 @@ func (s pyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s pyramidShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(1, "drawnDepth", s.DrawnDepth)
 	b.ModifyBuffer(2, "Pyramid", s.Pyramid)
 }
 
-//go:embed spv/pyramid_visibility.comp.spv
-var pyramidVisibilityCode string
+//go:embed spv/pyramid_packed.comp.spv
+var pyramidPackedCode string
 
-// pyramidVisibilityShader is what pyramid_visibility.comp is given.
-type pyramidVisibilityShader struct {
+// pyramidPackedShader is what pyramid_packed.comp is given.
+type pyramidPackedShader struct {
 	VisibilityBuffer graph.Buffer
 	Pyramid          *graph.Buffer
 }
 
-func (s pyramidVisibilityShader) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Compute = pyramidVisibilityCode
+func (s pyramidPackedShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = pyramidPackedCode
 	return 0
 }
 
-func (s pyramidVisibilityShader) Bind(b frame.Binder) {
+func (s pyramidPackedShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
 	b.ModifyBuffer(2, "Pyramid", s.Pyramid)
@@ -153,15 +149,16 @@ var sortTilesCode string
 
 // sortTilesShader is what sort_tiles.comp is given.
 type sortTilesShader struct {
-	VisibilityBuffer graph.Buffer
-	Meshes           frame.Meshes
-	Visibility       frame.Visibility
-	BatchRanges      *graph.Buffer
-	Finds            *graph.Buffer
-	BatchTileList    *graph.Buffer
-	Surfaces         *frame.Surfaces
-	Step             uint32
-	Push             func() sortTilesPush
+	DrawnDepth     graph.Image
+	Meshes         frame.Meshes
+	DrawnTriangles graph.Image
+	BatchRanges    *graph.Buffer
+	Finds          *graph.Buffer
+	BatchTileList  *graph.Buffer
+	Surfaces       *frame.Surfaces
+	Triangles      *graph.Image
+	Step           uint32
+	Push           func() sortTilesPush
 }
 
 func (s sortTilesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -172,6 +169,48 @@ func (s sortTilesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s sortTilesShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(1, "drawnDepth", s.DrawnDepth)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Sample(3, "drawnTriangles", s.DrawnTriangles)
+	b.ModifyBuffer(4, "BatchRanges", s.BatchRanges)
+	b.ModifyBuffer(5, "Finds", s.Finds)
+	b.StoreBuffer(6, "BatchTileList", s.BatchTileList)
+	b.Store(7, "sceneDepth", &s.Surfaces.Depth)
+	b.Store(8, "triangles", s.Triangles)
+	frame.Push(b, s.Push)
+}
+
+// sortTilesPackedPush is the push constants of sort_tiles_packed.comp.
+type sortTilesPackedPush struct {
+	BatchCount uint32
+}
+
+//go:embed spv/sort_tiles_packed.comp.spv
+var sortTilesPackedCode string
+
+// sortTilesPackedShader is what sort_tiles_packed.comp is given.
+type sortTilesPackedShader struct {
+	VisibilityBuffer graph.Buffer
+	Meshes           frame.Meshes
+	Visibility       frame.Visibility
+	BatchRanges      *graph.Buffer
+	Finds            *graph.Buffer
+	BatchTileList    *graph.Buffer
+	Surfaces         *frame.Surfaces
+	Triangles        *graph.Image
+	Step             uint32
+	Push             func() sortTilesPackedPush
+}
+
+func (s sortTilesPackedShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = sortTilesPackedCode
+	d.Constants[0] |= s.Step
+	return 0
+}
+
+func (s sortTilesPackedShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
@@ -180,63 +219,42 @@ func (s sortTilesShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(5, "Finds", s.Finds)
 	b.StoreBuffer(6, "BatchTileList", s.BatchTileList)
 	b.Store(7, "sceneDepth", &s.Surfaces.Depth)
+	b.Store(8, "triangles", s.Triangles)
 	frame.Push(b, s.Push)
 }
 
-//go:embed spv/depth.vert.spv
-var depthVertCode string
+//go:embed spv/solid.vert.spv
+var solidVertCode string
 
-// depthVert is what depth.vert is given.
-type depthVert struct {
+// solidVert is what solid.vert is given.
+type solidVert struct {
 	Meshes frame.Meshes
+	Wanted graph.Buffer
 }
 
-func (s depthVert) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Vertex = depthVertCode
+func (s solidVert) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Vertex = solidVertCode
 	return frame.Sways
 }
 
-func (s depthVert) Bind(b frame.Binder) {
+func (s solidVert) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
+	b.Read(34, "Wanted", s.Wanted)
 }
 
-//go:embed spv/ids.frag.spv
-var idsFragCode string
+//go:embed spv/solid.frag.spv
+var solidFragCode string
 
-// idsFrag is what ids.frag is given.
-type idsFrag struct {
-	Meshes frame.Meshes
+// solidFrag is what solid.frag is given.
+type solidFrag struct {
 }
 
-func (s idsFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = idsFragCode
+func (s solidFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Fragment = solidFragCode
 	return 0
 }
 
-func (s idsFrag) Bind(b frame.Binder) {
-	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
-	b.ReadMeshes(s.Meshes)
-}
-
-//go:embed spv/lobes.frag.spv
-var lobesFragCode string
-
-// lobesFrag is what lobes.frag is given.
-type lobesFrag struct {
-	Meshes frame.Meshes
-	Plain  bool
-}
-
-func (s lobesFrag) Describe(d *gpu.PipelineDesc) frame.Traits {
-	d.Fragment = lobesFragCode
-	d.Constants[6] |= frame.Bit(s.Plain)
-	return frame.Lobes
-}
-
-func (s lobesFrag) Bind(b frame.Binder) {
-	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
-	b.ReadMeshes(s.Meshes)
+func (s solidFrag) Bind(b frame.Binder) {
 }

@@ -1,6 +1,8 @@
 package geometry
 
 import (
+	"math/bits"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -9,24 +11,41 @@ import (
 	"github.com/keel/keel/internal/render/meshdraw"
 )
 
-func newVisibilityBuffer(b *frame.Builder) graph.Buffer {
+// visibility is the nearest triangle in each pixel, and its depth, as a rasteriser leaves them.
+type visibility struct {
+	triangles, depth graph.Image  // The hardware's.
+	packed           graph.Buffer // The compute rasteriser's.
+}
+
+func newVisibility(b *frame.Builder) *visibility {
 	size := b.SceneSize
-	return b.Fill(b.Buffer("Visibility", gpu.SizeOf[uint64](size.Width*size.Height)), func(c *graph.Context, to *gpu.Buffer) {
+	if !b.RasterizesInCompute() {
+		return &visibility{triangles: b.Image("DrawnTriangles", gpu.RG32UI, size), depth: b.Image("DrawnDepth", gpu.D32F, size)}
+	}
+	return &visibility{packed: b.Fill(b.Buffer("Visibility", gpu.SizeOf[uint64](size.Width*size.Height)), func(c *graph.Context, to *gpu.Buffer) {
 		c.FillPart(to, 0, gpu.SizeOf[uint64](c.InUse(size).Dx()*size.Height), 0)
-	})
+	})}
+}
+
+func (v *visibility) rasterize(b *frame.Builder, m frame.Meshes, seen frame.Visibility, from meshdraw.Lists, first bool) {
+	switch {
+	case b.RasterizesInCompute():
+		from.RasterizeVisibility(b, m, seen, &v.packed)
+	case first:
+		drawVisibility(b, m, from, v, gpu.Discard, gpu.Clear)
+	default:
+		drawVisibility(b, m, from, v, gpu.Keep, gpu.Keep)
+	}
 }
 
 // rangeOffset is where a batch's spirv.BatchTiles is, in a buffer that starts with one word.
 func rangeOffset(batch int) int { return gpu.SizeOf[uint32](1) + gpu.SizeOf[spirv.BatchTiles](batch) }
 
-// resolveVisibility writes the G-buffer from the triangle in each pixel. Each batch has a dispatch
-// of its own, over the tiles in which it is seen.
-func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer) frame.Surfaces {
-	v, s := b.View, newSurfaces(b, gpu.R32F)
-	ranges, list := sortTiles(b, m, seen, visibility, &s)
-	shader := meshdraw.GBufferShader{
-		Meshes: m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: ranges, BatchTileList: list, Surfaces: &s,
-	}
+// resolve writes the G-buffer. Each batch has a dispatch of its own, over the tiles in which it is seen.
+func (v *visibility) resolve(b *frame.Builder, m frame.Meshes, seen frame.Visibility) frame.Surfaces {
+	view, s := b.View, newSurfaces(b)
+	triangles, ranges, list := v.sortTiles(b, m, seen, &s)
+	shader := meshdraw.GBufferShader{Meshes: m, Triangles: triangles, BatchRanges: ranges, BatchTileList: list, Surfaces: &s}
 	p := b.Compute("gbuffer", graph.Main, shader)
 	var pipelines [len(surfaceKinds)]*gpu.Pipeline
 	for kind, k := range surfaceKinds {
@@ -39,15 +58,15 @@ func resolveVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, 
 	p.Long()
 	p.Consume(gpu.Indirect, ranges)
 	p.Record(func(c *graph.Context) {
-		for _, batch := range v.Scene.Batches {
+		for _, batch := range view.Scene.Batches {
 			if batch.Deferred() {
 				c.Use(b.Variant(pipelines[kindOf(batch.Model, batch.Plain)], batch))
-				dispatchBatch(c, v, batch, ranges)
+				dispatchBatch(c, view, batch, ranges)
 			}
 		}
 	})
 	resolveLobes(b, shader)
-	resolveIDs(b, m, seen, visibility, &s)
+	resolveIDs(b, m, triangles, &s)
 	return s
 }
 
@@ -59,18 +78,29 @@ func dispatchBatch(c *graph.Context, v *frame.View, batch *gpuscene.Batch, range
 	c.Draws++
 }
 
-// sortTiles lists each batch's tiles, and writes depth on its way.
-func sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility graph.Buffer, s *frame.Surfaces) (ranges, list graph.Buffer) {
-	const pixels = spirv.TileSize * spirv.TileSize // Each could be in another batch.
+// sortTiles lists each batch's tiles, and writes each pixel's depth and triangle on its way.
+func (v *visibility) sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visibility, s *frame.Surfaces) (triangles graph.Image, ranges, list graph.Buffer) {
+	const pixels = spirv.TileSize * spirv.TileSize
 	scene := b.View.Scene
 	bytes := func() int { return rangeOffset(scene.BatchSlots) }
-	ranges, list = b.Counters("BatchRanges", gpu.Indirect, bytes, bytes), b.Buffer("BatchTileList", gpu.SizeOf[uint32](pixels*b.TileCount()))
-	finds := b.Buffer("TileBatches", gpu.SizeOf[[2]uint32]((pixels+1)*b.TileCount()))
+	mostInTile := func() int { return min(1<<bits.Len(uint(scene.BatchSlots|15)), pixels) }
+	triangles, ranges = b.Image("Triangles", gpu.RG32UI, b.SceneSize), b.Counters("BatchRanges", gpu.Indirect, bytes, bytes)
+	list = b.Growing("BatchTileList", 0, func() int { return gpu.SizeOf[uint32](mostInTile() * b.TileCount()) })
+	finds := b.Growing("TileBatches", 0, func() int { return gpu.SizeOf[[2]uint32]((mostInTile() + 1) * b.TileCount()) })
 	for step, name := range [...]string{"sort-tiles", "sort-tiles-ranges", "sort-tiles-list"} {
-		p := b.Compute(name, graph.Main, sortTilesShader{
-			Step: uint32(step), Meshes: m, Visibility: seen, VisibilityBuffer: visibility, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
+		var shader frame.Shader = sortTilesShader{
+			Step: uint32(step), DrawnTriangles: v.triangles, DrawnDepth: v.depth,
+			Meshes: m, Triangles: &triangles, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
 			Push: func() sortTilesPush { return sortTilesPush{uint32(scene.BatchSlots)} },
-		})
+		}
+		if b.RasterizesInCompute() {
+			shader = sortTilesPackedShader{
+				Step: uint32(step), VisibilityBuffer: v.packed, Visibility: seen,
+				Meshes: m, Triangles: &triangles, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
+				Push: func() sortTilesPackedPush { return sortTilesPackedPush{uint32(scene.BatchSlots)} },
+			}
+		}
+		p := b.Compute(name, graph.Main, shader)
 		if step > 0 {
 			p.Record(func(c *graph.Context) {
 				items := [...]int{1: scene.BatchSlots, 2: b.TileCount()}[step]
@@ -78,5 +108,5 @@ func sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibili
 			})
 		}
 	}
-	return ranges, list
+	return triangles, ranges, list
 }

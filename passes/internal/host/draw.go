@@ -36,7 +36,7 @@ func (h *Passes) declareDraw(pass *hostpass.Pass, bound []*versions, sceneDepth 
 }
 
 // copyDepth returns the scene's depth as an attachment of a target's size. The scene's own may have
-// another size, is no attachment with the compute rasteriser, and must keep to what the G-buffer holds.
+// another size, is no attachment, and must keep to what the G-buffer holds.
 func (h *Passes) copyDepth(pass *hostpass.Pass, sceneDepth graph.Image, size graph.Size, jittered bool) graph.Image {
 	shader, constants := copyDepthFrag{Source: sceneDepth}, &h.View.Constants
 	pipeline := h.Pipeline(gpu.PipelineDesc{Name: "copy-depth", Targets: gpu.Targets{Depth: gpu.D32F}}, screenVert{}, shader)

@@ -74,7 +74,7 @@ func randomSurface(r *rand.Rand) (s gbuffer.Surface) {
 // packOnDevice returns what the probe stores for each surface, and what it unpacks from that.
 func packOnDevice(t *testing.T, surfaces []surfaceRows) (texels []gbuffer.Texel, unpacked []surfaceRows) {
 	var outputs []graph.Target
-	for _, format := range frame.SurfaceFormats.Colors[1:] {
+	for _, format := range frame.SurfaceFormats[1:] {
 		outputs = append(outputs, graph.Target{Format: format, Size: graph.Size{Width: packingSide, Height: packingSide}})
 	}
 	outputs = append(outputs, graph.Target{Format: gpu.RGBA32F, Size: graph.Size{Width: 9 * packingSide, Height: packingSide}})

@@ -84,7 +84,7 @@ func (a *atlas) drawInHardware(b *frame.Builder, m frame.Meshes, from meshdraw.L
 		}
 	})
 
-	vertex, fragment := meshdraw.MeshVert{Meshes: m, Casts: true}, meshdraw.ShadowsCutoutFrag{Meshes: m}
+	vertex, fragment := meshdraw.MeshVert{Meshes: m, Lists: from, Casts: true}, meshdraw.ShadowsCutoutFrag{Meshes: m}
 	p = b.Raster("shadows", vertex, fragment)
 	from.Consume(p)
 	*atlas = p.Draw(*atlas, gpu.Keep)

@@ -86,7 +86,7 @@ func (c *collector) declareBuffers() {
 	c.OnUpdate(func() {
 		c.totals.EvenShare = uint32(min(c.poolSize()/c.inSpans(int(v.Constants.SceneSize[0])), MostLayers))
 	})
-	if !c.HasVisibilityBuffer() {
+	if !c.RasterizesInCompute() {
 		return
 	}
 	views, bins := make([]spirv.CullView, 1), make([]spirv.RasterBin, Steps)
@@ -103,7 +103,7 @@ func (c *collector) declareBuffers() {
 // rasterize declares one step. Lines and points always take the hardware's rasteriser.
 func (c *collector) rasterize(step uint32, name string) {
 	first := scene.Triangles
-	if c.HasVisibilityBuffer() {
+	if c.RasterizesInCompute() {
 		c.inCompute(step, name)
 		first, name = scene.Lines, name+"-lines"
 	}

@@ -188,18 +188,15 @@ var solidsCode string
 
 // solidsShader is what solids.comp is given.
 type solidsShader struct {
-	Layers      frame.Layers
-	Meshes      frame.Meshes
-	Surfaces    *frame.Surfaces
-	NewDepth    *graph.Image
-	Plain       bool
-	StoredDepth bool
+	Layers   frame.Layers
+	Meshes   frame.Meshes
+	Surfaces *frame.Surfaces
+	Plain    bool
 }
 
 func (s solidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = solidsCode
 	d.Constants[6] |= frame.Bit(s.Plain)
-	d.Constants[0] |= frame.Bit(s.StoredDepth)
 	return frame.Sways
 }
 
@@ -213,7 +210,7 @@ func (s solidsShader) Bind(b frame.Binder) {
 	b.Store(5, "gbufferB", &s.Surfaces.B)
 	b.Store(6, "gbufferC", &s.Surfaces.C)
 	b.Store(7, "gbufferF", &s.Surfaces.F)
-	b.Store(8, "newDepth", s.NewDepth)
+	b.Store(8, "sceneDepth", &s.Surfaces.Depth)
 }
 
 //go:embed spv/sort.comp.spv

@@ -5,15 +5,13 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-layout(constant_id = 0) const bool STORED_DEPTH = false; // Set if newDepth is the scene's own.
-
 readonly buffer LayerLists { uint lists[]; };
 readonly buffer LayerPool { uvec4 pool[]; };
 layout(rgb10_a2) uniform writeonly image2D gbufferA;
 layout(rgba8) uniform writeonly image2D gbufferB;
 layout(rgba8) uniform writeonly image2D gbufferC;
 layout(rg16) uniform writeonly image2D gbufferF;
-layout(r32f) uniform writeonly image2D newDepth;
+layout(r32f) uniform writeonly image2D sceneDepth;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -24,9 +22,9 @@ void main() {
         Fragment f = unpackFragment(pool[i]);
         if (f.alpha == 1.0 && isSolid(f, submeshes.at[groups.at[f.group].submesh].material)) solid = f;
     }
-    if (solid.depth != 0.0 || !STORED_DEPTH) imageStore(newDepth, pixel, vec4(solid.depth));
     if (solid.depth == 0.0) return;
 
+    imageStore(sceneDepth, pixel, vec4(solid.depth));
     FragmentSurface at = surfaceOf(solid, vec2(pixel) + 0.5);
     Surface s = blankSurface();
     s.normal = direction(at.v.front ? at.v.normal : -at.v.normal), s.baseColor = materials.at[at.material].baseColor.rgb;

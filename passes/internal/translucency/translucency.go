@@ -105,13 +105,5 @@ func (f Fragments) forEachProgram(b *frame.Builder, name string, shader, plainSh
 // addSolids gives solids of glass, and blends where they are opaque, their own depth and motion. A thin
 // pane or a faint blend leaves both to what is behind it, which is what the eye looks at there.
 func (f Fragments) addSolids(b *frame.Builder, s *frame.Surfaces, m frame.Meshes) {
-	needed, depth := func() bool { return f.solid }, &s.Depth
-	if !b.HasVisibilityBuffer() {
-		own := b.Image("SolidDepth", gpu.R32F, b.SceneSize)
-		depth = &own
-	}
-	b.Compute("translucency-solids", graph.Main, solidsShader{StoredDepth: b.HasVisibilityBuffer(), Meshes: m, Layers: f.layers, Surfaces: s, NewDepth: depth}).When(needed)
-	if !b.HasVisibilityBuffer() {
-		s.Depth = meshdraw.MergeDepth(b, "translucency-depth", s.Depth, *depth, needed)
-	}
+	b.Compute("translucency-solids", graph.Main, solidsShader{Meshes: m, Layers: f.layers, Surfaces: s}).When(func() bool { return f.solid })
 }
