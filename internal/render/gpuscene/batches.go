@@ -3,7 +3,6 @@ package gpuscene
 import (
 	"cmp"
 	"slices"
-	"sync/atomic"
 
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/data/spirv"
@@ -24,9 +23,8 @@ type Batch struct {
 	groups mirror[spirv.ClusterGroup]
 	gaps   []int32
 	runs   map[*primitive]*run
-	room   span          // In blocks.
-	active bool          // It has cluster groups, and is among the scene's Batches.
-	moved  atomic.Uint32 // The latest tick in which one of its surfaces moved.
+	room   span // In blocks.
+	active bool // It has cluster groups, and is among the scene's Batches.
 
 	triangles int // In all those clusters.
 }
@@ -71,9 +69,6 @@ type Layout struct {
 	blocks         gpu.Ranges
 	batchesChanged bool
 }
-
-// Moving reports whether any of a batch's surfaces is not where it was in the last frame.
-func (sc *Scene) Moving(b *Batch) bool { return b.moved.Load() == sc.Tick }
 
 func (b *Batch) takeGap() (place int32) {
 	if last := len(b.gaps) - 1; last >= 0 {

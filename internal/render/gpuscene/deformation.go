@@ -84,7 +84,7 @@ func (sc *Scene) giveVertices(dyn *dynamicInstance) {
 }
 
 func (sc *Scene) scheduleDeform(dyn *dynamicInstance) {
-	if sc.nodes[dyn.node].model.noteMove(sc.Tick); !dyn.due {
+	if !dyn.due {
 		dyn.due, sc.Deformation.due = true, append(sc.Deformation.due, dyn)
 	}
 }

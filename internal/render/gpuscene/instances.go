@@ -193,7 +193,6 @@ func (sc *Scene) setMirrored(i int, mirrored bool) {
 		n.mirrored, sc.altered = mirrored, append(sc.altered, i)
 		sc.addGroups(i)
 		sc.summarize(i)
-		n.model.noteMove(sc.Tick)
 	}
 }
 

@@ -196,17 +196,6 @@ func (m *model) casts() bool {
 	return slices.ContainsFunc(m.submeshes, func(p submesh) bool { return p.material.key.Casts() })
 }
 
-// noteMove may be called from several goroutines at once.
-func (m *model) noteMove(tick uint32) {
-	for i := range m.submeshes {
-		for _, r := range m.submeshes[i].runs {
-			if r.moved.Load() != tick {
-				r.moved.Store(tick)
-			}
-		}
-	}
-}
-
 func (sc *Scene) dropModel(m *model) {
 	if sc.models[m.modelKey] == m {
 		delete(sc.models, m.modelKey)

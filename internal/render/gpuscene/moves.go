@@ -90,7 +90,6 @@ func (sc *Scene) applyRun(s *workerResult, c *changedChunk, movers []spirv.Mover
 	if c.moved |= moved; m.isSwayingCrowd() {
 		s.swaying.AddEach(bounds, first, uint64(shown))
 	}
-	m.noteMove(sc.Tick)
 	return count
 }
 

@@ -152,10 +152,9 @@ func (sc *Scene) regroupAlike(chunk int, some nodelog.Mask) (alike nodelog.Mask)
 		sc.regroup(first)
 		return nodelog.Bit(first)
 	}
-	moved := false
 	for i := range some.In(chunk) {
 		if n, in := &sc.nodes[i], &sc.instances[i]; n.model == from && in.model == to && n.mirrored == mirrored {
-			alike, moved = alike|nodelog.Bit(i), moved || in.moved == sc.Tick
+			alike |= nodelog.Bit(i)
 		}
 	}
 	count := bits.OnesCount64(uint64(alike))
@@ -172,9 +171,7 @@ func (sc *Scene) regroupAlike(chunk int, some nodelog.Mask) (alike nodelog.Mask)
 			now.groups.replace(int(n.groups[k]), spirv.ClusterGroup{Instance: uint32(i), Submesh: uint32(p.index), Batch: uint32(now.Index)})
 		}
 	}
-	if sc.countClusters(first, count); moved {
-		to.noteMove(sc.Tick)
-	}
+	sc.countClusters(first, count)
 	return alike
 }
 
@@ -185,9 +182,7 @@ func (sc *Scene) regroup(i int) {
 	n.model.removeDome(i)
 	n.model = in.model
 	n.model.addDome(i)
-	if sc.addGroups(i); in.moved == sc.Tick {
-		n.model.noteMove(sc.Tick)
-	}
+	sc.addGroups(i)
 }
 
 // trySwap is followOverride for one core, and for any instance. It reports false if that needs other vertices.

@@ -182,9 +182,7 @@ func (sc *Scene) replaceInstance(i int) error {
 	if err := sc.addInstance(i, m, nil, true); err != nil {
 		return err
 	}
-	if sc.setTraits(i, sc.source.Inherited(sc.nodes[i].id)); sc.instances[i].moved == sc.Tick {
-		m.noteMove(sc.Tick)
-	}
+	sc.setTraits(i, sc.source.Inherited(sc.nodes[i].id))
 	return nil
 }
 
@@ -242,11 +240,6 @@ func (sc *Scene) followCrowds() {
 		return
 	}
 	sc.Changed, sc.Invalidated = true, sc.Invalidated.Union(sway.swept())
-	for _, m := range sway.crowds {
-		if m.users.Load() > 0 {
-			m.noteMove(sc.Tick)
-		}
-	}
 	for _, dyn := range sc.dynamics {
 		if dyn.caster != nil && sc.nodes[dyn.node].model.isSwayingCrowd() {
 			dyn.caster.Invalidated = dyn.caster.Invalidated.Union(dyn.box)
