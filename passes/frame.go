@@ -90,10 +90,10 @@ func declareLive(b *frame.Builder) {
 		LampShadows:    lampShadows,
 		CapsuleShadows: capsule.Add(b, surfaces, shadows),
 	}
-	front = shadowRays.OfFrontLayer(b, front)
 	offscreen.ShowMirrors(b, surfaces, &found, &front)
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
+	front = shadowRays.OfFrontLayer(b, front) // These run beside the lighting.
 	surfaces = sky.Draw(b, surfaces, distant)
 	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)

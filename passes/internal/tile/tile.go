@@ -15,7 +15,11 @@ func Add(b *frame.Builder, s frame.Surfaces, lights frame.Lights) frame.Tiles {
 		Classes:     b.Zeroed("TileClasses", gpu.SizeOf[spirv.TileCount](spirv.Classes)+gpu.SizeOf[uint32](spirv.Classes*b.TileCount()), nil),
 		SparseDepth: b.Image("SparseDepth", gpu.R32F, b.SceneSize.Divided(spirv.SparseStep)),
 	}
-	b.Compute("classify", b.ScreenQueue(), classifyShader{Surfaces: s, Tiles: &t}).Over(b.SceneSize.Divided(2))
+	p := b.Compute("classify", b.ScreenQueue(), classifyShader{Surfaces: s, Tiles: &t}).Over(b.SceneSize.Divided(2))
+	// An image's first reader changes its layout. Were that a later pass, the other queue would wait for it.
+	for _, target := range [...]graph.Image{s.C, s.D, s.E, s.F, s.G, s.ObjectID} {
+		p.ConsumeTexture(target)
+	}
 	t.Lights, t.LightsInFront = binLights(b, t, lights, "binning", "TileLights", false), binLights(b, t, lights, "binning-front", "TileLightsInFront", true)
 	return t
 }
