@@ -573,7 +573,6 @@ var table = []row{{
 	value:   toggle(func(s *Settings) *bool { return &s.DepthPrepass }),
 	help:    "With geometry=raster, draws depth first, so that hidden surfaces write nothing else; it doubles the triangles drawn.",
 	presets: [4]string{"off", "", "", ""},
-	cost:    [2]string{"off", "on"},
 }, {
 	name:    "significance",
 	group:   "Geometry",

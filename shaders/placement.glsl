@@ -20,7 +20,8 @@ Swaying swayingOf(ClusterGroup group, mat3x4 toWorld, Wind w) {
     vec3 middle = vec4(submeshes.at[group.submesh].center, 1.0) * toWorld;
     float radius = largest(submeshes.at[group.submesh].extent) * largestScale(toWorld);
     float away = orthographic() ? 1.0 : distance(middle, frame.viewToWorld[3].xyz) - radius;
-    if (!(sway.flutter + sway.bend * min(radius / GUST_SIZE, 1.0) < frame.detailError * away)) return Swaying(false, vec2(0.0));
+    float error = mostLean(w) * (sway.flutter + sway.bend * min(radius / GUST_SIZE, 1.0));
+    if (!(error <= frame.detailError * max(away, 0.0))) return Swaying(false, vec2(0.0));
     return Swaying(true, bendOf(w, sway, leanIn(windAt(w, middle)), shakingAt(w, middle)));
 }
 

@@ -57,9 +57,11 @@ vec3 displacement(Wind w, Sway sway, float ground, vec3 p, float v) {
     return bentBy(bendOf(w, sway, lean, shaking), sway, p.y - ground) + sway.flutter * saturate(abs(v - sway.root)) * (0.5 * lean + 0.288 * length(lean) * shaking.xyz);
 }
 
+float mostLean(Wind w) { return length(leanIn(w.velocity * (1.0 + 1.25 * w.gusts))); }
+
 // No point is moved further along any axis.
 vec3 farthestSway(Wind w, Sway sway) {
-    float lean = length(leanIn(w.velocity * (1.0 + 1.25 * w.gusts))), bend = lean * sway.bend;
+    float lean = mostLean(w), bend = lean * sway.bend;
     return vec3(bend, square(bend) / (2.0 * max(max(sway.height, sway.bend), 1e-9)), bend) + lean * sway.flutter;
 }
 

@@ -27,6 +27,5 @@ record 3-city builtin:city --only detail-error,occlusion-culling,significance,sh
 record 4-room builtin:room --only baked-lighting --set gi=off --set traced-shadows=off
 record 5-fluids builtin:fluids --only fluids --set gi=off --set traced-shadows=off
 record 6-hair builtin:hair --only depth-of-field --camera strands --set gi=off --set traced-shadows=off
-record 7-raster builtin:showcase:0 --only depth-prepass --set geometry=raster --set gi=off --set traced-shadows=off
 record 8-gi builtin:showcase:0 --only gi,gi-quality,traced-shadows,shadow-quality
 record 9-skin builtin:hair --only skin-samples --camera portrait --set gi=off --set traced-shadows=off
