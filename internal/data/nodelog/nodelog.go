@@ -56,8 +56,8 @@ type Log struct {
 	// Remainders has what their translations have lost by rounding. That is zero near the world's origin.
 	Remainders []mgl32.Vec3
 
-	// These have the revision of the last change. A kind's nodes end with the last chunk that has had one.
-	nodes  [kinds][]uint64
+	// These have the revision of the last change. Those of nodes are by chunk, so that growing copies none.
+	nodes  []*[kinds][ChunkSize]uint64
 	chunks [][kinds]uint64
 	blocks []uint64
 }
@@ -72,14 +72,12 @@ func Lengthened[T any](s []T, by int) []T {
 
 // Admit makes room for a new node. Its index is the next, or one that has been used before.
 func (l *Log) Admit(i int) {
-	if i < len(l.nodes[Jumped]) {
-		l.nodes[Jumped][i] = 0
-	}
 	if i < len(l.Worlds) {
+		l.nodes[i/ChunkSize][Jumped][i%ChunkSize] = 0
 		return
 	}
 	l.Worlds, l.Remainders = Lengthened(l.Worlds, ChunkSize), Lengthened(l.Remainders, ChunkSize)
-	l.nodes[Placed] = Lengthened(l.nodes[Placed], ChunkSize) // So that a move never allocates.
+	l.nodes = append(l.nodes, new([kinds][ChunkSize]uint64))
 	if l.chunks = append(l.chunks, [kinds]uint64{}); len(l.chunks) > ChunkSize*len(l.blocks) {
 		l.blocks = append(l.blocks, 0)
 	}
@@ -87,20 +85,12 @@ func (l *Log) Admit(i int) {
 
 // Note makes a new revision, with a change of one node.
 func (l *Log) Note(kind Kind, i int) {
-	if i >= len(l.nodes[kind]) {
-		l.nodes[kind] = Lengthened(l.nodes[kind], len(l.Worlds)-len(l.nodes[kind]))
-	}
 	l.Revision++
-	l.nodes[kind][i], l.chunks[i/ChunkSize][kind], l.blocks[i/(ChunkSize*ChunkSize)] = l.Revision, l.Revision, l.Revision
+	l.nodes[i/ChunkSize][kind][i%ChunkSize], l.chunks[i/ChunkSize][kind], l.blocks[i/(ChunkSize*ChunkSize)] = l.Revision, l.Revision, l.Revision
 }
 
 // Last returns the revision of a node's last change of some kind, or zero.
-func (l *Log) Last(kind Kind, i int) uint64 {
-	if i >= len(l.nodes[kind]) {
-		return 0
-	}
-	return l.nodes[kind][i]
-}
+func (l *Log) Last(kind Kind, i int) uint64 { return l.nodes[i/ChunkSize][kind][i%ChunkSize] }
 
 // Position returns where a node is in the world.
 func (l *Log) Position(i int) mgl64.Vec3 {
@@ -129,7 +119,7 @@ func (l *Log) Changed(kind Kind, chunk int, since uint64) (changed Mask) {
 	if !l.Has(kind, chunk, since) {
 		return 0
 	}
-	for _, last := range (*[ChunkSize]uint64)(l.nodes[kind][chunk*ChunkSize:]) {
+	for _, last := range &l.nodes[chunk][kind] {
 		changed = changed>>1 | Mask(since-last)&(1<<63) // A branch would be mispredicted where changes are scattered.
 	}
 	return changed
