@@ -84,6 +84,10 @@ func isNeeded(path string, traits frame.Traits) bool {
 	return rest == "" || rest == "spv" || isFullest && traits&frame.ShapedLights != 0
 }
 
+func rasterizes(desc gpu.PipelineDesc) bool {
+	return desc.Compute == spirv.RasterizeVisibility || desc.Compute == spirv.RasterizeShadows
+}
+
 // With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 	slow.Test(t)
@@ -114,6 +118,9 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 				stages, err := device.Statistics(p)
 				if err != nil || len(stages) == 0 || stages[0].Counts["VGPRs"] == 0 {
 					t.Fatalf("%s has the statistics %v: %v", desc.Name, stages, err)
+				}
+				if counts := stages[0].Counts; family == "navi21" && rasterizes(desc) && (counts["VGPRs"] > 128 || counts["Spilled VGPRs"] > 0) {
+					t.Errorf("%s %v takes %d registers, and spills %d", desc.Name, desc.Constants, counts["VGPRs"], counts["Spilled VGPRs"])
 				}
 				for _, s := range stages {
 					lines[fmt.Sprintf("%-24s %v %-16s %3d VGPRs, %3d SGPRs, %d spilled", desc.Name, desc.Constants, s.Stage, s.Counts["VGPRs"], s.Counts["SGPRs"], s.Counts["Spilled VGPRs"])] = true
