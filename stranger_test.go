@@ -133,6 +133,7 @@ func TestAStrangerGetsKeelAndDrawsWithOnlyGoAndC(t *testing.T) {
 		"MESA_SHADER_CACHE_DIR": cmp.Or(os.Getenv("MESA_SHADER_CACHE_DIR"), usersCache),
 
 		"GOCACHE": goEnv(t, "GOCACHE"), "XDG_CACHE_HOME": t.TempDir(), "GOMODCACHE": modules, "GOFLAGS": "-modcacherw",
+		"GODEBUG": "goindex=0", // Go would keep its index of the last run's files, since a module's version never changes.
 		"GOSUMDB": "off", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOPRIVATE": "",
 		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file",
 	} {

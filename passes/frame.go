@@ -74,15 +74,15 @@ func declareLive(b *frame.Builder) {
 	tiles := tile.Add(b, surfaces, lights)
 	indirectRays := gi.Trace(b, meshes, rays, surfaces, distant)
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: distant, Cache: indirectRays.Cache}
-	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
+	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}.Begin(b)
+	fragments, front := translucency.Collect(b, surfaces, meshes)
 	sunShadows := shadowRays.OfSuns(b)
 	occlusion := ssao.Add(b, surfaces, tiles)
 	reflected := reflections.Trace(b, surfaces, history.Last)
-	fragments, front := translucency.Collect(b, surfaces, meshes)
 	lampShadows, lights := shadowRays.OfLamps(b)
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
 	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())
-	front = reflections.OfFrontLayer(b, surfaces, front)
+	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
@@ -93,7 +93,6 @@ func declareLive(b *frame.Builder) {
 	offscreen.ShowMirrors(b, surfaces, &found, &front)
 
 	shading := frame.Shading{Meshes: meshes, Lights: lights, Environment: around, Tiles: tiles, Fog: fog.Add(b, surfaces, lights, around)}
-	front = shadowRays.OfFrontLayer(b, front) // These run beside the lighting.
 	surfaces = sky.Draw(b, surfaces, distant)
 	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)

@@ -147,6 +147,7 @@ const int FEATURE_SHADOW_VOLUME = 1 << 13; // Without it, maps have all the shad
 const int FEATURE_FRONT_SHADOWS = 1 << 14; // The nearest translucent surfaces have traced shadows.
 const int FEATURE_LAYERS = 1 << 15; // Something translucent is in view. Otherwise the lists of layers hold anything.
 const int FEATURE_SKY = 1 << 16; // Pixels with no surface have the physical sky in them before they are lit.
+const int FEATURE_PARTICLES = 1 << 17; // Some are drawn.
 const int FEATURE_SKIN = 1 << 20; // Light diffuses across skin in the G-buffer, which then does not wrap it.
 const int FEATURE_SELECTIVE_LIGHTS = 1 << 24; // Some light ignores some layers, or some mesh is unshadowed.
 

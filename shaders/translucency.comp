@@ -147,7 +147,9 @@ void main() {
                 float share = through * luminance(layer.opacity);
                 if (followsMotion && share > most) strongest = words, most = share;
             }
-            pool[i] = words = packLayer(layer);
+            words = packLayer(layer);
+            // Unless these come to read them, only the nearest is needed again, for its motion.
+            if (i == list.first || batch != ANY_BATCH || enabled(FEATURE_REFRACTION | FEATURE_PARTICLES)) pool[i] = words;
         }
         // It asks the packed layer, as refraction will.
         composites = composites && !(enabled(FEATURE_REFRACTION) && bends(unpackLayer(words)));

@@ -96,6 +96,7 @@ const (
 	FeatureFrontShadows  = 1 << 14 // The nearest translucent surfaces have traced shadows.
 	FeatureLayers        = 1 << 15 // Something translucent is in view. Otherwise the lists of layers hold anything.
 	FeatureSky           = 1 << 16 // Pixels with no surface have the physical sky in them before they are lit.
+	FeatureParticles     = 1 << 17 // Some are drawn.
 	FeatureSkin          = 1 << 20 // Light diffuses across skin in the G-buffer, which then does not wrap it.
 
 	FeatureSelectiveLights = 1 << 24 // Some light ignores some layers, or some mesh is unshadowed.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/data/fxorigin"
+	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
@@ -89,6 +90,7 @@ func Add(b *frame.Builder, over frame.Resolved, surfaces frame.Surfaces, layers 
 	b.BeginUploads("particles-upload")
 	s := frame.PerScene[sprites](b.View.Context)
 	lists := s.bin(b, frame.Once(b, func() uploaded { return s.upload(b) }), with)
+	b.OnUpdate(func() { b.View.Enable(spirv.FeatureParticles, s.some()) })
 	underneath := b.Image("UnderParticles", gpu.RGBA16F, b.OutputSize)
 	b.Compute("particles", graph.Main, particlesShader{Binned: &lists, Surfaces: surfaces, Layers: layers, Resolved: &over, Underneath: &underneath}).When(s.some)
 	return over, func() {

@@ -49,12 +49,12 @@ type passes struct {
 	layer *frame.FrontLayer // Nil for the G-buffer.
 }
 
-// OfSuns returns their shadows on the G-buffer. It comes before the others.
-func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
+// Begin says that the frame traces shadows, before anything asks.
+func (t Tracer) Begin(b *frame.Builder) Tracer {
 	if !b.TracesShadows() {
-		return b.White()
+		return t
 	}
-	v, p := b.View, passes{b, frame.PerView[state](b.View), t, nil}
+	v, p := b.View, frame.PerView[state](b.View)
 	b.OnUpdate(func() {
 		v.Enable(spirv.FeatureTracedShadows, v.Settings.Lighting)
 		if p.quiet++; v.Age == 0 {
@@ -63,6 +63,15 @@ func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
 			p.quiet = 0
 		}
 	})
+	return t
+}
+
+// OfSuns returns their shadows on the G-buffer.
+func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
+	if !b.TracesShadows() {
+		return b.White()
+	}
+	p := passes{b, frame.PerView[state](b.View), t, nil}
 	return p.ofSuns("sun", &p.opaque.suns)
 }
 
@@ -105,16 +114,20 @@ func (p *passes) ofSuns(name string, h *history) graph.Image {
 			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
 		}
 		if p.layer == nil {
-			p.Compute(name+"-maps", p.queue(), shader).When(needed).Record(p.overTiles)
+			queue := graph.Main // What follows it there overlaps the rays, which leave the device half idle.
+			if p.HasGI() {
+				queue = p.queue()
+			}
+			p.Compute(name+"-maps", queue, shader).When(needed).Record(p.overTiles)
 		}
 		shader.Traces = true
 		p.Compute(name+"-rays", p.queue(), shader).When(needed).Record(p.overTiles)
 	})
 }
 
-// queue is the one that would else be idle once the shadow maps are drawn. GI keeps that busy until the front layer is known.
+// queue is the one that would else be idle once the shadow maps are drawn.
 func (p *passes) queue() gpu.Queue {
-	if p.HasGI() && p.layer == nil {
+	if p.HasGI() || p.layer != nil {
 		return p.ScreenQueue()
 	}
 	return p.ShadowQueue()
