@@ -169,6 +169,29 @@ func TestEachAllocationMayFailAndBeTriedAgain(t *testing.T) {
 	checkLeaks("each allocation")
 }
 
+// With textures that stream, a cut first draws a survey, which has targets of its own.
+func TestACutSurvivesASurveyWithNoMemory(t *testing.T) {
+	slow.Test(t)
+	g := newGallery()
+	want := g.of(opaqueWall, tightBudget).draw(t)
+	g.of(tiledWall, tightBudget).play(t)
+	cut := facing(opaqueWall)
+	cut.Cut = true
+	s := saboteur{commands: regexp.MustCompile(`^CreateCommandPool$`), repeats: 1, depth: 24}
+	struck, err := s.attempt(func(command string) error {
+		if s.strikes(command) {
+			return ErrOutOfMemory
+		}
+		return nil
+	}, func() error { _, err := shared.Render(g.world, cut, step); return err })
+	if shared.device.Settle(); struck == "" || err != nil && !errors.Is(err, ErrOutOfMemory) {
+		t.Fatalf("%q failed, and that gave %v", struck, err)
+	}
+	if got := newGallery().of(opaqueWall, tightBudget).draw(t); psnr(got, want) < 60 {
+		t.Errorf("the next picture is at %.1f dB", psnr(got, want))
+	}
+}
+
 func TestALostDeviceIsReportedAndTheSceneSurvives(t *testing.T) {
 	slow.Test(t)
 	e := newErrand()

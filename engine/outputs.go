@@ -60,7 +60,12 @@ func (r *Renderer) read(encoding int) ([]byte, image.Rectangle, error) {
 		return nil, image.Rectangle{}, err
 	}
 	defer r.trace.cpu.Since("read", time.Now(), r.stats.submitted)
-	texels, err := r.device.Read(from.Image, from.Layout)
+	var texels []byte
+	// On a device with one heap, the copy competes with the textures. The last try's error is the one to report.
+	_ = r.passes.Scene.Assets().MakeRoom(r.device, func() error {
+		texels, err = r.device.Read(from.Image, from.Layout)
+		return err
+	})
 	return texels, r.bounds(), cmp.Or(err, r.device.ValidationErrors())
 }
 

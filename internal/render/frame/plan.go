@@ -109,9 +109,9 @@ func (p *Plan) Build(ctx context.Context, device *gpu.Device, others ...*Plan) e
 	return err
 }
 
-// Free frees a plan that the device has finished with, from any goroutine. It does nothing to nil.
+// Free frees a plan that the device has finished with, from any goroutine. It does nothing to nil, or to one that could not be built.
 func (p *Plan) Free() {
-	if p != nil {
+	if p != nil && p.Runner != nil {
 		p.Runner.Free()
 	}
 }
