@@ -74,10 +74,10 @@ func declareLive(b *frame.Builder) {
 	tiles := tile.Add(b, surfaces, lights)
 	indirectRays := gi.Trace(b, meshes, rays, surfaces, distant)
 	reflections := reflection.Tracer{Meshes: meshes, Rays: rays, Environment: distant, Cache: indirectRays.Cache}
-	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}.Begin(b)
-	fragments, front := translucency.Collect(b, surfaces, meshes)
+	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
 	sunShadows := shadowRays.OfSuns(b)
 	occlusion := ssao.Add(b, surfaces, tiles)
+	fragments, front := translucency.Collect(b, surfaces, meshes)
 	reflected := reflections.Trace(b, surfaces, history.Last)
 	lampShadows, lights := shadowRays.OfLamps(b)
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())

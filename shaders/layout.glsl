@@ -431,8 +431,8 @@ const int IN_NO_MAP = 1;
 const int IN_ANY_MAP = 2; // For a CullView that shows every object.
 
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
-const int PYRAMID_BASE = 1;
-const int PYRAMID_TILE = 5; // The last that one work group makes alone.
+const int PYRAMID_BASE = 2;
+const int PYRAMID_TILE = 6; // The last that one work group makes alone.
 const int PYRAMID_TOP = 9;
 
 // SparseStep is how many pixels apart the samples of the sparse depth are.

@@ -31,18 +31,37 @@ void setUpAlpha() {
     alpha.blended = hasFlag(material, MATERIAL_BLENDED), alpha.cutoff = materials.at[material].alphaCutoff;
 }
 
-// With jitter, a cut-out is read where isHole reads it.
-float alphaAt(vec2 point, vec2 textureScale, bool jitter) {
+// Returns the map's coordinates with their two derivatives, and the alpha that multiplies the map.
+mat3x2 coordinatesAt(vec2 point, vec2 textureScale, out float factor) {
     vec4 overW = alpha.at + alpha.dx * (point.x - alpha.point.x) + alpha.dy * (point.y - alpha.point.y);
     float w = 1.0 / overW.w;
     vec3 v = overW.xyz * w;
-    mat3x2 c = mat3x2(v.xy, (alpha.dx.xy - v.xy * alpha.dx.w) * (w * textureScale.x), (alpha.dy.xy - v.xy * alpha.dy.w) * (w * textureScale.y));
-    if (alpha.map == 0u) return v.z;
-    if (alpha.blended && !SHADOWS) return v.z * readTexture(alpha.map, c).a;
+    factor = v.z;
+    return mat3x2(v.xy, (alpha.dx.xy - v.xy * alpha.dx.w) * (w * textureScale.x), (alpha.dy.xy - v.xy * alpha.dy.w) * (w * textureScale.y));
+}
+
+// The mips that suit the two sides of a pixel.
+vec2 levelsOf(mat3x2 c) {
+    mat2 texels = mat2(c[1] * alpha.mapSize, c[2] * alpha.mapSize);
+    return 0.5 * log2(max(vec2(dot(texels[0], texels[0]), dot(texels[1], texels[1])), 1.0));
+}
+
+// With jitter, a cut-out is read where isHole reads it.
+float alphaAt(vec2 point, vec2 textureScale, bool jitter) {
+    float factor;
+    mat3x2 c = coordinatesAt(point, textureScale, factor);
+    if (alpha.map == 0u) return factor;
+    if (alpha.blended && !SHADOWS) return factor * readTexture(alpha.map, c).a;
     if (jitter && !alpha.blended) c[0] += mat2(c[1], c[2]) * cutoutOffset(c, alpha.mapSize, point);
     // A blend's shadow is all or nothing, so the mip for its texel's shorter side does as well as a slower filter.
-    float level = alpha.blended ? log2(max(min(length(c[1] * alpha.mapSize), length(c[2] * alpha.mapSize)), 1.0)) : 0.0;
-    return v.z * textureLod(textureAt(alpha.map), c[0], level).a;
+    return factor * textureLod(textureAt(alpha.map), c[0], alpha.blended ? min(levelsOf(c).x, levelsOf(c).y) : 0.0).a;
+}
+
+// A blend's is read from the mip for the pixel's longer side, which is quicker than its true filter. It is 0 or 1 only where that is too.
+float blurredAlphaAt(vec2 point) {
+    float factor;
+    mat3x2 c = coordinatesAt(point, frame.textureScale, factor);
+    return alpha.map == 0u ? factor : factor * textureLod(textureAt(alpha.map), c[0], alpha.blended ? max(levelsOf(c).x, levelsOf(c).y) : 0.0).a;
 }
 
 bool isHoleAt(vec2 point) {

@@ -25,6 +25,8 @@ layout(binding = 47) readonly buffer LayerLimits { float opaqueDistances[]; };
 
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
 
+layout(constant_id = 0) const bool NO_GLASS = false; // Set if no layer transmits, or has a custom material.
+
 // Nothing shows behind layers that let less than this through.
 const float HIDDEN = 1e-4;
 
@@ -74,7 +76,7 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     vec2 point = vec2(pixel) + 0.5;
     vec4 base = evaluateBaseColor(m, on.v), fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
     float coverage = 1.0 - (1.0 - coverageOf(m, base.a)) * exp(-beyond);
-    float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
+    float transmission = NO_GLASS ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
     Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
     if (s.model == MODEL_UNLIT) {
         coverage *= 1.0 - 0.8 * transmission;
@@ -132,11 +134,11 @@ void main() {
         Fragment f = unpackFragment(words);
         Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0, 0.0);
         float through = largest(sum.through);
-        if (isShaded(words)) {
+        if (!NO_GLASS && isShaded(words)) {
             layer = unpackLayer(words);
             if (through * luminance(layer.opacity) > most) strongest.x = 0u, most = through * luminance(layer.opacity);
         } else {
-            if (batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
+            if (!NO_GLASS && batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
             if (through > HIDDEN) {
                 FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
                 followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
@@ -152,7 +154,7 @@ void main() {
             if (i == list.first || batch != ANY_BATCH || enabled(FEATURE_REFRACTION | FEATURE_PARTICLES)) pool[i] = words;
         }
         // It asks the packed layer, as refraction will.
-        composites = composites && !(enabled(FEATURE_REFRACTION) && bends(unpackLayer(words)));
+        composites = composites && (NO_GLASS || !(enabled(FEATURE_REFRACTION) && bends(unpackLayer(words))));
         addBehind(sum, layer);
     }
     if (composites) storeComposite(pixel, over(sum, vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0)), luminances(sum));

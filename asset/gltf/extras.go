@@ -15,8 +15,8 @@ func readKeelExtras[T any](extras json.RawMessage) (keys T, err error) {
 	var known struct {
 		Keel json.RawMessage `json:"keel"`
 	}
-	if len(extras) == 0 || unmarshal(extras, &known) != nil || known.Keel == nil { // Extras need not be an object.
-		return keys, nil
+	if len(extras) == 0 || unmarshal(extras, &known) != nil || known.Keel == nil {
+		return keys, nil //nolint:nilerr // Extras need not be an object.
 	}
 	err = unmarshal(known.Keel, &keys)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {

@@ -236,8 +236,8 @@ const (
 
 // The levels of the depth pyramid. A texel of level n covers 2ⁿ pixels each way.
 const (
-	PyramidBase = 1
-	PyramidTile = 5 // The last that one work group makes alone.
+	PyramidBase = 2
+	PyramidTile = 6 // The last that one work group makes alone.
 	PyramidTop  = 9
 )
 

@@ -11,22 +11,37 @@ buffer States { uint states[]; }; // By cluster group.
 buffer FrameCounters { Counters counters; uint seenInstances[]; };
 readonly buffer LastSeenClusters { uint lastSeen[]; };
 buffer SeenClusters { uint seen[]; };
-readonly buffer Pyramid { float pyramid[]; };
+readonly buffer OccluderPyramid { float pyramid[]; };
+// The depth that the pyramid was made from, as either rasteriser keeps it.
+readonly buffer PackedOccluders { vec2 visibility[]; };
+uniform sampler2D occluderDepth;
 
 // With no history, what covers this share of the screen is taken for an occluder.
 const float LARGE = 1.0 / 128.0;
 
+// Whether the pixels in some bounds, of which the last two are included, are all nearer than a depth.
+bool pixelsHide(ivec2 low, ivec2 high, float depth) {
+    const int SIDE = 1 << PYRAMID_BASE;
+    bool hide = true;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        ivec2 pixel = min(low + ivec2(i % SIDE, i / SIDE), high);
+        hide = (IN_SOFTWARE ? visibility[pixel.y * view.size.x + pixel.x].y : texelFetch(occluderDepth, pixel, 0).r) > depth && hide;
+    }
+    return hide;
+}
+
+// Among foliage, most squares have a gap. So where one of the finest fails to hide a box, the pixels of it that the box covers decide.
 bool isOccluded(ClipBox box) {
     Footprint f = footprintOf(box, view.size);
     ivec2 high = min(ivec2(max(f.high, 0.0)), view.size - 1), low = min(ivec2(min(f.low, vec2(view.size))), high);
-    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y)) - 2, PYRAMID_BASE, PYRAMID_TOP);
+    int side = max(high.x - low.x, high.y - low.y), level = side < 8 << PYRAMID_BASE ? PYRAMID_BASE : min(findMSB(side) - 1, PYRAMID_TOP);
     int start = pyramidStart(level), width = pyramidSize(level).x;
-    low >>= level, high >>= level;
     if (!(f.depth < 1.0)) return false;
-    for (int y = low.y; y <= high.y; y++) {
-        bool hides = true; // With no exit from a row, its reads overlap.
-        for (int x = low.x; x <= high.x; x++) hides = pyramid[start + y * width + x] > f.depth && hides;
-        if (!hides) return false;
+    for (int y = low.y >> level; y <= high.y >> level; y++) {
+        for (int x = low.x >> level; x <= high.x >> level; x++) {
+            if (pyramid[start + y * width + x] > f.depth) continue;
+            if (level > PYRAMID_BASE || !pixelsHide(max(ivec2(x, y) << level, low), min((ivec2(x, y) + 1 << level) - 1, high), f.depth)) return false;
+        }
     }
     return true;
 }

@@ -3,6 +3,8 @@
 package meshdraw
 
 import (
+	"cmp"
+
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
 	"github.com/keel/keel/internal/gpu/graph"
@@ -105,17 +107,22 @@ func (c Candidates) NewVisibility(b *frame.Builder) frame.Visibility {
 	}
 }
 
-// CullForCamera lists the clusters that a view draws, each at its level of detail. Only the late
-// stage has a pyramid.
-func (c *Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, pyramid graph.Buffer) Lists {
-	stage, late := *c, pyramid != graph.Buffer{}
+// Occluders are the depth that the early stage has drawn, in the form of either rasteriser, and its pyramid.
+type Occluders struct {
+	Pyramid graph.Buffer `glsl:"OccluderPyramid"`
+	Packed  graph.Buffer `glsl:"PackedOccluders"`
+	Depth   graph.Image  `glsl:"occluderDepth"`
+}
+
+// CullForCamera lists the clusters that a view draws, each at its level of detail. Only the late stage has occluders.
+func (c *Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, drawn Occluders) Lists {
+	stage, late := *c, drawn != Occluders{}
 	if late {
 		stage.Suffix += "-late"
-	} else {
-		pyramid = b.Zeros()
 	}
+	drawn = Occluders{cmp.Or(drawn.Pyramid, b.Zeros()), cmp.Or(drawn.Packed, b.Zeros()), cmp.Or(drawn.Depth, b.White())}
 	l := stage.newLists(b)
-	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: stage, Lists: &l, Visibility: seen, History: history, Pyramid: pyramid, Push: stage.constants})
+	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: stage, Lists: &l, Visibility: seen, History: history, Occluders: drawn, Push: stage.constants})
 	c.binned = l.Wanted
 	return l
 }

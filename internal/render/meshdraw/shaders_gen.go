@@ -21,7 +21,7 @@ type cullShader struct {
 	Lists      *Lists
 	Visibility *frame.Visibility
 	History    *History
-	Pyramid    graph.Buffer
+	Occluders  Occluders
 	InSoftware bool
 	Late       bool
 	Push       func() Culling
@@ -50,7 +50,9 @@ func (s cullShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(11, "FrameCounters", &s.Visibility.Counters)
 	b.Read(12, "LastSeenClusters", s.History.Last)
 	b.ModifyBuffer(13, "SeenClusters", &s.History.This)
-	b.Read(14, "Pyramid", s.Pyramid)
+	b.Read(14, "OccluderPyramid", s.Occluders.Pyramid)
+	b.Read(15, "PackedOccluders", s.Occluders.Packed)
+	b.Sample(16, "occluderDepth", s.Occluders.Depth)
 	frame.Push(b, s.Push)
 }
 
@@ -316,12 +318,14 @@ type TranslucencyShader struct {
 	Surfaces        *frame.Surfaces
 	LayerSums       *graph.Image
 	Plain           bool
+	NoGlass         bool
 	Push            func() TranslucencyPush
 }
 
 func (s TranslucencyShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = spirv.Translucency
 	d.Constants[6] |= frame.Bit(s.Plain)
+	d.Constants[0] |= frame.Bit(s.NoGlass)
 	return frame.Lobes | frame.Streamed | frame.Sways | frame.ShapedLights | frame.Baked
 }
 

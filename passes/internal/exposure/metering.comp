@@ -1,5 +1,6 @@
 #version 460
 // Decides the exposure, in one work group, from histograms of a grid of samples.
+#extension GL_EXT_control_flow_attributes : require
 #include "color.glsl"
 #include "exposure.glsl"
 #include "unlit.glsl"
@@ -44,6 +45,15 @@ bool isBackdrop(ivec2 pixel, float y) {
     return depth > 0.0 ? albedo < BLACK_SURFACE : uniformBackdrop < 0.0 || y < 2.0 * uniformBackdrop * preExposure();
 }
 
+// Returns a sample's bin. Those of the backdrop follow the subject's, and a later one is for what does not count.
+uint placeOf(uint i) {
+    vec2 uv = (vec2(i % GRID.x, i / GRID.x) + 0.5) / vec2(GRID);
+    float y = luminance(textureLod(resolved, uv, 0.0).rgb), unlit = textureLod(resolvedUnlit, uv, 0.0).r;
+    uint bin = uint(clamp((log2(y) - DARKEST) / STOPS * float(BINS), 0.0, float(BINS - 1u))) + BINS * uint(isBackdrop(ivec2(uv * vec2(frame.sceneSize)), y));
+    // Neither black nor an unlit colour says anything of the light.
+    return !(y > 0.0) || enabled(FEATURE_UNLIT) && unlit > 0.02 ? 2u * BINS : bin;
+}
+
 // Every thread calls it, and those of the bins give their weights. It returns the mean stops
 // between the ranks, and the total weight.
 vec2 meter(float weight) {
@@ -67,15 +77,12 @@ void main() {
     uint bin = gl_LocalInvocationIndex % BINS;
     subject[bin] = backdrop[bin] = 0u;
     barrier();
-    for (uint i = gl_LocalInvocationIndex; i < GRID.x * GRID.y; i += gl_WorkGroupSize.x * gl_WorkGroupSize.y) {
-        vec2 uv = (vec2(i % GRID.x, i / GRID.x) + 0.5) / vec2(GRID);
-        float y = luminance(textureLod(resolved, uv, 0.0).rgb);
-        bool behind = isBackdrop(ivec2(uv * vec2(frame.sceneSize)), y);
-        // Neither black nor an unlit colour says anything of the light.
-        if (!(y > 0.0) || enabled(FEATURE_UNLIT) && textureLod(resolvedUnlit, uv, 0.0).r > 0.02) continue;
-        uint place = uint(clamp((log2(y) - DARKEST) / STOPS * float(BINS), 0.0, float(BINS - 1u)));
-        if (behind) atomicAdd(backdrop[place], 1u);
-        else atomicAdd(subject[place], 1u);
+    const uint THREADS = gl_WorkGroupSize.x * gl_WorkGroupSize.y, EACH = GRID.x * GRID.y / THREADS;
+    uint places[EACH]; // All are read before any is counted, so that the reads overlap.
+    [[unroll]] for (uint i = 0u; i < EACH; i++) places[i] = placeOf(i * THREADS + gl_LocalInvocationIndex);
+    [[unroll]] for (uint i = 0u; i < EACH; i++) {
+        if (places[i] < BINS) atomicAdd(subject[places[i]], 1u);
+        else if (places[i] < 2u * BINS) atomicAdd(backdrop[places[i] - BINS], 1u);
     }
     barrier();
     vec2 ofSubject = meter(float(subject[bin]));

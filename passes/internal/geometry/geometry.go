@@ -4,7 +4,6 @@ package geometry
 import (
 	"github.com/keel/keel/gbuffer"
 	"github.com/keel/keel/internal/gpu"
-	"github.com/keel/keel/internal/gpu/graph"
 	"github.com/keel/keel/internal/render/frame"
 	"github.com/keel/keel/internal/render/meshdraw"
 )
@@ -19,9 +18,9 @@ func Add(b *frame.Builder, m frame.Meshes) (frame.Surfaces, frame.Visibility) {
 	candidates := meshdraw.CullInstances(b, meshdraw.Stage{Software: b.RasterizesInCompute(), Views: &o.views, MostViews: func() int { return 1 }}, m, b.Zeros())
 	seen, visible := candidates.NewVisibility(b), newVisibility(b)
 
-	early := candidates.CullForCamera(b, m, &seen, &history, graph.Buffer{})
+	early := candidates.CullForCamera(b, m, &seen, &history, meshdraw.Occluders{})
 	if visible.rasterize(b, m, seen, early, true); b.Settings.OcclusionCulling {
-		late := candidates.CullForCamera(b, m, &seen, &history, visible.pyramid(b))
+		late := candidates.CullForCamera(b, m, &seen, &history, visible.occluders(b))
 		visible.rasterize(b, m, seen, late, false)
 	}
 	return visible.resolve(b, m, seen), seen

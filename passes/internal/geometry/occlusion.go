@@ -80,15 +80,15 @@ func newPyramid(b *frame.Builder) graph.Buffer {
 	})
 }
 
-// pyramid reduces the depth that has been drawn so far.
-func (v *visibility) pyramid(b *frame.Builder) graph.Buffer {
+// occluders reduces the depth that has been drawn so far.
+func (v *visibility) occluders(b *frame.Builder) meshdraw.Occluders {
 	pyramid := newPyramid(b)
 	var shader frame.Shader = pyramidShader{DrawnDepth: v.depth, Pyramid: &pyramid}
 	if b.RasterizesInCompute() {
 		shader = pyramidPackedShader{VisibilityBuffer: v.packed, Pyramid: &pyramid}
 	}
 	b.Compute("depth-pyramid", graph.Main, shader).Over(b.SceneSize.Divided(1 << spirv.PyramidBase))
-	return pyramid
+	return meshdraw.Occluders{Pyramid: pyramid, Packed: v.packed, Depth: v.depth}
 }
 
 // Outlines draws the boxes of what occlusion culled, for the view that shows them.

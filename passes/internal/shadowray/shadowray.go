@@ -49,12 +49,12 @@ type passes struct {
 	layer *frame.FrontLayer // Nil for the G-buffer.
 }
 
-// Begin says that the frame traces shadows, before anything asks.
-func (t Tracer) Begin(b *frame.Builder) Tracer {
+// OfSuns returns their shadows on the G-buffer. It comes before anything that asks whether the frame traces shadows.
+func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
 	if !b.TracesShadows() {
-		return t
+		return b.White()
 	}
-	v, p := b.View, frame.PerView[state](b.View)
+	v, p := b.View, passes{b, frame.PerView[state](b.View), t, nil}
 	b.OnUpdate(func() {
 		v.Enable(spirv.FeatureTracedShadows, v.Settings.Lighting)
 		if p.quiet++; v.Age == 0 {
@@ -63,15 +63,6 @@ func (t Tracer) Begin(b *frame.Builder) Tracer {
 			p.quiet = 0
 		}
 	})
-	return t
-}
-
-// OfSuns returns their shadows on the G-buffer.
-func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
-	if !b.TracesShadows() {
-		return b.White()
-	}
-	p := passes{b, frame.PerView[state](b.View), t, nil}
 	return p.ofSuns("sun", &p.opaque.suns)
 }
 

@@ -16,6 +16,7 @@ type items struct {
 	firstRun [scene.Points + 2]int
 	custom   []*gpuscene.Batch // Those with shaders of their own.
 	solid    bool              // Some surface may stand in the G-buffer.
+	glass    bool              // Some surface transmits.
 	// plain says that the shorter shaders will do for all the standard materials.
 	plain bool
 }
@@ -62,7 +63,7 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		v.Counts.Triangles += item.Primitives()
 		s.solid = s.solid || mayBeSolid(m)
 	}
-	s.plain = s.plain && isPlain(item)
+	s.plain, s.glass = s.plain && isPlain(item), s.glass || m.Transmits()
 	v.Enable(spirv.FeatureRefraction, v.Settings.Refraction && mayRefract(m))
 	for first := 0; first < item.Primitives(); first += RunLength {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))
