@@ -77,8 +77,8 @@ func declareLive(b *frame.Builder) {
 	shadowRays := shadowray.Tracer{Meshes: meshes, Rays: rays, Surfaces: surfaces, Lights: lights, Tiles: tiles}
 	sunShadows := shadowRays.OfSuns(b)
 	occlusion := ssao.Add(b, surfaces, tiles)
-	fragments, front := translucency.Collect(b, surfaces, meshes)
 	reflected := reflections.Trace(b, surfaces, history.Last)
+	fragments, front := translucency.Collect(b, surfaces, meshes)
 	lampShadows, lights := shadowRays.OfLamps(b)
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
 	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())

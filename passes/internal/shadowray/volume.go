@@ -20,10 +20,10 @@ func (p *passes) volume() graph.Image {
 		return read && p.Lights.Casting.PastMaps
 	}, frame.Lost(p.Builder, last))
 	p.OnUpdate(func() { v.Enable(spirv.FeatureShadowVolume, needed()) })
-	p.Compute("shadow-volume", graph.Async, volumeShader{
+	p.Compute("shadow-volume", p.ScreenQueue(), volumeShader{
 		Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, Lights: p.Lights, LastVolume: last, MeanVolume: &mean, Push: p.space.constants,
 	}).When(needed)
-	p.Compute("shadow-volume-filter", graph.Async, volumeFilterShader{MeanVolume: mean, SmoothVolume: &smooth}).When(needed)
+	p.Compute("shadow-volume-filter", p.ScreenQueue(), volumeFilterShader{MeanVolume: mean, SmoothVolume: &smooth}).When(needed)
 	return smooth
 }
 
