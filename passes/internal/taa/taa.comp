@@ -190,15 +190,15 @@ float memory(vec2 ratio, float moving) {
 // such credit, which clears trails. But among twigs, which cover and uncover a pixel in turn, all history is young.
 float slackOf(Statistics last, float uncovered) { return 3.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
 
-// The weighted sum of the samples and a history that may be out of date. It dims the wider area as it does the samples.
+// The weighted sum of the samples and a history that may be out of date. It may dim the wider area.
 vec4 accumulate(inout Neighborhood n, vec3 past, float weight, float slack, float moving) {
     // Brightness that the history knows nothing of comes in over a few frames, or a thin line would flash.
-    float most = 0.5 + 16.0 * max(past.x, n.low.x);
+    float most = 1.0 + 16.0 * max(past.x, n.low.x);
     vec3 inside = n.inside.rgb * min(most * n.inside.a / max(n.inside.x, 1e-20), 1.0);
     // Samples that fall beside the pixel still correct its broad shading.
     float share = min(most / max(n.around.x, 1e-20), 1.0);
     past += n.residualAround * share * (0.06 * moving + 0.3 / (1.0 + weight * weight));
-    n.around *= share;
+    n.around *= share * share; // Far past that, it is a flash, which must not spread.
     return vec4(inside, n.inside.a) + vec4(clamp(past, n.low - slack, n.high + slack), 1.0) * weight;
 }
 
