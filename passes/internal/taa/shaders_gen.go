@@ -32,6 +32,39 @@ func (s resampleShader) Bind(b frame.Binder) {
 	b.Store(4, "resolvedUnlit", &s.Resolved.Unlit)
 }
 
+//go:embed spv/still.comp.spv
+var stillCode string
+
+// stillShader is what still.comp is given.
+type stillShader struct {
+	History        graph.Image
+	Surfaces       frame.Surfaces
+	Resolved       *frame.Resolved
+	LastStatistics graph.Image
+	Statistics     *graph.Image
+	LastUnlit      graph.Image
+	UnlitHistory   *graph.Image
+}
+
+func (s stillShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = stillCode
+	return 0
+}
+
+func (s stillShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Sample(2, "history", s.History)
+	b.Sample(3, "sceneColor", s.Surfaces.Color)
+	b.Store(4, "resolved", &s.Resolved.Color)
+	b.Sample(5, "lastStatistics", s.LastStatistics)
+	b.Store(6, "statistics", s.Statistics)
+	b.Sample(7, "sceneUnlit", s.Surfaces.Unlit)
+	b.Sample(8, "lastUnlit", s.LastUnlit)
+	b.Store(9, "unlitHistory", s.UnlitHistory)
+	b.Store(10, "resolvedUnlit", &s.Resolved.Unlit)
+}
+
 // taaPush is the push constants of taa.comp.
 type taaPush struct {
 	Earlier       EarlierCamera
@@ -46,12 +79,12 @@ var taaCode string
 type taaShader struct {
 	History        graph.Image
 	Surfaces       frame.Surfaces
-	Layers         frame.Layers
 	Resolved       *frame.Resolved
 	LastStatistics graph.Image
 	Statistics     *graph.Image
 	LastUnlit      graph.Image
 	UnlitHistory   *graph.Image
+	Layers         frame.Layers
 	Highlights     graph.Buffer
 	Push           func() taaPush
 }
@@ -66,18 +99,18 @@ func (s taaShader) Bind(b frame.Binder) {
 	b.Read(1, "LastExposure", b.Common.LastExposure)
 	b.Sample(2, "history", s.History)
 	b.Sample(3, "sceneColor", s.Surfaces.Color)
-	b.Sample(4, "sceneDepth", s.Surfaces.Depth)
-	b.Sample(5, "gbufferA", s.Surfaces.A)
-	b.Sample(6, "gbufferB", s.Surfaces.B)
-	b.Sample(7, "gbufferF", s.Surfaces.F)
-	b.Sample(8, "layerMotion", s.Layers.Motion)
-	b.Store(9, "resolved", &s.Resolved.Color)
-	b.Sample(10, "lastStatistics", s.LastStatistics)
-	b.Store(11, "statistics", s.Statistics)
-	b.Sample(12, "sceneUnlit", s.Surfaces.Unlit)
-	b.Sample(13, "lastUnlit", s.LastUnlit)
-	b.Store(14, "unlitHistory", s.UnlitHistory)
-	b.Store(15, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Store(4, "resolved", &s.Resolved.Color)
+	b.Sample(5, "lastStatistics", s.LastStatistics)
+	b.Store(6, "statistics", s.Statistics)
+	b.Sample(7, "sceneUnlit", s.Surfaces.Unlit)
+	b.Sample(8, "lastUnlit", s.LastUnlit)
+	b.Store(9, "unlitHistory", s.UnlitHistory)
+	b.Store(10, "resolvedUnlit", &s.Resolved.Unlit)
+	b.Sample(11, "sceneDepth", s.Surfaces.Depth)
+	b.Sample(12, "gbufferA", s.Surfaces.A)
+	b.Sample(13, "gbufferB", s.Surfaces.B)
+	b.Sample(14, "gbufferF", s.Surfaces.F)
+	b.Sample(15, "layerMotion", s.Layers.Motion)
 	b.Read(16, "Highlights", s.Highlights)
 	frame.Push(b, s.Push)
 }

@@ -8,26 +8,17 @@
 // residuals lean one way, beyond the noise that they usually have at that place.
 #include "exposure.glsl"
 #include "highlights.glsl"
-#include "history.glsl"
 #include "layers.glsl"
 #include "motion.glsl"
-#include "unlit.glsl"
+#include "resolve.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-uniform sampler2D sceneColor;
 uniform sampler2D sceneDepth;
 uniform sampler2D gbufferA;
 uniform sampler2D gbufferB;
 uniform sampler2D gbufferF;
 uniform sampler2D layerMotion;
-layout(rgba16f) uniform writeonly image2D resolved;
-uniform sampler2D lastStatistics;
-layout(r11f_g11f_b10f) uniform writeonly image2D statistics;
-uniform sampler2D sceneUnlit;
-uniform sampler2D lastUnlit;
-layout(r16f) uniform writeonly image2D unlitHistory;
-layout(r8) uniform writeonly image2D resolvedUnlit; // The same, for particles to draw over.
 readonly buffer Highlights { Highlight highlights[]; };
 
 layout(push_constant) uniform Constants {
@@ -36,26 +27,16 @@ layout(push_constant) uniform Constants {
     uint columns;        // Of the highlights' cells, at full width.
 };
 
-// How many samples a pixel remembers: if nothing in the scene changed, if the pixel stood still, and if it moves.
-const float STILL_MEMORY = 128.0, RESTING_MEMORY = 24.0, MOVING_MEMORY = 6.0;
+// How many samples a pixel remembers: if it stood still, and if it moves.
+const float RESTING_MEMORY = 24.0, MOVING_MEMORY = 6.0;
 
 vec3 toYCoCg(vec3 c) { return c * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25); }
 vec3 fromYCoCg(vec3 c) { return vec3(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z); }
 
 float lengthSquared(vec3 c) { return dot(c, c); }
 
-// A sample's weight in an output pixel, and in a wider area, given its offset in the scene's pixels.
-// A moving pixel has few samples, so its edge is softer.
-vec2 weightsAt(vec2 offset, vec2 ratio, float moving) {
-    vec2 box = saturate((0.5 - abs(offset) / ratio) * mix(3.0, 1.3, moving) + 0.5), tent = saturate(1.0 - abs(offset) / max(ratio, 1.0));
-    return vec2(box.x * box.y, tent.x * tent.y);
-}
-
 // Whether a sample is within an output pixel and a half, or one of the four around the pixel.
 bool isClose(vec2 offset, vec2 ratio) { return all(lessThanEqual(abs(offset), max(1.5 * ratio, 1.0))); }
-
-// Until a pixel has three samples of its own, the wider area stands in with this weight.
-float fillWeight(float weight) { return 0.27 * max(3.0 - weight, 0.0); }
 
 // Averages unlit coverage as the colour was, with the same weight of history.
 float resolveUnlit(vec2 point, vec2 ratio, float moving, float past, float pastWeight) {
@@ -65,7 +46,7 @@ float resolveUnlit(vec2 point, vec2 ratio, float moving, float past, float pastW
         float share = fetchScene(sceneUnlit, ivec2(there)).r;
         sums += share * weight, weights += weight, range = vec2(min(range.x, share), max(range.y, share));
     }
-    if (frame.history != HISTORY_STILL) past = clamp(past, range.x, range.y);
+    past = clamp(past, range.x, range.y);
     float fill = fillWeight(weights.x + pastWeight);
     return (sums.x + past * pastWeight + sums.y / weights.y * fill) / (weights.x + pastWeight + fill);
 }
@@ -103,8 +84,8 @@ float disocclusion(Motion m, float lastSpeed) {
     return saturate((change - 0.02 * speed) / (1.0 + 0.1 * speed));
 }
 
-// A bit for each of the 8×8 cells around the group that has a highlight to draw. That is none in a still
-// picture, which needs no clamp, and none that was seen only once, which may be noise.
+// A bit for each of the 8×8 cells around the group that has a highlight to draw. That is none
+// that was seen only once, which may be noise.
 shared uint highlighted[2];
 
 // Every thread calls it. It returns the first of those cells.
@@ -112,7 +93,6 @@ ivec2 listHighlights(vec2 ratio) {
     const float reach = 4.0; // In the scene's pixels.
     vec2 corner = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy);
     ivec2 first = ivec2(floor((corner * ratio - reach) / CELL_SIZE)), end = ivec2(ceil(((corner + 8.0) * ratio + reach) / CELL_SIZE));
-    if (frame.history == HISTORY_STILL) return first;
     ivec2 cell = first + ivec2(gl_LocalInvocationID.xy);
     uint thread = gl_LocalInvocationIndex;
     if (thread < 2u) highlighted[thread] = 0u;
@@ -153,18 +133,6 @@ Neighborhood gather(vec3 samples[9], vec2 point, vec2 ratio, float moving, bool 
     return n;
 }
 
-const float YOUNG_FRAMES = 8.0;
-
-// What a pixel keeps beside its colour.
-struct Statistics {
-    float noise; // The usual variance of its residuals.
-    float speed; // In output pixels.
-    float age;   // The frames since it was uncovered, up to twice YOUNG_FRAMES.
-};
-
-Statistics unpackStatistics(vec4 texel, float gain) { return Statistics(square(min(texel.x * gain, BRIGHTEST)), texel.y, texel.z); }
-vec4 packStatistics(Statistics s) { return vec4(forR11G11B10(vec3(sqrt(s.noise), s.speed, min(s.age, 2.0 * YOUNG_FRAMES))), 0.0); }
-
 // The variance that residuals are taken to have where nothing is known of them.
 float expectedNoise(Neighborhood n) { return 0.02 * lengthSquared(n.high - n.low); }
 
@@ -204,7 +172,7 @@ vec4 accumulate(inout Neighborhood n, vec3 past, float weight, float slack, floa
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    vec2 ratio = vec2(frame.sceneSize) / vec2(frame.outputSize);
+    vec2 ratio = sceneRatio();
     ivec2 firstCell = listHighlights(ratio);
     if (!inOutput(pixel)) return;
     vec2 point = (vec2(pixel) + 0.5) * ratio + frame.jitter;
@@ -213,7 +181,7 @@ void main() {
     vec3 samples[9], highlight = vec3(0.0);
     bool stale = within(discontinuous, center);
     for (int i = 0; i < 9; i++) samples[i] = fetchScene(sceneColor, center + ivec2(i % 3, i / 3) - 1).rgb;
-    for (int word = 0; word < 2 && frame.history != HISTORY_STILL; word++) {
+    for (int word = 0; word < 2; word++) {
         for (uint bits = highlighted[word]; bits != 0u; bits &= bits - 1u) {
             Highlight h = highlights[cellIndex(firstCell + ivec2(findLSB(bits) % 8, findLSB(bits) / 8 + 4 * word), columns)];
             for (int i = 0; i < 9; i++) samples[i] = withoutHighlight(h, center + ivec2(i % 3, i / 3) - 1, samples[i]);
@@ -226,17 +194,12 @@ void main() {
     vec2 was = vec2(pixel) + 0.5 - motion.velocity, lastUV = was / vec2(frame.outputSize);
     float speed = length(motion.velocity), moving = saturate(2.0 * speed);
     float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, lastUV, 0.0).r : 0.0, gain = mix(historyGain(), 1.0, pastUnlit);
-    bool predicts = frame.history != HISTORY_STILL && frame.history != HISTORY_NONE && lastUV == saturate(lastUV);
+    bool predicts = frame.history != HISTORY_NONE && lastUV == saturate(lastUV);
     Neighborhood n = gather(samples, point, ratio, moving, predicts, was, gain);
 
     vec4 sum = n.inside;
     Statistics now = Statistics(expectedNoise(n), speed, 0.0);
-    if (frame.history == HISTORY_STILL) {
-        vec4 past = texelFetch(history, pixel, 0);
-        sum += vec4(toYCoCg(finite(past.rgb * gain)), 1.0) * min(past.a, STILL_MEMORY);
-        now = unpackStatistics(texelFetch(lastStatistics, pixel, 0), gain);
-        now.age++;
-    } else if (predicts) {
+    if (predicts) {
         vec4 past = speed < 1e-3 ? texelFetch(history, pixel, 0) : resampleHistory(was);
         vec3 color = toYCoCg(finite(past.rgb * gain));
         Statistics last = unpackStatistics(textureLod(lastStatistics, lastUV, 0.0), gain);
@@ -246,12 +209,7 @@ void main() {
         float trust = trustIn(n, uncovered, now.noise);
         sum = accumulate(n, color, min(past.a, memory(ratio, moving)) * trust, slackOf(last, uncovered) * trust, moving);
     }
-    imageStore(statistics, pixel, packStatistics(now));
-    if (enabled(FEATURE_UNLIT)) {
-        vec4 share = vec4(resolveUnlit(point, ratio, moving, pastUnlit, sum.a - n.inside.a));
-        imageStore(unlitHistory, pixel, share);
-        imageStore(resolvedUnlit, pixel, share);
-    }
+    float unlit = enabled(FEATURE_UNLIT) ? resolveUnlit(point, ratio, moving, pastUnlit, sum.a - n.inside.a) : 0.0;
     sum += vec4(n.around, 1.0) * fillWeight(sum.a);
-    imageStore(resolved, pixel, vec4(forHalf(max(fromYCoCg(sum.rgb / sum.a), 0.0) + highlight), sum.a));
+    storeResolved(pixel, max(fromYCoCg(sum.rgb / sum.a), 0.0) + highlight, sum.a, unlit, now);
 }

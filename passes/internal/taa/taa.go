@@ -39,6 +39,11 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	b.OnUpdate(func() { cameras.advance(v) })
 	discontinuous := func() [4]int32 { return v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished)) }
 
+	still := func() bool { return v.Constants.History == spirv.HistoryStill }
+	b.Compute("taa-still", graph.Main, stillShader{
+		Surfaces: s, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to, LastStatistics: lastStatistics, Statistics: &statistics,
+	}).When(still)
+
 	cells := b.SceneSize.Divided(CellSize)
 	lastHighlights, highlights := b.Graph.BufferHistory("Highlights", gpu.SizeOf[Highlight](cells.Width*cells.Height))
 	lost := frame.Lost(b, lastHighlights)
@@ -51,7 +56,7 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 		Push: func() taaPush {
 			return taaPush{Earlier: cameras.earlier, Discontinuous: discontinuous(), Columns: uint32(cells.Width)}
 		},
-	})
+	}).When(func() bool { return !still() })
 	return to
 }
 
