@@ -30,8 +30,8 @@ type source struct {
 	frames, seconds int64
 	// pixelAspect is a pixel's width over its height.
 	pixelAspect float64
-	// matrix is the scaler's in_color_matrix.
-	matrix string
+	// conversion is the filters that give sRGB.
+	conversion string
 }
 
 // probe has ffmpeg decode a frame as YUV4MPEG, whose header has all that ffprobe would be needed for.
@@ -67,7 +67,7 @@ func probe(ctx context.Context, program, path string) (*source, error) {
 	case min(s.frames, s.seconds) < 1 || s.frames/s.seconds > highestRate:
 		return nil, fmt.Errorf("its frame rate is %d/%d, and must be above 0 and at most %d", s.frames, s.seconds, highestRate)
 	}
-	if s.matrix, err = s.findMatrix(ctx); err != nil {
+	if s.conversion, err = s.findConversion(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -82,7 +82,7 @@ func (s *source) frameAt(t time.Duration) int {
 
 // decode fills free buffers with frames, at a constant rate, until the video or ctx ends.
 func (s *source) decode(ctx context.Context, free <-chan []byte, decoded chan<- []byte) error {
-	filters := fmt.Sprintf("fps=%d/%d,scale=%d:%d:in_color_matrix=%s", s.frames, s.seconds, s.width, s.height, s.matrix)
+	filters := fmt.Sprintf("fps=%d/%d,%s,scale=%d:%d", s.frames, s.seconds, s.conversion, s.width, s.height)
 	run := s.command(ctx, "-vf", filters, "-pix_fmt", "rgba", "-f", "rawvideo")
 	frames, err := run.StdoutPipe()
 	if err != nil {

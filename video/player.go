@@ -1,5 +1,9 @@
 // Package video plays a recorded cut-scene, as a picture for a renderer's UI to show while the
-// next scene loads. The program ffmpeg decodes it, some frames ahead. There is no sound, and no HDR.
+// next scene loads. The program ffmpeg decodes it, some frames ahead. There is no sound.
+//
+// It reads MP4, Matroska, WebM, AVI, Ogg, MPEG, NUT, IVF and Y4M, and refuses playlists. HDR10 and HLG are
+// tone mapped to sRGB, which needs an ffmpeg that has the zscale filter. A video that names no colour matrix
+// is read as BT.709 if its longer side is at least 1,280 or its shorter side over 576, and otherwise as BT.601.
 //
 // The package needs neither cgo nor a device.
 package video

@@ -156,3 +156,22 @@ func TestAnUntaggedVideoTakesTheMatrixOfItsSize(t *testing.T) {
 		})
 	}
 }
+
+func TestHDRIsToneMapped(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// The usual picture, with its white at 203 nits. Only its blue is over the half of white that is kept as it is.
+	const convert = "-frames:v 1 -c:v ffv1 -vf setparams=colorspace=gbr:color_trc=iec61966-2-1:color_primaries=bt709," +
+		"zscale=t=linear,format=gbrpf32le,zscale=t=%s:p=bt2020:m=bt2020nc:r=tv:npl=203,format=yuv420p10le%s"
+	for i, c := range [][2]string{{"smpte2084", ""}, {"arib-std-b67", ""}, {"smpte2084", ",setparams=colorspace=unknown:color_primaries=unknown"}} {
+		path := fmt.Sprint(i, ".mkv")
+		record(t, path, fmt.Sprintf(convert, c[0], c[1]))
+		wantFrame(t, open(t, t.Context(), path, Options{}), 0)
+	}
+
+	// Greys of 400 and 800 nits, as PQ codes, stay apart and under white.
+	record(t, "bright.mkv", "-frames:v 1 -c:v ffv1 -vf format=yuv420p10le,geq=lum='636+66*gte(X,32)':cb=512:cr=512,setparams=color_trc=smpte2084")
+	picture := open(t, t.Context(), "bright.mkv", Options{}).Picture()
+	if dim, bright := picture.NRGBAAt(8, 8).G, picture.NRGBAAt(56, 8).G; dim < 230 || bright < dim+5 || bright == 255 {
+		t.Errorf("400 and 800 nits are shown as %d and %d", dim, bright)
+	}
+}
