@@ -85,7 +85,7 @@ func TestTheStandardMaterialStandsInWhileAShaderCompiles(t *testing.T) {
 	slow.Test(t)
 	world := uniform(0)
 	place(world, shaded(glowing(grey(0.5)), glowsByTime, mgl32.Vec4{}), card(2, 2), 0, 0, 0)
-	s := shot{world: world, camera: fromFront, settings: plain("geometry=raster")}
+	s := shot{world: world, camera: fromFront, settings: plain("geometry=raster budget-ms=10000")}
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
 		waiting := s.play(t).AwaitingShaders
 		near(t, "the card", s.at(must(shared.Linear()), vec3{}), grey(1-0.5*float32(waiting)), 0.02)
@@ -95,12 +95,22 @@ func TestTheStandardMaterialStandsInWhileAShaderCompiles(t *testing.T) {
 	}
 
 	// Prepare compiles it for other settings, and no frame then lacks it.
-	s.settings = plain("geometry=compute")
+	s.settings = plain("geometry=compute budget-ms=10000")
 	check(t, shared.Prepare(t.Context(), s.settings))
 	if waiting := s.play(t).AwaitingShaders; waiting != 0 {
 		t.Errorf("%d materials wait after Prepare", waiting)
 	}
 	near(t, "the card after Prepare", s.at(must(shared.Linear()), vec3{}), grey(1), 0.02)
+
+	// With no budget, the first frame waits for it. A cut-out needs pipelines that nothing has compiled.
+	cutout := shaded(glowing(grey(0.5)), glowsByTime, mgl32.Vec4{})
+	cutout.AlphaMode = scene.AlphaMask
+	s.world, s.settings = uniform(0), plain("geometry=raster")
+	place(s.world, cutout, card(2, 2), 0, 0, 0)
+	if waiting := s.play(t).AwaitingShaders; waiting != 0 {
+		t.Errorf("%d materials wait with no budget", waiting)
+	}
+	near(t, "the card with no budget", s.at(must(shared.Linear()), vec3{}), grey(1), 0.02)
 }
 
 func TestAShaderGetsItsInputs(t *testing.T) {

@@ -29,12 +29,12 @@ func (r *Renderer) ExpectCut(to scene.Camera) {
 // It waits only for the frame before the last, and returns that one's statistics: their Frame
 // is 0 if there is none to report.
 //
-// It puts on the device the meshes and images that are new to it, and compiles the shaders for its
-// first baked scene, both of which [Renderer.Preload] can do ahead. It waits for no other shader,
-// except on a CPU device, which compiles each at its first use. A custom material that was not
-// preloaded is drawn without its shader while that compiles in the background. Beyond that its cost
-// follows the nodes that changed, and it allocates nothing, unless nodes were added or more of them
-// move than ever before.
+// It puts on the device the meshes and images that are new to it, and compiles shaders for the first
+// bake, lamp with a size or material with lobes that it meets. [Renderer.Preload] can do both ahead.
+// With no time budget it waits for custom materials too. With one, a custom material that was not
+// preloaded is drawn without its shader while that compiles in the background. It waits for no other
+// shader, except on a CPU device, which compiles each at its first use. Beyond that its cost follows the
+// nodes that changed, and it allocates nothing, unless nodes were added or more of them move than ever before.
 //
 // With a window, Render also presents the frame, and may wait for the display to take it: that
 // counts in neither its CPU nor its GPU time. While the window cannot be seen, it draws nothing.

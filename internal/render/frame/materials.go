@@ -157,6 +157,7 @@ func (m *Materials) InUse() iter.Seq[MaterialKey] { return maps.Keys(m.variants.
 func (m *Materials) Follow(c *Context, seconds float64) error {
 	s, timePassed, waited := c.Scene, seconds != m.seconds, m.waiting > 0
 	m.seconds, m.waiting, m.traits = seconds, 0, c.traits()
+	waits := c.Settings.BudgetMS == 0 // Every such frame is a result, and must repeat.
 	standard := MaterialKey{Traits: m.traits}
 	if m.traits != 0 && m.variants.byKey[standard] == nil { // These have no fallback.
 		if err := m.Compile(context.Background(), c.Device, standard); err != nil {
@@ -174,7 +175,7 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 		}
 		key := KeyOf(b.BatchKey, m.traits)
 		// A material that is drawn must not lose its shader for a time because textures begin or cease to stream.
-		if other := KeyOf(b.BatchKey, m.traits^Streamed); m.variants.byKey[key] == nil && (m.variants.byKey[other] != nil || c.Surveys != nil) {
+		if other := KeyOf(b.BatchKey, m.traits^Streamed); m.variants.byKey[key] == nil && (waits || m.variants.byKey[other] != nil || c.Surveys != nil) {
 			if err := m.Compile(context.Background(), c.Device, key); err != nil {
 				return err
 			}
@@ -190,7 +191,13 @@ func (m *Materials) Follow(c *Context, seconds float64) error {
 		}
 	}
 	for _, run := range s.Displacement.Runs {
-		ready, _, err := m.variants.Want(c, VertexKey(run.Program))
+		key := VertexKey(run.Program)
+		if waits && m.variants.byKey[key] == nil {
+			if err := m.Compile(context.Background(), c.Device, key); err != nil {
+				return err
+			}
+		}
+		ready, _, err := m.variants.Want(c, key)
 		if err != nil {
 			return err
 		}
