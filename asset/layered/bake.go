@@ -28,6 +28,8 @@ type baker struct {
 	alphaCutoff float32
 	doubleSided bool
 	emissive    float32 // The brightest channel.
+	ior         float32
+	lobes       [len(lobes)]bakedLobe
 
 	color, orm, normal, emission *image.NRGBA
 	maps                         map[string]*image.Gray
@@ -47,6 +49,12 @@ func (b *baker) bake(ctx context.Context) error {
 		if m != &b.emission || b.emissive > 0 {
 			*m = image.NewNRGBA(square)
 			planes = append(planes, (*m).Pix)
+		}
+	}
+	b.prepareLobes()
+	for _, l := range b.lobes {
+		if l.texture != nil {
+			planes = append(planes, l.texture.Pix)
 		}
 	}
 	if b.SaveMaps {
@@ -103,6 +111,7 @@ func (b *baker) texel(i int) {
 		glow := f.part.emission.at(&p)
 		store(b.emission, i, toSRGB(mgl32.Vec3{glow[0] * m.Emissive[0], glow[1] * m.Emissive[1], glow[2] * m.Emissive[2]}.Mul(1/b.emissive)).Vec4(1))
 	}
+	b.storeLobes(i, f.part, &p)
 	for name, gray := range b.maps {
 		gray.Pix[i] = code(generated[name](&p))
 	}

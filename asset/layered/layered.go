@@ -19,7 +19,7 @@ func Helper() cook.Helper {
 		if o.Kind != "material" {
 			return nil
 		}
-		return &cook.Recipe{Version: "material 1", Outputs: []string{gltfName(o)}, Run: cookMaterial}
+		return &cook.Recipe{Version: "material 2", Outputs: []string{gltfName(o)}, Run: cookMaterial}
 	}}
 }
 

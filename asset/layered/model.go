@@ -34,6 +34,7 @@ type face struct {
 type part struct {
 	scene.Primitive
 	colors, finishes, normals, occlusion, emission boundMap
+	lobes                                          [len(lobes)]boundLobe
 }
 
 // tile is what a material with no model is baked on: a square of one metre that faces +Z.
@@ -138,10 +139,11 @@ func corners[T any](attribute []T, vertices [3]uint32) (values [3]T) {
 
 func (p *part) bind(images *images) error {
 	m := p.Material
-	if m.SpecularGlossiness || m.Unlit || m.Hair != nil || m.ClearCoat > 0 || m.Transmission > 0 {
-		return errors.New("only plain metallic-roughness can be baked, with no clear coat, transmission, hair or unlit; pick another with part")
+	if m.SpecularGlossiness || m.Unlit || m.Hair != nil || m.ClearCoat > 0 || m.Transmission > 0 || m.Anisotropy > 0 || m.Iridescence > 0 {
+		return errors.New("only plain metallic-roughness can be baked, with no clear coat, transmission, anisotropy, iridescence, hair or unlit; pick another with part")
 	}
 	p.colors, p.emission = images.bind(m.BaseColorMap, true), images.bind(m.EmissiveMap, true)
 	p.finishes, p.normals, p.occlusion = images.bind(m.MetallicRoughnessMap, false), images.bind(m.NormalMap, false), images.bind(m.OcclusionMap, false)
+	p.bindLobes(images)
 	return nil
 }

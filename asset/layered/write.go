@@ -9,7 +9,9 @@ import (
 	"errors"
 	"image"
 	"image/png"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/keel/keel/asset/cook"
@@ -63,8 +65,8 @@ func (b *baker) write(ctx context.Context, job *cook.Job) error {
 		"samplers": []object{sampler}, "textures": d.textures, "images": d.images, "accessors": d.accessors, "bufferViews": d.views,
 		"buffers": []object{{"uri": d.file("mesh.bin", d.buffer), "byteLength": len(d.buffer)}},
 	}
-	if b.emissive > 1 {
-		root["extensionsUsed"] = []string{emissiveStrength}
+	if extensions, has := material["extensions"].(object); has {
+		root["extensionsUsed"] = slices.Sorted(maps.Keys(extensions))
 	}
 	for name, m := range b.maps {
 		d.file("maps/"+name+".png", d.png(m))
@@ -77,8 +79,6 @@ func (b *baker) write(ctx context.Context, job *cook.Job) error {
 }
 
 func gltfName(o *cook.Object) string { return "materials/" + o.Name + ".gltf" }
-
-const emissiveStrength = "KHR_materials_emissive_strength"
 
 func (b *baker) material(d *document) object {
 	material, colors := object{"name": d.job.Object.Name, "doubleSided": b.doubleSided}, mip.Options{SRGB: true}
@@ -96,8 +96,12 @@ func (b *baker) material(d *document) object {
 		factor := min(b.emissive, 1)
 		material["emissiveTexture"], material["emissiveFactor"] = d.texture("emissive", b.emission, mip.Options{SRGB: true}), [3]float32{factor, factor, factor}
 	}
+	extensions := b.lobeExtensions(d)
 	if b.emissive > 1 {
-		material["extensions"] = object{emissiveStrength: object{"emissiveStrength": b.emissive}}
+		extensions["KHR_materials_emissive_strength"] = object{"emissiveStrength": b.emissive}
+	}
+	if len(extensions) > 0 {
+		material["extensions"] = extensions
 	}
 	return material
 }
