@@ -79,6 +79,25 @@ func TestLinesAndPointsAreDrawnInTheirColour(t *testing.T) {
 	near(t, "the point", s.at(m, vec3{y, 1 + y, 0}), vec3{0, 0, 1}, 0.01)
 }
 
+func TestLinesAndPointsCoverTheSamePixelsAtAnyScale(t *testing.T) {
+	s := shot{world: &scene.Scene{}, camera: scene.Camera{Target: vec3{0, 0, -1}, FieldOfView: 90}, width: 64, height: 64}
+	ends := []uint32{0, 1}
+	place(s.world, matte(vec3{1, 0, 0}), scene.Primitive{Topology: scene.Lines, Positions: []vec3{{-0.7, -0.75, -1}, {-0.47, 0.75, -1}}, Indices: ends}, 0, 0, 0)
+	// This one goes on behind the camera, so it shows from 8 pixels right of the middle to the edge.
+	place(s.world, matte(vec3{0, 1, 0}), scene.Primitive{Topology: scene.Lines, Positions: []vec3{{1, 0.01, -4}, {1, 0.01, 4}}, Indices: ends}, 0, 0, 0)
+	place(s.world, matte(vec3{0, 0, 1}), scene.Primitive{Topology: scene.Points, Positions: []vec3{{0.31, 0.52, -1}}, Indices: ends[:1]}, 0, 0, 0)
+	for _, size := range []string{"scale=1", "scale=0.5", "upscale=2", "supersample=2"} {
+		m := s.using(plain(size)).draw(t)
+		var covered vec3
+		for i := range s.width * s.height {
+			covered = covered.Add(m.At(i%s.width, i/s.width))
+		}
+		for channel, want := range []float32{32 * mgl32.Vec2{0.23, 1.5}.Len(), 24, 4} {
+			near(t, size+": the pixels covered", grey(covered[channel]), grey(want), 0.05)
+		}
+	}
+}
+
 func TestBlendedSurfacesShowBehindAndBeforeGlass(t *testing.T) {
 	s := shot{world: &scene.Scene{}, camera: fromFront}
 	for z, color := range map[float32]vec3{-1: {1, 0, 0}, 1: {0, 1, 0}} {

@@ -4,6 +4,7 @@
 #include "placement.glsl"
 #include "interpolate.glsl"
 #include "layers.glsl"
+#include "strokes.glsl"
 
 // A line repeats its last vertex, and a point has one three times.
 uvec3 verticesOf(ClusterGroup group, uint firstIndex, uint corners) {
@@ -36,6 +37,7 @@ struct FragmentSurface {
     uvec3 vertices;
     vec3 weights;
     Interpolants v;
+    float coverage; // A stroke's, or 1.
 };
 
 FragmentSurface surfaceOf(Fragment f, vec2 point) {
@@ -49,7 +51,8 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     simplifyVectors(v, toWorld, group.submesh, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
-    return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v);
+    float coverage = f.corners == 3u ? 1.0 : strokeOf(f.corners, corners[0], corners[1]).coverage;
+    return FragmentSurface(group, submeshes.at[group.submesh].material, vertices, weights.at, v, coverage);
 }
 
 uint modelOf(FragmentSurface at) {

@@ -75,7 +75,7 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
     vec3 emission;
     vec2 point = vec2(pixel) + 0.5;
     vec4 base = evaluateBaseColor(m, on.v), fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
-    float coverage = 1.0 - (1.0 - coverageOf(m, base.a)) * exp(-beyond);
+    float coverage = 1.0 - (1.0 - coverageOf(m, base.a) * on.coverage) * exp(-beyond);
     float transmission = NO_GLASS ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
     Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
     if (s.model == MODEL_UNLIT) {

@@ -25,8 +25,6 @@ type PipelineDesc struct {
 	Targets
 	// DepthOnly leaves the colour targets alone.
 	DepthOnly bool
-	// Corners is 1 for points and 2 for lines. Zero means triangles.
-	Corners int
 	// Blends lays premultiplied colour over what the targets hold, and leaves depth as it is.
 	Blends bool
 	// DepthClamp keeps triangles that pass the near or the far plane.
@@ -246,10 +244,6 @@ func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
 	return err
 }
 
-var topologies = [...]vk.PrimitiveTopology{
-	vk.PrimitiveTopologyTriangleList, vk.PrimitiveTopologyPointList, vk.PrimitiveTopologyLineList, vk.PrimitiveTopologyTriangleList,
-}
-
 // rasterState has no vertex input, since shaders fetch their own vertices.
 func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo {
 	var formats []vk.Format
@@ -274,7 +268,7 @@ func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo
 			ColorAttachmentCount: uint32(len(formats)), PColorAttachmentFormats: vk.Plain(a, formats...), DepthAttachmentFormat: vk.Format(desc.Depth),
 		}),
 		PVertexInputState:   vk.New(a, vk.PipelineVertexInputStateCreateInfo{}),
-		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: topologies[desc.Corners]}),
+		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: vk.PrimitiveTopologyTriangleList}),
 		PViewportState:      vk.New(a, vk.PipelineViewportStateCreateInfo{ViewportCount: 1, ScissorCount: 1}),
 		PRasterizationState: vk.New(a, vk.PipelineRasterizationStateCreateInfo{
 			DepthClampEnable: vk.BoolOf(desc.DepthClamp), LineWidth: 1,

@@ -54,7 +54,6 @@ var requirements = []struct {
 	{name: budgetExtension, optional: true},
 	{name: portabilityExtension, optional: true},
 	{name: "fullDrawIndexUint32", optional: true},
-	{name: "largePoints", optional: true},
 	{name: "shaderBufferInt64Atomics", optional: true},
 	{name: "shaderInt64", optional: true},
 	{name: "textureCompressionBC", optional: true},

@@ -13,7 +13,7 @@ ClusterGroup groupWith(uint id) { return groups.at[id]; }
 void shade(ivec2 pixel, float depth, vec2 slope) {
     Pixel p = readPixel(work.bin, pixel);
     if (!isWanted(work.bin, p, depth, slope)) return;
-    collect(work.bin, p, Fragment(min(depth, 1.0), id, 3u, triangle, blurredAlphaAt(vec2(pixel) + 0.5), 0u), slope, material);
+    collect(work.bin, p, Fragment(min(depth, 1.0), id, 3u, triangle, blurredAlphaAt(vec2(pixel) + 0.5), 0u), slope, material, 1.0);
 }
 
 void drawCluster(uint item, uint lane, uint lanes) {

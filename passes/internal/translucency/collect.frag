@@ -13,5 +13,5 @@ void main() {
     if (gl_HelperInvocation || hidden == (gl_FrontFacing ? -1 : 1)) return;
     Pixel p = readPixel(draw.step, ivec2(gl_FragCoord.xy));
     if (!isWanted(draw.step, p, gl_FragCoord.z, slope)) return;
-    collect(draw.step, p, Fragment(gl_FragCoord.z, primitive.x, draw.corners, primitive.y, evaluateAlpha(primitive.z, v), 0u), slope, primitive.z);
+    collect(draw.step, p, Fragment(gl_FragCoord.z, primitive.x, draw.corners, primitive.y, evaluateAlpha(primitive.z, v), 0u), slope, primitive.z, coverage);
 }

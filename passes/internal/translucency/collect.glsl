@@ -39,9 +39,9 @@ void select(uint index, LayerList list, uint key) {
     if (key != 0u) atomicMax(limits[index], key);
 }
 
-// The fragment's alpha is that of its standard material's base colour.
-void collect(uint step, Pixel p, Fragment f, vec2 slope, uint m) {
-    f.alpha = hasFlag(m, MATERIAL_CUSTOM_HOLES) ? 0.5 : coverageOf(m, f.alpha);
+// The fragment's alpha is that of its standard material's base colour. Coverage is a stroke's, or 1.
+void collect(uint step, Pixel p, Fragment f, vec2 slope, uint m, float coverage) {
+    f.alpha = hasFlag(m, MATERIAL_CUSTOM_HOLES) ? 0.5 : coverageOf(m, f.alpha) * coverage;
     if (!(f.alpha >= FAINTEST)) return;
     float opacity = f.alpha * (1.0 - materials.at[m].transmission);
     uint index = p.index, key = ~0u;

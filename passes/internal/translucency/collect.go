@@ -108,17 +108,18 @@ func (c *collector) rasterize(step uint32, name string) {
 		first, name = scene.Lines, name+"-lines"
 	}
 	vertex, fragment := collectVert{Meshes: c.meshes, Lists: c.lists}, collectFrag{Meshes: c.meshes, Surfaces: c.surfaces, Lists: &c.lists, Layers: &c.layers}
-	var pipelines [scene.Points + 1]*gpu.Pipeline
-	for topology := first; topology <= scene.Points; topology++ {
-		pipelines[topology] = c.Pipeline(gpu.PipelineDesc{Name: "translucency-collect", Corners: 3 - int(topology)}, vertex, fragment)
-	}
+	pipeline := c.Pipeline(gpu.PipelineDesc{Name: "translucency-collect"}, vertex, fragment)
 	c.Raster(name, vertex, fragment).When(func() bool { return len(c.runs) > c.firstRun[first] }).Record(func(g *graph.Context) {
 		g.BeginRaster(g.InUse(c.SceneSize), nil)
+		g.Use(c.Variant(pipeline, nil))
 		for topology := first; topology <= scene.Points; topology++ {
 			if from, to, corners := c.firstRun[topology], c.firstRun[topology+1], 3-int(topology); from < to {
-				g.Use(c.Variant(pipelines[topology], nil))
+				vertices := 6 // Lines and points are quads.
+				if topology == scene.Triangles {
+					vertices = 3
+				}
 				g.Push(gpu.BytesOf(&Collecting{step, uint32(corners)}))
-				g.DrawInstances(corners*RunLength, from, to-from)
+				g.DrawInstances(vertices*RunLength, from, to-from)
 				g.Draws++
 			}
 		}
