@@ -9,47 +9,54 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/playback"
 	"github.com/keel/keel/scene"
 	"github.com/keel/keel/settings"
-	"github.com/keel/keel/shape"
 )
 
 const (
-	step = time.Second / 60
+	step    = time.Second / 60
+	outputs = engine.SDR | engine.HDR10 | engine.Linear
 	// A cut comes about once in so many frames, and as often a node comes or goes.
 	framesPerCut = 60
 )
 
-// episode is a stretch of frames with one size, one view and one choice of settings.
+// episode is a stretch of frames with one size, one view, one choice of settings and one of viewports.
 type episode struct {
 	*playback.Director
-	size        image.Point
-	view        string
-	settings    settings.Settings
-	textureSize int  // It lasts a visit, since changing it loads every texture again.
-	prepared    bool // Whether the settings are prepared ahead.
-	seed        uint64
+	size     image.Point
+	view     string
+	settings settings.Settings
+	prepared bool // Whether the settings are prepared ahead.
+	traced   bool // Whether the path tracer draws it.
+	seed     uint64
+
+	// These last a visit, since changing them loads every texture again.
+	textureSize int
+	textureMiB  float32
 }
 
 func (e *episode) change(random *rand.Rand, largest image.Point) {
-	e.view, e.prepared, e.seed = "final", random.IntN(3) == 0, random.Uint64()
+	e.view, e.prepared, e.traced, e.seed = "final", random.IntN(3) == 0, random.IntN(10) == 0, random.Uint64()
 	if random.IntN(2) == 0 {
 		e.size = randomSize(random, largest)
 	}
-	if random.IntN(8) == 0 {
+	if random.IntN(8) == 0 && !e.traced {
 		e.view = pick(random, engine.Views()...)
 	}
-	e.settings = randomSettings(random)
-	e.settings.WorldTextureSize, e.settings.CharacterTextureSize, e.settings.EffectTextureSize = e.textureSize, e.textureSize, e.textureSize
+	s := &e.settings
+	*s = randomSettings(random)
+	s.WorldTextureSize, s.CharacterTextureSize, s.EffectTextureSize, s.TextureMemoryMiB = e.textureSize, e.textureSize, e.textureSize, e.textureMiB
 }
 
 func (e *episode) String() string {
-	return fmt.Sprintf("%s --size %dx%d --view %s%s", e.World.Name, e.size.X, e.size.Y, e.view, asFlags(e.settings))
+	text := fmt.Sprintf("%s --size %dx%d --view %s%s", e.World.Name, e.size.X, e.size.Y, e.view, asFlags(e.settings))
+	if e.traced {
+		text += " --reference"
+	}
+	return text
 }
 
 func (e *episode) apply(r *engine.Renderer) error {
@@ -64,13 +71,27 @@ func (e *episode) apply(r *engine.Renderer) error {
 	return r.SetSettings(e.settings)
 }
 
+// play gives the path tracer a renderer of its own, which comes and goes beside the soak's.
 func (s *soak) play(e *episode, frames int) error {
-	r, random, aspect := s.renderer, rand.New(rand.NewPCG(e.seed, 0)), float32(e.size.X)/float32(e.size.Y)
-	if err := e.apply(r); err != nil {
+	if !e.traced {
+		if err := e.apply(s.renderer); err != nil {
+			return err
+		}
+		return s.draw(s.renderer, e, frames)
+	}
+	r, err := engine.New(engine.Config{Width: e.size.X, Height: e.size.Y, Settings: e.settings, Outputs: outputs, Reference: true, Share: s.renderer})
+	if err != nil {
 		return err
 	}
+	return cmp.Or(s.draw(r, e, frames), r.Close())
+}
+
+func (s *soak) draw(r *engine.Renderer, e *episode, frames int) error {
+	random, aspect := rand.New(rand.NewPCG(e.seed, 0)), float32(e.size.X)/float32(e.size.Y)
+	views := randomViewports(random, e.World, e.size)
+	e.Renderer = r
 	var current take
-	var extras props
+	var props []scene.NodeID
 	for i := range frames {
 		cut := i == 0 || random.IntN(framesPerCut) == 0
 		if current.time += current.step; cut {
@@ -78,29 +99,38 @@ func (s *soak) play(e *episode, frames int) error {
 			s.cuts++
 		}
 		frame := current.frame(e.Director, cut)
-		if random.IntN(framesPerCut) == 0 {
-			if err := extras.toggle(e.World, random, frame.Camera); err != nil {
-				return err
-			}
+		var err error
+		switch {
+		case cut:
+			err = views.cut(random, e.World, frame.Camera)
+		case random.IntN(framesPerCut) > 0:
+		case props == nil:
+			props = randomProps(random, e.World, frame.Camera)
+		default:
+			props, err = nil, remove(e.World, props...)
 		}
-		if err := e.Prepare(r, &frame, aspect, e.settings); err != nil {
+		if err = cmp.Or(err, e.Prepare(r, &frame, aspect, e.settings)); err != nil {
 			return err
 		}
-		if _, err := r.Render(e.World, frame.Camera, step); err != nil {
-			return err
+		if random.IntN(8) == 0 {
+			pick(random, r.Pick, r.PickNearest)(image.Pt(random.IntN(e.size.X), random.IntN(e.size.Y)))
+		}
+		if _, err := r.RenderViews(e.World, step, views.follow(frame.Camera)...); err != nil {
+			return fmt.Errorf("with %d viewports: %w", len(views.all), err)
 		}
 		if s.drawn++; i%s.checkEvery == 0 || i == frames-1 {
-			if err := s.checkFrame(); err != nil {
-				return err
+			if err := s.checkFrame(r); err != nil {
+				return fmt.Errorf("with %d viewports: %w", len(views.all), err)
 			}
 		}
 	}
-	return extras.remove(e.World)
+	s.coverage.add(e, len(views.all), frames)
+	return remove(e.World, append(props, views.panes...)...)
 }
 
-func (s *soak) checkFrame() error {
+func (s *soak) checkFrame(r *engine.Renderer) error {
 	s.checked++
-	capture, err := s.renderer.Capture()
+	capture, err := r.Capture()
 	if err != nil {
 		return err
 	}
@@ -119,29 +149,4 @@ func findNaN(m *hdr.Image) error {
 		}
 	}
 	return nil
-}
-
-// props is a lamp and a new mesh, which come and go.
-type props struct{ nodes []scene.NodeID }
-
-func (p *props) toggle(world *scene.Scene, random *rand.Rand, camera scene.Camera) error {
-	if len(p.nodes) > 0 {
-		return p.remove(world)
-	}
-	m, ahead := scene.NewMaterial(), camera.View().Inv()
-	m.BaseColor, m.Roughness = mgl32.Vec4{random.Float32(), random.Float32(), random.Float32(), 0.5}, random.Float32()
-	m.AlphaMode = pick(random, scene.AlphaOpaque, scene.AlphaMask, scene.AlphaBlend)
-	p.nodes = append(p.nodes,
-		world.Add(scene.Node{Mesh: shape.Box(m, mgl32.Vec3{0.4, 0.4, 0.4}), Transform: ahead.Mul4(mgl32.Translate3D(0.5, 0, -2))}),
-		world.Add(scene.Node{Light: scene.Light{Kind: pick(random, scene.Point, scene.Spot), Intensity: 5, Bounce: true}, Transform: ahead}),
-	)
-	return nil
-}
-
-func (p *props) remove(world *scene.Scene) (err error) {
-	for _, id := range p.nodes {
-		err = cmp.Or(err, world.Remove(id))
-	}
-	p.nodes = nil
-	return err
 }

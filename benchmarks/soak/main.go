@@ -1,4 +1,4 @@
-// Soak draws many frames with random settings, sizes, cuts and changes of scene, and fails on any
+// Soak draws many frames with random settings, sizes, viewports, cuts and changes of scene, and fails on any
 // error, NaN or growth of memory; see docs/benchmarking.md.
 //
 //	go run ./benchmarks/soak --gltf Sponza.gltf
@@ -48,7 +48,7 @@ func command() *cobra.Command {
 	f.IntVar(&o.frames, "frames", 100_000, "frames in all")
 	f.IntVar(&o.validated, "validate", 5000, "how many of them, at the start, run with validation")
 	f.Uint64Var(&o.seed, "seed", 1, "picks the sequence of changes")
-	f.StringSliceVar(&o.builtins, "builtin", []string{"showcase:50", "hair", "fluids", "occlusion", "city:5000:50"}, "the built-in scenes")
+	f.StringSliceVar(&o.builtins, "builtin", []string{"showcase:50", "hair", "fluids", "occlusion", "city:5000:50", "room", "valley:2000"}, "the built-in scenes")
 	f.StringArrayVar(&o.models, "gltf", nil, "a model to draw too; may repeat")
 	f.IntVar(&o.rounds, "rounds", 3, "visits to each scene in each of the two laps")
 	f.IntVar(&o.changes, "changes", 12, "changes of settings in a visit")
@@ -89,6 +89,7 @@ func (o *options) run(out io.Writer) error {
 	}
 	fmt.Fprintf(out, "passed: %d frames, %d of them validated and %d checked for NaN; %d changes, %d cuts and %d visits to a scene in %.0f s\n",
 		s.drawn, validated, s.checked, s.episodes, s.cuts, s.visits, time.Since(s.start).Seconds())
+	fmt.Fprintln(out, "of the frames,", s.coverage)
 	return nil
 }
 
@@ -97,7 +98,7 @@ func (s *soak) withRenderer(validate bool, frames int, play func(frames int) err
 	if frames == 0 {
 		return nil
 	}
-	config := engine.Config{Width: 1, Height: 1, Settings: settings.Classic(), Outputs: engine.SDR | engine.HDR10 | engine.Linear, Device: s.device, Validate: validate}
+	config := engine.Config{Width: 1, Height: 1, Settings: settings.Classic(), Outputs: outputs, Device: s.device, Validate: validate}
 	if s.renderer, err = engine.New(config); err != nil {
 		return err
 	}

@@ -22,6 +22,26 @@ type soak struct {
 	renderer *engine.Renderer
 
 	drawn, checked, episodes, cuts, visits int
+	coverage                               coverage
+}
+
+// coverage counts the frames that had each of the features which are left to chance.
+type coverage struct{ gi, tracedShadows, severalViews, textureBudget, pathTraced int }
+
+func (c *coverage) add(e *episode, viewports, frames int) {
+	for count, has := range map[*int]bool{
+		&c.gi: e.settings.GI && !e.traced, &c.tracedShadows: e.settings.TracedShadows && !e.traced,
+		&c.severalViews: viewports > 1, &c.textureBudget: e.textureMiB > 0, &c.pathTraced: e.traced,
+	} {
+		if has {
+			*count += frames
+		}
+	}
+}
+
+func (c coverage) String() string {
+	return fmt.Sprintf("%d with GI, %d with traced shadows, %d with several viewports, %d under a small texture budget and %d path traced",
+		c.gi, c.tracedShadows, c.severalViews, c.textureBudget, c.pathTraced)
 }
 
 func (s *soak) openScenes() error {
@@ -84,8 +104,7 @@ func (s *soak) round(number, frames int) error {
 
 func (s *soak) visit(d *playback.Director, random *rand.Rand, frames int) error {
 	s.visits++
-	d.Renderer = s.renderer
-	e := episode{Director: d, size: randomSize(random, s.largest), textureSize: 64 << random.IntN(6)}
+	e := episode{Director: d, size: randomSize(random, s.largest), textureSize: 64 << random.IntN(6), textureMiB: pick[float32](random, 0, 0, 2, 8)}
 	for i := range s.changes {
 		e.change(random, s.largest)
 		start, count := time.Now(), share(frames, i, s.changes)
