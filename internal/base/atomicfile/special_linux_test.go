@@ -23,3 +23,14 @@ func TestPipeIsWrittenToAndNotReplaced(t *testing.T) {
 		t.Errorf("the pipe gave %q (%v)", got, err)
 	}
 }
+
+// Windows lets few users make links, and Wine only pretends to.
+func TestWriteFollowsLinks(t *testing.T) {
+	target, link := filepath.Join(t.TempDir(), "target"), filepath.Join(t.TempDir(), "link")
+	mustWrite(t, target, "old")
+	if err := os.Symlink(target, link); err != nil {
+		t.Fatal(err)
+	}
+	mustWrite(t, link, "new")
+	requireContents(t, target, "new")
+}
