@@ -32,6 +32,8 @@ var pictures = flag.String("pictures", "", "a folder in which to save what the t
 
 var geometry = flag.String("geometry", "auto", "what rasterises in the tests that do not say")
 
+var thorough = flag.Bool("thorough", false, "try as many cases on a CPU device as on a GPU")
+
 // shared is the one renderer of all the tests, since compiling shaders takes seconds on a CPU.
 // It validates, so every test also checks that validation is silent.
 var shared *Renderer
@@ -53,7 +55,7 @@ func TestMain(m *testing.M) {
 
 // effort returns how much of something to try: less on a CPU device, where the suite has minutes in all.
 func effort(onCPU, onGPU int) int {
-	if shared.Device().Kind == "cpu" {
+	if shared.Device().Kind == "cpu" && !*thorough {
 		return onCPU
 	}
 	return onGPU

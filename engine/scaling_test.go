@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -124,10 +126,24 @@ func TestResizingKeepsMemoryBounded(t *testing.T) {
 func TestAnySizeRenders(t *testing.T) {
 	slow.Test(t)
 	for _, size := range [][2]int{{1, 1}, {15, 15}, {1, 4096}, {4096, 1}} {
-		s := shot{world: uniform(0.5), settings: campaign("exposure=0 scale=0.5 hud=on lens-flare=0"), width: size[0], height: size[1], frames: 2}
-		place(s.world, material(grey(1), 0, 0.5), card(1, 1), 0, 0, -1)
-		m := s.draw(t)
-		near(t, fmt.Sprint("the range at ", size), vec3{slices.Min(m.Pix), slices.Max(m.Pix), 0.5}, grey(0.5), 0.03)
+		s := shot{world: uniform(0.5), width: size[0], height: size[1], frames: 2}
+		white := place(s.world, changed(material(grey(1), 0, 0.5), func(m *scene.Material) {
+			m.BaseColorMap.Image = painted(512, func(int, int) color.NRGBA { return color.NRGBA{255, 255, 255, 255} })
+		}), card(1, 1), 0, 0, -1)
+		paths, views := s, s
+		paths.reference, paths.frames = true, 1
+		views.others = []Viewport{{Mirror: white, Area: image.Rect(0, 0, 1, 1)}, {Texture: checkerboard(1, 1)}, {Area: image.Rect(size[0]-1, 0, size[0], size[1])}}
+		for name, s := range map[string]shot{
+			"effects": s.using(campaign("exposure=0 scale=0.5 hud=on lens-flare=0")), "rays": s.using(withRays("gi=on scale=0.5")),
+			"streaming": s.using(plain("texture-memory-mib=1")), "path tracer": paths, "viewports": views,
+		} {
+			m := s.draw(t)
+			got := vec3{slices.Min(m.Pix), slices.Max(m.Pix), float32(mean(m))}
+			if s.reference { // A pixel's one path may be lost.
+				got[0] = got[2]
+			}
+			near(t, fmt.Sprint(name, ": the range and the mean at ", size), got, grey(0.5), 0.03)
+		}
 	}
 	for _, size := range [][2]int{{0, 5}, {5, -1}, {1 << 20, 5}} {
 		if err := shared.Resize(size[0], size[1]); err == nil {
