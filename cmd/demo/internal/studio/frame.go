@@ -48,9 +48,12 @@ func (c *canvas) configure(config engine.Config) (err error) {
 		}
 	}
 	if c.settings = config.Settings; c.lut != config.Grade {
-		c.lut, err = config.Grade, c.SetGrade(config.Grade)
+		if err := c.SetGrade(config.Grade); err != nil {
+			return err
+		}
 	}
-	return err
+	c.lut = config.Grade
+	return nil
 }
 
 // request says how to draw a frame.

@@ -99,6 +99,9 @@ func (l *loop) report(err error) bool {
 	if errors.Is(err, errOutdated) {
 		return false
 	}
+	if errors.Is(err, engine.ErrDeviceLost) {
+		err = fmt.Errorf("%w; save your work, and start the studio again", err)
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if fmt.Sprint(err) != fmt.Sprint(l.failure) {

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -29,6 +30,11 @@ type desk struct {
 
 // newDesk takes the names and contents of more files.
 func newDesk(t *testing.T, open string, files ...string) desk {
+	return newFolder(t, files...).open(open)
+}
+
+// newFolder returns a desk that is yet to be opened.
+func newFolder(t *testing.T, files ...string) desk {
 	d := desk{t: t, folder: t.TempDir()}
 	for _, folder := range []string{"testdata", "../../testdata/files"} {
 		if err := os.CopyFS(d.folder, os.DirFS(folder)); err != nil {
@@ -38,19 +44,25 @@ func newDesk(t *testing.T, open string, files ...string) desk {
 	for file := range slices.Chunk(files, 2) {
 		d.write(file[0], file[1])
 	}
-	return d.open(open)
+	return d
 }
 
 func (d desk) open(name string) desk {
 	d.t.Helper()
+	return d.openWith(Options{Scene: filepath.Join(d.folder, name), Config: engine.Config{Width: 32, Height: 18}, Log: io.Discard})
+}
+
+func (d desk) openWith(o Options) desk {
+	d.t.Helper()
 	var err error
-	d.Studio, err = Open(d.t.Context(), Options{Scene: filepath.Join(d.folder, name), Config: engine.Config{Width: 32, Height: 18}, Log: io.Discard})
-	if err != nil {
+	if d.Studio, err = Open(d.t.Context(), o); err != nil {
 		d.t.Fatal(err)
 	}
 	d.t.Cleanup(func() {
 		d.watcher.Close()
-		_ = d.renderer.Close()
+		if err := d.renderer.Close(); err != nil && !errors.Is(err, engine.ErrDeviceLost) {
+			d.t.Error(err)
+		}
 	})
 	return d
 }
