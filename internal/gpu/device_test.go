@@ -166,3 +166,12 @@ func TestWhatADeviceCannotMakeIsRefusedByName(t *testing.T) {
 	wantError(t, err, "a petabyte (1073741824 MiB): out of memory")
 	wantKind(t, err, ErrOutOfMemory)
 }
+
+func TestValidationLeavesOutWhatOthersAskTheDeviceFor(t *testing.T) {
+	var in instance
+	in.hear("vkGetDeviceProcAddr(): pName is trying to grab vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR which is an instance level function")
+	in.hear("vkCmdDispatch(): a hazard")
+	if err := in.ValidationErrors(); err == nil || err.Error() != "validation gave 1 messages, first: vkCmdDispatch(): a hazard" {
+		t.Errorf("got %v", err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/keel/keel/internal/gpu/internal/vk"
@@ -103,13 +104,19 @@ func (in *instance) open(validate bool, window *Window) (err error) {
 
 // listen gathers what validation says, for ValidationErrors.
 func (in *instance) listen() (err error) {
-	in.listener = vk.NewListener(func(message string) {
-		in.mutex.Lock()
-		defer in.mutex.Unlock()
-		in.messages = append(in.messages, message)
-	})
+	in.listener = vk.NewListener(in.hear)
 	in.messenger, err = create(in.vk.CreateDebugUtilsMessengerEXT, in.handle, vk.New(in.scratch(), in.listener.CreateInfo()), "messenger")
 	return err
+}
+
+// hear leaves out a warning that is not about Keel: with NVIDIA's driver, something else asks the device for a command of video encoding.
+func (in *instance) hear(message string) {
+	if strings.Contains(message, "vkGetDeviceProcAddr(): pName is trying to grab") {
+		return
+	}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.messages = append(in.messages, message)
 }
 
 func (in *instance) close() {
