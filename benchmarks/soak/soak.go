@@ -104,6 +104,7 @@ func (s *soak) round(number, frames int) error {
 
 func (s *soak) visit(d *playback.Director, random *rand.Rand, frames int) error {
 	s.visits++
+	defer d.Close()
 	e := episode{Director: d, size: randomSize(random, s.largest), textureSize: 64 << random.IntN(6), textureMiB: pick[float32](random, 0, 0, 2, 8)}
 	for i := range s.changes {
 		e.change(random, s.largest)

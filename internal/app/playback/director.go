@@ -45,12 +45,18 @@ func NewDirector(c *Content) (d *Director, err error) {
 		return d.Renderer == nil || d.Renderer.Visible(c.World, root)
 	}})
 	err = d.register()
-	d.Close()
+	d.unregister()
 	return d, err
 }
 
-// Close gives every character back its best.
+// Close gives every character back its best, and leaves nothing preloaded. The director may be used again.
 func (d *Director) Close() {
+	if d.unregister(); d.Unfollow != nil {
+		d.Unfollow()
+	}
+}
+
+func (d *Director) unregister() {
 	for root := range d.Characters {
 		d.manager.Remove(root)
 	}
@@ -123,7 +129,7 @@ func (d *Director) Focus(camera scene.Camera, aspect float32, s *settings.Settin
 	case s.Significance && !d.ranking:
 		_ = d.register() // It worked in NewDirector.
 	case !s.Significance && d.ranking:
-		d.Close()
+		d.unregister()
 		d.World.SetTime(d.World.Time())
 	}
 	if !d.ranking {

@@ -31,6 +31,8 @@ type Regions struct {
 
 	arrivals chan arrival
 	loading  int
+	ctx      context.Context // Of the loads.
+	cancel   context.CancelFunc
 	shown    *engine.Preloaded // Of the region that the last frame was the first to draw.
 }
 
@@ -50,6 +52,7 @@ const (
 
 // Settle gives the world just the regions that an eye wants, and returns when they are in it.
 func (rs *Regions) Settle(eye mgl32.Vec3) {
+	rs.Stop()
 	var missing []*Region
 	for i := range rs.All {
 		switch region := &rs.All[i]; {
@@ -62,6 +65,21 @@ func (rs *Regions) Settle(eye mgl32.Vec3) {
 	if missing != nil {
 		rs.insertAll(missing)
 	}
+}
+
+// Stop ends the loads, and releases what they have preloaded. Even a small mesh that stayed on the device
+// would keep its pool from shrinking.
+func (rs *Regions) Stop() {
+	if rs.cancel != nil {
+		rs.cancel()
+	}
+	for ; rs.loading > 0; rs.loading-- {
+		a := <-rs.arrivals
+		a.held.Release()
+		a.region.loading = false
+	}
+	rs.shown.Release()
+	rs.shown, rs.cancel = nil, nil
 }
 
 func (rs *Regions) insertAll(regions []*Region) {
@@ -83,6 +101,9 @@ func (rs *Regions) Stream(r *engine.Renderer, eye mgl32.Vec3) error {
 	if rs.arrivals == nil {
 		rs.arrivals = make(chan arrival, mostLoading)
 		rs.Settle(eye)
+	}
+	if rs.cancel == nil {
+		rs.ctx, rs.cancel = context.WithCancel(context.Background())
 	}
 	rs.shown.Release()
 	rs.shown = nil
@@ -126,9 +147,10 @@ func (rs *Regions) loadNearest(r *engine.Renderer, eye mgl32.Vec3) {
 	}
 	region := &rs.All[nearest]
 	region.loading, rs.loading = true, rs.loading+1
+	ctx := rs.ctx
 	go func() {
 		a := arrival{region: region, model: region.Load(), renderer: r}
-		a.held, a.err = r.Preload(context.Background(), a.model, engine.PreloadOptions{})
+		a.held, a.err = r.Preload(ctx, a.model, engine.PreloadOptions{})
 		rs.arrivals <- a
 	}()
 }

@@ -107,6 +107,7 @@ func (s *Studio) take(next *live, file *tomlfile.File, saved table) error {
 		d.record("setting edits aside", "", values)
 		s.problem = fmt.Errorf("the scene no longer has %q, so those edits are set aside; once it does, Undo brings them back", dropped)
 	}
+	s.live.director.Close()
 	s.live, s.lines = next, nil
 	s.outline()
 	s.watchFiles()

@@ -27,6 +27,9 @@ func (v *Viewer) startContent(s *playback.Content) error {
 	if err != nil {
 		return err
 	}
+	if last := v.playback.director; last != nil {
+		last.Close()
+	}
 	v.Content, v.playback.director, v.playback.jumped = s, director, true
 	v.playback.following = v.playback.following && s.Sequence != nil
 	return nil

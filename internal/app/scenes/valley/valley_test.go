@@ -75,6 +75,8 @@ func TestASmallValleyStreamsWhileItIsDrawn(t *testing.T) {
 		must(0, d.Prepare(r, &f, 16.0/9, with))
 		must(r.Render(d.World, f.Camera, time.Second/60))
 	}
+	must(r.Render(&scene.Scene{}, scene.Camera{}, 0))
+	empty := must(r.Finish())[0]
 	draw(0)
 	m := must(r.SDR())
 	var sky, forest int // Blue pixels near the top, and green or golden ones at the horizon.
@@ -102,5 +104,15 @@ func TestASmallValleyStreamsWhileItIsDrawn(t *testing.T) {
 		if time.Since(start) > time.Minute {
 			t.Fatal("the regions do not arrive")
 		}
+	}
+
+	draw(2 * later) // Other regions are now on their way.
+	d.Close()
+	var left engine.Stats
+	for range 6 { // What was retired goes a few frames later.
+		left = must(r.Render(&scene.Scene{}, scene.Camera{}, 0))
+	}
+	if left.TextureBytes > empty.TextureBytes {
+		t.Errorf("once the valley is left, textures hold %d bytes, and before it %d", left.TextureBytes, empty.TextureBytes)
 	}
 }
