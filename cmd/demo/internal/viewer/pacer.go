@@ -9,26 +9,20 @@ import (
 
 // pacer starts frames at even intervals.
 type pacer struct {
-	period   time.Duration // Zero if nothing needs holding back.
-	budgetMS float32       // What a frame may take.
-	due      time.Time
+	period time.Duration // Zero if nothing needs holding back.
+	due    time.Time
 }
 
-// newPacer fits a budget to a display, whose rate is 0 if unknown. Unless it may tear, a frame stays
-// for a whole number of refreshes, and only the same number every time looks even. So it takes the
-// nearest: 60 fps becomes 72 at 144 Hz, and the budget shrinks to match.
+// newPacer holds a budget's rate on any display, whose own is 0 if unknown. At 144 Hz, the frames
+// of 60 fps then stay for two refreshes or for three.
 func newPacer(budgetMS float32, refreshHz int, sync engine.Sync) pacer {
 	periodMS := float64(budgetMS)
-	if budgetMS > 0 && refreshHz > 0 && sync != engine.Unlocked {
-		refreshMS := 1000 / float64(refreshHz)
-		const slack = 1e-3 // Settles a tie, such as 30 fps at 75 Hz, in favour of the longer frame.
-		refreshes := max(math.Round(periodMS/refreshMS+slack), 1)
-		periodMS = refreshes * refreshMS
-		if budgetMS = min(budgetMS, float32(periodMS)); refreshes == 1 && sync == engine.VSync {
-			periodMS = 0 // The display keeps better time than a clock that only knows its rate roughly.
-		}
+	// A display of the same rate keeps better time than the clock, which then only has to stay ahead of it.
+	const tolerance = 0.02
+	if sync == engine.VSync && math.Abs(periodMS*float64(refreshHz)/1000-1) < tolerance {
+		periodMS *= 1 - tolerance
 	}
-	return pacer{period: time.Duration(periodMS * float64(time.Millisecond)), budgetMS: budgetMS}
+	return pacer{period: time.Duration(periodMS * float64(time.Millisecond))}
 }
 
 // delay returns how long the next frame must wait. Frames are due at multiples of the period, so

@@ -80,7 +80,5 @@ func (v *Viewer) play(elapsed time.Duration) {
 		f.Load = 1
 	}
 	f.Camera = v.rig.Camera
-	paced := v.Config.Settings
-	paced.BudgetMS = v.pacer.budgetMS
-	v.accepted(p.director.Prepare(v.renderer, &f, v.aspect(), paced))
+	v.accepted(p.director.Prepare(v.renderer, &f, v.aspect(), v.Config.Settings))
 }

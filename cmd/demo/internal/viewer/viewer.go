@@ -175,17 +175,16 @@ func (v *Viewer) reshape() {
 	v.apply(v.Config.Settings) // The monitor may have another refresh rate.
 }
 
-// apply makes settings the current ones, with the budget that pacing leaves, or says why it cannot.
+// apply makes settings the current ones, or says why it cannot.
 func (v *Viewer) apply(s settings.Settings) bool {
 	if err := s.Validate(); err != nil {
 		v.say("%v", err)
 		return false
 	}
-	pace, paced := newPacer(s.BudgetMS, v.window.RefreshHz(), v.renderer.Display().Sync), s
-	paced.BudgetMS = pace.budgetMS
-	if !v.accepted(v.renderer.SetSettings(paced)) {
+	if !v.accepted(v.renderer.SetSettings(s)) {
 		return false
 	}
+	pace := newPacer(s.BudgetMS, v.window.RefreshHz(), v.renderer.Display().Sync)
 	pace.due = v.pacer.due
 	v.Config.Settings, v.pacer, v.overlay.stale = s, pace, true
 	return true
