@@ -19,6 +19,10 @@ type Window struct {
 	// NewSurface makes a VkSurfaceKHR from a VkInstance. New calls it, and so does Render if the
 	// surface is lost. The renderer destroys each one.
 	NewSurface func(instance uintptr) (surface uint64, err error)
+	// AwaitRefresh may be nil. Otherwise [VSync] calls it before it presents each frame, in place of the driver's
+	// wait. It returns when the display is ready, or after a tenth of a second or so. It is for Wayland,
+	// where a driver may wait for ever while the window is hidden.
+	AwaitRefresh func()
 }
 
 // Sync says when a finished frame reaches the screen.

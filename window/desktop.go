@@ -3,3 +3,7 @@
 package window
 
 const onWayland = false
+
+func (*Window) refreshWaiter() func() { return nil }
+
+func closeRefreshWaiter() {}

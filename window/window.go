@@ -65,11 +65,14 @@ func (w *Window) create(o Options) (err error) {
 }
 
 // Close destroys the window, after any renderer that presents to it was closed.
-func (w *Window) Close() { glfw.Terminate() }
+func (w *Window) Close() {
+	closeRefreshWaiter()
+	glfw.Terminate()
+}
 
 // Surface returns the window as [engine.Config] takes it.
 func (w *Window) Surface() *engine.Window {
-	return &engine.Window{Extensions: w.glfw.GetRequiredInstanceExtensions(), NewSurface: w.newSurface}
+	return &engine.Window{Extensions: w.glfw.GetRequiredInstanceExtensions(), NewSurface: w.newSurface, AwaitRefresh: w.refreshWaiter()}
 }
 
 // Size returns the size in pixels, which is zero while the window is minimised.

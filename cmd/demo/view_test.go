@@ -253,13 +253,27 @@ func TestViewOnWayland(t *testing.T) {
 	folder := enterFolder(t)
 	check(t, os.Chmod(folder, 0o700))
 	t.Setenv("XDG_RUNTIME_DIR", folder)
-	t.Setenv("WAYLAND_DISPLAY", "w")
 	t.Setenv("DISPLAY", "")
-	launch(t, exec.Command("weston", strings.Fields("--backend=headless-backend.so --use-pixman --debug --no-config --socket=w --width=320 --height=240")...))
-	eventually(t, "Weston's socket", func() bool { _, err := os.Stat("w"); return err == nil })
+	viewIn := func(shell string) *process {
+		t.Setenv("WAYLAND_DISPLAY", shell)
+		launch(t, exec.Command("weston", strings.Fields("--backend=headless-backend.so --use-pixman --debug --no-config --width=320 --height=240 --socket="+shell+" --shell="+shell+"-shell.so")...))
+		eventually(t, "Weston's socket", func() bool { _, err := os.Stat(shell); return err == nil })
+		demo := launch(t, exec.Command(program, strings.Fields(viewTriangle+" --keys keys.toml")...))
+		demo.says("f1 for help")
+		return demo
+	}
+	save(t, "keys.toml", "")
 
-	demo := launch(t, exec.Command(program, strings.Fields(viewTriangle)...))
-	demo.says("f1 for help")
+	// With no keyboard, Weston 10's kiosk shell never shows a window, and so never asks for its next frame.
+	hidden := viewIn("kiosk")
+	for range 4 { // Each takes a frame.
+		save(t, "keys.toml", "")
+		hidden.says("loaded keys.toml")
+	}
+	check(t, hidden.Process.Signal(os.Interrupt))
+	hidden.succeeds()
+
+	demo := viewIn("desktop")
 	eventually(t, "the triangle on Weston's screen", func() bool {
 		check(t, exec.Command("weston-screenshooter").Run())
 		shots, _ := filepath.Glob("wayland-screenshot*.png")

@@ -37,7 +37,9 @@ func (s *Swapchain) Present(peakNits float32, panes ...Pane) error {
 	if _, err := b.submit(c, semaphoreAt(b.acquired, 0), semaphoreAt(s.filled[index], 0)); err != nil {
 		return err
 	}
-	s.shown++
+	if s.shown++; s.awaitRefresh != nil {
+		s.awaitRefresh()
+	}
 	return s.note(s.compositor.present(index, s.filled[index]), "presenting")
 }
 

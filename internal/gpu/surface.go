@@ -18,6 +18,8 @@ const (
 type Window struct {
 	Extensions []string
 	NewSurface func(instance uintptr) (uint64, error)
+	// AwaitRefresh, if not nil, takes the place of the wait in V-sync.
+	AwaitRefresh func()
 }
 
 // Signal is what the numbers in a presented image mean.

@@ -22,12 +22,13 @@ type Swapchain struct {
 	Sync   Sync
 	NoHDR  string
 
-	device     *Device
-	compositor compositor
-	desc       SwapchainDesc
-	stale      bool // Whether the images must be made again,
-	lost       bool // and the surface too.
-	peakNits   float32
+	device       *Device
+	compositor   compositor
+	desc         SwapchainDesc
+	stale        bool // Whether the images must be made again,
+	lost         bool // and the surface too.
+	peakNits     float32
+	awaitRefresh func() // The window's, while V-sync is a mailbox that it paces.
 
 	images []Image
 	// filled has a semaphore for each image, since only acquiring an image again shows that its
@@ -123,10 +124,14 @@ func (s *Swapchain) rebuild() error {
 		return Unsupported("the window's surface has no format that Keel can copy a frame to")
 	}
 	sync := chooseSync(o.modes, s.desc.Sync)
+	mode := sync.mode()
+	if s.awaitRefresh = nil; sync == VSync && d.window != nil && d.window.AwaitRefresh != nil && chooseSync(o.modes, Mailbox) == Mailbox {
+		mode, s.awaitRefresh = Mailbox.mode(), d.window.AwaitRefresh
+	}
 	handles, result := s.compositor.create(vk.SwapchainCreateInfoKHR{
 		MinImageCount: o.imageCount(), ImageFormat: format.format, ImageColorSpace: format.pair().ColorSpace,
 		ImageExtent: extent, ImageArrayLayers: 1, ImageUsage: vk.ImageUsageTransferDstBit,
-		PreTransform: o.transform(), PresentMode: sync.mode(), Clipped: vk.True,
+		PreTransform: o.transform(), PresentMode: mode, Clipped: vk.True,
 		CompositeAlpha: o.SupportedCompositeAlpha & -o.SupportedCompositeAlpha, // The lowest bit is opaque.
 	})
 	if result < 0 {

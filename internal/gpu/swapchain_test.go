@@ -16,6 +16,8 @@ type stagedCompositor struct {
 	device *Device
 	size   vk.Extent2D
 	offers []vk.SurfaceFormatKHR
+	modes  []vk.PresentModeKHR
+	mode   vk.PresentModeKHR // That of the last images.
 	// The results of the next calls. After them, calls succeed.
 	acquires, presents []vk.Result
 
@@ -41,12 +43,13 @@ func (c *stagedCompositor) renew() error {
 
 func (c *stagedCompositor) offer() (o offer, _ vk.Result) {
 	o.CurrentExtent, o.SupportedUsageFlags, o.formats = c.size, vk.ImageUsageTransferDstBit, c.offers
+	o.modes = c.modes
 	return o, vk.Success
 }
 
 func (c *stagedCompositor) create(info vk.SwapchainCreateInfoKHR) (handles []vk.Image, _ vk.Result) {
 	c.destroy()
-	c.created++
+	c.created, c.mode = c.created+1, info.PresentMode
 	for range info.MinImageCount {
 		m := must(c.device.NewImage(ImageDesc{
 			Name: "window", Format: Format(info.ImageFormat), Usage: CopyTarget | CopySource | Sampled,
@@ -124,6 +127,22 @@ func (c *stagedCompositor) frameOf(s *Swapchain, format Format, texel []byte) fu
 			succeed(t, s.Present(peakNits, Pane{Source{m, layout}, image.Rect(0, 0, 1, 1)}))
 		}
 		return ready
+	}
+}
+
+func TestAWindowMayDoTheWaitingOfVSync(t *testing.T) {
+	c, s := stage(t, in(spaceSRGB, bgra8)...)
+	frame, waits := c.frameOf(s, RGBA8, []byte{10, 20, 30, 255}), 0
+	c.device.window = &Window{AwaitRefresh: func() { waits++ }}
+	defer func() { c.device.window = nil }()
+	for i, step := range []struct {
+		asked, offered, used Sync
+		waits                int
+	}{{VSync, Mailbox, Mailbox, 1}, {Mailbox, Mailbox, Mailbox, 0}, {VSync, VSync, VSync, 0}} {
+		c.modes, waits = []vk.PresentModeKHR{step.offered.mode()}, 0
+		if frame(SwapchainDesc{Width: 1 + i, Sync: step.asked}, 0); c.mode != step.used.mode() || waits != step.waits || s.Sync != step.asked {
+			t.Errorf("%+v: it reports %v, uses mode %v and waits %d times", step, s.Sync, c.mode, waits)
+		}
 	}
 }
 
