@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keel/keel/internal/data/materialshader"
 	"github.com/keel/keel/internal/test/slow"
 )
 
@@ -41,14 +40,19 @@ func TestAReleasedFileOpensAfterKeelsShadersChange(t *testing.T) {
 		}
 	}
 
-	modules, err := Options{FS: filesOf("pulse.glsl", glsl)}.modules(t.Context(), "pulse.glsl")
+	// This has the same source and no modules, which are half a megabyte.
+	bare, err := os.ReadFile("testdata/pulse.kshader")
 	must(err)
+	sample, err := loadBytes(bare)
+	if must(err); !sample.Animated() || sample.AnimatedAlpha() {
+		t.Errorf("animated: %v, and its alpha: %v; only its emission is", sample.Animated(), sample.AnimatedAlpha())
+	}
 	present := fingerprint
 	defer func() { fingerprint = present }()
 	fingerprint = func() string { return "of later shaders" }
 	migrated, err := loadBytes(data)
 	must(err)
-	if *migrated != *materialshader.New("a.kshader", modules) {
+	if *migrated != *sample {
 		t.Error("it is not the program that its GLSL gives")
 	}
 	t.Setenv("PATH", "")

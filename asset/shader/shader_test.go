@@ -151,15 +151,3 @@ func TestIsolateRenamesOnlyGlobals(t *testing.T) {
 		}
 	}
 }
-
-// The sample's modules are left out: they are half a megabyte, and only the build that made them reads them.
-func TestTheSampleStillOpens(t *testing.T) {
-	slow.Test(t)
-	s, err := Options{}.Load(filepath.Join("testdata", "pulse.kshader"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if p := (*materialshader.Program)(s); !p.Animated() || p.AnimatedAlpha() {
-		t.Errorf("animated: %v, and its alpha: %v; only its emission is", p.Animated(), p.AnimatedAlpha())
-	}
-}
