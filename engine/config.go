@@ -69,6 +69,7 @@ type Config struct {
 	custom       *hostpass.Set
 	viewports    frame.Viewports // Those of the last frame.
 	debug        frame.Debug
+	validateAll  bool // With Validate, even a CPU compiles the pipelines that no frame uses.
 	apart        bool // With Share, it shares no meshes or images.
 }
 
@@ -151,7 +152,7 @@ func (c Config) open() (*gpu.Device, error) {
 		return c.Share.device.Fork(), nil
 	}
 	return gpu.Open(gpu.Options{
-		Name: c.Device, Validate: c.Validate, CacheDir: c.cacheDir(), Window: (*gpu.Window)(c.Window),
+		Name: c.Device, Validate: c.Validate, ValidateOnlyUsed: !c.validateAll, CacheDir: c.cacheDir(), Window: (*gpu.Window)(c.Window),
 		Host: c.Host.lent(), Logger: c.Logger, Compiled: c.Trace.compiled, MemoryLimit: uint64(c.DeviceMemoryMiB) << 20,
 		OtherRayPath: c.debug.OtherRayPath,
 	})

@@ -41,7 +41,7 @@ var shared *Renderer
 func TestMain(m *testing.M) {
 	flag.Parse()
 	var err error
-	if shared, err = New(Config{Width: 1, Height: 1, Settings: plain(), Validate: true, CacheDir: os.DevNull}); err != nil {
+	if shared, err = New(Config{Width: 1, Height: 1, Settings: plain(), validateAll: true, Validate: true, CacheDir: os.DevNull}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

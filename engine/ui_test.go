@@ -182,8 +182,8 @@ func TestBadUIIsRefusedAndTheOldStays(t *testing.T) {
 
 func TestBadWindowsAreRefused(t *testing.T) {
 	_, noSurface := New(Config{Width: 1, Height: 1, Window: &Window{}})
-	_, noExtension := New(Config{Width: 1, Height: 1, Window: &Window{[]string{"VK_KEEL_absent"}, func(uintptr) (uint64, error) { return 0, nil }}})
-	_, nullSurface := New(Config{Width: 1, Height: 1, Window: &Window{nil, func(uintptr) (uint64, error) { return 0, nil }}})
+	_, noExtension := New(Config{Width: 1, Height: 1, Window: &Window{Extensions: []string{"VK_KEEL_absent"}, NewSurface: func(uintptr) (uint64, error) { return 0, nil }}})
+	_, nullSurface := New(Config{Width: 1, Height: 1, Window: &Window{Extensions: nil, NewSurface: func(uintptr) (uint64, error) { return 0, nil }}})
 	for want, err := range map[string]error{
 		"has no window":        shared.SetPresentation(Presentation{}),
 		"at least 1x1":         shared.Resize(0, 0),

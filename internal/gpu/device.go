@@ -20,6 +20,8 @@ type Options struct {
 	Name string
 	// Validate turns on the validation layer, with its checks of synchronisation.
 	Validate bool
+	// ValidateOnlyUsed lets a CPU leave pipelines for their first use, as it does without validation.
+	ValidateOnlyUsed bool
 	// CacheDir is where compiled pipelines are kept between runs. Empty means nowhere.
 	CacheDir string
 	// Window, if not nil, is what a [Swapchain] will present to.
@@ -58,15 +60,16 @@ type Device struct {
 type core struct {
 	instance
 	adapter
-	device      vk.Device
-	queues      [allQueues]queue
-	cache       pipelineCache
-	bindless    bindless
-	wideAtomics bool
-	rayQueries  bool
-	compileOnly bool
-	Log         *slog.Logger
-	compiled    func(name string, start time.Time)
+	device           vk.Device
+	queues           [allQueues]queue
+	cache            pipelineCache
+	bindless         bindless
+	wideAtomics      bool
+	rayQueries       bool
+	compileOnly      bool
+	validateOnlyUsed bool
+	Log              *slog.Logger
+	compiled         func(name string, start time.Time)
 
 	frames       frameClock
 	handles      atomic.Int32
@@ -103,7 +106,7 @@ func Open(o Options) (*Device, error) {
 	d := (&Device{core: &core{
 		samplers: map[SamplerDesc]Sampler{}, pipelines: map[PipelineDesc]*Pipeline{},
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)*3/4, 2)), Log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
-		compiled: o.Compiled, compileOnly: o.CompileOnly, memoryLimit: o.MemoryLimit,
+		compiled: o.Compiled, compileOnly: o.CompileOnly, validateOnlyUsed: o.ValidateOnlyUsed, memoryLimit: o.MemoryLimit,
 	}}).Fork()
 	if err := d.start(o); err != nil {
 		return nil, errors.Join(err, d.Close())

@@ -20,8 +20,16 @@ func (d *Device) side(texels int, mayPad bool) uint32 {
 
 // Defers reports whether pipelines are left for their first draw or dispatch to compile. That is
 // when a CPU's driver does the larger half of the work anyway, and most pipelines never have one.
-// Validation is to see them all.
-func (d *Device) Defers() bool { return d.isCPU() && !d.validated }
+// Tests have validation see them all.
+func (d *Device) Defers() bool { return d.isCPU() && (!d.validated || d.validateOnlyUsed) }
+
+// toReserveFor leaves one pipeline on a CPU, whose driver keeps no memory from one recording to the next.
+func (a *adapter) toReserveFor(pipelines []*Pipeline) []*Pipeline {
+	if a.isCPU() {
+		return pipelines[:min(len(pipelines), 1)]
+	}
+	return pipelines
+}
 
 // filtersAnisotropically reports whether samplers honour Anisotropy. Lavapipe's filter goes wrong
 // with explicit gradients, in Mesa 26 too. Shaders that use the bindless set then filter by hand, as

@@ -99,6 +99,7 @@ func (r *Recorder) restart(q Queue) (*Commands, error) {
 // ReserveCommands makes the command buffers that so many calls of Begin would. It has each bind
 // some pipelines, since a driver takes its memory only as it is filled. The recorder must be idle.
 func (r *Recorder) ReserveCommands(q Queue, count int, pipelines []*Pipeline) error {
+	pipelines = r.device.toReserveFor(pipelines)
 	for range count {
 		c, err := r.Begin(q)
 		if err != nil {
