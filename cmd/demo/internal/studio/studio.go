@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/keel/keel/cmd/demo/internal/viewer/watch"
+	"github.com/keel/keel/cmd/demo/internal/watch"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/base/tomlfile"
 	"github.com/keel/keel/settings"

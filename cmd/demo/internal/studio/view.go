@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/keel/keel/cmd/demo/internal/viewer/rig"
+	"github.com/keel/keel/cmd/demo/internal/rig"
 	"github.com/keel/keel/internal/base/vecmath"
 	"github.com/keel/keel/scene"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/keel/keel/cmd/demo/internal/viewer/rig"
+	"github.com/keel/keel/cmd/demo/internal/rig"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/base/vecmath"

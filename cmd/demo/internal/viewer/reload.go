@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/keel/keel/cmd/demo/internal/viewer/watch"
+	"github.com/keel/keel/cmd/demo/internal/watch"
 	"github.com/keel/keel/hdr"
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/app/playback"

@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/keel/keel/cmd/demo/internal/viewer/rig"
+	"github.com/keel/keel/cmd/demo/internal/rig"
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/app/playback"
