@@ -3,11 +3,14 @@ package main
 import (
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/keel/keel/internal/app/settingrange"
+	"github.com/keel/keel/internal/app/settingsfile"
 	"github.com/keel/keel/settings"
 )
 
@@ -32,7 +35,7 @@ func randomSettings(random *rand.Rand) settings.Settings {
 			continue
 		}
 		for range 20 {
-			if changed := s; changed.Set(info.Name, randomValue(random, info.Range)) == nil && changed.Validate() == nil {
+			if changed := s; changed.Set(info.Name, randomValue(random, settingrange.Of(info))) == nil && changed.Validate() == nil {
 				s = changed
 				break
 			}
@@ -45,26 +48,20 @@ func randomSettings(random *rand.Rand) settings.Settings {
 	return s
 }
 
-// randomValue guesses a value from the words of a setting's range, so that new settings are tried
-// too. The setting may refuse it.
-func randomValue(random *rand.Rand, accepted string) string {
-	words := strings.Fields(strings.ReplaceAll(accepted, ",", ""))
-	word := random.IntN(len(words))
-	if words[word] != "to" {
-		return words[word]
+// randomValue guesses one from a setting's range, so that new settings are tried too. The setting may refuse it.
+func randomValue(random *rand.Rand, takes settingrange.Range) string {
+	if word := random.IntN(len(takes.Words) + 3); !takes.HasEnds() || word < len(takes.Words) {
+		return pick(random, takes.Words...)
 	}
-	low, _ := strconv.ParseFloat(words[word-1], 64) // Zero is as good a guess.
-	high, _ := strconv.ParseFloat(words[word+1], 64)
-	x := low + (high-low)*math.Pow(random.Float64(), 3)
-	return strconv.FormatFloat(pick(random, x, math.Round(x), math.Exp2(math.Round(math.Log2(x)))), 'f', -1, 32)
+	x := takes.Min + (takes.Max-takes.Min)*math.Pow(random.Float64(), 3)
+	return strconv.FormatFloat(pick(random, takes.Min, takes.Max, x, math.Round(x), math.Exp2(math.Round(math.Log2(x)))), 'f', -1, 32)
 }
 
 // asFlags returns the demo's flags for the settings that are not the default.
 func asFlags(s settings.Settings) (flags string) {
-	for _, info := range settings.All() {
-		if value, _ := s.Get(info.Name); value != info.Default && info.Name != "quality" { // That only sets others.
-			flags += fmt.Sprintf(" --set %s=%s", info.Name, value)
-		}
+	changed := settingsfile.Differences(settings.Campaign(), s)
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		flags += fmt.Sprintf(" --set %s=%s", name, changed[name])
 	}
 	return flags
 }

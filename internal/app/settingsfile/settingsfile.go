@@ -13,25 +13,42 @@ import (
 
 const quality = "quality"
 
-// Save writes the settings that differ between before and after into a settings file, or into a stage's
-// [settings]. It makes the file if need be, and keeps its other lines.
-func Save(path string, stage bool, before, after settings.Settings) error {
+// Differences returns the new values, by name. Quality is not among them, since it only stands for others.
+func Differences(from, to settings.Settings) map[string]string {
+	changed := map[string]string{}
+	for _, info := range settings.All() {
+		if value := get(to, info.Name); value != get(from, info.Name) && info.Name != quality {
+			changed[info.Name] = value
+		}
+	}
+	return changed
+}
+
+// Save writes values into a settings file, or into a stage's [settings] and with its lut, unless that is
+// empty. It makes the file if need be, and keeps its other lines.
+func Save(path string, inStage bool, values map[string]string, lut string) error {
 	file, err := tomlfile.Open(path)
 	if err != nil {
 		return err
 	}
-	values := file.Values
-	if section, ok := values["settings"].(tomlfile.Table); stage && (ok || values["settings"] == nil) {
-		if section = Changed(section, before, after); len(section) > 0 {
-			values = maps.Clone(values)
-			values["settings"] = section
+	root := maps.Clone(file.Values)
+	table := root
+	if inStage && len(values) > 0 {
+		existing, isTable := root["settings"].(tomlfile.Table)
+		if !isTable && root["settings"] != nil {
+			return fmt.Errorf("%s: settings is not a section", path)
 		}
-	} else if stage {
-		return fmt.Errorf("%s: settings is not a section", path)
-	} else {
-		values = Changed(values, before, after)
+		table = tomlfile.Table{}
+		maps.Copy(table, existing)
+		root["settings"] = table
 	}
-	_, err = file.Save(values)
+	for name, value := range values {
+		table[Key(table, name)] = typed(value)
+	}
+	if lut != "" {
+		root["lut"] = lut
+	}
+	_, err = file.Save(root)
 	return err
 }
 
@@ -73,6 +90,9 @@ func get(s settings.Settings, name string) string {
 func typed(value string) any {
 	if n, err := strconv.ParseFloat(value, 64); err == nil {
 		return n
+	}
+	if channels := strings.Split(value, ","); len(channels) == 3 {
+		return []any{typed(channels[0]), typed(channels[1]), typed(channels[2])}
 	}
 	if value == "on" || value == "off" {
 		return value == "on"

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/keel/keel/internal/app/settingrange"
 	"github.com/keel/keel/internal/app/settingsfile"
 	"github.com/keel/keel/settings"
 )
@@ -71,8 +71,6 @@ func (s *Studio) lutField() field {
 	return f
 }
 
-var ends = regexp.MustCompile(`(-?[\d.]+) to (-?[\d.]+)$`)
-
 // settingField makes its control from the words in which a setting says what it takes.
 func (s *Studio) settingField(name, label string) field {
 	info := allSettings[slices.IndexFunc(allSettings, func(info settings.Info) bool { return info.Name == name })]
@@ -89,16 +87,16 @@ func (s *Studio) settingField(name, label string) field {
 		s.changeSettings(values, want)
 		return err
 	}}
-	limits := ends.FindStringSubmatch(info.Range)
-	if info.Range == "on or off" {
+	takes := settingrange.Of(info)
+	switch takes.Kind {
+	case settingrange.Toggle:
 		f.Kind, f.Value = "toggle", text == "on"
 		return f
-	} else if limits == nil {
-		words := strings.Split(strings.ReplaceAll(info.Range, " or ", ", "), ", ")
-		if !slices.Contains(words, text) { // As when quality is custom.
-			words = append(words, text)
+	case settingrange.Choice:
+		if !slices.Contains(takes.Words, text) { // As when quality is custom.
+			takes.Words = append(takes.Words, text)
 		}
-		return f.among(words...)
+		return f.among(takes.Words...)
 	}
 	numbers := func(texts ...string) (all []any) {
 		for _, text := range texts {
@@ -107,18 +105,17 @@ func (s *Studio) settingField(name, label string) field {
 		}
 		return all
 	}
-	span := vectorOf(numbers(limits[1:]...))
-	least, most := span[0], span[1]
+	least, most := takes.Min, takes.Max
 	f.Kind, f.Value, f.scale = "number", significant(numberOf(numbers(text)[0]), 5), scale{Min: least, Max: most, Step: math.Pow10(int(math.Floor(math.Log10((most - least) / 50))))}
 	switch {
-	case strings.Contains(info.Range, "RGB"):
+	case takes.Kind == settingrange.Color:
 		f.Kind, f.Value = "wheel", numbers(strings.Split(text, ",")...)
-	case strings.Contains(info.Range, "power of two"):
+	case takes.Kind == settingrange.PowerOfTwo:
 		f.Kind, f.Value = "choice", text
 		for x := least; x <= most; x *= 2 {
 			f.Choices = append(f.Choices, fmt.Sprint(x))
 		}
-	case strings.Contains(info.Range, "whole number"):
+	case takes.Kind == settingrange.WholeNumber:
 		f.Step = 1
 	case most >= 1000 || least > 0 && most >= 100*least:
 		f.Min, f.Step = cmp.Or(least, 0.1), 0
@@ -126,7 +123,7 @@ func (s *Studio) settingField(name, label string) field {
 	if f.scale = cmp.Or(sliders[name], f.scale); strings.HasSuffix(name, "-nits") {
 		f.Unit = "nits"
 	}
-	if strings.HasPrefix(info.Range, "auto") {
+	if slices.Contains(takes.Words, "auto") {
 		if f.Choices, f.Automatic = []string{"auto"}, f.Max; text == "auto" {
 			f.Value = text
 		}

@@ -3,16 +3,13 @@ package viewer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/keel/keel/asset/stage"
 	"github.com/keel/keel/internal/app/scenes"
-	"github.com/keel/keel/internal/base/tomlfile"
+	"github.com/keel/keel/internal/app/settingsfile"
 	"github.com/keel/keel/settings"
 )
 
@@ -50,7 +47,7 @@ func (v *Viewer) followLook() {
 	if !ok {
 		now = before
 	}
-	for name, value := range differences(before.settings, now.settings) {
+	for name, value := range settingsfile.Differences(before.settings, now.settings) {
 		_, _ = s.Set(name, value), v.look.saved.Set(name, value) // Get wrote it.
 	}
 	v.apply(s)
@@ -63,18 +60,6 @@ func (v *Viewer) followLook() {
 	}
 }
 
-// differences returns the new values, by name. Quality is not among them, since it only stands for others.
-func differences(from, to settings.Settings) map[string]string {
-	changed := map[string]string{}
-	for _, info := range settings.All() {
-		before, _ := from.Get(info.Name)
-		if after, _ := to.Get(info.Name); after != before && info.Name != "quality" {
-			changed[info.Name] = after
-		}
-	}
-	return changed
-}
-
 // saveLook writes what the window and the flags have changed into the settings file, or else into the
 // stage, or else into a new settings file. All else in the file stays, edits made elsewhere too.
 func (v *Viewer) saveLook() {
@@ -84,7 +69,7 @@ func (v *Viewer) saveLook() {
 		_ = flagged.Set(name, value)
 		changed[strings.TrimSpace(name)], _ = flagged.Get(name)
 	}
-	maps.Copy(changed, differences(v.look.saved, v.Config.Settings))
+	maps.Copy(changed, settingsfile.Differences(v.look.saved, v.Config.Settings))
 	maps.DeleteFunc(changed, func(name, _ string) bool { return infoOf(name).Group == "Inspection" })
 
 	path, advice := v.Files.Settings, ""
@@ -108,7 +93,7 @@ func (v *Viewer) saveLook() {
 		v.say("no setting has changed")
 		return
 	}
-	if err := writeLook(path, inStage, changed, lut); err != nil {
+	if err := settingsfile.Save(path, inStage, changed, lut); err != nil {
 		v.say("not saved: %v", err)
 		return
 	}
@@ -126,48 +111,4 @@ func within(folder, file string) string {
 		return filepath.ToSlash(path)
 	}
 	return ""
-}
-
-func writeLook(path string, inStage bool, changed map[string]string, lut string) error {
-	file, err := tomlfile.Open(path)
-	if err != nil {
-		return err
-	}
-	root := maps.Clone(file.Values)
-	table := root
-	if inStage && len(changed) > 0 {
-		existing, isTable := root["settings"].(tomlfile.Table)
-		if !isTable && root["settings"] != nil {
-			return fmt.Errorf("%s: settings is not a section", path)
-		}
-		table = tomlfile.Table{}
-		maps.Copy(table, existing)
-		root["settings"] = table
-	}
-	keys := slices.Collect(maps.Keys(table))
-	for name, value := range changed {
-		key := name
-		if i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, name) }); i >= 0 {
-			key = keys[i]
-		}
-		table[key] = tomlValue(infoOf(name), value)
-	}
-	if lut != "" {
-		root["lut"] = lut
-	}
-	_, err = file.Save(root)
-	return err
-}
-
-func tomlValue(info settings.Info, value string) any {
-	switch x, err := strconv.ParseFloat(value, 64); {
-	case isColor(info):
-		c := channels(value)
-		return []any{c[0], c[1], c[2]}
-	case info.Range == onOrOff:
-		return value == "on"
-	case err == nil:
-		return x
-	}
-	return value
 }

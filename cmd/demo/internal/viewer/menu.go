@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keel/keel/internal/app/keymap"
+	"github.com/keel/keel/internal/app/settingrange"
 	"github.com/keel/keel/settings"
 )
 
@@ -98,12 +99,11 @@ func (v *Viewer) setRow(r row, part string) {
 	if part == r.part(now) {
 		return
 	}
-	if isColor(r.Info) {
-		least, most, _ := rangeOf(r.Info)
+	if takes := settingrange.Of(r.Info); takes.Kind == settingrange.Color {
 		words, change := strings.Split(now, ","), number(part)-number(r.part(now))
 		for i, x := range channels(now) {
 			if r.channel == 0 || r.channel == i+1 {
-				words[i] = rounded(min(max(x+change, least), most))
+				words[i] = rounded(min(max(x+change, takes.Min), takes.Max))
 			}
 		}
 		part = strings.Join(words, ",")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/keel/keel/internal/app/keymap"
 	"github.com/keel/keel/internal/app/settingcost"
+	"github.com/keel/keel/internal/app/settingrange"
 	"github.com/keel/keel/internal/render/hud"
 )
 
@@ -171,7 +172,7 @@ func (l *menuLayout) setting(index int) {
 	field := image.Rect(x+arrowWidth*charWidth, l.y, x+(arrowWidth+valueWidth)*charWidth, l.y+lineHeight)
 	bar := image.Rect(field.Min.X, field.Min.Y+1, field.Max.X, field.Max.Y-1)
 	l.Fill(bar, fieldColor)
-	if _, _, isNumber := rangeOf(r.Info); isNumber {
+	if settingrange.Of(r.Info).HasEnds() {
 		bar.Max.X = bar.Min.X + int(sliderShare(r.Info, r.part(whole))*float64(bar.Dx()))
 		l.Fill(bar, sliderColor)
 		l.onDrag(field, func(x int) { l.menu.selected = index; l.slide(r, field, x) })

@@ -3,11 +3,11 @@ package viewer
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/keel/keel/internal/app/settingrange"
 	"github.com/keel/keel/settings"
 )
 
@@ -43,7 +43,7 @@ func infoOf(name string) settings.Info {
 // stepped returns the nearest of a setting's values above or below now, which need not be one of them.
 func stepped(info settings.Info, now string, direction int) string {
 	all := values(info)
-	if info.Range == onOrOff {
+	if settingrange.Of(info).Kind == settingrange.Toggle {
 		return all[1-slices.Index(all, now)]
 	}
 	if i := slices.Index(all, now); i >= 0 {
@@ -64,18 +64,7 @@ func stepped(info settings.Info, now string, direction int) string {
 	return now
 }
 
-const onOrOff = "on or off"
-
-var span = regexp.MustCompile(`(-?[\d.]+) to (-?[\d.]+)$`)
-
-func rangeOf(info settings.Info) (least, most float64, isNumber bool) {
-	if ends := span.FindStringSubmatch(info.Range); ends != nil {
-		return number(ends[1]), number(ends[2]), true
-	}
-	return 0, 0, false
-}
-
-func isColor(info settings.Info) bool { return strings.HasPrefix(info.Range, "an RGB colour") }
+func isColor(info settings.Info) bool { return settingrange.Of(info).Kind == settingrange.Color }
 
 func channels(color string) (c [3]float64) {
 	for i, word := range strings.Split(color, ",") {
@@ -97,19 +86,20 @@ func rounded(x float64) string {
 
 // values lists what a menu offers for a setting, from its range: all of its words, or round numbers.
 func values(info settings.Info) (all []string) {
-	least, most, isNumber := rangeOf(info)
-	if !isNumber {
-		return strings.Split(strings.ReplaceAll(info.Range, " or ", ", "), ", ")
+	takes := settingrange.Of(info)
+	if !takes.HasEnds() {
+		return takes.Words
 	}
+	least, most := takes.Min, takes.Max
 	var numbers []float64
 	switch {
 	case info.Name == "budget-ms":
 		numbers = []float64{0, 1000.0 / 240, 1000.0 / 120, 1000.0 / 90, 1000.0 / 60, 1000.0 / 40, 1000.0 / 30, 50, 100}
-	case strings.Contains(info.Range, "power of two") || strings.HasSuffix(info.Name, "-mib") || strings.Contains(info.Range, "whole number") && most > 200:
+	case takes.Kind == settingrange.PowerOfTwo || strings.HasSuffix(info.Name, "-mib") || takes.Kind == settingrange.WholeNumber && most > 200:
 		for x := least; x <= most; x = max(2*x, 1) {
 			numbers = append(numbers, x)
 		}
-	case strings.Contains(info.Range, "whole number"):
+	case takes.Kind == settingrange.WholeNumber:
 		numbers = evenSteps(least, most, 1)
 	case info.Name == "temperature":
 		numbers = evenSteps(least, most, 100)
