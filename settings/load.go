@@ -87,9 +87,9 @@ func decode(text string) (entries []entry, line int, err error) {
 	if err != nil {
 		return nil, line, explain(err, lines[line-1])
 	}
-	keyLines := firstLines(lines)
+	places := tomlfile.Locate(text)
 	for key, value := range values {
-		entries = append(entries, entry{key, value, max(keyLines[key], 1)})
+		entries = append(entries, entry{key, value, places.Key(key).Line})
 	}
 	rank := func(e entry) int {
 		if canonical(e.key) == qualityName {
@@ -114,16 +114,4 @@ func explain(syntax error, line string) error {
 		}
 	}
 	return syntax
-}
-
-// firstLines finds where each top-level key is first written, which the decoder does not report.
-func firstLines(lines []string) map[string]int {
-	first := map[string]int{}
-	for i, line := range slices.Backward(lines) {
-		line = strings.TrimLeft(line, " \t[\"'")
-		if end := strings.IndexAny(line, " \t=.]\"'"); end > 0 {
-			first[line[:end]] = i + 1
-		}
-	}
-	return first
 }
