@@ -244,45 +244,6 @@ func (d *Device) createLayout(a *vk.Arena, p *Pipeline) (err error) {
 	return err
 }
 
-// rasterState has no vertex input, since shaders fetch their own vertices.
-func rasterState(a *vk.Arena, desc *PipelineDesc) *vk.GraphicsPipelineCreateInfo {
-	var formats []vk.Format
-	var blends []vk.PipelineColorBlendAttachmentState
-	for _, format := range desc.Colors {
-		if format == 0 {
-			break
-		}
-		blend := vk.PipelineColorBlendAttachmentState{
-			BlendEnable:         vk.BoolOf(desc.Blends),
-			SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
-			SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
-		}
-		if !desc.DepthOnly {
-			blend.ColorWriteMask = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
-		}
-		formats, blends = append(formats, vk.Format(format.own())), append(blends, blend)
-	}
-	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor, vk.DynamicStateCullMode, vk.DynamicStateFrontFace}
-	return vk.New(a, vk.GraphicsPipelineCreateInfo{
-		PNext: vk.Next(a, vk.PipelineRenderingCreateInfo{
-			ColorAttachmentCount: uint32(len(formats)), PColorAttachmentFormats: vk.Plain(a, formats...), DepthAttachmentFormat: vk.Format(desc.Depth),
-		}),
-		PVertexInputState:   vk.New(a, vk.PipelineVertexInputStateCreateInfo{}),
-		PInputAssemblyState: vk.New(a, vk.PipelineInputAssemblyStateCreateInfo{Topology: vk.PrimitiveTopologyTriangleList}),
-		PViewportState:      vk.New(a, vk.PipelineViewportStateCreateInfo{ViewportCount: 1, ScissorCount: 1}),
-		PRasterizationState: vk.New(a, vk.PipelineRasterizationStateCreateInfo{
-			DepthClampEnable: vk.BoolOf(desc.DepthClamp), LineWidth: 1,
-			DepthBiasEnable: vk.BoolOf(desc.SlopeBias != 0), DepthBiasSlopeFactor: -desc.SlopeBias,
-		}),
-		PMultisampleState: vk.New(a, vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: vk.SampleCount1Bit}),
-		PDepthStencilState: vk.New(a, vk.PipelineDepthStencilStateCreateInfo{
-			DepthTestEnable: vk.BoolOf(desc.Depth != 0), DepthWriteEnable: vk.BoolOf(desc.Depth != 0 && !desc.Blends), DepthCompareOp: vk.CompareOpGreaterOrEqual,
-		}),
-		PColorBlendState: vk.New(a, vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(len(blends)), PAttachments: vk.Plain(a, blends...)}),
-		PDynamicState:    vk.New(a, vk.PipelineDynamicStateCreateInfo{DynamicStateCount: uint32(len(dynamic)), PDynamicStates: vk.Plain(a, dynamic...)}),
-	})
-}
-
 func (d *Device) destroyPipeline(p *Pipeline) {
 	d.vk.DestroyPipeline(d.device, p.handle)
 	d.vk.DestroyPipelineLayout(d.device, p.layout)

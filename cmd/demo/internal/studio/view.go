@@ -21,9 +21,6 @@ const (
 	sequenceView = "sequence"
 )
 
-// savedView names the camera in which saving keeps a view that is no camera's.
-const savedView = "Studio view"
-
 // view is where the picture is seen from, and when.
 type view struct {
 	through string // An item.
@@ -204,85 +201,4 @@ func (s *Studio) turnTo(point mgl64.Vec3) {
 	if target := vecmath.To32(point.Sub(r.Origin)); target != r.Eye {
 		r.Target, r.FocusDistance = target, 0
 	}
-}
-
-// placeOf returns the keys that put a camera where one is.
-func placeOf(c scene.Camera) table {
-	eye, target := c.Position(), c.Origin.Add(vecmath.To64(c.Target))
-	decimals := 4 - int(math.Floor(math.Log10(min(target.Sub(eye).Len(), 1))))
-	return table{"eye": list(eye[:], decimals), "target": list(target[:], decimals)}
-}
-
-// cameraSection returns a stage's camera that sees what one does.
-func cameraSection(name string, c scene.Camera) table {
-	t := placeOf(c)
-	t["name"] = name
-	if c.FStop == 0 {
-		c.FocusDistance = 0
-	} else {
-		c.FStop = mgl32.Clamp(c.FStop, 0.5, 64)
-	}
-	if c.OrthoHeight == 0 {
-		c.Far = 0
-	}
-	for key, x := range map[string]float32{"fov": c.FieldOfView, "f-stop": c.FStop, "focus-distance": c.FocusDistance, "near": c.Near, "far": c.Far, "ortho-height": c.OrthoHeight} {
-		if x > 0 {
-			t[key] = significant(x, 6)
-		}
-	}
-	return t
-}
-
-// recordView makes the stage open with the present view. It returns the flag that demo render needs besides, if any.
-func (s *Studio) recordView(values table) string {
-	c := s.camera()
-	id := s.live.node(s.view.through)
-	switch {
-	case s.view.through == sequenceView:
-		delete(values, "view")
-		return ""
-	case len(s.cameras()) == 0 && s.live.Sequence == nil && c == s.rigAt(s.live.World.Overview(s.aspect())).Camera: // As demo render chooses it.
-		return ""
-	case id != scene.NodeID{} && id == s.cameraNamed(s.live.Look.View) && s.live.Sequence == nil:
-		return ""
-	case id == scene.NodeID{} || c.Name == "" || id != s.cameraNamed(c.Name):
-		c.Name = savedView
-		cameras := sections(values, "camera")
-		if i := slices.IndexFunc(cameras, func(t table) bool { return t["name"] == savedView }); i >= 0 {
-			cameras[i] = cameraSection(savedView, c)
-		} else {
-			cameras = append(cameras, cameraSection(savedView, c))
-		}
-		setSections(values, "camera", cameras)
-	}
-	if values["view"] = c.Name; s.live.Sequence != nil {
-		return " --camera " + shellWord(c.Name)
-	}
-	return ""
-}
-
-// projection takes points between the world and the picture, where they run from 0 to 1 from the top left.
-type projection struct {
-	origin mgl64.Vec3
-	toClip mgl64.Mat4
-}
-
-func (s *Studio) projection(c scene.Camera) projection {
-	p := projection{origin: c.Position()}
-	c = c.Fit(s.aspect()).From(p.origin)
-	c.Origin = mgl64.Vec3{}
-	for i, x := range c.Projection(s.aspect()).Mul4(c.View()) {
-		p.toClip[i] = float64(x)
-	}
-	return p
-}
-
-// project returns a point's place and depth, and whether it is before the camera.
-func (p projection) project(point mgl64.Vec3) (place mgl64.Vec2, depth float64, ahead bool) {
-	clip := p.toClip.Mul4x1(point.Sub(p.origin).Vec4(1))
-	return mgl64.Vec2{clip.X()/clip.W() + 1, clip.Y()/clip.W() + 1}.Mul(0.5), clip.Z() / clip.W(), clip.W() > 1e-6 && clip.Z() < clip.W()
-}
-
-func (p projection) unproject(place mgl64.Vec2, depth float64) mgl64.Vec3 {
-	return p.origin.Add(mgl64.TransformCoordinate(mgl64.Vec3{2*place.X() - 1, 2*place.Y() - 1, depth}, p.toClip.Inv()))
 }
