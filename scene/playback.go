@@ -66,33 +66,33 @@ func loop(seconds, duration float64) float64 {
 	return within
 }
 
-// posing is the state of the parallel loops over animators.
-type posing struct {
+// poseLoop is the state of the parallel loops over animators.
+type poseLoop struct {
 	scene         *Scene
 	elapsed       float64
 	due           []*animator
 	sample, place func(first, end int)
 }
 
-// sparePosings keeps closures out of a Scene, which is plain data, and yet from being made in each frame.
-var sparePosings = make(chan *posing, 8)
+// sparePoseLoops keeps closures out of a Scene, which is plain data, and yet from being made in each frame.
+var sparePoseLoops = make(chan *poseLoop, 8)
 
-func (p *posing) release() {
+func (p *poseLoop) release() {
 	clear(p.due)
 	p.scene = nil
 	select {
-	case sparePosings <- p:
+	case sparePoseLoops <- p:
 	default:
 	}
 }
 
-func takePosing() *posing {
+func takePoseLoop() *poseLoop {
 	select {
-	case p := <-sparePosings:
+	case p := <-sparePoseLoops:
 		return p
 	default:
 	}
-	p := &posing{}
+	p := &poseLoop{}
 	p.sample = func(first, end int) {
 		for _, a := range p.due[first:end] {
 			a.sampleLayers(p.scene.seconds, p.elapsed)
@@ -114,7 +114,7 @@ func (s *Scene) pose(seconds float64, all bool) {
 	elapsed := seconds - s.seconds
 	s.seconds = seconds
 	s.poseOwn(elapsed)
-	p, joints := takePosing(), 1
+	p, joints := takePoseLoop(), 1
 	defer p.release()
 	p.scene, p.elapsed, p.due = s, elapsed, slices.Grow(p.due[:0], len(s.animators))
 	for _, a := range s.animators {

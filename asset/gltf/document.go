@@ -37,16 +37,16 @@ type document struct {
 }
 
 type nodeJSON struct {
-	Name        string                   `json:"name"`
-	Children    []ref                    `json:"children"`
-	Mesh        ref                      `json:"mesh"`
-	Skin        ref                      `json:"skin"`
-	Camera      ref                      `json:"camera"`
-	Matrix      *translating[mgl32.Mat4] `json:"matrix"` // Few nodes have one.
-	Translation translating[mgl32.Vec3]  `json:"translation"`
-	Scale       tuple[mgl32.Vec3]        `json:"scale"`
-	Rotation    tuple[mgl32.Vec4]        `json:"rotation"`
-	Weights     numbers                  `json:"weights"`
+	Name        string                          `json:"name"`
+	Children    []ref                           `json:"children"`
+	Mesh        ref                             `json:"mesh"`
+	Skin        ref                             `json:"skin"`
+	Camera      ref                             `json:"camera"`
+	Matrix      *preciseTranslation[mgl32.Mat4] `json:"matrix"` // Few nodes have one.
+	Translation preciseTranslation[mgl32.Vec3]  `json:"translation"`
+	Scale       tuple[mgl32.Vec3]               `json:"scale"`
+	Rotation    tuple[mgl32.Vec4]               `json:"rotation"`
+	Weights     numbers                         `json:"weights"`
 	Extensions  struct {
 		Punctual struct {
 			Light ref `json:"light"`

@@ -81,13 +81,13 @@ func (t tuple[V]) or(fallback V) V {
 	return fallback
 }
 
-// translating is a translation or a matrix, with what float32 loses of a large translation.
-type translating[V mgl32.Vec3 | mgl32.Mat4] struct {
+// preciseTranslation is a translation or a matrix, with what float32 loses of a large translation.
+type preciseTranslation[V mgl32.Vec3 | mgl32.Mat4] struct {
 	tuple[V]
 	remainder mgl64.Vec3
 }
 
-func (t *translating[V]) UnmarshalJSON(text []byte) error {
+func (t *preciseTranslation[V]) UnmarshalJSON(text []byte) error {
 	if err := t.tuple.UnmarshalJSON(text); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (b *Body) check() error {
 	if b.Kind >= kinds {
 		return fmt.Errorf("fluid: there is no %v", b.Kind)
 	}
-	if m := &matters[b.Kind]; b.Celsius != 0 && !(b.Celsius >= m.coldest && b.Celsius <= m.hottest) {
+	if m := &propertiesOf[b.Kind]; b.Celsius != 0 && !(b.Celsius >= m.coldest && b.Celsius <= m.hottest) {
 		return fmt.Errorf("fluid: %v cannot be at %g °C; it takes %g to %g", b.Kind, b.Celsius, m.coldest, m.hottest)
 	}
 	if !(b.Velocity.Len() < 1e9) {
@@ -45,7 +45,7 @@ func (f *Fluid) Add(b Body) (int, error) {
 const latticeX, latticeY = 0.5373, 0.4653
 
 func (f *Fluid) fill(b Body) (added int) {
-	m, r := &matters[b.Kind], f.region(b.Shape)
+	m, r := &propertiesOf[b.Kind], f.region(b.Shape)
 	p := particle{kind: b.Kind, celsius: cmp.Or(b.Celsius, m.usual)}
 	if p.heat = m.heatAt(p.celsius); !b.Kind.solid() {
 		p.vx, p.vy = b.Velocity.Mul(min(1/f.speedUnit(), fastest/b.Velocity.Len())).Elem()

@@ -24,13 +24,13 @@ func (k Kind) String() string {
 	if k >= kinds {
 		return fmt.Sprintf("Kind(%d)", k)
 	}
-	return matters[k].name
+	return propertiesOf[k].name
 }
 
 func (k Kind) solid() bool { return solids>>k&1 != 0 }
 
-// matter is how a kind behaves. Heat is in kJ a litre, counted from ice or rock at 0 °C.
-type matter struct {
+// properties say how a kind behaves. Heat is in kJ a litre, counted from ice or rock at 0 °C.
+type properties struct {
 	name string
 
 	weight    float32 // Multiplies gravity.
@@ -53,7 +53,7 @@ const (
 	thawing, boiling, melting = 334, 750, 1000
 )
 
-var matters = [kinds]matter{
+var propertiesOf = [kinds]properties{
 	Ice: {name: "ice", viscosity: 0.01, usual: -30, coldest: absoluteZero, heat: absoluteZero * 2.1, capacity: 2.1, colder: Ice, hotter: Water},
 	Water: {
 		name: "water", weight: 1, viscosity: 0.01, drag: 0.001, density: restDensity, cohesion: 0.0006,
@@ -80,16 +80,16 @@ var conductance = [kinds][kinds]float32{
 	Steam: {Water: 0.02, Lava: 0.002, Rock: 0.01, Ice: 0.15, Steam: 0.02},
 }
 
-func (m *matter) heatAt(celsius float32) float32 { return m.heat + m.capacity*(celsius-m.coldest) }
+func (m *properties) heatAt(celsius float32) float32 { return m.heat + m.capacity*(celsius-m.coldest) }
 
 // phase returns what a particle becomes with so much heat, and its temperature.
 func phase(k Kind, heat float32) (Kind, float32) {
-	m := &matters[k]
-	if colder := &matters[m.colder]; heat <= colder.heatAt(m.coldest) {
+	m := &propertiesOf[k]
+	if colder := &propertiesOf[m.colder]; heat <= colder.heatAt(m.coldest) {
 		k = m.colder
-	} else if heat >= matters[m.hotter].heatAt(m.hottest) {
+	} else if heat >= propertiesOf[m.hotter].heatAt(m.hottest) {
 		k = m.hotter
 	}
-	m = &matters[k]
+	m = &propertiesOf[k]
 	return k, min(max(m.coldest+(heat-m.heat)/m.capacity, m.coldest), m.hottest)
 }

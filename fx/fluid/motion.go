@@ -54,7 +54,7 @@ func (f *Fluid) computePressure(cell int32) {
 				p.near[nears], nears = name, min(nears+1, mostNear)
 			}
 		}
-		m := &matters[p.kind]
+		m := &propertiesOf[p.kind]
 		p.pressure, p.nears = max(stiffness*(density-m.density), -m.cohesion), uint8(nears)
 		if p.kind == Steam {
 			p.pressure *= steamSoftness
@@ -81,7 +81,7 @@ func (f *Fluid) push(cell int32) {
 		if p.kind.solid() {
 			continue
 		}
-		m := &matters[p.kind]
+		m := &propertiesOf[p.kind]
 		var ax, ay float32
 		if unmixed {
 			ax, ay = f.pushOfLikes(cell, p, m.viscosity)
@@ -114,9 +114,9 @@ func (f *Fluid) pushOfLikes(cell int32, p *particle, viscosity float32) (ax, ay 
 func (f *Fluid) pushOfAny(cell int32, p *particle, ownViscosity float32) (ax, ay float32) {
 	for _, name := range p.near[:p.nears] {
 		o := &f.particles[cell*cellRoom+f.reach[name]]
-		pressure, viscosity := p.pressure+o.pressure, min(ownViscosity, matters[o.kind].viscosity)
+		pressure, viscosity := p.pressure+o.pressure, min(ownViscosity, propertiesOf[o.kind].viscosity)
 		if o.kind.solid() { // It pushes back as hard as it is pushed, and never pulls.
-			pressure, viscosity = 2*max(p.pressure, 0), matters[o.kind].viscosity
+			pressure, viscosity = 2*max(p.pressure, 0), propertiesOf[o.kind].viscosity
 		}
 		dx, dy, dvx, dvy := o.x-p.x, o.y-p.y, o.vx-p.vx, o.vy-p.vy
 		q, pull := pair(dx, dy, dvx, dvy, pressure)

@@ -45,19 +45,19 @@ func (sc *Scene) castsShadows(i int) bool {
 	return sc.appearanceOf(i).Flags>>spirv.CastingShift&spirv.AllLayers != 0
 }
 
-// restyler is what a worker keeps from one change of appearance to the next.
-type restyler struct {
+// appearanceScratch is what a worker keeps from one change of appearance to the next.
+type appearanceScratch struct {
 	list changeBuffer[spirv.Appearance]
-	swapper
+	overrideScratch
 }
 
-func (r *restyler) finish(sc *Scene) {
+func (r *appearanceScratch) finish(sc *Scene) {
 	r.list.flush(&sc.restyles)
-	r.swapper.finish(sc.Tick)
+	r.overrideScratch.finish(sc.Tick)
 }
 
 // restyleChunk follows some nodes that have another appearance, on any core.
-func (sc *Scene) restyleChunk(s *workerResult, r *restyler, c *changedChunk, restyled nodelog.Mask) {
+func (sc *Scene) restyleChunk(s *workerResult, r *appearanceScratch, c *changedChunk, restyled nodelog.Mask) {
 	if restyled == 0 {
 		return
 	}
@@ -68,7 +68,7 @@ func (sc *Scene) restyleChunk(s *workerResult, r *restyler, c *changedChunk, res
 			c.deferred |= nodelog.Bit(i)
 			continue
 		}
-		if in.model == nil || all[i].Material != in.model.override && !sc.followOverride(s, &r.swapper, c, i, all[i].Material) {
+		if in.model == nil || all[i].Material != in.model.override && !sc.followOverride(s, &r.overrideScratch, c, i, all[i].Material) {
 			continue
 		}
 		if packAppearance(now, &all[i], in.model); in.is&isDynamic != 0 && sc.nodes[i].dynamic.caster != nil && sc.changesShadows(i, now) {
@@ -82,7 +82,7 @@ func (sc *Scene) restyleChunk(s *workerResult, r *restyler, c *changedChunk, res
 
 // restyleWaitingChunks comes once the scene has the models that they were waiting for.
 func (sc *Scene) restyleWaitingChunks(first, end int) {
-	var r restyler
+	var r appearanceScratch
 	for k := first; k < end; k++ {
 		sc.restyleChunk(&sc.results[first/sc.grain], &r, &sc.chunks[k], sc.chunks[k].waiting)
 	}

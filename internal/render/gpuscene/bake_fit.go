@@ -19,7 +19,7 @@ type bakeFit struct {
 	// absent lists the baked lights that no node stands for. A light that is just like one takes its place.
 	absent   []int
 	channels uint32 // A bit for each that has shadows.
-	fitted   fittedTo
+	fitted   fitInputs
 	warning  string
 }
 
@@ -28,8 +28,8 @@ type stationaryLight struct {
 	baked int // Its place in the bake's Lights.
 }
 
-// fittedTo is all but the lights that the fit has been told.
-type fittedTo struct {
+// fitInputs is all but the lights that the fit has been told.
+type fitInputs struct {
 	sky       *lightmap.SkyMap
 	color     mgl32.Vec3
 	physical  lights.Sky
@@ -57,7 +57,7 @@ func (sc *Scene) StaleBakes(yield func(string) bool) {
 // fitBakes comes after the lights and the environment are up to date.
 func (sc *Scene) fitBakes() {
 	with := sc.strengths
-	now := fittedTo{sky: sc.sky.coarse, color: sc.shown.Color, physical: sc.physical.now, strengths: with}
+	now := fitInputs{sky: sc.sky.coarse, color: sc.shown.Color, physical: sc.physical.now, strengths: with}
 	now.physical.CloudOffset = mgl32.Vec2{}
 	for _, l := range sc.levels {
 		if l.hidden { // So are its lights, which must not count as flicker.

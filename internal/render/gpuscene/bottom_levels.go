@@ -42,14 +42,14 @@ func leafOf(s *gpu.Structure, instance, flags uint32) spirv.RayInstance {
 	return spirv.RayInstance{Nodes: s.Address, Triangles: s.Input, Opaque: uint32(s.Opaque), Instance: instance, Flags: flags}
 }
 
-// located is the index of something, and its centre.
-type located struct {
+// centroid is the index of something, and its centre.
+type centroid struct {
 	index  int32
 	center mgl32.Vec3
 }
 
 // divide sorts things into runs of at most some length that each lie close together, and appends those.
-func divide(runs [][]located, all []located, most int) [][]located {
+func divide(runs [][]centroid, all []centroid, most int) [][]centroid {
 	if len(all) == 0 {
 		return runs
 	} else if len(all) <= most {
@@ -64,7 +64,7 @@ func divide(runs [][]located, all []located, most int) [][]located {
 			axis = k
 		}
 	}
-	slices.SortFunc(all, func(a, b located) int { return cmp.Compare(a.center[axis], b.center[axis]) })
+	slices.SortFunc(all, func(a, b centroid) int { return cmp.Compare(a.center[axis], b.center[axis]) })
 	count := (len(all) + most - 1) / most
 	half := len(all) * (count / 2) / count
 	return divide(divide(runs, all[:half], most), all[half:], most)
@@ -78,11 +78,11 @@ func (p *treePart) stopsRays() bool {
 // makeLevels sets up the copy of the triangles, and makes their structures.
 func (t *meshTree) makeLevels(device *gpu.Device) (err error) {
 	clusters, count := slices.DeleteFunc(clustersOf(t.parts), func(c treeCluster) bool { return c.triangles == 0 }), 0
-	places := make([]located, len(clusters))
+	places := make([]centroid, len(clusters))
 	for i, c := range clusters {
 		var first [1]spirv.RayTriangle
 		c.rayTriangles(t.parts, first[:])
-		places[i], count = located{int32(i), first[0].A}, count+c.triangles
+		places[i], count = centroid{int32(i), first[0].A}, count+c.triangles
 	}
 	t.buffer, err = device.NewBuffer(gpu.BufferDesc{
 		Name: "the triangles that rays meet", Bytes: gpu.SizeOf[spirv.RayTriangle](count),
@@ -113,7 +113,7 @@ func (t *meshTree) makeLevels(device *gpu.Device) (err error) {
 }
 
 // appendTriangles takes those of some clusters that are opaque, or the rest. One that is not finite becomes a point.
-func (t *meshTree) appendTriangles(to []spirv.RayTriangle, clusters []treeCluster, some []located, opaque bool) []spirv.RayTriangle {
+func (t *meshTree) appendTriangles(to []spirv.RayTriangle, clusters []treeCluster, some []centroid, opaque bool) []spirv.RayTriangle {
 	for _, place := range some {
 		c, first := &clusters[place.index], len(to)
 		if t.parts[c.part].stopsRays() != opaque {

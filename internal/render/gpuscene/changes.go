@@ -99,7 +99,7 @@ func (sc *Scene) followPlacesAndAppearances() error {
 func (sc *Scene) followChunks(first, end int) {
 	s, log, since := &sc.results[first/sc.grain], sc.log, sc.since
 	var movers changeBuffer[spirv.Mover]
-	var r restyler
+	var r appearanceScratch
 	for k := first; k < end; k++ {
 		c := &sc.chunks[k]
 		kept := ^log.Changed(nodelog.Replaced, c.index, since)

@@ -42,8 +42,8 @@ func (w *swap) settle(tick uint32) {
 	}
 }
 
-// swapper is what a worker keeps from one swap to the next, so that it seldom writes what other cores do.
-type swapper struct {
+// overrideScratch is what a worker keeps from one swap to the next, so that it seldom writes what other cores do.
+type overrideScratch struct {
 	recent [4]swap
 	oldest int
 	// These are the bits of one word, for the cluster groups of a batch that it has rewritten.
@@ -52,7 +52,7 @@ type swapper struct {
 }
 
 // find returns nil if the scene lacks the model.
-func (r *swapper) find(sc *Scene, from *model, override *scene.Material) *swap {
+func (r *overrideScratch) find(sc *Scene, from *model, override *scene.Material) *swap {
 	for k := range r.recent {
 		if w := &r.recent[k]; w.from == from && w.to.override == override {
 			return w
@@ -68,7 +68,7 @@ func (r *swapper) find(sc *Scene, from *model, override *scene.Material) *swap {
 	return w
 }
 
-func (r *swapper) touch(b *Batch, place int32) {
+func (r *overrideScratch) touch(b *Batch, place int32) {
 	if word := &b.groups.unsent.Words()[place/64]; word != r.word {
 		r.flushWord()
 		r.word = word
@@ -76,14 +76,14 @@ func (r *swapper) touch(b *Batch, place int32) {
 	r.bits |= 1 << (place & 63)
 }
 
-func (r *swapper) flushWord() {
+func (r *overrideScratch) flushWord() {
 	if r.bits != 0 {
 		atomic.OrUint64(r.word, r.bits)
 		r.bits = 0
 	}
 }
 
-func (r *swapper) finish(tick uint32) {
+func (r *overrideScratch) finish(tick uint32) {
 	r.flushWord()
 	for k := range r.recent {
 		r.recent[k].settle(tick)
@@ -92,7 +92,7 @@ func (r *swapper) finish(tick uint32) {
 
 // followOverride gives an instance another material, on any core. It reports false if it has left that for later.
 // If the cluster groups must move, the node keeps its model until [Scene.regroup].
-func (sc *Scene) followOverride(s *workerResult, r *swapper, c *changedChunk, i int, override *scene.Material) bool {
+func (sc *Scene) followOverride(s *workerResult, r *overrideScratch, c *changedChunk, i int, override *scene.Material) bool {
 	in := &sc.instances[i]
 	w := r.find(sc, in.model, override)
 	switch {

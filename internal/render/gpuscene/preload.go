@@ -81,13 +81,13 @@ func (a *Assets) Preload(ctx context.Context, device *gpu.Device, s *scene.Scene
 // DefaultBytesPerFrame takes a fraction of a millisecond to cross the bus.
 const DefaultBytesPerFrame = 8 << 20
 
-// retextured holds a scene's textures as other settings would have them.
-type retextured struct {
+// preparedTextures holds a scene's textures as other settings would have them.
+type preparedTextures struct {
 	refs   *References
 	limits textureLimits
 }
 
-func (r *retextured) release() {
+func (r *preparedTextures) release() {
 	if r != nil {
 		r.refs.Release()
 	}
@@ -108,7 +108,7 @@ func (sc *Scene) Prepare(ctx context.Context, device *gpu.Device, with *settings
 	}
 	refs, err := sc.assets.background(ctx, device, Preloading{BytesPerFrame: DefaultBytesPerFrame}).load(ctx, wanted)
 	if err == nil {
-		sc.ahead.Swap(&retextured{refs, limits}).release()
+		sc.ahead.Swap(&preparedTextures{refs, limits}).release()
 	}
 	return err
 }

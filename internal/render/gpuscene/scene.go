@@ -63,7 +63,7 @@ type Scene struct {
 	pending        pendingEdits                  // What the assets have taken in since the last Sync. Their lock guards this.
 	borrowed       []asset                       // What unsent commands name.
 	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The assets' lock guards this.
-	ahead          atomic.Pointer[retextured]
+	ahead          atomic.Pointer[preparedTextures]
 	follow         func(first, end int)
 	moves          changeList[spirv.Mover]
 	restyles       changeList[spirv.Appearance]

@@ -96,11 +96,11 @@ func withVolume(toWorld vecmath.Rows) (_ vecmath.Rows, ok bool) {
 
 // buildLevels comes after the structures of its meshes. The last leaf stands for no triangles, and follows the origin.
 func (g *group) buildLevels(device *gpu.Device) error {
-	instances, places := make([]spirv.StructureInstance, 0, len(g.instanced)), make([]located, 0, len(g.instanced))
+	instances, places := make([]spirv.StructureInstance, 0, len(g.instanced)), make([]centroid, 0, len(g.instanced))
 	add := func(m groupMember, toWorld vecmath.Rows, center mgl32.Vec3) {
 		mask := cmp.Or(flagIf(m.flags&spirv.RaySkyDome != 0, spirv.MaskOfDome), spirv.MaskOfMesh)
 		for _, s := range m.tree.structures {
-			places = append(places, located{int32(len(instances)), center})
+			places = append(places, centroid{int32(len(instances)), center})
 			instances = append(instances, spirv.StructureInstance{ToWorld: toWorld, Leaf: uint32(len(instances)) | mask<<spirv.MaskShift, Structure: s.Address})
 			g.leaves.items = append(g.leaves.items, leafOf(s, m.instance, m.flags))
 		}

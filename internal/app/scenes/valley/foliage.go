@@ -19,11 +19,11 @@ const cutoutSide = 256
 // cutout is a grey picture of something that grows up from the middle of its bottom edge. Vertex colours tint it.
 type cutout struct {
 	*image.NRGBA
-	dice
+	randomStream
 }
 
 func newCutout(seed int) *cutout {
-	c := &cutout{image.NewNRGBA(image.Rect(0, 0, cutoutSide, cutoutSide)), dice{seed: seed}}
+	c := &cutout{image.NewNRGBA(image.Rect(0, 0, cutoutSide, cutoutSide)), randomStream{seed: seed}}
 	for i := range c.Pix {
 		c.Pix[i] = [...]uint8{205, 205, 205, 0}[i%4] // Filtering then darkens no edge.
 	}

@@ -25,16 +25,16 @@ func newKit() *kit {
 	bark.Sway = trunkSway
 	spruce, larch, leaf, blade := bough("spruce", 30, vec{0.35, 0.45, 0.2}), bough("larch", 21, vec{0.8, 0.7, 0.35}), leaves(), blades()
 	for i, tint := range [...]vec{{0.05, 0.105, 0.045}, {0.075, 0.125, 0.04}, {0.045, 0.09, 0.05}} {
-		k.spruces = append(k.spruces, conifer(&dice{seed: i}, spruce, bark, tint, 3.5+0.4*float32(i), 0.45))
+		k.spruces = append(k.spruces, conifer(&randomStream{seed: i}, spruce, bark, tint, 3.5+0.4*float32(i), 0.45))
 	}
 	for i, tint := range [...]vec{{0.56, 0.34, 0.045}, {0.52, 0.26, 0.035}, {0.38, 0.33, 0.05}} {
-		k.larches = append(k.larches, conifer(&dice{seed: 10 + i}, larch, bark, tint, 4.4-0.3*float32(i), 0.15))
+		k.larches = append(k.larches, conifer(&randomStream{seed: 10 + i}, larch, bark, tint, 4.4-0.3*float32(i), 0.15))
 	}
 	for i, tint := range [...]vec{{0.62, 0.44, 0.05}, {0.26, 0.31, 0.05}, {0.54, 0.2, 0.04}} {
-		k.birches = append(k.birches, birch(&dice{seed: 20 + i}, leaf, bark, tint))
+		k.birches = append(k.birches, birch(&randomStream{seed: 20 + i}, leaf, bark, tint))
 	}
 	for i, tint := range [...]vec{{0.15, 0.21, 0.05}, {0.42, 0.13, 0.04}} {
-		shrub, d := new(scene.Mesh), &dice{seed: 30 + i}
+		shrub, d := new(scene.Mesh), &randomStream{seed: 30 + i}
 		for range 4 {
 			addClump(shrub, d, leaf, tint, d.inBall(0.9).Add(up.Mul(0.6)), 0.8, 30, 0.8)
 		}
@@ -42,13 +42,13 @@ func newKit() *kit {
 	}
 	rock := stone(512, 0)
 	for i := range 4 {
-		k.boulders = append(k.boulders, meshgen.Mesh(rock, boulder(&dice{seed: 40 + i}, 28)))
+		k.boulders = append(k.boulders, meshgen.Mesh(rock, boulder(&randomStream{seed: 40 + i}, 28)))
 	}
 	for i := range 4 {
 		c := green.mix(straw, float32(i)/3).times(1.35)
-		k.grasses = append(k.grasses, tufts(&dice{seed: 50 + i}, blade, vec{c.r, c.g, c.b}, 220, 3.8, 0.55))
+		k.grasses = append(k.grasses, tufts(&randomStream{seed: 50 + i}, blade, vec{c.r, c.g, c.b}, 220, 3.8, 0.55))
 	}
-	k.reeds = tufts(&dice{seed: 60}, blade, vec{0.4, 0.31, 0.12}, 70, 2, 1.7)
+	k.reeds = tufts(&randomStream{seed: 60}, blade, vec{0.4, 0.31, 0.12}, 70, 2, 1.7)
 	return k
 }
 
@@ -67,7 +67,7 @@ func addCard(mesh *scene.Mesh, m *scene.Material, root, along, across, toward, t
 func around(turns float32) vec { return vec{curve.Cos(turns), 0, curve.Sin(turns)} }
 
 // conifer is 24 m high. Its boughs hang by droop at the bottom, and rise at the top.
-func conifer(d *dice, needles, bark *scene.Material, tint vec, radius, droop float32) *scene.Mesh {
+func conifer(d *randomStream, needles, bark *scene.Material, tint vec, radius, droop float32) *scene.Mesh {
 	const height, boughs = 24, 210
 	mesh := &scene.Mesh{Name: needles.Name}
 	trunk := meshgen.Tube(5, 3, func(t float32) (vec, float32) { return up.Mul(t*height - 1), 0.32 * (1.02 - t) })
@@ -89,7 +89,7 @@ func conifer(d *dice, needles, bark *scene.Material, tint vec, radius, droop flo
 }
 
 // addClump adds a ball of leafy twigs of some length.
-func addClump(mesh *scene.Mesh, d *dice, leaf *scene.Material, tint, center vec, radius float32, twigs int, length float32) {
+func addClump(mesh *scene.Mesh, d *randomStream, leaf *scene.Material, tint, center vec, radius float32, twigs int, length float32) {
 	for range twigs {
 		offset := d.inBall(radius)
 		along := offset.Normalize().Add(d.inBall(0.9)).Normalize()
@@ -98,7 +98,7 @@ func addClump(mesh *scene.Mesh, d *dice, leaf *scene.Material, tint, center vec,
 	}
 }
 
-func birch(d *dice, leaf, bark *scene.Material, tint vec) *scene.Mesh {
+func birch(d *randomStream, leaf, bark *scene.Material, tint vec) *scene.Mesh {
 	const height, limbs = 15, 22
 	mesh, lean, white := &scene.Mesh{Name: "birch"}, d.inBall(1.2), vec{0.55, 0.53, 0.48}
 	spine := func(t float32) vec { return up.Mul(t*height - 0.5).Add(lean.Mul(t * t)) }
@@ -115,7 +115,7 @@ func birch(d *dice, leaf, bark *scene.Material, tint vec) *scene.Mesh {
 }
 
 // tufts is a round patch of so many cards of blades.
-func tufts(d *dice, blade *scene.Material, tint vec, cards int, radius, height float32) *scene.Mesh {
+func tufts(d *randomStream, blade *scene.Material, tint vec, cards int, radius, height float32) *scene.Mesh {
 	mesh := &scene.Mesh{Name: "grass"}
 	for range cards {
 		root := around(d.between(0, 1)).Mul(radius * curve.Sqrt(d.between(0, 1))).Sub(up.Mul(0.05))
@@ -126,7 +126,7 @@ func tufts(d *dice, blade *scene.Material, tint vec, cards int, radius, height f
 }
 
 // boulder is a ball of about 1 m in radius, with flat faces broken off it.
-func boulder(d *dice, rings int) scene.Primitive {
+func boulder(d *randomStream, rings int) scene.Primitive {
 	var faces [22]vec
 	for i := range faces {
 		faces[i] = d.inBall(1).Normalize().Mul(1 / d.between(0.62, 0.95))

@@ -54,17 +54,17 @@ func smoothMax(a, b, width float32) float32 {
 	return max(a, b) + near*near*width/4
 }
 
-// dice is a stream of random numbers that depends only on its seed.
-type dice struct{ seed, rolls int }
+// randomStream depends only on its seed.
+type randomStream struct{ seed, rolls int }
 
 // between returns the next number in a range.
-func (d *dice) between(low, high float32) float32 {
+func (d *randomStream) between(low, high float32) float32 {
 	d.rolls++
 	return vecmath.Lerp(low, high, curve.Hash(d.seed, d.rolls))
 }
 
 // inBall returns a point within a radius of the origin.
-func (d *dice) inBall(radius float32) vec {
+func (d *randomStream) inBall(radius float32) vec {
 	for {
 		if p := (vec{d.between(-1, 1), d.between(-1, 1), d.between(-1, 1)}); p.Len() <= 1 && p.Len() > 0.01 {
 			return p.Mul(radius)
@@ -72,4 +72,6 @@ func (d *dice) inBall(radius float32) vec {
 	}
 }
 
-func pick[T any](d *dice, from []T) T { return from[int(d.between(0, float32(len(from))))%len(from)] }
+func pick[T any](d *randomStream, from []T) T {
+	return from[int(d.between(0, float32(len(from))))%len(from)]
+}

@@ -13,18 +13,18 @@ import (
 )
 
 // standing returns the transform of something upright, turned any way.
-func standing(d *dice, at vec, width, height float32) mgl32.Mat4 {
+func standing(d *randomStream, at vec, width, height float32) mgl32.Mat4 {
 	return mgl32.Translate3D(at.Elem()).Mul4(mgl32.HomogRotate3DY(d.between(0, 2*math.Pi))).Mul4(mgl32.Scale3D(width, height, width))
 }
 
 // lying is standing for something that follows the ground's slope.
-func (l *land) lying(d *dice, at vec, size float32) mgl32.Mat4 {
+func (l *land) lying(d *randomStream, at vec, size float32) mgl32.Mat4 {
 	tilt := mgl32.QuatBetweenVectors(up, l.normal(at[0], at[2])).Mat4()
 	return mgl32.Translate3D(at.Elem()).Mul4(tilt).Mul4(standing(d, vec{}, size, size))
 }
 
 // scatter calls place at about so many points of the land, which are as dense as a weight says.
-func (l *land) scatter(d *dice, count int, weight func(x, z float32, s *site) float32, place func(at vec, s site)) {
+func (l *land) scatter(d *randomStream, count int, weight func(x, z float32, s *site) float32, place func(at vec, s site)) {
 	weights, total := make([]float32, len(l.sites)), 1e-9
 	position := func(k int) (x, z float32) { return west + float32(k%l.width)*l.step, north + float32(k/l.width)*l.step }
 	for k := range l.sites {
@@ -44,7 +44,7 @@ func (l *land) scatter(d *dice, count int, weight func(x, z float32, s *site) fl
 
 // addForest has birches by the water, then spruces, and larches in stands and toward the tree line.
 func (k *kit) addForest(world *scene.Scene, l *land, trees int) {
-	d := &dice{seed: 100}
+	d := &randomStream{seed: 100}
 	l.scatter(d, trees, func(x, z float32, s *site) float32 {
 		lone := 0.008 * vecmath.Saturate(s.height-1) * vecmath.Saturate(40-s.height)
 		return (s.forest + lone) * vecmath.Lerp(1, 0.3, vecmath.Smoothstep(500, 1400, max(vecmath.Abs(x), z-600))) // Thinner where the flight is far.
@@ -64,7 +64,7 @@ func (k *kit) addForest(world *scene.Scene, l *land, trees int) {
 
 // addBoulders puts them along the shores, and under the cliffs.
 func (k *kit) addBoulders(world *scene.Scene, l *land, count int) {
-	d := &dice{seed: 101}
+	d := &randomStream{seed: 101}
 	l.scatter(d, count, func(x, z float32, s *site) float32 {
 		fallen := vecmath.Smoothstep(0.9, 0.5, s.slope) * vecmath.Smoothstep(snowLine, 300, s.height) * vecmath.Saturate(s.height) * (1 - s.forest)
 		return (fallen + 25*curve.Bell(s.height, 0.7)) * vecmath.Smoothstep(-0.1, 0.6, l.at(x/45, z/45+6))
@@ -76,7 +76,7 @@ func (k *kit) addBoulders(world *scene.Scene, l *land, count int) {
 
 // addThickets places enough of each plant that it is a crowd to the wind from the start, and stays on the device.
 func (k *kit) addThickets(world *scene.Scene, l *land, count int) {
-	d := &dice{seed: 102}
+	d := &randomStream{seed: 102}
 	add := func(meshes []*scene.Mesh, weight func(x, z float32, s *site) float32) {
 		l.scatter(d, count*len(meshes), weight, func(at vec, _ site) {
 			world.Add(scene.Node{Mesh: pick(d, meshes), Transform: l.lying(d, at, d.between(0.7, 1.2))})
@@ -105,13 +105,13 @@ func (k *kit) groundCover(world *scene.Scene, l *land, share float32) *playback.
 		if center[1] < -6 || center[1] > 30 {
 			continue
 		}
-		regions.All = append(regions.All, playback.Region{Center: center, Load: func() *scene.Scene { return k.region(l, &dice{seed: 1000 + i}, center, share) }})
+		regions.All = append(regions.All, playback.Region{Center: center, Load: func() *scene.Scene { return k.region(l, &randomStream{seed: 1000 + i}, center, share) }})
 	}
 	return regions
 }
 
 // region has plants, and a mesh and a texture of its own for its stones.
-func (k *kit) region(l *land, d *dice, center vec, share float32) *scene.Scene {
+func (k *kit) region(l *land, d *randomStream, center vec, share float32) *scene.Scene {
 	model, stones := &scene.Scene{Name: "ground cover"}, &scene.Mesh{Name: "stones"}
 	k.addPlants(model, l, d, center, 1+int(230*share))
 	material, shape := stone(l.texels(256), d.seed), boulder(d, 4)
@@ -128,13 +128,13 @@ func (k *kit) region(l *land, d *dice, center vec, share float32) *scene.Scene {
 }
 
 // near returns some point on the ground of the region around a centre.
-func (l *land) near(d *dice, center vec) (vec, site) {
+func (l *land) near(d *randomStream, center vec) (vec, site) {
 	x, z := center[0]+d.between(-0.5, 0.5)*regionSide, center[2]+d.between(-0.5, 0.5)*regionSide
 	s := l.sample(x, z)
 	return vec{x, s.height, z}, s
 }
 
-func (k *kit) addPlants(to *scene.Scene, l *land, d *dice, center vec, tries int) {
+func (k *kit) addPlants(to *scene.Scene, l *land, d *randomStream, center vec, tries int) {
 	for range tries {
 		switch at, s := l.near(d, center); {
 		case s.height < 0.8:

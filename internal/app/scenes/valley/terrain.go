@@ -171,7 +171,7 @@ func (l *land) addWater(world *scene.Scene) {
 // ripples sums waves that each fit the texture a whole number of times.
 func ripples(u, v float32) vec {
 	var slopeU, slopeV float32
-	d := dice{seed: 5}
+	d := randomStream{seed: 5}
 	for i := range 28 {
 		reach := 4 + 1.5*float32(i)
 		a, b := float32(int(d.between(-0.6, 0.6)*reach)), float32(int(d.between(0.4, 1)*reach))
