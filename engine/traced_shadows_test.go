@@ -135,11 +135,17 @@ func TestACoarseSmoothBallDoesNotShadowItself(t *testing.T) {
 // Across the shadow of a straight edge, the lit share is that of a disc on one side of a chord.
 func TestTheSunsShadowIsSharpAtContactAndWideFarAway(t *testing.T) {
 	slow.Test(t)
-	for _, height := range []float32{0.1, 60} {
-		s := overFloor()
+	for _, c := range []struct{ height, pixelsAFrame float32 }{{0.1, 0}, {60, 0}, {30, 0.3}} {
+		s, height := overFloor(), c.height
 		slab(s.world, matte(grey(1)), vec3{-5 - height, height, -5}, vec3{-height, height + 0.001, 5})
 		s.world.Add(scene.Sun(vec3{1, -1, 0}, math.Sqrt2))
 		s.camera, s.width, s.height, s.frames = scene.Camera{Eye: vec3{0, 0.05, 0}, OrthoHeight: 0.5}, 128, 16, 16
+		if c.pixelsAFrame > 0 {
+			s.frames, s.before = 48, func(frame int, s *shot) {
+				x := c.pixelsAFrame / 32 * float32(frame+1-s.frames)
+				s.camera.Eye[0], s.camera.Target[0] = x, x
+			}
+		}
 		m, radius := s.draw(t), 2*height*float32(math.Tan(0.265*math.Pi/180))
 		for x := range m.Width {
 			chord := float64(mgl32.Clamp((float32(x)+0.5-64)/32/radius, -1, 1))

@@ -34,6 +34,19 @@ void store(ivec2 pixel, float depth, vec4 ratio, float frames) {
     imageStore(ages, pixel, unpackUnorm4x8(distanceCode(viewDistance(depth)) * (LONGEST_MEMORY + 1u) + uint(frames + 0.5)));
 }
 
+vec4 lastRatioAt(vec2 point) { return textureLod(lastRatios, point / vec2(textureSize(lastRatios, 0)), 0.0); }
+
+// Catmull and Rom's filter, less its corners. A moving shadow is resampled in every frame, so a bilinear one would
+// blur it more each time, and one that favoured the nearest texel would drag it across the surface.
+vec4 cubicRatio(vec2 at) {
+    vec2 corner = floor(at) + 0.5, t = fract(at), before = -0.5 * t * (1.0 - t) * (1.0 - t), after = -0.5 * t * t * (1.0 - t);
+    vec2 middle = corner + (t + before - 2.0 * after) / (1.0 - before - after);
+    vec4 inner = lastRatioAt(middle), weights = vec4(before, after);
+    mat4 outer = mat4(lastRatioAt(vec2(corner.x - 1.0, middle.y)), lastRatioAt(vec2(middle.x, corner.y - 1.0)),
+        lastRatioAt(vec2(corner.x + 2.0, middle.y)), lastRatioAt(vec2(middle.x, corner.y + 2.0)));
+    return inner * (1.0 - dot(weights, vec4(1.0))) + outer * weights;
+}
+
 // Returns the frames that it holds. Slack is how much the distance changes within a pixel.
 float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
     vec2 uv = (vec2(pixel) + 0.5) / vec2(frame.sceneSize);
@@ -41,6 +54,8 @@ float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
     vec4 clip = frame.viewToPreviousClip * vec4(viewPosition(pixel, depth), 1.0);
     vec2 at = uv * vec2(frame.previousSceneSize) - 0.5;
     float distance = orthographic() ? viewDistance(clip.z) : clip.w, weights = 0.0, frames = 0.0;
+    vec4 low = vec4(BRIGHTEST), high = vec4(0.0);
+    int found = 0;
     ratio = vec4(0.0);
     for (int i = 0; i < 4; i++) {
         ivec2 there = ivec2(floor(at)) + ivec2(i & 1, i >> 1);
@@ -48,10 +63,16 @@ float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
         if (any(greaterThanEqual(uvec2(there), uvec2(frame.previousSceneSize)))) continue;
         uint age = packUnorm4x8(texelFetch(lastAges, there, 0)) & 0xffffu, count = age & LONGEST_MEMORY;
         int gap = bitfieldExtract(int(age / (LONGEST_MEMORY + 1u) - distanceCode(distance)), 0, 10);
-        float weight = square(near.x * near.y); // Sharper than bilinear, since every frame blurs it again.
-        if (count > 0u && float(abs(gap)) < 2.5 + 150.0 * slack / abs(distance)) ratio += weight * texelFetch(lastRatios, there, 0), frames += weight * float(count), weights += weight;
+        if (count == 0u || float(abs(gap)) >= 2.5 + 150.0 * slack / abs(distance)) continue;
+        vec4 texel = texelFetch(lastRatios, there, 0);
+        float weight = square(near.x * near.y);
+        ratio += weight * texel, frames += weight * float(count), weights += weight;
+        low = min(low, texel), high = max(high, texel), found++;
     }
     ratio /= max(weights, 1e-30);
+    // The outer texels may be of another surface, so the inner four bound the result.
+    bool inside = within(ivec4(2, 2, frame.previousSceneSize - 3), ivec2(floor(at)));
+    if (frame.history == HISTORY_MOVED && found == 4 && inside && low != high) ratio = clamp(cubicRatio(at), low, high);
     return frames / max(weights, 1e-30);
 }
 
@@ -89,10 +110,14 @@ void main() {
         vec4 gaps = vec4(depths[own - i], depths[own - i * SIDE], depths[own + i], depths[own + i * SIDE]) - depth - float(i) * vec4(-gradient, gradient);
         reach += ivec4(equal(reach, ivec4(i - 1))) * ivec4(lessThan(abs(gaps), vec4(2.0 * tolerance)));
     }
+    // In a narrow scene the filter spans fewer columns, so that it stays round in the picture.
+    float aspect = float(frame.sceneSize.x * frame.outputSize.y) / float(frame.sceneSize.y * frame.outputSize.x);
+    float halfWidth = clamp(aspect * float(RADIUS + 1), 2.0, float(RADIUS + 1));
+    reach.xz = min(reach.xz, int(ceil(halfWidth)) - 1);
     for (int y = -reach.y; y <= reach.w; y++) {
         for (int x = -reach.x; x <= reach.z; x++) {
             int i = own + y * SIDE + x;
-            float alike = saturate(2.0 - abs(depths[i] - depth - dot(gradient, vec2(x, y))) / tolerance), weight = alike * float((RADIUS + 1 - abs(x)) * (RADIUS + 1 - abs(y)));
+            float alike = saturate(2.0 - abs(depths[i] - depth - dot(gradient, vec2(x, y))) / tolerance), weight = alike * (halfWidth - float(abs(x))) * float(RADIUS + 1 - abs(y));
             ShadowSample other = sampleAt(i);
             sum = ShadowSample(sum.shadowed + weight * other.shadowed, sum.whole + weight * other.whole, max(sum.noise, alike * other.noise));
             vec2 both = weight * vec2(luminance(other.shadowed), luminance(other.whole));
