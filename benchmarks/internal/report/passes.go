@@ -13,6 +13,7 @@ var purposes = map[string]string{
 	"cull":            "Picks what to draw",
 	"draws":           "Turns the picked clusters into draws",
 	"visibility":      "Finds the nearest triangle in each pixel",
+	"sort-tiles":      "Sorts tiles by the materials in them",
 	"gbuffer":         "Writes each pixel's material and normal",
 	"lobes":           "Writes sheen, anisotropy and other extra lobes",
 	"depth-pyramid":   "Reduces depth, for occlusion culling",

@@ -113,10 +113,13 @@ func (r *Runner) recordSome(first, end int) {
 		if run.opens {
 			f.stamps[run.steps[0]][0] = c.Timestamp()
 		}
+		untimed := false
 		for n, step := range run.steps {
-			if ran := r.record(c, step); ran || n == 0 {
-				f.stamps[step][1] = c.Timestamp()
-			} else { // A timestamp takes a microsecond, and most frames skip dozens of passes.
+			untimed = r.record(c, step) || untimed
+			// A timestamp takes a microsecond, and most frames skip dozens of passes.
+			if continues := n+1 < len(run.steps) && r.continuesLast(run.steps[n+1]); untimed && !continues || n == 0 {
+				f.stamps[step][1], untimed = c.Timestamp(), false
+			} else {
 				f.stamps[step][1] = f.stamps[run.steps[n-1]][1]
 			}
 		}

@@ -182,7 +182,11 @@ func TestASteadyFrameAllocatesNothingAndIsTimed(t *testing.T) {
 			t.Errorf("out of order: %+v", timings)
 		}
 	}
-	if !slices.Equal(dynamic, []bool{false, true, true, true, true}) || timings[0].Name != "upload" || timings[0].Start != 0 {
+	want := []bool{false, true} // On one queue the four passes named "add" are timed as one.
+	if device.AsyncCompute {
+		want = []bool{false, true, true, true, true}
+	}
+	if !slices.Equal(dynamic, want) || timings[0].Name != "upload" || timings[0].Start != 0 {
 		t.Errorf("got %+v", timings)
 	}
 }

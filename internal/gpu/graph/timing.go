@@ -9,7 +9,7 @@ import (
 	"github.com/keel/keel/internal/gpu"
 )
 
-// Timing is when a pass ran, in milliseconds from the start of its frame.
+// Timing is when a pass ran, in milliseconds from the start of its frame. Passes of one name that follow each other have one.
 type Timing struct {
 	Name       string
 	Queue      gpu.Queue
@@ -34,10 +34,19 @@ func (r *Runner) Timings(timings []Timing, age int) ([]Timing, error) {
 	for i := range r.steps {
 		s := &r.steps[i]
 		start, end := times[f.stamps[i][0]]-origin, times[f.stamps[i][1]]-origin
-		timings = append(timings, Timing{s.name, s.queue, start, max(start, end), s.size.DynamicWidth, s.tag})
+		if !r.continuesLast(i) {
+			timings = append(timings, Timing{s.name, s.queue, start, start, s.size.DynamicWidth, s.tag})
+		}
+		timings[len(timings)-1].End = max(timings[len(timings)-1].End, end)
 	}
 	slices.SortStableFunc(timings[first:], func(a, b Timing) int { return cmp.Compare(a.Start, b.Start) })
 	return timings, nil
+}
+
+// continuesLast reports whether a step is timed as a part of the one before it.
+func (p *Plan) continuesLast(i int) bool {
+	s, last := &p.steps[i], &p.steps[max(i-1, 0)]
+	return i > 0 && s.wait == nil && s.name == last.name && s.queue == last.queue && s.size.DynamicWidth == last.size.DynamicWidth
 }
 
 // Started returns the CPU's time at the start of the frame whose Timings were just taken.

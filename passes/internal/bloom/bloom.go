@@ -21,7 +21,7 @@ func Add(b *frame.Builder, picture frame.Resolved) frame.Glow {
 	for size := b.OutputSize; len(levels) == 0 || min(size.Width, size.Height) > smallest; levels = append(levels, color) {
 		size = size.Divided(2)
 		smaller := b.Image(fmt.Sprint("Bloom", len(levels)), gpu.RGBA16F, size)
-		b.Compute(fmt.Sprint("bloom-down-", len(levels)), graph.Main, bloomDownShader{Larger: color, Smaller: &smaller})
+		b.Compute("bloom-down", graph.Main, bloomDownShader{Larger: color, Smaller: &smaller})
 		color = smaller
 	}
 	// Flares come from a level of about the same size at any output size, so that the ghosts look the same.
@@ -32,7 +32,7 @@ func Add(b *frame.Builder, picture frame.Resolved) frame.Glow {
 	if b.Settings.Bloom {
 		for i := len(levels) - 2; i >= 0; i-- {
 			push := func() bloomUpPush { return bloomUpPush{SmallerShare: 1 - 1/float32(len(levels)-i)} }
-			b.Compute(fmt.Sprint("bloom-up-", i), graph.Main, bloomUpShader{Smaller: levels[i+1], Larger: &levels[i], Push: push})
+			b.Compute("bloom-up", graph.Main, bloomUpShader{Smaller: levels[i+1], Larger: &levels[i], Push: push})
 		}
 		glow.Bloom = levels[0]
 	}

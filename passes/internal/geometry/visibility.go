@@ -87,7 +87,7 @@ func (v *visibility) sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visi
 	triangles, ranges = b.Image("Triangles", gpu.RG32UI, b.SceneSize), b.Counters("BatchRanges", gpu.Indirect, bytes, bytes)
 	list = b.Growing("BatchTileList", 0, func() int { return gpu.SizeOf[uint32](mostInTile() * b.TileCount()) })
 	finds := b.Growing("TileBatches", 0, func() int { return gpu.SizeOf[[2]uint32]((mostInTile() + 1) * b.TileCount()) })
-	for step, name := range [...]string{"sort-tiles", "sort-tiles-ranges", "sort-tiles-list"} {
+	for step := range 3 {
 		var shader frame.Shader = sortTilesShader{
 			Step: uint32(step), DrawnTriangles: v.triangles, DrawnDepth: v.depth,
 			Meshes: m, Triangles: &triangles, BatchRanges: &ranges, Finds: &finds, BatchTileList: &list, Surfaces: s,
@@ -100,7 +100,7 @@ func (v *visibility) sortTiles(b *frame.Builder, m frame.Meshes, seen frame.Visi
 				Push: func() sortTilesPackedPush { return sortTilesPackedPush{uint32(scene.BatchSlots)} },
 			}
 		}
-		p := b.Compute(name, graph.Main, shader)
+		p := b.Compute("sort-tiles", graph.Main, shader)
 		if step > 0 {
 			p.Record(func(c *graph.Context) {
 				items := [...]int{1: scene.BatchSlots, 2: b.TileCount()}[step]
