@@ -39,7 +39,7 @@ func Add(b *frame.Builder, s frame.Surfaces, lights frame.Lights, around frame.E
 
 	v, own, all, lost := b.View, frame.PerView[state](b.View), frame.PerScene[volumes](b.View.Context), frame.Lost(b, lastSunlit)
 	b.OnUpdate(func() { own.update(v, all.follow(v.Context), lost()) })
-	b.Tagged(frame.Weather).Compute("fog", graph.Async, fogShader{
+	b.Tagged(frame.Weather).Compute("fog", graph.Main, fogShader{
 		Surfaces: s, Lights: lights, Environment: around, Volumes: frame.List(b, "FogVolumes", 0, &own.packed), LastSunlit: lastSunlit, Sunlit: &sunlit, Froxels: &froxels,
 		Push: func() Air { return own.air },
 	}).When(func() bool { return v.Has(spirv.FeatureFog) })
