@@ -1,4 +1,4 @@
-// From a material to the G-buffer's texels, for both front ends. It follows material.glsl.
+// From a material to the G-buffer's texels. It follows material.glsl.
 #include "exposure.glsl"
 #include "lightmap.glsl"
 

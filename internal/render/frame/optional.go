@@ -29,7 +29,7 @@ func (o *OptionalImage) Declare(b *Builder, name string, desc graph.ImageDesc, n
 	b.OnUpdate(func() {
 		wanted := gpu.ImageDesc{
 			Name: name, Format: desc.Format, Width: 1, Height: 1, Layers: desc.Layers,
-			Usage: gpu.Sampled | gpu.StorageWrite | gpu.ColorTarget, Shared: true,
+			Usage: gpu.Sampled | gpu.StorageWrite, Shared: true,
 		}
 		if needed() {
 			wanted.Width, wanted.Height = desc.Size.Width, desc.Size.Height
