@@ -91,17 +91,33 @@ func TestCullingNeverChangesDepth(t *testing.T) {
 	})
 }
 
+// A roof hides most of the casters from the sun. It then slides and jumps away, so that what the last frame found hidden shows.
 func TestCullingNeverChangesShadows(t *testing.T) {
 	slow.Test(t)
 	eachGeometry(t, func(t *testing.T, geometry string) {
-		world, _, _ := clutter(rand.New(rand.NewPCG(3, 4)), 1)
-		world.Add(scene.Sun(vec3{-1, -2, -0.5}, 2))
-		world.Add(lamp(vec3{0, 1, 0}, 20))
-		s := shot{world: world, camera: scene.Camera{Eye: vec3{3, 6, 12}}, settings: plain(geometry, "occlusion-culling=off")}
-		got := s.draw(t)
-		s.debug.Unculled, s.settings = true, plain(geometry, "occlusion-culling=off shadow-cache=off")
-		if _, largest := difference(got, s.draw(t)); largest != 0 {
-			t.Errorf("culling changes a pixel by %g", largest)
+		for seed := range uint64(effort(1, 20)) {
+			play := func(unculled bool) (frames [][]float32) {
+				random := rand.New(rand.NewPCG(3+seed, 4))
+				world, nodes, anywhere := clutter(random, 1)
+				roof := place(world, nil, meshgen.Box(14, 0.2, 14), 4, 9, 2)
+				world.Add(scene.Sun(vec3{-1, -2, -0.5}, 2))
+				world.Add(lamp(vec3{0, 1, 0}, 20))
+				s := shot{world: world, frames: 5, debug: debug{Unculled: unculled}, settings: plain(geometry)}
+				s.before = func(frame int, s *shot) {
+					s.camera = scene.Camera{Eye: vec3{3 + float32(frame)/10, 3, 9}}
+					check(t, world.Move(roof, mgl32.Translate3D(4+[]float32{0, 0, 1, 12, 0}[frame], 9, 2)))
+					check(t, world.Move(nodes[frame], anywhere()))
+				}
+				s.after = func(int) { frames = append(frames, must(shared.Linear()).Pix) }
+				s.play(t)
+				return frames
+			}
+			want, got := play(true), play(false)
+			for frame := range want {
+				if !slices.Equal(got[frame], want[frame]) {
+					t.Errorf("seed %d: culling changes frame %d", seed, frame)
+				}
+			}
 		}
 	})
 }

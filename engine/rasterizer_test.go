@@ -149,6 +149,28 @@ func TestAFullQueueOfStripsDropsNothing(t *testing.T) {
 	}
 }
 
+// Far more cross each tile than it takes at once, and the last two coincide.
+func TestLargeTrianglesAreDrawnAlikeByTilesAndByRows(t *testing.T) {
+	world, random := &scene.Scene{}, rand.New(rand.NewPCG(8, 9))
+	var meshes []*scene.Mesh
+	for i := range 5 {
+		meshes = append(meshes, meshgen.Mesh(matte(grey(float32(i)/4)), card(5, 3)))
+	}
+	for i := range 2200 {
+		turn := mgl32.HomogRotate3DZ(7 * random.Float32()).Mul4(mgl32.HomogRotate3DX(random.Float32() / 4))
+		world.Add(scene.Node{Mesh: meshes[i%5], Transform: mgl32.Translate3D(2*random.Float32()-1, random.Float32()-0.5, 0).Mul4(turn)})
+	}
+	for _, mesh := range meshes[1:3] {
+		world.Add(scene.Node{Mesh: mesh, Transform: mgl32.Translate3D(3.5, 0, 1)})
+	}
+	s := shot{world: world, camera: scene.Camera{Eye: vec3{0, 0, 4}}, view: "base-color", settings: plain("geometry=compute probes=off")}
+	byTiles := s.draw(t)
+	s.debug.StripRoom = 7
+	if byRows := s.draw(t); !slices.Equal(byTiles.Pix, byRows.Pix) || len(slices.Compact(slices.Sorted(slices.Values(byRows.Pix)))) < 5 {
+		t.Error("the pictures differ, or lack some of the five greys")
+	}
+}
+
 // The floor runs through the near plane, and its holes come from a turned map on the second coordinates, and from its vertices.
 func TestBothRasterisersCutTheSameHoles(t *testing.T) {
 	leaves := matte(grey(1))

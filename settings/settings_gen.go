@@ -121,7 +121,8 @@ type Settings struct {
 	// DetailError is the setting "detail-error". How far a simpler level of a mesh may be off, in
 	// pixels; 0 draws only the finest.
 	DetailError float32
-	// OcclusionCulling is the setting "occlusion-culling". Leaves out what other things hide.
+	// OcclusionCulling is the setting "occlusion-culling". Leaves out what other things hide from the
+	// camera, or from the sun.
 	OcclusionCulling bool
 	// ProbablyVisibleTime is the setting "probably-visible-time". The longest step between frames, in
 	// seconds, over which occlusion culling keeps its history.
@@ -546,7 +547,7 @@ var table = []row{{
 	name:    "occlusion-culling",
 	group:   "Geometry",
 	value:   toggle(func(s *Settings) *bool { return &s.OcclusionCulling }),
-	help:    "Leaves out what other things hide.",
+	help:    "Leaves out what other things hide from the camera, or from the sun.",
 	presets: [4]string{"on", "", "", ""},
 	cost:    [2]string{"on", "off"},
 }, {

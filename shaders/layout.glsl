@@ -170,7 +170,8 @@ struct Exposure {
 
 // Screen tiles, and the classes of lighting shader that they are sorted into.
 const int TILE_SIZE = 16;
-const int TILE_ROW = 1024; // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
+const int TILE_ROW = 32; // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
+const int TILE_PARTS = 2; // The work groups that light a tile. Smaller ones leave a compiler more choice of registers.
 const int CLASS_SKY = 0;
 const int CLASS_DEFAULT = 1;
 const int CLASS_HAIR = 2;
@@ -442,8 +443,13 @@ const int SPARSE_STEP = 4;
 struct RasterBin {
     uint clusters;
     uint parts, wholes; // The strips that are a part of a triangle, and those that are all of one.
-    uint unused12;
+    uint large; // The triangles that are drawn tile by tile.
 };
+
+// How the compute rasteriser draws large solid triangles.
+const int MOST_LARGE = 1 << 14; // Any more are cut into strips.
+const int RASTER_TILE_WIDTH = 64;
+const int RASTER_TILE_HEIGHT = 32;
 
 // Strip is some rows of a triangle that is too large for one thread.
 struct Strip {
@@ -458,6 +464,7 @@ struct Rasterizing {
     uint bin, binStart;
     uint firstStrip, strips; // The bin has room for so many strips of each kind.
     uint lanes; // The threads that share a cluster.
+    uint large; // The room for large triangles.
 };
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.

@@ -1,4 +1,5 @@
 // The lights of a view, and their shadows.
+#extension GL_EXT_control_flow_attributes : require
 #include "falloff.glsl"
 #include "light_volume.glsl"
 
@@ -15,7 +16,7 @@ layout(binding = 14) readonly buffer Unmapped { uint unmapped[]; };
 // is the share of their light that arrives, and in alpha the same without glass and blends.
 layout(binding = 15) uniform sampler3D shadowVolume;
 
-const int NO_MAP = -1;
+const int NO_MAP = -1, MOST_FILTER_RADIUS = 4;
 
 // A point's place in the atlas, and its depth.
 vec3 texelOf(ShadowView view, vec3 p) {
@@ -46,13 +47,17 @@ float filterShadow(ShadowView view, vec3 at) {
     int radius = SHADOW_FILTER;
     vec2 center = clamp(view.origin + (at.xy * 0.5 + 0.5) * view.size, view.window.xy + float(radius), view.window.zw - float(radius));
     vec2 first = floor(center + 0.5) - float(radius - 1);
+    vec2 perTexel = 1.0 / vec2(textureSize(shadowAtlas, 0));
     float lit = 0.0;
     for (int y = 0; y < radius; y++) {
-        for (int x = 0; x < radius; x++) {
-            vec2 corner = first + 2.0 * vec2(x, y);
-            vec4 tent = float(radius) - abs((corner - center).xxyy + vec4(-0.5, 0.5, -0.5, 0.5));
-            lit += dot(step(gatherShadow(corner), vec4(at.z)), tent.xyyx * tent.wwzz);
+        vec2 rows = vec2(0.0);
+        [[unroll]] for (int x = 0; x < MOST_FILTER_RADIUS; x++) {
+            if (x >= radius) break;
+            vec4 open = step(textureGather(shadowAtlas, (first + 2.0 * vec2(x, y)) * perTexel), vec4(at.z));
+            vec2 tent = float(radius) - abs(first.x - center.x + float(2 * x) + vec2(-0.5, 0.5));
+            rows += open.wx * tent.x + open.zy * tent.y;
         }
+        lit += dot(rows, float(radius) - abs(first.y - center.y + float(2 * y) + vec2(-0.5, 0.5)));
     }
     return lit / square(square(float(radius)));
 }

@@ -1,12 +1,13 @@
 // A rasteriser in compute. Vertices snap to 256ths of a pixel, edges are tested in integers under
 // the top-left rule, and shared edges are clipped alike, so a closed mesh has no cracks.
 //
-// A thread takes a triangle, and draws it if it is small. It cuts a large one into strips of rows,
-// which a second dispatch shares out. The includer gives SHADOWS, CUTOUT, and the functions that are only declared here.
+// A thread takes a triangle, and draws it if it is small. It cuts a larger one into strips of rows, which a second
+// dispatch shares out, unless the includer takes it whole. That gives SHADOWS, CUTOUT, and the functions that are only declared here.
 #include "material.glsl"
 #include "clusters.glsl"
 #include "placement.glsl"
 #include "interpolate.glsl"
+#include "rasterize_plane.glsl"
 
 layout(local_size_x = 128) in;
 
@@ -18,7 +19,6 @@ layout(binding = 36) buffer Strips { Strip strips[]; };
 
 layout(push_constant) uniform Constants { Rasterizing work; };
 
-const int SUBPIXEL = 8, ONE = 1 << SUBPIXEL;
 const int SMALL_SIDE = 64; // In pixels. It keeps products within 32 bits.
 const int STRIP_LANES = 32, STRIP_AREA = CUTOUT ? 512 : SHADOWS ? 4096 : 2048;
 // So many clusters keep a GPU busy even if threads draw larger cut-outs themselves, which would else overflow the strips.
@@ -29,6 +29,8 @@ const uint FEW_LANES = 64u;
 // Gives drawTriangle the share of one of the bin's items that falls to one of some threads.
 void drawCluster(uint item, uint lane, uint lanes);
 ClusterGroup groupWith(uint id);
+// Returns true if it will have a triangle drawn in another way. The area is in pixels.
+bool takesWhole(Strip t, ivec4 box, float area);
 // Takes a pixel that the triangle at hand covers. The slope is that of its depth, for each pixel.
 void shade(ivec2 pixel, float depth, vec2 slope);
 
@@ -51,29 +53,6 @@ void fetchTriangle(ClusterGroup group, Swaying swaying, uint firstIndex) {
     corners = clipCorners(cullViews[viewIndex].worldToClip, cornersOf(group, swaying, vertices));
 }
 
-int64_t cross64(ivec2 a, ivec2 b) { return int64_t(a.x) * b.y - int64_t(a.y) * b.x; }
-
-// 0 for a top or a left edge, which owns the centres that it passes through, and -1 for the others.
-int tieBreak(ivec2 edge) { return edge.y < 0 || edge.y == 0 && edge.x > 0 ? 0 : -1; }
-
-// Depth over a triangle, from its first corner.
-struct DepthPlane {
-    vec2 slope; // For each pixel.
-    float low, high;
-};
-
-DepthPlane depthPlane(Strip t) {
-    vec2 ab = vec2(t.b - t.a), ac = vec2(t.c - t.a);
-    precise vec2 slope = ((t.zb - t.za) * vec2(ac.y, -ac.x) + (t.zc - t.za) * vec2(-ab.y, ab.x)) * (float(ONE) / float(cross64(t.b - t.a, t.c - t.a)));
-    return DepthPlane(slope, t.za, max(t.zb, t.zc));
-}
-
-float depthAt(Strip t, DepthPlane plane, ivec2 pixel) {
-    vec2 offset = vec2(pixel * ONE - t.a) / float(ONE);
-    precise float depth = t.za + fma(plane.slope.x, offset.x, plane.slope.y * offset.y); // The same, whichever thread draws it.
-    return clamp(depth, plane.low, plane.high);
-}
-
 // The pixels whose centres are in a triangle's box, as left, top, right and bottom.
 ivec4 pixelsOf(Strip t) {
     return ivec4(max((min(t.a, min(t.b, t.c)) + ONE - 1) >> SUBPIXEL, 0), min(max(t.a, max(t.b, t.c)) >> SUBPIXEL, size - 1));
@@ -82,7 +61,7 @@ ivec4 pixelsOf(Strip t) {
 // Narrows a row's span to the inner side of an edge. A float finds the crossing, and integers correct it.
 void narrow(inout ivec2 span, ivec2 from, ivec2 to, int row) {
     ivec2 edge = to - from;
-    int64_t atZero = (cross64(edge, ivec2(0, row * ONE) - from) + tieBreak(edge)) >> SUBPIXEL;
+    int64_t atZero = edgeAt(from, to, ivec2(0, row));
     int step = abs(edge.y), crossing = int(clamp(floor(float(atZero) / float(max(step, 1))), -65536.0, 65536.0));
     int64_t rest = atZero - int64_t(crossing) * step;
     crossing += int(rest >= step) - int(rest < 0);
@@ -141,6 +120,7 @@ void drawSmall(Strip t, ivec4 box) {
 // If both are full, the thread draws the rest itself.
 void drawLarge(Strip t, ivec4 box) {
     float area = 0.5 * float(cross64(t.b - t.a, t.c - t.a));
+    if (takesWhole(t, box, area / float(ONE * ONE))) return;
     int width = int(min(area / float(max(t.a.y, max(t.b.y, t.c.y)) - min(t.a.y, min(t.b.y, t.c.y))) / float(ONE), float(box.z - box.x))) + 1;
     int laneBits = max(clamp(findMSB(width / 2), 0, 3), CUTOUT ? min(findMSB(width / 16), 5) : 0), rowBits = max(findMSB(STRIP_AREA / width), 5 - laneBits);
     // Strips grow as the list fills, so that it hardly ever does.

@@ -6,6 +6,18 @@ layout(constant_id = 0) const bool CUTOUT = false;
 layout(binding = 33) readonly buffer ListedClusters { ListedCluster listed[]; };
 // A view above a cluster group, and then a cluster, or for the camera its place among the listed ones.
 layout(binding = 34) readonly buffer BinnedClusters { uvec2 binned[]; };
+layout(binding = 37) writeonly buffer LargeTriangles { uvec2 largeTiles[MOST_LARGE]; Strip large[]; };
+
+const float LARGE_AREA = 1024.0;
+
+// Lists large solid triangles for raster_tiles.glsl, each with its view and the first and last of its tiles.
+bool takesWhole(Strip t, ivec4 box, float area) {
+    if (CUTOUT || area < LARGE_AREA) return false;
+    uint place = atomicAdd(bins[work.bin].large, 1u);
+    uvec4 tiles = uvec4(box) / uvec2(RASTER_TILE_WIDTH, RASTER_TILE_HEIGHT).xyxy;
+    if (place < work.large) largeTiles[place] = uvec2(tileKey(tiles.xy, viewIndex), tileKey(tiles.zw, viewIndex)), large[place] = t;
+    return place < work.large;
+}
 
 // A shadow map's triangle has its cluster group for an ID.
 ClusterGroup groupWith(uint id) { return groups.at[SHADOWS ? id : groupOf(listed[id >> TRIANGLE_BITS])]; }

@@ -23,7 +23,7 @@ type stage struct {
 
 // A pass belongs to the first of these that fits it.
 var stages = []stage{
-	{"shadow maps", []string{"shadows", "cull-shadows", "draws-shadows"}, 0, 4},
+	{"shadow maps", []string{"shadows", "cull-shadows", "draws-shadows", "depth-pyramid-shadows"}, 0, 4},
 	{"upload and culling", []string{"upload", "move", "deform", "cull", "draws", "depth-pyramid", "pick", "tally"}, 4, 0},
 	{"visibility", []string{"visibility"}, 8 + 8, 0},
 	{"G-buffer", []string{"sort-tiles", "gbuffer"}, 8 + 4*5, 0},

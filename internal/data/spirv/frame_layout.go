@@ -124,7 +124,8 @@ type Exposure struct {
 // Screen tiles, and the classes of lighting shader that they are sorted into.
 const (
 	TileSize     = 16
-	TileRow      = 1024 // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
+	TileRow      = 32 // Lists of tiles are dispatched in rows this long, since a row of work groups is limited.
+	TileParts    = 2  // The work groups that light a tile. Smaller ones leave a compiler more choice of registers.
 	ClassSky     = 0
 	ClassDefault = 1
 	ClassHair    = 2

@@ -248,8 +248,15 @@ const SparseStep = 4
 type RasterBin struct {
 	Clusters      uint32
 	Parts, Wholes uint32 // The strips that are a part of a triangle, and those that are all of one.
-	_             uint32
+	Large         uint32 // The triangles that are drawn tile by tile.
 }
+
+// How the compute rasteriser draws large solid triangles.
+const (
+	MostLarge        = 1 << 14 // Any more are cut into strips.
+	RasterTileWidth  = 64
+	RasterTileHeight = 32
+)
 
 // Strip is some rows of a triangle that is too large for one thread.
 type Strip struct {
@@ -264,6 +271,7 @@ type Rasterizing struct {
 	Bin, BinStart      uint32
 	FirstStrip, Strips uint32 // The bin has room for so many strips of each kind.
 	Lanes              uint32 // The threads that share a cluster.
+	Large              uint32 // The room for large triangles.
 }
 
 // Counters is what a frame tells the CPU. A bit for each instance that was seen follows it.

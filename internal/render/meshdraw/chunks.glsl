@@ -22,6 +22,7 @@ CANDIDATES buffer CandidateEnds { uint ends[]; };
 uint spanCount() { return (culling.blocks + SPAN_BLOCKS - 1u) / SPAN_BLOCKS; }
 uint chunksFor(uint candidates) { return (candidates + CHUNK_CLUSTERS - 1u) / CHUNK_CLUSTERS; }
 uint firstEndOf(uint view, uint block) { return (view * culling.blocks + block) * BLOCK_GROUPS; }
+uint batchCountsOf(uint view, uint batch) { return (view * culling.batches + batch) * culling.batchWords; }
 uint batchOf(uint block) { return groups.at[block * BLOCK_GROUPS].batch; }
 
 // A thread's share of the chunks that a view has before a block. The work group's sum is the rank of the block's first.

@@ -35,7 +35,7 @@ bool isOccluded(ClipBox box) {
     Footprint f = footprintOf(box, view.size);
     ivec2 high = min(ivec2(max(f.high, 0.0)), view.size - 1), low = min(ivec2(min(f.low, vec2(view.size))), high);
     int side = max(high.x - low.x, high.y - low.y), level = side < 8 << PYRAMID_BASE ? PYRAMID_BASE : min(findMSB(side) - 1, PYRAMID_TOP);
-    int start = pyramidStart(level), width = pyramidSize(level).x;
+    int start = pyramidStart(view.size, level), width = pyramidSize(view.size, level).x;
     if (!(f.depth < 1.0)) return false;
     for (int y = low.y >> level; y <= high.y >> level; y++) {
         for (int x = low.x >> level; x <= high.x >> level; x++) {
@@ -56,14 +56,9 @@ ClipBox boxOf(ClusterGroup group) {
     return clipBox(view.worldToClip, instances.at[group.instance].toWorld, submeshes.at[group.submesh].center, submeshes.at[group.submesh].extent, swayReach(group.submesh));
 }
 
-// Clusters may share a bit, since a wrong guess costs only time.
-uint historyBitOf(ClusterGroup group, uint cluster) {
-    return ((group.instance * 0x9e3779b1u + group.submesh * 0x85ebca6bu >> 32 - HISTORY_BITS) + cluster - submeshes.at[group.submesh].firstCluster) % (1u << HISTORY_BITS);
-}
-
 bool wasSeen(ClusterGroup group, uint cluster) {
     if (viewIs(CULL_RESET_HISTORY)) return isLarge(boxOf(group));
-    uint bit = historyBitOf(group, cluster);
+    uint bit = historyBitOf(0u, group, cluster, HISTORY_BITS);
     return (lastSeen[bit / 32u] >> bit % 32u & 1u) != 0u;
 }
 
@@ -80,7 +75,7 @@ bool staysInView(Candidate c, ClusterGroup group, bool inView, bool deferred) {
 }
 
 void noteSeen(ClusterGroup group, uint cluster) {
-    uint bit = historyBitOf(group, cluster), word = group.instance / 32u, own = 1u << group.instance % 32u;
+    uint bit = historyBitOf(0u, group, cluster, HISTORY_BITS), word = group.instance / 32u, own = 1u << group.instance % 32u;
     if (LATE) atomicOr(seen[bit / 32u], 1u << bit % 32u);
     if ((seenInstances[word] & own) == 0u) atomicOr(seenInstances[word], own);
 }

@@ -4,6 +4,7 @@ package meshdraw
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/keel/keel/internal/data/spirv"
 	"github.com/keel/keel/internal/gpu"
@@ -22,6 +23,8 @@ type Stage struct {
 	// Views are those that it draws from in this frame, and MostViews returns how many it could ever have.
 	Views     *[]spirv.CullView
 	MostViews func() int
+
+	onlyOccluding bool
 }
 
 // Candidates is the clusters that a stage's views may need, as chunks.glsl explains.
@@ -35,8 +38,8 @@ type Candidates struct {
 
 	scene *gpuscene.Scene
 	rooms *rooms
-	// binned is the compute rasteriser's list from the early stage. The late one comes after it is drawn, and fills it again.
-	binned graph.Buffer
+	// The early stage's lists. The late one comes after they are drawn, and fills them again.
+	wanted, draws graph.Buffer
 }
 
 // Lists is what a stage is to draw: bins of clusters for the compute rasteriser, or else indirect
@@ -47,6 +50,7 @@ type Lists struct {
 	Wanted graph.Buffer `glsl:"Wanted BinnedClusters"`
 	Draws  graph.Buffer `glsl:"Draws"`
 	Strips graph.Buffer `glsl:"Strips"`
+	Large  graph.Buffer `glsl:"LargeTriangles"`
 }
 
 // History has a bit for each cluster that the camera saw in the last frame, and gets those of this one.
@@ -74,7 +78,7 @@ func CullInstances(b *frame.Builder, stage Stage, m frame.Meshes, sunMaps graph.
 		Ends:        b.Growing("CandidateEnds"+stage.Suffix, 0, func() int { return gpu.SizeOf[uint32](stage.MostViews() * s.GroupSlots) }),
 	}
 	push := new(Culling)
-	b.Compute("cull-instances"+stage.Suffix, stage.Queue, cullInstancesShader{Meshes: m, Candidates: &c, SunMaps: sunMaps}).When(stage.hasViews).Record(func(commands *graph.Context) {
+	b.Compute("cull-instances"+stage.Suffix, stage.Queue, cullInstancesShader{Meshes: m, Candidates: &c, SunMaps: sunMaps}).When(stage.HasViews).Record(func(commands *graph.Context) {
 		for *push = c.constants(); ; push.Measures = 0 {
 			commands.Push(gpu.BytesOf(push))
 			if commands.Dispatch(s.GroupSlots, len(*stage.Views)); push.Measures == 0 {
@@ -86,14 +90,38 @@ func CullInstances(b *frame.Builder, stage Stage, m frame.Meshes, sunMaps graph.
 	return c
 }
 
-func (s Stage) hasViews() bool { return len(*s.Views) > 0 }
+// Name is that of the pass that draws it.
+func (s Stage) Name() string {
+	if s.Shadows {
+		return strings.TrimPrefix(s.Suffix, "-")
+	}
+	return "visibility" + s.Suffix
+}
+
+// HasViews reports whether this frame needs the stage.
+func (s Stage) HasViews() bool {
+	for i := range *s.Views {
+		if s.DrawsView(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// DrawsView reports whether the stage may have anything to draw in one of its views.
+func (s Stage) DrawsView(i int) bool {
+	return !s.onlyOccluding || (*s.Views)[i].Flags&spirv.CullOccludes != 0
+}
 
 func (c *Candidates) constants() Culling {
 	return Culling{
 		Views: uint32(len(*c.Views)), Blocks: uint32(blocksOf(c.scene.GroupSlots)), Batches: uint32(c.scene.BatchSlots),
-		Chunks: uint32(c.rooms.chunks), Measures: frame.Bit(c.rooms.tight),
+		Chunks: uint32(c.rooms.chunks), Measures: frame.Bit(c.rooms.tight), BatchWords: uint32(c.batchWords()),
 	}
 }
+
+// batchWords is how many counts each batch has in each view, as draws.comp says.
+func (s Stage) batchWords() int { return 1 + 2*DepthBuckets*int(frame.Bit(s.Shadows)) }
 
 // room is how many candidates all the views may have.
 func (c *Candidates) room() int { return c.MostViews() * c.rooms.chunks * spirv.ChunkClusters }
@@ -107,13 +135,6 @@ func (c Candidates) NewVisibility(b *frame.Builder) frame.Visibility {
 	}
 }
 
-// Occluders are the depth that the early stage has drawn, in the form of either rasteriser, and its pyramid.
-type Occluders struct {
-	Pyramid graph.Buffer `glsl:"OccluderPyramid"`
-	Packed  graph.Buffer `glsl:"PackedOccluders"`
-	Depth   graph.Image  `glsl:"occluderDepth"`
-}
-
 // CullForCamera lists the clusters that a view draws, each at its level of detail. Only the late stage has occluders.
 func (c *Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame.Visibility, history *History, drawn Occluders) Lists {
 	stage, late := *c, drawn != Occluders{}
@@ -123,40 +144,58 @@ func (c *Candidates) CullForCamera(b *frame.Builder, m frame.Meshes, seen *frame
 	drawn = Occluders{cmp.Or(drawn.Pyramid, b.Zeros()), cmp.Or(drawn.Packed, b.Zeros()), cmp.Or(drawn.Depth, b.White())}
 	l := stage.newLists(b)
 	l.cull(b, m, cullShader{Late: late, InSoftware: l.Software, Meshes: m, Candidates: stage, Lists: &l, Visibility: seen, History: history, Occluders: drawn, Push: stage.constants})
-	c.binned = l.Wanted
+	c.wanted, c.draws = l.Wanted, l.Draws
 	return l
 }
 
-// CullForShadows is the same for views that hide nothing.
-func (c Candidates) CullForShadows(b *frame.Builder, m frame.Meshes) Lists {
+// CullForShadows is the same for shadow maps. Those that occlude leave out what the last frame found hidden.
+func (c *Candidates) CullForShadows(b *frame.Builder, m frame.Meshes, lastHidden graph.Buffer) Lists {
 	l := c.newLists(b)
-	l.cull(b, m, cullShadowsShader{InSoftware: l.Software, Meshes: m, Candidates: c, Lists: &l, Push: c.constants})
+	l.cull(b, m, cullShadowsShader{InSoftware: l.Software, Meshes: m, Candidates: *c, Lists: &l, LastHiddenCasters: lastHidden, Push: c.constants})
+	c.wanted, c.draws = l.Wanted, l.Draws
+	return l
+}
+
+// CullForShadowsLate lists, for the hardware, what was left out and is no longer hidden, and notes all that is.
+func (c Candidates) CullForShadowsLate(b *frame.Builder, m frame.Meshes, lastHidden graph.Buffer, hidden *graph.Buffer, pyramid graph.Buffer, of graph.Size) Lists {
+	c.Suffix, c.onlyOccluding = c.Suffix+"-late", true
+	l := c.newLists(b)
+	l.cull(b, m, cullShadowsLateShader{
+		Meshes: m, Candidates: c, Lists: &l, LastHiddenCasters: lastHidden, HiddenCasters: hidden, Occluders: Occluders{Pyramid: pyramid},
+		Push: func() Culling {
+			constants := c.constants()
+			constants.OccluderWidth, constants.OccluderHeight = int32(of.Width), int32(of.Height)
+			return constants
+		},
+	})
 	return l
 }
 
 func (c Candidates) newLists(b *frame.Builder) Lists {
-	s := c.scene
+	s, l := c.scene, Lists{Candidates: c, Wanted: c.wanted, Draws: c.draws}
 	if c.Software {
 		bins := func() int { return gpu.SizeOf[spirv.RasterBin](len(s.RasterBins)) }
-		l := Lists{Candidates: c, Counts: b.Counters("Counts"+c.Suffix, 0, bins, bins), Wanted: c.binned}
-		if l.Wanted == (graph.Buffer{}) {
-			l.Wanted = b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[[2]uint32](c.room()) })
-		}
-		return l
+		l.Counts = b.Counters("Counts"+c.Suffix, 0, bins, bins)
+	} else {
+		counts := func() int { return gpu.SizeOf[uint32](c.MostViews() * (s.BatchSlots*c.batchWords() + c.rooms.chunks)) }
+		l.Counts = b.Counters("Counts"+c.Suffix, gpu.Indirect, counts, func() int { return gpu.SizeOf[uint32](len(*c.Views) * s.BatchSlots * c.batchWords()) })
 	}
-	counts := func() int { return gpu.SizeOf[uint32](c.MostViews() * (s.BatchSlots + c.rooms.chunks)) }
-	return Lists{
-		Candidates: c, Counts: b.Counters("Counts"+c.Suffix, gpu.Indirect, counts, func() int { return gpu.SizeOf[uint32](len(*c.Views) * s.BatchSlots) }),
-		Wanted: b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[MergedDraw](c.room()) }),
-		Draws:  b.Growing("Draws"+c.Suffix, gpu.Indirect, func() int { return c.room() * gpu.DrawBytes }),
+	switch {
+	case l.Wanted != graph.Buffer{}:
+	case c.Software:
+		l.Wanted = b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[[2]uint32](c.room()) })
+	default:
+		l.Wanted = b.Growing("Wanted"+c.Suffix, 0, func() int { return gpu.SizeOf[MergedDraw](c.room()) })
+		l.Draws = b.Growing("Draws"+c.Suffix, gpu.Indirect, func() int { return c.room() * gpu.DrawBytes })
 	}
+	return l
 }
 
 func (l *Lists) cull(b *frame.Builder, m frame.Meshes, shader frame.Shader) {
 	overChunks := func(name string, shader frame.Shader) {
 		p, chunks := b.Compute(name+l.Suffix, l.Queue, shader), l.ChunkCounts
 		p.Consume(gpu.Indirect, chunks)
-		p.When(l.hasViews).Record(func(c *graph.Context) { c.DispatchIndirect(c.Buffer(chunks), 0) })
+		p.When(l.HasViews).Record(func(c *graph.Context) { c.DispatchIndirect(c.Buffer(chunks), 0) })
 	}
 	if overChunks("cull", shader); !l.Software {
 		overChunks("draws", drawsShader{ForShadowMaps: l.Shadows, Meshes: m, Candidates: l.Candidates, Lists: l, Push: l.constants})

@@ -63,6 +63,12 @@ bool isInView(Candidate candidate, ClusterGroup group, uint batchFlags) {
     return submeshes.at[group.submesh].clusters == 1u || inView(clipBox(view.worldToClip, toWorld, c.center, c.extent, reach));
 }
 
+// A cluster's bit in a table of what some frame saw. Clusters may share one, since a wrong guess costs only time.
+uint historyBitOf(uint view, ClusterGroup group, uint cluster, int bits) {
+    uint first = group.instance * 0x9e3779b1u + group.submesh * 0x85ebca6bu + view * 0xc2b2ae35u >> 32 - bits;
+    return (first + cluster - submeshes.at[group.submesh].firstCluster) % (1u << bits);
+}
+
 // The order in a raster bin does not matter, since a triangle's ID does not depend on it.
 void addToBin(Candidate c, uint batch, bool draws, uint cluster) {
     uint place = draws ? atomicAdd(binned, 1u) : 0u;
@@ -82,7 +88,14 @@ uvec2 vote(uint round, bool yes) {
     return uvec2(before.x + before.y, all.x + all.y);
 }
 
-// A cluster group, its submesh, a first index and one past the last.
+// A camera's draws keep their order, which settles ties in depth.
+uint depthBucketOf(Candidate c, ClusterGroup group) {
+    vec4 clip = view.worldToClip * vec4(vec4(clusterOf(group, c.cluster).center, 1.0) * instances.at[group.instance].toWorld, 1.0);
+    float depth = viewIs(CULL_SUN) ? 1.0 - clip.z : 0.25 + log2(max(clip.w, 1e-6)) / 16.0;
+    return viewIs(CULL_SHADOWS) ? min(uint(max(depth, 0.0) * DEPTH_BUCKETS), DEPTH_BUCKETS - 1u) : 0u;
+}
+
+// A cluster group, its submesh under its depth bucket, a first index and one past the last.
 shared uvec4 single[CHUNK_CLUSTERS], joined[CHUNK_CLUSTERS];
 
 // Clusters whose indices follow one another become one draw, and neighbours that want the same
@@ -91,11 +104,11 @@ void mergeDraws(Candidate c, ClusterGroup group, bool draws) {
     uint thread = gl_LocalInvocationIndex, before = max(thread, 1u) - 1u, after = min(thread + 1u, CHUNK_CLUSTERS - 1u);
     uint first = clusters.at[c.cluster].firstIndex, chunk = c.view * culling.chunks + c.rank;
     uvec2 kept = vote(0u, draws);
-    if (draws) single[kept.x] = uvec4(c.group, group.submesh, first, first + 3u * clusters.at[c.cluster].triangles);
+    if (draws) single[kept.x] = uvec4(c.group, depthBucketOf(c, group) << BUCKET_SHIFT | group.submesh, first, first + 3u * clusters.at[c.cluster].triangles);
     barrier();
 
     uvec4 own = single[thread];
-    bool head = thread < kept.y && (thread == 0u || single[before].xw != own.xz), tail = thread + 1u == kept.y || single[after].xz != own.xw;
+    bool head = thread < kept.y && (thread == 0u || single[before].xyw != own.xyz), tail = thread + 1u == kept.y || single[after].xyz != own.xyw;
     uvec2 runs = vote(1u, head);
     if (head) joined[runs.x].x = own.x, joined[runs.x].y = own.y, joined[runs.x].z = own.z;
     if (thread < kept.y && tail) joined[runs.x - uint(!head)].w = own.w;
@@ -106,8 +119,10 @@ void mergeDraws(Candidate c, ClusterGroup group, bool draws) {
     uvec2 merged = vote(2u, head);
     uvec2 later = votes[2] & (thread < 32u ? uvec2(~1u << thread, ~0u) : uvec2(0u, ~1u << thread % 32u));
     uint end = later.x != 0u ? findLSB(later.x) : later.y != 0u ? 32u + findLSB(later.y) : runs.y, place = 3u * (chunk * CHUNK_CLUSTERS + merged.x);
-    if (head) wanted[place] = own.x | end - thread << GROUP_BITS, wanted[place + 1u] = own.z, wanted[place + 2u] = own.w - own.z;
-    if (thread == 0u) counts[culling.views * culling.batches + chunk] = merged.y;
+    uint bucket = own.y >> BUCKET_SHIFT;
+    if (head) wanted[place] = own.x | end - thread << GROUP_BITS, wanted[place + 1u] = own.z, wanted[place + 2u] = own.w - own.z | bucket << BUCKET_SHIFT;
+    if (head && viewIs(CULL_SHADOWS)) atomicAdd(counts[batchCountsOf(c.view, group.batch) + 1u + bucket], 1u);
+    if (thread == 0u) counts[batchCountsOf(culling.views, 0u) + chunk] = merged.y;
 }
 
 // A raster bin knows the cluster by the given number.

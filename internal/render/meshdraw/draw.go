@@ -15,32 +15,40 @@ import (
 
 // RasterizeVisibility keeps the nearest triangle in each pixel.
 func (l Lists) RasterizeVisibility(b *frame.Builder, m frame.Meshes, seen frame.Visibility, visibility *graph.Buffer) {
-	l.rasterize(b, "visibility"+l.Suffix, b.SceneSize, func(strips, cutout bool) frame.Shader {
+	l.rasterize(b, b.SceneSize, func(strips, cutout bool) frame.Shader {
 		return RasterizeVisibilityShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Candidates: l.Candidates, Lists: &l, Visibility: seen, VisibilityBuffer: visibility}
-	})
+	}, visibilityTilesShader{})
 }
 
 // RasterizeShadows keeps the nearest depth in each texel. It expects to fill about the given size.
 func (l Lists) RasterizeShadows(b *frame.Builder, m frame.Meshes, atlas *graph.Image, over graph.Size) {
-	l.rasterize(b, "shadows", over, func(strips, cutout bool) frame.Shader {
+	l.rasterize(b, over, func(strips, cutout bool) frame.Shader {
 		return RasterizeShadowsShader{Cutout: cutout, DrawsStrips: strips, Meshes: m, Candidates: l.Candidates, Lists: &l, Atlas: atlas}
-	})
+	}, shadowTilesShader{})
 }
 
-// rasterize draws small triangles in one pass, and the strips of large ones in a second.
-func (l *Lists) rasterize(b *frame.Builder, name string, over graph.Size, shader func(strips, cutout bool) frame.Shader) {
+// rasterize draws small triangles in one pass, and in a second the strips of larger ones and the tiles of the largest.
+// The shader for tiles has no binding that the others lack.
+func (l *Lists) rasterize(b *frame.Builder, over graph.Size, shader func(strips, cutout bool) frame.Shader, tiles frame.Shader) {
 	// Foliage makes strips by the pixel, so the room must keep growing with the target.
 	pixels := over.Width * over.Height
 	room := min(cmp.Or(b.Debug.StripRoom, max(min(pixels/8, 1<<20), pixels/16, 1<<14)), b.Device.MaxBufferBytes()/gpu.SizeOf[spirv.Strip](1))
 	l.Strips = b.Buffer("Strips"+l.Suffix, gpu.SizeOf[spirv.Strip](room))
-	for step, name := range [...]string{name, name + "-strips"} {
+	l.Large = b.Buffer("LargeTriangles"+l.Suffix, gpu.SizeOf[[2]uint32](spirv.MostLarge)+gpu.SizeOf[spirv.Strip](spirv.MostLarge))
+	tiled := b.Pipeline(gpu.PipelineDesc{Name: l.Name() + "-tiles"}, tiles)
+	name := l.Name()
+	for step := range 2 {
 		cutout := b.Pipeline(gpu.PipelineDesc{Name: name}, shader(step == 1, true))
 		b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline {
 			return If(k.Cutout() && (k.Deferred() || k.Casts() && l.Shadows), cutout)
 		})
-		p := b.Compute(name, l.Queue, shader(step == 1, false)).Over(over)
+		p := b.Compute(name, l.Queue, shader(step == 1, false)).Over(over).When(l.HasViews)
 		p.Long()
-		p.Record(func(c *graph.Context) { l.dispatchBins(c, b, step == 1, room, cutout) })
+		p.Record(func(c *graph.Context) {
+			if l.dispatchBins(c, b, step == 1, room, cutout); step == 1 {
+				l.dispatchTiles(c, room, tiled)
+			}
+		})
 	}
 }
 
@@ -53,7 +61,7 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 		if views*bin.Clusters == 0 || !bin.Deferred && !l.Shadows {
 			continue
 		}
-		work := spirv.Rasterizing{Bin: uint32(i), BinStart: l.BinStart(i), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin)}
+		work := spirv.Rasterizing{Bin: uint32(i), BinStart: l.BinStart(i), FirstStrip: first, Strips: l.stripsFor(i, room) / 2, Lanes: lanesFor(bin), Large: largeFor(room)}
 		if first += 2 * work.Strips; bin.Cutout != nil {
 			c.Use(b.Variant(cutout, bin.Cutout))
 			c.Disjoint()
@@ -66,6 +74,24 @@ func (l *Lists) dispatchBins(c *graph.Context, b *frame.Builder, strips bool, ro
 		c.Dispatch(threads, 1)
 		c.Draws++
 	}
+}
+
+func largeFor(room int) uint32 { return uint32(min(room, spirv.MostLarge)) }
+
+// dispatchTiles gives each tile of each view a work group. Only the first bin has solid triangles.
+func (l *Lists) dispatchTiles(c *graph.Context, room int, tiled *gpu.Pipeline) {
+	if len(l.scene.RasterBins) == 0 || l.scene.RasterBins[0].Clusters == 0 {
+		return
+	}
+	var across, down int
+	for i := range *l.Views {
+		size := (*l.Views)[i].Size
+		across, down = max(across, (int(size[0])-1)/spirv.RasterTileWidth+1), max(down, (int(size[1])-1)/spirv.RasterTileHeight+1)
+	}
+	c.Use(tiled)
+	c.Disjoint()
+	c.Push(gpu.BytesOf(&spirv.Rasterizing{Large: largeFor(room)}))
+	c.Dispatch3D(across*tiled.Group[0], down, len(*l.Views))
 }
 
 // BinStart returns where a raster bin begins in Wanted.
@@ -109,7 +135,7 @@ func (l *Lists) Draw(c *graph.Context, view int, b *gpuscene.Batch, bothSides bo
 	c.UseIndices(s.Topology, b.ShortIndices)
 	room := l.rooms.byBatch[b.Index]
 	first, most := (view*l.rooms.chunks+int(room.First))*spirv.ChunkClusters, min(int(room.Chunks)*spirv.ChunkClusters, b.Clusters, gpu.MostDraws)
-	c.DrawIndirect(c.Buffer(l.Draws), first, most, c.Buffer(l.Counts), gpu.SizeOf[uint32](view*s.BatchSlots+b.Index))
+	c.DrawIndirect(c.Buffer(l.Draws), first, most, c.Buffer(l.Counts), gpu.SizeOf[uint32]((view*s.BatchSlots+b.Index)*l.batchWords()))
 	c.Draws++
 }
 

@@ -35,7 +35,6 @@ func (s cullShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 }
 
 func (s cullShader) Bind(b frame.Binder) {
-	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Read(1, "CullViews", s.Candidates.CullViews)
 	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
 	b.ReadMeshes(s.Meshes)
@@ -89,11 +88,12 @@ var cullShadowsCode string
 
 // cullShadowsShader is what cull_shadows.comp is given.
 type cullShadowsShader struct {
-	Candidates Candidates
-	Meshes     frame.Meshes
-	Lists      *Lists
-	InSoftware bool
-	Push       func() Culling
+	Candidates        Candidates
+	Meshes            frame.Meshes
+	Lists             *Lists
+	LastHiddenCasters graph.Buffer
+	InSoftware        bool
+	Push              func() Culling
 }
 
 func (s cullShadowsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -112,6 +112,41 @@ func (s cullShadowsShader) Bind(b frame.Binder) {
 	b.Read(6, "CandidateEnds", s.Candidates.Ends)
 	b.ModifyBuffer(7, "DrawCounts", &s.Lists.Counts)
 	b.StoreBuffer(8, "Wanted", &s.Lists.Wanted)
+	b.Read(9, "LastHiddenCasters", s.LastHiddenCasters)
+	frame.Push(b, s.Push)
+}
+
+//go:embed spv/cull_shadows_late.comp.spv
+var cullShadowsLateCode string
+
+// cullShadowsLateShader is what cull_shadows_late.comp is given.
+type cullShadowsLateShader struct {
+	Candidates        Candidates
+	Meshes            frame.Meshes
+	Lists             *Lists
+	LastHiddenCasters graph.Buffer
+	HiddenCasters     *graph.Buffer
+	Occluders         Occluders
+	Push              func() Culling
+}
+
+func (s cullShadowsLateShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = cullShadowsLateCode
+	return 0
+}
+
+func (s cullShadowsLateShader) Bind(b frame.Binder) {
+	b.Read(1, "CullViews", s.Candidates.CullViews)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "ChunkCounts", s.Candidates.ChunkCounts)
+	b.Read(4, "Chunks", s.Candidates.Chunks)
+	b.Read(5, "CandidateEnds", s.Candidates.Ends)
+	b.ModifyBuffer(6, "DrawCounts", &s.Lists.Counts)
+	b.StoreBuffer(7, "Wanted", &s.Lists.Wanted)
+	b.Read(8, "LastHiddenCasters", s.LastHiddenCasters)
+	b.ModifyBuffer(9, "HiddenCasters", s.HiddenCasters)
+	b.Read(10, "OccluderPyramid", s.Occluders.Pyramid)
 	frame.Push(b, s.Push)
 }
 
@@ -143,6 +178,55 @@ func (s drawsShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(6, "DrawCounts", &s.Lists.Counts)
 	b.Read(7, "Wanted", s.Lists.Wanted)
 	b.StoreBuffer(8, "Draws", &s.Lists.Draws)
+	frame.Push(b, s.Push)
+}
+
+//go:embed spv/shadow_tiles.comp.spv
+var shadowTilesCode string
+
+// shadowTilesShader is what shadow_tiles.comp is given.
+type shadowTilesShader struct {
+	Candidates Candidates
+	Lists      *Lists
+	Atlas      *graph.Image
+	Push       func() spirv.Rasterizing
+}
+
+func (s shadowTilesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = shadowTilesCode
+	return 0
+}
+
+func (s shadowTilesShader) Bind(b frame.Binder) {
+	b.Read(32, "CullViews", s.Candidates.CullViews)
+	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
+	b.Read(37, "LargeTriangles", s.Lists.Large)
+	b.Modify(40, "atlas", s.Atlas)
+	frame.Push(b, s.Push)
+}
+
+//go:embed spv/visibility_tiles.comp.spv
+var visibilityTilesCode string
+
+// visibilityTilesShader is what visibility_tiles.comp is given.
+type visibilityTilesShader struct {
+	Candidates       Candidates
+	Lists            *Lists
+	VisibilityBuffer *graph.Buffer
+	Push             func() spirv.Rasterizing
+}
+
+func (s visibilityTilesShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = visibilityTilesCode
+	return 0
+}
+
+func (s visibilityTilesShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(32, "CullViews", s.Candidates.CullViews)
+	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
+	b.Read(37, "LargeTriangles", s.Lists.Large)
+	b.ModifyBuffer(40, "VisibilityBuffer", s.VisibilityBuffer)
 	frame.Push(b, s.Push)
 }
 
@@ -250,6 +334,7 @@ func (s RasterizeShadowsShader) Bind(b frame.Binder) {
 	b.Read(34, "BinnedClusters", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
 	b.ModifyBuffer(36, "Strips", &s.Lists.Strips)
+	b.StoreBuffer(37, "LargeTriangles", &s.Lists.Large)
 	b.Modify(40, "atlas", s.Atlas)
 	frame.Push(b, s.Push)
 }
@@ -284,6 +369,7 @@ func (s RasterizeVisibilityShader) Bind(b frame.Binder) {
 	b.Read(34, "BinnedClusters", s.Lists.Wanted)
 	b.ModifyBuffer(35, "RasterBins", &s.Lists.Counts)
 	b.ModifyBuffer(36, "Strips", &s.Lists.Strips)
+	b.StoreBuffer(37, "LargeTriangles", &s.Lists.Large)
 	b.ModifyBuffer(40, "VisibilityBuffer", s.VisibilityBuffer)
 	frame.Push(b, s.Push)
 }

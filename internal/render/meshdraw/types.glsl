@@ -6,6 +6,9 @@
 const int COARSENINGS = 8;
 const int SPAN_BLOCKS = 64;
 
+// CasterHistoryBits is the logarithm of the size of the table of clusters that were hidden from the sun.
+const int CASTER_HISTORY_BITS = 21;
+
 // Chunk is the candidates of one work group, which all come from one block of cluster groups.
 struct Chunk {
     uint view, block;
@@ -21,15 +24,22 @@ struct Room {
 
 // Culling is the push constants of culling.
 struct Culling {
+    int occluderWidth, occluderHeight; // The texels that the shadow maps' pyramid was made of.
     uint views, blocks, batches;
     uint chunks; // The room of one view.
+    uint batchWords; // The counts of one batch in one view.
     uint measures; // If 1, it only finds what each coarsening would take.
 };
+
+// The hardware draws a shadow map from near to far, since a hidden texel costs it far less than one that it writes.
+const int DEPTH_BUCKETS = 64; // One for each thread of a chunk.
+const int BUCKET_SHIFT = 24;
 
 // MergedDraw is some triangles of a run of cluster groups.
 struct MergedDraw {
     uint groups; // The first, and above spirv.GroupBits their number.
-    uint firstIndex, indices;
+    uint firstIndex;
+    uint indices; // Their number, and above BucketShift their depth bucket.
 };
 
 #endif

@@ -8,6 +8,9 @@ const (
 	SpanBlocks = 64
 )
 
+// CasterHistoryBits is the logarithm of the size of the table of clusters that were hidden from the sun.
+const CasterHistoryBits = 21
+
 // Chunk is the candidates of one work group, which all come from one block of cluster groups.
 type Chunk struct {
 	View, Block uint32
@@ -23,13 +26,22 @@ type Room struct {
 
 // Culling is the push constants of culling.
 type Culling struct {
-	Views, Blocks, Batches uint32
-	Chunks                 uint32 // The room of one view.
-	Measures               uint32 // If 1, it only finds what each coarsening would take.
+	OccluderWidth, OccluderHeight int32 // The texels that the shadow maps' pyramid was made of.
+	Views, Blocks, Batches        uint32
+	Chunks                        uint32 // The room of one view.
+	BatchWords                    uint32 // The counts of one batch in one view.
+	Measures                      uint32 // If 1, it only finds what each coarsening would take.
 }
+
+// The hardware draws a shadow map from near to far, since a hidden texel costs it far less than one that it writes.
+const (
+	DepthBuckets = 64 // One for each thread of a chunk.
+	BucketShift  = 24
+)
 
 // MergedDraw is some triangles of a run of cluster groups.
 type MergedDraw struct {
-	Groups              uint32 // The first, and above spirv.GroupBits their number.
-	FirstIndex, Indices uint32
+	Groups     uint32 // The first, and above spirv.GroupBits their number.
+	FirstIndex uint32
+	Indices    uint32 // Their number, and above BucketShift their depth bucket.
 }

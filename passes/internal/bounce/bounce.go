@@ -41,7 +41,8 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Bounce {
 	flashlights := frame.Uniform(b, "Flashlights", &own.flashlights)
 	maps := b.Zeroed("BounceMaps", gpu.SizeOf[[3]uint32](MaxFlashlights*BounceSize*BounceSize), some)
 	stage := meshdraw.Stage{Suffix: "-bounce", Shadows: true, Software: true, Views: &own.views, MostViews: func() int { return own.mostViews }}
-	lists := meshdraw.CullInstances(b, stage, m, b.Zeros()).CullForShadows(b, m)
+	candidates := meshdraw.CullInstances(b, stage, m, b.Zeros())
+	lists := candidates.CullForShadows(b, m, b.Zeros())
 	p := b.Compute("bounce-map", graph.Main, bounceMapShader{Meshes: m, RasterBins: lists.Counts, BinnedClusters: lists.Wanted, Flashlights: flashlights, ReflectiveMaps: &maps})
 	p.When(some).Record(func(c *graph.Context) {
 		const threads, mostWorkGroups = 128, 4096

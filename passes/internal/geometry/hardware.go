@@ -12,7 +12,7 @@ import (
 // drawVisibility uses the hardware's rasteriser. Only depth is ever cleared.
 func drawVisibility(b *frame.Builder, m frame.Meshes, from meshdraw.Lists, to *visibility, triangles, depth gpu.Load) {
 	vertex, fragment := meshdraw.MeshVert{Meshes: m, Lists: from}, meshdraw.VisibilityCutoutFrag{Meshes: m}
-	p := b.Raster("visibility"+from.Suffix, vertex, fragment)
+	p := b.Raster(from.Name(), vertex, fragment)
 	from.Consume(p)
 	to.triangles, to.depth = p.Draw(to.triangles, triangles), p.Draw(to.depth, depth)
 

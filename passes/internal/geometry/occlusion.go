@@ -64,25 +64,9 @@ func (o *occlusion) doubt(v *frame.View) string {
 	return ""
 }
 
-// pyramidBytes is the size of the pyramid's levels from its top down to the given one.
-func pyramidBytes(scene graph.Size, finest int) (bytes int) {
-	for level := finest; level <= spirv.PyramidTop; level++ {
-		size := scene.Divided(1 << level)
-		bytes += gpu.SizeOf[float32](size.Width * size.Height)
-	}
-	return bytes
-}
-
-// newPyramid declares one whose coarsest levels start as ones.
-func newPyramid(b *frame.Builder) graph.Buffer {
-	return b.Fill(b.Buffer("DepthPyramid", pyramidBytes(b.SceneSize, spirv.PyramidBase)), func(c *graph.Context, to *gpu.Buffer) {
-		c.FillPart(to, 0, pyramidBytes(b.SceneSize, spirv.PyramidTile+1), math.MaxUint32)
-	})
-}
-
 // occluders reduces the depth that has been drawn so far.
 func (v *visibility) occluders(b *frame.Builder) meshdraw.Occluders {
-	pyramid := newPyramid(b)
+	pyramid := meshdraw.NewPyramid(b, "DepthPyramid", b.SceneSize)
 	var shader frame.Shader = pyramidShader{DrawnDepth: v.depth, Pyramid: &pyramid}
 	if b.RasterizesInCompute() {
 		shader = pyramidPackedShader{VisibilityBuffer: v.packed, Pyramid: &pyramid}

@@ -1,8 +1,12 @@
 #version 460
-#include "frame.glsl"
+#include "reduce_depth.glsl"
 
 uniform sampler2D drawnDepth;
 
-uint depthAt(ivec2 pixel) { return floatBitsToUint(abs(fetchDepth(drawnDepth, pixel))); }
+uint farthestIn(ivec2 first) {
+    float depth = 1.0;
+    for (int i = 0; i < SQUARE * SQUARE; i++) depth = min(depth, abs(fetchDepth(drawnDepth, first + ivec2(i % SQUARE, i / SQUARE))));
+    return floatBitsToUint(depth);
+}
 
-#include "reduce_depth.glsl"
+void main() { reduceTile(frame.sceneSize, ivec2(gl_WorkGroupID.xy)); }

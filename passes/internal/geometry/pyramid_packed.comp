@@ -1,8 +1,15 @@
 #version 460
-#include "frame.glsl"
+#include "reduce_depth.glsl"
 
 readonly buffer VisibilityBuffer { uvec2 visibility[]; };
 
-uint depthAt(ivec2 pixel) { return visibility[pixel.y * frame.sceneSize.x + pixel.x].y; }
+uint farthestIn(ivec2 first) {
+    uint depth = ~0u;
+    for (int i = 0; i < SQUARE * SQUARE; i++) {
+        ivec2 pixel = min(first + ivec2(i % SQUARE, i / SQUARE), frame.sceneSize - 1);
+        depth = min(depth, visibility[pixel.y * frame.sceneSize.x + pixel.x].y);
+    }
+    return depth;
+}
 
-#include "reduce_depth.glsl"
+void main() { reduceTile(frame.sceneSize, ivec2(gl_WorkGroupID.xy)); }

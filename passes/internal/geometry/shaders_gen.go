@@ -104,8 +104,8 @@ var pyramidCode string
 
 // pyramidShader is what pyramid.comp is given.
 type pyramidShader struct {
-	DrawnDepth graph.Image
 	Pyramid    *graph.Buffer
+	DrawnDepth graph.Image
 }
 
 func (s pyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -115,8 +115,8 @@ func (s pyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s pyramidShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Sample(1, "drawnDepth", s.DrawnDepth)
-	b.ModifyBuffer(2, "Pyramid", s.Pyramid)
+	b.ModifyBuffer(1, "Pyramid", s.Pyramid)
+	b.Sample(2, "drawnDepth", s.DrawnDepth)
 }
 
 //go:embed spv/pyramid_packed.comp.spv
@@ -124,8 +124,8 @@ var pyramidPackedCode string
 
 // pyramidPackedShader is what pyramid_packed.comp is given.
 type pyramidPackedShader struct {
-	VisibilityBuffer graph.Buffer
 	Pyramid          *graph.Buffer
+	VisibilityBuffer graph.Buffer
 }
 
 func (s pyramidPackedShader) Describe(d *gpu.PipelineDesc) frame.Traits {
@@ -135,8 +135,8 @@ func (s pyramidPackedShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 
 func (s pyramidPackedShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
-	b.Read(1, "VisibilityBuffer", s.VisibilityBuffer)
-	b.ModifyBuffer(2, "Pyramid", s.Pyramid)
+	b.ModifyBuffer(1, "Pyramid", s.Pyramid)
+	b.Read(2, "VisibilityBuffer", s.VisibilityBuffer)
 }
 
 // sortTilesPush is the push constants of sort_tiles.comp.

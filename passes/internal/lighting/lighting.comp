@@ -16,6 +16,8 @@ layout(push_constant) uniform Constants {
 #include "simple_lamps.glsl"
 #include "tile_pixel.glsl"
 
+layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE / TILE_PARTS) in;
+
 layout(constant_id = 0) const uint CLASS = CLASS_ANY;
 
 uniform sampler2D ambient;
@@ -58,11 +60,14 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
     }
     at.s.ao = min(s.ao, max(open.y, traced));
     vec3 bounced = matte / PI * bouncedLux(p, at.n) * min(at.s.ao, around.a) * (1.0 - traced) * preExposure();
+    if (BAKED_SCENE || s.model != MODEL_DEFAULT || isBacklit(s)) at.around = surroundingsOf(p); // The gather has all that the rest need.
+    color += ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced;
+
+    // The lights come last, so that no register holds any of the above during their loop.
     bool simple = CLASS == CLASS_DEFAULT && takesSimpleLamps(s);
     vec3 direct = directLight(at, pixel, simple ? frame.firstSimple : frame.lights, open.x, tracedShadows(s, pixel));
     if (simple) direct += fetchScene(simpleLampLight, pixel).rgb;
-    if (BAKED_SCENE || s.model != MODEL_DEFAULT || isBacklit(s)) at.around = surroundingsOf(p); // The gather has all that the rest need.
-    return color + (direct + ambientLight(at, around.rgb, vec2(around.a, max(around.a, traced))) + bounced);
+    return color + direct;
 }
 
 void main() {

@@ -1,6 +1,7 @@
 #version 460
 // Sums bare points of light that cast no shadows, as directLight would. A pixel may have hundreds, so they
 // get a loop with one branch, in a shader with few enough registers to hide its waits.
+#extension GL_EXT_control_flow_attributes : require
 #include "brdf.glsl"
 #include "exposure.glsl"
 #include "surfaces.glsl"
@@ -8,39 +9,67 @@
 #include "simple_lamps.glsl"
 #include "tile_pixel.glsl"
 
+// A thread's pixels share the search for each lamp, and its reads.
+const int PIXELS = 2, ROWS = TILE_SIZE / TILE_PARTS / PIXELS;
+
+layout(local_size_x = TILE_SIZE, local_size_y = ROWS) in;
+
 readonly buffer Lights { Light lights[]; };
 readonly buffer TileLights { uint tileLights[]; };
 uniform sampler2D dfg;
 layout(rgba16f) uniform writeonly image2D simpleLampLight; // Pre-exposed radiance.
 
+struct Receiver {
+    vec3 p, n, v; // The normal is zero if it takes no simple lamps.
+    float NoV, a2, masking;
+    vec3 diffuse, glossy, grazing;
+};
+
+Receiver receiverAt(ivec2 pixel) {
+    float depth = fetchDepth(sceneDepth, pixel);
+    Surface s = fetchSurface(pixel, 0u);
+    vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
+    float NoV = dot(s.normal, v), a2 = square(square(s.roughness)), masking = sqrt(mix(a2, 1.0, square(clamp(NoV, 1e-3, 1.0))));
+    return Receiver(worldPoint(position), depth != 0.0 && takesSimpleLamps(s) ? s.normal : vec3(0.0), v, NoV, a2, masking, vec3(0.0), vec3(0.0), vec3(0.0));
+}
+
+void addLamp(inout Receiver r, vec3 position, vec3 color, float inverseRange2) {
+    vec3 toLight = position - r.p;
+    float distance2 = fma(toLight.x, toLight.x, fma(toLight.y, toLight.y, fma(toLight.z, toLight.z, 1e-12)));
+    float NoL = dot(toLight, r.n), window = 1.0 - square(distance2 * inverseRange2);
+    if (min(NoL, window) <= 0.0) return;
+
+    // With h = 1 + V·L, (N·H)² is (N·L + N·V)² / 2h, and (V·H)² is h / 2.
+    float nearness = inversesqrt(distance2), h = 1.000001 + dot(toLight, r.v) * nearness;
+    NoL *= nearness;
+    float lux = window * square(nearness) * NoL, spread = h + 0.5 * (r.a2 - 1.0) * square(NoL + r.NoV);
+    float lobe = lux * h * h / (spread * spread * (NoL * r.masking + max(r.NoV, 1e-3) * sqrt(r.a2 + (1.0 - r.a2) * NoL * NoL)) + 1e-20);
+    float edge = 1.0 - sqrt(0.5) * sqrt(abs(h));
+    r.diffuse += color * lux, r.glossy += color * lobe, r.grazing += color * (lobe * edge * square(edge * edge));
+}
+
+void store(ivec2 pixel, Receiver r) {
+    Surface s = fetchSurface(pixel, 0u);
+    BRDF b = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, r.NoV);
+    vec3 radiance = (b.diffuse * r.diffuse + 0.5 * r.a2 * (b.f0 * (r.glossy - r.grazing) + b.f90 * r.grazing)) / PI;
+    if (inScene(pixel)) imageStore(simpleLampLight, pixel, vec4(forHalf(radiance * preExposure()), 0.0));
+}
+
 void main() {
     ivec2 pixel;
     if (!findPixel(CLASS_DEFAULT, pixel)) return;
-    float depth = fetchDepth(sceneDepth, pixel);
-    Surface s = fetchSurface(pixel, 0u);
-    if (depth == 0.0 || !takesSimpleLamps(s)) return;
+    Receiver receivers[PIXELS];
+    [[unroll]] for (int k = 0; k < PIXELS; k++) receivers[k] = receiverAt(pixel + ivec2(0, k * ROWS));
 
-    vec3 position = viewPosition(pixel, depth), p = worldPoint(position), v = worldVector(viewToEye(position));
-    float NoV = dot(s.normal, v);
-    BRDF b = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, NoV);
-    float a2 = square(b.alpha), masking = sqrt(mix(a2, 1.0, square(b.NoV)));
-
-    vec3 diffuse = vec3(0.0), glossy = vec3(0.0), grazing = vec3(0.0);
     uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords(), first = frame.firstSimple - frame.suns, kept = ~0u << first % 32u;
     for (uint word = first / 32u; word < lightWords(); word++, kept = ~0u) {
-        for (uint bits = tileLights[firstWord + word] & kept; bits != 0u; bits &= bits - 1u) {
-            uint i = frame.suns + 32u * word + findLSB(bits);
-            vec3 toLight = lights[i].position - p, color = lights[i].color;
-            float distance2 = max(dot(toLight, toLight), 1e-8), NoL = dot(toLight, s.normal), window = 1.0 - square(distance2 * lights[i].inverseRange2);
-            if (min(NoL, window) <= 0.0) continue;
-
-            float nearness = inversesqrt(distance2), length2 = max(2.0 + 2.0 * dot(toLight, v) * nearness, 1e-6), toHalf = inversesqrt(length2);
-            NoL *= nearness;
-            float NoH = saturate((NoL + NoV) * toHalf), VoH = 0.5 * length2 * toHalf, lux = window * square(nearness) * NoL;
-            float lobe = lux / (square(1.0 + (a2 - 1.0) * NoH * NoH) * (NoL * masking + b.NoV * sqrt(a2 + (1.0 - a2) * NoL * NoL)));
-            diffuse += color * lux, glossy += color * lobe, grazing += color * (lobe * schlickWeight(VoH));
+        for (uint bits = tileLights[firstWord + word] & kept; bits != 0u;) {
+            uint bit = findMSB(bits), i = frame.suns + 32u * word + bit;
+            bits ^= 1u << bit;
+            vec3 position = lights[i].position, color = lights[i].color;
+            float inverseRange2 = lights[i].inverseRange2;
+            [[unroll]] for (int k = 0; k < PIXELS; k++) addLamp(receivers[k], position, color, inverseRange2);
         }
     }
-    vec3 radiance = (b.diffuse * diffuse + 0.5 * a2 * (b.f0 * (glossy - grazing) + b.f90 * grazing)) / PI;
-    imageStore(simpleLampLight, pixel, vec4(forHalf(radiance * preExposure()), 0.0));
+    [[unroll]] for (int k = 0; k < PIXELS; k++) store(pixel + ivec2(0, k * ROWS), receivers[k]);
 }

@@ -1,13 +1,11 @@
-// A dispatch over the tiles of one class, with a work group for each.
-layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
-
+// A dispatch over the tiles of one class. TILE_PARTS work groups share each, one under another.
 readonly buffer TileClasses { TileCount counts[CLASSES]; uint lists[]; };
 
-// Returns false if the thread has none.
+// Finds the thread's place in its part of a tile. Returns false if it has none.
 bool findPixel(uint tileClass, out ivec2 pixel) {
-    uint place = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x;
+    uint place = gl_WorkGroupID.y * TILE_ROW + gl_WorkGroupID.x / TILE_PARTS;
     if (place >= counts[tileClass].tiles) return false;
     uint tile = lists[place * CLASSES + tileClass];
-    pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + ivec2(gl_LocalInvocationID.xy);
+    pixel = ivec2(tile & 0xffffu, tile >> 16) * TILE_SIZE + ivec2(gl_LocalInvocationID.xy + uvec2(0u, gl_WorkGroupID.x % TILE_PARTS * (TILE_SIZE / TILE_PARTS)));
     return inScene(pixel);
 }

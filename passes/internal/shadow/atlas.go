@@ -163,6 +163,7 @@ func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 	}
 	if i < a.firstLocal() {
 		v.Casters = spirv.InCascades
+		v.Flags |= frame.Bit(a.Settings.OcclusionCulling && a.Settings.Geometry != settings.ComputeGeometry && !a.Debug.Unculled) * spirv.CullOccludes
 	} else if m.only != nil {
 		v.Casters = uint32(i)
 	}

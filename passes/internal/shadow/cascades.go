@@ -90,10 +90,8 @@ func (a *atlas) sunToClip(i int, center mgl32.Vec3, radius float32) mgl32.Mat4 {
 		phase := float32(math.Mod(origin, float64(texel))) // Texels stay where they are in the world when the origin moves.
 		center[axis] = phase - texel*float32(math.Round(float64((center[axis]+phase)/texel)))
 	}
-	near := radius
-	if a.Settings.TracedShadows { // Rays ask how far off a caster is, and all that lies before the near plane is drawn on it.
-		near = max(near, min(roundUp(2*a.Scene.Bounds.Radius(), 1), 256*radius))
-	}
+	// All that lies before the near plane is drawn on it. There it would hide no other caster, and rays could not tell how far off it is.
+	near := max(radius, min(roundUp(2*a.Scene.Bounds.Radius(), 1), 256*radius))
 	projection := scene.Camera{OrthoHeight: 2 * radius, Near: -near, Far: radius}.Projection(1)
 	return projection.Mul4(mgl32.Translate3D(center.Elem())).Mul4(toLight)
 }

@@ -127,7 +127,7 @@ func (f *footprint) crop(size float32) (toWindow mgl32.Mat4, sides [4]mgl32.Vec4
 		toWindow[5*axis], toWindow[12+axis] = size/2/half[axis], (size/2-middle[axis])/half[axis]
 	}
 	for i, side := range f.sides {
-		sides[i] = mgl32.Vec4{3: 1}
+		sides[i] = mgl32.Vec4{3: size} // Far inside.
 		if side != (mgl32.Vec3{}) {
 			sides[i] = mgl32.Vec4{side[0] * half[0], side[1] * half[1], 0, side.Dot(middle.Vec3(1))}
 		}

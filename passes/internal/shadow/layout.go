@@ -53,17 +53,22 @@ func (l layout) block(camera int) image.Rectangle {
 	return square(x, y, sideOf(camera))
 }
 
+// blocks holds all the cascades.
+func (l layout) blocks() image.Rectangle {
+	all := square(0, 0, 2*l.cascadeSize)
+	for camera := range l.cameras {
+		all = all.Union(l.block(camera))
+	}
+	return all
+}
+
 func (l layout) area(i int) image.Rectangle {
 	if i < l.firstLocal() {
 		block := l.block(i / cascades)
 		side := block.Dx() / 2
 		return square(i%2*side, i%cascades/2*side, side).Add(block.Min)
 	}
-	whole := 2 * l.cascadeSize
-	blocks := square(0, 0, whole)
-	for camera := range l.cameras {
-		blocks = blocks.Union(l.block(camera))
-	}
+	whole, blocks := 2*l.cascadeSize, l.blocks()
 	if n, side := i-l.firstInset(), whole/insetsPerColumn; n >= 0 {
 		return square(blocks.Dx()+n/insetsPerColumn*side, n%insetsPerColumn*side, side)
 	}

@@ -10,6 +10,34 @@ import (
 	"github.com/keel/keel/internal/render/frame"
 )
 
+// cascadePyramidPush is the push constants of cascade_pyramid.comp.
+type cascadePyramidPush struct {
+	CascadeArea [2]int32
+}
+
+//go:embed spv/cascade_pyramid.comp.spv
+var cascadePyramidCode string
+
+// cascadePyramidShader is what cascade_pyramid.comp is given.
+type cascadePyramidShader struct {
+	Pyramid    *graph.Buffer
+	CullViews  graph.Buffer
+	DrawnDepth graph.Image
+	Push       func() cascadePyramidPush
+}
+
+func (s cascadePyramidShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = cascadePyramidCode
+	return 0
+}
+
+func (s cascadePyramidShader) Bind(b frame.Binder) {
+	b.ModifyBuffer(1, "Pyramid", s.Pyramid)
+	b.Read(2, "CullViews", s.CullViews)
+	b.Sample(3, "drawnDepth", s.DrawnDepth)
+	frame.Push(b, s.Push)
+}
+
 // clearShadowsPush is the push constants of clear_shadows.comp.
 type clearShadowsPush struct {
 	Largest int32

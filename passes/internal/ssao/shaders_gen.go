@@ -14,8 +14,6 @@ import (
 type ssaoPush struct {
 	LongestRadius float32
 	Widest        float32
-	Slices        uint32
-	Steps         uint32
 }
 
 //go:embed spv/ssao.comp.spv
@@ -26,11 +24,15 @@ type ssaoShader struct {
 	Surfaces  frame.Surfaces
 	Tiles     frame.Tiles
 	Occlusion *graph.Image
+	Steps     uint32
+	Slices    uint32
 	Push      func() ssaoPush
 }
 
 func (s ssaoShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = ssaoCode
+	d.Constants[1] |= s.Steps
+	d.Constants[0] |= s.Slices
 	return 0
 }
 

@@ -19,12 +19,16 @@ func Add(b *frame.Builder, s frame.Surfaces, t frame.Tiles) graph.Image {
 		return b.White()
 	}
 	live, occlusion := &b.View.Settings, b.Image("AO", gpu.R8, b.SceneSize)
-	b.Compute("ssao", b.ScreenQueue(), ssaoShader{Surfaces: s, Tiles: t, Occlusion: &occlusion, Push: func() ssaoPush {
+	var byQuality [len(samples)]*gpu.Pipeline
+	for quality, n := range samples {
+		byQuality[quality] = b.Pipeline(gpu.PipelineDesc{Name: "ssao"}, ssaoShader{Slices: n[0], Steps: n[1]})
+	}
+	b.Compute("ssao", b.ScreenQueue(), ssaoShader{Slices: samples[0][0], Steps: samples[0][1], Surfaces: s, Tiles: t, Occlusion: &occlusion, Push: func() ssaoPush {
 		longest, widest := live.SSAORadius, float32(0.15)
 		if live.GI { // Rays see all but the finest detail, and so has a bake. What they miss is a matter of pixels, at any scale.
 			longest, widest = math.MaxFloat32, 0.04
 		}
-		return ssaoPush{LongestRadius: longest, Widest: widest, Slices: samples[live.SSAOQuality][0], Steps: samples[live.SSAOQuality][1]}
-	}})
+		return ssaoPush{LongestRadius: longest, Widest: widest}
+	}}).Substitute(func(*gpu.Pipeline) *gpu.Pipeline { return byQuality[live.SSAOQuality] })
 	return occlusion
 }

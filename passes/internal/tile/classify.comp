@@ -64,7 +64,7 @@ void main() {
     tiles[tileIndex(ivec2(gl_WorkGroupID.xy))] = tile;
     uint place = atomicAdd(counts[tile.lighting].tiles, 1u);
     lists[place * CLASSES + tile.lighting] = gl_WorkGroupID.x | gl_WorkGroupID.y << 16;
-    if (place < TILE_ROW) atomicAdd(counts[tile.lighting].groupsX, 1u);
+    if (place < TILE_ROW) atomicAdd(counts[tile.lighting].groupsX, TILE_PARTS);
     if (place % TILE_ROW == 0u) atomicAdd(counts[tile.lighting].groupsY, 1u);
     if (place == 0u) counts[tile.lighting].groupsZ = 1u;
 }

@@ -102,7 +102,7 @@ func TestATileKnowsItsClassAndItsDistances(t *testing.T) {
 				for place := range int(count.Tiles) {
 					got = append(got, c.lists()[(countWords+place)*spirv.Classes+class])
 				}
-				if slices.Sort(got); !slices.Equal(got, wantLists[class]) || count.GroupsX*count.GroupsY*count.GroupsZ != count.Tiles {
+				if slices.Sort(got); !slices.Equal(got, wantLists[class]) || count.GroupsX*count.GroupsY*count.GroupsZ != spirv.TileParts*count.Tiles {
 					t.Errorf("at a width of %d, class %d lists %x in a dispatch of %+v; want %x", sceneWidth, class, got, count, wantLists[class])
 				}
 			}

@@ -10,6 +10,8 @@ const bool SHADOWS = false, CUTOUT = true;
 
 ClusterGroup groupWith(uint id) { return groups.at[id]; }
 
+bool takesWhole(Strip t, ivec4 box, float area) { return false; }
+
 void shade(ivec2 pixel, float depth, vec2 slope) {
     Pixel p = readPixel(work.bin, pixel);
     if (!isWanted(work.bin, p, depth, slope)) return;
