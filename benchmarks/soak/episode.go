@@ -86,12 +86,13 @@ func (s *soak) play(e *episode, frames int) error {
 	return cmp.Or(s.draw(r, e, frames), r.Close())
 }
 
-func (s *soak) draw(r *engine.Renderer, e *episode, frames int) error {
+func (s *soak) draw(r *engine.Renderer, e *episode, frames int) (err error) {
 	random, aspect := rand.New(rand.NewPCG(e.seed, 0)), float32(e.size.X)/float32(e.size.Y)
 	views := randomViewports(random, e.World, e.size)
 	e.Renderer = r
 	var current take
 	var props []scene.NodeID
+	defer func() { err = cmp.Or(err, remove(e.World, append(props, views.panes...)...)) }()
 	for i := range frames {
 		cut := i == 0 || random.IntN(framesPerCut) == 0
 		if current.time += current.step; cut {
@@ -125,7 +126,7 @@ func (s *soak) draw(r *engine.Renderer, e *episode, frames int) error {
 		}
 	}
 	s.coverage.add(e, len(views.all), frames)
-	return remove(e.World, append(props, views.panes...)...)
+	return nil
 }
 
 func (s *soak) checkFrame(r *engine.Renderer) error {

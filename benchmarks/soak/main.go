@@ -23,6 +23,7 @@ type options struct {
 	frames, validated int
 	rounds, changes   int
 	checkEvery        int
+	memoryMiB         int
 	seed              uint64
 	builtins, models  []string
 	size, device      string
@@ -54,6 +55,7 @@ func command() *cobra.Command {
 	f.IntVar(&o.changes, "changes", 12, "changes of settings in a visit")
 	f.IntVar(&o.checkEvery, "check-every", 25, "frames between checks for NaN; the first and last after a change are checked too")
 	f.StringVar(&o.size, "size", "640x360", "the largest output")
+	f.IntVar(&o.memoryMiB, "device-memory-mib", 0, "act as a device with only so much memory; a change that then finds none is counted, and the scene is unloaded")
 	f.StringVar(&o.device, "device", "", "a part of the GPU's name")
 	f.BoolVar(&o.verbose, "verbose", false, "print each change")
 	return c
@@ -84,12 +86,17 @@ func (o *options) run(out io.Writer) error {
 	if err := s.withRenderer(true, validated, s.validatedRound); err != nil {
 		return err
 	}
-	if err := s.withRenderer(false, o.frames-validated, s.twoLaps); err != nil {
+	frames := o.frames - validated
+	validated = s.drawn
+	if err := s.withRenderer(false, frames, s.twoLaps); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "passed: %d frames, %d of them validated and %d checked for NaN; %d changes, %d cuts and %d visits to a scene in %.0f s\n",
 		s.drawn, validated, s.checked, s.episodes, s.cuts, s.visits, time.Since(s.start).Seconds())
 	fmt.Fprintln(out, "of the frames,", s.coverage)
+	if s.refused > 0 {
+		fmt.Fprintln(out, s.refused, "changes found no memory")
+	}
 	return nil
 }
 
@@ -98,7 +105,7 @@ func (s *soak) withRenderer(validate bool, frames int, play func(frames int) err
 	if frames == 0 {
 		return nil
 	}
-	config := engine.Config{Width: 1, Height: 1, Settings: settings.Classic(), Outputs: outputs, Device: s.device, Validate: validate}
+	config := engine.Config{Width: 1, Height: 1, Settings: settings.Classic(), Outputs: outputs, Device: s.device, Validate: validate, DeviceMemoryMiB: s.memoryMiB}
 	if s.renderer, err = engine.New(config); err != nil {
 		return err
 	}

@@ -27,6 +27,19 @@ func measure(r *engine.Renderer) (footprint, error) {
 	if err := cmp.Or(r.Resize(16, 16), r.SetView("final"), r.SetSettings(settings.Classic())); err != nil {
 		return footprint{}, err
 	}
+	last, err := unload(r)
+	if err != nil {
+		return footprint{}, err
+	}
+	runtime.GC() // A pool empties in two collections.
+	debug.FreeOSMemory()
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	return footprint{heap.HeapAlloc, residentBytes(), last.DeviceBytes}, nil
+}
+
+// unload draws an empty scene until what the last one had is freed.
+func unload(r *engine.Renderer) (engine.Stats, error) {
 	var last []engine.Stats
 	empty := &scene.Scene{}
 	for range 8 { // What was retired goes a few frames later.
@@ -35,14 +48,10 @@ func measure(r *engine.Renderer) (footprint, error) {
 			last, err = r.Finish()
 		}
 		if err != nil {
-			return footprint{}, err
+			return engine.Stats{}, err
 		}
 	}
-	runtime.GC() // A pool empties in two collections.
-	debug.FreeOSMemory()
-	var heap runtime.MemStats
-	runtime.ReadMemStats(&heap)
-	return footprint{heap.HeapAlloc, residentBytes(), last[0].DeviceBytes}, nil
+	return last[0], nil
 }
 
 // residentBytes is zero on a system that has no /proc.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -21,8 +22,8 @@ type soak struct {
 	scenes   []*playback.Director
 	renderer *engine.Renderer
 
-	drawn, checked, episodes, cuts, visits int
-	coverage                               coverage
+	drawn, checked, episodes, cuts, visits, refused int
+	coverage                                        coverage
 }
 
 // coverage counts the frames that had each of the features which are left to chance.
@@ -112,7 +113,15 @@ func (s *soak) visit(d *playback.Director, random *rand.Rand, frames int) error 
 		if count == 0 {
 			continue
 		}
-		if err := s.play(&e, count); err != nil {
+		if err := s.play(&e, count); s.memoryMiB > 0 && errors.Is(err, engine.ErrOutOfMemory) && !errors.Is(err, engine.ErrDeviceLost) {
+			if s.refused++; s.verbose {
+				fmt.Fprintf(s.out, "%v: %v\n", err, &e)
+			}
+			if _, err := unload(s.renderer); err != nil {
+				return fmt.Errorf("frame %d, unloading after %v: %w", s.drawn, &e, err)
+			}
+			continue
+		} else if err != nil {
 			return fmt.Errorf("frame %d, %v: %w", s.drawn, &e, err)
 		}
 		if s.episodes++; s.verbose {
