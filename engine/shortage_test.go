@@ -102,3 +102,17 @@ func TestAShortDeviceShrinksTheRendererBeforeItFails(t *testing.T) {
 		t.Errorf("the second step is %.1f dB from the picture with such settings", dB)
 	}
 }
+
+func TestAFullDeviceCanBeAskedForLess(t *testing.T) {
+	r := must(New(Config{Width: 1500, Height: 1500, Settings: plain(), Outputs: Linear}))
+	defer func() { check(t, r.Close()) }()
+	_, used := r.device.MemoryBudget()
+	r.device.LimitMemory(used + 64<<20) // The blocks have gaps.
+	if err := r.Resize(1600, 1600); !errors.Is(err, ErrOutOfMemory) {
+		t.Errorf("a larger size gives %v", err)
+	}
+	check(t, r.Resize(1400, 1400))
+	check(t, r.Resize(8, 8))
+	must(r.Render(uniform(0.5), fromFront, step))
+	near(t, "the sky", must(r.Linear()).At(4, 4), grey(0.5), 0.01)
+}

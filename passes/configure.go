@@ -32,10 +32,8 @@ func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
 		if prepared = plan != nil && plan.Shape == shape && r.prepared.CompareAndSwap(plan, nil); prepared {
 			plan.Runner.MoveTo(r.Device)
 		}
-		for ; !prepared; pressure++ {
-			if plan, err = r.build(context.Background(), r.Device, underPressure(config, pressure), r.Scene.MakeRoomForTargets); err == nil {
-				break
-			} else if !mayRaise(pressure, r.Device, err) {
+		if !prepared {
+			if plan, pressure, err = r.buildToFit(config); err != nil {
 				return false, err
 			}
 		}
@@ -46,6 +44,25 @@ func (r *Renderer) Configure(config frame.Config) (prepared bool, err error) {
 	r.configureContext(config, pressure)
 	return prepared, nil
 }
+
+// buildToFit raises the pressure until a plan fits beside the one in use. If none does, one that is no larger
+// takes that one's memory, and the histories are lost. A full device could otherwise never be asked for less.
+func (r *Renderer) buildToFit(config frame.Config) (plan *frame.Plan, pressure int32, err error) {
+	for pressure = r.pressure.Load(); ; pressure++ {
+		if plan, err = r.build(context.Background(), r.Device, underPressure(config, pressure), r.Scene.MakeRoomForTargets); err == nil {
+			return plan, pressure, nil
+		} else if !mayRaise(pressure, r.Device, err) {
+			break
+		}
+	}
+	if !isShort(r.Device, err) || r.plan == nil || !r.plan.HasTargets() || targetBytes(plan) > targetBytes(r.plan) {
+		return nil, 0, err
+	}
+	r.freeTargets()
+	return r.buildToFit(config)
+}
+
+func targetBytes(p *frame.Plan) uint64 { return p.Memory.Transient + p.Memory.Persistent }
 
 // replacePlan hands on the histories that both plans have.
 func (r *Renderer) replacePlan(plan *frame.Plan, oldLasts bool) error {
@@ -91,18 +108,18 @@ func (r *Renderer) Prepare(ctx context.Context, config frame.Config) (err error)
 	return err
 }
 
-// build makes a plan, and every pipeline that drawing it could come to need.
+// build makes a plan, and every pipeline that drawing it could come to need. If there is no room for it, its Memory still counts.
 func (r *Renderer) build(ctx context.Context, device *gpu.Device, config frame.Config, makeRoom func(try func() error) error) (*frame.Plan, error) {
 	plan, forProbes := r.Declare(device, config, declare), []*frame.Plan(nil)
 	if !config.Reference && !config.Settings.GI {
 		forProbes = append(forProbes, r.Fork().Declare(device, probe.Config(&config.Settings), declare))
 	}
 	if err := makeRoom(func() error { return plan.Build(ctx, device, forProbes...) }); err != nil {
-		return nil, err
+		return plan, err
 	}
 	if err := plan.Materials.Compile(ctx, device, r.expected.keys()...); err != nil {
 		plan.Free()
-		return nil, err
+		return plan, err
 	}
 	return plan, nil
 }

@@ -38,9 +38,14 @@ func (r *Renderer) SceneSize() (width, height int) {
 	return config.SceneSize(0)
 }
 
-// mayRaise reports whether a higher pressure than some could cure an error. It is no cure for a driver that fails with memory to spare.
+// mayRaise reports whether a higher pressure than some could cure an error.
 func mayRaise(pressure int32, device *gpu.Device, err error) bool {
-	if pressure == highestPressure || !errors.Is(err, gpu.ErrOutOfMemory) || errors.Is(err, gpu.ErrDeviceLost) {
+	return pressure < highestPressure && isShort(device, err)
+}
+
+// isShort is false for a driver that fails with memory to spare.
+func isShort(device *gpu.Device, err error) bool {
+	if !errors.Is(err, gpu.ErrOutOfMemory) || errors.Is(err, gpu.ErrDeviceLost) {
 		return false
 	}
 	budget, used := device.MemoryBudget()
@@ -106,18 +111,23 @@ func (r *Renderer) reviewPressure(in *frame.Input) {
 func (r *Renderer) setPressure(pressure int32, in *frame.Input) {
 	fullWidth, _ := r.SceneSize()
 	r.RetireLists()
+	r.freeTargets()
+	r.configureContext(r.config, pressure)
+	width, _ := r.SceneSize()
+	in.SceneWidth = max((in.SceneWidth*width+fullWidth/2)/fullWidth, 1)
+}
+
+// freeTargets leaves it to the next frame to make the plan again.
+func (r *Renderer) freeTargets() {
 	_ = r.Device.WaitIdle() // A lost device is as good as an idle one here.
 	for _, o := range r.outgoing {
 		o.FreeTargets()
 	}
 	r.plan.FreeTargets()
 	r.prepared.Swap(nil).Free()
-	r.configureContext(r.config, pressure)
-	width, _ := r.SceneSize()
-	in.SceneWidth = max((in.SceneWidth*width+fullWidth/2)/fullWidth, 1)
 }
 
-// replan follows setPressure. The frame that calls it makes room, if textures and meshes cannot have all their detail back.
+// replan follows freeTargets. The frame that calls it makes room, if textures and meshes cannot have all their detail back.
 func (r *Renderer) replan() error {
 	plan, err := r.build(context.Background(), r.Device, underPressure(r.config, r.pressure.Load()), func(try func() error) error { return try() })
 	if err != nil {
