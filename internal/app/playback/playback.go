@@ -31,7 +31,7 @@ type Content struct {
 	// Follow brings the world, and the settings, to the camera that a renderer is about to draw. With a
 	// nil renderer it waits for all that it loads. It is nil if nothing depends on the camera.
 	Follow func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error
-	// Unfollow lets go of what Follow is loading or has preloaded. It may be nil, and Follow may come again.
+	// Unfollow lets go of all that Follow has loaded. It may be nil, and Follow may come again.
 	Unfollow func()
 }
 

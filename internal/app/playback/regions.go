@@ -52,7 +52,7 @@ const (
 
 // Settle gives the world just the regions that an eye wants, and returns when they are in it.
 func (rs *Regions) Settle(eye mgl32.Vec3) {
-	rs.Stop()
+	rs.stop()
 	var missing []*Region
 	for i := range rs.All {
 		switch region := &rs.All[i]; {
@@ -67,9 +67,18 @@ func (rs *Regions) Settle(eye mgl32.Vec3) {
 	}
 }
 
-// Stop ends the loads, and releases what they have preloaded. Even a small mesh that stayed on the device
+// Clear leaves no region in the world, or on its way.
+func (rs *Regions) Clear() {
+	rs.stop()
+	for i := range rs.All {
+		rs.remove(&rs.All[i])
+	}
+	rs.arrivals = nil
+}
+
+// stop ends the loads, and releases what they have preloaded. Even a small mesh that stayed on the device
 // would keep its pool from shrinking.
-func (rs *Regions) Stop() {
+func (rs *Regions) stop() {
 	if rs.cancel != nil {
 		rs.cancel()
 	}

@@ -37,7 +37,7 @@ func New(trees int) *playback.Content {
 	k.addThickets(world, l, trees/125)
 	regions := k.groundCover(world, l, share)
 	addWeather(world)
-	return &playback.Content{World: world, Sequence: flight(world), Unfollow: regions.Stop, Follow: func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error {
+	return &playback.Content{World: world, Sequence: flight(world), Unfollow: regions.Clear, Follow: func(r *engine.Renderer, camera scene.Camera, with *settings.Settings) error {
 		world.Environment.Sky.CloudOffset = cloudDrift.Mul(float32(math.Mod(world.Time(), flightTime.Seconds())))
 		with.TextureMemoryMiB = cmp.Or(with.TextureMemoryMiB, max(textureMiB*share, 8))
 		eye := vecmath.To32(camera.Position())
