@@ -10,7 +10,24 @@ import (
 
 // CustomPass is a compute shader or a draw of the host's, run at a point of each frame. Like Keel's
 // own passes, it says what it reads and writes, and the barriers, memory and timing follow from that.
-// Package shaders has the GLSL that it may include, and docs/passes.md is the manual.
+// Package shaders has the GLSL that it may include, and docs/guide/shaders.md has an example.
+//
+// Up to [AfterTranslucency] it may write [SceneColor], and from [AfterTAA] on [Resolved]. Both hold linear BT.709
+// in cd/m², times keel.exposure. Lighting replaces what a pass at [AfterGBuffer] leaves in the sky's pixels. From
+// AfterTranslucency on, solid glass and opaque blends are in the depth and the G-buffer. No pass runs after tone
+// mapping, or in the pictures of probes.
+//
+// Images of the scene's size are allocated at full width, and a frame uses their left part. The rest may hold NaN,
+// and textureSize does not give the part in use. Read them with keelFetch or keelSample, and give that size:
+// keel.sceneSize, keelSceneSize(divisor), or for a Previous, keel.previousSceneSize over its divisor, rounded up.
+//
+// Shaders get core Vulkan and the device's subgroup operations, but no optional feature such as 16-bit or 64-bit
+// types. Images are 2D, hold floats and have no mips. There are no arrays of bindings, and specialisation constants
+// keep their defaults. Each distinct shader stays compiled until the device is closed.
+//
+// [Renderer.SetPasses] checks the SPIR-V's framing, entry point, capabilities and limits, and each binding's kind,
+// format, access and size. It does not look inside functions, so code that spirv-val rejects, or that reads past
+// the end of a buffer, is undefined.
 type CustomPass struct {
 	// Name is its name in [Stats.Passes], in errors and in debuggers.
 	Name string
@@ -37,6 +54,11 @@ type CustomPass struct {
 
 // PassDraw is the triangles of a [CustomPass]. Both of their sides are drawn, where the scene does
 // not hide them. They leave the scene's [Depth] as it is.
+//
+// The vertex shader writes keel.viewToClip * keel.worldToView * position. Only the fragment shader may write to
+// bindings, and its one output is a vec4 at location 0. Fog, depth of field and TAA treat its pixels as the surface
+// behind them. Before TAA, edges are smoothed and a fast mover is softened. After it they are sharp, and where the
+// scene hides them they follow its jitter by up to a pixel.
 type PassDraw struct {
 	// SPIRV is a vertex shader, which has the pass's Bindings and Constants too. It has no inputs,
 	// and reads what it needs by gl_VertexIndex. Keel applies the scene's scale and jitter after it.

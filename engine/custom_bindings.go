@@ -106,6 +106,10 @@ func FixedSize(width, height int) PassSize {
 }
 
 // PassBuffer is a [PassImage] that is a storage buffer.
+//
+// GLSL pads a vec3 in an array to 16 bytes, so use Vec4. A change of Upload restarts TAA's average, as one of
+// Constants does. To read an image back, have a pass copy its texels into a buffer. Of several viewports, only the
+// first one's buffers are read back.
 type PassBuffer struct {
 	// Name is its name in errors and in debuggers.
 	Name string

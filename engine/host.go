@@ -15,6 +15,13 @@ import (
 
 // Host is a Vulkan device that the program made, with any binding. It must outlive the renderers
 // on it, which destroy nothing that they did not create.
+//
+// Vulkan cannot say what a device was created with, hence Enabled. A machine may list a device that Keel cannot run
+// on beside one that it can, so take one for which [Host.Requirements] succeeds.
+//
+// Keel never calls vkDeviceWaitIdle. Do not hold a queue's Lock while calling it. [Stats.GPUMS], and so the
+// resolution controller, counts only Keel's own passes, so take the host's share out of the budget. Work of the
+// host's that runs at the same moment still slows them.
 type Host struct {
 	// Instance is a VkInstance, created with an apiVersion of at least 1.3.
 	Instance uintptr
@@ -101,6 +108,9 @@ func (h *Host) lent() *gpu.Host {
 }
 
 // HostImage is a place in an image of the host's.
+//
+// It is written by one blit, and may be a swapchain's image with binary semaphores. Wait holds back the queue, and
+// so later frames and Close: signal it from another queue, from the CPU, or from work that was submitted earlier.
 type HostImage struct {
 	// Handle is a 2D VkImage with one sample, optimal tiling and VK_IMAGE_USAGE_TRANSFER_DST_BIT,
 	// which the family of [Host.Graphics] may use. Its first level and layer are written.

@@ -13,6 +13,9 @@ import (
 )
 
 // Line is a segment in the world, for debugging. One of no length is a dot.
+//
+// It is anti-aliased and has round ends. Opaque surfaces and solid glass hide it, unless it is less than 1.5 of the
+// scene's pixels behind them. Later lines go over earlier ones.
 type Line struct {
 	From, To mgl32.Vec3
 	// Origin is the point that they are measured from, as in [scene.Camera].

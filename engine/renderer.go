@@ -1,10 +1,3 @@
-// Package engine draws scenes. It is what a program that embeds Keel calls.
-//
-//	r, err := engine.New(engine.Config{Width: 1920, Height: 1080, Settings: settings.Multiplayer()})
-//	defer r.Close()
-//	for running {
-//		stats, err := r.Render(world, camera, dt)
-//	}
 package engine
 
 import (

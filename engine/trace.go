@@ -13,6 +13,9 @@ import (
 
 // Trace records work on the CPU and the GPU, on one clock, in Chrome's JSON format, which Perfetto
 // opens. Give it to any number of renderers in [Config.Trace]. It is safe from any goroutine.
+//
+// Each renderer has a row for the CPU and one for each queue. GPU times are put on the CPU's clock by one timed
+// submission in [New]. On Windows that clock may move in steps of 15.6 ms.
 type Trace struct {
 	file            *trace.File
 	host, compiling *trace.Lanes

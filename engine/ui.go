@@ -14,6 +14,13 @@ import (
 
 // UIList is a list of triangles, in the form that immediate-mode UI libraries produce. Fill in
 // its fields from such a library, or let its methods do so. The zero UIList is empty.
+//
+// For Dear ImGui, a list is an ImDrawList: Vertices is VtxBuffer, the indices are IdxBuffer, and a command's
+// FirstIndex, IndexCount and BaseVertex are IdxOffset, ElemCount and VtxOffset. For Nuklear, have nk_convert write
+// positions and UVs as floats, and colours as NK_FORMAT_R8G8B8A8.
+//
+// Colours have straight alpha, and blend in sRGB. A texture is known by its pointer, has no mips, and is clamped at
+// its edges. After changing its texels, call [Renderer.UpdateImage]. When an atlas grows, give a new pointer.
 type UIList struct {
 	Vertices []UIVertex
 	// Indices or Indices16, but not both, holds three for each triangle, wound either way.

@@ -15,6 +15,20 @@ import (
 
 // Viewport is one view of a frame; see [Renderer.RenderViews]. Its picture goes to an area of the
 // output, unless it has a Texture or a Mirror.
+//
+// Each has its own exposure, TAA, bloom and lens. The UI and the grade cover the whole output. Outlines, debug
+// lines and custom passes are in each view that draws to the output, and the topmost answers a pick. Draw ranges
+// follow the nearest camera. Sky domes and the origin follow the first, so a second camera that is many kilometres
+// from it loses precision.
+//
+// Textures are drawn first, in their order, so a view that sees its own or a later one sees the last frame's. They
+// hold up to 65,504 cd/m², after TAA and before the lens. Decals, cookies, the UI and other renderers see the
+// image's own pixels.
+//
+// A mirror's material keeps its colour and its Fresnel term, and its normals bend the picture. From a roughness of
+// 0.1 to 0.2 it gives way to the usual reflections, and so does a mirror that is seen in another. Glass and blends
+// take it only with GI. It costs about as much as any view of its size, so give a small mirror a small Area, and
+// set Off while [Renderer.Visible] says that a wall hides it.
 type Viewport struct {
 	Camera scene.Camera
 	// Area is its place in the output, over the viewports before it. Zero means all of the output.

@@ -13,6 +13,10 @@ import (
 
 // Window connects a renderer to a window of any windowing library. The window must outlive the
 // renderer, and the host must call [Renderer.Resize] when its size in pixels changes.
+//
+// Until then, frames are stretched to fit. Each is drawn to Keel's own image and then blitted, and Keel replaces
+// out-of-date swapchains and lost surfaces itself. An HDR swapchain is told the BT.2020 primaries, and the setting
+// PeakNits as its mastering peak and MaxCLL.
 type Window struct {
 	// Extensions are the Vulkan instance extensions that NewSurface needs, VK_KHR_surface included.
 	Extensions []string

@@ -1,5 +1,5 @@
 // Package gbuffer packs a surface into Keel's G-buffer and unpacks it, exactly as
-// shaders/gbuffer.glsl does on the GPU. docs/gbuffer.md has the layout as a table.
+// shaders/gbuffer.glsl does on the GPU. docs/reference/gbuffer.md has the layout as a table.
 package gbuffer
 
 import "github.com/go-gl/mathgl/mgl32"

@@ -23,6 +23,10 @@ import (
 //
 // The format does not say what a LUT takes. Its Input is the encoding that a comment such as
 // "# Input: S-Log3" names, or else the log encoding that its title or its file's name starts from.
+//
+// A camera's encoding or Cineon counts in a title or a name only if the table has a display's contrast. DOMAIN_MIN
+// and DOMAIN_MAX belong to the first table. LUT_1D_INPUT_RANGE, LUT_3D_INPUT_RANGE, LUT_IN_VIDEO_RANGE and
+// LUT_OUT_VIDEO_RANGE are read too, and any other keyword is an error.
 func LoadCube(path string) (*LUT, error) { return LoadCubeFS(nil, path) }
 
 // LoadCubeFS is [LoadCube] for a file in fsys. Nil means the operating system's files.

@@ -1,4 +1,3 @@
-// Package hdr holds Keel's colour maths and its high dynamic range image files.
 package hdr
 
 // Image is a picture in linear light, with BT.709 primaries.

@@ -27,7 +27,7 @@ type LoadOptions struct {
 
 // Load reads a Radiance (.hdr) or OpenEXR (.exr) file, whatever its name ends in. The values are
 // finite, not negative, converted to BT.709, and divided by a Radiance file's exposure.
-// docs/stage.md lists the kinds of OpenEXR that are read. An error starts with path.
+// docs/reference/formats.md lists the kinds of OpenEXR that are read. An error starts with path.
 func Load(path string) (*Image, error) {
 	return LoadOptions{}.LoadContext(context.Background(), path)
 }

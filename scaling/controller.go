@@ -1,11 +1,3 @@
-// Package scaling chooses the width of each frame so that the GPU holds a time budget.
-//
-// The controller does not hunt for the width, as a PID loop does. It fits
-// time = fixed + scaled × width to the frames that it sees, and solves for the widest
-// that fits, less a margin for their noise. It narrows at once and widens calmly.
-// Where the least width is not enough, it can have the host shed other work.
-//
-// The package depends on nothing else in Keel, and allocates only in [New].
 package scaling
 
 import (

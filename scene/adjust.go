@@ -24,6 +24,8 @@ func (s *Scene) Pose(id NodeID) Pose {
 // pose and move, so nothing builds up in frames that an animator skips. Zero removes it.
 //
 // [Scene.World] includes the adjustment. [Scene.Pose] and the node's Transform do not.
+//
+// A new adjustment has the mesh skinned again, even in a frame that its animator skips.
 func (s *Scene) AdjustPose(id NodeID, transform mgl32.Mat4) error {
 	if !s.has(id) {
 		return ErrNoNode

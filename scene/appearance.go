@@ -14,6 +14,15 @@ type LayerMask uint8
 
 // Appearance is how the meshes at and under a node are drawn. A field that is zero follows the
 // parent, so the zero Appearance changes nothing.
+//
+// Bakes, particles, fog and decals ignore it, and the path tracer draws no outlines. Instances with different tints
+// still share a draw. An outline is a 400th of the picture's height wide, from 1.5 to 8 pixels, and shows through
+// glass. Once a view has drawn one, it holds up to 32 bytes more for each pixel.
+//
+// The first use of a Material on a mesh loads its textures, which stay for 256 frames after its last use. The mesh
+// needs other vertices too if that material differs from its own in being translucent, or in having a shader, a
+// transformed map, a need for tangents or sway. A renderer's Preload loads all of that ahead. A skinned mesh has no
+// motion vectors in the frame in which it gets other vertices.
 type Appearance struct {
 	// Material takes the place of all their materials.
 	Material *Material

@@ -23,6 +23,10 @@ const (
 
 // Light is a sun or a lamp. A directional light, a point and a spot are as in glTF. A light has no
 // body: it shows in highlights, but no camera sees it, and it stops no other light.
+//
+// A rectangle or a disc gives π lumens for each candela, and a sphere 4π. A lamp shines out of a one-sided mesh
+// whose box holds it, such as its bulb, except in the path tracer. One with no Range ends where it falls to 0.002
+// lux, divided by the exposure if that is over 1. A cookie of over 2,048 texels on a side is scaled down.
 type Light struct {
 	Kind LightKind
 	// Color tints the light. Zero means white until the node's light has been given a colour, and
@@ -41,7 +45,7 @@ type Light struct {
 	// fade and is gone. A zero OuterAngle means 45. A rectangle or a disc that has an OuterAngle
 	// fades in the same way, as seen from its middle.
 	InnerAngle, OuterAngle float32
-	// NoShadow keeps the light from being given a shadow map.
+	// NoShadow lets the light shine through everything.
 	NoShadow bool
 	// Layers selects the meshes that it lights. It shines through the others. Zero means all.
 	Layers LayerMask

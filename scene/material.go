@@ -8,6 +8,11 @@ import (
 
 // Material is a surface in glTF's metallic-roughness model. Each map multiplies the factor
 // of the same name. The zero Material is black; start from [NewMaterial].
+//
+// The lobes, which are specular colour, sheen, anisotropy, iridescence, diffuse transmission and dispersion, add to
+// any material but hair and unlit ones. Decals and custom shaders leave them as they are, and a bake bounces light
+// by base colour alone. A sheen's roughness is at least 0.1, and a film is at most 4,095 nm thick, with an index of
+// at most 5. A blended surface that is anisotropic has no traced reflections.
 type Material struct {
 	Name string
 
@@ -106,14 +111,15 @@ type Material struct {
 	Sway Sway
 
 	// Shader, if not nil, changes the surface that the other fields describe, or moves its vertices,
-	// and is given ShaderParameters. See docs/materials.md. A decal ignores it.
+	// and is given ShaderParameters. See docs/guide/shaders.md. A decal ignores it.
 	Shader           *Shader
 	ShaderParameters [4]mgl32.Vec4
 	// ShaderReach is the most metres that Shader moves a vertex. Bounds grow by it, and a longer
 	// move is shortened. Zero means 1.
 	ShaderReach float32 `json:"-"`
 
-	// Unlit shows the base colour as a radiance in cd/m², whatever the light.
+	// Unlit shows the base colour as it was authored, with no exposure or tone map. It lights others as if
+	// that were cd/m². A hollow, wholly unlit mesh around the camera is a sky dome, and casts no shadow.
 	Unlit       bool
 	DoubleSided bool
 	AlphaMode   AlphaMode
@@ -143,6 +149,11 @@ const (
 )
 
 // Hair is the three lobes of Sadeghi's artist-friendly model. Strands run along the texture's V direction.
+//
+// The radiance for each lux is (f + base/π) cos θi. The lobes have unit height and are not normalised, so at full
+// strength one reflects 0.35 of the light for each degree of its width, and a Primary of 0.5 turns dark hair white.
+// So that strong lobes do not glow, they take only 1.2% of the environment for each degree, though the primary
+// takes its true share up to 5%.
 type Hair struct {
 	// Primary is the strength of the white highlight, Secondary that of the coloured one, and
 	// Tertiary that of the glow from behind. Each is 0 to 1.

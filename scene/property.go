@@ -9,12 +9,26 @@ import (
 
 // PropertyTrack animates a field of a material, or one of a node other than its pose. A track with
 // an unknown Property, or whose Curve does not fit within it, is ignored.
+//
+// These properties of a material have one component: Metallic, Roughness, NormalScale, OcclusionStrength, IOR,
+// Specular, ClearCoat, ClearCoatRoughness, ClearCoatNormalScale, Transmission, Thickness, AttenuationDistance,
+// AlphaCutoff, SheenRoughness, Anisotropy, AnisotropyRotation, Iridescence, IridescenceIOR,
+// IridescenceThicknessMin, IridescenceThicknessMax, DiffuseTransmission and Dispersion. SpecularColor,
+// AttenuationColor, SheenColor and DiffuseTransmissionColor have three. BaseColor has four, and so has Emissive,
+// whose last multiplies the others. The Transform of each map but hair's has five: the offset in U and V, the
+// rotation in degrees, and the scale in U and V.
+//
+// A node has Hidden, which holds above 0.5; Weights, with as many components as Rest, which do not blend with those
+// of a [Track]; Light.Color, Light.Intensity, Light.Range, Light.InnerAngle and Light.OuterAngle; and
+// Camera.FieldOfView, Camera.OrthoHeight, Camera.Near, Camera.Far and Camera.FocusDistance.
+//
+// Each component blends as a pose does, and is kept within its field's range. A renderer follows the changes
+// without being told.
 type PropertyTrack struct {
 	// Material is the target if it is not nil, and otherwise Node is.
 	Material *Material
 	Node     NodeID
 	// Property names the field as Go does: "Roughness", "NormalMap.Transform", "Light.Color", "Hidden".
-	// docs/scene.md lists them, and the components of each.
 	Property string
 	// Rest has a value for each component, which holds where no curve applies. Any that it lacks is zero.
 	Rest []float32

@@ -71,6 +71,11 @@ type Scene struct {
 }
 
 // Environment is the light that arrives from far away, in cd/m². It is also the backdrop.
+//
+// A panorama's sun is lifted out into a directional light that casts shadows. That is what lies within 5° of the
+// brightest texel, if it has 5% of all the light, a radius of at most 2.5°, and 16 times the luminance of its
+// surroundings. So an overcast sky, a window or a second sun stays in the panorama. The settings
+// EnvironmentStrength and EnvironmentRotation apply to that light, and LightStrength does not.
 type Environment struct {
 	// Panorama is an equirectangular image whose centre lies along -Z.
 	Panorama *hdr.Image

@@ -6,6 +6,10 @@ import "github.com/go-gl/mathgl/mgl32"
 // ambient light and the sun's own colour follow. The zero Sky is none.
 //
 // A value that is out of its range is clamped, and NaN counts as zero.
+//
+// Clouds are one flat layer, 2 km up, and cast no shadows of their own shape. No shadow falls on the air, so aerial
+// perspective starts 100 m from the eye; use [Fog] for shafts of light. The camera's own height does not change the
+// sky, and nor does the setting EnvironmentRotation.
 type Sky struct {
 	// Sun is a node with a directional light. Its lux and colour are those above the air, and the
 	// sky's radiance is in proportion to them. For night, put it below the horizon.

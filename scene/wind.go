@@ -9,6 +9,11 @@ import (
 
 // Sway is how the wind moves a material's surfaces. Its lengths are metres in the world, whatever
 // the mesh's scale. They are limits, of which 12 m/s reaches 70%. The zero Sway stands still.
+//
+// Swaying comes after skinning, and does not turn normals. While the wind blows, the shadow maps that hold swaying
+// things are drawn in every frame. Up to 1,024 instances of a mesh, with up to 262,144 vertices in all, each get
+// their own copy of those, so that rays meet them where they are. More than that sway as they are drawn, and rays
+// meet them at rest.
 type Sway struct {
 	// Bend is how far a point is pushed that is Height or more above the mesh's origin. Lower ones
 	// go less far, by the square of their height, as in a trunk or a blade of grass.

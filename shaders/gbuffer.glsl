@@ -1,4 +1,4 @@
-// The G-buffer's packing. Package gbuffer has the same in Go, and docs/gbuffer.md has the table.
+// The G-buffer's packing. Package gbuffer has the same in Go, and docs/reference/gbuffer.md has the table.
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 #include "color.glsl"

@@ -3,6 +3,10 @@
 // A [Manager] scores characters by their size on the screen, their distance, whether they are seen,
 // and the host's priority. It then deals out fixed budgets of mesh detail, animation rate, inset
 // shadows and capsule shadows, best first.
+//
+// A score is priority × share of the screen's height / (1 + distance / 50 m). A character is seen while twice its
+// bounding sphere touches the frustum and [Options.Visible] agrees, and for 15 frames after. The sphere is measured
+// once. The budget for poses needs [scene.Scene.Advance], since SetTime poses everything.
 package significance
 
 import (

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Measures the cost of every setting on this machine's GPU, for `demo settings` and docs/settings.md.
+# Measures the cost of every setting on this machine's GPU, for `demo settings` and docs/reference/settings.md.
 # Usage: tools/record-costs.sh [DIR], and then go generate ./settings. DEMO names a demo that is built already.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -1,7 +1,3 @@
-// Package cook does work once, offline, so that the frame and the memory stay small.
-//
-// The cooker lists packages, loads each, and cooks its objects. It knows no kind of object itself:
-// a [Helper] does, whether Keel's or a game's.
 package cook
 
 import (

@@ -1,9 +1,3 @@
-// Package dialog lets characters have any number of spoken lines, and keeps few of them in memory.
-//
-// [Helper] cooks a character's lines into small banks, each of which can answer every event.
-// A [Manager] loads banks in the background, and rotates them so that lines do not repeat.
-//
-// Everything here is safe for concurrent use, and only [Open] and the Wait methods wait for the disk.
 package dialog
 
 import (

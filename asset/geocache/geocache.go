@@ -1,8 +1,3 @@
-// Package geocache makes, stores and loads geometry caches: baked motion, such as destruction or
-// cloth, that the GPU plays at a cost to the CPU that does not depend on the number of pieces.
-//
-// A cache is one [scene.Mesh]. Put it on a node, whose CacheTiming says when it plays.
-// docs/caches.md describes the cooker's TOML and the file.
 package geocache
 
 import (

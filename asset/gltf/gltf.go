@@ -1,8 +1,3 @@
-// Package gltf reads glTF 2.0 models, as .gltf or .glb, into scenes.
-//
-// A file need not be trusted: whatever it holds, the result is a scene whose primitives
-// pass [scene.Primitive.Validate], or an error of one line. What was ignored or repaired on
-// the way is in the scene's Warnings. docs/gltf.md lists the extensions, and docs/formats.md the limits.
 package gltf
 
 import (

@@ -10,6 +10,10 @@ import (
 
 // lightingMode is how Blender's exporter turned watts into intensities. It leaves emissives alone in
 // every mode, so only Unitless keeps the two in proportion.
+//
+// A file does not name its mode, but its digits show it. Blender keeps a light's power as a 32-bit number and
+// writes a 64-bit product, so only the right mode leads back to 32 bits. Where two modes do, the rounder power
+// wins: 100 W in Standard, over 68,300 W in Unitless.
 type lightingMode int
 
 const (

@@ -14,6 +14,9 @@ import (
 )
 
 // Load reads a file of fsys, or with nil of the operating system. An error starts with the path.
+//
+// The multiplier and the ballast factor are applied. A tilt and the luminaire's size are left out, so give the spot
+// a Radius for soft shadows. The luminaire's nadir is the spot's axis.
 func Load(fsys fs.FS, path string) (*scene.Profile, error) {
 	text, err := inputfile.ReadText(fsys, path, limits.ProfileBytes)
 	if err != nil {

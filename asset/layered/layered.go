@@ -1,6 +1,3 @@
-// Package layered bakes a stack of material layers down to one ordinary glTF material, so that
-// layers cost nothing at run time. Masks can use maps that are generated from the mesh: dirt in
-// cavities, wear on edges. docs/cooking.md describes the TOML.
 package layered
 
 import (

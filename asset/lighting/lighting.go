@@ -1,6 +1,3 @@
-// Package lighting bakes the light of a scene's stationary meshes and lights: lightmaps for the
-// light that bounces, shadows for up to four lights that overlap, and probes for all that moves.
-// It needs no GPU, and is far faster with one. See docs/baking.md.
 package lighting
 
 import (

@@ -1,5 +1,3 @@
-// Package shader loads custom materials: a host's GLSL for surfaces and vertices, as it is written or as
-// `cook shader` compiled it. docs/materials.md describes the GLSL.
 package shader
 
 import (

@@ -18,7 +18,7 @@ import (
 // anyNumber leaves it to the effect to check its own ranges.
 var anyNumber = span{-1e9, 1e9}
 
-// LoadEffect reads a particle effect's file, whose keys docs/effects.md lists. Unless the file
+// LoadEffect reads a particle effect's file, whose keys docs/reference/stage.md lists. Unless the file
 // names the effect, it is named after the file. Of the options, only FS matters.
 func (o Options) LoadEffect(path string) (*fx.Effect, error) {
 	text, err := o.readText(context.Background(), path)

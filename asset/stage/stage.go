@@ -1,6 +1,6 @@
 // Package stage reads stage files: TOML that places glTF models, and says what glTF cannot.
 //
-// An error is one line that gives the file, the line and the cause. docs/stage.md lists the keys.
+// An error is one line that gives the file, the line and the cause. docs/reference/stage.md lists the keys.
 package stage
 
 import (

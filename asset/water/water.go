@@ -1,6 +1,10 @@
 // Package water makes ponds and seas. Their waves move with the scene's clock.
 //
-// It is a custom material that comes compiled, so it needs no glslc. docs/materials.md describes it.
+// It is a custom material that comes compiled, so it needs no glslc.
+//
+// It is a sum of 32 waves, each at the speed that deep water gives its length. Those that the mesh can hold
+// move its vertices, those that a pixel can hold turn its normal, and the rest make it rougher. To start a
+// material of your own from shaders/water.glsl, copy that and take out its #include.
 package water
 
 import (

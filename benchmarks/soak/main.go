@@ -1,5 +1,5 @@
 // Soak draws many frames with random settings, sizes, viewports, cuts and changes of scene, and fails on any
-// error, NaN or growth of memory; see docs/benchmarking.md.
+// error, NaN or growth of memory; see docs/internals/testing.md.
 //
 //	go run ./benchmarks/soak --gltf Sponza.gltf
 package main

@@ -33,8 +33,9 @@ func run(config engine.Config) (err error) {
 
 	// Keel needs only two things of a windowing library: the instance extensions that its surfaces
 	// take, and a function that makes one. With SDL, they are SDL_Vulkan_GetInstanceExtensions
-	// and SDL_Vulkan_CreateSurface.
-	config.Window = &engine.Window{Extensions: w.Surface().Extensions, NewSurface: w.Surface().NewSurface}
+	// and SDL_Vulkan_CreateSurface. AwaitRefresh is optional, and keeps a hidden window from blocking on Wayland.
+	surface := w.Surface()
+	config.Window = &engine.Window{Extensions: surface.Extensions, NewSurface: surface.NewSurface, AwaitRefresh: surface.AwaitRefresh}
 	config.Width, config.Height = w.Size()
 	r, err := engine.New(config)
 	if err != nil {

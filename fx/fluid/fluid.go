@@ -1,8 +1,3 @@
-// Package fluid simulates water, lava, rock, ice and steam as particles in a plane, with heat
-// flowing between them. It runs on the CPU, and gives the same result on any number of cores.
-// A scene places a [Fluid] and runs it by its clock; docs/fluids.md describes the model.
-//
-// Places are metres from the lower left corner of a closed box, and gravity pulls toward -Y.
 package fluid
 
 import (

@@ -38,8 +38,7 @@ const (
 	// It has no number in Vulkan, nor has the next.
 	FloatBits = Format(-1)
 	// SwizzledBGRA8 has the bytes of BGRA8, and is sampled as that. It is stored and drawn to as RGBA8,
-	// so with red and blue swapped. GLSL cannot store to BGRA8, and on an image that has views in both
-	// formats, RADV before RDNA 3 gives up colour compression.
+	// so with red and blue swapped. GLSL cannot store to BGRA8.
 	SwizzledBGRA8 = Format(-2)
 )
 

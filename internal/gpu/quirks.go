@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// This is all that Keel does otherwise on a CPU. docs/architecture.md has what each saves.
+// This is all that Keel does otherwise on a CPU.
 
 func (a *adapter) isCPU() bool { return a.Kind == "cpu" }
 

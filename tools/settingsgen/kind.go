@@ -43,7 +43,7 @@ func (s *setting) resolveKind() (accepts func(any) bool, err error) {
 	wording := span.ReplaceAllString(s.Takes, "MIN to MAX")
 	k, known := kinds[wording]
 	if !known {
-		return nil, fmt.Errorf("takes cannot be %q; docs/architecture.md lists its forms", s.Takes)
+		return nil, fmt.Errorf("takes cannot be %q; go doc ./tools/settingsgen lists its forms", s.Takes)
 	}
 	if (wording == strength) != (s.On != nil) {
 		return nil, errors.New("on is needed where takes is " + strength + ", and nowhere else")

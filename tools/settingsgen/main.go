@@ -1,5 +1,3 @@
-// Settingsgen writes the Go that follows from the module's settings.toml files, whose format is in
-// docs/architecture.md. go generate runs it in package settings.
 package main
 
 import (

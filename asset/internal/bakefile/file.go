@@ -17,7 +17,10 @@ import (
 	"github.com/keel/keel/internal/data/lightmap"
 )
 
-// Format is that of a .lighting file. docs/baking.md has the payload's layout.
+// Format is that of a .lighting file. Its payload is these, without padding: [Sources]; a header with the counts of
+// the next three, the probes' grid and the lightmap's size; each [Mesh]; each [Light]; each [Layout], as a 32-bit
+// count of triangles and two 16-bit coordinates for each corner; each probe; and the lightmap. That has three
+// planes of 4 bytes a texel: light with a shared exponent, its direction, and four shadows.
 var Format = stream.Format{Kind: "lighting", Version: 3}
 
 // version2 has the same layout. Like version 1, it holds the direct light of a panorama's sun.

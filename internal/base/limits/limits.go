@@ -1,4 +1,4 @@
-// Package limits holds the sizes past which input is refused. The table in docs/formats.md
+// Package limits holds the sizes past which input is refused. The table in docs/reference/formats.md
 // states them, and a test keeps the two alike.
 package limits
 

@@ -1,10 +1,3 @@
-// Package meshlet splits a triangle mesh into clusters, the unit of culling, and simplifies those
-// into a hierarchy, from which each part of the mesh can be drawn at its own level of detail.
-//
-// Neighbouring clusters are grouped, a group is simplified to half with its border in place, and the
-// result is split into new clusters, the group's parents. Those are grouped afresh, across the old borders.
-//
-// The same mesh always gives the same result, on any number of cores, and calls share no state.
 package meshlet
 
 import (

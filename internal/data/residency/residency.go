@@ -3,6 +3,11 @@
 // A level's value is the share of the picture that would lose detail without it, for each byte that
 // it adds. Levels are taken from the most valuable down. Those of equal value are taken or left
 // together, so the choice does not depend on the order of the textures.
+//
+// Textures that have not been seen start at the largest size at which all of them take half the budget, for GI and
+// the first frame after a cut. Small cut-outs always count as seen a little, for their shadows. A level that is no
+// longer seen stays until its memory is needed, and one that is on the device counts double, so that two of nearly
+// equal value do not take turns.
 package residency
 
 import (

@@ -1,7 +1,3 @@
-// Package gpuscene keeps a scene's copy on the GPU, and brings it up to date with what changed.
-//
-// [Assets] holds what is costly to make: meshes and images, for every renderer on a device.
-// A [Scene] holds one renderer's instances of them. Neither waits for the device to do so.
 package gpuscene
 
 import (

@@ -1,5 +1,3 @@
-// Package meshdraw culls the scene's meshes and draws them, by either rasteriser, for the camera and
-// for shadow maps alike.
 package meshdraw
 
 import (

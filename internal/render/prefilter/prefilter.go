@@ -2,6 +2,9 @@
 //
 // One has the radiance under the GGX lobe, for N = V = R. Of its n levels, level i is for the perceptual
 // roughness r at which i/(n-1) = r(2-r). The other has irradiance divided by π.
+//
+// It builds a quadtree of patches over the cube, and each texel sums a cut through that. Spherical harmonics would
+// ring under a bright lamp, and importance sampling would leave blotches.
 package prefilter
 
 import (

@@ -1,4 +1,9 @@
 // Package bounce adds one bounce of light from the spot lights that ask for it.
+//
+// Each gets a reflective shadow map of 64×64, which a compute shader draws. Each 8×8 block of it becomes a disc of
+// light at its flux-weighted centre, and a pixel sums those, so there is no noise and no history. The bounce is
+// diffuse, reaches only opaque surfaces, and is blocked only by ambient occlusion. It sees base colours, and only
+// the part of a cone within 70° of its axis.
 package bounce
 
 import (

@@ -1,4 +1,9 @@
 // Package fluid draws the scene's fluids.
+//
+// One pass finds the kinds that each tile sees. The next runs a shader with only those kinds in it, sums the
+// particles near each pixel into a surface, and writes that into the G-buffer. A mix's shader is compiled in the
+// background, and until then the one for all kinds draws the same pixels. Steam and trails are mixed into the
+// surface behind, or dithered where that cannot take them.
 package fluid
 
 import (

@@ -1,4 +1,8 @@
 // Package fog lights the scene's fog, in a grid of froxels.
+//
+// Half of the grid's slices lie within 16 m, and it ends 4 km from the camera, which is where the sky is. Densities
+// are integrated in closed form. Surfaces, layers and particles each read it at their own depth. Only shadows have
+// a history, so a moving lamp or volume leaves no trail.
 package fog
 
 import (

@@ -1,5 +1,3 @@
-// Package gi is live global illumination. Rays start from pixels, from a volume over the view, and from
-// the cells of a radiance cache. Each ends in that cache, which so gains a bounce in every frame.
 package gi
 
 import (

@@ -1,4 +1,13 @@
 // Package lighting lights the G-buffer.
+//
+// For a lamp with a size, diffuse light is Lambert's formula over its outline, clipped at the horizon. A highlight
+// is the same formula over that outline as half vectors, stretched so that GGX's visible normals become a cosine.
+// That needs no fitted table, and keeps a lobe's true shape at grazing angles. Hair, sheen and light from behind
+// take 13 directions.
+//
+// Sheen is Conty and Kulla's, and iridescence is Belcour and Barla's, at each microfacet's own angle. Two rules go
+// beyond glTF's specifications, so that a white surface reflects all the light and no more. The light that GGX
+// loses between microfacets is given back, and each layer passes on only what it does not reflect toward the eye.
 package lighting
 
 import (

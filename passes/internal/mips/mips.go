@@ -1,4 +1,11 @@
 // Package mips gives a scene's textures the levels that its frames sample, when they do not all fit.
+//
+// Only then do shaders get variants that count their samples, since an atomic in a cut-out's fragment shader turns
+// off early depth tests. The counts are outside the graph: passes on both queues add to them in any order, and as
+// declared writes they would wait for one another.
+//
+// With no time budget, a first frame or a cut is first drawn small to find its mips, and waits for them. With one,
+// mips follow what was sampled two frames before, and fade in. A cut that is expected is drawn small beforehand.
 package mips
 
 import (

@@ -1,4 +1,8 @@
 // Package particle draws the sprites of the scene's effects.
+//
+// Compute shaders sort them into tiles and by depth, and sum each pixel in registers. Each is lit once, at its
+// middle, as a cloud that scatters forward. One that is under a pixel wide gets fainter, and does not flicker. If
+// they touch more tiles than the lists hold, every tile drops the same share.
 package particle
 
 import (

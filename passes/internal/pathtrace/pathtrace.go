@@ -1,5 +1,10 @@
 // Package pathtrace draws the reference picture: a path for each pixel in each frame, with Keel's own
 // materials and lights, averaged for as long as nothing changes.
+//
+// Suns, lamps, emissive triangles and a panorama are each sampled at every one of up to 64 bounces, and nothing is
+// clamped or denoised. Light is stopped and reflected by both sides of a surface. Glass and mirrors throw no
+// caustics of suns or lamps. Dispersion gives each path one hue. Hair has its lobes only under suns and lamps.
+// Occlusion maps, bakes and probes are ignored, since they stand in for what it traces.
 package pathtrace
 
 import (

@@ -1,4 +1,9 @@
 // Package probe lights a view by its surroundings: the sky, and local probes that take its place where there is no GI.
+//
+// A probe's picture holds one bounce. The 48 that look the largest give light, and one fades out before it loses
+// its place. With a time budget, one face is drawn after each frame, for the nearest probe first, and an outdated
+// probe keeps its old picture until the new one is whole. Under the physical sky, pictures are taken again each
+// time that the sun has moved by about 3°.
 package probe
 
 import (

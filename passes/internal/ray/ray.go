@@ -1,4 +1,3 @@
-// Package ray keeps the scene ready for rays: its trees, and the sources of light that rays are aimed at.
 package ray
 
 import (

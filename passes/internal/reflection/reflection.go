@@ -1,4 +1,8 @@
 // Package reflection gathers what surfaces reflect: from the screen, then from traced rays or probes, and then from the sky.
+//
+// A mirror has a ray for each pixel, and a glossy surface one for each square. Rougher surfaces take the light that
+// GI has gathered. The glass or blend that counts most in each pixel gets rays too, and those behind it reflect
+// only GI's volume.
 package reflection
 
 import (

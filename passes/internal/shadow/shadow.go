@@ -1,4 +1,3 @@
-// Package shadow draws the shadow maps of the sun and of lamps, and keeps them while they hold.
 package shadow
 
 import (

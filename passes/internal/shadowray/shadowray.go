@@ -1,5 +1,3 @@
-// Package shadowray traces the shadows that maps cannot settle: their edges, those past the cascades, and
-// those of every light that has no map. Lighting stays exact, and only the share of it that arrives is sampled.
 package shadowray
 
 import (

@@ -1,4 +1,9 @@
 // Package skin is subsurface scattering in screen space.
+//
+// Diffuse light is convolved with Burley's profile, whose d is a third of the mean free path. Samples lie in the
+// tangent plane, and are weighed by their true distance, so light crosses no gap in depth. Light that would reach
+// another material stays where it is, which keeps the sum. Skin's tiles are lit a second time to find their diffuse
+// light. On blended skin, and with no samples, each channel wraps past the terminator instead.
 package skin
 
 import (

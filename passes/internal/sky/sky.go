@@ -1,4 +1,8 @@
 // Package sky draws the physical sky (Hillaire 2020), and makes it the scene's environment.
+//
+// Its tables are drawn again only when what they depend on changes. Clouds, stars and the sun's disc are drawn in
+// each pixel that has no surface. Aerial perspective needs no table: each surface integrates the air's density up
+// to the eye, and lights it by the sun and the mean of the sky.
 package sky
 
 import (

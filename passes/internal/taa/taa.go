@@ -1,4 +1,12 @@
 // Package taa is temporal anti-aliasing, which also hides changes of scale.
+//
+// It averages jittered samples at the output's size. While nothing changes, it neither doubts nor clamps its
+// history, so a still picture converges to a supersampled one. Otherwise the history must predict each frame's
+// samples. It is dropped as far as those differ from it in one direction, beyond their usual noise there, and where
+// a surface with another speed is uncovered.
+//
+// It averages light itself, so that highlights keep their energy. In motion, the samples often miss a lamp or a
+// glint that is smaller than a pixel, so highlights.glsl follows such a spot as a point.
 package taa
 
 import (

@@ -1,5 +1,3 @@
-// Package translucency draws what the G-buffer cannot hold: blended surfaces, glass, lines and points.
-// Each pixel gets a sorted list of them, as in an A-buffer, which compute shaders light and lay over the scene.
 package translucency
 
 import (

@@ -1,5 +1,5 @@
 // Decodes and changes the G-buffer. The arguments a, b, c and f are texels of those targets, as a
-// sampler2D gives them, from a pixel that is not sky. docs/gbuffer.md has the layout.
+// sampler2D gives them, from a pixel that is not sky. docs/reference/gbuffer.md has the layout.
 #ifndef KEEL_GBUFFER_GLSL
 #define KEEL_GBUFFER_GLSL
 #include "color.glsl"

@@ -2,6 +2,8 @@
 // calls. It opens the loader at run time, so building it needs no headers.
 //
 // Its structs have C's layout. One that holds pointers must be built in an [Arena].
+//
+// The trampolines must never be marked nocallback: a debug messenger that is written in Go would then panic.
 package vk
 
 import (
