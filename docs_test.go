@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,6 +33,8 @@ func readText(t *testing.T, name string) string {
 
 func pages() []string {
 	names, _ := filepath.Glob("docs/*.md")
+	nested, _ := filepath.Glob("docs/*/*.md")
+	names = append(names, nested...)
 	for i := range names {
 		names[i] = filepath.ToSlash(names[i])
 	}
@@ -98,7 +101,7 @@ func TestCommandsInTheDocsExist(t *testing.T) {
 	promised := "\n" + readText(t, "api/demo.txt") + readText(t, "api/cook.txt")
 	command := regexp.MustCompile(`(?m)^\s*(?:\./keel\.sh |go run \./cmd/)?((?:demo|cook) \w+)([^#\n]*)`)
 	flag := regexp.MustCompile(` --[\w-]+`)
-	for _, b := range blocks(t, "sh") {
+	for _, b := range append(blocks(t, "sh"), blocks(t, "bash")...) {
 		for _, m := range command.FindAllStringSubmatch(b.code, -1) {
 			if !strings.Contains(promised, "\n"+m[1]+"\n") {
 				t.Errorf("%s:%d: there is no %s", b.page, b.line, m[1])
@@ -122,7 +125,7 @@ func anchors(text string) (names []string) {
 }
 
 func TestLinksLeadSomewhereAndTheREADMEListsEveryPage(t *testing.T) {
-	for _, page := range pages() {
+	for _, page := range append(pages(), "CHANGELOG.md") {
 		if page != "README.md" && !strings.Contains(readText(t, "README.md"), "]("+page+")") {
 			t.Errorf("README.md does not list %s", page)
 		}
@@ -140,5 +143,37 @@ func TestLinksLeadSomewhereAndTheREADMEListsEveryPage(t *testing.T) {
 				t.Errorf("%s: %s has no heading #%s", page, target, m[2])
 			}
 		}
+	}
+}
+
+// Words are counted as wc does, so code and the bars of tables count too.
+func TestTheManualIsShort(t *testing.T) {
+	const most = 24_000
+	words := 0
+	for _, page := range append(pages(), "docs/windows.txt") {
+		if text := readText(t, page); page != "README.md" && !strings.HasPrefix(text, "<!-- Generated ") {
+			words += len(strings.Fields(text))
+		}
+	}
+	if t.Logf("docs has %d written words", words); words > most {
+		t.Errorf("that is over %d; move detail to doc comments", most)
+	}
+}
+
+func TestTheCodeNamesPagesThatExist(t *testing.T) {
+	mention, source := regexp.MustCompile(`\bdocs/[\w/-]+\.(md|txt)`), regexp.MustCompile(`\.(go|glsl|comp|frag|vert|sh|py|js|toml)$`)
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !source.MatchString(name) {
+			return err
+		}
+		for _, page := range mention.FindAllString(readText(t, name), -1) {
+			if _, err := os.Stat(page); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

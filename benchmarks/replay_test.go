@@ -15,7 +15,7 @@ import (
 
 const replayBudgetMS = 1000.0 / 60
 
-// scoreReferenceTraces logs a controller's rows of the table in docs/dynamic-resolution.md.
+// scoreReferenceTraces logs a controller's score on each trace.
 func scoreReferenceTraces(t *testing.T, controller string) (each map[string]replayScores, mean replayScores) {
 	t.Helper()
 	logRow := func(name string, s replayScores) {

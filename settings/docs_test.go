@@ -12,7 +12,7 @@ import (
 	"github.com/keel/keel/internal/base/atomicfile"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/settings.md from the table")
+var update = flag.Bool("update", false, "rewrite docs/reference/settings.md from the table")
 
 const docsIntroduction = `<!-- Generated from the settings.toml files by go generate ./settings. Do not edit. -->
 
@@ -33,12 +33,12 @@ shadow-size = 4096
 A colour is three numbers, as in ´--set gain=1,0.9,0.8´ or ´gain = [1, 0.9, 0.8]´, or one for all three. In Go, the same settings are the fields of ´settings.Settings´.
 `
 
-const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's workload](benchmarking.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
+const costsIntroduction = `Each is what the second value adds to a frame of the [benchmark's workload](benchmarks.md#the-workload), with the other settings as in ´campaign´ and the scale at 1. ´tools/record-costs.sh´ measured them on %s. %s
 
-The settings that are not here choose a look or a policy, and one for something that its scene lacks shows no cost. [´demo settings --measure´](benchmarking.md#the-cost-of-settings) gives the figures for your device and scene.`
+The settings that are not here choose a look or a policy, and one for something that its scene lacks shows no cost. [´demo settings --measure´](benchmarks.md#the-cost-of-settings) gives the figures for your device and scene.`
 
 func TestDocsAreCurrent(t *testing.T) {
-	const path = "../docs/settings.md"
+	const path = "../docs/reference/settings.md"
 	costs, err := settingcost.Recorded()
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,8 @@ import (
 	"github.com/keel/keel/internal/app/cli"
 )
 
+//go:generate go test -run TestTheManualListsTheFlags -update-manual
+
 func main() { os.Exit(cli.Run(rootCommand())) }
 
 func rootCommand() *cobra.Command {

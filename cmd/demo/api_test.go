@@ -24,3 +24,5 @@ func TestPromises(t *testing.T) {
 	}
 	apitest.Check(t, "../../api/demo.txt", lines)
 }
+
+func TestTheManualListsTheFlags(t *testing.T) { apitest.CheckManual(t, rootCommand()) }

@@ -10,6 +10,8 @@ import (
 	"github.com/keel/keel/internal/app/cli"
 )
 
+//go:generate go test -run TestTheManualListsTheFlags -update-manual
+
 func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(30) // Only loading makes garbage, so collecting it early costs no frame.

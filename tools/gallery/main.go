@@ -49,7 +49,7 @@ func run(folder, only, models string) (err error) {
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
 
-	page := fmt.Sprintf("# Gallery\n\n`go run ./tools/gallery` writes this page and its pictures. These were drawn on: %s.\n"+
+	page := fmt.Sprintf("<!-- Generated with its pictures by go run ./tools/gallery. Do not edit. -->\n\n# Gallery\n\nThese were drawn on: %s.\n"+
 		"In each pair the feature is off on the left and on on the right; both are parts of a %d×%d frame.\n", r.Device().Name, width, height)
 	add := func(title, caption string, drawn bool, draw func() (image.Image, error)) error {
 		name := "gallery/" + strings.ReplaceAll(strings.ToLower(title), " ", "-") + ".jpg"

@@ -21,7 +21,7 @@ type picture struct {
 var pictures = []picture{
 	{title: "Showcase", scene: "showcase", camera: "courtyard"},
 	{title: "Night", scene: "showcase:0:60", camera: "courtyard", seconds: 22, note: "The sun has set, and every lantern casts shadows."},
-	{title: "Valley", scene: "valley", camera: "river", seconds: 24, note: "It is generated as it opens, and [streams](performance.md#the-valley)."},
+	{title: "Valley", scene: "valley", camera: "river", seconds: 24, note: "It is generated as it opens, and [streams](guide/large-worlds.md#texture-streaming)."},
 	{title: "Global illumination", scene: "showcase", camera: "arcade", center: image.Pt(640, 360), off: "gi=off", note: "The scene's probes then stand in."},
 	{
 		title: "Hair", scene: "hair", camera: "strands", center: image.Pt(860, 260), note: "Left: the same cards, shaded as any other surface.",

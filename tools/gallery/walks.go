@@ -44,7 +44,7 @@ const (
 )
 
 func (w *walk) caption() string {
-	return "Left: three frames of a walk of 4.5 s at 60 fps, with the `neutral` preset. Right: [the path tracer](reference.md), which draws each with 1,024 samples. " + w.credit
+	return "Left: three frames of a walk of 4.5 s at 60 fps, with the `neutral` preset. Right: [the path tracer](guide/lighting.md#the-path-tracer), which draws each with 1,024 samples. " + w.credit
 }
 
 func (w *walk) draw(models string) (_ image.Image, err error) {

@@ -15,7 +15,7 @@ import (
 var module = os.DirFS("../../..")
 
 func page(t *testing.T) string {
-	text, err := fs.ReadFile(module, "docs/formats.md")
+	text, err := fs.ReadFile(module, "docs/reference/formats.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestTheDocsStateTheLimits(t *testing.T) {
 	row("GLSL, with all that it includes | %s", Bytes(ShaderBytes))
 	row("A geometry cache | %s, inflated", Bytes(CacheBytes))
 	row("An image | %d texels on a side", ImageSide)
-	row("All images of a model | %s, decoded; %s if they are [deferred](textures.md#on-the-host)", Bytes(ModelImageBytes), Bytes(DeferredImageBytes))
+	row("All images of a model | %s, decoded; %s if they are deferred", Bytes(ModelImageBytes), Bytes(DeferredImageBytes))
 	row("A panorama | %d pixels; as `.hdr`, %d on a side", PanoramaPixels, PanoramaSide)
 	row("Vertices of a primitive | %d", Vertices)
 	row("A model's geometry, keys and instances | %s decoded, plus %d times the bytes of the model and its buffers", Bytes(FreeBytes), Growth)
@@ -46,7 +46,7 @@ func TestTheDocsStateTheLimits(t *testing.T) {
 	row("A video that is played | %d pixels on a side", VideoSide)
 	row("A line of dialog | %d samples", SoundSamples)
 	if !strings.Contains(page(t), table+"\n") {
-		t.Errorf("docs/formats.md must have:\n%s", table)
+		t.Errorf("docs/reference/formats.md must have:\n%s", table)
 	}
 }
 
@@ -59,9 +59,9 @@ func TestTheDocsListEveryCookedFormat(t *testing.T) {
 		source, err := fs.ReadFile(module, path)
 		for _, format := range declaration.FindAllSubmatch(source, -1) {
 			found++
-			row := fmt.Sprintf(`of kind .%s. \| Cooked \| (%[2]s[ ;]|\d+; %[2]s is read)`, format[1], format[2])
+			row := fmt.Sprintf(`of kind .%s. \| (%[2]s[ ;]|\d+; %[2]s is read)`, format[1], format[2])
 			if !regexp.MustCompile(row).MatchString(text) {
-				t.Errorf("docs/formats.md needs a row like %s", row)
+				t.Errorf("docs/reference/formats.md needs a row like %s", row)
 			}
 		}
 		return err
