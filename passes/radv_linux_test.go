@@ -45,7 +45,9 @@ func everyConfig() (all []frame.Config) {
 		}
 	}
 	several := frame.Viewports{Others: 2, Each: [frame.MaxViews]frame.Viewport{{Size: image.Pt(32, 32)}, {Role: frame.InMirror}, {Role: frame.InTexture}}}
-	all = append(all, frame.Config{Settings: settings.Campaign(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1}, Viewports: several})
+	supersampled := settings.Campaign()
+	supersampled.Supersample = 2
+	all = append(all, frame.Config{Settings: supersampled, ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1}, Viewports: several})
 	for _, bakes := range []bool{false, true} {
 		all = append(all, frame.Config{Settings: settings.Neutral(), ViewConfig: frame.ViewConfig{Width: 64, Height: 64, Outputs: 1, Reference: true, Bakes: bakes}})
 	}

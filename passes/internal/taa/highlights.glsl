@@ -10,9 +10,11 @@ ivec2 cellsIn(ivec2 size) { return (size + CELL_SIZE - 1) / CELL_SIZE; }
 // How many frames it may be missed for before it is likelier to be gone.
 float patience(Highlight h) { return h.hits < 2.0 ? 32.0 : min(1.0 + 5.0 * (h.gap - 1.0 + 2.0 / (h.hits - 1.0)), 64.0); }
 
+ivec2 peakOf(Highlight h) { return ivec2(h.peak & 0xffffu, h.peak >> 16); }
+
 // Takes it out of a sample.
 vec3 withoutHighlight(Highlight h, ivec2 pixel, vec3 color) {
-    ivec2 offset = abs(pixel - ivec2(h.peak & 0xffffu, h.peak >> 16));
+    ivec2 offset = abs(pixel - peakOf(h));
     return h.missed == 0.0 && max(offset.x, offset.y) <= 1 ? min(color, h.surround) : color;
 }
 

@@ -1,4 +1,5 @@
 // What TAA's shaders for still and for changing pictures share: their images, and the filter of a pixel.
+#include "exposure.glsl"
 #include "history.glsl"
 #include "unlit.glsl"
 
@@ -13,10 +14,32 @@ layout(r8) uniform writeonly image2D resolvedUnlit; // The same, for particles t
 
 vec2 sceneRatio() { return vec2(frame.sceneSize) / vec2(frame.outputSize); }
 
-// A sample's weight in an output pixel, and in a wider area, given its offset in the scene's pixels.
-// A moving pixel has few samples, so its edge is softer.
-vec2 weightsAt(vec2 offset, vec2 ratio, float moving) {
-    vec2 box = saturate((0.5 - abs(offset) / ratio) * mix(3.0, 1.3, moving) + 0.5), tent = saturate(1.0 - abs(offset) / max(ratio, 1.0));
+// Brings the history to this frame's pre-exposure, which unlit colours do not have.
+float gainOf(float pastUnlit) { return mix(historyGain(), 1.0, pastUnlit); }
+
+// Unless the scene is larger than the output, only the 2×2 samples around a pixel's centre have any weight in it.
+layout(constant_id = 0) const bool SUPERSAMPLED = false;
+const int SIDE = SUPERSAMPLED ? 3 : 2, SAMPLES = SIDE * SIDE, MOST_SAMPLES = 9;
+
+// The samples of an output pixel.
+struct Footprint {
+    ivec2 first, nearest; // In the scene.
+    vec2 offset;          // From the pixel's centre to the first, in the scene's pixels.
+};
+
+Footprint footprintOf(ivec2 pixel) {
+    vec2 point = (vec2(pixel) + 0.5) * sceneRatio() + frame.jitter, first = floor(point - 0.5 * float(SIDE - 1));
+    return Footprint(ivec2(first), ivec2(floor(point)), first + 0.5 - point);
+}
+
+ivec2 pixelOf(Footprint f, int i) { return f.first + ivec2(i % SIDE, i / SIDE); }
+
+// In output pixels.
+vec2 offsetOf(Footprint f, int i) { return (f.offset + vec2(i % SIDE, i / SIDE)) / sceneRatio(); }
+
+// A sample's weight in an output pixel, and in a wider area. A moving pixel has few samples, so its edge is softer.
+vec2 weightsAt(vec2 offset, float moving) {
+    vec2 box = saturate((0.5 - abs(offset)) * mix(3.0, 1.3, moving) + 0.5), tent = saturate(1.0 - abs(offset) * min(sceneRatio(), 1.0));
     return vec2(box.x * box.y, tent.x * tent.y);
 }
 

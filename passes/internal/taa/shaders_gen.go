@@ -44,10 +44,12 @@ type stillShader struct {
 	Statistics     *graph.Image
 	LastUnlit      graph.Image
 	UnlitHistory   *graph.Image
+	Supersampled   bool
 }
 
 func (s stillShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = stillCode
+	d.Constants[0] |= frame.Bit(s.Supersampled)
 	return 0
 }
 
@@ -86,11 +88,13 @@ type taaShader struct {
 	UnlitHistory   *graph.Image
 	Layers         frame.Layers
 	Highlights     graph.Buffer
+	Supersampled   bool
 	Push           func() taaPush
 }
 
 func (s taaShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = taaCode
+	d.Constants[0] |= frame.Bit(s.Supersampled)
 	return 0
 }
 

@@ -6,7 +6,7 @@
 // A narrow scene's samples miss much that the history holds, so their range cannot say whether it is
 // still right. The history is instead asked to predict each sample, and is doubted as far as the
 // residuals lean one way, beyond the noise that they usually have at that place.
-#include "exposure.glsl"
+#extension GL_EXT_control_flow_attributes : require
 #include "highlights.glsl"
 #include "layers.glsl"
 #include "motion.glsl"
@@ -35,20 +35,25 @@ vec3 fromYCoCg(vec3 c) { return vec3(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z
 
 float lengthSquared(vec3 c) { return dot(c, c); }
 
-// Whether a sample is within an output pixel and a half, or one of the four around the pixel.
-bool isClose(vec2 offset, vec2 ratio) { return all(lessThanEqual(abs(offset), max(1.5 * ratio, 1.0))); }
+// Four samples too often all miss a twig. So the next column and the next row, where they are within
+// about a pixel and a half, also count for the range of colours and for what is in front.
+const int OUTER_SAMPLES = SUPERSAMPLED ? 0 : 4;
+
+ivec2 outerPixelOf(Footprint f, int i) {
+    ivec2 outer = mix(f.nearest, f.first + 3 * (f.nearest - f.first) - 1, greaterThan(sceneRatio(), vec2(0.75)));
+    return i < 2 ? ivec2(outer.x, f.first.y + i) : ivec2(f.first.x + i - 2, outer.y);
+}
 
 // Averages unlit coverage as the colour was, with the same weight of history.
-float resolveUnlit(vec2 point, vec2 ratio, float moving, float past, float pastWeight) {
+float resolveUnlit(Footprint f, float moving, float past, float pastWeight) {
     vec2 sums = vec2(0.0), weights = vec2(0.0), range = vec2(1.0, 0.0);
-    for (int i = 0; i < 9; i++) {
-        vec2 there = floor(point) + vec2(i % 3 - 1, i / 3 - 1), weight = weightsAt(there + 0.5 - point, ratio, moving);
-        float share = fetchScene(sceneUnlit, ivec2(there)).r;
+    [[unroll]] for (int i = 0; i < SAMPLES; i++) {
+        vec2 weight = weightsAt(offsetOf(f, i), moving);
+        float share = fetchScene(sceneUnlit, pixelOf(f, i)).r;
         sums += share * weight, weights += weight, range = vec2(min(range.x, share), max(range.y, share));
     }
-    past = clamp(past, range.x, range.y);
     float fill = fillWeight(weights.x + pastWeight);
-    return (sums.x + past * pastWeight + sums.y / weights.y * fill) / (weights.x + pastWeight + fill);
+    return (sums.x + clamp(past, range.x, range.y) * pastWeight + sums.y / weights.y * fill) / (weights.x + pastWeight + fill);
 }
 
 // In output pixels: a point's motion since the last frame, and how much more that is than a frame
@@ -57,21 +62,20 @@ struct Motion {
     vec2 velocity, cameraAcceleration;
 };
 
-// An edge moves with whatever is in front, of the close samples.
-Motion motionAt(vec2 point, vec2 ratio) {
+// An edge moves with whichever of its samples is in front.
+Motion motionAt(Footprint f) {
     if (frame.history != HISTORY_MOVED) return Motion(vec2(0.0), vec2(0.0));
     ivec2 closest = ivec2(0);
     float depth = -1.0;
-    for (int i = 0; i < 9; i++) {
-        ivec2 there = ivec2(floor(point)) + ivec2(i % 3, i / 3) - 1;
-        if (!isClose(vec2(there) + 0.5 - point, ratio)) continue;
+    [[unroll]] for (int i = 0; i < SAMPLES + OUTER_SAMPLES; i++) {
+        ivec2 there = i < SAMPLES ? pixelOf(f, i) : outerPixelOf(f, i - SAMPLES);
         float other = fetchDepth(sceneDepth, there);
         if (other > depth) depth = other, closest = there;
     }
     vec2 inTwoFrames = motionFrom(vec2(closest) + 0.5, earlier.viewToClip * vec4(viewPosition(closest, depth), 1.0));
     Motion m = Motion(fetchMotion(gbufferA, gbufferB, gbufferF, closest, depth) * vec2(frame.outputSize),
         (2.0 * cameraMotion(closest, depth) - inTwoFrames) * vec2(frame.outputSize));
-    vec2 ofLayer = enabled(FEATURE_LAYERS) ? fetchScene(layerMotion, ivec2(floor(point))).xy : vec2(NO_MOTION);
+    vec2 ofLayer = enabled(FEATURE_LAYERS) ? fetchScene(layerMotion, f.nearest).xy : vec2(NO_MOTION);
     if (ofLayer.x != NO_MOTION) m.velocity = ofLayer;
     return m;
 }
@@ -89,9 +93,9 @@ float disocclusion(Motion m, float lastSpeed) {
 shared uint highlighted[2];
 
 // Every thread calls it. It returns the first of those cells.
-ivec2 listHighlights(vec2 ratio) {
+ivec2 listHighlights() {
     const float reach = 4.0; // In the scene's pixels.
-    vec2 corner = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy);
+    vec2 corner = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy), ratio = sceneRatio();
     ivec2 first = ivec2(floor((corner * ratio - reach) / CELL_SIZE)), end = ivec2(ceil(((corner + 8.0) * ratio + reach) / CELL_SIZE));
     ivec2 cell = first + ivec2(gl_LocalInvocationID.xy);
     uint thread = gl_LocalInvocationIndex;
@@ -104,7 +108,22 @@ ivec2 listHighlights(vec2 ratio) {
     return first;
 }
 
-// The 3×3 samples around an output pixel, in YCoCg, and by how much the history misses them.
+// Takes the listed highlights out of a pixel's samples, and returns the light that they add to it.
+// They are drawn anew in each frame, so the history beside them is stale.
+vec3 takeHighlights(ivec2 firstCell, ivec2 pixel, Footprint f, inout vec3 samples[MOST_SAMPLES], inout bool stale) {
+    vec3 light = vec3(0.0);
+    for (int word = 0; word < 2; word++) {
+        for (uint bits = highlighted[word]; bits != 0u; bits &= bits - 1u) {
+            Highlight h = highlights[cellIndex(firstCell + ivec2(findLSB(bits) % 8, findLSB(bits) / 8 + 4 * word), columns)];
+            [[unroll]] for (int i = 0; i < SAMPLES; i++) samples[i] = withoutHighlight(h, pixelOf(f, i), samples[i]);
+            light += highlightIn(h, pixel);
+            stale = stale || distance(h.position, vec2(pixel) + 0.5) < 3.0;
+        }
+    }
+    return light;
+}
+
+// The samples around an output pixel, in YCoCg, and by how much the history misses them.
 struct Neighborhood {
     vec4 inside;                     // Their weighted sum over the output pixel.
     vec3 around, mean, low, high;    // The first is their weighted mean over a wider area.
@@ -113,24 +132,29 @@ struct Neighborhood {
 };
 
 // Was is where the pixel's centre lay in the last frame.
-Neighborhood gather(vec3 samples[9], vec2 point, vec2 ratio, float moving, bool predicts, vec2 was, float gain) {
+Neighborhood gather(Footprint f, vec3 samples[MOST_SAMPLES], float moving, vec2 was, float gain) {
     const vec3 zero = vec3(0.0);
     Neighborhood n = Neighborhood(vec4(0.0), zero, zero, vec3(BRIGHTEST), vec3(-BRIGHTEST), zero, zero, 0.0, 0.0);
-    float aroundWeight = 0.0;
-    for (int i = 0; i < 9; i++) {
-        vec2 offset = floor(point) + vec2(i % 3, i / 3) - 0.5 - point, weights = weightsAt(offset, ratio, moving);
-        vec3 color = toYCoCg(samples[i]);
-        n.inside += vec4(color, 1.0) * weights.x, n.around += color * weights.y, aroundWeight += weights.y;
-        if (isClose(offset, ratio)) n.low = min(n.low, color), n.high = max(n.high, color);
-        n.mean += color / 9.0, n.variance += lengthSquared(color) / 9.0;
-        if (!predicts) continue;
-        vec3 residual = color - toYCoCg(min(historyAt(was + offset / ratio).rgb * gain, BRIGHTEST));
-        n.residualAround += residual * weights.y;
-        n.meanResidual += residual / 9.0, n.meanSquareResidual += lengthSquared(residual) / 9.0;
+    float aroundWeight = 0.0, share = 1.0 / float(SAMPLES);
+    [[unroll]] for (int i = 0; i < SAMPLES; i++) {
+        vec2 weights = weightsAt(offsetOf(f, i), moving);
+        vec3 color = toYCoCg(samples[i]), residual = color - toYCoCg(min(historyAt(was + offsetOf(f, i)).rgb * gain, BRIGHTEST));
+        n.inside += vec4(color, 1.0) * weights.x;
+        n.around += color * weights.y, n.residualAround += residual * weights.y, aroundWeight += weights.y;
+        n.low = min(n.low, color), n.high = max(n.high, color);
+        n.mean += color * share, n.variance += lengthSquared(color) * share;
+        n.meanResidual += residual * share, n.meanSquareResidual += lengthSquared(residual) * share;
     }
     n.around /= aroundWeight, n.residualAround /= aroundWeight;
     n.variance = max(n.variance - lengthSquared(n.mean), 0.0);
     return n;
+}
+
+void widenRange(inout Neighborhood n, Footprint f) {
+    [[unroll]] for (int i = 0; i < OUTER_SAMPLES; i++) {
+        vec3 color = toYCoCg(fetchScene(sceneColor, outerPixelOf(f, i)).rgb);
+        n.low = min(n.low, color), n.high = max(n.high, color);
+    }
 }
 
 // The variance that residuals are taken to have where nothing is known of them.
@@ -138,8 +162,9 @@ float expectedNoise(Neighborhood n) { return 0.02 * lengthSquared(n.high - n.low
 
 // From 0 to 1: how far the samples bear out the history. It also moves on noise, the residuals' usual variance.
 float trustIn(Neighborhood n, float uncovered, inout float noise) {
-    float tolerance = noise + 0.1 * n.variance + square(0.03 * (n.mean.x + 0.05));
-    float doubt = min((0.45 * lengthSquared(n.meanResidual) + 0.01 * n.meanSquareResidual) / tolerance, 1e4) + 1.5 * uncovered;
+    // The mean of more residuals is surer.
+    float tolerance = (6.0 * noise + 2.0 * n.variance) / float(SAMPLES) + square(0.03 * (n.mean.x + 0.05));
+    float doubt = min((0.45 * lengthSquared(n.meanResidual) + 0.01 * n.meanSquareResidual) / tolerance, 1e4) + 2.0 * uncovered;
     float trust = 1.0 / (1.0 + doubt * doubt);
     // A real change must not pass for noise, so it may add only a little.
     noise = mix(expectedNoise(n), mix(noise, min(n.meanSquareResidual, 3.0 * tolerance), 0.1), trust * saturate(1.0 - 10.0 * uncovered));
@@ -147,7 +172,8 @@ float trustIn(Neighborhood n, float uncovered, inout float noise) {
 }
 
 // How many samples a pixel of a changing picture remembers.
-float memory(vec2 ratio, float moving) {
+float memory(float moving) {
+    vec2 ratio = sceneRatio();
     // Before a still picture starts to build up, the last change is flushed out.
     if (frame.history == HISTORY_SETTLING) return max(MOVING_MEMORY * ratio.x * ratio.y, 3.0);
     // With fewer samples a frame, each of them is resampled more often.
@@ -156,7 +182,7 @@ float memory(vec2 ratio, float moving) {
 
 // How far history may lie outside the samples' range, for detail that they have missed. Young history gets no
 // such credit, which clears trails. But among twigs, which cover and uncover a pixel in turn, all history is young.
-float slackOf(Statistics last, float uncovered) { return 3.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
+float slackOf(Statistics last, float uncovered) { return 4.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
 
 // The weighted sum of the samples and a history that may be out of date. It may dim the wider area.
 vec4 accumulate(inout Neighborhood n, vec3 past, float weight, float slack, float moving) {
@@ -171,45 +197,33 @@ vec4 accumulate(inout Neighborhood n, vec3 past, float weight, float slack, floa
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    vec2 ratio = sceneRatio();
-    ivec2 firstCell = listHighlights(ratio);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), firstCell = listHighlights();
     if (!inOutput(pixel)) return;
-    vec2 point = (vec2(pixel) + 0.5) * ratio + frame.jitter;
-    ivec2 center = ivec2(floor(point));
+    Footprint f = footprintOf(pixel);
+    vec3 samples[MOST_SAMPLES];
+    [[unroll]] for (int i = 0; i < SAMPLES; i++) samples[i] = fetchScene(sceneColor, pixelOf(f, i)).rgb;
+    Motion motion = motionAt(f);
+    bool stale = within(discontinuous, f.nearest);
+    vec3 highlight = takeHighlights(firstCell, pixel, f, samples, stale);
 
-    vec3 samples[9], highlight = vec3(0.0);
-    bool stale = within(discontinuous, center);
-    for (int i = 0; i < 9; i++) samples[i] = fetchScene(sceneColor, center + ivec2(i % 3, i / 3) - 1).rgb;
-    for (int word = 0; word < 2; word++) {
-        for (uint bits = highlighted[word]; bits != 0u; bits &= bits - 1u) {
-            Highlight h = highlights[cellIndex(firstCell + ivec2(findLSB(bits) % 8, findLSB(bits) / 8 + 4 * word), columns)];
-            for (int i = 0; i < 9; i++) samples[i] = withoutHighlight(h, center + ivec2(i % 3, i / 3) - 1, samples[i]);
-            highlight += highlightIn(h, pixel);
-            stale = stale || distance(h.position, vec2(pixel) + 0.5) < 3.0; // It is drawn anew in each frame.
-        }
-    }
-
-    Motion motion = motionAt(point, ratio);
     vec2 was = vec2(pixel) + 0.5 - motion.velocity, lastUV = was / vec2(frame.outputSize);
     float speed = length(motion.velocity), moving = saturate(2.0 * speed);
-    float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, lastUV, 0.0).r : 0.0, gain = mix(historyGain(), 1.0, pastUnlit);
-    bool predicts = frame.history != HISTORY_NONE && lastUV == saturate(lastUV);
-    Neighborhood n = gather(samples, point, ratio, moving, predicts, was, gain);
+    float pastUnlit = enabled(FEATURE_UNLIT) ? textureLod(lastUnlit, lastUV, 0.0).r : 0.0, gain = gainOf(pastUnlit);
+    Neighborhood n = gather(f, samples, moving, was, gain);
+    if (!stale) widenRange(n, f); // The outer samples still have their highlights.
 
     vec4 sum = n.inside;
     Statistics now = Statistics(expectedNoise(n), speed, 0.0);
-    if (predicts) {
-        vec4 past = speed < 1e-3 ? texelFetch(history, pixel, 0) : resampleHistory(was);
-        vec3 color = toYCoCg(finite(past.rgb * gain));
+    if (frame.history != HISTORY_NONE && lastUV == saturate(lastUV)) {
         Statistics last = unpackStatistics(textureLod(lastStatistics, lastUV, 0.0), gain);
+        vec4 past = speed < 1e-3 ? texelFetch(history, pixel, 0) : resampleHistory(was);
         if (stale) last.noise = 0.0;
         float uncovered = disocclusion(motion, last.speed);
         now.noise = last.noise, now.age = uncovered > 0.2 ? 0.0 : last.age + 1.0;
         float trust = trustIn(n, uncovered, now.noise);
-        sum = accumulate(n, color, min(past.a, memory(ratio, moving)) * trust, slackOf(last, uncovered) * trust, moving);
+        sum = accumulate(n, toYCoCg(finite(past.rgb * gain)), min(past.a, memory(moving)) * trust, slackOf(last, uncovered) * square(trust), moving);
     }
-    float unlit = enabled(FEATURE_UNLIT) ? resolveUnlit(point, ratio, moving, pastUnlit, sum.a - n.inside.a) : 0.0;
+    float unlit = enabled(FEATURE_UNLIT) ? resolveUnlit(f, moving, pastUnlit, sum.a - n.inside.a) : 0.0;
     sum += vec4(n.around, 1.0) * fillWeight(sum.a);
     storeResolved(pixel, max(fromYCoCg(sum.rgb / sum.a), 0.0) + highlight, sum.a, unlit, now);
 }

@@ -47,9 +47,11 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	b.OnUpdate(func() { cameras.advance(v) })
 	discontinuous := func() [4]int32 { return v.PixelsAround(v.Scene.Jumped.Union(v.Scene.Vanished)) }
 
+	supersampled := b.SceneSize.Width > b.OutputSize.Width || b.SceneSize.Height > b.OutputSize.Height
 	still := func() bool { return v.Constants.History == spirv.HistoryStill }
 	b.Compute("taa-still", graph.Main, stillShader{
 		Surfaces: s, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to, LastStatistics: lastStatistics, Statistics: &statistics,
+		Supersampled: supersampled,
 	}).When(still)
 
 	cells := b.SceneSize.Divided(CellSize)
@@ -61,6 +63,7 @@ func (h History) Resolve(b *frame.Builder, s frame.Surfaces, layers frame.Layers
 	b.Compute("taa", graph.Main, taaShader{
 		Surfaces: s, Layers: layers, History: h.Last, LastUnlit: lastUnlit, UnlitHistory: &unlit, Resolved: &to, Highlights: highlights,
 		LastStatistics: lastStatistics, Statistics: &statistics,
+		Supersampled: supersampled,
 		Push: func() taaPush {
 			return taaPush{Earlier: cameras.earlier, Discontinuous: discontinuous(), Columns: uint32(cells.Width)}
 		},

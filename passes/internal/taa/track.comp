@@ -1,5 +1,6 @@
 #version 460
 // Finds the highlight in each cell, or carries one over from the last frame.
+#extension GL_EXT_control_flow_attributes : require
 #include "exposure.glsl"
 #include "highlights.glsl"
 #include "layers.glsl"
@@ -50,7 +51,7 @@ vec2 motionAt(ivec2 pixel) {
 bool findHighlight(ivec2 corner, out Highlight h) {
     ivec2 peak = corner;
     float most = 0.0, least = BRIGHTEST;
-    for (int i = 0; i < CELL_SIZE * CELL_SIZE; i++) {
+    [[unroll]] for (int i = 0; i < CELL_SIZE * CELL_SIZE; i++) {
         ivec2 there = corner + ivec2(i % CELL_SIZE, i / CELL_SIZE);
         float brightness = brightnessAt(there);
         if (brightness > most) most = brightness, peak = there;
@@ -59,17 +60,18 @@ bool findHighlight(ivec2 corner, out Highlight h) {
     if (!standsOut(most, vec3(least))) return false;
 
     h.surround = vec3(0.0);
-    for (int i = 0; i < 25; i++) {
+    bool outshone = false;
+    [[unroll]] for (int i = 0; i < 25; i++) {
         ivec2 offset = ivec2(i % 5, i / 5) - 2;
         vec3 color = fetchScene(sceneColor, peak + offset).rgb;
         if (max(abs(offset.x), abs(offset.y)) == 2) h.surround = max(h.surround, color);
-        else if (i < 12 ? largest(color) >= most : largest(color) > most) return false; // Of equals, the first is the peak.
+        else if (i < 12 ? largest(color) >= most : largest(color) > most) outshone = true; // Of equals, the first is the peak.
     }
-    if (!standsOut(most, h.surround)) return false;
+    if (outshone || !standsOut(most, h.surround)) return false;
 
     vec3 moments = vec3(0.0);
     h.light = vec3(0.0);
-    for (int i = 0; i < 9; i++) {
+    [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 there = peak + ivec2(i % 3, i / 3) - 1;
         vec3 excess = max(fetchScene(sceneColor, there).rgb - h.surround, 0.0) / (ratio().x * ratio().y);
         h.light += excess, moments += vec3(vec2(there) + 0.5, 1.0) * largest(excess);
@@ -84,7 +86,7 @@ bool findHighlight(ivec2 corner, out Highlight h) {
 bool isStreak(Highlight h, vec2 was) {
     vec2 reach = 2.0 / vec2(frame.outputSize);
     float around = 0.0;
-    for (int i = 0; i < 25; i++) {
+    [[unroll]] for (int i = 0; i < 25; i++) {
         vec2 offset = vec2(i % 5, i / 5) * 0.5 - 1.0;
         if (max(abs(offset.x), abs(offset.y)) == 1.0) around = max(around, largest(textureLod(history, was + offset * reach, 0.0).rgb));
     }
@@ -112,13 +114,23 @@ Highlight foundAgain(Highlight expected, Highlight h) {
 bool mayBeMissed(Highlight h) {
     ivec2 pixel = ivec2(floor(toScene(h.position)));
     if (h.missed >= patience(h) || within(discontinuous, pixel)) return false;
-    float farthest = 1.0;
-    for (int i = 0; i < 25; i++) {
+    float farthest = 1.0, most = 0.0;
+    [[unroll]] for (int i = 0; i < 25; i++) {
         ivec2 offset = ivec2(i % 5, i / 5) - 2;
-        if (standsOut(brightnessAt(pixel + offset), h.surround)) return false;
+        most = max(most, brightnessAt(pixel + offset));
         if (max(abs(offset.x), abs(offset.y)) < 2) farthest = min(farthest, fetchDepth(sceneDepth, pixel + offset));
     }
-    return viewDistance(farthest) > h.distance - 0.05 * abs(h.distance);
+    return !standsOut(most, h.surround) && viewDistance(farthest) > h.distance - 0.05 * abs(h.distance);
+}
+
+// A bit for each of 3×3 cells that had a highlight. No read depends on a branch, so they all wait for memory at once.
+uint occupiedCells(ivec2 first) {
+    uint bits = 0u;
+    [[unroll]] for (int i = 0; i < 9; i++) {
+        ivec2 cell = first + ivec2(i % 3, i / 3), inside = clamp(cell, ivec2(0), cellsIn(frame.previousSceneSize) - 1);
+        bits |= (uint(lastHighlights[cellIndex(inside, columns)].hits != 0.0) & uint(cell == inside)) << i;
+    }
+    return bits;
 }
 
 void main() {
@@ -128,12 +140,12 @@ void main() {
     bool finds = findHighlight(corner, found);
     carried.hits = match.hits = 0.0;
 
-    ivec2 from = finds ? ivec2(found.peak & 0xffffu, found.peak >> 16) : corner + CELL_SIZE / 2;
+    ivec2 from = finds ? peakOf(found) : corner + CELL_SIZE / 2;
     vec2 was = (screenUV(vec2(from) + 0.5) - motionAt(from) / vec2(frame.outputSize)) * vec2(frame.previousSceneSize);
     float nearest = REACH;
-    for (int i = 0; i < 9 && continues != 0u; i++) {
-        ivec2 there = ivec2(floor(was / CELL_SIZE)) + ivec2(i % 3, i / 3) - 1;
-        if (!within(ivec4(0, 0, cellsIn(frame.previousSceneSize)), there) || lastHighlights[cellIndex(there, columns)].hits == 0.0) continue;
+    ivec2 first = ivec2(floor(was / CELL_SIZE)) - 1;
+    for (uint bits = continues != 0u ? occupiedCells(first) : 0u; bits != 0u; bits &= bits - 1u) {
+        ivec2 there = first + ivec2(findLSB(bits) % 3, findLSB(bits) / 3);
         Highlight h = advanced(lastHighlights[cellIndex(there, columns)]);
         float apart = finds ? length((h.position - found.position) * ratio()) : REACH;
         if (apart < nearest) nearest = apart, match = h;
