@@ -138,8 +138,12 @@ func (in *injector) strikes(command string) bool {
 	return in.struck != ""
 }
 
+// refuse holds to its refusal of memory, which is asked for again once unused blocks are freed.
 func (in *injector) refuse(command string) error {
-	if in.strikes(command) {
+	in.Lock()
+	again := command == "AllocateMemory" && in.struck == command
+	in.Unlock()
+	if again || in.strikes(command) {
 		return ErrOutOfMemory
 	}
 	return nil

@@ -26,3 +26,20 @@ func TestALimitedDeviceGivesAllThatItHasAndNoMore(t *testing.T) {
 	needs.Size = limit
 	d.Free(must(d.Allocate("all of it", needs))(t))
 }
+
+func TestAFullDriverIsGivenTheUnusedBlocksAndAskedAgain(t *testing.T) {
+	d := openDevice(t)
+	needs := must(d.ImageNeeds(ImageDesc{Format: RGBA8, Width: 4096, Height: 2048, Usage: Sampled}))(t)
+	d.NoteFrame() // While frames are drawn, an empty block is kept, or freed between two.
+	d.Free(must(d.Allocate("the old targets", needs))(t))
+	defer Inject(func(command string) error {
+		d.tables.Lock()
+		defer d.tables.Unlock()
+		if command == "AllocateMemory" && len(d.spare)+len(d.freeing) > 0 {
+			return ErrOutOfMemory
+		}
+		return nil
+	})()
+	needs.Size *= 2
+	d.Free(must(d.Allocate("the new ones", needs))(t))
+}

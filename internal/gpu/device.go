@@ -79,9 +79,10 @@ type core struct {
 	compilers    chan struct{}  // Holds a token for each pipeline that is being compiled.
 
 	// tables guards what follows. It is never held over a slow call into the driver.
-	tables sync.Mutex
-	blocks []*block
-	spare  []spareBlock // Oldest first.
+	tables  sync.Mutex
+	blocks  []*block
+	spare   []spareBlock // Oldest first.
+	freeing []*block     // Those that the driver is yet to be given back.
 	// committed is the size of the blocks in the main heap, which may not pass a memoryLimit other than zero.
 	committed, memoryLimit uint64
 	clock                  clock

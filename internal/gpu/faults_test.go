@@ -16,8 +16,10 @@ func failEach(t *testing.T, commands string, do func() error) (failures int) {
 	t.Helper()
 	for pattern := regexp.MustCompile(commands); ; failures++ {
 		var calls atomic.Int32
+		var full atomic.Bool // Memory that is refused is asked for again.
 		undo := Inject(func(command string) error {
-			if pattern.MatchString(command) && int(calls.Add(1)) == failures+1 {
+			if command == "AllocateMemory" && full.Load() || pattern.MatchString(command) && int(calls.Add(1)) == failures+1 {
+				full.Store(command == "AllocateMemory")
 				return ErrOutOfMemory
 			}
 			return nil

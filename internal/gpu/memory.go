@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/keel/keel/internal/gpu/internal/vk"
@@ -45,6 +46,7 @@ type block struct {
 	size   uint64
 	mapped []byte
 	free   freeList
+	freed  sync.Once
 }
 
 // These are the sizes of shared blocks. A resource over half of one gets a block of its own.
@@ -101,11 +103,13 @@ func (d *Device) takeFromNewBlock(what string, n Needs, size uint64) (Memory, er
 		return Memory{}, err
 	}
 	b, err := d.newBlock(what, n.Type, size)
+	if errors.Is(err, ErrOutOfMemory) && d.freeUnusedNow() {
+		b, err = d.newBlock(what, n.Type, size)
+	}
 	d.tables.Lock()
 	defer d.tables.Unlock()
 	if err != nil {
 		d.uncommit(n.Type, size)
-		d.freeSpares(len(d.spare))
 		return Memory{}, err
 	}
 	s, _ := b.free.take(n.Size, n.Align)

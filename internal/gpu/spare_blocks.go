@@ -65,9 +65,30 @@ func (d *core) freeSpares(count int) {
 
 // freeBlock does so in the background, since the driver can take milliseconds. It needs the tables locked.
 func (d *core) freeBlock(b *block) {
+	d.freeing = append(d.freeing, b)
 	d.background.Go(func() {
 		d.awaitFrameGap()
-		d.vk.FreeMemory(d.device, b.handle)
+		d.freeNow(b)
 	})
 	d.uncommit(b.kind, b.size)
+}
+
+// freeNow returns once the driver has a block back, whichever goroutine gave it.
+func (d *core) freeNow(b *block) {
+	b.freed.Do(func() { d.vk.FreeMemory(d.device, b.handle) })
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	d.freeing = slices.DeleteFunc(d.freeing, func(other *block) bool { return other == b })
+}
+
+// freeUnusedNow is for when the driver has run out. It reports whether there was any block to give back.
+func (d *core) freeUnusedNow() bool {
+	d.tables.Lock()
+	d.freeSpares(len(d.spare))
+	unused := slices.Clone(d.freeing)
+	d.tables.Unlock()
+	for _, b := range unused {
+		d.freeNow(b)
+	}
+	return len(unused) > 0
 }
