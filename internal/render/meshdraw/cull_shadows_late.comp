@@ -16,19 +16,19 @@ bool isOccluded(ClusterGroup group, Cluster cluster) {
     ClipBox box = clipBox(view.worldToClip, toWorld, cluster.center, cluster.extent, swayReach(group.submesh));
     Footprint f = footprintOf(box, view.size);
     ivec2 high = ivec2(clamp(f.high, vec2(0.0), vec2(view.size - 1))) + view.origin, low = min(ivec2(min(f.low, vec2(view.size))) + view.origin, high);
-    ivec2 atlas = ivec2(culling.occluderWidth, culling.occluderHeight);
-    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y) / MOST_CELLS) + 1, PYRAMID_BASE, PYRAMID_TOP);
-    int start = pyramidStart(atlas, level), width = pyramidSize(atlas, level).x;
+    ivec2 pixels = ivec2(culling.occluderWidth, culling.occluderHeight);
+    int level = clamp(findMSB(max(high.x - low.x, high.y - low.y) / MOST_CELLS), PYRAMID_BASE, PYRAMID_TOP), shift = level + 1; // Its pixels are 2×2 texels.
+    int start = pyramidStart(pixels, level), width = pyramidSize(pixels, level).x;
 
     // The columns are the normals of the box's slabs. A whole texel and a little depth allow for snapping and rounding.
     mat3 slabs = transpose(inverse(mat3(view.worldToClip) * transpose(mat3(toWorld))));
-    vec2 texel = 2.0 / vec2(view.size), cell = texel * float(1 << level), first = 0.5 * cell - texel * vec2(view.origin) - 1.0 - box.center.xy;
+    vec2 texel = 2.0 / vec2(view.size), cell = texel * float(1 << shift), first = 0.5 * cell - texel * vec2(view.origin) - 1.0 - box.center.xy;
     vec3 thickness = 1.001 * cluster.extent + (vec3(0.5 * cell + texel, 1e-6) + box.slack.xyz) * mat3(abs(slabs[0]), abs(slabs[1]), abs(slabs[2]));
     vec3 climb = transpose(slabs)[2], run = 1.0 / mix(climb, vec3(1e-12), lessThan(abs(climb), vec3(1e-12))), halfSpan = thickness * abs(run);
 
     bool shows = !(f.depth < 1.0 && dot(halfSpan, vec3(1.0)) < 1e30);
-    for (int y = low.y >> level; y <= high.y >> level && !shows; y++) {
-        for (int x = low.x >> level; x <= high.x >> level; x++) {
+    for (int y = low.y >> shift; y <= high.y >> shift && !shows; y++) {
+        for (int x = low.x >> shift; x <= high.x >> shift; x++) {
             vec3 middle = -(vec3(first + cell * vec2(x, y), 0.0) * slabs) * run;
             float nearest = -largest(-middle - halfSpan), farthest = largest(middle - halfSpan);
             shows = pyramid[start + y * width + x] <= min(box.center.z + nearest, f.depth) && nearest >= farthest || shows;

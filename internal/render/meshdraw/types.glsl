@@ -24,7 +24,7 @@ struct Room {
 
 // Culling is the push constants of culling.
 struct Culling {
-    int occluderWidth, occluderHeight; // The texels that the shadow maps' pyramid was made of.
+    int occluderWidth, occluderHeight; // The pixels of the cascades' pyramid.
     uint views, blocks, batches;
     uint chunks; // The room of one view.
     uint batchWords; // The counts of one batch in one view.

@@ -26,7 +26,7 @@ type Room struct {
 
 // Culling is the push constants of culling.
 type Culling struct {
-	OccluderWidth, OccluderHeight int32 // The texels that the shadow maps' pyramid was made of.
+	OccluderWidth, OccluderHeight int32 // The pixels of the cascades' pyramid.
 	Views, Blocks, Batches        uint32
 	Chunks                        uint32 // The room of one view.
 	BatchWords                    uint32 // The counts of one batch in one view.

@@ -25,11 +25,11 @@ func (a *atlas) draw(b *frame.Builder, m frame.Meshes, candidates meshdraw.Candi
 	last, hidden := b.Graph.BufferHistory("HiddenCasters", 1<<meshdraw.CasterHistoryBits/8)
 	hidden = b.Fill(hidden, func(c *graph.Context, to *gpu.Buffer) { c.Fill(to, 0) })
 	a.drawInHardware(b, m, candidates.CullForShadows(b, m, last), image)
-	area := graph.Size{Width: l.blocks().Dx(), Height: l.blocks().Dy()}
+	area := graph.Size{Width: l.blocks().Dx(), Height: l.blocks().Dy()}.Divided(2)
 	a.drawInHardware(b, m, candidates.CullForShadowsLate(b, m, last, &hidden, a.reduce(b, candidates, *image, area), area), image)
 }
 
-// reduce returns the depth pyramid of the cascades that are due. They come before the other maps.
+// reduce returns the depth pyramid of the cascades that are due, at half their size. They come before the other maps.
 func (a *atlas) reduce(b *frame.Builder, from meshdraw.Candidates, image graph.Image, area graph.Size) graph.Buffer {
 	pyramid, cascadesDue := meshdraw.NewPyramid(b, "CascadePyramid", area), func() int {
 		n, _ := slices.BinarySearch(a.due, a.firstLocal())
@@ -41,7 +41,7 @@ func (a *atlas) reduce(b *frame.Builder, from meshdraw.Candidates, image graph.I
 		const tile = 1 << spirv.PyramidTile // A window may begin within one.
 		var width, height int32
 		for _, v := range a.cullViews[:cascadesDue()] {
-			width, height = max(width, v.Origin[0]%tile+v.Size[0]), max(height, v.Origin[1]%tile+v.Size[1])
+			width, height = max(width, v.Origin[0]/2%tile+v.Size[0]/2), max(height, v.Origin[1]/2%tile+v.Size[1]/2)
 		}
 		c.Dispatch3D(int(width>>spirv.PyramidBase), int(height>>spirv.PyramidBase), cascadesDue())
 	})

@@ -12,7 +12,7 @@ import (
 
 // cascadePyramidPush is the push constants of cascade_pyramid.comp.
 type cascadePyramidPush struct {
-	CascadeArea [2]int32
+	Pixels [2]int32
 }
 
 //go:embed spv/cascade_pyramid.comp.spv
