@@ -83,7 +83,7 @@ func TestTheBlenderTutorial(t *testing.T) {
 
 // What the gate decides depends on the machine's load, so only a wrong call or a missing report fails this.
 func TestTheFrameRateTutorial(t *testing.T) {
-	folder := followTutorial(t, "tutorial-frame-rate.md", `demo() { command demo "$@" `+small+` --repeat 1 --budget-ms 1000 || [ $? != 2 ]; }
+	folder := followTutorial(t, "tutorial-frame-rate.md", `demo() { command demo "$@" `+small+` --repeat 1 --budget-ms 0.01 || [ $? != 2 ]; }
 export -f demo
 sh() { bash "$@"; }`)
 	wantInFiles(t, folder, map[string]string{
