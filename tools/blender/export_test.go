@@ -1,6 +1,7 @@
 package main
 
 import (
+	"image"
 	"math"
 	"path/filepath"
 	"slices"
@@ -60,6 +61,7 @@ func TestTheButtonExportsWhatBlenderKnows(t *testing.T) {
 	}
 	t.Run("lights", w.checkLights)
 	t.Run("meshes", w.checkMeshes)
+	t.Run("nodes that adjust an image", w.checkAdjustments)
 	t.Run("cameras and animation", w.checkMotion)
 
 	look := settings.Campaign()
@@ -111,7 +113,20 @@ func (w workshop) checkMeshes(t *testing.T) {
 		}
 	}
 	slices.Sort(meshes)
-	near(t, "the meshes", strings.Join(meshes, " "), "Ball Crat Pane Scre Slab Stud Stud Stud Stud Text")
+	near(t, "the meshes", strings.Join(meshes, " "), "Ball Crat Pane Scre Slab Stud Stud Stud Stud Text Tile")
+}
+
+func (w workshop) checkAdjustments(t *testing.T) {
+	m := w.material(t, "Tiles")
+	near(t, "the size", m.BaseColorMap.Image.Rect.Size(), image.Pt(8, 4))
+	near(t, "the repeats", [2]float32{m.BaseColorMap.Transform[0], m.MetallicRoughnessMap.Transform[0]}, [2]float32{3, 3})
+	for x, want := range map[int]mgl32.Vec4{1: {0.5, 0, 0, 0.8}, 6: {0, 0.2, 1, 0.2}} {
+		c, got := m.BaseColorMap.Image.NRGBAAt(x, 0), mgl32.Vec4{3: m.Roughness * float32(m.MetallicRoughnessMap.Image.NRGBAAt(x, 0).G) / 255}
+		for i, code := range [...]uint8{c.R, c.G, c.B} {
+			got[i] = m.BaseColor[i] * float32(hdr.DecodeSRGB(float64(code)/255))
+		}
+		near(t, "the colour and the roughness", got, want)
+	}
 }
 
 func (w workshop) checkMotion(t *testing.T) {

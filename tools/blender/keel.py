@@ -92,23 +92,32 @@ class Probe:
         bpy.data.images["Render Result"].save_render(str(path), scene=scene)
         return path
 
-    def mean(self, side: int) -> Floats:
-        image = bpy.data.images.load(str(self.render("probe.exr", "OPEN_EXR", side, side)))
+    def pixels(self, width: int, height: int) -> Floats:
+        image = bpy.data.images.load(str(self.render("probe.exr", "OPEN_EXR", width, height)))
         pixels = pixels_of(image)
         bpy.data.images.remove(image)
-        return np.array(pixels[:, :3].mean(axis=0, dtype=float))
+        return pixels[:, :3]
+
+    def mean(self, side: int) -> Floats:
+        return np.array(self.pixels(side, side).mean(axis=0, dtype=float))
 
     def mean_of_card(self, material: Material, *lamps: Object) -> Floats:
-        camera, self.scene.world = self.scene.camera, None
+        return np.array(self.pixels_of_card(material, 64, 64, *lamps).mean(axis=0, dtype=float))
+
+    def pixels_of_card(self, material: Material, width: int, height: int, *lamps: Object) -> Floats:
+        """The card fills a picture of any shape, and its UVs run from 0 to 1."""
+        camera, render, self.scene.world = self.scene.camera, self.scene.render, None
         self.card.materials.append(material)
         camera.data.type, camera.data.ortho_scale, camera.matrix_world = "ORTHO", 2, Matrix.Translation((0, 0, 1))
         shown = [bpy.data.objects.new("Probe", self.card), *lamps]
         for thing in shown:
             self.scene.collection.objects.link(thing)
-        mean = self.mean(64)
+        render.pixel_aspect_x, render.pixel_aspect_y = max(height / width, 1), max(width / height, 1)
+        pixels = self.pixels(width, height)
+        render.pixel_aspect_x = render.pixel_aspect_y = 1
         bpy.data.batch_remove(shown)
         self.card.materials.clear()
-        return mean
+        return pixels
 
     def color(self, socket: NodeSocket) -> Floats:
         """Returns the value of a material's socket, or its mean over a card if it varies."""
@@ -172,12 +181,14 @@ def output_socket(tree: bpy.types.NodeTree, name: str) -> NodeSocket | None:
     return source_of(output.inputs[name]) if output else None
 
 
-def upstream(origin: NodeSocket | None) -> set[Node]:
+def upstream(origin: NodeSocket | None, last: str = "") -> set[Node]:
+    """Returns the nodes that feed an output. It does not look past those of the type last."""
     nodes, waiting = set(), [origin]
     while waiting:
         if (origin := waiting.pop()) and origin.node not in nodes:
             nodes.add(origin.node)
-            waiting += [source_of(socket) for socket in origin.node.inputs if socket.is_linked and socket.enabled]
+            if origin.node.type != last:
+                waiting += [source_of(socket) for socket in origin.node.inputs if socket.is_linked and socket.enabled]
     return nodes
 
 
@@ -631,6 +642,53 @@ def principled_inputs(material: Material) -> Any:
     return material.node_tree.get_output_node("CYCLES").inputs["Surface"].links[0].from_node.inputs
 
 
+# Blender's exporter follows the first of these by itself. The result of the second depends only on their inputs.
+CHANNEL_NODES = {"SEPARATE_COLOR", "SEPRGB"}
+ADJUSTING_NODES = CHANNEL_NODES | {
+    "BLACKBODY", "BRIGHTCONTRAST", "CLAMP", "COMBHSV", "COMBINE_COLOR", "COMBRGB", "CURVE_FLOAT", "CURVE_RGB", "GAMMA", "HUE_SAT",
+    "INVERT", "MAP_RANGE", "MATH", "MIX", "MIX_RGB", "RGB", "RGBTOBW", "SEPHSV", "VALTORGB", "VALUE",
+}  # fmt: skip
+LARGEST_ADJUSTED_IMAGE = 2048
+
+
+def apply_adjustments(material: Material, socket: NodeSocket, probe: Probe) -> None:
+    """Replaces an input's images, and the nodes that adjust them, by one image that is placed as they were.
+
+    The exporter would leave those nodes out. Unlike a bake of the mesh, this keeps the detail of an image that tiles.
+    """
+    nodes = upstream(source_of(socket), "TEX_IMAGE")
+    textures = sorted((node for node in nodes if node.type == "TEX_IMAGE"), key=lambda node: node.name)
+    between = {node.type for node in nodes} - {"TEX_IMAGE"}
+    if between <= CHANNEL_NODES or reads_vertex_colors(socket) or not all(t.image and t.image.size[0] for t in textures):
+        return
+    if not between <= ADJUSTING_NODES or len({source_of(texture.inputs["Vector"]) for texture in textures}) > 1:
+        warn(f'material "{material.name}": its {socket.name} has only one of its images, and no other node; bake it to an image')
+        return
+
+    copy = emitting(source_of(socket))
+    for texture in textures:
+        assign(copy.node_tree.nodes[texture.name].inputs["Vector"], 0)  # It then takes the card's own UVs.
+    width, height = (min(max(t.image.size[axis] for t in textures), LARGEST_ADJUSTED_IMAGE) for axis in (0, 1))
+    values = np.maximum(probe.pixels_of_card(copy, max(width, 4), max(height, 4)), 0)  # Blender draws nothing smaller.
+    bpy.data.materials.remove(copy)
+    if socket.name == EMISSION and (peak := float(values.max())) > 1:
+        values = values / peak
+        socket.node.inputs["Emission Strength"].default_value *= peak
+    if socket.type == "RGBA":
+        values = np.where(values < 0.0031308, 12.92 * values, 1.055 * values ** (1 / 2.4) - 0.055)
+    else:
+        values = np.repeat(values @ np.array([[0.2126], [0.7152], [0.0722]]), 3, axis=1)
+    image = bpy.data.images.new(f"{material.name} {socket.name}", max(width, 4), max(height, 4), is_data=socket.type != "RGBA")
+    image.pixels.foreach_set(np.c_[np.minimum(values, 1), np.ones(len(values))].astype(np.float32).ravel())
+    image.pack()
+
+    adjusted, first = material.node_tree.nodes.new("ShaderNodeTexImage"), textures[0]
+    adjusted.image, adjusted.extension, adjusted.interpolation = image, first.extension, first.interpolation
+    if placement := source_of(first.inputs["Vector"]):
+        assign(adjusted.inputs["Vector"], placement)
+    assign(socket, adjusted.outputs["Color"])
+
+
 class Materials:
     """Makes the materials of some objects fit for export. Amendments are by the names that the exporter sees."""
 
@@ -656,6 +714,9 @@ class Materials:
                 if not material.use_nodes:
                     give_nodes(material)
                 self.amendments[material.name] = Translation(material, probe).amendment
+                for socket in principled_inputs(material):
+                    if socket.type in ("RGBA", "VALUE") and socket.name != "Alpha" and reads_image(socket):
+                        apply_adjustments(material, socket, probe)
         self.bake_patterns(drawn)
         self.measure_glass(drawn)
         for material in {slot.material for thing in drawn for slot in thing.material_slots}:

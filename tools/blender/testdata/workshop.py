@@ -25,6 +25,18 @@ def animate(owner, name, keys):
         owner.keyframe_insert(name, frame=frame)
 
 
+def adjusted(tree):
+    """An image that is black on its left and white on its right, tiled, and seen through other nodes."""
+    image = bpy.data.images.new("Halves", 8, 4)
+    image.pixels = [channel for texel in range(32) for channel in [float(texel % 8 >= 4)] * 3 + [1]]
+    tiled = node(tree, "Mapping", {"Vector": node(tree, "TexCoord").outputs["UV"], "Scale": (3, 3, 1)})
+    texture = node(tree, "TexImage", {"Vector": tiled}, image=image)
+    ramp = node(tree, "ValToRGB", {0: texture})
+    ramp.color_ramp.elements[0].color, ramp.color_ramp.elements[1].color = (0.5, 0, 0, 1), (0, 0.2, 1, 1)
+    roughness = node(tree, "Math", {0: texture, 1: -0.6, 2: 0.8}, operation="MULTIPLY_ADD")
+    return node(tree, "BsdfPrincipled", {"Base Color": ramp, "Roughness": roughness, "Metallic": 1})
+
+
 def build():
     scene = bpy.context.scene
     scene.unit_settings.scale_length, scene.frame_start, scene.frame_end, scene.render.fps = 0.5, 11, 30, 10
@@ -64,6 +76,8 @@ def build():
     grid = finish("Grid", None)
     grid.instance_type, grid.show_instancer_for_render = "VERTS", False
     box("Stud", (0, 0, 0), (1, 1, 1), paint((1, 1, 1))).parent = grid
+    bpy.ops.mesh.primitive_plane_add()
+    finish("Tiles", material("Adjusted", adjusted))
     bpy.ops.object.text_add()
     finish("Text", None)
     bpy.context.view_layer.objects.active = bpy.data.objects["Slab"]
