@@ -142,3 +142,16 @@ func ExampleCamera_Ray() {
 	// 2.4, 1.8
 	// (900,500) true
 }
+
+// A clip makes a material pulse, by the strength of its emission.
+func ExamplePropertyTrack() {
+	var world scene.Scene
+	ember := scene.NewMaterial()
+	world.Animations = []scene.Animation{{Name: "pulse", Properties: []scene.PropertyTrack{{
+		Material: ember, Property: "Emissive", Rest: []float32{1, 0.5, 0, 1},
+		FirstComponent: 3, Curve: scene.Curve{Seconds: []float32{0, 1, 2}, Values: []float32{0, 40, 0}},
+	}}}}
+	world.SetTime(0.5)
+	fmt.Println(ember.Emissive)
+	// Output: [20 10 0]
+}

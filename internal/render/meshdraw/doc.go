@@ -17,12 +17,14 @@
 // # Rasterising
 //
 // For the hardware, an indirect draw for each batch writes depth and the triangle's number. A draw has its place in
-// the list in its instances' numbers, which spares hosts' devices the feature shaderDrawParameters.
+// the list in its instances' numbers, which spares hosts' devices the feature shaderDrawParameters. Shadow maps
+// are drawn from near to far, and the sun's cascades have occlusion culling too. Compute would gain nothing by either.
 //
 // In compute, triangles go into a buffer of depth and ID by 64-bit atomic maximum. Vertices snap to 1/256 of a
 // pixel, edges are tested in integers under the top-left rule, and a shared edge is clipped alike on both sides, so
-// closed meshes have no cracks. A thread draws a small triangle itself, and queues a large one as strips. If the
-// queue is full, the frame loses nothing, but can be many times slower.
+// closed meshes have no cracks. A thread draws a small triangle itself. A large solid one goes to a list, which a
+// work group for each tile draws with depth in registers, and the rest are queued as strips. All three give the same
+// bits. If the queue is full, the frame loses nothing, but can be many times slower.
 //
 // A cut-out's alpha test reads no mips. No alpha in a mip is right for every cutoff, vertex alpha and filter, and
 // this way shadows have the holes that rays find.
