@@ -158,7 +158,7 @@ void widenRange(inout Neighborhood n, Footprint f) {
 }
 
 // The variance that residuals are taken to have where nothing is known of them.
-float expectedNoise(Neighborhood n) { return 0.02 * lengthSquared(n.high - n.low); }
+float expectedNoise(Neighborhood n) { return 0.007 * lengthSquared(n.high - n.low); }
 
 // From 0 to 1: how far the samples bear out the history. It also moves on noise, the residuals' usual variance.
 float trustIn(Neighborhood n, float uncovered, inout float noise) {
@@ -167,7 +167,7 @@ float trustIn(Neighborhood n, float uncovered, inout float noise) {
     float doubt = min((0.45 * lengthSquared(n.meanResidual) + 0.01 * n.meanSquareResidual) / tolerance, 1e4) + 2.0 * uncovered;
     float trust = 1.0 / (1.0 + doubt * doubt);
     // A real change must not pass for noise, so it may add only a little.
-    noise = mix(expectedNoise(n), mix(noise, min(n.meanSquareResidual, 3.0 * tolerance), 0.1), trust * saturate(1.0 - 10.0 * uncovered));
+    noise = mix(expectedNoise(n), mix(noise, min(n.meanSquareResidual, 4.0 * tolerance), 0.1), trust * saturate(1.0 - 10.0 * uncovered));
     return trust;
 }
 
@@ -182,7 +182,7 @@ float memory(float moving) {
 
 // How far history may lie outside the samples' range, for detail that they have missed. Young history gets no
 // such credit, which clears trails. But among twigs, which cover and uncover a pixel in turn, all history is young.
-float slackOf(Statistics last, float uncovered) { return 4.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
+float slackOf(Statistics last, float uncovered) { return 5.0 * sqrt(last.noise) * saturate(max(last.age - YOUNG_FRAMES, 10.0 * uncovered)); }
 
 // The weighted sum of the samples and a history that may be out of date. It may dim the wider area.
 vec4 accumulate(inout Neighborhood n, vec3 past, float weight, float slack, float moving) {
