@@ -103,8 +103,9 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 func (d drawingDesk) randomCommand(random *rand.Rand) command {
 	place := mgl64.Vec2{random.Float64(), random.Float64()}
 	item := pick(random, "grade", "material/0/Paint", "node/0/Key")
-	if *soakCommands > 0 {
-		item = pick(random, append(d.items(), "settings", "settings")...)
+	other, lamp := keptLook, "point"
+	if *soakCommands > 0 { // These have shaders of their own to compile.
+		item, other, lamp = pick(random, append(d.items(), "settings", "settings")...), pick(random, keptLook, pathTracer), pick(random, lampKinds...)
 	}
 	edit := undo
 	if fields := slices.DeleteFunc(d.fields(item), func(f field) bool { return trial(f) == nil || f.ID == "size" }); len(fields) > 0 {
@@ -114,7 +115,7 @@ func (d drawingDesk) randomCommand(random *rand.Rand) command {
 	return pick(random, edit, edit, edit, edit, undo, redo, save, command{Do: "select", Item: item},
 		command{Do: "click", Place: place, Value: pick(random, "select", "turn", "aim")}, command{Do: "drag", Item: d.item, Place: place},
 		command{Do: "move", Motion: motion{Orbit: mgl32.Vec2{0.2, 0.02}}}, command{Do: pick(random, "keep", "swap", "frame", "bookmark")},
-		command{Do: "compare", Value: pick(random, "", keptLook, pathTracer)}, command{Do: "add-light", Value: pick(random, lampKinds...)},
+		command{Do: "compare", Value: pick(random, "", other, other)}, command{Do: "add-light", Value: lamp},
 	)
 }
 
@@ -123,7 +124,7 @@ func TestSoak(t *testing.T) {
 	slow.Test(t)
 	d := newDrawingDesk(t)
 	d.settled()
-	opened, commands := d.document.values, cmp.Or(*soakCommands, 24)
+	opened, commands := d.document.values, cmp.Or(*soakCommands, 16)
 	var used [2][2]uint64 // Of the device and of Go, after each lap of the same commands.
 	for lap := range used {
 		random := rand.New(rand.NewPCG(*soakSeed, 0))
