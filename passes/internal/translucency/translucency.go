@@ -27,7 +27,9 @@ func Collect(b *frame.Builder, s frame.Surfaces, m frame.Meshes) (Fragments, fra
 	f, front := Fragments{c.items, c.layers, strongest}, frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
 	if b.HasGI() || b.TracesShadows() {
 		front.Surfaces = b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)
-		p := f.forEachProgram(b, "translucency-front", meshdraw.FrontLayerShader{Meshes: m, Layers: f.layers, FrontLayer: &front}, meshdraw.FrontLayerShader{Plain: true}, meshdraw.FrontLayerShader{Plain: true}, standardFirst)
+		plain := b.Pipeline(gpu.PipelineDesc{Name: "translucency-front"}, meshdraw.FrontLayerShader{Plain: true})
+		shader := meshdraw.FrontLayerShader{Meshes: m, Layers: f.layers, FrontLayer: &front}
+		p := f.forEachProgram(b, "translucency-front", shader, func() *gpu.Pipeline { return plain }, standardFirst)
 		p.When(func() bool { return v.Has(spirv.FeatureFrontLayer | spirv.FeatureFrontShadows) })
 	}
 	return f, front
@@ -49,10 +51,18 @@ func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, f
 		b.Compute("translucency-background", graph.Main, backgroundShader{Surfaces: s, Background: &background}).When(refracts)
 	}
 	with.Tiles.Lights = with.Tiles.LightsInFront
+	plain := b.Pipeline(gpu.PipelineDesc{Name: "translucency"}, meshdraw.TranslucencyShader{Plain: true})
+	noGlass := b.Pipeline(gpu.PipelineDesc{Name: "translucency"}, meshdraw.TranslucencyShader{Plain: true, NoGlass: true})
+	shortest := func() *gpu.Pipeline {
+		if f.glass || len(f.custom) > 0 {
+			return plain
+		}
+		return noGlass
+	}
 	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
 		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
 		FrontLayer: front, Layers: &f.layers, StrongestMotion: &f.strongest, Surfaces: &s, LayerSums: &sums,
-	}, meshdraw.TranslucencyShader{Plain: true}, meshdraw.TranslucencyShader{Plain: true, NoGlass: true}, standardLast).When(f.some).Long()
+	}, shortest, standardLast).When(f.some).Long()
 	if b.Settings.Refraction {
 		b.Compute("translucency-refract", graph.Main, refractShader{Surfaces: &s, Layers: f.layers, Background: background, LayerSums: &sums}).When(refracts)
 	}
@@ -70,17 +80,14 @@ const (
 )
 
 // forEachProgram declares a pass that evaluates materials, with a dispatch for each batch that has a custom one.
-func (f Fragments) forEachProgram(b *frame.Builder, name string, shader, plainShader, noGlassShader frame.Shader, standardIsFirst bool) *graph.Pass {
+// Plain returns what takes the place of the shader in a frame whose standard materials are all plain.
+func (f Fragments) forEachProgram(b *frame.Builder, name string, shader frame.Shader, plain func() *gpu.Pipeline, standardIsFirst bool) *graph.Pass {
 	p, standard := b.Compute(name, graph.Main, shader), b.Pipeline(gpu.PipelineDesc{Name: name}, shader)
-	plain, noGlass := b.Pipeline(gpu.PipelineDesc{Name: name}, plainShader), b.Pipeline(gpu.PipelineDesc{Name: name}, noGlassShader)
 	b.EvaluatesMaterials(func(k frame.MaterialKey) *gpu.Pipeline { return meshdraw.If(!k.Deferred(), standard) })
 	dispatch := func(c *graph.Context, batch *gpuscene.Batch, index uint32) {
-		switch {
-		case batch == nil && f.plain && !f.glass && len(f.custom) == 0:
-			c.Use(b.Variant(noGlass, nil))
-		case batch == nil && f.plain:
-			c.Use(b.Variant(plain, nil))
-		default:
+		if batch == nil && f.plain {
+			c.Use(b.Variant(plain(), nil))
+		} else {
 			c.Use(b.Variant(standard, batch))
 		}
 		c.Push(gpu.BytesOf(&index))
