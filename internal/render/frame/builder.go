@@ -115,8 +115,10 @@ func (b *Builder) HasGI() bool {
 }
 
 // TracesShadows reports whether rays give the view its shadows, with the help of the maps.
-func (b *Builder) TracesShadows() bool {
-	return b.Settings.Shadows && b.Settings.TracedShadows && !b.Reference && b.ShowsColor()
+func (b *Builder) TracesShadows() bool { return b.tracesShadowsWith(&b.Settings) }
+
+func (c *ViewConfig) tracesShadowsWith(s *settings.Settings) bool {
+	return s.Shadows && s.TracedShadows && !c.Reference && c.ShowsColor()
 }
 
 // ShadowQueue is where shadow maps are drawn. In compute they start at once, and fill the gaps

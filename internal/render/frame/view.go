@@ -123,7 +123,7 @@ func (v *View) advance(sceneWidth, sceneHeight int, restart bool) {
 	s := &v.Settings
 	c.Features = Bit(s.Lighting)*spirv.FeatureLighting | Bit(s.TileClasses)*spirv.FeatureTileClasses |
 		Bit(s.Subsurface)*spirv.FeatureSubsurface | Bit(s.SpecularAA)*spirv.FeatureSpecularAA |
-		Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit
+		Bit(v.Scene.HasUnlit || !s.Lighting)*spirv.FeatureUnlit | Bit(s.Lighting && v.tracesShadowsWith(s))*spirv.FeatureTracedShadows
 }
 
 // ClipOf returns a camera's clip plane as shaders have it.
