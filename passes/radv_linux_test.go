@@ -86,11 +86,22 @@ func isNeeded(path string, traits frame.Traits) bool {
 	return rest == "" || rest == "spv" || isFullest && traits&frame.ShapedLights != 0
 }
 
-func rasterizes(desc gpu.PipelineDesc) bool {
-	return desc.Compute == spirv.RasterizeVisibility || desc.Compute == spirv.RasterizeShadows
+// mostRegisters is what a shader may take on Navi 21. With 128, four waves share a SIMD, with 168 three, and with 256 two.
+func mostRegisters(desc gpu.PipelineDesc) uint64 {
+	is := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(desc.Name, name) })
+	}
+	lobes, shapedOrBaked := desc.Constants[spirv.LobesConstant] != 0, desc.Constants[spirv.ShapedConstant]|desc.Constants[spirv.BakedConstant] != 0
+	switch {
+	case is("path-trace", "bake"), desc.Name == "translucency" && (lobes || shapedOrBaked):
+		return 256
+	case is("gi-trace", "reflected-rays", "lighting-any") && lobes:
+		return 168
+	}
+	return 128
 }
 
-// With -v, this prints each shader's registers.
+// On Navi 21 none may spill, or take more than its registers. With -v, this prints each shader's registers.
 func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 	slow.Test(t)
 	manifests, _ := filepath.Glob("/usr/share/vulkan/icd.d/radeon_icd*.json")
@@ -121,10 +132,10 @@ func TestEveryPipelineCompilesOnRADV(t *testing.T) {
 				if err != nil || len(stages) == 0 || stages[0].Counts["VGPRs"] == 0 {
 					t.Fatalf("%s has the statistics %v: %v", desc.Name, stages, err)
 				}
-				if counts := stages[0].Counts; family == "navi21" && rasterizes(desc) && (counts["VGPRs"] > 128 || counts["Spilled VGPRs"] > 0) {
-					t.Errorf("%s %v takes %d registers, and spills %d", desc.Name, desc.Constants, counts["VGPRs"], counts["Spilled VGPRs"])
-				}
 				for _, s := range stages {
+					if registers, spilled := s.Counts["VGPRs"], s.Counts["Spilled VGPRs"]; family == "navi21" && (registers > mostRegisters(desc) || spilled > 0) {
+						t.Errorf("%s %v takes %d registers of its %d, and spills %d", desc.Name, desc.Constants, registers, mostRegisters(desc), spilled)
+					}
 					lines[fmt.Sprintf("%-24s %v %-16s %3d VGPRs, %3d SGPRs, %d spilled", desc.Name, desc.Constants, s.Stage, s.Counts["VGPRs"], s.Counts["SGPRs"], s.Counts["Spilled VGPRs"])] = true
 				}
 			}

@@ -10,6 +10,9 @@
 
 const int ARC_STEPS = 7, MOST_CORNERS = 2 * ARC_STEPS + 4;
 
+// Those of the latest outline. AMD's compiler would keep an array of up to 256 bytes in registers.
+vec3 outlineCorners[max(MOST_CORNERS, 22)];
+
 // Part of an ellipse, to either side of x. Every outline is two of them, joined by straight edges.
 struct Arc {
     vec3 center, x, y;
@@ -18,7 +21,6 @@ struct Arc {
 
 // What is above a surface's horizon of a lamp, in a frame whose z is the normal.
 struct Outline {
-    vec3 corners[MOST_CORNERS];
     int count;
     vec3 v;
     vec3 sum; // Of the directions that it fills, in steradians. Z is the lux for each cd/m².
@@ -74,11 +76,11 @@ Outline outlineOf(Light lamp, vec3 p, mat3 basis, vec3 v) {
     vec3 a = cornerOf(second, steps, steps) * basis;
     for (int i = 0; i < 2 * steps + 2 && o.count < MOST_CORNERS - 1; i++) {
         vec3 b = cornerOf(i > steps ? second : first, i > steps ? i - steps - 1 : i, steps) * basis;
-        if ((a.z > 0.0) != (b.z > 0.0)) o.corners[o.count++] = direction(a * abs(b.z) + b * abs(a.z));
-        if (b.z > 0.0) o.corners[o.count++] = b;
+        if ((a.z > 0.0) != (b.z > 0.0)) outlineCorners[o.count++] = direction(a * abs(b.z) + b * abs(a.z));
+        if (b.z > 0.0) outlineCorners[o.count++] = b;
         a = b;
     }
-    for (int i = 0; i < o.count; i++) o.sum += edgeTerm(o.corners[i > 0 ? i - 1 : o.count - 1], o.corners[i]);
+    for (int i = 0; i < o.count; i++) o.sum += edgeTerm(outlineCorners[i > 0 ? i - 1 : o.count - 1], outlineCorners[i]);
     o.sum *= sign(o.sum.z);
     return o;
 }
@@ -112,11 +114,11 @@ vec3 meanShare(BRDF b, vec3 v, vec3 seen, mat3 corners, vec3 mean) {
 vec3 lobeOver(Outline o, BRDF b) {
     if (!(o.sum.z > 0.0) || b.f90 == vec3(0.0) && !hasFilm(b)) return vec3(0.0);
     vec3 v = direction(vec3(o.v.x, o.v.y, b.NoV)), mirror = v * vec3(-1.0, -1.0, 1.0), seen = direction(v * vec3(alphasOf(b), 1.0));
-    vec3 middle = stretchedHalfVector(b, v, direction(o.sum)), from = o.corners[o.count - 1];
+    vec3 middle = stretchedHalfVector(b, v, direction(o.sum)), from = outlineCorners[o.count - 1];
     vec3 h = stretchedHalfVector(b, v, from), spoke = edgeTerm(middle, h), sum = vec3(0.0);
     float shortest = 0.01 + 0.03 * v.z; // In radians.
     for (int i = 0; i < o.count; i++) {
-        vec3 to = o.corners[i], along = direction(cross(cross(from, to - from), from));
+        vec3 to = outlineCorners[i], along = direction(cross(cross(from, to - from), from));
         float angle = atan(dot(to - from, along), dot(to, from)), nearest = atan(dot(mirror, along), dot(mirror, from) + 1e-12);
         float cut = floor(-sign(nearest) * sqrt(abs(nearest) / shortest));
         for (bool more = true; more;) {

@@ -4,6 +4,7 @@
 #define BAKED_GLSL
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_control_flow_attributes : require
 #include "color.glsl"
 #include "frame.glsl"
 
@@ -58,7 +59,7 @@ ProbeLight readGrid(uint level, vec3 at, vec3 last, vec3 n, vec3 other) {
     ProbeLight sum = ProbeLight(vec3(0.0), vec3(0.0), vec4(0.0), 1.0);
     uvec3 first = uvec3(min(at, last - 1.0)), counts = uvec3(last) + 1u;
     float weights = 1e-30;
-    for (uint i = 0u; i < 8u; i++) {
+    [[dont_unroll]] for (uint i = 0u; i < 8u; i++) {
         uvec3 probe = first + (uvec3(i, i >> 1, i >> 2) & 1u);
         uint row = 2u * (probe.x + counts.x * (probe.y + counts.y * probe.z));
         uvec4 a = rows.at[row], b = rows.at[row + 1u];

@@ -24,6 +24,12 @@ struct BRDF {
     vec3 transmitted; // The share of the light from behind that comes through diffusely.
 };
 
+// A variable that a loop sets only on some turns holds its registers on all of them, so it starts as this.
+BRDF noBRDF() {
+    const vec3 none = vec3(0.0);
+    return BRDF(none, none, none, none, 0.0, 0.0, none, 0.0, Film(0.0, 1.0, 0.0, mat2x3(0.0), mat2x3(0.0)), Sheen(none, none, 1.0, 0.0), none, none);
+}
+
 bool isStretched(BRDF b) { return LOBES && b.alphaAlong > b.alpha; }
 bool hasFilm(BRDF b) { return LOBES && b.film.strength > 0.0; }
 vec2 alphasOf(BRDF b) { return vec2(LOBES ? b.alphaAlong : b.alpha, b.alpha); }
@@ -38,13 +44,14 @@ void scaleSpecular(inout BRDF b, float share) {
 }
 
 vec3 fresnel(BRDF b, float VoH) {
-    vec3 bare = mix(b.f0, b.f90, schlickWeight(VoH));
-    return hasFilm(b) ? bare + weighed(b.film, filmReflectance(b.film, VoH)) : bare;
+    vec3 offFilm = vec3(0.0);
+    if (hasFilm(b)) offFilm = filmReflectance(b.film, 0, VoH) * b.film.weights[0], offFilm += filmReflectance(b.film, 1, VoH) * b.film.weights[1];
+    return LOBES ? mix(b.f0, b.f90, schlickWeight(VoH)) + offFilm : mix(b.f0, b.f90, schlickWeight(VoH));
 }
 
 // dfg holds the lobe's integral, as factors of F0 and F90, by N·V and roughness.
 BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, float roughness, float NoV) {
-    BRDF b;
+    BRDF b = noBRDF();
     roughness = max(roughness, LEAST_ROUGHNESS);
     b.alpha = roughness * roughness;
     b.NoV = clamp(NoV, 1e-3, 1.0);
@@ -58,8 +65,7 @@ BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, 
     b.f90 = mix(vec3(dielectric.y), metalGain, metallic);
     b.specular = b.f0 * integral.x + b.f90 * integral.y;
     b.diffuse = baseColor * (1.0 - metallic) * (1.0 - dot(dielectric, integral));
-    b.tangent = b.transmitted = vec3(0.0), b.alphaAlong = b.alpha, b.entering = b.diffuse;
-    b.film = Film(0.0, 1.0, 0.0, mat2x3(0.0), mat2x3(0.0)), b.sheen = Sheen(vec3(0.0), vec3(0.0), 1.0, 0.0);
+    b.alphaAlong = b.alpha, b.entering = b.diffuse;
     return b;
 }
 

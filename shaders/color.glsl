@@ -52,6 +52,16 @@ vec3 forR11G11B10(vec3 c, float threshold) { return rounded(c, uvec3(6u, 6u, 5u)
 vec3 forR11G11B10(vec3 c) { return forR11G11B10(c, 0.5); }
 vec3 forHalf(vec3 c) { return rounded(c, uvec3(10u), 0.5); }
 
+// Nine bits of each channel under one exponent, so that a faint colour is as precise as a strong one.
+uint packSharedExponent(vec3 c) {
+    c = finite(c);
+    int exponent = max(int(floatBitsToUint(largest(c) * (1.0 + 1.0 / 1024.0)) >> 23) - 111, 0);
+    uvec3 mantissas = uvec3(c * exp2(float(24 - exponent)) + 0.5);
+    return min(mantissas.r, 511u) | min(mantissas.g, 511u) << 9 | min(mantissas.b, 511u) << 18 | exponent << 27;
+}
+
+vec3 unpackSharedExponent(uint word) { return vec3(uvec3(word, word >> 9, word >> 18) & 511u) * exp2(float(word >> 27) - 24.0); }
+
 // An invertible squeeze into 0..1, so that one bright sample cannot dominate a filter.
 vec3 compress(vec3 c) { return c / (1.0 + largest(c)); }
 vec3 expand(vec3 c) { return c / max(1.0 - largest(c), 1.0 / BRIGHTEST); }

@@ -23,14 +23,6 @@ Barycentrics alongLine(mat3x4 corners, vec2 point) {
     return Barycentrics(vec3(1.0 - t, t, 0.0), vec3(0.0), vec3(0.0), true);
 }
 
-// Every layer of a pixel pays for these, so the normal is transformed once, and the tangent only if it is needed.
-void simplifyVectors(inout Interpolants v, mat3x4 toWorld, uint submesh, uvec3 vertices, vec3 weights, bool withTangent) {
-    mat3 normals;
-    for (int i = 0; i < 3; i++) normals[i] = unpackDirection(fetchAttributes(submesh, vertices[i]).normal);
-    v.normal = direction(normalMatrix(transpose(mat3(toWorld))) * (normals * weights)), v.tangent = vec4(0.0);
-    for (int i = 0; i < 3 && withTangent; i++) v.tangent += weights[i] * fetchVertex(toWorld, submesh, vertices[i]).tangent;
-}
-
 struct FragmentSurface {
     ClusterGroup group;
     uint material;
@@ -46,9 +38,8 @@ FragmentSurface surfaceOf(Fragment f, vec2 point) {
     mat3 inWorld = cornersOf(group, vertices);
     mat3x4 toWorld = instances.at[group.instance].toWorld, corners = clipCorners(frame.worldToClip, inWorld);
     Barycentrics weights = f.corners == 3u ? barycentrics(corners, point, frame.sceneSize) : alongLine(corners, point);
-    Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale);
+    Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     v.position = inWorld * weights.at, v.instance = group.instance;
-    simplifyVectors(v, toWorld, group.submesh, vertices, weights.at, !PLAIN || hasMap(submeshes.at[group.submesh].material, MAP_NORMAL));
     uint flags = batches.at[group.batch].flags;
     v.front = f.corners < 3u || (flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((flags & BATCH_MIRRORED) != 0u);
     float coverage = f.corners == 3u ? 1.0 : strokeOf(f.corners, corners[0], corners[1]).coverage;

@@ -62,22 +62,35 @@ vec3 highlightOf(bool isLamp, ChosenLight chosen, LightSample s, HitPoint x, vec
     return s.lux * specularLobe(x.brdf, x.n, v, s.l);
 }
 
-// Adds to some radiance back along a ray that from one of the suns and one of the lamps. A point of light
-// in a narrow lobe is too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
-vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
-    vec3 matte = (sharp ? x.brdf.diffuse : matteAlbedo(x.brdf)) + (sharp ? vec3(0.0) : x.brdf.specular);
-    for (int lamps = 0; lamps < 2; lamps++) {
-        if (rayScene.suns == (lamps == 0 ? 0u : rayScene.lights)) continue;
-        ChosenLight chosen = chooseLight(lamps != 0, x.p, x.n, 0.5 * largest(x.behind) / max(largest(x.behind + x.brdf.diffuse), 1e-6), nextPair().x);
-        LightSample s = receivedBy(x.appearance, sampleChosen(lamps != 0, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0)));
-        float NoL = dot(x.n, s.l);
-        vec3 light = s.lux * (NoL < 0.0 ? x.behind * -NoL / PI : matte * NoL / PI);
-        if (sharp && s.lux != vec3(0.0)) light += highlightOf(lamps != 0, chosen, s, x, v);
-        if (sharp && LOBES) light += s.lux * sheenLobe(x.brdf.sheen, x.brdf.NoV, x.n, v, s.l);
-        vec3 origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
-        if (!sharp && s.casts) light = ifWorthARay(light, sum);
-        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, s.ray | (lamps != 0 ? RAY_TO_LAMP : 0u), nextSeed()));
-        sum += max(light, 0.0);
+// A share of the radiance back along a ray from one of the suns, or of the lamps. A point of light in a narrow lobe is
+// too rare for a wide cone to find, so to that a surface is matte, and a mirror throws no caustic.
+ShadowRay fromPunctualLight(bool isLamp, vec3 share, HitPoint x, vec3 v, bool sharp) {
+    vec3 matte = sharp ? x.brdf.diffuse : matteAlbedo(x.brdf) + x.brdf.specular;
+    ChosenLight chosen = chooseLight(isLamp, x.p, x.n, 0.5 * largest(x.behind) / max(largest(x.behind + x.brdf.diffuse), 1e-6), nextPair().x);
+    LightSample s = receivedBy(x.appearance, sampleChosen(isLamp, chosen, x.p, sharp || SHAPED_LIGHTS ? nextPair() : vec2(0.0)));
+    float NoL = dot(x.n, s.l);
+    vec3 light = s.lux * (NoL < 0.0 ? x.behind * -NoL / PI : matte * NoL / PI), origin = x.p + x.plane * (NoL < 0.0 ? -x.rounding : x.rounding);
+    if (sharp && LOBES) light += s.lux * sheenLobe(x.brdf.sheen, x.brdf.NoV, x.n, v, s.l);
+    if (sharp && s.lux != vec3(0.0)) light += highlightOf(isLamp, chosen, s, x, v);
+    return ShadowRay(Ray(origin, s.l, s.casts ? s.distance : 0.0, s.ray | (isLamp ? RAY_TO_LAMP : 0u), 0u), share * light);
+}
+
+// Decides whether it is traced.
+ShadowRay beside(vec3 other, ShadowRay s, bool sharp) {
+    if (!sharp && s.ray.reach != 0.0) s.light = ifWorthARay(s.light, other);
+    if (!(largest(s.light) > 0.0)) s.ray.reach = 0.0;
+    if (s.ray.reach != 0.0) s.ray.seed = nextSeed();
+    return s;
+}
+
+// Adds a share of a sun's light and of a lamp's. Both are chosen before either is traced, so the surface takes no registers meanwhile.
+vec3 withPunctualLight(vec3 sum, vec3 share, HitPoint x, vec3 v, bool sharp) {
+    ShadowRay now = ShadowRay(Ray(vec3(0.0), vec3(0.0), 0.0, 0u, 0u), vec3(0.0)), next = now;
+    if (rayScene.suns > 0u) now = beside(sum, fromPunctualLight(false, share, x, v, sharp), sharp);
+    if (rayScene.lights > rayScene.suns) next = fromPunctualLight(true, share, x, v, sharp);
+    for (int left = 2; left > 0; left--) {
+        sum += arriving(now);
+        if (left == 2) now = beside(sum, next, sharp);
     }
     return sum;
 }
@@ -86,13 +99,14 @@ vec3 withPunctualLight(vec3 sum, HitPoint x, vec3 v, bool sharp) {
 Incoming traceIncoming(inout Query q, bool sharp) {
     vec3 light = vec3(0.0), throughput = vec3(1.0), from = q.ray.origin;
     HitPoint x;
-    bool ended = false;
-    for (int segment = 0; segment < MOST_SEGMENTS && !ended; segment++) {
+    for (int segment = 1;; segment++) {
+        x = HitPoint(vec3(0.0), vec3(0.0), vec3(0.0), 0.0, noBRDF(), vec3(0.0), 0u); // Or the last would hold its registers during the walk.
         Hit hit = closestHit(q.ray);
         if (hit.instance == NO_HIT) return Incoming(light, throughput);
         uint m = materialAt(hit);
         mat3 corners = cornersAt(hit);
         vec3 toEye = -q.ray.direction, across = cross(corners[1] - corners[0], corners[2] - corners[0]);
+        float rounding = roundingAt(corners);
         Interpolants v = interpolantsInCone(hit, length(across), q.width += q.spread * hit.distance);
         if (sharp) requestMaps(m, v);
         Surface s = blankSurface();
@@ -104,30 +118,28 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         if (materials.at[m].model == MODEL_UNLIT) return Incoming(light + throughput * s.baseColor / (sharp ? preExposure() : 1.0), vec3(0.0));
 
         evaluateReflectance(s, m, v.at);
-        x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = roundingAt(corners), x.appearance = appearanceFlagsOf(hit.instance);
+        x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = rounding, x.appearance = appearanceFlagsOf(hit.instance);
         x.n = sharp ? evaluateNormal(m, MAP_NORMAL, materials.at[m].normalScale, v).xyz : x.plane;
         x.n = dot(x.n, x.plane) > 0.0 ? x.n : x.plane;
         if (LOBES && hasFlag(m, MATERIAL_LOBES)) s.mask = HAS_LOBES, s.lobes = evaluateLobes(m, v, metresPerUnit(instances.at[hit.instance].toWorld));
-        float roughness = topRoughness(s);
-        s.roughness = max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0);
-        x.brdf = makeBRDF(dfg, s, x.n, toEye), x.behind = x.brdf.transmitted;
-        if (materials.at[m].scattering == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE)) x.behind += x.brdf.diffuse * materials.at[m].scatterColor;
 
         // Glass bends nothing, and a solid is tinted once, as in a shadow.
-        float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, roughness));
+        float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, topRoughness(s)));
         float choice = glass + mirror > 0.0 ? nextPair().x : 1.0;
-        ended = choice >= glass + mirror || choice >= glass && segment == MOST_SEGMENTS - 1;
-        if (ended) continue;
         vec3 l = q.ray.direction;
         if (choice < glass) {
+            if (segment == MOST_SEGMENTS) return Incoming(light, vec3(0.0));
             throughput *= glassTint(hit, s.baseColor);
         } else {
+            s.roughness = max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0);
+            x.brdf = makeBRDF(dfg, s, x.n, toEye), x.behind = x.brdf.transmitted;
+            if (materials.at[m].scattering == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE)) x.behind += x.brdf.diffuse * materials.at[m].scatterColor;
+            if (choice >= glass + mirror || segment == MOST_SEGMENTS) break;
             l = reflect(l, x.n), throughput *= x.brdf.specular, q.density = 0.0;
             if (dot(l, x.plane) < 0.0) l = reflect(l, x.plane);
         }
         q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
     }
-    if (!ended) return Incoming(light, vec3(0.0));
     vec3 albedo = matteAlbedo(x.brdf) + x.brdf.specular, side = x.plane;
     if (LOBES && x.brdf.transmitted != vec3(0.0)) { // It asks the cache about one of its sides.
         float chance = largest(x.brdf.transmitted) / (largest(x.brdf.transmitted) + largest(albedo));
@@ -135,5 +147,5 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         else albedo /= 1.0 - chance;
     }
     vec3 cached = cachedLight(x.p + side * x.rounding, side, distance(x.p, from), q.visitor, sharp ? 6 : 1, nextPair());
-    return Incoming(light + throughput * withPunctualLight(albedo * cached, x, -q.ray.direction, sharp), vec3(0.0));
+    return Incoming(withPunctualLight(light + throughput * albedo * cached, throughput, x, -q.ray.direction, sharp), vec3(0.0));
 }

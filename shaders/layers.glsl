@@ -54,16 +54,6 @@ struct Layer {
     float dispersion; // The share of the offset by which blue goes further, and red less far.
 };
 
-// Nine bits of each channel under one exponent, so that a faint layer is as precise as a strong one.
-uint packSharedExponent(vec3 c) {
-    c = finite(c);
-    int exponent = max(int(floatBitsToUint(largest(c) * (1.0 + 1.0 / 1024.0)) >> 23) - 111, 0);
-    uvec3 mantissas = uvec3(c * exp2(float(24 - exponent)) + 0.5);
-    return min(mantissas.r, 511u) | min(mantissas.g, 511u) << 9 | min(mantissas.b, 511u) << 18 | exponent << 27;
-}
-
-vec3 unpackSharedExponent(uint word) { return vec3(uvec3(word, word >> 9, word >> 18) & 511u) * exp2(float(word >> 27) - 24.0); }
-
 // The distance is stored negated, which tells a layer from a fragment. One with an offset is never
 // unlit, so its dispersion takes that byte.
 uvec4 packLayer(Layer l) {

@@ -25,7 +25,8 @@ mat2x3 meanFilmReflectance(Film film, vec2 alphas, vec3 v) {
     for (float i = 0.0; i < points; i++) {
         vec3 h = sampleMicrofacet(mat3(1.0), v, alphas, vec2(points > 1.0 ? (i + 0.5) / points : 0.0, 0.618034 * i));
         float weight = unshadowed(alphas, v, reflect(-v, h)) + 1e-6;
-        sum += weight * filmReflectance(film, saturate(dot(v, h))), weights += weight;
+        for (int base = 0; base < 2; base++) sum[base] += weight * filmReflectance(film, base, saturate(dot(v, h)));
+        weights += weight;
     }
     return sum / weights;
 }
@@ -38,21 +39,19 @@ BRDF makeLobedBRDF(sampler2D dfg, Surface s, vec3 n, vec3 v) {
     mat3 basis = basisAlong(n, o.tangent);
     b.tangent = basis[0], b.alphaAlong = alphas.x, b.alpha = alphas.y, b.NoV = clamp(dot(n, v), 1e-3, 1.0);
     vec3 toEye = normalize(vec3((v * basis).xy, b.NoV));
+    vec4 dielectric = o.specular != vec4(0.0) ? o.specular : vec4(vec3(reflectance), saturate(50.0 * reflectance));
+    float strength = o.film.x * saturate(o.film.z), bare = 1.0 - strength;
+    b.film = makeFilm(strength, o.film.y, o.film.z, dielectric.rgb, s.baseColor);
+    mat2x3 offFilm = strength > 0.0 ? meanFilmReflectance(b.film, alphas, toEye) : mat2x3(0.0); // First, while few registers are taken.
+
     vec2 integral = stretchedIntegral(dfg, roughness, o.anisotropy, toEye);
     float whole = integral.x + integral.y, lost = 1.0 / whole - 1.0;
-
-    vec4 dielectric = o.specular != vec4(0.0) ? o.specular : vec4(vec3(reflectance), saturate(50.0 * reflectance));
     vec3 gain = 1.0 + dielectric.rgb * lost, metalGain = 1.0 + s.baseColor * lost;
-    float strength = o.film.x * saturate(o.film.z), bare = 1.0 - strength;
-    b.film = Film(strength, o.film.y, o.film.z, mat2x3(dielectric.rgb, s.baseColor), strength * mat2x3(gain * (1.0 - s.metallic), metalGain * s.metallic));
+    b.film.weights = strength * mat2x3(gain * (1.0 - s.metallic), metalGain * s.metallic);
     b.f0 = bare * mix(dielectric.rgb * gain, s.baseColor * metalGain, s.metallic);
     b.f90 = bare * mix(dielectric.a * gain, metalGain, s.metallic);
-    b.specular = b.f0 * integral.x + b.f90 * integral.y;
-    vec3 offDielectric = bare * gain * (dielectric.rgb * integral.x + dielectric.a * integral.y);
-    if (strength > 0.0) {
-        mat2x3 mean = whole * meanFilmReflectance(b.film, alphas, toEye);
-        b.specular += weighed(b.film, mean), offDielectric += strength * gain * mean[0];
-    }
+    b.specular = b.f0 * integral.x + b.f90 * integral.y + whole * weighed(b.film, offFilm);
+    vec3 offDielectric = gain * (bare * (dielectric.rgb * integral.x + dielectric.a * integral.y) + strength * whole * offFilm[0]);
 
     b.sheen = makeSheen(dfg, o.sheen.rgb, o.sheen.a, b.NoV);
     float underSheen = 1.0 - largest(b.sheen.albedo), enters = underSheen * (1.0 - s.metallic) * saturate(1.0 - largest(offDielectric));

@@ -18,7 +18,7 @@ struct Coordinates {
 struct Interpolants {
     Coordinates at;
     vec4 color;
-    vec3 position, normal; // In the world.
+    vec3 position, normal; // In the world. Directions may have any length.
     vec4 tangent;
     bool front;
     uint instance;
@@ -43,8 +43,8 @@ vec4 filterByHand(uint index, vec2 uv, vec2 dx, vec2 dy) {
 mat3x2 mapCoordinates(uint m, int map, Coordinates at) {
     mat3x2 c = mat3x2(at.uv.xy, at.dx.xy, at.dy.xy);
     if (isTransformed(m, map)) {
+        if (materials.at[m].transforms[map].set == 1u) c = mat3x2(at.uv.zw, at.dx.zw, at.dy.zw);
         MapTransform t = materials.at[m].transforms[map];
-        if (t.set == 1u) c = mat3x2(at.uv.zw, at.dx.zw, at.dy.zw);
         c = mat2(t.u.x, t.v.x, t.u.y, t.v.y) * c;
         c[0] += vec2(t.u.z, t.v.z);
     }

@@ -66,7 +66,7 @@ float blurredAlphaAt(vec2 point) {
 
 bool isHoleAt(vec2 point) {
 #ifdef CUSTOM_SURFACE
-    Interpolants v = interpolate(toWorld, submesh, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale);
+    Interpolants v = interpolate(toWorld, submesh, vertices, barycentrics(corners, point, size), SHADOWS ? vec2(1.0) : frame.textureScale, true);
     v.instance = groupWith(id).instance;
     return SHADOWS ? evaluateAlpha(material, v) < alpha.cutoff : isHole(material, v, point);
 #else

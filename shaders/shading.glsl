@@ -20,17 +20,23 @@ struct Shading {
     Surroundings around;
     vec4 gathered;    // If alpha is 1, what GI has found for this very pixel, in place of diffuseRadiance.
     uint appearance;  // Its flags.
+    bool hair;
 };
 
 Shading beginShading(Surface s, vec3 p, vec3 v) {
     Shading at;
+    at.base = at.coat = noBRDF();
     at.s = s, at.p = p, at.v = v, at.underCoat = 1.0, at.around = openSurroundings(p), at.gathered = vec4(0.0), at.appearance = DEFAULT_APPEARANCE;
-    at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
+    at.hair = s.model == MODEL_HAIR, at.n = s.model == MODEL_CLEAR_COAT ? normalUnderCoat(s) : s.normal;
     at.baked = ProbeLight(vec3(0.0), vec3(0.0), s.shadows, 1.0);
-    if (BAKED_SCENE && (s.mask & BAKED) == 0u) at.baked = readProbes(p, at.n, s.model == MODEL_HAIR ? -v : -at.n);
-    if (s.model == MODEL_HAIR) return at;
+    bool inLightmap = (s.mask & BAKED) != 0u; // That lacks only the light behind.
+    if (BAKED_SCENE && (!inLightmap || hasLobes(s) && isBacklit(s))) {
+        ProbeLight found = readProbes(p, inLightmap ? -at.n : at.n, at.hair ? -v : -at.n);
+        if (inLightmap) at.baked.behind = found.behind;
+        else at.baked = found;
+    }
+    if (at.hair) return at;
     at.base = makeBRDF(dfg, s, at.n, v);
-    if (BAKED_SCENE && hasLobes(s) && (s.mask & BAKED) != 0u && isBacklit(s)) at.baked.behind = readProbes(p, -at.n, -at.n).behind;
     if (s.model == MODEL_CLEAR_COAT) {
         at.coat = makeCoat(dfg, s, v);
         at.underCoat = 1.0 - s.custom.r * at.coat.specular.r;
@@ -46,10 +52,8 @@ vec3 takeTransmission(inout Shading at, float transmission) {
     return at.base.entering * transmission * at.underCoat;
 }
 
-// The radiance toward the eye for each lux from l, of which the share lit arrives.
-vec3 reflectLight(Shading at, vec3 l, float lit) {
+vec3 reflectOffSurface(Shading at, vec3 l, float lit) {
     Surface s = at.s;
-    if (s.model == MODEL_HAIR) return reflectOffHair(s.strand, s.baseColor, at.v, l) * lit;
     float NoL = dot(at.n, l);
     vec3 diffuse = vec3(max(NoL, 0.0) * lit);
     if (scatteringOf(s) == MODEL_SUBSURFACE) {
@@ -66,17 +70,16 @@ vec3 reflectLight(Shading at, vec3 l, float lit) {
     return radiance;
 }
 
+// The radiance toward the eye for each lux from l, of which the share lit arrives.
+vec3 reflectLight(Shading at, vec3 l, float lit) { return at.hair ? reflectOffHair(at.s.strand, at.s.baseColor, at.v, l) * lit : reflectOffSurface(at, l, lit); }
+
 #include "lamp_light.glsl"
 
 // The direction in which a point is lifted before its shadow is looked up, or zero if the light cannot reach it.
 vec3 shadowLift(Shading at, vec3 l) {
     vec3 n = at.s.normal;
-    if (isBacklit(at.s)) return dot(n, l) < 0.0 ? -n : n;
-    switch (scatteringOf(at.s)) {
-    case MODEL_HAIR: return 4.0 * l;
-    case MODEL_SUBSURFACE: return dot(n, l) > -0.4 ? 2.0 * n : vec3(0.0);
-    default: return max(dot(n, l), dot(at.n, l)) > 0.0 ? n : vec3(0.0);
-    }
+    float facing = dot(n, l), lift = scatteringOf(at.s) == MODEL_SUBSURFACE ? 2.0 * float(facing > -0.4) : float(max(facing, dot(at.n, l)) > 0.0);
+    return at.hair ? 4.0 * l : isBacklit(at.s) ? (facing < 0.0 ? -n : n) : lift * n;
 }
 
 // The most of a light that its baked shadow lets through. Beside a shadow map, which is sharper,
@@ -88,39 +91,56 @@ float bakedShadow(Shading at, Light light) {
 }
 
 // An unshadowed mesh gets a light as if it cast no shadows.
-Light asReceived(Shading at, Light light) {
-    if ((at.appearance & APPEARANCE_UNSHADOWED) != 0u) light.faces = light.caster = light.channel = 0u;
-    return light;
+bool receivesShadows(Shading at) { return (at.appearance & APPEARANCE_UNSHADOWED) == 0u; }
+
+vec3 fromSun(Shading at, Light sun, float sunLit, float noise, TracedShadows traced, bool byOutline) {
+    vec3 lift = shadowLift(at, -sun.direction);
+    bool shadowed = receivesShadows(at), reaches = lift != vec3(0.0) && shinesOn(sun.ignoredLayers, at.appearance) && takesPart(at, isWide(sun), byOutline);
+    float lit = !reaches ? 0.0 : shadowed ? bakedShadow(at, sun) : 1.0;
+    if (lit > 0.0 && shadowed && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, noise));
+    return lit > 0.0 ? reflectSun(at, sun, lit, byOutline) * (shadowed ? shareOfSun(traced, sun) : vec3(1.0)) : vec3(0.0);
 }
 
-// The pre-exposed radiance from the lights before the given end. sunLit is what the screen-space shadows leave of the sun.
-vec3 directLight(Shading at, ivec2 pixel, uint end, float sunLit, TracedShadows traced) {
-    vec3 sum = vec3(0.0);
-    for (uint i = 0u; i < frame.suns; i++) {
-        Light sun = asReceived(at, lights[i]);
-        vec3 lift = shadowLift(at, -sun.direction);
-        if (lift == vec3(0.0) || !shinesOn(sun.ignoredLayers, at.appearance)) continue;
-        float lit = bakedShadow(at, sun);
-        if (lit > 0.0 && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, gradientNoise(vec2(pixel), frame.sequence)));
-        if (lit > 0.0) sum += shareOfSun(traced, sun) * reflectSun(at, sun, lit);
-    }
-    uint firstWord = tileIndex(pixel / TILE_SIZE) * lightWords();
+bool mayReach(Shading at, uint lamp) {
+    vec3 toLight = lights[lamp].position - at.p;
+    bool behind = at.s.model == MODEL_DEFAULT && !isBacklit(at.s) && dot(toLight, at.n) <= -lights[lamp].extent;
+    return dot(toLight, toLight) < square(lights[lamp].range) && !behind && shinesOn(lights[lamp].ignoredLayers, at.appearance);
+}
+
+vec3 fromLamp(Shading at, Light lamp, TracedShadows traced, bool byOutline) {
+    vec3 toLight = lamp.position - at.p, l = direction(toLight), lift = shadowLift(at, l);
+    bool shadowed = receivesShadows(at);
+    float lit = float((lift != vec3(0.0) || lamp.extent > 0.0) && takesPart(at, isWide(at, lamp), byOutline));
+    if (BAKED_SCENE && shadowed && dot(toLight, toLight) < square(lamp.channelRange)) lit *= bakedShadow(at, lamp);
+    if (lit > 0.0 && shadowed && lamp.faces != 0u && !traced.replaceMaps && falloff(lamp, at.p, l) > 0.0) lit = min(lit, localShadow(lamp, at.p, lift, l));
+    return lit > 0.0 ? reflectLamp(at, lamp, lit, byOutline) * (shadowed ? shareOfLamp(traced, lamp) : vec3(1.0)) : vec3(0.0);
+}
+
+vec3 withLights(vec3 sum, Shading at, ivec2 tile, uint end, float sunLit, float noise, TracedShadows traced, bool byOutline) {
+    for (uint i = 0u; i < frame.suns; i++) sum += fromSun(at, lights[i], sunLit, noise, traced, byOutline) * preExposure();
+    uint firstWord = tileIndex(tile) * lightWords();
     for (uint word = 0u; 32u * word < end - frame.suns; word++) {
         for (uint bits = tileLights[firstWord + word]; bits != 0u; bits &= bits - 1u) {
             uint i = frame.suns + 32u * word + findLSB(bits);
             if (i >= end) break;
-            vec3 toLight = lights[i].position - at.p;
-            if (dot(toLight, toLight) >= square(lights[i].range) || at.s.model == MODEL_DEFAULT && !isBacklit(at.s) && dot(toLight, at.n) <= -lights[i].extent) continue;
-            if (!shinesOn(lights[i].ignoredLayers, at.appearance)) continue;
-            Light light = asReceived(at, lights[i]);
-            vec3 l = direction(toLight), lift = shadowLift(at, l);
-            float lit = lift != vec3(0.0) || light.extent > 0.0 ? 1.0 : 0.0;
-            if (BAKED_SCENE && dot(toLight, toLight) < square(light.channelRange)) lit *= bakedShadow(at, light);
-            if (lit > 0.0 && light.faces != 0u && !traced.replaceMaps && falloff(light, at.p, l) > 0.0) lit = min(lit, localShadow(light, at.p, lift, l));
-            if (lit > 0.0) sum += shareOfLamp(traced, light) * reflectLamp(at, light, lit);
+            if (mayReach(at, i)) sum += fromLamp(at, lights[i], traced, byOutline) * preExposure();
         }
     }
-    return sum * preExposure();
+    return sum;
+}
+
+// Adds to some pre-exposed radiance that from the lights before the given end. sunLit is what the screen-space shadows leave of the sun.
+// If a compiler can tell that the whole work group has one tile, it keeps the lights out of each thread's registers.
+vec3 withDirectLight(vec3 sum, Shading at, ivec2 tile, ivec2 pixel, uint end, float sunLit, TracedShadows traced) {
+    float noise = gradientNoise(vec2(pixel), frame.sequence);
+    // With a loop of its own, hair shares its registers with the other models. The assignments tell the compiler which is which.
+    if (at.hair) {
+        at.hair = true, sum = withLights(sum, at, tile, end, sunLit, noise, traced, false);
+    } else {
+        at.hair = false, sum = withLights(sum, at, tile, end, sunLit, noise, traced, false);
+        if (SHAPED_LIGHTS) sum = withLights(sum, at, tile, end, sunLit, noise, traced, true);
+    }
+    return sum;
 }
 
 // The mean radiance on a matte surface that faces n, of which the probes say fromProbes.

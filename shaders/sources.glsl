@@ -16,6 +16,14 @@ struct LightSample {
     uint ray;      // The flags of one toward it.
 };
 
+// Some light that counts if it gets along a ray. One of no length needs no tracing.
+struct ShadowRay {
+    Ray ray;
+    vec3 light;
+};
+
+vec3 arriving(ShadowRay s) { return max(s.ray.reach != 0.0 ? s.light * transmittance(s.ray) : s.light, 0.0); }
+
 const float FAR = 1e30;
 
 // How far from a triangle a ray must start, so as not to meet it again.

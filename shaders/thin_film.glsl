@@ -7,9 +7,18 @@
 // It lies on a dielectric and on a metal, in that order.
 struct Film {
     float strength, ior, thickness; // In nanometres.
-    mat2x3 baseF0;
+    mat2x3 contrasts; // Of each base's index of refraction with the film's.
     mat2x3 weights; // Of what each reflects, with the strength in them.
 };
+
+vec3 contrastUnder(float ior, vec3 baseF0) {
+    vec3 root = sqrt(min(baseF0 + 1e-4, 0.9999)), baseIOR = (1.0 + root) / (1.0 - root);
+    return (baseIOR - ior) / (baseIOR + ior);
+}
+
+Film makeFilm(float strength, float ior, float thickness, vec3 dielectricF0, vec3 metalF0) {
+    return Film(strength, ior, thickness, mat2x3(contrastUnder(ior, dielectricF0), contrastUnder(ior, metalF0)), mat2x3(0.0));
+}
 
 float schlickWeight(float cosine) { return square(square(1.0 - cosine)) * (1.0 - cosine); }
 
@@ -22,20 +31,17 @@ vec3 fringeXYZ(float detour) {
     return vec3(peaks.x + peaks.w, peaks.yz);
 }
 
-// What the film reflects over each of its bases, at some cosine.
-mat2x3 filmReflectance(Film f, float cosine) {
+// What the film reflects over one of its bases, at some cosine.
+vec3 filmReflectance(Film f, int base, float cosine) {
     const mat3 XYZ_TO_RGB = mat3(3.2404542, -0.969266, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.041556, 1.0572252);
     float inside = sqrt(saturate(1.0 - (1.0 - cosine * cosine) / square(f.ior))), detour = 2e-3 * f.ior * f.thickness * inside;
     float top = mix(square((f.ior - 1.0) / (f.ior + 1.0)), 1.0, schlickWeight(cosine)), enters = 1.0 - top;
     vec3 once = fringeXYZ(detour), twice = XYZ_TO_RGB * fringeXYZ(2.0 * detour);
-    mat2x3 reflected;
-    for (int base = 0; base < 2; base++) {
-        vec3 root = sqrt(min(f.baseF0[base] + 1e-4, 0.9999)), baseIOR = (1.0 + root) / (1.0 - root), contrast = (baseIOR - f.ior) / (baseIOR + f.ior);
-        vec3 bottom = mix(contrast * contrast, vec3(1.0), schlickWeight(inside)), roundTrip = clamp(top * bottom, 1e-5, 0.9999);
-        vec3 returned = enters * enters * bottom / (1.0 - roundTrip), amplitude = 2.0 * (returned - enters) * sqrt(roundTrip);
-        // A denser base turns the first fringe by half a wave.
-        vec3 turned = mix(-once, once, lessThan(baseIOR, vec3(f.ior)));
-        reflected[base] = saturate(top + returned + amplitude * (XYZ_TO_RGB * turned + sqrt(roundTrip) * twice));
+    vec3 turned = XYZ_TO_RGB * mix(-once, once, lessThan(f.contrasts[base], vec3(0.0))), reflected; // A denser base turns the first fringe by half a wave.
+    for (int channel = 0; channel < 3; channel++) {
+        float bottom = mix(square(f.contrasts[base][channel]), 1.0, schlickWeight(inside)), roundTrip = clamp(top * bottom, 1e-5, 0.9999);
+        float returned = enters * enters * bottom / (1.0 - roundTrip), amplitude = 2.0 * (returned - enters) * sqrt(roundTrip);
+        reflected[channel] = saturate(top + returned + amplitude * (turned[channel] + sqrt(roundTrip) * twice[channel]));
     }
     return reflected;
 }

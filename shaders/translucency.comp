@@ -69,16 +69,20 @@ vec2 crossOpenVolume(Shading at, vec3 plane, float ior) {
     return vec2(crossed, crossed * MOST_BENT / (crossed + MOST_BENT));
 }
 
+// Where a layer waits for its light, if that leaves it no registers. A barrier keeps compilers from holding it in some anyway.
+shared Layer waitingLayers[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
+
 // Beyond is the optical depth of the surfaces behind, for which this one stands in.
 Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float beyond) {
     uint m = on.material;
     vec3 emission;
     vec2 point = vec2(pixel) + 0.5;
-    vec4 base = evaluateBaseColor(m, on.v), fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
+    vec4 base = evaluateBaseColor(m, on.v);
     float coverage = 1.0 - (1.0 - coverageOf(m, base.a) * on.coverage) * exp(-beyond);
     float transmission = NO_GLASS ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
     Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
     if (s.model == MODEL_UNLIT) {
+        vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
         coverage *= 1.0 - 0.8 * transmission;
         return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(depth), fog.a, vec2(0.0), 0.0, 0.0);
     }
@@ -107,15 +111,28 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
             if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
         }
     }
-    vec3 direct = directLight(at, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
+    if (!PLAIN) waitingLayers[gl_LocalInvocationIndex] = layer, memoryBarrierShared();
     at.around = surroundingsOf(at.p);
-    vec3 light = emission * preExposure() + direct + ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0));
+    vec3 light = emission * preExposure() + ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0));
+    light = withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
+    if (!PLAIN) layer = waitingLayers[gl_LocalInvocationIndex];
     // What is seen through it has the air and the fog in front of it already.
+    vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
     Veil air = airBefore(position);
     layer.light = (light * air.transmittance * fog.a + (fog.rgb + air.light * preExposure() * fog.a) * layer.opacity) * coverage;
     layer.opacity *= coverage;
     return layer;
 }
+
+// What the layers so far come to. It waits in shared memory, since to shade one takes all the registers that there are.
+struct Progress {
+    LayerSum sum;
+    uvec3 strongest; // Its fragment, or 0.
+    float most;      // Its share of the pixel.
+};
+
+shared Progress progresses[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
+#define progress progresses[gl_LocalInvocationIndex]
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -123,20 +140,19 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
-    float frontDepth = fetchScene(frontLayer, pixel).w, most = 0.0;
-    LayerSum sum = NO_LAYERS;
-    uvec4 strongest = uvec4(0u);
-    bool followsMotion = frame.history == HISTORY_MOVED, composites = batch == ANY_BATCH;
-    uvec4 next = pool[list.first]; // Read a turn ahead, which hides the wait.
-    for (uint i = list.first; i < list.end; i += LAYER_STRIDE) {
-        uvec4 words = next;
-        next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
+    float frontDepth = fetchScene(frontLayer, pixel).w;
+    progress = Progress(NO_LAYERS, uvec3(0u), 0.0);
+    bool followsMotion = frame.history == HISTORY_MOVED, composites = batch == ANY_BATCH, isNearest = true;
+    uvec4 next = pool[list.first]; // Where there are registers for it, it is read a turn ahead, which hides the wait.
+    for (uint i = list.first; i < list.end; i += LAYER_STRIDE, isNearest = false) {
+        uvec4 words = PLAIN ? next : pool[i];
+        if (PLAIN) next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
         Fragment f = unpackFragment(words);
         Layer layer = Layer(vec3(0.0), vec3(1.0), viewDistance(f.depth), 0.0, vec2(0.0), 0.0, 0.0);
-        float through = largest(sum.through);
+        float through = largest(progress.sum.through);
         if (!NO_GLASS && isShaded(words)) {
             layer = unpackLayer(words);
-            if (through * luminance(layer.opacity) > most) strongest.x = 0u, most = through * luminance(layer.opacity);
+            if (through * luminance(layer.opacity) > progress.most) progress.strongest.x = 0u, progress.most = through * luminance(layer.opacity);
         } else {
             if (!NO_GLASS && batch != ANY_BATCH && groups.at[f.group].batch != batch) continue;
             if (through > HIDDEN) {
@@ -147,18 +163,19 @@ void main() {
                 layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
                 layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
                 float share = through * luminance(layer.opacity);
-                if (followsMotion && share > most) strongest = words, most = share;
+                if (followsMotion && share > progress.most) progress.strongest = words.xyz, progress.most = share;
             }
             words = packLayer(layer);
             // Unless these come to read them, only the nearest is needed again, for its motion.
-            if (i == list.first || batch != ANY_BATCH || enabled(FEATURE_REFRACTION | FEATURE_PARTICLES)) pool[i] = words;
+            if (isNearest || batch != ANY_BATCH || enabled(FEATURE_REFRACTION | FEATURE_PARTICLES)) pool[i] = words;
         }
         // It asks the packed layer, as refraction will.
         composites = composites && (NO_GLASS || !(enabled(FEATURE_REFRACTION) && bends(unpackLayer(words))));
-        addBehind(sum, layer);
+        addBehind(progress.sum, layer);
     }
+    LayerSum sum = progress.sum;
     if (composites) storeComposite(pixel, over(sum, vec4(imageLoad(sceneColor, pixel).rgb, enabled(FEATURE_UNLIT) ? imageLoad(sceneUnlit, pixel).r : 0.0)), luminances(sum));
-    if (strongest.x == 0u) return;
-    vec2 motion = motionOf(unpackFragment(strongest), pixel);
+    if (progress.strongest.x == 0u) return;
+    vec2 motion = motionOf(unpackFragment(uvec4(progress.strongest, 0u)), pixel);
     imageStore(strongestMotion, pixel, vec4(motion * vec2(frame.outputSize), 0.0, 0.0));
 }

@@ -24,6 +24,8 @@ struct Attributes {
 
 vec3 unpackDirection(uint word) { return decodeOctahedral(unpackSnorm2x16(word)); }
 
+vec4 unpackTangent(uint word) { return vec4(unpackDirection(word), (word & 1u) != 0u ? -1.0 : 1.0); }
+
 vec2 unpackUV(uint first, uint second, bool floats) {
     vec2 steps = vec2(first & 0xffffu, first >> 16) - float(STEPS_PER_UV / 2);
     return mix(steps * (1.0 / float(STEPS_PER_UV)), uintBitsToFloat(uvec2(first, second)), bvec2(floats));

@@ -20,7 +20,7 @@ void visit(ivec2 pixel, ClusterGroup group, uint firstIndex) {
     mat3x4 toWorld = instances.at[group.instance].toWorld;
     mat3 corners = cornersOf(group, vertices);
     Barycentrics weights = barycentrics(clipCorners(frame.worldToClip, corners), vec2(pixel) + 0.5, frame.sceneSize);
-    Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale);
+    Interpolants v = interpolate(toWorld, group.submesh, vertices, weights, frame.textureScale, true);
     v.position = corners * weights.at, v.instance = group.instance;
     v.front = (draw.flags & BATCH_DOUBLE_SIDED) == 0u || weights.counterClockwise != ((draw.flags & BATCH_MIRRORED) != 0u);
     resolve(pixel, group, vertices, weights, v);

@@ -129,5 +129,5 @@ func compile(source, binary string, flags ...string) (s shader, err error) {
 	if s, err = newShader(source, code); err != nil {
 		return s, err
 	}
-	return s, os.WriteFile(binary, withoutDebugging(code), 0o666)
+	return s, os.WriteFile(binary, withReturnsAsLoops(withoutDebugging(code)), 0o666)
 }

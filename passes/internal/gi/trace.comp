@@ -132,13 +132,17 @@ bool fromPixel(out Receiver r) {
 // For each steradian. It is also a direction's weight in the mean.
 float densityToward(Receiver r, vec3 l) { return tracing.kind == FROM_VOLUME ? 0.25 / PI : max(dot(r.n, l), 0.0) / PI; }
 
+uint packDirection(vec3 d) { return packSnorm2x16(encodeOctahedral(d + vec3(0.0, 0.0, 1e-9))); }
+
 void main() {
     Receiver r;
     if (!(tracing.kind == FROM_CELLS ? fromCell(r) : tracing.kind == FROM_SCOUTS ? fromScout(r) : tracing.kind == FROM_VOLUME ? fromFroxel(r) : fromPixel(r))) return;
     unseenLayers = cache.shots[r.visitor.shot].ignoredLayers;
     Ray ray = Ray(r.p, r.direction, FAR, tracing.kind == FROM_SCOUTS ? RAY_FROM_CAMERA : 0u, nextSeed());
     Query q = Query(ray, max(densityToward(r, r.direction), 1e-6), 0.0, 0.2, r.visitor);
+    uvec4 waiting = uvec4(packDirection(r.n), packDirection(r.plane), packDirection(r.direction), packSharedExponent(sideWeight)); // In fewer registers.
     Incoming found = traceIncoming(q, false);
+    r.n = unpackDirection(waiting.x), r.plane = unpackDirection(waiting.y), r.direction = unpackDirection(waiting.z);
     if (tracing.kind == FROM_SCOUTS) return;
 
     // The volume leaves the sky to its readers, which know their normals.
@@ -151,12 +155,13 @@ void main() {
         vec2 choice = nextPair(), point = nextPair();
         LightSample s = sky == 0 ? sampleEmission(r.p, choice.x, point) : sampleSky(choice.x, point);
         float density = densityToward(r, s.l);
-        vec3 aimed = dot(s.l, r.plane) < 0.0 ? vec3(0.0) : ifWorthARay(s.lux * density * powerHeuristic(s.density, density), light);
+        vec3 aimed = tracing.kind != FROM_VOLUME && dot(s.l, r.plane) < 0.0 ? vec3(0.0) : ifWorthARay(s.lux * density * powerHeuristic(s.density, density), light);
         if (largest(aimed) > 0.0) aimed *= transmittance(Ray(r.p, s.l, s.distance, 0u, ray.seed));
         light += aimed, moment += luminance(aimed) * s.l;
     }
 
     light = numbersOf(light);
+    sideWeight = unpackSharedExponent(waiting.w);
     if (LOBES) moment *= luminance(light * sideWeight) / max(luminance(light), 1e-30) * (isBehind ? -1.0 : 1.0), light *= sideWeight;
     if (tracing.kind == FROM_CELLS) {
         cellSamples[r.result] = vec4(light, 0.0);

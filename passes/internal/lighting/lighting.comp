@@ -65,9 +65,8 @@ vec3 shade(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 color) {
 
     // The lights come last, so that no register holds any of the above during their loop.
     bool simple = CLASS == CLASS_DEFAULT && takesSimpleLamps(s);
-    vec3 direct = directLight(at, pixel, simple ? frame.firstSimple : frame.lights, open.x, tracedShadows(s, pixel));
-    if (simple) direct += fetchScene(simpleLampLight, pixel).rgb;
-    return color + direct;
+    if (simple) color += fetchScene(simpleLampLight, pixel).rgb;
+    return withDirectLight(color, at, tileOfGroup, pixel, simple ? frame.firstSimple : frame.lights, open.x, tracedShadows(s, pixel));
 }
 
 void main() {

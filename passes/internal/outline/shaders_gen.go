@@ -78,12 +78,10 @@ type markShader struct {
 	Meshes   frame.Meshes
 	Layers   frame.Layers
 	Marks    *graph.Buffer
-	Plain    bool
 }
 
 func (s markShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = markCode
-	d.Constants[6] |= frame.Bit(s.Plain)
 	return frame.Sways
 }
 

@@ -94,33 +94,47 @@ BRDF withoutCaustics(BRDF b) {
     return b;
 }
 
-// The light that a surface sends along the path straight from each sun, a lamp, an emitter and the sky.
-vec3 sampleSources(Path path, PathVertex x) {
-    vec3 sum = vec3(0.0);
-    Shading forLamps = x.at;
-    if (path.scattered) forLamps.base = withoutCaustics(x.at.base), forLamps.coat = withoutCaustics(x.at.coat);
-    for (uint i = 0u; i < rayScene.suns + (SHAPED_LIGHTS ? 4u : 3u); i++) {
+Shading forLamps(Shading at, bool scattered) {
+    if (scattered) at.base = withoutCaustics(at.base), at.coat = withoutCaustics(at.coat);
+    return at;
+}
+
+// More suns than this take turns.
+const uint MOST_SUNS = 4u;
+
+// A vertex's shadow rays. They are traced once the path has left it, so that it takes no registers meanwhile.
+ShadowRay shadowRays[MOST_SUNS + 4u];
+uint shadowRayCount;
+
+LightSample sampleSunOfTurn(uint turn, vec2 u, float choice) {
+    uint sharers = (rayScene.suns - turn + MOST_SUNS - 1u) / MOST_SUNS;
+    Light sun = sceneLights[turn + MOST_SUNS * min(uint(choice * float(sharers)), sharers - 1u)];
+    sun.color *= float(sharers);
+    return sampleSun(sun, u);
+}
+
+// Lists the light that a surface sends along the path straight from each sun, a lamp, an emitter and the sky.
+void sampleSources(Path path, PathVertex x) {
+    uint suns = min(rayScene.suns, MOST_SUNS);
+    for (uint i = 0u; i < suns + (SHAPED_LIGHTS ? 4u : 3u); i++) {
         vec2 u = nextPair(), point = nextPair();
         uint seed = nextSeed();
         LightSample s = noLight();
-        if (i < rayScene.suns) s = sampleSun(sceneLights[i], u);
-        else if (i == rayScene.suns && rayScene.lights > rayScene.suns) s = sampleAnyLamp(forLamps, u.x, point);
-        else if (i == rayScene.suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u.x, point);
-        else if (i == rayScene.suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
-        else if (SHAPED_LIGHTS && i == rayScene.suns + 3u && rayScene.lights > rayScene.suns) s = sampleLampsInLobe(forLamps, u, point);
+        if (i < suns) s = sampleSunOfTurn(i, u, point.x);
+        else if (i == suns && rayScene.lights > rayScene.suns) s = sampleAnyLamp(forLamps(x.at, path.scattered), u.x, point);
+        else if (i == suns + 1u && rayScene.emitters > 0u) s = sampleEmission(x.at.p, u.x, point);
+        else if (i == suns + 2u && rayScene.hasSkyTable != 0u) s = sampleSky(u.x, point);
+        else if (SHAPED_LIGHTS && i == suns + 3u && rayScene.lights > rayScene.suns) s = sampleLampsInLobe(forLamps(x.at, path.scattered), u, point);
         s = receivedBy(x.at.appearance, s);
         if (s.lux == vec3(0.0)) continue;
-        Shading at = x.at;
-        if (s.density == 0.0) at.base = forLamps.base, at.coat = forLamps.coat;
-        if (s.density == 0.0 && x.hair) at.s.model = MODEL_HAIR;
+        Shading at = forLamps(x.at, path.scattered && s.density == 0.0);
+        if (s.density == 0.0 && x.hair) at.hair = true;
         vec3 light = s.lux * reflectLight(at, s.l, 1.0) * powerHeuristic(s.density, scatterDensity(x.at, x.shares, s.l));
-        bool crosses = at.s.model == MODEL_HAIR || isBacklit(at.s) && dot(at.n, s.l) < 0.0;
+        bool crosses = at.hair || isBacklit(at.s) && dot(at.n, s.l) < 0.0;
         // Light from behind the triangle's plane reaches only a smooth surface's terminator.
         vec3 origin = crosses ? offSurface(x, s.l) : offSurface(x, x.plane) + (s.density == 0.0 ? x.bulge * saturate(1.0 - 3.0 * dot(x.plane, s.l)) : vec3(0.0));
-        if (largest(light) > 0.0 && s.casts) light *= transmittance(Ray(origin, s.l, s.distance, s.ray, seed));
-        sum += max(light, 0.0);
+        if (largest(light) > 0.0) shadowRays[shadowRayCount++] = ShadowRay(Ray(origin, s.l, s.casts ? s.distance : 0.0, s.ray, seed), path.throughput * light);
     }
-    return sum;
 }
 
 // The index of refraction that a path finds. Dispersion leaves it one hue, and each channel has a third of the hues.
@@ -151,13 +165,14 @@ void scatter(inout Path path, PathVertex x, vec3 through, bool solid, uint m) {
     path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
 }
 
-// Adds a surface's light to the path, and takes the path on. It returns the base colour.
-vec3 visit(inout Path path, Hit hit) {
+// Adds a surface's light to the path, and takes the path on.
+void visit(inout Path path, Hit hit, bool isFirst) {
     uint m = materialAt(hit);
     mat3 corners = cornersAt(hit);
     Interpolants v = interpolantsAt(hit);
     vec3 emission, toEye = -path.ray.direction, plane = direction(cross(corners[1] - corners[0], corners[2] - corners[0]));
     Surface s = evaluateMaterial(m, materials.at[m].model, v, evaluateBaseColor(m, v).rgb, emission);
+    if (isFirst) imageStore(gbufferC, ivec2(gl_GlobalInvocationID.xy), vec4(encodeSRGB(s.baseColor), 1.0));
     if (emission != vec3(0.0) && (hit.front || hasFlag(m, MATERIAL_DOUBLE_SIDED))) {
         path.light += path.throughput * emission * powerHeuristic(path.density, emitterDensity(hit, corners, v.position - path.from));
     }
@@ -165,7 +180,7 @@ vec3 visit(inout Path path, Hit hit) {
         if (path.scattered) path.light += path.throughput * s.baseColor;
         else path.unlit += vec4(path.throughput * s.baseColor, luminance(path.throughput));
         path.throughput = vec3(0.0);
-        return s.baseColor;
+        return;
     }
     if (hasLobes(s)) s.lobes = evaluateLobes(m, v, 0.0);
     PathVertex x;
@@ -179,15 +194,14 @@ vec3 visit(inout Path path, Hit hit) {
         path.throughput *= exp(-materials.at[m].absorption * hit.distance);
         if (hasFlag(m, MATERIAL_OPEN_VOLUME) && dot(l, x.plane) < 0.0) path.absorption = vec3(0.0);
         path.ray = Ray(offSurface(x, l), l, FAR, 0u, nextSeed());
-        return s.baseColor;
+        return;
     }
     if (LOBES && s.lobes.transmission.a > 0.0 && materials.at[m].thickness > 0.0 && !hit.front) path.throughput *= exp(-materials.at[m].absorption * hit.distance);
     vec3 through = takeTransmission(x.at, transmission);
     x.shares = lobeShares(x.at);
     x.shares /= max(dot(x.shares, vec4(1.0)) + largest(through), 1e-20);
-    path.light += path.throughput * sampleSources(path, x);
+    sampleSources(path, x);
     scatter(path, x, through, solid, m);
-    return s.baseColor;
 }
 
 // What a path from the camera meets, if it has only passed through glass.
@@ -205,7 +219,8 @@ void main() {
     if (!inOutput(pixel)) return;
     samplerSeed = hashed(pixel.x + hashed(pixel.y)), samplerIndex = samples;
     Path path = Path(cameraRay(pixel), vec3(1.0), vec3(0.0), vec4(0.0), vec3(0.0), 0.0, false, WHITE, vec3(0.0));
-    vec4 first = vec4(0.0); // The base colour and the depth of the first surface.
+    imageStore(sceneDepth, pixel, vec4(0.0));
+    imageStore(gbufferC, pixel, vec4(0.0));
     for (int bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         Hit hit = closestHit(path.ray);
         if (hit.instance == NO_HIT) {
@@ -214,11 +229,15 @@ void main() {
             path.light += path.throughput * (path.density == 0.0 ? seenAlong(l) : backdropRadiance(l) * powerHeuristic(path.density, skyDensity(l)));
             break;
         }
-        vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);
-        if (bounce == 0) crossAir(path, hit);
+        if (bounce == 0) {
+            vec4 clip = frame.worldToClip * vec4(path.ray.origin + path.ray.direction * hit.distance, 1.0);
+            imageStore(sceneDepth, pixel, vec4(clip.z / clip.w));
+            crossAir(path, hit);
+        }
         if (!leavesSolid(hit)) path.throughput *= exp(-path.absorption * hit.distance); // A solid's far side does that itself.
-        vec3 baseColor = visit(path, hit);
-        if (bounce == 0) first = vec4(encodeSRGB(baseColor), clip.z / clip.w);
+        shadowRayCount = 0u;
+        visit(path, hit, bounce == 0);
+        for (uint i = 0u; i < shadowRayCount; i++) path.light += arriving(shadowRays[i]);
         float survival = bounce < CERTAIN_BOUNCES ? float(largest(path.throughput) > 0.0) : min(largest(path.throughput), 1.0);
         if (!(nextPair().x < survival)) break;
         path.throughput /= survival;
@@ -230,6 +249,4 @@ void main() {
     imageStore(meanUnlit, pixel, unlit);
     imageStore(resolved, pixel, vec4(forHalf(light.rgb * preExposure() + unlit.rgb), 1.0));
     imageStore(resolvedUnlit, pixel, unlit.aaaa);
-    imageStore(sceneDepth, pixel, first.aaaa);
-    imageStore(gbufferC, pixel, first);
 }

@@ -7,9 +7,9 @@ vec4 glossyShares(Shading at) {
 }
 
 // The true odds of choosing a lamp would cost a walk down the tree. Any guess that both ways share is unbiased.
-LightSample weighedSample(Shading at, Light lamp, Aim aim, bool fromLobes) {
+LightSample weighedSample(Shading at, Light lamp, Aim aim, float densityInLobes, bool fromLobes) {
     float odds = float(min(rayScene.lights - rayScene.suns, 16u));
-    float ratio = odds * scatterDensity(at, glossyShares(at), aim.l) * aim.steradians; // Of the lobes' density to the lamp's.
+    float ratio = odds * densityInLobes * aim.steradians; // Of the lobes' density to the lamp's.
     vec3 lux = lampRadiance(lamp, at.p) * aim.steradians * (fromLobes ? odds * ratio : 1.0) / (1.0 + ratio * ratio);
     return LightSample(aim.l, distanceAlong(shrunkFor(lamp, at.p), lamp.position - at.p, aim.l), lux, 0.0, lamp.faces != 0u, rayToward(lamp));
 }
@@ -19,7 +19,8 @@ LightSample sampleAnyLamp(Shading at, float choice, vec2 u) {
     Light lamp = sceneLights[chosen.index];
     if (chosen.odds == 0.0 || !spans(lamp, at.p, POINT_ANGLE)) return sampleChosen(true, chosen, at.p, u);
     lamp.color *= chosen.odds;
-    return weighedSample(at, lamp, aimAt(shrunkFor(lamp, at.p), lamp.position - at.p, u), false);
+    Aim aim = aimAt(shrunkFor(lamp, at.p), lamp.position - at.p, u);
+    return weighedSample(at, lamp, aim, scatterDensity(at, glossyShares(at), aim.l), false);
 }
 
 bool mayHoldLampsAlong(LampNode node, vec3 p, vec3 l) {
@@ -34,6 +35,7 @@ LightSample sampleLampsInLobe(Shading at, vec2 choices, vec2 u) {
     if (glossyShares(at) == vec4(0.0)) return chosen;
     float alpha, sum = 0.0;
     vec3 l = sampleScatter(at, glossyShares(at), choices.x, u, alpha);
+    float density = scatterDensity(at, glossyShares(at), l);
     uint node = 0u, span = rayScene.lampSpan, first = rayScene.suns;
     do {
         bool entered = mayHoldLampsAlong(lampNodes[node], at.p, l);
@@ -43,7 +45,7 @@ LightSample sampleLampsInLobe(Shading at, vec2 choices, vec2 u) {
             for (uint i = first; entered && i < min(first + span, rayScene.lights); i++) {
                 Light lamp = sceneLights[i];
                 if (!spans(lamp, at.p, POINT_ANGLE)) continue;
-                LightSample s = weighedSample(at, lamp, aimAlong(shrunkFor(lamp, at.p), lamp.position - at.p, l), true);
+                LightSample s = weighedSample(at, lamp, aimAlong(shrunkFor(lamp, at.p), lamp.position - at.p, l), density, true);
                 float weight = largest(s.lux);
                 if (weight > 0.0 && takes(weight / (sum += weight), choices.y)) chosen = s, chosen.lux /= weight;
             }

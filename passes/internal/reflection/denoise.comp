@@ -4,7 +4,7 @@
 #include "motion.glsl"
 #include "surfaces.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 16) in;
 
 uniform sampler2D traced;
 uniform sampler2D gathered;

@@ -7,7 +7,9 @@
 #include "surfaces.glsl"
 #include "reflector.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+const int GROUP = 16, SIDE = GROUP + 2;
+
+layout(local_size_x = GROUP, local_size_y = GROUP) in;
 
 layout(constant_id = 0) const bool OCCLUDED = true;
 layout(constant_id = 1) const bool ON_SCREEN = true;
@@ -17,6 +19,8 @@ uniform sampler2D noisyOcclusion;
 uniform sampler2D rays;
 uniform sampler2D gathered;
 layout(rgba16f) uniform writeonly image2D ambient;
+
+shared vec4 neighbours[SIDE * SIDE]; // A position in view space, and the occlusion there.
 
 // A wide lobe sees what a matte surface does. The nearer that is to the open sky's light, the more it shows the sky.
 vec3 fromGathered(vec3 matte, vec3 sky, vec3 n) {
@@ -37,13 +41,18 @@ vec3 estimate(Surface s, ivec2 pixel, vec3 p, vec3 v, vec3 sky) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!inScene(pixel)) return;
     float depth = fetchDepth(sceneDepth, pixel);
+    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
+    for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE && (OCCLUDED || ON_SCREEN); i += GROUP * GROUP) {
+        ivec2 there = ivec2(gl_WorkGroupID.xy) * GROUP - 1 + ivec2(i % SIDE, i / SIDE);
+        neighbours[i] = vec4(viewPosition(there, fetchDepth(sceneDepth, there)), OCCLUDED ? fetchScene(noisyOcclusion, there).r : 1.0);
+    }
+    barrier();
+    if (!inScene(pixel)) return;
     if (depth == 0.0) {
         imageStore(ambient, pixel, vec4(0.0, 0.0, 0.0, 1.0));
         return;
     }
-    Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     vec3 p = viewPosition(pixel, depth), plane = mat3(frame.worldToView) * s.normal * pixelsPerMetre(-p.z).y;
     float roughness = topRoughness(s);
 
@@ -51,9 +60,10 @@ void main() {
     vec4 hits = vec4(0.0);
     float open = 0.0, hitWeight = 0.0, openWeight = 0.0;
     for (int i = 0; i < 9 && (OCCLUDED || ON_SCREEN); i++) {
-        ivec2 there = pixel + ivec2(i % 3, i / 3) - 1;
-        float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(dot(viewPosition(there, fetchDepth(sceneDepth, there)) - p, plane)));
-        if (OCCLUDED) open += fetchScene(noisyOcclusion, there).r * weight, openWeight += weight;
+        ivec2 offset = ivec2(i % 3, i / 3), there = pixel + offset - 1, place = ivec2(gl_LocalInvocationID.xy) + offset;
+        vec4 other = neighbours[place.y * SIDE + place.x];
+        float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(dot(other.xyz - p, plane)));
+        open += other.w * weight, openWeight += weight;
         if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
         if (ON_SCREEN) hits += fetchScene(rays, there) * weight, hitWeight += weight;
     }

@@ -6,7 +6,7 @@
 #include "motion.glsl"
 #include "surfaces.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
 uniform sampler2D lastFrame;
 layout(rgba16f) uniform writeonly image2D rays;

@@ -18,7 +18,9 @@ layout(rg8) uniform writeonly image2D ages;       // The frames that a ratio hol
 
 shared uvec4 texels[SIDE * SIDE]; // The halves of a sample.
 shared float depths[SIDE * SIDE];
-shared uint someNoise;
+shared uint found; // What some of them are.
+
+const uint NOISY = 1u, EXACT = 2u, UNLIKE = 4u; // Unlike the first.
 
 ShadowSample sampleAt(int i) {
     uvec4 t = texels[i];
@@ -79,22 +81,26 @@ float lastRatio(ivec2 pixel, float depth, float slack, out vec4 ratio) {
 float gentler(float a, float b) { return abs(a) < abs(b) ? a : b; }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0u) someNoise = 0u;
+    if (gl_LocalInvocationIndex == 0u) found = 0u;
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * GROUP;
+    mat2x3 first = mat2x3(fetchScene(sampledShadowed, corner).rgb, fetchScene(sampledWhole, corner).rgb);
+    uint kinds = 0u;
     barrier();
     for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE; i += GROUP * GROUP) {
-        ivec2 there = ivec2(gl_WorkGroupID.xy) * GROUP - RADIUS + ivec2(i % SIDE, i / SIDE);
+        ivec2 there = corner - RADIUS + ivec2(i % SIDE, i / SIDE);
         vec4 shadowed = fetchScene(sampledShadowed, there), whole = fetchScene(sampledWhole, there);
         texels[i] = inScene(there) ? uvec4(packHalf2x16(shadowed.xy), packHalf2x16(shadowed.zw), packHalf2x16(whole.xy), packHalf2x16(whole.zw)) : uvec4(0u);
         depths[i] = inScene(there) ? receiverDepth(there) : -1.0;
-        if (shadowed.a > 0.0) atomicOr(someNoise, 1u);
+        kinds |= (shadowed.a > 0.0 ? NOISY : EXACT) | (mat2x3(shadowed.rgb, whole.rgb) != first ? UNLIKE : 0u);
     }
+    atomicOr(found, kinds);
     barrier();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inScene(pixel)) return;
     int own = (int(gl_LocalInvocationID.y) + RADIUS) * SIDE + int(gl_LocalInvocationID.x) + RADIUS;
     ShadowSample s = sampleAt(own);
     float depth = depths[own];
-    if (someNoise == 0u || depth == 0.0) {
+    if ((found & NOISY) == 0u || depth == 0.0) {
         store(pixel, depth, vec4(s.shadowed, luminance(s.shadowed)), largest(s.whole));
         return;
     }
@@ -106,7 +112,7 @@ void main() {
     ShadowSample sum = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     vec3 moments = vec3(0.0);
     ivec4 reach = ivec4(0); // It ends at the first that does not, since a floor may go on behind a wall.
-    for (int i = 1; i <= RADIUS; i++) {
+    for (int i = 1; i <= RADIUS && found != NOISY; i++) { // Where all the samples agree, as deep in a shadow, there is nothing to average.
         vec4 gaps = vec4(depths[own - i], depths[own - i * SIDE], depths[own + i], depths[own + i * SIDE]) - depth - float(i) * vec4(-gradient, gradient);
         reach += ivec4(equal(reach, ivec4(i - 1))) * ivec4(lessThan(abs(gaps), vec4(2.0 * tolerance)));
     }

@@ -47,6 +47,73 @@ func (s denoiseShader) Bind(b frame.Binder) {
 	frame.Push(b, s.Push)
 }
 
+//go:embed spv/lamp_rays.comp.spv
+var lampRaysCode string
+
+//go:embed spv/lamp_rays.comp.shaped.spv
+var lampRaysCodeShaped string
+
+//go:embed spv/lamp_rays.comp.lobes.spv
+var lampRaysCodeLobes string
+
+//go:embed spv/lamp_rays.comp.shaped.lobes.spv
+var lampRaysCodeShapedLobes string
+
+func (lampRaysShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return lampRaysCodeShaped
+	case frame.Lobes:
+		return lampRaysCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return lampRaysCodeShapedLobes
+	}
+	return lampRaysCode
+}
+
+// lampRaysShader is what lamp_rays.comp is given.
+type lampRaysShader struct {
+	Surfaces        frame.Surfaces
+	Meshes          frame.Meshes
+	Rays            frame.Rays
+	FrontLayer      frame.FrontLayer
+	SampledShadowed *graph.Image
+	Lights          frame.Lights
+	Picks           graph.Image
+	Seen            *graph.Buffer
+	Plain           bool
+	Push            func() Tracing
+}
+
+func (s lampRaysShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = lampRaysCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes | frame.ShapedLights
+}
+
+func (s lampRaysShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Sample(3, "gbufferA", s.Surfaces.A)
+	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.ReadTrees(s.Rays)
+	b.Read(5, "RayInstances", s.Rays.Instances)
+	b.Sample(6, "gbufferB", s.Surfaces.B)
+	b.Sample(8, "gbufferD", s.Surfaces.D)
+	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
+	b.Modify(13, "sampledShadowed", s.SampledShadowed)
+	b.Read(14, "Unmapped", s.Lights.Unmapped)
+	b.Sample(17, "picks", s.Picks)
+	b.ModifyBuffer(18, "Seen", s.Seen)
+	b.Read(21, "Lights", s.Lights.List)
+	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
+	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)
+	b.Sample(60, "gbufferG", s.Surfaces.G)
+	frame.Push(b, s.Push)
+}
+
 //go:embed spv/lamps.comp.spv
 var lampsCode string
 
@@ -74,45 +141,38 @@ func (lampsShader) Code(traits frame.Traits) string {
 // lampsShader is what lamps.comp is given.
 type lampsShader struct {
 	Surfaces        frame.Surfaces
-	Meshes          frame.Meshes
-	Rays            frame.Rays
 	FrontLayer      frame.FrontLayer
 	SampledShadowed *graph.Image
-	Lights          frame.Lights
 	SampledWhole    *graph.Image
 	Tiles           frame.Tiles
+	Lights          frame.Lights
 	LastSeen        graph.Buffer
 	Seen            *graph.Buffer
-	Plain           bool
+	Picks           *graph.Image
 	Push            func() Tracing
 }
 
 func (s lampsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = lampsCode
-	d.Constants[6] |= frame.Bit(s.Plain)
 	return frame.Lobes | frame.ShapedLights
 }
 
 func (s lampsShader) Bind(b frame.Binder) {
 	b.Uniform(0, "FrameBlock", b.Common.Frame)
 	b.Sample(1, "sceneDepth", s.Surfaces.Depth)
-	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
-	b.ReadMeshes(s.Meshes)
 	b.Sample(3, "gbufferA", s.Surfaces.A)
-	b.Uniform(4, "RayBlock", s.Rays.Constants)
-	b.ReadTrees(s.Rays)
-	b.Read(5, "RayInstances", s.Rays.Instances)
-	b.Sample(6, "gbufferB", s.Surfaces.B)
-	b.Sample(7, "gbufferC", s.Surfaces.C)
-	b.Sample(8, "gbufferD", s.Surfaces.D)
-	b.Sample(11, "frontLayer", s.FrontLayer.Surfaces)
-	b.Sample(12, "objectID", s.Surfaces.ObjectID)
-	b.Store(13, "sampledShadowed", s.SampledShadowed)
+	b.Sample(4, "gbufferB", s.Surfaces.B)
+	b.Sample(5, "gbufferC", s.Surfaces.C)
+	b.Sample(6, "gbufferD", s.Surfaces.D)
+	b.Sample(9, "frontLayer", s.FrontLayer.Surfaces)
+	b.Sample(10, "objectID", s.Surfaces.ObjectID)
+	b.Store(11, "sampledShadowed", s.SampledShadowed)
+	b.Store(12, "sampledWhole", s.SampledWhole)
+	b.Read(13, "TileLights", s.Tiles.Lights)
 	b.Read(14, "Unmapped", s.Lights.Unmapped)
-	b.Store(16, "sampledWhole", s.SampledWhole)
-	b.Read(17, "TileLights", s.Tiles.Lights)
-	b.Read(18, "LastSeen", s.LastSeen)
-	b.StoreBuffer(19, "Seen", s.Seen)
+	b.Read(16, "LastSeen", s.LastSeen)
+	b.StoreBuffer(17, "Seen", s.Seen)
+	b.Store(18, "picks", s.Picks)
 	b.Read(21, "Lights", s.Lights.List)
 	b.Read(22, "ShadowViews", s.Lights.ShadowViews)
 	b.Sample(23, "shadowAtlas", s.Lights.ShadowAtlas)

@@ -47,14 +47,13 @@ type passes struct {
 	layer *frame.FrontLayer // Nil for the G-buffer.
 }
 
-// OfSuns returns their shadows on the G-buffer. It comes before anything that asks whether the frame traces shadows.
+// OfSuns returns their shadows on the G-buffer.
 func (t Tracer) OfSuns(b *frame.Builder) graph.Image {
 	if !b.TracesShadows() {
 		return b.White()
 	}
 	v, p := b.View, passes{b, frame.PerView[state](b.View), t, nil}
 	b.OnUpdate(func() {
-		v.Enable(spirv.FeatureTracedShadows, v.Settings.Lighting)
 		if p.quiet++; v.Age == 0 {
 			p.quiet = 2 * LongestMemory
 		} else if v.Relit() || v.Counts.BuildingTrees {
@@ -123,11 +122,17 @@ func (p *passes) queue() gpu.Queue {
 }
 
 func (p *passes) ofLamps(name string, h *history) graph.Image {
-	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](4*p.TileCount()*SeenWords))
+	last, seen := p.Graph.BufferHistory(name+"s-seen", gpu.SizeOf[uint32](p.TileCount()*SeenWords))
+	q := qualities[p.Settings.ShadowQuality]
+	picks := p.Graph.NewImage(name+"-picks", graph.ImageDesc{Format: gpu.RG32UI, Size: p.SceneSize, Levels: 1, Layers: max(q.exact, q.rays, 2)}, graph.Transient)
 	return p.ratios(name, h, &p.Lights.Casting.Lamps, frame.Lost(p.Builder, last), func(shadowed, whole *graph.Image, needed func() bool) {
-		p.Compute(name+"-rays", p.queue(), lampsShader{
-			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
-			SampledShadowed: shadowed, SampledWhole: whole, Push: h.constants,
+		p.Compute(name+"-choices", p.queue(), lampsShader{
+			Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Tiles: p.Tiles, LastSeen: last, Seen: &seen,
+			SampledShadowed: shadowed, SampledWhole: whole, Picks: &picks, Push: h.constants,
+		}).When(needed).Record(p.overTiles)
+		p.Compute(name+"-rays", p.queue(), lampRaysShader{
+			Meshes: p.Meshes, Rays: p.Rays, Surfaces: p.Surfaces, FrontLayer: p.frontLayer(), Lights: p.Lights, Picks: picks, Seen: &seen,
+			SampledShadowed: shadowed, Push: h.constants,
 		}).When(needed).Record(p.overTiles)
 	})
 }

@@ -3,6 +3,7 @@
 // ray, and lists the others for the second, whose threads then all have one to trace. The front layer always needs one.
 #include "receiver.glsl"
 #include "sampler.glsl"
+#include "shadow_ray.glsl"
 
 const int SIDE = 8;
 
@@ -13,25 +14,30 @@ layout(constant_id = 0) const bool TRACES = false;
 buffer RayCount { uint rayCount; };
 buffer RayPixels { RayPixel rayPixels[]; };
 
+// What the receiver would reflect of a sun that casts, with no shadow.
+vec3 estimate(Light sun) {
+    bool counts = sun.caster != 0u && shinesOn(sun.ignoredLayers, receiver.appearance);
+    return sun.color * (counts ? responseTo(-sun.direction, sun.shape == SHAPE_POINT ? 0.0 : sun.extent) : 0.0);
+}
+
 // Returns false if it lacks a ray. Only one sun has cascades, and the verdict is theirs.
 bool sampleSuns(ivec2 pixel, inout uint verdict, inout bool mapped) {
     ShadowSample s = ShadowSample(vec3(0.0), vec3(0.0), 0.0);
     uint suns = findReceiver(pixel) ? frame.suns : 0u;
-    vec2 point = onDisc(ditherAt(pixel));
     bool complete = true;
     for (uint i = 0u; i < suns; i++) {
         Light sun = lights[i];
-        vec3 light = sun.color * responseTo(-sun.direction, sun.shape == SHAPE_POINT ? 0.0 : sun.extent), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * point, 1.0));
-        if (sun.caster == 0u || !shinesOn(sun.ignoredLayers, receiver.appearance) || light == vec3(0.0)) continue;
+        vec3 light = estimate(sun), l = normalize(basisAround(-sun.direction) * vec3(sun.extent * onDisc(ditherAt(pixel)), 1.0));
+        if (light == vec3(0.0)) continue;
         int map = cascadeAt(sun, receiver.p, 0.0);
         mapped = mapped || map != NO_MAP;
         if (!TRACES && map != NO_MAP) verdict = testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span));
         if (map != NO_MAP && verdict != UNSURE) s.shadowed += light * float(verdict == LIT);
-        else if (TRACES) s.shadowed += light * traceShadow(l, 1e30, tracing.sunRay | rayToward(sun), sun.extent, map, s.noise);
+        else if (TRACES) s.shadowed += traceShadow(light, l, 1e30, tracing.sunRay | rayToward(sun), sun.extent, map, s.noise);
         else if (isLeftToMap(map)) s.shadowed += light * shadowInMap(map, l);
         else complete = false;
-        s.whole += light;
     }
+    for (uint i = 0u; i < suns; i++) s.whole += estimate(lights[i]); // Only now, so that it takes no registers from the rays.
     if (complete) storeSample(pixel, ShadowSample(ratioOf(s.shadowed, s.whole), sign(s.whole), s.noise));
     return complete;
 }

@@ -30,7 +30,7 @@ struct RayPixel {
     uint rest; // The verdict of the cascades, and above two bits the pixels that share its ray.
 };
 
-// SeenWords holds the bits of the lamps that a work group saw.
+// SeenWords holds the bits of the lamps that were seen in a tile.
 const int SEEN_WORDS = 32;
 
 // LongestMemory is the most frames that a ratio's history can count.

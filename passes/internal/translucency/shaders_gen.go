@@ -191,12 +191,10 @@ type solidsShader struct {
 	Layers   frame.Layers
 	Meshes   frame.Meshes
 	Surfaces *frame.Surfaces
-	Plain    bool
 }
 
 func (s solidsShader) Describe(d *gpu.PipelineDesc) frame.Traits {
 	d.Compute = solidsCode
-	d.Constants[6] |= frame.Bit(s.Plain)
 	return frame.Sways
 }
 
