@@ -86,7 +86,10 @@ func TestThePathTracersLightsAndShadows(t *testing.T) {
 	} {
 		world := new(scene.Scene)
 		place(world, matte(grey(0.5)), meshgen.Floor(1), 0, 0, 0)
-		if world.Add(scene.Sun(vec3{0, -1, 0}, 2)); c.between != nil {
+		for i := range 6 { // More than it samples at once, and 2 lux in all.
+			world.Add(scene.Sun(vec3{0, -1, 0}, 2*float32(i+1)/21))
+		}
+		if c.between != nil {
 			place(world, c.between, meshgen.Floor(1), 0, 1, 0)
 		}
 		for range 100 { // More than it weighs at once.

@@ -93,9 +93,9 @@ func mostRegisters(desc gpu.PipelineDesc) uint64 {
 	}
 	lobes, shapedOrBaked := desc.Constants[spirv.LobesConstant] != 0, desc.Constants[spirv.ShapedConstant]|desc.Constants[spirv.BakedConstant] != 0
 	switch {
-	case is("path-trace", "bake"), desc.Name == "translucency" && (lobes || shapedOrBaked):
+	case is("path-trace", "bake"), is("lighting-any") && lobes, desc.Name == "translucency" && (lobes || shapedOrBaked):
 		return 256
-	case is("gi-trace", "reflected-rays", "lighting-any") && lobes:
+	case is("gi-trace", "reflected-rays") && lobes:
 		return 168
 	}
 	return 128
