@@ -79,10 +79,11 @@ type core struct {
 	compilers    chan struct{}  // Holds a token for each pipeline that is being compiled.
 
 	// tables guards what follows. It is never held over a slow call into the driver.
-	tables  sync.Mutex
-	blocks  []*block
-	spare   []spareBlock // Oldest first.
-	freeing []*block     // Those that the driver is yet to be given back.
+	tables    sync.Mutex
+	blocks    []*block
+	spare     []spareBlock // Oldest first.
+	freeing   []*block     // Those that the driver is yet to be given back.
+	wakeFreer chan struct{}
 	// committed is the size of the blocks in the main heap, which may not pass a memoryLimit other than zero.
 	committed, memoryLimit uint64
 	clock                  clock
@@ -223,7 +224,9 @@ func (d *Device) Close() error {
 }
 
 func (d *Device) destroy() {
-	d.background.Wait()
+	if d.background.Wait(); d.wakeFreer != nil {
+		close(d.wakeFreer)
+	}
 	for _, s := range d.spare {
 		d.vk.FreeMemory(d.device, s.handle)
 	}

@@ -137,8 +137,12 @@ func TestAnEmptyBlockServesAgainWhileFramesAreDrawn(t *testing.T) {
 	if first, again, larger := cycle(20<<20), cycle(20<<20), cycle(24<<20); first != 1 || again != 0 || larger != 1 {
 		t.Errorf("they make %d, %d and %d blocks", first, again, larger)
 	}
-	for range spareFrames + 2 {
-		d.NoteFrame()
+	if n := testing.AllocsPerRun(1, func() { // It runs twice, and counts the second time.
+		for range spareFrames/2 + 1 {
+			d.NoteFrame()
+		}
+	}); n != 0 {
+		t.Errorf("the frames in which they expire allocate %v times", n)
 	}
 	if len(d.spare) != 0 || d.committed != 0 {
 		t.Errorf("long after, %d blocks and %d bytes are left", len(d.spare), d.committed)

@@ -19,6 +19,7 @@ type spareBlock struct {
 
 // keepSpare takes an empty block. It needs the tables locked.
 func (d *core) keepSpare(b *block) {
+	d.prepareToFree()
 	frame, ago := d.LastFrame()
 	most := min(mostSpareBytes, d.MemoryBytes/16)
 	if b.size > most || ago > time.Second {
@@ -63,22 +64,52 @@ func (d *core) freeSpares(count int) {
 	d.spare = slices.Delete(d.spare, 0, count)
 }
 
+// prepareToFree makes now what freeing one more block will need, which may be in a frame that must allocate nothing.
+func (d *core) prepareToFree() {
+	if d.freeing = slices.Grow(d.freeing, len(d.spare)+1); d.wakeFreer != nil {
+		return
+	}
+	d.wakeFreer = make(chan struct{}, 1)
+	go func() {
+		time.Sleep(time.Nanosecond) // A goroutine's first sleep allocates.
+		for range d.wakeFreer {
+			for b := d.nextToFree(); b != nil; b = d.nextToFree() {
+				d.awaitFrameGap()
+				d.freeNow(b)
+			}
+		}
+	}()
+}
+
+func (d *core) nextToFree() *block {
+	d.tables.Lock()
+	defer d.tables.Unlock()
+	if len(d.freeing) == 0 {
+		return nil
+	}
+	return d.freeing[0]
+}
+
 // freeBlock does so in the background, since the driver can take milliseconds. It needs the tables locked.
 func (d *core) freeBlock(b *block) {
 	d.freeing = append(d.freeing, b)
-	d.background.Go(func() {
-		d.awaitFrameGap()
-		d.freeNow(b)
-	})
+	d.background.Add(1)
+	select {
+	case d.wakeFreer <- struct{}{}:
+	default:
+	}
 	d.uncommit(b.kind, b.size)
 }
 
 // freeNow returns once the driver has a block back, whichever goroutine gave it.
 func (d *core) freeNow(b *block) {
-	b.freed.Do(func() { d.vk.FreeMemory(d.device, b.handle) })
-	d.tables.Lock()
-	defer d.tables.Unlock()
-	d.freeing = slices.DeleteFunc(d.freeing, func(other *block) bool { return other == b })
+	b.freed.Do(func() {
+		defer d.background.Done()
+		d.vk.FreeMemory(d.device, b.handle)
+		d.tables.Lock()
+		defer d.tables.Unlock()
+		d.freeing = slices.DeleteFunc(d.freeing, func(other *block) bool { return other == b })
+	})
 }
 
 // freeUnusedNow is for when the driver has run out. It reports whether there was any block to give back.
