@@ -37,6 +37,7 @@ type player struct {
 	base, keyed settings.Settings // What was asked for, and what the sequence made of it.
 	late        []engine.Stats    // Of frames that had to be waited for, oldest first.
 	updateMS    float64           // What the last frame's posing took.
+	hasTrees    bool
 	progress    progress.Bar
 	err         error
 }
@@ -133,7 +134,7 @@ func (p *player) reopen() {
 	}
 	p.fail(p.renderer.Close())
 	renderer, err := engine.New(p.config)
-	p.renderer = cmp.Or(renderer, p.renderer)
+	p.renderer, p.hasTrees = cmp.Or(renderer, p.renderer), false
 	if p.fail(err); p.ok() {
 		p.fail(playback.AwaitShaders(renderer, p.director.World))
 	}

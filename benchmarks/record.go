@@ -61,16 +61,12 @@ func (p *player) record(r *report.Report) {
 func (p *player) warmUp(t *statsRecorder) {
 	p.progress.Begin("Warming up", p.script.Shots())
 	p.use(p.config.Settings)
+	p.awaitTrees()
 	for shot := range p.script.Shots() {
 		m := p.script.At(p.script.Peak(shot))
 		m.Cut, m.Announced = true, false
 		t.warm(p.draw(m))
 		p.progress.Reach(shot + 1)
-	}
-	for building := true; building && p.ok(); {
-		last := p.draw(workload.Moment{})
-		t.warm(last)
-		building = last.BuildingTrees || last.Frame == 0
 	}
 	settleRuntime()
 	for i := range min(max(p.frames/20, 3), 30) {

@@ -1,8 +1,6 @@
 package benchmarks
 
 import (
-	"slices"
-
 	"github.com/keel/keel/engine"
 	"github.com/keel/keel/internal/app/workload"
 )
@@ -38,9 +36,23 @@ type played struct {
 	updateMS float64
 }
 
+// awaitTrees draws until a new renderer has the scene's trees, since rays that meet nothing are cheap.
+// It does not wait again: a world that streams builds more wherever the camera goes.
+func (p *player) awaitTrees() {
+	if p.hasTrees {
+		return
+	}
+	for !p.hasTrees && p.ok() {
+		last := p.draw(p.script.At(0))
+		p.hasTrees = last.Frame != 0 && !last.BuildingTrees
+	}
+	p.finish()
+}
+
 // play draws takes of one length back to back, and returns the figures of each one's frames
 // but the first, which pays for the jump.
 func (p *player) play(takes ...take) (kept []played) {
+	p.awaitTrees()
 	var all []engine.Stats
 	var updateMS []float64
 	for _, t := range takes {
@@ -51,9 +63,7 @@ func (p *player) play(takes ...take) (kept []played) {
 			updateMS = append(updateMS, p.updateMS)
 		}
 	}
-	if all = append(all, p.finish()...); slices.ContainsFunc(all, func(s engine.Stats) bool { return s.BuildingTrees }) && p.ok() {
-		return p.play(takes...) // Rays that meet nothing are cheap.
-	}
+	all = append(all, p.finish()...)
 	for i, stats := range all {
 		if i%len(takes[0]) != 0 {
 			kept = append(kept, played{stats, updateMS[i]})

@@ -1,6 +1,9 @@
 package workload
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -11,7 +14,14 @@ import (
 // obstacles is a scene's triangles, as they stood when it was made, for casting rays at.
 type obstacles struct {
 	origin mgl64.Vec3 // What they, the shots and the sparks are measured from.
+	root   *obstacleNode
+}
+
+// An obstacleNode is some obstacles, split in half across their longest side down to a few.
+type obstacleNode struct {
+	bounds scene.Box
 	list   []obstacle
+	halves []*obstacleNode
 }
 
 type obstacle struct {
@@ -39,6 +49,7 @@ var miss = hit{distance: vecmath.Inf}
 
 func newObstacles(world *scene.Scene) (all obstacles) {
 	all.origin = vecmath.OriginNear(vecmath.To64(world.Bounds().Center()))
+	var list []obstacle
 	trees := map[*scene.Primitive]*bvhNode{}
 	for id, n := range world.Nodes() {
 		if n.Mesh == nil {
@@ -52,11 +63,27 @@ func newObstacles(world *scene.Scene) (all obstacles) {
 			}
 			if trees[p] = root; root != nil {
 				toWorld := world.MeshToWorldFrom(id, all.origin)
-				all.list = append(all.list, obstacle{root.bounds.Transformed(toWorld), toWorld.Inv(), root})
+				list = append(list, obstacle{root.bounds.Transformed(toWorld), toWorld.Inv(), root})
 			}
 		}
 	}
+	all.root = newObstacleNode(list)
 	return all
+}
+
+func newObstacleNode(list []obstacle) *obstacleNode {
+	const leafObstacles = 32
+	n := &obstacleNode{bounds: scene.Box(vecmath.EmptyAABB), list: list}
+	for i := range list {
+		n.bounds = n.bounds.Union(list[i].bounds)
+	}
+	if len(list) > leafObstacles {
+		size := n.bounds.Max.Sub(n.bounds.Min)
+		axis := max(slices.Index(size[:], slices.Max(size[:])), 0)
+		slices.SortFunc(list, func(a, b obstacle) int { return cmp.Compare(a.bounds.Min[axis], b.bounds.Min[axis]) })
+		n.list, n.halves = nil, []*obstacleNode{newObstacleNode(list[:len(list)/2]), newObstacleNode(list[len(list)/2:])}
+	}
+	return n
 }
 
 func newBVHNode(positions []mgl32.Vec3, indices []uint32) *bvhNode {
@@ -75,12 +102,22 @@ func newBVHNode(positions []mgl32.Vec3, indices []uint32) *bvhNode {
 // cast returns the nearest hit, in lengths of direction.
 func (all obstacles) cast(origin, direction mgl32.Vec3) hit {
 	nearest := miss
-	for i := range all.list {
-		if o := &all.list[i]; enters(o.bounds, origin, direction, nearest.distance) {
-			o.root.cast(o.toLocal.Mul4x1(origin.Vec4(1)).Vec3(), o.toLocal.Mul4x1(direction.Vec4(0)).Vec3(), &nearest)
+	all.root.cast(origin, direction, &nearest)
+	return nearest
+}
+
+func (n *obstacleNode) cast(origin, direction mgl32.Vec3, nearest *hit) {
+	if !enters(n.bounds, origin, direction, nearest.distance) {
+		return
+	}
+	for _, half := range n.halves {
+		half.cast(origin, direction, nearest)
+	}
+	for i := range n.list {
+		if o := &n.list[i]; enters(o.bounds, origin, direction, nearest.distance) {
+			o.root.cast(o.toLocal.Mul4x1(origin.Vec4(1)).Vec3(), o.toLocal.Mul4x1(direction.Vec4(0)).Vec3(), nearest)
 		}
 	}
-	return nearest
 }
 
 func (b *bvhNode) cast(origin, direction mgl32.Vec3, nearest *hit) {
