@@ -21,7 +21,9 @@ layout(rgba16f) uniform writeonly image2D simpleLampLight; // Pre-exposed radian
 
 struct Receiver {
     vec3 p, n, v; // The normal is zero if it takes no simple lamps.
-    float NoV, a2, masking;
+    float NoV, a2;
+    float masking;   // Smith's term for the eye.
+    vec2 shadowing;  // The square of N·V times that for a lamp, as a line in (N·L)².
     vec3 diffuse, glossy, grazing;
 };
 
@@ -29,8 +31,9 @@ Receiver receiverAt(ivec2 pixel) {
     float depth = fetchDepth(sceneDepth, pixel);
     Surface s = fetchSurface(pixel, 0u);
     vec3 position = viewPosition(pixel, depth), v = worldVector(viewToEye(position));
-    float NoV = dot(s.normal, v), a2 = square(square(s.roughness)), masking = sqrt(mix(a2, 1.0, square(clamp(NoV, 1e-3, 1.0))));
-    return Receiver(worldPoint(position), depth != 0.0 && takesSimpleLamps(s) ? s.normal : vec3(0.0), v, NoV, a2, masking, vec3(0.0), vec3(0.0), vec3(0.0));
+    float NoV = dot(s.normal, v), a2 = square(square(s.roughness)), NoV2 = square(clamp(NoV, 1e-3, 1.0));
+    vec3 n = depth != 0.0 && takesSimpleLamps(s) ? s.normal : vec3(0.0);
+    return Receiver(worldPoint(position), n, v, NoV, a2, sqrt(mix(a2, 1.0, NoV2)), NoV2 * vec2(a2, 1.0 - a2), vec3(0.0), vec3(0.0), vec3(0.0));
 }
 
 void addLamp(inout Receiver r, vec3 position, vec3 color, float inverseRange2) {
@@ -43,7 +46,7 @@ void addLamp(inout Receiver r, vec3 position, vec3 color, float inverseRange2) {
     float nearness = inversesqrt(distance2), h = 1.000001 + dot(toLight, r.v) * nearness;
     NoL *= nearness;
     float lux = window * square(nearness) * NoL, spread = h + 0.5 * (r.a2 - 1.0) * square(NoL + r.NoV);
-    float lobe = lux * h * h / (spread * spread * (NoL * r.masking + max(r.NoV, 1e-3) * sqrt(r.a2 + (1.0 - r.a2) * NoL * NoL)) + 1e-20);
+    float lobe = lux * h * h / (spread * spread * (NoL * r.masking + sqrt(r.shadowing.x + r.shadowing.y * NoL * NoL)) + 1e-20);
     float edge = 1.0 - sqrt(0.5) * sqrt(abs(h));
     r.diffuse += color * lux, r.glossy += color * lobe, r.grazing += color * (lobe * edge * square(edge * edge));
 }
@@ -51,7 +54,7 @@ void addLamp(inout Receiver r, vec3 position, vec3 color, float inverseRange2) {
 void store(ivec2 pixel, Receiver r) {
     Surface s = fetchSurface(pixel, 0u);
     BRDF b = makeBRDF(dfg, s.baseColor, s.metallic, 0.16 * square(s.specular), s.roughness, r.NoV);
-    vec3 radiance = (b.diffuse * r.diffuse + 0.5 * r.a2 * (b.f0 * (r.glossy - r.grazing) + b.f90 * r.grazing)) / PI;
+    vec3 radiance = (b.diffuse * r.diffuse + 0.5 * square(b.alpha) * (b.f0 * (r.glossy - r.grazing) + b.f90 * r.grazing)) / PI;
     if (inScene(pixel)) imageStore(simpleLampLight, pixel, vec4(forHalf(radiance * preExposure()), 0.0));
 }
 

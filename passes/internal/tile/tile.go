@@ -32,7 +32,7 @@ func binLights(b *frame.Builder, t frame.Tiles, lights frame.Lights, name, buffe
 	t.Lights = b.Buffer(buffer, gpu.SizeOf[uint32](b.TileCount()*lights.Capacity/32))
 	p := b.Compute(name, b.ScreenQueue(), binLightsShader{InFront: inFront, Lights: lights, Tiles: &t}).Over(size)
 	p.When(func() bool { return !inFront || v.Scene.HasTranslucent }).Record(func(c *graph.Context) {
-		c.Dispatch(c.InUse(size).Dx()*size.Height, int(v.Constants.Lights-v.Constants.Suns+31)/32)
+		c.Dispatch3D(c.InUse(size).Dx(), size.Height, int(v.Constants.Lights-v.Constants.Suns+31)/32)
 	})
 	return t.Lights
 }
