@@ -112,7 +112,7 @@ func (r *Report) judgeTimes() {
 			pass := &c.Passes()[i]
 			pass.judgeSuspect(*percent, floor)
 			pass.TooNoisy = pass.TooNoisy && c.Costs[0].Status() == "" // Otherwise the total has said it.
-			if onlyWaited(c.baseline.Cost.pass(pass.Name), r.Cost.pass(pass.Name), pass.Limit-pass.Baseline) {
+			if r.sharesTheGPU(pass.Name) || onlyWaited(c.baseline.Cost.pass(pass.Name), r.Cost.pass(pass.Name), pass.Limit-pass.Baseline) {
 				pass.Regressed, pass.TooNoisy = false, false
 			}
 		}
@@ -126,6 +126,25 @@ func (r *Report) judgeTimes() {
 		c.CPU.judgeSuspect(*shared, cpuFloorMS)
 		r.note("CPU time", *shared, c.CPU)
 	}
+}
+
+// sharesTheGPU reports whether a pass runs beside the other queue. How the device divides itself between
+// the two is steady within a process, and differs by a tenth in the next. So only the total can judge such a pass.
+func (r *Report) sharesTheGPU(name string) bool {
+	const leastShare = 0.1
+	var ownMS, sharedMS float64
+	for _, own := range r.Passes {
+		if own.Name != name {
+			continue
+		}
+		ownMS += own.MS
+		for _, other := range r.Passes {
+			if other.Queue != own.Queue {
+				sharedMS += max(min(own.StartMS+own.MS, other.StartMS+other.MS)-max(own.StartMS, other.StartMS), 0)
+			}
+		}
+	}
+	return sharedMS > leastShare*ownMS
 }
 
 // onlyWaited reports whether a pass's least time has kept within the rise that is allowed. Its median

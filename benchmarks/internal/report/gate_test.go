@@ -62,6 +62,21 @@ func TestGateOnCost(t *testing.T) {
 	}
 }
 
+func TestOnlyTheTotalJudgesAPassThatRunsBesideTheOtherQueue(t *testing.T) {
+	for _, c := range []struct {
+		ssaoStartMS, totalMS float64
+		want                 string
+	}{{6, 8, "ssao +25.0%"}, {5, 8, ""}, {5, 8.5, "total +6.2%"}} {
+		r := madeUp(1)
+		r.Cost = costOf(c.totalMS, 6, 2.5, 0.004)
+		r.Passes = []Pass{{Name: "gbuffer", Queue: "graphics", MS: 6}, {Name: "ssao", Queue: "compute", StartMS: c.ssaoStartMS, MS: 2.5}}
+		r.Judge(madeUp(1), Limits{MaxRegression: new(5.0)})
+		if _, got, _ := strings.Cut(strings.Join(r.Failures, "\n"), "5%: "); got != c.want {
+			t.Errorf("%+v: got %q", c, r.Failures)
+		}
+	}
+}
+
 func TestGateOnCPUTimeAndMemory(t *testing.T) {
 	all, cpu, memory := Limits{MaxRegression: new(5.0)}, Limits{MaxCPURegression: new(150.0)}, Limits{MaxMemoryRegression: new(20.0)}
 	cpuMS := func(ms float64) func(*Report) {
