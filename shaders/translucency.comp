@@ -74,13 +74,19 @@ struct Progress {
     LayerSum sum;    // Of the layers so far.
     uvec3 strongest; // The fragment of the one that counts most, or 0.
     float most;      // Its share of the pixel.
-    uvec3 latest;    // The fragment that is being shaded.
-    float coverage;  // That one's.
+};
+
+// Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
+struct Waiting {
+    uvec3 fragment;
+    Layer layer; // Its light is what it emits.
+    float coverage;
 };
 
 shared Progress progresses[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
-shared Layer waitingLayers[gl_WorkGroupSize.x * gl_WorkGroupSize.y]; // A plain material's has too little in it to need this.
+shared Waiting waitings[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 #define progress progresses[gl_LocalInvocationIndex]
+#define waiting waitings[gl_LocalInvocationIndex]
 
 // Beyond is the optical depth of the surfaces behind, for which this one stands in.
 Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float beyond) {
@@ -121,14 +127,12 @@ Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float be
             if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
         }
     }
-    layer.light = emission * preExposure(), progress.coverage = coverage;
-    if (!PLAIN) waitingLayers[gl_LocalInvocationIndex] = layer;
-    memoryBarrierShared(); // Or compilers would keep them in registers as well.
+    layer.light = emission * preExposure();
+    if (!PLAIN) waiting.layer = layer, waiting.coverage = coverage, memoryBarrierShared();
     at.around = surroundingsOf(at.p);
     vec3 light = ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0)) + (PLAIN ? layer.light : vec3(0.0));
     light = withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
-    if (!PLAIN) layer = waitingLayers[gl_LocalInvocationIndex], light += layer.light;
-    coverage = progress.coverage;
+    if (!PLAIN) layer = waiting.layer, coverage = waiting.coverage, light += layer.light;
     // What is seen through it has the air and the fog in front of it already.
     vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
     Veil air = airBefore(position);
@@ -144,7 +148,7 @@ void main() {
     if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
     float frontDepth = fetchScene(frontLayer, pixel).w;
-    progress = Progress(NO_LAYERS, uvec3(0u), 0.0, uvec3(0u), 0.0);
+    progress = Progress(NO_LAYERS, uvec3(0u), 0.0);
     bool followsMotion = frame.history == HISTORY_MOVED, composites = batch == ANY_BATCH, isNearest = true;
     uvec4 next = pool[list.first]; // Where there are registers for it, it is read a turn ahead, which hides the wait.
     for (uint i = list.first; i < list.end; i += LAYER_STRIDE, isNearest = false) {
@@ -162,11 +166,12 @@ void main() {
                 FragmentSurface on = surfaceOf(f, vec2(pixel) + 0.5);
                 followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
                 shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
-                shadedDepth = f.depth, progress.latest = words.xyz;
+                shadedDepth = f.depth;
+                if (!PLAIN) waiting.fragment = words.xyz;
                 layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
                 layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
-                float share = largest(progress.sum.through) * luminance(layer.opacity);
-                if (followsMotion && share > progress.most) progress.strongest = progress.latest, progress.most = share;
+                float share = through * luminance(layer.opacity);
+                if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : waiting.fragment, progress.most = share;
             }
             words = packLayer(layer);
             // Unless these come to read them, only the nearest is needed again, for its motion.
