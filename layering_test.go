@@ -162,7 +162,7 @@ func TestDataPackagesNeedNoCgo(t *testing.T) {
 
 func TestOnlyTheWindowNeedsGLFW(t *testing.T) {
 	slow.Test(t)
-	for tags, want := range map[string][]string{"": {"cmd/demo", "examples/adventure", "examples/cutscene", "examples/game", "examples/window", "window"}, "nowindow": nil} {
+	for tags, want := range map[string][]string{"": {"cmd/demo", "examples/adventure", "examples/cutscene", "examples/game", "examples/tutorial", "examples/window", "window"}, "nowindow": nil} {
 		var got []string
 		for path, p := range list(t, "-tags", tags) {
 			if name, ok := strings.CutPrefix(path, module); ok && slices.Contains(p.Deps, "github.com/go-gl/glfw/v3.3/glfw") {
