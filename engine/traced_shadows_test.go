@@ -156,6 +156,25 @@ func TestTheSunsShadowIsSharpAtContactAndWideFarAway(t *testing.T) {
 	}
 }
 
+// Under a flat roof, a fine map settles the blocked samples in the dark half of a penumbra, with no ray.
+func TestAPenumbraThatTheMapSettlesIsSmooth(t *testing.T) {
+	s := overFloor()
+	slab(s.world, matte(grey(1)), vec3{-5, 80, -5}, vec3{0, 80.001, 5})
+	s.world.Add(scene.Sun(vec3{0, -1, 0}, 1))
+	s.camera, s.width, s.height, s.frames = scene.Camera{Eye: vec3{0, 0.05, 0}, OrthoHeight: 1}, 48, 32, 2
+	s.settings.ShadowSize, s.settings.ShadowDistance = 1024, 1
+	m, squares := s.draw(t), 0.0
+	for y := 4; y < m.Height-4; y++ {
+		for x := 14; x < 20; x++ {
+			step := float64(m.At(x, y)[0]-m.At(x, y+1)[0]) * math.Pi
+			squares += step * step / float64(6*(m.Height-8))
+		}
+	}
+	if t.Logf("along the edge, neighbours differ by %.3f of the sun", math.Sqrt(squares)); !(math.Sqrt(squares) < 0.05) || m.At(47, 8)[0]-m.At(0, 8)[0] < 0.3 {
+		t.Fail()
+	}
+}
+
 func TestGlassAndBlendsCastTintedPartialShadows(t *testing.T) {
 	slow.Test(t)
 	pane, veil := glass(0), matte(grey(1))

@@ -18,6 +18,8 @@ vec2 heightsOver(vec3 at, vec2 gradient) {
     return range;
 }
 
+float blockerDistance = 0.0; // In metres, to what the last test found in the way.
+
 // For the ray along l, which may stray from the direction toward the map's eye until it has gone its reach.
 uint testMap(int map, vec3 toEye, vec3 l, float reach) {
     ShadowView view = shadowViews[map];
@@ -33,6 +35,7 @@ uint testMap(int map, vec3 toEye, vec3 l, float reach) {
     if (cosine < 0.02 && !receiver.hair) clearance = max(clearance, unit * receiver.pixel * float(frame.sceneSize.y) / texel);
     if (blocker > clearance) {
         vec2 offset = drift * blocker;
+        blockerDistance = blocker * texel / unit;
         if (!isDrawn(view, at.xy + offset)) return UNSURE;
         vec2 over = heightsOver(vec3(at.xy + offset, at.z), vec2(0.0));
         return over.x > clearance && length(drift) * (blocker - over.x) < 1.0 && length(drift) * (over.y - blocker) < 1.0 ? HIDDEN : UNSURE;
