@@ -5,6 +5,7 @@ import (
 
 	"github.com/keel/keel/benchmarks/internal/control"
 	"github.com/keel/keel/benchmarks/internal/report"
+	"github.com/keel/keel/settings"
 )
 
 const (
@@ -20,7 +21,7 @@ func costTakes(frames int) int { return min(max(frames/(3*costTakeFrames), 1), m
 
 // costAtScale1 samples a run of the given length. It returns nil if it is interrupted.
 func (p *player) costAtScale1(frames, repeats int) *report.Cost {
-	p.progress.Begin("Measuring the cost at scale 1", repeats)
+	hasTwoQueues := p.renderer.Device().AsyncCompute && p.config.Settings.AsyncCompute
 	timer, err := control.Open(p.renderer.Device().Name)
 	if err != nil {
 		p.fail(fmt.Errorf("starting the control workload: %w", err))
@@ -31,8 +32,28 @@ func (p *player) costAtScale1(frames, repeats int) *report.Cost {
 	defer p.setLength(own)
 	p.setLength(frames)
 
-	p.fixScale(1)
-	takes := p.sample(costTakes(frames), costTakeFrames)
+	takes, s := p.sample(costTakes(frames), costTakeFrames), p.config.Settings
+	s.Scale = 1
+	p.progress.Begin("Measuring the cost at scale 1", repeats)
+	cost := p.costOf(takes, s, repeats, timer)
+	if s.AsyncCompute = false; hasTwoQueues && p.ok() {
+		p.progress.Begin("Measuring it on one queue", repeats)
+		if alone := p.costOf(takes, s, repeats, timer); alone != nil {
+			cost.OneQueue = &alone.Timings
+		}
+	}
+	if !p.ok() {
+		return nil
+	}
+	if frames != own {
+		cost.SampledFrom = frames
+	}
+	return cost
+}
+
+// costOf plays some takes so many times, and times the control after each.
+func (p *player) costOf(takes []take, with settings.Settings, repeats int, timer *control.Timer) *report.Cost {
+	p.use(with)
 	p.play(takes[len(takes)-1]) // So that the first repeat starts as the others do.
 	samples, fixed := make([][]report.Sample, repeats), report.Control{Version: control.Version}
 	for i := range samples {
@@ -51,8 +72,6 @@ func (p *player) costAtScale1(frames, repeats int) *report.Cost {
 		p.progress.Reach(i + 1)
 	}
 	cost := report.NewCost(samples)
-	if cost.Control = fixed; frames != own {
-		cost.SampledFrom = frames
-	}
+	cost.Control = fixed
 	return cost
 }

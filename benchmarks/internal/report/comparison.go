@@ -19,6 +19,8 @@ type Comparison struct {
 	// They and CPU are missing if either run was cut short.
 	Costs []Change `json:"costs"`
 	CPU   Change   `json:"cpu,omitzero"`
+	// TwoQueues is the total with async compute, if Costs are those on one queue.
+	TwoQueues Change `json:"two_queues,omitzero"`
 	// Memory is the device's and then Go's heap, in MiB.
 	Memory []Change `json:"memory,omitempty"`
 
@@ -85,7 +87,9 @@ func compare(baseline, now *Report) *Comparison {
 	if baseline.Cost == nil || now.Cost == nil {
 		return c
 	}
-	c.Costs = gpuChanges(baseline.Cost, now.Cost)
+	if c.Costs = gpuChanges(steadiest(baseline.Cost, now.Cost)); baseline.Cost.OneQueue != nil && now.Cost.OneQueue != nil {
+		c.TwoQueues = gpuSlowdowns(baseline.Cost, now.Cost).change("GPU on two queues, ms", baseline.Cost.Total, now.Cost.Total)
+	}
 	was, is := baseline.Cost.CPU, now.Cost.CPU
 	if was.MS == 0 || is.MS == 0 { // An older report has only the medians of its run.
 		was.MS, is.MS = baseline.CPUMS.P50+baseline.UpdateMS.P50, now.CPUMS.P50+now.UpdateMS.P50
@@ -134,8 +138,22 @@ func (c *Comparison) Totals() []Change {
 		return c.Memory
 	}
 	gpu := c.Costs[0]
+	if c.onOneQueue() {
+		gpu.Name = "GPU on one queue, ms"
+		return append([]Change{gpu, c.TwoQueues, c.CPU}, c.Memory...)
+	}
 	gpu.Name = "GPU at scale 1, ms"
 	return append([]Change{gpu, c.CPU}, c.Memory...)
+}
+
+func (c *Comparison) onOneQueue() bool { return c.TwoQueues.Name != "" }
+
+// gpuTotal is the time on two queues if that has clearly changed, since it is what players get, and otherwise the steadiest.
+func (c *Comparison) gpuTotal() Change {
+	if c.TwoQueues.Clear() {
+		return c.TwoQueues
+	}
+	return c.Costs[0]
 }
 
 // Passes returns the costs but the total.
@@ -159,7 +177,7 @@ func (r *Report) ChangeHeadline() string {
 	if len(c.Costs) == 0 || c.Costs[0].Baseline <= 0 {
 		return "No cost to compare"
 	}
-	switch total := c.Costs[0]; {
+	switch total := c.gpuTotal(); {
 	case len(r.Mismatches(c.baseline)) > 0:
 		return "Runs of different work"
 	case !total.Clear() && total.High-total.Low > widestTelling*total.Baseline:

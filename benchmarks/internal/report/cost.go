@@ -9,12 +9,28 @@ type Cost struct {
 	// SampledFrom is the length of the run that the frames are from, if that is not the workload's.
 	SampledFrom int `json:"sampled_from,omitempty"`
 	Repeats     int `json:"repeats"`
+	Timings
+	// OneQueue is of the same frames with async compute off, if the run had it on. How a device divides itself
+	// between two queues differs from one process to the next, so this is the steadier. Older reports lack it.
+	OneQueue *Timings `json:"one_queue,omitempty"`
+}
+
+// Timings are those of some repeats of the same frames.
+type Timings struct {
 	// Total and Passes are the GPU's.
 	Total  Timing   `json:"total"`
 	Passes []Timing `json:"passes"`
 	// CPU includes the scene's update. It and Control are zero in older reports.
 	CPU     Timing  `json:"cpu,omitzero"`
 	Control Control `json:"control,omitzero"`
+}
+
+// steadiest returns two runs' costs on one queue if both have that, and otherwise as they are.
+func steadiest(baseline, now *Cost) (_, _ *Cost) {
+	if baseline.OneQueue != nil && now.OneQueue != nil {
+		return &Cost{Timings: *baseline.OneQueue}, &Cost{Timings: *now.OneQueue}
+	}
+	return baseline, now
 }
 
 // Control is what fixed work took after each repeat. Only that of one Version can be compared.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -85,7 +86,7 @@ func load(path string) (*Report, error) {
 		return nil, fmt.Errorf("its workload's size is %dx%d, and must be at least 1x1", w.Size[0], w.Size[1])
 	case len(w.Shots) == 0 || slices.ContainsFunc(w.Shots, func(s Shot) bool { return !s.Valid() }):
 		return nil, fmt.Errorf("its workload needs shots with 0 ≤ calm ≤ peak ≤ %d lights, and a reach above 0", workload.MostLights)
-	case len(r.Passes) > mostPasses || r.Cost != nil && len(r.Cost.Passes) > mostPasses:
+	case len(r.Passes) > mostPasses || r.Cost != nil && max(len(r.Cost.Passes), len(cmp.Or(r.Cost.OneQueue, &Timings{}).Passes)) > mostPasses:
 		return nil, fmt.Errorf("it has over %d passes", mostPasses)
 	case hasHugeNumber(text):
 		return nil, fmt.Errorf("it has a number beyond ±%g", float64(largestNumber))

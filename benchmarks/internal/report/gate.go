@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -107,16 +108,19 @@ func (r *Report) judgeTimes() {
 	}
 	if percent := r.Limits.MaxRegression; percent != nil {
 		floor := max(floorMS, floorShareOfFrame*c.Costs[0].Baseline)
-		c.Costs[0].judge(*percent, floor)
+		was, is := steadiest(c.baseline.Cost, r.Cost)
+		if c.Costs[0].judge(*percent, floor); c.onOneQueue() {
+			c.TwoQueues.judgeSuspect(*percent, floor) // It can rise by itself only if passes overlap less.
+		}
 		for i := range c.Passes() {
 			pass := &c.Passes()[i]
 			pass.judgeSuspect(*percent, floor)
 			pass.TooNoisy = pass.TooNoisy && c.Costs[0].Status() == "" // Otherwise the total has said it.
-			if r.sharesTheGPU(pass.Name) || onlyWaited(c.baseline.Cost.pass(pass.Name), r.Cost.pass(pass.Name), pass.Limit-pass.Baseline) {
+			if !c.onOneQueue() && r.sharesTheGPU(pass.Name) || onlyWaited(was.pass(pass.Name), is.pass(pass.Name), pass.Limit-pass.Baseline) {
 				pass.Regressed, pass.TooNoisy = false, false
 			}
 		}
-		r.note("the cost at scale 1", *percent, c.Costs...)
+		r.note("the cost at scale 1", *percent, slices.Concat(c.Costs, []Change{c.TwoQueues})...)
 	}
 	switch own, shared := r.Limits.MaxCPURegression, r.Limits.MaxRegression; {
 	case own != nil:
@@ -184,6 +188,9 @@ func (r *Report) note(subject string, percent float64, changes ...Change) {
 // Advice says where the noise came from, and what to do about it.
 func (r *Report) Advice() string {
 	was, is := r.Comparison.baseline.Cost, r.Cost
+	if r.Comparison.Costs[0].TooNoisy {
+		was, is = steadiest(was, is)
+	}
 	gpu, cpu := gpuSlowdowns(was, is), cpuSlowdowns(was, is)
 	slowed, times := gpu, func(c *Control) []float64 { return c.GPUMS }
 	if !r.Comparison.Costs[0].TooNoisy && r.Comparison.CPU.TooNoisy {

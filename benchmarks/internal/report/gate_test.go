@@ -24,7 +24,7 @@ func TestCostIgnoresAHitchButNotRareWork(t *testing.T) {
 		{frame(92), frame(2), frame(8)},
 		{frame(2), frame(32), frame(8)},
 	})
-	want := &Cost{Frames: 3, Repeats: 3, Total: Timing{"total", 4, 4, []float64{4, 34, 14}}}
+	want := &Cost{Frames: 3, Repeats: 3, Timings: Timings{Total: Timing{"total", 4, 4, []float64{4, 34, 14}}}}
 	want.CPU, want.Passes = Timing{"CPU", 2, 2, []float64{2, 17, 7}}, []Timing{{"shadows", 2, 2, []float64{2, 17, 7}}}
 	if diff := cmp.Diff(want, got, approximately); diff != "" {
 		t.Error(diff)
@@ -73,6 +73,38 @@ func TestOnlyTheTotalJudgesAPassThatRunsBesideTheOtherQueue(t *testing.T) {
 		r.Judge(madeUp(1), Limits{MaxRegression: new(5.0)})
 		if _, got, _ := strings.Cut(strings.Join(r.Failures, "\n"), "5%: "); got != c.want {
 			t.Errorf("%+v: got %q", c, r.Failures)
+		}
+	}
+}
+
+func TestRunsWithTwoQueuesAreJudgedByTheirCostOnOne(t *testing.T) {
+	run := func(twoQueuesMS float64, oneQueue *Cost) *Report {
+		r := madeUp(1)
+		r.Cost = costOf(twoQueuesMS, 6, 3, 0.004)
+		if oneQueue != nil {
+			r.Cost.OneQueue = &oneQueue.Timings
+		}
+		r.Passes = []Pass{{Name: "gbuffer", Queue: "graphics", MS: 6}, {Name: "ssao", Queue: "compute", StartMS: 4, MS: 3}}
+		return r
+	}
+	same := costOf(8, 6, 2, 0.004)
+	for name, c := range map[string]struct {
+		baseline, now  *Report
+		gate           Outcome
+		want, headline string
+	}{
+		"the queues share otherwise": {run(7, same), run(7.14, same), Passed, "", "No clear change"},
+		"a pass that overlaps":       {run(7, same), run(7, costOf(8.2, 6, 2.2, 0.004)), Failed, "ssao +10.0%", "2.5% more"},
+		"the overlap is lost":        {run(7, same), run(8, same), Failed, "GPU on two queues +14.3%", "14.3% more"},
+		"some of it may be":          {run(7, same), run(7.28, same), TooNoisy, "", "4.0% more"},
+		"an older baseline":          {run(7, nil), run(7, same), Passed, "", "No clear change"},
+		"slower than an older one":   {run(7, nil), run(7.7, same), Failed, "total +10.0%", "10.0% more"},
+		"async compute turned off":   {run(7, same), run(8, nil), Failed, "total +14.3%", "14.3% more"},
+	} {
+		r := c.now
+		r.Judge(c.baseline, Limits{MaxRegression: new(3.0)})
+		if _, got, _ := strings.Cut(strings.Join(r.Failures, "\n"), "3%: "); r.Gate != c.gate || got != c.want || !strings.HasPrefix(r.ChangeHeadline(), c.headline) {
+			t.Errorf("%s: %s, %q, %q", name, r.Gate, r.Failures, r.ChangeHeadline())
 		}
 	}
 }

@@ -12,10 +12,11 @@ import (
 const (
 	// Frames may suffer more than the control does, so its ratio is raised to this power.
 	controlPower = 1.5
-	// Where a frame's median time is some share over its least, even the least was disturbed.
-	spreadWeight = 1.5
+	// Where a frame's median time is some share over its least, even the least was disturbed. A little
+	// of that share is the frame's own, since it sends other rays in each repeat.
+	spreadWeight, ownSpread = 1.5, 0.01
 	// What two processes differ by with no sign of it, as by where their memory lies.
-	gpuShift, cpuShift = 0.005, 0.05
+	gpuShift, twoQueuesShift, cpuShift = 0.005, 0.02, 0.05
 
 	mostSlowdown = 100
 )
@@ -24,7 +25,11 @@ const (
 type slowdowns struct{ baseline, now float64 }
 
 func gpuSlowdowns(baseline, now *Cost) slowdowns {
-	return slowdownsOf(baseline.Total, now.Total, controlRatio(baseline, now, func(c *Control) []float64 { return c.GPUMS }), gpuShift)
+	shift := gpuShift
+	if baseline.OneQueue != nil || now.OneQueue != nil {
+		shift = twoQueuesShift
+	}
+	return slowdownsOf(baseline.Total, now.Total, controlRatio(baseline, now, func(c *Control) []float64 { return c.GPUMS }), shift)
 }
 
 func cpuSlowdowns(baseline, now *Cost) slowdowns {
@@ -33,7 +38,7 @@ func cpuSlowdowns(baseline, now *Cost) slowdowns {
 
 func slowdownsOf(baseline, now Timing, control, shift float64) slowdowns {
 	slowdown := func(t Timing, control float64) float64 {
-		return min(math.Pow(max(control, 1), controlPower)*(1+spreadWeight*t.spread())*(1+shift), mostSlowdown)
+		return min(math.Pow(max(control, 1), controlPower)*(1+spreadWeight*max(t.spread()-ownSpread, 0))*(1+shift), mostSlowdown)
 	}
 	return slowdowns{slowdown(baseline, 1/control), slowdown(now, control)}
 }

@@ -10,11 +10,11 @@ import (
 )
 
 func TestIntervalByHand(t *testing.T) {
-	was := &Cost{Total: Timing{"total", 10, 10, []float64{9.9, 10, 10.1}}, Control: Control{Version: 1, GPUMS: []float64{1}}}
-	is := &Cost{Total: Timing{"total", 22, 20, []float64{21.9, 22, 22.1}}, Control: Control{Version: 1, GPUMS: []float64{1.21}}}
+	was := &Cost{Timings: Timings{Total: Timing{"total", 10, 10, []float64{9.9, 10, 10.1}}, Control: Control{Version: 1, GPUMS: []float64{1}}}}
+	is := &Cost{Timings: Timings{Total: Timing{"total", 22, 20, []float64{21.9, 22, 22.1}}, Control: Control{Version: 1, GPUMS: []float64{1.21}}}}
 	// Each mean has a variance of 0.01 / 3, and together they have 4 degrees of freedom.
 	noise := 2.776 * math.Sqrt(0.02/3)
-	want := Change{Name: "total", Baseline: 10, Now: 22, Low: 22/(1.331*1.15*(1+gpuShift)) - noise, High: 22*(1+gpuShift) + noise}
+	want := Change{Name: "total", Baseline: 10, Now: 22, Low: 22/(1.331*1.135*(1+gpuShift)) - noise, High: 22*(1+gpuShift) + noise}
 	if diff := cmp.Diff(want, gpuChanges(was, is)[0], approximately); diff != "" {
 		t.Error(diff)
 	}

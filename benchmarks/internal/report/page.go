@@ -45,7 +45,7 @@ func (v view) Tone() string {
 	case !v.Diff && v.BudgetMS > 0:
 		return "bad"
 	case v.Diff && len(v.Comparison.Costs) > 0 && len(v.Mismatches(v.Comparison.baseline)) == 0:
-		return v.Comparison.Costs[0].tone()
+		return v.Comparison.gpuTotal().tone()
 	}
 	return ""
 }
