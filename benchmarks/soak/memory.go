@@ -20,7 +20,7 @@ type footprint [len(kinds)]uint64
 var kinds = [...]struct {
 	name  string
 	slack uint64
-}{{"Go heap", 2 << 20}, {"RSS", 64 << 20}, {"Vulkan", 2 << 20}}
+}{{"Go heap", 2 << 20}, {"C heap", 8 << 20}, {"RSS", 64 << 20}, {"Vulkan", 2 << 20}}
 
 // measure takes a renderer to the same state every time: small, and with an empty scene.
 func measure(r *engine.Renderer) (footprint, error) {
@@ -35,7 +35,8 @@ func measure(r *engine.Renderer) (footprint, error) {
 	debug.FreeOSMemory()
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	return footprint{heap.HeapAlloc, residentBytes(), last.DeviceBytes}, nil
+	cHeap := trimCHeap()
+	return footprint{heap.HeapAlloc, cHeap, residentBytes(), last.DeviceBytes}, nil
 }
 
 // unload draws an empty scene until what the last one had is freed.

@@ -41,7 +41,7 @@ func TestNaNAndGrowthFail(t *testing.T) {
 	if err := findNaN(m); err == nil || err.Error() != "pixel 2,1 is NaN" {
 		t.Errorf("got %v", err)
 	}
-	before := footprint{100 << 20, 100 << 20, 100 << 20}
+	before := footprint{100 << 20, 100 << 20, 100 << 20, 100 << 20}
 	for i, kind := range kinds {
 		after := before
 		if after[i] += kind.slack; after.growthSince(before) != nil || before.growthSince(after) != nil {

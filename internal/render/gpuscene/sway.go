@@ -313,5 +313,5 @@ func (sc *Scene) planSway() error {
 	if err != nil || lees == nil {
 		return err
 	}
-	return sc.device.Setup(func(c *gpu.Commands) { c.Write(sc.Shelter.Buffer, 0, lees) })
+	return sc.device.Write(sc.Shelter.Buffer, 0, lees)
 }
