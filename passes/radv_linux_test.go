@@ -86,17 +86,10 @@ func isNeeded(path string, traits frame.Traits) bool {
 	return rest == "" || rest == "spv" || isFullest && traits&frame.ShapedLights != 0
 }
 
-// mostRegisters is what a shader may take on Navi 21. With 128, four waves share a SIMD, with 168 three, and with 256 two.
+// mostRegisters is what a shader may take on Navi 21. With 128, four waves share a SIMD, and with 256 two.
 func mostRegisters(desc gpu.PipelineDesc) uint64 {
-	is := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(desc.Name, name) })
-	}
-	lobes, shapedOrBaked := desc.Constants[spirv.LobesConstant] != 0, desc.Constants[spirv.ShapedConstant]|desc.Constants[spirv.BakedConstant] != 0
-	switch {
-	case is("path-trace", "bake"), is("lighting-any") && lobes, desc.Name == "translucency" && (lobes || shapedOrBaked):
+	if desc.Name == "path-trace" || desc.Name == "bake" {
 		return 256
-	case is("gi-trace", "reflected-rays") && lobes:
-		return 168
 	}
 	return 128
 }

@@ -87,35 +87,47 @@ Outline outlineOf(Light lamp, vec3 p, mat3 basis, vec3 v) {
 
 vec3 stretchedHalfVector(BRDF b, vec3 v, vec3 l) { return direction((v + l) * vec3(LOBES ? b.alpha / b.alphaAlong : 1.0, 1.0, b.alpha)); }
 
-// The share of its light that the microfacet with such a normal reflects, and that no other one stops.
-vec3 microfacetShare(BRDF b, vec3 v, vec3 stretched) {
+// Sums over microfacets, weighed by the share of each that no other one hides. They are of 1, of Schlick's weight, of
+// V·H and of its square. That is all that Fresnel's term needs, so it can wait until the sum is over.
+vec4 momentsOf(BRDF b, vec3 v, vec3 stretched) {
     vec3 h = direction(stretched * vec3(alphasOf(b), 1.0));
-    float a2 = b.alpha * b.alpha, NoL = saturate(2.0 * dot(v, h) * h.z - v.z);
+    float a2 = b.alpha * b.alpha, NoL = saturate(2.0 * dot(v, h) * h.z - v.z), VoH = saturate(abs(dot(v, h)));
     float towardEye = sqrt(a2 + (1.0 - a2) * v.z * v.z), towardLamp = sqrt(a2 + (1.0 - a2) * NoL * NoL);
     float open = isStretched(b) ? unshadowed(alphasOf(b), v, reflect(-v, h)) : NoL * (v.z + towardEye) / (v.z * towardLamp + NoL * towardEye);
-    return fresnel(b, saturate(abs(dot(v, h)))) * open;
+    return vec4(1.0, schlickWeight(VoH), VoH, VoH * VoH) * open;
 }
 
-// The mean of that over a spherical triangle, from three points around its centroid. Their spread was fitted to brute force.
-vec3 meanShare(BRDF b, vec3 v, vec3 seen, mat3 corners, vec3 mean) {
-    vec3 sum = vec3(0.0), center = corners * vec3(1.0 / 3.0);
+// Their mean over a spherical triangle, from three points around its centroid. The spread was fitted to brute force.
+vec4 meanMoments(BRDF b, vec3 v, vec3 seen, mat3 corners, vec3 mean) {
+    vec3 start = mean - corners * vec3(0.56 / 3.0);
+    vec4 sum = vec4(0.0);
     float weights = 1e-20;
     for (int i = 0; i < 3; i++) {
-        vec3 h = mean + 0.56 * (corners[i] - center);
+        vec3 h = start + 0.56 * corners[i];
         float weight = max(dot(h, seen), 0.0);
-        sum += weight * microfacetShare(b, v, h), weights += weight;
+        sum += weight * momentsOf(b, v, h), weights += weight;
     }
     return sum / weights;
 }
 
-// The lobe's radiance toward the eye for each cd/m² of the lamp. Straight edges bend as half vectors,
+// The share of light that such microfacets reflect. A film is read at even steps of V·H that have its mean and variance.
+vec3 reflectedShare(BRDF b, vec4 moments) {
+    const float STEPS = 5.0;
+    vec3 means = saturate(abs(moments.yzw) / max(abs(moments.x), 1e-30)), offFilm = vec3(0.0);
+    float step = sqrt(max(means.z - square(means.y), 0.0) * 12.0 / (STEPS * STEPS - 1.0));
+    for (float i = 0.5; i < (hasFilm(b) ? STEPS : 0.0); i++) offFilm += filmReflectance(b.film, saturate(means.y + (i - 0.5 * STEPS) * step));
+    return (mix(b.f0, b.f90, means.x) + offFilm / STEPS) * abs(moments.x);
+}
+
+// The moments of the microfacets that reflect a lamp toward the eye. Straight edges bend as half vectors,
 // so each is cut into pieces, which grow from its point nearest to the mirror direction. With the
-// lamp's middle each piece makes a triangle, which has its own Fresnel and shadowing.
-vec3 lobeOver(Outline o, BRDF b) {
-    if (!(o.sum.z > 0.0) || b.f90 == vec3(0.0) && !hasFilm(b)) return vec3(0.0);
+// lamp's middle each piece makes a triangle, which has its own shadowing.
+vec4 momentsOver(Outline o, BRDF b) {
+    if (!(o.sum.z > 0.0)) return vec4(0.0);
     vec3 v = direction(vec3(o.v.x, o.v.y, b.NoV)), mirror = v * vec3(-1.0, -1.0, 1.0), seen = direction(v * vec3(alphasOf(b), 1.0));
     vec3 middle = stretchedHalfVector(b, v, direction(o.sum)), from = outlineCorners[o.count - 1];
-    vec3 h = stretchedHalfVector(b, v, from), spoke = edgeTerm(middle, h), sum = vec3(0.0);
+    vec3 h = stretchedHalfVector(b, v, from), spoke = edgeTerm(middle, h);
+    vec4 sum = vec4(0.0);
     float shortest = 0.01 + 0.03 * v.z; // In radians.
     for (int i = 0; i < o.count; i++) {
         vec3 to = outlineCorners[i], along = direction(cross(cross(from, to - from), from));
@@ -125,15 +137,21 @@ vec3 lobeOver(Outline o, BRDF b) {
             cut += 1.0;
             float reached = nearest + shortest * cut * abs(cut);
             more = reached < angle;
-            vec3 next = stretchedHalfVector(b, v, more ? from * cos(reached) + along * sin(reached) : to), nextSpoke = edgeTerm(middle, next);
+            vec2 weights = max(sin(vec2(angle - reached, reached)), 1e-7);
+            vec3 next = stretchedHalfVector(b, v, more ? direction(from * weights.x + to * weights.y) : to), nextSpoke = edgeTerm(middle, next);
             vec3 triangle = spoke + edgeTerm(h, next) - nextSpoke;
             float share = dot(triangle, seen);
-            sum += share * meanShare(b, v, seen, mat3(middle, h, next), direction(triangle) * sign(share));
+            sum += share * meanMoments(b, v, seen, mat3(middle, h, next), direction(triangle) * sign(share));
             h = next, spoke = nextSpoke;
         }
         from = to;
     }
-    return abs(sum) * 2.0 / (PI * (1.0 + seen.z));
+    return sum * 2.0 / (PI * (1.0 + seen.z));
 }
+
+bool hasHighlight(BRDF b) { return b.f90 != vec3(0.0) || hasFilm(b); }
+
+// The lobe's radiance toward the eye for each cd/m² of the lamp.
+vec3 lobeOver(Outline o, BRDF b) { return hasHighlight(b) ? reflectedShare(b, momentsOver(o, b)) : vec3(0.0); }
 
 #endif

@@ -58,12 +58,14 @@ ProbeLight readGrid(uint level, vec3 at, vec3 last, vec3 n, vec3 other) {
     BakedRows rows = BakedRows(bakedLevels[level].probes);
     ProbeLight sum = ProbeLight(vec3(0.0), vec3(0.0), vec4(0.0), 1.0);
     uvec3 first = uvec3(min(at, last - 1.0)), counts = uvec3(last) + 1u;
+    uint firstProbe = first.x + counts.x * (first.y + counts.y * first.z);
+    at -= vec3(first);
     float weights = 1e-30;
     [[dont_unroll]] for (uint i = 0u; i < 8u; i++) {
-        uvec3 probe = first + (uvec3(i, i >> 1, i >> 2) & 1u);
-        uint row = 2u * (probe.x + counts.x * (probe.y + counts.y * probe.z));
+        uvec3 corner = uvec3(i, i >> 1, i >> 2) & 1u;
+        uint row = 2u * (firstProbe + (corner.x + counts.x * (corner.y + counts.y * corner.z)));
         uvec4 a = rows.at[row], b = rows.at[row + 1u];
-        vec3 offset = at - vec3(probe), near = 1.0 - abs(offset);
+        vec3 offset = at - vec3(corner), near = 1.0 - abs(offset);
         float weight = near.x * near.y * near.z * probeSees(b.w, offset);
         sum.front += weight * lightOnSides(uvec3(a.xz, b.x), uvec3(a.yw, b.y), n);
         sum.behind += weight * lightOnSides(uvec3(a.xz, b.x), uvec3(a.yw, b.y), other);
@@ -79,21 +81,22 @@ ProbeLight readGrid(uint level, vec3 at, vec3 last, vec3 n, vec3 other) {
 ProbeLight readProbes(vec3 p, vec3 n, vec3 other) {
     ProbeLight sum = ProbeLight(vec3(0.0), vec3(0.0), vec4(1.0), 0.0);
     float left = 1.0, weights = 1e-30, most = 0.0;
-    for (uint next = frame.firstLevel; next != 0u && left > 0.0;) {
+    uint shadows = ~0u;
+    for (uint next = frame.firstLevel; next != 0u; next = bakedLevels[next - 1u].next) { // All threads go together, so a level takes none of their registers.
         uint level = next - 1u;
-        next = bakedLevels[level].next;
         vec3 facing = asBaked(level, n), at = vec4(p, 1.0) * bakedLevels[level].worldToGrid + 0.1 * facing;
         vec3 last = vec3(bakedLevels[level].x, bakedLevels[level].y, bakedLevels[level].z) - 1.0;
         float share = saturate(1.0 - largest(max(-at, at - last)));
-        if (!(share > 0.0)) continue;
-        float claim = left * saturate(1.0 - 4.0 * largest(max(bakedLevels[level].low - at, at - bakedLevels[level].high)));
-        float weight = claim + 1e-6 * share;
-        ProbeLight found = readGrid(level, min(finite(at), last), last, facing, asBaked(level, other));
-        sum.front += weight * found.front, sum.behind += weight * found.behind, sum.share = max(sum.share, share);
-        if (weight > most) sum.shadows = withTag(mix(vec4(1.0), found.shadows, share), bakedLevels[level].tag), most = weight;
-        left -= claim, weights += weight;
+        if (share > 0.0 && left > 0.0) {
+            float claim = left * saturate(1.0 - 4.0 * largest(max(bakedLevels[level].low - at, at - bakedLevels[level].high)));
+            float weight = claim + 1e-6 * share;
+            ProbeLight found = readGrid(level, min(finite(at), last), last, facing, asBaked(level, other));
+            sum.front += weight * found.front, sum.behind += weight * found.behind, sum.share = max(sum.share, share);
+            if (weight > most) shadows = packUnorm4x8(withTag(mix(vec4(1.0), found.shadows, share), bakedLevels[level].tag)), most = weight;
+            left -= claim, weights += weight;
+        }
     }
-    return ProbeLight(sum.front / weights, sum.behind / weights, sum.shadows, sum.share);
+    return ProbeLight(sum.front / weights, sum.behind / weights, unpackUnorm4x8(shadows), sum.share);
 }
 
 // Brings a reflection of the surroundings in line with the luminance that was baked, given what

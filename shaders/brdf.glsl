@@ -27,11 +27,11 @@ struct BRDF {
 // A variable that a loop sets only on some turns holds its registers on all of them, so it starts as this.
 BRDF noBRDF() {
     const vec3 none = vec3(0.0);
-    return BRDF(none, none, none, none, 0.0, 0.0, none, 0.0, Film(0.0, 1.0, 0.0, mat2x3(0.0), mat2x3(0.0)), Sheen(none, none, 1.0, 0.0), none, none);
+    return BRDF(none, none, none, none, 0.0, 0.0, none, 0.0, noFilm(), Sheen(none, none, 1.0, 0.0), none, none);
 }
 
 bool isStretched(BRDF b) { return LOBES && b.alphaAlong > b.alpha; }
-bool hasFilm(BRDF b) { return LOBES && b.film.strength > 0.0; }
+bool hasFilm(BRDF b) { return LOBES && b.film.thickness > 0.0; }
 vec2 alphasOf(BRDF b) { return vec2(LOBES ? b.alphaAlong : b.alpha, b.alpha); }
 mat3 basisOf(BRDF b, vec3 n) { return isStretched(b) ? mat3(b.tangent, cross(n, b.tangent), n) : basisAround(n); }
 
@@ -39,13 +39,13 @@ mat3 basisOf(BRDF b, vec3 n) { return isStretched(b) ? mat3(b.tangent, cross(n, 
 vec3 matteAlbedo(BRDF b) { return LOBES ? b.diffuse + b.sheen.albedo : b.diffuse; }
 
 void scaleSpecular(inout BRDF b, float share) {
-    b.f0 *= share, b.f90 *= share, b.specular *= share, b.film.weights *= share;
-    if (share == 0.0) b.film.strength = 0.0;
+    b.f0 *= share, b.f90 *= share, b.specular *= share;
+    if (hasFilm(b)) b.film.weights = packHalves(unpackHalves(b.film.weights, 0) * share, unpackHalves(b.film.weights, 1) * share);
+    if (share == 0.0) b.film.thickness = 0.0;
 }
 
 vec3 fresnel(BRDF b, float VoH) {
-    vec3 offFilm = vec3(0.0);
-    if (hasFilm(b)) offFilm = filmReflectance(b.film, 0, VoH) * b.film.weights[0], offFilm += filmReflectance(b.film, 1, VoH) * b.film.weights[1];
+    vec3 offFilm = hasFilm(b) ? filmReflectance(b.film, VoH) : vec3(0.0);
     return LOBES ? mix(b.f0, b.f90, schlickWeight(VoH)) + offFilm : mix(b.f0, b.f90, schlickWeight(VoH));
 }
 

@@ -22,6 +22,7 @@ struct Query {
 struct Incoming {
     vec3 light;   // In cd/m², without the sky.
     vec3 escaped; // The share of the sky in the direction of the query's ray, which is left as it ended.
+    bool turned;  // Whether a mirror has turned that ray.
 };
 
 // Glass and mirrors pass a ray on, up to so many times.
@@ -86,8 +87,8 @@ ShadowRay beside(vec3 other, ShadowRay s, bool sharp) {
 // Adds a share of a sun's light and of a lamp's. Both are chosen before either is traced, so the surface takes no registers meanwhile.
 vec3 withPunctualLight(vec3 sum, vec3 share, HitPoint x, vec3 v, bool sharp) {
     ShadowRay now = ShadowRay(Ray(vec3(0.0), vec3(0.0), 0.0, 0u, 0u), vec3(0.0)), next = now;
-    if (rayScene.suns > 0u) now = beside(sum, fromPunctualLight(false, share, x, v, sharp), sharp);
     if (rayScene.lights > rayScene.suns) next = fromPunctualLight(true, share, x, v, sharp);
+    if (rayScene.suns > 0u) now = beside(sum, fromPunctualLight(false, share, x, v, sharp), sharp);
     for (int left = 2; left > 0; left--) {
         sum += arriving(now);
         if (left == 2) now = beside(sum, next, sharp);
@@ -99,10 +100,11 @@ vec3 withPunctualLight(vec3 sum, vec3 share, HitPoint x, vec3 v, bool sharp) {
 Incoming traceIncoming(inout Query q, bool sharp) {
     vec3 light = vec3(0.0), throughput = vec3(1.0), from = q.ray.origin;
     HitPoint x;
+    bool turned = false;
     for (int segment = 1;; segment++) {
         x = HitPoint(vec3(0.0), vec3(0.0), vec3(0.0), 0.0, noBRDF(), vec3(0.0), 0u); // Or the last would hold its registers during the walk.
         Hit hit = closestHit(q.ray);
-        if (hit.instance == NO_HIT) return Incoming(light, throughput);
+        if (hit.instance == NO_HIT) return Incoming(light, throughput, turned);
         uint m = materialAt(hit);
         mat3 corners = cornersAt(hit);
         vec3 toEye = -q.ray.direction, across = cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -115,7 +117,7 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         if (emission != vec3(0.0) && (hit.front || hasFlag(m, MATERIAL_DOUBLE_SIDED))) {
             light += throughput * emission * powerHeuristic(q.density, emitterDensity(hit, corners, v.position - from));
         }
-        if (materials.at[m].model == MODEL_UNLIT) return Incoming(light + throughput * s.baseColor / (sharp ? preExposure() : 1.0), vec3(0.0));
+        if (materials.at[m].model == MODEL_UNLIT) return Incoming(light + throughput * s.baseColor / (sharp ? preExposure() : 1.0), vec3(0.0), turned);
 
         evaluateReflectance(s, m, v.at);
         x.p = v.position, x.plane = direction(faceforward(across, -toEye, across)), x.rounding = rounding, x.appearance = appearanceFlagsOf(hit.instance);
@@ -126,19 +128,20 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         // Glass bends nothing, and a solid is tinted once, as in a shadow.
         float glass = materials.at[m].transmission * (1.0 - s.metallic), mirror = s.metallic * (1.0 - smoothstep(0.1, 0.3, topRoughness(s)));
         float choice = glass + mirror > 0.0 ? nextPair().x : 1.0;
+        bool passes = choice < glass, stops = choice >= glass + mirror || segment == MOST_SEGMENTS;
         vec3 l = q.ray.direction;
-        if (choice < glass) {
-            if (segment == MOST_SEGMENTS) return Incoming(light, vec3(0.0));
+        if (passes) {
+            if (segment == MOST_SEGMENTS) return Incoming(light, vec3(0.0), turned);
             throughput *= glassTint(hit, s.baseColor);
         } else {
             s.roughness = max(s.roughness, sharp ? sqrt(min(q.spread, 1.0)) : 0.0);
             x.brdf = makeBRDF(dfg, s, x.n, toEye), x.behind = x.brdf.transmitted;
             if (materials.at[m].scattering == MODEL_FOLIAGE && enabled(FEATURE_SUBSURFACE)) x.behind += x.brdf.diffuse * materials.at[m].scatterColor;
-            if (choice >= glass + mirror || segment == MOST_SEGMENTS) break;
-            l = reflect(l, x.n), throughput *= x.brdf.specular, q.density = 0.0;
+            if (stops) break;
+            l = reflect(l, x.n), throughput *= x.brdf.specular, q.density = 0.0, turned = true;
             if (dot(l, x.plane) < 0.0) l = reflect(l, x.plane);
         }
-        q.ray = Ray(x.p + x.plane * (choice < glass ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
+        q.ray = Ray(x.p + x.plane * (passes ? -x.rounding : x.rounding), l, FAR, 0u, q.ray.seed + 1u);
     }
     vec3 albedo = matteAlbedo(x.brdf) + x.brdf.specular, side = x.plane;
     if (LOBES && x.brdf.transmitted != vec3(0.0)) { // It asks the cache about one of its sides.
@@ -147,5 +150,5 @@ Incoming traceIncoming(inout Query q, bool sharp) {
         else albedo /= 1.0 - chance;
     }
     vec3 cached = cachedLight(x.p + side * x.rounding, side, distance(x.p, from), q.visitor, sharp ? 6 : 1, nextPair());
-    return Incoming(withPunctualLight(light + throughput * albedo * cached, throughput, x, -q.ray.direction, sharp), vec3(0.0));
+    return Incoming(withPunctualLight(light + throughput * albedo * cached, throughput, x, -q.ray.direction, sharp), vec3(0.0), turned);
 }

@@ -18,23 +18,21 @@ vec3 scatteredOver(Shading at, Light lamp, float lit) {
     return sum / POINTS;
 }
 
-// The radiance toward the eye for each cd/m² of a lamp with a size, off the matte base and the specular lobes.
-vec3 reflectOutline(Shading at, Light lamp, float lit) {
-    vec3 sum = vec3(0.0);
+// Adds to some radiance what the matte base and the specular lobes reflect of a lamp with a size.
+void addOutline(inout vec3 sum, Shading at, Light lamp, vec3 radiance) {
     for (int layer = 0; layer < (at.s.model == MODEL_CLEAR_COAT ? 2 : 1); layer++) {
-        BRDF b = at.base;
-        if (layer == 1) b.diffuse = vec3(0.0), b.f0 = at.coat.f0, b.f90 = at.coat.f90, b.alpha = b.alphaAlong = at.coat.alpha, b.NoV = at.coat.NoV, b.film.strength = 0.0;
-        Outline o = outlineOf(lamp, at.p, basisOf(b, layer == 0 ? at.n : at.s.normal), at.v);
-        sum += (lobeOver(o, b) + b.diffuse / PI * o.sum.z) * (layer == 0 ? at.underCoat : at.s.custom.r);
+        BRDF shape = at.base;
+        if (layer == 1) shape.alpha = shape.alphaAlong = at.coat.alpha, shape.NoV = at.coat.NoV;
+        Outline o = outlineOf(lamp, at.p, basisOf(shape, layer == 0 ? at.n : at.s.normal), at.v);
+        if (layer == 0) sum += radiance * at.base.diffuse * (o.sum.z / PI * at.underCoat);
+        vec4 moments = layer == 1 || hasHighlight(at.base) ? momentsOver(o, shape) : vec4(0.0);
+        sum += radiance * (layer == 0 ? reflectedShare(at.base, moments) * at.underCoat : reflectedShare(at.coat, moments) * at.s.custom.r);
     }
-    return sum * lit;
 }
-
-vec3 reflectArea(Shading at, Light lamp, float lit, bool byOutline) { return byOutline ? reflectOutline(at, lamp, lit) : scatteredOver(at, lamp, lit); }
 
 // Whether a light has anything to add in one of the two rounds.
 bool takesPart(Shading at, bool wide, bool byOutline) {
-    bool scatters = at.hair || scatteringOf(at.s) == MODEL_SUBSURFACE || isBacklit(at.s) || LOBES && at.s.lobes.sheen.rgb != vec3(0.0);
+    bool scatters = at.hair || at.scattering == MODEL_SUBSURFACE || at.backlit || LOBES && at.base.sheen.color != vec3(0.0);
     return byOutline ? wide : !wide || scatters;
 }
 
@@ -46,17 +44,19 @@ float finestAngle(Shading at) {
 bool isWide(Shading at, Light lamp) { return SHAPED_LIGHTS && spans(lamp, at.p, finestAngle(at)); }
 bool isWide(Light sun) { return SHAPED_LIGHTS && sun.shape != SHAPE_POINT; }
 
-// The radiance toward the eye, if the share lit of the lamp's light arrives.
-vec3 reflectLamp(Shading at, Light lamp, float lit, bool byOutline) {
+// Adds a lamp's radiance toward the eye, times a colour, if its shadow map lets the share lit through.
+void addLamp(inout vec3 sum, Shading at, Light lamp, vec3 color, float lit, bool byOutline) {
     bool wide = byOutline || isWide(at, lamp);
-    vec3 l = vec3(0.0), light = wide ? lampRadiance(lamp, at.p) : lampLux(lamp, at.p, l);
-    if (light != vec3(0.0)) light *= wide ? reflectArea(at, shrunkFor(lamp, at.p), lit, byOutline) : reflectLight(at, l, lit);
-    return light;
+    vec3 l = vec3(0.0), light = color * (wide ? lampRadiance(lamp, at.p) : lampLux(lamp, at.p, l));
+    if (light != vec3(0.0)) {
+        if (byOutline) addOutline(sum, at, shrunkFor(lamp, at.p), light * lit);
+        else sum += light * (wide ? scatteredOver(at, shrunkFor(lamp, at.p), lit) : reflectLight(at, l, lit));
+    }
 }
 
 // The same for a sun. A wide one is a sphere that keeps its distance.
-vec3 reflectSun(Shading at, Light sun, float lit, bool byOutline) {
-    bool wide = byOutline || isWide(sun);
+void addSun(inout vec3 sum, Shading at, Light sun, vec3 color, float lit, bool byOutline) {
     at.p = vec3(0.0), sun.position = -sun.direction, sun.breadth = sin(sun.extent);
-    return sun.color * (wide ? reflectArea(at, sun, lit, byOutline) / projectedArea(sun) : reflectLight(at, -sun.direction, lit));
+    if (byOutline) addOutline(sum, at, sun, color * sun.color * (lit / projectedArea(sun)));
+    else sum += color * sun.color * (isWide(sun) ? scatteredOver(at, sun, lit) / projectedArea(sun) : reflectLight(at, -sun.direction, lit));
 }

@@ -116,21 +116,29 @@ vec4 readShadowVolume(sampler3D volume, vec2 uv, float depth, bool ofCascades) {
     return textureLod(volume, vec3(uv, 0.5 * (clamp(depth, 0.5 / SHADOW_SLICES, 1.0 - 0.5 / SHADOW_SLICES) + float(!ofCascades))), 0.0);
 }
 
-// What rays leave of the light of those that cast shadows.
+// What rays leave of the light of those that cast shadows. It is in half floats, since every light's loop holds it.
 struct TracedShadows {
-    vec3 cascaded, otherSuns, lamps;
+    uvec3 suns; // Of each channel: the sun that has the cascades, and the others.
+    uvec2 lamps;
     bool replaceMaps; // Otherwise they hold only what the maps lack.
 };
 
-TracedShadows noTracedShadows() { return TracedShadows(vec3(1.0), vec3(1.0), vec3(1.0), false); }
+TracedShadows packShadows(vec3 cascaded, vec3 otherSuns, vec3 lamps, bool replaceMaps) {
+    return TracedShadows(packHalves(cascaded, otherSuns), uvec2(packHalf2x16(lamps.rg), packHalf2x16(lamps.bb)), replaceMaps);
+}
+
+TracedShadows noTracedShadows() { return packShadows(vec3(1.0), vec3(1.0), vec3(1.0), false); }
 
 // A translucent surface must not ask for tints, since it would find its own.
 TracedShadows shadowsInVolume(vec3 p, bool tinted) {
     if (!enabled(FEATURE_SHADOW_VOLUME)) return noTracedShadows();
     vec3 place = volumePlace(p);
     vec4 cascaded = readShadowVolume(shadowVolume, place.xy, place.z, true), others = readShadowVolume(shadowVolume, place.xy, place.z, false);
-    return tinted ? TracedShadows(cascaded.rgb, others.rgb, others.rgb, false) : TracedShadows(cascaded.aaa, others.aaa, others.aaa, false);
+    return tinted ? packShadows(cascaded.rgb, others.rgb, others.rgb, false) : packShadows(cascaded.aaa, others.aaa, others.aaa, false);
 }
 
-vec3 shareOfSun(TracedShadows traced, Light sun) { return sun.caster == 0u ? vec3(1.0) : sun.faces != 0u ? traced.cascaded : traced.otherSuns; }
-vec3 shareOfLamp(TracedShadows traced, Light lamp) { return lamp.caster == 0u || lamp.faces != 0u && !traced.replaceMaps ? vec3(1.0) : traced.lamps; }
+vec3 shareOfSun(TracedShadows traced, Light sun) { return sun.caster == 0u ? vec3(1.0) : unpackHalves(traced.suns, int(sun.faces == 0u)); }
+
+vec3 shareOfLamp(TracedShadows traced, Light lamp) {
+    return lamp.caster == 0u || lamp.faces != 0u && !traced.replaceMaps ? vec3(1.0) : vec3(unpackHalf2x16(traced.lamps.x), unpackHalf2x16(traced.lamps.y).x);
+}

@@ -18,17 +18,17 @@ vec2 stretchedIntegral(sampler2D dfg, float roughness, float anisotropy, vec3 v)
     return max(sum, 0.0);
 }
 
-// The film's mean reflectance over the microfacets that v sees, from a Fibonacci lattice of them.
-mat2x3 meanFilmReflectance(Film film, vec2 alphas, vec3 v) {
-    float points = alphas.x < 0.005 ? 1.0 : 13.0, weights = 1e-20;
-    mat2x3 sum = mat2x3(0.0);
-    for (float i = 0.0; i < points; i++) {
-        vec3 h = sampleMicrofacet(mat3(1.0), v, alphas, vec2(points > 1.0 ? (i + 0.5) / points : 0.0, 0.618034 * i));
+// The film's mean reflectance over one base, on the microfacets that v sees, from a Fibonacci lattice of them.
+vec3 meanFilmReflectance(Film film, int base, vec2 alphas, vec3 v) {
+    const float POINTS = 13.0;
+    bool isMirror = alphas.x < 0.005;
+    vec4 sum = vec4(0.0, 0.0, 0.0, 1e-20);
+    for (float i = 0.0; i < (isMirror ? 1.0 : POINTS); i++) {
+        vec3 h = sampleMicrofacet(mat3(1.0), v, alphas, vec2(isMirror ? 0.0 : (i + 0.5) / POINTS, 0.618034 * i));
         float weight = unshadowed(alphas, v, reflect(-v, h)) + 1e-6;
-        for (int base = 0; base < 2; base++) sum[base] += weight * filmReflectance(film, base, saturate(dot(v, h)));
-        weights += weight;
+        sum += weight * vec4(filmReflectance(film, base, saturate(dot(v, h))), 1.0);
     }
-    return sum / weights;
+    return sum.rgb / sum.a;
 }
 
 BRDF makeLobedBRDF(sampler2D dfg, Surface s, vec3 n, vec3 v) {
@@ -40,17 +40,21 @@ BRDF makeLobedBRDF(sampler2D dfg, Surface s, vec3 n, vec3 v) {
     b.tangent = basis[0], b.alphaAlong = alphas.x, b.alpha = alphas.y, b.NoV = clamp(dot(n, v), 1e-3, 1.0);
     vec3 toEye = normalize(vec3((v * basis).xy, b.NoV));
     vec4 dielectric = o.specular != vec4(0.0) ? o.specular : vec4(vec3(reflectance), saturate(50.0 * reflectance));
-    float strength = o.film.x * saturate(o.film.z), bare = 1.0 - strength;
-    b.film = makeFilm(strength, o.film.y, o.film.z, dielectric.rgb, s.baseColor);
-    mat2x3 offFilm = strength > 0.0 ? meanFilmReflectance(b.film, alphas, toEye) : mat2x3(0.0); // First, while few registers are taken.
+    float strength = o.film.x * saturate(o.film.z);
+    b.film = makeFilm(o.film.y, strength > 0.0 ? o.film.z : 0.0, dielectric.rgb, s.baseColor);
+    uvec3 means = uvec3(0u); // First, while few registers are taken.
+    [[dont_unroll]] for (int base = int(s.metallic == 1.0); strength > 0.0 && base <= int(s.metallic > 0.0); base++) {
+        means |= packHalves(meanFilmReflectance(b.film, base, alphas, toEye), vec3(0.0)) << 16 * base;
+    }
+    mat2x3 offFilm = mat2x3(unpackHalves(means, 0), unpackHalves(means, 1));
 
     vec2 integral = stretchedIntegral(dfg, roughness, o.anisotropy, toEye);
-    float whole = integral.x + integral.y, lost = 1.0 / whole - 1.0;
+    float whole = integral.x + integral.y, lost = 1.0 / whole - 1.0, bare = 1.0 - strength;
     vec3 gain = 1.0 + dielectric.rgb * lost, metalGain = 1.0 + s.baseColor * lost;
-    b.film.weights = strength * mat2x3(gain * (1.0 - s.metallic), metalGain * s.metallic);
+    b.film.weights = packHalves(gain * (strength * (1.0 - s.metallic)), metalGain * (strength * s.metallic));
     b.f0 = bare * mix(dielectric.rgb * gain, s.baseColor * metalGain, s.metallic);
     b.f90 = bare * mix(dielectric.a * gain, metalGain, s.metallic);
-    b.specular = b.f0 * integral.x + b.f90 * integral.y + whole * weighed(b.film, offFilm);
+    b.specular = b.f0 * integral.x + b.f90 * integral.y + whole * strength * mix(gain * offFilm[0], metalGain * offFilm[1], s.metallic);
     vec3 offDielectric = gain * (bare * (dielectric.rgb * integral.x + dielectric.a * integral.y) + strength * whole * offFilm[0]);
 
     b.sheen = makeSheen(dfg, o.sheen.rgb, o.sheen.a, b.NoV);

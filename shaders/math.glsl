@@ -11,6 +11,14 @@ float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 // Normalises a vector that may be zero.
 vec3 direction(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 
+// Two vectors in three registers. Which is 0 for the first, and 1 for the second.
+uvec3 packHalves(vec3 a, vec3 b) { return uvec3(packHalf2x16(vec2(a.x, b.x)), packHalf2x16(vec2(a.y, b.y)), packHalf2x16(vec2(a.z, b.z))); }
+
+vec3 unpackHalves(uvec3 words, int which) {
+    words >>= 16 * which;
+    return vec3(unpackHalf2x16(words.x).x, unpackHalf2x16(words.y).x, unpackHalf2x16(words.z).x);
+}
+
 // The point of the octahedron, which is not of unit length.
 vec3 unfoldOctahedral(vec2 e) {
     vec3 n = vec3(e, 1.0 - abs(e.x) - abs(e.y));

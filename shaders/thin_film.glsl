@@ -2,22 +2,25 @@
 // of Varying Iridescence", with Schlick's term at both faces, as KHR_materials_iridescence has it.
 #ifndef THIN_FILM_GLSL
 #define THIN_FILM_GLSL
+#extension GL_EXT_control_flow_attributes : require
 #include "math.glsl"
 
-// It lies on a dielectric and on a metal, in that order.
+// It lies on a dielectric and on a metal. What differs between the two is paired by packHalves.
 struct Film {
-    float strength, ior, thickness; // In nanometres.
-    mat2x3 contrasts; // Of each base's index of refraction with the film's.
-    mat2x3 weights; // Of what each reflects, with the strength in them.
+    float ior, thickness; // In nanometres, and 0 where there is no film.
+    uvec3 contrasts;      // Of each base's index of refraction with the film's.
+    uvec3 weights;        // Of what each reflects, with the film's strength in them.
 };
+
+Film noFilm() { return Film(1.0, 0.0, uvec3(0u), uvec3(0u)); }
 
 vec3 contrastUnder(float ior, vec3 baseF0) {
     vec3 root = sqrt(min(baseF0 + 1e-4, 0.9999)), baseIOR = (1.0 + root) / (1.0 - root);
     return (baseIOR - ior) / (baseIOR + ior);
 }
 
-Film makeFilm(float strength, float ior, float thickness, vec3 dielectricF0, vec3 metalF0) {
-    return Film(strength, ior, thickness, mat2x3(contrastUnder(ior, dielectricF0), contrastUnder(ior, metalF0)), mat2x3(0.0));
+Film makeFilm(float ior, float thickness, vec3 dielectricF0, vec3 metalF0) {
+    return Film(ior, thickness, packHalves(contrastUnder(ior, dielectricF0), contrastUnder(ior, metalF0)), uvec3(0u));
 }
 
 float schlickWeight(float cosine) { return square(square(1.0 - cosine)) * (1.0 - cosine); }
@@ -37,15 +40,23 @@ vec3 filmReflectance(Film f, int base, float cosine) {
     float inside = sqrt(saturate(1.0 - (1.0 - cosine * cosine) / square(f.ior))), detour = 2e-3 * f.ior * f.thickness * inside;
     float top = mix(square((f.ior - 1.0) / (f.ior + 1.0)), 1.0, schlickWeight(cosine)), enters = 1.0 - top;
     vec3 once = fringeXYZ(detour), twice = XYZ_TO_RGB * fringeXYZ(2.0 * detour);
-    vec3 turned = XYZ_TO_RGB * mix(-once, once, lessThan(f.contrasts[base], vec3(0.0))), reflected; // A denser base turns the first fringe by half a wave.
+    vec3 contrasts = unpackHalves(f.contrasts, base);
+    vec3 turned = XYZ_TO_RGB * mix(-once, once, lessThan(contrasts, vec3(0.0))), reflected; // A denser base turns the first fringe by half a wave.
     for (int channel = 0; channel < 3; channel++) {
-        float bottom = mix(square(f.contrasts[base][channel]), 1.0, schlickWeight(inside)), roundTrip = clamp(top * bottom, 1e-5, 0.9999);
+        float bottom = mix(square(contrasts[channel]), 1.0, schlickWeight(inside)), roundTrip = clamp(top * bottom, 1e-5, 0.9999);
         float returned = enters * enters * bottom / (1.0 - roundTrip), amplitude = 2.0 * (returned - enters) * sqrt(roundTrip);
         reflected[channel] = saturate(top + returned + amplitude * (turned[channel] + sqrt(roundTrip) * twice[channel]));
     }
     return reflected;
 }
 
-vec3 weighed(Film f, mat2x3 reflected) { return f.weights[0] * reflected[0] + f.weights[1] * reflected[1]; }
+// What it reflects over both. Most surfaces have only one.
+vec3 filmReflectance(Film f, float cosine) {
+    vec3 sum = vec3(0.0);
+    [[dont_unroll]] for (int base = 0; base < 2; base++) {
+        if (unpackHalves(f.weights, base) != vec3(0.0)) sum += filmReflectance(f, base, cosine) * unpackHalves(f.weights, base);
+    }
+    return sum;
+}
 
 #endif

@@ -40,15 +40,15 @@ float distanceBehind() {
 
 // The back of a leaf has had no ray.
 TracedShadows tracedShadows(Shading at, ivec2 pixel, bool isFront) {
-    if (!enabled(FEATURE_FRONT_SHADOWS) || isBacklit(at.s) || !isFront) return shadowsInVolume(at.p, false);
+    if (!enabled(FEATURE_FRONT_SHADOWS) || at.backlit || !isFront) return shadowsInVolume(at.p, false);
     vec3 suns = fetchScene(frontSunShadows, pixel).rgb / RATIO_SCALE;
-    return TracedShadows(suns, suns, fetchScene(frontLampShadows, pixel).rgb / RATIO_SCALE, true);
+    return packShadows(suns, suns, fetchScene(frontLampShadows, pixel).rgb / RATIO_SCALE, true);
 }
 
 // The pre-exposed radiance in the top layer's lobe. The front layer's rays know only round ones.
-vec3 reflectedLight(Shading at, ivec2 pixel, bool isFront) {
+vec3 reflectedLight(Shading at, Around around, ivec2 pixel, bool isFront) {
     Gloss g = topGloss(at.s);
-    vec3 estimate = glossyAround(at, glossyRadiance(at.around, g, at.v)) * preExposure();
+    vec3 estimate = glossyAround(around, at.n, glossyRadiance(around.live, g, at.v)) * preExposure();
     if (!enabled(FEATURE_FRONT_LAYER) || !isFront) return estimate;
     vec4 traced = fetchScene(frontReflections, pixel);
     float share = tracedShare(g.roughness, 0.0) * saturate(1.0 - 4.0 * g.anisotropy);
@@ -73,69 +73,84 @@ vec2 crossOpenVolume(Shading at, vec3 plane, float ior) {
 struct Progress {
     LayerSum sum;    // Of the layers so far.
     uvec3 strongest; // The fragment of the one that counts most, or 0.
+    uint end;        // Of its list.
     float most;      // Its share of the pixel.
-};
 
-// Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
-struct Waiting {
+    // Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
     uvec3 fragment;
     Layer layer; // Its light is what it emits.
     float coverage;
+    vec2 point;
 };
 
 shared Progress progresses[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
-shared Waiting waitings[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 #define progress progresses[gl_LocalInvocationIndex]
-#define waiting waitings[gl_LocalInvocationIndex]
+
+// Gives a layer of glass its offset and its blur, and returns the share of light that its volume does not absorb.
+vec3 crossGlass(inout Layer layer, Shading at, FragmentSurface on, vec2 point, float coverage, float metres) {
+    uint m = on.material;
+    float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres, bent = thickness;
+    if (hasFlag(m, MATERIAL_OPEN_VOLUME)) {
+        vec2 crossing = crossOpenVolume(at, on.v.normal, materials.at[m].ior);
+        thickness = crossing.x, bent = crossing.y;
+    }
+    if (enabled(FEATURE_REFRACTION)) {
+        layer.offset = refractionOffset(at, at.n, point, materials.at[m].ior, bent) * coverage;
+        layer.blur = square(meanRoughness(baseGloss(at))) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
+        if (LOBES && materials.at[m].dispersion > 0.0) {
+            vec2 blue = refractionOffset(at, at.n, point, materials.at[m].ior + materials.at[m].dispersion, bent) * coverage;
+            layer.dispersion = saturate(distance(blue, layer.offset) / (length(layer.offset) + 1e-20));
+        }
+        // Only its ripples bend the view. Its level would lift what is under it, whose far side the picture lacks.
+        if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
+    }
+    return exp(-materials.at[m].absorption * thickness);
+}
+
+// Returns the pre-exposed radiance that a layer reflects, and completes the rest of it.
+vec3 reflectedBy(inout Layer layer, Surface s, bool hair, FragmentSurface on, ivec2 pixel, bool isFront, float coverage) {
+    uint m = on.material;
+    vec2 point = vec2(pixel) + 0.5;
+    float transmission = NO_GLASS || hair ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
+    float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
+    if (!hair && hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
+    vec3 position = viewPoint(point, viewDistance(shadedDepth)), unabsorbed = vec3(0.0);
+    Shading at = beginShading(s, hair, worldPoint(position), worldVector(viewToEye(position)));
+    at.appearance = appearanceFlagsOf(on.group.instance);
+    if (transmission > 0.0) unabsorbed = crossGlass(layer, at, on, point, coverage, metres);
+    if (!PLAIN) progress.layer.opacity = unabsorbed, progress.layer.offset = layer.offset, progress.layer.blur = layer.blur, progress.layer.dispersion = layer.dispersion, memoryBarrierShared();
+
+    Around around = bakedAround(at);
+    around.live = surroundingsOf(at.p);
+    Ambient arriving = gatherAmbient(at, around, hair ? vec3(0.0) : reflectedLight(at, around, pixel, isFront), false);
+    addBRDFs(at);
+    layer.opacity = transmission > 0.0 ? 1.0 - takeTransmission(at, transmission) * (PLAIN ? unabsorbed : progress.layer.opacity) : vec3(1.0);
+    if (!PLAIN) progress.layer.opacity = layer.opacity, memoryBarrierShared();
+    vec3 light = ambientLight(at, arriving, vec4(0.0), vec2(1.0)) + (PLAIN ? layer.light : vec3(0.0));
+    return withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
+}
 
 // Beyond is the optical depth of the surfaces behind, for which this one stands in.
-Layer shade(FragmentSurface on, ivec2 pixel, float depth, bool isFront, float beyond) {
+Layer shade(FragmentSurface on, ivec2 pixel, bool isFront, float beyond) {
     uint m = on.material;
     vec3 emission;
     vec2 point = vec2(pixel) + 0.5;
     vec4 base = evaluateBaseColor(m, on.v);
     float coverage = 1.0 - (1.0 - coverageOf(m, base.a) * on.coverage) * exp(-beyond);
-    float transmission = NO_GLASS ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
     Surface s = evaluateMaterial(m, modelOf(on), on.v, base.rgb, emission);
     if (s.model == MODEL_UNLIT) {
-        vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
-        coverage *= 1.0 - 0.8 * transmission;
-        return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(depth), fog.a, vec2(0.0), 0.0, 0.0);
+        vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(shadedDepth));
+        if (!NO_GLASS) coverage *= 1.0 - 0.8 * materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
+        return Layer(((emission * preExposure() + s.baseColor) * fog.a + fog.rgb) * coverage, vec3(coverage), viewDistance(shadedDepth), fog.a, vec2(0.0), 0.0, 0.0);
     }
 
-    vec3 position = viewPoint(point, viewDistance(depth));
-    float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
-    if (hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
-    Shading at = beginShading(s, worldPoint(position), worldVector(viewToEye(position)));
-    at.appearance = appearanceFlagsOf(on.group.instance);
-    Layer layer = Layer(vec3(0.0), vec3(1.0), -position.z, 0.0, vec2(0.0), 0.0, 0.0);
-    if (transmission > 0.0) {
-        float thickness = materials.at[m].thickness * readMap(m, MAP_THICKNESS, on.v.at).g * metres, bent = thickness;
-        if (hasFlag(m, MATERIAL_OPEN_VOLUME)) {
-            vec2 crossing = crossOpenVolume(at, on.v.normal, materials.at[m].ior);
-            thickness = crossing.x, bent = crossing.y;
-        }
-        layer.opacity -= takeTransmission(at, transmission) * exp(-materials.at[m].absorption * thickness);
-        if (enabled(FEATURE_REFRACTION)) {
-            layer.offset = refractionOffset(at, at.n, point, materials.at[m].ior, bent) * coverage;
-            layer.blur = square(meanRoughness(baseGloss(at))) * saturate(2.0 * materials.at[m].ior - 2.0) * coverage;
-            if (LOBES && materials.at[m].dispersion > 0.0) {
-                vec2 blue = refractionOffset(at, at.n, point, materials.at[m].ior + materials.at[m].dispersion, bent) * coverage;
-                layer.dispersion = saturate(distance(blue, layer.offset) / (length(layer.offset) + 1e-20));
-            }
-            // Only its ripples bend the view. Its level would lift what is under it, whose far side the picture lacks.
-            if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
-        }
-    }
-    layer.light = emission * preExposure();
-    if (!PLAIN) waiting.layer = layer, waiting.coverage = coverage, memoryBarrierShared();
-    at.around = surroundingsOf(at.p);
-    vec3 light = ambientLight(at, reflectedLight(at, pixel, isFront), vec2(1.0)) + (PLAIN ? layer.light : vec3(0.0));
-    light = withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
-    if (!PLAIN) layer = waiting.layer, coverage = waiting.coverage, light += layer.light;
+    Layer layer = Layer(emission * preExposure(), vec3(1.0), viewDistance(shadedDepth), 0.0, vec2(0.0), 0.0, 0.0);
+    if (!PLAIN) progress.layer = layer, progress.coverage = coverage, progress.point = point;
+    vec3 light = s.model == MODEL_HAIR ? reflectedBy(layer, s, true, on, pixel, isFront, coverage) : reflectedBy(layer, s, false, on, pixel, isFront, coverage);
+    if (!PLAIN) layer = progress.layer, coverage = progress.coverage, point = progress.point, light += layer.light;
     // What is seen through it has the air and the fog in front of it already.
-    vec4 fog = fogBefore(froxels, screenUV(point), viewDistance(depth));
-    Veil air = airBefore(position);
+    vec4 fog = fogBefore(froxels, screenUV(point), layer.distance);
+    Veil air = airBefore(viewPoint(point, layer.distance));
     layer.light = (light * air.transmittance * fog.a + (fog.rgb + air.light * preExposure() * fog.a) * layer.opacity) * coverage;
     layer.opacity *= coverage;
     return layer;
@@ -147,11 +162,10 @@ void main() {
     LayerList list = unpackList(lists[pixelIndex(pixel)]);
     if (list.first == list.end) storeSums(pixel, luminances(NO_LAYERS));
     if (list.first == list.end) return;
-    float frontDepth = fetchScene(frontLayer, pixel).w;
-    progress = Progress(NO_LAYERS, uvec3(0u), 0.0);
+    progress.sum = NO_LAYERS, progress.strongest.x = 0u, progress.most = 0.0, progress.end = list.end;
     bool followsMotion = frame.history == HISTORY_MOVED, composites = batch == ANY_BATCH, isNearest = true;
     uvec4 next = pool[list.first]; // Where there are registers for it, it is read a turn ahead, which hides the wait.
-    for (uint i = list.first; i < list.end; i += LAYER_STRIDE, isNearest = false) {
+    for (uint i = list.first; i < (PLAIN ? list.end : progress.end); i += LAYER_STRIDE, isNearest = false) {
         uvec4 words = PLAIN ? next : pool[i];
         if (PLAIN) next = pool[min(i + LAYER_STRIDE, list.end - LAYER_STRIDE)];
         Fragment f = unpackFragment(words);
@@ -167,11 +181,11 @@ void main() {
                 followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
                 shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
                 shadedDepth = f.depth;
-                if (!PLAIN) waiting.fragment = words.xyz;
-                layer = shade(on, pixel, f.depth, f.depth == frontDepth, tailOf(f));
+                if (!PLAIN) progress.fragment = words.xyz;
+                layer = shade(on, pixel, f.depth == fetchScene(frontLayer, pixel).w, tailOf(f));
                 layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
-                float share = through * luminance(layer.opacity);
-                if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : waiting.fragment, progress.most = share;
+                float share = largest(progress.sum.through) * luminance(layer.opacity);
+                if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : progress.fragment, progress.most = share;
             }
             words = packLayer(layer);
             // Unless these come to read them, only the nearest is needed again, for its motion.

@@ -130,7 +130,7 @@ void sampleSources(Path path, PathVertex x) {
         Shading at = forLamps(x.at, path.scattered && s.density == 0.0);
         if (s.density == 0.0 && x.hair) at.hair = true;
         vec3 light = s.lux * reflectLight(at, s.l, 1.0) * powerHeuristic(s.density, scatterDensity(x.at, x.shares, s.l));
-        bool crosses = at.hair || isBacklit(at.s) && dot(at.n, s.l) < 0.0;
+        bool crosses = at.hair || at.backlit && dot(at.n, s.l) < 0.0;
         // Light from behind the triangle's plane reaches only a smooth surface's terminator.
         vec3 origin = crosses ? offSurface(x, s.l) : offSurface(x, x.plane) + (s.density == 0.0 ? x.bulge * saturate(1.0 - 3.0 * dot(x.plane, s.l)) : vec3(0.0));
         if (largest(light) > 0.0) shadowRays[shadowRayCount++] = ShadowRay(Ray(origin, s.l, s.casts ? s.distance : 0.0, s.ray, seed), path.throughput * light);
@@ -185,7 +185,8 @@ void visit(inout Path path, Hit hit, bool isFirst) {
     if (hasLobes(s)) s.lobes = evaluateLobes(m, v, 0.0);
     PathVertex x;
     x.plane = faceforward(plane, -toEye, plane), x.bulge = bulgeAt(hit, corners, v.position), x.rounding = roundingAt(corners), x.hair = s.model == MODEL_HAIR;
-    x.at = beginShading(forBounces(s, toEye), v.position, toEye);
+    x.at = beginShading(forBounces(s, toEye), false, v.position, toEye);
+    addBRDFs(x.at);
     x.at.appearance = appearanceFlagsOf(hit.instance);
     float transmission = materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, v.at).r;
     bool solid = transmission > 0.0 && materials.at[m].thickness > 0.0;

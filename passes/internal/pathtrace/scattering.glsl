@@ -13,7 +13,7 @@ float lobeDensity(BRDF b, vec3 n, vec3 v, vec3 l) {
 // How likely a path is to take the diffuse lobe or the sheen, that of the far side, the specular one, and the coat's.
 vec4 lobeShares(Shading at) {
     vec4 shares = vec4(largest(matteAlbedo(at.base)), largest(at.base.transmitted), largest(at.base.specular), 0.0) * at.underCoat;
-    if (scatteringOf(at.s) == MODEL_FOLIAGE) shares.y += largest(at.base.diffuse * scatterOf(at.s).rgb);
+    if (at.scattering == MODEL_FOLIAGE) shares.y += largest(at.base.diffuse * at.scatter);
     if (at.s.model == MODEL_CLEAR_COAT) shares.w = at.s.custom.r * at.coat.specular.r;
     return shares;
 }

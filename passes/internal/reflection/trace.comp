@@ -61,7 +61,7 @@ vec4 reflection(ivec2 pixel, Reflector r, vec2 u, Visitor who) {
     Incoming found = traceIncoming(q, true);
 
     // The sky that a ray meets head on is left to the prefiltered map, which has no noise.
-    float open = q.ray.direction == l ? -largest(-found.escaped) : 0.0;
+    float open = found.turned ? 0.0 : -largest(-found.escaped);
     vec3 light = numbersOf(found.light + (found.escaped - open) * glossySky(q.ray.direction, r.roughness)) * preExposure();
     if (ofFrontLayer != 0u) light /= max(largest(light) * alpha, 1.0); // No denoiser follows.
     return vec4(finite(light), 1.0 - open);
