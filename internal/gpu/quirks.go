@@ -2,7 +2,10 @@ package gpu
 
 import (
 	"fmt"
+	"image"
 	"sync"
+
+	"github.com/keel/keel/internal/gpu/internal/vk"
 )
 
 // This is all that Keel does otherwise on a CPU.
@@ -37,6 +40,15 @@ func (a *adapter) toReserveFor(pipelines []*Pipeline) []*Pipeline {
 func (a *adapter) filtersAnisotropically() bool { return !a.isCPU() }
 
 const filterByHand = 101
+
+// releaseTargets follows a raster pass with an empty one of one pixel. Lavapipe otherwise visits each tile
+// of the last targets at every timestamp, which for a shadow atlas takes half a millisecond.
+func (c *Commands) releaseTargets() {
+	if c.recorder.device.isCPU() {
+		c.vk.CmdBeginRendering(c.handle, vk.New(c.scratch(), vk.RenderingInfo{RenderArea: rect(image.Rect(0, 0, 1, 1)), LayerCount: 1}))
+		c.vk.CmdEndRendering(c.handle)
+	}
+}
 
 // gainsByRayQueries is false where the driver would walk its own trees in software.
 func (a *adapter) gainsByRayQueries() bool { return !a.isCPU() }

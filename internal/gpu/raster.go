@@ -76,7 +76,10 @@ func (c *Commands) ClearDepth(parts []image.Rectangle) {
 }
 
 // EndRaster ends what BeginRaster began.
-func (c *Commands) EndRaster() { c.vk.CmdEndRendering(c.handle) }
+func (c *Commands) EndRaster() {
+	c.vk.CmdEndRendering(c.handle)
+	c.releaseTargets()
+}
 
 // Faces says whether the backs of triangles are culled, and whether their fronts wind clockwise.
 func (c *Commands) Faces(cullBacks, clockwise bool) {

@@ -20,7 +20,7 @@ uniform sampler2D rays;
 uniform sampler2D gathered;
 layout(rgba16f) uniform writeonly image2D ambient;
 
-shared vec4 neighbours[SIDE * SIDE]; // A position in view space, and the occlusion there.
+shared vec2 neighbours[SIDE * SIDE]; // A distance along the view, and the occlusion there.
 
 // A wide lobe sees what a matte surface does. The nearer that is to the open sky's light, the more it shows the sky.
 vec3 fromGathered(vec3 matte, vec3 sky, vec3 n) {
@@ -45,7 +45,7 @@ void main() {
     Surface s = fetchWholeSurface(pixel, HAS_CUSTOM);
     for (int i = int(gl_LocalInvocationIndex); i < SIDE * SIDE && (OCCLUDED || ON_SCREEN); i += GROUP * GROUP) {
         ivec2 there = ivec2(gl_WorkGroupID.xy) * GROUP - 1 + ivec2(i % SIDE, i / SIDE);
-        neighbours[i] = vec4(viewPosition(there, fetchDepth(sceneDepth, there)), OCCLUDED ? fetchScene(noisyOcclusion, there).r : 1.0);
+        neighbours[i] = vec2(viewDistance(fetchDepth(sceneDepth, there)), OCCLUDED ? fetchScene(noisyOcclusion, there).r : 1.0);
     }
     barrier();
     if (!inScene(pixel)) return;
@@ -58,12 +58,14 @@ void main() {
 
     // Neighbours count if they lie within a few pixels of this one's plane. A mirror takes none of their rays.
     vec4 hits = vec4(0.0);
-    float open = 0.0, hitWeight = 0.0, openWeight = 0.0;
-    for (int i = 0; i < 9 && (OCCLUDED || ON_SCREEN); i++) {
+    vec2 perPixel = 2.0 * frame.unproject / vec2(frame.sceneSize) * plane.xy; // Of the plane's equation, at a distance of 1.
+    float across = dot(viewPoint(vec2(pixel) + 0.5, 1.0).xy, plane.xy), open = 0.0, hitWeight = 0.0, openWeight = 0.0;
+    [[unroll]] for (int i = 0; i < 9 && (OCCLUDED || ON_SCREEN); i++) {
         ivec2 offset = ivec2(i % 3, i / 3), there = pixel + offset - 1, place = ivec2(gl_LocalInvocationID.xy) + offset;
-        vec4 other = neighbours[place.y * SIDE + place.x];
-        float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(dot(other.xyz - p, plane)));
-        open += other.w * weight, openWeight += weight;
+        vec2 other = neighbours[place.y * SIDE + place.x];
+        float aside = (across + dot(perPixel, vec2(offset - 1))) * (orthographic() ? 1.0 : other.x);
+        float weight = i == 4 ? 1.0 : saturate(2.0 - 0.5 * abs(aside - plane.z * other.x - dot(p, plane)));
+        open += other.y * weight, openWeight += weight;
         if (i != 4) weight *= saturate(6.0 * roughness - 0.4);
         if (ON_SCREEN) hits += fetchScene(rays, there) * weight, hitWeight += weight;
     }

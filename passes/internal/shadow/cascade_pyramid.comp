@@ -23,7 +23,8 @@ uint farthestIn(ivec2 pixel) {
     vec2 first = vec2(2 * pixel), perTexel = 1.0 / vec2(textureSize(drawnDepth, 0));
     float inside = distanceInside(first + 0.5 * (TEXELS - 1));
     vec4 farthest = vec4(1.0);
-    for (int i = 0; i < SQUARE * SQUARE && inside > -TEXELS && within(window, 2 * pixel); i++) {
+    bool isDrawn = inside > -TEXELS && within(window, 2 * pixel);
+    for (uint i = 0u; i < SQUARE * SQUARE && isDrawn; i++) {
         vec2 texel = first + 2.0 * vec2(i % SQUARE, i / SQUARE);
         vec4 depths = abs(textureGather(drawnDepth, (texel + 1.0) * perTexel));
         if (inside < TEXELS) {
