@@ -66,3 +66,13 @@ func TestASpotFollowsItsProfile(t *testing.T) {
 		near(t, fmt.Sprint("the floor at ", p), s.at(m, p), grey(bare(p)*share(float32(vertical), float32(horizontal))), 0.02)
 	}
 }
+
+func TestAFineCookieShowsItsMeanFromAfar(t *testing.T) {
+	slow.Test(t)
+	s := underASpot(scene.Light{Cookie: checkerboard(1024, 2), InnerAngle: 60, OuterAngle: 60})
+	m := s.draw(t)
+	for x := float32(1) / 32; x < 1; x += 1.0 / 16 {
+		p := vec3{x, 0, x}
+		near(t, fmt.Sprint("the floor at ", p), s.at(m, p), grey(0.5*bare(p)), 0.03)
+	}
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/keel/keel/fx"
 	"github.com/keel/keel/internal/scenekit/meshgen"
+	"github.com/keel/keel/internal/test/slow"
 	"github.com/keel/keel/scene"
 )
 
@@ -140,4 +142,21 @@ func TestGlassAndBlendsShowParticlesBehindThem(t *testing.T) {
 	near(t, "one before it", s.at(m, vec3{-2, -1, 0}), vec3{0.5, 0.5, 0}, 0.02)
 	near(t, "one behind the blend", s.at(m, vec3{2, 1, 0}), vec3{0.25, 0.25, 0.5}, 0.02)
 	near(t, "one before it", s.at(m, vec3{2, -1, 0}), vec3{0.5, 0.5, 0.25}, 0.02)
+}
+
+func TestABallOfGlassIsALens(t *testing.T) {
+	slow.Test(t)
+	s := shot{world: uniform(0), camera: scene.Camera{Eye: vec3{0, 0, 4}, OrthoHeight: 1.2}, settings: withRays("gi=on"), width: 96, height: 54, frames: 2}
+	ball := glass(0.1) // Rays find its true thickness.
+	ball.AttenuationColor, ball.AttenuationDistance = grey(0.25), 1
+	place(s.world, ball, meshgen.Sphere(0.5, 48), 0, 0, 0)
+	for x, color := range map[float32]vec3{1: {0, 1, 0}, -1: {1, 0, 0}, -3: {0, 0, 1}} {
+		place(s.world, glowing(color), card(2, 2), x, 0, -4)
+	}
+	m := s.draw(t)
+	// A ray that enters at an angle i goes 2R cos r inside, and turns by 2(i - r). The second lands off the screen.
+	for x, color := range map[float32]vec3{0.1: {1, 0, 0}, 0.367: {0, 0, 1}, -0.1: {0, 1, 0}} {
+		inside := math.Cos(math.Asin(float64(x) / 0.5 / 1.5))
+		near(t, fmt.Sprint("the ball at ", x), s.at(m, vec3{x, 0.01, 0}), color.Mul(0.96*float32(math.Pow(0.25, inside))), 0.05)
+	}
 }

@@ -83,6 +83,7 @@ func declareLive(b *frame.Builder) {
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
 	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())
 	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
+	fragments = fragments.Trace(b, meshes, rays, distant, indirectRays.Cache)
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),

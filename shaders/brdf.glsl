@@ -49,6 +49,11 @@ vec3 fresnel(BRDF b, float VoH) {
     return LOBES ? mix(b.f0, b.f90, schlickWeight(VoH)) + offFilm : mix(b.f0, b.f90, schlickWeight(VoH));
 }
 
+// The share of light that a solid's surface reflects back into it, by the cosines on both sides.
+float exitReflectance(float ior, float inside, float outside) {
+    return 0.5 * (square((ior * inside - outside) / (ior * inside + outside)) + square((inside - ior * outside) / (inside + ior * outside)));
+}
+
 // dfg holds the lobe's integral, as factors of F0 and F90, by N·V and roughness.
 BRDF makeBRDF(sampler2D dfg, vec3 baseColor, float metallic, float reflectance, float roughness, float NoV) {
     BRDF b = noBRDF();

@@ -1,4 +1,6 @@
 // The meshes' triangles, and the clusters that hold them.
+#ifndef CLUSTERS_GLSL
+#define CLUSTERS_GLSL
 #include "mesh.glsl"
 
 // The visibility buffer has a cluster group and a first index for each pixel, or this where there is no triangle.
@@ -38,3 +40,5 @@ Barycentrics barycentrics(mat3x4 corners, vec2 point, ivec2 size) {
     vec3 at = areas * scale;
     return Barycentrics(at, (dx - at * dot(dx, vec3(1.0))) * scale, (dy - at * dot(dy, vec3(1.0))) * scale, sum < 0.0);
 }
+
+#endif

@@ -6,7 +6,7 @@ layout(binding = 40, r11f_g11f_b10f) uniform image2D sceneColor;
 layout(binding = 41, r8) uniform image2D sceneUnlit;
 layout(binding = 42, rg16f) uniform writeonly image2D layerSums; // As luminances, the light of the layers and what they let through.
 
-vec2 blurRadius(Layer l) { return 0.24 * l.blur * abs(pixelsPerMetre(1.0) * frame.unproject.y); }
+vec2 blurRadius(Layer l) { return l.blur * widestBlur(); }
 bool blurs(Layer l) { return blurRadius(l).y >= 0.5; }
 bool bends(Layer l) { return l.offset != vec2(0.0) || blurs(l); }
 

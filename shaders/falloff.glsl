@@ -27,15 +27,25 @@ float falloff(Light lamp, vec3 p, out vec3 l) {
     return fade(lamp, l, distance2) / distance2;
 }
 
-// The candela that a lamp's cookie or profile sends toward what sees it along l.
-vec3 candelaFrom(Light lamp, vec3 l) {
+// The candela that a lamp's cookie or profile sends toward what sees it along l. A cookie is blurred over some angle.
+vec3 candelaFrom(Light lamp, vec3 l, float angle) {
     if (!SHAPED_LIGHTS || lamp.pattern == 0u) return lamp.color;
     vec3 d = -l * mat3(lamp.across, cross(lamp.across, lamp.direction), lamp.direction);
     bool profile = lamp.cone.x == 0.0;
     vec2 uv = !profile ? 0.5 + vec2(0.5, -0.5) * d.xy / max(d.z, 1e-6) :
         vec2(atan(d.y, d.x + 1e-12) / (2.0 * PI), atan(length(d.xy), d.z) / PI * (1.0 - 1.0 / PROFILE_ROWS)) + 0.5 / vec2(PROFILE_COLUMNS, PROFILE_ROWS);
-    vec4 texel = textureLod(textureAt(lamp.pattern), uv, 0.0);
+    float texels = profile ? 0.0 : 0.5 * angle * length(lamp.across) * float(textureSize(textureAt(lamp.pattern), 0).x) / max(d.z, 1e-6);
+    vec4 texel = textureLod(textureAt(lamp.pattern), uv, log2(max(texels, 1.0)));
     return lamp.color * (profile ? texel.rrr : texel.rgb * texel.a);
+}
+
+// The angle that a pixel's patch of surface spans, as a lamp sees it.
+float pixelAngle(Light lamp, vec3 p) {
+#ifdef FINEST_COOKIES // For the surfaces that rays meet, which have no pixel.
+    return 0.0;
+#else
+    return frame.textureScale.y / abs(pixelsPerMetre(-(frame.worldToView * vec4(p, 1.0)).z).y * distance(lamp.position, p) + 1e-12);
+#endif
 }
 
 // Whether a lamp's radius, as a point sees it, is past some angle.
@@ -48,7 +58,7 @@ const float POINT_ANGLE = 1e-4;
 vec3 lampRadiance(Light lamp, vec3 p) {
     vec3 center = lamp.position - p, l = direction(center);
     float share = isFlat(lamp) && dot(center, lamp.direction) >= 0.0 ? 0.0 : fade(lamp, l, dot(center, center));
-    return share > 0.0 ? candelaFrom(lamp, l) * share / projectedArea(lamp) : vec3(0.0);
+    return share > 0.0 ? candelaFrom(lamp, l, pixelAngle(lamp, p)) * share / projectedArea(lamp) : vec3(0.0);
 }
 
 // The lux that a lamp gives a point that faces it, as if it all came from l.
@@ -56,7 +66,7 @@ vec3 lampLux(Light lamp, vec3 p, out vec3 l) {
     float share = falloff(lamp, p, l);
     if (!SHAPED_LIGHTS) return lamp.color * share;
     if (share == 0.0) return vec3(0.0);
-    return lamp.shape == SHAPE_POINT ? candelaFrom(lamp, l) * share : lampRadiance(lamp, p) * solidAngle(shrunkFor(lamp, p), lamp.position - p);
+    return lamp.shape == SHAPE_POINT ? candelaFrom(lamp, l, pixelAngle(lamp, p)) * share : lampRadiance(lamp, p) * solidAngle(shrunkFor(lamp, p), lamp.position - p);
 }
 
 // A point of a lamp, as another sees it.

@@ -1,6 +1,7 @@
 // The light that comes back along a ray: from the surface that it meets, lit by suns and lamps
 // there, and by the radiance cache for all the rest.
 #define MAPS_BY_FOOTPRINT
+#define FINEST_COOKIES
 #include "material.glsl"
 #include "rays.glsl"
 #include "area_light.glsl"

@@ -1,4 +1,6 @@
 // A material's inputs without a hardware rasteriser. It follows clusters.glsl and material.glsl.
+#ifndef INTERPOLATE_GLSL
+#define INTERPOLATE_GLSL
 
 // Returns them, and how they change from pixel to pixel.
 mat3x2 coordinatesAt(vec2 a, vec2 b, vec2 c, Barycentrics weights, vec2 textureScale) {
@@ -21,3 +23,5 @@ Interpolants interpolate(mat3x4 toWorld, uint submesh, uvec3 vertices, Barycentr
     Coordinates at = Coordinates(vec4(first[0], second[0]), vec4(first[1], second[1]), vec4(first[2], second[2]));
     return Interpolants(at, color, corners * weights.at, normalMatrix(m) * normal, vec4(m * tangent.xyz, determinant(m) < 0.0 ? -tangent.w : tangent.w), true, 0u);
 }
+
+#endif

@@ -70,6 +70,9 @@ Layer unpackLayer(uvec4 w) {
     return Layer(unpackSharedExponent(w.y), unpackSharedExponent(w.z), -unpackHalf2x16(w.x).y, unlit, unpackHalf2x16(w.w), square(shares.y), square(shares.x - unlit));
 }
 
+// The radius of a blur of 1, in pixels.
+vec2 widestBlur() { return 0.24 * abs(pixelsPerMetre(1.0) * frame.unproject.y); }
+
 // In the images of translucent motion, a pixel that moves as the G-buffer says.
 const float NO_MOTION = 32768.0;
 

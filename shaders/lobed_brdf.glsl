@@ -42,7 +42,8 @@ BRDF makeLobedBRDF(sampler2D dfg, Surface s, vec3 n, vec3 v) {
     vec4 dielectric = o.specular != vec4(0.0) ? o.specular : vec4(vec3(reflectance), saturate(50.0 * reflectance));
     float strength = o.film.x * saturate(o.film.z);
     b.film = makeFilm(o.film.y, strength > 0.0 ? o.film.z : 0.0, dielectric.rgb, s.baseColor);
-    uvec3 means = uvec3(0u); // First, while few registers are taken.
+    // The film's loop takes the most registers, so it comes first, and the wide lobes' colours wait as half floats.
+    uvec3 means = uvec3(0u), wide = packHalves(o.sheen.rgb, o.transmission.rgb * o.transmission.a);
     [[dont_unroll]] for (int base = int(s.metallic == 1.0); strength > 0.0 && base <= int(s.metallic > 0.0); base++) {
         means |= packHalves(meanFilmReflectance(b.film, base, alphas, toEye), vec3(0.0)) << 16 * base;
     }
@@ -57,10 +58,10 @@ BRDF makeLobedBRDF(sampler2D dfg, Surface s, vec3 n, vec3 v) {
     b.specular = b.f0 * integral.x + b.f90 * integral.y + whole * strength * mix(gain * offFilm[0], metalGain * offFilm[1], s.metallic);
     vec3 offDielectric = gain * (bare * (dielectric.rgb * integral.x + dielectric.a * integral.y) + strength * whole * offFilm[0]);
 
-    b.sheen = makeSheen(dfg, o.sheen.rgb, o.sheen.a, b.NoV);
+    b.sheen = makeSheen(dfg, unpackHalves(wide, 0), o.sheen.a, b.NoV);
     float underSheen = 1.0 - largest(b.sheen.albedo), enters = underSheen * (1.0 - s.metallic) * saturate(1.0 - largest(offDielectric));
     scaleSpecular(b, underSheen);
-    b.entering = s.baseColor * enters, b.diffuse = b.entering * (1.0 - o.transmission.a), b.transmitted = o.transmission.rgb * o.transmission.a * enters;
+    b.entering = s.baseColor * enters, b.diffuse = b.entering * (1.0 - o.transmission.a), b.transmitted = unpackHalves(wide, 1) * enters;
     return b;
 }
 

@@ -1,5 +1,7 @@
 // Turns interpolated attributes into a surface. It takes their derivatives as arguments and uses
 // no fragment input, so that any kind of shader can call it.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
 #include "frame.glsl"
 #include "gbuffer.glsl"
 #include "mip_requests.glsl"
@@ -28,14 +30,17 @@ bool hasFlag(uint m, int flag) { return (materials.at[m].flags & flag) != 0u; }
 bool hasMap(uint m, int map) { return (!PLAIN || (PLAIN_MAPS >> map & 1) != 0) && materials.at[m].textures[map] != 0u; }
 bool isTransformed(uint m, int map) { return !PLAIN && (materials.at[m].transformed >> map & 1u) != 0u; }
 
-// Averages trilinear taps along the long axis of a pixel's footprint.
+// Averages taps along the long axis of a pixel's footprint. Several share the two mips out among them, and so read only one each.
 vec4 filterByHand(uint index, vec2 uv, vec2 dx, vec2 dy) {
     vec2 size = vec2(textureSize(textureAt(index), 0)), texels = vec2(length(dx * size), length(dy * size));
     float longer = max(texels.x, texels.y);
-    float taps = clamp(floor(longer / max(min(texels.x, texels.y), 1.0) + 0.5), 1.0, frame.anisotropy);
-    vec2 axis = texels.x > texels.y ? dx : dy;
+    float taps = clamp(floor(longer / max(min(texels.x, texels.y), 1.0) + 0.5), 1.0, frame.anisotropy), level = log2(max(longer / taps, 1.0));
+    vec2 stride = (texels.x > texels.y ? dx : dy) / taps;
     vec4 sum = vec4(0.0);
-    for (float i = 0.5; i < taps; i++) sum += textureLod(textureAt(index), uv + axis * (i / taps - 0.5), log2(max(longer / taps, 1e-3)));
+    for (float i = 0.0; i < taps; i++) {
+        float own = taps > 1.0 ? floor(level * (i + 1.0) + 0.5) - floor(level * i + 0.5) : level;
+        sum += textureLod(textureAt(index), uv + stride * (i + 0.5 - 0.5 * taps), own);
+    }
     return sum / taps;
 }
 
@@ -248,3 +253,5 @@ bool isHole(uint m, Interpolants v, vec2 point) {
     }
     return evaluateAlpha(m, v) < cutoffAt(m, point);
 }
+
+#endif

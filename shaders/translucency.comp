@@ -9,6 +9,7 @@ float distanceBehind();
 #include "composite.glsl"
 #include "fog.glsl"
 #include "fragment_surface.glsl"
+#include "glass_exit.glsl"
 #include "shading.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -21,6 +22,7 @@ layout(binding = 36) uniform sampler2D frontReflections;
 layout(binding = 37) uniform sampler2D frontSunShadows;
 layout(binding = 38) uniform sampler2D frontLampShadows;
 layout(binding = 39, rg16f) uniform writeonly image2D strongestMotion; // In the output's pixels, of the layer that counts most.
+layout(binding = 46) uniform sampler2D glassExits;
 layout(binding = 47) readonly buffer LayerLimits { float opaqueDistances[]; };
 
 layout(push_constant) uniform Constants { uint batch; }; // The one that it does, or ANY_BATCH for all that is left.
@@ -78,6 +80,7 @@ struct Progress {
 
     // Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
     uvec3 fragment;
+    uint place; // In the pool.
     Layer layer; // Its light is what it emits.
     float coverage;
     vec2 point;
@@ -103,6 +106,13 @@ vec3 crossGlass(inout Layer layer, Shading at, FragmentSurface on, vec2 point, f
         }
         // Only its ripples bend the view. Its level would lift what is under it, whose far side the picture lacks.
         if (hasFlag(m, MATERIAL_OPEN_VOLUME)) layer.offset -= refractionOffset(at, direction(on.v.normal), point, materials.at[m].ior, bent) * coverage;
+#ifndef CUSTOM_SURFACE // Rays do not know its normals.
+        vec4 traced = thickness > 0.0 && !hasFlag(m, MATERIAL_OPEN_VOLUME) ? fetchScene(glassExits, ivec2(point)) : vec4(0.0);
+        if (enabled(FEATURE_GI) && traced.w == shadedDepth) {
+            GlassExit exit = unpackExit(traced.xyz);
+            layer.offset = exit.offset, layer.blur = exit.blur, thickness = exit.left ? exit.inside : min(exit.inside, thickness);
+        }
+#endif
     }
     return exp(-materials.at[m].absorption * thickness);
 }
@@ -181,8 +191,9 @@ void main() {
                 followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
                 shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
                 shadedDepth = f.depth;
-                if (!PLAIN) progress.fragment = words.xyz;
+                if (!PLAIN) progress.fragment = words.xyz, progress.place = i;
                 layer = shade(on, pixel, f.depth == fetchScene(frontLayer, pixel).w, tailOf(f));
+                if (!PLAIN) i = progress.place;
                 layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
                 float share = largest(progress.sum.through) * luminance(layer.opacity);
                 if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : progress.fragment, progress.most = share;

@@ -111,7 +111,7 @@ func (in *instance) listen() (err error) {
 
 // hear leaves out a warning that is not about Keel: with NVIDIA's driver, something else asks the device for a command of video encoding.
 func (in *instance) hear(message string) {
-	if strings.Contains(message, "vkGetDeviceProcAddr(): pName is trying to grab") {
+	if strings.Contains(message, "vkGetDeviceProcAddr(): pName is trying to grab") && strings.Contains(message, "Video") {
 		return
 	}
 	in.mutex.Lock()

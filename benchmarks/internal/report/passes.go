@@ -31,6 +31,8 @@ var purposes = map[string]string{
 	"ssr":             "Screen-space reflections",
 	"reflection":      "Traces and filters reflections",
 	"reflections":     "Combines reflections and ambient light",
+	"reflected":       "Traces reflections",
+	"refracted":       "Traces rays through solid glass",
 	"place-instances": "Gives rays the instances' new places",
 	"refit":           "Fits the trees that rays walk to what moved",
 	"resample":        "Scales the picture to the output's size",

@@ -18,7 +18,7 @@
 //
 // For the hardware, an indirect draw for each batch writes depth and the triangle's number. A draw has its place in
 // the list in its instances' numbers, which spares hosts' devices the feature shaderDrawParameters. Shadow maps
-// are drawn from near to far, and the sun's cascades have occlusion culling too. Compute would gain nothing by either.
+// are drawn from near to far, and the sun's cascades have occlusion culling too. In compute, that test costs as much as it saves.
 //
 // In compute, triangles go into a buffer of depth and ID by 64-bit atomic maximum. Vertices snap to 1/256 of a
 // pixel, edges are tested in integers under the top-left rule, and a shared edge is clipped alike on both sides, so

@@ -27,7 +27,7 @@ void main() {
     uint batch = batchOf(chunk.block), firstChunk = chunk.view * culling.chunks, firstCount = batchCountsOf(culling.views, 0u) + firstChunk;
     uint batchCounts = batchCountsOf(chunk.view, batch);
     if (FOR_SHADOW_MAPS) inBuckets[thread] = counts[batchCounts + 1u + thread];
-    atomicAdd(firstRank, shareOfRank(chunk.view, batches.at[batch].firstGroup / BLOCK_GROUPS));
+    if (!FOR_SHADOW_MAPS) atomicAdd(firstRank, shareOfRank(chunk.view, batches.at[batch].firstGroup / BLOCK_GROUPS));
     atomicAdd(blockRank, shareOfRank(chunk.view, chunk.block));
     barrier();
     uint rank = blockRank + chunk.index, own = counts[firstCount + rank], sum = 0u;

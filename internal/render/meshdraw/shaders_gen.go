@@ -403,6 +403,7 @@ type TranslucencyShader struct {
 	StrongestMotion *graph.Image
 	Surfaces        *frame.Surfaces
 	LayerSums       *graph.Image
+	GlassExits      graph.Image
 	Plain           bool
 	NoGlass         bool
 	Push            func() TranslucencyPush
@@ -442,6 +443,7 @@ func (s TranslucencyShader) Bind(b frame.Binder) {
 	b.Modify(40, "sceneColor", &s.Surfaces.Color)
 	b.Modify(41, "sceneUnlit", &s.Surfaces.Unlit)
 	b.Store(42, "layerSums", s.LayerSums)
+	b.Sample(46, "glassExits", s.GlassExits)
 	b.Read(47, "LayerLimits", s.Layers.Limits)
 	frame.Push(b, s.Push)
 }

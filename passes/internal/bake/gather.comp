@@ -2,6 +2,7 @@
 // Adds some paths to each set of each point. It follows asset/internal/tracer: surfaces are matte, glass
 // bends nothing, the back of a one-sided face is black, and the lamps' own rays are left out.
 #define MAPS_BY_FOOTPRINT
+#define FINEST_COOKIES
 #include "material.glsl"
 #include "rays.glsl"
 #include "sampler.glsl"

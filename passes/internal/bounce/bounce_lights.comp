@@ -31,7 +31,7 @@ VirtualLight lightOf(ivec2 texel) {
     float slope2 = 1.0 / dot(rows[0].xyz, rows[0].xyz);
     vec3 ray = light.direction + mat2x3(rows[0].xyz, rows[1].xyz) * ((vec2(texel) + 0.5) * 2.0 / BOUNCE_SIZE - 1.0) * slope2;
     float cosine = 1.0 / length(ray), steradians = slope2 * square(2.0 / BOUNCE_SIZE) * cosine * cosine * cosine, distance2 = square(r.distance / cosine);
-    vec3 candela = candelaFrom(light, -ray * cosine) * fade(light, -ray * cosine, distance2);
+    vec3 candela = candelaFrom(light, -ray * cosine, 0.0) * fade(light, -ray * cosine, distance2);
     return VirtualLight(light.position + ray * r.distance, steradians * distance2 / PI, r.normal, light.range, candela * r.color * steradians, 0u);
 }
 

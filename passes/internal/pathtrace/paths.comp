@@ -2,6 +2,7 @@
 // Follows one path from each pixel. At each surface it samples the lights and the material, and
 // weighs the two by the power heuristic (Veach, 1997).
 #define MAPS_BY_FOOTPRINT
+#define FINEST_COOKIES
 #include "material.glsl"
 #include "rays.glsl"
 #include "sampler.glsl"

@@ -50,7 +50,5 @@ vec3 sampleTransmission(Shading at, bool solid, float ior, vec2 u) {
 // The same from inside a solid, whose surface may reflect it back.
 vec3 sampleExit(Shading at, float ior, vec2 u, float choice) {
     vec3 h = glassMicrofacet(at, 1.0, u), outward = refract(-at.v, h, ior);
-    float inside = dot(at.v, h), outside = -dot(outward, h);
-    float fresnel = 0.5 * (square((ior * inside - outside) / (ior * inside + outside)) + square((inside - ior * outside) / (inside + ior * outside)));
-    return outward == vec3(0.0) || choice < fresnel ? reflect(-at.v, h) : outward;
+    return outward == vec3(0.0) || choice < exitReflectance(ior, dot(at.v, h), -dot(outward, h)) ? reflect(-at.v, h) : outward;
 }

@@ -76,7 +76,8 @@ Survey survey(uint firstWord) {
             if (light != vec3(0.0)) {
                 if (asksMap(lamp)) {
                     vec3 l = direction(lights[lamp].position - receiver.p);
-                    verdict = testMap(mapToward(lights[lamp], l), l, l, 0.0);
+                    float blocker;
+                    verdict = testMap(mapToward(lights[lamp], l), l, l, 0.0, blocker);
                     if (verdict == LIT && (tracing.flags & SOME_ONE_SIDED) != 0u) verdict = UNSURE;
                     if (verdict == LIT) s.lit += light, atomicOr(isSeen[wordOf(lamp)], bitOf(lamp));
                 }

@@ -18,10 +18,10 @@ vec2 heightsOver(vec3 at, vec2 gradient) {
     return range;
 }
 
-float blockerDistance = 0.0; // In metres, to what the last test found in the way.
-
 // For the ray along l, which may stray from the direction toward the map's eye until it has gone its reach.
-uint testMap(int map, vec3 toEye, vec3 l, float reach) {
+// If it is hidden, blockerDistance is to what is in the way, in metres.
+uint testMap(int map, vec3 toEye, vec3 l, float reach, out float blockerDistance) {
+    blockerDistance = 0.0;
     ShadowView view = shadowViews[map];
     vec3 p = receiver.p, at = texelOf(view, p);
     float cosine = dot(receiver.plane, toEye), texel = view.texel * (view.worldToClip * vec4(p, 1.0)).w;

@@ -19,4 +19,7 @@ struct ShadowSample {
 
 const float MOST_NOISE = 256.0;
 
+// That of a sample in a penumbra which is so many pixels wide. TAA smooths half a pixel.
+float noiseIn(float penumbra) { return clamp(square(penumbra) - 0.25, 0.0, MOST_NOISE); }
+
 vec3 ratioOf(vec3 part, vec3 whole) { return part / max(whole, 1e-30); }

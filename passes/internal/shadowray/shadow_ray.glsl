@@ -65,7 +65,7 @@ vec3 traceShadow(vec3 light, vec3 l, float reach, uint flags, float angle, int m
     if (passed != vec3(1.0)) {
         lastCrossing += gone;
         float penumbra = 2.0 * angle * lastCrossing / max(1.0 - lastCrossing / (ray.reach + gone), 1e-3) / receiver.pixel;
-        noise = max(noise, min(square(penumbra) - 0.25, MOST_NOISE)); // TAA smooths half a pixel.
+        noise = max(noise, noiseIn(penumbra));
     }
     // Only a map has the holes that a custom material cuts, and the meshes that have no tree yet.
     bool byMap = hit.instance == NO_HIT ? mapAlone || (tracing.flags & TREES_INCOMPLETE) != 0u : hasFlag(materialAt(hit), MATERIAL_CUSTOM_HOLES);

@@ -31,9 +31,12 @@ bool sampleSuns(ivec2 pixel, inout uint verdict, inout bool mapped) {
         if (light == vec3(0.0)) continue;
         int map = cascadeAt(sun, receiver.p, 0.0);
         mapped = mapped || map != NO_MAP;
-        if (!TRACES && map != NO_MAP) verdict = testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span));
-        // In a penumbra, a sample that the map settles is as noisy as a ray.
-        if (!TRACES && map != NO_MAP && verdict == HIDDEN) s.noise = clamp(square(2.0 * sun.extent * blockerDistance / receiver.pixel) - 0.25, s.noise, MOST_NOISE);
+        if (!TRACES && map != NO_MAP) {
+            float blocker;
+            verdict = testMap(map, -sun.direction, l, min(abs(tracing.ceiling - receiver.p.y) / max(l.y, 1e-6), tracing.span), blocker);
+            // In a penumbra, a sample that the map settles is as noisy as a ray.
+            if (verdict == HIDDEN) s.noise = max(s.noise, noiseIn(2.0 * sun.extent * blocker / receiver.pixel));
+        }
         if (map != NO_MAP && verdict != UNSURE) s.shadowed += light * float(verdict == LIT);
         else if (TRACES) s.shadowed += traceShadow(light, l, 1e30, tracing.sunRay | rayToward(sun), sun.extent, map, s.noise);
         else if (isLeftToMap(map)) s.shadowed += light * shadowInMap(map, l);

@@ -11,6 +11,9 @@
 //  5. Layers are composited from near to far. Pixels in which glass bends the view wait for a pass of their own,
 //     since the walk goes on in the list of the pixel that it reaches.
 //
+// With GI, a ray goes through the nearest solid of glass in each pixel, before it is shaded. That gives its layer the
+// true offset and the true length for absorption, or the light itself if the screen does not show what the ray meets.
+//
 // No result depends on the order of the atomics. Of two surfaces in one plane, the later in the scene is on top.
 // Layers are summed before the colour is rounded, so faint ones count. TAA follows a blend or its background,
 // whichever has more detail in that pixel. Solid glass and blends with an alpha of 1 join the depth, for the lens.

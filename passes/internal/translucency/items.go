@@ -17,6 +17,7 @@ type items struct {
 	custom   []*gpuscene.Batch // Those with shaders of their own.
 	solid    bool              // Some surface may stand in the G-buffer.
 	glass    bool              // Some surface transmits.
+	volumes  bool              // Some glass has a thickness.
 	// plain says that the shorter shaders will do for all the standard materials.
 	plain bool
 }
@@ -64,6 +65,7 @@ func (s *items) add(v *frame.View, item *gpuscene.DrawItem) {
 		s.solid = s.solid || mayBeSolid(m)
 	}
 	s.plain, s.glass = s.plain && isPlain(item), s.glass || m.Transmits()
+	s.volumes = s.volumes || m.Transmits() && m.Thickness > 0
 	v.Enable(spirv.FeatureRefraction, v.Settings.Refraction && mayRefract(m))
 	for first := 0; first < item.Primitives(); first += RunLength {
 		run.FirstIndex, run.Count = item.FirstIndex+uint32(first*item.Corners()), uint32(min(item.Primitives()-first, RunLength))

@@ -1,6 +1,8 @@
 #version 460
 // Composites the pixels in which glass bends the view. That goes on with the layers of the pixel that it has come to.
 #include "composite.glsl"
+#include "fog.glsl"
+#include "glass_exit.glsl"
 #include "lobes.glsl"
 #include "types.glsl"
 
@@ -10,6 +12,8 @@ readonly buffer LayerLists { uint lists[]; };
 readonly buffer LayerPool { uvec4 pool[]; };
 readonly buffer LayerLimits { float opaqueDistances[]; };
 uniform sampler2D background;
+uniform sampler2D offScreen;
+uniform sampler2D froxels;
 
 const float BLUR_TAPS = 16.0, HUES_PER_CHANNEL = 3.0;
 
@@ -41,6 +45,11 @@ View lookThrough(ivec2 pixel, LayerList list, float tap, float taps, float hue) 
         list.first += LAYER_STRIDE;
         addBehind(v.sum, l);
         if (!bends(l)) continue;
+        if (l.offset.x == OFF_SCREEN) {
+            vec4 fog = fogBefore(froxels, screenUV(v.point), l.distance);
+            v.sum = LayerSum(over(v.sum, vec4(fetchScene(offScreen, ivec2(v.point)).rgb * fog.a + fog.rgb, 0.0)), vec3(0.0));
+            break;
+        }
         // Each surface takes the disc's points in another order, so that their blurs add as unrelated ones do.
         vec2 spread = blurs(l) ? blurRadius(l) * discPoint(mod(tap * float(2u * crossed + 1u), taps), taps, turn + 0.37 * float(crossed)) : vec2(0.0);
         vec2 to = clamp(v.point + l.offset * (1.0 + hue * l.dispersion) + spread, vec2(0.5), vec2(frame.sceneSize) - 0.5);

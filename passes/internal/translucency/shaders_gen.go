@@ -163,6 +163,8 @@ func (refractShader) Code(traits frame.Traits) string {
 type refractShader struct {
 	Layers     frame.Layers
 	Background graph.Image
+	OffScreen  graph.Image
+	Froxels    graph.Image
 	Surfaces   *frame.Surfaces
 	LayerSums  *graph.Image
 }
@@ -178,6 +180,8 @@ func (s refractShader) Bind(b frame.Binder) {
 	b.Read(2, "LayerPool", s.Layers.Pool)
 	b.Read(3, "LayerLimits", s.Layers.Limits)
 	b.Sample(4, "background", s.Background)
+	b.Sample(5, "offScreen", s.OffScreen)
+	b.Sample(6, "froxels", s.Froxels)
 	b.Modify(40, "sceneColor", &s.Surfaces.Color)
 	b.Modify(41, "sceneUnlit", &s.Surfaces.Unlit)
 	b.Store(42, "layerSums", s.LayerSums)
@@ -239,6 +243,72 @@ func (s sortShader) Bind(b frame.Binder) {
 	b.ModifyBuffer(6, "LayerPool", &s.Layers.Pool)
 	b.StoreBuffer(7, "LayerLimits", &s.Layers.Limits)
 	b.Store(8, "strongestMotion", s.StrongestMotion)
+}
+
+//go:embed spv/trace.comp.spv
+var traceCode string
+
+//go:embed spv/trace.comp.shaped.spv
+var traceCodeShaped string
+
+//go:embed spv/trace.comp.lobes.spv
+var traceCodeLobes string
+
+//go:embed spv/trace.comp.shaped.lobes.spv
+var traceCodeShapedLobes string
+
+func (traceShader) Code(traits frame.Traits) string {
+	switch traits & (frame.ShapedLights | frame.Lobes) {
+	case frame.ShapedLights:
+		return traceCodeShaped
+	case frame.Lobes:
+		return traceCodeLobes
+	case frame.ShapedLights | frame.Lobes:
+		return traceCodeShapedLobes
+	}
+	return traceCode
+}
+
+// traceShader is what trace.comp is given.
+type traceShader struct {
+	Meshes        frame.Meshes
+	Layers        frame.Layers
+	Rays          frame.Rays
+	RadianceCache frame.RadianceCache
+	GlassExits    *graph.Image
+	OffScreen     *graph.Image
+	Environment   frame.Environment
+	Plain         bool
+}
+
+func (s traceShader) Describe(d *gpu.PipelineDesc) frame.Traits {
+	d.Compute = traceCode
+	d.Constants[6] |= frame.Bit(s.Plain)
+	return frame.Lobes | frame.Streamed | frame.ShapedLights | frame.Sways
+}
+
+func (s traceShader) Bind(b frame.Binder) {
+	b.Uniform(0, "FrameBlock", b.Common.Frame)
+	b.Read(1, "LastExposure", b.Common.LastExposure)
+	b.Uniform(2, "SceneBlock", s.Meshes.Addresses)
+	b.ReadMeshes(s.Meshes)
+	b.Read(3, "LayerLists", s.Layers.Lists)
+	b.Uniform(4, "RayBlock", s.Rays.Constants)
+	b.ReadTrees(s.Rays)
+	b.Read(5, "RayInstances", s.Rays.Instances)
+	b.Read(6, "Emitters", s.Rays.Emitters)
+	b.Read(7, "SceneLights", s.Rays.Lights)
+	b.Uniform(9, "CacheBlock", s.RadianceCache.Constants)
+	b.Read(10, "CacheKeys", s.RadianceCache.Keys)
+	b.Read(11, "CacheCells", s.RadianceCache.Cells)
+	b.Read(14, "LayerPool", s.Layers.Pool)
+	b.Read(15, "LayerLimits", s.Layers.Limits)
+	b.Store(16, "glassExits", s.GlassExits)
+	b.Read(17, "LampNodes", s.Rays.LampNodes)
+	b.Store(18, "offScreen", s.OffScreen)
+	b.Sample(19, "backdrop", s.Environment.Backdrop)
+	b.Uniform(20, "EnvironmentBlock", s.Environment.Constants)
+	b.Sample(28, "dfg", s.Environment.DFG)
 }
 
 //go:embed spv/collect.vert.spv

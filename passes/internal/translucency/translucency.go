@@ -14,6 +14,8 @@ type Fragments struct {
 	*items
 	layers    frame.Layers
 	strongest graph.Image
+	// exits has a GlassExit of shaders/glass_exit.glsl, and the solid's depth. offScreen has the light of the rays that end there.
+	exits, offScreen graph.Image
 }
 
 // Collect rasterises them. It also finds the front layer, for reflected rays and shadow rays to start from.
@@ -24,7 +26,7 @@ func Collect(b *frame.Builder, s frame.Surfaces, m frame.Meshes) (Fragments, fra
 	strongest := b.Image("StrongestMotion", gpu.RG16F, b.SceneSize)
 	c.collect(&strongest)
 
-	f, front := Fragments{c.items, c.layers, strongest}, frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
+	f, front := Fragments{c.items, c.layers, strongest, b.White(), b.White()}, frame.FrontLayer{Surfaces: b.White(), Reflections: b.White(), SunShadows: b.White(), LampShadows: b.White()}
 	if b.HasGI() || b.TracesShadows() {
 		front.Surfaces = b.Image("FrontLayer", gpu.RGBA32F, b.SceneSize)
 		plain := b.Pipeline(gpu.PipelineDesc{Name: "translucency-front"}, meshdraw.FrontLayerShader{Plain: true})
@@ -61,10 +63,12 @@ func (f Fragments) Add(b *frame.Builder, s frame.Surfaces, with frame.Shading, f
 	}
 	f.forEachProgram(b, "translucency", meshdraw.TranslucencyShader{
 		Meshes: with.Meshes, Lights: with.Lights, Environment: with.Environment, Tiles: with.Tiles, Froxels: with.Fog,
-		FrontLayer: front, Layers: &f.layers, StrongestMotion: &f.strongest, Surfaces: &s, LayerSums: &sums,
+		FrontLayer: front, GlassExits: f.exits, Layers: &f.layers, StrongestMotion: &f.strongest, Surfaces: &s, LayerSums: &sums,
 	}, shortest, standardLast).When(f.some).Long()
 	if b.Settings.Refraction {
-		b.Compute("translucency-refract", graph.Main, refractShader{Surfaces: &s, Layers: f.layers, Background: background, LayerSums: &sums}).When(refracts)
+		b.Compute("translucency-refract", graph.Main, refractShader{
+			Surfaces: &s, Layers: f.layers, Background: background, OffScreen: f.offScreen, Froxels: with.Fog, LayerSums: &sums,
+		}).When(refracts)
 	}
 
 	f.layers.Motion = b.Image("LayerMotion", gpu.RG16F, b.SceneSize)
