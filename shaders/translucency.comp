@@ -77,8 +77,10 @@ struct Progress {
     uvec3 strongest; // The fragment of the one that counts most, or 0.
     uint end;        // Of its list.
     float most;      // Its share of the pixel.
+};
 
-    // Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
+// Unless materials are plain, so does the layer itself. That takes a barrier, or compilers would keep it in registers as well.
+struct Waiting {
     uvec3 fragment;
     uint place; // In the pool.
     Layer layer; // Its light is what it emits.
@@ -87,7 +89,9 @@ struct Progress {
 };
 
 shared Progress progresses[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
+shared Waiting waitings[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 #define progress progresses[gl_LocalInvocationIndex]
+#define waiting waitings[gl_LocalInvocationIndex]
 
 // Gives a layer of glass its offset and its blur, and returns the share of light that its volume does not absorb.
 vec3 crossGlass(inout Layer layer, Shading at, FragmentSurface on, vec2 point, float coverage, float metres) {
@@ -128,14 +132,14 @@ vec3 reflectedBy(inout Layer layer, Surface s, bool hair, FragmentSurface on, iv
     Shading at = beginShading(s, hair, worldPoint(position), worldVector(viewToEye(position)));
     at.appearance = appearanceFlagsOf(on.group.instance);
     if (transmission > 0.0) unabsorbed = crossGlass(layer, at, on, point, coverage, metres);
-    if (!PLAIN) progress.layer.opacity = unabsorbed, progress.layer.offset = layer.offset, progress.layer.blur = layer.blur, progress.layer.dispersion = layer.dispersion, memoryBarrierShared();
+    if (!PLAIN) waiting.layer = layer, waiting.layer.opacity = unabsorbed, memoryBarrierShared();
 
     Around around = bakedAround(at);
     around.live = surroundingsOf(at.p);
     Ambient arriving = gatherAmbient(at, around, hair ? vec3(0.0) : reflectedLight(at, around, pixel, isFront), false);
     addBRDFs(at);
-    layer.opacity = transmission > 0.0 ? 1.0 - takeTransmission(at, transmission) * (PLAIN ? unabsorbed : progress.layer.opacity) : vec3(1.0);
-    if (!PLAIN) progress.layer.opacity = layer.opacity, memoryBarrierShared();
+    layer.opacity = transmission > 0.0 ? 1.0 - takeTransmission(at, transmission) * (PLAIN ? unabsorbed : waiting.layer.opacity) : vec3(1.0);
+    if (!PLAIN) waiting.layer.opacity = layer.opacity, memoryBarrierShared();
     vec3 light = ambientLight(at, arriving, vec4(0.0), vec2(1.0)) + (PLAIN ? layer.light : vec3(0.0));
     return withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
 }
@@ -155,9 +159,9 @@ Layer shade(FragmentSurface on, ivec2 pixel, bool isFront, float beyond) {
     }
 
     Layer layer = Layer(emission * preExposure(), vec3(1.0), viewDistance(shadedDepth), 0.0, vec2(0.0), 0.0, 0.0);
-    if (!PLAIN) progress.layer = layer, progress.coverage = coverage, progress.point = point;
+    if (!PLAIN) waiting.coverage = coverage, waiting.point = point;
     vec3 light = s.model == MODEL_HAIR ? reflectedBy(layer, s, true, on, pixel, isFront, coverage) : reflectedBy(layer, s, false, on, pixel, isFront, coverage);
-    if (!PLAIN) layer = progress.layer, coverage = progress.coverage, point = progress.point, light += layer.light;
+    if (!PLAIN) layer = waiting.layer, coverage = waiting.coverage, point = waiting.point, light += layer.light;
     // What is seen through it has the air and the fog in front of it already.
     vec4 fog = fogBefore(froxels, screenUV(point), layer.distance);
     Veil air = airBefore(viewPoint(point, layer.distance));
@@ -191,12 +195,12 @@ void main() {
                 followsMotion = followsMotion && !isSolid(f, on.material); // The G-buffer has the motion of those.
                 shadowFilter = through > 0.6 ? frame.shadowFilter : 1;
                 shadedDepth = f.depth;
-                if (!PLAIN) progress.fragment = words.xyz, progress.place = i;
+                if (!PLAIN) waiting.fragment = words.xyz, waiting.place = i;
                 layer = shade(on, pixel, f.depth == fetchScene(frontLayer, pixel).w, tailOf(f));
-                if (!PLAIN) i = progress.place;
+                if (!PLAIN) i = waiting.place;
                 layer.light = finite(layer.light), layer.opacity = finite(layer.opacity);
                 float share = largest(progress.sum.through) * luminance(layer.opacity);
-                if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : progress.fragment, progress.most = share;
+                if (followsMotion && share > progress.most) progress.strongest = PLAIN ? words.xyz : waiting.fragment, progress.most = share;
             }
             words = packLayer(layer);
             // Unless these come to read them, only the nearest is needed again, for its motion.
