@@ -69,7 +69,8 @@ func TestASpotFollowsItsProfile(t *testing.T) {
 
 func TestAFineCookieShowsItsMeanFromAfar(t *testing.T) {
 	slow.Test(t)
-	s := underASpot(scene.Light{Cookie: checkerboard(1024, 2), InnerAngle: 60, OuterAngle: 60})
+	stripes := painted(1024, func(x, _ int) color.NRGBA { return [2]color.NRGBA{{0, 0, 0, 255}, {255, 255, 255, 255}}[x/2%2] })
+	s := underASpot(scene.Light{Cookie: stripes, InnerAngle: 60, OuterAngle: 60})
 	m := s.draw(t)
 	for x := float32(1) / 32; x < 1; x += 1.0 / 16 {
 		p := vec3{x, 0, x}

@@ -83,7 +83,6 @@ func declareLive(b *frame.Builder) {
 	counters.Pick(b, meshes, seen, surfaces, fragments.Layers())
 	outlined := outline.Gather(b, meshes, surfaces, fragments.Layers())
 	front = reflections.OfFrontLayer(b, surfaces, shadowRays.OfFrontLayer(b, front))
-	fragments = fragments.Trace(b, meshes, rays, distant, indirectRays.Cache)
 	indirect, around := indirectRays.Resolve(surfaces, distant, occlusion)
 	found := frame.ScreenLight{
 		Ambient:        reflections.Resolve(b, surfaces, around, indirect, reflected, occlusion),
@@ -98,6 +97,7 @@ func declareLive(b *frame.Builder) {
 	surfaces, skinLight := lighting.Add(b, surfaces, shading, found, indirect, bounced)
 	surfaces = skin.Add(b, surfaces, skinLight, around.DFG)
 	hosts.Add(hostpass.AfterLighting, &surfaces, &surfaces.Color)
+	fragments = fragments.Trace(b, meshes, rays, distant, indirectRays.Cache)
 	surfaces, layers := fragments.Add(b, surfaces, shading, front)
 	hosts.Add(hostpass.AfterTranslucency, &surfaces, &surfaces.Color)
 

@@ -11,7 +11,7 @@ readonly buffer LayerLists { uint lists[]; };
 readonly buffer LayerPool { uvec4 pool[]; };
 readonly buffer LayerLimits { float opaqueDistances[]; };
 layout(rgba32f) uniform writeonly image2D glassExits;
-layout(rgba16f) uniform writeonly image2D offScreen;
+layout(r11f_g11f_b10f) uniform writeonly image2D offScreen;
 
 const int MOST_REFLECTIONS = 6; // Inside the glass.
 
@@ -98,5 +98,5 @@ void main() {
     c.ray.direction = sampleMicrofacet(c.ray.direction, c.ray.direction, 0.7 * spread + 1e-6, u * vec2(0.9, 1.0)), c.ray.reach = FAR;
     Query q = Query(c.ray, 0.0, 1.0 / abs(pixelsPerMetre(viewDistance(f.depth)).y), 0.002 + 0.5 * spread, Visitor(0u, 0u, cache.shot));
     Incoming found = traceIncoming(q, true);
-    imageStore(offScreen, pixel, vec4(forHalf(numbersOf(found.light + found.escaped * backdropRadiance(q.ray.direction)) * preExposure()), 0.0));
+    imageStore(offScreen, pixel, vec4(forR11G11B10(numbersOf(found.light + found.escaped * backdropRadiance(q.ray.direction)) * preExposure()), 0.0));
 }
