@@ -22,7 +22,12 @@ const (
 )
 
 // slowdowns are the most by which the machine may have multiplied one run's times, and not the other's.
-type slowdowns struct{ baseline, now float64 }
+type slowdowns struct {
+	baseline, now float64
+	// lostMS is the part of the second run's frame that it may have lost to other work. A GPU gives another program
+	// its turns at the same places in every frame, so all of that may have fallen on one pass.
+	lostMS float64
+}
 
 func gpuSlowdowns(baseline, now *Cost) slowdowns {
 	shift := gpuShift
@@ -37,10 +42,11 @@ func cpuSlowdowns(baseline, now *Cost) slowdowns {
 }
 
 func slowdownsOf(baseline, now Timing, control, shift float64) slowdowns {
-	slowdown := func(t Timing, control float64) float64 {
-		return min(math.Pow(max(control, 1), controlPower)*(1+spreadWeight*max(t.spread()-ownSpread, 0))*(1+shift), mostSlowdown)
+	evident := func(t Timing, control float64) float64 {
+		return min(math.Pow(max(control, 1), controlPower)*(1+spreadWeight*max(t.spread()-ownSpread, 0)), mostSlowdown)
 	}
-	return slowdowns{slowdown(baseline, 1/control), slowdown(now, control)}
+	was, is := evident(baseline, 1/control), evident(now, control)
+	return slowdowns{was * (1 + shift), is * (1 + shift), now.MS * (1 - 1/is)}
 }
 
 // controlRatio is how much longer the fixed work took in the second run, or 1 if that is not known.
@@ -68,7 +74,7 @@ func (t Timing) spread() float64 {
 // change returns a time of both runs, with the interval of the second on the machine as the first had it.
 func (s slowdowns) change(name string, baseline, now Timing) Change {
 	noise := noiseMS(baseline, now)
-	return Change{Name: name, Baseline: baseline.MS, Now: now.MS, Low: max(now.MS/s.now-noise, 0), High: now.MS*s.baseline + noise}
+	return Change{Name: name, Baseline: baseline.MS, Now: now.MS, Low: max(min(now.MS/s.now, now.MS-s.lostMS)-noise, 0), High: now.MS*s.baseline + noise}
 }
 
 // noiseMS is half the width of the 95% interval of a difference. The frames of one repeat share its

@@ -117,6 +117,15 @@ func TestWhatTheGateMakesOfNoise(t *testing.T) {
 	}
 }
 
+func TestAnotherProgramsTurnsMayAllFallOnOnePass(t *testing.T) {
+	r := madeUp(1)
+	r.Cost = costOf(16, 6, 10, 0.004)
+	r.Cost.Control.GPUMS = []float64{4, 4}
+	if r.Judge(madeUp(1), Limits{MaxRegression: new(5.0)}); r.Gate != TooNoisy {
+		t.Error(r.Ruling())
+	}
+}
+
 func TestAdviceNamesTheRunThatWasDisturbed(t *testing.T) {
 	random, limits := rand.New(rand.NewPCG(3, 4)), Limits{MaxRegression: new(5.0)}
 	calm, slow := quiet.run(random, 1, 1), machine{steady: 0.5}.run(random, 1, 1)
