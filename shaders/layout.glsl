@@ -281,16 +281,16 @@ const int INSTANCE_HIDDEN = 1 << 0;
 const int INSTANCE_CONTACT_SHADOW = 1 << 1;
 const int INSTANCE_SKY_DOME = 1 << 2; // It casts no shadow.
 
-// Mover is an instance's new transform, or with MoverTraits its other fields.
-struct Mover {
+// InstanceChange is an instance's new transform, or with ChangeOfTraits its other fields.
+struct InstanceChange {
     mat3x4 toWorld;
     uint instance;
     uint flags, caster;
     float coarseness;
 };
 
-// MoverTraits is a flag in a Mover's Instance.
-const int MOVER_TRAITS = 1 << 24;
+// ChangeOfTraits is a flag in an InstanceChange's Instance.
+const int CHANGE_OF_TRAITS = 1 << 24;
 
 // Rebased is where an instance is, as measured from a new origin.
 struct Rebased {
@@ -885,8 +885,8 @@ struct TopLevel {
     uvec2 unused24;
 };
 
-// Placing is the leaves of the tree of instances that must follow their instances.
-struct Placing {
+// LeafRange is the leaves of the tree of instances that must follow their instances.
+struct LeafRange {
     uvec2 nodes; // With ray queries, a StructureInstance for each loose one.
     uint first, end;
     uint firstLoose, firstParent;

@@ -65,16 +65,16 @@ const (
 	InstanceSkyDome       = 1 << 2 // It casts no shadow.
 )
 
-// Mover is an instance's new transform, or with MoverTraits its other fields.
-type Mover struct {
+// InstanceChange is an instance's new transform, or with ChangeOfTraits its other fields.
+type InstanceChange struct {
 	ToWorld       [3]mgl32.Vec4
 	Instance      uint32
 	Flags, Caster uint32
 	Coarseness    float32
 }
 
-// MoverTraits is a flag in a Mover's Instance.
-const MoverTraits = 1 << 24
+// ChangeOfTraits is a flag in an InstanceChange's Instance.
+const ChangeOfTraits = 1 << 24
 
 // Rebased is where an instance is, as measured from a new origin.
 type Rebased struct {

@@ -79,8 +79,8 @@ type TopLevel struct {
 	_         [2]uint32
 }
 
-// Placing is the leaves of the tree of instances that must follow their instances.
-type Placing struct {
+// LeafRange is the leaves of the tree of instances that must follow their instances.
+type LeafRange struct {
 	Nodes      [2]uint32 // With ray queries, a StructureInstance for each loose one.
 	First, End uint32
 	// The loose ones also give their boxes to their parents, which have four each.

@@ -98,7 +98,7 @@ func (sc *Scene) followPlacesAndAppearances() error {
 
 func (sc *Scene) followChunks(first, end int) {
 	s, log, since := &sc.results[first/sc.grain], sc.log, sc.since
-	var movers changeBuffer[spirv.Mover]
+	var updates changeBuffer[spirv.InstanceChange]
 	var r appearanceScratch
 	for k := first; k < end; k++ {
 		c := &sc.chunks[k]
@@ -109,9 +109,9 @@ func (sc *Scene) followChunks(first, end int) {
 		}
 		s.jumps = s.jumps || log.Has(nodelog.Jumped, c.index, since)
 		sc.restyleChunk(s, &r, c, restyled)
-		movers.count += sc.moveChunk(s, c, placed, movers.room(&sc.moves))
+		updates.count += sc.moveChunk(s, c, placed, updates.room(&sc.moves))
 	}
-	movers.flush(&sc.moves)
+	updates.flush(&sc.moves)
 	r.finish(sc)
 }
 

@@ -236,7 +236,7 @@ func TestInstancesAreGroupedAgainOverSomeFrames(t *testing.T) {
 	}
 	f.wantSource()
 	inGroup := map[uint32]bool{uint32(old[0].Index()): true} // That one stays scenery.
-	for _, leaf := range f.trees.leaves.items[:f.trees.Placing.FirstLoose] {
+	for _, leaf := range f.trees.leaves.items[:f.trees.ToPlace.FirstLoose] {
 		inGroup[leaf.Instance] = true
 	}
 	for id := range f.world.Nodes() {

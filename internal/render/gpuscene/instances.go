@@ -216,7 +216,7 @@ func (sc *Scene) commitInstances() error {
 	for next, more := sc.unsent.NextSet(0); more; next, more = sc.unsent.NextSet(next + 1) {
 		i := int(next)
 		if n := &sc.nodes[i]; sc.instances[i].moved == sc.Tick {
-			sc.moves.rest = append(sc.moves.rest, spirv.Mover{Instance: uint32(i) | spirv.MoverTraits, Flags: n.flags, Caster: n.caster, Coarseness: n.coarseness})
+			sc.moves.rest = append(sc.moves.rest, spirv.InstanceChange{Instance: uint32(i) | spirv.ChangeOfTraits, Flags: n.flags, Caster: n.caster, Coarseness: n.coarseness})
 			continue
 		}
 		if first == end || i > end+gap || i-first >= longest || slices.ContainsFunc(sc.instances[end:i], hasMoved) {

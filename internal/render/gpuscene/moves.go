@@ -10,20 +10,20 @@ import (
 	"github.com/keel/keel/scene"
 )
 
-// moveChunk follows some nodes that were placed, and returns how many movers it has listed.
+// moveChunk follows some nodes that were placed, and returns how many updates it has listed.
 //
 // Nodes may lie far apart in memory. Loops that do little let their loads overlap, and leave them in the cache for the next.
-func (sc *Scene) moveChunk(s *workerResult, c *changedChunk, placed nodelog.Mask, movers []spirv.Mover) int {
+func (sc *Scene) moveChunk(s *workerResult, c *changedChunk, placed nodelog.Mask, updates []spirv.InstanceChange) int {
 	count := 0
 	for i := range placed.In(c.index) {
 		if in := &sc.instances[i]; in.is&followedAlone != 0 {
 			c.deferred |= nodelog.Bit(i)
 		} else if in.model != nil && in.is&isSkinned == 0 {
-			sc.readRows(&movers[count].ToWorld, i)
-			movers[count].Instance, count = uint32(i), count+1
+			sc.readRows(&updates[count].ToWorld, i)
+			updates[count].Instance, count = uint32(i), count+1
 		}
 	}
-	return sc.applyMoves(s, c, movers[:count], sc.log.Changed(nodelog.Jumped, c.index, sc.since))
+	return sc.applyMoves(s, c, updates[:count], sc.log.Changed(nodelog.Jumped, c.index, sc.since))
 }
 
 // readRows is Scene.World, which would copy the matrix twice more.
@@ -42,28 +42,28 @@ func differ(a, b *vecmath.Rows) bool {
 }
 
 // applyMoves takes those of one chunk. It drops those that end where they began, and returns how many are left.
-func (sc *Scene) applyMoves(s *workerResult, c *changedChunk, movers []spirv.Mover, jumped nodelog.Mask) (kept int) {
-	for k := range movers {
-		if move := &movers[k]; differ(&move.ToWorld, &sc.instances[move.Instance].toWorld) {
+func (sc *Scene) applyMoves(s *workerResult, c *changedChunk, updates []spirv.InstanceChange, jumped nodelog.Mask) (kept int) {
+	for k := range updates {
+		if move := &updates[k]; differ(&move.ToWorld, &sc.instances[move.Instance].toWorld) {
 			if kept != k {
-				movers[kept] = *move
+				updates[kept] = *move
 			}
 			kept++
 		}
 	}
-	for left := movers[:kept]; len(left) > 0; {
+	for left := updates[:kept]; len(left) > 0; {
 		left = left[sc.applyRun(s, c, left, jumped):]
 	}
 	return kept
 }
 
-// applyRun takes the first movers, as long as they have one model, and returns their number.
-func (sc *Scene) applyRun(s *workerResult, c *changedChunk, movers []spirv.Mover, jumped nodelog.Mask) (count int) {
+// applyRun takes the first updates, as long as they have one model, and returns their number.
+func (sc *Scene) applyRun(s *workerResult, c *changedChunk, updates []spirv.InstanceChange, jumped nodelog.Mask) (count int) {
 	chunk := (*[nodelog.ChunkSize]instance)(sc.instances[c.index*nodelog.ChunkSize:])
-	m := chunk[movers[0].Instance%nodelog.ChunkSize].model
+	m := chunk[updates[0].Instance%nodelog.ChunkSize].model
 	var moved, shown, bounded nodelog.Mask // Dynamic instances are bounded by themselves.
-	for ; count < len(movers); count++ {
-		move := &movers[count]
+	for ; count < len(updates); count++ {
+		move := &updates[count]
 		in, bit := &chunk[move.Instance%nodelog.ChunkSize], nodelog.Bit(int(move.Instance))
 		if in.model != m {
 			break
@@ -81,8 +81,8 @@ func (sc *Scene) applyRun(s *workerResult, c *changedChunk, movers []spirv.Mover
 	bounds, first := (*vecmath.AABB)(&m.bounds), &chunk[0].toWorld
 	s.was.AddEach(bounds, first, uint64(bounded))
 	s.jumped.AddEach(bounds, first, uint64(bounded&jumped))
-	for k := range movers[:count] {
-		in, to := &chunk[movers[k].Instance%nodelog.ChunkSize], &movers[k].ToWorld
+	for k := range updates[:count] {
+		in, to := &chunk[updates[k].Instance%nodelog.ChunkSize], &updates[k].ToWorld
 		in.toWorld[0], in.toWorld[1], in.toWorld[2], in.moved = to[0], to[1], to[2], sc.Tick // Whole, it would be a call.
 	}
 	s.now.AddEach(bounds, first, uint64(bounded))
@@ -95,16 +95,16 @@ func (sc *Scene) applyRun(s *workerResult, c *changedChunk, movers []spirv.Mover
 
 // move follows one node that was replaced, and may also have moved.
 func (sc *Scene) move(i int) {
-	movers := [...]spirv.Mover{{Instance: uint32(i)}}
-	if sc.readRows(&movers[0].ToWorld, i); !differ(&movers[0].ToWorld, &sc.instances[i].toWorld) {
+	updates := [...]spirv.InstanceChange{{Instance: uint32(i)}}
+	if sc.readRows(&updates[0].ToWorld, i); !differ(&updates[0].ToWorld, &sc.instances[i].toWorld) {
 		return
 	}
 	var jumped nodelog.Mask
 	if sc.log.Last(nodelog.Jumped, i) > sc.since {
 		jumped = nodelog.Bit(i)
 	}
-	sc.applyMoves(sc.ownResult(), sc.ownChunk(i), movers[:], jumped)
-	sc.moves.rest = append(sc.moves.rest, movers[0])
+	sc.applyMoves(sc.ownResult(), sc.ownChunk(i), updates[:], jumped)
+	sc.moves.rest = append(sc.moves.rest, updates[0])
 }
 
 // followJumps comes after the dynamic instances, whose jumps it finds.

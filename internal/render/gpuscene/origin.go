@@ -145,7 +145,7 @@ func (t *topTree) shiftGroup(by mgl64.Vec3) {
 		}
 		t.nodes.touch(i)
 	}
-	scenery := int(t.Placing.FirstLoose) - 1
+	scenery := int(t.ToPlace.FirstLoose) - 1
 	for axis, x := range by {
 		t.leaves.items[scenery].FromWorld[axis][3] -= float32(x)
 	}

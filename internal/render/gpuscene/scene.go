@@ -61,7 +61,7 @@ type Scene struct {
 	materialCopies map[*Material]*scene.Material // Copies for Prepare, which never change. The assets' lock guards this.
 	ahead          atomic.Pointer[preparedTextures]
 	follow         func(first, end int)
-	moves          changeList[spirv.Mover]
+	moves          changeList[spirv.InstanceChange]
 	restyles       changeList[spirv.Appearance]
 
 	mostTriangles int             // The assets' limit, as of the last Sync.

@@ -156,12 +156,12 @@ func (t *topTree) commitLevels(sc *Scene, meshes map[treeOwner]*meshTree) error 
 	if t.Fit, t.regrown = t.Fit || t.leaves.dirty || t.regrown, false; !t.Fit {
 		return nil
 	}
-	first := int(t.Placing.FirstLoose)
+	first := int(t.ToPlace.FirstLoose)
 	end := t.fillFurtherLeaves(sc, meshes, first+len(t.loose))
 	if err := cmp.Or(checkLeaves(sc.device, end), t.commit(sc.device), t.reserve(sc.device, end-first)); err != nil {
 		return err
 	}
-	t.Placing.First, t.Placing.End, t.Placing.Nodes = uint32(first), uint32(end), t.input.Address
+	t.ToPlace.First, t.ToPlace.End, t.ToPlace.Nodes = uint32(first), uint32(end), t.input.Address
 
 	count, shift := 0, &t.leaves.items[first-1].FromWorld
 	list := func(s *gpu.Structure, offset mgl32.Vec4) {

@@ -24,9 +24,9 @@ type topTree struct {
 	Grouped *gpu.Buffer
 	// Refits lists the trees of meshes that this frame must fit to their vertices.
 	Refits []spirv.Refit
-	// Fit says that this frame must place the leaves of Placing, and then fit the nodes of Above.
+	// Fit says that this frame must place the leaves of ToPlace, and then fit the nodes of Above.
 	Fit     bool
-	Placing spirv.Placing
+	ToPlace spirv.LeafRange
 	Above   spirv.Refit
 	// Rounding is how far the scenery may be from its instances, while it is measured from an earlier origin.
 	Rounding float32
@@ -94,7 +94,7 @@ func (t *topTree) clearTop(instances int) {
 func (t *topTree) startAfterGroup() {
 	t.bits.items = lengthen(t.bits.items[:0], 2*(len(t.places)/64+1))
 	t.bits.touchAll()
-	t.Above.FirstNodes[0], t.Placing.FirstLoose = uint32(len(t.nodes.items)-1), uint32(len(t.leaves.items))
+	t.Above.FirstNodes[0], t.ToPlace.FirstLoose = uint32(len(t.nodes.items)-1), uint32(len(t.leaves.items))
 	t.laidOut, t.regrown, t.Rounding = -1, true, 0
 }
 
@@ -129,7 +129,7 @@ func (t *topTree) addLoose(i int) {
 // setLoose leaves the leaf blank, for fillLeaves.
 func (t *topTree) setLoose(place int, i int32) {
 	t.loose[place], t.places[i].loose, t.Fit = i, int32(place), true
-	if leaf := int(t.Placing.FirstLoose) + place; leaf < len(t.leaves.items) {
+	if leaf := int(t.ToPlace.FirstLoose) + place; leaf < len(t.leaves.items) {
 		t.leaves.set(leaf, spirv.RayInstance{})
 	}
 }
@@ -182,7 +182,7 @@ func (t *topTree) layOut() {
 			n := emptyNode
 			for slot, child := 0, 4*k; slot < 4 && child < children; slot, child = slot+1, child+1 {
 				if n.Children[slot] = int32(first + count + child); span == 4 {
-					n.Children[slot] = ^int32((int(t.Placing.FirstLoose) + child) << spirv.LeafCountBits)
+					n.Children[slot] = ^int32((int(t.ToPlace.FirstLoose) + child) << spirv.LeafCountBits)
 				}
 			}
 			if first+k >= len(t.nodes.items) || t.nodes.items[first+k] != n {
@@ -190,14 +190,14 @@ func (t *topTree) layOut() {
 			}
 		}
 		t.Above.Depths++
-		t.Above.FirstNodes[t.Above.Depths], t.Placing.FirstParent = uint32(first), uint32(first)
+		t.Above.FirstNodes[t.Above.Depths], t.ToPlace.FirstParent = uint32(first), uint32(first)
 		first += count
 	}
 }
 
 // fillLeaves writes those of the loose ones that are blank.
 func (t *topTree) fillLeaves(sc *Scene, meshes map[treeOwner]*meshTree) {
-	first := int(t.Placing.FirstLoose)
+	first := int(t.ToPlace.FirstLoose)
 	for place := len(t.leaves.items) - first; place < len(t.loose); place++ {
 		t.leaves.set(first+place, spirv.RayInstance{})
 	}
@@ -227,10 +227,10 @@ func (t *topTree) commitTop(sc *Scene, meshes map[treeOwner]*meshTree) error {
 	if err := t.commit(sc.device); err != nil {
 		return err
 	}
-	t.Placing.First, t.Placing.End = t.Placing.FirstLoose, t.Placing.FirstLoose+uint32(len(t.loose))
+	t.ToPlace.First, t.ToPlace.End = t.ToPlace.FirstLoose, t.ToPlace.FirstLoose+uint32(len(t.loose))
 	if t.regrown {
-		t.Placing.First, t.regrown = 0, false
+		t.ToPlace.First, t.regrown = 0, false
 	}
-	t.Above.Nodes, t.Placing.Nodes = t.Nodes.Address, t.Nodes.Address
+	t.Above.Nodes, t.ToPlace.Nodes = t.Nodes.Address, t.Nodes.Address
 	return nil
 }

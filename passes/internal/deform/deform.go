@@ -38,7 +38,7 @@ func upload(b *frame.Builder) frame.Meshes {
 // move puts the instances that moved in their places.
 func move(b *frame.Builder, m *frame.Meshes) {
 	s := b.View.Scene
-	moves := b.Fill(b.Growing("Moves", 0, func() int { return gpu.SizeOf[spirv.Mover](s.MoveCount()) }), func(c *graph.Context, to *gpu.Buffer) {
+	moves := b.Fill(b.Growing("Moves", 0, func() int { return gpu.SizeOf[spirv.InstanceChange](s.MoveCount()) }), func(c *graph.Context, to *gpu.Buffer) {
 		s.UploadMoves(c.Commands, to)
 	})
 	p := b.Compute("move", graph.Main, moveShader{Meshes: m, Moves: moves, Push: func() movePush { return movePush{uint32(s.MoveCount()), s.Tick} }})

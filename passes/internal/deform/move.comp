@@ -4,15 +4,15 @@
 
 layout(local_size_x = 64) in;
 
-readonly buffer Moves { Mover moves[]; };
+readonly buffer Moves { InstanceChange moves[]; };
 buffer Instances { Instance instances[]; };
 
 layout(push_constant) uniform Constants { uint count, tick; };
 
 void main() {
     if (gl_GlobalInvocationID.x >= count) return;
-    Mover move = moves[gl_GlobalInvocationID.x];
-    uint i = move.instance & ~MOVER_TRAITS;
+    InstanceChange move = moves[gl_GlobalInvocationID.x];
+    uint i = move.instance & ~CHANGE_OF_TRAITS;
     if (i != move.instance) {
         instances[i].flags = move.flags, instances[i].caster = move.caster, instances[i].coarseness = move.coarseness;
         return;

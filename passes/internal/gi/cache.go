@@ -68,7 +68,7 @@ func (g *Passes) trace(m frame.Meshes, rays frame.Rays, s frame.Surfaces, around
 	frame.Once(g.Builder, func() updated {
 		update := updateShader{
 			RadianceCache: &cache.diffuse, LiveCells: &cache.liveCells, CellSamples: &cache.cellSamples, CellChanges: cache.cellChanges,
-			ReflectedRequests: &cache.reflected.Requests, ReflectedVisits: cache.reflected.Visits, LastChange: g.lastChange, Push: func() Updating { return cache.updating },
+			ReflectedRequests: &cache.reflected.Requests, ReflectedVisits: cache.reflected.Visits, LastChange: g.lastChange, Push: func() CacheUpdate { return cache.updating },
 		}
 		g.Compute("gi-cache", graph.Main, update).When(g.isOn).Over(graph.Size{Width: cache.slots, Height: 1})
 		g.settle(trace, update)
@@ -95,7 +95,7 @@ func (g *Passes) trace(m frame.Meshes, rays frame.Rays, s frame.Surfaces, around
 // settle fills an empty cache, by tracing and updating it in turn.
 func (g *Passes) settle(trace traceShader, update updateShader) {
 	update.Push = nil
-	cache, p, t, updating := g.cache, g.Compute("gi-settle", graph.Main, update), new(tracer), new(Updating)
+	cache, p, t, updating := g.cache, g.Compute("gi-settle", graph.Main, update), new(tracer), new(CacheUpdate)
 	tracing, updater := g.Alternate(p, "gi-trace", trace), g.Pipeline(gpu.PipelineDesc{Name: "gi-settle"}, update)
 	p.When(func() bool { return g.isOn() && cache.settling > 0 }).Record(func(c *graph.Context) {
 		t.Context = c
@@ -114,7 +114,7 @@ func (g *Passes) settle(trace traceShader, update updateShader) {
 					t.run(FromScouts, scouts, scouts)
 				}
 			}
-			*updating = Updating{CellSamples: uint32(samples), MostCalm: cache.updating.MostCalm}
+			*updating = CacheUpdate{CellSamples: uint32(samples), MostCalm: cache.updating.MostCalm}
 			c.Iterate()
 			c.Use(updater)
 			c.Push(gpu.BytesOf(updating))

@@ -254,7 +254,7 @@ type updateShader struct {
 	ReflectedRequests *graph.Buffer
 	ReflectedVisits   graph.Buffer
 	CellChanges       graph.Buffer
-	Push              func() Updating
+	Push              func() CacheUpdate
 }
 
 func (s updateShader) Describe(d *gpu.PipelineDesc) frame.Traits {

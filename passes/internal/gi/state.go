@@ -31,7 +31,7 @@ const lingering = 0.88
 // state is the scene's, and says what this frame does.
 type state struct {
 	states   [frame.MaxViews]viewState
-	updating Updating
+	updating CacheUpdate
 	settling int
 	cellRays int // In this frame.
 	clock    uint32
@@ -61,7 +61,7 @@ func (s *state) update(c *frame.Context, l *layout, lost bool) {
 	if s.settling = 0; reset {
 		s.clock, s.settling = 0, settlingRounds*int(frame.Bit(waits))
 	}
-	s.updating = Updating{Shift: c.Views[0].Shift, CellSamples: uint32(max(s.cellRays, 1)), MostCalm: 4 * stillMemory, Reset: frame.Bit(reset), Clock: s.clock}
+	s.updating = CacheUpdate{Shift: c.Views[0].Shift, CellSamples: uint32(max(s.cellRays, 1)), MostCalm: 4 * stillMemory, Reset: frame.Bit(reset), Clock: s.clock}
 	s.cellRays = c.Thinned(l.samplesPerCell, 1)
 	if len(c.Views) > 1 && !reset {
 		s.updating.Trend = TrendByCell

@@ -30,8 +30,8 @@ struct Tracing {
     float shed; // At 1, only one texel in four has a ray.
 };
 
-// Updating is the push constants of update.comp.
-struct Updating {
+// CacheUpdate is the push constants of update.comp.
+struct CacheUpdate {
     vec3 shift; // Takes the last frame's positions to this one's space.
     uint cellSamples; // Those that the last trace took.
     float mostCalm;

@@ -41,8 +41,8 @@ type Tracing struct {
 	Shed            float32 // At 1, only one texel in four has a ray.
 }
 
-// Updating is the push constants of update.comp.
-type Updating struct {
+// CacheUpdate is the push constants of update.comp.
+type CacheUpdate struct {
 	Shift       mgl32.Vec3 // Takes the last frame's positions to this one's space.
 	CellSamples uint32     // Those that the last trace took.
 	MostCalm    float32

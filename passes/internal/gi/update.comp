@@ -7,7 +7,7 @@
 
 layout(local_size_x = UPDATE_GROUP) in;
 
-layout(push_constant) uniform Constants { Updating updating; };
+layout(push_constant) uniform Constants { CacheUpdate updating; };
 
 // Each update carries light one bounce further, but only by the weight that it has. So for this many a
 // cell remembers nothing, and then its memory grows by a quarter of a frame in each.

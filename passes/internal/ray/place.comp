@@ -12,7 +12,7 @@ layout(buffer_reference, buffer_reference_align = 16) writeonly buffer Structure
 
 buffer RayInstances { RayInstance rayInstances[]; };
 
-layout(push_constant) uniform Constants { Placing placing; };
+layout(push_constant) uniform Constants { LeafRange leaves; };
 
 // Gives a little depth to a transform that flattens one axis, so that it has an inverse.
 mat3 withVolume(mat3 m) {
@@ -24,22 +24,22 @@ mat3 withVolume(mat3 m) {
 }
 
 void main() {
-    uint leaf = placing.first + gl_GlobalInvocationID.x;
-    if (leaf >= placing.end || rayInstances[leaf].instance == 0u) return;
+    uint leaf = leaves.first + gl_GlobalInvocationID.x;
+    if (leaf >= leaves.end || rayInstances[leaf].instance == 0u) return;
     mat4x3 toWorld = transpose(instances.at[rayInstances[leaf].instance].toWorld);
     mat3 axes = withVolume(mat3(toWorld)), undone = inverse(axes);
     rayInstances[leaf].fromWorld = transpose(mat4x3(undone[0], undone[1], undone[2], -(undone * toWorld[3])));
     vec3 sizes = abs(undone[0]) + abs(undone[1]) + abs(undone[2]) + abs(undone * toWorld[3]);
     bool singular = any(greaterThan(floatBitsToUint(abs(sizes)), uvec3(floatBitsToUint(1e25)))); // NaN's bits are greater too.
     rayInstances[leaf].flags = rayInstances[leaf].flags & ~RAY_SINGULAR | (singular ? RAY_SINGULAR : 0u);
-    if (leaf < placing.firstLoose) return;
+    if (leaf < leaves.firstLoose) return;
 
-    uint place = leaf - placing.firstLoose;
+    uint place = leaf - leaves.firstLoose;
     if (FOR_QUERIES) {
         uint mask = singular ? MASK_OF_NOTHING : (rayInstances[leaf].flags & RAY_SKY_DOME) != 0u ? MASK_OF_DOME : MASK_OF_MESH;
         if (singular) axes = mat3(1e-6), toWorld[3] = mix(vec3(0.0), toWorld[3], lessThan(floatBitsToUint(abs(toWorld[3])), uvec3(floatBitsToUint(1e9))));
         mat3x4 rows = transpose(mat4x3(axes[0], axes[1], axes[2], toWorld[3]));
-        StructureInstances(placing.nodes).at[place] = StructureInstance(rows, leaf | mask << MASK_SHIFT, 0u, rayInstances[leaf].nodes);
+        StructureInstances(leaves.nodes).at[place] = StructureInstance(rows, leaf | mask << MASK_SHIFT, 0u, rayInstances[leaf].nodes);
         return;
     }
 
@@ -47,5 +47,5 @@ void main() {
     vec3 center = toWorld * vec4(0.5 * (own[0] + own[1]), 1.0), extent = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (0.5 * own[1] - 0.5 * own[0]);
     extent += 1e-6 * largest(abs(center) + extent);
     if (own[0].x <= own[1].x && !singular && dot(extent, vec3(1.0)) < FAR) box = mat2x3(center - extent, center + extent);
-    setBox(Nodes(placing.nodes), placing.firstParent + place / 4u, int(place % 4u), box);
+    setBox(Nodes(leaves.nodes), leaves.firstParent + place / 4u, int(place % 4u), box);
 }

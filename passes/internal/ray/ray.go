@@ -53,8 +53,8 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 		}
 		refit("refit-meshes", &trees.Refits)
 		queries := b.Device.HasRayQueries()
-		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, ForQueries: queries, Push: func() spirv.Placing { return trees.Placing }})
-		p.When(func() bool { return trees.Fit }).Record(func(c *graph.Context) { c.Dispatch(int(trees.Placing.End-trees.Placing.First), 1) })
+		p := b.Compute("place-instances", graph.Async, placeShader{Meshes: m, Rays: &rays, ForQueries: queries, Push: func() spirv.LeafRange { return trees.ToPlace }})
+		p.When(func() bool { return trees.Fit }).Record(func(c *graph.Context) { c.Dispatch(int(trees.ToPlace.End-trees.ToPlace.First), 1) })
 		if queries {
 			rays.Instances = followWithStructures(b, rays.Instances, trees)
 		} else {
@@ -68,8 +68,8 @@ func Add(b *frame.Builder, m frame.Meshes) frame.Rays {
 func followWithStructures(b *frame.Builder, instances graph.Buffer, trees *gpuscene.Trees) graph.Buffer {
 	bottom, top := b.Graph.Transfer("refit-structures", graph.Async), b.Graph.Transfer("refit-instances", graph.Async)
 	bottom.When(func() bool { return len(trees.Deformed) > 0 }).Record(func(c *graph.Context) { c.Refit(trees.Deformed) })
-	top.When(func() bool { return trees.Fit && trees.Placing.End > trees.Placing.First }).Record(func(c *graph.Context) {
-		c.Rebuild(trees.LooseTop, int(trees.Placing.End-trees.Placing.First))
+	top.When(func() bool { return trees.Fit && trees.ToPlace.End > trees.ToPlace.First }).Record(func(c *graph.Context) {
+		c.Rebuild(trees.LooseTop, int(trees.ToPlace.End-trees.ToPlace.First))
 	})
 	return top.Build(bottom.Build(instances))
 }

@@ -19,7 +19,7 @@ type placeShader struct {
 	Rays       *frame.Rays
 	Meshes     frame.Meshes
 	ForQueries bool
-	Push       func() spirv.Placing
+	Push       func() spirv.LeafRange
 }
 
 func (s placeShader) Describe(d *gpu.PipelineDesc) frame.Traits {

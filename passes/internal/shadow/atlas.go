@@ -83,6 +83,11 @@ func (a *atlas) layOut(l layout) {
 // filterRadius is in texels.
 func filterRadius(s *settings.Settings) int32 { return int32(s.ShadowQuality) + 1 }
 
+// cascadesOcclude is false for the compute rasteriser, which draws a hidden caster as fast as it could test one.
+func cascadesOcclude(s *settings.Settings) bool {
+	return s.OcclusionCulling && s.Geometry != settings.ComputeGeometry
+}
+
 // update decides what each map shows in this frame, and which must be drawn.
 func (a *atlas) update(c *frame.Context, l layout, lost bool) {
 	if a.Context = c; lost || l != a.layout {
@@ -163,7 +168,7 @@ func (a *atlas) aim(i int, worldToClip mgl32.Mat4, part footprint, span float32,
 	}
 	if i < a.firstLocal() {
 		v.Casters = spirv.InCascades
-		v.Flags |= frame.Bit(a.Settings.OcclusionCulling && a.Settings.Geometry != settings.ComputeGeometry && !a.Debug.Unculled) * spirv.CullOccludes
+		v.Flags |= frame.Bit(cascadesOcclude(&a.Settings) && !a.Debug.Unculled) * spirv.CullOccludes
 	} else if m.only != nil {
 		v.Casters = uint32(i)
 	}

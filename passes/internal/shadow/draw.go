@@ -12,13 +12,13 @@ import (
 )
 
 // draw fills the maps that are due. The hardware has two stages, as for the camera: the first leaves out what was hidden from
-// the sun in the last frame, and the second draws whatever of that now shows. The compute rasteriser draws a hidden caster as fast as it could test one.
+// the sun in the last frame, and the second draws whatever of that now shows.
 func (a *atlas) draw(b *frame.Builder, m frame.Meshes, candidates meshdraw.Candidates, l layout, image *graph.Image) {
 	if candidates.Software {
 		a.drawInSoftware(b, m, candidates.CullForShadows(b, m, b.Zeros()), image)
 		return
 	}
-	if a.clearInHardware(b, image); !b.Settings.OcclusionCulling {
+	if a.clearInHardware(b, image); !cascadesOcclude(&b.Settings) {
 		a.drawInHardware(b, m, candidates.CullForShadows(b, m, b.Zeros()), image)
 		return
 	}

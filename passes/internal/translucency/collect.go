@@ -118,7 +118,7 @@ func (c *collector) rasterize(step uint32, name string) {
 				if topology == scene.Triangles {
 					vertices = 3
 				}
-				g.Push(gpu.BytesOf(&Collecting{step, uint32(corners)}))
+				g.Push(gpu.BytesOf(&CollectDraw{step, uint32(corners)}))
 				g.DrawInstances(vertices*RunLength, from, to-from)
 				g.Draws++
 			}

@@ -1,5 +1,5 @@
 // What collect.vert hands to collect.frag. VARYING is in or out.
-layout(push_constant) uniform Constants { Collecting draw; };
+layout(push_constant) uniform Constants { CollectDraw draw; };
 
 layout(location = 0) VARYING vec4 uv;
 layout(location = 1) VARYING vec4 color;

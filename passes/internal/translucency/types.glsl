@@ -18,8 +18,8 @@ struct Run {
     int hidden; // 1 if clockwise triangles are not drawn, -1 if the others are not, or 0.
 };
 
-// Collecting is the push constants of the hardware's draws.
-struct Collecting {
+// CollectDraw is the push constants of the hardware's draws.
+struct CollectDraw {
     uint step, corners;
 };
 

@@ -20,8 +20,8 @@ type Run struct {
 	Hidden                   int32 // 1 if clockwise triangles are not drawn, -1 if the others are not, or 0.
 }
 
-// Collecting is the push constants of the hardware's draws.
-type Collecting struct {
+// CollectDraw is the push constants of the hardware's draws.
+type CollectDraw struct {
 	Step, Corners uint32
 }
 
