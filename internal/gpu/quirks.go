@@ -76,6 +76,9 @@ func (a *adapter) AllowsLongThreads() bool { return !a.isCPU() }
 // longer than it could save.
 func (a *adapter) HasRasterHardware() bool { return !a.isCPU() }
 
+// SetsUpSerially is true where one core sets up triangles while the others fill those of the pass before, unless a barrier parts the two.
+func (a *adapter) SetsUpSerially() bool { return a.isCPU() }
+
 // HasGPU reports whether the best device will do, and is no CPU. Keel's own tracer bakes faster than a CPU's driver.
 func HasGPU() bool {
 	all, err := Devices(nil)

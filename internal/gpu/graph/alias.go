@@ -17,6 +17,9 @@ func (p *Plan) alias() {
 			if birth < 0 {
 				return false
 			}
+			if p.steps[birth].overlaps {
+				birth--
+			}
 			q := p.steps[birth].queue
 			return a.last[q] >= birth || a.last[q.Other()] > awaited[birth]
 		})

@@ -30,6 +30,8 @@ type step struct {
 	barriers []barrier
 	// signals says that the other queue waits for this step, so that a submission ends with it.
 	signals bool
+	// overlaps says that its barriers are among those of the step before.
+	overlaps bool
 }
 
 // wait names a step on the other queue, in this frame or an earlier one.
@@ -85,7 +87,7 @@ func (g *Graph) Compile(hardware Hardware, async bool) (*Plan, error) {
 		}
 	}
 	p := &Plan{}
-	p.schedule(g.passes, g.needed(), async)
+	p.schedule(g.passes, g.needed(), async, g.OverlapsRaster && !async)
 	p.releaseImports(g)
 	if err := p.measure(g.resources, hardware); err != nil {
 		return nil, err

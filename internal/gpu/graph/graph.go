@@ -13,6 +13,8 @@ import (
 
 // Graph is the declaration of one frame. The zero Graph is empty.
 type Graph struct {
+	// OverlapsRaster puts long raster passes side by side, with no barrier between them, in a plan for one queue.
+	OverlapsRaster bool
 	// Poison, if not nil, is written over the whole of each transient image before its first
 	// use, and every transient buffer or integer image is filled with ones, to expose reads of
 	// stale memory.

@@ -9,12 +9,16 @@ import (
 
 // schedule keeps the order of declaration, in which every write precedes its readers. But a pass takes
 // along its later namesakes that are ready: they share its barriers, so the device overlaps them.
-func (p *Plan) schedule(passes []*Pass, needed *bitset.BitSet, async bool) {
-	var left []*Pass
+// With overlapsRaster, long raster passes are paired too.
+func (p *Plan) schedule(passes []*Pass, needed *bitset.BitSet, async, overlapsRaster bool) {
+	var left, paired []*Pass
 	for i := range needed.EachSet() {
 		left = append(left, passes[i])
 	}
 	for len(left) > 0 {
+		if overlapsRaster && !slices.Contains(paired, left[0]) {
+			paired = append(paired, pairRaster(left)...)
+		}
 		group := []*Pass{left[0]}
 		for i, later := range left {
 			if later.canJoin(group) && !slices.ContainsFunc(left[:i], later.follows) {
@@ -25,6 +29,9 @@ func (p *Plan) schedule(passes []*Pass, needed *bitset.BitSet, async bool) {
 		s := step{Pass: joined(group)}
 		if async {
 			s.queue = s.Pass.queue
+		}
+		if n := len(p.steps); overlapsRaster && n > 0 && !p.steps[n-1].overlaps {
+			s.overlaps = s.canOverlap(p.steps[n-1].Pass)
 		}
 		p.steps = append(p.steps, s)
 	}

@@ -94,6 +94,7 @@ func randomGraph(t *rapid.T) *Graph { return &declareRandomly(t).graph }
 
 func declareRandomly(t *rapid.T) *author {
 	a := &author{T: t}
+	a.graph.OverlapsRaster = rapid.Bool().Draw(t, "overlaps")
 	if rapid.IntRange(0, 3).Draw(t, "poison") == 3 {
 		a.graph.Poison = new(float32)
 	}
@@ -223,6 +224,7 @@ func (a *author) declarePass(name string) {
 		p = a.graph.Compute(name, noShader, a.queue())
 	case "raster":
 		p, canWrite = a.graph.Raster(name), func(r *asset) bool { return r.isImage() && r.desc.Depth == 0 }
+		p.Long()
 	case "transfer":
 		p = a.graph.Transfer(name, a.queue())
 	}

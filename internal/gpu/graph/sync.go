@@ -73,6 +73,9 @@ func (p *Plan) synchronize() {
 			s.wait = &wait{step: awaited % len(p.steps), framesAgo: settledFrames - 1 - awaited/len(p.steps)}
 			p.steps[s.wait.step].signals = true
 		}
+		if s.overlaps {
+			p.steps[i-1].barriers, s.barriers = append(p.steps[i-1].barriers, s.barriers...), nil
+		}
 	}
 }
 

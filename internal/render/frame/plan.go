@@ -78,6 +78,7 @@ func (c *Context) Declare(device *gpu.Device, config Config, declare func(*Build
 
 // Compile plans the passes, and starts compiling their pipelines.
 func (p *Plan) Compile(device *gpu.Device, hardware graph.Hardware) (*graph.Plan, error) {
+	p.graph.OverlapsRaster = device.SetsUpSerially()
 	compiled, err := p.graph.Compile(hardware, p.Shape.Settings.AsyncCompute && device.AsyncCompute)
 	if err = cmp.Or(p.err, err); err != nil {
 		return nil, err
