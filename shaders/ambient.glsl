@@ -67,11 +67,8 @@ vec3 ambientOnHair(Surface s, Ambient a) {
     return a.top * share.x + s.baseColor * (a.front + a.base * share.y + a.behind * share.z);
 }
 
-// The pre-exposed radiance toward the eye. If its alpha is 1, gathered is what GI has found for this very pixel.
-vec3 ambientLight(Shading at, Ambient a, vec4 gathered, vec2 screenAO) {
+vec3 ambientOnSurface(Shading at, Ambient a, vec4 gathered, vec2 screenAO) {
     Surface s = at.s;
-    if (gathered.a != 0.0) a.front = BAKED_SCENE ? mix(a.front, gathered.rgb, a.live) : gathered.rgb;
-    if (at.hair) return ambientOnHair(s, a) * min(s.ao, screenAO.x);
     // A lightmap has given a leaf with no coat the light of its back already.
     bool inLightmap = hasLobes(s) && s.model == MODEL_FOLIAGE && (s.mask & BAKED) != 0u;
     if (at.scattering == MODEL_FOLIAGE && !inLightmap) a.front += at.scatter * a.behind;
@@ -82,4 +79,10 @@ vec3 ambientLight(Shading at, Ambient a, vec4 gathered, vec2 screenAO) {
     if (gathered.a != 0.0) a.behind = BAKED_SCENE ? mix(a.behind, gathered.rgb, a.live) : gathered.rgb; // GI has gathered from both sides.
     if (hasLobes(s)) base += at.base.transmitted * a.behind * s.ao;
     return coat + at.underCoat * base;
+}
+
+// The pre-exposed radiance toward the eye. If its alpha is 1, gathered is what GI has found for this very pixel.
+vec3 ambientLight(Shading at, Ambient a, vec4 gathered, vec2 screenAO) {
+    if (gathered.a != 0.0) a.front = BAKED_SCENE ? mix(a.front, gathered.rgb, a.live) : gathered.rgb;
+    return at.hair ? ambientOnHair(at.s, a) * min(at.s.ao, screenAO.x) : ambientOnSurface(at, a, gathered, screenAO);
 }

@@ -30,11 +30,8 @@ void addOutline(inout vec3 sum, Shading at, Light lamp, vec3 radiance) {
     }
 }
 
-// Whether a light has anything to add in one of the two rounds.
-bool takesPart(Shading at, bool wide, bool byOutline) {
-    bool scatters = at.hair || at.scattering == MODEL_SUBSURFACE || at.backlit || LOBES && at.base.sheen.color != vec3(0.0);
-    return byOutline ? wide : !wide || scatters;
-}
+// Whether a surface has lobes that a lamp's outline does not serve.
+bool scatters(Shading at) { return at.hair || at.scattering == MODEL_SUBSURFACE || at.backlit || LOBES && at.base.sheen.color != vec3(0.0); }
 
 // The radius under which a lamp is a point to all of a surface's lobes. They narrow at a grazing view.
 float finestAngle(Shading at) {
@@ -44,19 +41,31 @@ float finestAngle(Shading at) {
 bool isWide(Shading at, Light lamp) { return SHAPED_LIGHTS && spans(lamp, at.p, finestAngle(at)); }
 bool isWide(Light sun) { return SHAPED_LIGHTS && sun.shape != SHAPE_POINT; }
 
-// Adds a lamp's radiance toward the eye, times a colour, if its shadow map lets the share lit through.
-void addLamp(inout vec3 sum, Shading at, Light lamp, vec3 color, float lit, bool byOutline) {
-    bool wide = byOutline || isWide(at, lamp);
-    vec3 l = vec3(0.0), light = color * (wide ? lampRadiance(lamp, at.p) : lampLux(lamp, at.p, l));
-    if (light != vec3(0.0)) {
-        if (byOutline) addOutline(sum, at, shrunkFor(lamp, at.p), light * lit);
-        else sum += light * (wide ? scatteredOver(at, shrunkFor(lamp, at.p), lit) : reflectLight(at, l, lit));
-    }
+// A sun with a size is a sphere that keeps its distance from a surface at the origin.
+Light asSphere(Light sun) {
+    sun.position = -sun.direction, sun.breadth = sin(sun.extent);
+    return sun;
 }
 
-// The same for a sun. A wide one is a sphere that keeps its distance.
-void addSun(inout vec3 sum, Shading at, Light sun, vec3 color, float lit, bool byOutline) {
-    at.p = vec3(0.0), sun.position = -sun.direction, sun.breadth = sin(sun.extent);
-    if (byOutline) addOutline(sum, at, sun, color * sun.color * (lit / projectedArea(sun)));
-    else sum += color * sun.color * (isWide(sun) ? scatteredOver(at, sun, lit) / projectedArea(sun) : reflectLight(at, -sun.direction, lit));
+// Adds a lamp's radiance toward the eye, times a colour, if its shadow map lets the share lit through. It leaves out the outline's part.
+void addLamp(inout vec3 sum, Shading at, Light lamp, vec3 color, float lit) {
+    bool wide = isWide(at, lamp);
+    vec3 l = vec3(0.0), light = color * (wide ? lampRadiance(lamp, at.p) : lampLux(lamp, at.p, l));
+    if (light != vec3(0.0)) sum += light * (wide ? scatteredOver(at, shrunkFor(lamp, at.p), lit) : reflectLight(at, l, lit));
+}
+
+void addSun(inout vec3 sum, Shading at, Light sun, vec3 color, float lit) {
+    at.p = vec3(0.0), sun = asSphere(sun);
+    sum += color * sun.color * (isWide(sun) ? scatteredOver(at, sun, lit) / projectedArea(sun) : reflectLight(at, -sun.direction, lit));
+}
+
+// These two add that part.
+void addLampOutline(inout vec3 sum, Shading at, Light lamp, vec3 color, float lit) {
+    vec3 light = color * lampRadiance(lamp, at.p);
+    if (light != vec3(0.0)) addOutline(sum, at, shrunkFor(lamp, at.p), light * lit);
+}
+
+void addSunOutline(inout vec3 sum, Shading at, Light sun, vec3 color, float lit) {
+    at.p = vec3(0.0), sun = asSphere(sun);
+    addOutline(sum, at, sun, color * sun.color * (lit / projectedArea(sun)));
 }

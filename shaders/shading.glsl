@@ -33,9 +33,8 @@ Shading beginShading(Surface s, bool hair, vec3 p, vec3 v) {
 
 // They take many registers, so this comes as late as it can.
 void addBRDFs(inout Shading at) {
-    if (at.hair) return;
-    at.base = makeBRDF(dfg, at.s, at.n, at.v);
-    if (at.s.model == MODEL_CLEAR_COAT) {
+    if (!at.hair) at.base = makeBRDF(dfg, at.s, at.n, at.v);
+    if (!at.hair && at.s.model == MODEL_CLEAR_COAT) {
         at.coat = makeCoat(dfg, at.s, at.v);
         at.underCoat = 1.0 - at.s.custom.r * at.coat.specular.r;
     }
@@ -90,12 +89,13 @@ float bakedShadow(Shading at, Light light) {
 // An unshadowed mesh gets a light as if it cast no shadows.
 bool receivesShadows(Shading at) { return (at.appearance & APPEARANCE_UNSHADOWED) == 0u; }
 
-void addShadowedSun(inout vec3 sum, Shading at, Light sun, float sunLit, float noise, TracedShadows traced, bool byOutline) {
+// The share of a sun that its maps and its baked shadow let through, or 0 unless it takes part in this round.
+float litBySun(Shading at, Light sun, float sunLit, float noise, TracedShadows traced, bool takesPart) {
     vec3 lift = shadowLift(at, -sun.direction);
-    bool shadowed = receivesShadows(at), reaches = lift != vec3(0.0) && shinesOn(sun.ignoredLayers, at.appearance) && takesPart(at, isWide(sun), byOutline);
+    bool shadowed = receivesShadows(at), reaches = lift != vec3(0.0) && shinesOn(sun.ignoredLayers, at.appearance) && takesPart;
     float lit = !reaches ? 0.0 : shadowed ? bakedShadow(at, sun) : 1.0;
     if (lit > 0.0 && shadowed && sun.faces != 0u && !traced.replaceMaps) lit = min(min(lit, sunLit), sunShadow(sun, at.p, lift, noise));
-    if (lit > 0.0) addSun(sum, at, sun, preExposure() * (shadowed ? shareOfSun(traced, sun) : vec3(1.0)), lit, byOutline);
+    return lit;
 }
 
 bool mayReach(Shading at, uint lamp) {
@@ -104,24 +104,55 @@ bool mayReach(Shading at, uint lamp) {
     return dot(toLight, toLight) < square(lights[lamp].range) && !behind && shinesOn(lights[lamp].ignoredLayers, at.appearance);
 }
 
-void addShadowedLamp(inout vec3 sum, Shading at, Light lamp, TracedShadows traced, bool byOutline) {
+float litByLamp(Shading at, Light lamp, TracedShadows traced, bool takesPart) {
     vec3 toLight = lamp.position - at.p, l = direction(toLight), lift = shadowLift(at, l);
     bool shadowed = receivesShadows(at);
-    float lit = float((lift != vec3(0.0) || lamp.extent > 0.0) && takesPart(at, isWide(at, lamp), byOutline));
+    float lit = float((lift != vec3(0.0) || lamp.extent > 0.0) && takesPart);
     if (BAKED_SCENE && shadowed && dot(toLight, toLight) < square(lamp.channelRange)) lit *= bakedShadow(at, lamp);
     if (lit > 0.0 && shadowed && lamp.faces != 0u && !traced.replaceMaps && falloff(lamp, at.p, l) > 0.0) lit = min(lit, localShadow(lamp, at.p, lift, l));
-    if (lit > 0.0) addLamp(sum, at, lamp, preExposure() * (shadowed ? shareOfLamp(traced, lamp) : vec3(1.0)), lit, byOutline);
+    return lit;
 }
 
-vec3 withLights(vec3 sum, Shading at, ivec2 tile, uint end, float sunLit, float noise, TracedShadows traced, bool byOutline) {
-    for (uint i = 0u; i < frame.suns; i++) addShadowedSun(sum, at, lights[i], sunLit, noise, traced, byOutline);
-    uint firstWord = tileIndex(tile) * lightWords();
+// What a light is multiplied by, if rays leave some share of it.
+vec3 exposedShare(Shading at, vec3 share) { return preExposure() * (receivesShadows(at) ? share : vec3(1.0)); }
+
+// The bits of a tile's word of lamps that are before the end.
+uint lampsIn(ivec2 tile, uint word, uint end) { return tileLights[tileIndex(tile) * lightWords() + word] & ~0u >> 32u - min(end - frame.suns - 32u * word, 32u); }
+
+uint takeLamp(inout uint bits, uint word) {
+    uint lamp = frame.suns + 32u * word + findLSB(bits);
+    bits &= bits - 1u;
+    return lamp;
+}
+
+// The two rounds are written out, since glslc would inline both into each before it dropped one.
+vec3 withLights(vec3 sum, Shading at, ivec2 tile, uint end, float sunLit, float noise, TracedShadows traced) {
+    for (uint i = 0u; i < frame.suns; i++) {
+        float lit = litBySun(at, lights[i], sunLit, noise, traced, !isWide(lights[i]) || scatters(at));
+        if (lit > 0.0) addSun(sum, at, lights[i], exposedShare(at, shareOfSun(traced, lights[i])), lit);
+    }
     for (uint word = 0u; 32u * word < end - frame.suns; word++) {
-        uint first = frame.suns + 32u * word, bits = tileLights[firstWord + word] & ~0u >> 32u - min(end - first, 32u);
+        uint bits = lampsIn(tile, word, end);
         while (bits != 0u) {
-            uint i = first + findLSB(bits);
-            bits &= bits - 1u;
-            if (mayReach(at, i)) addShadowedLamp(sum, at, lights[i], traced, byOutline);
+            uint i = takeLamp(bits, word);
+            float lit = mayReach(at, i) ? litByLamp(at, lights[i], traced, !isWide(at, lights[i]) || scatters(at)) : 0.0;
+            if (lit > 0.0) addLamp(sum, at, lights[i], exposedShare(at, shareOfLamp(traced, lights[i])), lit);
+        }
+    }
+    return sum;
+}
+
+vec3 withOutlines(vec3 sum, Shading at, ivec2 tile, uint end, float sunLit, float noise, TracedShadows traced) {
+    for (uint i = 0u; i < frame.suns; i++) {
+        float lit = litBySun(at, lights[i], sunLit, noise, traced, isWide(lights[i]));
+        if (lit > 0.0) addSunOutline(sum, at, lights[i], exposedShare(at, shareOfSun(traced, lights[i])), lit);
+    }
+    for (uint word = 0u; 32u * word < end - frame.suns; word++) {
+        uint bits = lampsIn(tile, word, end);
+        while (bits != 0u) {
+            uint i = takeLamp(bits, word);
+            float lit = mayReach(at, i) ? litByLamp(at, lights[i], traced, isWide(at, lights[i])) : 0.0;
+            if (lit > 0.0) addLampOutline(sum, at, lights[i], exposedShare(at, shareOfLamp(traced, lights[i])), lit);
         }
     }
     return sum;
@@ -131,8 +162,8 @@ vec3 withLights(vec3 sum, Shading at, ivec2 tile, uint end, float sunLit, float 
 // If a compiler can tell that the whole work group has one tile, it keeps the lights out of each thread's registers.
 vec3 withDirectLight(vec3 sum, Shading at, ivec2 tile, ivec2 pixel, uint end, float sunLit, TracedShadows traced) {
     float noise = gradientNoise(vec2(pixel), frame.sequence);
-    sum = withLights(sum, at, tile, end, sunLit, noise, traced, false);
-    return SHAPED_LIGHTS && !at.hair ? withLights(sum, at, tile, end, sunLit, noise, traced, true) : sum;
+    sum = withLights(sum, at, tile, end, sunLit, noise, traced);
+    return SHAPED_LIGHTS && !at.hair ? withOutlines(sum, at, tile, end, sunLit, noise, traced) : sum;
 }
 
 #include "ambient.glsl"

@@ -121,27 +121,44 @@ vec3 crossGlass(inout Layer layer, Shading at, FragmentSurface on, vec2 point, f
     return exp(-materials.at[m].absorption * thickness);
 }
 
-// Returns the pre-exposed radiance that a layer reflects, and completes the rest of it.
-vec3 reflectedBy(inout Layer layer, Surface s, bool hair, FragmentSurface on, ivec2 pixel, bool isFront, float coverage) {
-    uint m = on.material;
-    vec2 point = vec2(pixel) + 0.5;
-    float transmission = NO_GLASS || hair ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
-    float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
-    if (!hair && hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
-    vec3 position = viewPoint(point, viewDistance(shadedDepth)), unabsorbed = vec3(0.0);
+Shading beginLayer(Surface s, bool hair, FragmentSurface on, vec2 point) {
+    vec3 position = viewPoint(point, viewDistance(shadedDepth));
     Shading at = beginShading(s, hair, worldPoint(position), worldVector(viewToEye(position)));
     at.appearance = appearanceFlagsOf(on.group.instance);
-    if (transmission > 0.0) unabsorbed = crossGlass(layer, at, on, point, coverage, metres);
+    return at;
+}
+
+ivec2 tileOfGroup() { return ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE; }
+
+// Returns the pre-exposed radiance that a layer of hair reflects. It is never plain.
+vec3 reflectedByHair(Layer layer, Surface s, FragmentSurface on, ivec2 pixel, bool isFront) {
+    Shading at = beginLayer(s, true, on, vec2(pixel) + 0.5);
+    waiting.layer = layer, memoryBarrierShared();
+    Around around = bakedAround(at);
+    around.live = surroundingsOf(at.p);
+    vec3 light = ambientLight(at, gatherAmbient(at, around, vec3(0.0), false), vec4(0.0), vec2(1.0));
+    return withLights(light, at, tileOfGroup(), frame.lights, 1.0, gradientNoise(vec2(pixel), frame.sequence), tracedShadows(at, pixel, isFront));
+}
+
+// The same for any other layer, whose opacity, offset and blur it sets too.
+vec3 reflectedBy(inout Layer layer, Surface s, FragmentSurface on, ivec2 pixel, bool isFront, float coverage) {
+    uint m = on.material;
+    vec2 point = vec2(pixel) + 0.5;
+    float transmission = NO_GLASS ? 0.0 : materials.at[m].transmission * readMap(m, MAP_TRANSMISSION, on.v.at).r;
+    float metres = metresPerUnit(instances.at[on.group.instance].toWorld);
+    if (hasLobes(s)) s.lobes = evaluateLobes(m, on.v, metres);
+    Shading at = beginLayer(s, false, on, point);
+    vec3 unabsorbed = transmission > 0.0 ? crossGlass(layer, at, on, point, coverage, metres) : vec3(0.0);
     if (!PLAIN) waiting.layer = layer, waiting.layer.opacity = unabsorbed, memoryBarrierShared();
 
     Around around = bakedAround(at);
     around.live = surroundingsOf(at.p);
-    Ambient arriving = gatherAmbient(at, around, hair ? vec3(0.0) : reflectedLight(at, around, pixel, isFront), false);
+    Ambient arriving = gatherAmbient(at, around, reflectedLight(at, around, pixel, isFront), false);
     addBRDFs(at);
     layer.opacity = transmission > 0.0 ? 1.0 - takeTransmission(at, transmission) * (PLAIN ? unabsorbed : waiting.layer.opacity) : vec3(1.0);
     if (!PLAIN) waiting.layer.opacity = layer.opacity, memoryBarrierShared();
     vec3 light = ambientLight(at, arriving, vec4(0.0), vec2(1.0)) + (PLAIN ? layer.light : vec3(0.0));
-    return withDirectLight(light, at, ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) / TILE_SIZE, pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
+    return withDirectLight(light, at, tileOfGroup(), pixel, frame.lights, 1.0, tracedShadows(at, pixel, isFront));
 }
 
 // Beyond is the optical depth of the surfaces behind, for which this one stands in.
@@ -160,7 +177,7 @@ Layer shade(FragmentSurface on, ivec2 pixel, bool isFront, float beyond) {
 
     Layer layer = Layer(emission * preExposure(), vec3(1.0), viewDistance(shadedDepth), 0.0, vec2(0.0), 0.0, 0.0);
     if (!PLAIN) waiting.coverage = coverage, waiting.point = point;
-    vec3 light = s.model == MODEL_HAIR ? reflectedBy(layer, s, true, on, pixel, isFront, coverage) : reflectedBy(layer, s, false, on, pixel, isFront, coverage);
+    vec3 light = s.model == MODEL_HAIR ? reflectedByHair(layer, s, on, pixel, isFront) : reflectedBy(layer, s, on, pixel, isFront, coverage);
     if (!PLAIN) layer = waiting.layer, coverage = waiting.coverage, point = waiting.point, light += layer.light;
     // What is seen through it has the air and the fog in front of it already.
     vec4 fog = fogBefore(froxels, screenUV(point), layer.distance);
